@@ -1,0 +1,169 @@
+//! The long-lived children of one agent, lent to whichever worker has a game for them.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use super::{Command, MAX_LINE_BYTES, Process, Silence};
+use crate::console::warning;
+use crate::error::{Cause, Error, Result};
+
+/// An agent that has never finished a game is given up on at this many strikes. A failure is one
+/// strike, and slow ways of failing are more.
+const MAX_STRIKES: u32 = 10;
+const STRIKES_FOR_A_TIMEOUT: u32 = 3;
+/// When to tell the user what a silent first reply may mean.
+const HINT_AFTER: Duration = Duration::from_secs(10);
+/// How long a child has to exit by itself once its input is closed.
+const FAREWELL: Duration = Duration::from_secs(1);
+const FLUSH_HINT: &str = "the usual cause is forgetting to flush standard output after a reply \
+                          (in Python, print(..., flush=True))";
+
+pub struct Pool {
+    name: String,
+    command: Command,
+    start_timeout: Duration,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    idle: Vec<Child>,
+    has_finished_a_game: bool,
+    has_hinted: bool,
+    strikes: u32,
+    last_fault: String,
+}
+
+struct Child {
+    process: Process,
+    has_replied: bool,
+}
+
+/// A child on loan for one game. Unless it is released, it is killed.
+pub struct Lease {
+    pool: Arc<Pool>,
+    child: Child,
+}
+
+impl Pool {
+    pub fn new(name: &str, command: Command, start_timeout: Duration) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), command, start_timeout, state: Mutex::default() })
+    }
+
+    pub fn lease(self: &Arc<Self>) -> Result<Lease> {
+        let mut state = self.state();
+        if !state.has_finished_a_game && state.strikes >= MAX_STRIKES {
+            let (name, fault) = (&self.name, &state.last_fault);
+            let message = format!("gave up on agent {name:?}, which fails every time: it {fault}");
+            return Err(Error::because(Cause::Hopeless, message));
+        }
+        let child = match state.idle.pop() {
+            Some(child) => child,
+            None => Child { process: Process::start(&self.command)?, has_replied: false },
+        };
+        Ok(Lease { pool: self.clone(), child })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("nothing panics while holding the pool")
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        let deadline = Instant::now() + FAREWELL;
+        let idle = &mut self.state().idle;
+        idle.iter_mut().for_each(|child| child.process.close_input());
+        for child in idle {
+            while child.process.pump(&mut &[][..], deadline).is_ok() {
+                child.process.output.clear();
+            }
+        }
+    }
+}
+
+impl Lease {
+    /// Sends `message`, and gives the next line that is not blank.
+    pub fn exchange(&mut self, mut message: &[u8]) -> Result<Vec<u8>> {
+        if !self.child.process.output.trim_ascii().is_empty() {
+            return Err(self.fail("wrote more than the one line that a move is answered with"));
+        }
+        let start = Instant::now();
+        let is_first = !self.child.has_replied;
+        let patience = if is_first { self.pool.start_timeout } else { self.pool.command.timeout };
+        loop {
+            if let Err(silence) = self.child.process.pump(&mut message, start + patience) {
+                return Err(self.explain(silence, patience));
+            }
+            if let Some(line) = take_line(&mut self.child.process.output) {
+                self.child.has_replied = true;
+                return Ok(line);
+            }
+            if self.child.process.output.len() > MAX_LINE_BYTES {
+                let limit = MAX_LINE_BYTES >> 20;
+                return Err(self.fail(format!("sent a line longer than the limit of {limit} MiB")));
+            }
+            if is_first && start.elapsed() > HINT_AFTER {
+                self.hint();
+            }
+        }
+    }
+
+    /// Sends a last short `message`, and gives the child back for another game.
+    pub fn release(mut self, mut message: &[u8]) {
+        self.child.process.send(&mut message);
+        let mut state = self.pool.state();
+        state.has_finished_a_game = true;
+        if message.is_empty() {
+            state.idle.push(self.child);
+        }
+    }
+
+    /// Stops the child, and words what it did wrong as a failed trial.
+    pub fn fail(&mut self, fault: impl Into<String>) -> Error {
+        self.strike(fault.into(), 1)
+    }
+
+    fn explain(&mut self, silence: Silence, patience: Duration) -> Error {
+        let seconds = patience.as_secs_f64();
+        match silence {
+            Silence::Interrupted => self.fail("was interrupted"),
+            Silence::Ended => {
+                let fault = self.child.process.stop().fault;
+                self.fail(fault.unwrap_or_else(|| "exited without replying".to_owned()))
+            }
+            Silence::TimedOut if self.child.has_replied => self.strike(
+                format!("timed out: no reply within {seconds} s (see `timeout`)"),
+                STRIKES_FOR_A_TIMEOUT,
+            ),
+            Silence::TimedOut => self.strike(
+                format!("timed out: no first reply within {seconds} s (see `start_timeout`); {FLUSH_HINT}"),
+                MAX_STRIKES,
+            ),
+        }
+    }
+
+    fn strike(&mut self, fault: String, strikes: u32) -> Error {
+        self.child.process.stop();
+        let mut state = self.pool.state();
+        state.strikes = state.strikes.saturating_add(strikes);
+        state.last_fault = fault + &self.child.process.last_words();
+        Error::failure(format!("agent {:?} {}", self.pool.name, state.last_fault))
+    }
+
+    fn hint(&self) {
+        let mut state = self.pool.state();
+        if !state.has_finished_a_game && !std::mem::replace(&mut state.has_hinted, true) {
+            warning!(
+                "agent {:?} has not replied yet; unless it is loading, {FLUSH_HINT}",
+                self.pool.name
+            );
+        }
+    }
+}
+
+fn take_line(output: &mut Vec<u8>) -> Option<Vec<u8>> {
+    output.drain(..output.len() - output.trim_ascii_start().len());
+    let end = output.iter().position(|&byte| byte == b'\n')?;
+    Some(output.drain(..=end).collect())
+}

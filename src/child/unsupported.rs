@@ -1,0 +1,34 @@
+//! Where there is no Unix, starting a child is refused.
+
+use std::convert::Infallible;
+use std::time::Instant;
+
+use super::{Command, Silence, Usage};
+use crate::error::{Cause, Error, Result};
+
+pub struct Process {
+    never: Infallible,
+    pub output: Vec<u8>,
+}
+
+impl Process {
+    pub fn start(_: &Command) -> Result<Self> {
+        Err(Error::because(Cause::Hopeless, "running other programs needs Linux, macOS or WSL"))
+    }
+
+    pub fn close_input(&mut self) {}
+
+    pub fn send(&mut self, _: &mut &[u8]) {}
+
+    pub fn pump(&mut self, _: &mut &[u8], _: Instant) -> Result<(), Silence> {
+        match self.never {}
+    }
+
+    pub fn stop(&mut self) -> Usage {
+        match self.never {}
+    }
+
+    pub fn last_words(&self) -> String {
+        match self.never {}
+    }
+}

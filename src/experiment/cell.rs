@@ -1,0 +1,108 @@
+//! One combination of a config's values, as an experiment reads it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::child::{Command, Pool};
+use crate::error::{Cause, Error, Result};
+use crate::input;
+use crate::study::{FromValue, Values};
+
+/// One combination of parameter values, each already checked against its declaration.
+pub struct Cell {
+    pub(crate) values: Values,
+    /// The values of the parameters that are not treatments.
+    pub(crate) world: Values,
+    /// By the name of the parameter that chose each.
+    pub(crate) agents: Vec<(String, AgentSpec)>,
+    /// What a kind that runs a command is to run.
+    pub(crate) command: Option<Command>,
+    /// No CPU-specific instructions may be used. Results must not depend on it.
+    pub(crate) portable: bool,
+    pub(crate) files: Rc<Files>,
+    /// For each parameter that was read as a file, the hash of what it held.
+    pub(crate) read: RefCell<HashMap<String, u128>>,
+}
+
+impl Cell {
+    /// The value of a parameter: `let size: usize = cell.get("size")`.
+    ///
+    /// # Panics
+    /// If the kind does not declare it, or its value does not fit `T`.
+    pub fn get<'a, T: FromValue<'a>>(&'a self, param: &str) -> T {
+        self.values.get(param)
+    }
+
+    /// The text of the file that a parameter names, relative to the config.
+    /// Stored results then depend on what the file holds, and not on where it is.
+    pub fn read_file(&self, param: &str) -> Result<Arc<str>> {
+        let path = Path::new(self.get::<&str>(param));
+        let (text, hash) = self.files.read(path).map_err(|error| self.reject(param, error))?;
+        self.read.borrow_mut().insert(param.to_owned(), hash);
+        Ok(text)
+    }
+
+    /// An error that points at a parameter's value in the config.
+    pub fn reject(&self, param: &str, message: impl Display) -> Error {
+        Error::because(Cause::Param(param.to_owned()), message)
+    }
+
+    /// The agent that a [`Param::agent`](crate::Param::agent) names.
+    pub(crate) fn agent(&self, param: &str) -> &AgentSpec {
+        let chosen = self.agents.iter().find(|(name, _)| name == param);
+        &chosen.unwrap_or_else(|| panic!("{param:?} is not declared as an agent")).1
+    }
+}
+
+/// An agent as a config chose and set it.
+#[derive(Clone)]
+pub struct AgentSpec {
+    /// What the config calls it.
+    pub name: String,
+    pub source: AgentSource,
+    /// A built-in agent has every setting that it declares.
+    pub settings: Values,
+}
+
+#[derive(Clone)]
+pub enum AgentSource {
+    /// By its own name, whatever the config calls it.
+    Builtin(&'static str),
+    /// The user's program: see [`Session`](crate::arena::Session).
+    External(Arc<Pool>),
+}
+
+/// The files that one config's cells read, each read once.
+pub struct Files {
+    folder: PathBuf,
+    texts: RefCell<HashMap<PathBuf, (Arc<str>, u128)>>,
+}
+
+impl Files {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), texts: RefCell::default() }
+    }
+
+    fn read(&self, relative: &Path) -> Result<(Arc<str>, u128)> {
+        let path = self.folder.join(relative);
+        if let Some(known) = self.texts.borrow().get(&path) {
+            return Ok(known.clone());
+        }
+        // A checkout with Windows line ends holds the same board, and must play the same games.
+        let text: Arc<str> = input::read_text(&path)?.replace("\r\n", "\n").into();
+        let file = (text.clone(), xxh3_128(text.as_bytes()));
+        self.texts.borrow_mut().insert(path, file.clone());
+        Ok(file)
+    }
+
+    /// Each file read so far, with its hash.
+    pub fn hashes(&self) -> Vec<(PathBuf, u128)> {
+        self.texts.borrow().iter().map(|(path, file)| (path.clone(), file.1)).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! What one trial is handed: its random streams, and a row to fill in.
+
+use super::Showcase;
+use crate::error::unknown;
+use crate::measure::cost_of;
+use crate::random::Stream;
+use crate::study::scene::Replay;
+use crate::study::{Metric, Scale};
+
+/// One trial of one cell.
+pub struct Trial<'a> {
+    pub(crate) number: u64,
+    pub(crate) world_key: u64,
+    pub(crate) row: &'a mut Row,
+    pub(crate) showcase: &'a Showcase,
+}
+
+impl Trial<'_> {
+    /// Which trial this is, from 1. A timed cell may be warmed up with a trial 0, which is not kept.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The stream for chance in the world: dice, apples, random boards. Cells that differ only in
+    /// treatments get the same one. Each call starts it afresh, so call it once.
+    #[inline]
+    pub fn world(&self) -> Stream {
+        Stream::keyed(self.world_key, self.number)
+    }
+
+    /// A stream for the choices of the agent in `seat`, unrelated to the world's and to those of
+    /// other seats. Each call starts it afresh.
+    #[inline]
+    pub fn agent_stream(&self, seat: usize) -> Stream {
+        Stream::keyed(self.world_key.wrapping_add(1 + seat as u64), self.number)
+    }
+
+    /// Records a metric. One that is not recorded, or is `None`, has no value in this trial.
+    ///
+    /// # Panics
+    /// If the kind does not declare it, or the value is not finite.
+    #[inline]
+    pub fn record(&mut self, metric: &str, value: impl Number) {
+        if let Some(value) = value.to_f64() {
+            self.row.set(metric, value);
+        }
+    }
+
+    /// Does `work`, and records its `time` and peak `heap` where the kind declares them.
+    ///
+    /// Allocate inside `work`, and count steps in a second pass after it: an earlier pass over
+    /// the same input would train the branch predictor.
+    pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let (result, cost) = cost_of(work);
+        for (metric, value) in [("time", Some(cost.seconds)), ("heap", cost.heap.to_f64())] {
+            if self.row.position(metric).is_some() {
+                self.record(metric, value);
+            }
+        }
+        result
+    }
+
+    /// Puts a replay in the report. Call it from a cell's first trial or two.
+    pub(crate) fn show(&self, replay: impl FnOnce() -> Replay) {
+        self.showcase.offer(self.number, None, replay);
+    }
+
+    /// Puts a replay in the report if no trial of the cell has a greater `badness`.
+    /// Call it from every trial: `replay` is built only a few times in a run.
+    pub(crate) fn show_if_worst(&self, badness: f64, replay: impl FnOnce() -> Replay) {
+        self.showcase.offer(self.number, Some(badness), replay);
+    }
+}
+
+/// What a metric can be recorded from: a number, a `bool`, or an `Option` of one.
+pub trait Number {
+    #[doc(hidden)]
+    fn to_f64(self) -> Option<f64>;
+}
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        impl Number for $number {
+            #[inline]
+            fn to_f64(self) -> Option<f64> {
+                Some(self as f64)
+            }
+        }
+    )*};
+}
+numbers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);
+
+impl Number for bool {
+    #[inline]
+    fn to_f64(self) -> Option<f64> {
+        u8::from(self).to_f64()
+    }
+}
+
+impl<N: Number> Number for Option<N> {
+    #[inline]
+    fn to_f64(self) -> Option<f64> {
+        self?.to_f64()
+    }
+}
+
+/// The values of the trial under way, NaN where there is none.
+pub struct Row {
+    pub metrics: Vec<Metric>,
+    pub values: Vec<f64>,
+    /// Trials mostly record in the order declared, so this is where to look first.
+    expected: usize,
+}
+
+impl Row {
+    pub fn new(metrics: Vec<Metric>) -> Self {
+        Self { values: vec![f64::NAN; metrics.len()], metrics, expected: 0 }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.values.fill(f64::NAN);
+        self.expected = 0;
+    }
+
+    /// Makes room for a metric that only the user's program knows of.
+    pub fn admit(&mut self, name: &str) {
+        if self.position(name).is_none() {
+            self.metrics.push(Metric::number(name, name, ""));
+            self.values.push(f64::NAN);
+        }
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.metrics.iter().position(|metric| metric.name == name)
+    }
+
+    #[inline]
+    fn set(&mut self, name: &str, value: f64) {
+        let index = match self.metrics.get(self.expected) {
+            Some(metric) if metric.name == name => self.expected,
+            _ => self.position(name).unwrap_or_else(|| undeclared(name, &self.metrics)),
+        };
+        assert!(value.is_finite(), "the metric {name:?} cannot be {value}");
+        let is_yes_no = matches!(self.metrics[index].scale, Scale::YesNo);
+        assert!(!is_yes_no || value == 0.0 || value == 1.0, "{name:?} is yes or no, not {value}");
+        self.values[index] = value;
+        self.expected = index + 1;
+    }
+}
+
+#[cold]
+pub(super) fn undeclared(name: &str, metrics: &[Metric]) -> ! {
+    panic!("{}", unknown("metric", name, metrics.iter().map(|metric| &metric.name)))
+}

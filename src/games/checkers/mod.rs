@@ -1,0 +1,7 @@
+//! Checkers.
+
+use crate::experiment::Registry;
+
+pub(super) fn register(registry: Registry) -> Registry {
+    registry
+}

@@ -1,0 +1,7 @@
+//! Hex.
+
+use crate::experiment::Registry;
+
+pub(super) fn register(registry: Registry) -> Registry {
+    registry
+}

@@ -1,0 +1,7 @@
+//! Snakes and ladders.
+
+use crate::experiment::Registry;
+
+pub(super) fn register(registry: Registry) -> Registry {
+    registry
+}

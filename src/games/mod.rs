@@ -1,0 +1,15 @@
+//! The games. Each is one folder that knows no other, and one line here.
+
+pub mod checkers;
+pub mod hex;
+pub mod ladders;
+pub mod snake;
+
+use crate::experiment::Registry;
+
+const GAMES: [fn(Registry) -> Registry; 4] =
+    [ladders::register, snake::register, checkers::register, hex::register];
+
+pub(crate) fn register(registry: Registry) -> Registry {
+    GAMES.iter().fold(registry, |registry, game| game(registry))
+}

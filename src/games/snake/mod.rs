@@ -1,0 +1,7 @@
+//! Snake.
+
+use crate::experiment::Registry;
+
+pub(super) fn register(registry: Registry) -> Registry {
+    registry
+}

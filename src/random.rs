@@ -1,0 +1,86 @@
+//! Keyed random streams that give the same numbers on every platform and in every release.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A stream of random numbers (xoshiro256++).
+///
+/// Ranges and shuffles are written out here because rand's own change between its versions.
+#[derive(Clone, Debug)]
+pub struct Stream(Xoshiro256PlusPlus);
+
+impl Stream {
+    /// The stream for a seed.
+    #[inline]
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// Member `index` of the family of unrelated streams that `key` names.
+    #[inline]
+    pub(crate) fn keyed(key: u64, index: u64) -> Self {
+        Self::new(xxh3_64_with_seed(&index.to_le_bytes(), key))
+    }
+
+    /// 64 random bits.
+    #[inline]
+    pub fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A whole number from 0 to `bound - 1`, without bias (Lemire's method).
+    ///
+    /// # Panics
+    /// If `bound` is 0.
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        assert!(bound > 0, "no number is below 0");
+        let bound = bound as u64;
+        loop {
+            let product = u128::from(self.next_u64()) * u128::from(bound);
+            let fraction = product as u64;
+            // The first test nearly always spares the division in the second.
+            if fraction >= bound || fraction >= bound.wrapping_neg() % bound {
+                return (product >> 64) as usize;
+            }
+        }
+    }
+
+    /// A number from 0 up to, but not including, 1.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Puts `items` in a uniformly random order.
+    #[inline]
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// A seed for another program, which may hold it in a signed 32-bit integer.
+    pub(crate) fn child_seed(&mut self) -> u32 {
+        (self.next_u64() >> 33) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_order_of_three_is_equally_likely() {
+        let mut stream = Stream::keyed(7, 1);
+        let mut seen = std::collections::BTreeMap::new();
+        for _ in 0..60_000 {
+            let mut items = [0, 1, 2];
+            stream.shuffle(&mut items);
+            *seen.entry(items).or_insert(0) += 1;
+        }
+        assert_eq!(seen.len(), 6);
+        assert!(seen.values().all(|count| (9_600..10_400).contains(count)), "{seen:?}");
+    }
+}

@@ -1,0 +1,1 @@
+//! Growth classes, fitted to data and held against claims.

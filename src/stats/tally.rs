@@ -1,0 +1,280 @@
+//! A mergeable digest of one metric's values, of a size that does not grow with their number.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// Whole numbers from 0 up to this each have a bin of their own.
+const SMALL: usize = 4096;
+/// Other values share a bin if they agree in sign, exponent and seven more bits: under 0.8% wide.
+const BIN_SHIFT: u32 = 45;
+/// Sums of whole numbers up to this size, and of their squares, fit 128 bits for 2⁴⁰ trials.
+const LARGEST_EXACT: f64 = (1u64 << 40) as f64;
+
+/// Whole numbers are summed exactly, so their order and grouping cannot matter.
+/// Fractions are not: merge tallies in a fixed order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    small: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rest: Option<Box<Rest>>,
+}
+
+/// The values that are not small whole numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Rest {
+    bins: BTreeMap<i32, u64>,
+    min: f64,
+    max: f64,
+    whole: Sums,
+    fractional: Moments,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Sums {
+    count: u64,
+    sum: i128,
+    squares: i128,
+}
+
+/// A count, a mean, and the sum of squared distances from that mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Moments {
+    pub count: u64,
+    pub mean: f64,
+    spread: f64,
+}
+
+/// Values from `low` to `high`: including `high` in a tally of whole numbers, else short of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bin {
+    pub low: f64,
+    pub high: f64,
+    pub count: u64,
+}
+
+impl Tally {
+    /// Counts a finite `value`, `times` over.
+    #[inline]
+    pub fn add(&mut self, value: f64, times: u64) {
+        let index = value as u32 as usize;
+        match self.small.get_mut(index) {
+            Some(count) if index as f64 == value => *count += times,
+            _ => self.add_unusual(value, times),
+        }
+    }
+
+    fn add_unusual(&mut self, value: f64, times: u64) {
+        if times == 0 {
+            return;
+        }
+        if is_small(value) {
+            self.small.resize(value as usize + 1, 0);
+            self.small[value as usize] = times;
+            return;
+        }
+        let rest = self.rest.get_or_insert_with(Rest::empty);
+        *rest.bins.entry(bin_key(value)).or_default() += times;
+        rest.min = rest.min.min(value);
+        rest.max = rest.max.max(value);
+        if value.abs() <= LARGEST_EXACT && value as i64 as f64 == value {
+            rest.whole.merge(Sums::of(value as i64, times));
+        } else {
+            rest.fractional.merge(Moments { count: times, mean: value, spread: 0.0 });
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.small.resize(self.small.len().max(other.small.len()), 0);
+        for (count, more) in self.small.iter_mut().zip(&other.small) {
+            *count += more;
+        }
+        if let Some(more) = &other.rest {
+            let rest = self.rest.get_or_insert_with(Rest::empty);
+            for (&key, count) in &more.bins {
+                *rest.bins.entry(key).or_default() += count;
+            }
+            rest.min = rest.min.min(more.min);
+            rest.max = rest.max.max(more.max);
+            rest.whole.merge(more.whole);
+            rest.fractional.merge(more.fractional);
+        }
+    }
+
+    pub fn moments(&self) -> Moments {
+        let mut sums = self.rest.as_ref().map(|rest| rest.whole).unwrap_or_default();
+        for (value, &times) in self.small.iter().enumerate() {
+            sums.merge(Sums::of(value as i64, times));
+        }
+        let mut moments = sums.moments();
+        if let Some(rest) = &self.rest {
+            moments.merge(rest.fractional);
+        }
+        moments
+    }
+
+    /// The least and the greatest value.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        let small = self.small_bins().map(|bin| (bin.low, bin.high));
+        let rest = self.rest.iter().map(|rest| (rest.min, rest.max));
+        small.chain(rest).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    /// The bins that hold something, in rising order.
+    pub fn bins(&self) -> Vec<Bin> {
+        let mut bins: Vec<Bin> = self.small_bins().collect();
+        if let Some(rest) = &self.rest {
+            let whole = rest.fractional.count == 0;
+            bins.extend(rest.bins.iter().map(|(&key, &count)| {
+                let (low, high) = bin_edges(key, whole);
+                Bin { low, high, count }
+            }));
+            bins.sort_by(|a, b| a.low.total_cmp(&b.low));
+        }
+        bins
+    }
+
+    fn small_bins(&self) -> impl Iterator<Item = Bin> {
+        let filled = self.small.iter().enumerate().filter(|(_, count)| **count > 0);
+        filled.map(|(value, &count)| Bin { low: value as f64, high: value as f64, count })
+    }
+}
+
+impl FromIterator<f64> for Tally {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
+        let mut tally = Self::default();
+        values.into_iter().for_each(|value| tally.add(value, 1));
+        tally
+    }
+}
+
+fn is_small(value: f64) -> bool {
+    (0.0..SMALL as f64).contains(&value) && value as usize as f64 == value
+}
+
+/// Keys rise with the value: negative values have negative keys.
+fn bin_key(value: f64) -> i32 {
+    let magnitude = (value.abs().to_bits() >> BIN_SHIFT) as i32;
+    if value < 0.0 { !magnitude } else { magnitude }
+}
+
+fn bin_edges(key: i32, whole: bool) -> (f64, f64) {
+    let magnitude = if key < 0 { !key } else { key } as u64;
+    let near = f64::from_bits(magnitude << BIN_SHIFT);
+    let far = f64::from_bits((magnitude + 1) << BIN_SHIFT).min(f64::MAX);
+    let (near, far) = if whole { (near.ceil(), far.ceil() - 1.0) } else { (near, far) };
+    if key < 0 { (-far, -near) } else { (near, far) }
+}
+
+impl Rest {
+    fn empty() -> Box<Self> {
+        Box::new(Self {
+            bins: BTreeMap::new(),
+            min: f64::MAX,
+            max: f64::MIN,
+            whole: Sums::default(),
+            fractional: Moments::default(),
+        })
+    }
+}
+
+impl Sums {
+    fn of(value: i64, times: u64) -> Self {
+        let sum = i128::from(value) * i128::from(times);
+        Self { count: times, sum, squares: sum * i128::from(value) }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.count += other.count;
+        self.sum += other.sum;
+        self.squares += other.squares;
+    }
+
+    fn moments(self) -> Moments {
+        if self.count == 0 {
+            return Moments::default();
+        }
+        // Centring on a whole number near the mean, in integers, leaves nothing to cancel.
+        let count = i128::from(self.count);
+        let centre = self.sum / count;
+        let offset = self.sum - centre * count;
+        let squares = self.squares - centre * (self.sum + offset);
+        let spread = squares as f64 - (offset * offset) as f64 / count as f64;
+        let mean = if offset == 0 { centre as f64 } else { self.sum as f64 / count as f64 };
+        Moments { count: self.count, mean, spread: spread.max(0.0) }
+    }
+}
+
+impl Moments {
+    /// Chan's update for two groups.
+    fn merge(&mut self, other: Self) {
+        if self.count == 0 {
+            *self = other;
+        } else if other.count > 0 {
+            let share = other.count as f64 / (self.count + other.count) as f64;
+            let gap = other.mean - self.mean;
+            self.spread += other.spread + gap * gap * self.count as f64 * share;
+            self.mean += gap * share;
+            self.count += other.count;
+        }
+    }
+
+    /// The sample standard deviation, which needs two values.
+    pub fn sd(&self) -> Option<f64> {
+        (self.count > 1).then(|| (self.spread / (self.count - 1) as f64).sqrt())
+    }
+
+    pub fn standard_error(&self) -> Option<f64> {
+        Some(self.sd()? / (self.count as f64).sqrt())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Stream;
+
+    fn mixed_values(stream: &mut Stream, whole: bool) -> Vec<f64> {
+        let scale = [5.0, 3e3, 1e6, 1e11][stream.below(4)];
+        let values = (0..2 + stream.below(200)).map(|_| (stream.unit() - 0.2) * scale);
+        values.map(|value| if whole { value.round() } else { value }).collect()
+    }
+
+    #[test]
+    fn moments_and_bins_equal_the_plain_two_pass_answer() {
+        let mut stream = Stream::new(1);
+        for round in 0..400 {
+            let values = mixed_values(&mut stream, round % 2 == 0);
+            let tally: Tally = values.iter().copied().collect();
+            let count = values.len() as f64;
+            let mean = values.iter().sum::<f64>() / count;
+            let variance = values.iter().map(|v| (v - mean).powi(2)).sum::<f64>() / (count - 1.0);
+            let moments = tally.moments();
+            assert!((moments.mean - mean).abs() <= 1e-12 * (1.0 + variance.sqrt()));
+            assert!((moments.sd().unwrap() - variance.sqrt()).abs() <= 1e-12 * variance.sqrt());
+            for bin in tally.bins() {
+                let inside = values.iter().filter(|&&v| bin.low <= v && v <= bin.high).count();
+                assert_eq!(bin.count, inside as u64, "{bin:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn whole_numbers_give_the_same_tally_however_they_are_split() {
+        let mut stream = Stream::new(2);
+        for _ in 0..200 {
+            let values = mixed_values(&mut stream, true);
+            let (front, back) = values.split_at(stream.below(values.len()));
+            let mut merged: Tally = back.iter().copied().collect();
+            merged.merge(&front.iter().copied().collect());
+            assert_eq!(merged, values.iter().copied().collect());
+        }
+    }
+
+    #[test]
+    fn a_small_spread_about_a_large_mean_survives() {
+        let tally: Tally = [1e12, 1e12 + 1.0, 1e12 + 2.0].into_iter().collect();
+        assert_eq!((tally.moments().mean, tally.moments().sd()), (1e12 + 1.0, Some(1.0)));
+    }
+}

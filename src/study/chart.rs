@@ -1,0 +1,93 @@
+//! What a chart should show. The report fits it to whatever a config sweeps.
+
+use serde::{Deserialize, Serialize};
+
+/// A chart that every run of a kind gets.
+///
+/// One swept parameter goes along the x axis, a second makes the coloured series, and any others
+/// make small multiples.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Chart {
+    pub(crate) form: Form,
+    pub(crate) metrics: Vec<String>,
+    pub(crate) title: Option<String>,
+    pub(crate) x: Option<String>,
+    pub(crate) series: Option<String>,
+    pub(crate) log_x: bool,
+    pub(crate) log_y: bool,
+    pub(crate) per: Option<String>,
+    pub(crate) mark: Option<String>,
+    pub(crate) rate: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    #[default]
+    Means,
+    Boxes,
+    Histogram,
+}
+
+impl Chart {
+    fn new(form: Form, metrics: &[&str]) -> Self {
+        Self { form, metrics: metrics.iter().map(|&name| name.into()).collect(), ..Self::default() }
+    }
+
+    /// A metric's mean in each cell, with its interval and any exact value.
+    pub fn mean(metric: &str) -> Self {
+        Self::new(Form::Means, &[metric])
+    }
+
+    /// The means of several metrics of one unit, each as a series. `title` says what they share.
+    pub fn means(title: &str, metrics: &[&str]) -> Self {
+        Self::new(Form::Means, metrics).title(title)
+    }
+
+    /// A box plot of a metric in each cell.
+    pub fn boxes(metric: &str) -> Self {
+        Self::new(Form::Boxes, &[metric])
+    }
+
+    /// A metric's distribution in each cell, against any exact one.
+    pub fn histogram(metric: &str) -> Self {
+        Self::new(Form::Histogram, &[metric])
+    }
+
+    /// Replaces the title that the report would write.
+    pub fn title(self, title: &str) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    /// The parameter for the x axis, whenever it is swept.
+    pub fn x(self, param: &str) -> Self {
+        Self { x: Some(param.into()), ..self }
+    }
+
+    /// A logarithmic x axis, where that axis is the parameter named by [`x`](Self::x).
+    pub fn log_x(self) -> Self {
+        Self { log_x: true, ..self }
+    }
+
+    /// A logarithmic y axis.
+    pub fn log_y(self) -> Self {
+        Self { log_y: true, ..self }
+    }
+
+    /// Divides by the mean of another metric. For a time, the chart then marks where the cost of
+    /// one operation begins to rise, which is where a cache gives out.
+    pub(crate) fn per(self, metric: &str) -> Self {
+        Self { per: Some(metric.into()), ..self }
+    }
+
+    /// Marks the value of a fact on a histogram.
+    pub(crate) fn mark(self, fact: &str) -> Self {
+        Self { mark: Some(fact.into()), ..self }
+    }
+
+    /// Reports under `name` the factor by which the mean grows for each step of [`x`](Self::x).
+    pub(crate) fn rate(self, name: &str) -> Self {
+        Self { rate: Some(name.into()), ..self }
+    }
+}

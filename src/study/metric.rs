@@ -1,0 +1,76 @@
+//! The declaration of something that a trial records.
+
+use serde::{Deserialize, Serialize};
+
+/// A number that trials record.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Metric {
+    pub(crate) name: String,
+    pub(crate) label: String,
+    pub(crate) unit: String,
+    pub(crate) scale: Scale,
+    pub(crate) is_headline: bool,
+    pub(crate) marks_capped: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scale {
+    Number,
+    YesNo,
+    /// Time and memory are measured: they depend on the machine, and not on the seed alone.
+    Time,
+    Memory,
+    /// Never recorded, but derived from the named metric: a score from 0 to 1.
+    Elo(String),
+}
+
+impl Metric {
+    pub(crate) fn new(name: &str, label: &str, unit: &str, scale: Scale) -> Self {
+        let (name, label, unit) = (name.into(), label.into(), unit.into());
+        Self { name, label, unit, scale, is_headline: false, marks_capped: false }
+    }
+
+    /// A count or other number. `label` titles an axis and fits "… averages 52.5 rolls", where
+    /// `unit` is the last word: `Metric::number("rolls", "Game length", "rolls")`.
+    pub fn number(name: &str, label: &str, unit: &str) -> Self {
+        Self::new(name, label, unit, Scale::Number)
+    }
+
+    /// Something that happens or not. `label` fits "… 51% of the time":
+    /// `Metric::yes_no("red_wins", "Red wins")`.
+    pub fn yes_no(name: &str, label: &str) -> Self {
+        Self::new(name, label, "share", Scale::YesNo)
+    }
+
+    /// The `time` that [`Trial::measure`](crate::Trial::measure) records.
+    /// The trials of a kind that declares it run one at a time.
+    pub fn time() -> Self {
+        Self::new("time", "Time", "s", Scale::Time)
+    }
+
+    /// The peak `heap` that [`Trial::measure`](crate::Trial::measure) records.
+    pub fn heap() -> Self {
+        Self::new("heap", "Peak heap", "bytes", Scale::Memory)
+    }
+
+    /// Puts it in the terminal's table and in the report's findings.
+    /// A kind that marks no metric so has all of them there.
+    pub fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
+    }
+
+    /// Says that a yes here means a trial cut short by a budget, whose other numbers are too low.
+    /// Claims leave out cells with such trials.
+    pub fn marks_capped(self) -> Self {
+        Self { marks_capped: true, ..self }
+    }
+
+    pub(crate) fn is_measured(&self) -> bool {
+        matches!(self.scale, Scale::Time | Scale::Memory)
+    }
+
+    pub(crate) fn is_derived(&self) -> bool {
+        matches!(self.scale, Scale::Elo(_))
+    }
+}

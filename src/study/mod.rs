@@ -1,0 +1,16 @@
+//! Plain data that describes a study: what is varied, what is recorded and how it is shown.
+
+mod chart;
+mod kind;
+mod metric;
+mod param;
+pub mod scene;
+mod theory;
+mod value;
+
+pub use chart::{Chart, Form};
+pub use kind::{AgentKind, Kind};
+pub use metric::{Metric, Scale};
+pub use param::{Domain, Param};
+pub use theory::Theory;
+pub use value::{FromValue, Value, Values};

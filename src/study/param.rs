@@ -1,0 +1,118 @@
+//! The declaration of a parameter, or of an agent's setting.
+
+use std::ops::RangeInclusive;
+
+use super::{Value, Values};
+
+/// Something that a config can set or sweep.
+///
+/// A parameter shapes the *world* unless it is marked as a [treatment](Self::treatment).
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) domain: Domain,
+    pub(crate) is_treatment: bool,
+    default: Fallback,
+}
+
+/// The values that a parameter can take.
+#[derive(Clone, Debug)]
+pub enum Domain {
+    Flag,
+    Int(RangeInclusive<i64>),
+    Float(RangeInclusive<f64>),
+    Choice(Vec<String>),
+    Text,
+    /// The name of an agent: one of the kind's, or one that the config defines.
+    Agent,
+    /// Whatever the user's own program takes.
+    Any,
+}
+
+#[derive(Clone, Debug)]
+enum Fallback {
+    Fixed(Value),
+    Derived(&'static str, fn(&Values) -> i64),
+}
+
+impl Param {
+    fn new(name: &str, domain: Domain, default: Value) -> Self {
+        let default = Fallback::Fixed(default);
+        Self { name: name.into(), about: String::new(), domain, is_treatment: false, default }
+    }
+
+    /// `true` or `false`.
+    pub fn flag(name: &str, default: bool) -> Self {
+        Self::new(name, Domain::Flag, Value::Flag(default))
+    }
+
+    /// A whole number within `limits`.
+    pub fn int(name: &str, default: i64, limits: RangeInclusive<i64>) -> Self {
+        Self::new(name, Domain::Int(limits), Value::Int(default))
+    }
+
+    /// Any number within `limits`.
+    pub fn float(name: &str, default: f64, limits: RangeInclusive<f64>) -> Self {
+        Self::new(name, Domain::Float(limits), Value::Float(default))
+    }
+
+    /// One of `options`, of which the first is the default.
+    ///
+    /// # Panics
+    /// If there are no options.
+    pub fn choice(name: &str, options: &[&str]) -> Self {
+        let domain = Domain::Choice(options.iter().map(|&option| option.into()).collect());
+        Self::new(name, domain, Value::Text(options[0].into()))
+    }
+
+    /// Any text, such as a path for [`Cell::read_file`](crate::Cell::read_file).
+    pub fn text(name: &str, default: &str) -> Self {
+        Self::new(name, Domain::Text, Value::Text(default.into()))
+    }
+
+    /// The name of an agent, which is always a treatment.
+    pub(crate) fn agent(name: &str, default: &str) -> Self {
+        Self::new(name, Domain::Agent, Value::Text(default.into())).treatment()
+    }
+
+    /// A name that the user made up, for a program of their own.
+    pub(crate) fn any(name: &str) -> Self {
+        Self::new(name, Domain::Any, Value::Text(String::new())).treatment()
+    }
+
+    /// A whole number whose default, described by `rule`, follows from earlier parameters.
+    pub(crate) fn derived_int(
+        name: &str,
+        rule: &'static str,
+        default: fn(&Values) -> i64,
+        limits: RangeInclusive<i64>,
+    ) -> Self {
+        Self { default: Fallback::Derived(rule, default), ..Self::int(name, 0, limits) }
+    }
+
+    /// What `ludometer list` says of it.
+    pub fn about(self, about: &str) -> Self {
+        Self { about: about.into(), ..self }
+    }
+
+    /// Makes it something under test, such as an algorithm. Cells that differ only in treatments
+    /// meet the same random worlds, and are compared in pairs.
+    pub fn treatment(self) -> Self {
+        Self { is_treatment: true, ..self }
+    }
+
+    pub(crate) fn default_value(&self, earlier: &Values) -> Value {
+        match &self.default {
+            Fallback::Fixed(value) => value.clone(),
+            Fallback::Derived(_, rule) => Value::Int(rule(earlier)),
+        }
+    }
+
+    pub(crate) fn default_text(&self) -> String {
+        match &self.default {
+            Fallback::Fixed(value) => value.to_string(),
+            Fallback::Derived(rule, _) => (*rule).to_owned(),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What is known of a cell without running a trial.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+/// Exact answers for one cell, which the report sets beside the simulated ones.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Theory {
+    pub(crate) facts: BTreeMap<String, String>,
+    pub(crate) means: BTreeMap<String, f64>,
+    pub(crate) shares: BTreeMap<String, Vec<f64>>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Theory {
+    /// The value of a declared fact, for `facts.csv`. One left out is empty there.
+    pub fn fact(mut self, name: &str, value: impl Display) -> Self {
+        self.facts.insert(name.into(), value.to_string());
+        self
+    }
+
+    /// The true mean of a metric, over the trials that record it. Ignored unless finite.
+    pub fn mean(mut self, metric: &str, mean: f64) -> Self {
+        if mean.is_finite() {
+            self.means.insert(metric.into(), mean);
+        }
+        self
+    }
+
+    /// The true distribution of a metric: `shares[k]` is the chance of the value `k`.
+    /// The far tail may be left off. Ignored unless all are finite.
+    pub fn distribution(mut self, metric: &str, shares: Vec<f64>) -> Self {
+        if shares.iter().all(|share| share.is_finite()) {
+            self.shares.insert(metric.into(), shares);
+        }
+        self
+    }
+
+    /// A sentence that the reader must see, such as "The goal is unreachable."
+    pub fn note(mut self, sentence: impl Display) -> Self {
+        self.notes.push(sentence.to_string());
+        self
+    }
+}

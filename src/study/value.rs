@@ -1,0 +1,117 @@
+//! The values of parameters and settings.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Value {
+    Flag(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+}
+
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Int(int) => Some(int as f64),
+            Self::Float(float) => Some(float),
+            Self::Flag(_) | Self::Text(_) => None,
+        }
+    }
+
+    /// Text that is equal just when two values mean the same, as 1 and 1.0 do.
+    pub fn canonical(&self) -> String {
+        match self {
+            Self::Float(float) => float.to_string(),
+            other => other.to_string(),
+        }
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Int(int) => int.fmt(f),
+            Self::Float(float) => write!(f, "{float:?}"),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// A type that a parameter can be read as: `bool`, `&str`, `String`, `f64` or an integer.
+pub trait FromValue<'a>: Sized {
+    #[doc(hidden)]
+    fn from_value(value: &'a Value) -> Option<Self>;
+}
+
+impl FromValue<'_> for bool {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Flag(flag) = value { Some(*flag) } else { None }
+    }
+}
+
+impl<'a> FromValue<'a> for &'a str {
+    fn from_value(value: &'a Value) -> Option<Self> {
+        if let Value::Text(text) = value { Some(text) } else { None }
+    }
+}
+
+impl FromValue<'_> for String {
+    fn from_value(value: &Value) -> Option<Self> {
+        <&str>::from_value(value).map(str::to_owned)
+    }
+}
+
+impl FromValue<'_> for f64 {
+    fn from_value(value: &Value) -> Option<Self> {
+        value.number()
+    }
+}
+
+macro_rules! integers_from_values {
+    ($($int:ty),*) => {$(
+        impl FromValue<'_> for $int {
+            fn from_value(value: &Value) -> Option<Self> {
+                if let Value::Int(int) = *value { Self::try_from(int).ok() } else { None }
+            }
+        }
+    )*};
+}
+integers_from_values!(u8, u16, u32, u64, usize, i32, i64);
+
+/// Named values, in the order of their declaration.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Values(Vec<(String, Value)>);
+
+impl Values {
+    /// # Panics
+    /// If `name` is absent or does not fit `T`: a mistake in the declaration, not the user's.
+    pub fn get<'a, T: FromValue<'a>>(&'a self, name: &str) -> T {
+        let value = self.find(name).unwrap_or_else(|| panic!("{name:?} is not declared"));
+        T::from_value(value).unwrap_or_else(|| {
+            panic!("{name:?} is {value}, which is no {}", std::any::type_name::<T>())
+        })
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Value> {
+        self.iter().find(|(each, _)| *each == name).map(|(_, value)| value)
+    }
+
+    pub fn push(&mut self, name: impl Into<String>, value: Value) {
+        self.0.push((name.into(), value));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}
+
+impl Serialize for Values {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}

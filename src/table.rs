@@ -1,0 +1,1 @@
+//! The one CSV reader, for boards and `fit`.
