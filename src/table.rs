@@ -1,1 +1,0 @@
-//! The one CSV reader, for boards and `fit`.

@@ -1,0 +1,126 @@
+//! Numbers as spreadsheets write them, with either decimal mark and with grouped thousands.
+
+/// Group separators that no convention uses as a decimal mark.
+const NEUTRAL_SEPARATORS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
+
+/// A decimal mark. The other of the two may then separate thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    Point,
+    Comma,
+}
+
+/// What a field could mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Reading {
+    NotANumber,
+    /// The same under either mark, as `1200` is.
+    Plain(f64),
+    /// A number under one mark only, as `0,5` is.
+    Marked(Mark, f64),
+    /// A different number under each, as `1,200` is.
+    Ambiguous {
+        point: f64,
+        comma: f64,
+    },
+}
+
+impl Reading {
+    pub fn of(field: &str) -> Reading {
+        match (read(field, '.', ','), read(field, ',', '.')) {
+            (Some(point), Some(comma)) if point == comma => Reading::Plain(point),
+            (Some(point), Some(comma)) => Reading::Ambiguous { point, comma },
+            (Some(point), None) => Reading::Marked(Mark::Point, point),
+            (None, Some(comma)) => Reading::Marked(Mark::Comma, comma),
+            (None, None) => Reading::NotANumber,
+        }
+    }
+}
+
+/// The decimal marks that some fields leave no doubt about.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Evidence {
+    point: bool,
+    comma: bool,
+}
+
+impl Evidence {
+    pub fn add(&mut self, field: &str) {
+        if field.contains(['.', ',']) {
+            let reading = Reading::of(field);
+            self.point |= matches!(reading, Reading::Marked(Mark::Point, _));
+            self.comma |= matches!(reading, Reading::Marked(Mark::Comma, _));
+        }
+    }
+
+    /// The one mark that was seen; `fallback` if none was, and `None` if both were.
+    pub fn mark_or(self, fallback: Option<Mark>) -> Option<Mark> {
+        match (self.point, self.comma) {
+            (true, false) => Some(Mark::Point),
+            (false, true) => Some(Mark::Comma),
+            (false, false) => fallback,
+            (true, true) => None,
+        }
+    }
+}
+
+/// The finite number in `field` under one convention.
+fn read(field: &str, decimal: char, thousands: char) -> Option<f64> {
+    let (sign, unsigned) = match field.strip_prefix(['-', '−']) {
+        Some(unsigned) => (-1.0, unsigned),
+        None => (1.0, field.strip_prefix('+').unwrap_or(field)),
+    };
+    let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
+    let groups: Vec<&str> =
+        whole.split(|c| c == thousands || NEUTRAL_SEPARATORS.contains(&c)).collect();
+    let are_digits =
+        groups.iter().chain([&fraction]).all(|part| part.bytes().all(|b| b.is_ascii_digit()));
+    let is_well_grouped = groups.len() == 1
+        || (digits == unsigned
+            && (1..=3).contains(&groups[0].len())
+            && !groups[0].starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3));
+    if !are_digits || !is_well_grouped {
+        return None;
+    }
+    let number: f64 = format!("{}.{fraction}e{exponent}", groups.concat()).parse().ok()?;
+    // Adding zero turns -0 into 0.
+    number.is_finite().then_some(sign * number + 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_has_every_reading_that_some_convention_gives_it() {
+        let cases = [
+            ("12", Reading::Plain(12.0)),
+            ("−3", Reading::Plain(-3.0)),
+            ("1E+03", Reading::Plain(1000.0)),
+            ("1\u{a0}000", Reading::Plain(1000.0)),
+            (".5", Reading::Marked(Mark::Point, 0.5)),
+            ("0.125", Reading::Marked(Mark::Point, 0.125)),
+            ("1.234e3", Reading::Marked(Mark::Point, 1234.0)),
+            ("1,234,567", Reading::Marked(Mark::Point, 1_234_567.0)),
+            ("1,234.5", Reading::Marked(Mark::Point, 1234.5)),
+            ("1.234,5", Reading::Marked(Mark::Comma, 1234.5)),
+            ("1234,567", Reading::Marked(Mark::Comma, 1234.567)),
+            ("1,250", Reading::Ambiguous { point: 1250.0, comma: 1.25 }),
+            ("1.000", Reading::Ambiguous { point: 1.0, comma: 1000.0 }),
+        ];
+        for (field, reading) in cases {
+            assert_eq!(Reading::of(field), reading, "{field}");
+        }
+    }
+
+    #[test]
+    fn what_only_looks_like_a_number_is_refused() {
+        for field in
+            ["", "-", ".", "e5", "NaN", "inf", "1e999", "12 ms", "1 2", "1.2.3", "3-", "(3)", "--3"]
+        {
+            assert_eq!(Reading::of(field), Reading::NotANumber, "{field}");
+        }
+    }
+}
