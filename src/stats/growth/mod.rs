@@ -1,1 +1,22 @@
-//! Growth classes, fitted to data and held against claims.
+//! Growth analysis: which complexity classes a series could belong to, and what that makes of a claim.
+//!
+//! A [`Series`] holds a mean and its error for each size. [`analyse`] fits every [`Class`] to it and
+//! keeps all those that the data cannot rule out. [`Claim::judge`] then gives a verdict that holds
+//! whichever of them is the true one. `docs/claims.md` describes the method and its accuracy.
+
+mod analysis;
+mod claim;
+mod class;
+mod contest;
+mod least_squares;
+mod model;
+mod series;
+mod trend;
+mod verdict;
+mod wording;
+
+pub use analysis::{Growth, analyse};
+pub use claim::Claim;
+pub use class::Class;
+pub use series::{Noise, Point, Series};
+pub use verdict::{Judgement, Verdict};
