@@ -1,0 +1,97 @@
+//! The two breadth-first searches under test, written as a textbook and as student reports have them.
+
+use std::collections::VecDeque;
+
+use crate::games::ladders::board::track::{Square, Track};
+use crate::games::ladders::rules::Rules;
+
+const RULES: Rules = Rules::STANDARD;
+/// Enough for any game of seven rolls, in about 60 MB.
+const MAX_TREE_NODES: usize = 1_000_000;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Answer {
+    Dice(Vec<u8>),
+    Unreachable,
+    Capped,
+}
+
+pub struct Search {
+    pub answer: Answer,
+    /// Put in the queue.
+    pub nodes: usize,
+    pub queue_peak: usize,
+}
+
+/// Each square enters the queue once, and remembers the roll that first reached it.
+pub fn visited(track: &Track) -> Search {
+    const UNSEEN: u8 = 0;
+    let mut came_by = vec![UNSEEN; track.goal() as usize + 1];
+    let mut came_from = vec![0; came_by.len()];
+    let mut queue = Queue::new(track.start);
+    while let Some(square) = queue.pop() {
+        for die in RULES.dice() {
+            let next = track.after(square, die, RULES.finish);
+            if came_by[next as usize] == UNSEEN && next != track.start {
+                (came_by[next as usize], came_from[next as usize]) = (die, square);
+                queue.push(next);
+            }
+            if next == track.goal() {
+                let back =
+                    std::iter::successors(Some(next), |&at: &Square| Some(came_from[at as usize]));
+                let squares = back.take_while(|&at| at != track.start);
+                let mut dice: Vec<u8> = squares.map(|at| came_by[at as usize]).collect();
+                dice.reverse();
+                return queue.report(Answer::Dice(dice));
+            }
+        }
+    }
+    queue.report(Answer::Unreachable)
+}
+
+/// Every node enqueues all six children, each with its own copy of the dice so far.
+pub fn tree(track: &Track) -> Search {
+    let mut queue = Queue::new((track.start, Vec::new()));
+    while let Some((square, so_far)) = queue.pop() {
+        for die in RULES.dice() {
+            if queue.nodes == MAX_TREE_NODES {
+                return queue.report(Answer::Capped);
+            }
+            let (next, dice) =
+                (track.after(square, die, RULES.finish), [&so_far[..], &[die]].concat());
+            let found = (next == track.goal()).then(|| dice.clone());
+            queue.push((next, dice));
+            if let Some(dice) = found {
+                return queue.report(Answer::Dice(dice));
+            }
+        }
+    }
+    unreachable!("every node has children, so the queue never empties")
+}
+
+/// A queue that counts.
+struct Queue<T> {
+    waiting: VecDeque<T>,
+    nodes: usize,
+    peak: usize,
+}
+
+impl<T> Queue<T> {
+    fn new(root: T) -> Self {
+        Self { waiting: VecDeque::from([root]), nodes: 1, peak: 1 }
+    }
+
+    fn push(&mut self, node: T) {
+        self.waiting.push_back(node);
+        self.nodes += 1;
+        self.peak = self.peak.max(self.waiting.len());
+    }
+
+    fn pop(&mut self) -> Option<T> {
+        self.waiting.pop_front()
+    }
+
+    fn report(self, answer: Answer) -> Search {
+        Search { answer, nodes: self.nodes, queue_peak: self.peak }
+    }
+}

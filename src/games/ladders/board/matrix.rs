@@ -1,0 +1,47 @@
+//! A track as a square JSON matrix: −1 for a plain square, and otherwise where it jumps to.
+
+use super::file::{Draft, Fault};
+use super::track::{MAX_GOAL, Track};
+
+const PLAIN: i64 = -1;
+
+pub fn parse(text: &str) -> Result<Track, Fault> {
+    if text.matches(',').count() >= MAX_GOAL as usize {
+        return Err(Fault::new("the matrix is over the limit of 1,000 by 1,000"));
+    }
+    let rows: Vec<Vec<i64>> = serde_json::from_str(text).map_err(|error| {
+        let form = "a board is a square matrix of whole numbers, such as [[-1, -1], [-1, 3]]";
+        Fault::on_line(error.line(), format!("{error}; {form}"))
+    })?;
+    let side = rows.len();
+    if let Some(row) = rows.iter().position(|row| row.len() != side) {
+        let (number, length) = (row + 1, rows[row].len());
+        let message = format!(
+            "row {number} has length {length}, but the matrix must be square and has {side} rows"
+        );
+        return Err(Fault::at(text, offset(text, row, 0), message));
+    }
+    if side < 2 {
+        return Err(Fault::new("the matrix must be at least 2 by 2"));
+    }
+    let mut draft = Draft::new(1, (side * side) as i64).map_err(Fault::new)?;
+    for (row, entries) in rows.iter().enumerate() {
+        let from_bottom = side - 1 - row;
+        for (column, &to) in entries.iter().enumerate().filter(|&(_, &to)| to != PLAIN) {
+            let along = if from_bottom.is_multiple_of(2) { column } else { side - 1 - column };
+            draft.add_jump((from_bottom * side + along + 1) as i64, to).map_err(|message| {
+                let message = format!("row {}, column {}: {message}", row + 1, column + 1);
+                Fault::at(text, offset(text, row, column), message)
+            })?;
+        }
+    }
+    Ok(draft.finish())
+}
+
+/// Where an entry begins in a text that is known to hold only a matrix.
+fn offset(text: &str, row: usize, column: usize) -> usize {
+    let opening = text.match_indices('[').nth(row + 1).map_or(0, |(index, _)| index);
+    let mut marks = text[opening..].match_indices(['[', ',']);
+    let after_mark = opening + marks.nth(column).map_or(0, |(index, _)| index + 1);
+    text.len() - text[after_mark..].trim_start().len()
+}

@@ -1,0 +1,186 @@
+//! The rules of a walk, and the board files.
+
+use super::*;
+use crate::games::ladders::rules::Finish;
+use crate::games::ladders::testing::{built_in, graph, load, track};
+use crate::random::Stream;
+
+fn rests(board: &Board, piece: Piece, die: u8) -> Vec<(Rest, f64)> {
+    let mut rests = Vec::new();
+    board.rests(piece, die, Rules::STANDARD, |rest, chance| rests.push((rest, chance)));
+    rests
+}
+
+fn only_rest(board: &Board, piece: Piece, die: u8) -> Rest {
+    let [(rest, 1.0)] = rests(board, piece, die)[..] else { panic!("there is a choice") };
+    rest
+}
+
+fn as_track(board: Board) -> Track {
+    let Board::Track(track) = board else { panic!("not a track") };
+    track
+}
+
+#[test]
+fn a_jump_fires_after_a_bounce_but_not_after_a_forfeited_roll() {
+    let track = as_track(track(0, 10, &[(2, 8), (8, 3)]));
+    assert_eq!(track.after(9, 3, Finish::Bounce), 3);
+    assert_eq!(track.after(8, 3, Finish::Exact), 8);
+    assert_eq!(track.after(8, 3, Finish::Overshoot), 10);
+}
+
+#[test]
+fn a_bounce_never_leaves_the_board() {
+    assert_eq!(Track::plain(0, 3).after(2, 20, Finish::Bounce), 0);
+    assert_eq!(Track::plain(1, 3).after(2, 20, Finish::Bounce), 1);
+}
+
+#[test]
+fn a_route_shows_each_square_of_a_bounce() {
+    let rules = Rules { finish: Finish::Bounce, ..Rules::STANDARD };
+    let rest = Rest { piece: Piece::on(8), wait: 1 };
+    assert_eq!(track(0, 10, &[]).route(Piece::on(8), 4, rules, rest), [9, 10, 9, 8]);
+}
+
+#[test]
+fn a_shield_is_picked_up_in_passing_and_stops_one_snake() {
+    let board = graph(
+        "{id=0}, {id=1, power_up='shield'}, {id=2, snake=0}, {id=3, snake=0}, {id=4, goal=true}",
+    );
+    assert_eq!(only_rest(&board, Piece::on(0), 2).piece, Piece::on(2));
+    assert_eq!(only_rest(&board, Piece::on(2), 1).piece, Piece::on(0));
+}
+
+#[test]
+fn a_bonus_lengthens_the_next_roll_and_is_spent() {
+    let board =
+        graph("{id=0}, {id=1, power_up='bonus'}, {id=2}, {id=3}, {id=4}, {id=5, goal=true}");
+    let holding = only_rest(&board, Piece::on(0), 1).piece;
+    assert_eq!(holding, Piece { bonus: true, ..Piece::on(1) });
+    assert_eq!(only_rest(&board, holding, 1).piece, Piece::on(4));
+}
+
+#[test]
+fn a_turn_is_lost_only_by_stopping_and_an_extra_roll_cancels_it() {
+    let board = graph(
+        "{id=0}, {id=1, event='lose-turn'}, {id=2, power_up='extra-roll'}, \
+         {id=3, event='lose-turn'}, {id=4}, {id=5, goal=true}",
+    );
+    assert_eq!([1, 2, 3, 4].map(|die| only_rest(&board, Piece::on(0), die).wait), [2, 0, 1, 0]);
+}
+
+#[test]
+fn a_goal_ends_the_walk_wherever_it_is_reached() {
+    let board = graph("{id=0}, {id=1, goal=true, next=[2]}, {id=2, next=[]}");
+    assert_eq!(only_rest(&board, Piece::on(0), 6).piece, Piece::on(1));
+}
+
+#[test]
+fn each_fork_halves_the_chance_of_a_random_walker() {
+    let board = graph(
+        "{id=0, next=[1,2]}, {id=1, next=[3,4]}, {id=2, next=[4]}, {id=3}, {id=4}, {id=5, goal=true}",
+    );
+    let ends: Vec<_> = rests(&board, Piece::on(0), 2)
+        .iter()
+        .map(|(rest, chance)| (rest.piece.place, *chance))
+        .collect();
+    assert_eq!(ends, [(3, 0.25), (4, 0.75)]);
+}
+
+#[test]
+fn the_three_formats_give_the_same_track() {
+    let wanted = as_track(track(1, 9, &[(2, 8), (4, 7), (6, 1)]));
+    let toml = "goal = 9\nstart = 1\n[jumps]\n2 = 8\n\"4\" = 7\n6 = 1\n";
+    let matrix = "[[-1,-1,-1],\r\n [1,-1,7],\r\n [-1,8,-1]]\r\n";
+    for (name, text) in [("b.toml", toml), ("B.JSON", matrix), ("b.txt", toml), ("b.txt", matrix)] {
+        assert_eq!(as_track(load(name, text).unwrap()), wanted, "{name}");
+    }
+    for csv in
+        ["from,to\n2,8\n60,1\n", "My board\r\n\r\n To ;Note;FROM\r\n8.0;up; 2\r\n;;\r\n1;;60\r\n"]
+    {
+        assert_eq!(
+            as_track(load("b.csv", csv).unwrap()),
+            as_track(track(0, 100, &[(2, 8), (60, 1)]))
+        );
+    }
+}
+
+#[test]
+fn a_bad_board_is_refused_with_its_line_and_the_cause() {
+    let spaces = |middle| {
+        format!(
+            "[[spaces]]\nid = 'start'\n[[spaces]]\n{middle}\n[[spaces]]\nid = 'home'\ngoal = true"
+        )
+    };
+    let cases: [(&str, &str, &str); _] = [
+        ("b.toml:3:", "goal = 10\n[jumps]\n2 = 11", "off the board"),
+        ("b.toml:3:", "goal = 10\n[jumps]\n-1 = 3", "off the board"),
+        ("b.toml:4:", "goal = 10\n[jumps]\n2 = 5\n2 = 6", "square 2 has two jumps"),
+        ("b.toml:4:", "goal = 10\n[jumps]\n2 = 5\n02 = 6", "square 2 has two jumps"),
+        ("b.toml:3:", "goal = 10\n[jumps]\n10 = 3", "from the goal"),
+        ("b.toml:4:", "goal = 10\n[jumps]\n2 = 3\nstart = 1", "put other keys above"),
+        ("b.toml:2:", "goal = 10\nstart = 10", "before the goal"),
+        ("b.toml:1:", "goal = 99999999999", "1,000,000"),
+        ("b.toml:2:", "goal = 10\n[jump]\n2 = 3", "unknown field `jump`"),
+        ("b.toml:", "", "needs a last square"),
+        ("b.csv:3:", "from,to\n2,5\n3,101", "--goal"),
+        ("b.csv:3:", "from,to\n2,5\n2,6", "two jumps, to 5 and to 6"),
+        ("b.csv: line 2:", "from,to\n2.5,5", "not a whole number"),
+        ("b.json:2:", "[[-1,-1],\n[-1]]", "must be square"),
+        ("b.json:4:", "[[-1,\n-1],\n[-1,\n5]]", "row 2, column 2: the jump from 2 to 5 is off"),
+        ("b.json:1:", "[[1,-1],\n[-1,-1]]", "from the goal"),
+        ("b.json:2:", "[[-1,-1],\n[-1,0.5]]", "whole numbers"),
+        ("b.json:", "[]", "at least 2 by 2"),
+        (
+            "b.toml:5:",
+            &spaces("id = 1\nnext = ['hom']"),
+            "unknown successor \"hom\"; did you mean \"home\"?",
+        ),
+        ("b.toml:4:", &spaces("id = 1\nsnake = 'start'\nladder = 'home'"), "two jumps"),
+        ("b.toml:4:", &spaces("id = 1\ngoal = true\nsnake = 'start'"), "is a goal"),
+        ("b.toml:4:", &spaces("id = 'start'"), "two spaces have the id"),
+        ("b.toml:4:", &spaces("id = 1\nat = [nan, 0]"), "coordinates"),
+        ("b.toml:5:", &spaces("id = 1\npower_up = 'sword'"), "expected one of `shield`"),
+        ("b.toml:", "spaces = []", "no space is a goal"),
+    ];
+    for (place, text, cause) in cases {
+        let message = load(place.split(':').next().unwrap(), text).unwrap_err().to_string();
+        assert!(message.starts_with(place) && message.contains(cause), "{text}\n{message}");
+    }
+}
+
+#[test]
+fn no_damage_to_a_file_makes_a_parser_panic() {
+    let samples = [
+        ("b.toml", include_str!("classic.toml")),
+        ("b.toml", include_str!("forks.toml")),
+        ("b.json", "[[-1,-1,-1],\n [1,-1,7],\n [-1,8,-1]]"),
+        ("b.csv", "from,to\n2,8\n60,1\n"),
+    ];
+    let scraps =
+        ["", "0", "-", "99999999999", "[", "]", "[]", ",", "\n", "=", "\"", "é", ".", "e9"];
+    let (mut stream, mut accepted) = (Stream::new(1), 0);
+    for (name, sample) in samples.into_iter().cycle().take(8_000) {
+        let mut text = sample.to_owned();
+        for _ in 0..=stream.below(3) {
+            let start = text.floor_char_boundary(stream.below(text.len()));
+            let end = text.ceil_char_boundary(start + stream.below(4));
+            text.replace_range(start..end, scraps[stream.below(scraps.len())]);
+        }
+        accepted += usize::from(load(name, &text).is_ok());
+    }
+    assert!((100..7_000).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn the_forks_board_shows_every_feature() {
+    let Board::Graph(graph) = built_in("forks") else { panic!("it is a graph") };
+    let has = |feature: &dyn Fn(&graph::Space) -> bool| graph.spaces.iter().any(feature);
+    assert!(has(&|space| space.next.len() > 1) && has(&|space| space.event.is_some()));
+    for is_snake in [true, false] {
+        assert!(has(&|space| space.jump.is_some_and(|jump| jump.is_snake == is_snake)));
+    }
+    for power_up in [PowerUp::Shield, PowerUp::Bonus, PowerUp::ExtraRoll] {
+        assert!(has(&|space| space.power_up == Some(power_up)));
+    }
+}

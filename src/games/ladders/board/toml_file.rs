@@ -1,0 +1,213 @@
+//! A board in TOML: a track with `[jumps]`, or a graph of `[[spaces]]`.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::file::{Draft, Fault};
+use super::graph::{Event, Graph, Jump, MAX_SPACES, PowerUp, Space};
+use super::track::Track;
+use super::{Board, zigzag};
+use crate::error::unknown;
+
+const MAX_BRANCHES: usize = 8;
+const MAX_ID_CHARS: usize = 40;
+const MAX_COORDINATE: f32 = 10_000.0;
+/// With more spaces, an error does not list their ids.
+const MAX_IDS_OFFERED: usize = 60;
+
+/// A whole number or a word.
+type Id = Spanned<Value>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BoardFile {
+    goal: Option<Spanned<i64>>,
+    start: Option<Id>,
+    #[serde(default)]
+    jumps: BTreeMap<Spanned<String>, i64>,
+    spaces: Option<Vec<SpaceEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SpaceEntry {
+    id: Id,
+    next: Option<Vec<Id>>,
+    snake: Option<Id>,
+    ladder: Option<Id>,
+    at: Option<[f32; 2]>,
+    power_up: Option<PowerUp>,
+    event: Option<Event>,
+    #[serde(default)]
+    goal: bool,
+}
+
+pub fn parse(text: &str) -> Result<Board, Fault> {
+    let file: BoardFile = toml::from_str(text).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        let message = match text.get(span.clone()) {
+            Some(key) if error.message() == "duplicate key" && key.parse::<u32>().is_ok() => {
+                format!("square {key} has two jumps; keep one")
+            }
+            _ => error.message().to_owned(),
+        };
+        Fault::at(text, span.start, message)
+    })?;
+    let reader = Reader { text };
+    match &file.spaces {
+        Some(entries) => reader.graph(&file, entries).map(Board::Graph),
+        None => reader.track(&file).map(Board::Track),
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+}
+
+impl Reader<'_> {
+    fn fault<T>(&self, culprit: &Spanned<T>, message: impl Display) -> Fault {
+        Fault::at(self.text, culprit.span().start, message)
+    }
+
+    fn track(&self, file: &BoardFile) -> Result<Track, Fault> {
+        let Some(goal) = &file.goal else {
+            return Err(Fault::new(
+                "the board needs a last square, such as `goal = 100`, or [[spaces]]",
+            ));
+        };
+        let mut draft =
+            Draft::new(0, *goal.get_ref()).map_err(|message| self.fault(goal, message))?;
+        if let Some(start) = &file.start {
+            let square = start.get_ref().as_integer();
+            let square =
+                square.ok_or_else(|| self.fault(start, "the start must be a square's number"))?;
+            draft = Draft::new(square, *goal.get_ref())
+                .map_err(|message| self.fault(start, message))?;
+        }
+        let mut jumps: Vec<_> = file.jumps.iter().collect();
+        jumps.sort_by_key(|(from, _)| from.span().start);
+        for (from, &to) in jumps {
+            let key = from.get_ref();
+            let square = key.trim().parse().map_err(|_| {
+                format!("{key:?} is not a square; [jumps] holds only lines such as `4 = 14`, so put other keys above it")
+            });
+            square
+                .and_then(|square| draft.add_jump(square, to))
+                .map_err(|message| self.fault(from, message))?;
+        }
+        Ok(draft.finish())
+    }
+
+    fn graph(&self, file: &BoardFile, entries: &[SpaceEntry]) -> Result<Graph, Fault> {
+        if let Some(goal) = &file.goal {
+            return Err(
+                self.fault(goal, "with [[spaces]], mark the last space with `goal = true` instead")
+            );
+        }
+        if let Some(from) = file.jumps.keys().next() {
+            return Err(
+                self.fault(from, "with [[spaces]], give a space a `snake` or a `ladder` instead")
+            );
+        }
+        if entries.len() > MAX_SPACES {
+            return Err(self.fault(&entries[MAX_SPACES].id, "a board is limited to 10,000 spaces"));
+        }
+        let mut places = BTreeMap::new();
+        for (place, entry) in (0..).zip(entries) {
+            let name = self.name(&entry.id)?;
+            if places.insert(name.clone(), place).is_some() {
+                return Err(
+                    self.fault(&entry.id, format!("two spaces have the id {name:?}; rename one"))
+                );
+            }
+        }
+        let spaces = (0..).zip(entries).map(|(place, entry)| self.space(place, entry, &places));
+        let spaces: Vec<Space> = spaces.collect::<Result<_, _>>()?;
+        if !spaces.iter().any(|space| space.is_goal) {
+            return Err(Fault::new("no space is a goal; mark one with `goal = true`"));
+        }
+        let start = file.start.as_ref().unwrap_or(&entries[0].id);
+        let graph = Graph { start: self.place("start", start, &places)?, spaces };
+        if graph.space(graph.start).is_goal {
+            return Err(self.fault(start, "the start cannot be a goal; name another with `start`"));
+        }
+        Ok(graph)
+    }
+
+    fn space(
+        &self,
+        place: u32,
+        entry: &SpaceEntry,
+        places: &BTreeMap<String, u32>,
+    ) -> Result<Space, Fault> {
+        let name = self.name(&entry.id)?;
+        let refuse = |problem: &str| Err(self.fault(&entry.id, format!("space {name} {problem}")));
+        let count = places.len() as u32;
+        let next: Vec<u32> = match &entry.next {
+            Some(ids) => ids
+                .iter()
+                .map(|id| self.place("successor", id, places))
+                .collect::<Result<_, _>>()?,
+            None if entry.goal => Vec::new(),
+            None if place + 1 < count => vec![place + 1],
+            None => return refuse("is the last, so it needs `next` or `goal = true`"),
+        };
+        if next.len() > MAX_BRANCHES {
+            return refuse(&format!("has more than {MAX_BRANCHES} successors, which is the limit"));
+        }
+        if (1..next.len()).any(|index| next[..index].contains(&next[index])) {
+            return refuse("names a successor twice");
+        }
+        let jump = match (&entry.snake, &entry.ladder) {
+            (None, None) => None,
+            (Some(_), Some(_)) => return refuse("has two jumps, a snake and a ladder; keep one"),
+            _ if entry.goal => {
+                return refuse("is a goal, so its jump can never be taken; remove it");
+            }
+            (Some(end), None) | (None, Some(end)) => {
+                let to = self.place("space", end, places)?;
+                Some(Jump { from: place, to, is_snake: entry.snake.is_some() })
+                    .filter(|_| to != place)
+            }
+        };
+        let at = entry.at.unwrap_or_else(|| zigzag(place, count));
+        if !at.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
+            return refuse("must be `at` coordinates from -10,000 to 10,000");
+        }
+        Ok(Space {
+            name,
+            next,
+            jump,
+            at,
+            power_up: entry.power_up,
+            event: entry.event,
+            is_goal: entry.goal,
+        })
+    }
+
+    fn name(&self, id: &Id) -> Result<String, Fault> {
+        let is_plain = |word: &str| {
+            (1..=MAX_ID_CHARS).contains(&word.chars().count()) && !word.contains(char::is_control)
+        };
+        match id.get_ref() {
+            Value::Integer(number) => Ok(number.to_string()),
+            Value::String(word) if is_plain(word.trim()) => Ok(word.trim().to_owned()),
+            _ => Err(self.fault(
+                id,
+                format!("an id is a whole number, or text of 1 to {MAX_ID_CHARS} characters"),
+            )),
+        }
+    }
+
+    /// The space that `id` names, in the `role` of the start, a successor or the end of a jump.
+    fn place(&self, role: &str, id: &Id, places: &BTreeMap<String, u32>) -> Result<u32, Fault> {
+        let name = self.name(id)?;
+        places.get(&name).copied().ok_or_else(|| match places.len() {
+            ..=MAX_IDS_OFFERED => self.fault(id, unknown(role, &name, places.keys())),
+            _ => self.fault(id, format!("unknown {role} {name:?}; no space has that id")),
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! Exact answers from a board's [`Model`](super::model::Model), with no dice rolled.
+//!
+//! Pieces never meet, so everything follows from the Markov chain of a lone piece. Each method has
+//! a budget of work, and gives `None` rather than run on.
+
+pub mod curve;
+pub mod effects;
+pub mod means;
+pub mod odds;
+pub mod shortest;
+#[cfg(test)]
+mod tests;

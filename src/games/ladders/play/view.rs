@@ -1,0 +1,106 @@
+//! The board and its pieces as text.
+
+use std::collections::BTreeMap;
+
+use crossterm::style::Color;
+
+use crate::console::paint;
+use crate::games::ladders::board::Board;
+use crate::games::ladders::board::graph::{Piece, PowerUp};
+use crate::games::ladders::rules::MAX_PLAYERS;
+use crate::games::ladders::story::{SEATS, inventory};
+
+const COLOURS: [Color; MAX_PLAYERS] = [Color::Blue, Color::Red, Color::Green, Color::Magenta];
+/// A board that needs more room is left undrawn.
+const MAX_WIDTH: usize = 120;
+const MAX_ROWS: usize = 40;
+
+pub fn seat_name(seat: usize) -> String {
+    paint(SEATS[seat], COLOURS[seat])
+}
+
+/// The board if it fits a terminal, and then where each piece stands and what it holds.
+pub fn draw(board: &Board, pieces: &[Piece]) -> String {
+    let mut lines = grid(board, pieces).unwrap_or_default();
+    if !lines.is_empty() {
+        lines.push(match board {
+            Board::Track(_) => "↑ ladder  ↓ snake".to_owned(),
+            Board::Graph(_) => {
+                "↑ ladder  ↓ snake  < fork  # shield  + bonus  * extra roll  ! lose a turn  @ goal"
+                    .to_owned()
+            }
+        });
+    }
+    for (seat, &piece) in pieces.iter().enumerate() {
+        let holding = match (board, &inventory(piece)[..]) {
+            (Board::Track(_), _) => String::new(),
+            (_, []) => "; inventory: empty".to_owned(),
+            (_, held) => format!("; inventory: {}", held.join(", ")),
+        };
+        lines.push(format!("{} is on {}{holding}", seat_name(seat), board.name(piece.place)));
+    }
+    lines.join("\n")
+}
+
+/// Two lines for each row of the board: the places, and under them the pieces' initials.
+fn grid(board: &Board, pieces: &[Piece]) -> Option<Vec<String>> {
+    let places = match board {
+        Board::Track(_) => 1..board.places(),
+        Board::Graph(_) => 0..board.places(),
+    };
+    if places.len() > MAX_WIDTH * MAX_ROWS {
+        return None;
+    }
+    let [columns, rows] = [0, 1].map(|axis| {
+        let mut values: Vec<f32> =
+            places.clone().map(|place| board.position(place)[axis]).collect();
+        values.sort_by(f32::total_cmp);
+        values.dedup();
+        values
+    });
+    let rank = |values: &[f32], value: f32| values.partition_point(|&each| each < value);
+    let cell = |[x, y]: [f32; 2]| (rank(&rows, y), rank(&columns, x));
+    let cells: BTreeMap<_, _> =
+        places.clone().map(|place| (cell(board.position(place)), place)).collect();
+    let width = 1 + places
+        .clone()
+        .map(|place| label(board, place).chars().count())
+        .fold(MAX_PLAYERS, usize::max);
+    if cells.len() < places.len() || columns.len() * width > MAX_WIDTH || rows.len() > MAX_ROWS {
+        return None;
+    }
+    let mut lines = Vec::new();
+    for row in 0..rows.len() {
+        let (mut labels, mut initials) = (String::new(), String::new());
+        for place in (0..columns.len()).map(|column| cells.get(&(row, column)).copied()) {
+            labels +=
+                &format!("{:width$}", place.map(|place| label(board, place)).unwrap_or_default());
+            let seats: Vec<usize> =
+                (0..pieces.len()).filter(|&seat| Some(pieces[seat].place) == place).collect();
+            initials.extend(seats.iter().map(|&seat| paint(&SEATS[seat][..1], COLOURS[seat])));
+            initials += &" ".repeat(width - seats.len());
+        }
+        lines.extend([labels, initials].map(|line| line.trim_end().to_owned()));
+    }
+    Some(lines)
+}
+
+fn label(board: &Board, place: u32) -> String {
+    let mut label = board.name(place);
+    if let Board::Graph(graph) = board {
+        let space = graph.space(place);
+        label.extend(space.power_up.map(|power_up| match power_up {
+            PowerUp::Shield => '#',
+            PowerUp::Bonus => '+',
+            PowerUp::ExtraRoll => '*',
+        }));
+        label.extend(space.event.map(|_| '!'));
+        label.extend((space.next.len() > 1).then_some('<'));
+        label.extend(space.is_goal.then_some('@'));
+    }
+    if let Some(jump) = board.jump(place) {
+        label.push(if jump.is_snake { '↓' } else { '↑' });
+        label += &board.name(jump.to);
+    }
+    label
+}

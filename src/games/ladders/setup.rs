@@ -1,0 +1,77 @@
+//! A board with its rules and a policy, and the parameters that describe one.
+
+use super::board::track::MAX_GOAL;
+use super::board::{Board, file};
+use super::exact::means::Means;
+use super::model::Model;
+use super::policy::Policy;
+use super::rules::{Finish, MAX_FACES, MAX_PLAYERS, Rules};
+use crate::error::{Error, Result};
+use crate::experiment::Cell;
+use crate::study::{Kind, Param};
+
+const MAX_MEAN_ROLLS: f64 = 1e6;
+
+pub(super) struct Setup {
+    pub board: Board,
+    pub rules: Rules,
+    pub policy: Policy,
+    /// Every move that the rules allow.
+    pub allowed: Model,
+    /// Those that the policy takes, where they are fewer.
+    narrowed: Option<Model>,
+}
+
+impl Setup {
+    pub fn new(board: Board, rules: Rules, policy: Policy) -> Result<Self> {
+        let allowed = Model::new(&board, rules)?;
+        Ok(Self { narrowed: policy.narrow(&board, &allowed)?, board, rules, policy, allowed })
+    }
+
+    /// One that can be played out, from a cell whose kind has [`with_params`].
+    pub fn read(cell: &Cell, policy: Policy) -> Result<Self> {
+        let rules = Rules {
+            finish: Finish::named(cell.get("finish")),
+            faces: cell.get("faces"),
+            extra_roll: cell.get("extra_roll"),
+        };
+        file::load(cell.get("board"), cell.get("goal"), || cell.read_file("board"))
+            .and_then(|board| Self::new(board, rules, policy))
+            .and_then(Self::playable)
+            .map_err(|error| cell.reject("board", error))
+    }
+
+    /// Every game ends with a win or in traps, but on some boards not within a lifetime.
+    fn playable(self) -> Result<Self> {
+        match Means::of(self.played()) {
+            Some(means) if means.rolls > MAX_MEAN_ROLLS || means.rolls.is_nan() => {
+                Err(Error::new(format!(
+                    "a lone player needs {:.1e} rolls on average, and the limit for playing is \
+                     1,000,000; `ludometer ladders solve` gives the exact answers",
+                    means.rolls
+                )))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    /// The moves that the policy takes.
+    pub fn played(&self) -> &Model {
+        self.narrowed.as_ref().unwrap_or(&self.allowed)
+    }
+}
+
+/// Declares the board and the rules, and between them the `players` if they are a parameter.
+pub(super) fn with_params(kind: Kind, has_players: bool) -> Kind {
+    let board = "classic, althoen, forks, or the path of a TOML, CSV or JSON board";
+    let players = Param::int("players", 2, 1..=MAX_PLAYERS as i64).about("Pieces in the race");
+    let kind = kind.param(Param::text("board", "classic").about(board));
+    if has_players { kind.param(players) } else { kind }
+        .param(
+            Param::choice("finish", &Finish::NAMES)
+                .about("A roll past the last square is forfeited, wins, or walks back"),
+        )
+        .param(Param::int("faces", 6, 1..=MAX_FACES.into()).about("Faces of the die"))
+        .param(Param::flag("extra_roll", false).about("The top face rolls again"))
+        .param(Param::int("goal", 100, 1..=MAX_GOAL.into()).about("The last square of a CSV board"))
+}

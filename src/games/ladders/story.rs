@@ -1,0 +1,104 @@
+//! Rolls and outcomes in words, for the terminal and for replays.
+
+use super::board::Board;
+use super::board::graph::{BONUS_PIPS, Piece, PowerUp, Rest};
+use super::exact::means::Means;
+use super::exact::shortest::Roll;
+use super::model::Status;
+use super::rules::MAX_PLAYERS;
+use super::setup::Setup;
+
+/// In the order of the report's colours.
+pub(super) const SEATS: [&str; MAX_PLAYERS] = ["Blue", "Red", "Green", "Purple"];
+
+/// One roll, as an onlooker sees it.
+pub(super) struct Walk {
+    pub from: Piece,
+    pub die: u8,
+    /// Up to the stop, before any jump. It is empty if the piece cannot move.
+    pub route: Vec<u32>,
+    pub rest: Rest,
+}
+
+impl Walk {
+    pub fn of(setup: &Setup, Roll { from, die, taken }: Roll) -> Self {
+        let from = setup.board.piece(from);
+        let rest = Rest { piece: setup.board.piece(taken.to), wait: taken.wait };
+        Self { from, die, route: setup.board.route(from, die, setup.rules, rest), rest }
+    }
+
+    /// The space where the piece stopped, if a snake or a ladder then took it elsewhere.
+    pub fn jumped_from(&self) -> Option<u32> {
+        self.route.last().copied().filter(|&stop| stop != self.rest.piece.place)
+    }
+
+    /// Such as "3 + 2", where a bonus is spent.
+    pub fn pips(&self) -> String {
+        if self.from.bonus { format!("{} + {BONUS_PIPS}", self.die) } else { self.die.to_string() }
+    }
+
+    /// Such as "1 → 4, up a ladder to 14".
+    pub fn tell(&self, board: &Board) -> String {
+        let (from, to) = (board.name(self.from.place), board.name(self.rest.piece.place));
+        let mut parts = vec![match self.route.last() {
+            Some(&stop) => format!("{from} → {}", board.name(stop)),
+            None => format!("cannot move from {from}"),
+        }];
+        let picked_up = self.route.iter().filter_map(|&place| board.power_up(place));
+        parts.extend(picked_up.map(|power_up| match power_up {
+            PowerUp::Shield => "picks up a shield".to_owned(),
+            PowerUp::Bonus => "picks up a bonus".to_owned(),
+            PowerUp::ExtraRoll => "picks up an extra roll".to_owned(),
+        }));
+        parts.extend(self.route.last().and_then(|&stop| board.jump(stop)).map(|jump| {
+            match self.jumped_from() {
+                None => "the shield stops a snake".to_owned(),
+                Some(_) if jump.is_snake => format!("down a snake to {to}"),
+                Some(_) => format!("up a ladder to {to}"),
+            }
+        }));
+        match self.rest.wait {
+            _ if board.is_goal(self.rest.piece.place) => {}
+            0 => parts.push("rolls again".to_owned()),
+            2 => parts.push("loses a turn".to_owned()),
+            _ => {}
+        }
+        parts.join(", ")
+    }
+}
+
+pub(super) fn inventory(piece: Piece) -> Vec<&'static str> {
+    [piece.shield.then_some("shield"), piece.bonus.then_some("bonus")]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// Why a game may never end, if it may not.
+pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<String> {
+    if setup.allowed.status(setup.allowed.start) == Status::Trapped {
+        return Some("The goal is unreachable.".to_owned());
+    }
+    let chance =
+        means.map(|means| format!(" A lone player finishes with chance {}.", figures(means.won)));
+    let trap = || format!("A piece can be trapped for ever.{}", chance.unwrap_or_default());
+    setup.played().has_traps().then(trap)
+}
+
+pub(super) fn spaced(dice: &[u8]) -> String {
+    dice.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// A count as an integer, while a float holds it exactly.
+pub(super) fn whole(count: f64) -> serde_json::Value {
+    if count < (1u64 << 53) as f64 { (count as u64).into() } else { count.into() }
+}
+
+/// A number to six significant figures.
+pub(super) fn figures(number: f64) -> String {
+    match number.abs() {
+        0.0 => "0".to_owned(),
+        size @ 1e-4..1e6 => format!("{number:.*}", (5.0 - libm::log10(size).floor()) as usize),
+        _ => format!("{number:.5e}"),
+    }
+}

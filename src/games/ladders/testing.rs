@@ -1,0 +1,89 @@
+//! Boards and checks that the tests share.
+
+use super::board::graph::{Event, Graph, Jump, PowerUp, Space};
+use super::board::track::Track;
+use super::board::{Board, file};
+use super::policy::Policy;
+use super::rules::{Finish, Rules};
+use super::setup::Setup;
+use crate::error::Result;
+use crate::random::Stream;
+
+/// The board that a file of this name and text holds, or a built-in one.
+pub(super) fn load(name: &str, text: &str) -> Result<Board> {
+    file::load(name, 100, || Ok(text))
+}
+
+pub(super) fn built_in(name: &str) -> Board {
+    load(name, "").unwrap()
+}
+
+pub(super) fn track(start: u32, goal: u32, jumps: &[(u32, u32)]) -> Board {
+    let mut track = Track::plain(start, goal);
+    jumps.iter().for_each(|&(from, to)| track.set_jump(from, to));
+    Board::Track(track)
+}
+
+/// A graph board from the inline tables of its spaces.
+pub(super) fn graph(spaces: &str) -> Board {
+    load("board.toml", &format!("spaces = [{spaces}]")).unwrap()
+}
+
+pub(super) fn standard(board: Board) -> Setup {
+    Setup::new(board, Rules::STANDARD, Policy::Optimal).unwrap()
+}
+
+pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> Rules {
+    Rules {
+        finish: Finish::ALL[stream.below(3)],
+        faces: 1 + stream.below(max_faces) as u8,
+        extra_roll: stream.below(3) == 0,
+    }
+}
+
+/// Up to `max_goal` squares, often with traps.
+pub(super) fn random_track(stream: &mut Stream, max_goal: usize) -> Board {
+    let goal = 2 + stream.below(max_goal - 1) as u32;
+    let mut track = super::bfs::random_track(goal, 0.3 * stream.unit(), stream);
+    track.start = stream.below(2) as u32;
+    Board::Track(track)
+}
+
+/// A line of spaces with a few other roads, and with every feature somewhere.
+pub(super) fn random_graph(stream: &mut Stream) -> Board {
+    let count = 4 + stream.below(12);
+    let power_ups = [PowerUp::Shield, PowerUp::Bonus, PowerUp::ExtraRoll];
+    let mut space = |place: u32| {
+        let (road, end) = (stream.below(3 * count), stream.below(5 * count));
+        let is_detour = road < count && road as u32 != place + 1;
+        let jump = Jump { from: place, to: end as u32, is_snake: (end as u32) < place };
+        Space {
+            next: [place + 1].into_iter().chain(is_detour.then_some(road as u32)).collect(),
+            jump: (end < count && end as u32 != place).then_some(jump),
+            power_up: power_ups.get(stream.below(12)).copied(),
+            event: (stream.below(6) == 0).then_some(Event::LoseTurn),
+            ..Space::default()
+        }
+    };
+    let mut spaces: Vec<Space> = (0..count as u32 - 1).map(&mut space).collect();
+    spaces.push(Space { is_goal: true, ..Space::default() });
+    Board::Graph(Graph { spaces, start: 0 })
+}
+
+/// Tracks and graphs by turns, under any rules and policy.
+pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = Setup> {
+    let mut stream = Stream::new(seed);
+    (0..).map(move |index: usize| {
+        let board = if index.is_multiple_of(2) {
+            random_track(&mut stream, 20)
+        } else {
+            random_graph(&mut stream)
+        };
+        Setup::new(board, random_rules(&mut stream, 4), Policy::ALL[index % 3]).unwrap()
+    })
+}
+
+#[track_caller]
+pub(super) fn assert_near(found: f64, wanted: f64, relative: f64) {
+    assert!((found - wanted).abs() <= relative * wanted.abs(), "{found} is not {wanted}");
+}
