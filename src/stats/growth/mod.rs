@@ -11,6 +11,8 @@ mod contest;
 mod least_squares;
 mod model;
 mod series;
+#[cfg(test)]
+mod tests;
 mod trend;
 mod verdict;
 mod wording;

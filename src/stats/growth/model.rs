@@ -14,6 +14,8 @@ use super::trend::relative_error;
 const LEAST_LEADING_SHARE: f64 = 0.5;
 /// Negative terms may cancel this much of the leading term at the smallest size, as in n(n - 1)/2.
 const MOST_CANCELLED: f64 = 0.6;
+/// A fit with less scatter than this is the exact formula, and may cancel as much as it likes.
+const EXACT: f64 = 1e-9;
 /// An exponential is at least this share of the last measurement but one. Otherwise it is only a
 /// spike, which would explain any jump at the largest size.
 const LEAST_EARLIER_SHARE: f64 = 0.1;
@@ -165,6 +167,10 @@ impl<'a> Fitter<'a> {
         for lower in leading.lower_terms() {
             shapes.extend([vec![leading, lower], vec![leading, lower, constant]]);
         }
+        // Nested loops give whole polynomials, such as n(n - 1)(n - 2)/6.
+        if let Some(degree) = (3..=4).find(|&degree| leading == Curve::power(f64::from(degree))) {
+            shapes.push((0..=degree).rev().map(|power| Curve::power(f64::from(power))).collect());
+        }
         shapes
     }
 
@@ -182,12 +188,11 @@ impl<'a> Fitter<'a> {
             weights.iter().zip(&values).map(move |(weight, values)| weight * values[index])
         };
 
-        let cancelled: f64 = terms_at(0).map(|term| (-term).max(0.0)).sum();
         let last_but_one = self.points.len() - 2;
         let is_spike = matches!(shape[0], Curve::Exponential { .. })
             && weights[0] * values[0][last_but_one]
                 < LEAST_EARLIER_SHARE * self.points[last_but_one].mean;
-        if is_spike || cancelled > MOST_CANCELLED * weights[0] * values[0][0] {
+        if is_spike {
             return None;
         }
 
@@ -197,13 +202,16 @@ impl<'a> Fitter<'a> {
             chi_square += residual * residual / (error * error);
             squares += residual * residual;
         }
+        let scatter = (squares / self.points.len() as f64).sqrt();
+        let cancelled: f64 = terms_at(0).map(|term| (-term).max(0.0)).sum();
+        let is_natural = cancelled <= MOST_CANCELLED * weights[0] * values[0][0];
         // A fit that predicts a value of zero or less has no finite χ².
-        chi_square.is_finite().then(|| Fit {
+        (chi_square.is_finite() && (is_natural || scatter < EXACT)).then(|| Fit {
             terms: shape.iter().copied().zip(weights).collect(),
             sizes: self.sizes,
             parameters: shape.len() + tuned,
             chi_square,
-            scatter: (squares / self.points.len() as f64).sqrt(),
+            scatter,
         })
     }
 
