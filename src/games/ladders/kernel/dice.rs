@@ -9,7 +9,7 @@ use crate::random::Stream;
 
 /// A die for each lane, with its faces counted from 0.
 pub type Row = [u8; LANES];
-/// Two dice from each word of a draw.
+/// A die from each word of a draw, and then a second from each.
 pub type Strip = [u8; 2 * WORDS];
 
 pub const WORDS: usize = 16;
@@ -27,18 +27,19 @@ pub struct Generators {
 }
 
 impl Generators {
-    #[inline(always)]
-    fn draw(&mut self) -> [u64; 4] {
-        let Self { a, b, c, counter } = self;
-        let drawn = std::array::from_fn(|i| {
-            let sum = a[i].wrapping_add(b[i]).wrapping_add(*counter);
-            a[i] = b[i] ^ (b[i] >> 11);
-            b[i] = c[i].wrapping_add(c[i] << 3);
-            c[i] = c[i].rotate_left(24).wrapping_add(sum);
-            sum
-        });
-        *counter += 1;
-        drawn
+    /// Fills each draw with 64 bits from each generator.
+    fn draw(&mut self, draws: &mut [[[u8; 8]; 4]]) {
+        for index in 0..4 {
+            let (mut a, mut b, mut c) = (self.a[index], self.b[index], self.c[index]);
+            for (counter, draw) in (self.counter..).zip(&mut *draws) {
+                let sum = a.wrapping_add(counter).wrapping_add(b);
+                (a, b, c) =
+                    (b ^ (b >> 11), c.wrapping_add(c << 3), c.rotate_left(24).wrapping_add(sum));
+                draw[index] = sum.to_le_bytes();
+            }
+            (self.a[index], self.b[index], self.c[index]) = (a, b, c);
+        }
+        self.counter += draws.len() as u64;
     }
 }
 
@@ -48,6 +49,14 @@ pub struct Die {
     pub faces: u16,
     /// A word fails if what is left of it is below this.
     pub threshold: u16,
+}
+
+impl Die {
+    /// For taking this many `pairs` of dice from each word.
+    fn new(faces: u8, pairs: usize) -> Self {
+        let outcomes = u32::from(faces).pow(2 * pairs as u32);
+        Self { faces: faces.into(), threshold: ((1 << 16) % outcomes) as u16 }
+    }
 }
 
 #[repr(align(32))]
@@ -85,8 +94,7 @@ impl Dice {
 
     /// Takes `PAIRS` pairs of dice from each word.
     fn fill<const PAIRS: usize>(&mut self) {
-        let outcomes = u32::from(self.faces).pow(2 * PAIRS as u32);
-        let die = Die { faces: self.faces.into(), threshold: ((1 << 16) % outcomes) as u16 };
+        let die = Die::new(self.faces, PAIRS);
         let strips: &mut [Strip] = self.rows.0.as_flattened_mut().as_chunks_mut().0;
         let draws = strips.as_chunks_mut::<PAIRS>().0;
         #[cfg(target_arch = "x86_64")]
@@ -97,27 +105,59 @@ impl Dice {
     }
 }
 
-#[inline(never)]
 fn fill_portably<const PAIRS: usize>(
     generators: &mut Generators,
     die: Die,
     draws: &mut [[Strip; PAIRS]],
 ) {
+    const AT_ONCE: usize = 32;
+    let mut words = [[[0; 8]; 4]; AT_ONCE];
     let mut filled = 0;
-    while let Some(strips) = draws.get_mut(filled) {
-        let drawn = generators.draw();
-        let mut words: [u16; WORDS] =
-            std::array::from_fn(|i| (drawn[i / 4] >> (16 * (i % 4))) as u16);
-        for strip in strips {
-            for (pair, word) in strip.as_chunks_mut::<2>().0.iter_mut().zip(&mut words) {
-                let mut roll = || {
-                    let face = ((u32::from(*word) * u32::from(die.faces)) >> 16) as u16;
-                    *word = word.wrapping_mul(die.faces);
-                    face
-                };
-                *pair = (roll() | roll() << 8).to_le_bytes();
+    while filled < draws.len() {
+        // Never more than can be used, or the generators would run ahead of the vector ones.
+        let words = &mut words[..(draws.len() - filled).min(AT_ONCE)];
+        generators.draw(words);
+        for drawn in words {
+            filled +=
+                usize::from(split(drawn.as_flattened().as_chunks().0, die, &mut draws[filled]));
+        }
+    }
+}
+
+/// Turns a draw's words into dice, and says whether they pass. On its own, it compiles to vectors.
+#[inline(never)]
+fn split<const PAIRS: usize>(drawn: &[[u8; 2]], die: Die, strips: &mut [Strip; PAIRS]) -> bool {
+    let mut words: [u16; WORDS] = std::array::from_fn(|i| u16::from_le_bytes(drawn[..WORDS][i]));
+    for strip in strips.as_flattened_mut().as_chunks_mut::<WORDS>().0 {
+        *strip = words.map(|word| ((u32::from(word) * u32::from(die.faces)) >> 16) as u8);
+        words = words.map(|word| word.wrapping_mul(die.faces));
+    }
+    words.iter().fold(true, |all, &left| all & (left >= die.threshold))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_generators_give_the_numbers_of_numpys_sfc64() {
+        let mut generators = Generators { a: [1; 4], b: [2; 4], c: [3; 4], counter: 1 };
+        let mut draws = [[[0; 8]; 4]; 20];
+        generators.draw(&mut draws);
+        assert_eq!(draws[1].map(u64::from_le_bytes), [31; 4]);
+        generators.draw(&mut draws);
+        assert_eq!(draws[19].map(u64::from_le_bytes), [8_366_274_051_281_060_162; 4]);
+    }
+
+    #[test]
+    fn the_words_that_pass_give_each_four_dice_equally_often() {
+        let mut counts = std::collections::BTreeMap::new();
+        for word in 0..=u16::MAX {
+            let mut strips = [[0; 2 * WORDS]; 2];
+            if split(&[word.to_le_bytes(); WORDS], Die::new(6, 2), &mut strips) {
+                *counts.entry(strips).or_insert(0) += 1;
             }
         }
-        filled += usize::from(words.iter().fold(true, |all, &left| all & (left >= die.threshold)));
+        assert_eq!(counts.into_values().collect::<Vec<_>>(), [50; 1296]);
     }
 }

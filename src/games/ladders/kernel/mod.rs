@@ -26,22 +26,26 @@ const LANES: usize = 128;
 /// looking for ended games has its own cost.
 const ROUNDS: usize = 4;
 
+/// A bit for each lane.
+type LaneSet = [u64; LANES / 64];
+
 /// A game in each lane.
 trait Lanes {
-    /// Plays a stretch, which takes a row of dice for each roll. Then tells `ended` of each game
-    /// that is over, in the order of the lanes, and puts its pieces back on the start.
-    fn advance(&mut self, dice: &[Row], ended: impl FnMut(Stop));
+    /// Plays a stretch, which takes a row of dice for each roll, and says where a game ended.
+    fn advance(&mut self, dice: &[Row]) -> LaneSet;
+
+    /// Clears a lane where a game has just ended, and says how it did.
+    fn restart(&mut self, lane: usize) -> Stop;
 }
 
 /// A game that ended in the last stretch.
 struct Stop {
-    lane: usize,
     /// Otherwise every piece is trapped.
     is_won: bool,
     /// Rolls of the stretch that came after the winning one.
     spare_rolls: u32,
     /// Rolls of the game that did not begin a turn.
-    extra_rolls: u64,
+    extra_rolls: u32,
 }
 
 /// A track and its rules, made ready for bulk play.
@@ -93,7 +97,9 @@ impl Kernel {
         #[cfg(target_arch = "x86_64")]
         if let Some(vectors) = &self.vectors {
             dice.vectors = Some(vectors.proof);
-            if let Some(lanes) = vectors.lanes::<PLAYERS>() {
+            if let (true, Some(lanes)) = (self.rules.extra_roll, vectors.lanes::<PLAYERS, true>()) {
+                return drive::<PLAYERS>(lanes, dice, games, record);
+            } else if let Some(lanes) = vectors.lanes::<PLAYERS, false>() {
                 return drive::<PLAYERS>(lanes, dice, games, record);
             }
         }
@@ -105,6 +111,7 @@ impl Kernel {
     }
 }
 
+#[inline(never)]
 fn drive<const PLAYERS: usize>(
     mut lanes: impl Lanes,
     mut dice: Dice,
@@ -117,16 +124,22 @@ fn drive<const PLAYERS: usize>(
     while recorded < games {
         for stretch in dice.roll().chunks_exact(ROUNDS * PLAYERS) {
             clock += stretch.len() as u64;
-            lanes.advance(stretch, |stop| {
-                let (game, began) = std::mem::replace(&mut playing[stop.lane], (begun, clock));
-                begun += 1;
-                if game < games {
-                    let rolls = clock - began - u64::from(stop.spare_rolls);
-                    let ending = Ending { rolls, all_turns: rolls - stop.extra_rolls };
-                    record(game, stop.is_won.then_some(ending));
-                    recorded += 1;
+            for (word, mut ended) in lanes.advance(stretch).into_iter().enumerate() {
+                while ended != 0 {
+                    let lane = 64 * word + ended.trailing_zeros() as usize;
+                    ended &= ended - 1;
+                    let stop = lanes.restart(lane);
+                    let (game, began) = std::mem::replace(&mut playing[lane], (begun, clock));
+                    begun += 1;
+                    if game < games {
+                        let rolls = clock - began - u64::from(stop.spare_rolls);
+                        let ending =
+                            Ending { rolls, all_turns: rolls - u64::from(stop.extra_rolls) };
+                        record(game, stop.is_won.then_some(ending));
+                        recorded += 1;
+                    }
                 }
-            });
+            }
         }
     }
 }
@@ -135,13 +148,4 @@ fn lane_dice(faces: u8, mut stream: Stream, lane: usize) -> impl Iterator<Item =
     let mut dice = Dice::new(faces, &mut stream);
     let next_few = move || dice.roll().iter().map(|row| row[lane] + 1).collect::<Vec<_>>();
     std::iter::repeat_with(next_few).flatten()
-}
-
-/// Calls `each` with every lane whose bit is set, in order.
-#[inline(always)]
-fn for_each_lane(mut lanes: u128, mut each: impl FnMut(usize)) {
-    while lanes != 0 {
-        each(lanes.trailing_zeros() as usize);
-        lanes &= lanes - 1;
-    }
 }

@@ -1,9 +1,12 @@
 //! The portable lanes, which look each roll up in a table of states and faces.
 
 use super::dice::Row;
-use super::{LANES, Lanes, ROUNDS, Stop, for_each_lane};
+use super::{LANES, LaneSet, Lanes, ROUNDS, Stop};
 use crate::games::ladders::model::{Model, Status};
 use crate::games::ladders::rules::MAX_PLAYERS;
+
+/// Lanes that move together in registers, so that one's lookup need not wait for another's.
+const ABREAST: usize = 8;
 
 /// A state, as the index of its first entry in the table.
 type Place = u32;
@@ -21,23 +24,28 @@ pub struct Table {
 }
 
 impl Table {
-    /// The model must have no choices.
+    /// The model must be a track's.
     pub fn new(model: &Model) -> Self {
         let faces = u32::from(model.faces);
-        let trap = model.states() * faces;
+        // On a track, a square's entries are mostly those of the square before, shifted by one.
+        // Letting them overlap keeps a large board's table in the fastest cache.
+        let ends = |state| model.all_moves(state).iter().map(|each| each.to);
+        let mut places = vec![0];
+        for state in 1..model.states() {
+            let overlaps = ends(state - 1).skip(1).eq(ends(state).take(faces as usize - 1));
+            places.push(places[state as usize - 1] + if overlaps { 1 } else { faces });
+        }
+        let trap = places[places.len() - 1] + faces;
         let ramp = trap + faces;
         let place = |state| match model.status(state) {
-            Status::Live => state * faces,
+            Status::Live => places[state as usize],
             Status::Won => ramp,
             Status::Trapped | Status::Unreachable => trap,
         };
         let mut next = vec![trap; ramp as usize];
         for state in model.live_states() {
-            for (entry, each) in
-                next[place(state) as usize..].iter_mut().zip(model.all_moves(state))
-            {
-                *entry = place(each.to);
-            }
+            let entries = next[place(state) as usize..].iter_mut();
+            entries.zip(ends(state)).for_each(|(entry, end)| *entry = place(end));
         }
         for step in 1..=(ROUNDS * MAX_PLAYERS) as u32 {
             next.extend((0..faces).map(|_| ramp + step * faces));
@@ -47,12 +55,12 @@ impl Table {
 
     /// The rolls since a piece on the ramp won.
     fn rolls_since_win(&self, place: Place) -> u32 {
-        (place - self.ramp) / self.faces
+        place.saturating_sub(self.ramp) / self.faces
     }
 
-    /// The lanes where a piece has won or all are trapped, as bits.
+    /// The lanes where a piece has won or all are trapped.
     #[inline(always)]
-    fn ended<const PLAYERS: usize>(&self, pieces: &[[Place; LANES]; PLAYERS]) -> u128 {
+    fn ended<const PLAYERS: usize>(&self, pieces: &[[Place; LANES]; PLAYERS]) -> LaneSet {
         let flags: [u8; LANES] = std::array::from_fn(|lane| {
             let places = || pieces.iter().map(|seat| seat[lane] as i32);
             let is_won = places().fold(false, |any, place| any | (place >= self.ramp as i32));
@@ -62,7 +70,11 @@ impl Table {
         // The product gathers the lowest bit of each of eight bytes into its top byte.
         let bits =
             |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        u128::from_le_bytes(std::array::from_fn(|byte| bits(flags.as_chunks().0[byte])))
+        let mut ended = LaneSet::default();
+        for (byte, &eight) in flags.as_chunks().0.iter().enumerate() {
+            ended[byte / 8] |= u64::from(bits(eight)) << (8 * (byte % 8));
+        }
+        ended
     }
 }
 
@@ -79,31 +91,37 @@ impl<'a, const PLAYERS: usize> InStep<'a, PLAYERS> {
 }
 
 impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
-    #[inline(always)]
-    fn advance(&mut self, dice: &[Row], mut ended: impl FnMut(Stop)) {
-        let Self { table, pieces } = self;
+    #[inline(never)]
+    fn advance(&mut self, dice: &[Row]) -> LaneSet {
         let rounds = &dice.as_chunks::<PLAYERS>().0[..ROUNDS];
-        let next = table.next.as_slice();
-        for (seat, pieces) in pieces.iter_mut().enumerate() {
-            for (lane, piece) in pieces.iter_mut().enumerate() {
-                let step = |place, round: &[Row; PLAYERS]| {
-                    next[place as usize + usize::from(round[seat][lane])]
-                };
-                *piece = rounds.iter().fold(*piece, step);
+        let next = self.table.next.as_slice();
+        for (seat, pieces) in self.pieces.iter_mut().enumerate() {
+            for (group, stored) in pieces.as_chunks_mut::<ABREAST>().0.iter_mut().enumerate() {
+                let mut places = stored.map(|place| place as usize);
+                for round in rounds {
+                    let dice: &[u8; ABREAST] = &round[seat].as_chunks().0[group];
+                    for (place, &die) in places.iter_mut().zip(dice) {
+                        *place = next[*place + usize::from(die)] as usize;
+                    }
+                }
+                *stored = places.map(|place| place as Place);
             }
         }
-        for_each_lane(table.ended(pieces), |lane| {
-            // The furthest up the ramp won first, and of equals the one with most seats after it.
-            let mut first = 0;
-            for (seats_after, seat) in (0..).zip(pieces.iter_mut().rev()) {
-                let place = std::mem::replace(&mut seat[lane], table.start);
-                first = first.max(place * PLAYERS as u32 + seats_after);
-            }
-            let (place, seats_after) = (first / PLAYERS as u32, first % PLAYERS as u32);
-            let spare_rolls =
-                table.rolls_since_win(place.max(table.ramp)) * PLAYERS as u32 + seats_after;
-            ended(Stop { lane, is_won: place >= table.ramp, spare_rolls, extra_rolls: 0 });
-        });
+        self.table.ended(&self.pieces)
+    }
+
+    #[inline]
+    fn restart(&mut self, lane: usize) -> Stop {
+        let (table, players) = (self.table, PLAYERS as u32);
+        // The furthest up the ramp won first, and of equals the one with most seats after it.
+        let mut first = 0;
+        for (seats_after, seat) in (0..).zip(self.pieces.iter_mut().rev()) {
+            let place = std::mem::replace(&mut seat[lane], table.start);
+            first = first.max(place * players + seats_after);
+        }
+        let (place, seats_after) = (first / players, first % players);
+        let spare_rolls = table.rolls_since_win(place) * players + seats_after;
+        Stop { is_won: place >= table.ramp, spare_rolls, extra_rolls: 0 }
     }
 }
 
@@ -111,54 +129,50 @@ impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
 pub struct Rotating<'a, const PLAYERS: usize> {
     table: &'a Table,
     queue: [[Place; LANES]; PLAYERS],
-    turns_passed: [u64; LANES],
-    rolls: [u64; LANES],
+    extra_rolls: [u32; LANES],
 }
 
 impl<'a, const PLAYERS: usize> Rotating<'a, PLAYERS> {
     pub fn new(table: &'a Table) -> Self {
-        Self {
-            table,
-            queue: [[table.start; LANES]; PLAYERS],
-            turns_passed: [0; LANES],
-            rolls: [0; LANES],
-        }
+        Self { table, queue: [[table.start; LANES]; PLAYERS], extra_rolls: [0; LANES] }
     }
 }
 
 impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
-    #[inline(always)]
-    fn advance(&mut self, dice: &[Row], mut ended: impl FnMut(Stop)) {
-        let Self { table, queue, turns_passed, rolls } = self;
-        let (next, top_face) = (table.next.as_slice(), table.faces - 1);
-        let mut passes = [0u32; LANES];
+    #[inline(never)]
+    fn advance(&mut self, dice: &[Row]) -> LaneSet {
+        let Self { table, queue, extra_rolls } = self;
+        let (next, top_face, ramp) = (table.next.as_slice(), table.faces - 1, table.ramp as i32);
         for row in dice {
-            for (mover, &die) in queue[0].iter_mut().zip(row) {
-                *mover = next[*mover as usize + usize::from(die)];
+            for (movers, dice) in
+                queue[0].as_chunks_mut::<ABREAST>().0.iter_mut().zip(row.as_chunks::<ABREAST>().0)
+            {
+                *movers = std::array::from_fn(|lane| {
+                    next[movers[lane] as usize + usize::from(dice[lane])]
+                });
             }
             // Kept apart from the lookups, this loop has no branch and compiles to vectors.
             for lane in 0..LANES {
                 let old: [Place; PLAYERS] = std::array::from_fn(|seat| queue[seat][lane]);
-                let pass =
-                    (u32::from(row[lane]) != top_face) & ((old[0] as i32) < table.ramp as i32);
+                let (is_top, plays_on) = (u32::from(row[lane]) == top_face, (old[0] as i32) < ramp);
+                let passes = plays_on & !is_top;
                 for seat in 0..PLAYERS {
-                    queue[seat][lane] = if pass { old[(seat + 1) % PLAYERS] } else { old[seat] };
+                    queue[seat][lane] = if passes { old[(seat + 1) % PLAYERS] } else { old[seat] };
                 }
-                passes[lane] += u32::from(pass);
+                extra_rolls[lane] += u32::from(plays_on & is_top);
             }
         }
-        for lane in 0..LANES {
-            turns_passed[lane] += u64::from(passes[lane]);
-            rolls[lane] += dice.len() as u64;
+        table.ended(queue)
+    }
+
+    #[inline]
+    fn restart(&mut self, lane: usize) -> Stop {
+        let mover = self.queue[0][lane];
+        self.queue.iter_mut().for_each(|seat| seat[lane] = self.table.start);
+        Stop {
+            is_won: mover >= self.table.ramp,
+            spare_rolls: self.table.rolls_since_win(mover),
+            extra_rolls: std::mem::take(&mut self.extra_rolls[lane]),
         }
-        for_each_lane(table.ended(queue), |lane| {
-            let mover = queue[0][lane];
-            queue.iter_mut().for_each(|seat| seat[lane] = table.start);
-            let spare_rolls = table.rolls_since_win(mover.max(table.ramp));
-            let turns = std::mem::take(&mut turns_passed[lane]) + 1;
-            let rolls = std::mem::take(&mut rolls[lane]) - u64::from(spare_rolls);
-            let extra_rolls = rolls.saturating_sub(turns);
-            ended(Stop { lane, is_won: mover >= table.ramp, spare_rolls, extra_rolls });
-        });
     }
 }

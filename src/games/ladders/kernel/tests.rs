@@ -22,11 +22,14 @@ fn endings(kernel: &Kernel, games: usize) -> Vec<Option<Ending>> {
     endings.into_iter().map(|ending| ending.expect("every game is recorded")).collect()
 }
 
-/// The classic board under each finish and number of players, and then random ones on either side
+/// The classic board under each finish, extra roll and number of players, and then random ones on either side
 /// of the vector kernel's limit.
 fn races() -> impl Iterator<Item = (Setup, usize)> {
-    let classic = (0..12).map(|index| {
-        (built_in("classic"), Rules { finish: Finish::ALL[index % 3], ..Rules::STANDARD })
+    let classic = (0..24).map(|index| {
+        (
+            built_in("classic"),
+            Rules { finish: Finish::ALL[index % 3], faces: 6, extra_roll: index >= 12 },
+        )
     });
     let mut stream = Stream::new(1);
     let random =
@@ -106,8 +109,9 @@ fn the_first_dice_are_those_of_the_first_game() {
 #[test]
 fn the_classic_board_takes_the_vector_kernel_where_there_is_one() {
     let setup = standard(built_in("classic"));
-    let has_lanes =
-        |portable| kernel(&setup, 2, portable).vectors.and_then(|each| each.lanes::<2>()).is_some();
+    let has_lanes = |portable| {
+        kernel(&setup, 2, portable).vectors.and_then(|each| each.lanes::<2, false>()).is_some()
+    };
     assert_eq!((has_lanes(false), has_lanes(true)), (is_x86_feature_detected!("avx2"), false));
 }
 
