@@ -57,16 +57,24 @@ impl Table {
             |name: &&str| Column { name: (*name).to_owned(), fields: Vec::new(), mark: None };
         let mut columns: Vec<Column> = wanted.iter().map(column).collect();
         let mut lines = Vec::new();
+        let mut totals = Vec::new();
         for record in
             records(&text, header.separator).skip_while(|record| record.line <= header.line)
         {
             header.check(&record)?;
             if !record.fields().eq(header.names.iter().map(String::as_str)) {
                 lines.push(record.line);
+                totals.extend(record.is_labelled_total().then_some(record.line));
                 for (column, &place) in columns.iter_mut().zip(&places) {
                     column.fields.push(record.fields().nth(place).unwrap_or_default().to_owned());
                 }
             }
+        }
+        // Many rows with that label are data; one, at the foot, is a spreadsheet's sum.
+        if let &[line] = &totals[..]
+            && lines.last() == Some(&line)
+        {
+            return Err(Error::new(format!("line {line}: this row is a total; delete it")));
         }
         settle_marks(&mut columns, header.separator);
         Ok(Table { header: header.names, columns, lines })
@@ -219,6 +227,11 @@ struct Record {
 }
 
 impl Record {
+    fn is_labelled_total(&self) -> bool {
+        let label = self.fields().next().unwrap_or_default().trim_end_matches(':');
+        ["total", "totals", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word))
+    }
+
     fn fields(&self) -> impl Iterator<Item = &str> {
         // The csv crate keeps the quotes of a field that has a space before them.
         self.fields.iter().map(|field| {

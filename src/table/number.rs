@@ -27,6 +27,10 @@ pub(super) enum Reading {
 
 impl Reading {
     pub fn of(field: &str) -> Reading {
+        // Most fields are bare digits, and a file can have millions.
+        if let Ok(whole) = field.parse::<u64>() {
+            return Reading::Plain(whole as f64);
+        }
         match (read(field, '.', ','), read(field, ',', '.')) {
             (Some(point), Some(comma)) if point == comma => Reading::Plain(point),
             (Some(point), Some(comma)) => Reading::Ambiguous { point, comma },
@@ -46,7 +50,8 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub fn add(&mut self, field: &str) {
-        if field.contains(['.', ',']) {
+        // Once a point has been seen, only a comma is worth the time to read.
+        if field.contains(',') || (!self.point && field.contains('.')) {
             let reading = Reading::of(field);
             self.point |= matches!(reading, Reading::Marked(Mark::Point, _));
             self.comma |= matches!(reading, Reading::Marked(Mark::Comma, _));

@@ -72,6 +72,7 @@ fn damage_is_named_with_its_line() {
         ("n,wall time\n1\n", r#"line 2: the empty field in column "wall time""#),
         ("n,wall time\n1,000,5\n", "line 2: the row has more fields"),
         ("n,wall time,note\n1,2,\"oops\n2,4,\n", "line 2: a quotation mark is never closed"),
+        ("run,n,wall time\na,1,2\nb,2,4\nTotal,3,6\n", "line 4: this row is a total"),
         ("n,n,wall time\n1,2,3\n", "line 1: several columns"),
     ];
     for (file, start) in cases {

@@ -19,6 +19,9 @@ const EXACT: f64 = 1e-9;
 /// An exponential is at least this share of the last measurement but one. Otherwise it is only a
 /// spike, which would explain any jump at the largest size.
 const LEAST_EARLIER_SHARE: f64 = 0.1;
+/// A point's relative error is at least this share of its neighbours'. A few trials can agree by
+/// luck, and their point would then outweigh all the others.
+const LEAST_ERROR_SHARE: f64 = 0.6;
 /// What each parameter adds to a fit's score, as in Akaike's criterion.
 const PARAMETER_COST: f64 = 2.0;
 
@@ -108,7 +111,12 @@ pub(super) struct Fitter<'a> {
 
 impl<'a> Fitter<'a> {
     pub fn new(points: &'a [Point], noise: Noise) -> Fitter<'a> {
-        let errors = points.iter().map(|point| relative_error(point, noise)).collect();
+        let own: Vec<f64> = points.iter().map(|point| relative_error(point, noise)).collect();
+        let moderated = |index: usize| {
+            let neighbours = &own[index.saturating_sub(1)..own.len().min(index + 2)];
+            neighbours.iter().map(|error| LEAST_ERROR_SHARE * error).fold(own[index], f64::max)
+        };
+        let errors = (0..own.len()).map(moderated).collect();
         Fitter {
             points,
             errors,

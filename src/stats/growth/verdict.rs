@@ -205,7 +205,7 @@ impl Claim {
             ),
             _ => "Caches and noise can bend a timing this much".to_owned(),
         };
-        format!("{cause}; add larger sizes, or count operations instead.")
+        format!("{cause}; add larger sizes or more repeats, or count operations instead.")
     }
 }
 

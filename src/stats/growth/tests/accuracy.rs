@@ -87,6 +87,7 @@ fn cases(rounds: usize, noise: Noise) -> Vec<(Claim, Series)> {
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "the docs quote these figures")]
 fn the_true_class_is_nearly_always_kept_and_usually_alone() {
     let results: Vec<(Class, Growth)> = cases(15, Noise::Count)
         .iter()
@@ -101,10 +102,8 @@ fn the_true_class_is_nearly_always_kept_and_usually_alone() {
     let committed = percent(|_, growth| growth.plausible.len() == 1);
     let wrong =
         percent(|truth, growth| growth.plausible.len() == 1 && growth.plausible[0] != truth);
-    assert!(
-        right >= 93.0 && kept >= 99.0 && committed >= 70.0 && wrong <= 0.3,
-        "right {right}%, kept {kept}%, committed {committed}%, wrong {wrong}%"
-    );
+    println!("right {right:.1}%, kept {kept:.1}%, committed {committed:.1}%, wrong {wrong:.2}%");
+    assert!(right >= 93.0 && kept >= 99.0 && committed >= 70.0 && wrong <= 0.3);
 }
 
 #[test]
