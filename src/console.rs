@@ -86,6 +86,11 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// A word as a shell must be given it. No argument can hold the one byte that cannot be quoted.
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
 /// Prints rows indented, with their columns lined up.
 pub fn print_columns(rows: &[Vec<String>]) {
     let mut widths = Vec::new();

@@ -1,13 +1,28 @@
 //! Ctrl-C and termination, turned into a flag that long work can look at.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::console::note;
+use crate::error::Exit;
+
+/// How long work has to notice the flag. One trial can take hours, and nothing waits for that.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub const FAREWELL: &str =
+    "Interrupted. Finished trials are kept; the same command goes on from them.";
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal sets the flag instead of ending the process.
+/// From now on a signal sets the flag, and only a moment later ends the process.
 pub fn watch() {
     // This fails only where a handler is in place already, which then stays in charge.
-    let _ = ctrlc::set_handler(|| REQUESTED.store(true, Ordering::Relaxed));
+    let _ = ctrlc::set_handler(|| {
+        REQUESTED.store(true, Ordering::Relaxed);
+        std::thread::sleep(GRACE);
+        note!("\n{FAREWELL}");
+        std::process::exit(Exit::Interrupted as i32);
+    });
 }
 
 #[inline]

@@ -5,6 +5,7 @@
 mod arena;
 mod child;
 mod cli;
+mod config;
 mod console;
 mod error;
 mod experiment;
@@ -14,8 +15,12 @@ pub mod games;
 mod input;
 mod interrupt;
 mod measure;
+mod program;
 mod random;
+mod report;
+mod run;
 mod stats;
+mod store;
 mod study;
 mod table;
 
@@ -29,6 +34,6 @@ pub use study::{Chart, FromValue, Kind, Metric, Param, Theory};
 impl Registry {
     /// The kinds, games and commands that `ludometer` itself has.
     pub fn builtin() -> Self {
-        games::register(Self::empty())
+        games::register(Self::empty()).with::<program::Program>()
     }
 }

@@ -1,20 +1,41 @@
 //! The command line: a file for each verb.
 
 mod fit;
+mod init;
+mod job;
+mod list;
+mod play;
+mod report;
+mod run;
+mod submit;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::console::{self, note};
+use crate::console::{self, note, out};
 use crate::error::{Exit, Result};
 use crate::experiment::Registry;
 
 #[derive(Parser)]
 #[command(name = "ludometer", version, about, arg_required_else_help = true)]
 enum Verb {
+    /// Run configs on every core, reusing stored results, and write their reports
+    Run(run::Args),
+    /// Rebuild tables, charts and page from stored results; merges shards
+    Report(report::Args),
+    /// Write the shipped configs to a folder
+    Init(init::Args),
+    /// Show the kinds of experiment, or describe one
+    List(list::Args),
     /// Find how a column of any CSV grows with another, and judge a claim about it
     Fit(fit::Args),
+    /// Run a config as a Slurm job array, then report
+    Submit(submit::Args),
+    /// Play or watch a game in the terminal
+    Play(play::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command line with the experiments in `registry`.
@@ -50,6 +71,19 @@ fn dispatch(registry: &Registry) -> Result<Exit> {
         }
     }
     match Verb::from_arg_matches(&matches)? {
+        Verb::Run(args) => run::run(args, registry),
+        Verb::Report(args) => report::run(args),
+        Verb::Init(args) => init::run(args),
+        Verb::List(args) => list::run(args, registry),
         Verb::Fit(args) => fit::run(args),
+        Verb::Submit(args) => submit::run(args, registry),
+        Verb::Play(args) => play::run(args, registry),
+        Verb::Completions { shell } => {
+            // Written straight out, it would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut definition(registry), "ludometer", &mut script);
+            out!("{}", String::from_utf8_lossy(&script));
+            Ok(Exit::Done)
+        }
     }
 }

@@ -3,15 +3,12 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_128;
-
+use super::Files;
 use crate::child::{Command, Pool};
 use crate::error::{Cause, Error, Result};
-use crate::input;
 use crate::study::{FromValue, Values};
 
 /// One combination of parameter values, each already checked against its declaration.
@@ -42,7 +39,7 @@ impl Cell {
     /// The text of the file that a parameter names, relative to the config.
     /// Stored results then depend on what the file holds, and not on where it is.
     pub fn read_file(&self, param: &str) -> Result<Arc<str>> {
-        let path = Path::new(self.get::<&str>(param));
+        let path = self.get::<&str>(param);
         let (text, hash) = self.files.read(path).map_err(|error| self.reject(param, error))?;
         self.read.borrow_mut().insert(param.to_owned(), hash);
         Ok(text)
@@ -76,33 +73,4 @@ pub enum AgentSource {
     Builtin(&'static str),
     /// The user's program: see [`Session`](crate::arena::Session).
     External(Arc<Pool>),
-}
-
-/// The files that one config's cells read, each read once.
-pub struct Files {
-    folder: PathBuf,
-    texts: RefCell<HashMap<PathBuf, (Arc<str>, u128)>>,
-}
-
-impl Files {
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), texts: RefCell::default() }
-    }
-
-    fn read(&self, relative: &Path) -> Result<(Arc<str>, u128)> {
-        let path = self.folder.join(relative);
-        if let Some(known) = self.texts.borrow().get(&path) {
-            return Ok(known.clone());
-        }
-        // A checkout with Windows line ends holds the same board, and must play the same games.
-        let text: Arc<str> = input::read_text(&path)?.replace("\r\n", "\n").into();
-        let file = (text.clone(), xxh3_128(text.as_bytes()));
-        self.texts.borrow_mut().insert(path, file.clone());
-        Ok(file)
-    }
-
-    /// Each file read so far, with its hash.
-    pub fn hashes(&self) -> Vec<(PathBuf, u128)> {
-        self.texts.borrow().iter().map(|(path, file)| (path.clone(), file.1)).collect()
-    }
 }

@@ -2,13 +2,15 @@
 
 mod batch;
 mod cell;
+mod files;
 mod registry;
 mod showcase;
 mod trial;
 
 pub use batch::{Batch, Column};
-pub use cell::{AgentSource, AgentSpec, Cell, Files};
-pub use registry::{Playable, Registry, Seat, Sitting};
+pub use cell::{AgentSource, AgentSpec, Cell};
+pub use files::Files;
+pub use registry::{Entry, Playable, Registry, Seat, Sitting};
 pub use showcase::{Exhibit, Showcase};
 pub use trial::{Number, Row, Trial};
 

@@ -126,7 +126,7 @@ impl Row {
     /// Makes room for a metric that only the user's program knows of.
     pub fn admit(&mut self, name: &str) {
         if self.position(name).is_none() {
-            self.metrics.push(Metric::number(name, name, ""));
+            self.metrics.push(Metric::reported(name));
             self.values.push(f64::NAN);
         }
     }

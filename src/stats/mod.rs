@@ -1,4 +1,8 @@
 //! Statistics that know nothing of games or files.
 
+pub mod elo;
 pub mod growth;
+pub mod interval;
+pub mod paired;
+pub mod spread;
 pub mod tally;

@@ -54,6 +54,11 @@ impl Metric {
         Self::new("heap", "Peak heap", "bytes", Scale::Memory)
     }
 
+    /// A number that a user's program reports, of which only the name is known.
+    pub(crate) fn reported(name: &str) -> Self {
+        Self::number(name, name, "")
+    }
+
     /// Puts it in the terminal's table and in the report's findings.
     /// A kind that marks no metric so has all of them there.
     pub fn headline(self) -> Self {

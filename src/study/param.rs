@@ -109,6 +109,10 @@ impl Param {
         }
     }
 
+    pub(crate) fn has_derived_default(&self) -> bool {
+        matches!(self.default, Fallback::Derived(..))
+    }
+
     pub(crate) fn default_text(&self) -> String {
         match &self.default {
             Fallback::Fixed(value) => value.to_string(),

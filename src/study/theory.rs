@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Metric, Scale};
+
 /// Exact answers for one cell, which the report sets beside the simulated ones.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,5 +45,17 @@ impl Theory {
     pub fn note(mut self, sentence: impl Display) -> Self {
         self.notes.push(sentence.to_string());
         self
+    }
+
+    /// The true chance that a metric is a whole number from `low` to `high`, where that is known.
+    pub(crate) fn share(&self, metric: &Metric, low: f64, high: f64) -> Option<f64> {
+        if metric.scale == Scale::YesNo {
+            return self
+                .means
+                .get(&metric.name)
+                .map(|&yes| if low == 1.0 { yes } else { 1.0 - yes });
+        }
+        let shares = self.shares.get(&metric.name).filter(|_| low >= 0.0)?;
+        Some(shares.get(low.ceil() as usize..=high as usize)?.iter().sum())
     }
 }

@@ -1,0 +1,54 @@
+//! `play`: one game in the terminal.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use crate::config;
+use crate::console::note;
+use crate::error::{Error, Exit, Result, unknown};
+use crate::experiment::Registry;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// ladders, snake, checkers or hex
+    game: String,
+    /// In turn order: human, or an agent
+    #[arg(value_name = "SEAT")]
+    seats: Vec<String>,
+    /// A parameter or an agent's setting: side=7 or mcts.playouts=5000
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// A config whose parameters and agents to use
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The seed of the dice, the apples and the agents [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+    let games = &registry.playables;
+    let playable = games.iter().find(|playable| playable.name.eq_ignore_ascii_case(&args.game));
+    let playable = playable.ok_or_else(|| {
+        Error::new(unknown("game", &args.game, games.iter().map(|game| game.name)))
+    })?;
+    let mut seats: Vec<&str> = args.seats.iter().map(String::as_str).collect();
+    if seats.len() > playable.max_seats {
+        return Err(Error::new(format!(
+            "{} seats at most {}, not {}",
+            playable.name,
+            playable.max_seats,
+            seats.len()
+        )));
+    }
+    let wanted = if seats.is_empty() { playable.default_seats.len() } else { playable.min_seats };
+    seats.extend(playable.default_seats.iter().take(wanted).skip(seats.len()));
+    let seed = args.seed.unwrap_or_else(|| {
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
+    });
+    let sitting = config::sitting(playable, args.config.as_deref(), &seats, &args.set, seed)?;
+    if args.seed.is_none() {
+        note!("To play this game again, add --seed {seed}");
+    }
+    (playable.play)(&sitting)
+}

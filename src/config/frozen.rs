@@ -1,0 +1,54 @@
+//! The `[frozen]` table, which ties a copy of a config to its folder and its inputs as they were.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::node::{Checked, Node};
+
+const PREAMBLE: &str =
+    "\n# Added by `ludometer submit`: where paths start, and what each input held.\n";
+
+pub struct Frozen<'a> {
+    pub folder: PathBuf,
+    inputs: &'a Node,
+}
+
+/// `text` with the table added.
+pub fn freeze(text: &str, folder: &Path, hashes: &BTreeMap<PathBuf, u128>) -> String {
+    let quoted = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref()).to_string();
+    let inputs =
+        hashes.iter().map(|(path, hash)| format!("    [{}, \"{hash:032x}\"],\n", quoted(path)));
+    let inputs: String = inputs.collect();
+    format!("{text}{PREAMBLE}[frozen]\nfolder = {}\ninputs = [\n{inputs}]\n", quoted(folder))
+}
+
+/// The config as its author wrote it.
+pub fn original(text: &str) -> &str {
+    text.rsplit_once(PREAMBLE).map_or(text, |(original, _)| original)
+}
+
+impl<'a> Frozen<'a> {
+    pub fn read(table: &'a Node) -> Checked<Self> {
+        let [folder, inputs] = table.fields("key", ["folder", "inputs"])?;
+        Ok(Self {
+            folder: table.needs("folder", folder)?.text()?.into(),
+            inputs: table.needs("inputs", inputs)?,
+        })
+    }
+
+    pub fn check(&self, hashes: &BTreeMap<PathBuf, u128>) -> Checked<()> {
+        for input in self.inputs.one_or_many() {
+            let [path, hash] = input.one_or_many() else {
+                return Err(input.expected("a path and a hash"));
+            };
+            let now = hashes.get(Path::new(path.text()?)).map(|hash| format!("{hash:032x}"));
+            if now.as_deref() != Some(hash.text()?) {
+                let path = path.text()?;
+                return Err(input.place.fault(format!(
+                    "{path} has changed since this run was submitted; submit it again"
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! The files that one config's results depend on, each read and hashed once.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::error::{Error, Result};
+use crate::input;
+
+pub struct Files {
+    /// The config's folder, absolute.
+    pub folder: PathBuf,
+    /// Where results go. It changes with every run, so it is never an input.
+    out: Option<PathBuf>,
+    /// Values given on the command line, where a path may start from the current folder.
+    typed: Vec<String>,
+    texts: RefCell<BTreeMap<PathBuf, Arc<str>>>,
+    hashes: RefCell<BTreeMap<PathBuf, u128>>,
+}
+
+impl Files {
+    pub fn new(folder: PathBuf, out: Option<&Path>, typed: Vec<String>) -> Self {
+        let out = out.and_then(|out| out.canonicalize().ok());
+        Self { folder, out, typed, texts: RefCell::default(), hashes: RefCell::default() }
+    }
+
+    /// A text file and its hash.
+    pub(super) fn read(&self, name: &str) -> Result<(Arc<str>, u128)> {
+        let mut path = self.folder.join(name);
+        if !path.exists() && self.typed.iter().any(|typed| typed == name) {
+            path = std::path::absolute(name)?;
+        }
+        if let Some(text) = self.texts.borrow().get(&path) {
+            return Ok((text.clone(), self.hashes.borrow()[&path]));
+        }
+        // A checkout with Windows line ends holds the same board, and must play the same games.
+        let text: Arc<str> = input::read_text(&path)?.replace("\r\n", "\n").into();
+        let hash = xxh3_128(text.as_bytes());
+        self.texts.borrow_mut().insert(path.clone(), text.clone());
+        self.hashes.borrow_mut().insert(path, hash);
+        Ok((text, hash))
+    }
+
+    /// The hash of a file of any size, or of all that is in a folder.
+    pub fn hash(&self, path: &Path) -> Result<u128> {
+        let path = self.folder.join(path);
+        if let Some(&hash) = self.hashes.borrow().get(&path) {
+            return Ok(hash);
+        }
+        let mut hasher = Xxh3::new();
+        self.feed(&path, &mut hasher)
+            .map_err(|error| Error::new(format!("cannot read {}: {error}", path.display())))?;
+        self.hashes.borrow_mut().insert(path, hasher.digest128());
+        Ok(hasher.digest128())
+    }
+
+    fn feed(&self, path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
+        let about = fs::metadata(path)?;
+        if about.is_file() {
+            hasher.update(&about.len().to_le_bytes());
+            let (mut file, mut chunk) = (File::open(path)?, vec![0; 1 << 16]);
+            while let read @ 1.. = file.read(&mut chunk)? {
+                hasher.update(&chunk[..read]);
+            }
+        } else if about.is_dir() {
+            let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.file_name()));
+            let mut names = entries.collect::<io::Result<Vec<_>>>()?;
+            names.sort();
+            for name in names {
+                let entry = path.join(&name);
+                // Running a program can change these without changing what it does.
+                let is_incidental = name.as_encoded_bytes().starts_with(b".")
+                    || name == "__pycache__"
+                    || self.out.is_some() && entry.canonicalize().ok() == self.out;
+                if !is_incidental {
+                    hasher.update(name.as_encoded_bytes());
+                    self.feed(&entry, hasher)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Each file or folder met so far, with its hash.
+    pub fn hashes(&self) -> BTreeMap<PathBuf, u128> {
+        self.hashes.borrow().clone()
+    }
+}

@@ -1,0 +1,190 @@
+//! The CSV files of a run folder. Their names and columns are kept for good.
+
+use std::io::{self, Write};
+
+use super::Analysis;
+use super::digest::Digest;
+use super::results::Results;
+use super::sheet::{Lead, Sheet};
+use crate::stats::tally::Bin;
+use crate::study::{Metric, Value};
+
+type Table = fn(&Analysis, &mut dyn Write) -> io::Result<()>;
+
+const SUMMARY: &str =
+    "metric,unit,count,failed,mean,sd,ci_low,ci_high,min,p05,p25,median,p75,p95,max,exact";
+
+/// Each file that this run has, and what writes it.
+pub fn all(analysis: &Analysis) -> Vec<(&'static str, Table)> {
+    let mut tables: Vec<(&str, Table)> = vec![
+        ("summary.csv", |analysis, out| summary(analysis.results, out, false)),
+        ("trials.csv", |analysis, out| trials(analysis.results, out, false)),
+        ("histogram.csv", |analysis, out| histogram(analysis.results, out)),
+        ("facts.csv", |analysis, out| facts(analysis.results, out)),
+        ("comparisons.csv", comparisons),
+        ("measurements.csv", |analysis, out| summary(analysis.results, out, true)),
+        ("samples.csv", |analysis, out| trials(analysis.results, out, true)),
+        ("claims.csv", claims),
+        ("failures.csv", |analysis, out| failures(analysis.results, out)),
+    ];
+    tables.retain(|(name, _)| *name != "trials.csv" || analysis.results.study.rows);
+    tables
+}
+
+/// The cell's metrics that are measured, or those that are not.
+fn digests<'a>(
+    results: &'a Results,
+    cell: usize,
+    measured: bool,
+) -> impl Iterator<Item = (&'a Metric, &'a Digest)> {
+    let metrics = results.metrics.iter().filter(move |metric| metric.is_measured() == measured);
+    metrics.filter_map(move |metric| Some((metric, results.digest(cell, &metric.name)?)))
+}
+
+fn summary(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, results.study, SUMMARY.split(','))?;
+    for (index, cell) in results.cells.iter().enumerate() {
+        let lead = Lead::of_cell(results.study, index);
+        for (metric, digest) in digests(results, index, measured) {
+            let spread = digest.spread.as_ref().map_or([None; 7], |spread| {
+                [
+                    spread.min,
+                    spread.p05,
+                    spread.p25,
+                    spread.median,
+                    spread.p75,
+                    spread.p95,
+                    spread.max,
+                ]
+                .map(Some)
+            });
+            sheet
+                .begin(&lead)?
+                .text(&metric.name)?
+                .text(&metric.unit)?
+                .count(digest.count)?
+                .count(cell.failed)?;
+            sheet.numbers([digest.mean(), digest.sd, digest.estimate.low, digest.estimate.high])?;
+            sheet.numbers(spread)?.numbers([digest.exact])?.end()?;
+        }
+    }
+    sheet.finish()
+}
+
+/// `trials.csv`, or with `measured`, `samples.csv`.
+fn trials(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<()> {
+    let metrics = results
+        .metrics
+        .iter()
+        .filter(|metric| metric.is_measured() == measured && !metric.is_derived());
+    let names: Vec<&str> = metrics.map(|metric| metric.name.as_str()).collect();
+    let header =
+        ["trial"].into_iter().chain(measured.then_some("host")).chain(names.iter().copied());
+    let mut sheet = Sheet::new(out, results.study, header)?;
+    for (index, cell) in results.cells.iter().enumerate() {
+        let Some(rows) = cell.rows.as_ref().filter(|_| !(measured && names.is_empty())) else {
+            continue;
+        };
+        let lead = Lead::of_cell(results.study, index);
+        let columns: Vec<_> = names.iter().map(|&name| rows.columns.get(name)).collect();
+        for (row, host) in rows.ran_on.iter().enumerate() {
+            let Some(host) = host else { continue };
+            sheet.begin(&lead)?.count(row as u64 + 1)?;
+            if measured {
+                sheet.text(&rows.hosts[usize::from(*host)])?;
+            }
+            sheet.numbers(columns.iter().map(|column| column.map(|values| values[row])))?.end()?;
+        }
+    }
+    sheet.finish()
+}
+
+fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, results.study, "metric,low,high,count,exact_share".split(','))?;
+    for cell in 0..results.cells.len() {
+        let lead = Lead::of_cell(results.study, cell);
+        for (metric, digest) in digests(results, cell, false) {
+            for bin in &digest.bins {
+                let Bin { low, high, count } = *bin;
+                sheet
+                    .begin(&lead)?
+                    .text(&metric.name)?
+                    .numbers([Some(low), Some(high)])?
+                    .count(count)?;
+                sheet
+                    .numbers([results.study.cells[cell].theory.share(metric, low, high)])?
+                    .end()?;
+            }
+        }
+    }
+    sheet.finish()
+}
+
+fn facts(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, results.study, ["fact", "value"])?;
+    for (index, cell) in results.study.cells.iter().enumerate() {
+        let lead = Lead::of_cell(results.study, index);
+        for (name, _) in &results.study.facts {
+            sheet
+                .begin(&lead)?
+                .text(name)?
+                .text(cell.theory.facts.get(name).map_or("", String::as_str))?
+                .end()?;
+        }
+    }
+    sheet.finish()
+}
+
+fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+    let study = analysis.results.study;
+    let header = "metric,over,level_a,level_b,count,difference,ci_low,ci_high,p_value";
+    let mut sheet = Sheet::new(out, study, header.split(','))?;
+    for comparison in &analysis.comparisons {
+        let (pair, difference) = (comparison.pair, &comparison.difference);
+        sheet.begin(&Lead::shared(study, &[pair.a, pair.b], pair.over))?;
+        sheet.text(&comparison.metric.name)?.text(&study.factors[pair.over].name)?;
+        for cell in [pair.a, pair.b] {
+            sheet.text(
+                &study.cells[cell].level(pair.over).map(Value::to_string).unwrap_or_default(),
+            )?;
+        }
+        let (low, high) = difference.interval.map(|interval| (interval.low, interval.high)).unzip();
+        sheet
+            .count(difference.count)?
+            .numbers([difference.mean, low, high, difference.p_value])?
+            .end()?;
+    }
+    sheet.finish()
+}
+
+fn claims(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+    let study = analysis.results.study;
+    let mut sheet = Sheet::new(
+        out,
+        study,
+        "metric,over,claim,verdict,best,plausible,exponent,base,note".split(','),
+    )?;
+    for ruling in &analysis.rulings {
+        let (spec, growth) = (ruling.spec, &ruling.growth);
+        let plausible: Vec<String> = growth.plausible.iter().map(ToString::to_string).collect();
+        sheet.begin(&Lead::shared(study, &ruling.cells, spec.over))?;
+        sheet.text(&spec.metric)?.text(&study.factors[spec.over].name)?.text(&spec.text)?;
+        sheet.text(&ruling.judgement.verdict.to_string())?;
+        sheet
+            .text(&growth.best.map(|class| class.to_string()).unwrap_or_default())?
+            .text(&plausible.join("|"))?;
+        sheet.numbers([growth.exponent, growth.base])?.text(&ruling.judgement.note)?.end()?;
+    }
+    sheet.finish()
+}
+
+fn failures(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, results.study, ["trial", "error"])?;
+    for (index, cell) in results.cells.iter().enumerate() {
+        let lead = Lead::of_cell(results.study, index);
+        for (trial, error) in &cell.failures {
+            sheet.begin(&lead)?.count(*trial)?.text(error)?.end()?;
+        }
+    }
+    sheet.finish()
+}

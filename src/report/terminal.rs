@@ -1,0 +1,93 @@
+//! The short form of a report, for the terminal.
+
+use crossterm::style::Color;
+
+use super::results::Results;
+use super::{Analysis, wording};
+use crate::console::{counted, outln, paint, print_columns, warning};
+use crate::stats::growth::Verdict;
+use crate::study::{Metric, Value};
+
+const MAX_ROWS: usize = 40;
+const MAX_METRICS: usize = 5;
+const MAX_ERROR_LINES: usize = 6;
+
+pub fn print(analysis: &Analysis) {
+    let results = analysis.results;
+    let metrics: Vec<&Metric> = results.headlines().into_iter().take(MAX_METRICS).collect();
+    outln!();
+    print_columns(&if results.varying.is_empty() {
+        lone_cell(results)
+    } else {
+        swept(results, &metrics)
+    });
+    if let Some(more @ 1..) = results.cells.len().checked_sub(MAX_ROWS) {
+        outln!("  … and {} in summary.csv", counted(more as u64, "more cell"));
+    }
+    for sentence in
+        super::findings::known(results).into_iter().chain(super::findings::rates(results))
+    {
+        outln!("  {sentence}");
+    }
+    for ruling in analysis.rulings.iter().take(MAX_ROWS) {
+        let colour = match ruling.judgement.verdict {
+            Verdict::Supported => Color::Green,
+            Verdict::Refuted => Color::Red,
+            Verdict::Inconclusive => Color::Yellow,
+        };
+        outln!("\n  {}: {}", paint(ruling.judgement.verdict, colour), ruling.statement(results));
+        outln!("    {}", ruling.judgement.note);
+    }
+    if let Some(more @ 1..) = analysis.rulings.len().checked_sub(MAX_ROWS) {
+        outln!("  … and {} in claims.csv", counted(more as u64, "more verdict"));
+    }
+    outln!();
+    for caveat in &analysis.caveats {
+        // A child's last words matter most at their end, and may hold control codes.
+        let lines: Vec<String> =
+            caveat.lines().map(|line| line.replace(char::is_control, " ")).collect();
+        let tail = &lines[lines.len().saturating_sub(MAX_ERROR_LINES).max(1)..];
+        warning!("{}", [&lines[..1], tail].concat().join("\n    "));
+    }
+}
+
+fn lone_cell(results: &Results) -> Vec<Vec<String>> {
+    let row = |metric: &Metric| {
+        let digest = results.digest(0, &metric.name)?;
+        let exact = digest
+            .exact
+            .map(|exact| format!("exactly {}", wording::exact(metric, exact, digest.estimate)));
+        let estimate = wording::estimate(metric, digest.estimate) + &wording::unit_word(metric);
+        Some(vec![metric.name.clone(), estimate, exact.unwrap_or_default()])
+    };
+    results.headlines().into_iter().filter_map(row).collect()
+}
+
+fn swept(results: &Results, metrics: &[&Metric]) -> Vec<Vec<String>> {
+    let shown = 0..results.cells.len().min(MAX_ROWS);
+    let mut columns: Vec<Vec<String>> = Vec::new();
+    let mut column = |heading: &str, field: &dyn Fn(usize) -> Option<String>| {
+        let fields: Vec<Option<String>> = shown.clone().map(field).collect();
+        if fields.iter().any(Option::is_some) {
+            columns.push(
+                [heading.to_owned()]
+                    .into_iter()
+                    .chain(fields.into_iter().map(Option::unwrap_or_default))
+                    .collect(),
+            );
+        }
+    };
+    for &factor in &results.varying {
+        column(&results.study.factors[factor].name, &|cell| {
+            results.study.cells[cell].level(factor).map(Value::to_string)
+        });
+    }
+    for metric in metrics {
+        let digest = |cell| results.digest(cell, &metric.name);
+        column(&metric.name, &|cell| Some(wording::estimate(metric, digest(cell)?.estimate)));
+        column("exactly", &|cell| {
+            Some(wording::exact(metric, digest(cell)?.exact?, digest(cell)?.estimate))
+        });
+    }
+    (0..=shown.end).map(|row| columns.iter().map(|column| column[row].clone()).collect()).collect()
+}

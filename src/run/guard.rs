@@ -1,0 +1,38 @@
+//! Turning a panic in an experiment's code into an error.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use crate::error::{Error, Result};
+
+thread_local! {
+    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+    static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Keeps panics under [`guarded`] off the terminal. Others are printed as ever.
+pub fn install() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_GUARDED.get() {
+                return usual(panic);
+            }
+            let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+            LAST_PANIC.set(format!(
+                "panicked{place}: {}",
+                panic.payload_as_str().unwrap_or("no message")
+            ));
+        }));
+    });
+}
+
+#[inline]
+pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    IS_GUARDED.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_GUARDED.set(false);
+    result.unwrap_or_else(|_| Err(Error::failure(LAST_PANIC.take())))
+}

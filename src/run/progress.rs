@@ -1,0 +1,57 @@
+//! Showing how far a run has come: a bar on a terminal, and an occasional line in a log.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+
+use crate::console::{grouped, note};
+
+const REDRAW_EVERY: Duration = Duration::from_millis(200);
+const LOG_EVERY: Duration = Duration::from_secs(15);
+
+/// Does `work` while showing how many of `total` trials are `done`.
+pub fn watch<T>(total: u64, done: &AtomicU64, work: impl FnOnce() -> T) -> T {
+    let (still_working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let bar = ProgressBar::new(total).with_style(style());
+            let mut logged = Instant::now();
+            while finished.recv_timeout(REDRAW_EVERY) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position(done.load(Ordering::Relaxed));
+                if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {
+                    note!("  {}", status(bar.position(), total, bar.elapsed()));
+                    logged = Instant::now();
+                }
+            }
+            bar.finish_and_clear();
+        });
+        let _dropped_at_the_end = still_working;
+        work()
+    })
+}
+
+fn style() -> ProgressStyle {
+    let style =
+        ProgressStyle::with_template("  [{bar:20}] {status}").expect("the template is valid");
+    style.progress_chars("=> ").with_key(
+        "status",
+        |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = out.write_str(&status(state.pos(), state.len().unwrap_or(0), state.elapsed()));
+        },
+    )
+}
+
+/// Cells take turns, so the rate so far is the best guess of the rate to come.
+fn status(done: u64, total: u64, elapsed: Duration) -> String {
+    let rate = done as f64 / elapsed.as_secs_f64();
+    let counts = format!("{} of {}", grouped(done), grouped(total));
+    match Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate) {
+        Ok(left) if rate >= 10.0 => {
+            format!("{counts}, {}/s, {} left", grouped(rate as u64), HumanDuration(left))
+        }
+        Ok(left) => format!("{counts}, {rate:.2}/s, {} left", HumanDuration(left)),
+        Err(_) => counts,
+    }
+}

@@ -1,0 +1,51 @@
+//! A match's scores as a difference in Elo rating.
+
+use super::interval::Interval;
+use super::tally::Moments;
+
+/// The lead that gives an expected `score`. A score of 0 or 1 has none.
+pub fn lead(score: f64) -> Option<f64> {
+    (0.0 < score && score < 1.0).then(|| 400.0 * libm::log10(score / (1.0 - score)))
+}
+
+/// The 95% bounds on the lead, from the scores of pairs of games. A clean sweep has only one.
+pub fn bounds(scores: &Moments) -> (Option<f64>, Option<f64>) {
+    // Where all pairs ended alike, or nearly all at an extreme, their spread says too little. Wilson's
+    // interval assumes the most spread that scores from 0 to 1 can have.
+    let student =
+        Interval::of_mean(scores).filter(|t| 0.0 < t.low && t.low < t.high && t.high < 1.0);
+    let interval = student.unwrap_or_else(|| Interval::of_share(scores.mean, scores.count));
+    (lead(interval.low), lead(interval.high))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::tally::Tally;
+
+    fn scores(wins: u64, draws: u64, losses: u64) -> Moments {
+        let mut tally = Tally::default();
+        [(1.0, wins), (0.5, draws), (0.0, losses)]
+            .into_iter()
+            .for_each(|(score, times)| tally.add(score, times));
+        tally.moments()
+    }
+
+    #[test]
+    fn the_lead_and_its_margin_match_fastchess() {
+        let scores = scores(136, 111, 96);
+        let (low, high) = bounds(&scores);
+        assert!((lead(scores.mean).unwrap() - 40.70).abs() < 0.005);
+        // fastchess has 30.43, from the normal quantile and the population's variance.
+        let margin = 30.43 * (1.9669 / 1.96) * (343.0f64 / 342.0).sqrt();
+        assert!(((high.unwrap() - low.unwrap()) / 2.0 - margin).abs() < 0.02);
+    }
+
+    #[test]
+    fn a_clean_sweep_gives_one_bound_and_all_draws_give_two() {
+        let (low, high) = bounds(&scores(100, 0, 0));
+        assert!((low.unwrap() - 566.2).abs() < 0.1 && high.is_none());
+        let (low, high) = bounds(&scores(0, 100, 0));
+        assert!(low.unwrap() < -50.0 && high.unwrap() > 50.0);
+    }
+}

@@ -1,0 +1,62 @@
+//! Differences between two treatments that met the same worlds.
+
+use super::interval::{Interval, p_value};
+use super::tally::Tally;
+
+pub struct Difference {
+    pub count: u64,
+    pub mean: Option<f64>,
+    pub interval: Option<Interval>,
+    /// From Student's paired test. A constant difference has none.
+    pub p_value: Option<f64>,
+}
+
+/// `b - a`, over the trials where neither is NaN.
+pub fn compare(a: &[f64], b: &[f64]) -> Difference {
+    let differences =
+        a.iter().zip(b).map(|(a, b)| b - a).filter(|difference| difference.is_finite());
+    let moments = differences.collect::<Tally>().moments();
+    let error = moments.standard_error().filter(|&error| error > 0.0 && error.is_finite());
+    Difference {
+        count: moments.count,
+        mean: (moments.count > 0).then_some(moments.mean),
+        interval: Interval::of_mean(&moments),
+        p_value: error.map(|error| p_value(moments.mean / error, moments.count - 1)),
+    }
+}
+
+/// Holm's correction, which keeps the chance of any false finding among them at the level read.
+pub fn correct(mut p_values: Vec<&mut f64>) {
+    p_values.sort_by(|a, b| a.total_cmp(b));
+    let mut floor: f64 = 0.0;
+    for (remaining, p_value) in (1..=p_values.len()).rev().zip(p_values) {
+        floor = floor.max(*p_value * remaining as f64).min(1.0);
+        *p_value = floor;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn students_sleep_data_give_the_published_test() {
+        let a = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0, f64::NAN];
+        let b = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4, 9.0];
+        let difference = compare(&a, &b);
+        let interval = difference.interval.unwrap();
+        assert_eq!(difference.count, 10);
+        assert!(
+            (interval.low - 0.700_114).abs() < 1e-6 && (interval.high - 2.459_886).abs() < 1e-6
+        );
+        assert!((difference.p_value.unwrap() - 0.002_833).abs() < 1e-6);
+        assert_eq!(compare(&[1.0, 2.0], &[3.0, 4.0]).p_value, None);
+    }
+
+    #[test]
+    fn holm_multiplies_by_rank_and_never_falls() {
+        let mut p_values = [0.04, 0.01, 0.03, 0.75];
+        correct(p_values.iter_mut().collect());
+        assert_eq!(p_values, [0.09, 0.04, 0.09, 0.75]);
+    }
+}

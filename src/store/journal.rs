@@ -1,0 +1,173 @@
+//! The journal's files: an index of what they hold, and a writer for one more.
+//!
+//! Each process appends to a file of its own, since shared appends race on network file systems.
+//! Nothing ever rewrites or truncates one.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use serde::de::DeserializeOwned;
+
+use super::folder::unique_stamp;
+use super::record::{self, Record, Topic};
+use crate::console::{counted, warning};
+use crate::error::{Error, Result};
+
+const EXTENSION: &str = "journal";
+
+/// Where everything is. Bodies stay on disk until they are asked for.
+#[derive(Default)]
+pub struct Journal {
+    files: Vec<PathBuf>,
+    cells: HashMap<String, Vec<Stored>>,
+    /// The lines that fail their checksum and that the user has not been told of: file and byte.
+    damage: Vec<(String, u64)>,
+    /// The file last read from. There can be more files than a process may have open.
+    open: Mutex<Option<(usize, File)>>,
+}
+
+pub struct Stored {
+    pub trials: Range<u64>,
+    pub topic: Topic,
+    file: usize,
+    body: Range<u64>,
+}
+
+impl Journal {
+    /// Oldest first.
+    pub(super) fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+        let listing = match fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            listing => listing.and_then(Iterator::collect::<io::Result<Vec<_>>>),
+        };
+        let paths =
+            listing.map_err(Error::io("read", folder))?.into_iter().map(|entry| entry.path());
+        let mut files: Vec<_> =
+            paths.filter(|path| path.extension().is_some_and(|end| end == EXTENSION)).collect();
+        files.sort();
+        Ok(files)
+    }
+
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        let mut journal = Self::default();
+        let mut told = HashSet::new();
+        for path in Self::files(folder)? {
+            journal.index(&path, &mut told).map_err(Error::io("read", &path))?;
+            journal.files.push(path);
+        }
+        journal.damage.retain(|place| !told.contains(place));
+        // The sort is stable, so of two records of the same trials the older comes first.
+        journal
+            .cells
+            .values_mut()
+            .for_each(|records| records.sort_by_key(|stored| stored.trials.start));
+        Ok(journal)
+    }
+
+    fn index(&mut self, path: &Path, told: &mut HashSet<(String, u64)>) -> io::Result<()> {
+        let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let (mut line, mut offset) = (Vec::new(), 0);
+        while let length @ 1.. = reader.read_until(b'\n', &mut line)? {
+            let content = line
+                .strip_suffix(b"\n")
+                .map(|content| content.strip_suffix(b"\r").unwrap_or(content));
+            match content.and_then(|content| Some((record::parse(content)?, content.len()))) {
+                Some(((head, _), _)) if head.topic == Topic::Damage => {
+                    told.insert((head.cell, head.first));
+                }
+                Some(((head, start), end)) => {
+                    let (trials, body) =
+                        (head.trials(), offset + start as u64..offset + end as u64);
+                    let stored = Stored { trials, topic: head.topic, file: self.files.len(), body };
+                    self.cells.entry(head.cell).or_default().push(stored);
+                }
+                None => self
+                    .damage
+                    .push((path.file_name().unwrap_or_default().to_string_lossy().into(), offset)),
+            }
+            offset += length as u64;
+            line.clear();
+        }
+        Ok(())
+    }
+
+    /// Warns of damage. With a `writer`, notes that it has, so that the warning comes only once.
+    pub fn warn_of_damage(&self, writer: Option<&Writer>) -> Result<()> {
+        if let Some((file, _)) = self.damage.first() {
+            let lines = counted(self.damage.len() as u64, "line");
+            warning!(
+                "the journal has {lines} damaged or cut short, first in {file}; `run` computes what is lost again"
+            );
+        }
+        let Some(writer) = writer else { return Ok(()) };
+        self.damage.iter().try_for_each(|(file, at)| {
+            writer.append(&Record::new(file, *at..*at, Topic::Damage, &()))
+        })
+    }
+
+    /// A cell's records, by their first trial.
+    pub fn records(&self, cell: &str) -> &[Stored] {
+        self.cells.get(cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// The tallies of just this block, from the attempt with the fewest failures, and that number.
+    pub fn block(&self, cell: &str, block: &Range<u64>) -> Option<(&Stored, u64)> {
+        let records = self.records(cell);
+        let from = records.partition_point(|stored| stored.trials.start < block.start);
+        let candidates =
+            records[from..].iter().take_while(|stored| stored.trials.start == block.start);
+        let attempts = candidates.filter_map(|stored| match stored.topic {
+            Topic::Tallies { failed } if stored.trials == *block => Some((stored, failed)),
+            _ => None,
+        });
+        attempts.min_by_key(|&(_, failed)| failed)
+    }
+
+    pub fn body<T: DeserializeOwned>(&self, stored: &Stored) -> Result<T> {
+        let path = &self.files[stored.file];
+        let read = || {
+            let mut open = self.open.lock().expect("reading does not panic");
+            let file = match &mut *open {
+                Some((index, file)) if *index == stored.file => file,
+                open => &mut open.insert((stored.file, File::open(path)?)).1,
+            };
+            let mut bytes = vec![0; (stored.body.end - stored.body.start) as usize];
+            file.seek(SeekFrom::Start(stored.body.start))?;
+            file.read_exact(&mut bytes)?;
+            Ok(serde_json::from_slice(&bytes)?)
+        };
+        read().map_err(Error::io("read", path))
+    }
+}
+
+/// Appends to this process's own file, which is made when there is first something to put in it.
+pub struct Writer {
+    path: PathBuf,
+    file: Mutex<Option<File>>,
+}
+
+impl Writer {
+    pub(super) fn new(folder: PathBuf) -> Self {
+        let host = gethostname::gethostname()
+            .to_string_lossy()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        Self {
+            path: folder.join(format!("{}-{host}.{EXTENSION}", unique_stamp())),
+            file: Mutex::default(),
+        }
+    }
+
+    /// Once this returns, the record survives any end of this process.
+    pub fn append(&self, record: &Record) -> Result<()> {
+        let mut file = self.file.lock().expect("writing does not panic");
+        let mut write = || match &mut *file {
+            Some(file) => file.write_all(&record.0),
+            None => file.insert(File::create_new(&self.path)?).write_all(&record.0),
+        };
+        write().map_err(Error::io("write", &self.path))
+    }
+}

@@ -1,0 +1,120 @@
+//! One line of the journal: `checksum TAB head TAB body`.
+//!
+//! The checksum is XXH3-64 of the rest, in hexadecimal. Head and body are JSON. The head alone
+//! says what is stored, so bodies are parsed only when they are needed.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::stats::tally::Tally;
+use crate::study::scene::Replay;
+
+const CHECKSUM_BYTES: usize = 17;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Head {
+    pub cell: String,
+    pub first: u64,
+    pub count: u64,
+    pub topic: Topic,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    /// The body pairs each metric with its values, with `null` for none. All these trials succeeded.
+    Rows {
+        host: String,
+    },
+    /// The body pairs each metric with its tally over one block of the grid, less the failed trials.
+    Tallies {
+        failed: u64,
+    },
+    /// The body is the error.
+    Failure,
+    Replay {
+        badness: Option<f64>,
+    },
+    /// The user has been told of the damaged line at byte `first` of the file named in `cell`.
+    Damage,
+}
+
+/// A line that is ready to append.
+pub struct Record(pub(super) Vec<u8>);
+
+impl Head {
+    pub fn trials(&self) -> Range<u64> {
+        self.first..self.first.saturating_add(self.count)
+    }
+}
+
+impl Record {
+    pub(super) fn new(cell: &str, trials: Range<u64>, topic: Topic, body: &impl Serialize) -> Self {
+        let head = Head {
+            cell: cell.to_owned(),
+            first: trials.start,
+            count: trials.end - trials.start,
+            topic,
+        };
+        let mut line = vec![0; CHECKSUM_BYTES];
+        serde_json::to_writer(&mut line, &head).expect("a head is plain data");
+        line.push(b'\t');
+        serde_json::to_writer(&mut line, body).expect("a body is plain data");
+        let checksum = checksum(&line[CHECKSUM_BYTES..]);
+        line[..CHECKSUM_BYTES].copy_from_slice(checksum.as_bytes());
+        line.push(b'\n');
+        Self(line)
+    }
+
+    /// NaN stands for no value.
+    pub fn rows(cell: &str, trials: Range<u64>, host: &str, columns: &[(&str, &[f64])]) -> Self {
+        let columns: Vec<_> =
+            columns.iter().map(|&(name, values)| (name, Compact(values))).collect();
+        Self::new(cell, trials, Topic::Rows { host: host.to_owned() }, &columns)
+    }
+
+    pub fn tallies(
+        cell: &str,
+        trials: Range<u64>,
+        failed: u64,
+        tallies: &[(&str, &Tally)],
+    ) -> Self {
+        Self::new(cell, trials, Topic::Tallies { failed }, &tallies)
+    }
+
+    pub fn failure(cell: &str, trial: u64, error: &str) -> Self {
+        Self::new(cell, trial..trial + 1, Topic::Failure, &error)
+    }
+
+    pub fn replay(cell: &str, trial: u64, badness: Option<f64>, replay: &Replay) -> Self {
+        Self::new(cell, trial..trial + 1, Topic::Replay { badness }, replay)
+    }
+}
+
+/// The head of a sound line without its line end, and where its body starts.
+pub(super) fn parse(line: &[u8]) -> Option<(Head, usize)> {
+    let (stated, rest) = line.split_at_checked(CHECKSUM_BYTES)?;
+    if stated != checksum(rest).as_bytes() {
+        return None;
+    }
+    let tab = rest.iter().position(|&byte| byte == b'\t')?;
+    Some((serde_json::from_slice(&rest[..tab]).ok()?, CHECKSUM_BYTES + tab + 1))
+}
+
+fn checksum(bytes: &[u8]) -> String {
+    format!("{:016x}\t", xxh3_64(bytes))
+}
+
+/// Writes whole numbers without a decimal point, which is shorter and far quicker.
+struct Compact<'a>(&'a [f64]);
+
+impl Serialize for Compact<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|&value| match value as i32 {
+            whole if f64::from(whole) == value => Some(whole.into()),
+            _ => serde_json::Number::from_f64(value),
+        }))
+    }
+}
