@@ -1,33 +1,16 @@
 //! `fit`, from a file on disk to what the user reads.
 
-use std::process::Command;
+mod common;
 
+use common::{Lab, Ran, in_repo};
 use serde_json::{Value, json};
 
-struct Outcome {
-    status: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-fn fit(csv: &str, args: &[&str]) -> Outcome {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("data.csv"), csv).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ludometer"));
-    let output =
-        command.current_dir(&folder).args(["fit", "data.csv"]).args(args).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome {
-        status: output.status.code(),
-        stdout: text(output.stdout),
-        stderr: text(output.stderr),
-    }
+fn fit(csv: &str, args: &[&str]) -> Ran {
+    Lab::new().write("data.csv", csv).ludometer(&[&["fit", "data.csv"], args].concat())
 }
 
 fn fit_json(csv: &str, args: &[&str]) -> Value {
-    let outcome = fit(csv, &[args, &["--json"]].concat());
-    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
-    serde_json::from_str(&outcome.stdout).unwrap()
+    serde_json::from_str(&fit(csv, &[args, &["--json"]].concat()).exits(0).stdout).unwrap()
 }
 
 /// A header, then the rows for each size from 16 to 16,384.
@@ -59,11 +42,10 @@ fn each_group_gets_its_class_and_verdict() {
 
 #[test]
 fn the_plain_output_gives_the_verdict_and_its_reason() {
-    let stdout = fit(&two_sorts(), &BY_SORT).stdout;
-    assert!(stdout.contains("divided by n log n"), "{stdout}");
-    assert!(stdout.ends_with(
-        "O(n log n) is refuted. The data grows like n^2. That is faster than n log n.\n"
-    ));
+    fit(&two_sorts(), &BY_SORT)
+        .exits(0)
+        .prints("divided by n log n")
+        .prints("O(n log n) is refuted. The data grows like n^2. That is faster than n log n.");
 }
 
 #[test]
@@ -88,13 +70,10 @@ fn an_exponential_has_a_base_and_no_exponent() {
 fn timings_need_more_evidence_than_counts_to_refute_a_claim() {
     let csv = sweep("n,time", |n| format!("{n},{}", n * u64::from(n.ilog2())));
     let args = ["--x", "n", "--y", "time", "--claim", "O(n)"];
-    let as_counts = fit(&csv, &args);
-    assert!(as_counts.stdout.contains("is refuted") && as_counts.stderr.contains("add --timing"));
-    let as_timings = fit(&csv, &[&args[..], &["--timing"]].concat()).stdout;
-    assert!(
-        as_timings.contains("is inconclusive") && as_timings.contains("rises from here"),
-        "{as_timings}"
-    );
+    fit(&csv, &args).prints("is refuted").warns("add --timing");
+    fit(&csv, &[&args[..], &["--timing"]].concat())
+        .prints("is inconclusive")
+        .prints("rises from here");
 }
 
 #[test]
@@ -114,16 +93,9 @@ fn hyperfines_commands_are_kept_apart() {
 
 #[test]
 fn too_few_sizes_are_inconclusive_and_empty_values_are_named() {
-    let outcome = fit(
-        "n,y\n1,1\n2,\n10,10\n100,100\n",
-        &["--x", "n", "--y", "y", "--claim", "O(n)", "--json"],
-    );
-    assert!(outcome.stdout.contains(r#""verdict": "inconclusive""#));
-    assert!(
-        outcome.stderr.contains("Too few sizes: 3") && outcome.stderr.contains("line 3"),
-        "{}",
-        outcome.stderr
-    );
+    let args = ["--x", "n", "--y", "y", "--claim", "O(n)", "--json"];
+    let ran = fit("n,y\n1,1\n2,\n10,10\n100,100\n", &args);
+    ran.prints(r#""verdict": "inconclusive""#).warns("Too few sizes: 3").warns("line 3");
 }
 
 #[test]
@@ -141,8 +113,24 @@ fn bad_input_is_refused_with_its_place() {
         ("n,y\n1,2\n", "O(n!)", "n log n, n^1.5, n^2"),
     ];
     for (csv, claim, message) in cases {
-        let outcome = fit(csv, &["--x", "n", "--y", "y", "--claim", claim]);
-        assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(2), ""));
-        assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
+        let ran = fit(csv, &["--x", "n", "--y", "y", "--claim", claim]);
+        assert_eq!(ran.exits(2).warns(message).stdout, "");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_sorting_examples_counts_support_its_claims_and_fit_agrees() {
+    let (lab, example) = (Lab::new(), in_repo("examples/sorts"));
+    let sizes = "n=[16, 32, 64, 128, 256, 512, 1024]";
+    lab.ludometer(&["run", example.to_str().unwrap(), "--trials", "3", "--set", sizes]).exits(0);
+    let mut claims = lab.csv("results/sorts/claims.csv");
+    claims.retain(|claim| claim.text("metric") == "comparisons");
+    let verdicts: Vec<_> =
+        claims.iter().map(|claim| [claim.text("best"), claim.text("verdict")]).collect();
+    assert_eq!(verdicts, [["n^2", "supported"], ["n log n", "supported"]]);
+
+    let trials = lab.read("results/sorts/trials.csv");
+    let groups = fit_json(&trials, &["--x", "n", "--y", "comparisons", "--by", "sort"]);
+    assert_eq!([&groups[0]["best"], &groups[1]["best"]], ["n^2", "n log n"]);
 }

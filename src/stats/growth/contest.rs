@@ -166,7 +166,7 @@ impl<'a> Contest<'a> {
         };
         let reach = BASE_PRECISION.max(MARGIN.sqrt() * self.rate.error);
         let (low, high) = (rate.min(self.rate.value) - reach, rate.max(self.rate.value) + reach);
-        Some((exp(rate), exp(low)..=exp(high)))
+        Some((exp(rate), exp(low.max(0.0))..=exp(high)))
     }
 
     /// A power of n that belongs to no class and fits clearly better than them all, as n^1.585 does

@@ -44,7 +44,7 @@ pub struct Point {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
     points: Vec<Point>,
-    /// For repeated timings, the fastest at each size. Otherwise the same as `points`.
+    /// For repeated timings, the lower quartile at each size. Otherwise the same as `points`.
     undisturbed: Vec<Point>,
     pub(super) noise: Noise,
 }
@@ -72,7 +72,9 @@ impl Series {
         let mut series = Series::of_means(points, noise);
         if noise == Noise::Timing && series.points.len() == sizes.len() {
             for (point, (_, values)) in series.undisturbed.iter_mut().zip(&sizes) {
-                point.mean = values.iter().copied().find(|&value| value > 0.0).unwrap_or(0.0);
+                let quartile = values[(values.len() - 1) / 4];
+                // A clock too coarse to see some repeats says nothing by its zeros.
+                point.mean = if quartile > 0.0 { quartile } else { point.mean };
             }
         }
         series
