@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// The files that depend on nothing but the config and the seed.
-pub const REPRODUCIBLE: [&str; 5] = ["summary.csv", "trials.csv", "histogram.csv", "facts.csv", "comparisons.csv"];
+pub const REPRODUCIBLE: [&str; 5] =
+    ["summary.csv", "trials.csv", "histogram.csv", "facts.csv", "comparisons.csv"];
 
 /// A scratch folder, deleted when dropped. Commands start in it.
 pub struct Lab(tempfile::TempDir);
@@ -62,7 +63,12 @@ impl Lab {
     /// Runs with `input` on standard input.
     pub fn piped(&self, args: &[&str], input: &str) -> Ran {
         let mut command = self.command(args);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // The game may end before it has read everything.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
@@ -80,7 +86,10 @@ impl Lab {
 
     pub fn csv(&self, name: &str) -> Vec<Row> {
         let text = self.read(name);
-        csv::Reader::from_reader(text.as_bytes()).deserialize().map(|row| Row(row.unwrap())).collect()
+        csv::Reader::from_reader(text.as_bytes())
+            .deserialize()
+            .map(|row| Row(row.unwrap()))
+            .collect()
     }
 
     /// The one row of a table of `results/x` that has these fields.
@@ -94,7 +103,10 @@ impl Lab {
     /// The text of a run folder's reproducible files.
     pub fn reproducible(&self, folder: &str) -> Vec<Option<String>> {
         assert!(self.path(folder).join("summary.csv").exists(), "{folder} has no summary");
-        REPRODUCIBLE.iter().map(|name| fs::read_to_string(self.path(folder).join(name)).ok()).collect()
+        REPRODUCIBLE
+            .iter()
+            .map(|name| fs::read_to_string(self.path(folder).join(name)).ok())
+            .collect()
     }
 }
 
@@ -126,7 +138,11 @@ impl Ran {
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 

@@ -61,17 +61,19 @@ impl Setup {
     }
 }
 
-/// Declares the board and the rules, and between them the `players` if they are a parameter.
-pub(super) fn with_params(kind: Kind, has_players: bool) -> Kind {
+/// Declares the parameters of a race. Studies and `play` differ in the defaults of two of them.
+pub(super) fn with_params(kind: Kind, players: i64, orders: [&str; 2]) -> Kind {
     let board = "classic, althoen, forks, or the path of a TOML, CSV or JSON board";
-    let players = Param::int("players", 2, 1..=MAX_PLAYERS as i64).about("Pieces in the race");
-    let kind = kind.param(Param::text("board", "classic").about(board));
-    if has_players { kind.param(players) } else { kind }
-        .param(
-            Param::choice("finish", &Finish::NAMES)
-                .about("A roll past the last square is forfeited, wins, or walks back"),
-        )
+    let finish = "A roll past the last square is forfeited, wins, or walks back";
+    let goal = "The last square of a CSV board";
+    let order = "Seat 1 starts (fixed), or the highest roll does (rolled)";
+    let policy = "How players choose at forks";
+    kind.param(Param::text("board", "classic").about(board))
+        .param(Param::int("players", players, 1..=MAX_PLAYERS as i64).about("Pieces in the race"))
+        .param(Param::choice("finish", &Finish::NAMES).about(finish))
         .param(Param::int("faces", 6, 1..=MAX_FACES.into()).about("Faces of the die"))
         .param(Param::flag("extra_roll", false).about("The top face rolls again"))
-        .param(Param::int("goal", 100, 1..=MAX_GOAL.into()).about("The last square of a CSV board"))
+        .param(Param::int("goal", 100, 1..=MAX_GOAL.into()).about(goal))
+        .param(Param::choice("order", &orders).about(order))
+        .param(Param::choice("policy", &Policy::NAMES).about(policy).treatment())
 }

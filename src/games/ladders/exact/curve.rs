@@ -4,10 +4,13 @@
 //! there on the curve is a geometric tail, so even a very long game takes few turns to follow.
 
 use super::means::Means;
+use super::shortest::fewest_turns;
+use crate::games::ladders::board::State;
 use crate::games::ladders::model::{Model, Status};
 
 /// Moves followed, which is a few seconds' worth.
 const MAX_WORK: u64 = 3_000_000_000;
+const MAX_STATES: State = 250_000;
 const MAX_TURNS: usize = 1_000_000;
 /// A share too small to change a sum in double precision.
 const NEGLIGIBLE: f64 = 1e-17;
@@ -59,16 +62,17 @@ impl Curve {
         if model.status(model.start) == Status::Trapped {
             return Some(Self { head: vec![Turn { trapped: 1.0, ..Turn::default() }] });
         }
-        let fewest_rolls = model.rolls_to_win()[model.start as usize];
-        if u64::from(fewest_rolls) * u64::from(model.states()) > MAX_WORK {
+        let fewest_rolls = || u64::from(model.rolls_to_win()[model.start as usize]);
+        if model.states() > MAX_STATES || fewest_rolls() * u64::from(model.states()) > MAX_WORK {
             return None;
         }
+        let fewest_turns = fewest_turns(model)?;
         let mut flow = Flow::new(model, clock);
         let (mut head, mut won) = (Vec::<Turn>::new(), 0.0);
         while flow.work < MAX_WORK && head.len() < MAX_TURNS {
             let is_check = head.len() % TURNS_BETWEEN_CHECKS == 1;
             let before = is_check.then(|| (flow.due[0].clone(), head[head.len() - 1]));
-            let turn = flow.turn(won == 0.0);
+            let turn = flow.turn(head.len() as u64 + 1 == fewest_turns);
             head.push(turn);
             won += turn.won;
             let is_spent = turn.live == 0.0 || (turn.won > 0.0 && turn.live <= NEGLIGIBLE * won);
@@ -141,7 +145,7 @@ struct Flow<'a> {
     clock: Clock,
     /// By turns until its next roll, and then by state.
     due: [Vec<f64>; 3],
-    rolling: Vec<f64>,
+    live: Vec<State>,
     /// The states where a piece stops being live.
     ends: Vec<(usize, Status)>,
     work: u64,
@@ -149,28 +153,33 @@ struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     fn new(model: &'a Model, clock: Clock) -> Self {
-        let nowhere = vec![0.0; model.states() as usize];
-        let mut due = [(); 3].map(|()| nowhere.clone());
+        let mut due = [(); 3].map(|()| vec![0.0; model.states() as usize]);
         due[0][model.start as usize] = 1.0;
         let statuses = (0..model.states()).map(|state| (state as usize, model.status(state)));
         let ends = statuses.filter(|(_, status)| matches!(status, Status::Won | Status::Trapped));
-        Self { model, clock, due, rolling: nowhere, ends: ends.collect(), work: 0 }
+        Self {
+            model,
+            clock,
+            due,
+            live: model.live_states().collect(),
+            ends: ends.collect(),
+            work: 0,
+        }
     }
 
-    /// Until the first win, runs of extra rolls are followed however unlikely they are, since the
-    /// chance of the shortest game is wanted for itself.
-    fn turn(&mut self, is_before_first_win: bool) -> Turn {
+    /// In the first turn that can win, runs of extra rolls are followed however unlikely they are,
+    /// since the chance of the shortest game is wanted for itself.
+    fn turn(&mut self, is_first_chance: bool) -> Turn {
         let mut turn = Turn::default();
         loop {
-            let rolled = self.roll();
-            turn.rolls += rolled;
+            turn.rolls += self.sweep();
             for &(state, status) in &self.ends {
                 let arrived: f64 =
                     self.due.iter_mut().map(|due| std::mem::take(&mut due[state])).sum();
                 *if status == Status::Won { &mut turn.won } else { &mut turn.trapped } += arrived;
             }
             let again = total(&self.due[0]);
-            let scale = if is_before_first_win { turn.won } else { turn.rolls };
+            let scale = if is_first_chance { turn.won } else { turn.rolls };
             if again <= NEGLIGIBLE * scale || self.work >= MAX_WORK {
                 break;
             }
@@ -180,13 +189,13 @@ impl<'a> Flow<'a> {
         Turn { live: total(&self.due[0]) + total(&self.due[1]), ..turn }
     }
 
-    /// Rolls once wherever a roll is due now, and returns the chance that one was.
-    fn roll(&mut self) -> f64 {
-        std::mem::swap(&mut self.rolling, &mut self.due[0]);
+    /// Rolls wherever a roll is due now, and returns how many are expected. An extra roll further
+    /// up the board is played in the same sweep, and one further down is left for the next.
+    fn sweep(&mut self) -> f64 {
         let (per_face, mut rolled) = (1.0 / f64::from(self.model.faces), 0.0);
         let due = self.due.each_mut().map(Vec::as_mut_slice);
-        for (state, chance) in (0..).zip(&mut self.rolling) {
-            let chance = std::mem::take(chance);
+        for &state in &self.live {
+            let chance = std::mem::take(&mut due[0][state as usize]);
             if chance > VANISHING {
                 let moves = self.model.all_moves(state);
                 for each in moves {
@@ -197,7 +206,7 @@ impl<'a> Flow<'a> {
                 self.work += moves.len() as u64;
             }
         }
-        self.work += self.rolling.len() as u64 + 50;
+        self.work += self.live.len() as u64 + 50;
         rolled
     }
 

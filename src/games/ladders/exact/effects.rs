@@ -1,18 +1,19 @@
 //! What each snake and ladder does to the mean game, found by solving the board again without it.
 
-use super::means::{Means, eliminate};
+use super::means::{Length, Means, eliminate};
 use crate::games::ladders::board::graph::Jump;
 use crate::games::ladders::setup::Setup;
 
-/// In steps of elimination, which is a second or two.
-const MAX_WORK: u64 = 1_500_000_000;
+/// In steps of elimination, which is about a second.
+const MAX_WORK: u64 = 1_000_000_000;
 /// The steps that it takes to build one move of a model, and to weigh it for the optimal policy.
-const WORK_TO_BUILD: u64 = 15;
+const WORK_TO_BUILD: u64 = 50;
 const WORK_TO_WEIGH: u64 = 500;
 
-/// The rolls that each jump adds to a lone player's mean, given the `means` of the whole board.
+/// What each jump adds to a lone player's mean game, given the `means` of the whole board. That is
+/// infinite where the jump makes or breaks a trap, and NaN where there is a trap either way.
 /// `None` where there are too many jumps on too large a board.
-pub fn of(setup: &Setup, means: Means) -> Option<Vec<(Jump, f64)>> {
+pub fn of(setup: &Setup, means: Means) -> Option<Vec<(Jump, Length)>> {
     let jumps = setup.board.jumps();
     let per_move = if setup.allowed.has_choices() { WORK_TO_WEIGH } else { WORK_TO_BUILD };
     let is_affordable = |solving: u64| {
@@ -23,7 +24,11 @@ pub fn of(setup: &Setup, means: Means) -> Option<Vec<(Jump, f64)>> {
     }
     let effect = |&jump: &Jump| {
         let without = Setup::new(setup.board.without(jump), setup.rules, setup.policy).ok()?;
-        Some((jump, means.rolls_to_win() - Means::of(without.played())?.rolls_to_win()))
+        let (with, without) = (means.to_win(), Means::of(without.played())?.to_win());
+        Some((
+            jump,
+            Length { rolls: with.rolls - without.rolls, turns: with.turns - without.turns },
+        ))
     };
     jumps.iter().map(effect).collect()
 }

@@ -14,7 +14,7 @@ use crate::games::ladders::model::{Model, Status};
 
 /// About 100 MB.
 const MAX_TERMS: usize = 8_000_000;
-const MAX_WORK: u64 = 2_000_000_000;
+const MAX_WORK: u64 = 500_000_000;
 
 /// Expected totals up to the moment when a piece wins or is trapped.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,15 +25,22 @@ pub struct Means {
     pub trapped: f64,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Length {
+    pub rolls: f64,
+    pub turns: f64,
+}
+
 impl Means {
     pub fn of(model: &Model) -> Option<Self> {
         // Boards that fill the equations have many long snakes, so they mix fast and suit the curve.
         eliminate(model).0.or_else(|| Some(Curve::of(model, Clock::Turns)?.means()))
     }
 
-    /// Infinite if the piece may never win.
-    pub fn rolls_to_win(self) -> f64 {
-        if self.trapped > 0.0 { f64::INFINITY } else { self.rolls }
+    /// The mean game in rolls and in turns, which is infinite if the piece may never win.
+    pub fn to_win(self) -> Length {
+        let unless_trapped = |mean| if self.trapped > 0.0 { f64::INFINITY } else { mean };
+        Length { rolls: unless_trapped(self.rolls), turns: unless_trapped(self.turns) }
     }
 
     pub fn add(&mut self, other: Self, weight: f64) {

@@ -15,7 +15,7 @@ use crate::games::ladders::testing::*;
 use crate::random::Stream;
 
 fn mean_rolls(setup: &Setup) -> f64 {
-    Means::of(setup.played()).unwrap().rolls_to_win()
+    Means::of(setup.played()).unwrap().to_win().rolls
 }
 
 fn curve(setup: &Setup) -> Curve {
@@ -116,7 +116,7 @@ fn a_ladder_can_lengthen_the_game() {
     assert_near(mean_rolls(&setup), 41.9487, 2e-6);
     let effects = effects::of(&setup, Means::of(setup.played()).unwrap()).unwrap();
     let (_, added) = effects.iter().find(|(jump, _)| jump.from == 79).unwrap();
-    assert_near(*added, 41.9487 - 39.2251, 1e-4);
+    assert_near(added.rolls, 41.9487 - 39.2251, 1e-4);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::console::{outln, output_error, prompt};
 use crate::error::{Exit, Result};
 use crate::experiment::{Playable, Sitting};
 use crate::random::Stream;
-use crate::study::{AgentKind, Kind, Param};
+use crate::study::{AgentKind, Kind};
 use player::{Player, Reply};
 use view::seat_name;
 
@@ -27,9 +27,7 @@ pub(super) const PLAYABLE: Playable = Playable {
 };
 
 fn kind() -> Kind {
-    let order = "The highest roll starts, or the first seat does";
-    with_params(Kind::new("ladders.race", "Snakes and ladders"), false)
-        .param(Param::choice("order", &["rolled", "fixed"]).about(order))
+    with_params(Kind::new("ladders.race", "Snakes and ladders"), 1, ["rolled", "fixed"])
         .agent(AgentKind::new("optimal", "Takes the forks that need the fewest turns on average"))
         .agent(AgentKind::new("greedy", "Ends each roll as near the goal as it can"))
         .agent(AgentKind::new("random", "Takes forks at random"))
@@ -45,15 +43,15 @@ enum Verdict {
 fn play(sitting: &Sitting) -> Result<Exit> {
     // Choosing at random rules out no move, so this setup serves people and programs too.
     let setup = Setup::read(&sitting.cell, Policy::Random)?;
-    let players: Result<_> =
-        (0..sitting.seats.len()).map(|seat| Player::seated(sitting, seat)).collect();
-    let mut table = Table { setup, players: players?, dice: sitting.world() };
-    for (seat, sitter) in sitting.seats.iter().enumerate() {
-        outln!("{}: {}", seat_name(seat), sitter.name());
+    let mut table = Table { setup, players: Vec::new(), dice: sitting.world() };
+    for seat in 0..sitting.seats.len().max(sitting.cell.get("players")) {
+        let (player, name) = Player::seated(sitting, seat)?;
+        outln!("{}: {name}", seat_name(seat));
+        table.players.push(player);
     }
     let first =
         if sitting.cell.get::<&str>("order") == "rolled" { table.roll_for_start() } else { 0 };
-    let mut game = Game::new(table.setup.allowed.start, sitting.seats.len(), first);
+    let mut game = Game::new(table.setup.allowed.start, table.players.len(), first);
     let verdict = table.play_out(&mut game)?;
     if !matches!(verdict, Verdict::Abandoned) {
         table.show(&game);

@@ -32,21 +32,23 @@ pub enum Reply<T> {
 }
 
 impl Player {
-    pub fn seated(sitting: &Sitting, seat: usize) -> Result<Self> {
-        let Seat::Agent(agent) = &sitting.seats[seat] else { return Ok(Self::Human) };
+    /// Who takes a seat, and by what name. Seats beyond those named go to the cell's `policy`.
+    pub fn seated(sitting: &Sitting, seat: usize) -> Result<(Self, &str)> {
         let (cell, mut stream) = (&sitting.cell, sitting.agent_stream(seat));
-        Ok(match &agent.source {
-            AgentSource::Builtin(name) => {
-                Self::Builtin(Setup::read(cell, Policy::named(name))?.played().clone(), stream)
-            }
-            AgentSource::External(pool) => Self::Program(Session::start(
-                pool,
-                "ladders",
-                &cell.world,
-                &agent.settings,
-                &mut stream,
-            )?),
-        })
+        let (policy, name) = match sitting.seats.get(seat) {
+            None => (cell.get("policy"), cell.get("policy")),
+            Some(human @ Seat::Human) => return Ok((Self::Human, human.name())),
+            Some(Seat::Agent(agent)) => match &agent.source {
+                AgentSource::Builtin(policy) => (*policy, agent.name.as_str()),
+                AgentSource::External(pool) => {
+                    let session =
+                        Session::start(pool, "ladders", &cell.world, &agent.settings, &mut stream)?;
+                    return Ok((Self::Program(session), &agent.name));
+                }
+            },
+        };
+        let model = Setup::read(cell, Policy::named(policy))?.played().clone();
+        Ok((Self::Builtin(model, stream), name))
     }
 
     /// The moves that this player might make.

@@ -14,7 +14,7 @@ use super::setup::{Setup, with_params};
 use crate::error::Result;
 use crate::experiment::{Batch, Cell, Experiment, Trial};
 use crate::random::Stream;
-use crate::study::{Chart, Kind, Metric, Param, Theory};
+use crate::study::{Chart, Kind, Metric, Theory};
 use lengths::Lengths;
 
 const WIN: [&str; MAX_PLAYERS] = ["win_1", "win_2", "win_3", "win_4"];
@@ -41,11 +41,8 @@ struct Win {
 impl Experiment for Race {
     fn kind() -> Kind {
         let about = "Snakes and ladders: who wins and how soon, beside the exact answers";
-        let order = "Seat 1 starts, or the highest roll does";
-        let policy = "How players choose at forks";
-        let mut kind = with_params(Kind::new("ladders.race", about).trials(1_000_000), true)
-            .param(Param::choice("order", &["fixed", "rolled"]).about(order))
-            .param(Param::choice("policy", &Policy::NAMES).about(policy).treatment());
+        let kind = Kind::new("ladders.race", about).trials(1_000_000);
+        let mut kind = with_params(kind, 2, ["fixed", "rolled"]);
         for (seat, name) in (1..).zip(WIN) {
             let metric = Metric::yes_no(name, &format!("Seat {seat} wins"));
             kind = kind.metric(if seat == 1 { metric.headline() } else { metric });

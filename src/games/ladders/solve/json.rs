@@ -1,48 +1,76 @@
 //! A solution as JSON, in which whatever does not exist, is infinite or was left out is `null`.
 
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::Value;
 
 use super::{Chances, PERCENTILES, Solution};
 use crate::games::ladders::board::Board;
+use crate::games::ladders::board::graph::Jump;
+use crate::games::ladders::exact::means::Length;
 use crate::games::ladders::exact::shortest::Shortest;
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::whole;
 
-pub fn of(setup: &Setup, solution: &Solution) -> Value {
+#[derive(Serialize)]
+pub struct Answer {
+    min_rolls: Option<usize>,
+    min_dice: Option<Vec<u8>>,
+    min_squares: Option<Vec<Value>>,
+    shortest_sequences: Option<Value>,
+    min_turns: Option<u64>,
+    finish_probability: Option<f64>,
+    mean_rolls: Option<f64>,
+    median_rolls: Option<Value>,
+    percentiles: Option<BTreeMap<String, Option<Value>>>,
+    win: Option<Vec<f64>>,
+    win_in_min: Option<Vec<f64>>,
+    jumps: Option<Vec<Effect>>,
+}
+
+#[derive(Serialize)]
+struct Effect {
+    from: Value,
+    to: Value,
+    adds_rolls: f64,
+    adds_turns: f64,
+}
+
+pub fn of(setup: &Setup, solution: &Solution) -> Answer {
     let Solution { shortest, means, percentiles, seats, effects } = solution;
     let (board, shortest) = (&setup.board, shortest.as_ref());
-    let place = |place| match board {
-        Board::Track(_) => json!(place),
-        Board::Graph(_) => json!(board.name(place)),
+    let place = |place: u32| match board {
+        Board::Track(_) => Value::from(place),
+        Board::Graph(_) => Value::from(board.name(place)),
     };
-    let squares = |game: &Shortest| -> Value {
+    let squares = |game: &Shortest| {
         game.rolls.iter().map(|roll| place(board.piece(roll.taken.to).place)).collect()
     };
-    let by_seat = |chance: fn(&Chances) -> f64| -> Option<Value> {
-        Some(seats.as_ref()?.iter().map(chance).collect())
+    let by_seat = |chance: fn(&Chances) -> f64| Some(seats.as_ref()?.iter().map(chance).collect());
+    let percentiles: Option<BTreeMap<_, _>> = percentiles.map(|rolls| {
+        let names = PERCENTILES.iter().map(|share| format!("p{share:02}"));
+        names.zip(rolls.map(|rolls| rolls.map(whole))).collect()
+    });
+    let effect = |(jump, added): &(Jump, Length)| Effect {
+        from: place(jump.from),
+        to: place(jump.to),
+        adds_rolls: added.rolls,
+        adds_turns: added.turns,
     };
-    let percentiles: Option<Map<String, Value>> = percentiles.map(|rolls| {
-        let named = PERCENTILES.iter().zip(rolls);
-        named.map(|(share, rolls)| (format!("p{share:02}"), rolls.map(whole).into())).collect()
-    });
-    let jumps: Option<Value> = effects.as_ref().map(|effects| {
-        let effects = effects.iter();
-        effects.map(|(jump, rolls)| json!({"from": place(jump.from), "to": place(jump.to), "effect": rolls})).collect()
-    });
-    let finish_probability =
-        if setup.played().has_traps() { means.map(|means| means.won) } else { Some(1.0) };
-    json!({
-        "min_rolls": shortest.map(|game| game.rolls.len()),
-        "min_dice": shortest.map(Shortest::dice),
-        "min_squares": shortest.map(squares),
-        "shortest_sequences": shortest.map_or(Some(0.0), |game| game.sequences).map(whole),
-        "min_turns": shortest.map(|game| game.turns),
-        "finish_probability": finish_probability,
-        "mean_rolls": means.map(|means| means.rolls_to_win()),
-        "median_rolls": percentiles.as_ref().map(|rolls| &rolls["p50"]),
-        "percentiles": percentiles,
-        "win": by_seat(|seat| seat.win),
-        "win_in_min": by_seat(|seat| seat.win_in_min),
-        "jumps": jumps,
-    })
+    let has_traps = setup.played().has_traps();
+    Answer {
+        min_rolls: shortest.map(|game| game.rolls.len()),
+        min_dice: shortest.map(Shortest::dice),
+        min_squares: shortest.map(squares),
+        shortest_sequences: shortest.map_or(Some(0.0), |game| game.sequences).map(whole),
+        min_turns: shortest.map(|game| game.turns),
+        finish_probability: if has_traps { means.map(|means| means.won) } else { Some(1.0) },
+        mean_rolls: means.map(|means| means.to_win().rolls),
+        median_rolls: percentiles.as_ref().and_then(|rolls| rolls["p50"].clone()),
+        percentiles,
+        win: by_seat(|seat| seat.win),
+        win_in_min: by_seat(|seat| seat.win_in_min),
+        jumps: effects.as_ref().map(|effects| effects.iter().map(effect).collect()),
+    }
 }

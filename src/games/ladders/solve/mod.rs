@@ -13,7 +13,7 @@ use super::board::graph::Jump;
 use super::board::track::MAX_GOAL;
 use super::exact::curve::{Clock, Curve};
 use super::exact::effects;
-use super::exact::means::{Means, eliminate};
+use super::exact::means::{Length, Means, eliminate};
 use super::exact::odds::Odds;
 use super::exact::shortest::Shortest;
 use super::policy::Policy;
@@ -63,7 +63,7 @@ pub(super) fn run(Verb::Solve(question): Verb) -> Result<Exit> {
         .map_err(|error| error.at(&name))?;
     let solution = Solution::of(&setup, players.into());
     if json {
-        outln!("{}", json::of(&setup, &solution));
+        outln!("{}", serde_json::to_string(&json::of(&setup, &solution))?);
     } else {
         text::print(&name, &setup, &solution);
     }
@@ -81,9 +81,7 @@ struct Solution {
     /// A lone player's rolls at each of the `PERCENTILES`, or `None` for one that is never reached.
     percentiles: Option<[Option<f64>; PERCENTILES.len()]>,
     seats: Option<Vec<Chances>>,
-    /// What each jump adds to a lone player's mean rolls. It is infinite where the jump makes or
-    /// breaks a trap, and NaN where there is a trap either way.
-    effects: Option<Vec<(Jump, f64)>>,
+    effects: Option<Vec<(Jump, Length)>>,
 }
 
 struct Chances {

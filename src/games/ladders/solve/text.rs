@@ -4,7 +4,7 @@ use super::{Chances, PERCENTILES, Solution};
 use crate::console::{counted, grouped, outln, print_columns};
 use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::Jump;
-use crate::games::ladders::exact::means::Means;
+use crate::games::ladders::exact::means::{Length, Means};
 use crate::games::ladders::exact::shortest::Shortest;
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::rules::Finish;
@@ -28,7 +28,7 @@ pub fn print(name: &str, setup: &Setup, solution: &Solution) {
         print_seats(seats, shortest.turns);
     }
     if let Some(effects) = solution.effects.as_ref().filter(|effects| !effects.is_empty()) {
-        print_effects(&setup.board, effects);
+        print_effects(setup, effects);
     }
 }
 
@@ -73,7 +73,7 @@ fn print_shortest(setup: &Setup, shortest: &Shortest) {
 
 fn print_length(solution: &Solution) {
     let mut columns = Vec::new();
-    columns.extend(solution.means.map(|means| ("mean".to_owned(), length(means.rolls_to_win()))));
+    columns.extend(solution.means.map(|means| ("mean".to_owned(), length(means.to_win().rolls))));
     for (&share, rolls) in PERCENTILES.iter().zip(solution.percentiles.into_iter().flatten()) {
         let heading = if share == 50 { "median".to_owned() } else { format!("{share}%") };
         columns.push((heading, rolls.map_or("never".to_owned(), count)));
@@ -89,9 +89,8 @@ fn print_policies(setup: &Setup) {
     outln!("\nA lone player's means, by policy at forks (all other figures are for optimal)");
     let rows = Policy::ALL.iter().zip(Policy::NAMES).filter_map(|(policy, name)| {
         let narrowed = policy.narrow(&setup.board, &setup.allowed).ok()?;
-        let means = Means::of(narrowed.as_ref().unwrap_or(&setup.allowed))?;
-        let turns = if means.trapped > 0.0 { f64::INFINITY } else { means.turns };
-        Some(vec![name.to_owned(), length(turns), length(means.rolls_to_win())])
+        let mean = Means::of(narrowed.as_ref().unwrap_or(&setup.allowed))?.to_win();
+        Some(vec![name.to_owned(), length(mean.turns), length(mean.rolls)])
     });
     print_table(&["policy", "turns", "rolls"], rows, Policy::ALL.len());
 }
@@ -106,22 +105,28 @@ fn print_seats(seats: &[Chances], min_turns: u64) {
     print_table(&["seat", "wins", &in_min], rows, seats.len());
 }
 
-fn print_effects(board: &Board, effects: &[(Jump, f64)]) {
+fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
     outln!("\nWhat each jump adds to a lone player's mean, largest effect first");
+    let headings = ["jump", "from", "to", "turns", "rolls"];
+    let headings = &headings[..if setup.allowed.is_one_roll_a_turn() { 4 } else { 5 }];
     let mut effects = effects.to_vec();
-    let size = |rolls: f64| if rolls.is_nan() { 0.0 } else { rolls.abs() };
+    let size = |added: Length| if added.turns.is_nan() { 0.0 } else { added.turns.abs() };
     effects.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
-    let rows = effects.iter().map(|&(jump, rolls)| {
-        let effect = match rolls {
-            f64::INFINITY => "without it, every game ends".to_owned(),
-            f64::NEG_INFINITY => "without it, some games never end".to_owned(),
-            _ if rolls.is_nan() => "some games never end, with it or without".to_owned(),
-            _ => format!("{rolls:+.3}"),
-        };
+    let rows = effects.iter().map(|&(jump, added)| {
         let kind = if jump.is_snake { "snake" } else { "ladder" };
-        vec![kind.to_owned(), board.name(jump.from), board.name(jump.to), effect]
+        let mut row = vec![kind.to_owned(), setup.board.name(jump.from), setup.board.name(jump.to)];
+        match added.turns {
+            f64::INFINITY => row.push("without it, every game ends".to_owned()),
+            f64::NEG_INFINITY => row.push("without it, some games never end".to_owned()),
+            turns if turns.is_nan() => {
+                row.push("some games never end, with it or without".to_owned())
+            }
+            turns => row.extend([turns, added.rolls].map(|more| format!("{more:+.3}"))),
+        }
+        row.truncate(headings.len());
+        row
     });
-    print_table(&["jump", "from", "to", "rolls"], rows, effects.len());
+    print_table(headings, rows, effects.len());
 }
 
 fn print_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>, total: usize) {
