@@ -1,0 +1,192 @@
+//! Moves as text: `11-15`, `9x18x27`, `9x27` or `F7-E6`, and why one is not legal.
+
+use std::fmt;
+
+use super::super::board::Square;
+use super::super::movegen::Rules;
+use super::super::position::{Move, Position, Side};
+use super::excerpt;
+
+/// What may stand between two squares. People mix these up, so none says whether a move captures.
+pub(super) const SEPARATORS: [char; 6] = ['-', 'x', 'X', ':', '×', '–'];
+
+/// Marks of a move's merit.
+pub(super) const ANNOTATIONS: [char; 3] = ['!', '?', '*'];
+
+/// PDN with the full path.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.written(|square| square.to_string()))
+    }
+}
+
+impl Move {
+    /// The full path, with each square under the name that `name` gives it.
+    pub(in super::super) fn written(self, name: impl Fn(Square) -> String) -> String {
+        let squares: Vec<_> = self.path().into_iter().map(name).collect();
+        squares.join(if self.is_capture() { "x" } else { "-" })
+    }
+}
+
+/// The legal move that `text` names, or the reason that it names none or several.
+pub(in super::super) fn read_move(
+    position: Position,
+    rules: Rules,
+    text: &str,
+) -> Result<Move, String> {
+    let squares = read_squares(text)?;
+    let (from, to) = (squares[0].bit(), squares[squares.len() - 1].bit());
+    let legal = position.moves(rules);
+    let mut fits: Vec<Move> =
+        legal.iter().copied().filter(|m| (m.from, m.to) == (from, to)).collect();
+    if squares.len() > 2 {
+        fits.retain(|fit| passes_through(&fit.path(), &squares));
+    }
+    match fits[..] {
+        [only] => Ok(only),
+        [] => Err(why_illegal(position, rules, &legal, &squares)),
+        _ => match fits.iter().find(|fit| fit.path() == squares) {
+            Some(&exact) => Ok(exact),
+            None => Err(format!("it is ambiguous: write {}", alternatives(fits))),
+        },
+    }
+}
+
+/// Two or more squares.
+fn read_squares(text: &str) -> Result<Vec<Square>, String> {
+    let bare = text.trim().trim_end_matches(ANNOTATIONS);
+    let names = bare.split(|c: char| SEPARATORS.contains(&c) || c.is_whitespace());
+    let squares: Option<Vec<_>> = names.filter(|name| !name.is_empty()).map(read_square).collect();
+    match squares {
+        Some(squares) if squares.len() >= 2 => squares.into_iter().collect(),
+        _ => Err(format!(
+            "\"{}\" is not a move; write one like 24-19, 9x18x27 or F7-E6",
+            excerpt(text.trim())
+        )),
+    }
+}
+
+/// Nothing if `name` does not look like a square, and an error if it does but the board has none such.
+fn read_square(name: &str) -> Option<Result<Square, String>> {
+    if let [letter @ b'A'..=b'H', digit @ b'1'..=b'8'] = *name.to_ascii_uppercase().as_bytes() {
+        let light = || {
+            format!("{name} is a light square, with rows A to H from the top and columns 1 to 8")
+        };
+        return Some(Square::at(letter - b'A', digit - b'1').ok_or_else(light));
+    }
+    let number = name.parse().ok()?;
+    Some(
+        Square::numbered(number)
+            .ok_or_else(|| format!("there is no square {number}: squares run from 1 to 32")),
+    )
+}
+
+/// Whether `stops` are on `path`, in order.
+fn passes_through(path: &[Square], stops: &[Square]) -> bool {
+    let mut rest = path.iter();
+    stops.iter().all(|stop| rest.any(|square| square == stop))
+}
+
+fn alternatives(mut moves: Vec<Move>) -> String {
+    moves.sort_by_key(|legal| legal.path());
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ")
+}
+
+fn why_illegal(position: Position, rules: Rules, legal: &[Move], squares: &[Square]) -> String {
+    let (from, next, turn) = (squares[0], squares[1], position.turn);
+    let name = |square: Square| format!("{square} ({})", square.grid_name());
+    if legal.is_empty() {
+        return format!("the game is over: {turn} has no move");
+    }
+    let Some(piece) = position.piece_on(from) else {
+        return format!("there is no piece on {}", name(from));
+    };
+    if piece.side != turn {
+        return format!("the piece on {} is {}'s, and it is {turn}'s move", name(from), piece.side);
+    }
+    let longer: Vec<_> = legal.iter().copied().filter(|m| m.path().starts_with(squares)).collect();
+    let backwards = if turn == Side::Black { next.row < from.row } else { next.row > from.row };
+    if !longer.is_empty() {
+        format!("the capture must go on: {}", alternatives(longer))
+    } else if rules == Rules::English && position.can_capture() {
+        format!("{turn} must capture: {}", alternatives(legal.to_vec()))
+    } else if position.piece_on(next).is_some() {
+        format!("square {} is occupied", name(next))
+    } else if backwards && !piece.king {
+        "only a king moves backwards".to_owned()
+    } else if rules == Rules::Simple && squares.len() > 2 {
+        "under the simple rules a move is at most one jump".to_owned()
+    } else {
+        format!("the piece on {} cannot reach {}", name(from), name(squares[squares.len() - 1]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::super::testing::{RULES, garbled, position, random_positions};
+    use super::*;
+
+    fn read(fen: &str, text: &str) -> Result<String, String> {
+        read_move(position(fen), Rules::English, text).map(|read| read.to_string())
+    }
+
+    #[test]
+    fn a_move_is_read_however_it_is_spelled() {
+        for text in ["24-19", "24x19", " 24 - 19!? ", "24 19", "F7-E6", "f7xe6", "F7-19"] {
+            assert_eq!(read("W:W21-32:B1-12", text).unwrap(), "24-19", "{text}");
+        }
+        assert_eq!(read("W:W21-32:B1-12", "G6-F5").unwrap_err(), "square 23 (F5) is occupied");
+        assert_eq!(read("W:W27:B1", "G6-F5").unwrap(), "27-23");
+    }
+
+    #[test]
+    fn a_short_capture_is_read_where_it_is_unambiguous() {
+        for text in ["7x32", "7-32", "7x23x32", "7-16-23-32"] {
+            assert_eq!(read("B:W11,19,27:B7", text).unwrap(), "7x16x23x32", "{text}");
+        }
+        let fork = "B:W6,7,14,15:B2";
+        assert_eq!(read(fork, "2x18").unwrap_err(), "it is ambiguous: write 2x9x18 or 2x11x18");
+        assert_eq!(read(fork, "2x11x18").unwrap(), "2x11x18");
+    }
+
+    #[test]
+    fn an_illegal_move_says_why() {
+        for (fen, text, reason) in [
+            ("B:W21:B1", "hello", "is not a move"),
+            ("B:W21:B1", "1-33", "no square 33"),
+            ("B:W21:B1", "A1-B2", "A1 is a light square"),
+            ("B:W21:B1", "2-6", "no piece on 2 (A4)"),
+            ("B:W21:B1", "21-17", "is White's, and it is Black's move"),
+            ("B:W21:B10", "10-6", "only a king"),
+            ("B:W21:B1", "1-10", "cannot reach 10"),
+            ("B:W18:B1,14", "1-5", "Black must capture: 14x23"),
+            ("B:W11,19,27:B7", "7x16", "must go on: 7x16x23x32"),
+            ("W:W29:B21,22,25", "29-25", "the game is over"),
+        ] {
+            let error = read(fen, text).unwrap_err();
+            assert!(error.contains(reason), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn moves_survive_a_round_trip_under_both_names() {
+        for (position, rules) in random_positions(1_000).flat_map(|p| RULES.map(|rules| (p, rules)))
+        {
+            for legal in position.moves(rules) {
+                for text in [legal.to_string(), legal.written(Square::grid_name)] {
+                    assert_eq!(read_move(position, rules, &text), Ok(legal), "{position} {text}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn garbled_text_is_refused_or_read_as_a_legal_move() {
+        let fork = position("B:W6,7,14,15:B2");
+        for text in garbled("A4x11-18!", 20_000) {
+            if let Ok(read) = read_move(fork, Rules::English, &text) {
+                assert!(fork.moves(Rules::English).contains(&read), "{text}");
+            }
+        }
+    }
+}
