@@ -3,15 +3,16 @@
 use super::file::{Draft, Fault};
 use super::track::{MAX_GOAL, Track};
 
-const PLAIN: i64 = -1;
+const PLAIN: f64 = -1.0;
 
 pub fn parse(text: &str) -> Result<Track, Fault> {
     if text.matches(',').count() >= MAX_GOAL as usize {
         return Err(Fault::new("the matrix is over the limit of 1,000 by 1,000"));
     }
-    let rows: Vec<Vec<i64>> = serde_json::from_str(text).map_err(|error| {
+    // An array saved from numpy may spell its numbers as floats.
+    let rows: Vec<Vec<f64>> = serde_json::from_str(text).map_err(|error| {
         let form = "a board is a square matrix of whole numbers, such as [[-1, -1], [-1, 3]]";
-        Fault::on_line(error.line(), format!("{error}; {form}"))
+        Fault::on_line(error.line(), format!("{error}; {form}").replace("f64", "a number"))
     })?;
     let side = rows.len();
     if let Some(row) = rows.iter().position(|row| row.len() != side) {
@@ -29,7 +30,11 @@ pub fn parse(text: &str) -> Result<Track, Fault> {
         let from_bottom = side - 1 - row;
         for (column, &to) in entries.iter().enumerate().filter(|&(_, &to)| to != PLAIN) {
             let along = if from_bottom.is_multiple_of(2) { column } else { side - 1 - column };
-            draft.add_jump((from_bottom * side + along + 1) as i64, to).map_err(|message| {
+            let added = match to.fract() {
+                0.0 => draft.add_jump((from_bottom * side + along + 1) as i64, to as i64),
+                _ => Err(format!("{to} is not a whole number, as a square must be")),
+            };
+            added.map_err(|message| {
                 let message = format!("row {}, column {}: {message}", row + 1, column + 1);
                 Fault::at(text, offset(text, row, column), message)
             })?;

@@ -91,7 +91,7 @@ fn each_fork_halves_the_chance_of_a_random_walker() {
 fn the_three_formats_give_the_same_track() {
     let wanted = as_track(track(1, 9, &[(2, 8), (4, 7), (6, 1)]));
     let toml = "goal = 9\nstart = 1\n[jumps]\n2 = 8\n\"4\" = 7\n6 = 1\n";
-    let matrix = "[[-1,-1,-1],\r\n [1,-1,7],\r\n [-1,8,-1]]\r\n";
+    let matrix = "[[-1,-1,-1],\r\n [1,-1,7],\r\n [-1.0,8.0,-1]]\r\n";
     for (name, text) in [("b.toml", toml), ("B.JSON", matrix), ("b.txt", toml), ("b.txt", matrix)] {
         assert_eq!(as_track(load(name, text).unwrap()), wanted, "{name}");
     }
@@ -129,7 +129,8 @@ fn a_bad_board_is_refused_with_its_line_and_the_cause() {
         ("b.json:2:", "[[-1,-1],\n[-1]]", "must be square"),
         ("b.json:4:", "[[-1,\n-1],\n[-1,\n5]]", "row 2, column 2: the jump from 2 to 5 is off"),
         ("b.json:1:", "[[1,-1],\n[-1,-1]]", "from the goal"),
-        ("b.json:2:", "[[-1,-1],\n[-1,0.5]]", "whole numbers"),
+        ("b.json:2:", "[[-1,-1],\n[-1,0.5]]", "not a whole number"),
+        ("b.json:2:", "[[-1,-1],\n[-1,null]]", "matrix of whole numbers"),
         ("b.json:", "[]", "at least 2 by 2"),
         (
             "b.toml:5:",

@@ -52,7 +52,7 @@ pub fn parse(text: &str) -> Result<Board, Fault> {
             Some(key) if error.message() == "duplicate key" && key.parse::<u32>().is_ok() => {
                 format!("square {key} has two jumps; keep one")
             }
-            _ => error.message().to_owned(),
+            _ => error.message().replace("expected i64", "expected a whole number"),
         };
         Fault::at(text, span.start, message)
     })?;
