@@ -1,1 +1,86 @@
-fn main() {}
+//! Random games of Hex under each union-find and in bulk, beside the way petgraph would do it.
+
+use std::hint::black_box;
+
+use criterion::{BatchSize, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use ludometer::Stream;
+use ludometer::games::hex::{Hexagon, Sets, Uncounted, play_random};
+use petgraph::unionfind::UnionFind;
+
+/// The baseline: four edge nodes, a union for each like neighbour, and a query after each move.
+fn petgraph_game(side: usize, order: &[Hexagon]) -> usize {
+    let cells = side * side;
+    let mut sets = UnionFind::<u32>::new(cells + 4);
+    let mut stones = vec![None; cells];
+    for (earlier, hexagon) in order.iter().enumerate() {
+        let (row, column) = (usize::from(hexagon.row), usize::from(hexagon.column));
+        let (cell, is_red) = (row * side + column, earlier % 2 == 0);
+        stones[cell] = Some(is_red);
+        for (down, right) in [(-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0)] {
+            let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+            if row < side && column < side && stones[row * side + column] == Some(is_red) {
+                sets.union(cell as u32, (row * side + column) as u32);
+            }
+        }
+        let (line, edge) = if is_red { (row, cells as u32) } else { (column, cells as u32 + 2) };
+        if line == 0 {
+            sets.union(cell as u32, edge);
+        }
+        if line == side - 1 {
+            sets.union(cell as u32, edge + 1);
+        }
+        if sets.find_mut(edge) == sets.find_mut(edge + 1) {
+            return earlier + 1;
+        }
+    }
+    unreachable!("a full board has a winner")
+}
+
+/// One game from moves already shuffled. Each is new, or the branch predictor would learn it.
+fn move_by_move(criterion: &mut Criterion) {
+    for side in [11, 1_024] {
+        let mut group = criterion.benchmark_group(format!("hex/sets/{side}"));
+        group.sampling_mode(SamplingMode::Flat).sample_size(10);
+        let batch = BatchSize::NumIterations(if side == 11 { 100 } else { 1 });
+        let mut bench = |name: &str, play: &dyn Fn(&[Hexagon]) -> usize| {
+            let mut stream = Stream::new(1);
+            group.bench_function(name, |bencher| {
+                let order = Hexagon::shuffled(side, &mut Stream::new(2));
+                assert_eq!(play(&order), petgraph_game(side, &order));
+                let deal = || Hexagon::shuffled(side, &mut stream);
+                bencher.iter_batched_ref(deal, |order| play(order), batch);
+            });
+        };
+        bench("petgraph", &|order| petgraph_game(black_box(side), order));
+        for (name, sets) in Sets::NAMED {
+            if side == 11 || !matches!(sets, Sets::Naive | Sets::Flood) {
+                bench(name, &|order| sets.play(black_box(side), order, &mut Uncounted));
+            }
+        }
+    }
+}
+
+/// Whole random games on side 11, their random numbers included.
+fn in_bulk(criterion: &mut Criterion) {
+    const GAMES: usize = 10_000;
+    let mut group = criterion.benchmark_group("hex/random/11");
+    group.throughput(Throughput::Elements(GAMES as u64)).sample_size(10);
+    let (side, mut stream) = (black_box(11), Stream::new(1));
+    let mut order = Hexagon::shuffled(side, &mut stream);
+    group.bench_function("petgraph", |bencher| {
+        bencher.iter(|| {
+            for _ in 0..GAMES {
+                stream.shuffle(&mut order);
+                black_box(petgraph_game(side, &order));
+            }
+        });
+    });
+    for (name, portable) in [("bulk", false), ("bulk-portable", true)] {
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| play_random(side, GAMES, &mut stream, portable, |n| _ = black_box(n)));
+        });
+    }
+}
+
+criterion_group!(benches, move_by_move, in_bulk);
+criterion_main!(benches);

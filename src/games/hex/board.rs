@@ -1,0 +1,158 @@
+//! The rhombus: its colours, its cells, which of them touch, and what they are called.
+
+use std::fmt;
+
+use crate::random::Stream;
+
+/// Red moves first and joins top to bottom. Blue joins left to right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Colour {
+    Red,
+    Blue,
+}
+
+impl Colour {
+    pub const NAMES: [&str; 2] = ["Red", "Blue"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Whose turn it is once `moves` moves have been made.
+    pub fn after(moves: usize) -> Self {
+        if moves.is_multiple_of(2) { Self::Red } else { Self::Blue }
+    }
+}
+
+/// A cell of the board, counted from 0 at the top left. Each row is shifted half a cell to the right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hexagon {
+    pub row: u16,
+    pub column: u16,
+}
+
+/// The (row, column) steps to the six neighbours, clockwise from the upper left.
+const AROUND: [(i16, i16); 6] = [(-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1)];
+
+const MAX_QUOTED_CHARS: usize = 20;
+
+impl Hexagon {
+    /// Every cell, row by row.
+    pub(super) fn all(side: usize) -> impl Iterator<Item = Self> {
+        let side = side as u16;
+        (0..side).flat_map(move |row| (0..side).map(move |column| Self { row, column }))
+    }
+
+    /// Every cell in a uniformly random order: a random game, were it played until the board is full.
+    pub fn shuffled(side: usize, stream: &mut Stream) -> Vec<Self> {
+        let mut order = Vec::with_capacity(side * side);
+        order.extend(Self::all(side));
+        stream.shuffle(&mut order);
+        order
+    }
+
+    /// The cell that `text` names, as `b3` or by its number from 1, or why there is none.
+    pub(super) fn parse(text: &str, side: usize) -> Result<Self, String> {
+        let text = text.trim().to_ascii_lowercase();
+        let digits = text.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
+        let letters = &text[..text.len() - digits.len()];
+        let index = digits.trim_start().parse::<usize>().ok().and_then(|n| n.checked_sub(1));
+        let place = index.and_then(|index| match letters {
+            "" => Some((index / side, index % side)),
+            _ => Some((index, (0..side).find(|&column| column_name(column as u16) == letters)?)),
+        });
+        match place {
+            Some((row, column)) if row < side => {
+                Ok(Self { row: row as u16, column: column as u16 })
+            }
+            _ => {
+                let quoted: String = text.chars().take(MAX_QUOTED_CHARS).collect();
+                let (last, cells) = (column_name(side as u16 - 1), side * side);
+                Err(format!(
+                    "{quoted:?} is no cell of this board; they go from a1 to {last}{side}, \
+                     or from 1 to {cells}"
+                ))
+            }
+        }
+    }
+
+    /// The place of this cell in [`Self::all`].
+    pub(super) fn index(self, side: usize) -> usize {
+        usize::from(self.row) * side + usize::from(self.column)
+    }
+
+    pub(super) fn neighbours(self, side: usize) -> impl Iterator<Item = Self> {
+        AROUND.into_iter().filter_map(move |(down, right)| {
+            let row = self.row.wrapping_add_signed(down);
+            let column = self.column.wrapping_add_signed(right);
+            (usize::from(row.max(column)) < side).then_some(Self { row, column })
+        })
+    }
+
+    /// The cell that is to Blue as this one is to Red.
+    pub(super) fn mirrored(self) -> Self {
+        Self { row: self.column, column: self.row }
+    }
+
+    /// Whether this cell is on the first (top or left) and on the second of a colour's edges.
+    pub(super) fn on_edges(self, colour: Colour, side: usize) -> [bool; 2] {
+        let line = match colour {
+            Colour::Red => self.row,
+            Colour::Blue => self.column,
+        };
+        [line == 0, usize::from(line) + 1 == side]
+    }
+}
+
+/// Columns are lettered as in a spreadsheet: `a` to `z`, then `aa`.
+pub(super) fn column_name(column: u16) -> String {
+    let letter = char::from(b'a' + (column % 26) as u8);
+    match column / 26 {
+        0 => letter.to_string(),
+        higher => format!("{}{letter}", column_name(higher - 1)),
+    }
+}
+
+impl fmt::Display for Hexagon {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", column_name(self.column), self.row + 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_is_found_by_its_name_and_by_its_number() {
+        for side in [1, 11, 26, 27, 64] {
+            for (number, hexagon) in (1..).zip(Hexagon::all(side)) {
+                let name = hexagon.to_string();
+                for text in [format!("{number}"), format!(" {} ", name.to_uppercase()), name] {
+                    assert_eq!(Hexagon::parse(&text, side), Ok(hexagon), "{text}");
+                }
+            }
+        }
+        assert_eq!(Hexagon::parse("12", 11).unwrap().to_string(), "a2");
+        assert_eq!(Hexagon::parse("27", 27).unwrap().to_string(), "aa1");
+    }
+
+    #[test]
+    fn what_is_off_the_board_is_refused_with_the_range() {
+        for text in ["0", "122", "a0", "a12", "l1", "a65537", "a", "", "1a", "-1", "é1"] {
+            let reason = Hexagon::parse(text, 11).unwrap_err();
+            assert!(reason.contains("a1 to k11, or from 1 to 121"), "{reason}");
+        }
+    }
+
+    #[test]
+    fn neighbours_on_side_11_differ_by_1_10_and_11() {
+        let numbers = |name| {
+            let around = Hexagon::parse(name, 11).unwrap().neighbours(11);
+            around.map(|neighbour| neighbour.index(11) + 1).collect::<Vec<_>>()
+        };
+        assert_eq!(numbers("61"), [50, 51, 62, 72, 71, 60]);
+        assert_eq!(numbers("1"), [2, 12]);
+        assert_eq!(numbers("11"), [22, 21, 10]);
+    }
+}

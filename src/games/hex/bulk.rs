@@ -1,0 +1,212 @@
+//! Random games in bulk: many at once in vector lanes, with no branch that depends on a game.
+//!
+//! A random game is a random order of all the cells. Give each cell a random *key*; Red takes cells
+//! from the lowest key up, and Blue from the highest down. Exactly one cell, the *pivot*, is such that
+//! the keys up to it join top to bottom and the keys from it up join left to right. Whoever reaches
+//! the pivot first wins with it, so its rank tells both the winner and the length of the game.
+//!
+//! The pivot is found by the Y reduction. Replacing every three cells that touch each other by one of
+//! their majority colour gives a smaller board with the same winner. The median of three keys is that
+//! majority for every threshold at once, so repeated medians leave the pivot's key.
+
+use std::array::from_fn;
+
+use super::board::Hexagon;
+use super::cpu::with_wide_vectors;
+use super::sets::{Sets, Uncounted};
+use crate::random::Stream;
+
+/// Games played side by side. The arrays are plain, and the compiler makes vectors of them.
+const LANES: usize = 32;
+
+/// Signed, since every x86-64 has a vector minimum for `i16` and not for `u16`.
+type Key = i16;
+type Lanes = [Key; LANES];
+
+/// The reduction takes side³ steps, so on wider boards a union-find is quicker.
+const MAX_LANE_SIDE: usize = 64;
+
+/// Plays `games` random games and hands over the length of each, in order. An odd length is a win
+/// for Red. A game depends neither on how many follow it nor on `portable`.
+pub fn play_random(
+    side: usize,
+    games: usize,
+    stream: &mut Stream,
+    portable: bool,
+    mut record: impl FnMut(usize),
+) {
+    if side > MAX_LANE_SIDE {
+        for _ in 0..games {
+            record(Sets::Tuned.play(side, &Hexagon::shuffled(side, stream), &mut Uncounted));
+        }
+        return;
+    }
+    let mut boards = Boards::new(side);
+    for first in (0..games).step_by(LANES) {
+        boards.deal(stream);
+        let pivots = with_wide_vectors(
+            !portable,
+            #[inline(always)]
+            || boards.pivots(),
+        );
+        for lane in 0..LANES.min(games - first) {
+            record(boards.length(lane, &pivots, stream));
+        }
+    }
+}
+
+/// One game in each lane.
+struct Boards {
+    side: usize,
+    keys: Vec<Lanes>,
+    reduced: Vec<Lanes>,
+}
+
+/// For each lane, how many keys are below the pivot's and how many equal it.
+struct Pivots {
+    below: [u16; LANES],
+    equal: [u16; LANES],
+}
+
+impl Boards {
+    fn new(side: usize) -> Self {
+        let keys = vec![[0; LANES]; side * side];
+        Self { side, reduced: keys.clone(), keys }
+    }
+
+    fn deal(&mut self, stream: &mut Stream) {
+        for four in self.keys.as_flattened_mut().as_chunks_mut::<4>().0 {
+            let word = stream.next_u64();
+            *four = from_fn(|part| (word >> (16 * part)) as Key);
+        }
+    }
+
+    #[inline(always)]
+    fn pivots(&mut self) -> Pivots {
+        self.reduced.copy_from_slice(&self.keys);
+        let pivot = reduce(self.side, &mut self.reduced);
+        let (mut below, mut equal) = ([0; LANES], [0; LANES]);
+        for keys in &self.keys {
+            for lane in 0..LANES {
+                below[lane] += u16::from(keys[lane] < pivot[lane]);
+                equal[lane] += u16::from(keys[lane] == pivot[lane]);
+            }
+        }
+        Pivots { below, equal }
+    }
+
+    fn length(&self, lane: usize, pivots: &Pivots, stream: &mut Stream) -> usize {
+        if pivots.equal[lane] > 1 {
+            // The rank is in doubt (once in 500 games on side 11), so the game is played move by move.
+            return Sets::Tuned.play(self.side, &self.order(lane, stream), &mut Uncounted);
+        }
+        let rank = usize::from(pivots.below[lane]);
+        let (reached_by_red, reached_by_blue) = (2 * rank + 1, 2 * (self.keys.len() - rank));
+        reached_by_red.min(reached_by_blue)
+    }
+
+    /// The moves of one lane's game, with equal keys in random order.
+    #[cold]
+    fn order(&self, lane: usize, stream: &mut Stream) -> Vec<Hexagon> {
+        let mut ranked = Hexagon::shuffled(self.side, stream);
+        ranked.sort_by_key(|hexagon| self.keys[hexagon.index(self.side)][lane]);
+        let from_both_ends = ranked.iter().zip(ranked.iter().rev());
+        from_both_ends.flat_map(|(&red, &blue)| [red, blue]).take(ranked.len()).collect()
+    }
+}
+
+/// Takes medians in place, one diagonal fewer each round, until the top left cell alone is left.
+#[inline(always)]
+fn reduce(side: usize, keys: &mut [Lanes]) -> Lanes {
+    // Below the board all is Red and to its right all is Blue, so along those two edges a median is
+    // the lower or the higher of two keys.
+    for diagonals in (1..2 * side - 1).rev() {
+        for row in 0..side.min(diagonals) {
+            let (upper, lower) = keys[row * side..].split_at_mut(side);
+            let length = side.min(diagonals - row);
+            let inner = length.min(side - 1);
+            let Some(lower) = lower.get(..side) else {
+                for column in 0..inner {
+                    upper[column] = lowest(upper[column], upper[column + 1]);
+                }
+                continue;
+            };
+            for column in 0..inner {
+                upper[column] = median(upper[column], upper[column + 1], lower[column]);
+            }
+            if length == side {
+                upper[inner] = highest(upper[inner], lower[inner]);
+            }
+        }
+    }
+    keys[0]
+}
+
+#[inline(always)]
+fn lowest(a: Lanes, b: Lanes) -> Lanes {
+    from_fn(|lane| a[lane].min(b[lane]))
+}
+
+#[inline(always)]
+fn highest(a: Lanes, b: Lanes) -> Lanes {
+    from_fn(|lane| a[lane].max(b[lane]))
+}
+
+#[inline(always)]
+fn median(a: Lanes, b: Lanes, c: Lanes) -> Lanes {
+    highest(lowest(a, b), lowest(highest(a, b), c))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lengths(side: usize, games: usize, portable: bool) -> Vec<usize> {
+        let mut lengths = Vec::new();
+        play_random(side, games, &mut Stream::new(5), portable, |length| lengths.push(length));
+        lengths
+    }
+
+    /// Plays each lane's game by flood fill too, and returns how many had a tie for the pivot.
+    fn check_against_flood_fill(boards: &mut Boards, stream: &mut Stream) -> usize {
+        let pivots = boards.pivots();
+        for lane in 0..LANES {
+            let order = boards.order(lane, &mut stream.clone());
+            let flooded = Sets::Flood.play(boards.side, &order, &mut Uncounted);
+            assert_eq!(boards.length(lane, &pivots, stream), flooded, "{order:?}");
+        }
+        pivots.equal.iter().filter(|&&equal| equal > 1).count()
+    }
+
+    #[test]
+    fn every_lane_agrees_with_flood_fill() {
+        let mut stream = Stream::new(2);
+        for side in (1..=20).chain([33, MAX_LANE_SIDE]) {
+            let mut boards = Boards::new(side);
+            for _ in 0..(500 / (side * side)).clamp(1, 20) {
+                boards.deal(&mut stream);
+                check_against_flood_fill(&mut boards, &mut stream);
+            }
+        }
+    }
+
+    #[test]
+    fn games_with_equal_keys_agree_with_flood_fill() {
+        let (mut boards, mut stream) = (Boards::new(7), Stream::new(3));
+        boards.deal(&mut stream);
+        boards.keys.as_flattened_mut().iter_mut().for_each(|key| *key >>= 10);
+        let tied = check_against_flood_fill(&mut boards, &mut stream);
+        assert!(0 < tied && tied < LANES, "{tied}");
+    }
+
+    #[test]
+    fn a_game_depends_neither_on_those_after_it_nor_on_the_processor() {
+        for (side, games) in [(1, 40), (11, 5_000), (MAX_LANE_SIDE, 70), (MAX_LANE_SIDE + 1, 40)] {
+            let all = lengths(side, games, false);
+            assert_eq!(all.len(), games);
+            for fewer in [1, LANES - 1, LANES + 1, games - 1, games] {
+                assert_eq!(lengths(side, fewer, true), all[..fewer], "side {side}");
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The two things Hex asks of a particular processor. Neither changes a result.
+
+/// Runs `work`, compiled for 256-bit vectors if `allowed` and the processor has them. Only what is
+/// inlined into `work` gains.
+#[inline(always)]
+pub fn with_wide_vectors<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if allowed && is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: AVX2 was detected just above.
+        return unsafe { with_avx2(work) };
+    }
+    let _ = allowed;
+    work()
+}
+
+/// Hints that `items[index]` will be read soon.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever its address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
+}

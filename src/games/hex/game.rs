@@ -1,0 +1,187 @@
+//! A game of Hex as the arena plays it: its legal moves, its end, and the agents that come with it.
+
+use serde::Serialize;
+
+use super::board::{Colour, Hexagon};
+use super::chain::winning_chain;
+use super::position::{Move, Position};
+use super::sets::{Referee, Tuned, Uncounted};
+use super::{agents, picture, scene};
+use crate::arena::{Agent, Game, Outcome, Record, Side};
+use crate::random::Stream;
+use crate::study::Values;
+use crate::study::scene::Replay;
+
+#[derive(Clone)]
+pub struct Hex {
+    position: Position,
+    referee: Tuned,
+    moves: Vec<Move>,
+    winner: Option<Colour>,
+}
+
+impl Hex {
+    pub fn new(side: usize, has_swap_rule: bool) -> Self {
+        let position = Position::new(side, has_swap_rule);
+        Self { position, referee: Tuned::new(side), moves: Vec::new(), winner: None }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The winner's stones from edge to edge; empty until then.
+    pub fn chain(&self) -> Vec<Hexagon> {
+        self.winner.and_then(|winner| winning_chain(&self.position, winner)).unwrap_or_default()
+    }
+
+    /// Makes a legal move, and returns the cell that now holds the mover's stone.
+    pub fn place(&mut self, chosen: Move) -> Hexagon {
+        if chosen == Move::Swap {
+            self.referee = Tuned::new(self.position.side());
+        }
+        let mover = self.position.mover();
+        let hexagon = self.position.play(chosen);
+        self.winner = self.referee.place(hexagon, mover, &mut Uncounted).then_some(mover);
+        self.moves.push(chosen);
+        hexagon
+    }
+}
+
+fn side_of(colour: Colour) -> Side {
+    match colour {
+        Colour::Red => Side::First,
+        Colour::Blue => Side::Second,
+    }
+}
+
+#[derive(Serialize)]
+struct State {
+    side: usize,
+    moves: Vec<String>,
+}
+
+impl Game for Hex {
+    type Move = Move;
+
+    const NAME: &'static str = "hex";
+    const SIDES: [&'static str; 2] = Colour::NAMES;
+
+    fn to_move(&self) -> Side {
+        side_of(self.position.mover())
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        self.position.all_moves().filter(|&each| self.position.allows(each)).collect()
+    }
+
+    fn play(&mut self, chosen: Move) {
+        self.place(chosen);
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.winner.map(|winner| Outcome::Win(side_of(winner)))
+    }
+
+    fn move_name(&self, chosen: Move) -> String {
+        chosen.to_string()
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move, String> {
+        if text.trim().eq_ignore_ascii_case("swap") {
+            return match (self.position.allows(Move::Swap), self.position.has_swap_rule()) {
+                (true, _) => Ok(Move::Swap),
+                (false, true) => Err("only Blue's first move can be a swap".to_owned()),
+                (false, false) => Err("the swap rule is off (the parameter is `swap`)".to_owned()),
+            };
+        }
+        let hexagon = Hexagon::parse(text, self.position.side())?;
+        match self.position.stone(hexagon) {
+            None => Ok(Move::Stone(hexagon)),
+            Some(colour) => Err(format!("{hexagon} is already taken by {}", colour.name())),
+        }
+    }
+
+    fn state(&self) -> impl Serialize {
+        State {
+            side: self.position.side(),
+            moves: self.moves.iter().map(Move::to_string).collect(),
+        }
+    }
+
+    fn draw(&self) -> String {
+        picture::draw(self)
+    }
+
+    fn builtin_agent(name: &str, settings: &Values, stream: Stream) -> Box<dyn Agent<Self>> {
+        agents::build(name, settings, stream)
+    }
+
+    fn replay(record: &Record<Self>) -> Replay {
+        scene::replay(record)
+    }
+}
+
+#[cfg(test)]
+impl Hex {
+    pub fn after(side: usize, has_swap_rule: bool, moves: &str) -> Self {
+        let mut game = Self::new(side, has_swap_rule);
+        for name in moves.split_whitespace() {
+            game.play(game.parse_move(name).unwrap());
+        }
+        game
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_swap_mirrors_the_stone_and_frees_its_cell() {
+        let game = Hex::after(3, true, "c1 swap");
+        assert_eq!(game.to_move(), Side::First);
+        assert_eq!(game.parse_move("a3").unwrap_err(), "a3 is already taken by Blue");
+        assert_eq!(game.legal_moves().len(), 8);
+        // Red's lifted stone on c1 would have completed this chain.
+        assert_eq!(Hex::after(3, true, "c1 swap c2 a1 c3").outcome(), None);
+        let won = Hex::after(3, true, "c1 swap a1 b2 b1 c1");
+        assert_eq!(won.outcome(), Some(Outcome::Win(Side::Second)));
+    }
+
+    #[test]
+    fn only_the_second_move_can_be_a_swap_and_only_under_the_rule() {
+        for (rule, moves) in [(true, ""), (true, "a1 b1"), (true, "a1 swap b1"), (false, "a1")] {
+            let game = Hex::after(3, rule, moves);
+            assert!(game.parse_move("swap").is_err() && !game.legal_moves().contains(&Move::Swap));
+        }
+        assert!(Hex::after(3, true, "a1").legal_moves().contains(&Move::Swap));
+    }
+
+    #[test]
+    fn a_game_ends_just_when_there_is_a_chain() {
+        let mut stream = Stream::new(4);
+        for side in (1..=6).cycle().take(1_200) {
+            let mut game = Hex::new(side, true);
+            while game.outcome().is_none() {
+                let (legal, mover) = (game.legal_moves(), game.position.mover());
+                assert_eq!(legal.len(), game.position.allowed_count());
+                game.play(legal[stream.below(legal.len())]);
+                assert_eq!(game.winner, winning_chain(&game.position, mover).map(|_| mover));
+            }
+        }
+    }
+
+    #[test]
+    fn any_text_is_a_legal_move_or_refused() {
+        let pieces =
+            ["a", "B", "z", "0", "1", "3", "99999999999", " ", "-", "+", "é", "\0", "swap"];
+        let (game, mut stream) = (Hex::after(3, true, "a1"), Stream::new(5));
+        for length in (0..6).cycle().take(20_000) {
+            let text: String = (0..length).map(|_| pieces[stream.below(pieces.len())]).collect();
+            if let Ok(chosen) = game.parse_move(&text) {
+                assert!(game.legal_moves().contains(&chosen), "{text:?}");
+            }
+        }
+    }
+}

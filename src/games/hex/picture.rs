@@ -1,0 +1,50 @@
+//! The board in a terminal: a rhombus with each player's edges labelled in their colour.
+
+use crossterm::style::Color;
+
+use super::board::{Colour, Hexagon, column_name};
+use super::game::Hex;
+use crate::console::paint;
+
+/// The widest board that fits 80 columns when its cells are four characters apart.
+const MAX_ROOMY_SIDE: usize = 11;
+
+pub fn draw(game: &Hex) -> String {
+    let (position, chain) = (game.position(), game.chain());
+    let side = position.side();
+    // Columns past `z` have two letters, and need the room.
+    let pitch = if (MAX_ROOMY_SIDE + 1..=26).contains(&side) { 2 } else { 4 };
+    let (indent, gap) = (|row: usize| " ".repeat(row * pitch / 2), " ".repeat(pitch - 1));
+    let letters: String =
+        (0..side as u16).map(|column| format!("{:pitch$}", column_name(column))).collect();
+    let letters = tint(letters.trim_end(), Colour::Red);
+
+    let mut lines = vec![format!("  {}{letters}", indent(1))];
+    for row in 0..side {
+        let cells = (0..side as u16).map(|column| {
+            let hexagon = Hexagon { row: row as u16, column };
+            match position.stone(hexagon) {
+                None => "·".to_owned(),
+                Some(colour) => tint(&colour.name()[..1], colour),
+            }
+        });
+        let cells = cells.collect::<Vec<_>>().join(&gap);
+        let number = tint(&format!("{:>2}", row + 1), Colour::Blue);
+        let range = tint(&format!("{}–{}", row * side + 1, (row + 1) * side), Colour::Blue);
+        lines.push(format!("{}{number}{}{cells}  {range}", indent(row), indent(2)));
+    }
+    lines.push(format!("  {}{letters}", indent(side + 2)));
+
+    let [red, blue] = [Colour::Red, Colour::Blue].map(|colour| tint(colour.name(), colour));
+    lines.push(if chain.is_empty() {
+        format!("{red} joins top to bottom, {blue} left to right. Type a cell's name or number.")
+    } else {
+        let names: Vec<String> = chain.iter().map(Hexagon::to_string).collect();
+        format!("Winning chain: {}", names.join(" "))
+    });
+    lines.join("\n")
+}
+
+fn tint(text: &str, colour: Colour) -> String {
+    paint(text, [Color::Red, Color::Blue][colour as usize])
+}

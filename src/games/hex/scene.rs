@@ -1,0 +1,153 @@
+//! A game as a replay for the report's page. Neighbouring cells are one unit apart.
+
+use super::board::{Colour, Hexagon, column_name};
+use super::game::Hex;
+use super::position::Move;
+use crate::arena::Record;
+use crate::study::scene::{Change, Moment, PALETTE, Replay, Shape};
+
+const ROW_HEIGHT: f32 = 0.866;
+/// From the top left of the picture to the centre of `a1`.
+const MARGIN: f32 = 1.4;
+/// A cell's corners from its centre, clockwise from the top.
+const CORNERS: [[f32; 2]; 6] =
+    [[0.0, -0.577], [0.5, -0.289], [0.5, 0.289], [0.0, 0.577], [-0.5, 0.289], [-0.5, -0.289]];
+
+/// By colour.
+const PAINTS: [&str; 2] = [PALETTE[1], PALETTE[0]];
+const WOOD: &str = "#f3ead7";
+const GRID: &str = "#b9ad94";
+const WHITE: &str = "#ffffff";
+
+/// Looks 0 and 1 are the colours' stones, and 2 and 3 the same in the winning chain.
+const IN_CHAIN: usize = 2;
+const LATEST_LOOK: usize = 4;
+
+pub fn replay(record: &Record<Hex>) -> Replay {
+    let side = record.start.position().side();
+    let [red, blue] = &record.players;
+    let frames = frames(record);
+    let far_corner = centre(Hexagon { row: side as u16 - 1, column: side as u16 - 1 });
+    let stone = |paint| Shape::circle([0.0; 2], 0.4).fill(paint);
+    let ring = || Shape::circle([0.0; 2], 0.22).stroke(WHITE, 0.11);
+    let mut looks: Vec<_> = PAINTS.map(|paint| vec![stone(paint)]).into();
+    looks.extend(PAINTS.map(|paint| vec![stone(paint).stroke("#222222", 0.09), ring()]));
+    looks.push(vec![Shape::circle([0.0; 2], 0.11).fill(WHITE)]);
+    Replay {
+        title: format!("{red} (Red) against {blue} (Blue)"),
+        size: far_corner.map(|length| length + MARGIN),
+        board: board(side),
+        spots: Hexagon::all(side).map(centre).collect(),
+        looks,
+        pace: 3.0,
+        moment: Some(Moment { label: "The end".to_owned(), frame: frames.len() - 1 }),
+        frames,
+        ..Replay::default()
+    }
+}
+
+/// Each move's stone is the piece of that number, and the next number marks the latest of them.
+fn frames(record: &Record<Hex>) -> Vec<Vec<Change>> {
+    let mut game = record.start.clone();
+    let (side, marker) = (game.position().side(), record.moves.len());
+    let mut pieces = vec![0; side * side];
+    let mut frames = vec![vec![Change::Say("Red joins top to bottom, Blue left to right".into())]];
+    for (piece, &chosen) in record.moves.iter().enumerate() {
+        let mover = game.position().mover();
+        let spot = game.place(chosen).index(side);
+        pieces[spot] = piece;
+        let mut frame = vec![
+            Change::Place(piece, mover as usize, spot),
+            Change::Place(marker, LATEST_LOOK, spot),
+            Change::Say(format!("{}. {} plays {chosen}", piece + 1, mover.name())),
+        ];
+        if chosen == Move::Swap {
+            frame.insert(0, Change::Remove(0));
+        }
+        frames.push(frame);
+    }
+    let winner = Colour::after(record.moves.len() + 1);
+    let spots = game.chain().into_iter().map(|hexagon| hexagon.index(side));
+    let marked = spots.map(|spot| Change::Place(pieces[spot], IN_CHAIN + winner as usize, spot));
+    frames.push(marked.chain([Change::Say(record.verdict())]).collect());
+    frames
+}
+
+fn centre(Hexagon { row, column }: Hexagon) -> [f32; 2] {
+    [MARGIN + f32::from(column) + f32::from(row) / 2.0, MARGIN + f32::from(row) * ROW_HEIGHT]
+}
+
+fn from_centre(hexagon: Hexagon, [right, down]: [f32; 2]) -> [f32; 2] {
+    let [x, y] = centre(hexagon);
+    [x + right, y + down]
+}
+
+fn board(side: usize) -> Vec<Shape> {
+    let outlines = Hexagon::all(side).map(|hexagon| {
+        let [x, y] = from_centre(hexagon, CORNERS[0]);
+        format!("M{x:.1} {y:.3}l.5 .289v.577l-.5 .289l-.5-.289v-.577z")
+    });
+    let mut shapes = vec![Shape::path(outlines.collect::<String>()).fill(WOOD).stroke(GRID, 0.04)];
+
+    let last = side as u16 - 1;
+    let row = |row| (0..=last).map(move |column| Hexagon { row, column });
+    let column = |column| row(column).map(Hexagon::mirrored);
+    shapes.extend([
+        edge(column(0), [5, 4, 3], Colour::Blue),
+        edge(column(last), [0, 1, 2], Colour::Blue),
+        edge(row(0), [5, 0, 1], Colour::Red),
+        edge(row(last), [4, 3, 2], Colour::Red),
+    ]);
+
+    let label = |at, text: String| Shape::text(at, 0.42, text).fill("#777777");
+    for top in row(0) {
+        shapes.push(label(from_centre(top, [-0.45, -0.9]), column_name(top.column)));
+        shapes.push(label(from_centre(top.mirrored(), [-1.0, 0.0]), (top.column + 1).to_string()));
+    }
+    shapes
+}
+
+/// The zigzag through the outer `corners` of a line of cells.
+fn edge(cells: impl Iterator<Item = Hexagon>, corners: [usize; 3], colour: Colour) -> Shape {
+    let points = cells.flat_map(|cell| corners.map(|corner| from_centre(cell, CORNERS[corner])));
+    Shape::line(points).stroke(PAINTS[colour as usize], 0.14)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::arena::{Game, Outcome, Side};
+
+    #[test]
+    fn the_last_frame_shows_the_stones_after_a_swap_with_the_chain_marked() {
+        let start = Hex::new(3, true);
+        let mut game = start.clone();
+        let moves = ["c1", "swap", "a1", "b2", "c3", "c2"].map(|name| {
+            let chosen = game.parse_move(name).unwrap();
+            game.play(chosen);
+            chosen
+        });
+        let (players, outcome) = (["a", "b"].map(String::from), Outcome::Win(Side::Second));
+        let replay =
+            replay(&Record { start, moves: moves.into(), players, outcome, forfeit: None });
+
+        let mut pieces = BTreeMap::new();
+        for change in replay.frames.concat() {
+            match change {
+                Change::Place(piece, look, spot) => pieces.insert(piece, (spot, look)),
+                Change::Remove(piece) => pieces.remove(&piece),
+                _ => None,
+            };
+        }
+        let mut shown: Vec<_> = pieces.into_values().collect();
+        shown.sort();
+        let (red, chain) = (Colour::Red as usize, IN_CHAIN + Colour::Blue as usize);
+        assert_eq!(
+            shown,
+            [(0, red), (4, chain), (5, chain), (5, LATEST_LOOK), (6, chain), (8, red)]
+        );
+        assert_eq!(replay.frames.concat().last(), Some(&Change::Say("Blue wins".into())));
+    }
+}

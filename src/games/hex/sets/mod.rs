@@ -1,0 +1,164 @@
+//! Ways to notice, move by move, that a player's two edges have met.
+
+mod flood;
+mod forests;
+mod tuned;
+
+use super::board::{Colour, Hexagon};
+use flood::Flood;
+use forests::{Compress, Joined, Naive, Rank, RankCompress, Rem};
+pub(super) use tuned::Tuned;
+
+/// A value of the `sets` parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sets {
+    Compress,
+    Naive,
+    Rank,
+    RankCompress,
+    Rem,
+    Flood,
+    Tuned,
+}
+
+impl Sets {
+    pub const NAMED: [(&str, Self); 7] = [
+        ("compress", Self::Compress),
+        ("naive", Self::Naive),
+        ("rank", Self::Rank),
+        ("rank-compress", Self::RankCompress),
+        ("rem", Self::Rem),
+        ("flood", Self::Flood),
+        ("tuned", Self::Tuned),
+    ];
+
+    /// The number of moves it takes for someone to win, the players taking turns through `order`.
+    /// The winner is whoever moved last.
+    ///
+    /// # Panics
+    ///
+    /// If `order` runs out first, which it cannot if it holds every cell once.
+    pub fn play(self, side: usize, order: &[Hexagon], steps: &mut impl Steps) -> usize {
+        match self {
+            Self::Compress => Joined::<Compress>::play(side, order, steps),
+            Self::Naive => Joined::<Naive>::play(side, order, steps),
+            Self::Rank => Joined::<Rank>::play(side, order, steps),
+            Self::RankCompress => Joined::<RankCompress>::play(side, order, steps),
+            Self::Rem => Joined::<Rem>::play(side, order, steps),
+            Self::Flood => Flood::play(side, order, steps),
+            Self::Tuned => Tuned::play(side, order, steps),
+        }
+    }
+}
+
+/// Where work is counted: parent links followed, or cells flooded.
+pub trait Steps {
+    fn add(&mut self, steps: u64);
+}
+
+impl Steps for u64 {
+    fn add(&mut self, steps: u64) {
+        *self += steps;
+    }
+}
+
+/// Counts nothing and compiles to nothing, for the timed pass.
+pub struct Uncounted;
+
+impl Steps for Uncounted {
+    fn add(&mut self, _: u64) {}
+}
+
+/// Far enough ahead for a read from main memory to arrive in time.
+const MOVES_AHEAD: usize = 12;
+
+/// Is shown each stone as it is played, and says when the game is over.
+pub(super) trait Referee: Sized {
+    fn new(side: usize) -> Self;
+
+    /// Puts a stone on an empty cell and tells whether it wins. No stone may follow a win.
+    fn place(&mut self, hexagon: Hexagon, colour: Colour, steps: &mut impl Steps) -> bool;
+
+    /// A hint that a stone will soon go here.
+    fn expect(&self, _: Hexagon) {}
+
+    fn play(side: usize, order: &[Hexagon], steps: &mut impl Steps) -> usize {
+        let mut referee = Self::new(side);
+        for (earlier, &hexagon) in order.iter().enumerate() {
+            if let Some(&coming) = order.get(earlier + MOVES_AHEAD) {
+                referee.expect(coming);
+            }
+            if referee.place(hexagon, Colour::after(earlier), steps) {
+                return earlier + 1;
+            }
+        }
+        unreachable!("a full board has a winner")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Stream;
+
+    fn cells(names: &str, side: usize) -> Vec<Hexagon> {
+        names.split(' ').map(|name| Hexagon::parse(name, side).unwrap()).collect()
+    }
+
+    #[test]
+    fn every_variant_agrees_with_flood_fill() {
+        let mut stream = Stream::new(1);
+        for side in (1..=20).chain([31, 32, 33, 100]) {
+            for _ in 0..(20_000 / (side * side)).min(500) {
+                let order = Hexagon::shuffled(side, &mut stream);
+                let moves = Sets::Flood.play(side, &order, &mut Uncounted);
+                for (name, sets) in Sets::NAMED {
+                    assert_eq!(sets.play(side, &order, &mut 0), moves, "{name} on {order:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn red_joins_top_to_bottom_and_blue_left_to_right() {
+        // The short diagonal is a chain for either colour, and the long one for neither.
+        let games = [
+            ("c1 a1 b2 c3 a3", 5),
+            ("a1 c1 b1 b2 c3 a3", 6),
+            ("a1 b1 b2 c1 c3 a2 a3", 6),
+            ("a2 a1 b2 b1 c2 c1 a3", 6),
+        ];
+        for (name, sets) in Sets::NAMED {
+            for (game, moves) in games {
+                assert_eq!(sets.play(3, &cells(game, 3), &mut Uncounted), moves, "{name}: {game}");
+            }
+        }
+    }
+
+    #[test]
+    fn steps_are_links_followed_or_cells_flooded() {
+        let steps = |sets: Sets| {
+            let mut steps = 0;
+            sets.play(2, &cells("a1 b1 a2", 2), &mut steps);
+            steps
+        };
+        // Groups of one, one and two stones.
+        assert_eq!(steps(Sets::Flood), 4);
+        // The last move climbs from a1 to the top, from a2 to the top, and from there to the bottom.
+        assert_eq!(steps(Sets::Naive), 3);
+    }
+
+    #[test]
+    fn tuned_has_labels_enough_for_the_most_scattered_stones() {
+        for side in 1..=20 {
+            let mut tuned = Tuned::new(side);
+            for hexagon in Hexagon::all(side) {
+                // Cells whose row and column differ by the same amount, modulo 3, never touch.
+                let class = (hexagon.row + 2 * hexagon.column) % 3;
+                if let Some(&colour) = [Colour::Red, Colour::Blue].get(usize::from(class)) {
+                    assert_eq!(tuned.place(hexagon, colour, &mut Uncounted), side == 1);
+                }
+            }
+        }
+    }
+}
