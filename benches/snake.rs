@@ -1,1 +1,59 @@
-fn main() {}
+//! Steps a second of each Snake agent, over whole games, and games a second of the record agent.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use ludometer::Stream;
+use ludometer::games::snake::{Ending, Game, Rules, Tail, agent_names, default_agent};
+
+fn play(name: &str, rules: Rules, seed: u64) -> Game {
+    let mut game = Game::new(rules, Stream::new(seed));
+    let mut agent = default_agent(name, game.snake(), Stream::new(!seed));
+    while game.ending().is_none() {
+        game.play(Some(agent.choose(game.snake(), game.apple())));
+    }
+    assert_ne!(game.ending(), Some(Ending::Forfeited));
+    game
+}
+
+/// `random` is the baseline: little but the rules, and a branch that cannot be predicted.
+fn steps(criterion: &mut Criterion) {
+    // Enough games that the branch predictor cannot learn them by heart.
+    const GAMES: u64 = 200;
+    let rules = Rules::new(10, Tail::Vacates);
+    let mut group = criterion.benchmark_group("snake steps 10x10");
+    group.sampling_mode(SamplingMode::Flat);
+    for name in agent_names() {
+        let steps = || (0..GAMES).map(|seed| play(name, black_box(rules), seed).steps()).sum();
+        group.throughput(Throughput::Elements(steps()));
+        group.bench_function(name, |bencher| bencher.iter(steps));
+    }
+    group.finish();
+}
+
+fn wins(criterion: &mut Criterion) {
+    let rules = Rules::new(30, Tail::Blocks);
+    let mut group = criterion.benchmark_group("snake games 30x30");
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1));
+    for name in ["hamilton", "shortcut", "celltree"] {
+        let mut seed = 0;
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                seed += 1;
+                assert_eq!(play(name, rules, seed).ending(), Some(Ending::Won));
+            })
+        });
+    }
+    group.finish();
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(2));
+    targets = steps, wins
+}
+criterion_main!(benches);

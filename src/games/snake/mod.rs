@@ -1,7 +1,31 @@
-//! Snake.
+//! Snake: the rules, the agents, the `snake.scores` experiment, and play in the terminal.
 
-use crate::experiment::Registry;
+mod agents;
+mod body;
+mod game;
+mod grid;
+mod live;
+mod opening;
+mod picture;
+mod play;
+mod player;
+mod replay;
+mod scores;
+
+pub use agents::{agent_names, default_agent};
+pub use body::Tail;
+pub use game::{Ending, Game, Rules};
+
+use self::scores::Scores;
+use crate::experiment::{Experiment, Playable, Registry};
 
 pub(super) fn register(registry: Registry) -> Registry {
-    registry
+    registry.with::<Scores>().with_playable(Playable {
+        name: "snake",
+        kind: Scores::kind,
+        default_seats: &["human"],
+        min_seats: 1,
+        max_seats: 1,
+        play: play::play,
+    })
 }

@@ -1,0 +1,64 @@
+//! The agents that look one move ahead: `random` and `greedy`.
+
+use super::Agent;
+use crate::games::snake::body::Snake;
+use crate::games::snake::grid::{Direction, Square};
+use crate::random::Stream;
+
+/// Any move that does not kill at once.
+pub(super) struct Random(pub Stream);
+
+impl Agent for Random {
+    fn choose(&mut self, snake: &Snake, _apple: Square) -> Direction {
+        let mut moves = snake.legal_moves();
+        moves.nth(self.0.below(moves.clone().count())).expect("the draw is below the count")
+    }
+}
+
+/// How to choose among moves that end equally near the apple.
+pub(super) enum TieBreak {
+    /// Shrink the greater of the distances across and down.
+    LongerAxis,
+    /// Up, right, down, left.
+    Fixed,
+    Random(Stream),
+    /// Keep the heading.
+    Straight,
+}
+
+/// The legal move that ends nearest the apple.
+pub(super) struct Greedy(pub TieBreak);
+
+impl Greedy {
+    /// Lower is better. Moves that still tie are taken in the fixed order.
+    fn rank(&mut self, snake: &Snake, apple: Square, direction: Direction) -> (usize, u64) {
+        let [across, down] = snake.grid().offsets(snake.ahead(direction), apple);
+        let tie = match &mut self.0 {
+            TieBreak::LongerAxis => across.max(down) as u64,
+            TieBreak::Fixed => 0,
+            TieBreak::Random(stream) => stream.next_u64(),
+            TieBreak::Straight => u64::from(snake.heading() != Some(direction)),
+        };
+        (across + down, tie)
+    }
+
+    /// The legal moves, best first.
+    pub fn ranked(
+        &mut self,
+        snake: &Snake,
+        apple: Square,
+    ) -> impl Iterator<Item = Direction> + use<> {
+        let mut moves = Direction::ALL.map(|direction| {
+            (snake.allows(direction).then(|| self.rank(snake, apple, direction)), direction)
+        });
+        moves.sort_unstable_by_key(|&(rank, direction)| (rank, direction as u8));
+        moves.into_iter().filter_map(|(rank, direction)| rank.and(Some(direction)))
+    }
+}
+
+impl Agent for Greedy {
+    fn choose(&mut self, snake: &Snake, apple: Square) -> Direction {
+        let best = snake.legal_moves().min_by_key(|&direction| self.rank(snake, apple, direction));
+        best.expect("an agent is asked only when it has a legal move")
+    }
+}
