@@ -8,7 +8,7 @@ use super::trail::{Present, Trail};
 use crate::games::snake::body::{Snake, Tail};
 use crate::games::snake::grid::Square;
 
-/// Routes kept at each time. Tripling it saves about 2% of the steps, in twice the time.
+/// Routes kept at each time. Each doubling saves only about 1% of the steps.
 const WIDTH: usize = 6;
 
 /// Beyond this, the forecast's costs would not fit 16 bits.

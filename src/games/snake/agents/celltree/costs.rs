@@ -34,13 +34,13 @@ impl Costs {
     pub fn new(snake: &Snake) -> Self {
         let (length, area) = (snake.length(), snake.grid().area());
         // The longer the snake, the longer it has to live with its shape.
-        let compactness = (16 + length / 9).min(44);
-        let slope = ((compactness << SLOPE_BITS) / (2 * length / 3 + 1)).max(1);
+        let compactness = (16 + length / 7).min(46);
+        let slope = ((compactness << SLOPE_BITS) / (3 * length / 4 + 1)).max(1);
         Self {
             free_step: STEP + compactness as i16 / 2,
             slope: slope as i16,
             life: ((compactness << SLOPE_BITS) / slope) as i16,
-            grace: (3 * length * (area - length) / (10 * area)) as i16,
+            grace: (length * (area - length) / (6 * area)) as i16,
             size: snake.grid().size() as i64,
             empty: (area - length) as i64,
             tail: snake.rule(),
@@ -65,7 +65,8 @@ impl Costs {
         let overdue = (shut_for - i64::from(self.grace)).max(0);
         // Each apple to come falls inside with chance squares / empty, and is then waited for.
         // Both the wait and the number of those apples grow with the time.
-        let waiting = 18 * squares * overdue * (2 * self.size + overdue) / (self.size * self.empty);
+        let exposure = (squares + 6) * overdue * (self.size + overdue);
+        let waiting = i64::from(STEP) * exposure / (self.size * self.empty);
         // Steers clear of the routes that the proof of safety would turn down at their end.
         let danger = match self.tail {
             Tail::Blocks => {
