@@ -1,5 +1,7 @@
 """OpenSpiel's Monte Carlo tree search as a Hex agent. It needs `pip install open_spiel`.
 
+In a config:
+
     [agents.open-spiel]
     command = ["python3", "hex_open_spiel.py"]
     playouts = 1000   # optional, for each move
@@ -20,7 +22,8 @@ class Player:
 
     def __init__(self, start: dict[str, Any]) -> None:
         params, settings, seed = start["params"], start["settings"], start["seed"]
-        game = pyspiel.load_game("hex", {"board_size": params["side"], "swap": params["swap"]})
+        rules = {"board_size": params["side"], "swap": params["swap"]}
+        game = pyspiel.load_game("hex", rules)
         self.state = game.new_initial_state()
         self.bot = pyspiel.MCTSBot(
             game,
@@ -45,7 +48,8 @@ def main() -> None:
         if message["type"] == "start":
             player = Player(message)
         elif message["type"] == "move":
-            print(json.dumps({"move": player.choose(message["state"]["moves"])}), flush=True)
+            move = player.choose(message["state"]["moves"])
+            print(json.dumps({"move": move}), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """A Hex agent that plays where both players' shortest routes across the board meet.
 
+In a config:
+
     [agents.router]
     command = ["python3", "hex_shortest_path.py"]
 """
@@ -10,6 +12,7 @@ import sys
 from collections import deque
 
 Cell = tuple[int, int]  # Row and column, from 0.
+Stones = dict[Cell, int]
 RED, BLUE = 0, 1  # Red joins the first row to the last, and Blue the columns.
 AROUND = [(-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0)]
 
@@ -22,8 +25,8 @@ def parse(name: str) -> Cell:
     return int(name[len(letters) :]) - 1, column - 1
 
 
-def stones_after(moves: list[str]) -> dict[Cell, int]:
-    stones: dict[Cell, int] = {}
+def stones_after(moves: list[str]) -> Stones:
+    stones: Stones = {}
     for number, move in enumerate(moves):
         if move == "swap":
             row, column = parse(moves[0])
@@ -33,7 +36,7 @@ def stones_after(moves: list[str]) -> dict[Cell, int]:
     return stones
 
 
-def costs(side: int, stones: dict[Cell, int], player: int, line: int) -> dict[Cell, int]:
+def costs(side: int, stones: Stones, player: int, line: int) -> dict[Cell, int]:
     """How many more stones the player needs between an edge's line and each cell."""
     edge = [(line, i) if player == RED else (i, line) for i in range(side)]
     queue = deque((cell, 0) for cell in edge)
@@ -53,10 +56,11 @@ def costs(side: int, stones: dict[Cell, int], player: int, line: int) -> dict[Ce
 
 def choose(side: int, moves: list[str], legal: list[str], rng: random.Random) -> str:
     stones = stones_after(moves)
-    edges = [costs(side, stones, player, line) for player in (RED, BLUE) for line in (0, side - 1)]
+    lines = (0, side - 1)
+    edges = [costs(side, stones, who, line) for who in (RED, BLUE) for line in lines]
     cells = [move for move in legal if move != "swap"]
     rng.shuffle(cells)
-    return min(cells, key=lambda move: sum(edge.get(parse(move), side) for edge in edges))
+    return min(cells, key=lambda cell: sum(to.get(parse(cell), side) for to in edges))
 
 
 def main() -> None:

@@ -19,6 +19,7 @@ impl Colour {
     }
 
     /// Whose turn it is once `moves` moves have been made.
+    #[inline]
     pub fn after(moves: usize) -> Self {
         if moves.is_multiple_of(2) { Self::Red } else { Self::Blue }
     }
@@ -46,7 +47,7 @@ impl Hexagon {
     /// Every cell in a uniformly random order: a random game, were it played until the board is full.
     pub fn shuffled(side: usize, stream: &mut Stream) -> Vec<Self> {
         let mut order = Vec::with_capacity(side * side);
-        order.extend(Self::all(side));
+        Self::all(side).for_each(|hexagon| order.push(hexagon));
         stream.shuffle(&mut order);
         order
     }
@@ -77,10 +78,12 @@ impl Hexagon {
     }
 
     /// The place of this cell in [`Self::all`].
+    #[inline]
     pub(super) fn index(self, side: usize) -> usize {
         usize::from(self.row) * side + usize::from(self.column)
     }
 
+    #[inline]
     pub(super) fn neighbours(self, side: usize) -> impl Iterator<Item = Self> {
         AROUND.into_iter().filter_map(move |(down, right)| {
             let row = self.row.wrapping_add_signed(down);
@@ -95,6 +98,7 @@ impl Hexagon {
     }
 
     /// Whether this cell is on the first (top or left) and on the second of a colour's edges.
+    #[inline]
     pub(super) fn on_edges(self, colour: Colour, side: usize) -> [bool; 2] {
         let line = match colour {
             Colour::Red => self.row,

@@ -7,7 +7,7 @@ use super::game::Hex;
 use crate::console::paint;
 
 /// The widest board that fits 80 columns when its cells are four characters apart.
-const MAX_ROOMY_SIDE: usize = 11;
+const MAX_ROOMY_SIDE: usize = 12;
 
 pub fn draw(game: &Hex) -> String {
     let (position, chain) = (game.position(), game.chain());
@@ -19,7 +19,7 @@ pub fn draw(game: &Hex) -> String {
         (0..side as u16).map(|column| format!("{:pitch$}", column_name(column))).collect();
     let letters = tint(letters.trim_end(), Colour::Red);
 
-    let mut lines = vec![format!("  {}{letters}", indent(1))];
+    let mut lines = vec![format!("{}{letters}", " ".repeat(4 - pitch / 2))];
     for row in 0..side {
         let cells = (0..side as u16).map(|column| {
             let hexagon = Hexagon { row: row as u16, column };
@@ -31,9 +31,9 @@ pub fn draw(game: &Hex) -> String {
         let cells = cells.collect::<Vec<_>>().join(&gap);
         let number = tint(&format!("{:>2}", row + 1), Colour::Blue);
         let range = tint(&format!("{}–{}", row * side + 1, (row + 1) * side), Colour::Blue);
-        lines.push(format!("{}{number}{}{cells}  {range}", indent(row), indent(2)));
+        lines.push(format!("{}{number}  {cells}  {range}", indent(row)));
     }
-    lines.push(format!("  {}{letters}", indent(side + 2)));
+    lines.push(format!("    {}{letters}", indent(side)));
 
     let [red, blue] = [Colour::Red, Colour::Blue].map(|colour| tint(colour.name(), colour));
     lines.push(if chain.is_empty() {

@@ -57,6 +57,7 @@ pub trait Steps {
 }
 
 impl Steps for u64 {
+    #[inline]
     fn add(&mut self, steps: u64) {
         *self += steps;
     }
@@ -66,6 +67,7 @@ impl Steps for u64 {
 pub struct Uncounted;
 
 impl Steps for Uncounted {
+    #[inline]
     fn add(&mut self, _: u64) {}
 }
 
@@ -80,6 +82,7 @@ pub(super) trait Referee: Sized {
     fn place(&mut self, hexagon: Hexagon, colour: Colour, steps: &mut impl Steps) -> bool;
 
     /// A hint that a stone will soon go here.
+    #[inline]
     fn expect(&self, _: Hexagon) {}
 
     fn play(side: usize, order: &[Hexagon], steps: &mut impl Steps) -> usize {

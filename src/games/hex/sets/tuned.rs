@@ -37,10 +37,12 @@ struct Stone(u32);
 const EMPTY: Stone = Stone(0);
 
 impl Stone {
+    #[inline]
     fn new(colour: Colour, label: Label) -> Self {
         Self(label << 2 | 1 << colour as u32)
     }
 
+    #[inline]
     fn label(self) -> Label {
         self.0 >> 2
     }
