@@ -15,6 +15,8 @@ pub(super) const FEWEST_SIZES: usize = 4;
 /// by `LEAST_RISE`, as an exponential's do over a few steps.
 pub(super) const LEAST_SPAN: f64 = 4.0;
 const LEAST_RISE: f64 = 20.0;
+/// How many times the smallest sizes are left out, to see whether another class then wins.
+const DOUBTED_STEPS: usize = 2;
 
 /// What a series says about its own growth.
 #[derive(Clone, Debug, Default)]
@@ -129,6 +131,10 @@ fn classify(points: &[Point], noise: Noise) -> Growth {
     let Some(winner) = contest.winner() else { return classify_larger_sizes(points, noise) };
     let mut plausible: Vec<Class> = contest.plausible().collect();
     let mut remark = None;
+    // Tiny inputs are special cases, so no class is ruled out on their word alone.
+    for tail in tails(points).take(DOUBTED_STEPS) {
+        plausible.extend(Contest::hold(tail, noise).winner().map(|entry| entry.class));
+    }
     // A fit that misses by more than noise may owe its lead to the small sizes, which matter least.
     if !contest.is_within_noise()
         && let Some(larger) = largest_sizes(points, noise)

@@ -19,9 +19,10 @@ const EXACT: f64 = 1e-9;
 /// An exponential is at least this share of the last measurement but one. Otherwise it is only a
 /// spike, which would explain any jump at the largest size.
 const LEAST_EARLIER_SHARE: f64 = 0.1;
-/// A point's relative error is at least this share of its neighbours'. A few trials can agree by
-/// luck, and their point would then outweigh all the others.
-const LEAST_ERROR_SHARE: f64 = 0.6;
+/// A point's relative error is at least this share of that of the size before it, and of every
+/// larger size. A few trials can agree by luck, and tiny inputs hardly vary yet follow no simple
+/// curve; either would let one point decide the class.
+const LEAST_ERROR_SHARE: f64 = 0.8;
 /// What each parameter adds to a fit's score, as in Akaike's criterion.
 const PARAMETER_COST: f64 = 2.0;
 
@@ -113,8 +114,8 @@ impl<'a> Fitter<'a> {
     pub fn new(points: &'a [Point], noise: Noise) -> Fitter<'a> {
         let own: Vec<f64> = points.iter().map(|point| relative_error(point, noise)).collect();
         let moderated = |index: usize| {
-            let neighbours = &own[index.saturating_sub(1)..own.len().min(index + 2)];
-            neighbours.iter().map(|error| LEAST_ERROR_SHARE * error).fold(own[index], f64::max)
+            let others = &own[index.saturating_sub(1)..];
+            others.iter().map(|error| LEAST_ERROR_SHARE * error).fold(own[index], f64::max)
         };
         let errors = (0..own.len()).map(moderated).collect();
         Fitter {

@@ -8,6 +8,8 @@ const GAP_TO_DEVIATION: f64 = 1.048;
 const OUTLIER_DEVIATIONS: f64 = 4.0;
 /// Gaps are taken between at most this many repeats of a size, since their number is quadratic.
 const MOST_REPEATS_COMPARED: usize = 32;
+/// A size with this many repeats can estimate its own spread. Those with fewer share one.
+const MANY_REPEATS: usize = 20;
 /// With more sizes than this, those within `POOL_WIDTH` of each other count as repeats of one.
 const MOST_SIZES: usize = 1_000;
 const POOL_WIDTH: f64 = 1.01;
@@ -64,8 +66,11 @@ impl Series {
         let (positive, rest): (Vec<_>, Vec<_>) =
             sizes.iter().partition(|(_, values)| values[0] > 0.0);
         let points = if rest.iter().all(|(_, values)| values.iter().all(|&value| value == 0.0)) {
-            let zeros = rest.into_iter().map(arithmetic_mean);
-            geometric_means(&positive, noise).into_iter().chain(zeros).collect()
+            let (many, few): (Vec<_>, Vec<_>) =
+                positive.into_iter().partition(|(_, values)| values.len() >= MANY_REPEATS);
+            let sharing_a_spread = many.chunks(1).chain([&few[..]]);
+            let points = sharing_a_spread.flat_map(|sizes| geometric_means(sizes, noise));
+            points.chain(rest.into_iter().map(arithmetic_mean)).collect()
         } else {
             sizes.iter().map(arithmetic_mean).collect()
         };
@@ -139,7 +144,7 @@ fn arithmetic_mean((n, values): &Repeats) -> Point {
     Point { n: *n, mean: mean(values), standard_error: (variance / count).sqrt() }
 }
 
-/// All sizes share one relative spread, since a handful of repeats cannot estimate their own.
+/// The means of sizes that share one relative spread.
 fn geometric_means(sizes: &[&Repeats], noise: Noise) -> Vec<Point> {
     let mut logs: Vec<Vec<f64>> =
         sizes.iter().map(|(_, values)| values.iter().map(|&value| log(value)).collect()).collect();

@@ -112,6 +112,25 @@ fn game_trees_are_exponential_despite_a_wobble() {
 }
 
 #[test]
+fn tiny_boards_do_not_refute_that_breadth_first_search_is_quadratic() {
+    // Nodes on 150 random boards of each side. Fitted as they stand, n^2 log n wins clearly.
+    let nodes = [
+        (2.0, 3.85, 0.04),
+        (4.0, 13.91, 0.21),
+        (8.0, 40.61, 1.36),
+        (16.0, 137.26, 5.18),
+        (32.0, 485.80, 21.99),
+        (64.0, 1940.41, 87.64),
+        (128.0, 7187.75, 348.12),
+        (256.0, 27617.93, 1434.08),
+        (512.0, 125738.09, 5631.70),
+    ];
+    let points = nodes.map(|(n, mean, standard_error)| Point { n, mean, standard_error });
+    let growth = analyse(&Series::of_means(points.to_vec(), Noise::Count));
+    assert!(growth.plausible.contains(&Class::Square), "{growth:?}");
+}
+
+#[test]
 fn a_power_between_classes_supports_neither_exactly() {
     let karatsuba = counts(doubling(4, 4096), |n| pow(n, log2(3.0)));
     expect(&karatsuba, Supported, &["O(n^2)", "Ω(n^1.5)"]);

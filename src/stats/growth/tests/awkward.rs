@@ -71,6 +71,15 @@ fn an_outlier_among_repeats_is_dropped_whatever_their_order() {
 }
 
 #[test]
+fn a_size_with_many_repeats_keeps_its_own_wide_spread() {
+    let steady = |n| (n, vec![5.0; 30]);
+    let varied = (4.0, [1.0, 10.0, 1000.0].repeat(10));
+    let series = Series::of_repeats(vec![steady(1.0), steady(2.0), varied], Noise::Count);
+    assert!((series.points()[2].mean - libm::cbrt(10_000.0)).abs() < 1e-9);
+    assert!(series.points()[0].standard_error < 1e-9);
+}
+
+#[test]
 fn repeats_with_zeros_among_them_get_their_arithmetic_mean() {
     let series = Series::of_repeats(vec![(1.0, vec![0.0, 0.0, 0.0, 8.0])], Noise::Count);
     assert_eq!(series.points(), [Point { n: 1.0, mean: 2.0, standard_error: 2.0 }]);
