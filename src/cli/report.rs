@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::console::outln;
+use crate::console::{outln, warning};
 use crate::error::{Error, Exit, Result};
 use crate::report::{self, Standing};
 use crate::store::RunFolder;
@@ -37,6 +37,10 @@ pub fn run(args: Args) -> Result<Exit> {
     for (folder, manifest) in &runs {
         outln!("{}: {}", folder.path.display(), manifest.study.kind);
         standings.push(report::publish(&folder.publisher()?, manifest)?);
+        // The folder may have been copied anywhere, so its parent need not be ours to write in.
+        if let Err(error) = report::write_index(&folder.path.join("..")) {
+            warning!("{error}");
+        }
     }
     Ok(exit_for(&standings, args.check))
 }

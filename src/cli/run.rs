@@ -60,7 +60,9 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
                 // Another run into this folder may have stored its own manifest meanwhile.
                 let publisher = job.folder.publisher()?;
                 publisher.write_manifest(&job.manifest)?;
-                report::publish(&publisher, &job.manifest)?
+                let standing = report::publish(&publisher, &job.manifest)?;
+                report::write_index(&flags.out)?;
+                standing
             }
         });
     }

@@ -3,7 +3,7 @@
 use super::results::Results;
 use crate::console::counted;
 use crate::error::{Error, Result, unknown};
-use crate::stats::growth::{Claim, Growth, Judgement, Noise, Point, Series, Verdict, analyse};
+use crate::stats::growth::{Claim, Growth, Judgement, Noise, Series, Verdict, analyse};
 use crate::study::{ClaimSpec, Scale};
 
 /// One claim, judged for one group of cells.
@@ -91,12 +91,8 @@ fn series(results: &Results, spec: &ClaimSpec, cells: &[usize]) -> Series {
         };
         return Series::of_repeats(cells.iter().filter_map(repeats).collect(), Noise::Timing);
     }
-    let point = |&cell: &usize| {
-        let digest = results.digest(cell, &spec.metric)?;
-        let standard_error = digest.sd.unwrap_or(0.0) / (digest.count as f64).sqrt();
-        Some(Point { n: size(cell)?, mean: digest.mean()?, standard_error })
-    };
-    Series::of_means(cells.iter().filter_map(point).collect(), Noise::Count)
+    let points = cells.iter().filter_map(|&cell| results.point(cell, spec.over, &spec.metric));
+    Series::of_means(points.collect(), Noise::Count)
 }
 
 impl Ruling<'_> {

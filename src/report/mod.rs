@@ -1,21 +1,34 @@
 //! Tables, charts and the page, from a run folder alone. Nothing here knows a game.
 
 mod caveats;
+mod chart;
 mod claims;
 mod comparisons;
 mod digest;
+mod draw;
 mod findings;
+mod page;
+mod replays;
 mod results;
 mod sheet;
 mod tables;
 mod terminal;
 mod wording;
 
+use rayon::prelude::*;
+
 use crate::console::outln;
 use crate::error::Result;
 use crate::stats::growth::Verdict;
 use crate::store::{Manifest, Publisher};
+use page::Drawn;
+pub use page::write_index;
+use replays::Gallery;
 use results::Results;
+
+/// Widths of a chart in pixels: in its files and on a desk, and on a phone.
+const WIDE: f64 = 760.0;
+const NARROW: f64 = 390.0;
 
 /// What a report found, as far as the exit status depends on it.
 pub struct Standing {
@@ -44,12 +57,27 @@ pub fn publish(publisher: &Publisher, manifest: &Manifest) -> Result<Standing> {
         rulings: claims::judge(&results)?,
         caveats: caveats::caveats(&results),
     };
-    let mut written = Vec::new();
-    for (name, table) in tables::all(&analysis) {
-        publisher.write(name, |out| table(&analysis, out))?;
-        written.push(name.to_owned());
+    let gallery = Gallery::gather(&results, &journal)?;
+    let tables = tables::all(&analysis);
+    let (tables_written, charts) = rayon::join(
+        || {
+            tables
+                .par_iter()
+                .try_for_each(|(name, table)| publisher.write(name, |out| table(&analysis, out)))
+        },
+        || {
+            chart::plates(&analysis)
+                .into_par_iter()
+                .map(|plate| draw(plate, publisher))
+                .collect::<Result<Vec<_>>>()
+        },
+    );
+    tables_written?;
+    let page = page::report(manifest, &analysis, &charts?, &gallery);
+    for (name, text) in gallery.transcripts.iter().chain([(&"report.html".to_owned(), &page)]) {
+        publisher.write(name, |out| out.write_all(text.as_bytes()))?;
     }
-    publisher.retire_all_but(&written)?;
+    publisher.retire_earlier()?;
 
     terminal::print(&analysis);
     if !manifest.study.rows {
@@ -65,4 +93,13 @@ pub fn publish(publisher: &Publisher, manifest: &Manifest) -> Result<Standing> {
             .iter()
             .all(|ruling| ruling.judgement.verdict == Verdict::Supported),
     })
+}
+
+fn draw(plate: chart::Plate, publisher: &Publisher) -> Result<Drawn> {
+    let [wide, narrow] = [WIDE, NARROW].map(|width| draw::svg(&plate.figure, width));
+    for (extension, bytes) in [("svg", wide.as_bytes()), ("png", &draw::png(&wide)?)] {
+        publisher
+            .write(&format!("charts/{}.{extension}", plate.name), |out| out.write_all(bytes))?;
+    }
+    Ok(Drawn { plate, wide, narrow })
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::digest::Digest;
 use crate::error::Result;
+use crate::stats::growth::Point;
 use crate::stats::tally::Tally;
 use crate::store::{Journal, Rows, Topic};
 use crate::study::{CellSpec, Metric, Scale, Study, blocks};
@@ -57,6 +58,14 @@ impl<'a> Results<'a> {
 
     pub fn mean(&self, cell: usize, metric: &str) -> Option<f64> {
         self.digest(cell, metric)?.mean()
+    }
+
+    /// A metric's mean against the cell's value of the factor `over`.
+    pub fn point(&self, cell: usize, over: usize, metric: &str) -> Option<Point> {
+        let (n, digest) =
+            (self.study.cells[cell].values[over].as_ref()?.number()?, self.digest(cell, metric)?);
+        let standard_error = digest.sd.unwrap_or(0.0) / (digest.count as f64).sqrt();
+        Some(Point { n, mean: digest.mean()?, standard_error })
     }
 
     pub fn headlines(&self) -> Vec<&Metric> {

@@ -1,8 +1,10 @@
 //! The files of a run folder: writing them whole, and deleting only our own.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
 use super::{Journal, Manifest, Writer};
@@ -23,6 +25,7 @@ pub struct RunFolder {
 pub struct Publisher<'a> {
     pub folder: &'a RunFolder,
     listing: File,
+    written: Mutex<BTreeSet<String>>,
 }
 
 impl RunFolder {
@@ -60,7 +63,7 @@ impl RunFolder {
                 .iter()
                 .for_each(|folder| sweep_partials(folder));
         }
-        Ok(Publisher { folder: self, listing })
+        Ok(Publisher { folder: self, listing, written: Mutex::default() })
     }
 }
 
@@ -78,18 +81,20 @@ impl Publisher<'_> {
         name: &str,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
+        self.written.lock().expect("inserting cannot panic").insert(name.to_owned());
         let listed = (&self.listing).write_all(format!("{name}\n").as_bytes());
         listed.map_err(Error::io("write in", &self.folder.path))?;
         write_whole(&self.folder.path.join(name), fill)
     }
 
-    /// Deletes the files of earlier reports that are not among `current`.
-    pub fn retire_all_but(&self, current: &[String]) -> Result<()> {
+    /// Deletes the files of earlier reports that this publisher has not replaced.
+    pub fn retire_earlier(&self) -> Result<()> {
+        let current = self.written.lock().expect("inserting cannot panic");
         let path = self.folder.path.join(LISTING);
         for name in fs::read_to_string(&path).unwrap_or_default().lines() {
             let is_inside =
                 Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-            if is_inside && !name.is_empty() && !current.iter().any(|kept| kept == name) {
+            if is_inside && !name.is_empty() && !current.contains(name) {
                 remove(&self.folder.path.join(name))?;
             }
         }
@@ -104,7 +109,7 @@ impl Publisher<'_> {
         Journal::files(&self.folder.path.join(JOURNAL))?
             .iter()
             .try_for_each(|path| remove(path))?;
-        self.retire_all_but(&[])
+        self.retire_earlier()
     }
 }
 

@@ -1,0 +1,114 @@
+//! A chart as plain data: marks placed by position and value.
+
+use crate::report::digest::Estimate;
+use crate::stats::spread::Spread;
+use crate::study::Metric;
+
+pub struct Figure {
+    pub title: String,
+    /// How to read it.
+    pub caption: String,
+    pub legend: Vec<Key>,
+    pub ramp: Option<Ramp>,
+    pub panels: Vec<Panel>,
+    /// All panels get the same range of values, so that they can be compared by eye.
+    pub shares_values: bool,
+}
+
+pub struct Panel {
+    pub title: String,
+    /// Where this is a list of names it runs down the side, and values run across.
+    pub position: Axis,
+    pub value: Axis,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Default)]
+pub struct Axis {
+    pub title: String,
+    /// What the numbers are, where they are a metric's.
+    pub metric: Option<Metric>,
+    pub is_log: bool,
+    /// The values that were swept, which make the best ticks.
+    pub levels: Vec<f64>,
+    /// Names for the positions 0, 1, 2, ….
+    pub names: Vec<String>,
+}
+
+/// The colour and the symbol of series number so-and-so.
+#[derive(Clone, Copy)]
+pub struct Pen(pub usize);
+
+#[derive(Clone, Copy)]
+pub struct Dot {
+    pub at: f64,
+    pub estimate: Estimate,
+    pub is_hollow: bool,
+}
+
+pub enum Mark {
+    /// An estimate with its interval.
+    Dot(Dot, Pen),
+    Line(Vec<(f64, f64)>, Pen),
+    Dashes(Vec<(f64, f64)>, Pen),
+    /// An estimate that holds at every position.
+    Band(Estimate, Pen),
+    Exact(f64, f64),
+    ExactCurve(Vec<(f64, f64)>),
+    /// From, to and height.
+    Bars(Vec<(f64, f64, f64)>, Pen),
+    Box(f64, Spread, Estimate, Pen),
+    /// A labelled line across the panel at a position.
+    Rule(f64, String),
+    /// A ring around a point of note.
+    Ring(f64, f64),
+    /// Position, value, and the number that gives its colour on the figure's ramp.
+    Tile(f64, f64, f64),
+}
+
+pub struct Key {
+    pub label: String,
+    pub sample: Sample,
+}
+
+#[derive(Clone, Copy)]
+pub enum Sample {
+    Dot(Pen),
+    Bar(Pen),
+    Exact,
+    ExactCurve,
+    Ring,
+}
+
+/// The numbers that a heat map's colours run between.
+pub struct Ramp {
+    pub axis: Axis,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Mark {
+    /// The positions and the values that must be in view.
+    pub(super) fn extent(&self) -> (Vec<f64>, Vec<f64>) {
+        let ends = |estimate: &Estimate| {
+            [estimate.value, estimate.low, estimate.high].into_iter().flatten()
+        };
+        match self {
+            Self::Dot(dot, _) => (vec![dot.at], ends(&dot.estimate).collect()),
+            Self::Line(points, _) | Self::Dashes(points, _) | Self::ExactCurve(points) => {
+                points.iter().copied().unzip()
+            }
+            Self::Band(estimate, _) => (Vec::new(), ends(estimate).collect()),
+            Self::Exact(at, value) | Self::Ring(at, value) | Self::Tile(at, value, _) => {
+                (vec![*at], vec![*value])
+            }
+            Self::Bars(bars, _) => {
+                bars.iter().flat_map(|&(from, to, height)| [(from, 0.0), (to, height)]).unzip()
+            }
+            Self::Box(at, spread, mean, _) => {
+                (vec![*at], ends(mean).chain([spread.min, spread.max]).collect())
+            }
+            Self::Rule(at, _) => (vec![*at], Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The page's tables: a readable part of what the CSV files hold in full.
+
+use maud::{Markup, html};
+
+use crate::console::grouped;
+use crate::report::digest::Estimate;
+use crate::report::results::Results;
+use crate::report::{Analysis, wording};
+use crate::study::{Metric, Value};
+
+const MAX_ROWS: usize = 120;
+const MAX_FACT_CHARS: usize = 200;
+
+struct Row {
+    /// The cell whose factors lead the row.
+    cell: usize,
+    fields: Vec<String>,
+    /// Something is wrong with it, which its last field names.
+    is_flagged: bool,
+}
+
+pub fn all(analysis: &Analysis) -> Markup {
+    let results = analysis.results;
+    let headlines = results.headlines();
+    let failures = results.cells.iter().enumerate().flat_map(|(cell, found)| {
+        found.failures.iter().map(move |(trial, error)| Row {
+            cell,
+            fields: vec![trial.to_string(), error.clone()],
+            is_flagged: false,
+        })
+    });
+    let facts = results
+        .study
+        .cells
+        .iter()
+        .enumerate()
+        .filter(|(_, spec)| !spec.theory.facts.is_empty())
+        .map(|(cell, spec)| {
+            let fact = |(name, _): &(String, String)| match spec.theory.facts.get(name) {
+                Some(value) if value.len() > MAX_FACT_CHARS => "see facts.csv".to_owned(),
+                value => value.cloned().unwrap_or_default(),
+            };
+            Row { cell, fields: results.study.facts.iter().map(fact).collect(), is_flagged: false }
+        });
+    let fact_labels: Vec<&str> = results.study.facts.iter().map(|fact| fact.1.as_str()).collect();
+    html! {
+        (table(results, "Failed attempts", "failures.csv", &["trial", "error"], failures, !results.is_complete()))
+        @for metric in &results.metrics { (summary(results, metric, headlines.contains(&metric))) }
+        (table(results, "Known without trials", "facts.csv", &fact_labels, facts, true))
+        (comparisons(analysis))
+    }
+}
+
+fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
+    let row = |cell: usize| {
+        let (digest, found) = (results.digest(cell, &metric.name)?, &results.cells[cell]);
+        let amount = |value: Option<f64>| {
+            value.map(|value| wording::amount(metric, value)).unwrap_or_default()
+        };
+        let has_spread = metric.scale != crate::study::Scale::YesNo;
+        let spread = digest.spread.as_ref().filter(|_| has_spread);
+        let troubles = [
+            (found.failed > 0).then(|| format!("{} failed", grouped(found.failed))),
+            (!found.missing.is_empty())
+                .then(|| format!("{} missing", grouped(found.missing_count()))),
+            digest.is_implausible.then(|| "far from exact".to_owned()),
+        ];
+        let trouble = troubles.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let fields = vec![
+            wording::estimate(metric, digest.estimate),
+            digest
+                .exact
+                .map(|exact| wording::exact(metric, exact, digest.estimate))
+                .unwrap_or_default(),
+            amount(digest.sd.filter(|_| has_spread)),
+            amount(spread.map(|spread| spread.min)),
+            amount(spread.map(|spread| spread.median)),
+            amount(spread.map(|spread| spread.max)),
+            grouped(digest.count),
+            trouble.clone(),
+        ];
+        Some(Row { cell, fields, is_flagged: !trouble.is_empty() })
+    };
+    let unit = wording::unit_word(metric);
+    let title = format!(
+        "{} ({}{}{unit})",
+        metric.label,
+        metric.name,
+        if unit.is_empty() { "" } else { ", in" }
+    );
+    let file = if metric.is_measured() { "measurements.csv" } else { "summary.csv" };
+    let headings = ["mean", "exact", "sd", "min", "median", "max", "count", "warning"];
+    table(results, &title, file, &headings, (0..results.cells.len()).filter_map(row), is_open)
+}
+
+fn comparisons(analysis: &Analysis) -> Markup {
+    let results = analysis.results;
+    let headlines = results.headlines();
+    let rows =
+        analysis.comparisons.iter().filter(|each| headlines.contains(&each.metric)).map(|each| {
+            let (pair, difference) = (each.pair, &each.difference);
+            let apart = results.study.varying(&[pair.a, pair.b]);
+            let fields = vec![
+                results.study.describe(pair.a, &apart),
+                each.metric.name.clone(),
+                wording::estimate(each.metric, Estimate::new(difference.mean, difference.interval)),
+                difference.p_value.map(wording::p_value).unwrap_or_default(),
+            ];
+            Row { cell: pair.b, fields, is_flagged: false }
+        });
+    let title = "Differences on the same seeds (p with Holm's correction)";
+    table(
+        results,
+        title,
+        "comparisons.csv",
+        &["minus", "metric", "difference", "chance"],
+        rows,
+        false,
+    )
+}
+
+/// A column that is empty throughout is left out, and so is a table with no rows.
+fn table(
+    results: &Results,
+    title: &str,
+    file: &str,
+    headings: &[&str],
+    rows: impl Iterator<Item = Row>,
+    is_open: bool,
+) -> Markup {
+    let mut rows: Vec<Row> = rows.take(MAX_ROWS + 1).collect();
+    let has_more = rows.len() > MAX_ROWS;
+    rows.truncate(MAX_ROWS);
+    let filled: Vec<usize> = (0..headings.len())
+        .filter(|&column| rows.iter().any(|row| !row.fields[column].is_empty()))
+        .collect();
+    let study = results.study;
+    html! {
+        @if !rows.is_empty() {
+            details open[is_open || rows.iter().any(|row| row.is_flagged)] {
+                summary { (title) }
+                div.scroll { table {
+                    thead { tr {
+                        @for &factor in &results.varying { th.factor { (study.factors[factor].name) } }
+                        @for &column in &filled { th { (headings[column]) } }
+                    } }
+                    tbody { @for row in &rows { tr.flagged[row.is_flagged] {
+                        @for &factor in &results.varying { td.factor { (study.cells[row.cell].level(factor).map(Value::to_string).unwrap_or_default()) } }
+                        @for &column in &filled { td.prose[row.fields[column].len() > 40] { (row.fields[column]) } }
+                    } } }
+                } }
+                @if has_more { p.about { "These are the first " (MAX_ROWS) " rows; " (file) " has all." } }
+            }
+        }
+    }
+}

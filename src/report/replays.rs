@@ -1,0 +1,96 @@
+//! Choosing, from the replays that the journal holds, those that the report shows.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::results::Results;
+use crate::error::Result;
+use crate::store::{Journal, Stored, Topic};
+use crate::study::scene::Replay;
+
+/// Keeps a page light enough to mail.
+const MAX_BYTES: usize = 3_000_000;
+
+#[derive(Default)]
+pub struct Gallery {
+    /// Each as the JSON that the page's script reads.
+    pub shown: Vec<String>,
+    pub left_out: usize,
+    /// The games in their own notation, by file name.
+    pub transcripts: BTreeMap<String, String>,
+}
+
+#[derive(Serialize)]
+struct Labelled<'a> {
+    label: String,
+    #[serde(flatten)]
+    replay: &'a Replay,
+}
+
+impl Gallery {
+    pub fn gather(results: &Results, journal: &Journal) -> Result<Self> {
+        let mut gallery = Self::default();
+        let mut room = MAX_BYTES;
+        for (cell, spec) in results.study.cells.iter().enumerate() {
+            let mut seen = Vec::new();
+            for stored in choose(journal.records(&spec.id), results.study.trials) {
+                let mut replay: Replay = journal.body(stored)?;
+                let transcript = replay.transcript.take();
+                let trial = if spec.is_batch {
+                    String::new()
+                } else {
+                    format!("trial {}", stored.trials.start)
+                };
+                let parts = [results.label(cell), replay.title.clone(), trial];
+                let label = parts
+                    .into_iter()
+                    .filter(|part| !part.is_empty())
+                    .collect::<Vec<_>>()
+                    .join(" · ");
+                let json = serde_json::to_string(&Labelled { label, replay: &replay })?;
+                // A trial that was run twice has offered its games twice.
+                if seen.contains(&json) {
+                    continue;
+                }
+                seen.push(json.clone());
+                if let Some(transcript) = transcript
+                    .filter(|game| game.extension.chars().all(|c| c.is_ascii_alphanumeric()))
+                {
+                    let file = gallery
+                        .transcripts
+                        .entry(format!("games.{}", transcript.extension))
+                        .or_default();
+                    *file += &format!("{}\n\n", transcript.text.trim_end());
+                }
+                match room.checked_sub(json.len()) {
+                    Some(left) => {
+                        room = left;
+                        gallery.shown.push(json);
+                    }
+                    None => gallery.left_out += 1,
+                }
+            }
+        }
+        Ok(gallery)
+    }
+}
+
+/// A cell's samples, then its worst game: the earliest of the most bad.
+fn choose(records: &[Stored], trials: u64) -> Vec<&Stored> {
+    let mut chosen = Vec::new();
+    let mut worst: Option<(f64, &Stored)> = None;
+    for stored in records.iter().filter(|stored| stored.trials.start <= trials) {
+        match stored.topic {
+            Topic::Replay { badness: None } => chosen.push(stored),
+            Topic::Replay { badness: Some(badness) }
+                if worst.is_none_or(|worst| badness > worst.0) =>
+            {
+                worst = Some((badness, stored))
+            }
+            _ => {}
+        }
+    }
+    chosen.extend(worst.map(|worst| worst.1));
+    chosen
+}
