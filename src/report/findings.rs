@@ -2,10 +2,10 @@
 
 use super::Analysis;
 use super::comparisons::Comparison;
-use super::digest::Estimate;
+use super::digest::{Digest, Estimate};
 use super::results::Results;
 use super::wording::{self, listed};
-use crate::console::grouped;
+use crate::console::{counted, grouped};
 use crate::stats::growth::{Noise, Series, analyse};
 use crate::study::{Chart, Metric, Role, Scale};
 
@@ -32,8 +32,8 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
 /// sizes, they are those of the last one that has the most of them.
 struct Focus {
     cells: Vec<usize>,
-    /// Such as "At size = 30: ".
-    opening: String,
+    /// Such as ", at size = 30".
+    setting: String,
     compared: Vec<usize>,
 }
 
@@ -58,53 +58,73 @@ impl Focus {
         if settings.is_empty() || largest.len() < 2 || study.cells.len() <= MAX_NAMED {
             return Self {
                 cells: study.all_cells(),
-                opening: String::new(),
+                setting: String::new(),
                 compared: results.varying.clone(),
             };
         }
         Self {
-            opening: format!("At {}: ", study.describe(largest[0], &settings)),
+            setting: format!(", at {}", study.describe(largest[0], &settings)),
             cells: largest,
             compared: rivals,
         }
     }
 
     fn headline(&self, results: &Results, metric: &Metric) -> Option<String> {
-        let digests = self.cells.iter().filter_map(|&cell| {
-            Some((cell, results.digest(cell, &metric.name).filter(|digest| digest.count > 0)?))
-        });
-        let mut digests: Vec<_> = digests.collect();
-        let are_extremes = digests.len() > MAX_NAMED;
-        if are_extremes {
-            // A clean sweep has a bound and no value, and lies beyond every value.
-            let rank = |estimate: Estimate| {
-                estimate.value.unwrap_or(if estimate.low.is_some() { f64::MAX } else { f64::MIN })
-            };
-            digests.sort_by(|a, b| rank(a.1.estimate).total_cmp(&rank(b.1.estimate)));
-            digests.drain(1..digests.len() - 1);
-        }
-        let (verb, mut unit) = match metric.scale {
-            Scale::YesNo => ("", " of the time".to_owned()),
-            Scale::Elo(_) => (" is", wording::unit_word(metric)),
-            _ => (" averages", wording::unit_word(metric)),
-        };
-        let mut parts = Vec::new();
-        for (cell, digest) in &digests {
-            let estimate = wording::estimate(metric, digest.estimate) + &std::mem::take(&mut unit);
-            let exact = digest.exact.map(|exact| wording::exact(metric, exact, digest.estimate));
-            parts.push(match (results.study.describe(*cell, &self.compared).as_str(), exact) {
-                ("", Some(exact)) => format!("{estimate}; exactly {exact}"),
-                ("", None) => estimate,
-                (label, Some(exact)) => format!("{estimate} with {label} (exactly {exact})"),
-                (label, None) => format!("{estimate} with {label}"),
+        let (label, setting) = (&metric.label, &self.setting);
+        let is_share = metric.scale == Scale::YesNo;
+        let unit = if is_share { " of the time".to_owned() } else { wording::unit_word(metric) };
+        if let Some(value) = results.constant(metric) {
+            return Some(match is_share {
+                true => format!("{label} in {} trial.", if value == 1.0 { "every" } else { "no" }),
+                false => {
+                    format!("{label} is {}{unit} in every trial.", wording::amount(metric, value))
+                }
             });
         }
-        let values = if are_extremes {
-            format!("from {}, to {}", parts[0], parts[1])
-        } else {
-            parts.join("; ")
+        let found =
+            self.cells.iter().filter_map(|&cell| Some((cell, results.digest(cell, &metric.name)?)));
+        let mut found: Vec<_> = found.filter(|(_, digest)| digest.count > 0).collect();
+        let part = |&(cell, digest): &(usize, &Digest), unit: &str| {
+            let estimate = wording::estimate(metric, digest.estimate) + unit;
+            let exact =
+                digest.exact.filter(|&exact| Some(exact) != digest.mean() || digest.sd > Some(0.0));
+            match (
+                self.name(results, cell).as_str(),
+                exact.map(|exact| wording::exact(metric, exact, digest.estimate)),
+            ) {
+                ("", Some(exact)) => format!("{estimate}; exactly {exact}"),
+                ("", None) => estimate,
+                (name, Some(exact)) => format!("{estimate} for {name} (exactly {exact})"),
+                (name, None) => format!("{estimate} for {name}"),
+            }
         };
-        (!parts.is_empty()).then(|| format!("{}{}{verb} {values}.", self.opening, metric.label))
+        if found.len() > MAX_NAMED {
+            // A clean sweep has a bound and no value, and lies beyond every value.
+            let rank = |Estimate { value, low, .. }| {
+                value.unwrap_or(if low.is_some() { f64::MAX } else { f64::MIN })
+            };
+            found.sort_by(|a, b| rank(a.1.estimate).total_cmp(&rank(b.1.estimate)));
+            let (least, most) = (part(&found[0], &unit), part(&found[found.len() - 1], ""));
+            return Some(format!(
+                "{label}{} from {least} to {most}{setting}.",
+                if is_share { "" } else { " ranges" }
+            ));
+        }
+        let verb = match metric.scale {
+            Scale::YesNo => "",
+            Scale::Elo(_) => " is",
+            _ => " averages",
+        };
+        let parts = found
+            .iter()
+            .enumerate()
+            .map(|(index, each)| part(each, if index == 0 { &unit } else { "" }));
+        (!found.is_empty())
+            .then(|| format!("{label}{verb} {}{setting}.", listed(&parts.collect::<Vec<_>>())))
+    }
+
+    fn name(&self, results: &Results, cell: usize) -> String {
+        results.study.nickname(cell, &self.compared)
     }
 
     /// The paired differences between cells that are next to each other in rank, from the top.
@@ -134,12 +154,12 @@ impl Focus {
                 }
                 .map(|value| -value),
             };
-            let [higher, lower] =
-                [higher, lower].map(|cell| results.study.describe(cell, &self.compared));
-            let verdict = if p_value < 0.05 { "a real difference" } else { "which may be chance" };
+            let [higher, lower] = [higher, lower].map(|cell| self.name(results, cell));
+            let verdict =
+                if p_value < 0.05 { "which is no accident" } else { "which may be chance" };
             Some(format!(
-                "{}On the same seeds, {} is higher by {}{} with {higher} than with {lower}: {verdict} ({}).",
-                self.opening,
+                "On the same seeds{}, {higher} exceeds {lower} in {} by {}{}, {verdict} ({}).",
+                self.setting,
                 metric.name,
                 wording::estimate(metric, estimate),
                 wording::unit_word(metric),
@@ -150,48 +170,46 @@ impl Focus {
     }
 }
 
-/// The notes and facts that theory gives, where a few sentences can hold them.
+/// The notes that theory gives, each once, and its facts where a few words can hold them.
 pub fn known(results: &Results) -> Vec<String> {
-    let study = results.study;
-    let facts = |cell: usize| {
-        let known = study
-            .facts
-            .iter()
-            .filter_map(|(name, label)| Some((label, study.cells[cell].theory.facts.get(name)?)));
-        let brief = known.filter(|(_, value)| value.len() <= MAX_FACT_CHARS);
-        Vec::from_iter(Some(
-            brief.map(|(label, value)| format!("{label}: {value}.")).collect::<Vec<_>>().join(" "),
-        ))
-    };
-    let mut sentences = by_cells(results, |cell| study.cells[cell].theory.notes.clone());
-    sentences.truncate(2 * MAX_NAMED);
-    sentences.extend(
-        Some(by_cells(results, facts)).filter(|facts| facts.len() <= MAX_NAMED).unwrap_or_default(),
-    );
-    sentences
-}
-
-/// Each sentence once, after the cells that it is true of unless that is all of them.
-fn by_cells(results: &Results, sentences: impl Fn(usize) -> Vec<String>) -> Vec<String> {
-    let mut found: Vec<(String, Vec<usize>)> = Vec::new();
-    for cell in 0..results.cells.len() {
-        for sentence in sentences(cell).into_iter().filter(|sentence| !sentence.is_empty()) {
-            match found.iter().position(|(each, _)| *each == sentence) {
-                Some(index) => found[index].1.push(cell),
-                None if found.len() <= 2 * MAX_NAMED => found.push((sentence, vec![cell])),
-                None => {}
-            }
-        }
+    let cells = &results.study.cells;
+    let mut notes: Vec<&String> = Vec::new();
+    for note in cells.iter().flat_map(|cell| &cell.theory.notes) {
+        notes.extend((notes.len() < 2 * MAX_NAMED && !notes.contains(&note)).then_some(note));
     }
-    let qualified = |(sentence, cells): (String, Vec<usize>)| match cells.len() {
-        all if all == results.cells.len() => sentence,
-        1..=2 => format!(
-            "With {}: {sentence}",
-            cells.iter().map(|&cell| results.label(cell)).collect::<Vec<_>>().join(" or ")
-        ),
-        many => format!("With {} and {} more cells: {sentence}", results.label(cells[0]), many - 1),
+    let qualified = |note: &String| {
+        let concerned: Vec<usize> =
+            (0..cells.len()).filter(|&cell| cells[cell].theory.notes.contains(note)).collect();
+        match concerned.len() - 1 {
+            others if others + 1 == cells.len() => note.clone(),
+            0 => format!("With {}: {note}", results.label(concerned[0])),
+            others => format!(
+                "With {}, and in {}: {note}",
+                results.label(concerned[0]),
+                counted(others as u64, "more cell")
+            ),
+        }
     };
-    found.into_iter().map(qualified).collect()
+    let fact = |(name, label): &(String, String)| {
+        let values = cells
+            .iter()
+            .map(|cell| cell.theory.facts.get(name).filter(|value| value.len() <= MAX_FACT_CHARS));
+        let values: Vec<&String> = values.collect::<Option<_>>()?;
+        if values.iter().all(|&value| value == values[0]) {
+            return Some(format!("{label}: {}.", values[0]));
+        }
+        let part = |(cell, value)| {
+            format!("{value} for {}", results.study.nickname(cell, &results.varying))
+        };
+        (cells.len() < MAX_NAMED).then(|| {
+            format!(
+                "{label}: {}.",
+                listed(&values.iter().enumerate().map(part).collect::<Vec<_>>())
+            )
+        })
+    };
+    let facts: Vec<String> = results.study.facts.iter().filter_map(fact).collect();
+    notes.into_iter().map(qualified).chain((!facts.is_empty()).then(|| facts.join(" "))).collect()
 }
 
 /// The growth factors that the kind's charts name, such as an effective branching factor.
@@ -206,7 +224,7 @@ pub fn rates(results: &Results) -> Vec<String> {
             Some(if others.is_empty() {
                 rate
             } else {
-                format!("{rate} with {}", study.describe(cells[0], &others))
+                format!("{rate} for {}", study.nickname(cells[0], &others))
             })
         };
         let parts: Vec<String> = study

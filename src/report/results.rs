@@ -68,9 +68,33 @@ impl<'a> Results<'a> {
         Some(Point { n, mean: digest.mean()?, standard_error })
     }
 
+    /// The metrics that the config charts, those that the kind marks, and those claimed about.
+    /// One that is the same in every trial of a sweep comes last.
     pub fn headlines(&self) -> Vec<&Metric> {
         let any_marked = self.metrics.iter().any(|metric| metric.is_headline);
-        self.metrics.iter().filter(|metric| metric.is_headline || !any_marked).collect()
+        let marked = self
+            .metrics
+            .iter()
+            .filter(|metric| metric.is_headline || !any_marked)
+            .map(|metric| &metric.name);
+        let charted = self.study.own_charts.iter().flat_map(|chart| &chart.metrics);
+        let claimed = self.study.claims.iter().map(|claim| &claim.metric);
+        let mut seen = BTreeSet::new();
+        let names = charted.chain(marked).chain(claimed).filter(|name| seen.insert(*name));
+        let mut headlines: Vec<&Metric> = names.filter_map(|name| self.metric(name)).collect();
+        headlines.sort_by_cached_key(|metric| self.constant(metric).is_some());
+        headlines
+    }
+
+    /// The one value that a metric has in every trial of several cells, if it has only one.
+    pub fn constant(&self, metric: &Metric) -> Option<f64> {
+        let mut ranges = (0..self.cells.len()).map(|cell| {
+            let spread = self.digest(cell, &metric.name)?.spread.as_ref()?;
+            (spread.min == spread.max).then_some(spread.min)
+        });
+        ranges
+            .next()?
+            .filter(|&first| self.cells.len() > 1 && ranges.all(|other| other == Some(first)))
     }
 
     pub fn is_complete(&self) -> bool {

@@ -8,21 +8,28 @@ use crate::console::{counted, outln, paint, print_columns, warning};
 use crate::stats::growth::Verdict;
 use crate::study::{Metric, Value};
 
-const MAX_ROWS: usize = 40;
-const MAX_METRICS: usize = 5;
+const MAX_ROWS: usize = 30;
+const MAX_METRICS: usize = 4;
+/// More cells than this are shown as a two-way table, if they make one of few enough columns.
+const MAX_LISTED: usize = 12;
+const MAX_COLUMNS: usize = 7;
 const MAX_ERROR_LINES: usize = 6;
 
 pub fn print(analysis: &Analysis) {
     let results = analysis.results;
-    let metrics: Vec<&Metric> = results.headlines().into_iter().take(MAX_METRICS).collect();
+    let mut metrics = results.headlines();
+    let telling = metrics.iter().filter(|metric| results.constant(metric).is_none()).count();
+    metrics.truncate(telling.clamp(1, MAX_METRICS));
     outln!();
-    print_columns(&if results.varying.is_empty() {
-        lone_cell(results)
+    if results.varying.is_empty() {
+        print_columns(&lone_cell(results));
+    } else if let Some(table) = metrics.first().and_then(|metric| two_way(results, metric)) {
+        print_columns(&table);
     } else {
-        swept(results, &metrics)
-    });
-    if let Some(more @ 1..) = results.cells.len().checked_sub(MAX_ROWS) {
-        outln!("  … and {} in summary.csv", counted(more as u64, "more cell"));
+        print_columns(&swept(results, &metrics));
+        if let Some(more @ 1..) = results.cells.len().checked_sub(MAX_ROWS) {
+            outln!("  … and {} in summary.csv", counted(more as u64, "more cell"));
+        }
     }
     for sentence in
         super::findings::known(results).into_iter().chain(super::findings::rates(results))
@@ -61,6 +68,42 @@ fn lone_cell(results: &Results) -> Vec<Vec<String>> {
         Some(vec![metric.name.clone(), estimate, exact.unwrap_or_default()])
     };
     results.headlines().into_iter().filter_map(row).collect()
+}
+
+fn two_way(results: &Results, metric: &Metric) -> Option<Vec<Vec<String>>> {
+    let study = results.study;
+    let &[a, b] = &results.varying[..] else { return None };
+    let mut sides = [a, b].map(|factor| (factor, study.group(&study.all_cells(), &[factor])));
+    // Names make the columns, where there are any.
+    sides.sort_by_key(|(factor, groups)| (study.cells[0].number(*factor).is_some(), groups.len()));
+    let [(across, columns), (down, mut rows)] = sides;
+    if study.cells.len() <= MAX_LISTED || columns.len() > MAX_COLUMNS || rows.len() > MAX_ROWS {
+        return None;
+    }
+    rows.sort_by(|a, b| {
+        study.cells[a[0]]
+            .number(down)
+            .partial_cmp(&study.cells[b[0]].number(down))
+            .expect("levels are finite")
+    });
+    let header = columns.iter().map(|column| study.nickname(column[0], &[across]));
+    let line = |row: &Vec<usize>| {
+        let digest = |column: &Vec<usize>| {
+            results.digest(*row.iter().find(|cell| column.contains(cell))?, &metric.name)
+        };
+        let field = |column| {
+            digest(column)
+                .map(|digest| wording::estimate(metric, digest.estimate))
+                .unwrap_or_default()
+        };
+        [study.nickname(row[0], &[down])].into_iter().chain(columns.iter().map(field)).collect()
+    };
+    Some(
+        [[metric.name.clone()].into_iter().chain(header).collect()]
+            .into_iter()
+            .chain(rows.iter().map(line))
+            .collect(),
+    )
 }
 
 fn swept(results: &Results, metrics: &[&Metric]) -> Vec<Vec<String>> {

@@ -33,7 +33,7 @@ impl Unit {
 
 /// With `decimals` places, and commas between thousands.
 pub fn fixed(value: f64, decimals: usize) -> String {
-    if value.abs() >= 1e15 || decimals > 9 {
+    if value.abs() >= 1e15 || decimals > 7 && value.abs() < 1e-5 && value != 0.0 || decimals > 15 {
         return format!("{value:.2e}").replace('-', "−");
     }
     let plain = format!("{:.decimals$}", value.abs());

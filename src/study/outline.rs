@@ -196,6 +196,24 @@ impl Study {
         groups
     }
 
+    /// As [`describe`](Self::describe), but a value that speaks for itself stands alone: "astar".
+    pub fn nickname(&self, cell: usize, factors: &[usize]) -> String {
+        let agents =
+            factors.iter().filter(|&&factor| self.factors[factor].role == Role::Agent).count();
+        let part = |&factor: &usize| {
+            let Factor { name, role } = &self.factors[factor];
+            Some(match (self.cells[cell].level(factor)?, role, agents) {
+                (Value::Text(text), Role::Agent, 1) => text.clone(),
+                (Value::Text(text), ..) if factors.len() == 1 => text.clone(),
+                (value, Role::Setting, 1) => {
+                    format!("{} = {value}", name.rsplit('.').next().unwrap_or(name))
+                }
+                (value, ..) => format!("{name} = {value}"),
+            })
+        };
+        factors.iter().filter_map(part).collect::<Vec<_>>().join(", ")
+    }
+
     /// Such as "agent = astar, size = 10".
     pub fn describe(&self, cell: usize, factors: &[usize]) -> String {
         let part = |&factor: &usize| {

@@ -103,7 +103,7 @@ impl Arrangement {
         let rows = study.group(cells, &self.rows);
         (
             Axis {
-                names: rows.iter().map(|row| name(study, row[0], &self.rows)).collect(),
+                names: rows.iter().map(|row| study.nickname(row[0], &self.rows)).collect(),
                 ..Axis::default()
             },
             rows,
@@ -144,28 +144,6 @@ pub fn is_geometric(levels: &[f64]) -> bool {
     first > 0.0
         && last >= 8.0 * first
         && levels[(levels.len() - 1) / 2] - first < 0.25 * (last - first)
-}
-
-/// A short name for a cell: a lone factor's value if that is a name, or else `factor = value`.
-pub fn name(study: &Study, cell: usize, factors: &[usize]) -> String {
-    let agents =
-        factors.iter().filter(|&&factor| study.factors[factor].role == Role::Agent).count();
-    let part = |&factor: &usize| {
-        let name = &study.factors[factor].name;
-        Some(match study.cells[cell].level(factor)? {
-            Value::Text(text)
-                if factors.len() == 1
-                    || agents == 1 && study.factors[factor].role == Role::Agent =>
-            {
-                text.clone()
-            }
-            value if agents == 1 && study.factors[factor].role == Role::Setting => {
-                format!("{} = {value}", name.rsplit('.').next().unwrap_or(name))
-            }
-            value => format!("{name} = {value}"),
-        })
-    };
-    factors.iter().filter_map(part).collect::<Vec<_>>().join(", ")
 }
 
 /// A pen for each cell, by its values of `factors`. It is the same in every chart of the run.

@@ -1,9 +1,8 @@
 //! Charts of whole distributions: box plots side by side, and histograms against the exact curve.
 
 use super::arrangement::{Arrangement, pens};
-use super::metric_axis;
-use crate::console::counted;
-use crate::report::draw::{Axis, Figure, Key, Mark, Panel, Pen, Sample};
+use super::{metric_axis, trial_counts};
+use crate::report::draw::{Axis, Figure, Key, Mark, Panel, Sample};
 use crate::report::results::Results;
 use crate::stats::tally::Bin;
 use crate::study::{Chart, Metric};
@@ -38,7 +37,7 @@ pub fn boxes(results: &Results, chart: &Chart, metric: &Metric, cells: &[usize])
         caption: format!(
             "{} each. A box spans the middle half, with a line at the median; whiskers reach the furthest values \
              within 1.5 box lengths. The black dot is the mean, with its 95% interval.{remark}",
-            counted(study.trials, "trial")
+            trial_counts(results, metric, cells)
         ),
         legend: Vec::new(),
         ramp: None,
@@ -60,11 +59,12 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
     let bins =
         |cell: usize| results.digest(cell, &metric.name).map_or(&[][..], |digest| &digest.bins);
     let grid = Grid::covering(&cells.iter().map(|&cell| bins(cell)).collect::<Vec<_>>());
+    let pens = pens(study, &Arrangement::in_rows(study, &results.varying).rows);
     let panel = |&cell: &usize| {
         let theory = &study.cells[cell].theory;
         let bars =
             grid.edges().zip(grid.shares(bins(cell))).map(|((from, to), share)| (from, to, share));
-        let mut marks = vec![Mark::Bars(bars.collect(), Pen(0))];
+        let mut marks = vec![Mark::Bars(bars.collect(), pens[cell])];
         let exact = grid.edges().map_while(|(from, to)| {
             Some((from.midpoint(to), theory.share(metric, from.max(0.0), to)?))
         });
@@ -89,12 +89,13 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
         .iter()
         .flat_map(|panel| &panel.marks)
         .any(|mark| matches!(mark, Mark::ExactCurve(_)));
-    let keys = [("simulated", Sample::Bar(Pen(0))), ("exact", Sample::ExactCurve)];
+    let keys = [("simulated", Sample::Bar), ("exact", Sample::ExactCurve)];
     let is_cut = cells.iter().any(|&cell| grid.shares(bins(cell)).iter().sum::<f64>() < 1.0 - 1e-9);
+    let each = if cells.len() > 1 { " each" } else { "" };
     let tail = if is_cut { " Under 0.1% of them lie further right." } else { "" };
     Figure {
         title: chart.title.clone().unwrap_or_else(|| format!("{}: distribution", metric.label)),
-        caption: format!("{}.{tail}{remark}", counted(study.trials, "trial")),
+        caption: format!("{}{each}.{tail}{remark}", trial_counts(results, metric, &cells)),
         legend: keys
             .into_iter()
             .filter(|_| has_exact)

@@ -1,7 +1,7 @@
 //! Charts of means: lines along a swept number, or dots in rows.
 
-use super::arrangement::{Arrangement, is_geometric, levels, name, pens};
-use super::{heat_map, metric_axis};
+use super::arrangement::{Arrangement, is_geometric, levels, pens};
+use super::{heat_map, metric_axis, trial_counts};
 use crate::report::digest::Estimate;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
 use crate::report::results::Results;
@@ -119,10 +119,17 @@ pub fn figure(
             has(|mark| matches!(mark, Mark::Dot(dot, _) if dot.estimate.value.is_none())),
             " A bar with no symbol is a bound from a clean sweep.",
         ),
+        (
+            value.is_log
+                && has(
+                    |mark| matches!(mark, Mark::Dot(dot, _) if dot.estimate.low.is_some_and(|low| low <= 0.0)),
+                ),
+            " A dashed bar reaches 0; more trials would shorten it.",
+        ),
         (value.is_log && least <= 0.0, " Values of 0 or less have no place on the log scale."),
     ];
     let notes: String = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
-    let trials = crate::console::counted(study.trials, "trial");
+    let trials = trial_counts(results, metrics[0], cells);
     let caption =
         format!("Means of {trials}. Bars are 95% intervals, some too short to see.{notes}{remark}");
     Figure {
@@ -166,7 +173,7 @@ impl Sketch<'_> {
         }
         let factors = &self.arrangement.series;
         let series = |cells: Vec<usize>| Series {
-            label: name(study, cells[0], factors),
+            label: study.nickname(cells[0], factors),
             pen: self.pens[cells[0]],
             metric: self.metrics[0],
             cells,

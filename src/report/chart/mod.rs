@@ -9,9 +9,12 @@ mod verdicts;
 use super::Analysis;
 use super::draw::{Axis, Figure};
 use super::results::Results;
-use crate::study::{Chart, Form, Metric};
+use crate::console::{counted, grouped};
+use crate::study::{Chart, Form, Metric, Scale};
 
 const MAX_UNASKED: usize = 8;
+/// More cells than this are compared better by box plots.
+const MAX_HISTOGRAMS: usize = 6;
 
 /// A figure, and the stem of its files.
 pub struct Plate {
@@ -27,14 +30,7 @@ pub fn plates(analysis: &Analysis) -> Vec<Plate> {
     let own = study.own_charts.iter().map(|chart| (chart.clone(), true));
     let mut plates = Vec::new();
     for (chart, is_own) in own.chain(kind_charts(results).into_iter().map(|chart| (chart, false))) {
-        let metrics: Vec<&Metric> =
-            chart.metrics.iter().filter_map(|name| results.metric(name)).collect();
-        let has_data = |&cell: &usize| {
-            metrics.iter().any(|metric| {
-                results.digest(cell, &metric.name).is_some_and(|digest| digest.count > 0)
-            })
-        };
-        let cells: Vec<usize> = study.all_cells().into_iter().filter(has_data).collect();
+        let (metrics, cells) = content(results, &chart);
         if cells.is_empty() {
             continue;
         }
@@ -64,18 +60,58 @@ pub fn plates(analysis: &Analysis) -> Vec<Plate> {
     plates
 }
 
-/// The kind's charts, or else one for each headline metric.
+/// A chart's metrics, and the cells that have values of any.
+fn content<'a>(results: &'a Results, chart: &Chart) -> (Vec<&'a Metric>, Vec<usize>) {
+    let metrics: Vec<&Metric> =
+        chart.metrics.iter().filter_map(|name| results.metric(name)).collect();
+    let has_data = |&cell: &usize| {
+        metrics
+            .iter()
+            .any(|metric| results.digest(cell, &metric.name).is_some_and(|digest| digest.count > 0))
+    };
+    let cells = results.study.all_cells().into_iter().filter(has_data).collect();
+    (metrics, cells)
+}
+
+/// The kind's charts, or else one for each headline metric, less those that would show nothing.
 fn kind_charts(results: &Results) -> Vec<Chart> {
-    if !results.study.charts.is_empty() {
-        return results.study.charts.clone();
-    }
-    let chart = |metric: &Metric| match results.varying.is_empty()
-        && metric.scale != crate::study::Scale::YesNo
+    let unasked = |metric: &Metric| match results.varying.is_empty() && metric.scale != Scale::YesNo
     {
         true => Chart::histogram(&metric.name),
         false => Chart::mean(&metric.name),
     };
-    results.headlines().into_iter().take(MAX_UNASKED).map(chart).collect()
+    let declared = match &results.study.charts[..] {
+        [] => results.headlines().into_iter().take(MAX_UNASKED).map(unasked).collect(),
+        charts => charts.to_vec(),
+    };
+    let mut charts: Vec<Chart> = Vec::new();
+    for mut chart in declared.iter().cloned() {
+        if chart.form == Form::Histogram && results.cells.len() > MAX_HISTOGRAMS {
+            chart.form = Form::Boxes;
+        }
+        let is_repeat = chart.form == Form::Boxes
+            && charts
+                .iter()
+                .any(|other| (other.form, &other.metrics) == (chart.form, &chart.metrics));
+        if !is_repeat && is_telling(results, &chart) {
+            charts.push(chart);
+        }
+    }
+    if charts.is_empty() { declared.into_iter().take(1).collect() } else { charts }
+}
+
+fn is_telling(results: &Results, chart: &Chart) -> bool {
+    let (metrics, cells) = content(results, chart);
+    let has_spread = |&cell: &usize| {
+        results.digest(cell, &metrics[0].name).is_some_and(|digest| digest.sd > Some(0.0))
+    };
+    let is_lone_dot = metrics.len() == 1 && cells.len() == 1 && results.cells.len() > 1;
+    match chart.form {
+        Form::Means => {
+            !is_lone_dot && metrics.iter().any(|metric| results.constant(metric).is_none())
+        }
+        Form::Boxes | Form::Histogram => cells.iter().any(has_spread),
+    }
 }
 
 /// A metric's name may be anything that a user's program printed, so a file gets only its plain part.
@@ -94,6 +130,18 @@ fn add(plates: &mut Vec<Plate>, name: &str, figure: Figure, claim: Option<usize>
         .find(|name| plates.iter().all(|plate| plate.name != *name))
         .expect("numbers never run out");
     plates.push(Plate { name, figure, claim });
+}
+
+/// How many trials stand behind each mark: "100 trials", or "12 to 100 trials".
+fn trial_counts(results: &Results, metric: &Metric, cells: &[usize]) -> String {
+    let counts =
+        || cells.iter().filter_map(|&cell| Some(results.digest(cell, &metric.name)?.count));
+    match (counts().min().unwrap_or(0), counts().max().unwrap_or(0)) {
+        (least, most) if least < most => {
+            format!("{} to {}", grouped(least), counted(most, "trial"))
+        }
+        (_, most) => counted(most, "trial"),
+    }
 }
 
 fn metric_axis(metric: &Metric, is_log: bool) -> Axis {

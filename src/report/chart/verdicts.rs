@@ -1,6 +1,6 @@
 //! The chart of a claim: the data with its fitted curve, beside the data divided by the claimed one.
 
-use super::arrangement::{name, pens};
+use super::arrangement::pens;
 use super::metric_axis;
 use crate::report::claims::Ruling;
 use crate::report::digest::Estimate;
@@ -47,7 +47,7 @@ fn figure(results: &Results, rulings: &[&Ruling]) -> Option<Figure> {
     let (mut legend, mut data, mut ratios) = (Vec::new(), Vec::new(), Vec::new());
     for ruling in rulings {
         let pen = pens[ruling.cells[0]];
-        let group = name(study, ruling.cells[0], &others);
+        let group = study.nickname(ruling.cells[0], &others);
         let fit =
             ruling.growth.best.map(|class| format!(" (best fit {class})")).unwrap_or_default();
         let label = format!(
@@ -70,7 +70,7 @@ fn figure(results: &Results, rulings: &[&Ruling]) -> Option<Figure> {
         if claim.ln_curve(2.0).is_some() { claim.curve() } else { "(fitted base)^n".to_owned() };
     let ratio = Axis { title: "Ratio to the first".into(), is_log: true, ..Axis::default() };
     Some(Figure {
-        title: format!("Is {} {} in {}?", spec.metric, spec.text, study.factors[spec.over].name),
+        title: format!("Claim: {} is {} in {}", spec.metric, spec.text, study.factors[spec.over].name),
         caption: "Bars are two standard errors. Divided by the claimed curve, data that grows just as claimed levels off; \
                   data that grows faster keeps rising."
             .to_owned(),

@@ -6,6 +6,7 @@ use crate::study::Scale;
 
 /// Room left beyond the data at each end, as a share of the range.
 const PADDING: f64 = 0.05;
+const MAX_LINEAR_TICKS: usize = 11;
 /// Sizes outside these are drawn as if they were these, so that no sum overflows.
 const TINY: f64 = 1e-150;
 const HUGE: f64 = 1e150;
@@ -68,7 +69,7 @@ impl Ruler {
             ruler.ticks = linear_ticks(
                 low,
                 high,
-                most,
+                most.min(MAX_LINEAR_TICKS),
                 scale.as_ref().map_or(1.0, |unit| unit.size),
                 is_whole,
             );

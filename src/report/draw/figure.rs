@@ -4,6 +4,9 @@ use crate::report::digest::Estimate;
 use crate::stats::spread::Spread;
 use crate::study::Metric;
 
+/// Leaves room above the tallest bar for the label of a rule.
+const HEADROOM: f64 = 1.1;
+
 pub struct Figure {
     pub title: String,
     /// How to read it.
@@ -74,7 +77,7 @@ pub struct Key {
 #[derive(Clone, Copy)]
 pub enum Sample {
     Dot(Pen),
-    Bar(Pen),
+    Bar,
     Exact,
     ExactCurve,
     Ring,
@@ -102,9 +105,10 @@ impl Mark {
             Self::Exact(at, value) | Self::Ring(at, value) | Self::Tile(at, value, _) => {
                 (vec![*at], vec![*value])
             }
-            Self::Bars(bars, _) => {
-                bars.iter().flat_map(|&(from, to, height)| [(from, 0.0), (to, height)]).unzip()
-            }
+            Self::Bars(bars, _) => bars
+                .iter()
+                .flat_map(|&(from, to, height)| [(from, 0.0), (to, HEADROOM * height)])
+                .unzip(),
             Self::Box(at, spread, mean, _) => {
                 (vec![*at], ends(mean).chain([spread.min, spread.max]).collect())
             }

@@ -148,7 +148,11 @@ impl<'a> Frame<'a> {
         let rows = panel.position.names.len();
         let is_sideways = rows > 0 && panel.value.names.is_empty();
         let height = match is_sideways {
-            true => rows as f64 * (22.0 + 9.0 * (marks_in_a_row(panel, rows)).max(1.0)),
+            true => {
+                rows as f64
+                    * (if rows > 8 { 14.0 } else { 28.0 }
+                        + 10.0 * marks_in_a_row(panel, rows).max(1.0))
+            }
             false => (0.55 * width).clamp(200.0, 330.0),
         };
         let widest =

@@ -88,13 +88,13 @@ impl Plot<'_, '_> {
             Mark::Rule(at, label) => {
                 let [foot, top] =
                     [0.0, 1.0].map(|value| self.at_shares(self.position.share(*at), value));
-                canvas.dashes(&[foot, top], Pen(1).colour(), 1.4);
+                canvas.dashes(&[foot, top], INK, 1.0);
                 let (anchor, gap) = if self.position.share(*at) < 0.5 {
                     (HPos::Left, 5.0)
                 } else {
                     (HPos::Right, -5.0)
                 };
-                canvas.text(label, (top.0 + gap, top.1 + 4.0), anchor, NOTE);
+                canvas.text(label, (top.0 + gap, top.1 + 5.0), anchor, NOTE);
             }
             Mark::Tile(at, value, number) => self.tile(*at, *value, *number),
         }
@@ -109,7 +109,13 @@ impl Plot<'_, '_> {
             // An interval with no bound on one side runs to the edge, and has no cap there.
             let ends =
                 [low.unwrap_or(f64::MIN), high.unwrap_or(f64::MAX)].map(|end| self.at(dot.at, end));
-            self.canvas.line(&ends, pen.colour(), 1.3);
+            match value.filter(|_| low.is_some_and(|low| !self.value.shows(low))) {
+                Some(value) => {
+                    self.canvas.dashes(&[self.at(dot.at, value), ends[0]], pen.colour(), 0.6);
+                    self.canvas.line(&[self.at(dot.at, value), ends[1]], pen.colour(), 1.3);
+                }
+                None => self.canvas.line(&ends, pen.colour(), 1.3),
+            }
             for (bound, end) in [low, high].into_iter().zip(ends) {
                 if bound.is_some_and(|bound| self.value.shows(bound)) {
                     self.crossbar(end, CAP, pen.colour(), 1.3);
@@ -239,9 +245,7 @@ impl Sample {
     pub(super) fn draw(self, canvas: &Canvas, (x, y): Point) {
         match self {
             Self::Dot(pen) => pen.symbol(canvas, (x, y), false),
-            Self::Bar(pen) => {
-                canvas.rect((x - 6.0, y - 5.0), (x + 6.0, y + 5.0), pen.colour().mix(0.5))
-            }
+            Self::Bar => canvas.rect((x - 6.0, y - 5.0), (x + 6.0, y + 5.0), INK.mix(0.3)),
             Self::Exact => cross(canvas, (x, y)),
             Self::ExactCurve => canvas.line(&[(x - 8.0, y), (x + 8.0, y)], INK, 1.3),
             Self::Ring => ring(canvas, (x, y)),

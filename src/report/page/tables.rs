@@ -82,12 +82,12 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
         Some(Row { cell, fields, is_flagged: !trouble.is_empty() })
     };
     let unit = wording::unit_word(metric);
-    let title = format!(
-        "{} ({}{}{unit})",
-        metric.label,
-        metric.name,
-        if unit.is_empty() { "" } else { ", in" }
-    );
+    let title = if unit.is_empty() {
+        metric.label.clone()
+    } else {
+        format!("{} ({})", metric.label, unit.trim())
+    };
+    let title = if title == metric.name { title } else { format!("{title} · {}", metric.name) };
     let file = if metric.is_measured() { "measurements.csv" } else { "summary.csv" };
     let headings = ["mean", "exact", "sd", "min", "median", "max", "count", "warning"];
     table(results, &title, file, &headings, (0..results.cells.len()).filter_map(row), is_open)
