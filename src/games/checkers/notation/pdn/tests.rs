@@ -38,6 +38,11 @@ fn a_title_or_a_remark_between_games_is_no_game() {
 }
 
 #[test]
+fn a_remark_run_into_a_move_is_dropped() {
+    assert_eq!(games("1. 9-13 22-18Whitelostontime. 1-0"), ["9-13 22-18"]);
+}
+
+#[test]
 fn set_up_positions_need_no_moves_to_divide_them() {
     let text =
         "[Event \"a\"][FEN \"W:W21:B1.\"][Event \"b\"][SetUp \"1\"][FEN \"W:W22:B1\"] 1... 22-18";

@@ -100,7 +100,7 @@ impl<'a> Tokens<'a> {
         {
             Token::Result
         } else {
-            Token::Word(word)
+            Token::Word(without_remark(word))
         }
     }
 }
@@ -135,6 +135,14 @@ impl<'a> Iterator for Tokens<'a> {
             }
         }
     }
+}
+
+/// Old collections have remarks that lost their braces and spaces: `8-11Redlostontime`.
+fn without_remark(word: &str) -> &str {
+    let bare = word.trim_end_matches(char::is_alphabetic);
+    // A letter or two is more likely a slip in the move itself.
+    let is_remark = word.len() - bare.len() > 2 && bare.ends_with(|c: char| c.is_ascii_digit());
+    if is_remark { bare } else { word }
 }
 
 fn read_tag(inside: &str) -> Token<'_> {
