@@ -51,8 +51,8 @@ impl Experiment for Race {
             let metric = Metric::yes_no(name, &format!("Seat {seat} wins in the fewest turns"));
             kind = kind.metric(if seat == 1 { metric.headline() } else { metric });
         }
-        kind.metric(Metric::number("rolls", "Game length", "rolls"))
-            .metric(Metric::number("turns", "The winner's game", "turns").headline())
+        kind.metric(Metric::number("rolls", "The total of all seats", "rolls"))
+            .metric(Metric::number("turns", "Game length", "turns").headline())
             .metric(Metric::yes_no("unfinished", "Every piece is trapped"))
             .fact("min_rolls", "Fewest rolls")
             .fact("min_dice", "Dice of a shortest game")

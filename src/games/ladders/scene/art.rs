@@ -9,7 +9,7 @@ type Point = [f32; 2];
 const MARGIN: f32 = 0.6;
 const INK: &str = "#333";
 const PAPER: &str = "#fffdf7";
-const TILES: [&str; 2] = ["#f7f1e1", "#e9dfc4"];
+const TILES: [&str; 2] = ["#f7f1e1", "#efe7d0"];
 const GOAL: &str = "#f0e442";
 const ROAD: &str = "#8a8475";
 const LADDER: &str = "#8c5a2b";
@@ -90,7 +90,9 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
     }
     for place in board.drawn_places() {
         let [x, y] = layout.spot(place);
-        shapes.push(Shape::text([x, y - 0.31 * layout.tile], 0.22, board.name(place)).fill(INK));
+        // The outline keeps a name legible where a snake or a ladder runs under it.
+        let name = Shape::text([x, y - 0.31 * layout.tile], 0.22, board.name(place));
+        shapes.push(name.fill(INK).stroke(TILES[0], 0.06));
     }
     shapes
 }

@@ -102,7 +102,7 @@ fn heat(setup: &Setup, layout: &Layout) -> Overlay {
     let shade = |each: u8| {
         let places: Vec<u32> =
             setup.board.drawn_places().filter(|&place| level(place) == each).collect();
-        let opacity = 0.8 * f32::from(each) / f32::from(HEAT_LEVELS);
+        let opacity = 0.7 * f32::from(each) / f32::from(HEAT_LEVELS);
         (!places.is_empty()).then(|| layout.tiles(places).fill(HEAT_COLOUR).opacity(opacity))
     };
     let name = "How often each square is visited (darker is more)".to_owned();
