@@ -19,9 +19,10 @@ const WOOD: &str = "#f3ead7";
 const GRID: &str = "#b9ad94";
 const WHITE: &str = "#ffffff";
 
-/// Looks 0 and 1 are the colours' stones, and 2 and 3 the same in the winning chain.
+/// Looks come in pairs, Red's and then Blue's. These are the first of each pair.
+const PLAIN: usize = 0;
 const IN_CHAIN: usize = 2;
-const LATEST_LOOK: usize = 4;
+const LATEST: usize = 4;
 
 pub fn replay(record: &Record<Hex>) -> Replay {
     let side = record.start.position().side();
@@ -32,7 +33,7 @@ pub fn replay(record: &Record<Hex>) -> Replay {
     let ring = || Shape::circle([0.0; 2], 0.22).stroke(WHITE, 0.11);
     let mut looks: Vec<_> = PAINTS.map(|paint| vec![stone(paint)]).into();
     looks.extend(PAINTS.map(|paint| vec![stone(paint).stroke("#222222", 0.09), ring()]));
-    looks.push(vec![Shape::circle([0.0; 2], 0.11).fill(WHITE)]);
+    looks.extend(PAINTS.map(|paint| vec![stone(paint), Shape::circle([0.0; 2], 0.11).fill(WHITE)]));
     Replay {
         title: format!("{red} (Red) against {blue} (Blue)"),
         size: far_corner.map(|length| length + MARGIN),
@@ -46,29 +47,27 @@ pub fn replay(record: &Record<Hex>) -> Replay {
     }
 }
 
-/// Each move's stone is the piece of that number, and the next number marks the latest of them.
+/// A stone is the piece with the number of its spot.
 fn frames(record: &Record<Hex>) -> Vec<Vec<Change>> {
     let mut game = record.start.clone();
-    let (side, marker) = (game.position().side(), record.moves.len());
-    let mut pieces = vec![0; side * side];
+    let side = game.position().side();
+    let show = |look: usize, (colour, hexagon): (Colour, Hexagon)| {
+        Change::Place(hexagon.index(side), look + colour as usize, hexagon.index(side))
+    };
     let mut frames = vec![vec![Change::Say("Red joins top to bottom, Blue left to right".into())]];
-    for (piece, &chosen) in record.moves.iter().enumerate() {
+    let mut latest = None;
+    for (number, &chosen) in (1..).zip(&record.moves) {
         let mover = game.position().mover();
-        let spot = game.place(chosen).index(side);
-        pieces[spot] = piece;
-        let mut frame = vec![
-            Change::Place(piece, mover as usize, spot),
-            Change::Place(marker, LATEST_LOOK, spot),
-            Change::Say(format!("{}. {} plays {chosen}", piece + 1, mover.name())),
-        ];
-        if chosen == Move::Swap {
-            frame.insert(0, Change::Remove(0));
-        }
-        frames.push(frame);
+        let stone = (mover, game.place(chosen));
+        let earlier = latest.replace(stone).map(|(colour, hexagon)| match chosen {
+            Move::Swap => Change::Remove(hexagon.index(side)),
+            Move::Stone(_) => show(PLAIN, (colour, hexagon)),
+        });
+        let caption = Change::Say(format!("{number}. {} plays {chosen}", mover.name()));
+        frames.push(earlier.into_iter().chain([show(LATEST, stone), caption]).collect());
     }
     let winner = Colour::after(record.moves.len() + 1);
-    let spots = game.chain().into_iter().map(|hexagon| hexagon.index(side));
-    let marked = spots.map(|spot| Change::Place(pieces[spot], IN_CHAIN + winner as usize, spot));
+    let marked = game.chain().into_iter().map(|hexagon| show(IN_CHAIN, (winner, hexagon)));
     frames.push(marked.chain([Change::Say(record.verdict())]).collect());
     frames
 }
@@ -144,10 +143,7 @@ mod tests {
         let mut shown: Vec<_> = pieces.into_values().collect();
         shown.sort();
         let (red, chain) = (Colour::Red as usize, IN_CHAIN + Colour::Blue as usize);
-        assert_eq!(
-            shown,
-            [(0, red), (4, chain), (5, chain), (5, LATEST_LOOK), (6, chain), (8, red)]
-        );
+        assert_eq!(shown, [(0, red), (4, chain), (5, chain), (6, chain), (8, red)]);
         assert_eq!(replay.frames.concat().last(), Some(&Change::Say("Blue wins".into())));
     }
 }
