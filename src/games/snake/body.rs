@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::grid::{Direction, Grid, Square};
+use super::grid::{Direction, Directions, Grid, Square};
 
 /// Whether the head may enter the square that the tail is leaving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,14 +79,17 @@ impl Snake {
         &self.body
     }
 
+    #[inline]
     pub(super) fn length(&self) -> usize {
         self.body.len()
     }
 
+    #[inline]
     pub(super) fn head(&self) -> Square {
         self.body[0]
     }
 
+    #[inline]
     pub(super) fn tail(&self) -> Square {
         self.body[self.length() - 1]
     }
@@ -105,27 +108,32 @@ impl Snake {
     }
 
     /// How many steps after entering a square the head may enter it again, if it does not eat.
+    #[inline]
     pub(super) fn span(&self) -> usize {
         // At length 2, the only way into the tail's square is to reverse.
         self.length() + usize::from(self.rule == Tail::Blocks || self.length() == 2)
     }
 
     /// Whether a square holds neither wall nor snake.
+    #[inline]
     pub(super) fn is_empty(&self, square: Square) -> bool {
         !self.has_been_on(square, self.length())
     }
 
     /// Whether the head has been on a square within the last `steps` steps, the present included.
+    #[inline]
     pub(super) fn has_been_on(&self, square: Square, steps: usize) -> bool {
         self.entered[square.index()] > self.steps - steps as i64
     }
 
     /// Whether the body as it lies now lets the head enter `square` with its `step`th step from now.
+    #[inline]
     pub(super) fn is_open_at(&self, square: Square, step: usize) -> bool {
         self.entered[square.index()] <= self.steps + step as i64 - self.span() as i64
     }
 
     /// Whether a move does not kill at once.
+    #[inline]
     pub(super) fn allows(&self, direction: Direction) -> bool {
         self.is_open_at(self.ahead(direction), 1)
     }
@@ -145,15 +153,18 @@ impl Snake {
         }
     }
 
-    pub(super) fn legal_moves(&self) -> impl Iterator<Item = Direction> + Clone {
-        Direction::ALL.into_iter().filter(|&direction| self.allows(direction))
+    #[inline]
+    pub(super) fn legal_moves(&self) -> Directions {
+        Directions::such_that(|direction| self.allows(direction))
     }
 
+    #[inline]
     pub(super) fn ahead(&self, direction: Direction) -> Square {
         self.grid.step(self.head(), direction)
     }
 
     /// Moves the head to a neighbouring square that is known to be open.
+    #[inline]
     pub(super) fn advance(&mut self, to: Square, grows: bool) -> Undo {
         let vacated = if grows { None } else { self.body.pop_back() };
         self.body.push_front(to);
@@ -161,6 +172,7 @@ impl Snake {
         Undo { entered: std::mem::replace(&mut self.entered[to.index()], self.steps), vacated }
     }
 
+    #[inline]
     pub(super) fn retreat(&mut self, undo: Undo) {
         self.entered[self.body[0].index()] = undo.entered;
         self.body.pop_front();

@@ -118,9 +118,7 @@ impl Game {
         if eats {
             self.apple = drop_apple(&self.snake, &mut self.orchard);
         }
-        // Testing all four ways is quicker than branching on each.
-        let ways = Direction::ALL.map(|direction| self.snake.allows(direction));
-        if ways == [false; 4] {
+        if self.snake.legal_moves().is_empty() {
             self.ending = Some(Ending::Trapped);
         } else if self.hunger >= self.patience {
             self.ending = Some(Ending::Looped);

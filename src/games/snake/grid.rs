@@ -5,6 +5,7 @@
 pub struct Square(u16);
 
 impl Square {
+    #[inline]
     pub(super) fn index(self) -> usize {
         self.0.into()
     }
@@ -33,6 +34,33 @@ impl Direction {
     /// The two directions at right angles to this one.
     pub(super) fn sideways(self) -> [Self; 2] {
         [1, 3].map(|turns| Self::ALL[(self as usize + turns) % 4])
+    }
+}
+
+/// A set of directions, given out in the order of [`Direction::ALL`].
+#[derive(Clone, Copy)]
+pub(super) struct Directions(u8);
+
+impl Directions {
+    /// It tests all four, which is quicker than branching on each.
+    #[inline]
+    pub fn such_that(test: impl Fn(Direction) -> bool) -> Self {
+        Self((0..4).fold(0, |set, way| set | u8::from(test(Direction::ALL[way])) << way))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl Iterator for Directions {
+    type Item = Direction;
+
+    #[inline]
+    fn next(&mut self) -> Option<Direction> {
+        let first = *Direction::ALL.get(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(first)
     }
 }
 
@@ -72,6 +100,7 @@ impl Grid {
     }
 
     /// Where a square of the board is.
+    #[inline]
     pub fn xy(self, square: Square) -> [usize; 2] {
         let column = square.index() & ((1 << self.row_bits) - 1);
         [column - 1, (square.index() >> self.row_bits) - 1]
@@ -82,16 +111,20 @@ impl Grid {
         (0..self.size()).flat_map(move |y| (0..self.size()).map(move |x| self.square([x, y])))
     }
 
+    #[inline]
     pub fn step(self, from: Square, direction: Direction) -> Square {
         let row = 1 << self.row_bits;
         Square(from.0.wrapping_add_signed([-row, 1, row, -1][direction as usize]))
     }
 
+    #[inline]
     pub fn neighbours(self, of: Square) -> [Square; 4] {
-        Direction::ALL.map(|direction| self.step(of, direction))
+        let step = |direction| self.step(of, direction);
+        [step(Direction::Up), step(Direction::Right), step(Direction::Down), step(Direction::Left)]
     }
 
     /// The way from a square to its neighbour.
+    #[inline]
     pub fn direction(self, from: Square, to: Square) -> Direction {
         match i32::from(to.0) - i32::from(from.0) {
             1 => Direction::Right,
@@ -102,12 +135,14 @@ impl Grid {
     }
 
     /// How many columns and how many rows apart two squares are.
+    #[inline]
     pub fn offsets(self, a: Square, b: Square) -> [usize; 2] {
         let ([ax, ay], [bx, by]) = (self.xy(a), self.xy(b));
         [ax.abs_diff(bx), ay.abs_diff(by)]
     }
 
     /// The Manhattan distance.
+    #[inline]
     pub fn distance(self, a: Square, b: Square) -> usize {
         self.offsets(a, b).iter().sum()
     }

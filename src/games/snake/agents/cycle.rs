@@ -9,7 +9,7 @@ use crate::games::snake::grid::{Direction, Grid, Square};
 fn margin(tail: Tail) -> usize {
     match tail {
         Tail::Vacates => 3,
-        Tail::Blocks => 10,
+        Tail::Blocks => 16,
     }
 }
 
@@ -18,19 +18,24 @@ pub(super) struct Cycle {
     /// there the top left corner shares a place with its diagonal neighbour.
     place: Vec<usize>,
     places: usize,
+    /// For each square, the way to the next place.
+    onward: Vec<Direction>,
     cuts: bool,
 }
 
 impl Cycle {
     pub fn new(grid: Grid, cuts: bool) -> Self {
         let (order, mut place) = (s_shape(grid.size()), grid.table(0));
+        let mut onward = grid.table(Direction::Down);
         for (index, &xy) in order.iter().enumerate() {
-            place[grid.square(xy).index()] = index;
+            let (square, next) = (grid.square(xy), grid.square(order[(index + 1) % order.len()]));
+            place[square.index()] = index;
+            onward[square.index()] = grid.direction(square, next);
         }
         if grid.size() % 2 == 1 {
             place[grid.square([0, 0]).index()] = place[grid.square([1, 1]).index()];
         }
-        Self { place, places: order.len(), cuts }
+        Self { place, places: order.len(), onward, cuts }
     }
 
     /// From 1 to a whole lap.
@@ -69,12 +74,32 @@ fn s_shape(size: usize) -> Vec<[usize; 2]> {
 
 impl Agent for Cycle {
     fn choose(&mut self, snake: &Snake, apple: Square) -> Direction {
-        let reach = self.reach(snake, apple);
+        let (reach, onward) = (self.reach(snake, apple), self.onward[snake.head().index()]);
+        // Most steps leave nothing to weigh: no cut, and no apple that may be in the corner.
+        if reach == 1 && snake.allows(onward) && self.places_between(snake.head(), apple) > 1 {
+            return onward;
+        }
+        // Eating in the place that the tail is on would leave no way ahead, unless it wins.
+        let is_bait = self.place[apple.index()] == self.place[snake.tail().index()]
+            && snake.length() + 1 < snake.grid().area();
         let best = snake.legal_moves().max_by_key(|&direction| {
             let to = snake.ahead(direction);
             let gain = self.places_between(snake.head(), to);
-            (if gain <= reach { gain } else { 0 }, to == apple)
+            (if gain <= reach { gain } else { 0 }, (to == apple) != is_bait)
         });
         best.expect("an agent is asked only when it has a legal move")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_snake_right_behind_its_tail_passes_up_an_apple_in_the_corner() {
+        let body = [[1, 0], [2, 0], [2, 1], [2, 2], [1, 2], [1, 1]];
+        let snake = Snake::lying(5, Tail::Vacates, &body);
+        let choice = Cycle::new(snake.grid(), true).choose(&snake, snake.grid().square([0, 0]));
+        assert_eq!(choice, Direction::Down);
     }
 }

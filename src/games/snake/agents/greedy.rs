@@ -11,7 +11,7 @@ pub(super) struct Random(pub Stream);
 impl Agent for Random {
     fn choose(&mut self, snake: &Snake, _apple: Square) -> Direction {
         let mut moves = snake.legal_moves();
-        moves.nth(self.0.below(moves.clone().count())).expect("the draw is below the count")
+        moves.nth(self.0.below(moves.count())).expect("the draw is below the count")
     }
 }
 

@@ -29,6 +29,19 @@ struct Beyond<'a> {
     face_opens: &'a [i16],
 }
 
+impl Beyond<'_> {
+    /// Cutting all to one length spares a bounds check for each site.
+    #[inline]
+    fn first(&self, sites: usize) -> Self {
+        Self {
+            costs: &self.costs[..sites],
+            arrivals: &self.arrivals[..sites],
+            opens: &self.opens[..sites],
+            face_opens: &self.face_opens[..sites],
+        }
+    }
+}
+
 impl Forecast {
     pub fn new(lattice: &Lattice, longest_horizon: usize) -> Self {
         let layer = 2 * lattice.plane;
@@ -111,12 +124,7 @@ fn take_better_exit(
 ) {
     let sites = costs.len();
     let arrivals = &mut arrivals[..sites];
-    let [stay, cross] = [&exits[STAY], &exits[CROSS]].map(|exit| Beyond {
-        costs: &exit.costs[..sites],
-        arrivals: &exit.arrivals[..sites],
-        opens: &exit.opens[..sites],
-        face_opens: &exit.face_opens[..sites],
-    });
+    let (stay, cross) = (exits[STAY].first(sites), exits[CROSS].first(sites));
     let mask = |condition: bool| -i16::from(condition);
     for site in 0..sites {
         let taken_for = stay.opens[site].max(cross.opens[site]) - time;
