@@ -16,6 +16,8 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on a signal sets the flag, and only a moment later ends the process.
 pub fn watch() {
+    #[cfg(unix)]
+    let was_ignoring_hangups = ignore_hangups();
     // This fails only where a handler is in place already, which then stays in charge.
     let _ = ctrlc::set_handler(|| {
         REQUESTED.store(true, Ordering::Relaxed);
@@ -23,6 +25,18 @@ pub fn watch() {
         note!("\n{FAREWELL}");
         std::process::exit(Exit::Interrupted as i32);
     });
+    // Under `nohup`, logging out must not stop the run.
+    #[cfg(unix)]
+    if was_ignoring_hangups {
+        ignore_hangups();
+    }
+}
+
+/// Says whether they were ignored before.
+#[cfg(unix)]
+fn ignore_hangups() -> bool {
+    // SAFETY: ignoring a signal runs no code and touches no memory.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
 }
 
 #[inline]

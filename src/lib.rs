@@ -1,6 +1,9 @@
 //! A harness for experiments on game algorithms.
-// Until the runner and the games land, much here has no caller.
-#![allow(dead_code, unused_imports, unused_macros)]
+//!
+//! To add an experiment of your own, implement [`Experiment`], add it to a [`Registry`] and call
+//! [`main`]. Your program then has every command of `ludometer`, with sweeps, resuming, claims
+//! and reports for your kind. `docs/extending.md` has a whole example.
+#![warn(missing_docs)]
 
 mod arena;
 mod child;

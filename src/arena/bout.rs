@@ -11,7 +11,7 @@ pub struct Record<G: Game> {
     /// The position that the agents took over.
     pub start: G,
     pub moves: Vec<G::Move>,
-    /// The agents' names, by side.
+    /// The agents' labels, by side.
     pub players: [String; 2],
     pub outcome: Outcome,
     /// Why the loser's last move was illegal, if that is how the game ended.
@@ -102,6 +102,6 @@ pub(super) fn play<G: Game>(
     for (player, side) in players.into_iter().zip([Side::First, Side::Second]) {
         player.finish(side, outcome);
     }
-    let players = agents.map(|agent| agent.name.clone());
+    let players = agents.map(|agent| agent.label.clone());
     Ok(Record { start: start.clone(), moves, players, outcome, forfeit })
 }

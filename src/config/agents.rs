@@ -133,6 +133,14 @@ impl Agent {
             let value = given.unwrap_or_else(|| setting.default_value(&settings));
             settings.push(&setting.name, value);
         }
-        AgentSpec { name: self.name.clone(), source: self.source.clone(), settings }
+        let given = self
+            .sweeps
+            .iter()
+            .filter_map(|(setting, _)| Some(format!("{setting} {}", settings.find(setting)?)));
+        let label = match given.collect::<Vec<_>>().join(", ") {
+            given if given.is_empty() => self.name.clone(),
+            given => format!("{} ({given})", self.name),
+        };
+        AgentSpec { label, name: self.name.clone(), source: self.source.clone(), settings }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::agents::Agent;
 use super::node::{Checked, Node, Place, select};
 use super::sweep::{Level, MAX_CELLS, combinations, levels, too_many_cells};
-use crate::study::{Domain, Factor, Kind, Param, RESERVED_NAMES, Role, Value, Values};
+use crate::study::{Domain, Factor, Kind, Param, Role, Value, Values};
 
 /// One cell's values, before its experiment has seen them.
 pub struct Point {
@@ -21,8 +21,7 @@ pub fn params(kind: &Kind, grids: &[Node]) -> Checked<Vec<Param>> {
     let mut params = kind.params.clone();
     for grid in grids.iter().filter(|_| kind.runs_command) {
         for entry in grid.entries()? {
-            let is_metric = kind.metrics.iter().any(|metric| metric.name == entry.key);
-            if is_metric || RESERVED_NAMES.contains(&entry.key.as_str()) {
+            if kind.has_column(&entry.key) {
                 return Err(entry.place.fault(format!(
                     "a parameter cannot be named {:?}, since the results have such a column; rename it",
                     entry.key

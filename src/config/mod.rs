@@ -10,6 +10,8 @@ mod node;
 mod requests;
 mod sitting;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;

@@ -62,6 +62,8 @@ impl Cell {
 pub struct AgentSpec {
     /// What the config calls it.
     pub name: String,
+    /// The name, with the settings that the config gives: "tuned (depth 4)".
+    pub label: String,
     pub source: AgentSource,
     /// A built-in agent has every setting that it declares.
     pub settings: Values,

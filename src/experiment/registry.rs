@@ -78,8 +78,14 @@ impl Registry {
     }
 
     /// Adds an experiment. It replaces any other whose kind has the same name.
+    ///
+    /// # Panics
+    /// If a parameter is named like a metric or like one of the tables' own columns.
     pub fn with<E: Experiment + 'static>(mut self) -> Self {
         let kind = E::kind();
+        if let Some(param) = kind.params.iter().find(|param| kind.has_column(&param.name)) {
+            panic!("rename the parameter {:?}: the results have such a column", param.name);
+        }
         self.entries.retain(|entry| entry.kind.name != kind.name);
         self.entries.push(Entry { kind, prepare: |cell| Ok(Box::new(E::prepare(cell)?)) });
         self

@@ -49,7 +49,7 @@ impl Digest {
     pub fn new(
         metric: &Metric,
         tally: &Tally,
-        values: Option<Vec<f64>>,
+        values: Option<impl Iterator<Item = f64>>,
         exact: Option<f64>,
     ) -> Self {
         let moments = tally.moments();
@@ -57,7 +57,7 @@ impl Digest {
         let Moments { count, mean, .. } = moments;
         let bins = tally.bins();
         let levels = match values {
-            Some(values) if bins.iter().any(|bin| bin.low < bin.high) => distinct(values),
+            Some(values) if bins.iter().any(|bin| bin.low < bin.high) => distinct(values.collect()),
             _ => bins
                 .iter()
                 .map(|bin| (bin.low.midpoint(bin.high).clamp(min, max), bin.count))

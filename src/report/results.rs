@@ -145,7 +145,7 @@ impl CellResults {
             let digest = match &metric.scale {
                 Scale::Elo(score) => Digest::elo(tally(score)),
                 _ => {
-                    let values = cell.rows.as_ref().map(|rows| rows.values(&metric.name).collect());
+                    let values = cell.rows.as_ref().map(|rows| rows.values(&metric.name));
                     Digest::new(
                         metric,
                         tally(&metric.name),

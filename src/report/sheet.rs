@@ -1,24 +1,25 @@
 //! Writing one CSV: numbers in full precision, and text that a spreadsheet will not run.
 
-use std::fmt::Write as _;
+use std::borrow::Cow;
 use std::io::{self, Write};
+
+use csv::ByteRecord;
 
 use crate::study::{Study, Value};
 
 pub struct Sheet<'a> {
     csv: csv::Writer<&'a mut dyn Write>,
-    field: String,
+    row: ByteRecord,
 }
 
 /// The leading fields of a row, one for each factor, ready to write.
 pub struct Lead(Vec<String>);
 
 impl Lead {
-    pub fn new<'v>(values: impl IntoIterator<Item = Option<&'v Value>>) -> Self {
+    fn new<'v>(values: impl Iterator<Item = Option<&'v Value>>) -> Self {
         Self(
             values
-                .into_iter()
-                .map(|value| value.map(|value| defused(&value.to_string())).unwrap_or_default())
+                .map(|value| defused(&value.map(Value::to_string).unwrap_or_default()).into())
                 .collect(),
         )
     }
@@ -44,50 +45,49 @@ impl<'a> Sheet<'a> {
         study: &'c Study,
         columns: impl IntoIterator<Item = &'c str>,
     ) -> io::Result<Self> {
-        let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(
-            study.factors.iter().map(|factor| factor.name.as_str()).chain(columns).map(defused),
-        )?;
-        Ok(Self { csv, field: String::new() })
+        let mut sheet = Self { csv: csv::Writer::from_writer(out), row: ByteRecord::new() };
+        for heading in study.factors.iter().map(|factor| factor.name.as_str()).chain(columns) {
+            sheet.text(heading);
+        }
+        sheet.end()?;
+        Ok(sheet)
     }
 
-    pub fn begin(&mut self, lead: &Lead) -> io::Result<&mut Self> {
-        lead.0.iter().try_for_each(|field| self.csv.write_field(field))?;
-        Ok(self)
+    pub fn begin(&mut self, lead: &Lead) -> &mut Self {
+        self.row.extend(&lead.0);
+        self
     }
 
-    pub fn text(&mut self, text: &str) -> io::Result<&mut Self> {
-        self.csv.write_field(defused(text))?;
-        Ok(self)
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.row.push_field(defused(text).as_bytes());
+        self
     }
 
-    pub fn count(&mut self, count: u64) -> io::Result<&mut Self> {
-        self.numbers([Some(count as f64)])
+    pub fn count(&mut self, count: u64) -> &mut Self {
+        self.row.push_field(itoa::Buffer::new().format(count).as_bytes());
+        self
     }
 
     /// A number that does not exist or is not finite is left empty.
-    pub fn numbers(
-        &mut self,
-        numbers: impl IntoIterator<Item = Option<f64>>,
-    ) -> io::Result<&mut Self> {
+    pub fn numbers(&mut self, numbers: impl IntoIterator<Item = Option<f64>>) -> &mut Self {
         for number in numbers {
-            self.field.clear();
-            let written = match number.filter(|number| number.is_finite()) {
-                None => Ok(()),
+            let mut push = |field: &str| self.row.push_field(field.as_bytes());
+            match number.filter(|number| number.is_finite()) {
+                None => push(""),
                 Some(whole) if whole as i64 as f64 == whole && whole.abs() < 1e18 => {
-                    write!(self.field, "{}", whole as i64)
+                    push(itoa::Buffer::new().format(whole as i64))
                 }
-                Some(plain) if (1e-6..1e18).contains(&plain.abs()) => write!(self.field, "{plain}"),
-                Some(extreme) => write!(self.field, "{extreme:e}"),
-            };
-            written.expect("a string has room");
-            self.csv.write_field(&self.field)?;
+                Some(plain) if (1e-6..1e18).contains(&plain.abs()) => push(&plain.to_string()),
+                Some(extreme) => push(&format!("{extreme:e}")),
+            }
         }
-        Ok(self)
+        self
     }
 
     pub fn end(&mut self) -> io::Result<()> {
-        Ok(self.csv.write_record(None::<&[u8]>)?)
+        self.csv.write_byte_record(&self.row)?;
+        self.row.clear();
+        Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -96,8 +96,8 @@ impl<'a> Sheet<'a> {
 }
 
 /// Puts an apostrophe before text that a spreadsheet would take for a formula.
-fn defused(text: &str) -> String {
+fn defused(text: &str) -> Cow<'_, str> {
     let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r'])
         && !text.parse().is_ok_and(f64::is_finite);
-    if is_formula { format!("'{text}") } else { text.to_owned() }
+    if is_formula { format!("'{text}").into() } else { text.into() }
 }

@@ -59,13 +59,13 @@ fn summary(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result
                 .map(Some)
             });
             sheet
-                .begin(&lead)?
-                .text(&metric.name)?
-                .text(&metric.unit)?
-                .count(digest.count)?
-                .count(cell.failed)?;
-            sheet.numbers([digest.mean(), digest.sd, digest.estimate.low, digest.estimate.high])?;
-            sheet.numbers(spread)?.numbers([digest.exact])?.end()?;
+                .begin(&lead)
+                .text(&metric.name)
+                .text(&metric.unit)
+                .count(digest.count)
+                .count(cell.failed);
+            sheet.numbers([digest.mean(), digest.sd, digest.estimate.low, digest.estimate.high]);
+            sheet.numbers(spread).numbers([digest.exact]).end()?;
         }
     }
     sheet.finish()
@@ -89,31 +89,25 @@ fn trials(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<
         let columns: Vec<_> = names.iter().map(|&name| rows.columns.get(name)).collect();
         for (row, host) in rows.ran_on.iter().enumerate() {
             let Some(host) = host else { continue };
-            sheet.begin(&lead)?.count(row as u64 + 1)?;
+            sheet.begin(&lead).count(row as u64 + 1);
             if measured {
-                sheet.text(&rows.hosts[usize::from(*host)])?;
+                sheet.text(&rows.hosts[usize::from(*host)]);
             }
-            sheet.numbers(columns.iter().map(|column| column.map(|values| values[row])))?.end()?;
+            sheet.numbers(columns.iter().map(|column| column.map(|values| values[row]))).end()?;
         }
     }
     sheet.finish()
 }
 
 fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, "metric,low,high,count,exact_share".split(','))?;
+    let mut sheet = Sheet::new(out, results.study, "metric,low,high,count,exact_share".split(','));
     for cell in 0..results.cells.len() {
         let lead = Lead::of_cell(results.study, cell);
         for (metric, digest) in digests(results, cell, false) {
             for bin in &digest.bins {
                 let Bin { low, high, count } = *bin;
-                sheet
-                    .begin(&lead)?
-                    .text(&metric.name)?
-                    .numbers([Some(low), Some(high)])?
-                    .count(count)?;
-                sheet
-                    .numbers([results.study.cells[cell].theory.share(metric, low, high)])?
-                    .end()?;
+                sheet.begin(&lead).text(&metric.name).numbers([Some(low), Some(high)]).count(count);
+                sheet.numbers([results.study.cells[cell].theory.share(metric, low, high)]).end()?;
             }
         }
     }
@@ -121,14 +115,14 @@ fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn facts(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, ["fact", "value"])?;
+    let mut sheet = Sheet::new(out, results.study, ["fact", "value"]);
     for (index, cell) in results.study.cells.iter().enumerate() {
         let lead = Lead::of_cell(results.study, index);
         for (name, _) in &results.study.facts {
             sheet
-                .begin(&lead)?
-                .text(name)?
-                .text(cell.theory.facts.get(name).map_or("", String::as_str))?
+                .begin(&lead)
+                .text(name)
+                .text(cell.theory.facts.get(name).map_or("", String::as_str))
                 .end()?;
         }
     }
@@ -141,17 +135,17 @@ fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let mut sheet = Sheet::new(out, study, header.split(','))?;
     for comparison in &analysis.comparisons {
         let (pair, difference) = (comparison.pair, &comparison.difference);
-        sheet.begin(&Lead::shared(study, &[pair.a, pair.b], pair.over))?;
-        sheet.text(&comparison.metric.name)?.text(&study.factors[pair.over].name)?;
+        sheet.begin(&Lead::shared(study, &[pair.a, pair.b], pair.over));
+        sheet.text(&comparison.metric.name).text(&study.factors[pair.over].name);
         for cell in [pair.a, pair.b] {
             sheet.text(
                 &study.cells[cell].level(pair.over).map(Value::to_string).unwrap_or_default(),
-            )?;
+            );
         }
         let (low, high) = difference.interval.map(|interval| (interval.low, interval.high)).unzip();
         sheet
-            .count(difference.count)?
-            .numbers([difference.mean, low, high, difference.p_value])?
+            .count(difference.count)
+            .numbers([difference.mean, low, high, difference.p_value])
             .end()?;
     }
     sheet.finish()
@@ -167,23 +161,23 @@ fn claims(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     for ruling in &analysis.rulings {
         let (spec, growth) = (ruling.spec, &ruling.growth);
         let plausible: Vec<String> = growth.plausible.iter().map(ToString::to_string).collect();
-        sheet.begin(&Lead::shared(study, &ruling.cells, spec.over))?;
-        sheet.text(&spec.metric)?.text(&study.factors[spec.over].name)?.text(&spec.text)?;
-        sheet.text(&ruling.judgement.verdict.to_string())?;
+        sheet.begin(&Lead::shared(study, &ruling.cells, spec.over));
+        sheet.text(&spec.metric).text(&study.factors[spec.over].name).text(&spec.text);
+        sheet.text(&ruling.judgement.verdict.to_string());
         sheet
-            .text(&growth.best.map(|class| class.to_string()).unwrap_or_default())?
-            .text(&plausible.join("|"))?;
-        sheet.numbers([growth.exponent, growth.base])?.text(&ruling.judgement.note)?.end()?;
+            .text(&growth.best.map(|class| class.to_string()).unwrap_or_default())
+            .text(&plausible.join("|"));
+        sheet.numbers([growth.exponent, growth.base]).text(&ruling.judgement.note).end()?;
     }
     sheet.finish()
 }
 
 fn failures(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, ["trial", "error"])?;
+    let mut sheet = Sheet::new(out, results.study, ["trial", "error"]);
     for (index, cell) in results.cells.iter().enumerate() {
         let lead = Lead::of_cell(results.study, index);
         for (trial, error) in &cell.failures {
-            sheet.begin(&lead)?.count(*trial)?.text(error)?.end()?;
+            sheet.begin(&lead).count(*trial).text(error).end()?;
         }
     }
     sheet.finish()

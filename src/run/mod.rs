@@ -3,6 +3,8 @@
 mod guard;
 mod progress;
 mod schedule;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::collections::{BTreeSet, HashMap};

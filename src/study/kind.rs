@@ -2,6 +2,11 @@
 
 use super::{Chart, Metric, Param};
 
+/// The tables' own columns, and the keys that belong above `[params]`.
+const RESERVED_NAMES: &str = "seed trials metric unit count failed mean sd ci_low ci_high min p05 \
+    p25 median p75 p95 max exact trial low high exact_share fact value over level_a level_b \
+    difference p_value host claim verdict best plausible exponent base note error";
+
 /// Everything that the harness knows of an experiment before it runs one.
 #[derive(Clone, Debug)]
 pub struct Kind {
@@ -75,6 +80,12 @@ impl Kind {
     pub(crate) fn agent(mut self, agent: AgentKind) -> Self {
         self.agents.push(agent);
         self
+    }
+
+    /// Whether the tables need this name for something other than a parameter.
+    pub(crate) fn has_column(&self, name: &str) -> bool {
+        RESERVED_NAMES.split_whitespace().any(|reserved| reserved == name)
+            || self.metrics.iter().any(|metric| metric.name == name)
     }
 
     pub(crate) fn is_timed(&self) -> bool {

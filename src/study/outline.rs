@@ -6,52 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chart, Metric, Theory, Value};
 
-/// The tables' own columns, and `seed`. No parameter may be named like one.
-pub const RESERVED_NAMES: [&str; 42] = [
-    "seed",
-    "metric",
-    "unit",
-    "count",
-    "failed",
-    "mean",
-    "sd",
-    "ci_low",
-    "ci_high",
-    "min",
-    "p05",
-    "p25",
-    "median",
-    "p75",
-    "p95",
-    "max",
-    "exact",
-    "trial",
-    "low",
-    "high",
-    "exact_share",
-    "fact",
-    "value",
-    "over",
-    "level_a",
-    "level_b",
-    "difference",
-    "p_value",
-    "host",
-    "claim",
-    "verdict",
-    "best",
-    "plausible",
-    "exponent",
-    "base",
-    "note",
-    "error",
-    "time",
-    "cpu",
-    "heap",
-    "rss",
-    "trials",
-];
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Study {
     pub kind: String,

@@ -46,6 +46,20 @@ impl Lab {
         self
     }
 
+    /// Copies a folder of the repository.
+    pub fn copy_in(&self, folder: &str, name: &str) -> &Self {
+        for entry in fs::read_dir(in_repo(folder)).unwrap().flatten() {
+            let file = entry.file_name().into_string().unwrap();
+            let (from, to) = (format!("{folder}/{file}"), format!("{name}/{file}"));
+            if entry.path().is_dir() {
+                self.copy_in(&from, &to)
+            } else {
+                self.write(&to, fs::read(entry.path()).unwrap())
+            };
+        }
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
@@ -58,6 +72,15 @@ impl Lab {
 
     pub fn ludometer(&self, args: &[&str]) -> Ran {
         Ran::of(&mut self.command(args))
+    }
+
+    /// Runs one of the crate's examples, building it if need be.
+    pub fn example(&self, name: &str, args: &[&str]) -> Ran {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["run", "--quiet", "--example", name, "--manifest-path"])
+            .arg(in_repo("Cargo.toml"));
+        Ran::of(cargo.arg("--").args(args).current_dir(self.0.path()))
     }
 
     /// Runs with `input` on standard input.

@@ -78,14 +78,16 @@ pub fn figure(
     }
 
     let (groups, remark) = arrangement.split(study, cells);
+    let is_elo = metrics[0].is_derived();
     let panel = |cells: &Vec<usize>| {
-        let (position, marks) = match (&position, arrangement.x) {
+        let (position, mut marks) = match (&position, arrangement.x) {
             (Some(axis), Some(x)) => (
                 axis.clone(),
                 sketch.series(cells).iter().flat_map(|series| sketch.line(series, x)).collect(),
             ),
             _ => sketch.rows(cells),
         };
+        marks.splice(..0, is_elo.then_some(Mark::Zero));
         Panel {
             title: study.describe(cells[0], &arrangement.panels),
             position,
@@ -137,7 +139,7 @@ pub fn figure(
         caption,
         legend,
         ramp: None,
-        shares_values: arrangement.x.is_some() || metrics.len() > 1,
+        shares_values: arrangement.x.is_some() || metrics.len() > 1 || is_elo,
         panels,
     }
 }

@@ -63,6 +63,8 @@ pub enum Mark {
     Box(f64, Spread, Estimate, Pen),
     /// A labelled line across the panel at a position.
     Rule(f64, String),
+    /// A line across the panel at the value that means no difference.
+    Zero,
     /// A ring around a point of note.
     Ring(f64, f64),
     /// Position, value, and the number that gives its colour on the figure's ramp.
@@ -112,6 +114,7 @@ impl Mark {
             Self::Box(at, spread, mean, _) => {
                 (vec![*at], ends(mean).chain([spread.min, spread.max]).collect())
             }
+            Self::Zero => (Vec::new(), vec![0.0]),
             Self::Rule(at, _) => (vec![*at], Vec::new()),
         }
     }

@@ -161,7 +161,7 @@ impl<'a> Frame<'a> {
             true => ((&panel.position, positions), (&panel.value, values)),
             false => ((&panel.value, values), (&panel.position, positions)),
         };
-        let side_room = if side.names.is_empty() { height / 38.0 } else { height / 16.0 };
+        let side_room = if side.names.is_empty() { height / 28.0 } else { height / 16.0 };
         let mut side = Ruler::new(side, side_data, side_room as usize);
         if panel.marks.iter().any(|mark| matches!(mark, Mark::Bars(..))) {
             side.start_at_zero();

@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, RGBColor, WHITE};
 
 use super::axis::Ruler;
-use super::canvas::{Canvas, INK, Point, Type};
+use super::canvas::{Canvas, FAINT, INK, Point, Type};
 use super::figure::{Dot, Mark, Pen, Ramp, Sample};
 use crate::report::digest::Estimate;
 use crate::report::wording;
@@ -96,6 +96,11 @@ impl Plot<'_, '_> {
                 };
                 canvas.text(label, (top.0 + gap, top.1 + 5.0), anchor, NOTE);
             }
+            Mark::Zero => canvas.line(
+                &[0.0, 1.0].map(|side| self.at_shares(side, self.value.share(0.0))),
+                FAINT,
+                1.0,
+            ),
             Mark::Tile(at, value, number) => self.tile(*at, *value, *number),
         }
     }

@@ -40,5 +40,12 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     let mut image =
         Pixmap::new(width, height).ok_or_else(|| Error::failure("a chart has no size"))?;
     resvg::render(&tree, Transform::from_scale(DENSITY, DENSITY), &mut image.as_mut());
-    Ok(image.encode_png()?)
+    // The chart is opaque, so its pixels need no demultiplying. Harder compression would take
+    // longer than all the rest of a report.
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()?.write_image_data(image.data())?;
+    Ok(file)
 }

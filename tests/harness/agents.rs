@@ -1,0 +1,125 @@
+//! Users' own agents, well behaved and not.
+
+use crate::common::{Lab, Ran, in_repo};
+use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
+
+const SNAKE: &str = "kind = 'snake.scores'\n[params]\nsize = 5\nagent = ['greedy', 'mine']";
+const HEX: &str = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'mine'\nopponent = 'random'";
+const CHECKERS: &str = "kind = 'checkers.match'\n[params]\nagent = 'mine'\nopponent = 'random'";
+
+fn lab_with(game: &str, settings: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("bot.py", std::fs::read(in_repo("tests/fixtures/unruly_agent.py")).unwrap());
+    // -E keeps PYTHONUNBUFFERED from flushing for the agent.
+    lab.write(
+        "x.toml",
+        format!(
+            "trials = 12\n{game}\n[agents.mine]\ncommand = ['python3', '-E', 'bot.py']\n{settings}"
+        ),
+    );
+    lab
+}
+
+fn run(lab: &Lab) -> Ran {
+    lab.ludometer(&["run", "x.toml", "--jobs", "2"])
+}
+
+#[test]
+fn a_worker_keeps_one_child_and_editing_it_invalidates_no_one_else() {
+    let lab = lab_with(SNAKE, "");
+    run(&lab).exits(0);
+    assert!((1..=2).contains(&recorded(&lab).len()) && survivors(&lab).is_empty());
+    let first = lab.reproducible("results/x");
+    lab.write("bot.py", lab.read("bot.py") + "# edited\n");
+    lab.ludometer(&["run", "x.toml", "--jobs", "1"])
+        .exits(0)
+        .prints("ran 12 trials")
+        .prints("reused 12");
+    assert_eq!(lab.reproducible("results/x"), first);
+}
+
+#[test]
+fn an_illegal_move_loses_that_game_and_is_counted() {
+    for (game, metric, mean) in
+        [(HEX, "forfeits", 2.0), (CHECKERS, "losses", 2.0), (SNAKE, "died", 1.0)]
+    {
+        let lab = lab_with(game, "fault = 'cheat'");
+        run(&lab).exits(0);
+        assert_eq!(
+            lab.row("summary.csv", &[("agent", "mine"), ("metric", metric)]).number("mean"),
+            mean
+        );
+    }
+}
+
+#[test]
+fn a_broken_child_fails_its_trial_and_is_restarted() {
+    let faults = [
+        ("crash", "RuntimeError: out of ideas"),
+        ("babble", "thinking..."),
+        ("endless", "limit of 1 MiB"),
+        ("stall", "no reply within 1 s"),
+    ];
+    for (fault, error) in faults {
+        let lab = lab_with(SNAKE, &format!("fault = '{fault}'\none_in = 4\ntimeout = 1"));
+        run(&lab).exits(1);
+        let row = lab.row("summary.csv", &[("agent", "mine"), ("metric", "score")]);
+        let failures = lab.table("failures.csv");
+        assert!(
+            row.number("count") > 0.0 && row.number("count") + failures.len() as f64 == 12.0,
+            "{row:?}"
+        );
+        assert!(
+            failures.iter().all(|failure| failure.text("error").contains(error)),
+            "{failures:?}"
+        );
+        assert_eq!(survivors(&lab), [""; 0]);
+    }
+}
+
+#[test]
+fn an_agent_that_always_fails_is_given_up_on_early_with_the_reason() {
+    for (settings, reason) in [
+        ("fault = 'no-flush'\nstart_timeout = 1", "forgetting to flush"),
+        ("fault = 'crash'", "out of ideas"),
+    ] {
+        let lab = lab_with(SNAKE, settings);
+        lab.ludometer(&["run", "x.toml", "--jobs", "2", "--trials", "500"])
+            .exits(1)
+            .warns("gave up on agent \"mine\"")
+            .warns(reason);
+        assert!(recorded(&lab).len() <= 12);
+        assert_eq!(
+            lab.row("summary.csv", &[("agent", "greedy"), ("metric", "score")]).number("count"),
+            500.0
+        );
+    }
+}
+
+#[test]
+fn a_slow_start_is_not_a_slow_move() {
+    let lab = lab_with(HEX, "timeout = 1");
+    Ran::of(lab.command(&["run", "x.toml"]).env("LOAD_SECONDS", "1.5")).exits(0);
+}
+
+#[test]
+fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
+    let lab = lab_with(SNAKE, "fault = 'stall'\ntimeout = 600");
+    let mut run = start(&lab, &["run", "x.toml", "--jobs", "1"]);
+    wait_until("the agent has a child of its own", || recorded(&lab).len() == 2);
+    press_ctrl_c(&run);
+    assert_eq!(run.wait().unwrap().code(), Some(130));
+    wait_until("both are gone", || survivors(&lab).is_empty());
+    lab.ludometer(&["report", "results/x"]).exits(1).warns("Missing");
+    assert_eq!(lab.table("failures.csv"), []);
+}
+
+#[test]
+fn a_configs_agent_can_take_a_seat_in_play() {
+    let lab = lab_with(HEX, "fault = 'cheat'");
+    let played = lab.ludometer(&["play", "hex", "random", "mine", "--config", "x.toml"]);
+    assert!(played.exits(0).prints("Blue forfeits").stdout.ends_with("Red wins\n"));
+    lab.ludometer(&["play", "hex", "mien", "--config", "x.toml"])
+        .exits(2)
+        .warns("did you mean \"mine\"?");
+}

@@ -1,0 +1,156 @@
+//! What a config may say, and what is said of one that is wrong.
+
+use crate::common::Lab;
+
+#[test]
+fn an_error_names_its_place_and_a_remedy() {
+    let snake = |rest: &str| format!("kind = 'snake.scores'\n{rest}");
+    let program = |rest: &str| format!("kind = 'program'\n{rest}");
+    let claim = |rest: &str| snake(&format!("[params]\nsize = [4, 6]\n[[claims]]\n{rest}"));
+    let cases = [
+        (
+            snake("[params]\nagent = ['greedy', 'astr']"),
+            r#"3:20: unknown agent "astr"; did you mean "astar"?"#,
+        ),
+        (
+            "kind = 'snake.score'".into(),
+            r#"1:8: unknown kind "snake.score"; did you mean "snake.scores"?"#,
+        ),
+        ("trials = 5".into(), "1:1: a config needs a `kind`"),
+        (snake("trails = 5"), r#"2:1: unknown key "trails"; did you mean "trials"?"#),
+        (snake("size = 5"), "2:1: `size` is a parameter; move it under [params]"),
+        (snake("[params]\nseed = 5"), "3:1: `seed` is no parameter"),
+        (snake("[params]\nsize = []"), "3:8: the list for `size` is empty"),
+        (snake("[params]\nsize = [4, 5, 4]"), "3:15: 4 is repeated"),
+        (snake("[params]\nsize = 129"), "3:8: `size` takes a whole number from"),
+        (snake("[params]\nsize = 'ten'"), r#"3:8: `size` takes a whole number"#),
+        (snake("[params]\nsize = { from = 8, to = 4 }"), "3:25: expected a whole number from 8 up"),
+        (
+            snake("[params]\nsize = { from = 4, to = 8, step = 0 }"),
+            "3:35: expected a whole number from 1 up",
+        ),
+        (snake("[params]\nsize = { from = 4 }"), "3:8: `to` is missing"),
+        (snake("[params]\nsize = 7\nagent = 'celltree'"), "even"),
+        (snake("[params]\nsize = "), "3:8: "),
+        (
+            snake("[agents.astar]\nnodecap = 1"),
+            r#"3:1: unknown setting of astar "nodecap"; did you mean "node_cap"?"#,
+        ),
+        (snake("[agents.mine]\ndepth = 1"), "needs `base` or `command`"),
+        (
+            snake("[agents.mine]\ncommand = 'python3 bot.py'"),
+            "3:11: expected a program and its arguments",
+        ),
+        (snake("[agents.mine]\ncommand = ['./absent']"), "3:11: cannot find the program"),
+        (snake("trials = 0"), "2:10: `trials` takes a whole number from 1"),
+        (
+            snake("trials = 1e12\n[params]\nsize = [4, 5]"),
+            "2:10: that is 2,000,000,000,000 trials in all",
+        ),
+        (snake("trials = 1e9\nrows = true"), "a run that keeps rows or is timed is 50,000,000"),
+        (
+            snake("[params]\npatience = { from = 1, to = 9_000_000_000_000 }"),
+            "3:12: this sweep passes the limit of 100,000 cells",
+        ),
+        (
+            snake("[params]\nsize = { from = 2, to = 128 }\npatience = { from = 1, to = 1000 }"),
+            "limit of 100,000 cells",
+        ),
+        (
+            claim("metric = 'step'\nover = 'size'\nis = 'O(n)'"),
+            r#"5:10: unknown metric "step"; did you mean "steps"?"#,
+        ),
+        (claim("metric = 'steps'\nover = 'agent'\nis = 'O(n)'"), "6:8: `agent` is not a size"),
+        (claim("metric = 'steps'\nover = 'size'\nis = 'O(n!)'"), "n log n"),
+        (
+            claim("metric = 'steps'\nover = 'size'\nis = 'O(n)'\nwhere = { tail = 'blocks' }"),
+            r#"8:18: unknown tail "blocks""#,
+        ),
+        (
+            snake("[[charts]]\nmetric = 'score'\nx = 'sise'"),
+            r#"4:5: unknown parameter "sise"; did you mean "size"?"#,
+        ),
+        (program("command = ['echo', '{m}']\n[params]\nn = 1"), r#"2:11: unknown placeholder "m""#),
+        (
+            program("command = ['echo']\n[params]\ncount = 1"),
+            r#"4:1: a parameter cannot be named "count""#,
+        ),
+        (program("command = ['echo']\ninputs = ['absent']"), "3:11: cannot read"),
+        (program(""), "`command` is missing"),
+    ];
+    let lab = Lab::new();
+    for (config, message) in cases {
+        lab.run(&config, &[]).exits(2).warns("error: x.toml:").warns(message);
+    }
+    lab.run(&snake(""), &["--set", "sise=4"])
+        .exits(2)
+        .warns(r#"--set sise=4: unknown parameter "sise""#);
+    assert!(!lab.path("results").exists());
+}
+
+#[test]
+fn no_trial_runs_until_every_config_is_sound() {
+    let lab = Lab::new();
+    lab.write("all/a.toml", "kind = 'hex.random'")
+        .write("all/b.toml", "kind = 'hex.randm'")
+        .write("a.toml", "kind = 'hex.random'");
+    lab.ludometer(&["run", "all"]).exits(2).warns("b.toml:1:8");
+    lab.ludometer(&["run", "a.toml", "all/a.toml"]).exits(2).warns("same file stem");
+    lab.ludometer(&["run", "absent.toml"]).exits(2).warns("cannot read absent.toml");
+    std::fs::File::create(lab.path("huge.toml")).unwrap().set_len(300 << 20).unwrap();
+    lab.ludometer(&["run", "huge.toml"]).exits(2).warns("over the limit of 256 MiB");
+    assert!(!lab.path("results").exists());
+}
+
+#[test]
+fn grids_unite_and_an_agents_settings_multiply_only_its_own_cells() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 2
+        [[params]]\nagent = ['greedy', 'wary']\nsize = { from = 4, to = 9, factor = 2 }
+        [[params]]\nagent = 'greedy'\nsize = { from = 8, to = 12, step = 3 }
+        [agents.wary]\nbase = 'astar'\nnode_cap = 5";
+    lab.run(config, &["--set", "wary.node_cap=[10, 100]", "--set", "tail=blocks"]).exits(0);
+    let rows = lab.table("summary.csv").into_iter().filter(|row| row.text("metric") == "score");
+    let cells: Vec<String> = rows
+        .map(|row| {
+            ["size", "agent", "wary.node_cap", "tail"].map(|column| row.text(column)).join(" ")
+        })
+        .collect();
+    let expected = [
+        "4 greedy ",
+        "4 wary 10",
+        "4 wary 100",
+        "8 greedy ",
+        "8 wary 10",
+        "8 wary 100",
+        "11 greedy ",
+    ];
+    assert_eq!(cells, expected.map(|cell| format!("{cell} blocks")));
+}
+
+#[test]
+fn a_config_as_windows_saves_it_or_a_person_types_it_gives_the_same_results() {
+    let lab = Lab::new();
+    lab.run(
+        "kind = 'hex.scaling'\ntrials = 3\n[params]\nsets = 'rem'\nside = 4",
+        &["--out", "clean"],
+    )
+    .exits(0);
+    let typed = "\u{feff}\r\n Kind = 'Hex.Scaling' \r\nTRIALS = 3.0\r\n\r\n[Params]\r\n\tSide = [4]\r\nSets = 'REM'\r\n";
+    let utf16: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [typed.as_bytes(), &utf16] {
+        lab.write("x.toml", bytes).ludometer(&["run", "x.toml", "--fresh"]).exits(0);
+        assert_eq!(lab.reproducible("results/x"), lab.reproducible("clean/x"));
+    }
+}
+
+#[test]
+fn paths_start_at_the_config_and_editing_a_file_invalidates_its_results() {
+    let lab = Lab::new();
+    lab.write("deep/x.toml", "kind = 'ladders.race'\ntrials = 10\n[params]\nboard = 'b.csv'");
+    lab.write("deep/b.csv", "from,to\n2,99\n").ludometer(&["run", "deep"]).exits(0);
+    lab.write("typed.csv", "from,to\n2,99\n")
+        .ludometer(&["run", "deep", "--set", "board=typed.csv"])
+        .prints("reused 10");
+    lab.write("deep/b.csv", "from,to\n2,98\n").ludometer(&["run", "deep"]).prints("reused 0");
+}

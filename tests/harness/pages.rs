@@ -1,0 +1,93 @@
+//! Charts and pages, as far as they can be judged without a browser.
+
+use std::fs;
+
+use crate::common::Lab;
+
+fn charts(lab: &Lab) -> Vec<String> {
+    let files =
+        fs::read_dir(lab.path("results/x/charts")).unwrap().flatten().map(|file| file.path());
+    let svgs = files.filter(|path| path.extension().unwrap() == "svg");
+    svgs.map(|path| {
+        assert!(fs::read(path.with_extension("png")).unwrap().starts_with(b"\x89PNG"));
+        fs::read_to_string(path).unwrap()
+    })
+    .collect()
+}
+
+#[test]
+fn the_page_leads_with_findings_and_the_index_links_it() {
+    let lab = Lab::new();
+    lab.write("a b#.toml", "kind = 'ladders.race'\ntrials = 2_000_000")
+        .ludometer(&["run", "a b#.toml", "--seed", "3"])
+        .exits(0);
+    let page = lab.read("results/a b#/report.html");
+    assert!(page.contains("<li>Seat 1 wins 50.") && page.contains("; exactly 50.780%."));
+    assert!(
+        page.contains("ludometer run 'a b#.toml' --seed 3") && !page.contains("Before you trust")
+    );
+    assert!(lab.read("results/index.html").contains(r#"href="a%20b%23/report.html""#));
+}
+
+#[test]
+fn a_value_far_from_the_exact_one_stands_out() {
+    let lab = Lab::new();
+    lab.run("kind = 'hex.random'\ntrials = 5_000\n[params]\nside = 2", &[]).exits(0);
+    lab.write(
+        "results/x/manifest.json",
+        lab.read("results/x/manifest.json").replace("\"moves\": 3.5", "\"moves\": 3.6"),
+    );
+    lab.ludometer(&["report", "results/x"]).warns("Implausible: moves is 3.");
+    assert!(lab.read("results/x/report.html").contains("far from exact"));
+}
+
+#[test]
+fn charts_survive_one_point_equal_values_and_zeros_on_a_log_axis() {
+    let own =
+        "[[charts]]\nmetric = 'red_wins'\nx = 'side'\nlog_x = true\nlog_y = true\ntitle = 'Mine'";
+    for (sides, trials) in [("1", 1), ("[1]", 50), ("[1, 2, 4, 6, 8, 10]", 1)] {
+        let lab = Lab::new();
+        lab.run(
+            &format!("kind = 'hex.random'\ntrials = {trials}\n[params]\nside = {sides}\n{own}"),
+            &[],
+        )
+        .exits(0);
+        let charts = charts(&lab);
+        assert!(charts.iter().all(|svg| !svg.contains("NaN") && !svg.contains("2147483647")));
+        let mine = charts.iter().find(|svg| svg.contains("Mine")).unwrap();
+        assert_eq!(mine.contains("no place on the log scale"), sides.contains(','));
+    }
+}
+
+#[test]
+fn two_long_sweeps_make_a_heat_map() {
+    let lab = Lab::new();
+    lab.run("kind = 'ladders.bfs'\ntrials = 1\n[params]\nside = { from = 3, to = 14 }\ndensity = [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5]", &[]).exits(0);
+    assert!(
+        charts(&lab)
+            .iter()
+            .any(|svg| svg.contains("by side and density") && svg.contains("#FDE725"))
+    );
+}
+
+#[test]
+fn a_configs_text_stays_text() {
+    let lab = Lab::new();
+    let nasty = "=</script><svg onload=alert(1)>&\u{1}";
+    let name = nasty.replace('\u{1}', "\\u0001");
+    let config = format!(
+        "kind = 'snake.scores'\ntitle = \"{name}\"\ntrials = 2\n[params]\nsize = 4\nagent = ['greedy', \"{name}\"]
+        [agents.\"{name}\"]\nbase = 'astar'\nnode_cap = 9\n[[charts]]\nmetric = 'score'\ntitle = \"{name}\""
+    );
+    lab.run(&config, &[]).exits(0);
+    for text in charts(&lab)
+        .into_iter()
+        .chain([lab.read("results/x/report.html"), lab.read("results/index.html")])
+    {
+        assert!(!text.contains("<svg onload"));
+    }
+    assert!(lab.read("results/index.html").contains("&lt;/script&gt;"));
+    let row =
+        lab.row("comparisons.csv", &[("metric", "score"), (&format!("'{nasty}.node_cap"), "9")]);
+    assert_eq!(row.text("level_b"), format!("'{nasty}"));
+}

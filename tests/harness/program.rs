@@ -1,0 +1,121 @@
+//! The `program` kind, and claims about what it measures.
+
+use crate::common::Lab;
+use crate::processes::{recorded, start, survivors, wait_until};
+
+/// A config that runs `script` in a shell, with `$1` as n, `$2` as the seed and `$3` as the trial.
+fn shell(lab: &Lab, script: &str, rest: &str) -> String {
+    lab.write("job.sh", script);
+    format!(
+        "kind = 'program'\ncommand = ['sh', 'job.sh', '{{n}}', '{{seed}}', '{{trial}}']\n{rest}"
+    )
+}
+
+#[test]
+fn arguments_reach_the_program_as_text_and_its_numbers_become_metrics() {
+    let lab = Lab::new();
+    let script =
+        r#"printf '%s\n' "$1" >> seen; echo "{\"got\": $2, \"nth\": $3, \"n\": 0, \"time\": 7}""#;
+    lab.run(&shell(&lab, script, "trials = 2\n[params]\nn = ['$(touch hit); *', '=1+1']"), &[])
+        .exits(0);
+    assert_eq!(lab.read("seen"), "$(touch hit); *\n=1+1\n".repeat(2), "cells take turns");
+    assert!(lab.read("results/x/trials.csv").starts_with("n,trial,got,nth\n"));
+    let rows = lab.table("trials.csv");
+    assert_eq!(rows.iter().map(|row| row.number("nth")).collect::<Vec<_>>(), [1.0, 2.0, 1.0, 2.0]);
+    assert!(
+        rows[0].text("got") == rows[2].text("got") && rows[0].text("got") != rows[1].text("got")
+    );
+    assert_eq!(
+        lab.row("measurements.csv", &[("metric", "time"), ("n", "'=1+1")]).number("mean"),
+        7.0
+    );
+}
+
+#[test]
+fn a_failed_trial_stays_out_of_the_means_and_alone_is_tried_again() {
+    let lab = Lab::new();
+    let script = r#"[ "$3" != 2 ] || [ -e mended ] || { echo "no luck" >&2; exit 4; }; echo "{\"nth\": $3}""#;
+    let config = shell(&lab, script, "trials = 4\n[params]\nn = 1");
+    lab.run(&config, &[]).exits(1).warns("no luck");
+    let row = lab.row("summary.csv", &[("metric", "nth")]);
+    assert_eq!(["count", "failed", "mean"].map(|column| row.number(column)), [3.0, 1.0, 8.0 / 3.0]);
+    assert!(lab.read("results/x/report.html").contains("Before you trust these numbers"));
+    lab.write("mended", "").run(&config, &[]).exits(0).prints("ran 1 trial ");
+    assert_eq!(lab.row("summary.csv", &[("metric", "nth")]).number("failed"), 0.0);
+    assert!(
+        lab.row("failures.csv", &[("trial", "2")])
+            .text("error")
+            .contains("status 4; its standard error ends:\nno luck")
+    );
+}
+
+#[test]
+fn editing_the_program_or_an_input_invalidates_results_but_a_time_limit_does_not() {
+    let lab = Lab::new();
+    lab.write("data/a.txt", "1");
+    let rest = "trials = 1\ninputs = ['data']\n[params]\nn = 1";
+    lab.run(&shell(&lab, "true", rest), &[]).exits(0).warns("start-up");
+    let stored =
+        |config: String| lab.run(&config, &["--dry-run"]).stdout.contains("1 stored already");
+    assert!(stored(shell(&lab, "true", &format!("timeout = 9\n{rest}"))));
+    assert!(!stored(shell(&lab, "true ", rest)));
+    lab.write("data/a.txt", "2");
+    assert!(!stored(shell(&lab, "true", rest)));
+}
+
+#[test]
+fn rss_is_the_childs_own() {
+    let lab = Lab::new();
+    // The first config makes the harness itself large.
+    lab.write("a.toml", "kind = 'hex.random'\ntrials = 1_000_000\n[params]\nside = 3");
+    let script = r#"[ "$1" = 0 ] || exec python3 -c "held = b'x' * $1""#;
+    lab.write("x.toml", shell(&lab, script, "trials = 2\n[params]\nn = [200_000_000, 0]"));
+    lab.ludometer(&["run", "a.toml", "x.toml"]).exits(0);
+    let rss = |n| lab.row("measurements.csv", &[("metric", "rss"), ("n", n)]).number("max");
+    assert!(
+        (2e8..2.4e8).contains(&rss("200000000")) && rss("0") < 6e6,
+        "{} {}",
+        rss("200000000"),
+        rss("0")
+    );
+}
+
+#[test]
+fn no_orphan_outlives_a_time_limit_or_a_killed_run() {
+    let lab = Lab::new();
+    let script = "sleep 600 & echo $! >> pids; echo $$ >> pids; echo stuck >&2; sleep 600";
+    lab.run(&shell(&lab, script, "trials = 1\ntimeout = 1\n[params]\nn = 1"), &[])
+        .exits(1)
+        .warns("timed out after 1 s")
+        .warns("stuck");
+    assert_eq!(
+        (recorded(&lab).len(), survivors(&lab).len(), lab.table("samples.csv").len()),
+        (2, 0, 0)
+    );
+    lab.write("x.toml", shell(&lab, script, "[params]\nn = 1"));
+    let mut run = start(&lab, &["run", "x.toml"]);
+    wait_until("the program has started", || recorded(&lab).len() == 4);
+    run.kill().unwrap();
+    run.wait().unwrap();
+    wait_until("the program is gone", || survivors(&lab).is_empty());
+}
+
+#[test]
+fn check_passes_only_when_every_claim_is_supported() {
+    let lab = Lab::new();
+    let script = r#"[ "$1" != 4096 ] && echo "{\"work\": $(($1 * ($1 - 1) / 2))}""#;
+    let claim = |is: &str, most: u32| {
+        let rest = format!(
+            "trials = 1\n[params]\nn = {{ from = 8, to = {most}, factor = 2 }}\n[[claims]]\nmetric = 'work'\nover = 'n'\nis = '{is}'"
+        );
+        let status = lab.run(&shell(&lab, script, &rest), &["--check"]).status.unwrap();
+        (status, lab.row("claims.csv", &[("claim", is), ("n", "")]).text("verdict").to_owned())
+    };
+    assert_eq!(claim("Θ(n²)", 2048), (0, "supported".into()));
+    assert!(lab.path("results/x/charts/claim-work.png").exists());
+    assert_eq!(claim("O(n log n)", 2048), (3, "refuted".into()));
+    assert_eq!(claim("O(n^2)", 16), (3, "inconclusive".into()));
+    // With a failed cell, a claim can be refuted but not supported, and 1 outranks 3.
+    assert_eq!(claim("O(n^2)", 4096), (1, "inconclusive".into()));
+    assert_eq!(claim("O(n)", 4096), (1, "refuted".into()));
+}

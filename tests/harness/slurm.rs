@@ -1,0 +1,90 @@
+//! `submit`: its scripts alone, and on a real Slurm.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use crate::common::{Lab, Ran};
+use crate::processes::wait_until;
+
+const CONFIG: &str = "it's \"a\" $dir/x.toml";
+const OUT: &str = "out 100% 'o' \"k\"";
+
+/// Its program waits for as long as a file `hold` exists, in the trial that this file names.
+fn lab() -> Lab {
+    let lab = Lab::new();
+    let script = r#"while [ -e "hold-$1-$3" ]; do touch held; sleep 0.1; done; echo "{\"draw\": $(($2 % $1))}""#;
+    lab.write("it's \"a\" $dir/job.sh", script);
+    lab.write(CONFIG, "kind = 'program'\ncommand = ['sh', 'job.sh', '{n}', '{seed}', '{trial}']\ntrials = 6\n[params]\nn = 10");
+    lab.ludometer(&["run", CONFIG, "--set", "n=[100, 1000]", "--out", "local"]).exits(0);
+    lab
+}
+
+fn submit(lab: &Lab, more: &[&str]) -> Command {
+    lab.command(
+        &[&["submit", CONFIG, "--shards", "3", "--set", "n=[100, 1000]", "--out", OUT], more]
+            .concat(),
+    )
+}
+
+#[test]
+fn without_slurm_submit_points_to_shard_and_a_dry_run_still_prints_the_scripts() {
+    let lab = Lab::new();
+    lab.write(CONFIG, "kind = 'program'\ncommand = ['/bin/sh']");
+    Ran::of(submit(&lab, &[]).env("PATH", "")).exits(2).warns("sbatch").warns("--shard I/N");
+    Ran::of(submit(&lab, &["--dry-run"]).env("PATH", ""))
+        .exits(0)
+        .prints("#SBATCH --array=1-3")
+        .prints(" report ");
+    assert!(!lab.path(OUT).exists());
+}
+
+#[test]
+fn the_scripts_run_from_anywhere_and_refuse_inputs_that_have_changed() {
+    let lab = lab();
+    lab.write("bin/sbatch", "#!/bin/sh\nprintf '%s\\n' \"$@\" >> sbatch.log; echo '41;cluster'");
+    std::fs::set_permissions(lab.path("bin/sbatch"), std::fs::Permissions::from_mode(0o755))
+        .unwrap();
+    let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
+    Ran::of(submit(&lab, &["--", "--comment=two words"]).env("PATH", path)).exits(0);
+    let log = lab.read("sbatch.log");
+    assert!(log.contains("\n--comment=two words\n--dependency=afterany:41\n"), "{log}");
+    let scripts: Vec<&str> = log.lines().filter(|line| line.ends_with(".sh")).collect();
+    let run = |script: &str, task| {
+        Ran::of(Command::new("sh").arg(script).env("SLURM_ARRAY_TASK_ID", task).current_dir("/"))
+    };
+
+    lab.write(CONFIG, "the frozen copy is what runs");
+    run(scripts[0], "1").exits(0);
+    run(scripts[1], "").exits(1).warns("Missing with n = 100: 4 of 6 trials");
+    ["2", "3"].into_iter().for_each(|task| _ = run(scripts[0], task).exits(0));
+    run(scripts[1], "").exits(0);
+    assert_eq!(lab.reproducible(&format!("{OUT}/x")), lab.reproducible("local/x"));
+    lab.write("it's \"a\" $dir/job.sh", "true");
+    run(scripts[0], "1").exits(2).warns("job.sh has changed since this run was submitted");
+}
+
+#[test]
+#[ignore = "needs a running Slurm; .ci/run starts one"]
+fn a_submitted_run_equals_a_local_one_even_after_a_task_is_cancelled() {
+    let lab = lab();
+    let slurm =
+        |words: &[&str]| Ran::of(Command::new(words[0]).args(&words[1..])).exits(0).stdout.clone();
+    let drained =
+        || wait_until("the queue is empty", || slurm(&["squeue", "--noheader"]).is_empty());
+    let folder = format!("{OUT}/x");
+
+    // The second trial of the first cell is dealt to the second shard.
+    lab.write("it's \"a\" $dir/hold-100-2", "");
+    let submitted = Ran::of(&mut submit(&lab, &["--", "--time=5"]));
+    let array = submitted.exits(0).stdout.split("as job ").nth(1).unwrap().lines().next().unwrap();
+    wait_until("the second shard is under way", || lab.path("it's \"a\" $dir/held").exists());
+    slurm(&["scancel", &format!("{array}_2")]);
+    drained();
+    assert!(lab.read(&format!("{folder}/report.html")).contains("Before you trust these numbers"));
+    lab.ludometer(&["report", &folder]).exits(1).warns("Missing with n = 1000");
+
+    std::fs::remove_file(lab.path("it's \"a\" $dir/hold-100-2")).unwrap();
+    Ran::of(&mut submit(&lab, &[])).exits(0).prints("3 to run; 9 stored already");
+    drained();
+    assert_eq!(lab.reproducible(&folder), lab.reproducible("local/x"));
+}
