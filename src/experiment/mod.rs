@@ -11,7 +11,7 @@ pub use batch::{Batch, Column};
 pub use cell::{AgentSource, AgentSpec, Cell};
 pub use files::Files;
 pub use registry::{Entry, Playable, Registry, Seat, Sitting};
-pub use showcase::{Exhibit, Showcase};
+pub use showcase::Showcase;
 pub use trial::{Number, Row, Trial};
 
 use crate::error::{Error, Result};

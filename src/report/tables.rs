@@ -100,7 +100,7 @@ fn trials(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<
 }
 
 fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, "metric,low,high,count,exact_share".split(','));
+    let mut sheet = Sheet::new(out, results.study, "metric,low,high,count,exact_share".split(','))?;
     for cell in 0..results.cells.len() {
         let lead = Lead::of_cell(results.study, cell);
         for (metric, digest) in digests(results, cell, false) {
@@ -115,7 +115,7 @@ fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn facts(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, ["fact", "value"]);
+    let mut sheet = Sheet::new(out, results.study, ["fact", "value"])?;
     for (index, cell) in results.study.cells.iter().enumerate() {
         let lead = Lead::of_cell(results.study, index);
         for (name, _) in &results.study.facts {
@@ -173,7 +173,7 @@ fn claims(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn failures(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, ["trial", "error"]);
+    let mut sheet = Sheet::new(out, results.study, ["trial", "error"])?;
     for (index, cell) in results.cells.iter().enumerate() {
         let lead = Lead::of_cell(results.study, index);
         for (trial, error) in &cell.failures {

@@ -9,7 +9,9 @@ use crate::stats::growth::Verdict;
 use crate::study::{Metric, Value};
 
 const MAX_ROWS: usize = 30;
-const MAX_METRICS: usize = 4;
+const MAX_METRICS: usize = 3;
+/// Cells become the columns where they are this few and the metrics are more.
+const MAX_SIDE_BY_SIDE: usize = 3;
 /// More cells than this are shown as a two-way table, if they make one of few enough columns.
 const MAX_LISTED: usize = 12;
 const MAX_COLUMNS: usize = 7;
@@ -21,8 +23,9 @@ pub fn print(analysis: &Analysis) {
     let telling = metrics.iter().filter(|metric| results.constant(metric).is_none()).count();
     metrics.truncate(telling.clamp(1, MAX_METRICS));
     outln!();
-    if results.varying.is_empty() {
-        print_columns(&lone_cell(results));
+    if results.cells.len() == 1 || results.cells.len() <= MAX_SIDE_BY_SIDE && telling > MAX_METRICS
+    {
+        print_columns(&side_by_side(results));
     } else if let Some(table) = metrics.first().and_then(|metric| two_way(results, metric)) {
         print_columns(&table);
     } else {
@@ -58,16 +61,25 @@ pub fn print(analysis: &Analysis) {
     }
 }
 
-fn lone_cell(results: &Results) -> Vec<Vec<String>> {
+fn side_by_side(results: &Results) -> Vec<Vec<String>> {
+    let cells = || 0..results.cells.len();
     let row = |metric: &Metric| {
-        let digest = results.digest(0, &metric.name)?;
-        let exact = digest
-            .exact
-            .map(|exact| format!("exactly {}", wording::exact(metric, exact, digest.estimate)));
-        let estimate = wording::estimate(metric, digest.estimate) + &wording::unit_word(metric);
-        Some(vec![metric.name.clone(), estimate, exact.unwrap_or_default()])
+        let fields = |cell| {
+            let Some(digest) = results.digest(cell, &metric.name) else {
+                return Default::default();
+            };
+            let exact = digest
+                .exact
+                .map(|exact| format!("exactly {}", wording::exact(metric, exact, digest.estimate)));
+            [wording::estimate(metric, digest.estimate), exact.unwrap_or_default()]
+        };
+        [metric.name.clone()].into_iter().chain(cells().flat_map(fields)).collect()
     };
-    results.headlines().into_iter().filter_map(row).collect()
+    let names =
+        cells().flat_map(|cell| [results.study.nickname(cell, &results.varying), String::new()]);
+    let header =
+        (results.cells.len() > 1).then(|| [String::new()].into_iter().chain(names).collect());
+    header.into_iter().chain(results.headlines().into_iter().map(row)).collect()
 }
 
 fn two_way(results: &Results, metric: &Metric) -> Option<Vec<Vec<String>>> {

@@ -45,11 +45,11 @@ impl Experiment for Race {
         let mut kind = with_params(kind, 2, ["fixed", "rolled"]);
         for (seat, name) in (1..).zip(WIN) {
             let metric = Metric::yes_no(name, &format!("Seat {seat} wins"));
-            kind = kind.metric(if seat == 1 { metric.headline() } else { metric });
+            kind = kind.metric(metric.headline());
         }
         for (seat, name) in (1..).zip(WIN_IN_MIN) {
             let metric = Metric::yes_no(name, &format!("Seat {seat} wins in the fewest turns"));
-            kind = kind.metric(if seat == 1 { metric.headline() } else { metric });
+            kind = kind.metric(metric.headline());
         }
         kind.metric(Metric::number("rolls", "The total of all seats", "rolls"))
             .metric(Metric::number("turns", "Game length", "turns").headline())
