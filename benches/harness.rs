@@ -1,13 +1,14 @@
 //! What the harness itself costs: for a trial, for a second thread, and for a move over the protocol.
 
+mod common;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Duration;
 
 use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
+use criterion::{BenchmarkGroup, Criterion, Throughput};
 use ludometer::{Cell, Experiment, Kind, Metric, Registry, Result, Trial};
 
 /// With this set, the bench is `ludometer` with one more kind.
@@ -49,9 +50,8 @@ fn run(folder: &Path, config: &str, flags: &str) {
     let _ = fs::remove_dir_all(folder.join("results"));
     fs::write(folder.join("x.toml"), config).unwrap();
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env(AS_HARNESS, "1").current_dir(folder).args(["run", "x.toml"]);
-    let output = command.args(flags.split_whitespace()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    command.env(AS_HARNESS, "1");
+    common::run(command, folder, &format!("run x.toml {flags}"));
 }
 
 fn group<'a>(
@@ -59,8 +59,7 @@ fn group<'a>(
     name: &str,
     elements: u64,
 ) -> BenchmarkGroup<'a, WallTime> {
-    let mut group = criterion.benchmark_group(name);
-    group.sampling_mode(SamplingMode::Flat).sample_size(10).warm_up_time(Duration::from_millis(1));
+    let mut group = common::slow_group(criterion, name);
     group.throughput(Throughput::Elements(elements));
     group
 }

@@ -1,6 +1,9 @@
 //! Random games of Hex under each union-find and in bulk, beside the way petgraph would do it.
 
+mod common;
+
 use std::hint::black_box;
+use std::process::Command;
 
 use criterion::{BatchSize, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ludometer::Stream;
@@ -82,5 +85,27 @@ fn in_bulk(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, move_by_move, in_bulk);
+/// The whole command on one core, report included: with rows and `trials.csv`, and with none.
+fn whole_command(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("x.toml"), "kind = 'hex.random'").unwrap();
+    let mut group = common::slow_group(criterion, "hex/random/11/command");
+    for games in [1_000_000, 10_000_000] {
+        let arguments = format!("run x.toml --fresh --jobs 1 --trials {games}");
+        group.throughput(Throughput::Elements(games)).bench_function(
+            games.to_string(),
+            |bencher| {
+                bencher.iter(|| {
+                    common::run(
+                        Command::new(env!("CARGO_BIN_EXE_ludometer")),
+                        folder.path(),
+                        &arguments,
+                    )
+                });
+            },
+        );
+    }
+}
+
+criterion_group!(benches, move_by_move, in_bulk, whole_command);
 criterion_main!(benches);

@@ -2,13 +2,14 @@
 //!
 //! Within a group, divide a throughput by that of `plain`. Every run is checked against the exact mean.
 
+mod common;
+
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
@@ -19,6 +20,7 @@ const CLASSIC: [(usize, usize); 19] = [
 ];
 
 /// Two players and an exact finish. Returns the mean of the rolls.
+/// A second call of `random_range` in this file would stop its inlining, and halve the baseline.
 #[inline(never)]
 fn plain_loop(leads_to: &[usize], games: u64) -> f64 {
     let goal = leads_to.len() - 1;
@@ -57,9 +59,7 @@ fn write_board(folder: &Path, leads_to: &[usize]) {
 }
 
 fn ludometer(folder: &Path, arguments: &str) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ludometer"));
-    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    common::run(Command::new(env!("CARGO_BIN_EXE_ludometer")), folder, arguments);
 }
 
 /// Runs the race and its report from nothing, and returns the simulated and exact mean of the rolls.
@@ -85,8 +85,7 @@ fn race(criterion: &mut Criterion, name: &str, copies: usize, ways: [(&str, u64,
     fs::write(folder.path().join("race.toml"), config).unwrap();
     let [_, exact] = whole_command(folder.path(), 1_000, "");
 
-    let mut group = criterion.benchmark_group(name);
-    group.sampling_mode(SamplingMode::Flat).sample_size(10).warm_up_time(Duration::from_millis(1));
+    let mut group = common::slow_group(criterion, name);
     let games = 2_000_000 / copies as u64;
     group.throughput(Throughput::Elements(games)).bench_function("plain", |bencher| {
         bencher.iter(|| assert_agree(plain_loop(black_box(&leads_to), games), exact));
@@ -106,8 +105,7 @@ fn races(criterion: &mut Criterion) {
 }
 
 fn solve(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("solve");
-    group.sampling_mode(SamplingMode::Flat).sample_size(10);
+    let mut group = common::slow_group(criterion, "solve");
     for copies in [1, 100] {
         let folder = tempfile::tempdir().unwrap();
         write_board(folder.path(), &board(copies));

@@ -226,3 +226,11 @@ for line in sys.stdin:
     let cheated = play_the_fork(&lab, &["cheat", "greedy", "--config", "agents.toml"], "");
     cheated.exits(0).prints("Blue forfeits").prints("Red wins");
 }
+
+#[test]
+fn a_graph_too_large_for_its_die_is_refused() {
+    let lab = Lab::new();
+    let spaces: String = (0..500).map(|id| format!("[[spaces]]\nid = {id}\n")).collect();
+    lab.write("long.toml", spaces + "goal = true");
+    lab.ludometer(&["ladders", "solve", "long.toml", "--faces", "100"]).exits(2).warns("4,000,000");
+}

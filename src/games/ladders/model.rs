@@ -7,6 +7,9 @@ use crate::error::{Error, Result};
 /// Room for a million squares and a die of ten faces.
 const MAX_MOVES: usize = 10_000_000;
 
+/// A graph is walked pip by pip for each face. This leaves room for the largest one and twenty faces.
+const MAX_WALKING: usize = 4_000_000;
+
 /// One way that a roll can end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Move {
@@ -50,6 +53,14 @@ impl Model {
         let rolls = (board.states() as usize - 1) * usize::from(rules.faces);
         if rolls > MAX_MOVES {
             return Err(too_large());
+        }
+        let spaces = board.places() as usize;
+        if matches!(board, Board::Graph(_))
+            && spaces * usize::from(rules.faces).pow(2) > MAX_WALKING
+        {
+            return Err(Error::new(
+                "on a graph, spaces × faces² is limited to 4,000,000; use a smaller board or die",
+            ));
         }
         let (mut status, mut bounds, mut moves) = (Vec::new(), vec![0], Vec::with_capacity(rolls));
         for piece in (0..board.states()).map(|state| board.piece(state)) {
