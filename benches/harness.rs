@@ -65,7 +65,8 @@ fn group<'a>(
 }
 
 fn runner(criterion: &mut Criterion, folder: &Path) {
-    for (name, trials, flags) in [("tallies", 30_000_000, ""), ("rows", 1_000_000, "--shard 1/1")] {
+    for (name, trials, flags) in [("tallies", 100_000_000, ""), ("rows", 1_000_000, "--shard 1/1")]
+    {
         let config = format!("kind = 'die'\ntrials = {trials}");
         group(criterion, "runner", trials).bench_function(name, |bencher| {
             bencher.iter(|| run(folder, &config, &format!("--jobs 1 {flags}")));

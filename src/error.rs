@@ -31,8 +31,11 @@ pub(crate) enum Cause {
     /// Bad input that a config error can point at: the value of this parameter.
     Param(String),
     Failure,
-    /// A failure that every further trial of the cell would meet too.
-    Hopeless,
+    /// A failure of a user's agent. The blame is in hundredths of the patience that it is due.
+    Agent {
+        name: String,
+        blame: u64,
+    },
 }
 
 impl Error {
@@ -62,7 +65,7 @@ impl Error {
     pub(crate) fn exit(&self) -> Exit {
         match self.cause {
             Cause::Input | Cause::Param(_) => Exit::BadInput,
-            Cause::Failure | Cause::Hopeless => Exit::Failed,
+            Cause::Failure | Cause::Agent { .. } => Exit::Failed,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::child::{self, Command, MAX_LINE_BYTES};
 use crate::error::{Error, Result, unknown};
-use crate::experiment::{Cell, Experiment, Trial};
+use crate::experiment::{Cell, Experiment, MAX_VALUE, Trial};
 use crate::input;
 use crate::study::{Kind, Metric, Scale, Values};
 
@@ -42,10 +42,12 @@ impl Experiment for Program {
         trial.record("cpu", usage.cpu_seconds);
         trial.record("rss", usage.peak_bytes);
         for (name, number) in reported_numbers(&output)? {
-            // These would give a table two columns of one name.
-            let is_taken = self.values.find(&name).is_some()
-                || ["trial", "seed", "cpu", "rss"].contains(&name.as_str());
-            if !is_taken {
+            if name == "time" && number < 0.0 || number.abs() > MAX_VALUE {
+                return Err(Error::failure(format!(
+                    "the program reports {name:?} as {number:e}, which is out of range"
+                )));
+            }
+            if !["trial", "seed", "cpu", "rss"].contains(&name.as_str()) {
                 trial.row.admit(&name);
                 trial.record(&name, number);
             }

@@ -1,7 +1,7 @@
 //! Keyed random streams that give the same numbers on every platform and in every release.
 
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A stream of random numbers (xoshiro256++).
@@ -14,7 +14,12 @@ impl Stream {
     /// The stream for a seed.
     #[inline]
     pub fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+        // This is `seed_from_u64`, which cannot be inlined and would be the dearest part of a brief trial.
+        let (mut mixer, mut state) = (SplitMix64::from_seed(seed.to_le_bytes()), [0; 32]);
+        for word in state.as_chunks_mut().0 {
+            *word = mixer.next_u64().to_le_bytes();
+        }
+        Self(Xoshiro256PlusPlus::from_seed(state))
     }
 
     /// Member `index` of the family of unrelated streams that `key` names.
@@ -70,6 +75,12 @@ impl Stream {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_seed_gives_the_stream_of_the_reference_generator() {
+        let (mut ours, mut theirs) = (Stream::new(42), Xoshiro256PlusPlus::seed_from_u64(42));
+        assert_eq!([(); 4].map(|()| ours.next_u64()), [(); 4].map(|()| theirs.next_u64()));
+    }
 
     #[test]
     fn every_order_of_three_is_equally_likely() {

@@ -1,6 +1,6 @@
 //! One game between two programs, built in or the user's.
 
-use super::{Agent, Game, Outcome, Session, Side};
+use super::{Agent, Game, Outcome, Session, Side, Spelled};
 use crate::error::Result;
 use crate::experiment::{AgentSource, AgentSpec};
 use crate::random::Stream;
@@ -57,7 +57,8 @@ impl<G: Game> Player<G> {
         match self {
             Self::Builtin(agent) => Ok(Ok(agent.choose(game))),
             Self::External(session) => {
-                let legal = game.legal_moves().into_iter().map(|each| game.move_name(each));
+                let legal =
+                    game.legal_moves().into_iter().map(|each| Spelled(game.move_name(each)));
                 let reply = session.ask(&game.state(), &legal.collect::<Vec<_>>())?;
                 Ok(game.parse_move(&reply))
             }

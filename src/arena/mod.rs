@@ -7,8 +7,10 @@ mod terminal;
 
 pub use bout::Record;
 pub use contest::Contest;
-pub use session::Session;
+pub use session::{Session, Spelled};
 pub use terminal::play_in_terminal;
+
+use std::fmt::Display;
 
 use crate::random::Stream;
 use crate::study::Values;
@@ -56,11 +58,11 @@ pub trait Game: Clone + 'static {
     fn outcome(&self) -> Option<Outcome>;
 
     /// A legal move as the agent protocol spells it.
-    fn move_name(&self, chosen: Self::Move) -> String;
+    fn move_name(&self, chosen: Self::Move) -> impl Display;
 
     /// A legal move as it is shown to a person.
     fn move_label(&self, chosen: Self::Move) -> String {
-        self.move_name(chosen)
+        self.move_name(chosen).to_string()
     }
 
     /// The legal move that a person or a program means by `text`, or why there is none.

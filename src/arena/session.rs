@@ -1,8 +1,9 @@
 //! The agent protocol: one game's conversation with a user's program.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::child::{Lease, Pool};
 use crate::error::Result;
@@ -41,6 +42,15 @@ struct Question<S, L> {
 struct End<'a, S> {
     outcome: &'a str,
     score: S,
+}
+
+/// Sent as its text, with no string made on the way.
+pub struct Spelled<T>(pub T);
+
+impl<T: Display> Serialize for Spelled<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
 }
 
 #[derive(Deserialize)]

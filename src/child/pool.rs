@@ -7,10 +7,10 @@ use super::{Command, MAX_LINE_BYTES, Process, Silence};
 use crate::console::warning;
 use crate::error::{Cause, Error, Result};
 
-/// An agent that has never finished a game is given up on at this many strikes. A failure is one
-/// strike, and slow ways of failing are more.
-const MAX_STRIKES: u32 = 10;
-const STRIKES_FOR_A_TIMEOUT: u32 = 3;
+/// The blame for each way of failing. The slower it is, the fewer times it is put up with.
+const BLAME_FOR_A_FAULT: u64 = 10;
+const BLAME_FOR_A_TIMEOUT: u64 = 25;
+const BLAME_FOR_SILENCE: u64 = 100;
 /// When to tell the user what a silent first reply may mean.
 const HINT_AFTER: Duration = Duration::from_secs(10);
 /// How long a child has to exit by itself once its input is closed.
@@ -28,10 +28,8 @@ pub struct Pool {
 #[derive(Default)]
 struct State {
     idle: Vec<Child>,
-    has_finished_a_game: bool,
+    /// The user has been told what silence may mean, or a finished game has made that needless.
     has_hinted: bool,
-    strikes: u32,
-    last_fault: String,
 }
 
 struct Child {
@@ -51,13 +49,8 @@ impl Pool {
     }
 
     pub fn lease(self: &Arc<Self>) -> Result<Lease> {
-        let mut state = self.state();
-        if !state.has_finished_a_game && state.strikes >= MAX_STRIKES {
-            let (name, fault) = (&self.name, &state.last_fault);
-            let message = format!("gave up on agent {name:?}, which fails every time: it {fault}");
-            return Err(Error::because(Cause::Hopeless, message));
-        }
-        let child = match state.idle.pop() {
+        let idle = self.state().idle.pop();
+        let child = match idle {
             Some(child) => child,
             None => Child { process: Process::start(&self.command)?, has_replied: false },
         };
@@ -113,7 +106,7 @@ impl Lease {
     pub fn release(mut self, mut message: &[u8]) {
         self.child.process.send(&mut message);
         let mut state = self.pool.state();
-        state.has_finished_a_game = true;
+        state.has_hinted = true;
         if message.is_empty() {
             state.idle.push(self.child);
         }
@@ -121,7 +114,7 @@ impl Lease {
 
     /// Stops the child, and words what it did wrong as a failed trial.
     pub fn fail(&mut self, fault: impl Into<String>) -> Error {
-        self.strike(fault.into(), 1)
+        self.blame(fault.into(), BLAME_FOR_A_FAULT)
     }
 
     fn explain(&mut self, silence: Silence, patience: Duration) -> Error {
@@ -132,28 +125,26 @@ impl Lease {
                 let fault = self.child.process.stop().fault;
                 self.fail(fault.unwrap_or_else(|| "exited without replying".to_owned()))
             }
-            Silence::TimedOut if self.child.has_replied => self.strike(
+            Silence::TimedOut if self.child.has_replied => self.blame(
                 format!("timed out: no reply within {seconds} s (see `timeout`)"),
-                STRIKES_FOR_A_TIMEOUT,
+                BLAME_FOR_A_TIMEOUT,
             ),
-            Silence::TimedOut => self.strike(
+            Silence::TimedOut => self.blame(
                 format!("timed out: no first reply within {seconds} s (see `start_timeout`); {FLUSH_HINT}"),
-                MAX_STRIKES,
+                BLAME_FOR_SILENCE,
             ),
         }
     }
 
-    fn strike(&mut self, fault: String, strikes: u32) -> Error {
+    fn blame(&mut self, fault: String, blame: u64) -> Error {
         self.child.process.stop();
-        let mut state = self.pool.state();
-        state.strikes = state.strikes.saturating_add(strikes);
-        state.last_fault = fault + &self.child.process.last_words();
-        Error::failure(format!("agent {:?} {}", self.pool.name, state.last_fault))
+        let name = self.pool.name.clone();
+        let message = format!("agent {name:?} {fault}{}", self.child.process.last_words());
+        Error::because(Cause::Agent { name, blame }, message)
     }
 
     fn hint(&self) {
-        let mut state = self.pool.state();
-        if !state.has_finished_a_game && !std::mem::replace(&mut state.has_hinted, true) {
+        if !std::mem::replace(&mut self.pool.state().has_hinted, true) {
             warning!(
                 "agent {:?} has not replied yet; unless it is loading, {FLUSH_HINT}",
                 self.pool.name

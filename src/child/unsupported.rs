@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::time::Instant;
 
 use super::{Command, Silence, Usage};
-use crate::error::{Cause, Error, Result};
+use crate::error::{Error, Result};
 
 pub struct Process {
     never: Infallible,
@@ -13,7 +13,7 @@ pub struct Process {
 
 impl Process {
     pub fn start(_: &Command) -> Result<Self> {
-        Err(Error::because(Cause::Hopeless, "running other programs needs Linux, macOS or WSL"))
+        Err(Error::failure("running other programs needs Linux, macOS or WSL"))
     }
 
     pub fn close_input(&mut self) {}

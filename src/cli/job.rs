@@ -1,15 +1,17 @@
 //! What `run` and `submit` share: their flags, and a config tied to its run folder.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use crate::config::{MAX_TRIALS, Overrides, Plan, Prepared};
-use crate::console::{counted, outln};
+use crate::config::{Overrides, Plan, Prepared};
+use crate::console::{counted, outln, warning};
 use crate::error::{Error, Result};
 use crate::experiment::Registry;
 use crate::run;
 use crate::store::{Manifest, RunFolder};
+use crate::study::MAX_TRIALS;
 
 const MAX_JOBS: i64 = 4_096;
 
@@ -81,6 +83,7 @@ pub struct Job {
     pub is_serial: bool,
     /// The config as `submit` stores it.
     pub frozen: String,
+    inputs: BTreeMap<PathBuf, u128>,
     earlier: Option<Manifest>,
 }
 
@@ -107,9 +110,34 @@ impl Job {
                 plan.study.kind
             )));
         }
-        let frozen = plan.frozen();
+        let (frozen, inputs) = (plan.frozen(), plan.inputs());
         let Plan { study, cells, is_serial, .. } = plan;
-        Ok(Self { name, folder, manifest: Manifest::new(study), cells, is_serial, frozen, earlier })
+        Ok(Self {
+            name,
+            folder,
+            manifest: Manifest::new(study),
+            cells,
+            is_serial,
+            frozen,
+            inputs,
+            earlier,
+        })
+    }
+
+    /// A program that writes to a file among its arguments disowns its own results.
+    pub fn warn_of_changed_inputs(&self, config: &Path, flags: &Flags, registry: &Registry) {
+        let now = Plan::load(config, registry, &flags.overrides())
+            .map(|plan| plan.inputs())
+            .unwrap_or_default();
+        if let Some((path, _)) =
+            now.iter().find(|&(path, hash)| self.inputs.get(path) != Some(hash))
+        {
+            warning!(
+                "{} changed during the run, so these results will not be reused or merged with other shards; \
+                 keep files that the program writes out of its arguments and `inputs`",
+                path.display()
+            );
+        }
     }
 
     pub fn announce(&self) {

@@ -54,6 +54,9 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
             note!("{}", interrupt::FAREWELL);
             return Ok(Exit::Interrupted);
         }
+        if job.manifest.study.runs_command {
+            job.warn_of_changed_inputs(&configs[index], flags, registry);
+        }
         standings.push(match args.shard {
             Some(_) => Standing { is_complete: is_share_done, are_claims_supported: true },
             None => {

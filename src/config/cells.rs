@@ -10,9 +10,11 @@ use super::command::Program;
 use super::grid::{Point, seated};
 use super::node::{Checked, Place};
 use crate::error::Cause;
-use crate::experiment::{Cell, Entry, Experiment, Files};
+use crate::experiment::{AgentSource, AgentSpec, Cell, Entry, Experiment, Files};
 use crate::program::fill;
 use crate::study::{CellSpec, Factor, Param, Theory, Value, Values};
+
+const MAX_FILES_BY_TRIAL: u64 = 100_000;
 
 /// A cell that is ready to run.
 pub struct Prepared {
@@ -102,17 +104,33 @@ impl Context<'_> {
         let mut parts = describe(&cell.values, cell);
         for (param, agent) in seated(self.params, &cell.values, self.agents) {
             parts.extend(agent.fingerprint.iter().cloned());
-            parts.extend(describe(&cell.agent(param).settings, cell));
+            let AgentSpec { settings, source, .. } = cell.agent(param);
+            parts.extend(match source {
+                AgentSource::Builtin(_) => describe(settings, cell),
+                AgentSource::External(_) => as_sent(settings),
+            });
         }
         if let Some(program) = self.program {
-            let filled = program.command.words.iter().map(|word| fill(word, &cell.values, 0, 1));
-            let words = filled
-                .collect::<Result<Vec<_>, _>>()
-                .map_err(|error| program.place.fault(error))?;
-            parts.extend(program.fingerprint(&words, &self.files)?);
+            let words = |trial| {
+                let filled =
+                    program.command.words.iter().map(|word| fill(word, &cell.values, 0, trial));
+                filled.collect::<Result<Vec<_>, _>>().map_err(|error| program.place.fault(error))
+            };
+            let first = words(1)?;
+            parts.extend(program.fingerprint(&first, &self.files)?);
+            // Each trial may name a file of its own. All count, so that adding trials changes nothing.
+            for trial in 2..=MAX_FILES_BY_TRIAL {
+                let own: Vec<String> =
+                    words(trial)?.into_iter().filter(|word| !first.contains(word)).collect();
+                let hashes = program.hashes_of_arguments(&own, &self.files)?;
+                if hashes.is_empty() {
+                    break;
+                }
+                parts.extend(hashes);
+            }
             parts.push(self.is_parallel_program.to_string());
             // A program can tell "1" from "1.0".
-            parts.extend(words);
+            parts.extend(first);
         }
         Ok(parts)
     }
@@ -125,6 +143,16 @@ fn describe(values: &Values, cell: &Cell) -> Vec<String> {
         None => format!("{name}={}", value.canonical()),
     };
     let mut parts: Vec<String> = values.iter().map(part).collect();
+    parts.sort();
+    parts
+}
+
+/// The same as JSON, in which a program can tell 1 from 1.0 and from "1".
+fn as_sent(settings: &Values) -> Vec<String> {
+    let mut parts: Vec<String> = settings
+        .iter()
+        .map(|(name, value)| format!("{name}={}", serde_json::json!(value)))
+        .collect();
     parts.sort();
     parts
 }

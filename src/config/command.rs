@@ -14,7 +14,7 @@ const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 pub struct Program {
     pub command: Command,
     pub place: Place,
-    input_hashes: Vec<u128>,
+    input_hashes: Vec<String>,
 }
 
 impl Program {
@@ -38,11 +38,12 @@ impl Program {
             _ => Err(node.expected("text in quotes")),
         };
         let words = words.iter().map(word).collect::<Checked<_>>()?;
-        let hash = |node: &Node| {
-            files.hash(Path::new(node.text()?)).map_err(|error| node.place.fault(error))
-        };
-        let input_hashes =
-            inputs.map_or(&[][..], Node::one_or_many).iter().map(hash).collect::<Checked<_>>()?;
+        let of_input = |node: &Node| hash(Path::new(node.text()?), &node.place, files);
+        let input_hashes = inputs
+            .map_or(&[][..], Node::one_or_many)
+            .iter()
+            .map(of_input)
+            .collect::<Checked<_>>()?;
         Ok(Self {
             command: Command { words, folder: files.folder.clone(), timeout },
             place,
@@ -59,25 +60,27 @@ impl Program {
                 words[0]
             ))
         })?;
-        let is_system = SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder));
-        // An argument may be a file, or end in one, as `--model=best.pt` does.
-        let named = words[1..]
+        let mut parts = [&self.command.words[..], &self.input_hashes].concat();
+        if !SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder)) {
+            parts.push(hash(&program, &self.place, files)?);
+        }
+        parts.extend(self.hashes_of_arguments(&words[1..], files)?);
+        Ok(parts)
+    }
+
+    /// An argument may be a file, or end in one, as `--model=best.pt` does.
+    pub fn hashes_of_arguments(&self, arguments: &[String], files: &Files) -> Checked<Vec<String>> {
+        let names = arguments
             .iter()
             .flat_map(|word| [Some(word.as_str()), word.split_once('=').map(|flag| flag.1)]);
-        let named =
-            named.flatten().map(|name| files.folder.join(name)).filter(|path| path.is_file());
-        let mut hashes = self.input_hashes.clone();
-        for path in (!is_system).then_some(program).into_iter().chain(named) {
-            hashes.push(files.hash(&path).map_err(|error| self.place.fault(error))?);
-        }
-        Ok(self
-            .command
-            .words
-            .iter()
-            .cloned()
-            .chain(hashes.iter().map(|hash| format!("{hash:032x}")))
-            .collect())
+        let paths =
+            names.flatten().map(|name| files.folder.join(name)).filter(|path| path.is_file());
+        paths.map(|path| hash(&path, &self.place, files)).collect()
     }
+}
+
+fn hash(path: &Path, place: &Place, files: &Files) -> Checked<String> {
+    files.hash(path).map(|hash| format!("{hash:032x}")).map_err(|error| place.fault(error))
 }
 
 fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {

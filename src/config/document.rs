@@ -4,9 +4,9 @@ use super::node::{Checked, Entry, Item, Node, Place, position, select};
 use crate::error::unknown;
 use crate::study::{Kind, Value};
 
-const KEYS: [&str; 10] =
+pub const KEYS: [&str; 10] =
     ["kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "charts", "frozen"];
-const COMMAND_KEYS: [&str; 4] = ["command", "inputs", "timeout", "parallel"];
+pub const COMMAND_KEYS: [&str; 4] = ["command", "inputs", "timeout", "parallel"];
 
 pub struct Document<'a> {
     keys: Vec<(&'static str, &'a Node)>,
@@ -54,14 +54,6 @@ impl<'a> Document<'a> {
             Some(params) => params.one_or_many().to_vec(),
             None => vec![Node { place: Place::START, item: Item::Table(Vec::new()) }],
         };
-        for grid in &document.grids {
-            let is_top_key = |entry: &&Entry| ["seed", "trials"].contains(&entry.key.as_str());
-            if let Some(stray) = grid.entries()?.iter().find(is_top_key) {
-                return Err(stray
-                    .place
-                    .fault(format!("`{}` is no parameter; move it above [params]", stray.key)));
-            }
-        }
         document.agents = document.get("agents").map_or(Ok(&[][..]), Node::entries)?.to_vec();
         Ok(document)
     }

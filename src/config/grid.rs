@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use super::agents::Agent;
+use super::command::Program;
+use super::document::{COMMAND_KEYS, KEYS};
 use super::node::{Checked, Node, Place, select};
 use super::sweep::{Level, MAX_CELLS, combinations, levels, too_many_cells};
 use crate::study::{Domain, Factor, Kind, Param, Role, Value, Values};
@@ -17,10 +19,26 @@ pub struct Point {
 }
 
 /// The kind's parameters. For a kind that runs a command, they are whatever the grids name.
-pub fn params(kind: &Kind, grids: &[Node]) -> Checked<Vec<Param>> {
+pub fn params(kind: &Kind, grids: &[Node], program: Option<&Program>) -> Checked<Vec<Param>> {
     let mut params = kind.params.clone();
-    for grid in grids.iter().filter(|_| kind.runs_command) {
+    for grid in grids {
         for entry in grid.entries()? {
+            let key = entry.key.as_str();
+            let is_filled_in = |program: &Program| {
+                program.command.words.iter().any(|word| word.contains(&format!("{{{key}}}")))
+            };
+            let is_meant =
+                program.is_some_and(is_filled_in) || params.iter().any(|param| param.name == key);
+            if (KEYS.contains(&key) || program.is_some() && COMMAND_KEYS.contains(&key))
+                && !is_meant
+            {
+                return Err(entry.place.fault(format!(
+                    "`{key}` is no parameter; it belongs in the config, above [params]"
+                )));
+            }
+            if program.is_none() {
+                continue;
+            }
             if kind.has_column(&entry.key) {
                 return Err(entry.place.fault(format!(
                     "a parameter cannot be named {:?}, since the results have such a column; rename it",

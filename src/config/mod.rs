@@ -13,6 +13,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -20,7 +21,7 @@ use crate::console::grouped;
 use crate::error::{Error, Result};
 use crate::experiment::{Files, Registry};
 use crate::input;
-use crate::study::{Kind, Source, Study};
+use crate::study::{Kind, MAX_ROWS, MAX_TRIALS, Source, Study};
 use cells::Context;
 pub use cells::Prepared;
 use command::Program;
@@ -29,12 +30,8 @@ use frozen::Frozen;
 use node::{Checked, Node, Place};
 pub use sitting::sitting;
 
-/// In one run, over all its cells. Tallies stay exact up to here.
-pub const MAX_TRIALS: u64 = 1_000_000_000_000;
 /// A larger run keeps no rows unless its config asks for them.
-pub const ROWS_BY_DEFAULT: u64 = 1_000_000;
-/// A report holds all rows in memory, at 8 bytes a value.
-const MAX_ROWS: u64 = 50_000_000;
+const ROWS_BY_DEFAULT: u64 = 1_000_000;
 const PROGRAM_SECONDS: u64 = 60;
 
 /// What the command line says that bears on a config's meaning.
@@ -78,9 +75,14 @@ impl Plan {
         plan.map_err(|fault| fault.locate(path, text))
     }
 
+    /// Each file or folder that its results depend on, with its hash.
+    pub fn inputs(&self) -> BTreeMap<PathBuf, u128> {
+        self.files.hashes()
+    }
+
     /// The config as text that means the same from any folder, and refuses changed inputs.
     pub fn frozen(&self) -> String {
-        frozen::freeze(&self.study.source.text, &self.files.folder, &self.files.hashes())
+        frozen::freeze(&self.study.source.text, &self.files.folder, &self.inputs())
     }
 }
 
@@ -124,7 +126,7 @@ fn read(
     let program = kind.runs_command.then(|| read_program(root, &document, &files)).transpose()?;
     let is_parallel_program = document.get("parallel").map_or(Ok(false), Node::flag)?;
     let agents = agents::read(kind, &document.agents, &files)?;
-    let params = grid::params(kind, &document.grids)?;
+    let params = grid::params(kind, &document.grids, program.as_ref())?;
     let points = grid::points(&params, &document.grids, &agents)?;
     let (trials, rows) = size(&document, kind, points.len() as u64, overrides)?;
     let seed = document.get("seed").map_or(Ok(1), |seed| seed.int(0..=i64::MAX))? as u64;

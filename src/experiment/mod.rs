@@ -12,7 +12,7 @@ pub use cell::{AgentSource, AgentSpec, Cell};
 pub use files::Files;
 pub use registry::{Entry, Playable, Registry, Seat, Sitting};
 pub use showcase::Showcase;
-pub use trial::{Number, Row, Trial};
+pub use trial::{MAX_VALUE, Number, Row, Trial};
 
 use crate::error::{Error, Result};
 use crate::study::{Kind, Theory};

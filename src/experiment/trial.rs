@@ -7,6 +7,9 @@ use crate::random::Stream;
 use crate::study::scene::Replay;
 use crate::study::{Metric, Scale};
 
+/// Squares of larger values, summed over a run, could overflow.
+pub const MAX_VALUE: f64 = 1e140;
+
 /// One trial of one cell.
 pub struct Trial<'a> {
     pub(crate) number: u64,
@@ -38,8 +41,8 @@ impl Trial<'_> {
     /// Records a metric. One that is not recorded, or is `None`, has no value in this trial.
     ///
     /// # Panics
-    /// If the kind does not declare it, or the value is not finite.
-    #[inline]
+    /// If the kind does not declare it, or the value is NaN or beyond ±10¹⁴⁰.
+    #[inline(always)]
     pub fn record(&mut self, metric: &str, value: impl Number) {
         if let Some(value) = value.to_f64() {
             self.row.set(metric, value);
@@ -135,18 +138,36 @@ impl Row {
         self.metrics.iter().position(|metric| metric.name == name)
     }
 
-    #[inline]
+    /// Inlined, the name's length is a constant, and comparing it takes no call.
+    #[inline(always)]
     fn set(&mut self, name: &str, value: f64) {
         let index = match self.metrics.get(self.expected) {
             Some(metric) if metric.name == name => self.expected,
-            _ => self.position(name).unwrap_or_else(|| undeclared(name, &self.metrics)),
+            _ => self.find(name),
         };
-        assert!(value.is_finite(), "the metric {name:?} cannot be {value}");
-        let is_yes_no = matches!(self.metrics[index].scale, Scale::YesNo);
-        assert!(!is_yes_no || value == 0.0 || value == 1.0, "{name:?} is yes or no, not {value}");
+        // Testing for 0 and for 1 in turn would be a branch that nothing can predict.
+        let is_valid = match self.metrics[index].scale {
+            Scale::YesNo => value * (1.0 - value) == 0.0,
+            _ => value.abs() <= MAX_VALUE,
+        };
+        if !is_valid {
+            invalid(name, value);
+        }
         self.values[index] = value;
         self.expected = index + 1;
     }
+
+    #[inline(never)]
+    fn find(&self, name: &str) -> usize {
+        self.position(name).unwrap_or_else(|| undeclared(name, &self.metrics))
+    }
+}
+
+#[cold]
+fn invalid(name: &str, value: f64) -> ! {
+    panic!(
+        "the metric {name:?} cannot be {value:e}: a yes or no is 1 or 0, and no number may pass ±{MAX_VALUE:e}"
+    )
 }
 
 #[cold]

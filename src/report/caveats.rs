@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::results::Results;
 use super::wording;
 use crate::console::{counted, grouped};
+use crate::error::unknown;
 use crate::study::Metric;
 
 /// Of each sort. The tables have the rest.
@@ -53,6 +54,13 @@ pub fn caveats(results: &Results) -> Vec<String> {
         first_few(implausible.collect()),
     ]
     .concat();
+    let charted = results.study.own_charts.iter().flat_map(|chart| &chart.metrics);
+    caveats.extend(charted.filter(|name| results.metric(name).is_none()).map(|name| {
+        format!(
+            "A chart was left out: {}",
+            unknown("metric", name, results.metrics.iter().map(|metric| &metric.name))
+        )
+    }));
     caveats.extend(mixed_hosts(results));
     caveats.extend(start_up(results));
     caveats

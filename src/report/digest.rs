@@ -57,11 +57,8 @@ impl Digest {
         let Moments { count, mean, .. } = moments;
         let bins = tally.bins();
         let levels = match values {
-            Some(values) if bins.iter().any(|bin| bin.low < bin.high) => distinct(values.collect()),
-            _ => bins
-                .iter()
-                .map(|bin| (bin.low.midpoint(bin.high).clamp(min, max), bin.count))
-                .collect(),
+            Some(values) if bins.iter().any(|bin| bin.low < bin.high) => distinct(values),
+            _ => bins.iter().map(|bin| (typical(bin).clamp(min, max), bin.count)).collect(),
         };
         let (interval, is_implausible) = match metric.scale {
             Scale::YesNo => (
@@ -103,7 +100,19 @@ impl Digest {
     }
 }
 
-fn distinct(mut values: Vec<f64>) -> Vec<(f64, u64)> {
+/// The middle of a run of whole numbers. Otherwise the edge nearer 0, which is exact for a value
+/// such as 0.25.
+fn typical(bin: &Bin) -> f64 {
+    match (bin.low.fract(), bin.high.fract()) {
+        (0.0, 0.0) => bin.low.midpoint(bin.high),
+        _ if bin.high < 0.0 => bin.high,
+        _ => bin.low,
+    }
+}
+
+/// Each value in rising order, with how often it occurs.
+pub fn distinct(values: impl Iterator<Item = f64>) -> Vec<(f64, u64)> {
+    let mut values: Vec<f64> = values.collect();
     values.sort_unstable_by(f64::total_cmp);
     values.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as u64)).collect()
 }

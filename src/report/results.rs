@@ -133,6 +133,8 @@ impl CellResults {
         };
         let reported =
             tallies.keys().filter(|&name| study.metrics.iter().all(|metric| metric.name != *name));
+        // A program's number that is named like a parameter is ignored.
+        let reported = reported.filter(|name| study.factor(name).is_none());
         let reported: Vec<Metric> = reported.map(|name| Metric::reported(name)).collect();
         let empty = Tally::default();
         for metric in study

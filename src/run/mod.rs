@@ -1,6 +1,7 @@
 //! Running the units that a plan lacks, on every core or, where they are timed, alone.
 
 mod guard;
+mod patience;
 mod progress;
 mod schedule;
 #[cfg(test)]
@@ -17,6 +18,7 @@ use crate::config::Prepared;
 use crate::error::Result;
 use crate::store::{Manifest, Writer};
 use crate::study::{Study, Theory};
+use patience::Patience;
 use schedule::Unit;
 pub use schedule::{Schedule, Shard};
 use worker::Crew;
@@ -25,6 +27,9 @@ use worker::Crew;
 const BRIEF_TRIAL: Duration = Duration::from_millis(2);
 /// For warming up cells whose speed is not yet known.
 const FIRST_WARM_UPS: Duration = Duration::from_millis(200);
+
+/// Exact distributions are long. For more cells than this, the manifest has no room for them.
+const MAX_CELLS_WITH_SHARES: usize = 1_000;
 
 /// What one call of [`execute`] did.
 pub struct Effort {
@@ -43,9 +48,14 @@ pub fn add_theory(
     earlier: Option<Manifest>,
 ) -> Result<()> {
     guard::install();
+    let keeps_shares = |study: &Study| study.cells.len() <= MAX_CELLS_WITH_SHARES;
+    let drops_shares = !keeps_shares(&manifest.study);
     // Another version may know more, or know better.
     let earlier = earlier
-        .filter(|earlier| earlier.version == manifest.version)
+        .filter(|earlier| {
+            earlier.version == manifest.version
+                && keeps_shares(&earlier.study) == keeps_shares(&manifest.study)
+        })
         .map(|earlier| earlier.study.cells);
     let known: HashMap<String, Theory> =
         earlier.into_iter().flatten().map(|cell| (cell.id, cell.theory)).collect();
@@ -54,6 +64,9 @@ pub fn add_theory(
             Some(theory) => theory.clone(),
             None => guard::guarded(|| Ok(prepared.experiment.theory()))?,
         };
+        if drops_shares {
+            cell.theory.shares.clear();
+        }
         Ok(())
     })
 }
@@ -68,7 +81,8 @@ pub fn execute(
 ) -> Result<Effort> {
     guard::install();
     let start = Instant::now();
-    let crew = Crew::new(&manifest.study, prepared, writer, &manifest.host.name);
+    let patience = Patience::new(&manifest.study, |cell| schedule.has_results(cell));
+    let crew = Crew::new(manifest, prepared, writer, patience);
     let units = schedule.pending().take_while(|_| !crate::interrupt::requested());
     progress::watch(schedule.trials_pending(), &crew.done, || match is_serial {
         true => run_alone(&crew, &manifest.study, units),
@@ -76,8 +90,8 @@ pub fn execute(
     })?;
     Ok(Effort {
         trials: crew.done.load(Ordering::Relaxed),
-        failures: crew.cells.iter().map(|cell| cell.failures.load(Ordering::Relaxed)).sum(),
-        given_up: crew.cells.iter().filter_map(|cell| cell.given_up.get().cloned()).collect(),
+        failures: crew.patience.failures(),
+        given_up: crew.patience.reasons(),
         elapsed: start.elapsed(),
     })
 }

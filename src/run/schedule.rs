@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::store::{Coverage, Journal};
+use crate::store::{Coverage, Journal, Topic};
 use crate::study::{Study, blocks};
 
 /// Rows are the same however they are cut, so a run that keeps them is cut into about this many
@@ -80,8 +80,9 @@ impl<'a> Schedule<'a> {
         rounds.flat_map(move |round| {
             self.study.cells.iter().enumerate().filter_map(move |(cell, spec)| {
                 let cuts = if spec.is_batch { &self.batch_cuts } else { &self.trial_cuts };
-                // Dealt along diagonals, every shard gets a part of every cell, cheap or dear.
-                let is_ours = (round + cell) % self.shard.count == self.shard.index - 1;
+                // Dealt cell by cell, every shard gets a part of every cell, cheap or dear.
+                let is_ours =
+                    (cell * cuts.len() + round) % self.shard.count == self.shard.index - 1;
                 cuts.get(round)
                     .filter(|_| is_ours)
                     .map(|trials| Unit { cell, trials: trials.clone() })
@@ -106,6 +107,15 @@ impl<'a> Schedule<'a> {
         let is_tallied =
             !keeps_rows && matches!(self.journal.block(&spec.id, &trials), Some((_, 0)));
         if is_tallied { Vec::new() } else { vec![trials] }
+    }
+
+    /// Whether any trial of the cell has succeeded before.
+    pub fn has_results(&self, cell: usize) -> bool {
+        self.journal.records(&self.study.cells[cell].id).iter().any(|stored| match stored.topic {
+            Topic::Rows { .. } => true,
+            Topic::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
+            _ => false,
+        })
     }
 
     pub fn trials_in_share(&self) -> u64 {

@@ -1,25 +1,24 @@
 //! Running one unit, and journalling what comes of it.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::guard::guarded;
+use super::patience::Patience;
 use super::schedule::Unit;
 use crate::config::Prepared;
-use crate::console::grouped;
-use crate::error::{Cause, Error, Result};
+
+use crate::error::{Error, Result};
 use crate::experiment::{Batch, Column, Row, Showcase, Trial};
 use crate::interrupt;
 use crate::stats::tally::Tally;
-use crate::store::{Record, Writer};
+use crate::store::{Manifest, Record, Writer};
 use crate::study::{Metric, Study};
 
 /// The most work on rows that `kill -9` can lose, besides the trials under way.
 const JOURNAL_EVERY: Duration = Duration::from_millis(250);
-/// A cell that fails this often is dropped from the run, before it fills the disk.
-const MAX_FAILURES: u64 = 10_000;
 /// No page has room for the replays of more cells.
 const CELLS_WITH_REPLAYS: usize = 48;
 
@@ -29,32 +28,23 @@ pub struct Crew<'a> {
     prepared: &'a [Prepared],
     writer: &'a Writer,
     host: &'a str,
-    pub cells: Vec<CellState>,
+    showcases: Vec<Showcase>,
+    pub patience: Patience<'a>,
     /// Trials run so far, failed ones too.
     pub done: AtomicU64,
 }
 
-pub struct CellState {
-    showcase: Showcase,
-    pub failures: AtomicU64,
-    /// Why the rest of its trials are not being run.
-    pub given_up: OnceLock<String>,
-}
-
 impl<'a> Crew<'a> {
     pub fn new(
-        study: &'a Study,
+        manifest: &'a Manifest,
         prepared: &'a [Prepared],
         writer: &'a Writer,
-        host: &'a str,
+        patience: Patience<'a>,
     ) -> Self {
-        let state = |cell| CellState {
-            showcase: Showcase::new(cell < CELLS_WITH_REPLAYS),
-            failures: AtomicU64::new(0),
-            given_up: OnceLock::new(),
-        };
-        let cells = (0..prepared.len()).map(state).collect();
-        Self { study, prepared, writer, host, cells, done: AtomicU64::new(0) }
+        let showcases =
+            (0..prepared.len()).map(|cell| Showcase::new(cell < CELLS_WITH_REPLAYS)).collect();
+        let (study, host) = (&manifest.study, &manifest.host.name);
+        Self { study, prepared, writer, host, showcases, patience, done: AtomicU64::new(0) }
     }
 
     /// An error is a failure to journal, and ends the run.
@@ -84,7 +74,7 @@ impl<'a> Crew<'a> {
             world_key: *world_key,
             metrics: &metrics,
             columns: &mut columns,
-            showcase: &self.cells[unit.cell].showcase,
+            showcase: &self.showcases[unit.cell],
         };
         let played = guarded(|| {
             experiment.batch(&mut batch);
@@ -107,9 +97,11 @@ impl<'a> Crew<'a> {
             let number = held.end;
             match self.trial(unit.cell, number, &mut row) {
                 Ok(()) => {
+                    self.patience.note_success(unit.cell);
                     // A program may report a number that earlier trials did not.
-                    columns
-                        .resize_with(row.values.len(), || self.blank_column(number - held.start));
+                    while columns.len() < row.values.len() {
+                        columns.push(self.blank_column(number - held.start));
+                    }
                     columns
                         .iter_mut()
                         .zip(&row.values)
@@ -153,18 +145,18 @@ impl<'a> Crew<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn trial(&self, cell: usize, number: u64, row: &mut Row) -> Result<()> {
         let Prepared { experiment, world_key } = &self.prepared[cell];
         row.clear();
         let mut trial =
-            Trial { number, world_key: *world_key, row, showcase: &self.cells[cell].showcase };
+            Trial { number, world_key: *world_key, row, showcase: &self.showcases[cell] };
         guarded(|| experiment.trial(&mut trial))
     }
 
     #[inline]
     fn should_stop(&self, cell: usize) -> bool {
-        interrupt::requested() || self.cells[cell].given_up.get().is_some()
+        interrupt::requested() || self.patience.has_given_up(cell)
     }
 
     fn blank_row(&self) -> Row {
@@ -179,15 +171,7 @@ impl<'a> Crew<'a> {
     }
 
     fn fail(&self, cell: usize, trial: u64, error: &Error) -> Result<()> {
-        let state = &self.cells[cell];
-        if error.cause == Cause::Hopeless {
-            state.given_up.get_or_init(|| error.to_string());
-        }
-        if state.failures.fetch_add(1, Relaxed) + 1 >= MAX_FAILURES {
-            state.given_up.get_or_init(|| {
-                format!("gave up on a cell after {} failures", grouped(MAX_FAILURES))
-            });
-        }
+        self.patience.note_failure(cell, error);
         self.done.fetch_add(1, Relaxed);
         self.writer.append(&Record::failure(&self.study.cells[cell].id, trial, &error.to_string()))
     }
@@ -202,7 +186,7 @@ impl<'a> Crew<'a> {
     ) -> Result<()> {
         let id = &self.study.cells[cell].id;
         // Replays go first: once the trials are stored, nothing would offer them again.
-        for exhibit in self.cells[cell].showcase.take() {
+        for exhibit in self.showcases[cell].take() {
             self.writer.append(&Record::replay(
                 id,
                 exhibit.trial,

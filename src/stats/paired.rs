@@ -16,11 +16,20 @@ pub fn compare(a: &[f64], b: &[f64]) -> Difference {
     let differences =
         a.iter().zip(b).map(|(a, b)| b - a).filter(|difference| difference.is_finite());
     let moments = differences.collect::<Tally>().moments();
-    let error = moments.standard_error().filter(|&error| error > 0.0 && error.is_finite());
+    // Fractions that differ by a constant still do so only to within their rounding.
+    let rounding =
+        4.0 * f64::EPSILON * a.iter().chain(b).fold(0.0, |most: f64, value| most.max(value.abs()));
+    let error = moments.standard_error().filter(|_| moments.sd() > Some(rounding));
     Difference {
         count: moments.count,
         mean: (moments.count > 0).then_some(moments.mean),
-        interval: Interval::of_mean(&moments),
+        interval: Interval::of_mean(&moments).map(|interval| {
+            if error.is_some() {
+                interval
+            } else {
+                Interval { low: moments.mean, high: moments.mean }
+            }
+        }),
         p_value: error.map(|error| p_value(moments.mean / error, moments.count - 1)),
     }
 }
@@ -51,6 +60,7 @@ mod tests {
         );
         assert!((difference.p_value.unwrap() - 0.002_833).abs() < 1e-6);
         assert_eq!(compare(&[1.0, 2.0], &[3.0, 4.0]).p_value, None);
+        assert_eq!(compare(&[1.1, 2.1, 9.1], &[1.4, 2.4, 9.4]).p_value, None);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Whole numbers from 0 up to this each have a bin of their own.
 const SMALL: usize = 4096;
+const WHOLE_SHIFT: f64 = (1u64 << 52) as f64;
 /// Other values share a bin if they agree in sign, exponent and seven more bits: under 0.8% wide.
 const BIN_SHIFT: u32 = 45;
 /// Sums of whole numbers up to this size, and of their squares, fit 128 bits for 2⁴⁰ trials.
@@ -58,9 +59,11 @@ impl Tally {
     /// Counts a finite `value`, `times` over.
     #[inline]
     pub fn add(&mut self, value: f64, times: u64) {
-        let index = value as u32 as usize;
+        // Adding 2⁵² leaves a small whole number in the low bits, far sooner than a cast would.
+        let shifted = value + WHOLE_SHIFT;
+        let index = shifted.to_bits().wrapping_sub(WHOLE_SHIFT.to_bits()) as usize;
         match self.small.get_mut(index) {
-            Some(count) if index as f64 == value => *count += times,
+            Some(count) if shifted - WHOLE_SHIFT == value => *count += times,
             _ => self.add_unusual(value, times),
         }
     }
@@ -70,8 +73,8 @@ impl Tally {
             return;
         }
         if is_small(value) {
-            self.small.resize(value as usize + 1, 0);
-            self.small[value as usize] = times;
+            self.small.resize(self.small.len().max(value as usize + 1), 0);
+            self.small[value as usize] += times;
             return;
         }
         let rest = self.rest.get_or_insert_with(Rest::empty);

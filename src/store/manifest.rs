@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::measure::Host;
-use crate::study::Study;
+use crate::study::{MAX_ROWS, MAX_TRIALS, Study};
 
 /// Of the whole run folder. Raise it only together with a migration from every earlier format.
 const FORMAT: u64 = 1;
@@ -59,8 +59,8 @@ impl Manifest {
         let claimed = claims
             .iter()
             .flat_map(|claim| claim.only.iter().map(|only| only.0).chain([claim.over]));
-        !cells.is_empty()
-            && trials.checked_mul(cells.len() as u64).is_some_and(|total| total > 0)
+        let limit = if self.study.journals_rows() { MAX_ROWS } else { MAX_TRIALS };
+        (1..=limit).contains(&trials.saturating_mul(cells.len() as u64))
             && cells.iter().all(|cell| cell.values.len() == factors.len())
             && claimed.into_iter().all(|factor| factor < factors.len())
     }

@@ -74,6 +74,8 @@ impl Journal {
                     .for_each(|(slot, value)| *slot = value.unwrap_or(f64::NAN));
             }
         }
+        // A record may reach past `trials`, and have a metric only there.
+        rows.columns.retain(|_, column| column.iter().any(|value| !value.is_nan()));
         Ok(rows)
     }
 }

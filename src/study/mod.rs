@@ -14,7 +14,7 @@ pub use blocks::blocks;
 pub use chart::{Chart, Form};
 pub use kind::{AgentKind, Kind};
 pub use metric::{Metric, Scale};
-pub use outline::{CellSpec, ClaimSpec, Factor, Role, Source, Study};
+pub use outline::{CellSpec, ClaimSpec, Factor, MAX_ROWS, MAX_TRIALS, Role, Source, Study};
 pub use param::{Domain, Param};
 pub use theory::Theory;
 pub use value::{FromValue, Value, Values};

@@ -6,6 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chart, Metric, Theory, Value};
 
+/// In one run, over all its cells. Tallies stay exact up to here.
+pub const MAX_TRIALS: u64 = 1_000_000_000_000;
+/// The same where rows are kept. A report holds them all in memory, at 8 bytes a value.
+pub const MAX_ROWS: u64 = 50_000_000;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Study {
     pub kind: String,

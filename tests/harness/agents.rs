@@ -123,3 +123,29 @@ fn a_configs_agent_can_take_a_seat_in_play() {
         .exits(2)
         .warns("did you mean \"mine\"?");
 }
+
+#[test]
+fn a_cell_that_has_ever_worked_is_never_given_up_on() {
+    let lab = lab_with(SNAKE, "fault = 'crash'\none_in = [3, 1]");
+    for trials in ["45", "50"] {
+        lab.ludometer(&["run", "x.toml", "--jobs", "1", "--trials", trials])
+            .exits(1)
+            .warns("gave up");
+    }
+    let row = lab.row("summary.csv", &[("mine.one_in", "3"), ("metric", "score")]);
+    assert!(
+        row.number("failed") > 10.0 && row.number("count") + row.number("failed") == 50.0,
+        "{row:?}"
+    );
+}
+
+#[test]
+fn settings_that_reach_the_child_differently_are_different_cells() {
+    let lab = lab_with(SNAKE, "k = 1");
+    run(&lab).exits(0);
+    for (set, stored) in
+        [("mine.k=1", "24 stored"), ("mine.k=1.0", "12 stored"), ("mine.k='1'", "12 stored")]
+    {
+        lab.ludometer(&["run", "x.toml", "--dry-run", "--set", set]).prints(stored);
+    }
+}

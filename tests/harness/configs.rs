@@ -76,6 +76,7 @@ fn an_error_names_its_place_and_a_remedy() {
             r#"4:1: a parameter cannot be named "count""#,
         ),
         (program("command = ['echo']\ninputs = ['absent']"), "3:11: cannot read"),
+        (program("command = ['echo']\n[params]\ntimeout = 1"), "4:1: `timeout` is no parameter"),
         (program(""), "`command` is missing"),
     ];
     let lab = Lab::new();

@@ -119,3 +119,16 @@ fn check_passes_only_when_every_claim_is_supported() {
     assert_eq!(claim("O(n^2)", 4096), (1, "inconclusive".into()));
     assert_eq!(claim("O(n)", 4096), (1, "refuted".into()));
 }
+
+#[test]
+fn each_trials_own_file_counts_and_a_written_one_is_warned_of() {
+    let lab = Lab::new();
+    let config = "kind = 'program'\ntrials = 2\ncommand = ['cat', '{trial}.json']";
+    lab.write("1.json", r#"{"x": 1}"#).write("2.json", r#"{"x": 2}"#).run(config, &[]).exits(0);
+    lab.write("2.json", r#"{"x": 4}"#).run(config, &[]).exits(0);
+    assert_eq!(lab.row("summary.csv", &[("metric", "x")]).number("mean"), 2.5);
+    lab.write("2.json", r#"{"time": -4}"#).run(config, &[]).exits(1).warns("out of range");
+    lab.run("kind = 'program'\ncommand = ['cp', '1.json', 'out']", &[])
+        .exits(0)
+        .warns("out changed during the run");
+}

@@ -120,3 +120,12 @@ fn shards_from_machines_with_no_shared_disk_merge_by_copying_journals() {
     there.run(&config, &["--fresh"]).exits(0).prints("reused 0");
     assert_eq!(here.reproducible("results/x"), there.reproducible("results/x"));
 }
+
+#[test]
+fn shards_get_even_shares_of_a_few_trials() {
+    let lab = Lab::new();
+    let config = config("snake.scores", "[params]\nsize = { from = 3, to = 10 }", 5);
+    for shard in ["1/20", "9/20", "20/20"] {
+        lab.run(&config, &["--shard", shard, "--dry-run"]).prints(" 2 trials in all");
+    }
+}

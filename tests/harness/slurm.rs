@@ -84,7 +84,7 @@ fn a_submitted_run_equals_a_local_one_even_after_a_task_is_cancelled() {
     lab.ludometer(&["report", &folder]).exits(1).warns("Missing with n = 1000");
 
     std::fs::remove_file(lab.path("it's \"a\" $dir/hold-100-2")).unwrap();
-    Ran::of(&mut submit(&lab, &[])).exits(0).prints("3 to run; 9 stored already");
+    Ran::of(&mut submit(&lab, &[])).exits(0).prints("4 to run; 8 stored already");
     drained();
     assert_eq!(lab.reproducible(&folder), lab.reproducible("local/x"));
 }

@@ -80,8 +80,8 @@ impl Game for Checkers {
         }
     }
 
-    fn move_name(&self, chosen: Move) -> String {
-        chosen.to_string()
+    fn move_name(&self, chosen: Move) -> impl std::fmt::Display {
+        chosen
     }
 
     fn move_label(&self, chosen: Move) -> String {

@@ -110,16 +110,20 @@ impl Hexagon {
 
 /// Columns are lettered as in a spreadsheet: `a` to `z`, then `aa`.
 pub(super) fn column_name(column: u16) -> String {
-    let letter = char::from(b'a' + (column % 26) as u8);
-    match column / 26 {
-        0 => letter.to_string(),
-        higher => format!("{}{letter}", column_name(higher - 1)),
+    fmt::from_fn(|f| write_column(column, f)).to_string()
+}
+
+fn write_column(column: u16, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if column >= 26 {
+        write_column(column / 26 - 1, f)?;
     }
+    fmt::Write::write_char(f, char::from(b'a' + (column % 26) as u8))
 }
 
 impl fmt::Display for Hexagon {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", column_name(self.column), self.row + 1)
+        write_column(self.column, f)?;
+        f.write_str(itoa::Buffer::new().format(self.row + 1))
     }
 }
 

@@ -1,5 +1,7 @@
 //! A game of Hex as the arena plays it: its legal moves, its end, and the agents that come with it.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
 use super::board::{Colour, Hexagon};
@@ -7,7 +9,7 @@ use super::chain::winning_chain;
 use super::position::{Move, Position};
 use super::sets::{Referee, Tuned, Uncounted};
 use super::{agents, picture, scene};
-use crate::arena::{Agent, Game, Outcome, Record, Side};
+use crate::arena::{Agent, Game, Outcome, Record, Side, Spelled};
 use crate::random::Stream;
 use crate::study::Values;
 use crate::study::scene::Replay;
@@ -58,7 +60,7 @@ fn side_of(colour: Colour) -> Side {
 #[derive(Serialize)]
 struct State {
     side: usize,
-    moves: Vec<String>,
+    moves: Vec<Spelled<Move>>,
 }
 
 impl Game for Hex {
@@ -83,8 +85,8 @@ impl Game for Hex {
         self.winner.map(|winner| Outcome::Win(side_of(winner)))
     }
 
-    fn move_name(&self, chosen: Move) -> String {
-        chosen.to_string()
+    fn move_name(&self, chosen: Move) -> impl Display {
+        chosen
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, String> {
@@ -105,7 +107,7 @@ impl Game for Hex {
     fn state(&self) -> impl Serialize {
         State {
             side: self.position.side(),
-            moves: self.moves.iter().map(Move::to_string).collect(),
+            moves: self.moves.iter().copied().map(Spelled).collect(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::arrangement::{Arrangement, pens};
 use super::{metric_axis, trial_counts};
+use crate::report::digest::{Digest, distinct};
 use crate::report::draw::{Axis, Figure, Key, Mark, Panel, Sample};
 use crate::report::results::Results;
 use crate::stats::tally::Bin;
@@ -56,14 +57,13 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
     };
     let (groups, remark) = arrangement.split(study, cells);
     let cells = groups.concat();
-    let bins =
-        |cell: usize| results.digest(cell, &metric.name).map_or(&[][..], |digest| &digest.bins);
-    let grid = Grid::covering(&cells.iter().map(|&cell| bins(cell)).collect::<Vec<_>>());
+    let all_bins: Vec<Vec<Bin>> =
+        cells.iter().map(|&cell| finest_bins(results, cell, metric)).collect();
+    let grid = Grid::covering(&all_bins);
     let pens = pens(study, &Arrangement::in_rows(study, &results.varying).rows);
-    let panel = |&cell: &usize| {
+    let panel = |(&cell, bins): (&usize, &Vec<Bin>)| {
         let theory = &study.cells[cell].theory;
-        let bars =
-            grid.edges().zip(grid.shares(bins(cell))).map(|((from, to), share)| (from, to, share));
+        let bars = grid.edges().zip(grid.shares(bins)).map(|((from, to), share)| (from, to, share));
         let mut marks = vec![Mark::Bars(bars.collect(), pens[cell])];
         let exact = grid.edges().map_while(|(from, to)| {
             Some((from.midpoint(to), theory.share(metric, from.max(0.0), to)?))
@@ -84,13 +84,13 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
             marks,
         }
     };
-    let panels: Vec<Panel> = cells.iter().map(panel).collect();
+    let panels: Vec<Panel> = cells.iter().zip(&all_bins).map(panel).collect();
     let has_exact = panels
         .iter()
         .flat_map(|panel| &panel.marks)
         .any(|mark| matches!(mark, Mark::ExactCurve(_)));
     let keys = [("simulated", Sample::Bar), ("exact", Sample::ExactCurve)];
-    let is_cut = cells.iter().any(|&cell| grid.shares(bins(cell)).iter().sum::<f64>() < 1.0 - 1e-9);
+    let is_cut = all_bins.iter().any(|bins| grid.shares(bins).iter().sum::<f64>() < 1.0 - 1e-9);
     let each = if cells.len() > 1 { " each" } else { "" };
     let tail = if is_cut { " Under 0.1% of them lie further right." } else { "" };
     Figure {
@@ -107,6 +107,23 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
     }
 }
 
+/// A bin for each value where rows are kept, since the tally's can be wider than the whole spread.
+fn finest_bins(results: &Results, cell: usize, metric: &Metric) -> Vec<Bin> {
+    let Some(Digest { bins, spread: Some(spread), .. }) = results.digest(cell, &metric.name) else {
+        return Vec::new();
+    };
+    match results.cells[cell].rows.as_ref().filter(|_| bins.iter().any(|bin| bin.low < bin.high)) {
+        Some(rows) => distinct(rows.values(&metric.name))
+            .into_iter()
+            .map(|(value, count)| Bin { low: value, high: value, count })
+            .collect(),
+        None => bins
+            .iter()
+            .map(|bin| Bin { low: bin.low.max(spread.min), high: bin.high.min(spread.max), ..*bin })
+            .collect(),
+    }
+}
+
 /// Bars of one width. For whole numbers, their edges fall halfway between.
 struct Grid {
     start: f64,
@@ -116,9 +133,9 @@ struct Grid {
 }
 
 impl Grid {
-    fn covering(histograms: &[&[Bin]]) -> Self {
+    fn covering(histograms: &[Vec<Bin>]) -> Self {
         let total = |bins: &[Bin]| bins.iter().map(|bin| bin.count).sum::<u64>();
-        let end = |bins: &&[Bin]| {
+        let end = |bins: &Vec<Bin>| {
             let mut left = total(bins) as f64 * HIDDEN_TAIL;
             let last = bins.iter().rev().find(|bin| {
                 left -= bin.count as f64;
@@ -134,15 +151,15 @@ impl Grid {
         let high = histograms.iter().filter_map(end).fold(low, f64::max);
         let is_whole = histograms
             .iter()
-            .copied()
             .flatten()
             .all(|bin| bin.low.fract() == 0.0 && bin.high.fract() == 0.0);
         let fewest = histograms.iter().map(|bins| total(bins)).min().unwrap_or(0);
         let wanted = (1.5 * (fewest as f64).sqrt()).clamp(8.0, 250.0);
         let (start, width) = match is_whole {
             true => (low - 0.5, ((high - low + 1.0) / wanted).ceil()),
-            // A little wider than the data, so that no value lies on the outer edges.
-            false => (low - 1e-6 * (high - low), (high - low) * 1.001 / wanted.floor()),
+            // A little wider than the data, so that its greatest value is inside the last bar.
+            false if low < high => (low, (high - low) * 1.001 / wanted.floor()),
+            false => (low - 0.05 * low.abs(), 0.1 * low.abs()),
         };
         let bars = (((high - start) / width).ceil() as usize).clamp(1, 251);
         Self { start, width, bars, is_whole }
@@ -156,15 +173,41 @@ impl Grid {
     /// Each bar's share of the trials. A bin that straddles bars is spread evenly over them.
     fn shares(&self, bins: &[Bin]) -> Vec<f64> {
         let total = bins.iter().map(|bin| bin.count).sum::<u64>() as f64;
-        let margin = if self.is_whole { 0.5 } else { 1e-9 * self.width };
-        let share = |(from, to): (f64, f64)| {
-            let part = |bin: &Bin| {
-                let (low, high) = (bin.low - margin, bin.high + margin);
-                let overlap = (high.min(to) - low.max(from)).max(0.0);
-                if overlap > 0.0 { bin.count as f64 * overlap / (high - low) } else { 0.0 }
-            };
-            bins.iter().map(part).sum::<f64>() / total
-        };
-        self.edges().map(share).collect()
+        let margin = if self.is_whole { 0.5 } else { 0.0 };
+        let mut shares = vec![0.0; self.bars];
+        for bin in bins {
+            // In bars from the start.
+            let [low, high] =
+                [bin.low - margin, bin.high + margin].map(|edge| (edge - self.start) / self.width);
+            let touched = shares
+                .iter_mut()
+                .enumerate()
+                .skip(low as usize)
+                .take(high as usize - low as usize + 1);
+            for (bar, share) in touched {
+                let overlap = high.min(bar as f64 + 1.0) - low.max(bar as f64);
+                *share += bin.count as f64 / total
+                    * if low < high { overlap / (high - low) } else { 1.0 };
+            }
+        }
+        shares
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bars_hold_just_the_trials_that_fall_in_them() {
+        let bin = |low, high, count| Bin { low, high, count };
+        let whole = vec![bin(1e6, 1e6, 1), bin(1e6 + 2.0, 1e6 + 4.0, 3)];
+        assert_eq!(
+            Grid::covering(std::slice::from_ref(&whole)).shares(&whole),
+            [0.25, 0.0, 0.25, 0.25, 0.25]
+        );
+        let fractions = vec![bin(0.25, 0.25, 1), bin(0.5, 0.5, 3)];
+        let shares = Grid::covering(std::slice::from_ref(&fractions)).shares(&fractions);
+        assert_eq!(shares, [0.25, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.75]);
     }
 }

@@ -1,14 +1,13 @@
 //! Charts of means: lines along a swept number, or dots in rows.
 
 use super::arrangement::{Arrangement, is_geometric, levels, pens};
-use super::{heat_map, metric_axis, trial_counts};
+use super::{bend_key, heat_map, metric_axis, trial_counts};
 use crate::report::digest::Estimate;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
 use crate::report::results::Results;
+use crate::stats::growth::{Point, bend};
 use crate::study::{Chart, Metric, Scale};
 
-/// The cost of one operation is marked from where it passes this multiple of its least so far.
-const BEND: f64 = 1.3;
 /// A longer line is drawn through its points, with no symbols on most of them.
 const MAX_DOTS: usize = 60;
 
@@ -106,11 +105,7 @@ pub fn figure(
         has(|mark| matches!(mark, Mark::Exact(..)))
             .then(|| Key { label: "exact".into(), sample: Sample::Exact }),
     );
-    let bend = format!("from here, over {BEND}× the least so far");
-    legend.extend(
-        has(|mark| matches!(mark, Mark::Ring(..)))
-            .then_some(Key { label: bend, sample: Sample::Ring }),
-    );
+    legend.extend(has(|mark| matches!(mark, Mark::Ring(..))).then(bend_key));
     let notes = [
         (has(|mark| matches!(mark, Mark::Band(..))), " A dashed line does not depend on the axis."),
         (
@@ -221,7 +216,7 @@ impl Sketch<'_> {
             .filter_map(|&(at, cell)| Some((at, self.estimate(cell, metric)?.value?)))
             .collect();
         let bend = (self.chart.per.is_some() && metric.scale == Scale::Time)
-            .then(|| bend(&points))
+            .then(|| bent_point(&points))
             .flatten();
         marks.push(Mark::Line(points, pen));
         let dotted = placed.iter().step_by(placed.len().div_ceil(MAX_DOTS).max(1));
@@ -247,9 +242,9 @@ impl Sketch<'_> {
     }
 }
 
-/// The first point from which all the rest are dearer than [`BEND`] times the least before them.
-fn bend(points: &[(f64, f64)]) -> Option<(f64, f64)> {
-    let least = points.iter().enumerate().min_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
-    let dear = points[least.0..].iter().rev().take_while(|point| point.1 > BEND * least.1.1);
-    dear.last().copied()
+fn bent_point(points: &[(f64, f64)]) -> Option<(f64, f64)> {
+    let from = bend(
+        &points.iter().map(|&(n, mean)| Point { n, mean, standard_error: 0.0 }).collect::<Vec<_>>(),
+    )?;
+    points.iter().copied().find(|point| point.0 == from)
 }

@@ -7,9 +7,10 @@ mod means;
 mod verdicts;
 
 use super::Analysis;
-use super::draw::{Axis, Figure};
+use super::draw::{Axis, Figure, Key, Sample};
 use super::results::Results;
 use crate::console::{counted, grouped};
+use crate::stats::growth::BEND;
 use crate::study::{Chart, Form, Metric, Scale};
 
 const MAX_UNASKED: usize = 8;
@@ -142,6 +143,10 @@ fn trial_counts(results: &Results, metric: &Metric, cells: &[usize]) -> String {
         }
         (_, most) => counted(most, "trial"),
     }
+}
+
+fn bend_key() -> Key {
+    Key { label: format!("from here, over {BEND}× the least so far"), sample: Sample::Ring }
 }
 
 fn metric_axis(metric: &Metric, is_log: bool) -> Axis {

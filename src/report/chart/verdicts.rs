@@ -1,7 +1,7 @@
 //! The chart of a claim: the data with its fitted curve, beside the data divided by the claimed one.
 
 use super::arrangement::pens;
-use super::metric_axis;
+use super::{bend_key, metric_axis};
 use crate::report::claims::Ruling;
 use crate::report::digest::Estimate;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
@@ -61,10 +61,7 @@ fn figure(results: &Results, rulings: &[&Ruling]) -> Option<Figure> {
         ratios.extend(ratio_marks(ruling, pen));
     }
     if ratios.iter().any(|mark| matches!(mark, Mark::Ring(..))) {
-        legend.push(Key {
-            label: "from here, over 1.3× the least so far".into(),
-            sample: Sample::Ring,
-        });
+        legend.push(bend_key());
     }
     let curve =
         if claim.ln_curve(2.0).is_some() { claim.curve() } else { "(fitted base)^n".to_owned() };

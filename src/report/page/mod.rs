@@ -65,7 +65,7 @@ pub fn report(
         @if charts.iter().any(|chart| chart.plate.claim.is_none()) { section #charts { h2 { "Charts" } (figures(None)) } }
         @if !gallery.shown.is_empty() { (player(gallery)) }
         section #tables { h2 { "Tables" } (tables::all(analysis)) }
-        (provenance(manifest))
+        (provenance(manifest, analysis))
     };
     document(&study.title, &body)
 }
@@ -139,7 +139,8 @@ fn player(gallery: &Gallery) -> Markup {
     }
 }
 
-fn provenance(manifest: &Manifest) -> Markup {
+fn provenance(manifest: &Manifest, analysis: &Analysis) -> Markup {
+    let hosts = Vec::from_iter(analysis.results.hosts(&manifest.study.all_cells()));
     let source = &manifest.study.source;
     let words: Vec<String> =
         [&source.file_name].into_iter().chain(&source.flags).map(|word| quoted(word)).collect();
@@ -153,6 +154,7 @@ fn provenance(manifest: &Manifest) -> Markup {
                 dt { "Seed" } dd { (manifest.study.seed) }
                 dt { "Version" } dd { "ludometer " (manifest.version) " (" (manifest.build) ")" }
                 dt { "Host" } dd { (manifest.host) }
+                @if hosts.iter().any(|&host| host != manifest.host.name) { dt { "Trials ran on" } dd { (hosts.join(", ")) } }
             }
             p.about { "Counts come out the same on any machine. Times and memory do not." }
         }

@@ -21,4 +21,5 @@ pub use analysis::{Growth, analyse};
 pub use claim::Claim;
 pub use class::Class;
 pub use series::{Noise, Point, Series};
+pub use trend::{BEND, bend};
 pub use verdict::{Judgement, Verdict};

@@ -66,13 +66,16 @@ pub(super) fn fall(points: &[Point]) -> f64 {
     points.last().map_or(1.0, |last| greatest / last.mean)
 }
 
-/// The size from which every mean is over `factor` times the least before it.
-pub(super) fn bend(points: &[Point], factor: f64) -> Option<f64> {
+/// The time for one operation has bent once it is this many times its least so far.
+pub const BEND: f64 = 1.3;
+
+/// The size from which every mean is over [`BEND`] times the least before it.
+pub fn bend(points: &[Point]) -> Option<f64> {
     let mut least = f64::INFINITY;
     let mut bend = None;
     for point in points {
         least = least.min(point.mean);
-        bend = (point.mean > factor * least).then(|| bend.unwrap_or(point.n));
+        bend = (point.mean > BEND * least).then(|| bend.unwrap_or(point.n));
     }
     bend
 }

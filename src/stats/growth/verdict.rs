@@ -12,8 +12,6 @@ use super::trend;
 /// Data divided by the claimed curve must move by this factor to refute a claim without a fit to
 /// lean on. Caches alone can make an operation ten times dearer.
 const DECISIVE_DRIFT: f64 = 20.0;
-/// Time for each operation has bent once it is this multiple of its running minimum.
-const BEND: f64 = 1.3;
 /// A fitted base is taken for the claimed one only if it is known to within this factor.
 const SAME_BASE: f64 = 1.05;
 
@@ -62,7 +60,7 @@ impl Claim {
     pub fn bend(&self, series: &Series) -> Option<f64> {
         let ratios =
             self.ratios(series.positive_tail()).filter(|_| series.noise == Noise::Timing)?;
-        trend::bend(&ratios, BEND)
+        trend::bend(&ratios)
     }
 
     fn judge_by_classes(&self, series: &Series, growth: &Growth) -> (Verdict, String) {
