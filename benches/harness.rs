@@ -3,13 +3,14 @@
 mod common;
 
 use std::fs;
+use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput};
-use ludometer::{Cell, Experiment, Kind, Metric, Registry, Result, Trial};
+use ludometer::{Cell, Experiment, Kind, Metric, Registry, Result, Stream, Trial};
 
 /// With this set, the bench is `ludometer` with one more kind.
 const AS_HARNESS: &str = "LUDOMETER_BENCH_HARNESS";
@@ -65,6 +66,11 @@ fn group<'a>(
 }
 
 fn runner(criterion: &mut Criterion, folder: &Path) {
+    group(criterion, "runner", 10_000_000).bench_function("bare", |bencher| {
+        bencher.iter(|| {
+            (0..10_000_000).map(|trial| Stream::new(black_box(trial)).below(6)).sum::<usize>()
+        });
+    });
     for (name, trials, flags) in [("tallies", 100_000_000, ""), ("rows", 1_000_000, "--shard 1/1")]
     {
         let config = format!("kind = 'die'\ntrials = {trials}");

@@ -134,3 +134,13 @@ fn the_sorting_examples_counts_support_its_claims_and_fit_agrees() {
     let groups = fit_json(&trials, &["--x", "n", "--y", "comparisons", "--by", "sort"]);
     assert_eq!([&groups[0]["best"], &groups[1]["best"]], ["n^2", "n log n"]);
 }
+
+#[test]
+fn two_things_pooled_for_want_of_by_are_warned_of() {
+    let lab = Lab::new();
+    let rows = [8, 16, 32, 64, 128].map(|n| format!("slow,{n},{}\nfast,{n},{n}\n", n * n));
+    lab.write("f.csv", format!("sort,n,steps\n{}", rows.concat()));
+    let fit = ["fit", "f.csv", "--x", "n", "--y", "steps", "--by", "sort"];
+    lab.ludometer(&fit[..6]).exits(0).warns("--by");
+    assert_eq!(lab.ludometer(&fit).exits(0).stderr, "");
+}

@@ -60,7 +60,7 @@ impl<G: Game> Player<G> {
                 let legal =
                     game.legal_moves().into_iter().map(|each| Spelled(game.move_name(each)));
                 let reply = session.ask(&game.state(), &legal.collect::<Vec<_>>())?;
-                Ok(game.parse_move(&reply))
+                Ok(game.parse_move(&reply).inspect_err(|reason| session.reject(reason)))
             }
         }
     }

@@ -23,7 +23,7 @@ impl Contest {
             .metric(games("wins", "Wins"))
             .metric(games("draws", "Draws"))
             .metric(games("losses", "Losses"))
-            .metric(games("forfeits", "Forfeits by either side"))
+            .metric(games("forfeits", "Games lost by an illegal move").alarm())
             .metric(Metric::number("plies", "Length of both games", "plies"))
             .metric(
                 Metric::new("elo", "The agent's lead", "Elo", Scale::Elo("score".into()))

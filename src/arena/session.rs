@@ -93,6 +93,12 @@ impl Session {
         }
     }
 
+    /// Tells the user why a reply loses the game.
+    pub fn reject(&self, reason: &str) {
+        let reason: String = reason.chars().take(2 * QUOTED_CHARS).collect();
+        self.child.complain(format!("forfeits a game by an illegal move: {reason}"));
+    }
+
     /// Ends the game, and frees the program for another.
     pub fn end(mut self, outcome: &str, score: impl Serialize) {
         self.queue(&End { outcome, score });

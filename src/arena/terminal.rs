@@ -6,8 +6,9 @@ use crate::console::{outln, prompt};
 use crate::error::{Exit, Result};
 use crate::experiment::{Seat, Sitting};
 
-/// Enough for a full board of Hex at its usual size.
-const MAX_MOVES_LISTED: usize = 150;
+/// More would push the board off a small screen.
+const MAX_LIST_LINES: usize = 7;
+const LINE_WIDTH: usize = 76;
 
 /// Plays `game` to its end, or to the end of input. The sitting has two seats, by side.
 pub fn play_in_terminal<G: Game>(mut game: G, sitting: &Sitting) -> Result<Exit> {
@@ -70,9 +71,20 @@ fn ask<G: Game>(game: &G, name: &str) -> Option<G::Move> {
             Err(_) if text.is_empty() => {}
             Err(reason) => outln!("Illegal move: {reason}"),
         }
-        let legal = game.legal_moves();
-        let listed = legal.iter().take(MAX_MOVES_LISTED).map(|&each| game.move_label(each));
-        let more = if legal.len() > MAX_MOVES_LISTED { ", …" } else { "" };
-        outln!("Legal moves: {}{more}", listed.collect::<Vec<_>>().join(", "));
+        outln!("{}", listing(game));
     }
+}
+
+fn listing<G: Game>(game: &G) -> String {
+    let mut lines = vec!["Legal moves:".to_owned()];
+    for label in game.legal_moves().into_iter().map(|each| game.move_label(each)) {
+        match lines.last_mut().filter(|line| line.len() + label.len() < LINE_WIDTH) {
+            Some(line) => *line += &format!(" {label}"),
+            None => lines.push(label),
+        }
+    }
+    if lines.len() > MAX_LIST_LINES {
+        lines.splice(MAX_LIST_LINES.., ["and more".to_owned()]);
+    }
+    lines.join("\n")
 }

@@ -1,5 +1,6 @@
 //! The long-lived children of one agent, lent to whichever worker has a game for them.
 
+use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -30,6 +31,7 @@ struct State {
     idle: Vec<Child>,
     /// The user has been told what silence may mean, or a finished game has made that needless.
     has_hinted: bool,
+    has_complained: bool,
 }
 
 struct Child {
@@ -109,6 +111,13 @@ impl Lease {
         state.has_hinted = true;
         if message.is_empty() {
             state.idle.push(self.child);
+        }
+    }
+
+    /// Warns of something that the agent did, the first time only.
+    pub fn complain(&self, complaint: impl Display) {
+        if !std::mem::replace(&mut self.pool.state().has_complained, true) {
+            warning!("agent {:?} {complaint}", self.pool.name);
         }
     }
 

@@ -16,6 +16,9 @@ const HYPERFINE_COLUMNS: [&str; 5] = ["command", "stddev", "median", "user", "sy
 /// A series with more sizes than this is summed up without its table.
 const MOST_ROWS_SHOWN: usize = 24;
 
+/// Repeats of one thing are seldom this far apart.
+const MIXED_SPREAD: f64 = 3.0;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A CSV file with a row for each measurement, or hyperfine's export of a parameter scan
@@ -44,8 +47,17 @@ pub fn run(args: Args) -> Result<Exit> {
     let text = read_text(&args.file)?;
     let data = Data::read(&text, &args).map_err(|error| error.at(args.file.display()))?;
     let noise = if args.timing || data.is_hyperfine { Noise::Timing } else { Noise::Count };
+    let groups = data.groups();
+    if let [only] = &groups[..]
+        && args.by.is_none()
+        && only.seems_mixed()
+    {
+        warning!(
+            "the rows of the largest size differ over {MIXED_SPREAD}×; if they measure different things, tell them apart with --by"
+        );
+    }
     let findings: Vec<Finding> =
-        data.groups().into_iter().map(|group| Finding::new(group, noise, &args)).collect();
+        groups.into_iter().map(|group| Finding::new(group, noise, &args)).collect();
     if args.json {
         print_json(&findings)?;
     } else {
@@ -77,6 +89,19 @@ struct Sample {
 struct Group {
     name: Option<String>,
     repeats: Vec<(f64, Vec<f64>)>,
+}
+
+impl Group {
+    /// Quartiles are compared, so that a stray outlier raises no doubt.
+    fn seems_mixed(&self) -> bool {
+        let largest = self.repeats.iter().max_by(|a, b| a.0.total_cmp(&b.0));
+        let mut values = largest.map(|size| size.1.clone()).unwrap_or_default();
+        values.sort_by(f64::total_cmp);
+        let quarter = values.len() / 4;
+        values
+            .get(quarter)
+            .is_some_and(|low| values[values.len() - 1 - quarter] > MIXED_SPREAD * low)
+    }
 }
 
 impl Data {

@@ -110,6 +110,7 @@ impl Job {
                 plan.study.kind
             )));
         }
+        plan.doubts.iter().for_each(|doubt| warning!("{}: {doubt}", config.display()));
         let (frozen, inputs) = (plan.frozen(), plan.inputs());
         let Plan { study, cells, is_serial, .. } = plan;
         Ok(Self {

@@ -156,11 +156,9 @@ fn compute(job: &mut Job, shard: Shard) -> Result<bool> {
         grouped(reused)
     );
     effort.given_up.iter().for_each(|reason| warning!("{reason}"));
-    if effort.failures > 0 {
-        warning!(
-            "{} failed; see failures.csv. The next run tries them again.",
-            counted(effort.failures, "trial")
-        );
+    // A report quotes the errors, but a shard makes none.
+    if effort.failures > 0 && shard.count > 1 {
+        warning!("{} failed; `report` lists the errors", counted(effort.failures, "trial"));
     }
     Ok(effort.failures == 0)
 }

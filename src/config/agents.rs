@@ -9,7 +9,7 @@ use crate::study::{AgentKind, Kind, Param, Values};
 
 const REPLY_SECONDS: u64 = 5;
 const FIRST_REPLY_SECONDS: u64 = 120;
-const PROGRAM_KEYS: [&str; 4] = ["command", "inputs", "timeout", "start_timeout"];
+pub const PROGRAM_KEYS: [&str; 4] = ["command", "inputs", "timeout", "start_timeout"];
 
 pub struct Agent {
     pub name: String,
@@ -118,6 +118,10 @@ impl Agent {
             }
         }
         Ok(())
+    }
+
+    pub fn is_external(&self) -> bool {
+        matches!(self.source, AgentSource::External(_))
     }
 
     /// The name of a setting's column.

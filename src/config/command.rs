@@ -51,6 +51,11 @@ impl Program {
         })
     }
 
+    /// Whether a parameter is filled into its words.
+    pub fn takes(&self, param: &str) -> bool {
+        self.command.words.iter().any(|word| word.contains(&format!("{{{param}}}")))
+    }
+
     /// Everything that its results depend on, when it is run as `words`.
     pub fn fingerprint(&self, words: &[String], files: &Files) -> Checked<Vec<String>> {
         let program = find_program(&words[0], &files.folder).ok_or_else(|| {

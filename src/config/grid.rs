@@ -24,11 +24,8 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&Program>) -> Checked
     for grid in grids {
         for entry in grid.entries()? {
             let key = entry.key.as_str();
-            let is_filled_in = |program: &Program| {
-                program.command.words.iter().any(|word| word.contains(&format!("{{{key}}}")))
-            };
-            let is_meant =
-                program.is_some_and(is_filled_in) || params.iter().any(|param| param.name == key);
+            let is_meant = program.is_some_and(|program| program.takes(key))
+                || params.iter().any(|param| param.name == key);
             if (KEYS.contains(&key) || program.is_some() && COMMAND_KEYS.contains(&key))
                 && !is_meant
             {

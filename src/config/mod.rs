@@ -4,6 +4,7 @@ mod agents;
 mod cells;
 mod command;
 mod document;
+mod doubts;
 mod frozen;
 mod grid;
 mod node;
@@ -21,7 +22,7 @@ use crate::console::grouped;
 use crate::error::{Error, Result};
 use crate::experiment::{Files, Registry};
 use crate::input;
-use crate::study::{Kind, MAX_ROWS, MAX_TRIALS, Source, Study};
+use crate::study::{Kind, MAX_ROWS, MAX_TRIALS, Source, Study, Value};
 use cells::Context;
 pub use cells::Prepared;
 use command::Program;
@@ -50,6 +51,8 @@ pub struct Plan {
     pub cells: Vec<Prepared>,
     /// Its trials are timed, and so run one at a time.
     pub is_serial: bool,
+    /// Warnings for the user.
+    pub doubts: Vec<String>,
     files: Rc<Files>,
 }
 
@@ -156,6 +159,11 @@ fn read(
         runs_command: kind.runs_command,
         source,
         factors,
+        own_agents: agents
+            .iter()
+            .filter(|agent| agent.is_external())
+            .map(|agent| Value::Text(agent.name.clone()))
+            .collect(),
         metrics: kind.metrics.clone(),
         facts: kind.facts.clone(),
         own_charts: Vec::new(),
@@ -163,13 +171,15 @@ fn read(
         claims: Vec::new(),
         cells: specs,
     };
+    let is_overridden = !overrides.sets.is_empty();
     for table in document.tables("claims") {
-        study.claims.push(requests::claim(table, &study, !overrides.sets.is_empty())?);
+        study.claims.push(requests::claim(table, &study, program.as_ref(), is_overridden)?);
     }
     for table in document.tables("charts") {
         study.own_charts.push(requests::chart(table, &study)?);
     }
-    Ok(Plan { study, cells, is_serial: kind.is_timed() && !is_parallel_program, files })
+    let doubts = doubts::doubts(&study, &agents, program.as_ref(), is_overridden);
+    Ok(Plan { study, cells, doubts, is_serial: kind.is_timed() && !is_parallel_program, files })
 }
 
 fn read_program(root: &Node, document: &Document, files: &Files) -> Checked<Program> {

@@ -1,12 +1,18 @@
 //! What a config asks of its report: `[[claims]]` and `[[charts]]`.
 
+use super::command::Program;
 use super::node::{Checked, Entry, Item, Node, pick, position};
 use crate::error::unknown;
 use crate::stats::growth::Claim;
 use crate::study::{Chart, ClaimSpec, Study, Value};
 
 /// Where `--set` has changed the sweep, a claim may be left with no cells.
-pub fn claim(table: &Node, study: &Study, is_overridden: bool) -> Checked<ClaimSpec> {
+pub fn claim(
+    table: &Node,
+    study: &Study,
+    program: Option<&Program>,
+    is_overridden: bool,
+) -> Checked<ClaimSpec> {
     let [metric, over, is, only] =
         table.fields("key of a claim", ["metric", "over", "is", "where"])?;
     let (metric_node, over_node) = (table.needs("metric", metric)?, table.needs("over", over)?);
@@ -15,12 +21,17 @@ pub fn claim(table: &Node, study: &Study, is_overridden: bool) -> Checked<ClaimS
         return Err(metric_node.place.fault("a claim is about a count, a time or memory"));
     }
     let over = factor(over_node, study)?;
+    let name = &study.factors[over].name;
     let is_size = |value: &Value| value.number().is_some_and(|number| number >= 0.0);
     if !study.cells.iter().filter_map(|cell| cell.values[over].as_ref()).all(is_size) {
-        let name = &study.factors[over].name;
         return Err(over_node
             .place
             .fault(format!("`{name}` is not a size, so nothing can grow with it")));
+    }
+    if program.is_some_and(|program| !program.takes(name)) {
+        return Err(over_node
+            .place
+            .fault(format!("the command has no {{{name}}}, so nothing can grow with it")));
     }
     let is = table.needs("is", is)?;
     is.text()?.parse::<Claim>().map_err(|reason| is.place.fault(reason))?;

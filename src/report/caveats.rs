@@ -30,7 +30,7 @@ pub fn caveats(results: &Results) -> Vec<String> {
         let (count, trials) = (grouped(cell.failed), counted(results.study.trials, "trial"));
         let error = cell.failures.last().map_or("", |failure| &failure.1);
         format!(
-            "Failed{}: {count} of {trials}, left out of the means. The last: {error}",
+            "Failed{}: {count} of {trials}, left out of the means until a later run succeeds. The last: {error}",
             place(index)
         )
     });
@@ -48,12 +48,18 @@ pub fn caveats(results: &Results) -> Vec<String> {
             ))
         })
     });
-    let mut caveats = [
-        first_few(missing.collect()),
-        first_few(failed.collect()),
-        first_few(implausible.collect()),
-    ]
-    .concat();
+    let alarms = cells().flat_map(|(index, cell)| {
+        results.metrics.iter().filter(|metric| metric.is_alarm).filter_map(move |metric| {
+            let bins = &cell.digests.get(&metric.name)?.bins;
+            let trials: u64 = bins.iter().filter(|bin| bin.low != 0.0).map(|bin| bin.count).sum();
+            (trials > 0).then(|| {
+                format!("{}{}: in {}.", metric.label, place(index), counted(trials, "trial"))
+            })
+        })
+    });
+    let sorts: [Vec<String>; 4] =
+        [missing.collect(), failed.collect(), implausible.collect(), alarms.collect()];
+    let mut caveats = sorts.map(first_few).concat();
     let charted = results.study.own_charts.iter().flat_map(|chart| &chart.metrics);
     caveats.extend(charted.filter(|name| results.metric(name).is_none()).map(|name| {
         format!(

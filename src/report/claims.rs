@@ -51,7 +51,9 @@ fn rule<'a>(results: &Results, spec: &'a ClaimSpec, claim: Claim, cells: Vec<usi
     } else if results.metric(&spec.metric).is_none() {
         let unknown =
             unknown("metric", &spec.metric, results.metrics.iter().map(|metric| &metric.name));
-        Some(format!("Nothing was recorded: {unknown}"))
+        Some(format!(
+            "A program's numbers must be in a JSON object on its last line of output, and nothing was recorded: {unknown}"
+        ))
     } else if series.points().iter().any(|point| point.mean < 0.0) {
         Some("The metric is negative at some sizes, so it is no cost.".to_owned())
     } else {

@@ -4,14 +4,13 @@ use super::Analysis;
 use super::comparisons::Comparison;
 use super::digest::{Digest, Estimate};
 use super::results::Results;
+use super::theory::{agreement, known};
 use super::wording::{self, listed};
-use crate::console::{counted, grouped};
 use crate::stats::growth::{Noise, Series, analyse};
-use crate::study::{Chart, Metric, Role, Scale};
+use crate::study::{Chart, Metric, Role, Scale, Study};
 
 /// A sentence names this many cells at most. Of more, it gives the extremes.
-const MAX_NAMED: usize = 4;
-const MAX_FACT_CHARS: usize = 80;
+pub const MAX_NAMED: usize = 4;
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
@@ -19,13 +18,31 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     let headlines = results.headlines();
     let mut findings: Vec<String> =
         headlines.iter().filter_map(|metric| focus.headline(results, metric)).collect();
-    findings.extend(
-        headlines.first().map(|metric| focus.differences(analysis, metric)).unwrap_or_default(),
-    );
+    findings.extend(differences(analysis));
     findings.extend(rates(results));
     findings.extend(known(results));
     findings.extend(agreement(results));
     findings
+}
+
+/// Which of the treatments is ahead, in the first headline metric.
+pub fn differences(analysis: &Analysis) -> Vec<String> {
+    let first = analysis.results.headlines().first().copied();
+    first
+        .map(|metric| Focus::new(analysis.results).differences(analysis, metric))
+        .unwrap_or_default()
+}
+
+/// Whether a factor sets algorithms against each other, as a size or a depth does not.
+fn is_rival(study: &Study, factor: usize) -> bool {
+    match study.factors[factor].role {
+        Role::World => false,
+        Role::Treatment => study
+            .cells
+            .iter()
+            .any(|cell| cell.level(factor).is_some_and(|level| level.number().is_none())),
+        Role::Agent | Role::Setting => true,
+    }
 }
 
 /// The cells that the first sentences speak of. Where algorithms are compared over many worlds or
@@ -40,16 +57,8 @@ struct Focus {
 impl Focus {
     fn new(results: &Results) -> Self {
         let study = results.study;
-        let is_rival = |&factor: &usize| match study.factors[factor].role {
-            Role::World => false,
-            Role::Treatment => study
-                .cells
-                .iter()
-                .any(|cell| cell.level(factor).is_some_and(|level| level.number().is_none())),
-            Role::Agent | Role::Setting => true,
-        };
         let (rivals, settings): (Vec<usize>, Vec<usize>) =
-            results.varying.iter().copied().partition(is_rival);
+            results.varying.iter().copied().partition(|&factor| is_rival(study, factor));
         let largest = study
             .group(&study.all_cells(), &settings)
             .into_iter()
@@ -127,12 +136,14 @@ impl Focus {
         results.study.nickname(cell, &self.compared)
     }
 
-    /// The paired differences between cells that are next to each other in rank, from the top.
+    /// The paired differences between cells that are next to each other in rank, from the top:
+    /// those of the user's own agents, if any plays. Cells that lack trials are left out.
     fn differences(&self, analysis: &Analysis, metric: &Metric) -> Vec<String> {
         let results = analysis.results;
         let mut ranked: Vec<(usize, f64)> = self
             .cells
             .iter()
+            .filter(|&&cell| results.cells[cell].is_complete())
             .filter_map(|&cell| Some((cell, results.mean(cell, &metric.name)?)))
             .collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -140,6 +151,7 @@ impl Focus {
             let (higher, lower) = (pair[0].0, pair[1].0);
             let is_theirs = |each: &&Comparison| {
                 each.metric.name == metric.name
+                    && is_rival(results.study, each.pair.over)
                     && [(higher, lower), (lower, higher)].contains(&(each.pair.a, each.pair.b))
             };
             let Comparison { pair, difference, .. } =
@@ -155,10 +167,13 @@ impl Focus {
                 .map(|value| -value),
             };
             let [higher, lower] = [higher, lower].map(|cell| self.name(results, cell));
-            let verdict =
-                if p_value < 0.05 { "which is no accident" } else { "which may be chance" };
+            let verdict = if p_value < 0.05 {
+                "more than chance would explain"
+            } else {
+                "which may be chance"
+            };
             Some(format!(
-                "On the same seeds{}, {higher} exceeds {lower} in {} by {}{}, {verdict} ({}).",
+                "On the same seeds{}, {} is {}{} higher for {higher} than for {lower}, {verdict} ({}).",
                 self.setting,
                 metric.name,
                 wording::estimate(metric, estimate),
@@ -166,50 +181,16 @@ impl Focus {
                 wording::p_value(p_value)
             ))
         };
-        ranked.windows(2).take(MAX_NAMED - 1).filter_map(sentence).collect()
-    }
-}
-
-/// The notes that theory gives, each once, and its facts where a few words can hold them.
-pub fn known(results: &Results) -> Vec<String> {
-    let cells = &results.study.cells;
-    let mut notes: Vec<&String> = Vec::new();
-    for note in cells.iter().flat_map(|cell| &cell.theory.notes) {
-        notes.extend((notes.len() < 2 * MAX_NAMED && !notes.contains(&note)).then_some(note));
-    }
-    let qualified = |note: &String| {
-        let concerned: Vec<usize> =
-            (0..cells.len()).filter(|&cell| cells[cell].theory.notes.contains(note)).collect();
-        match concerned.len() - 1 {
-            others if others + 1 == cells.len() => note.clone(),
-            0 => format!("With {}: {note}", results.label(concerned[0])),
-            others => format!(
-                "With {}, and in {}: {note}",
-                results.label(concerned[0]),
-                counted(others as u64, "more cell")
-            ),
-        }
-    };
-    let fact = |(name, label): &(String, String)| {
-        let values = cells
-            .iter()
-            .map(|cell| cell.theory.facts.get(name).filter(|value| value.len() <= MAX_FACT_CHARS));
-        let values: Vec<&String> = values.collect::<Option<_>>()?;
-        if values.iter().all(|&value| value == values[0]) {
-            return Some(format!("{label}: {}.", values[0]));
-        }
-        let part = |(cell, value)| {
-            format!("{value} for {}", results.study.nickname(cell, &results.varying))
+        let study = results.study;
+        let is_own = |&(cell, _): &(usize, f64)| {
+            self.compared
+                .iter()
+                .any(|&factor| study.cells[cell].has_one_of(factor, &study.own_agents))
         };
-        (cells.len() < MAX_NAMED).then(|| {
-            format!(
-                "{label}: {}.",
-                listed(&values.iter().enumerate().map(part).collect::<Vec<_>>())
-            )
-        })
-    };
-    let facts: Vec<String> = results.study.facts.iter().filter_map(fact).collect();
-    notes.into_iter().map(qualified).chain((!facts.is_empty()).then(|| facts.join(" "))).collect()
+        let has_own = ranked.iter().any(is_own);
+        let neighbours = ranked.windows(2).filter(|pair| !has_own || pair.iter().any(is_own));
+        neighbours.take(MAX_NAMED - 1).filter_map(sentence).collect()
+    }
 }
 
 /// The growth factors that the kind's charts name, such as an effective branching factor.
@@ -249,17 +230,4 @@ fn rate(results: &Results, cells: &[usize], x: usize, metric: &str) -> Option<f6
         .base
         .or(Some((last.mean / first.mean).powf(1.0 / (last.n - first.n))))
         .filter(|rate| rate.is_finite())
-}
-
-fn agreement(results: &Results) -> Option<String> {
-    let digests = || results.cells.iter().flat_map(|cell| cell.digests.values());
-    let covers = digests().filter(|digest| digest.sd > Some(0.0)).filter_map(|digest| {
-        Some((digest.estimate.low?..=digest.estimate.high?).contains(&digest.exact?))
-    });
-    let (covered, all) =
-        covers.fold((0, 0), |(covered, all), covers| (covered + u64::from(covers), all + 1));
-    (all > 1 && !digests().any(|digest| digest.is_implausible)).then(|| {
-        let (covered, all) = (grouped(covered), grouped(all));
-        format!("The simulation agrees with theory: {covered} of {all} intervals hold the exact value, and none misses it by more than chance allows.")
-    })
 }

@@ -13,6 +13,7 @@ mod results;
 mod sheet;
 mod tables;
 mod terminal;
+mod theory;
 mod wording;
 
 use rayon::prelude::*;

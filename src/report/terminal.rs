@@ -3,7 +3,7 @@
 use crossterm::style::Color;
 
 use super::results::Results;
-use super::{Analysis, wording};
+use super::{Analysis, findings, theory, wording};
 use crate::console::{counted, outln, paint, print_columns, warning};
 use crate::stats::growth::Verdict;
 use crate::study::{Metric, Value};
@@ -15,27 +15,32 @@ const MAX_SIDE_BY_SIDE: usize = 3;
 /// More cells than this are shown as a two-way table, if they make one of few enough columns.
 const MAX_LISTED: usize = 12;
 const MAX_COLUMNS: usize = 7;
+const MAX_FIELD: usize = 32;
 const MAX_ERROR_LINES: usize = 6;
 
 pub fn print(analysis: &Analysis) {
     let results = analysis.results;
+    let print = |mut table: Vec<Vec<String>>| {
+        table.iter_mut().flatten().for_each(|field| *field = wording::shortened(field, MAX_FIELD));
+        print_columns(&table);
+    };
     let mut metrics = results.headlines();
     let telling = metrics.iter().filter(|metric| results.constant(metric).is_none()).count();
     metrics.truncate(telling.clamp(1, MAX_METRICS));
     outln!();
     if results.cells.len() == 1 || results.cells.len() <= MAX_SIDE_BY_SIDE && telling > MAX_METRICS
     {
-        print_columns(&side_by_side(results));
+        print(side_by_side(results));
     } else if let Some(table) = metrics.first().and_then(|metric| two_way(results, metric)) {
-        print_columns(&table);
+        print(table);
     } else {
-        print_columns(&swept(results, &metrics));
+        print(swept(results, &metrics));
         if let Some(more @ 1..) = results.cells.len().checked_sub(MAX_ROWS) {
             outln!("  … and {} in summary.csv", counted(more as u64, "more cell"));
         }
     }
     for sentence in
-        super::findings::known(results).into_iter().chain(super::findings::rates(results))
+        [findings::differences(analysis), findings::rates(results), theory::known(results)].concat()
     {
         outln!("  {sentence}");
     }

@@ -87,7 +87,7 @@ pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
             let reach = (high - low) / 2.0;
             let [shown, low_shown, high_shown, reach_shown] =
                 [value, low, high, reach].map(|number| fixed(number, decimals));
-            if (value - low - reach).abs() > 0.2 * reach {
+            if (value - low - reach).abs() > 0.1 * reach {
                 let shown = if value.fract() == 0.0 { fixed(value, 0) } else { shown };
                 format!("{shown}{suffix} ({low_shown} to {high_shown})")
             } else if metric.scale == Scale::YesNo {
@@ -124,7 +124,17 @@ pub fn unit_word(metric: &Metric) -> String {
 }
 
 pub fn p_value(p_value: f64) -> String {
-    if p_value < 0.001 { "p < 0.001".to_owned() } else { format!("p = {}", rounded(p_value, 2)) }
+    if p_value < 0.001 { "p < 0.001".to_owned() } else { format!("p = {}", fixed(p_value, 3)) }
+}
+
+/// `text` in at most `letters` letters, with an ellipsis for its middle if need be.
+pub fn shortened(text: &str, letters: usize) -> String {
+    let all: Vec<char> = text.chars().collect();
+    if all.len() <= letters {
+        return text.to_owned();
+    }
+    let (head, tail) = (&all[..(letters - 1) / 2], &all[all.len() - letters / 2..]);
+    head.iter().chain(&['…']).chain(tail).collect()
 }
 
 /// "a", "a and b", "a, b and c".

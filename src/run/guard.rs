@@ -29,7 +29,7 @@ pub fn install() {
     });
 }
 
-#[inline]
+#[inline(always)]
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     IS_GUARDED.set(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));

@@ -62,7 +62,8 @@ impl<'a> Patience<'a> {
         {
             return;
         }
-        let reason = || format!("gave up on agent {name:?} where it fails every time: {error}");
+        let reason =
+            || format!("gave up on agent {name:?} where it fails every time; see failures.csv");
         standing.given_up.get_or_init(reason);
         let its_cells: Vec<&Standing> = self.cells_of(name).collect();
         let hopeless =

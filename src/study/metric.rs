@@ -11,6 +11,8 @@ pub struct Metric {
     pub(crate) scale: Scale,
     pub(crate) is_headline: bool,
     pub(crate) marks_capped: bool,
+    /// Any value but 0 is a fault that the reader must be warned of.
+    pub(crate) is_alarm: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +30,7 @@ pub enum Scale {
 impl Metric {
     pub(crate) fn new(name: &str, label: &str, unit: &str, scale: Scale) -> Self {
         let (name, label, unit) = (name.into(), label.into(), unit.into());
-        Self { name, label, unit, scale, is_headline: false, marks_capped: false }
+        Self { name, label, unit, scale, is_headline: false, marks_capped: false, is_alarm: false }
     }
 
     /// A count or other number. `label` titles an axis and fits "… averages 52.5 rolls", where
@@ -69,6 +71,10 @@ impl Metric {
     /// Claims leave out cells with such trials.
     pub fn marks_capped(self) -> Self {
         Self { marks_capped: true, ..self }
+    }
+
+    pub(crate) fn alarm(self) -> Self {
+        Self { is_alarm: true, ..self }
     }
 
     pub(crate) fn is_measured(&self) -> bool {

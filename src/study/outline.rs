@@ -24,6 +24,8 @@ pub struct Study {
     pub runs_command: bool,
     pub source: Source,
     pub factors: Vec<Factor>,
+    /// The agents that are programs of the user's.
+    pub own_agents: Vec<Value>,
     pub metrics: Vec<Metric>,
     /// Names with their labels.
     pub facts: Vec<(String, String)>,
@@ -157,14 +159,22 @@ impl Study {
 
     /// As [`describe`](Self::describe), but a value that speaks for itself stands alone: "astar".
     pub fn nickname(&self, cell: usize, factors: &[usize]) -> String {
-        let agents =
-            factors.iter().filter(|&&factor| self.factors[factor].role == Role::Agent).count();
+        let seats: Vec<usize> = (0..self.factors.len())
+            .filter(|&factor| self.factors[factor].role == Role::Agent)
+            .collect();
+        // An opponent's bare name would pass for the agent's.
+        let has_lone_agent =
+            factors.iter().filter(|factor| seats.contains(factor)).eq(seats.first());
         let part = |&factor: &usize| {
             let Factor { name, role } = &self.factors[factor];
-            Some(match (self.cells[cell].level(factor)?, role, agents) {
-                (Value::Text(text), Role::Agent, 1) => text.clone(),
-                (Value::Text(text), ..) if factors.len() == 1 => text.clone(),
-                (value, Role::Setting, 1) => {
+            Some(match (self.cells[cell].level(factor)?, role) {
+                (Value::Text(text), Role::Agent) if has_lone_agent => text.clone(),
+                (Value::Text(text), Role::World | Role::Treatment | Role::Setting)
+                    if factors.len() == 1 =>
+                {
+                    text.clone()
+                }
+                (value, Role::Setting) if has_lone_agent => {
                     format!("{} = {value}", name.rsplit('.').next().unwrap_or(name))
                 }
                 (value, ..) => format!("{name} = {value}"),

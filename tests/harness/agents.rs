@@ -44,7 +44,7 @@ fn an_illegal_move_loses_that_game_and_is_counted() {
         [(HEX, "forfeits", 2.0), (CHECKERS, "losses", 2.0), (SNAKE, "died", 1.0)]
     {
         let lab = lab_with(game, "fault = 'cheat'");
-        run(&lab).exits(0);
+        run(&lab).exits(0).warns("nowhere").warns("illegal move").warns("in 12 trials");
         assert_eq!(
             lab.row("summary.csv", &[("agent", "mine"), ("metric", metric)]).number("mean"),
             mean

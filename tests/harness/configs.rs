@@ -77,6 +77,12 @@ fn an_error_names_its_place_and_a_remedy() {
         ),
         (program("command = ['echo']\ninputs = ['absent']"), "3:11: cannot read"),
         (program("command = ['echo']\n[params]\ntimeout = 1"), "4:1: `timeout` is no parameter"),
+        (
+            program(
+                "command = ['echo']\n[params]\nn = 1\n[[claims]]\nmetric = 'time'\nover = 'n'\nis = 'O(1)'",
+            ),
+            "7:8: the command has no {n}",
+        ),
         (program(""), "`command` is missing"),
     ];
     let lab = Lab::new();
@@ -154,4 +160,14 @@ fn paths_start_at_the_config_and_editing_a_file_invalidates_its_results() {
         .ludometer(&["run", "deep", "--set", "board=typed.csv"])
         .prints("reused 10");
     lab.write("deep/b.csv", "from,to\n2,98\n").ludometer(&["run", "deep"]).prints("reused 0");
+}
+
+#[test]
+fn likely_slips_are_warned_of() {
+    let lab = Lab::new();
+    let idle = "kind = 'snake.scores'\n[agents.mine]\ncommand = ['echo']\ntimout = 1";
+    lab.run(idle, &["--dry-run"]).exits(0).warns("never plays").warns("did you mean \"timeout\"?");
+    lab.run("kind = 'program'\ncommand = ['echo']\n[params]\nn = 1", &["--dry-run"])
+        .exits(0)
+        .warns("never reaches");
 }

@@ -85,3 +85,13 @@ fn the_rust_sample_is_an_example_that_runs() {
     };
     assert!(heap("false") == 0.0 && heap("true") >= 40_000.0);
 }
+
+#[test]
+fn the_python_sample_plays() {
+    let lab = Lab::new();
+    lab.write("bot.py", blocks("python").concat());
+    let config = "kind = 'snake.scores'\n[params]\nagent = ['greedy', 'astar', 'mine']\n[agents.mine]\ncommand = ['python3', 'bot.py']";
+    let ran = lab.run(config, &["--trials", "10", "--set", "size=4"]);
+    ran.exits(0).prints("higher for greedy than for mine");
+    assert_eq!(ran.stderr, "");
+}

@@ -79,5 +79,10 @@ fn ask(session: &mut Session, game: &Game) -> Result<Option<Direction>> {
     let body = snake.body().iter().map(|&square| grid.xy(square)).collect();
     let state = State { size: grid.size(), body, apple: grid.xy(game.apple()) };
     let legal: Vec<&str> = snake.legal_moves().map(Direction::name).collect();
-    Ok(Direction::parse(&session.ask(&state, &legal)?))
+    let reply = session.ask(&state, &legal)?;
+    let choice = Direction::parse(&reply);
+    if !choice.is_some_and(|direction| snake.allows(direction)) {
+        session.reject(&format!("{reply:?} is not among {}", legal.join(", ")));
+    }
+    Ok(choice)
 }

@@ -45,7 +45,7 @@ impl Experiment for Scores {
             .metric(Metric::number("steps_to_fill", "Length of a won game", "steps"))
             .metric(Metric::yes_no("first_four_optimal", "The first four routes are shortest"))
             .metric(Metric::number("nodes", "Search in a game", "nodes"))
-            .metric(Metric::yes_no("forfeits", "The agent makes an illegal move"))
+            .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
             .chart(Chart::boxes("score").x("agent"))
             .chart(Chart::histogram("score"))
             .chart(Chart::means("How games end", &["won", "died", "looped"]).x("agent"))

@@ -44,12 +44,21 @@ impl Arrangement {
         rest.retain(|&factor| Some(factor) != along);
         let Some(x) = along.filter(|&factor| !levels(study, factor).is_empty()) else {
             return match along {
-                Some(named) => Self {
-                    x: None,
-                    rows: vec![named],
-                    series: Vec::from_iter(series),
-                    panels: rest,
-                },
+                Some(named) => {
+                    // A setting belongs with its agent's name.
+                    let is_ours = |&factor: &usize| {
+                        study.factors[named].role == Role::Agent
+                            && study.factors[factor].role == Role::Setting
+                    };
+                    let (settings, panels): (Vec<usize>, Vec<usize>) =
+                        rest.into_iter().partition(is_ours);
+                    Self {
+                        x: None,
+                        rows: [vec![named], settings].concat(),
+                        series: Vec::from_iter(series),
+                        panels,
+                    }
+                }
                 None => Self { series: Vec::from_iter(series), ..Self::in_rows(study, &rest) },
             };
         };

@@ -110,7 +110,7 @@ pub fn figure(
         (has(|mark| matches!(mark, Mark::Band(..))), " A dashed line does not depend on the axis."),
         (
             has(|mark| matches!(mark, Mark::Dot(Dot { is_hollow: true, .. }, _))),
-            " A hollow symbol has trials that were cut short or are missing.",
+            " A hollow symbol includes games stopped at a limit, or lacks some trials.",
         ),
         (
             has(|mark| matches!(mark, Mark::Dot(dot, _) if dot.estimate.value.is_none())),
@@ -123,18 +123,29 @@ pub fn figure(
                 ),
             " A dashed bar reaches 0; more trials would shorten it.",
         ),
+        (
+            chart.log_x && is_own && position.as_ref().is_some_and(|axis| !axis.is_log),
+            " The x axis is linear, since a log scale has no 0.",
+        ),
+        (chart.log_y && !value.is_log, " The axis is linear, since no value is above 0."),
         (value.is_log && least <= 0.0, " Values of 0 or less have no place on the log scale."),
     ];
     let notes: String = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
     let trials = trial_counts(results, metrics[0], cells);
-    let caption =
-        format!("Means of {trials}. Bars are 95% intervals, some too short to see.{notes}{remark}");
+    let has_bars = has(
+        |mark| matches!(mark, Mark::Dot(dot, _) if dot.estimate.low.or(dot.estimate.high).is_some()),
+    );
+    let bars = if has_bars { " Bars are 95% intervals, some too short to see." } else { "" };
+    let caption = format!("Means of {trials}.{bars}{notes}{remark}");
     Figure {
         title: subject,
         caption,
         legend,
         ramp: None,
-        shares_values: arrangement.x.is_some() || metrics.len() > 1 || is_elo,
+        shares_values: arrangement.x.is_some()
+            || metrics.len() > 1
+            || is_elo
+            || metrics[0].scale == Scale::YesNo,
         panels,
     }
 }

@@ -16,6 +16,7 @@ use crate::study::{Chart, Form, Metric, Scale};
 const MAX_UNASKED: usize = 8;
 /// More cells than this are compared better by box plots.
 const MAX_HISTOGRAMS: usize = 6;
+const MAX_BOXES: usize = 100;
 
 /// A figure, and the stem of its files.
 pub struct Plate {
@@ -81,10 +82,24 @@ fn kind_charts(results: &Results) -> Vec<Chart> {
         true => Chart::histogram(&metric.name),
         false => Chart::mean(&metric.name),
     };
-    let declared = match &results.study.charts[..] {
+    let mut declared: Vec<Chart> = match &results.study.charts[..] {
         [] => results.headlines().into_iter().take(MAX_UNASKED).map(unasked).collect(),
         charts => charts.to_vec(),
     };
+    // A swept number calls for the trend of the leading metric, whatever else the kind shows.
+    let has_trend =
+        results.varying.iter().any(|&factor| arrangement::levels(results.study, factor).len() >= 3);
+    let leading = results.metrics.iter().find(|metric| metric.is_headline).filter(|metric| {
+        let mut all = declared.iter().chain(&results.study.own_charts);
+        has_trend
+            && !all.any(|chart| chart.form == Form::Means && chart.metrics.contains(&metric.name))
+    });
+    declared.splice(
+        ..0,
+        leading
+            .filter(|_| !results.metrics.iter().any(Metric::is_derived))
+            .map(|metric| Chart::mean(&metric.name)),
+    );
     let mut charts: Vec<Chart> = Vec::new();
     for mut chart in declared.iter().cloned() {
         if chart.form == Form::Histogram && results.cells.len() > MAX_HISTOGRAMS {
@@ -111,7 +126,7 @@ fn is_telling(results: &Results, chart: &Chart) -> bool {
         Form::Means => {
             !is_lone_dot && metrics.iter().any(|metric| results.constant(metric).is_none())
         }
-        Form::Boxes | Form::Histogram => cells.iter().any(has_spread),
+        Form::Boxes | Form::Histogram => cells.len() <= MAX_BOXES && cells.iter().any(has_spread),
     }
 }
 

@@ -37,8 +37,9 @@ fn figure(results: &Results, rulings: &[&Ruling]) -> Option<Figure> {
     levels.dedup();
     // An exponential is a straight line only against a linear axis.
     let is_log = levels[0] > 0.0 && !rulings.iter().all(|ruling| ruling.growth.base.is_some());
+    let size = &study.factors[spec.over].name;
     let position = Axis {
-        title: format!("n = {}", study.factors[spec.over].name),
+        title: if size == "n" { size.clone() } else { format!("n = {size}") },
         is_log,
         levels,
         ..Axis::default()

@@ -4,6 +4,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::report::wording::shortened;
+
 pub type Point = (f64, f64);
 
 pub const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
@@ -133,17 +135,15 @@ impl Type {
         ems.sum::<f64>() * self.size * if self.is_bold { 1.13 } else { 1.0 }
     }
 
-    /// `text`, cut short with an ellipsis if it is wider than `room`.
+    /// `text`, with an ellipsis for its middle if it is wider than `room`. Names often differ only at the end.
     pub fn clip(self, text: &str, room: f64) -> String {
-        if self.width(text) <= room {
-            return text.to_owned();
-        }
-        let mut used = self.size;
-        let fits = |letter: &char| {
-            used += self.width(letter.encode_utf8(&mut [0; 4]));
-            used <= room
-        };
-        text.chars().take_while(fits).chain(['…']).collect()
+        let fitting = |letters: usize| shortened(text, letters);
+        let most = text.chars().count().min(room as usize);
+        (1..=most)
+            .rev()
+            .map(fitting)
+            .find(|clipped| self.width(clipped) <= room)
+            .unwrap_or_default()
     }
 
     /// `text` broken at spaces into at most `most` lines that fit `room`.

@@ -42,6 +42,7 @@ pub fn report(
         header {
             h1 { (study.title) }
             p.about { (study.kind) " · " (counted(study.cells.len() as u64, "cell")) " × " (counted(study.trials, "trial")) " · seed " (study.seed) }
+            p.about { (fixed_params(analysis)) }
         }
         @if !analysis.caveats.is_empty() {
             section #caveats role="alert" { h2 { "Before you trust these numbers" } ul { @for caveat in &analysis.caveats { li { (caveat) } } } }
@@ -68,6 +69,15 @@ pub fn report(
         (provenance(manifest, analysis))
     };
     document(&study.title, &body)
+}
+
+/// The values that all cells share, which no table or chart repeats.
+fn fixed_params(analysis: &Analysis) -> String {
+    let results = analysis.results;
+    let fixed: Vec<usize> = (0..results.study.factors.len())
+        .filter(|factor| !results.varying.contains(factor))
+        .collect();
+    results.study.describe(0, &fixed)
 }
 
 fn document(title: &str, body: &Markup) -> String {

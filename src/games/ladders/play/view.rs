@@ -26,7 +26,7 @@ pub fn draw(board: &Board, pieces: &[Piece]) -> String {
         lines.push(match board {
             Board::Track(_) => "↑ ladder  ↓ snake".to_owned(),
             Board::Graph(_) => {
-                "↑ ladder  ↓ snake  < fork  # shield  + bonus  * extra roll  ! lose a turn  @ goal"
+                "↑ ladder  ↓ snake  < fork  @ goal\n# shield  + bonus  * extra roll  ! lose a turn"
                     .to_owned()
             }
         });
@@ -42,7 +42,7 @@ pub fn draw(board: &Board, pieces: &[Piece]) -> String {
     lines.join("\n")
 }
 
-/// Two lines for each row of the board: the places, and under them the pieces' initials.
+/// A line for each row of the board, and under it the initials of any pieces there.
 fn grid(board: &Board, pieces: &[Piece]) -> Option<Vec<String>> {
     let places = match board {
         Board::Track(_) => 1..board.places(),
@@ -80,7 +80,8 @@ fn grid(board: &Board, pieces: &[Piece]) -> Option<Vec<String>> {
             initials.extend(seats.iter().map(|&seat| paint(&SEATS[seat][..1], COLOURS[seat])));
             initials += &" ".repeat(width - seats.len());
         }
-        lines.extend([labels, initials].map(|line| line.trim_end().to_owned()));
+        let filled = [labels, initials].into_iter().filter(|line| !line.trim().is_empty());
+        lines.extend(filled.map(|line| line.trim_end().to_owned()));
     }
     Some(lines)
 }

@@ -91,8 +91,10 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
     for place in board.drawn_places() {
         let [x, y] = layout.spot(place);
         // The outline keeps a name legible where a snake or a ladder runs under it.
-        let name = Shape::text([x, y - 0.31 * layout.tile], 0.22, board.name(place));
-        shapes.push(name.fill(INK).stroke(TILES[0], 0.06));
+        let name = board.name(place);
+        let height = (1.7 * layout.tile / name.chars().count() as f32).min(0.22);
+        let name = Shape::text([x, y - 0.31 * layout.tile], height, name);
+        shapes.push(name.fill(INK).stroke(TILES[0], 0.27 * height));
     }
     shapes
 }
