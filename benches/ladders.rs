@@ -27,16 +27,17 @@ fn plain_loop(leads_to: &[usize], games: u64) -> f64 {
     let mut generator = SmallRng::seed_from_u64(1);
     let mut rolls = 0;
     for _ in 0..games {
-        let mut squares = [0; 2];
-        for seat in [0, 1].into_iter().cycle() {
-            let target = squares[seat] + generator.random_range(1..=6u32) as usize;
+        let (mut mover, mut waiting) = (0, 0);
+        loop {
+            let target = mover + generator.random_range(1..=6u32) as usize;
             rolls += 1u64;
             if target <= goal {
-                squares[seat] = leads_to[target];
+                mover = leads_to[target];
             }
-            if squares[seat] == goal {
+            if mover == goal {
                 break;
             }
+            (mover, waiting) = (waiting, mover);
         }
     }
     rolls as f64 / games as f64

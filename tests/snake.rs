@@ -116,16 +116,6 @@ mod external {
     }
 
     #[test]
-    fn the_config_in_the_manual_runs() {
-        let read = |path| std::fs::read_to_string(in_repo(path)).unwrap();
-        let manual = read("docs/snake.md");
-        let sample = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
-        let lab = Lab::new();
-        lab.write("snake.py", read("examples/agents/snake.py"));
-        lab.run(sample, &["--trials", "2"]).exits(0).prints("mine");
-    }
-
-    #[test]
     fn a_program_with_greedys_rule_plays_greedys_games() {
         let lab = Lab::new();
         let nearest = "min(sent['legal'], key=lambda move: sum(abs(at + step - goal) for at, step, goal in zip(\

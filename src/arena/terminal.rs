@@ -79,12 +79,12 @@ fn listing<G: Game>(game: &G) -> String {
     let mut lines = vec!["Legal moves:".to_owned()];
     for label in game.legal_moves().into_iter().map(|each| game.move_label(each)) {
         match lines.last_mut().filter(|line| line.len() + label.len() < LINE_WIDTH) {
-            Some(line) => *line += &format!(" {label}"),
-            None => lines.push(label),
+            Some(line) => *line += &format!(" {label},"),
+            None => lines.push(format!("{label},")),
         }
     }
     if lines.len() > MAX_LIST_LINES {
         lines.splice(MAX_LIST_LINES.., ["and more".to_owned()]);
     }
-    lines.join("\n")
+    lines.join("\n").trim_end_matches(',').to_owned()
 }

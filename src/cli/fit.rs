@@ -94,8 +94,9 @@ struct Group {
 impl Group {
     /// Quartiles are compared, so that a stray outlier raises no doubt.
     fn seems_mixed(&self) -> bool {
-        let largest = self.repeats.iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        let mut values = largest.map(|size| size.1.clone()).unwrap_or_default();
+        let largest = self.repeats.iter().map(|size| size.0).fold(0.0, f64::max);
+        let of_largest = self.repeats.iter().filter(|size| size.0 == largest);
+        let mut values: Vec<f64> = of_largest.flat_map(|size| size.1.iter().copied()).collect();
         values.sort_by(f64::total_cmp);
         let quarter = values.len() / 4;
         values

@@ -167,17 +167,21 @@ impl Focus {
                 .map(|value| -value),
             };
             let [higher, lower] = [higher, lower].map(|cell| self.name(results, cell));
+            let gap = wording::estimate(metric, estimate) + &wording::unit_word(metric);
+            let gap = if metric.scale == Scale::YesNo {
+                gap.replace('%', "") + " percentage points"
+            } else {
+                gap
+            };
             let verdict = if p_value < 0.05 {
                 "more than chance would explain"
             } else {
                 "which may be chance"
             };
             Some(format!(
-                "On the same seeds{}, {} is {}{} higher for {higher} than for {lower}, {verdict} ({}).",
+                "On the same seeds{}, {} is {gap} higher for {higher} than for {lower}, {verdict} ({}).",
                 self.setting,
                 metric.name,
-                wording::estimate(metric, estimate),
-                wording::unit_word(metric),
                 wording::p_value(p_value)
             ))
         };

@@ -68,7 +68,7 @@ impl<'a> Results<'a> {
         Some(Point { n, mean: digest.mean()?, standard_error })
     }
 
-    /// The metrics that the config charts, those that the kind marks, and those claimed about.
+    /// The metrics that the config charts or makes claims about, then those that the kind marks.
     /// One that is the same in every trial of a sweep comes last.
     pub fn headlines(&self) -> Vec<&Metric> {
         let any_marked = self.metrics.iter().any(|metric| metric.is_headline);
@@ -80,7 +80,7 @@ impl<'a> Results<'a> {
         let charted = self.study.own_charts.iter().flat_map(|chart| &chart.metrics);
         let claimed = self.study.claims.iter().map(|claim| &claim.metric);
         let mut seen = BTreeSet::new();
-        let names = charted.chain(marked).chain(claimed).filter(|name| seen.insert(*name));
+        let names = charted.chain(claimed).chain(marked).filter(|name| seen.insert(*name));
         let mut headlines: Vec<&Metric> = names.filter_map(|name| self.metric(name)).collect();
         headlines.sort_by_cached_key(|metric| self.constant(metric).is_some());
         headlines

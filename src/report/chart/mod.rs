@@ -90,9 +90,10 @@ fn kind_charts(results: &Results) -> Vec<Chart> {
     let has_trend =
         results.varying.iter().any(|&factor| arrangement::levels(results.study, factor).len() >= 3);
     let leading = results.metrics.iter().find(|metric| metric.is_headline).filter(|metric| {
-        let mut all = declared.iter().chain(&results.study.own_charts);
         has_trend
-            && !all.any(|chart| chart.form == Form::Means && chart.metrics.contains(&metric.name))
+            && !declared
+                .iter()
+                .any(|chart| chart.form == Form::Means && chart.metrics.contains(&metric.name))
     });
     declared.splice(
         ..0,
@@ -105,15 +106,19 @@ fn kind_charts(results: &Results) -> Vec<Chart> {
         if chart.form == Form::Histogram && results.cells.len() > MAX_HISTOGRAMS {
             chart.form = Form::Boxes;
         }
-        let is_repeat = chart.form == Form::Boxes
-            && charts
-                .iter()
-                .any(|other| (other.form, &other.metrics) == (chart.form, &chart.metrics));
+        let shows_the_same = |other: &Chart| {
+            (other.form, &other.metrics, &other.per) == (chart.form, &chart.metrics, &chart.per)
+        };
+        let is_repeat = charts.iter().chain(&results.study.own_charts).any(shows_the_same);
         if !is_repeat && is_telling(results, &chart) {
             charts.push(chart);
         }
     }
-    if charts.is_empty() { declared.into_iter().take(1).collect() } else { charts }
+    if charts.is_empty() && results.study.own_charts.is_empty() {
+        declared.into_iter().take(1).collect()
+    } else {
+        charts
+    }
 }
 
 fn is_telling(results: &Results, chart: &Chart) -> bool {
