@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-use crate::console::{grouped, note};
+use crate::console::{counted, grouped, note};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(200);
 const LOG_EVERY: Duration = Duration::from_secs(15);
@@ -32,9 +32,10 @@ pub fn watch<T>(total: u64, done: &AtomicU64, work: impl FnOnce() -> T) -> T {
     })
 }
 
+/// The line ends in room for the `^C` that a terminal echoes, which would otherwise wrap it.
 fn style() -> ProgressStyle {
     let style =
-        ProgressStyle::with_template("  [{bar:20}] {status}").expect("the template is valid");
+        ProgressStyle::with_template("  [{wide_bar}] {status}   ").expect("the template is valid");
     style.progress_chars("=> ").with_key(
         "status",
         |state: &ProgressState, out: &mut dyn std::fmt::Write| {
@@ -46,7 +47,7 @@ fn style() -> ProgressStyle {
 /// Cells take turns, so the rate so far is the best guess of the rate to come.
 fn status(done: u64, total: u64, elapsed: Duration) -> String {
     let rate = done as f64 / elapsed.as_secs_f64();
-    let counts = format!("{} of {}", grouped(done), grouped(total));
+    let counts = format!("{}% of {}", 100 * done / total.max(1), counted(total, "trial"));
     match Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate) {
         Ok(left) if rate >= 10.0 => {
             format!("{counts}, {}/s, {} left", grouped(rate as u64), HumanDuration(left))

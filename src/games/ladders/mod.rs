@@ -1,8 +1,8 @@
 //! Snakes and ladders, on a track of squares or a graph of spaces.
 //!
-//! A [`board`] and the [`rules`] make a [`model`] of a lone piece's states, which a [`policy`]
-//! narrows to the moves that a player takes. The [`exact`] answers, the plain [`game`] and the
-//! fast [`kernel`] all work from that model.
+//! A `board` and the `rules` make a `model` of a lone piece's states, which a `policy`
+//! narrows to the moves that a player takes. The `exact` answers, the plain `game` and the
+//! fast `kernel` all work from that model.
 
 mod bfs;
 mod board;

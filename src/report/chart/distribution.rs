@@ -6,6 +6,7 @@ use crate::report::digest::{Digest, distinct};
 use crate::report::draw::{Axis, Figure, Key, Mark, Panel, Sample};
 use crate::report::results::Results;
 use crate::stats::tally::Bin;
+use crate::study::scene::PALETTE;
 use crate::study::{Chart, Metric};
 
 /// A histogram stops where less than this share of the trials is left.
@@ -14,7 +15,9 @@ const HIDDEN_TAIL: f64 = 0.001;
 pub fn boxes(results: &Results, chart: &Chart, metric: &Metric, cells: &[usize]) -> Figure {
     let study = results.study;
     let arrangement = Arrangement::in_rows(study, &results.varying);
-    let pens = pens(study, &arrangement.rows);
+    // Colours that came round again would suggest a kinship that is not there.
+    let is_colourful = study.group(cells, &arrangement.rows).len() <= PALETTE.len();
+    let pens = pens(study, if is_colourful { &arrangement.rows } else { &[] });
     let (groups, remark) = arrangement.split(study, cells);
     let panel = |cells: &Vec<usize>| {
         let (position, rows) = arrangement.row_axis(study, cells);

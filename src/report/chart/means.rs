@@ -207,7 +207,7 @@ impl Sketch<'_> {
             .digest(cell, &metric.name)
             .and_then(|digest| digest.exact)
             .filter(|_| self.chart.per.is_none());
-        dot.into_iter().chain(exact.map(|exact| Mark::Exact(at, exact)))
+        exact.map(|exact| Mark::Exact(at, exact)).into_iter().chain(dot)
     }
 
     fn line(&self, series: &Series, x: usize) -> Vec<Mark> {

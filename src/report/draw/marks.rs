@@ -237,8 +237,10 @@ impl Pen {
 }
 
 fn cross(canvas: &Canvas, (x, y): Point) {
-    for slope in [-4.5, 4.5] {
-        canvas.line(&[(x - 4.5, y - slope), (x + 4.5, y + slope)], INK, 1.1);
+    // Wider than a symbol, which is drawn over it.
+    const ARM: f64 = 6.0;
+    for slope in [-ARM, ARM] {
+        canvas.line(&[(x - ARM, y - slope), (x + ARM, y + slope)], INK, 1.0);
     }
 }
 
