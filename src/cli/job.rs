@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 
 use crate::config::{Overrides, Plan, Prepared};
-use crate::console::{counted, outln, warning};
+use crate::console::{outln, warning};
 use crate::error::{Error, Result};
 use crate::experiment::Registry;
 use crate::run;
@@ -143,9 +143,7 @@ impl Job {
 
     pub fn announce(&self) {
         let study = &self.manifest.study;
-        let (cells, trials) =
-            (counted(study.cells.len() as u64, "cell"), counted(study.trials, "trial"));
-        outln!("{}: {}, {cells} × {trials}", self.name, study.kind);
+        outln!("{}: {}, {}", self.name, study.kind, study.extent());
     }
 
     /// Stores the manifest, after which `report` works whatever becomes of the trials.

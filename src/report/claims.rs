@@ -77,8 +77,7 @@ fn rule<'a>(results: &Results, spec: &'a ClaimSpec, claim: Claim, cells: Vec<usi
         judgement.verdict = Verdict::Inconclusive;
         judgement.note += " But these timings come from several hosts; time them on one.";
     }
-    let others: Vec<usize> =
-        results.varying.iter().copied().filter(|&factor| factor != spec.over).collect();
+    let others = results.varying_but(spec.over);
     let label =
         cells.first().map(|&cell| results.study.describe(cell, &others)).unwrap_or_default();
     Ruling { spec, claim, cells, label, series, growth, judgement }

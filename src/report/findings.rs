@@ -202,8 +202,7 @@ pub fn rates(results: &Results) -> Vec<String> {
     let study = results.study;
     let sentence = |chart: &Chart| {
         let (name, x) = (chart.rate.as_ref()?, study.factor(chart.x.as_ref()?)?);
-        let others: Vec<usize> =
-            results.varying.iter().copied().filter(|&factor| factor != x).collect();
+        let others = results.varying_but(x);
         let part = |cells: &Vec<usize>| {
             let rate = wording::rounded(rate(results, cells, x, chart.metrics.first()?)?, 3);
             Some(if others.is_empty() {

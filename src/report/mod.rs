@@ -22,6 +22,7 @@ use crate::console::outln;
 use crate::error::Result;
 use crate::stats::growth::Verdict;
 use crate::store::{Manifest, Publisher};
+use crate::study::ClaimSpec;
 use page::Drawn;
 pub use page::write_index;
 use replays::Gallery;
@@ -44,6 +45,13 @@ struct Analysis<'a> {
     comparisons: Vec<comparisons::Comparison<'a>>,
     rulings: Vec<claims::Ruling<'a>>,
     caveats: Vec<String>,
+}
+
+impl Analysis<'_> {
+    /// The rulings on one of the study's claims.
+    fn rulings_on(&self, spec: &ClaimSpec) -> Vec<&claims::Ruling<'_>> {
+        self.rulings.iter().filter(|ruling| std::ptr::eq(ruling.spec, spec)).collect()
+    }
 }
 
 /// Writes the report of `manifest`'s study into its folder, and prints its short form.

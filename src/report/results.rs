@@ -113,6 +113,11 @@ impl<'a> Results<'a> {
         rows.flat_map(|rows| rows.hosts.iter().map(String::as_str)).collect()
     }
 
+    /// The swept factors besides one.
+    pub fn varying_but(&self, left_out: usize) -> Vec<usize> {
+        self.varying.iter().copied().filter(|&factor| factor != left_out).collect()
+    }
+
     /// What sets a cell apart from the others. It is empty for the only one.
     pub fn label(&self, cell: usize) -> String {
         self.study.describe(cell, &self.varying)

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Chart, Metric, Theory, Value};
+use crate::console::counted;
 
 /// In one run, over all its cells. Tallies stay exact up to here.
 pub const MAX_TRIALS: u64 = 1_000_000_000_000;
@@ -118,6 +119,11 @@ impl Study {
 
     pub fn total_trials(&self) -> u64 {
         self.trials * self.cells.len() as u64
+    }
+
+    /// Such as "3 cells × 100 trials".
+    pub fn extent(&self) -> String {
+        format!("{} × {}", counted(self.cells.len() as u64, "cell"), counted(self.trials, "trial"))
     }
 
     pub fn factor(&self, name: &str) -> Option<usize> {

@@ -46,7 +46,7 @@ impl Experiment for Scores {
             .metric(Metric::yes_no("first_four_optimal", "The first four routes are shortest"))
             .metric(Metric::number("nodes", "Search in a game", "nodes"))
             .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
-            .chart(Chart::boxes("score").x("agent"))
+            .chart(Chart::boxes("score"))
             .chart(Chart::histogram("score"))
             .chart(Chart::means("How games end", &["won", "died", "looped"]).x("agent"))
             .chart(Chart::mean("steps_to_fill").x("size").log_x().log_y());

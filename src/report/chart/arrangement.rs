@@ -39,7 +39,7 @@ impl Arrangement {
             numeric
                 .max_by_key(rank)
                 .map(|(_, factor)| factor)
-                .filter(|&factor| leaves_lines(study, &results.varying, factor))
+                .filter(|&factor| leaves_lines(results, factor))
         });
         rest.retain(|&factor| Some(factor) != along);
         let Some(x) = along.filter(|&factor| !levels(study, factor).is_empty()) else {
@@ -133,9 +133,12 @@ impl Arrangement {
 }
 
 /// Whether some cells differ in `factor` alone, so that there is a line to draw along it.
-fn leaves_lines(study: &Study, varying: &[usize], factor: usize) -> bool {
-    let others: Vec<usize> = varying.iter().copied().filter(|&other| other != factor).collect();
-    study.group(&study.all_cells(), &others).iter().any(|group| group.len() > 1)
+fn leaves_lines(results: &Results, factor: usize) -> bool {
+    let study = results.study;
+    study
+        .group(&study.all_cells(), &results.varying_but(factor))
+        .iter()
+        .any(|group| group.len() > 1)
 }
 
 /// A factor's values in rising order, or none unless all are numbers.

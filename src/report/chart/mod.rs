@@ -53,9 +53,7 @@ pub fn plates(analysis: &Analysis) -> Vec<Plate> {
         add(&mut plates, &names.collect::<Vec<_>>().join("-"), figure, None);
     }
     for (index, spec) in study.claims.iter().enumerate() {
-        let rulings: Vec<_> =
-            analysis.rulings.iter().filter(|ruling| std::ptr::eq(ruling.spec, spec)).collect();
-        for figure in verdicts::figures(results, &rulings) {
+        for figure in verdicts::figures(results, &analysis.rulings_on(spec)) {
             add(&mut plates, &format!("claim-{}", spec.metric), figure, Some(index));
         }
     }

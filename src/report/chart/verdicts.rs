@@ -28,8 +28,7 @@ pub fn figures(results: &Results, rulings: &[&Ruling]) -> Vec<Figure> {
 fn figure(results: &Results, rulings: &[&Ruling]) -> Option<Figure> {
     let (study, spec, claim) = (results.study, rulings[0].spec, &rulings[0].claim);
     let metric = results.metric(&spec.metric)?;
-    let others: Vec<usize> =
-        results.varying.iter().copied().filter(|&factor| factor != spec.over).collect();
+    let others = results.varying_but(spec.over);
     let pens = pens(study, &others);
     let mut levels: Vec<f64> =
         rulings.iter().flat_map(|ruling| ruling.series.points()).map(|point| point.n).collect();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use maud::html;
 
-use crate::console::{counted, warning};
+use crate::console::warning;
 use crate::error::{Error, Result};
 use crate::store::{RunFolder, write_whole};
 
@@ -31,7 +31,7 @@ pub fn write_index(out: &Path) -> Result<()> {
             a href={ (percent_encoded(name.as_encoded_bytes())) "/report.html" } { (study.title) }
             p.about {
                 (name.to_string_lossy()) " · " (study.kind) " · "
-                (counted(study.cells.len() as u64, "cell")) " × " (counted(study.trials, "trial"))
+                (study.extent())
             }
         } } }
     };

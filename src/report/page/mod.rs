@@ -41,7 +41,7 @@ pub fn report(
     let body = html! {
         header {
             h1 { (study.title) }
-            p.about { (study.kind) " · " (counted(study.cells.len() as u64, "cell")) " × " (counted(study.trials, "trial")) " · seed " (study.seed) }
+            p.about { (study.kind) " · " (study.extent()) " · seed " (study.seed) }
             p.about { (fixed_params(analysis)) }
         }
         @if !analysis.caveats.is_empty() {
@@ -58,7 +58,7 @@ pub fn report(
             section #claims {
                 h2 { "Claims" }
                 @for (index, spec) in study.claims.iter().enumerate() {
-                    @for each in analysis.rulings.iter().filter(|ruling| std::ptr::eq(ruling.spec, spec)).take(MAX_RULINGS) { (ruling(analysis, each)) }
+                    @for each in analysis.rulings_on(spec).into_iter().take(MAX_RULINGS) { (ruling(analysis, each)) }
                     (figures(Some(index)))
                 }
             }
