@@ -49,7 +49,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         }
         job.announce();
         job.open(flags.fresh)?;
-        let is_share_done = compute(&mut job, args.shard.unwrap_or(Shard::WHOLE))?;
+        let is_share_done = compute(&mut job, args.shard)?;
         if interrupt::requested() {
             note!("{}", interrupt::FAREWELL);
             return Ok(Exit::Interrupted);
@@ -135,7 +135,7 @@ fn preview(job: &Job, args: &Args) -> Result<()> {
 }
 
 /// Says whether every trial of the share now has a result.
-fn compute(job: &mut Job, shard: Shard) -> Result<bool> {
+fn compute(job: &mut Job, shard: Option<Shard>) -> Result<bool> {
     let study = &job.manifest.study;
     if study.metrics.iter().any(|metric| metric.name == "heap") && !heap_is_counted() {
         warning!(
@@ -144,7 +144,7 @@ fn compute(job: &mut Job, shard: Shard) -> Result<bool> {
     }
     let (journal, writer) = (job.folder.journal()?, job.folder.writer());
     journal.warn_of_damage(Some(&writer))?;
-    let schedule = Schedule::new(study, &journal, shard);
+    let schedule = Schedule::new(study, &journal, shard.unwrap_or(Shard::WHOLE));
     // Dropping the cells afterwards ends their agents' processes.
     let cells = std::mem::take(&mut job.cells);
     let effort = run::execute(&job.manifest, &cells, job.is_serial, &schedule, &writer)?;
@@ -157,7 +157,7 @@ fn compute(job: &mut Job, shard: Shard) -> Result<bool> {
     );
     effort.given_up.iter().for_each(|reason| warning!("{reason}"));
     // A report quotes the errors, but a shard makes none.
-    if effort.failures > 0 && shard.count > 1 {
+    if effort.failures > 0 && shard.is_some() {
         warning!("{} failed; `report` lists the errors", counted(effort.failures, "trial"));
     }
     Ok(effort.failures == 0)

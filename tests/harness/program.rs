@@ -36,6 +36,7 @@ fn a_failed_trial_stays_out_of_the_means_and_alone_is_tried_again() {
     let lab = Lab::new();
     let script = r#"[ "$3" != 2 ] || [ -e mended ] || { echo "no luck" >&2; exit 4; }; echo "{\"nth\": $3}""#;
     let config = shell(&lab, script, "trials = 4\n[params]\nn = 1");
+    lab.run(&config, &["--shard", "1/1", "--out", "alone"]).exits(1).warns("1 trial failed");
     lab.run(&config, &[]).exits(1).warns("no luck");
     let row = lab.row("summary.csv", &[("metric", "nth")]);
     assert_eq!(["count", "failed", "mean"].map(|column| row.number(column)), [3.0, 1.0, 8.0 / 3.0]);
