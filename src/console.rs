@@ -5,6 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::OnceLock;
 
 use crossterm::style::{Color, Stylize};
+use unicode_width::UnicodeWidthStr;
 
 /// Longer than any move, and short enough that a stray binary file costs nothing.
 const MAX_TYPED_BYTES: u64 = 4096;
@@ -97,11 +98,14 @@ pub fn print_columns(rows: &[Vec<String>]) {
     for row in rows {
         widths.resize(widths.len().max(row.len()), 0);
         for (width, field) in widths.iter_mut().zip(row) {
-            *width = field.chars().count().max(*width);
+            *width = field.width().max(*width);
         }
     }
     for row in rows {
-        let padded = row.iter().zip(&widths).map(|(field, &width)| format!("  {field:width$}"));
+        let padded = row
+            .iter()
+            .zip(&widths)
+            .map(|(field, &width)| format!("  {field}{}", " ".repeat(width - field.width())));
         outln!("{}", padded.collect::<String>().trim_end());
     }
 }

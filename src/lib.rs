@@ -22,9 +22,10 @@ mod program;
 mod random;
 mod report;
 mod run;
+mod scene;
+mod spec;
 mod stats;
 mod store;
-mod study;
 mod table;
 
 pub use cli::main;
@@ -32,7 +33,7 @@ pub use error::{Error, Result};
 pub use experiment::{Cell, Experiment, Number, Registry, Trial};
 pub use measure::CountingAllocator;
 pub use random::Stream;
-pub use study::{Chart, FromValue, Kind, Metric, Param, Theory};
+pub use spec::{Chart, FromValue, Kind, Metric, Param, Theory};
 
 impl Registry {
     /// The kinds, games and commands that `ludometer` itself has.

@@ -4,7 +4,7 @@ use crate::child::{self, Command, MAX_LINE_BYTES};
 use crate::error::{Error, Result, unknown};
 use crate::experiment::{Cell, Experiment, MAX_VALUE, Trial};
 use crate::input;
-use crate::study::{Kind, Metric, Scale, Values};
+use crate::spec::{Kind, Metric, Scale, Values};
 
 const MAX_REPORTED_NUMBERS: usize = 100;
 
@@ -124,7 +124,7 @@ fn reported_numbers(output: &[u8]) -> Result<Vec<(String, f64)>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::study::Value;
+    use crate::spec::Value;
 
     #[test]
     fn placeholders_are_filled_once_and_doubled_braces_are_braces() {

@@ -4,7 +4,7 @@ use super::{Agent, Game, Outcome, Session, Side, Spelled};
 use crate::error::Result;
 use crate::experiment::{AgentSource, AgentSpec};
 use crate::random::Stream;
-use crate::study::Values;
+use crate::spec::Values;
 
 /// A finished game.
 pub struct Record<G: Game> {

@@ -3,7 +3,7 @@
 use super::{Game, Outcome, Side, bout};
 use crate::error::Result;
 use crate::experiment::{AgentSpec, Cell, Trial};
-use crate::study::{Chart, Kind, Metric, Scale, Values};
+use crate::spec::{Chart, Kind, Metric, Scale, Values};
 
 /// The pairs whose games are kept as samples.
 const SAMPLE_TRIALS: u64 = 2;

@@ -13,8 +13,8 @@ pub use terminal::play_in_terminal;
 use std::fmt::Display;
 
 use crate::random::Stream;
-use crate::study::Values;
-use crate::study::scene::Replay;
+use crate::scene::Replay;
+use crate::spec::Values;
 
 /// `First` moves first from a game's usual start. As an index, it is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::child::{Lease, Pool};
 use crate::error::Result;
 use crate::random::Stream;
-use crate::study::{Value, Values};
+use crate::spec::{Value, Values};
 
 const PROTOCOL: u32 = 1;
 const QUOTED_CHARS: usize = 120;

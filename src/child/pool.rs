@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::{Command, MAX_LINE_BYTES, Process, Silence};
+use super::command::{Command, MAX_LINE_BYTES, NoOutput};
+use super::process::Process;
 use crate::console::warning;
 use crate::error::{Cause, Error, Result};
 
@@ -85,10 +86,10 @@ impl Lease {
         }
         let start = Instant::now();
         let is_first = !self.child.has_replied;
-        let patience = if is_first { self.pool.start_timeout } else { self.pool.command.timeout };
+        let limit = if is_first { self.pool.start_timeout } else { self.pool.command.timeout };
         loop {
-            if let Err(silence) = self.child.process.pump(&mut message, start + patience) {
-                return Err(self.explain(silence, patience));
+            if let Err(reason) = self.child.process.pump(&mut message, start + limit) {
+                return Err(self.explain(reason, limit));
             }
             if let Some(line) = take_line(&mut self.child.process.output) {
                 self.child.has_replied = true;
@@ -126,19 +127,19 @@ impl Lease {
         self.blame(fault.into(), BLAME_FOR_A_FAULT)
     }
 
-    fn explain(&mut self, silence: Silence, patience: Duration) -> Error {
-        let seconds = patience.as_secs_f64();
-        match silence {
-            Silence::Interrupted => self.fail("was interrupted"),
-            Silence::Ended => {
+    fn explain(&mut self, reason: NoOutput, limit: Duration) -> Error {
+        let seconds = limit.as_secs_f64();
+        match reason {
+            NoOutput::Interrupted => self.fail("was interrupted"),
+            NoOutput::Ended => {
                 let fault = self.child.process.stop().fault;
                 self.fail(fault.unwrap_or_else(|| "exited without replying".to_owned()))
             }
-            Silence::TimedOut if self.child.has_replied => self.blame(
+            NoOutput::TimedOut if self.child.has_replied => self.blame(
                 format!("timed out: no reply within {seconds} s (see `timeout`)"),
                 BLAME_FOR_A_TIMEOUT,
             ),
-            Silence::TimedOut => self.blame(
+            NoOutput::TimedOut => self.blame(
                 format!("timed out: no first reply within {seconds} s (see `start_timeout`); {FLUSH_HINT}"),
                 BLAME_FOR_SILENCE,
             ),

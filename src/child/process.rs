@@ -2,14 +2,18 @@
 
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use super::{Command, Silence, Usage, supervisor, sys};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::ioctl_fionbio;
+
+use super::command::{Command, NoOutput, Usage};
+use super::{supervisor, sys};
 use crate::error::{Error, Result};
 use crate::{input, interrupt};
 
@@ -39,11 +43,12 @@ impl Process {
             supervisor.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
             // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
             sys::hand_down(supervisor.process_group(0), theirs.as_raw_fd());
-            io::Result::Ok((supervisor.spawn()?, lifeline))
+            let supervisor = supervisor.spawn()?;
+            supervisor.stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
+            io::Result::Ok((supervisor, lifeline))
         };
         let (supervisor, lifeline) =
             start().map_err(|error| Error::failure(format!("cannot start a process: {error}")))?;
-        supervisor.stdin.iter().for_each(|pipe| sys::never_block(pipe.as_raw_fd()));
         let chunk = vec![0; CHUNK_BYTES];
         Ok(Self { supervisor, lifeline, output: Vec::new(), errors: Vec::new(), chunk })
     }
@@ -53,20 +58,19 @@ impl Process {
     }
 
     /// Sends what it can of `unsent`, then waits a little for something to read.
-    pub fn pump(&mut self, unsent: &mut &[u8], deadline: Instant) -> Result<(), Silence> {
+    pub fn pump(&mut self, unsent: &mut &[u8], deadline: Instant) -> Result<(), NoOutput> {
         self.send(unsent);
         let Child { stdin, stdout, stderr, .. } = &mut self.supervisor;
-        let readers =
-            [stdout.as_ref().map(AsRawFd::as_raw_fd), stderr.as_ref().map(AsRawFd::as_raw_fd)];
-        if readers == [None, None] {
-            return Err(Silence::Ended);
+        let readers = [stdout.as_ref().map(AsFd::as_fd), stderr.as_ref().map(AsFd::as_fd)];
+        if readers.iter().all(Option::is_none) {
+            return Err(NoOutput::Ended);
         }
         if interrupt::requested() {
-            return Err(Silence::Interrupted);
+            return Err(NoOutput::Interrupted);
         }
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
-        let writer = stdin.as_ref().filter(|_| !unsent.is_empty()).map(AsRawFd::as_raw_fd);
-        let [has_output, has_errors] = sys::poll(readers, writer, left.min(GLANCE));
+        let left = deadline.checked_duration_since(Instant::now()).ok_or(NoOutput::TimedOut)?;
+        let writer = stdin.as_ref().filter(|_| !unsent.is_empty()).map(AsFd::as_fd);
+        let [has_output, has_errors] = wait_for_pipes(readers, writer, left.min(GLANCE));
         if has_output {
             read_some(stdout, &mut self.chunk, &mut self.output);
         }
@@ -92,8 +96,9 @@ impl Process {
     pub fn stop(&mut self) -> Usage {
         let _ = self.lifeline.shutdown(Shutdown::Write);
         let _ = self.supervisor.wait();
-        if let Some(mut stderr) = self.supervisor.stderr.take() {
-            sys::never_block(stderr.as_raw_fd());
+        if let Some(mut stderr) = self.supervisor.stderr.take()
+            && ioctl_fionbio(&stderr, true).is_ok()
+        {
             let _ = stderr.read_to_end(&mut self.errors);
         }
         serde_json::from_reader(io::BufReader::new(&self.lifeline)).unwrap_or_else(|_| Usage {
@@ -116,6 +121,21 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+/// Waits until one of `readers` can be read or `writer` can be written, and says which readers can.
+fn wait_for_pipes(
+    readers: [Option<BorrowedFd>; 2],
+    writer: Option<BorrowedFd>,
+    limit: Duration,
+) -> [bool; 2] {
+    let reading = readers.iter().flatten().map(|pipe| PollFd::new(pipe, PollFlags::IN));
+    let writing = writer.iter().map(|pipe| PollFd::new(pipe, PollFlags::OUT));
+    let mut watched: Vec<PollFd> = reading.chain(writing).collect();
+    // A call that a signal cuts short leaves nothing ready.
+    let _ = poll(&mut watched, Timespec::try_from(limit).ok().as_ref());
+    let mut ready = watched.iter().map(|pipe| !pipe.revents().is_empty());
+    readers.map(|pipe| pipe.is_some() && ready.next() == Some(true))
 }
 
 /// Forgets the pipe at its end.

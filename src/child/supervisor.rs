@@ -11,7 +11,10 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use super::{Usage, sys};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::command::Usage;
+use super::sys;
 
 /// The first argument of a supervisor. The lifeline's descriptor and the program's words follow.
 pub(super) const VERB: &str = "__supervise";
@@ -38,18 +41,20 @@ fn supervise(
     let mut command = Command::new(program);
     command.args(args).process_group(0);
     sys::force_fork(&mut command);
-    sys::adopt_orphans();
+    // This process becomes the parent of any descendant whose own parent dies.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     let start = Instant::now();
-    let pid = command.spawn()?.id() as i32;
+    let pid = Pid::from_child(&command.spawn()?);
     std::thread::spawn(move || {
         // Nothing is ever sent, so this returns when the harness lets go.
         let _ = lifeline.read(&mut [0]);
-        sys::kill(-pid);
-        sys::kill(pid);
+        let _ = kill_process_group(pid, Signal::KILL);
+        let _ = kill_process(pid, Signal::KILL);
     });
     let (status, cpu_seconds, peak_bytes) = sys::reap(pid)?;
     let seconds = start.elapsed().as_secs_f64();
-    sys::kill(-pid);
+    let _ = kill_process_group(pid, Signal::KILL);
     kill_adopted();
     let fault = match (status.code(), status.signal()) {
         (Some(0), _) => None,
@@ -63,9 +68,10 @@ fn supervise(
 fn kill_adopted() {
     let list = format!("/proc/self/task/{}/children", std::process::id());
     while let Ok(children) = std::fs::read_to_string(&list)
-        && let Some(Ok(pid)) = children.split_whitespace().next().map(str::parse)
+        && let Some(pid) =
+            children.split_whitespace().find_map(|pid| Pid::from_raw(pid.parse().ok()?))
     {
-        sys::kill(pid);
+        let _ = kill_process(pid, Signal::KILL);
         if sys::reap(pid).is_err() {
             break;
         }

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::Instant;
 
-use super::{Command, Silence, Usage};
+use super::command::{Command, NoOutput, Usage};
 use crate::error::{Error, Result};
 
 pub struct Process {
@@ -20,7 +20,7 @@ impl Process {
 
     pub fn send(&mut self, _: &mut &[u8]) {}
 
-    pub fn pump(&mut self, _: &mut &[u8], _: Instant) -> Result<(), Silence> {
+    pub fn pump(&mut self, _: &mut &[u8], _: Instant) -> Result<(), NoOutput> {
         match self.never {}
     }
 

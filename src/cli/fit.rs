@@ -9,7 +9,7 @@ use crate::console::{counted, note, outln, print_columns, warning};
 use crate::error::{Error, Exit, Result};
 use crate::input::read_text;
 use crate::stats::growth::{Claim, Class, Growth, Judgement, Noise, Series, Verdict, analyse};
-use crate::table::{Row, Table};
+use crate::table::{CsvRow, CsvTable};
 
 /// Columns that together mark a file as hyperfine's `--export-csv`.
 const HYPERFINE_COLUMNS: [&str; 5] = ["command", "stddev", "median", "user", "system"];
@@ -107,7 +107,7 @@ impl Group {
 
 impl Data {
     fn read(text: &str, args: &Args) -> Result<Data> {
-        let hyperfine = Table::parse(text, &HYPERFINE_COLUMNS).ok();
+        let hyperfine = CsvTable::parse(text, &HYPERFINE_COLUMNS).ok();
         // hyperfine puts a prefix on the names of parameters, which users need not know.
         let column = |name: &String| match (&hyperfine, format!("parameter_{name}")) {
             (Some(table), prefixed) if table.has_column(&prefixed) => prefixed,
@@ -120,13 +120,13 @@ impl Data {
         wanted.extend(by.as_deref());
         wanted.extend(hyperfine.is_some().then_some("command"));
 
-        let table = Table::parse(text, &wanted)?;
-        let (rows, blanks): (Vec<Row>, Vec<Row>) =
+        let table = CsvTable::parse(text, &wanted)?;
+        let (rows, blanks): (Vec<CsvRow>, Vec<CsvRow>) =
             table.rows().partition(|row| !row.text(y).is_empty());
         if rows.is_empty() {
             return Err(Error::new(format!("there are no values in column {y:?}")));
         }
-        let sample = |&row: &Row| {
+        let sample = |&row: &CsvRow| {
             let group = by.as_ref().map(|by| row.text(by).to_owned());
             Ok(Sample { group, n: magnitude(row, &x)?, value: magnitude(row, y)? })
         };
@@ -156,7 +156,7 @@ impl Data {
     }
 }
 
-fn magnitude(row: Row, column: &str) -> Result<f64> {
+fn magnitude(row: CsvRow, column: &str) -> Result<f64> {
     match row.number(column)? {
         ..0.0 => Err(row.error(column, "is negative; sizes and costs are 0 or more")),
         number => Ok(number),
@@ -165,7 +165,7 @@ fn magnitude(row: Row, column: &str) -> Result<f64> {
 
 /// Puts each of hyperfine's commands in a group of its own, so that two programs are never taken
 /// for repeats of one. hyperfine runs the commands in the same order at every size.
-fn separate_commands(samples: &mut [Sample], rows: &[Row], x: &str) {
+fn separate_commands(samples: &mut [Sample], rows: &[CsvRow], x: &str) {
     let placeholder = format!("{{{}}}", x.strip_prefix("parameter_").unwrap_or(x));
     let mut seen = BTreeMap::new();
     let mut templates = BTreeMap::new();

@@ -10,8 +10,8 @@ use crate::console::{outln, warning};
 use crate::error::{Error, Result};
 use crate::experiment::Registry;
 use crate::run;
+use crate::spec::MAX_TRIALS;
 use crate::store::{Manifest, RunFolder};
-use crate::study::MAX_TRIALS;
 
 const MAX_JOBS: i64 = 4_096;
 

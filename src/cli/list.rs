@@ -3,7 +3,7 @@
 use crate::console::{grouped, outln, print_columns};
 use crate::error::{Error, Exit, Result};
 use crate::experiment::Registry;
-use crate::study::{Domain, Kind, Metric, Param, Scale};
+use crate::spec::{Domain, Kind, Metric, Param, Scale};
 
 #[derive(clap::Args)]
 pub struct Args {

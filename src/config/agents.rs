@@ -5,7 +5,7 @@ use super::node::{Checked, Entry, Node, pick, position, select};
 use super::sweep::{Level, levels};
 use crate::child::Pool;
 use crate::experiment::{AgentSource, AgentSpec, Files};
-use crate::study::{AgentKind, Kind, Param, Values};
+use crate::spec::{AgentKind, Kind, Param, Values};
 
 const REPLY_SECONDS: u64 = 5;
 const FIRST_REPLY_SECONDS: u64 = 120;

@@ -12,7 +12,7 @@ use super::node::{Checked, Place};
 use crate::error::Cause;
 use crate::experiment::{AgentSource, AgentSpec, Cell, Entry, Experiment, Files};
 use crate::program::fill;
-use crate::study::{CellSpec, Factor, Param, Theory, Value, Values};
+use crate::spec::{CellSpec, Factor, Param, Theory, Value, Values};
 
 const MAX_FILES_BY_TRIAL: u64 = 100_000;
 

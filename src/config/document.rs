@@ -2,7 +2,7 @@
 
 use super::node::{Checked, Entry, Item, Node, Place, position, select};
 use crate::error::unknown;
-use crate::study::{Kind, Value};
+use crate::spec::{Kind, Value};
 
 pub const KEYS: [&str; 10] =
     ["kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "charts", "frozen"];

@@ -2,7 +2,7 @@
 
 use super::agents::{Agent, PROGRAM_KEYS};
 use super::command::Program;
-use crate::study::{Study, Value};
+use crate::spec::{Study, Value};
 
 /// Where `--set` has changed the sweep, an idle agent is to be expected.
 pub fn doubts(

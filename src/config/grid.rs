@@ -7,7 +7,7 @@ use super::command::Program;
 use super::document::{COMMAND_KEYS, KEYS};
 use super::node::{Checked, Node, Place, select};
 use super::sweep::{Level, MAX_CELLS, combinations, levels, too_many_cells};
-use crate::study::{Domain, Factor, Kind, Param, Role, Value, Values};
+use crate::spec::{Domain, Factor, Kind, Param, Role, Value, Values};
 
 /// One cell's values, before its experiment has seen them.
 pub struct Point {

@@ -22,7 +22,7 @@ use crate::console::grouped;
 use crate::error::{Error, Result};
 use crate::experiment::{Files, Registry};
 use crate::input;
-use crate::study::{Kind, MAX_ROWS, MAX_TRIALS, Source, Study, Value};
+use crate::spec::{Kind, MAX_ROWS, MAX_TRIALS, Source, Study, Value};
 use cells::Context;
 pub use cells::Prepared;
 use command::Program;

@@ -7,7 +7,7 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, unknown};
-use crate::study::Value;
+use crate::spec::Value;
 
 /// A longer line is not quoted in an error.
 const MAX_QUOTED_CHARS: usize = 160;

@@ -3,8 +3,8 @@
 use super::command::Program;
 use super::node::{Checked, Entry, Item, Node, pick, position};
 use crate::error::unknown;
+use crate::spec::{Chart, ClaimSpec, Study, Value};
 use crate::stats::growth::Claim;
-use crate::study::{Chart, ClaimSpec, Study, Value};
 
 /// Where `--set` has changed the sweep, a claim may be left with no cells.
 pub fn claim(

@@ -11,7 +11,7 @@ use crate::console::note;
 use crate::error::Result;
 use crate::experiment::{Files, Playable, Seat, Sitting};
 use crate::input;
-use crate::study::{Kind, Value, Values};
+use crate::spec::{Kind, Value, Values};
 
 /// `seats` are "human" or agents' names. Of any sweep in the config, the first value is taken.
 pub fn sitting(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::node::{Checked, Fault, Item, Node, Place, pick};
 use crate::console::grouped;
-use crate::study::{Domain, Param, Value};
+use crate::spec::{Domain, Param, Value};
 
 pub const MAX_CELLS: usize = 100_000;
 

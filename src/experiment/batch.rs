@@ -3,9 +3,9 @@
 use super::trial::undeclared;
 use super::{Number, Showcase};
 use crate::random::Stream;
+use crate::scene::Replay;
+use crate::spec::Metric;
 use crate::stats::tally::Tally;
-use crate::study::Metric;
-use crate::study::scene::Replay;
 
 /// A block of trials with one random stream.
 ///

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Files;
 use crate::child::{Command, Pool};
 use crate::error::{Cause, Error, Result};
-use crate::study::{FromValue, Values};
+use crate::spec::{FromValue, Values};
 
 /// One combination of parameter values, each already checked against its declaration.
 pub struct Cell {

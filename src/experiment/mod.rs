@@ -15,7 +15,7 @@ pub use showcase::Showcase;
 pub use trial::{MAX_VALUE, Number, Row, Trial};
 
 use crate::error::{Error, Result};
-use crate::study::{Kind, Theory};
+use crate::spec::{Kind, Theory};
 
 /// One cell of an experiment, ready to run trials.
 ///

@@ -5,7 +5,7 @@ use clap::{ArgMatches, Subcommand};
 use super::{AgentSpec, Cell, Experiment};
 use crate::error::{Exit, Result, unknown};
 use crate::random::Stream;
-use crate::study::Kind;
+use crate::spec::Kind;
 
 /// The experiments that a program can run.
 pub struct Registry {

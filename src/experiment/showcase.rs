@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::study::scene::Replay;
+use crate::scene::Replay;
 
 /// A replay that a trial offered.
 pub struct Exhibit {

@@ -4,8 +4,8 @@ use super::Showcase;
 use crate::error::unknown;
 use crate::measure::cost_of;
 use crate::random::Stream;
-use crate::study::scene::Replay;
-use crate::study::{Metric, Scale};
+use crate::scene::Replay;
+use crate::spec::{Metric, Scale};
 
 /// Squares of larger values, summed over a run, could overflow.
 pub const MAX_VALUE: f64 = 1e140;

@@ -6,7 +6,7 @@ use super::results::Results;
 use super::wording;
 use crate::console::{counted, grouped};
 use crate::error::unknown;
-use crate::study::Metric;
+use crate::spec::Metric;
 
 /// Of each sort. The tables have the rest.
 const MAX_NAMED: usize = 5;

@@ -3,8 +3,8 @@
 use super::results::Results;
 use crate::console::counted;
 use crate::error::{Error, Result, unknown};
+use crate::spec::{ClaimSpec, Scale};
 use crate::stats::growth::{Claim, Growth, Judgement, Noise, Series, Verdict, analyse};
-use crate::study::{ClaimSpec, Scale};
 
 /// One claim, judged for one group of cells.
 pub struct Ruling<'a> {

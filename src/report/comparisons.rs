@@ -1,8 +1,8 @@
 //! Choosing which cells to compare, and comparing them trial by trial.
 
 use super::results::Results;
+use crate::spec::{Metric, Role, Study};
 use crate::stats::paired::{self, Difference};
-use crate::study::{Metric, Role, Study};
 
 /// In a larger group, names are compared with the first alone, not each with each.
 const MAX_ALL_PAIRS: usize = 100;

@@ -1,10 +1,10 @@
 //! All that the report says of one metric in one cell.
 
+use crate::spec::{Metric, Scale};
 use crate::stats::elo;
 use crate::stats::interval::{Interval, is_implausible_mean, is_implausible_share};
 use crate::stats::spread::Spread;
 use crate::stats::tally::{Bin, Moments, Tally};
-use crate::study::{Metric, Scale};
 
 #[derive(Clone, Default)]
 pub struct Digest {

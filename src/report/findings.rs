@@ -6,8 +6,8 @@ use super::digest::{Digest, Estimate};
 use super::results::Results;
 use super::theory::{agreement, known};
 use super::wording::{self, listed};
+use crate::spec::{Chart, Metric, Role, Scale, Study};
 use crate::stats::growth::{Noise, Series, analyse};
-use crate::study::{Chart, Metric, Role, Scale, Study};
 
 /// A sentence names this many cells at most. Of more, it gives the extremes.
 pub const MAX_NAMED: usize = 4;

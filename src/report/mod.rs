@@ -20,9 +20,9 @@ use rayon::prelude::*;
 
 use crate::console::outln;
 use crate::error::Result;
+use crate::spec::ClaimSpec;
 use crate::stats::growth::Verdict;
 use crate::store::{Manifest, Publisher};
-use crate::study::ClaimSpec;
 use page::Drawn;
 pub use page::write_index;
 use replays::Gallery;

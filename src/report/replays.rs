@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::results::Results;
 use crate::error::Result;
+use crate::scene::Replay;
 use crate::store::{Journal, Stored, Topic};
-use crate::study::scene::Replay;
 
 /// Keeps a page light enough to mail.
 const MAX_BYTES: usize = 3_000_000;

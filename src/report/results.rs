@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::digest::Digest;
 use crate::error::Result;
+use crate::spec::{CellSpec, Metric, Scale, Study, blocks};
 use crate::stats::growth::Point;
 use crate::stats::tally::Tally;
 use crate::store::{Journal, Rows, Topic};
-use crate::study::{CellSpec, Metric, Scale, Study, blocks};
 
 pub struct Results<'a> {
     pub study: &'a Study,

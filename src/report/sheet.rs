@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use csv::ByteRecord;
 
-use crate::study::{Study, Value};
+use crate::spec::{Study, Value};
 
 pub struct Sheet<'a> {
     csv: csv::Writer<&'a mut dyn Write>,

@@ -6,8 +6,8 @@ use super::Analysis;
 use super::digest::Digest;
 use super::results::Results;
 use super::sheet::{Lead, Sheet};
+use crate::spec::{Metric, Value};
 use crate::stats::tally::Bin;
-use crate::study::{Metric, Value};
 
 type Table = fn(&Analysis, &mut dyn Write) -> io::Result<()>;
 

@@ -5,8 +5,8 @@ use crossterm::style::Color;
 use super::results::Results;
 use super::{Analysis, findings, theory, wording};
 use crate::console::{counted, outln, paint, print_columns, warning};
+use crate::spec::{Metric, Value};
 use crate::stats::growth::Verdict;
-use crate::study::{Metric, Value};
 
 const MAX_ROWS: usize = 30;
 const MAX_METRICS: usize = 3;

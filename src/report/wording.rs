@@ -2,7 +2,7 @@
 
 use super::digest::Estimate;
 use crate::console::grouped;
-use crate::study::{Metric, Scale};
+use crate::spec::{Metric, Scale};
 
 const TIME_UNITS: [(f64, &str); 4] = [(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")];
 const MEMORY_UNITS: [(f64, &str); 4] = [(1.0, "B"), (1e3, "kB"), (1e6, "MB"), (1e9, "GB")];

@@ -16,8 +16,8 @@ use rayon::prelude::*;
 
 use crate::config::Prepared;
 use crate::error::Result;
+use crate::spec::{Study, Theory};
 use crate::store::{Manifest, Writer};
-use crate::study::{Study, Theory};
 use patience::Patience;
 use schedule::Unit;
 pub use schedule::{Schedule, Shard};

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::console::grouped;
 use crate::error::{Cause, Error};
-use crate::study::{Role, Study, Value};
+use crate::spec::{Role, Study, Value};
 
 /// A cell that fails this often is dropped from the run, before it fills the disk.
 const MAX_FAILURES: u64 = 10_000;

@@ -5,8 +5,8 @@
 use std::ops::Range;
 use std::str::FromStr;
 
+use crate::spec::{Study, blocks};
 use crate::store::{Coverage, Journal, Topic};
-use crate::study::{Study, blocks};
 
 /// Rows are the same however they are cut, so a run that keeps them is cut into about this many
 /// units: enough to keep every core and shard busy, and few enough for a short journal.

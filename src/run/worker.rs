@@ -13,9 +13,9 @@ use crate::config::Prepared;
 use crate::error::{Error, Result};
 use crate::experiment::{Batch, Column, Row, Showcase, Trial};
 use crate::interrupt;
+use crate::spec::{Metric, Study};
 use crate::stats::tally::Tally;
 use crate::store::{Manifest, Record, Writer};
-use crate::study::{Metric, Study};
 
 /// The most work on rows that `kill -9` can lose, besides the trials under way.
 const JOURNAL_EVERY: Duration = Duration::from_millis(250);

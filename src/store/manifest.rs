@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::measure::Host;
-use crate::study::{MAX_ROWS, MAX_TRIALS, Study};
+use crate::spec::{MAX_ROWS, MAX_TRIALS, Study};
 
 /// Of the whole run folder. Raise it only together with a migration from every earlier format.
 const FORMAT: u64 = 1;

@@ -8,8 +8,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::scene::Replay;
 use crate::stats::tally::Tally;
-use crate::study::scene::Replay;
 
 const CHECKSUM_BYTES: usize = 17;
 

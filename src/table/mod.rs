@@ -23,7 +23,7 @@ const MOST_QUOTED: usize = 40;
 
 /// The wanted columns of a CSV file.
 #[derive(Debug)]
-pub struct Table {
+pub struct CsvTable {
     header: Vec<String>,
     columns: Vec<Column>,
     /// The line on which each row starts, from 1.
@@ -40,15 +40,15 @@ struct Column {
 
 /// A row below the header. Its methods panic if given a column that was not wanted.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
-    table: &'a Table,
+pub struct CsvRow<'a> {
+    table: &'a CsvTable,
     index: usize,
 }
 
-impl Table {
+impl CsvTable {
     /// Reads the `wanted` columns, whatever their order, letter case and spacing. Blank rows and
     /// repeats of the header are skipped.
-    pub fn parse(text: &str, wanted: &[&str]) -> Result<Table> {
+    pub fn parse(text: &str, wanted: &[&str]) -> Result<CsvTable> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let header = Header::find(&text, wanted)?;
         let places: Vec<usize> =
@@ -77,7 +77,7 @@ impl Table {
             return Err(Error::new(format!("line {line}: this row is a total; delete it")));
         }
         settle_marks(&mut columns, header.separator);
-        Ok(Table { header: header.names, columns, lines })
+        Ok(CsvTable { header: header.names, columns, lines })
     }
 
     /// Whether the header has this column, wanted or not.
@@ -85,12 +85,12 @@ impl Table {
         self.header.iter().any(|column| is_same_name(column, name))
     }
 
-    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
-        (0..self.lines.len()).map(|index| Row { table: self, index })
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = CsvRow<'_>> {
+        (0..self.lines.len()).map(|index| CsvRow { table: self, index })
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> CsvRow<'a> {
     /// The line of the file on which the row starts, from 1.
     pub fn line(self) -> u64 {
         self.table.lines[self.index]

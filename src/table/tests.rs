@@ -4,7 +4,7 @@ use super::*;
 use crate::random::Stream;
 
 fn read(text: &str) -> Result<Vec<(f64, f64)>> {
-    let table = Table::parse(text, &["n", "wall time"])?;
+    let table = CsvTable::parse(text, &["n", "wall time"])?;
     table.rows().map(|row| Ok((row.number("n")?, row.number("wall time")?))).collect()
 }
 
@@ -48,12 +48,12 @@ fn a_number_that_could_mean_two_things_is_refused() {
 
 #[test]
 fn rows_know_their_line() {
-    let table = Table::parse(
+    let table = CsvTable::parse(
         "title\r\n\r\nn,note\r\n\r\n1,\"two\r\nlines\"\r\n\r\n\r\n2,\r\n3\r\n",
         &["n"],
     )
     .unwrap();
-    assert_eq!(table.rows().map(Row::line).collect::<Vec<_>>(), [5, 9, 10]);
+    assert_eq!(table.rows().map(CsvRow::line).collect::<Vec<_>>(), [5, 9, 10]);
 }
 
 #[test]

@@ -3,20 +3,20 @@
 use clap::ValueEnum;
 
 use super::game::Checkers;
+use super::params;
 use super::position::Move;
 use super::search::{Algorithm, Search, Searcher};
-use super::settings;
 use crate::arena::{Agent, Game};
 use crate::random::Stream;
-use crate::study::{AgentKind, Param, Values};
+use crate::spec::{AgentKind, Param, Values};
 
 pub(super) fn kinds() -> [AgentKind; 4] {
     let searching = |name, about| {
         let quiescence =
             Param::flag("quiescence", false).about("Play out captures past the horizon");
         AgentKind::new(name, about)
-            .setting(settings::depth())
-            .setting(settings::eval())
+            .setting(params::depth())
+            .setting(params::eval())
             .setting(quiescence)
     };
     [
@@ -24,7 +24,7 @@ pub(super) fn kinds() -> [AgentKind; 4] {
         searching("minimax", "Searches every line"),
         searching("alphabeta", "Plays as minimax does, skipping lines that cannot matter"),
         searching("tuned", "Plays as minimax does, with deepening, move ordering and a table")
-            .setting(settings::table_mb()),
+            .setting(params::table_mb()),
     ]
 }
 
@@ -59,7 +59,7 @@ impl Agent<Checkers> for Searching {
     fn choose(&mut self, game: &Checkers) -> Move {
         let searcher = self.searcher.get_or_insert_with(|| {
             let mut search = Search::new(self.algorithm, game.rules, self.settings.get("depth"));
-            search.eval = settings::chosen(&self.settings, "eval");
+            search.eval = params::chosen(&self.settings, "eval");
             search.quiescence = self.settings.get("quiescence");
             if self.algorithm == Algorithm::Tuned {
                 search.table_mb = self.settings.get("table_mb");

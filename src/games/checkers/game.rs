@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::board::Square;
 use super::movegen::Rules;
 use super::position::{Move, Position, Side};
-use super::{agents, notation, replay, terminal};
+use super::{agents, notation, scene, text};
 use crate::arena::{self, Agent, Game, Outcome, Record};
 use crate::random::Stream;
-use crate::study::Values;
-use crate::study::scene::Replay;
+use crate::scene::Replay;
+use crate::spec::Values;
 
 /// Forty moves each with no capture and no man's move draw the game.
 const MAX_IDLE_PLIES: usize = 80;
@@ -101,7 +101,7 @@ impl Game for Checkers {
     }
 
     fn draw(&self) -> String {
-        terminal::draw(self)
+        text::draw(self)
     }
 
     fn builtin_agent(name: &str, settings: &Values, stream: Stream) -> Box<dyn Agent<Self>> {
@@ -109,7 +109,7 @@ impl Game for Checkers {
     }
 
     fn replay(record: &Record<Self>) -> Replay {
-        replay::of(record)
+        scene::replay(record)
     }
 }
 

@@ -1,11 +1,11 @@
 //! `checkers.match`: two agents play each opening from both sides.
 
 use super::movegen::Rules;
-use super::{agents, openings, settings};
+use super::{agents, openings, params};
 use crate::arena::Contest;
 use crate::error::Result;
 use crate::experiment::{Cell, Experiment, Trial};
-use crate::study::{Kind, Param};
+use crate::spec::{Kind, Param};
 
 pub(super) struct Match {
     contest: Contest,
@@ -20,12 +20,12 @@ impl Experiment for Match {
         )
         .param(Param::agent("agent", "alphabeta").about("The player whose results are reported"))
         .param(Param::agent("opponent", "random").about("The player that it meets"))
-        .param(settings::rules());
+        .param(params::rules());
         Contest::declare(agents::kinds().into_iter().fold(kind, Kind::agent))
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        Ok(Match { contest: Contest::new(cell), rules: settings::chosen(&cell.values, "rules") })
+        Ok(Match { contest: Contest::new(cell), rules: params::chosen(&cell.values, "rules") })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {

@@ -4,19 +4,19 @@ mod agents;
 mod board;
 mod commands;
 mod game;
+mod kinds;
 mod matches;
 mod movegen;
 mod notation;
 mod openings;
+mod params;
 mod position;
-mod replay;
+mod scene;
 mod search;
-mod search_cost;
-mod settings;
 mod suite;
-mod terminal;
 #[cfg(test)]
 mod testing;
+mod text;
 
 pub use movegen::{Rules, perft};
 pub use position::Position;
@@ -27,7 +27,7 @@ use crate::experiment::{Experiment, Playable, Registry};
 
 pub(super) fn register(registry: Registry) -> Registry {
     registry
-        .with::<search_cost::SearchCost>()
+        .with::<kinds::SearchCost>()
         .with::<matches::Match>()
         .with_command("checkers", "Count checkers moves, or check a PDN file", commands::run)
         .with_playable(Playable {
@@ -37,7 +37,7 @@ pub(super) fn register(registry: Registry) -> Registry {
             min_seats: 2,
             max_seats: 2,
             play: |sitting| {
-                let rules = settings::chosen(&sitting.cell.values, "rules");
+                let rules = params::chosen(&sitting.cell.values, "rules");
                 play_in_terminal(game::Checkers::new(rules), sitting)
             },
         })

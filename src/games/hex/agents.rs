@@ -6,7 +6,7 @@ use super::mcts;
 use super::position::Move;
 use crate::arena::{Agent, Game};
 use crate::random::Stream;
-use crate::study::{AgentKind, Param, Values};
+use crate::spec::{AgentKind, Param, Values};
 
 /// The tree gains an edge with each playout, and at this many takes some hundreds of megabytes.
 const MAX_PLAYOUTS: i64 = 10_000_000;

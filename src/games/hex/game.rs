@@ -8,11 +8,11 @@ use super::board::{Colour, Hexagon};
 use super::chain::winning_chain;
 use super::position::{Move, Position};
 use super::sets::{Referee, Tuned, Uncounted};
-use super::{agents, picture, scene};
+use super::{agents, scene, text};
 use crate::arena::{Agent, Game, Outcome, Record, Side, Spelled};
 use crate::random::Stream;
-use crate::study::Values;
-use crate::study::scene::Replay;
+use crate::scene::Replay;
+use crate::spec::Values;
 
 #[derive(Clone)]
 pub struct Hex {
@@ -112,7 +112,7 @@ impl Game for Hex {
     }
 
     fn draw(&self) -> String {
-        picture::draw(self)
+        text::draw(self)
     }
 
     fn builtin_agent(name: &str, settings: &Values, stream: Stream) -> Box<dyn Agent<Self>> {

@@ -6,22 +6,22 @@ mod bulk;
 mod chain;
 mod cpu;
 mod exact;
-mod experiments;
 mod game;
+mod kinds;
 mod mcts;
-mod picture;
 mod position;
 mod scene;
 mod sets;
+mod text;
 
 pub use board::Hexagon;
 pub use bulk::play_random;
 pub use sets::{Sets, Uncounted};
 
 use crate::experiment::Registry;
-use experiments::matches::{Match, PLAYABLE};
-use experiments::random::RandomPlay;
-use experiments::scaling::Scaling;
+use kinds::matches::{Match, PLAYABLE};
+use kinds::random::RandomPlay;
+use kinds::scaling::Scaling;
 
 pub(super) fn register(registry: Registry) -> Registry {
     registry.with::<Scaling>().with::<RandomPlay>().with::<Match>().with_playable(PLAYABLE)

@@ -4,7 +4,7 @@ use super::board::{Colour, Hexagon, column_name};
 use super::game::Hex;
 use super::position::Move;
 use crate::arena::Record;
-use crate::study::scene::{Change, Moment, PALETTE, Replay, Shape};
+use crate::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot};
 
 const ROW_HEIGHT: f32 = 0.866;
 /// From the top left of the picture to the centre of `a1`.
@@ -52,7 +52,8 @@ fn frames(record: &Record<Hex>) -> Vec<Vec<Change>> {
     let mut game = record.start.clone();
     let side = game.position().side();
     let show = |look: usize, (colour, hexagon): (Colour, Hexagon)| {
-        Change::Place(hexagon.index(side), look + colour as usize, hexagon.index(side))
+        let index = hexagon.index(side);
+        Change::Place(PieceId(index), Look(look + colour as usize), Spot(index))
     };
     let mut frames = vec![vec![Change::Say("Red joins top to bottom, Blue left to right".into())]];
     let mut latest = None;
@@ -60,7 +61,7 @@ fn frames(record: &Record<Hex>) -> Vec<Vec<Change>> {
         let mover = game.position().mover();
         let stone = (mover, game.place(chosen));
         let earlier = latest.replace(stone).map(|(colour, hexagon)| match chosen {
-            Move::Swap => Change::Remove(hexagon.index(side)),
+            Move::Swap => Change::Remove(PieceId(hexagon.index(side))),
             Move::Stone(_) => show(PLAIN, (colour, hexagon)),
         });
         let caption = Change::Say(format!("{number}. {} plays {chosen}", mover.name()));
@@ -135,7 +136,7 @@ mod tests {
         let mut pieces = BTreeMap::new();
         for change in replay.frames.concat() {
             match change {
-                Change::Place(piece, look, spot) => pieces.insert(piece, (spot, look)),
+                Change::Place(piece, Look(look), Spot(spot)) => pieces.insert(piece, (spot, look)),
                 Change::Remove(piece) => pieces.remove(&piece),
                 _ => None,
             };

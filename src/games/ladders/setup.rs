@@ -8,7 +8,7 @@ use super::policy::Policy;
 use super::rules::{Finish, MAX_FACES, MAX_PLAYERS, Rules};
 use crate::error::{Error, Result};
 use crate::experiment::Cell;
-use crate::study::{Kind, Param};
+use crate::spec::{Kind, Param};
 
 const MAX_MEAN_ROLLS: f64 = 1e6;
 

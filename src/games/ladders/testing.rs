@@ -44,7 +44,7 @@ pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> Rules {
 /// Up to `max_goal` squares, often with traps.
 pub(super) fn random_track(stream: &mut Stream, max_goal: usize) -> Board {
     let goal = 2 + stream.below(max_goal - 1) as u32;
-    let mut track = super::bfs::random_track(goal, 0.3 * stream.unit(), stream);
+    let mut track = super::kinds::bfs::random_track(goal, 0.3 * stream.unit(), stream);
     track.start = stream.below(2) as u32;
     Board::Track(track)
 }

@@ -2,21 +2,20 @@
 
 mod agents;
 mod body;
-mod game;
 mod grid;
-mod live;
+mod kinds;
 mod opening;
-mod picture;
 mod play;
 mod player;
-mod replay;
-mod scores;
+mod scene;
+mod state;
+mod text;
 
 pub use agents::{agent_names, default_agent};
 pub use body::Tail;
-pub use game::{Ending, Game, Rules};
+pub use state::{Ending, Game, Rules};
 
-use self::scores::Scores;
+use self::kinds::scores::Scores;
 use crate::experiment::{Experiment, Playable, Registry};
 
 pub(super) fn register(registry: Registry) -> Registry {

@@ -1,8 +1,8 @@
 //! Whether a game's first four apples were each reached by a shortest route.
 
 use super::body::Snake;
-use super::game::{Ending, Game};
 use super::grid::Square;
+use super::state::{Ending, Game};
 
 const APPLES: usize = 4;
 

@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::agents::{self, Agent};
-use super::game::{Ending, Game};
 use super::grid::Direction;
+use super::state::{Ending, Game};
 use crate::arena::Session;
 use crate::error::Result;
 use crate::experiment::{AgentSource, AgentSpec};
 use crate::random::Stream;
-use crate::study::Values;
+use crate::spec::Values;
 
 pub(super) enum Player {
     Builtin(Box<dyn Agent>),

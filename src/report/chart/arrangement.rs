@@ -3,8 +3,8 @@
 use crate::console::grouped;
 use crate::report::draw::{Axis, Pen};
 use crate::report::results::Results;
-use crate::study::scene::PALETTE;
-use crate::study::{Chart, Role, Study, Value};
+use crate::scene::PALETTE;
+use crate::spec::{Chart, Role, Study, Value};
 
 const MAX_PANELS: usize = 12;
 const MAX_ROWS: usize = 40;

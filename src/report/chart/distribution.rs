@@ -5,9 +5,9 @@ use super::{metric_axis, trial_counts};
 use crate::report::digest::{Digest, distinct};
 use crate::report::draw::{Axis, Figure, Key, Mark, Panel, Sample};
 use crate::report::results::Results;
+use crate::scene::PALETTE;
+use crate::spec::{Chart, Metric};
 use crate::stats::tally::Bin;
-use crate::study::scene::PALETTE;
-use crate::study::{Chart, Metric};
 
 /// A histogram stops where less than this share of the trials is left.
 const HIDDEN_TAIL: f64 = 0.001;

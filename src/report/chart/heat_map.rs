@@ -5,7 +5,7 @@ use crate::console::counted;
 use crate::report::draw::{Axis, Figure, Mark, Panel, Ramp};
 use crate::report::results::Results;
 use crate::report::wording::rounded;
-use crate::study::scene::PALETTE;
+use crate::scene::PALETTE;
 
 /// More would be finer than the eye, and too heavy for the page.
 const MAX_SIDE: usize = 80;

@@ -5,8 +5,8 @@ use super::{bend_key, heat_map, metric_axis, trial_counts};
 use crate::report::digest::Estimate;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
 use crate::report::results::Results;
+use crate::spec::{Chart, Metric, Scale};
 use crate::stats::growth::{Point, bend};
-use crate::study::{Chart, Metric, Scale};
 
 /// A longer line is drawn through its points, with no symbols on most of them.
 const MAX_DOTS: usize = 60;

@@ -10,8 +10,8 @@ use super::Analysis;
 use super::draw::{Axis, Figure, Key, Sample};
 use super::results::Results;
 use crate::console::{counted, grouped};
+use crate::spec::{Chart, Form, Metric, Scale};
 use crate::stats::growth::BEND;
-use crate::study::{Chart, Form, Metric, Scale};
 
 const MAX_UNASKED: usize = 8;
 /// More cells than this are compared better by box plots.

@@ -6,8 +6,8 @@ use crate::report::claims::Ruling;
 use crate::report::digest::Estimate;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
 use crate::report::results::Results;
+use crate::scene::PALETTE;
 use crate::stats::growth::Point;
-use crate::study::scene::PALETTE;
 
 const MAX_FIGURES: usize = 4;
 const CURVE_POINTS: u8 = 48;

@@ -2,7 +2,7 @@
 
 use super::figure::Axis;
 use crate::report::wording::{Unit, amount, fixed, rounded};
-use crate::study::Scale;
+use crate::spec::Scale;
 
 /// Room left beyond the data at each end, as a share of the range.
 const PADDING: f64 = 0.05;
@@ -185,7 +185,7 @@ fn superscript(power: i32) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::study::Metric;
+    use crate::spec::Metric;
 
     fn labels(axis: &Axis, data: &[f64]) -> Vec<String> {
         Ruler::new(axis, data, 6).ticks.into_iter().map(|tick| tick.1).collect()

@@ -1,8 +1,14 @@
 //! Lines, shapes and text in pixels, on plotters' SVG back end.
 
+use std::sync::LazyLock;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use skrifa::charmap::Charmap;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::metrics::GlyphMetrics;
+use skrifa::{FontRef, MetadataProvider};
 
 use crate::report::wording::shortened;
 
@@ -17,6 +23,14 @@ const FINENESS: f64 = 10.0;
 /// plotters divides every font size by this.
 const FONT_SHRINKAGE: f64 = 1.24;
 const FONTS: &str = "DejaVu Sans, Verdana, sans-serif";
+
+/// Of the regular and the bold font, in ems.
+static METRICS: LazyLock<[(Charmap, GlyphMetrics); 2]> = LazyLock::new(|| {
+    [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| {
+        let font = FontRef::new(bytes).expect("the embedded fonts are sound");
+        (font.charmap(), font.glyph_metrics(Size::new(1.0), LocationRef::default()))
+    })
+});
 
 pub struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 
@@ -122,17 +136,14 @@ impl Type {
             .color(&self.colour)
     }
 
-    /// About how wide `text` is in DejaVu Sans, which is wider than the fonts that stand in for it.
+    /// How wide `text` is in DejaVu Sans, which is wider than the fonts that stand in for it.
     pub fn width(self, text: &str) -> f64 {
-        let ems = text.chars().map(|letter| match letter {
-            ' ' | '.' | ',' | ':' | ';' | '\'' | 'i' | 'j' | 'l' | 'I' => 0.32,
-            'f' | 't' | 'r' | '(' | ')' | '-' | '/' => 0.4,
-            'm' | 'w' | 'M' | 'W' | '%' | '=' | '^' | '×' | '÷' | '−' => 0.92,
-            'A'..='Z' => 0.7,
-            _ if letter > '\u{2e80}' => 1.0,
-            _ => 0.63,
-        });
-        ems.sum::<f64>() * self.size * if self.is_bold { 1.13 } else { 1.0 }
+        let (letters, glyphs) = &METRICS[usize::from(self.is_bold)];
+        // What the font lacks is mostly East Asian, and an em wide.
+        let ems = |letter| {
+            letters.map(letter).and_then(|glyph| glyphs.advance_width(glyph)).unwrap_or(1.0)
+        };
+        f64::from(text.chars().map(ems).sum::<f32>()) * self.size
     }
 
     /// `text`, with an ellipsis for its middle if it is wider than `room`. Names often differ only at the end.

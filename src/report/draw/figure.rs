@@ -1,8 +1,8 @@
 //! A chart as plain data: marks placed by position and value.
 
 use crate::report::digest::Estimate;
+use crate::spec::Metric;
 use crate::stats::spread::Spread;
-use crate::study::Metric;
 
 /// Leaves room above the tallest bar for the label of a rule.
 const HEADROOM: f64 = 1.1;

@@ -8,8 +8,8 @@ use super::canvas::{Canvas, FAINT, INK, Point, Type};
 use super::figure::{Dot, Mark, Pen, Ramp, Sample};
 use crate::report::digest::Estimate;
 use crate::report::wording;
+use crate::scene::PALETTE;
 use crate::stats::spread::Spread;
-use crate::study::scene::PALETTE;
 
 const SYMBOL: f64 = 3.6;
 const CAP: f64 = 3.5;

@@ -4,11 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use maud::html;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use crate::console::warning;
 use crate::error::{Error, Result};
 use crate::store::{RunFolder, write_whole};
 
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const OURS: &str = r#"<meta name="generator" content="ludometer">"#;
 
 /// A page of that name that someone else wrote is left alone.
@@ -28,7 +30,7 @@ pub fn write_index(out: &Path) -> Result<()> {
     let body = html! {
         header { h1 { "Results" } }
         ul #runs { @for (name, study) in runs { li {
-            a href={ (percent_encoded(name.as_encoded_bytes())) "/report.html" } { (study.title) }
+            a href={ (percent_encode(name.as_encoded_bytes(), ESCAPED)) "/report.html" } { (study.title) }
             p.about {
                 (name.to_string_lossy()) " · " (study.kind) " · "
                 (study.extent())
@@ -36,14 +38,4 @@ pub fn write_index(out: &Path) -> Result<()> {
         } } }
     };
     write_whole(&path, |file| file.write_all(super::document("Results", &body).as_bytes()))
-}
-
-fn percent_encoded(name: &[u8]) -> String {
-    let encoded = |&byte: &u8| match byte {
-        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    name.iter().map(encoded).collect()
 }

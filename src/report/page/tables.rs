@@ -6,7 +6,7 @@ use crate::console::grouped;
 use crate::report::digest::Estimate;
 use crate::report::results::Results;
 use crate::report::{Analysis, wording};
-use crate::study::{Metric, Value};
+use crate::spec::{Metric, Value};
 
 const MAX_ROWS: usize = 120;
 const MAX_FACT_CHARS: usize = 200;
@@ -57,7 +57,7 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
         let amount = |value: Option<f64>| {
             value.map(|value| wording::amount(metric, value)).unwrap_or_default()
         };
-        let has_spread = metric.scale != crate::study::Scale::YesNo;
+        let has_spread = metric.scale != crate::spec::Scale::YesNo;
         let spread = digest.spread.as_ref().filter(|_| has_spread);
         let troubles = [
             (found.failed > 0).then(|| format!("{} failed", grouped(found.failed))),

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use libm::log;
 
 use super::class::Class;
-use super::contest::{Contest, Entry};
 use super::model::Fit;
+use super::ranking::{Entry, Ranking};
 use super::series::{Noise, Point, Series};
 use super::trend;
 
@@ -60,14 +60,14 @@ impl Growth {
 
     /// `plausible` may be in any order, and have repeats.
     fn classified(
-        contest: &Contest,
+        ranking: &Ranking,
         best: &Entry,
         mut plausible: Vec<Class>,
         remark: Option<Remark>,
     ) -> Growth {
         plausible.sort();
         plausible.dedup();
-        let (base, bases) = contest.base().unzip();
+        let (base, bases) = ranking.base().unzip();
         let base = base.filter(|_| best.class == Class::Exponential);
         Growth {
             best: Some(best.class),
@@ -124,19 +124,19 @@ fn shortfall(points: &[Point]) -> Option<Remark> {
 }
 
 fn classify(points: &[Point], noise: Noise) -> Growth {
-    let contest = Contest::hold(points, noise);
-    if let Some(power) = stray_power(&contest, points, noise) {
-        return between_classes(&contest, power);
+    let ranking = Ranking::of(points, noise);
+    if let Some(power) = stray_power(&ranking, points, noise) {
+        return between_classes(&ranking, power);
     }
-    let Some(winner) = contest.winner() else { return classify_larger_sizes(points, noise) };
-    let mut plausible: Vec<Class> = contest.plausible().collect();
+    let Some(winner) = ranking.winner() else { return classify_larger_sizes(points, noise) };
+    let mut plausible: Vec<Class> = ranking.plausible().collect();
     let mut remark = None;
     // Tiny inputs are special cases, so no class is ruled out on their word alone.
     for tail in tails(points).take(DOUBTED_STEPS) {
-        plausible.extend(Contest::hold(tail, noise).winner().map(|entry| entry.class));
+        plausible.extend(Ranking::of(tail, noise).winner().map(|entry| entry.class));
     }
     // A fit that misses by more than noise may owe its lead to the small sizes, which matter least.
-    if !contest.is_within_noise()
+    if !ranking.is_within_noise()
         && let Some(larger) = largest_sizes(points, noise)
         && larger.is_close()
         && larger.plausible().all(|class| !plausible.contains(&class))
@@ -144,15 +144,15 @@ fn classify(points: &[Point], noise: Noise) -> Growth {
         plausible.extend(larger.plausible());
         remark = Some(Remark::Shifting);
     }
-    Growth::classified(&contest, winner, plausible, remark)
+    Growth::classified(&ranking, winner, plausible, remark)
 }
 
-fn stray_power(contest: &Contest, points: &[Point], noise: Noise) -> Option<f64> {
+fn stray_power(ranking: &Ranking, points: &[Point], noise: Noise) -> Option<f64> {
     // Caches bend any timing into some odd power, so only counts are held to one.
     if noise == Noise::Timing {
         return None;
     }
-    let stray = contest.stray_power()?;
+    let stray = ranking.stray_power()?;
     // An odd power can also imitate several lower-order terms, which fade at the larger sizes.
     let fades = || {
         largest_sizes(points, noise)
@@ -162,16 +162,16 @@ fn stray_power(contest: &Contest, points: &[Point], noise: Noise) -> Option<f64>
 }
 
 /// Keeps the classes on both sides of `power`, so that only claims true of both are supported.
-fn between_classes(contest: &Contest, power: f64) -> Growth {
+fn between_classes(ranking: &Ranking, power: f64) -> Growth {
     let remark = Remark::Power(power);
     let surrounds = |pair: &&[Class]| pair[1].term().is_some_and(|above| above.power > power);
     let Some(pair) = Class::ALL.windows(2).find(surrounds) else {
         return Growth::unclassified(remark);
     };
     let plausible: Vec<Class> =
-        pair.iter().copied().chain(contest.winner().map(|entry| entry.class)).collect();
-    match contest.best_of(&plausible) {
-        Some(best) => Growth::classified(contest, best, plausible, Some(remark)),
+        pair.iter().copied().chain(ranking.winner().map(|entry| entry.class)).collect();
+    match ranking.best_of(&plausible) {
+        Some(best) => Growth::classified(ranking, best, plausible, Some(remark)),
         None => Growth::unclassified(remark),
     }
 }
@@ -179,23 +179,23 @@ fn between_classes(contest: &Contest, power: f64) -> Growth {
 /// Growth is about large sizes, so the smallest may be left out if the rest then fit closely.
 fn classify_larger_sizes(points: &[Point], noise: Noise) -> Growth {
     let attempt = |tail: &[Point]| {
-        let contest = Contest::hold(tail, noise);
-        if let Some(power) = stray_power(&contest, tail, noise) {
-            return Some(between_classes(&contest, power));
+        let ranking = Ranking::of(tail, noise);
+        if let Some(power) = stray_power(&ranking, tail, noise) {
+            return Some(between_classes(&ranking, power));
         }
-        let winner = contest.winner().filter(|_| contest.is_close())?;
+        let winner = ranking.winner().filter(|_| ranking.is_close())?;
         Some(Growth::classified(
-            &contest,
+            &ranking,
             winner,
-            contest.plausible().collect(),
+            ranking.plausible().collect(),
             Some(Remark::FittedFrom(tail[0].n)),
         ))
     };
     tails(points).find_map(attempt).unwrap_or(Growth::unclassified(Remark::NoClassFits))
 }
 
-fn largest_sizes(points: &[Point], noise: Noise) -> Option<Contest<'_>> {
-    tails(points).last().map(|tail| Contest::hold(tail, noise))
+fn largest_sizes(points: &[Point], noise: Noise) -> Option<Ranking<'_>> {
+    tails(points).last().map(|tail| Ranking::of(tail, noise))
 }
 
 /// What remains as more and more of the smaller half is left out, while enough remains to judge by.

@@ -7,9 +7,9 @@
 mod analysis;
 mod claim;
 mod class;
-mod contest;
 mod least_squares;
 mod model;
+mod ranking;
 mod series;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::super::board::Square;
 use super::super::position::{Piece, Position, Side};
-use super::{ONLY_ON_TEN_BY_TEN, excerpt};
+use super::messages::{ONLY_ON_TEN_BY_TEN, excerpt};
 
 const MAX_PIECES: u32 = 12;
 const EXAMPLE: &str = "a FEN looks like B:W21,22,K30:B1-12";

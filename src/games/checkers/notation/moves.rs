@@ -5,7 +5,7 @@ use std::fmt;
 use super::super::board::Square;
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Side};
-use super::excerpt;
+use super::messages::excerpt;
 
 /// What may stand between two squares. People mix these up, so none says whether a move captures.
 pub(super) const SEPARATORS: [char; 6] = ['-', 'x', 'X', ':', '×', '–'];

@@ -20,15 +20,15 @@ pub(super) struct Finding {
 /// words let the allocator hand over zeroed pages without touching them.
 type Slot = [u32; 4];
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     slots: Vec<Slot>,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table of at most `bytes`, and smaller where a search to `depth` has no use for so much.
-    pub fn new(depth: Depth, bytes: usize) -> Table {
+    pub fn new(depth: Depth, bytes: usize) -> TranspositionTable {
         let useful = 4_usize << depth.min(29);
-        Table { slots: vec![[0; 4]; (bytes / size_of::<Slot>()).clamp(1, useful)] }
+        TranspositionTable { slots: vec![[0; 4]; (bytes / size_of::<Slot>()).clamp(1, useful)] }
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@
 use super::super::position::{Move, Position, Turn};
 use super::eval::Value;
 use super::frontier;
-use super::table::{Finding, Table};
+use super::table::{Finding, TranspositionTable};
 use super::tree::{Depth, INFINITY, Node, Tree, loss};
 
 /// This near the horizon, ordering and the table cost more time than they save.
@@ -32,7 +32,7 @@ struct Candidate {
 }
 
 pub(super) struct Tuned {
-    table: Table,
+    table: TranspositionTable,
     /// How well each side's move from one square to another has done lately.
     history: Box<[[[i32; 32]; 32]; 2]>,
     /// The moves of every node on the current line.
@@ -42,7 +42,7 @@ pub(super) struct Tuned {
 impl Tuned {
     pub fn new(depth: Depth, table_bytes: usize) -> Tuned {
         Tuned {
-            table: Table::new(depth, table_bytes),
+            table: TranspositionTable::new(depth, table_bytes),
             history: Box::new([[[0; 32]; 32]; 2]),
             stack: Vec::with_capacity(depth as usize * MOVES_PER_PLY),
         }

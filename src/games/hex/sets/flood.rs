@@ -1,6 +1,6 @@
 //! No sets at all: after each move, search the new stone's whole group for both edges.
 
-use super::{Referee, Steps};
+use super::referee::{Referee, Steps};
 use crate::games::hex::board::{Colour, Hexagon};
 
 pub struct Flood {

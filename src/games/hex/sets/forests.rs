@@ -1,6 +1,6 @@
 //! The textbook disjoint-set forests, and the one plain way in which a game uses them all.
 
-use super::{Referee, Steps};
+use super::referee::{Referee, Steps};
 use crate::games::hex::board::{Colour, Hexagon};
 
 type Node = u32;

@@ -7,7 +7,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Referee, Steps};
+use super::referee::{Referee, Steps};
 use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::cpu::prefetch;
 

@@ -1,11 +1,11 @@
 //! A track as a CSV of its jumps, with the columns `from` and `to`. It starts on 0.
 
-use super::file::{Draft, Fault};
+use super::draft::{Draft, Fault};
 use super::track::{Square, Track};
-use crate::table::{Row, Table};
+use crate::table::{CsvRow, CsvTable};
 
 pub fn parse(text: &str, goal: Square) -> Result<Track, Fault> {
-    let table = Table::parse(text, &["from", "to"]).map_err(Fault::new)?;
+    let table = CsvTable::parse(text, &["from", "to"]).map_err(Fault::new)?;
     let mut draft = Draft::new(0, goal.into()).map_err(Fault::new)?;
     for row in table.rows() {
         let (from, to) = (square(row, "from")?, square(row, "to")?);
@@ -19,7 +19,7 @@ pub fn parse(text: &str, goal: Square) -> Result<Track, Fault> {
     Ok(draft.finish())
 }
 
-fn square(row: Row, column: &str) -> Result<i64, Fault> {
+fn square(row: CsvRow, column: &str) -> Result<i64, Fault> {
     match row.number(column).map_err(Fault::new)? {
         number if number.fract() == 0.0 => Ok(number as i64),
         _ => Err(Fault::new(row.error(column, "is not a whole number, as a square must be"))),

@@ -1,6 +1,6 @@
 //! A track as a square JSON matrix: −1 for a plain square, and otherwise where it jumps to.
 
-use super::file::{Draft, Fault};
+use super::draft::{Draft, Fault};
 use super::track::{MAX_GOAL, Track};
 
 const PLAIN: f64 = -1.0;

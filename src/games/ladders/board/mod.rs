@@ -1,6 +1,7 @@
 //! Boards of either shape, and the states that a piece can have on one.
 
 mod csv_file;
+mod draft;
 pub mod file;
 pub mod graph;
 mod matrix;

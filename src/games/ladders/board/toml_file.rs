@@ -6,7 +6,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::file::{Draft, Fault};
+use super::draft::{Draft, Fault};
 use super::graph::{Event, Graph, Jump, MAX_SPACES, PowerUp, Space};
 use super::track::Track;
 use super::{Board, zigzag};

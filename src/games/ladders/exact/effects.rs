@@ -1,6 +1,7 @@
 //! What each snake and ladder does to the mean game, found by solving the board again without it.
 
-use super::means::{Length, Means, eliminate};
+use super::elimination::eliminate;
+use super::means::{Length, Means};
 use crate::games::ladders::board::graph::Jump;
 use crate::games::ladders::setup::Setup;
 

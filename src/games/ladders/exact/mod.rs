@@ -5,6 +5,7 @@
 
 pub mod curve;
 pub mod effects;
+pub mod elimination;
 pub mod means;
 pub mod odds;
 pub mod shortest;

@@ -2,15 +2,16 @@
 
 use super::curve::{Clock, Curve, visits};
 use super::effects;
-use super::means::{Means, eliminate};
+use super::elimination::eliminate;
+use super::means::Means;
 use super::odds::Odds;
 use super::shortest::Shortest;
 use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::Piece;
-use crate::games::ladders::game::{Game, roll_die};
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::rules::{Finish, Rules};
 use crate::games::ladders::setup::Setup;
+use crate::games::ladders::state::{Game, roll_die};
 use crate::games::ladders::testing::*;
 use crate::random::Stream;
 
@@ -147,7 +148,7 @@ fn a_game_of_four_quadrillion_rolls_keeps_its_precision() {
 
 #[test]
 fn elimination_and_the_curve_agree_on_a_board_of_ten_thousand_squares() {
-    let track = crate::games::ladders::bfs::random_track(10_000, 0.1, &mut Stream::new(1));
+    let track = crate::games::ladders::kinds::bfs::random_track(10_000, 0.1, &mut Stream::new(1));
     let setup = standard(Board::Track(track));
     assert_near(eliminate(setup.played()).0.unwrap().rolls, curve(&setup).means().rolls, 1e-9);
 }

@@ -7,8 +7,8 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::dice::{Die, Generators, Row, Strip};
-use super::{LANES, LaneSet, Lanes, ROUNDS, Stop};
+use super::lanes::{DiceRow, LANES, LaneSet, Lanes, ROUNDS, Stop};
+use super::words::{Die, Generators, Strip};
 use crate::games::ladders::board::track::Track;
 use crate::games::ladders::model::Model;
 use crate::games::ladders::rules::{MAX_PLAYERS, Rules};
@@ -92,7 +92,7 @@ pub struct ByteLanes<const PLAYERS: usize, const EXTRA_ROLL: bool> {
 
 impl<const PLAYERS: usize, const EXTRA_ROLL: bool> Lanes for ByteLanes<PLAYERS, EXTRA_ROLL> {
     #[inline]
-    fn advance(&mut self, dice: &[Row]) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow]) -> LaneSet {
         // SAFETY: `self` holds a `Proof`.
         unsafe { self.stretch(dice) }
     }
@@ -111,7 +111,7 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
 
     /// Also puts the pieces of ended games back on the start, which is cheapest in bulk.
     #[target_feature(enable = "avx2")]
-    fn stretch(&mut self, dice: &[Row]) -> LaneSet {
+    fn stretch(&mut self, dice: &[DiceRow]) -> LaneSet {
         let below_winning = _mm256_set1_epi8(Self::LEAST_WINNING_MARK as i8 - 1);
         let mut won = LaneSet::default();
         for register in 0..REGISTERS {

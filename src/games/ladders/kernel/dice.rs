@@ -4,68 +4,22 @@
 //! word for the next die in the low half. The dice are exactly uniform if the last low half passes
 //! Lemire's test. Sixteen words are drawn together, and if one fails all are dropped.
 
-use super::{LANES, ROUNDS};
+use super::lanes::{DiceRow, LANES, ROUNDS};
+use super::words::{Die, Generators, Strip, WORDS};
 use crate::random::Stream;
 
-/// A die for each lane, with its faces counted from 0.
-pub type Row = [u8; LANES];
-/// A die from each word of a draw, and then a second from each.
-pub type Strip = [u8; 2 * WORDS];
-
-pub const WORDS: usize = 16;
 /// Whole stretches for any number of players.
 const ROWS: usize = 12 * ROUNDS;
 /// Of the 65,536 words, how many may fail before it is quicker to take fewer dice from each.
 const MAX_FAILING_WORDS: u32 = 2048;
 
-/// Four of Doty-Humphrey's SFC64 generators, whose step is the cheapest good one in vectors.
-pub struct Generators {
-    pub a: [u64; 4],
-    pub b: [u64; 4],
-    pub c: [u64; 4],
-    pub counter: u64,
-}
-
-impl Generators {
-    /// Fills each draw with 64 bits from each generator.
-    fn draw(&mut self, draws: &mut [[[u8; 8]; 4]]) {
-        for index in 0..4 {
-            let (mut a, mut b, mut c) = (self.a[index], self.b[index], self.c[index]);
-            for (counter, draw) in (self.counter..).zip(&mut *draws) {
-                let sum = a.wrapping_add(counter).wrapping_add(b);
-                (a, b, c) =
-                    (b ^ (b >> 11), c.wrapping_add(c << 3), c.rotate_left(24).wrapping_add(sum));
-                draw[index] = sum.to_le_bytes();
-            }
-            (self.a[index], self.b[index], self.c[index]) = (a, b, c);
-        }
-        self.counter += draws.len() as u64;
-    }
-}
-
-/// How words become dice.
-#[derive(Clone, Copy)]
-pub struct Die {
-    pub faces: u16,
-    /// A word fails if what is left of it is below this.
-    pub threshold: u16,
-}
-
-impl Die {
-    /// For taking this many `pairs` of dice from each word.
-    fn new(faces: u8, pairs: usize) -> Self {
-        let outcomes = u32::from(faces).pow(2 * pairs as u32);
-        Self { faces: faces.into(), threshold: ((1 << 16) % outcomes) as u16 }
-    }
-}
-
 #[repr(align(32))]
-struct Rows([Row; ROWS]);
+struct AlignedRows([DiceRow; ROWS]);
 
 pub struct Dice {
     generators: Generators,
     faces: u8,
-    rows: Rows,
+    rows: AlignedRows,
     #[cfg(target_arch = "x86_64")]
     pub vectors: Option<super::avx2::Proof>,
 }
@@ -76,13 +30,13 @@ impl Dice {
         Self {
             generators: Generators { a, b, c, counter: 1 },
             faces,
-            rows: Rows([[0; LANES]; ROWS]),
+            rows: AlignedRows([[0; LANES]; ROWS]),
             #[cfg(target_arch = "x86_64")]
             vectors: None,
         }
     }
 
-    pub fn roll(&mut self) -> &[Row] {
+    pub fn roll(&mut self) -> &[DiceRow] {
         let four_dice = u32::from(self.faces).pow(4);
         if (1 << 16) % four_dice <= MAX_FAILING_WORDS {
             self.fill::<2>()

@@ -9,50 +9,26 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod dice;
+mod lanes;
 mod table;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use super::board::track::Track;
-use super::game::Ending;
 use super::model::Model;
 use super::rules::Rules;
+use super::state::Ending;
 use crate::random::Stream;
-use dice::{Dice, Row};
-use table::{InStep, Rotating, Table};
-
-const LANES: usize = 128;
-/// Rounds in a stretch. A game that ends leaves its lane idle for the rest of the stretch, but
-/// looking for ended games has its own cost.
-const ROUNDS: usize = 4;
-
-/// A bit for each lane.
-type LaneSet = [u64; LANES / 64];
-
-/// A game in each lane.
-trait Lanes {
-    /// Plays a stretch, which takes a row of dice for each roll, and says where a game ended.
-    fn advance(&mut self, dice: &[Row]) -> LaneSet;
-
-    /// Clears a lane where a game has just ended, and says how it did.
-    fn restart(&mut self, lane: usize) -> Stop;
-}
-
-/// A game that ended in the last stretch.
-struct Stop {
-    /// Otherwise every piece is trapped.
-    is_won: bool,
-    /// Rolls of the stretch that came after the winning one.
-    spare_rolls: u32,
-    /// Rolls of the game that did not begin a turn.
-    extra_rolls: u32,
-}
+use dice::Dice;
+use lanes::{LANES, Lanes, ROUNDS};
+use table::{InStep, Rotating, Transitions};
 
 /// A track and its rules, made ready for bulk play.
 pub(super) struct Kernel {
     players: usize,
     rules: Rules,
-    table: Table,
+    table: Transitions,
     #[cfg(target_arch = "x86_64")]
     vectors: Option<avx2::Vectors>,
 }
@@ -64,7 +40,7 @@ impl Kernel {
         Self {
             players,
             rules,
-            table: Table::new(model),
+            table: Transitions::new(model),
             #[cfg(target_arch = "x86_64")]
             vectors: (!portable).then(|| avx2::Vectors::detect(track, rules, model)).flatten(),
         }

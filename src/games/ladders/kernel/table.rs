@@ -1,7 +1,6 @@
 //! The portable lanes, which look each roll up in a table of states and faces.
 
-use super::dice::Row;
-use super::{LANES, LaneSet, Lanes, ROUNDS, Stop};
+use super::lanes::{DiceRow, LANES, LaneSet, Lanes, ROUNDS, Stop};
 use crate::games::ladders::model::{Model, Status};
 use crate::games::ladders::rules::MAX_PLAYERS;
 
@@ -15,7 +14,7 @@ type Place = u32;
 ///
 /// After the board's own states comes one for every trap, and then a ramp: a piece that wins steps
 /// onto it and goes one step up with each later roll. So no roll needs a test for the end.
-pub struct Table {
+pub struct Transitions {
     next: Vec<Place>,
     faces: u32,
     start: Place,
@@ -23,7 +22,7 @@ pub struct Table {
     ramp: Place,
 }
 
-impl Table {
+impl Transitions {
     /// The model must be a track's.
     pub fn new(model: &Model) -> Self {
         let faces = u32::from(model.faces);
@@ -80,19 +79,19 @@ impl Table {
 
 /// Games of one roll a turn, so that in every lane the same seat is to move.
 pub struct InStep<'a, const PLAYERS: usize> {
-    table: &'a Table,
+    table: &'a Transitions,
     pieces: [[Place; LANES]; PLAYERS],
 }
 
 impl<'a, const PLAYERS: usize> InStep<'a, PLAYERS> {
-    pub fn new(table: &'a Table) -> Self {
+    pub fn new(table: &'a Transitions) -> Self {
         Self { table, pieces: [[table.start; LANES]; PLAYERS] }
     }
 }
 
 impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
     #[inline(never)]
-    fn advance(&mut self, dice: &[Row]) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow]) -> LaneSet {
         let rounds = &dice.as_chunks::<PLAYERS>().0[..ROUNDS];
         let next = self.table.next.as_slice();
         for (seat, pieces) in self.pieces.iter_mut().enumerate() {
@@ -127,20 +126,20 @@ impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
 
 /// Games where the top face rolls again. Each lane's pieces stand in a queue, the mover first.
 pub struct Rotating<'a, const PLAYERS: usize> {
-    table: &'a Table,
+    table: &'a Transitions,
     queue: [[Place; LANES]; PLAYERS],
     extra_rolls: [u32; LANES],
 }
 
 impl<'a, const PLAYERS: usize> Rotating<'a, PLAYERS> {
-    pub fn new(table: &'a Table) -> Self {
+    pub fn new(table: &'a Transitions) -> Self {
         Self { table, queue: [[table.start; LANES]; PLAYERS], extra_rolls: [0; LANES] }
     }
 }
 
 impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
     #[inline(never)]
-    fn advance(&mut self, dice: &[Row]) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow]) -> LaneSet {
         let Self { table, queue, extra_rolls } = self;
         let (next, top_face, ramp) = (table.next.as_slice(), table.faces - 1, table.ramp as i32);
         for row in dice {

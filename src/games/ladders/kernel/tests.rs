@@ -1,12 +1,13 @@
 //! The kernels against the plain game, each other, and a fair die.
 
+use super::lanes::DiceRow;
 use super::*;
 use crate::games::ladders::board::Board;
 use crate::games::ladders::exact::means::Means;
-use crate::games::ladders::game::Game;
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::rules::{Finish, MAX_FACES};
 use crate::games::ladders::setup::Setup;
+use crate::games::ladders::state::Game;
 use crate::games::ladders::testing::{built_in, random_rules, random_track, standard};
 
 fn kernel(setup: &Setup, players: usize, portable: bool) -> Kernel {
@@ -44,7 +45,7 @@ fn races() -> impl Iterator<Item = (Setup, usize)> {
 fn plain_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Ending>> {
     let (model, stretch) = (setup.played(), ROUNDS * players);
     let mut dice = Dice::new(model.faces, &mut Stream::new(9));
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<DiceRow> = Vec::new();
     let mut free_lanes: std::collections::BTreeSet<_> = (0..LANES).map(|lane| (0, lane)).collect();
     let mut next_game = || {
         let (began, lane) = free_lanes.pop_first().unwrap();

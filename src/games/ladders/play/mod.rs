@@ -1,21 +1,20 @@
 //! `ludometer play ladders`: a race in the terminal, with a person or an agent in each seat.
 
 mod player;
-mod view;
 
 use super::board::graph::Piece;
-use super::game::{Game, roll_die, roll_for_start};
 use super::model::{Move, Status};
 use super::policy::Policy;
 use super::rules::MAX_PLAYERS;
 use super::setup::{Setup, with_params};
+use super::state::{Game, roll_die, roll_for_start};
+use super::text::{self, seat_name};
 use crate::console::{outln, output_error, prompt};
 use crate::error::{Exit, Result};
 use crate::experiment::{Playable, Sitting};
 use crate::random::Stream;
-use crate::study::{AgentKind, Kind};
+use crate::spec::{AgentKind, Kind};
 use player::{Player, Reply};
-use view::seat_name;
 
 pub(super) const PLAYABLE: Playable = Playable {
     name: "ladders",
@@ -144,6 +143,6 @@ impl Table {
     }
 
     fn show(&self, game: &Game) {
-        outln!("\n{}\n", view::draw(&self.setup.board, &self.pieces(game)));
+        outln!("\n{}\n", text::draw(&self.setup.board, &self.pieces(game)));
     }
 }

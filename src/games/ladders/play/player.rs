@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::view::seat_name;
 use crate::arena::Session;
 use crate::console::{outln, prompt};
 use crate::error::Result;
@@ -10,11 +9,12 @@ use crate::experiment::{AgentSource, Seat, Sitting};
 use crate::games::ladders::board::graph::{Graph, Piece, Walker};
 use crate::games::ladders::board::{Board, State};
 use crate::games::ladders::exact::shortest::Roll;
-use crate::games::ladders::game::pick;
 use crate::games::ladders::model::{Model, Status};
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::setup::Setup;
+use crate::games::ladders::state::pick;
 use crate::games::ladders::story::{Walk, inventory};
+use crate::games::ladders::text::seat_name;
 use crate::random::Stream;
 
 pub enum Player {

@@ -2,7 +2,7 @@
 
 use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::{BONUS_PIPS, Graph, PowerUp, Space};
-use crate::study::scene::Shape;
+use crate::scene::Shape;
 
 type Point = [f32; 2];
 

@@ -7,7 +7,7 @@ use super::exact::curve::visits;
 use super::exact::shortest::{Roll, Shortest};
 use super::setup::Setup;
 use super::story::{SEATS, Walk, inventory, spaced};
-use crate::study::scene::{Change, Overlay, PALETTE, Replay, Shape};
+use crate::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot};
 use art::Layout;
 
 /// A larger board could not be read, and would not fit a replay's share of the page.
@@ -43,7 +43,8 @@ fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Cha
     let board = &setup.board;
     let seats: Vec<String> =
         (0..players).map(|seat| format!("{} is seat {}", SEATS[seat], seat + 1)).collect();
-    let pieces = (0..players).map(|seat| Change::Place(seat, seat, board.start().place as usize));
+    let pieces = (0..players)
+        .map(|seat| Change::Place(PieceId(seat), Look(seat), Spot(board.start().place as usize)));
     let mut frames = vec![pieces.chain([Change::Say(seats.join(", "))]).collect::<Vec<_>>()];
     for &(seat, roll) in rolls.iter().take(MAX_FRAMES) {
         let walk = Walk::of(setup, roll);
@@ -52,9 +53,12 @@ fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Cha
             caption += &format!(" (holds {})", held.join(" and "));
         }
         let mut frame = vec![Change::Say(caption)];
-        frame.extend(walk.route.iter().map(|&place| Change::Hop(seat, place as usize)));
         frame.extend(
-            walk.jumped_from().map(|_| Change::Slide(seat, walk.rest.piece.place as usize)),
+            walk.route.iter().map(|&place| Change::Hop(PieceId(seat), Spot(place as usize))),
+        );
+        frame.extend(
+            walk.jumped_from()
+                .map(|_| Change::Slide(PieceId(seat), Spot(walk.rest.piece.place as usize))),
         );
         frames.push(frame);
     }

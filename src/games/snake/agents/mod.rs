@@ -17,7 +17,7 @@ use self::tail_chase::{LongPath, TailChase};
 use super::body::Snake;
 use super::grid::{Direction, Square};
 use crate::random::Stream;
-use crate::study::{AgentKind, Param, Values};
+use crate::spec::{AgentKind, Param, Values};
 
 /// A player of one game. It allocates all that it needs when it is made.
 pub trait Agent {

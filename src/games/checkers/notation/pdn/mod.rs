@@ -11,7 +11,8 @@ use serde::Serialize;
 
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Side};
-use super::{ONLY_ON_TEN_BY_TEN, excerpt, read_move};
+use super::messages::{ONLY_ON_TEN_BY_TEN, excerpt};
+use super::moves::read_move;
 use tokens::{Token, Tokens};
 
 /// How deep variations may nest.

@@ -1,0 +1,101 @@
+//! `checkers.search`: what one search costs in nodes, time and memory.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::experiment::{Cell, Experiment, Trial};
+use crate::games::checkers::position::Position;
+use crate::games::checkers::search::{Algorithm, Search, Searcher};
+use crate::games::checkers::suite::Suite;
+use crate::games::checkers::{openings, params};
+use crate::spec::{Chart, Kind, Metric, Param, Theory};
+
+pub struct SearchCost {
+    search: Search,
+    roots: Roots,
+}
+
+/// Where each trial's position comes from.
+enum Roots {
+    One(Position),
+    Midgames,
+    File(Arc<Suite>),
+}
+
+impl Experiment for SearchCost {
+    fn kind() -> Kind {
+        let by_depth = |metric| Chart::mean(metric).x("depth").log_y();
+        let algorithm =
+            params::choice::<Algorithm>("algorithm").about("The search; all find the same value");
+        let position = Param::text("position", "start")
+            .about("start, midgame, a FEN, or a file of FENs or PDN games");
+        Kind::new("checkers.search", "The cost of searching a checkers position to a depth")
+            .trials(5)
+            .param(params::depth().treatment())
+            .param(algorithm.treatment())
+            .param(params::eval().treatment())
+            .param(position)
+            .param(params::rules())
+            .param(params::table_mb().treatment())
+            .metric(Metric::number("value", "Value for Black", "points"))
+            .metric(Metric::number("nodes", "Search size", "nodes").headline())
+            .metric(Metric::time().headline())
+            .metric(Metric::heap())
+            .chart(by_depth("nodes").rate("effective branching factor"))
+            .chart(by_depth("time"))
+    }
+
+    fn prepare(cell: &Cell) -> Result<Self> {
+        let values = &cell.values;
+        let search = Search {
+            algorithm: params::chosen(values, "algorithm"),
+            rules: params::chosen(values, "rules"),
+            depth: cell.get("depth"),
+            eval: params::chosen(values, "eval"),
+            quiescence: false,
+            table_mb: cell.get("table_mb"),
+        };
+        Ok(SearchCost { search, roots: Roots::of(cell)? })
+    }
+
+    fn trial(&self, trial: &mut Trial) -> Result<()> {
+        let root = match &self.roots {
+            Roots::One(position) => *position,
+            Roots::Midgames => openings::midgame(self.search.rules, &mut trial.world()),
+            Roots::File(suite) => suite.for_trial(trial.number()),
+        };
+        let (value, nodes) = trial.measure(|| {
+            let mut searcher = Searcher::new(self.search);
+            (searcher.value(root), searcher.nodes())
+        });
+        trial.record("value", value);
+        trial.record("nodes", nodes);
+        Ok(())
+    }
+
+    fn theory(&self) -> Theory {
+        match &self.roots {
+            Roots::File(suite) => Theory::default().note(suite.summary()),
+            Roots::One(_) | Roots::Midgames => Theory::default(),
+        }
+    }
+}
+
+impl Roots {
+    fn of(cell: &Cell) -> Result<Roots> {
+        let name = cell.get::<&str>("position").trim();
+        let reject = |reason| cell.reject("position", reason);
+        if name.eq_ignore_ascii_case("start") {
+            Ok(Roots::One(Position::START))
+        } else if name.eq_ignore_ascii_case("midgame") {
+            Ok(Roots::Midgames)
+        } else if name.contains(':') && !name.contains(['/', '\\']) {
+            name.parse().map(Roots::One).map_err(reject)
+        } else {
+            let text = cell.read_file("position").map_err(|error| {
+                reject(format!("{error}; a position is start, midgame, a FEN or a file"))
+            })?;
+            Suite::shared(name, text).map(Roots::File).map_err(reject)
+        }
+    }
+}

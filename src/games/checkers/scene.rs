@@ -1,0 +1,190 @@
+//! A finished game as a scene for the report, and as PDN.
+
+use super::board::Square;
+use super::game::Checkers;
+use super::notation::pdn;
+use super::position::{Move, Piece, Position, Side};
+use crate::arena::{self, Game, Outcome, Record};
+use crate::scene::{Change, Look, Moment, PieceId, Replay, Shape, Spot, Transcript};
+
+/// Room for the row letters and column numbers. A square's side is 1.
+const MARGIN: f32 = 0.45;
+const LIGHT_SQUARE: &str = "#f0dcb8";
+const DARK_SQUARE: &str = "#a5774f";
+const FRAME: &str = "#5b3d26";
+const GOLD: &str = "#e6a800";
+
+const LOOKS: [Piece; 4] = [
+    Piece { side: Side::Black, king: false },
+    Piece { side: Side::Black, king: true },
+    Piece { side: Side::White, king: false },
+    Piece { side: Side::White, king: true },
+];
+
+pub(super) fn replay(record: &Record<Checkers>) -> Replay {
+    let mut end = record.start.clone();
+    record.moves.iter().for_each(|&played| end.play(played));
+    let verdict = match end.draw_rule() {
+        Some(rule) => format!("Draw by {rule}"),
+        None => record.verdict(),
+    };
+    let [black, white] = &record.players;
+    let opening = record.start.moves.len();
+    Replay {
+        title: format!("{black} (Black) against {white} (White)"),
+        size: [8.0 + 2.0 * MARGIN; 2],
+        board: board(),
+        spots: Square::all().map(centre).collect(),
+        looks: LOOKS.map(shapes).into(),
+        frames: frames(&end.moves, opening, &verdict),
+        pace: 2.0,
+        moment: Some(Moment { label: "End of the opening".into(), frame: opening }),
+        transcript: Some(Transcript {
+            extension: "pdn".into(),
+            text: transcript(record, end, &verdict),
+        }),
+        ..Replay::default()
+    }
+}
+
+fn transcript(record: &Record<Checkers>, end: Checkers, verdict: &str) -> String {
+    let result = match record.outcome {
+        Outcome::Win(arena::Side::First) => "1-0",
+        Outcome::Win(arena::Side::Second) => "0-1",
+        Outcome::Draw => "1/2-1/2",
+    };
+    let [black, white] = &record.players;
+    let tags =
+        [("Event", "checkers.match"), ("Black", black), ("White", white), ("Termination", verdict)];
+    pdn::Record { rules: end.rules, start: Position::START, moves: end.moves }.write(&tags, result)
+}
+
+fn frames(moves: &[Move], opening: usize, verdict: &str) -> Vec<Vec<Change>> {
+    let mut position = Position::START;
+    // A piece goes by the spot that it started on.
+    let mut piece_on: [PieceId; 32] = std::array::from_fn(PieceId);
+    let place = |square| {
+        Some(Change::Place(
+            piece_on[spot(square).0],
+            look(position.piece_on(square)?),
+            spot(square),
+        ))
+    };
+    let mut frames = vec![
+        Square::all().filter_map(place).chain([Change::Say("Black moves first".into())]).collect(),
+    ];
+    for (ply, &played) in moves.iter().enumerate() {
+        let mut caption = format!("{}. {} plays {played}", ply / 2 + 1, position.turn);
+        if ply + 1 == moves.len() {
+            caption += &format!(". {verdict}");
+        } else if ply < opening {
+            caption += " (given opening)";
+        }
+        let mut frame = vec![Change::Say(caption)];
+        let (from, to) = (Square::of(played.from), Square::of(played.to));
+        let piece = piece_on[spot(from).0];
+        if played.is_capture() {
+            for jump in played.path().windows(2) {
+                let over = Square {
+                    row: jump[0].row.midpoint(jump[1].row),
+                    column: jump[0].column.midpoint(jump[1].column),
+                };
+                frame.extend([
+                    Change::Hop(piece, spot(jump[1])),
+                    Change::Remove(piece_on[spot(over).0]),
+                ]);
+            }
+        } else {
+            frame.push(Change::Slide(piece, spot(to)));
+        }
+        piece_on[spot(to).0] = piece;
+        let before = position.piece_on(from);
+        position = position.after(played);
+        let crowned = position.piece_on(to).filter(|&after| Some(after) != before);
+        frame.extend(crowned.map(|king| Change::Place(piece, look(king), spot(to))));
+        frames.push(frame);
+    }
+    frames
+}
+
+fn spot(square: Square) -> Spot {
+    Spot(usize::from(square.number() - 1))
+}
+
+fn look(piece: Piece) -> Look {
+    Look(LOOKS.iter().position(|&look| look == piece).expect("every piece has a look"))
+}
+
+fn centre(square: Square) -> [f32; 2] {
+    [square.column, square.row].map(|line| MARGIN + f32::from(line) + 0.5)
+}
+
+fn board() -> Vec<Shape> {
+    let mut shapes = vec![
+        Shape::rect([0.0; 2], [8.0 + 2.0 * MARGIN; 2]).fill(FRAME),
+        Shape::rect([MARGIN; 2], [8.0; 2]).fill(LIGHT_SQUARE),
+    ];
+    for square in Square::all() {
+        let [x, y] = centre(square);
+        shapes.push(Shape::rect([x - 0.5, y - 0.5], [1.0; 2]).fill(DARK_SQUARE));
+        shapes.push(Shape::text([x - 0.37, y - 0.39], 0.18, square.to_string()).fill("#fff8ec"));
+    }
+    for line in 0..8 {
+        let along = MARGIN + f32::from(line) + 0.5;
+        let label =
+            |at, name: u8| Shape::text(at, 0.28, char::from(name + line)).fill(LIGHT_SQUARE);
+        shapes.extend([label([MARGIN / 2.0, along], b'A'), label([along, MARGIN / 2.0], b'1')]);
+    }
+    shapes
+}
+
+fn shapes(piece: Piece) -> Vec<Shape> {
+    let (fill, ridge) = match piece.side {
+        Side::Black => ("#26221f", "#6b635c"),
+        Side::White => ("#fbf7ee", "#b9ae9a"),
+    };
+    let top = if piece.king {
+        Shape::path("M-.19 .13L-.22-.12-.1-.02 0-.18 .1-.02 .22-.12 .19 .13Z")
+            .fill(GOLD)
+            .stroke(FRAME, 0.015)
+    } else {
+        Shape::circle([0.0; 2], 0.23).stroke(ridge, 0.025)
+    };
+    vec![Shape::circle([0.0; 2], 0.36).fill(fill).stroke("#1a1410", 0.025), top]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::super::movegen::Rules;
+    use super::super::testing::random_game;
+    use super::*;
+
+    #[test]
+    fn every_frame_shows_the_position_of_its_ply() {
+        for seed in 0..50 {
+            let moves = random_game(Rules::English, Position::START, seed);
+            let mut position = Position::START;
+            let mut shown = BTreeMap::new();
+            for (ply, frame) in frames(&moves, 0, "").into_iter().enumerate() {
+                for change in frame {
+                    match change {
+                        Change::Place(piece, look, spot) => _ = shown.insert(piece, (spot, look)),
+                        Change::Hop(piece, spot) | Change::Slide(piece, spot) => {
+                            shown.get_mut(&piece).unwrap().0 = spot
+                        }
+                        Change::Remove(piece) => _ = shown.remove(&piece).unwrap(),
+                        _ => {}
+                    }
+                }
+                let mut seen: Vec<_> = shown.values().copied().collect();
+                seen.sort_unstable();
+                let real =
+                    Square::all().filter_map(|at| Some((spot(at), look(position.piece_on(at)?))));
+                assert_eq!(seen, real.collect::<Vec<_>>(), "seed {seed}, ply {ply}");
+                position = moves.get(ply).map_or(position, |&played| position.after(played));
+            }
+        }
+    }
+}

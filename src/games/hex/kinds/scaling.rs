@@ -1,0 +1,66 @@
+//! `hex.scaling`: the work, time and memory of each union-find on the same random games.
+
+use super::random_games::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
+use crate::error::Result;
+use crate::experiment::{Cell, Experiment, Trial};
+use crate::games::hex::board::Hexagon;
+use crate::games::hex::sets::{Sets, Uncounted};
+use crate::spec::{Chart, Kind, Metric, Param};
+
+/// For `naive` and `flood`, whose moves grow dearer with the board. A game here takes seconds.
+const MAX_SLOW_SIDE: usize = 512;
+
+pub struct Scaling {
+    side: usize,
+    sets: Sets,
+}
+
+impl Experiment for Scaling {
+    fn kind() -> Kind {
+        let about = format!("how a win is noticed; naive and flood go up to side {MAX_SLOW_SIDE}");
+        let sets = Param::choice("sets", &Sets::NAMED.map(|(name, _)| name)).about(&about);
+        let by_side = |metric| Chart::mean(metric).x("side").log_x().log_y();
+        Kind::new("hex.scaling", "What each union-find costs on the same random games of Hex")
+            .trials(30)
+            .param(side(MAX_SIDE))
+            .param(sets.treatment())
+            .metric(moves())
+            .metric(red_wins())
+            .metric(Metric::number("steps", "Work for a game", "steps"))
+            .metric(Metric::number("steps_per_move", "Work for a move", "steps").headline())
+            .metric(Metric::time().headline())
+            .metric(Metric::heap().headline())
+            .chart(by_side("steps_per_move"))
+            .chart(by_side("time").per("moves"))
+            .chart(by_side("steps"))
+            .chart(by_side("time"))
+            .chart(by_side("heap"))
+    }
+
+    fn prepare(cell: &Cell) -> Result<Self> {
+        let (side, name): (usize, &str) = (cell.get("side"), cell.get("sets"));
+        let named = Sets::NAMED.into_iter().find(|(each, _)| *each == name);
+        let (_, sets) = named.expect("the choices are these names");
+        if matches!(sets, Sets::Naive | Sets::Flood) && side > MAX_SLOW_SIDE {
+            let message = format!(
+                "{name:?} is too slow for side {side}: its limit is {MAX_SLOW_SIDE}. \
+                 Give it a [[params]] table of its own, with a shorter range"
+            );
+            return Err(cell.reject("side", message));
+        }
+        Ok(Self { side, sets })
+    }
+
+    fn trial(&self, trial: &mut Trial) -> Result<()> {
+        let Self { side, sets } = *self;
+        let order = Hexagon::shuffled(side, &mut trial.world());
+        let moves = trial.measure(|| sets.play(side, &order, &mut Uncounted));
+        let mut steps = 0;
+        sets.play(side, &order, &mut steps);
+        trial.record("moves", moves);
+        trial.record("red_wins", is_won_by_red(moves));
+        trial.record("steps", steps);
+        trial.record("steps_per_move", steps as f64 / moves as f64);
+        Ok(())
+    }
+}

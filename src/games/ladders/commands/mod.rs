@@ -1,0 +1,3 @@
+//! The verbs of `ludometer ladders`.
+
+pub mod solve;

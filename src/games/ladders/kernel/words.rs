@@ -1,0 +1,47 @@
+//! Random words of 16 bits, and the terms on which they become dice.
+
+/// A die from each word of a draw, and then a second from each.
+pub type Strip = [u8; 2 * WORDS];
+
+pub const WORDS: usize = 16;
+
+/// Four of Doty-Humphrey's SFC64 generators, whose step is the cheapest good one in vectors.
+pub struct Generators {
+    pub a: [u64; 4],
+    pub b: [u64; 4],
+    pub c: [u64; 4],
+    pub counter: u64,
+}
+
+impl Generators {
+    /// Fills each draw with 64 bits from each generator.
+    pub fn draw(&mut self, draws: &mut [[[u8; 8]; 4]]) {
+        for index in 0..4 {
+            let (mut a, mut b, mut c) = (self.a[index], self.b[index], self.c[index]);
+            for (counter, draw) in (self.counter..).zip(&mut *draws) {
+                let sum = a.wrapping_add(counter).wrapping_add(b);
+                (a, b, c) =
+                    (b ^ (b >> 11), c.wrapping_add(c << 3), c.rotate_left(24).wrapping_add(sum));
+                draw[index] = sum.to_le_bytes();
+            }
+            (self.a[index], self.b[index], self.c[index]) = (a, b, c);
+        }
+        self.counter += draws.len() as u64;
+    }
+}
+
+/// How words become dice.
+#[derive(Clone, Copy)]
+pub struct Die {
+    pub faces: u16,
+    /// A word fails if what is left of it is below this.
+    pub threshold: u16,
+}
+
+impl Die {
+    /// For taking this many `pairs` of dice from each word.
+    pub fn new(faces: u8, pairs: usize) -> Self {
+        let outcomes = u32::from(faces).pow(2 * pairs as u32);
+        Self { faces: faces.into(), threshold: ((1 << 16) % outcomes) as u16 }
+    }
+}

@@ -1,0 +1,112 @@
+//! `ladders.bfs`: what it costs to find the shortest game on a random board.
+
+mod search;
+
+use crate::error::Result;
+use crate::experiment::{Cell, Experiment, Trial};
+use crate::games::ladders::board::track::Track;
+use crate::random::Stream;
+use crate::spec::{Chart, Kind, Metric, Param};
+use search::{Answer, Search};
+
+const MAX_SIDE: i64 = 2048;
+
+pub struct Bfs {
+    side: u32,
+    density: f64,
+    search: fn(&Track) -> Search,
+}
+
+impl Experiment for Bfs {
+    fn kind() -> Kind {
+        let growth = |metric| Chart::mean(metric).x("side").log_x().log_y();
+        let density = "The share of squares that jump, each to a uniformly random square";
+        let search = "Proper BFS, or one that marks nothing visited (capped at 1,000,000 nodes)";
+        Kind::new("ladders.bfs", "Snakes and ladders: the cost of finding the shortest game")
+            .param(Param::int("side", 10, 2..=MAX_SIDE).about("The board has side × side squares"))
+            .param(Param::float("density", 0.1, 0.0..=1.0).about(density))
+            .param(Param::choice("search", &["visited", "tree"]).about(search).treatment())
+            .metric(Metric::number("min_rolls", "Shortest game", "rolls").headline())
+            .metric(Metric::number("nodes", "Search work", "nodes").headline())
+            .metric(Metric::number("queue_peak", "Longest queue", "nodes"))
+            .metric(Metric::yes_no("capped", "The search runs out of nodes").marks_capped())
+            .metric(Metric::time().headline())
+            .metric(Metric::heap().headline())
+            .chart(growth("nodes"))
+            .chart(growth("queue_peak"))
+            .chart(growth("time"))
+            .chart(growth("heap"))
+    }
+
+    fn prepare(cell: &Cell) -> Result<Self> {
+        let search =
+            if cell.get::<&str>("search") == "tree" { search::tree } else { search::visited };
+        Ok(Self { side: cell.get("side"), density: cell.get("density"), search })
+    }
+
+    fn trial(&self, trial: &mut Trial) -> Result<()> {
+        let track = random_track(self.side * self.side, self.density, &mut trial.world());
+        let search = trial.measure(|| (self.search)(&track));
+        if let Answer::Dice(dice) = &search.answer {
+            trial.record("min_rolls", dice.len());
+        }
+        trial.record("nodes", search.nodes);
+        trial.record("queue_peak", search.queue_peak);
+        trial.record("capped", search.answer == Answer::Capped);
+        Ok(())
+    }
+}
+
+/// Play starts on square 1. Each square between it and the goal jumps with chance `density`.
+pub fn random_track(goal: u32, density: f64, stream: &mut Stream) -> Track {
+    let mut track = Track::plain(1, goal);
+    for square in 2..goal {
+        if stream.unit() < density {
+            track.set_jump(square, 1 + stream.below(goal as usize) as u32);
+        }
+    }
+    track
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::ladders::board::Board;
+    use crate::games::ladders::exact::shortest::Shortest;
+    use crate::games::ladders::testing::standard;
+
+    #[test]
+    fn both_searches_find_the_dice_that_the_exact_analysis_does() {
+        let mut stream = Stream::new(1);
+        for side in (2..=30).cycle().take(300) {
+            let track = random_track(side * side, 0.9 * stream.unit(), &mut stream);
+            let shortest = Shortest::of(&standard(Board::Track(track.clone())).allowed);
+            let wanted = shortest.map_or(Answer::Unreachable, |game| Answer::Dice(game.dice()));
+            assert_eq!(search::visited(&track).answer, wanted);
+            if matches!(&wanted, Answer::Dice(dice) if dice.len() <= 5) {
+                assert_eq!(search::tree(&track).answer, wanted);
+            }
+        }
+    }
+
+    #[test]
+    fn on_an_empty_board_one_search_meets_each_square_and_the_other_each_sequence() {
+        let track = Track::plain(1, 25);
+        assert_eq!(search::visited(&track).nodes, 25);
+        assert_eq!(search::tree(&track).nodes, 1 + 6 + 36 + 216 + 1296);
+    }
+
+    #[test]
+    fn the_tree_search_stops_at_its_budget() {
+        let search = search::tree(&Track::plain(1, 100));
+        assert_eq!((search.answer, search.nodes), (Answer::Capped, 1_000_000));
+    }
+
+    #[test]
+    fn proper_search_handles_side_1000() {
+        let Answer::Dice(dice) = search::visited(&Track::plain(1, 1_000_000)).answer else {
+            panic!("it is reachable")
+        };
+        assert_eq!(dice.len(), 166_667);
+    }
+}

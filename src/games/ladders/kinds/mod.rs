@@ -1,0 +1,4 @@
+//! The experiments on snakes and ladders.
+
+pub mod bfs;
+pub mod race;

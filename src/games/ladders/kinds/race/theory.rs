@@ -1,0 +1,72 @@
+//! The exact values that stand beside a race's simulated ones.
+
+use super::{Race, WIN, WIN_IN_MIN};
+use crate::games::ladders::exact::curve::{Clock, Curve};
+use crate::games::ladders::exact::odds::{Lengths, Odds};
+use crate::games::ladders::exact::shortest::Shortest;
+use crate::games::ladders::story::{ending_in_doubt, spaced, whole};
+use crate::spec::Theory;
+
+pub fn of(race: &Race) -> Theory {
+    let theory = facts(race);
+    let Some(curve) = Curve::of(race.setup.played(), Clock::Turns) else {
+        return theory.note("The board is too large, or its games too long, for exact values.");
+    };
+    let odds = Odds { curve: &curve, players: race.players };
+    let theory = chances(theory, race, &odds);
+    match odds.lengths() {
+        Some(exact) => lengths(theory, race, exact),
+        None => theory,
+    }
+}
+
+fn facts(race: &Race) -> Theory {
+    let Some(shortest) = Shortest::of(&race.setup.allowed) else {
+        return Theory::default().fact("shortest_sequences", 0);
+    };
+    Theory::default()
+        .fact("min_rolls", shortest.rolls.len())
+        .fact("min_dice", spaced(&shortest.dice()))
+        .fact("min_turns", shortest.turns)
+        .fact(
+            "shortest_sequences",
+            shortest.sequences.map(whole).map_or(String::new(), |count| count.to_string()),
+        )
+}
+
+fn chances(mut theory: Theory, race: &Race, odds: &Odds) -> Theory {
+    let for_seat = |seat, by_position: &dyn Fn(usize) -> f64| match race.is_order_rolled {
+        true => (0..race.players).map(by_position).sum::<f64>() / race.players as f64,
+        false => by_position(seat),
+    };
+    for seat in 0..race.players {
+        let in_min = |position| race.min_turns.map_or(0.0, |turn| odds.win_on(turn, position));
+        theory = theory
+            .mean(WIN[seat], for_seat(seat, &|position| odds.win(position)))
+            .mean(WIN_IN_MIN[seat], for_seat(seat, &in_min));
+    }
+    let means = odds.curve.means();
+    if let Some(doubt) = ending_in_doubt(&race.setup, Some(means)) {
+        theory = theory.note(format!(
+            "{doubt} A game that nobody can win counts as unfinished, and has no length."
+        ));
+    }
+    theory.mean("unfinished", (0..race.players).map(|_| means.trapped).product())
+}
+
+fn lengths(mut theory: Theory, race: &Race, exact: Lengths) -> Theory {
+    let model = race.setup.played();
+    if let Some(all_turns) = exact.all_turns {
+        let rounds = all_turns[1..].chunks(race.players).map(|round| round.iter().sum());
+        theory = theory.distribution("turns", [0.0].into_iter().chain(rounds).collect());
+        if model.is_one_roll_a_turn() {
+            theory = theory.distribution("rolls", all_turns);
+        }
+    }
+    if model.is_one_roll_a_turn() {
+        theory = theory.mean("rolls", exact.mean_all_turns);
+    } else if !model.has_traps() {
+        theory = theory.mean("rolls", exact.mean_rolls);
+    }
+    theory.mean("turns", exact.mean_turns)
+}

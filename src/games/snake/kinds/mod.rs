@@ -1,0 +1,3 @@
+//! The experiments on Snake.
+
+pub mod scores;

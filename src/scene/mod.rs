@@ -1,0 +1,9 @@
+//! Boards and replays in a form that fits any game, so that the page can show one it does not know.
+//!
+//! Lengths are in a game's own units, with y downwards. Colours are CSS colours.
+
+mod replay;
+mod shape;
+
+pub use replay::{Change, Look, Moment, Overlay, PieceId, Replay, Spot, Trail, Transcript};
+pub use shape::{PALETTE, Shape};

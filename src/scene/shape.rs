@@ -1,0 +1,74 @@
+//! The shapes and colours that boards and pieces are drawn with.
+
+use serde::{Deserialize, Serialize};
+
+/// Colours that colour-blind readers can tell apart (Okabe and Ito's, then two of Paul Tol's).
+pub const PALETTE: [&str; 9] = [
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#882255",
+    "#999933",
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shape {
+    #[serde(flatten)]
+    outline: Outline,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fill: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    stroke: Option<(String, f32)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opacity: Option<f32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Outline {
+    Rect([f32; 4]),
+    Circle([f32; 3]),
+    Path(String),
+    Text([f32; 3], String),
+}
+
+impl Shape {
+    /// A shape shows nothing until it has a [`fill`](Self::fill) or a [`stroke`](Self::stroke).
+    fn new(outline: Outline) -> Self {
+        Self { outline, fill: None, stroke: None, opacity: None }
+    }
+
+    pub fn rect([left, top]: [f32; 2], [width, height]: [f32; 2]) -> Self {
+        Self::new(Outline::Rect([left, top, width, height]))
+    }
+
+    pub fn circle([x, y]: [f32; 2], radius: f32) -> Self {
+        Self::new(Outline::Circle([x, y, radius]))
+    }
+
+    /// SVG path data, stroked with round ends and corners.
+    pub fn path(data: impl Into<String>) -> Self {
+        Self::new(Outline::Path(data.into()))
+    }
+
+    /// Straight lines through `points`.
+    pub fn line(points: impl IntoIterator<Item = [f32; 2]>) -> Self {
+        let points: Vec<String> =
+            points.into_iter().map(|[x, y]| format!("{x:.2} {y:.2}")).collect();
+        Self::path(format!("M{}", points.join(" ")))
+    }
+
+    /// Text centred on a point, `height` high.
+    pub fn text([x, y]: [f32; 2], height: f32, text: impl Into<String>) -> Self {
+        Self::new(Outline::Text([x, y, height], text.into()))
+    }
+
+    pub fn fill(self, colour: &str) -> Self {
+        Self { fill: Some(colour.into()), ..self }
+    }
+
+    pub fn stroke(self, colour: &str, width: f32) -> Self {
+        Self { stroke: Some((colour.into(), width)), ..self }
+    }
+
+    pub fn opacity(self, opacity: f32) -> Self {
+        Self { opacity: Some(opacity), ..self }
+    }
+}

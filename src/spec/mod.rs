@@ -1,0 +1,19 @@
+//! Plain data: what a kind declares, and a study with its cells resolved.
+
+mod blocks;
+mod chart;
+mod kind;
+mod metric;
+mod param;
+mod study;
+mod theory;
+mod value;
+
+pub use blocks::blocks;
+pub use chart::{Chart, Form};
+pub use kind::{AgentKind, Kind};
+pub use metric::{Metric, Scale};
+pub use param::{Domain, Param};
+pub use study::{CellSpec, ClaimSpec, Factor, MAX_ROWS, MAX_TRIALS, Role, Source, Study};
+pub use theory::Theory;
+pub use value::{FromValue, Value, Values};
