@@ -5,6 +5,7 @@ mod common;
 use std::hint::black_box;
 use std::process::Command;
 
+use clap::ValueEnum;
 use criterion::{BatchSize, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ludometer::Stream;
 use ludometer::games::hex::{Hexagon, Sets, Uncounted, play_random};
@@ -55,9 +56,11 @@ fn move_by_move(criterion: &mut Criterion) {
             });
         };
         bench("petgraph", &|order| petgraph_game(black_box(side), order));
-        for (name, sets) in Sets::NAMED {
+        for &sets in Sets::value_variants() {
             if side == 11 || !matches!(sets, Sets::Naive | Sets::Flood) {
-                bench(name, &|order| sets.play(black_box(side), order, &mut Uncounted));
+                bench(sets.to_possible_value().unwrap().get_name(), &|order| {
+                    sets.play(black_box(side), order, &mut Uncounted)
+                });
             }
         }
     }

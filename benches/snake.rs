@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ludometer::Stream;
-use ludometer::games::snake::{Ending, Game, Rules, Tail, agent_names, default_agent};
+use ludometer::games::snake::{Ending, Referee, Rules, Tail, agent_names, default_agent};
 
-fn play(name: &str, rules: Rules, seed: u64) -> Game {
-    let mut game = Game::new(rules, Stream::new(seed));
-    let mut agent = default_agent(name, game.snake(), Stream::new(!seed));
+fn play(name: &str, rules: Rules, seed: u64) -> Referee {
+    let mut game = Referee::new(rules, Stream::new(seed));
+    let mut agent = default_agent(name, game.board(), Stream::new(!seed));
     while game.ending().is_none() {
-        game.play(Some(agent.choose(game.snake(), game.apple())));
+        game.play(Some(agent.choose(game.board())));
     }
     assert_ne!(game.ending(), Some(Ending::Forfeited));
     game

@@ -82,6 +82,15 @@ impl<E: std::error::Error> From<E> for Error {
     }
 }
 
+/// Where `name` is among `names`: as it is spelled, or else in another letter case.
+pub(crate) fn position<'a>(
+    name: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    let exact = names.clone().position(|each| each == name);
+    exact.or_else(|| names.into_iter().position(|each| each.eq_ignore_ascii_case(name.trim())))
+}
+
 /// Says that `name` is no known `what`, and offers the nearest name or else all of them.
 pub(crate) fn unknown<S: AsRef<str>>(
     what: &str,

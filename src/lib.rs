@@ -20,6 +20,7 @@ mod interrupt;
 mod measure;
 mod program;
 mod random;
+mod registry;
 mod report;
 mod run;
 mod scene;
@@ -28,12 +29,33 @@ mod stats;
 mod store;
 mod table;
 
+pub use arena::{Agent, AgentKind, Game, GameState, Outcome, Side};
 pub use cli::main;
 pub use error::{Error, Result};
-pub use experiment::{Cell, Experiment, Number, Registry, Trial};
+pub use experiment::{Cell, Experiment, Number, Trial};
 pub use measure::CountingAllocator;
 pub use random::Stream;
-pub use spec::{Chart, FromValue, Kind, Metric, Param, Theory};
+pub use registry::Registry;
+pub use scene::{Picture, Shape};
+pub use spec::{Chart, FromValue, Kind, Metric, Param, Theory, Values};
+
+/// English checkers, for agents of your own.
+pub mod checkers {
+    #[doc(inline)]
+    pub use crate::games::checkers::{Checkers, Colour, Move, Piece};
+}
+
+/// Hex, for agents of your own.
+pub mod hex {
+    #[doc(inline)]
+    pub use crate::games::hex::{Colour, Hex, Hexagon, Move};
+}
+
+/// Snake, for agents of your own.
+pub mod snake {
+    #[doc(inline)]
+    pub use crate::games::snake::{Board, Direction};
+}
 
 impl Registry {
     /// The kinds, games and commands that `ludometer` itself has.

@@ -32,7 +32,7 @@ struct Start<'a> {
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "move")]
-struct Question<S, L> {
+struct Request<S, L> {
     state: S,
     legal: L,
 }
@@ -77,7 +77,7 @@ impl Session {
     /// The move that the program names, which the game must still judge.
     /// An error is a broken program, and should fail the trial.
     pub fn ask(&mut self, state: &impl Serialize, legal: &impl Serialize) -> Result<String> {
-        self.queue(&Question { state, legal });
+        self.queue(&Request { state, legal });
         let line = self.child.exchange(&self.outgoing)?;
         self.outgoing.clear();
         match serde_json::from_slice::<Reply>(&line) {

@@ -8,7 +8,7 @@ use clap::value_parser;
 use crate::config::{Overrides, Plan, Prepared};
 use crate::console::{outln, warning};
 use crate::error::{Error, Result};
-use crate::experiment::Registry;
+use crate::registry::Registry;
 use crate::run;
 use crate::spec::MAX_TRIALS;
 use crate::store::{Manifest, RunFolder};

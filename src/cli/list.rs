@@ -2,7 +2,7 @@
 
 use crate::console::{grouped, outln, print_columns};
 use crate::error::{Error, Exit, Result};
-use crate::experiment::Registry;
+use crate::registry::Registry;
 use crate::spec::{Domain, Kind, Metric, Param, Scale};
 
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     match args.kind {
-        Some(name) => describe(&registry.entry(&name).map_err(Error::new)?.kind),
+        Some(name) => describe(&registry.entry(&name).map_err(Error::new)?.kind, registry),
         None => {
             let rows = registry
                 .entries
@@ -26,7 +26,8 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn describe(kind: &Kind) {
+fn describe(kind: &Kind, registry: &Registry) {
+    let agents = registry.agents_of(kind);
     outln!(
         "{}: {}\nTrials for each cell, by default: {}\n",
         kind.name,
@@ -53,11 +54,11 @@ fn describe(kind: &Kind) {
     );
     section(
         "Agents",
-        kind.agents.iter().map(|agent| vec![agent.name.to_owned(), agent.about.to_owned()]),
+        agents.iter().map(|agent| vec![agent.name.to_owned(), agent.about.to_owned()]),
     );
     section(
         "Agents' settings",
-        kind.agents.iter().flat_map(|agent| {
+        agents.iter().flat_map(|agent| {
             agent
                 .settings
                 .iter()

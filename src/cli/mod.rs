@@ -15,7 +15,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::console::{self, note, out};
 use crate::error::{Exit, Result};
-use crate::experiment::Registry;
+use crate::registry::Registry;
 
 #[derive(Parser)]
 #[command(name = "ludometer", version, about, arg_required_else_help = true)]

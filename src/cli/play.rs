@@ -6,11 +6,11 @@ use std::time::SystemTime;
 use crate::config;
 use crate::console::note;
 use crate::error::{Error, Exit, Result, unknown};
-use crate::experiment::Registry;
+use crate::registry::Registry;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// ladders, snake, checkers or hex
+    /// ladders, snake, checkers, hex, or a game that this program adds
     game: String,
     /// In turn order: human, or an agent
     #[arg(value_name = "SEAT")]
@@ -46,7 +46,14 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let seed = args.seed.unwrap_or_else(|| {
         SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
     });
-    let sitting = config::sitting(playable, args.config.as_deref(), &seats, &args.set, seed)?;
+    let sitting = config::sitting(
+        playable,
+        &registry.agents_of(&playable.kind),
+        args.config.as_deref(),
+        &seats,
+        &args.set,
+        seed,
+    )?;
     if args.seed.is_none() {
         note!("To play this game again, add --seed {seed}");
     }

@@ -9,8 +9,8 @@ use clap::value_parser;
 use super::job::{Flags, Job};
 use crate::console::{grouped, outln, quoted};
 use crate::error::{Error, Exit, Result};
-use crate::experiment::Registry;
 use crate::input;
+use crate::registry::Registry;
 use crate::run::{Schedule, Shard};
 use crate::store::{unique_stamp, write_whole};
 

@@ -4,8 +4,9 @@ use super::command::{Program, seconds};
 use super::node::{Checked, Entry, Node, pick, position, select};
 use super::sweep::{Level, levels};
 use crate::child::Pool;
-use crate::experiment::{AgentSource, AgentSpec, Files};
-use crate::spec::{AgentKind, Kind, Param, Values};
+use crate::experiment::{AgentSource, AgentSpec, Files, RegisteredAgent};
+use crate::spec::{Kind, Param, Values};
+use std::sync::Arc;
 
 const REPLY_SECONDS: u64 = 5;
 const FIRST_REPLY_SECONDS: u64 = 120;
@@ -21,16 +22,21 @@ pub struct Agent {
     pub fingerprint: Vec<String>,
 }
 
-pub fn read(kind: &Kind, tables: &[Entry], files: &Files) -> Checked<Vec<Agent>> {
+pub fn read(
+    kind: &Kind,
+    known: &[Arc<RegisteredAgent>],
+    tables: &[Entry],
+    files: &Files,
+) -> Checked<Vec<Agent>> {
     let mut agents: Vec<Agent> =
-        kind.agents.iter().map(|base| Agent::builtin(base.name, base)).collect();
+        known.iter().map(|base| Agent::builtin(&base.name, base)).collect();
     for table in tables {
-        if kind.agents.is_empty() {
+        if known.is_empty() {
             return Err(table.place.fault(format!("{} has no agents", kind.name)));
         }
         let entries = table.node.entries()?;
         let has = |key: &str| entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key));
-        let builtin = position(&table.key, kind.agents.iter().map(|agent| agent.name));
+        let builtin = position(&table.key, known.iter().map(|agent| agent.name.as_str()));
         match (builtin, has("base"), has("command")) {
             (Some(index), None, None) => agents[index].set(entries)?,
             (Some(_), _, _) => {
@@ -42,9 +48,9 @@ pub fn read(kind: &Kind, tables: &[Entry], files: &Files) -> Checked<Vec<Agent>>
                 return Err(table.place.fault("give this agent another name"));
             }
             (None, Some(base), None) => {
-                let names: Vec<_> = kind.agents.iter().map(|agent| agent.name).collect();
+                let names: Vec<_> = known.iter().map(|agent| agent.name.as_str()).collect();
                 let mut agent =
-                    Agent::builtin(&table.key, &kind.agents[pick(&base.node, "agent", &names)?]);
+                    Agent::builtin(&table.key, &known[pick(&base.node, "agent", &names)?]);
                 agent.set(&without(entries, &["base"]))?;
                 agents.push(agent);
             }
@@ -60,7 +66,7 @@ pub fn read(kind: &Kind, tables: &[Entry], files: &Files) -> Checked<Vec<Agent>>
                 return Err(base.place.fault("give `base` or `command`, not both"));
             }
             (None, None, None) => {
-                let names = kind.agents.iter().map(|agent| agent.name);
+                let names = known.iter().map(|agent| agent.name.as_str());
                 let unknown = crate::error::unknown("agent", &table.key, names);
                 return Err(table
                     .place
@@ -80,13 +86,13 @@ fn without(entries: &[Entry], keys: &[&str]) -> Vec<Entry> {
 }
 
 impl Agent {
-    fn builtin(name: &str, base: &AgentKind) -> Self {
+    fn builtin(name: &str, base: &Arc<RegisteredAgent>) -> Self {
         Self {
             name: name.to_owned(),
-            source: AgentSource::Builtin(base.name),
+            source: AgentSource::Rust(base.clone()),
             settings: base.settings.clone(),
             sweeps: Vec::new(),
-            fingerprint: vec![base.name.to_owned()],
+            fingerprint: base.fingerprint(),
         }
     }
 
@@ -102,7 +108,7 @@ impl Agent {
         Ok(Self {
             name: name.to_owned(),
             fingerprint: program.fingerprint(&program.command.words, files)?,
-            source: AgentSource::External(Pool::new(name, program.command, start_timeout)),
+            source: AgentSource::Program(Pool::new(name, program.command, start_timeout)),
             settings: Vec::new(),
             sweeps: Vec::new(),
         })
@@ -121,7 +127,7 @@ impl Agent {
     }
 
     pub fn is_external(&self) -> bool {
-        matches!(self.source, AgentSource::External(_))
+        matches!(self.source, AgentSource::Program(_))
     }
 
     /// The name of a setting's column.

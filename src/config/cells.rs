@@ -10,8 +10,9 @@ use super::command::Program;
 use super::grid::{Point, seated};
 use super::node::{Checked, Place};
 use crate::error::Cause;
-use crate::experiment::{AgentSource, AgentSpec, Cell, Entry, Experiment, Files};
+use crate::experiment::{AgentSource, AgentSpec, Cell, Experiment, Files};
 use crate::program::fill;
+use crate::registry::Entry;
 use crate::spec::{CellSpec, Factor, Param, Theory, Value, Values};
 
 const MAX_FILES_BY_TRIAL: u64 = 100_000;
@@ -106,8 +107,8 @@ impl Context<'_> {
             parts.extend(agent.fingerprint.iter().cloned());
             let AgentSpec { settings, source, .. } = cell.agent(param);
             parts.extend(match source {
-                AgentSource::Builtin(_) => describe(settings, cell),
-                AgentSource::External(_) => as_sent(settings),
+                AgentSource::Rust(_) => describe(settings, cell),
+                AgentSource::Program(_) => as_sent(settings),
             });
         }
         if let Some(program) = self.program {

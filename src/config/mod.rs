@@ -20,8 +20,9 @@ use std::rc::Rc;
 
 use crate::console::grouped;
 use crate::error::{Error, Result};
-use crate::experiment::{Files, Registry};
+use crate::experiment::Files;
 use crate::input;
+use crate::registry::Registry;
 use crate::spec::{Kind, MAX_ROWS, MAX_TRIALS, Source, Study, Value};
 use cells::Context;
 pub use cells::Prepared;
@@ -128,7 +129,7 @@ fn read(
     let files = Rc::new(Files::new(folder, overrides.out, document.typed.clone()));
     let program = kind.runs_command.then(|| read_program(root, &document, &files)).transpose()?;
     let is_parallel_program = document.get("parallel").map_or(Ok(false), Node::flag)?;
-    let agents = agents::read(kind, &document.agents, &files)?;
+    let agents = agents::read(kind, &registry.agents_of(kind), &document.agents, &files)?;
     let params = grid::params(kind, &document.grids, program.as_ref())?;
     let points = grid::points(&params, &document.grids, &agents)?;
     let (trials, rows) = size(&document, kind, points.len() as u64, overrides)?;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
+pub(super) use crate::error::position;
 use crate::error::{Error, unknown};
 use crate::spec::Value;
 
@@ -235,12 +236,6 @@ pub fn select<'a>(
         }
     }
     Ok(found)
-}
-
-/// Where `name` is among `names`: as it is spelled, or else in another letter case.
-pub fn position<'a>(name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    let exact = names.clone().position(|each| each == name);
-    exact.or_else(|| names.into_iter().position(|each| each.eq_ignore_ascii_case(name.trim())))
 }
 
 /// The one of `names` that a node's text means.

@@ -7,25 +7,28 @@ use super::cells::Context;
 use super::document::{Document, kind_node};
 use super::node::{Checked, Item, Node, Place, pick, position};
 use super::{agents, folder_of, grid};
+use crate::arena::{PlaySetup, Playable, Seat};
 use crate::console::note;
 use crate::error::Result;
-use crate::experiment::{Files, Playable, Seat, Sitting};
+use crate::experiment::{Files, RegisteredAgent};
 use crate::input;
-use crate::spec::{Kind, Value, Values};
+use crate::spec::{Value, Values};
+use std::sync::Arc;
 
 /// `seats` are "human" or agents' names. Of any sweep in the config, the first value is taken.
 pub fn sitting(
     playable: &Playable,
+    known: &[Arc<RegisteredAgent>],
     config: Option<&Path>,
     seats: &[&str],
     sets: &[String],
     seed: u64,
-) -> Result<Sitting> {
+) -> Result<PlaySetup> {
     let text = config.map(input::read_text).transpose()?.unwrap_or_default();
     let path = config.unwrap_or(Path::new("."));
     let folder = folder_of(path)?;
-    let read = || -> Checked<Sitting> {
-        let kind = (playable.kind)();
+    let read = || -> Checked<PlaySetup> {
+        let kind = playable.kind.clone();
         let root = Node::parse_document(&text)?;
         if let Ok(named) = kind_node(&root)
             && !named.text()?.eq_ignore_ascii_case(&kind.name)
@@ -36,12 +39,12 @@ pub fn sitting(
         }
         let mut document = Document::new(&root, &kind)?;
         for assignment in sets {
-            for assignment in qualified(assignment, &kind, seats) {
+            for assignment in qualified(assignment, known, seats) {
                 document.set(&assignment, &kind)?;
             }
         }
         let files = Rc::new(Files::new(folder, None, document.typed.clone()));
-        let agents = agents::read(&kind, &document.agents, &files)?;
+        let agents = agents::read(&kind, known, &document.agents, &files)?;
         let points = grid::points(&kind.params, &document.grids, &agents)?;
         if points.len() > 1 {
             note!("The config is a sweep; playing with the first value of each list.");
@@ -72,16 +75,16 @@ pub fn sitting(
             seed,
             portable: false,
         };
-        Ok(Sitting { cell: context.cell(&points[0]), seats, seed })
+        Ok(PlaySetup { cell: context.cell(&points[0]), seats, seed })
     };
     read().map_err(|fault| fault.locate(path, &text))
 }
 
 /// A bare `depth=8` is meant for each seated agent that has such a setting.
-fn qualified(assignment: &str, kind: &Kind, seats: &[&str]) -> Vec<String> {
+fn qualified(assignment: &str, known: &[Arc<RegisteredAgent>], seats: &[&str]) -> Vec<String> {
     let key = assignment.split('=').next().unwrap_or_default().trim();
-    let takers = kind.agents.iter().filter(|agent| {
-        position(agent.name, seats.iter().copied()).is_some()
+    let takers = known.iter().filter(|agent| {
+        position(&agent.name, seats.iter().copied()).is_some()
             && agent.settings.iter().any(|setting| setting.name == key)
     });
     let qualified: Vec<String> =

@@ -1,7 +1,7 @@
 //! What a kernel that plays a whole block of trials at once is handed.
 
-use super::trial::undeclared;
-use super::{Number, Showcase};
+use super::replays::ReplayQueue;
+use super::trial::{Number, undeclared};
 use crate::random::Stream;
 use crate::scene::Replay;
 use crate::spec::Metric;
@@ -16,7 +16,7 @@ pub struct Batch<'a> {
     pub(crate) world_key: u64,
     pub(crate) metrics: &'a [Metric],
     pub(crate) columns: &'a mut [Column],
-    pub(crate) showcase: &'a Showcase,
+    pub(crate) replays: &'a ReplayQueue,
 }
 
 impl Batch<'_> {
@@ -53,9 +53,9 @@ impl Batch<'_> {
     }
 
     /// Puts a replay in the report. Only a cell's first block builds it.
-    pub(crate) fn show(&self, replay: impl FnOnce() -> Replay) {
+    pub(crate) fn show(&self, replay: impl FnOnce() -> Option<Replay>) {
         if self.first == 1 {
-            self.showcase.offer(1, None, replay);
+            self.replays.offer(1, None, replay);
         }
     }
 

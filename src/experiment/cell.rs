@@ -6,8 +6,9 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Files;
-use crate::child::{Command, Pool};
+use super::agent::AgentSpec;
+use super::files::Files;
+use crate::child::Command;
 use crate::error::{Cause, Error, Result};
 use crate::spec::{FromValue, Values};
 
@@ -55,24 +56,4 @@ impl Cell {
         let chosen = self.agents.iter().find(|(name, _)| name == param);
         &chosen.unwrap_or_else(|| panic!("{param:?} is not declared as an agent")).1
     }
-}
-
-/// An agent as a config chose and set it.
-#[derive(Clone)]
-pub struct AgentSpec {
-    /// What the config calls it.
-    pub name: String,
-    /// The name, with the settings that the config gives: "tuned (depth 4)".
-    pub label: String,
-    pub source: AgentSource,
-    /// A built-in agent has every setting that it declares.
-    pub settings: Values,
-}
-
-#[derive(Clone)]
-pub enum AgentSource {
-    /// By its own name, whatever the config calls it.
-    Builtin(&'static str),
-    /// The user's program: see [`Session`](crate::arena::Session).
-    External(Arc<Pool>),
 }

@@ -1,17 +1,17 @@
 //! What an experiment implements, and what the harness hands it.
 
+mod agent;
 mod batch;
 mod cell;
 mod files;
-mod registry;
-mod showcase;
+mod replays;
 mod trial;
 
+pub use agent::{AgentSource, AgentSpec, RegisteredAgent};
 pub use batch::{Batch, Column};
-pub use cell::{AgentSource, AgentSpec, Cell};
+pub use cell::Cell;
 pub use files::Files;
-pub use registry::{Entry, Playable, Registry, Seat, Sitting};
-pub use showcase::Showcase;
+pub use replays::ReplayQueue;
 pub use trial::{MAX_VALUE, Number, Row, Trial};
 
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! What one trial is handed: its random streams, and a row to fill in.
 
-use super::Showcase;
+use super::replays::ReplayQueue;
 use crate::error::unknown;
 use crate::measure::cost_of;
 use crate::random::Stream;
@@ -15,7 +15,7 @@ pub struct Trial<'a> {
     pub(crate) number: u64,
     pub(crate) world_key: u64,
     pub(crate) row: &'a mut Row,
-    pub(crate) showcase: &'a Showcase,
+    pub(crate) replays: &'a ReplayQueue,
 }
 
 impl Trial<'_> {
@@ -64,14 +64,14 @@ impl Trial<'_> {
     }
 
     /// Puts a replay in the report. Call it from a cell's first trial or two.
-    pub(crate) fn show(&self, replay: impl FnOnce() -> Replay) {
-        self.showcase.offer(self.number, None, replay);
+    pub(crate) fn show(&self, replay: impl FnOnce() -> Option<Replay>) {
+        self.replays.offer(self.number, None, replay);
     }
 
     /// Puts a replay in the report if no trial of the cell has a greater `badness`.
     /// Call it from every trial: `replay` is built only a few times in a run.
-    pub(crate) fn show_if_worst(&self, badness: f64, replay: impl FnOnce() -> Replay) {
-        self.showcase.offer(self.number, Some(badness), replay);
+    pub(crate) fn show_if_worst(&self, badness: f64, replay: impl FnOnce() -> Option<Replay>) {
+        self.replays.offer(self.number, Some(badness), replay);
     }
 }
 

@@ -5,7 +5,7 @@ pub mod hex;
 pub mod ladders;
 pub mod snake;
 
-use crate::experiment::Registry;
+use crate::registry::Registry;
 
 const GAMES: [fn(Registry) -> Registry; 4] =
     [ladders::register, snake::register, checkers::register, hex::register];

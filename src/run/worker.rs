@@ -11,7 +11,7 @@ use super::schedule::Unit;
 use crate::config::Prepared;
 
 use crate::error::{Error, Result};
-use crate::experiment::{Batch, Column, Row, Showcase, Trial};
+use crate::experiment::{Batch, Column, ReplayQueue, Row, Trial};
 use crate::interrupt;
 use crate::spec::{Metric, Study};
 use crate::stats::tally::Tally;
@@ -28,7 +28,7 @@ pub struct Crew<'a> {
     prepared: &'a [Prepared],
     writer: &'a Writer,
     host: &'a str,
-    showcases: Vec<Showcase>,
+    replays: Vec<ReplayQueue>,
     pub patience: Patience<'a>,
     /// Trials run so far, failed ones too.
     pub done: AtomicU64,
@@ -41,10 +41,10 @@ impl<'a> Crew<'a> {
         writer: &'a Writer,
         patience: Patience<'a>,
     ) -> Self {
-        let showcases =
-            (0..prepared.len()).map(|cell| Showcase::new(cell < CELLS_WITH_REPLAYS)).collect();
+        let replays =
+            (0..prepared.len()).map(|cell| ReplayQueue::new(cell < CELLS_WITH_REPLAYS)).collect();
         let (study, host) = (&manifest.study, &manifest.host.name);
-        Self { study, prepared, writer, host, showcases, patience, done: AtomicU64::new(0) }
+        Self { study, prepared, writer, host, replays, patience, done: AtomicU64::new(0) }
     }
 
     /// An error is a failure to journal, and ends the run.
@@ -74,7 +74,7 @@ impl<'a> Crew<'a> {
             world_key: *world_key,
             metrics: &metrics,
             columns: &mut columns,
-            showcase: &self.showcases[unit.cell],
+            replays: &self.replays[unit.cell],
         };
         let played = guarded(|| {
             experiment.batch(&mut batch);
@@ -149,8 +149,7 @@ impl<'a> Crew<'a> {
     fn trial(&self, cell: usize, number: u64, row: &mut Row) -> Result<()> {
         let Prepared { experiment, world_key } = &self.prepared[cell];
         row.clear();
-        let mut trial =
-            Trial { number, world_key: *world_key, row, showcase: &self.showcases[cell] };
+        let mut trial = Trial { number, world_key: *world_key, row, replays: &self.replays[cell] };
         guarded(|| experiment.trial(&mut trial))
     }
 
@@ -186,12 +185,12 @@ impl<'a> Crew<'a> {
     ) -> Result<()> {
         let id = &self.study.cells[cell].id;
         // Replays go first: once the trials are stored, nothing would offer them again.
-        for exhibit in self.showcases[cell].take() {
+        for offered in self.replays[cell].take() {
             self.writer.append(&Record::replay(
                 id,
-                exhibit.trial,
-                exhibit.badness,
-                &exhibit.replay,
+                offered.trial,
+                offered.badness,
+                &offered.replay,
             ))?;
         }
         if trials.is_empty() {

@@ -2,8 +2,10 @@
 //!
 //! Lengths are in a game's own units, with y downwards. Colours are CSS colours.
 
+mod picture;
 mod replay;
 mod shape;
 
+pub use picture::Picture;
 pub use replay::{Change, Look, Moment, Overlay, PieceId, Replay, Spot, Trail, Transcript};
 pub use shape::{PALETTE, Shape};

@@ -8,6 +8,20 @@ pub const PALETTE: [&str; 9] = [
     "#999933",
 ];
 
+/// A part of a [`Picture`](crate::Picture). It shows nothing until it has a fill or a stroke.
+/// Points are `[x, y]` with y downwards, and colours are CSS colours.
+///
+/// ```
+/// use ludometer::Shape;
+///
+/// let shapes = [
+///     Shape::rect([0.0, 0.0], [3.0, 3.0]).fill("#f3ead7"),
+///     Shape::line([[1.0, 0.0], [1.0, 3.0]]).stroke("black", 0.05),
+///     Shape::circle([0.5, 0.5], 0.4).fill("crimson").opacity(0.8),
+///     Shape::path("M1.2 1.2l.6 .6m0-.6l-.6 .6").stroke("navy", 0.1),
+///     Shape::text([2.5, 2.5], 0.5, "9").fill("grey"),
+/// ];
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shape {
     #[serde(flatten)]
@@ -30,15 +44,16 @@ enum Outline {
 }
 
 impl Shape {
-    /// A shape shows nothing until it has a [`fill`](Self::fill) or a [`stroke`](Self::stroke).
     fn new(outline: Outline) -> Self {
         Self { outline, fill: None, stroke: None, opacity: None }
     }
 
+    /// A rectangle, from its top left corner and its size.
     pub fn rect([left, top]: [f32; 2], [width, height]: [f32; 2]) -> Self {
         Self::new(Outline::Rect([left, top, width, height]))
     }
 
+    /// A circle about a point.
     pub fn circle([x, y]: [f32; 2], radius: f32) -> Self {
         Self::new(Outline::Circle([x, y, radius]))
     }
@@ -60,14 +75,17 @@ impl Shape {
         Self::new(Outline::Text([x, y, height], text.into()))
     }
 
+    /// Colours its inside.
     pub fn fill(self, colour: &str) -> Self {
         Self { fill: Some(colour.into()), ..self }
     }
 
+    /// Draws its outline.
     pub fn stroke(self, colour: &str, width: f32) -> Self {
         Self { stroke: Some((colour.into(), width)), ..self }
     }
 
+    /// From 0, unseen, to 1, the default.
     pub fn opacity(self, opacity: f32) -> Self {
         Self { opacity: Some(opacity), ..self }
     }

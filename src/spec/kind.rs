@@ -1,5 +1,7 @@
 //! The declaration of a kind of experiment, from which validation, `list` and reports all derive.
 
+use std::any::TypeId;
+
 use super::{Chart, Metric, Param};
 
 /// The tables' own columns, and the keys that belong above `[params]`.
@@ -15,7 +17,8 @@ pub struct Kind {
     pub(crate) revision: u32,
     pub(crate) trials: u64,
     pub(crate) params: Vec<Param>,
-    pub(crate) agents: Vec<AgentKind>,
+    /// The state that its agents play from, if it has any.
+    pub(crate) game: Option<TypeId>,
     pub(crate) metrics: Vec<Metric>,
     /// Names with their labels.
     pub(crate) facts: Vec<(String, String)>,
@@ -33,7 +36,7 @@ impl Kind {
             revision: 1,
             trials: 100,
             params: Vec::new(),
-            agents: Vec::new(),
+            game: None,
             metrics: Vec::new(),
             facts: Vec::new(),
             charts: Vec::new(),
@@ -76,10 +79,9 @@ impl Kind {
         self
     }
 
-    /// Adds a built-in agent, which a [`Param::agent`] can name.
-    pub(crate) fn agent(mut self, agent: AgentKind) -> Self {
-        self.agents.push(agent);
-        self
+    /// Lets a [`Param::agent`] name the agents that are registered for the state `S`.
+    pub(crate) fn with_agents_of<S: 'static>(self) -> Self {
+        Self { game: Some(TypeId::of::<S>()), ..self }
     }
 
     /// Whether the tables need this name for something other than a parameter.
@@ -90,24 +92,5 @@ impl Kind {
 
     pub(crate) fn is_timed(&self) -> bool {
         self.metrics.iter().any(Metric::is_measured)
-    }
-}
-
-/// A built-in agent, and the settings that it takes under `[agents.NAME]`.
-#[derive(Clone, Debug)]
-pub struct AgentKind {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub settings: Vec<Param>,
-}
-
-impl AgentKind {
-    pub fn new(name: &'static str, about: &'static str) -> Self {
-        Self { name, about, settings: Vec::new() }
-    }
-
-    pub fn setting(mut self, setting: Param) -> Self {
-        self.settings.push(setting);
-        self
     }
 }

@@ -11,9 +11,9 @@ mod value;
 
 pub use blocks::blocks;
 pub use chart::{Chart, Form};
-pub use kind::{AgentKind, Kind};
+pub use kind::Kind;
 pub use metric::{Metric, Scale};
 pub use param::{Domain, Param};
 pub use study::{CellSpec, ClaimSpec, Factor, MAX_ROWS, MAX_TRIALS, Role, Source, Study};
 pub use theory::Theory;
-pub use value::{FromValue, Value, Values};
+pub use value::{FromValue, Value, Values, choice_name};

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Value, Values};
+use clap::ValueEnum;
+
+use super::value::{Value, Values, choice_name};
 
 /// Something that a config can set or sweep.
 ///
@@ -71,6 +73,18 @@ impl Param {
         Self::new(name, Domain::Text, Value::Text(default.into()))
     }
 
+    /// A choice among the variants of `E`, of which the first is the default.
+    /// [`Values::choice`] reads it.
+    pub(crate) fn variant_of<E: ValueEnum>(name: &str) -> Self {
+        let names: Vec<String> = E::value_variants().iter().map(choice_name).collect();
+        Self::choice(name, &names.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    /// Replaces the default, in a declaration that several kinds share.
+    pub(crate) fn defaulting_to(self, default: &impl ValueEnum) -> Self {
+        Self { default: Fallback::Fixed(Value::Text(choice_name(default))), ..self }
+    }
+
     /// The name of an agent, which is always a treatment.
     pub(crate) fn agent(name: &str, default: &str) -> Self {
         Self::new(name, Domain::Agent, Value::Text(default.into())).treatment()
@@ -109,6 +123,10 @@ impl Param {
         }
     }
 
+    pub(crate) fn names_an_agent(&self) -> bool {
+        matches!(self.domain, Domain::Agent)
+    }
+
     pub(crate) fn has_derived_default(&self) -> bool {
         matches!(self.default, Fallback::Derived(..))
     }
@@ -118,5 +136,13 @@ impl Param {
             Fallback::Fixed(value) => value.to_string(),
             Fallback::Derived(rule, _) => (*rule).to_owned(),
         }
+    }
+}
+
+impl Values {
+    pub(crate) fn defaults(params: &[Param]) -> Self {
+        let mut values = Self::default();
+        params.iter().for_each(|param| values.push(&param.name, param.default_value(&values)));
+        values
     }
 }

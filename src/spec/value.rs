@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,11 +84,24 @@ macro_rules! integers_from_values {
 }
 integers_from_values!(u8, u16, u32, u64, usize, i32, i64);
 
-/// Named values, in the order of their declaration.
+/// How a config spells a variant.
+pub fn choice_name(variant: &impl ValueEnum) -> String {
+    variant.to_possible_value().expect("no variant is skipped").get_name().to_owned()
+}
+
+/// An agent's settings by name, each already checked against its declaration.
+///
+/// ```
+/// fn depth(settings: &ludometer::Values) -> u32 {
+///     settings.get("depth")
+/// }
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Values(Vec<(String, Value)>);
 
 impl Values {
+    /// The value of a setting.
+    ///
     /// # Panics
     /// If `name` is absent or does not fit `T`: a mistake in the declaration, not the user's.
     pub fn get<'a, T: FromValue<'a>>(&'a self, name: &str) -> T {
@@ -97,15 +111,20 @@ impl Values {
         })
     }
 
-    pub fn find(&self, name: &str) -> Option<&Value> {
+    /// The value of a [`Param::variant_of`](crate::Param::variant_of).
+    pub(crate) fn choice<E: ValueEnum>(&self, name: &str) -> E {
+        E::from_str(self.get(name), false).expect("the config was checked against the declaration")
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&Value> {
         self.iter().find(|(each, _)| *each == name).map(|(_, value)| value)
     }
 
-    pub fn push(&mut self, name: impl Into<String>, value: Value) {
+    pub(crate) fn push(&mut self, name: impl Into<String>, value: Value) {
         self.0.push((name.into(), value));
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 }

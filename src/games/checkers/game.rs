@@ -1,83 +1,31 @@
-//! A game under way: a position, and the history that the draw rules need.
+//! Checkers as the arena plays it.
 
 use serde::Serialize;
 
 use super::board::Square;
-use super::movegen::Rules;
-use super::position::{Move, Position, Side};
-use super::{agents, notation, scene, text};
-use crate::arena::{self, Agent, Game, Outcome, Record};
+use super::position::{Colour, Move};
+use super::search::Eval;
+use super::state::Checkers;
+use super::{notation, openings, params, scene, text};
+use crate::arena::{Game, GameRecord, GameState, Outcome, Side};
+use crate::error::Result;
+use crate::experiment::Cell;
 use crate::random::Stream;
 use crate::scene::Replay;
-use crate::spec::Values;
+use crate::spec::{Kind, Param};
 
-/// Forty moves each with no capture and no man's move draw the game.
-const MAX_IDLE_PLIES: usize = 80;
-
-#[derive(Clone)]
-pub(super) struct Checkers {
-    pub rules: Rules,
-    pub position: Position,
-    /// Every move so far.
-    pub moves: Vec<Move>,
-    /// The earlier positions that could still come round again: those since the last capture or
-    /// man's move.
-    idle: Vec<Position>,
+#[derive(Serialize)]
+struct ProtocolState {
+    fen: String,
 }
 
-impl Checkers {
-    pub fn new(rules: Rules) -> Checkers {
-        Checkers { rules, position: Position::START, moves: Vec::new(), idle: Vec::new() }
-    }
-
-    /// The rule that has drawn the game, if one has.
-    pub fn draw_rule(&self) -> Option<&'static str> {
-        if !self.position.can_move() {
-            None
-        } else if self.idle.iter().filter(|&&earlier| earlier == self.position).count() >= 2 {
-            Some("threefold repetition")
-        } else {
-            (self.idle.len() >= MAX_IDLE_PLIES).then_some("the 40-move rule")
-        }
-    }
-}
-
-impl Game for Checkers {
+impl GameState for Checkers {
     type Move = Move;
 
     const NAME: &'static str = "checkers";
-    const SIDES: [&'static str; 2] = ["Black", "White"];
 
-    fn to_move(&self) -> arena::Side {
-        match self.position.turn {
-            Side::Black => arena::Side::First,
-            Side::White => arena::Side::Second,
-        }
-    }
-
-    /// In order of their squares, which is the order that a person looks for them in.
     fn legal_moves(&self) -> Vec<Move> {
-        let mut moves = self.position.moves(self.rules);
-        moves.sort_by_key(|legal| (Square::of(legal.from), Square::of(legal.to)));
-        moves
-    }
-
-    fn play(&mut self, chosen: Move) {
-        if chosen.is_capture() || chosen.from & self.position.kings == 0 {
-            self.idle.clear();
-        } else {
-            self.idle.push(self.position);
-        }
-        self.position = self.position.after(chosen);
-        self.moves.push(chosen);
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        if self.position.can_move() {
-            self.draw_rule().map(|_| Outcome::Draw)
-        } else {
-            Some(Outcome::Win(self.to_move().other()))
-        }
+        self.sorted_moves()
     }
 
     fn move_name(&self, chosen: Move) -> impl std::fmt::Display {
@@ -92,29 +40,70 @@ impl Game for Checkers {
         notation::read_move(self.position, self.rules, text)
     }
 
-    fn state(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        struct State {
-            fen: String,
+    fn protocol_state(&self) -> Option<impl Serialize> {
+        Some(ProtocolState { fen: self.fen() })
+    }
+}
+
+impl Game for Checkers {
+    const SIDES: [&'static str; 2] = ["Black", "White"];
+    const OPPONENT: &'static str = "tuned";
+
+    fn declare(kind: Kind) -> Kind {
+        Kind {
+            about: "Checkers between two agents, in colour-swapped pairs of games".into(),
+            ..kind
         }
-        State { fen: self.position.to_string() }
+        .param(Param::agent("agent", "alphabeta").about("The player whose results are reported"))
+        .param(Param::agent("opponent", "random").about("The player that it meets"))
+        .param(params::rules())
     }
 
-    fn draw(&self) -> String {
+    fn start(cell: &Cell) -> Result<Self> {
+        Ok(Self::new(cell.values.choice("rules")))
+    }
+
+    fn opening(&self, stream: &mut Stream) -> Vec<Move> {
+        openings::opening(self.rules, stream).moves
+    }
+
+    fn to_move(&self) -> Side {
+        match self.position.turn {
+            Colour::Black => Side::First,
+            Colour::White => Side::Second,
+        }
+    }
+
+    fn play(&mut self, chosen: Move) {
+        self.advance(chosen);
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        if self.position.can_move() {
+            self.draw_rule().map(|_| Outcome::Draw)
+        } else {
+            Some(Outcome::Win(self.to_move().other()))
+        }
+    }
+
+    /// The lead in material: 10 for a man and 20 for a king.
+    fn evaluate(&self) -> i32 {
+        Eval::Material.of(self.position)
+    }
+
+    fn text(&self) -> String {
         text::draw(self)
     }
 
-    fn builtin_agent(name: &str, settings: &Values, stream: Stream) -> Box<dyn Agent<Self>> {
-        agents::new(name, settings, stream)
-    }
-
-    fn replay(record: &Record<Self>) -> Replay {
-        scene::replay(record)
+    fn replay(record: &GameRecord<Self>) -> Option<Replay> {
+        Some(scene::replay(record))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::movegen::Rules;
+    use super::super::position::Position;
     use super::super::testing::position;
     use super::*;
 
@@ -146,8 +135,8 @@ mod tests {
 
     #[test]
     fn a_side_with_no_move_loses() {
-        assert_eq!(game_at("W:W29:B21,22,25").outcome(), Some(Outcome::Win(arena::Side::First)));
-        assert_eq!(game_at("B:W29:B").outcome(), Some(Outcome::Win(arena::Side::Second)));
+        assert_eq!(game_at("W:W29:B21,22,25").outcome(), Some(Outcome::Win(Side::First)));
+        assert_eq!(game_at("B:W29:B").outcome(), Some(Outcome::Win(Side::Second)));
         assert_eq!(game_at("B:W29:B21,22,25").outcome(), None);
     }
 

@@ -1,10 +1,9 @@
 //! Seeded starting points: balanced openings for matches, and midgames for searches.
 
-use super::game::Checkers;
 use super::movegen::Rules;
 use super::position::Position;
 use super::search::{Algorithm, Search, Searcher};
-use crate::arena::Game;
+use super::state::Checkers;
 use crate::random::Stream;
 
 /// Enough for thousands of different openings.
@@ -33,13 +32,13 @@ pub(super) fn midgame(rules: Rules, stream: &mut Stream) -> Position {
 fn level_after(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
     loop {
         let mut game = Checkers::new(rules);
-        while game.moves.len() < plies && game.outcome().is_none() {
-            let moves = game.legal_moves();
-            game.play(moves[stream.below(moves.len())]);
+        while game.moves.len() < plies && !game.is_over() {
+            let moves = game.sorted_moves();
+            game.advance(moves[stream.below(moves.len())]);
         }
         let position = game.position;
         let equal = position.own.count_ones() == position.enemy.count_ones();
-        if equal && game.outcome().is_none() && !position.can_capture() {
+        if equal && !game.is_over() && !position.can_capture() {
             return game;
         }
     }
@@ -49,7 +48,7 @@ fn level_after(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::super::position::Side;
+    use super::super::position::Colour;
     use super::super::testing::RULES;
     use super::*;
 
@@ -62,7 +61,7 @@ mod tests {
             assert!(distinct.len() >= 180, "{}", distinct.len());
             let search = Search { quiescence: true, ..Search::new(Algorithm::Alphabeta, rules, 8) };
             for &position in &positions[..20] {
-                assert_eq!(position.turn, Side::Black);
+                assert_eq!(position.turn, Colour::Black);
                 assert_eq!(Searcher::new(search).value(position), 0, "{position}");
             }
         }

@@ -4,19 +4,26 @@ use std::fmt;
 
 use super::board::{Direction, Square, Squares, block};
 
-/// Black starts at the top and moves first.
+/// Whose a piece is. Black starts at the top, and is [`Side::First`](crate::Side::First).
+///
+/// ```
+/// # use ludometer::checkers::{Checkers, Colour};
+/// assert_eq!(Checkers::default().piece(32).unwrap().side, Colour::White);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum Colour {
+    /// Starts on squares 1 to 12.
     Black,
+    /// Starts on squares 21 to 32.
     White,
 }
 
-impl Side {
+impl Colour {
     #[inline(always)]
-    pub(super) fn other(self) -> Side {
+    pub(super) fn other(self) -> Colour {
         match self {
-            Side::Black => Side::White,
-            Side::White => Side::Black,
+            Colour::Black => Colour::White,
+            Colour::White => Colour::Black,
         }
     }
 
@@ -24,8 +31,8 @@ impl Side {
     #[inline(always)]
     pub(super) fn forward(self) -> [Direction; 2] {
         match self {
-            Side::Black => [Direction::DownLeft, Direction::DownRight],
-            Side::White => [Direction::UpRight, Direction::UpLeft],
+            Colour::Black => [Direction::DownLeft, Direction::DownRight],
+            Colour::White => [Direction::UpRight, Direction::UpLeft],
         }
     }
 
@@ -33,28 +40,45 @@ impl Side {
     #[inline(always)]
     pub(super) fn king_row(self) -> Squares {
         match self {
-            Side::Black => const { block(7, 7, 0, 7) },
-            Side::White => const { block(0, 0, 0, 7) },
+            Colour::Black => const { block(7, 7, 0, 7) },
+            Colour::White => const { block(0, 0, 0, 7) },
         }
     }
 }
 
-impl fmt::Display for Side {
+impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Side::Black => "Black",
-            Side::White => "White",
+            Colour::Black => "Black",
+            Colour::White => "White",
         })
     }
 }
 
+/// A man or a king.
+///
+/// ```
+/// # use ludometer::checkers::Checkers;
+/// let game = Checkers::default();
+/// let men = (1..=32).filter_map(|square| game.piece(square)).filter(|piece| !piece.king);
+/// assert_eq!(men.count(), 24);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Piece {
-    pub side: Side,
+pub struct Piece {
+    /// Whose it is.
+    pub side: Colour,
+    /// Whether it has been crowned.
     pub king: bool,
 }
 
-/// A whole move: a step, or every jump of a capture.
+/// A whole move: a step, or every jump of a capture. It is displayed as PDN.
+///
+/// ```
+/// # use ludometer::{GameState, checkers::Checkers};
+/// let first = Checkers::default().legal_moves()[0];
+/// assert_eq!((first.to_string().as_str(), first.captures()), ("9-13", 0));
+/// assert_eq!(first.squares(), [9, 13]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub(super) from: Squares,
@@ -66,6 +90,16 @@ pub struct Move {
 }
 
 impl Move {
+    /// The number of every square that the piece stands on, from first to last.
+    pub fn squares(self) -> Vec<u8> {
+        self.path().into_iter().map(Square::number).collect()
+    }
+
+    /// How many pieces it takes.
+    pub fn captures(self) -> u32 {
+        self.captured.count_ones()
+    }
+
     #[inline(always)]
     pub(super) fn step(from: Squares, to: Squares) -> Move {
         Move { from, to, captured: 0, route: 0 }
@@ -109,11 +143,11 @@ impl Move {
     }
 }
 
-/// Whose move it is: a [`Side`], or a type that stands for one. With the latter, every rotation and
+/// Whose move it is: a [`Colour`], or a type that stands for one. With the latter, every rotation and
 /// mask that depends on the side is a constant.
 pub trait Turn: Copy {
     type Next: Turn;
-    fn side(self) -> Side;
+    fn side(self) -> Colour;
     fn next(self) -> Self::Next;
 }
 
@@ -123,20 +157,20 @@ pub(super) struct BlackToMove;
 #[derive(Clone, Copy)]
 pub(super) struct WhiteToMove;
 
-impl Turn for Side {
-    type Next = Side;
-    fn side(self) -> Side {
+impl Turn for Colour {
+    type Next = Colour;
+    fn side(self) -> Colour {
         self
     }
-    fn next(self) -> Side {
+    fn next(self) -> Colour {
         self.other()
     }
 }
 
 impl Turn for BlackToMove {
     type Next = WhiteToMove;
-    fn side(self) -> Side {
-        Side::Black
+    fn side(self) -> Colour {
+        Colour::Black
     }
     fn next(self) -> WhiteToMove {
         WhiteToMove
@@ -145,8 +179,8 @@ impl Turn for BlackToMove {
 
 impl Turn for WhiteToMove {
     type Next = BlackToMove;
-    fn side(self) -> Side {
-        Side::White
+    fn side(self) -> Colour {
+        Colour::White
     }
     fn next(self) -> BlackToMove {
         BlackToMove
@@ -155,7 +189,7 @@ impl Turn for WhiteToMove {
 
 /// The pieces on the board, seen from the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position<T = Side> {
+pub struct Position<T = Colour> {
     pub(super) own: Squares,
     pub(super) enemy: Squares,
     /// The kings of both sides.
@@ -165,14 +199,18 @@ pub struct Position<T = Side> {
 
 impl Position {
     /// The position that a game starts from.
-    pub const START: Position =
-        Position { own: block(0, 2, 0, 7), enemy: block(5, 7, 0, 7), kings: 0, turn: Side::Black };
+    pub const START: Position = Position {
+        own: block(0, 2, 0, 7),
+        enemy: block(5, 7, 0, 7),
+        kings: 0,
+        turn: Colour::Black,
+    };
 
-    pub(super) fn empty_board(turn: Side) -> Position {
+    pub(super) fn empty_board(turn: Colour) -> Position {
         Position { own: 0, enemy: 0, kings: 0, turn }
     }
 
-    pub(super) fn pieces(self, side: Side) -> Squares {
+    pub(super) fn pieces(self, side: Colour) -> Squares {
         if side == self.turn { self.own } else { self.enemy }
     }
 

@@ -1,10 +1,10 @@
 //! A finished game as a scene for the report, and as PDN.
 
 use super::board::Square;
-use super::game::Checkers;
 use super::notation::pdn;
-use super::position::{Move, Piece, Position, Side};
-use crate::arena::{self, Game, Outcome, Record};
+use super::position::{Colour, Move, Piece, Position};
+use super::state::Checkers;
+use crate::arena::{GameRecord, Outcome, Side};
 use crate::scene::{Change, Look, Moment, PieceId, Replay, Shape, Spot, Transcript};
 
 /// Room for the row letters and column numbers. A square's side is 1.
@@ -15,23 +15,22 @@ const FRAME: &str = "#5b3d26";
 const GOLD: &str = "#e6a800";
 
 const LOOKS: [Piece; 4] = [
-    Piece { side: Side::Black, king: false },
-    Piece { side: Side::Black, king: true },
-    Piece { side: Side::White, king: false },
-    Piece { side: Side::White, king: true },
+    Piece { side: Colour::Black, king: false },
+    Piece { side: Colour::Black, king: true },
+    Piece { side: Colour::White, king: false },
+    Piece { side: Colour::White, king: true },
 ];
 
-pub(super) fn replay(record: &Record<Checkers>) -> Replay {
+pub(super) fn replay(record: &GameRecord<Checkers>) -> Replay {
     let mut end = record.start.clone();
-    record.moves.iter().for_each(|&played| end.play(played));
+    record.moves.iter().for_each(|&played| end.advance(played));
     let verdict = match end.draw_rule() {
         Some(rule) => format!("Draw by {rule}"),
         None => record.verdict(),
     };
-    let [black, white] = &record.players;
-    let opening = record.start.moves.len();
+    let opening = record.opening;
     Replay {
-        title: format!("{black} (Black) against {white} (White)"),
+        title: record.title(),
         size: [8.0 + 2.0 * MARGIN; 2],
         board: board(),
         spots: Square::all().map(centre).collect(),
@@ -47,10 +46,10 @@ pub(super) fn replay(record: &Record<Checkers>) -> Replay {
     }
 }
 
-fn transcript(record: &Record<Checkers>, end: Checkers, verdict: &str) -> String {
+fn transcript(record: &GameRecord<Checkers>, end: Checkers, verdict: &str) -> String {
     let result = match record.outcome {
-        Outcome::Win(arena::Side::First) => "1-0",
-        Outcome::Win(arena::Side::Second) => "0-1",
+        Outcome::Win(Side::First) => "1-0",
+        Outcome::Win(Side::Second) => "0-1",
         Outcome::Draw => "1/2-1/2",
     };
     let [black, white] = &record.players;
@@ -140,8 +139,8 @@ fn board() -> Vec<Shape> {
 
 fn shapes(piece: Piece) -> Vec<Shape> {
     let (fill, ridge) = match piece.side {
-        Side::Black => ("#26221f", "#6b635c"),
-        Side::White => ("#fbf7ee", "#b9ae9a"),
+        Colour::Black => ("#26221f", "#6b635c"),
+        Colour::White => ("#fbf7ee", "#b9ae9a"),
     };
     let top = if piece.king {
         Shape::path("M-.19 .13L-.22-.12-.1-.02 0-.18 .1-.02 .22-.12 .19 .13Z")

@@ -2,7 +2,7 @@
 
 use super::board::Square;
 use super::movegen::Rules;
-use super::position::{Move, Piece, Position, Side};
+use super::position::{Colour, Move, Piece, Position};
 use crate::random::Stream;
 
 pub const RULES: [Rules; 2] = [Rules::English, Rules::Simple];
@@ -17,9 +17,9 @@ pub fn random_positions(count: u64) -> impl Iterator<Item = Position> {
         let mut stream = Stream::new(seed);
         let mut squares: Vec<_> = Square::all().collect();
         stream.shuffle(&mut squares);
-        let mut position = Position::empty_board([Side::Black, Side::White][stream.below(2)]);
+        let mut position = Position::empty_board([Colour::Black, Colour::White][stream.below(2)]);
         let kings_in_four = stream.below(5);
-        for (side, squares) in [Side::Black, Side::White].into_iter().zip(squares.chunks(12)) {
+        for (side, squares) in [Colour::Black, Colour::White].into_iter().zip(squares.chunks(12)) {
             for &square in &squares[..stream.below(13)] {
                 let king = stream.below(4) < kings_in_four || square.bit() & side.king_row() != 0;
                 position.place(square, Piece { side, king });

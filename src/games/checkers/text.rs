@@ -3,8 +3,8 @@
 use crossterm::style::{Color, Stylize};
 
 use super::board::Square;
-use super::game::Checkers;
-use super::position::{Piece, Side};
+use super::position::{Colour, Piece};
+use super::state::Checkers;
 use crate::console;
 
 const LIGHT_SQUARE: Color = Color::AnsiValue(223);
@@ -37,14 +37,14 @@ pub(super) fn draw(game: &Checkers) -> String {
 fn plain(game: &Checkers, square: Option<Square>) -> String {
     let symbol = square.map_or(' ', |square| match game.position.piece_on(square) {
         None => '.',
-        Some(Piece { side: Side::Black, king }) => {
+        Some(Piece { side: Colour::Black, king }) => {
             if king {
                 'B'
             } else {
                 'b'
             }
         }
-        Some(Piece { side: Side::White, king }) => {
+        Some(Piece { side: Colour::White, king }) => {
             if king {
                 'W'
             } else {
@@ -63,7 +63,7 @@ fn painted(game: &Checkers, square: Option<Square>) -> String {
     let content = match game.position.piece_on(square) {
         None => "   ".stylize(),
         Some(Piece { side, king }) => {
-            let colour = if side == Side::Black { BLACK_PIECE } else { WHITE_PIECE };
+            let colour = if side == Colour::Black { BLACK_PIECE } else { WHITE_PIECE };
             if king { "(K)" } else { " ● " }.with(colour).bold()
         }
     };

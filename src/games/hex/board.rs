@@ -4,31 +4,47 @@ use std::fmt;
 
 use crate::random::Stream;
 
-/// Red moves first and joins top to bottom. Blue joins left to right.
+/// Whose a stone is.
+///
+/// ```
+/// # use ludometer::hex::{Colour, Hex};
+/// assert_eq!(Hex::new(11, false).mover(), Colour::Red);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Colour {
+pub enum Colour {
+    /// Moves first, and joins top to bottom.
     Red,
+    /// Joins left to right.
     Blue,
 }
 
 impl Colour {
-    pub const NAMES: [&str; 2] = ["Red", "Blue"];
+    pub(super) const NAMES: [&str; 2] = ["Red", "Blue"];
 
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
 
     /// Whose turn it is once `moves` moves have been made.
     #[inline]
-    pub fn after(moves: usize) -> Self {
+    pub(super) fn after(moves: usize) -> Self {
         if moves.is_multiple_of(2) { Self::Red } else { Self::Blue }
     }
 }
 
 /// A cell of the board, counted from 0 at the top left. Each row is shifted half a cell to the right.
+///
+/// ```
+/// # use ludometer::hex::Hexagon;
+/// let corner = Hexagon { row: 0, column: 0 };
+/// let names: Vec<String> = corner.neighbours(11).map(|cell| cell.to_string()).collect();
+/// assert_eq!(names, ["b1", "a2"]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hexagon {
+    /// From the top.
     pub row: u16,
+    /// From the left.
     pub column: u16,
 }
 
@@ -45,6 +61,7 @@ impl Hexagon {
     }
 
     /// Every cell in a uniformly random order: a random game, were it played until the board is full.
+    #[doc(hidden)]
     pub fn shuffled(side: usize, stream: &mut Stream) -> Vec<Self> {
         let mut order = Vec::with_capacity(side * side);
         Self::all(side).for_each(|hexagon| order.push(hexagon));
@@ -83,8 +100,9 @@ impl Hexagon {
         usize::from(self.row) * side + usize::from(self.column)
     }
 
+    /// The cells that it touches, on a board of this side.
     #[inline]
-    pub(super) fn neighbours(self, side: usize) -> impl Iterator<Item = Self> {
+    pub fn neighbours(self, side: usize) -> impl Iterator<Item = Self> {
         AROUND.into_iter().filter_map(move |(down, right)| {
             let row = self.row.wrapping_add_signed(down);
             let column = self.column.wrapping_add_signed(right);

@@ -56,7 +56,7 @@ fn distances_from_edge(position: &Position, colour: Colour, edge: usize) -> Vec<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::hex::game::Hex;
+    use crate::games::hex::state::Hex;
 
     #[test]
     fn the_chain_is_the_shortest_way_across() {

@@ -1,54 +1,18 @@
-//! A game of Hex as the arena plays it: its legal moves, its end, and the agents that come with it.
+//! Hex as the arena plays it.
 
 use std::fmt::Display;
 
 use serde::Serialize;
 
 use super::board::{Colour, Hexagon};
-use super::chain::winning_chain;
-use super::position::{Move, Position};
-use super::sets::{Referee, Tuned, Uncounted};
-use super::{agents, scene, text};
-use crate::arena::{Agent, Game, Outcome, Record, Side, Spelled};
-use crate::random::Stream;
+use super::position::{MAX_SIDE, Move};
+use super::state::Hex;
+use super::{params, scene, text};
+use crate::arena::{Game, GameRecord, GameState, Outcome, Side, Spelled};
+use crate::error::Result;
+use crate::experiment::Cell;
 use crate::scene::Replay;
-use crate::spec::Values;
-
-#[derive(Clone)]
-pub struct Hex {
-    position: Position,
-    referee: Tuned,
-    moves: Vec<Move>,
-    winner: Option<Colour>,
-}
-
-impl Hex {
-    pub fn new(side: usize, has_swap_rule: bool) -> Self {
-        let position = Position::new(side, has_swap_rule);
-        Self { position, referee: Tuned::new(side), moves: Vec::new(), winner: None }
-    }
-
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    /// The winner's stones from edge to edge; empty until then.
-    pub fn chain(&self) -> Vec<Hexagon> {
-        self.winner.and_then(|winner| winning_chain(&self.position, winner)).unwrap_or_default()
-    }
-
-    /// Makes a legal move, and returns the cell that now holds the mover's stone.
-    pub fn place(&mut self, chosen: Move) -> Hexagon {
-        if chosen == Move::Swap {
-            self.referee = Tuned::new(self.position.side());
-        }
-        let mover = self.position.mover();
-        let hexagon = self.position.play(chosen);
-        self.winner = self.referee.place(hexagon, mover, &mut Uncounted).then_some(mover);
-        self.moves.push(chosen);
-        hexagon
-    }
-}
+use crate::spec::{Kind, Param};
 
 fn side_of(colour: Colour) -> Side {
     match colour {
@@ -58,23 +22,62 @@ fn side_of(colour: Colour) -> Side {
 }
 
 #[derive(Serialize)]
-struct State {
+struct ProtocolState {
     side: usize,
     moves: Vec<Spelled<Move>>,
 }
 
-impl Game for Hex {
+impl GameState for Hex {
     type Move = Move;
 
     const NAME: &'static str = "hex";
-    const SIDES: [&'static str; 2] = Colour::NAMES;
-
-    fn to_move(&self) -> Side {
-        side_of(self.position.mover())
-    }
 
     fn legal_moves(&self) -> Vec<Move> {
-        self.position.all_moves().filter(|&each| self.position.allows(each)).collect()
+        self.position().all_moves().filter(|&each| self.position().allows(each)).collect()
+    }
+
+    fn move_name(&self, chosen: Move) -> impl Display {
+        chosen
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move, String> {
+        if text.trim().eq_ignore_ascii_case("swap") {
+            return match (self.position().allows(Move::Swap), self.position().has_swap_rule()) {
+                (true, _) => Ok(Move::Swap),
+                (false, true) => Err("only Blue's first move can be a swap".to_owned()),
+                (false, false) => Err("the swap rule is off (the parameter is `swap`)".to_owned()),
+            };
+        }
+        let hexagon = Hexagon::parse(text, self.position().side())?;
+        match self.position().stone(hexagon) {
+            None => Ok(Move::Stone(hexagon)),
+            Some(colour) => Err(format!("{hexagon} is already taken by {}", colour.name())),
+        }
+    }
+
+    fn protocol_state(&self) -> Option<impl Serialize> {
+        let moves = self.moves.iter().copied().map(Spelled).collect();
+        Some(ProtocolState { side: self.side(), moves })
+    }
+}
+
+impl Game for Hex {
+    const SIDES: [&'static str; 2] = Colour::NAMES;
+
+    fn declare(kind: Kind) -> Kind {
+        Kind { about: "Two Hex agents in colour-swapped pairs of games, with Elo".into(), ..kind }
+            .param(params::side(MAX_SIDE))
+            .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
+            .param(Param::agent("agent", "mcts").about("the player whose results are reported"))
+            .param(Param::agent("opponent", "random").about("the other player"))
+    }
+
+    fn start(cell: &Cell) -> Result<Self> {
+        Ok(Self::new(cell.get("side"), cell.get("swap")))
+    }
+
+    fn to_move(&self) -> Side {
+        side_of(self.position().mover())
     }
 
     fn play(&mut self, chosen: Move) {
@@ -85,48 +88,18 @@ impl Game for Hex {
         self.winner.map(|winner| Outcome::Win(side_of(winner)))
     }
 
-    fn move_name(&self, chosen: Move) -> impl Display {
-        chosen
-    }
-
-    fn parse_move(&self, text: &str) -> Result<Move, String> {
-        if text.trim().eq_ignore_ascii_case("swap") {
-            return match (self.position.allows(Move::Swap), self.position.has_swap_rule()) {
-                (true, _) => Ok(Move::Swap),
-                (false, true) => Err("only Blue's first move can be a swap".to_owned()),
-                (false, false) => Err("the swap rule is off (the parameter is `swap`)".to_owned()),
-            };
-        }
-        let hexagon = Hexagon::parse(text, self.position.side())?;
-        match self.position.stone(hexagon) {
-            None => Ok(Move::Stone(hexagon)),
-            Some(colour) => Err(format!("{hexagon} is already taken by {}", colour.name())),
-        }
-    }
-
-    fn state(&self) -> impl Serialize {
-        State {
-            side: self.position.side(),
-            moves: self.moves.iter().copied().map(Spelled).collect(),
-        }
-    }
-
-    fn draw(&self) -> String {
+    fn text(&self) -> String {
         text::draw(self)
     }
 
-    fn builtin_agent(name: &str, settings: &Values, stream: Stream) -> Box<dyn Agent<Self>> {
-        agents::build(name, settings, stream)
-    }
-
-    fn replay(record: &Record<Self>) -> Replay {
-        scene::replay(record)
+    fn replay(record: &GameRecord<Self>) -> Option<Replay> {
+        Some(scene::replay(record))
     }
 }
 
 #[cfg(test)]
 impl Hex {
-    pub fn after(side: usize, has_swap_rule: bool, moves: &str) -> Self {
+    pub(super) fn after(side: usize, has_swap_rule: bool, moves: &str) -> Self {
         let mut game = Self::new(side, has_swap_rule);
         for name in moves.split_whitespace() {
             game.play(game.parse_move(name).unwrap());
@@ -138,6 +111,8 @@ impl Hex {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::hex::chain::winning_chain;
+    use crate::random::Stream;
 
     #[test]
     fn a_swap_mirrors_the_stone_and_frees_its_cell() {
@@ -166,10 +141,10 @@ mod tests {
         for side in (1..=6).cycle().take(1_200) {
             let mut game = Hex::new(side, true);
             while game.outcome().is_none() {
-                let (legal, mover) = (game.legal_moves(), game.position.mover());
-                assert_eq!(legal.len(), game.position.allowed_count());
+                let (legal, mover) = (game.legal_moves(), game.position().mover());
+                assert_eq!(legal.len(), game.position().allowed_count());
                 game.play(legal[stream.below(legal.len())]);
-                assert_eq!(game.winner, winning_chain(&game.position, mover).map(|_| mover));
+                assert_eq!(game.winner, winning_chain(game.position(), mover).map(|_| mover));
             }
         }
     }

@@ -8,21 +8,27 @@ mod cpu;
 mod exact;
 mod game;
 mod kinds;
-mod mcts;
+mod params;
 mod position;
 mod scene;
 mod sets;
+mod state;
 mod text;
 
-pub use board::Hexagon;
+pub use board::{Colour, Hexagon};
 pub use bulk::play_random;
+pub use position::Move;
 pub use sets::{Sets, Uncounted};
+pub use state::Hex;
 
-use crate::experiment::Registry;
-use kinds::matches::{Match, PLAYABLE};
+use crate::registry::Registry;
 use kinds::random::RandomPlay;
 use kinds::scaling::Scaling;
 
 pub(super) fn register(registry: Registry) -> Registry {
-    registry.with::<Scaling>().with::<RandomPlay>().with::<Match>().with_playable(PLAYABLE)
+    registry
+        .with::<Scaling>()
+        .with::<RandomPlay>()
+        .with_game::<Hex>()
+        .with_builtin_agents(agents::kinds())
 }

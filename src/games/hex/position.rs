@@ -8,8 +8,15 @@ use crate::random::Stream;
 /// A row is one word.
 pub const MAX_SIDE: usize = 64;
 
+/// A move of Hex. It is displayed as `a1` or `swap`.
+///
+/// ```
+/// # use ludometer::hex::{Hexagon, Move};
+/// assert_eq!(Move::Stone(Hexagon { row: 2, column: 1 }).to_string(), "b3");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
+    /// A stone on an empty cell.
     Stone(Hexagon),
     /// Blue takes over Red's first move: that stone gives way to a Blue one at its mirror image.
     Swap,

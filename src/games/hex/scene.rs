@@ -1,9 +1,9 @@
 //! A game as a replay for the report's page. Neighbouring cells are one unit apart.
 
 use super::board::{Colour, Hexagon, column_name};
-use super::game::Hex;
 use super::position::Move;
-use crate::arena::Record;
+use super::state::Hex;
+use crate::arena::GameRecord;
 use crate::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot};
 
 const ROW_HEIGHT: f32 = 0.866;
@@ -24,9 +24,8 @@ const PLAIN: usize = 0;
 const IN_CHAIN: usize = 2;
 const LATEST: usize = 4;
 
-pub fn replay(record: &Record<Hex>) -> Replay {
+pub fn replay(record: &GameRecord<Hex>) -> Replay {
     let side = record.start.position().side();
-    let [red, blue] = &record.players;
     let frames = frames(record);
     let far_corner = centre(Hexagon { row: side as u16 - 1, column: side as u16 - 1 });
     let stone = |paint| Shape::circle([0.0; 2], 0.4).fill(paint);
@@ -35,7 +34,7 @@ pub fn replay(record: &Record<Hex>) -> Replay {
     looks.extend(PAINTS.map(|paint| vec![stone(paint).stroke("#222222", 0.09), ring()]));
     looks.extend(PAINTS.map(|paint| vec![stone(paint), Shape::circle([0.0; 2], 0.11).fill(WHITE)]));
     Replay {
-        title: format!("{red} (Red) against {blue} (Blue)"),
+        title: record.title(),
         size: far_corner.map(|length| length + MARGIN),
         board: board(side),
         spots: Hexagon::all(side).map(centre).collect(),
@@ -48,7 +47,7 @@ pub fn replay(record: &Record<Hex>) -> Replay {
 }
 
 /// A stone is the piece with the number of its spot.
-fn frames(record: &Record<Hex>) -> Vec<Vec<Change>> {
+fn frames(record: &GameRecord<Hex>) -> Vec<Vec<Change>> {
     let mut game = record.start.clone();
     let side = game.position().side();
     let show = |look: usize, (colour, hexagon): (Colour, Hexagon)| {
@@ -118,7 +117,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::arena::{Game, Outcome, Side};
+    use crate::arena::{Game, GameState, Outcome, Side};
 
     #[test]
     fn the_last_frame_shows_the_stones_after_a_swap_with_the_chain_marked() {
@@ -130,8 +129,14 @@ mod tests {
             chosen
         });
         let (players, outcome) = (["a", "b"].map(String::from), Outcome::Win(Side::Second));
-        let replay =
-            replay(&Record { start, moves: moves.into(), players, outcome, forfeit: None });
+        let replay = replay(&GameRecord {
+            start,
+            moves: moves.into(),
+            opening: 0,
+            players,
+            outcome,
+            forfeit: None,
+        });
 
         let mut pieces = BTreeMap::new();
         for change in replay.frames.concat() {

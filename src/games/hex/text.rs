@@ -3,7 +3,7 @@
 use crossterm::style::Color;
 
 use super::board::{Colour, Hexagon, column_name};
-use super::game::Hex;
+use super::state::Hex;
 use crate::console::paint;
 
 /// The widest board that fits 80 columns when its cells are four characters apart.

@@ -4,12 +4,15 @@
 //! narrows to the moves that a player takes. The `exact` answers, the plain race in `state` and the
 //! fast `kernel` all work from that model.
 
+mod agents;
 mod board;
 mod commands;
 mod exact;
+mod game;
 mod kernel;
 mod kinds;
 mod model;
+mod params;
 mod play;
 mod policy;
 mod rules;
@@ -21,13 +24,14 @@ mod story;
 mod testing;
 mod text;
 
-use crate::experiment::Registry;
+use crate::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {
     registry
         .with::<kinds::race::Race>()
         .with::<kinds::bfs::Bfs>()
-        .with_playable(play::PLAYABLE)
+        .with_builtin_agents(agents::kinds())
+        .with_playable(play::playable())
         .with_command(
             "ladders",
             "Exact answers for a snakes and ladders board",

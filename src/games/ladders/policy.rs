@@ -13,7 +13,7 @@ const SETTLED: f64 = 1e-13;
 /// Moves weighed, which is a few seconds' worth.
 const MAX_WORK: usize = 2_000_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Policy {
     /// The fewest turns on average.
     Optimal,
@@ -24,15 +24,6 @@ pub(super) enum Policy {
 }
 
 impl Policy {
-    pub const ALL: [Self; 3] = [Self::Optimal, Self::Greedy, Self::Random];
-    pub const NAMES: [&str; 3] = ["optimal", "greedy", "random"];
-
-    /// # Panics
-    /// If `name` is not one of [`NAMES`](Self::NAMES).
-    pub fn named(name: &str) -> Self {
-        Self::ALL[Self::NAMES.iter().position(|&each| each == name).expect("a declared choice")]
-    }
-
     /// The moves that this policy takes out of those `allowed`, or `None` if it takes them all.
     pub fn narrow(self, board: &Board, allowed: &Model) -> Result<Option<Model>> {
         let Board::Graph(graph) = board else { return Ok(None) };
@@ -91,13 +82,15 @@ mod tests {
     use crate::games::ladders::exact::means::Means;
     use crate::games::ladders::rules::Rules;
     use crate::games::ladders::setup::Setup;
-    use crate::games::ladders::testing::{assert_near, graph, random_graph, random_rules};
+    use crate::games::ladders::testing::{
+        POLICIES, assert_near, graph, random_graph, random_rules,
+    };
     use crate::random::Stream;
 
     /// With a die of one face, which leaves nothing to chance but the random policy.
     fn means(spaces: &str) -> [Means; 3] {
         let rules = Rules { faces: 1, ..Rules::STANDARD };
-        Policy::ALL.map(|policy| {
+        POLICIES.map(|policy| {
             Means::of(Setup::new(graph(spaces), rules, policy).unwrap().played()).unwrap()
         })
     }
@@ -131,8 +124,7 @@ mod tests {
         let (mut stream, mut strictly_better) = (Stream::new(1), 0);
         for _ in 0..200 {
             let (board, rules) = (random_graph(&mut stream), random_rules(&mut stream, 6));
-            let setups =
-                Policy::ALL.map(|policy| Setup::new(board.clone(), rules, policy).unwrap());
+            let setups = POLICIES.map(|policy| Setup::new(board.clone(), rules, policy).unwrap());
             let [optimal, others @ ..] =
                 setups.each_ref().map(|each| Means::of(each.played()).unwrap());
             for other in others {

@@ -4,7 +4,7 @@ pub(super) const MAX_FACES: u8 = 100;
 pub(super) const MAX_PLAYERS: usize = 4;
 
 /// What a roll that would pass the last square does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Finish {
     /// It is forfeited.
     Exact,
@@ -12,17 +12,6 @@ pub(super) enum Finish {
     Overshoot,
     /// The piece walks back by the pips left over.
     Bounce,
-}
-
-impl Finish {
-    pub const ALL: [Self; 3] = [Self::Exact, Self::Overshoot, Self::Bounce];
-    pub const NAMES: [&str; 3] = ["exact", "overshoot", "bounce"];
-
-    /// # Panics
-    /// If `name` is not one of [`NAMES`](Self::NAMES).
-    pub fn named(name: &str) -> Self {
-        Self::ALL[Self::NAMES.iter().position(|&each| each == name).expect("a declared choice")]
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -16,7 +16,7 @@ pub(super) struct Ending {
 }
 
 /// A race under way. Seats count from 0.
-pub(super) struct Game {
+pub(super) struct RaceState {
     pub states: [State; MAX_PLAYERS],
     pub mover: usize,
     players: usize,
@@ -24,7 +24,7 @@ pub(super) struct Game {
     so_far: Ending,
 }
 
-impl Game {
+impl RaceState {
     pub fn new(start: State, players: usize, first: usize) -> Self {
         let so_far = Ending { rolls: 0, all_turns: 1 };
         Self {

@@ -9,6 +9,9 @@ use super::setup::Setup;
 use crate::error::Result;
 use crate::random::Stream;
 
+pub(super) const POLICIES: [Policy; 3] = [Policy::Optimal, Policy::Greedy, Policy::Random];
+pub(super) const FINISHES: [Finish; 3] = [Finish::Exact, Finish::Overshoot, Finish::Bounce];
+
 /// The board that a file of this name and text holds, or a built-in one.
 pub(super) fn load(name: &str, text: &str) -> Result<Board> {
     file::load(name, 100, || Ok(text))
@@ -35,7 +38,7 @@ pub(super) fn standard(board: Board) -> Setup {
 
 pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> Rules {
     Rules {
-        finish: Finish::ALL[stream.below(3)],
+        finish: FINISHES[stream.below(3)],
         faces: 1 + stream.below(max_faces) as u8,
         extra_roll: stream.below(3) == 0,
     }
@@ -79,7 +82,7 @@ pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = Setup> {
         } else {
             random_graph(&mut stream)
         };
-        Setup::new(board, random_rules(&mut stream, 4), Policy::ALL[index % 3]).unwrap()
+        Setup::new(board, random_rules(&mut stream, 4), POLICIES[index % 3]).unwrap()
     })
 }
 

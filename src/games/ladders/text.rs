@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use crossterm::style::Color;
 
+use crate::arena::Question;
 use crate::console::paint;
 use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::{Piece, PowerUp};
+use crate::games::ladders::game::Fork;
 use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::story::{SEATS, inventory};
 
@@ -17,6 +19,24 @@ const MAX_ROWS: usize = 40;
 
 pub fn seat_name(seat: usize) -> String {
     paint(SEATS[seat], COLOURS[seat])
+}
+
+/// Where a person's roll can end, and which way they will go.
+pub fn question(fork: &Fork) -> Question {
+    let (name, die, pips) = (seat_name(fork.seat), fork.die, fork.walker.pips_left);
+    let space = fork.name(fork.walker.piece.place);
+    let mut lines =
+        vec![format!("{name} rolled {die} and is at the fork on {space}, with {pips} to walk:")];
+    for end in fork.ends() {
+        let mut notes = end.inventory;
+        notes.extend([Some("another roll"), None, Some("a lost turn")][usize::from(end.wait)]);
+        let with =
+            if notes.is_empty() { String::new() } else { format!(", with: {}", notes.join(", ")) };
+        lines.push(format!("  {} can end on {}{with}", end.way, end.space));
+    }
+    let ways: Vec<&str> = fork.ways().iter().map(|&way| fork.name(way)).collect();
+    let prompt = format!("Which way, {}? (Enter for {}): ", ways.join(" or "), ways[0]);
+    Question { briefing: Some(lines.join("\n")), prompt }
 }
 
 /// The board if it fits a terminal, and then where each piece stands and what it holds.

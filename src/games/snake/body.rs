@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::grid::{Direction, Directions, Grid, Square};
 
 /// Whether the head may enter the square that the tail is leaving.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Tail {
     Vacates,
     Blocks,

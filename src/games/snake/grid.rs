@@ -11,16 +11,28 @@ impl Square {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A move of Snake.
+///
+/// ```
+/// # use ludometer::snake::Direction;
+/// let turns = Direction::ALL.into_iter().filter(|&each| each != Direction::Down);
+/// assert_eq!(turns.count(), 3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
+    /// To a lower y.
     Up,
+    /// To a higher x.
     Right,
+    /// To a higher y.
     Down,
+    /// To a lower x.
     Left,
 }
 
 impl Direction {
-    pub(super) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+    /// Clockwise from up.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     pub(super) fn name(self) -> &'static str {
         ["up", "right", "down", "left"][self as usize]

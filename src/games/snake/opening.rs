@@ -2,7 +2,7 @@
 
 use super::body::Snake;
 use super::grid::Square;
-use super::state::{Ending, Game};
+use super::state::{Ending, Referee};
 
 const APPLES: usize = 4;
 
@@ -14,13 +14,13 @@ pub(super) struct Opening {
 }
 
 impl Opening {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &Referee) -> Self {
         Self { start: game.snake().twin(), apple: game.apple(), is_optimal: true }
     }
 
     /// Call it after every step.
     #[inline]
-    pub fn watch(&mut self, game: &Game) {
+    pub fn watch(&mut self, game: &Referee) {
         if game.score() <= APPLES && game.snake().length() > self.start.length() {
             let taken = (game.steps() - self.start.steps()) as usize;
             self.is_optimal &= !can_reach(&mut self.start, self.apple, taken - 1);
@@ -30,7 +30,7 @@ impl Opening {
     }
 
     /// A game that ends sooner was optimal only if the board had no room for a fourth apple.
-    pub fn was_optimal(&self, game: &Game) -> bool {
+    pub fn was_optimal(&self, game: &Referee) -> bool {
         self.is_optimal && (game.score() >= APPLES || game.ending() == Some(Ending::Won))
     }
 }

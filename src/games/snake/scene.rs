@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::agents::DeadEnds;
 use super::body::Snake;
 use super::grid::{Grid, Square};
-use super::state::{Ending, Game};
+use super::state::{Ending, Referee};
 use crate::console::grouped;
 use crate::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot, Trail};
 
@@ -34,7 +34,7 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &Referee) -> Self {
         let most_stills = MOST_STEPS + game.snake().grid().area();
         let mut recorder = Self { stills: VecDeque::with_capacity(most_stills), most_stills };
         recorder.watch(game);
@@ -43,7 +43,7 @@ impl Recorder {
 
     /// Call it after every step.
     #[inline]
-    pub fn watch(&mut self, game: &Game) {
+    pub fn watch(&mut self, game: &Referee) {
         if self.stills.len() == self.most_stills {
             self.stills.pop_front();
         }
@@ -51,7 +51,7 @@ impl Recorder {
         self.stills.push_back(Still { head, apple: game.apple(), length });
     }
 
-    pub fn replay(&self, title: &str, game: &Game) -> Replay {
+    pub fn replay(&self, title: &str, game: &Referee) -> Replay {
         let grid = game.snake().grid();
         let last = self.stills.len() - 1;
         let first = last.saturating_sub(MOST_STEPS);
@@ -97,7 +97,7 @@ impl Recorder {
     }
 
     /// The still, from `first` on, at which a lost game went wrong.
-    fn turning_point(&self, game: &Game, first: usize) -> Option<(&'static str, usize)> {
+    fn turning_point(&self, game: &Referee, first: usize) -> Option<(&'static str, usize)> {
         let shown = first + 1..self.stills.len();
         match game.ending()? {
             Ending::Won => None,
@@ -170,11 +170,11 @@ mod tests {
 
     /// The replay of a game, and the snake at each of its steps.
     fn record(agent: &str, size: usize, seed: u64) -> (Replay, Vec<Snake>) {
-        let mut game = Game::new(Rules::new(size, Tail::Vacates), Stream::new(seed));
-        let mut agent = default_agent(agent, game.snake(), Stream::new(0));
+        let mut game = Referee::new(Rules::new(size, Tail::Vacates), Stream::new(seed));
+        let mut agent = default_agent(agent, game.board(), Stream::new(0));
         let (mut recorder, mut snakes) = (Recorder::new(&game), vec![game.snake().clone()]);
         while game.ending().is_none() {
-            game.play(Some(agent.choose(game.snake(), game.apple())));
+            game.play(Some(agent.choose(game.board())));
             recorder.watch(&game);
             snakes.push(game.snake().clone());
         }

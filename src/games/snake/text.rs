@@ -5,15 +5,15 @@ use std::ops::Range;
 use crossterm::style::Color;
 
 use super::grid::Direction::{self, Down, Left, Right, Up};
-use super::state::Game;
+use super::state::Board;
 use crate::console::paint;
 
 /// The framed board. Where `room`, in characters across and lines down, is too little for all of
 /// it, this is the part round the head, with a dotted frame where the board goes on.
-pub(super) fn draw(game: &Game, room: [usize; 2]) -> Vec<String> {
-    let (snake, grid) = (game.snake(), game.snake().grid());
+pub(super) fn draw(board: &Board, room: [usize; 2]) -> Vec<String> {
+    let (snake, grid) = (&board.snake, board.snake.grid());
     let mut glyphs = grid.table(("· ", Color::DarkGrey));
-    glyphs[game.apple().index()] = ("● ", Color::Red);
+    glyphs[board.apple.index()] = ("● ", Color::Red);
     let body = snake.body();
     for (index, &square) in body.iter().enumerate() {
         let towards = |other: usize| body.get(other).map(|&next| grid.direction(square, next));

@@ -125,6 +125,14 @@ function inFlight() {
   return { piece: moved[0], ground: [x, y], at: [x, y - 4 * height * progress * (1 - progress)] };
 }
 
+// Just above the piece numbered before it, so that the shapes of a picture keep their order.
+function drawPiece(piece, look) {
+  const node = group(replay.looks[look], layers.pieces);
+  if (piece === 0) layers.pieces.prepend(node);
+  else layers.drawn.get(piece - 1)?.node.after(node);
+  return node;
+}
+
 function renderPieces(flight) {
   for (const [piece, drawn] of layers.drawn) {
     if (scene.pieces.get(piece)?.look !== drawn.look) {
@@ -133,7 +141,7 @@ function renderPieces(flight) {
     }
   }
   for (const [piece, { look, spot }] of scene.pieces) {
-    if (!layers.drawn.has(piece)) layers.drawn.set(piece, { look, node: group(replay.looks[look], layers.pieces) });
+    if (!layers.drawn.has(piece)) layers.drawn.set(piece, { look, node: drawPiece(piece, look) });
     const { node } = layers.drawn.get(piece);
     const isFlying = flight?.piece === piece;
     node.setAttribute("transform", `translate(${isFlying ? flight.at : replay.spots[spot]})`);

@@ -25,8 +25,8 @@ enum Roots {
 impl Experiment for SearchCost {
     fn kind() -> Kind {
         let by_depth = |metric| Chart::mean(metric).x("depth").log_y();
-        let algorithm =
-            params::choice::<Algorithm>("algorithm").about("The search; all find the same value");
+        let algorithm = Param::variant_of::<Algorithm>("algorithm")
+            .about("The search; all find the same value");
         let position = Param::text("position", "start")
             .about("start, midgame, a FEN, or a file of FENs or PDN games");
         Kind::new("checkers.search", "The cost of searching a checkers position to a depth")
@@ -48,10 +48,10 @@ impl Experiment for SearchCost {
     fn prepare(cell: &Cell) -> Result<Self> {
         let values = &cell.values;
         let search = Search {
-            algorithm: params::chosen(values, "algorithm"),
-            rules: params::chosen(values, "rules"),
+            algorithm: values.choice("algorithm"),
+            rules: values.choice("rules"),
             depth: cell.get("depth"),
-            eval: params::chosen(values, "eval"),
+            eval: values.choice("eval"),
             quiescence: false,
             table_mb: cell.get("table_mb"),
         };

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow::{self, Continue};
 
 use super::board::{Direction, Squares};
-use super::position::{BlackToMove, Move, Position, Side, Turn, WhiteToMove};
+use super::position::{BlackToMove, Colour, Move, Position, Turn, WhiteToMove};
 
 /// Which moves are legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -232,8 +232,8 @@ impl<T: Turn> Position<T> {
 /// The number of ways to play `depth` moves from a position, with no hashing.
 pub fn perft(position: Position, rules: Rules, depth: u32) -> u64 {
     match position.turn {
-        Side::Black => leaves(position.typed(BlackToMove), rules, depth),
-        Side::White => leaves(position.typed(WhiteToMove), rules, depth),
+        Colour::Black => leaves(position.typed(BlackToMove), rules, depth),
+        Colour::White => leaves(position.typed(WhiteToMove), rules, depth),
     }
 }
 

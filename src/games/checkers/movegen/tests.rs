@@ -57,7 +57,7 @@ fn plain_jumps(
 
 fn land(mut board: Board, piece: Piece, path: Vec<Square>) -> PlainMove {
     let to = path[path.len() - 1];
-    let king = piece.king || to.row == if piece.side == Side::Black { 7 } else { 0 };
+    let king = piece.king || to.row == if piece.side == Colour::Black { 7 } else { 0 };
     *cell(&mut board, to) = Some(Piece { king, ..piece });
     let mut after = Position::empty_board(piece.side.other());
     for square in Square::all() {
@@ -74,7 +74,7 @@ fn cell(board: &mut Board, square: Square) -> &mut Option<Piece> {
 
 fn ways(piece: Piece) -> impl Iterator<Item = (i8, i8)> {
     let ways = [(1, -1), (1, 1), (-1, -1), (-1, 1)].into_iter();
-    ways.filter(move |(down, _)| piece.king || (*down == 1) == (piece.side == Side::Black))
+    ways.filter(move |(down, _)| piece.king || (*down == 1) == (piece.side == Colour::Black))
 }
 
 fn towards(from: Square, (down, right): (i8, i8), distance: i8) -> Option<Square> {
@@ -157,7 +157,7 @@ fn perft_matches_the_reference_in_awkward_positions() {
         ("B:W26,27,21:B22,1", [1, 26, 4_112]),
         // A king passing through the king row must go on (22x31x24).
         ("B:W26,27,21:BK22,1", [1, 12, 433]),
-        // Side to move has a piece but is blocked: no moves.
+        // Colour to move has a piece but is blocked: no moves.
         ("W:W29:B22,25,21", [0, 0, 0]),
         // Kings only; no draw rule inside perft.
         ("B:WK29,K30,K31,K32:BK1,K2,K3,K4", [7, 2_500, 11_288_295]),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::super::board::Square;
-use super::super::position::{Piece, Position, Side};
+use super::super::position::{Colour, Piece, Position};
 use super::messages::{ONLY_ON_TEN_BY_TEN, excerpt};
 
 const MAX_PIECES: u32 = 12;
@@ -13,7 +13,7 @@ const EXAMPLE: &str = "a FEN looks like B:W21,22,K30:B1-12";
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", letter(self.turn))?;
-        for side in [Side::White, Side::Black] {
+        for side in [Colour::White, Colour::Black] {
             write!(f, ":{}", letter(side))?;
             let squares = Square::all().filter(|square| square.bit() & self.pieces(side) != 0);
             for (index, square) in squares.enumerate() {
@@ -58,7 +58,9 @@ impl FromStr for Position {
                 place_item(&mut position, side, item)?;
             }
         }
-        if let Some(side) = [Side::White, Side::Black].iter().find(|side| !listed.contains(side)) {
+        if let Some(side) =
+            [Colour::White, Colour::Black].iter().find(|side| !listed.contains(side))
+        {
             return Err(format!("{side}'s pieces are missing; {EXAMPLE}"));
         }
         check_reachable(position)?;
@@ -66,10 +68,10 @@ impl FromStr for Position {
     }
 }
 
-fn letter(side: Side) -> char {
+fn letter(side: Colour) -> char {
     match side {
-        Side::Black => 'B',
-        Side::White => 'W',
+        Colour::Black => 'B',
+        Colour::White => 'W',
     }
 }
 
@@ -79,9 +81,9 @@ fn unwrapped(text: &str) -> &str {
     text.trim_matches(trim).trim_start_matches("FEN").trim_matches(trim)
 }
 
-fn split_side(field: &str) -> Option<(Side, &str)> {
+fn split_side(field: &str) -> Option<(Colour, &str)> {
     let split = |side| Some((side, field.strip_prefix(letter(side))?));
-    split(Side::Black).or_else(|| split(Side::White))
+    split(Colour::Black).or_else(|| split(Colour::White))
 }
 
 /// Some sites add the half-move and full-move counts, as in `:H0:F1`.
@@ -90,7 +92,7 @@ fn is_move_counter(field: &str) -> bool {
 }
 
 /// Places a piece such as `K30`, or a range of them such as `1-12`.
-fn place_item(position: &mut Position, side: Side, item: &str) -> Result<(), String> {
+fn place_item(position: &mut Position, side: Colour, item: &str) -> Result<(), String> {
     let king = item.starts_with('K');
     let squares = item.strip_prefix('K').unwrap_or(item);
     let (first, last) = squares.split_once('-').unwrap_or((squares, squares));
@@ -127,7 +129,7 @@ fn read_square(text: &str, item: &str) -> Result<Square, String> {
 
 /// Refuses what no game can lead to and the searches rely on never meeting.
 fn check_reachable(position: Position) -> Result<(), String> {
-    for side in [Side::White, Side::Black] {
+    for side in [Colour::White, Colour::Black] {
         let pieces = position.pieces(side);
         let uncrowned = pieces & !position.kings & side.king_row();
         if let Some(square) = Square::all().find(|square| square.bit() & uncrowned != 0) {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::super::board::Square;
 use super::super::movegen::Rules;
-use super::super::position::{Move, Position, Side};
+use super::super::position::{Colour, Move, Position};
 use super::messages::excerpt;
 
 /// What may stand between two squares. People mix these up, so none says whether a move captures.
@@ -105,7 +105,7 @@ fn why_illegal(position: Position, rules: Rules, legal: &[Move], squares: &[Squa
         return format!("the piece on {} is {}'s, and it is {turn}'s move", name(from), piece.side);
     }
     let longer: Vec<_> = legal.iter().copied().filter(|m| m.path().starts_with(squares)).collect();
-    let backwards = if turn == Side::Black { next.row < from.row } else { next.row > from.row };
+    let backwards = if turn == Colour::Black { next.row < from.row } else { next.row > from.row };
     if !longer.is_empty() {
         format!("the capture must go on: {}", alternatives(longer))
     } else if rules == Rules::English && position.can_capture() {

@@ -29,7 +29,7 @@ impl Eval {
         }
     }
 
-    pub(super) fn of(self, position: Position) -> Value {
+    pub(crate) fn of(self, position: Position) -> Value {
         let worth = |pieces: Squares| {
             MAN * count(pieces)
                 + CROWN * count(pieces & position.kings)

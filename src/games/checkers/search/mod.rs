@@ -12,7 +12,7 @@ mod tuned;
 pub use eval::{Eval, Value};
 
 use super::movegen::Rules;
-use super::position::{BlackToMove, Move, Position, Side, Turn, WhiteToMove};
+use super::position::{BlackToMove, Colour, Move, Position, Turn, WhiteToMove};
 use textbook::{alphabeta, minimax};
 use tree::{Depth, INFINITY, Node, Tree, WIN};
 use tuned::Tuned;
@@ -94,8 +94,8 @@ impl Searcher {
     /// The minimax value for Black. A win in `n` plies is `1000 - n`.
     pub fn value(&mut self, position: Position) -> Value {
         let for_black = match position.turn {
-            Side::Black => self.root_value(self.root(position, BlackToMove)),
-            Side::White => -self.root_value(self.root(position, WhiteToMove)),
+            Colour::Black => self.root_value(self.root(position, BlackToMove)),
+            Colour::White => -self.root_value(self.root(position, WhiteToMove)),
         };
         let decided = for_black.abs() > WIN / 2;
         if decided { for_black - for_black.signum() * self.depth } else { for_black }
@@ -105,8 +105,8 @@ impl Searcher {
     pub(super) fn first_best(&mut self, position: Position, moves: &[Move]) -> Move {
         match (moves, position.turn) {
             (&[only], _) => only,
-            (_, Side::Black) => self.first_best_at(self.root(position, BlackToMove), moves),
-            (_, Side::White) => self.first_best_at(self.root(position, WhiteToMove), moves),
+            (_, Colour::Black) => self.first_best_at(self.root(position, BlackToMove), moves),
+            (_, Colour::White) => self.first_best_at(self.root(position, WhiteToMove), moves),
         }
     }
 

@@ -31,7 +31,7 @@ fn cases(count: u64, max_depth: usize) -> impl Iterator<Item = (Position, Search
 
 /// The definition of a value: Black maximises, and every leaf is counted square by square.
 fn plain_value(position: Position, search: Search, ply: u32) -> Value {
-    let sign = |side| if side == Side::Black { 1 } else { -1 };
+    let sign = |side| if side == Colour::Black { 1 } else { -1 };
     let mut moves = position.moves(search.rules);
     if moves.is_empty() {
         return -sign(position.turn) * (1000 - ply as Value);

@@ -1,7 +1,4 @@
-//! The three kinds of Hex experiment.
+//! The experiments on Hex, besides the match that every two-sided game has.
 
-pub mod matches;
 pub mod random;
 pub mod scaling;
-
-mod random_games;

@@ -1,8 +1,8 @@
 //! `hex.random`: who wins a game of random moves and how soon, simulated and exact.
 
-use super::random_games::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::error::Result;
 use crate::experiment::{Batch, Cell, Experiment};
+use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::games::hex::{bulk, exact};
 use crate::spec::{Chart, Kind, Theory};
 

@@ -1,9 +1,9 @@
 //! `hex.scaling`: the work, time and memory of each union-find on the same random games.
 
-use super::random_games::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::error::Result;
 use crate::experiment::{Cell, Experiment, Trial};
 use crate::games::hex::board::Hexagon;
+use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::games::hex::sets::{Sets, Uncounted};
 use crate::spec::{Chart, Kind, Metric, Param};
 
@@ -18,7 +18,7 @@ pub struct Scaling {
 impl Experiment for Scaling {
     fn kind() -> Kind {
         let about = format!("how a win is noticed; naive and flood go up to side {MAX_SLOW_SIDE}");
-        let sets = Param::choice("sets", &Sets::NAMED.map(|(name, _)| name)).about(&about);
+        let sets = Param::variant_of::<Sets>("sets").about(&about);
         let by_side = |metric| Chart::mean(metric).x("side").log_x().log_y();
         Kind::new("hex.scaling", "What each union-find costs on the same random games of Hex")
             .trials(30)
@@ -39,8 +39,7 @@ impl Experiment for Scaling {
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let (side, name): (usize, &str) = (cell.get("side"), cell.get("sets"));
-        let named = Sets::NAMED.into_iter().find(|(each, _)| *each == name);
-        let (_, sets) = named.expect("the choices are these names");
+        let sets = cell.values.choice("sets");
         if matches!(sets, Sets::Naive | Sets::Flood) && side > MAX_SLOW_SIDE {
             let message = format!(
                 "{name:?} is too slow for side {side}: its limit is {MAX_SLOW_SIDE}. \

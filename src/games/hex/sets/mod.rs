@@ -13,7 +13,7 @@ pub use referee::{Steps, Uncounted};
 pub(super) use tuned::Tuned;
 
 /// A value of the `sets` parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Sets {
     Compress,
     Naive,
@@ -25,16 +25,6 @@ pub enum Sets {
 }
 
 impl Sets {
-    pub const NAMED: [(&str, Self); 7] = [
-        ("compress", Self::Compress),
-        ("naive", Self::Naive),
-        ("rank", Self::Rank),
-        ("rank-compress", Self::RankCompress),
-        ("rem", Self::Rem),
-        ("flood", Self::Flood),
-        ("tuned", Self::Tuned),
-    ];
-
     /// The number of moves it takes for someone to win, the players taking turns through `order`.
     /// The winner is whoever moved last.
     ///
@@ -56,6 +46,8 @@ impl Sets {
 
 #[cfg(test)]
 mod tests {
+    use clap::ValueEnum;
+
     use super::*;
     use crate::games::hex::board::Colour;
     use crate::random::Stream;
@@ -71,8 +63,8 @@ mod tests {
             for _ in 0..(20_000 / (side * side)).min(500) {
                 let order = Hexagon::shuffled(side, &mut stream);
                 let moves = Sets::Flood.play(side, &order, &mut Uncounted);
-                for (name, sets) in Sets::NAMED {
-                    assert_eq!(sets.play(side, &order, &mut 0), moves, "{name} on {order:?}");
+                for sets in Sets::value_variants() {
+                    assert_eq!(sets.play(side, &order, &mut 0), moves, "{sets:?} on {order:?}");
                 }
             }
         }
@@ -87,9 +79,13 @@ mod tests {
             ("a1 b1 b2 c1 c3 a2 a3", 6),
             ("a2 a1 b2 b1 c2 c1 a3", 6),
         ];
-        for (name, sets) in Sets::NAMED {
+        for sets in Sets::value_variants() {
             for (game, moves) in games {
-                assert_eq!(sets.play(3, &cells(game, 3), &mut Uncounted), moves, "{name}: {game}");
+                assert_eq!(
+                    sets.play(3, &cells(game, 3), &mut Uncounted),
+                    moves,
+                    "{sets:?}: {game}"
+                );
             }
         }
     }

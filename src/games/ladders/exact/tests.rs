@@ -11,7 +11,7 @@ use crate::games::ladders::board::graph::Piece;
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::rules::{Finish, Rules};
 use crate::games::ladders::setup::Setup;
-use crate::games::ladders::state::{Game, roll_die};
+use crate::games::ladders::state::{RaceState, roll_die};
 use crate::games::ladders::testing::*;
 use crate::random::Stream;
 
@@ -41,8 +41,11 @@ fn every_row_of_the_reference_table_is_reproduced() {
         let numbers =
             |index: usize| fields[index].split(' ').map(|each| each.parse::<f64>().unwrap());
         let number = |index| numbers(index).next().unwrap();
-        let rules =
-            Rules { finish: Finish::named(fields[1]), faces: 6, extra_roll: fields[2] == "true" };
+        let rules = Rules {
+            finish: clap::ValueEnum::from_str(fields[1], false).unwrap(),
+            faces: 6,
+            extra_roll: fields[2] == "true",
+        };
         let setup = with_rules(built_in(fields[0]), rules);
         let (game, curve) = (Shortest::of(&setup.allowed).unwrap(), curve(&setup));
         let odds = Odds { curve: &curve, players: number(3) as usize };
@@ -222,7 +225,7 @@ fn simulation_agrees_with_the_chain_on_random_boards() {
         let odds = Odds { curve: &curve, players };
         let mut play = || {
             let roll = |_| roll_die(&mut dice, model.faces);
-            Game::new(model.start, players, 0).play_out(model, roll, &mut choices, |_, _| {})
+            RaceState::new(model.start, players, 0).play_out(model, roll, &mut choices, |_, _| {})
         };
         let endings: Vec<_> = (0..4_000).map(|_| play()).collect();
         for seat in 0..players {

@@ -5,10 +5,10 @@ use super::*;
 use crate::games::ladders::board::Board;
 use crate::games::ladders::exact::means::Means;
 use crate::games::ladders::policy::Policy;
-use crate::games::ladders::rules::{Finish, MAX_FACES};
+use crate::games::ladders::rules::MAX_FACES;
 use crate::games::ladders::setup::Setup;
-use crate::games::ladders::state::Game;
-use crate::games::ladders::testing::{built_in, random_rules, random_track, standard};
+use crate::games::ladders::state::RaceState;
+use crate::games::ladders::testing::{FINISHES, built_in, random_rules, random_track, standard};
 
 fn kernel(setup: &Setup, players: usize, portable: bool) -> Kernel {
     let Board::Track(track) = &setup.board else { panic!("only a track has a kernel") };
@@ -29,7 +29,7 @@ fn races() -> impl Iterator<Item = (Setup, usize)> {
     let classic = (0..24).map(|index| {
         (
             built_in("classic"),
-            Rules { finish: Finish::ALL[index % 3], faces: 6, extra_roll: index >= 12 },
+            Rules { finish: FINISHES[index % 3], faces: 6, extra_roll: index >= 12 },
         )
     });
     let mut stream = Stream::new(1);
@@ -57,7 +57,7 @@ fn plain_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Endi
             clock += 1;
             rows[clock - 1][lane] + 1
         };
-        let ending = Game::new(model.start, players, 0).play_out(
+        let ending = RaceState::new(model.start, players, 0).play_out(
             model,
             roll,
             &mut Stream::new(0),
@@ -97,7 +97,7 @@ fn the_first_dice_are_those_of_the_first_game() {
     let setup = standard(built_in("classic"));
     let kernel = kernel(&setup, 3, false);
     let mut dice = kernel.first_dice(Stream::new(9));
-    let replayed = Game::new(0, 3, 0).play_out(
+    let replayed = RaceState::new(0, 3, 0).play_out(
         setup.played(),
         |_| dice.next().unwrap(),
         &mut Stream::new(0),

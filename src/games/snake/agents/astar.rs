@@ -1,24 +1,29 @@
 //! `astar` and `astar-forward`: a shortest route to the apple, with or without a look beyond it.
 
-use super::Agent;
 use super::dead_end::DeadEnds;
 use super::greedy::{Greedy, TieBreak};
 use super::search::{Body, Order, Search};
+use crate::arena::Agent;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, Square};
+use crate::games::snake::state::Board;
+use crate::random::Stream;
 
 pub(super) struct AStar {
     search: Search,
     node_cap: u64,
     forward: Option<DeadEnds>,
+    /// Moves where the search finds no route.
+    greedy: Greedy,
     /// What is left of the route being followed, last step first.
     route: Vec<Square>,
 }
 
 impl AStar {
-    pub fn new(snake: &Snake, node_cap: u64, forward: Option<DeadEnds>) -> Self {
+    pub fn new(snake: &Snake, node_cap: u64, forward: Option<DeadEnds>, stream: Stream) -> Self {
         let route = Vec::with_capacity(snake.grid().area());
-        Self { search: Search::new(snake.grid()), node_cap, forward, route }
+        let greedy = Greedy { tie_break: TieBreak::LongerAxis, stream };
+        Self { search: Search::new(snake.grid()), node_cap, forward, greedy, route }
     }
 
     fn plan(&mut self, snake: &Snake, apple: Square) {
@@ -32,17 +37,17 @@ impl AStar {
     }
 
     fn fall_back(&mut self, snake: &Snake, apple: Square) -> Direction {
-        let mut greedy = Greedy(TieBreak::LongerAxis);
+        let greedy = &mut self.greedy;
         let lives_on = self.forward.as_mut().and_then(|forward| {
             let mut moves = greedy.ranked(snake, apple);
             moves.find(|&each| !forward.is_dead_end(snake, &[snake.ahead(each)], apple))
         });
-        lives_on.unwrap_or_else(|| greedy.choose(snake, apple))
+        lives_on.unwrap_or_else(|| greedy.best(snake, apple))
     }
 }
 
-impl Agent for AStar {
-    fn choose(&mut self, snake: &Snake, apple: Square) -> Direction {
+impl Agent<Board> for AStar {
+    fn choose(&mut self, &Board { ref snake, apple }: &Board) -> Direction {
         if self.route.is_empty() {
             self.plan(snake, apple);
         }

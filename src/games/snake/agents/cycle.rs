@@ -1,8 +1,9 @@
 //! `hamilton` and `shortcut`: round and round one fixed cycle, with or without cutting across it.
 
-use super::Agent;
+use crate::arena::Agent;
 use crate::games::snake::body::{Snake, Tail};
 use crate::games::snake::grid::{Direction, Grid, Square};
+use crate::games::snake::state::Board;
 
 /// The empty places that a cut must leave before the tail, as room to grow. Running out of them
 /// is fatal only where the tail blocks, and there three are not enough on a small board.
@@ -72,8 +73,8 @@ fn s_shape(size: usize) -> Vec<[usize; 2]> {
     order
 }
 
-impl Agent for Cycle {
-    fn choose(&mut self, snake: &Snake, apple: Square) -> Direction {
+impl Agent<Board> for Cycle {
+    fn choose(&mut self, &Board { ref snake, apple }: &Board) -> Direction {
         let (reach, onward) = (self.reach(snake, apple), self.onward[snake.head().index()]);
         // Most steps leave nothing to weigh: no cut, and no apple that may be in the corner.
         if reach == 1 && snake.allows(onward) && self.places_between(snake.head(), apple) > 1 {
@@ -99,7 +100,8 @@ mod tests {
     fn a_snake_right_behind_its_tail_passes_up_an_apple_in_the_corner() {
         let body = [[1, 0], [2, 0], [2, 1], [2, 2], [1, 2], [1, 1]];
         let snake = Snake::lying(5, Tail::Vacates, &body);
-        let choice = Cycle::new(snake.grid(), true).choose(&snake, snake.grid().square([0, 0]));
+        let choice = Cycle::new(snake.grid(), true)
+            .choose(&Board { apple: snake.grid().square([0, 0]), snake });
         assert_eq!(choice, Direction::Down);
     }
 }

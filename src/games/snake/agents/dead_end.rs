@@ -61,9 +61,9 @@ mod tests {
     use std::collections::VecDeque;
 
     use super::*;
-    use crate::games::snake::agents::Agent;
+    use crate::arena::Agent;
     use crate::games::snake::agents::greedy::{Greedy, TieBreak};
-    use crate::games::snake::{Game, Rules, Tail};
+    use crate::games::snake::{Referee, Rules, Tail};
     use crate::random::Stream;
 
     fn fits_breadth_first(snake: &Snake, bound: u64) -> bool {
@@ -83,7 +83,7 @@ mod tests {
     fn the_verdict_is_that_of_a_breadth_first_search() {
         let mut verdicts = [0; 2];
         for seed in 0..200 {
-            let mut game = Game::new(
+            let mut game = Referee::new(
                 Rules::new(6, [Tail::Blocks, Tail::Vacates][seed as usize % 2]),
                 Stream::new(seed),
             );
@@ -93,7 +93,10 @@ mod tests {
                 let is_dead_end = check.is_dead_end(game.snake(), &[], game.apple());
                 assert_eq!(is_dead_end, fits_breadth_first(game.snake(), bound));
                 verdicts[usize::from(is_dead_end)] += 1;
-                game.play(Some(Greedy(TieBreak::Fixed).choose(game.snake(), game.apple())));
+                game.play(Some(
+                    Greedy { tie_break: TieBreak::Fixed, stream: Stream::new(0) }
+                        .choose(game.board()),
+                ));
             }
         }
         assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");

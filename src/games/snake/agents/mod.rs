@@ -8,105 +8,106 @@ mod greedy;
 mod search;
 mod tail_chase;
 
+use std::sync::LazyLock;
+
 use self::astar::AStar;
 use self::celltree::CellTree;
 use self::cycle::Cycle;
 pub(super) use self::dead_end::DeadEnds;
 use self::greedy::{Greedy, Random, TieBreak};
 use self::tail_chase::{LongPath, TailChase};
-use super::body::Snake;
-use super::grid::{Direction, Square};
+use super::state::Board;
+use crate::arena::{Agent, AgentKind};
+use crate::experiment::AgentSpec;
 use crate::random::Stream;
-use crate::spec::{AgentKind, Param, Values};
-
-/// A player of one game. It allocates all that it needs when it is made.
-pub trait Agent {
-    /// Called for every step of the game, and only while some move is legal.
-    fn choose(&mut self, snake: &Snake, apple: Square) -> Direction;
-
-    /// How many nodes its searches have expanded so far.
-    fn nodes(&self) -> u64 {
-        0
-    }
-}
+use crate::spec::Param;
 
 const MOST_NODES: i64 = 1_000_000;
 
-pub(super) fn kinds() -> [AgentKind; 8] {
+static KINDS: LazyLock<[AgentKind<Board>; 8]> = LazyLock::new(kinds);
+
+/// Each allocates all that it needs when it is made.
+pub(super) fn kinds() -> [AgentKind<Board>; 8] {
+    type Kind = AgentKind<Board>;
     let node_cap = Param::int("node_cap", 1_000, 1..=MOST_NODES)
         .about("Nodes that A* may expand before it falls back on greedy for that move");
     let forward_cap = Param::int("forward_cap", 1_000, 1..=MOST_NODES)
         .about("A position whose whole tree of moves has at most this many nodes is a dead end");
-    let tie_break = Param::choice("tie_break", &["longer-axis", "fixed", "random", "straight"])
+    let tie_break = Param::variant_of::<TieBreak>("tie_break")
         .about("Which of two moves that end equally near the apple to take");
-    let long_path = Param::choice("long_path", &["stretched", "largest-f"])
-        .about("How the long way to the tail is found");
+    let long_path =
+        Param::variant_of::<LongPath>("long_path").about("How the long way to the tail is found");
     [
-        AgentKind::new("random", "Any move that does not kill at once"),
-        AgentKind::new("greedy", "The move that ends nearest the apple").setting(tie_break),
-        AgentKind::new("astar", "A shortest route, with the tail moving on as it searches")
-            .setting(node_cap.clone()),
-        AgentKind::new("astar-forward", "A*, refusing routes that end in a dead end")
-            .setting(node_cap)
-            .setting(forward_cap),
-        AgentKind::new(
+        Kind::new("random", "Any move that does not kill at once", |_, _, stream| Random(stream)),
+        Kind::new("greedy", "The move that ends nearest the apple", |_, settings, stream| Greedy {
+            tie_break: settings.choice("tie_break"),
+            stream,
+        })
+        .setting(tie_break),
+        Kind::new(
+            "astar",
+            "A shortest route, with the tail moving on as it searches",
+            |start, settings, stream| {
+                AStar::new(&start.snake, settings.get("node_cap"), None, stream)
+            },
+        )
+        .setting(node_cap.clone()),
+        Kind::new(
+            "astar-forward",
+            "A*, refusing routes that end in a dead end",
+            |start, settings, stream| {
+                let forward = DeadEnds::new(&start.snake, settings.get("forward_cap"));
+                AStar::new(&start.snake, settings.get("node_cap"), Some(forward), stream)
+            },
+        )
+        .setting(node_cap)
+        .setting(forward_cap),
+        Kind::new(
             "tail-chase",
             "Eats if it can reach its tail afterwards, or else follows it",
+            |start, settings, stream| {
+                TailChase::new(&start.snake, settings.choice("long_path"), stream)
+            },
         )
         .setting(long_path),
-        AgentKind::new("hamilton", "One fixed cycle through the board"),
-        AgentKind::new(
+        Kind::new("hamilton", "One fixed cycle through the board", |start, _, _| {
+            Cycle::new(start.snake.grid(), false)
+        }),
+        Kind::new(
             "shortcut",
             "The fixed cycle, cutting across it until the board is half full",
+            |start, _, _| Cycle::new(start.snake.grid(), true),
         ),
-        AgentKind::new("celltree", "The record agent, which always wins; even sizes only"),
+        Kind::new(
+            "celltree",
+            "The record agent, which always wins; even sizes only",
+            |start, _, _| CellTree::new(&start.snake),
+        ),
     ]
 }
 
-/// The agent that [`kinds`] declares as `name`, for the game that `snake` is starting.
-pub(super) fn build(
-    name: &str,
-    settings: &Values,
-    snake: &Snake,
-    stream: Stream,
-) -> Box<dyn Agent> {
-    match name {
-        "random" => Box::new(Random(stream)),
-        "greedy" => Box::new(Greedy(match settings.get("tie_break") {
-            "fixed" => TieBreak::Fixed,
-            "random" => TieBreak::Random(stream),
-            "straight" => TieBreak::Straight,
-            _ => TieBreak::LongerAxis,
-        })),
-        "astar" => Box::new(AStar::new(snake, settings.get("node_cap"), None)),
-        "astar-forward" => {
-            let forward = DeadEnds::new(snake, settings.get("forward_cap"));
-            Box::new(AStar::new(snake, settings.get("node_cap"), Some(forward)))
-        }
-        "tail-chase" => {
-            let is_stretched = settings.get::<&str>("long_path") == "stretched";
-            let long_path = if is_stretched { LongPath::Stretched } else { LongPath::LargestF };
-            Box::new(TailChase::new(snake, long_path, stream))
-        }
-        "hamilton" => Box::new(Cycle::new(snake.grid(), false)),
-        "shortcut" => Box::new(Cycle::new(snake.grid(), true)),
-        "celltree" => Box::new(CellTree::new(snake)),
-        _ => unreachable!("{name:?} is not declared"),
-    }
+/// Why `agent` cannot play on a board of this size, if it cannot.
+pub(super) fn objection(agent: &AgentSpec, size: usize) -> Option<String> {
+    (agent.source.builtin_name() == Some("celltree") && size % 2 == 1).then(|| {
+        format!(
+            "agent {:?} needs an even size, since it divides the board into 2×2 blocks; \
+             use {} or {}, or \"shortcut\", which plays odd boards too",
+            agent.name,
+            size - 1,
+            size + 1
+        )
+    })
 }
 
 /// The names of the built-in agents, for benchmarks.
-pub fn agent_names() -> [&'static str; 8] {
-    kinds().map(|kind| kind.name)
+pub fn agent_names() -> Vec<&'static str> {
+    KINDS.iter().map(AgentKind::name).collect()
 }
 
 /// A built-in agent with its default settings, for benchmarks.
-pub fn default_agent(name: &str, snake: &Snake, stream: Stream) -> Box<dyn Agent> {
-    let mut settings = Values::default();
-    for setting in kinds().iter().filter(|kind| kind.name == name).flat_map(|kind| &kind.settings) {
-        settings.push(&setting.name, setting.default_value(&Values::default()));
-    }
-    build(name, &settings, snake, stream)
+pub fn default_agent(name: &str, start: &Board, stream: Stream) -> Box<dyn Agent<Board>> {
+    let kind = KINDS.iter().find(|kind| kind.name() == name);
+    kind.expect("it is one of `agent_names`").make_default(start, stream)
 }
 
 #[cfg(test)]

@@ -1,14 +1,15 @@
 //! `tail-chase`: eat only if the tail can be reached afterwards, and otherwise follow the tail.
 
-use super::Agent;
 use super::greedy::Random;
 use super::search::{Body, Order, Search};
+use crate::arena::Agent;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, Square};
+use crate::games::snake::state::Board;
 use crate::random::Stream;
 
 /// How the long way to the tail is found.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum LongPath {
     /// A shortest path, with each step bent into a detour of three for as long as there is room.
     Stretched,
@@ -83,14 +84,14 @@ fn stretch_first_step(snake: &Snake, path: &mut Vec<Square>) {
     }
 }
 
-impl Agent for TailChase {
-    fn choose(&mut self, snake: &Snake, apple: Square) -> Direction {
+impl Agent<Board> for TailChase {
+    fn choose(&mut self, &Board { ref snake, apple }: &Board) -> Direction {
         if self.route.is_empty() && !self.scout(snake, apple) {
             self.route.clear();
         }
         match self.route.pop() {
             Some(square) => snake.grid().direction(snake.head(), square),
-            None => self.chase(snake).unwrap_or_else(|| self.stroll.choose(snake, apple)),
+            None => self.chase(snake).unwrap_or_else(|| self.stroll.any(snake)),
         }
     }
 

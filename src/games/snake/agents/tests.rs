@@ -1,14 +1,14 @@
 //! The classic agents, held against exact theory and against figures measured independently.
 
 use super::*;
-use crate::games::snake::{Ending, Game, Rules, Tail};
+use crate::games::snake::{Ending, Referee, Rules, Tail};
 
-fn games(agent: &str, size: usize, tail: Tail, count: u64) -> Vec<Game> {
+fn games(agent: &str, size: usize, tail: Tail, count: u64) -> Vec<Referee> {
     let play = |seed| {
-        let mut game = Game::new(Rules::new(size, tail), Stream::new(seed));
-        let mut agent = default_agent(agent, game.snake(), Stream::new(!seed));
+        let mut game = Referee::new(Rules::new(size, tail), Stream::new(seed));
+        let mut agent = default_agent(agent, game.board(), Stream::new(!seed));
         while game.ending().is_none() {
-            game.play(Some(agent.choose(game.snake(), game.apple())));
+            game.play(Some(agent.choose(game.board())));
         }
         assert_ne!(game.ending(), Some(Ending::Forfeited));
         game
@@ -16,11 +16,11 @@ fn games(agent: &str, size: usize, tail: Tail, count: u64) -> Vec<Game> {
     (0..count).map(play).collect()
 }
 
-fn mean(games: &[Game], value: impl Fn(&Game) -> f64) -> f64 {
+fn mean(games: &[Referee], value: impl Fn(&Referee) -> f64) -> f64 {
     games.iter().map(value).sum::<f64>() / games.len() as f64
 }
 
-fn share(games: &[Game], ending: Ending) -> f64 {
+fn share(games: &[Referee], ending: Ending) -> f64 {
     mean(games, |game| f64::from(game.ending() == Some(ending)))
 }
 
@@ -85,11 +85,11 @@ fn every_agent_makes_only_legal_moves_on_the_smallest_boards() {
 #[test]
 fn every_agent_plays_on_the_largest_board() {
     for name in agent_names().into_iter().filter(|&name| name != "random") {
-        let mut game = Game::new(Rules::new(128, Tail::Blocks), Stream::new(1));
-        let mut agent = default_agent(name, game.snake(), Stream::new(2));
+        let mut game = Referee::new(Rules::new(128, Tail::Blocks), Stream::new(1));
+        let mut agent = default_agent(name, game.board(), Stream::new(2));
         while game.score() < 10 {
             assert_eq!(game.ending(), None, "{name}");
-            game.play(Some(agent.choose(game.snake(), game.apple())));
+            game.play(Some(agent.choose(game.board())));
         }
     }
 }
@@ -98,11 +98,11 @@ fn every_agent_plays_on_the_largest_board() {
 fn no_agent_allocates_in_a_step() {
     for name in agent_names() {
         for seed in 0..20 {
-            let mut game = Game::new(Rules::new(8, Tail::Blocks), Stream::new(seed));
-            let mut agent = default_agent(name, game.snake(), Stream::new(0));
+            let mut game = Referee::new(Rules::new(8, Tail::Blocks), Stream::new(seed));
+            let mut agent = default_agent(name, game.board(), Stream::new(0));
             let ((), cost) = crate::measure::cost_of(|| {
                 while game.ending().is_none() {
-                    game.play(Some(agent.choose(game.snake(), game.apple())));
+                    game.play(Some(agent.choose(game.board())));
                 }
             });
             assert_eq!(cost.heap, Some(0), "{name}");

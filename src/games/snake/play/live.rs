@@ -8,11 +8,11 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 
+use crate::arena::Player;
 use crate::console::{grouped, out, output_error};
 use crate::error::{Exit, Result};
 use crate::games::snake::grid::Direction;
-use crate::games::snake::player::Player;
-use crate::games::snake::state::Game;
+use crate::games::snake::state::{Board, Referee};
 use crate::games::snake::text;
 use crate::interrupt;
 
@@ -50,9 +50,9 @@ impl Drop for Screen {
 }
 
 struct Live<'a> {
-    game: &'a mut Game,
+    game: &'a mut Referee,
     /// A person steers where there is none.
-    player: Option<&'a mut Player>,
+    player: Option<&'a mut Player<Board>>,
     name: &'a str,
     turns: VecDeque<Direction>,
     heading: Option<Direction>,
@@ -61,7 +61,11 @@ struct Live<'a> {
 }
 
 /// Plays until the game ends or the user stops it.
-pub(super) fn play(game: &mut Game, player: Option<&mut Player>, name: &str) -> Result<Exit> {
+pub(super) fn play(
+    game: &mut Referee,
+    player: Option<&mut Player<Board>>,
+    name: &str,
+) -> Result<Exit> {
     interrupt::watch();
     let _screen = Screen::enter()?;
     let is_paused = player.is_none();
@@ -141,7 +145,7 @@ impl Live<'_> {
             return Ok(());
         }
         let choice = match &mut self.player {
-            Some(player) => player.choose(self.game)?,
+            Some(player) => player.choose(self.game.board())?.chosen(),
             None => {
                 let turn =
                     self.turns.pop_front().filter(|&turn| !self.game.snake().is_reversal(turn));
@@ -165,7 +169,8 @@ impl Live<'_> {
         let keys = format!("{steering}space pauses   + - speed   q quits");
         // Some terminals do not know their size, and say 0.
         let (columns, rows) = terminal::size().ok().filter(|size| size.1 > 0).unwrap_or((80, 24));
-        let board = text::draw(self.game, [columns.into(), usize::from(rows).saturating_sub(2)]);
+        let board =
+            text::draw(self.game.board(), [columns.into(), usize::from(rows).saturating_sub(2)]);
         let line_end = format!("{}\r\n", Clear(ClearType::UntilNewLine));
         let lines = [vec![status], board, vec![keys]].concat().join(&line_end);
         out!("{}{lines}{}", cursor::MoveTo(0, 0), Clear(ClearType::FromCursorDown));

@@ -4,70 +4,45 @@ mod live;
 
 use std::io::{self, IsTerminal};
 
-use super::grid::Direction;
-use super::kinds::scores;
-use super::player::Player;
-use super::state::Game;
-use super::text;
-use crate::console::{outln, prompt};
+use super::state::{Board, Referee};
+use super::{agents, params, text};
+use crate::arena::{Decision, PlaySetup, Player, Question, Seat};
+use crate::console::outln;
 use crate::error::{Error, Exit, Result};
-use crate::experiment::{Seat, Sitting};
 
-pub(super) fn play(sitting: &Sitting) -> Result<Exit> {
-    let rules = scores::rules(&sitting.cell);
-    let mut game = Game::new(rules, sitting.world());
-    let mut player = match &sitting.seats[0] {
-        Seat::Human => None,
-        Seat::Agent(agent) => {
-            if let Some(objection) = Player::objection(agent, rules.size) {
-                return Err(Error::new(objection));
-            }
-            Some(Player::new(agent, &sitting.cell.world, &game, sitting.agent_stream(0))?)
-        }
-    };
+pub(super) fn play(setup: &PlaySetup) -> Result<Exit> {
+    let rules = params::rules(&setup.cell);
+    if let Seat::Agent(agent) = &setup.seats[0]
+        && let Some(objection) = agents::objection(agent, rules.size)
+    {
+        return Err(Error::new(objection));
+    }
+    let mut game = Referee::new(rules, setup.world());
+    let mut player = setup.player(0, game.board(), question)?;
     let mut exit = Exit::Done;
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
-        exit = live::play(&mut game, player.as_mut(), sitting.seats[0].name())?;
-    } else if let Some(player) = &mut player {
-        while game.ending().is_none() {
-            game.play(player.choose(&game)?);
-        }
+        let agent = Some(&mut player).filter(|player| !matches!(player, Player::Person(_)));
+        exit = live::play(&mut game, agent, setup.seats[0].name())?;
     } else {
-        play_typed_moves(&mut game);
+        while game.ending().is_none() {
+            match player.choose(game.board())? {
+                Decision::Quit => break,
+                decision => game.play(decision.chosen()),
+            }
+        }
     }
-    show(&game);
-    outln!("{}", game.verdict());
-    if let (Some(player), Some(ending)) = (player, game.ending()) {
-        player.finish(ending, game.score());
+    outln!("{}\n{}", whole(game.board()), game.verdict());
+    if let Some(ending) = game.ending() {
+        player.end(ending.name(), game.score());
     }
     Ok(exit)
 }
 
-fn show(game: &Game) {
-    outln!("{}", text::draw(game, [usize::MAX; 2]).join("\n"));
+fn whole(board: &Board) -> String {
+    text::draw(board, [usize::MAX; 2]).join("\n")
 }
 
-fn play_typed_moves(game: &mut Game) {
-    while game.ending().is_none() {
-        show(game);
-        let Some(direction) = ask(game) else { return };
-        game.play(Some(direction));
-    }
-}
-
-/// Asks until the move is legal. `None` is the end of input, or a wish to stop.
-fn ask(game: &Game) -> Option<Direction> {
-    let snake = game.snake();
-    loop {
-        let text = prompt(&format!("Score {}. Your move: ", game.score()))?;
-        match Direction::parse(&text) {
-            Some(direction) if snake.allows(direction) => return Some(direction),
-            Some(direction) => outln!("Illegal move: {}", snake.hazard(direction)),
-            None if text.eq_ignore_ascii_case("quit") => return None,
-            None if text.is_empty() => {}
-            None => outln!("Illegal move: {text:?} is not a direction"),
-        }
-        let legal: Vec<&str> = snake.legal_moves().map(Direction::name).collect();
-        outln!("Legal moves: {}", legal.join(", "));
-    }
+fn question(board: &Board) -> Question {
+    let prompt = format!("Score {}. Your move: ", board.body().len() - 1);
+    Question { briefing: Some(whole(board)), prompt }
 }

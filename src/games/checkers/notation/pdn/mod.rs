@@ -10,7 +10,7 @@ use std::iter::Peekable;
 use serde::Serialize;
 
 use super::super::movegen::Rules;
-use super::super::position::{Move, Position, Side};
+use super::super::position::{Colour, Move, Position};
 use super::messages::{ONLY_ON_TEN_BY_TEN, excerpt};
 use super::moves::read_move;
 use tokens::{Token, Tokens};
@@ -228,7 +228,7 @@ impl Record {
     }
 
     fn numbered_moves(&self) -> impl Iterator<Item = String> {
-        let first = usize::from(self.start.turn == Side::White);
+        let first = usize::from(self.start.turn == Colour::White);
         self.moves.iter().zip(first..).map(move |(played, ply)| match ply % 2 {
             0 => format!("{}. {played}", ply / 2 + 1),
             _ if ply == first => format!("1... {played}"),

@@ -6,7 +6,6 @@ mod text;
 
 use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand, value_parser};
 
 use crate::console::{outln, warning};
@@ -34,7 +33,6 @@ pub struct Question {
     players: u8,
     /// A roll past the last square is forfeited, wins, or walks back
     #[arg(long, value_name = "RULE", default_value = "exact")]
-    #[arg(value_parser = PossibleValuesParser::new(Finish::NAMES).map(|name| Finish::named(&name)))]
     finish: Finish,
     /// Faces of the die
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=i64::from(MAX_FACES)))]

@@ -1,5 +1,7 @@
 //! A solution for a person to read.
 
+use clap::ValueEnum;
+
 use super::solution::{Chances, PERCENTILES, Solution};
 use crate::console::{counted, grouped, outln, print_columns};
 use crate::games::ladders::board::Board;
@@ -7,9 +9,9 @@ use crate::games::ladders::board::graph::Jump;
 use crate::games::ladders::exact::means::{Length, Means};
 use crate::games::ladders::exact::shortest::Shortest;
 use crate::games::ladders::policy::Policy;
-use crate::games::ladders::rules::Finish;
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::{Walk, ending_in_doubt, figures, whole};
+use crate::spec::choice_name;
 
 const MAX_ROWS: usize = 70;
 
@@ -47,7 +49,7 @@ fn summary(Setup { board, rules, .. }: &Setup) -> String {
         format!("a die of {}", counted(rules.faces.into(), "face")),
     ];
     if let Board::Track(_) = board {
-        parts.push(format!("{} finish", Finish::NAMES[rules.finish as usize]));
+        parts.push(format!("{} finish", choice_name(&rules.finish)));
     }
     if rules.extra_roll {
         parts.push(format!("an extra roll on a {}", rules.faces));
@@ -87,12 +89,12 @@ fn print_length(solution: &Solution) {
 
 fn print_policies(setup: &Setup) {
     outln!("\nA lone player's means, by policy at forks (all other figures are for optimal)");
-    let rows = Policy::ALL.iter().zip(Policy::NAMES).filter_map(|(policy, name)| {
+    let rows = Policy::value_variants().iter().filter_map(|policy| {
         let narrowed = policy.narrow(&setup.board, &setup.allowed).ok()?;
         let mean = Means::of(narrowed.as_ref().unwrap_or(&setup.allowed))?.to_win();
-        Some(vec![name.to_owned(), length(mean.turns), length(mean.rolls)])
+        Some(vec![choice_name(policy), length(mean.turns), length(mean.rolls)])
     });
-    print_table(&["policy", "turns", "rolls"], rows, Policy::ALL.len());
+    print_table(&["policy", "turns", "rolls"], rows, Policy::value_variants().len());
 }
 
 fn print_seats(seats: &[Chances], min_turns: u64) {

@@ -11,6 +11,12 @@ use search::{Answer, Search};
 
 const MAX_SIDE: i64 = 2048;
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Algorithm {
+    Visited,
+    Tree,
+}
+
 pub struct Bfs {
     side: u32,
     density: f64,
@@ -25,7 +31,7 @@ impl Experiment for Bfs {
         Kind::new("ladders.bfs", "Snakes and ladders: the cost of finding the shortest game")
             .param(Param::int("side", 10, 2..=MAX_SIDE).about("The board has side × side squares"))
             .param(Param::float("density", 0.1, 0.0..=1.0).about(density))
-            .param(Param::choice("search", &["visited", "tree"]).about(search).treatment())
+            .param(Param::variant_of::<Algorithm>("search").about(search).treatment())
             .metric(Metric::number("min_rolls", "Shortest game", "rolls").headline())
             .metric(Metric::number("nodes", "Search work", "nodes").headline())
             .metric(Metric::number("queue_peak", "Longest queue", "nodes"))
@@ -39,8 +45,10 @@ impl Experiment for Bfs {
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        let search =
-            if cell.get::<&str>("search") == "tree" { search::tree } else { search::visited };
+        let search = match cell.values.choice("search") {
+            Algorithm::Visited => search::visited,
+            Algorithm::Tree => search::tree,
+        };
         Ok(Self { side: cell.get("side"), density: cell.get("density"), search })
     }
 

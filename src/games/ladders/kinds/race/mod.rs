@@ -8,11 +8,11 @@ use crate::experiment::{Batch, Cell, Experiment, Trial};
 use crate::games::ladders::board::Board;
 use crate::games::ladders::exact::shortest::fewest_turns;
 use crate::games::ladders::kernel::Kernel;
-use crate::games::ladders::policy::Policy;
+use crate::games::ladders::params::{self, Order};
 use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::scene;
-use crate::games::ladders::setup::{Setup, with_params};
-use crate::games::ladders::state::{Ending, Game, roll_die, roll_for_start};
+use crate::games::ladders::setup::Setup;
+use crate::games::ladders::state::{Ending, RaceState, roll_die, roll_for_start};
 use crate::random::Stream;
 use crate::spec::{Chart, Kind, Metric, Theory};
 use lengths::Lengths;
@@ -42,7 +42,7 @@ impl Experiment for Race {
     fn kind() -> Kind {
         let about = "Snakes and ladders: who wins and how soon, beside the exact answers";
         let kind = Kind::new("ladders.race", about).trials(1_000_000);
-        let mut kind = with_params(kind, 2, ["fixed", "rolled"]);
+        let mut kind = params::declare(kind, 2, Order::Fixed);
         for (seat, name) in (1..).zip(WIN) {
             let metric = Metric::yes_no(name, &format!("Seat {seat} wins"));
             kind = kind.metric(metric.headline());
@@ -65,9 +65,9 @@ impl Experiment for Race {
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        let setup = Setup::read(cell, Policy::named(cell.get("policy")))?;
+        let setup = params::setup(cell, cell.values.choice("policy"))?;
         let (players, is_order_rolled) =
-            (cell.get("players"), cell.get::<&str>("order") == "rolled");
+            (cell.get("players"), cell.values.choice::<Order>("order") == Order::Rolled);
         let kernel = match &setup.board {
             Board::Track(track) if !is_order_rolled => {
                 Some(Kernel::new(track, setup.rules, setup.played(), players, cell.portable))
@@ -95,7 +95,7 @@ impl Experiment for Race {
         let mut dice: [Stream; MAX_PLAYERS] =
             std::array::from_fn(|_| Stream::new(world.next_u64()));
         let (is_shown, mut rolls) = (trial.number() == 1, Vec::new());
-        let ending = Game::new(model.start, self.players, first).play_out(
+        let ending = RaceState::new(model.start, self.players, first).play_out(
             model,
             |seat| roll_die(&mut dice[seat], faces),
             &mut trial.agent_stream(0),
@@ -106,7 +106,7 @@ impl Experiment for Race {
             },
         );
         if is_shown && scene::fits(&self.setup.board) {
-            trial.show(|| scene::replay(&self.setup, self.players, &rolls));
+            trial.show(|| Some(scene::replay(&self.setup, self.players, &rolls)));
         }
         let win = ending.map(|ending| self.win(ending.all_turns, first));
         self.for_each_question(|metric, answer| trial.record(metric, answer(win)));
@@ -130,13 +130,13 @@ impl Experiment for Race {
             batch.show(|| {
                 let (model, mut rolls) = (self.setup.played(), Vec::new());
                 let mut dice = kernel.first_dice(batch.stream());
-                Game::new(model.start, self.players, 0).play_out(
+                RaceState::new(model.start, self.players, 0).play_out(
                     model,
                     |_| dice.next().expect("the dice never run out"),
                     &mut batch.stream(),
                     |seat, roll| rolls.push((seat, roll)),
                 );
-                scene::replay(&self.setup, self.players, &rolls)
+                Some(scene::replay(&self.setup, self.players, &rolls))
             });
         }
     }

@@ -18,9 +18,10 @@ use self::beam::Planner;
 use self::lattice::{Lattice, Site};
 use self::tour::Tour;
 use self::trail::Present;
-use super::Agent;
+use crate::arena::Agent;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, Square};
+use crate::games::snake::state::Board;
 
 pub(super) struct CellTree {
     present: Present,
@@ -58,8 +59,8 @@ impl CellTree {
     }
 }
 
-impl Agent for CellTree {
-    fn choose(&mut self, snake: &Snake, apple: Square) -> Direction {
+impl Agent<Board> for CellTree {
+    fn choose(&mut self, &Board { ref snake, apple }: &Board) -> Direction {
         if self.route.is_empty() || self.retry_in == Some(0) {
             self.plan(snake, apple);
         }

@@ -4,16 +4,16 @@ use super::lattice::{CROSS, STAY};
 use super::trail::Trail;
 use super::*;
 use crate::games::snake::grid::Grid;
-use crate::games::snake::{Ending, Game, Rules, Tail};
+use crate::games::snake::{Ending, Referee, Rules, Tail};
 use crate::random::Stream;
 
 const RULES: [Tail; 2] = [Tail::Vacates, Tail::Blocks];
 
 fn steps_to_win(size: usize, tail: Tail, seed: u64) -> u64 {
-    let mut game = Game::new(Rules::new(size, tail), Stream::new(seed));
+    let mut game = Referee::new(Rules::new(size, tail), Stream::new(seed));
     let mut agent = CellTree::new(game.snake());
     while game.ending().is_none() {
-        game.play(Some(agent.choose(game.snake(), game.apple())));
+        game.play(Some(agent.choose(game.board())));
     }
     assert_eq!(game.ending(), Some(Ending::Won), "size {size}, {tail:?}, seed {seed}");
     game.steps()
@@ -115,7 +115,7 @@ fn the_whole_agent_survives_cruel_apples() {
             if !snake.is_empty(apple) {
                 apple = cruel_apple(&snake, &agent.present.lattice, &mut stream);
             }
-            let direction = agent.choose(&snake, apple);
+            let direction = agent.choose(&Board { snake: snake.clone(), apple });
             assert!(snake.allows(direction), "game {game}");
             snake.advance(snake.ahead(direction), snake.ahead(direction) == apple);
         }

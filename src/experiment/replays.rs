@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use crate::scene::Replay;
 
 /// A replay that a trial offered.
-pub struct Exhibit {
+pub struct OfferedReplay {
     pub trial: u64,
     /// Set where it is a candidate for the cell's worst game.
     pub badness: Option<f64>,
@@ -13,23 +13,32 @@ pub struct Exhibit {
 }
 
 /// One cell's replays on their way to the journal.
-pub struct Showcase {
+pub struct ReplayQueue {
     is_open: bool,
     /// Badness and trial.
     worst: Mutex<Option<(f64, u64)>>,
-    waiting: Mutex<Vec<Exhibit>>,
+    waiting: Mutex<Vec<OfferedReplay>>,
 }
 
-impl Showcase {
+impl ReplayQueue {
     /// One that is not open takes nothing.
     pub fn new(is_open: bool) -> Self {
         Self { is_open, worst: Mutex::default(), waiting: Mutex::default() }
     }
 
-    pub(super) fn offer(&self, trial: u64, badness: Option<f64>, replay: impl FnOnce() -> Replay) {
-        if self.is_open && trial > 0 && badness.is_none_or(|bad| self.is_new_worst(bad, trial)) {
-            let exhibit = Exhibit { trial, badness, replay: replay() };
-            self.waiting.lock().expect("pushing cannot panic").push(exhibit);
+    pub(super) fn offer(
+        &self,
+        trial: u64,
+        badness: Option<f64>,
+        replay: impl FnOnce() -> Option<Replay>,
+    ) {
+        if self.is_open
+            && trial > 0
+            && badness.is_none_or(|bad| self.is_new_worst(bad, trial))
+            && let Some(replay) = replay()
+        {
+            let offered = OfferedReplay { trial, badness, replay };
+            self.waiting.lock().expect("pushing cannot panic").push(offered);
         }
     }
 
@@ -43,7 +52,7 @@ impl Showcase {
         beaten
     }
 
-    pub fn take(&self) -> Vec<Exhibit> {
+    pub fn take(&self) -> Vec<OfferedReplay> {
         std::mem::take(&mut self.waiting.lock().expect("pushing cannot panic"))
     }
 }

@@ -1,4 +1,4 @@
-//! What the two kinds that play random games declare alike.
+//! The parameters and metrics that Hex's kinds share.
 
 use crate::spec::{Metric, Param};
 

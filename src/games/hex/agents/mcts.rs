@@ -1,6 +1,6 @@
 //! Monte Carlo tree search: UCT with uniformly random playouts, and a fresh tree for each move.
 
-use super::position::{Move, Position};
+use crate::games::hex::position::{Move, Position};
 use crate::random::Stream;
 
 /// The weight of exploration in UCB1, for results of 0 and 1. At a thousand playouts more is weaker,
@@ -107,7 +107,7 @@ fn most_promising(edges: &[Edge], visits: u32) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::hex::game::Hex;
+    use crate::games::hex::state::Hex;
 
     fn assert_chooses(game: &Hex, playouts: u32, good: &[&str]) {
         for seed in 0..10 {

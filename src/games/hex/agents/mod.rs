@@ -1,0 +1,29 @@
+//! The player that comes with Hex: a faster `mcts` than the one for any game.
+
+mod mcts;
+
+use super::chain::winning_cell;
+use super::position::Move;
+use super::state::Hex;
+use crate::arena::{self, Agent, AgentKind};
+use crate::random::Stream;
+
+pub fn kinds() -> [AgentKind<Hex>; 1] {
+    let mcts = AgentKind::new("mcts", "Monte Carlo tree search (UCT)", |_, settings, stream| {
+        Mcts { playouts: settings.get("playouts"), stream }
+    });
+    [mcts.setting(arena::agents::playouts())]
+}
+
+struct Mcts {
+    playouts: u32,
+    stream: Stream,
+}
+
+impl Agent<Hex> for Mcts {
+    fn choose(&mut self, game: &Hex) -> Move {
+        // Far ahead, every move wins its playouts, and the search alone would dawdle.
+        let winning = winning_cell(game.position()).map(Move::Stone);
+        winning.unwrap_or_else(|| mcts::search(game.position(), self.playouts, &mut self.stream))
+    }
+}

@@ -1,0 +1,126 @@
+//! Snakes and ladders as a player is asked about it: a roll that has come to a fork.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::board::Board;
+use super::board::graph::{Graph, Piece, Walker};
+use super::setup::Setup;
+use super::story::inventory;
+use crate::arena::GameState;
+use crate::error::position;
+
+/// A roll part of the way through its walk. A track has no forks, so nobody is asked on one.
+pub struct Fork {
+    /// With the policy of the piece's player.
+    pub setup: Rc<Setup>,
+    pub seat: usize,
+    /// The piece before the roll.
+    pub from: Piece,
+    pub die: u8,
+    pub walker: Walker,
+    /// The spaces walked so far.
+    pub route: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct ProtocolState<'a> {
+    space: &'a str,
+    pips_left: u8,
+    inventory: Vec<&'static str>,
+    ends: Vec<End<'a>>,
+}
+
+/// One way that the roll can end.
+#[derive(Serialize)]
+pub struct End<'a> {
+    /// The move that leads towards it.
+    pub way: &'a str,
+    pub space: &'a str,
+    pub inventory: Vec<&'static str>,
+    pub wait: u8,
+    pips_to_goal: Option<u32>,
+}
+
+impl Fork {
+    /// A roll that has yet to take its first step.
+    pub fn new(setup: Rc<Setup>, seat: usize, from: Piece, die: u8) -> Self {
+        let walker = Walker::new(from, die, setup.rules.rolls_again(die));
+        Self { setup, seat, from, die, walker, route: Vec::new() }
+    }
+
+    pub fn graph(&self) -> &Graph {
+        let Board::Graph(graph) = &self.setup.board else { unreachable!("a track has no forks") };
+        graph
+    }
+
+    pub fn name(&self, place: u32) -> &str {
+        &self.graph().space(place).name
+    }
+
+    /// The spaces that the next step can go to. There are none once the walk is over.
+    pub fn ways(&self) -> &[u32] {
+        self.graph().ways(self.walker)
+    }
+
+    pub fn step(&mut self, way: u32) {
+        self.walker = self.graph().step(self.walker, way);
+        self.route.push(way);
+    }
+
+    pub fn ends(&self) -> Vec<End<'_>> {
+        let graph = self.graph();
+        let (pips, mut ends) = (graph.pips_to_goal(), Vec::new());
+        for &way in self.ways() {
+            let rests = graph.rests(graph.step(self.walker, way));
+            ends.extend(rests.into_iter().map(|(rest, _)| End {
+                way: self.name(way),
+                space: self.name(rest.piece.place),
+                inventory: inventory(rest.piece),
+                wait: rest.wait,
+                pips_to_goal:
+                    Some(pips[rest.piece.place as usize]).filter(|&pips| pips != u32::MAX),
+            }));
+        }
+        ends
+    }
+}
+
+impl GameState for Fork {
+    /// The space to step to.
+    type Move = u32;
+
+    const NAME: &'static str = "ladders";
+
+    fn legal_moves(&self) -> Vec<u32> {
+        self.ways().to_vec()
+    }
+
+    fn move_name(&self, way: u32) -> impl std::fmt::Display {
+        self.name(way)
+    }
+
+    /// A person may just press Enter, for the first way.
+    fn parse_move(&self, text: &str) -> Result<u32, String> {
+        if text.is_empty() { Ok(self.ways()[0]) } else { self.parse_reply(text) }
+    }
+
+    fn parse_reply(&self, text: &str) -> Result<u32, String> {
+        let found = position(text, self.ways().iter().map(|&way| self.name(way)));
+        let here = self.name(self.walker.piece.place);
+        found
+            .map(|index| self.ways()[index])
+            .ok_or_else(|| format!("{here} does not lead to {text:?}"))
+    }
+
+    fn protocol_state(&self) -> Option<impl Serialize> {
+        let Walker { piece, pips_left, .. } = self.walker;
+        matches!(self.setup.board, Board::Graph(_)).then(|| ProtocolState {
+            space: self.name(piece.place),
+            pips_left,
+            inventory: inventory(piece),
+            ends: self.ends(),
+        })
+    }
+}
