@@ -28,12 +28,7 @@ macro_rules! note {
     ($($arg:tt)*) => { $crate::console::write_note(format_args!($($arg)*)) };
 }
 
-/// Prints a warning on standard error.
-macro_rules! warning {
-    ($($arg:tt)*) => { $crate::console::note!("warning: {}", format_args!($($arg)*)) };
-}
-
-pub(crate) use {note, out, outln, warning};
+pub(crate) use {note, out, outln};
 
 pub fn write_out(text: Arguments) {
     let mut stdout = io::stdout().lock();
@@ -92,8 +87,12 @@ pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
-/// Prints rows indented, with their columns lined up.
 pub fn print_columns(rows: &[Vec<String>]) {
+    columns(rows).iter().for_each(|line| outln!("{line}"));
+}
+
+/// Rows as indented lines, with their columns lined up.
+pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
     let mut widths = Vec::new();
     for row in rows {
         widths.resize(widths.len().max(row.len()), 0);
@@ -101,11 +100,12 @@ pub fn print_columns(rows: &[Vec<String>]) {
             *width = field.width().max(*width);
         }
     }
-    for row in rows {
+    let line = |row: &Vec<String>| {
         let padded = row
             .iter()
             .zip(&widths)
             .map(|(field, &width)| format!("  {field}{}", " ".repeat(width - field.width())));
-        outln!("{}", padded.collect::<String>().trim_end());
-    }
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
-/// A result whose error is ready to show to the user.
+/// A result whose error is ready to show to the user. [`Error`] has an example.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// How a command ended.
@@ -19,6 +19,18 @@ pub(crate) enum Exit {
 }
 
 /// A message for the user. Any standard error converts to one with `?`.
+///
+/// ```
+/// use ludometer::{Error, Result};
+///
+/// fn side(text: &str) -> Result<u32> {
+///     match text.parse()? {
+///         0 => Err(Error::new("a side cannot be 0; give 1 or more")),
+///         side => Ok(side),
+///     }
+/// }
+/// assert!(side("0").is_err() && side("x").is_err());
+/// ```
 #[derive(Clone, Debug)]
 pub struct Error {
     message: String,
@@ -31,7 +43,7 @@ pub(crate) enum Cause {
     /// Bad input that a config error can point at: the value of this parameter.
     Param(String),
     Failure,
-    /// A failure of a user's agent. The blame is in hundredths of the patience that it is due.
+    /// A failure of a user's agent. The blame is in hundredths of what it takes to be given up on.
     Agent {
         name: String,
         blame: u64,
@@ -60,6 +72,11 @@ impl Error {
     /// Puts the place, such as a file name, before the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// For an error in reading results that comes up while a file is being written.
+    pub(crate) fn into_io(self) -> io::Error {
+        io::Error::other(self.message)
     }
 
     pub(crate) fn exit(&self) -> Exit {

@@ -1,14 +1,22 @@
 //! A harness for experiments on game algorithms.
 //!
-//! To add an experiment of your own, implement [`Experiment`], add it to a [`Registry`] and call
-//! [`main`]. Your program then has every command of `ludometer`, with sweeps, resuming, claims
-//! and reports for your kind. `docs/extending.md` has a whole example.
+//! `docs/extending.md` has whole examples.
+//!
+//! - **Add to the command line.** Put an [`Experiment`], a [`Game`] or an [`Agent`] in a
+//!   [`Registry`], and call [`main`]. Your program then has every command of `ludometer`, with
+//!   sweeps, resuming, claims and reports for what you added.
+//! - **Test a game** with [`check_game`].
+//! - **Call the pipeline** yourself. Each step stands alone, and only the last prints:
+//!   a [`Design`] or a config gives a [`Plan`], [`execute`] stores its trials in a folder,
+//!   [`Results`] reads that, [`Analysis`] draws conclusions, and [`present`] writes the report.
 #![warn(missing_docs)]
 
+mod analysis;
 mod arena;
 mod child;
 mod cli;
 mod config;
+mod conformance;
 mod console;
 mod error;
 mod experiment;
@@ -18,26 +26,40 @@ pub mod games;
 mod input;
 mod interrupt;
 mod measure;
+mod plan;
 mod program;
 mod random;
 mod registry;
 mod report;
+mod results;
 mod run;
 mod scene;
 mod spec;
 mod stats;
 mod store;
 mod table;
+mod threads;
+mod warnings;
+mod wording;
 
+pub use analysis::{Analysis, ClaimVerdict, Comparison};
 pub use arena::{Agent, AgentKind, Game, GameState, Outcome, Side};
+pub use child::supervise_children;
 pub use cli::main;
+pub use conformance::check_game;
 pub use error::{Error, Result};
 pub use experiment::{Cell, Experiment, Number, Trial};
 pub use measure::CountingAllocator;
+pub use plan::{Design, Plan};
 pub use random::Stream;
 pub use registry::Registry;
+pub use report::present;
+pub use results::{CellResults, Results, Summary};
+pub use run::{Execution, RunOptions, execute};
 pub use scene::{Picture, Shape};
-pub use spec::{Chart, FromValue, Kind, Metric, Param, Theory, Values};
+pub use spec::{Chart, FromValue, Kind, Metric, Param, Theory, Value, Values};
+pub use stats::growth::Verdict;
+pub use warnings::on_warning;
 
 /// English checkers, for agents of your own.
 pub mod checkers {

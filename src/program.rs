@@ -23,12 +23,17 @@ impl Experiment for Program {
         .metric(Metric::time())
         .metric(Metric::new("cpu", "CPU time", "s", Scale::Time))
         .metric(Metric::new("rss", "Peak resident memory", "bytes", Scale::Memory));
-        Kind { runs_command: true, ..kind }
+        Kind { takes_command: true, ..kind }
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let command = cell.command.clone().expect("a config of this kind has a command");
         Ok(Self { command, values: cell.values.clone() })
+    }
+
+    /// It starts cold every time, and may have effects that must not be doubled.
+    fn can_be_warmed_up(&self) -> bool {
+        false
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {

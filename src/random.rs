@@ -1,12 +1,24 @@
 //! Keyed random streams that give the same numbers on every platform and in every release.
 
-use rand::{Rng, SeedableRng};
+use std::convert::Infallible;
+
+use rand::{Rng, SeedableRng, TryRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A stream of random numbers (xoshiro256++).
 ///
 /// Ranges and shuffles are written out here because rand's own change between its versions.
+/// A stream is also a [`rand::Rng`], for distributions that it lacks.
+///
+/// ```
+/// let mut stream = ludometer::Stream::new(1);
+/// let die = 1 + stream.below(6);
+/// let mut cards = [1, 2, 3, 4];
+/// stream.shuffle(&mut cards);
+/// assert!(die <= 6 && stream.unit() < 1.0);
+/// let heads = rand::RngExt::random_bool(&mut stream, 0.5);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Stream(Xoshiro256PlusPlus);
 
@@ -69,6 +81,22 @@ impl Stream {
     /// A seed for another program, which may hold it in a signed 32-bit integer.
     pub(crate) fn child_seed(&mut self) -> u32 {
         (self.next_u64() >> 33) as u32
+    }
+}
+
+impl TryRng for Stream {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.0.try_next_u32()
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.0.try_next_u64()
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes)
     }
 }
 

@@ -6,7 +6,7 @@ use clap::{ArgMatches, Subcommand};
 
 use crate::arena::{self, AgentKind, Game, GameState, Match, Playable};
 use crate::error::{Exit, Result, unknown};
-use crate::experiment::{Cell, Experiment, RegisteredAgent};
+use crate::experiment::{Cell, Experiment, Outline, RegisteredAgent};
 use crate::spec::Kind;
 
 /// The experiments, games and agents that a program can run.
@@ -24,16 +24,17 @@ use crate::spec::Kind;
 /// }
 /// ```
 pub struct Registry {
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<RegisteredKind>,
     agents: Vec<Arc<RegisteredAgent>>,
     pub(crate) playables: Vec<Playable>,
     pub(crate) commands: Vec<GameCommand>,
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct RegisteredKind {
     pub kind: Kind,
-    pub prepare: fn(&Cell) -> Result<Box<dyn Experiment>>,
+    pub outline: fn(&Cell) -> Result<Option<Outline>>,
+    pub prepare: fn(&Cell) -> Result<Arc<dyn Experiment>>,
 }
 
 type Action = Box<dyn Fn(&ArgMatches) -> Result<Exit>>;
@@ -63,7 +64,11 @@ impl Registry {
             panic!("rename the parameter {:?}: the results have such a column", param.name);
         }
         self.entries.retain(|entry| entry.kind.name != kind.name);
-        self.entries.push(Entry { kind, prepare: |cell| Ok(Box::new(E::prepare(cell)?)) });
+        self.entries.push(RegisteredKind {
+            kind,
+            outline: E::outline,
+            prepare: |cell| Ok(Arc::new(E::prepare(cell)?)),
+        });
         self
     }
 
@@ -124,7 +129,7 @@ impl Registry {
         self
     }
 
-    pub(crate) fn entry(&self, name: &str) -> Result<&Entry, String> {
+    pub(crate) fn entry(&self, name: &str) -> Result<&RegisteredKind, String> {
         let found = self.entries.iter().find(|entry| entry.kind.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| unknown("kind", name, self.entries.iter().map(|each| &each.kind.name)))
     }

@@ -234,3 +234,17 @@ fn a_graph_too_large_for_its_die_is_refused() {
     lab.write("long.toml", spaces + "goal = true");
     lab.ludometer(&["ladders", "solve", "long.toml", "--faces", "100"]).exits(2).warns("4,000,000");
 }
+
+#[test]
+fn a_large_track_whose_games_hardly_end_is_refused_even_in_a_dry_run() {
+    let lab = Lab::new();
+    let config =
+        "kind = 'ladders.race'\ntrials = 2\n[params]\nboard = 'b.csv'\ngoal = 10_000\nplayers = 1";
+    lab.write("b.csv", "from,to\n5000,1\n").run(config, &[]).exits(0);
+    assert!(lab.table("summary.csv").iter().all(|row| row.text("metric") != "win_2"));
+    let snakes: String = (1..100).map(|hundreds| format!("{hundreds}00,1\n")).collect();
+    lab.write("b.csv", format!("from,to\n{snakes}"))
+        .run(config, &["--dry-run"])
+        .exits(2)
+        .warns("rolls on average");
+}

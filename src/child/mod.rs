@@ -9,10 +9,43 @@ mod process;
 #[path = "unsupported.rs"]
 mod process;
 #[cfg(unix)]
-pub mod supervisor;
+mod supervisor;
 #[cfg(unix)]
 mod sys;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, Result};
 pub use command::{Command, MAX_LINE_BYTES};
 pub use once::run_to_end;
 pub use pool::{Lease, Pool};
+
+static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
+
+/// Lets this program run outside agents and commands. Call it first thing in `main`, unless that
+/// calls [`main`](crate::main), which does so itself.
+///
+/// Each child is watched over by a fresh start of this same binary. In such a process, this
+/// function does that work and never returns.
+///
+/// ```
+/// ludometer::supervise_children();
+/// let sorting = ludometer::Design::new("program").command(["sort", "words.txt"]);
+/// ```
+pub fn supervise_children() {
+    #[cfg(unix)]
+    if let Some(status) = supervisor::take_over() {
+        std::process::exit(status);
+    }
+    IS_SUPERVISED.store(true, Ordering::Relaxed);
+}
+
+/// Without supervision, a fresh start of this binary would run the user's `main` over again.
+pub fn check_supervision() -> Result<()> {
+    match IS_SUPERVISED.load(Ordering::Relaxed) {
+        true => Ok(()),
+        false => Err(Error::new(
+            "to run other programs, call ludometer::supervise_children() first thing in main",
+        )),
+    }
+}

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::command::{Command, MAX_LINE_BYTES, NoOutput};
 use super::process::Process;
-use crate::console::warning;
 use crate::error::{Cause, Error, Result};
+use crate::warnings::warning;
 
 /// The blame for each way of failing. The slower it is, the fewer times it is put up with.
 const BLAME_FOR_A_FAULT: u64 = 10;

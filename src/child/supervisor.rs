@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::time::Instant;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
@@ -19,8 +19,8 @@ use super::sys;
 /// The first argument of a supervisor. The lifeline's descriptor and the program's words follow.
 pub(super) const VERB: &str = "__supervise";
 
-/// Does a supervisor's work, if this process was started as one.
-pub fn take_over() -> Option<ExitCode> {
+/// Does a supervisor's work, if this process was started as one, and gives its exit status.
+pub fn take_over() -> Option<i32> {
     let mut args = std::env::args_os().skip(1);
     args.next().filter(|verb| verb == VERB)?;
     let lifeline = sys::inherit(args.next()?.to_str()?.parse().ok()?)?;
@@ -29,7 +29,7 @@ pub fn take_over() -> Option<ExitCode> {
         fault: Some(format!("could not start {program:?}: {error}")),
         ..Usage::default()
     });
-    Some(serde_json::to_writer(&lifeline, &usage).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+    Some(serde_json::to_writer(&lifeline, &usage).is_err().into())
 }
 
 fn supervise(

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::console::{counted, note, outln, print_columns, warning};
+use crate::console::{counted, note, outln, print_columns};
 use crate::error::{Error, Exit, Result};
 use crate::input::read_text;
 use crate::stats::growth::{Claim, Class, Growth, Judgement, Noise, Series, Verdict, analyse};
 use crate::table::{CsvRow, CsvTable};
+use crate::warnings::warning;
 
 /// Columns that together mark a file as hyperfine's `--export-csv`.
 const HYPERFINE_COLUMNS: [&str; 5] = ["command", "stddev", "median", "user", "system"];

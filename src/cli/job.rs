@@ -1,17 +1,18 @@
 //! What `run` and `submit` share: their flags, and a config tied to its run folder.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use crate::config::{Overrides, Plan, Prepared};
-use crate::console::{outln, warning};
+use crate::config::{self, Overrides};
+use crate::console::outln;
 use crate::error::{Error, Result};
+use crate::plan::Plan;
 use crate::registry::Registry;
-use crate::run;
+use crate::run::{RunOptions, Shard};
 use crate::spec::MAX_TRIALS;
-use crate::store::{Manifest, RunFolder};
+use crate::store::RunFolder;
+use crate::warnings::warning;
 
 const MAX_JOBS: i64 = 4_096;
 
@@ -67,30 +68,23 @@ impl Flags {
         }
     }
 
-    pub fn start_threads(&self) -> Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.map_or(0, usize::from))
-            .build_global()?)
+    pub fn run_options(&self, shard: Option<Shard>) -> RunOptions {
+        RunOptions { jobs: self.jobs.map(usize::from), shard, fresh: self.fresh }
     }
 }
 
 /// A valid config, and a folder that may take its results.
 pub struct Job {
     pub name: String,
+    pub config: PathBuf,
     pub folder: RunFolder,
-    pub manifest: Manifest,
-    pub cells: Vec<Prepared>,
-    pub is_serial: bool,
-    /// The config as `submit` stores it.
-    pub frozen: String,
-    inputs: BTreeMap<PathBuf, u128>,
-    earlier: Option<Manifest>,
+    pub plan: Plan,
 }
 
 impl Job {
     /// Writes nothing.
     pub fn load(config: &Path, flags: &Flags, registry: &Registry) -> Result<Self> {
-        let plan = Plan::load(config, registry, &flags.overrides())?;
+        let plan = config::load(config, registry, &flags.overrides())?;
         let name = config.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if name.trim_matches('.').is_empty() {
             return Err(Error::new(format!(
@@ -99,40 +93,20 @@ impl Job {
             )));
         }
         let folder = RunFolder::new(flags.out.join(&name));
-        let earlier = folder.manifest()?.filter(|_| !flags.fresh);
-        if let Some(earlier) =
-            earlier.as_ref().filter(|earlier| earlier.study.kind != plan.study.kind)
-        {
-            return Err(Error::new(format!(
-                "{} holds results of {}, not {}; rename the config, choose another --out, or discard them with --fresh",
-                folder.path.display(),
-                earlier.study.kind,
-                plan.study.kind
-            )));
-        }
-        plan.doubts.iter().for_each(|doubt| warning!("{}: {doubt}", config.display()));
-        let (frozen, inputs) = (plan.frozen(), plan.inputs());
-        let Plan { study, cells, is_serial, .. } = plan;
-        Ok(Self {
-            name,
-            folder,
-            manifest: Manifest::new(study),
-            cells,
-            is_serial,
-            frozen,
-            inputs,
-            earlier,
-        })
+        folder.check_takes(&plan.study.kind, flags.fresh)?;
+        config::warn_of_slips(&plan, config);
+        Ok(Self { name, config: config.to_owned(), folder, plan })
     }
 
     /// A program that writes to a file among its arguments disowns its own results.
-    pub fn warn_of_changed_inputs(&self, config: &Path, flags: &Flags, registry: &Registry) {
-        let now = Plan::load(config, registry, &flags.overrides())
-            .map(|plan| plan.inputs())
-            .unwrap_or_default();
-        if let Some((path, _)) =
-            now.iter().find(|&(path, hash)| self.inputs.get(path) != Some(hash))
-        {
+    pub fn warn_of_changed_inputs(&self, flags: &Flags, registry: &Registry) {
+        if !self.plan.has_command() {
+            return;
+        }
+        let (before, now) =
+            (self.plan.inputs(), config::load(&self.config, registry, &flags.overrides()));
+        let now = now.map(|plan| plan.inputs()).unwrap_or_default();
+        if let Some((path, _)) = now.iter().find(|&(path, hash)| before.get(path) != Some(hash)) {
             warning!(
                 "{} changed during the run, so these results will not be reused or merged with other shards; \
                  keep files that the program writes out of its arguments and `inputs`",
@@ -142,17 +116,7 @@ impl Job {
     }
 
     pub fn announce(&self) {
-        let study = &self.manifest.study;
+        let study = &self.plan.study;
         outln!("{}: {}, {}", self.name, study.kind, study.extent());
-    }
-
-    /// Stores the manifest, after which `report` works whatever becomes of the trials.
-    pub fn open(&mut self, fresh: bool) -> Result<()> {
-        run::add_theory(&mut self.manifest, &self.cells, self.earlier.take())?;
-        let publisher = self.folder.publisher()?;
-        if fresh {
-            publisher.discard()?;
-        }
-        publisher.write_manifest(&self.manifest)
     }
 }

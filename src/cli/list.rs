@@ -34,7 +34,7 @@ fn describe(kind: &Kind, registry: &Registry) {
         kind.about,
         grouped(kind.trials)
     );
-    if kind.runs_command {
+    if kind.takes_command {
         let keys = [
             ["command", "The program and its arguments; {name}, {seed} and {trial} are filled in"],
             ["inputs", "Files or folders that results depend on, beside those in the command"],

@@ -5,6 +5,7 @@ mod init;
 mod job;
 mod list;
 mod play;
+mod progress;
 mod report;
 mod run;
 mod submit;
@@ -41,11 +42,15 @@ enum Verb {
 /// Runs the command line with the experiments in `registry`.
 ///
 /// Call it first thing in `main`: the binary is also started afresh to watch over users' programs.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     ludometer::main(ludometer::Registry::builtin())
+/// }
+/// ```
 pub fn main(registry: Registry) -> ExitCode {
-    #[cfg(unix)]
-    if let Some(status) = crate::child::supervisor::take_over() {
-        return status;
-    }
+    crate::child::supervise_children();
+    crate::warnings::on_warning(|warning| note!("warning: {warning}"));
     let mut exit = dispatch(&registry).unwrap_or_else(|error| {
         note!("error: {error}");
         error.exit()

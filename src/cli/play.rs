@@ -46,7 +46,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let seed = args.seed.unwrap_or_else(|| {
         SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
     });
-    let sitting = config::sitting(
+    let (setup, is_sweep) = config::play_setup(
         playable,
         &registry.agents_of(&playable.kind),
         args.config.as_deref(),
@@ -54,8 +54,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         &args.set,
         seed,
     )?;
+    if is_sweep {
+        note!("The config is a sweep; playing with the first value of each list.");
+    }
     if args.seed.is_none() {
         note!("To play this game again, add --seed {seed}");
     }
-    (playable.play)(&sitting)
+    (playable.play)(&setup)
 }

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::console::{outln, warning};
-use crate::error::{Error, Exit, Result};
-use crate::report::{self, Standing};
-use crate::store::RunFolder;
+use crate::console::outln;
+use crate::error::{Exit, Result};
+use crate::report::{self, Brief};
+use crate::store::{Publisher, RunFolder};
+use crate::threads;
+use crate::warnings::warning;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,33 +26,36 @@ pub fn run(args: Args) -> Result<Exit> {
         args.folders.iter().filter(|path| args.folders.len() == 1 || !path.ends_with("index.html"))
     {
         let folder = RunFolder::new(path.clone());
-        let manifest = if path.is_dir() { folder.manifest()? } else { None };
-        let manifest = manifest.ok_or_else(|| {
-            Error::new(format!(
-                "{} has no manifest.json. If it is a run folder, run its config again: that reuses the journal",
-                path.display()
-            ))
-        })?;
-        runs.push((folder, manifest));
+        runs.push((folder.manifest()?, folder));
     }
-    let mut standings = Vec::new();
-    for (folder, manifest) in &runs {
+    let mut exits = Vec::new();
+    for (manifest, folder) in runs {
         outln!("{}: {}", folder.path.display(), manifest.study.kind);
-        standings.push(report::publish(&folder.publisher()?, manifest)?);
+        let brief = threads::install(None, || report::publish(&Publisher::of(&folder)?, manifest))?;
+        brief.print(&folder);
+        exits.push(exit_for(&brief, args.check));
         // The folder may have been copied anywhere, so its parent need not be ours to write in.
         if let Err(error) = report::write_index(&folder.path.join("..")) {
             warning!("{error}");
         }
     }
-    Ok(exit_for(&standings, args.check))
+    Ok(gravest(&exits))
 }
 
-pub fn exit_for(standings: &[Standing], check: bool) -> Exit {
-    if standings.iter().any(|standing| !standing.is_complete) {
+pub fn exit_for(brief: &Brief, check: bool) -> Exit {
+    if !brief.is_complete {
         Exit::Failed
-    } else if check && standings.iter().any(|standing| !standing.are_claims_supported) {
+    } else if check && !brief.are_claims_supported {
         Exit::ClaimNotSupported
     } else {
         Exit::Done
     }
+}
+
+/// Missing results matter more than a verdict on those there are.
+pub fn gravest(exits: &[Exit]) -> Exit {
+    [Exit::Failed, Exit::ClaimNotSupported]
+        .into_iter()
+        .find(|exit| exits.contains(exit))
+        .unwrap_or(Exit::Done)
 }

@@ -1,17 +1,18 @@
 //! `run`: compute what each config lacks, and report on it.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
 
 use super::job::{Flags, Job};
-use super::report::exit_for;
-use crate::console::{counted, grouped, note, outln, warning};
+use super::progress;
+use super::report::{exit_for, gravest};
+use crate::console::{counted, grouped, note, outln};
 use crate::error::{Error, Exit, Result};
-use crate::interrupt;
-use crate::measure::heap_is_counted;
 use crate::registry::Registry;
-use crate::report::{self, Standing};
-use crate::run::{self, Schedule, Shard};
-use crate::store::Journal;
+use crate::run::{Execution, Run, Schedule, Shard};
+use crate::store::{Journal, Publisher, RunFolder};
+use crate::warnings::warning;
+use crate::{interrupt, report, threads};
 
 const MAX_CELLS_LISTED: usize = 40;
 
@@ -37,39 +38,63 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     if flags.dry_run {
         return jobs.iter().try_for_each(|job| preview(job, &args)).map(|()| Exit::Done);
     }
-    if flags.check && jobs.iter().all(|job| job.manifest.study.claims.is_empty()) {
+    if flags.check && jobs.iter().all(|job| job.plan.study.claims.is_empty()) {
         warning!("--check has nothing to check: there are no [[claims]]");
     }
-    flags.start_threads()?;
     interrupt::watch();
-    let mut standings = Vec::new();
-    for (index, mut job) in jobs.into_iter().enumerate() {
+    let mut exits = Vec::new();
+    for (index, job) in jobs.into_iter().enumerate() {
         if index > 0 {
             outln!();
         }
         job.announce();
-        job.open(flags.fresh)?;
-        let is_share_done = compute(&mut job, args.shard)?;
+        let execution = compute(&job, &args)?;
         if interrupt::requested() {
             note!("{}", interrupt::FAREWELL);
             return Ok(Exit::Interrupted);
         }
-        if job.manifest.study.runs_command {
-            job.warn_of_changed_inputs(&configs[index], flags, registry);
-        }
-        standings.push(match args.shard {
-            Some(_) => Standing { is_complete: is_share_done, are_claims_supported: true },
-            None => {
-                // Another run into this folder may have stored its own manifest meanwhile.
-                let publisher = job.folder.publisher()?;
-                publisher.write_manifest(&job.manifest)?;
-                let standing = report::publish(&publisher, &job.manifest)?;
-                report::write_index(&flags.out)?;
-                standing
-            }
+        job.warn_of_changed_inputs(flags, registry);
+        // This ends its agents' processes, and leaves its memory to the report.
+        drop(job.plan);
+        exits.push(match args.shard {
+            Some(_) => end_shard(&execution),
+            None => report_on(&job.folder, execution, flags)?,
         });
     }
-    Ok(exit_for(&standings, flags.check))
+    Ok(gravest(&exits))
+}
+
+fn compute(job: &Job, args: &Args) -> Result<Execution> {
+    let run = Run::open(&job.plan, &job.folder, args.flags.run_options(args.shard))?;
+    let done = AtomicU64::new(0);
+    let execution = progress::watch(run.schedule.trials_pending(), &done, || run.compute(&done))?;
+    let Execution { ran, reused, elapsed, .. } = execution;
+    let seconds = elapsed.as_secs_f64();
+    outln!("  ran {} in {seconds:.1} s; reused {}", counted(ran, "trial"), grouped(reused));
+    Ok(execution)
+}
+
+fn end_shard(execution: &Execution) -> Exit {
+    if execution.failed == 0 {
+        return Exit::Done;
+    }
+    // A report quotes the errors, but a shard makes none.
+    warning!("{} failed; `report` lists the errors", counted(execution.failed, "trial"));
+    Exit::Failed
+}
+
+fn report_on(folder: &RunFolder, execution: Execution, flags: &Flags) -> Result<Exit> {
+    // Another run into this folder may have stored its own manifest meanwhile.
+    let publisher = Publisher::of(folder)?;
+    publisher.write_manifest(&execution.manifest)?;
+    let publish = || report::publish(&publisher, execution.manifest);
+    let brief = match report::current(&publisher)? {
+        Some(brief) => brief,
+        None => threads::install(flags.jobs.map(usize::from), publish)?,
+    };
+    brief.print(folder);
+    report::write_index(&flags.out)?;
+    Ok(exit_for(&brief, flags.check))
 }
 
 fn configs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -108,23 +133,23 @@ fn configs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn preview(job: &Job, args: &Args) -> Result<()> {
-    let study = &job.manifest.study;
+    let study = &job.plan.study;
     let journal = if args.flags.fresh { Journal::default() } else { job.folder.journal()? };
     journal.warn_of_damage(None)?;
     let schedule = Schedule::new(study, &journal, args.shard.unwrap_or(Shard::WHOLE));
-    let mut pending = vec![0; study.cells.len()];
-    schedule.pending().for_each(|unit| pending[unit.cell] += unit.len());
     job.announce();
     let varying = study.varying(&study.all_cells());
-    for (cell, &pending) in
-        pending.iter().enumerate().take(if varying.is_empty() { 0 } else { MAX_CELLS_LISTED })
-    {
-        outln!("  {}: {} to run", study.describe(cell, &varying), grouped(pending));
+    for cell in study.cells.keys().take(if varying.is_empty() { 0 } else { MAX_CELLS_LISTED }) {
+        outln!(
+            "  {}: {} to run",
+            study.describe(cell, &varying),
+            grouped(schedule.pending_in(cell))
+        );
     }
     if let Some(more @ 1..) = study.cells.len().checked_sub(MAX_CELLS_LISTED) {
         outln!("  … and {}", counted(more as u64, "more cell"));
     }
-    let (share, pending) = (schedule.trials_in_share(), pending.iter().sum());
+    let (share, pending) = (schedule.trials_in_share(), schedule.trials_pending());
     outln!(
         "  {} in all: {} stored already, {} to run",
         counted(share, "trial"),
@@ -132,33 +157,4 @@ fn preview(job: &Job, args: &Args) -> Result<()> {
         grouped(pending)
     );
     Ok(())
-}
-
-/// Says whether every trial of the share now has a result.
-fn compute(job: &mut Job, shard: Option<Shard>) -> Result<bool> {
-    let study = &job.manifest.study;
-    if study.metrics.iter().any(|metric| metric.name == "heap") && !heap_is_counted() {
-        warning!(
-            "`heap` will be empty: this program's global allocator is not ludometer::CountingAllocator"
-        );
-    }
-    let (journal, writer) = (job.folder.journal()?, job.folder.writer());
-    journal.warn_of_damage(Some(&writer))?;
-    let schedule = Schedule::new(study, &journal, shard.unwrap_or(Shard::WHOLE));
-    // Dropping the cells afterwards ends their agents' processes.
-    let cells = std::mem::take(&mut job.cells);
-    let effort = run::execute(&job.manifest, &cells, job.is_serial, &schedule, &writer)?;
-    let reused = schedule.trials_in_share() - schedule.trials_pending();
-    let seconds = effort.elapsed.as_secs_f64();
-    outln!(
-        "  ran {} in {seconds:.1} s; reused {}",
-        counted(effort.trials, "trial"),
-        grouped(reused)
-    );
-    effort.given_up.iter().for_each(|reason| warning!("{reason}"));
-    // A report quotes the errors, but a shard makes none.
-    if effort.failures > 0 && shard.is_some() {
-        warning!("{} failed; `report` lists the errors", counted(effort.failures, "trial"));
-    }
-    Ok(effort.failures == 0)
 }

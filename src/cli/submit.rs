@@ -9,10 +9,10 @@ use clap::value_parser;
 use super::job::{Flags, Job};
 use crate::console::{grouped, outln, quoted};
 use crate::error::{Error, Exit, Result};
-use crate::input;
 use crate::registry::Registry;
-use crate::run::{Schedule, Shard};
+use crate::run::Run;
 use crate::store::{unique_stamp, write_whole};
+use crate::{config, input};
 
 /// Slurm's own default limit on an array.
 const MAX_SHARDS: i64 = 1_000;
@@ -31,13 +31,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
-    let mut job = Job::load(&args.config, &args.flags, registry)?;
+    let job = Job::load(&args.config, &args.flags, registry)?;
     // Each submission has files of its own, so that a second cannot change one that is queued.
     let folder = std::path::absolute(&job.folder.path)?.join("slurm").join(unique_stamp());
     let config = folder.join(format!("{}.toml", job.name));
     let scripts = scripts(&args, &job, &config)?;
     let [array, report] = ["shards.sh", "report.sh"].map(|name| folder.join(name));
-    let files = [(&config, &job.frozen.clone()), (&array, &scripts[0]), (&report, &scripts[1])];
+    let files =
+        [(&config, &config::freeze(&job.plan)), (&array, &scripts[0]), (&report, &scripts[1])];
     if args.flags.dry_run {
         files.iter().for_each(|(path, text)| outln!("# ---- {:?} ----\n{text}", path.display()));
         return Ok(Exit::Done);
@@ -49,19 +50,17 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
              `ludometer run CONFIG --shard I/N` for I from 1 to N, and then `ludometer report`"
         )));
     }
-    args.flags.start_threads()?;
     job.announce();
-    job.open(args.flags.fresh)?;
+    let run = Run::open(&job.plan, &job.folder, args.flags.run_options(None))?;
     files
         .iter()
         .try_for_each(|(path, text)| write_whole(path, |out| out.write_all(text.as_bytes())))?;
 
-    let journal = job.folder.journal()?;
-    let pending = Schedule::new(&job.manifest.study, &journal, Shard::WHOLE).trials_pending();
+    let pending = run.schedule.trials_pending();
     outln!(
         "  {} to run; {} stored already",
         grouped(pending),
-        grouped(job.manifest.study.total_trials() - pending)
+        grouped(job.plan.trial_count() - pending)
     );
     let array_id = submit(&args, &job.name, &array, "shard-%a.log", None)?;
     outln!("  submitted the shards as job {array_id}");

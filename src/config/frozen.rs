@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::node::{Checked, Node};
+use crate::plan::{Checked, Node, Plan};
 
 const PREAMBLE: &str =
     "\n# Added by `ludometer submit`: where paths start, and what each input held.\n";
@@ -13,8 +13,10 @@ pub struct Frozen<'a> {
     inputs: &'a Node,
 }
 
-/// `text` with the table added.
-pub fn freeze(text: &str, folder: &Path, hashes: &BTreeMap<PathBuf, u128>) -> String {
+/// A plan's config as text that means the same from any folder, and refuses changed inputs.
+pub fn freeze(plan: &Plan) -> String {
+    let text = plan.study.source.as_ref().map_or("", |source| &source.text);
+    let (folder, hashes) = (plan.folder(), plan.inputs());
     let quoted = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref()).to_string();
     let inputs =
         hashes.iter().map(|(path, hash)| format!("    [{}, \"{hash:032x}\"],\n", quoted(path)));

@@ -41,8 +41,8 @@ proptest! {
     ) {
         let text = format!("kind = '{kind}'\n{}", lines.join("\n"));
         let overrides = Overrides { sets: &sets, ..Overrides::default() };
-        match Plan::parse(&text, Path::new("absent/x.toml"), &Registry::builtin(), &overrides) {
-            Ok(plan) => prop_assert!(!plan.cells.is_empty() && plan.study.trials > 0),
+        match parse(&text, Path::new("absent/x.toml"), &Registry::builtin(), &overrides) {
+            Ok(plan) => prop_assert!(plan.trial_count() >= plan.cell_count().max(1) as u64),
             Err(error) => prop_assert!(error.to_string().starts_with("absent/x.toml:")),
         }
     }

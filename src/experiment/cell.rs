@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::agent::AgentSpec;
@@ -13,6 +12,17 @@ use crate::error::{Cause, Error, Result};
 use crate::spec::{FromValue, Values};
 
 /// One combination of parameter values, each already checked against its declaration.
+///
+/// ```
+/// fn words(cell: &ludometer::Cell) -> ludometer::Result<Vec<String>> {
+///     let text = cell.read_file("dictionary")?;
+///     let words: Vec<String> = text.lines().take(cell.get("words")).map(String::from).collect();
+///     if words.len() < cell.get("words") {
+///         return Err(cell.reject("words", format!("the dictionary has only {}", words.len())));
+///     }
+///     Ok(words)
+/// }
+/// ```
 pub struct Cell {
     pub(crate) values: Values,
     /// The values of the parameters that are not treatments.
@@ -23,7 +33,7 @@ pub struct Cell {
     pub(crate) command: Option<Command>,
     /// No CPU-specific instructions may be used. Results must not depend on it.
     pub(crate) portable: bool,
-    pub(crate) files: Rc<Files>,
+    pub(crate) files: Arc<Files>,
     /// For each parameter that was read as a file, the hash of what it held.
     pub(crate) read: RefCell<HashMap<String, u128>>,
 }

@@ -1,11 +1,10 @@
 //! The files that one config's results depend on, each read and hashed once.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
@@ -19,43 +18,52 @@ pub struct Files {
     out: Option<PathBuf>,
     /// Values given on the command line, where a path may start from the current folder.
     typed: Vec<String>,
-    texts: RefCell<BTreeMap<PathBuf, Arc<str>>>,
-    hashes: RefCell<BTreeMap<PathBuf, u128>>,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    /// A cell that is prepared again must find just what it found the first time.
+    texts: BTreeMap<PathBuf, Arc<str>>,
+    hashes: BTreeMap<PathBuf, u128>,
 }
 
 impl Files {
     pub fn new(folder: PathBuf, out: Option<&Path>, typed: Vec<String>) -> Self {
         let out = out.and_then(|out| out.canonicalize().ok());
-        Self { folder, out, typed, texts: RefCell::default(), hashes: RefCell::default() }
+        Self { folder, out, typed, known: Mutex::default() }
     }
 
     /// A text file and its hash.
     pub(super) fn read(&self, name: &str) -> Result<(Arc<str>, u128)> {
-        let mut path = self.folder.join(name);
-        if !path.exists() && self.typed.iter().any(|typed| typed == name) {
+        let (mut path, mut known) = (self.folder.join(name), self.known());
+        if !known.texts.contains_key(&path)
+            && !path.exists()
+            && self.typed.iter().any(|typed| typed == name)
+        {
             path = std::path::absolute(name)?;
         }
-        if let Some(text) = self.texts.borrow().get(&path) {
-            return Ok((text.clone(), self.hashes.borrow()[&path]));
+        if let Some(text) = known.texts.get(&path) {
+            return Ok((text.clone(), known.hashes[&path]));
         }
         // A checkout with Windows line ends holds the same board, and must play the same games.
         let text: Arc<str> = input::read_text(&path)?.replace("\r\n", "\n").into();
         let hash = xxh3_128(text.as_bytes());
-        self.texts.borrow_mut().insert(path.clone(), text.clone());
-        self.hashes.borrow_mut().insert(path, hash);
+        known.texts.insert(path.clone(), text.clone());
+        known.hashes.insert(path, hash);
         Ok((text, hash))
     }
 
     /// The hash of a file of any size, or of all that is in a folder.
     pub fn hash(&self, path: &Path) -> Result<u128> {
         let path = self.folder.join(path);
-        if let Some(&hash) = self.hashes.borrow().get(&path) {
+        if let Some(&hash) = self.known().hashes.get(&path) {
             return Ok(hash);
         }
         let mut hasher = Xxh3::new();
         self.feed(&path, &mut hasher)
             .map_err(|error| Error::new(format!("cannot read {}: {error}", path.display())))?;
-        self.hashes.borrow_mut().insert(path, hasher.digest128());
+        self.known().hashes.insert(path, hasher.digest128());
         Ok(hasher.digest128())
     }
 
@@ -88,6 +96,10 @@ impl Files {
 
     /// Each file or folder met so far, with its hash.
     pub fn hashes(&self) -> BTreeMap<PathBuf, u128> {
-        self.hashes.borrow().clone()
+        self.known().hashes.clone()
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().expect("reading a file does not panic")
     }
 }

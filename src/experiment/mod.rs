@@ -8,18 +8,56 @@ mod replays;
 mod trial;
 
 pub use agent::{AgentSource, AgentSpec, RegisteredAgent};
-pub use batch::{Batch, Column};
+pub use batch::{Batch, BatchOutput, Column};
 pub use cell::Cell;
 pub use files::Files;
 pub use replays::ReplayQueue;
-pub use trial::{MAX_VALUE, Number, Row, Trial};
+pub use trial::{MAX_VALUE, Number, Trial, TrialValues};
 
 use crate::error::{Error, Result};
 use crate::spec::{Kind, Theory};
 
+/// What a plan needs to know of a cell that has passed its checks.
+pub struct Outline {
+    /// The declared metrics that it does not have.
+    pub lacks: Vec<String>,
+    pub is_batch: bool,
+}
+
 /// One cell of an experiment, ready to run trials.
 ///
 /// Results are reproducible if a trial depends on nothing but its cell and its [`Trial`].
+///
+/// ```
+/// use ludometer::{Cell, Experiment, Kind, Metric, Param, Registry, Result, Theory, Trial};
+///
+/// struct Die {
+///     faces: usize,
+/// }
+///
+/// impl Experiment for Die {
+///     fn kind() -> Kind {
+///         Kind::new("die", "One roll")
+///             .param(Param::int("faces", 6, 1..=100))
+///             .metric(Metric::number("face", "The roll", "pips"))
+///     }
+///
+///     fn prepare(cell: &Cell) -> Result<Self> {
+///         Ok(Self { faces: cell.get("faces") })
+///     }
+///
+///     fn trial(&self, trial: &mut Trial) -> Result<()> {
+///         trial.record("face", 1 + trial.world().below(self.faces));
+///         Ok(())
+///     }
+///
+///     fn theory(&self) -> Theory {
+///         Theory::default().mean("face", (self.faces + 1) as f64 / 2.0)
+///     }
+/// }
+///
+/// let registry = Registry::builtin().with::<Die>();
+/// ```
 pub trait Experiment: Send + Sync {
     /// Declares the name, parameters, metrics and charts.
     fn kind() -> Kind
@@ -27,7 +65,8 @@ pub trait Experiment: Send + Sync {
         Self: Sized;
 
     /// Reads and checks one cell's parameters. It is called for every cell of every config
-    /// before any trial runs, so it should be quick.
+    /// before any trial runs. A cell may be dropped after that to save memory, and prepared again
+    /// when it is needed.
     fn prepare(cell: &Cell) -> Result<Self>
     where
         Self: Sized;
@@ -37,13 +76,28 @@ pub trait Experiment: Send + Sync {
         Err(Error::failure("this experiment does not implement `trial`"))
     }
 
-    /// Exact answers for this cell, if there are any. They are stored, like results.
+    /// Exact answers for this cell, if there are any. Each run asks for them afresh.
     fn theory(&self) -> Theory {
         Theory::default()
     }
 
     /// Whether a declared metric exists in this cell, as a third seat's wins do not in a game of two.
     fn has_metric(&self, _name: &str) -> bool {
+        true
+    }
+
+    /// Checks a cell without its heavy tables, where that can be done. With `None`, `prepare` does.
+    #[doc(hidden)]
+    fn outline(_cell: &Cell) -> Result<Option<Outline>>
+    where
+        Self: Sized,
+    {
+        Ok(None)
+    }
+
+    /// Whether a timed cell may run a trial that is not kept, to fill the caches.
+    #[doc(hidden)]
+    fn can_be_warmed_up(&self) -> bool {
         true
     }
 

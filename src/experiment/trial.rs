@@ -11,10 +11,20 @@ use crate::spec::{Metric, Scale};
 pub const MAX_VALUE: f64 = 1e140;
 
 /// One trial of one cell.
+///
+/// ```
+/// fn trial(trial: &mut ludometer::Trial) {
+///     let mut items: Vec<u32> = (0..1_000).collect();
+///     trial.world().shuffle(&mut items);
+///     let pivot = items[trial.agent_stream(0).below(items.len())];
+///     let smaller = trial.measure(|| items.iter().filter(|&&item| item < pivot).count());
+///     trial.record("smaller", smaller);
+/// }
+/// ```
 pub struct Trial<'a> {
     pub(crate) number: u64,
     pub(crate) world_key: u64,
-    pub(crate) row: &'a mut Row,
+    pub(crate) row: &'a mut TrialValues,
     pub(crate) replays: &'a ReplayQueue,
 }
 
@@ -76,6 +86,13 @@ impl Trial<'_> {
 }
 
 /// What a metric can be recorded from: a number, a `bool`, or an `Option` of one.
+///
+/// ```
+/// fn record(trial: &mut ludometer::Trial, path: Option<Vec<u8>>) {
+///     trial.record("found", path.is_some());
+///     trial.record("length", path.map(|path| path.len()));
+/// }
+/// ```
 pub trait Number {
     #[doc(hidden)]
     fn to_f64(self) -> Option<f64>;
@@ -108,14 +125,14 @@ impl<N: Number> Number for Option<N> {
 }
 
 /// The values of the trial under way, NaN where there is none.
-pub struct Row {
+pub struct TrialValues {
     pub metrics: Vec<Metric>,
     pub values: Vec<f64>,
     /// Trials mostly record in the order declared, so this is where to look first.
     expected: usize,
 }
 
-impl Row {
+impl TrialValues {
     pub fn new(metrics: Vec<Metric>) -> Self {
         Self { values: vec![f64::NAN; metrics.len()], metrics, expected: 0 }
     }

@@ -2,14 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Host {
     pub name: String,
-    system: String,
-    processor: Option<String>,
-    cores: usize,
+    pub system: String,
+    pub processor: Option<String>,
+    pub cores: usize,
 }
 
 impl Host {

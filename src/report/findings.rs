@@ -1,16 +1,14 @@
 //! What the data says, in plain sentences.
 
-use super::Analysis;
-use super::comparisons::Comparison;
-use super::digest::{Digest, Estimate};
-use super::results::Results;
 use super::theory::{agreement, known};
-use super::wording::{self, listed};
-use crate::spec::{Chart, Metric, Role, Scale, Study};
+use crate::analysis::Analysis;
+use crate::analysis::Comparison;
+use crate::results::Results;
+use crate::results::Summary;
+use crate::spec::{CellId, Chart, FactorId, Metric, Role, Scale, Study};
 use crate::stats::growth::{Noise, Series, analyse};
-
-/// A sentence names this many cells at most. Of more, it gives the extremes.
-pub const MAX_NAMED: usize = 4;
+use crate::stats::interval::Estimate;
+use crate::wording::{self, MAX_NAMED, listed};
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
@@ -34,7 +32,7 @@ pub fn differences(analysis: &Analysis) -> Vec<String> {
 }
 
 /// Whether a factor sets algorithms against each other, as a size or a depth does not.
-fn is_rival(study: &Study, factor: usize) -> bool {
+fn is_rival(study: &Study, factor: FactorId) -> bool {
     match study.factors[factor].role {
         Role::World => false,
         Role::Treatment => study
@@ -48,16 +46,16 @@ fn is_rival(study: &Study, factor: usize) -> bool {
 /// The cells that the first sentences speak of. Where algorithms are compared over many worlds or
 /// sizes, they are those of the last one that has the most of them.
 struct Focus {
-    cells: Vec<usize>,
+    cells: Vec<CellId>,
     /// Such as ", at size = 30".
     setting: String,
-    compared: Vec<usize>,
+    compared: Vec<FactorId>,
 }
 
 impl Focus {
     fn new(results: &Results) -> Self {
-        let study = results.study;
-        let (rivals, settings): (Vec<usize>, Vec<usize>) =
+        let study = &results.study;
+        let (rivals, settings): (Vec<FactorId>, Vec<FactorId>) =
             results.varying.iter().copied().partition(|&factor| is_rival(study, factor));
         let largest = study
             .group(&study.all_cells(), &settings)
@@ -90,16 +88,19 @@ impl Focus {
                 }
             });
         }
-        let found =
-            self.cells.iter().filter_map(|&cell| Some((cell, results.digest(cell, &metric.name)?)));
-        let mut found: Vec<_> = found.filter(|(_, digest)| digest.count > 0).collect();
-        let part = |&(cell, digest): &(usize, &Digest), unit: &str| {
-            let estimate = wording::estimate(metric, digest.estimate) + unit;
-            let exact =
-                digest.exact.filter(|&exact| Some(exact) != digest.mean() || digest.sd > Some(0.0));
+        let found = self
+            .cells
+            .iter()
+            .filter_map(|&cell| Some((cell, results.summary(cell, &metric.name)?)));
+        let mut found: Vec<_> = found.filter(|(_, summary)| summary.count > 0).collect();
+        let part = |&(cell, summary): &(CellId, &Summary), unit: &str| {
+            let estimate = wording::estimate(metric, summary.estimate) + unit;
+            let exact = summary
+                .exact
+                .filter(|&exact| Some(exact) != summary.mean() || summary.sd > Some(0.0));
             match (
                 self.name(results, cell).as_str(),
-                exact.map(|exact| wording::exact(metric, exact, digest.estimate)),
+                exact.map(|exact| wording::exact(metric, exact, summary.estimate)),
             ) {
                 ("", Some(exact)) => format!("{estimate}; exactly {exact}"),
                 ("", None) => estimate,
@@ -132,7 +133,7 @@ impl Focus {
             .then(|| format!("{label}{verb} {}{setting}.", listed(&parts.collect::<Vec<_>>())))
     }
 
-    fn name(&self, results: &Results, cell: usize) -> String {
+    fn name(&self, results: &Results, cell: CellId) -> String {
         results.study.nickname(cell, &self.compared)
     }
 
@@ -140,18 +141,18 @@ impl Focus {
     /// those of the user's own agents, if any plays. Cells that lack trials are left out.
     fn differences(&self, analysis: &Analysis, metric: &Metric) -> Vec<String> {
         let results = analysis.results;
-        let mut ranked: Vec<(usize, f64)> = self
+        let mut ranked: Vec<(CellId, f64)> = self
             .cells
             .iter()
             .filter(|&&cell| results.cells[cell].is_complete())
             .filter_map(|&cell| Some((cell, results.mean(cell, &metric.name)?)))
             .collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let sentence = |pair: &[(usize, f64)]| {
+        let sentence = |pair: &[(CellId, f64)]| {
             let (higher, lower) = (pair[0].0, pair[1].0);
             let is_theirs = |each: &&Comparison| {
                 each.metric.name == metric.name
-                    && is_rival(results.study, each.pair.over)
+                    && is_rival(&results.study, each.pair.over)
                     && [(higher, lower), (lower, higher)].contains(&(each.pair.a, each.pair.b))
             };
             let Comparison { pair, difference, .. } =
@@ -185,8 +186,8 @@ impl Focus {
                 wording::p_value(p_value)
             ))
         };
-        let study = results.study;
-        let is_own = |&(cell, _): &(usize, f64)| {
+        let study = &results.study;
+        let is_own = |&(cell, _): &(CellId, f64)| {
             self.compared
                 .iter()
                 .any(|&factor| study.cells[cell].has_one_of(factor, &study.own_agents))
@@ -199,11 +200,11 @@ impl Focus {
 
 /// The growth factors that the kind's charts name, such as an effective branching factor.
 pub fn rates(results: &Results) -> Vec<String> {
-    let study = results.study;
+    let study = &results.study;
     let sentence = |chart: &Chart| {
         let (name, x) = (chart.rate.as_ref()?, study.factor(chart.x.as_ref()?)?);
         let others = results.varying_but(x);
-        let part = |cells: &Vec<usize>| {
+        let part = |cells: &Vec<CellId>| {
             let rate = wording::rounded(rate(results, cells, x, chart.metrics.first()?)?, 3);
             Some(if others.is_empty() {
                 rate
@@ -223,7 +224,7 @@ pub fn rates(results: &Results) -> Vec<String> {
 }
 
 /// The base that a claim would be given, or failing that the mean factor from first to last.
-fn rate(results: &Results, cells: &[usize], x: usize, metric: &str) -> Option<f64> {
+fn rate(results: &Results, cells: &[CellId], x: FactorId, metric: &str) -> Option<f64> {
     let series = Series::of_means(
         cells.iter().filter_map(|&cell| results.point(cell, x, metric)).collect(),
         Noise::Count,

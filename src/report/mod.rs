@@ -1,114 +1,100 @@
-//! Tables, charts and the page, from a run folder alone. Nothing here knows a game.
+//! Tables, charts, the page and the terminal's summary, from an analysis. Nothing here knows a game.
 
-mod caveats;
+mod brief;
 mod chart;
-mod claims;
-mod comparisons;
-mod digest;
 mod draw;
 mod findings;
+mod overview;
 mod page;
 mod replays;
-mod results;
 mod sheet;
 mod tables;
-mod terminal;
 mod theory;
-mod wording;
+mod trials;
 
 use rayon::prelude::*;
 
-use crate::console::outln;
+use crate::analysis::Analysis;
 use crate::error::Result;
-use crate::spec::ClaimSpec;
-use crate::stats::growth::Verdict;
+use crate::results::Results;
 use crate::store::{Manifest, Publisher};
-use page::Drawn;
+use crate::threads;
+pub use brief::Brief;
+use page::DrawnChart;
 pub use page::write_index;
 use replays::Gallery;
-use results::Results;
 
 /// Widths of a chart in pixels: in its files and on a desk, and on a phone.
 const WIDE: f64 = 760.0;
 const NARROW: f64 = 390.0;
+/// The report of a smaller run is made again in a moment, so it needs no receipt.
+const FEWEST_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
 
-/// What a report found, as far as the exit status depends on it.
-pub struct Standing {
-    /// Every trial has a result.
-    pub is_complete: bool,
-    pub are_claims_supported: bool,
+/// Writes the tables, the charts and `report.html` into the run folder, and prints the summary
+/// that `ludometer report` does. It is the only step that prints.
+///
+/// ```
+/// use ludometer::{Analysis, Design, Plan, Registry, Results, RunOptions, execute, present};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let plan = Plan::new(&Design::new("ladders.race").trials(1_000), &Registry::builtin())?;
+/// execute(&plan, &folder, RunOptions::default())?;
+/// let results = Results::read(&folder)?;
+/// present(&Analysis::of(&results)?)?;
+/// assert!(folder.path().join("report.html").exists());
+/// # Ok::<(), ludometer::Error>(())
+/// ```
+pub fn present(analysis: &Analysis) -> Result<()> {
+    let folder = &analysis.results.folder;
+    let publisher = Publisher::of(folder)?;
+    threads::install(None, || write(&publisher, analysis))?;
+    publisher.retire_earlier()?;
+    Brief::of(analysis).print(folder);
+    Ok(())
 }
 
-/// All that is drawn from the results.
-struct Analysis<'a> {
-    results: &'a Results<'a>,
-    comparisons: Vec<comparisons::Comparison<'a>>,
-    rulings: Vec<claims::Ruling<'a>>,
-    caveats: Vec<String>,
+/// The brief of the report in a folder, if that is of just what the folder now stores.
+pub fn current(publisher: &Publisher) -> Result<Option<Brief>> {
+    Ok(publisher.receipt(&publisher.sources()?))
 }
 
-impl Analysis<'_> {
-    /// The rulings on one of the study's claims.
-    fn rulings_on(&self, spec: &ClaimSpec) -> Vec<&claims::Ruling<'_>> {
-        self.rulings.iter().filter(|ruling| std::ptr::eq(ruling.spec, spec)).collect()
+/// Merges, analyses and writes, for a manifest that is the folder's own.
+pub fn publish(publisher: &Publisher, manifest: Manifest) -> Result<Brief> {
+    let sources = publisher.sources()?;
+    let results = Results::merge(publisher.folder, manifest)?;
+    let analysis = Analysis::of(&results)?;
+    write(publisher, &analysis)?;
+    let brief = Brief::of(&analysis);
+    if results.study.total_trials() >= FEWEST_TRIALS_FOR_A_RECEIPT {
+        publisher.write_receipt(sources, &brief)?;
     }
+    publisher.retire_earlier()?;
+    Ok(brief)
 }
 
-/// Writes the report of `manifest`'s study into its folder, and prints its short form.
-pub fn publish(publisher: &Publisher, manifest: &Manifest) -> Result<Standing> {
-    let folder = publisher.folder;
-    let journal = folder.journal()?;
-    journal.warn_of_damage(None)?;
-    let results = Results::gather(&manifest.study, &journal)?;
-    let analysis = Analysis {
-        results: &results,
-        comparisons: comparisons::compare(&results),
-        rulings: claims::judge(&results)?,
-        caveats: caveats::caveats(&results),
+fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
+    let write_tables = || {
+        let tables = tables::all(analysis).into_par_iter().with_max_len(1);
+        tables.try_for_each(|(name, table)| publisher.write(name, |out| table(analysis, out)))
     };
-    let gallery = Gallery::gather(&results, &journal)?;
-    let tables = tables::all(&analysis);
-    let (tables_written, charts) = rayon::join(
-        || {
-            tables
-                .par_iter()
-                .try_for_each(|(name, table)| publisher.write(name, |out| table(&analysis, out)))
-        },
-        || {
-            chart::plates(&analysis)
-                .into_par_iter()
-                .map(|plate| draw(plate, publisher))
-                .collect::<Result<Vec<_>>>()
-        },
-    );
+    let draw_charts = || -> Result<Vec<_>> {
+        chart::all(analysis)?.into_par_iter().map(|chart| draw(chart, publisher)).collect()
+    };
+    let (tables_written, charts) = rayon::join(write_tables, draw_charts);
     tables_written?;
-    let page = page::report(manifest, &analysis, &charts?, &gallery);
+    let gallery = Gallery::gather(analysis.results)?;
+    let page = page::report(analysis, &charts?, &gallery);
     for (name, text) in gallery.transcripts.iter().chain([(&"report.html".to_owned(), &page)]) {
         publisher.write(name, |out| out.write_all(text.as_bytes()))?;
     }
-    publisher.retire_earlier()?;
-
-    terminal::print(&analysis);
-    if !manifest.study.rows {
-        outln!(
-            "  No rows were kept, so there is no trials.csv and no comparisons; `rows = true` keeps them."
-        );
-    }
-    outln!("  Tables, charts and report.html are in {}", folder.path.display());
-    Ok(Standing {
-        is_complete: results.is_complete(),
-        are_claims_supported: analysis
-            .rulings
-            .iter()
-            .all(|ruling| ruling.judgement.verdict == Verdict::Supported),
-    })
+    Ok(())
 }
 
-fn draw(plate: chart::Plate, publisher: &Publisher) -> Result<Drawn> {
-    let [wide, narrow] = [WIDE, NARROW].map(|width| draw::svg(&plate.figure, width));
+fn draw(chart: chart::NamedFigure, publisher: &Publisher) -> Result<DrawnChart> {
+    let [wide, narrow] = [WIDE, NARROW].map(|width| draw::svg(&chart.figure, width));
     for (extension, bytes) in [("svg", wide.as_bytes()), ("png", &draw::png(&wide)?)] {
         publisher
-            .write(&format!("charts/{}.{extension}", plate.name), |out| out.write_all(bytes))?;
+            .write(&format!("charts/{}.{extension}", chart.name), |out| out.write_all(bytes))?;
     }
-    Ok(Drawn { plate, wide, narrow })
+    Ok(DrawnChart { chart, wide, narrow })
 }

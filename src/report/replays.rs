@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::results::Results;
 use crate::error::Result;
+use crate::results::Results;
 use crate::scene::Replay;
-use crate::store::{Journal, Stored, Topic};
+use crate::store::{Content, Stored};
 
 /// Keeps a page light enough to mail.
 const MAX_BYTES: usize = 3_000_000;
@@ -29,12 +29,12 @@ struct Labelled<'a> {
 }
 
 impl Gallery {
-    pub fn gather(results: &Results, journal: &Journal) -> Result<Self> {
+    pub fn gather(results: &Results) -> Result<Self> {
         let mut gallery = Self::default();
-        let mut room = MAX_BYTES;
-        for (cell, spec) in results.study.cells.iter().enumerate() {
+        let (journal, mut room) = (&results.journal, MAX_BYTES);
+        for (cell, spec) in results.study.cells.iter_enumerated() {
             let mut seen = Vec::new();
-            for stored in choose(journal.records(&spec.id), results.study.trials) {
+            for stored in choose(journal.records(&spec.id), spec.trials) {
                 let mut replay: Replay = journal.body(stored)?;
                 let transcript = replay.transcript.take();
                 let trial = if spec.is_batch {
@@ -81,9 +81,9 @@ fn choose(records: &[Stored], trials: u64) -> Vec<&Stored> {
     let mut chosen = Vec::new();
     let mut worst: Option<(f64, &Stored)> = None;
     for stored in records.iter().filter(|stored| stored.trials.start <= trials) {
-        match stored.topic {
-            Topic::Replay { badness: None } => chosen.push(stored),
-            Topic::Replay { badness: Some(badness) }
+        match stored.content {
+            Content::Replay { badness: None } => chosen.push(stored),
+            Content::Replay { badness: Some(badness) }
                 if worst.is_none_or(|worst| badness > worst.0) =>
             {
                 worst = Some((badness, stored))

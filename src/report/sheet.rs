@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use csv::ByteRecord;
 
-use crate::spec::{Study, Value};
+use crate::spec::{CellId, FactorId, Study, Value};
 
 pub struct Sheet<'a> {
     csv: csv::Writer<&'a mut dyn Write>,
     row: ByteRecord,
+    field: Vec<u8>,
 }
 
 /// The leading fields of a row, one for each factor, ready to write.
@@ -24,17 +25,22 @@ impl Lead {
         )
     }
 
-    pub fn of_cell(study: &Study, cell: usize) -> Self {
+    pub fn of_cell(study: &Study, cell: CellId) -> Self {
         Self::new(study.cells[cell].values.iter().map(Option::as_ref))
     }
 
     /// The values that `cells` agree on. That of `over` is left empty.
-    pub fn shared(study: &Study, cells: &[usize], over: usize) -> Self {
-        Self::new((0..study.factors.len()).map(|factor| {
+    pub fn shared(study: &Study, cells: &[CellId], over: FactorId) -> Self {
+        Self::new(study.factors.keys().map(|factor| {
             let mut values =
                 cells.iter().filter_map(|&cell| study.cells[cell].values[factor].as_ref());
             values.next().filter(|&first| factor != over && values.all(|other| other == first))
         }))
+    }
+
+    /// As it stands in the file, with a comma after each field.
+    pub fn rendered(&self) -> io::Result<Vec<u8>> {
+        open_line(self.0.iter().map(String::as_str))
     }
 }
 
@@ -45,7 +51,8 @@ impl<'a> Sheet<'a> {
         study: &'c Study,
         columns: impl IntoIterator<Item = &'c str>,
     ) -> io::Result<Self> {
-        let mut sheet = Self { csv: csv::Writer::from_writer(out), row: ByteRecord::new() };
+        let mut sheet =
+            Self { csv: csv::Writer::from_writer(out), row: ByteRecord::new(), field: Vec::new() };
         for heading in study.factors.iter().map(|factor| factor.name.as_str()).chain(columns) {
             sheet.text(heading);
         }
@@ -71,15 +78,9 @@ impl<'a> Sheet<'a> {
     /// A number that does not exist or is not finite is left empty.
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = Option<f64>>) -> &mut Self {
         for number in numbers {
-            let mut push = |field: &str| self.row.push_field(field.as_bytes());
-            match number.filter(|number| number.is_finite()) {
-                None => push(""),
-                Some(whole) if whole as i64 as f64 == whole && whole.abs() < 1e18 => {
-                    push(itoa::Buffer::new().format(whole as i64))
-                }
-                Some(plain) if (1e-6..1e18).contains(&plain.abs()) => push(&plain.to_string()),
-                Some(extreme) => push(&format!("{extreme:e}")),
-            }
+            self.field.clear();
+            push_number(&mut self.field, number.unwrap_or(f64::NAN));
+            self.row.push_field(&self.field);
         }
         self
     }
@@ -93,6 +94,43 @@ impl<'a> Sheet<'a> {
     pub fn finish(mut self) -> io::Result<()> {
         self.csv.flush()
     }
+}
+
+/// Text as it stands in the file, with a comma before it.
+pub fn rendered(text: &str) -> io::Result<Vec<u8>> {
+    let mut line = open_line([&*defused(text)].into_iter())?;
+    line.rotate_right(1);
+    Ok(line)
+}
+
+/// Each field with a comma after it.
+fn open_line<'a>(fields: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>> {
+    let mut csv = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    // A field is closed by the one after it.
+    fields.chain([""]).try_for_each(|field| csv.write_field(field))?;
+    csv.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+/// A number that is not finite is left empty. None needs quotes.
+#[inline]
+pub fn push_number(line: &mut Vec<u8>, number: f64) {
+    let whole = number as i64;
+    if whole as f64 != number || number.abs() >= 1e18 {
+        push_fraction(line, number);
+    } else if let 0..10 = whole {
+        line.push(b'0' + whole as u8);
+    } else {
+        line.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes());
+    }
+}
+
+fn push_fraction(line: &mut Vec<u8>, number: f64) {
+    let written = match number {
+        _ if !number.is_finite() => Ok(()),
+        plain if (1e-6..1e18).contains(&plain.abs()) => write!(line, "{plain}"),
+        extreme => write!(line, "{extreme:e}"),
+    };
+    written.expect("a vector takes any bytes");
 }
 
 /// Puts an apostrophe before text that a spreadsheet would take for a formula.

@@ -2,28 +2,30 @@
 
 use std::io::{self, Write};
 
-use super::Analysis;
-use super::digest::Digest;
-use super::results::Results;
 use super::sheet::{Lead, Sheet};
-use crate::spec::{Metric, Value};
-use crate::stats::tally::Bin;
+use super::trials;
+use crate::analysis::Analysis;
+use crate::error::Error;
+use crate::results::Results;
+use crate::results::Summary;
+use crate::spec::{CellId, Metric, Value};
+use crate::stats::tally::{Bin, Tally};
 
-type Table = fn(&Analysis, &mut dyn Write) -> io::Result<()>;
+type WriteTable = fn(&Analysis, &mut dyn Write) -> io::Result<()>;
 
 const SUMMARY: &str =
     "metric,unit,count,failed,mean,sd,ci_low,ci_high,min,p05,p25,median,p75,p95,max,exact";
 
 /// Each file that this run has, and what writes it.
-pub fn all(analysis: &Analysis) -> Vec<(&'static str, Table)> {
-    let mut tables: Vec<(&str, Table)> = vec![
+pub fn all(analysis: &Analysis) -> Vec<(&'static str, WriteTable)> {
+    let mut tables: Vec<(&str, WriteTable)> = vec![
+        ("trials.csv", |analysis, out| trials::write(analysis.results, out, false)),
         ("summary.csv", |analysis, out| summary(analysis.results, out, false)),
-        ("trials.csv", |analysis, out| trials(analysis.results, out, false)),
         ("histogram.csv", |analysis, out| histogram(analysis.results, out)),
         ("facts.csv", |analysis, out| facts(analysis.results, out)),
         ("comparisons.csv", comparisons),
         ("measurements.csv", |analysis, out| summary(analysis.results, out, true)),
-        ("samples.csv", |analysis, out| trials(analysis.results, out, true)),
+        ("samples.csv", |analysis, out| trials::write(analysis.results, out, true)),
         ("claims.csv", claims),
         ("failures.csv", |analysis, out| failures(analysis.results, out)),
     ];
@@ -32,21 +34,21 @@ pub fn all(analysis: &Analysis) -> Vec<(&'static str, Table)> {
 }
 
 /// The cell's metrics that are measured, or those that are not.
-fn digests<'a>(
-    results: &'a Results,
-    cell: usize,
+fn summaries(
+    results: &Results,
+    cell: CellId,
     measured: bool,
-) -> impl Iterator<Item = (&'a Metric, &'a Digest)> {
+) -> impl Iterator<Item = (&Metric, &Summary)> {
     let metrics = results.metrics.iter().filter(move |metric| metric.is_measured() == measured);
-    metrics.filter_map(move |metric| Some((metric, results.digest(cell, &metric.name)?)))
+    metrics.filter_map(move |metric| Some((metric, results.summary(cell, &metric.name)?)))
 }
 
 fn summary(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, SUMMARY.split(','))?;
-    for (index, cell) in results.cells.iter().enumerate() {
-        let lead = Lead::of_cell(results.study, index);
-        for (metric, digest) in digests(results, index, measured) {
-            let spread = digest.spread.as_ref().map_or([None; 7], |spread| {
+    let mut sheet = Sheet::new(out, &results.study, SUMMARY.split(','))?;
+    for (index, cell) in results.cells.iter_enumerated() {
+        let lead = Lead::of_cell(&results.study, index);
+        for (metric, summary) in summaries(results, index, measured) {
+            let spread = summary.spread.as_ref().map_or([None; 7], |spread| {
                 [
                     spread.min,
                     spread.p05,
@@ -62,50 +64,30 @@ fn summary(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result
                 .begin(&lead)
                 .text(&metric.name)
                 .text(&metric.unit)
-                .count(digest.count)
+                .count(summary.count)
                 .count(cell.failed);
-            sheet.numbers([digest.mean(), digest.sd, digest.estimate.low, digest.estimate.high]);
-            sheet.numbers(spread).numbers([digest.exact]).end()?;
-        }
-    }
-    sheet.finish()
-}
-
-/// `trials.csv`, or with `measured`, `samples.csv`.
-fn trials(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<()> {
-    let metrics = results
-        .metrics
-        .iter()
-        .filter(|metric| metric.is_measured() == measured && !metric.is_derived());
-    let names: Vec<&str> = metrics.map(|metric| metric.name.as_str()).collect();
-    let header =
-        ["trial"].into_iter().chain(measured.then_some("host")).chain(names.iter().copied());
-    let mut sheet = Sheet::new(out, results.study, header)?;
-    for (index, cell) in results.cells.iter().enumerate() {
-        let Some(rows) = cell.rows.as_ref().filter(|_| !(measured && names.is_empty())) else {
-            continue;
-        };
-        let lead = Lead::of_cell(results.study, index);
-        let columns: Vec<_> = names.iter().map(|&name| rows.columns.get(name)).collect();
-        for (row, host) in rows.ran_on.iter().enumerate() {
-            let Some(host) = host else { continue };
-            sheet.begin(&lead).count(row as u64 + 1);
-            if measured {
-                sheet.text(&rows.hosts[usize::from(*host)]);
-            }
-            sheet.numbers(columns.iter().map(|column| column.map(|values| values[row]))).end()?;
+            sheet.numbers([
+                summary.mean(),
+                summary.sd,
+                summary.estimate.low,
+                summary.estimate.high,
+            ]);
+            sheet.numbers(spread).numbers([summary.exact]).end()?;
         }
     }
     sheet.finish()
 }
 
 fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, "metric,low,high,count,exact_share".split(','))?;
-    for cell in 0..results.cells.len() {
-        let lead = Lead::of_cell(results.study, cell);
-        for (metric, digest) in digests(results, cell, false) {
-            for bin in &digest.bins {
-                let Bin { low, high, count } = *bin;
+    let mut sheet =
+        Sheet::new(out, &results.study, "metric,low,high,count,exact_share".split(','))?;
+    for cell in results.cells.keys() {
+        let lead = Lead::of_cell(&results.study, cell);
+        let tallies = results.source(cell).tallies(None).map_err(Error::into_io)?.by_metric;
+        for (metric, _) in summaries(results, cell, false) {
+            for Bin { low, high, count } in
+                tallies.get(&metric.name).map(Tally::bins).unwrap_or_default()
+            {
                 sheet.begin(&lead).text(&metric.name).numbers([Some(low), Some(high)]).count(count);
                 sheet.numbers([results.study.cells[cell].theory.share(metric, low, high)]).end()?;
             }
@@ -115,9 +97,9 @@ fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn facts(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, ["fact", "value"])?;
-    for (index, cell) in results.study.cells.iter().enumerate() {
-        let lead = Lead::of_cell(results.study, index);
+    let mut sheet = Sheet::new(out, &results.study, ["fact", "value"])?;
+    for (index, cell) in results.study.cells.iter_enumerated() {
+        let lead = Lead::of_cell(&results.study, index);
         for (name, _) in &results.study.facts {
             sheet
                 .begin(&lead)
@@ -130,7 +112,7 @@ fn facts(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let study = analysis.results.study;
+    let study = &analysis.results.study;
     let header = "metric,over,level_a,level_b,count,difference,ci_low,ci_high,p_value";
     let mut sheet = Sheet::new(out, study, header.split(','))?;
     for comparison in &analysis.comparisons {
@@ -152,30 +134,30 @@ fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn claims(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let study = analysis.results.study;
+    let study = &analysis.results.study;
     let mut sheet = Sheet::new(
         out,
         study,
         "metric,over,claim,verdict,best,plausible,exponent,base,note".split(','),
     )?;
-    for ruling in &analysis.rulings {
-        let (spec, growth) = (ruling.spec, &ruling.growth);
+    for judged in &analysis.verdicts {
+        let (spec, growth) = (judged.spec, &judged.growth);
         let plausible: Vec<String> = growth.plausible.iter().map(ToString::to_string).collect();
-        sheet.begin(&Lead::shared(study, &ruling.cells, spec.over));
+        sheet.begin(&Lead::shared(study, &judged.cells, spec.over));
         sheet.text(&spec.metric).text(&study.factors[spec.over].name).text(&spec.text);
-        sheet.text(&ruling.judgement.verdict.to_string());
+        sheet.text(&judged.judgement.verdict.to_string());
         sheet
             .text(&growth.best.map(|class| class.to_string()).unwrap_or_default())
             .text(&plausible.join("|"));
-        sheet.numbers([growth.exponent, growth.base]).text(&ruling.judgement.note).end()?;
+        sheet.numbers([growth.exponent, growth.base]).text(&judged.judgement.note).end()?;
     }
     sheet.finish()
 }
 
 fn failures(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, results.study, ["trial", "error"])?;
-    for (index, cell) in results.cells.iter().enumerate() {
-        let lead = Lead::of_cell(results.study, index);
+    let mut sheet = Sheet::new(out, &results.study, ["trial", "error"])?;
+    for (index, cell) in results.cells.iter_enumerated() {
+        let lead = Lead::of_cell(&results.study, index);
         for (trial, error) in &cell.failures {
             sheet.begin(&lead).count(*trial).text(error).end()?;
         }

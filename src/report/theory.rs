@@ -1,9 +1,9 @@
 //! What theory says of a run, and whether the simulation bears it out, in plain sentences.
 
-use super::findings::MAX_NAMED;
-use super::results::Results;
-use super::wording::listed;
 use crate::console::{counted, grouped};
+use crate::results::Results;
+use crate::spec::CellId;
+use crate::wording::{MAX_NAMED, listed};
 
 const MAX_FACT_CHARS: usize = 80;
 
@@ -15,8 +15,8 @@ pub fn known(results: &Results) -> Vec<String> {
         notes.extend((notes.len() < 2 * MAX_NAMED && !notes.contains(&note)).then_some(note));
     }
     let qualified = |note: &String| {
-        let concerned: Vec<usize> =
-            (0..cells.len()).filter(|&cell| cells[cell].theory.notes.contains(note)).collect();
+        let concerned: Vec<CellId> =
+            cells.keys().filter(|&cell| cells[cell].theory.notes.contains(note)).collect();
         match concerned.len() - 1 {
             others if others + 1 == cells.len() => note.clone(),
             0 => format!("With {}: {note}", results.label(concerned[0])),
@@ -36,7 +36,7 @@ pub fn known(results: &Results) -> Vec<String> {
             return Some(format!("{label}: {}.", values[0]));
         }
         let part = |(cell, value)| {
-            format!("{value} for {}", results.study.nickname(cell, &results.varying))
+            format!("{value} for {}", results.study.nickname(CellId(cell), &results.varying))
         };
         (cells.len() < MAX_NAMED).then(|| {
             format!(
@@ -50,13 +50,13 @@ pub fn known(results: &Results) -> Vec<String> {
 }
 
 pub fn agreement(results: &Results) -> Option<String> {
-    let digests = || results.cells.iter().flat_map(|cell| cell.digests.values());
-    let covers = digests().filter(|digest| digest.sd > Some(0.0)).filter_map(|digest| {
-        Some((digest.estimate.low?..=digest.estimate.high?).contains(&digest.exact?))
+    let summaries = || results.cells.iter().flat_map(|cell| cell.summaries());
+    let covers = summaries().filter(|summary| summary.sd > Some(0.0)).filter_map(|summary| {
+        Some((summary.estimate.low?..=summary.estimate.high?).contains(&summary.exact?))
     });
     let (covered, all) =
         covers.fold((0, 0), |(covered, all), covers| (covered + u64::from(covers), all + 1));
-    (all > 1 && !digests().any(|digest| digest.is_implausible)).then(|| {
+    (all > 1 && !summaries().any(|summary| summary.is_implausible)).then(|| {
         let (covered, all) = (grouped(covered), grouped(all));
         format!("The simulation agrees with theory: {covered} of {all} intervals hold the exact value, and none misses it by more than chance allows.")
     })

@@ -1,114 +1,110 @@
-//! Running the units that a plan lacks, on every core or, where they are timed, alone.
+//! Running the trials that a plan's folder lacks.
 
+mod dispatch;
+mod failures;
 mod guard;
-mod patience;
-mod progress;
+mod options;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod theory;
+mod waves;
 mod worker;
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::atomic::Ordering;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
-use crate::config::Prepared;
 use crate::error::Result;
-use crate::spec::{Study, Theory};
-use crate::store::{Manifest, Writer};
-use patience::Patience;
-use schedule::Unit;
+use crate::measure::heap_is_counted;
+use crate::plan::Plan;
+use crate::store::{Manifest, Publisher, RunFolder, Writer};
+use crate::warnings::warning;
+use crate::{child, interrupt, threads};
+use failures::FailureWatch;
+pub use options::{Execution, RunOptions};
 pub use schedule::{Schedule, Shard};
-use worker::Crew;
+use worker::Worker;
 
-/// A timed trial shorter than this would notice cold caches, so each unit of them is warmed up.
-const BRIEF_TRIAL: Duration = Duration::from_millis(2);
-/// For warming up cells whose speed is not yet known.
-const FIRST_WARM_UPS: Duration = Duration::from_millis(200);
+/// The most work on rows that `kill -9` can lose, besides the trials under way.
+const JOURNAL_EVERY: Duration = Duration::from_millis(250);
 
-/// Exact distributions are long. For more cells than this, the manifest has no room for them.
-const MAX_CELLS_WITH_SHARES: usize = 1_000;
-
-/// What one call of [`execute`] did.
-pub struct Effort {
-    /// Trials run, failed ones too.
-    pub trials: u64,
-    pub failures: u64,
-    /// Why some cells were left unfinished.
-    pub given_up: BTreeSet<String>,
-    pub elapsed: Duration,
+/// Runs the trials of `plan` that the run folder lacks, and stores them there. It prints nothing.
+///
+/// A trial that fails is no error: it is counted, and the rest go on.
+///
+/// ```
+/// use ludometer::{Design, Plan, Registry, RunOptions, execute};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let plan = |trials| Plan::new(&Design::new("snake.scores").trials(trials), &Registry::builtin());
+/// execute(&plan(10)?, &folder, RunOptions::default())?;
+/// let more = execute(&plan(15)?, &folder, RunOptions::default())?;
+/// assert_eq!((more.ran, more.reused, more.failed), (5, 10, 0));
+/// # Ok::<(), ludometer::Error>(())
+/// ```
+pub fn execute(plan: &Plan, folder: impl AsRef<Path>, options: RunOptions) -> Result<Execution> {
+    Run::open(plan, &RunFolder::new(folder.as_ref()), options)?.compute(&AtomicU64::new(0))
 }
 
-/// Fills in each cell's exact answers, from an `earlier` manifest where it has them.
-pub fn add_theory(
-    manifest: &mut Manifest,
-    prepared: &[Prepared],
-    earlier: Option<Manifest>,
-) -> Result<()> {
-    guard::install();
-    let keeps_shares = |study: &Study| study.cells.len() <= MAX_CELLS_WITH_SHARES;
-    let drops_shares = !keeps_shares(&manifest.study);
-    // Another version may know more, or know better.
-    let earlier = earlier
-        .filter(|earlier| {
-            earlier.version == manifest.version
-                && keeps_shares(&earlier.study) == keeps_shares(&manifest.study)
-        })
-        .map(|earlier| earlier.study.cells);
-    let known: HashMap<String, Theory> =
-        earlier.into_iter().flatten().map(|cell| (cell.id, cell.theory)).collect();
-    manifest.study.cells.par_iter_mut().zip(prepared).try_for_each(|(cell, prepared)| {
-        cell.theory = match known.get(&cell.id) {
-            Some(theory) => theory.clone(),
-            None => guard::guarded(|| Ok(prepared.experiment.theory()))?,
-        };
-        if drops_shares {
-            cell.theory.shares.clear();
+/// A plan whose manifest is stored, after which `report` works whatever becomes of the trials.
+pub struct Run<'a> {
+    plan: &'a Plan,
+    manifest: Manifest,
+    pub schedule: Schedule<'a>,
+    failures: FailureWatch<'a>,
+    writer: Writer,
+    jobs: Option<usize>,
+}
+
+impl<'a> Run<'a> {
+    pub fn open(plan: &'a Plan, folder: &RunFolder, options: RunOptions) -> Result<Self> {
+        let RunOptions { jobs, shard, fresh } = options;
+        let study = &plan.study;
+        if plan.starts_children() {
+            child::check_supervision()?;
         }
-        Ok(())
-    })
-}
-
-/// Runs what `schedule` has pending, until it is done or Ctrl-C is pressed.
-pub fn execute(
-    manifest: &Manifest,
-    prepared: &[Prepared],
-    is_serial: bool,
-    schedule: &Schedule,
-    writer: &Writer,
-) -> Result<Effort> {
-    guard::install();
-    let start = Instant::now();
-    let patience = Patience::new(&manifest.study, |cell| schedule.has_results(cell));
-    let crew = Crew::new(manifest, prepared, writer, patience);
-    let units = schedule.pending().take_while(|_| !crate::interrupt::requested());
-    progress::watch(schedule.trials_pending(), &crew.done, || match is_serial {
-        true => run_alone(&crew, &manifest.study, units),
-        false => units.par_bridge().try_for_each(|unit| crew.run(&unit)),
-    })?;
-    Ok(Effort {
-        trials: crew.done.load(Ordering::Relaxed),
-        failures: crew.patience.failures(),
-        given_up: crew.patience.reasons(),
-        elapsed: start.elapsed(),
-    })
-}
-
-fn run_alone(crew: &Crew, study: &Study, units: impl Iterator<Item = Unit>) -> Result<()> {
-    let start = Instant::now();
-    let mut is_brief = vec![None; study.cells.len()];
-    for unit in units {
-        // A user's program starts cold every time, and may have effects that must not be doubled.
-        if !study.runs_command
-            && is_brief[unit.cell].unwrap_or_else(|| start.elapsed() < FIRST_WARM_UPS)
-        {
-            crew.warm_up(unit.cell);
+        folder.check_takes(&study.kind, fresh)?;
+        guard::install();
+        let manifest = Manifest::new(threads::install(jobs, || theory::solved_study(plan))?);
+        let publisher = Publisher::of(folder)?;
+        if fresh {
+            publisher.discard()?;
         }
-        let began = Instant::now();
-        crew.run(&unit)?;
-        is_brief[unit.cell] = Some(began.elapsed().div_f64(unit.len() as f64) < BRIEF_TRIAL);
+        publisher.write_manifest(&manifest)?;
+        drop(publisher);
+        let (journal, writer) = (folder.journal()?, folder.writer());
+        journal.warn_of_damage(Some(&writer))?;
+        let schedule = Schedule::new(study, &journal, shard.unwrap_or(Shard::WHOLE));
+        let failures = FailureWatch::new(study, |cell| journal.has_results(&study.cells[cell].id));
+        Ok(Self { plan, manifest, schedule, failures, writer, jobs })
     }
-    Ok(())
+
+    /// Runs what is pending, until it is done or Ctrl-C is pressed. `done` counts the trials.
+    pub fn compute(self, done: &AtomicU64) -> Result<Execution> {
+        let Self { plan, manifest, schedule, failures, writer, jobs } = self;
+        if plan.study.metrics.iter().any(|metric| metric.name == "heap") && !heap_is_counted() {
+            warning!(
+                "`heap` will be empty: this program's global allocator is not ludometer::CountingAllocator"
+            );
+        }
+        let (start, ticks) = (Instant::now(), &AtomicU64::new(0));
+        let (study, host) = (&plan.study, &manifest.provenance.host.name);
+        let worker =
+            Worker { study, schedule: &schedule, writer, host, failures: &failures, done, ticks };
+        let units = waves::units(plan, &schedule).take_while(|_| !interrupt::requested());
+        let tick = || _ = ticks.fetch_add(1, Relaxed);
+        threads::every(JOURNAL_EVERY, tick, || match plan.is_serial() {
+            true => dispatch::run_alone(&worker, units),
+            false => threads::install(jobs, || dispatch::run_together(&worker, units)),
+        })?;
+        failures.reasons().iter().for_each(|reason| warning!("{reason}"));
+        Ok(Execution {
+            ran: done.load(Relaxed),
+            reused: schedule.trials_in_share() - schedule.trials_pending(),
+            failed: failures.failures(),
+            elapsed: start.elapsed(),
+            manifest,
+        })
+    }
 }

@@ -5,20 +5,16 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::spec::{Study, blocks};
-use crate::store::{Coverage, Journal, Topic};
+use crate::plan::ROWS_BY_DEFAULT;
+use crate::spec::{ByCell, CellId, Study, blocks};
+use crate::store::{Content, Coverage, Journal, Stored};
 
 /// Rows are the same however they are cut, so a run that keeps them is cut into about this many
 /// units: enough to keep every core and shard busy, and few enough for a short journal.
 const UNITS_OF_ROWS: u64 = 4_096;
 
-pub struct Unit {
-    pub cell: usize,
-    pub trials: Range<u64>,
-}
-
 /// Share `index` of `count`, from 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -44,91 +40,127 @@ impl FromStr for Shard {
 
 pub struct Schedule<'a> {
     study: &'a Study,
-    journal: &'a Journal,
     shard: Shard,
-    coverage: Vec<Coverage>,
-    batch_cuts: Vec<Range<u64>>,
-    trial_cuts: Vec<Range<u64>>,
+    /// For each cell, the trials that need not be run.
+    stored: ByCell<Coverage>,
+    /// A small run journals rows even if its tables have none. They give the same tallies as blocks
+    /// do, and let a few slow trials be shared among cores and kept one by one.
+    is_small: bool,
+    rows_in_a_unit: u64,
+    /// As far as the cell with the most trials goes.
+    trial_blocks: Vec<Range<u64>>,
+    batch_blocks: Vec<Range<u64>>,
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(study: &'a Study, journal: &'a Journal, shard: Shard) -> Self {
-        let trials = study.trials;
-        let trial_cuts = if study.journals_rows() {
-            let length = (study.total_trials() / UNITS_OF_ROWS).max(1);
-            (1..=trials)
-                .step_by(length as usize)
-                .map(|first| first..(first + length).min(trials + 1))
-                .collect()
-        } else {
-            blocks(trials, false).collect()
-        };
-        let coverage = study.cells.iter().map(|cell| journal.coverage(&cell.id)).collect();
-        Self {
+    pub fn new(study: &'a Study, journal: &Journal, shard: Shard) -> Self {
+        let most = study.cells.iter().map(|cell| cell.trials).max().unwrap_or(0);
+        let mut schedule = Self {
             study,
-            journal,
             shard,
-            coverage,
-            batch_cuts: blocks(trials, true).collect(),
-            trial_cuts,
-        }
+            stored: ByCell::new(),
+            is_small: study.total_trials() <= ROWS_BY_DEFAULT,
+            rows_in_a_unit: (study.total_trials() / UNITS_OF_ROWS).max(1),
+            trial_blocks: blocks(most, false).collect(),
+            batch_blocks: blocks(most, true).collect(),
+        };
+        schedule.stored =
+            study.cells.keys().map(|cell| schedule.find_stored(cell, journal)).collect();
+        schedule
     }
 
-    /// This shard's units, stored or not. Cells take turns, so that drift hits all alike.
-    fn share(&self) -> impl Iterator<Item = Unit> {
-        let rounds = 0..self.batch_cuts.len().max(self.trial_cuts.len());
-        rounds.flat_map(move |round| {
-            self.study.cells.iter().enumerate().filter_map(move |(cell, spec)| {
-                let cuts = if spec.is_batch { &self.batch_cuts } else { &self.trial_cuts };
-                // Dealt cell by cell, every shard gets a part of every cell, cheap or dear.
-                let is_ours =
-                    (cell * cuts.len() + round) % self.shard.count == self.shard.index - 1;
-                cuts.get(round)
-                    .filter(|_| is_ours)
-                    .map(|trials| Unit { cell, trials: trials.clone() })
-            })
+    /// Whether a cell's units are stored as rows, and not as tallies.
+    pub fn journals_rows(&self, cell: CellId) -> bool {
+        self.study.keeps_rows() || self.is_small && !self.study.cells[cell].is_batch
+    }
+
+    /// The units of `cells` that this shard has yet to run, each with its position in `cells`.
+    /// Cells take turns, so that drift hits all alike.
+    pub fn pending(&self, cells: Vec<CellId>) -> impl Iterator<Item = (usize, Range<u64>)> {
+        let rounds = cells.iter().map(|&cell| self.unit_count(cell)).max().unwrap_or(0);
+        let count = cells.len();
+        (0..rounds * count).flat_map(move |turn| {
+            let (round, place) = (turn / count, turn % count);
+            self.missing(cells[place], round).into_iter().map(move |trials| (place, trials))
         })
     }
 
-    pub fn pending(&self) -> impl Iterator<Item = Unit> {
-        self.share().flat_map(|unit| {
-            let cell = unit.cell;
-            self.missing(unit).into_iter().map(move |trials| Unit { cell, trials })
-        })
-    }
-
-    fn missing(&self, Unit { cell, trials }: Unit) -> Vec<Range<u64>> {
-        let spec = &self.study.cells[cell];
-        let gaps = self.coverage[cell].gaps(&trials);
-        let keeps_rows = self.study.journals_rows();
-        if gaps.is_empty() || keeps_rows && !spec.is_batch {
-            return gaps;
-        }
-        let is_tallied =
-            !keeps_rows && matches!(self.journal.block(&spec.id, &trials), Some((_, 0)));
-        if is_tallied { Vec::new() } else { vec![trials] }
-    }
-
-    /// Whether any trial of the cell has succeeded before.
-    pub fn has_results(&self, cell: usize) -> bool {
-        self.journal.records(&self.study.cells[cell].id).iter().any(|stored| match stored.topic {
-            Topic::Rows { .. } => true,
-            Topic::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
-            _ => false,
-        })
-    }
-
-    pub fn trials_in_share(&self) -> u64 {
-        self.share().map(|unit| unit.len()).sum()
+    /// How many of a cell's trials this shard has yet to run.
+    pub fn pending_in(&self, cell: CellId) -> u64 {
+        (0..self.unit_count(cell)).flat_map(|round| self.missing(cell, round)).map(length).sum()
     }
 
     pub fn trials_pending(&self) -> u64 {
-        self.pending().map(|unit| unit.len()).sum()
+        self.study.cells.keys().map(|cell| self.pending_in(cell)).sum()
+    }
+
+    /// Stored or not.
+    pub fn trials_in_share(&self) -> u64 {
+        let units =
+            |cell| (0..self.unit_count(cell)).filter_map(move |round| self.unit(cell, round));
+        self.study.cells.keys().flat_map(units).map(length).sum()
+    }
+
+    fn find_stored(&self, cell: CellId, journal: &Journal) -> Coverage {
+        let spec = &self.study.cells[cell];
+        let grid = self.blocks(cell);
+        let is_usable = |stored: &&Stored| match stored.content {
+            Content::Rows { .. } => true,
+            Content::Tallies { failed: 0 } if !self.study.keeps_rows() => {
+                let place = grid.binary_search_by_key(&stored.trials.start, |block| block.start);
+                place.is_ok_and(|place| stored.trials.end == grid[place].end.min(spec.trials + 1))
+            }
+            _ => false,
+        };
+        journal
+            .records(&spec.id)
+            .iter()
+            .filter(is_usable)
+            .map(|stored| stored.trials.clone())
+            .collect()
+    }
+
+    /// The last may reach past the cell's trials.
+    fn blocks(&self, cell: CellId) -> &[Range<u64>] {
+        let spec = &self.study.cells[cell];
+        let all = if spec.is_batch { &self.batch_blocks } else { &self.trial_blocks };
+        &all[..all.partition_point(|block| block.start <= spec.trials)]
+    }
+
+    /// A kernel's block has one stream, and a tally has no parts.
+    fn runs_whole_blocks(&self, cell: CellId) -> bool {
+        self.study.cells[cell].is_batch || !self.journals_rows(cell)
+    }
+
+    fn unit_count(&self, cell: CellId) -> usize {
+        match self.runs_whole_blocks(cell) {
+            true => self.blocks(cell).len(),
+            false => self.study.cells[cell].trials.div_ceil(self.rows_in_a_unit) as usize,
+        }
+    }
+
+    /// A cell's unit in one round, if it has one and that is this shard's.
+    fn unit(&self, cell: CellId, round: usize) -> Option<Range<u64>> {
+        let count = self.unit_count(cell);
+        // Dealt cell by cell, every shard gets a part of every cell, cheap or dear.
+        let is_ours = (cell.0 * count + round) % self.shard.count == self.shard.index - 1;
+        (round < count && is_ours).then(|| {
+            let first = 1 + round as u64 * self.rows_in_a_unit;
+            let whole = match self.runs_whole_blocks(cell) {
+                true => self.blocks(cell)[round].clone(),
+                false => first..first + self.rows_in_a_unit,
+            };
+            whole.start..whole.end.min(self.study.cells[cell].trials + 1)
+        })
+    }
+
+    fn missing(&self, cell: CellId, round: usize) -> Vec<Range<u64>> {
+        let Some(unit) = self.unit(cell, round) else { return Vec::new() };
+        let gaps = self.stored[cell].gaps(&unit);
+        if !gaps.is_empty() && self.runs_whole_blocks(cell) { vec![unit] } else { gaps }
     }
 }
 
-impl Unit {
-    pub fn len(&self) -> u64 {
-        self.trials.end - self.trials.start
-    }
+fn length(trials: Range<u64>) -> u64 {
+    trials.end - trials.start
 }

@@ -1,10 +1,8 @@
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::*;
-use crate::config::{Overrides, Plan};
-use crate::store::RunFolder;
-use crate::{Cell, Experiment, Kind, Metric, Registry, Trial};
+use crate::spec::CellId;
+use crate::{Analysis, Cell, Design, Experiment, Kind, Metric, Registry, Results, Trial, present};
 
 static IS_BROKEN: AtomicBool = AtomicBool::new(true);
 
@@ -23,7 +21,7 @@ impl Experiment for Fragile {
     fn trial(&self, trial: &mut Trial) -> Result<()> {
         trial.record("draw", trial.world().unit());
         match trial.number() {
-            _ if !IS_BROKEN.load(Ordering::Relaxed) => {}
+            _ if !IS_BROKEN.load(Relaxed) => {}
             5 => panic!("on purpose"),
             6 => trial.record("drew", 1),
             7 => trial.record("draw", f64::INFINITY),
@@ -36,28 +34,23 @@ impl Experiment for Fragile {
 
 #[test]
 fn a_trial_that_fails_or_panics_lets_the_rest_finish_and_is_tried_again() {
-    // Without rows, the whole of a block with a failure is run again.
-    for (rows, retried) in [(true, 4), (false, 2_000)] {
-        let scratch = tempfile::tempdir().unwrap();
-        let folder = RunFolder::new(scratch.path().join("x"));
-        let config = format!("kind = 'fragile'\ntrials = 3000\nrows = {rows}");
-        let registry = Registry::empty().with::<Fragile>();
-        let plan =
-            Plan::parse(&config, Path::new("x.toml"), &registry, &Overrides::default()).unwrap();
-        let manifest = Manifest::new(plan.study);
+    // In a large run without rows, the whole of a block with a failure is run again.
+    for (trials, rows, retried) in [(3_000, true, 4), (3_000, false, 4), (1_001_000, false, 2_000)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let design = Design::new("fragile").trials(trials).rows(rows);
+        let plan = Plan::new(&design, &Registry::empty().with::<Fragile>()).unwrap();
         let run = |is_broken| {
-            IS_BROKEN.store(is_broken, Ordering::Relaxed);
-            let (publisher, journal) = (folder.publisher().unwrap(), folder.journal().unwrap());
-            let schedule = Schedule::new(&manifest.study, &journal, Shard::WHOLE);
-            let effort =
-                execute(&manifest, &plan.cells, false, &schedule, &folder.writer()).unwrap();
-            let standing = crate::report::publish(&publisher, &manifest).unwrap();
-            (effort.trials, effort.failures, standing.is_complete)
+            IS_BROKEN.store(is_broken, Relaxed);
+            let execution = execute(&plan, &folder, RunOptions::default()).unwrap();
+            let results = Results::read(&folder).unwrap();
+            present(&Analysis::of(&results).unwrap()).unwrap();
+            (execution.ran, execution.failed, results.is_complete())
         };
-        let read = |name| std::fs::read_to_string(folder.path.join(name)).unwrap();
+        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
 
-        assert_eq!(run(true), (3_000, 4, false));
-        assert!(read("summary.csv").contains("\ndraw,,2996,4,0."));
+        assert_eq!(run(true), (trials, 4, false));
+        assert!(read("summary.csv").contains(&format!("\ndraw,,{},4,0.", trials - 4)));
         for error in [
             "5,panicked at src/run/tests.rs",
             "on purpose",
@@ -68,6 +61,26 @@ fn a_trial_that_fails_or_panics_lets_the_rest_finish_and_is_tried_again() {
             assert!(read("failures.csv").contains(error), "{error}");
         }
         assert_eq!(run(false), (retried, 0, true));
-        assert!(read("summary.csv").contains("\ndraw,,3000,0,0."));
+        assert!(read("summary.csv").contains(&format!("\ndraw,,{trials},0,0.")));
+    }
+}
+
+#[test]
+fn each_cell_runs_and_stores_its_own_count_of_trials() {
+    for (kind, param, rows) in [("hex.random", "side", false), ("snake.scores", "size", true)] {
+        let means = |counts: [u64; 2]| {
+            let design = Design::new(kind).param(param, [3, 4]).rows(rows);
+            let mut plan = Plan::new(&design, &Registry::builtin()).unwrap();
+            (0..2).for_each(|cell| plan.study.cells[CellId(cell)].trials = counts[cell]);
+            let folder = tempfile::tempdir().unwrap();
+            let shard = |index| execute(&plan, &folder, RunOptions::default().shard(index, 3));
+            let ran: u64 = (1..=3).map(|index| shard(index).unwrap().ran).sum();
+            let results = Results::read(&folder).unwrap();
+            assert!(results.is_complete() && ran == counts[0] + counts[1]);
+            let summary = |cell| results.summary(CellId(cell), &results.metrics[0].name).unwrap();
+            assert_eq!([0, 1].map(|cell| summary(cell).count()), counts);
+            [0, 1].map(|cell| summary(cell).mean())
+        };
+        assert_eq!(means([7, 2_500]), [means([7, 7])[0], means([2_500, 2_500])[1]], "{kind}");
     }
 }

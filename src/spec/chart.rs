@@ -6,6 +6,17 @@ use serde::{Deserialize, Serialize};
 ///
 /// One swept parameter goes along the x axis, a second makes the coloured series, and any others
 /// make small multiples.
+///
+/// ```
+/// use ludometer::Chart;
+///
+/// let charts = [
+///     Chart::mean("steps").x("size").log_x().log_y(),
+///     Chart::means("How games end", &["won", "died"]),
+///     Chart::boxes("score").title("Scores by agent"),
+///     Chart::histogram("steps"),
+/// ];
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Chart {

@@ -2,7 +2,8 @@
 
 use std::any::TypeId;
 
-use super::{Chart, Metric, Param};
+use super::{Chart, Metric, Param, Theory};
+use crate::error::unknown;
 
 /// The tables' own columns, and the keys that belong above `[params]`.
 const RESERVED_NAMES: &str = "seed trials metric unit count failed mean sd ci_low ci_high min p05 \
@@ -10,6 +11,18 @@ const RESERVED_NAMES: &str = "seed trials metric unit count failed mean sd ci_lo
     difference p_value host claim verdict best plausible exponent base note error";
 
 /// Everything that the harness knows of an experiment before it runs one.
+///
+/// ```
+/// use ludometer::{Chart, Kind, Metric, Param};
+///
+/// let kind = Kind::new("dice", "The sum of some dice")
+///     .revision(2)
+///     .trials(10_000)
+///     .param(Param::int("dice", 2, 1..=100))
+///     .metric(Metric::number("sum", "The sum", "pips"))
+///     .fact("most", "The greatest sum")
+///     .chart(Chart::histogram("sum"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Kind {
     pub(crate) name: String,
@@ -24,7 +37,7 @@ pub struct Kind {
     pub(crate) facts: Vec<(String, String)>,
     pub(crate) charts: Vec<Chart>,
     /// The config names a command, and makes up the parameters and metrics.
-    pub(crate) runs_command: bool,
+    pub(crate) takes_command: bool,
 }
 
 impl Kind {
@@ -40,7 +53,7 @@ impl Kind {
             metrics: Vec::new(),
             facts: Vec::new(),
             charts: Vec::new(),
-            runs_command: false,
+            takes_command: false,
         }
     }
 
@@ -66,7 +79,7 @@ impl Kind {
         self
     }
 
-    /// Adds a value known without trials, which a [`Theory`](super::Theory) supplies.
+    /// Adds a value known without trials, which a [`Theory`] supplies.
     /// `label` names it in the report: `.fact("min_rolls", "Fewest rolls")`.
     pub fn fact(mut self, name: &str, label: &str) -> Self {
         self.facts.push((name.into(), label.into()));
@@ -88,6 +101,33 @@ impl Kind {
     pub(crate) fn has_column(&self, name: &str) -> bool {
         RESERVED_NAMES.split_whitespace().any(|reserved| reserved == name)
             || self.metrics.iter().any(|metric| metric.name == name)
+    }
+
+    /// What its charts name that it does not declare, each as a warning.
+    pub(crate) fn slips(&self) -> impl Iterator<Item = String> {
+        let charted = self.charts.iter().flat_map(|chart| &chart.metrics);
+        let metrics = charted.filter_map(|name| self.unknown_metric(name));
+        let params = || self.params.iter().map(|param| &param.name);
+        // An agent's setting, which has a dot in its name, is a column only in some runs.
+        let axes = self.charts.iter().filter_map(|chart| chart.x.as_ref());
+        let axes = axes.filter(move |&x| !x.contains('.') && params().all(|name| name != x));
+        let slips = metrics.chain(axes.map(move |x| unknown("parameter", x, params())));
+        slips.map(|slip| format!("a chart of {} names an {slip}", self.name))
+    }
+
+    /// The same for what a cell's theory names.
+    pub(crate) fn slips_in(&self, theory: &Theory) -> Vec<String> {
+        let named = theory.means.keys().chain(theory.shares.keys());
+        let metrics = named.filter_map(|name| self.unknown_metric(name));
+        let declared = || self.facts.iter().map(|(name, _)| name);
+        let facts = theory.facts.keys().filter(|&fact| declared().all(|name| name != fact));
+        let slips = metrics.chain(facts.map(|fact| unknown("fact", fact, declared())));
+        slips.map(|slip| format!("the theory of {} names an {slip}", self.name)).collect()
+    }
+
+    fn unknown_metric(&self, name: &str) -> Option<String> {
+        let declared = || self.metrics.iter().map(|metric| &metric.name);
+        declared().all(|each| each != name).then(|| unknown("metric", name, declared()))
     }
 
     pub(crate) fn is_timed(&self) -> bool {

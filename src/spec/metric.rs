@@ -3,6 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 /// A number that trials record.
+///
+/// ```
+/// use ludometer::{Kind, Metric};
+///
+/// let kind = Kind::new("walk", "A random walk home")
+///     .metric(Metric::number("steps", "The walk", "steps").headline())
+///     .metric(Metric::yes_no("lost", "The walker gives up").marks_capped())
+///     .metric(Metric::time())
+///     .metric(Metric::heap());
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Metric {
     pub(crate) name: String,

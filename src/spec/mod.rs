@@ -2,6 +2,7 @@
 
 mod blocks;
 mod chart;
+mod ids;
 mod kind;
 mod metric;
 mod param;
@@ -11,9 +12,12 @@ mod value;
 
 pub use blocks::blocks;
 pub use chart::{Chart, Form};
+pub use ids::{ByCell, ByFactor, CellId, FactorId};
 pub use kind::Kind;
 pub use metric::{Metric, Scale};
 pub use param::{Domain, Param};
-pub use study::{CellSpec, ClaimSpec, Factor, MAX_ROWS, MAX_TRIALS, Role, Source, Study};
+pub use study::{
+    CellSpec, ClaimSpec, Factor, MAX_ROWS, MAX_TRIALS, Role, Source, Study, trial_range,
+};
 pub use theory::Theory;
 pub use value::{FromValue, Value, Values, choice_name};

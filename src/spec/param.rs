@@ -9,12 +9,24 @@ use super::value::{Value, Values, choice_name};
 /// Something that a config can set or sweep.
 ///
 /// A parameter shapes the *world* unless it is marked as a [treatment](Self::treatment).
+///
+/// ```
+/// use ludometer::{Kind, Param};
+///
+/// let kind = Kind::new("maze", "Ways out of a maze")
+///     .param(Param::int("side", 20, 2..=1_000).about("Cells along a wall"))
+///     .param(Param::float("walls", 0.3, 0.0..=1.0))
+///     .param(Param::text("file", "maze.txt"))
+///     .param(Param::choice("search", &["bfs", "dfs"]).treatment())
+///     .param(Param::flag("diagonals", false).added_later());
+/// ```
 #[derive(Clone, Debug)]
 pub struct Param {
     pub(crate) name: String,
     pub(crate) about: String,
     pub(crate) domain: Domain,
     pub(crate) is_treatment: bool,
+    pub(crate) is_added_later: bool,
     default: Fallback,
 }
 
@@ -41,7 +53,8 @@ enum Fallback {
 impl Param {
     fn new(name: &str, domain: Domain, default: Value) -> Self {
         let default = Fallback::Fixed(default);
-        Self { name: name.into(), about: String::new(), domain, is_treatment: false, default }
+        let (name, about) = (name.into(), String::new());
+        Self { name, about, domain, is_treatment: false, is_added_later: false, default }
     }
 
     /// `true` or `false`.
@@ -116,6 +129,13 @@ impl Param {
         Self { is_treatment: true, ..self }
     }
 
+    /// Marks one that the kind or agent did not always have, and whose default does as it did
+    /// before. At that default, stored results are still reused and no random stream changes.
+    /// It has a column only where a config gives it.
+    pub fn added_later(self) -> Self {
+        Self { is_added_later: true, ..self }
+    }
+
     pub(crate) fn default_value(&self, earlier: &Values) -> Value {
         match &self.default {
             Fallback::Fixed(value) => value.clone(),
@@ -144,5 +164,16 @@ impl Values {
         let mut values = Self::default();
         params.iter().for_each(|param| values.push(&param.name, param.default_value(&values)));
         values
+    }
+
+    /// Those that results depend on: all but the late additions that are at their defaults.
+    pub(crate) fn significant(&self, params: &[Param]) -> Self {
+        let is_unchanged_addition = |name: &str, value: &Value| {
+            let mut additions = params.iter().filter(|param| param.is_added_later);
+            additions.any(|param| {
+                param.name == name && param.default_value(self).canonical() == value.canonical()
+            })
+        };
+        self.iter().filter(|(name, value)| !is_unchanged_addition(name, value)).collect()
     }
 }

@@ -8,6 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::{Metric, Scale};
 
 /// Exact answers for one cell, which the report sets beside the simulated ones.
+///
+/// ```
+/// let two_coins = ludometer::Theory::default()
+///     .mean("heads", 1.0)
+///     .distribution("heads", vec![0.25, 0.5, 0.25])
+///     .fact("most", 2)
+///     .note("Both coins are fair.");
+/// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Theory {

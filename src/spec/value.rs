@@ -5,16 +5,29 @@ use std::fmt::{self, Display};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+/// The value of a parameter, or of an agent's setting.
+///
+/// ```
+/// # use ludometer::Value;
+/// assert_eq!(Value::from(8).number(), Some(8.0));
+/// assert_eq!(Value::from("astar").to_string(), "astar");
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Value {
+    /// `true` or `false`.
     Flag(bool),
+    /// A whole number.
     Int(i64),
+    /// Any other number.
     Float(f64),
+    /// A name, a path or other text.
     Text(String),
 }
 
 impl Value {
+    /// The value, if it is a number.
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Int(int) => Some(int as f64),
@@ -24,11 +37,28 @@ impl Value {
     }
 
     /// Text that is equal just when two values mean the same, as 1 and 1.0 do.
-    pub fn canonical(&self) -> String {
+    pub(crate) fn canonical(&self) -> String {
         match self {
             Self::Float(float) => float.to_string(),
             other => other.to_string(),
         }
+    }
+}
+
+macro_rules! values_from {
+    ($($plain:ty => $variant:ident),*) => {$(
+        impl From<$plain> for Value {
+            fn from(plain: $plain) -> Self {
+                Self::$variant(plain.into())
+            }
+        }
+    )*};
+}
+values_from!(bool => Flag, i32 => Int, u32 => Int, i64 => Int, f64 => Float, &str => Text, String => Text);
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        i64::try_from(count).map_or(Self::Float(count as f64), Self::Int)
     }
 }
 
@@ -44,6 +74,12 @@ impl Display for Value {
 }
 
 /// A type that a parameter can be read as: `bool`, `&str`, `String`, `f64` or an integer.
+///
+/// ```
+/// fn read(cell: &ludometer::Cell) -> (usize, &str, bool) {
+///     (cell.get("size"), cell.get("board"), cell.get("swap"))
+/// }
+/// ```
 pub trait FromValue<'a>: Sized {
     #[doc(hidden)]
     fn from_value(value: &'a Value) -> Option<Self>;
@@ -126,6 +162,12 @@ impl Values {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}
+
+impl<'a> FromIterator<(&'a str, &'a Value)> for Values {
+    fn from_iter<I: IntoIterator<Item = (&'a str, &'a Value)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().map(|(name, value)| (name.to_owned(), value.clone())).collect())
     }
 }
 

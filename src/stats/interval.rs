@@ -18,6 +18,32 @@ pub struct Interval {
     pub high: f64,
 }
 
+/// A value and its 95% interval. Any part can be missing: a clean sweep has only a lower bound.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    pub value: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Estimate {
+    pub fn new(value: Option<f64>, interval: Option<Interval>) -> Self {
+        Self {
+            value,
+            low: interval.map(|interval| interval.low),
+            high: interval.map(|interval| interval.high),
+        }
+    }
+
+    pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        Self {
+            value: self.value.map(&change),
+            low: self.low.map(&change),
+            high: self.high.map(&change),
+        }
+    }
+}
+
 impl Interval {
     /// Student's, for a mean of two or more values.
     pub fn of_mean(moments: &Moments) -> Option<Self> {

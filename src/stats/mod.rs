@@ -4,5 +4,6 @@ pub mod elo;
 pub mod growth;
 pub mod interval;
 pub mod paired;
+pub mod select;
 pub mod spread;
 pub mod tally;

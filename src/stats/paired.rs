@@ -11,14 +11,17 @@ pub struct Difference {
     pub p_value: Option<f64>,
 }
 
-/// `b - a`, over the trials where neither is NaN.
-pub fn compare(a: &[f64], b: &[f64]) -> Difference {
-    let differences =
-        a.iter().zip(b).map(|(a, b)| b - a).filter(|difference| difference.is_finite());
-    let moments = differences.collect::<Tally>().moments();
+/// Adds each `b - a` to `differences`, over the trials where neither is NaN.
+pub fn tally(differences: &mut Tally, a: &[f64], b: &[f64]) {
+    let each = a.iter().zip(b).map(|(a, b)| b - a).filter(|difference| difference.is_finite());
+    each.for_each(|difference| differences.add(difference, 1));
+}
+
+/// `magnitude` is that of the largest value that the `differences` were taken between.
+pub fn test(differences: &Tally, magnitude: f64) -> Difference {
+    let moments = differences.moments();
     // Fractions that differ by a constant still do so only to within their rounding.
-    let rounding =
-        4.0 * f64::EPSILON * a.iter().chain(b).fold(0.0, |most: f64, value| most.max(value.abs()));
+    let rounding = 4.0 * f64::EPSILON * magnitude;
     let error = moments.standard_error().filter(|_| moments.sd() > Some(rounding));
     Difference {
         count: moments.count,
@@ -32,6 +35,13 @@ pub fn compare(a: &[f64], b: &[f64]) -> Difference {
         }),
         p_value: error.map(|error| p_value(moments.mean / error, moments.count - 1)),
     }
+}
+
+#[cfg(test)]
+pub fn compare(a: &[f64], b: &[f64]) -> Difference {
+    let mut differences = Tally::default();
+    tally(&mut differences, a, b);
+    test(&differences, a.iter().chain(b).fold(0.0, |most, value| value.abs().max(most)))
 }
 
 /// Holm's correction, which keeps the chance of any false finding among them at the level read.

@@ -1,9 +1,13 @@
-//! Percentiles and box plots, from values in rising order.
+//! Percentiles, and the whiskers of a box plot.
 
+const PERCENTS: [u64; 5] = [5, 25, 50, 75, 95];
 /// No box plot needs more dots on one side than this.
 const MAX_OUTLIERS: usize = 20;
 
-#[derive(Clone, Debug, PartialEq)]
+/// Values in rising order, each with how often it occurs.
+pub type Levels = Vec<(f64, u64)>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spread {
     pub min: f64,
     pub p05: f64,
@@ -12,18 +16,36 @@ pub struct Spread {
     pub p75: f64,
     pub p95: f64,
     pub max: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Whiskers {
     /// The furthest values within one and a half box heights of the box.
-    pub whiskers: (f64, f64),
-    /// An even sample of the values beyond the whiskers, with the extremes.
+    pub ends: (f64, f64),
+    /// An even sample of the values beyond them, with the extremes.
     pub outliers: Vec<f64>,
 }
 
 impl Spread {
-    /// `levels` are values in rising order, each with how often it occurs.
-    pub fn of(levels: &[(f64, u64)]) -> Option<Self> {
-        let (min, max) = (levels.first()?.0, levels.last()?.0);
-        let [p05, p25, median, p75, p95] =
-            [5, 25, 50, 75, 95].map(|percent| percentile(levels, percent));
+    /// The ranks, from 0, that the percentiles of `count` values lie between.
+    pub fn ranks(count: u64) -> Vec<u64> {
+        let hundredths = PERCENTS.map(|percent| (count - 1) * percent);
+        hundredths.iter().flat_map(|rank| [rank / 100, rank.div_ceil(100)]).collect()
+    }
+
+    /// From the values `at` those ranks. It interpolates as spreadsheets, R and numpy do by default.
+    pub fn new(count: u64, (min, max): (f64, f64), at: &[f64]) -> Self {
+        let [p05, p25, median, p75, p95] = std::array::from_fn(|index| {
+            let (below, above) = (at[2 * index], at[2 * index + 1]);
+            below + (above - below) * ((count - 1) * PERCENTS[index] % 100) as f64 / 100.0
+        });
+        Self { min, p05, p25, median, p75, p95, max }
+    }
+}
+
+impl Whiskers {
+    /// `levels` must not be empty.
+    pub fn new(levels: &[(f64, u64)], &Spread { p25, p75, .. }: &Spread) -> Self {
         let reach = 1.5 * (p75 - p25);
         let low = levels.partition_point(|level| level.0 < p25 - reach).min(levels.len() - 1);
         let high = levels.partition_point(|level| level.0 <= p75 + reach).max(low + 1);
@@ -32,24 +54,18 @@ impl Spread {
         let outliers =
             below.iter().step_by(stride(below)).chain(above.iter().rev().step_by(stride(above)));
         let outliers = outliers.map(|level| level.0).collect();
-        Some(Self {
-            min,
-            p05,
-            p25,
-            median,
-            p75,
-            p95,
-            max,
-            whiskers: (levels[low].0, levels[high - 1].0),
-            outliers,
-        })
+        Self { ends: (levels[low].0, levels[high - 1].0), outliers }
     }
 }
 
-/// Interpolates between ranks, as spreadsheets, R and numpy do by default.
-fn percentile(levels: &[(f64, u64)], percent: u64) -> f64 {
-    let hundredths = (levels.iter().map(|level| level.1).sum::<u64>() - 1) * percent;
-    let at = |rank: u64| {
+pub fn levels(mut values: Vec<f64>) -> Levels {
+    values.sort_unstable_by(f64::total_cmp);
+    values.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as u64)).collect()
+}
+
+/// The value at each of `ranks`, from 0.
+pub fn at_ranks(levels: &[(f64, u64)], ranks: &[u64]) -> Vec<f64> {
+    let at = |&rank: &u64| {
         let mut passed = 0;
         let found = levels.iter().find(|level| {
             passed += level.1;
@@ -57,8 +73,7 @@ fn percentile(levels: &[(f64, u64)], percent: u64) -> f64 {
         });
         found.expect("the rank is below the count").0
     };
-    let (below, above) = (at(hundredths / 100), at(hundredths.div_ceil(100)));
-    below + (above - below) * (hundredths % 100) as f64 / 100.0
+    ranks.iter().map(at).collect()
 }
 
 #[cfg(test)]
@@ -68,13 +83,17 @@ mod tests {
     #[test]
     fn percentiles_are_numpys_and_whiskers_end_on_data() {
         // numpy.percentile([1, 2, 2, 2, 3, 5, 8, 40], [5, 25, 50, 75, 95])
-        let spread =
-            Spread::of(&[(1.0, 1), (2.0, 3), (3.0, 1), (5.0, 1), (8.0, 1), (40.0, 1)]).unwrap();
+        let levels = levels(vec![8.0, 2.0, 40.0, 2.0, 3.0, 5.0, 1.0, 2.0]);
+        let spread = Spread::new(8, (1.0, 40.0), &at_ranks(&levels, &Spread::ranks(8)));
         assert_eq!(
             [spread.p05, spread.p25, spread.median, spread.p75, spread.p95],
             [1.35, 2.0, 2.5, 5.75, 28.8]
         );
-        assert_eq!((spread.whiskers, spread.outliers), ((1.0, 8.0), vec![40.0]));
-        assert_eq!(Spread::of(&[(7.0, 1)]).unwrap().whiskers, (7.0, 7.0));
+        assert_eq!(
+            Whiskers::new(&levels, &spread),
+            Whiskers { ends: (1.0, 8.0), outliers: vec![40.0] }
+        );
+        let lone = Spread::new(1, (7.0, 7.0), &at_ranks(&[(7.0, 1)], &Spread::ranks(1)));
+        assert_eq!(Whiskers::new(&[(7.0, 1)], &lone).ends, (7.0, 7.0));
     }
 }

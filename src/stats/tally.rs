@@ -1,4 +1,4 @@
-//! A mergeable digest of one metric's values, of a size that does not grow with their number.
+//! A mergeable record of one metric's values, of a size that does not grow with their number.
 
 use std::collections::BTreeMap;
 
@@ -115,6 +115,11 @@ impl Tally {
             moments.merge(rest.fractional);
         }
         moments
+    }
+
+    /// How many of the values are 0.
+    pub fn zeros(&self) -> u64 {
+        self.small.first().copied().unwrap_or(0)
     }
 
     /// The least and the greatest value.

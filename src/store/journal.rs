@@ -1,29 +1,26 @@
-//! The journal's files: an index of what they hold, and a writer for one more.
-//!
-//! Each process appends to a file of its own, since shared appends race on network file systems.
-//! Nothing ever rewrites or truncates one.
+//! Reading the journal: an index of what its files hold.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use serde::de::DeserializeOwned;
 
-use super::folder::unique_stamp;
-use super::record::{self, Record, Topic};
-use crate::console::{counted, warning};
+use super::record::{self, Head, Record, Topic};
+use super::writer::{EXTENSION, Writer};
+use crate::console::counted;
 use crate::error::{Error, Result};
-
-const EXTENSION: &str = "journal";
+use crate::warnings::warning;
 
 /// Where everything is. Bodies stay on disk until they are asked for.
 #[derive(Default)]
 pub struct Journal {
     files: Vec<PathBuf>,
     cells: HashMap<String, Vec<Stored>>,
+    pub(super) hosts: Vec<String>,
     /// The lines that fail their checksum and that the user has not been told of: file and byte.
     damage: Vec<(String, u64)>,
     /// The file last read from. There can be more files than a process may have open.
@@ -32,9 +29,26 @@ pub struct Journal {
 
 pub struct Stored {
     pub trials: Range<u64>,
-    pub topic: Topic,
+    pub content: Content,
     file: usize,
     body: Range<u64>,
+}
+
+/// What a record holds, as its head says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    /// `host` is a position among the journal's hosts.
+    Rows {
+        host: usize,
+        is_packed: bool,
+    },
+    Tallies {
+        failed: u64,
+    },
+    Failure,
+    Replay {
+        badness: Option<f64>,
+    },
 }
 
 impl Journal {
@@ -61,10 +75,10 @@ impl Journal {
         }
         journal.damage.retain(|place| !told.contains(place));
         // The sort is stable, so of two records of the same trials the older comes first.
-        journal
-            .cells
-            .values_mut()
-            .for_each(|records| records.sort_by_key(|stored| stored.trials.start));
+        for records in journal.cells.values_mut() {
+            records.sort_by_key(|stored| stored.trials.start);
+            records.shrink_to_fit();
+        }
         Ok(journal)
     }
 
@@ -76,14 +90,8 @@ impl Journal {
                 .strip_suffix(b"\n")
                 .map(|content| content.strip_suffix(b"\r").unwrap_or(content));
             match content.and_then(|content| Some((record::parse(content)?, content.len()))) {
-                Some(((head, _), _)) if head.topic == Topic::Damage => {
-                    told.insert((head.cell, head.first));
-                }
                 Some(((head, start), end)) => {
-                    let (trials, body) =
-                        (head.trials(), offset + start as u64..offset + end as u64);
-                    let stored = Stored { trials, topic: head.topic, file: self.files.len(), body };
-                    self.cells.entry(head.cell).or_default().push(stored);
+                    self.add(head, offset + start as u64..offset + end as u64, told)
                 }
                 None => self
                     .damage
@@ -93,6 +101,27 @@ impl Journal {
             line.clear();
         }
         Ok(())
+    }
+
+    /// `told` takes the places of the damage that the user knows of.
+    fn add(&mut self, head: Head, body: Range<u64>, told: &mut HashSet<(String, u64)>) {
+        let trials = head.trials();
+        let content = match head.topic {
+            Topic::Rows { host, packed } => {
+                let known = self.hosts.iter().position(|each| *each == host);
+                self.hosts.extend(known.is_none().then_some(host));
+                Content::Rows { host: known.unwrap_or(self.hosts.len() - 1), is_packed: packed }
+            }
+            Topic::Tallies { failed } => Content::Tallies { failed },
+            Topic::Failure => Content::Failure,
+            Topic::Replay { badness } => Content::Replay { badness },
+            Topic::Damage => {
+                told.insert((head.cell, head.first));
+                return;
+            }
+        };
+        let stored = Stored { trials, content, file: self.files.len(), body };
+        self.cells.entry(head.cell).or_default().push(stored);
     }
 
     /// Warns of damage. With a `writer`, notes that it has, so that the warning comes only once.
@@ -114,60 +143,48 @@ impl Journal {
         self.cells.get(cell).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether any trial of a cell has succeeded.
+    pub fn has_results(&self, cell: &str) -> bool {
+        self.records(cell).iter().any(|stored| match stored.content {
+            Content::Rows { .. } => true,
+            Content::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
+            Content::Failure | Content::Replay { .. } => false,
+        })
+    }
+
     /// The tallies of just this block, from the attempt with the fewest failures, and that number.
     pub fn block(&self, cell: &str, block: &Range<u64>) -> Option<(&Stored, u64)> {
         let records = self.records(cell);
         let from = records.partition_point(|stored| stored.trials.start < block.start);
         let candidates =
             records[from..].iter().take_while(|stored| stored.trials.start == block.start);
-        let attempts = candidates.filter_map(|stored| match stored.topic {
-            Topic::Tallies { failed } if stored.trials == *block => Some((stored, failed)),
+        let attempts = candidates.filter_map(|stored| match stored.content {
+            Content::Tallies { failed } if stored.trials == *block => Some((stored, failed)),
             _ => None,
         });
         attempts.min_by_key(|&(_, failed)| failed)
     }
 
     pub fn body<T: DeserializeOwned>(&self, stored: &Stored) -> Result<T> {
+        self.parse_body(stored, |bytes| Ok(serde_json::from_slice(bytes)?))
+    }
+
+    pub(super) fn parse_body<T>(
+        &self,
+        stored: &Stored,
+        parse: impl FnOnce(&[u8]) -> io::Result<T>,
+    ) -> Result<T> {
         let path = &self.files[stored.file];
         let read = || {
+            let mut bytes = vec![0; (stored.body.end - stored.body.start) as usize];
             let mut open = self.open.lock().expect("reading does not panic");
             let file = match &mut *open {
                 Some((index, file)) if *index == stored.file => file,
                 open => &mut open.insert((stored.file, File::open(path)?)).1,
             };
-            let mut bytes = vec![0; (stored.body.end - stored.body.start) as usize];
             file.seek(SeekFrom::Start(stored.body.start))?;
-            file.read_exact(&mut bytes)?;
-            Ok(serde_json::from_slice(&bytes)?)
+            file.read_exact(&mut bytes).map(|()| bytes)
         };
-        read().map_err(Error::io("read", path))
-    }
-}
-
-/// Appends to this process's own file, which is made when there is first something to put in it.
-pub struct Writer {
-    path: PathBuf,
-    file: Mutex<Option<File>>,
-}
-
-impl Writer {
-    pub(super) fn new(folder: PathBuf) -> Self {
-        let host = gethostname::gethostname()
-            .to_string_lossy()
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        Self {
-            path: folder.join(format!("{}-{host}.{EXTENSION}", unique_stamp())),
-            file: Mutex::default(),
-        }
-    }
-
-    /// Once this returns, the record survives any end of this process.
-    pub fn append(&self, record: &Record) -> Result<()> {
-        let mut file = self.file.lock().expect("writing does not panic");
-        let mut write = || match &mut *file {
-            Some(file) => file.write_all(&record.0),
-            None => file.insert(File::create_new(&self.path)?).write_all(&record.0),
-        };
-        write().map_err(Error::io("write", &self.path))
+        read().and_then(|bytes| parse(&bytes)).map_err(Error::io("read", path))
     }
 }

@@ -1,67 +1,108 @@
-//! `manifest.json`: the config last run, resolved, and what ran it.
+//! The manifest: the study last run and what ran it, read from any format and written in the latest.
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
+use super::{format1, format2};
 use crate::error::{Error, Result};
 use crate::measure::Host;
 use crate::spec::{MAX_ROWS, MAX_TRIALS, Study};
 
-/// Of the whole run folder. Raise it only together with a migration from every earlier format.
-const FORMAT: u64 = 1;
+/// Of the whole run folder. Raise it only together with a migration from the one before.
+const FORMAT: u64 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Manifest {
-    format: u64,
+    pub provenance: Provenance,
+    pub study: Study,
+}
+
+#[derive(Clone, Debug)]
+pub struct Provenance {
     pub version: String,
     pub build: String,
     pub host: Host,
-    #[serde(rename = "config")]
-    pub study: Study,
 }
 
 impl Manifest {
     pub fn new(study: Study) -> Self {
         let (version, build) = (env!("CARGO_PKG_VERSION").into(), env!("LUDOMETER_BUILD").into());
-        Self { format: FORMAT, version, build, host: Host::this(), study }
+        Self { provenance: Provenance { version, build, host: Host::this() }, study }
     }
 
     pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Label {
-            format: u64,
-        }
-        let path = path.display();
-        let damaged = |reason: String| {
-            Error::new(format!(
-                "{path} is damaged or is not ludometer's ({reason}); \
-                 move it away and run the config again, which reuses the journal"
-            ))
+        let stored: format2::Manifest = match format_of(bytes, path)? {
+            1 => parse::<format1::Manifest>(bytes, path)?.into(),
+            _ => parse(bytes, path)?,
         };
-        let Label { format } =
-            serde_json::from_slice(bytes).map_err(|error| damaged(error.to_string()))?;
-        if format > FORMAT {
-            return Err(Error::new(format!(
-                "{path} is of format {format}, from a newer ludometer; this one reads up to format {FORMAT}"
-            )));
+        let format2::Manifest { version, build, host, config, .. } = stored;
+        let study = config.into();
+        if !is_consistent(&study) {
+            return Err(damaged(path, "its parts do not fit together"));
         }
-        let manifest: Self =
-            serde_json::from_slice(bytes).map_err(|error| damaged(error.to_string()))?;
-        if !manifest.is_consistent() {
-            return Err(damaged("its parts do not fit together".into()));
-        }
-        Ok(manifest)
+        Ok(Self { provenance: Provenance { version, build, host: host.into() }, study })
     }
 
-    fn is_consistent(&self) -> bool {
-        let Study { factors, cells, claims, trials, .. } = &self.study;
-        let claimed = claims
-            .iter()
-            .flat_map(|claim| claim.only.iter().map(|only| only.0).chain([claim.over]));
-        let limit = if self.study.journals_rows() { MAX_ROWS } else { MAX_TRIALS };
-        (1..=limit).contains(&trials.saturating_mul(cells.len() as u64))
-            && cells.iter().all(|cell| cell.values.len() == factors.len())
-            && claimed.into_iter().all(|factor| factor < factors.len())
+    /// The kind alone, which is where it is in every format.
+    pub(super) fn parse_kind(bytes: &[u8], path: &Path) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Outer {
+            config: Inner,
+        }
+        #[derive(Deserialize)]
+        struct Inner {
+            kind: String,
+        }
+        format_of(bytes, path)?;
+        Ok(parse::<Outer>(bytes, path)?.config.kind)
     }
+
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Provenance { version, build, host } = self.provenance.clone();
+        let (host, config) = (host.into(), self.study.clone().into());
+        let stored = format2::Manifest { format: FORMAT, version, build, host, config };
+        serde_json::to_writer_pretty(&mut *out, &stored)?;
+        writeln!(out)
+    }
+}
+
+fn format_of(bytes: &[u8], path: &Path) -> Result<u64> {
+    #[derive(Deserialize)]
+    struct Label {
+        format: u64,
+    }
+    match parse(bytes, path)? {
+        Label { format } if format > FORMAT => Err(Error::new(format!(
+            "{} is of format {format}, from a newer ludometer; this one reads up to format {FORMAT}",
+            path.display()
+        ))),
+        Label { format } => Ok(format),
+    }
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
+    serde_json::from_slice(bytes).map_err(|error| damaged(path, error))
+}
+
+fn damaged(path: &Path, reason: impl Display) -> Error {
+    Error::new(format!(
+        "{} is damaged or is not ludometer's ({reason}); \
+         move it away and run the config again, which reuses the journal",
+        path.display()
+    ))
+}
+
+fn is_consistent(study: &Study) -> bool {
+    let Study { factors, cells, claims, .. } = study;
+    let mut claimed =
+        claims.iter().flat_map(|claim| claim.only.iter().map(|only| only.0).chain([claim.over]));
+    let limit = if study.keeps_rows() { MAX_ROWS } else { MAX_TRIALS };
+    let total = cells.iter().fold(0, |total: u64, cell| total.saturating_add(cell.trials));
+    (1..=limit).contains(&total)
+        && cells.iter().all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
+        && claimed.all(|factor| factor.0 < factors.len())
 }

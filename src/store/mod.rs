@@ -1,13 +1,23 @@
 //! A run folder: the manifest, which says what was asked for, and the journal of all that was done.
 
 mod folder;
+mod format1;
+mod format2;
 mod journal;
 mod manifest;
+mod packed;
+mod publisher;
+mod receipt;
 mod record;
 mod rows;
+mod whole;
+mod writer;
 
-pub use folder::{Publisher, RunFolder, unique_stamp, write_whole};
-pub use journal::{Journal, Stored, Writer};
-pub use manifest::Manifest;
-pub use record::{Record, Topic};
+pub use folder::RunFolder;
+pub use journal::{Content, Journal, Stored};
+pub use manifest::{Manifest, Provenance};
+pub use publisher::Publisher;
+pub use record::Record;
 pub use rows::{Coverage, Rows};
+pub use whole::{unique_stamp, write_whole};
+pub use writer::Writer;

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::packed::Packed;
 use crate::scene::Replay;
 use crate::stats::tally::Tally;
 
@@ -24,9 +25,12 @@ pub struct Head {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
-    /// The body pairs each metric with its values, with `null` for none. All these trials succeeded.
+    /// The body pairs each metric with its values. All these trials succeeded.
     Rows {
         host: String,
+        /// In format 1 they are not, but are a list of numbers with `null` for none.
+        #[serde(default)]
+        packed: bool,
     },
     /// The body pairs each metric with its tally over one block of the grid, less the failed trials.
     Tallies {
@@ -71,8 +75,8 @@ impl Record {
     /// NaN stands for no value.
     pub fn rows(cell: &str, trials: Range<u64>, host: &str, columns: &[(&str, &[f64])]) -> Self {
         let columns: Vec<_> =
-            columns.iter().map(|&(name, values)| (name, Compact(values))).collect();
-        Self::new(cell, trials, Topic::Rows { host: host.to_owned() }, &columns)
+            columns.iter().map(|&(name, values)| (name, Packed::new(values))).collect();
+        Self::new(cell, trials, Topic::Rows { host: host.to_owned(), packed: true }, &columns)
     }
 
     pub fn tallies(
@@ -105,16 +109,4 @@ pub(super) fn parse(line: &[u8]) -> Option<(Head, usize)> {
 
 fn checksum(bytes: &[u8]) -> String {
     format!("{:016x}\t", xxh3_64(bytes))
-}
-
-/// Writes whole numbers without a decimal point, which is shorter and far quicker.
-struct Compact<'a>(&'a [f64]);
-
-impl Serialize for Compact<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|&value| match value as i32 {
-            whole if f64::from(whole) == value => Some(whole.into()),
-            _ => serde_json::Number::from_f64(value),
-        }))
-    }
 }

@@ -1,21 +1,35 @@
-//! The trials that the journal holds one by one: which there are, and their values.
+//! The trials that the journal holds one by one: which there are, and their values as a stream.
 
-use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 
-use super::{Journal, Topic};
+use super::journal::{Content, Journal, Stored};
+use super::packed::Packed;
 use crate::error::Result;
 
-/// Which of one cell's trials have rows: stretches that do not touch, in order.
+/// Some of one cell's trials: stretches that do not touch, in order.
 pub struct Coverage(Vec<Range<u64>>);
 
-/// The values of a stretch of one cell's trials.
-pub struct Rows {
-    /// For each trial, where in `hosts` its host is, or `None` if it has no row.
-    pub ran_on: Vec<Option<u16>>,
-    pub hosts: Vec<String>,
+/// The values of an unbroken stretch of one cell's trials.
+pub struct Rows<'a> {
+    pub trials: Range<u64>,
+    pub host: &'a str,
     /// By metric, a value for each trial, or NaN.
-    pub columns: BTreeMap<String, Vec<f64>>,
+    pub columns: Vec<(String, Vec<f64>)>,
+}
+
+impl FromIterator<Range<u64>> for Coverage {
+    /// The stretches must come in order of their starts.
+    fn from_iter<I: IntoIterator<Item = Range<u64>>>(stretches: I) -> Self {
+        let mut joined: Vec<Range<u64>> = Vec::new();
+        for stretch in stretches {
+            match joined.last_mut() {
+                Some(last) if last.end >= stretch.start => last.end = last.end.max(stretch.end),
+                _ => joined.push(stretch),
+            }
+        }
+        Self(joined)
+    }
 }
 
 impl Coverage {
@@ -33,56 +47,79 @@ impl Coverage {
 }
 
 impl Journal {
+    /// The trials that have rows.
     pub fn coverage(&self, cell: &str) -> Coverage {
-        let mut stretches: Vec<Range<u64>> = Vec::new();
-        for stored in
-            self.records(cell).iter().filter(|stored| matches!(stored.topic, Topic::Rows { .. }))
-        {
-            match stretches.last_mut() {
-                Some(last) if last.end >= stored.trials.start => {
-                    last.end = last.end.max(stored.trials.end)
-                }
-                _ => stretches.push(stored.trials.clone()),
-            }
-        }
-        Coverage(stretches)
+        self.row_records(cell, 1..u64::MAX).map(|(_, trials, _)| trials).collect()
     }
 
-    /// Where a trial was run twice, one record of it is used and the other ignored.
-    pub fn rows(&self, cell: &str, trials: &Range<u64>) -> Result<Rows> {
-        let length = (trials.end - trials.start) as usize;
-        let mut rows =
-            Rows { ran_on: vec![None; length], hosts: Vec::new(), columns: BTreeMap::new() };
+    /// The host of each record that [`rows`](Self::rows) reads.
+    pub fn hosts(&self, cell: &str, trials: Range<u64>) -> impl Iterator<Item = &str> {
+        self.row_records(cell, trials).map(|(.., host)| host)
+    }
+
+    /// In the order of the trials, one record at a time: for every metric, or `only` one.
+    pub fn rows(
+        &self,
+        cell: &str,
+        trials: Range<u64>,
+        only: Option<&str>,
+    ) -> impl Iterator<Item = Result<Rows<'_>>> {
+        self.row_records(cell, trials).map(move |(stored, trials, host)| {
+            let mut columns = self.parse_body(stored, |body| columns(body, stored, only))?;
+            for (_, values) in &mut columns {
+                values.drain(..(trials.start - stored.trials.start) as usize);
+                values.truncate((trials.end - trials.start) as usize);
+            }
+            Ok(Rows { trials, host, columns })
+        })
+    }
+
+    /// Each with the part of it to use, and its host. Of a trial that was run twice, one is used.
+    fn row_records(
+        &self,
+        cell: &str,
+        trials: Range<u64>,
+    ) -> impl Iterator<Item = (&Stored, Range<u64>, &str)> {
         let mut next = trials.start;
-        for stored in self.records(cell) {
+        self.records(cell).iter().filter_map(move |stored| {
+            let Content::Rows { host, .. } = stored.content else { return None };
             let new = next.max(stored.trials.start)..trials.end.min(stored.trials.end);
-            let Topic::Rows { host } = &stored.topic else { continue };
-            if new.is_empty() {
-                continue;
-            }
-            next = new.end;
-            let place = (new.start - trials.start) as usize..(new.end - trials.start) as usize;
-            let known = rows.hosts.iter().position(|each| each == host);
-            rows.ran_on[place.clone()].fill(Some(known.unwrap_or(rows.hosts.len()) as u16));
-            rows.hosts.extend(known.is_none().then(|| host.clone()));
-            for (metric, values) in self.body::<Vec<(String, Vec<Option<f64>>)>>(stored)? {
-                let column = rows.columns.entry(metric).or_insert_with(|| vec![f64::NAN; length]);
-                let values = values.into_iter().skip((new.start - stored.trials.start) as usize);
-                column[place.clone()]
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(slot, value)| *slot = value.unwrap_or(f64::NAN));
-            }
-        }
-        // A record may reach past `trials`, and have a metric only there.
-        rows.columns.retain(|_, column| column.iter().any(|value| !value.is_nan()));
-        Ok(rows)
+            (!new.is_empty()).then(|| {
+                next = new.end;
+                (stored, new, self.hosts[host].as_str())
+            })
+        })
     }
 }
 
-impl Rows {
-    /// The values that a metric has, in the order of the trials.
-    pub fn values(&self, metric: &str) -> impl Iterator<Item = f64> {
-        self.columns.get(metric).into_iter().flatten().copied().filter(|value| !value.is_nan())
+fn columns(
+    body: &[u8],
+    stored: &Stored,
+    only: Option<&str>,
+) -> io::Result<Vec<(String, Vec<f64>)>> {
+    let is_wanted = |metric: &str| only.is_none_or(|only| only == metric);
+    let columns: Vec<(String, Vec<f64>)> =
+        if let Content::Rows { is_packed: true, .. } = stored.content {
+            let packed: Vec<(String, Packed)> = serde_json::from_slice(body)?;
+            let wanted = packed.into_iter().filter(|(metric, _)| is_wanted(metric));
+            wanted.map(|(metric, packed)| (metric, packed.values().unwrap_or_default())).collect()
+        } else {
+            let lists: Vec<(String, Vec<Option<f64>>)> = serde_json::from_slice(body)?;
+            let plain =
+                |list: Vec<Option<f64>>| list.into_iter().map(|value| value.unwrap_or(f64::NAN));
+            let wanted = lists.into_iter().filter(|(metric, _)| is_wanted(metric));
+            wanted.map(|(metric, list)| (metric, plain(list).collect())).collect()
+        };
+    let count = stored.trials.end - stored.trials.start;
+    match columns.iter().all(|(_, values)| values.len() as u64 == count) {
+        true => Ok(columns),
+        false => Err(io::Error::other("a record lacks the rows that its head promises")),
+    }
+}
+
+impl Rows<'_> {
+    /// `None` where no trial of the stretch has a value.
+    pub fn column(&self, metric: &str) -> Option<&[f64]> {
+        self.columns.iter().find(|(name, _)| name == metric).map(|(_, values)| values.as_slice())
     }
 }

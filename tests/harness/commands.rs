@@ -48,3 +48,38 @@ fn the_birthday_example_has_sweeps_claims_and_reports() {
     );
     assert!(lab.read("results/birthday/report.html").contains("agrees with theory"));
 }
+
+#[test]
+fn the_connect4_example_has_matches_play_and_outside_agents() {
+    let lab = Lab::new();
+    let bot = "import json, sys\nfor line in sys.stdin:\n    m = json.loads(line)\n    if m['type'] == 'move':\n        \
+               print(json.dumps({'move': m['legal'][len(m['state']['moves']) % len(m['legal'])]}), flush=True)";
+    let config = "kind = 'connect4.match'\ntrials = 10\n[params]\nagent = ['alphabeta', 'mcts']\n\
+                  opponent = ['random', 'bot']\n[agents.bot]\ncommand = ['python3', 'bot.py']";
+    lab.write("bot.py", bot)
+        .write("x.toml", config)
+        .example("connect4", &["run", "x.toml"])
+        .exits(0);
+    for row in lab.table("summary.csv").iter().filter(|row| row.text("metric") == "score") {
+        assert!(row.number("mean") >= 0.9, "{row:?}");
+    }
+    assert!(lab.read("results/x/report.html").contains("Red plays"));
+    lab.example("connect4", &["play", "connect4", "alphabeta", "random", "--seed", "1"])
+        .prints("Red wins");
+    lab.copy_in("examples/connect4", "shipped")
+        .example("connect4", &["run", "shipped", "--dry-run"])
+        .exits(0);
+}
+
+#[test]
+fn the_own_agents_example_seats_its_agent_in_three_games() {
+    let lab = Lab::new();
+    lab.copy_in("examples/own_agents", "own")
+        .example("own_agents", &["run", "own", "--trials", "12"])
+        .exits(0);
+    for game in ["snake", "checkers", "hex"] {
+        let mut rows = lab.csv(&format!("results/{game}/summary.csv"));
+        rows.retain(|row| row.text("agent") == "mine" && row.text("metric") == "score");
+        assert!(rows[0].number("mean") < rows[2].number("mean"), "more search pays at {game}");
+    }
+}

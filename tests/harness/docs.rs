@@ -71,10 +71,14 @@ fn every_command_runs() {
 }
 
 #[test]
-fn the_rust_sample_is_an_example_that_runs() {
-    let example = fs::read_to_string(in_repo("examples/timed_sorts.rs")).unwrap();
-    assert_eq!(blocks("rust"), [example.split_once("\n\n").unwrap().1]);
+fn the_rust_samples_are_examples_that_run() {
+    let code = |name| {
+        let example = fs::read_to_string(in_repo(&format!("examples/{name}.rs"))).unwrap();
+        example.split_once("\n\n").unwrap().1.to_owned()
+    };
+    assert_eq!(blocks("rust"), ["timed_sorts", "pipeline"].map(code));
     let lab = Lab::new();
+    lab.example("pipeline", &[]).exits(0).prints("agent = astar: Some(").prints("report.html");
     lab.write(
         "x.toml",
         "kind = 'sort'\ntrials = 3\n[params]\nstable = [true, false]\nlength = 10_000",

@@ -55,7 +55,7 @@ fn editing_the_program_or_an_input_invalidates_results_but_a_time_limit_does_not
     let lab = Lab::new();
     lab.write("data/a.txt", "1");
     let rest = "trials = 1\ninputs = ['data']\n[params]\nn = 1";
-    lab.run(&shell(&lab, "true", rest), &[]).exits(0).warns("start-up");
+    lab.run(&shell(&lab, "true", rest), &[]).exits(0);
     let stored =
         |config: String| lab.run(&config, &["--dry-run"]).stdout.contains("1 stored already");
     assert!(stored(shell(&lab, "true", &format!("timeout = 9\n{rest}"))));

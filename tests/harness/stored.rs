@@ -2,19 +2,22 @@
 
 use std::fs;
 
-use crate::common::Lab;
+use crate::common::{Lab, Ran};
 use crate::reproducible::{KINDS, config};
 
-/// The fixture was written by version 0.1.0. Never write it again: add a folder for a new format.
-fn format_1() -> Lab {
+/// Never write a fixture again: add a folder for a new format.
+fn format(number: u32) -> Lab {
     let lab = Lab::new();
-    lab.copy_in("tests/fixtures/format-1", ".");
+    lab.copy_in(&format!("tests/fixtures/format-{number}"), ".");
     lab
 }
 
 #[test]
-fn run_folders_of_format_1_open_whole_and_can_be_extended() {
-    let lab = format_1();
+fn run_folders_of_every_format_open_whole_and_can_be_extended() {
+    [1, 2].map(format).iter().for_each(open_and_extend);
+}
+
+fn open_and_extend(lab: &Lab) {
     for (name, more, reused) in [
         ("rows", "5", "reused 6"),
         ("tallies", "3000", "reused 2,000"),
@@ -33,19 +36,19 @@ fn run_folders_of_format_1_open_whole_and_can_be_extended() {
 
 #[test]
 fn a_folder_of_a_newer_format_is_refused_by_name_and_left_alone() {
-    let lab = format_1();
-    lab.write("results/rows/manifest.json", r#"{"format": 2}"#);
+    let lab = format(1);
+    lab.write("results/rows/manifest.json", r#"{"format": 99}"#);
     for args in
         [&["report", "results/rows"][..], &["run", "rows.toml"], &["run", "rows.toml", "--fresh"]]
     {
-        lab.ludometer(args).exits(2).warns("format 2");
+        lab.ludometer(args).exits(2).warns("format 99");
     }
     assert_eq!(fs::read_dir(lab.path("results/rows/journal")).unwrap().count(), 1);
 }
 
 #[test]
 fn timings_from_two_hosts_are_not_pooled_silently() {
-    let lab = format_1();
+    let lab = format(1);
     lab.ludometer(&["run", "timed.toml", "--trials", "3"])
         .exits(0)
         .warns("The timings pool 2 hosts (elsewhere and ");
@@ -56,17 +59,72 @@ fn timings_from_two_hosts_are_not_pooled_silently() {
     );
 }
 
-/// If one of these changes, stored results of that kind no longer match new ones. Where that is
-/// meant, raise the kind's revision, and then change the digest.
+fn digest(text: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+}
+
+/// Stored results are reused while a cell's identity stands, so new results need a new revision of
+/// the kind or of the agent. The file only gains lines: a second digest for one revision fails.
 #[test]
 fn each_kind_still_gives_the_results_of_its_revision() {
-    let digest = |(kind, tables, trials): (&str, &str, u64)| {
+    let recorded: Vec<Vec<&str>> = include_str!("../fixtures/digests.txt")
+        .lines()
+        .map(|line| line.splitn(3, ' ').collect())
+        .collect();
+    let mut unrecorded = String::new();
+    for (kind, tables, trials) in KINDS {
         let lab = Lab::new();
         lab.run(&config(kind, tables, trials), &[]).exits(0);
-        format!(
-            "{kind} {:016x}\n",
-            xxhash_rust::xxh3::xxh3_64(lab.read("results/x/trials.csv").as_bytes())
-        )
-    };
-    assert_eq!(KINDS.map(digest).concat(), include_str!("../fixtures/digests.txt"));
+        let manifest: serde_json::Value =
+            serde_json::from_str(&lab.read("results/x/manifest.json")).unwrap();
+        let (revision, cells) = (&manifest["config"]["revision"], &manifest["config"]["cells"]);
+        let ids: String =
+            cells.as_array().unwrap().iter().map(|cell| cell["id"].as_str().unwrap()).collect();
+        let version = format!("revision {revision} cells {}", digest(&ids));
+        let results = digest(&lab.read("results/x/trials.csv"));
+        let mut known =
+            recorded.iter().filter(|line| line[0] == kind && line[2] == version).peekable();
+        if known.peek().is_none() {
+            unrecorded += &format!("{kind} {results} {version}\n");
+        }
+        assert!(known.all(|line| line[1] == results), "{kind} has new results; raise its revision");
+    }
+    assert!(
+        unrecorded.is_empty(),
+        "if their stored results are meant to lapse, add to digests.txt:\n{unrecorded}"
+    );
+}
+
+#[test]
+fn a_large_report_is_made_again_only_when_something_has_changed() {
+    let lab = Lab::new();
+    let config = "kind = 'hex.random'\ntrials = 100_000\n[params]\nside = 3";
+    let written = || fs::metadata(lab.path("results/x/trials.csv")).unwrap().modified().unwrap();
+    let report = |ran: &Ran| ran.exits(0).stdout.split_once("\n\n").unwrap().1.to_owned();
+    let first = report(&lab.run(config, &[]));
+    let (files, when) = (lab.reproducible("results/x"), written());
+    assert_eq!((report(&lab.run(config, &[])), written()), (first, when));
+
+    lab.write("results/x/summary.csv", "edited").run(config, &[]).exits(0);
+    assert_eq!(lab.reproducible("results/x"), files);
+    fs::remove_file(lab.path("results/x/charts/moves-histogram.png")).unwrap();
+    lab.run(config, &[]).exits(0);
+    assert!(lab.path("results/x/charts/moves-histogram.png").exists());
+    lab.run(&format!("title = 'Renamed'\n{config}"), &[]).exits(0);
+    assert!(lab.read("results/x/report.html").contains("<h1>Renamed"));
+    lab.run(config, &["--trials", "100001"]).exits(0);
+    assert_ne!(lab.reproducible("results/x"), files);
+}
+
+#[test]
+fn the_index_lists_a_run_without_reading_its_manifest() {
+    let lab = Lab::new();
+    lab.write("big.toml", "kind = 'hex.random'\ntitle = 'A <b> & c'\ntrials = 7");
+    lab.ludometer(&["run", "big.toml"]).exits(0);
+    lab.write("results/big/manifest.json", "unread")
+        .write("results/theirs/report.html", "<h1>Theirs</h1>");
+    lab.run("kind = 'hex.random'\ntrials = 2", &[]).exits(0);
+    let index = lab.read("results/index.html");
+    assert!(index.contains(">A &lt;b&gt; &amp; c</a>") && !index.contains("theirs"));
+    assert!(index.contains("big · hex.random · 1 cell × 7 trials</p>"));
 }

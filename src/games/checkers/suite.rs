@@ -1,11 +1,10 @@
 //! A user's file of positions: a FEN on each line, or PDN games.
 
-use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::notation::pdn::{self, Problem};
 use super::position::Position;
-use crate::console::warning;
+use crate::warnings::warning;
 
 pub(super) struct Suite {
     /// Never empty.
@@ -17,20 +16,19 @@ impl Suite {
     /// Reads the file called `name`, and warns of its bad games. Every cell of a sweep asks for the
     /// same few files, so each is read, and warned about, once.
     pub fn shared(name: &str, text: Arc<str>) -> Result<Arc<Suite>, String> {
-        thread_local! {
-            static READ: RefCell<Vec<(Arc<str>, Arc<Suite>)>> = const { RefCell::new(Vec::new()) };
+        static READ: Mutex<Vec<(Arc<str>, Arc<Suite>)>> = Mutex::new(Vec::new());
+        let mut read = READ.lock().expect("reading a file does not panic");
+        // A text that is held here alone belongs to a plan that has gone.
+        read.retain(|(known, _)| Arc::strong_count(known) > 1);
+        if let Some((_, suite)) = read.iter().find(|(known, _)| Arc::ptr_eq(known, &text)) {
+            return Ok(suite.clone());
         }
-        READ.with_borrow_mut(|read| {
-            if let Some((_, suite)) = read.iter().find(|(known, _)| Arc::ptr_eq(known, &text)) {
-                return Ok(suite.clone());
-            }
-            let suite = Arc::new(Suite::read(&text).map_err(|reason| format!("{name}: {reason}"))?);
-            for problem in &suite.skipped {
-                warning!("{name}: skipping {problem}");
-            }
-            read.push((text, suite.clone()));
-            Ok(suite)
-        })
+        let suite = Arc::new(Suite::read(&text).map_err(|reason| format!("{name}: {reason}"))?);
+        for problem in &suite.skipped {
+            warning!("{name}: skipping {problem}");
+        }
+        read.push((text, suite.clone()));
+        Ok(suite)
     }
 
     fn read(text: &str) -> Result<Suite, String> {

@@ -7,6 +7,7 @@
 mod agents;
 mod board;
 mod commands;
+mod effects;
 mod exact;
 mod game;
 mod kernel;

@@ -5,7 +5,7 @@ use super::rules::Rules;
 use crate::error::{Error, Result};
 
 /// Room for a million squares and a die of ten faces.
-const MAX_MOVES: usize = 10_000_000;
+pub(super) const MAX_MOVES: usize = 10_000_000;
 
 /// A graph is walked pip by pip for each face. This leaves room for the largest one and twenty faces.
 const MAX_WALKING: usize = 4_000_000;

@@ -1,13 +1,20 @@
 //! A board with its rules and a policy.
 
 use super::board::Board;
+use super::board::track::Track;
 use super::exact::means::Means;
-use super::model::Model;
+use super::model::{MAX_MOVES, Model};
 use super::policy::Policy;
 use super::rules::Rules;
 use crate::error::{Error, Result};
+use crate::random::Stream;
 
 const MAX_MEAN_ROLLS: f64 = 1e6;
+/// A model of fewer moves is quicker to solve than to sample.
+const FEWEST_MOVES_TO_SAMPLE: usize = 20_000;
+const SAMPLE_GAMES: u32 = 16;
+/// Were lengths exponential with the greatest mean allowed, one sample in 200,000 would fit in this.
+const SAMPLE_ROLLS: u32 = 4_000_000;
 
 pub(super) struct Setup {
     pub board: Board,
@@ -43,4 +50,21 @@ impl Setup {
     pub fn played(&self) -> &Model {
         self.narrowed.as_ref().unwrap_or(&self.allowed)
     }
+}
+
+/// Whether a few games show that a large track is well within the limits, which takes no tables.
+/// [`Setup::playable`] has the last word, and still has it before any trial.
+pub(super) fn is_large_and_soon_over(track: &Track, rules: Rules) -> bool {
+    let moves = track.goal() as usize * usize::from(rules.faces);
+    if !(FEWEST_MOVES_TO_SAMPLE..=MAX_MOVES).contains(&moves) {
+        return false;
+    }
+    let (mut stream, mut square, mut finished) = (Stream::new(0), track.start, 0);
+    (0..SAMPLE_ROLLS).any(|_| {
+        square = track.after(square, 1 + stream.below(rules.faces.into()) as u8, rules.finish);
+        if square == track.goal() {
+            (square, finished) = (track.start, finished + 1);
+        }
+        finished == SAMPLE_GAMES
+    })
 }

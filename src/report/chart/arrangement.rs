@@ -1,31 +1,34 @@
 //! Fitting a chart to a sweep: which factors go along the axis, into colours, and into panels.
 
+use std::cmp::Reverse;
+
 use crate::console::grouped;
 use crate::report::draw::{Axis, Pen};
-use crate::report::results::Results;
+use crate::results::Results;
 use crate::scene::PALETTE;
-use crate::spec::{Chart, Role, Study, Value};
+use crate::spec::{ByCell, CellId, Chart, FactorId, Role, Study, Value};
+use crate::wording::listed;
 
 const MAX_PANELS: usize = 12;
 const MAX_ROWS: usize = 40;
 
 pub struct Arrangement {
     /// The numeric factor along the axis. Without one, the axis is a list of `rows`.
-    pub x: Option<usize>,
-    pub rows: Vec<usize>,
-    pub series: Vec<usize>,
-    pub panels: Vec<usize>,
+    pub x: Option<FactorId>,
+    pub rows: Vec<FactorId>,
+    pub series: Vec<FactorId>,
+    pub panels: Vec<FactorId>,
 }
 
 impl Arrangement {
     /// With `has_own_series`, colours are taken by several metrics, and no factor gets them.
     pub fn new(results: &Results, chart: &Chart, has_own_series: bool) -> Self {
-        let study = results.study;
+        let study = &results.study;
         let swept = |name: &Option<String>| {
             study.factor(name.as_ref()?).filter(|factor| results.varying.contains(factor))
         };
         let series = swept(&chart.series);
-        let mut rest: Vec<usize> =
+        let mut rest: Vec<FactorId> =
             results.varying.iter().copied().filter(|&factor| Some(factor) != series).collect();
         let along = swept(&chart.x).or_else(|| {
             let numeric = rest
@@ -33,8 +36,8 @@ impl Arrangement {
                 .map(|&factor| (levels(study, factor).len(), factor))
                 .filter(|&(count, _)| count >= 3);
             // A factor that every cell has beats one agent's setting; then the longest sweep wins.
-            let rank = |&(count, factor): &(usize, usize)| {
-                (study.factors[factor].role != Role::Setting, count, usize::MAX - factor)
+            let rank = |&(count, factor): &(usize, FactorId)| {
+                (study.factors[factor].role != Role::Setting, count, Reverse(factor))
             };
             numeric
                 .max_by_key(rank)
@@ -46,11 +49,11 @@ impl Arrangement {
             return match along {
                 Some(named) => {
                     // A setting belongs with its agent's name.
-                    let is_ours = |&factor: &usize| {
+                    let is_ours = |&factor: &FactorId| {
                         study.factors[named].role == Role::Agent
                             && study.factors[factor].role == Role::Setting
                     };
-                    let (settings, panels): (Vec<usize>, Vec<usize>) =
+                    let (settings, panels): (Vec<FactorId>, Vec<FactorId>) =
                         rest.into_iter().partition(is_ours);
                     Self {
                         x: None,
@@ -62,12 +65,12 @@ impl Arrangement {
                 None => Self { series: Vec::from_iter(series), ..Self::in_rows(study, &rest) },
             };
         };
-        let treatments: Vec<usize> = rest
+        let treatments: Vec<FactorId> = rest
             .iter()
             .copied()
             .filter(|&factor| study.factors[factor].role != Role::World)
             .collect();
-        let fits = |factors: &Vec<usize>| {
+        let fits = |factors: &Vec<FactorId>| {
             !factors.is_empty() && study.group(&study.all_cells(), factors).len() <= PALETTE.len()
         };
         let choices = [treatments].into_iter().chain(rest.iter().map(|&factor| vec![factor]));
@@ -80,8 +83,8 @@ impl Arrangement {
     }
 
     /// Treatments in rows, and a panel for each world. With only one of the two, all in rows.
-    pub fn in_rows(study: &Study, factors: &[usize]) -> Self {
-        let (worlds, treatments): (Vec<usize>, Vec<usize>) =
+    pub fn in_rows(study: &Study, factors: &[FactorId]) -> Self {
+        let (worlds, treatments): (Vec<FactorId>, Vec<FactorId>) =
             factors.iter().partition(|&&factor| study.factors[factor].role == Role::World);
         let (rows, panels) =
             if treatments.is_empty() { (worlds, treatments) } else { (treatments, worlds) };
@@ -89,7 +92,7 @@ impl Arrangement {
     }
 
     /// The cells of each panel, and a sentence for the caption if there are more than fit.
-    pub fn split(&self, study: &Study, cells: &[usize]) -> (Vec<Vec<usize>>, String) {
+    pub fn split(&self, study: &Study, cells: &[CellId]) -> (Vec<Vec<CellId>>, String) {
         let mut panels = study.group(cells, &self.panels);
         panels.truncate(MAX_PANELS);
         for panel in panels.iter_mut().filter(|_| self.x.is_none()) {
@@ -108,7 +111,7 @@ impl Arrangement {
     }
 
     /// The axis of names for a panel's cells, and the cells of each row.
-    pub fn row_axis(&self, study: &Study, cells: &[usize]) -> (Axis, Vec<Vec<usize>>) {
+    pub fn row_axis(&self, study: &Study, cells: &[CellId]) -> (Axis, Vec<Vec<CellId>>) {
         let rows = study.group(cells, &self.rows);
         (
             Axis {
@@ -124,17 +127,13 @@ impl Arrangement {
         let factors = self.x.iter().chain(&self.rows).chain(&self.series);
         let names: Vec<String> =
             factors.map(|&factor| study.factors[factor].name.clone()).collect();
-        if names.is_empty() {
-            String::new()
-        } else {
-            format!(" by {}", crate::report::wording::listed(&names))
-        }
+        if names.is_empty() { String::new() } else { format!(" by {}", listed(&names)) }
     }
 }
 
 /// Whether some cells differ in `factor` alone, so that there is a line to draw along it.
-fn leaves_lines(results: &Results, factor: usize) -> bool {
-    let study = results.study;
+fn leaves_lines(results: &Results, factor: FactorId) -> bool {
+    let study = &results.study;
     study
         .group(&study.all_cells(), &results.varying_but(factor))
         .iter()
@@ -142,7 +141,7 @@ fn leaves_lines(results: &Results, factor: usize) -> bool {
 }
 
 /// A factor's values in rising order, or none unless all are numbers.
-pub fn levels(study: &Study, factor: usize) -> Vec<f64> {
+pub fn levels(study: &Study, factor: FactorId) -> Vec<f64> {
     let numbers = study.cells.iter().filter_map(|cell| cell.level(factor)).map(Value::number);
     let mut levels = numbers.collect::<Option<Vec<f64>>>().unwrap_or_default();
     levels.sort_by(f64::total_cmp);
@@ -159,8 +158,8 @@ pub fn is_geometric(levels: &[f64]) -> bool {
 }
 
 /// A pen for each cell, by its values of `factors`. It is the same in every chart of the run.
-pub fn pens(study: &Study, factors: &[usize]) -> Vec<Pen> {
-    let mut pens = vec![Pen(0); study.cells.len()];
+pub fn pens(study: &Study, factors: &[FactorId]) -> ByCell<Pen> {
+    let mut pens = ByCell::from(vec![Pen(0); study.cells.len()]);
     for (index, group) in study.group(&study.all_cells(), factors).into_iter().enumerate() {
         group.into_iter().for_each(|cell| pens[cell] = Pen(index));
     }

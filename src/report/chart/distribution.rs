@@ -1,39 +1,51 @@
 //! Charts of whole distributions: box plots side by side, and histograms against the exact curve.
 
 use super::arrangement::{Arrangement, pens};
-use super::{metric_axis, trial_counts};
-use crate::report::digest::{Digest, distinct};
+use super::labels::{metric_axis, trial_counts};
+use crate::error::Result;
 use crate::report::draw::{Axis, Figure, Key, Mark, Panel, Sample};
-use crate::report::results::Results;
+use crate::results::Results;
 use crate::scene::PALETTE;
-use crate::spec::{Chart, Metric};
-use crate::stats::tally::Bin;
+use crate::spec::{CellId, Chart, Metric};
+use crate::stats::spread::Whiskers;
+use crate::stats::tally::{Bin, Tally};
 
 /// A histogram stops where less than this share of the trials is left.
 const HIDDEN_TAIL: f64 = 0.001;
 
-pub fn boxes(results: &Results, chart: &Chart, metric: &Metric, cells: &[usize]) -> Figure {
-    let study = results.study;
+pub fn boxes(
+    results: &Results,
+    chart: &Chart,
+    metric: &Metric,
+    cells: &[CellId],
+) -> Result<Figure> {
+    let study = &results.study;
     let arrangement = Arrangement::in_rows(study, &results.varying);
     // Colours that came round again would suggest a kinship that is not there.
     let is_colourful = study.group(cells, &arrangement.rows).len() <= PALETTE.len();
     let pens = pens(study, if is_colourful { &arrangement.rows } else { &[] });
     let (groups, remark) = arrangement.split(study, cells);
-    let panel = |cells: &Vec<usize>| {
+    let panel = |cells: &Vec<CellId>| {
         let (position, rows) = arrangement.row_axis(study, cells);
-        let mark = |(row, cells): (usize, &Vec<usize>)| {
-            let digest = results.digest(cells[0], &metric.name)?;
-            Some(Mark::Box(row as f64, digest.spread.clone()?, digest.estimate, pens[cells[0]]))
-        };
-        let marks = rows.iter().enumerate().filter_map(mark).collect();
-        Panel {
+        let mut marks = Vec::new();
+        for (row, cell) in rows.iter().map(|cells| cells[0]).enumerate() {
+            if let Some(summary) = results.summary(cell, &metric.name)
+                && let Some(spread) = summary.spread
+            {
+                let levels =
+                    results.source(cell).levels(&metric.name, &tally(results, cell, metric)?)?;
+                let whiskers = Whiskers::new(&levels, &spread);
+                marks.push(Mark::Box(row as f64, spread, whiskers, summary.estimate, pens[cell]));
+            }
+        }
+        Ok(Panel {
             title: study.describe(cells[0], &arrangement.panels),
             position,
             value: metric_axis(metric, chart.log_y),
             marks,
-        }
+        })
     };
-    Figure {
+    Ok(Figure {
         title: chart
             .title
             .clone()
@@ -45,13 +57,18 @@ pub fn boxes(results: &Results, chart: &Chart, metric: &Metric, cells: &[usize])
         ),
         legend: Vec::new(),
         ramp: None,
-        panels: groups.iter().map(panel).collect(),
+        panels: groups.iter().map(panel).collect::<Result<_>>()?,
         shares_values: false,
-    }
+    })
 }
 
-pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usize]) -> Figure {
-    let study = results.study;
+pub fn histogram(
+    results: &Results,
+    chart: &Chart,
+    metric: &Metric,
+    cells: &[CellId],
+) -> Result<Figure> {
+    let study = &results.study;
     let arrangement = Arrangement {
         x: None,
         rows: Vec::new(),
@@ -61,10 +78,10 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
     let (groups, remark) = arrangement.split(study, cells);
     let cells = groups.concat();
     let all_bins: Vec<Vec<Bin>> =
-        cells.iter().map(|&cell| finest_bins(results, cell, metric)).collect();
+        cells.iter().map(|&cell| finest_bins(results, cell, metric)).collect::<Result<_>>()?;
     let grid = Grid::covering(&all_bins);
     let pens = pens(study, &Arrangement::in_rows(study, &results.varying).rows);
-    let panel = |(&cell, bins): (&usize, &Vec<Bin>)| {
+    let panel = |(&cell, bins): (&CellId, &Vec<Bin>)| {
         let theory = &study.cells[cell].theory;
         let bars = grid.edges().zip(grid.shares(bins)).map(|((from, to), share)| (from, to, share));
         let mut marks = vec![Mark::Bars(bars.collect(), pens[cell])];
@@ -96,7 +113,7 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
     let is_cut = all_bins.iter().any(|bins| grid.shares(bins).iter().sum::<f64>() < 1.0 - 1e-9);
     let each = if cells.len() > 1 { " each" } else { "" };
     let tail = if is_cut { " Under 0.1% of them lie further right." } else { "" };
-    Figure {
+    Ok(Figure {
         title: chart.title.clone().unwrap_or_else(|| format!("{}: distribution", metric.label)),
         caption: format!("{}{each}.{tail}{remark}", trial_counts(results, metric, &cells)),
         legend: keys
@@ -107,24 +124,25 @@ pub fn histogram(results: &Results, chart: &Chart, metric: &Metric, cells: &[usi
         ramp: None,
         panels,
         shares_values: true,
-    }
+    })
 }
 
 /// A bin for each value where rows are kept, since the tally's can be wider than the whole spread.
-fn finest_bins(results: &Results, cell: usize, metric: &Metric) -> Vec<Bin> {
-    let Some(Digest { bins, spread: Some(spread), .. }) = results.digest(cell, &metric.name) else {
-        return Vec::new();
-    };
-    match results.cells[cell].rows.as_ref().filter(|_| bins.iter().any(|bin| bin.low < bin.high)) {
-        Some(rows) => distinct(rows.values(&metric.name))
-            .into_iter()
-            .map(|(value, count)| Bin { low: value, high: value, count })
-            .collect(),
-        None => bins
-            .iter()
-            .map(|bin| Bin { low: bin.low.max(spread.min), high: bin.high.min(spread.max), ..*bin })
-            .collect(),
-    }
+fn finest_bins(results: &Results, cell: CellId, metric: &Metric) -> Result<Vec<Bin>> {
+    let (source, tally) = (results.source(cell), tally(results, cell, metric)?);
+    let Some((min, max)) = tally.range() else { return Ok(Vec::new()) };
+    Ok(if source.rows_know_more(&tally) {
+        let levels = source.levels(&metric.name, &tally)?;
+        levels.into_iter().map(|(value, count)| Bin { low: value, high: value, count }).collect()
+    } else {
+        let trimmed = |bin: Bin| Bin { low: bin.low.max(min), high: bin.high.min(max), ..bin };
+        tally.bins().into_iter().map(trimmed).collect()
+    })
+}
+
+fn tally(results: &Results, cell: CellId, metric: &Metric) -> Result<Tally> {
+    let mut tallies = results.source(cell).tallies(Some(&metric.name))?.by_metric;
+    Ok(tallies.remove(&metric.name).unwrap_or_default())
 }
 
 /// Bars of one width. For whole numbers, their edges fall halfway between.

@@ -1,11 +1,11 @@
 //! Means as colours, where two long sweeps would make too many lines.
 
 use super::arrangement::{Arrangement, levels};
-use crate::console::counted;
 use crate::report::draw::{Axis, Figure, Mark, Panel, Ramp};
-use crate::report::results::Results;
-use crate::report::wording::rounded;
+use crate::results::Results;
 use crate::scene::PALETTE;
+use crate::spec::{CellId, FactorId, trial_range};
+use crate::wording::rounded;
 
 /// More would be finer than the eye, and too heavy for the page.
 const MAX_SIDE: usize = 80;
@@ -14,11 +14,11 @@ const MAX_SIDE: usize = 80;
 pub fn figure(
     results: &Results,
     arrangement: &Arrangement,
-    cells: &[usize],
+    cells: &[CellId],
     value: &Axis,
-    mean: impl Fn(usize) -> Option<f64>,
+    mean: impl Fn(CellId) -> Option<f64>,
 ) -> Option<Figure> {
-    let study = results.study;
+    let study = &results.study;
     let (x, [y], []) = (arrangement.x?, &arrangement.panels[..], &arrangement.series[..]) else {
         return None;
     };
@@ -30,7 +30,7 @@ pub fn figure(
     let [xs, ys] = [xs, ys].map(|levels| {
         levels.iter().copied().step_by(levels.len().div_ceil(MAX_SIDE)).collect::<Vec<_>>()
     });
-    let tile = |&cell: &usize| {
+    let tile = |&cell: &CellId| {
         let place = |levels: &[f64], factor| {
             levels.iter().position(|&level| Some(level) == study.cells[cell].number(factor))
         };
@@ -47,7 +47,7 @@ pub fn figure(
         low: means().reduce(f64::min)?,
         high: means().reduce(f64::max)?,
     };
-    let axis = |factor: usize, levels: &[f64]| Axis {
+    let axis = |factor: FactorId, levels: &[f64]| Axis {
         title: study.factors[factor].name.clone(),
         names: levels.iter().map(|&level| rounded(level, 6)).collect(),
         ..Axis::default()
@@ -62,7 +62,7 @@ pub fn figure(
         ),
         caption: format!(
             "Means of {}; the tables have their intervals.{thinned}",
-            counted(study.trials, "trial")
+            trial_range(cells.iter().map(|&cell| study.cells[cell].trials))
         ),
         legend: Vec::new(),
         ramp: Some(ramp),

@@ -1,12 +1,13 @@
 //! Charts of means: lines along a swept number, or dots in rows.
 
 use super::arrangement::{Arrangement, is_geometric, levels, pens};
-use super::{bend_key, heat_map, metric_axis, trial_counts};
-use crate::report::digest::Estimate;
+use super::heat_map;
+use super::labels::{bend_key, metric_axis, trial_counts};
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
-use crate::report::results::Results;
-use crate::spec::{Chart, Metric, Scale};
+use crate::results::Results;
+use crate::spec::{ByCell, CellId, Chart, FactorId, Metric, Scale};
 use crate::stats::growth::{Point, bend};
+use crate::stats::interval::Estimate;
 
 /// A longer line is drawn through its points, with no symbols on most of them.
 const MAX_DOTS: usize = 60;
@@ -16,15 +17,16 @@ struct Series<'a> {
     label: String,
     pen: Pen,
     metric: &'a Metric,
-    cells: Vec<usize>,
+    cells: Vec<CellId>,
 }
 
 struct Sketch<'a> {
-    results: &'a Results<'a>,
+    results: &'a Results,
     chart: &'a Chart,
     metrics: &'a [&'a Metric],
+    is_own: bool,
     arrangement: Arrangement,
-    pens: Vec<Pen>,
+    pens: ByCell<Pen>,
 }
 
 /// A config's own chart has just the log axes that it asks for. Any other gets those that suit.
@@ -32,142 +34,125 @@ pub fn figure(
     results: &Results,
     chart: &Chart,
     metrics: &[&Metric],
-    cells: &[usize],
+    cells: &[CellId],
     is_own: bool,
 ) -> Figure {
-    let study = results.study;
     let arrangement = Arrangement::new(results, chart, metrics.len() > 1);
     let coloured_by =
         if arrangement.series.is_empty() { &arrangement.rows } else { &arrangement.series };
-    let sketch = Sketch { results, chart, metrics, pens: pens(study, coloured_by), arrangement };
-    let arrangement = &sketch.arrangement;
-
-    let position = arrangement.x.map(|x| {
-        let (title, levels) = (study.factors[x].name.clone(), levels(study, x));
-        let is_asked = chart.log_x && (is_own || chart.x.as_ref() == Some(&title));
-        let is_log = levels[0] > 0.0 && (is_asked || !is_own && is_geometric(&levels));
-        Axis { title, is_log, levels, ..Axis::default() }
-    });
-    let means: Vec<f64> =
-        cells.iter().filter_map(|&cell| sketch.estimate(cell, metrics[0])?.value).collect();
-    let (least, most) = means
-        .iter()
-        .fold((f64::MAX, f64::MIN), |(least, most), &mean| (least.min(mean), most.max(mean)));
-    let suits_log = !is_own
-        && metrics.len() == 1
-        && metrics[0].scale != Scale::YesNo
-        && least > 0.0
-        && most > 100.0 * least;
-    let mut value = metric_axis(metrics[0], (chart.log_y || suits_log) && most > 0.0);
-    if let Some(per) = chart.per.as_ref().and_then(|per| results.metric(per)) {
-        value.title += &format!(" per {}", per.unit.trim_end_matches('s'));
-    } else if metrics.len() > 1 {
-        value.title =
-            if metrics[0].scale == Scale::YesNo { "Share of trials" } else { "Mean" }.to_owned();
-    }
-    let subject =
-        chart.title.clone().unwrap_or_else(|| value.title.clone() + &arrangement.by(study));
-    if let ([_], Some(figure)) = (
-        metrics,
-        heat_map::figure(results, arrangement, cells, &value, |cell| {
-            sketch.estimate(cell, metrics[0])?.value
-        }),
-    ) {
-        return Figure { title: chart.title.clone().unwrap_or(figure.title), ..figure };
-    }
-
-    let (groups, remark) = arrangement.split(study, cells);
-    let is_elo = metrics[0].is_derived();
-    let panel = |cells: &Vec<usize>| {
-        let (position, mut marks) = match (&position, arrangement.x) {
-            (Some(axis), Some(x)) => (
-                axis.clone(),
-                sketch.series(cells).iter().flat_map(|series| sketch.line(series, x)).collect(),
-            ),
-            _ => sketch.rows(cells),
-        };
-        marks.splice(..0, is_elo.then_some(Mark::Zero));
-        Panel {
-            title: study.describe(cells[0], &arrangement.panels),
-            position,
-            value: value.clone(),
-            marks,
-        }
-    };
-    let panels: Vec<Panel> = groups.iter().map(panel).collect();
-    let has =
-        |is_wanted: fn(&Mark) -> bool| panels.iter().flat_map(|panel| &panel.marks).any(is_wanted);
-    let named =
-        sketch.series(&groups.concat()).into_iter().filter(|series| !series.label.is_empty());
-    let mut legend: Vec<Key> =
-        named.map(|series| Key { label: series.label, sample: Sample::Dot(series.pen) }).collect();
-    legend.extend(
-        has(|mark| matches!(mark, Mark::Exact(..)))
-            .then(|| Key { label: "exact".into(), sample: Sample::Exact }),
-    );
-    legend.extend(has(|mark| matches!(mark, Mark::Ring(..))).then(bend_key));
-    let notes = [
-        (has(|mark| matches!(mark, Mark::Band(..))), " A dashed line does not depend on the axis."),
-        (
-            has(|mark| matches!(mark, Mark::Dot(Dot { is_hollow: true, .. }, _))),
-            " A hollow symbol includes games stopped at a limit, or lacks some trials.",
-        ),
-        (
-            has(|mark| matches!(mark, Mark::Dot(dot, _) if dot.estimate.value.is_none())),
-            " A bar with no symbol is a bound from a clean sweep.",
-        ),
-        (
-            value.is_log
-                && has(
-                    |mark| matches!(mark, Mark::Dot(dot, _) if dot.estimate.low.is_some_and(|low| low <= 0.0)),
-                ),
-            " A dashed bar reaches 0; more trials would shorten it.",
-        ),
-        (
-            chart.log_x && is_own && position.as_ref().is_some_and(|axis| !axis.is_log),
-            " The x axis is linear, since a log scale has no 0.",
-        ),
-        (chart.log_y && !value.is_log, " The axis is linear, since no value is above 0."),
-        (value.is_log && least <= 0.0, " Values of 0 or less have no place on the log scale."),
-    ];
-    let notes: String = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
-    let trials = trial_counts(results, metrics[0], cells);
-    let has_bars = has(
-        |mark| matches!(mark, Mark::Dot(dot, _) if dot.estimate.low.or(dot.estimate.high).is_some()),
-    );
-    let bars = if has_bars { " Bars are 95% intervals, some too short to see." } else { "" };
-    let caption = format!("Means of {trials}.{bars}{notes}{remark}");
-    Figure {
-        title: subject,
-        caption,
-        legend,
-        ramp: None,
-        shares_values: arrangement.x.is_some()
-            || metrics.len() > 1
-            || is_elo
-            || metrics[0].scale == Scale::YesNo,
-        panels,
-    }
+    let pens = pens(&results.study, coloured_by);
+    Sketch { results, chart, metrics, is_own, arrangement, pens }.figure(cells)
 }
 
 impl Sketch<'_> {
-    fn divisor(&self, cell: usize) -> Option<f64> {
+    fn figure(&self, cells: &[CellId]) -> Figure {
+        let Self { results, chart, metrics, arrangement, .. } = self;
+        let mean = |cell| self.estimate(cell, metrics[0])?.value;
+        let means = || cells.iter().filter_map(|&cell| mean(cell));
+        let (least, most) = (means().fold(f64::MAX, f64::min), means().fold(f64::MIN, f64::max));
+        let (position, value) = (self.position_axis(), self.value_axis(least, most));
+        if metrics.len() == 1
+            && let Some(figure) = heat_map::figure(results, arrangement, cells, &value, mean)
+        {
+            return Figure { title: chart.title.clone().unwrap_or(figure.title), ..figure };
+        }
+        let (groups, remark) = arrangement.split(&results.study, cells);
+        let panels: Vec<Panel> =
+            groups.iter().map(|cells| self.panel(cells, position.as_ref(), &value)).collect();
+        let marks: Vec<&Mark> = panels.iter().flat_map(|panel| &panel.marks).collect();
+        let trials = trial_counts(results, metrics[0], cells);
+        let notes =
+            notes_on_marks(&marks, &value) + &self.notes_on_axes(position.as_ref(), &value, least);
+        let title = || value.title.clone() + &arrangement.by(&results.study);
+        Figure {
+            title: chart.title.clone().unwrap_or_else(title),
+            caption: format!("Means of {trials}.{notes}{remark}"),
+            legend: self.legend(&groups.concat(), &marks),
+            ramp: None,
+            shares_values: arrangement.x.is_some()
+                || metrics.len() > 1
+                || metrics[0].is_derived()
+                || metrics[0].scale == Scale::YesNo,
+            panels,
+        }
+    }
+
+    fn position_axis(&self) -> Option<Axis> {
+        let (study, x) = (&self.results.study, self.arrangement.x?);
+        let (title, levels) = (study.factors[x].name.clone(), levels(study, x));
+        let is_asked = self.chart.log_x && (self.is_own || self.chart.x.as_ref() == Some(&title));
+        let is_log = levels[0] > 0.0 && (is_asked || !self.is_own && is_geometric(&levels));
+        Some(Axis { title, is_log, levels, ..Axis::default() })
+    }
+
+    /// For means from `least` to `most`.
+    fn value_axis(&self, least: f64, most: f64) -> Axis {
+        let (is_alone, is_share) = (self.metrics.len() == 1, self.metrics[0].scale == Scale::YesNo);
+        let suits_log =
+            !self.is_own && is_alone && !is_share && least > 0.0 && most > 100.0 * least;
+        let mut axis = metric_axis(self.metrics[0], (self.chart.log_y || suits_log) && most > 0.0);
+        if let Some(per) = self.chart.per.as_ref().and_then(|per| self.results.metric(per)) {
+            axis.title += &format!(" per {}", per.unit.trim_end_matches('s'));
+        } else if !is_alone {
+            axis.title = if is_share { "Share of trials" } else { "Mean" }.to_owned();
+        }
+        axis
+    }
+
+    fn panel(&self, cells: &[CellId], position: Option<&Axis>, value: &Axis) -> Panel {
+        let (position, mut marks) = match position.zip(self.arrangement.x) {
+            Some((axis, x)) => {
+                let series = self.series(cells);
+                (axis.clone(), series.iter().flat_map(|series| self.line(series, x)).collect())
+            }
+            None => self.rows(cells),
+        };
+        marks.splice(..0, self.metrics[0].is_derived().then_some(Mark::Zero));
+        let title = self.results.study.describe(cells[0], &self.arrangement.panels);
+        Panel { title, position, value: value.clone(), marks }
+    }
+
+    fn legend(&self, cells: &[CellId], marks: &[&Mark]) -> Vec<Key> {
+        let named = self.series(cells).into_iter().filter(|series| !series.label.is_empty());
+        let mut legend: Vec<Key> = named
+            .map(|series| Key { label: series.label, sample: Sample::Dot(series.pen) })
+            .collect();
+        if marks.iter().any(|mark| matches!(mark, Mark::Exact(..))) {
+            legend.push(Key { label: "exact".into(), sample: Sample::Exact });
+        }
+        if marks.iter().any(|mark| matches!(mark, Mark::Ring(..))) {
+            legend.push(bend_key());
+        }
+        legend
+    }
+
+    fn notes_on_axes(&self, position: Option<&Axis>, value: &Axis, least: f64) -> String {
+        let lacks_log_x =
+            self.chart.log_x && self.is_own && position.is_some_and(|axis| !axis.is_log);
+        those_that_hold(&[
+            (lacks_log_x, " The x axis is linear, since a log scale has no 0."),
+            (self.chart.log_y && !value.is_log, " The axis is linear, since no value is above 0."),
+            (value.is_log && least <= 0.0, " Values of 0 or less have no place on the log scale."),
+        ])
+    }
+
+    fn divisor(&self, cell: CellId) -> Option<f64> {
         self.chart
             .per
             .as_ref()
             .map_or(Some(1.0), |per| self.results.mean(cell, per).filter(|&mean| mean > 0.0))
     }
 
-    fn estimate(&self, cell: usize, metric: &Metric) -> Option<Estimate> {
-        let (digest, divisor) = (
-            self.results.digest(cell, &metric.name).filter(|digest| digest.count > 0)?,
+    fn estimate(&self, cell: CellId, metric: &Metric) -> Option<Estimate> {
+        let (summary, divisor) = (
+            self.results.summary(cell, &metric.name).filter(|summary| summary.count > 0)?,
             self.divisor(cell)?,
         );
-        Some(digest.estimate.map(|value| value / divisor))
+        Some(summary.estimate.map(|value| value / divisor))
     }
 
-    fn series(&self, cells: &[usize]) -> Vec<Series<'_>> {
-        let study = self.results.study;
+    fn series(&self, cells: &[CellId]) -> Vec<Series<'_>> {
+        let study = &self.results.study;
         if self.metrics.len() > 1 {
             let series = self.metrics.iter().enumerate();
             return series
@@ -180,7 +165,7 @@ impl Sketch<'_> {
                 .collect();
         }
         let factors = &self.arrangement.series;
-        let series = |cells: Vec<usize>| Series {
+        let series = |cells: Vec<CellId>| Series {
             label: study.nickname(cells[0], factors),
             pen: self.pens[cells[0]],
             metric: self.metrics[0],
@@ -192,7 +177,7 @@ impl Sketch<'_> {
     /// A cell's estimate, and its exact value.
     fn marks(
         &self,
-        cell: usize,
+        cell: CellId,
         at: f64,
         metric: &Metric,
         pen: Pen,
@@ -204,13 +189,13 @@ impl Sketch<'_> {
             .map(|estimate| Mark::Dot(Dot { at, estimate, is_hollow }, pen));
         let exact = self
             .results
-            .digest(cell, &metric.name)
-            .and_then(|digest| digest.exact)
+            .summary(cell, &metric.name)
+            .and_then(|summary| summary.exact)
             .filter(|_| self.chart.per.is_none());
         exact.map(|exact| Mark::Exact(at, exact)).into_iter().chain(dot)
     }
 
-    fn line(&self, series: &Series, x: usize) -> Vec<Mark> {
+    fn line(&self, series: &Series, x: FactorId) -> Vec<Mark> {
         let Series { pen, metric, .. } = *series;
         let mut placed = Vec::new();
         let mut marks = Vec::new();
@@ -236,8 +221,8 @@ impl Sketch<'_> {
         marks
     }
 
-    fn rows(&self, cells: &[usize]) -> (Axis, Vec<Mark>) {
-        let (axis, rows) = self.arrangement.row_axis(self.results.study, cells);
+    fn rows(&self, cells: &[CellId]) -> (Axis, Vec<Mark>) {
+        let (axis, rows) = self.arrangement.row_axis(&self.results.study, cells);
         let all = self.series(cells);
         let mut marks = Vec::new();
         for (index, series) in all.iter().enumerate() {
@@ -251,6 +236,28 @@ impl Sketch<'_> {
         }
         (axis, marks)
     }
+}
+
+fn notes_on_marks(marks: &[&Mark], value: &Axis) -> String {
+    let dots = || {
+        marks.iter().filter_map(|mark| if let Mark::Dot(dot, _) = mark { Some(dot) } else { None })
+    };
+    let has_bars = dots().any(|dot| dot.estimate.low.or(dot.estimate.high).is_some());
+    let has_band = marks.iter().any(|mark| matches!(mark, Mark::Band(..)));
+    let has_hollow = dots().any(|dot| dot.is_hollow);
+    let has_bound = dots().any(|dot| dot.estimate.value.is_none());
+    let reaches_0 = dots().any(|dot| dot.estimate.low.is_some_and(|low| low <= 0.0));
+    those_that_hold(&[
+        (has_bars, " Bars are 95% intervals, some too short to see."),
+        (has_band, " A dashed line does not depend on the axis."),
+        (has_hollow, " A hollow symbol includes games stopped at a limit, or lacks some trials."),
+        (has_bound, " A bar with no symbol is a bound from a clean sweep."),
+        (value.is_log && reaches_0, " A dashed bar reaches 0; more trials would shorten it."),
+    ])
+}
+
+fn those_that_hold(notes: &[(bool, &str)]) -> String {
+    notes.iter().filter(|(holds, _)| *holds).map(|(_, note)| *note).collect()
 }
 
 fn bent_point(points: &[(f64, f64)]) -> Option<(f64, f64)> {

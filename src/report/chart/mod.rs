@@ -3,15 +3,15 @@
 mod arrangement;
 mod distribution;
 mod heat_map;
+mod labels;
 mod means;
 mod verdicts;
 
-use super::Analysis;
-use super::draw::{Axis, Figure, Key, Sample};
-use super::results::Results;
-use crate::console::{counted, grouped};
-use crate::spec::{Chart, Form, Metric, Scale};
-use crate::stats::growth::BEND;
+use super::draw::Figure;
+use crate::analysis::Analysis;
+use crate::error::Result;
+use crate::results::Results;
+use crate::spec::{CellId, Chart, Form, Metric, Scale};
 
 const MAX_UNASKED: usize = 8;
 /// More cells than this are compared better by box plots.
@@ -19,18 +19,18 @@ const MAX_HISTOGRAMS: usize = 6;
 const MAX_BOXES: usize = 100;
 
 /// A figure, and the stem of its files.
-pub struct Plate {
+pub struct NamedFigure {
     pub name: String,
     pub figure: Figure,
     /// Which of the study's claims it illustrates, if any.
     pub claim: Option<usize>,
 }
 
-pub fn plates(analysis: &Analysis) -> Vec<Plate> {
+pub fn all(analysis: &Analysis) -> Result<Vec<NamedFigure>> {
     let results = analysis.results;
-    let study = results.study;
+    let study = &results.study;
     let own = study.own_charts.iter().map(|chart| (chart.clone(), true));
-    let mut plates = Vec::new();
+    let mut figures = Vec::new();
     for (chart, is_own) in own.chain(kind_charts(results).into_iter().map(|chart| (chart, false))) {
         let (metrics, cells) = content(results, &chart);
         if cells.is_empty() {
@@ -42,32 +42,41 @@ pub fn plates(analysis: &Analysis) -> Vec<Plate> {
                 chart.per.as_ref().map(|per| format!("per-{per}")),
             ),
             Form::Boxes => {
-                (distribution::boxes(results, &chart, metrics[0], &cells), Some("boxes".into()))
+                (distribution::boxes(results, &chart, metrics[0], &cells)?, Some("boxes".into()))
             }
             Form::Histogram => (
-                distribution::histogram(results, &chart, metrics[0], &cells),
+                distribution::histogram(results, &chart, metrics[0], &cells)?,
                 Some("histogram".into()),
             ),
         };
         let names = metrics.iter().take(3).map(|metric| metric.name.clone()).chain(suffix);
-        add(&mut plates, &names.collect::<Vec<_>>().join("-"), figure, None);
+        add(&mut figures, &names.collect::<Vec<_>>().join("-"), figure, None);
     }
     for (index, spec) in study.claims.iter().enumerate() {
-        for figure in verdicts::figures(results, &analysis.rulings_on(spec)) {
-            add(&mut plates, &format!("claim-{}", spec.metric), figure, Some(index));
+        for figure in verdicts::figures(results, &analysis.verdicts_on(spec)) {
+            add(&mut figures, &format!("claim-{}", spec.metric), figure, Some(index));
         }
     }
-    plates
+    Ok(figures)
+}
+
+/// What the reader is told where a run has too many cells for a chart that its kind has.
+pub fn omission(results: &Results) -> Option<String> {
+    let distributions = results.study.charts.iter().filter(|chart| chart.form != Form::Means);
+    let most = distributions.map(|chart| content(results, chart).1.len()).max()?;
+    (most > MAX_BOXES).then(|| {
+        format!("Box plots compare at most {MAX_BOXES} cells, so there are none; summary.csv has each cell's percentiles.")
+    })
 }
 
 /// A chart's metrics, and the cells that have values of any.
-fn content<'a>(results: &'a Results, chart: &Chart) -> (Vec<&'a Metric>, Vec<usize>) {
+fn content<'a>(results: &'a Results, chart: &Chart) -> (Vec<&'a Metric>, Vec<CellId>) {
     let metrics: Vec<&Metric> =
         chart.metrics.iter().filter_map(|name| results.metric(name)).collect();
-    let has_data = |&cell: &usize| {
-        metrics
-            .iter()
-            .any(|metric| results.digest(cell, &metric.name).is_some_and(|digest| digest.count > 0))
+    let has_data = |&cell: &CellId| {
+        metrics.iter().any(|metric| {
+            results.summary(cell, &metric.name).is_some_and(|summary| summary.count > 0)
+        })
     };
     let cells = results.study.all_cells().into_iter().filter(has_data).collect();
     (metrics, cells)
@@ -85,8 +94,10 @@ fn kind_charts(results: &Results) -> Vec<Chart> {
         charts => charts.to_vec(),
     };
     // A swept number calls for the trend of the leading metric, whatever else the kind shows.
-    let has_trend =
-        results.varying.iter().any(|&factor| arrangement::levels(results.study, factor).len() >= 3);
+    let has_trend = results
+        .varying
+        .iter()
+        .any(|&factor| arrangement::levels(&results.study, factor).len() >= 3);
     let leading = results.metrics.iter().find(|metric| metric.is_headline).filter(|metric| {
         has_trend
             && !declared
@@ -121,8 +132,8 @@ fn kind_charts(results: &Results) -> Vec<Chart> {
 
 fn is_telling(results: &Results, chart: &Chart) -> bool {
     let (metrics, cells) = content(results, chart);
-    let has_spread = |&cell: &usize| {
-        results.digest(cell, &metrics[0].name).is_some_and(|digest| digest.sd > Some(0.0))
+    let has_spread = |&cell: &CellId| {
+        results.summary(cell, &metrics[0].name).is_some_and(|summary| summary.sd > Some(0.0))
     };
     let is_lone_dot = metrics.len() == 1 && cells.len() == 1 && results.cells.len() > 1;
     match chart.form {
@@ -134,7 +145,7 @@ fn is_telling(results: &Results, chart: &Chart) -> bool {
 }
 
 /// A metric's name may be anything that a user's program printed, so a file gets only its plain part.
-fn add(plates: &mut Vec<Plate>, name: &str, figure: Figure, claim: Option<usize>) {
+fn add(figures: &mut Vec<NamedFigure>, name: &str, figure: Figure, claim: Option<usize>) {
     let plain = |letter: char| {
         if letter.is_ascii_alphanumeric() || letter == '-' {
             letter.to_ascii_lowercase()
@@ -146,27 +157,7 @@ fn add(plates: &mut Vec<Plate>, name: &str, figure: Figure, claim: Option<usize>
     let stem = if stem.is_empty() { "chart".to_owned() } else { stem };
     let mut names = std::iter::once(stem.clone()).chain((2..).map(|copy| format!("{stem}-{copy}")));
     let name = names
-        .find(|name| plates.iter().all(|plate| plate.name != *name))
+        .find(|name| figures.iter().all(|each| each.name != *name))
         .expect("numbers never run out");
-    plates.push(Plate { name, figure, claim });
-}
-
-/// How many trials stand behind each mark: "100 trials", or "12 to 100 trials".
-fn trial_counts(results: &Results, metric: &Metric, cells: &[usize]) -> String {
-    let counts =
-        || cells.iter().filter_map(|&cell| Some(results.digest(cell, &metric.name)?.count));
-    match (counts().min().unwrap_or(0), counts().max().unwrap_or(0)) {
-        (least, most) if least < most => {
-            format!("{} to {}", grouped(least), counted(most, "trial"))
-        }
-        (_, most) => counted(most, "trial"),
-    }
-}
-
-fn bend_key() -> Key {
-    Key { label: format!("from here, over {BEND}× the least so far"), sample: Sample::Ring }
-}
-
-fn metric_axis(metric: &Metric, is_log: bool) -> Axis {
-    Axis { title: metric.label.clone(), metric: Some(metric.clone()), is_log, ..Axis::default() }
+    figures.push(NamedFigure { name, figure, claim });
 }

@@ -1,8 +1,8 @@
 //! Choosing an axis's range and its round ticks.
 
 use super::figure::Axis;
-use crate::report::wording::{Unit, amount, fixed, rounded};
 use crate::spec::Scale;
+use crate::wording::{Unit, amount, fixed, rounded};
 
 /// Room left beyond the data at each end, as a share of the range.
 const PADDING: f64 = 0.05;

@@ -10,7 +10,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, MetadataProvider};
 
-use crate::report::wording::shortened;
+use crate::wording::shortened;
 
 pub type Point = (f64, f64);
 

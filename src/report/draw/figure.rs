@@ -1,8 +1,8 @@
 //! A chart as plain data: marks placed by position and value.
 
-use crate::report::digest::Estimate;
 use crate::spec::Metric;
-use crate::stats::spread::Spread;
+use crate::stats::interval::Estimate;
+use crate::stats::spread::{Spread, Whiskers};
 
 /// Leaves room above the tallest bar for the label of a rule.
 const HEADROOM: f64 = 1.1;
@@ -60,7 +60,7 @@ pub enum Mark {
     ExactCurve(Vec<(f64, f64)>),
     /// From, to and height.
     Bars(Vec<(f64, f64, f64)>, Pen),
-    Box(f64, Spread, Estimate, Pen),
+    Box(f64, Spread, Whiskers, Estimate, Pen),
     /// A labelled line across the panel at a position.
     Rule(f64, String),
     /// A line across the panel at the value that means no difference.
@@ -111,7 +111,7 @@ impl Mark {
                 .iter()
                 .flat_map(|&(from, to, height)| [(from, 0.0), (to, HEADROOM * height)])
                 .unzip(),
-            Self::Box(at, spread, mean, _) => {
+            Self::Box(at, spread, _, mean, _) => {
                 (vec![*at], ends(mean).chain([spread.min, spread.max]).collect())
             }
             Self::Zero => (Vec::new(), vec![0.0]),

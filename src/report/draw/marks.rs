@@ -6,10 +6,10 @@ use plotters::style::{Color, RGBColor, WHITE};
 use super::axis::Ruler;
 use super::canvas::{Canvas, FAINT, INK, Point, Type};
 use super::figure::{Dot, Mark, Pen, Ramp, Sample};
-use crate::report::digest::Estimate;
-use crate::report::wording;
 use crate::scene::PALETTE;
-use crate::stats::spread::Spread;
+use crate::stats::interval::Estimate;
+use crate::stats::spread::{Spread, Whiskers};
+use crate::wording;
 
 const SYMBOL: f64 = 3.6;
 const CAP: f64 = 3.5;
@@ -84,7 +84,9 @@ impl Plot<'_, '_> {
                     .flat_map(|&(from, to, top)| [(from, 0.0), (from, top), (to, top), (to, 0.0)]);
                 canvas.polygon(&self.visible(&corners.collect::<Vec<_>>()), pen.colour().mix(0.5));
             }
-            Mark::Box(at, spread, mean, pen) => self.box_plot(*at, spread, mean, *pen),
+            Mark::Box(at, spread, whiskers, mean, pen) => {
+                self.box_plot(*at, spread, whiskers, mean, *pen)
+            }
             Mark::Rule(at, label) => {
                 let [foot, top] =
                     [0.0, 1.0].map(|value| self.at_shares(self.position.share(*at), value));
@@ -142,10 +144,10 @@ impl Plot<'_, '_> {
         }
     }
 
-    fn box_plot(&self, at: f64, spread: &Spread, mean: &Estimate, pen: Pen) {
+    fn box_plot(&self, at: f64, spread: &Spread, whiskers: &Whiskers, mean: &Estimate, pen: Pen) {
         let (canvas, colour) = (self.canvas, pen.colour());
         let [low, p25, median, p75, high] =
-            [spread.whiskers.0, spread.p25, spread.median, spread.p75, spread.whiskers.1]
+            [whiskers.ends.0, spread.p25, spread.median, spread.p75, whiskers.ends.1]
                 .map(|value| self.at(at, value));
         for (end, edge) in [(low, p25), (high, p75)] {
             canvas.line(&[end, edge], colour, 1.3);
@@ -156,7 +158,7 @@ impl Plot<'_, '_> {
         canvas.polygon(&corners, colour.mix(0.3));
         canvas.line(&corners, colour, 1.3);
         self.crossbar(median, BOX_HALF_HEIGHT, colour, 2.6);
-        spread
+        whiskers
             .outliers
             .iter()
             .for_each(|&value| canvas.circle(self.at(at, value), 1.8, colour, Some(0.9)));

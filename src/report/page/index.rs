@@ -1,17 +1,21 @@
 //! `index.html`, which links every run in a folder.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
-use maud::html;
+use maud::{PreEscaped, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use crate::console::warning;
+use super::document::document;
 use crate::error::{Error, Result};
-use crate::store::{RunFolder, write_whole};
+use crate::store::write_whole;
+use crate::warnings::warning;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const OURS: &str = r#"<meta name="generator" content="ludometer">"#;
+/// Room for the styles, and for any title that a person would write.
+const BYTES_TO_THE_HEADING: u64 = 1 << 17;
 
 /// A page of that name that someone else wrote is left alone.
 pub fn write_index(out: &Path) -> Result<()> {
@@ -25,17 +29,35 @@ pub fn write_index(out: &Path) -> Result<()> {
         entries.filter(|entry| entry.path().join("report.html").is_file()).collect();
     folders.sort_by_key(fs::DirEntry::file_name);
     let runs = folders.iter().filter_map(|entry| {
-        Some((entry.file_name(), RunFolder::new(entry.path()).manifest().ok()??.study))
+        Some((entry.file_name(), Heading::read(&entry.path().join("report.html"))?))
     });
     let body = html! {
         header { h1 { "Results" } }
-        ul #runs { @for (name, study) in runs { li {
-            a href={ (percent_encode(name.as_encoded_bytes(), ESCAPED)) "/report.html" } { (study.title) }
-            p.about {
-                (name.to_string_lossy()) " · " (study.kind) " · "
-                (study.extent())
-            }
+        ul #runs { @for (name, heading) in runs { li {
+            a href={ (percent_encode(name.as_encoded_bytes(), ESCAPED)) "/report.html" } { (heading.title) }
+            p.about { (name.to_string_lossy()) " · " (heading.extent) }
         } } }
     };
-    write_whole(&path, |file| file.write_all(super::document("Results", &body).as_bytes()))
+    write_whole(&path, |file| file.write_all(document("Results", &body).as_bytes()))
+}
+
+/// What a report says of itself. Its manifest says the same, but may be a thousand times longer.
+struct Heading {
+    title: PreEscaped<String>,
+    /// Such as "hex.random · 3 cells × 100 trials".
+    extent: PreEscaped<String>,
+}
+
+impl Heading {
+    /// Neither part can hold a `<`, so both stay text whatever the page holds.
+    fn read(report: &Path) -> Option<Self> {
+        let mut start = Vec::new();
+        File::open(report).ok()?.take(BYTES_TO_THE_HEADING).read_to_end(&mut start).ok()?;
+        let start = String::from_utf8_lossy(&start);
+        let after_ours = start.split_once(OURS)?.1;
+        let (title, rest) = after_ours.split_once("<h1>")?.1.split_once('<')?;
+        let about = rest.strip_prefix(r#"/h1><p class="about">"#)?.split_once('<')?.0;
+        let extent = about.rsplit_once(" · seed ")?.0;
+        Some(Self { title: PreEscaped(title.to_owned()), extent: PreEscaped(extent.to_owned()) })
+    }
 }

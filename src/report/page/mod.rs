@@ -2,42 +2,38 @@
 //!
 //! maud escapes all text. Only our own styles, script, SVG and JSON go in unescaped.
 
+mod document;
 mod index;
 mod tables;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
-use super::Analysis;
-use super::chart::Plate;
-use super::claims::Ruling;
+use super::chart::NamedFigure;
 use super::replays::Gallery;
+use crate::analysis::Analysis;
+use crate::analysis::ClaimVerdict;
 use crate::console::{counted, quoted};
-use crate::store::Manifest;
+use crate::results::Results;
+use crate::spec::{CellId, FactorId};
+use crate::store::Provenance;
+use document::document;
 pub use index::write_index;
 
-const STYLES: &str = include_str!("page.css");
 const PLAYER: &str = include_str!("player.js");
-/// Has the browser refuse any request, whatever a config put in the page.
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-const MAX_RULINGS: usize = 40;
+const MAX_VERDICTS: usize = 40;
 
 /// A chart, drawn for a desk and for a phone.
-pub struct Drawn {
-    pub plate: Plate,
+pub struct DrawnChart {
+    pub chart: NamedFigure,
     pub wide: String,
     pub narrow: String,
 }
 
-pub fn report(
-    manifest: &Manifest,
-    analysis: &Analysis,
-    charts: &[Drawn],
-    gallery: &Gallery,
-) -> String {
-    let study = &manifest.study;
-    let figures = |claim: Option<usize>| html! { @for chart in charts.iter().filter(|chart| chart.plate.claim == claim) { (figure(chart)) } };
+pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> String {
+    let study = &analysis.results.study;
+    let figures = |claim: Option<usize>| html! { @for drawn in charts.iter().filter(|drawn| drawn.chart.claim == claim) { (figure(drawn)) } };
     let findings = super::findings::all(analysis);
+    let omission = super::chart::omission(analysis.results);
     let body = html! {
         header {
             h1 { (study.title) }
@@ -58,15 +54,17 @@ pub fn report(
             section #claims {
                 h2 { "Claims" }
                 @for (index, spec) in study.claims.iter().enumerate() {
-                    @for each in analysis.rulings_on(spec).into_iter().take(MAX_RULINGS) { (ruling(analysis, each)) }
+                    @for each in analysis.verdicts_on(spec).into_iter().take(MAX_VERDICTS) { (verdict(each)) }
                     (figures(Some(index)))
                 }
             }
         }
-        @if charts.iter().any(|chart| chart.plate.claim.is_none()) { section #charts { h2 { "Charts" } (figures(None)) } }
+        @if charts.iter().any(|drawn| drawn.chart.claim.is_none()) || omission.is_some() {
+            section #charts { h2 { "Charts" } (figures(None)) @if let Some(omission) = &omission { p.about { (omission) } } }
+        }
         @if !gallery.shown.is_empty() { (player(gallery)) }
         section #tables { h2 { "Tables" } (tables::all(analysis)) }
-        (provenance(manifest, analysis))
+        (provenance(analysis.results))
     };
     document(&study.title, &body)
 }
@@ -74,47 +72,27 @@ pub fn report(
 /// The values that all cells share, which no table or chart repeats.
 fn fixed_params(analysis: &Analysis) -> String {
     let results = analysis.results;
-    let fixed: Vec<usize> = (0..results.study.factors.len())
-        .filter(|factor| !results.varying.contains(factor))
-        .collect();
-    results.study.describe(0, &fixed)
+    let fixed: Vec<FactorId> =
+        results.study.factors.keys().filter(|factor| !results.varying.contains(factor)).collect();
+    results.study.describe(CellId(0), &fixed)
 }
 
-fn document(title: &str, body: &Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="generator" content="ludometer";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                link rel="icon" href="data:,";
-                title { (title) }
-                style { (PreEscaped(STYLES)) }
-            }
-            body { main { (body) } }
-        }
-    };
-    page.into_string()
-}
-
-fn figure(chart: &Drawn) -> Markup {
+fn figure(drawn: &DrawnChart) -> Markup {
     html! {
-        figure role="img" aria-label=(chart.plate.figure.title) {
-            div.wide { (PreEscaped(&chart.wide)) }
-            div.narrow { (PreEscaped(&chart.narrow)) }
-            figcaption { "charts/" (chart.plate.name) ".svg and .png" }
+        figure role="img" aria-label=(drawn.chart.figure.title) {
+            div.wide { (PreEscaped(&drawn.wide)) }
+            div.narrow { (PreEscaped(&drawn.narrow)) }
+            figcaption { "charts/" (drawn.chart.name) ".svg and .png" }
         }
     }
 }
 
-fn ruling(analysis: &Analysis, ruling: &Ruling) -> Markup {
-    let verdict = ruling.judgement.verdict.to_string();
+fn verdict(judged: &ClaimVerdict) -> Markup {
+    let verdict = judged.verdict().to_string();
     html! {
-        div.ruling.(verdict) {
-            p { span.verdict { (verdict) } " " strong { (ruling.statement(analysis.results)) } }
-            p { (ruling.judgement.note) }
+        div.claim.(verdict) {
+            p { span.verdict { (verdict) } " " strong { (judged.statement()) } }
+            p { (judged.note()) }
         }
     }
 }
@@ -149,22 +127,24 @@ fn player(gallery: &Gallery) -> Markup {
     }
 }
 
-fn provenance(manifest: &Manifest, analysis: &Analysis) -> Markup {
-    let hosts = Vec::from_iter(analysis.results.hosts(&manifest.study.all_cells()));
-    let source = &manifest.study.source;
-    let words: Vec<String> =
-        [&source.file_name].into_iter().chain(&source.flags).map(|word| quoted(word)).collect();
+fn provenance(results: &Results) -> Markup {
+    let (study, Provenance { version, build, host }) = (&results.study, &results.provenance);
+    let hosts = Vec::from_iter(results.hosts(&study.all_cells()));
     html! {
         section #reproduce {
             h2 { "How to reproduce this" }
-            p { "Save the config below as " code { (source.file_name) } " and run:" }
-            pre { "ludometer run " (words.join(" ")) }
-            pre { (source.text) }
+            @if let Some(source) = &study.source {
+                p { "Save the config below as " code { (source.file_name) } " and run:" }
+                pre { "ludometer run " (quoted(&source.file_name)) @for flag in &source.flags { " " (quoted(flag)) } }
+                pre { (source.text) }
+            } @else {
+                p { "This run has no config. Run the program that made it again; manifest.json lists its cells." }
+            }
             dl {
-                dt { "Seed" } dd { (manifest.study.seed) }
-                dt { "Version" } dd { "ludometer " (manifest.version) " (" (manifest.build) ")" }
-                dt { "Host" } dd { (manifest.host) }
-                @if hosts.iter().any(|&host| host != manifest.host.name) { dt { "Trials ran on" } dd { (hosts.join(", ")) } }
+                dt { "Seed" } dd { (study.seed) }
+                dt { "Version" } dd { "ludometer " (version) " (" (build) ")" }
+                dt { "Host" } dd { (host) }
+                @if hosts.iter().any(|&name| name != host.name) { dt { "Trials ran on" } dd { (hosts.join(", ")) } }
             }
             p.about { "Counts come out the same on any machine. Times and memory do not." }
         }

@@ -2,18 +2,19 @@
 
 use maud::{Markup, html};
 
+use crate::analysis::Analysis;
 use crate::console::grouped;
-use crate::report::digest::Estimate;
-use crate::report::results::Results;
-use crate::report::{Analysis, wording};
-use crate::spec::{Metric, Value};
+use crate::results::Results;
+use crate::spec::{CellId, Metric, Scale, Value};
+use crate::stats::interval::Estimate;
+use crate::wording;
 
 const MAX_ROWS: usize = 120;
 const MAX_FACT_CHARS: usize = 200;
 
-struct Row {
+struct TableRow {
     /// The cell whose factors lead the row.
-    cell: usize,
+    cell: CellId,
     fields: Vec<String>,
     /// Something is wrong with it, which its last field names.
     is_flagged: bool,
@@ -22,8 +23,8 @@ struct Row {
 pub fn all(analysis: &Analysis) -> Markup {
     let results = analysis.results;
     let headlines = results.headlines();
-    let failures = results.cells.iter().enumerate().flat_map(|(cell, found)| {
-        found.failures.iter().map(move |(trial, error)| Row {
+    let failures = results.cells.iter_enumerated().flat_map(|(cell, found)| {
+        found.failures.iter().map(move |(trial, error)| TableRow {
             cell,
             fields: vec![trial.to_string(), error.clone()],
             is_flagged: false,
@@ -32,15 +33,18 @@ pub fn all(analysis: &Analysis) -> Markup {
     let facts = results
         .study
         .cells
-        .iter()
-        .enumerate()
+        .iter_enumerated()
         .filter(|(_, spec)| !spec.theory.facts.is_empty())
         .map(|(cell, spec)| {
             let fact = |(name, _): &(String, String)| match spec.theory.facts.get(name) {
                 Some(value) if value.len() > MAX_FACT_CHARS => "see facts.csv".to_owned(),
                 value => value.cloned().unwrap_or_default(),
             };
-            Row { cell, fields: results.study.facts.iter().map(fact).collect(), is_flagged: false }
+            TableRow {
+                cell,
+                fields: results.study.facts.iter().map(fact).collect(),
+                is_flagged: false,
+            }
         });
     let fact_labels: Vec<&str> = results.study.facts.iter().map(|fact| fact.1.as_str()).collect();
     html! {
@@ -52,34 +56,34 @@ pub fn all(analysis: &Analysis) -> Markup {
 }
 
 fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
-    let row = |cell: usize| {
-        let (digest, found) = (results.digest(cell, &metric.name)?, &results.cells[cell]);
+    let row = |cell: CellId| {
+        let (summary, found) = (results.summary(cell, &metric.name)?, &results.cells[cell]);
         let amount = |value: Option<f64>| {
             value.map(|value| wording::amount(metric, value)).unwrap_or_default()
         };
-        let has_spread = metric.scale != crate::spec::Scale::YesNo;
-        let spread = digest.spread.as_ref().filter(|_| has_spread);
+        let has_spread = metric.scale != Scale::YesNo;
+        let spread = summary.spread.as_ref().filter(|_| has_spread);
         let troubles = [
             (found.failed > 0).then(|| format!("{} failed", grouped(found.failed))),
             (!found.missing.is_empty())
                 .then(|| format!("{} missing", grouped(found.missing_count()))),
-            digest.is_implausible.then(|| "far from exact".to_owned()),
+            summary.is_implausible.then(|| "far from exact".to_owned()),
         ];
         let trouble = troubles.into_iter().flatten().collect::<Vec<_>>().join(", ");
         let fields = vec![
-            wording::estimate(metric, digest.estimate),
-            digest
+            wording::estimate(metric, summary.estimate),
+            summary
                 .exact
-                .map(|exact| wording::exact(metric, exact, digest.estimate))
+                .map(|exact| wording::exact(metric, exact, summary.estimate))
                 .unwrap_or_default(),
-            amount(digest.sd.filter(|_| has_spread)),
+            amount(summary.sd.filter(|_| has_spread)),
             amount(spread.map(|spread| spread.min)),
             amount(spread.map(|spread| spread.median)),
             amount(spread.map(|spread| spread.max)),
-            grouped(digest.count),
+            grouped(summary.count),
             trouble.clone(),
         ];
-        Some(Row { cell, fields, is_flagged: !trouble.is_empty() })
+        Some(TableRow { cell, fields, is_flagged: !trouble.is_empty() })
     };
     let unit = wording::unit_word(metric);
     let title = if unit.is_empty() {
@@ -90,7 +94,7 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
     let title = if title == metric.name { title } else { format!("{title} · {}", metric.name) };
     let file = if metric.is_measured() { "measurements.csv" } else { "summary.csv" };
     let headings = ["mean", "exact", "sd", "min", "median", "max", "count", "warning"];
-    table(results, &title, file, &headings, (0..results.cells.len()).filter_map(row), is_open)
+    table(results, &title, file, &headings, results.cells.keys().filter_map(row), is_open)
 }
 
 fn comparisons(analysis: &Analysis) -> Markup {
@@ -106,7 +110,7 @@ fn comparisons(analysis: &Analysis) -> Markup {
                 wording::estimate(each.metric, Estimate::new(difference.mean, difference.interval)),
                 difference.p_value.map(wording::p_value).unwrap_or_default(),
             ];
-            Row { cell: pair.b, fields, is_flagged: false }
+            TableRow { cell: pair.b, fields, is_flagged: false }
         });
     let title = "Differences on the same seeds (p with Holm's correction)";
     table(
@@ -125,16 +129,16 @@ fn table(
     title: &str,
     file: &str,
     headings: &[&str],
-    rows: impl Iterator<Item = Row>,
+    rows: impl Iterator<Item = TableRow>,
     is_open: bool,
 ) -> Markup {
-    let mut rows: Vec<Row> = rows.take(MAX_ROWS + 1).collect();
+    let mut rows: Vec<TableRow> = rows.take(MAX_ROWS + 1).collect();
     let has_more = rows.len() > MAX_ROWS;
     rows.truncate(MAX_ROWS);
     let filled: Vec<usize> = (0..headings.len())
         .filter(|&column| rows.iter().any(|row| !row.fields[column].is_empty()))
         .collect();
-    let study = results.study;
+    let study = &results.study;
     html! {
         @if !rows.is_empty() {
             details open[is_open || rows.iter().any(|row| row.is_flagged)] {

@@ -16,10 +16,18 @@ const DECISIVE_DRIFT: f64 = 20.0;
 const SAME_BASE: f64 = 1.05;
 
 /// The answer to a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// ```
+/// assert_eq!(ludometer::Verdict::Refuted.to_string(), "refuted");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Verdict {
+    /// The data bears it out.
     Supported,
+    /// The data contradicts it.
     Refuted,
+    /// The data cannot tell.
     Inconclusive,
 }
 

@@ -51,9 +51,13 @@ impl Experiment for RandomPlay {
         let (games, mut stream) = (batch.trials(), batch.stream());
         if batch.keeps_rows() {
             let mut lengths = Vec::with_capacity(games);
-            bulk::play_random(side, games, &mut stream, portable, |moves| lengths.push(moves));
-            batch.record("moves", lengths.iter().copied());
-            batch.record("red_wins", lengths.into_iter().map(is_won_by_red));
+            bulk::play_random(side, games, &mut stream, portable, |moves| {
+                lengths.push(moves as u32)
+            });
+            batch.record_rows(&lengths, |lengths, rows| {
+                rows.record("moves", lengths.iter().copied());
+                rows.record("red_wins", lengths.iter().map(|&moves| is_won_by_red(moves as usize)));
+            });
         } else {
             let mut counts = vec![0u32; side * side + 1];
             bulk::play_random(side, games, &mut stream, portable, |moves| counts[moves] += 1);

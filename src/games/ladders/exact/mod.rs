@@ -4,7 +4,6 @@
 //! a budget of work, and gives `None` rather than run on.
 
 pub mod curve;
-pub mod effects;
 pub mod elimination;
 pub mod means;
 pub mod odds;

@@ -1,13 +1,13 @@
 //! The exact answers against published figures, brute force and simulation.
 
 use super::curve::{Clock, Curve, visits};
-use super::effects;
 use super::elimination::eliminate;
 use super::means::Means;
 use super::odds::Odds;
 use super::shortest::Shortest;
 use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::Piece;
+use crate::games::ladders::effects;
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::rules::{Finish, Rules};
 use crate::games::ladders::setup::Setup;

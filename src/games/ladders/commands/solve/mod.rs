@@ -8,7 +8,7 @@ use std::path::Path;
 
 use clap::{Args, Subcommand, value_parser};
 
-use crate::console::{outln, warning};
+use crate::console::outln;
 use crate::error::{Exit, Result};
 use crate::games::ladders::board::file;
 use crate::games::ladders::board::track::MAX_GOAL;
@@ -16,6 +16,7 @@ use crate::games::ladders::policy::Policy;
 use crate::games::ladders::rules::{Finish, MAX_FACES, MAX_PLAYERS, Rules};
 use crate::games::ladders::setup::Setup;
 use crate::input;
+use crate::warnings::warning;
 use solution::Solution;
 
 #[derive(Subcommand)]

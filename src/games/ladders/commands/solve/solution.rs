@@ -1,8 +1,8 @@
 //! The exact answers that `solve` gives.
 
 use crate::games::ladders::board::graph::Jump;
+use crate::games::ladders::effects;
 use crate::games::ladders::exact::curve::{Clock, Curve};
-use crate::games::ladders::exact::effects;
 use crate::games::ladders::exact::elimination::eliminate;
 use crate::games::ladders::exact::means::{Length, Means};
 use crate::games::ladders::exact::odds::Odds;

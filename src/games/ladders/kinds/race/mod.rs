@@ -4,14 +4,14 @@ mod lengths;
 mod theory;
 
 use crate::error::Result;
-use crate::experiment::{Batch, Cell, Experiment, Trial};
+use crate::experiment::{Batch, Cell, Experiment, Outline, Trial};
 use crate::games::ladders::board::Board;
 use crate::games::ladders::exact::shortest::fewest_turns;
 use crate::games::ladders::kernel::Kernel;
 use crate::games::ladders::params::{self, Order};
 use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::scene;
-use crate::games::ladders::setup::Setup;
+use crate::games::ladders::setup::{Setup, is_large_and_soon_over};
 use crate::games::ladders::state::{Ending, RaceState, roll_die, roll_for_start};
 use crate::random::Stream;
 use crate::spec::{Chart, Kind, Metric, Theory};
@@ -78,8 +78,16 @@ impl Experiment for Race {
         Ok(Self { setup, players, is_order_rolled, min_turns, kernel })
     }
 
+    fn outline(cell: &Cell) -> Result<Option<Outline>> {
+        let Board::Track(track) = params::board(cell)? else { return Ok(None) };
+        Ok(is_large_and_soon_over(&track, params::rules(cell)).then(|| Outline {
+            lacks: empty_seats(cell.get("players")).map(str::to_owned).collect(),
+            is_batch: cell.values.choice::<Order>("order") == Order::Fixed,
+        }))
+    }
+
     fn has_metric(&self, name: &str) -> bool {
-        !WIN[self.players..].contains(&name) && !WIN_IN_MIN[self.players..].contains(&name)
+        empty_seats(self.players).all(|metric| metric != name)
     }
 
     fn theory(&self) -> Theory {
@@ -121,11 +129,6 @@ impl Experiment for Race {
 
     fn batch(&self, batch: &mut Batch) {
         let kernel = self.kernel.as_ref().expect("only a cell with a kernel is a batch");
-        if batch.keeps_rows() {
-            self.record_rows(kernel, batch);
-        } else {
-            self.record_counts(kernel, batch);
-        }
         if scene::fits(&self.setup.board) {
             batch.show(|| {
                 let (model, mut rolls) = (self.setup.played(), Vec::new());
@@ -139,7 +142,17 @@ impl Experiment for Race {
                 Some(scene::replay(&self.setup, self.players, &rolls))
             });
         }
+        if batch.keeps_rows() {
+            self.record_rows(kernel, batch);
+        } else {
+            self.record_counts(kernel, batch);
+        }
     }
+}
+
+/// The metrics of the seats that nobody has.
+fn empty_seats(players: usize) -> impl Iterator<Item = &'static str> {
+    WIN[players..].iter().chain(&WIN_IN_MIN[players..]).copied()
 }
 
 impl Race {
@@ -165,15 +178,15 @@ impl Race {
     fn record_rows(&self, kernel: &Kernel, batch: &mut Batch) {
         let mut endings: Vec<Option<Ending>> = vec![None; batch.trials()];
         kernel.play(batch.stream(), batch.trials(), |game, ending| endings[game] = ending);
-        let wins: Vec<Option<Win>> = endings
-            .iter()
-            .map(|ending| ending.map(|ending| self.win(ending.all_turns, 0)))
-            .collect();
-        self.for_each_question(|metric, answer| {
-            batch.record(metric, wins.iter().map(|&win| answer(win)))
+        batch.record_rows(&endings, |endings, rows| {
+            let win = |ending: &Option<Ending>| ending.map(|ending| self.win(ending.all_turns, 0));
+            let wins: Vec<Option<Win>> = endings.iter().map(win).collect();
+            self.for_each_question(|metric, answer| {
+                rows.record(metric, wins.iter().map(|&win| answer(win)))
+            });
+            rows.record("rolls", endings.iter().map(|ending| ending.map(|ending| ending.rolls)));
+            rows.record("turns", wins.iter().map(|win| win.map(|win| win.turns)));
         });
-        batch.record("rolls", endings.iter().map(|ending| ending.map(|ending| ending.rolls)));
-        batch.record("turns", wins.iter().map(|win| win.map(|win| win.turns)));
     }
 
     fn record_counts(&self, kernel: &Kernel, batch: &mut Batch) {

@@ -1,0 +1,79 @@
+//! What follows from the results: comparisons, verdicts and caveats. Data goes in, and data comes out.
+
+mod caveats;
+mod claims;
+mod comparisons;
+mod pairs;
+
+use crate::error::Result;
+use crate::results::Results;
+use crate::spec::ClaimSpec;
+use crate::threads;
+pub use claims::ClaimVerdict;
+pub use comparisons::Comparison;
+
+/// All that is drawn from a run's [`Results`].
+///
+/// ```
+/// use ludometer::{Analysis, Design, Plan, Registry, Results, RunOptions, Verdict, execute};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let design = Design::new("snake.scores")
+///     .param("size", [4, 6, 8, 12, 16, 20])
+///     .param("agent", ["random", "hamilton"])
+///     .claim("score", "size", "O(n^3)")
+///     .trials(10);
+/// execute(&Plan::new(&design, &Registry::builtin())?, &folder, RunOptions::default())?;
+/// let results = Results::read(&folder)?;
+/// let analysis = Analysis::of(&results)?;
+///
+/// for each in analysis.comparisons().iter().filter(|each| each.metric() == "score") {
+///     let (a, b) = each.cells();
+///     println!("{} minus {}: {:?}, p = {:?}", b.label(), a.label(), each.interval(), each.p_value());
+///     assert!(each.difference() > Some(0.0));
+/// }
+/// let of_hamilton = &analysis.verdicts()[1];
+/// println!("{}: {}", of_hamilton.statement(), of_hamilton.note());
+/// assert_eq!(of_hamilton.verdict(), Verdict::Supported);
+/// assert!(analysis.caveats().is_empty());
+/// # Ok::<(), ludometer::Error>(())
+/// ```
+pub struct Analysis<'a> {
+    pub(crate) results: &'a Results,
+    pub(crate) comparisons: Vec<Comparison<'a>>,
+    pub(crate) verdicts: Vec<ClaimVerdict<'a>>,
+    pub(crate) caveats: Vec<String>,
+}
+
+impl<'a> Analysis<'a> {
+    /// Compares the cells and judges the claims. It writes nothing.
+    pub fn of(results: &'a Results) -> Result<Self> {
+        let pairing = pairs::choose(&results.study, &results.varying);
+        Ok(Self {
+            results,
+            comparisons: threads::install(None, || comparisons::compare(results, &pairing.pairs))?,
+            verdicts: claims::judge(results)?,
+            caveats: caveats::find(results, &pairing),
+        })
+    }
+
+    /// The rows of `comparisons.csv`. A run that keeps no rows has none.
+    pub fn comparisons(&self) -> &[Comparison<'a>] {
+        &self.comparisons
+    }
+
+    /// The rows of `claims.csv`.
+    pub fn verdicts(&self) -> &[ClaimVerdict<'a>] {
+        &self.verdicts
+    }
+
+    /// What a reader must know before trusting the numbers, in sentences.
+    pub fn caveats(&self) -> &[String] {
+        &self.caveats
+    }
+
+    /// Those on one of the study's claims.
+    pub(crate) fn verdicts_on(&self, spec: &ClaimSpec) -> Vec<&ClaimVerdict<'_>> {
+        self.verdicts.iter().filter(|each| std::ptr::eq(each.spec, spec)).collect()
+    }
+}

@@ -1,0 +1,23 @@
+//! From a design to a plan: cells that have passed every check, each with its identity.
+
+mod agents;
+mod allowance;
+mod cells;
+mod command;
+mod design;
+mod grid;
+mod identity;
+mod node;
+mod place;
+mod requests;
+mod resolve;
+mod seats;
+mod slips;
+mod sweep;
+
+pub use allowance::Allowance;
+pub use design::{COMMAND_KEYS, Design, KEYS};
+pub use node::{Entry, Item, Node, select};
+pub use place::{Checked, Place};
+pub use resolve::{Plan, ROWS_BY_DEFAULT};
+pub use seats::seat;

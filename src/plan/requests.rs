@@ -1,0 +1,117 @@
+//! What a config asks of its report: `[[claims]]` and `[[charts]]`.
+
+use super::command::Program;
+use super::node::{Entry, Item, Node, pick};
+use super::place::Checked;
+use crate::error::{position, unknown};
+use crate::spec::{Chart, ClaimSpec, FactorId, Study, Value};
+use crate::stats::growth::Claim;
+
+/// Where `--set` has changed the sweep, a claim may be left with no cells.
+pub fn claim(
+    table: &Node,
+    study: &Study,
+    program: Option<&Program>,
+    is_overridden: bool,
+) -> Checked<ClaimSpec> {
+    let [metric, over, is, only] =
+        table.fields("key of a claim", ["metric", "over", "is", "where"])?;
+    let (metric_node, over_node) = (table.needs("metric", metric)?, table.needs("over", over)?);
+    let metric = metric_name(metric_node, study, program)?;
+    if study.metrics.iter().any(|each| each.name == metric && each.is_derived()) {
+        return Err(metric_node.place.fault("a claim is about a count, a time or memory"));
+    }
+    let over = factor(over_node, study)?;
+    let name = &study.factors[over].name;
+    let is_size = |value: &Value| value.number().is_some_and(|number| number >= 0.0);
+    if !study.cells.iter().filter_map(|cell| cell.values[over].as_ref()).all(is_size) {
+        return Err(over_node
+            .place
+            .fault(format!("`{name}` is not a size, so nothing can grow with it")));
+    }
+    if program.is_some_and(|program| !program.takes(name)) {
+        return Err(over_node
+            .place
+            .fault(format!("the command has no {{{name}}}, so nothing can grow with it")));
+    }
+    let is = table.needs("is", is)?;
+    is.text()?.parse::<Claim>().map_err(|reason| is.place.fault(reason))?;
+    let mut conditions = Vec::new();
+    flatten(only.map_or(Ok(&[][..]), Node::entries)?, "", &mut conditions);
+    let only = conditions
+        .iter()
+        .map(|entry| condition(entry, study, is_overridden))
+        .collect::<Checked<_>>()?;
+    Ok(ClaimSpec { metric, over, text: is.text()?.to_owned(), only })
+}
+
+/// TOML reads the column `astar.node_cap` as a table within a table.
+fn flatten(entries: &[Entry], prefix: &str, into: &mut Vec<Entry>) {
+    for entry in entries {
+        let key = format!("{prefix}{}", entry.key);
+        match &entry.node.item {
+            Item::Table(inner) => flatten(inner, &format!("{key}."), into),
+            _ => into.push(Entry { key, ..entry.clone() }),
+        }
+    }
+}
+
+fn condition(entry: &Entry, study: &Study, is_overridden: bool) -> Checked<(FactorId, Vec<Value>)> {
+    let names = study.factors.iter().map(|factor| factor.name.as_str());
+    let factor = position(&entry.key, names.clone())
+        .map(FactorId)
+        .ok_or_else(|| entry.place.fault(unknown("parameter", &entry.key, names)))?;
+    let groups = study.group(&study.all_cells(), &[factor]);
+    let swept: Vec<&Value> =
+        groups.iter().filter_map(|group| study.cells[group[0]].values[factor].as_ref()).collect();
+    let spelled: Vec<String> = swept.iter().map(|value| value.canonical()).collect();
+    let value = |node: &Node| {
+        let Item::Value(value) = &node.item else { return Err(node.expected("a single value")) };
+        match position(&value.canonical(), spelled.iter().map(String::as_str)) {
+            Some(index) => Ok(swept[index].clone()),
+            None if is_overridden => Ok(value.clone()),
+            None => Err(node.place.fault(unknown(&entry.key, &value.to_string(), &spelled))),
+        }
+    };
+    if entry.node.one_or_many().is_empty() {
+        return Err(entry.node.place.fault("this list is empty; give a value"));
+    }
+    Ok((factor, entry.node.one_or_many().iter().map(value).collect::<Checked<_>>()?))
+}
+
+pub fn chart(table: &Node, study: &Study, program: Option<&Program>) -> Checked<Chart> {
+    let keys = ["metric", "x", "series", "log_x", "log_y", "title"];
+    let [metric, x, series, log_x, log_y, title] = table.fields("key of a chart", keys)?;
+    let name = |node: Option<&Node>| {
+        node.map(|node| Ok(study.factors[factor(node, study)?].name.clone())).transpose()
+    };
+    let chart = Chart {
+        x: name(x)?,
+        series: name(series)?,
+        log_x: log_x.map_or(Ok(false), Node::flag)?,
+        log_y: log_y.map_or(Ok(false), Node::flag)?,
+        title: title.map(Node::text).transpose()?.map(str::to_owned),
+        ..Chart::mean(&metric_name(table.needs("metric", metric)?, study, program)?)
+    };
+    match series {
+        Some(series) if chart.x == chart.series => {
+            Err(series.place.fault("`series` must differ from `x`"))
+        }
+        _ => Ok(chart),
+    }
+}
+
+/// A program may report any number, so only its results can tell that a name is wrong.
+fn metric_name(node: &Node, study: &Study, program: Option<&Program>) -> Checked<String> {
+    let names: Vec<&str> = study.metrics.iter().map(|metric| metric.name.as_str()).collect();
+    match pick(node, "metric", &names) {
+        Ok(index) => Ok(names[index].to_owned()),
+        Err(_) if program.is_some() => Ok(node.text()?.to_owned()),
+        Err(fault) => Err(fault),
+    }
+}
+
+fn factor(node: &Node, study: &Study) -> Checked<FactorId> {
+    let names: Vec<&str> = study.factors.iter().map(|factor| factor.name.as_str()).collect();
+    pick(node, "parameter", &names).map(FactorId)
+}

@@ -1,0 +1,220 @@
+//! Checking a design cell by cell, and preparing a cell when its turn comes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::allowance::Allowance;
+use super::cells::CellMaker;
+use super::design::Design;
+use super::grid::{self, Point};
+use super::place::{Checked, Fault, Place};
+use super::{identity, requests, slips};
+use crate::console::grouped;
+use crate::error::{Cause, Error, Result};
+use crate::experiment::{Cell, Experiment, Outline};
+use crate::registry::{RegisteredKind, Registry};
+use crate::spec::{
+    ByCell, CellId, CellSpec, Factor, Kind, MAX_ROWS, MAX_TRIALS, Study, Theory, Value,
+};
+use crate::warnings::warning;
+
+/// A larger run keeps no rows unless its design asks for them.
+pub const ROWS_BY_DEFAULT: u64 = 1_000_000;
+
+/// A design that has passed every check, ready for [`execute`](crate::execute).
+///
+/// ```
+/// use ludometer::{Design, Plan, Registry};
+///
+/// let design = Design::new("hex.random").param("side", 3..=6).trials(500);
+/// let plan = Plan::new(&design, &Registry::builtin())?;
+/// assert_eq!((plan.cell_count(), plan.trial_count()), (4, 2_000));
+///
+/// let refused = Plan::new(&design.param("sid", [3]), &Registry::builtin()).err().unwrap();
+/// assert_eq!(refused.to_string(), r#"unknown parameter "sid"; did you mean "side"?"#);
+/// # Ok::<(), ludometer::Error>(())
+/// ```
+pub struct Plan {
+    pub(crate) study: Study,
+    pub(crate) world_keys: ByCell<u64>,
+    /// What is allowed, but more often a slip than meant.
+    pub(crate) slips: Vec<String>,
+    registered: RegisteredKind,
+    maker: CellMaker,
+    /// The first cells, which were prepared for their checks and are light enough to keep.
+    kept: ByCell<Arc<dyn Experiment>>,
+}
+
+impl Plan {
+    /// Checks every cell of `design`, and runs no trial.
+    pub fn new(design: &Design, registry: &Registry) -> Result<Self> {
+        let plan = Self::resolve(design, registry).map_err(Fault::into_error)?;
+        plan.slips.iter().for_each(|slip| warning!("{slip}"));
+        Ok(plan)
+    }
+
+    /// How many combinations of values it has.
+    pub fn cell_count(&self) -> usize {
+        self.study.cells.len()
+    }
+
+    /// How many trials it has, over all its cells.
+    pub fn trial_count(&self) -> u64 {
+        self.study.total_trials()
+    }
+
+    pub(crate) fn resolve(design: &Design, registry: &Registry) -> Checked<Self> {
+        let registered = design.registered_kind(registry)?;
+        let kind = &registered.kind;
+        let maker = CellMaker::new(design, kind, &registry.agents_of(kind))?;
+        let grids = grid::read(&maker.params, &design.grids, &maker.agents)?;
+        let points = grid::points(&maker.params, &grids, &maker.agents)?;
+        let (trials, rows) = size(design, kind, points.len() as u64)?;
+        let outside = maker.agents.iter().filter(|agent| agent.is_external());
+        let mut study = Study {
+            kind: kind.name.clone(),
+            revision: Some(kind.revision),
+            title: design.title.clone(),
+            seed: design.seed,
+            rows,
+            source: design.source.clone(),
+            factors: grid::factors(&maker.params, &grids, &maker.agents),
+            own_agents: outside.map(|agent| Value::Text(agent.name.clone())).collect(),
+            metrics: kind.metrics.clone(),
+            facts: kind.facts.clone(),
+            own_charts: Vec::new(),
+            charts: kind.charts.clone(),
+            claims: Vec::new(),
+            cells: ByCell::with_capacity(points.len()),
+        };
+        let (mut world_keys, mut kept) = (ByCell::new(), ByCell::new());
+        let allowance = Allowance::start();
+        for point in &points {
+            let cell = maker.cell(|column| point.value(column));
+            let may_keep = kept.len() == study.cells.len() && allowance.has_room(kept.len());
+            let (outline, experiment) =
+                check(registered, &cell).map_err(|error| blame(error, point, &maker))?;
+            kept.extend(experiment.filter(|_| may_keep));
+            let identity = identity::of(&cell, kind, design.seed, &maker)?;
+            world_keys.push(identity.world_key);
+            let value = |Factor { name, .. }: &Factor| cell.values.find(name).or(point.value(name));
+            let implied = maker
+                .params
+                .iter()
+                .filter(|param| param.has_derived_default() && point.level(&param.name).is_none());
+            study.cells.push(CellSpec {
+                id: identity.id,
+                trials,
+                values: study.factors.iter().map(|factor| value(factor).cloned()).collect(),
+                implied: implied.filter_map(|param| study.factor(&param.name)).collect(),
+                lacks: outline.lacks,
+                is_batch: outline.is_batch,
+                theory: Theory::default(),
+            });
+        }
+        let program = maker.program.as_ref();
+        for table in &design.claims {
+            study.claims.push(requests::claim(table, &study, program, design.is_overridden)?);
+        }
+        for table in &design.charts {
+            study.own_charts.push(requests::chart(table, &study, program)?);
+        }
+        let slips = kind.slips().chain(slips::find(&study, &maker, design.is_overridden)).collect();
+        Ok(Self { study, world_keys, slips, registered: registered.clone(), maker, kept })
+    }
+
+    pub(crate) fn kind(&self) -> &Kind {
+        &self.registered.kind
+    }
+
+    pub(crate) fn cell(&self, cell: CellId) -> Cell {
+        let values = &self.study.cells[cell].values;
+        self.maker.cell(|column| values[self.study.factor(column)?].as_ref())
+    }
+
+    /// A cell with whatever tables it needs, which last as long as the result does.
+    pub(crate) fn prepare(&self, cell: CellId) -> Result<Arc<dyn Experiment>> {
+        match self.kept.get(cell) {
+            Some(experiment) => Ok(experiment.clone()),
+            None => (self.registered.prepare)(&self.cell(cell)),
+        }
+    }
+
+    /// Whether its trials are timed, and so run one at a time.
+    pub(crate) fn is_serial(&self) -> bool {
+        self.kind().is_timed() && !self.maker.is_parallel_program
+    }
+
+    /// Whether it measures a command, which may write to its own inputs.
+    pub(crate) fn has_command(&self) -> bool {
+        self.maker.program.is_some()
+    }
+
+    pub(crate) fn starts_children(&self) -> bool {
+        self.has_command() || !self.study.own_agents.is_empty()
+    }
+
+    /// Where its paths start.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.maker.files.folder
+    }
+
+    /// Each file or folder that its results depend on, with its hash.
+    pub(crate) fn inputs(&self) -> BTreeMap<PathBuf, u128> {
+        self.maker.files.hashes()
+    }
+}
+
+impl Design {
+    pub(crate) fn registered_kind<'a>(
+        &self,
+        registry: &'a Registry,
+    ) -> Checked<&'a RegisteredKind> {
+        registry.entry(self.kind.text()?).map_err(|message| self.kind.place.fault(message))
+    }
+}
+
+/// Checks a cell as cheaply as its kind can. Where that took preparing it, it comes too.
+fn check(
+    registered: &RegisteredKind,
+    cell: &Cell,
+) -> Result<(Outline, Option<Arc<dyn Experiment>>)> {
+    if let Some(outline) = (registered.outline)(cell)? {
+        return Ok((outline, None));
+    }
+    let experiment = (registered.prepare)(cell)?;
+    let names = registered.kind.metrics.iter().map(|metric| &metric.name);
+    let lacks = names.filter(|name| !experiment.has_metric(name)).cloned().collect();
+    Ok((Outline { lacks, is_batch: experiment.is_batch() }, Some(experiment)))
+}
+
+/// Points a cell's error at the value that it is about.
+fn blame(error: Error, point: &Point, maker: &CellMaker) -> Fault {
+    let level = if let Cause::Param(param) = &error.cause { point.level(param) } else { None };
+    let command = maker.program.as_ref().map(|program| &program.place);
+    level.map(|level| &level.place).or(command).unwrap_or(&Place::START).fault(error)
+}
+
+/// The trials for each cell, and whether rows are kept.
+fn size(design: &Design, kind: &Kind, cells: u64) -> Checked<(u64, bool)> {
+    let (trials, place) = match &design.trials {
+        Some(node) => {
+            let trials = node.int(1..=MAX_TRIALS as i64).map_err(|fault| fault.about("trials"))?;
+            (trials as u64, &node.place)
+        }
+        None => (kind.trials, &Place::START),
+    };
+    let total = trials.saturating_mul(cells);
+    let rows = design.rows.unwrap_or(total <= ROWS_BY_DEFAULT);
+    let (limit, runs) = match rows || kind.is_timed() {
+        true => (MAX_ROWS, "a run that keeps rows or is timed"),
+        false => (MAX_TRIALS, "a run"),
+    };
+    if total > limit {
+        let (total, limit) = (grouped(total), grouped(limit));
+        return Err(place
+            .fault(format!("that is {total} trials in all, and the limit for {runs} is {limit}")));
+    }
+    Ok((trials, rows))
+}

@@ -1,0 +1,93 @@
+//! The short form of a report, for the terminal.
+
+use crossterm::style::Color;
+use serde::{Deserialize, Serialize};
+
+use super::overview::{self, MAX_ROWS};
+use super::{chart, findings, theory};
+use crate::analysis::Analysis;
+use crate::console::{counted, note, outln, paint};
+use crate::stats::growth::Verdict;
+use crate::store::RunFolder;
+
+const MAX_ERROR_LINES: usize = 6;
+
+/// What is printed of a report, and what the exit status depends on.
+#[derive(Serialize, Deserialize)]
+pub struct Brief {
+    /// Every trial has a result.
+    pub is_complete: bool,
+    pub are_claims_supported: bool,
+    table: Vec<String>,
+    findings: Vec<String>,
+    verdicts: Vec<BriefVerdict>,
+    more_verdicts: u64,
+    caveats: Vec<String>,
+    /// What the report lacks, and why.
+    omissions: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct BriefVerdict {
+    verdict: Verdict,
+    statement: String,
+    note: String,
+}
+
+impl Brief {
+    pub(super) fn of(analysis: &Analysis) -> Self {
+        let Analysis { results, verdicts, caveats, .. } = analysis;
+        let shown = verdicts.iter().take(MAX_ROWS).map(|each| BriefVerdict {
+            verdict: each.verdict(),
+            statement: each.statement(),
+            note: each.note().to_owned(),
+        });
+        let no_rows = (!results.study.rows).then(|| {
+            "No rows were kept, so there is no trials.csv and no comparisons; `rows = true` keeps them.".to_owned()
+        });
+        Self {
+            is_complete: results.is_complete(),
+            are_claims_supported: verdicts.iter().all(|each| each.verdict() == Verdict::Supported),
+            table: overview::lines(results),
+            findings: [
+                findings::differences(analysis),
+                findings::rates(results),
+                theory::known(results),
+            ]
+            .concat(),
+            verdicts: shown.collect(),
+            more_verdicts: verdicts.len().saturating_sub(MAX_ROWS) as u64,
+            caveats: caveats.iter().map(|caveat| fit_for_a_terminal(caveat)).collect(),
+            omissions: no_rows.into_iter().chain(chart::omission(results)).collect(),
+        }
+    }
+
+    pub fn print(&self, folder: &RunFolder) {
+        outln!();
+        self.table.iter().for_each(|line| outln!("{line}"));
+        self.findings.iter().for_each(|sentence| outln!("  {sentence}"));
+        for BriefVerdict { verdict, statement, note } in &self.verdicts {
+            let colour = match verdict {
+                Verdict::Supported => Color::Green,
+                Verdict::Refuted => Color::Red,
+                Verdict::Inconclusive => Color::Yellow,
+            };
+            outln!("\n  {}: {statement}\n    {note}", paint(verdict, colour));
+        }
+        if self.more_verdicts > 0 {
+            outln!("  … and {} in claims.csv", counted(self.more_verdicts, "more verdict"));
+        }
+        outln!();
+        self.caveats.iter().for_each(|caveat| note!("warning: {caveat}"));
+        self.omissions.iter().for_each(|sentence| outln!("  {sentence}"));
+        outln!("  Tables, charts and report.html are in {}", folder.path.display());
+    }
+}
+
+/// A child's last words matter most at their end, and may hold control codes.
+fn fit_for_a_terminal(caveat: &str) -> String {
+    let lines: Vec<String> =
+        caveat.lines().map(|line| line.replace(char::is_control, " ")).collect();
+    let tail = &lines[lines.len().saturating_sub(MAX_ERROR_LINES).max(1)..];
+    [&lines[..1], tail].concat().join("\n    ")
+}

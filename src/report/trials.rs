@@ -1,0 +1,51 @@
+//! `trials.csv` and `samples.csv`, which can run to gigabytes, written as their rows are read.
+
+use std::io::{self, Write};
+
+use super::sheet::{Lead, Sheet, push_number, rendered};
+use crate::error::Error;
+use crate::results::Results;
+
+const BYTES_AT_ONCE: usize = 1 << 17;
+
+/// `trials.csv`, or with `measured`, `samples.csv`.
+pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<()> {
+    let metrics = results
+        .metrics
+        .iter()
+        .filter(|metric| metric.is_measured() == measured && !metric.is_derived());
+    let names: Vec<&str> = metrics.map(|metric| metric.name.as_str()).collect();
+    let header =
+        ["trial"].into_iter().chain(measured.then_some("host")).chain(names.iter().copied());
+    Sheet::new(out, &results.study, header)?.finish()?;
+    if measured && names.is_empty() {
+        return Ok(());
+    }
+    // Text is quoted once for many lines, and numbers need no quotes, so the lines are put together here.
+    let mut lines = Vec::new();
+    for cell in results.cells.keys() {
+        let lead = Lead::of_cell(&results.study, cell).rendered()?;
+        for rows in results.source(cell).rows(None) {
+            let rows = rows.map_err(Error::into_io)?;
+            let host = if measured { rendered(rows.host)? } else { Vec::new() };
+            let columns: Vec<Option<&[f64]>> = names.iter().map(|name| rows.column(name)).collect();
+            for (row, trial) in rows.trials.clone().enumerate() {
+                lines.extend_from_slice(&lead);
+                lines.extend_from_slice(itoa::Buffer::new().format(trial).as_bytes());
+                if measured {
+                    lines.extend_from_slice(&host);
+                }
+                for column in &columns {
+                    lines.push(b',');
+                    push_number(&mut lines, column.map_or(f64::NAN, |values| values[row]));
+                }
+                lines.push(b'\n');
+                if lines.len() >= BYTES_AT_ONCE {
+                    out.write_all(&lines)?;
+                    lines.clear();
+                }
+            }
+        }
+    }
+    out.write_all(&lines)
+}

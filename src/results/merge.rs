@@ -1,0 +1,93 @@
+//! The little that is kept in memory of one cell: its summaries, and what it lacks.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::source::CellSource;
+use super::summary::Summary;
+use crate::error::Result;
+use crate::spec::{Metric, Scale, Study};
+use crate::stats::tally::Tally;
+use crate::store::Content;
+
+#[derive(Default)]
+pub struct MergedCell {
+    /// In the order of the study's metrics, with `None` for one that the cell lacks.
+    pub(super) declared: Vec<Option<Summary>>,
+    /// The numbers that only a user's program knows of.
+    pub(super) reported: BTreeMap<String, Summary>,
+    /// Trials that failed and have not succeeded since.
+    pub failed: u64,
+    /// Trials that have never been run.
+    pub missing: Vec<Range<u64>>,
+    /// Every failed attempt: trial and error.
+    pub failures: Vec<(u64, String)>,
+}
+
+impl MergedCell {
+    pub(super) fn new(study: &Study, source: CellSource) -> Result<Self> {
+        let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies(None)?);
+        let declared = Vec::with_capacity(study.metrics.len());
+        let mut cell = Self { declared, failed: tallies.failed, ..Self::default() };
+        for stored in journal.records(&spec.id) {
+            if stored.content == Content::Failure && stored.trials.start <= spec.trials {
+                cell.failures.push((stored.trials.start, journal.body(stored)?));
+            }
+        }
+        tallies.absent.into_iter().for_each(|trials| cell.note_absent(trials));
+
+        let empty = Tally::default();
+        let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
+        let summarise = |metric @ Metric { name, .. }: &Metric| -> Result<Summary> {
+            if let Scale::Elo(score) = &metric.scale {
+                return Ok(Summary::elo(tally(score)));
+            }
+            let exact = spec.theory.means.get(name).copied();
+            Ok(Summary::new(metric, tally(name), source.spread(name, tally(name))?, exact))
+        };
+        for metric in &study.metrics {
+            let is_had = !spec.lacks.contains(&metric.name);
+            cell.declared.push(is_had.then(|| summarise(metric)).transpose()?);
+        }
+        for (name, tally) in &tallies.by_metric {
+            // A program's number that is named like a parameter is ignored.
+            let is_taken = study.metrics.iter().any(|metric| metric.name == *name)
+                || study.factor(name).is_some();
+            if !is_taken && tally.range().is_some() {
+                cell.reported.insert(name.clone(), summarise(&Metric::reported(name))?);
+            }
+        }
+        Ok(cell)
+    }
+
+    pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
+        self.declared.iter().flatten().chain(self.reported.values())
+    }
+
+    /// Sorts trials that have no result into those that failed and those never run.
+    fn note_absent(&mut self, trials: Range<u64>) {
+        let from = self.failures.partition_point(|failure| failure.0 < trials.start);
+        let failed = self.failures[from..]
+            .iter()
+            .map(|failure| failure.0)
+            .take_while(|&trial| trial < trials.end);
+        let mut next = trials.start;
+        for stop in failed.collect::<BTreeSet<u64>>().into_iter().chain([trials.end]) {
+            match self.missing.last_mut() {
+                _ if next == stop => {}
+                Some(last) if last.end == next => last.end = stop,
+                _ => self.missing.push(next..stop),
+            }
+            self.failed += u64::from(stop < trials.end);
+            next = stop + 1;
+        }
+    }
+
+    pub fn missing_count(&self) -> u64 {
+        self.missing.iter().map(|trials| trials.end - trials.start).sum()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.failed == 0 && self.missing.is_empty()
+    }
+}

@@ -1,0 +1,159 @@
+//! The results of a whole run.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::merge::MergedCell;
+use super::source::CellSource;
+use super::summary::Summary;
+use crate::error::Result;
+use crate::spec::{ByCell, CellId, FactorId, Metric, Study};
+use crate::stats::growth::Point;
+use crate::store::{Journal, Manifest, Provenance, RunFolder};
+use crate::threads;
+
+/// What a run folder holds for the plan last run there.
+///
+/// ```
+/// use ludometer::{Design, Plan, Registry, Results, RunOptions, execute};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let design = Design::new("hex.random").param("side", [2, 3]).trials(20_000);
+/// execute(&Plan::new(&design, &Registry::builtin())?, &folder, RunOptions::default())?;
+///
+/// let results = Results::read(&folder)?;
+/// assert!(results.is_complete());
+/// for cell in results.cells() {
+///     let moves = cell.summary("moves").unwrap();
+///     println!("{}: {:?} within {:?}", cell.label(), moves.mean(), moves.interval());
+///     assert!((moves.mean().unwrap() - moves.exact().unwrap()).abs() < 0.05);
+///     assert_eq!(cell.values("moves")?.len() as u64, moves.count());
+/// }
+/// assert_eq!(results.cells().last().unwrap().value("side"), Some(&3.into()));
+/// # Ok::<(), ludometer::Error>(())
+/// ```
+pub struct Results {
+    pub(crate) folder: RunFolder,
+    pub(crate) provenance: Provenance,
+    pub(crate) study: Study,
+    pub(crate) journal: Journal,
+    /// Those that a user's program reported, then those declared.
+    pub(crate) metrics: Vec<Metric>,
+    pub(crate) cells: ByCell<MergedCell>,
+    /// The factors that the config sweeps.
+    pub(crate) varying: Vec<FactorId>,
+}
+
+impl Results {
+    /// Merges what a run folder stores, of any released format. It changes nothing there.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = RunFolder::new(folder.as_ref());
+        Self::merge(&folder, folder.manifest()?)
+    }
+
+    pub(crate) fn merge(folder: &RunFolder, manifest: Manifest) -> Result<Self> {
+        let (Manifest { provenance, study }, journal) = (manifest, folder.journal()?);
+        journal.warn_of_damage(None)?;
+        let keeps_rows = study.keeps_rows();
+        let merge =
+            |spec| MergedCell::new(&study, CellSource { journal: &journal, spec, keeps_rows });
+        let cells: Vec<MergedCell> =
+            threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
+        let reported: BTreeSet<&String> =
+            cells.iter().flat_map(|cell| cell.reported.keys()).collect();
+        let had = study
+            .metrics
+            .iter()
+            .filter(|metric| study.cells.iter().any(|cell| !cell.lacks.contains(&metric.name)));
+        let metrics =
+            reported.iter().map(|name| Metric::reported(name)).chain(had.cloned()).collect();
+        let (folder, varying) = (folder.clone(), study.varying(&study.all_cells()));
+        Ok(Self { folder, provenance, study, journal, metrics, cells: cells.into(), varying })
+    }
+
+    pub(crate) fn source(&self, cell: CellId) -> CellSource<'_> {
+        let (spec, keeps_rows) = (&self.study.cells[cell], self.study.keeps_rows());
+        CellSource { journal: &self.journal, spec, keeps_rows }
+    }
+
+    pub(crate) fn metric(&self, name: &str) -> Option<&Metric> {
+        self.metrics.iter().find(|metric| metric.name == name)
+    }
+
+    pub(crate) fn summary(&self, cell: CellId, metric: &str) -> Option<&Summary> {
+        let cell = &self.cells[cell];
+        match self.study.metrics.iter().position(|each| each.name == metric) {
+            Some(index) => cell.declared[index].as_ref(),
+            None => cell.reported.get(metric),
+        }
+    }
+
+    pub(crate) fn mean(&self, cell: CellId, metric: &str) -> Option<f64> {
+        self.summary(cell, metric)?.mean()
+    }
+
+    /// A metric's mean against the cell's value of the factor `over`.
+    pub(crate) fn point(&self, cell: CellId, over: FactorId, metric: &str) -> Option<Point> {
+        let (n, summary) =
+            (self.study.cells[cell].values[over].as_ref()?.number()?, self.summary(cell, metric)?);
+        let standard_error = summary.sd.unwrap_or(0.0) / (summary.count as f64).sqrt();
+        Some(Point { n, mean: summary.mean()?, standard_error })
+    }
+
+    /// The metrics that the config charts or makes claims about, then those that the kind marks.
+    /// One that is the same in every trial of a sweep comes last.
+    pub(crate) fn headlines(&self) -> Vec<&Metric> {
+        let any_marked = self.metrics.iter().any(|metric| metric.is_headline);
+        let marked = self
+            .metrics
+            .iter()
+            .filter(|metric| metric.is_headline || !any_marked)
+            .map(|metric| &metric.name);
+        let charted = self.study.own_charts.iter().flat_map(|chart| &chart.metrics);
+        let claimed = self.study.claims.iter().map(|claim| &claim.metric);
+        let mut seen = BTreeSet::new();
+        let names = charted.chain(claimed).chain(marked).filter(|name| seen.insert(*name));
+        let mut headlines: Vec<&Metric> = names.filter_map(|name| self.metric(name)).collect();
+        headlines.sort_by_cached_key(|metric| self.constant(metric).is_some());
+        headlines
+    }
+
+    /// The one value that a metric has in every trial of several cells, if it has only one.
+    pub(crate) fn constant(&self, metric: &Metric) -> Option<f64> {
+        let mut ranges = self.cells.keys().map(|cell| {
+            let spread = self.summary(cell, &metric.name)?.spread.as_ref()?;
+            (spread.min == spread.max).then_some(spread.min)
+        });
+        ranges
+            .next()?
+            .filter(|&first| self.cells.len() > 1 && ranges.all(|other| other == Some(first)))
+    }
+
+    /// Whether every trial has a result.
+    pub fn is_complete(&self) -> bool {
+        self.cells.iter().all(MergedCell::is_complete)
+    }
+
+    /// Whether a budget cut any of the cell's trials short.
+    pub(crate) fn is_capped(&self, cell: CellId) -> bool {
+        let mut markers = self.metrics.iter().filter(|metric| metric.marks_capped);
+        markers.any(|metric| self.mean(cell, &metric.name).is_some_and(|share| share > 0.0))
+    }
+
+    /// The hosts that ran the trials of `cells`, where rows are kept.
+    pub(crate) fn hosts(&self, cells: &[CellId]) -> BTreeSet<&str> {
+        cells.iter().flat_map(|&cell| self.source(cell).hosts()).collect()
+    }
+
+    /// The swept factors besides one.
+    pub(crate) fn varying_but(&self, left_out: FactorId) -> Vec<FactorId> {
+        self.varying.iter().copied().filter(|&factor| factor != left_out).collect()
+    }
+
+    /// What sets a cell apart from the others. It is empty for the only one.
+    pub(crate) fn label(&self, cell: CellId) -> String {
+        self.study.describe(cell, &self.varying)
+    }
+}

@@ -1,0 +1,151 @@
+//! One cell's stored trials, read as a stream and always in their order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::spec::{CellSpec, blocks};
+use crate::stats::select::select;
+use crate::stats::spread::{self, Levels, Spread};
+use crate::stats::tally::{Bin, Tally};
+use crate::store::{Journal, Rows};
+
+/// The most values of one metric that are ever held at once.
+const MAX_HELD: u64 = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub struct CellSource<'a> {
+    pub(super) journal: &'a Journal,
+    pub(super) spec: &'a CellSpec,
+    /// Otherwise, any rows that the journal has only stand in for tallies.
+    pub(super) keeps_rows: bool,
+}
+
+#[derive(Default)]
+pub struct Tallies {
+    pub by_metric: BTreeMap<String, Tally>,
+    /// Trials that failed within a block that has a tally.
+    pub failed: u64,
+    /// Other trials that have no result.
+    pub absent: Vec<Range<u64>>,
+}
+
+impl<'a> CellSource<'a> {
+    /// For every metric, or `only` one. There are none unless the study keeps rows.
+    pub fn rows(self, only: Option<&str>) -> impl Iterator<Item = Result<Rows<'a>>> {
+        self.journal.rows(&self.spec.id, self.trials_with_rows(), only)
+    }
+
+    pub fn hosts(self) -> impl Iterator<Item = &'a str> {
+        self.journal.hosts(&self.spec.id, self.trials_with_rows())
+    }
+
+    /// Every `stride`-th value that a metric has.
+    pub fn values(self, metric: &str, stride: u64) -> Result<Vec<f64>> {
+        let (mut values, mut seen) = (Vec::new(), 0u64);
+        self.scan(metric, &mut |value| {
+            values.extend(seen.is_multiple_of(stride).then_some(value));
+            seen += 1;
+        })?;
+        Ok(values)
+    }
+
+    /// For every metric, or at least `only` that one.
+    pub fn tallies(self, only: Option<&str>) -> Result<Tallies> {
+        let (id, mut tallies) = (&self.spec.id, Tallies::default());
+        let coverage = self.journal.coverage(id);
+        // Fractions round differently as they are grouped, so the groups are fixed.
+        let groups: Vec<Range<u64>> = match self.keeps_rows {
+            true => vec![self.spec.all_trials()],
+            false => blocks(self.spec.trials, self.spec.is_batch).collect(),
+        };
+        for group in groups {
+            let gaps = coverage.gaps(&group);
+            let lacking = gaps.iter().map(|gap| gap.end - gap.start).sum();
+            let block = self.journal.block(id, &group).filter(|_| !self.keeps_rows);
+            let found: Vec<(String, Tally)> = match block {
+                Some((stored, failed)) if failed < lacking => {
+                    tallies.failed += failed;
+                    self.journal.body(stored)?
+                }
+                _ => {
+                    tallies.absent.extend(gaps);
+                    tally_rows(self.journal.rows(id, group, only))?
+                }
+            };
+            for (metric, tally) in found {
+                tallies.by_metric.entry(metric).or_default().merge(&tally);
+            }
+        }
+        Ok(tallies)
+    }
+
+    /// Exact where rows are kept, and otherwise as near as the tally's bins allow.
+    pub fn spread(self, metric: &str, tally: &Tally) -> Result<Option<Spread>> {
+        let Some(range) = tally.range() else { return Ok(None) };
+        let count = tally.moments().count;
+        let ranks = Spread::ranks(count);
+        let at_ranks = match count > MAX_HELD && self.rows_know_more(tally) {
+            true => select(&ranks, |each| self.scan(metric, each))?,
+            false => spread::at_ranks(&self.levels(metric, tally)?, &ranks),
+        };
+        Ok(Some(Spread::new(count, range, &at_ranks)))
+    }
+
+    /// A metric's values as finely as they are known. Of very many, an even sample with the extremes.
+    pub fn levels(self, metric: &str, tally: &Tally) -> Result<Levels> {
+        let Some((min, max)) = tally.range() else { return Ok(Vec::new()) };
+        if !self.rows_know_more(tally) {
+            return Ok(tally
+                .bins()
+                .iter()
+                .map(|bin| (typical(bin).clamp(min, max), bin.count))
+                .collect());
+        }
+        let stride = tally.moments().count.div_ceil(MAX_HELD);
+        let mut values = self.values(metric, stride)?;
+        values.extend([min, max].iter().filter(|_| stride > 1));
+        Ok(spread::levels(values))
+    }
+
+    /// Whether there are rows, and the tally has lumped some of their values together.
+    pub fn rows_know_more(self, tally: &Tally) -> bool {
+        self.keeps_rows && tally.bins().iter().any(|bin| bin.low < bin.high)
+    }
+
+    fn trials_with_rows(self) -> Range<u64> {
+        if self.keeps_rows { self.spec.all_trials() } else { 0..0 }
+    }
+
+    fn scan(self, metric: &str, each: &mut dyn FnMut(f64)) -> Result<()> {
+        for rows in self.rows(Some(metric)) {
+            present(rows?.column(metric).unwrap_or_default()).for_each(&mut *each);
+        }
+        Ok(())
+    }
+}
+
+fn tally_rows<'a>(all: impl Iterator<Item = Result<Rows<'a>>>) -> Result<Vec<(String, Tally)>> {
+    let mut tallies = BTreeMap::<String, Tally>::new();
+    for rows in all {
+        for (metric, values) in rows?.columns {
+            let tally = tallies.entry(metric).or_default();
+            present(&values).for_each(|value| tally.add(value, 1));
+        }
+    }
+    Ok(tallies.into_iter().collect())
+}
+
+fn present(values: &[f64]) -> impl Iterator<Item = f64> {
+    values.iter().copied().filter(|value| !value.is_nan())
+}
+
+/// The middle of a run of whole numbers. Otherwise the edge nearer 0, which is exact for a value
+/// such as 0.25.
+fn typical(bin: &Bin) -> f64 {
+    match (bin.low.fract(), bin.high.fract()) {
+        (0.0, 0.0) => bin.low.midpoint(bin.high),
+        _ if bin.high < 0.0 => bin.high,
+        _ => bin.low,
+    }
+}

@@ -1,0 +1,54 @@
+//! How to run a plan, and how it went.
+
+use std::time::Duration;
+
+use super::schedule::Shard;
+use crate::store::Manifest;
+
+/// How to [`execute`](crate::execute) a plan. None of it changes a result.
+///
+/// ```
+/// let second_of_three = ludometer::RunOptions::default().jobs(4).shard(2, 3);
+/// let from_nothing = ludometer::RunOptions::default().fresh(true);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RunOptions {
+    pub(crate) jobs: Option<usize>,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) fresh: bool,
+}
+
+impl RunOptions {
+    /// How many threads to use; otherwise one for each core.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs: Some(jobs), ..self }
+    }
+
+    /// Runs only share `index` of `count`, from 1.
+    ///
+    /// # Panics
+    /// Unless `index` is from 1 to `count`.
+    pub fn shard(self, index: usize, count: usize) -> Self {
+        assert!((1..=count).contains(&index), "there is no share {index} of {count}");
+        Self { shard: Some(Shard { index, count }), ..self }
+    }
+
+    /// Whether to discard the folder's stored results first.
+    pub fn fresh(self, fresh: bool) -> Self {
+        Self { fresh, ..self }
+    }
+}
+
+/// What one call of [`execute`](crate::execute) did. That function has an example.
+#[derive(Debug)]
+pub struct Execution {
+    /// Trials run, failed ones too.
+    pub ran: u64,
+    /// Trials that were stored already.
+    pub reused: u64,
+    /// Trials that failed, which the next run tries again.
+    pub failed: u64,
+    /// The time spent on trials.
+    pub elapsed: Duration,
+    pub(crate) manifest: Manifest,
+}

@@ -1,0 +1,75 @@
+//! `manifest.json` in format 1, which has one count of trials for all cells, and its migration.
+
+use serde::Deserialize;
+
+use super::format2::{self, Chart, Claim, Factor, Host, Metric, Source, Theory};
+use crate::spec::Value;
+
+#[derive(Deserialize)]
+pub struct Manifest {
+    version: String,
+    build: String,
+    host: Host,
+    config: Study,
+}
+
+#[derive(Deserialize)]
+struct Study {
+    kind: String,
+    title: String,
+    seed: u64,
+    trials: u64,
+    rows: bool,
+    source: Source,
+    factors: Vec<Factor>,
+    own_agents: Vec<Value>,
+    metrics: Vec<Metric>,
+    facts: Vec<(String, String)>,
+    own_charts: Vec<Chart>,
+    charts: Vec<Chart>,
+    claims: Vec<Claim>,
+    cells: Vec<Cell>,
+}
+
+#[derive(Deserialize)]
+struct Cell {
+    id: String,
+    values: Vec<Option<Value>>,
+    #[serde(default)]
+    implied: Vec<usize>,
+    #[serde(default)]
+    lacks: Vec<String>,
+    is_batch: bool,
+    theory: Theory,
+}
+
+impl From<Manifest> for format2::Manifest {
+    fn from(Manifest { version, build, host, config: study }: Manifest) -> Self {
+        let cell = |Cell { id, values, implied, lacks, is_batch, theory }| format2::Cell {
+            id,
+            trials: study.trials,
+            values,
+            implied,
+            lacks,
+            is_batch,
+            theory,
+        };
+        let config = format2::Study {
+            kind: study.kind,
+            revision: None,
+            title: study.title,
+            seed: study.seed,
+            rows: study.rows,
+            source: Some(study.source),
+            factors: study.factors,
+            own_agents: study.own_agents,
+            metrics: study.metrics,
+            facts: study.facts,
+            own_charts: study.own_charts,
+            charts: study.charts,
+            claims: study.claims,
+            cells: study.cells.into_iter().map(cell).collect(),
+        };
+        Self { format: 2, version, build, host, config }
+    }
+}

@@ -1,0 +1,223 @@
+//! `manifest.json` in format 2. These structs are the format: a change to one needs a new format.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::spec::{self, FactorId, Value};
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u64,
+    pub version: String,
+    pub build: String,
+    pub host: Host,
+    pub config: Study,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Study {
+    pub kind: String,
+    pub revision: Option<u32>,
+    pub title: String,
+    pub seed: u64,
+    pub rows: bool,
+    pub source: Option<Source>,
+    pub factors: Vec<Factor>,
+    pub own_agents: Vec<Value>,
+    pub metrics: Vec<Metric>,
+    pub facts: Vec<(String, String)>,
+    pub own_charts: Vec<Chart>,
+    pub charts: Vec<Chart>,
+    pub claims: Vec<Claim>,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Cell {
+    pub id: String,
+    pub trials: u64,
+    pub values: Vec<Option<Value>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub implied: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lacks: Vec<String>,
+    pub is_batch: bool,
+    pub theory: Theory,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    metric: String,
+    over: usize,
+    text: String,
+    only: Vec<(usize, Vec<Value>)>,
+}
+
+/// Declares stored structs whose fields are today those of a model, with conversions both ways.
+/// A field that the model gains or loses then fails to compile here.
+macro_rules! stored_as {
+    ($($model:path => $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        pub struct $name {
+            $($(#[$note])* $field: $type,)*
+        }
+
+        impl From<$model> for $name {
+            fn from(model: $model) -> Self {
+                Self { $($field: model.$field.into(),)* }
+            }
+        }
+
+        impl From<$name> for $model {
+            fn from(stored: $name) -> Self {
+                Self { $($field: stored.$field.into(),)* }
+            }
+        }
+    )*};
+}
+
+stored_as! {
+    crate::measure::Host => Host {
+        name: String,
+        system: String,
+        processor: Option<String>,
+        cores: usize,
+    }
+    spec::Source => Source {
+        file_name: String,
+        text: String,
+        flags: Vec<String>,
+    }
+    spec::Factor => Factor {
+        name: String,
+        role: Role,
+    }
+    spec::Metric => Metric {
+        name: String,
+        label: String,
+        unit: String,
+        scale: Scale,
+        is_headline: bool,
+        marks_capped: bool,
+        is_alarm: bool,
+    }
+    spec::Chart => Chart {
+        form: Form,
+        metrics: Vec<String>,
+        title: Option<String>,
+        x: Option<String>,
+        series: Option<String>,
+        log_x: bool,
+        log_y: bool,
+        per: Option<String>,
+        mark: Option<String>,
+        rate: Option<String>,
+    }
+    spec::Theory => Theory {
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        facts: BTreeMap<String, String>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        means: BTreeMap<String, f64>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        shares: BTreeMap<String, Vec<f64>>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        notes: Vec<String>,
+    }
+}
+
+/// The same for enums.
+macro_rules! stored_enums {
+    ($($name:ident { $($variant:ident $(($inner:ident: $type:ty))?),* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        enum $name {
+            $($variant $(($type))?,)*
+        }
+
+        impl From<spec::$name> for $name {
+            fn from(model: spec::$name) -> Self {
+                match model {
+                    $(spec::$name::$variant $(($inner))? => Self::$variant $(($inner))?,)*
+                }
+            }
+        }
+
+        impl From<$name> for spec::$name {
+            fn from(stored: $name) -> Self {
+                match stored {
+                    $($name::$variant $(($inner))? => Self::$variant $(($inner))?,)*
+                }
+            }
+        }
+    )*};
+}
+
+stored_enums! {
+    Role { World, Treatment, Agent, Setting }
+    Scale { Number, YesNo, Time, Memory, Elo(score: String) }
+    Form { Means, Boxes, Histogram }
+}
+
+fn all<From: Into<To>, To, List: FromIterator<To>>(items: impl IntoIterator<Item = From>) -> List {
+    items.into_iter().map(Into::into).collect()
+}
+
+impl From<spec::Study> for Study {
+    fn from(study: spec::Study) -> Self {
+        let claim = |spec::ClaimSpec { metric, over, text, only }| {
+            let only = only.into_iter().map(|(factor, values)| (factor.0, values)).collect();
+            Claim { metric, over: over.0, text, only }
+        };
+        let cell = |spec::CellSpec { id, trials, values, implied, lacks, is_batch, theory }| {
+            let (values, implied, theory) = (values.into(), all(implied), theory.into());
+            Cell { id, trials, values, implied, lacks, is_batch, theory }
+        };
+        Self {
+            kind: study.kind,
+            revision: study.revision,
+            title: study.title,
+            seed: study.seed,
+            rows: study.rows,
+            source: study.source.map(Into::into),
+            factors: all(study.factors),
+            own_agents: study.own_agents,
+            metrics: all(study.metrics),
+            facts: study.facts,
+            own_charts: all(study.own_charts),
+            charts: all(study.charts),
+            claims: study.claims.into_iter().map(claim).collect(),
+            cells: study.cells.into_iter().map(cell).collect(),
+        }
+    }
+}
+
+impl From<Study> for spec::Study {
+    fn from(study: Study) -> Self {
+        let claim = |Claim { metric, over, text, only }| {
+            let only =
+                only.into_iter().map(|(factor, values)| (FactorId(factor), values)).collect();
+            spec::ClaimSpec { metric, over: FactorId(over), text, only }
+        };
+        let cell = |Cell { id, trials, values, implied, lacks, is_batch, theory }| {
+            let (values, implied, theory) = (values.into(), all(implied), theory.into());
+            spec::CellSpec { id, trials, values, implied, lacks, is_batch, theory }
+        };
+        Self {
+            kind: study.kind,
+            revision: study.revision,
+            title: study.title,
+            seed: study.seed,
+            rows: study.rows,
+            source: study.source.map(Into::into),
+            factors: all(study.factors),
+            own_agents: study.own_agents,
+            metrics: all(study.metrics),
+            facts: study.facts,
+            own_charts: all(study.own_charts),
+            charts: all(study.charts),
+            claims: study.claims.into_iter().map(claim).collect(),
+            cells: study.cells.into_iter().map(cell).collect(),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A note of what the last report was made from, so that the same one need not be made again.
+
+use std::fs;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::journal::Journal;
+use super::publisher::Publisher;
+use crate::error::Result;
+
+/// It is no part of the stored format: one that cannot be read only costs a report.
+const RECEIPT: &str = ".receipt";
+
+/// All that a report depends on: the manifest, the journal, and the program that makes it.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Sources {
+    manifest: Option<u128>,
+    files: Vec<Option<Stamp>>,
+}
+
+/// A file's length, and when it was last written.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Stamp(u64, std::time::SystemTime);
+
+#[derive(Serialize, Deserialize)]
+struct Receipt<T> {
+    sources: Sources,
+    report: Vec<(String, Option<Stamp>)>,
+    outcome: T,
+}
+
+impl Publisher<'_> {
+    /// Take them before reading the journal, which another process may add to at any time.
+    pub fn sources(&self) -> Result<Sources> {
+        let files = Journal::files(&self.folder.journal_path())?;
+        let files = files.into_iter().chain(std::env::current_exe());
+        Ok(Sources {
+            manifest: self.folder.manifest_bytes()?.as_deref().map(xxh3_128),
+            files: files.map(|path| stamp(&path)).collect(),
+        })
+    }
+
+    /// Notes that the files written so far came from `sources`, with this `outcome`.
+    pub fn write_receipt(&self, sources: Sources, outcome: &impl Serialize) -> Result<()> {
+        let stamped = |name: String| (name.clone(), stamp(&self.folder.path.join(name)));
+        let report = self.written().into_iter().map(stamped).collect();
+        self.write(RECEIPT, |out| {
+            Ok(serde_json::to_writer(out, &Receipt { sources, report, outcome })?)
+        })
+    }
+
+    /// The outcome of the last report, if that came from `sources` and nobody has touched it.
+    pub fn receipt<T: DeserializeOwned>(&self, sources: &Sources) -> Option<T> {
+        let bytes = fs::read(self.folder.path.join(RECEIPT)).ok()?;
+        let receipt: Receipt<T> = serde_json::from_slice(&bytes).ok()?;
+        let is_untouched = |(name, then): &(String, Option<Stamp>)| {
+            then.is_some() && stamp(&self.folder.path.join(name)) == *then
+        };
+        (receipt.sources == *sources && receipt.report.iter().all(is_untouched))
+            .then_some(receipt.outcome)
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let about = fs::metadata(path).ok()?;
+    Some(Stamp(about.len(), about.modified().ok()?))
+}

@@ -1,0 +1,33 @@
+//! Threads of our own, so that rayon's global pool stays the user's to set up and use.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::error::Result;
+
+/// As much as a main thread has, since a user's code may run on either.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Does `work` where rayon has `jobs` threads. With `None`, it has those that it has in the
+/// caller, if that is a pool, and otherwise one for each core.
+pub fn install<T: Send>(jobs: Option<usize>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if jobs.is_none() && rayon::current_thread_index().is_some() {
+        return work();
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0));
+    pool.stack_size(STACK_BYTES).build()?.install(work)
+}
+
+/// Does `work`, while another thread calls `tick` after each `period`.
+pub fn every<T>(period: Duration, mut tick: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
+    let (still_working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+                tick();
+            }
+        });
+        let _dropped_at_the_end = still_working;
+        work()
+    })
+}
