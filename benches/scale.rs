@@ -23,7 +23,7 @@ const JOBS: [(&str, &str, &str); 6] = [
     ("144 rule sets", RULES, "--fresh"),
 ];
 
-/// A short snake or ladder in every hundred squares.
+/// A snake or a ladder in every hundred squares.
 fn long_board() -> String {
     let jump = |hundred: i32| {
         let from = 100 * hundred + 37;

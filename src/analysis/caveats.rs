@@ -40,8 +40,8 @@ pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
             let summary =
                 results.summary(index, &metric.name).filter(|summary| summary.is_implausible)?;
             let (seen, exact) = (
-                wording::estimate(metric, summary.estimate),
-                wording::exact(metric, summary.exact?, summary.estimate),
+                wording::estimate(metric, summary.estimate()),
+                wording::exact(metric, summary.exact()?, summary.estimate()),
             );
             Some(format!(
                 "Implausible{}: {} is {seen}, too far from the exact {exact} to be chance.",

@@ -94,13 +94,13 @@ impl Focus {
             .filter_map(|&cell| Some((cell, results.summary(cell, &metric.name)?)));
         let mut found: Vec<_> = found.filter(|(_, summary)| summary.count > 0).collect();
         let part = |&(cell, summary): &(CellId, &Summary), unit: &str| {
-            let estimate = wording::estimate(metric, summary.estimate) + unit;
+            let estimate = wording::estimate(metric, summary.estimate()) + unit;
             let exact = summary
-                .exact
-                .filter(|&exact| Some(exact) != summary.mean() || summary.sd > Some(0.0));
+                .exact()
+                .filter(|&exact| Some(exact) != summary.mean() || summary.sd() > Some(0.0));
             match (
                 self.name(results, cell).as_str(),
-                exact.map(|exact| wording::exact(metric, exact, summary.estimate)),
+                exact.map(|exact| wording::exact(metric, exact, summary.estimate())),
             ) {
                 ("", Some(exact)) => format!("{estimate}; exactly {exact}"),
                 ("", None) => estimate,
@@ -113,7 +113,7 @@ impl Focus {
             let rank = |Estimate { value, low, .. }| {
                 value.unwrap_or(if low.is_some() { f64::MAX } else { f64::MIN })
             };
-            found.sort_by(|a, b| rank(a.1.estimate).total_cmp(&rank(b.1.estimate)));
+            found.sort_by(|a, b| rank(a.1.estimate()).total_cmp(&rank(b.1.estimate())));
             let (least, most) = (part(&found[0], &unit), part(&found[found.len() - 1], ""));
             return Some(format!(
                 "{label}{} from {least} to {most}{setting}.",

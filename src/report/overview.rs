@@ -39,10 +39,10 @@ fn side_by_side(results: &Results) -> Vec<Vec<String>> {
             let Some(summary) = results.summary(cell, &metric.name) else {
                 return Default::default();
             };
-            let exact = summary.exact.map(|exact| {
-                format!("exactly {}", wording::exact(metric, exact, summary.estimate))
+            let exact = summary.exact().map(|exact| {
+                format!("exactly {}", wording::exact(metric, exact, summary.estimate()))
             });
-            [wording::estimate(metric, summary.estimate), exact.unwrap_or_default()]
+            [wording::estimate(metric, summary.estimate()), exact.unwrap_or_default()]
         };
         [metric.name.clone()].into_iter().chain(cells().flat_map(fields)).collect()
     };
@@ -78,7 +78,7 @@ fn two_way(results: &Results, metric: &Metric) -> Option<Vec<Vec<String>>> {
         };
         let field = |column| {
             summary(column)
-                .map(|summary| wording::estimate(metric, summary.estimate))
+                .map(|summary| wording::estimate(metric, summary.estimate()))
                 .unwrap_or_default()
         };
         [study.nickname(row[0], &[down])].into_iter().chain(columns.iter().map(field)).collect()
@@ -112,9 +112,9 @@ fn swept(results: &Results, metrics: &[&Metric]) -> Vec<Vec<String>> {
     }
     for metric in metrics {
         let summary = |cell| results.summary(cell, &metric.name);
-        column(&metric.name, &|cell| Some(wording::estimate(metric, summary(cell)?.estimate)));
+        column(&metric.name, &|cell| Some(wording::estimate(metric, summary(cell)?.estimate())));
         column("exactly", &|cell| {
-            Some(wording::exact(metric, summary(cell)?.exact?, summary(cell)?.estimate))
+            Some(wording::exact(metric, summary(cell)?.exact()?, summary(cell)?.estimate()))
         });
     }
     (0..=shown.end).map(|row| columns.iter().map(|column| column[row].clone()).collect()).collect()

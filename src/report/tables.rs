@@ -48,7 +48,7 @@ fn summary(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result
     for (index, cell) in results.cells.iter_enumerated() {
         let lead = Lead::of_cell(&results.study, index);
         for (metric, summary) in summaries(results, index, measured) {
-            let spread = summary.spread.as_ref().map_or([None; 7], |spread| {
+            let spread = summary.spread().map_or([None; 7], |spread| {
                 [
                     spread.min,
                     spread.p05,
@@ -68,11 +68,11 @@ fn summary(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result
                 .count(cell.failed);
             sheet.numbers([
                 summary.mean(),
-                summary.sd,
-                summary.estimate.low,
-                summary.estimate.high,
+                summary.sd(),
+                summary.estimate().low,
+                summary.estimate().high,
             ]);
-            sheet.numbers(spread).numbers([summary.exact]).end()?;
+            sheet.numbers(spread).numbers([summary.exact()]).end()?;
         }
     }
     sheet.finish()
@@ -83,7 +83,7 @@ fn histogram(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         Sheet::new(out, &results.study, "metric,low,high,count,exact_share".split(','))?;
     for cell in results.cells.keys() {
         let lead = Lead::of_cell(&results.study, cell);
-        let tallies = results.source(cell).tallies(None).map_err(Error::into_io)?.by_metric;
+        let tallies = results.tallies(cell).map_err(Error::into_io)?;
         for (metric, _) in summaries(results, cell, false) {
             for Bin { low, high, count } in
                 tallies.get(&metric.name).map(Tally::bins).unwrap_or_default()

@@ -51,8 +51,8 @@ pub fn known(results: &Results) -> Vec<String> {
 
 pub fn agreement(results: &Results) -> Option<String> {
     let summaries = || results.cells.iter().flat_map(|cell| cell.summaries());
-    let covers = summaries().filter(|summary| summary.sd > Some(0.0)).filter_map(|summary| {
-        Some((summary.estimate.low?..=summary.estimate.high?).contains(&summary.exact?))
+    let covers = summaries().filter(|summary| summary.sd() > Some(0.0)).filter_map(|summary| {
+        Some((summary.estimate().low?..=summary.estimate().high?).contains(&summary.exact()?))
     });
     let (covered, all) =
         covers.fold((0, 0), |(covered, all), covers| (covered + u64::from(covers), all + 1));

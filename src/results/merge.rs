@@ -10,12 +10,16 @@ use crate::spec::{Metric, Scale, Study};
 use crate::stats::tally::Tally;
 use crate::store::Content;
 
+const FEWEST_ROWS_TO_KEEP_TALLIES: u64 = 100_000;
+
 #[derive(Default)]
 pub struct MergedCell {
     /// In the order of the study's metrics, with `None` for one that the cell lacks.
     pub(super) declared: Vec<Option<Summary>>,
     /// The numbers that only a user's program knows of.
     pub(super) reported: BTreeMap<String, Summary>,
+    /// Kept only where they are dear to make again.
+    pub(super) tallies: Option<BTreeMap<String, Tally>>,
     /// Trials that failed and have not succeeded since.
     pub failed: u64,
     /// Trials that have never been run.
@@ -26,7 +30,7 @@ pub struct MergedCell {
 
 impl MergedCell {
     pub(super) fn new(study: &Study, source: CellSource) -> Result<Self> {
-        let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies(None)?);
+        let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies()?);
         let declared = Vec::with_capacity(study.metrics.len());
         let mut cell = Self { declared, failed: tallies.failed, ..Self::default() };
         for stored in journal.records(&spec.id) {
@@ -57,7 +61,8 @@ impl MergedCell {
                 cell.reported.insert(name.clone(), summarise(&Metric::reported(name))?);
             }
         }
-        Ok(cell)
+        let are_dear = source.keeps_rows && spec.trials >= FEWEST_ROWS_TO_KEEP_TALLIES;
+        Ok(Self { tallies: are_dear.then_some(tallies.by_metric), ..cell })
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = &Summary> {

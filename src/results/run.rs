@@ -1,6 +1,6 @@
 //! The results of a whole run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -11,6 +11,7 @@ use super::summary::Summary;
 use crate::error::Result;
 use crate::spec::{ByCell, CellId, FactorId, Metric, Study};
 use crate::stats::growth::Point;
+use crate::stats::tally::Tally;
 use crate::store::{Journal, Manifest, Provenance, RunFolder};
 use crate::threads;
 
@@ -78,6 +79,14 @@ impl Results {
         CellSource { journal: &self.journal, spec, keeps_rows }
     }
 
+    /// By metric.
+    pub(crate) fn tallies(&self, cell: CellId) -> Result<BTreeMap<String, Tally>> {
+        match &self.cells[cell].tallies {
+            Some(tallies) => Ok(tallies.clone()),
+            None => Ok(self.source(cell).tallies()?.by_metric),
+        }
+    }
+
     pub(crate) fn metric(&self, name: &str) -> Option<&Metric> {
         self.metrics.iter().find(|metric| metric.name == name)
     }
@@ -98,7 +107,7 @@ impl Results {
     pub(crate) fn point(&self, cell: CellId, over: FactorId, metric: &str) -> Option<Point> {
         let (n, summary) =
             (self.study.cells[cell].values[over].as_ref()?.number()?, self.summary(cell, metric)?);
-        let standard_error = summary.sd.unwrap_or(0.0) / (summary.count as f64).sqrt();
+        let standard_error = summary.sd().unwrap_or(0.0) / (summary.count as f64).sqrt();
         Some(Point { n, mean: summary.mean()?, standard_error })
     }
 
@@ -123,7 +132,7 @@ impl Results {
     /// The one value that a metric has in every trial of several cells, if it has only one.
     pub(crate) fn constant(&self, metric: &Metric) -> Option<f64> {
         let mut ranges = self.cells.keys().map(|cell| {
-            let spread = self.summary(cell, &metric.name)?.spread.as_ref()?;
+            let spread = self.summary(cell, &metric.name)?.spread()?;
             (spread.min == spread.max).then_some(spread.min)
         });
         ranges

@@ -50,8 +50,7 @@ impl<'a> CellSource<'a> {
         Ok(values)
     }
 
-    /// For every metric, or at least `only` that one.
-    pub fn tallies(self, only: Option<&str>) -> Result<Tallies> {
+    pub(super) fn tallies(self) -> Result<Tallies> {
         let (id, mut tallies) = (&self.spec.id, Tallies::default());
         let coverage = self.journal.coverage(id);
         // Fractions round differently as they are grouped, so the groups are fixed.
@@ -70,7 +69,7 @@ impl<'a> CellSource<'a> {
                 }
                 _ => {
                     tallies.absent.extend(gaps);
-                    tally_rows(self.journal.rows(id, group, only))?
+                    tally_rows(self.journal.rows(id, group, None))?
                 }
             };
             for (metric, tally) in found {

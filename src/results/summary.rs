@@ -7,17 +7,40 @@ use crate::stats::spread::Spread;
 use crate::stats::tally::{Moments, Tally};
 
 /// One metric in one cell: a row of `summary.csv`. [`Results`](crate::Results) has an example.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Summary {
     pub(crate) count: u64,
     /// The trials whose value is not 0.
     pub(crate) nonzero: u64,
-    pub(crate) estimate: Estimate,
-    pub(crate) sd: Option<f64>,
-    pub(crate) spread: Option<Spread>,
-    pub(crate) exact: Option<f64>,
+    mean: Optional,
+    low: Optional,
+    high: Optional,
+    sd: Optional,
+    exact: Optional,
+    spread: Option<PackedSpread>,
     /// The mean is further from the exact value than luck can explain.
     pub(crate) is_implausible: bool,
+}
+
+/// An `Option<f64>` in half the room, since a run can have a million summaries.
+#[derive(Clone, Copy, Debug)]
+struct Optional(f64);
+
+#[derive(Clone, Debug)]
+enum PackedSpread {
+    /// Every trial has this value.
+    Constant(f64),
+    Varied(Box<Spread>),
+}
+
+impl Optional {
+    fn new(value: Option<f64>) -> Self {
+        Self(value.unwrap_or(f64::NAN))
+    }
+
+    fn get(self) -> Option<f64> {
+        (!self.0.is_nan()).then_some(self.0)
+    }
 }
 
 impl Summary {
@@ -29,7 +52,7 @@ impl Summary {
     ) -> Self {
         let moments @ Moments { count, mean, .. } = tally.moments();
         if count == 0 {
-            return Self { exact, ..Self::default() };
+            return Self { exact: Optional::new(exact), ..Self::of(0, Estimate::default()) };
         }
         let (interval, is_implausible) = match metric.scale {
             Scale::YesNo => (
@@ -41,21 +64,42 @@ impl Summary {
                 exact.is_some_and(|exact| is_implausible_mean(&moments, exact)),
             ),
         };
-        let (nonzero, estimate) = (count - tally.zeros(), Estimate::new(Some(mean), interval));
-        Self { count, nonzero, estimate, sd: moments.sd(), spread, exact, is_implausible }
+        Self {
+            nonzero: count - tally.zeros(),
+            sd: Optional::new(moments.sd()),
+            exact: Optional::new(exact),
+            spread: spread.map(|spread| match spread.min == spread.max {
+                true => PackedSpread::Constant(spread.min),
+                false => PackedSpread::Varied(Box::new(spread)),
+            }),
+            is_implausible,
+            ..Self::of(count, Estimate::new(Some(mean), interval))
+        }
     }
 
     pub(super) fn elo(scores: &Tally) -> Self {
         let scores = scores.moments();
         if scores.count == 0 {
-            return Self::default();
+            return Self::of(0, Estimate::default());
         }
         let (low, high) = elo::bounds(&scores);
-        Self {
-            count: scores.count,
-            estimate: Estimate { value: elo::lead(scores.mean), low, high },
-            ..Self::default()
-        }
+        Self::of(scores.count, Estimate { value: elo::lead(scores.mean), low, high })
+    }
+
+    fn of(count: u64, Estimate { value, low, high }: Estimate) -> Self {
+        let [mean, low, high, sd, exact] = [value, low, high, None, None].map(Optional::new);
+        Self { count, nonzero: 0, mean, low, high, sd, exact, spread: None, is_implausible: false }
+    }
+
+    pub(crate) fn estimate(&self) -> Estimate {
+        Estimate { value: self.mean.get(), low: self.low.get(), high: self.high.get() }
+    }
+
+    pub(crate) fn spread(&self) -> Option<Spread> {
+        Some(match *self.spread.as_ref()? {
+            PackedSpread::Constant(value) => Spread::constant(value),
+            PackedSpread::Varied(ref spread) => **spread,
+        })
     }
 
     /// How many trials have a value.
@@ -65,31 +109,31 @@ impl Summary {
 
     /// For `elo`, the lead that the mean score gives. A clean sweep has none.
     pub fn mean(&self) -> Option<f64> {
-        self.estimate.value
+        self.mean.get()
     }
 
     /// The low and high ends of the mean's 95% interval, where it has both.
     pub fn interval(&self) -> Option<(f64, f64)> {
-        self.estimate.low.zip(self.estimate.high)
+        self.low.get().zip(self.high.get())
     }
 
     /// The sample standard deviation.
     pub fn sd(&self) -> Option<f64> {
-        self.sd
+        self.sd.get()
     }
 
     /// The middle value.
     pub fn median(&self) -> Option<f64> {
-        Some(self.spread?.median)
+        Some(self.spread()?.median)
     }
 
     /// The least and the greatest value.
     pub fn range(&self) -> Option<(f64, f64)> {
-        self.spread.map(|spread| (spread.min, spread.max))
+        self.spread().map(|spread| (spread.min, spread.max))
     }
 
     /// The true mean, where theory gives it.
     pub fn exact(&self) -> Option<f64> {
-        self.exact
+        self.exact.get()
     }
 }

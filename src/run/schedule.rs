@@ -11,7 +11,7 @@ use crate::store::{Content, Coverage, Journal, Stored};
 
 /// Rows are the same however they are cut, so a run that keeps them is cut into about this many
 /// units: enough to keep every core and shard busy, and few enough for a short journal.
-const UNITS_OF_ROWS: u64 = 4_096;
+const UNITS_OF_ROWS: u64 = 1_024;
 
 /// Share `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug)]

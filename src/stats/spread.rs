@@ -27,6 +27,11 @@ pub struct Whiskers {
 }
 
 impl Spread {
+    pub fn constant(value: f64) -> Self {
+        let [min, p05, p25, median, p75, p95, max] = [value; 7];
+        Self { min, p05, p25, median, p75, p95, max }
+    }
+
     /// The ranks, from 0, that the percentiles of `count` values lie between.
     pub fn ranks(count: u64) -> Vec<u64> {
         let hundredths = PERCENTS.map(|percent| (count - 1) * percent);

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::spec::{self, FactorId, Value};
 
 #[derive(Serialize, Deserialize)]
-pub struct Manifest {
+pub struct Manifest<Cells = Vec<Cell>> {
     pub format: u64,
     pub version: String,
     pub build: String,
     pub host: Host,
-    pub config: Study,
+    pub config: Study<Cells>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Study {
+pub struct Study<Cells = Vec<Cell>> {
     pub kind: String,
     pub revision: Option<u32>,
     pub title: String,
@@ -30,7 +30,20 @@ pub struct Study {
     pub own_charts: Vec<Chart>,
     pub charts: Vec<Chart>,
     pub claims: Vec<Claim>,
-    pub cells: Vec<Cell>,
+    pub cells: Cells,
+}
+
+/// Cells that are converted one by one as they are written, since there can be very many.
+pub struct CellsOf<'a>(&'a spec::Study);
+
+impl Serialize for CellsOf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let cell = |spec::CellSpec { id, trials, values, implied, lacks, is_batch, theory }| {
+            let (values, implied, theory) = (values.into(), all(implied), theory.into());
+            Cell { id, trials, values, implied, lacks, is_batch, theory }
+        };
+        serializer.collect_seq(self.0.cells.iter().cloned().map(cell))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -163,31 +176,27 @@ fn all<From: Into<To>, To, List: FromIterator<To>>(items: impl IntoIterator<Item
     items.into_iter().map(Into::into).collect()
 }
 
-impl From<spec::Study> for Study {
-    fn from(study: spec::Study) -> Self {
+impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
+    fn from(study: &'a spec::Study) -> Self {
         let claim = |spec::ClaimSpec { metric, over, text, only }| {
             let only = only.into_iter().map(|(factor, values)| (factor.0, values)).collect();
             Claim { metric, over: over.0, text, only }
         };
-        let cell = |spec::CellSpec { id, trials, values, implied, lacks, is_batch, theory }| {
-            let (values, implied, theory) = (values.into(), all(implied), theory.into());
-            Cell { id, trials, values, implied, lacks, is_batch, theory }
-        };
         Self {
-            kind: study.kind,
+            kind: study.kind.clone(),
             revision: study.revision,
-            title: study.title,
+            title: study.title.clone(),
             seed: study.seed,
             rows: study.rows,
-            source: study.source.map(Into::into),
-            factors: all(study.factors),
-            own_agents: study.own_agents,
-            metrics: all(study.metrics),
-            facts: study.facts,
-            own_charts: all(study.own_charts),
-            charts: all(study.charts),
-            claims: study.claims.into_iter().map(claim).collect(),
-            cells: study.cells.into_iter().map(cell).collect(),
+            source: study.source.clone().map(Into::into),
+            factors: all(study.factors.clone()),
+            own_agents: study.own_agents.clone(),
+            metrics: all(study.metrics.clone()),
+            facts: study.facts.clone(),
+            own_charts: all(study.own_charts.clone()),
+            charts: all(study.charts.clone()),
+            claims: study.claims.iter().cloned().map(claim).collect(),
+            cells: CellsOf(study),
         }
     }
 }

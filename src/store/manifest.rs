@@ -63,7 +63,7 @@ impl Manifest {
 
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let Provenance { version, build, host } = self.provenance.clone();
-        let (host, config) = (host.into(), self.study.clone().into());
+        let (host, config) = (host.into(), (&self.study).into());
         let stored = format2::Manifest { format: FORMAT, version, build, host, config };
         serde_json::to_writer_pretty(&mut *out, &stored)?;
         writeln!(out)

@@ -89,6 +89,9 @@ fn children_are_refused_where_nothing_would_supervise_them() {
 
 #[test]
 fn a_kind_written_against_the_first_release_gives_the_values_that_it_gave_then() {
-    let (_, results) = run(&Design::new("walk"), &crate::released::registry(), folder().path());
-    assert_eq!(results.cells().next().unwrap().summary("right").unwrap().mean(), Some(0.0));
+    let folder = folder();
+    let (_, results) = run(&Design::new("walk"), &crate::released::registry(), &folder);
+    let values = results.cells().next().unwrap().values("right").unwrap();
+    let steps: Vec<u8> = values.iter().map(|&(_, steps)| steps as u8).collect();
+    assert_eq!(steps, [5, 3, 3, 5, 6, 5, 5, 4, 4, 5]);
 }

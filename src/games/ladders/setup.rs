@@ -34,6 +34,9 @@ impl Setup {
 
     /// Every game ends with a win or in traps, but on some boards not within a lifetime.
     pub fn playable(self) -> Result<Self> {
+        if matches!(&self.board, Board::Track(track) if is_large_and_soon_over(track, self.rules)) {
+            return Ok(self);
+        }
         match Means::of(self.played()) {
             Some(means) if means.rolls > MAX_MEAN_ROLLS || means.rolls.is_nan() => {
                 Err(Error::new(format!(
@@ -53,7 +56,6 @@ impl Setup {
 }
 
 /// Whether a few games show that a large track is well within the limits, which takes no tables.
-/// [`Setup::playable`] has the last word, and still has it before any trial.
 pub(super) fn is_large_and_soon_over(track: &Track, rules: Rules) -> bool {
     let moves = track.goal() as usize * usize::from(rules.faces);
     if !(FEWEST_MOVES_TO_SAMPLE..=MAX_MOVES).contains(&moves) {

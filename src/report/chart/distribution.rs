@@ -30,12 +30,12 @@ pub fn boxes(
         let mut marks = Vec::new();
         for (row, cell) in rows.iter().map(|cells| cells[0]).enumerate() {
             if let Some(summary) = results.summary(cell, &metric.name)
-                && let Some(spread) = summary.spread
+                && let Some(spread) = summary.spread()
             {
                 let levels =
                     results.source(cell).levels(&metric.name, &tally(results, cell, metric)?)?;
                 let whiskers = Whiskers::new(&levels, &spread);
-                marks.push(Mark::Box(row as f64, spread, whiskers, summary.estimate, pens[cell]));
+                marks.push(Mark::Box(row as f64, spread, whiskers, summary.estimate(), pens[cell]));
             }
         }
         Ok(Panel {
@@ -141,8 +141,7 @@ fn finest_bins(results: &Results, cell: CellId, metric: &Metric) -> Result<Vec<B
 }
 
 fn tally(results: &Results, cell: CellId, metric: &Metric) -> Result<Tally> {
-    let mut tallies = results.source(cell).tallies(Some(&metric.name))?.by_metric;
-    Ok(tallies.remove(&metric.name).unwrap_or_default())
+    Ok(results.tallies(cell)?.remove(&metric.name).unwrap_or_default())
 }
 
 /// Bars of one width. For whole numbers, their edges fall halfway between.

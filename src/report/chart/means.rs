@@ -11,6 +11,8 @@ use crate::stats::interval::Estimate;
 
 /// A longer line is drawn through its points, with no symbols on most of them.
 const MAX_DOTS: usize = 60;
+/// A line is no more pixels wide than this, so more points add only to its cost.
+const MAX_STRETCHES: usize = 1_000;
 
 /// What one colour stands for.
 struct Series<'a> {
@@ -148,7 +150,7 @@ impl Sketch<'_> {
             self.results.summary(cell, &metric.name).filter(|summary| summary.count > 0)?,
             self.divisor(cell)?,
         );
-        Some(summary.estimate.map(|value| value / divisor))
+        Some(summary.estimate().map(|value| value / divisor))
     }
 
     fn series(&self, cells: &[CellId]) -> Vec<Series<'_>> {
@@ -190,7 +192,7 @@ impl Sketch<'_> {
         let exact = self
             .results
             .summary(cell, &metric.name)
-            .and_then(|summary| summary.exact)
+            .and_then(|summary| summary.exact())
             .filter(|_| self.chart.per.is_none());
         exact.map(|exact| Mark::Exact(at, exact)).into_iter().chain(dot)
     }
@@ -214,7 +216,7 @@ impl Sketch<'_> {
         let bend = (self.chart.per.is_some() && metric.scale == Scale::Time)
             .then(|| bent_point(&points))
             .flatten();
-        marks.push(Mark::Line(points, pen));
+        marks.push(Mark::Line(outline(&points), pen));
         let dotted = placed.iter().step_by(placed.len().div_ceil(MAX_DOTS).max(1));
         marks.extend(dotted.flat_map(|&(at, cell)| self.marks(cell, at, metric, pen)));
         marks.extend(bend.map(|(at, value)| Mark::Ring(at, value)));
@@ -236,6 +238,16 @@ impl Sketch<'_> {
         }
         (axis, marks)
     }
+}
+
+/// The lowest and the highest point of each short stretch of a line.
+fn outline(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let extremes = |stretch: &[(f64, f64)]| {
+        let by_value = |a: &&(f64, f64), b: &&(f64, f64)| a.1.total_cmp(&b.1);
+        let ends = [stretch.iter().min_by(by_value), stretch.iter().max_by(by_value)];
+        stretch.iter().filter(|point| ends.contains(&Some(point))).copied().collect::<Vec<_>>()
+    };
+    points.chunks(points.len().div_ceil(MAX_STRETCHES).max(1)).flat_map(extremes).collect()
 }
 
 fn notes_on_marks(marks: &[&Mark], value: &Axis) -> String {

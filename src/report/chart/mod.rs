@@ -133,7 +133,7 @@ fn kind_charts(results: &Results) -> Vec<Chart> {
 fn is_telling(results: &Results, chart: &Chart) -> bool {
     let (metrics, cells) = content(results, chart);
     let has_spread = |&cell: &CellId| {
-        results.summary(cell, &metrics[0].name).is_some_and(|summary| summary.sd > Some(0.0))
+        results.summary(cell, &metrics[0].name).is_some_and(|summary| summary.sd() > Some(0.0))
     };
     let is_lone_dot = metrics.len() == 1 && cells.len() == 1 && results.cells.len() > 1;
     match chart.form {

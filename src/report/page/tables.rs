@@ -62,7 +62,7 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
             value.map(|value| wording::amount(metric, value)).unwrap_or_default()
         };
         let has_spread = metric.scale != Scale::YesNo;
-        let spread = summary.spread.as_ref().filter(|_| has_spread);
+        let spread = summary.spread().filter(|_| has_spread);
         let troubles = [
             (found.failed > 0).then(|| format!("{} failed", grouped(found.failed))),
             (!found.missing.is_empty())
@@ -71,12 +71,12 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
         ];
         let trouble = troubles.into_iter().flatten().collect::<Vec<_>>().join(", ");
         let fields = vec![
-            wording::estimate(metric, summary.estimate),
+            wording::estimate(metric, summary.estimate()),
             summary
-                .exact
-                .map(|exact| wording::exact(metric, exact, summary.estimate))
+                .exact()
+                .map(|exact| wording::exact(metric, exact, summary.estimate()))
                 .unwrap_or_default(),
-            amount(summary.sd.filter(|_| has_spread)),
+            amount(summary.sd().filter(|_| has_spread)),
             amount(spread.map(|spread| spread.min)),
             amount(spread.map(|spread| spread.median)),
             amount(spread.map(|spread| spread.max)),
