@@ -117,8 +117,16 @@ pub fn push_number(line: &mut Vec<u8>, number: f64) {
     let whole = number as i64;
     if whole as f64 != number || number.abs() >= 1e18 {
         push_fraction(line, number);
-    } else if let 0..10 = whole {
-        line.push(b'0' + whole as u8);
+    } else if let 0..1_000 = whole {
+        // Most numbers are short, and of no length that a branch could predict.
+        let whole = whole as u32;
+        let digits = u32::from_le_bytes(
+            [whole / 100, whole / 10 % 10, whole % 10, 0].map(|digit| b'0' + digit as u8),
+        );
+        let zeros = usize::from(whole < 100) + usize::from(whole < 10);
+        let end = line.len() + 3 - zeros;
+        line.extend_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
+        line.truncate(end);
     } else {
         line.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes());
     }

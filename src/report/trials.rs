@@ -29,9 +29,16 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
             let rows = rows.map_err(Error::into_io)?;
             let host = if measured { rendered(rows.host)? } else { Vec::new() };
             let columns: Vec<Option<&[f64]>> = names.iter().map(|name| rows.column(name)).collect();
+            // The lead and all but the last digit of the trial's number serve ten lines.
+            let mut opening = Vec::new();
             for (row, trial) in rows.trials.clone().enumerate() {
-                lines.extend_from_slice(&lead);
-                lines.extend_from_slice(itoa::Buffer::new().format(trial).as_bytes());
+                if row == 0 || trial % 10 == 0 {
+                    opening.clone_from(&lead);
+                    opening.extend_from_slice(itoa::Buffer::new().format(trial).as_bytes());
+                    opening.pop();
+                }
+                lines.extend_from_slice(&opening);
+                lines.push(b'0' + (trial % 10) as u8);
                 if measured {
                     lines.extend_from_slice(&host);
                 }

@@ -1,18 +1,9 @@
 //! The two things Hex asks of a particular processor. Neither changes a result.
 
-/// Runs `work`, compiled for the processor's widest vectors if that is `allowed`. Only what is
+/// Runs `work`, compiled for 256-bit vectors if `allowed` and the processor has them. Only what is
 /// inlined into `work` gains.
 #[inline(always)]
 pub fn with_wide_vectors<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if allowed && is_x86_feature_detected!("avx512bw") {
-        #[target_feature(enable = "avx512bw")]
-        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: AVX-512BW was detected just above.
-        return unsafe { with_avx512(work) };
-    }
     #[cfg(target_arch = "x86_64")]
     if allowed && is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
