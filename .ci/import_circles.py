@@ -71,7 +71,10 @@ def main() -> int:
     graph: dict[Module, set[Module]] = defaultdict(set)
     for module, target in imports(read_modules(Path("src"))):
         shared = 0
-        while module[shared:] and module[shared : shared + 1] == target[shared : shared + 1]:
+        while (
+            module[shared:]
+            and module[shared : shared + 1] == target[shared : shared + 1]
+        ):
             shared += 1
         if module != target:
             graph[module[: shared + 1]].add(target[: shared + 1])
