@@ -18,11 +18,13 @@ mod cli;
 mod config;
 mod conformance;
 mod console;
+mod digits;
 mod error;
 mod experiment;
 /// Open for this crate's benchmarks alone, and no part of the stable interface.
 #[doc(hidden)]
 pub mod games;
+mod import;
 mod input;
 mod interrupt;
 mod measure;

@@ -1,6 +1,8 @@
 //! Numbers as a reader wants them: in a fitting unit, and to the precision that they have.
 
-use crate::console::grouped;
+pub use crate::console::listed;
+use crate::digits::places;
+pub use crate::digits::{fixed, rounded};
 use crate::spec::{Metric, Scale};
 use crate::stats::interval::Estimate;
 
@@ -31,40 +33,6 @@ impl Unit {
             .find(|unit| unit.0 <= value.abs() * 1.000_001)
             .unwrap_or(ladder[0]);
         Self { size, suffix: format!(" {name}") }
-    }
-}
-
-/// With `decimals` places, and commas between thousands.
-pub fn fixed(value: f64, decimals: usize) -> String {
-    if value.abs() >= 1e15 || decimals > 7 && value.abs() < 1e-5 && value != 0.0 || decimals > 15 {
-        return format!("{value:.2e}").replace('-', "−");
-    }
-    let plain = format!("{:.decimals$}", value.abs());
-    let (whole, fraction) = plain.split_at(plain.find('.').unwrap_or(plain.len()));
-    let is_negative = value < 0.0 && plain.contains(|digit: char| ('1'..='9').contains(&digit));
-    format!(
-        "{}{}{fraction}",
-        if is_negative { "−" } else { "" },
-        grouped(whole.parse().unwrap_or(0))
-    )
-}
-
-/// The decimal places that show `figures` figures of `value`.
-fn places(value: f64, figures: i32) -> usize {
-    if value == 0.0 {
-        0
-    } else {
-        (figures - 1 - value.abs().log10().floor() as i32).max(0) as usize
-    }
-}
-
-/// To at most `figures` figures after any whole part, with no zeros at the end.
-pub fn rounded(value: f64, figures: i32) -> String {
-    let text = fixed(value, places(value, figures));
-    if text.contains('.') && !text.contains('e') {
-        text.trim_end_matches('0').trim_end_matches('.').to_owned()
-    } else {
-        text
     }
 }
 
@@ -138,14 +106,6 @@ pub fn shortened(text: &str, letters: usize) -> String {
     }
     let (head, tail) = (&all[..(letters - 1) / 2], &all[all.len() - letters / 2..]);
     head.iter().chain(&['…']).chain(tail).collect()
-}
-
-/// "a", "a and b", "a, b and c".
-pub fn listed(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 #[cfg(test)]

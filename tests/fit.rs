@@ -42,10 +42,9 @@ fn each_group_gets_its_class_and_verdict() {
 
 #[test]
 fn the_plain_output_gives_the_verdict_and_its_reason() {
-    fit(&two_sorts(), &BY_SORT)
-        .exits(0)
-        .prints("divided by n log n")
-        .prints("O(n log n) is refuted. The data grows like n^2. That is faster than n log n.");
+    fit(&two_sorts(), &BY_SORT).exits(0).prints("divided by n log n").prints(
+        "O(n log n) is refuted. The cost grows as n^2. That is a higher order than n log n.",
+    );
 }
 
 #[test]
@@ -110,7 +109,10 @@ fn bad_input_is_refused_with_its_place() {
         ("n,y\n1,NaN\n", "O(n)", r#"line 2: "NaN""#),
         ("n,y\n1,2\n\n2,-4\n", "O(n)", r#"line 4: "-4" in column "y" is negative"#),
         ("n,y\n", "O(n)", "there are no values"),
-        ("n,y\n1,2\n", "O(n!)", "n log n, n^1.5, n^2"),
+        ("n,y\n1,2\n", "O(n*m)", "it has the letters n and m, but there is one size"),
+        ("n,y\n1,2 ms\n2,4\n", "O(n)", r#"line 3: "4" in column "y" has not the kind of unit"#),
+        ("sort,10,20,40,80\nslow,1,4,16,64\n", "O(n)", "they must go down a column"),
+        ("{\"n\": [1, 2]}", "O(n)", "not the export of a tool that --from knows"),
     ];
     for (csv, claim, message) in cases {
         let ran = fit(csv, &["--x", "n", "--y", "y", "--claim", claim]);
@@ -143,4 +145,149 @@ fn two_things_pooled_for_want_of_by_are_warned_of() {
     let fit = ["fit", "f.csv", "--x", "n", "--y", "steps", "--by", "sort"];
     lab.ludometer(&fit[..6]).exits(0).warns("--by");
     assert_eq!(lab.ludometer(&fit).exits(0).stderr, "");
+}
+
+const SIZES: [u64; 5] = [1000, 2000, 4000, 8000, 16_000];
+
+/// A row for each size, with a cost of n² units.
+fn rows(row: impl Fn(u64, u64) -> String) -> String {
+    SIZES.map(|n| row(n, n * n / 1_000_000) + "\n").concat()
+}
+
+fn list(row: impl Fn(u64, u64) -> Value) -> Vec<Value> {
+    SIZES.map(|n| row(n, n * n / 1_000_000)).into()
+}
+
+#[track_caller]
+fn assert_is_square(file: &str, args: &[&str]) {
+    let groups = fit_json(file, &[args, &["--claim", "Theta(n^2)"]].concat());
+    let found: Vec<_> =
+        groups.as_array().unwrap().iter().map(|it| [&it["best"], &it["verdict"]]).collect();
+    assert_eq!(found, [["n^2", "supported"]], "{file}");
+    assert!((groups[0]["exponent"].as_f64().unwrap() - 2.0).abs() < 0.01, "{file}");
+}
+
+#[test]
+fn a_table_may_have_no_header_or_spaces_or_bars_or_units() {
+    let files = [
+        rows(|n, cost| format!("{n},{cost}")),
+        format!("n     ms\n{}", rows(|n, cost| format!("{n:<5} {cost}"))),
+        format!(
+            "Some prose, 1, 2, 3.\n\n| n | ms |\n|---|---|\n{}",
+            rows(|n, cost| format!("| {n} | {cost} |"))
+        ),
+        "n,t\n1k,250 us\n2k,1 ms\n4k,4ms\n8k,0.016 s\n16k,64 ms\n".to_owned(),
+    ];
+    assert_is_square(&format!("steps,N,\n{}", rows(|n, cost| format!("{cost},{n},"))), &[]);
+    for file in files {
+        assert_is_square(&file, &[]);
+        assert_is_square(&file, &["--x", "1", "--y", "2"]);
+    }
+}
+
+#[test]
+fn each_tools_export_is_read_with_its_name_or_without() {
+    let google = |name: String, time: u64, unit: &str| json!({"name": name, "real_time": time, "time_unit": unit});
+    let google_rows = list(|n, cost| match n {
+        1000 => google(format!("BM_pairs/{n}/threads:2"), cost * 1000, "us"),
+        _ => google(format!("BM_pairs/{n}/threads:2"), cost, "ms"),
+    });
+    let aggregates = list(|n, _| google(format!("BM_pairs/{n}/threads:2_stddev"), 900, "ms"));
+    let jmh_json = list(|n, cost| {
+        json!({"benchmark": "a.B.run", "mode": "avgt", "params": {"size": n.to_string()},
+               "primaryMetric": {"score": cost, "scoreError": "NaN", "scoreUnit": "us/op"}})
+    });
+    let hyperfine_json =
+        |result: fn(u64, u64) -> Value| json!({"results": list(result)}).to_string();
+    let exports = [
+        ("hyperfine", "command,mean,stddev,median,user,system,min,max,parameter_n\nbaseline,9,0,9,9,0,9,9,\n".to_owned()
+            + &rows(|n, cost| format!("work {n},{cost},0,1,1,0,1,1,{n}"))),
+        ("hyperfine", "command,time_wall_clock_unit,time_wall_clock_mean,time_wall_clock_stddev,time_wall_clock_median,parameter_n\n".to_owned()
+            + &rows(|n, cost| format!("work {n},ms,{cost},,1,{n}"))),
+        ("hyperfine", hyperfine_json(|n, cost| json!({"command": format!("w {n}"), "mean": cost, "parameters": {"n": n.to_string()}}))),
+        ("hyperfine", hyperfine_json(|n, cost| {
+            json!({"command": format!("w {n}"), "summary": {"time_wall_clock": {"mean": cost}}, "parameters": {"n": {"value": n.to_string()}}})
+        })),
+        ("google-benchmark", json!({"benchmarks": ([google_rows, aggregates].concat())}).to_string()),
+        ("google-benchmark", "Run on (2 X 2 MHz CPU s)\nname,iterations,real_time,cpu_time,time_unit\n".to_owned()
+            + &rows(|n, cost| format!("\"BM_pairs<int, 2>/{n}_mean\",3,{cost},1,ns\n\"BM_pairs<int, 2>/{n}_cv\",3,0.1,1,ns"))),
+        ("google-benchmark", "Benchmark  Time  CPU  Iterations\n---\n".to_owned()
+            + &rows(|n, cost| format!("BM_pairs/{n}  {cost} ns  1 ns  70")) + "BM_pairs_BigO  0.5 N^2  0.5 N^2\n"),
+        ("jmh", "\"Benchmark\";\"Mode\";\"Score\";\"Unit\";\"Param: size\"\n".to_owned()
+            + &rows(|n, cost| format!("a.B.run;thrpt;{},000000;ops/s;{n}\na.B.run:gc.count;thrpt;7;counts;{n}", 256 / cost))),
+        ("jmh", json!(jmh_json).to_string()),
+        ("jmh", "# Run complete.\n\nBenchmark  (size)  Mode  Cnt  Score  Error  Units\n".to_owned()
+            + &rows(|n, cost| format!("B.run  {n}  thrpt  5  {}.000 ± 0.1  ops/ms", 256 / cost))),
+        ("go", format!("goos: linux\n{}PASS\n", rows(|n, cost| format!("BenchmarkPairs/size={n}-4 \t 50\t {cost} ns/op\t 8 B/op")))),
+        ("go", rows(|n, cost| format!("BenchmarkPairs/size-{n} \t 50\t {cost} ns/op"))),
+        ("criterion", "group,function,value,sample_measured_value,unit,iteration_count\n".to_owned()
+            + &rows(|n, cost| format!("demo,pairs,{n},256,ns,{}", 256 / cost))),
+        ("criterion", rows(|n, cost| format!("a_long_group/pairs/{n}\n      time:   [1 ns {cost} µs 9 s]\n  change: time:   [-1% +0% +1%]"))),
+    ];
+    for (tool, export) in exports {
+        assert_is_square(&export, &["--from", tool]);
+        assert_is_square(&export, &[]);
+    }
+}
+
+#[test]
+fn an_exports_own_column_names_give_costs_and_not_rates_or_totals() {
+    let jmh = rows(|n, cost| format!("a.B.run,thrpt,{},ops/s,{n}", 256 / cost));
+    assert_is_square(
+        &format!("Benchmark,Mode,Score,Unit,Param: side\n{jmh}"),
+        &["--x", "Param: side", "--y", "Score"],
+    );
+    let raw = rows(|n, cost| format!("demo,pairs,{n},256,ns,{}", 256 / cost));
+    let raw = format!("group,function,value,sample_measured_value,unit,iteration_count\n{raw}");
+    assert_is_square(&raw, &["--x", "value", "--y", "sample_measured_value", "--by", "function"]);
+}
+
+#[test]
+fn an_exports_other_parameters_make_groups() {
+    let go = rows(|n, cost| {
+        format!("BenchmarkSort/k=1/{n}-4 9 {n} ns/op\nBenchmarkSort/k=2/{n}-4 9 {cost} ns/op")
+    });
+    let groups = fit_json(&go, &[]);
+    let found: Vec<_> =
+        groups.as_array().unwrap().iter().map(|it| [&it["group"], &it["best"]]).collect();
+    assert_eq!(found, [["BenchmarkSort/k=1/{n}", "n"], ["BenchmarkSort/k=2/{n}", "n^2"]]);
+    assert_is_square(&go, &["--where", "k=2"]);
+    fit(&go, &["--where", "k=3"]).exits(2).warns("unknown k");
+}
+
+fn two_inputs() -> String {
+    sweep("sort,input,n,steps,bytes", |n| {
+        format!("insertion,shuffled,{n},{},{n}\ninsertion,ascending,{n},{n},{n}", n * n)
+    })
+}
+
+#[test]
+fn a_column_that_splits_the_repeats_is_named_and_can_be_grouped_or_chosen_by() {
+    let by_sort = ["--x", "n", "--y", "steps", "--by", "sort"];
+    fit(&two_inputs(), &by_sort).exits(0).warns(r#"the column "input" splits the repeats"#);
+    let groups = fit_json(&two_inputs(), &[&by_sort[..], &["--by", "2", "--y", "bytes"]].concat());
+    let found: Vec<_> =
+        groups.as_array().unwrap().iter().map(|it| [&it["group"], &it["best"]]).collect();
+    assert_eq!(
+        found[..3],
+        [
+            ["insertion, shuffled, steps", "n^2"],
+            ["insertion, ascending, steps", "n"],
+            ["insertion, shuffled, bytes", "n"],
+        ]
+    );
+    assert_is_square(&two_inputs(), &[&by_sort[..], &["--where", "input=Shuffled"]].concat());
+    assert_is_square(&two_inputs(), &[&by_sort[..], &["--stat", "max"]].concat());
+}
+
+#[test]
+fn check_fails_unless_every_group_is_supported_and_a_chart_is_drawn_either_way() {
+    let lab = Lab::new();
+    lab.write("f.csv", two_sorts());
+    let fit =
+        |more: &[&str]| lab.ludometer(&[&["fit", "f.csv", "--check"], &BY_SORT[..], more].concat());
+    fit(&["--chart", "both.svg"]).exits(3);
+    fit(&["--where", "sort=merge"]).exits(0);
+    fit(&["--chart", "both.gif"]).exits(2).warns(".svg or .png");
+    assert!(lab.read("both.svg").contains("bubble: refuted (best fit n^2)"));
 }

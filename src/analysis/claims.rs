@@ -4,7 +4,8 @@ use crate::console::counted;
 use crate::error::{Error, Result, unknown};
 use crate::results::Results;
 use crate::spec::{CellId, ClaimSpec, Scale};
-use crate::stats::growth::{Claim, Growth, Judgement, Noise, Series, Verdict, analyse};
+use crate::stats::growth::{Claim, Finding, Noise, Size, Stat, Verdict};
+use crate::wording::listed;
 
 /// One claim, judged for one group of cells: a row of `claims.csv`.
 /// [`Analysis`](crate::Analysis) has an example.
@@ -13,112 +14,122 @@ pub struct ClaimVerdict<'a> {
     pub(crate) spec: &'a ClaimSpec,
     pub(crate) claim: Claim,
     pub(crate) cells: Vec<CellId>,
-    pub(crate) series: Series,
-    pub(crate) growth: Growth,
-    pub(crate) judgement: Judgement,
+    pub(crate) finding: Finding,
 }
 
 pub fn judge<'a>(results: &'a Results) -> Result<Vec<ClaimVerdict<'a>>> {
     let study = &results.study;
     let mut verdicts = Vec::new();
     for spec in &study.claims {
-        let claim: Claim = spec.text.parse().map_err(Error::new)?;
+        let claim = Claim::parse(&spec.text, &study.names(&spec.over)).map_err(Error::new)?;
         let is_claimed = |&cell: &CellId| {
             let cell = &study.cells[cell];
-            cell.values[spec.over].is_some()
+            spec.over.iter().all(|&size| cell.values[size].is_some())
                 && spec.only.iter().all(|(factor, values)| cell.has_one_of(*factor, values))
         };
         let cells: Vec<CellId> = study.all_cells().into_iter().filter(is_claimed).collect();
         let groups = if cells.is_empty() {
             vec![cells]
         } else {
-            study.group(&cells, &study.factors_but(spec.over))
+            study.group(&cells, &study.factors_but(&spec.over))
         };
         for cells in groups {
-            verdicts.push(judge_group(results, spec, claim.clone(), cells)?);
+            let finding = examine(results, spec, &claim, &cells);
+            verdicts.push(ClaimVerdict { results, spec, claim: claim.clone(), cells, finding });
         }
     }
     Ok(verdicts)
 }
 
-fn judge_group<'a>(
-    results: &'a Results,
-    spec: &'a ClaimSpec,
-    claim: Claim,
-    cells: Vec<CellId>,
-) -> Result<ClaimVerdict<'a>> {
+fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Finding {
     let (sound, left_out): (Vec<CellId>, Vec<CellId>) = cells
         .iter()
         .partition(|&&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
-    let series = series(results, spec, &sound)?;
-    let growth = analyse(&series);
-    let mut judgement = claim.judge(&series, &growth);
+    let measurement =
+        |&cell: &CellId| results.measurement(cell, &spec.over, &spec.metric, spec.stat);
+    let measurements: Vec<_> = sound.iter().filter_map(measurement).collect();
+    let metric = results.metric(&spec.metric);
+    let noise = match metric.map(|metric| &metric.scale) {
+        Some(Scale::Time) => Noise::Timing,
+        Some(Scale::Memory) => Noise::Peak,
+        _ => Noise::Count,
+    };
+    let sizes = results.study.names(&spec.over).into_iter().zip(&spec.limits);
+    let sizes: Vec<Size> = sizes.map(|(name, &limit)| Size { name, limit }).collect();
+    let mut finding = Finding::of(&measurements, noise, &sizes, Some(claim));
     let obstacle = if cells.is_empty() {
         Some("No cell of this run matches the claim's `where`.".to_owned())
-    } else if results.metric(&spec.metric).is_none() {
+    } else if metric.is_none() {
         let unknown =
             unknown("metric", &spec.metric, results.metrics.iter().map(|metric| &metric.name));
         Some(format!(
             "A program's numbers must be in a JSON object on its last line of output, and nothing was recorded: {unknown}"
         ))
-    } else if series.points().iter().any(|point| point.mean < 0.0) {
+    } else if measurements.iter().any(|each| each.value < 0.0) {
         Some("The metric is negative at some sizes, so it is no cost.".to_owned())
     } else {
         None
     };
     if let Some(note) = obstacle {
-        judgement = Judgement { verdict: Verdict::Inconclusive, note };
+        return Finding { verdict: Some(Verdict::Inconclusive), note, ..finding };
+    }
+    if measurements.len() < sound.len() {
+        let sizes = counted((sound.len() - measurements.len()) as u64, "size");
+        finding.note += &format!(" Left out for having no value of {}: {sizes}.", spec.metric);
+        if noise == Noise::Peak {
+            finding.note += " Trials stored before it was measured need --fresh.";
+        }
     }
     if !left_out.is_empty() {
         let sizes = counted(left_out.len() as u64, "size");
-        judgement.note += &format!(" Left out for failed, missing or capped trials: {sizes}.");
-        if judgement.verdict == Verdict::Supported {
-            judgement.verdict = Verdict::Inconclusive;
-            judgement.note +=
+        finding.note += &format!(" Left out for failed, missing or capped trials: {sizes}.");
+        if finding.verdict == Some(Verdict::Supported) {
+            finding.verdict = Some(Verdict::Inconclusive);
+            finding.note +=
                 " The dearest trials may be among them, so the rest cannot support the claim.";
         }
     }
-    if results.metric(&spec.metric).is_some_and(|metric| metric.scale == Scale::Time)
-        && results.hosts(&sound).len() > 1
-    {
-        judgement.verdict = Verdict::Inconclusive;
-        judgement.note += " But these timings come from several hosts; time them on one.";
+    if noise == Noise::Timing && results.hosts(&sound).len() > 1 {
+        finding.verdict = Some(Verdict::Inconclusive);
+        finding.note += " But these timings come from several hosts; time them on one.";
     }
-    Ok(ClaimVerdict { results, spec, claim, cells, series, growth, judgement })
+    finding.note +=
+        blind_spot(results, &spec.metric).filter(|_| noise == Noise::Peak).unwrap_or_default();
+    finding
 }
 
-/// A timing's outliers are the machine's doing and are dropped. A count's are part of its mean.
-fn series(results: &Results, spec: &ClaimSpec, cells: &[CellId]) -> Result<Series> {
-    let size = |cell: CellId| results.study.cells[cell].values[spec.over].as_ref()?.number();
-    if results.metric(&spec.metric).is_some_and(|metric| metric.scale == Scale::Time) {
-        let mut repeats = Vec::new();
-        for &cell in cells {
-            repeats.extend(size(cell).zip(Some(results.source(cell).values(&spec.metric, 1)?)));
+/// The memory that a metric cannot see.
+fn blind_spot(results: &Results, metric: &str) -> Option<&'static str> {
+    match metric {
+        "heap" if results.metric("stack").is_some() => {
+            Some(" The heap leaves out recursion, which the metric `stack` measures.")
         }
-        return Ok(Series::of_repeats(repeats, Noise::Timing));
+        "heap" => Some(" The heap leaves out the stack, and so any recursion."),
+        "stack" => Some(" The stack leaves out whatever is on the heap."),
+        "rss" => Some(" Resident memory cannot show growth that stays below the peak of start-up."),
+        _ => None,
     }
-    let points = cells.iter().filter_map(|&cell| results.point(cell, spec.over, &spec.metric));
-    Ok(Series::of_means(points.collect(), Noise::Count))
 }
 
 impl ClaimVerdict<'_> {
     /// Such as "steps is O(n^4) in size, for agent = hamilton".
     pub fn statement(&self) -> String {
-        let (ClaimSpec { metric, over, text, .. }, study) = (self.spec, &self.results.study);
-        let others = self.results.varying_but(*over);
+        let (ClaimSpec { metric, over, text, stat, .. }, study) = (self.spec, &self.results.study);
+        let others = self.results.varying_but(over);
         let label =
             self.cells.first().map(|&cell| study.describe(cell, &others)).unwrap_or_default();
         let group = if label.is_empty() { label } else { format!(", for {label}") };
-        format!("{metric} is {text} in {}{group}", study.factors[*over].name)
+        let worst = if *stat == Stat::Max { "the worst " } else { "" };
+        format!("{worst}{metric} is {text} in {}{group}", listed(&study.names(over)))
     }
 
     /// What the data makes of the claim.
     pub fn verdict(&self) -> Verdict {
-        self.judgement.verdict
+        self.finding.verdict.expect("it was given a claim")
     }
 
     /// The reason in plain sentences and, if the verdict is inconclusive, what to add.
     pub fn note(&self) -> &str {
-        &self.judgement.note
+        &self.finding.note
     }
 }

@@ -31,7 +31,7 @@ pub fn choose(study: &Study, varying: &[FactorId]) -> Pairing {
         // Two agents have different settings, so those cannot be asked to match.
         let is_over_agents = study.factors[over].role == Role::Agent;
         let (settings, fixed): (Vec<FactorId>, Vec<FactorId>) =
-            (study.factors_but(over).into_iter())
+            (study.factors_but(&[over]).into_iter())
                 .partition(|&factor| is_over_agents && study.factors[factor].role == Role::Setting);
         let differ_only_in_over = |&(a, b): &(CellId, CellId)| {
             let (a, b) = (&study.cells[a], &study.cells[b]);

@@ -31,6 +31,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut exits = Vec::new();
     for (manifest, folder) in runs {
         outln!("{}: {}", folder.path.display(), manifest.study.kind);
+        if args.check && manifest.study.claims.is_empty() {
+            warn_of_no_check(&folder);
+        }
         let brief = threads::install(None, || report::publish(&Publisher::of(&folder)?, manifest))?;
         brief.print(&folder);
         exits.push(exit_for(&brief, args.check));
@@ -40,6 +43,13 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
     Ok(gravest(&exits))
+}
+
+pub fn warn_of_no_check(folder: &RunFolder) {
+    warning!(
+        "--check has nothing to check in {}: its config has no [[claims]]",
+        folder.path.display()
+    );
 }
 
 pub fn exit_for(brief: &Brief, check: bool) -> Exit {

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 
 use super::job::{Flags, Job};
 use super::progress;
-use super::report::{exit_for, gravest};
+use super::report::{exit_for, gravest, warn_of_no_check};
 use crate::console::{counted, grouped, note, outln};
 use crate::error::{Error, Exit, Result};
 use crate::registry::Registry;
@@ -38,8 +38,8 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     if flags.dry_run {
         return jobs.iter().try_for_each(|job| preview(job, &args)).map(|()| Exit::Done);
     }
-    if flags.check && jobs.iter().all(|job| job.plan.study.claims.is_empty()) {
-        warning!("--check has nothing to check: there are no [[claims]]");
+    for job in jobs.iter().filter(|job| flags.check && job.plan.study.claims.is_empty()) {
+        warn_of_no_check(&job.folder);
     }
     interrupt::watch();
     let mut exits = Vec::new();

@@ -2,12 +2,14 @@
 
 mod heap;
 mod host;
+mod stack;
 
 use std::hint::black_box;
 use std::time::Instant;
 
 pub use heap::{CountingAllocator, heap_is_counted};
 pub use host::Host;
+pub use stack::StackGauge;
 
 pub struct Cost {
     pub seconds: f64,

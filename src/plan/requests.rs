@@ -4,45 +4,62 @@ use super::command::Program;
 use super::node::{Entry, Item, Node, pick};
 use super::place::Checked;
 use crate::error::{position, unknown};
-use crate::spec::{Chart, ClaimSpec, FactorId, Study, Value};
-use crate::stats::growth::Claim;
+use crate::spec::{Chart, ClaimSpec, FactorId, Param, Study, Value};
+use crate::stats::growth::{Claim, Stat};
 
 /// Where `--set` has changed the sweep, a claim may be left with no cells.
 pub fn claim(
     table: &Node,
     study: &Study,
+    params: &[Param],
     program: Option<&Program>,
     is_overridden: bool,
 ) -> Checked<ClaimSpec> {
-    let [metric, over, is, only] =
-        table.fields("key of a claim", ["metric", "over", "is", "where"])?;
+    let [metric, over, is, stat, only] =
+        table.fields("key of a claim", ["metric", "over", "is", "stat", "where"])?;
     let (metric_node, over_node) = (table.needs("metric", metric)?, table.needs("over", over)?);
     let metric = metric_name(metric_node, study, program)?;
     if study.metrics.iter().any(|each| each.name == metric && each.is_derived()) {
         return Err(metric_node.place.fault("a claim is about a count, a time or memory"));
     }
-    let over = factor(over_node, study)?;
-    let name = &study.factors[over].name;
-    let is_size = |value: &Value| value.number().is_some_and(|number| number >= 0.0);
-    if !study.cells.iter().filter_map(|cell| cell.values[over].as_ref()).all(is_size) {
-        return Err(over_node
-            .place
-            .fault(format!("`{name}` is not a size, so nothing can grow with it")));
+    let over: Vec<FactorId> = over_node
+        .one_or_many()
+        .iter()
+        .map(|node| size(node, study, program))
+        .collect::<Checked<_>>()?;
+    if over.is_empty() {
+        return Err(over_node.place.fault("this list is empty; name a parameter"));
     }
-    if program.is_some_and(|program| !program.takes(name)) {
-        return Err(over_node
-            .place
-            .fault(format!("the command has no {{{name}}}, so nothing can grow with it")));
-    }
-    let is = table.needs("is", is)?;
-    is.text()?.parse::<Claim>().map_err(|reason| is.place.fault(reason))?;
+    let (names, is) = (study.names(&over), table.needs("is", is)?);
+    Claim::parse(is.text()?, &names).map_err(|reason| is.place.fault(reason))?;
+    let limit = |name: &String| params.iter().find(|param| param.name == *name)?.most();
+    let limits = names.iter().map(limit).collect();
+    let stat = stat.map_or(Ok(0), |node| pick(node, "stat", &["mean", "max"]))?;
+    let stat = [Stat::Mean, Stat::Max][stat];
     let mut conditions = Vec::new();
     flatten(only.map_or(Ok(&[][..]), Node::entries)?, "", &mut conditions);
     let only = conditions
         .iter()
         .map(|entry| condition(entry, study, is_overridden))
         .collect::<Checked<_>>()?;
-    Ok(ClaimSpec { metric, over, text: is.text()?.to_owned(), only })
+    Ok(ClaimSpec { metric, over, limits, text: is.text()?.to_owned(), stat, only })
+}
+
+fn size(node: &Node, study: &Study, program: Option<&Program>) -> Checked<FactorId> {
+    let size = factor(node, study)?;
+    let name = &study.factors[size].name;
+    let is_size = |value: &Value| value.number().is_some_and(|number| number >= 0.0);
+    if !study.cells.iter().filter_map(|cell| cell.values[size].as_ref()).all(is_size) {
+        return Err(node
+            .place
+            .fault(format!("`{name}` is not a size, so nothing can grow with it")));
+    }
+    if program.is_some_and(|program| !program.takes(name)) {
+        return Err(node
+            .place
+            .fault(format!("the command has no {{{name}}}, so nothing can grow with it")));
+    }
+    Ok(size)
 }
 
 /// TOML reads the column `astar.node_cap` as a table within a table.

@@ -115,7 +115,13 @@ impl Plan {
         }
         let program = maker.program.as_ref();
         for table in &design.claims {
-            study.claims.push(requests::claim(table, &study, program, design.is_overridden)?);
+            study.claims.push(requests::claim(
+                table,
+                &study,
+                &maker.params,
+                program,
+                design.is_overridden,
+            )?);
         }
         for table in &design.charts {
             study.own_charts.push(requests::chart(table, &study, program)?);

@@ -6,7 +6,7 @@ use crate::analysis::Comparison;
 use crate::results::Results;
 use crate::results::Summary;
 use crate::spec::{CellId, Chart, FactorId, Metric, Role, Scale, Study};
-use crate::stats::growth::{Noise, Series, analyse};
+use crate::stats::growth::{Growth, Noise, Point, Series, Stat};
 use crate::stats::interval::Estimate;
 use crate::wording::{self, MAX_NAMED, listed};
 
@@ -203,7 +203,7 @@ pub fn rates(results: &Results) -> Vec<String> {
     let study = &results.study;
     let sentence = |chart: &Chart| {
         let (name, x) = (chart.rate.as_ref()?, study.factor(chart.x.as_ref()?)?);
-        let others = results.varying_but(x);
+        let others = results.varying_but(&[x]);
         let part = |cells: &Vec<CellId>| {
             let rate = wording::rounded(rate(results, cells, x, chart.metrics.first()?)?, 3);
             Some(if others.is_empty() {
@@ -225,13 +225,14 @@ pub fn rates(results: &Results) -> Vec<String> {
 
 /// The base that a claim would be given, or failing that the mean factor from first to last.
 fn rate(results: &Results, cells: &[CellId], x: FactorId, metric: &str) -> Option<f64> {
-    let series = Series::of_means(
-        cells.iter().filter_map(|&cell| results.point(cell, x, metric)).collect(),
-        Noise::Count,
-    );
+    let point = |&cell: &CellId| {
+        let mean = results.measurement(cell, &[x], metric, Stat::Mean)?;
+        Some(Point { n: mean.sizes[0], value: mean.value, error: mean.error })
+    };
+    let series = Series::new(cells.iter().filter_map(point).collect(), Noise::Count);
     let [first, .., last] = series.points() else { return None };
-    analyse(&series)
+    Growth::of(&series, None)
         .base
-        .or(Some((last.mean / first.mean).powf(1.0 / (last.n - first.n))))
+        .or(Some((last.value / first.value).powf(1.0 / (last.n - first.n))))
         .filter(|rate| rate.is_finite())
 }

@@ -12,14 +12,19 @@ mod tables;
 mod theory;
 mod trials;
 
+use std::path::Path;
+
 use rayon::prelude::*;
 
 use crate::analysis::Analysis;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::results::Results;
-use crate::store::{Manifest, Publisher};
+use crate::stats::growth::Finding;
+use crate::store::{Manifest, Publisher, write_whole};
 use crate::threads;
+use crate::warnings::warning;
 pub use brief::Brief;
+pub use chart::GrowthChart;
 use page::DrawnChart;
 pub use page::write_index;
 use replays::Gallery;
@@ -97,4 +102,35 @@ fn draw(chart: chart::NamedFigure, publisher: &Publisher) -> Result<DrawnChart> 
             .write(&format!("charts/{}.{extension}", chart.name), |out| out.write_all(bytes))?;
     }
     Ok(DrawnChart { chart, wide, narrow })
+}
+
+/// Draws named findings to a file, in the format that its extension names.
+pub fn save_growth_chart(
+    chart: &GrowthChart,
+    groups: Vec<(String, &Finding)>,
+    path: &Path,
+) -> Result<()> {
+    let most = chart.most_groups();
+    if groups.len() > most {
+        warning!(
+            "the chart has room for {most} of the {} groups; choose with --where",
+            groups.len()
+        );
+    }
+    let pens = (0..most).map(draw::Pen);
+    let groups: Vec<_> =
+        groups.into_iter().zip(pens).map(|((name, finding), pen)| (name, finding, pen)).collect();
+    let figure = chart.figure(&groups).ok_or_else(|| Error::new("there is nothing to draw"))?;
+    let svg = draw::svg(&figure, WIDE);
+    let bytes = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "svg" => svg.into_bytes(),
+        Some(extension) if extension == "png" => draw::png(&svg)?,
+        _ => {
+            return Err(Error::new(format!(
+                "a chart's file must end in .svg or .png, and {} does not",
+                path.display()
+            )));
+        }
+    };
+    write_whole(path, |out| out.write_all(&bytes))
 }

@@ -30,11 +30,13 @@ impl Lead {
     }
 
     /// The values that `cells` agree on. That of `over` is left empty.
-    pub fn shared(study: &Study, cells: &[CellId], over: FactorId) -> Self {
+    pub fn shared(study: &Study, cells: &[CellId], over: &[FactorId]) -> Self {
         Self::new(study.factors.keys().map(|factor| {
             let mut values =
                 cells.iter().filter_map(|&cell| study.cells[cell].values[factor].as_ref());
-            values.next().filter(|&first| factor != over && values.all(|other| other == first))
+            values
+                .next()
+                .filter(|&first| !over.contains(&factor) && values.all(|other| other == first))
         }))
     }
 

@@ -117,7 +117,7 @@ fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let mut sheet = Sheet::new(out, study, header.split(','))?;
     for comparison in &analysis.comparisons {
         let (pair, difference) = (comparison.pair, &comparison.difference);
-        sheet.begin(&Lead::shared(study, &[pair.a, pair.b], pair.over));
+        sheet.begin(&Lead::shared(study, &[pair.a, pair.b], &[pair.over]));
         sheet.text(&comparison.metric.name).text(&study.factors[pair.over].name);
         for cell in [pair.a, pair.b] {
             sheet.text(
@@ -141,15 +141,12 @@ fn claims(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
         "metric,over,claim,verdict,best,plausible,exponent,base,note".split(','),
     )?;
     for judged in &analysis.verdicts {
-        let (spec, growth) = (judged.spec, &judged.growth);
-        let plausible: Vec<String> = growth.plausible.iter().map(ToString::to_string).collect();
-        sheet.begin(&Lead::shared(study, &judged.cells, spec.over));
-        sheet.text(&spec.metric).text(&study.factors[spec.over].name).text(&spec.text);
-        sheet.text(&judged.judgement.verdict.to_string());
-        sheet
-            .text(&growth.best.map(|class| class.to_string()).unwrap_or_default())
-            .text(&plausible.join("|"));
-        sheet.numbers([growth.exponent, growth.base]).text(&judged.judgement.note).end()?;
+        let (spec, growth) = (judged.spec, judged.finding.growth());
+        sheet.begin(&Lead::shared(study, &judged.cells, &spec.over));
+        sheet.text(&spec.metric).text(&study.names(&spec.over).join("|")).text(&spec.text);
+        sheet.text(&judged.verdict().to_string());
+        sheet.text(growth.best.as_deref().unwrap_or_default()).text(&growth.plausible.join("|"));
+        sheet.numbers([growth.exponent, growth.base]).text(judged.note()).end()?;
     }
     sheet.finish()
 }

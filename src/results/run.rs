@@ -10,7 +10,7 @@ use super::source::CellSource;
 use super::summary::Summary;
 use crate::error::Result;
 use crate::spec::{ByCell, CellId, FactorId, Metric, Study};
-use crate::stats::growth::Point;
+use crate::stats::growth::{Measurement, Stat};
 use crate::stats::tally::Tally;
 use crate::store::{Journal, Manifest, Provenance, RunFolder};
 use crate::threads;
@@ -103,12 +103,24 @@ impl Results {
         self.summary(cell, metric)?.mean()
     }
 
-    /// A metric's mean against the cell's value of the factor `over`.
-    pub(crate) fn point(&self, cell: CellId, over: FactorId, metric: &str) -> Option<Point> {
-        let (n, summary) =
-            (self.study.cells[cell].values[over].as_ref()?.number()?, self.summary(cell, metric)?);
-        let standard_error = summary.sd().unwrap_or(0.0) / (summary.count as f64).sqrt();
-        Some(Point { n, mean: summary.mean()?, standard_error })
+    /// A cell's value of a metric, at its values of the factors `over`.
+    pub(crate) fn measurement(
+        &self,
+        cell: CellId,
+        over: &[FactorId],
+        metric: &str,
+        stat: Stat,
+    ) -> Option<Measurement> {
+        let size = |&factor: &FactorId| self.study.cells[cell].values[factor].as_ref()?.number();
+        let (sizes, summary) =
+            (over.iter().map(size).collect::<Option<_>>()?, self.summary(cell, metric)?);
+        let (value, error) = match stat {
+            Stat::Mean => {
+                (summary.mean()?, summary.sd().unwrap_or(0.0) / (summary.count as f64).sqrt())
+            }
+            Stat::Max => (summary.range()?.1, 0.0),
+        };
+        Some(Measurement { sizes, value, error })
     }
 
     /// The metrics that the config charts or makes claims about, then those that the kind marks.
@@ -157,8 +169,8 @@ impl Results {
     }
 
     /// The swept factors besides one.
-    pub(crate) fn varying_but(&self, left_out: FactorId) -> Vec<FactorId> {
-        self.varying.iter().copied().filter(|&factor| factor != left_out).collect()
+    pub(crate) fn varying_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
+        self.varying.iter().copied().filter(|factor| !left_out.contains(factor)).collect()
     }
 
     /// What sets a cell apart from the others. It is empty for the only one.

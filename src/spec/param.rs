@@ -147,6 +147,15 @@ impl Param {
         matches!(self.domain, Domain::Agent)
     }
 
+    /// The greatest value that a number can take.
+    pub(crate) fn most(&self) -> Option<f64> {
+        match &self.domain {
+            Domain::Int(limits) => Some(*limits.end() as f64),
+            Domain::Float(limits) => Some(*limits.end()).filter(|most| most.is_finite()),
+            _ => None,
+        }
+    }
+
     pub(crate) fn has_derived_default(&self) -> bool {
         matches!(self.default, Fallback::Derived(..))
     }

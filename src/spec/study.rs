@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{ByCell, ByFactor, CellId, Chart, FactorId, Metric, Theory, Value};
 use crate::console::{counted, grouped};
+use crate::stats::growth::Stat;
 
 /// In one run, over all its cells. Tallies stay exact up to here.
 pub const MAX_TRIALS: u64 = 1_000_000_000_000;
@@ -78,9 +79,12 @@ pub struct CellSpec {
 #[derive(Clone, Debug)]
 pub struct ClaimSpec {
     pub metric: String,
-    /// The factor that is n.
-    pub over: FactorId,
+    /// The factors that are its sizes.
+    pub over: Vec<FactorId>,
+    /// The most that each can be, where that is known.
+    pub limits: Vec<Option<f64>>,
     pub text: String,
+    pub stat: Stat,
     /// Factors, each with the values that the claim is limited to.
     pub only: Vec<(FactorId, Vec<Value>)>,
 }
@@ -135,8 +139,12 @@ impl Study {
         self.cells.keys().collect()
     }
 
-    pub fn factors_but(&self, left_out: FactorId) -> Vec<FactorId> {
-        self.factors.keys().filter(|&factor| factor != left_out).collect()
+    pub fn factors_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
+        self.factors.keys().filter(|factor| !left_out.contains(factor)).collect()
+    }
+
+    pub fn names(&self, factors: &[FactorId]) -> Vec<String> {
+        factors.iter().map(|&factor| self.factors[factor].name.clone()).collect()
     }
 
     /// The factors that tell `cells` apart. An agent's one setting does not: its name does that.

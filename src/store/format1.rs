@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::format2::{self, Chart, Claim, Factor, Host, Metric, Source, Theory};
+use super::format2::{self, Chart, Factor, Host, Metric, Source, Theory};
 use crate::spec::Value;
 
 #[derive(Deserialize)]
@@ -67,9 +67,23 @@ impl From<Manifest> for format2::Manifest {
             facts: study.facts,
             own_charts: study.own_charts,
             charts: study.charts,
-            claims: study.claims,
+            claims: study.claims.into_iter().map(Into::into).collect(),
             cells: study.cells.into_iter().map(cell).collect(),
         };
         Self { format: 2, version, build, host, config }
+    }
+}
+
+#[derive(Deserialize)]
+struct Claim {
+    metric: String,
+    over: usize,
+    text: String,
+    only: Vec<(usize, Vec<Value>)>,
+}
+
+impl From<Claim> for format2::Claim {
+    fn from(Claim { metric, over, text, only }: Claim) -> Self {
+        Self { metric, over: vec![(over, None)], text, is_of_max: false, only }
     }
 }

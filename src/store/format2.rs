@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::spec::{self, FactorId, Value};
+use crate::stats::growth::Stat;
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest<Cells = Vec<Cell>> {
@@ -61,10 +62,12 @@ pub struct Cell {
 
 #[derive(Serialize, Deserialize)]
 pub struct Claim {
-    metric: String,
-    over: usize,
-    text: String,
-    only: Vec<(usize, Vec<Value>)>,
+    pub metric: String,
+    /// Each factor, with the most that it can be.
+    pub over: Vec<(usize, Option<f64>)>,
+    pub text: String,
+    pub is_of_max: bool,
+    pub only: Vec<(usize, Vec<Value>)>,
 }
 
 /// Declares stored structs whose fields are today those of a model, with conversions both ways.
@@ -178,9 +181,10 @@ fn all<From: Into<To>, To, List: FromIterator<To>>(items: impl IntoIterator<Item
 
 impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
     fn from(study: &'a spec::Study) -> Self {
-        let claim = |spec::ClaimSpec { metric, over, text, only }| {
+        let claim = |spec::ClaimSpec { metric, over, limits, text, stat, only }| {
             let only = only.into_iter().map(|(factor, values)| (factor.0, values)).collect();
-            Claim { metric, over: over.0, text, only }
+            let over = over.iter().map(|factor| factor.0).zip(limits).collect();
+            Claim { metric, over, text, is_of_max: stat == Stat::Max, only }
         };
         Self {
             kind: study.kind.clone(),
@@ -203,10 +207,13 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
 
 impl From<Study> for spec::Study {
     fn from(study: Study) -> Self {
-        let claim = |Claim { metric, over, text, only }| {
+        let claim = |Claim { metric, over, text, is_of_max, only }| {
             let only =
                 only.into_iter().map(|(factor, values)| (FactorId(factor), values)).collect();
-            spec::ClaimSpec { metric, over: FactorId(over), text, only }
+            let (over, limits) =
+                over.into_iter().map(|(factor, limit)| (FactorId(factor), limit)).unzip();
+            let stat = if is_of_max { Stat::Max } else { Stat::Mean };
+            spec::ClaimSpec { metric, over, limits, text, stat, only }
         };
         let cell = |Cell { id, trials, values, implied, lacks, is_batch, theory }| {
             let (values, implied, theory) = (values.into(), all(implied), theory.into());

@@ -98,11 +98,13 @@ fn damaged(path: &Path, reason: impl Display) -> Error {
 
 fn is_consistent(study: &Study) -> bool {
     let Study { factors, cells, claims, .. } = study;
-    let mut claimed =
-        claims.iter().flat_map(|claim| claim.only.iter().map(|only| only.0).chain([claim.over]));
+    let mut claimed = claims
+        .iter()
+        .flat_map(|claim| claim.only.iter().map(|only| only.0).chain(claim.over.clone()));
     let limit = if study.keeps_rows() { MAX_ROWS } else { MAX_TRIALS };
     let total = cells.iter().fold(0, |total: u64, cell| total.saturating_add(cell.trials));
     (1..=limit).contains(&total)
         && cells.iter().all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
+        && claims.iter().all(|claim| !claim.over.is_empty())
         && claimed.all(|factor| factor.0 < factors.len())
 }

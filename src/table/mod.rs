@@ -1,109 +1,234 @@
-//! The one CSV reader, for boards and `fit`.
+//! The one reader of tables, for boards and `fit`: CSV, Markdown, or columns between spaces.
 //!
-//! The header is the first row that has all the wanted columns. Finding it also tells the
-//! separator, and passes over any title above the table. Errors name a line, but not the file.
+//! Errors name a line, but not the file.
 
+mod layout;
 mod number;
+mod records;
 #[cfg(test)]
 mod tests;
+pub mod unit;
 
-use std::cmp::Reverse;
 use std::fmt::Display;
 
-use csv::StringRecord;
-
+use crate::console::counted;
 use crate::error::{Error, Result};
+use crate::warnings::warning;
+use layout::{Layout, is_same_name};
+pub use layout::{as_size, sizes_across};
 use number::{Evidence, Mark, Reading};
+use records::{Record, Separator, markdown_rules, records};
+use unit::Measure;
 
-const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
-/// The header is among this many first rows.
-const HEADER_ROWS: usize = 100;
 /// How many column names, and how many characters of a field, an error quotes.
 const MOST_QUOTED: usize = 40;
 
-/// The wanted columns of a CSV file.
 #[derive(Debug)]
-pub struct CsvTable {
-    header: Vec<String>,
-    columns: Vec<Column>,
+pub struct Table {
+    /// Empty ones, where there is no header.
+    names: Vec<String>,
+    header_line: u64,
+    /// Every field, row by row, and where each ends. A string for each would take five times the memory.
+    fields: String,
+    ends: Vec<u32>,
     /// The line on which each row starts, from 1.
     lines: Vec<u64>,
+    /// For each column, how to read a number such as `1,250`, where the file shows that.
+    marks: Vec<Option<Mark>>,
 }
 
-#[derive(Debug)]
-struct Column {
-    name: String,
-    fields: Vec<String>,
-    /// How to read a number such as `1,250`, where the file shows that.
-    mark: Option<Mark>,
-}
+/// The place of a column in its table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Column(usize);
 
-/// A row below the header. Its methods panic if given a column that was not wanted.
+/// A row below the header.
 #[derive(Clone, Copy)]
-pub struct CsvRow<'a> {
-    table: &'a CsvTable,
+pub struct Row<'a> {
+    table: &'a Table,
     index: usize,
 }
 
-impl CsvTable {
-    /// Reads the `wanted` columns, whatever their order, letter case and spacing. Blank rows and
-    /// repeats of the header are skipped.
-    pub fn parse(text: &str, wanted: &[&str]) -> Result<CsvTable> {
+impl Table {
+    /// Reads the table that has the `wanted` columns, passing over any title above it. Blank rows
+    /// and repeats of the header are skipped.
+    pub fn parse(text: &str, wanted: &[&str]) -> Result<Table> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let header = Header::find(&text, wanted)?;
-        let places: Vec<usize> =
-            wanted.iter().map(|name| header.place(name)).collect::<Result<_>>()?;
-        let column =
-            |name: &&str| Column { name: (*name).to_owned(), fields: Vec::new(), mark: None };
-        let mut columns: Vec<Column> = wanted.iter().map(column).collect();
-        let mut lines = Vec::new();
+        let layout = Layout::find(&text, wanted).ok_or_else(|| match wanted {
+            [] => Error::new("the file is empty"),
+            _ => Error::new(format!("the file is empty; it needs the columns {}", list(wanted))),
+        })?;
+        let mut table = Table { header_line: layout.line, ..Table::new(layout.names.clone()) };
+        let wanted: Vec<Column> =
+            wanted.iter().map(|name| table.column(name)).collect::<Result<_>>()?;
         let mut totals = Vec::new();
-        for record in
-            records(&text, header.separator).skip_while(|record| record.line <= header.line)
-        {
-            header.check(&record)?;
-            if !record.fields().eq(header.names.iter().map(String::as_str)) {
-                lines.push(record.line);
-                totals.extend(record.is_labelled_total().then_some(record.line));
-                for (column, &place) in columns.iter_mut().zip(&places) {
-                    column.fields.push(record.fields().nth(place).unwrap_or_default().to_owned());
-                }
-            }
+        let rows = records(&text, layout.separator).skip_while(|record| record.line <= layout.line);
+        let rules: Vec<u64> = if layout.separator == Separator::Bars {
+            markdown_rules(&text).collect()
+        } else {
+            Vec::new()
+        };
+        if rules.len() > 1 {
+            warning!(
+                "of the file's {} tables, only the one at line {} was read",
+                rules.len(),
+                layout.line
+            );
+        }
+        let next_header = rules.iter().map(|rule| rule - 1).find(|&header| header > layout.line);
+        let rows = rows.take_while(|record| next_header.is_none_or(|header| record.line < header));
+        for record in rows.filter(|record| !record.fields().eq(&layout.names)) {
+            check(&record, &layout)?;
+            totals.extend(record.is_labelled_total().then_some(record.line));
+            table.push(record.line, record.fields())?;
         }
         // Many rows with that label are data; one, at the foot, is a spreadsheet's sum.
         if let &[line] = &totals[..]
-            && lines.last() == Some(&line)
+            && table.lines.last() == Some(&line)
         {
             return Err(Error::new(format!("line {line}: this row is a total; delete it")));
         }
-        settle_marks(&mut columns, header.separator);
-        Ok(CsvTable { header: header.names, columns, lines })
+        table.settle_marks(&wanted, layout.separator);
+        Ok(table)
     }
 
-    /// Whether the header has this column, wanted or not.
-    pub fn has_column(&self, name: &str) -> bool {
-        self.header.iter().any(|column| is_same_name(column, name))
+    /// A table with no rows yet, whose numbers will have decimal points.
+    pub fn new(names: Vec<String>) -> Table {
+        let marks = vec![Some(Mark::Point); names.len()];
+        Table {
+            names,
+            header_line: 0,
+            fields: String::new(),
+            ends: Vec::new(),
+            lines: Vec::new(),
+            marks,
+        }
     }
 
-    pub fn rows(&self) -> impl ExactSizeIterator<Item = CsvRow<'_>> {
-        (0..self.lines.len()).map(|index| CsvRow { table: self, index })
+    /// Adds the row that starts on `line`, or on none if that is 0. Missing fields are empty.
+    pub fn push<'a>(&mut self, line: u64, fields: impl Iterator<Item = &'a str>) -> Result<()> {
+        const MOST_FIELDS: usize = 1 << 28;
+        if self.ends.len() > MOST_FIELDS {
+            return Err(Error::new(format!("the table has over {MOST_FIELDS} fields")));
+        }
+        for field in fields.chain(std::iter::repeat("")).take(self.names.len()) {
+            self.fields.push_str(field);
+            self.ends.push(self.fields.len() as u32);
+        }
+        self.lines.push(line);
+        Ok(())
+    }
+
+    /// The column of this name, whatever its letter case and spacing, or else of this number from 1.
+    pub fn column(&self, name: &str) -> Result<Column> {
+        let places = |is_same: fn(&str, &str) -> bool| -> Vec<Column> {
+            self.columns().filter(|column| is_same(&self.names[column.0], name)).collect()
+        };
+        let (line, count) = (self.header_line, self.names.len());
+        // Letter case counts only where it tells two columns apart, such as `n` and `N`.
+        let problem = match (&places(|a, b| a == b)[..], &places(is_same_name)[..], name.parse()) {
+            (&[column], ..) | (_, &[column], _) => return Ok(column),
+            (_, [], Ok(number @ 1..)) if number <= count => return Ok(Column(number - 1)),
+            (_, [], Ok(number)) => {
+                format!("there is no column {number}; they go from 1 to {count}")
+            }
+            (_, [], _) if self.names.iter().all(String::is_empty) => {
+                format!("no column is named {name:?}, since the file has no header")
+            }
+            (_, [], _) if line == 0 => {
+                format!("no column is named {name:?}; there are {}", list(&self.names))
+            }
+            (_, [], _) => {
+                format!(
+                    "no column is named {name:?}; the header on line {line} has {}",
+                    list(&self.names)
+                )
+            }
+            _ => format!("line {line}: several columns are named {name:?}; rename all but one"),
+        };
+        Err(Error::new(problem))
+    }
+
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = Column> + Clone + use<> {
+        (0..self.names.len()).map(Column)
+    }
+
+    /// As the header has it, or else such as "column 2".
+    pub fn name(&self, column: Column) -> String {
+        match &self.names[column.0] {
+            name if name.is_empty() => format!("column {}", column.0 + 1),
+            name => name.clone(),
+        }
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
+        (0..self.lines.len()).map(|index| Row { table: self, index })
+    }
+
+    /// A column follows its own unambiguous numbers, or else those of the other wanted columns.
+    fn settle_marks(&mut self, wanted: &[Column], separator: Separator) {
+        let wanted = if wanted.is_empty() { self.columns().collect() } else { wanted.to_vec() };
+        let numbers = |column: Column| self.rows().map(move |row| unit::split(row.text(column)).0);
+        let evidence: Vec<Evidence> =
+            wanted.iter().map(|&column| Evidence::of(numbers(column))).collect();
+        // Programs write decimal points. A comma inside a field is a spreadsheet's doing.
+        let is_ambiguous_comma = |field: &str| {
+            field.contains(',') && matches!(Reading::of(field), Reading::Ambiguous { .. })
+        };
+        let is_plain = !matches!(separator, Separator::Byte(b';' | b'\t'))
+            && !wanted.iter().flat_map(|&column| numbers(column)).any(is_ambiguous_comma);
+        let of_file = Evidence::joined(&evidence).mark_or(is_plain.then_some(Mark::Point));
+        self.marks.fill(of_file);
+        for (column, evidence) in wanted.iter().zip(evidence) {
+            self.marks[column.0] = evidence.mark_or(of_file);
+        }
     }
 }
 
-impl<'a> CsvRow<'a> {
+impl<'a> Row<'a> {
     /// The line of the file on which the row starts, from 1.
     pub fn line(self) -> u64 {
         self.table.lines[self.index]
     }
 
     /// The field without the spaces around it; empty if the row is too short to have it.
-    pub fn text(self, column: &str) -> &'a str {
-        &self.column(column).fields[self.index]
+    pub fn text(self, column: Column) -> &'a str {
+        let (ends, place) = (&self.table.ends, self.index * self.table.names.len() + column.0);
+        let start = place.checked_sub(1).map_or(0, |before| ends[before]);
+        &self.table.fields[start as usize..ends[place] as usize]
     }
 
     /// The field as a finite number.
-    pub fn number(self, column: &str) -> Result<f64> {
-        match (Reading::of(self.text(column)), self.column(column).mark) {
+    pub fn number(self, column: Column) -> Result<f64> {
+        self.read(self.text(column), column)
+    }
+
+    /// The field as a number that may have a unit, in seconds or bytes if it does.
+    pub fn quantity(self, column: Column) -> Result<(f64, Measure)> {
+        let (number, name) = unit::split(self.text(column));
+        let number = self.read(number, column)?;
+        let (measure, size) = unit::named(name).ok_or_else(|| {
+            self.error(column, "has a unit that is not known; use ns, us, ms, s, min, h, B, kB, MB, MiB or the like")
+        })?;
+        Ok((number * size, measure))
+    }
+
+    /// An error such as `line 7: "-3" in column "time" is negative`, given its last words.
+    pub fn error(self, column: Column, problem: impl Display) -> Error {
+        let field = match self.text(column) {
+            "" => "the empty field".to_owned(),
+            text => quoted(text),
+        };
+        let column = match &self.table.names[column.0] {
+            name if name.is_empty() => (column.0 + 1).to_string(),
+            name => format!("{name:?}"),
+        };
+        let place =
+            if self.line() == 0 { String::new() } else { format!("line {}: ", self.line()) };
+        Error::new(format!("{place}{field} in column {column} {problem}"))
+    }
+
+    fn read(self, number: &str, column: Column) -> Result<f64> {
+        match (Reading::of(number), self.table.marks[column.0]) {
             (Reading::Plain(number) | Reading::Marked(_, number), _)
             | (Reading::Ambiguous { point: number, .. }, Some(Mark::Point))
             | (Reading::Ambiguous { comma: number, .. }, Some(Mark::Comma)) => Ok(number),
@@ -119,154 +244,28 @@ impl<'a> CsvRow<'a> {
             }
         }
     }
-
-    /// An error such as `line 7: "-3" in column "time" is negative`, given its last words.
-    pub fn error(self, column: &str, problem: impl Display) -> Error {
-        let field = match self.text(column) {
-            "" => "the empty field".to_owned(),
-            text => quoted(text),
-        };
-        Error::new(format!("line {}: {field} in column {column:?} {problem}", self.line()))
-    }
-
-    fn column(self, name: &str) -> &'a Column {
-        let column = self.table.columns.iter().find(|column| column.name == name);
-        column.expect("only wanted columns are asked for")
-    }
 }
 
-/// A column follows its own unambiguous numbers, or else those of the other columns.
-fn settle_marks(columns: &mut [Column], separator: u8) {
-    fn evidence<'a>(fields: impl IntoIterator<Item = &'a String>) -> Evidence {
-        let mut evidence = Evidence::default();
-        fields.into_iter().for_each(|field| evidence.add(field));
-        evidence
-    }
-    // Programs write commas and decimal points. A comma inside a field is a spreadsheet's doing.
-    let fields = || columns.iter().flat_map(|column| &column.fields);
-    let is_ambiguous_comma = |field: &String| {
-        field.contains(',') && matches!(Reading::of(field), Reading::Ambiguous { .. })
+/// Refuses a row whose fields may not be in the columns that they seem to be in.
+fn check(record: &Record, layout: &Layout) -> Result<()> {
+    let (line, width) = (record.line, layout.names.len());
+    let model = if layout.has_header() { "the header's" } else { "the other rows'" };
+    let problem = match layout.separator {
+        _ if record.has_open_quote => "a quotation mark is never closed".to_owned(),
+        Separator::Byte(b',') if record.fields().skip(width).any(|field| !field.is_empty()) => {
+            format!(
+                "the row has more fields than {model} {width}; \
+             name every column, and put quotes round any value that has a comma in it"
+            )
+        }
+        Separator::Gaps | Separator::Spaces if record.width() != width => format!(
+            "the row has {} between spaces, against {model} {width}; \
+             fill it in, delete it, or put commas between the columns",
+            counted(record.width() as u64, "field")
+        ),
+        _ => return Ok(()),
     };
-    let usual = (separator == b',' && !fields().any(is_ambiguous_comma)).then_some(Mark::Point);
-    let of_file = evidence(fields()).mark_or(usual);
-    for column in columns {
-        column.mark = evidence(&column.fields).mark_or(of_file);
-    }
-}
-
-struct Header {
-    separator: u8,
-    line: u64,
-    names: Vec<String>,
-}
-
-impl Header {
-    /// The row with the most wanted columns. With none, it is the likeliest header, for the error.
-    fn find(text: &str, wanted: &[&str]) -> Result<Header> {
-        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            records(text, separator).take(HEADER_ROWS).map(move |record| Header {
-                separator,
-                line: record.line,
-                names: record.fields().map(str::to_owned).collect(),
-            })
-        });
-        let merit = |header: &Header| {
-            let has = |name: &&&str| header.names.iter().any(|column| is_same_name(column, name));
-            let found = wanted.iter().filter(has).count();
-            let words =
-                header.names.iter().filter(|name| name.contains(char::is_alphabetic)).count();
-            (Reverse(found), Reverse(if found == wanted.len() { 0 } else { words }), header.line)
-        };
-        candidates.min_by_key(merit).ok_or_else(|| {
-            Error::new(format!(
-                "the file is empty; it needs a header with the columns {}",
-                list(wanted)
-            ))
-        })
-    }
-
-    fn place(&self, name: &str) -> Result<usize> {
-        let places = |is_same: fn(&str, &str) -> bool| -> Vec<usize> {
-            (0..self.names.len()).filter(|&place| is_same(&self.names[place], name)).collect()
-        };
-        let line = self.line;
-        // Letter case counts only where it tells two columns apart, such as `n` and `N`.
-        match (&places(|a, b| a == b)[..], &places(is_same_name)[..]) {
-            (&[place], _) | (_, &[place]) => Ok(place),
-            (_, []) => Err(Error::new(format!(
-                "no column is named {name:?}; the header on line {line} has {}",
-                list(&self.names)
-            ))),
-            _ => Err(Error::new(format!(
-                "line {line}: several columns are named {name:?}; rename all but one"
-            ))),
-        }
-    }
-
-    /// Refuses a row whose fields may not be in the columns that they seem to be in.
-    fn check(&self, record: &Record) -> Result<()> {
-        let (line, width) = (record.line, self.names.len());
-        if record.has_open_quote {
-            return Err(Error::new(format!("line {line}: a quotation mark is never closed")));
-        }
-        if self.separator == b',' && record.fields().skip(width).any(|field| !field.is_empty()) {
-            return Err(Error::new(format!(
-                "line {line}: the row has more fields than the header's {width}; \
-                 name every column, and put quotes round any value that has a comma in it"
-            )));
-        }
-        Ok(())
-    }
-}
-
-struct Record {
-    line: u64,
-    fields: StringRecord,
-    /// Whether a stray quotation mark has drawn the following lines into this record.
-    has_open_quote: bool,
-}
-
-impl Record {
-    fn is_labelled_total(&self) -> bool {
-        let label = self.fields().next().unwrap_or_default().trim_end_matches(':');
-        ["total", "totals", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word))
-    }
-
-    fn fields(&self) -> impl Iterator<Item = &str> {
-        // The csv crate keeps the quotes of a field that has a space before them.
-        self.fields.iter().map(|field| {
-            let field = field.trim();
-            field
-                .strip_prefix('"')
-                .and_then(|inner| inner.strip_suffix('"'))
-                .map_or(field, str::trim)
-        })
-    }
-}
-
-/// The records that are not blank, from text whose lines end in `\n`.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
-    let mut builder = csv::ReaderBuilder::new();
-    let mut reader =
-        builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let next = move || {
-        let (start, mut fields) = (reader.position().clone(), StringRecord::new());
-        // Reading cannot fail: the text is in memory and is UTF-8, and any row length is allowed.
-        reader.read_record(&mut fields).ok()?.then_some(())?;
-        let raw = &text.as_bytes()[start.byte() as usize..reader.position().byte() as usize];
-        let empty_lines = raw.iter().take_while(|&&byte| byte == b'\n').count();
-        let quotes = raw.iter().filter(|&&byte| byte == b'"').count();
-        let has_open_quote = quotes % 2 == 1 && fields.as_slice().contains('\n');
-        Some(Record { line: start.line() + empty_lines as u64, fields, has_open_quote })
-    };
-    std::iter::from_fn(next).filter(|record| record.fields().any(|field| !field.is_empty()))
-}
-
-fn is_same_name(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase)
-    }
-    letters(a).eq(letters(b))
+    Err(Error::new(format!("line {line}: {problem}")))
 }
 
 fn list(names: &[impl AsRef<str>]) -> String {

@@ -31,6 +31,14 @@ impl Reading {
         if let Ok(whole) = field.parse::<u64>() {
             return Reading::Plain(whole as f64);
         }
+        // Most of the rest have a point that cannot be separating thousands.
+        if let Some((whole, fraction)) = field.split_once('.')
+            && fraction.len() != 3
+            && whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
+            && let Ok(number @ ..f64::INFINITY) = field.parse()
+        {
+            return Reading::Marked(Mark::Point, number);
+        }
         match (read(field, '.', ','), read(field, ',', '.')) {
             (Some(point), Some(comma)) if point == comma => Reading::Plain(point),
             (Some(point), Some(comma)) => Reading::Ambiguous { point, comma },
@@ -49,13 +57,21 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub fn add(&mut self, field: &str) {
-        // Once a point has been seen, only a comma is worth the time to read.
-        if field.contains(',') || (!self.point && field.contains('.')) {
-            let reading = Reading::of(field);
-            self.point |= matches!(reading, Reading::Marked(Mark::Point, _));
-            self.comma |= matches!(reading, Reading::Marked(Mark::Comma, _));
+    pub fn of<'a>(fields: impl Iterator<Item = &'a str>) -> Evidence {
+        let mut seen = Evidence::default();
+        for field in fields {
+            // Once a point has been seen, only a comma is worth the time to read.
+            if field.contains(',') || (!seen.point && field.contains('.')) {
+                let reading = Reading::of(field);
+                seen.point |= matches!(reading, Reading::Marked(Mark::Point, _));
+                seen.comma |= matches!(reading, Reading::Marked(Mark::Comma, _));
+            }
         }
+        seen
+    }
+
+    pub fn joined(all: &[Evidence]) -> Evidence {
+        Evidence { point: all.iter().any(|it| it.point), comma: all.iter().any(|it| it.comma) }
     }
 
     /// The one mark that was seen; `fallback` if none was, and `None` if both were.

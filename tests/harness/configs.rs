@@ -61,7 +61,7 @@ fn an_error_names_its_place_and_a_remedy() {
             r#"5:10: unknown metric "step"; did you mean "steps"?"#,
         ),
         (claim("metric = 'steps'\nover = 'agent'\nis = 'O(n)'"), "6:8: `agent` is not a size"),
-        (claim("metric = 'steps'\nover = 'size'\nis = 'O(n!)'"), "n log n"),
+        (claim("metric = 'steps'\nover = 'size'\nis = 'O(n m)'"), "there is one size"),
         (
             claim("metric = 'steps'\nover = 'size'\nis = 'O(n)'\nwhere = { tail = 'blocks' }"),
             r#"8:18: unknown tail "blocks""#,

@@ -6,6 +6,7 @@ mod common;
 #[cfg(unix)]
 mod agents;
 mod browser;
+mod claims;
 mod commands;
 mod configs;
 mod docs;

@@ -135,7 +135,7 @@ impl Arrangement {
 fn leaves_lines(results: &Results, factor: FactorId) -> bool {
     let study = &results.study;
     study
-        .group(&study.all_cells(), &results.varying_but(factor))
+        .group(&study.all_cells(), &results.varying_but(&[factor]))
         .iter()
         .any(|group| group.len() > 1)
 }

@@ -273,8 +273,7 @@ fn those_that_hold(notes: &[(bool, &str)]) -> String {
 }
 
 fn bent_point(points: &[(f64, f64)]) -> Option<(f64, f64)> {
-    let from = bend(
-        &points.iter().map(|&(n, mean)| Point { n, mean, standard_error: 0.0 }).collect::<Vec<_>>(),
-    )?;
+    let from =
+        bend(&points.iter().map(|&(n, value)| Point { n, value, error: 0.0 }).collect::<Vec<_>>())?;
     points.iter().copied().find(|point| point.0 == from)
 }

@@ -7,6 +7,8 @@ mod labels;
 mod means;
 mod verdicts;
 
+pub use verdicts::GrowthChart;
+
 use super::draw::Figure;
 use crate::analysis::Analysis;
 use crate::error::Result;

@@ -6,122 +6,168 @@ use crate::analysis::ClaimVerdict;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
 use crate::results::Results;
 use crate::scene::PALETTE;
-use crate::stats::growth::Point;
+use crate::spec::Metric;
+use crate::stats::growth::{Claim, Finding, Growth, Line, Point, Stat};
 use crate::stats::interval::Estimate;
+use crate::wording::listed;
 
 const MAX_FIGURES: usize = 4;
 const CURVE_POINTS: u8 = 48;
 /// Standard errors either side of a mean.
 const REACH: f64 = 2.0;
 
-/// `verdicts` are those of one claim. Each figure takes as many as there are colours.
+/// What a chart of growth is about.
+pub struct GrowthChart<'a> {
+    pub metric: &'a Metric,
+    pub sizes: &'a [String],
+    pub stat: Stat,
+    pub claim: Option<&'a Claim>,
+}
+
+/// `verdicts` are those of one claim. Each figure takes as many as there are colours for.
 pub fn figures(results: &Results, verdicts: &[&ClaimVerdict]) -> Vec<Figure> {
-    let drawable: Vec<&ClaimVerdict> =
-        verdicts.iter().copied().filter(|judged| !judged.series.points().is_empty()).collect();
-    drawable
-        .chunks(PALETTE.len())
-        .take(MAX_FIGURES)
-        .filter_map(|verdicts| figure(results, verdicts))
-        .collect()
-}
-
-fn figure(results: &Results, verdicts: &[&ClaimVerdict]) -> Option<Figure> {
-    let (study, spec, claim) = (&results.study, verdicts[0].spec, &verdicts[0].claim);
-    let metric = results.metric(&spec.metric)?;
-    let others = results.varying_but(spec.over);
+    let (study, Some(first)) = (&results.study, verdicts.first()) else { return Vec::new() };
+    let Some(metric) = results.metric(&first.spec.metric) else { return Vec::new() };
+    let sizes = study.names(&first.spec.over);
+    let chart =
+        GrowthChart { metric, sizes: &sizes, stat: first.spec.stat, claim: Some(&first.claim) };
+    let others = results.varying_but(&first.spec.over);
     let pens = pens(study, &others);
-    let mut levels: Vec<f64> =
-        verdicts.iter().flat_map(|judged| judged.series.points()).map(|point| point.n).collect();
-    levels.sort_by(f64::total_cmp);
-    levels.dedup();
-    // An exponential is a straight line only against a linear axis.
-    let is_log = levels[0] > 0.0 && !verdicts.iter().all(|judged| judged.growth.base.is_some());
-    let size = &study.factors[spec.over].name;
-    let position = Axis {
-        title: if size == "n" { size.clone() } else { format!("n = {size}") },
-        is_log,
-        levels,
-        ..Axis::default()
-    };
-
-    let (mut legend, mut data, mut ratios) = (Vec::new(), Vec::new(), Vec::new());
-    for judged in verdicts {
-        let pen = pens[judged.cells[0]];
-        let group = study.nickname(judged.cells[0], &others);
-        let fit =
-            judged.growth.best.map(|class| format!(" (best fit {class})")).unwrap_or_default();
-        let label = format!(
-            "{group}{}{}{fit}",
-            if group.is_empty() { "" } else { ": " },
-            judged.judgement.verdict
-        );
-        legend.push(Key { label, sample: Sample::Dot(pen) });
-        data.push(Mark::Dashes(fitted_curve(judged, is_log), pen));
-        data.extend(judged.series.points().iter().map(|point| dot(point, 1.0, pen)));
-        ratios.extend(ratio_marks(judged, pen));
-    }
-    if ratios.iter().any(|mark| matches!(mark, Mark::Ring(..))) {
-        legend.push(bend_key());
-    }
-    let curve =
-        if claim.ln_curve(2.0).is_some() { claim.curve() } else { "(fitted base)^n".to_owned() };
-    let ratio = Axis { title: "Ratio to the first".into(), is_log: true, ..Axis::default() };
-    Some(Figure {
-        title: format!("Claim: {} is {} in {}", spec.metric, spec.text, study.factors[spec.over].name),
-        caption: "Bars are two standard errors. Divided by the claimed curve, data that grows just as claimed levels off; \
-                  data that grows faster keeps rising."
-            .to_owned(),
-        legend,
-        ramp: None,
-        panels: vec![
-            Panel { title: "Data and best fit (dashed)".into(), position: position.clone(), value: metric_axis(metric, true), marks: data },
-            Panel { title: format!("Data ÷ {curve}"), position, value: ratio, marks: ratios },
-        ],
-        shares_values: false,
-    })
+    let groups = verdicts.iter().filter_map(|judged| {
+        let cell = *judged.cells.first()?;
+        Some((study.nickname(cell, &others), &judged.finding, pens[cell]))
+    });
+    let groups: Vec<_> = groups.collect();
+    let figures = groups.chunks(chart.most_groups()).filter_map(|groups| chart.figure(groups));
+    figures.take(MAX_FIGURES).collect()
 }
 
-fn dot(point: &Point, factor: f64, pen: Pen) -> Mark {
-    let reach = REACH * point.standard_error;
+impl GrowthChart<'_> {
+    /// With several sizes a group has several lines, and the colours go to those.
+    pub fn most_groups(&self) -> usize {
+        if self.sizes.len() == 1 {
+            PALETTE.len()
+        } else {
+            (PALETTE.len() / (self.sizes.len() + 1)).max(1)
+        }
+    }
+
+    /// `None` if no group has any points.
+    pub fn figure(&self, groups: &[(String, &Finding, Pen)]) -> Option<Figure> {
+        let lines =
+            || groups.iter().flat_map(|group| group.1.lines.iter().map(move |line| (group, line)));
+        let mut levels: Vec<f64> =
+            lines().flat_map(|(_, (line, _))| line.series.points()).map(|point| point.n).collect();
+        levels.sort_by(f64::total_cmp);
+        levels.dedup();
+        // An exponential is a straight line only against a linear axis.
+        let is_log =
+            *levels.first()? > 0.0 && !lines().all(|(_, (_, growth))| growth.base.is_some());
+        let title = match self.sizes {
+            [size] if size != "n" => format!("n = {size}"),
+            _ => "n".to_owned(),
+        };
+        let position = Axis { title, is_log, levels, ..Axis::default() };
+
+        let (mut legend, mut data, mut ratios) = (Vec::new(), Vec::new(), Vec::new());
+        let drawable = lines().filter(|(_, (line, _))| !line.series.points().is_empty());
+        for (index, ((name, finding, pen), (line, growth))) in drawable.enumerate() {
+            let pen = if self.sizes.len() == 1 { *pen } else { Pen(index) };
+            legend
+                .push(Key { label: label(name, finding, line, growth), sample: Sample::Dot(pen) });
+            data.push(Mark::Dashes(fitted_curve(line, growth, is_log), pen));
+            data.extend(line.series.points().iter().map(|point| dot(point, pen)));
+            ratios.extend(
+                ratio_marks(line, growth, pen).into_iter().filter(|_| self.claim.is_some()),
+            );
+        }
+        if ratios.iter().any(|mark| matches!(mark, Mark::Ring(..))) {
+            legend.push(bend_key());
+        }
+        let value = metric_axis(self.metric, true);
+        let mut panels = vec![Panel {
+            title: "Data and best fit (dashed)".into(),
+            position: position.clone(),
+            value,
+            marks: data,
+        }];
+        let mut caption = match self.stat {
+            Stat::Mean => "Dots are means, and bars are two standard errors.".to_owned(),
+            Stat::Max => "Each dot is the worst value seen at its size.".to_owned(),
+        };
+        if let Some(claim) = self.claim.filter(|_| !ratios.is_empty()) {
+            let curve = if lines().any(|(_, (line, _))| line.ln_claimed(1.0).is_some()) {
+                claim.curve()
+            } else {
+                "(fitted base)^n"
+            };
+            let curve =
+                if curve.contains(['+', '-']) { format!("({curve})") } else { curve.to_owned() };
+            let value =
+                Axis { title: "Ratio to the first".into(), is_log: true, ..Axis::default() };
+            panels
+                .push(Panel { title: format!("Data ÷ {curve}"), position, value, marks: ratios });
+            caption += " Divided by the claimed curve, data that grows just as claimed levels off; data of a higher order keeps rising.";
+        }
+        let (worst, sizes) =
+            (if self.stat == Stat::Max { "the worst " } else { "" }, listed(self.sizes));
+        let title = match self.claim {
+            Some(claim) => format!("Claim: {worst}{} is {claim} in {sizes}", self.metric.name),
+            None => format!("How {worst}{} grows with {sizes}", self.metric.name),
+        };
+        Some(Figure { title, caption, legend, ramp: None, panels, shares_values: false })
+    }
+}
+
+/// Such as `merge: supported (best fit n log n)`. A verdict is of all a group's lines together.
+fn label(group: &str, finding: &Finding, line: &Line, growth: &Growth) -> String {
+    let name = [group, &line.label]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(", ");
+    let verdict = finding.verdict.filter(|_| std::ptr::eq(line, &finding.lines[0].0));
+    let outcome = match (verdict, &growth.best) {
+        (Some(verdict), Some(best)) => format!("{verdict} (best fit {best})"),
+        (Some(verdict), None) => verdict.to_string(),
+        (None, Some(best)) => format!("best fit {best}"),
+        (None, None) => "no one class fits best".to_owned(),
+    };
+    if name.is_empty() { outcome } else { format!("{name}: {outcome}") }
+}
+
+fn dot(point: &Point, pen: Pen) -> Mark {
+    let reach = REACH * point.error;
     let estimate = Estimate {
-        value: Some(point.mean),
-        low: Some(point.mean - reach),
-        high: Some(point.mean + reach),
+        value: Some(point.value),
+        low: Some(point.value - reach),
+        high: Some(point.value + reach),
     };
-    Mark::Dot(
-        Dot { at: point.n, estimate: estimate.map(|value| value * factor), is_hollow: false },
-        pen,
-    )
+    Mark::Dot(Dot { at: point.n, estimate, is_hollow: false }, pen)
 }
 
-fn fitted_curve(judged: &ClaimVerdict, is_log: bool) -> Vec<(f64, f64)> {
-    let points = judged.series.points();
-    let (first, last) = (points[0].n, points[points.len() - 1].n);
+fn fitted_curve(line: &Line, growth: &Growth, is_log: bool) -> Vec<(f64, f64)> {
+    let points = line.series.points();
+    let last = points[points.len() - 1].n;
+    let Some(first) = points.iter().map(|point| point.n).find(|&n| growth.fitted(n).is_some())
+    else {
+        return Vec::new();
+    };
     let size = |step: u8| {
         let share = f64::from(step) / f64::from(CURVE_POINTS);
         if is_log { first * (last / first).powf(share) } else { first + (last - first) * share }
     };
-    (0..=CURVE_POINTS).map(size).filter_map(|n| Some((n, judged.growth.fitted(n)?))).collect()
+    // A fit that cares little for the smallest sizes can dive there, and would take the axis with it.
+    let floor = points.iter().map(|point| point.value).fold(f64::INFINITY, f64::min) / 2.0;
+    let curve = (0..=CURVE_POINTS).map(size).filter_map(|n| Some((n, growth.fitted(n)?)));
+    curve.filter(|&(_, value)| value >= floor).collect()
 }
 
-/// Scaled to start at 1, so that all groups share an axis and no curve overflows.
-fn ratio_marks(judged: &ClaimVerdict, pen: Pen) -> Vec<Mark> {
-    let ln_curve = |n: f64| judged.claim.ln_curve(n).or_else(|| Some(n * judged.growth.base?.ln()));
-    let points = judged.series.points().iter().filter(|point| point.mean > 0.0);
-    let points: Vec<(&Point, f64)> =
-        points.filter_map(|point| Some((point, ln_curve(point.n)?))).collect();
-    let Some(&(first, ln_first)) = points.first() else { return Vec::new() };
-    let factor = |ln_curve: f64| (ln_first - ln_curve).exp() / first.mean;
-    let line: Vec<(f64, f64)> =
-        points.iter().map(|&(point, ln)| (point.n, point.mean * factor(ln))).collect();
-    let bend = judged
-        .claim
-        .bend(&judged.series)
-        .and_then(|n| line.iter().find(|point| point.0 == n).copied());
-    let dots = points.iter().map(|&(point, ln)| dot(point, factor(ln), pen));
-    [Mark::Line(line, pen)]
-        .into_iter()
-        .chain(dots)
-        .chain(bend.map(|(n, ratio)| Mark::Ring(n, ratio)))
-        .collect()
+fn ratio_marks(line: &Line, growth: &Growth, pen: Pen) -> Vec<Mark> {
+    let ratios = line.ratios(growth);
+    let bend = line.bend(growth).and_then(|n| ratios.iter().find(|point| point.n == n));
+    let path = (!ratios.is_empty())
+        .then(|| Mark::Line(ratios.iter().map(|point| (point.n, point.value)).collect(), pen));
+    let dots = ratios.iter().map(|point| dot(point, pen));
+    path.into_iter().chain(dots).chain(bend.map(|point| Mark::Ring(point.n, point.value))).collect()
 }

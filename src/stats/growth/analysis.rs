@@ -1,209 +1,177 @@
-//! Decides which classes a series could belong to.
+//! What one series says about its own growth.
 
-use std::ops::RangeInclusive;
+use libm::{exp, log};
 
-use libm::log;
+use super::class::{self, Curve, EXPONENTIAL, Standing};
+use super::contest::{Contest, Entry, Fit};
+use super::drift::{self, CACHES};
+use super::formula::Formula;
+use super::series::{Noise, Point, Series, from_last};
+use super::trend::{self, FEWEST_SIZES, LEAST_SPAN};
+use super::{close, rough};
 
-use super::class::Class;
-use super::model::Fit;
-use super::ranking::{Entry, Ranking};
-use super::series::{Noise, Point, Series};
-use super::trend;
+/// A class whose slope is this far from the data's is not called the best.
+const SLOPE_GAP: f64 = 0.45;
 
-pub(super) const FEWEST_SIZES: usize = 4;
-/// The largest size is at least this multiple of the smallest, unless the values themselves grow
-/// by `LEAST_RISE`, as an exponential's do over a few steps.
-pub(super) const LEAST_SPAN: f64 = 4.0;
-const LEAST_RISE: f64 = 20.0;
-/// How many times the smallest sizes are left out, to see whether another class then wins.
-const DOUBTED_STEPS: usize = 2;
-
-/// What a series says about its own growth.
 #[derive(Clone, Debug, Default)]
 pub struct Growth {
-    /// The class that fits best, if any fits.
-    pub best: Option<Class>,
-    /// Every class that the data cannot rule out, slowest first. Empty where no class fits.
-    pub plausible: Vec<Class>,
-    /// The log-log slope over the larger half of the sizes, unless the best class is exponential.
+    /// The class that fits best, unless none stands out.
+    pub best: Option<String>,
+    /// Every class that the data cannot rule out, from the lowest up.
+    pub plausible: Vec<String>,
+    /// The log-log slope over the larger sizes, less any base, unless the best class is exponential.
     pub exponent: Option<f64>,
     /// The b of bⁿ, if the best class is exponential.
     pub base: Option<f64>,
-    /// The bases that the data allows, should the series be exponential.
-    pub(super) bases: Option<RangeInclusive<f64>>,
-    pub(super) remark: Option<Remark>,
-    fit: Option<Fit>,
+    pub(super) shape: Shape,
+    /// Every curve that the data cannot rule out, the best first.
+    pub(super) curves: Vec<Curve>,
+    /// Whether they were held to the errors of the data.
+    pub(super) is_close: bool,
+    /// Of the best curve.
+    pub(super) fit: Option<Fit>,
 }
 
-/// What was unusual about a series.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Remark {
-    AllZero,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Shape {
+    #[default]
     TooFewSizes,
     TooNarrow,
-    NoClassFits,
-    /// No class fits, and the values never rise.
+    /// Too few sizes rise above what the smallest share.
+    RisesTooLate,
+    /// The larger sizes all have the same value.
+    Same,
     Falling,
-    /// A power of n that is no class fits clearly better than any class.
-    Power(f64),
-    /// The larger sizes, taken alone, point to other classes than the whole range does.
-    Shifting,
-    /// No class fits the sizes below this one, so they were left out.
-    FittedFrom(f64),
+    /// Constant, but for noise.
+    Flat,
+    Rising,
 }
 
 impl Growth {
-    /// The best fit's value at `n`. `None` if no class fits, or below the sizes that were fitted.
-    pub fn fitted(&self, n: f64) -> Option<f64> {
-        self.fit.as_ref()?.at(n)
-    }
-
-    /// `plausible` may be in any order, and have repeats.
-    fn classified(
-        ranking: &Ranking,
-        best: &Entry,
-        mut plausible: Vec<Class>,
-        remark: Option<Remark>,
-    ) -> Growth {
-        plausible.sort();
-        plausible.dedup();
-        let (base, bases) = ranking.base().unzip();
-        let base = base.filter(|_| best.class == Class::Exponential);
-        Growth {
-            best: Some(best.class),
-            plausible,
-            exponent: None,
-            base,
-            bases,
-            remark,
-            fit: Some(best.fit.clone()),
+    /// `claimed` joins the classes as one more curve that the data might follow.
+    pub fn of(series: &Series, claimed: Option<&Curve>) -> Growth {
+        let (all, is_count) = (series.sized(), matches!(series.noise, Noise::Count | Noise::Peak));
+        if let Some(shape) = shortfall(all) {
+            return Growth::without_curves(shape, all);
         }
-    }
-
-    fn unclassified(remark: Remark) -> Growth {
-        Growth { remark: Some(remark), ..Growth::default() }
-    }
-}
-
-/// Finds the classes that `series` could belong to.
-pub fn analyse(series: &Series) -> Growth {
-    let (all, points) = (series.points(), series.positive_tail());
-    if all.iter().all(|point| point.mean == 0.0) && shortfall(all).is_none() {
-        let (best, plausible) = (Some(Class::Constant), vec![Class::Constant]);
-        return Growth {
-            best,
-            plausible,
-            exponent: Some(0.0),
-            ..Growth::unclassified(Remark::AllZero)
+        let larger = trend::larger_sizes(all, FEWEST_SIZES);
+        if is_count && larger.is_sorted_by(|a, b| a.value >= b.value) {
+            return Growth::never_rising(larger);
+        }
+        let points = if is_count { after_plateau(all) } else { all };
+        let is_enough = |points: &&[Point]| points.len() >= FEWEST_SIZES;
+        let closely = || {
+            close::plausible(Some(points).filter(|points| is_count && is_enough(points))?, claimed)
         };
-    }
-    let mut growth = match shortfall(points) {
-        Some(remark) => Growth::unclassified(remark),
-        None => classify(points, series.noise),
-    };
-    if growth.best.is_none()
-        && shortfall(all).is_none()
-        && all.is_sorted_by(|a, b| a.mean >= b.mean)
-    {
-        growth.remark = Some(Remark::Falling);
-    }
-    if points.len() >= 2 && growth.best != Some(Class::Exponential) {
-        let exponent = trend::slope(trend::upper_half(points), series.noise, log).value;
-        growth.exponent = exponent.is_finite().then_some(exponent);
-    }
-    growth
-}
-
-fn shortfall(points: &[Point]) -> Option<Remark> {
-    if points.len() < FEWEST_SIZES {
-        return Some(Remark::TooFewSizes);
-    }
-    let is_wide = points[points.len() - 1].n >= LEAST_SPAN * points[0].n
-        || (points[0].mean > 0.0 && trend::rise(points) >= LEAST_RISE);
-    (!is_wide).then_some(Remark::TooNarrow)
-}
-
-fn classify(points: &[Point], noise: Noise) -> Growth {
-    let ranking = Ranking::of(points, noise);
-    if let Some(power) = stray_power(&ranking, points, noise) {
-        return between_classes(&ranking, power);
-    }
-    let Some(winner) = ranking.winner() else { return classify_larger_sizes(points, noise) };
-    let mut plausible: Vec<Class> = ranking.plausible().collect();
-    let mut remark = None;
-    // Tiny inputs are special cases, so no class is ruled out on their word alone.
-    for tail in tails(points).take(DOUBTED_STEPS) {
-        plausible.extend(Ranking::of(tail, noise).winner().map(|entry| entry.class));
-    }
-    // A fit that misses by more than noise may owe its lead to the small sizes, which matter least.
-    if !ranking.is_within_noise()
-        && let Some(larger) = largest_sizes(points, noise)
-        && larger.is_close()
-        && larger.plausible().all(|class| !plausible.contains(&class))
-    {
-        plausible.extend(larger.plausible());
-        remark = Some(Remark::Shifting);
-    }
-    Growth::classified(&ranking, winner, plausible, remark)
-}
-
-fn stray_power(ranking: &Ranking, points: &[Point], noise: Noise) -> Option<f64> {
-    // Caches bend any timing into some odd power, so only counts are held to one.
-    if noise == Noise::Timing {
-        return None;
-    }
-    let stray = ranking.stray_power()?;
-    // An odd power can also imitate several lower-order terms, which fade at the larger sizes.
-    let fades = || {
-        largest_sizes(points, noise)
-            .is_some_and(|larger| larger.is_close() && larger.stray_power().is_none())
-    };
-    (stray.is_within_noise || !fades()).then_some(stray.power)
-}
-
-/// Keeps the classes on both sides of `power`, so that only claims true of both are supported.
-fn between_classes(ranking: &Ranking, power: f64) -> Growth {
-    let remark = Remark::Power(power);
-    let surrounds = |pair: &&[Class]| pair[1].term().is_some_and(|above| above.power > power);
-    let Some(pair) = Class::ALL.windows(2).find(surrounds) else {
-        return Growth::unclassified(remark);
-    };
-    let plausible: Vec<Class> =
-        pair.iter().copied().chain(ranking.winner().map(|entry| entry.class)).collect();
-    match ranking.best_of(&plausible) {
-        Some(best) => Growth::classified(ranking, best, plausible, Some(remark)),
-        None => Growth::unclassified(remark),
-    }
-}
-
-/// Growth is about large sizes, so the smallest may be left out if the rest then fit closely.
-fn classify_larger_sizes(points: &[Point], noise: Noise) -> Growth {
-    let attempt = |tail: &[Point]| {
-        let ranking = Ranking::of(tail, noise);
-        if let Some(power) = stray_power(&ranking, tail, noise) {
-            return Some(between_classes(&ranking, power));
+        let roughly = || {
+            rough::plausible(
+                Some(trend::positive(points)).filter(is_enough)?,
+                series.noise,
+                claimed,
+            )
+        };
+        if let Some(contest) = closely() {
+            Growth { is_close: true, ..Growth::among(contest, points) }
+        } else if let Some(contest) = roughly() {
+            Growth::among(contest, points)
+        } else {
+            Growth::without_curves(Shape::RisesTooLate, points)
         }
-        let winner = ranking.winner().filter(|_| ranking.is_close())?;
-        Some(Growth::classified(
-            &ranking,
-            winner,
-            ranking.plausible().collect(),
-            Some(Remark::FittedFrom(tail[0].n)),
-        ))
-    };
-    tails(points).find_map(attempt).unwrap_or(Growth::unclassified(Remark::NoClassFits))
+    }
+
+    /// The best fit's value at `n`. `None` if there is none, or below the sizes that were fitted.
+    pub fn fitted(&self, n: f64) -> Option<f64> {
+        self.fit.as_ref().filter(|fit| n >= fit.from).map(|fit| fit.at(n))
+    }
+
+    fn among(contest: Contest, points: &[Point]) -> Growth {
+        let Entry { curve: winner, fit } = contest.entries[0].clone();
+        let mut curves: Vec<Curve> = contest.entries.into_iter().map(|entry| entry.curve).collect();
+        // However ragged the data, it does not follow a curve that it has left far behind.
+        curves.retain(|curve| {
+            *curve == winner || drift::above(points, &curve.formula, false).is_none()
+        });
+        let larger = trend::larger_sizes(points, 3);
+        let exponent = exponent(larger, if winner.formula.is_number() { 0.0 } else { fit.base });
+        let is_near = |curve: &&Curve| {
+            let ln = |n: f64| curve.formula.ln_at(&[n]);
+            let on_curve =
+                |point: &Point| Point { value: exp(ln(point.n) - ln(larger[0].n)), ..*point };
+            let slope = trend::slope(&larger.iter().map(on_curve).collect::<Vec<_>>(), log);
+            curve.is_exponential()
+                || exponent.is_none_or(|exponent| (exponent - slope).abs() <= SLOPE_GAP)
+        };
+        let best = curves.iter().find(|curve| curve.class().is_some()).filter(is_near);
+        let exponential = best.filter(|best| best.is_exponential());
+        // The base that was fitted, in preference to one that was claimed.
+        let fitted = |best| {
+            curves.iter().find(|curve| curve.is_class() && curve.is_exponential()).unwrap_or(best)
+        };
+        let classes =
+            class::classes().map(|class| class.name).into_iter().chain([EXPONENTIAL.to_owned()]);
+        Growth {
+            best: best.and_then(Curve::class).map(str::to_owned),
+            plausible: classes
+                .filter(|name| curves.iter().any(|curve| curve.class() == Some(name)))
+                .collect(),
+            exponent: exponent.filter(|_| exponential.is_none()),
+            base: exponential.map(|best| fitted(best).base()),
+            shape: if contest.is_flat { Shape::Flat } else { Shape::Rising },
+            curves,
+            is_close: false,
+            fit: Some(fit),
+        }
+    }
+
+    fn never_rising(larger: &[Point]) -> Growth {
+        let constant = Curve::new("1", Formula::Number(1.0), Standing::Common);
+        let is_same = larger[0].value == larger[larger.len() - 1].value;
+        Growth {
+            best: is_same.then(|| constant.name.clone()),
+            plausible: vec![constant.name.clone()],
+            exponent: if is_same { Some(0.0) } else { exponent(larger, 0.0) },
+            base: None,
+            shape: if is_same { Shape::Same } else { Shape::Falling },
+            curves: vec![constant],
+            is_close: true,
+            fit: is_same.then(|| Fit {
+                base: larger[0].value,
+                from: larger[0].n,
+                ..Fit::default()
+            }),
+        }
+    }
+
+    fn without_curves(shape: Shape, points: &[Point]) -> Growth {
+        Growth {
+            shape,
+            exponent: exponent(trend::larger_sizes(points, 3), 0.0),
+            ..Growth::default()
+        }
+    }
 }
 
-fn largest_sizes(points: &[Point], noise: Noise) -> Option<Ranking<'_>> {
-    tails(points).last().map(|tail| Ranking::of(tail, noise))
+fn shortfall(points: &[Point]) -> Option<Shape> {
+    if points.len() < FEWEST_SIZES {
+        return Some(Shape::TooFewSizes);
+    }
+    let is_wide =
+        trend::span(points) >= LEAST_SPAN || trend::rise(trend::positive(points)) >= CACHES;
+    (!is_wide).then_some(Shape::TooNarrow)
 }
 
-/// What remains as more and more of the smaller half is left out, while enough remains to judge by.
-fn tails(points: &[Point]) -> impl Iterator<Item = &[Point]> {
-    const MOST_TAILS: usize = 8;
-    let half = points.len() / 2;
-    let starts = (1..=half).step_by(half.div_ceil(MOST_TAILS));
-    starts
-        .map(|start| &points[start..])
-        .filter(|tail| tail.len() > FEWEST_SIZES && shortfall(tail).is_none())
+/// A peak of memory stays at that of start-up until the work needs more.
+fn after_plateau(points: &[Point]) -> &[Point] {
+    let length = points.iter().take_while(|point| point.value == points[0].value).count();
+    &points[if length > 1 { length } else { 0 }..]
+}
+
+fn exponent(points: &[Point], base: f64) -> Option<f64> {
+    let base = base.max(0.0);
+    // A point that is nearly all base shows only its noise.
+    let floor = (0.01 * (trend::greatest(points) - base)).min(base / 2.0).max(0.0);
+    let work: Vec<Point> =
+        points.iter().map(|point| Point { value: point.value - base, ..*point }).collect();
+    Some(trend::slope(from_last(&work, |point| point.value <= floor), log))
+        .filter(|slope| slope.is_finite())
 }

@@ -1,47 +1,61 @@
-//! Claims such as `O(n log n)`, read as people write them.
+//! Claims such as `O(n log n)`: a bound and a curve.
 
+use std::cmp::Ordering;
 use std::fmt;
-use std::str::FromStr;
 
-use super::class::{Class, Term};
+use super::formula::{Formula, N};
+use super::parse;
 
-/// A statement about growth, such as `O(n^2)`, `Θ(n log n)`, `Omega(2^n)` or `exponential`.
+/// It bounds the depth of the parser's recursion too.
+const MOST_CHARACTERS: usize = 200;
+
+/// A statement about growth, such as `O(n^2)`, `Θ(V + E)` or `exponential`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
     pub(super) bound: Bound,
-    pub(super) class: Class,
-    /// The b of bⁿ, if the claim gives one.
-    pub(super) base: Option<f64>,
+    /// `None` for an exponential of any base.
+    pub(super) formula: Option<Formula>,
     written: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    /// O: grows no faster.
+    /// O
     Upper,
-    /// Θ: grows just as fast.
+    /// Θ
     Tight,
-    /// Ω: grows no slower.
+    /// Ω
     Lower,
 }
 
 impl Claim {
-    /// The natural logarithm of the claimed curve at `n`, or `None` for an exponential with no base.
-    /// `log n` counts as 1 below n = 2, so that data can always be divided by the curve.
-    pub fn ln_curve(&self, n: f64) -> Option<f64> {
-        let Some(Term { power, log }) = self.class.term() else {
-            return self.base.map(|base| n * libm::log(base));
-        };
-        let ln_power = if power == 0.0 { 0.0 } else { power * libm::log(n) };
-        Some(ln_power + if log { libm::log(libm::log2(n.max(2.0))) } else { 0.0 })
+    /// Reads a claim about the sizes with these names.
+    pub fn parse(text: &str, sizes: &[impl AsRef<str>]) -> Result<Claim, String> {
+        let written = text.trim();
+        if written.chars().count() > MOST_CHARACTERS {
+            return Err(format!("a claim may have {MOST_CHARACTERS} characters at most"));
+        }
+        let sizes: Vec<String> = sizes.iter().map(|name| name.as_ref().to_lowercase()).collect();
+        let (bound, formula) = read(written, &sizes)
+            .map_err(|reason| format!("cannot judge the claim \"{written}\": {reason}"))?;
+        Ok(Claim { bound, formula, written: written.to_owned() })
     }
 
-    /// The claimed curve without its bound: `n log n` or `2^n`.
-    pub fn curve(&self) -> String {
-        match self.base {
-            Some(std::f64::consts::E) => "e^n".to_owned(),
-            Some(base) => format!("{base}^n"),
-            None => self.class.to_string(),
+    /// The claimed curve as it was written, without its bound.
+    pub fn curve(&self) -> &str {
+        let inside = || self.written.split_once('(')?.1.rsplit_once(')');
+        match self.formula {
+            Some(_) => inside().map_or(&self.written, |(curve, _)| curve.trim()),
+            None => "an exponential",
+        }
+    }
+
+    /// Whether the claim is true of data that grows so beside the claimed curve.
+    pub(super) fn allows(&self, order: Ordering) -> bool {
+        match self.bound {
+            Bound::Upper => order.is_le(),
+            Bound::Tight => order.is_eq(),
+            Bound::Lower => order.is_ge(),
         }
     }
 }
@@ -53,154 +67,53 @@ impl fmt::Display for Claim {
     }
 }
 
-impl FromStr for Claim {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Claim, String> {
-        let written = text.trim();
-        if written.starts_with("o(") || written.starts_with("ω(") {
-            return Err(refusal(written, "little o and ω are strict bounds, so use a capital; "));
-        }
-        let (bound, class, base) = read(&plain(written)).ok_or_else(|| refusal(written, ""))?;
-        Ok(Claim { bound, class, base, written: written.to_owned() })
+fn read(written: &str, sizes: &[String]) -> Result<(Bound, Option<Formula>), String> {
+    const FORM: &str = "write O(f), Theta(f) or Omega(f), where f is a formula such as n log n, \
+                        n^1.585, 2^n or V + E; or write \"exponential\"";
+    if written.starts_with("o(") || written.starts_with("ω(") {
+        return Err("little o and ω are strict bounds, so use a capital".to_owned());
     }
-}
-
-fn refusal(written: &str, hint: &str) -> String {
-    let curves = Class::ALL.iter().filter(|class| class.term().is_some()).map(Class::to_string);
-    format!(
-        "cannot judge the claim \"{written}\": {hint}write O(f), Theta(f) or Omega(f), where f is one of {}, \
-         or an exponential such as 2^n; or write \"exponential\"",
-        curves.collect::<Vec<_>>().join(", ")
-    )
-}
-
-/// Reduces the many ways of typing a formula to one: lower case and ASCII, with round brackets.
-fn plain(written: &str) -> String {
-    const SPELLINGS: [(&str, &str); 21] = [
-        ("\\mathcal{o}", "o"),
-        ("\\cdot", "*"),
-        ("\\", ""),
-        ("$", ""),
-        ("**", "^"),
-        ("·", "*"),
-        ("⋅", "*"),
-        ("×", "*"),
-        ("{", "("),
-        ("}", ")"),
-        ("²", "^2"),
-        ("³", "^3"),
-        ("⁴", "^4"),
-        ("ⁿ", "^n"),
-        ("₂", "2"),
-        ("log_", "log"),
-        ("√", "sqrt"),
-        ("θ", "theta"),
-        ("ω", "omega"),
-        ("ο", "o"),
-        ("𝒪", "o"),
-    ];
-    let text: String = written.to_lowercase().split_whitespace().collect();
-    SPELLINGS.iter().fold(text, |text, (from, to)| text.replace(from, to))
-}
-
-fn read(text: &str) -> Option<(Bound, Class, Option<f64>)> {
-    if text == "exponential" {
-        return Some((Bound::Tight, Class::Exponential, None));
+    if let Some(twice) = sizes.iter().find(|a| sizes.iter().filter(|b| a == b).count() > 1) {
+        return Err(format!("two sizes are called {twice}, since letter case is ignored"));
     }
-    let (bound, formula) = text.strip_suffix(')')?.split_once('(')?;
-    let bound = match bound {
+    let text = parse::plain(written);
+    let (bound, curve) = match text.trim() {
+        word @ "exponential" => ("theta", word),
+        text => text.strip_suffix(')').and_then(|text| text.split_once('(')).ok_or(FORM)?,
+    };
+    let bound = match bound.trim() {
         "o" => Bound::Upper,
         "theta" => Bound::Tight,
         "omega" => Bound::Lower,
-        _ => return None,
+        _ => return Err(FORM.to_owned()),
     };
-    if let Some(base) = exponential(formula) {
-        return Some((bound, Class::Exponential, base));
+    if sizes.len() == 1 && is_any_exponential(curve) {
+        return Ok((bound, None));
     }
-    let term = Formula { rest: formula, variable: None }.product()?;
-    Class::ALL
-        .into_iter()
-        .find(|class| class.term() == Some(term))
-        .map(|class| (bound, class, None))
+    if curve.trim() == "exponential" {
+        return Err("with several sizes, write the formula, such as b^d".to_owned());
+    }
+    let formula = parse::formula(curve, sizes)?;
+    (0..sizes.len()).try_for_each(|index| check_growth(&formula, sizes, index))?;
+    Ok((bound, Some(formula)))
 }
 
-/// Reads `2^n`, `e^n` or `b^d` as an exponential, with its base if that is a number.
-fn exponential(formula: &str) -> Option<Option<f64>> {
-    let (base, variable) = match formula {
-        "exponential" => return Some(None),
-        "exp(n)" => ("e", "n"),
-        _ => formula.split_once('^')?,
-    };
-    match (base, variable.trim_start_matches('(').trim_end_matches(')').as_bytes()) {
-        ("e", b"n") => Some(Some(std::f64::consts::E)),
-        // Only the usual letters for a base, since n^k is a polynomial.
-        ("a" | "b" | "c" | "k", b"n" | b"d" | b"m") => Some(None),
-        (_, [b'a'..=b'z']) => {
-            base.parse().ok().filter(|&base: &f64| base > 1.0 && base.is_finite()).map(Some)
-        }
-        _ => None,
-    }
+/// Only the usual letters make a base, since n^k is a polynomial.
+fn is_any_exponential(curve: &str) -> bool {
+    let bare: String = curve.chars().filter(|&c| !c.is_whitespace() && !"()".contains(c)).collect();
+    bare == "exponential"
+        || matches!(bare.as_bytes(), [b'a'..=b'c' | b'k', b'^', b'n' | b'd' | b'm'])
 }
 
-/// What is left to read of a product of powers, roots and a logarithm, all of one variable.
-struct Formula<'a> {
-    rest: &'a str,
-    variable: Option<char>,
-}
-
-impl Formula<'_> {
-    fn product(mut self) -> Option<Term> {
-        let mut term = Term::power(0.0);
-        if self.rest == "1" {
-            return Some(term);
-        }
-        loop {
-            if self.take(&["log10", "log2", "log", "lg", "ln"]) {
-                self.operand(Self::variable)?;
-                term.log = (!term.log).then_some(true)?;
-            } else if self.take(&["sqrt"]) {
-                self.operand(Self::variable)?;
-                term.power += 0.5;
-            } else {
-                self.variable()?;
-                term.power += if self.take(&["^"]) { self.operand(Self::fraction)? } else { 1.0 };
-            }
-            if self.rest.is_empty() {
-                return Some(term);
-            }
-            self.take(&["*"]);
-        }
+fn check_growth(formula: &Formula, sizes: &[String], index: usize) -> Result<(), String> {
+    let mut path = vec![Formula::Number(2.0); sizes.len()];
+    path[index] = N;
+    let curve = formula.along(&path);
+    if [1.0, 3.0, 1e9].iter().any(|&n| !curve.ln_at(&[n]).is_finite()) {
+        return Err("its curve is zero or negative, or too steep to work out".to_owned());
     }
-
-    fn take(&mut self, spellings: &[&str]) -> bool {
-        let rest = spellings.iter().find_map(|spelling| self.rest.strip_prefix(spelling));
-        self.rest = rest.unwrap_or(self.rest);
-        rest.is_some()
+    if curve.growth_against(&Formula::Number(1.0)).is_lt() {
+        return Err(format!("its curve falls to 0 as {} grows, and no cost does", sizes[index]));
     }
-
-    /// Reads something that may be in brackets.
-    fn operand<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Option<T> {
-        let bracketed = self.take(&["("]);
-        let operand = read(self)?;
-        (!bracketed || self.take(&[")"])).then_some(operand)
-    }
-
-    fn variable(&mut self) -> Option<()> {
-        let letter = self.rest.chars().next().filter(char::is_ascii_lowercase)?;
-        self.rest = &self.rest[1..];
-        (*self.variable.get_or_insert(letter) == letter).then_some(())
-    }
-
-    fn fraction(&mut self) -> Option<f64> {
-        let numerator = self.number()?;
-        Some(if self.take(&["/"]) { numerator / self.number()? } else { numerator })
-    }
-
-    fn number(&mut self) -> Option<f64> {
-        let rest = self.rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let number = self.rest[..self.rest.len() - rest.len()].parse().ok();
-        self.rest = rest;
-        number
-    }
+    Ok(())
 }

@@ -1,95 +1,87 @@
-//! The complexity classes that we can tell apart.
+//! The curves that data is described by, and that a claimed curve has for rivals.
 
-use std::fmt;
+use super::formula::{Formula, N, Operator};
 
-/// A complexity class. Classes are ordered from the slowest growth to the fastest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
-    Constant,
-    Log,
-    Sqrt,
-    Linear,
-    LinearLog,
-    LinearSqrt,
-    Square,
-    SquareLog,
-    SquareSqrt,
-    Cube,
-    Quartic,
-    /// bⁿ, for any base above 1.
-    Exponential,
+/// The name of the class whose curve is bⁿ, for whichever b fits.
+pub const EXPONENTIAL: &str = "exponential";
+
+/// How much evidence a curve needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Common,
+    /// Needs more than a common class, so that noise seldom passes for it.
+    Rare,
+    /// No class. It is heard only if it beats them all, since some such curve is near any data.
+    Odd,
+    /// The claimed curve, where that is no class.
+    Claimed,
 }
 
-/// The curve `n^power`, times `log n` if `log` is set.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Term {
-    pub power: f64,
-    pub log: bool,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    pub name: String,
+    pub formula: Formula,
+    pub standing: Standing,
 }
 
-impl Class {
-    pub(super) const ALL: [Class; 12] = [
-        Class::Constant,
-        Class::Log,
-        Class::Sqrt,
-        Class::Linear,
-        Class::LinearLog,
-        Class::LinearSqrt,
-        Class::Square,
-        Class::SquareLog,
-        Class::SquareSqrt,
-        Class::Cube,
-        Class::Quartic,
-        Class::Exponential,
-    ];
-
-    /// The class's curve. `Exponential` has none until it is given a base.
-    pub(super) fn term(self) -> Option<Term> {
-        let (power, log) = match self {
-            Class::Constant => (0.0, false),
-            Class::Log => (0.0, true),
-            Class::Sqrt => (0.5, false),
-            Class::Linear => (1.0, false),
-            Class::LinearLog => (1.0, true),
-            Class::LinearSqrt => (1.5, false),
-            Class::Square => (2.0, false),
-            Class::SquareLog => (2.0, true),
-            Class::SquareSqrt => (2.5, false),
-            Class::Cube => (3.0, false),
-            Class::Quartic => (4.0, false),
-            Class::Exponential => return None,
-        };
-        Some(Term { power, log })
+impl Curve {
+    pub fn new(name: impl Into<String>, formula: Formula, standing: Standing) -> Curve {
+        Curve { name: name.into(), formula, standing }
     }
 
-    /// Guards are rare in practice. They are candidates so that a series which belongs to one is
-    /// not forced into a common class, but they need more evidence to win.
-    pub(super) fn is_guard(self) -> bool {
-        matches!(self, Class::LinearSqrt | Class::SquareSqrt | Class::Quartic)
+    pub fn is_class(&self) -> bool {
+        matches!(self.standing, Standing::Common | Standing::Rare)
+    }
+
+    /// The class that it belongs to, if any.
+    pub fn class(&self) -> Option<&str> {
+        if self.is_exponential() {
+            Some(EXPONENTIAL)
+        } else {
+            self.is_class().then_some(&self.name)
+        }
+    }
+
+    /// Whether it is bⁿ for some b, give or take a power of n.
+    pub fn is_exponential(&self) -> bool {
+        let paces = [1e6, 1e9].map(|n| self.formula.ln_at(&[n]) / n);
+        self.formula.is_beyond_powers() && (paces[1] / paces[0] - 1.0).abs() < 0.1
+    }
+
+    /// The b of an exponential.
+    pub fn base(&self) -> f64 {
+        libm::exp(self.formula.ln_at(&[1e9]) / 1e9)
     }
 }
 
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Class::Constant => "1",
-            Class::Log => "log n",
-            Class::Sqrt => "sqrt n",
-            Class::Linear => "n",
-            Class::LinearLog => "n log n",
-            Class::LinearSqrt => "n^1.5",
-            Class::Square => "n^2",
-            Class::SquareLog => "n^2 log n",
-            Class::SquareSqrt => "n^2.5",
-            Class::Cube => "n^3",
-            Class::Quartic => "n^4",
-            Class::Exponential => "exponential",
-        })
-    }
+/// The classes below the exponential, from the lowest up.
+pub fn classes() -> [Curve; 11] {
+    use Standing::{Common, Rare};
+    [
+        Curve::new("1", Formula::Number(1.0), Common),
+        Curve::new("log n", N.log(), Common),
+        Curve::new("sqrt n", N.pow(0.5), Common),
+        Curve::new("n", N, Common),
+        Curve::new("n log n", N.times(N.log()), Common),
+        Curve::new("n^1.5", N.pow(1.5), Rare),
+        Curve::new("n^2", N.pow(2.0), Common),
+        Curve::new("n^2 log n", N.pow(2.0).times(N.log()), Common),
+        Curve::new("n^2.5", N.pow(2.5), Rare),
+        Curve::new("n^3", N.pow(3.0), Common),
+        Curve::new("n^4", N.pow(4.0), Rare),
+    ]
 }
 
-impl Term {
-    pub fn power(power: f64) -> Term {
-        Term { power, log: false }
-    }
+/// Curves of real algorithms that lie between the classes or above them, and are no plain power.
+pub fn odd_curves() -> [Curve; 7] {
+    [
+        ("log log n", N.log().log()),
+        ("log^2 n", N.log().pow(2.0)),
+        ("n / log n", N.join(Operator::Over, N.log())),
+        ("n log log n", N.times(N.log().log())),
+        ("n log^2 n", N.times(N.log().pow(2.0))),
+        ("n^3 log n", N.pow(3.0).times(N.log())),
+        ("n!", Formula::Factorial(Box::new(N))),
+    ]
+    .map(|(name, formula)| Curve::new(name, formula, Standing::Odd))
 }

@@ -4,11 +4,21 @@
 /// it, adds nothing but rounding error.
 const DEPENDENT: f64 = 1e-9;
 
-/// The weights of `columns` whose sum is nearest to `target`, or `None` if the columns are dependent.
+/// The weights of some columns whose sum is nearest to a target.
+#[derive(Debug, PartialEq)]
+pub(super) struct Solution {
+    pub weights: Vec<f64>,
+    /// Of the weights, if each value of the target has an error of 1.
+    pub errors: Vec<f64>,
+    /// The sum of the squares of what is left of the target.
+    pub misfit: f64,
+}
+
+/// `None` if the columns are dependent.
 ///
 /// Uses modified Gram-Schmidt. The normal equations would square the condition number, which is
 /// already large for curves as alike as n and n log n.
-pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<Vec<f64>> {
+pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<Solution> {
     let count = columns.len();
     let mut triangle = vec![vec![0.0; count]; count];
     let mut weights = vec![0.0; count];
@@ -27,11 +37,24 @@ pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<
         triangle[index][index] = length;
         weights[index] = take_out(column, &mut target);
     }
-    for (index, row) in triangle.iter().enumerate().rev() {
-        weights[index] =
-            (weights[index] - dot(&row[index + 1..], &weights[index + 1..])) / row[index];
+    let mut variances = vec![0.0; count];
+    for index in 0..count {
+        let unit = (0..count).map(|place| f64::from(place == index)).collect();
+        let inverse = substitute_back(&triangle, unit);
+        variances.iter_mut().zip(inverse).for_each(|(sum, entry)| *sum += entry * entry);
     }
-    Some(weights)
+    Some(Solution {
+        weights: substitute_back(&triangle, weights),
+        errors: variances.into_iter().map(f64::sqrt).collect(),
+        misfit: dot(&target, &target),
+    })
+}
+
+fn substitute_back(triangle: &[Vec<f64>], mut values: Vec<f64>) -> Vec<f64> {
+    for (index, row) in triangle.iter().enumerate().rev() {
+        values[index] = (values[index] - dot(&row[index + 1..], &values[index + 1..])) / row[index];
+    }
+    values
 }
 
 /// Removes from `vector` its part along `unit`, and returns the size of that part.
@@ -52,11 +75,12 @@ mod tests {
     #[test]
     fn finds_the_regression_line() {
         let columns = vec![vec![1.0; 4], vec![1.0, 2.0, 3.0, 4.0]];
-        let weights = solve(columns, vec![6.0, 5.0, 7.0, 10.0]).unwrap();
-        assert!(
-            (weights[0] - 3.5).abs() < 1e-12 && (weights[1] - 1.4).abs() < 1e-12,
-            "{weights:?}"
-        );
+        let Solution { weights, errors, misfit } =
+            solve(columns, vec![6.0, 5.0, 7.0, 10.0]).unwrap();
+        let found = [weights[0], weights[1], errors[0].powi(2), errors[1].powi(2), misfit];
+        for (found, right) in found.into_iter().zip([3.5, 1.4, 1.5, 0.2, 4.2]) {
+            assert!((found - right).abs() < 1e-12, "{found} is not {right}");
+        }
     }
 
     #[test]

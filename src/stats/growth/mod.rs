@@ -1,15 +1,22 @@
-//! Growth analysis: which complexity classes a series could belong to, and what that makes of a claim.
+//! Growth analysis: which curves some measurements could follow, and what that makes of a claim.
 //!
-//! A [`Series`] holds a mean and its error for each size. [`analyse`] fits every [`Class`] to it and
-//! keeps all those that the data cannot rule out. [`Claim::judge`] then gives a verdict that holds
-//! whichever of them is the true one. `docs/claims.md` describes the method and its accuracy.
+//! [`Finding::of`] does it all. `lines` reduces the measurements to series in one size. In a
+//! `contest`, the claimed curve and its rivals are each fitted above a base: `close`ly for counts,
+//! and `rough`ly for timings. The `verdict` is one that holds whichever surviving curve is the true
+//! one. `docs/claims.md` describes the method and its accuracy.
 
 mod analysis;
 mod claim;
 mod class;
+mod close;
+mod contest;
+mod drift;
+mod finding;
+mod formula;
 mod least_squares;
-mod model;
-mod ranking;
+mod lines;
+mod parse;
+mod rough;
 mod series;
 #[cfg(test)]
 mod tests;
@@ -17,9 +24,10 @@ mod trend;
 mod verdict;
 mod wording;
 
-pub use analysis::{Growth, analyse};
+pub use analysis::Growth;
 pub use claim::Claim;
-pub use class::Class;
-pub use series::{Noise, Point, Series};
+pub use finding::Finding;
+pub use lines::Line;
+pub use series::{Measurement, Noise, Point, Series, Size, Stat};
 pub use trend::{BEND, bend};
-pub use verdict::{Judgement, Verdict};
+pub use verdict::Verdict;

@@ -8,7 +8,7 @@ use crate::games::checkers::position::Position;
 use crate::games::checkers::search::{Algorithm, Search, Searcher};
 use crate::games::checkers::suite::Suite;
 use crate::games::checkers::{openings, params};
-use crate::spec::{Chart, Kind, Metric, Param, Theory};
+use crate::spec::{Chart, Kind, Metric, Param, Scale, Theory};
 
 pub struct SearchCost {
     search: Search,
@@ -41,6 +41,7 @@ impl Experiment for SearchCost {
             .metric(Metric::number("nodes", "Search size", "nodes").headline())
             .metric(Metric::time().headline())
             .metric(Metric::heap())
+            .metric(Metric::new("stack", "Peak stack", "bytes", Scale::Memory))
             .chart(by_depth("nodes").rate("effective branching factor"))
             .chart(by_depth("time"))
     }
@@ -64,12 +65,13 @@ impl Experiment for SearchCost {
             Roots::Midgames => openings::midgame(self.search.rules, &mut trial.world()),
             Roots::File(suite) => suite.for_trial(trial.number()),
         };
-        let (value, nodes) = trial.measure(|| {
+        let (value, nodes, stack) = trial.measure(|| {
             let mut searcher = Searcher::new(self.search);
-            (searcher.value(root), searcher.nodes())
+            (searcher.value(root), searcher.nodes(), searcher.stack())
         });
         trial.record("value", value);
         trial.record("nodes", nodes);
+        trial.record("stack", stack);
         Ok(())
     }
 

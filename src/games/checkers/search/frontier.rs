@@ -24,7 +24,7 @@ pub(super) fn test<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth, target
 }
 
 fn test_each_move<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth, target: Value) -> Value {
-    tree.nodes += 1;
+    tree.enter();
     let mut bound = loss(depth);
     let _cut = node.position.try_moves(
         tree.rules,

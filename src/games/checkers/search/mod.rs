@@ -13,6 +13,7 @@ pub use eval::{Eval, Value};
 
 use super::movegen::Rules;
 use super::position::{BlackToMove, Colour, Move, Position, Turn, WhiteToMove};
+use crate::measure::StackGauge;
 use textbook::{alphabeta, minimax};
 use tree::{Depth, INFINITY, Node, Tree, WIN};
 use tuned::Tuned;
@@ -83,7 +84,11 @@ impl Searcher {
             Algorithm::Alphabeta => Method::Alphabeta,
             Algorithm::Tuned => Method::Tuned(Tuned::new(depth, table_mb << 20)),
         };
-        Searcher { method, tree: Tree { rules, eval, quiescence, nodes: 0 }, depth }
+        Searcher {
+            method,
+            tree: Tree { rules, eval, quiescence, nodes: 0, stack: StackGauge::new() },
+            depth,
+        }
     }
 
     /// The positions visited so far, roots and leaves included.
@@ -91,8 +96,14 @@ impl Searcher {
         self.tree.nodes
     }
 
+    /// The most bytes of stack that the latest call of `value` used.
+    pub(super) fn stack(&self) -> u64 {
+        self.tree.stack.bytes()
+    }
+
     /// The minimax value for Black. A win in `n` plies is `1000 - n`.
     pub fn value(&mut self, position: Position) -> Value {
+        self.tree.stack = StackGauge::new();
         let for_black = match position.turn {
             Colour::Black => self.root_value(self.root(position, BlackToMove)),
             Colour::White => -self.root_value(self.root(position, WhiteToMove)),

@@ -13,7 +13,7 @@ pub(super) fn minimax<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> 
 }
 
 fn best_of_all<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> Value {
-    tree.nodes += 1;
+    tree.enter();
     let mut best = loss(depth);
     node.position.each_move(
         tree.rules,
@@ -46,7 +46,7 @@ fn best_until_cut<T: Turn>(
     alpha: Value,
     beta: Value,
 ) -> Value {
-    tree.nodes += 1;
+    tree.enter();
     let mut best = loss(depth);
     let _cut = node.position.try_moves(
         tree.rules,

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Turn};
 use super::eval::{Eval, Value};
+use crate::measure::StackGauge;
 
 /// Plies left before the horizon. Quiescence takes it below zero.
 pub(super) type Depth = i32;
@@ -35,9 +36,17 @@ pub(super) struct Tree {
     pub eval: Eval,
     pub quiescence: bool,
     pub nodes: u64,
+    pub stack: StackGauge,
 }
 
 impl Tree {
+    /// Counts a node that has a frame of its own on the stack.
+    #[inline(always)]
+    pub fn enter(&mut self) {
+        self.nodes += 1;
+        self.stack.mark();
+    }
+
     #[inline(always)]
     pub fn child<T: Turn>(&self, node: Node<T>, played: Move) -> Node<T::Next> {
         Node {
@@ -64,7 +73,7 @@ impl Tree {
         alpha: Value,
         beta: Value,
     ) -> Value {
-        self.nodes += 1;
+        self.enter();
         if !node.position.can_capture() {
             return if node.position.can_move() { node.score } else { loss(depth) };
         }

@@ -86,7 +86,7 @@ impl Tuned {
         depth: Depth,
         target: Value,
     ) -> Value {
-        tree.nodes += 1;
+        tree.enter();
         let known = self.table.get(node.position);
         // A deeper finding would be a better guide to play, but is not this depth's minimax value.
         if let Some(known) = known

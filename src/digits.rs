@@ -1,0 +1,37 @@
+//! A plain number, to so many places or figures.
+
+use crate::console::grouped;
+
+/// With `decimals` places, and commas between thousands.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    if value.abs() >= 1e15 || decimals > 7 && value.abs() < 1e-5 && value != 0.0 || decimals > 15 {
+        return format!("{value:.2e}").replace('-', "−");
+    }
+    let plain = format!("{:.decimals$}", value.abs());
+    let (whole, fraction) = plain.split_at(plain.find('.').unwrap_or(plain.len()));
+    let is_negative = value < 0.0 && plain.contains(|digit: char| ('1'..='9').contains(&digit));
+    format!(
+        "{}{}{fraction}",
+        if is_negative { "−" } else { "" },
+        grouped(whole.parse().unwrap_or(0))
+    )
+}
+
+/// The decimal places that show `figures` figures of `value`.
+pub fn places(value: f64, figures: i32) -> usize {
+    if value == 0.0 {
+        0
+    } else {
+        (figures - 1 - value.abs().log10().floor() as i32).max(0) as usize
+    }
+}
+
+/// To at most `figures` figures after any whole part, with no zeros at the end.
+pub fn rounded(value: f64, figures: i32) -> String {
+    let text = fixed(value, places(value, figures));
+    if text.contains('.') && !text.contains('e') {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        text
+    }
+}

@@ -1,0 +1,159 @@
+//! JMH's CSV, JSON and text results. A score may be a rate, and all become seconds an operation.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::export::{Entry, Export, json, other_fields, printed, seconds};
+use crate::error::{Error, Result};
+use crate::table::{Row, Table};
+
+const SCORE: &str = "Score";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Run {
+    #[serde(skip)]
+    line: u64,
+    benchmark: String,
+    mode: String,
+    threads: Option<u64>,
+    #[serde(default)]
+    params: BTreeMap<String, String>,
+    primary_metric: Score,
+    #[serde(skip)]
+    other_fields: Vec<(String, String)>,
+}
+
+#[derive(Deserialize)]
+struct Score {
+    score: f64,
+    #[serde(rename = "scoreUnit")]
+    unit: String,
+}
+
+pub fn read(text: &str) -> Result<Export> {
+    let runs: Vec<Run> = match () {
+        () if text
+            .trim_start()
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with('{')) =>
+        {
+            json(text)?
+        }
+        () if text.lines().any(is_text_header) => printed_table(text)?,
+        () => csv(text)?,
+    };
+    let entry = |run: Run| {
+        let Score { score, unit } = run.primary_metric;
+        let time = match (unit.strip_prefix("ops/"), unit.strip_suffix("/op")) {
+            (Some(unit), _) if score > 0.0 => seconds(1.0 / score, unit)?,
+            (_, Some(unit)) => seconds(score, unit)?,
+            _ => {
+                return Err(Error::new(format!(
+                    "{} has a score of {score} {unit}, which gives no time",
+                    run.benchmark
+                )));
+            }
+        };
+        let mut entry = if run.params.is_empty() {
+            Entry::named(run.line, &run.benchmark)
+        } else {
+            Entry { line: run.line, name: run.benchmark, ..Entry::default() }
+        };
+        entry
+            .parameters
+            .extend(run.params.into_iter().map(|(key, value)| (format!("Param: {key}"), value)));
+        entry.parameters.push(("Mode".to_owned(), run.mode));
+        entry
+            .parameters
+            .extend(run.threads.map(|threads| ("Threads".to_owned(), threads.to_string())));
+        entry.values = [vec![(SCORE.to_owned(), time)], run.other_fields].concat();
+        Ok(entry)
+    };
+    let entries: Vec<Entry> = runs.into_iter().map(entry).collect::<Result<_>>()?;
+    let mut export = Export::of(&entries, "Benchmark", &[SCORE])?;
+    for (name, _) in &mut export.parameters {
+        *name = name.trim_start_matches("Param: ").to_owned();
+    }
+    Ok(export)
+}
+
+/// Percentiles and a profiler's counters have rows of their own, with a colon in the name.
+fn is_primary(benchmark: &str) -> bool {
+    !benchmark.contains(':')
+}
+
+fn csv(text: &str) -> Result<Vec<Run>> {
+    let table = Table::parse(text, &["Benchmark", "Mode", SCORE, "Unit"])?;
+    let [benchmark, mode, score, unit] =
+        ["Benchmark", "Mode", SCORE, "Unit"].map(|name| table.column(name));
+    let (benchmark, mode, score, unit) = (benchmark?, mode?, score?, unit?);
+    let run = |row: Row| {
+        let parameter = |column| {
+            let name = table.name(column);
+            let (_, key) =
+                name.split_once(':').filter(|(word, _)| word.eq_ignore_ascii_case("Param"))?;
+            Some((key.trim().to_owned(), row.text(column).to_owned()))
+        };
+        Ok(Run {
+            line: row.line(),
+            benchmark: row.text(benchmark).to_owned(),
+            mode: row.text(mode).to_owned(),
+            threads: table.column("Threads").ok().and_then(|column| row.text(column).parse().ok()),
+            params: table.columns().filter_map(parameter).collect(),
+            primary_metric: Score { score: row.number(score)?, unit: row.text(unit).to_owned() },
+            other_fields: other_fields(&table, row, |column| {
+                [benchmark, mode, score].contains(&column)
+                    || table.name(column) == "Threads"
+                    || parameter(column).is_some()
+            }),
+        })
+    };
+    table.rows().filter(|row| is_primary(row.text(benchmark))).map(run).collect()
+}
+
+fn is_text_header(row: &str) -> bool {
+    row.starts_with("Benchmark ") && row.trim_end().ends_with(" Units")
+}
+
+/// The count and the error may be blank, so the score is found from the end of the row.
+fn printed_table(text: &str) -> Result<Vec<Run>> {
+    let mut rows = (1..).zip(text.lines()).skip_while(|(_, row)| !is_text_header(row));
+    let header = rows.next().map_or("", |(_, header)| header);
+    let keys: Vec<&str> = header
+        .split_whitespace()
+        .filter_map(|word| word.strip_prefix('(')?.strip_suffix(')'))
+        .collect();
+    let mut runs = Vec::new();
+    for (line, row) in rows.take_while(|(_, row)| !row.trim().is_empty()) {
+        let words: Vec<&str> = row.split_whitespace().collect();
+        if !is_primary(words[0]) {
+            continue;
+        }
+        let (mode, score, unit) = match words.get(1 + keys.len()..) {
+            Some(&[mode @ ("thrpt" | "avgt" | "sample" | "ss"), ref numbers @ .., unit]) => {
+                match *numbers {
+                    ["≈", _] | [_, "≈", _] => (mode, None, unit),
+                    [score] | [_, score] | [_, score, _, _] => (mode, Some(score), unit),
+                    _ => (mode, None, unit),
+                }
+            }
+            _ => ("", None, ""),
+        };
+        let score = score.ok_or_else(|| {
+            Error::new(format!("line {line}: the row has no clear score; run JMH with -rf csv"))
+        })?;
+        let given = keys.iter().zip(&words[1..]).filter(|(_, value)| **value != "N/A");
+        runs.push(Run {
+            line,
+            benchmark: words[0].to_owned(),
+            mode: mode.to_owned(),
+            threads: None,
+            params: given.map(|(key, value)| (key.to_string(), value.to_string())).collect(),
+            primary_metric: Score { score: printed(line, score)?, unit: unit.to_owned() },
+            other_fields: Vec::new(),
+        });
+    }
+    Ok(runs)
+}

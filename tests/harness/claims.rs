@@ -1,0 +1,62 @@
+//! Claims in a config, from the sweep to `claims.csv`.
+
+use crate::common::{Lab, in_repo};
+
+#[test]
+fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
+    let lab = Lab::new();
+    let config = |claim: &str| {
+        format!(
+            "kind = 'ladders.bfs'\ntrials = 1\n[params]\nside = [4, 8, 16, 32]\ndensity = [0.1, 0.2]\n[[claims]]\nmetric = 'nodes'\n{claim}"
+        )
+    };
+    lab.write("x.toml", config("over = ['side', 'density']\nis = 'O(n^2)'"));
+    lab.ludometer(&["run", "x.toml"])
+        .exits(2)
+        .warns("n is none of the sizes, which are side, density");
+
+    if cfg!(unix) {
+        // One trial in three does v·e work, and the rest v + e.
+        let script = r#"echo "{\"steps\": $(( $3 == 2 ? $1 * $2 : $1 + $2 ))}""#;
+        let claim = |is: &str| {
+            format!("[[claims]]\nmetric = 'steps'\nover = ['v', 'e']\nstat = 'max'\nis = '{is}'\n")
+        };
+        let program = "kind = 'program'\ncommand = ['sh', 'work.sh', '{v}', '{e}', '{trial}']\ntrials = 3\nparallel = true\n\
+                       [params]\nv = [4, 8, 16, 32, 64]\ne = [4, 8, 16, 32, 64]\n";
+        lab.write("work.sh", script)
+            .write("y.toml", format!("{program}{}{}", claim("Theta(V E)"), claim("O(V + E)")));
+        lab.ludometer(&["run", "y.toml", "--check"])
+            .exits(3)
+            .prints("the worst steps is Theta(V E) in v and e");
+        lab.ludometer(&["report", "results/y"]).exits(0);
+        let claims = lab.csv("results/y/claims.csv");
+        let found: Vec<_> =
+            claims.iter().map(|row| [row.text("over"), row.text("verdict")]).collect();
+        assert_eq!(found, [["v|e", "supported"], ["v|e", "refuted"]]);
+    }
+}
+
+#[test]
+fn a_searchs_stack_grows_with_its_depth_and_its_empty_heap_refutes_nothing() {
+    let lab = Lab::new();
+    let shipped = std::fs::read_to_string(in_repo("experiments/checkers-space.toml")).unwrap();
+    lab.write(
+        "x.toml",
+        shipped + "\n[[claims]]\nmetric = 'heap'\nover = 'depth'\nis = 'Theta(d)'\n",
+    );
+    lab.ludometer(&["run", "x.toml"]).exits(0).prints("which the metric `stack` measures");
+    let claims = lab.csv("results/x/claims.csv");
+    let verdicts: Vec<_> = claims.iter().map(|row| row.text("verdict")).collect();
+    assert_eq!(verdicts, ["supported", "supported", "inconclusive", "inconclusive"]);
+}
+
+#[test]
+fn the_shipped_counts_of_breadth_first_search_settle_its_claims() {
+    let (lab, config) = (Lab::new(), in_repo("experiments/ladders-bfs.toml"));
+    lab.ludometer(&["run", config.to_str().unwrap(), "--trials", "1"]).exits(0);
+    let mut claims = lab.csv("results/ladders-bfs/claims.csv");
+    claims.retain(|row| row.text("metric") != "time");
+    let found: Vec<_> =
+        claims.iter().map(|row| [row.text("search"), row.text("verdict")]).collect();
+    assert_eq!(found, [["visited", "supported"], ["tree", "refuted"]].repeat(2));
+}
