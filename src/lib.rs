@@ -24,6 +24,7 @@ mod experiment;
 /// Open for this crate's benchmarks alone, and no part of the stable interface.
 #[doc(hidden)]
 pub mod games;
+mod gather;
 mod import;
 mod input;
 mod interrupt;

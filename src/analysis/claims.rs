@@ -4,7 +4,7 @@ use crate::console::counted;
 use crate::error::{Error, Result, unknown};
 use crate::results::Results;
 use crate::spec::{CellId, ClaimSpec, Scale};
-use crate::stats::growth::{Claim, Finding, Noise, Size, Stat, Verdict};
+use crate::stats::growth::{Claim, Finding, Noise, Size, Verdict};
 use crate::wording::listed;
 
 /// One claim, judged for one group of cells: a row of `claims.csv`.
@@ -119,7 +119,7 @@ impl ClaimVerdict<'_> {
         let label =
             self.cells.first().map(|&cell| study.describe(cell, &others)).unwrap_or_default();
         let group = if label.is_empty() { label } else { format!(", for {label}") };
-        let worst = if *stat == Stat::Max { "the worst " } else { "" };
+        let worst = stat.qualifier();
         format!("{worst}{metric} is {text} in {}{group}", listed(&study.names(over)))
     }
 

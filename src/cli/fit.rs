@@ -119,7 +119,7 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         for (index, (outcome, group)) in outcomes.iter().zip(&data.groups).enumerate() {
             let name = group.name.as_ref().map_or(String::new(), |name| format!(", for {name:?}"));
-            let worst = if stat == Stat::Max { "the worst " } else { "" };
+            let worst = stat.qualifier();
             outln!(
                 "{}{worst}{} against {}{name}",
                 if index > 0 { "\n" } else { "" },

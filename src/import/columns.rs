@@ -4,13 +4,10 @@ use std::collections::BTreeSet;
 
 use super::tools::{Export, Tool};
 use crate::error::{Error, Result};
-use crate::stats::growth::Stat;
+use crate::stats::growth::{FEWEST_SIZES, Stat};
 use crate::table::unit::Measure;
 use crate::table::{Column, Row, Table};
 use crate::wording::listed;
-
-/// A parameter with fewer levels is taken for a size only where no other has more.
-const FEWEST_SIZES: usize = 4;
 
 /// What to take from a file. Columns go by name or by number.
 pub struct Selection {
@@ -78,14 +75,16 @@ impl Source {
             Source::Plain(_) => return Ok(vec![self.one_of_two(0, "--x", "sizes")?]),
             Source::Export(_, export) => export,
         };
-        let numeric_levels = |(_, column): &&Named| {
+        let numeric_levels = |(_, column): &Named| {
             let numeric = rows.iter().filter(|row| row.quantity(*column).is_ok());
             numeric.map(|row| row.text(*column)).collect::<BTreeSet<_>>().len()
         };
-        let most = export.parameters.iter().map(|named| numeric_levels(&named)).max().unwrap_or(0);
-        let enough = most.clamp(2, FEWEST_SIZES);
+        let levels: Vec<usize> = export.parameters.iter().map(numeric_levels).collect();
+        // A parameter with too few levels for a curve is the size only where no other has more.
+        let enough = levels.iter().copied().max().unwrap_or(0).clamp(2, FEWEST_SIZES);
+        let counted = export.parameters.iter().zip(levels);
         let sizes: Vec<&Named> =
-            export.parameters.iter().filter(|named| numeric_levels(named) >= enough).collect();
+            counted.filter(|&(_, levels)| levels >= enough).map(|(named, _)| named).collect();
         match sizes[..] {
             [size] => Ok(vec![size.clone()]),
             [] => Err(Error::new(

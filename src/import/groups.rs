@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::columns::{Named, Source};
 use super::tools::{Export, Tool, hyperfine};
+use crate::gather::gather;
 use crate::table::{Column, Row, Table};
 use crate::warnings::warning;
 
@@ -26,11 +27,8 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
     let asked = if by.is_empty() {
         vec![(None, rows)]
     } else {
-        let groups = gather(
-            rows.into_iter()
-                .map(|row| (by.iter().map(|&column| row.text(column)).collect::<Vec<_>>(), row)),
-        );
-        groups.into_iter().map(|(key, rows)| (Some(key.join(", ")), rows)).collect()
+        let key = |row: &Row<'a>| by.iter().map(|&column| row.text(column)).collect::<Vec<_>>();
+        gather(rows, key).into_iter().map(|rows| (Some(key(&rows[0]).join(", ")), rows)).collect()
     };
     let Source::Export(tool, export) = source else { return asked };
     let benchmarks = |rows: &[Row<'a>]| {
@@ -38,7 +36,10 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
             Tool::Hyperfine => hyperfine::templates(rows, export.name, sizes),
             _ => labels(export, rows, sizes),
         };
-        gather(labels.into_iter().zip(rows.iter().copied()))
+        let part = |places: Vec<usize>| {
+            (labels[places[0]].clone(), places.iter().map(|&place| rows[place]).collect())
+        };
+        gather(0..rows.len(), |&place| &labels[place]).into_iter().map(part).collect::<Vec<_>>()
     };
     let parts: Vec<_> = asked.iter().map(|(_, rows)| benchmarks(rows)).collect();
     if parts.iter().all(|parts| parts.len() == 1) {
@@ -81,19 +82,6 @@ fn labels<'a>(export: &Export, rows: &[Row<'a>], sizes: &[Named]) -> Vec<String>
         })
     };
     rows.iter().map(label).collect()
-}
-
-/// The items of each key, in the order in which the keys first come.
-fn gather<K: Ord + Clone, T>(items: impl Iterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
-    let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), BTreeMap::new());
-    for (key, item) in items {
-        let place = *places.entry(key).or_insert_with_key(|key| {
-            groups.push((key.clone(), Vec::new()));
-            groups.len() - 1
-        });
-        groups[place].1.push(item);
-    }
-    groups
 }
 
 /// Warns if what is taken for repeats seems to be different things, and says whether it did.

@@ -6,7 +6,7 @@ use crate::analysis::Comparison;
 use crate::results::Results;
 use crate::results::Summary;
 use crate::spec::{CellId, Chart, FactorId, Metric, Role, Scale, Study};
-use crate::stats::growth::{Growth, Noise, Point, Series, Stat};
+use crate::stats::growth::{Growth, Noise, Series, Stat};
 use crate::stats::interval::Estimate;
 use crate::wording::{self, MAX_NAMED, listed};
 
@@ -227,7 +227,7 @@ pub fn rates(results: &Results) -> Vec<String> {
 fn rate(results: &Results, cells: &[CellId], x: FactorId, metric: &str) -> Option<f64> {
     let point = |&cell: &CellId| {
         let mean = results.measurement(cell, &[x], metric, Stat::Mean)?;
-        Some(Point { n: mean.sizes[0], value: mean.value, error: mean.error })
+        Some(mean.at(mean.sizes[0]))
     };
     let series = Series::new(cells.iter().filter_map(point).collect(), Noise::Count);
     let [first, .., last] = series.points() else { return None };

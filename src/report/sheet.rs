@@ -29,7 +29,7 @@ impl Lead {
         Self::new(study.cells[cell].values.iter().map(Option::as_ref))
     }
 
-    /// The values that `cells` agree on. That of `over` is left empty.
+    /// The values that `cells` agree on. Those of `over` are left empty.
     pub fn shared(study: &Study, cells: &[CellId], over: &[FactorId]) -> Self {
         Self::new(study.factors.keys().map(|factor| {
             let mut values =

@@ -168,7 +168,7 @@ impl Results {
         cells.iter().flat_map(|&cell| self.source(cell).hosts()).collect()
     }
 
-    /// The swept factors besides one.
+    /// The swept factors besides these.
     pub(crate) fn varying_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
         self.varying.iter().copied().filter(|factor| !left_out.contains(factor)).collect()
     }

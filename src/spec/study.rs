@@ -1,10 +1,10 @@
 //! A config, resolved: all that a report needs to know besides the results.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{ByCell, ByFactor, CellId, Chart, FactorId, Metric, Theory, Value};
 use crate::console::{counted, grouped};
+use crate::gather::gather;
 use crate::stats::growth::Stat;
 
 /// In one run, over all its cells. Tallies stay exact up to here.
@@ -160,16 +160,7 @@ impl Study {
 
     /// Splits `cells` into those that agree on `factors`, in the order first met.
     pub fn group(&self, cells: &[CellId], factors: &[FactorId]) -> Vec<Vec<CellId>> {
-        let mut groups: Vec<Vec<CellId>> = Vec::new();
-        let mut places = HashMap::new();
-        for &cell in cells {
-            let place = *places.entry(self.cells[cell].key(factors)).or_insert_with(|| {
-                groups.push(Vec::new());
-                groups.len() - 1
-            });
-            groups[place].push(cell);
-        }
-        groups
+        gather(cells.iter().copied(), |&cell| self.cells[cell].key(factors))
     }
 
     /// As [`describe`](Self::describe), but a value that speaks for itself stands alone: "astar".

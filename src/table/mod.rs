@@ -148,6 +148,15 @@ impl Table {
         Err(Error::new(problem))
     }
 
+    /// As [`column`](Self::column), for each name.
+    pub fn named<const COUNT: usize>(&self, names: [&str; COUNT]) -> Result<[Column; COUNT]> {
+        let mut columns = [Column(0); COUNT];
+        for (column, name) in columns.iter_mut().zip(names) {
+            *column = self.column(name)?;
+        }
+        Ok(columns)
+    }
+
     pub fn columns(&self) -> impl ExactSizeIterator<Item = Column> + Clone + use<> {
         (0..self.names.len()).map(Column)
     }

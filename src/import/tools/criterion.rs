@@ -15,10 +15,7 @@ pub fn read(text: &str) -> Result<Export> {
 fn raw(text: &str) -> Result<Export> {
     let table = Table::parse(text, &[SAMPLE, "iteration_count"])?;
     let [group, function, value, sample, unit, count] =
-        ["group", "function", "value", SAMPLE, "unit", "iteration_count"]
-            .map(|name| table.column(name));
-    let (group, function, value, sample, unit, count) =
-        (group?, function?, value?, sample?, unit?, count?);
+        table.named(["group", "function", "value", SAMPLE, "unit", "iteration_count"])?;
     let entry = |row: Row| {
         let parts = [group, function]
             .map(|column| row.text(column))

@@ -86,9 +86,8 @@ fn is_primary(benchmark: &str) -> bool {
 
 fn csv(text: &str) -> Result<Vec<Run>> {
     let table = Table::parse(text, &["Benchmark", "Mode", SCORE, "Unit"])?;
-    let [benchmark, mode, score, unit] =
-        ["Benchmark", "Mode", SCORE, "Unit"].map(|name| table.column(name));
-    let (benchmark, mode, score, unit) = (benchmark?, mode?, score?, unit?);
+    let [benchmark, mode, score, unit] = table.named(["Benchmark", "Mode", SCORE, "Unit"])?;
+    let threads = table.column("Threads").ok();
     let run = |row: Row| {
         let parameter = |column| {
             let name = table.name(column);
@@ -100,7 +99,7 @@ fn csv(text: &str) -> Result<Vec<Run>> {
             line: row.line(),
             benchmark: row.text(benchmark).to_owned(),
             mode: row.text(mode).to_owned(),
-            threads: table.column("Threads").ok().and_then(|column| row.text(column).parse().ok()),
+            threads: threads.and_then(|column| row.text(column).parse().ok()),
             params: table.columns().filter_map(parameter).collect(),
             primary_metric: Score { score: row.number(score)?, unit: row.text(unit).to_owned() },
             other_fields: other_fields(&table, row, |column| {

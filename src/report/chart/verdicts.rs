@@ -77,9 +77,9 @@ impl GrowthChart<'_> {
                 .push(Key { label: label(name, finding, line, growth), sample: Sample::Dot(pen) });
             data.push(Mark::Dashes(fitted_curve(line, growth, is_log), pen));
             data.extend(line.series.points().iter().map(|point| dot(point, pen)));
-            ratios.extend(
-                ratio_marks(line, growth, pen).into_iter().filter(|_| self.claim.is_some()),
-            );
+            if self.claim.is_some() {
+                ratios.extend(ratio_marks(line, growth, pen));
+            }
         }
         if ratios.iter().any(|mark| matches!(mark, Mark::Ring(..))) {
             legend.push(bend_key());
@@ -109,8 +109,7 @@ impl GrowthChart<'_> {
                 .push(Panel { title: format!("Data ÷ {curve}"), position, value, marks: ratios });
             caption += " Divided by the claimed curve, data that grows just as claimed levels off; data of a higher order keeps rising.";
         }
-        let (worst, sizes) =
-            (if self.stat == Stat::Max { "the worst " } else { "" }, listed(self.sizes));
+        let (worst, sizes) = (self.stat.qualifier(), listed(self.sizes));
         let title = match self.claim {
             Some(claim) => format!("Claim: {worst}{} is {claim} in {sizes}", self.metric.name),
             None => format!("How {worst}{} grows with {sizes}", self.metric.name),

@@ -1,9 +1,9 @@
 //! What one series says about its own growth.
 
-use libm::{exp, log};
+use libm::log;
 
 use super::class::{self, Curve, EXPONENTIAL, Standing};
-use super::contest::{Contest, Entry, Fit};
+use super::contest::{Contest, Entry, Fit, shares};
 use super::drift::{self, CACHES};
 use super::formula::Formula;
 use super::series::{Noise, Point, Series, from_last};
@@ -59,20 +59,9 @@ impl Growth {
             return Growth::never_rising(larger);
         }
         let points = if is_count { after_plateau(all) } else { all };
-        let is_enough = |points: &&[Point]| points.len() >= FEWEST_SIZES;
-        let closely = || {
-            close::plausible(Some(points).filter(|points| is_count && is_enough(points))?, claimed)
-        };
-        let roughly = || {
-            rough::plausible(
-                Some(trend::positive(points)).filter(is_enough)?,
-                series.noise,
-                claimed,
-            )
-        };
-        if let Some(contest) = closely() {
+        if is_count && let Some(contest) = close::plausible(points, claimed) {
             Growth { is_close: true, ..Growth::among(contest, points) }
-        } else if let Some(contest) = roughly() {
+        } else if let Some(contest) = rough::plausible(points, series.noise, claimed) {
             Growth::among(contest, points)
         } else {
             Growth::without_curves(Shape::RisesTooLate, points)
@@ -94,10 +83,10 @@ impl Growth {
         let larger = trend::larger_sizes(points, 3);
         let exponent = exponent(larger, if winner.formula.is_number() { 0.0 } else { fit.base });
         let is_near = |curve: &&Curve| {
-            let ln = |n: f64| curve.formula.ln_at(&[n]);
-            let on_curve =
-                |point: &Point| Point { value: exp(ln(point.n) - ln(larger[0].n)), ..*point };
-            let slope = trend::slope(&larger.iter().map(on_curve).collect::<Vec<_>>(), log);
+            let on_curve = larger.iter().zip(shares(&curve.formula, larger));
+            let on_curve: Vec<_> =
+                on_curve.map(|(point, value)| Point { value, ..*point }).collect();
+            let slope = trend::slope(&on_curve, log);
             curve.is_exponential()
                 || exponent.is_none_or(|exponent| (exponent - slope).abs() <= SLOPE_GAP)
         };

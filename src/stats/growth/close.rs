@@ -18,8 +18,11 @@ const RULED_OUT: f64 = 1.25 * MARGIN;
 /// A count that the best curve misses by this much is not for this method.
 const MOST_MISS: f64 = 0.1;
 
-/// The curves that the points could follow, or `None` if none follows them closely.
+/// The curves that the points could follow, or `None` if they are too few or none follows them closely.
 pub fn plausible(points: &[Point], claimed: Option<&Curve>) -> Option<Contest> {
+    if points.len() < FEWEST_SIZES {
+        return None;
+    }
     // Below 2, a logarithm is a matter of convention.
     let tiny = points.partition_point(|point| point.n < 2.0);
     let points =

@@ -106,7 +106,7 @@ fn enter<M: Method>(method: &M, claimed: Option<&Curve>, has_base: bool) -> Vec<
     let pace = tune(least_pace, 2.0 * steepest(|n| n).max(2.0 * least_pace), |pace| {
         score(Formula::exponential(exp(pace)))
     });
-    curves.push(Curve::new(EXPONENTIAL, Formula::exponential(exp(pace)), Standing::Common));
+    curves.push(Curve::new(EXPONENTIAL, Formula::exponential(exp(pace)), Standing::Rare));
     let power = tune(lowest, (1.5 * steepest(log)).max(lowest + 2.0).min(12.0), |power| {
         score(N.pow(power))
     });
@@ -132,7 +132,6 @@ fn enter<M: Method>(method: &M, claimed: Option<&Curve>, has_base: bool) -> Vec<
                 Standing::Rare => MARGIN / 2.0,
                 Standing::Odd => 2.0 * MARGIN,
                 Standing::Claimed => MARGIN / 4.0,
-                Standing::Common if curve.name == EXPONENTIAL => MARGIN / 2.0,
                 Standing::Common => 0.0,
             };
             Some(Entry { curve, fit })

@@ -59,14 +59,15 @@ pub(super) fn through(
     if lines.len() > names.len() {
         return (lines, true);
     }
-    // With no grid, the claimed curve itself is the size.
-    let claimed = claimed.map(|claimed| weighted(claimed, &all).unwrap_or_else(|| claimed.clone()));
-    let size = |each: &Measurement| {
-        claimed.as_ref().map_or(each.sizes[0], |claimed| exp(claimed.ln_at(&each.sizes)))
-    };
-    let points: Vec<Point> = all.iter().map(|each| each.at(size(each))).collect();
     let are_apart = (0..names.len()).all(|index| grows_alone(&all, index));
     if lines.is_empty() || (are_apart && claimed.is_some()) {
+        // With no grid, the claimed curve itself is the size.
+        let claimed =
+            claimed.map(|claimed| weighted(claimed, &all).unwrap_or_else(|| claimed.clone()));
+        let size = |each: &Measurement| {
+            claimed.as_ref().map_or(each.sizes[0], |claimed| exp(claimed.ln_at(&each.sizes)))
+        };
+        let points: Vec<Point> = all.iter().map(|each| each.at(size(each))).collect();
         let label = if claimed.is_some() {
             "n = a weighted sum of the claim's terms".to_owned()
         } else {

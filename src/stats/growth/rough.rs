@@ -24,8 +24,12 @@ const DISTURBED: f64 = 0.2;
 const TILT: f64 = 1.5;
 const BASES: u8 = 16;
 
-/// The curves that the points could follow. The points are positive.
+/// The curves that the points could follow, or `None` if too few of them are positive.
 pub fn plausible(points: &[Point], noise: Noise, claimed: Option<&Curve>) -> Option<Contest> {
+    let points = trend::positive(points);
+    if points.len() < FEWEST_SIZES {
+        return None;
+    }
     let mut contest = Contest::hold(&Rough::new(points), claimed);
     if noise != Noise::Timing {
         contest.entries = contest.within(MARGIN).cloned().collect();

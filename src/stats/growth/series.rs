@@ -19,24 +19,19 @@ pub enum Noise {
 }
 
 /// Which number stands for the repeats of one size.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Stat {
     /// The average case
-    #[default]
     Mean,
     /// The worst case seen
     Max,
+}
+
+impl Stat {
+    /// Goes before a metric's name in a sentence.
+    pub fn qualifier(self) -> &'static str {
+        if self == Stat::Max { "the worst " } else { "" }
+    }
 }
 
 /// Something that a cost grows with.
@@ -74,7 +69,7 @@ impl Measurement {
         Measurement { sizes, value, error: (squares / (count - 1.0).max(1.0) / count).sqrt() }
     }
 
-    pub(super) fn at(&self, n: f64) -> Point {
+    pub fn at(&self, n: f64) -> Point {
         Point { n, value: self.value, error: self.error }
     }
 }

@@ -5,7 +5,7 @@ use libm::{exp, log};
 use super::series::{Point, from_last};
 
 /// Fewer sizes than this show no curve.
-pub(super) const FEWEST_SIZES: usize = 4;
+pub const FEWEST_SIZES: usize = 4;
 /// The largest size must be this multiple of the smallest, unless the values themselves rise steeply.
 pub(super) const LEAST_SPAN: f64 = 4.0;
 /// The time for one operation has bent once it is this many times its least so far.

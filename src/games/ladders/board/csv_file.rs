@@ -6,8 +6,7 @@ use crate::table::{Column, Row, Table};
 
 pub fn parse(text: &str, goal: Square) -> Result<Track, Fault> {
     let table = Table::parse(text, &["from", "to"]).map_err(Fault::new)?;
-    let column = |name| table.column(name).map_err(Fault::new);
-    let (from, to) = (column("from")?, column("to")?);
+    let [from, to] = table.named(["from", "to"]).map_err(Fault::new)?;
     let mut draft = Draft::new(0, goal.into()).map_err(Fault::new)?;
     for row in table.rows() {
         let (from, to) = (square(row, from)?, square(row, to)?);
