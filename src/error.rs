@@ -43,6 +43,8 @@ pub(crate) enum Cause {
     /// Bad input that a config error can point at: the value of this parameter.
     Param(String),
     Failure,
+    /// A program passed its time limit.
+    Timeout,
     /// A failure of a user's agent. The blame is in hundredths of what it takes to be given up on.
     Agent {
         name: String,
@@ -82,7 +84,7 @@ impl Error {
     pub(crate) fn exit(&self) -> Exit {
         match self.cause {
             Cause::Input | Cause::Param(_) => Exit::BadInput,
-            Cause::Failure | Cause::Agent { .. } => Exit::Failed,
+            Cause::Failure | Cause::Timeout | Cause::Agent { .. } => Exit::Failed,
         }
     }
 }

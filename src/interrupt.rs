@@ -9,20 +9,17 @@ use crate::error::Exit;
 /// How long work has to notice the flag. One trial can take hours, and nothing waits for that.
 const GRACE: Duration = Duration::from_secs(1);
 
-pub const FAREWELL: &str =
-    "Interrupted. Finished trials are kept; the same command goes on from them.";
-
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal sets the flag, and only a moment later ends the process.
-pub fn watch() {
+/// From now on a signal sets the flag, and only a moment later ends the process with a `farewell`.
+pub fn watch(farewell: &'static str) {
     #[cfg(unix)]
     let was_ignoring_hangups = ignore_hangups();
     // This fails only where a handler is in place already, which then stays in charge.
-    let _ = ctrlc::set_handler(|| {
+    let _ = ctrlc::set_handler(move || {
         REQUESTED.store(true, Ordering::Relaxed);
         std::thread::sleep(GRACE);
-        note!("\n{FAREWELL}");
+        note!("\n{farewell}");
         std::process::exit(Exit::Interrupted as i32);
     });
     // Under `nohup`, logging out must not stop the run.

@@ -37,6 +37,7 @@ mod report;
 mod results;
 mod run;
 mod scene;
+mod sizing;
 mod spec;
 mod stats;
 mod store;

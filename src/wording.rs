@@ -11,6 +11,7 @@ pub const MAX_NAMED: usize = 4;
 
 const TIME_UNITS: [(f64, &str); 4] = [(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")];
 const MEMORY_UNITS: [(f64, &str); 4] = [(1.0, "B"), (1e3, "kB"), (1e6, "MB"), (1e9, "GB")];
+const WORK_UNITS: [(f64, &str); 4] = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G")];
 
 /// A way to write the values of one metric that are near some size.
 pub struct Unit {
@@ -24,6 +25,7 @@ impl Unit {
         let ladder = match metric.scale {
             Scale::Time => TIME_UNITS,
             Scale::Memory => MEMORY_UNITS,
+            Scale::Work => WORK_UNITS,
             Scale::YesNo => return Self { size: 0.01, suffix: "%".to_owned() },
             Scale::Number | Scale::Elo(_) => return Self { size: 1.0, suffix: String::new() },
         };
@@ -32,7 +34,7 @@ impl Unit {
             .rev()
             .find(|unit| unit.0 <= value.abs() * 1.000_001)
             .unwrap_or(ladder[0]);
-        Self { size, suffix: format!(" {name}") }
+        Self { size, suffix: format!(" {name}").trim_end().to_owned() }
     }
 }
 
@@ -91,6 +93,20 @@ pub fn unit_word(metric: &Metric) -> String {
     match metric.scale {
         Scale::Number | Scale::Elo(_) if !metric.unit.is_empty() => format!(" {}", metric.unit),
         _ => String::new(),
+    }
+}
+
+/// Such as "0.31 (0.29 to 0.33)".
+pub fn ratio(ratio: Estimate) -> String {
+    match (ratio, justified(ratio)) {
+        (Estimate { value: Some(value), low: Some(low), high: Some(high) }, Some(decimals)) => {
+            // An interval may be far wider than its low end, or far narrower than anyone cares.
+            let decimals = decimals.max(places(low, 1)).min(places(value, 4));
+            let [value, low, high] = [value, low, high].map(|number| fixed(number, decimals));
+            if low == high { value } else { format!("{value} ({low} to {high})") }
+        }
+        (Estimate { value: Some(value), .. }, _) => rounded(value, 3),
+        _ => "–".to_owned(),
     }
 }
 

@@ -1,7 +1,7 @@
 """Times the algorithms in `programs/` at many sizes, and prints the series as CSV for `score.py`.
 
 Each algorithm gives two series: the time that it reports for its work, and that of the whole
-process, start-up included. It needs cc, rustc, python3, java and node.
+process, start-up included.
 """
 
 import csv
@@ -12,29 +12,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-PROGRAMS = Path(__file__).parent / "programs"
+from suite import build, classes
+
 REPEATS = 3
 LONGEST_SECONDS = 0.3
 MOST_SIZES = 10
 # Beyond these, a size overflows or the stack does.
 LARGEST = {"formula": 2**30, "powers": 2**60, "descend": 2**17}
-
-
-def build(folder: Path) -> dict[str, list[str]]:
-    """The command that starts each language's programs."""
-    for command in (
-        ["cc", "-O1", "-o", f"{folder}/c", "programs.c"],
-        ["rustc", "-O", "--edition=2024", "-o", f"{folder}/rust", "programs.rs"],
-        ["javac", "-d", str(folder), "Programs.java"],
-    ):
-        subprocess.run(command, cwd=PROGRAMS, check=True)
-    return {
-        "c": [f"{folder}/c"],
-        "rust": [f"{folder}/rust"],
-        "java": ["java", "-cp", str(folder), "Programs"],
-        "python": [sys.executable, str(PROGRAMS / "programs.py")],
-        "node": ["node", str(PROGRAMS / "programs.js")],
-    }
 
 
 def ladder(true_class: str, largest: int) -> Iterator[int]:
@@ -69,7 +53,7 @@ def main() -> None:
     table.writerow(["series", "true_class", "kind", "n", "y"])
     with tempfile.TemporaryDirectory() as folder:
         commands = build(Path(folder))
-        for row in csv.DictReader((PROGRAMS / "classes.csv").read_text().splitlines()):
+        for row in classes():
             language, name, true_class = row["language"], row["name"], row["time"]
             sizes = ladder(true_class, LARGEST.get(name, 2**62))
             for n, *seconds in measure([*commands[language], name], sizes):

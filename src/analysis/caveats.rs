@@ -3,18 +3,15 @@
 use std::ops::Range;
 
 use super::pairs::{MAX_PAIRS_IN_A_GROUP, Pairing};
+use super::timings;
 use crate::console::{counted, grouped};
 use crate::error::unknown;
 use crate::results::Results;
-use crate::spec::{CellId, Metric};
+use crate::spec::CellId;
 use crate::wording;
 
 /// Of each sort. The tables have the rest.
 const MAX_NAMED: usize = 5;
-/// Starting a process costs about a millisecond, so a shorter run than this is largely that.
-const BRIEF_SECONDS: f64 = 0.005;
-/// No usual interpreter takes longer to start.
-const SLOWEST_START_SECONDS: f64 = 0.5;
 
 pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
     let cells = || results.cells.iter_enumerated();
@@ -76,8 +73,7 @@ pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
             grouped(MAX_PAIRS_IN_A_GROUP as u64)
         )
     }));
-    caveats.extend(mixed_hosts(results));
-    caveats.extend(start_up(results));
+    caveats.extend(timings::caveats(results));
     caveats
 }
 
@@ -97,58 +93,4 @@ fn stretches(missing: &[Range<u64>]) -> String {
     };
     let named: Vec<String> = missing.iter().take(MAX_NAMED).map(stretch).collect();
     named.join(", ") + if missing.len() > MAX_NAMED { ", …" } else { "" }
-}
-
-fn mixed_hosts(results: &Results) -> Option<String> {
-    let hosts: Vec<String> =
-        results.hosts(&results.study.all_cells()).into_iter().map(str::to_owned).collect();
-    (hosts.len() > 1 && results.metrics.iter().any(Metric::is_measured)).then(|| {
-        format!(
-            "The timings pool {} hosts ({}), which may differ in speed; samples.csv has the host of each.",
-            hosts.len(),
-            wording::listed(&hosts)
-        )
-    })
-}
-
-/// Only a command has a CPU time beside its time, and only a command has a start-up.
-fn start_up(results: &Results) -> Option<String> {
-    results.metric("cpu").filter(|metric| metric.is_measured())?;
-    let median = |cell, metric| results.summary(cell, metric)?.median();
-    let timings = results.cells.keys().map(|cell| median(cell, "time").zip(median(cell, "cpu")));
-    let first = results.study.cells.first()?;
-    let sweeps_sizes = results.varying.iter().any(|&factor| first.number(factor).is_some());
-    let start_up = swamping_start_up(&timings.collect::<Option<Vec<_>>>()?, sweeps_sizes)?;
-    Some(format!(
-        "Process start-up, about {}, seems to swamp the timing. Use larger sizes, or have the program print its own {{\"time\": seconds}}.",
-        wording::amount(&Metric::time(), start_up)
-    ))
-}
-
-/// Start-up swamps a sweep in which half of the cells take hardly longer than the quickest.
-/// `timings` are each cell's time and CPU time.
-fn swamping_start_up(timings: &[(f64, f64)], sweeps_sizes: bool) -> Option<f64> {
-    // A time far below the CPU time is the program's own, which has no start-up in it.
-    let wall_times = timings.iter().map(|&(time, cpu)| (time > 0.7 * cpu).then_some(time));
-    let mut times: Vec<f64> = wall_times.collect::<Option<_>>()?;
-    times.sort_by(f64::total_cmp);
-    let (quickest, middle) = (*times.first()?, times[times.len() / 2]);
-    let is_swamped = middle < BRIEF_SECONDS
-        || sweeps_sizes && quickest < SLOWEST_START_SECONDS && middle < 2.0 * quickest;
-    is_swamped.then_some(quickest)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn start_up_is_named_where_sizes_hardly_change_the_time() {
-        let wall = |times: &[f64]| times.iter().map(|&time| (time, time)).collect::<Vec<_>>();
-        assert_eq!(swamping_start_up(&wall(&[0.021, 0.02, 0.025, 0.3]), true), Some(0.02));
-        assert_eq!(swamping_start_up(&wall(&[0.001]), false), Some(0.001));
-        assert_eq!(swamping_start_up(&wall(&[0.02, 0.05, 0.3]), true), None);
-        assert_eq!(swamping_start_up(&wall(&[0.02, 0.02]), false), None);
-        assert_eq!(swamping_start_up(&[(0.001, 0.02), (0.001, 0.02)], true), None);
-    }
 }

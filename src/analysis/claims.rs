@@ -1,10 +1,11 @@
 //! Judging a study's claims, once for each combination of the other parameters.
 
+use super::{counts, timings};
 use crate::console::counted;
 use crate::error::{Error, Result, unknown};
 use crate::results::Results;
-use crate::spec::{CellId, ClaimSpec, Scale};
-use crate::stats::growth::{Claim, Finding, Noise, Size, Verdict};
+use crate::spec::{CellId, ClaimSpec, Counter, Scale};
+use crate::stats::growth::{Claim, Finding, Measurement, Noise, Size, Verdict};
 use crate::wording::listed;
 
 /// One claim, judged for one group of cells: a row of `claims.csv`.
@@ -24,8 +25,7 @@ pub fn judge<'a>(results: &'a Results) -> Result<Vec<ClaimVerdict<'a>>> {
         let claim = Claim::parse(&spec.text, &study.names(&spec.over)).map_err(Error::new)?;
         let is_claimed = |&cell: &CellId| {
             let cell = &study.cells[cell];
-            spec.over.iter().all(|&size| cell.values[size].is_some())
-                && spec.only.iter().all(|(factor, values)| cell.has_one_of(*factor, values))
+            spec.over.iter().all(|&size| cell.values[size].is_some()) && cell.passes(&spec.only)
         };
         let cells: Vec<CellId> = study.all_cells().into_iter().filter(is_claimed).collect();
         let groups = if cells.is_empty() {
@@ -45,18 +45,18 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     let (sound, left_out): (Vec<CellId>, Vec<CellId>) = cells
         .iter()
         .partition(|&&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
-    let measurement =
-        |&cell: &CellId| results.measurement(cell, &spec.over, &spec.metric, spec.stat);
-    let measurements: Vec<_> = sound.iter().filter_map(measurement).collect();
-    let metric = results.metric(&spec.metric);
-    let noise = match metric.map(|metric| &metric.scale) {
-        Some(Scale::Time) => Noise::Timing,
-        Some(Scale::Memory) => Noise::Peak,
-        _ => Noise::Count,
+    let measure = |metric: &str| -> Vec<Measurement> {
+        let measurement = |&cell: &CellId| results.measurement(cell, &spec.over, metric, spec.stat);
+        sound.iter().filter_map(measurement).collect()
     };
+    let (measurements, metric) = (measure(&spec.metric), results.metric(&spec.metric));
+    let (scale, counter) = (
+        metric.map_or(&Scale::Number, |metric| &metric.scale),
+        results.study.counter(&spec.metric),
+    );
     let sizes = results.study.names(&spec.over).into_iter().zip(&spec.limits);
     let sizes: Vec<Size> = sizes.map(|(name, &limit)| Size { name, limit }).collect();
-    let mut finding = Finding::of(&measurements, noise, &sizes, Some(claim));
+    let mut finding = find_growth(measurements.clone(), scale, counter, &sizes, Some(claim));
     let obstacle = if cells.is_empty() {
         Some("No cell of this run matches the claim's `where`.".to_owned())
     } else if metric.is_none() {
@@ -76,7 +76,7 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     if measurements.len() < sound.len() {
         let sizes = counted((sound.len() - measurements.len()) as u64, "size");
         finding.note += &format!(" Left out for having no value of {}: {sizes}.", spec.metric);
-        if noise == Noise::Peak {
+        if *scale == Scale::Memory && counter.is_none() {
             finding.note += " Trials stored before it was measured need --fresh.";
         }
     }
@@ -89,13 +89,38 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
                 " The dearest trials may be among them, so the rest cannot support the claim.";
         }
     }
-    if noise == Noise::Timing && results.hosts(&sound).len() > 1 {
+    if let Some(obstacle) = metric.and_then(|metric| timings::obstacle(results, metric, &sound)) {
         finding.verdict = Some(Verdict::Inconclusive);
-        finding.note += " But these timings come from several hosts; time them on one.";
+        finding.note += &format!(" {obstacle}");
     }
-    finding.note +=
-        blind_spot(results, &spec.metric).filter(|_| noise == Noise::Peak).unwrap_or_default();
+    if counter == Some(Counter::Heap)
+        && counts::miss_most_memory(|name| counts::rise(&measure(name)))
+    {
+        finding.verdict = Some(Verdict::Inconclusive);
+        finding.note += " But resident memory grows far more, so most of it is not from malloc: it is a stack, static arrays, mapped pages or a collector's own heap. Judge `rss` or `stack`.";
+    } else if *scale == Scale::Memory {
+        finding.note += blind_spot(results, &spec.metric).unwrap_or_default();
+    }
     finding
+}
+
+/// How a metric of this `scale` grows. `counter` says that it is of a whole process.
+pub fn find_growth(
+    mut measurements: Vec<Measurement>,
+    scale: &Scale,
+    counter: Option<Counter>,
+    sizes: &[Size],
+    claim: Option<&Claim>,
+) -> Finding {
+    if let Some(counter) = counter {
+        counts::allow_for_digits(counter, &mut measurements);
+    }
+    let noise = match scale {
+        Scale::Time => Noise::Timing,
+        Scale::Memory => Noise::Peak,
+        _ => Noise::Count,
+    };
+    Finding::of(&measurements, noise, sizes, claim)
 }
 
 /// The memory that a metric cannot see.

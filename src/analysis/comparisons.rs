@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::pairs::Pair;
+use super::side_by_side;
 use crate::error::Result;
-use crate::results::{CellResults, Results};
+use crate::results::{CellResults, Results, Summary};
 use crate::spec::Metric;
 use crate::stats::paired::{self, Difference};
 use crate::stats::tally::Tally;
@@ -51,7 +52,7 @@ pub fn compare<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<Compariso
         .iter()
         .filter(|metric| !metric.is_measured() && !metric.is_derived())
         .collect();
-    let pairs = if metrics.is_empty() { &[] } else { pairs };
+    let pairs = if metrics.is_empty() || !results.study.rows { &[] } else { pairs };
     let by_pair = pairs.par_iter().map(|&pair| compare_pair(results, pair, &metrics));
     let mut comparisons: Vec<Comparison> =
         by_pair.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -70,32 +71,9 @@ fn compare_pair<'a>(
     let comparison = |(&metric, differences): (&&'a Metric, Tally)| {
         let summaries =
             [results.summary(pair.a, &metric.name)?, results.summary(pair.b, &metric.name)?];
-        let ranges = summaries.iter().filter_map(|summary| summary.range());
-        let magnitude = ranges.fold(0.0, |most, (min, max)| min.abs().max(max.abs()).max(most));
-        Some(Comparison {
-            results,
-            pair,
-            metric,
-            difference: paired::test(&differences, magnitude),
-        })
+        let difference = side_by_side::test(&differences, summaries.map(Summary::range));
+        Some(Comparison { results, pair, metric, difference })
     };
-    Ok(metrics.iter().zip(differences(results, pair, metrics)?).filter_map(comparison).collect())
-}
-
-/// For each metric. The rows of the two cells are read side by side, however each was cut.
-fn differences(results: &Results, pair: Pair, metrics: &[&Metric]) -> Result<Vec<Tally>> {
-    let mut tallies = vec![Tally::default(); metrics.len()];
-    let mut streams = [pair.a, pair.b].map(|cell| results.source(cell).rows(None));
-    let mut held = [streams[0].next().transpose()?, streams[1].next().transpose()?];
-    while let [Some(a), Some(b)] = &held {
-        let first = a.trials.start.max(b.trials.start);
-        for (metric, tally) in metrics.iter().zip(&mut tallies) {
-            let [a, b] = [a, b]
-                .map(|rows| rows.column(&metric.name)?.get((first - rows.trials.start) as usize..));
-            paired::tally(tally, a.unwrap_or_default(), b.unwrap_or_default());
-        }
-        let behind = usize::from(b.trials.end < a.trials.end);
-        held[behind] = streams[behind].next().transpose()?;
-    }
-    Ok(tallies)
+    let differences = side_by_side::differences(pair.sources(results), metrics)?;
+    Ok(metrics.iter().zip(differences).filter_map(comparison).collect())
 }

@@ -1,16 +1,28 @@
-//! What follows from the results: comparisons, verdicts and caveats. Data goes in, and data comes out.
+//! What follows from the results: comparisons, ratios, verdicts and caveats. Data goes in, and data comes out.
 
 mod caveats;
+mod checks;
 mod claims;
 mod comparisons;
+mod counts;
 mod pairs;
+mod ratios;
+mod side_by_side;
+mod timings;
+mod two_runs;
 
 use crate::error::Result;
 use crate::results::Results;
 use crate::spec::ClaimSpec;
 use crate::threads;
-pub use claims::ClaimVerdict;
+pub use checks::CheckVerdict;
+pub use claims::{ClaimVerdict, find_growth};
 pub use comparisons::Comparison;
+pub use counts::{miss_most_memory, rise};
+pub use pairs::Pair;
+pub use ratios::CellRatio;
+pub use timings::obstacle as timing_obstacle;
+pub use two_runs::{Change, TwoRuns};
 
 /// All that is drawn from a run's [`Results`].
 ///
@@ -42,6 +54,8 @@ pub struct Analysis<'a> {
     pub(crate) results: &'a Results,
     pub(crate) comparisons: Vec<Comparison<'a>>,
     pub(crate) verdicts: Vec<ClaimVerdict<'a>>,
+    pub(crate) ratios: Vec<CellRatio<'a>>,
+    pub(crate) checks: Vec<CheckVerdict<'a>>,
     pub(crate) caveats: Vec<String>,
 }
 
@@ -53,6 +67,8 @@ impl<'a> Analysis<'a> {
             results,
             comparisons: threads::install(None, || comparisons::compare(results, &pairing.pairs))?,
             verdicts: claims::judge(results)?,
+            ratios: threads::install(None, || ratios::find(results, &pairing.pairs))?,
+            checks: checks::judge(results)?,
             caveats: caveats::find(results, &pairing),
         })
     }

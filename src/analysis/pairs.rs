@@ -1,5 +1,6 @@
 //! Choosing which cells to compare.
 
+use crate::results::{CellSource, Results};
 use crate::spec::{CellId, FactorId, Role, Study};
 
 /// As many as 100 names make, each with each.
@@ -13,6 +14,12 @@ pub struct Pair {
     pub b: CellId,
 }
 
+impl Pair {
+    pub fn sources(self, results: &Results) -> [CellSource<'_>; 2] {
+        [self.a, self.b].map(|cell| results.source(cell))
+    }
+}
+
 #[derive(Default)]
 pub struct Pairing {
     pub pairs: Vec<Pair>,
@@ -22,9 +29,8 @@ pub struct Pairing {
 
 pub fn choose(study: &Study, varying: &[FactorId]) -> Pairing {
     let mut pairing = Pairing::default();
-    for &over in
-        varying.iter().filter(|&&factor| study.rows && study.factors[factor].role != Role::World)
-    {
+    let is_treatment = |&&factor: &&FactorId| study.factors[factor].role != Role::World;
+    for &over in varying.iter().filter(is_treatment).filter(|_| study.keeps_rows()) {
         let takes_part =
             |&cell: &CellId| !study.cells[cell].is_batch && study.cells[cell].level(over).is_some();
         let cells: Vec<CellId> = study.cells.keys().filter(takes_part).collect();

@@ -1,5 +1,6 @@
 //! A program to run, and how running it went.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,14 +9,19 @@ use serde::{Deserialize, Serialize};
 /// The longest line that a child may send.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
-/// A program as a config names it.
-#[derive(Clone, Debug)]
+/// A program, with all that it is started with.
+#[derive(Clone, Debug, Default)]
 pub struct Command {
     /// The program and its arguments. No shell comes between.
     pub words: Vec<String>,
     /// Where it starts.
     pub folder: PathBuf,
     pub timeout: Duration,
+    /// Over the harness's own.
+    pub environment: Vec<(OsString, OsString)>,
+    /// Files in place of the pipes to its standard input and from its standard output.
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 }
 
 /// How a program ended, and what it used.
@@ -23,6 +29,8 @@ pub struct Command {
 pub struct Usage {
     /// What went wrong, unless it exited with status 0.
     pub(super) fault: Option<String>,
+    /// A signal stopped it for a while.
+    pub(super) was_stopped: bool,
     pub seconds: f64,
     pub cpu_seconds: f64,
     pub peak_bytes: u64,

@@ -1,6 +1,8 @@
 //! A user's program as a child process: lines, deadlines, resource use and clean-up.
 
 mod command;
+#[cfg(unix)]
+mod launch;
 mod once;
 mod pool;
 #[cfg(unix)]
@@ -10,6 +12,8 @@ mod process;
 mod process;
 #[cfg(unix)]
 mod supervisor;
+#[cfg(unix)]
+mod supervisors;
 #[cfg(unix)]
 mod sys;
 
@@ -48,4 +52,10 @@ pub fn check_supervision() -> Result<()> {
             "to run other programs, call ludometer::supervise_children() first thing in main",
         )),
     }
+}
+
+/// Ends the supervisors that were kept for more programs.
+pub fn dismiss_supervisors() {
+    #[cfg(unix)]
+    supervisors::dismiss_idle();
 }

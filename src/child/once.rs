@@ -1,18 +1,19 @@
 //! Running a program once, from start to exit.
 
-use std::time::Instant;
-
 use super::command::{Command, MAX_LINE_BYTES, NoOutput, Usage};
 use super::process::Process;
-use crate::error::{Error, Result};
+use crate::digits::rounded;
+use crate::error::{Cause, Error, Result};
+use crate::measure::pauses::{self, Countdown};
 
 /// Runs a program to its end. Gives its use of resources, and the end of its standard output.
-pub fn run_to_end(command: &Command) -> Result<(Usage, Vec<u8>)> {
+/// An error begins with `subject`, such as "the program".
+pub fn run_to_end(subject: &str, command: &Command) -> Result<(Usage, Vec<u8>)> {
     let mut process = Process::start(command)?;
     process.close_input();
-    let deadline = Instant::now() + command.timeout;
+    let mut countdown = Countdown::new(command.timeout);
     let reason = loop {
-        if let Err(reason) = process.pump(&mut &[][..], deadline) {
+        if let Err(reason) = process.pump(&mut &[][..], &mut countdown) {
             break reason;
         }
         if process.output.len() > 2 * MAX_LINE_BYTES {
@@ -20,15 +21,17 @@ pub fn run_to_end(command: &Command) -> Result<(Usage, Vec<u8>)> {
         }
     };
     let mut usage = process.stop();
-    let fault = match reason {
-        NoOutput::Ended => usage.fault.take(),
-        NoOutput::Interrupted => Some("was interrupted".to_owned()),
-        NoOutput::TimedOut => {
-            Some(format!("timed out after {} s (see `timeout`)", command.timeout.as_secs_f64()))
+    if usage.was_stopped {
+        pauses::note();
+    }
+    let (cause, fault) = match (reason, usage.fault.take()) {
+        (NoOutput::Ended, None) => return Ok((usage, std::mem::take(&mut process.output))),
+        (NoOutput::Ended, Some(fault)) => (Cause::Failure, fault),
+        (NoOutput::Interrupted, _) => (Cause::Failure, "was interrupted".to_owned()),
+        (NoOutput::TimedOut, _) => {
+            let seconds = rounded(command.timeout.as_secs_f64(), 6);
+            (Cause::Timeout, format!("timed out after {seconds} s (see `timeout`)"))
         }
     };
-    match fault {
-        Some(fault) => Err(Error::failure(format!("the program {fault}{}", process.last_words()))),
-        None => Ok((usage, std::mem::take(&mut process.output))),
-    }
+    Err(Error::because(cause, format!("{subject} {fault}{}", process.last_words())))
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::command::{Command, MAX_LINE_BYTES, NoOutput};
 use super::process::Process;
 use crate::error::{Cause, Error, Result};
+use crate::measure::pauses::Countdown;
 use crate::warnings::warning;
 
 /// The blame for each way of failing. The slower it is, the fewer times it is put up with.
@@ -67,11 +68,11 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        let deadline = Instant::now() + FAREWELL;
+        let mut countdown = Countdown::new(FAREWELL);
         let idle = &mut self.state().idle;
         idle.iter_mut().for_each(|child| child.process.close_input());
         for child in idle {
-            while child.process.pump(&mut &[][..], deadline).is_ok() {
+            while child.process.pump(&mut &[][..], &mut countdown).is_ok() {
                 child.process.output.clear();
             }
         }
@@ -87,8 +88,9 @@ impl Lease {
         let start = Instant::now();
         let is_first = !self.child.has_replied;
         let limit = if is_first { self.pool.start_timeout } else { self.pool.command.timeout };
+        let mut countdown = Countdown::new(limit);
         loop {
-            if let Err(reason) = self.child.process.pump(&mut message, start + limit) {
+            if let Err(reason) = self.child.process.pump(&mut message, &mut countdown) {
                 return Err(self.explain(reason, limit));
             }
             if let Some(line) = take_line(&mut self.child.process.output) {

@@ -1,20 +1,17 @@
 //! One running program: moving bytes through its pipes without ever blocking past a deadline.
 
-use std::io::{self, Read, Write};
-use std::net::Shutdown;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
 use super::command::{Command, NoOutput, Usage};
-use super::{supervisor, sys};
+use super::supervisors::Supervisor;
 use crate::error::{Error, Result};
+use crate::measure::pauses::Countdown;
 use crate::{input, interrupt};
 
 /// How much of the end of its standard error a failure quotes.
@@ -25,8 +22,11 @@ const CHUNK_BYTES: usize = 16 << 10;
 
 /// Dropping it kills the program and all that it started.
 pub struct Process {
-    supervisor: Child,
-    lifeline: UnixStream,
+    /// `None` once it has been stopped.
+    supervisor: Option<Supervisor>,
+    stdin: Option<PipeWriter>,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
     /// Standard output that the owner has not yet taken.
     pub output: Vec<u8>,
     errors: Vec<u8>,
@@ -35,32 +35,40 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &Command) -> Result<Self> {
-        let start = || {
-            let (lifeline, theirs) = UnixStream::pair()?;
-            let mut supervisor = std::process::Command::new(this_binary()?);
-            supervisor.arg(supervisor::VERB).arg(theirs.as_raw_fd().to_string());
-            supervisor.args(&command.words).current_dir(&command.folder);
-            supervisor.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-            // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
-            sys::hand_down(supervisor.process_group(0), theirs.as_raw_fd());
-            let supervisor = supervisor.spawn()?;
-            supervisor.stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
-            io::Result::Ok((supervisor, lifeline))
+        Self::launch(command)
+            .map_err(|error| Error::failure(format!("cannot start a process: {error}")))
+    }
+
+    fn launch(command: &Command) -> io::Result<Self> {
+        let (input, stdin) = match &command.input {
+            Some(path) => (File::open(path)?.into(), None),
+            None => io::pipe().map(|(theirs, ours)| (theirs.into(), Some(ours)))?,
         };
-        let (supervisor, lifeline) =
-            start().map_err(|error| Error::failure(format!("cannot start a process: {error}")))?;
-        let chunk = vec![0; CHUNK_BYTES];
-        Ok(Self { supervisor, lifeline, output: Vec::new(), errors: Vec::new(), chunk })
+        let (stdout, output) = match &command.output {
+            Some(path) => (None, File::create(path)?.into()),
+            None => io::pipe().map(|(ours, theirs)| (Some(ours), theirs.into()))?,
+        };
+        let (stderr, errors) = io::pipe()?;
+        stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
+        Ok(Self {
+            supervisor: Some(Supervisor::launch(command, &[input, output, errors.into()])?),
+            stdin,
+            stdout,
+            stderr: Some(stderr),
+            output: Vec::new(),
+            errors: Vec::new(),
+            chunk: vec![0; CHUNK_BYTES],
+        })
     }
 
     pub fn close_input(&mut self) {
-        self.supervisor.stdin = None;
+        self.stdin = None;
     }
 
     /// Sends what it can of `unsent`, then waits a little for something to read.
-    pub fn pump(&mut self, unsent: &mut &[u8], deadline: Instant) -> Result<(), NoOutput> {
+    pub fn pump(&mut self, unsent: &mut &[u8], countdown: &mut Countdown) -> Result<(), NoOutput> {
         self.send(unsent);
-        let Child { stdin, stdout, stderr, .. } = &mut self.supervisor;
+        let Self { stdin, stdout, stderr, .. } = self;
         let readers = [stdout.as_ref().map(AsFd::as_fd), stderr.as_ref().map(AsFd::as_fd)];
         if readers.iter().all(Option::is_none) {
             return Err(NoOutput::Ended);
@@ -68,7 +76,7 @@ impl Process {
         if interrupt::requested() {
             return Err(NoOutput::Interrupted);
         }
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(NoOutput::TimedOut)?;
+        let left = countdown.left().ok_or(NoOutput::TimedOut)?;
         let writer = stdin.as_ref().filter(|_| !unsent.is_empty()).map(AsFd::as_fd);
         let [has_output, has_errors] = wait_for_pipes(readers, writer, left.min(GLANCE));
         if has_output {
@@ -83,7 +91,7 @@ impl Process {
 
     /// Sends as much as the pipe takes now.
     pub fn send(&mut self, unsent: &mut &[u8]) {
-        if let Some(stdin) = self.supervisor.stdin.as_mut().filter(|_| !unsent.is_empty()) {
+        if let Some(stdin) = self.stdin.as_mut().filter(|_| !unsent.is_empty()) {
             match stdin.write(unsent) {
                 Ok(sent) => *unsent = &unsent[sent..],
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.close_input(),
@@ -94,17 +102,14 @@ impl Process {
 
     /// Kills the program unless it has ended, and waits until nothing of it is left.
     pub fn stop(&mut self) -> Usage {
-        let _ = self.lifeline.shutdown(Shutdown::Write);
-        let _ = self.supervisor.wait();
-        if let Some(mut stderr) = self.supervisor.stderr.take()
+        let has_ended = self.stdout.is_none() && self.stderr.is_none();
+        let usage = self.supervisor.take().map(|supervisor| supervisor.finish(has_ended));
+        if let Some(mut stderr) = self.stderr.take()
             && ioctl_fionbio(&stderr, true).is_ok()
         {
             let _ = stderr.read_to_end(&mut self.errors);
         }
-        serde_json::from_reader(io::BufReader::new(&self.lifeline)).unwrap_or_else(|_| Usage {
-            fault: Some("lost its supervisor".to_owned()),
-            ..Usage::default()
-        })
+        usage.unwrap_or_default()
     }
 
     /// The end of its standard error, worded to follow a sentence.
@@ -114,12 +119,6 @@ impl Process {
             "" => String::new(),
             words => format!("; its standard error ends:\n{words}"),
         }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.stop();
     }
 }
 
@@ -145,9 +144,4 @@ fn read_some(pipe: &mut Option<impl Read>, chunk: &mut [u8], into: &mut Vec<u8>)
         Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
         _ => *pipe = None,
     }
-}
-
-fn this_binary() -> io::Result<PathBuf> {
-    // Linux's link still works after a rebuild has replaced the file in the middle of a run.
-    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }

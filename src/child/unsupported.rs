@@ -1,10 +1,10 @@
 //! Where there is no Unix, starting a child is refused.
 
 use std::convert::Infallible;
-use std::time::Instant;
 
 use super::command::{Command, NoOutput, Usage};
 use crate::error::{Error, Result};
+use crate::measure::pauses::Countdown;
 
 pub struct Process {
     never: Infallible,
@@ -20,7 +20,7 @@ impl Process {
 
     pub fn send(&mut self, _: &mut &[u8]) {}
 
-    pub fn pump(&mut self, _: &mut &[u8], _: Instant) -> Result<(), NoOutput> {
+    pub fn pump(&mut self, _: &mut &[u8], _: &mut Countdown) -> Result<(), NoOutput> {
         match self.never {}
     }
 

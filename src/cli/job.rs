@@ -42,7 +42,7 @@ pub struct Flags {
     /// Use no CPU-specific instructions; the results are the same
     #[arg(long)]
     pub portable: bool,
-    /// Exit with status 3 unless every claim is supported
+    /// Exit with status 3 unless every claim and check is supported
     #[arg(long)]
     pub check: bool,
 }

@@ -37,6 +37,11 @@ fn describe(kind: &Kind, registry: &Registry) {
     if kind.takes_command {
         let keys = [
             ["command", "The program and its arguments; {name}, {seed} and {trial} are filled in"],
+            ["measure", "What to count under Valgrind as well: instructions, heap, stack"],
+            [
+                "generator",
+                "A command that prints the program's standard input, which is also the file {input}",
+            ],
             ["inputs", "Files or folders that results depend on, beside those in the command"],
             ["timeout = 60", "Seconds for one trial"],
             ["parallel = false", "Run trials side by side, where only counts matter"],
@@ -94,6 +99,7 @@ fn metric_row(metric: &Metric) -> Vec<String> {
     let unit = match &metric.scale {
         Scale::YesNo => " (yes or no)".to_owned(),
         Scale::Time | Scale::Memory => format!(" ({}, measured)", metric.unit),
+        Scale::Work => " (measured)".to_owned(),
         Scale::Elo(score) => format!(" (Elo, derived from {score})"),
         Scale::Number if metric.unit.is_empty() => String::new(),
         Scale::Number => format!(" ({})", metric.unit),

@@ -1,6 +1,9 @@
 //! The command line: a file for each verb.
 
+mod compare;
 mod fit;
+mod growth;
+mod growth_summary;
 mod init;
 mod job;
 mod list;
@@ -23,8 +26,12 @@ use crate::registry::Registry;
 enum Verb {
     /// Run configs on every core, reusing stored results, and write their reports
     Run(run::Args),
+    /// Find how any command's time and memory grow with {n}, and judge claims about them
+    Growth(growth::Args),
     /// Rebuild tables, charts and page from stored results; merges shards
     Report(report::Args),
+    /// Set two run folders side by side: two versions, or two machines
+    Compare(compare::Args),
     /// Write the shipped configs to a folder
     Init(init::Args),
     /// Show the kinds of experiment, or describe one
@@ -78,6 +85,8 @@ fn dispatch(registry: &Registry) -> Result<Exit> {
     match Verb::from_arg_matches(&matches)? {
         Verb::Run(args) => run::run(args, registry),
         Verb::Report(args) => report::run(args),
+        Verb::Compare(args) => compare::run(args),
+        Verb::Growth(args) => growth::run(args, registry),
         Verb::Init(args) => init::run(args),
         Verb::List(args) => list::run(args, registry),
         Verb::Fit(args) => fit::run(args),

@@ -3,46 +3,58 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::console::{counted, grouped, note};
+use crate::run::Watcher;
 use crate::threads;
 
+const STEPS: u64 = 1_000;
 const REDRAW_EVERY: Duration = Duration::from_millis(200);
 const LOG_EVERY: Duration = Duration::from_secs(15);
 
-/// Does `work` while showing how many of `total` trials are `done`.
-pub fn watch<T>(total: u64, done: &AtomicU64, work: impl FnOnce() -> T) -> T {
-    let bar = ProgressBar::new(total).with_style(style());
+pub struct Progress;
+
+impl Watcher for Progress {
+    fn watch<T>(&self, total: u64, noun: &str, work: impl FnOnce(&AtomicU64) -> T) -> T {
+        let (done, start) = (AtomicU64::new(0), Instant::now());
+        let state = || {
+            let done = done.load(Ordering::Relaxed);
+            (done as f64 / total.max(1) as f64, status(done, total, noun, start.elapsed()))
+        };
+        show(state, LOG_EVERY, || work(&done))
+    }
+}
+
+/// Does `work` while showing its `state`: the share that is done, and some words.
+pub fn show<T>(
+    state: impl Fn() -> (f64, String) + Sync,
+    log_every: Duration,
+    work: impl FnOnce() -> T,
+) -> T {
+    // The line ends in room for the `^C` that a terminal echoes, which would otherwise wrap it.
+    let style =
+        ProgressStyle::with_template("  [{wide_bar}] {msg}   ").expect("the template is valid");
+    let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> "));
     let mut logged = Instant::now();
     let redraw = || {
-        bar.set_position(done.load(Ordering::Relaxed));
-        if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {
-            note!("  {}", status(bar.position(), total, bar.elapsed()));
+        let (share, words) = state();
+        if bar.is_hidden() && logged.elapsed() >= log_every {
+            note!("  {words}");
             logged = Instant::now();
         }
+        bar.set_position((share * STEPS as f64) as u64);
+        bar.set_message(words);
     };
     let result = threads::every(REDRAW_EVERY, redraw, work);
     bar.finish_and_clear();
     result
 }
 
-/// The line ends in room for the `^C` that a terminal echoes, which would otherwise wrap it.
-fn style() -> ProgressStyle {
-    let style =
-        ProgressStyle::with_template("  [{wide_bar}] {status}   ").expect("the template is valid");
-    style.progress_chars("=> ").with_key(
-        "status",
-        |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = out.write_str(&status(state.pos(), state.len().unwrap_or(0), state.elapsed()));
-        },
-    )
-}
-
 /// Cells take turns, so the rate so far is the best guess of the rate to come.
-fn status(done: u64, total: u64, elapsed: Duration) -> String {
+fn status(done: u64, total: u64, noun: &str, elapsed: Duration) -> String {
     let rate = done as f64 / elapsed.as_secs_f64();
-    let counts = format!("{}% of {}", 100 * done / total.max(1), counted(total, "trial"));
+    let counts = format!("{}% of {}", 100 * done / total.max(1), counted(total, noun));
     match Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate) {
         Ok(left) if rate >= 10.0 => {
             format!("{counts}, {}/s, {} left", grouped(rate as u64), HumanDuration(left))

@@ -14,7 +14,7 @@ pub struct Args {
     /// Run folders, such as results/snake-scores
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
-    /// Exit with status 3 unless every claim is supported
+    /// Exit with status 3 unless every claim and check is supported
     #[arg(long)]
     check: bool,
 }
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut exits = Vec::new();
     for (manifest, folder) in runs {
         outln!("{}: {}", folder.path.display(), manifest.study.kind);
-        if args.check && manifest.study.claims.is_empty() {
+        if args.check && !manifest.study.has_verdicts() {
             warn_of_no_check(&folder);
         }
         let brief = threads::install(None, || report::publish(&Publisher::of(&folder)?, manifest))?;
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<Exit> {
 
 pub fn warn_of_no_check(folder: &RunFolder) {
     warning!(
-        "--check has nothing to check in {}: its config has no [[claims]]",
+        "--check has nothing to check in {}: its config has no [[claims]] or [[checks]]",
         folder.path.display()
     );
 }
@@ -55,7 +55,7 @@ pub fn warn_of_no_check(folder: &RunFolder) {
 pub fn exit_for(brief: &Brief, check: bool) -> Exit {
     if !brief.is_complete {
         Exit::Failed
-    } else if check && !brief.are_claims_supported {
+    } else if check && !brief.is_all_supported {
         Exit::ClaimNotSupported
     } else {
         Exit::Done

@@ -1,19 +1,19 @@
 //! `run`: compute what each config lacks, and report on it.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicU64;
 
 use super::job::{Flags, Job};
-use super::progress;
+use super::progress::Progress;
 use super::report::{exit_for, gravest, warn_of_no_check};
 use crate::console::{counted, grouped, note, outln};
 use crate::error::{Error, Exit, Result};
 use crate::registry::Registry;
-use crate::run::{Execution, Run, Schedule, Shard};
+use crate::run::{Execution, Run, Schedule, Shard, pending_counts};
 use crate::store::{Journal, Publisher, RunFolder};
 use crate::warnings::warning;
 use crate::{interrupt, report, threads};
 
+const FAREWELL: &str = "Interrupted. Finished trials are kept; the same command goes on from them.";
 const MAX_CELLS_LISTED: usize = 40;
 
 #[derive(clap::Args)]
@@ -38,10 +38,10 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     if flags.dry_run {
         return jobs.iter().try_for_each(|job| preview(job, &args)).map(|()| Exit::Done);
     }
-    for job in jobs.iter().filter(|job| flags.check && job.plan.study.claims.is_empty()) {
+    for job in jobs.iter().filter(|job| flags.check && !job.plan.study.has_verdicts()) {
         warn_of_no_check(&job.folder);
     }
-    interrupt::watch();
+    interrupt::watch(FAREWELL);
     let mut exits = Vec::new();
     for (index, job) in jobs.into_iter().enumerate() {
         if index > 0 {
@@ -50,7 +50,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         job.announce();
         let execution = compute(&job, &args)?;
         if interrupt::requested() {
-            note!("{}", interrupt::FAREWELL);
+            note!("{FAREWELL}");
             return Ok(Exit::Interrupted);
         }
         job.warn_of_changed_inputs(flags, registry);
@@ -66,12 +66,20 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 
 fn compute(job: &Job, args: &Args) -> Result<Execution> {
     let run = Run::open(&job.plan, &job.folder, args.flags.run_options(args.shard))?;
-    let done = AtomicU64::new(0);
-    let execution = progress::watch(run.schedule.trials_pending(), &done, || run.compute(&done))?;
-    let Execution { ran, reused, elapsed, .. } = execution;
-    let seconds = elapsed.as_secs_f64();
-    outln!("  ran {} in {seconds:.1} s; reused {}", counted(ran, "trial"), grouped(reused));
+    let execution = run.compute(&Progress)?;
+    let Execution { ran, reused, elapsed, counted: counts, retaken, .. } = execution;
+    let (trials, seconds) = (counted(ran, "trial"), elapsed.as_secs_f64());
+    let counts = (counts > 0).then(|| format!(" and {} under Valgrind", counted(counts, "count")));
+    let counts = counts.unwrap_or_default();
+    outln!("  ran {trials}{counts} in {seconds:.1} s; reused {}", grouped(reused));
+    tell_of_retakes(retaken);
     Ok(execution)
+}
+
+pub fn tell_of_retakes(retaken: u64) {
+    if retaken > 0 {
+        note!("  took {} again, disturbed by a stop or a suspend", counted(retaken, "sample"));
+    }
 }
 
 fn end_shard(execution: &Execution) -> Exit {
@@ -156,5 +164,9 @@ fn preview(job: &Job, args: &Args) -> Result<()> {
         grouped(share - pending),
         grouped(pending)
     );
+    if !study.counters.is_empty() {
+        let counts = pending_counts(&job.plan, &schedule, &journal).len() as u64;
+        outln!("  {} to take under Valgrind", counted(counts, "count"));
+    }
     Ok(())
 }

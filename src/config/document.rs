@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::toml_tree::parse_flag;
+use super::toml_tree::{Exponents, parse_flag};
 use crate::error::{position, unknown};
 use crate::plan::{COMMAND_KEYS, Checked, Design, Item, KEYS, Node, Place, select};
 use crate::spec::{Kind, Value};
@@ -46,6 +46,7 @@ pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
             "params" => design.grids = node.one_or_many().to_vec(),
             "agents" => design.agents = node.clone(),
             "claims" => design.claims = node.one_or_many().to_vec(),
+            "checks" => design.checks = node.one_or_many().to_vec(),
             "charts" => design.charts = node.one_or_many().to_vec(),
             _ => design.command.put(key, node.clone()),
         }
@@ -58,7 +59,7 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
     let place = Place::Flag(format!("--set {assignment}"));
     let (key, value) =
         assignment.split_once('=').ok_or_else(|| place.fault("write it as KEY=VALUE"))?;
-    let (key, node) = (key.trim(), parse_flag(value.trim(), &place));
+    let (key, node) = (key.trim(), parse_flag(value.trim(), &place, exponents(kind)));
     if ["seed", "trials"].contains(&key) {
         return Err(place.fault(format!("use --{key} for that")));
     }
@@ -74,6 +75,10 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
         Some((agent, setting)) => design.put_setting(agent, setting, node),
     }
     Ok(())
+}
+
+pub fn exponents(kind: &Kind) -> Exponents {
+    if kind.takes_command { Exponents::Whole } else { Exponents::Float }
 }
 
 /// Where a config's paths start.

@@ -10,7 +10,7 @@ const PREAMBLE: &str =
 
 pub struct Frozen<'a> {
     pub folder: PathBuf,
-    inputs: &'a Node,
+    inputs: &'a [Node],
 }
 
 /// A plan's config as text that means the same from any folder, and refuses changed inputs.
@@ -34,12 +34,12 @@ impl<'a> Frozen<'a> {
         let [folder, inputs] = table.fields("key", ["folder", "inputs"])?;
         Ok(Self {
             folder: table.needs("folder", folder)?.text()?.into(),
-            inputs: table.needs("inputs", inputs)?,
+            inputs: inputs.map_or(&[], Node::one_or_many),
         })
     }
 
     pub fn check(&self, hashes: &BTreeMap<PathBuf, u128>) -> Checked<()> {
-        for input in self.inputs.one_or_many() {
+        for input in self.inputs {
             let [path, hash] = input.one_or_many() else {
                 return Err(input.expected("a path and a hash"));
             };

@@ -18,6 +18,7 @@ use crate::warnings::warning;
 use frozen::Frozen;
 pub use frozen::freeze;
 pub use play::play_setup;
+use toml_tree::Exponents;
 
 /// What the command line says that bears on a config's meaning.
 #[derive(Default)]
@@ -58,7 +59,7 @@ fn parse(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) ->
 }
 
 fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Checked<Plan> {
-    let root = toml_tree::parse_document(text)?;
+    let root = toml_tree::parse_document(text, Exponents::Float)?;
     let frozen = document::get(&root, "frozen").map(Frozen::read).transpose()?;
     let source = Source {
         file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
@@ -74,6 +75,7 @@ fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> 
         ..Design::new("").title(&path.file_stem().unwrap_or_default().to_string_lossy())
     };
     let kind = &blank.registered_kind(registry)?.kind;
+    let root = toml_tree::parse_document(text, document::exponents(kind))?;
     let mut design = document::read(&root, kind, blank)?;
     for assignment in overrides.sets {
         document::set(&mut design, assignment, kind)?;

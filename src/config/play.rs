@@ -22,7 +22,7 @@ pub fn play_setup(
     let text = config.map(input::read_text).transpose()?.unwrap_or_default();
     let kind = &playable.kind;
     let read = || -> Checked<_> {
-        let root = toml_tree::parse_document(&text)?;
+        let root = toml_tree::parse_document(&text, document::exponents(kind))?;
         if let Some(named) = document::get(&root, "kind")
             && !named.text()?.eq_ignore_ascii_case(&kind.name)
         {

@@ -31,6 +31,8 @@ pub struct Cell {
     pub(crate) agents: Vec<(String, AgentSpec)>,
     /// What a kind that runs a command is to run.
     pub(crate) command: Option<Command>,
+    /// What prints the input of that command.
+    pub(crate) generator: Option<Command>,
     /// No CPU-specific instructions may be used. Results must not depend on it.
     pub(crate) portable: bool,
     pub(crate) files: Arc<Files>,

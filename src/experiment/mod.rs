@@ -15,7 +15,8 @@ pub use replays::ReplayQueue;
 pub use trial::{MAX_VALUE, Number, Trial, TrialValues};
 
 use crate::error::{Error, Result};
-use crate::spec::{Kind, Theory};
+use crate::random::Stream;
+use crate::spec::{Counter, Kind, Theory};
 
 /// What a plan needs to know of a cell that has passed its checks.
 pub struct Outline {
@@ -99,6 +100,12 @@ pub trait Experiment: Send + Sync {
     #[doc(hidden)]
     fn can_be_warmed_up(&self) -> bool {
         true
+    }
+
+    /// Runs a trial once more, slowly, for one count. `world` is the trial's stream.
+    #[doc(hidden)]
+    fn count(&self, _counter: Counter, _trial: u64, _world: Stream) -> Result<f64> {
+        Err(Error::failure("this experiment counts nothing"))
     }
 
     /// Whether this cell runs through [`batch`](Self::batch), and never through `trial`.

@@ -2,7 +2,7 @@
 
 use super::replays::ReplayQueue;
 use crate::error::unknown;
-use crate::measure::cost_of;
+use crate::measure::{Load, cost_of};
 use crate::random::Stream;
 use crate::scene::Replay;
 use crate::spec::{Metric, Scale};
@@ -128,13 +128,15 @@ impl<N: Number> Number for Option<N> {
 pub struct TrialValues {
     pub metrics: Vec<Metric>,
     pub values: Vec<f64>,
+    /// Of the child that did the work, if one did.
+    pub load: Option<Load>,
     /// Trials mostly record in the order declared, so this is where to look first.
     expected: usize,
 }
 
 impl TrialValues {
     pub fn new(metrics: Vec<Metric>) -> Self {
-        Self { values: vec![f64::NAN; metrics.len()], metrics, expected: 0 }
+        Self { values: vec![f64::NAN; metrics.len()], metrics, load: None, expected: 0 }
     }
 
     #[inline]

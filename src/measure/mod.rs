@@ -2,6 +2,8 @@
 
 mod heap;
 mod host;
+mod load;
+pub mod pauses;
 mod stack;
 
 use std::hint::black_box;
@@ -9,6 +11,7 @@ use std::time::Instant;
 
 pub use heap::{CountingAllocator, heap_is_counted};
 pub use host::Host;
+pub use load::Load;
 pub use stack::StackGauge;
 
 pub struct Cost {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::command::{Program, seconds};
+use super::command::{Program, hash, seconds};
 use super::node::{Entry, Node, pick, select};
 use super::place::Checked;
 use super::sweep::{Sweeps, levels};
@@ -109,10 +109,13 @@ impl Agent {
     ) -> Checked<Self> {
         let timeout = seconds(field("timeout"), REPLY_SECONDS)?;
         let start_timeout = seconds(field("start_timeout"), FIRST_REPLY_SECONDS)?;
-        let program = Program::read(command, field("inputs"), timeout, files)?;
+        let program = Program::read(command, timeout, files)?;
+        let inputs = field("inputs").map_or(&[][..], Node::one_or_many).iter();
+        let inputs = inputs.map(|node| hash(node.text()?.as_ref(), &node.place, files));
+        let inputs = inputs.collect::<Checked<Vec<_>>>()?;
         Ok(Self {
             name: name.to_owned(),
-            fingerprint: program.fingerprint(&program.command.words, files)?,
+            fingerprint: program.fingerprint(&program.command.words, &inputs, files)?,
             source: AgentSource::Program(Pool::new(name, program.command, start_timeout)),
             settings: Vec::new(),
             sweeps: Vec::new(),

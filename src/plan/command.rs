@@ -15,16 +15,10 @@ const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 pub struct Program {
     pub command: Command,
     pub place: Place,
-    input_hashes: Vec<String>,
 }
 
 impl Program {
-    pub fn read(
-        words: &Node,
-        inputs: Option<&Node>,
-        timeout: Duration,
-        files: &Files,
-    ) -> Checked<Self> {
+    pub fn read(words: &Node, timeout: Duration, files: &Files) -> Checked<Self> {
         let place = words.place.clone();
         let words = match &words.item {
             Item::List(words) if !words.is_empty() => words,
@@ -39,17 +33,8 @@ impl Program {
             _ => Err(node.expected("text in quotes")),
         };
         let words = words.iter().map(word).collect::<Checked<_>>()?;
-        let of_input = |node: &Node| hash(Path::new(node.text()?), &node.place, files);
-        let input_hashes = inputs
-            .map_or(&[][..], Node::one_or_many)
-            .iter()
-            .map(of_input)
-            .collect::<Checked<_>>()?;
-        Ok(Self {
-            command: Command { words, folder: files.folder.clone(), timeout },
-            place,
-            input_hashes,
-        })
+        let folder = files.folder.clone();
+        Ok(Self { command: Command { words, folder, timeout, ..Command::default() }, place })
     }
 
     /// Whether a parameter is filled into its words.
@@ -58,7 +43,12 @@ impl Program {
     }
 
     /// Everything that its results depend on, when it is run as `words`.
-    pub fn fingerprint(&self, words: &[String], files: &Files) -> Checked<Vec<String>> {
+    pub fn fingerprint(
+        &self,
+        words: &[String],
+        input_hashes: &[String],
+        files: &Files,
+    ) -> Checked<Vec<String>> {
         let program = find_program(&words[0], &files.folder).ok_or_else(|| {
             let folder = files.folder.display();
             self.place.fault(format!(
@@ -66,7 +56,7 @@ impl Program {
                 words[0]
             ))
         })?;
-        let mut parts = [&self.command.words[..], &self.input_hashes].concat();
+        let mut parts = [&self.command.words[..], input_hashes].concat();
         if !SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder)) {
             parts.push(hash(&program, &self.place, files)?);
         }
@@ -85,7 +75,7 @@ impl Program {
     }
 }
 
-fn hash(path: &Path, place: &Place, files: &Files) -> Checked<String> {
+pub fn hash(path: &Path, place: &Place, files: &Files) -> Checked<String> {
     files.hash(path).map(|hash| format!("{hash:032x}")).map_err(|error| place.fault(error))
 }
 

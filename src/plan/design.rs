@@ -7,11 +7,16 @@ use super::place::Place;
 use crate::error::position;
 use crate::spec::{Source, Value};
 
-/// What a config may hold at its top level, and so no parameter may be called.
-pub const KEYS: [&str; 10] =
-    ["kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "charts", "frozen"];
+/// What a config may hold at its top level.
+pub const KEYS: [&str; 11] = [
+    "kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "checks", "charts",
+    "frozen",
+];
 /// The same for a kind that takes a command.
-pub const COMMAND_KEYS: [&str; 4] = ["command", "inputs", "timeout", "parallel"];
+pub const COMMAND_KEYS: [&str; 6] =
+    ["command", "inputs", "timeout", "parallel", "measure", "generator"];
+/// A released config may have an idle parameter of one of these names, so that is only a slip.
+pub const LATER_KEYS: [&str; 3] = ["checks", "measure", "generator"];
 
 /// A config as values in code. [`Plan::new`](crate::Plan::new) checks it.
 ///
@@ -46,6 +51,7 @@ pub struct Design {
     /// A table of the [`COMMAND_KEYS`].
     pub(crate) command: Node,
     pub(crate) claims: Vec<Node>,
+    pub(crate) checks: Vec<Node>,
     pub(crate) charts: Vec<Node>,
     /// Where paths start.
     pub(crate) folder: PathBuf,
@@ -73,6 +79,7 @@ impl Design {
             agents: table(),
             command: table(),
             claims: Vec::new(),
+            checks: Vec::new(),
             charts: Vec::new(),
             folder: ".".into(),
             out: None,
@@ -141,6 +148,13 @@ impl Design {
     /// [`supervise_children`](crate::supervise_children).
     pub fn command(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
         self.command.put("command", list(words));
+        self
+    }
+
+    /// A command whose output is the standard input of the [`command`](Self::command), and the
+    /// file `{input}`. Its own time and memory are not measured.
+    pub fn generator(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
+        self.command.put("generator", list(words));
         self
     }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::agents::Agent;
-use super::command::Program;
-use super::design::{COMMAND_KEYS, KEYS};
+use super::design::{COMMAND_KEYS, KEYS, LATER_KEYS};
+use super::measured::Measured;
 use super::node::{Node, select};
 use super::place::{Checked, Place};
 use super::sweep::{Level, MAX_CELLS, Sweeps, combinations, levels, too_many_cells};
@@ -22,12 +22,13 @@ pub struct Grid {
 pub struct Point<'a>(Vec<(&'a str, &'a Level)>);
 
 /// The kind's parameters. For a kind that runs a command, they are whatever the grids name.
-pub fn params(kind: &Kind, grids: &[Node], program: Option<&Program>) -> Checked<Vec<Param>> {
+pub fn params(kind: &Kind, grids: &[Node], program: Option<&Measured>) -> Checked<Vec<Param>> {
     let mut params = kind.params.clone();
     for grid in grids {
         for entry in grid.entries()? {
             let key = entry.key.as_str();
-            let is_meant = program.is_some_and(|program| program.takes(key))
+            let is_meant = program
+                .is_some_and(|program| program.takes(key) || LATER_KEYS.contains(&key))
                 || params.iter().any(|param| param.name == key);
             if (KEYS.contains(&key) || program.is_some() && COMMAND_KEYS.contains(&key))
                 && !is_meant
@@ -36,10 +37,8 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&Program>) -> Checked
                     "`{key}` is no parameter; it belongs in the config, above [params]"
                 )));
             }
-            if program.is_none() {
-                continue;
-            }
-            if kind.has_column(&entry.key) {
+            let Some(Measured { counters, .. }) = program else { continue };
+            if kind.has_column(key) || counters.iter().any(|counter| counter.name() == key) {
                 return Err(entry.place.fault(format!(
                     "a parameter cannot be named {:?}, since the results have such a column; rename it",
                     entry.key

@@ -5,14 +5,10 @@
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::cells::CellMaker;
-use super::command::Program;
 use super::grid::seated;
 use super::place::Checked;
 use crate::experiment::{AgentSource, AgentSpec, Cell};
-use crate::program::fill;
 use crate::spec::{Kind, Value, Values};
-
-const MAX_FILES_BY_TRIAL: u64 = 100_000;
 
 pub struct Identity {
     pub id: String,
@@ -36,34 +32,9 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         });
     }
     if let Some(program) = &maker.program {
-        parts.extend(as_run(program, cell, maker.is_parallel_program)?);
+        parts.extend(program.fingerprint(&cell.values, &cell.files)?);
     }
     Ok(Identity { id: format!("{:032x}", hash(&parts)), world_key })
-}
-
-/// A command with the cell's values filled in, and the files that it names.
-fn as_run(program: &Program, cell: &Cell, is_parallel: bool) -> Checked<Vec<String>> {
-    let words = |trial| {
-        let filled = program.command.words.iter().map(|word| fill(word, &cell.values, 0, trial));
-        filled.collect::<Result<Vec<_>, _>>().map_err(|error| program.place.fault(error))
-    };
-    let first = words(1)?;
-    let mut parts = program.fingerprint(&first, &cell.files)?;
-    // Each trial may name a file of its own. All count, so that adding trials changes nothing.
-    for trial in 2..=MAX_FILES_BY_TRIAL {
-        let own: Vec<String> =
-            words(trial)?.into_iter().filter(|word| !first.contains(word)).collect();
-        let hashes = program.hashes_of_arguments(&own, &cell.files)?;
-        if hashes.is_empty() {
-            break;
-        }
-        parts.extend(hashes);
-    }
-    // Timings taken side by side must not be reused as if taken alone.
-    parts.push(is_parallel.to_string());
-    // A program can tell "1" from "1.0".
-    parts.extend(first);
-    Ok(parts)
 }
 
 /// `name=value` in order of name, with a file's contents in place of its path.

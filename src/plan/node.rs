@@ -93,6 +93,10 @@ impl Node {
         })
     }
 
+    pub fn any_number(&self) -> Checked<f64> {
+        self.number(f64::MIN..=f64::MAX).map_err(|_| self.expected("a number"))
+    }
+
     /// The items of a list, or else the node itself.
     pub fn one_or_many(&self) -> &[Self] {
         match &self.item {

@@ -1,10 +1,10 @@
-//! What a config asks of its report: `[[claims]]` and `[[charts]]`.
+//! What a config asks of its report: `[[claims]]`, `[[checks]]` and `[[charts]]`.
 
-use super::command::Program;
+use super::measured::Measured;
 use super::node::{Entry, Item, Node, pick};
 use super::place::Checked;
 use crate::error::{position, unknown};
-use crate::spec::{Chart, ClaimSpec, FactorId, Param, Study, Value};
+use crate::spec::{Chart, CheckSpec, ClaimSpec, FactorId, Filter, Param, Study, Value};
 use crate::stats::growth::{Claim, Stat};
 
 /// Where `--set` has changed the sweep, a claim may be left with no cells.
@@ -12,7 +12,7 @@ pub fn claim(
     table: &Node,
     study: &Study,
     params: &[Param],
-    program: Option<&Program>,
+    program: Option<&Measured>,
     is_overridden: bool,
 ) -> Checked<ClaimSpec> {
     let [metric, over, is, stat, only] =
@@ -36,16 +36,46 @@ pub fn claim(
     let limits = names.iter().map(limit).collect();
     let stat = stat.map_or(Ok(0), |node| pick(node, "stat", &["mean", "max"]))?;
     let stat = [Stat::Mean, Stat::Max][stat];
-    let mut conditions = Vec::new();
-    flatten(only.map_or(Ok(&[][..]), Node::entries)?, "", &mut conditions);
-    let only = conditions
-        .iter()
-        .map(|entry| condition(entry, study, is_overridden))
-        .collect::<Checked<_>>()?;
+    let only = filter(only, study, is_overridden)?;
     Ok(ClaimSpec { metric, over, limits, text: is.text()?.to_owned(), stat, only })
 }
 
-fn size(node: &Node, study: &Study, program: Option<&Program>) -> Checked<FactorId> {
+pub fn check(
+    table: &Node,
+    study: &Study,
+    program: Option<&Measured>,
+    is_overridden: bool,
+) -> Checked<CheckSpec> {
+    let keys = ["metric", "where", "against", "at_least", "at_most"];
+    let [metric, only, against_node, at_least, at_most] = table.fields("key of a check", keys)?;
+    let metric = metric_name(table.needs("metric", metric)?, study, program)?;
+    let limit = |node: Option<&Node>| node.map(Node::any_number).transpose();
+    let check = CheckSpec {
+        metric,
+        only: filter(only, study, is_overridden)?,
+        against: filter(against_node, study, is_overridden)?,
+        at_least: limit(at_least)?,
+        at_most: limit(at_most)?,
+    };
+    let is_derived =
+        study.metrics.iter().any(|each| each.name == check.metric && each.is_derived());
+    let (node, fault) = match (check.at_least, check.at_most, against_node) {
+        (None, None, _) => (table, "a check needs `at_most`, `at_least` or both"),
+        (Some(least), Some(most), _) if least > most => {
+            (table, "nothing can pass, since `at_least` is above `at_most`")
+        }
+        (.., Some(node)) if check.against.is_empty() => {
+            (node, "this table is empty; give the values of the cells to divide by")
+        }
+        (.., Some(node)) if is_derived => {
+            (node, "a ratio of ratings means nothing; limit the rating itself")
+        }
+        _ => return Ok(check),
+    };
+    Err(node.place.fault(fault))
+}
+
+fn size(node: &Node, study: &Study, program: Option<&Measured>) -> Checked<FactorId> {
     let size = factor(node, study)?;
     let name = &study.factors[size].name;
     let is_size = |value: &Value| value.number().is_some_and(|number| number >= 0.0);
@@ -60,6 +90,12 @@ fn size(node: &Node, study: &Study, program: Option<&Program>) -> Checked<Factor
             .fault(format!("the command has no {{{name}}}, so nothing can grow with it")));
     }
     Ok(size)
+}
+
+fn filter(table: Option<&Node>, study: &Study, is_overridden: bool) -> Checked<Filter> {
+    let mut conditions = Vec::new();
+    flatten(table.map_or(Ok(&[][..]), Node::entries)?, "", &mut conditions);
+    conditions.iter().map(|entry| condition(entry, study, is_overridden)).collect()
 }
 
 /// TOML reads the column `astar.node_cap` as a table within a table.
@@ -96,7 +132,7 @@ fn condition(entry: &Entry, study: &Study, is_overridden: bool) -> Checked<(Fact
     Ok((factor, entry.node.one_or_many().iter().map(value).collect::<Checked<_>>()?))
 }
 
-pub fn chart(table: &Node, study: &Study, program: Option<&Program>) -> Checked<Chart> {
+pub fn chart(table: &Node, study: &Study, program: Option<&Measured>) -> Checked<Chart> {
     let keys = ["metric", "x", "series", "log_x", "log_y", "title"];
     let [metric, x, series, log_x, log_y, title] = table.fields("key of a chart", keys)?;
     let name = |node: Option<&Node>| {
@@ -119,7 +155,7 @@ pub fn chart(table: &Node, study: &Study, program: Option<&Program>) -> Checked<
 }
 
 /// A program may report any number, so only its results can tell that a name is wrong.
-fn metric_name(node: &Node, study: &Study, program: Option<&Program>) -> Checked<String> {
+fn metric_name(node: &Node, study: &Study, program: Option<&Measured>) -> Checked<String> {
     let names: Vec<&str> = study.metrics.iter().map(|metric| metric.name.as_str()).collect();
     match pick(node, "metric", &names) {
         Ok(index) => Ok(names[index].to_owned()),

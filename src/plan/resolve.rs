@@ -72,6 +72,9 @@ impl Plan {
         let points = grid::points(&maker.params, &grids, &maker.agents)?;
         let (trials, rows) = size(design, kind, points.len() as u64)?;
         let outside = maker.agents.iter().filter(|agent| agent.is_external());
+        let program = maker.program.as_ref();
+        let counters = program.map(|program| program.counters.clone()).unwrap_or_default();
+        let counted = counters.iter().map(|counter| counter.metric());
         let mut study = Study {
             kind: kind.name.clone(),
             revision: Some(kind.revision),
@@ -81,11 +84,13 @@ impl Plan {
             source: design.source.clone(),
             factors: grid::factors(&maker.params, &grids, &maker.agents),
             own_agents: outside.map(|agent| Value::Text(agent.name.clone())).collect(),
-            metrics: kind.metrics.clone(),
+            metrics: kind.metrics.iter().cloned().chain(counted).collect(),
+            counters,
             facts: kind.facts.clone(),
             own_charts: Vec::new(),
             charts: kind.charts.clone(),
             claims: Vec::new(),
+            checks: Vec::new(),
             cells: ByCell::with_capacity(points.len()),
         };
         let (mut world_keys, mut kept) = (ByCell::new(), ByCell::new());
@@ -113,7 +118,6 @@ impl Plan {
                 theory: Theory::default(),
             });
         }
-        let program = maker.program.as_ref();
         for table in &design.claims {
             study.claims.push(requests::claim(
                 table,
@@ -122,6 +126,9 @@ impl Plan {
                 program,
                 design.is_overridden,
             )?);
+        }
+        for table in &design.checks {
+            study.checks.push(requests::check(table, &study, program, design.is_overridden)?);
         }
         for table in &design.charts {
             study.own_charts.push(requests::chart(table, &study, program)?);
@@ -149,7 +156,7 @@ impl Plan {
 
     /// Whether its trials are timed, and so run one at a time.
     pub(crate) fn is_serial(&self) -> bool {
-        self.kind().is_timed() && !self.maker.is_parallel_program
+        self.kind().is_timed() && !self.maker.program.as_ref().is_some_and(|it| it.is_parallel)
     }
 
     /// Whether it measures a command, which may write to its own inputs.
@@ -198,7 +205,7 @@ fn check(
 /// Points a cell's error at the value that it is about.
 fn blame(error: Error, point: &Point, maker: &CellMaker) -> Fault {
     let level = if let Cause::Param(param) = &error.cause { point.level(param) } else { None };
-    let command = maker.program.as_ref().map(|program| &program.place);
+    let command = maker.program.as_ref().map(|measured| &measured.program.place);
     level.map(|level| &level.place).or(command).unwrap_or(&Place::START).fault(error)
 }
 

@@ -2,7 +2,8 @@
 
 use super::agents::PROGRAM_KEYS;
 use super::cells::CellMaker;
-use crate::spec::{Study, Value};
+use super::design::LATER_KEYS;
+use crate::spec::{Factor, Study, Value};
 
 /// Where `--set` has changed the sweep, an idle agent is to be expected.
 pub fn find(study: &Study, maker: &CellMaker, is_overridden: bool) -> Vec<String> {
@@ -28,8 +29,9 @@ pub fn find(study: &Study, maker: &CellMaker, is_overridden: bool) -> Vec<String
         .factors
         .iter()
         .filter(|factor| program.is_some_and(|program| !program.takes(&factor.name)));
-    slips.extend(unused.map(|factor| {
-        format!("the command has no {{{0}}}, so `{0}` never reaches the program", factor.name)
+    slips.extend(unused.map(|Factor { name, .. }| match LATER_KEYS.contains(&name.as_str()) {
+        true => format!("`{name}` does nothing under [params]; move it above that table"),
+        false => format!("the command has no {{{name}}}, so `{name}` never reaches the program"),
     }));
     slips
 }

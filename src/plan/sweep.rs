@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::node::{Item, Node, pick};
 use super::place::{Checked, Fault, Place};
+use super::range;
 use crate::console::grouped;
 use crate::spec::{Domain, Param, Value};
 
@@ -24,8 +25,13 @@ pub fn levels(node: &Node, param: &Param, agents: &[&str]) -> Checked<Vec<Level>
     let mut levels = Vec::new();
     let mut seen = HashSet::new();
     for item in node.one_or_many() {
-        let singles =
-            if matches!(item.item, Item::Table(_)) { range(item)? } else { vec![item.clone()] };
+        let singles = match item.item {
+            Item::Table(_) => range::values(item, MAX_CELLS + 1)?,
+            _ => vec![item.clone()],
+        };
+        if singles.len() > MAX_CELLS {
+            return Err(too_many_cells(&item.place));
+        }
         for single in singles {
             let value = check(&single, param, agents).map_err(|fault| fault.about(&param.name))?;
             if !seen.insert(value.canonical()) {
@@ -64,29 +70,6 @@ fn check(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
         (Domain::Any, Item::Value(value)) => value.clone(),
         (Domain::Any | Domain::Float(_), _) => return Err(node.expected("a single value")),
     })
-}
-
-fn range(node: &Node) -> Checked<Vec<Node>> {
-    let [from, to, step, factor] =
-        node.fields("key of a range", ["from", "to", "step", "factor"])?;
-    let least = if factor.is_some() { 1 } else { i64::MIN };
-    let from = node.needs("from", from)?.int(least..=i64::MAX)?;
-    let to = node.needs("to", to)?.int(from..=i64::MAX)?;
-    let (step, factor) = match (step, factor) {
-        (Some(_), Some(factor)) => {
-            return Err(factor.place.fault("give `step` or `factor`, not both"));
-        }
-        (Some(step), None) => (step.int(1..=i64::MAX)?, 1),
-        (None, Some(factor)) => (0, factor.int(2..=i64::MAX)?),
-        (None, None) => (1, 1),
-    };
-    if step > 0 && to.abs_diff(from) / step as u64 >= MAX_CELLS as u64 {
-        return Err(too_many_cells(&node.place));
-    }
-    let values =
-        std::iter::successors(Some(from), |last| last.checked_mul(factor)?.checked_add(step));
-    let single = |int: i64| Node::value(int, &node.place);
-    Ok(values.take_while(|&value| value <= to).map(single).collect())
 }
 
 /// Every way to take one level from each sweep, the last changing fastest.

@@ -4,7 +4,7 @@ use crossterm::style::Color;
 use serde::{Deserialize, Serialize};
 
 use super::overview::{self, MAX_ROWS};
-use super::{chart, findings, theory};
+use super::{chart, findings, ratios, theory};
 use crate::analysis::Analysis;
 use crate::console::{counted, note, outln, paint};
 use crate::stats::growth::Verdict;
@@ -17,11 +17,14 @@ const MAX_ERROR_LINES: usize = 6;
 pub struct Brief {
     /// Every trial has a result.
     pub is_complete: bool,
-    pub are_claims_supported: bool,
+    /// Every claim and every check.
+    pub is_all_supported: bool,
     table: Vec<String>,
     findings: Vec<String>,
     verdicts: Vec<BriefVerdict>,
     more_verdicts: u64,
+    checks: Vec<BriefVerdict>,
+    more_checks: u64,
     caveats: Vec<String>,
     /// What the report lacks, and why.
     omissions: Vec<String>,
@@ -36,27 +39,39 @@ struct BriefVerdict {
 
 impl Brief {
     pub(super) fn of(analysis: &Analysis) -> Self {
-        let Analysis { results, verdicts, caveats, .. } = analysis;
+        let Analysis { results, verdicts, checks, caveats, .. } = analysis;
         let shown = verdicts.iter().take(MAX_ROWS).map(|each| BriefVerdict {
             verdict: each.verdict(),
             statement: each.statement(),
             note: each.note().to_owned(),
+        });
+        // Those that fail a CI job must be among the ones shown.
+        let (passed, failed): (Vec<_>, Vec<_>) =
+            checks.iter().partition(|each| each.verdict == Verdict::Supported);
+        let shown_checks = failed.iter().chain(&passed).take(MAX_ROWS).map(|each| BriefVerdict {
+            verdict: each.verdict,
+            statement: each.statement(),
+            note: each.note.clone(),
         });
         let no_rows = (!results.study.rows).then(|| {
             "No rows were kept, so there is no trials.csv and no comparisons; `rows = true` keeps them.".to_owned()
         });
         Self {
             is_complete: results.is_complete(),
-            are_claims_supported: verdicts.iter().all(|each| each.verdict() == Verdict::Supported),
+            is_all_supported: failed.is_empty()
+                && verdicts.iter().all(|each| each.verdict() == Verdict::Supported),
             table: overview::lines(results),
             findings: [
                 findings::differences(analysis),
+                ratios::sentences(analysis),
                 findings::rates(results),
                 theory::known(results),
             ]
             .concat(),
             verdicts: shown.collect(),
             more_verdicts: verdicts.len().saturating_sub(MAX_ROWS) as u64,
+            checks: shown_checks.collect(),
+            more_checks: checks.len().saturating_sub(MAX_ROWS) as u64,
             caveats: caveats.iter().map(|caveat| fit_for_a_terminal(caveat)).collect(),
             omissions: no_rows.into_iter().chain(chart::omission(results)).collect(),
         }
@@ -66,17 +81,8 @@ impl Brief {
         outln!();
         self.table.iter().for_each(|line| outln!("{line}"));
         self.findings.iter().for_each(|sentence| outln!("  {sentence}"));
-        for BriefVerdict { verdict, statement, note } in &self.verdicts {
-            let colour = match verdict {
-                Verdict::Supported => Color::Green,
-                Verdict::Refuted => Color::Red,
-                Verdict::Inconclusive => Color::Yellow,
-            };
-            outln!("\n  {}: {statement}\n    {note}", paint(verdict, colour));
-        }
-        if self.more_verdicts > 0 {
-            outln!("  … and {} in claims.csv", counted(self.more_verdicts, "more verdict"));
-        }
+        print_verdicts(&self.verdicts, self.more_verdicts, "claims.csv");
+        print_verdicts(&self.checks, self.more_checks, "checks.csv");
         outln!();
         self.caveats.iter().for_each(|caveat| note!("warning: {caveat}"));
         self.omissions.iter().for_each(|sentence| outln!("  {sentence}"));
@@ -84,8 +90,26 @@ impl Brief {
     }
 }
 
+fn print_verdicts(verdicts: &[BriefVerdict], more: u64, file: &str) {
+    for BriefVerdict { verdict, statement, note } in verdicts {
+        outln!("\n  {}: {statement}\n    {note}", painted(*verdict));
+    }
+    if more > 0 {
+        outln!("  … and {} in {file}", counted(more, "more verdict"));
+    }
+}
+
+pub fn painted(verdict: Verdict) -> String {
+    let colour = match verdict {
+        Verdict::Supported => Color::Green,
+        Verdict::Refuted => Color::Red,
+        Verdict::Inconclusive => Color::Yellow,
+    };
+    paint(verdict, colour)
+}
+
 /// A child's last words matter most at their end, and may hold control codes.
-fn fit_for_a_terminal(caveat: &str) -> String {
+pub fn fit_for_a_terminal(caveat: &str) -> String {
     let lines: Vec<String> =
         caveat.lines().map(|line| line.replace(char::is_control, " ")).collect();
     let tail = &lines[lines.len().saturating_sub(MAX_ERROR_LINES).max(1)..];

@@ -1,11 +1,11 @@
 //! What the data says, in plain sentences.
 
+use super::focus::{Focus, is_rival};
+use super::ratios;
 use super::theory::{agreement, known};
-use crate::analysis::Analysis;
-use crate::analysis::Comparison;
-use crate::results::Results;
-use crate::results::Summary;
-use crate::spec::{CellId, Chart, FactorId, Metric, Role, Scale, Study};
+use crate::analysis::{Analysis, Comparison};
+use crate::results::{Results, Summary};
+use crate::spec::{CellId, Chart, FactorId, Metric, Scale};
 use crate::stats::growth::{Growth, Noise, Series, Stat};
 use crate::stats::interval::Estimate;
 use crate::wording::{self, MAX_NAMED, listed};
@@ -17,6 +17,7 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     let mut findings: Vec<String> =
         headlines.iter().filter_map(|metric| focus.headline(results, metric)).collect();
     findings.extend(differences(analysis));
+    findings.extend(ratios::sentences(analysis));
     findings.extend(rates(results));
     findings.extend(known(results));
     findings.extend(agreement(results));
@@ -31,51 +32,7 @@ pub fn differences(analysis: &Analysis) -> Vec<String> {
         .unwrap_or_default()
 }
 
-/// Whether a factor sets algorithms against each other, as a size or a depth does not.
-fn is_rival(study: &Study, factor: FactorId) -> bool {
-    match study.factors[factor].role {
-        Role::World => false,
-        Role::Treatment => study
-            .cells
-            .iter()
-            .any(|cell| cell.level(factor).is_some_and(|level| level.number().is_none())),
-        Role::Agent | Role::Setting => true,
-    }
-}
-
-/// The cells that the first sentences speak of. Where algorithms are compared over many worlds or
-/// sizes, they are those of the last one that has the most of them.
-struct Focus {
-    cells: Vec<CellId>,
-    /// Such as ", at size = 30".
-    setting: String,
-    compared: Vec<FactorId>,
-}
-
 impl Focus {
-    fn new(results: &Results) -> Self {
-        let study = &results.study;
-        let (rivals, settings): (Vec<FactorId>, Vec<FactorId>) =
-            results.varying.iter().copied().partition(|&factor| is_rival(study, factor));
-        let largest = study
-            .group(&study.all_cells(), &settings)
-            .into_iter()
-            .max_by_key(Vec::len)
-            .unwrap_or_default();
-        if settings.is_empty() || largest.len() < 2 || study.cells.len() <= MAX_NAMED {
-            return Self {
-                cells: study.all_cells(),
-                setting: String::new(),
-                compared: results.varying.clone(),
-            };
-        }
-        Self {
-            setting: format!(", at {}", study.describe(largest[0], &settings)),
-            cells: largest,
-            compared: rivals,
-        }
-    }
-
     fn headline(&self, results: &Results, metric: &Metric) -> Option<String> {
         let (label, setting) = (&metric.label, &self.setting);
         let is_share = metric.scale == Scale::YesNo;
@@ -133,21 +90,11 @@ impl Focus {
             .then(|| format!("{label}{verb} {}{setting}.", listed(&parts.collect::<Vec<_>>())))
     }
 
-    fn name(&self, results: &Results, cell: CellId) -> String {
-        results.study.nickname(cell, &self.compared)
-    }
-
     /// The paired differences between cells that are next to each other in rank, from the top:
     /// those of the user's own agents, if any plays. Cells that lack trials are left out.
     fn differences(&self, analysis: &Analysis, metric: &Metric) -> Vec<String> {
         let results = analysis.results;
-        let mut ranked: Vec<(CellId, f64)> = self
-            .cells
-            .iter()
-            .filter(|&&cell| results.cells[cell].is_complete())
-            .filter_map(|&cell| Some((cell, results.mean(cell, &metric.name)?)))
-            .collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let ranked = self.ranked(results, &metric.name);
         let sentence = |pair: &[(CellId, f64)]| {
             let (higher, lower) = (pair[0].0, pair[1].0);
             let is_theirs = |each: &&Comparison| {

@@ -4,13 +4,16 @@ mod brief;
 mod chart;
 mod draw;
 mod findings;
+mod focus;
 mod overview;
 mod page;
+mod ratios;
 mod replays;
 mod sheet;
 mod tables;
 mod theory;
 mod trials;
+pub mod two_runs;
 
 use std::path::Path;
 
@@ -23,7 +26,7 @@ use crate::stats::growth::Finding;
 use crate::store::{Manifest, Publisher, write_whole};
 use crate::threads;
 use crate::warnings::warning;
-pub use brief::Brief;
+pub use brief::{Brief, fit_for_a_terminal, painted};
 pub use chart::GrowthChart;
 use page::DrawnChart;
 pub use page::write_index;
@@ -50,12 +53,16 @@ const FEWEST_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
 /// # Ok::<(), ludometer::Error>(())
 /// ```
 pub fn present(analysis: &Analysis) -> Result<()> {
-    let folder = &analysis.results.folder;
-    let publisher = Publisher::of(folder)?;
-    threads::install(None, || write(&publisher, analysis))?;
-    publisher.retire_earlier()?;
-    Brief::of(analysis).print(folder);
+    save(analysis)?;
+    Brief::of(analysis).print(&analysis.results.folder);
     Ok(())
+}
+
+/// As [`present`], but prints nothing.
+pub fn save(analysis: &Analysis) -> Result<()> {
+    let publisher = Publisher::of(&analysis.results.folder)?;
+    threads::install(None, || write(&publisher, analysis))?;
+    publisher.retire_earlier()
 }
 
 /// The brief of the report in a folder, if that is of just what the folder now stores.

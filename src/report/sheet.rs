@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use csv::ByteRecord;
 
-use crate::spec::{CellId, FactorId, Study, Value};
+use crate::spec::{CellId, Factor, FactorId, Study, Value};
+use crate::stats::interval::Estimate;
 
 pub struct Sheet<'a> {
     csv: csv::Writer<&'a mut dyn Write>,
@@ -55,7 +56,13 @@ impl<'a> Sheet<'a> {
     ) -> io::Result<Self> {
         let mut sheet =
             Self { csv: csv::Writer::from_writer(out), row: ByteRecord::new(), field: Vec::new() };
-        for heading in study.factors.iter().map(|factor| factor.name.as_str()).chain(columns) {
+        let columns: Vec<&str> = columns.into_iter().collect();
+        for Factor { name, .. } in &study.factors {
+            // A file that is newer than a config may have taken the name of its parameter.
+            let prefix = if columns.contains(&name.as_str()) { "param_" } else { "" };
+            sheet.text(&format!("{prefix}{name}"));
+        }
+        for heading in columns {
             sheet.text(heading);
         }
         sheet.end()?;
@@ -85,6 +92,11 @@ impl<'a> Sheet<'a> {
             self.row.push_field(&self.field);
         }
         self
+    }
+
+    /// The value, and the two ends of its interval.
+    pub fn estimate(&mut self, Estimate { value, low, high }: Estimate) -> &mut Self {
+        self.numbers([value, low, high])
     }
 
     pub fn end(&mut self) -> io::Result<()> {

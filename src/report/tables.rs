@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use super::sheet::{Lead, Sheet};
 use super::trials;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, CellRatio, Pair};
 use crate::error::Error;
-use crate::results::Results;
-use crate::results::Summary;
-use crate::spec::{CellId, Metric, Value};
+use crate::results::{Results, Summary};
+use crate::spec::{CellId, Metric, Study, Value};
+use crate::stats::interval::Estimate;
+use crate::stats::paired::Difference;
 use crate::stats::tally::{Bin, Tally};
 
 type WriteTable = fn(&Analysis, &mut dyn Write) -> io::Result<()>;
@@ -28,8 +29,16 @@ pub fn all(analysis: &Analysis) -> Vec<(&'static str, WriteTable)> {
         ("samples.csv", |analysis, out| trials::write(analysis.results, out, true)),
         ("claims.csv", claims),
         ("failures.csv", |analysis, out| failures(analysis.results, out)),
+        ("ratios.csv", ratios),
+        ("checks.csv", checks),
     ];
-    tables.retain(|(name, _)| *name != "trials.csv" || analysis.results.study.rows);
+    let study = &analysis.results.study;
+    tables.retain(|(name, _)| match *name {
+        "trials.csv" => study.rows,
+        "ratios.csv" => study.metrics.iter().any(Metric::is_measured),
+        "checks.csv" => !study.checks.is_empty(),
+        _ => true,
+    });
     tables
 }
 
@@ -116,19 +125,39 @@ fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let header = "metric,over,level_a,level_b,count,difference,ci_low,ci_high,p_value";
     let mut sheet = Sheet::new(out, study, header.split(','))?;
     for comparison in &analysis.comparisons {
-        let (pair, difference) = (comparison.pair, &comparison.difference);
-        sheet.begin(&Lead::shared(study, &[pair.a, pair.b], &[pair.over]));
-        sheet.text(&comparison.metric.name).text(&study.factors[pair.over].name);
-        for cell in [pair.a, pair.b] {
-            sheet.text(
-                &study.cells[cell].level(pair.over).map(Value::to_string).unwrap_or_default(),
-            );
-        }
-        let (low, high) = difference.interval.map(|interval| (interval.low, interval.high)).unzip();
-        sheet
-            .count(difference.count)
-            .numbers([difference.mean, low, high, difference.p_value])
-            .end()?;
+        let Difference { count, mean, interval, p_value } = comparison.difference;
+        begin_pair(&mut sheet, study, comparison.pair, comparison.metric);
+        sheet.count(count).estimate(Estimate::new(mean, interval)).numbers([p_value]).end()?;
+    }
+    sheet.finish()
+}
+
+fn ratios(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+    let study = &analysis.results.study;
+    let header = "metric,over,level_a,level_b,count,ratio,ci_low,ci_high,p_value";
+    let mut sheet = Sheet::new(out, study, header.split(','))?;
+    for CellRatio { pair, metric, ratio } in &analysis.ratios {
+        begin_pair(&mut sheet, study, *pair, metric);
+        sheet.count(ratio.count).estimate(ratio.estimate).numbers([ratio.p_value]).end()?;
+    }
+    sheet.finish()
+}
+
+fn begin_pair(sheet: &mut Sheet, study: &Study, Pair { over, a, b }: Pair, metric: &Metric) {
+    sheet.begin(&Lead::shared(study, &[a, b], &[over]));
+    sheet.text(&metric.name).text(&study.factors[over].name);
+    for cell in [a, b] {
+        sheet.text(&study.cells[cell].level(over).map(Value::to_string).unwrap_or_default());
+    }
+}
+
+fn checks(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+    let study = &analysis.results.study;
+    let mut sheet = Sheet::new(out, study, "metric,check,verdict,value,ci_low,ci_high".split(','))?;
+    for judged in &analysis.checks {
+        sheet.begin(&Lead::shared(study, judged.cell.as_slice(), &[]));
+        sheet.text(&judged.spec.metric).text(&judged.limits()).text(&judged.verdict.to_string());
+        sheet.estimate(judged.estimate).end()?;
     }
     sheet.finish()
 }

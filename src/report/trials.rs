@@ -15,8 +15,14 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
         .iter()
         .filter(|metric| metric.is_measured() == measured && !metric.is_derived());
     let names: Vec<&str> = metrics.map(|metric| metric.name.as_str()).collect();
-    let header =
-        ["trial"].into_iter().chain(measured.then_some("host")).chain(names.iter().copied());
+    let runs = Vec::from_iter(results.runs(&if measured {
+        results.study.all_cells()
+    } else {
+        Vec::new()
+    }));
+    let run_heading = (runs.len() > 1).then(|| unused_heading("run", results));
+    let header = ["trial"].into_iter().chain(measured.then_some("host"));
+    let header = header.chain(names.iter().copied()).chain(run_heading.as_deref());
     Sheet::new(out, &results.study, header)?.finish()?;
     if measured && names.is_empty() {
         return Ok(());
@@ -28,6 +34,10 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
         for rows in results.source(cell).rows(None) {
             let rows = rows.map_err(Error::into_io)?;
             let host = if measured { rendered(rows.host)? } else { Vec::new() };
+            let ending = match runs.binary_search(&rows.run) {
+                Ok(place) if run_heading.is_some() => Some(format!(",{}", place + 1)),
+                _ => None,
+            };
             let columns: Vec<Option<&[f64]>> = names.iter().map(|name| rows.column(name)).collect();
             // The lead and all but the last digit of the trial's number serve ten lines.
             let mut opening = Vec::new();
@@ -46,6 +56,9 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
                     lines.push(b',');
                     push_number(&mut lines, column.map_or(f64::NAN, |values| values[row]));
                 }
+                if let Some(ending) = &ending {
+                    lines.extend_from_slice(ending.as_bytes());
+                }
                 lines.push(b'\n');
                 if lines.len() >= BYTES_AT_ONCE {
                     out.write_all(&lines)?;
@@ -55,4 +68,13 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
         }
     }
     out.write_all(&lines)
+}
+
+/// A released config may have a parameter of this name, whose column must stay as it is.
+fn unused_heading(name: &str, results: &Results) -> String {
+    let mut heading = name.to_owned();
+    while results.study.factor(&heading).is_some() {
+        heading.push('_');
+    }
+    heading
 }

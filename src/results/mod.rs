@@ -8,4 +8,5 @@ mod summary;
 
 pub use cell::CellResults;
 pub use run::Results;
+pub use source::CellSource;
 pub use summary::Summary;

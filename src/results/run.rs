@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::spec::{ByCell, CellId, FactorId, Metric, Study};
 use crate::stats::growth::{Measurement, Stat};
 use crate::stats::tally::Tally;
-use crate::store::{Journal, Manifest, Provenance, RunFolder};
+use crate::store::{Journal, Manifest, Provenance, RunFolder, RunId};
 use crate::threads;
 
 /// What a run folder holds for the plan last run there.
@@ -57,9 +57,7 @@ impl Results {
     pub(crate) fn merge(folder: &RunFolder, manifest: Manifest) -> Result<Self> {
         let (Manifest { provenance, study }, journal) = (manifest, folder.journal()?);
         journal.warn_of_damage(None)?;
-        let keeps_rows = study.keeps_rows();
-        let merge =
-            |spec| MergedCell::new(&study, CellSource { journal: &journal, spec, keeps_rows });
+        let merge = |spec| MergedCell::new(&study, CellSource::new(&journal, &study, spec));
         let cells: Vec<MergedCell> =
             threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
         let reported: BTreeSet<&String> =
@@ -75,8 +73,7 @@ impl Results {
     }
 
     pub(crate) fn source(&self, cell: CellId) -> CellSource<'_> {
-        let (spec, keeps_rows) = (&self.study.cells[cell], self.study.keeps_rows());
-        CellSource { journal: &self.journal, spec, keeps_rows }
+        CellSource::new(&self.journal, &self.study, &self.study.cells[cell])
     }
 
     /// By metric.
@@ -166,6 +163,11 @@ impl Results {
     /// The hosts that ran the trials of `cells`, where rows are kept.
     pub(crate) fn hosts(&self, cells: &[CellId]) -> BTreeSet<&str> {
         cells.iter().flat_map(|&cell| self.source(cell).hosts()).collect()
+    }
+
+    /// The runs that took those trials, oldest first.
+    pub(crate) fn runs(&self, cells: &[CellId]) -> BTreeSet<RunId> {
+        cells.iter().flat_map(|&cell| self.source(cell).runs().into_keys()).collect()
     }
 
     /// The swept factors besides these.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::spec::{CellSpec, blocks};
+use crate::spec::{CellSpec, Counter, Study, blocks};
 use crate::stats::select::select;
 use crate::stats::spread::{self, Levels, Spread};
 use crate::stats::tally::{Bin, Tally};
-use crate::store::{Journal, Rows};
+use crate::store::{Coverage, Journal, Rows, RunId};
 
 /// The most values of one metric that are ever held at once.
 const MAX_HELD: u64 = 1 << 20;
@@ -19,6 +19,7 @@ pub struct CellSource<'a> {
     pub(super) spec: &'a CellSpec,
     /// Otherwise, any rows that the journal has only stand in for tallies.
     pub(super) keeps_rows: bool,
+    counters: &'a [Counter],
 }
 
 #[derive(Default)]
@@ -31,9 +32,67 @@ pub struct Tallies {
 }
 
 impl<'a> CellSource<'a> {
+    pub(super) fn new(journal: &'a Journal, study: &'a Study, spec: &'a CellSpec) -> Self {
+        Self { journal, spec, keeps_rows: study.keeps_rows(), counters: &study.counters }
+    }
+
     /// For every metric, or `only` one. There are none unless the study keeps rows.
     pub fn rows(self, only: Option<&str>) -> impl Iterator<Item = Result<Rows<'a>>> {
-        self.journal.rows(&self.spec.id, self.trials_with_rows(), only)
+        self.rows_of(self.trials_with_rows(), only)
+    }
+
+    /// Each with the counts of its trials, which are stored apart.
+    fn rows_of(
+        self,
+        trials: Range<u64>,
+        only: Option<&str>,
+    ) -> impl Iterator<Item = Result<Rows<'a>>> {
+        self.journal.rows(&self.spec.id, trials, only).map(move |rows| {
+            let mut rows = rows?;
+            for &counter in self.counters {
+                if only.is_none_or(|only| only == counter.name()) {
+                    // A program may have reported a number of that name.
+                    rows.columns.retain(|(name, _)| name != counter.name());
+                    rows.columns.push((counter.name().into(), self.counts(counter, &rows.trials)?));
+                }
+            }
+            Ok(rows)
+        })
+    }
+
+    fn counts(self, counter: Counter, trials: &Range<u64>) -> Result<Vec<f64>> {
+        let mut counts = vec![f64::NAN; (trials.end - trials.start) as usize];
+        for rows in self.journal.rows(&counter.journal_id(&self.spec.id), trials.clone(), None) {
+            let rows = rows?;
+            for (trial, &count) in
+                rows.trials.clone().zip(rows.column(counter.name()).unwrap_or_default())
+            {
+                counts[(trial - trials.start) as usize] = count;
+            }
+        }
+        Ok(counts)
+    }
+
+    /// The trials that lack a row or a count, given the `gaps` in the rows.
+    fn incomplete(self, trials: &Range<u64>, mut gaps: Vec<Range<u64>>) -> Vec<Range<u64>> {
+        for counter in self.counters {
+            gaps.extend(self.journal.coverage(&counter.journal_id(&self.spec.id)).gaps(trials));
+        }
+        gaps.sort_by_key(|gap| gap.start);
+        Coverage::from_iter(gaps).into_stretches()
+    }
+
+    /// How many of the trials each run took.
+    pub fn runs(self) -> BTreeMap<RunId, u64> {
+        let mut runs = BTreeMap::new();
+        for (run, trials) in self.journal.runs(&self.spec.id, self.trials_with_rows()) {
+            *runs.entry(run).or_default() += trials;
+        }
+        runs
+    }
+
+    pub fn trials(self) -> u64 {
+        self.spec.trials
     }
 
     pub fn hosts(self) -> impl Iterator<Item = &'a str> {
@@ -68,8 +127,8 @@ impl<'a> CellSource<'a> {
                     self.journal.body(stored)?
                 }
                 _ => {
-                    tallies.absent.extend(gaps);
-                    tally_rows(self.journal.rows(id, group, None))?
+                    tallies.absent.extend(self.incomplete(&group, gaps));
+                    tally_rows(self.rows_of(group, None))?
                 }
             };
             for (metric, tally) in found {

@@ -5,6 +5,7 @@ use crate::stats::elo;
 use crate::stats::interval::{Estimate, Interval, is_implausible_mean, is_implausible_share};
 use crate::stats::spread::Spread;
 use crate::stats::tally::{Moments, Tally};
+use crate::stats::unpaired::SampledMean;
 
 /// One metric in one cell: a row of `summary.csv`. [`Results`](crate::Results) has an example.
 #[derive(Clone, Debug)]
@@ -93,6 +94,12 @@ impl Summary {
 
     pub(crate) fn estimate(&self) -> Estimate {
         Estimate { value: self.mean.get(), low: self.low.get(), high: self.high.get() }
+    }
+
+    /// `None` for a lone value, or a rating.
+    pub(crate) fn sampled(&self) -> Option<SampledMean> {
+        let error = self.sd()? / (self.count as f64).sqrt();
+        Some(SampledMean { count: self.count, mean: self.mean()?, error })
     }
 
     pub(crate) fn spread(&self) -> Option<Spread> {

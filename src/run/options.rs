@@ -50,5 +50,9 @@ pub struct Execution {
     pub failed: u64,
     /// The time spent on trials.
     pub elapsed: Duration,
+    /// Timed trials that were paused, and so run again.
+    pub(crate) retaken: u64,
+    /// Runs under Valgrind.
+    pub(crate) counted: u64,
     pub(crate) manifest: Manifest,
 }

@@ -96,9 +96,12 @@ impl<'a> Schedule<'a> {
 
     /// Stored or not.
     pub fn trials_in_share(&self) -> u64 {
-        let units =
-            |cell| (0..self.unit_count(cell)).filter_map(move |round| self.unit(cell, round));
-        self.study.cells.keys().flat_map(units).map(length).sum()
+        self.study.cells.keys().flat_map(|cell| self.share(cell)).map(length).sum()
+    }
+
+    /// This shard's units of a cell, stored or not.
+    pub fn share(&self, cell: CellId) -> impl Iterator<Item = Range<u64>> {
+        (0..self.unit_count(cell)).filter_map(move |round| self.unit(cell, round))
     }
 
     fn find_stored(&self, cell: CellId, journal: &Journal) -> Coverage {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::failures::FailureWatch;
 use super::guard::guarded;
 use super::schedule::Schedule;
+use super::timings::Timings;
 use super::waves::{ReadyCell, Unit};
 use crate::error::{Error, Result};
 use crate::experiment::{Batch, BatchOutput, Column, Trial, TrialValues};
@@ -18,7 +19,9 @@ use crate::store::{Record, Writer};
 pub struct Worker<'a> {
     pub study: &'a Study,
     pub schedule: &'a Schedule<'a>,
-    pub writer: Writer,
+    pub writer: &'a Writer,
+    /// `None` unless the trials are timed.
+    pub timings: Option<&'a Timings>,
     pub host: &'a str,
     pub failures: &'a FailureWatch<'a>,
     /// Trials run so far, failed ones too.
@@ -52,7 +55,14 @@ impl Worker<'_> {
         match self.study.cells[cell.id].is_batch {
             _ if self.should_stop(cell) => Ok(()),
             true => self.run_batch(cell, trials.clone()),
-            false => self.run_trials(cell, trials.clone()),
+            false if let Some(timings) = self.timings => {
+                self.run_trials(cell, trials.clone(), |number, values| {
+                    timings.take(values, |values| trial(cell, number, values))
+                })
+            }
+            false => {
+                self.run_trials(cell, trials.clone(), |number, values| trial(cell, number, values))
+            }
         }
     }
 
@@ -93,12 +103,17 @@ impl Worker<'_> {
         }
     }
 
-    fn run_trials(&self, cell: &ReadyCell, trials: Range<u64>) -> Result<()> {
+    fn run_trials(
+        &self,
+        cell: &ReadyCell,
+        trials: Range<u64>,
+        trial: impl Fn(u64, &mut TrialValues) -> Result<()>,
+    ) -> Result<()> {
         let keeps_rows = self.schedule.journals_rows(cell.id);
         let (mut values, mut held) = (self.blank_values(), Held::starting_at(trials.start));
         let mut tick = self.ticks.load(Relaxed);
         for number in trials.clone().take_while(|_| !self.should_stop(cell)) {
-            match trial(cell, number, &mut values) {
+            match trial(number, &mut values) {
                 Ok(()) => {
                     self.failures.note_success(cell.id);
                     // A program may report a number that earlier trials did not.

@@ -30,9 +30,11 @@ pub struct Metric {
 pub enum Scale {
     Number,
     YesNo,
-    /// Time and memory are measured: they depend on the machine, and not on the seed alone.
+    /// Time, memory and work are measured: they depend on the machine, and not on the seed alone.
     Time,
     Memory,
+    /// Instructions of the processor.
+    Work,
     /// Never recorded, but derived from the named metric: a score from 0 to 1.
     Elo(String),
 }
@@ -88,7 +90,7 @@ impl Metric {
     }
 
     pub(crate) fn is_measured(&self) -> bool {
-        matches!(self.scale, Scale::Time | Scale::Memory)
+        matches!(self.scale, Scale::Time | Scale::Memory | Scale::Work)
     }
 
     pub(crate) fn is_derived(&self) -> bool {

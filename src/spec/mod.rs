@@ -2,6 +2,8 @@
 
 mod blocks;
 mod chart;
+mod check;
+mod counter;
 mod ids;
 mod kind;
 mod metric;
@@ -12,6 +14,8 @@ mod value;
 
 pub use blocks::blocks;
 pub use chart::{Chart, Form};
+pub use check::{CheckSpec, Filter};
+pub use counter::Counter;
 pub use ids::{ByCell, ByFactor, CellId, FactorId};
 pub use kind::Kind;
 pub use metric::{Metric, Scale};

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{ByCell, ByFactor, CellId, Chart, FactorId, Metric, Theory, Value};
+use super::{
+    ByCell, ByFactor, CellId, Chart, CheckSpec, Counter, FactorId, Filter, Metric, Theory, Value,
+};
 use crate::console::{counted, grouped};
 use crate::gather::gather;
 use crate::stats::growth::Stat;
@@ -27,12 +29,15 @@ pub struct Study {
     /// The agents that are programs of the user's.
     pub own_agents: Vec<Value>,
     pub metrics: Vec<Metric>,
+    /// Those of the metrics that come from runs under Valgrind.
+    pub counters: Vec<Counter>,
     /// Names with their labels.
     pub facts: Vec<(String, String)>,
     /// The config's own charts, then the kind's.
     pub own_charts: Vec<Chart>,
     pub charts: Vec<Chart>,
     pub claims: Vec<ClaimSpec>,
+    pub checks: Vec<CheckSpec>,
     pub cells: ByCell<CellSpec>,
 }
 
@@ -85,8 +90,7 @@ pub struct ClaimSpec {
     pub limits: Vec<Option<f64>>,
     pub text: String,
     pub stat: Stat,
-    /// Factors, each with the values that the claim is limited to.
-    pub only: Vec<(FactorId, Vec<Value>)>,
+    pub only: Filter,
 }
 
 impl CellSpec {
@@ -113,12 +117,25 @@ impl CellSpec {
         let own = self.values[factor].as_ref().map(Value::canonical);
         values.iter().any(|value| own.as_ref() == Some(&value.canonical()))
     }
+
+    pub fn passes(&self, filter: &Filter) -> bool {
+        filter.iter().all(|(factor, values)| self.has_one_of(*factor, values))
+    }
 }
 
 impl Study {
     /// Whether the results hold each trial's values. Measurements are always kept raw.
     pub fn keeps_rows(&self) -> bool {
         self.rows || self.metrics.iter().any(Metric::is_measured)
+    }
+
+    /// Whether `--check` has anything to go by.
+    pub fn has_verdicts(&self) -> bool {
+        !self.claims.is_empty() || !self.checks.is_empty()
+    }
+
+    pub fn counter(&self, metric: &str) -> Option<Counter> {
+        self.counters.iter().copied().find(|counter| counter.name() == metric)
     }
 
     pub fn total_trials(&self) -> u64 {

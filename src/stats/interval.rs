@@ -69,7 +69,7 @@ fn student(freedom: u64) -> Option<StudentsT> {
     StudentsT::new(0.0, 1.0, freedom as f64).ok().filter(|_| freedom <= MAX_FREEDOM)
 }
 
-fn t_quantile(freedom: u64) -> f64 {
+pub(super) fn t_quantile(freedom: u64) -> f64 {
     student(freedom).map_or(NORMAL_QUANTILE, |t| portable(t.inverse_cdf(0.975)))
 }
 

@@ -4,6 +4,8 @@ pub mod elo;
 pub mod growth;
 pub mod interval;
 pub mod paired;
+pub mod ratio;
 pub mod select;
 pub mod spread;
 pub mod tally;
+pub mod unpaired;

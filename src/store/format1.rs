@@ -64,10 +64,12 @@ impl From<Manifest> for format2::Manifest {
             factors: study.factors,
             own_agents: study.own_agents,
             metrics: study.metrics,
+            counters: Vec::new(),
             facts: study.facts,
             own_charts: study.own_charts,
             charts: study.charts,
             claims: study.claims.into_iter().map(Into::into).collect(),
+            checks: Vec::new(),
             cells: study.cells.into_iter().map(cell).collect(),
         };
         Self { format: 2, version, build, host, config }

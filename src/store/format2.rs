@@ -27,10 +27,14 @@ pub struct Study<Cells = Vec<Cell>> {
     pub factors: Vec<Factor>,
     pub own_agents: Vec<Value>,
     pub metrics: Vec<Metric>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counters: Vec<Counter>,
     pub facts: Vec<(String, String)>,
     pub own_charts: Vec<Chart>,
     pub charts: Vec<Chart>,
     pub claims: Vec<Claim>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
     pub cells: Cells,
 }
 
@@ -67,8 +71,19 @@ pub struct Claim {
     pub over: Vec<(usize, Option<f64>)>,
     pub text: String,
     pub is_of_max: bool,
-    pub only: Vec<(usize, Vec<Value>)>,
+    pub only: Filter,
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct Check {
+    metric: String,
+    only: Filter,
+    against: Filter,
+    at_least: Option<f64>,
+    at_most: Option<f64>,
+}
+
+type Filter = Vec<(usize, Vec<Value>)>;
 
 /// Declares stored structs whose fields are today those of a model, with conversions both ways.
 /// A field that the model gains or loses then fails to compile here.
@@ -147,7 +162,7 @@ macro_rules! stored_enums {
     ($($name:ident { $($variant:ident $(($inner:ident: $type:ty))?),* })*) => {$(
         #[derive(Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        enum $name {
+        pub enum $name {
             $($variant $(($type))?,)*
         }
 
@@ -171,7 +186,8 @@ macro_rules! stored_enums {
 
 stored_enums! {
     Role { World, Treatment, Agent, Setting }
-    Scale { Number, YesNo, Time, Memory, Elo(score: String) }
+    Scale { Number, YesNo, Time, Memory, Work, Elo(score: String) }
+    Counter { Instructions, Heap, Stack }
     Form { Means, Boxes, Histogram }
 }
 
@@ -179,12 +195,22 @@ fn all<From: Into<To>, To, List: FromIterator<To>>(items: impl IntoIterator<Item
     items.into_iter().map(Into::into).collect()
 }
 
+fn filter<From: Into<To>, To>(filter: Vec<(From, Vec<Value>)>) -> Vec<(To, Vec<Value>)> {
+    filter.into_iter().map(|(factor, values)| (factor.into(), values)).collect()
+}
+
 impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
     fn from(study: &'a spec::Study) -> Self {
         let claim = |spec::ClaimSpec { metric, over, limits, text, stat, only }| {
-            let only = only.into_iter().map(|(factor, values)| (factor.0, values)).collect();
             let over = over.iter().map(|factor| factor.0).zip(limits).collect();
-            Claim { metric, over, text, is_of_max: stat == Stat::Max, only }
+            Claim { metric, over, text, is_of_max: stat == Stat::Max, only: filter(only) }
+        };
+        let check = |spec::CheckSpec { metric, only, against, at_least, at_most }| Check {
+            metric,
+            only: filter(only),
+            against: filter(against),
+            at_least,
+            at_most,
         };
         Self {
             kind: study.kind.clone(),
@@ -196,10 +222,12 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
             factors: all(study.factors.clone()),
             own_agents: study.own_agents.clone(),
             metrics: all(study.metrics.clone()),
+            counters: all(study.counters.clone()),
             facts: study.facts.clone(),
             own_charts: all(study.own_charts.clone()),
             charts: all(study.charts.clone()),
             claims: study.claims.iter().cloned().map(claim).collect(),
+            checks: study.checks.iter().cloned().map(check).collect(),
             cells: CellsOf(study),
         }
     }
@@ -208,12 +236,17 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
 impl From<Study> for spec::Study {
     fn from(study: Study) -> Self {
         let claim = |Claim { metric, over, text, is_of_max, only }| {
-            let only =
-                only.into_iter().map(|(factor, values)| (FactorId(factor), values)).collect();
             let (over, limits) =
                 over.into_iter().map(|(factor, limit)| (FactorId(factor), limit)).unzip();
             let stat = if is_of_max { Stat::Max } else { Stat::Mean };
-            spec::ClaimSpec { metric, over, limits, text, stat, only }
+            spec::ClaimSpec { metric, over, limits, text, stat, only: filter(only) }
+        };
+        let check = |Check { metric, only, against, at_least, at_most }| spec::CheckSpec {
+            metric,
+            only: filter(only),
+            against: filter(against),
+            at_least,
+            at_most,
         };
         let cell = |Cell { id, trials, values, implied, lacks, is_batch, theory }| {
             let (values, implied, theory) = (values.into(), all(implied), theory.into());
@@ -229,10 +262,12 @@ impl From<Study> for spec::Study {
             factors: all(study.factors),
             own_agents: study.own_agents,
             metrics: all(study.metrics),
+            counters: all(study.counters),
             facts: study.facts,
             own_charts: all(study.own_charts),
             charts: all(study.charts),
             claims: study.claims.into_iter().map(claim).collect(),
+            checks: study.checks.into_iter().map(check).collect(),
             cells: study.cells.into_iter().map(cell).collect(),
         }
     }

@@ -13,6 +13,7 @@ use super::record::{self, Head, Record, Topic};
 use super::writer::{EXTENSION, Writer};
 use crate::console::counted;
 use crate::error::{Error, Result};
+use crate::measure::Load;
 use crate::warnings::warning;
 
 /// Where everything is. Bodies stay on disk until they are asked for.
@@ -21,16 +22,21 @@ pub struct Journal {
     files: Vec<PathBuf>,
     cells: HashMap<String, Vec<Stored>>,
     pub(super) hosts: Vec<String>,
+    loads: HashMap<RunId, Load>,
     /// The lines that fail their checksum and that the user has not been told of: file and byte.
     damage: Vec<(String, u64)>,
     /// The file last read from. There can be more files than a process may have open.
     open: Mutex<Option<(usize, File)>>,
 }
 
+/// One run into the folder. Each has a file of its own, and this is its place among them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RunId(pub usize);
+
 pub struct Stored {
     pub trials: Range<u64>,
     pub content: Content,
-    file: usize,
+    pub(super) run: RunId,
     body: Range<u64>,
 }
 
@@ -105,7 +111,7 @@ impl Journal {
 
     /// `told` takes the places of the damage that the user knows of.
     fn add(&mut self, head: Head, body: Range<u64>, told: &mut HashSet<(String, u64)>) {
-        let trials = head.trials();
+        let (trials, run) = (head.trials(), RunId(self.files.len()));
         let content = match head.topic {
             Topic::Rows { host, packed } => {
                 let known = self.hosts.iter().position(|each| *each == host);
@@ -119,8 +125,12 @@ impl Journal {
                 told.insert((head.cell, head.first));
                 return;
             }
+            Topic::Load { wall, cpu } => {
+                self.loads.insert(run, Load { wall, cpu });
+                return;
+            }
         };
-        let stored = Stored { trials, content, file: self.files.len(), body };
+        let stored = Stored { trials, content, run, body };
         self.cells.entry(head.cell).or_default().push(stored);
     }
 
@@ -141,6 +151,11 @@ impl Journal {
     /// A cell's records, by their first trial.
     pub fn records(&self, cell: &str) -> &[Stored] {
         self.cells.get(cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// Unknown for a run that was killed, or timed nothing alone.
+    pub fn load(&self, run: RunId) -> Option<Load> {
+        self.loads.get(&run).copied()
     }
 
     /// Whether any trial of a cell has succeeded.
@@ -174,13 +189,13 @@ impl Journal {
         stored: &Stored,
         parse: impl FnOnce(&[u8]) -> io::Result<T>,
     ) -> Result<T> {
-        let path = &self.files[stored.file];
+        let path = &self.files[stored.run.0];
         let read = || {
             let mut bytes = vec![0; (stored.body.end - stored.body.start) as usize];
             let mut open = self.open.lock().expect("reading does not panic");
             let file = match &mut *open {
-                Some((index, file)) if *index == stored.file => file,
-                open => &mut open.insert((stored.file, File::open(path)?)).1,
+                Some((index, file)) if *index == stored.run.0 => file,
+                open => &mut open.insert((stored.run.0, File::open(path)?)).1,
             };
             file.seek(SeekFrom::Start(stored.body.start))?;
             file.read_exact(&mut bytes).map(|()| bytes)

@@ -97,8 +97,9 @@ fn damaged(path: &Path, reason: impl Display) -> Error {
 }
 
 fn is_consistent(study: &Study) -> bool {
-    let Study { factors, cells, claims, .. } = study;
-    let mut claimed = claims
+    let Study { factors, cells, claims, checks, .. } = study;
+    let checked = checks.iter().flat_map(|check| check.only.iter().chain(&check.against));
+    let claimed = claims
         .iter()
         .flat_map(|claim| claim.only.iter().map(|only| only.0).chain(claim.over.clone()));
     let limit = if study.keeps_rows() { MAX_ROWS } else { MAX_TRIALS };
@@ -106,5 +107,5 @@ fn is_consistent(study: &Study) -> bool {
     (1..=limit).contains(&total)
         && cells.iter().all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
         && claims.iter().all(|claim| !claim.over.is_empty())
-        && claimed.all(|factor| factor.0 < factors.len())
+        && claimed.chain(checked.map(|only| only.0)).all(|factor| factor.0 < factors.len())
 }

@@ -14,7 +14,7 @@ mod whole;
 mod writer;
 
 pub use folder::RunFolder;
-pub use journal::{Content, Journal, Stored};
+pub use journal::{Content, Journal, RunId, Stored};
 pub use manifest::{Manifest, Provenance};
 pub use publisher::Publisher;
 pub use record::Record;

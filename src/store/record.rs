@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::packed::Packed;
+use crate::measure::Load;
 use crate::scene::Replay;
+use crate::spec::Counter;
 use crate::stats::tally::Tally;
 
 const CHECKSUM_BYTES: usize = 17;
@@ -43,6 +45,11 @@ pub enum Topic {
     },
     /// The user has been told of the damaged line at byte `first` of the file named in `cell`.
     Damage,
+    /// The seconds that all the timed trials of this file took. It is of no cell.
+    Load {
+        wall: f64,
+        cpu: f64,
+    },
 }
 
 /// A line that is ready to append.
@@ -79,6 +86,10 @@ impl Record {
         Self::new(cell, trials, Topic::Rows { host: host.to_owned(), packed: true }, &columns)
     }
 
+    pub fn count(cell: &str, trial: u64, host: &str, counter: Counter, value: f64) -> Self {
+        Self::rows(&counter.journal_id(cell), trial..trial + 1, host, &[(counter.name(), &[value])])
+    }
+
     pub fn tallies(
         cell: &str,
         trials: Range<u64>,
@@ -86,6 +97,10 @@ impl Record {
         tallies: &[(&str, &Tally)],
     ) -> Self {
         Self::new(cell, trials, Topic::Tallies { failed }, &tallies)
+    }
+
+    pub fn load(Load { wall, cpu }: Load) -> Self {
+        Self::new("", 0..0, Topic::Load { wall, cpu }, &())
     }
 
     pub fn failure(cell: &str, trial: u64, error: &str) -> Self {

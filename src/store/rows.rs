@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use super::journal::{Content, Journal, Stored};
+use super::journal::{Content, Journal, RunId, Stored};
 use super::packed::Packed;
 use crate::error::Result;
 
@@ -14,6 +14,7 @@ pub struct Coverage(Vec<Range<u64>>);
 pub struct Rows<'a> {
     pub trials: Range<u64>,
     pub host: &'a str,
+    pub run: RunId,
     /// By metric, a value for each trial, or NaN.
     pub columns: Vec<(String, Vec<f64>)>,
 }
@@ -33,6 +34,14 @@ impl FromIterator<Range<u64>> for Coverage {
 }
 
 impl Coverage {
+    pub fn into_stretches(self) -> Vec<Range<u64>> {
+        self.0
+    }
+
+    pub fn has(&self, trial: u64) -> bool {
+        self.gaps(&(trial..trial + 1)).is_empty()
+    }
+
     /// The stretches of `trials` that are not covered.
     pub fn gaps(&self, trials: &Range<u64>) -> Vec<Range<u64>> {
         let from = self.0.partition_point(|covered| covered.end <= trials.start);
@@ -57,6 +66,11 @@ impl Journal {
         self.row_records(cell, trials).map(|(.., host)| host)
     }
 
+    /// The run that stored each of those records, and how many trials are read from it.
+    pub fn runs(&self, cell: &str, trials: Range<u64>) -> impl Iterator<Item = (RunId, u64)> {
+        self.row_records(cell, trials).map(|(stored, used, _)| (stored.run, used.end - used.start))
+    }
+
     /// In the order of the trials, one record at a time: for every metric, or `only` one.
     pub fn rows(
         &self,
@@ -70,7 +84,7 @@ impl Journal {
                 values.drain(..(trials.start - stored.trials.start) as usize);
                 values.truncate((trials.end - trials.start) as usize);
             }
-            Ok(Rows { trials, host, columns })
+            Ok(Rows { trials, host, run: stored.run, columns })
         })
     }
 

@@ -27,7 +27,7 @@ fn an_error_names_its_place_and_a_remedy() {
         (snake("[params]\nsize = { from = 8, to = 4 }"), "3:25: expected a whole number from 8 up"),
         (
             snake("[params]\nsize = { from = 4, to = 8, step = 0 }"),
-            "3:35: expected a whole number from 1 up",
+            "3:35: expected a number above 0",
         ),
         (snake("[params]\nsize = { from = 4 }"), "3:8: `to` is missing"),
         (snake("[params]\nsize = 7\nagent = 'celltree'"), "even"),

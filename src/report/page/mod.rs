@@ -11,10 +11,10 @@ use maud::{Markup, PreEscaped, html};
 use super::chart::NamedFigure;
 use super::replays::Gallery;
 use crate::analysis::Analysis;
-use crate::analysis::ClaimVerdict;
 use crate::console::{counted, quoted};
 use crate::results::Results;
 use crate::spec::{CellId, FactorId};
+use crate::stats::growth::Verdict;
 use crate::store::Provenance;
 use document::document;
 pub use index::write_index;
@@ -46,7 +46,7 @@ pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> 
         @if !findings.is_empty() {
             section #findings {
                 h2 { "Findings" }
-                ul { @for finding in &findings { li { (finding) } } }
+                ul { @for finding in &findings { li { (prose(finding)) } } }
                 p.about { "± and ranges are 95% intervals." }
             }
         }
@@ -54,9 +54,16 @@ pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> 
             section #claims {
                 h2 { "Claims" }
                 @for (index, spec) in study.claims.iter().enumerate() {
-                    @for each in analysis.verdicts_on(spec).into_iter().take(MAX_VERDICTS) { (verdict(each)) }
+                    @for each in analysis.verdicts_on(spec).into_iter().take(MAX_VERDICTS) { (verdict(each.verdict(), &each.statement(), each.note())) }
                     (figures(Some(index)))
                 }
+            }
+        }
+        @if !analysis.checks.is_empty() {
+            section #checks {
+                h2 { "Checks" }
+                @for each in analysis.checks.iter().take(MAX_VERDICTS) { (verdict(each.verdict, &each.statement(), &each.note)) }
+                @if analysis.checks.len() > MAX_VERDICTS { p.about { "These are the first " (MAX_VERDICTS) "; checks.csv has all." } }
             }
         }
         @if charts.iter().any(|drawn| drawn.chart.claim.is_none()) || omission.is_some() {
@@ -77,6 +84,13 @@ fn fixed_params(analysis: &Analysis) -> String {
     results.study.describe(CellId(0), &fixed)
 }
 
+/// A sentence, with what stands between backticks as code.
+fn prose(sentence: &str) -> Markup {
+    let is_paired = sentence.matches('`').count().is_multiple_of(2);
+    let parts = sentence.split(|sign| is_paired && sign == '`').enumerate();
+    html! { @for (index, part) in parts { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
 fn figure(drawn: &DrawnChart) -> Markup {
     html! {
         figure role="img" aria-label=(drawn.chart.figure.title) {
@@ -87,12 +101,12 @@ fn figure(drawn: &DrawnChart) -> Markup {
     }
 }
 
-fn verdict(judged: &ClaimVerdict) -> Markup {
-    let verdict = judged.verdict().to_string();
+fn verdict(verdict: Verdict, statement: &str, note: &str) -> Markup {
+    let verdict = verdict.to_string();
     html! {
         div.claim.(verdict) {
-            p { span.verdict { (verdict) } " " strong { (judged.statement()) } }
-            p { (judged.note()) }
+            p { span.verdict { (verdict) } " " strong { (statement) } }
+            p { (note) }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, CellRatio};
 use crate::console::grouped;
 use crate::results::Results;
 use crate::spec::{CellId, Metric, Scale, Value};
@@ -52,6 +52,7 @@ pub fn all(analysis: &Analysis) -> Markup {
         @for metric in &results.metrics { (summary(results, metric, headlines.contains(&metric))) }
         (table(results, "Known without trials", "facts.csv", &fact_labels, facts, true))
         (comparisons(analysis))
+        (ratios(analysis))
     }
 }
 
@@ -121,6 +122,22 @@ fn comparisons(analysis: &Analysis) -> Markup {
         rows,
         false,
     )
+}
+
+fn ratios(analysis: &Analysis) -> Markup {
+    let study = &analysis.results.study;
+    let rows = analysis.ratios.iter().map(|CellRatio { pair, metric, ratio }| {
+        let fields = vec![
+            study.describe(pair.a, &study.varying(&[pair.a, pair.b])),
+            metric.name.clone(),
+            wording::ratio(ratio.estimate),
+            ratio.p_value.map(wording::p_value).unwrap_or_default(),
+        ];
+        TableRow { cell: pair.b, fields, is_flagged: false }
+    });
+    let title = "Ratios on the same seeds (p with Holm's correction)";
+    let headings = ["divided by", "metric", "ratio", "chance"];
+    table(analysis.results, title, "ratios.csv", &headings, rows, false)
 }
 
 /// A column that is empty throughout is left out, and so is a table with no rows.

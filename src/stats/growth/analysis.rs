@@ -55,7 +55,9 @@ impl Growth {
             return Growth::without_curves(shape, all);
         }
         let larger = trend::larger_sizes(all, FEWEST_SIZES);
-        if is_count && larger.is_sorted_by(|a, b| a.value >= b.value) {
+        let fall = larger[0].value - larger[larger.len() - 1].value;
+        let is_noise = 0.0 < fall && fall <= larger[0].error;
+        if is_count && !is_noise && larger.is_sorted_by(|a, b| a.value >= b.value) {
             return Growth::never_rising(larger);
         }
         let points = if is_count { after_plateau(all) } else { all };
@@ -66,6 +68,11 @@ impl Growth {
         } else {
             Growth::without_curves(Shape::RisesTooLate, points)
         }
+    }
+
+    /// Whether the data follows a curve closely, and rules out every other of another order.
+    pub fn has_one_curve(&self) -> bool {
+        self.is_close && (self.curves.len() == 1 || self.curves.iter().all(Curve::is_exponential))
     }
 
     /// The best fit's value at `n`. `None` if there is none, or below the sizes that were fitted.

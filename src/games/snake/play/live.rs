@@ -66,7 +66,7 @@ pub(super) fn play(
     player: Option<&mut Player<Board>>,
     name: &str,
 ) -> Result<Exit> {
-    interrupt::watch();
+    interrupt::watch("Interrupted.");
     let _screen = Screen::enter()?;
     let is_paused = player.is_none();
     let pace = if player.is_none() { HUMAN_PACE } else { AGENT_PACE };

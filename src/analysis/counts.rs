@@ -1,0 +1,51 @@
+//! What a count of a whole process holds besides its algorithm, and what it leaves out.
+
+use crate::spec::Counter;
+use crate::stats::growth::Measurement;
+
+/// Reading a size and printing a result cost up to this much more for each digit that they gain.
+const INSTRUCTIONS_A_DIGIT: f64 = 150.0;
+const BYTES_A_DIGIT: f64 = 8.0;
+/// Any change in its arguments moves an interpreter's start-up by up to this share.
+const START_UP_SHARE: f64 = 5e-4;
+/// malloc takes up to this many times the bytes of a small block.
+const MALLOC_OVERHEAD: f64 = 5.0;
+/// Resident memory moves by less than this with no change in what a program holds.
+const RESIDENT_NOISE: f64 = 2e6;
+
+/// Keeps the handling of a longer number from passing for a logarithm.
+pub fn allow_for_digits(counter: Counter, measurements: &mut [Measurement]) {
+    let digits = |each: &Measurement| each.sizes.iter().map(|size| size.max(1.0).log10()).sum();
+    let (least, most) = extremes(measurements.iter().map(|each| each.value));
+    let (fewest_digits, most_digits) = extremes(measurements.iter().map(digits));
+    let a_digit =
+        if counter == Counter::Instructions { INSTRUCTIONS_A_DIGIT } else { BYTES_A_DIGIT };
+    let jitter = a_digit * (1.0 + most_digits - fewest_digits) + START_UP_SHARE * least;
+    match counter {
+        Counter::Instructions if most - least <= jitter => {
+            measurements.iter_mut().for_each(|each| each.error = each.error.max(jitter));
+        }
+        Counter::Instructions => {}
+        // These are all the peak of start-up.
+        Counter::Heap | Counter::Stack => {
+            let level = measurements.iter_mut().filter(|each| each.value <= least + jitter);
+            level.for_each(|each| each.value = least);
+        }
+    }
+}
+
+/// Whether resident memory grows by far more than Valgrind saw, given the `rise` of each metric.
+pub fn miss_most_memory(rise: impl Fn(&str) -> f64) -> bool {
+    rise("rss") > MALLOC_OVERHEAD * rise("heap") + rise("stack") + RESIDENT_NOISE
+}
+
+/// From the least value to the greatest. It is 0 where there are none.
+pub fn rise(measurements: &[Measurement]) -> f64 {
+    let (least, most) = extremes(measurements.iter().map(|each| each.value));
+    (most - least).max(0.0)
+}
+
+fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values
+        .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), it| (least.min(it), most.max(it)))
+}

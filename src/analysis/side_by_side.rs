@@ -1,0 +1,49 @@
+//! Reading the rows of two cells together, however each was cut.
+
+use crate::error::Result;
+use crate::results::CellSource;
+use crate::spec::Metric;
+use crate::stats::paired::{self, Difference};
+use crate::stats::ratio::PairedSums;
+use crate::stats::tally::Tally;
+
+/// b − a, for each metric.
+pub fn differences(cells: [CellSource; 2], metrics: &[&Metric]) -> Result<Vec<Tally>> {
+    let mut tallies = vec![Tally::default(); metrics.len()];
+    scan(cells, metrics, |metric, _, a, b| paired::tally(&mut tallies[metric], a, b))?;
+    Ok(tallies)
+}
+
+/// `ranges` are those of the values that the `differences` were taken between.
+pub fn test(differences: &Tally, ranges: [Option<(f64, f64)>; 2]) -> Difference {
+    let ends = ranges.into_iter().flatten().flat_map(|(min, max)| [min.abs(), max.abs()]);
+    paired::test(differences, ends.fold(0.0, f64::max))
+}
+
+/// For each metric.
+pub fn sums(cells: [CellSource; 2], metrics: &[&Metric]) -> Result<Vec<PairedSums>> {
+    let mut sums = vec![PairedSums::new(cells[0].trials().min(cells[1].trials())); metrics.len()];
+    scan(cells, metrics, |metric, first, a, b| sums[metric].add(first, a, b))?;
+    Ok(sums)
+}
+
+/// Gives `each` a metric's position, a trial, and the values of a and of b from that trial on.
+fn scan(
+    cells: [CellSource; 2],
+    metrics: &[&Metric],
+    mut each: impl FnMut(usize, u64, &[f64], &[f64]),
+) -> Result<()> {
+    let mut streams = cells.map(|cell| cell.rows(None));
+    let mut held = [streams[0].next().transpose()?, streams[1].next().transpose()?];
+    while let [Some(a), Some(b)] = &held {
+        let first = a.trials.start.max(b.trials.start);
+        for (index, metric) in metrics.iter().enumerate() {
+            let [a, b] = [a, b]
+                .map(|rows| rows.column(&metric.name)?.get((first - rows.trials.start) as usize..));
+            each(index, first, a.unwrap_or_default(), b.unwrap_or_default());
+        }
+        let behind = usize::from(b.trials.end < a.trials.end);
+        held[behind] = streams[behind].next().transpose()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! Whether timings can be trusted: who took them, when, and on how busy a machine.
+
+use std::collections::BTreeSet;
+
+use crate::console::counted;
+use crate::digits::rounded;
+use crate::measure::Load;
+use crate::results::Results;
+use crate::spec::{CellId, Metric, Scale};
+use crate::wording;
+
+/// Cells take turns, so a run that is resumed, split or given more trials has a share of each that
+/// differs by less than this.
+const EVEN_SHARES: f64 = 0.34;
+/// Starting a process costs about a millisecond, so a shorter run than this is largely that.
+const BRIEF_SECONDS: f64 = 0.005;
+/// No usual interpreter takes longer to start.
+const SLOWEST_START_SECONDS: f64 = 0.5;
+
+/// Why a metric cannot be compared among `cells`, worded to follow a verdict that is held back.
+pub fn obstacle(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<&'static str> {
+    if metric.scale != Scale::Time {
+        None
+    } else if results.hosts(cells).len() > 1 {
+        Some("But these timings come from several hosts; time them on one.")
+    } else if !are_evenly_timed(results, cells) {
+        Some(
+            "But these timings come from different runs, between which the machine or the build may have changed; time them together with --fresh.",
+        )
+    } else {
+        None
+    }
+}
+
+/// Whether any drift between the runs that timed `cells` has hit them all alike.
+fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
+    let by_cell = cells.iter().map(|&cell| results.source(cell).runs());
+    let by_cell: Vec<_> = by_cell.filter(|runs| !runs.is_empty()).collect();
+    let runs: BTreeSet<_> = by_cell.iter().flat_map(|runs| runs.keys()).collect();
+    runs.into_iter().all(|run| {
+        let shares = by_cell.iter().map(|runs| {
+            runs.get(run).map_or(0.0, |&taken| taken as f64 / runs.values().sum::<u64>() as f64)
+        });
+        shares.clone().fold(0.0, f64::max) - shares.fold(1.0, f64::min) < EVEN_SHARES
+    })
+}
+
+pub fn caveats(results: &Results) -> Vec<String> {
+    if !results.metrics.iter().any(|metric| metric.scale == Scale::Time) {
+        return Vec::new();
+    }
+    let cells = results.study.all_cells();
+    let pooled = mixed_hosts(results, &cells).or_else(|| mixed_runs(results, &cells));
+    // Where instructions are counted, a timing is a by-product unless something is said of it.
+    let is_judged =
+        |metric: &String| results.metric(metric).is_some_and(|it| it.scale == Scale::Time);
+    let claimed = results.study.claims.iter().map(|claim| &claim.metric);
+    let is_by_product = results.study.counter("instructions").is_some()
+        && !claimed.chain(results.study.checks.iter().map(|check| &check.metric)).any(is_judged);
+    let start_up = start_up(results).filter(|_| !is_by_product);
+    [pooled, busy(results, &cells), start_up].into_iter().flatten().collect()
+}
+
+fn mixed_hosts(results: &Results, cells: &[CellId]) -> Option<String> {
+    let hosts: Vec<String> = results.hosts(cells).into_iter().map(str::to_owned).collect();
+    (hosts.len() > 1).then(|| {
+        format!(
+            "The timings pool {} hosts ({}), which may differ in speed; samples.csv has the host of each.",
+            hosts.len(),
+            wording::listed(&hosts)
+        )
+    })
+}
+
+fn mixed_runs(results: &Results, cells: &[CellId]) -> Option<String> {
+    let runs = results.runs(cells).len() as u64;
+    let effect = match are_evenly_timed(results, cells) {
+        true => {
+            "Each run timed every cell about as often, so drift between the runs hits all alike."
+        }
+        false => {
+            "Some cells were timed apart from others, so a change in the machine or the build would pass for a difference between them; --fresh times them all together."
+        }
+    };
+    (runs > 1).then(|| {
+        format!(
+            "The timings pool {}, and samples.csv has the run of each. {effect}",
+            counted(runs, "run")
+        )
+    })
+}
+
+fn busy(results: &Results, cells: &[CellId]) -> Option<String> {
+    let loads = results.runs(cells).into_iter().filter_map(|run| results.journal.load(run));
+    let stretch = |load: Load| load.wall / load.cpu;
+    let worst = loads.filter(|load| load.has_waited()).map(stretch).reduce(f64::max)?;
+    Some(format!(
+        "The timed trials took {}× as long as their CPU time. Unless they wait on purpose, the machine was busy; time them again with --fresh when it is idle.",
+        rounded(worst, 2)
+    ))
+}
+
+/// Only a command has a CPU time beside its time, and only a command has a start-up.
+fn start_up(results: &Results) -> Option<String> {
+    results.metric("cpu").filter(|metric| metric.is_measured())?;
+    let median = |cell, metric| results.summary(cell, metric)?.median();
+    let timings = results.cells.keys().map(|cell| median(cell, "time").zip(median(cell, "cpu")));
+    let first = results.study.cells.first()?;
+    let sweeps_sizes = results.varying.iter().any(|&factor| first.number(factor).is_some());
+    let start_up = swamping_start_up(&timings.collect::<Option<Vec<_>>>()?, sweeps_sizes)?;
+    Some(format!(
+        "Process start-up, about {}, seems to swamp the timing. Use larger sizes, or have the program print its own {{\"time\": seconds}}.",
+        wording::amount(&Metric::time(), start_up)
+    ))
+}
+
+/// Start-up swamps a sweep in which half of the cells take hardly longer than the quickest.
+/// `timings` are each cell's time and CPU time.
+fn swamping_start_up(timings: &[(f64, f64)], sweeps_sizes: bool) -> Option<f64> {
+    // A time far below the CPU time is the program's own, which has no start-up in it.
+    let wall_times = timings.iter().map(|&(time, cpu)| (time > 0.7 * cpu).then_some(time));
+    let mut times: Vec<f64> = wall_times.collect::<Option<_>>()?;
+    times.sort_by(f64::total_cmp);
+    let (quickest, middle) = (*times.first()?, times[times.len() / 2]);
+    let is_swamped = middle < BRIEF_SECONDS
+        || sweeps_sizes && quickest < SLOWEST_START_SECONDS && middle < 2.0 * quickest;
+    is_swamped.then_some(quickest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn start_up_is_named_where_sizes_hardly_change_the_time() {
+        let wall = |times: &[f64]| times.iter().map(|&time| (time, time)).collect::<Vec<_>>();
+        assert_eq!(swamping_start_up(&wall(&[0.021, 0.02, 0.025, 0.3]), true), Some(0.02));
+        assert_eq!(swamping_start_up(&wall(&[0.001]), false), Some(0.001));
+        assert_eq!(swamping_start_up(&wall(&[0.02, 0.05, 0.3]), true), None);
+        assert_eq!(swamping_start_up(&wall(&[0.02, 0.02]), false), None);
+        assert_eq!(swamping_start_up(&[(0.001, 0.02), (0.001, 0.02)], true), None);
+    }
+}

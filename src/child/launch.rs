@@ -1,0 +1,62 @@
+//! What the harness sends a supervisor: a program to start, with its three standard streams.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::{Deserialize, Serialize};
+
+use super::command::Command;
+
+/// Input, output and error.
+pub type Streams = [OwnedFd; 3];
+
+const STREAMS_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
+
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub words: Vec<String>,
+    pub folder: OsString,
+    pub environment: Vec<(OsString, OsString)>,
+}
+
+/// The streams go with the length of the text that follows.
+pub fn send(command: &Command, streams: &Streams, mut socket: &UnixStream) -> io::Result<()> {
+    let Command { words, folder, environment, .. } = command.clone();
+    let text = serde_json::to_vec(&Launch { words, folder: folder.into(), environment })?;
+    let message = [&text.len().to_le_bytes()[..], &text].concat();
+    let streams = streams.each_ref().map(AsFd::as_fd);
+    let mut space = [MaybeUninit::uninit(); STREAMS_BYTES];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    control.push(SendAncillaryMessage::ScmRights(&streams));
+    let parts = [IoSlice::new(&message)];
+    let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?;
+    socket.write_all(&message[sent..])
+}
+
+/// An error once the harness has let go.
+pub fn receive(mut socket: &UnixStream) -> io::Result<(Launch, Streams)> {
+    let mut length = [0; size_of::<usize>()];
+    let mut space = [MaybeUninit::uninit(); STREAMS_BYTES];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let read = retry_on_intr(|| {
+        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+    })?;
+    socket.read_exact(&mut length[read.bytes..])?;
+    let streams: Vec<OwnedFd> = match control.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(streams)) => streams.collect(),
+        _ => Vec::new(),
+    };
+    streams.iter().try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
+    let mut text = vec![0; usize::from_le_bytes(length)];
+    socket.read_exact(&mut text)?;
+    let streams = streams.try_into().map_err(|_| io::Error::other("no streams came"))?;
+    Ok((serde_json::from_slice(&text)?, streams))
+}

@@ -1,0 +1,51 @@
+//! A program as an experiment.
+
+use super::runner::{Draw, Program};
+use super::valgrind::valgrind_limit;
+use crate::error::Result;
+use crate::experiment::{Cell, Experiment, Trial};
+use crate::random::Stream;
+use crate::spec::{Counter, Kind, Metric, Scale};
+
+pub fn rss_metric() -> Metric {
+    Metric::new("rss", "Peak resident memory", "bytes", Scale::Memory)
+}
+
+impl Experiment for Program {
+    fn kind() -> Kind {
+        let kind = Kind::new(
+            "program",
+            "Any command, in any language: its time, its memory and the numbers it reports",
+        )
+        .trials(5)
+        .metric(Metric::time())
+        .metric(Metric::new("cpu", "CPU time", "s", Scale::Time))
+        .metric(rss_metric());
+        Kind { takes_command: true, ..kind }
+    }
+
+    fn prepare(cell: &Cell) -> Result<Self> {
+        let command = cell.command.clone().expect("a config of this kind has a command");
+        let (generator, values) = (cell.generator.clone(), cell.values.clone());
+        Ok(Self { command, generator, values, deadline: None })
+    }
+
+    /// It starts cold every time, and may have effects that must not be doubled.
+    fn can_be_warmed_up(&self) -> bool {
+        false
+    }
+
+    fn trial(&self, trial: &mut Trial) -> Result<()> {
+        let sample = self.timed(Draw::new(trial.number(), trial.world()), self.command.timeout)?;
+        trial.row.load = Some(sample.load);
+        for (name, number) in &sample.numbers {
+            trial.row.admit(name);
+            trial.record(name, *number);
+        }
+        Ok(())
+    }
+
+    fn count(&self, counter: Counter, trial: u64, world: Stream) -> Result<f64> {
+        self.counted(counter, Draw::new(trial, world), valgrind_limit(self.command.timeout))
+    }
+}

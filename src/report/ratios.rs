@@ -1,0 +1,50 @@
+//! Which of the treatments costs less, and by what factor, in sentences.
+
+use super::focus::{Focus, is_rival};
+use crate::analysis::{Analysis, CellRatio, timing_obstacle};
+use crate::spec::{CellId, Metric};
+use crate::stats::interval::Estimate;
+use crate::wording::{self, MAX_NAMED, listed};
+
+/// For the cells that are next to each other in the first measured metric, from the cheapest.
+pub fn sentences(analysis: &Analysis) -> Vec<String> {
+    let results = analysis.results;
+    let Some(first) = analysis.ratios.first() else { return Vec::new() };
+    let focus = Focus::new(results);
+    let ranked = focus.ranked(results, &first.metric.name);
+    let sentence = |pair: &[(CellId, f64)]| {
+        let (dear, cheap) = (pair[0].0, pair[1].0);
+        // Along a sweep of sizes, it is no news that the smaller costs less.
+        let is_theirs = |each: &&CellRatio| {
+            [(dear, cheap), (cheap, dear)].contains(&(each.pair.a, each.pair.b))
+                && (ranked.len() == 2 || is_rival(&results.study, each.pair.over))
+        };
+        let mut ratios = analysis.ratios.iter().filter(is_theirs).filter_map(|each| {
+            let ratio = each.ratio.estimate;
+            let ratio = if each.pair.b == cheap { ratio } else { inverse(ratio) };
+            ratio.value.map(|_| (wording::ratio(ratio), each.metric))
+        });
+        let (ratio, metric) = ratios.next()?;
+        let [dear_name, cheap_name] = [dear, cheap].map(|cell| focus.name(results, cell));
+        let lead = format!("{ratio} of the {} of `{dear_name}`", noun(metric));
+        let rest = ratios.map(|(ratio, metric)| format!("{ratio} of its {}", noun(metric)));
+        let parts = listed(&[lead].into_iter().chain(rest).collect::<Vec<_>>());
+        let obstacle = timing_obstacle(results, metric, &[dear, cheap]);
+        let obstacle = obstacle.map(|words| format!(" {words}")).unwrap_or_default();
+        Some(format!("`{cheap_name}` takes {parts}{}.{obstacle}", focus.setting))
+    };
+    ranked.windows(2).rev().filter_map(sentence).take(MAX_NAMED - 1).collect()
+}
+
+fn inverse(Estimate { value, low, high }: Estimate) -> Estimate {
+    let inverse = |ratio: Option<f64>| ratio.filter(|&ratio| ratio > 0.0).map(f64::recip);
+    Estimate { value: inverse(value), low: inverse(high), high: inverse(low) }
+}
+
+fn noun(metric: &Metric) -> &str {
+    match metric.name.as_str() {
+        "cpu" => "CPU time",
+        "rss" => "resident memory",
+        name => name,
+    }
+}
