@@ -118,6 +118,7 @@ pub fn find_growth(
     let noise = match scale {
         Scale::Time => Noise::Timing,
         Scale::Memory => Noise::Peak,
+        _ if counter.is_some() => Noise::Instructions,
         _ => Noise::Count,
     };
     Finding::of(&measurements, noise, sizes, claim)

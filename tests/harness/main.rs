@@ -6,12 +6,20 @@ mod common;
 #[cfg(unix)]
 mod agents;
 mod browser;
+#[cfg(unix)]
+mod checks;
 mod claims;
 mod commands;
+#[cfg(unix)]
+mod compare;
 mod configs;
+#[cfg(target_os = "linux")]
+mod counting;
 mod docs;
 #[cfg(unix)]
 mod faults;
+#[cfg(target_os = "linux")]
+mod growth;
 mod pages;
 #[cfg(unix)]
 mod processes;
@@ -22,3 +30,5 @@ mod reproducible;
 mod slurm;
 mod stored;
 mod tables;
+#[cfg(unix)]
+mod timings;

@@ -19,14 +19,12 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
 }
 
 pub fn press_ctrl_c(child: &Child) {
-    assert!(
-        Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -INT {}", child.id()))
-            .status()
-            .unwrap()
-            .success()
-    );
+    signal("INT", &child.id().to_string());
+}
+
+pub fn signal(name: &str, pid: &str) {
+    let kill = Command::new("sh").arg("-c").arg(format!("kill -{name} {pid}")).status();
+    assert!(kill.unwrap().success());
 }
 
 /// The processes that wrote their ids to the file `pids`.

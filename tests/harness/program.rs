@@ -4,7 +4,7 @@ use crate::common::Lab;
 use crate::processes::{recorded, start, survivors, wait_until};
 
 /// A config that runs `script` in a shell, with `$1` as n, `$2` as the seed and `$3` as the trial.
-fn shell(lab: &Lab, script: &str, rest: &str) -> String {
+pub fn shell(lab: &Lab, script: &str, rest: &str) -> String {
     lab.write("job.sh", script);
     format!(
         "kind = 'program'\ncommand = ['sh', 'job.sh', '{{n}}', '{{seed}}', '{{trial}}']\n{rest}"
@@ -132,4 +132,44 @@ fn each_trials_own_file_counts_and_a_written_one_is_warned_of() {
     lab.run("kind = 'program'\ncommand = ['cp', '1.json', 'out']", &[])
         .exits(0)
         .warns("out changed during the run");
+}
+
+#[test]
+fn numbers_reach_a_program_as_they_were_meant() {
+    let lab = Lab::new();
+    let sent = |values: &str| {
+        let config = shell(&lab, "echo $1 >> seen", &format!("trials = 1\n[params]\nn = {values}"));
+        lab.write("seen", "").run(&config, &["--fresh"]).exits(0);
+        lab.read("seen").split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(sent("[1e3, 2.5e3, 1.0, 1e-3, 7]"), "1000 2500 1.0 0.001 7");
+    assert_eq!(sent("{ from = 1e2, to = 1e4, factor = 10 }"), "100 1000 10000");
+    assert_eq!(sent("{ from = 0.1, to = 0.4, step = 0.1 }"), "0.1 0.2 0.3 0.4");
+    assert_eq!(sent("{ from = 4, to = 14, factor = 1.5 }"), "4 6 9 14");
+}
+
+#[test]
+fn an_input_with_a_placeholder_belongs_to_its_own_cell() {
+    let lab = Lab::new();
+    lab.write("data/1.txt", "a").write("data/2.txt", "b");
+    let config = shell(&lab, "true", "trials = 1\ninputs = ['data/{n}.txt']\n[params]\nn = [1, 2]");
+    lab.run(&config, &[]).exits(0);
+    lab.write("data/2.txt", "c").run(&config, &[]).exits(0).prints("ran 1 trial ");
+    lab.run(&config, &["--set", "n=3"]).exits(2).warns("data/3.txt");
+}
+
+#[test]
+fn a_generator_makes_the_input_outside_the_measurement() {
+    let lab = Lab::new();
+    lab.write("make.py", "import sys\nheld = b'x' * 100_000_000\nprint('x' * int(sys.argv[1]))");
+    lab.write("job.sh", r#"echo "{\"piped\": $(wc -c), \"filed\": $(wc -c < "$1")}""#);
+    let config = "kind = 'program'\ntrials = 1\ncommand = ['sh', 'job.sh', '{input}']
+        generator = ['python3', 'make.py', '{n}']\n[params]\nn = 300_000";
+    lab.run(config, &[]).exits(0);
+    let row = lab.row("trials.csv", &[]);
+    assert_eq!([row.number("piped"), row.number("filed")], [300_001.0; 2]);
+    assert!(lab.row("samples.csv", &[]).number("rss") < 2e7);
+    lab.write("make.py", "raise SystemExit('no ink')").run(config, &[]).exits(1);
+    let failure = lab.row("failures.csv", &[]);
+    assert!(["the generator", "no ink"].iter().all(|it| failure.text("error").contains(it)));
 }

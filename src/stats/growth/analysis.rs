@@ -6,7 +6,7 @@ use super::class::{self, Curve, EXPONENTIAL, Standing};
 use super::contest::{Contest, Entry, Fit, shares};
 use super::drift::{self, CACHES};
 use super::formula::Formula;
-use super::series::{Noise, Point, Series, from_last};
+use super::series::{Point, Series, from_last};
 use super::trend::{self, FEWEST_SIZES, LEAST_SPAN};
 use super::{close, rough};
 
@@ -50,7 +50,7 @@ pub(super) enum Shape {
 impl Growth {
     /// `claimed` joins the classes as one more curve that the data might follow.
     pub fn of(series: &Series, claimed: Option<&Curve>) -> Growth {
-        let (all, is_count) = (series.sized(), matches!(series.noise, Noise::Count | Noise::Peak));
+        let (all, is_count) = (series.sized(), series.noise.is_count());
         if let Some(shape) = shortfall(all) {
             return Growth::without_curves(shape, all);
         }
@@ -61,7 +61,7 @@ impl Growth {
             return Growth::never_rising(larger);
         }
         let points = if is_count { after_plateau(all) } else { all };
-        if is_count && let Some(contest) = close::plausible(points, claimed) {
+        if is_count && let Some(contest) = close::plausible(points, series.noise, claimed) {
             Growth { is_close: true, ..Growth::among(contest, points) }
         } else if let Some(contest) = rough::plausible(points, series.noise, claimed) {
             Growth::among(contest, points)

@@ -6,7 +6,7 @@ use super::class::{self, Curve, Standing};
 use super::contest::{Contest, Entry, Fit, MARGIN, Method, shares};
 use super::formula::{Formula, N, Operator};
 use super::least_squares::{Solution, solve};
-use super::series::Point;
+use super::series::{Noise, Point};
 use super::trend::{self, FEWEST_SIZES};
 
 /// Not even an exact count follows three terms more closely than this.
@@ -17,9 +17,12 @@ const INDEPENDENT_SIZES: f64 = 16.0;
 const RULED_OUT: f64 = 1.25 * MARGIN;
 /// A count that the best curve misses by this much is not for this method.
 const MOST_MISS: f64 = 0.1;
+/// It takes this many sizes to show that an operation has got dearer, which is by at most this share.
+const FEWEST_TO_SHIFT: usize = 6;
+const MOST_SHIFT: f64 = 0.5;
 
 /// The curves that the points could follow, or `None` if they are too few or none follows them closely.
-pub fn plausible(points: &[Point], claimed: Option<&Curve>) -> Option<Contest> {
+pub fn plausible(points: &[Point], noise: Noise, claimed: Option<&Curve>) -> Option<Contest> {
     if points.len() < FEWEST_SIZES {
         return None;
     }
@@ -27,7 +30,7 @@ pub fn plausible(points: &[Point], claimed: Option<&Curve>) -> Option<Contest> {
     let tiny = points.partition_point(|point| point.n < 2.0);
     let points =
         &points[if points.len() - tiny >= FEWEST_SIZES && points[0].n >= 1.0 { tiny } else { 0 }..];
-    let contest = Contest::hold(&Close::new(points), claimed);
+    let contest = Contest::hold(&Close::new(points, noise), claimed);
     let (best, larger) =
         (&contest.entries.first()?.fit, trend::larger_sizes(points, FEWEST_SIZES + 1));
     if miss(best, larger) > MOST_MISS {
@@ -36,14 +39,14 @@ pub fn plausible(points: &[Point], claimed: Option<&Curve>) -> Option<Contest> {
     let mut entries: Vec<Entry> = contest.within(RULED_OUT).cloned().collect();
     // Tiny inputs are special cases, so they cannot rule out what the larger sizes point to.
     if larger.len() < points.len() {
-        let second = Contest::hold(&Close::new(larger), claimed);
+        let second = Contest::hold(&Close::new(larger, noise), claimed);
         let is_new = |new: &Entry| entries.iter().all(|entry| entry.curve.name != new.curve.name);
         if second.within(MARGIN / 4.0).all(is_new) {
             entries.extend(second.within(MARGIN / 4.0).cloned());
         }
     }
     // A leading term that is still small is a hint of what is to come, and no more.
-    if let [(_, leading), (lower, lesser)] = &best.terms[..]
+    if let [(_, leading), (lower, lesser), ..] = &best.terms[..]
         && *lesser > 3.0 * leading
         && entries.iter().all(|entry| entry.curve.formula != *lower)
     {
@@ -72,8 +75,13 @@ struct Close<'a> {
     scale: f64,
     /// The ways in which the error might depend on the size. Each fit takes the likeliest.
     errors: Vec<Errors>,
-    lower_terms: Vec<(Formula, Vec<f64>)>,
+    lower_terms: Vec<Term>,
+    /// Whether an operation may get dearer at some size.
+    may_shift: bool,
 }
+
+/// A curve, with its [`shares`].
+type Term = (Formula, Vec<f64>);
 
 struct Errors {
     each: Vec<f64>,
@@ -81,7 +89,7 @@ struct Errors {
 }
 
 impl<'a> Close<'a> {
-    fn new(points: &'a [Point]) -> Self {
+    fn new(points: &'a [Point], noise: Noise) -> Self {
         let (scale, least) = (trend::greatest(points), trend::least(points));
         let rises = || points.iter().map(|point| (point.value - least) / scale);
         let step = rises().filter(|&rise| rise > 0.0).fold(1.0, f64::min).max(1e-100);
@@ -109,7 +117,13 @@ impl<'a> Close<'a> {
         let common =
             class::classes().into_iter().skip(1).filter(|class| class.standing == Standing::Common);
         let lower_terms = common.map(|class| with_shares(class.formula, points)).collect();
-        Close { points, scale, errors: errors.into(), lower_terms }
+        Close {
+            points,
+            scale,
+            errors: errors.into(),
+            lower_terms,
+            may_shift: noise == Noise::Instructions,
+        }
     }
 
     /// The score of the least squares fit of these terms, of which the first leads.
@@ -157,7 +171,7 @@ impl<'a> Close<'a> {
     }
 
     /// The few that are nearest below the curve.
-    fn lower_terms(&self, curve: &Formula) -> Vec<(Formula, Vec<f64>)> {
+    fn lower_terms(&self, curve: &Formula) -> Vec<Term> {
         let over_n = || with_shares(curve.clone().join(Operator::Over, N), self.points);
         if curve.is_number() {
             return vec![over_n(), with_shares(N.pow(-0.5), self.points)];
@@ -169,9 +183,27 @@ impl<'a> Close<'a> {
             curve.is_beyond_powers() && !matches!(curve, Formula::Pair(Operator::Power, ..));
         below.rev().take(4).cloned().chain(has_factor.then(over_n)).collect()
     }
+
+    /// The part of the curve beyond each size at which an operation might have got dearer.
+    fn shifts(&self, curve: &Formula) -> Vec<Term> {
+        let is_common = self.lower_terms.iter().any(|(class, _)| class == curve);
+        if !self.may_shift || !is_common || self.points.len() < FEWEST_TO_SHIFT {
+            return Vec::new();
+        }
+        // The last two steps must agree on the new cost.
+        let steps = self.points[..self.points.len() - 1].windows(2);
+        let sizes = steps.flat_map(|step| [step[0].n, step[0].n.midpoint(step[1].n)]).skip(1);
+        let beyond = |n| curve.clone().join(Operator::Minus, curve.along(&[Formula::Number(n)]));
+        sizes.map(|n| with_shares(beyond(n), self.points)).collect()
+    }
 }
 
-fn with_shares(curve: Formula, points: &[Point]) -> (Formula, Vec<f64>) {
+/// Each of `terms`, and none.
+fn or_none(terms: &[Term]) -> impl Iterator<Item = Option<&Term>> + Clone {
+    [None].into_iter().chain(terms.iter().map(Some))
+}
+
+fn with_shares(curve: Formula, points: &[Point]) -> Term {
     let shares = shares(&curve, points);
     (curve, shares)
 }
@@ -188,10 +220,13 @@ impl Method for Close<'_> {
         let is_constant = curve.is_number();
         let lower_terms =
             if is_constant && !has_base { Vec::new() } else { self.lower_terms(curve) };
-        let mut best: Option<(f64, Solution, Option<&Formula>)> = None;
-        for lower in [None].into_iter().chain(lower_terms.iter().map(Some)) {
+        let shifts = self.shifts(curve);
+        let further = or_none(&lower_terms)
+            .flat_map(|lower| or_none(&shifts).map(move |shift| (lower, shift)));
+        let mut best: Option<(f64, Solution, [Option<&Term>; 2])> = None;
+        for (lower, shift) in further {
             for base in [None, Some(&ones)].into_iter().take(if is_constant { 1 } else { 2 }) {
-                let terms = [Some(&lead), lower.map(|lower| &lower.1), base];
+                let terms = [Some(&lead), lower.map(|it| &it.1), shift.map(|it| &it.1), base];
                 let terms: Vec<&[f64]> = terms.into_iter().flatten().map(Vec::as_slice).collect();
                 for errors in &self.errors {
                     let Some((mut score, solution)) = self.score(&terms, errors, has_base) else {
@@ -199,16 +234,22 @@ impl Method for Close<'_> {
                     };
                     // Nearing a constant is rare, and looks much like a logarithm.
                     score += if is_constant && lower.is_some() { MARGIN / 2.0 } else { 0.0 };
+                    if shift.is_some() {
+                        let [lead, rise] =
+                            [0, 1 + lower.iter().len()].map(|it| solution.weights[it]);
+                        let is_slight = (0.0..=MOST_SHIFT * lead).contains(&rise);
+                        score += if is_slight { MARGIN / 2.0 } else { f64::INFINITY };
+                    }
                     if best.as_ref().is_none_or(|best| score < best.0) {
-                        best = Some((score, solution, lower.map(|lower| &lower.0)));
+                        best = Some((score, solution, [lower, shift]));
                     }
                 }
             }
         }
-        let (score, solution, lower) = best?;
+        let (score, solution, further) = best?;
         let mut weights = solution.weights.iter().map(|weight| weight * self.scale);
-        let terms =
-            [Some(curve), lower].into_iter().flatten().cloned().zip(weights.by_ref()).collect();
+        let further = further.into_iter().flatten().map(|term| &term.0);
+        let terms = [curve].into_iter().chain(further).cloned().zip(weights.by_ref()).collect();
         let top = self.points[self.points.len() - 1].n;
         Some(Fit {
             score,

@@ -10,12 +10,22 @@ const MOST_SIZES: usize = 200;
 pub enum Noise {
     /// Operations.
     Count,
+    /// Those of a whole process, in which an operation can get dearer from some size on, as when a
+    /// number outgrows a word.
+    Instructions,
     /// The most memory held, which shows nothing of whatever stays below an earlier peak.
     Peak,
     /// Seconds, which warm-up, caches and other programs disturb.
     Timing,
     /// Counts that also depend on something besides the size.
     Scatter,
+}
+
+impl Noise {
+    /// Whether a curve may be expected to follow the values closely.
+    pub(super) fn is_count(self) -> bool {
+        matches!(self, Noise::Count | Noise::Instructions | Noise::Peak)
+    }
 }
 
 /// Which number stands for the repeats of one size.

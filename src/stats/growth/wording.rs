@@ -38,7 +38,7 @@ pub(super) fn larger_sizes(sizes: &[Size], measurements: &[Measurement]) -> Opti
 pub(super) fn describe(line: &Line, growth: &Growth, larger: Option<&str>) -> String {
     let points = line.series.sized();
     let subject = match line.series.noise {
-        Noise::Count | Noise::Scatter => "the cost",
+        Noise::Count | Noise::Instructions | Noise::Scatter => "the cost",
         Noise::Peak => "the memory",
         Noise::Timing => "the time",
     };
@@ -148,7 +148,7 @@ pub(super) fn explain(
         larger,
         is_noisy.then_some("add repeats"),
         is_timing.then_some("count operations instead"),
-        (matches!(line.series.noise, Noise::Count | Noise::Peak) && !growth.is_close)
+        (line.series.noise.is_count() && !growth.is_close)
             .then_some("let the sizes double, if the cost rises in steps"),
     ];
     let remedy = match &remedies.into_iter().flatten().collect::<Vec<_>>()[..] {

@@ -116,7 +116,7 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
         };
         let data = Data {
             measurements: (0..count).map(&mut measurement).collect(),
-            noise: [Noise::Count, Noise::Timing, Noise::Peak][round % 3],
+            noise: [Noise::Count, Noise::Timing, Noise::Peak, Noise::Instructions][round / 4 % 4],
             sizes: ["n", "m"][..width]
                 .iter()
                 .map(|name| Size { name: name.to_string(), limit: None })
@@ -131,4 +131,29 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
         );
         assert!(!note.is_empty() && !note.contains("NaN") && !note.contains("inf"), "{note}");
     }
+}
+
+/// Both are of Python, whose numbers get dearer above 256, and again above 2⁶⁰.
+#[test]
+fn an_operation_that_gets_dearer_is_no_log_factor() {
+    let thousands = |sizes: &[u64], values: &[f64]| {
+        let mut values = values.iter();
+        exact(Noise::Instructions, sizes.to_vec(), |_| 1e3 * values.next().unwrap())
+    };
+    let edit_distance = thousands(
+        &[8, 16, 32, 64, 128, 256, 384, 512, 768, 1_024, 1_536],
+        &[
+            141_434., 141_956., 143_995., 152_027., 183_958., 310_712., 538_804., 884_826.,
+            1_885_050., 3_291_706., 7_335_415.,
+        ],
+    );
+    edit_distance.expect(Verdict::Supported, &["Θ(n²)"]);
+    let filling_a_dict = thousands(
+        &[11, 12, 13, 14, 15, 16, 17, 18].map(|power| 1 << power),
+        &[57_936., 63_094., 73_440., 95_127., 138_681., 230_757., 438_183., 852_307.],
+    );
+    filling_a_dict.expect(Verdict::Inconclusive, &["Θ(n)"]);
+    let sizes = (8..16).map(|power| 1 << power);
+    exact(Noise::Instructions, sizes, |n| 5e7 + n * (2_000.0 + 50.0 * n.log2()))
+        .expect(Verdict::Refuted, &["O(n)"]);
 }

@@ -1,0 +1,93 @@
+//! `growth`. Its budgets here are ample, and `--to` or the program ends the search.
+
+use serde_json::Value;
+
+use crate::common::{Lab, Ran};
+use crate::counting::lab_with_work;
+use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
+
+fn growth(lab: &Lab, line: &str) -> Ran {
+    let words = shlex::split(&format!("growth --budget 300 {line}")).unwrap();
+    lab.ludometer(&words.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+/// The metric, best class and verdict of time, and then of space.
+fn found(ran: &Ran) -> [String; 2] {
+    let json: Value = serde_json::from_str(&ran.stdout).unwrap();
+    ["time", "space"].map(|aspect| {
+        let field = |name| json[aspect][name].as_str().unwrap_or("-");
+        ["metric", "best", "verdict"].map(field).join(", ")
+    })
+}
+
+#[test]
+fn it_stops_below_a_failure_and_leaves_a_run_that_its_config_repeats() {
+    let lab = lab_with_work();
+    growth(&lab, "--time 'Theta(n log n)' --space 'O(n)' --check -- ./work passes {n}")
+        .exits(0)
+        .prints("Time: n log n, by instructions. Theta(n log n) is supported.")
+        .prints("Space: n, by heap. O(n) is supported.")
+        .prints("was left out, since the program was killed by signal 6")
+        .prints("results/growth-work-passes/report.html");
+    let folder = "results/growth-work-passes";
+    let claims = lab.read(&format!("{folder}/claims.csv"));
+    lab.ludometer(&["run", &format!("{folder}/growth-work-passes.toml"), "--check"])
+        .exits(0)
+        .prints("ran 0 trials");
+    assert_eq!(lab.read(&format!("{folder}/claims.csv")), claims);
+}
+
+#[test]
+fn a_constant_a_recursion_and_an_exponential_get_their_classes() {
+    let lab = lab_with_work();
+    let constant = growth(&lab, "--json --time 'Theta(1)' -- ./work nothing {n}");
+    assert_eq!(found(constant.exits(0)), ["instructions, 1, supported", "heap, 1, -"]);
+    let deep = growth(&lab, "--json --to 2048 --space 'O(1)' --check -- ./work descend {n}");
+    assert_eq!(found(deep.exits(3)), ["instructions, n, -", "stack, n, refuted"]);
+    let doubling = growth(&lab, "--json --to 18 --time 'O(n^3)' -- ./work branch {n}");
+    assert_eq!(found(doubling.exits(0))[0], "instructions, exponential, refuted");
+}
+
+#[test]
+fn a_program_that_reads_its_input_is_counted_without_its_generator() {
+    let lab = Lab::new();
+    lab.write("make.sh", "i=0; while [ $i -lt $1 ]; do echo line; i=$((i + 1)); done");
+    let ran = growth(&lab, "--json --from 64 --to 4096 --generator 'sh make.sh {n}' -- true");
+    assert_eq!(found(ran.exits(0))[0], "instructions, 1, -");
+    let ran = growth(&lab, "--json --from 64 --to 4096 --generator 'sh make.sh {n}' -- cat -n");
+    assert_eq!(found(ran.exits(0))[0], "instructions, n, -");
+}
+
+#[test]
+fn without_valgrind_it_times_and_says_what_it_would_gain() {
+    let lab = lab_with_work();
+    let args = ["growth", "--json", "--to", "4096", "--", "./work", "spin", "{n}"];
+    let ran = Ran::of(lab.command(&args).env("PATH", lab.path("")));
+    ran.exits(0).warns("seldom show a log factor").warns("apt install valgrind");
+    let [time, space] = found(&ran);
+    assert!(time.starts_with("time, ") && space.starts_with("rss, "));
+}
+
+#[test]
+fn what_cannot_be_measured_gets_a_clear_error_and_no_folder() {
+    let lab = Lab::new();
+    growth(&lab, "-- echo 5").exits(2).warns("the command has no {n}");
+    growth(&lab, "--time 'O(n m)' -- echo {n}").exits(2).warns("there is one size");
+    growth(&lab, "--from 9 --to 9 -- echo {n}").exits(2).warns("--to must be above");
+    growth(&lab, "-- ./absent {n}").exits(2).warns("./absent");
+    growth(&lab, "-- sh -c 'echo no {n} >&2; exit 7'")
+        .exits(1)
+        .warns("at the first size, n = 4")
+        .warns("status 7; its standard error ends:\nno 4");
+    assert!(!lab.path("results/index.html").exists());
+}
+
+#[test]
+fn ctrl_c_leaves_no_process() {
+    let lab = Lab::new();
+    let mut run = start(&lab, &["growth", "--", "sh", "-c", "echo $$ >> pids; sleep {n}00"]);
+    wait_until("the program has started", || !recorded(&lab).is_empty());
+    press_ctrl_c(&run);
+    assert_eq!(run.wait().unwrap().code(), Some(130));
+    assert!(survivors(&lab).is_empty());
+}
