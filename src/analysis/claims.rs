@@ -4,7 +4,7 @@ use super::{counts, timings};
 use crate::console::counted;
 use crate::error::{Error, Result, unknown};
 use crate::results::Results;
-use crate::spec::{CellId, ClaimSpec, Counter, Scale};
+use crate::spec::{CellId, ClaimSpec, Counter, Metric, Scale};
 use crate::stats::growth::{Claim, Finding, Measurement, Noise, Size, Verdict};
 use crate::wording::listed;
 
@@ -50,13 +50,11 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
         sound.iter().filter_map(measurement).collect()
     };
     let (measurements, metric) = (measure(&spec.metric), results.metric(&spec.metric));
-    let (scale, counter) = (
-        metric.map_or(&Scale::Number, |metric| &metric.scale),
-        results.study.counter(&spec.metric),
-    );
+    let scale = metric.map_or(&Scale::Number, |metric| &metric.scale);
+    let counter = results.study.counter(&spec.metric);
     let sizes = results.study.names(&spec.over).into_iter().zip(&spec.limits);
     let sizes: Vec<Size> = sizes.map(|(name, &limit)| Size { name, limit }).collect();
-    let mut finding = find_growth(measurements.clone(), scale, counter, &sizes, Some(claim));
+    let mut finding = find_growth(measurements.clone(), metric, counter, &sizes, Some(claim));
     let obstacle = if cells.is_empty() {
         Some("No cell of this run matches the claim's `where`.".to_owned())
     } else if metric.is_none() {
@@ -93,6 +91,13 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
         finding.verdict = Some(Verdict::Inconclusive);
         finding.note += &format!(" {obstacle}");
     }
+    if let Some(runtime) = &results.study.runtime
+        && (counter.is_some() || spec.metric == "rss")
+        && finding.verdict == Some(Verdict::Refuted)
+    {
+        finding.verdict = Some(Verdict::Inconclusive);
+        finding.note += &format!(" But that may be the work of {runtime}'s compiler or collector.");
+    }
     if counter == Some(Counter::Heap)
         && counts::miss_most_memory(|name| counts::rise(&measure(name)))
     {
@@ -104,20 +109,22 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     finding
 }
 
-/// How a metric of this `scale` grows. `counter` says that it is of a whole process.
+/// `counter` says that the metric is counted by Valgrind.
 pub fn find_growth(
     mut measurements: Vec<Measurement>,
-    scale: &Scale,
+    metric: Option<&Metric>,
     counter: Option<Counter>,
     sizes: &[Size],
     claim: Option<&Claim>,
 ) -> Finding {
     if let Some(counter) = counter {
         counts::allow_for_digits(counter, &mut measurements);
+    } else if metric.is_some_and(|metric| metric.name == "rss") {
+        counts::allow_for_pages(&mut measurements);
     }
-    let noise = match scale {
-        Scale::Time => Noise::Timing,
-        Scale::Memory => Noise::Peak,
+    let noise = match metric.map(|metric| &metric.scale) {
+        Some(Scale::Time) => Noise::Timing,
+        Some(Scale::Memory) => Noise::Peak,
         _ if counter.is_some() => Noise::Instructions,
         _ => Noise::Count,
     };

@@ -1,4 +1,4 @@
-//! What a count of a whole process holds besides its algorithm, and what it leaves out.
+//! What a measure of a whole process holds besides its algorithm, and what it leaves out.
 
 use crate::spec::Counter;
 use crate::stats::growth::Measurement;
@@ -12,6 +12,9 @@ const START_UP_SHARE: f64 = 5e-4;
 const MALLOC_OVERHEAD: f64 = 5.0;
 /// Resident memory moves by less than this with no change in what a program holds.
 const RESIDENT_NOISE: f64 = 2e6;
+/// The kernel's tally of resident pages moves in steps of about this size, and lags by a few.
+const RESIDENT_STEP: f64 = 131_072.0;
+const RESIDENT_LAG: f64 = 8.0 * RESIDENT_STEP;
 
 /// Keeps the handling of a longer number from passing for a logarithm.
 pub fn allow_for_digits(counter: Counter, measurements: &mut [Measurement]) {
@@ -30,6 +33,20 @@ pub fn allow_for_digits(counter: Counter, measurements: &mut [Measurement]) {
         Counter::Heap | Counter::Stack => {
             let level = measurements.iter_mut().filter(|each| each.value <= least + jitter);
             level.for_each(|each| each.value = least);
+        }
+    }
+}
+
+/// Repeats of resident memory can agree to the byte, and still be some steps from the truth. So a
+/// rise of a step or two is none, and beside a great rise, neither is one within the lag.
+pub fn allow_for_pages(measurements: &mut [Measurement]) {
+    let (least, most) = extremes(measurements.iter().map(|each| each.value));
+    let is_slight = (3.0 * RESIDENT_STEP..16.0 * RESIDENT_LAG).contains(&(most - least));
+    for each in measurements {
+        if is_slight {
+            each.error = each.error.max(RESIDENT_STEP);
+        } else if each.value < least + RESIDENT_LAG {
+            each.value = least;
         }
     }
 }

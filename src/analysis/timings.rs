@@ -7,6 +7,7 @@ use crate::digits::rounded;
 use crate::measure::Load;
 use crate::results::Results;
 use crate::spec::{CellId, Metric, Scale};
+use crate::stats::growth::FEWEST_SIZES;
 use crate::wording;
 
 /// Cells take turns, so a run that is resumed, split or given more trials has a share of each that
@@ -114,8 +115,8 @@ fn start_up(results: &Results) -> Option<String> {
     ))
 }
 
-/// Start-up swamps a sweep in which half of the cells take hardly longer than the quickest.
-/// `timings` are each cell's time and CPU time.
+/// Start-up swamps a sweep in which half of the cells take hardly longer than the quickest, unless
+/// the rest are enough to show a curve. `timings` are each cell's time and CPU time.
 fn swamping_start_up(timings: &[(f64, f64)], sweeps_sizes: bool) -> Option<f64> {
     // A time far below the CPU time is the program's own, which has no start-up in it.
     let wall_times = timings.iter().map(|&(time, cpu)| (time > 0.7 * cpu).then_some(time));
@@ -124,7 +125,8 @@ fn swamping_start_up(timings: &[(f64, f64)], sweeps_sizes: bool) -> Option<f64> 
     let (quickest, middle) = (*times.first()?, times[times.len() / 2]);
     let is_swamped = middle < BRIEF_SECONDS
         || sweeps_sizes && quickest < SLOWEST_START_SECONDS && middle < 2.0 * quickest;
-    is_swamped.then_some(quickest)
+    let clear = times.iter().filter(|&&time| time > 2.0 * quickest).count();
+    (is_swamped && !(sweeps_sizes && clear >= FEWEST_SIZES)).then_some(quickest)
 }
 
 #[cfg(test)]
@@ -138,6 +140,8 @@ mod tests {
         assert_eq!(swamping_start_up(&wall(&[0.001]), false), Some(0.001));
         assert_eq!(swamping_start_up(&wall(&[0.02, 0.05, 0.3]), true), None);
         assert_eq!(swamping_start_up(&wall(&[0.02, 0.02]), false), None);
+        let long = [[0.02; 5], [0.03, 0.05, 0.1, 0.2, 0.4]].concat();
+        assert_eq!(swamping_start_up(&wall(&long), true), None);
         assert_eq!(swamping_start_up(&[(0.001, 0.02), (0.001, 0.02)], true), None);
     }
 }

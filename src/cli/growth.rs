@@ -34,7 +34,7 @@ pub struct Args {
     /// The most time to take; it stops sooner once the answer is clear
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_budget)]
     budget: Duration,
-    /// The smallest size to try [default: 4]
+    /// The smallest size to try [default: 4, or less if the largest is under 16]
     #[arg(long, value_name = "N", value_parser = parse_size)]
     from: Option<u64>,
     /// The largest [default: 2^30]
@@ -136,7 +136,8 @@ fn question(args: &Args) -> Result<Question> {
         folder: std::env::current_dir()?,
         time: args.time.clone(),
         space: args.space.clone(),
-        sizes: from..=to,
+        sizes: args.from.unwrap_or(1)..=to,
+        first: from,
         budget: args.budget,
     })
 }

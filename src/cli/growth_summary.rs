@@ -14,6 +14,9 @@ use crate::stats::growth::{Claim, Finding, Verdict};
 use crate::warnings::warning;
 use crate::wording;
 
+/// A size that takes this many times as long as the last may well hang.
+const SUDDEN: f64 = 100.0;
+
 pub struct Summary<'a> {
     survey: &'a Survey<'a>,
     answer: &'a Answer,
@@ -107,6 +110,15 @@ impl<'a> Summary<'a> {
         let ceiling = survey.failed.iter().next().map(|(&n, error)| {
             fit_for_a_terminal(&format!("n = {} was left out, since {error}", grouped(n)))
         });
+        // A size that is slow because it is large needs no remark.
+        let slow = survey.too_slow.filter(|&(n, seconds)| {
+            let largest = survey.largest();
+            n > largest && n <= 2 * largest && seconds > SUDDEN * survey.work(largest)
+        });
+        let slow = slow.map(|(n, seconds)| {
+            let time = wording::amount(&Metric::time(), seconds);
+            format!("n = {} was left out, since it was still running after {time}.", grouped(n))
+        });
         let stack = survey.counted.iter().rfind(|(key, _)| key.1 == Counter::Stack);
         let stack =
             stack.filter(|_| self.space.metric.name != "stack").map(|(&(n, _), counted)| {
@@ -116,7 +128,7 @@ impl<'a> Summary<'a> {
         let elsewhere = (!sweep.counters.is_empty() && self.space.metric.name == "rss").then(|| {
             "Most of its memory is not from malloc, as with static arrays or a collector's own heap, so space goes by rss.".to_owned()
         });
-        [ceiling, stack, elsewhere].into_iter().flatten().collect()
+        [stack, elsewhere, ceiling, slow].into_iter().flatten().collect()
     }
 }
 
@@ -125,7 +137,7 @@ impl Part<'_> {
         let growth = self.finding.growth();
         let class = match (&growth.best, &growth.plausible[..]) {
             (Some(best), [_]) => best.clone(),
-            (_, []) => "no class".to_owned(),
+            (_, []) => growth.best_curve().unwrap_or("unknown").to_owned(),
             (_, [lowest, .., highest]) if growth.plausible.len() > 2 => {
                 format!("{lowest} to {highest}")
             }

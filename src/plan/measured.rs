@@ -5,7 +5,7 @@ use super::design::COMMAND_KEYS;
 use super::node::{Node, pick};
 use super::place::Checked;
 use crate::experiment::Files;
-use crate::program::{INPUT, check_valgrind, fill};
+use crate::program::{INPUT, check_valgrind, fill, managed_runtime};
 use crate::spec::{Counter, Values};
 
 const TRIAL_SECONDS: u64 = 60;
@@ -32,6 +32,10 @@ impl Measured {
             is_parallel: parallel.map_or(Ok(false), Node::flag)?,
             inputs: inputs.map_or(&[][..], Node::one_or_many).to_vec(),
         })
+    }
+
+    pub fn runtime(&self) -> Option<String> {
+        managed_runtime(&self.program.command.words).map(str::to_owned)
     }
 
     /// Whether a parameter reaches the program, or the generator of its input.

@@ -86,6 +86,7 @@ impl Plan {
             own_agents: outside.map(|agent| Value::Text(agent.name.clone())).collect(),
             metrics: kind.metrics.iter().cloned().chain(counted).collect(),
             counters,
+            runtime: program.and_then(|program| program.runtime()),
             facts: kind.facts.clone(),
             own_charts: Vec::new(),
             charts: kind.charts.clone(),

@@ -8,7 +8,7 @@ use crate::analysis::{miss_most_memory, rise};
 use crate::error::{Cause, Error, Result};
 use crate::program::rss_metric;
 use crate::spec::{Counter, Metric};
-use crate::stats::growth::{FEWEST_SIZES, Finding, Verdict};
+use crate::stats::growth::{FEWEST_SIZES, Finding, LEAST_SPAN, Verdict};
 
 /// How many times slower Valgrind makes a program's work, until it has been seen.
 const USUAL_SLOWDOWN: f64 = 30.0;
@@ -72,11 +72,18 @@ pub fn space_metric(survey: &Survey, sweep: &Sweep) -> Metric {
     }
 }
 
-fn mostly_waits(survey: &Survey, target: f64) -> bool {
-    let cpu = |n: Option<&u64>| n.map_or(0.0, |&n| survey.least(n, |timed| timed.sample.load.cpu));
-    let (first, last) = (survey.timed.keys().next(), survey.timed.keys().next_back());
-    let work = last.map_or(0.0, |&n| survey.work(n));
-    work >= target / 4.0 && work > survey.start_up() && cpu(last) - cpu(first) < 0.05 * work
+fn mostly_waits(survey: &mut Survey, target: f64) -> bool {
+    let waits_for = |survey: &Survey, share: f64| {
+        let wait = |n| survey.least(n, |timed| timed.sample.load.wall - timed.sample.load.cpu);
+        let (first, last) = (survey.question.first, survey.largest());
+        let work = survey.work(last);
+        work >= target / 4.0 && wait(last) - wait(first) > share * work
+    };
+    // Beside a slow start, a short wait may be chance.
+    waits_for(survey, 0.5) && {
+        scout(survey, 3.0 * survey.start_up());
+        waits_for(survey, 0.9)
+    }
 }
 
 impl Climb<'_, '_> {
@@ -86,7 +93,7 @@ impl Climb<'_, '_> {
         let is_possible =
             |&n: &u64| self.survey.trials(n) > 0 || self.survey.time(n, limit).is_ok();
         let lowest = self.ladder.rungs(RUNGS).into_iter().find(is_possible);
-        let lowest = lowest.unwrap_or(*self.survey.question.sizes.start());
+        let lowest = lowest.unwrap_or(self.survey.question.first);
         self.add(&[lowest], limit).map_err(|error| match error.cause {
             Cause::Timeout => Error::new(
                 "Valgrind takes too long to start it; a larger --budget would allow for that",
@@ -143,6 +150,8 @@ impl Climb<'_, '_> {
             }
             let (top, above) = (self.largest(), self.ladder.above(self.largest()));
             let mut sizes = vec![(above, 0.6), (top.midpoint(above), 0.6)];
+            let low = top / LEAST_SPAN as u64;
+            sizes.extend(self.sweep.sizes.iter().all(|&n| n > low).then_some((low, 0.9)));
             // More sizes between two that are level would be level too.
             if [time, space].iter().any(|it| !is_sharp(it) && !is_level(it)) {
                 sizes.extend(self.gaps().into_iter().map(|n| (n, 0.9)));

@@ -25,8 +25,8 @@ enum Spacing {
 impl Ladder {
     /// Up to where the sizes that have been scouted take about `target` seconds beyond start-up.
     pub fn new(survey: &Survey, target: f64) -> Self {
-        let (first, last) = survey.question.sizes.clone().into_inner();
-        let largest = survey.timed.keys().copied().max().unwrap_or(first);
+        let (first, last) = (survey.question.first, *survey.question.sizes.end());
+        let largest = survey.largest();
         let efforts = || survey.timed.keys().map(|&n| (n, effort(survey, n).max(target / 50.0)));
         // Between two scouted sizes an exponential can rise a thousandfold.
         let quick = efforts().rfind(|&(_, effort)| effort <= target).map_or(first, |(n, _)| n);

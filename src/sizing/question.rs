@@ -14,6 +14,8 @@ pub struct Question {
     pub time: Option<Claim>,
     pub space: Option<Claim>,
     pub sizes: RangeInclusive<u64>,
+    /// Smaller sizes are often special cases, so they are tried only for want of larger ones.
+    pub first: u64,
     pub budget: Duration,
 }
 

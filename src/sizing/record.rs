@@ -25,7 +25,7 @@ pub fn probe_plan(question: &Question, registry: &Registry) -> Result<Plan> {
     if let Some(generator) = &question.generator {
         design = design.generator(generator.clone());
     }
-    let design = design.param("n", [*question.sizes.start() as i64]);
+    let design = design.param("n", [question.first as i64]);
     Plan::new(&design.timeout(question.budget.as_secs_f64()), registry)
 }
 

@@ -2,12 +2,12 @@
 
 use super::survey::Survey;
 
-/// A longer run could fill the memory before its time was up.
+/// In a longer run, an exponential could fill the memory before its time was up.
 const LONGEST_SECONDS: f64 = 3.0;
 /// The shares of the budget for getting through sizes that are all start-up, and for all scouting.
 const FOR_START_UPS: f64 = 0.1;
 const FOR_SCOUTING: f64 = 0.25;
-/// Below this, even an exponential may still be all start-up, so sizes only double.
+/// Below this, a program may be exponential. Sizes only double, and not even that once work shows.
 const SMALL: u64 = 64;
 
 /// Runs larger and larger sizes until one takes `target` seconds beyond start-up, or none can be
@@ -18,7 +18,8 @@ pub fn scout(survey: &mut Survey, target: f64) {
     while survey.left() > must_leave.max(0.0)
         && let Some(n) = next_size(survey, target, too_slow)
     {
-        let limit = 3.0 * least_cost(survey) + (5.0 * target).clamp(0.5, LONGEST_SECONDS);
+        let longest = LONGEST_SECONDS.max(if n > SMALL { 2.0 * target } else { 0.0 });
+        let limit = 3.0 * least_cost(survey) + (5.0 * target).clamp(0.5, longest);
         if survey.time(n, limit).is_err() {
             too_slow = Some(n);
         } else if (target..3.0 * target).contains(&survey.work(n)) {
@@ -39,7 +40,7 @@ fn least_cost(survey: &Survey) -> f64 {
 }
 
 fn next_size(survey: &Survey, target: f64, too_slow: Option<u64>) -> Option<u64> {
-    let (&n, last) = (survey.timed.last_key_value()?.0, *survey.question.sizes.end());
+    let (n, last) = (survey.largest(), *survey.question.sizes.end());
     let bound = too_slow.or(survey.ceiling().map(|ceiling| ceiling.0));
     let next = match bound {
         _ if effort(survey, n) >= target => return None,
@@ -47,6 +48,7 @@ fn next_size(survey: &Survey, target: f64, too_slow: Option<u64>) -> Option<u64>
             return None;
         }
         Some(bound) => ((n as f64 * bound as f64).sqrt().round() as u64).clamp(n + 1, bound - 1),
+        None if n < SMALL && survey.work(n) > survey.start_up() => (n + n / 4).max(n + 1).min(last),
         None => {
             let doublings = (last as f64 / n as f64).log2();
             let stride = doublings * least_cost(survey) / (FOR_START_UPS * survey.budget());

@@ -1,20 +1,14 @@
 //! Counting a program if that can be done, and timing it if not.
 
-use std::path::Path;
-
 use super::question::Aspect;
 use super::survey::{Survey, Sweep};
 use super::{counting, timing};
 use crate::console::grouped;
 use crate::error::{Cause, Error, Result};
 use crate::measure::pauses;
-use crate::program::{check_valgrind, rss_metric};
+use crate::program::{check_valgrind, managed_runtime, rss_metric};
 use crate::spec::{Counter, Metric};
 use crate::{child, threads};
-
-/// These compile a program as it runs, and collect its garbage from a heap of their own.
-const MANAGED_RUNTIMES: [&str; 8] =
-    ["java", "node", "nodejs", "deno", "bun", "dotnet", "julia", "pypy3"];
 
 /// What was measured, and which metrics to go by.
 pub struct Answer {
@@ -42,8 +36,7 @@ pub fn search(survey: &mut Survey) -> Result<Answer> {
 
 fn measure(survey: &mut Survey) -> Result<Answer> {
     try_first_size(survey)?;
-    let program = Path::new(&survey.question.command[0]).file_stem().unwrap_or_default();
-    let drawback = if let Some(runtime) = MANAGED_RUNTIMES.iter().find(|&&name| program == name) {
+    let drawback = if let Some(runtime) = managed_runtime(&survey.question.command) {
         format!(
             "{runtime} compiles a program as it runs, which bends a count as much as a timing, so it was timed. \
              Its memory shows its collector's policy as well as the program's needs."
@@ -68,7 +61,7 @@ fn measure(survey: &mut Survey) -> Result<Answer> {
 }
 
 fn try_first_size(survey: &mut Survey) -> Result<()> {
-    let first = *survey.question.sizes.start();
+    let first = survey.question.first;
     survey.time(first, survey.left() / 2.0).map_err(|error| {
         let place = format!("at the first size, n = {}", grouped(first));
         Error::failure(match error.cause {

@@ -36,6 +36,8 @@ pub struct Survey<'a> {
     /// Of the first trial of each size.
     pub counted: BTreeMap<(u64, Counter), Counted>,
     pub failed: BTreeMap<u64, Error>,
+    /// The least size at which a plain run was stopped, and the seconds that it had.
+    pub too_slow: Option<(u64, f64)>,
     pub retaken: u64,
 }
 
@@ -77,6 +79,7 @@ impl<'a> Survey<'a> {
             timed: BTreeMap::new(),
             counted: BTreeMap::new(),
             failed: BTreeMap::new(),
+            too_slow: None,
             retaken: 0,
         })
     }
@@ -100,6 +103,10 @@ impl<'a> Survey<'a> {
         let taken = pauses::undisturbed(|| cost_of(|| program.timed(draw, self.question.budget)));
         self.retaken += u64::from(taken.was_retaken);
         let (sample, cost) = taken.outcome;
+        let is_late = sample.as_ref().is_err_and(|error| error.cause == Cause::Timeout);
+        if is_late && self.left() > 0.0 && self.too_slow.is_none_or(|(slow, _)| n < slow) {
+            self.too_slow = Some((n, cost));
+        }
         let sample = sample.inspect_err(|error| self.note_failure(n, error))?;
         self.timed.entry(n).or_default().push(Timed { sample, cost });
         Ok(())
@@ -145,10 +152,14 @@ impl<'a> Survey<'a> {
         self.timed[&n].iter().map(part).fold(f64::MAX, f64::min)
     }
 
+    /// Of those that have been timed.
+    pub fn largest(&self) -> u64 {
+        self.timed.keys().copied().max().unwrap_or(self.question.first)
+    }
+
     /// The size at which the program begins to fail for good, and how.
     pub fn ceiling(&self) -> Option<(u64, &Error)> {
-        let largest = *self.timed.last_key_value()?.0;
-        self.failed.range(largest + 1..).next().map(|(&n, error)| (n, error))
+        self.failed.range(self.largest() + 1..).next().map(|(&n, error)| (n, error))
     }
 
     /// Whether a size is in range, has not failed, and seems to fit in memory.
@@ -182,7 +193,7 @@ impl<'a> Survey<'a> {
         let measurements = self.measurements(sweep, &metric.name);
         let (size, claim) =
             (Size { name: "n".to_owned(), limit: None }, self.question.claim(aspect));
-        find_growth(measurements, &metric.scale, sweep.counter(&metric.name), &[size], claim)
+        find_growth(measurements, Some(metric), sweep.counter(&metric.name), &[size], claim)
     }
 
     fn at(&self, n: u64, limit: f64) -> Program {

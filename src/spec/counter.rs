@@ -23,7 +23,7 @@ impl Counter {
 
     pub fn metric(self) -> Metric {
         match self {
-            Self::Instructions => Metric::new(self.name(), "Instructions", "", Scale::Work),
+            Self::Instructions => Metric::new(self.name(), "Instruction count", "", Scale::Work),
             Self::Heap => Metric::heap(),
             Self::Stack => Metric::new(self.name(), "Peak stack", "bytes", Scale::Memory),
         }

@@ -31,6 +31,8 @@ pub struct Study {
     pub metrics: Vec<Metric>,
     /// Those of the metrics that come from runs under Valgrind.
     pub counters: Vec<Counter>,
+    /// Such as `java`, if a managed runtime runs the program that is measured.
+    pub runtime: Option<String>,
     /// Names with their labels.
     pub facts: Vec<(String, String)>,
     /// The config's own charts, then the kind's.

@@ -65,6 +65,7 @@ impl From<Manifest> for format2::Manifest {
             own_agents: study.own_agents,
             metrics: study.metrics,
             counters: Vec::new(),
+            runtime: None,
             facts: study.facts,
             own_charts: study.own_charts,
             charts: study.charts,

@@ -29,6 +29,8 @@ pub struct Study<Cells = Vec<Cell>> {
     pub metrics: Vec<Metric>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counters: Vec<Counter>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<String>,
     pub facts: Vec<(String, String)>,
     pub own_charts: Vec<Chart>,
     pub charts: Vec<Chart>,
@@ -223,6 +225,7 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
             own_agents: study.own_agents.clone(),
             metrics: all(study.metrics.clone()),
             counters: all(study.counters.clone()),
+            runtime: study.runtime.clone(),
             facts: study.facts.clone(),
             own_charts: all(study.own_charts.clone()),
             charts: all(study.charts.clone()),
@@ -263,6 +266,7 @@ impl From<Study> for spec::Study {
             own_agents: study.own_agents,
             metrics: all(study.metrics),
             counters: all(study.counters),
+            runtime: study.runtime,
             facts: study.facts,
             own_charts: all(study.own_charts),
             charts: all(study.charts),

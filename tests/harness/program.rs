@@ -173,3 +173,23 @@ fn a_generator_makes_the_input_outside_the_measurement() {
     let failure = lab.row("failures.csv", &[]);
     assert!(["the generator", "no ink"].iter().all(|it| failure.text("error").contains(it)));
 }
+
+#[test]
+fn a_managed_runtimes_memory_refutes_nothing() {
+    let lab = Lab::new();
+    lab.write("job.sh", r#"head -c $1 /dev/zero | tail -c $1 > /dev/null"#);
+    std::os::unix::fs::symlink("/bin/sh", lab.path("node")).unwrap();
+    let claim = |runtime: &str| {
+        let config = format!(
+            "kind = 'program'\ntrials = 1\ncommand = ['{runtime}', 'job.sh', '{{n}}']
+            [params]\nn = {{ from = 2e6, to = 128e6, factor = 2 }}
+            [[claims]]\nmetric = 'rss'\nover = 'n'\nis = 'O(1)'"
+        );
+        lab.run(&config, &[]).exits(0);
+        lab.row("claims.csv", &[])
+    };
+    assert_eq!(claim("sh").text("verdict"), "refuted");
+    let held_back = claim("./node");
+    assert_eq!(held_back.text("verdict"), "inconclusive");
+    assert!(held_back.text("note").contains("node's compiler or collector"));
+}

@@ -105,8 +105,15 @@ impl GrowthChart<'_> {
                 if curve.contains(['+', '-']) { format!("({curve})") } else { curve.to_owned() };
             let value =
                 Axis { title: "Ratio to the first".into(), is_log: true, ..Axis::default() };
-            panels
-                .push(Panel { title: format!("Data ÷ {curve}"), position, value, marks: ratios });
+            let has_fixed_part =
+                lines().any(|(_, (line, growth))| line.fixed_part(growth).is_some());
+            let data = if has_fixed_part { "(Data − fixed part)" } else { "Data" };
+            panels.push(Panel {
+                title: format!("{data} ÷ {curve}"),
+                position,
+                value,
+                marks: ratios,
+            });
             caption += " Divided by the claimed curve, data that grows just as claimed levels off; data of a higher order keeps rising.";
         }
         let (worst, sizes) = (self.stat.qualifier(), listed(self.sizes));

@@ -6,7 +6,7 @@ use super::class::{self, Curve, EXPONENTIAL, Standing};
 use super::contest::{Contest, Entry, Fit, shares};
 use super::drift::{self, CACHES};
 use super::formula::Formula;
-use super::series::{Point, Series, from_last};
+use super::series::{Point, Series};
 use super::trend::{self, FEWEST_SIZES, LEAST_SPAN};
 use super::{close, rough};
 
@@ -73,6 +73,11 @@ impl Growth {
     /// Whether the data follows a curve closely, and rules out every other of another order.
     pub fn has_one_curve(&self) -> bool {
         self.is_close && (self.curves.len() == 1 || self.curves.iter().all(Curve::is_exponential))
+    }
+
+    /// The name of the curve that fits best, which need not be a class.
+    pub fn best_curve(&self) -> Option<&str> {
+        self.curves.first().map(|curve| curve.name.as_str())
     }
 
     /// The best fit's value at `n`. `None` if there is none, or below the sizes that were fitted.
@@ -163,11 +168,5 @@ fn after_plateau(points: &[Point]) -> &[Point] {
 }
 
 fn exponent(points: &[Point], base: f64) -> Option<f64> {
-    let base = base.max(0.0);
-    // A point that is nearly all base shows only its noise.
-    let floor = (0.01 * (trend::greatest(points) - base)).min(base / 2.0).max(0.0);
-    let work: Vec<Point> =
-        points.iter().map(|point| Point { value: point.value - base, ..*point }).collect();
-    Some(trend::slope(from_last(&work, |point| point.value <= floor), log))
-        .filter(|slope| slope.is_finite())
+    Some(trend::slope(&trend::above(points, base.max(0.0)), log)).filter(|slope| slope.is_finite())
 }

@@ -17,9 +17,8 @@ const INDEPENDENT_SIZES: f64 = 16.0;
 const RULED_OUT: f64 = 1.25 * MARGIN;
 /// A count that the best curve misses by this much is not for this method.
 const MOST_MISS: f64 = 0.1;
-/// It takes this many sizes to show that an operation has got dearer, which is by at most this share.
+/// It takes this many sizes to show that an operation has got dearer.
 const FEWEST_TO_SHIFT: usize = 6;
-const MOST_SHIFT: f64 = 0.5;
 
 /// The curves that the points could follow, or `None` if they are too few or none follows them closely.
 pub fn plausible(points: &[Point], noise: Noise, claimed: Option<&Curve>) -> Option<Contest> {
@@ -76,8 +75,8 @@ struct Close<'a> {
     /// The ways in which the error might depend on the size. Each fit takes the likeliest.
     errors: Vec<Errors>,
     lower_terms: Vec<Term>,
-    /// Whether an operation may get dearer at some size.
-    may_shift: bool,
+    /// The share by which an operation may get dearer at some size.
+    most_shift: f64,
 }
 
 /// A curve, with its [`shares`].
@@ -117,13 +116,13 @@ impl<'a> Close<'a> {
         let common =
             class::classes().into_iter().skip(1).filter(|class| class.standing == Standing::Common);
         let lower_terms = common.map(|class| with_shares(class.formula, points)).collect();
-        Close {
-            points,
-            scale,
-            errors: errors.into(),
-            lower_terms,
-            may_shift: noise == Noise::Instructions,
-        }
+        let most_shift = match noise {
+            Noise::Instructions => 0.5,
+            // The peak moves to another phase of the work, such as a sort with a buffer of its own.
+            Noise::Peak => 2.0,
+            _ => 0.0,
+        };
+        Close { points, scale, errors: errors.into(), lower_terms, most_shift }
     }
 
     /// The score of the least squares fit of these terms, of which the first leads.
@@ -187,7 +186,7 @@ impl<'a> Close<'a> {
     /// The part of the curve beyond each size at which an operation might have got dearer.
     fn shifts(&self, curve: &Formula) -> Vec<Term> {
         let is_common = self.lower_terms.iter().any(|(class, _)| class == curve);
-        if !self.may_shift || !is_common || self.points.len() < FEWEST_TO_SHIFT {
+        if self.most_shift == 0.0 || !is_common || self.points.len() < FEWEST_TO_SHIFT {
             return Vec::new();
         }
         // The last two steps must agree on the new cost.
@@ -237,7 +236,7 @@ impl Method for Close<'_> {
                     if shift.is_some() {
                         let [lead, rise] =
                             [0, 1 + lower.iter().len()].map(|it| solution.weights[it]);
-                        let is_slight = (0.0..=MOST_SHIFT * lead).contains(&rise);
+                        let is_slight = (0.0..=self.most_shift * lead).contains(&rise);
                         score += if is_slight { MARGIN / 2.0 } else { f64::INFINITY };
                     }
                     if best.as_ref().is_none_or(|best| score < best.0) {

@@ -85,14 +85,24 @@ impl Line {
         self.claimed.as_ref().map(|claimed| claimed.ln_at(&[n]))
     }
 
-    /// The points divided by the claimed curve, or else by the exponential that was fitted, on a
-    /// scale that makes the first 1.
+    /// The points, less any fixed part, divided by the claimed curve or else by the exponential that
+    /// was fitted, on a scale that makes the first 1.
     pub fn ratios(&self, growth: &Growth) -> Vec<Point> {
+        let points = self.series.sized();
+        let work =
+            self.fixed_part(growth).map_or(points.to_vec(), |base| trend::above(points, base));
         match (&self.claimed, growth.base) {
-            (Some(claimed), _) => trend::per_curve(self.series.sized(), |n| claimed.ln_at(&[n])),
-            (None, Some(base)) => trend::per_curve(self.series.sized(), |n| n * libm::log(base)),
+            (Some(claimed), _) => trend::per_curve(&work, |n| claimed.ln_at(&[n])),
+            (None, Some(base)) => trend::per_curve(&work, |n| n * libm::log(base)),
             (None, None) => Vec::new(),
         }
+    }
+
+    /// What a close fit finds at every size, such as start-up, if it is most of the least value.
+    pub fn fixed_part(&self, growth: &Growth) -> Option<f64> {
+        let is_rising = growth.is_close && !growth.curves.first()?.formula.is_number();
+        let base = growth.fit.as_ref().filter(|_| is_rising)?.base;
+        (base > trend::least(self.series.sized()) / 2.0).then_some(base)
     }
 
     /// The size from which the ratios of a timing stay well above their least, as they do once the

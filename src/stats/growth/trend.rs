@@ -7,7 +7,7 @@ use super::series::{Point, from_last};
 /// Fewer sizes than this show no curve.
 pub const FEWEST_SIZES: usize = 4;
 /// The largest size must be this multiple of the smallest, unless the values themselves rise steeply.
-pub(super) const LEAST_SPAN: f64 = 4.0;
+pub const LEAST_SPAN: f64 = 4.0;
 /// The time for one operation has bent once it is this many times its least so far.
 pub const BEND: f64 = 1.3;
 
@@ -23,6 +23,13 @@ pub(super) fn larger_sizes(points: &[Point], fewest: usize) -> &[Point] {
 /// The points that have logarithms.
 pub(super) fn positive(points: &[Point]) -> &[Point] {
     from_last(points, |point| point.value <= 0.0)
+}
+
+/// The points less a base, without those that are nearly all base and so show only their noise.
+pub(super) fn above(points: &[Point], base: f64) -> Vec<Point> {
+    let floor = (0.01 * (greatest(points) - base)).min(base / 2.0).max(0.0);
+    let kept = from_last(points, |point| point.value - base <= floor);
+    kept.iter().map(|point| Point { value: point.value - base, ..*point }).collect()
 }
 
 pub(super) fn least(points: &[Point]) -> f64 {

@@ -157,3 +157,10 @@ fn an_operation_that_gets_dearer_is_no_log_factor() {
     exact(Noise::Instructions, sizes, |n| 5e7 + n * (2_000.0 + 50.0 * n.log2()))
         .expect(Verdict::Refuted, &["O(n)"]);
 }
+
+#[test]
+fn a_peak_that_moves_to_another_phase_keeps_its_class() {
+    let sizes = (3..12).map(|power| 1 << power).chain([3_072]);
+    exact(Noise::Peak, sizes, |n| (4_096.0 + 24.0 * n).max(32.0 * n))
+        .expect(Verdict::Supported, &["Θ(n)"]);
+}
