@@ -6,7 +6,8 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use crate::plan::ROWS_BY_DEFAULT;
-use crate::spec::{ByCell, CellId, Study, blocks};
+use crate::random::Stream;
+use crate::spec::{ByCell, CellId, Metric, Study, blocks};
 use crate::store::{Content, Coverage, Journal, Stored};
 
 /// Rows are the same however they are cut, so a run that keeps them is cut into about this many
@@ -78,9 +79,19 @@ impl<'a> Schedule<'a> {
     /// Cells take turns, so that drift hits all alike.
     pub fn pending(&self, cells: Vec<CellId>) -> impl Iterator<Item = (usize, Range<u64>)> {
         let rounds = cells.iter().map(|&cell| self.unit_count(cell)).max().unwrap_or(0);
-        let count = cells.len();
-        (0..rounds * count).flat_map(move |turn| {
-            let (round, place) = (turn / count, turn % count);
+        let is_measured = self.study.metrics.iter().any(Metric::is_measured);
+        let turns = (0..rounds).flat_map({
+            let count = cells.len();
+            move |round| {
+                let mut places = Vec::from_iter(0..count);
+                // Processes land on the cores in turn, so a fixed order can give a cell the slower.
+                if is_measured && round > 0 {
+                    Stream::new(round as u64).shuffle(&mut places);
+                }
+                places.into_iter().map(move |place| (round, place))
+            }
+        });
+        turns.flat_map(move |(round, place)| {
             self.missing(cells[place], round).into_iter().map(move |trials| (place, trials))
         })
     }

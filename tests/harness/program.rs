@@ -18,7 +18,9 @@ fn arguments_reach_the_program_as_text_and_its_numbers_become_metrics() {
         r#"printf '%s\n' "$1" >> seen; echo "{\"got\": $2, \"nth\": $3, \"n\": 0, \"time\": 7}""#;
     lab.run(&shell(&lab, script, "trials = 2\n[params]\nn = ['$(touch hit); *', '=1+1']"), &[])
         .exits(0);
-    assert_eq!(lab.read("seen"), "$(touch hit); *\n=1+1\n".repeat(2), "cells take turns");
+    let seen = lab.read("seen");
+    let second_round = seen.strip_prefix("$(touch hit); *\n=1+1\n").expect("cells take turns");
+    assert_eq!(second_round.replace("=1+1\n", ""), "$(touch hit); *\n");
     assert!(lab.read("results/x/trials.csv").starts_with("n,trial,got,nth\n"));
     let rows = lab.table("trials.csv");
     assert_eq!(rows.iter().map(|row| row.number("nth")).collect::<Vec<_>>(), [1.0, 2.0, 1.0, 2.0]);

@@ -72,3 +72,12 @@ fn wall_time_far_above_cpu_time_is_warned_of() {
     lab.run(config, &[]).exits(0).warns("the machine was busy");
     assert!(lab.read("results/x/report.html").contains("the machine was busy"));
 }
+
+#[test]
+fn no_cell_always_goes_first() {
+    let lab = Lab::new();
+    lab.run(&shell(&lab, "printf $1 >> seen", "trials = 40\n[params]\nn = [1, 2]"), &[]).exits(0);
+    let seen = lab.read("seen");
+    let rounds = |order: &[u8]| seen.as_bytes().chunks(2).filter(|round| *round == order).count();
+    assert!(rounds(b"12") + rounds(b"21") == 40 && (12..=28).contains(&rounds(b"12")), "{seen}");
+}
