@@ -49,7 +49,17 @@ pub(crate) enum Cause {
     Agent {
         name: String,
         blame: u64,
+        /// Set where it timed out.
+        limit: Option<TimeLimit>,
     },
+}
+
+/// One of an agent's two limits on a reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct TimeLimit {
+    /// It is `start_timeout`, and not `timeout`.
+    pub is_for_start: bool,
+    pub allowed: std::time::Duration,
 }
 
 impl Error {

@@ -25,6 +25,7 @@ mod experiment;
 #[doc(hidden)]
 pub mod games;
 mod gather;
+mod guard;
 mod import;
 mod input;
 mod interrupt;
@@ -32,6 +33,7 @@ mod measure;
 mod plan;
 mod program;
 mod random;
+mod recall;
 mod registry;
 mod report;
 mod results;

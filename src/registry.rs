@@ -7,6 +7,7 @@ use clap::{ArgMatches, Subcommand};
 use crate::arena::{self, AgentKind, Game, GameState, Match, Playable};
 use crate::error::{Exit, Result, unknown};
 use crate::experiment::{Cell, Experiment, Outline, RegisteredAgent};
+use crate::scene::{KeptGame, Replay};
 use crate::spec::Kind;
 
 /// The experiments, games and agents that a program can run.
@@ -35,6 +36,7 @@ pub struct RegisteredKind {
     pub kind: Kind,
     pub outline: fn(&Cell) -> Result<Option<Outline>>,
     pub prepare: fn(&Cell) -> Result<Arc<dyn Experiment>>,
+    pub review: fn(&Cell, &KeptGame) -> Result<Replay>,
 }
 
 type Action = Box<dyn Fn(&ArgMatches) -> Result<Exit>>;
@@ -68,6 +70,7 @@ impl Registry {
             kind,
             outline: E::outline,
             prepare: |cell| Ok(Arc::new(E::prepare(cell)?)),
+            review: E::review,
         });
         self
     }

@@ -8,6 +8,10 @@ use crate::error::Result;
 /// As much as a main thread has, since a user's code may run on either.
 const STACK_BYTES: usize = 8 << 20;
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Does `work` where rayon has `jobs` threads. With `None`, it has those that it has in the
 /// caller, if that is a pool, and otherwise one for each core.
 pub fn install<T: Send>(jobs: Option<usize>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {

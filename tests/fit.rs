@@ -288,6 +288,6 @@ fn check_fails_unless_every_group_is_supported_and_a_chart_is_drawn_either_way()
         |more: &[&str]| lab.ludometer(&[&["fit", "f.csv", "--check"], &BY_SORT[..], more].concat());
     fit(&["--chart", "both.svg"]).exits(3);
     fit(&["--where", "sort=merge"]).exits(0);
-    fit(&["--chart", "both.gif"]).exits(2).warns(".svg or .png");
+    fit(&["--chart", "both.gif"]).exits(2).warns(".svg, .png or .pdf");
     assert!(lab.read("both.svg").contains("bubble: refuted (best fit n^2)"));
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::pairs::{MAX_PAIRS_IN_A_GROUP, Pairing};
+use super::standings::Standings;
 use super::timings;
 use crate::console::{counted, grouped};
 use crate::error::unknown;
@@ -13,12 +14,9 @@ use crate::wording;
 /// Of each sort. The tables have the rest.
 const MAX_NAMED: usize = 5;
 
-pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
+pub fn find(results: &Results, pairing: &Pairing, standings: &[Standings]) -> Vec<String> {
     let cells = || results.cells.iter_enumerated();
-    let place = |cell: CellId| match results.label(cell) {
-        label if label.is_empty() => label,
-        label => format!(" with {label}"),
-    };
+    let place = |cell| place(results, cell);
     let missing = cells().filter(|(_, cell)| !cell.missing.is_empty()).map(|(index, cell)| {
         let (count, trials) =
             (grouped(cell.missing_count()), counted(results.study.cells[index].trials, "trial"));
@@ -55,8 +53,16 @@ pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
             })
         })
     });
-    let sorts: [Vec<String>; 4] =
-        [missing.collect(), failed.collect(), implausible.collect(), alarms.collect()];
+    let faults = results.cells.keys().filter_map(|cell| faults(results, cell));
+    let repeats = results.cells.keys().filter_map(|cell| repeats(results, cell));
+    let sorts: [Vec<String>; 6] = [
+        missing.collect(),
+        failed.collect(),
+        faults.collect(),
+        implausible.collect(),
+        alarms.collect(),
+        repeats.collect(),
+    ];
     let mut caveats = sorts.map(first_few).concat();
     let charted = results.study.own_charts.iter().flat_map(|chart| &chart.metrics);
     caveats.extend(charted.filter(|name| results.metric(name).is_none()).map(|name| {
@@ -74,7 +80,58 @@ pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
         )
     }));
     caveats.extend(timings::caveats(results));
+    let anchor = results.study.round_robin.as_ref().and_then(|it| it.anchor.as_ref());
+    caveats.extend(anchor.filter(|_| standings.iter().any(|world| !world.is_anchored)).map(|anchor| {
+        format!("The anchor {anchor:?} won or lost every game against the others, or played none, and so has no rating. Their mean is 0 instead.")
+    }));
     caveats
+}
+
+fn place(results: &Results, cell: CellId) -> String {
+    match results.label(cell) {
+        label if label.is_empty() => label,
+        label => format!(" with {label}"),
+    }
+}
+
+fn faults(results: &Results, cell: CellId) -> Option<String> {
+    let seats = results.faults(cell).into_iter().zip(["the agent", "its opponent"]);
+    let part = |(games, seat): (u64, _)| {
+        (games > 0).then(|| format!("{} by {seat}", counted(games, "game")))
+    };
+    let parts: Vec<String> = seats.filter_map(part).collect();
+    let last = results.cells[cell].failures.last().map_or("", |failure| &failure.1);
+    (!parts.is_empty()).then(|| {
+        format!(
+            "Lost by a crash or on time{}: {}. Those losses are in the results. The last: {last}",
+            place(results, cell),
+            wording::listed(&parts)
+        )
+    })
+}
+
+fn repeats(results: &Results, cell: CellId) -> Option<String> {
+    let (place, trials) = (place(results, cell), grouped(results.study.cells[cell].trials));
+    let distinct = results.cells[cell]
+        .distinct
+        .filter(|_| results.cells[cell].summaries().any(|it| it.count > 1))?;
+    let (noun, remedy) = match (results.study.is_match(), distinct) {
+        (true, 1) => (
+            "pair",
+            "Nothing varies the games; give `opening` a number of random plies, or a file.",
+        ),
+        (true, _) => (
+            "pair",
+            "Nothing varies the games of one opening; give `opening` more lines, or a number of random plies.",
+        ),
+        (false, _) => {
+            ("position", "The file is gone through more than once; give it more positions.")
+        }
+    };
+    Some(format!(
+        "Repeats{place}: the {trials} trials have only {}, and intervals and tests rest on that number. {remedy}",
+        counted(distinct, &format!("distinct {noun}"))
+    ))
 }
 
 fn first_few(mut sentences: Vec<String>) -> Vec<String> {

@@ -93,7 +93,11 @@ fn examine<'a>(
         |cell| results.summary(cell, &metric.name).map(|it| it.estimate()).unwrap_or_default();
     let estimate = match baseline {
         None => mean(cell),
-        Some(baseline) if results.study.keeps_rows() && metric.scale != Scale::YesNo => {
+        Some(baseline)
+            if results.study.keeps_rows()
+                && metric.scale != Scale::YesNo
+                && metric.evidence(results.distinct([baseline, cell])).is_none() =>
+        {
             let sources = [baseline, cell].map(|cell| results.source(cell));
             side_by_side::sums(sources, &[metric])?[0].ratio().estimate
         }
@@ -123,6 +127,9 @@ fn examine<'a>(
         }
         _ => baseline.and_then(|_| timings::obstacle(results, metric, &cells)),
     };
+    if lacks_trials && verdict != Verdict::Supported {
+        note += " That leaves out trials that failed or are missing.";
+    }
     if let Some(obstacle) = obstacle {
         (verdict, note) = (Verdict::Inconclusive, format!("{note} {obstacle}"));
     }

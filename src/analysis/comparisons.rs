@@ -71,7 +71,11 @@ fn compare_pair<'a>(
     let comparison = |(&metric, differences): (&&'a Metric, Tally)| {
         let summaries =
             [results.summary(pair.a, &metric.name)?, results.summary(pair.b, &metric.name)?];
-        let difference = side_by_side::test(&differences, summaries.map(Summary::range));
+        let difference = side_by_side::test(
+            &differences,
+            summaries.map(Summary::range),
+            results.distinct([pair.a, pair.b]),
+        );
         Some(Comparison { results, pair, metric, difference })
     };
     let differences = side_by_side::differences(pair.sources(results), metrics)?;

@@ -8,6 +8,7 @@ mod counts;
 mod pairs;
 mod ratios;
 mod side_by_side;
+mod standings;
 mod timings;
 mod two_runs;
 
@@ -21,6 +22,7 @@ pub use comparisons::Comparison;
 pub use counts::{miss_most_memory, rise};
 pub use pairs::Pair;
 pub use ratios::CellRatio;
+pub use standings::Standings;
 pub use timings::obstacle as timing_obstacle;
 pub use two_runs::{Change, TwoRuns};
 
@@ -56,6 +58,7 @@ pub struct Analysis<'a> {
     pub(crate) verdicts: Vec<ClaimVerdict<'a>>,
     pub(crate) ratios: Vec<CellRatio<'a>>,
     pub(crate) checks: Vec<CheckVerdict<'a>>,
+    pub(crate) standings: Vec<Standings>,
     pub(crate) caveats: Vec<String>,
 }
 
@@ -63,13 +66,15 @@ impl<'a> Analysis<'a> {
     /// Compares the cells and judges the claims. It writes nothing.
     pub fn of(results: &'a Results) -> Result<Self> {
         let pairing = pairs::choose(&results.study, &results.varying);
+        let standings = standings::find(results)?;
         Ok(Self {
             results,
             comparisons: threads::install(None, || comparisons::compare(results, &pairing.pairs))?,
             verdicts: claims::judge(results)?,
             ratios: threads::install(None, || ratios::find(results, &pairing.pairs))?,
             checks: checks::judge(results)?,
-            caveats: caveats::find(results, &pairing),
+            caveats: caveats::find(results, &pairing, &standings),
+            standings,
         })
     }
 

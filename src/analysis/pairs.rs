@@ -29,8 +29,10 @@ pub struct Pairing {
 
 pub fn choose(study: &Study, varying: &[FactorId]) -> Pairing {
     let mut pairing = Pairing::default();
+    // Ratings compare the players of a round robin.
+    let has_pairs = study.keeps_rows() && study.round_robin.is_none();
     let is_treatment = |&&factor: &&FactorId| study.factors[factor].role != Role::World;
-    for &over in varying.iter().filter(is_treatment).filter(|_| study.keeps_rows()) {
+    for &over in varying.iter().filter(is_treatment).filter(|_| has_pairs) {
         let takes_part =
             |&cell: &CellId| !study.cells[cell].is_batch && study.cells[cell].level(over).is_some();
         let cells: Vec<CellId> = study.cells.keys().filter(takes_part).collect();

@@ -15,9 +15,13 @@ pub fn differences(cells: [CellSource; 2], metrics: &[&Metric]) -> Result<Vec<Ta
 }
 
 /// `ranges` are those of the values that the `differences` were taken between.
-pub fn test(differences: &Tally, ranges: [Option<(f64, f64)>; 2]) -> Difference {
+pub fn test(
+    differences: &Tally,
+    ranges: [Option<(f64, f64)>; 2],
+    distinct: Option<u64>,
+) -> Difference {
     let ends = ranges.into_iter().flatten().flat_map(|(min, max)| [min.abs(), max.abs()]);
-    paired::test(differences, ends.fold(0.0, f64::max))
+    paired::test(differences, ends.fold(0.0, f64::max), distinct)
 }
 
 /// For each metric.

@@ -47,7 +47,9 @@ fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
 }
 
 pub fn caveats(results: &Results) -> Vec<String> {
-    if !results.metrics.iter().any(|metric| metric.scale == Scale::Time) {
+    // The times of a match are what its clock gave.
+    if results.study.is_match() || !results.metrics.iter().any(|metric| metric.scale == Scale::Time)
+    {
         return Vec::new();
     }
     let cells = results.study.all_cells();

@@ -70,6 +70,7 @@ impl<'a> TwoRuns<'a> {
         let sources = [0, 1].map(|side| self.runs[side].source(cells[side]));
         let sums = side_by_side::sums(sources, &self.metrics)?;
         let differences = side_by_side::differences(sources, &self.metrics)?;
+        let distinct = [0, 1].map(|side| self.runs[side].cells[cells[side]].distinct);
         let change = |(index, &metric): (usize, &&'a Metric)| {
             let [a, b] = [0, 1].map(|side| self.runs[side].summary(cells[side], &metric.name));
             let (a, b) = a.zip(b)?;
@@ -77,18 +78,23 @@ impl<'a> TwoRuns<'a> {
             let means: [f64; 2] = paired_means.or(a.mean().zip(b.mean()))?.into();
             let of_ratio = |ratio: Ratio| (ratio.estimate, ratio.p_value);
             let of_difference = |it: Difference| (Estimate::new(it.mean, it.interval), it.p_value);
-            let (estimate, p_value) =
-                match (paired_means, a.sampled().zip(b.sampled()), metric.is_measured()) {
-                    (Some(_), _, true) => of_ratio(sums[index].ratio()),
-                    (Some(_), _, false) => of_difference(side_by_side::test(
-                        &differences[index],
-                        [a.range(), b.range()],
-                    )),
-                    (None, Some((a, b)), true) => of_ratio(unpaired::ratio(a, b)),
-                    (None, Some((a, b)), false) => of_difference(unpaired::difference(a, b)),
-                    (None, None, true) => of_ratio(Ratio::bare(1, means[0], means[1])),
-                    (None, None, false) => (Estimate::new(Some(means[1] - means[0]), None), None),
-                };
+            let (estimate, p_value) = match (
+                paired_means,
+                a.sampled(metric.evidence(distinct[0]))
+                    .zip(b.sampled(metric.evidence(distinct[1]))),
+                metric.is_measured(),
+            ) {
+                (Some(_), _, true) => of_ratio(sums[index].ratio()),
+                (Some(_), _, false) => of_difference(side_by_side::test(
+                    &differences[index],
+                    [a.range(), b.range()],
+                    distinct.into_iter().flatten().min(),
+                )),
+                (None, Some((a, b)), true) => of_ratio(unpaired::ratio(a, b)),
+                (None, Some((a, b)), false) => of_difference(unpaired::difference(a, b)),
+                (None, None, true) => of_ratio(Ratio::bare(1, means[0], means[1])),
+                (None, None, false) => (Estimate::new(Some(means[1] - means[0]), None), None),
+            };
             Some(Change { cells, metric, means, estimate, p_value })
         };
         Ok(self.metrics.iter().enumerate().filter_map(change).collect())

@@ -1,6 +1,7 @@
 //! An agent in Rust: how it plays, and how it is declared.
 
 use std::any::TypeId;
+use std::time::Duration;
 
 use super::game::GameState;
 use crate::experiment::RegisteredAgent;
@@ -34,6 +35,12 @@ use crate::spec::{Param, Values};
 pub trait Agent<S: GameState> {
     /// A legal move. It is asked only while there is one. An illegal move loses the game.
     fn choose(&mut self, state: &S) -> S::Move;
+
+    /// The same in a match that has a clock, with `time` for the move. One that takes longer by a
+    /// tenth and 0.1 s loses the game. By default, the clock is ignored.
+    fn choose_within(&mut self, state: &S, _time: Duration) -> S::Move {
+        self.choose(state)
+    }
 
     /// In a game of two sides, sees each move just before it is made: its own, its opponent's
     /// and those of a given opening.

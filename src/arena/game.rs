@@ -1,14 +1,17 @@
 //! What a game is to the harness: its moves, and for two sides its rules. It lists no agents.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::error::Result;
+use super::seating::{Outsider, Seating};
+use crate::child::Pool;
+use crate::error::{Error, Result};
 use crate::experiment::Cell;
 use crate::random::Stream;
-use crate::scene::{Picture, Replay};
-use crate::spec::Kind;
+use crate::scene::{Picture, Replay, Transcript};
+use crate::spec::{Kind, Values};
 
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -84,10 +87,14 @@ impl Outcome {
 /// ```
 pub trait GameState: Sized + 'static {
     /// A choice that a player makes.
-    type Move: Copy + PartialEq;
+    type Move: Copy + PartialEq + Send + Sync;
 
     /// The game's name in `NAME.match`, `play NAME` and the agent protocol.
     const NAME: &'static str;
+
+    /// Whether outside agents are sent the moves so far beside a state that lacks them.
+    #[doc(hidden)]
+    const SENDS_MOVES: bool = false;
 
     /// Not empty while the game goes on. The same state must give the same order.
     fn legal_moves(&self) -> Vec<Self::Move>;
@@ -124,6 +131,17 @@ pub trait GameState: Sized + 'static {
     /// With `None`, the default, they get `{"moves": [...]}`: the names of the moves so far.
     fn protocol_state(&self) -> Option<impl Serialize> {
         None::<()>
+    }
+
+    /// Seats a program that speaks GTP, for a kind that allows it.
+    #[doc(hidden)]
+    fn gtp_client(
+        _pool: &Arc<Pool>,
+        _setup: &[String],
+        _settings: &Values,
+        _seating: Seating,
+    ) -> Result<Box<dyn Outsider<Self, Self::Move>>> {
+        Err(Error::new(format!("{} is not played over GTP", Self::NAME)))
     }
 }
 
@@ -193,6 +211,10 @@ pub trait Game: GameState + Clone + Send + Sync {
     /// The agent that a person meets in `play`, unless they name another.
     const OPPONENT: &'static str = "mcts";
 
+    /// The length of [`opening`](Self::opening), and the most that a config may ask for instead.
+    #[doc(hidden)]
+    const OPENING_PLIES: (i64, i64) = (0, 1_000);
+
     /// Adds the game's parameters to the kind `NAME.match`. Raise the kind's
     /// [`revision`](Kind::revision) here whenever a change to the rules changes results.
     fn declare(kind: Kind) -> Kind {
@@ -203,9 +225,29 @@ pub trait Game: GameState + Clone + Send + Sync {
     fn start(cell: &Cell) -> Result<Self>;
 
     /// Moves to make from the start before the agents take over, so that the games of a match
-    /// differ. Both games of a pair get the same. By default there are none.
+    /// differ. Both games of a pair get the same. By default there are none. A config that gives
+    /// the parameter `opening` gets so many random moves, or those of its file, instead.
     fn opening(&self, _stream: &mut Stream) -> Vec<Self::Move> {
         Vec::new()
+    }
+
+    /// One try at an opening of this length. It fails if it ends the game.
+    #[doc(hidden)]
+    fn random_opening(&self, plies: usize, stream: &mut Stream) -> Option<Vec<Self::Move>> {
+        let mut game = self.clone();
+        let step = |_| {
+            let legal = game.legal_moves();
+            let chosen = legal[stream.below(legal.len())];
+            game.play(chosen);
+            game.outcome().is_none().then_some(chosen)
+        };
+        (0..plies).map(step).collect()
+    }
+
+    /// The game at the position that a line of openings gives, if it gives one and not moves.
+    #[doc(hidden)]
+    fn position_from(&self, _line: &str) -> Option<Result<Self, String>> {
+        None
     }
 
     /// Whose turn it is. A side may move several times running.
@@ -247,6 +289,12 @@ pub trait Game: GameState + Clone + Send + Sync {
         stills.last_mut()?.1 += &format!(". {}", record.verdict());
         Some(Replay { title: record.title(), ..Replay::of_pictures(stills) })
     }
+
+    /// A finished game in the game's own notation, if it has one.
+    #[doc(hidden)]
+    fn transcript(_record: &GameRecord<Self>) -> Option<Transcript> {
+        None
+    }
 }
 
 /// A finished game.
@@ -259,8 +307,35 @@ pub struct GameRecord<G: Game> {
     /// The agents' labels, by side.
     pub players: [String; 2],
     pub outcome: Outcome,
-    /// Why the loser's last move was illegal, if that is how the game ended.
-    pub forfeit: Option<String>,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    ByTheRules,
+    /// Why the loser's last move was illegal.
+    Forfeit(String),
+    /// In words that follow "Red wins".
+    Otherwise(String),
+}
+
+impl Ending {
+    /// The loser has crashed or run out of time. Its last words are left to `failures.csv`.
+    pub(super) fn by_default(fault: &Error) -> Self {
+        let fault = fault.to_string();
+        Self::Otherwise(format!(
+            "by default: {}",
+            fault.split([';', '\n']).next().unwrap_or_default()
+        ))
+    }
+
+    pub(super) fn words(&self) -> Option<String> {
+        match self {
+            Self::ByTheRules => None,
+            Self::Forfeit(reason) => Some(format!("by forfeit: {reason}")),
+            Self::Otherwise(words) => Some(words.clone()),
+        }
+    }
 }
 
 impl<G: Game> GameRecord<G> {
@@ -272,9 +347,7 @@ impl<G: Game> GameRecord<G> {
 
     /// Such as "Red wins".
     pub fn verdict(&self) -> String {
-        match &self.forfeit {
-            Some(reason) => format!("{} by forfeit: {reason}", self.outcome.describe::<G>()),
-            None => self.outcome.describe::<G>(),
-        }
+        let outcome = self.outcome.describe::<G>();
+        self.ending.words().map_or(outcome.clone(), |words| format!("{outcome} {words}"))
     }
 }

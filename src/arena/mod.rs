@@ -2,18 +2,26 @@
 
 mod agent;
 pub mod agents;
+mod clock;
 mod game;
+mod keeping;
 mod matches;
+mod openings;
 mod person;
 mod play;
 mod player;
 mod referee;
+mod seating;
 mod session;
 
 pub use agent::{Agent, AgentKind};
+pub use clock::Clock;
+#[cfg(test)]
+pub use game::Ending;
 pub use game::{Game, GameRecord, GameState, Outcome, Side};
 pub use matches::Match;
 pub use person::Question;
 pub use play::{PlaySetup, Playable, Seat};
-pub use player::{Decision, Player};
-pub use session::Spelled;
+pub use player::Player;
+pub use seating::{Decision, Outsider, Seating};
+pub use session::{Spelled, judge};

@@ -1,10 +1,13 @@
 //! `play`: what a game offers at the terminal, and how any game of two sides is played there.
 
+use super::clock::Clock;
 use super::game::{Game, GameState};
 use super::matches::Match;
+use super::openings::Openings;
 use super::person::Question;
-use super::player::{Decision, Player};
-use super::referee;
+use super::player::Player;
+use super::referee::{self, Fixture, Played};
+use super::seating::{Decision, Seating};
 use crate::console::outln;
 use crate::error::{Exit, Result};
 use crate::experiment::{AgentSpec, Cell, Experiment};
@@ -70,7 +73,11 @@ impl PlaySetup {
         match &self.seats[seat] {
             Seat::Human => Ok(Player::Person(question)),
             Seat::Agent(agent) => {
-                Player::start(agent, start, &self.cell.world, self.agent_stream(seat))
+                let seating = Seating::new(&self.cell.world, 1, seat, self.agent_stream(seat));
+                // Only a match has an opponent.
+                let may_resign = self.cell.values.find("opponent").is_some();
+                let clock = Clock::of(&self.cell.values);
+                Player::start(agent, start, Seating { clock, may_resign, ..seating })
             }
         }
     }
@@ -87,6 +94,13 @@ impl Seat {
 
 fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
     let start = G::start(&setup.cell)?;
+    let (start, opening) = match Openings::of(&setup.cell, &start)? {
+        Openings::Own => (start, Vec::new()),
+        given => {
+            let opening = given.for_trial(&start, 1, setup.world())?;
+            (opening.position.map_or(start, |position| position.0), opening.moves)
+        }
+    };
     let labels = [0, 1].map(|seat| setup.seats[seat].name());
     let player = |seat: usize| {
         outln!("{}: {}", G::SIDES[seat], labels[seat]);
@@ -97,8 +111,10 @@ fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
     };
     let players = [player(0)?, player(1)?];
     show(&start);
-    match referee::play(&start, &[], players, labels, announce)? {
-        Some(record) => outln!("{}", record.outcome.describe::<G>()),
+    let fixture = Fixture { start: &start, opening: &opening, labels, is_timed: false };
+    match referee::play(fixture, players, announce)? {
+        Some(Played { fault: Some(fault), .. }) => return Err(fault),
+        Some(Played { record, .. }) => outln!("{}", record.outcome.describe::<G>()),
         None => outln!("The game was left unfinished."),
     }
     Ok(Exit::Done)
@@ -115,6 +131,7 @@ fn announce<G: Game>(game: &G, decision: &Decision<G::Move>) {
         Decision::Illegal(reason) => {
             outln!("{} forfeits by an illegal move: {reason}", mover(game))
         }
+        Decision::Resign => outln!("{} resigns", mover(game)),
         Decision::Quit => {}
     }
 }

@@ -1,67 +1,50 @@
 //! Whoever has a seat for one game: an agent in Rust, a user's program, or a person.
 
-use serde::Serialize;
+use std::time::Instant;
 
 use super::agent::{Agent, Maker};
+use super::clock::Clock;
 use super::game::GameState;
 use super::person::{self, Question};
-use super::session::{Session, Spelled};
-use crate::error::Result;
-use crate::experiment::{AgentSource, AgentSpec};
-use crate::random::Stream;
-use crate::spec::Values;
+use super::seating::{Decision, Numbers, Outsider, Seating};
+use super::session::Session;
+use crate::digits::rounded;
+use crate::error::{Cause, Error, Result};
+use crate::experiment::{AgentSource, AgentSpec, Protocol};
+use crate::guard::guarded;
+
+/// As for a program that crashes.
+const BLAME_FOR_A_PANIC: u64 = 10;
 
 pub enum Player<S: GameState> {
     Rust {
         agent: Box<dyn Agent<S>>,
-        /// Its moves are taken as legal without a look.
-        is_trusted: bool,
+        clock: Option<Clock>,
+        /// The name of one that is not ours, and so is held to the rules and the clock.
+        guest: Option<String>,
     },
-    Program {
-        session: Session,
-        /// The names of the moves so far, kept for a game that has no protocol state of its own.
-        history: Option<Vec<String>>,
-    },
+    Program(Box<dyn Outsider<S, S::Move>>),
     /// With the way to put a position to them.
     Person(fn(&S) -> Question),
 }
 
-pub enum Decision<M> {
-    Move(M),
-    /// Why the move chosen is not legal. It loses the game.
-    Illegal(String),
-    /// A person would rather stop.
-    Quit,
-}
-
-impl<M> Decision<M> {
-    #[inline]
-    pub fn chosen(self) -> Option<M> {
-        if let Self::Move(chosen) = self { Some(chosen) } else { None }
-    }
-}
-
-#[derive(Serialize)]
-struct History<'a> {
-    moves: &'a Option<Vec<String>>,
-}
-
 impl<S: GameState> Player<S> {
     /// Seats an agent for a game that begins at `start`.
-    pub fn start(agent: &AgentSpec, start: &S, world: &Values, mut stream: Stream) -> Result<Self> {
+    pub fn start(agent: &AgentSpec, start: &S, seating: Seating) -> Result<Self> {
+        let (settings, clock) = (agent.settings(seating.clock.is_some()), seating.clock);
         Ok(match &agent.source {
             AgentSource::Rust(kind) => {
                 let make: &Maker<S> =
                     kind.maker.downcast_ref().expect("a kind seats only its own game's agents");
-                Self::Rust {
-                    agent: make(start, &agent.settings, stream),
-                    is_trusted: kind.is_builtin,
-                }
+                let guest = (!kind.is_builtin).then(|| agent.name.clone());
+                Self::Rust { agent: make(start, settings, seating.stream), clock, guest }
             }
-            AgentSource::Program(pool) => Self::Program {
-                session: Session::start(pool, S::NAME, world, &agent.settings, &mut stream)?,
-                history: start.protocol_state().is_none().then(Vec::new),
-            },
+            AgentSource::Program(pool, Protocol::Json) => {
+                Self::Program(Box::new(Session::start(pool, start, settings, seating)?))
+            }
+            AgentSource::Program(pool, Protocol::Gtp(setup)) => {
+                Self::Program(S::gtp_client(pool, setup, settings, seating)?)
+            }
         })
     }
 
@@ -69,28 +52,31 @@ impl<S: GameState> Player<S> {
     pub fn observe(&mut self, before: &S, played: S::Move) {
         match self {
             Self::Rust { agent, .. } => agent.observe(before, played),
-            Self::Program { history: Some(history), .. } => {
-                history.push(before.move_name(played).to_string())
-            }
-            Self::Program { .. } | Self::Person(_) => {}
+            Self::Program(program) => program.observe(before, played),
+            Self::Person(_) => {}
         }
     }
 
-    /// An error is a broken program.
+    /// An error is a broken agent.
     #[inline]
     pub fn choose(&mut self, state: &S) -> Result<Decision<S::Move>> {
         Ok(match self {
-            Self::Rust { agent, is_trusted } => match agent.choose(state) {
-                chosen if *is_trusted || state.legal_moves().contains(&chosen) => {
-                    Decision::Move(chosen)
-                }
-                _ => Decision::Illegal("it is not among the legal moves".to_owned()),
-            },
-            Self::Program { session, history } => ask_program(session, history, state)?,
+            Self::Rust { agent, clock, guest: None } => {
+                Decision::Move(ask(agent.as_mut(), state, *clock))
+            }
+            Self::Rust { agent, clock, guest: Some(name) } => {
+                ask_guest(agent.as_mut(), state, *clock, name)?
+            }
+            Self::Program(program) => program.choose(state)?,
             Self::Person(question) => {
                 person::ask(state, &question(state)).map_or(Decision::Quit, Decision::Move)
             }
         })
+    }
+
+    /// Whether the time of its next move is all thought.
+    pub fn is_loaded(&self) -> bool {
+        !matches!(self, Self::Program(program) if !program.is_loaded())
     }
 
     /// Only an agent in Rust says.
@@ -98,25 +84,46 @@ impl<S: GameState> Player<S> {
         if let Self::Rust { agent, .. } = self { Some(agent.nodes()) } else { None }
     }
 
+    /// Those that a program has reported.
+    pub fn take_numbers(&mut self) -> Numbers {
+        if let Self::Program(program) = self { program.take_numbers() } else { Numbers::new() }
+    }
+
     /// `outcome` and `score` are in the game's own terms, as the protocol sends them.
-    pub fn end(self, outcome: &str, score: impl Serialize) {
-        if let Self::Program { session, .. } = self {
-            session.end(outcome, score);
+    pub fn end(self, outcome: &str, score: impl Into<serde_json::Value>) {
+        if let Self::Program(program) = self {
+            program.end(outcome, score.into());
         }
     }
 }
 
-fn ask_program<S: GameState>(
-    session: &mut Session,
-    history: &Option<Vec<String>>,
+#[inline]
+fn ask<S: GameState>(agent: &mut dyn Agent<S>, state: &S, clock: Option<Clock>) -> S::Move {
+    match clock {
+        Some(Clock(time)) => agent.choose_within(state, time),
+        None => agent.choose(state),
+    }
+}
+
+fn ask_guest<S: GameState>(
+    agent: &mut dyn Agent<S>,
     state: &S,
+    clock: Option<Clock>,
+    name: &str,
 ) -> Result<Decision<S::Move>> {
-    let legal: Vec<_> =
-        state.legal_moves().into_iter().map(|each| Spelled(state.move_name(each))).collect();
-    let reply = match state.protocol_state() {
-        Some(own) => session.ask(&own, &legal)?,
-        None => session.ask(&History { moves: history }, &legal)?,
+    let fault = |fault: String| {
+        let cause = Cause::Agent { name: name.to_owned(), blame: BLAME_FOR_A_PANIC, limit: None };
+        Error::because(cause, format!("agent {name:?} {fault}"))
     };
-    let chosen = state.parse_reply(&reply).inspect_err(|reason| session.reject(reason));
-    Ok(chosen.map_or_else(Decision::Illegal, Decision::Move))
+    let timer = clock.map(|clock| (Instant::now(), clock.allowance()));
+    let chosen =
+        guarded(|| Ok(ask(agent, state, clock))).map_err(|panic| fault(panic.to_string()))?;
+    match timer {
+        Some((start, allowed)) if start.elapsed() > allowed => Err(fault(format!(
+            "ran out of time: no move within {} s, which is `move_time` and its margin",
+            rounded(allowed.as_secs_f64(), 4)
+        ))),
+        _ if state.legal_moves().contains(&chosen) => Ok(Decision::Move(chosen)),
+        _ => Ok(Decision::Illegal("it is not among the legal moves".to_owned())),
+    }
 }

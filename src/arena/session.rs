@@ -5,19 +5,29 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::clock::Clock;
+use super::game::GameState;
+use super::seating::{Decision, Numbers, Outsider, Seating};
 use crate::child::{Lease, Pool};
 use crate::error::Result;
-use crate::random::Stream;
 use crate::spec::{Value, Values};
 
 const PROTOCOL: u32 = 1;
 const QUOTED_CHARS: usize = 120;
+const MAX_NUMBERS: usize = 100;
+const MAX_NAME_BYTES: usize = 100;
+/// Summed over any game, it stays within what a metric may be.
+const MAX_NUMBER: f64 = 1e100;
 
-/// One game, from `start` to [`end`](Self::end). Dropped before the end, it stops the program.
 pub struct Session {
     child: Lease,
     /// Messages not yet sent. `start` waits here for the first `move`, which saves a wake-up.
     outgoing: Vec<u8>,
+    /// The names of the moves so far, for a game whose own state leaves them out.
+    history: Option<Vec<String>>,
+    clock: Option<Clock>,
+    may_resign: bool,
+    numbers: Numbers,
 }
 
 #[derive(Serialize)]
@@ -28,20 +38,31 @@ struct Start<'a> {
     seed: u32,
     params: &'a Values,
     settings: &'a Values,
+    trial: u64,
+    seat: usize,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "move")]
-struct Request<S, L> {
+struct Request<'a, S, L> {
     state: S,
     legal: L,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct History<'a> {
+    moves: Option<&'a [String]>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "end")]
-struct End<'a, S> {
+struct End<'a> {
     outcome: &'a str,
-    score: S,
+    score: serde_json::Value,
 }
 
 /// Sent as its text, with no string made on the way.
@@ -57,56 +78,130 @@ impl<T: Display> Serialize for Spelled<T> {
 struct Reply {
     #[serde(rename = "move")]
     chosen: Value,
+    /// Anything may stand here, since a reply could always have keys of its own.
+    #[serde(default)]
+    metrics: serde_json::Value,
 }
 
 impl Session {
-    /// Begins a game, with a seed for the program drawn from the agent's `stream`.
-    pub fn start(
+    /// Begins a game, with a seed for the program drawn from the agent's stream.
+    pub fn start<S: GameState>(
         pool: &Arc<Pool>,
-        game: &str,
-        params: &Values,
+        start: &S,
         settings: &Values,
-        stream: &mut Stream,
+        Seating { world: params, trial, seat, mut stream, clock, may_resign }: Seating,
     ) -> Result<Self> {
-        let mut session = Self { child: pool.lease()?, outgoing: Vec::new() };
-        let seed = stream.child_seed();
-        session.queue(&Start { protocol: PROTOCOL, game, seed, params, settings });
-        Ok(session)
+        let child = Lease::new(pool, "", trial, clock.map(Clock::allowance))?;
+        let (seed, game, mut outgoing) = (stream.child_seed(), S::NAME, Vec::new());
+        queue(
+            &mut outgoing,
+            &Start { protocol: PROTOCOL, game, seed, params, settings, trial, seat },
+        );
+        let history = (S::SENDS_MOVES || start.protocol_state().is_none()).then(Vec::new);
+        Ok(Self { child, outgoing, history, clock, may_resign, numbers: Numbers::new() })
     }
 
-    /// The move that the program names, which the game must still judge.
-    /// An error is a broken program, and should fail the trial.
-    pub fn ask(&mut self, state: &impl Serialize, legal: &impl Serialize) -> Result<String> {
-        self.queue(&Request { state, legal });
-        let line = self.child.exchange(&self.outgoing)?;
+    /// Sends what is queued, and gives the move that the program names.
+    fn reply(&mut self) -> Result<String> {
+        if self.child.has_spoken_unasked() {
+            return Err(self
+                .child
+                .fail("wrote more than the one line that a move is answered with"));
+        }
+        let line = self.child.exchange(&self.outgoing, take_line)?;
         self.outgoing.clear();
-        match serde_json::from_slice::<Reply>(&line) {
-            Ok(reply) => Ok(reply.chosen.to_string()),
-            Err(_) => {
-                let said: String = crate::input::decode(&line).chars().take(QUOTED_CHARS).collect();
-                Err(self.child.fail(format!(
-                    "replied {:?}, which is not JSON of the form {{\"move\": \"…\"}} \
-                     (print anything else on standard error)",
-                    said.trim_end()
-                )))
-            }
+        let Ok(Reply { chosen, metrics }) = serde_json::from_slice(&line) else {
+            let said: String = crate::input::decode(&line).chars().take(QUOTED_CHARS).collect();
+            return Err(self.child.fail(format!(
+                "replied {:?}, which is not JSON of the form {{\"move\": \"…\"}} \
+                 (print anything else on standard error)",
+                said.trim_end()
+            )));
+        };
+        self.child.note_move();
+        for (name, value) in metrics.as_object().into_iter().flatten() {
+            self.add(name, value.as_f64().or(value.as_bool().map(f64::from)));
+        }
+        Ok(chosen.to_string())
+    }
+
+    fn add(&mut self, name: &str, number: Option<f64>) {
+        let has_room = self.numbers.len() < MAX_NUMBERS && name.len() <= MAX_NAME_BYTES;
+        match (number.filter(|number| number.abs() <= MAX_NUMBER), self.numbers.get_mut(name)) {
+            (Some(number), Some(sum)) => *sum += number,
+            (Some(number), None) if has_room => _ = self.numbers.insert(name.to_owned(), number),
+            _ => self.child.pool.complain(
+                "metrics",
+                format_args!(
+                    "reports {name:.QUOTED_CHARS$}, which is left out: `metrics` takes up to {MAX_NUMBERS} numbers, \
+                     within ±{MAX_NUMBER:e} and with names of up to {MAX_NAME_BYTES} bytes"
+                ),
+            ),
         }
     }
+}
 
-    /// Tells the user why a reply loses the game.
-    pub fn reject(&self, reason: &str) {
-        let reason: String = reason.chars().take(2 * QUOTED_CHARS).collect();
-        self.child.complain(format!("forfeits a game by an illegal move: {reason}"));
+impl<S: GameState> Outsider<S, S::Move> for Session {
+    fn choose(&mut self, game: &S) -> Result<Decision<S::Move>> {
+        let legal: Vec<_> =
+            game.legal_moves().into_iter().map(|each| Spelled(game.move_name(each))).collect();
+        let (moves, time) =
+            (self.history.as_deref(), self.clock.map(|clock| clock.0.as_secs_f64()));
+        match game.protocol_state() {
+            Some(state) => queue(&mut self.outgoing, &Request { state, legal, moves, time }),
+            None => {
+                let state = History { moves };
+                queue(&mut self.outgoing, &Request { state, legal, moves: None, time });
+            }
+        }
+        let reply = self.reply()?;
+        Ok(judge(game, &reply, self.may_resign, &self.child.pool))
     }
 
-    /// Ends the game, and frees the program for another.
-    pub fn end(mut self, outcome: &str, score: impl Serialize) {
-        self.queue(&End { outcome, score });
+    fn observe(&mut self, before: &S, played: S::Move) {
+        self.history.iter_mut().for_each(|moves| moves.push(before.move_name(played).to_string()));
+    }
+
+    fn is_loaded(&self) -> bool {
+        self.child.has_moved()
+    }
+
+    fn take_numbers(&mut self) -> Numbers {
+        std::mem::take(&mut self.numbers)
+    }
+
+    fn end(mut self: Box<Self>, outcome: &str, score: serde_json::Value) {
+        queue(&mut self.outgoing, &End { outcome, score });
         self.child.release(&self.outgoing);
     }
+}
 
-    fn queue(&mut self, message: &impl Serialize) {
-        serde_json::to_writer(&mut self.outgoing, message).expect("messages are plain data");
-        self.outgoing.push(b'\n');
+/// What a program's `reply` comes to. The user is told of its first illegal move.
+pub fn judge<S: GameState>(
+    game: &S,
+    reply: &str,
+    may_resign: bool,
+    pool: &Pool,
+) -> Decision<S::Move> {
+    match game.parse_reply(reply) {
+        Ok(chosen) => Decision::Move(chosen),
+        Err(_) if may_resign && reply.trim().eq_ignore_ascii_case("resign") => Decision::Resign,
+        Err(reason) => {
+            let complaint = format_args!("forfeits a game by an illegal move: {reason:.240}");
+            pool.complain("illegal move", complaint);
+            Decision::Illegal(reason)
+        }
     }
+}
+
+fn queue(outgoing: &mut Vec<u8>, message: &impl Serialize) {
+    serde_json::to_writer(&mut *outgoing, message).expect("messages are plain data");
+    outgoing.push(b'\n');
+}
+
+/// The next line that is not blank.
+fn take_line(output: &mut Vec<u8>) -> Option<Vec<u8>> {
+    output.drain(..output.len() - output.trim_ascii_start().len());
+    let end = output.iter().position(|&byte| byte == b'\n')?;
+    Some(output.drain(..=end).collect())
 }

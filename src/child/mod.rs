@@ -3,6 +3,8 @@
 mod command;
 #[cfg(unix)]
 mod launch;
+mod lease;
+mod log;
 mod once;
 mod pool;
 #[cfg(unix)]
@@ -21,8 +23,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 pub use command::{Command, MAX_LINE_BYTES};
+pub use lease::Lease;
 pub use once::run_to_end;
-pub use pool::{Lease, Pool};
+pub use pool::Pool;
 
 static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 

@@ -9,6 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
 use super::command::{Command, NoOutput, Usage};
+use super::log::LogWriter;
 use super::supervisors::Supervisor;
 use crate::error::{Error, Result};
 use crate::measure::pauses::Countdown;
@@ -30,6 +31,8 @@ pub struct Process {
     /// Standard output that the owner has not yet taken.
     pub output: Vec<u8>,
     errors: Vec<u8>,
+    /// Where all of its standard error goes.
+    pub log: Option<LogWriter>,
     chunk: Vec<u8>,
 }
 
@@ -57,6 +60,7 @@ impl Process {
             stderr: Some(stderr),
             output: Vec::new(),
             errors: Vec::new(),
+            log: None,
             chunk: vec![0; CHUNK_BYTES],
         })
     }
@@ -83,7 +87,9 @@ impl Process {
             read_some(stdout, &mut self.chunk, &mut self.output);
         }
         if has_errors {
+            let known = self.errors.len();
             read_some(stderr, &mut self.chunk, &mut self.errors);
+            self.log.iter_mut().for_each(|log| log.add(&self.errors[known..]));
             self.errors.drain(..self.errors.len().saturating_sub(KEPT_ERROR_BYTES));
         }
         Ok(())
@@ -107,7 +113,9 @@ impl Process {
         if let Some(mut stderr) = self.stderr.take()
             && ioctl_fionbio(&stderr, true).is_ok()
         {
+            let known = self.errors.len();
             let _ = stderr.read_to_end(&mut self.errors);
+            self.log.iter_mut().for_each(|log| log.add(&self.errors[known..]));
         }
         usage.unwrap_or_default()
     }

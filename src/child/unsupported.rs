@@ -9,6 +9,7 @@ use crate::measure::pauses::Countdown;
 pub struct Process {
     never: Infallible,
     pub output: Vec<u8>,
+    pub log: Option<super::log::LogWriter>,
 }
 
 impl Process {

@@ -48,7 +48,7 @@ pub struct Args {
     /// The measurements are times, which caches bend, so refuting a claim takes more evidence
     #[arg(long)]
     timing: bool,
-    /// Draw the data, its fit and the claim, as .svg or .png
+    /// Draw the data, its fit and the claim, as .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
     /// Exit with 3 unless the claim is supported for every group

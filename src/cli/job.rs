@@ -42,7 +42,10 @@ pub struct Flags {
     /// Use no CPU-specific instructions; the results are the same
     #[arg(long)]
     pub portable: bool,
-    /// Exit with status 3 unless every claim and check is supported
+    /// Keep each outside agent's standard error, in logs/NAME.log in the run folder
+    #[arg(long)]
+    pub logs: bool,
+    /// Exit with status 3 unless every claim and check is supported, and every SPRT says stronger
     #[arg(long)]
     pub check: bool,
 }
@@ -65,6 +68,7 @@ impl Flags {
             sets: &self.set,
             portable: self.portable,
             out: Some(&self.out),
+            logs: self.logs,
         }
     }
 
@@ -117,6 +121,7 @@ impl Job {
 
     pub fn announce(&self) {
         let study = &self.plan.study;
-        outln!("{}: {}, {}", self.name, study.kind, study.extent());
+        let most = if study.stop.is_some() { " at most" } else { "" };
+        outln!("{}: {}, {}{most}", self.name, study.kind, study.extent());
     }
 }

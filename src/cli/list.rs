@@ -89,6 +89,7 @@ fn param_row(name: String, param: &Param) -> Vec<String> {
         Domain::Int(limits) => format!("{} to {}", limits.start(), limits.end()),
         Domain::Float(limits) => format!("{:?} to {:?}", limits.start(), limits.end()),
         Domain::Choice(options) => options.join(", "),
+        Domain::CountOrFile(most) => format!("0 to {most}, or a file"),
         Domain::Agent => "an agent".to_owned(),
         Domain::Text | Domain::Any => "text".to_owned(),
     };

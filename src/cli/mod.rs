@@ -4,11 +4,13 @@ mod compare;
 mod fit;
 mod growth;
 mod growth_summary;
+mod hex;
 mod init;
 mod job;
 mod list;
 mod play;
 mod progress;
+mod replay;
 mod report;
 mod run;
 mod submit;
@@ -32,6 +34,8 @@ enum Verb {
     Report(report::Args),
     /// Set two run folders side by side: two versions, or two machines
     Compare(compare::Args),
+    /// Show the games of one trial as text, a page, a record or a picture
+    Replay(replay::Args),
     /// Write the shipped configs to a folder
     Init(init::Args),
     /// Show the kinds of experiment, or describe one
@@ -42,6 +46,9 @@ enum Verb {
     Submit(submit::Args),
     /// Play or watch a game in the terminal
     Play(play::Args),
+    /// Serve a Hex agent over GTP
+    #[command(subcommand)]
+    Hex(hex::Verb),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -87,6 +94,8 @@ fn dispatch(registry: &Registry) -> Result<Exit> {
         Verb::Report(args) => report::run(args),
         Verb::Compare(args) => compare::run(args),
         Verb::Growth(args) => growth::run(args, registry),
+        Verb::Replay(args) => replay::run(args, registry),
+        Verb::Hex(verb) => hex::run(verb, registry),
         Verb::Init(args) => init::run(args),
         Verb::List(args) => list::run(args, registry),
         Verb::Fit(args) => fit::run(args),

@@ -43,9 +43,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     }
     let wanted = if seats.is_empty() { playable.default_seats.len() } else { playable.min_seats };
     seats.extend(playable.default_seats.iter().take(wanted).skip(seats.len()));
-    let seed = args.seed.unwrap_or_else(|| {
-        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
-    });
+    let seed = args.seed.unwrap_or_else(fresh_seed);
     let (setup, is_sweep) = config::play_setup(
         playable,
         &registry.agents_of(&playable.kind),
@@ -61,4 +59,8 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         note!("To play this game again, add --seed {seed}");
     }
     (playable.play)(&setup)
+}
+
+pub fn fresh_seed() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
 }

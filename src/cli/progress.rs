@@ -1,12 +1,12 @@
 //! Showing how far a run has come: a bar on a terminal, and an occasional line in a log.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::console::{counted, grouped, note};
-use crate::run::Watcher;
+use crate::run::{Meter, Watcher};
 use crate::threads;
 
 const STEPS: u64 = 1_000;
@@ -16,13 +16,19 @@ const LOG_EVERY: Duration = Duration::from_secs(15);
 pub struct Progress;
 
 impl Watcher for Progress {
-    fn watch<T>(&self, total: u64, noun: &str, work: impl FnOnce(&AtomicU64) -> T) -> T {
-        let (done, start) = (AtomicU64::new(0), Instant::now());
+    fn watch<T>(&self, total: u64, noun: &str, work: impl FnOnce(&Meter) -> T) -> T {
+        let (meter, start) = (Meter::default(), Instant::now());
         let state = || {
-            let done = done.load(Ordering::Relaxed);
-            (done as f64 / total.max(1) as f64, status(done, total, noun, start.elapsed()))
+            let done = meter.done.load(Ordering::Relaxed);
+            let words = match &*meter.evidence.lock().expect("storing cannot panic") {
+                Some(evidence) => {
+                    format!("{} of at most {}; {evidence}", grouped(done), counted(total, noun))
+                }
+                None => status(done, total, noun, start.elapsed()),
+            };
+            (done as f64 / total.max(1) as f64, words)
         };
-        show(state, LOG_EVERY, || work(&done))
+        show(state, LOG_EVERY, || work(&meter))
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Args {
     /// Run folders, such as results/snake-scores
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
-    /// Exit with status 3 unless every claim and check is supported
+    /// Exit with status 3 unless every claim and check is supported, and every SPRT says stronger
     #[arg(long)]
     check: bool,
 }
@@ -47,13 +47,13 @@ pub fn run(args: Args) -> Result<Exit> {
 
 pub fn warn_of_no_check(folder: &RunFolder) {
     warning!(
-        "--check has nothing to check in {}: its config has no [[claims]] or [[checks]]",
+        "--check has nothing to check in {}: its config has no [[claims]], [[checks]] or SPRT",
         folder.path.display()
     );
 }
 
 pub fn exit_for(brief: &Brief, check: bool) -> Exit {
-    if !brief.is_complete {
+    if !brief.is_sound {
         Exit::Failed
     } else if check && !brief.is_all_supported {
         Exit::ClaimNotSupported

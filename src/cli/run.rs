@@ -8,7 +8,7 @@ use super::report::{exit_for, gravest, warn_of_no_check};
 use crate::console::{counted, grouped, note, outln};
 use crate::error::{Error, Exit, Result};
 use crate::registry::Registry;
-use crate::run::{Execution, Run, Schedule, Shard, pending_counts};
+use crate::run::{Execution, Run, Schedule, Shard, pending_counts, still_wanted};
 use crate::store::{Journal, Publisher, RunFolder};
 use crate::warnings::warning;
 use crate::{interrupt, report, threads};
@@ -83,12 +83,17 @@ pub fn tell_of_retakes(retaken: u64) {
 }
 
 fn end_shard(execution: &Execution) -> Exit {
-    if execution.failed == 0 {
-        return Exit::Done;
-    }
     // A report quotes the errors, but a shard makes none.
-    warning!("{} failed; `report` lists the errors", counted(execution.failed, "trial"));
-    Exit::Failed
+    if execution.failed > 0 {
+        warning!("{} failed; `report` lists the errors", counted(execution.failed, "trial"));
+    }
+    if execution.faults > 0 {
+        warning!(
+            "{} lost by a crash or on time; `report` lists them",
+            counted(execution.faults, "game")
+        );
+    }
+    if execution.failed + execution.faults == 0 { Exit::Done } else { Exit::Failed }
 }
 
 fn report_on(folder: &RunFolder, execution: Execution, flags: &Flags) -> Result<Exit> {
@@ -142,9 +147,10 @@ fn configs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn preview(job: &Job, args: &Args) -> Result<()> {
     let study = &job.plan.study;
-    let journal = if args.flags.fresh { Journal::default() } else { job.folder.journal()? };
+    let journal = if args.flags.fresh { Journal::default() } else { job.folder.journal(study)? };
     journal.warn_of_damage(None)?;
-    let schedule = Schedule::new(study, &journal, args.shard.unwrap_or(Shard::WHOLE));
+    let wanted = if args.shard.is_some() { study.clone() } else { still_wanted(study, &journal)? };
+    let schedule = Schedule::new(&wanted, &journal, args.shard.unwrap_or(Shard::WHOLE));
     job.announce();
     let varying = study.varying(&study.all_cells());
     for cell in study.cells.keys().take(if varying.is_empty() { 0 } else { MAX_CELLS_LISTED }) {

@@ -88,6 +88,7 @@ fn scripts(args: &Args, job: &Job, config: &Path) -> Result<[String; 2]> {
     );
     let mut passed = flags.overrides().flags();
     passed.extend(flags.portable.then(|| "--portable".to_owned()));
+    passed.extend(flags.logs.then(|| "--logs".to_owned()));
     passed.extend(flags.jobs.iter().flat_map(|jobs| ["--jobs".to_owned(), jobs.to_string()]));
     let passed: String = passed.iter().map(|flag| format!(" {}", quoted(flag))).collect();
     let cores =

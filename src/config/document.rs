@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::toml_tree::{Exponents, parse_flag};
 use crate::error::{position, unknown};
-use crate::plan::{COMMAND_KEYS, Checked, Design, Item, KEYS, Node, Place, select};
+use crate::plan::{COMMAND_KEYS, Checked, Design, Item, KEYS, MATCH_KEYS, Node, Place, select};
 use crate::spec::{Kind, Value};
 
 /// The value of a top-level key, in any letter case.
@@ -33,7 +33,9 @@ pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
             .place
             .fault(format!("`{}` is a parameter; move it under [params]", stray.key)));
     }
-    let keys = [&KEYS[..], if kind.takes_command { &COMMAND_KEYS } else { &[] }].concat();
+    let mut keys = KEYS.to_vec();
+    keys.extend(COMMAND_KEYS.iter().filter(|_| kind.takes_command));
+    keys.extend(MATCH_KEYS.iter().filter(|_| kind.is_match()));
     for (&key, node) in keys.iter().zip(select(entries, "key", &keys)?) {
         let Some(node) = node else { continue };
         match key {
@@ -48,6 +50,8 @@ pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
             "claims" => design.claims = node.one_or_many().to_vec(),
             "checks" => design.checks = node.one_or_many().to_vec(),
             "charts" => design.charts = node.one_or_many().to_vec(),
+            "stop" => design.stop = Some(node.clone()),
+            _ if MATCH_KEYS.contains(&key) => design.contest.put(key, node.clone()),
             _ => design.command.put(key, node.clone()),
         }
     }

@@ -28,6 +28,8 @@ pub struct Overrides<'a> {
     pub sets: &'a [String],
     pub portable: bool,
     pub out: Option<&'a Path>,
+    /// Agents' standard error is kept, in the run folder.
+    pub logs: bool,
 }
 
 impl Plan {
@@ -50,6 +52,17 @@ pub fn load(path: &Path, registry: &Registry, overrides: &Overrides) -> Result<P
     parse(&input::read_text(path)?, path, registry, overrides)
 }
 
+/// The plan of a stored run, from its config and the files that that names, as they are now.
+pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
+    let sets = source.flags.chunks(2).filter(|flag| flag[0] == "--set");
+    let sets: Vec<String> = sets.filter_map(|flag| flag.get(1).cloned()).collect();
+    let path = Path::new(source.folder.as_deref().unwrap_or(".")).join(&source.file_name);
+    // The number of trials has no part in any one of them.
+    let overrides =
+        Overrides { trials: Some(1), seed: Some(seed), sets: &sets, ..Overrides::default() };
+    parse(&source.text, &path, registry, &overrides)
+}
+
 pub fn warn_of_slips(plan: &Plan, path: &Path) {
     plan.slips.iter().for_each(|slip| warning!("{}: {slip}", path.display()));
 }
@@ -61,18 +74,22 @@ fn parse(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) ->
 fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Checked<Plan> {
     let root = toml_tree::parse_document(text, Exponents::Float)?;
     let frozen = document::get(&root, "frozen").map(Frozen::read).transpose()?;
+    let folder = frozen.as_ref().map_or(document::folder_of(path), |frozen| frozen.folder.clone());
+    let stem = path.file_stem().unwrap_or_default();
     let source = Source {
         file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         text: frozen::original(text).to_owned(),
         flags: overrides.flags(),
+        folder: std::path::absolute(&folder).ok().map(|it| it.to_string_lossy().into_owned()),
     };
     let blank = Design {
         kind: document::kind_node(&root)?.clone(),
-        folder: frozen.as_ref().map_or(document::folder_of(path), |frozen| frozen.folder.clone()),
+        folder,
+        logs: overrides.out.filter(|_| overrides.logs).map(|out| out.join(stem).join("logs")),
         out: overrides.out.map(Path::to_owned),
         portable: overrides.portable,
         source: Some(source),
-        ..Design::new("").title(&path.file_stem().unwrap_or_default().to_string_lossy())
+        ..Design::new("").title(&stem.to_string_lossy())
     };
     let kind = &blank.registered_kind(registry)?.kind;
     let root = toml_tree::parse_document(text, document::exponents(kind))?;

@@ -28,13 +28,28 @@ pub struct AgentSpec {
     pub source: AgentSource,
     /// An agent in Rust has every setting that it declares.
     pub settings: Values,
+    /// The same, but for the budgets that a clock takes the place of.
+    pub clocked_settings: Values,
 }
 
 #[derive(Clone)]
 pub enum AgentSource {
     Rust(Arc<RegisteredAgent>),
-    /// The user's program, which speaks the agent protocol.
-    Program(Arc<Pool>),
+    Program(Arc<Pool>, Protocol),
+}
+
+/// What a user's program speaks.
+#[derive(Clone)]
+pub enum Protocol {
+    Json,
+    /// With the commands that each child is sent first.
+    Gtp(Arc<[String]>),
+}
+
+impl AgentSpec {
+    pub fn settings(&self, is_clocked: bool) -> &Values {
+        if is_clocked { &self.clocked_settings } else { &self.settings }
+    }
 }
 
 impl RegisteredAgent {
@@ -61,6 +76,6 @@ impl AgentSource {
     }
 
     pub fn is_program(&self) -> bool {
-        matches!(self, Self::Program(_))
+        matches!(self, Self::Program(..))
     }
 }

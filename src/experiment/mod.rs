@@ -7,22 +7,26 @@ mod files;
 mod replays;
 mod trial;
 
-pub use agent::{AgentSource, AgentSpec, RegisteredAgent};
+pub use agent::{AgentSource, AgentSpec, Protocol, RegisteredAgent};
 pub use batch::{Batch, BatchOutput, Column};
 pub use cell::Cell;
 pub use files::Files;
 pub use replays::ReplayQueue;
-pub use trial::{MAX_VALUE, Number, Trial, TrialValues};
+pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues};
 
 use crate::error::{Error, Result};
 use crate::random::Stream;
+use crate::scene::{KeptGame, Replay};
 use crate::spec::{Counter, Kind, Theory};
 
 /// What a plan needs to know of a cell that has passed its checks.
+#[derive(Default)]
 pub struct Outline {
     /// The declared metrics that it does not have.
     pub lacks: Vec<String>,
     pub is_batch: bool,
+    pub cycle: Option<u64>,
+    pub is_unrepeatable: bool,
 }
 
 /// One cell of an experiment, ready to run trials.
@@ -94,6 +98,27 @@ pub trait Experiment: Send + Sync {
         Self: Sized,
     {
         Ok(None)
+    }
+
+    /// The number of trials after which the cell comes back to its first start, if it does.
+    #[doc(hidden)]
+    fn cycle(&self) -> Option<u64> {
+        None
+    }
+
+    /// Whether its games must all be kept, since they might not be played the same way again.
+    #[doc(hidden)]
+    fn is_unrepeatable(&self) -> bool {
+        false
+    }
+
+    /// Shows a game that a trial kept. The cell has values, and no agents.
+    #[doc(hidden)]
+    fn review(_cell: &Cell, _game: &KeptGame) -> Result<Replay>
+    where
+        Self: Sized,
+    {
+        Err(Error::failure("this experiment keeps no games"))
     }
 
     /// Whether a timed cell may run a trial that is not kept, to fill the caches.

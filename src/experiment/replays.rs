@@ -15,6 +15,8 @@ pub struct OfferedReplay {
 /// One cell's replays on their way to the journal.
 pub struct ReplayQueue {
     is_open: bool,
+    /// Any trial is a sample.
+    pub(super) wants_any: bool,
     /// Badness and trial.
     worst: Mutex<Option<(f64, u64)>>,
     waiting: Mutex<Vec<OfferedReplay>>,
@@ -23,7 +25,12 @@ pub struct ReplayQueue {
 impl ReplayQueue {
     /// One that is not open takes nothing.
     pub fn new(is_open: bool) -> Self {
-        Self { is_open, worst: Mutex::default(), waiting: Mutex::default() }
+        Self { is_open, wants_any: false, worst: Mutex::default(), waiting: Mutex::default() }
+    }
+
+    /// For a trial that is run again to be seen.
+    pub fn for_any_trial() -> Self {
+        Self { wants_any: true, ..Self::new(true) }
     }
 
     pub(super) fn offer(

@@ -1,14 +1,17 @@
 //! What one trial is handed: its random streams, and a row to fill in.
 
 use super::replays::ReplayQueue;
-use crate::error::unknown;
+use crate::error::{Error, unknown};
 use crate::measure::{Load, cost_of};
 use crate::random::Stream;
-use crate::scene::Replay;
-use crate::spec::{Metric, Scale};
+use crate::scene::{KeptGame, Replay};
+use crate::spec::{Keep, Metric, Scale};
 
 /// Squares of larger values, summed over a run, could overflow.
 pub const MAX_VALUE: f64 = 1e140;
+/// In a cell that has a [`cycle`](super::Experiment::cycle), the column that tells one trial's play
+/// from another's. It is no metric.
+pub const PLAY_HASH: &str = "#play";
 
 /// One trial of one cell.
 ///
@@ -26,6 +29,9 @@ pub struct Trial<'a> {
     pub(crate) world_key: u64,
     pub(crate) row: &'a mut TrialValues,
     pub(crate) replays: &'a ReplayQueue,
+    pub(crate) keep: Keep,
+    /// Some trial of the cell has a result, so its agents are known to work.
+    pub(crate) is_proven: bool,
 }
 
 impl Trial<'_> {
@@ -73,7 +79,18 @@ impl Trial<'_> {
         result
     }
 
-    /// Puts a replay in the report. Call it from a cell's first trial or two.
+    /// Records a number that the kind could not declare.
+    pub(crate) fn record_extra(&mut self, name: &str, value: f64) {
+        self.row.admit(name);
+        self.record(name, value);
+    }
+
+    /// Whether to [`show`](Self::show) it: it is among the `first` few, or has been asked for.
+    pub(crate) fn is_sample(&self, first: u64) -> bool {
+        self.number <= first || self.replays.wants_any
+    }
+
+    /// Puts a replay in the report.
     pub(crate) fn show(&self, replay: impl FnOnce() -> Option<Replay>) {
         self.replays.offer(self.number, None, replay);
     }
@@ -130,23 +147,31 @@ pub struct TrialValues {
     pub values: Vec<f64>,
     /// Of the child that did the work, if one did.
     pub load: Option<Load>,
+    /// How agents broke down in games that they lost for it.
+    pub faults: Vec<Error>,
+    pub games: Vec<KeptGame>,
     /// Trials mostly record in the order declared, so this is where to look first.
     expected: usize,
 }
 
 impl TrialValues {
     pub fn new(metrics: Vec<Metric>) -> Self {
-        Self { values: vec![f64::NAN; metrics.len()], metrics, load: None, expected: 0 }
+        let (values, faults, games) = (vec![f64::NAN; metrics.len()], Vec::new(), Vec::new());
+        Self { values, metrics, load: None, faults, games, expected: 0 }
     }
 
     #[inline]
     pub fn clear(&mut self) {
         self.values.fill(f64::NAN);
         self.expected = 0;
+        if !(self.faults.is_empty() && self.games.is_empty()) {
+            self.faults.clear();
+            self.games.clear();
+        }
     }
 
     /// Makes room for a metric that only the user's program knows of.
-    pub fn admit(&mut self, name: &str) {
+    fn admit(&mut self, name: &str) {
         if self.position(name).is_none() {
             self.metrics.push(Metric::reported(name));
             self.values.push(f64::NAN);

@@ -1,5 +1,6 @@
 //! What a piece of work costs, and on what machine.
 
+mod deadline;
 mod heap;
 mod host;
 mod load;
@@ -9,6 +10,7 @@ mod stack;
 use std::hint::black_box;
 use std::time::Instant;
 
+pub use deadline::Deadline;
 pub use heap::{CountingAllocator, heap_is_counted};
 pub use host::Host;
 pub use load::Load;

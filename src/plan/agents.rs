@@ -1,23 +1,19 @@
 //! The agents that a config can seat: the kind's own, and those of its `[agents]` tables.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{Program, hash, seconds};
 use super::node::{Entry, Node, pick, select};
+use super::outside::{self, Outside, field};
 use super::place::Checked;
 use super::sweep::{Sweeps, levels};
-use crate::child::Pool;
 use crate::error::{position, unknown};
 use crate::experiment::{AgentSource, AgentSpec, Files, RegisteredAgent};
-use crate::spec::{Kind, Param, Value, Values};
-
-const REPLY_SECONDS: u64 = 5;
-const FIRST_REPLY_SECONDS: u64 = 120;
-pub const PROGRAM_KEYS: [&str; 4] = ["command", "inputs", "timeout", "start_timeout"];
+use crate::spec::{AgentLimits, Kind, Param, Value, Values};
 
 pub struct Agent {
     pub name: String,
-    source: AgentSource,
+    pub source: AgentSource,
     pub settings: Vec<Param>,
     /// The settings that the config gives.
     pub sweeps: Sweeps,
@@ -31,7 +27,11 @@ pub fn read(
     known: &[Arc<RegisteredAgent>],
     tables: &[Entry],
     files: &Files,
+    logs: Option<&Path>,
 ) -> Checked<Vec<Agent>> {
+    let external = |name: &str, entries: &[Entry]| {
+        Agent::external(name, outside::read(name, entries, kind, files, logs)?, entries)
+    };
     let mut agents: Vec<Agent> =
         known.iter().map(|base| Agent::registered(&base.name, base)).collect();
     for table in tables {
@@ -52,19 +52,24 @@ pub fn read(
                 return Err(table.place.fault("give this agent another name"));
             }
             (_, Some(base), None) => {
-                let base = &known[pick(&base.node, "agent", &names)?];
-                let mut agent = Agent::registered(&table.key, base);
-                agent.set(&without(entries, &["base"]))?;
-                agent
+                let programs = tables.iter().filter(|table| is_program(table));
+                let programs: Vec<&Entry> = programs.collect();
+                let all = names.iter().copied().chain(programs.iter().map(|it| it.key.as_str()));
+                let (base, own) =
+                    (pick(&base.node, "agent", &Vec::from_iter(all))?, without(entries, &["base"]));
+                match known.get(base) {
+                    Some(base) => {
+                        let mut agent = Agent::registered(&table.key, base);
+                        agent.set(&own)?;
+                        agent
+                    }
+                    None => external(
+                        &table.key,
+                        overlaid(&programs[base - known.len()].node, own).entries()?,
+                    )?,
+                }
             }
-            (_, None, Some(command)) => {
-                let field = |key| has(key).map(|entry| &entry.node);
-                let mut agent = Agent::external(&table.key, &command.node, field, files)?;
-                let settings = without(entries, &PROGRAM_KEYS);
-                agent.settings = settings.iter().map(|entry| Param::any(&entry.key)).collect();
-                agent.set(&settings)?;
-                agent
-            }
+            (_, None, Some(_)) => external(&table.key, entries)?,
             (_, Some(base), Some(_)) => {
                 return Err(base.place.fault("give `base` or `command`, not both"));
             }
@@ -80,6 +85,16 @@ pub fn read(
         agents.push(own);
     }
     Ok(agents)
+}
+
+fn is_program(table: &Entry) -> bool {
+    table.node.entries().is_ok_and(|entries| field(entries, "command").is_some())
+}
+
+fn overlaid(table: &Node, entries: Vec<Entry>) -> Node {
+    let mut table = table.clone();
+    entries.into_iter().for_each(|entry| table.put(&entry.key, entry.node));
+    table
 }
 
 fn without(entries: &[Entry], keys: &[&str]) -> Vec<Entry> {
@@ -101,25 +116,13 @@ impl Agent {
         }
     }
 
-    fn external<'a>(
-        name: &str,
-        command: &Node,
-        field: impl Fn(&'static str) -> Option<&'a Node>,
-        files: &Files,
-    ) -> Checked<Self> {
-        let timeout = seconds(field("timeout"), REPLY_SECONDS)?;
-        let start_timeout = seconds(field("start_timeout"), FIRST_REPLY_SECONDS)?;
-        let program = Program::read(command, timeout, files)?;
-        let inputs = field("inputs").map_or(&[][..], Node::one_or_many).iter();
-        let inputs = inputs.map(|node| hash(node.text()?.as_ref(), &node.place, files));
-        let inputs = inputs.collect::<Checked<Vec<_>>>()?;
-        Ok(Self {
-            name: name.to_owned(),
-            fingerprint: program.fingerprint(&program.command.words, &inputs, files)?,
-            source: AgentSource::Program(Pool::new(name, program.command, start_timeout)),
-            settings: Vec::new(),
-            sweeps: Vec::new(),
-        })
+    fn external(name: &str, outside: Outside, entries: &[Entry]) -> Checked<Self> {
+        let (Outside { source, fingerprint, keys }, name) = (outside, name.to_owned());
+        let given = without(entries, &keys);
+        let settings = given.iter().map(|entry| Param::any(&entry.key)).collect();
+        let mut agent = Self { name, source, settings, sweeps: Vec::new(), fingerprint };
+        agent.set(&given)?;
+        Ok(agent)
     }
 
     fn set(&mut self, entries: &[Entry]) -> Checked<()> {
@@ -135,7 +138,18 @@ impl Agent {
     }
 
     pub fn is_external(&self) -> bool {
-        matches!(self.source, AgentSource::Program(_))
+        self.source.is_program()
+    }
+
+    pub fn limits(&self) -> Option<AgentLimits> {
+        let AgentSource::Program(pool, _) = &self.source else { return None };
+        let agent = self.name.clone();
+        Some(AgentLimits { agent, timeout: pool.timeout(), start_timeout: pool.start_timeout })
+    }
+
+    /// The column of a setting that has several values.
+    pub fn swept(&self) -> Option<&str> {
+        self.sweeps.iter().find(|(_, levels)| levels.len() > 1).map(|(column, _)| column.as_str())
     }
 
     /// The name of a setting's column.
@@ -146,18 +160,25 @@ impl Agent {
     /// The agent with the settings that `chosen` gives by column, and defaults for the rest.
     pub fn spec<'a>(&self, chosen: impl Fn(&str) -> Option<&'a Value>) -> AgentSpec {
         let (mut settings, mut given) = (Values::default(), Vec::new());
+        let mut clocked_settings = Values::default();
         for setting in &self.settings {
             let value = chosen(&self.column(&setting.name));
             given.extend(value.map(|value| format!("{} {value}", setting.name)));
-            settings.push(
-                &setting.name,
-                value.cloned().unwrap_or_else(|| setting.default_value(&settings)),
-            );
+            let default = setting.default_value(&settings);
+            let clocked = setting.under_a_clock().unwrap_or(default.clone());
+            settings.push(&setting.name, value.cloned().unwrap_or(default));
+            clocked_settings.push(&setting.name, value.cloned().unwrap_or(clocked));
         }
         let label = match given.join(", ") {
             given if given.is_empty() => self.name.clone(),
             given => format!("{} ({given})", self.name),
         };
-        AgentSpec { label, name: self.name.clone(), source: self.source.clone(), settings }
+        AgentSpec {
+            label,
+            name: self.name.clone(),
+            source: self.source.clone(),
+            settings,
+            clocked_settings,
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::grid::{self, seated, with_defaults};
 use super::measured::Measured;
 use super::place::Checked;
 use crate::experiment::{Cell, Files, RegisteredAgent};
-use crate::spec::{Kind, Param, Value, Values};
+use crate::spec::{CellId, Kind, Param, Study, Value, Values};
 
 /// What all the cells of one design share.
 pub struct CellMaker {
@@ -32,7 +32,13 @@ impl CellMaker {
         let program = kind.takes_command.then(|| Measured::read(&design.command, &files));
         let program = program.transpose()?;
         Ok(Self {
-            agents: agents::read(kind, known, design.agents.entries()?, &files)?,
+            agents: agents::read(
+                kind,
+                known,
+                design.agents.entries()?,
+                &files,
+                design.logs.as_deref(),
+            )?,
             params: grid::params(kind, &design.grids, program.as_ref())?,
             program,
             files,
@@ -59,5 +65,21 @@ impl CellMaker {
             files: self.files.clone(),
             read: RefCell::default(),
         }
+    }
+}
+
+/// A cell of a stored run, with its values and none of its agents.
+pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
+    let stored = |name: &str| study.cells[cell].values[study.factor(name)?].as_ref();
+    let folder = study.source.as_ref().and_then(|source| source.folder.as_deref());
+    Cell {
+        values: with_defaults(&kind.params, stored),
+        world: Values::default(),
+        agents: Vec::new(),
+        command: None,
+        generator: None,
+        portable: true,
+        files: Arc::new(Files::new(folder.unwrap_or(".").into(), None, Vec::new())),
+        read: RefCell::default(),
     }
 }

@@ -8,15 +8,17 @@ use crate::error::position;
 use crate::spec::{Source, Value};
 
 /// What a config may hold at its top level.
-pub const KEYS: [&str; 11] = [
+pub const KEYS: [&str; 12] = [
     "kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "checks", "charts",
-    "frozen",
+    "stop", "frozen",
 ];
 /// The same for a kind that takes a command.
 pub const COMMAND_KEYS: [&str; 6] =
     ["command", "inputs", "timeout", "parallel", "measure", "generator"];
+/// The same for a match.
+pub const MATCH_KEYS: [&str; 3] = ["players", "anchor", "games"];
 /// A released config may have an idle parameter of one of these names, so that is only a slip.
-pub const LATER_KEYS: [&str; 3] = ["checks", "measure", "generator"];
+pub const LATER_KEYS: [&str; 4] = ["checks", "measure", "generator", "stop"];
 
 /// A config as values in code. [`Plan::new`](crate::Plan::new) checks it.
 ///
@@ -50,6 +52,9 @@ pub struct Design {
     pub(crate) agents: Node,
     /// A table of the [`COMMAND_KEYS`].
     pub(crate) command: Node,
+    /// A table of the [`MATCH_KEYS`].
+    pub(crate) contest: Node,
+    pub(crate) stop: Option<Node>,
     pub(crate) claims: Vec<Node>,
     pub(crate) checks: Vec<Node>,
     pub(crate) charts: Vec<Node>,
@@ -57,6 +62,8 @@ pub struct Design {
     pub(crate) folder: PathBuf,
     /// Where results go, which is never an input.
     pub(crate) out: Option<PathBuf>,
+    /// The folder for its agents' standard error, if that is kept.
+    pub(crate) logs: Option<PathBuf>,
     /// Texts from the command line, where a path may also start from the current folder.
     pub(crate) typed: Vec<String>,
     /// The command line has changed the sweep, so parts of the config may be left idle.
@@ -78,11 +85,14 @@ impl Design {
             grids: vec![table()],
             agents: table(),
             command: table(),
+            contest: table(),
+            stop: None,
             claims: Vec::new(),
             checks: Vec::new(),
             charts: Vec::new(),
             folder: ".".into(),
             out: None,
+            logs: None,
             typed: Vec::new(),
             is_overridden: false,
             portable: false,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::agents::Agent;
-use super::design::{COMMAND_KEYS, KEYS, LATER_KEYS};
+use super::design::{COMMAND_KEYS, KEYS, LATER_KEYS, MATCH_KEYS};
 use super::measured::Measured;
 use super::node::{Node, select};
 use super::place::{Checked, Place};
@@ -30,9 +30,10 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&Measured>) -> Checke
             let is_meant = program
                 .is_some_and(|program| program.takes(key) || LATER_KEYS.contains(&key))
                 || params.iter().any(|param| param.name == key);
-            if (KEYS.contains(&key) || program.is_some() && COMMAND_KEYS.contains(&key))
-                && !is_meant
-            {
+            let is_key = KEYS.contains(&key)
+                || program.is_some() && COMMAND_KEYS.contains(&key)
+                || kind.is_match() && MATCH_KEYS.contains(&key);
+            if is_key && !is_meant {
                 return Err(entry.place.fault(format!(
                     "`{key}` is no parameter; it belongs in the config, above [params]"
                 )));

@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::cells::CellMaker;
 use super::grid::seated;
 use super::place::Checked;
-use crate::experiment::{AgentSource, AgentSpec, Cell};
+use crate::arena::Clock;
+use crate::experiment::{AgentSource, Cell};
 use crate::spec::{Kind, Value, Values};
 
 pub struct Identity {
@@ -25,10 +26,11 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
     parts.extend(describe(&cell.values.significant(&maker.params), cell));
     for (param, agent) in seated(&maker.params, &cell.values, &maker.agents) {
         parts.extend(agent.fingerprint.iter().cloned());
-        let AgentSpec { settings, source, .. } = cell.agent(param);
-        parts.extend(match source {
+        let spec = cell.agent(param);
+        let settings = spec.settings(Clock::of(&cell.values).is_some());
+        parts.extend(match spec.source {
             AgentSource::Rust(_) => describe(&settings.significant(&agent.settings), cell),
-            AgentSource::Program(_) => as_sent(settings),
+            AgentSource::Program(..) => as_sent(settings),
         });
     }
     if let Some(program) = &maker.program {

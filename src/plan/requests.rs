@@ -18,7 +18,7 @@ pub fn claim(
     let [metric, over, is, stat, only] =
         table.fields("key of a claim", ["metric", "over", "is", "stat", "where"])?;
     let (metric_node, over_node) = (table.needs("metric", metric)?, table.needs("over", over)?);
-    let metric = metric_name(metric_node, study, program)?;
+    let metric = metric_name(metric_node, study, program.is_some())?;
     if study.metrics.iter().any(|each| each.name == metric && each.is_derived()) {
         return Err(metric_node.place.fault("a claim is about a count, a time or memory"));
     }
@@ -48,7 +48,7 @@ pub fn check(
 ) -> Checked<CheckSpec> {
     let keys = ["metric", "where", "against", "at_least", "at_most"];
     let [metric, only, against_node, at_least, at_most] = table.fields("key of a check", keys)?;
-    let metric = metric_name(table.needs("metric", metric)?, study, program)?;
+    let metric = metric_name(table.needs("metric", metric)?, study, program.is_some())?;
     let limit = |node: Option<&Node>| node.map(Node::any_number).transpose();
     let check = CheckSpec {
         metric,
@@ -144,7 +144,7 @@ pub fn chart(table: &Node, study: &Study, program: Option<&Measured>) -> Checked
         log_x: log_x.map_or(Ok(false), Node::flag)?,
         log_y: log_y.map_or(Ok(false), Node::flag)?,
         title: title.map(Node::text).transpose()?.map(str::to_owned),
-        ..Chart::mean(&metric_name(table.needs("metric", metric)?, study, program)?)
+        ..Chart::mean(&metric_name(table.needs("metric", metric)?, study, program.is_some())?)
     };
     match series {
         Some(series) if chart.x == chart.series => {
@@ -155,11 +155,15 @@ pub fn chart(table: &Node, study: &Study, program: Option<&Measured>) -> Checked
 }
 
 /// A program may report any number, so only its results can tell that a name is wrong.
-fn metric_name(node: &Node, study: &Study, program: Option<&Measured>) -> Checked<String> {
+pub fn metric_name(node: &Node, study: &Study, is_program: bool) -> Checked<String> {
+    let is_a_seats =
+        |seat: &String| node.text().is_ok_and(|name| name.starts_with(&format!("{seat}_")));
+    let is_an_agents =
+        !study.own_agents.is_empty() && study.names(&study.seats()).iter().any(is_a_seats);
     let names: Vec<&str> = study.metrics.iter().map(|metric| metric.name.as_str()).collect();
     match pick(node, "metric", &names) {
         Ok(index) => Ok(names[index].to_owned()),
-        Err(_) if program.is_some() => Ok(node.text()?.to_owned()),
+        Err(_) if is_program || is_an_agents => Ok(node.text()?.to_owned()),
         Err(fault) => Err(fault),
     }
 }

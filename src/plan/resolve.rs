@@ -9,13 +9,13 @@ use super::cells::CellMaker;
 use super::design::Design;
 use super::grid::{self, Point};
 use super::place::{Checked, Fault, Place};
-use super::{identity, requests, slips};
+use super::{contest, identity, requests, slips, stop};
 use crate::console::grouped;
 use crate::error::{Cause, Error, Result};
 use crate::experiment::{Cell, Experiment, Outline};
 use crate::registry::{RegisteredKind, Registry};
 use crate::spec::{
-    ByCell, CellId, CellSpec, Factor, Kind, MAX_ROWS, MAX_TRIALS, Study, Theory, Value,
+    ByCell, CellId, CellSpec, Factor, Kind, MAX_ROWS, MAX_TRIALS, StopRule, Study, Theory, Value,
 };
 use crate::warnings::warning;
 
@@ -68,9 +68,10 @@ impl Plan {
         let registered = design.registered_kind(registry)?;
         let kind = &registered.kind;
         let maker = CellMaker::new(design, kind, &registry.agents_of(kind))?;
-        let grids = grid::read(&maker.params, &design.grids, &maker.agents)?;
+        let contest = contest::read(design, &maker.agents)?;
+        let grids = grid::read(&maker.params, &contest.grids, &maker.agents)?;
         let points = grid::points(&maker.params, &grids, &maker.agents)?;
-        let (trials, rows) = size(design, kind, points.len() as u64)?;
+        let trials = trials(design, kind)?;
         let outside = maker.agents.iter().filter(|agent| agent.is_external());
         let program = maker.program.as_ref();
         let counters = program.map(|program| program.counters.clone()).unwrap_or_default();
@@ -80,10 +81,11 @@ impl Plan {
             revision: Some(kind.revision),
             title: design.title.clone(),
             seed: design.seed,
-            rows,
+            rows: false,
             source: design.source.clone(),
             factors: grid::factors(&maker.params, &grids, &maker.agents),
             own_agents: outside.map(|agent| Value::Text(agent.name.clone())).collect(),
+            agent_limits: maker.agents.iter().filter_map(|agent| agent.limits()).collect(),
             metrics: kind.metrics.iter().cloned().chain(counted).collect(),
             counters,
             runtime: program.and_then(|program| program.runtime()),
@@ -92,6 +94,9 @@ impl Plan {
             charts: kind.charts.clone(),
             claims: Vec::new(),
             checks: Vec::new(),
+            stop: None,
+            round_robin: contest.round_robin,
+            games: contest.games,
             cells: ByCell::with_capacity(points.len()),
         };
         let (mut world_keys, mut kept) = (ByCell::new(), ByCell::new());
@@ -116,9 +121,17 @@ impl Plan {
                 implied: implied.filter_map(|param| study.factor(&param.name)).collect(),
                 lacks: outline.lacks,
                 is_batch: outline.is_batch,
+                cycle: outline.cycle,
+                is_unrepeatable: outline.is_unrepeatable,
                 theory: Theory::default(),
             });
         }
+        if kind.is_match() {
+            drop_unused_clock(&mut study);
+        }
+        let rule = design.stop.as_ref().map(|table| stop::read(table, &study, program.is_some()));
+        study.stop = rule.transpose()?;
+        settle_rows(design, &mut study)?;
         for table in &design.claims {
             study.claims.push(requests::claim(
                 table,
@@ -200,7 +213,17 @@ fn check(
     let experiment = (registered.prepare)(cell)?;
     let names = registered.kind.metrics.iter().map(|metric| &metric.name);
     let lacks = names.filter(|name| !experiment.has_metric(name)).cloned().collect();
-    Ok((Outline { lacks, is_batch: experiment.is_batch() }, Some(experiment)))
+    let (is_batch, cycle, is_unrepeatable) =
+        (experiment.is_batch(), experiment.cycle(), experiment.is_unrepeatable());
+    Ok((Outline { lacks, is_batch, cycle, is_unrepeatable }, Some(experiment)))
+}
+
+/// A match with no clock measures nothing.
+fn drop_unused_clock(study: &mut Study) {
+    if study.cells.iter().all(|cell| !cell.lacks.is_empty()) {
+        study.metrics.retain(|metric| !metric.is_measured());
+        study.cells.iter_mut().for_each(|cell| cell.lacks = Vec::new());
+    }
 }
 
 /// Points a cell's error at the value that it is about.
@@ -210,25 +233,26 @@ fn blame(error: Error, point: &Point, maker: &CellMaker) -> Fault {
     level.map(|level| &level.place).or(command).unwrap_or(&Place::START).fault(error)
 }
 
-/// The trials for each cell, and whether rows are kept.
-fn size(design: &Design, kind: &Kind, cells: u64) -> Checked<(u64, bool)> {
-    let (trials, place) = match &design.trials {
-        Some(node) => {
-            let trials = node.int(1..=MAX_TRIALS as i64).map_err(|fault| fault.about("trials"))?;
-            (trials as u64, &node.place)
-        }
-        None => (kind.trials, &Place::START),
-    };
-    let total = trials.saturating_mul(cells);
-    let rows = design.rows.unwrap_or(total <= ROWS_BY_DEFAULT);
-    let (limit, runs) = match rows || kind.is_timed() {
+/// For each cell.
+fn trials(design: &Design, kind: &Kind) -> Checked<u64> {
+    let Some(node) = &design.trials else { return Ok(kind.trials) };
+    Ok(node.int(1..=MAX_TRIALS as i64).map_err(|fault| fault.about("trials"))? as u64)
+}
+
+/// Decides whether rows are kept, and holds the run to the limit for that.
+fn settle_rows(design: &Design, study: &mut Study) -> Checked<()> {
+    let total = study.total_trials();
+    let goes_by_rows = study.round_robin.is_some() || matches!(study.stop, Some(StopRule::Sprt(_)));
+    study.rows =
+        design.rows.unwrap_or(total <= if goes_by_rows { MAX_ROWS } else { ROWS_BY_DEFAULT });
+    let (limit, runs) = match study.keeps_rows() {
         true => (MAX_ROWS, "a run that keeps rows or is timed"),
         false => (MAX_TRIALS, "a run"),
     };
-    if total > limit {
-        let (total, limit) = (grouped(total), grouped(limit));
-        return Err(place
-            .fault(format!("that is {total} trials in all, and the limit for {runs} is {limit}")));
+    if total <= limit {
+        return Ok(());
     }
-    Ok((trials, rows))
+    let (total, limit) = (grouped(total), grouped(limit));
+    let place = design.trials.as_ref().map_or(&Place::START, |node| &node.place);
+    Err(place.fault(format!("that is {total} trials in all, and the limit for {runs} is {limit}")))
 }

@@ -63,6 +63,8 @@ fn check(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
             Value::Text(options[pick(node, &param.name, options)?].clone())
         }
         (Domain::Agent, _) => Value::Text(agents[pick(node, "agent", agents)?].to_owned()),
+        (Domain::CountOrFile(_), Item::Value(file @ Value::Text(_))) => file.clone(),
+        (Domain::CountOrFile(most), _) => Value::Int(node.int(0..=*most)?),
         (Domain::Text, _) => Value::Text(node.text()?.to_owned()),
         (Domain::Any, Item::Value(Value::Float(float))) if !float.is_finite() => {
             return Err(node.expected("a finite number"));

@@ -39,8 +39,7 @@ impl Experiment for Program {
         let sample = self.timed(Draw::new(trial.number(), trial.world()), self.command.timeout)?;
         trial.row.load = Some(sample.load);
         for (name, number) in &sample.numbers {
-            trial.row.admit(name);
-            trial.record(name, *number);
+            trial.record_extra(name, *number);
         }
         Ok(())
     }

@@ -4,9 +4,11 @@ use crossterm::style::Color;
 use serde::{Deserialize, Serialize};
 
 use super::overview::{self, MAX_ROWS};
-use super::{chart, findings, ratios, theory};
+use super::{chart, findings, ratios, standings, theory};
 use crate::analysis::Analysis;
 use crate::console::{counted, note, outln, paint};
+use crate::results::Decision;
+use crate::spec::StopRule;
 use crate::stats::growth::Verdict;
 use crate::store::RunFolder;
 
@@ -15,9 +17,9 @@ const MAX_ERROR_LINES: usize = 6;
 /// What is printed of a report, and what the exit status depends on.
 #[derive(Serialize, Deserialize)]
 pub struct Brief {
-    /// Every trial has a result.
-    pub is_complete: bool,
-    /// Every claim and every check.
+    /// Every trial has a result, and no game was lost by a crash or on time.
+    pub is_sound: bool,
+    /// Every claim, check and SPRT.
     pub is_all_supported: bool,
     table: Vec<String>,
     findings: Vec<String>,
@@ -56,12 +58,21 @@ impl Brief {
         let no_rows = (!results.study.rows).then(|| {
             "No rows were kept, so there is no trials.csv and no comparisons; `rows = true` keeps them.".to_owned()
         });
+        let is_sprt = matches!(results.study.stop, Some(StopRule::Sprt(_)));
         Self {
-            is_complete: results.is_complete(),
+            is_sound: results.is_complete()
+                && results.cells.keys().all(|cell| results.faults(cell) == [0, 0]),
             is_all_supported: failed.is_empty()
+                && (!is_sprt
+                    || results.stops.iter().all(|stop| stop.decision == Decision::Stronger))
                 && verdicts.iter().all(|each| each.verdict() == Verdict::Supported),
-            table: overview::lines(results),
+            table: if analysis.standings.is_empty() {
+                overview::lines(results)
+            } else {
+                standings::lines(analysis)
+            },
             findings: [
+                findings::of_the_contest(results),
                 findings::differences(analysis),
                 ratios::sentences(analysis),
                 findings::rates(results),

@@ -1,21 +1,23 @@
 //! What the data says, in plain sentences.
 
 use super::focus::{Focus, is_rival};
-use super::ratios;
 use super::theory::{agreement, known};
+use super::{ratios, stops};
 use crate::analysis::{Analysis, Comparison};
+use crate::console::counted;
 use crate::results::{Results, Summary};
-use crate::spec::{CellId, Chart, FactorId, Metric, Scale};
+use crate::spec::{CellId, Chart, FactorId, Metric, Role, Scale};
 use crate::stats::growth::{Growth, Noise, Series, Stat};
 use crate::stats::interval::Estimate;
 use crate::wording::{self, MAX_NAMED, listed};
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
-    let focus = Focus::new(results);
-    let headlines = results.headlines();
-    let mut findings: Vec<String> =
-        headlines.iter().filter_map(|metric| focus.headline(results, metric)).collect();
+    let (focus, mut findings) = (Focus::new(results), of_the_contest(results));
+    // Its ratings say more than any one pairing.
+    let headlines =
+        if results.study.round_robin.is_some() { Vec::new() } else { results.headlines() };
+    findings.extend(headlines.iter().filter_map(|metric| focus.headline(results, metric)));
     findings.extend(differences(analysis));
     findings.extend(ratios::sentences(analysis));
     findings.extend(rates(results));
@@ -24,15 +26,51 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     findings
 }
 
+/// What a stop rule decided, and what a clock means.
+pub fn of_the_contest(results: &Results) -> Vec<String> {
+    let is_clocked = results.study.is_match() && results.metrics.iter().any(Metric::is_measured);
+    let clock = "Under a clock, games depend on the machine and cannot be repeated. The journal keeps their moves for `replay`.";
+    stops::sentences(results).into_iter().chain(is_clocked.then(|| clock.to_owned())).collect()
+}
+
 /// Which of the treatments is ahead, in the first headline metric.
 pub fn differences(analysis: &Analysis) -> Vec<String> {
     let first = analysis.results.headlines().first().copied();
-    first
-        .map(|metric| Focus::new(analysis.results).differences(analysis, metric))
-        .unwrap_or_default()
+    let Some(metric) = first.filter(|_| analysis.standings.is_empty()) else { return Vec::new() };
+    let focus = Focus::new(analysis.results);
+    focus
+        .differences(analysis, metric)
+        .into_iter()
+        .chain(focus.flattery(analysis.results))
+        .collect()
 }
 
 impl Focus {
+    /// The highest of several noisy means owes some of its height to luck.
+    fn flattery(&self, results: &Results) -> Option<String> {
+        let metric = &results.metrics.iter().find(|metric| metric.is_headline)?.name;
+        let ranked = self.ranked(results, metric);
+        let [(best, _), (second, _), _, ..] = ranked[..] else { return None };
+        let [(low, high), (_, runner_up)] = [
+            results.summary(best, metric)?.interval()?,
+            results.summary(second, metric)?.interval()?,
+        ];
+        let is_a_pick = |&factor: &FactorId| match results.study.factors[factor].role {
+            Role::Setting => results.study.cells[best].level(factor).is_some() || low < runner_up,
+            Role::Agent => low < runner_up,
+            Role::World | Role::Treatment => false,
+        };
+        (low < high && self.compared.iter().any(is_a_pick)).then(|| {
+            format!(
+                "The highest {metric}{}, for {}, was picked as the best of {}, so luck may flatter it; \
+                 confirm it with another --seed.",
+                self.setting,
+                self.name(results, best),
+                ranked.len()
+            )
+        })
+    }
+
     fn headline(&self, results: &Results, metric: &Metric) -> Option<String> {
         let (label, setting) = (&metric.label, &self.setting);
         let is_share = metric.scale == Scale::YesNo;
@@ -51,7 +89,10 @@ impl Focus {
             .filter_map(|&cell| Some((cell, results.summary(cell, &metric.name)?)));
         let mut found: Vec<_> = found.filter(|(_, summary)| summary.count > 0).collect();
         let part = |&(cell, summary): &(CellId, &Summary), unit: &str| {
-            let estimate = wording::estimate(metric, summary.estimate()) + unit;
+            let mut estimate = wording::estimate(metric, summary.estimate()) + unit;
+            if let failed @ 1.. = results.cells[cell].failed {
+                estimate += &format!(" (without {})", counted(failed, "failed trial"));
+            }
             let exact = summary
                 .exact()
                 .filter(|&exact| Some(exact) != summary.mean() || summary.sd() > Some(0.0));
@@ -126,8 +167,18 @@ impl Focus {
             } else {
                 "which may be chance"
             };
+            let tested = |each: &&Comparison| each.metric == metric && each.p_value().is_some();
+            let correction = match analysis.comparisons.iter().filter(tested).count() {
+                1 => String::new(),
+                all if p_value >= 0.05 && (interval.low > 0.0 || interval.high < 0.0) => {
+                    format!(
+                        " once corrected for {all} comparisons; the interval is of this one alone"
+                    )
+                }
+                _ => String::new(),
+            };
             Some(format!(
-                "On the same seeds{}, {} is {gap} higher for {higher} than for {lower}, {verdict} ({}).",
+                "On the same seeds{}, {} is {gap} higher for {higher} than for {lower}, {verdict} ({}{correction}).",
                 self.setting,
                 metric.name,
                 wording::p_value(p_value)

@@ -5,11 +5,14 @@ mod chart;
 mod draw;
 mod findings;
 mod focus;
+mod games;
 mod overview;
 mod page;
 mod ratios;
 mod replays;
 mod sheet;
+mod standings;
+mod stops;
 mod tables;
 mod theory;
 mod trials;
@@ -28,6 +31,7 @@ use crate::threads;
 use crate::warnings::warning;
 pub use brief::{Brief, fit_for_a_terminal, painted};
 pub use chart::GrowthChart;
+pub use games::{print_games, save_games};
 use page::DrawnChart;
 pub use page::write_index;
 use replays::Gallery;
@@ -94,6 +98,7 @@ fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
     };
     let (tables_written, charts) = rayon::join(write_tables, draw_charts);
     tables_written?;
+    games::write_records(publisher, analysis.results)?;
     let gallery = Gallery::gather(analysis.results)?;
     let page = page::report(analysis, &charts?, &gallery);
     for (name, text) in gallery.transcripts.iter().chain([(&"report.html".to_owned(), &page)]) {
@@ -128,16 +133,13 @@ pub fn save_growth_chart(
     let groups: Vec<_> =
         groups.into_iter().zip(pens).map(|((name, finding), pen)| (name, finding, pen)).collect();
     let figure = chart.figure(&groups).ok_or_else(|| Error::new("there is nothing to draw"))?;
-    let svg = draw::svg(&figure, WIDE);
-    let bytes = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "svg" => svg.into_bytes(),
-        Some(extension) if extension == "png" => draw::png(&svg)?,
-        _ => {
-            return Err(Error::new(format!(
-                "a chart's file must end in .svg or .png, and {} does not",
+    let bytes = draw::in_format(&draw::svg(&figure, WIDE), &draw::extension(path)).unwrap_or_else(
+        || {
+            Err(Error::new(format!(
+                "a chart's file must end in .svg, .png or .pdf, and {} does not",
                 path.display()
-            )));
-        }
-    };
+            )))
+        },
+    )?;
     write_whole(path, |out| out.write_all(&bytes))
 }

@@ -13,6 +13,7 @@ const MAX_SIDE_BY_SIDE: usize = 3;
 const MAX_LISTED: usize = 12;
 const MAX_COLUMNS: usize = 7;
 const MAX_FIELD: usize = 32;
+const LACKS_FAILURES: &str = "*";
 
 pub fn lines(results: &Results) -> Vec<String> {
     let (mut metrics, cells) = (results.headlines(), results.cells.len());
@@ -29,7 +30,18 @@ pub fn lines(results: &Results) -> Vec<String> {
     table.iter_mut().flatten().for_each(|field| *field = wording::shortened(field, MAX_FIELD));
     let more = (left_out > 0)
         .then(|| format!("  … and {} in summary.csv", counted(left_out, "more cell")));
-    columns(&table).into_iter().chain(more).collect()
+    let has_marks = table.iter().flatten().any(|field| field.ends_with(LACKS_FAILURES));
+    let key = (has_marks && results.cells.iter().any(|cell| cell.failed > 0))
+        .then(|| format!("  {LACKS_FAILURES} This mean leaves out trials that failed."));
+    columns(&table).into_iter().chain(more).chain(key).collect()
+}
+
+fn mean(results: &Results, cell: CellId, metric: &Metric) -> Option<String> {
+    let summary = results.summary(cell, &metric.name)?;
+    let is_marked = results.cells[cell].failed > 0 && summary.count > 0;
+    Some(
+        wording::estimate(metric, summary.estimate()) + if is_marked { LACKS_FAILURES } else { "" },
+    )
 }
 
 fn side_by_side(results: &Results) -> Vec<Vec<String>> {
@@ -42,7 +54,7 @@ fn side_by_side(results: &Results) -> Vec<Vec<String>> {
             let exact = summary.exact().map(|exact| {
                 format!("exactly {}", wording::exact(metric, exact, summary.estimate()))
             });
-            [wording::estimate(metric, summary.estimate()), exact.unwrap_or_default()]
+            [mean(results, cell, metric).unwrap_or_default(), exact.unwrap_or_default()]
         };
         [metric.name.clone()].into_iter().chain(cells().flat_map(fields)).collect()
     };
@@ -73,13 +85,9 @@ fn two_way(results: &Results, metric: &Metric) -> Option<Vec<Vec<String>>> {
     });
     let header = columns.iter().map(|column| study.nickname(column[0], &[across]));
     let line = |row: &Vec<CellId>| {
-        let summary = |column: &Vec<CellId>| {
-            results.summary(*row.iter().find(|cell| column.contains(cell))?, &metric.name)
-        };
-        let field = |column| {
-            summary(column)
-                .map(|summary| wording::estimate(metric, summary.estimate()))
-                .unwrap_or_default()
+        let field = |column: &Vec<CellId>| {
+            let cell = row.iter().find(|cell| column.contains(cell));
+            cell.and_then(|&cell| mean(results, cell, metric)).unwrap_or_default()
         };
         [study.nickname(row[0], &[down])].into_iter().chain(columns.iter().map(field)).collect()
     };
@@ -112,7 +120,7 @@ fn swept(results: &Results, metrics: &[&Metric]) -> Vec<Vec<String>> {
     }
     for metric in metrics {
         let summary = |cell| results.summary(cell, &metric.name);
-        column(&metric.name, &|cell| Some(wording::estimate(metric, summary(cell)?.estimate())));
+        column(&metric.name, &|cell| mean(results, cell, metric));
         column("exactly", &|cell| {
             Some(wording::exact(metric, summary(cell)?.exact()?, summary(cell)?.estimate()))
         });

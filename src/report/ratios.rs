@@ -9,7 +9,9 @@ use crate::wording::{self, MAX_NAMED, listed};
 /// For the cells that are next to each other in the first measured metric, from the cheapest.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
-    let Some(first) = analysis.ratios.first() else { return Vec::new() };
+    let Some(first) = analysis.ratios.first().filter(|_| !results.study.is_match()) else {
+        return Vec::new();
+    };
     let focus = Focus::new(results);
     let ranked = focus.ranked(results, &first.metric.name);
     let sentence = |pair: &[(CellId, f64)]| {

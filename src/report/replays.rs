@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::results::Results;
 use crate::scene::Replay;
+use crate::spec::Keep;
 use crate::store::{Content, Stored};
 
 /// Keeps a page light enough to mail.
@@ -29,6 +30,14 @@ struct Labelled<'a> {
 }
 
 impl Gallery {
+    pub fn of(games: Vec<Replay>) -> Result<Self> {
+        let json = |game: Replay| {
+            let replay = &Replay { transcript: None, text: None, ..game };
+            Ok(serde_json::to_string(&Labelled { label: replay.title.clone(), replay })?)
+        };
+        Ok(Self { shown: games.into_iter().map(json).collect::<Result<_>>()?, ..Self::default() })
+    }
+
     pub fn gather(results: &Results) -> Result<Self> {
         let mut gallery = Self::default();
         let (journal, mut room) = (&results.journal, MAX_BYTES);
@@ -36,7 +45,9 @@ impl Gallery {
             let mut seen = Vec::new();
             for stored in choose(journal.records(&spec.id), spec.trials) {
                 let mut replay: Replay = journal.body(stored)?;
-                let transcript = replay.transcript.take();
+                let transcript =
+                    replay.transcript.take().filter(|_| results.study.games == Keep::Sample);
+                replay.text = None;
                 let trial = if spec.is_batch {
                     String::new()
                 } else {
@@ -55,12 +66,9 @@ impl Gallery {
                 }
                 seen.push(json.clone());
                 if let Some(transcript) = transcript
-                    .filter(|game| game.extension.chars().all(|c| c.is_ascii_alphanumeric()))
+                    && let Some(name) = transcript.file_name()
                 {
-                    let file = gallery
-                        .transcripts
-                        .entry(format!("games.{}", transcript.extension))
-                        .or_default();
+                    let file = gallery.transcripts.entry(name).or_default();
                     *file += &format!("{}\n\n", transcript.text.trim_end());
                 }
                 match room.checked_sub(json.len()) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use csv::ByteRecord;
 
-use crate::spec::{CellId, Factor, FactorId, Study, Value};
+use crate::spec::{CellId, FactorId, Study, Value};
 use crate::stats::interval::Estimate;
 
 pub struct Sheet<'a> {
@@ -28,6 +28,10 @@ impl Lead {
 
     pub fn of_cell(study: &Study, cell: CellId) -> Self {
         Self::new(study.cells[cell].values.iter().map(Option::as_ref))
+    }
+
+    pub fn of_factors(study: &Study, cell: CellId, factors: &[FactorId]) -> Self {
+        Self::new(factors.iter().map(|&factor| study.cells[cell].values[factor].as_ref()))
     }
 
     /// The values that `cells` agree on. Those of `over` are left empty.
@@ -54,10 +58,19 @@ impl<'a> Sheet<'a> {
         study: &'c Study,
         columns: impl IntoIterator<Item = &'c str>,
     ) -> io::Result<Self> {
+        Self::led_by(out, study.names(&study.factors_but(&[])), columns)
+    }
+
+    /// The same with only some `factors`.
+    pub fn led_by<'c>(
+        out: &'a mut dyn Write,
+        factors: Vec<String>,
+        columns: impl IntoIterator<Item = &'c str>,
+    ) -> io::Result<Self> {
         let mut sheet =
             Self { csv: csv::Writer::from_writer(out), row: ByteRecord::new(), field: Vec::new() };
         let columns: Vec<&str> = columns.into_iter().collect();
-        for Factor { name, .. } in &study.factors {
+        for name in factors {
             // A file that is newer than a config may have taken the name of its parameter.
             let prefix = if columns.contains(&name.as_str()) { "param_" } else { "" };
             sheet.text(&format!("{prefix}{name}"));

@@ -31,12 +31,16 @@ pub fn all(analysis: &Analysis) -> Vec<(&'static str, WriteTable)> {
         ("failures.csv", |analysis, out| failures(analysis.results, out)),
         ("ratios.csv", ratios),
         ("checks.csv", checks),
+        ("stops.csv", |analysis, out| stops(analysis.results, out)),
+        ("ratings.csv", ratings),
     ];
     let study = &analysis.results.study;
     tables.retain(|(name, _)| match *name {
         "trials.csv" => study.rows,
         "ratios.csv" => study.metrics.iter().any(Metric::is_measured),
         "checks.csv" => !study.checks.is_empty(),
+        "stops.csv" => study.stop.is_some(),
+        "ratings.csv" => study.round_robin.is_some(),
         _ => true,
     });
     tables
@@ -158,6 +162,33 @@ fn checks(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
         sheet.begin(&Lead::shared(study, judged.cell.as_slice(), &[]));
         sheet.text(&judged.spec.metric).text(&judged.limits()).text(&judged.verdict.to_string());
         sheet.estimate(judged.estimate).end()?;
+    }
+    sheet.finish()
+}
+
+fn stops(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, &results.study, ["count", "decision", "llr", "pairs"])?;
+    for (cell, stop) in results.stops.iter_enumerated() {
+        let pairs = stop.pairs.map(|pairs| pairs.map(|count| count.to_string()).join(" "));
+        sheet
+            .begin(&Lead::of_cell(&results.study, cell))
+            .count(stop.count)
+            .text(&stop.decision.to_string());
+        sheet.numbers([stop.llr]).text(&pairs.unwrap_or_default()).end()?;
+    }
+    sheet.finish()
+}
+
+fn ratings(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+    let (study, header) = (&analysis.results.study, "player,games,score,elo,ci_low,ci_high");
+    let conditions = study.conditions();
+    let mut sheet = Sheet::led_by(out, study.names(&conditions), header.split(','))?;
+    for world in &analysis.standings {
+        let lead = Lead::of_factors(study, world.cells[0], &conditions);
+        for player in &world.players {
+            sheet.begin(&lead).text(&player.name).count(player.games);
+            sheet.numbers([player.score]).estimate(player.elo).end()?;
+        }
     }
     sheet.finish()
 }

@@ -116,8 +116,9 @@ pub fn remarks(two: &TwoRuns) -> Vec<String> {
         }
         () => "Trials are paired by seed.",
     };
-    let mut remarks =
-        vec![format!("{method} ± and ranges are 95% intervals; p has Holm's correction.")];
+    let mut remarks = vec![format!(
+        "{method} ± and ranges are 95% intervals. p has Holm's correction for the number of cells, and the intervals do not."
+    )];
     remarks.extend((0..2).flat_map(|side| only_in(two, side)));
     remarks
 }

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::repeats::Repeats;
 use super::source::CellSource;
 use super::summary::Summary;
 use crate::error::Result;
+use crate::experiment::PLAY_HASH;
 use crate::spec::{Metric, Scale, Study};
 use crate::stats::tally::Tally;
 use crate::store::Content;
@@ -24,15 +26,18 @@ pub struct MergedCell {
     pub failed: u64,
     /// Trials that have never been run.
     pub missing: Vec<Range<u64>>,
-    /// Every failed attempt: trial and error.
+    /// Every failed attempt, and every game lost by a fault: trial and error.
     pub failures: Vec<(u64, String)>,
+    /// How many of its trials differ, if the rest only repeat them.
+    pub distinct: Option<u64>,
 }
 
 impl MergedCell {
     pub(super) fn new(study: &Study, source: CellSource) -> Result<Self> {
         let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies()?);
         let declared = Vec::with_capacity(study.metrics.len());
-        let mut cell = Self { declared, failed: tallies.failed, ..Self::default() };
+        let distinct = Repeats::of(source)?.distinct(spec.trials);
+        let mut cell = Self { declared, failed: tallies.failed, distinct, ..Self::default() };
         for stored in journal.records(&spec.id) {
             if stored.content == Content::Failure && stored.trials.start <= spec.trials {
                 cell.failures.push((stored.trials.start, journal.body(stored)?));
@@ -44,10 +49,17 @@ impl MergedCell {
         let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
         let summarise = |metric @ Metric { name, .. }: &Metric| -> Result<Summary> {
             if let Scale::Elo(score) = &metric.scale {
-                return Ok(Summary::elo(tally(score)));
+                return Ok(Summary::new(metric, study, tally(score), distinct, None, None));
             }
             let exact = spec.theory.means.get(name).copied();
-            Ok(Summary::new(metric, tally(name), source.spread(name, tally(name))?, exact))
+            Ok(Summary::new(
+                metric,
+                study,
+                tally(name),
+                distinct,
+                source.spread(name, tally(name))?,
+                exact,
+            ))
         };
         for metric in &study.metrics {
             let is_had = !spec.lacks.contains(&metric.name);
@@ -56,7 +68,8 @@ impl MergedCell {
         for (name, tally) in &tallies.by_metric {
             // A program's number that is named like a parameter is ignored.
             let is_taken = study.metrics.iter().any(|metric| metric.name == *name)
-                || study.factor(name).is_some();
+                || study.factor(name).is_some()
+                || spec.cycle.is_some() && name == PLAY_HASH;
             if !is_taken && tally.range().is_some() {
                 cell.reported.insert(name.clone(), summarise(&Metric::reported(name))?);
             }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::merge::MergedCell;
 use super::source::CellSource;
+use super::stopping::{Stop, judge_stops};
 use super::summary::Summary;
 use crate::error::Result;
 use crate::spec::{ByCell, CellId, FactorId, Metric, Study};
@@ -40,9 +41,11 @@ pub struct Results {
     pub(crate) provenance: Provenance,
     pub(crate) study: Study,
     pub(crate) journal: Journal,
-    /// Those that a user's program reported, then those declared.
+    /// Those that a measured program reported, those declared, and those that agents reported.
     pub(crate) metrics: Vec<Metric>,
     pub(crate) cells: ByCell<MergedCell>,
+    /// Empty unless the study has a rule for them.
+    pub(crate) stops: ByCell<Stop>,
     /// The factors that the config sweeps.
     pub(crate) varying: Vec<FactorId>,
 }
@@ -55,8 +58,11 @@ impl Results {
     }
 
     pub(crate) fn merge(folder: &RunFolder, manifest: Manifest) -> Result<Self> {
-        let (Manifest { provenance, study }, journal) = (manifest, folder.journal()?);
+        let Manifest { provenance, mut study } = manifest;
+        let journal = folder.journal(&study)?;
         journal.warn_of_damage(None)?;
+        let stops = threads::install(None, || judge_stops(&study, &journal))?;
+        study.end_at(&stops);
         let merge = |spec| MergedCell::new(&study, CellSource::new(&journal, &study, spec));
         let cells: Vec<MergedCell> =
             threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
@@ -66,10 +72,20 @@ impl Results {
             .metrics
             .iter()
             .filter(|metric| study.cells.iter().any(|cell| !cell.lacks.contains(&metric.name)));
-        let metrics =
-            reported.iter().map(|name| Metric::reported(name)).chain(had.cloned()).collect();
+        let mut metrics: Vec<Metric> = had.cloned().collect();
+        let place = if study.seats().is_empty() { 0 } else { metrics.len() };
+        metrics.splice(place..place, reported.iter().map(|name| Metric::reported(name)));
         let (folder, varying) = (folder.clone(), study.varying(&study.all_cells()));
-        Ok(Self { folder, provenance, study, journal, metrics, cells: cells.into(), varying })
+        Ok(Self {
+            folder,
+            provenance,
+            study,
+            journal,
+            metrics,
+            cells: cells.into(),
+            stops,
+            varying,
+        })
     }
 
     pub(crate) fn source(&self, cell: CellId) -> CellSource<'_> {
@@ -113,7 +129,8 @@ impl Results {
             (over.iter().map(size).collect::<Option<_>>()?, self.summary(cell, metric)?);
         let (value, error) = match stat {
             Stat::Mean => {
-                (summary.mean()?, summary.sd().unwrap_or(0.0) / (summary.count as f64).sqrt())
+                let sampled = summary.sampled(self.cells[cell].distinct.filter(|&it| it > 1));
+                (summary.mean()?, sampled.map_or(0.0, |sampled| sampled.error))
             }
             Stat::Max => (summary.range()?.1, 0.0),
         };
@@ -152,6 +169,20 @@ impl Results {
     /// Whether every trial has a result.
     pub fn is_complete(&self) -> bool {
         self.cells.iter().all(MergedCell::is_complete)
+    }
+
+    /// The games of a match's cell that were lost by a crash or on time: the agent's, and then its
+    /// opponent's.
+    pub(crate) fn faults(&self, cell: CellId) -> [u64; 2] {
+        ["faults", "opponent_faults"].map(|metric| {
+            let summary = self.summary(cell, metric).filter(|_| self.study.is_match());
+            summary.map_or(0, |it| (it.mean().unwrap_or(0.0) * it.count as f64).round() as u64)
+        })
+    }
+
+    /// How many trials two cells' differences rest on, if the trials of either repeat.
+    pub(crate) fn distinct(&self, cells: [CellId; 2]) -> Option<u64> {
+        cells.into_iter().filter_map(|cell| self.cells[cell].distinct).min()
     }
 
     /// Whether a budget cut any of the cell's trials short.

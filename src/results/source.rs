@@ -110,32 +110,50 @@ impl<'a> CellSource<'a> {
     }
 
     pub(super) fn tallies(self) -> Result<Tallies> {
-        let (id, mut tallies) = (&self.spec.id, Tallies::default());
-        let coverage = self.journal.coverage(id);
-        // Fractions round differently as they are grouped, so the groups are fixed.
-        let groups: Vec<Range<u64>> = match self.keeps_rows {
-            true => vec![self.spec.all_trials()],
-            false => blocks(self.spec.trials, self.spec.is_batch).collect(),
-        };
-        for group in groups {
-            let gaps = coverage.gaps(&group);
-            let lacking = gaps.iter().map(|gap| gap.end - gap.start).sum();
-            let block = self.journal.block(id, &group).filter(|_| !self.keeps_rows);
-            let found: Vec<(String, Tally)> = match block {
-                Some((stored, failed)) if failed < lacking => {
-                    tallies.failed += failed;
-                    self.journal.body(stored)?
-                }
-                _ => {
-                    tallies.absent.extend(self.incomplete(&group, gaps));
-                    tally_rows(self.rows_of(group, None))?
-                }
-            };
-            for (metric, tally) in found {
-                tallies.by_metric.entry(metric).or_default().merge(&tally);
-            }
-        }
+        let (coverage, mut tallies) = (self.journal.coverage(&self.spec.id), Tallies::default());
+        self.groups().try_for_each(|group| self.add_group(group, None, &coverage, &mut tallies))?;
         Ok(tallies)
+    }
+
+    /// Of one of the [`groups`](Self::groups) or, where the journal has rows, of any trials.
+    pub(super) fn tallies_of(self, trials: Range<u64>, only: Option<&str>) -> Result<Tallies> {
+        let (coverage, mut tallies) = (self.journal.coverage(&self.spec.id), Tallies::default());
+        // A count is taken only once its trial is known to be wanted.
+        Self { counters: &[], ..self }.add_group(trials, only, &coverage, &mut tallies)?;
+        Ok(tallies)
+    }
+
+    /// Fractions round differently as they are grouped, so the groups are fixed.
+    pub(super) fn groups(self) -> impl Iterator<Item = Range<u64>> {
+        let whole = self.keeps_rows.then(|| self.spec.all_trials());
+        let in_blocks = if self.keeps_rows { 0 } else { self.spec.trials };
+        whole.into_iter().chain(blocks(in_blocks, self.spec.is_batch))
+    }
+
+    fn add_group(
+        self,
+        group: Range<u64>,
+        only: Option<&str>,
+        coverage: &Coverage,
+        tallies: &mut Tallies,
+    ) -> Result<()> {
+        let gaps = coverage.gaps(&group);
+        let lacking = gaps.iter().map(|gap| gap.end - gap.start).sum();
+        let block = self.journal.block(&self.spec.id, &group).filter(|_| !self.keeps_rows);
+        let found: Vec<(String, Tally)> = match block {
+            Some((stored, failed)) if failed < lacking => {
+                tallies.failed += failed;
+                self.journal.body(stored)?
+            }
+            _ => {
+                tallies.absent.extend(self.incomplete(&group, gaps));
+                tally_rows(self.rows_of(group, only))?
+            }
+        };
+        for (metric, tally) in found {
+            tallies.by_metric.entry(metric).or_default().merge(&tally);
+        }
+        Ok(())
     }
 
     /// Exact where rows are kept, and otherwise as near as the tally's bins allow.

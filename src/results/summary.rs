@@ -1,6 +1,6 @@
 //! What the trials of one cell come to, for one metric.
 
-use crate::spec::{Metric, Scale};
+use crate::spec::{Metric, Scale, Study};
 use crate::stats::elo;
 use crate::stats::interval::{Estimate, Interval, is_implausible_mean, is_implausible_share};
 use crate::stats::spread::Spread;
@@ -45,26 +45,25 @@ impl Optional {
 }
 
 impl Summary {
+    /// `tally` is of the metric or, for a rating, of its scores. Its interval rests on the `distinct`
+    /// values, if the rest are repeats.
     pub(super) fn new(
         metric: &Metric,
+        study: &Study,
         tally: &Tally,
+        distinct: Option<u64>,
         spread: Option<Spread>,
         exact: Option<f64>,
     ) -> Self {
         let moments @ Moments { count, mean, .. } = tally.moments();
-        if count == 0 {
-            return Self { exact: Optional::new(exact), ..Self::of(0, Estimate::default()) };
+        let bare = Self::of(count, Self::estimate_of(metric, study, tally, distinct));
+        if count == 0 || metric.is_derived() {
+            return Self { exact: Optional::new(exact), ..bare };
         }
-        let (interval, is_implausible) = match metric.scale {
-            Scale::YesNo => (
-                Some(Interval::of_share(mean, count)),
-                exact.is_some_and(|exact| is_implausible_share(mean, count, exact)),
-            ),
-            _ => (
-                Interval::of_mean(&moments),
-                exact.is_some_and(|exact| is_implausible_mean(&moments, exact)),
-            ),
-        };
+        let is_implausible = exact.is_some_and(|exact| match metric.scale {
+            Scale::YesNo => is_implausible_share(mean, count, exact),
+            _ => is_implausible_mean(&moments, exact),
+        });
         Self {
             nonzero: count - tally.zeros(),
             sd: Optional::new(moments.sd()),
@@ -74,17 +73,32 @@ impl Summary {
                 false => PackedSpread::Varied(Box::new(spread)),
             }),
             is_implausible,
-            ..Self::of(count, Estimate::new(Some(mean), interval))
+            ..bare
         }
     }
 
-    pub(super) fn elo(scores: &Tally) -> Self {
-        let scores = scores.moments();
-        if scores.count == 0 {
-            return Self::of(0, Estimate::default());
+    pub(super) fn estimate_of(
+        metric: &Metric,
+        study: &Study,
+        tally: &Tally,
+        distinct: Option<u64>,
+    ) -> Estimate {
+        let moments @ Moments { count, mean, .. } =
+            tally.moments().resting_on(metric.evidence(distinct));
+        let is_its_score =
+            |other: &Metric| matches!(&other.scale, Scale::Elo(it) if *it == metric.name);
+        match metric.scale {
+            _ if count == 0 => Estimate::default(),
+            Scale::Elo(_) => {
+                let (low, high) = elo::bounds(&moments);
+                Estimate { value: elo::lead(mean), low, high }
+            }
+            Scale::YesNo => Estimate::new(Some(mean), Some(Interval::of_share(mean, count))),
+            _ if study.metrics.iter().any(is_its_score) => {
+                Estimate::new(Some(mean), Some(elo::score_interval(&moments)))
+            }
+            _ => Estimate::new(Some(mean), Interval::of_mean(&moments)),
         }
-        let (low, high) = elo::bounds(&scores);
-        Self::of(scores.count, Estimate { value: elo::lead(scores.mean), low, high })
     }
 
     fn of(count: u64, Estimate { value, low, high }: Estimate) -> Self {
@@ -96,10 +110,14 @@ impl Summary {
         Estimate { value: self.mean.get(), low: self.low.get(), high: self.high.get() }
     }
 
-    /// `None` for a lone value, or a rating.
-    pub(crate) fn sampled(&self) -> Option<SampledMean> {
-        let error = self.sd()? / (self.count as f64).sqrt();
-        Some(SampledMean { count: self.count, mean: self.mean()?, error })
+    /// `None` for a lone value, or a rating. Only `distinct` values count, if the rest are repeats.
+    pub(crate) fn sampled(&self, distinct: Option<u64>) -> Option<SampledMean> {
+        let moments = Moments::new(self.count, self.mean()?, self.sd()?).resting_on(distinct);
+        Some(SampledMean {
+            count: moments.count,
+            mean: moments.mean,
+            error: moments.standard_error()?,
+        })
     }
 
     pub(crate) fn spread(&self) -> Option<Spread> {

@@ -1,21 +1,29 @@
 //! When to stop running a cell that keeps failing.
 
-use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
-use crate::console::grouped;
+use crate::console::{counted, grouped};
 use crate::error::{Cause, Error};
 use crate::spec::{ByCell, CellId, Role, Study, Value};
+use crate::warnings::warning;
 
 /// A cell that fails this often is dropped from the run, before it fills the disk.
 const MAX_FAILURES: u64 = 10_000;
 /// An agent that has been given up on in this many cells, and works in none, is dropped from all.
 const MAX_HOPELESS_CELLS: usize = 3;
+/// The user is told, there and then, of an agent that has lost this many games by a fault.
+const FAULTS_WORTH_A_WARNING: u64 = 3;
 
 pub struct FailureWatch<'a> {
     study: &'a Study,
     cells: ByCell<CellFailures>,
+    /// By agent, the games that it has lost by a crash or on time.
+    faults: Mutex<BTreeMap<String, u64>>,
+    /// The trials of a match whose agent broke down before any was known to work: cell, trial and
+    /// error. If it turns out to, they are played again, and it loses those games.
+    doubtful: Mutex<Vec<(CellId, u64, Error)>>,
 }
 
 #[derive(Default)]
@@ -34,12 +42,61 @@ impl<'a> FailureWatch<'a> {
             has_succeeded: has_results(cell).into(),
             ..CellFailures::default()
         };
-        Self { study, cells: study.cells.keys().map(record).collect() }
+        let cells = study.cells.keys().map(record).collect();
+        Self { study, cells, faults: Mutex::default(), doubtful: Mutex::default() }
+    }
+
+    #[inline]
+    pub fn has_succeeded(&self, cell: CellId) -> bool {
+        self.cells[cell].has_succeeded.load(Relaxed)
+    }
+
+    pub fn note_fault(&self, error: &Error) {
+        let Cause::Agent { name, .. } = &error.cause else { return };
+        let mut faults = self.faults.lock().expect("counting does not panic");
+        let count = faults.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == FAULTS_WORTH_A_WARNING {
+            let (games, error) = (counted(*count, "game"), error.to_string());
+            let reason = error.split([';', '\n']).next().unwrap_or_default();
+            warning!(
+                "{reason}. It has lost {games} by a crash or on time, and plays on; see failures.csv"
+            );
+        }
+    }
+
+    /// Takes charge of a failure that may yet prove to be a lost game, and says if this is one.
+    pub fn doubts(&self, cell: CellId, trial: u64, error: &Error) -> bool {
+        let is_doubtful = self.study.is_match() && matches!(error.cause, Cause::Agent { .. });
+        if is_doubtful {
+            self.doubtful.lock().expect("pushing does not panic").push((
+                cell,
+                trial,
+                error.clone(),
+            ));
+        }
+        is_doubtful
+    }
+
+    /// Gives the doubtful trials that stay failures, and the number that are to be played again.
+    pub fn settle_doubts(&self) -> (Vec<(CellId, u64, Error)>, u64) {
+        let doubtful = std::mem::take(&mut *self.doubtful.lock().expect("pushing does not panic"));
+        let (again, failed): (Vec<_>, Vec<_>) =
+            doubtful.into_iter().partition(|doubt| self.has_succeeded(doubt.0));
+        again.iter().for_each(|doubt| _ = self.cells[doubt.0].failures.fetch_sub(1, Relaxed));
+        (failed, again.len() as u64)
+    }
+
+    pub fn faults(&self) -> u64 {
+        self.faults.lock().expect("counting does not panic").values().sum()
     }
 
     #[inline]
     pub fn has_given_up(&self, cell: CellId) -> bool {
-        self.cells[cell].given_up.get().is_some()
+        let record = &self.cells[cell];
+        // A slow trial can succeed after quicker ones have failed.
+        record.given_up.get().is_some()
+            && (!self.has_succeeded(cell) || record.failures.load(Relaxed) >= MAX_FAILURES)
     }
 
     #[inline]
@@ -58,7 +115,7 @@ impl<'a> FailureWatch<'a> {
                 format!("gave up on a cell after {} failures", grouped(MAX_FAILURES))
             });
         }
-        let Cause::Agent { name, blame } = &error.cause else { return };
+        let Cause::Agent { name, blame, .. } = &error.cause else { return };
         if record.blame.fetch_add(*blame, Relaxed) + blame < 100
             || record.has_succeeded.load(Relaxed)
         {
@@ -94,6 +151,7 @@ impl<'a> FailureWatch<'a> {
 
     /// Why some cells were left unfinished.
     pub fn reasons(&self) -> BTreeSet<String> {
-        self.cells.iter().filter_map(|record| record.given_up.get().cloned()).collect()
+        let dropped = self.cells.keys().filter(|&cell| self.has_given_up(cell));
+        dropped.filter_map(|cell| self.cells[cell].given_up.get().cloned()).collect()
     }
 }

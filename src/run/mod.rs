@@ -1,11 +1,12 @@
 //! Running the trials that a plan's folder lacks.
 
+mod again;
 mod counts;
 mod dispatch;
 mod failures;
-mod guard;
 mod options;
 mod schedule;
+mod stages;
 #[cfg(test)]
 mod tests;
 mod theory;
@@ -14,20 +15,24 @@ mod waves;
 mod worker;
 
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::measure::{heap_is_counted, pauses};
 use crate::plan::Plan;
-use crate::spec::ByCell;
-use crate::store::{Manifest, Publisher, Record, RunFolder, Writer};
+use crate::results::judge_stops;
+use crate::spec::{ByCell, Metric, StopRule, Study};
+use crate::store::{Journal, Manifest, Publisher, Record, RunFolder, Writer};
 use crate::warnings::warning;
-use crate::{child, interrupt, threads};
+use crate::{child, guard, interrupt, threads};
+pub use again::play_again;
 pub use counts::pending as pending_counts;
 use failures::FailureWatch;
 pub use options::{Execution, RunOptions};
 pub use schedule::{Schedule, Shard};
+use stages::Stages;
 use timings::Timings;
 use worker::Worker;
 
@@ -52,18 +57,34 @@ pub fn execute(plan: &Plan, folder: impl AsRef<Path>, options: RunOptions) -> Re
     Run::open(plan, &RunFolder::new(folder.as_ref()), options)?.compute(&Unwatched)
 }
 
+/// How far some work has come.
+#[derive(Default)]
+pub struct Meter {
+    pub done: AtomicU64,
+    /// For a rule that may stop it early.
+    pub evidence: Mutex<Option<String>>,
+}
+
 /// Shows how far a run has come.
 pub trait Watcher {
-    /// Does `work`, which counts in `done` up to `total` of `noun`.
-    fn watch<T>(&self, total: u64, noun: &str, work: impl FnOnce(&AtomicU64) -> T) -> T;
+    /// Does `work`, which counts up to `total` of `noun`.
+    fn watch<T>(&self, total: u64, noun: &str, work: impl FnOnce(&Meter) -> T) -> T;
 }
 
 struct Unwatched;
 
 impl Watcher for Unwatched {
-    fn watch<T>(&self, _: u64, _: &str, work: impl FnOnce(&AtomicU64) -> T) -> T {
-        work(&AtomicU64::new(0))
+    fn watch<T>(&self, _: u64, _: &str, work: impl FnOnce(&Meter) -> T) -> T {
+        work(&Meter::default())
     }
+}
+
+/// The study, less the trials that its rule has made needless.
+pub fn still_wanted(study: &Study, journal: &Journal) -> Result<Study> {
+    let mut wanted = study.clone();
+    let stops = threads::install(None, || judge_stops(study, journal))?;
+    wanted.end_at(&stops);
+    Ok(wanted)
 }
 
 /// A plan whose manifest is stored, after which `report` works whatever becomes of the trials.
@@ -75,12 +96,13 @@ pub struct Run<'a> {
     failures: FailureWatch<'a>,
     writer: Writer,
     jobs: Option<usize>,
+    shard: Option<Shard>,
 }
 
 impl<'a> Run<'a> {
     pub fn open(plan: &'a Plan, folder: &RunFolder, options: RunOptions) -> Result<Self> {
         let RunOptions { jobs, shard, fresh } = options;
-        let study = &plan.study;
+        let (study, jobs) = (&plan.study, fair_jobs(plan, jobs));
         if plan.starts_children() {
             child::check_supervision()?;
         }
@@ -93,11 +115,11 @@ impl<'a> Run<'a> {
         }
         publisher.write_manifest(&manifest)?;
         drop(publisher);
-        let (journal, writer) = (folder.journal()?, folder.writer());
+        let (journal, writer) = (folder.journal(study)?, folder.writer());
         journal.warn_of_damage(Some(&writer))?;
         let schedule = Schedule::new(study, &journal, shard.unwrap_or(Shard::WHOLE));
         let failures = FailureWatch::new(study, |cell| journal.has_results(&study.cells[cell].id));
-        Ok(Self { plan, folder: folder.clone(), manifest, schedule, failures, writer, jobs })
+        Ok(Self { plan, folder: folder.clone(), manifest, schedule, failures, writer, jobs, shard })
     }
 
     /// Runs what is pending, until it is done or Ctrl-C is pressed.
@@ -112,9 +134,19 @@ impl<'a> Run<'a> {
         }
         let (start, pending, timings) =
             (Instant::now(), self.schedule.trials_pending(), Timings::default());
-        let ran = watcher.watch(pending, "trial", |done| match self.plan.kind().is_timed() {
-            true => pauses::watching(|| self.run_trials(Some(&timings), done)),
-            false => self.run_trials(None, done),
+        let (ran, reused) = watcher.watch(pending, "trial", |meter| -> Result<_> {
+            let run = |timings| match study.stop.as_ref().filter(|_| self.shard.is_none()) {
+                Some(rule) => self.run_stages(rule, timings, meter),
+                None => {
+                    self.run_to_the_end(&self.schedule, timings, &meter.done)?;
+                    Ok(self.schedule.trials_in_share() - pending)
+                }
+            };
+            let reused = match study.metrics.iter().any(Metric::is_measured) {
+                true => pauses::watching(|| run(Some(&timings))),
+                false => run(None),
+            }?;
+            Ok((meter.done.load(Relaxed), reused))
         })?;
         let timings = timings.finish();
         if self.plan.is_serial() && timings.load.wall > 0.0 {
@@ -125,7 +157,8 @@ impl<'a> Run<'a> {
         self.failures.reasons().iter().for_each(|reason| warning!("{reason}"));
         Ok(Execution {
             ran,
-            reused: self.schedule.trials_in_share() - pending,
+            reused,
+            faults: self.failures.faults(),
             failed: self.failures.failures(),
             elapsed: start.elapsed(),
             retaken: timings.retaken,
@@ -134,8 +167,64 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn run_trials(&self, timings: Option<&Timings>, done: &AtomicU64) -> Result<u64> {
-        let Self { plan, schedule, failures, writer, jobs, .. } = self;
+    /// A shard cannot know the decision, so this is for a whole run. Gives the trials reused.
+    fn run_stages(&self, rule: &StopRule, timings: Option<&Timings>, meter: &Meter) -> Result<u64> {
+        let study = &self.plan.study;
+        let threads =
+            if self.plan.is_serial() { 1 } else { self.jobs.unwrap_or_else(threads::cores) };
+        let (mut stages, mut reused) = (Stages::new(study, threads), 0);
+        while !interrupt::requested() {
+            let journal = self.folder.journal(study)?;
+            let stops = threads::install(self.jobs, || judge_stops(study, &journal))?;
+            *meter.evidence.lock().expect("storing cannot panic") =
+                Some(stages::evidence(rule, &stops));
+            let Some(stage) = stages.next(&stops) else { break };
+            let schedule = Schedule::new(&stage, &journal, Shard::WHOLE).past(&stages.tried);
+            let new = stage
+                .cells
+                .iter()
+                .zip(&stages.tried)
+                .map(|(it, &tried)| it.trials.saturating_sub(tried));
+            reused += new.sum::<u64>().saturating_sub(schedule.trials_pending());
+            let start = Instant::now();
+            self.run_to_the_end(&schedule, timings, &meter.done)?;
+            stages.finish(&stage, start);
+        }
+        Ok(reused)
+    }
+
+    /// Then plays again the trials that failed only because their agent was not yet known to work.
+    fn run_to_the_end(
+        &self,
+        schedule: &Schedule,
+        timings: Option<&Timings>,
+        done: &AtomicU64,
+    ) -> Result<()> {
+        self.run_trials(schedule, timings, done)?;
+        let (failed, again) = self.failures.settle_doubts();
+        for (cell, trial, error) in failed {
+            self.writer.append(&Record::failure(
+                &self.plan.study.cells[cell].id,
+                trial,
+                &error.to_string(),
+            ))?;
+        }
+        if again == 0 {
+            return Ok(());
+        }
+        done.fetch_sub(again, Relaxed);
+        let has_failed = |cell| !self.failures.has_succeeded(cell);
+        let rest = schedule.left(&self.folder.journal(&self.plan.study)?, has_failed);
+        self.run_trials(&rest, timings, done)
+    }
+
+    fn run_trials(
+        &self,
+        schedule: &Schedule,
+        timings: Option<&Timings>,
+        done: &AtomicU64,
+    ) -> Result<()> {
+        let Self { plan, failures, writer, jobs, .. } = self;
         let (study, host, ticks) = (&plan.study, self.host(), &AtomicU64::new(0));
         let worker = Worker { study, schedule, writer, timings, host, failures, done, ticks };
         let units = waves::units(plan, schedule).take_while(|_| !interrupt::requested());
@@ -143,8 +232,7 @@ impl<'a> Run<'a> {
         threads::every(JOURNAL_EVERY, tick, || match plan.is_serial() {
             true => dispatch::run_alone(&worker, units),
             false => threads::install(*jobs, || dispatch::run_together(&worker, units)),
-        })?;
-        Ok(done.load(Relaxed))
+        })
     }
 
     /// Only a trial that has ended well alone is counted, so none hangs for Valgrind's long limit.
@@ -153,12 +241,14 @@ impl<'a> Run<'a> {
         if plan.study.counters.is_empty() {
             return Ok(0);
         }
-        let journal = self.folder.journal()?;
+        let journal = self.folder.journal(&plan.study)?;
+        let wanted = still_wanted(&plan.study, &journal)?;
         let timed: ByCell<_> =
             plan.study.cells.iter().map(|cell| journal.coverage(&cell.id)).collect();
         let mut pending = counts::pending(plan, schedule, &journal);
-        pending.retain(|count| timed[count.cell].has(count.trial));
-        watcher.watch(pending.len() as u64, "count", |done| {
+        pending
+            .retain(|it| timed[it.cell].has(it.trial) && it.trial <= wanted.cells[it.cell].trials);
+        watcher.watch(pending.len() as u64, "count", |Meter { done, .. }| {
             let journal = (writer, self.host());
             threads::install(*jobs, || counts::run(plan, &pending, journal, failures, done))?;
             Ok(done.load(Relaxed))
@@ -168,4 +258,14 @@ impl<'a> Run<'a> {
     fn host(&self) -> &str {
         &self.manifest.provenance.host.name
     }
+}
+
+/// Under a clock, players must not have to share a core.
+fn fair_jobs(plan: &Plan, jobs: Option<usize>) -> Option<usize> {
+    let (study, cores) = (&plan.study, threads::cores());
+    if study.is_match() && study.metrics.iter().any(Metric::is_measured) && jobs > Some(cores) {
+        warning!("under a clock each game needs a core, so --jobs is lowered to {cores}");
+        return Some(cores);
+    }
+    jobs
 }

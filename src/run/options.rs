@@ -52,6 +52,8 @@ pub struct Execution {
     pub elapsed: Duration,
     /// Timed trials that were paused, and so run again.
     pub(crate) retaken: u64,
+    /// Games that an agent lost by a crash or on time.
+    pub(crate) faults: u64,
     /// Runs under Valgrind.
     pub(crate) counted: u64,
     pub(crate) manifest: Manifest,

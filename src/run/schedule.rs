@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use crate::plan::ROWS_BY_DEFAULT;
 use crate::random::Stream;
-use crate::spec::{ByCell, CellId, Metric, Study, blocks};
+use crate::spec::{ByCell, CellId, Keep, Metric, Study, blocks};
 use crate::store::{Content, Coverage, Journal, Stored};
 
 /// Rows are the same however they are cut, so a run that keeps them is cut into about this many
@@ -70,6 +70,20 @@ impl<'a> Schedule<'a> {
         schedule
     }
 
+    /// The same share of what the `journal` lacks by now, less the cells that are `left_out`.
+    pub fn left(&self, journal: &Journal, left_out: impl Fn(CellId) -> bool) -> Self {
+        let last = |cell| if left_out(cell) { self.study.cells[cell].trials } else { 0 };
+        Self::new(self.study, journal, self.shard)
+            .past(&self.study.cells.keys().map(last).collect())
+    }
+
+    /// Leaves out the trials of each cell up to so many, which this run has tried already.
+    pub fn past(mut self, tried: &ByCell<u64>) -> Self {
+        self.stored =
+            self.stored.into_iter().zip(tried).map(|(it, &last)| it.or_up_to(last)).collect();
+        self
+    }
+
     /// Whether a cell's units are stored as rows, and not as tallies.
     pub fn journals_rows(&self, cell: CellId) -> bool {
         self.study.keeps_rows() || self.is_small && !self.study.cells[cell].is_batch
@@ -126,12 +140,12 @@ impl<'a> Schedule<'a> {
             }
             _ => false,
         };
-        journal
-            .records(&spec.id)
-            .iter()
-            .filter(is_usable)
-            .map(|stored| stored.trials.clone())
-            .collect()
+        let usable = journal.records(&spec.id).iter().filter(is_usable);
+        let results: Coverage = usable.map(|stored| stored.trials.clone()).collect();
+        match self.study.kept(spec) {
+            Keep::Sample => results,
+            sort => results.and(&journal.games_coverage(&spec.id, sort)),
+        }
     }
 
     /// The last may reach past the cell's trials.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::guard::guarded;
 use crate::error::Result;
+use crate::guard::guarded;
 use crate::plan::Plan;
 use crate::spec::{CellId, Study};
 use crate::warnings::warning;

@@ -7,12 +7,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::guard::guarded;
 use super::schedule::Schedule;
 use crate::error::Result;
 use crate::experiment::{Experiment, ReplayQueue};
+use crate::guard::guarded;
 use crate::plan::{Allowance, Plan};
-use crate::spec::CellId;
+use crate::spec::{CellId, Keep};
 
 /// No page has room for the replays of more cells.
 const CELLS_WITH_REPLAYS: usize = 48;
@@ -22,6 +22,7 @@ pub struct ReadyCell {
     pub experiment: Arc<dyn Experiment>,
     pub world_key: u64,
     pub replays: ReplayQueue,
+    pub keep: Keep,
 }
 
 pub struct Unit {
@@ -59,6 +60,7 @@ fn prepare_wave(
             experiment: guarded(|| plan.prepare(id))?,
             world_key: plan.world_keys[id],
             replays: ReplayQueue::new(id.0 < CELLS_WITH_REPLAYS),
+            keep: plan.study.kept(&plan.study.cells[id]),
         }));
     }
     Ok(wave)

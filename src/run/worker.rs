@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::failures::FailureWatch;
-use super::guard::guarded;
 use super::schedule::Schedule;
 use super::timings::Timings;
 use super::waves::{ReadyCell, Unit};
 use crate::error::{Error, Result};
 use crate::experiment::{Batch, BatchOutput, Column, Trial, TrialValues};
+use crate::guard::guarded;
 use crate::interrupt;
-use crate::spec::{Metric, Study};
+use crate::scene::KeptGame;
+use crate::spec::{Keep, Metric, Study};
 use crate::stats::tally::Tally;
 use crate::store::{Record, Writer};
 
@@ -36,11 +37,17 @@ struct Held {
     /// Only tallies go on past a failure.
     failed: u64,
     columns: Vec<Column>,
+    games: Vec<KeptGame>,
+    faults: Vec<Record>,
 }
 
 impl Held {
     fn starting_at(first: u64) -> Self {
-        Self { trials: first..first, failed: 0, columns: Vec::new() }
+        Self::of(first..first, Vec::new())
+    }
+
+    fn of(trials: Range<u64>, columns: Vec<Column>) -> Self {
+        Self { trials, failed: 0, columns, games: Vec::new(), faults: Vec::new() }
     }
 
     /// Gives what it holds, and goes on from the trial `next`.
@@ -57,18 +64,18 @@ impl Worker<'_> {
             true => self.run_batch(cell, trials.clone()),
             false if let Some(timings) = self.timings => {
                 self.run_trials(cell, trials.clone(), |number, values| {
-                    timings.take(values, |values| trial(cell, number, values))
+                    timings.take(values, |values| self.trial(cell, number, values))
                 })
             }
-            false => {
-                self.run_trials(cell, trials.clone(), |number, values| trial(cell, number, values))
-            }
+            false => self.run_trials(cell, trials.clone(), |number, values| {
+                self.trial(cell, number, values)
+            }),
         }
     }
 
     /// Runs a trial that is not kept, to bring the cell's code and data into the caches.
     pub fn warm_up(&self, cell: &ReadyCell) {
-        let _ = trial(cell, 0, &mut self.blank_values());
+        let _ = self.trial(cell, 0, &mut self.blank_values());
     }
 
     fn run_batch(&self, cell: &ReadyCell, trials: Range<u64>) -> Result<()> {
@@ -79,7 +86,7 @@ impl Worker<'_> {
         let mut stored = Ok(());
         let mut store_rows = |trials, columns| {
             if stored.is_ok() {
-                stored = self.journal(cell, &metrics, Held { trials, failed: 0, columns });
+                stored = self.journal(cell, &metrics, Held::of(trials, columns));
             }
         };
         let mut batch = Batch {
@@ -98,7 +105,7 @@ impl Worker<'_> {
         });
         match played {
             Ok(()) if keeps_rows => stored,
-            Ok(()) => self.journal(cell, &metrics, Held { trials, failed: 0, columns: tallies }),
+            Ok(()) => self.journal(cell, &metrics, Held::of(trials, tallies)),
             Err(error) => self.fail(cell, trials.start, &error),
         }
     }
@@ -113,9 +120,18 @@ impl Worker<'_> {
         let (mut values, mut held) = (self.blank_values(), Held::starting_at(trials.start));
         let mut tick = self.ticks.load(Relaxed);
         for number in trials.clone().take_while(|_| !self.should_stop(cell)) {
+            let mut stands_alone = false;
             match trial(number, &mut values) {
                 Ok(()) => {
                     self.failures.note_success(cell.id);
+                    // A raised time limit must be able to undo this trial, and no other.
+                    stands_alone = keeps_rows && !values.faults.is_empty();
+                    if stands_alone {
+                        self.journal(cell, &values.metrics, held.restart(number))?;
+                    }
+                    if !(values.faults.is_empty() && values.games.is_empty()) {
+                        self.hold_games(cell, number, &mut values, &mut held);
+                    }
                     // A program may report a number that earlier trials did not.
                     while held.columns.len() < values.values.len() {
                         held.columns.push(match keeps_rows {
@@ -142,7 +158,7 @@ impl Worker<'_> {
                 }
             }
             held.trials.end = number + 1;
-            if keeps_rows && tick != self.ticks.load(Relaxed) {
+            if stands_alone || keeps_rows && tick != self.ticks.load(Relaxed) {
                 tick = self.ticks.load(Relaxed);
                 self.journal(cell, &values.metrics, held.restart(number + 1))?;
             }
@@ -152,6 +168,24 @@ impl Worker<'_> {
             self.journal(cell, &values.metrics, held)?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn trial(&self, cell: &ReadyCell, number: u64, row: &mut TrialValues) -> Result<()> {
+        row.clear();
+        let ReadyCell { world_key, ref replays, keep, .. } = *cell;
+        let is_proven = self.failures.has_succeeded(cell.id);
+        let mut trial = Trial { number, world_key, row, replays, keep, is_proven };
+        guarded(|| cell.experiment.trial(&mut trial))
+    }
+
+    #[cold]
+    fn hold_games(&self, cell: &ReadyCell, trial: u64, values: &mut TrialValues, held: &mut Held) {
+        for fault in &values.faults {
+            self.failures.note_fault(fault);
+            held.faults.push(Record::fault(&self.study.cells[cell.id].id, trial, fault));
+        }
+        held.games.append(&mut values.games);
     }
 
     #[inline]
@@ -167,6 +201,9 @@ impl Worker<'_> {
     fn fail(&self, cell: &ReadyCell, trial: u64, error: &Error) -> Result<()> {
         self.failures.note_failure(cell.id, error);
         self.done.fetch_add(1, Relaxed);
+        if self.failures.doubts(cell.id, trial, error) {
+            return Ok(());
+        }
         self.writer.append(&Record::failure(
             &self.study.cells[cell.id].id,
             trial,
@@ -175,7 +212,8 @@ impl Worker<'_> {
     }
 
     fn journal(&self, cell: &ReadyCell, metrics: &[Metric], held: Held) -> Result<()> {
-        let (id, Held { trials, failed, columns }) = (&self.study.cells[cell.id].id, held);
+        let (id, Held { trials, failed, columns, games, faults }) =
+            (&self.study.cells[cell.id].id, held);
         // Replays go first: once the trials are stored, nothing would offer them again.
         for offered in cell.replays.take() {
             self.writer.append(&Record::replay(
@@ -197,16 +235,12 @@ impl Worker<'_> {
             }
         }
         self.done.fetch_add(trials.end - trials.start - failed, Relaxed);
-        self.writer.append(&match self.schedule.journals_rows(cell.id) {
+        let games = (cell.keep > Keep::Sample)
+            .then(|| Record::games(id, trials.clone(), cell.keep, &games));
+        let results = match self.schedule.journals_rows(cell.id) {
             true => Record::rows(id, trials, self.host, &values),
             false => Record::tallies(id, trials, failed, &tallies),
-        })
+        };
+        self.writer.append(&results.after(faults.into_iter().chain(games)))
     }
-}
-
-#[inline(always)]
-fn trial(cell: &ReadyCell, number: u64, row: &mut TrialValues) -> Result<()> {
-    row.clear();
-    let mut trial = Trial { number, world_key: cell.world_key, row, replays: &cell.replays };
-    guarded(|| cell.experiment.trial(&mut trial))
 }

@@ -2,10 +2,14 @@
 //!
 //! Lengths are in a game's own units, with y downwards. Colours are CSS colours.
 
+mod kept;
 mod picture;
 mod replay;
 mod shape;
+mod still;
 
+pub use kept::KeptGame;
 pub use picture::Picture;
 pub use replay::{Change, Look, Moment, Overlay, PieceId, Replay, Spot, Trail, Transcript};
 pub use shape::{PALETTE, Shape};
+pub use still::last_position;

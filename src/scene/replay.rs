@@ -28,6 +28,22 @@ pub struct Replay {
     pub pace: f32,
     pub moment: Option<Moment>,
     pub transcript: Option<Transcript>,
+    /// The game for a terminal, where its captions would not do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl Replay {
+    pub fn captions(&self) -> impl Iterator<Item = &str> {
+        self.frames.iter().flatten().filter_map(|change| match change {
+            Change::Say(caption) => Some(caption.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn as_text(&self) -> String {
+        self.text.clone().unwrap_or_else(|| Vec::from_iter(self.captions()).join("\n"))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +74,14 @@ pub struct Moment {
 pub struct Transcript {
     pub extension: String,
     pub text: String,
+}
+
+impl Transcript {
+    /// `None` if a journal gives an extension that could lead elsewhere.
+    pub fn file_name(&self) -> Option<String> {
+        let is_plain = self.extension.chars().all(|sign| sign.is_ascii_alphanumeric());
+        is_plain.then(|| format!("games.{}", self.extension))
+    }
 }
 
 /// A piece, by any number that the game likes.

@@ -1,5 +1,6 @@
 //! The shapes and colours that boards and pieces are drawn with.
 
+use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
 /// Colours that colour-blind readers can tell apart (Okabe and Ito's, then two of Paul Tol's).
@@ -88,5 +89,23 @@ impl Shape {
     /// From 0, unseen, to 1, the default.
     pub fn opacity(self, opacity: f32) -> Self {
         Self { opacity: Some(opacity), ..self }
+    }
+
+    pub(super) fn svg(&self) -> Markup {
+        let (stroke, width) = self.stroke.clone().unzip();
+        html! {
+            g fill=(self.fill.as_deref().unwrap_or("none")) stroke=[stroke] stroke-width=[width] opacity=[self.opacity] {
+                @match &self.outline {
+                    Outline::Rect([x, y, width, height]) => rect x=(x) y=(y) width=(width) height=(height) {},
+                    Outline::Circle([x, y, radius]) => circle cx=(x) cy=(y) r=(radius) {},
+                    Outline::Path(data) => path d=(data) {},
+                    // Tiny fonts are laid out badly, so text is set large and scaled down.
+                    Outline::Text([x, y, height], words) => text
+                        transform={ "translate(" (x) " " (y) ") scale(" (height / 100.0) ")" }
+                        stroke-width=[width.map(|width| width * 100.0 / height)]
+                        font-size="100" dy="35" text-anchor="middle" paint-order="stroke" { (words) },
+                }
+            }
+        }
     }
 }

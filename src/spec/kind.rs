@@ -38,6 +38,8 @@ pub struct Kind {
     pub(crate) charts: Vec<Chart>,
     /// The config names a command, and makes up the parameters and metrics.
     pub(crate) takes_command: bool,
+    /// An outside agent may speak GTP.
+    pub(crate) speaks_gtp: bool,
 }
 
 impl Kind {
@@ -54,6 +56,7 @@ impl Kind {
             facts: Vec::new(),
             charts: Vec::new(),
             takes_command: false,
+            speaks_gtp: false,
         }
     }
 
@@ -130,7 +133,12 @@ impl Kind {
         declared().all(|each| each != name).then(|| unknown("metric", name, declared()))
     }
 
+    pub(crate) fn is_match(&self) -> bool {
+        self.metrics.iter().any(Metric::is_derived)
+    }
+
+    /// A match's clock gives both sides the same time, so its games may run side by side.
     pub(crate) fn is_timed(&self) -> bool {
-        self.metrics.iter().any(Metric::is_measured)
+        !self.is_match() && self.metrics.iter().any(Metric::is_measured)
     }
 }

@@ -93,6 +93,12 @@ impl Metric {
         matches!(self.scale, Scale::Time | Scale::Memory | Scale::Work)
     }
 
+    /// How many of a cell's values are evidence, if it has only `distinct` trials. A timing of one
+    /// trial, over and over, still differs each time.
+    pub(crate) fn evidence(&self, distinct: Option<u64>) -> Option<u64> {
+        distinct.filter(|&distinct| distinct > 1 || !self.is_measured())
+    }
+
     pub(crate) fn is_derived(&self) -> bool {
         matches!(self.scale, Scale::Elo(_))
     }

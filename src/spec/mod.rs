@@ -3,6 +3,7 @@
 mod blocks;
 mod chart;
 mod check;
+mod contest;
 mod counter;
 mod ids;
 mod kind;
@@ -15,6 +16,7 @@ mod value;
 pub use blocks::blocks;
 pub use chart::{Chart, Form};
 pub use check::{CheckSpec, Filter};
+pub use contest::{AgentLimits, Keep, RoundRobin, StopRule};
 pub use counter::Counter;
 pub use ids::{ByCell, ByFactor, CellId, FactorId};
 pub use kind::Kind;

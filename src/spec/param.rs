@@ -27,6 +27,7 @@ pub struct Param {
     pub(crate) domain: Domain,
     pub(crate) is_treatment: bool,
     pub(crate) is_added_later: bool,
+    is_budget: bool,
     default: Fallback,
 }
 
@@ -38,6 +39,8 @@ pub enum Domain {
     Float(RangeInclusive<f64>),
     Choice(Vec<String>),
     Text,
+    /// A whole number from 0 up to this, or else the name of a file.
+    CountOrFile(i64),
     /// The name of an agent: one of the kind's, or one that the config defines.
     Agent,
     /// Whatever the user's own program takes.
@@ -54,7 +57,15 @@ impl Param {
     fn new(name: &str, domain: Domain, default: Value) -> Self {
         let default = Fallback::Fixed(default);
         let (name, about) = (name.into(), String::new());
-        Self { name, about, domain, is_treatment: false, is_added_later: false, default }
+        Self {
+            name,
+            about,
+            domain,
+            is_treatment: false,
+            is_added_later: false,
+            is_budget: false,
+            default,
+        }
     }
 
     /// `true` or `false`.
@@ -84,6 +95,20 @@ impl Param {
     /// Any text, such as a path for [`Cell::read_file`](crate::Cell::read_file).
     pub fn text(name: &str, default: &str) -> Self {
         Self::new(name, Domain::Text, Value::Text(default.into()))
+    }
+
+    pub(crate) fn count_or_file(name: &str, default: i64, most: i64) -> Self {
+        Self::new(name, Domain::CountOrFile(most), Value::Int(default))
+    }
+
+    /// Marks a whole number that limits an agent's search. A clock takes the place of its default.
+    pub(crate) fn budget(self) -> Self {
+        Self { is_budget: true, ..self }
+    }
+
+    /// What takes the place of the default under a clock, if anything does.
+    pub(crate) fn under_a_clock(&self) -> Option<Value> {
+        self.most().filter(|_| self.is_budget).map(|most| Value::Int(most as i64))
     }
 
     /// A choice among the variants of `E`, of which the first is the default.

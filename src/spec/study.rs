@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    ByCell, ByFactor, CellId, Chart, CheckSpec, Counter, FactorId, Filter, Metric, Theory, Value,
+    AgentLimits, ByCell, ByFactor, CellId, Chart, CheckSpec, Counter, FactorId, Filter, Keep,
+    Metric, RoundRobin, StopRule, Theory, Value,
 };
 use crate::console::{counted, grouped};
 use crate::gather::gather;
@@ -28,6 +29,7 @@ pub struct Study {
     pub factors: ByFactor<Factor>,
     /// The agents that are programs of the user's.
     pub own_agents: Vec<Value>,
+    pub agent_limits: Vec<AgentLimits>,
     pub metrics: Vec<Metric>,
     /// Those of the metrics that come from runs under Valgrind.
     pub counters: Vec<Counter>,
@@ -40,6 +42,11 @@ pub struct Study {
     pub charts: Vec<Chart>,
     pub claims: Vec<ClaimSpec>,
     pub checks: Vec<CheckSpec>,
+    /// With one, a cell's trials are the most that it may get, until its results say otherwise.
+    pub stop: Option<StopRule>,
+    pub round_robin: Option<RoundRobin>,
+    /// Those whose records the report gives.
+    pub games: Keep,
     pub cells: ByCell<CellSpec>,
 }
 
@@ -50,6 +57,8 @@ pub struct Source {
     pub text: String,
     /// The arguments that override it.
     pub flags: Vec<String>,
+    /// Where its paths start. Format 1 did not store it.
+    pub folder: Option<String>,
 }
 
 /// A parameter or an agent's setting: one of the columns that every table begins with.
@@ -80,6 +89,11 @@ pub struct CellSpec {
     /// The declared metrics that this cell does not have.
     pub lacks: Vec<String>,
     pub is_batch: bool,
+    /// After this many trials it comes back to its first start, and only its agents' chance can
+    /// make the rest differ.
+    pub cycle: Option<u64>,
+    /// A clock or a user's program has a part in its games, so all are kept.
+    pub is_unrepeatable: bool,
     pub theory: Theory,
 }
 
@@ -133,7 +147,33 @@ impl Study {
 
     /// Whether `--check` has anything to go by.
     pub fn has_verdicts(&self) -> bool {
-        !self.claims.is_empty() || !self.checks.is_empty()
+        !self.claims.is_empty()
+            || !self.checks.is_empty()
+            || matches!(self.stop, Some(StopRule::Sprt(_)))
+    }
+
+    /// Whether its trials are pairs of games between two agents.
+    pub fn is_match(&self) -> bool {
+        self.metrics.iter().any(Metric::is_derived)
+    }
+
+    /// The games of a cell that go to the journal.
+    pub fn kept(&self, cell: &CellSpec) -> Keep {
+        // In a round robin, a game that one seat wins is lost by a player too.
+        let is_anyones_loss = self.games == Keep::Lost && self.round_robin.is_some();
+        if cell.is_unrepeatable || is_anyones_loss { Keep::All } else { self.games }
+    }
+
+    /// Those that hold for every seat alike.
+    pub fn conditions(&self) -> Vec<FactorId> {
+        let is_shared =
+            |&factor: &FactorId| matches!(self.factors[factor].role, Role::World | Role::Treatment);
+        self.factors.keys().filter(is_shared).collect()
+    }
+
+    /// Those that name agents.
+    pub fn seats(&self) -> Vec<FactorId> {
+        self.factors.keys().filter(|&factor| self.factors[factor].role == Role::Agent).collect()
     }
 
     pub fn counter(&self, metric: &str) -> Option<Counter> {
@@ -184,11 +224,7 @@ impl Study {
 
     /// As [`describe`](Self::describe), but a value that speaks for itself stands alone: "astar".
     pub fn nickname(&self, cell: CellId, factors: &[FactorId]) -> String {
-        let seats: Vec<FactorId> = self
-            .factors
-            .keys()
-            .filter(|&factor| self.factors[factor].role == Role::Agent)
-            .collect();
+        let seats = self.seats();
         // An opponent's bare name would pass for the agent's.
         let has_lone_agent =
             factors.iter().filter(|factor| seats.contains(factor)).eq(seats.first());

@@ -8,13 +8,23 @@ pub fn lead(score: f64) -> Option<f64> {
     (0.0 < score && score < 1.0).then(|| 400.0 * libm::log10(score / (1.0 - score)))
 }
 
-/// The 95% bounds on the lead, from the scores of pairs of games. A clean sweep has only one.
-pub fn bounds(scores: &Moments) -> (Option<f64>, Option<f64>) {
+/// The score that a lead is expected to give.
+pub fn expected(lead: f64) -> f64 {
+    1.0 / (1.0 + libm::exp10(-lead / 400.0))
+}
+
+/// The 95% interval of the mean score of pairs of games, which stays within 0 to 1.
+pub fn score_interval(scores: &Moments) -> Interval {
     // Where all pairs ended alike, or nearly all at an extreme, their spread says too little. Wilson's
     // interval assumes the most spread that scores from 0 to 1 can have.
     let student =
         Interval::of_mean(scores).filter(|t| 0.0 < t.low && t.low < t.high && t.high < 1.0);
-    let interval = student.unwrap_or_else(|| Interval::of_share(scores.mean, scores.count));
+    student.unwrap_or_else(|| Interval::of_share(scores.mean, scores.count))
+}
+
+/// The 95% bounds on the lead. A clean sweep has only one.
+pub fn bounds(scores: &Moments) -> (Option<f64>, Option<f64>) {
+    let interval = score_interval(scores);
     (lead(interval.low), lead(interval.high))
 }
 

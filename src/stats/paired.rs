@@ -17,14 +17,16 @@ pub fn tally(differences: &mut Tally, a: &[f64], b: &[f64]) {
     each.for_each(|difference| differences.add(difference, 1));
 }
 
-/// `magnitude` is that of the largest value that the `differences` were taken between.
-pub fn test(differences: &Tally, magnitude: f64) -> Difference {
-    let moments = differences.moments();
+/// `magnitude` is that of the largest value that the `differences` were taken between. Only
+/// `distinct` of them are evidence, if the rest are repeats.
+pub fn test(differences: &Tally, magnitude: f64, distinct: Option<u64>) -> Difference {
+    let all = differences.moments();
+    let moments = all.resting_on(distinct);
     // Fractions that differ by a constant still do so only to within their rounding.
     let rounding = 4.0 * f64::EPSILON * magnitude;
     let error = moments.standard_error().filter(|_| moments.sd() > Some(rounding));
     Difference {
-        count: moments.count,
+        count: all.count,
         mean: (moments.count > 0).then_some(moments.mean),
         interval: Interval::of_mean(&moments).map(|interval| {
             if error.is_some() {
@@ -41,7 +43,7 @@ pub fn test(differences: &Tally, magnitude: f64) -> Difference {
 pub fn compare(a: &[f64], b: &[f64]) -> Difference {
     let mut differences = Tally::default();
     tally(&mut differences, a, b);
-    test(&differences, a.iter().chain(b).fold(0.0, |most, value| value.abs().max(most)))
+    test(&differences, a.iter().chain(b).fold(0.0, |most, value| value.abs().max(most)), None)
 }
 
 /// Holm's correction, which keeps the chance of any false finding among them at the level read.

@@ -233,6 +233,20 @@ impl Moments {
         (self.count > 1).then(|| (self.spread / (self.count - 1) as f64).sqrt())
     }
 
+    pub fn new(count: u64, mean: f64, sd: f64) -> Self {
+        Self { count, mean, spread: sd * sd * count.saturating_sub(1) as f64 }
+    }
+
+    /// As if there had been only the `distinct` values, of which the rest are copies.
+    pub fn resting_on(self, distinct: Option<u64>) -> Self {
+        match distinct.filter(|&distinct| distinct < self.count) {
+            Some(count) => {
+                Self { count, spread: self.spread * count as f64 / self.count as f64, ..self }
+            }
+            None => self,
+        }
+    }
+
     pub fn standard_error(&self) -> Option<f64> {
         Some(self.sd()? / (self.count as f64).sqrt())
     }

@@ -7,6 +7,7 @@ use super::journal::Journal;
 use super::manifest::Manifest;
 use super::writer::Writer;
 use crate::error::{Error, Result};
+use crate::spec::Study;
 
 #[derive(Clone, Debug)]
 pub struct RunFolder {
@@ -40,8 +41,11 @@ impl RunFolder {
         }
     }
 
-    pub fn journal(&self) -> Result<Journal> {
-        Journal::read(&self.journal_path())
+    /// As it stands for `study`, whose time limits may have outdated some results.
+    pub fn journal(&self, study: &Study) -> Result<Journal> {
+        let mut journal = Journal::read(&self.journal_path())?;
+        journal.forget_time_outs_below(&study.agent_limits);
+        Ok(journal)
     }
 
     pub fn writer(&self) -> Writer {

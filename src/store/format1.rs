@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::format2::{self, Chart, Factor, Host, Metric, Source, Theory};
-use crate::spec::Value;
+use crate::spec::{Keep, Value};
 
 #[derive(Deserialize)]
 pub struct Manifest {
@@ -52,6 +52,8 @@ impl From<Manifest> for format2::Manifest {
             implied,
             lacks,
             is_batch,
+            cycle: None,
+            is_unrepeatable: false,
             theory,
         };
         let config = format2::Study {
@@ -71,6 +73,10 @@ impl From<Manifest> for format2::Manifest {
             charts: study.charts,
             claims: study.claims.into_iter().map(Into::into).collect(),
             checks: Vec::new(),
+            stop: None,
+            round_robin: None,
+            games: Keep::Sample,
+            agent_limits: Vec::new(),
             cells: study.cells.into_iter().map(cell).collect(),
         };
         Self { format: 2, version, build, host, config }

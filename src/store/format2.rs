@@ -37,6 +37,14 @@ pub struct Study<Cells = Vec<Cell>> {
     pub claims: Vec<Claim>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Check>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop: Option<StopRule>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round_robin: Option<RoundRobin>,
+    #[serde(default)]
+    pub games: spec::Keep,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub agent_limits: Vec<AgentLimits>,
     pub cells: Cells,
 }
 
@@ -45,9 +53,19 @@ pub struct CellsOf<'a>(&'a spec::Study);
 
 impl Serialize for CellsOf<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cell = |spec::CellSpec { id, trials, values, implied, lacks, is_batch, theory }| {
+        let cell = |spec::CellSpec {
+                        id,
+                        trials,
+                        values,
+                        implied,
+                        lacks,
+                        is_batch,
+                        cycle,
+                        is_unrepeatable,
+                        theory,
+                    }| {
             let (values, implied, theory) = (values.into(), all(implied), theory.into());
-            Cell { id, trials, values, implied, lacks, is_batch, theory }
+            Cell { id, trials, values, implied, lacks, is_batch, cycle, is_unrepeatable, theory }
         };
         serializer.collect_seq(self.0.cells.iter().cloned().map(cell))
     }
@@ -63,6 +81,10 @@ pub struct Cell {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lacks: Vec<String>,
     pub is_batch: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cycle: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unrepeatable: bool,
     pub theory: Theory,
 }
 
@@ -83,6 +105,31 @@ pub struct Check {
     against: Filter,
     at_least: Option<f64>,
     at_most: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopRule {
+    Sprt(Sprt),
+    Within { metric: String, within: f64 },
+}
+
+impl From<spec::StopRule> for StopRule {
+    fn from(model: spec::StopRule) -> Self {
+        match model {
+            spec::StopRule::Sprt(sprt) => Self::Sprt(sprt.into()),
+            spec::StopRule::Within { metric, within } => Self::Within { metric, within },
+        }
+    }
+}
+
+impl From<StopRule> for spec::StopRule {
+    fn from(stored: StopRule) -> Self {
+        match stored {
+            StopRule::Sprt(sprt) => Self::Sprt(sprt.into()),
+            StopRule::Within { metric, within } => Self::Within { metric, within },
+        }
+    }
 }
 
 type Filter = Vec<(usize, Vec<Value>)>;
@@ -121,6 +168,23 @@ stored_as! {
         file_name: String,
         text: String,
         flags: Vec<String>,
+        #[serde(default)]
+        folder: Option<String>,
+    }
+    spec::RoundRobin => RoundRobin {
+        anchor: Option<String>,
+    }
+    spec::AgentLimits => AgentLimits {
+        agent: String,
+        timeout: std::time::Duration,
+        start_timeout: std::time::Duration,
+    }
+    crate::stats::sprt::Sprt => Sprt {
+        elo0: f64,
+        elo1: f64,
+        alpha: f64,
+        beta: f64,
+        is_normalized: bool,
     }
     spec::Factor => Factor {
         name: String,
@@ -231,6 +295,10 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
             charts: all(study.charts.clone()),
             claims: study.claims.iter().cloned().map(claim).collect(),
             checks: study.checks.iter().cloned().map(check).collect(),
+            stop: study.stop.clone().map(Into::into),
+            round_robin: study.round_robin.clone().map(Into::into),
+            games: study.games,
+            agent_limits: all(study.agent_limits.clone()),
             cells: CellsOf(study),
         }
     }
@@ -251,9 +319,29 @@ impl From<Study> for spec::Study {
             at_least,
             at_most,
         };
-        let cell = |Cell { id, trials, values, implied, lacks, is_batch, theory }| {
+        let cell = |Cell {
+                        id,
+                        trials,
+                        values,
+                        implied,
+                        lacks,
+                        is_batch,
+                        cycle,
+                        is_unrepeatable,
+                        theory,
+                    }| {
             let (values, implied, theory) = (values.into(), all(implied), theory.into());
-            spec::CellSpec { id, trials, values, implied, lacks, is_batch, theory }
+            spec::CellSpec {
+                id,
+                trials,
+                values,
+                implied,
+                lacks,
+                is_batch,
+                cycle,
+                is_unrepeatable,
+                theory,
+            }
         };
         Self {
             kind: study.kind,
@@ -272,6 +360,10 @@ impl From<Study> for spec::Study {
             charts: all(study.charts),
             claims: study.claims.into_iter().map(claim).collect(),
             checks: study.checks.into_iter().map(check).collect(),
+            stop: study.stop.map(Into::into),
+            round_robin: study.round_robin.map(Into::into),
+            games: study.games,
+            agent_limits: all(study.agent_limits),
             cells: study.cells.into_iter().map(cell).collect(),
         }
     }

@@ -12,8 +12,9 @@ use serde::de::DeserializeOwned;
 use super::record::{self, Head, Record, Topic};
 use super::writer::{EXTENSION, Writer};
 use crate::console::counted;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, TimeLimit};
 use crate::measure::Load;
+use crate::spec::{AgentLimits, Keep};
 use crate::warnings::warning;
 
 /// Where everything is. Bodies stay on disk until they are asked for.
@@ -23,6 +24,7 @@ pub struct Journal {
     cells: HashMap<String, Vec<Stored>>,
     pub(super) hosts: Vec<String>,
     loads: HashMap<RunId, Load>,
+    time_outs: Vec<TimeOut>,
     /// The lines that fail their checksum and that the user has not been told of: file and byte.
     damage: Vec<(String, u64)>,
     /// The file last read from. There can be more files than a process may have open.
@@ -32,6 +34,15 @@ pub struct Journal {
 /// One run into the folder. Each has a file of its own, and this is its place among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RunId(pub usize);
+
+/// A game that an agent lost by passing one of its limits.
+struct TimeOut {
+    cell: String,
+    run: RunId,
+    trial: u64,
+    agent: String,
+    limit: TimeLimit,
+}
 
 pub struct Stored {
     pub trials: Range<u64>,
@@ -51,7 +62,11 @@ pub enum Content {
     Tallies {
         failed: u64,
     },
+    /// Of a trial, or of an agent in one of its games.
     Failure,
+    Games {
+        kept: Keep,
+    },
     Replay {
         badness: Option<f64>,
     },
@@ -120,6 +135,18 @@ impl Journal {
             }
             Topic::Tallies { failed } => Content::Tallies { failed },
             Topic::Failure => Content::Failure,
+            Topic::Fault { agent, limit } => {
+                let (cell, trial) = (head.cell.clone(), head.first);
+                self.time_outs.extend(limit.map(|limit| TimeOut {
+                    cell,
+                    run,
+                    trial,
+                    agent,
+                    limit,
+                }));
+                Content::Failure
+            }
+            Topic::Games { kept } => Content::Games { kept },
             Topic::Replay { badness } => Content::Replay { badness },
             Topic::Damage => {
                 told.insert((head.cell, head.first));
@@ -132,6 +159,21 @@ impl Journal {
         };
         let stored = Stored { trials, content, run, body };
         self.cells.entry(head.cell).or_default().push(stored);
+    }
+
+    /// Forgets the results of games that were lost under lower limits than these.
+    pub(super) fn forget_time_outs_below(&mut self, limits: &[AgentLimits]) {
+        for TimeOut { cell, run, trial, agent, limit } in &self.time_outs {
+            if limits.iter().any(|now| now.is_above(agent, *limit))
+                && let Some(records) = self.cells.get_mut(cell)
+            {
+                records.retain(|stored| {
+                    stored.content == Content::Failure
+                        || stored.run != *run
+                        || !stored.trials.contains(trial)
+                });
+            }
+        }
     }
 
     /// Warns of damage. With a `writer`, notes that it has, so that the warning comes only once.
@@ -163,7 +205,7 @@ impl Journal {
         self.records(cell).iter().any(|stored| match stored.content {
             Content::Rows { .. } => true,
             Content::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
-            Content::Failure | Content::Replay { .. } => false,
+            Content::Failure | Content::Games { .. } | Content::Replay { .. } => false,
         })
     }
 

@@ -106,6 +106,8 @@ fn is_consistent(study: &Study) -> bool {
     let total = cells.iter().fold(0, |total: u64, cell| total.saturating_add(cell.trials));
     (1..=limit).contains(&total)
         && cells.iter().all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
+        && cells.iter().all(|cell| cell.cycle != Some(0))
+        && (study.round_robin.is_none() || study.seats().len() == 2)
         && claims.iter().all(|claim| !claim.over.is_empty())
         && claimed.chain(checked.map(|only| only.0)).all(|factor| factor.0 < factors.len())
 }

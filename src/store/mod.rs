@@ -3,6 +3,7 @@
 mod folder;
 mod format1;
 mod format2;
+mod games;
 mod journal;
 mod manifest;
 mod packed;

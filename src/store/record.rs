@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::packed::Packed;
+use crate::error::{Cause, Error, TimeLimit};
 use crate::measure::Load;
-use crate::scene::Replay;
-use crate::spec::Counter;
+use crate::scene::{KeptGame, Replay};
+use crate::spec::{Counter, Keep};
 use crate::stats::tally::Tally;
 
 const CHECKSUM_BYTES: usize = 17;
@@ -40,6 +41,15 @@ pub enum Topic {
     },
     /// The body is the error.
     Failure,
+    /// The body is the error by which an agent lost a game. The trial has a result all the same.
+    Fault {
+        agent: String,
+        limit: Option<TimeLimit>,
+    },
+    /// The body lists all the games of these trials that are of the sort `kept`.
+    Games {
+        kept: Keep,
+    },
     Replay {
         badness: Option<f64>,
     },
@@ -52,7 +62,7 @@ pub enum Topic {
     },
 }
 
-/// A line that is ready to append.
+/// A line, or several, ready to append.
 pub struct Record(pub(super) Vec<u8>);
 
 impl Head {
@@ -105,6 +115,28 @@ impl Record {
 
     pub fn failure(cell: &str, trial: u64, error: &str) -> Self {
         Self::new(cell, trial..trial + 1, Topic::Failure, &error)
+    }
+
+    pub fn fault(cell: &str, trial: u64, error: &Error) -> Self {
+        let (agent, limit) = match error.cause.clone() {
+            Cause::Agent { name, limit, .. } => (name, limit),
+            _ => Default::default(),
+        };
+        Self::new(cell, trial..trial + 1, Topic::Fault { agent, limit }, &error.to_string())
+    }
+
+    pub fn games(cell: &str, trials: Range<u64>, kept: Keep, games: &[KeptGame]) -> Self {
+        Self::new(cell, trials, Topic::Games { kept }, &games)
+    }
+
+    /// For records that belong together, so that one write stores them all.
+    pub fn after(self, earlier: impl IntoIterator<Item = Self>) -> Self {
+        let mut lines: Vec<u8> = earlier.into_iter().flat_map(|record| record.0).collect();
+        if lines.is_empty() {
+            return self;
+        }
+        lines.extend(self.0);
+        Self(lines)
     }
 
     pub fn replay(cell: &str, trial: u64, badness: Option<f64>, replay: &Replay) -> Self {

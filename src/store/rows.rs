@@ -38,6 +38,17 @@ impl Coverage {
         self.0
     }
 
+    /// The trials that are in both.
+    pub fn and(&self, other: &Self) -> Self {
+        let shared = |own: &Range<u64>| Self(other.gaps(own)).gaps(own);
+        self.0.iter().flat_map(shared).collect()
+    }
+
+    /// With every trial up to `last`.
+    pub fn or_up_to(self, last: u64) -> Self {
+        std::iter::once(1..last + 1).chain(self.0).filter(|trials| !trials.is_empty()).collect()
+    }
+
     pub fn has(&self, trial: u64) -> bool {
         self.gaps(&(trial..trial + 1)).is_empty()
     }
@@ -88,19 +99,33 @@ impl Journal {
         })
     }
 
-    /// Each with the part of it to use, and its host. Of a trial that was run twice, one is used.
+    /// Each with the part of it to use, and its host.
     fn row_records(
         &self,
         cell: &str,
         trials: Range<u64>,
     ) -> impl Iterator<Item = (&Stored, Range<u64>, &str)> {
-        let mut next = trials.start;
-        self.records(cell).iter().filter_map(move |stored| {
+        let records = self.without_overlap(cell, trials, |it| matches!(it, Content::Rows { .. }));
+        records.filter_map(|(stored, used)| {
             let Content::Rows { host, .. } = stored.content else { return None };
+            Some((stored, used, self.hosts[host].as_str()))
+        })
+    }
+
+    /// Records, each with the part of it to use. Of a trial that was run twice, one is used.
+    pub(super) fn without_overlap(
+        &self,
+        cell: &str,
+        trials: Range<u64>,
+        is_wanted: impl Fn(Content) -> bool,
+    ) -> impl Iterator<Item = (&Stored, Range<u64>)> {
+        let (mut next, records) = (trials.start, self.records(cell));
+        let records = &records[..records.partition_point(|it| it.trials.start < trials.end)];
+        records.iter().filter(move |stored| is_wanted(stored.content)).filter_map(move |stored| {
             let new = next.max(stored.trials.start)..trials.end.min(stored.trials.end);
             (!new.is_empty()).then(|| {
                 next = new.end;
-                (stored, new, self.hosts[host].as_str())
+                (stored, new)
             })
         })
     }

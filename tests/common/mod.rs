@@ -9,8 +9,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// The files that depend on nothing but the config and the seed.
-pub const REPRODUCIBLE: [&str; 5] =
-    ["summary.csv", "trials.csv", "histogram.csv", "facts.csv", "comparisons.csv"];
+pub const REPRODUCIBLE: [&str; 7] = [
+    "summary.csv",
+    "trials.csv",
+    "histogram.csv",
+    "facts.csv",
+    "comparisons.csv",
+    "stops.csv",
+    "ratings.csv",
+];
 
 /// A scratch folder, deleted when dropped. Commands start in it.
 pub struct Lab(tempfile::TempDir);

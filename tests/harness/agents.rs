@@ -4,10 +4,10 @@ use crate::common::{Lab, Ran, in_repo};
 use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
 
 const SNAKE: &str = "kind = 'snake.scores'\n[params]\nsize = 5\nagent = ['greedy', 'mine']";
-const HEX: &str = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'mine'\nopponent = 'random'";
-const CHECKERS: &str = "kind = 'checkers.match'\n[params]\nagent = 'mine'\nopponent = 'random'";
+pub const HEX: &str = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'mine'\nopponent = 'random'";
+pub const CHECKERS: &str = "kind = 'checkers.match'\n[params]\nagent = 'mine'\nopponent = 'random'";
 
-fn lab_with(game: &str, settings: &str) -> Lab {
+pub fn lab_with(game: &str, settings: &str) -> Lab {
     let lab = Lab::new();
     lab.write("bot.py", std::fs::read(in_repo("tests/fixtures/unruly_agent.py")).unwrap());
     // -E keeps PYTHONUNBUFFERED from flushing for the agent.
@@ -62,7 +62,8 @@ fn a_broken_child_fails_its_trial_and_is_restarted() {
     ];
     for (fault, error) in faults {
         let lab = lab_with(SNAKE, &format!("fault = '{fault}'\none_in = 4\ntimeout = 1"));
-        run(&lab).exits(1);
+        run(&lab).exits(1).prints("* This mean leaves out trials that failed.");
+        assert!(lab.read("results/x/report.html").contains("failed trial"));
         let row = lab.row("summary.csv", &[("agent", "mine"), ("metric", "score")]);
         let failures = lab.table("failures.csv");
         assert!(

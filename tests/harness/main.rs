@@ -20,14 +20,21 @@ mod docs;
 mod faults;
 #[cfg(target_os = "linux")]
 mod growth;
+#[cfg(unix)]
+mod gtp;
+#[cfg(unix)]
+mod matches;
 mod pages;
 #[cfg(unix)]
 mod processes;
 #[cfg(unix)]
 mod program;
+mod ratings;
+mod replay;
 mod reproducible;
 #[cfg(unix)]
 mod slurm;
+mod stopping;
 mod stored;
 mod tables;
 #[cfg(unix)]

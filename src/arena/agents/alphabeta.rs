@@ -1,7 +1,10 @@
-//! Alpha-beta search of any game, to a fixed depth.
+//! Alpha-beta search of any game, to a fixed depth, or deeper and deeper under a clock.
+
+use std::time::Duration;
 
 use crate::arena::agent::Agent;
 use crate::arena::game::{Game, Outcome, Side};
+use crate::measure::Deadline;
 use crate::random::Stream;
 
 /// Above any evaluation.
@@ -14,28 +17,57 @@ pub struct AlphaBeta {
 
 impl<G: Game> Agent<G> for AlphaBeta {
     fn choose(&mut self, game: &G) -> G::Move {
-        // The first best move of a shuffled list is any of the best with equal chance.
-        let mut moves = game.legal_moves();
-        self.stream.shuffle(&mut moves);
-        let (mut best, mut alpha) = (moves[0], -i64::MAX);
-        for each in moves {
-            let value = value_of_move(game, each, self.depth, alpha, i64::MAX);
-            if value > alpha {
-                (best, alpha) = (each, value);
-            }
-        }
-        best
+        first_best(game, &self.shuffled(game), self.depth, &mut Deadline::default())
+    }
+
+    fn choose_within(&mut self, game: &G, time: Duration) -> G::Move {
+        let (moves, mut deadline) = (self.shuffled(game), Deadline::after(time));
+        let deeper = (1..=self.depth).take_while(|_| moves.len() > 1).map_while(|depth| {
+            Some(first_best(game, &moves, depth, &mut deadline)).filter(|_| !deadline.has_passed())
+        });
+        deeper.last().unwrap_or(moves[0])
     }
 }
 
+impl AlphaBeta {
+    /// The first best move of a shuffled list is any of the best with equal chance.
+    fn shuffled<G: Game>(&mut self, game: &G) -> Vec<G::Move> {
+        let mut moves = game.legal_moves();
+        self.stream.shuffle(&mut moves);
+        moves
+    }
+}
+
+fn first_best<G: Game>(
+    game: &G,
+    moves: &[G::Move],
+    depth: u32,
+    deadline: &mut Deadline,
+) -> G::Move {
+    let (mut best, mut alpha) = (moves[0], -i64::MAX);
+    for &each in moves {
+        let value = value_of_move(game, each, depth, (alpha, i64::MAX), deadline);
+        if value > alpha {
+            (best, alpha) = (each, value);
+        }
+    }
+    best
+}
+
 /// What a move is worth to its mover, `depth` plies on. It is exact between `alpha` and `beta`.
-pub fn value_of_move<G: Game>(game: &G, chosen: G::Move, depth: u32, alpha: i64, beta: i64) -> i64 {
+pub fn value_of_move<G: Game>(
+    game: &G,
+    chosen: G::Move,
+    depth: u32,
+    (alpha, beta): (i64, i64),
+    deadline: &mut Deadline,
+) -> i64 {
     let (mover, mut after) = (game.to_move(), game.clone());
     after.play(chosen);
     match after.outcome() {
         Some(outcome) => value_of_end(outcome, mover, depth),
-        None if after.to_move() == mover => value(&after, depth - 1, alpha, beta),
-        None => -value(&after, depth - 1, -beta, -alpha),
+        None if after.to_move() == mover => value(&after, depth - 1, (alpha, beta), deadline),
+        None => -value(&after, depth - 1, (-beta, -alpha), deadline),
     }
 }
 
@@ -49,12 +81,17 @@ pub fn value_of_end(outcome: Outcome, side: Side, depth: u32) -> i64 {
 }
 
 /// What an unfinished game is worth to the side to move.
-fn value<G: Game>(game: &G, depth: u32, mut alpha: i64, beta: i64) -> i64 {
-    if depth == 0 {
+fn value<G: Game>(
+    game: &G,
+    depth: u32,
+    (mut alpha, beta): (i64, i64),
+    deadline: &mut Deadline,
+) -> i64 {
+    if depth == 0 || deadline.check() {
         return game.evaluate().into();
     }
     for each in game.legal_moves() {
-        alpha = alpha.max(value_of_move(game, each, depth, alpha, beta));
+        alpha = alpha.max(value_of_move(game, each, depth, (alpha, beta), deadline));
         if alpha >= beta {
             break;
         }

@@ -1,7 +1,10 @@
 //! Monte Carlo tree search of any game: UCT with random playouts, and a fresh tree for each move.
 
+use std::time::Duration;
+
 use crate::arena::agent::Agent;
 use crate::arena::game::{Game, Outcome, Side};
+use crate::measure::Deadline;
 use crate::random::Stream;
 
 /// The weight of exploration in UCB1, for scores from 0 to 1.
@@ -29,6 +32,16 @@ impl<M> Node<M> {
 
 impl<G: Game> Agent<G> for Mcts {
     fn choose(&mut self, game: &G) -> G::Move {
+        self.search(game, Deadline::default())
+    }
+
+    fn choose_within(&mut self, game: &G, time: Duration) -> G::Move {
+        self.search(game, Deadline::after(time))
+    }
+}
+
+impl Mcts {
+    fn search<G: Game>(&mut self, game: &G, mut deadline: Deadline) -> G::Move {
         let mut tree = vec![Node::new()];
         for _ in 0..self.playouts {
             let mut game = game.clone();
@@ -38,6 +51,9 @@ impl<G: Game> Agent<G> for Mcts {
             for (node, mover) in path {
                 tree[node].visits += 1;
                 tree[node].score += outcome.score(mover);
+            }
+            if deadline.check() {
+                break;
             }
         }
         let merit =

@@ -26,12 +26,12 @@ pub fn kinds<G: Game>() -> [AgentKind<G>; 3] {
         "Searches to a depth, skipping lines that cannot matter",
         |_, settings, stream| AlphaBeta { depth: settings.get("depth"), stream },
     );
-    let depth = Param::int("depth", 4, 1..=MAX_DEPTH).about("Plies to look ahead");
+    let depth = Param::int("depth", 4, 1..=MAX_DEPTH).about("Plies to look ahead").budget();
     [random, mcts.setting(playouts()), alphabeta.setting(depth)].map(AgentKind::builtin)
 }
 
 pub fn playouts() -> Param {
-    Param::int("playouts", 1_000, 1..=MAX_PLAYOUTS).about("playouts for each move")
+    Param::int("playouts", 1_000, 1..=MAX_PLAYOUTS).about("playouts for each move").budget()
 }
 
 struct Random(Stream);

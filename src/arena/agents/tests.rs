@@ -80,7 +80,16 @@ fn alphabeta_finds_minimaxs_value_and_one_of_its_moves_even_where_a_side_moves_t
             let plain: Vec<i64> =
                 game.legal_moves().into_iter().map(|each| minimax(&game, each, depth)).collect();
             for (taken, &value) in (1..).zip(&plain) {
-                assert_eq!(value_of_move(&game, taken, depth, -i64::MAX, i64::MAX), value);
+                assert_eq!(
+                    value_of_move(
+                        &game,
+                        taken,
+                        depth,
+                        (-i64::MAX, i64::MAX),
+                        &mut Default::default()
+                    ),
+                    value
+                );
             }
             let chosen = AlphaBeta { depth, stream: Stream::new(left.into()) }.choose(&game);
             assert_eq!(Some(&plain[chosen as usize - 1]), plain.iter().max());

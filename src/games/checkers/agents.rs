@@ -1,10 +1,13 @@
 //! The players that come with checkers: one for each search.
 
+use std::time::Duration;
+
 use super::params;
 use super::position::Move;
 use super::search::{Algorithm, Search, Searcher};
 use super::state::Checkers;
 use crate::arena::{Agent, AgentKind};
+use crate::measure::Deadline;
 use crate::random::Stream;
 use crate::spec::{Param, Values, choice_name};
 
@@ -14,7 +17,7 @@ pub(super) fn kinds() -> [AgentKind<Checkers>; 3] {
             Searching::new(algorithm, start, settings, stream)
         };
         AgentKind::new(&choice_name(&algorithm), about, make)
-            .setting(params::depth())
+            .setting(params::depth().budget())
             .setting(params::eval())
             .setting(Param::flag("quiescence", false).about("Play out captures past the horizon"))
     };
@@ -44,13 +47,23 @@ impl Searching {
         }
         Self { searcher: Searcher::new(search), stream }
     }
+
+    /// The first best move of a shuffled list is any of the best with equal chance.
+    fn shuffled(&mut self, game: &Checkers) -> Vec<Move> {
+        let mut moves = game.sorted_moves();
+        self.stream.shuffle(&mut moves);
+        moves
+    }
 }
 
 impl Agent<Checkers> for Searching {
     fn choose(&mut self, game: &Checkers) -> Move {
-        // The first best move of a shuffled list is any of the best with equal chance.
-        let mut moves = game.sorted_moves();
-        self.stream.shuffle(&mut moves);
+        let moves = self.shuffled(game);
         self.searcher.first_best(game.position, &moves)
+    }
+
+    fn choose_within(&mut self, game: &Checkers, time: Duration) -> Move {
+        let moves = self.shuffled(game);
+        self.searcher.first_best_by(Deadline::after(time), game.position, &moves)
     }
 }

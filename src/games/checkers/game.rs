@@ -11,7 +11,7 @@ use crate::arena::{Game, GameRecord, GameState, Outcome, Side};
 use crate::error::Result;
 use crate::experiment::Cell;
 use crate::random::Stream;
-use crate::scene::Replay;
+use crate::scene::{Replay, Transcript};
 use crate::spec::{Kind, Param};
 
 #[derive(Serialize)]
@@ -23,6 +23,7 @@ impl GameState for Checkers {
     type Move = Move;
 
     const NAME: &'static str = "checkers";
+    const SENDS_MOVES: bool = true;
 
     fn legal_moves(&self) -> Vec<Move> {
         self.sorted_moves()
@@ -48,6 +49,7 @@ impl GameState for Checkers {
 impl Game for Checkers {
     const SIDES: [&'static str; 2] = ["Black", "White"];
     const OPPONENT: &'static str = "tuned";
+    const OPENING_PLIES: (i64, i64) = (openings::OPENING_PLIES as i64, 30);
 
     fn declare(kind: Kind) -> Kind {
         Kind {
@@ -64,7 +66,16 @@ impl Game for Checkers {
     }
 
     fn opening(&self, stream: &mut Stream) -> Vec<Move> {
-        openings::opening(self.rules, stream).moves
+        openings::opening(openings::OPENING_PLIES, self.rules, stream).moves
+    }
+
+    fn random_opening(&self, plies: usize, stream: &mut Stream) -> Option<Vec<Move>> {
+        Some(openings::opening(plies, self.rules, stream).moves)
+    }
+
+    fn position_from(&self, line: &str) -> Option<Result<Self, String>> {
+        let at = |position| Self { position, ..Self::new(self.rules) };
+        line.contains(':').then(|| line.parse().map(at))
     }
 
     fn to_move(&self) -> Side {
@@ -97,6 +108,10 @@ impl Game for Checkers {
 
     fn replay(record: &GameRecord<Self>) -> Option<Replay> {
         Some(scene::replay(record))
+    }
+
+    fn transcript(record: &GameRecord<Self>) -> Option<Transcript> {
+        Some(Transcript { extension: "pdn".into(), text: scene::transcript(record) })
     }
 }
 

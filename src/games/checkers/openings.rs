@@ -7,17 +7,17 @@ use super::state::Checkers;
 use crate::random::Stream;
 
 /// Enough for thousands of different openings.
-const OPENING_PLIES: usize = 8;
+pub(super) const OPENING_PLIES: usize = 8;
 const MIDGAME_PLIES: usize = 20;
 /// How far ahead an opening must be level.
 const BALANCE_DEPTH: u32 = 8;
 
 /// A few random moves, after which a search finds that neither side wins material.
-pub(super) fn opening(rules: Rules, stream: &mut Stream) -> Checkers {
+pub(super) fn opening(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
     let search = Search { quiescence: true, ..Search::new(Algorithm::Tuned, rules, BALANCE_DEPTH) };
     let mut judge = Searcher::new(search);
     loop {
-        let game = level_after(OPENING_PLIES, rules, stream);
+        let game = level_after(plies, rules, stream);
         if judge.value(game.position) == 0 {
             return game;
         }
@@ -55,8 +55,9 @@ mod tests {
     #[test]
     fn openings_differ_and_favour_neither_side() {
         for rules in RULES {
-            let positions: Vec<_> =
-                (0..200).map(|seed| opening(rules, &mut Stream::new(seed)).position).collect();
+            let positions: Vec<_> = (0..200)
+                .map(|seed| opening(OPENING_PLIES, rules, &mut Stream::new(seed)).position)
+                .collect();
             let distinct: BTreeSet<_> = positions.iter().map(Position::to_string).collect();
             assert!(distinct.len() >= 180, "{}", distinct.len());
             let search = Search { quiescence: true, ..Search::new(Algorithm::Alphabeta, rules, 8) };

@@ -5,7 +5,7 @@ use super::notation::pdn;
 use super::position::{Colour, Move, Piece, Position};
 use super::state::Checkers;
 use crate::arena::{GameRecord, Outcome, Side};
-use crate::scene::{Change, Look, Moment, PieceId, Replay, Shape, Spot, Transcript};
+use crate::scene::{Change, Look, Moment, PieceId, Replay, Shape, Spot};
 
 /// Room for the row letters and column numbers. A square's side is 1.
 const MARGIN: f32 = 0.45;
@@ -22,12 +22,6 @@ const LOOKS: [Piece; 4] = [
 ];
 
 pub(super) fn replay(record: &GameRecord<Checkers>) -> Replay {
-    let mut end = record.start.clone();
-    record.moves.iter().for_each(|&played| end.advance(played));
-    let verdict = match end.draw_rule() {
-        Some(rule) => format!("Draw by {rule}"),
-        None => record.verdict(),
-    };
     let opening = record.opening;
     Replay {
         title: record.title(),
@@ -35,18 +29,22 @@ pub(super) fn replay(record: &GameRecord<Checkers>) -> Replay {
         board: board(),
         spots: Square::all().map(centre).collect(),
         looks: LOOKS.map(shapes).into(),
-        frames: frames(&end.moves, opening, &verdict),
+        frames: frames(record.start.position, &record.moves, opening, &verdict(record)),
         pace: 2.0,
         moment: Some(Moment { label: "End of the opening".into(), frame: opening }),
-        transcript: Some(Transcript {
-            extension: "pdn".into(),
-            text: transcript(record, end, &verdict),
-        }),
         ..Replay::default()
     }
 }
 
-fn transcript(record: &GameRecord<Checkers>, end: Checkers, verdict: &str) -> String {
+fn verdict(record: &GameRecord<Checkers>) -> String {
+    let mut end = record.start.clone();
+    record.moves.iter().for_each(|&played| end.advance(played));
+    end.draw_rule().map_or_else(|| record.verdict(), |rule| format!("Draw by {rule}"))
+}
+
+pub(super) fn transcript(record: &GameRecord<Checkers>) -> String {
+    let (Checkers { rules, position: start, .. }, verdict) =
+        (record.start.clone(), &verdict(record));
     let result = match record.outcome {
         Outcome::Win(Side::First) => "1-0",
         Outcome::Win(Side::Second) => "0-1",
@@ -55,11 +53,17 @@ fn transcript(record: &GameRecord<Checkers>, end: Checkers, verdict: &str) -> St
     let [black, white] = &record.players;
     let tags =
         [("Event", "checkers.match"), ("Black", black), ("White", white), ("Termination", verdict)];
-    pdn::Record { rules: end.rules, start: Position::START, moves: end.moves }.write(&tags, result)
+    pdn::Record { rules, start, moves: record.moves.clone() }.write(&tags, result)
 }
 
-fn frames(moves: &[Move], opening: usize, verdict: &str) -> Vec<Vec<Change>> {
-    let mut position = Position::START;
+fn frames(
+    mut position: Position,
+    moves: &[Move],
+    opening: usize,
+    verdict: &str,
+) -> Vec<Vec<Change>> {
+    let first = Change::Say(format!("{} moves first", position.turn));
+    let skipped = usize::from(position.turn == Colour::White);
     // A piece goes by the spot that it started on.
     let mut piece_on: [PieceId; 32] = std::array::from_fn(PieceId);
     let place = |square| {
@@ -69,11 +73,9 @@ fn frames(moves: &[Move], opening: usize, verdict: &str) -> Vec<Vec<Change>> {
             spot(square),
         ))
     };
-    let mut frames = vec![
-        Square::all().filter_map(place).chain([Change::Say("Black moves first".into())]).collect(),
-    ];
+    let mut frames = vec![Square::all().filter_map(place).chain([first]).collect()];
     for (ply, &played) in moves.iter().enumerate() {
-        let mut caption = format!("{}. {} plays {played}", ply / 2 + 1, position.turn);
+        let mut caption = format!("{}. {} plays {played}", (ply + skipped) / 2 + 1, position.turn);
         if ply + 1 == moves.len() {
             caption += &format!(". {verdict}");
         } else if ply < opening {
@@ -166,7 +168,7 @@ mod tests {
             let moves = random_game(Rules::English, Position::START, seed);
             let mut position = Position::START;
             let mut shown = BTreeMap::new();
-            for (ply, frame) in frames(&moves, 0, "").into_iter().enumerate() {
+            for (ply, frame) in frames(position, &moves, 0, "").into_iter().enumerate() {
                 for change in frame {
                     match change {
                         Change::Place(piece, look, spot) => _ = shown.insert(piece, (spot, look)),

@@ -62,7 +62,11 @@ impl Suite {
 
     /// Trial 1 takes the first position, and the list starts again when it runs out.
     pub fn for_trial(&self, trial: u64) -> Position {
-        self.positions[(trial.saturating_sub(1) % self.positions.len() as u64) as usize]
+        self.positions[(trial.saturating_sub(1) % self.count()) as usize]
+    }
+
+    pub fn count(&self) -> u64 {
+        self.positions.len() as u64
     }
 
     pub fn summary(&self) -> String {

@@ -1,18 +1,20 @@
 //! Hex as the arena plays it.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::board::{Colour, Hexagon};
 use super::position::{MAX_SIDE, Move};
 use super::state::Hex;
-use super::{params, scene, text};
-use crate::arena::{Game, GameRecord, GameState, Outcome, Side, Spelled};
+use super::{gtp, params, scene, sgf, text};
+use crate::arena::{Game, GameRecord, GameState, Outcome, Outsider, Seating, Side, Spelled};
+use crate::child::Pool;
 use crate::error::Result;
 use crate::experiment::Cell;
-use crate::scene::Replay;
-use crate::spec::{Kind, Param};
+use crate::scene::{Replay, Transcript};
+use crate::spec::{Kind, Param, Values};
 
 fn side_of(colour: Colour) -> Side {
     match colour {
@@ -59,13 +61,23 @@ impl GameState for Hex {
         let moves = self.moves.iter().copied().map(Spelled).collect();
         Some(ProtocolState { side: self.side(), moves })
     }
+
+    fn gtp_client(
+        pool: &Arc<Pool>,
+        setup: &[String],
+        settings: &Values,
+        seating: Seating,
+    ) -> Result<Box<dyn Outsider<Self, Move>>> {
+        Ok(Box::new(gtp::Client::start(pool, setup, settings, &seating)?))
+    }
 }
 
 impl Game for Hex {
     const SIDES: [&'static str; 2] = Colour::NAMES;
 
     fn declare(kind: Kind) -> Kind {
-        Kind { about: "Two Hex agents in colour-swapped pairs of games, with Elo".into(), ..kind }
+        let about = "Two Hex agents in colour-swapped pairs of games, with Elo".into();
+        Kind { about, speaks_gtp: true, ..kind }
             .param(params::side(MAX_SIDE))
             .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
             .param(Param::agent("agent", "mcts").about("the player whose results are reported"))
@@ -94,6 +106,10 @@ impl Game for Hex {
 
     fn replay(record: &GameRecord<Self>) -> Option<Replay> {
         Some(scene::replay(record))
+    }
+
+    fn transcript(record: &GameRecord<Self>) -> Option<Transcript> {
+        Some(Transcript { extension: "sgf".into(), text: sgf::write(record) })
     }
 }
 

@@ -48,6 +48,16 @@ impl Position {
         Self { side, has_swap_rule, moves_made: 0, empty_cells: side * side, rows }
     }
 
+    /// One that no game need lead to, and that allows no swap. No two stones share a cell.
+    pub fn laid_out(side: usize, stones: &[(Colour, Hexagon)], mover: Colour) -> Self {
+        let mut position = Self::new(side, false);
+        for &(colour, hexagon) in stones {
+            position.moves_made = colour as usize;
+            position.play(Move::Stone(hexagon));
+        }
+        Self { moves_made: mover as usize, ..position }
+    }
+
     pub fn side(&self) -> usize {
         self.side
     }

@@ -135,7 +135,7 @@ mod tests {
             opening: 0,
             players,
             outcome,
-            forfeit: None,
+            ending: crate::arena::Ending::ByTheRules,
         });
 
         let mut pieces = BTreeMap::new();

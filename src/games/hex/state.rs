@@ -36,6 +36,17 @@ impl Hex {
         Self { position, referee: Tuned::new(side), moves: Vec::new(), winner: None }
     }
 
+    /// As [`Position::laid_out`]. It has no moves so far.
+    pub(super) fn laid_out(side: usize, stones: &[(Colour, Hexagon)], mover: Colour) -> Self {
+        let mut game =
+            Self { position: Position::laid_out(side, stones, mover), ..Self::new(side, false) };
+        for &(colour, hexagon) in stones {
+            let has_won = game.referee.place(hexagon, colour, &mut Uncounted);
+            game.winner = game.winner.or(has_won.then_some(colour));
+        }
+        game
+    }
+
     /// The cells along each edge.
     pub fn side(&self) -> usize {
         self.position.side()

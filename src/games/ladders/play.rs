@@ -102,7 +102,8 @@ impl Racer {
         } else {
             Player::Rust {
                 agent: Box::new(ByPolicy::new(play.agent_stream(seat))),
-                is_trusted: true,
+                clock: None,
+                guest: None,
             }
         };
         outln!("{}: {name}", seat_name(seat));
@@ -130,7 +131,7 @@ impl Racer {
             match decision {
                 Decision::Move(way) => fork.step(way),
                 Decision::Illegal(reason) => return Ok(Decision::Illegal(reason)),
-                Decision::Quit => return Ok(Decision::Quit),
+                Decision::Resign | Decision::Quit => return Ok(Decision::Quit),
             }
         }
         let rest = graph.settle(fork.walker);
@@ -167,7 +168,7 @@ impl TerminalRace {
             }
             let die = roll_die(&mut self.dice, self.setup.rules.faces);
             match self.racers[seat].walk(seat, state.state(), die)? {
-                Decision::Quit => return Ok(Verdict::Abandoned),
+                Decision::Resign | Decision::Quit => return Ok(Verdict::Abandoned),
                 Decision::Illegal(reason) => {
                     outln!("{name} forfeits by an illegal move: {reason}");
                     self.racers[seat].leave(false);

@@ -72,7 +72,9 @@ impl Recorder {
             0 => title.to_owned(),
             _ => format!("{title}, last {} steps", grouped(MOST_STEPS as u64)),
         };
-        Replay { title, frames, moment, ..stage(grid) }
+        let board = super::text::draw(game.board(), [usize::MAX; 2]).join("\n");
+        let text = Some(format!("{board}\n{}", game.verdict()));
+        Replay { title, frames, moment, text, ..stage(grid) }
     }
 
     /// Where the body lay at a still, tail first.

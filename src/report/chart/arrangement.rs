@@ -75,6 +75,12 @@ impl Arrangement {
         };
         let choices = [treatments].into_iter().chain(rest.iter().map(|&factor| vec![factor]));
         let series = match series {
+            // Along one agent's setting, the others are level lines beside its curve.
+            Some(series) if study.factors[x].role == Role::Setting && !has_own_series => {
+                let of_agents = rest.iter().filter(|factor| !study.conditions().contains(factor));
+                let all: Vec<FactorId> = [series].iter().chain(of_agents).copied().collect();
+                if fits(&all) { all } else { vec![series] }
+            }
             Some(series) => vec![series],
             None => choices.filter(|_| !has_own_series).find(fits).unwrap_or_default(),
         };

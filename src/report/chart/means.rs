@@ -56,7 +56,14 @@ impl Sketch<'_> {
         if metrics.len() == 1
             && let Some(figure) = heat_map::figure(results, arrangement, cells, &value, mean)
         {
-            return Figure { title: chart.title.clone().unwrap_or(figure.title), ..figure };
+            let lacks_trials = cells.iter().any(|&cell| results.cells[cell].failed > 0);
+            let caption =
+                figure.caption + if lacks_trials { " Failed trials are left out." } else { "" };
+            return Figure {
+                title: chart.title.clone().unwrap_or(figure.title),
+                caption,
+                ..figure
+            };
         }
         let (groups, remark) = arrangement.split(&results.study, cells);
         let panels: Vec<Panel> =

@@ -5,6 +5,7 @@ mod distribution;
 mod heat_map;
 mod labels;
 mod means;
+mod ratings;
 mod verdicts;
 
 pub use verdicts::GrowthChart;
@@ -33,7 +34,11 @@ pub fn all(analysis: &Analysis) -> Result<Vec<NamedFigure>> {
     let study = &results.study;
     let own = study.own_charts.iter().map(|chart| (chart.clone(), true));
     let mut figures = Vec::new();
-    for (chart, is_own) in own.chain(kind_charts(results).into_iter().map(|chart| (chart, false))) {
+    if let Some(figure) = ratings::figure(analysis) {
+        add(&mut figures, "ratings", figure, None);
+    }
+    let of_kind = if study.round_robin.is_some() { Vec::new() } else { kind_charts(results) };
+    for (chart, is_own) in own.chain(of_kind.into_iter().map(|chart| (chart, false))) {
         let (metrics, cells) = content(results, &chart);
         if cells.is_empty() {
             continue;

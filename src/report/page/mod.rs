@@ -10,6 +10,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::chart::NamedFigure;
 use super::replays::Gallery;
+use super::standings;
 use crate::analysis::Analysis;
 use crate::console::{counted, quoted};
 use crate::results::Results;
@@ -21,6 +22,8 @@ pub use index::write_index;
 
 const PLAYER: &str = include_str!("player.js");
 const MAX_VERDICTS: usize = 40;
+/// The most players in a cross table.
+const MAX_CROSSED: usize = 100;
 
 /// A chart, drawn for a desk and for a phone.
 pub struct DrawnChart {
@@ -50,6 +53,7 @@ pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> 
                 p.about { "± and ranges are 95% intervals." }
             }
         }
+        @if !analysis.standings.is_empty() { (ratings(analysis)) }
         @if !study.claims.is_empty() {
             section #claims {
                 h2 { "Claims" }
@@ -74,6 +78,28 @@ pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> 
         (provenance(analysis.results))
     };
     document(&study.title, &body)
+}
+
+/// A page of games alone.
+pub fn replays(title: &str, gallery: &Gallery) -> String {
+    document(title, &html! { header { h1 { (title) } } (player(gallery)) })
+}
+
+fn ratings(analysis: &Analysis) -> Markup {
+    html! {
+        section #ratings {
+            h2 { "Ratings" }
+            @for world in analysis.standings.iter().take(MAX_VERDICTS) {
+                @let table = standings::table(world, world.players.len() <= MAX_CROSSED);
+                p { strong { (standings::label(analysis.results, world)) } }
+                div.scroll { table {
+                    thead { tr { @for (column, heading) in table[0].iter().enumerate() { th.factor[column == 1] { (heading) } } } }
+                    tbody { @for row in &table[1..] { tr { @for (column, field) in row.iter().enumerate() { td.factor[column == 1] { (field) } } } } }
+                } }
+                p.about { (standings::origin(analysis.results, world)) ". ± gives 95% intervals, and “v. 2” is the score against the player ranked 2." }
+            }
+        }
+    }
 }
 
 /// The values that all cells share, which no table or chart repeats.

@@ -1,4 +1,4 @@
-// Plays the replays of a report. It knows no game: `study/scene.rs` defines what it is given.
+// Plays the replays of a report. It knows no game: `scene/replay.rs` defines what it is given.
 
 const part = (name) => document.getElementById(`replay-${name}`);
 const replays = JSON.parse(part("data").textContent);

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::analysis::{Analysis, CellRatio};
+use crate::analysis::{Analysis, CellRatio, Pair};
 use crate::console::grouped;
 use crate::results::Results;
 use crate::spec::{CellId, Metric, Scale, Value};
@@ -18,6 +18,14 @@ struct TableRow {
     fields: Vec<String>,
     /// Something is wrong with it, which its last field names.
     is_flagged: bool,
+}
+
+impl TableRow {
+    fn of_pair(results: &Results, pair: Pair, mut fields: Vec<String>) -> Self {
+        let is_flagged = [pair.a, pair.b].iter().any(|&cell| results.cells[cell].failed > 0);
+        fields.push(if is_flagged { "without failed trials" } else { "" }.to_owned());
+        Self { cell: pair.b, fields, is_flagged }
+    }
 }
 
 pub fn all(analysis: &Analysis) -> Markup {
@@ -111,14 +119,14 @@ fn comparisons(analysis: &Analysis) -> Markup {
                 wording::estimate(each.metric, Estimate::new(difference.mean, difference.interval)),
                 difference.p_value.map(wording::p_value).unwrap_or_default(),
             ];
-            TableRow { cell: pair.b, fields, is_flagged: false }
+            TableRow::of_pair(results, pair, fields)
         });
-    let title = "Differences on the same seeds (p with Holm's correction)";
+    let title = "Differences on the same seeds (p has Holm's correction, and the intervals do not)";
     table(
         results,
         title,
         "comparisons.csv",
-        &["minus", "metric", "difference", "chance"],
+        &["minus", "metric", "difference", "chance", "warning"],
         rows,
         false,
     )
@@ -133,10 +141,10 @@ fn ratios(analysis: &Analysis) -> Markup {
             wording::ratio(ratio.estimate),
             ratio.p_value.map(wording::p_value).unwrap_or_default(),
         ];
-        TableRow { cell: pair.b, fields, is_flagged: false }
+        TableRow::of_pair(analysis.results, *pair, fields)
     });
-    let title = "Ratios on the same seeds (p with Holm's correction)";
-    let headings = ["divided by", "metric", "ratio", "chance"];
+    let title = "Ratios on the same seeds (p has Holm's correction, and the intervals do not)";
+    let headings = ["divided by", "metric", "ratio", "chance", "warning"];
     table(analysis.results, title, "ratios.csv", &headings, rows, false)
 }
 

@@ -75,6 +75,10 @@ impl Experiment for SearchCost {
         Ok(())
     }
 
+    fn cycle(&self) -> Option<u64> {
+        if let Roots::File(suite) = &self.roots { Some(suite.count()) } else { None }
+    }
+
     fn theory(&self) -> Theory {
         match &self.roots {
             Roots::File(suite) => Theory::default().note(suite.summary()),

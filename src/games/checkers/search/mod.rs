@@ -13,7 +13,7 @@ pub use eval::{Eval, Value};
 
 use super::movegen::Rules;
 use super::position::{BlackToMove, Colour, Move, Position, Turn, WhiteToMove};
-use crate::measure::StackGauge;
+use crate::measure::{Deadline, StackGauge};
 use textbook::{alphabeta, minimax};
 use tree::{Depth, INFINITY, Node, Tree, WIN};
 use tuned::Tuned;
@@ -86,7 +86,14 @@ impl Searcher {
         };
         Searcher {
             method,
-            tree: Tree { rules, eval, quiescence, nodes: 0, stack: StackGauge::new() },
+            tree: Tree {
+                rules,
+                eval,
+                quiescence,
+                nodes: 0,
+                stack: StackGauge::new(),
+                deadline: Deadline::default(),
+            },
             depth,
         }
     }
@@ -121,6 +128,27 @@ impl Searcher {
         }
     }
 
+    /// The same, from the deepest search that ends in time.
+    pub(super) fn first_best_by(
+        &mut self,
+        deadline: Deadline,
+        position: Position,
+        moves: &[Move],
+    ) -> Move {
+        let (deepest, mut best) = (self.depth, moves[0]);
+        self.tree.deadline = deadline;
+        for depth in 1..=deepest {
+            self.depth = depth;
+            let found = self.first_best(position, moves);
+            if self.tree.deadline.has_passed() {
+                break;
+            }
+            best = found;
+        }
+        (self.depth, self.tree.deadline) = (deepest, Deadline::default());
+        best
+    }
+
     fn root<T: Turn>(&self, position: Position, turn: T) -> Node<T> {
         Node { position: position.typed(turn), score: self.tree.eval.of(position) }
     }
@@ -140,6 +168,7 @@ impl Searcher {
             let value = tuned.value(tree, root, self.depth);
             let best = moves.iter().find(|&&legal| {
                 -tuned.test(tree, tree.child(root, legal), below, 1 - value) >= value
+                    || tree.deadline.has_passed()
             });
             return *best.expect("some move has the value of the position");
         }

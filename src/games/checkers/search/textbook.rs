@@ -14,6 +14,9 @@ pub(super) fn minimax<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> 
 
 fn best_of_all<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> Value {
     tree.enter();
+    if tree.is_late(depth) {
+        return 0;
+    }
     let mut best = loss(depth);
     node.position.each_move(
         tree.rules,
@@ -47,6 +50,9 @@ fn best_until_cut<T: Turn>(
     beta: Value,
 ) -> Value {
     tree.enter();
+    if tree.is_late(depth) {
+        return 0;
+    }
     let mut best = loss(depth);
     let _cut = node.position.try_moves(
         tree.rules,

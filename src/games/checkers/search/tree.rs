@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Turn};
 use super::eval::{Eval, Value};
-use crate::measure::StackGauge;
+use crate::measure::{Deadline, StackGauge};
 
 /// Plies left before the horizon. Quiescence takes it below zero.
 pub(super) type Depth = i32;
@@ -37,9 +37,16 @@ pub(super) struct Tree {
     pub quiescence: bool,
     pub nodes: u64,
     pub stack: StackGauge,
+    pub deadline: Deadline,
 }
 
 impl Tree {
+    /// Whether to abandon the search. The last plies go by too quickly to look at a clock in.
+    #[inline(always)]
+    pub fn is_late(&mut self, depth: Depth) -> bool {
+        depth > 4 && self.deadline.check()
+    }
+
     /// Counts a node that has a frame of its own on the stack.
     #[inline(always)]
     pub fn enter(&mut self) {

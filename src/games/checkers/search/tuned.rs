@@ -53,7 +53,7 @@ impl Tuned {
         // Two plies at a time: values swing with the side that moves last, and so would the guess.
         for depth in (2 - depth % 2..=depth).step_by(2) {
             let (mut lower, mut upper) = (-INFINITY, INFINITY);
-            while lower < upper {
+            while lower < upper && !tree.deadline.has_passed() {
                 let target = value.max(lower + 1);
                 value = self.test(tree, root, depth, target);
                 if value >= target { lower = value } else { upper = value }
@@ -87,6 +87,9 @@ impl Tuned {
         target: Value,
     ) -> Value {
         tree.enter();
+        if tree.is_late(depth) {
+            return 0;
+        }
         let known = self.table.get(node.position);
         // A deeper finding would be a better guide to play, but is not this depth's minimax value.
         if let Some(known) = known
@@ -111,7 +114,10 @@ impl Tuned {
             }
         }
         self.stack.truncate(first);
-        self.table.put(node.position, Finding { depth, bound, is_lower: bound >= target, best });
+        if !tree.deadline.has_passed() {
+            self.table
+                .put(node.position, Finding { depth, bound, is_lower: bound >= target, best });
+        }
         bound
     }
 

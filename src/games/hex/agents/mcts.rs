@@ -1,19 +1,24 @@
 //! Monte Carlo tree search: UCT with uniformly random playouts, and a fresh tree for each move.
 
 use crate::games::hex::position::{Move, Position};
+use crate::measure::Deadline;
 use crate::random::Stream;
 
 /// The weight of exploration in UCB1, for results of 0 and 1. At a thousand playouts more is weaker,
 /// and with less a good move that loses its first playouts waits long for another try.
 const EXPLORATION: f32 = 0.4;
+const PLAYOUTS_BETWEEN_LOOKS: u32 = 16;
 
-/// The most tried move after `playouts` playouts from a position that allows some move.
-pub fn search(root: &Position, playouts: u32, stream: &mut Stream) -> Move {
+/// The most tried move after `playouts` playouts, or those that there is time for, from a position that allows some move.
+pub fn search(root: &Position, playouts: u32, mut deadline: Deadline, stream: &mut Stream) -> Move {
     let mut moves: Vec<Move> = root.all_moves().collect();
     stream.shuffle(&mut moves);
     let mut tree = Tree { moves, nodes: vec![Vec::new()], path: Vec::new() };
     for done in 0..playouts {
         tree.simulate(*root, done, stream);
+        if done % PLAYOUTS_BETWEEN_LOOKS == 0 && deadline.check() {
+            break;
+        }
     }
     let best = tree.nodes[0].iter().max_by_key(|edge| (edge.visits, edge.wins));
     tree.moves[best.expect("a playout tries a move").choice]
@@ -111,7 +116,9 @@ mod tests {
 
     fn assert_chooses(game: &Hex, playouts: u32, good: &[&str]) {
         for seed in 0..10 {
-            let chosen = search(game.position(), playouts, &mut Stream::new(seed)).to_string();
+            let chosen =
+                search(game.position(), playouts, Deadline::default(), &mut Stream::new(seed))
+                    .to_string();
             assert!(good.contains(&chosen.as_str()), "{chosen} with seed {seed}");
         }
     }

@@ -2,10 +2,13 @@
 
 mod mcts;
 
+use std::time::Duration;
+
 use super::chain::winning_cell;
 use super::position::Move;
 use super::state::Hex;
 use crate::arena::{self, Agent, AgentKind};
+use crate::measure::Deadline;
 use crate::random::Stream;
 
 pub fn kinds() -> [AgentKind<Hex>; 1] {
@@ -22,8 +25,20 @@ struct Mcts {
 
 impl Agent<Hex> for Mcts {
     fn choose(&mut self, game: &Hex) -> Move {
+        self.search(game, Deadline::default())
+    }
+
+    fn choose_within(&mut self, game: &Hex, time: Duration) -> Move {
+        self.search(game, Deadline::after(time))
+    }
+}
+
+impl Mcts {
+    fn search(&mut self, game: &Hex, deadline: Deadline) -> Move {
         // Far ahead, every move wins its playouts, and the search alone would dawdle.
         let winning = winning_cell(game.position()).map(Move::Stone);
-        winning.unwrap_or_else(|| mcts::search(game.position(), self.playouts, &mut self.stream))
+        winning.unwrap_or_else(|| {
+            mcts::search(game.position(), self.playouts, deadline, &mut self.stream)
+        })
     }
 }

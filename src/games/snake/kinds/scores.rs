@@ -1,6 +1,6 @@
 //! `snake.scores`: one game a trial, and how it went.
 
-use crate::arena::Player;
+use crate::arena::{Player, Seating};
 use crate::error::{Error, Result};
 use crate::experiment::{AgentSpec, Cell, Experiment, Trial};
 use crate::games::snake::opening::Opening;
@@ -44,8 +44,8 @@ impl Experiment for Scores {
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
         let mut game = Referee::new(self.rules, trial.world());
-        let mut player =
-            Player::start(&self.agent, game.board(), &self.world, trial.agent_stream(0))?;
+        let seating = Seating::new(&self.world, trial.number(), 0, trial.agent_stream(0));
+        let mut player = Player::start(&self.agent, game.board(), seating)?;
         let (mut opening, mut recorder) = (Opening::new(&game), Recorder::new(&game));
         let ending = loop {
             if interrupt::requested() {
@@ -69,10 +69,14 @@ impl Experiment for Scores {
         trial.record("first_four_optimal", opening.was_optimal(&game));
         trial.record("nodes", player.nodes());
         trial.record("forfeits", self.can_forfeit().then_some(ending == Ending::Forfeited));
+        for (name, sum) in player.take_numbers() {
+            trial.record_extra(&format!("agent_{name}"), sum);
+        }
         player.end(ending.name(), game.score());
 
-        if trial.number() == 1 {
-            trial.show(|| Some(recorder.replay("First game", &game)));
+        if trial.is_sample(1) {
+            let title = if trial.number() == 1 { "First game" } else { "Game" };
+            trial.show(|| Some(recorder.replay(title, &game)));
         }
         trial.show_if_worst(badness(&game), || Some(recorder.replay("Worst game", &game)));
         Ok(())

@@ -83,6 +83,7 @@ impl Experiment for Race {
         Ok(is_large_and_soon_over(&track, params::rules(cell)).then(|| Outline {
             lacks: empty_seats(cell.get("players")).map(str::to_owned).collect(),
             is_batch: cell.values.choice::<Order>("order") == Order::Fixed,
+            ..Outline::default()
         }))
     }
 
@@ -102,7 +103,7 @@ impl Experiment for Race {
         // With dice of its own, a seat meets the same rolls whatever extra rolls the others earn.
         let mut dice: [Stream; MAX_PLAYERS] =
             std::array::from_fn(|_| Stream::new(world.next_u64()));
-        let (is_shown, mut rolls) = (trial.number() == 1, Vec::new());
+        let (is_shown, mut rolls) = (trial.is_sample(1), Vec::new());
         let ending = RaceState::new(model.start, self.players, first).play_out(
             model,
             |seat| roll_die(&mut dice[seat], faces),

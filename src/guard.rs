@@ -1,4 +1,4 @@
-//! Turning a panic in an experiment's code into an error.
+//! Turning a panic in an experiment's or an agent's code into an error.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
@@ -31,8 +31,8 @@ pub fn install() {
 
 #[inline(always)]
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    IS_GUARDED.set(true);
+    let was_guarded = IS_GUARDED.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_GUARDED.set(false);
+    IS_GUARDED.set(was_guarded);
     result.unwrap_or_else(|_| Err(Error::failure(LAST_PANIC.take())))
 }

@@ -1,0 +1,34 @@
+//! `hex gtp`: serve an agent to HexGui or any other controller.
+
+use std::path::PathBuf;
+
+use super::play::fresh_seed;
+use crate::arena::Playable;
+use crate::config;
+use crate::error::{Exit, Result};
+use crate::games::hex::{Hex, serve_gtp};
+use crate::registry::Registry;
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Serve an agent over GTP, on standard input and output
+    Gtp {
+        #[arg(default_value = "mcts")]
+        agent: String,
+        /// A parameter or the agent's setting: move_time=2 or playouts=50000
+        #[arg(long, value_name = "KEY=VALUE")]
+        set: Vec<String>,
+        /// A config of hex.match whose parameters and agents to use
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
+        /// The seed of the agent's chance [default: a new one]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+}
+
+pub fn run(Verb::Gtp { agent, set, config, seed }: Verb, registry: &Registry) -> Result<Exit> {
+    let (hex, seed) = (Playable::two_sided::<Hex>(), seed.unwrap_or_else(fresh_seed));
+    let known = registry.agents_of(&hex.kind);
+    serve_gtp(&config::play_setup(&hex, &known, config.as_deref(), &[&agent], &set, seed)?.0)
+}

@@ -1,0 +1,12 @@
+//! The Go Text Protocol as Hex engines and HexGui speak it. Black is Red, and White is Blue.
+
+mod client;
+mod server;
+mod stones;
+
+pub use client::Client;
+pub use server::serve;
+
+/// By colour.
+const COLOURS: [&str; 2] = ["b", "w"];
+const SWAP: &str = "swap-pieces";

@@ -1,0 +1,28 @@
+//! A game as SGF, as HexGui writes it. Red is Black there, and Blue is White.
+
+use super::position::Move;
+use super::state::Hex;
+use crate::arena::{GameRecord, Outcome, Side};
+
+const COLOURS: [&str; 2] = ["B", "W"];
+
+pub fn write(record: &GameRecord<Hex>) -> String {
+    let winner = COLOURS[usize::from(record.outcome != Outcome::Win(Side::First))];
+    let [black, white, verdict] =
+        [&record.players[0], &record.players[1], &record.verdict()].map(|text| escaped(text));
+    let side = record.start.side();
+    let mut text = format!(
+        "(;FF[4]CA[UTF-8]GM[11]SZ[{side}]PB[{black}]PW[{white}]RE[{winner}+]GC[{verdict}]\n"
+    );
+    for (played, colour) in record.moves.iter().zip(COLOURS.iter().cycle()) {
+        text += &match played {
+            Move::Stone(hexagon) => format!(";{colour}[{hexagon}]"),
+            Move::Swap => format!(";{colour}[swap-pieces]"),
+        };
+    }
+    text + ")"
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace(']', "\\]").replace(char::is_control, " ")
+}

@@ -1,0 +1,96 @@
+//! Hex over GTP, as a client of mock engines and as a server.
+
+use crate::common::{Lab, Ran, in_repo};
+
+fn against(lab: &Lab, manner: &str, params: &str, keys: &str) -> Ran {
+    let engine = in_repo("tests/fixtures/mock_engine.py");
+    let config = format!(
+        "kind = 'hex.match'\ntrials = 2\n[params]\nagent = 'engine'\n{params}
+         [agents.engine]\ncommand = ['python3', {engine:?}, '{manner}']\nprotocol = 'gtp'\n{keys}"
+    );
+    lab.run(&config, &["--jobs", "1"])
+}
+
+fn mean(lab: &Lab, metric: &str) -> f64 {
+    lab.row("summary.csv", &[("metric", metric)]).number("mean")
+}
+
+#[test]
+fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
+    for (manner, faults, words) in [
+        ("resign", 0, ""),
+        ("stall", 2, "no reply within 0.5 s"),
+        ("refuse", 2, "refused `genmove w`: no idea"),
+        ("die", 2, "out of memory"),
+    ] {
+        let lab = Lab::new();
+        against(&lab, manner, "side = 5", "timeout = 0.5").exits(faults / 2).warns(words);
+        assert_eq!(
+            ["losses", "faults", "forfeits"].map(|it| mean(&lab, it)),
+            [2.0, faults.into(), 0.0]
+        );
+    }
+    let lab = Lab::new();
+    against(&lab, "resign", "side = 14", "").exits(1).warns("refused `boardsize 14 14`");
+    assert_eq!(lab.table("trials.csv"), []);
+}
+
+#[test]
+fn an_engine_is_set_up_once_and_keeps_its_board_through_chatter_and_swaps() {
+    let lab = Lab::new();
+    let keys = "setup = ['param_mock depth {depth}']\ndepth = 3";
+    against(&lab, "chatter", "side = 5\nswap = true\nopening = 1\nmove_time = 20", keys).exits(0);
+    assert_eq!(["faults", "forfeits"].map(|it| mean(&lab, it)), [0.0; 2]);
+    let heard = lab.read("heard");
+    let greeting = "time_settings 0 20 1\nparam_mohex max_time 20\nparam_mock depth 3\nboardsize 5 5\nclear_board\n";
+    assert!(heard.starts_with(greeting) && heard.matches("param_mock").count() == 1, "{heard}");
+    assert!(heard.contains("genmove w\nclear_board\nparam_game allow_swap 0\nplay w "), "{heard}");
+    assert!(lab.read("results/x/games.sgf").contains(";W[swap-pieces];B["));
+}
+
+#[test]
+fn our_server_plays_our_client() {
+    let lab = Lab::new();
+    let config = format!(
+        "kind = 'hex.match'\ntrials = 10\n[params]\nside = 5\nswap = true\nagent = 'served'\nopponent = 'mcts'
+         [agents.served]\ncommand = [{:?}, 'hex', 'gtp', 'mcts', '--seed', '1']\nprotocol = 'gtp'\n[agents.mcts]\nplayouts = 20",
+        env!("CARGO_BIN_EXE_ludometer")
+    );
+    lab.run(&config, &[]).exits(0);
+    assert!(mean(&lab, "score") > 0.7 && mean(&lab, "forfeits") == 0.0);
+}
+
+#[test]
+fn the_server_takes_moves_out_of_turn_and_refuses_nonsense() {
+    let talk = [
+        ("1 protocol_version", "=1 2"),
+        ("boardsize 3 4", "? unacceptable size"),
+        ("boardsize 3 3 # as HexGui sends it", "= "),
+        ("hexgui-analyze_commands", "= "),
+        ("play W a2", "= "),
+        ("play white B2\r", "= "),
+        ("play b b2", "? illegal move"),
+        ("play b d1", "? \"d1\" is no cell"),
+        ("play b c1", "= "),
+        ("genmove w", "= c2"),
+        ("final_score", "= W+"),
+        ("genmove b", "= resign"),
+        ("undo", "= "),
+        ("final_score", "? cannot score"),
+        ("clear_board", "= "),
+        ("undo", "? cannot undo"),
+        ("param_game allow_swap 1", "= "),
+        ("play b b2", "= "),
+        ("genmove w", "= swap-pieces"),
+        ("genmove", "? syntax error"),
+        ("7 dance", "?7 unknown command"),
+        ("quit", "= "),
+    ];
+    let commands = talk.map(|(command, _)| command).join("\n\n");
+    let ran = Lab::new().piped(&["hex", "gtp", "--seed", "1", "--set", "playouts=5000"], &commands);
+    let replies: Vec<&str> = ran.exits(0).stdout.split_terminator("\n\n").collect();
+    assert_eq!(replies.len(), talk.len(), "{replies:?}");
+    for (reply, (command, right)) in replies.into_iter().zip(talk) {
+        assert!(reply.starts_with(right), "{command}: {reply}");
+    }
+}

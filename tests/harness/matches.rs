@@ -1,0 +1,225 @@
+//! Matches with users' agents: faults, repeats, openings, clocks and an agent's own numbers.
+
+use serde_json::Value;
+
+use crate::agents::{CHECKERS, HEX, lab_with};
+use crate::common::{Lab, Ran, Row};
+
+const RUN: [&str; 2] = ["run", "x.toml"];
+const SELF_PLAY: &str = "kind = 'hex.match'\n[params]\nside = 4\nagent = 'mine'\nopponent = 'mine'";
+
+fn summary(lab: &Lab, metric: &str) -> Row {
+    lab.row("summary.csv", &[("metric", metric)])
+}
+
+fn total(lab: &Lab, metric: &str) -> f64 {
+    lab.table("trials.csv").iter().map(|row| row.number(metric)).sum()
+}
+
+fn with(lab: &Lab, flags: &[&str]) -> Ran {
+    lab.ludometer(&[&RUN[..], flags].concat())
+}
+
+#[test]
+fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
+    let lab = lab_with(HEX, "fault = 'crash'\none_in = 2");
+    with(&lab, &["--jobs", "1"]).exits(1).warns("plays on").warns("out of ideas");
+    let (faults, first) = (total(&lab, "faults"), lab.reproducible("results/x"));
+    assert!(
+        faults > 5.0 && faults <= total(&lab, "losses") && total(&lab, "opponent_faults") == 0.0
+    );
+    assert_eq!(lab.table("failures.csv").len() as f64, faults);
+    assert_eq!(["count", "failed"].map(|it| summary(&lab, "score").number(it)), [12.0, 0.0]);
+    lab.ludometer(&RUN).exits(1).prints("ran 0 trials");
+    lab.ludometer(&["report", "results/x"]).exits(1).warns("Lost by a crash or on time");
+    with(&lab, &["--fresh", "--jobs", "4"]).exits(1);
+    assert_eq!(lab.reproducible("results/x"), first);
+}
+
+#[test]
+fn trials_before_an_agents_first_move_are_played_again_once_it_has_made_one() {
+    let lab = lab_with(HEX, "");
+    let script = "echo >> starts; [ $(wc -l < starts) -gt 4 ] && exec python3 bot.py";
+    let config =
+        lab.read("x.toml").replace("'python3', '-E', 'bot.py'", &format!("'sh', '-c', '{script}'"));
+    lab.run(&config, &["--jobs", "1"]).exits(0).prints("ran 12 trials");
+    assert_eq!(lab.table("failures.csv"), []);
+}
+
+#[test]
+fn an_agent_that_never_moves_is_a_failure_and_no_loser() {
+    let lab = lab_with(HEX, "fault = 'crash'");
+    with(&lab, &["--trials", "500"]).exits(1).warns("gave up on agent \"mine\"");
+    assert_eq!(summary(&lab, "score").number("count"), 0.0);
+    let lab = lab_with(HEX, "fault = 'no-flush'\nstart_timeout = 4");
+    lab.ludometer(&RUN).exits(1).warns("has not replied yet, and has 4 s for its first move");
+}
+
+#[test]
+fn only_a_raised_limit_plays_a_time_out_again() {
+    let lab = lab_with(HEX, "fault = 'dawdle'\none_in = 8\ntimeout = 0.5");
+    lab.ludometer(&RUN).exits(1).warns("no reply within 0.5 s");
+    let late = lab.table("trials.csv").iter().filter(|row| row.number("faults") > 0.0).count();
+    with(&lab, &["--set", "mine.timeout=0.4", "--set", "mine.start_timeout=200"])
+        .exits(1)
+        .prints("ran 0 trials");
+    with(&lab, &["--set", "mine.timeout=30"]).exits(0).prints(&format!("ran {late} trial"));
+    assert_eq!(total(&lab, "faults"), 0.0);
+    lab.ludometer(&["report", "results/x"]).exits(0);
+}
+
+#[test]
+fn each_side_has_its_own_forfeits_and_may_resign() {
+    let game = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'random'\nopponent = 'mine'";
+    let lab = lab_with(game, "fault = 'cheat'");
+    lab.ludometer(&RUN).exits(0);
+    assert_eq!(
+        ["forfeits", "opponent_forfeits", "first_wins"].map(|it| total(&lab, it)),
+        [0.0, 24.0, 12.0]
+    );
+    let score = summary(&lab, "score");
+    assert!(score.number("ci_high") == 1.0 && (0.7..0.8).contains(&score.number("ci_low")));
+    with(&lab, &["--set", "mine.fault=resign"]).exits(0);
+    assert_eq!(["wins", "opponent_forfeits"].map(|it| total(&lab, it)), [24.0, 0.0]);
+}
+
+#[test]
+fn one_pair_played_over_and_over_is_one_pair_of_evidence() {
+    let lab = lab_with(SELF_PLAY, "[stop]\nsprt = { elo0 = 0, elo1 = 50 }");
+    with(&lab, &["--trials", "200"]).exits(0).warns("only 1 distinct pair").warns("`opening`");
+    let (elo, stop) = (summary(&lab, "elo"), lab.row("stops.csv", &[]));
+    assert!(elo.number("count") == 200.0 && elo.number("ci_high") > 400.0, "{elo:?}");
+    assert_eq!([stop.text("decision"), stop.text("pairs")], ["undecided", "0 0 1 0 0"]);
+
+    lab.write("book", "a1\nb2 c3\nd4\n");
+    with(&lab, &["--trials", "30", "--set", "opening=book"]).warns("only 3 distinct pairs");
+    // Seeded openings coincide on so small a board, and so do seeded agents' games.
+    assert!(!with(&lab, &["--trials", "50", "--set", "opening=1"]).stderr.contains("distinct"));
+    assert_eq!(
+        lab.run("kind = 'hex.match'\n[params]\nside = 2\nopponent = 'mcts'", &[]).stderr,
+        ""
+    );
+}
+
+#[test]
+fn a_second_pass_through_a_file_of_positions_narrows_no_interval() {
+    let lab = Lab::new();
+    lab.write("fens", "B:W21-32:B1-12\nB:W18,24,27:B6,9,12\nW:WK1,30:B9,10,K20\n");
+    let config = "kind = 'checkers.search'\n[params]\ndepth = [3, 4]\nposition = 'fens'";
+    let found = |trials| {
+        let ran = lab.run(config, &["--trials", trials]);
+        let nodes = lab.row("summary.csv", &[("metric", "nodes"), ("depth", "4")]);
+        let p_value = lab.row("comparisons.csv", &[("metric", "nodes")]).number("p_value");
+        (ran, nodes.number("ci_low"), p_value)
+    };
+    let (once, often) = (found("3"), found("30"));
+    often.0.warns("only 3 distinct positions");
+    assert!((once.1 - often.1).abs() < 1e-6 && (once.2 - often.2).abs() < 1e-6);
+}
+
+#[test]
+fn a_file_of_openings_is_read_as_people_write_it() {
+    let lab = Lab::new();
+    let config = "kind = 'checkers.match'\ntrials = 3\ngames = 'all'\n[params]\nagent = 'random'\nopening = 'book'";
+    let games = |book: &str| {
+        lab.write("book", book).run(config, &[]).exits(0);
+        let lines = lab.read("results/x/games.pdn");
+        Vec::from_iter(
+            lines
+                .lines()
+                .filter(|it| it.starts_with('1') || it.starts_with("[FEN"))
+                .map(|it| it[..9].to_owned()),
+        )
+    };
+    let starts = games("11-15 23-19\nW:W21-32:B1-8\n");
+    assert!(starts[0] == "1. 11-15 " && starts.contains(&"[FEN \"W:W".to_owned()));
+    lab.ludometer(&["checkers", "check", "results/x/games.pdn"])
+        .exits(0)
+        .prints("6 games: 6 legal");
+    assert_eq!(
+        games("\u{feff}# Old Faithful\r\n1. 11-15, 23-19,\r\n\r\n11-15 23-19\r\n\"W:W21-32:B1-8\"")
+            [0],
+        starts[0]
+    );
+    lab.write("book", "11-15\n\n11-15 11-16")
+        .run(config, &[])
+        .exits(2)
+        .warns("x.toml:6:")
+        .warns("book, line 3: move 2");
+    lab.run("kind = 'hex.match'\n[params]\nside = 3\nopening = 9", &[])
+        .exits(2)
+        .warns("give fewer");
+}
+
+#[test]
+fn a_sweep_of_both_seats_is_warned_of_and_a_base_may_be_a_program() {
+    let lab = lab_with(SELF_PLAY, "fault = ['none', 'resign']");
+    with(&lab, &["--dry-run"]).warns("changes both").warns("base = \"mine\"");
+    let game = SELF_PLAY.replace("agent = 'mine'", "agent = 'new'");
+    let lab = lab_with(&game, "count = 'nodes'\n[agents.new]\nbase = 'mine'\nfault = 'resign'");
+    assert!(!lab.ludometer(&RUN).exits(0).stderr.contains("changes both"));
+    assert_eq!(["losses", "agent_nodes"].map(|it| total(&lab, it)), [24.0, 48.0]);
+}
+
+#[test]
+fn an_agents_numbers_are_summed_and_its_standard_error_is_kept() {
+    let lab =
+        lab_with(HEX, "fault = 'mutter'\ncount = 'nodes time'\n[[charts]]\nmetric = 'agent_nodes'");
+    with(&lab, &["--logs"]).exits(0).warns("`agent_time`, which is a metric of ours");
+    let log = lab.read("results/x/logs/mine.log");
+    assert_eq!(total(&lab, "agent_nodes"), 2.0 * log.lines().count() as f64);
+    assert!(
+        log.contains("[trial 7] move 2\n") && lab.path("results/x/charts/agent_nodes.svg").exists()
+    );
+    let header = "side,swap,agent,opponent,mine.fault,mine.count,trial,score,wins,draws,losses,forfeits,plies,\
+                  faults,opponent_forfeits,opponent_faults,first_wins,agent_nodes\n";
+    assert!(lab.read("results/x/trials.csv").starts_with(header));
+}
+
+#[test]
+fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
+    let lab = lab_with(&format!("{CHECKERS}\nmove_time = 30"), "");
+    Ran::of(lab.command(&["run", "x.toml", "--trials", "1"]).env("TRANSCRIPT", "told"))
+        .exits(0)
+        .prints("cannot be repeated");
+    let told: Vec<Value> =
+        lab.read("told").lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    let seats =
+        told.iter().filter(|it| it["type"] == "start" && it["trial"] == 1).map(|it| &it["seat"]);
+    assert_eq!(Vec::from_iter(seats), [0, 1]);
+    assert!(told[1]["time"] == 30.0 && told[1]["moves"].as_array().unwrap().len() == 8);
+}
+
+#[test]
+fn a_clock_replaces_a_default_budget_and_an_overrun_loses() {
+    let lab = Lab::new();
+    let seconds = |game: &str, tables: &str| {
+        lab.run(&format!("kind = '{game}.match'\ntrials = 1\n[params]\n{tables}"), &["--fresh"])
+            .exits(0);
+        assert_eq!(summary(&lab, "score").number("mean"), 1.0, "{tables}");
+        lab.row("measurements.csv", &[("metric", "agent_time")]).number("mean")
+    };
+    // With no end to their search, these would never finish.
+    for agent in ["minimax", "alphabeta", "tuned", "mcts"] {
+        assert!(seconds("checkers", &format!("agent = '{agent}'\nmove_time = 0.02")) > 0.004);
+    }
+    assert!(seconds("hex", "side = 6\nmove_time = 0.05") > 0.02);
+    // Nor would this, if the clock took the place of the limit that is given.
+    seconds("hex", "side = 6\nmove_time = 3_000\n[agents.mcts]\nplayouts = 2_000");
+
+    let lab = lab_with(&format!("{HEX}\nmove_time = 0.1"), "fault = 'dawdle'");
+    with(&lab, &["--trials", "1"]).exits(1).warns("no reply within 0.21 s");
+    assert_eq!(total(&lab, "faults"), 2.0);
+}
+
+#[test]
+fn a_sweep_of_a_setting_names_its_best_as_a_pick_and_has_the_others_as_level_lines() {
+    let lab = Lab::new();
+    let config =
+        "kind = 'hex.match'\ntrials = 10\n[params]\nside = [3, 4]\nagent = ['mcts', 'alphabeta']
+        opponent = 'random'\n[agents.mcts]\nplayouts = [2, 4, 8]
+        [[charts]]\nmetric = 'score'\nx = 'mcts.playouts'\nseries = 'side'";
+    lab.run(config, &[]).exits(0).prints("was picked as the best of 4");
+    let chart = lab.read("results/x/charts/score.svg");
+    assert!(chart.contains("A dashed line") && chart.contains("side = 4, alphabeta"), "{chart}");
+}
