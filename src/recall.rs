@@ -89,7 +89,7 @@ fn again(
     let plan = config::reload(source, study.seed, registry).map_err(|error| refuse(&error))?;
     let twin = twin(results, cell, &plan)
         .ok_or_else(|| refuse(&"its agent or its files have changed since"))?;
-    let (row, shown) = play_again(&plan, twin, trial)?;
+    let (row, shown) = play_again(&plan, twin, trial, true)?;
     match agrees(results, cell, trial, &row)? {
         true => Ok((row, shown)),
         false => Err(refuse(

@@ -1,6 +1,7 @@
 //! Holding a metric, or its ratio between two cells, to the limits of a `[[checks]]` table.
 
 use super::{side_by_side, timings};
+use crate::console::grouped;
 use crate::error::{Result, unknown};
 use crate::results::Results;
 use crate::spec::{CellId, CheckSpec, FactorId, Metric, Scale};
@@ -115,9 +116,18 @@ fn examine<'a>(
     };
     if verdict == Verdict::Inconclusive && estimate.value.is_some() {
         note += match estimate.low {
+            _ if results.cells[cell].distinct.is_some() => {
+                " Its trials repeat, so more would not help; vary where they start."
+            }
             Some(_) => " That interval spans a limit; more trials would narrow it.",
             None => " It has no interval; add trials.",
         };
+    }
+    let values = results.summary(cell, &metric.name).map_or(0, |summary| summary.count);
+    let trials = results.study.cells[cell].trials;
+    if (1..trials).contains(&values) && results.cells[cell].is_complete() {
+        note +=
+            &format!(" Only {} of the {} trials have a value.", grouped(values), grouped(trials));
     }
     let cells: Vec<CellId> = baseline.into_iter().chain([cell]).collect();
     let lacks_trials = cells.iter().any(|&cell| !results.cells[cell].is_complete());

@@ -24,6 +24,8 @@ pub struct Standing {
     /// Its share of the points.
     pub score: Option<f64>,
     pub elo: Estimate,
+    /// For a move, under a clock.
+    pub seconds: Option<f64>,
     /// Its score against each of the others, by name.
     pub against: HashMap<String, f64>,
 }
@@ -37,6 +39,7 @@ pub fn find(results: &Results) -> Result<Vec<Standings>> {
 
 fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Result<Standings> {
     let (mut names, mut pairings, seats) = (Vec::new(), Vec::new(), results.study.seats());
+    let mut times = HashMap::<usize, Vec<f64>>::new();
     for &cell in &cells {
         let players = [seats[0], seats[1]].map(|seat| {
             let name = player(results, cell, seat);
@@ -45,6 +48,9 @@ fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Resu
                 names.len() - 1
             })
         });
+        for (player, metric) in players.into_iter().zip(["agent_time", "opponent_time"]) {
+            times.entry(player).or_default().extend(results.mean(cell, metric));
+        }
         let Some(summary) = results.summary(cell, "score") else { continue };
         let Some(score) = summary.mean() else { continue };
         let distinct = results.cells[cell].distinct.filter(|&distinct| distinct < summary.count);
@@ -70,7 +76,9 @@ fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Resu
             against.insert(names[pairing.players[1 - seat]].clone(), score);
         }
         let score = (pairs > 0).then(|| points / pairs as f64);
-        Standing { name: names[player].clone(), games: 2 * pairs, score, elo, against }
+        let times = &times[&player];
+        let seconds = (!times.is_empty()).then(|| times.iter().sum::<f64>() / times.len() as f64);
+        Standing { name: names[player].clone(), games: 2 * pairs, score, elo, seconds, against }
     };
     let mut players: Vec<Standing> = ratings.into_iter().enumerate().map(standing).collect();
     players.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).expect("ratings are finite"));

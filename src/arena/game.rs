@@ -211,6 +211,10 @@ pub trait Game: GameState + Clone + Send + Sync {
     /// The agent that a person meets in `play`, unless they name another.
     const OPPONENT: &'static str = "mcts";
 
+    /// Tells a person, before their first move, how to type one.
+    #[doc(hidden)]
+    const HINT: Option<&'static str> = None;
+
     /// The length of [`opening`](Self::opening), and the most that a config may ask for instead.
     #[doc(hidden)]
     const OPENING_PLIES: (i64, i64) = (0, 1_000);
@@ -299,6 +303,7 @@ pub trait Game: GameState + Clone + Send + Sync {
 
 /// A finished game.
 pub struct GameRecord<G: Game> {
+    pub trial: u64,
     pub start: G,
     /// All from the start.
     pub moves: Vec<G::Move>,

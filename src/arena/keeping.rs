@@ -7,19 +7,20 @@ use crate::scene::{KeptGame, Replay, Transcript};
 const MOVES_ON_A_LINE: usize = 12;
 
 /// `position` is the text that gave its start, and `side` is the reported agent's.
-pub fn keep<G: Game>(
-    record: &GameRecord<G>,
-    position: Option<&str>,
-    trial: u64,
-    side: Side,
-) -> KeptGame {
+pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, side: Side) -> KeptGame {
     let names = move_names(record).0;
     let plain = || Transcript {
         extension: "txt".to_owned(),
-        text: format!("{}\n{}\n{}", record.title(), names.join(" "), record.verdict()),
+        text: format!(
+            "Trial {}: {}\n{}\n{}",
+            record.trial,
+            record.title(),
+            names.join(" "),
+            record.verdict()
+        ),
     };
     KeptGame {
-        trial,
+        trial: record.trial,
         players: record.players.clone(),
         position: position.map(str::to_owned),
         transcript: G::transcript(record).unwrap_or_else(plain),
@@ -47,6 +48,7 @@ pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
     }
     let winner = kept.winner.map(|side| if side == 0 { Side::First } else { Side::Second });
     let record = GameRecord {
+        trial: kept.trial,
         start,
         moves,
         opening: kept.opening,

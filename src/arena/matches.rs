@@ -114,7 +114,9 @@ impl<G: Game> Experiment for Match<G> {
             return Err(fault.clone());
         }
         pair.record_results(trial);
-        self.record_efforts(&pair, trial);
+        if self.is_unrepeatable() {
+            self.record_efforts(&pair, trial);
+        }
         trial.row.faults.extend(pair.0.iter().filter_map(|game| game.fault.clone()));
         if self.cycle.is_some() && trial.row.faults.is_empty() {
             trial.record_extra(PLAY_HASH, pair.hash());
@@ -128,7 +130,7 @@ impl<G: Game> Experiment for Match<G> {
             }
             let is_lost = record.outcome == Outcome::Win(side.other());
             if trial.keep >= if is_lost { Keep::Lost } else { Keep::All } {
-                trial.row.games.push(keeping::keep(record, position, trial.number(), side));
+                trial.row.games.push(keeping::keep(record, position, side));
             }
         }
         Ok(())
@@ -147,7 +149,8 @@ impl<G: Game> Match<G> {
             Player::start(agents[seat], start, seating)
         };
         let (labels, is_timed) = (agents.map(|agent| agent.label.as_str()), self.clock.is_some());
-        let fixture = Fixture { start, opening: &opening.moves, labels, is_timed };
+        let fixture =
+            Fixture { trial: trial.number(), start, opening: &opening.moves, labels, is_timed };
         let played = referee::play(fixture, [player(0)?, player(1)?], |_, _| {})?;
         Ok(played.expect("only a person leaves a game"))
     }

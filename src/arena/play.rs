@@ -111,7 +111,9 @@ fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
     };
     let players = [player(0)?, player(1)?];
     show(&start);
-    let fixture = Fixture { start: &start, opening: &opening, labels, is_timed: false };
+    let has_person = setup.seats.iter().any(|seat| matches!(seat, Seat::Human));
+    G::HINT.filter(|_| has_person).inspect(|hint| outln!("{hint}"));
+    let fixture = Fixture { trial: 1, start: &start, opening: &opening, labels, is_timed: false };
     match referee::play(fixture, players, announce)? {
         Some(Played { fault: Some(fault), .. }) => return Err(fault),
         Some(Played { record, .. }) => outln!("{}", record.outcome.describe::<G>()),

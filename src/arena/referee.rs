@@ -28,6 +28,7 @@ pub struct Effort {
 
 /// A game about to be played.
 pub struct Fixture<'a, G: Game> {
+    pub trial: u64,
     pub start: &'a G,
     /// The moves that are made before the players take over.
     pub opening: &'a [G::Move],
@@ -39,7 +40,7 @@ pub struct Fixture<'a, G: Game> {
 /// `players` are by side, and `watch` sees each decision before it takes effect. `None` is a game
 /// that a person left.
 pub fn play<G: Game>(
-    Fixture { start, opening, labels, is_timed }: Fixture<G>,
+    Fixture { trial, start, opening, labels, is_timed }: Fixture<G>,
     mut players: [Player<G>; 2],
     mut watch: impl FnMut(&G, &Decision<G::Move>),
 ) -> Result<Option<Played<G>>> {
@@ -87,7 +88,8 @@ pub fn play<G: Game>(
         }
     }
     let (opening, players) = (opening.len().min(moves.len()), labels.map(str::to_owned));
-    let record = GameRecord { start: start.clone(), moves, opening, players, outcome, ending };
+    let record =
+        GameRecord { trial, start: start.clone(), moves, opening, players, outcome, ending };
     Ok(Some(Played { record, fault, efforts }))
 }
 

@@ -91,7 +91,7 @@ impl Session {
         settings: &Values,
         Seating { world: params, trial, seat, mut stream, clock, may_resign }: Seating,
     ) -> Result<Self> {
-        let child = Lease::new(pool, "", trial, clock.map(Clock::allowance))?;
+        let child = Lease::new(pool, "", trial)?;
         let (seed, game, mut outgoing) = (stream.child_seed(), S::NAME, Vec::new());
         queue(
             &mut outgoing,
@@ -108,7 +108,8 @@ impl Session {
                 .child
                 .fail("wrote more than the one line that a move is answered with"));
         }
-        let line = self.child.exchange(&self.outgoing, take_line)?;
+        let line =
+            self.child.exchange(&self.outgoing, self.clock.map(Clock::allowance), take_line)?;
         self.outgoing.clear();
         let Ok(Reply { chosen, metrics }) = serde_json::from_slice(&line) else {
             let said: String = crate::input::decode(&line).chars().take(QUOTED_CHARS).collect();

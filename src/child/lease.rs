@@ -23,21 +23,14 @@ const FLUSH_HINT: &str = "the usual cause is forgetting to flush standard output
 pub struct Lease {
     pub pool: Arc<Pool>,
     child: Child,
-    /// What a clock allows for a reply, in place of the agent's `timeout`.
-    allowance: Option<Duration>,
 }
 
 impl Lease {
     /// Of a child that is new, or has had the same `setup`. `trial` labels its log.
-    pub fn new(
-        pool: &Arc<Pool>,
-        setup: &str,
-        trial: u64,
-        allowance: Option<Duration>,
-    ) -> Result<Self> {
+    pub fn new(pool: &Arc<Pool>, setup: &str, trial: u64) -> Result<Self> {
         let mut child = pool.take(setup)?;
         child.process.log.iter_mut().for_each(|log| log.label = format!("trial {trial}"));
-        Ok(Self { pool: pool.clone(), child, allowance })
+        Ok(Self { pool: pool.clone(), child })
     }
 
     /// Until its child has given a move, it may be loading, and has `start_timeout` for each reply.
@@ -53,20 +46,22 @@ impl Lease {
         !self.child.process.output.trim_ascii().is_empty()
     }
 
-    /// Sends `message`, and reads until `take` finds a reply in the output.
+    /// Sends `message`, and reads until `take` finds a reply in the output. A clock's `allowance` takes
+    /// the place of the agent's `timeout`.
     pub fn exchange<T>(
         &mut self,
         mut message: &[u8],
+        allowance: Option<Duration>,
         take: impl Fn(&mut Vec<u8>) -> Option<T>,
     ) -> Result<T> {
         let limit = match self.child.has_moved {
-            true => self.allowance.unwrap_or(self.pool.timeout()),
+            true => allowance.unwrap_or(self.pool.timeout()),
             false => self.pool.start_timeout,
         };
         let (start, mut countdown) = (Instant::now(), Countdown::new(limit));
         loop {
             if let Err(reason) = self.child.process.pump(&mut message, &mut countdown) {
-                return Err(self.explain(reason, limit));
+                return Err(self.explain(reason, limit, allowance.is_some()));
             }
             if let Some(reply) = take(&mut self.child.process.output) {
                 return Ok(reply);
@@ -102,7 +97,7 @@ impl Lease {
         self.blame(fault.into(), BLAME_FOR_A_FAULT, None)
     }
 
-    fn explain(&mut self, reason: NoOutput, allowed: Duration) -> Error {
+    fn explain(&mut self, reason: NoOutput, allowed: Duration, is_clocked: bool) -> Error {
         let seconds = rounded(allowed.as_secs_f64(), 4);
         match reason {
             NoOutput::Interrupted => self.fail("was interrupted"),
@@ -115,7 +110,7 @@ impl Lease {
                 BLAME_FOR_SILENCE,
                 Some(TimeLimit { is_for_start: true, allowed }),
             ),
-            NoOutput::TimedOut if self.allowance.is_some() => self.blame(
+            NoOutput::TimedOut if is_clocked => self.blame(
                 format!("ran out of time: no reply within {seconds} s, which is `move_time` and its margin"),
                 BLAME_FOR_A_TIMEOUT,
                 None,

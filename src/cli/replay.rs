@@ -30,7 +30,12 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let results = Results::read(&args.folder)?;
-    let cell = only_cell(&results, &args.conditions)?;
+    let mut cell = only_cell(&results, &args.conditions);
+    if results.study.round_robin.is_some() {
+        let swapped = Vec::from_iter(args.conditions.iter().map(|it| with_the_other_seat(it)));
+        cell = cell.or_else(|error| only_cell(&results, &swapped).map_err(|_| error));
+    }
+    let cell = cell?;
     let games = recall::games(&results, cell, args.trial, registry)?;
     let parts = [results.study.title.clone(), results.label(cell), format!("trial {}", args.trial)];
     let label = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" · ");
@@ -46,6 +51,15 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         }
     }
     Ok(Exit::Done)
+}
+
+/// Which player of a pairing has which seat is an accident of their order.
+fn with_the_other_seat(condition: &str) -> String {
+    match condition.split_once('=') {
+        Some(("agent", player)) => format!("opponent={player}"),
+        Some(("opponent", player)) => format!("agent={player}"),
+        _ => condition.to_owned(),
+    }
 }
 
 fn only_cell(results: &Results, conditions: &[String]) -> Result<CellId> {

@@ -36,7 +36,11 @@ pub fn table(world: &Standings, is_crossed: bool) -> Vec<Vec<String>> {
     let percent =
         |score: Option<f64>| score.map_or("–".to_owned(), |score| fixed(100.0 * score, 1) + "%");
     let header = ["", "player", "elo", "games", "score"].map(str::to_owned);
-    let header = header.into_iter().chain((1..=others.len()).map(|rank| format!("v. {rank}")));
+    let is_clocked = world.players.iter().any(|player| player.seconds.is_some());
+    let header = header
+        .into_iter()
+        .chain(is_clocked.then(|| "a move".to_owned()))
+        .chain((1..=others.len()).map(|rank| format!("v. {rank}")));
     let rows = world.players.iter().zip(1..).map(|(player, rank): (_, u64)| {
         let name = wording::shortened(&player.name, MAX_NAME);
         let own = [
@@ -47,7 +51,8 @@ pub fn table(world: &Standings, is_crossed: bool) -> Vec<Vec<String>> {
             percent(player.score),
         ];
         let against = others.iter().map(|other| percent(player.against.get(&other.name).copied()));
-        own.into_iter().chain(against).collect()
+        let time = player.seconds.map(|seconds| wording::amount(&Metric::time(), seconds));
+        own.into_iter().chain(is_clocked.then(|| time.unwrap_or_default())).chain(against).collect()
     });
     [header.collect()].into_iter().chain(rows).collect()
 }

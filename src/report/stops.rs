@@ -2,6 +2,7 @@
 
 use super::overview::MAX_ROWS;
 use crate::console::counted;
+use crate::error::unknown;
 use crate::results::{Decision, Results, Stop};
 use crate::spec::{CellId, StopRule};
 use crate::wording::{fixed, rounded};
@@ -27,6 +28,18 @@ pub fn sentences(results: &Results) -> Vec<String> {
 fn sentence(results: &Results, rule: &StopRule, cell: CellId, stop: &Stop) -> String {
     let label = results.label(cell);
     let place = if label.is_empty() { label } else { format!(" with {label}") };
+    if !stop.is_decided() && !results.cells[cell].missing.is_empty() {
+        let judged = counted(stop.count, "trial");
+        return format!(
+            "[stop]{place} is undecided. It goes by trials in their order, and awaits those that are missing after {judged}."
+        );
+    }
+    if let StopRule::Within { metric, .. } = rule
+        && results.metric(metric).is_none()
+    {
+        let known = results.metrics.iter().map(|metric| &metric.name);
+        return format!("[stop]{place} had nothing to go by: {}", unknown("metric", metric, known));
+    }
     let remedy = match stop.decision {
         Decision::Undecided if results.cells[cell].distinct.is_some() => {
             " Its trials only repeat, so more would not help."

@@ -161,12 +161,23 @@ pub fn only_in(two: &TwoRuns, side: usize) -> Vec<String> {
 pub fn warnings(two: &TwoRuns) -> Vec<String> {
     let mut warnings = Vec::new();
     for (side, run) in two.runs.into_iter().enumerate() {
-        if two.shared.iter().any(|cells| !run.cells[cells[side]].is_complete()) {
-            warnings.push(format!(
-                "{} has failed or missing trials, which its means leave out",
-                NAMES[side]
-            ));
-        }
+        let any = |test: &dyn Fn(CellId) -> bool| two.shared.iter().any(|cells| test(cells[side]));
+        let troubles = [
+            (
+                any(&|cell| !run.cells[cell].is_complete()),
+                "failed or missing trials, which its means leave out",
+            ),
+            (
+                any(&|cell| run.faults(cell) != [0, 0]),
+                "games lost by a crash or on time, which are in its scores",
+            ),
+            (
+                any(&|cell| run.cells[cell].distinct.is_some()),
+                "trials that repeat, and intervals rest on the distinct ones",
+            ),
+        ];
+        let found = troubles.into_iter().filter(|trouble| trouble.0);
+        warnings.extend(found.map(|(_, trouble)| format!("{} has {trouble}", NAMES[side])));
     }
     if !two.metrics.iter().any(|metric| metric.is_measured()) {
         return warnings;

@@ -35,6 +35,8 @@ pub enum Decision {
 #[derive(Clone, Copy, Default)]
 pub struct Stop {
     pub count: u64,
+    /// How many of those trials have a value.
+    pub values: u64,
     pub decision: Decision,
     pub llr: Option<f64>,
     /// Of the distinct pairs, under an SPRT.
@@ -109,7 +111,7 @@ fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
             break;
         }
         tally.merge(&more);
-        let distinct = repeats.distinct(count);
+        let (distinct, values) = (repeats.distinct(count), tally.moments().count);
         stop = match rule {
             StopRule::Sprt(sprt) => {
                 let pairs = match (distinct, stop.pairs) {
@@ -123,14 +125,14 @@ fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
                     Some(false) => Decision::NotStronger,
                     None => Decision::Undecided,
                 };
-                Stop { count, decision, llr: Some(llr), pairs: Some(pairs), reach: None }
+                Stop { count, values, decision, llr: Some(llr), pairs: Some(pairs), reach: None }
             }
             StopRule::Within { within, .. } => {
                 let reach = reach(&metric, study, &tally, distinct);
                 let is_precise =
                     reach.is_some_and(|reach| reach <= *within) && says_enough(&tally, distinct);
                 let decision = if is_precise { Decision::Precise } else { Decision::Undecided };
-                Stop { count, decision, reach, ..Stop::default() }
+                Stop { count, values, decision, reach, ..Stop::default() }
             }
         };
         if stop.is_decided() {

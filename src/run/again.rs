@@ -1,4 +1,4 @@
-//! Running one trial again, to see its games.
+//! Running one trial again, to see its games or whether its agents work.
 
 use crate::error::Result;
 use crate::experiment::{ReplayQueue, Trial, TrialValues};
@@ -7,15 +7,20 @@ use crate::plan::Plan;
 use crate::scene::Replay;
 use crate::spec::{CellId, Keep};
 
-/// Gives what it records and keeps, and the replays that it offers. Nothing is stored.
-pub fn play_again(plan: &Plan, cell: CellId, number: u64) -> Result<(TrialValues, Vec<Replay>)> {
+/// Gives what it records and keeps, and the replays that it offers. Nothing is stored. Unless its agents are
+/// proven, one that gives no move fails it.
+pub fn play_again(
+    plan: &Plan,
+    cell: CellId,
+    number: u64,
+    is_proven: bool,
+) -> Result<(TrialValues, Vec<Replay>)> {
     guard::install();
     let recorded = plan.study.metrics.iter().filter(|metric| !metric.is_derived());
     let (mut row, replays) =
         (TrialValues::new(recorded.cloned().collect()), ReplayQueue::for_any_trial());
     let (world_key, keep) = (plan.world_keys[cell], Keep::All);
-    let mut trial =
-        Trial { number, world_key, row: &mut row, replays: &replays, keep, is_proven: true };
+    let mut trial = Trial { number, world_key, row: &mut row, replays: &replays, keep, is_proven };
     guarded(|| plan.prepare(cell)?.trial(&mut trial))?;
     let samples = replays.take().into_iter().filter(|offered| offered.badness.is_none());
     Ok((row, samples.map(|offered| offered.replay).collect()))

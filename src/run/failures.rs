@@ -78,6 +78,13 @@ impl<'a> FailureWatch<'a> {
         is_doubtful
     }
 
+    /// The cells that have doubtful trials, and that have neither worked nor been given up on.
+    pub fn unproven(&self) -> BTreeSet<CellId> {
+        let doubtful = self.doubtful.lock().expect("pushing does not panic");
+        let cells = doubtful.iter().map(|doubt| doubt.0);
+        cells.filter(|&cell| !self.has_succeeded(cell) && !self.has_given_up(cell)).collect()
+    }
+
     /// Gives the doubtful trials that stay failures, and the number that are to be played again.
     pub fn settle_doubts(&self) -> (Vec<(CellId, u64, Error)>, u64) {
         let doubtful = std::mem::take(&mut *self.doubtful.lock().expect("pushing does not panic"));

@@ -38,6 +38,8 @@ use worker::Worker;
 
 /// The most work on rows that `kill -9` can lose, besides the trials under way.
 const JOURNAL_EVERY: Duration = Duration::from_millis(250);
+/// As many as a whole run tries before it gives up on an agent.
+const TRIALS_TO_PROVE: usize = 10;
 
 /// Runs the trials of `plan` that the run folder lacks, and stores them there. It prints nothing.
 ///
@@ -178,6 +180,7 @@ impl<'a> Run<'a> {
             let stops = threads::install(self.jobs, || judge_stops(study, &journal))?;
             *meter.evidence.lock().expect("storing cannot panic") =
                 Some(stages::evidence(rule, &stops));
+            stages.warn_of_no_values(rule, &stops);
             let Some(stage) = stages.next(&stops) else { break };
             let schedule = Schedule::new(&stage, &journal, Shard::WHOLE).past(&stages.tried);
             let new = stage
@@ -201,6 +204,13 @@ impl<'a> Run<'a> {
         done: &AtomicU64,
     ) -> Result<()> {
         self.run_trials(schedule, timings, done)?;
+        // The trials that would show an agent to work may all be another shard's.
+        for cell in self.failures.unproven().into_iter().filter(|_| self.shard.is_some()) {
+            let mut first = self.plan.study.cells[cell].all_trials().take(TRIALS_TO_PROVE);
+            if first.any(|trial| play_again(self.plan, cell, trial, false).is_ok()) {
+                self.failures.note_success(cell);
+            }
+        }
         let (failed, again) = self.failures.settle_doubts();
         for (cell, trial, error) in failed {
             self.writer.append(&Record::failure(

@@ -6,11 +6,13 @@ use crate::console::grouped;
 use crate::digits::{fixed, rounded};
 use crate::results::Stop;
 use crate::spec::{ByCell, StopRule, Study};
+use crate::warnings::warning;
 
 /// A stage is long enough to keep every thread busy, and to dwarf the judging between stages.
 const TRIALS_FOR_A_THREAD: u64 = 4;
 const SHORTEST_STAGE: Duration = Duration::from_millis(50);
 const STAGE_TO_JUDGING: u32 = 10;
+const TRIALS_BEFORE_A_WARNING: u64 = 30;
 
 pub struct Stages<'a> {
     study: &'a Study,
@@ -21,12 +23,13 @@ pub struct Stages<'a> {
     stride: u64,
     /// When the last stage began, and when it ended.
     times: Option<(Instant, Instant)>,
+    has_warned: bool,
 }
 
 impl<'a> Stages<'a> {
     pub fn new(study: &'a Study, threads: usize) -> Self {
         let tried = vec![0; study.cells.len()].into();
-        Self { study, threads: threads as u64, tried, stride: 1, times: None }
+        Self { study, threads: threads as u64, tried, stride: 1, times: None, has_warned: false }
     }
 
     /// The study with the trials of the next stage, unless it would add none.
@@ -53,6 +56,19 @@ impl<'a> Stages<'a> {
         let adds_trials =
             stage.cells.iter().zip(&self.tried).any(|(cell, &tried)| cell.trials > tried);
         adds_trials.then_some(stage)
+    }
+
+    /// A program's metric can be checked only against what it reports.
+    pub fn warn_of_no_values(&mut self, rule: &StopRule, stops: &ByCell<Stop>) {
+        let is_blank = |stop: &Stop| stop.count >= TRIALS_BEFORE_A_WARNING && stop.values == 0;
+        if let StopRule::Within { metric, .. } = rule
+            && stops.iter().all(is_blank)
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            warning!(
+                "no trial so far has a value of {metric:?}, so [stop] cannot end the run; is that its name?"
+            );
+        }
     }
 
     pub fn finish(&mut self, stage: &Study, start: Instant) {

@@ -34,6 +34,16 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
     lab.ludometer(&["report", "results/x"]).exits(1).warns("Lost by a crash or on time");
     with(&lab, &["--fresh", "--jobs", "4"]).exits(1);
     assert_eq!(lab.reproducible("results/x"), first);
+    // Some of these shares have only a trial in which it crashes at once.
+    for shard in 1..=12 {
+        with(&lab, &["--shard", &format!("{shard}/12"), "--out", &format!("shard{shard}")]);
+    }
+    let merged = Lab::new();
+    for shard in 1..=12 {
+        merged.copy_in(lab.path(&format!("shard{shard}")).to_str().unwrap(), "results");
+    }
+    merged.ludometer(&["report", "results/x"]).exits(1);
+    assert_eq!(merged.reproducible("results/x"), first);
 }
 
 #[test]

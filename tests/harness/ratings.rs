@@ -49,6 +49,8 @@ fn two_players_are_rated_as_their_match_is_and_a_third_plays_only_its_own_pairin
     lab.run(&round_robin("players = ['weak', 'mcts', 'random']"), &[])
         .prints("ran 240 trials")
         .prints("reused 120");
+    let pairing = ["--where", "side=3", "--where", "agent=random", "--where", "opponent=weak"];
+    lab.ludometer(&[&["replay", "results/x", "--trial", "9"], &pairing[..]].concat()).exits(0);
 }
 
 #[test]

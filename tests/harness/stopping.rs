@@ -89,3 +89,16 @@ fn a_senseless_rule_is_refused() {
         Lab::new().run(&format!("kind = '{kind}'\n[stop]\n{rule}"), &[]).exits(2).warns(message);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_rule_that_has_nothing_to_go_by_says_why() {
+    let lab = Lab::new();
+    let config = r#"kind = 'program'
+        trials = 60
+        command = ['echo', '{{"nodes": 1}}']
+        stop = { metric = 'nods', within = 1 }"#;
+    lab.run(config, &[]).warns("is that its name?").prints("did you mean \"nodes\"?");
+    lab.run(&sprt("60", 100), &["--shard", "2/2", "--out", "half"]).exits(0);
+    lab.ludometer(&["report", "half/x"]).exits(1).prints("awaits those that are missing");
+}

@@ -1,5 +1,7 @@
 //! Agents in Rust, registered from outside.
 
+use std::time::Duration;
+
 use ludometer::hex::{Hex, Hexagon, Move};
 use ludometer::{Agent, AgentKind, Design, GameState, Param, Registry};
 
@@ -61,4 +63,34 @@ fn a_designs_own_agent_takes_the_name_of_a_registered_one() {
     let shadowed = plies(against_random(&["alphabeta"]).variant("alphabeta", "random"));
     assert_eq!(shadowed, plies(against_random(&["random"])));
     assert_ne!(shadowed, plies(against_random(&["alphabeta"])));
+}
+
+/// Breaks down from its second move on: by a panic or, under a clock, by sleeping.
+struct Frail(u32);
+
+impl Agent<Hex> for Frail {
+    fn choose(&mut self, game: &Hex) -> Move {
+        self.0 += 1;
+        assert!(self.0 < 2, "out of ideas");
+        game.legal_moves()[0]
+    }
+
+    fn choose_within(&mut self, game: &Hex, time: Duration) -> Move {
+        std::thread::sleep(3 * self.0 * time);
+        self.0 += 1;
+        game.legal_moves()[0]
+    }
+}
+
+#[test]
+fn a_panic_or_an_overrun_loses_the_game() {
+    let (folder, design) =
+        (folder(), against_random(&["frail"]).param("move_time", [0.0, 0.1]).trials(1));
+    let frail = AgentKind::new("frail", "", |_: &Hex, _, _| Frail(0));
+    let (execution, results) = run(&design, &Registry::builtin().with_agent(frail), &folder);
+    assert_eq!(execution.failed, 0);
+    for (cell, words) in results.cells().zip(["out of ideas", "ran out of time"]) {
+        assert_eq!(cell.summary("faults").unwrap().mean(), Some(2.0));
+        assert!(cell.failures()[0].1.contains(words));
+    }
 }

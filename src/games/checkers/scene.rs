@@ -50,9 +50,14 @@ pub(super) fn transcript(record: &GameRecord<Checkers>) -> String {
         Outcome::Win(Side::Second) => "0-1",
         Outcome::Draw => "1/2-1/2",
     };
-    let [black, white] = &record.players;
-    let tags =
-        [("Event", "checkers.match"), ("Black", black), ("White", white), ("Termination", verdict)];
+    let ([black, white], trial) = (&record.players, record.trial.to_string());
+    let tags = [
+        ("Event", "checkers.match"),
+        ("Round", &trial),
+        ("Black", black),
+        ("White", white),
+        ("Termination", verdict),
+    ];
     pdn::Record { rules, start, moves: record.moves.clone() }.write(&tags, result)
 }
 

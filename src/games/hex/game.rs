@@ -74,6 +74,7 @@ impl GameState for Hex {
 
 impl Game for Hex {
     const SIDES: [&'static str; 2] = Colour::NAMES;
+    const HINT: Option<&'static str> = Some("Type a cell's name or number.");
 
     fn declare(kind: Kind) -> Kind {
         let about = "Two Hex agents in colour-swapped pairs of games, with Elo".into();

@@ -130,6 +130,7 @@ mod tests {
         });
         let (players, outcome) = (["a", "b"].map(String::from), Outcome::Win(Side::Second));
         let replay = replay(&GameRecord {
+            trial: 1,
             start,
             moves: moves.into(),
             opening: 0,

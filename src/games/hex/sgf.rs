@@ -10,9 +10,9 @@ pub fn write(record: &GameRecord<Hex>) -> String {
     let winner = COLOURS[usize::from(record.outcome != Outcome::Win(Side::First))];
     let [black, white, verdict] =
         [&record.players[0], &record.players[1], &record.verdict()].map(|text| escaped(text));
-    let side = record.start.side();
+    let (side, trial) = (record.start.side(), record.trial);
     let mut text = format!(
-        "(;FF[4]CA[UTF-8]GM[11]SZ[{side}]PB[{black}]PW[{white}]RE[{winner}+]GC[{verdict}]\n"
+        "(;FF[4]CA[UTF-8]GM[11]SZ[{side}]GN[trial {trial}]PB[{black}]PW[{white}]RE[{winner}+]GC[{verdict}]\n"
     );
     for (played, colour) in record.moves.iter().zip(COLOURS.iter().cycle()) {
         text += &match played {

@@ -37,7 +37,7 @@ pub fn draw(game: &Hex) -> String {
 
     let [red, blue] = [Colour::Red, Colour::Blue].map(|colour| tint(colour.name(), colour));
     lines.push(if chain.is_empty() {
-        format!("{red} joins top to bottom, {blue} left to right. Type a cell's name or number.")
+        format!("{red} joins top to bottom, {blue} left to right.")
     } else {
         let names: Vec<String> = chain.iter().map(Hexagon::to_string).collect();
         format!("Winning chain: {}", names.join(" "))

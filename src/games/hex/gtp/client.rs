@@ -14,7 +14,8 @@ use crate::spec::Values;
 
 pub struct Client {
     engine: Lease,
-    /// For a new child: commands that it need not know, and then the user's.
+    clock: Option<Clock>,
+    /// For a new child: commands that it need not know, and then those that it must.
     offers: Vec<String>,
     setup: Vec<String>,
     /// How many of the game's moves are on its board, once that has been cleared.
@@ -40,15 +41,20 @@ impl Client {
             settings.iter().fold(line.clone(), fill).replace(char::is_control, " ")
         };
         let setup: Vec<String> = setup.iter().map(filled).collect();
-        let lasting = [&offers[..], &setup].concat().join("\n");
-        let engine =
-            Lease::new(pool, &lasting, seating.trial, seating.clock.map(Clock::allowance))?;
-        Ok(Self { engine, offers, setup, told: None })
+        let side: usize = seating.world.get("side");
+        let setup = [setup, vec![format!("boardsize {side} {side}")]].concat();
+        let engine = Lease::new(pool, &[&offers[..], &setup].concat().join("\n"), seating.trial)?;
+        Ok(Self { engine, clock: seating.clock, offers, setup, told: None })
     }
 
     /// The inner error is a refusal.
     fn offer(&mut self, command: &str) -> Result<Result<String, String>> {
-        self.engine.exchange(format!("{command}\n").as_bytes(), take_reply)
+        let clock = self.clock.filter(|_| command.starts_with("genmove"));
+        self.engine.exchange(
+            format!("{command}\n").as_bytes(),
+            clock.map(Clock::allowance),
+            take_reply,
+        )
     }
 
     fn demand(&mut self, command: &str) -> Result<String> {
@@ -56,16 +62,13 @@ impl Client {
         reply.map_err(|reason| self.engine.fail(format!("refused `{command}`: {reason:.200}")))
     }
 
-    fn greet(&mut self, side: usize) -> Result<()> {
-        if !self.engine.has_moved() {
-            for command in std::mem::take(&mut self.offers) {
-                _ = self.offer(&command)?;
-            }
-            for command in std::mem::take(&mut self.setup) {
-                self.demand(&command)?;
-            }
+    fn greet(&mut self) -> Result<()> {
+        for command in std::mem::take(&mut self.offers) {
+            _ = self.offer(&command)?;
         }
-        self.demand(&format!("boardsize {side} {side}")).map(drop)
+        std::mem::take(&mut self.setup)
+            .iter()
+            .try_for_each(|command| self.demand(command).map(drop))
     }
 
     /// Engines differ on what a swap does to the board, so none is ever told of one.
@@ -79,8 +82,8 @@ impl Client {
 
 impl Outsider<Hex, Move> for Client {
     fn choose(&mut self, game: &Hex) -> Result<Decision<Move>> {
-        if self.told.is_none() {
-            self.greet(game.side())?;
+        if !self.engine.has_moved() {
+            self.greet()?;
         }
         let has_swapped = game.moves.get(1) == Some(&Move::Swap);
         let known = self.told.filter(|&told| !has_swapped || told > 2);

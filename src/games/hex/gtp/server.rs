@@ -12,6 +12,7 @@ use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::{MAX_SIDE, Move};
 use crate::input;
 use crate::random::Stream;
+use crate::spec::Values;
 
 const COMMANDS: [&str; 18] = [
     "boardsize",
@@ -164,7 +165,9 @@ impl Server<'_> {
         }
         self.asked += 1;
         let stream = Stream::keyed(self.setup.seed, self.asked);
-        let seating = Seating::new(&self.setup.cell.world, 1, mover as usize, stream);
+        let (side, swap) = (self.board.side.into(), game.position().has_swap_rule().into());
+        let world = Values::from_iter([("side", &side), ("swap", &swap)]);
+        let seating = Seating::new(&world, 1, mover as usize, stream);
         let seating = Seating { clock: self.clock, may_resign: true, ..seating };
         let decide = || -> Result<_> {
             let mut player = Player::start(self.agent, &game, seating)?;
