@@ -118,8 +118,9 @@ impl<G: Game> Experiment for Match<G> {
             self.record_efforts(&pair, trial);
         }
         trial.row.faults.extend(pair.0.iter().filter_map(|game| game.fault.clone()));
-        if self.cycle.is_some() && trial.row.faults.is_empty() {
-            trial.record_extra(PLAY_HASH, pair.hash());
+        if self.cycle.is_some() {
+            let sign = if trial.row.faults.is_empty() { 1.0 } else { -1.0 };
+            trial.record_extra(PLAY_HASH, sign * pair.hash());
         }
         let position = opening.position.as_ref().map(|position| position.1.as_str());
         for (Played { record, .. }, side) in pair.0.iter().zip(SIDES) {

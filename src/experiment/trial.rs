@@ -10,7 +10,7 @@ use crate::spec::{Keep, Metric, Scale};
 /// Squares of larger values, summed over a run, could overflow.
 pub const MAX_VALUE: f64 = 1e140;
 /// In a cell that has a [`cycle`](super::Experiment::cycle), the column that tells one trial's play
-/// from another's. It is no metric.
+/// from another's. It is negative where an agent had a fault, and is no metric.
 pub const PLAY_HASH: &str = "#play";
 
 /// One trial of one cell.

@@ -25,7 +25,9 @@ impl Repeats {
             let rows = rows?;
             let hashes = rows.trials.clone().zip(rows.column(PLAY_HASH).unwrap_or_default());
             for (trial, &hash) in hashes.filter(|(_, hash)| !hash.is_nan()) {
-                if *first.entry(trial % cycle).or_insert(hash) != hash {
+                // A chance fault is no sign that the agents vary their play.
+                let has_fault = hash < 0.0;
+                if *first.entry((trial % cycle, has_fault)).or_insert(hash) != hash {
                     return Ok(Self { cycle, variation: trial });
                 }
             }

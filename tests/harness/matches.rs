@@ -103,6 +103,8 @@ fn one_pair_played_over_and_over_is_one_pair_of_evidence() {
 
     lab.write("book", "a1\nb2 c3\nd4\n");
     with(&lab, &["--trials", "30", "--set", "opening=book"]).warns("only 3 distinct pairs");
+    let frail = lab_with(SELF_PLAY, "fault = 'crash'\none_in = 2");
+    assert!(!frail.ludometer(&RUN).exits(1).stderr.contains("distinct"), "its seed varies these");
     // Seeded openings coincide on so small a board, and so do seeded agents' games.
     assert!(!with(&lab, &["--trials", "50", "--set", "opening=1"]).stderr.contains("distinct"));
     assert_eq!(

@@ -16,7 +16,11 @@ pub(super) const ANNOTATIONS: [char; 3] = ['!', '?', '*'];
 /// PDN with the full path.
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.written(|square| square.to_string()))
+        // An outside agent is sent thousands a second, and most need no path.
+        match self.is_capture() {
+            true => f.write_str(&self.written(|square| square.to_string())),
+            false => write!(f, "{}-{}", Square::of(self.from), Square::of(self.to)),
+        }
     }
 }
 

@@ -29,10 +29,14 @@ impl Client {
         settings: &Values,
         seating: &Seating,
     ) -> Result<Self> {
-        // MoHex has only a command of its own.
+        // MoHex has only commands of its own, and by default takes half as long again over a hard move.
         let offers = seating.clock.map_or(Vec::new(), |Clock(time)| {
             let seconds = time.as_secs_f64();
-            vec![format!("time_settings 0 {seconds} 1"), format!("param_mohex max_time {seconds}")]
+            vec![
+                format!("time_settings 0 {seconds} 1"),
+                format!("param_mohex max_time {seconds}"),
+                "param_mohex extend_unstable_search 0".to_owned(),
+            ]
         });
         let filled = |line: &String| {
             let fill = |line: String, (name, value)| {
