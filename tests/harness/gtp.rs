@@ -24,7 +24,8 @@ fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
         ("die", 2, "out of memory"),
     ] {
         let lab = Lab::new();
-        against(&lab, manner, "side = 5", "timeout = 0.5").exits(faults / 2).warns(words);
+        let limit = if manner == "stall" { "timeout = 0.5" } else { "" };
+        against(&lab, manner, "side = 5", limit).exits(faults / 2).warns(words);
         assert_eq!(
             ["losses", "faults", "forfeits"].map(|it| mean(&lab, it)),
             [2.0, faults.into(), 0.0]

@@ -4,7 +4,9 @@ use super::position::Move;
 use super::state::Hex;
 use crate::arena::{GameRecord, Outcome, Side};
 
-const COLOURS: [&str; 2] = ["B", "W"];
+/// GTP has these too.
+pub const COLOURS: [&str; 2] = ["B", "W"];
+pub const SWAP: &str = "swap-pieces";
 
 pub fn write(record: &GameRecord<Hex>) -> String {
     let winner = COLOURS[usize::from(record.outcome != Outcome::Win(Side::First))];
@@ -17,7 +19,7 @@ pub fn write(record: &GameRecord<Hex>) -> String {
     for (played, colour) in record.moves.iter().zip(COLOURS.iter().cycle()) {
         text += &match played {
             Move::Stone(hexagon) => format!(";{colour}[{hexagon}]"),
-            Move::Swap => format!(";{colour}[swap-pieces]"),
+            Move::Swap => format!(";{colour}[{SWAP}]"),
         };
     }
     text + ")"

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{COLOURS, SWAP};
 use crate::arena::{self, Clock, Decision, Outsider, Seating};
 use crate::child::{Lease, Pool};
 use crate::error::Result;
 use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::Move;
+use crate::games::hex::sgf::{COLOURS, SWAP};
 use crate::games::hex::state::Hex;
 use crate::input;
 use crate::spec::Values;
@@ -95,10 +95,11 @@ impl Outsider<Hex, Move> for Client {
             self.set_board(game)?;
         }
         for ply in known.unwrap_or(usize::from(has_swapped))..game.moves.len() {
-            let colour = COLOURS[Colour::after(ply) as usize];
+            let colour = COLOURS[Colour::after(ply) as usize].to_lowercase();
             self.demand(&format!("play {colour} {}", stone(game, ply)))?;
         }
-        let reply = self.demand(&format!("genmove {}", COLOURS[game.mover() as usize]))?;
+        let reply =
+            self.demand(&format!("genmove {}", COLOURS[game.mover() as usize].to_lowercase()))?;
         self.engine.note_move();
         self.told = Some(game.moves.len() + 1);
         let reply = if reply.eq_ignore_ascii_case(SWAP) { "swap" } else { &reply };

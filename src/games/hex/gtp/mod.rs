@@ -6,7 +6,3 @@ mod stones;
 
 pub use client::Client;
 pub use server::serve;
-
-/// By colour.
-const COLOURS: [&str; 2] = ["b", "w"];
-const SWAP: &str = "swap-pieces";

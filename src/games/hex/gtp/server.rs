@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead};
 
-use super::SWAP;
 use super::stones::Stones;
 use crate::arena::{Clock, Decision, Game, PlaySetup, Player, Seat, Seating};
 use crate::console::outln;
@@ -10,6 +9,7 @@ use crate::error::{Error, Exit, Result};
 use crate::experiment::AgentSpec;
 use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::{MAX_SIDE, Move};
+use crate::games::hex::sgf::SWAP;
 use crate::input;
 use crate::random::Stream;
 use crate::spec::Values;
