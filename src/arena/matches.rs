@@ -52,22 +52,21 @@ impl<G: Game> Experiment for Match<G> {
                 .param(Param::agent("opponent", "random").about("The player that it meets"));
         }
         kind.revision += REVISIONS;
-        let games = |name, label| Metric::number(name, label, "games of 2");
         let seconds = |name, label| Metric::new(name, label, "s", Scale::Time).headline();
         let elo = Metric::new("elo", "The agent's lead", "Elo", Scale::Elo("score".into()));
         kind.param(Openings::<G>::param())
             .param(Clock::param())
             .metric(Metric::number("score", "The agent's score", "").headline())
-            .metric(games("wins", "Wins"))
-            .metric(games("draws", "Draws"))
-            .metric(games("losses", "Losses"))
-            .metric(games(FORFEITS[0], "Games lost by an illegal move").alarm())
+            .metric(Metric::games("wins", "Wins"))
+            .metric(Metric::games("draws", "Draws"))
+            .metric(Metric::games("losses", "Losses"))
+            .metric(Metric::games(FORFEITS[0], "Games lost by an illegal move").alarm())
             .metric(Metric::number("plies", "Length of both games", "plies"))
             .metric(elo.headline())
-            .metric(games(FAULTS[0], "Games lost by a crash or on time"))
-            .metric(games(FORFEITS[1], "Games won by the opponent's illegal move").alarm())
-            .metric(games(FAULTS[1], "Games won by the opponent's crash or on time"))
-            .metric(games("first_wins", "Wins of whoever moved first"))
+            .metric(Metric::games(FAULTS[0], "Games lost by a crash or on time"))
+            .metric(Metric::games(FORFEITS[1], "Games won by the opponent's illegal move").alarm())
+            .metric(Metric::games(FAULTS[1], "Games won by the opponent's crash or on time"))
+            .metric(Metric::games("first_wins", "Wins of whoever moved first"))
             .metric(seconds(TIMES[0], "The agent's time for a move"))
             .metric(seconds(TIMES[1], "The opponent's time for a move"))
             .chart(Chart::mean("elo"))

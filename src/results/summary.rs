@@ -97,7 +97,11 @@ impl Summary {
             _ if study.metrics.iter().any(is_its_score) => {
                 Estimate::new(Some(mean), Some(elo::score_interval(&moments)))
             }
-            _ => Estimate::new(Some(mean), Interval::of_mean(&moments)),
+            _ => {
+                let (least, most) = metric.limits();
+                Estimate::new(Some(mean), Interval::of_mean(&moments))
+                    .map(|it| it.clamp(least, most))
+            }
         }
     }
 

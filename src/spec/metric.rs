@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+const GAMES_OF_A_PAIR: &str = "games of 2";
+
 /// A number that trials record.
 ///
 /// ```
@@ -66,6 +68,16 @@ impl Metric {
     /// The peak `heap` that [`Trial::measure`](crate::Trial::measure) records.
     pub fn heap() -> Self {
         Self::new("heap", "Peak heap", "bytes", Scale::Memory)
+    }
+
+    /// How many of the two games of a pair.
+    pub(crate) fn games(name: &str, label: &str) -> Self {
+        Self::number(name, label, GAMES_OF_A_PAIR)
+    }
+
+    /// The least and the most that it can be.
+    pub(crate) fn limits(&self) -> (f64, f64) {
+        if self.unit == GAMES_OF_A_PAIR { (0.0, 2.0) } else { (f64::MIN, f64::MAX) }
     }
 
     /// A number that a user's program reports, of which only the name is known.

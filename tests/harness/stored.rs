@@ -35,6 +35,22 @@ fn open_and_extend(lab: &Lab) {
 }
 
 #[test]
+fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_same() {
+    let lab = format(1);
+    let trials = || lab.csv("results/match/trials.csv");
+    let stored = trials();
+    lab.ludometer(&["report", "results/match"]).exits(0);
+    assert_eq!(trials(), stored);
+    let summary = lab.csv("results/match/summary.csv");
+    assert!(summary[0].number("ci_high") < 1.0 && summary[1].number("ci_high") == 2.0);
+    lab.ludometer(&["replay", "results/match", "--trial", "5"]).exits(0).prints("Moves: ");
+    lab.ludometer(&["run", "match.toml"]).exits(0).prints("reused 0");
+    for (old, new) in stored.iter().zip(trials()) {
+        assert!(old.0.iter().all(|(column, value)| new.text(column) == value));
+    }
+}
+
+#[test]
 fn a_folder_of_a_newer_format_is_refused_by_name_and_left_alone() {
     let lab = format(1);
     lab.write("results/rows/manifest.json", r#"{"format": 99}"#);
