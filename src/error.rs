@@ -68,6 +68,11 @@ impl Error {
         Self::because(Cause::Input, message)
     }
 
+    /// The message up to its details, such as a program's last words.
+    pub(crate) fn gist(&self) -> String {
+        self.to_string().split([';', '\n']).next().unwrap_or_default().to_owned()
+    }
+
     pub(crate) fn failure(message: impl Display) -> Self {
         Self::because(Cause::Failure, message)
     }

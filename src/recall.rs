@@ -76,7 +76,7 @@ fn again(
     if spec.is_batch {
         return Err(refuse(&"these games are played in bulk, and have no dice of their own"));
     }
-    if study.seats().is_empty() && study.metrics.iter().any(|metric| metric.is_measured()) {
+    if study.seats().is_empty() && study.is_measured() {
         return Err(Error::new(format!(
             "a trial of {} is a measurement, and has no game to show",
             study.kind

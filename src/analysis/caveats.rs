@@ -16,7 +16,7 @@ const MAX_NAMED: usize = 5;
 
 pub fn find(results: &Results, pairing: &Pairing, standings: &[Standings]) -> Vec<String> {
     let cells = || results.cells.iter_enumerated();
-    let place = |cell| place(results, cell);
+    let place = |cell| results.place(cell);
     let missing = cells().filter(|(_, cell)| !cell.missing.is_empty()).map(|(index, cell)| {
         let (count, trials) =
             (grouped(cell.missing_count()), counted(results.study.cells[index].trials, "trial"));
@@ -87,13 +87,6 @@ pub fn find(results: &Results, pairing: &Pairing, standings: &[Standings]) -> Ve
     caveats
 }
 
-fn place(results: &Results, cell: CellId) -> String {
-    match results.label(cell) {
-        label if label.is_empty() => label,
-        label => format!(" with {label}"),
-    }
-}
-
 fn faults(results: &Results, cell: CellId) -> Option<String> {
     let seats = results.faults(cell).into_iter().zip(["the agent", "its opponent"]);
     let part = |(games, seat): (u64, _)| {
@@ -104,14 +97,14 @@ fn faults(results: &Results, cell: CellId) -> Option<String> {
     (!parts.is_empty()).then(|| {
         format!(
             "Lost by a crash or on time{}: {}. Those losses are in the results. The last: {last}",
-            place(results, cell),
+            results.place(cell),
             wording::listed(&parts)
         )
     })
 }
 
 fn repeats(results: &Results, cell: CellId) -> Option<String> {
-    let (place, trials) = (place(results, cell), grouped(results.study.cells[cell].trials));
+    let (place, trials) = (results.place(cell), grouped(results.study.cells[cell].trials));
     let distinct = results.cells[cell]
         .distinct
         .filter(|_| results.cells[cell].summaries().any(|it| it.count > 1))?;

@@ -182,8 +182,7 @@ impl CheckVerdict<'_> {
 
     /// Such as "time with version = new is at most 1.05 times that with version = old".
     pub fn statement(&self) -> String {
-        let label = self.cell.map(|cell| self.results.label(cell)).unwrap_or_default();
-        let place = if label.is_empty() { label } else { format!(" with {label}") };
+        let place = self.cell.map(|cell| self.results.place(cell)).unwrap_or_default();
         format!("{}{place} is {}", self.spec.metric, self.limits())
     }
 }

@@ -327,11 +327,7 @@ pub enum Ending {
 impl Ending {
     /// The loser has crashed or run out of time. Its last words are left to `failures.csv`.
     pub(super) fn by_default(fault: &Error) -> Self {
-        let fault = fault.to_string();
-        Self::Otherwise(format!(
-            "by default: {}",
-            fault.split([';', '\n']).next().unwrap_or_default()
-        ))
+        Self::Otherwise(format!("by default: {}", fault.gist()))
     }
 
     pub(super) fn words(&self) -> Option<String> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::job::parse_count;
 use super::run::tell_of_retakes;
 use super::{growth_summary, progress};
 use crate::analysis::Analysis;
@@ -68,12 +69,8 @@ fn parse_budget(text: &str) -> Result<Duration, String> {
     seconds.map(Duration::from_secs_f64).ok_or_else(refusal)
 }
 
-/// Takes `1_000_000` and `1e6`, as a config does.
 fn parse_size(text: &str) -> Result<u64, String> {
-    let size = text.replace('_', "").parse::<f64>().ok();
-    let size = size.filter(|size| size.fract() == 0.0 && (1.0..=MAX_SIZE).contains(size));
-    size.map(|size| size as u64)
-        .ok_or_else(|| format!("give a whole number from 1 to {MAX_SIZE:e}"))
+    parse_count(text, MAX_SIZE).ok_or_else(|| format!("give a whole number from 1 to {MAX_SIZE:e}"))
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {

@@ -50,13 +50,14 @@ pub struct Flags {
     pub check: bool,
 }
 
-/// Takes `1_000_000` and `1e6`, as a config does.
+/// A whole number from 1 to `most`. Takes `1_000_000` and `1e6`, as a config does.
+pub fn parse_count(text: &str, most: f64) -> Option<u64> {
+    let count = text.replace('_', "").parse::<f64>().ok()?;
+    (count.fract() == 0.0 && (1.0..=most).contains(&count)).then_some(count as u64)
+}
+
 fn parse_trials(text: &str) -> Result<u64, String> {
-    let trials = text.replace('_', "").parse::<f64>().ok();
-    let trials =
-        trials.filter(|trials| trials.fract() == 0.0 && (1.0..=MAX_TRIALS as f64).contains(trials));
-    trials
-        .map(|trials| trials as u64)
+    parse_count(text, MAX_TRIALS as f64)
         .ok_or_else(|| format!("give a whole number from 1 to {MAX_TRIALS}"))
 }
 

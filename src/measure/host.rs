@@ -16,7 +16,7 @@ impl Host {
             name: gethostname::gethostname().to_string_lossy().into_owned(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
             processor: processor(),
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            cores: crate::threads::cores(),
         }
     }
 }

@@ -26,8 +26,7 @@ pub fn sentences(results: &Results) -> Vec<String> {
 }
 
 fn sentence(results: &Results, rule: &StopRule, cell: CellId, stop: &Stop) -> String {
-    let label = results.label(cell);
-    let place = if label.is_empty() { label } else { format!(" with {label}") };
+    let place = results.place(cell);
     if !stop.is_decided() && !results.cells[cell].missing.is_empty() {
         let judged = counted(stop.count, "trial");
         return format!(

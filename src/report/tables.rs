@@ -37,7 +37,7 @@ pub fn all(analysis: &Analysis) -> Vec<(&'static str, WriteTable)> {
     let study = &analysis.results.study;
     tables.retain(|(name, _)| match *name {
         "trials.csv" => study.rows,
-        "ratios.csv" => study.metrics.iter().any(Metric::is_measured),
+        "ratios.csv" => study.is_measured(),
         "checks.csv" => !study.checks.is_empty(),
         "stops.csv" => study.stop.is_some(),
         "ratings.csv" => study.round_robin.is_some(),

@@ -210,4 +210,12 @@ impl Results {
     pub(crate) fn label(&self, cell: CellId) -> String {
         self.study.describe(cell, &self.varying)
     }
+
+    /// The label as it goes in a sentence, such as " with depth = 3".
+    pub(crate) fn place(&self, cell: CellId) -> String {
+        match self.label(cell) {
+            label if label.is_empty() => label,
+            label => format!(" with {label}"),
+        }
+    }
 }

@@ -16,9 +16,8 @@ pub fn play_again(
     is_proven: bool,
 ) -> Result<(TrialValues, Vec<Replay>)> {
     guard::install();
-    let recorded = plan.study.metrics.iter().filter(|metric| !metric.is_derived());
     let (mut row, replays) =
-        (TrialValues::new(recorded.cloned().collect()), ReplayQueue::for_any_trial());
+        (TrialValues::new(plan.study.recorded_metrics()), ReplayQueue::for_any_trial());
     let (world_key, keep) = (plan.world_keys[cell], Keep::All);
     let mut trial = Trial { number, world_key, row: &mut row, replays: &replays, keep, is_proven };
     guarded(|| plan.prepare(cell)?.trial(&mut trial))?;

@@ -57,8 +57,7 @@ impl<'a> FailureWatch<'a> {
         let count = faults.entry(name.clone()).or_default();
         *count += 1;
         if *count == FAULTS_WORTH_A_WARNING {
-            let (games, error) = (counted(*count, "game"), error.to_string());
-            let reason = error.split([';', '\n']).next().unwrap_or_default();
+            let (games, reason) = (counted(*count, "game"), error.gist());
             warning!(
                 "{reason}. It has lost {games} by a crash or on time, and plays on; see failures.csv"
             );

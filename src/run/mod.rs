@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::measure::{heap_is_counted, pauses};
 use crate::plan::Plan;
 use crate::results::judge_stops;
-use crate::spec::{ByCell, Metric, StopRule, Study};
+use crate::spec::{ByCell, StopRule, Study};
 use crate::store::{Journal, Manifest, Publisher, Record, RunFolder, Writer};
 use crate::warnings::warning;
 use crate::{child, guard, interrupt, threads};
@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
                     Ok(self.schedule.trials_in_share() - pending)
                 }
             };
-            let reused = match study.metrics.iter().any(Metric::is_measured) {
+            let reused = match study.is_measured() {
                 true => pauses::watching(|| run(Some(&timings))),
                 false => run(None),
             }?;
@@ -273,7 +273,7 @@ impl<'a> Run<'a> {
 /// Under a clock, players must not have to share a core.
 fn fair_jobs(plan: &Plan, jobs: Option<usize>) -> Option<usize> {
     let (study, cores) = (&plan.study, threads::cores());
-    if study.is_match() && study.metrics.iter().any(Metric::is_measured) && jobs > Some(cores) {
+    if study.is_match() && study.is_measured() && jobs > Some(cores) {
         warning!("under a clock each game needs a core, so --jobs is lowered to {cores}");
         return Some(cores);
     }

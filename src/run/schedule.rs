@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use crate::plan::ROWS_BY_DEFAULT;
 use crate::random::Stream;
-use crate::spec::{ByCell, CellId, Keep, Metric, Study, blocks};
+use crate::spec::{ByCell, CellId, Keep, Study, blocks};
 use crate::store::{Content, Coverage, Journal, Stored};
 
 /// Rows are the same however they are cut, so a run that keeps them is cut into about this many
@@ -93,7 +93,7 @@ impl<'a> Schedule<'a> {
     /// Cells take turns, so that drift hits all alike.
     pub fn pending(&self, cells: Vec<CellId>) -> impl Iterator<Item = (usize, Range<u64>)> {
         let rounds = cells.iter().map(|&cell| self.unit_count(cell)).max().unwrap_or(0);
-        let is_measured = self.study.metrics.iter().any(Metric::is_measured);
+        let is_measured = self.study.is_measured();
         let turns = (0..rounds).flat_map({
             let count = cells.len();
             move |round| {

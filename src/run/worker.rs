@@ -194,8 +194,7 @@ impl Worker<'_> {
     }
 
     fn blank_values(&self) -> TrialValues {
-        let recorded = self.study.metrics.iter().filter(|metric| !metric.is_derived());
-        TrialValues::new(recorded.cloned().collect())
+        TrialValues::new(self.study.recorded_metrics())
     }
 
     fn fail(&self, cell: &ReadyCell, trial: u64, error: &Error) -> Result<()> {

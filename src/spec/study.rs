@@ -142,7 +142,17 @@ impl CellSpec {
 impl Study {
     /// Whether the results hold each trial's values. Measurements are always kept raw.
     pub fn keeps_rows(&self) -> bool {
-        self.rows || self.metrics.iter().any(Metric::is_measured)
+        self.rows || self.is_measured()
+    }
+
+    /// The metrics that a trial records itself. The others are derived from these.
+    pub(crate) fn recorded_metrics(&self) -> Vec<Metric> {
+        self.metrics.iter().filter(|metric| !metric.is_derived()).cloned().collect()
+    }
+
+    /// Whether any of its metrics depends on the machine.
+    pub(crate) fn is_measured(&self) -> bool {
+        self.metrics.iter().any(Metric::is_measured)
     }
 
     /// Whether `--check` has anything to go by.
