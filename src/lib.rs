@@ -21,7 +21,7 @@ mod console;
 mod digits;
 mod error;
 mod experiment;
-/// Open for this crate's benchmarks alone, and no part of the stable interface.
+/// Open for this crate's benchmarks and trainer alone, and no part of the stable interface.
 #[doc(hidden)]
 pub mod games;
 mod gather;

@@ -1,6 +1,7 @@
-//! The games. Each is one folder that knows no other, and one line here.
+//! The games. Each is one folder that knows no other, and one line here. They share `cpu`.
 
 pub mod checkers;
+pub mod cpu;
 pub mod hex;
 pub mod ladders;
 pub mod snake;

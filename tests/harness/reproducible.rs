@@ -3,7 +3,7 @@
 use crate::common::Lab;
 
 /// A small sweep of each kind, and its trials.
-pub const KINDS: [(&str, &str, u64); 9] = [
+pub const KINDS: [(&str, &str, u64); 11] = [
     ("ladders.race", "[params]\nplayers = [1, 3]", 2_500),
     ("ladders.race", "[params]\nboard = 'forks'\npolicy = ['optimal', 'random']", 1_200),
     ("ladders.bfs", "[params]\nside = 4\nsearch = ['visited', 'tree']", 12),
@@ -32,6 +32,16 @@ pub const KINDS: [(&str, &str, u64); 9] = [
         "hex.match",
         "[params]\nside = 4\nagent = 'mcts'\nopponent = 'random'\n[agents.mcts]\nplayouts = [5, 20]",
         6,
+    ),
+    (
+        "checkers.match",
+        "[params]\nagent = 'expert'\nopponent = 'tuned'\n[agents.expert]\nnodes = 300\n[agents.tuned]\ndepth = 3",
+        4,
+    ),
+    (
+        "hex.match",
+        "[params]\nside = 7\nswap = true\nagent = 'expert'\nopponent = 'expert'\n[agents.expert]\nplayouts = 150",
+        4,
     ),
 ];
 

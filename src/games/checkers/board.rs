@@ -11,6 +11,12 @@ pub(super) type Squares = u32;
 /// The squares of the outer rows and columns, where a piece cannot be jumped.
 pub(super) const EDGE: Squares = !block(1, 6, 1, 6);
 
+/// The same squares after half a turn of the board, which takes bit `b` to bit `(13 - b) mod 32`.
+#[inline(always)]
+pub(super) fn turned(squares: Squares) -> Squares {
+    squares.reverse_bits().rotate_left(14)
+}
+
 /// The playing squares from row `top` to `bottom` and from column `left` to `right`.
 pub(super) const fn block(top: u8, bottom: u8, left: u8, right: u8) -> Squares {
     let mut squares = 0;
@@ -134,6 +140,13 @@ mod tests {
     fn every_square_has_a_bit_of_its_own() {
         assert_eq!(Square::all().fold(0, |set, square| set | square.bit()), u32::MAX);
         assert!(Square::all().all(|square| Square::of(square.bit()) == square));
+    }
+
+    #[test]
+    fn half_a_turn_counts_the_squares_from_the_other_end() {
+        for square in Square::all() {
+            assert_eq!(Square::of(turned(square.bit())).number(), 33 - square.number());
+        }
     }
 
     #[test]

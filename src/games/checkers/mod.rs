@@ -1,8 +1,9 @@
-//! English checkers: its rules and notation, three searches, and experiments on them.
+//! English checkers: its rules and notation, three searches, an expert, and experiments on them.
 
 mod agents;
 mod board;
 mod commands;
+pub mod expert;
 mod game;
 mod kinds;
 mod movegen;
@@ -30,5 +31,6 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with::<kinds::SearchCost>()
         .with_game::<Checkers>()
         .with_builtin_agents(agents::kinds())
+        .with_builtin_agents([expert::kind()])
         .with_command("checkers", "Count checkers moves, or check a PDN file", commands::run)
 }

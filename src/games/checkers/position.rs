@@ -241,6 +241,12 @@ impl<T: Turn> Position<T> {
         !(self.own | self.enemy)
     }
 
+    /// Whether the move is a capture or a man's, after which no earlier position can come again.
+    #[inline(always)]
+    pub(super) fn is_changed_for_good_by(self, played: Move) -> bool {
+        played.is_capture() || played.from & self.kings == 0
+    }
+
     /// The position after a move that is known to be legal.
     #[inline(always)]
     pub(super) fn after(self, played: Move) -> Position<T::Next> {

@@ -5,7 +5,7 @@ use super::movegen::Rules;
 use super::position::{Move, Piece, Position};
 
 /// Forty moves each with no capture and no man's move draw the game.
-const MAX_IDLE_PLIES: usize = 80;
+pub(super) const MAX_IDLE_PLIES: usize = 80;
 
 /// A game of checkers under way. Its moves and rules are those of [`Game`](crate::Game).
 ///
@@ -62,7 +62,7 @@ impl Checkers {
 
     /// Makes a move that is known to be legal.
     pub(super) fn advance(&mut self, chosen: Move) {
-        if chosen.is_capture() || chosen.from & self.position.kings == 0 {
+        if self.position.is_changed_for_good_by(chosen) {
             self.idle.clear();
         } else {
             self.idle.push(self.position);

@@ -25,6 +25,11 @@ impl Colour {
         Self::NAMES[self as usize]
     }
 
+    #[inline]
+    pub(super) fn other(self) -> Self {
+        if self == Self::Red { Self::Blue } else { Self::Red }
+    }
+
     /// Whose turn it is once `moves` moves have been made.
     #[inline]
     pub(super) fn after(moves: usize) -> Self {
@@ -49,7 +54,7 @@ pub struct Hexagon {
 }
 
 /// The (row, column) steps to the six neighbours, clockwise from the upper left.
-const AROUND: [(i16, i16); 6] = [(-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1)];
+pub(super) const AROUND: [(i16, i16); 6] = [(-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1)];
 
 const MAX_QUOTED_CHARS: usize = 20;
 

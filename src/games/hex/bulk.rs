@@ -12,8 +12,8 @@
 use std::array::from_fn;
 
 use super::board::Hexagon;
-use super::cpu::with_wide_vectors;
 use super::sets::{Sets, Uncounted};
+use crate::games::cpu::with_wide_vectors;
 use crate::random::Stream;
 
 /// Games played side by side. The arrays are plain, and the compiler makes vectors of them.

@@ -4,8 +4,8 @@ mod agents;
 mod board;
 mod bulk;
 mod chain;
-mod cpu;
 mod exact;
+pub mod expert;
 mod game;
 mod gtp;
 mod kinds;
@@ -34,4 +34,5 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with::<RandomPlay>()
         .with_game::<Hex>()
         .with_builtin_agents(agents::kinds())
+        .with_builtin_agents([expert::kind()])
 }

@@ -32,7 +32,7 @@ impl fmt::Display for Move {
 }
 
 /// It does not know when a game is won. Play can go on, since a chain once made is never undone.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Position {
     side: usize,
     has_swap_rule: bool,
@@ -144,7 +144,8 @@ impl Position {
 }
 
 /// The Y reduction of [`super::bulk`], on bits. `red` ends with a full row for the bottom edge.
-fn winner_of_full_board(red: &mut [u64]) -> Colour {
+#[inline]
+pub fn winner_of_full_board(red: &mut [u64]) -> Colour {
     let side = red.len() - 1;
     for diagonals in (1..2 * side - 1).rev() {
         for row in 0..side.min(diagonals) {

@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::board::{Direction, Squares};
 use super::position::{BlackToMove, Colour, Move, Position, Turn, WhiteToMove};
+use crate::games::cpu::with_wide_vectors;
 
 /// Which moves are legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -241,8 +242,8 @@ fn leaves<T: Turn>(position: Position<T>, rules: Rules, depth: u32) -> u64 {
     match (depth, rules) {
         (0, _) => 1,
         (1, _) => position.count_moves(rules).into(),
-        (2, Rules::English) => count_replies(position, Rules::English),
-        (2, Rules::Simple) => count_replies(position, Rules::Simple),
+        (2, Rules::English) => count_replies::<_, true>(position),
+        (2, Rules::Simple) => count_replies::<_, false>(position),
         _ => {
             let mut sum = 0;
             position
@@ -254,14 +255,21 @@ fn leaves<T: Turn>(position: Position<T>, rules: Rules, depth: u32) -> u64 {
 
 /// The last two plies of [`perft`], where nearly all of its time goes.
 #[inline(always)]
-fn count_replies<T: Turn>(position: Position<T>, rules: Rules) -> u64 {
-    let mut replies = 0;
-    position.each_move(
-        rules,
+fn count_replies<T: Turn, const IS_ENGLISH: bool>(position: Position<T>) -> u64 {
+    with_wide_vectors(
+        true,
         #[inline(always)]
-        |legal| replies += position.after(legal).count_moves(rules),
-    );
-    replies.into()
+        move || {
+            let rules = if IS_ENGLISH { Rules::English } else { Rules::Simple };
+            let mut replies = 0;
+            position.each_move(
+                rules,
+                #[inline(always)]
+                |legal| replies += position.after(legal).count_moves(rules),
+            );
+            replies.into()
+        },
+    )
 }
 
 #[cfg(test)]

@@ -8,8 +8,8 @@
 use std::hint::select_unpredictable;
 
 use super::referee::{Referee, Steps};
+use crate::games::cpu::prefetch;
 use crate::games::hex::board::{Colour, Hexagon};
-use crate::games::hex::cpu::prefetch;
 
 /// A node of the forest. The lower of two roots stays the root: it is older, so likely the larger.
 type Label = u32;

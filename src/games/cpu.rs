@@ -1,16 +1,24 @@
-//! The two things Hex asks of a particular processor. Neither changes a result.
+//! The two things that kernels ask of a particular processor. Neither changes a result.
 
-/// Runs `work`, compiled for 256-bit vectors if `allowed` and the processor has them. Only what is
-/// inlined into `work` gains.
+#[cfg(target_arch = "x86_64")]
+static HAS_FEATURES: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+});
+
+/// Runs `work`, compiled for 256-bit vectors and for counting and finding bits in one step, if
+/// `allowed` and the processor can. Only what is inlined into `work` gains.
 #[inline(always)]
 pub fn with_wide_vectors<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if allowed && is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
+    if allowed && *HAS_FEATURES {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: AVX2 was detected just above.
+        // SAFETY: the processor has each of these features.
         return unsafe { with_avx2(work) };
     }
     let _ = allowed;
