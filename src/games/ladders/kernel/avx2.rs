@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::bytes::{ByteTrack, ENTRIES, WON};
-use super::lanes::{DiceRow, LANES, LaneSet, Lanes, Stop, stretch};
+use super::lanes::{DiceRow, LANES, LaneSet, Lanes, Stops, each_lane, stretch};
 use super::words::{Die, Generators, Strip};
 
 const WIDTH: usize = 32;
@@ -32,44 +32,40 @@ pub struct ByteLanes<const PLAYERS: usize, const EXTRA_ROLL: bool> {
     offset: __m256i,
     /// Each lane's pieces in the order of their turns, the mover first.
     queues: [[__m256i; PLAYERS]; REGISTERS],
-    /// The greatest of (entry − rolls before it) in the last stretch: that of its first win, if any.
-    marks: [[u8; WIDTH]; REGISTERS],
     extra_rolls: [[u32; WIDTH]; REGISTERS],
 }
 
 impl<const PLAYERS: usize, const EXTRA_ROLL: bool> Lanes for ByteLanes<PLAYERS, EXTRA_ROLL> {
-    #[inline]
-    fn advance(&mut self, dice: &[DiceRow]) -> LaneSet {
-        // SAFETY: `self` holds a `Proof`.
-        unsafe {
-            if self.is_long {
-                self.stretch::<SLICES>(dice)
-            } else {
-                self.stretch::<{ SLICES - 1 }>(dice)
-            }
-        }
-    }
+    const HAS_EXTRA_ROLLS: bool = EXTRA_ROLL;
 
     #[inline]
-    fn restart(&mut self, lane: usize) -> Stop {
-        let spare_rolls =
-            i32::from(self.marks.as_flattened()[lane] as i8) - i32::from(Self::LEAST_WINNING_MARK);
-        let extra_rolls = &mut self.extra_rolls.as_flattened_mut()[lane];
-        let extra_rolls = if EXTRA_ROLL { std::mem::take(extra_rolls) } else { 0 };
-        Stop { is_won: spare_rolls >= 0, spare_rolls: spare_rolls as u32, extra_rolls }
+    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+        // SAFETY: `self` holds a `Proof`.
+        let ended = unsafe {
+            if self.is_long {
+                self.stretch::<SLICES>(dice, stops)
+            } else {
+                self.stretch::<{ SLICES - 1 }>(dice, stops)
+            }
+        };
+        if EXTRA_ROLL {
+            let totals = self.extra_rolls.as_flattened_mut();
+            each_lane(ended, |lane| stops.extra_rolls[lane] = std::mem::take(&mut totals[lane]));
+        }
+        ended
     }
 }
 
 impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL> {
     const LEAST_WINNING_MARK: u8 = WON + 1 - stretch(PLAYERS) as u8;
 
-    /// Also puts the pieces of ended games back on the start, which is cheapest in bulk.
     #[target_feature(enable = "avx2")]
-    fn stretch<const USED: usize>(&mut self, dice: &[DiceRow]) -> LaneSet {
+    fn stretch<const USED: usize>(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
         let below_winning = _mm256_set1_epi8(Self::LEAST_WINNING_MARK as i8 - 1);
         let mut ended = LaneSet::default();
         for register in 0..REGISTERS {
             let mut queue = self.queues[register];
+            // The mark is the greatest of (entry − rolls before it): that of the first win, if any.
             let (mut mark, mut extra_rolls) = (_mm256_set1_epi8(i8::MIN), _mm256_setzero_si256());
             for (earlier, row) in (0..).zip(&dice[..stretch(PLAYERS)]) {
                 let mut dice = vector(row.as_chunks().0[register]);
@@ -101,13 +97,14 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
             }
             self.queues[register] =
                 queue.map(|piece| _mm256_blendv_epi8(piece, self.start, is_over));
-            self.marks[register] = bytes(mark);
+            let spare_rolls =
+                _mm256_subs_epi8(mark, _mm256_set1_epi8(Self::LEAST_WINNING_MARK as i8));
+            stops.spare_rolls.as_chunks_mut().0[register] = bytes(spare_rolls);
             if EXTRA_ROLL {
                 let totals = self.extra_rolls[register].iter_mut();
                 totals.zip(bytes(extra_rolls)).for_each(|(total, more)| *total += u32::from(more));
             }
-            ended[register / 2] |=
-                u64::from(_mm256_movemask_epi8(is_over) as u32) << (WIDTH * (register % 2));
+            ended.as_chunks_mut().0[register] = _mm256_movemask_epi8(is_over).to_le_bytes();
         }
         ended
     }
@@ -154,7 +151,6 @@ impl Proof {
             last_plain: all(track.first_again.wrapping_sub(1)),
             offset: all(track.offset),
             queues: [[all(track.start); PLAYERS]; REGISTERS],
-            marks: [[0; WIDTH]; REGISTERS],
             extra_rolls: [[0; WIDTH]; REGISTERS],
         }
     }

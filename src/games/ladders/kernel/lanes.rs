@@ -1,5 +1,7 @@
 //! What every set of lanes does: a game in each, advanced a stretch at a time.
 
+use crate::games::ladders::state::Ending;
+
 pub const LANES: usize = 128;
 pub const LONGEST_STRETCH: usize = 16;
 
@@ -12,24 +14,56 @@ pub const fn stretch(players: usize) -> usize {
 /// A die for each lane, with its faces counted from 0, or the code of a throw.
 pub type DiceRow = [u8; LANES];
 
-/// A bit for each lane.
-pub type LaneSet = [u64; LANES / 64];
+/// A bit for each lane, the lowest first.
+pub type LaneSet = [u8; LANES / 8];
 
 /// A game in each lane.
 pub trait Lanes {
-    /// Plays a stretch, which takes a row of dice for each roll, and says where a game ended.
-    fn advance(&mut self, dice: &[DiceRow]) -> LaneSet;
+    /// Otherwise [`Stops::extra_rolls`] is left alone.
+    const HAS_EXTRA_ROLLS: bool;
 
-    /// Clears a lane where a game has just ended, and says how it did.
-    fn restart(&mut self, lane: usize) -> Stop;
+    /// Plays a stretch, which takes a row of dice for each roll. It says where a game ended, and in
+    /// `stops` how. Those lanes begin again.
+    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet;
 }
 
-/// A game that ended in the last stretch.
-pub struct Stop {
-    /// Otherwise every piece is trapped.
-    pub is_won: bool,
-    /// Rolls of the stretch that came after the winning one. It means nothing unless there was one.
-    pub spare_rolls: u32,
+/// How the game in each lane ended. For one that goes on, it means nothing.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Stops {
+    /// Rolls of the stretch that came after the winning one. As an `i8`, it is negative if every piece
+    /// is trapped.
+    pub spare_rolls: [u8; LANES],
     /// Rolls of the game that did not begin a turn.
-    pub extra_rolls: u32,
+    pub extra_rolls: [u32; LANES],
+}
+
+impl Stops {
+    /// Of a game whose stretches had so many `rolls`. One that cannot end is `None`.
+    #[inline(always)]
+    pub fn ending<L: Lanes>(&self, lane: usize, rolls: u64) -> Option<Ending> {
+        let rolls = rolls - u64::try_from(self.spare_rolls[lane] as i8).ok()?;
+        let extra_rolls = if L::HAS_EXTRA_ROLLS { self.extra_rolls[lane] } else { 0 };
+        Some(Ending { rolls, all_turns: rolls - u64::from(extra_rolls) })
+    }
+}
+
+/// The lanes whose flag is 1, where the others' is 0.
+#[inline(always)]
+pub fn flagged(flags: &[u8; LANES]) -> LaneSet {
+    // The product gathers the lowest bit of each of eight bytes into its top byte.
+    let bits = |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    std::array::from_fn(|byte| bits(flags.as_chunks().0[byte]))
+}
+
+/// Each lane of a set, the lowest first.
+#[inline(always)]
+pub fn each_lane(set: LaneSet, mut visit: impl FnMut(usize)) {
+    for (word, &bytes) in set.as_chunks().0.iter().enumerate() {
+        let mut left = u64::from_le_bytes(bytes);
+        while left != 0 {
+            visit(64 * word + left.trailing_zeros() as usize);
+            left &= left - 1;
+        }
+    }
 }

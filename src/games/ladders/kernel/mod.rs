@@ -4,7 +4,8 @@
 //! stretch then begin another. Games are numbered as they begin, and every game begun is played
 //! out, so long games are not lost and a game is the same however many follow it.
 //!
-//! [`table`] defines what a stretch does, on any track. [`avx2`] does the same to small ones, faster.
+//! [`table`] defines what a stretch does, on any track. [`pairs`] and [`avx2`] do the same to small
+//! ones, faster.
 //! Rules that tie pieces or rolls together are left to [`serial`].
 
 #[cfg(target_arch = "x86_64")]
@@ -13,7 +14,9 @@ mod avx2;
 mod bytes;
 mod codes;
 mod dice;
+mod drive;
 mod lanes;
+mod pairs;
 mod serial;
 mod table;
 #[cfg(test)]
@@ -27,7 +30,9 @@ use super::setup::Setup;
 use super::state::Ending;
 use crate::random::Stream;
 use codes::Codes;
-use lanes::{DiceRow, LANES, Lanes, stretch};
+use drive::drive;
+use lanes::{DiceRow, stretch};
+use pairs::{PairLanes, PairTable};
 use serial::Steps;
 use table::{InStep, Rotating, Transitions};
 use thrower::Thrower;
@@ -37,6 +42,8 @@ pub(super) struct Kernel {
     players: usize,
     codes: Codes,
     engine: Engine,
+    /// Where two rolls at once can take the place of the engine's one.
+    pairs: Option<PairTable>,
     #[cfg(target_arch = "x86_64")]
     proof: Option<avx2::Proof>,
     /// Where the vector lanes can take the place of the engine's.
@@ -62,6 +69,7 @@ impl Kernel {
         let is_serial = rules.three_sixes != ThreeSixes::Off || rules.capture;
         Some(Self {
             players,
+            pairs: (!is_serial).then(|| PairTable::new(model, &codes)).flatten(),
             engine: match is_serial {
                 true => Engine::Serial(Steps::new(model, &codes)),
                 false => Engine::Lanes(Transitions::new(model, &codes)),
@@ -122,52 +130,24 @@ impl Kernel {
         if let Some((proof, track)) = self.proof.zip(self.bytes.as_ref()) {
             return match self.codes.first_again {
                 Some(_) => {
-                    drive::<PLAYERS>(proof.lanes::<PLAYERS, true>(track), thrower, games, record)
+                    drive::<PLAYERS, _>(proof.lanes::<PLAYERS, true>(track), thrower, games, record)
                 }
-                None => {
-                    drive::<PLAYERS>(proof.lanes::<PLAYERS, false>(track), thrower, games, record)
-                }
+                None => drive::<PLAYERS, _>(
+                    proof.lanes::<PLAYERS, false>(track),
+                    thrower,
+                    games,
+                    record,
+                ),
             };
+        }
+        if let Some(pairs) = &self.pairs {
+            return drive::<PLAYERS, _>(PairLanes::<PLAYERS>::new(pairs), thrower, games, record);
         }
         match self.codes.first_again {
             Some(code) => {
-                drive::<PLAYERS>(Rotating::<PLAYERS>::new(table, code), thrower, games, record)
+                drive::<PLAYERS, _>(Rotating::<PLAYERS>::new(table, code), thrower, games, record)
             }
-            None => drive::<PLAYERS>(InStep::<PLAYERS>::new(table), thrower, games, record),
-        }
-    }
-}
-
-#[inline(never)]
-fn drive<const PLAYERS: usize>(
-    mut lanes: impl Lanes,
-    mut thrower: Thrower,
-    games: usize,
-    mut record: impl FnMut(usize, Option<Ending>),
-) {
-    // For each lane, the number of its game and the clock when that began.
-    let mut playing: [(usize, u64); LANES] = std::array::from_fn(|lane| (lane, 0));
-    let (mut begun, mut recorded, mut clock) = (LANES, 0, 0);
-    while recorded < games {
-        for stretch in thrower.roll().chunks_exact(stretch(PLAYERS)) {
-            clock += stretch.len() as u64;
-            for (word, mut ended) in lanes.advance(stretch).into_iter().enumerate() {
-                while ended != 0 {
-                    let lane = 64 * word + ended.trailing_zeros() as usize;
-                    ended &= ended - 1;
-                    let stop = lanes.restart(lane);
-                    let (game, began) = std::mem::replace(&mut playing[lane], (begun, clock));
-                    begun += 1;
-                    if game < games {
-                        let ending = || {
-                            let rolls = clock - began - u64::from(stop.spare_rolls);
-                            Ending { rolls, all_turns: rolls - u64::from(stop.extra_rolls) }
-                        };
-                        record(game, stop.is_won.then(ending));
-                        recorded += 1;
-                    }
-                }
-            }
+            None => drive::<PLAYERS, _>(InStep::<PLAYERS>::new(table), thrower, games, record),
         }
     }
 }

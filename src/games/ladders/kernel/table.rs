@@ -1,7 +1,9 @@
 //! The portable lanes, which look each roll up in a table of states and throws.
 
 use super::codes::Codes;
-use super::lanes::{DiceRow, LANES, LONGEST_STRETCH, LaneSet, Lanes, Stop, stretch};
+use super::lanes::{
+    DiceRow, LANES, LONGEST_STRETCH, LaneSet, Lanes, Stops, each_lane, flagged, stretch,
+};
 use crate::games::ladders::model::{Model, Status};
 
 /// Lanes that move together in registers, so that one's lookup need not wait for another's.
@@ -57,9 +59,9 @@ impl Transitions {
         Self { next, width, start: place(model.start), trap, ramp }
     }
 
-    /// The rolls since a piece on the ramp won.
-    fn rolls_since_win(&self, place: Place) -> u32 {
-        place.saturating_sub(self.ramp) / self.width
+    /// The rolls since a piece won, or -1 if it has not.
+    fn rolls_since_win(&self, place: Place) -> i8 {
+        place.checked_sub(self.ramp).map_or(-1, |height| (height / self.width) as i8)
     }
 
     /// The lanes where a piece has won or all are trapped.
@@ -71,14 +73,7 @@ impl Transitions {
             let is_stuck = places().fold(true, |all, place| all & (place == self.trap as i32));
             u8::from(is_won | is_stuck)
         });
-        // The product gathers the lowest bit of each of eight bytes into its top byte.
-        let bits =
-            |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        let mut ended = LaneSet::default();
-        for (byte, &eight) in flags.as_chunks().0.iter().enumerate() {
-            ended[byte / 8] |= u64::from(bits(eight)) << (8 * (byte % 8));
-        }
-        ended
+        flagged(&flags)
     }
 }
 
@@ -92,11 +87,26 @@ impl<'a, const PLAYERS: usize> InStep<'a, PLAYERS> {
     pub fn new(table: &'a Transitions) -> Self {
         Self { table, pieces: [[table.start; LANES]; PLAYERS] }
     }
+
+    /// Clears a lane where a game has ended, and gives its spare rolls.
+    #[inline]
+    fn restart(&mut self, lane: usize) -> i8 {
+        let (table, players) = (self.table, PLAYERS as u32);
+        // The furthest up the ramp won first, and of equals the one with most seats after it.
+        let mut first = 0;
+        for (seats_after, seat) in (0..).zip(self.pieces.iter_mut().rev()) {
+            let place = std::mem::replace(&mut seat[lane], table.start);
+            first = first.max(place * players + seats_after);
+        }
+        table.rolls_since_win(first / players) * PLAYERS as i8 + (first % players) as i8
+    }
 }
 
 impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
+    const HAS_EXTRA_ROLLS: bool = false;
+
     #[inline(never)]
-    fn advance(&mut self, dice: &[DiceRow]) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
         let rounds = &dice.as_chunks::<PLAYERS>().0[..stretch(PLAYERS) / PLAYERS];
         let next = self.table.next.as_slice();
         for (seat, pieces) in self.pieces.iter_mut().enumerate() {
@@ -111,21 +121,9 @@ impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
                 *stored = places.map(|place| place as Place);
             }
         }
-        self.table.ended(&self.pieces)
-    }
-
-    #[inline]
-    fn restart(&mut self, lane: usize) -> Stop {
-        let (table, players) = (self.table, PLAYERS as u32);
-        // The furthest up the ramp won first, and of equals the one with most seats after it.
-        let mut first = 0;
-        for (seats_after, seat) in (0..).zip(self.pieces.iter_mut().rev()) {
-            let place = std::mem::replace(&mut seat[lane], table.start);
-            first = first.max(place * players + seats_after);
-        }
-        let (place, seats_after) = (first / players, first % players);
-        let spare_rolls = table.rolls_since_win(place) * players + seats_after;
-        Stop { is_won: place >= table.ramp, spare_rolls, extra_rolls: 0 }
+        let ended = self.table.ended(&self.pieces);
+        each_lane(ended, |lane| stops.spare_rolls[lane] = self.restart(lane) as u8);
+        ended
     }
 }
 
@@ -144,8 +142,10 @@ impl<'a, const PLAYERS: usize> Rotating<'a, PLAYERS> {
 }
 
 impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
+    const HAS_EXTRA_ROLLS: bool = true;
+
     #[inline(never)]
-    fn advance(&mut self, dice: &[DiceRow]) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
         let Self { table, queue, extra_rolls, first_again } = self;
         let (next, first_again, ramp) = (table.next.as_slice(), *first_again, table.ramp as i32);
         for row in dice {
@@ -167,17 +167,12 @@ impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
                 extra_rolls[lane] += u32::from(plays_on & is_again);
             }
         }
-        table.ended(queue)
-    }
-
-    #[inline]
-    fn restart(&mut self, lane: usize) -> Stop {
-        let mover = self.queue[0][lane];
-        self.queue.iter_mut().for_each(|seat| seat[lane] = self.table.start);
-        Stop {
-            is_won: mover >= self.table.ramp,
-            spare_rolls: self.table.rolls_since_win(mover),
-            extra_rolls: std::mem::take(&mut self.extra_rolls[lane]),
-        }
+        let ended = table.ended(queue);
+        each_lane(ended, |lane| {
+            stops.spare_rolls[lane] = table.rolls_since_win(queue[0][lane]) as u8;
+            stops.extra_rolls[lane] = std::mem::take(&mut extra_rolls[lane]);
+            queue.iter_mut().for_each(|seat| seat[lane] = table.start);
+        });
+        ended
     }
 }

@@ -1,6 +1,7 @@
 //! The kernels against the plain game, each other, and a fair die.
 
 use super::dice::Dice;
+use super::lanes::LANES;
 use super::*;
 use crate::games::ladders::exact::means::Means;
 use crate::games::ladders::policy::Policy;
@@ -93,13 +94,14 @@ fn plain_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Endi
 }
 
 #[test]
-fn both_kernels_play_the_plain_game_roll_for_roll() {
+fn all_kernels_play_the_plain_game_roll_for_roll() {
     let mut unfinished = 0;
     for (setup, players) in races() {
         let plain = plain_endings(&setup, players, 300);
         unfinished += plain.iter().filter(|ending| ending.is_none()).count();
-        for portable in [true, false] {
-            let fast = endings(&kernel(&setup, players, portable), 300);
+        let [portable, vector] = [true, false].map(|portable| kernel(&setup, players, portable));
+        for kernel in [Kernel { pairs: None, ..kernel(&setup, players, true) }, portable, vector] {
+            let fast = endings(&kernel, 300);
             assert!(fast == plain, "{players} players, {:?}, {:?}", setup.rules, setup.board);
         }
     }

@@ -16,15 +16,23 @@ pub struct Generators {
 impl Generators {
     /// Fills each draw with 64 bits from each generator.
     pub fn draw(&mut self, draws: &mut [[[u8; 8]; 4]]) {
-        for index in 0..4 {
-            let (mut a, mut b, mut c) = (self.a[index], self.b[index], self.c[index]);
+        // One generator's step waits on its last, and the state of more than two would not fit the registers.
+        for pair in [[0, 1], [2, 3]] {
+            let mut states = pair.map(|index| (self.a[index], self.b[index], self.c[index]));
             for (counter, draw) in (self.counter..).zip(&mut *draws) {
-                let sum = a.wrapping_add(counter).wrapping_add(b);
-                (a, b, c) =
-                    (b ^ (b >> 11), c.wrapping_add(c << 3), c.rotate_left(24).wrapping_add(sum));
-                draw[index] = sum.to_le_bytes();
+                for ((a, b, c), index) in states.iter_mut().zip(pair) {
+                    let sum = a.wrapping_add(counter).wrapping_add(*b);
+                    (*a, *b, *c) = (
+                        *b ^ (*b >> 11),
+                        c.wrapping_add(*c << 3),
+                        c.rotate_left(24).wrapping_add(sum),
+                    );
+                    draw[index] = sum.to_le_bytes();
+                }
             }
-            (self.a[index], self.b[index], self.c[index]) = (a, b, c);
+            for (state, index) in states.into_iter().zip(pair) {
+                (self.a[index], self.b[index], self.c[index]) = state;
+            }
         }
         self.counter += draws.len() as u64;
     }
