@@ -82,7 +82,8 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             "celltree",
             "The record agent, which always wins; even sizes only",
             |start, _, _| CellTree::new(&start.snake),
-        ),
+        )
+        .revision(2),
     ]
 }
 

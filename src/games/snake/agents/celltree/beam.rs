@@ -14,6 +14,9 @@ const WIDTH: usize = 6;
 /// Beyond this, the forecast's costs would not fit 16 bits.
 const LONGEST_HORIZON: usize = 1_200;
 
+/// In squares times steps. On a large board, a second forecast seldom finds what the first did not.
+const LARGEST_DOUBLED: usize = 3_000_000;
+
 /// A route in the beam, or one step on from one.
 #[derive(Clone, Copy)]
 struct Branch {
@@ -30,6 +33,8 @@ pub(super) struct Planner {
     inspector: Inspector,
     longest_horizon: usize,
     trails: [Trail; WIDTH],
+    /// How many first steps each two trails share.
+    common: [[usize; WIDTH]; WIDTH],
     beam: Vec<Branch>,
     /// The best steps on from the beam, each to a site of its own, best first.
     shoots: Vec<Branch>,
@@ -56,6 +61,7 @@ impl Planner {
             inspector: Inspector::new(lattice),
             longest_horizon,
             trails: std::array::from_fn(|_| Trail::new(lattice, longest_horizon)),
+            common: [[0; WIDTH]; WIDTH],
             beam: Vec::with_capacity(WIDTH),
             shoots: Vec::with_capacity(WIDTH + 1),
             best: Vec::with_capacity(longest_horizon),
@@ -68,24 +74,32 @@ impl Planner {
     pub fn plan(&mut self, present: &Present, snake: &Snake, apple: Square) -> Option<&[Site]> {
         let prices = Costs::new(snake);
         let task = Task { present, prices, apple: present.lattice.site(apple), tail: snake.rule() };
-        self.forecast.observe(present, &prices);
-        self.best_cost = i64::MAX;
-        let grid = snake.grid();
-        let mut horizon = 3 * grid.distance(snake.head(), apple) / 2 + grid.size() + 12;
+        self.forecast.windows.start(present);
+        let soonest = self.forecast.windows.arrival(present, task.apple, self.longest_horizon)?;
+        let (size, area) = (snake.grid().size(), snake.grid().area());
+        // A route that costs more than this does more harm than the tour.
+        let too_dear = i64::from(STEP) * (area as i64 / 2 + 100);
+        self.best_cost = too_dear;
+        let mut horizon = 3 * soonest / 2 + size + 12;
         loop {
             horizon = horizon.min(self.longest_horizon);
             self.forecast.compute(present, &prices, task.apple, horizon);
             self.search(&task, horizon);
+            let is_found = self.best_cost < too_dear;
             let longer_cannot_pay = self.best_cost <= horizon as i64 * i64::from(STEP) * 5 / 4;
-            if longer_cannot_pay || horizon == self.longest_horizon {
-                return (self.best_cost < i64::MAX).then_some(&self.best);
+            if is_found && longer_cannot_pay
+                || horizon == self.longest_horizon
+                || horizon * area > LARGEST_DOUBLED
+            {
+                return is_found.then_some(&self.best);
             }
             horizon *= 2;
         }
     }
 
     fn search(&mut self, task: &Task, horizon: usize) {
-        self.trails[0].copy(&task.present.start);
+        self.trails.iter_mut().for_each(|trail| trail.copy(&task.present.start));
+        self.common = [[0; WIDTH]; WIDTH];
         self.beam.clear();
         self.beam.push(Branch { trail: 0, end: task.present.head().site, paid: 0, promise: 0 });
         for time in 1..=horizon {
@@ -169,7 +183,10 @@ impl Planner {
                     heirs.iter().position(|&count| count == 0).expect("a trail for each shoot");
                 let [from, to] =
                     self.trails.get_disjoint_mut([shoot.trail, spare]).expect("two trails");
-                to.copy(from);
+                to.follow(from, self.common[shoot.trail][spare]);
+                self.common[shoot.trail][shoot.trail] = from.steps.len();
+                self.common[spare] = self.common[shoot.trail];
+                self.common.iter_mut().for_each(|row| row[spare] = row[shoot.trail]);
                 (heirs[shoot.trail], heirs[spare], shoot.trail) = (1, 1, spare);
             }
             self.trails[shoot.trail].extend(present, shoot.end);

@@ -4,8 +4,10 @@
 //! That makes it the beam's guide, and no plan in itself.
 
 use super::costs::Costs;
-use super::lattice::{CROSS, Lattice, STAY, Site};
+use super::lattice::{CROSS, Lattice, STAY, Site, VECTOR};
 use super::trail::Present;
+use super::window::Windows;
+use crate::games::cpu::with_wide_vectors;
 
 /// The cost from where the apple cannot be reached by the horizon.
 const HOPELESS: i16 = i16::MAX;
@@ -17,29 +19,33 @@ pub(super) struct Forecast {
     arrivals: Vec<i16>,
     /// For each exit and site: when the face reached opens, less the grace.
     face_opens: [Vec<i16>; 2],
+    /// For each plane and run.
+    spans: [Vec<Span>; 8],
+    pub windows: Windows,
     layer: usize,
     head_phase: usize,
 }
 
-/// What lies beyond one of the two exits, for a run of sites.
-struct Beyond<'a> {
-    costs: &'a [i16],
-    arrivals: &'a [i16],
-    opens: &'a [i16],
-    face_opens: &'a [i16],
+/// Sites that are worked on together.
+type Run = [i16; VECTOR];
+
+/// The times between which some site of a run matters.
+#[derive(Clone, Copy)]
+struct Span {
+    earliest: i16,
+    latest: i16,
 }
 
-impl Beyond<'_> {
-    /// Cutting all to one length spares a bounds check for each site.
-    #[inline]
-    fn first(&self, sites: usize) -> Self {
-        Self {
-            costs: &self.costs[..sites],
-            arrivals: &self.arrivals[..sites],
-            opens: &self.opens[..sites],
-            face_opens: &self.face_opens[..sites],
-        }
-    }
+const UNUSED: Span = Span { earliest: i16::MAX, latest: 0 };
+
+/// What lies beyond one of the two exits, for each run of a plane.
+#[derive(Clone, Copy)]
+struct Beyond<'a> {
+    costs: &'a [Run],
+    arrivals: &'a [Run],
+    opens: &'a [Run],
+    latest: &'a [Run],
+    face_opens: &'a [Run],
 }
 
 impl Forecast {
@@ -47,25 +53,48 @@ impl Forecast {
         let layer = 2 * lattice.plane;
         let layers = || vec![0; (longest_horizon + 1) * layer];
         let face_opens = [lattice.table(0), lattice.table(0)];
-        Self { costs: layers(), arrivals: layers(), face_opens, layer, head_phase: 0 }
+        Self {
+            costs: layers(),
+            arrivals: layers(),
+            face_opens,
+            spans: std::array::from_fn(|_| {
+                vec![UNUSED; (lattice.plane - 2 * lattice.margin) / VECTOR]
+            }),
+            windows: Windows::new(lattice),
+            layer,
+            head_phase: 0,
+        }
     }
 
-    pub fn observe(&mut self, present: &Present, prices: &Costs) {
+    /// Prepares for the sites and times that a route could pass through.
+    fn narrow(&mut self, present: &Present, prices: &Costs, apple: Site, horizon: usize) {
         let Present { lattice, start, .. } = present;
         self.head_phase = usize::from(present.head().site) / self.layer;
-        for &site in &lattice.sites {
+        self.windows.close(present, apple, horizon);
+        self.spans.iter_mut().for_each(|spans| spans.fill(UNUSED));
+        for &site in &self.windows.useful {
+            let index = usize::from(site);
             for exit in [STAY, CROSS] {
-                let opens = start.opens(start.last_on_face(lattice, exit, site));
-                self.face_opens[exit][usize::from(site)] = opens - prices.grace;
+                self.face_opens[exit][index] =
+                    start.opens(start.last_on_face(lattice, exit, site)) - prices.grace;
             }
+            let (plane, place) = (site / lattice.plane as Site, site % lattice.plane as Site);
+            let span =
+                &mut self.spans[usize::from(plane)][(usize::from(place) - lattice.margin) / VECTOR];
+            span.earliest = span.earliest.min(self.windows.earliest[index]);
+            span.latest = span.latest.max(self.windows.latest[index]);
         }
     }
 
     pub fn compute(&mut self, present: &Present, prices: &Costs, apple: Site, horizon: usize) {
-        self.costs[horizon * self.layer..][..self.layer].fill(HOPELESS);
+        self.narrow(present, prices, apple, horizon);
         for time in (1..=horizon).rev() {
             if time < horizon {
-                self.step_back(present, prices, time);
+                with_wide_vectors(
+                    true,
+                    #[inline(always)]
+                    || self.step_back(present, prices, time),
+                );
             }
             if (self.first_site(time)..self.first_site(time) + self.layer).contains(&apple.into()) {
                 let index = self.index(apple, time);
@@ -78,7 +107,9 @@ impl Forecast {
     #[inline]
     pub fn at(&self, site: Site, time: usize) -> Option<(i16, i16)> {
         let index = self.index(site, time);
-        (self.costs[index] < HOPELESS).then(|| (self.costs[index], self.arrivals[index]))
+        let is_in_time = time as i16 <= self.windows.latest[usize::from(site)];
+        (is_in_time && self.costs[index] < HOPELESS)
+            .then(|| (self.costs[index], self.arrivals[index]))
     }
 
     fn first_site(&self, time: usize) -> usize {
@@ -89,53 +120,64 @@ impl Forecast {
         time * self.layer + usize::from(site) - self.first_site(time)
     }
 
-    /// Fills in the layer for `time` from the next.
+    /// Fills in the layer for `time` from the next. It leaves out the runs that the head cannot be on
+    /// by then, which nothing reads.
+    #[inline(always)]
     fn step_back(&mut self, present: &Present, prices: &Costs, time: usize) {
         let Lattice { plane, margin, cross_offset, .. } = present.lattice;
         let (first, next_first) = (self.first_site(time), self.first_site(time + 1));
         let (costs, next_costs) = self.costs[time * self.layer..].split_at_mut(self.layer);
         let (arrivals, next_arrivals) = self.arrivals[time * self.layer..].split_at_mut(self.layer);
         for colour in 0..2 {
-            let run = colour * plane + margin..(colour + 1) * plane - margin;
+            let index = 2 * ((self.head_phase + time) % 4) + colour;
+            let (start, spans) = (colour * plane + margin, &self.spans[index]);
+            let count = spans.len();
+            let crossed = (first + start).wrapping_add_signed(cross_offset[index]);
             let beyond = |exit: usize, site: usize| Beyond {
-                costs: &next_costs[site - next_first..],
-                arrivals: &next_arrivals[site - next_first..],
-                opens: &present.start.opens[site..],
-                face_opens: &self.face_opens[exit][site..],
+                costs: runs(next_costs, site - next_first, count),
+                arrivals: runs(next_arrivals, site - next_first, count),
+                opens: runs(&present.start.opens, site, count),
+                latest: runs(&self.windows.latest, site, count),
+                face_opens: runs(&self.face_opens[exit], site, count),
             };
-            let offset = cross_offset[2 * ((self.head_phase + time) % 4) + colour];
-            let stay = beyond(STAY, next_first + run.start);
-            let cross = beyond(CROSS, (first + run.start).wrapping_add_signed(offset));
-            let (costs, arrivals) = (&mut costs[run.clone()], &mut arrivals[run]);
-            take_better_exit(costs, arrivals, [stay, cross], time as i16 + 1, *prices);
+            let (stay, cross) = (beyond(STAY, next_first + start), beyond(CROSS, crossed));
+            let costs = &mut costs[start..].as_chunks_mut().0[..count];
+            let arrivals = &mut arrivals[start..].as_chunks_mut().0[..count];
+            let (time, prices) = (time as i16, *prices);
+            for run in 0..count {
+                if (spans[run].earliest <= time) & (time <= spans[run].latest) {
+                    (costs[run], arrivals[run]) = better_exit(stay, cross, run, time + 1, prices);
+                }
+            }
         }
     }
 }
 
-/// Most of the agent's time goes here. It has masks in place of branches, and is kept out of line
-/// so that the compiler knows the slices apart: it then works on eight sites at once.
-#[inline(never)]
-fn take_better_exit(
-    costs: &mut [i16],
-    arrivals: &mut [i16],
-    exits: [Beyond; 2],
-    time: i16,
-    prices: Costs,
-) {
-    let sites = costs.len();
-    let arrivals = &mut arrivals[..sites];
-    let (stay, cross) = (exits[STAY].first(sites), exits[CROSS].first(sites));
+/// Slices of one length spare the checks of bounds.
+#[inline(always)]
+fn runs(table: &[i16], start: usize, count: usize) -> &[Run] {
+    &table[start..].as_chunks().0[..count]
+}
+
+/// The costs and the arrivals. Most of the agent's time goes here, so it has masks in place of
+/// branches, and works on the whole run at once.
+#[inline(always)]
+fn better_exit(stay: Beyond, cross: Beyond, run: usize, time: i16, prices: Costs) -> (Run, Run) {
+    let (mut costs, mut arrivals) = ([0; VECTOR], [0; VECTOR]);
     let mask = |condition: bool| -i16::from(condition);
-    for site in 0..sites {
-        let taken_for = stay.opens[site].max(cross.opens[site]) - time;
-        let by = |exit: &Beyond| {
-            let seal = Costs::guess_at_seal(exit.face_opens[site] - exit.arrivals[site]);
-            let cost = exit.costs[site].saturating_add(seal & !mask(taken_for > 0));
-            cost | (HOPELESS & mask(exit.opens[site] > time))
+    for site in 0..VECTOR {
+        let taken_for = stay.opens[run][site].max(cross.opens[run][site]) - time;
+        let by = |exit: Beyond| {
+            let seal = Costs::guess_at_seal(exit.face_opens[run][site] - exit.arrivals[run][site]);
+            let cost = exit.costs[run][site].saturating_add(seal & !mask(taken_for > 0));
+            cost | (HOPELESS
+                & mask((exit.opens[run][site] > time) | (exit.latest[run][site] < time)))
         };
-        let (staying, crossing) = (by(&stay), by(&cross));
+        let (staying, crossing) = (by(stay), by(cross));
         let crosses = mask(staying > crossing);
         costs[site] = staying.min(crossing).saturating_add(prices.step(taken_for));
-        arrivals[site] = (cross.arrivals[site] & crosses) | (stay.arrivals[site] & !crosses);
+        arrivals[site] =
+            (cross.arrivals[run][site] & crosses) | (stay.arrivals[run][site] & !crosses);
     }
+    (costs, arrivals)
 }

@@ -22,7 +22,7 @@ pub(super) const STAY: usize = 0;
 pub(super) const CROSS: usize = 1;
 
 /// Planes are worked on in whole vectors of this many sites.
-const VECTOR: usize = 16;
+pub(super) const VECTOR: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Junction {
@@ -128,6 +128,12 @@ impl Lattice {
 
     pub fn site(&self, square: Square) -> Site {
         self.site_of[square.index()]
+    }
+
+    /// The sites that have this one as an exit.
+    pub fn entrances(&self, site: Site) -> impl Iterator<Item = Site> {
+        let [.., behind] = self[site].faces[CROSS];
+        [Some(behind), self[behind].partner].into_iter().flatten()
     }
 
     /// A table with `value` for every site, on the board or off it.

@@ -13,6 +13,7 @@ mod lattice;
 mod safety;
 mod tour;
 mod trail;
+mod window;
 
 use self::beam::Planner;
 use self::lattice::{Lattice, Site};

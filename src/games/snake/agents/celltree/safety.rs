@@ -16,7 +16,7 @@
 //! all the way there must turn into them, and can be fed once round a face. That can happen once to
 //! the squares within reach and once to each pocket, so each pays a toll of one face.
 
-use super::lattice::{Lattice, STAY, Site};
+use super::lattice::{Lattice, Site};
 use super::trail::Present;
 
 /// Values of [`Inspector::marks`]. A positive one is 1 more than the steps that reached the site.
@@ -91,9 +91,7 @@ impl Inspector {
 
     /// How many squares the shortest way from the flooded head to the tail has, leaving at least one.
     fn squares_on_way_to(&self, lattice: &Lattice, tail: Site) -> Option<usize> {
-        let behind = (0..3).fold(tail, |site, _| lattice[site].exits[STAY]);
-        let entrances = [Some(behind), lattice[behind].partner].into_iter().flatten();
-        let marks = entrances.map(|site| self.marks[usize::from(site)]);
+        let marks = lattice.entrances(tail).map(|site| self.marks[usize::from(site)]);
         marks.filter(|&mark| mark > 1).min().map(|mark| mark as usize - 1)
     }
 }

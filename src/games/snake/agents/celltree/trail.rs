@@ -13,11 +13,13 @@ pub(super) struct Step {
     pub site: Site,
     /// The sum of [`Lattice::sweep`] from the tail to here.
     swept: i32,
+    /// In a trail, when the site opened before this step was taken.
+    opened: i16,
 }
 
 impl Step {
     fn on_to(self, site: Site, lattice: &Lattice) -> Self {
-        Self { site, swept: self.swept + lattice.sweep(self.site, site) }
+        Self { site, swept: self.swept + lattice.sweep(self.site, site), opened: 0 }
     }
 }
 
@@ -53,7 +55,7 @@ impl Present {
         }
         self.span = snake.span() as i16;
         start.last_on_rim = None;
-        let mut step = Step { site: lattice.site(snake.tail()), swept: 0 };
+        let mut step = Step { site: lattice.site(snake.tail()), swept: 0, opened: 0 };
         for (age, &square) in snake.body().iter().enumerate().rev() {
             step = step.on_to(lattice.site(square), lattice);
             start.visit(lattice, step.site, self.span - age as i16);
@@ -63,6 +65,12 @@ impl Present {
 
     pub fn head(&self) -> Step {
         self.body[self.body.len() - 1]
+    }
+
+    /// The site of the body that opens at `time`.
+    pub fn opening_at(&self, time: i16) -> Option<Site> {
+        let index = usize::try_from(time - self.start.opens(self.tail())).ok()?;
+        self.body.get(index).map(|step| step.site)
     }
 
     pub fn tail(&self) -> Site {
@@ -83,6 +91,19 @@ impl Trail {
         self.last_on_rim = other.last_on_rim;
     }
 
+    /// The same as [`copy`](Self::copy), for a trail that shares its first `common` steps.
+    /// On a large board, taking back the rest costs far less.
+    pub fn follow(&mut self, other: &Self, common: usize) {
+        for step in self.steps.drain(common..).rev() {
+            self.opens[usize::from(step.site)] = step.opened;
+        }
+        for step in &other.steps[common..] {
+            self.opens[usize::from(step.site)] = other.opens(step.site);
+        }
+        self.steps.extend_from_slice(&other.steps[common..]);
+        self.last_on_rim = other.last_on_rim;
+    }
+
     pub fn end(&self, present: &Present) -> Step {
         self.steps.last().copied().unwrap_or_else(|| present.head())
     }
@@ -92,7 +113,8 @@ impl Trail {
     }
 
     pub fn extend(&mut self, present: &Present, site: Site) {
-        self.steps.push(self.end(present).on_to(site, &present.lattice));
+        let step = self.end(present).on_to(site, &present.lattice);
+        self.steps.push(Step { opened: self.opens(site), ..step });
         self.visit(&present.lattice, site, self.steps.len() as i16 + present.span);
     }
 
