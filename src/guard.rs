@@ -34,5 +34,12 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let was_guarded = IS_GUARDED.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     IS_GUARDED.set(was_guarded);
-    result.unwrap_or_else(|_| Err(Error::failure(LAST_PANIC.take())))
+    result.unwrap_or_else(|_| Err(last_panic()))
+}
+
+/// A panic that came from another thread, or past another hook, has printed its own message.
+#[cold]
+fn last_panic() -> Error {
+    let message = LAST_PANIC.take();
+    Error::failure(if message.is_empty() { "panicked".to_owned() } else { message })
 }

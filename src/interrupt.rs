@@ -15,18 +15,30 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 pub fn watch(farewell: &'static str) {
     #[cfg(unix)]
     let was_ignoring_hangups = ignore_hangups();
-    // This fails only where a handler is in place already, which then stays in charge.
+    // This fails only where a handler is in place already, which then stays in charge of Ctrl-C.
     let _ = ctrlc::set_handler(move || {
         REQUESTED.store(true, Ordering::Relaxed);
         std::thread::sleep(GRACE);
         note!("\n{farewell}");
-        std::process::exit(Exit::Interrupted as i32);
+        die();
     });
     // Under `nohup`, logging out must not stop the run.
     #[cfg(unix)]
     if was_ignoring_hangups {
         ignore_hangups();
     }
+}
+
+/// Ends the process as Ctrl-C would have. A shell reports 130 either way, but goes on with a loop
+/// around a program that only exits with that.
+pub fn die() -> ! {
+    #[cfg(unix)]
+    // SAFETY: the default action runs none of our code.
+    unsafe {
+        libc::signal(libc::SIGINT, libc::SIG_DFL);
+        libc::raise(libc::SIGINT);
+    }
+    std::process::exit(Exit::Interrupted as i32)
 }
 
 /// Says whether they were ignored before.

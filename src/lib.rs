@@ -42,6 +42,7 @@ mod run;
 mod scene;
 mod sizing;
 mod spec;
+mod stamp;
 mod stats;
 mod store;
 mod table;

@@ -8,8 +8,16 @@ use crate::error::Result;
 /// As much as a main thread has, since a user's code may run on either.
 const STACK_BYTES: usize = 8 << 20;
 
+/// Those that this process may use.
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    let seen = std::thread::available_parallelism().map_or(1, usize::from);
+    slurm_share().map_or(seen, |share| share.min(seen))
+}
+
+/// Where Slurm does not bind a task to its cores, the task sees the whole node.
+fn slurm_share() -> Option<usize> {
+    let count = |name| std::env::var(name).ok()?.parse().ok().filter(|&count| count > 0);
+    count("SLURM_CPUS_PER_TASK").or_else(|| count("SLURM_CPUS_ON_NODE"))
 }
 
 /// Does `work` where rayon has `jobs` threads. With `None`, it has those that it has in the
@@ -18,6 +26,7 @@ pub fn install<T: Send>(jobs: Option<usize>, work: impl FnOnce() -> Result<T> + 
     if jobs.is_none() && rayon::current_thread_index().is_some() {
         return work();
     }
+    let jobs = jobs.or_else(|| slurm_share().map(|_| cores()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0));
     pool.stack_size(STACK_BYTES).build()?.install(work)
 }

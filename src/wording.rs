@@ -58,7 +58,7 @@ pub fn justify(number: f64, estimate: Estimate) -> f64 {
     justified(estimate).map_or(number, |places| to_places(number, places))
 }
 
-/// Such as "50.78% ± 0.01", or "0% (0 to 3.7%)" where the interval is lopsided.
+/// Such as "50.78% ± 0.01", or "0% (0.0 to 3.7)" where the interval is lopsided.
 pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
     let unit = Unit::fitting(metric, estimate.value.unwrap_or(0.0));
     let scaled = estimate.map(|value| value / unit.size);

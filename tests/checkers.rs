@@ -2,23 +2,8 @@
 
 mod common;
 
-use std::path::PathBuf;
-
-use common::{Lab, Row, in_repo};
+use common::{Lab, Row};
 use serde_json::{Value, json};
-
-/// One of the real game files that may be kept beside the checkout.
-fn real_file(name: &str) -> Option<PathBuf> {
-    let path = in_repo("../shared/pdn").join(name);
-    if !path.exists() {
-        #[expect(clippy::print_stderr)]
-        {
-            eprintln!("skipped: {} is absent", path.display());
-        }
-        return None;
-    }
-    Some(path)
-}
 
 fn column(rows: &[Row], name: &str) -> Vec<f64> {
     rows.iter().map(|row| row.number(name)).collect()
@@ -58,26 +43,21 @@ fn check_names_each_bad_game_and_reads_on() {
 }
 
 #[test]
-fn check_finds_the_one_illegal_game_among_real_ones() {
-    for (name, games, problems) in [
-        ("sample.pdn", 1, json!([])),
-        ("german_open_2004.pdn", 1, json!([])),
-        ("tinsley_501_650.pdn", 150, json!([[41, 123, "32-28"]])),
-    ] {
-        let Some(path) = real_file(name) else { continue };
-        let ran = Lab::new().ludometer(&["checkers", "check", path.to_str().unwrap(), "--json"]);
-        let found: Value = serde_json::from_str(&ran.exits(i32::from(games > 1)).stdout).unwrap();
-        let places = found["problems"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|at| json!([at["game"], at["ply"], at["move"]]));
-        assert_eq!(
-            (&found["games"], places.collect::<Value>()),
-            (&json!(games), problems),
-            "{name}"
-        );
-    }
+fn check_finds_the_one_spoilt_game_among_many_whole_ones() {
+    let lab = Lab::new();
+    lab.run("kind = 'checkers.match'\ntrials = 30\ngames = 'all'\nparams.opening = 0\nparams.agent = 'random'", &[]).exits(0);
+    let problems = |text: &str, status| {
+        let ran = lab.write("a.pdn", text).ludometer(&["checkers", "check", "a.pdn", "--json"]);
+        let found: Value = serde_json::from_str(&ran.exits(status).stdout).unwrap();
+        assert_eq!(found["games"], 60);
+        let places = found["problems"].as_array().unwrap().iter();
+        places.map(|at| json!([at["game"], at["ply"], at["move"]])).collect::<Value>()
+    };
+    let mut text = lab.read("results/x/games.pdn");
+    assert_eq!(problems(&text, 0), json!([]));
+    let (second_move, _) = text.match_indices(" 2. ").nth(40).unwrap();
+    text.insert_str(second_move, " 32-28");
+    assert_eq!(problems(&text, 1), json!([[41, 3, "32-28"]]));
 }
 
 #[test]

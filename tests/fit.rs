@@ -91,6 +91,18 @@ fn hyperfines_commands_are_kept_apart() {
 }
 
 #[test]
+fn joined_exports_of_hyperfine_with_other_sizes_are_kept_apart_too() {
+    let rows = |command: &str, sizes: [u64; 4], power| {
+        sizes.map(|n| format!("{command} {n},{},0,0,0,0,0,0,{n}\n", n.pow(power))).concat()
+    };
+    let header = "command,mean,stddev,median,user,system,min,max,parameter_n\n";
+    let csv = [header, &rows("slow", [1, 2, 4, 8], 2), &rows("fast -w32", [4, 8, 16, 32], 1)];
+    let groups = fit_json(&csv.concat(), &[]);
+    let names: Vec<_> = groups.as_array().unwrap().iter().map(|it| &it["group"]).collect();
+    assert_eq!(names, ["slow {n}", "fast -w32 {n}"]);
+}
+
+#[test]
 fn too_few_sizes_are_inconclusive_and_empty_values_are_named() {
     let args = ["--x", "n", "--y", "y", "--claim", "O(n)", "--json"];
     let ran = fit("n,y\n1,1\n2,\n10,10\n100,100\n", &args);
@@ -109,6 +121,12 @@ fn bad_input_is_refused_with_its_place() {
         ("n,y\n1,NaN\n", "O(n)", r#"line 2: "NaN""#),
         ("n,y\n1,2\n\n2,-4\n", "O(n)", r#"line 4: "-4" in column "y" is negative"#),
         ("n,y\n", "O(n)", "there are no values"),
+        ("n,y\n1,2 kB\n2,1e308 GB\n", "O(n)", r#"line 3: "1e308 GB" in column "y" is too large"#),
+        (
+            "n,y\n1,0\n2,1 ms\n3,4\n",
+            "O(n)",
+            r#"line 4: "4" in column "y" has not the kind of unit"#,
+        ),
         ("n,y\n1,2\n", "O(n*m)", "it has the letters n and m, but there is one size"),
         ("n,y\n1,2 ms\n2,4\n", "O(n)", r#"line 3: "4" in column "y" has not the kind of unit"#),
         ("sort,10,20,40,80\nslow,1,4,16,64\n", "O(n)", "they must go down a column"),

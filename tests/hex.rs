@@ -27,7 +27,9 @@ fn every_variant_plays_the_same_games_in_under_16_bytes_a_cell() {
         assert_eq!(row.number("red_wins"), row.number("moves") % 2.0);
         assert_eq!(row.number("steps_per_move"), row.number("steps") / row.number("moves"));
     }
-    for row in lab.table("samples.csv").iter().filter(|row| row.text("side") != "1") {
+    let samples = lab.table("samples.csv");
+    assert_eq!(samples.len(), trials.len());
+    for row in samples.iter().filter(|row| row.text("side") != "1") {
         // The list of moves takes the other four bytes.
         let bytes_a_cell = row.number("heap") / row.number("side").powi(2);
         assert!((3.0..12.0).contains(&bytes_a_cell), "{row:?}");

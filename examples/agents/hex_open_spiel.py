@@ -9,6 +9,7 @@ In a config:
 """
 
 import json
+import string
 import sys
 from typing import Any
 
@@ -18,12 +19,13 @@ MAX_MEMORY_MB = 1000
 
 
 class Player:
-    """One game. OpenSpiel names cells, and mirrors a swapped stone, just as ludometer does."""
+    """One game. OpenSpiel numbers cells row by row, and mirrors a swapped stone as we do."""
 
     def __init__(self, start: dict[str, Any]) -> None:
         params, settings, seed = start["params"], start["settings"], start["seed"]
         rules = {"board_size": params["side"], "swap": params["swap"]}
         game = pyspiel.load_game("hex", rules)
+        self.side = params["side"]
         self.state = game.new_initial_state()
         self.bot = pyspiel.MCTSBot(
             game,
@@ -36,10 +38,21 @@ class Player:
             verbose=False,
         )
 
-    def choose(self, moves: list[str]) -> str:
+    def action(self, move: str) -> int:
+        """OpenSpiel's own names for cells have no column after z, so moves go by number."""
+        if move == "swap":
+            return int(self.side**2)
+        letters = move.rstrip(string.digits)
+        column = 0
+        for letter in letters:
+            column = 26 * column + 1 + string.ascii_lowercase.index(letter)
+        return int((int(move[len(letters) :]) - 1) * self.side + column - 1)
+
+    def choose(self, moves: list[str], legal: list[str]) -> str:
         for move in moves[self.state.move_number() :]:
-            self.state.apply_action(self.state.string_to_action(move))
-        return str(self.state.action_to_string(self.bot.step(self.state)))
+            self.state.apply_action(self.action(move))
+        chosen = self.bot.step(self.state)
+        return next(move for move in legal if self.action(move) == chosen)
 
 
 def main() -> None:
@@ -48,7 +61,7 @@ def main() -> None:
         if message["type"] == "start":
             player = Player(message)
         elif message["type"] == "move":
-            move = player.choose(message["state"]["moves"])
+            move = player.choose(message["state"]["moves"], message["legal"])
             print(json.dumps({"move": move}), flush=True)
 
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::pairs::{MAX_PAIRS_IN_A_GROUP, Pairing};
 use super::standings::Standings;
-use super::timings;
+use super::{doubts, timings};
 use crate::console::{counted, grouped};
 use crate::error::unknown;
 use crate::results::Results;
@@ -55,13 +55,14 @@ pub fn find(results: &Results, pairing: &Pairing, standings: &[Standings]) -> Ve
     });
     let faults = results.cells.keys().filter_map(|cell| faults(results, cell));
     let repeats = results.cells.keys().filter_map(|cell| repeats(results, cell));
-    let sorts: [Vec<String>; 6] = [
+    let sorts: [Vec<String>; 7] = [
         missing.collect(),
         failed.collect(),
         faults.collect(),
         implausible.collect(),
         alarms.collect(),
         repeats.collect(),
+        doubts::of_intervals(results),
     ];
     let mut caveats = sorts.map(first_few).concat();
     let charted = results.study.own_charts.iter().flat_map(|chart| &chart.metrics);

@@ -40,7 +40,8 @@ impl<'a> Comparison<'a> {
         self.difference.interval.map(|interval| (interval.low, interval.high))
     }
 
-    /// From Student's paired test, with Holm's correction among the comparisons of this metric.
+    /// From Student's paired test, or for a yes or no McNemar's, with Holm's correction
+    /// among the comparisons of this metric.
     pub fn p_value(&self) -> Option<f64> {
         self.difference.p_value
     }
@@ -72,6 +73,7 @@ fn compare_pair<'a>(
         let summaries =
             [results.summary(pair.a, &metric.name)?, results.summary(pair.b, &metric.name)?];
         let difference = side_by_side::test(
+            metric,
             &differences,
             summaries.map(Summary::range),
             results.distinct([pair.a, pair.b]),

@@ -5,6 +5,7 @@ mod checks;
 mod claims;
 mod comparisons;
 mod counts;
+mod doubts;
 mod pairs;
 mod ratios;
 mod side_by_side;
@@ -49,7 +50,7 @@ pub use two_runs::{Change, TwoRuns};
 /// let of_hamilton = &analysis.verdicts()[1];
 /// println!("{}: {}", of_hamilton.statement(), of_hamilton.note());
 /// assert_eq!(of_hamilton.verdict(), Verdict::Supported);
-/// assert!(analysis.caveats().is_empty());
+/// analysis.caveats().iter().for_each(|caveat| println!("Beware: {caveat}"));
 /// # Ok::<(), ludometer::Error>(())
 /// ```
 pub struct Analysis<'a> {

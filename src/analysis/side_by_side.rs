@@ -2,9 +2,10 @@
 
 use crate::error::Result;
 use crate::results::CellSource;
-use crate::spec::Metric;
+use crate::spec::{Metric, Scale};
 use crate::stats::paired::{self, Difference};
 use crate::stats::ratio::PairedSums;
+use crate::stats::shares;
 use crate::stats::tally::Tally;
 
 /// b − a, for each metric.
@@ -16,12 +17,29 @@ pub fn differences(cells: [CellSource; 2], metrics: &[&Metric]) -> Result<Vec<Ta
 
 /// `ranges` are those of the values that the `differences` were taken between.
 pub fn test(
+    metric: &Metric,
     differences: &Tally,
     ranges: [Option<(f64, f64)>; 2],
     distinct: Option<u64>,
 ) -> Difference {
+    if metric.scale == Scale::YesNo {
+        return of_shares(differences, distinct);
+    }
     let ends = ranges.into_iter().flatten().flat_map(|(min, max)| [min.abs(), max.abs()]);
     paired::test(differences, ends.fold(0.0, f64::max), distinct)
+}
+
+fn of_shares(differences: &Tally, distinct: Option<u64>) -> Difference {
+    let all = differences.moments();
+    let evidence = all.resting_on(distinct).count;
+    let pairs = |is_wanted: fn(f64) -> bool| {
+        let bins = differences.bins().into_iter().filter(|bin| is_wanted(bin.low));
+        let share = bins.map(|bin| bin.count).sum::<u64>() as f64 / all.count as f64;
+        (share * evidence as f64).round() as u64
+    };
+    let (gains, losses) = (pairs(|it| it > 0.0), pairs(|it| it < 0.0));
+    let test = shares::paired(gains, losses.min(evidence - gains), evidence);
+    Difference { count: all.count, mean: test.mean.and(Some(all.mean)), ..test }
 }
 
 /// For each metric.

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 use super::side_by_side;
 use crate::error::{Error, Result};
 use crate::results::Results;
-use crate::spec::{CellId, FactorId, Metric};
+use crate::spec::{CellId, FactorId, Metric, Scale};
 use crate::stats::interval::Estimate;
 use crate::stats::paired::{self, Difference};
 use crate::stats::ratio::Ratio;
-use crate::stats::unpaired;
+use crate::stats::shares::{self, Share};
+use crate::stats::unpaired::{self, SampledMean};
 
 pub struct TwoRuns<'a> {
     /// A, and then B.
@@ -45,11 +46,17 @@ impl<'a> TwoRuns<'a> {
                 b.study.kind
             )));
         }
-        let is_shared = |metric: &&Metric| {
-            !metric.is_derived()
-                && b.metric(&metric.name).is_some_and(|it| it.scale == metric.scale)
+        let in_both = |metric: &'a Metric| {
+            let other = b.metric(&metric.name).filter(|_| !metric.is_derived())?;
+            match (&metric.scale, &other.scale) {
+                // One program may print 1 where the other prints true.
+                (Scale::YesNo, Scale::Number) => Some(other),
+                (Scale::Number, Scale::YesNo) => Some(metric),
+                (one, other) => (one == other).then_some(metric),
+            }
         };
-        let (shared, metrics) = (shared_cells(runs), a.metrics.iter().filter(is_shared).collect());
+        let (shared, metrics) =
+            (shared_cells(runs), a.metrics.iter().filter_map(in_both).collect());
         let mut two = Self { runs, shared, metrics, changes: Vec::new() };
         let by_cell = two.shared.par_iter().map(|&cells| two.changes_in(cells));
         two.changes = by_cell.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -86,11 +93,19 @@ impl<'a> TwoRuns<'a> {
             ) {
                 (Some(_), _, true) => of_ratio(sums[index].ratio()),
                 (Some(_), _, false) => of_difference(side_by_side::test(
+                    metric,
                     &differences[index],
                     [a.range(), b.range()],
                     distinct.into_iter().flatten().min(),
                 )),
                 (None, Some((a, b)), true) => of_ratio(unpaired::ratio(a, b)),
+                (None, Some((a, b)), false) if metric.scale == Scale::YesNo => {
+                    let [a, b] = [a, b].map(|SampledMean { count, mean, .. }| Share {
+                        yes: (mean * count as f64).round() as u64,
+                        count,
+                    });
+                    of_difference(shares::unpaired(a, b))
+                }
                 (None, Some((a, b)), false) => of_difference(unpaired::difference(a, b)),
                 (None, None, true) => of_ratio(Ratio::bare(1, means[0], means[1])),
                 (None, None, false) => (Estimate::new(Some(means[1] - means[0]), None), None),

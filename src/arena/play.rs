@@ -95,7 +95,7 @@ impl Seat {
 fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
     let start = G::start(&setup.cell)?;
     let (start, opening) = match Openings::of(&setup.cell, &start)? {
-        Openings::Own => (start, Vec::new()),
+        Openings::Own if !setup.cell.is_given("opening") => (start, Vec::new()),
         given => {
             let opening = given.for_trial(&start, 1, setup.world())?;
             (opening.position.map_or(start, |position| position.0), opening.moves)

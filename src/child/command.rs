@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 /// The longest line that a child may send.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
+/// The most that is read from a pipe at once.
+pub const CHUNK_BYTES: usize = 16 << 10;
 
 /// A program, with all that it is started with.
 #[derive(Clone, Debug, Default)]

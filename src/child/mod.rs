@@ -1,23 +1,15 @@
 //! A user's program as a child process: lines, deadlines, resource use and clean-up.
 
 mod command;
-#[cfg(unix)]
-mod launch;
 mod lease;
 mod log;
 mod once;
 mod pool;
-#[cfg(unix)]
-mod process;
-#[cfg(not(unix))]
-#[path = "unsupported.rs"]
 mod process;
 #[cfg(unix)]
-mod supervisor;
-#[cfg(unix)]
-mod supervisors;
-#[cfg(unix)]
-mod sys;
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -32,7 +24,7 @@ static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 /// Lets this program run outside agents and commands. Call it first thing in `main`, unless that
 /// calls [`main`](crate::main), which does so itself.
 ///
-/// Each child is watched over by a fresh start of this same binary. In such a process, this
+/// On Unix, each child is watched over by a fresh start of this same binary. In such a process, this
 /// function does that work and never returns.
 ///
 /// ```
@@ -41,7 +33,7 @@ static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 /// ```
 pub fn supervise_children() {
     #[cfg(unix)]
-    if let Some(status) = supervisor::take_over() {
+    if let Some(status) = unix::take_over() {
         std::process::exit(status);
     }
     IS_SUPERVISED.store(true, Ordering::Relaxed);
@@ -60,5 +52,5 @@ pub fn check_supervision() -> Result<()> {
 /// Ends the supervisors that were kept for more programs.
 pub fn dismiss_supervisors() {
     #[cfg(unix)]
-    supervisors::dismiss_idle();
+    unix::dismiss_idle();
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::help::verbatim;
 use super::job::parse_count;
 use super::run::tell_of_retakes;
 use super::{growth_summary, progress};
@@ -24,6 +25,10 @@ const FIRST_SIZE: u64 = 4;
 const LAST_SIZE: u64 = 1 << 30;
 const MAX_SIZE: f64 = 9e18;
 
+const COMMAND_HELP: &str =
+    "The program and its arguments, with {n} where the size goes; no shell comes between";
+const GENERATOR_HELP: &str = "A command, such as \"seq {n}\", that prints the standard input, which is also the file {input}";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A claim about its time, such as "O(n log n)"
@@ -35,14 +40,13 @@ pub struct Args {
     /// The most time to take; it stops sooner once the answer is clear
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_budget)]
     budget: Duration,
-    /// The smallest size to try [default: 4, or less if the largest is under 16]
+    /// The smallest size to try [default: 4, or less if the largest is under 32]
     #[arg(long, value_name = "N", value_parser = parse_size)]
     from: Option<u64>,
     /// The largest [default: 2^30]
     #[arg(long, value_name = "N", value_parser = parse_size)]
     to: Option<u64>,
-    /// A command, such as "seq {n}", that prints the standard input, which is also the file {input}
-    #[arg(long, value_name = "COMMAND")]
+    #[arg(long, value_name = "COMMAND", help = verbatim(GENERATOR_HELP))]
     generator: Option<String>,
     /// Where to make the run folder
     #[arg(long, value_name = "DIR", default_value = "results")]
@@ -53,8 +57,8 @@ pub struct Args {
     /// Exit with status 3 unless every claim is supported
     #[arg(long)]
     check: bool,
-    /// The program and its arguments, with {n} where the size goes; no shell comes between
     #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
+    #[arg(help = verbatim(COMMAND_HELP))]
     command: Vec<String>,
 }
 
@@ -93,6 +97,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         note!("Interrupted.");
         return Ok(Exit::Interrupted);
     }
+    crate::run::check_code(plan.files())?;
     let answer = answer?;
     tell_of_retakes(survey.retaken);
     let (folder, config) = sizing::record(&survey, &answer, &args.out, registry)?;
@@ -108,7 +113,9 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 
 fn question(args: &Args) -> Result<Question> {
     let split = |line: &String| {
-        let words = shlex::split(line).filter(|words| !words.is_empty());
+        // There, a backslash is part of a path.
+        let escaped = if cfg!(windows) { line.replace('\\', r"\\") } else { line.clone() };
+        let words = shlex::split(&escaped).filter(|words| !words.is_empty());
         words.ok_or_else(|| {
             Error::new(format!("--generator {line:?} is empty or has an unclosed quote"))
         })

@@ -9,10 +9,9 @@ use crate::console::outln;
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::registry::Registry;
-use crate::run::{RunOptions, Shard};
+use crate::run::{RunOptions, Shard, warn_of_change};
 use crate::spec::MAX_TRIALS;
 use crate::store::RunFolder;
-use crate::warnings::warning;
 
 const MAX_JOBS: i64 = 4_096;
 
@@ -39,7 +38,7 @@ pub struct Flags {
     /// Show what would be done, and do none of it
     #[arg(long)]
     pub dry_run: bool,
-    /// Use no CPU-specific instructions; the results are the same
+    /// Play games in bulk with no CPU-specific instructions; the results are the same
     #[arg(long)]
     pub portable: bool,
     /// Keep each outside agent's standard error, in logs/NAME.log in the run folder
@@ -103,20 +102,16 @@ impl Job {
         Ok(Self { name, config: config.to_owned(), folder, plan })
     }
 
-    /// A program that writes to a file among its arguments disowns its own results.
-    pub fn warn_of_changed_inputs(&self, flags: &Flags, registry: &Registry) {
-        if !self.plan.has_command() {
+    /// A program that makes a file among its own arguments disowns its results.
+    pub fn warn_of_new_inputs(&self, flags: &Flags, registry: &Registry) {
+        if !self.plan.starts_children() {
             return;
         }
-        let (before, now) =
-            (self.plan.inputs(), config::load(&self.config, registry, &flags.overrides()));
-        let now = now.map(|plan| plan.inputs()).unwrap_or_default();
-        if let Some((path, _)) = now.iter().find(|&(path, hash)| before.get(path) != Some(hash)) {
-            warning!(
-                "{} changed during the run, so these results will not be reused or merged with other shards; \
-                 keep files that the program writes out of its arguments and `inputs`",
-                path.display()
-            );
+        let (files, before) = (self.plan.files(), self.plan.files().watched());
+        let now = config::load(&self.config, registry, &flags.overrides());
+        let now = now.map(|plan| plan.files().watched()).unwrap_or_default();
+        if let Some(path) = now.keys().find(|path| !before.contains_key(*path)) {
+            warn_of_change(&files.name(path));
         }
     }
 

@@ -4,6 +4,7 @@ mod compare;
 mod fit;
 mod growth;
 mod growth_summary;
+mod help;
 mod hex;
 mod init;
 mod job;
@@ -14,6 +15,7 @@ mod progress;
 mod replay;
 mod report;
 mod run;
+mod sbatch;
 mod submit;
 mod table;
 
@@ -30,7 +32,7 @@ use crate::registry::Registry;
 enum Verb {
     /// Run configs on every core, reusing stored results, and write their reports
     Run(run::Args),
-    /// Find how any command's time and memory grow with {n}, and judge claims about them
+    /// Find how any command's time and memory grow with a size, and judge claims about them
     Growth(growth::Args),
     /// Rebuild tables, charts and page from stored results; merges shards
     Report(report::Args),
@@ -81,11 +83,15 @@ pub fn main(registry: Registry) -> ExitCode {
         note!("error: cannot write to standard output: {error}");
         exit = Exit::Failed;
     }
+    if exit == Exit::Interrupted {
+        crate::interrupt::die();
+    }
     ExitCode::from(exit as u8)
 }
 
 fn definition(registry: &Registry) -> clap::Command {
-    Verb::command().subcommands(registry.commands.iter().map(|game| game.definition.clone()))
+    let of_games = registry.commands.iter().map(|game| game.definition.clone());
+    help::grouped(Verb::command().subcommands(of_games))
 }
 
 fn dispatch(registry: &Registry) -> Result<Exit> {

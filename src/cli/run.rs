@@ -8,7 +8,7 @@ use super::report::{exit_for, gravest, warn_of_no_check};
 use crate::console::{counted, grouped, note, outln};
 use crate::error::{Error, Exit, Result};
 use crate::registry::Registry;
-use crate::run::{Execution, Run, Schedule, Shard, pending_counts, still_wanted};
+use crate::run::{Execution, Run, Schedule, Shard, pending_counts, review_reuse, still_wanted};
 use crate::store::{Journal, Publisher, RunFolder};
 use crate::warnings::warning;
 use crate::{interrupt, report, threads};
@@ -53,7 +53,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
             note!("{FAREWELL}");
             return Ok(Exit::Interrupted);
         }
-        job.warn_of_changed_inputs(flags, registry);
+        job.warn_of_new_inputs(flags, registry);
         // This ends its agents' processes, and leaves its memory to the report.
         drop(job.plan);
         exits.push(match args.shard {
@@ -66,6 +66,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 
 fn compute(job: &Job, args: &Args) -> Result<Execution> {
     let run = Run::open(&job.plan, &job.folder, args.flags.run_options(args.shard))?;
+    tell_what_is_watched(run.watching.as_ref());
     let execution = run.compute(&Progress)?;
     let Execution { ran, reused, elapsed, counted: counts, retaken, .. } = execution;
     let (trials, seconds) = (counted(ran, "trial"), elapsed.as_secs_f64());
@@ -74,6 +75,10 @@ fn compute(job: &Job, args: &Args) -> Result<Execution> {
     outln!("  ran {trials}{counts} in {seconds:.1} s; reused {}", grouped(reused));
     tell_of_retakes(retaken);
     Ok(execution)
+}
+
+pub fn tell_what_is_watched(watching: Option<&String>) {
+    watching.iter().for_each(|watching| outln!("  {watching}"));
 }
 
 pub fn tell_of_retakes(retaken: u64) {
@@ -152,6 +157,7 @@ fn preview(job: &Job, args: &Args) -> Result<()> {
     let wanted = if args.shard.is_some() { study.clone() } else { still_wanted(study, &journal)? };
     let schedule = Schedule::new(&wanted, &journal, args.shard.unwrap_or(Shard::WHOLE));
     job.announce();
+    tell_what_is_watched(review_reuse(&job.plan, &journal).as_ref());
     let varying = study.varying(&study.all_cells());
     for cell in study.cells.keys().take(if varying.is_empty() { 0 } else { MAX_CELLS_LISTED }) {
         outln!(

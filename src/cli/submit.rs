@@ -2,17 +2,18 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use clap::value_parser;
 
 use super::job::{Flags, Job};
+use super::run::tell_what_is_watched;
+use super::sbatch::{Sbatch, can_log_in};
+use crate::config;
 use crate::console::{grouped, outln, quoted};
 use crate::error::{Error, Exit, Result};
 use crate::registry::Registry;
 use crate::run::Run;
 use crate::whole::{unique_stamp, write_whole};
-use crate::{config, input};
 
 /// Slurm's own default limit on an array.
 const MAX_SHARDS: i64 = 1_000;
@@ -31,6 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+    let sbatch = Sbatch::new(&args.sbatch_args)?;
     let job = Job::load(&args.config, &args.flags, registry)?;
     // Each submission has files of its own, so that a second cannot change one that is queued.
     let folder = std::path::absolute(&job.folder.path)?.join("slurm").join(unique_stamp());
@@ -44,29 +46,23 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     // Asked first, so that nothing is written or discarded where there is no Slurm.
-    if let Err(error) = Command::new("sbatch").arg("--version").output() {
-        return Err(Error::new(format!(
-            "cannot run sbatch ({error}), so Slurm cannot be used here. Any other scheduler can run \
-             `ludometer run CONFIG --shard I/N` for I from 1 to N, and then `ludometer report`"
-        )));
-    }
+    sbatch.check_is_there()?;
     job.announce();
     let run = Run::open(&job.plan, &job.folder, args.flags.run_options(None))?;
     files
         .iter()
         .try_for_each(|(path, text)| write_whole(path, |out| out.write_all(text.as_bytes())))?;
 
+    tell_what_is_watched(run.watching.as_ref());
     let pending = run.schedule.trials_pending();
     outln!(
         "  {} to run; {} stored already",
         grouped(pending),
         grouped(job.plan.trial_count() - pending)
     );
-    let array_id = submit(&args, &job.name, &array, "shard-%a.log", None)?;
+    let array_id = sbatch.submit(&job.name, &array, "shard-%a.log", None)?;
     outln!("  submitted the shards as job {array_id}");
-    // After `afterok`, one dead task would leave the report pending for good.
-    let report_id =
-        submit(&args, &job.name, &report, "report.log", Some(format!("afterany:{array_id}")))?;
+    let report_id = sbatch.submit(&job.name, &report, "report.log", Some(&array_id))?;
     outln!("  submitted the report as job {report_id}\n  Logs go to {}", folder.display());
     Ok(Exit::Done)
 }
@@ -86,6 +82,11 @@ fn scripts(args: &Args, job: &Job, config: &Path) -> Result<[String; 2]> {
         word(Path::new("."))?,
         word(&std::env::current_exe()?)?
     );
+    let folder = config.parent().unwrap_or(config);
+    let own_log = (!can_log_in(folder)).then(|| word(folder)).transpose()?;
+    let [shard_log, report_log] = ["shard-$SLURM_ARRAY_TASK_ID", "report"].map(|name| {
+        own_log.iter().map(|folder| format!("exec >{folder}/{name}.log 2>&1\n")).collect::<String>()
+    });
     let mut passed = flags.overrides().flags();
     passed.extend(flags.portable.then(|| "--portable".to_owned()));
     passed.extend(flags.logs.then(|| "--logs".to_owned()));
@@ -97,44 +98,12 @@ fn scripts(args: &Args, job: &Job, config: &Path) -> Result<[String; 2]> {
     let check = if flags.check { " --check" } else { "" };
     Ok([
         format!(
-            "#!/bin/sh\n#SBATCH --array=1-{shards}\n{cores}\
+            "#!/bin/sh\n#SBATCH --array=1-{shards}\n{cores}{shard_log}\
              {start} run {config} --out {out} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"{passed}\n"
         ),
         format!(
-            "#!/bin/sh\n# Submitted with --dependency=afterany on the array.\n{start} report {}{check}\n",
+            "#!/bin/sh\n# Submitted with --dependency=afterany on the array.\n{report_log}{start} report {}{check}\n",
             word(&job.folder.path)?
         ),
     ])
-}
-
-/// Gives the job's id.
-fn submit(
-    args: &Args,
-    name: &str,
-    script: &Path,
-    log: &str,
-    dependency: Option<String>,
-) -> Result<String> {
-    let mut words: Vec<OsString> = vec!["--parsable".into(), format!("--job-name={name}").into()];
-    // Slurm reads % and \ in a log's path as patterns, so the path is kept out of it.
-    words.extend([
-        "--chdir".into(),
-        script.parent().unwrap_or(script).into(),
-        format!("--output={log}").into(),
-    ]);
-    words.extend(args.sbatch_args.iter().cloned());
-    words.extend(dependency.map(|dependency| format!("--dependency={dependency}").into()));
-    words.push(script.into());
-    let output = Command::new("sbatch")
-        .args(words)
-        .stdin(Stdio::null())
-        .stderr(Stdio::inherit())
-        .output()?;
-    let printed = input::decode(&output.stdout);
-    // On a federation, the cluster's name follows the id.
-    let id = printed.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
-    let id = id.filter(|_| output.status.success());
-    id.map(str::to_owned).ok_or_else(|| {
-        Error::failure(format!("sbatch did not take {} ({})", script.display(), output.status))
-    })
 }

@@ -16,7 +16,7 @@ pub struct Frozen<'a> {
 /// A plan's config as text that means the same from any folder, and refuses changed inputs.
 pub fn freeze(plan: &Plan) -> String {
     let text = plan.study.source.as_ref().map_or("", |source| &source.text);
-    let (folder, hashes) = (plan.folder(), plan.inputs());
+    let (folder, hashes) = (&plan.files().folder, plan.files().hashes());
     let quoted = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref()).to_string();
     let inputs =
         hashes.iter().map(|(path, hash)| format!("    [{}, \"{hash:032x}\"],\n", quoted(path)));

@@ -103,7 +103,7 @@ fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> 
             Some(Node::value(trials as i64, &Place::Flag(format!("--trials {trials}"))));
     }
     let plan = Plan::resolve(&design, registry)?;
-    frozen.map_or(Ok(()), |frozen| frozen.check(&plan.inputs()))?;
+    frozen.map_or(Ok(()), |frozen| frozen.check(&plan.files().hashes()))?;
     Ok(plan)
 }
 

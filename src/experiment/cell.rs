@@ -38,7 +38,7 @@ pub struct Cell {
     pub(crate) files: Arc<Files>,
     /// For each parameter that was read as a file, the hash of what it held.
     pub(crate) read: RefCell<HashMap<String, u128>>,
-    /// The parameters that are not just at their defaults.
+    /// The parameters that it was handed a value for.
     pub(crate) given: Vec<String>,
     pub(crate) remarks: RefCell<Remarks>,
 }

@@ -5,17 +5,21 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::SystemTime;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::error::{Error, Result};
 use crate::input;
+use crate::stamp::Stamp;
 
 pub struct Files {
     /// The config's folder, absolute.
     pub folder: PathBuf,
     /// Where results go. It changes with every run, so it is never an input.
     out: Option<PathBuf>,
+    /// No file was read before this.
+    pub opened: SystemTime,
     /// Values given on the command line, where a path may start from the current folder.
     typed: Vec<String>,
     known: Mutex<Known>,
@@ -26,12 +30,28 @@ struct Known {
     /// A cell that is prepared again must find just what it found the first time.
     texts: BTreeMap<PathBuf, Arc<str>>,
     hashes: BTreeMap<PathBuf, u128>,
+    watched: BTreeMap<PathBuf, Watched>,
+}
+
+/// A file that a user's program reads for itself, as it was when it was hashed.
+#[derive(Clone)]
+pub struct Watched {
+    pub stamp: Option<Stamp>,
+    contents: u128,
+    /// It is code that is run. Any other may be one that the program itself writes.
+    pub is_code: bool,
+}
+
+impl Watched {
+    pub fn has_same_contents(&self, path: &Path) -> bool {
+        feed_file(path, &mut Xxh3::new()).is_ok_and(|contents| contents == self.contents)
+    }
 }
 
 impl Files {
     pub fn new(folder: PathBuf, out: Option<&Path>, typed: Vec<String>) -> Self {
         let out = out.and_then(|out| out.canonicalize().ok());
-        Self { folder, out, typed, known: Mutex::default() }
+        Self { folder, out, opened: SystemTime::now(), typed, known: Mutex::default() }
     }
 
     /// A text file and its hash.
@@ -70,28 +90,49 @@ impl Files {
     fn feed(&self, path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
         let about = fs::metadata(path)?;
         if about.is_file() {
-            hasher.update(&about.len().to_le_bytes());
-            let (mut file, mut chunk) = (File::open(path)?, vec![0; 1 << 16]);
-            while let read @ 1.. = file.read(&mut chunk)? {
-                hasher.update(&chunk[..read]);
-            }
+            let stamp = Stamp::of(path);
+            let watched = Watched { stamp, contents: feed_file(path, hasher)?, is_code: false };
+            self.known().watched.entry(path.to_owned()).or_insert(watched);
         } else if about.is_dir() {
             let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.file_name()));
             let mut names = entries.collect::<io::Result<Vec<_>>>()?;
             names.sort();
             for name in names {
                 let entry = path.join(&name);
-                // Running a program can change these without changing what it does.
-                let is_incidental = name.as_encoded_bytes().starts_with(b".")
-                    || name == "__pycache__"
-                    || self.out.is_some() && entry.canonicalize().ok() == self.out;
-                if !is_incidental {
+                if !self.is_incidental(&entry) {
                     hasher.update(name.as_encoded_bytes());
-                    self.feed(&entry, hasher)?;
+                    self.feed(&entry, hasher).map_err(|error| {
+                        io::Error::other(format!("{}: {error}", name.display()))
+                    })?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Running a program can change these without changing what it does.
+    pub fn is_incidental(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default();
+        name.as_encoded_bytes().starts_with(b".")
+            || name == "__pycache__"
+            || self.out.is_some() && path.canonicalize().ok() == self.out
+    }
+
+    /// For a file that has been hashed.
+    pub fn mark_as_code(&self, path: &Path) {
+        if let Some(watched) = self.known().watched.get_mut(path) {
+            watched.is_code = true;
+        }
+    }
+
+    /// Each file that was hashed, alone or in a folder. A text is not among them, as it is read once.
+    pub fn watched(&self) -> BTreeMap<PathBuf, Watched> {
+        self.known().watched.clone()
+    }
+
+    /// A path as a config would have it.
+    pub fn name(&self, path: &Path) -> String {
+        path.strip_prefix(&self.folder).unwrap_or(path).components().as_path().display().to_string()
     }
 
     /// Each file or folder met so far, with its hash.
@@ -102,4 +143,15 @@ impl Files {
     fn known(&self) -> MutexGuard<'_, Known> {
         self.known.lock().expect("reading a file does not panic")
     }
+}
+
+/// Also gives the hash of its contents alone.
+fn feed_file(path: &Path, hasher: &mut Xxh3) -> io::Result<u128> {
+    let (mut file, mut chunk, mut alone) = (File::open(path)?, vec![0; 1 << 16], Xxh3::new());
+    hasher.update(&file.metadata()?.len().to_le_bytes());
+    while let read @ 1.. = file.read(&mut chunk)? {
+        hasher.update(&chunk[..read]);
+        alone.update(&chunk[..read]);
+    }
+    Ok(alone.digest128())
 }

@@ -10,9 +10,9 @@ mod trial;
 pub use agent::{AgentSource, AgentSpec, Protocol, RegisteredAgent};
 pub use batch::{Batch, BatchOutput, Column};
 pub use cell::Cell;
-pub use files::Files;
+pub use files::{Files, Watched};
 pub use replays::ReplayQueue;
-pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues};
+pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};
 
 use crate::error::{Error, Result};
 use crate::random::Stream;

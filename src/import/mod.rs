@@ -63,7 +63,9 @@ fn select(text: &str, selection: &Selection) -> Result<Data> {
     for value in source.values(selection)? {
         let (metric, y) = &value;
         let rows = having(rows.clone(), &value)?;
-        let measure = rows[0].quantity(*y)?.1;
+        // A zero needs no unit.
+        let telling = rows.iter().find(|row| !matches!(row.quantity(*y), Ok((0.0, _))));
+        let measure = telling.unwrap_or(&rows[0]).quantity(*y)?.1;
         let noise = match (measure, &source) {
             (Measure::Seconds, _) => Noise::Timing,
             (_, Source::Export(_, export)) if export.times.contains(y) => Noise::Timing,

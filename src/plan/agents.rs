@@ -44,6 +44,9 @@ pub fn read(
         let namesake = position(&table.key, names.iter().copied())
             .and_then(|index| agents.iter().position(|agent| agent.name == names[index]));
         let own = match (namesake, has("base"), has("command")) {
+            (Some(index), None, None) if !agents[index].sweeps.is_empty() => {
+                return Err(table.place.fault(format!("{:?} is given twice", agents[index].name)));
+            }
             (Some(index), None, None) => {
                 agents[index].set(entries)?;
                 continue;
@@ -128,7 +131,6 @@ impl Agent {
     fn set(&mut self, entries: &[Entry]) -> Checked<()> {
         let names: Vec<&str> = self.settings.iter().map(|setting| setting.name.as_str()).collect();
         let given = select(entries, &format!("setting of {}", self.name), &names)?;
-        self.sweeps.clear();
         for (setting, node) in self.settings.iter().zip(given) {
             if let Some(node) = node {
                 self.sweeps.push((self.column(&setting.name), levels(node, setting, &[])?));

@@ -1,20 +1,23 @@
 //! A user's program in a config: its words, its time limit and the files that it depends on.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf, is_separator};
+use std::sync::Mutex;
 use std::time::Duration;
 
+use super::code;
 use super::node::{Item, Node};
 use super::place::{Checked, Place};
 use crate::child::Command;
 use crate::experiment::Files;
 
 const WEEK_SECONDS: f64 = 604_800.0;
-/// Interpreters here differ between the machines that share a run, and users do not edit them.
-const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 
 pub struct Program {
     pub command: Command,
     pub place: Place,
+    /// The code that each list of entries leads to, which every cell would otherwise read again.
+    followed: Mutex<BTreeMap<Vec<PathBuf>, Vec<PathBuf>>>,
 }
 
 impl Program {
@@ -34,7 +37,8 @@ impl Program {
         };
         let words = words.iter().map(word).collect::<Checked<_>>()?;
         let folder = files.folder.clone();
-        Ok(Self { command: Command { words, folder, timeout, ..Command::default() }, place })
+        let command = Command { words, folder, timeout, ..Command::default() };
+        Ok(Self { command, place, followed: Mutex::default() })
     }
 
     /// Whether a parameter is filled into its words.
@@ -57,10 +61,24 @@ impl Program {
             ))
         })?;
         let mut parts = [&self.command.words[..], input_hashes].concat();
-        if !SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder)) {
+        if !code::is_of_the_system(&program) {
             parts.push(hash(&program, &self.place, files)?);
+            files.mark_as_code(&program);
         }
         parts.extend(self.hashes_of_arguments(&words[1..], files)?);
+        let entries = code::entries(&program, words, &files.folder);
+        let mut followed = self.followed.lock().expect("reading code does not panic");
+        for path in followed.entry(entries).or_insert_with_key(|it| code::follow(it, &files.folder))
+        {
+            let hash = hash(path, &self.place, files)?;
+            // A program that a script runs may be one that the script builds.
+            if code::is_script(path) {
+                files.mark_as_code(path);
+            }
+            if !parts.contains(&hash) {
+                parts.push(hash);
+            }
+        }
         Ok(parts)
     }
 
@@ -80,11 +98,10 @@ pub fn hash(path: &Path, place: &Place, files: &Files) -> Checked<String> {
 }
 
 fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
-    if name.contains('/') {
-        // One that may not be run fails in its trials, where the system says why.
-        return Some(folder.join(name)).filter(|path| path.is_file());
-    }
-    which::which_in(name, std::env::var_os("PATH"), folder).ok()
+    // One that may not be run fails in its trials, where the system says why.
+    let given =
+        Some(folder.join(name)).filter(|path| name.contains(is_separator) && path.is_file());
+    given.or_else(|| which::which_in(name, std::env::var_os("PATH"), folder).ok())
 }
 
 pub fn seconds(node: Option<&Node>, default: u64) -> Checked<Duration> {

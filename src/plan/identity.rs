@@ -30,7 +30,7 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         let settings = spec.settings(Clock::of(&cell.values).is_some());
         parts.extend(match spec.source {
             AgentSource::Rust(_) => describe(&settings.significant(&agent.settings), cell),
-            AgentSource::Program(..) => as_sent(settings),
+            AgentSource::Program(..) => [as_sent(settings), named_files(settings, cell)].concat(),
         });
     }
     if let Some(program) = &maker.program {
@@ -56,6 +56,18 @@ fn as_sent(settings: &Values) -> Vec<String> {
         .iter()
         .map(|(name, value)| format!("{name}={}", serde_json::json!(value)))
         .collect();
+    parts.sort();
+    parts
+}
+
+/// The contents of each file that a setting names. One that cannot be read is the agent's affair.
+fn named_files(settings: &Values, cell: &Cell) -> Vec<String> {
+    let part = |(name, value): (&str, &Value)| {
+        let Value::Text(text) = value else { return None };
+        let path = Some(cell.files.folder.join(text)).filter(|path| path.is_file())?;
+        Some(format!("{name}#{:032x}", cell.files.hash(&path).ok()?))
+    };
+    let mut parts: Vec<String> = settings.iter().filter_map(part).collect();
     parts.sort();
     parts
 }

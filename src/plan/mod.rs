@@ -4,6 +4,7 @@ mod agents;
 mod allowance;
 mod cells;
 pub mod charts;
+mod code;
 mod command;
 mod contest;
 mod design;
@@ -24,6 +25,7 @@ mod sweep;
 
 pub use allowance::Allowance;
 pub use cells::stored_cell;
+pub use code::is_script;
 pub use design::{COMMAND_KEYS, Design, KEYS, MATCH_KEYS};
 pub use node::{Entry, Item, Node, select};
 pub use place::{Checked, Fault, Place};

@@ -61,7 +61,7 @@ fn fractional(
     let values = (0..most).filter_map(|index| value(index as f64).parse::<f64>().ok());
     // Sizes that grow by half each time are still sizes.
     let is_whole = matches!(from_node.item, Item::Value(Value::Int(_))) && step.fract() == 0.0;
-    let typed = |value: f64| match is_whole {
+    let typed = |value: f64| match is_whole && value.abs() < i64::MAX as f64 {
         true => Value::Int(value.round() as i64),
         false => Value::Float(value + 0.0),
     };

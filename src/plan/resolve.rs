@@ -1,8 +1,6 @@
 //! Checking a design cell by cell, and preparing a cell when its turn comes.
 
-use std::collections::BTreeMap;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::allowance::Allowance;
@@ -13,7 +11,7 @@ use super::place::{Checked, Fault, Place};
 use super::{charts, contest, identity, requests, slips, stop};
 use crate::console::grouped;
 use crate::error::{Cause, Error, Result};
-use crate::experiment::{Cell, Experiment, Outline};
+use crate::experiment::{Cell, Experiment, Files, Outline};
 use crate::registry::{RegisteredKind, Registry};
 use crate::spec::{
     ByCell, CellId, CellSpec, Factor, Kind, MAX_ROWS, MAX_TRIALS, StopRule, Study, Theory, Value,
@@ -194,7 +192,6 @@ impl Plan {
         self.kind().is_timed() && !self.maker.program.as_ref().is_some_and(|it| it.is_parallel)
     }
 
-    /// Whether it measures a command, which may write to its own inputs.
     pub(crate) fn has_command(&self) -> bool {
         self.maker.program.is_some()
     }
@@ -203,14 +200,9 @@ impl Plan {
         self.has_command() || !self.study.own_agents.is_empty()
     }
 
-    /// Where its paths start.
-    pub(crate) fn folder(&self) -> &Path {
-        &self.maker.files.folder
-    }
-
-    /// Each file or folder that its results depend on, with its hash.
-    pub(crate) fn inputs(&self) -> BTreeMap<PathBuf, u128> {
-        self.maker.files.hashes()
+    /// Those that its results depend on, and where its paths start.
+    pub(crate) fn files(&self) -> &Files {
+        &self.maker.files
     }
 }
 

@@ -2,14 +2,14 @@
 
 use crate::child::MAX_LINE_BYTES;
 use crate::error::{Error, Result};
-use crate::experiment::MAX_VALUE;
+use crate::experiment::{MAX_VALUE, YES_NO_MARK};
 use crate::input;
 
 const MAX_REPORTED_NUMBERS: usize = 100;
 /// These are ours to give.
 const IGNORED: [&str; 4] = ["trial", "seed", "cpu", "rss"];
 
-/// The numbers of a JSON object on the last line, with `true` as 1. Other output has none.
+/// The numbers of a JSON object on the last line, with `true` as 1 and its mark. Other output has none.
 pub fn reported_numbers(output: &[u8]) -> Result<Vec<(String, f64)>> {
     let line = output.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     if line.len() >= MAX_LINE_BYTES && line.ends_with(b"}") {
@@ -29,10 +29,10 @@ pub fn reported_numbers(output: &[u8]) -> Result<Vec<(String, f64)>> {
                 "the last line of output looks like JSON but is not ({error}): {start}"
             ))
         })?;
-    let number = |(name, value): (String, serde_json::Value)| {
-        Some((name, value.as_f64().or(value.as_bool().map(f64::from))?))
+    let number = |(name, value): (&String, &serde_json::Value)| {
+        Some((name.clone(), value.as_f64().or(value.as_bool().map(f64::from))?))
     };
-    let mut numbers: Vec<_> = object.into_iter().filter_map(number).collect();
+    let mut numbers: Vec<_> = object.iter().filter_map(number).collect();
     if numbers.len() > MAX_REPORTED_NUMBERS {
         return Err(Error::failure(format!(
             "the program reports more than the limit of {MAX_REPORTED_NUMBERS} numbers"
@@ -47,6 +47,8 @@ pub fn reported_numbers(output: &[u8]) -> Result<Vec<(String, f64)>> {
         )));
     }
     numbers.retain(|(name, _)| !IGNORED.contains(&name.as_str()));
+    let yes_or_no = object.iter().filter(|(_, value)| value.is_boolean());
+    numbers.extend(yes_or_no.map(|(name, _)| (format!("{YES_NO_MARK}{name}"), 1.0)));
     Ok(numbers)
 }
 
@@ -59,7 +61,8 @@ mod tests {
         let read = |output: &str| reported_numbers(output.as_bytes());
         let numbers =
             read("sorting\r\n{\"ok\": true, \"name\": \"x\", \"swaps\": 1e3}\r\n\n").unwrap();
-        assert_eq!(numbers, [("ok".to_owned(), 1.0), ("swaps".to_owned(), 1000.0)]);
+        let expected = [("ok", 1.0), ("swaps", 1000.0), ("#yes/no ok", 1.0)];
+        assert_eq!(numbers, expected.map(|(name, number)| (name.to_owned(), number)));
         assert_eq!(read("{\"swaps\": 1}\ndone").unwrap(), []);
         assert!(read("{'swaps': 1}").is_err());
     }

@@ -3,6 +3,7 @@
 use crossterm::style::Color;
 use serde::{Deserialize, Serialize};
 
+use super::judged::Judged;
 use super::overview::{self, MAX_ROWS};
 use super::{chart, findings, ratios, standings, theory};
 use crate::analysis::Analysis;
@@ -23,38 +24,20 @@ pub struct Brief {
     pub is_all_supported: bool,
     table: Vec<String>,
     findings: Vec<String>,
-    verdicts: Vec<BriefVerdict>,
+    verdicts: Vec<Judged>,
     more_verdicts: u64,
-    checks: Vec<BriefVerdict>,
+    checks: Vec<Judged>,
     more_checks: u64,
     caveats: Vec<String>,
     /// What the report lacks, and why.
     omissions: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct BriefVerdict {
-    verdict: Verdict,
-    statement: String,
-    note: String,
-}
-
 impl Brief {
     pub(super) fn of(analysis: &Analysis) -> Self {
         let Analysis { results, verdicts, checks, caveats, .. } = analysis;
-        let shown = verdicts.iter().take(MAX_ROWS).map(|each| BriefVerdict {
-            verdict: each.verdict(),
-            statement: each.statement(),
-            note: each.note().to_owned(),
-        });
-        // Those that fail a CI job must be among the ones shown.
-        let (passed, failed): (Vec<_>, Vec<_>) =
-            checks.iter().partition(|each| each.verdict == Verdict::Supported);
-        let shown_checks = failed.iter().chain(&passed).take(MAX_ROWS).map(|each| BriefVerdict {
-            verdict: each.verdict,
-            statement: each.statement(),
-            note: each.note.clone(),
-        });
+        let shown = Judged::shown(verdicts.iter().map(Judged::of_claim), MAX_ROWS);
+        let shown_checks = Judged::shown(checks.iter().map(Judged::of_check), MAX_ROWS);
         let no_rows = (!results.study.rows).then(|| {
             "No rows were kept, so there is no trials.csv and no comparisons; `rows = true` keeps them.".to_owned()
         });
@@ -62,7 +45,7 @@ impl Brief {
         Self {
             is_sound: results.is_complete()
                 && results.cells.keys().all(|cell| results.faults(cell) == [0, 0]),
-            is_all_supported: failed.is_empty()
+            is_all_supported: checks.iter().all(|each| each.verdict == Verdict::Supported)
                 && (!is_sprt
                     || results.stops.iter().all(|stop| stop.decision == Decision::Stronger))
                 && verdicts.iter().all(|each| each.verdict() == Verdict::Supported),
@@ -79,9 +62,9 @@ impl Brief {
                 theory::known(results),
             ]
             .concat(),
-            verdicts: shown.collect(),
+            verdicts: shown,
             more_verdicts: verdicts.len().saturating_sub(MAX_ROWS) as u64,
-            checks: shown_checks.collect(),
+            checks: shown_checks,
             more_checks: checks.len().saturating_sub(MAX_ROWS) as u64,
             caveats: caveats.iter().map(|caveat| fit_for_a_terminal(caveat)).collect(),
             omissions: no_rows.into_iter().chain(chart::omission(results)).collect(),
@@ -101,8 +84,8 @@ impl Brief {
     }
 }
 
-fn print_verdicts(verdicts: &[BriefVerdict], more: u64, file: &str) {
-    for BriefVerdict { verdict, statement, note } in verdicts {
+fn print_verdicts(verdicts: &[Judged], more: u64, file: &str) {
+    for Judged { verdict, statement, note } in verdicts {
         outln!("\n  {}: {statement}\n    {note}", painted(*verdict));
     }
     if more > 0 {

@@ -160,14 +160,16 @@ impl Focus {
                 "which may be chance"
             };
             let tested = |each: &&Comparison| each.metric == metric && each.p_value().is_some();
+            let is_at_odds = p_value >= 0.05 && (interval.low > 0.0 || interval.high < 0.0);
             let correction = match analysis.comparisons.iter().filter(tested).count() {
-                1 => String::new(),
-                all if p_value >= 0.05 && (interval.low > 0.0 || interval.high < 0.0) => {
-                    format!(
-                        " once corrected for {all} comparisons; the interval is of this one alone"
-                    )
+                _ if !is_at_odds => String::new(),
+                _ if metric.scale == Scale::YesNo => {
+                    "; the test is stricter than the interval".to_owned()
                 }
-                _ => String::new(),
+                1 => String::new(),
+                all => format!(
+                    " once corrected for {all} comparisons; the interval is of this one alone"
+                ),
             };
             Some(format!(
                 "On the same seeds{}, {} is {gap} higher for {higher} than for {lower}{aside}, {verdict} ({}{correction}).",

@@ -8,6 +8,7 @@ mod files;
 mod findings;
 mod focus;
 mod games;
+mod judged;
 mod means_table;
 mod overview;
 mod page;

@@ -5,6 +5,7 @@ use crate::console::counted;
 use crate::error::unknown;
 use crate::results::{Decision, Results, Stop};
 use crate::spec::{CellId, StopRule};
+use crate::stats::sprt::Sprt;
 use crate::wording::{fixed, rounded};
 
 pub fn sentences(results: &Results) -> Vec<String> {
@@ -51,8 +52,7 @@ fn sentence(results: &Results, rule: &StopRule, cell: CellId, stop: &Stop) -> St
     match rule {
         StopRule::Sprt(sprt) => {
             let (low, high) = sprt.bounds();
-            let unit = if sprt.is_normalized { "normalized Elo" } else { "Elo" };
-            let [elo0, elo1] = [sprt.elo0, sprt.elo1].map(|lead| rounded(lead, 4));
+            let ([elo0, elo1], unit) = leads(sprt);
             let (decision, finding) = match stop.decision {
                 Decision::Stronger => {
                     ("stronger", format!("favour a lead of {elo1} {unit} over one of {elo0}"))
@@ -86,4 +86,10 @@ fn sentence(results: &Results, rule: &StopRule, cell: CellId, stop: &Stop) -> St
             }
         }
     }
+}
+
+/// The two leads that a test decides between, and their unit.
+pub fn leads(sprt: &Sprt) -> ([String; 2], &'static str) {
+    let unit = if sprt.is_normalized { "normalized Elo" } else { "Elo" };
+    ([sprt.elo0, sprt.elo1].map(|lead| rounded(lead, 4)), unit)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::run::Results;
 use super::selection::Selection;
 use crate::error::{Error, Result, unknown_among};
-use crate::spec::{CellSpec, Factor, FactorId, Metric, Param, Role, Study, Value, Values};
+use crate::spec::{CellSpec, Factor, FactorId, Metric, Param, Role, Scale, Study, Value, Values};
 
 const RUN: &str = "run";
 
@@ -71,6 +71,12 @@ impl Joined {
             let reason = match run.metric(&metric.name) {
                 None => {
                     unknown_among("metric", &metric.name, run.metrics.iter().map(|it| &it.name))
+                }
+                Some(its) if (its.scale == Scale::YesNo) != (metric.scale == Scale::YesNo) => {
+                    format!(
+                        "`{}` is a yes or no in one run and a number in another, so they cannot be shown together",
+                        metric.name
+                    )
                 }
                 Some(its) if (&its.unit, &its.scale) != (&metric.unit, &metric.scale) => format!(
                     "`{}` is in {:?} here and in {:?} in another run, so they cannot be shown together",

@@ -7,7 +7,7 @@ use super::repeats::Repeats;
 use super::source::CellSource;
 use super::summary::Summary;
 use crate::error::Result;
-use crate::experiment::PLAY_HASH;
+use crate::experiment::{PLAY_HASH, YES_NO_MARK};
 use crate::spec::{Metric, Scale, Study};
 use crate::stats::tally::Tally;
 use crate::store::Content;
@@ -19,7 +19,7 @@ pub struct MergedCell {
     /// In the order of the study's metrics, with `None` for one that the cell lacks.
     pub(super) declared: Vec<Option<Summary>>,
     /// The numbers that only a user's program knows of.
-    pub(super) reported: BTreeMap<String, Summary>,
+    pub(super) reported: BTreeMap<String, Reported>,
     /// Kept only where they are dear to make again.
     pub(super) tallies: Option<BTreeMap<String, Tally>>,
     /// Trials that failed and have not succeeded since.
@@ -30,6 +30,11 @@ pub struct MergedCell {
     pub failures: Vec<(u64, String)>,
     /// How many of its trials differ, if the rest only repeat them.
     pub distinct: Option<u64>,
+}
+
+pub(super) struct Reported {
+    pub is_yes_no: bool,
+    pub summary: Summary,
 }
 
 impl MergedCell {
@@ -43,7 +48,7 @@ impl MergedCell {
                 cell.failures.push((stored.trials.start, journal.body(stored)?));
             }
         }
-        tallies.absent.into_iter().for_each(|trials| cell.note_absent(trials));
+        tallies.absent.iter().cloned().for_each(|trials| cell.note_absent(trials));
 
         let empty = Tally::default();
         let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
@@ -69,9 +74,13 @@ impl MergedCell {
             // A program's number that is named like a parameter is ignored.
             let is_taken = study.metrics.iter().any(|metric| metric.name == *name)
                 || study.factor(name).is_some()
+                || name.starts_with(YES_NO_MARK)
                 || spec.cycle.is_some() && name == PLAY_HASH;
             if !is_taken && tally.range().is_some() {
-                cell.reported.insert(name.clone(), summarise(&Metric::reported(name))?);
+                let metric = tallies.reported(name);
+                let is_yes_no = metric.scale == Scale::YesNo;
+                cell.reported
+                    .insert(name.clone(), Reported { is_yes_no, summary: summarise(&metric)? });
             }
         }
         let are_dear = source.keeps_rows && spec.trials >= FEWEST_ROWS_TO_KEEP_TALLIES;
@@ -79,7 +88,7 @@ impl MergedCell {
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
-        self.declared.iter().flatten().chain(self.reported.values())
+        self.declared.iter().flatten().chain(self.reported.values().map(|it| &it.summary))
     }
 
     /// Sorts trials that have no result into those that failed and those never run.

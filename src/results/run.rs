@@ -74,7 +74,15 @@ impl Results {
             .filter(|metric| study.cells.iter().any(|cell| !cell.lacks.contains(&metric.name)));
         let mut metrics: Vec<Metric> = had.cloned().collect();
         let place = if study.seats().is_empty() { 0 } else { metrics.len() };
-        metrics.splice(place..place, reported.iter().map(|name| Metric::reported(name)));
+        let metric = |name: &String| match cells
+            .iter()
+            .filter_map(|cell| cell.reported.get(name))
+            .all(|it| it.is_yes_no)
+        {
+            true => Metric::yes_no(name, name),
+            false => Metric::reported(name),
+        };
+        metrics.splice(place..place, reported.into_iter().map(metric));
         let (folder, varying) = (folder.clone(), study.varying(&study.all_cells()));
         Ok(Self {
             folder,
@@ -108,7 +116,7 @@ impl Results {
         let cell = &self.cells[cell];
         match self.study.metrics.iter().position(|each| each.name == metric) {
             Some(index) => cell.declared[index].as_ref(),
-            None => cell.reported.get(metric),
+            None => cell.reported.get(metric).map(|it| &it.summary),
         }
     }
 

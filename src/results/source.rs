@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::spec::{CellSpec, Counter, Study, blocks};
+use crate::experiment::YES_NO_MARK;
+use crate::spec::{CellSpec, Counter, Metric, Study, blocks};
 use crate::stats::select::select;
 use crate::stats::spread::{self, Levels, Spread};
 use crate::stats::tally::{Bin, Tally};
@@ -29,6 +30,17 @@ pub struct Tallies {
     pub failed: u64,
     /// Other trials that have no result.
     pub absent: Vec<Range<u64>>,
+}
+
+impl Tallies {
+    /// What is known of a number that only a user's program has named.
+    pub fn reported(&self, name: &str) -> Metric {
+        let is_marked = self.by_metric.contains_key(&format!("{YES_NO_MARK}{name}"));
+        let is_binary = |bin: &Bin| bin.low == bin.high && bin.low <= 1.0 && bin.low >= 0.0;
+        let is_yes_no = is_marked
+            && self.by_metric.get(name).is_some_and(|tally| tally.bins().iter().all(is_binary));
+        if is_yes_no { Metric::yes_no(name, name) } else { Metric::reported(name) }
+    }
 }
 
 impl<'a> CellSource<'a> {

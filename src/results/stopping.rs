@@ -95,7 +95,10 @@ impl Study {
 fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
     let name = if let StopRule::Within { metric, .. } = rule { metric } else { "score" };
     let metric = study.metrics.iter().find(|metric| metric.name == name).cloned();
-    let metric = metric.unwrap_or_else(|| Metric::reported(name));
+    let metric = match metric {
+        Some(metric) => metric,
+        None => source.tallies()?.reported(name),
+    };
     let recorded = if let Scale::Elo(score) = &metric.scale { score } else { name };
     let tally_of = |trials| -> Result<_> {
         let mut tallies = source.tallies_of(trials, Some(recorded))?;

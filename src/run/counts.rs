@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::failures::FailureWatch;
+use super::gate::Gate;
 use super::schedule::Schedule;
 use crate::error::Result;
 use crate::interrupt;
 use crate::plan::Plan;
 use crate::random::Stream;
 use crate::spec::{CellId, Counter};
-use crate::store::{Journal, Record, Writer};
+use crate::store::{Journal, Record};
 
 /// One run under Valgrind.
 pub struct Count {
@@ -39,7 +40,7 @@ pub fn pending(plan: &Plan, schedule: &Schedule, journal: &Journal) -> Vec<Count
 pub fn run(
     plan: &Plan,
     counts: &[Count],
-    (writer, host): (&Writer, &str),
+    (writer, host): (&Gate, &str),
     failures: &FailureWatch,
     done: &AtomicU64,
 ) -> Result<()> {

@@ -4,7 +4,9 @@ mod again;
 mod counts;
 mod dispatch;
 mod failures;
+mod gate;
 mod options;
+mod reuse;
 mod schedule;
 mod stages;
 #[cfg(test)]
@@ -24,13 +26,16 @@ use crate::measure::{heap_is_counted, pauses};
 use crate::plan::Plan;
 use crate::results::judge_stops;
 use crate::spec::{ByCell, StopRule, Study};
-use crate::store::{Journal, Manifest, Publisher, Record, RunFolder, Writer};
+use crate::store::{Journal, Lock, Manifest, Publisher, Record, RunFolder};
 use crate::warnings::warning;
 use crate::{child, guard, interrupt, threads};
 pub use again::play_again;
 pub use counts::pending as pending_counts;
 use failures::FailureWatch;
+use gate::Gate;
+pub use gate::{check_code, warn_of_change};
 pub use options::{Execution, RunOptions};
+pub use reuse::review as review_reuse;
 pub use schedule::{Schedule, Shard};
 use stages::Stages;
 use timings::Timings;
@@ -96,7 +101,10 @@ pub struct Run<'a> {
     manifest: Manifest,
     pub schedule: Schedule<'a>,
     failures: FailureWatch<'a>,
-    writer: Writer,
+    writer: Gate<'a>,
+    /// What the reused results of a program are known to depend on, in a phrase.
+    pub watching: Option<String>,
+    _lock: Lock,
     jobs: Option<usize>,
     shard: Option<Shard>,
 }
@@ -112,16 +120,26 @@ impl<'a> Run<'a> {
         guard::install();
         let manifest = Manifest::new(threads::install(jobs, || theory::solved_study(plan))?);
         let publisher = Publisher::of(folder)?;
-        if fresh {
-            publisher.discard()?;
-        }
+        if fresh { publisher.discard() } else { publisher.discard_single_use() }?;
+        let lock = Lock::to_run(folder)?;
         publisher.write_manifest(&manifest)?;
         drop(publisher);
         let (journal, writer) = (folder.journal(study)?, folder.writer());
         journal.warn_of_damage(Some(&writer))?;
         let schedule = Schedule::new(study, &journal, shard.unwrap_or(Shard::WHOLE));
         let failures = FailureWatch::new(study, |cell| journal.has_results(&study.cells[cell].id));
-        Ok(Self { plan, folder: folder.clone(), manifest, schedule, failures, writer, jobs, shard })
+        Ok(Self {
+            plan,
+            folder: folder.clone(),
+            manifest,
+            schedule,
+            failures,
+            writer: Gate::new(writer, plan.files()),
+            watching: reuse::review(plan, &journal),
+            _lock: lock,
+            jobs,
+            shard,
+        })
     }
 
     /// Runs what is pending, until it is done or Ctrl-C is pressed.
@@ -156,6 +174,7 @@ impl<'a> Run<'a> {
         }
         let counted = self.run_counts(watcher)?;
         child::dismiss_supervisors();
+        self.writer.close()?;
         self.failures.reasons().iter().for_each(|reason| warning!("{reason}"));
         Ok(Execution {
             ran,

@@ -52,7 +52,7 @@ fn a_trial_that_fails_or_panics_lets_the_rest_finish_and_is_tried_again() {
         assert_eq!(run(true), (trials, 4, false));
         assert!(read("summary.csv").contains(&format!("\ndraw,,{},4,0.", trials - 4)));
         for error in [
-            "5,panicked at src/run/tests.rs",
+            concat!("5,panicked at ", file!()),
             "on purpose",
             "did you mean",
             "cannot be inf",

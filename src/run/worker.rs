@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::failures::FailureWatch;
+use super::gate::Gate;
 use super::schedule::Schedule;
 use super::timings::Timings;
 use super::waves::{ReadyCell, Unit};
@@ -14,13 +15,13 @@ use crate::interrupt;
 use crate::scene::KeptGame;
 use crate::spec::{Keep, Metric, Study};
 use crate::stats::tally::Tally;
-use crate::store::{Record, Writer};
+use crate::store::Record;
 
 /// What the threads of one run share.
 pub struct Worker<'a> {
     pub study: &'a Study,
     pub schedule: &'a Schedule<'a>,
-    pub writer: &'a Writer,
+    pub writer: &'a Gate<'a>,
     /// `None` unless the trials are timed.
     pub timings: Option<&'a Timings>,
     pub host: &'a str,

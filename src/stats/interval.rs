@@ -4,7 +4,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::tally::Moments;
 
-const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
+pub const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
 /// Beyond this, Student's distribution is the normal one to five figures, and statrs's goes wrong.
 const MAX_FREEDOM: u64 = 100_000;
 /// A share is implausible when the chance of one so far off is below e⁻¹⁴, about one in a million.
@@ -91,7 +91,7 @@ pub(super) fn p_value(t: f64, freedom: u64) -> f64 {
 }
 
 /// statrs uses the platform's `ln` and `exp`, whose last bits vary. Eight figures do not.
-fn portable(value: f64) -> f64 {
+pub(super) fn portable(value: f64) -> f64 {
     format!("{value:.7e}").parse().expect("a number that was just printed")
 }
 

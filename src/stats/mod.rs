@@ -7,7 +7,15 @@ pub mod paired;
 pub mod ratings;
 pub mod ratio;
 pub mod select;
+pub mod shares;
+pub mod skew;
+#[cfg(test)]
+mod small_samples;
 pub mod spread;
 pub mod sprt;
 pub mod tally;
 pub mod unpaired;
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -7,7 +7,7 @@ pub struct Difference {
     pub count: u64,
     pub mean: Option<f64>,
     pub interval: Option<Interval>,
-    /// From Student's paired test. A constant difference has none.
+    /// Student's test gives none for a constant difference.
     pub p_value: Option<f64>,
 }
 

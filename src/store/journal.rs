@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::SystemTime;
 
 use serde::de::DeserializeOwned;
 
@@ -15,7 +16,9 @@ use crate::console::counted;
 use crate::error::{Error, Result, TimeLimit};
 use crate::measure::Load;
 use crate::spec::{AgentLimits, Keep};
+use crate::stamp::Stamp;
 use crate::warnings::warning;
+use crate::whole::stamped_time;
 
 /// Where everything is. Bodies stay on disk until they are asked for.
 #[derive(Default)]
@@ -47,7 +50,7 @@ struct TimeOut {
 pub struct Stored {
     pub trials: Range<u64>,
     pub content: Content,
-    pub(super) run: RunId,
+    pub run: RunId,
     body: Range<u64>,
 }
 
@@ -193,6 +196,14 @@ impl Journal {
     /// A cell's records, by their first trial.
     pub fn records(&self, cell: &str) -> &[Stored] {
         self.cells.get(cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// From its start to its last result, for each run.
+    pub fn spans(&self) -> impl Iterator<Item = (RunId, Range<SystemTime>)> {
+        self.files.iter().enumerate().filter_map(|(index, path)| {
+            let start = stamped_time(path.file_name()?.to_str()?)?;
+            Some((RunId(index), start..Stamp::of(path)?.1))
+        })
     }
 
     /// Unknown for a run that was killed, or timed nothing alone.

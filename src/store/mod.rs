@@ -5,6 +5,7 @@ mod format1;
 mod format2;
 mod games;
 mod journal;
+mod locks;
 mod manifest;
 mod packed;
 mod publisher;
@@ -15,6 +16,7 @@ mod writer;
 
 pub use folder::RunFolder;
 pub use journal::{Content, Journal, RunId, Stored};
+pub use locks::Lock;
 pub use manifest::{Manifest, Provenance};
 pub use publisher::Publisher;
 pub use record::Record;

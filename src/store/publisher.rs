@@ -8,18 +8,19 @@ use std::sync::Mutex;
 
 use super::folder::RunFolder;
 use super::journal::Journal;
+use super::locks::Lock;
 use super::manifest::Manifest;
+use super::writer::SINGLE_USE;
 use crate::error::{Error, Result};
 use crate::whole::{sweep_partials, write_whole};
 
 /// Lists the files of the last report, so that the next can replace them and leave the user's.
-/// It is also the file that is locked.
 const LISTING: &str = ".written";
 
 /// The right to replace a folder's manifest and report, held by one process at a time.
 pub struct Publisher<'a> {
     pub folder: &'a RunFolder,
-    listing: File,
+    _lock: Lock,
     written: Mutex<BTreeSet<String>>,
 }
 
@@ -28,14 +29,10 @@ impl<'a> Publisher<'a> {
     pub fn of(folder: &'a RunFolder) -> Result<Self> {
         let journal = folder.journal_path();
         fs::create_dir_all(&journal).map_err(Error::io("make", &journal))?;
-        let listing = File::options().append(true).create(true).open(folder.path.join(LISTING));
-        let listing = listing.map_err(Error::io("write in", &folder.path))?;
-        // Some network file systems have no locks. Each file is still whole there.
-        if listing.lock().is_ok() {
-            sweep_partials(&folder.path);
-            sweep_partials(&folder.path.join("charts"));
-        }
-        Ok(Self { folder, listing, written: Mutex::default() })
+        let lock = Lock::to_publish(folder)?;
+        sweep_partials(&folder.path);
+        sweep_partials(&folder.path.join("charts"));
+        Ok(Self { folder, _lock: lock, written: Mutex::default() })
     }
 
     pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
@@ -53,9 +50,13 @@ impl<'a> Publisher<'a> {
         name: &str,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        self.written.lock().expect("inserting cannot panic").insert(name.to_owned());
-        let listed = (&self.listing).write_all(format!("{name}\n").as_bytes());
+        let mut written = self.written.lock().expect("inserting cannot panic");
+        written.insert(name.to_owned());
+        let listing =
+            File::options().append(true).create(true).open(self.folder.path.join(LISTING));
+        let listed = listing.and_then(|mut file| file.write_all(format!("{name}\n").as_bytes()));
         listed.map_err(Error::io("write in", &self.folder.path))?;
+        drop(written);
         write_whole(&self.folder.path.join(name), fill)
     }
 
@@ -71,15 +72,27 @@ impl<'a> Publisher<'a> {
             }
         }
         let names: String = current.iter().map(|name| format!("{name}\n")).collect();
-        let rewritten =
-            self.listing.set_len(0).and_then(|()| (&self.listing).write_all(names.as_bytes()));
-        rewritten.map_err(Error::io("write", &path))
+        fs::write(&path, names).map_err(Error::io("write", &path))
     }
 
     /// Deletes all stored results, and nothing that someone else put here.
     pub fn discard(&self) -> Result<()> {
+        let _no_run_under_way = Lock::to_discard(self.folder)?;
+        self.discard_single_use()?;
         Journal::files(&self.folder.journal_path())?.iter().try_for_each(|path| remove(path))?;
         self.retire_earlier()
+    }
+
+    /// Deletes the results that were [kept for one report](super::Writer::forbid_reuse).
+    pub fn discard_single_use(&self) -> Result<()> {
+        for path in Journal::files(&self.folder.journal_path())? {
+            let mark = path.with_extension(SINGLE_USE);
+            if mark.exists() {
+                remove(&path)?;
+                remove(&mark)?;
+            }
+        }
+        Ok(())
     }
 }
 

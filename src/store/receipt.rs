@@ -1,7 +1,6 @@
 //! A note of what the last report was made from, so that the same one need not be made again.
 
 use std::fs;
-use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -10,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::journal::Journal;
 use super::publisher::Publisher;
 use crate::error::Result;
+use crate::stamp::Stamp;
 
 /// It is no part of the stored format: one that cannot be read only costs a report.
 const RECEIPT: &str = ".receipt";
@@ -20,10 +20,6 @@ pub struct Sources {
     manifest: Option<u128>,
     files: Vec<Option<Stamp>>,
 }
-
-/// A file's length, and when it was last written.
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Stamp(u64, std::time::SystemTime);
 
 #[derive(Serialize, Deserialize)]
 struct Receipt<T> {
@@ -39,13 +35,13 @@ impl Publisher<'_> {
         let files = files.into_iter().chain(std::env::current_exe());
         Ok(Sources {
             manifest: self.folder.manifest_bytes()?.as_deref().map(xxh3_128),
-            files: files.map(|path| stamp(&path)).collect(),
+            files: files.map(|path| Stamp::of(&path)).collect(),
         })
     }
 
     /// Notes that the files written so far came from `sources`, with this `outcome`.
     pub fn write_receipt(&self, sources: Sources, outcome: &impl Serialize) -> Result<()> {
-        let stamped = |name: String| (name.clone(), stamp(&self.folder.path.join(name)));
+        let stamped = |name: String| (name.clone(), Stamp::of(&self.folder.path.join(name)));
         let report = self.written().into_iter().map(stamped).collect();
         self.write(RECEIPT, |out| {
             Ok(serde_json::to_writer(out, &Receipt { sources, report, outcome })?)
@@ -57,14 +53,9 @@ impl Publisher<'_> {
         let bytes = fs::read(self.folder.path.join(RECEIPT)).ok()?;
         let receipt: Receipt<T> = serde_json::from_slice(&bytes).ok()?;
         let is_untouched = |(name, then): &(String, Option<Stamp>)| {
-            then.is_some() && stamp(&self.folder.path.join(name)) == *then
+            then.is_some() && Stamp::of(&self.folder.path.join(name)) == *then
         };
         (receipt.sources == *sources && receipt.report.iter().all(is_untouched))
             .then_some(receipt.outcome)
     }
-}
-
-fn stamp(path: &Path) -> Option<Stamp> {
-    let about = fs::metadata(path).ok()?;
-    Some(Stamp(about.len(), about.modified().ok()?))
 }

@@ -10,9 +10,11 @@ use std::sync::Mutex;
 
 use super::record::Record;
 use crate::error::{Error, Result};
-use crate::whole::unique_stamp;
+use crate::whole::{host_name, unique_stamp};
 
 pub const EXTENSION: &str = "journal";
+/// An empty file of this extension marks its namesake as one that the next run deletes.
+pub const SINGLE_USE: &str = "once";
 
 /// Appends to this process's own file, which is made when there is first something to put in it.
 pub struct Writer {
@@ -22,13 +24,8 @@ pub struct Writer {
 
 impl Writer {
     pub(super) fn new(folder: &Path) -> Self {
-        let host = gethostname::gethostname()
-            .to_string_lossy()
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        Self {
-            path: folder.join(format!("{}-{host}.{EXTENSION}", unique_stamp())),
-            file: Mutex::default(),
-        }
+        let name = format!("{}-{}.{EXTENSION}", unique_stamp(), host_name());
+        Self { path: folder.join(name), file: Mutex::default() }
     }
 
     /// Once this returns, the record survives any end of this process.
@@ -38,6 +35,27 @@ impl Writer {
             Some(file) => file.write_all(&record.0),
             None => file.insert(File::create_new(&self.path)?).write_all(&record.0),
         };
-        write().map_err(Error::io("write", &self.path))
+        let written = write().map_err(Error::io("write", &self.path));
+        drop(file);
+        self.check_is_there().and(written)
+    }
+
+    /// A deleted file goes on taking what is written to it.
+    pub fn check_is_there(&self) -> Result<()> {
+        let is_made = self.file.lock().expect("writing does not panic").is_some();
+        match is_made && self.path.try_exists().is_ok_and(|exists| !exists) {
+            false => Ok(()),
+            true => Err(Error::failure(format!(
+                "{} was deleted while this run wrote to it, perhaps by another with --fresh, \
+                 so its results are lost; run it again",
+                self.path.display()
+            ))),
+        }
+    }
+
+    /// Leaves all that it writes for reports to show, until the next run into the folder.
+    pub fn forbid_reuse(&self) -> Result<()> {
+        let mark = self.path.with_extension(SINGLE_USE);
+        File::create(&mark).map(drop).map_err(Error::io("write", &mark))
     }
 }

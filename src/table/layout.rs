@@ -36,10 +36,6 @@ impl Layout {
         if layout.count(&names) > 0 { Some(layout) } else { by_numbers().or(Some(layout)) }
     }
 
-    pub fn has_header(&self) -> bool {
-        self.names.iter().any(|name| !name.is_empty())
-    }
-
     /// The first table of a Markdown page that has the most wanted columns.
     fn of_markdown(text: &str, wanted: &[&str]) -> Option<Layout> {
         let rules: Vec<u64> = markdown_rules(text).take(FIRST_ROWS).collect();

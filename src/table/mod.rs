@@ -77,7 +77,7 @@ impl Table {
         let next_header = rules.iter().map(|rule| rule - 1).find(|&header| header > layout.line);
         let rows = rows.take_while(|record| next_header.is_none_or(|header| record.line < header));
         for record in rows.filter(|record| !record.fields().eq(&layout.names)) {
-            check(&record, &layout)?;
+            check(&record, &layout, table.has_header())?;
             totals.extend(record.is_labelled_total().then_some(record.line));
             table.push(record.line, record.fields())?;
         }
@@ -222,7 +222,8 @@ impl<'a> Row<'a> {
         let (measure, size) = unit::named(name).ok_or_else(|| {
             self.error(column, "has a unit that is not known; use ns, us, ms, s, min, h, B, kB, MB, MiB or the like")
         })?;
-        Ok((number * size, measure))
+        let amount = Some(number * size).filter(|amount| amount.is_finite());
+        Ok((amount.ok_or_else(|| self.error(column, "is too large"))?, measure))
     }
 
     /// An error such as `line 7: "-3" in column "time" is negative`, given its last words.
@@ -260,9 +261,9 @@ impl<'a> Row<'a> {
 }
 
 /// Refuses a row whose fields may not be in the columns that they seem to be in.
-fn check(record: &Record, layout: &Layout) -> Result<()> {
+fn check(record: &Record, layout: &Layout, has_header: bool) -> Result<()> {
     let (line, width) = (record.line, layout.names.len());
-    let model = if layout.has_header() { "the header's" } else { "the other rows'" };
+    let model = if has_header { "the header's" } else { "the other rows'" };
     let problem = match layout.separator {
         _ if record.has_open_quote => "a quotation mark is never closed".to_owned(),
         Separator::Byte(b',') if record.fields().skip(width).any(|field| !field.is_empty()) => {

@@ -131,7 +131,10 @@ fn between_spaces(row: &str) -> StringRecord {
     fields.into()
 }
 
-/// Files for gnuplot have their header in a comment.
+/// Files for gnuplot have their header in a comment. One that begins with a number is a row left out.
 fn uncommented(row: &str) -> &str {
-    row.trim_start().trim_start_matches('#')
+    let Some(comment) = row.trim_start().strip_prefix('#') else { return row };
+    let comment = comment.trim_start_matches('#');
+    let first = comment.split_ascii_whitespace().next().unwrap_or_default();
+    if Reading::of(first) == Reading::NotANumber { comment } else { "" }
 }

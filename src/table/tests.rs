@@ -35,6 +35,7 @@ fn every_way_of_saving_a_table_gives_the_same_numbers() {
         "n | wall time\n--- | ---\n1000 | 0.5\n2000 | 1.25\n",
         "   n   wall time\n----   ---------\n1000      500 ms\n2000      1.25 s\n",
         "n     walltime\n1000  0.5\n2000.0 1.25\n",
+        "# n walltime\n#1000 99\n1000 0.5\n# 2000 99\n2000 1.25\n",
         "How walltime grows with n\n# n walltime\n1000 500 ms\n2000 1.25 s\n",
     ];
     for file in files {

@@ -85,7 +85,7 @@ impl Lab {
     pub fn example(&self, name: &str, args: &[&str]) -> Ran {
         let mut cargo = Command::new(env!("CARGO"));
         cargo
-            .args(["run", "--quiet", "--example", name, "--manifest-path"])
+            .args(["run", "--locked", "--quiet", "--example", name, "--manifest-path"])
             .arg(in_repo("Cargo.toml"));
         Ran::of(cargo.arg("--").args(args).current_dir(self.0.path()))
     }

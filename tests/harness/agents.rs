@@ -109,7 +109,7 @@ fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
     let mut run = start(&lab, &["run", "x.toml", "--jobs", "1"]);
     wait_until("the agent has a child of its own", || recorded(&lab).len() == 2);
     press_ctrl_c(&run);
-    assert_eq!(run.wait().unwrap().code(), Some(130));
+    crate::processes::dies_of_ctrl_c(&mut run);
     wait_until("both are gone", || survivors(&lab).is_empty());
     lab.ludometer(&["report", "results/x"]).exits(1).warns("Missing");
     assert_eq!(lab.table("failures.csv"), []);

@@ -60,3 +60,14 @@ fn the_shipped_counts_of_breadth_first_search_settle_its_claims() {
         claims.iter().map(|row| [row.text("search"), row.text("verdict")]).collect();
     assert_eq!(found, [["visited", "supported"], ["tree", "refuted"]].repeat(2));
 }
+
+#[test]
+fn a_refuted_claim_is_shown_however_many_supported_ones_come_first() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 2\n[params]\nsize = [2, 4, 6, 8, 12]\n\
+                  patience = { from = 1_000, to = 1_040 }\nagent = 'hamilton'\n\
+                  [[claims]]\nmetric = 'score'\nover = 'size'\nis = 'O(n^2)'\n\
+                  [[claims]]\nmetric = 'score'\nover = 'size'\nis = 'O(n)'\nwhere.patience = 1_040";
+    lab.run(config, &["--check"]).exits(3).prints("refuted: score is O(n)");
+    assert!(lab.read("results/x/report.html").contains("These are 40 of 41; claims.csv has all."));
+}

@@ -16,6 +16,17 @@ fn init_writes_configs_that_are_sound_and_overwrites_nothing() {
 }
 
 #[test]
+fn help_groups_every_command_and_shows_placeholders_as_they_are_typed() {
+    let lab = Lab::new();
+    let help = lab.ludometer(&["--help"]);
+    help.exits(0).prints("Run experiments:\n  init ").prints("\n\nOptions:");
+    let games = help.stdout.split("Games:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let names: Vec<_> = games.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(names, ["play", "hex", "ladders", "checkers"]);
+    lab.ludometer(&["growth", "--help"]).exits(0).prints("with {n} where").prints("seq {n}");
+}
+
+#[test]
 fn list_shows_defaults_limits_agents_and_metrics() {
     let lab = Lab::new();
     lab.ludometer(&["list", "snake.scores"])
@@ -60,9 +71,9 @@ fn the_connect4_example_has_matches_play_and_outside_agents() {
         .write("x.toml", config)
         .example("connect4", &["run", "x.toml"])
         .exits(0);
-    for row in lab.table("summary.csv").iter().filter(|row| row.text("metric") == "score") {
-        assert!(row.number("mean") >= 0.9, "{row:?}");
-    }
+    let mut scores = lab.table("summary.csv");
+    scores.retain(|row| row.text("metric") == "score");
+    assert!(scores.len() == 4 && scores.iter().all(|row| row.number("mean") >= 0.9), "{scores:?}");
     assert!(lab.read("results/x/report.html").contains("Red plays"));
     lab.example("connect4", &["play", "connect4", "alphabeta", "random", "--seed", "1"])
         .prints("Red wins");

@@ -171,3 +171,13 @@ fn likely_slips_are_warned_of() {
         .exits(0)
         .warns("never reaches");
 }
+
+#[test]
+fn no_value_or_setting_is_dropped_in_silence() {
+    let lab = Lab::new();
+    let vast = "kind = 'program'\ncommand = ['echo', '{n}']\n\
+                params.n = { from = 100_000_000_000_000_000, to = 1e21, factor = 10 }";
+    lab.run(vast, &["--dry-run"]).exits(0).prints("5 cells");
+    let twice = "kind = 'snake.scores'\n[agents.astar]\nnode_cap = 3\n[agents.Astar]";
+    lab.run(twice, &[]).exits(2).warns("\"astar\" is given twice");
+}

@@ -66,14 +66,14 @@ fn killed_at_many_random_moments_a_run_still_gives_the_same_bytes() {
 }
 
 #[test]
-fn ctrl_c_exits_with_130_and_the_same_command_goes_on() {
+fn ctrl_c_ends_it_and_the_same_command_goes_on() {
     let (lab, expected) = prepared(WITH_ROWS);
     let mut run = start(&lab, &["run", "x.toml", "--trials", "400000"]);
     wait_until("some trials are stored", || {
         journals(&lab).iter().any(|path| fs::read_to_string(path).unwrap().contains("\"rows\""))
     });
     press_ctrl_c(&run);
-    assert_eq!(run.wait().unwrap().code(), Some(130));
+    crate::processes::dies_of_ctrl_c(&mut run);
     assert!(!lab.ludometer(&RUN).exits(0).stdout.contains("reused 0"));
     assert_eq!(lab.reproducible("results/x"), expected);
 }

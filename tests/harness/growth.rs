@@ -79,7 +79,7 @@ fn what_cannot_be_measured_gets_a_clear_error_and_no_folder() {
         .exits(1)
         .warns("at the first size, n = 4")
         .warns("status 7; its standard error ends:\nno 4");
-    assert!(!lab.path("results/index.html").exists());
+    assert_eq!(std::fs::read_dir(lab.path("results")).into_iter().flatten().count(), 0);
 }
 
 #[test]
@@ -88,6 +88,6 @@ fn ctrl_c_leaves_no_process() {
     let mut run = start(&lab, &["growth", "--", "sh", "-c", "echo $$ >> pids; sleep {n}00"]);
     wait_until("the program has started", || !recorded(&lab).is_empty());
     press_ctrl_c(&run);
-    assert_eq!(run.wait().unwrap().code(), Some(130));
+    crate::processes::dies_of_ctrl_c(&mut run);
     assert!(survivors(&lab).is_empty());
 }

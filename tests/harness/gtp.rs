@@ -95,3 +95,29 @@ fn the_server_takes_moves_out_of_turn_and_refuses_nonsense() {
         assert!(reply.starts_with(right), "{command}: {reply}");
     }
 }
+
+#[test]
+fn the_server_answers_any_line_once() {
+    const COMMANDS: &str =
+        "play play play genmove reg_genmove undo boardsize showboard final_score";
+    const WORDS: &str = "b w b w a1 b1 a2 b2 c3 swap-pieces resign 1 2 3 -1 99999999999999999999 é";
+    let mut stream = ludometer::Stream::new(1);
+    let mut pick = |words: &'static str| {
+        let words: Vec<&str> = words.split(' ').collect();
+        words[stream.below(words.len())]
+    };
+    let line = |id| {
+        let words: Vec<&str> = (0..id % 3).map(|_| pick(WORDS)).collect();
+        format!("{id} {} {}\n", pick(COMMANDS), words.join(" "))
+    };
+    let lines: String = (0..20_000).map(line).collect();
+    let lab = Lab::new();
+    let mut server = lab.command(&["hex", "gtp", "random", "--seed", "1", "--set", "swap=true"]);
+    let input = std::fs::File::open(lab.write("in", lines).path("in")).unwrap();
+    let ran = Ran::of(server.stdin(input));
+    let replies: Vec<&str> =
+        ran.exits(0).stdout.lines().filter(|line| line.starts_with(['=', '?'])).collect();
+    assert_eq!(replies.len(), 20_000);
+    assert!(replies.iter().enumerate().all(|(id, it)| it[1..].starts_with(&format!("{id} "))));
+    assert!(replies.iter().any(|reply| reply.ends_with(" B+")));
+}

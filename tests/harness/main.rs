@@ -18,8 +18,8 @@ mod counting;
 mod docs;
 #[cfg(unix)]
 mod faults;
-#[cfg(target_os = "linux")]
 mod figures;
+#[cfg(target_os = "linux")]
 mod growth;
 #[cfg(unix)]
 mod gtp;
@@ -36,6 +36,8 @@ mod replay;
 mod reproducible;
 #[cfg(unix)]
 mod slurm;
+#[cfg(unix)]
+mod stale;
 mod stopping;
 mod stored;
 mod tables;

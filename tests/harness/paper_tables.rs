@@ -65,19 +65,11 @@ fn a_name_stays_text_in_each_format() {
 fn several_runs_share_a_table_under_the_parts_of_their_paths_that_differ() {
     let lab = lab();
     lab.ludometer(&["run", "x.toml", "--seed", "2", "--out", "again"]).exits(0);
-    lab.ludometer(&[
-        "table",
-        "results/x",
-        "again/x",
-        "--where",
-        "run=again",
-        "--where",
-        "size=6,8",
-        "--metric",
-        "steps",
-    ])
-    .exits(0)
-    .prints("| size | agent ");
+    let steps = |runs: &[&str]| {
+        let words = [&["table"], runs, &["--where", "size=6,8", "--metric", "steps"]].concat();
+        lab.ludometer(&words).exits(0).prints("| size | agent ").stdout.clone()
+    };
+    assert_eq!(steps(&["results/x", "again/x", "--where", "run=again"]), steps(&["again/x"]));
     lab.ludometer(&["table", "results/x", "again/x"])
         .exits(0)
         .prints("| results |")

@@ -1,5 +1,6 @@
 //! Watching and signalling the processes that a test started.
 
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -20,6 +21,12 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
 
 pub fn press_ctrl_c(child: &Child) {
     signal("INT", &child.id().to_string());
+}
+
+/// A shell calls that 130, and stops a loop for it.
+#[track_caller]
+pub fn dies_of_ctrl_c(child: &mut Child) {
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
 }
 
 pub fn signal(name: &str, pid: &str) {

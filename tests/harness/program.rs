@@ -195,3 +195,27 @@ fn a_managed_runtimes_memory_refutes_nothing() {
     assert_eq!(held_back.text("verdict"), "inconclusive");
     assert!(held_back.text("note").contains("node's compiler or collector"));
 }
+
+#[test]
+fn true_and_false_get_wilsons_interval_and_mcnemars_test() {
+    let lab = Lab::new();
+    let config = "kind = 'program'\ntrials = 10\ncommand = ['sh', 'job.sh', '{trial}', '{n}']\nparams.n = [6, 10]\n\
+                  checks = [{ metric = 'ok', at_least = 0.9, where = { n = 10 } }]";
+    let script =
+        r#"[ $1 -le $2 ] && echo '{"ok": true, "bit": 1}' || echo '{"ok": false, "bit": 0}'"#;
+    let ran = lab.write("job.sh", script).run(config, &["--check"]);
+    ran.exits(3).warns("`bit` is only ever 0 or 1");
+    let all = lab.row("summary.csv", &[("metric", "ok"), ("n", "10")]);
+    assert!((all.number("ci_low") - 0.7225).abs() < 1e-4);
+    assert_eq!(lab.row("comparisons.csv", &[("metric", "ok")]).number("p_value"), 0.125);
+    assert!(lab.read("results/x/trials.csv").starts_with("n,trial,bit,ok\n"));
+}
+
+#[test]
+fn a_few_lopsided_values_are_warned_of_and_even_ones_are_not() {
+    let lab = Lab::new();
+    let config = "kind = 'program'\ntrials = 8\ncommand = ['sh', 'job.sh', '{trial}']";
+    lab.write("job.sh", r#"echo "{\"even\": $1, \"wild\": $((1 << 2 * $1))}""#);
+    let ran = lab.run(config, &[]);
+    assert!(!ran.exits(0).warns("Skewed: `wild` is too lopsided for 8").stderr.contains("`even`"));
+}

@@ -20,6 +20,7 @@ fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
             .starts_with("side,swap,player,games,score,elo,ci_low,ci_high\n")
     );
     assert!(lab.path("results/x/charts/ratings.svg").exists());
+    assert_eq!(lab.table("ratings.csv").len(), 6);
     for world in lab.table("ratings.csv").chunks(3) {
         assert_eq!(
             Vec::from_iter(world.iter().map(|row| row.text("player"))),

@@ -1,13 +1,14 @@
 //! `submit`: its scripts alone, and on a real Slurm.
 
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::process::Command;
 
 use crate::common::{Lab, Ran};
 use crate::processes::wait_until;
 
 const CONFIG: &str = "it's \"a\" $dir/x.toml";
-const OUT: &str = "out 100% 'o' \"k\"";
+const OUT: &str = "out my%20stuff 'o' \"k\" a\\b";
 
 /// Its program waits for as long as a file `hold` exists, in the trial that this file names.
 fn lab() -> Lab {
@@ -35,13 +36,17 @@ fn without_slurm_submit_points_to_shard_and_a_dry_run_still_prints_the_scripts()
         .exits(0)
         .prints("#SBATCH --array=1-3")
         .prints(" report ");
+    Ran::of(&mut submit(&lab, &["--", "--array=1-2"])).exits(2).warns("give --shards");
     assert!(!lab.path(OUT).exists());
 }
 
 #[test]
 fn the_scripts_run_from_anywhere_and_refuse_inputs_that_have_changed() {
     let lab = lab();
-    lab.write("bin/sbatch", "#!/bin/sh\nprintf '%s\\n' \"$@\" >> sbatch.log; echo '41;cluster'");
+    lab.write(
+        "bin/sbatch",
+        "#!/bin/sh\nprintf '%s\\n' \"$@\" >> sbatch.log; echo 'Node 7 is down'; echo '41;cluster'",
+    );
     std::fs::set_permissions(lab.path("bin/sbatch"), std::fs::Permissions::from_mode(0o755))
         .unwrap();
     let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
@@ -49,8 +54,12 @@ fn the_scripts_run_from_anywhere_and_refuse_inputs_that_have_changed() {
     let log = lab.read("sbatch.log");
     assert!(log.contains("\n--comment=two words\n--dependency=afterany:41\n"), "{log}");
     let scripts: Vec<&str> = log.lines().filter(|line| line.ends_with(".sh")).collect();
-    let run = |script: &str, task| {
-        Ran::of(Command::new("sh").arg(script).env("SLURM_ARRAY_TASK_ID", task).current_dir("/"))
+    let run = |script: &str, task: &str| {
+        let mut command = Command::new("sh");
+        let ran = Ran::of(command.arg(script).env("SLURM_ARRAY_TASK_ID", task).current_dir("/"));
+        let log = if task.is_empty() { "report.log".into() } else { format!("shard-{task}.log") };
+        let stderr = std::fs::read_to_string(Path::new(script).with_file_name(log)).unwrap();
+        Ran { stderr, ..ran }
     };
 
     lab.write(CONFIG, "the frozen copy is what runs");
@@ -87,4 +96,17 @@ fn a_submitted_run_equals_a_local_one_even_after_a_task_is_cancelled() {
     Ran::of(&mut submit(&lab, &[])).exits(0).prints("4 to run; 8 stored already");
     drained();
     assert_eq!(lab.reproducible(&folder), lab.reproducible("local/x"));
+}
+
+#[test]
+#[ignore = "needs a running Slurm; .ci/run starts one"]
+fn a_task_keeps_to_its_share_of_the_node_and_slurm_keeps_its_log() {
+    let lab = Lab::new();
+    lab.write("x.toml", "kind = 'hex.random'\ntrials = 10");
+    lab.ludometer(&["submit", "x.toml", "--shards", "1", "--", "--cpus-per-task=1"]).exits(0);
+    let submission = std::fs::read_dir(lab.path("results/x/slurm")).unwrap().next().unwrap();
+    let log = submission.unwrap().path().join("report.log");
+    let has_ended = || std::fs::read_to_string(&log).is_ok_and(|log| log.contains("report.html"));
+    wait_until("the report is made", has_ended);
+    assert!(lab.read("results/x/manifest.json").contains("\"cores\": 1"));
 }

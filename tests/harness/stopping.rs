@@ -47,7 +47,8 @@ fn the_tables_are_the_same_on_any_threads_after_a_split_and_after_a_shorter_run(
     ] {
         let lab = Lab::new();
         lab.run(&config, &["--out", "one", "--jobs", "1"]).exits(0);
-        assert!(lab.csv("one/x/stops.csv").iter().all(|row| row.text("decision") != "undecided"));
+        let stops = lab.csv("one/x/stops.csv");
+        assert!(!stops.is_empty() && stops.iter().all(|row| row.text("decision") != "undecided"));
         lab.run(&config, &["--out", "many", "--jobs", "7", "--trials", "35"]).exits(0);
         lab.run(&config, &["--out", "many", "--jobs", "7"]).exits(0);
         for shard in ["2/3", "3/3", "1/3"] {

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use ludometer::Stream;
+
 use crate::common::{Lab, Ran};
 use crate::reproducible::{KINDS, config};
 
@@ -26,12 +28,21 @@ fn open_and_extend(lab: &Lab) {
         let (folder, config) = (format!("results/{name}"), format!("{name}.toml"));
         let stored = lab.reproducible(&folder);
         lab.ludometer(&["report", &folder]).exits(0);
-        assert_eq!(lab.reproducible(&folder), stored, "{name}");
+        assert_eq!(lab.reproducible(&folder), corrected(stored), "{name}");
         lab.ludometer(&["run", &config, "--trials", more]).exits(0).prints(reused);
         lab.ludometer(&["run", &config, "--trials", more, "--out", "anew"]).exits(0);
         assert_eq!(lab.reproducible(&folder), lab.reproducible(&format!("anew/{name}")), "{name}");
     }
     assert!(lab.read("results/rows/report.html").contains("replay-data"));
+}
+
+/// Earlier versions were sure that three like pairs of a yes or no meant no difference at all.
+/// Bonett and Price's interval is ± 1.96 √(2/25).
+fn corrected(tables: Vec<Option<String>>) -> Vec<Option<String>> {
+    let reach = 1.959_963_984_540_054 * (0.4_f64 / 5.0).sqrt();
+    let correct =
+        |table: String| table.replace(",3,0,0,0,\n", &format!(",3,0,-{reach},{reach},\n"));
+    tables.into_iter().map(|table| table.map(correct)).collect()
 }
 
 #[test]
@@ -45,6 +56,7 @@ fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_sam
     assert!(summary[0].number("ci_high") < 1.0 && summary[1].number("ci_high") == 2.0);
     lab.ludometer(&["replay", "results/match", "--trial", "5"]).exits(0).prints("Moves: ");
     lab.ludometer(&["run", "match.toml"]).exits(0).prints("reused 0");
+    assert_eq!(trials().len(), stored.len());
     for (old, new) in stored.iter().zip(trials()) {
         assert!(old.0.iter().all(|(column, value)| new.text(column) == value));
     }
@@ -143,4 +155,24 @@ fn the_index_lists_a_run_without_reading_its_manifest() {
     let index = lab.read("results/index.html");
     assert!(index.contains(">A &lt;b&gt; &amp; c</a>") && !index.contains("theirs"));
     assert!(index.contains("big · hex.random · 7 trials</p>"));
+}
+
+#[test]
+fn whatever_damage_a_journal_takes_the_next_run_gives_the_same_tables() {
+    let (lab, mut stream) = (Lab::new(), Stream::new(1));
+    let config = "kind = 'snake.scores'\ntrials = 6\n[params]\nsize = [3, 4, 5]";
+    lab.run(config, &[]).exits(0);
+    let sound = lab.reproducible("results/x");
+    for _ in 0..12 {
+        for file in fs::read_dir(lab.path("results/x/journal")).unwrap().flatten() {
+            let mut bytes = fs::read(file.path()).unwrap();
+            let start = stream.below(bytes.len() + 1);
+            let end = (start + stream.below(300)).min(bytes.len());
+            let scraps: [&[u8]; 6] = [b"", b"\n", b"\t", b"7", b"\0\0\0", b"\xff\r\n"];
+            bytes.splice(start..end, scraps[stream.below(scraps.len())].to_vec());
+            fs::write(file.path(), bytes).unwrap();
+        }
+        lab.run(config, &[]).exits(0);
+        assert_eq!(lab.reproducible("results/x"), sound);
+    }
 }

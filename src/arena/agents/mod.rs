@@ -12,7 +12,7 @@ use crate::spec::Param;
 use alphabeta::AlphaBeta;
 use mcts::Mcts;
 
-/// A tree gains a node with each playout, and at this many takes some hundreds of megabytes.
+/// A tree gains a node with each playout, and at this many takes up to 2 GB.
 const MAX_PLAYOUTS: i64 = 10_000_000;
 const MAX_DEPTH: i64 = 60;
 

@@ -46,9 +46,9 @@ impl Suite {
                     .push(line.parse().map_err(|reason| format!("line {number}: {reason}"))?);
             }
         } else {
-            for game in pdn::read(text) {
+            for game in pdn::read_ends(text) {
                 match game {
-                    Ok(record) => suite.positions.push(record.end()),
+                    Ok(end) => suite.positions.push(end),
                     Err(problem) => suite.skipped.push(problem),
                 }
             }

@@ -1,6 +1,7 @@
 //! hyperfine's CSV and JSON, in the layouts of its versions 1 and 2.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -95,23 +96,26 @@ fn from_json(text: &str) -> Result<Vec<Entry>> {
 }
 
 /// Each row's command with placeholders for its sizes, so that two programs are never taken for
-/// repeats of one. hyperfine runs the commands in the same order at every size.
+/// repeats of one. A size can also be in a command by chance, so a row takes the template that fits
+/// the most rows.
 pub fn templates(rows: &[Row], command: Column, sizes: &[(String, Column)]) -> Vec<String> {
-    let mut seen = BTreeMap::new();
-    let mut templates = Vec::new();
-    let mut slots = Vec::new();
-    for row in rows {
-        let size: Vec<&str> = sizes.iter().map(|(_, column)| row.text(*column)).collect();
-        let slot = *seen.entry(size).and_modify(|count| *count += 1).or_insert(0);
-        slots.push(slot);
-        templates.resize(templates.len().max(slot + 1), String::new());
-        // The last size is the longest, and so the least likely to be in the command by chance.
+    let own = |row: &Row| {
         let mut longest_first: Vec<_> = sizes.iter().collect();
-        longest_first.sort_by_key(|(_, column)| std::cmp::Reverse(row.text(*column).len()));
-        templates[slot] =
-            longest_first.iter().fold(row.text(command).to_owned(), |text, (name, column)| {
-                text.replace(row.text(*column), &format!("{{{name}}}"))
-            });
-    }
-    slots.into_iter().map(|slot| templates[slot].clone()).collect()
+        longest_first.sort_by_key(|(_, column)| Reverse(row.text(*column).len()));
+        longest_first.iter().fold(row.text(command).to_owned(), |text, (name, column)| {
+            text.replace(row.text(*column), &format!("{{{name}}}"))
+        })
+    };
+    let fits = |template: &String, row: &Row| {
+        let fill = |text: String, (name, column): &(String, Column)| {
+            text.replace(&format!("{{{name}}}"), row.text(*column))
+        };
+        sizes.iter().fold(template.clone(), fill) == row.text(command)
+    };
+    let mut all = Vec::from_iter(rows.iter().map(own).collect::<BTreeSet<_>>());
+    all.sort_by_cached_key(|template| {
+        Reverse(rows.iter().filter(|row| fits(template, row)).count())
+    });
+    let best = |row| all.iter().find(|template| fits(template, row)).cloned();
+    rows.iter().map(|row| best(row).unwrap_or_else(|| own(row))).collect()
 }

@@ -4,10 +4,11 @@ use super::by_outcome;
 use crate::analysis::Analysis;
 use crate::console::counted;
 use crate::report::standings::{elo_metric, label};
+use crate::report::stops::leads;
 use crate::results::{Decision, Results};
 use crate::spec::{CellId, StopRule};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed, rounded};
+use crate::wording::{self, MAX_NAMED, listed};
 
 /// The agent and its opponent.
 fn seats(results: &Results, cell: CellId) -> Option<[String; 2]> {
@@ -19,8 +20,7 @@ fn seats(results: &Results, cell: CellId) -> Option<[String; 2]> {
 
 pub fn sprt(results: &Results) -> Option<String> {
     let Some(StopRule::Sprt(sprt)) = &results.study.stop else { return None };
-    let [elo0, elo1] = [sprt.elo0, sprt.elo1].map(|lead| rounded(lead, 4));
-    let unit = if sprt.is_normalized { "normalized Elo" } else { "Elo" };
+    let ([elo0, elo1], unit) = leads(sprt);
     let word = |decision: Decision| match decision {
         Decision::Stronger => "stronger",
         Decision::NotStronger => "not stronger",

@@ -11,6 +11,7 @@ mod tables;
 
 use maud::{Markup, PreEscaped, html};
 
+use super::judged::Judged;
 use super::pictures::DrawnChart;
 use super::replays::Gallery;
 use super::{answer, chart, findings};
@@ -91,7 +92,7 @@ fn claims(analysis: &Analysis, charts: &[DrawnChart]) -> Markup {
             }
         }
         @for (index, spec) in claims.iter().enumerate() {
-            @for each in analysis.verdicts_on(spec).into_iter().take(MAX_VERDICTS) { (verdict(each.verdict(), &each.statement(), each.note())) }
+            (verdicts(analysis.verdicts_on(spec).into_iter().map(Judged::of_claim), "claims.csv"))
             (figures(charts, Some(index)))
         }
     }
@@ -103,8 +104,15 @@ fn checks(analysis: &Analysis) -> Markup {
         @if !checks.is_empty() {
             p { "A " dfn { "check" } " is a limit. It is supported if the whole interval keeps to it, and refuted if none of it does." }
         }
-        @for each in checks.iter().take(MAX_VERDICTS) { (verdict(each.verdict, &each.statement(), &each.note)) }
-        @if checks.len() > MAX_VERDICTS { p.about { "These are the first " (MAX_VERDICTS) "; checks.csv has all." } }
+        (verdicts(checks.iter().map(Judged::of_check), "checks.csv"))
+    }
+}
+
+fn verdicts(all: impl ExactSizeIterator<Item = Judged>, table: &str) -> Markup {
+    let count = all.len();
+    html! {
+        @for each in Judged::shown(all, MAX_VERDICTS) { (verdict(each.verdict, &each.statement, &each.note)) }
+        @if count > MAX_VERDICTS { p.about { "These are " (MAX_VERDICTS) " of " (count) "; " (table) " has all." } }
     }
 }
 
@@ -161,6 +169,8 @@ fn provenance(results: &Results) -> Markup {
             dt { "Host" } dd { (host) }
             @if hosts.iter().any(|&name| name != host.name) { dt { "Trials ran on" } dd { (hosts.join(", ")) } }
         }
-        p.about { "Counts come out the same on any machine. Times and memory do not." }
+        @if !(study.is_match() && results.metrics.iter().any(|it| it.is_measured())) {
+            p.about { "Counts come out the same on any machine. Times and memory do not." }
+        }
     }
 }

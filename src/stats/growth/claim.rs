@@ -45,7 +45,8 @@ impl Claim {
     pub fn curve(&self) -> &str {
         let inside = || self.written.split_once('(')?.1.rsplit_once(')');
         match self.formula {
-            Some(_) => inside().map_or(&self.written, |(curve, _)| curve.trim()),
+            Some(_) => inside()
+                .map_or(&self.written, |(curve, _)| curve.trim_end_matches("\\right").trim()),
             None => "an exponential",
         }
     }

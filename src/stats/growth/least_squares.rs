@@ -1,5 +1,7 @@
 //! Linear least squares for a few columns.
 
+use crate::stats::dot;
+
 /// A column that keeps less than this share of its length, once the earlier ones are taken out of
 /// it, adds nothing but rounding error.
 const DEPENDENT: f64 = 1e-9;
@@ -62,10 +64,6 @@ fn take_out(unit: &[f64], vector: &mut [f64]) -> f64 {
     let part = dot(unit, vector);
     vector.iter_mut().zip(unit).for_each(|(value, unit)| *value -= part * unit);
     part
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 #[cfg(test)]

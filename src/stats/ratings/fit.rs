@@ -40,7 +40,7 @@ pub fn ratings(group: &[usize], pairings: &[Pairing], anchor: Option<usize>) -> 
         let less_anchor = |column: usize| anchor.map_or(0.0, |anchor| inverse[anchor][column]);
         let leverage: Vec<f64> =
             (0..group.len()).map(|column| inverse[player][column] - less_anchor(column)).collect();
-        let variance = |spread| matrix::dot(&leverage, &matrix::times(spread, &leverage));
+        let variance = |spread| crate::stats::dot(&leverage, &matrix::times(spread, &leverage));
         // Where all pairs ended alike, their spread says too little.
         let variance = match (variance(&seen) + variance(&assumed), variance(&widest)) {
             (found, widest) if found < 1e-9 * widest => widest,

@@ -1,5 +1,7 @@
 //! The little algebra that ratings need, in a fixed order so that every machine gets the same bits.
 
+use crate::stats::dot;
+
 /// By row.
 pub type Matrix = Vec<Vec<f64>>;
 
@@ -12,10 +14,6 @@ pub fn link(matrix: &mut Matrix, [a, b]: [usize; 2], weight: f64) {
     for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
         matrix[row][column] += sign * weight;
     }
-}
-
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 pub fn times(matrix: &Matrix, vector: &[f64]) -> Vec<f64> {

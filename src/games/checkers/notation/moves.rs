@@ -56,6 +56,20 @@ pub(in super::super) fn read_move(
     }
 }
 
+pub(super) fn first_square(text: &str) -> Option<Square> {
+    Some(read_squares(text).ok()?[0])
+}
+
+/// Whether a move or a FEN names its squares as chess does. The dark ones, such as `c3`, are all
+/// light under our names.
+pub(super) fn has_chess_coordinates(text: &str) -> bool {
+    let named = text.as_bytes().array_windows().filter_map(|&[letter, digit]| {
+        let is_name = matches!((letter, digit), (b'a'..=b'h', b'1'..=b'8'));
+        is_name.then(|| Square::at(letter - b'a', digit - b'1'))
+    });
+    named.clone().count() > 1 && named.flatten().next().is_none()
+}
+
 /// Two or more squares.
 fn read_squares(text: &str) -> Result<Vec<Square>, String> {
     let bare = text.trim().trim_end_matches(ANNOTATIONS);

@@ -133,3 +133,8 @@ fn no_text_makes_the_parser_panic() {
     }
     assert!(accepted > 100);
 }
+
+#[test]
+fn the_curve_of_a_claim_in_latex_has_none_of_its_brackets() {
+    assert_eq!(one(r"\Theta\left( n^2 \right)").unwrap().curve(), "n^2");
+}

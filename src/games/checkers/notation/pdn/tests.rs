@@ -1,6 +1,7 @@
 //! PDN as people write it, and as it goes wrong.
 
 use super::super::super::testing::{RULES, garbled, random_game, random_positions};
+use super::draft::MAX_NESTING;
 use super::*;
 
 const ANNOTATED: &str = r#"[Event "A \"friendly\" [1]"]
@@ -50,6 +51,38 @@ fn set_up_positions_need_no_moves_to_divide_them() {
 }
 
 #[test]
+fn games_with_no_moves_end_where_their_tags_begin_again() {
+    let tags = "[Event \"a\"]\n[Black \"A\"]\n[Result \"*\"]\n\n";
+    let found = games(&format!("{tags}{tags}1. 9-18 *"));
+    assert!(found.len() == 2 && found[1].starts_with("game 2, ply 1 (9-18)"), "{found:?}");
+}
+
+#[test]
+fn a_tag_may_hold_escaped_quotes_and_brackets() {
+    for tag in [r#"[Event "6\" ] board"]"#, r#"[Site "C:\\"]"#, r#"[Event "a \"b\" \"]c"]"#] {
+        assert_eq!(games(&format!("{tag} [FEN \"B:W21:B1\"] 1. 1-5 *")), ["1-5"], "{tag}");
+    }
+}
+
+#[test]
+fn a_set_up_among_the_moves_puts_a_new_position_on_the_board() {
+    for setup in [" /FEN \"W:W30:B2\"/ ", "/W:W30:B2/", "\n/FEN \"?:W30:B2\"/ 2..."] {
+        assert_eq!(games(&format!("1. 9-13 22-18{setup} 30-25 2-6 1/2-1/2")), ["30-25 2-6"]);
+    }
+    assert_eq!(games("1. 9-13 (/FEN \"W:W30:B2\"/ 30-25) 22-18"), ["9-13 22-18"]);
+    assert_eq!(games("1. 9-13 /FEN \"B::\"/ 13-17"), ["13-17"]);
+    assert!(games("1. 9-13 /FEN \"B:W30:B2\"/ 2-6 22-18")[0].starts_with("game 1, ply 3 (22-18)"));
+}
+
+#[test]
+fn the_first_move_shows_whose_turn_a_question_mark_is() {
+    let text = "[FEN \"?:W21:B1\"] 21-17 * [FEN \"?:W21:B1\"] 1-5 * [FEN \"?:W21:B1\"] *";
+    assert_eq!(games(text), ["21-17", "1-5", ""]);
+    let ends: Vec<_> = read_ends(text).map(|end| end.map(|it| it.to_string()).ok()).collect();
+    assert_eq!(ends, [Some("B:W17:B1".to_owned()), Some("W:W21:B5".to_owned()), None]);
+}
+
+#[test]
 fn a_bad_game_is_named_and_the_next_is_still_read() {
     let deep = format!("1. 9-13 {}", "(".repeat(MAX_NESTING + 1));
     for (bad, problem) in [
@@ -60,6 +93,13 @@ fn a_bad_game_is_named_and_the_next_is_still_read() {
         ("[FEN \"B:W6,77:B2\"] *", "game 1: in the FEN tag, there is no square 77"),
         ("[GameType \"20\"] 1. 32-28", "game 1: this is 10×10 international draughts"),
         ("1. 32-28 19-23 2. 28x19 14x23 3. 37-32 10-14 4. 41-37", "game 1: this is 10×10"),
+        (
+            "1. g3-h4 b6-a5",
+            "game 1: this is probably another game, such as Russian draughts, to judge by its chess-style",
+        ),
+        ("[FEN \"W:Wa1,Kc3:Bh8\"]*", "game 1: this is probably another game"),
+        ("1. 9-13 /FEN \"W:W77:B1\"/", "game 1, ply 2: in the set-up, there is no square 77"),
+        ("1. 9-13 /FEN \"W:W21:B1\"", "game 1, ply 2: a set-up is opened"),
         ("1. 9-13 {oh 22-18", "game 1, ply 2: a comment is opened"),
         ("1. 9-13 (1. 9-14 22-18 *", "game 1, ply 2: a variation is opened"),
         ("1. 9-13 ) 22-18", "game 1, ply 2: a ) closes no variation"),
@@ -89,7 +129,8 @@ fn games_survive_a_round_trip() {
 
 #[test]
 fn garbled_text_gives_legal_games_or_problems() {
-    for text in garbled(ANNOTATED, 20_000) {
+    let set_up = "[FEN \"?:W21:B1\"] 1-5/FEN \"W:W30:B2\"/ 30-25 /W::/ c3-d4";
+    for text in garbled(ANNOTATED, 20_000).chain(garbled(set_up, 10_000)) {
         for record in read(&text).flatten() {
             assert_eq!(read(&record.write(&[], "*")).next(), Some(Ok(record)), "{text}");
         }

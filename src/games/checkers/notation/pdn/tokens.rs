@@ -14,6 +14,8 @@ pub(super) enum Token<'a> {
     MoveNumber,
     /// A move, or anything else that stands where one should.
     Word(&'a str),
+    /// What stands between slashes, which should be a FEN.
+    Setup(&'a str),
     VariationStart,
     VariationEnd,
     Result,
@@ -60,9 +62,10 @@ impl<'a> Tokens<'a> {
 
     /// A tag ends at its line's first `]` outside quotes or, if the quotes do not pair, its last.
     fn tag(&mut self) -> Token<'a> {
-        let (mut quoted, mut end) = (false, None);
+        let (mut quoted, mut escaped, mut end) = (false, false, None);
         for (index, c) in self.rest.char_indices().take_while(|&(_, c)| !ends_line(c)) {
-            quoted ^= c == '"';
+            quoted ^= c == '"' && !escaped;
+            escaped = c == '\\' && !escaped;
             if c == ']' {
                 end = Some(index);
                 if !quoted {
@@ -77,10 +80,28 @@ impl<'a> Tokens<'a> {
         read_tag(&self.take(end + 1)[1..end])
     }
 
+    /// One that is never closed ends with its line.
+    fn setup(&mut self) -> Token<'a> {
+        self.take(1);
+        match self.rest.split_once('/').filter(|(text, _)| !text.contains(['[', '{'])) {
+            Some((text, rest)) => {
+                self.rest = rest;
+                Token::Setup(text)
+            }
+            None => {
+                self.take_while(|c| !ends_line(c));
+                Token::Broken("a set-up is opened with / and never closed")
+            }
+        }
+    }
+
     fn word(&mut self) -> Token<'a> {
         let start = self.rest;
         let is_part = |c: char| !c.is_whitespace() && !"{[();$.,".contains(c);
         let mut word = self.take_while(is_part);
+        if let Some((slash, _)) = word.match_indices('/').find(|it| starts_setup(&start[it.0..])) {
+            (word, self.rest) = start.split_at(slash);
+        }
         // Some programs pad their moves into columns: `1- 5`, `11 - 15`.
         loop {
             let next = self.rest.trim_start_matches([' ', '\t']);
@@ -113,6 +134,7 @@ impl<'a> Iterator for Tokens<'a> {
             self.take_while(|c| c.is_whitespace() || is_filler(c));
             match self.rest.chars().next()? {
                 '[' => return Some(self.tag()),
+                '/' if starts_setup(self.rest) => return Some(self.setup()),
                 bracket @ ('(' | ')') => {
                     self.take(1);
                     return Some(if bracket == '(' {
@@ -143,6 +165,12 @@ fn without_remark(word: &str) -> &str {
     // A letter or two is more likely a slip in the move itself.
     let is_remark = word.len() - bare.len() > 2 && bare.ends_with(|c: char| c.is_ascii_digit());
     if is_remark { bare } else { word }
+}
+
+/// The standard has `/FEN "B:…"/`, and the FEN alone is taken too.
+fn starts_setup(text: &str) -> bool {
+    let start = text[1..].trim_start_matches([' ', '"']).get(..2).unwrap_or_default();
+    ["FE", "B:", "W:", "?:"].iter().any(|each| each.eq_ignore_ascii_case(start))
 }
 
 fn read_tag(inside: &str) -> Token<'_> {

@@ -13,7 +13,7 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::command::Command;
+use super::super::command::Command;
 
 /// Input, output and error.
 pub type Streams = [OwnedFd; 3];

@@ -6,7 +6,7 @@ use std::process::{Command, ExitStatus};
 
 use rustix::process::Pid;
 
-use super::command::Usage;
+use super::super::command::Usage;
 
 /// `getrusage` counts bytes on macOS and kibibytes elsewhere.
 const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::sync::{Mutex, MutexGuard};
 
-use super::command::{Command, Usage};
+use super::super::command::{Command, Usage};
 use super::launch::{self, Streams};
 use super::supervisor::VERB;
 

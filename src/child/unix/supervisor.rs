@@ -15,7 +15,7 @@ use std::time::Instant;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::command::Usage;
+use super::super::command::Usage;
 use super::launch::{self, Launch};
 use super::sys;
 

@@ -1,0 +1,120 @@
+//! A running program on Unix: pipes that are polled, and a supervisor that cleans up.
+
+mod launch;
+mod supervisor;
+mod supervisors;
+mod sys;
+
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::ioctl_fionbio;
+
+use super::command::{CHUNK_BYTES, Command, Usage};
+pub use supervisor::take_over;
+use supervisors::Supervisor;
+pub use supervisors::dismiss_idle;
+
+/// Dropping it kills the program and all that it started.
+pub struct Running {
+    /// `None` once it has been stopped.
+    supervisor: Option<Supervisor>,
+    stdin: Option<PipeWriter>,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
+    chunk: Vec<u8>,
+}
+
+impl Running {
+    pub fn start(command: &Command) -> io::Result<Self> {
+        let (input, stdin) = match &command.input {
+            Some(path) => (File::open(path)?.into(), None),
+            None => io::pipe().map(|(theirs, ours)| (theirs.into(), Some(ours)))?,
+        };
+        let (stdout, output) = match &command.output {
+            Some(path) => (None, File::create(path)?.into()),
+            None => io::pipe().map(|(ours, theirs)| (Some(ours), theirs.into()))?,
+        };
+        let (stderr, errors) = io::pipe()?;
+        stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
+        Ok(Self {
+            supervisor: Some(Supervisor::launch(command, &[input, output, errors.into()])?),
+            stdin,
+            stdout,
+            stderr: Some(stderr),
+            chunk: vec![0; CHUNK_BYTES],
+        })
+    }
+
+    pub fn close_input(&mut self) {
+        self.stdin = None;
+    }
+
+    /// Sends as much as the pipe takes now.
+    pub fn send(&mut self, unsent: &mut &[u8]) {
+        if let Some(stdin) = self.stdin.as_mut().filter(|_| !unsent.is_empty()) {
+            match stdin.write(unsent) {
+                Ok(sent) => *unsent = &unsent[sent..],
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.close_input(),
+                Err(_) => {}
+            }
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.stdout.is_none() && self.stderr.is_none()
+    }
+
+    /// Waits up to `limit` for output or errors or, if `has_unsent`, for room in the input.
+    pub fn read(&mut self, has_unsent: bool, limit: Duration, [output, errors]: [&mut Vec<u8>; 2]) {
+        let Self { stdin, stdout, stderr, chunk, .. } = self;
+        let readers = [stdout.as_ref().map(AsFd::as_fd), stderr.as_ref().map(AsFd::as_fd)];
+        let writer = stdin.as_ref().filter(|_| has_unsent).map(AsFd::as_fd);
+        let [has_output, has_errors] = wait_for_pipes(readers, writer, limit);
+        if has_output {
+            read_some(stdout, chunk, output);
+        }
+        if has_errors {
+            read_some(stderr, chunk, errors);
+        }
+    }
+
+    /// Kills the program unless it has ended, waits until nothing of it is left, and reads its last `errors`.
+    pub fn stop(&mut self, errors: &mut Vec<u8>) -> Usage {
+        let has_ended = self.has_ended();
+        let usage = self.supervisor.take().map(|supervisor| supervisor.finish(has_ended));
+        if let Some(mut stderr) = self.stderr.take()
+            && ioctl_fionbio(&stderr, true).is_ok()
+        {
+            let _ = stderr.read_to_end(errors);
+        }
+        usage.unwrap_or_default()
+    }
+}
+
+/// Waits until one of `readers` can be read or `writer` can be written, and says which readers can.
+fn wait_for_pipes(
+    readers: [Option<BorrowedFd>; 2],
+    writer: Option<BorrowedFd>,
+    limit: Duration,
+) -> [bool; 2] {
+    let reading = readers.iter().flatten().map(|pipe| PollFd::new(pipe, PollFlags::IN));
+    let writing = writer.iter().map(|pipe| PollFd::new(pipe, PollFlags::OUT));
+    let mut watched: Vec<PollFd> = reading.chain(writing).collect();
+    // A call that a signal cuts short leaves nothing ready.
+    let _ = poll(&mut watched, Timespec::try_from(limit).ok().as_ref());
+    let mut ready = watched.iter().map(|pipe| !pipe.revents().is_empty());
+    readers.map(|pipe| pipe.is_some() && ready.next() == Some(true))
+}
+
+/// Forgets the pipe at its end.
+fn read_some(pipe: &mut Option<impl Read>, chunk: &mut [u8], into: &mut Vec<u8>) {
+    match pipe.as_mut().map(|pipe| pipe.read(chunk)) {
+        Some(Ok(read @ 1..)) => into.extend_from_slice(&chunk[..read]),
+        Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
+        _ => *pipe = None,
+    }
+}

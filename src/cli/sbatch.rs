@@ -1,0 +1,132 @@
+//! Handing a script to Slurm.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::error::{Error, Result};
+use crate::input;
+
+/// The options that would undo a submission: each one's letter, name and shortest form, and why.
+const REFUSED: [(Option<char>, &str, &str, &str); 5] = [
+    (Some('a'), "--array", "--ar", "the array is of the shards; give --shards"),
+    (Some('Q'), "--quiet", "--qu", "it hides the id of the job that the report waits for"),
+    (
+        Some('W'),
+        "--wait",
+        "--wait",
+        "the report could be submitted only after the shards had ended",
+    ),
+    (None, "--wrap", "--wr", "it takes the place of the script"),
+    (None, "--test-only", "--te", "it submits nothing; give --dry-run"),
+];
+/// The one-letter options that take no value, and so may have another straight after them.
+const SWITCHES: [char; 6] = ['H', 'O', 's', 'v', 'Q', 'W'];
+
+/// `sbatch`, with a user's arguments.
+pub struct Sbatch<'a>(&'a [OsString]);
+
+impl<'a> Sbatch<'a> {
+    pub fn new(arguments: &'a [OsString]) -> Result<Self> {
+        for word in arguments.iter().filter_map(|word| word.to_str()) {
+            let name = word.split('=').next().unwrap_or_default();
+            let letters = word.strip_prefix('-').unwrap_or_default();
+            let switches = letters.chars().take_while(|letter| SWITCHES.contains(letter)).count();
+            for (letter, long, shortest, reason) in REFUSED {
+                if long.starts_with(name) && name.starts_with(shortest)
+                    || letters.chars().take(switches + 1).any(|each| Some(each) == letter)
+                {
+                    return Err(Error::new(format!("{word} cannot be passed to sbatch: {reason}")));
+                }
+            }
+        }
+        Ok(Self(arguments))
+    }
+
+    pub fn check_is_there(&self) -> Result<()> {
+        Command::new("sbatch").arg("--version").output().map(drop).map_err(|error| {
+            Error::new(format!(
+                "cannot run sbatch ({error}), so Slurm cannot be used here. Any other scheduler can run \
+                 `ludometer run CONFIG --shard I/N` for I from 1 to N, and then `ludometer report`"
+            ))
+        })
+    }
+
+    /// Gives the job's id. `log` goes beside the script.
+    pub fn submit(
+        &self,
+        name: &str,
+        script: &Path,
+        log: &str,
+        after: Option<&str>,
+    ) -> Result<String> {
+        let folder = script.parent().unwrap_or(script);
+        let log = if can_log_in(folder) { log } else { "/dev/null" };
+        let mut command = Command::new("sbatch");
+        command.args(["--parsable", &format!("--job-name={name}"), "--chdir"]).arg(folder);
+        command.arg(format!("--output={log}")).args(self.0);
+        // After `afterok`, one dead task would leave the report pending for good.
+        command.args(after.map(|id| format!("--dependency=afterany:{id}"))).arg(script);
+        command.env_remove("SBATCH_ARRAY_INX").env_remove("SBATCH_WAIT");
+        let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output()?;
+        let printed = input::decode(&output.stdout);
+        match (output.status.success(), job_id(&printed)) {
+            (true, Some(id)) => Ok(id.to_owned()),
+            (true, None) => Err(Error::failure(format!(
+                "sbatch gave no job id for {}, so see whether `squeue` has it. It printed: {:?}",
+                script.display(),
+                printed.trim()
+            ))),
+            (false, _) => Err(Error::failure(format!(
+                "sbatch did not take {} ({})",
+                script.display(),
+                output.status
+            ))),
+        }
+    }
+}
+
+/// Slurm reads `%` and `\` as patterns in the whole path of a log, and no escape serves for both.
+/// In such a folder, a script must open its log itself.
+pub fn can_log_in(folder: &Path) -> bool {
+    !folder.to_string_lossy().contains(['%', '\\'])
+}
+
+/// A site's wrapper may print a banner too. On a federation, the cluster's name follows the id.
+fn job_id(printed: &str) -> Option<&str> {
+    printed.lines().rev().find_map(|line| {
+        let line = line.trim().trim_start_matches("Submitted batch job ");
+        let id = line.split(';').next()?.split(" on cluster ").next()?;
+        id.parse::<u64>().is_ok().then_some(id)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_id_is_found_among_a_sites_own_words() {
+        for printed in [
+            "4711\n",
+            "4711;west\r\n",
+            "Downtime on 2027-01-05; 48 hours\n12\n4711\nYou have 900 hours left\n",
+            "Submitted batch job 4711 on cluster c2\n",
+        ] {
+            assert_eq!(job_id(printed), Some("4711"), "{printed}");
+        }
+        assert_eq!(job_id("Quota: 80 of 100\n"), None);
+    }
+
+    #[test]
+    fn only_options_that_would_undo_a_submission_are_refused() {
+        let is_taken = |word: &str| Sbatch::new(&[word.into()]).is_ok();
+        for word in ["--array=1-2", "--arr", "-a", "-a1-4", "--quiet", "-vQ", "--wait", "-W"] {
+            assert!(!is_taken(word), "{word}");
+        }
+        for word in ["--account=a", "-Alab", "--qos=q", "--wait-all-nodes=1", "-pWide", "aQW", "-v"]
+        {
+            assert!(is_taken(word), "{word}");
+        }
+    }
+}

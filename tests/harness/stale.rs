@@ -1,0 +1,131 @@
+//! No result of other code is reused, or stored.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Child, Stdio};
+
+use crate::common::{Lab, Ran};
+use crate::processes::wait_until;
+
+fn mean(lab: &Lab) -> f64 {
+    lab.row("summary.csv", &[("metric", "x")]).number("mean")
+}
+
+#[test]
+fn an_edited_module_is_noticed_however_the_script_is_started() {
+    for command in [
+        "['python3', '-B', 'main.py']",
+        "['python3', '-B', '-m', 'main']",
+        "['sh', '-c', 'python3 -B main.py']",
+        "['./wrapper']",
+    ] {
+        let lab = Lab::new();
+        lab.write("main.py", "import lib\nprint('{\"x\": %d}' % lib.X)").write("lib.py", "X = 2");
+        lab.write("wrapper", "#!/bin/sh\nexec python3 -B \"$(dirname \"$0\")/main.py\"");
+        fs::set_permissions(lab.path("wrapper"), fs::Permissions::from_mode(0o755)).unwrap();
+        let config = format!("kind = 'program'\ntrials = 1\ncommand = {command}");
+        assert!(!lab.run(&config, &[]).exits(0).stdout.contains("watching"));
+        lab.run(&config, &[]).prints("reused 1").prints("watching lib.py");
+        lab.write("lib.py", "X = 3").run(&config, &[]).prints("reused 0");
+        assert_eq!(mean(&lab), 3.0, "{command}");
+    }
+}
+
+#[test]
+fn the_modules_of_a_linked_script_are_those_beside_its_target() {
+    let lab = Lab::new();
+    lab.write("real/main.py", "import lib\nprint('{\"x\": %d}' % lib.X)");
+    std::os::unix::fs::symlink("real/main.py", lab.path("main.py")).unwrap();
+    for x in [2, 3] {
+        let config = "kind = 'program'\ntrials = 1\ncommand = ['python3', '-B', 'main.py']";
+        lab.write("real/lib.py", format!("X = {x}")).run(config, &[]).exits(0);
+        assert_eq!(mean(&lab), f64::from(x));
+    }
+}
+
+#[test]
+fn a_file_that_a_setting_names_counts_for_its_own_cell_alone() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 2\nparams = { agent = 'mine', size = 3 }\n\
+                  agents.mine = { command = ['python3', 'bot.py'], model = ['a.bin', 'b.bin'] }";
+    lab.write("bot.py", include_str!("../../examples/agents/snake.py"));
+    lab.write("a.bin", "1").write("b.bin", "2").run(config, &[]).exits(0);
+    lab.write("b.bin", "3").run(config, &[]).prints("ran 2 trials").prints("reused 2");
+}
+
+#[test]
+fn a_changed_file_that_cannot_be_known_to_matter_is_named_with_the_remedy() {
+    let lab = Lab::new();
+    let config = "kind = 'program'\ntrials = 2\ncommand = ['sh', 'job.sh']";
+    lab.write("job.sh", "echo ran >> own.txt; cat data/x.json").write("data/x.json", "{\"x\": 2}");
+    lab.run(config, &[]).exits(0);
+    lab.write("y.toml", config).write("notes.md", "Two!");
+    assert!(!lab.run(config, &[]).prints("watching job.sh;").stderr.contains("changed"));
+    lab.write("data/x.json", "{\"x\": 3}");
+    for flags in [&[][..], &["--dry-run"]] {
+        lab.run(config, flags)
+            .exits(0)
+            .warns("warning: data/x.json changed after")
+            .warns("`inputs`");
+    }
+    lab.run(&format!("{config}\ninputs = 'data'"), &[]).prints("reused 0");
+    assert_eq!(mean(&lab), 3.0);
+}
+
+const HELD: &str = "kind = 'program'\ntrials = 4\ncommand = ['sh', 'job.sh', '{trial}', 'x.json']";
+/// The third trial waits for as long as the file `hold` is there.
+const JOB: &str = "while [ $1 = 3 ] && [ -e hold ]; do touch held; sleep 0.02; done; cat $2";
+
+fn held_run(lab: &Lab, flags: &[&str]) -> Child {
+    lab.write("job.sh", JOB).write("x.json", "{\"x\": 2}").write("hold", "").write("x.toml", HELD);
+    let mut command = lab.command(&[&["run", "x.toml"], flags].concat());
+    let run = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until("the third trial is under way", || lab.path("held").exists());
+    run
+}
+
+fn release(lab: &Lab, run: Child) -> Ran {
+    fs::remove_file(lab.path("hold")).unwrap();
+    run.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn no_trial_is_kept_once_the_script_has_been_edited_even_if_that_is_undone() {
+    let lab = Lab::new();
+    let run = held_run(&lab, &[]);
+    lab.write("job.sh", format!("{JOB} # edited")).write("job.sh", JOB);
+    release(&lab, run).exits(1).warns("job.sh changed during the run");
+    lab.run(HELD, &[]).exits(0).prints("ran 2 trials").prints("reused 2");
+}
+
+#[test]
+fn results_are_shown_and_never_reused_where_their_data_changed_under_them() {
+    let lab = Lab::new();
+    let run = held_run(&lab, &[]);
+    lab.write("x.json", "{\"x\": 40}");
+    release(&lab, run).exits(0).warns("x.json changed during the run");
+    assert_eq!(mean(&lab), 21.0);
+    lab.write("x.json", "{\"x\": 2}").run(HELD, &[]).exits(0).prints("reused 0");
+    assert_eq!(mean(&lab), 2.0);
+}
+
+#[test]
+fn fresh_leaves_a_running_shard_alone_and_a_shard_notices_a_lost_journal() {
+    let lab = Lab::new();
+    let run = held_run(&lab, &["--shard", "1/1"]);
+    lab.ludometer(&["run", "x.toml", "--fresh"]).exits(1).warns("another run is writing to");
+    let mut journals = fs::read_dir(lab.path("results/x/journal")).unwrap();
+    fs::remove_file(journals.next().unwrap().unwrap().path()).unwrap();
+    release(&lab, run).exits(1).warns("was deleted while this run wrote to it");
+}
+
+#[test]
+fn a_partial_file_is_swept_only_once_its_writer_is_known_to_be_gone() {
+    let lab = Lab::new();
+    let [live, old] = ["results/x/.node7.1.a.partial", "results/x/.node7.1.b.partial"];
+    lab.write(live, "").write(old, "");
+    let file = fs::File::options().write(true).open(lab.path(old)).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    lab.run("kind = 'hex.random'\ntrials = 1", &["--shard", "1/1"]).exits(0);
+    assert!(lab.path(live).exists() && !lab.path(old).exists());
+}
