@@ -144,10 +144,12 @@ impl Outlook {
             fewest_turns(&setup.allowed).map(|turns| 1 + players * (turns as usize - 1));
         let in_min = |seat: usize| wins.get(first_of_min? + seat).copied();
         let is_ever_won = finished > 0.0;
+        // Less than this may be only the races that were too long to follow.
+        let has_unfinished = setup.played().has_traps() && finished < 1.0 - 1e-10;
         Self {
             win: (1..=players).map(|seat| wins.iter().skip(seat).step_by(players).sum()).collect(),
             win_in_min: (0..players).map(|seat| in_min(seat).unwrap_or(0.0)).collect(),
-            unfinished: if setup.played().has_traps() { (1.0 - finished).max(0.0) } else { 0.0 },
+            unfinished: if has_unfinished { 1.0 - finished } else { 0.0 },
             percentiles: is_ever_won.then(|| PERCENTILES.map(percentile)),
             lengths: is_ever_won.then(|| Lengths {
                 mean_turns: mean(&|all_turns| all_turns.div_ceil(players)),

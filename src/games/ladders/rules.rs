@@ -176,7 +176,7 @@ pub(super) fn spinner(text: &str) -> Result<Vec<u8>, String> {
         return Ok(Vec::new());
     }
     let value = |word: &str| {
-        word.parse().ok().filter(|&pips| pips <= MAX_PIPS).ok_or_else(|| {
+        word.parse::<u8>().ok().filter(|&pips| pips <= MAX_PIPS).ok_or_else(|| {
             format!("{word:?} cannot be on a spinner; give whole numbers from 0 to {MAX_PIPS}, such as \"1 2 2 3 5 8\"")
         })
     };

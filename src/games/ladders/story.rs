@@ -49,6 +49,7 @@ impl Walk {
         let (from, to) = (board.name(self.from.place), board.name(self.rest.piece.place));
         let mut parts = vec![match (self.effect, self.route.last()) {
             (Effect::Walks, Some(&stop)) => format!("{from} → {}", board.name(stop)),
+            (Effect::Walks, None) if from != to => format!("{from} → {to}"),
             (Effect::Walks, None) => format!("cannot move from {from}"),
             (Effect::Waits, _) => "waits to enter".to_owned(),
             (Effect::Enters, _) => "enters".to_owned(),

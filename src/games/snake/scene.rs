@@ -72,7 +72,7 @@ impl Recorder {
             0 => title.to_owned(),
             _ => format!("{title}, last {} steps", grouped(MOST_STEPS as u64)),
         };
-        let board = super::text::draw(game.board(), [usize::MAX; 2]).join("\n");
+        let board = super::text::whole(game.board());
         let text = Some(format!("{board}\n{}", game.verdict()));
         Replay { title, frames, moment, text, ..stage(grid) }
     }

@@ -8,6 +8,10 @@ use super::grid::Direction::{self, Down, Left, Right, Up};
 use super::state::Board;
 use crate::console::paint;
 
+pub(super) fn whole(board: &Board) -> String {
+    draw(board, [usize::MAX; 2]).join("\n")
+}
+
 /// The framed board. Where `room`, in characters across and lines down, is too little for all of
 /// it, this is the part round the head, with a dotted frame where the board goes on.
 pub(super) fn draw(board: &Board, room: [usize; 2]) -> Vec<String> {

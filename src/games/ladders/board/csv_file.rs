@@ -1,5 +1,7 @@
 //! A track as a table of its jumps. It starts on 0.
 
+use std::collections::BTreeMap;
+
 use super::draft::{Draft, Fault, Found};
 use super::track::Square;
 use super::words::{End, JumpKind, Label, words};
@@ -50,13 +52,15 @@ fn read(text: &str, whole: &str, goal: Square) -> Result<Found, Fault> {
              set another with `--goal`, or `goal` in a config"
         ));
     }
+    let headings = kinds_by_heading(whole, text);
     for row in table.rows() {
         // Side by side, the snakes may run out before the ladders.
         let is_there = |pair: &&Pair| {
             pairs.len() == 1 || pair.columns.iter().any(|&it| !row.text(it).is_empty())
         };
         for Pair { label, columns: [first, second] } in pairs.iter().filter(is_there) {
-            let kind = label.kind.or_else(|| JumpKind::of(row.text(types?)));
+            let typed = || JumpKind::of(row.text(types?));
+            let kind = label.kind.or_else(typed).or(headings.get(&row.line()).copied());
             label
                 .jump(kind, [square(row, *first)?, square(row, *second)?])
                 .and_then(|[from, to]| draft.add(from, to, kind))
@@ -64,6 +68,19 @@ fn read(text: &str, whole: &str, goal: Square) -> Result<Found, Fault> {
         }
     }
     Ok(draft.finish())
+}
+
+/// By line, the kind of the last heading that was taken out of the `whole` file above it.
+fn kinds_by_heading(whole: &str, text: &str) -> BTreeMap<u64, JumpKind> {
+    let (mut kinds, mut current) = (BTreeMap::new(), None);
+    for (number, (line, kept)) in (1..).zip(whole.lines().zip(text.lines())) {
+        if line != kept {
+            let named = Vec::from_iter(words(line).iter().filter_map(|word| JumpKind::of(word)));
+            current = named.first().copied().filter(|_| named.len() == 1);
+        }
+        kinds.extend(current.map(|kind| (number, kind)));
+    }
+    kinds
 }
 
 /// Side by side, each column goes with the first of its other end that is still free.

@@ -42,7 +42,8 @@ fn squares_reached(track: &Track, rules: &Rules) -> Vec<bool> {
     let (mut rests, values) = (reached.clone(), rules.values());
     let mut stack = vec![track.start];
     while let Some(square) = stack.pop() {
-        reached[square as usize] = true;
+        // A jump fires only where a roll stops.
+        reached[square as usize] |= track.leads_to(square) == square;
         if std::mem::replace(&mut rests[square as usize], true) || square == track.goal() {
             continue;
         }

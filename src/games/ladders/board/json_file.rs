@@ -82,10 +82,9 @@ impl Contents {
         value: &Json,
         kind: Option<JumpKind>,
     ) -> Result<(), String> {
-        let number =
-            || value.square().map(Some).ok_or_else(|| format!("{key:?} needs a whole number"));
+        let number = || value.square().ok_or_else(|| format!("{key:?} needs a whole number"));
         if let Ok(from) = key.trim().parse() {
-            self.jumps.push(([from, number()?.unwrap_or(from)], kind));
+            self.jumps.push(([from, number()?], kind));
             return Ok(());
         }
         let (words, is_collection) = (words(key), matches!(value, Json::List(_) | Json::Object(_)));
@@ -99,18 +98,22 @@ impl Contents {
                 self.read(value, kinds.first().copied().filter(|_| kinds.len() == 1))?;
             }
             true => self.left_out.push(format!("{key:?}")),
-            // Such as "numSnakes", or "name".
+            // Among jumps, it may have been meant for one.
+            false if kind.is_some() => self.left_out.push(format!("{key:?}")),
+            // Such as "numSnakes", "name" or "cellSize".
             false
                 if !kinds.is_empty()
-                    || value.square().is_none()
-                    || has(&["dice", "die", "players"]) => {}
+                    || value.square().is_none() && !matches!(value, Json::Number(_))
+                    || has(&["dice", "die", "players"])
+                    || has(&["cell", "tile", "square", "font"])
+                        && has(&["size", "width", "height"]) => {}
             false if has(&["goal", "finish", "end", "winning", "squares", "cells", "tiles"]) => {
-                self.goal = number()?
+                self.goal = Some(number()?)
             }
-            false if has(&["start"]) => self.start = number()?,
-            false if has(&["size"]) => self.size = number()?,
-            false if has(&["rows", "height"]) => self.sides[0] = number()?,
-            false if has(&["columns", "cols", "width"]) => self.sides[1] = number()?,
+            false if has(&["start"]) => self.start = Some(number()?),
+            false if has(&["size"]) => self.size = Some(number()?),
+            false if has(&["rows", "height"]) => self.sides[0] = Some(number()?),
+            false if has(&["columns", "cols", "width"]) => self.sides[1] = Some(number()?),
             false => {}
         }
         Ok(())
@@ -150,15 +153,25 @@ fn jump(item: &Json, kind: Option<JumpKind>) -> Result<([i64; 2], Option<JumpKin
         }
         Json::Object(entries) => {
             let kind = entries.iter().find_map(|(_, value)| own_kind(value)).or(kind);
+            let is_ours = |key: &str| ["from", "to"].iter().any(|it| key.eq_ignore_ascii_case(it));
+            let has_our_names = entries.iter().filter(|(key, _)| is_ours(key)).count() == 2;
+            let counted = entries.iter().filter(|(key, _)| !has_our_names || is_ours(key));
             let ends = Vec::from_iter(
-                entries.iter().filter_map(|(key, it)| Some((Label::of(key)?, it.square()?))),
+                counted.filter_map(|(key, it)| Some((Label::of(key)?, it.square()?))),
             );
             let with_second = |&(label, first): &(Label, i64)| {
                 let (_, second) = ends.iter().find(|(other, _)| label.is_followed_by(*other))?;
                 Some((label, [first, *second]))
             };
-            let (label, squares) =
-                ends.iter().find_map(with_second).ok_or("lacks a whole number for an end")?;
+            let (label, squares) = match Vec::from_iter(ends.iter().filter_map(with_second))[..] {
+                [] => return Err("lacks a whole number for an end".to_owned()),
+                [only] => only,
+                _ => {
+                    return Err(
+                        "has several pairs of ends; give one, as `from` and `to`".to_owned()
+                    );
+                }
+            };
             let kind = label.kind.or(kind);
             Ok((
                 label.jump(kind, squares).map_err(|problem| format!("is unclear: {problem}"))?,

@@ -81,7 +81,7 @@ pub(super) fn search(wish: &Wish) -> Result<Design> {
     let usual = (wish.goal + SQUARES_TO_A_JUMP / 2) / SQUARES_TO_A_JUMP;
     // From these, no roll is small enough for an exact finish.
     let traps = if wish.rules.finish == Finish::Exact {
-        wish.rules.values()[0].saturating_sub(1).into()
+        wish.rules.values().into_iter().find_map(|pips| pips.checked_sub(1)).unwrap_or(0).into()
     } else {
         0
     };

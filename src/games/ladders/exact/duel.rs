@@ -205,7 +205,7 @@ impl<'a> Flow<'a> {
                 } else {
                     *other
                 };
-                // Once both are trapped, the race is never won.
+                // Once both are trapped, the race is given up.
                 if status == Status::Live || !self.waiters[other].is_trapped {
                     ends[other].add(races, share);
                 }

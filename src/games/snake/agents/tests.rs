@@ -58,13 +58,14 @@ fn shortcuts_take_about_as_long_as_published() {
 }
 
 #[test]
-fn the_cycles_fill_even_boards_and_come_within_two_apples_on_odd_ones() {
+fn the_cycles_fill_even_boards_and_come_within_one_apple_on_odd_ones() {
     for agent in ["hamilton", "shortcut"] {
         for tail in [Tail::Vacates, Tail::Blocks] {
             for size in 2..=13 {
                 for game in games(agent, size, tail, (20_000 / size.pow(3)) as u64) {
                     let missing = size * size - 1 - game.score();
-                    assert!(missing <= 2 * (size % 2), "{agent} {tail:?} {size}: {missing}");
+                    let allowed = usize::from(size % 2 == 1 && tail == Tail::Blocks);
+                    assert!(missing <= allowed, "{agent} {tail:?} {size}: {missing}");
                 }
             }
         }

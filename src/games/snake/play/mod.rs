@@ -31,15 +31,11 @@ pub(super) fn play(setup: &PlaySetup) -> Result<Exit> {
             }
         }
     }
-    outln!("{}\n{}", whole(game.board()), game.verdict());
+    outln!("{}\n{}", text::whole(game.board()), game.verdict());
     if let Some(ending) = game.ending() {
         player.end(ending.name(), game.score());
     }
     Ok(exit)
-}
-
-fn whole(board: &Board) -> String {
-    text::draw(board, [usize::MAX; 2]).join("\n")
 }
 
 fn question(board: &Board) -> Question {
@@ -50,5 +46,5 @@ fn question(board: &Board) -> Question {
     );
     let help = "Steer the snake to each apple, and keep it off the walls and its own body.\n\
                 Type up, down, left or right for each step.";
-    Question { briefing: Some(whole(board)), prompt, help: help.to_owned() }
+    Question { briefing: Some(text::whole(board)), prompt, help: help.to_owned() }
 }

@@ -9,15 +9,14 @@ use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::{Walk, count, figures};
 use crate::games::ladders::text::grid;
 use crate::spec::Metric;
-use crate::stats::interval::{Estimate, Interval};
+use crate::stats::interval::{Estimate, Interval, NORMAL_QUANTILE};
 use crate::wording;
 
 const SHADES: [&str; 5] = ["·", "░", "▒", "▓", "█"];
 const SHADE_WIDTH: usize = 3;
-/// Of a 95% interval, in standard errors.
-const REACH: f64 = 1.96;
 
 pub fn print_race(race: &Outlook, min_turns: u64) {
+    let races = race.sample.map(|sample| sample.races);
     let players = counted(race.win.len() as u64, "player");
     outln!("\nA race of {players}, in the winner's turns ({})", source(race.sample));
     let mean =
@@ -26,14 +25,14 @@ pub fn print_race(race: &Outlook, min_turns: u64) {
     if race.unfinished > 0.0 {
         outln!(
             "  These leave out the {} of races in which every piece is trapped.",
-            share(race.unfinished, race.sample)
+            share(race.unfinished, races)
         );
     }
     outln!("\nEach seat's chance ({})", source(race.sample));
     let headings =
         ["seat".to_owned(), "wins".to_owned(), format!("wins in {}", counted(min_turns, "turn"))];
     let row = |(seat, (win, in_min)): (u64, (&f64, &f64))| {
-        vec![grouped(seat), share(*win, race.sample), share(*in_min, race.sample)]
+        vec![grouped(seat), share(*win, races), share(*in_min, races)]
     };
     let rows = (1..).zip(race.win.iter().zip(&race.win_in_min)).map(row);
     print_columns(&Vec::from_iter([headings.to_vec()].into_iter().chain(rows)));
@@ -47,7 +46,7 @@ pub fn print_leads(leads: Leads, sample: Option<Sample>) {
     );
     outln!(
         "  In {} of races, the winner comes from behind in the last round.",
-        share(leads.comeback, sample)
+        share(leads.comeback, sample.map(|sample| sample.won))
     );
 }
 
@@ -110,14 +109,15 @@ fn source(sample: Option<Sample>) -> String {
 
 fn mean(mean: f64, sample: Option<Sample>, sd: fn(Sample) -> f64) -> String {
     let Some(sample) = sample else { return figures(mean) };
-    let reach = REACH * sd(sample) / (sample.won as f64).sqrt();
+    let reach = NORMAL_QUANTILE * sd(sample) / (sample.won as f64).sqrt();
     let estimate =
         Estimate { value: Some(mean), low: Some(mean - reach), high: Some(mean + reach) };
     wording::estimate(&Metric::number("", "", ""), estimate)
 }
 
-fn share(share: f64, sample: Option<Sample>) -> String {
-    let Some(sample) = sample else { return format!("{}%", figures(100.0 * share)) };
-    let estimate = Estimate::new(Some(share), Some(Interval::of_share(share, sample.won)));
+/// `races` are those that it is a share of, unless it is exact.
+fn share(share: f64, races: Option<u64>) -> String {
+    let Some(races) = races else { return format!("{}%", figures(100.0 * share)) };
+    let estimate = Estimate::new(Some(share), Some(Interval::of_share(share, races)));
     wording::estimate(&Metric::yes_no("", ""), estimate)
 }

@@ -75,7 +75,7 @@ fn print_policies(setup: &Setup) {
 }
 
 fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
-    if !effects.is_empty() && effects.iter().all(|(_, added)| added.turns.is_nan()) {
+    if effects.iter().all(|(_, added)| added.turns.is_nan()) {
         return outln!(
             "\nSome games never end whichever jump is removed, so no jump has a mean effect."
         );

@@ -23,7 +23,8 @@ pub(super) struct Windows {
 impl Windows {
     pub fn new(lattice: &Lattice) -> Self {
         let (earliest, latest) = (lattice.table(NOT_REACHED), lattice.table(0));
-        Self { earliest, latest, useful: Vec::new(), reached: Vec::new(), searched: 0, time: 0 }
+        let [useful, reached] = [(); 2].map(|()| Vec::with_capacity(lattice.sites.len()));
+        Self { earliest, latest, useful, reached, searched: 0, time: 0 }
     }
 
     pub fn start(&mut self, present: &Present) {
