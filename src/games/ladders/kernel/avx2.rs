@@ -1,6 +1,6 @@
 //! The vector lanes: 32 pieces in a register, a byte each, with jumps looked up by byte shuffles.
 //!
-//! All of the game's `unsafe` is here. It either runs AVX2 instructions, which a [`Proof`] allows,
+//! Its `unsafe` either runs AVX2 instructions, which a [`Proof`] allows,
 //! or reads plain integers as a vector or back.
 
 use std::arch::asm;

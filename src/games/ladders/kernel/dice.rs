@@ -13,7 +13,7 @@ pub const ROWS: usize = 48;
 /// Of the 65,536 words, how many may fail before it is quicker to take fewer dice from each.
 const MAX_FAILING_WORDS: u32 = 2048;
 
-#[repr(align(32))]
+#[repr(align(64))]
 struct AlignedRows([DiceRow; ROWS]);
 
 pub struct Dice {

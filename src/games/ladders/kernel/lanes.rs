@@ -29,7 +29,7 @@ pub trait Lanes {
 
 /// How the game in each lane ended. For one that goes on, it means nothing.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub struct Stops {
     /// Rolls of the stretch that came after the winning one. As an `i8`, it is negative if every piece
     /// is trapped.

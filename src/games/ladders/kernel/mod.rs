@@ -4,12 +4,14 @@
 //! stretch then begin another. Games are numbered as they begin, and every game begun is played
 //! out, so long games are not lost and a game is the same however many follow it.
 //!
-//! [`table`] defines what a stretch does, on any track. [`pairs`] and [`avx2`] do the same to small
-//! ones, faster.
+//! [`table`] defines what a stretch does, on any track. [`pairs`], [`avx2`] and [`avx512`] do the
+//! same to small ones, faster.
 //! Rules that tie pieces or rolls together are left to [`serial`].
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod bytes;
 mod codes;
@@ -46,6 +48,8 @@ pub(super) struct Kernel {
     pairs: Option<PairTable>,
     #[cfg(target_arch = "x86_64")]
     proof: Option<avx2::Proof>,
+    #[cfg(target_arch = "x86_64")]
+    wide: Option<avx512::Proof>,
     /// Where the vector lanes can take the place of the engine's.
     #[cfg(target_arch = "x86_64")]
     bytes: Option<bytes::ByteTrack>,
@@ -76,6 +80,8 @@ impl Kernel {
             },
             #[cfg(target_arch = "x86_64")]
             proof: avx2::Proof::detect().filter(|_| !portable),
+            #[cfg(target_arch = "x86_64")]
+            wide: avx512::Proof::detect(),
             #[cfg(target_arch = "x86_64")]
             bytes: bytes::ByteTrack::new(track, rules, model, &codes),
             codes,
@@ -128,11 +134,14 @@ impl Kernel {
         };
         #[cfg(target_arch = "x86_64")]
         if let Some((proof, track)) = self.proof.zip(self.bytes.as_ref()) {
-            return match self.codes.first_again {
-                Some(_) => {
+            return match (self.codes.first_again, self.wide) {
+                (Some(_), _) => {
                     drive::<PLAYERS, _>(proof.lanes::<PLAYERS, true>(track), thrower, games, record)
                 }
-                None => drive::<PLAYERS, _>(
+                (None, Some(wide)) => {
+                    drive::<PLAYERS, _>(wide.lanes::<PLAYERS>(track), thrower, games, record)
+                }
+                (None, None) => drive::<PLAYERS, _>(
                     proof.lanes::<PLAYERS, false>(track),
                     thrower,
                     games,

@@ -99,8 +99,14 @@ fn all_kernels_play_the_plain_game_roll_for_roll() {
     for (setup, players) in races() {
         let plain = plain_endings(&setup, players, 300);
         unfinished += plain.iter().filter(|ending| ending.is_none()).count();
-        let [portable, vector] = [true, false].map(|portable| kernel(&setup, players, portable));
-        for kernel in [Kernel { pairs: None, ..kernel(&setup, players, true) }, portable, vector] {
+        let kernels = [
+            Kernel { pairs: None, ..kernel(&setup, players, true) },
+            kernel(&setup, players, true),
+            #[cfg(target_arch = "x86_64")]
+            Kernel { wide: None, ..kernel(&setup, players, false) },
+            kernel(&setup, players, false),
+        ];
+        for kernel in kernels {
             let fast = endings(&kernel, 300);
             assert!(fast == plain, "{players} players, {:?}, {:?}", setup.rules, setup.board);
         }

@@ -1,0 +1,88 @@
+//! The widest lanes: 64 pieces in a register, and a whole track looked up in one instruction.
+//!
+//! They play as those of [`avx2`](super::avx2) do, but with no extra roll.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::bytes::{ByteTrack, WON};
+use super::lanes::{DiceRow, LANES, LaneSet, Lanes, Stops, stretch};
+
+const WIDTH: usize = 64;
+const REGISTERS: usize = LANES / WIDTH;
+
+/// Exists only on a processor that has been seen to have these parts of AVX-512.
+#[derive(Clone, Copy)]
+pub struct Proof(());
+
+pub struct WideLanes<const PLAYERS: usize> {
+    _proof: Proof,
+    table: [__m512i; 2],
+    start: __m512i,
+    trap: Option<__m512i>,
+    pieces: [[__m512i; PLAYERS]; REGISTERS],
+}
+
+impl Proof {
+    pub fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi"))
+            .then_some(Self(()))
+    }
+
+    pub fn lanes<const PLAYERS: usize>(self, track: &ByteTrack) -> WideLanes<PLAYERS> {
+        let all = |byte: u8| vector([byte; WIDTH]);
+        WideLanes {
+            _proof: self,
+            table: std::array::from_fn(|half| vector(track.entries.as_chunks().0[half])),
+            start: all(track.start),
+            trap: track.trap.map(all),
+            pieces: [[all(track.start); PLAYERS]; REGISTERS],
+        }
+    }
+}
+
+impl<const PLAYERS: usize> WideLanes<PLAYERS> {
+    #[target_feature(enable = "avx512bw,avx512vbmi")]
+    fn stretch(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+        let least_winning_mark = _mm512_set1_epi8((WON + 1 - stretch(PLAYERS) as u8) as i8);
+        let mut ended = LaneSet::default();
+        for (register, pieces) in self.pieces.iter_mut().enumerate() {
+            let (mut moved, mut mark) = (*pieces, _mm512_set1_epi8(i8::MIN));
+            for (earlier, row) in dice[..stretch(PLAYERS)].iter().enumerate() {
+                let piece = &mut moved[earlier % PLAYERS];
+                let index = _mm512_add_epi8(*piece, vector(row.as_chunks().0[register]));
+                let entry = _mm512_permutex2var_epi8(self.table[0], index, self.table[1]);
+                *piece = _mm512_mask_blend_epi8(_mm512_movepi8_mask(entry), entry, *piece);
+                mark =
+                    _mm512_max_epi8(mark, _mm512_sub_epi8(entry, _mm512_set1_epi8(earlier as i8)));
+            }
+            let mut is_over = _mm512_cmpge_epi8_mask(mark, least_winning_mark);
+            if let Some(trap) = self.trap {
+                is_over |= moved.iter().fold(!0, |all, &it| all & _mm512_cmpeq_epi8_mask(it, trap));
+            }
+            *pieces = moved.map(|piece| _mm512_mask_blend_epi8(is_over, piece, self.start));
+            let spare_rolls = _mm512_subs_epi8(mark, least_winning_mark);
+            // SAFETY: the sizes are equal, and any bits make bytes.
+            stops.spare_rolls.as_chunks_mut().0[register] =
+                unsafe { transmute::<__m512i, [u8; WIDTH]>(spare_rolls) };
+            ended.as_chunks_mut().0[register] = is_over.to_le_bytes();
+        }
+        ended
+    }
+}
+
+impl<const PLAYERS: usize> Lanes for WideLanes<PLAYERS> {
+    const HAS_EXTRA_ROLLS: bool = false;
+
+    #[inline]
+    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+        // SAFETY: `self` holds a `Proof`.
+        unsafe { self.stretch(dice, stops) }
+    }
+}
+
+#[inline(always)]
+fn vector(bytes: [u8; WIDTH]) -> __m512i {
+    // SAFETY: the sizes are equal, and any bits make a vector.
+    unsafe { transmute(bytes) }
+}
