@@ -9,7 +9,7 @@ use crate::adam::Adam;
 
 /// How often a sample is learnt from, on average.
 const USES: usize = 12;
-/// The step size ends at this share of its first.
+/// The step size falls towards this share of its first.
 const LAST_RATE: f32 = 0.02;
 
 pub struct Schedule {
@@ -32,7 +32,7 @@ pub trait Learner: Sync {
     /// The weights as the expert reads them.
     fn export(&self, weights: &[f32]) -> Vec<u8>;
 
-    /// Plays a game for each seed. `progress` goes from 0 to 1, and searches grow with it.
+    /// Plays a game for each seed. `progress` goes from 0 towards 1, and searches grow with it.
     fn play(&self, exported: &[u8], seeds: Range<u64>, progress: f32) -> Vec<Self::Sample>;
 
     /// Adds a sample's gradient, and returns its loss.

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::generations::{Learner, Schedule};
 use self_play::Sample;
 
-/// For each move, in the first generation and in the last.
+/// For each move, rising through the generations.
 const NODES: Range<f32> = 100.0..900.0;
 
 pub struct Checkers;

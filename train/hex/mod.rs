@@ -13,7 +13,7 @@ use crate::generations::{Learner, Schedule};
 use self_play::Sample;
 use terms::WEIGHTS;
 
-/// For each move, in the first generation and in the last.
+/// For each move, rising through the generations.
 const PLAYOUTS: Range<f32> = 300.0..1_500.0;
 
 pub struct Hex {

@@ -2,6 +2,7 @@
 
 mod agents;
 mod board;
+mod candidate;
 mod commands;
 pub mod expert;
 mod game;

@@ -4,6 +4,7 @@ use super::movegen::Rules;
 use super::position::Position;
 use super::search::{Algorithm, Search, Searcher};
 use super::state::Checkers;
+use crate::arena::Game;
 use crate::random::Stream;
 
 /// Enough for thousands of different openings.
@@ -32,13 +33,13 @@ pub(super) fn midgame(rules: Rules, stream: &mut Stream) -> Position {
 fn level_after(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
     loop {
         let mut game = Checkers::new(rules);
-        while game.moves.len() < plies && !game.is_over() {
+        while game.moves.len() < plies && game.outcome().is_none() {
             let moves = game.sorted_moves();
             game.advance(moves[stream.below(moves.len())]);
         }
         let position = game.position;
         let equal = position.own.count_ones() == position.enemy.count_ones();
-        if equal && !game.is_over() && !position.can_capture() {
+        if equal && game.outcome().is_none() && !position.can_capture() {
             return game;
         }
     }

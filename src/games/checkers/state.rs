@@ -71,10 +71,6 @@ impl Checkers {
         self.moves.push(chosen);
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        !self.position.can_move() || self.draw_rule().is_some()
-    }
-
     /// The rule that has drawn the game, if one has.
     pub(super) fn draw_rule(&self) -> Option<&'static str> {
         if !self.position.can_move() {

@@ -33,6 +33,5 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with::<Scaling>()
         .with::<RandomPlay>()
         .with_game::<Hex>()
-        .with_builtin_agents(agents::kinds())
-        .with_builtin_agents([expert::kind()])
+        .with_builtin_agents([agents::kind(), expert::kind()])
 }

@@ -1,19 +1,12 @@
 //! Which move to try next: the table's, the largest capture, and then the steps that have cut
 //! searches short before.
 
+use super::super::candidate::{Candidate, bring_best_to_front};
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Turn};
 
 /// A step's history stays within this of zero.
 const MOST_HISTORY: i32 = 1 << 14;
-
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub played: Move,
-    /// Its place in the generator's order.
-    pub place: u8,
-    promise: i32,
-}
 
 pub(super) struct Ordering {
     /// The moves of every position on the line being searched, the root's first.
@@ -57,15 +50,7 @@ impl Ordering {
     /// The most promising of the last list's moves from `index` on, which it brings to `index`.
     #[inline(always)]
     pub fn pick(&mut self, index: usize) -> Candidate {
-        let rest = &mut self.candidates[index..];
-        let (mut best, mut most) = (0, i32::MIN);
-        for (at, candidate) in rest.iter().enumerate() {
-            if candidate.promise > most {
-                (best, most) = (at, candidate.promise);
-            }
-        }
-        rest.swap(0, best);
-        rest[0]
+        bring_best_to_front(&mut self.candidates[index..])
     }
 
     /// Raises the last of the moves `tried`, which caused a cut-off, and lowers the others.

@@ -30,8 +30,6 @@ pub enum Idea {
     History,
     /// Late moves are searched less deeply, unless they then look good.
     Reductions,
-    /// A forced move costs no depth.
-    Extensions,
 }
 
 /// A search stops at whichever comes first.
@@ -245,8 +243,6 @@ impl<'a> Searcher<'a> {
     ) -> Entry {
         let listed = self.ordering.list(position, self.rules, first);
         let depth = node.depth;
-        let is_extended = listed.len() == 1 && self.uses(Idea::Extensions);
-        let node = Node { depth: depth + i32::from(is_extended), ..node };
         let (mut score, mut best) = (node.ply as Score - WIN, first.unwrap_or(u8::MAX));
         for (rank, index) in listed.clone().enumerate() {
             let (candidate, floor) = (self.ordering.pick(index), alpha.max(score));
@@ -286,7 +282,7 @@ impl<'a> Searcher<'a> {
         let may_decline = self.rules == Rules::Simple;
         let mut best = if may_decline { self.evaluator.score(position) } else { lost };
         let _stops_at_beta = position.try_captures(self.rules, &mut |capture| {
-            if best >= beta {
+            if best >= beta || self.has_stopped() {
                 return Break(());
             }
             best =

@@ -29,10 +29,14 @@ fn a_score_is_the_same_whatever_was_judged_before() {
 }
 
 #[test]
-fn the_network_has_learnt_that_the_start_is_level_and_a_man_wins() {
-    let logit = |position| Evaluator::new(Network::shipped()).score(position) / POINTS_PER_LOGIT;
-    assert_eq!(logit(Position::START), 0);
-    assert!(logit(position("B:W22-32:B1-12")) > 0 && logit(position("W:W22-32:B1-12")) < 0);
+fn the_network_has_learnt_that_the_start_is_level_and_pieces_count() {
+    let mut evaluator = Evaluator::new(Network::shipped());
+    assert!(evaluator.score(Position::START).abs() < POINTS_PER_LOGIT / 2);
+    let lead = |it: &Position| it.own.count_ones() as i32 - it.enemy.count_ones() as i32;
+    let is_telling = |it: &Position| lead(it).abs() >= 2 && it.can_move() && !it.can_capture();
+    let uneven = Vec::from_iter(random_positions(5_000).filter(is_telling));
+    let agreed = uneven.iter().filter(|it| evaluator.score(**it) * lead(it) > 0).count();
+    assert!(uneven.len() > 200 && 10 * agreed > 9 * uneven.len(), "{agreed} of {}", uneven.len());
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! more than a wide window does. A table of transpositions carries answers and best moves from
 //! test to test.
 
+use super::super::candidate::{Candidate, bring_best_to_front};
 use super::super::position::{Move, Position, Turn};
 use super::eval::Value;
 use super::frontier;
@@ -22,14 +23,6 @@ const REPLY_WEIGHT: i32 = 4_000;
 
 /// Room on the move stack for each ply. Twelve kings have at most 48 steps.
 const MOVES_PER_PLY: usize = 64;
-
-#[derive(Clone, Copy)]
-struct Candidate {
-    legal: Move,
-    /// Its place in the generator's order, which is how the table knows it.
-    place: u8,
-    promise: i32,
-}
 
 pub(super) struct Tuned {
     table: TranspositionTable,
@@ -105,7 +98,7 @@ impl Tuned {
         let mut bound = loss(depth);
         for next in first..self.stack.len() {
             let candidate = bring_best_to_front(&mut self.stack[next..]);
-            let child = tree.child(node, candidate.legal);
+            let child = tree.child(node, candidate.played);
             bound = bound.max(-self.test(tree, child, depth - 1, 1 - target));
             if bound >= target {
                 best = candidate.place;
@@ -127,16 +120,16 @@ impl Tuned {
         node.position.each_move(
             tree.rules,
             #[inline(always)]
-            |legal| {
-                let child = tree.child(node, legal);
+            |played| {
+                let child = tree.child(node, played);
                 let promise = if place == known_best {
                     i32::MAX
                 } else {
-                    *self.history_of(node.position, legal)
+                    *self.history_of(node.position, played)
                         - POINT_WEIGHT * child.score
                         - REPLY_WEIGHT * child.position.count_moves(tree.rules) as i32
                 };
-                self.stack.push(Candidate { legal, place, promise });
+                self.stack.push(Candidate { played, place, promise });
                 place += 1;
             },
         );
@@ -149,7 +142,7 @@ impl Tuned {
         }
         let stake = (16 * depth * depth).min(HISTORY_LIMIT / 4);
         for tried in first..=cut {
-            let history = self.history_of(position, self.stack[tried].legal);
+            let history = self.history_of(position, self.stack[tried].played);
             let change = if tried == cut { stake } else { -stake };
             *history += change - *history * stake / HISTORY_LIMIT;
         }
@@ -160,17 +153,4 @@ impl Tuned {
         let index = |square: u32| square.trailing_zeros() as usize % 32;
         &mut self.history[position.turn.side() as usize][index(played.from)][index(played.to)]
     }
-}
-
-/// One step of a selection sort. The first move usually cuts off, and the rest stay unsorted.
-#[inline(always)]
-fn bring_best_to_front(candidates: &mut [Candidate]) -> Candidate {
-    let mut best = 0;
-    for (index, candidate) in candidates.iter().enumerate() {
-        if candidate.promise > candidates[best].promise {
-            best = index;
-        }
-    }
-    candidates.swap(0, best);
-    candidates[0]
 }

@@ -1,4 +1,4 @@
-//! The player that comes with Hex: a faster `mcts` than the one for any game.
+//! The textbook player of Hex: a faster `mcts` than the one for any game.
 
 mod mcts;
 
@@ -11,11 +11,11 @@ use crate::arena::{self, Agent, AgentKind};
 use crate::measure::Deadline;
 use crate::random::Stream;
 
-pub fn kinds() -> [AgentKind<Hex>; 1] {
+pub fn kind() -> AgentKind<Hex> {
     let mcts = AgentKind::new("mcts", "Monte Carlo tree search (UCT)", |_, settings, stream| {
         Mcts { playouts: settings.get("playouts"), stream }
     });
-    [mcts.setting(arena::agents::playouts())]
+    mcts.setting(arena::agents::playouts())
 }
 
 struct Mcts {

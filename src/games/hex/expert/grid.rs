@@ -135,12 +135,12 @@ impl Grid {
         (self.mover, self.recent) = (other.mover, other.recent);
     }
 
-    pub fn cell(&self, Hexagon { row, column }: Hexagon) -> Cell {
+    pub(super) fn cell(&self, Hexagon { row, column }: Hexagon) -> Cell {
         (row + MARGIN as u16) * (self.side + MARGIN) as u16 + column + MARGIN as u16
     }
 
     #[inline(always)]
-    pub fn hexagon(&self, cell: Cell) -> Hexagon {
+    pub(super) fn hexagon(&self, cell: Cell) -> Hexagon {
         let (width, margin) = ((self.side + MARGIN) as u16, MARGIN as u16);
         Hexagon { row: cell / width - margin, column: cell % width - margin }
     }

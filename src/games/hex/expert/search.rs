@@ -60,6 +60,8 @@ pub struct Searcher<'a> {
     prover: Prover,
     /// A move gets a node once it has been tried so often.
     tries_to_expand: u32,
+    /// The position is proved lost, so proofs would leave no move to choose.
+    is_resisting: bool,
     /// The last search's position, and its tree.
     last: Option<(Position, Node)>,
 }
@@ -67,7 +69,15 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(patterns: &'a Patterns, without: Idea, stream: Stream) -> Self {
         let prover = Prover::default();
-        Self { patterns, without, stream, prover, tries_to_expand: 0, last: None }
+        Self {
+            patterns,
+            without,
+            stream,
+            prover,
+            tries_to_expand: 0,
+            is_resisting: false,
+            last: None,
+        }
     }
 
     pub(super) fn uses(&self, idea: Idea) -> bool {
@@ -130,10 +140,10 @@ impl<'a> Searcher<'a> {
 
     /// In a lost position, the move that does best in playouts, since the other side may yet err.
     fn resist(&mut self, grid: &Grid, playouts: u32, deadline: &mut Deadline) -> Cell {
-        let without = std::mem::replace(&mut self.without, Idea::Connections);
+        self.is_resisting = true;
         let mut root = self.expand(grid);
         self.grow(&mut root, grid, playouts.min(MOST_PLAYOUTS_WHEN_LOST), deadline);
-        self.without = without;
+        self.is_resisting = false;
         root.best().expect("only connections strike out moves").0
     }
 
@@ -184,7 +194,7 @@ impl<'a> Searcher<'a> {
     }
 
     fn examine(&mut self, node: &mut Node, grid: &Grid) {
-        if node.is_examined || !self.uses(Idea::Connections) {
+        if node.is_examined || self.is_resisting || !self.uses(Idea::Connections) {
             return;
         }
         node.is_examined = true;
