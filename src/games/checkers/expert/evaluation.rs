@@ -6,7 +6,7 @@ use super::super::state::Checkers;
 use super::network::{Inputs, Network, ONE, Row, SUMS};
 use crate::games::cpu::with_wide_vectors;
 
-/// For the side to move: a logit of its expected score, or [`WIN`] less the plies to a win.
+/// For the side to move: a logit of its expected score, or `WIN` less the plies to a win.
 pub type Score = i32;
 
 pub const POINTS_PER_LOGIT: Score = ONE;

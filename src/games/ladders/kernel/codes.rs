@@ -8,7 +8,9 @@ use crate::games::ladders::rules::{Rules, Throw};
 pub struct Codes {
     /// By code. Some may be of no throw.
     pub throws: Vec<Option<Throw>>,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub least_pips: u8,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub span: u8,
     /// What a throw that rolls again has added: 0, or the span.
     pub offset: u8,

@@ -6,8 +6,8 @@ use super::super::super::movegen::Rules;
 use super::super::super::position::{Colour, Position};
 use super::super::messages::{ONLY_ON_TEN_BY_TEN, excerpt};
 use super::super::moves::{first_square, has_chess_coordinates, read_move};
+use super::record::{ENGLISH_GAME_TYPE, Problem, Record};
 use super::tokens::{Token, Tokens};
-use super::{ENGLISH_GAME_TYPE, Problem, Record};
 
 /// How deep variations may nest.
 pub(super) const MAX_NESTING: usize = 1_000;

@@ -1,7 +1,9 @@
 //! PDN as people write it, and as it goes wrong.
 
+use super::super::super::position::Move;
 use super::super::super::testing::{RULES, garbled, random_game, random_positions};
 use super::draft::MAX_NESTING;
+use super::record::LINE_WIDTH;
 use super::*;
 
 const ANNOTATED: &str = r#"[Event "A \"friendly\" [1]"]
