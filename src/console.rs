@@ -90,6 +90,13 @@ pub fn listed(items: &[String]) -> String {
     }
 }
 
+/// As [`listed`], but past `most` the rest are counted: "a, b and 7 more". One is named all the same.
+pub fn listed_up_to(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().checked_sub(most).filter(|&more| more > 1);
+    let named = items.take(most + usize::from(more.is_none()));
+    listed(&Vec::from_iter(named.chain(more.map(|more| format!("{} more", grouped(more as u64))))))
+}
+
 /// A word as a shell must be given it. No argument can hold the one byte that cannot be quoted.
 pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()

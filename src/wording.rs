@@ -1,6 +1,6 @@
 //! Numbers as a reader wants them: in a fitting unit, and to the precision that they have.
 
-pub use crate::console::listed;
+pub use crate::console::{listed, listed_up_to};
 use crate::digits::{at_places, places, to_places};
 pub use crate::digits::{fixed, rounded};
 use crate::spec::{Metric, Scale};

@@ -9,7 +9,7 @@ use crate::console::{columns, counted};
 use crate::results::Results;
 use crate::spec::{CellId, Metric, Scale, Values};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed};
+use crate::wording::{self, MAX_NAMED, listed, listed_up_to};
 
 const NAMES: [&str; 2] = ["A", "B"];
 const MAX_ROWS: usize = 60;
@@ -145,14 +145,10 @@ pub fn only_in(two: &TwoRuns, side: usize) -> Vec<String> {
         ("parameter", factors.filter(|name| other.study.factor(name).is_none()).collect()),
         ("metric", metrics.map(|metric| metric.name.clone()).collect()),
     ];
-    let sentence = |(noun, mut names): (&str, Vec<String>)| {
+    let sentence = |(noun, names): (&str, Vec<String>)| {
         let count = counted(names.len() as u64, noun);
-        if names.len() > MAX_NAMED + 1 {
-            let more = names.drain(MAX_NAMED..).count();
-            names.push(format!("{more} more"));
-        }
-        (!names.is_empty())
-            .then(|| format!("Only {} has {count}: {}.", NAMES[side], listed(&names)))
+        let names = listed_up_to(MAX_NAMED, names.into_iter());
+        (!names.is_empty()).then(|| format!("Only {} has {count}: {names}.", NAMES[side]))
     };
     sorts.into_iter().filter_map(sentence).collect()
 }

@@ -12,7 +12,7 @@ use crate::spec::CellSpec;
 use crate::stamp::Stamp;
 use crate::store::Journal;
 use crate::warnings::warning;
-use crate::wording::listed;
+use crate::wording::listed_up_to;
 
 const MOST_NAMED: usize = 6;
 /// A config may lie in a home folder, so the search is cut short.
@@ -105,7 +105,5 @@ fn is_write_up_or_config(path: &Path) -> bool {
 }
 
 fn names(files: &Files, paths: &[PathBuf]) -> String {
-    let mut names: Vec<String> = paths.iter().take(MOST_NAMED).map(|it| files.name(it)).collect();
-    names.extend((paths.len() > MOST_NAMED).then(|| format!("{} more", paths.len() - MOST_NAMED)));
-    listed(&names)
+    listed_up_to(MOST_NAMED, paths.iter().map(|path| files.name(path)))
 }

@@ -147,5 +147,6 @@ fn the_python_sample_plays() {
     let config = "kind = 'snake.scores'\n[params]\nagent = ['greedy', 'astar', 'mine']\n[agents.mine]\ncommand = ['python3', 'bot.py']";
     let ran = lab.run(config, &["--trials", "10", "--set", "size=4"]);
     ran.exits(0).prints("higher for greedy than for mine");
-    assert!(!ran.stderr.contains("failed") && lab.table("failures.csv").is_empty());
+    assert!(ran.stderr.lines().all(|line| line.starts_with("warning: Skewed")), "{}", ran.stderr);
+    assert!(lab.table("failures.csv").is_empty());
 }

@@ -146,7 +146,7 @@ impl Rules {
     /// Each rule in a few words, but for the finish, which only a track has.
     pub fn words(&self) -> Vec<String> {
         let (faces, values) = (counted(self.faces.into(), "face"), self.values());
-        let spinner = Vec::from_iter(self.spinner.iter().map(u8::to_string)).join(" ");
+        let spinner = spaced(&self.spinner);
         let earner = match self.dice {
             1 => format!("a {}", values[values.len() - 1]),
             2 => "doubles".to_owned(),
@@ -168,6 +168,11 @@ impl Rules {
         ];
         words.into_iter().flatten().collect()
     }
+}
+
+/// "1 2 2 3".
+pub(super) fn spaced(pips: &[u8]) -> String {
+    Vec::from_iter(pips.iter().map(u8::to_string)).join(" ")
 }
 
 /// The values in a text such as "1 2 2 3". An empty text, or "none", is no spinner.

@@ -115,10 +115,6 @@ pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<Str
     setup.played().has_traps().then(trap)
 }
 
-pub(super) fn spaced(dice: &[u8]) -> String {
-    dice.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
-}
-
 /// A count as an integer, while a float holds it exactly.
 pub(super) fn whole(count: f64) -> serde_json::Value {
     if count < (1u64 << 53) as f64 { (count as u64).into() } else { count.into() }

@@ -8,7 +8,7 @@ use crate::report::stops::leads;
 use crate::results::{Decision, Results};
 use crate::spec::{CellId, StopRule};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed};
+use crate::wording::{self, MAX_NAMED, listed_up_to};
 
 /// The agent and its opponent.
 fn seats(results: &Results, cell: CellId) -> Option<[String; 2]> {
@@ -71,8 +71,7 @@ pub fn ratings(analysis: &Analysis) -> Option<String> {
         }
     };
     let (count, place) = (world.players.len(), label(analysis.results, world));
-    let mut others: Vec<String> = (1..count.min(MAX_NAMED + 1)).map(rated).collect();
-    others.extend((count > MAX_NAMED + 1).then(|| format!("{} more", count - MAX_NAMED - 1)));
+    let others = listed_up_to(MAX_NAMED, (1..count).map(&rated));
     let place = if place.is_empty() { place } else { format!(", with {place}") };
-    Some(format!("First comes {}, then {}{place}.", rated(0), listed(&others)))
+    Some(format!("First comes {}, then {others}{place}.", rated(0)))
 }

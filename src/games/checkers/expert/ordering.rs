@@ -1,12 +1,9 @@
 //! Which move to try next: the table's, the largest capture, and then the steps that have cut
 //! searches short before.
 
-use super::super::candidate::{Candidate, bring_best_to_front};
+use super::super::candidate::{Candidate, MOST_HISTORY, bring_best_to_front, learnt};
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Turn};
-
-/// A step's history stays within this of zero.
-const MOST_HISTORY: i32 = 1 << 14;
 
 pub(super) struct Ordering {
     /// The moves of every position on the line being searched, the root's first.
@@ -63,8 +60,7 @@ impl Ordering {
         let (bonus, last) = ((32 * depth * depth).min(MOST_HISTORY / 8), *tried.end());
         for index in tried {
             let history = &mut self.history[history_index(position, self.candidates[index].played)];
-            let change = if index == last { bonus } else { -bonus };
-            *history += (change - i32::from(*history) * bonus / MOST_HISTORY) as i16;
+            *history = learnt((*history).into(), bonus, index == last) as i16;
         }
     }
 

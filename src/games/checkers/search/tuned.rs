@@ -4,7 +4,7 @@
 //! more than a wide window does. A table of transpositions carries answers and best moves from
 //! test to test.
 
-use super::super::candidate::{Candidate, bring_best_to_front};
+use super::super::candidate::{Candidate, MOST_HISTORY, bring_best_to_front, learnt};
 use super::super::position::{Move, Position, Turn};
 use super::eval::Value;
 use super::frontier;
@@ -14,8 +14,6 @@ use super::tree::{Depth, INFINITY, Node, Tree, loss};
 /// This near the horizon, ordering and the table cost more time than they save.
 const FRONTIER: Depth = 4;
 
-/// How far a move's history can rise or fall.
-const HISTORY_LIMIT: i32 = 16_384;
 /// What a point of evaluation adds to a move's promise.
 const POINT_WEIGHT: i32 = 1_000;
 /// What each reply takes from a move's promise: the fewer replies, the less there is to refute.
@@ -140,11 +138,10 @@ impl Tuned {
         if self.stack.len() - first == 1 {
             return;
         }
-        let stake = (16 * depth * depth).min(HISTORY_LIMIT / 4);
+        let stake = (16 * depth * depth).min(MOST_HISTORY / 4);
         for tried in first..=cut {
             let history = self.history_of(position, self.stack[tried].played);
-            let change = if tried == cut { stake } else { -stake };
-            *history += change - *history * stake / HISTORY_LIMIT;
+            *history = learnt(*history, stake, tried == cut);
         }
     }
 

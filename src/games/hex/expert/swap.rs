@@ -19,13 +19,16 @@ pub(super) fn choose(searcher: &mut Searcher, game: &Hex, limits: Limits) -> Mov
         // Next to the acute corner, where weak stones give way to strong ones.
         return Move::Stone(Hexagon { row: 1.min(side - 1), column: 0 });
     }
-    let choice = searcher.choose(game, limits);
+    let may_swap = game.position().allows(Move::Swap);
     let goes_by_place = game.side() > LARGEST_JUDGED && searcher.uses(Idea::Swap);
-    let swaps = match game.moves[..] {
-        _ if !game.position().allows(Move::Swap) => false,
-        [Move::Stone(first)] if goes_by_place => is_strong(first, side),
-        _ => choice.chance < 0.5,
-    };
+    if may_swap
+        && goes_by_place
+        && matches!(game.moves[..], [Move::Stone(it)] if is_strong(it, side))
+    {
+        return Move::Swap;
+    }
+    let choice = searcher.choose(game, limits);
+    let swaps = may_swap && !goes_by_place && choice.chance < 0.5;
     if swaps { Move::Swap } else { Move::Stone(choice.best) }
 }
 

@@ -75,8 +75,7 @@ fn kinds_by_heading(whole: &str, text: &str) -> BTreeMap<u64, JumpKind> {
     let (mut kinds, mut current) = (BTreeMap::new(), None);
     for (number, (line, kept)) in (1..).zip(whole.lines().zip(text.lines())) {
         if line != kept {
-            let named = Vec::from_iter(words(line).iter().filter_map(|word| JumpKind::of(word)));
-            current = named.first().copied().filter(|_| named.len() == 1);
+            current = JumpKind::of_heading(line);
         }
         kinds.extend(current.map(|kind| (number, kind)));
     }

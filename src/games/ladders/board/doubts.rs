@@ -3,7 +3,7 @@
 use super::Board;
 use super::graph::Graph;
 use super::track::Track;
-use crate::console::{grouped, listed};
+use crate::console::listed_up_to;
 use crate::games::ladders::rules::Rules;
 
 /// A larger track is not searched, so that checking a config stays quick.
@@ -24,14 +24,10 @@ pub fn of(board: &Board, rules: &Rules) -> Vec<String> {
         !reached[place as usize] && !is_walked
     };
     let missed = Vec::from_iter(board.drawn_places().filter(is_missed));
-    let mut names = Vec::from_iter(missed.iter().take(MAX_NAMED).map(|&place| board.name(place)));
-    names.extend(
-        (missed.len() > MAX_NAMED)
-            .then(|| format!("{} more", grouped((missed.len() - MAX_NAMED) as u64))),
-    );
     if !missed.is_empty() {
         let plural = if missed.len() > 1 { "s" } else { "" };
-        doubts.push(format!("{noun}{plural} {} can never be reached", listed(&names)));
+        let names = listed_up_to(MAX_NAMED, missed.iter().map(|&place| board.name(place)));
+        doubts.push(format!("{noun}{plural} {names} can never be reached"));
     }
     doubts
 }

@@ -89,20 +89,18 @@ impl Contents {
         }
         let (words, is_collection) = (words(key), matches!(value, Json::List(_) | Json::Object(_)));
         let has = |some: &[&str]| words.iter().any(|word| some.contains(&word.as_str()));
-        let kinds = Vec::from_iter(words.iter().filter_map(|word| JumpKind::of(word)));
+        let has_kind = words.iter().any(|word| JumpKind::of(word).is_some());
         match is_collection {
-            true if !kinds.is_empty()
-                || has(&["jumps", "moves", "connections", "transitions", "board"]) =>
-            {
+            true if has_kind || has(&["jumps", "moves", "connections", "transitions", "board"]) => {
                 self.has_list = true;
-                self.read(value, kinds.first().copied().filter(|_| kinds.len() == 1))?;
+                self.read(value, JumpKind::of_heading(key))?;
             }
             true => self.left_out.push(format!("{key:?}")),
             // Among jumps, it may have been meant for one.
             false if kind.is_some() => self.left_out.push(format!("{key:?}")),
             // Such as "numSnakes", "name" or "cellSize".
             false
-                if !kinds.is_empty()
+                if has_kind
                     || value.square().is_none() && !matches!(value, Json::Number(_))
                     || has(&["dice", "die", "players"])
                     || has(&["cell", "tile", "square", "font"])

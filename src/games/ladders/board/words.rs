@@ -33,6 +33,14 @@ impl JumpKind {
             _ => None,
         }
     }
+
+    /// That of a heading or a key which names just one, as "Snakes and ladders" does not.
+    pub fn of_heading(heading: &str) -> Option<Self> {
+        match Vec::from_iter(words(heading).iter().filter_map(|word| Self::of(word)))[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
 }
 
 impl Label {

@@ -10,9 +10,10 @@ use super::board::Board;
 use super::exact::curve::visits;
 use super::exact::shortest::Shortest;
 use super::model::Roll;
+use super::rules::spaced;
 use super::setup::Setup;
 use super::state::RaceState;
-use super::story::{SEATS, Walk, inventory, spaced};
+use super::story::{SEATS, Walk, inventory};
 use crate::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot, on_paper};
 use layout::Layout;
 

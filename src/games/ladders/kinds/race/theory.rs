@@ -6,7 +6,8 @@ use crate::games::ladders::exact::means::Means;
 use crate::games::ladders::exact::odds::Lengths;
 use crate::games::ladders::exact::shortest::Shortest;
 use crate::games::ladders::outlook::Outlook;
-use crate::games::ladders::story::{ending_in_doubt, spaced, whole};
+use crate::games::ladders::rules::spaced;
+use crate::games::ladders::story::{ending_in_doubt, whole};
 use crate::spec::Theory;
 
 pub fn of(race: &Race) -> Theory {
