@@ -108,6 +108,22 @@ fn policies_are_compared_in_pairs_and_rolling_to_start_is_fair() {
 }
 
 #[test]
+fn races_that_captures_free_from_a_trap_all_end_as_theory_says() {
+    let lab = Lab::new();
+    lab.write("trap.toml", TRAP);
+    lab.run(&race(20_000, "board = 'trap.toml'\ncapture = true"), &[]).exits(0);
+    assert_eq!(count_plausible_means(&lab), 7);
+    assert_eq!(lab.row("summary.csv", &[("metric", "unfinished")]).number("mean"), 0.0);
+    lab.ludometer(&["ladders", "solve", "trap.toml", "--capture"])
+        .prints("trapped for ever on 7, unless it is captured");
+    for seed in ["1", "2", "3"] {
+        let rules = ["--set", "board=trap.toml", "--set", "capture=true", "--seed", seed];
+        let ran = lab.ludometer(&[&["play", "ladders", "greedy", "greedy"], &rules[..]].concat());
+        assert!(!ran.exits(0).stdout.contains("nobody wins"));
+    }
+}
+
+#[test]
 fn traps_and_an_unreachable_goal_are_results() {
     let lab = Lab::new();
     lab.write("trap.toml", TRAP).write("never.json", UNREACHABLE);

@@ -75,7 +75,7 @@ fn walk(
     (earns, stop.event == Some(Event::LoseTurn))
 }
 
-/// Only for a board with no traps.
+/// Only where every race is won.
 fn plain_race(
     Setup { board, rules, .. }: &Setup,
     players: usize,
@@ -185,6 +185,28 @@ fn a_sample_of_more_players_goes_as_the_plain_race_does() {
             3_000,
         );
     }
+}
+
+#[test]
+fn a_capture_frees_a_piece_from_a_trap_that_two_share() {
+    let wall = Vec::from_iter((11..=16).map(|head| (head, 10)).chain([(3, 22)]));
+    let rules = Rules { capture: true, ..Rules::STANDARD };
+    let setup = Setup::new(track(0, 30, &wall), rules, Policy::Optimal).unwrap();
+    let duel = Outlook::exact(&setup, 2).unwrap();
+    assert_eq!(duel.unfinished, 0.0);
+    assert_as_played(&setup, 2, &duel, 20_000);
+    assert_as_played(&setup, 3, &Outlook::sampled(&setup, 3, 100_000, 1.0).unwrap(), 3_000);
+}
+
+#[test]
+fn a_race_is_given_up_once_each_piece_has_a_pit_to_itself() {
+    // A 4 leads to 8 and a 5 to 9, which no roll leaves. Once one piece is there, the other
+    // wins, fills the other pit, or takes its place, with equal chances.
+    let rules = Rules { capture: true, spinner: vec![4, 5, 6], ..Rules::STANDARD };
+    let setup =
+        Setup::new(track(0, 10, &[(4, 8), (5, 9), (6, 10)]), rules, Policy::Optimal).unwrap();
+    assert_near(Outlook::exact(&setup, 2).unwrap().unfinished, 1.0 / 3.0, 1e-9);
+    assert_near(Outlook::sampled(&setup, 2, 100_000, 1.0).unwrap().unfinished, 1.0 / 3.0, 0.02);
 }
 
 #[test]

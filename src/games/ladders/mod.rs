@@ -30,6 +30,7 @@ mod story;
 #[cfg(test)]
 mod testing;
 mod text;
+mod traps;
 
 use crate::registry::Registry;
 

@@ -3,6 +3,7 @@
 use super::board::{Board, State};
 use super::phase::{Effect, Phase, Phases};
 use super::rules::{Rules, Throw};
+use super::traps::{self, Fate};
 use crate::error::{Error, Result};
 use crate::random::Stream;
 
@@ -45,7 +46,7 @@ pub(super) enum Status {
     /// The goal can still be reached.
     Live,
     Won,
-    /// The goal can no longer be reached.
+    /// The goal can no longer be reached, unless a capture sends the piece home.
     Trapped,
     /// No game comes here.
     Unreachable,
@@ -64,6 +65,7 @@ pub(super) struct Model {
     /// The board's states for each place: a power of two.
     inventories: u32,
     status: Vec<Status>,
+    fates: Vec<Fate>,
     /// Where the moves of each state and throw begin, and then where the last ones end.
     bounds: Vec<u32>,
     moves: Vec<Move>,
@@ -125,6 +127,7 @@ impl Model {
             phases,
             inventories,
             status,
+            fates: Vec::new(),
             bounds,
             moves,
         };
@@ -150,6 +153,14 @@ impl Model {
     #[inline]
     pub fn status(&self, state: State) -> Status {
         self.status[state as usize]
+    }
+
+    #[inline]
+    pub fn fate(&self, state: State) -> Fate {
+        match self.status(state) {
+            Status::Trapped => self.fates.get(state as usize).copied().unwrap_or(Fate::Lost),
+            _ => Fate::Open,
+        }
     }
 
     pub fn live_states(&self) -> impl DoubleEndedIterator<Item = State> {
@@ -291,7 +302,7 @@ impl Model {
                 _ => Status::Live,
             };
         }
-        self
+        Self { fates: traps::fates_under_capture(&self), ..self }
     }
 }
 

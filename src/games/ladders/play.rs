@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::agents::ByPolicy;
 use super::board::{Board, State};
 use super::game::Fork;
-use super::model::{Move, Roll, Status};
+use super::model::{Move, Roll};
 use super::params::{self, Order};
 use super::phase::Effect;
 use super::policy::Policy;
@@ -16,6 +16,7 @@ use super::setup::Setup;
 use super::state::{RaceState, roll_for_start};
 use super::story::Walk;
 use super::text::{self, seat_name};
+use super::traps::Fate;
 use crate::arena::{Decision, PlaySetup, Playable, Player, Seat, is_a_call_for_help};
 use crate::console::{outln, output_error, prompt};
 use crate::error::{Exit, Result};
@@ -114,8 +115,8 @@ impl Racer {
         Ok(Self { player: Some(player), setup })
     }
 
-    fn is_stuck(&self, state: State) -> bool {
-        self.player.is_none() || self.setup.played().status(state) == Status::Trapped
+    fn fate(&self, state: State) -> Fate {
+        if self.player.is_some() { self.setup.played().fate(state) } else { Fate::Lost }
     }
 
     /// Walks a roll out, asking the player at each fork.
@@ -167,7 +168,7 @@ impl TerminalRace {
     }
 
     fn play_out(&mut self, state: &mut RaceState) -> Result<Verdict> {
-        while !state.is_hopeless(|seat, place| self.racers[seat].is_stuck(place)) {
+        while !state.is_hopeless(|seat, place| self.racers[seat].fate(place)) {
             let (seat, name) = (state.mover, seat_name(state.mover));
             if self.racers[seat].player.is_none() {
                 state.pass();

@@ -3,6 +3,7 @@
 use super::board::State;
 use super::model::{Model, Move, Roll, Status};
 use super::rules::{MAX_PLAYERS, Throw};
+use super::traps::{Fate, are_hopeless};
 use crate::random::Stream;
 
 /// Where pieces capture each other, a race can go on for ever without any being trapped.
@@ -45,8 +46,8 @@ impl RaceState {
     }
 
     /// Whether nobody can ever win.
-    pub fn is_hopeless(&self, is_trapped: impl Fn(usize, State) -> bool) -> bool {
-        (0..self.players).all(|seat| is_trapped(seat, self.states[seat]))
+    pub fn is_hopeless(&self, fate: impl Fn(usize, State) -> Fate) -> bool {
+        are_hopeless((0..self.players).map(|seat| fate(seat, self.states[seat])))
     }
 
     /// The seats that the mover would capture by going `to` a state.
@@ -83,7 +84,7 @@ impl RaceState {
         self.so_far.all_turns += 1;
     }
 
-    /// Plays on until somebody wins or every piece is trapped. `roll` gives each seat its throws,
+    /// Plays on until somebody wins or nobody can. `roll` gives each seat its throws,
     /// and `watch` sees each roll before it is made.
     pub fn play_out(
         &mut self,
@@ -92,8 +93,7 @@ impl RaceState {
         choices: &mut Stream,
         mut watch: impl FnMut(&Self, Roll),
     ) -> Option<Ending> {
-        while !self.is_hopeless(|_, state| model.status(state) == Status::Trapped)
-            && self.so_far.rolls < self.most_rolls
+        while !self.is_hopeless(|_, state| model.fate(state)) && self.so_far.rolls < self.most_rolls
         {
             let (from, throw) = (self.state(), roll(self.mover));
             let taken = pick(model.moves(from, throw), choices);

@@ -1,5 +1,7 @@
 //! Rolls and outcomes in words, for the terminal and for replays.
 
+use std::collections::BTreeSet;
+
 use super::board::Board;
 use super::board::graph::{BONUS_PIPS, Piece, PowerUp, Rest};
 use super::exact::means::Means;
@@ -7,8 +9,11 @@ use super::model::{Roll, Status};
 use super::phase::Effect;
 use super::rules::MAX_PLAYERS;
 use super::setup::Setup;
-use crate::console::{counted, grouped, listed};
+use super::traps::pits;
+use crate::console::{counted, grouped, listed, listed_up_to};
 use crate::spec::choice_name;
+
+const MOST_TRAPS_NAMED: usize = 6;
 
 /// In the order of the report's colours. Each has its own initial.
 pub(super) const SEATS: [&str; MAX_PLAYERS] =
@@ -111,8 +116,14 @@ pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<Str
     }
     let chance =
         means.map(|means| format!(" A lone player finishes with chance {}.", figures(means.won)));
-    let trap = || format!("A piece can be trapped for ever.{}", chance.unwrap_or_default());
-    setup.played().has_traps().then(trap)
+    let model = setup.played();
+    let places = BTreeSet::from_iter(pits(model).concat().iter().map(|&state| model.place(state)));
+    let names = listed_up_to(MOST_TRAPS_NAMED, places.iter().map(|&place| setup.board.name(place)));
+    let unless = if model.has_capture { ", unless it is captured" } else { "" };
+    let chance = chance.unwrap_or_default();
+    model
+        .has_traps()
+        .then(|| format!("A piece can be trapped for ever on {names}{unless}.{chance}"))
 }
 
 /// A count as an integer, while a float holds it exactly.

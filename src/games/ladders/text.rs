@@ -66,13 +66,7 @@ pub fn draw(setup: &Setup, states: &[State]) -> String {
     };
     let mut lines = grid(board, pieces.len(), initials).unwrap_or_default();
     if !lines.is_empty() {
-        lines.push(match board {
-            Board::Track(_) => "↑ ladder  ↓ snake".to_owned(),
-            Board::Graph(_) => {
-                "↑ ladder  ↓ snake  < fork  @ goal\n# shield  + bonus  * extra roll  ! lose a turn"
-                    .to_owned()
-            }
-        });
+        lines.extend(key(board).iter().map(|&line| line.to_owned()));
     }
     for (seat, &piece) in pieces.iter().enumerate() {
         let holding = match (board, &inventory(piece)[..]) {
@@ -88,6 +82,16 @@ pub fn draw(setup: &Setup, states: &[State]) -> String {
         lines.push(format!("{} is on {}{holding}", seat_name(seat), board.name(piece.place)));
     }
     lines.join("\n")
+}
+
+/// What the signs beside the names in a [`grid`] mean.
+pub fn key(board: &Board) -> &'static [&'static str] {
+    match board {
+        Board::Track(_) => &["↑ ladder  ↓ snake"],
+        Board::Graph(_) => {
+            &["↑ ladder  ↓ snake  < fork  @ goal", "# shield  + bonus  * extra roll  ! lose a turn"]
+        }
+    }
 }
 
 /// A line for each row of the board, and under it up to `most` signs for each place, a letter wide each.

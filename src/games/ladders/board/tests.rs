@@ -163,6 +163,11 @@ fn a_likely_slip_gets_a_warning() {
         ("von,nach\n3,12", r#"from "von" to "nach""#),
         ("goal,30\nfrom,to\n3,12", "line 1 may give a goal"),
         ("30\n3 12\n15 4", "line 1 may give a goal"),
+        ("spaces = [{ id = 1, at = [0, 0] }, { id = 2, goal = true }]", "space 2 has no `at`"),
+        (
+            "spaces = [{ id = 1, at = [0, 0] }, { id = 2, at = [0, 0], goal = true }]",
+            "spaces 1 and 2 have the same `at`",
+        ),
         (&wall, "squares 17, 18, 19, 20, 21, 22 and 78 more can never be reached"),
         (
             "spaces = [{id=0, next=[2]}, {id='lost'}, {id=2, goal=true}]",

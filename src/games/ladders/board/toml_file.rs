@@ -73,15 +73,39 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
             Some(key) if error.message() == "duplicate key" && key.parse::<u32>().is_ok() => {
                 format!("square {key} has two jumps; keep one")
             }
+            Some(id) if error.message().ends_with("expected a sequence") => {
+                format!("this key takes a list, so put it in brackets: [{id}]")
+            }
             _ => error.message().replace("expected i64", "expected a whole number"),
         };
         Fault::at(text, span.start, message)
     })?;
     let reader = Reader { text };
     match &file.spaces {
-        Some(entries) => reader.graph(&file, entries).map(Board::Graph).map(Found::new),
+        Some(entries) => {
+            let graph = reader.graph(&file, entries)?;
+            let doubts = misplaced(entries, &graph);
+            Ok(Found { doubts, ..Found::new(Board::Graph(graph)) })
+        }
         None => reader.track(&file),
     }
+}
+
+/// The first space that lacks the `at` that others have, or that hides another.
+fn misplaced(entries: &[SpaceEntry], graph: &Graph) -> Vec<String> {
+    let unplaced = entries.iter().position(|entry| entry.at.is_none());
+    if let Some(place) = unplaced.filter(|_| entries.iter().any(|entry| entry.at.is_some())) {
+        let name = &graph.spaces[place].name;
+        return vec![format!("space {name} has no `at`, so it is drawn out of line with the rest")];
+    }
+    let mut taken = BTreeMap::new();
+    let hider = graph.spaces.iter().find_map(|Space { name, at, .. }| {
+        let hidden = taken.insert(at.map(f32::to_bits), name)?;
+        Some(format!(
+            "spaces {hidden} and {name} have the same `at`, so one is drawn over the other"
+        ))
+    });
+    Vec::from_iter(hider)
 }
 
 struct Reader<'a> {
@@ -96,7 +120,7 @@ impl Reader<'_> {
     fn track(&self, file: &BoardFile) -> Result<Found, Fault> {
         let Some(goal) = &file.goal else {
             return Err(Fault::new(
-                "the board needs a last square, such as `goal = 100`, or [[spaces]]",
+                "the board needs a last square, such as `goal = 100` on its first line, or [[spaces]]",
             ));
         };
         let mut draft =

@@ -56,7 +56,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let p95 = p95.map(|turns| turns.floor().max(1.0));
     let (rules, players) = (args.rules.rules()?, args.rules.players.into());
     let design = design::search(&Wish { goal, turns, p95, snakes, ladders, seed, rules, players })?;
-    let (rules, length) = (summary(&design.setup), length(&design, players));
+    let rules = summary(&design.setup);
+    let length = length(&design, players).ok_or_else(|| {
+        Error::new("no board was found on which a race ever ends, so none was written; try other dice or rules")
+    })?;
     write_whole(&args.to, |out| {
         write!(out, "# For {rules}.\n# {length}\n{}", as_toml(&design, goal))
     })?;
@@ -77,8 +80,8 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Failed)
 }
 
-fn length(design: &Design, players: usize) -> String {
-    let Some(length) = design.length else { return "No race on it ends.".to_owned() };
+fn length(design: &Design, players: usize) -> Option<String> {
+    let length = design.length?;
     let how = if length.is_exact { "" } else { ", by simulation" };
     let unfinished = match length.unfinished {
         share @ 0.0005.. => {
@@ -86,12 +89,12 @@ fn length(design: &Design, players: usize) -> String {
         }
         _ => String::new(),
     };
-    format!(
+    Some(format!(
         "A race of {} lasts {} turns on average, and 95% are over within {}{how}.{unfinished}",
         counted(players as u64, "player"),
         fixed(length.mean, 2),
         fixed(length.p95.ceil(), 0)
-    )
+    ))
 }
 
 fn as_toml(design: &Design, goal: u32) -> String {

@@ -5,6 +5,7 @@
 use crate::games::ladders::board::State;
 use crate::games::ladders::leads::Leads;
 use crate::games::ladders::model::{Model, Status};
+use crate::games::ladders::traps::{Fate, are_hopeless};
 
 /// Pairs of states moved, which is about a second's worth.
 const MAX_WORK: u64 = 600_000_000;
@@ -42,7 +43,7 @@ struct Waiter {
     state: State,
     sits_out: bool,
     place: u32,
-    is_trapped: bool,
+    fate: Fate,
 }
 
 struct Flow<'a> {
@@ -110,9 +111,8 @@ impl<'a> Flow<'a> {
             let number = &mut numbers[state as usize][usize::from(sits_out)];
             if *number == usize::MAX {
                 *number = waiters.len();
-                let (place, is_trapped) =
-                    (model.place(state), model.status(state) == Status::Trapped);
-                waiters.push(Waiter { state, sits_out, place, is_trapped });
+                let (place, fate) = (model.place(state), model.fate(state));
+                waiters.push(Waiter { state, sits_out, place, fate });
             }
         };
         [model.start, model.home].into_iter().for_each(|state| note(state, false));
@@ -197,6 +197,7 @@ impl<'a> Flow<'a> {
                 true => &mut self.passed[self.numbers[to][usize::from(taken.wait == 2)] * count..],
                 false => &mut self.rolling[to * count..],
             };
+            let fate = model.fate(taken.to);
             let hit = model.captures(taken.to, taken.to).then(|| model.place(taken.to));
             for (other, races) in &row {
                 let Waiter { place, sits_out, .. } = self.waiters[*other];
@@ -205,8 +206,8 @@ impl<'a> Flow<'a> {
                 } else {
                     *other
                 };
-                // Once both are trapped, the race is given up.
-                if status == Status::Live || !self.waiters[other].is_trapped {
+                if fate == Fate::Open || !are_hopeless([fate, self.waiters[other].fate].into_iter())
+                {
                     ends[other].add(races, share);
                 }
             }

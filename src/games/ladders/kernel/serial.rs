@@ -5,6 +5,7 @@ use super::thrower::Thrower;
 use crate::games::ladders::board::State;
 use crate::games::ladders::model::{Model, Status};
 use crate::games::ladders::state::{Ending, MAX_ROLLS};
+use crate::games::ladders::traps::{Fate, are_hopeless};
 
 /// A state, as the index of its first step.
 type Row = u32;
@@ -27,6 +28,7 @@ pub struct Steps {
     steps: Vec<Step>,
     width: u32,
     status: Vec<Status>,
+    fates: Vec<Fate>,
     start: Row,
     home: Row,
 }
@@ -54,6 +56,7 @@ impl Steps {
             steps,
             width,
             status: (0..model.states()).map(|state| model.status(state)).collect(),
+            fates: (0..model.states()).map(|state| model.fate(state)).collect(),
             start: model.start * width,
             home: model.home * width,
         }
@@ -89,6 +92,7 @@ impl Steps {
         let (Race { mut queue, mut extra_rolls, rolls }, supply) = (*race, codes.len());
         let rolls = |left: usize| rolls + (supply - left) as u64;
         let status = |row: Row| self.status[(row / self.width) as usize];
+        let fate = |&row: &Row| self.fates[(row / self.width) as usize];
         let (rows, steps) = (&self.rows[..], &self.steps[..self.rows.len()]);
         while let Some(&code) = codes.next() {
             let index = queue[0] as usize + usize::from(code);
@@ -103,7 +107,7 @@ impl Steps {
                 if status(queue[0]) == Status::Won {
                     let rolls = rolls(codes.len());
                     return Some(Some(Ending { rolls, all_turns: rolls - extra_rolls }));
-                } else if queue.iter().all(|&row| status(row) == Status::Trapped) {
+                } else if are_hopeless(queue.iter().map(fate)) {
                     return Some(None);
                 } else if !step.ends_turn {
                     extra_rolls += 1;

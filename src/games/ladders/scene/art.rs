@@ -44,9 +44,11 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
     // Below the middle of each square, to keep clear of its name.
     let end = |place| [layout.spot(place)[0], layout.spot(place)[1] + 0.13 * layout.tile];
     shapes.extend(ladders.iter().flat_map(|jump| ladder(&Axis::new(end(jump.from), end(jump.to)))));
-    for (number, jump) in snakes.iter().enumerate() {
-        shapes.extend(snake(&Axis::new(end(jump.from), end(jump.to)), number));
-    }
+    let drawn =
+        (0..).zip(&snakes).map(|(nth, it)| snake(&Axis::new(end(it.from), end(it.to)), nth));
+    // No body may hide a head, which shows where a snake bites.
+    let (bodies, heads): (Vec<_>, Vec<_>) = drawn.unzip();
+    shapes.extend(bodies.into_iter().chain(heads).flatten());
     if let Board::Graph(graph) = board {
         shapes.extend(roads(graph, layout));
     }

@@ -29,8 +29,8 @@ pub fn ladder(axis: &Axis) -> Vec<Shape> {
     ]
 }
 
-/// A body that winds and tapers from the head, where the jump begins. `number` gives its colours.
-pub fn snake(axis: &Axis, number: usize) -> Vec<Shape> {
+/// A body that winds and tapers, and its head, where the jump begins. `number` gives its colours.
+pub fn snake(axis: &Axis, number: usize) -> (Vec<Shape>, Vec<Shape>) {
     let [skin, markings] = SNAKES[number % SNAKES.len()];
     let bends = (axis.length / 0.95).clamp(2.0, 12.0) as u8;
     let sway = if number.is_multiple_of(2) { 0.36 } else { -0.36 };
@@ -76,14 +76,17 @@ pub fn snake(axis: &Axis, number: usize) -> Vec<Shape> {
         at(0.34, -0.04)
     );
     let eyes = format!("M{}h0M{}h0", at(0.04, -0.07), at(0.04, 0.07));
-    vec![
+    let body = vec![
         Shape::path(down(1.0, bends) + &String::from_iter(up) + "z")
             .fill(skin)
             .stroke(OUTLINE, 0.014),
         Shape::path(String::from_iter((2..(4 * bends) * 5 / 6).map(spot))).stroke(markings, 0.06),
+    ];
+    let face = vec![
         Shape::path(tongue).stroke("#c1121f", 0.022),
         Shape::path(skull).fill(skin).stroke(OUTLINE, 0.014),
         Shape::path(&eyes).stroke("#fff", 0.08),
         Shape::path(eyes).stroke(OUTLINE, 0.04),
-    ]
+    ];
+    (body, face)
 }

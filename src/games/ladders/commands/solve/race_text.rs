@@ -7,7 +7,7 @@ use crate::games::ladders::model::Roll;
 use crate::games::ladders::outlook::{Outlook, PERCENTILES, Sample};
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::{Walk, count, figures};
-use crate::games::ladders::text::grid;
+use crate::games::ladders::text::{grid, key};
 use crate::spec::Metric;
 use crate::stats::interval::{Estimate, Interval, NORMAL_QUANTILE};
 use crate::wording;
@@ -75,7 +75,8 @@ pub fn print_landings(setup: &Setup) {
             SHADE_WIDTH
         ]
     };
-    outln!("\nWhere a lone piece lands, before any jump");
+    let until = if setup.played().has_traps() { ", until it is trapped" } else { "" };
+    outln!("\nWhere a lone piece lands, before any jump{until}");
     grid(&setup.board, SHADE_WIDTH, shade)
         .into_iter()
         .flatten()
@@ -84,6 +85,7 @@ pub fn print_landings(setup: &Setup) {
         format!("{} up to {}", SHADES[level], wording::rounded(step * level as f64, 2))
     });
     outln!("  Times in a game: {} never  {}", SHADES[0], Vec::from_iter(keys).join("  "));
+    key(&setup.board).iter().for_each(|line| outln!("  {line}"));
 }
 
 /// For each place, how many of a lone piece's walks end there in a game.
