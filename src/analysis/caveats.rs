@@ -97,7 +97,7 @@ fn faults(results: &Results, cell: CellId) -> Option<String> {
     let last = results.cells[cell].failures.last().map_or("", |failure| &failure.1);
     (!parts.is_empty()).then(|| {
         format!(
-            "Lost by a crash or on time{}: {}. Those losses are in the results. The last: {last}",
+            "Lost by a crash, a time-out or a bad reply{}: {}. Those losses are in the results. The last: {last}",
             results.place(cell),
             wording::listed(&parts)
         )
@@ -131,8 +131,10 @@ fn repeats(results: &Results, cell: CellId) -> Option<String> {
 fn first_few(mut sentences: Vec<String>) -> Vec<String> {
     if sentences.len() > MAX_NAMED + 1 {
         let more = sentences.drain(MAX_NAMED..).count();
-        sentences
-            .push(format!("The same goes for {} more; see summary.csv.", grouped(more as u64)));
+        sentences.push(format!(
+            "The same goes for {} more; see summary.csv and failures.csv.",
+            grouped(more as u64)
+        ));
     }
     sentences
 }

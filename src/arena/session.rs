@@ -28,6 +28,9 @@ pub struct Session {
     clock: Option<Clock>,
     may_resign: bool,
     numbers: Numbers,
+    last_reply: Option<String>,
+    /// It may have written a reply twice, and would then be one behind in every later game.
+    is_out_of_step: bool,
 }
 
 #[derive(Serialize)]
@@ -98,7 +101,16 @@ impl Session {
             &Start { protocol: PROTOCOL, game, seed, params, settings, trial, seat },
         );
         let history = (S::SENDS_MOVES || start.protocol_state().is_none()).then(Vec::new);
-        Ok(Self { child, outgoing, history, clock, may_resign, numbers: Numbers::new() })
+        Ok(Self {
+            child,
+            outgoing,
+            history,
+            clock,
+            may_resign,
+            numbers: Numbers::new(),
+            last_reply: None,
+            is_out_of_step: false,
+        })
     }
 
     /// Sends what is queued, and gives the move that the program names.
@@ -113,9 +125,12 @@ impl Session {
         self.outgoing.clear();
         let Ok(Reply { chosen, metrics }) = serde_json::from_slice(&line) else {
             let said: String = crate::input::decode(&line).chars().take(QUOTED_CHARS).collect();
+            let hint = match said.starts_with('{') {
+                true => "",
+                false => " (print anything else on standard error)",
+            };
             return Err(self.child.fail(format!(
-                "replied {:?}, which is not JSON of the form {{\"move\": \"…\"}} \
-                 (print anything else on standard error)",
+                "replied {:?}, which is not JSON of the form {{\"move\": \"…\"}}{hint}",
                 said.trim_end()
             )));
         };
@@ -156,7 +171,11 @@ impl<S: GameState> Outsider<S, S::Move> for Session {
             }
         }
         let reply = self.reply()?;
-        Ok(judge(game, &reply, self.may_resign, &self.child.pool))
+        let decision = judge(game, &reply, self.may_resign, &self.child);
+        self.is_out_of_step = matches!(decision, Decision::Illegal(_))
+            && self.last_reply.as_ref().is_some_and(|last| *last == reply);
+        self.last_reply = Some(reply);
+        Ok(decision)
     }
 
     fn observe(&mut self, before: &S, played: S::Move) {
@@ -173,7 +192,10 @@ impl<S: GameState> Outsider<S, S::Move> for Session {
 
     fn end(mut self: Box<Self>, outcome: &str, score: serde_json::Value) {
         queue(&mut self.outgoing, &End { outcome, score });
-        self.child.release(&self.outgoing);
+        match self.is_out_of_step {
+            true => self.child.dismiss(&self.outgoing),
+            false => self.child.release(&self.outgoing),
+        }
     }
 }
 
@@ -182,14 +204,18 @@ pub fn judge<S: GameState>(
     game: &S,
     reply: &str,
     may_resign: bool,
-    pool: &Pool,
+    child: &Lease,
 ) -> Decision<S::Move> {
     match game.parse_reply(reply) {
         Ok(chosen) => Decision::Move(chosen),
         Err(_) if may_resign && reply.trim().eq_ignore_ascii_case("resign") => Decision::Resign,
         Err(reason) => {
-            let complaint = format_args!("forfeits a game by an illegal move: {reason:.240}");
-            pool.complain("illegal move", complaint);
+            let complaint = format_args!(
+                "forfeits a game by an illegal move, `{:.QUOTED_CHARS$}` in trial {}: {reason:.240}",
+                reply.escape_debug().to_string(),
+                child.trial
+            );
+            child.pool.complain("illegal move", complaint);
             Decision::Illegal(reason)
         }
     }

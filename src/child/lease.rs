@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::command::{MAX_LINE_BYTES, NoOutput};
-use super::pool::{Child, Pool};
+use super::pool::{Child, Pool, dismiss};
 use crate::digits::rounded;
 use crate::error::{Cause, Error, Result, TimeLimit};
 use crate::measure::pauses::Countdown;
@@ -22,7 +22,9 @@ const FLUSH_HINT: &str = "the usual cause is forgetting to flush standard output
 /// Unless it is released, its child is killed.
 pub struct Lease {
     pub pool: Arc<Pool>,
+    pub trial: u64,
     child: Child,
+    has_moved_in_this_game: bool,
 }
 
 impl Lease {
@@ -30,7 +32,7 @@ impl Lease {
     pub fn new(pool: &Arc<Pool>, setup: &str, trial: u64) -> Result<Self> {
         let mut child = pool.take(setup)?;
         child.process.log.iter_mut().for_each(|log| log.label = format!("trial {trial}"));
-        Ok(Self { pool: pool.clone(), child })
+        Ok(Self { pool: pool.clone(), trial, child, has_moved_in_this_game: false })
     }
 
     /// Until its child has given a move, it may be loading, and has `start_timeout` for each reply.
@@ -39,7 +41,7 @@ impl Lease {
     }
 
     pub fn note_move(&mut self) {
-        self.child.has_moved = true;
+        (self.child.has_moved, self.has_moved_in_this_game) = (true, true);
     }
 
     pub fn has_spoken_unasked(&self) -> bool {
@@ -92,6 +94,12 @@ impl Lease {
         }
     }
 
+    /// As [`release`](Self::release), but the child has no more games.
+    pub fn dismiss(mut self, mut message: &[u8]) {
+        self.child.process.send(&mut message);
+        dismiss(std::slice::from_mut(&mut self.child));
+    }
+
     /// Stops the child, and words what it did wrong.
     pub fn fail(&mut self, fault: impl Into<String>) -> Error {
         self.blame(fault.into(), BLAME_FOR_A_FAULT, None)
@@ -103,7 +111,11 @@ impl Lease {
             NoOutput::Interrupted => self.fail("was interrupted"),
             NoOutput::Ended => {
                 let fault = self.child.process.stop().fault;
-                self.fail(fault.unwrap_or_else(|| "exited without replying".to_owned()))
+                let exit = match self.child.has_moved && !self.has_moved_in_this_game {
+                    true => "exited without replying, after an earlier game; one child must serve many",
+                    false => "exited without replying",
+                };
+                self.fail(fault.unwrap_or_else(|| exit.to_owned()))
             }
             NoOutput::TimedOut if !self.child.has_moved => self.blame(
                 format!("timed out: no first reply within {seconds} s (see `start_timeout`); {FLUSH_HINT}"),

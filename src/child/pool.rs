@@ -92,13 +92,17 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        let mut countdown = Countdown::new(FAREWELL);
-        let idle = &mut self.state().idle;
-        idle.iter_mut().for_each(|child| child.process.close_input());
-        for child in idle {
-            while child.process.pump(&mut &[][..], &mut countdown).is_ok() {
-                child.process.output.clear();
-            }
+        dismiss(&mut self.state().idle);
+    }
+}
+
+/// Closes their input, and gives them a moment to end by themselves.
+pub(super) fn dismiss(children: &mut [Child]) {
+    let mut countdown = Countdown::new(FAREWELL);
+    children.iter_mut().for_each(|child| child.process.close_input());
+    for child in children {
+        while child.process.pump(&mut &[][..], &mut countdown).is_ok() {
+            child.process.output.clear();
         }
     }
 }

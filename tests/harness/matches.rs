@@ -31,7 +31,9 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
     assert_eq!(lab.table("failures.csv").len() as f64, faults);
     assert_eq!(["count", "failed"].map(|it| summary(&lab, "score").number(it)), [12.0, 0.0]);
     lab.ludometer(&RUN).exits(1).prints("ran 0 trials");
-    lab.ludometer(&["report", "results/x"]).exits(1).warns("Lost by a crash or on time");
+    lab.ludometer(&["report", "results/x"])
+        .exits(1)
+        .warns("Lost by a crash, a time-out or a bad reply");
     with(&lab, &["--fresh", "--jobs", "4"]).exits(1);
     assert_eq!(lab.reproducible("results/x"), first);
     // Some of these shares have only a trial in which it crashes at once.
@@ -44,6 +46,17 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
     }
     merged.ludometer(&["report", "results/x"]).exits(1);
     assert_eq!(merged.reproducible("results/x"), first);
+}
+
+#[test]
+fn a_child_that_may_be_a_reply_behind_is_replaced_and_one_that_only_errs_is_kept() {
+    for (fault, children) in [("lag", 6), ("cheat", 1)] {
+        let lab = lab_with(HEX, &format!("fault = '{fault}'"));
+        with(&lab, &["--jobs", "1", "--trials", "3"]).exits(0).warns("` in trial 1: ");
+        assert_eq!(total(&lab, "forfeits"), 6.0);
+        assert_eq!(lab.read("pids").lines().count(), children, "{fault}");
+        assert!(lab.read("results/x/report.html").contains(": mine against "));
+    }
 }
 
 #[test]

@@ -45,6 +45,8 @@ pub fn entries(program: &Path, words: &[String], folder: &Path) -> Vec<PathBuf> 
 /// The `entries` and all that they lead to, in an order that does not depend on where they are.
 pub fn follow(entries: &[PathBuf], folder: &Path) -> Vec<PathBuf> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    // Python also looks in these, once any module has added them to its path.
+    let mut added = vec![folder.to_owned()];
     let mut waiting: Vec<(PathBuf, PathBuf)> =
         entries.iter().rev().map(|entry| (entry.clone(), home_of(entry))).collect();
     // `home` is the folder of the script that was started, where Python looks for modules.
@@ -57,7 +59,11 @@ pub fn follow(entries: &[PathBuf], folder: &Path) -> Vec<PathBuf> {
         if has_extension(&path, "py")
             || first_line.starts_with("#!") && first_line.contains("python")
         {
-            let imported = python::imports(&text, &own, &[home.clone(), folder.to_owned()]);
+            added.extend(python::added_folders(&text, &own, folder));
+            let mut known = BTreeSet::new();
+            added.retain(|path| known.insert(path.canonicalize().ok()));
+            let folders = Vec::from_iter([&home].into_iter().chain(&added).cloned());
+            let imported = python::imports(&text, &own, &folders);
             waiting.extend(imported.into_iter().map(|module| (module, home.clone())));
         } else {
             let named = mentions::find(&text, path.extension(), &[folder.to_owned(), own]);

@@ -27,6 +27,28 @@ pub fn imports(text: &str, own: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
     found
 }
 
+/// The folders that a file in `own` may add to `sys.path`: those just above it, and those that the
+/// quoted words of any line spell out, as `join(here, "..", "lib")` does.
+pub fn added_folders(text: &str, own: &Path, working: &Path) -> Vec<PathBuf> {
+    if !text.contains("sys.path") && !text.contains("addsitedir") {
+        return Vec::new();
+    }
+    let above = ["", "..", "../.."].map(|steps| own.join(steps));
+    let starts = [&above[..], &[working.to_owned()]].concat();
+    let mut folders = starts.clone();
+    for line in text.lines() {
+        let quoted = Vec::from_iter(line.split(['"', '\'']).skip(1).step_by(2)).join("/");
+        // It may be the end of a path, as in `here + "/lib"` or f"{here}/lib".
+        let end = quoted.rsplit('}').next().unwrap_or_default().trim_start_matches('/');
+        if !end.is_empty() && !quoted.starts_with("//") {
+            folders.extend(starts.iter().map(|start| start.join(end)).filter(|it| it.is_dir()));
+            folders
+                .extend(Some(PathBuf::from(&quoted)).filter(|it| it.is_absolute() && it.is_dir()));
+        }
+    }
+    folders
+}
+
 /// `from a import b` gives `a.b`, since `b` may be a module too.
 fn imported_names(text: &str) -> Vec<String> {
     let code = text.lines().map(|line| line.split('#').next().unwrap_or_default());

@@ -44,6 +44,28 @@ fn every_form_of_pythons_import_is_followed() {
 }
 
 #[test]
+fn a_folder_that_is_added_to_pythons_path_is_searched() {
+    for addition in [
+        "sys.path.insert(0, os.path.join(os.path.dirname(__file__), '..', 'lib'))",
+        "sys.path.append(\"lib\")",
+        "LIB = Path(__file__).parent.parent / 'lib'\nsys.path += [str(LIB)]",
+        "sys.path.append(f'{HERE}/../lib')",
+    ] {
+        let main = format!("{addition}\nimport brain, top");
+        let files = [
+            ("app/main.py", main.as_str()),
+            ("lib/brain.py", "import deep"),
+            ("lib/deep.py", ""),
+            ("lib/unused.py", ""),
+            ("old/brain.py", ""),
+            ("top.py", ""),
+        ];
+        let wanted = "app/main.py lib/brain.py lib/deep.py top.py";
+        assert_eq!(found(&["python3", "app/main.py"], &files), wanted, "{addition}");
+    }
+}
+
+#[test]
 fn a_module_is_found_however_python_is_started() {
     let files = [("m.py", "import n"), ("n.py", ""), ("p/__init__.py", ""), ("p/__main__.py", "")];
     for command in [

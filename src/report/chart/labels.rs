@@ -19,6 +19,18 @@ pub fn trial_counts(shown: &Selection, metric: &Metric, cells: &[CellId]) -> Str
     }
 }
 
+/// For a title, the players of a match whom no axis or key names: ": mine against mcts".
+pub fn fixed_seats(shown: &Selection) -> String {
+    let (study, cell) = (shown.study, &shown.study.cells[shown.cells[0]]);
+    let name = |seat| cell.level(seat).filter(|_| !shown.varying.contains(&seat));
+    match Vec::from_iter(study.seats().into_iter().map(name))[..] {
+        [Some(agent), Some(opponent)] => format!(": {agent} against {opponent}"),
+        [Some(agent), None] => format!(", for {agent}"),
+        [None, Some(opponent)] => format!(", against {opponent}"),
+        _ => String::new(),
+    }
+}
+
 pub fn bend_key() -> Key {
     Key { label: format!("from here, over {BEND}× the least so far"), sample: Sample::Ring }
 }

@@ -73,6 +73,7 @@ pub fn one<'a>(whole: &Selection<'a>, chart: &Chart, is_own: bool) -> Result<Opt
     if let Some(failed) = charted::asked_for(whole, chart).all_failed() {
         figure.footnote += &format!(" {failed}");
     }
+    figure.title += &labels::fixed_seats(&shown);
     labels::apply(chart, &mut figure);
     metrics.extend(chart.per.as_ref().and_then(|per| whole.metric(per)));
     let data = match chart.form {

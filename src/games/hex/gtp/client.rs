@@ -103,7 +103,7 @@ impl Outsider<Hex, Move> for Client {
         self.engine.note_move();
         self.told = Some(game.moves.len() + 1);
         let reply = if reply.eq_ignore_ascii_case(SWAP) { "swap" } else { &reply };
-        Ok(arena::judge(game, reply, true, &self.engine.pool))
+        Ok(arena::judge(game, reply, true, &self.engine))
     }
 
     fn is_loaded(&self) -> bool {
