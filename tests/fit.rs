@@ -70,6 +70,7 @@ fn timings_need_more_evidence_than_counts_to_refute_a_claim() {
     let csv = sweep("n,time", |n| format!("{n},{}", n * u64::from(n.ilog2())));
     let args = ["--x", "n", "--y", "time", "--claim", "O(n)"];
     fit(&csv, &args).prints("is refuted").warns("add --timing");
+    fit(&csv.replace("time", "Zeit (s)"), &["--claim", "O(n)"]).warns("add --timing");
     fit(&csv, &[&args[..], &["--timing"]].concat())
         .prints("is inconclusive")
         .prints("rises from here");

@@ -91,6 +91,19 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
         finding.verdict = Some(Verdict::Inconclusive);
         finding.note += &format!(" {obstacle}");
     }
+    if spec.metric == "time"
+        && finding.verdict != Some(Verdict::Inconclusive)
+        && timings::may_be_distorted(results, &sound)
+        && let by_cpu =
+            find_growth(measure("cpu"), results.metric("cpu"), None, &sizes, Some(claim))
+        && by_cpu.growth().best_curve() != finding.growth().best_curve()
+        && let Some(other) = by_cpu.verdict
+        && finding.verdict != Some(other)
+    {
+        finding.verdict = Some(Verdict::Inconclusive);
+        finding.note +=
+            &format!(" But the machine may have been busy, and by `cpu` the claim is {other}.");
+    }
     if let Some(runtime) = &results.study.runtime
         && (counter.is_some() || spec.metric == "rss")
         && finding.verdict == Some(Verdict::Refuted)

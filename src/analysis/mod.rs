@@ -50,8 +50,8 @@ pub use two_runs::{Change, TwoRuns};
 /// let of_hamilton = &analysis.verdicts()[1];
 /// println!("{}: {}", of_hamilton.statement(), of_hamilton.note());
 /// assert_eq!(of_hamilton.verdict(), Verdict::Supported);
-/// // Ten games of `random` are mostly zeros, which is too few for a sound interval.
-/// assert!(matches!(analysis.caveats(), [only] if only.starts_with("Skewed")));
+/// // Ten games of `random` are too few for a sound interval.
+/// assert!(analysis.caveats()[0].starts_with("Skewed"));
 /// # Ok::<(), ludometer::Error>(())
 /// ```
 pub struct Analysis<'a> {

@@ -93,12 +93,33 @@ fn mixed_runs(results: &Results, cells: &[CellId]) -> Option<String> {
     })
 }
 
+/// Whether `cells` did much work that grows, and had to wait as well. A program that only waits does
+/// no such work, and one that times a part of itself takes less than its CPU time.
+pub fn may_be_distorted(results: &Results, cells: &[CellId]) -> bool {
+    let Some(timings) = medians(results, cells) else { return false };
+    let least = timings.iter().map(|&(_, cpu)| cpu).fold(f64::INFINITY, f64::min);
+    busy(results, cells).is_some()
+        && timings.iter().all(is_of_the_whole_process)
+        && timings.iter().any(|&(_, cpu)| cpu > 2.0 * least + 10.0 * BRIEF_SECONDS)
+}
+
+/// Each cell's time and CPU time.
+fn medians(results: &Results, cells: &[CellId]) -> Option<Vec<(f64, f64)>> {
+    let median = |cell, metric| results.summary(cell, metric)?.median();
+    cells.iter().map(|&cell| median(cell, "time").zip(median(cell, "cpu"))).collect()
+}
+
+/// A time far below the CPU time is the program's own, which has no start-up in it.
+fn is_of_the_whole_process(&(time, cpu): &(f64, f64)) -> bool {
+    time > 0.7 * cpu
+}
+
 fn busy(results: &Results, cells: &[CellId]) -> Option<String> {
     let loads = results.runs(cells).into_iter().filter_map(|run| results.journal.load(run));
     let stretch = |load: Load| load.wall / load.cpu;
     let worst = loads.filter(|load| load.has_waited()).map(stretch).reduce(f64::max)?;
     Some(format!(
-        "The timed trials took {}× as long as their CPU time. Unless they wait on purpose, the machine was busy; time them again with --fresh when it is idle.",
+        "The timed trials took {}× as long as their CPU time. Unless they wait on purpose, the machine was busy; time them again when it is idle (`run` needs --fresh).",
         rounded(worst, 2)
     ))
 }
@@ -106,11 +127,9 @@ fn busy(results: &Results, cells: &[CellId]) -> Option<String> {
 /// Only a command has a CPU time beside its time, and only a command has a start-up.
 fn start_up(results: &Results) -> Option<String> {
     results.metric("cpu").filter(|metric| metric.is_measured())?;
-    let median = |cell, metric| results.summary(cell, metric)?.median();
-    let timings = results.cells.keys().map(|cell| median(cell, "time").zip(median(cell, "cpu")));
     let first = results.study.cells.first()?;
     let sweeps_sizes = results.varying.iter().any(|&factor| first.number(factor).is_some());
-    let start_up = swamping_start_up(&timings.collect::<Option<Vec<_>>>()?, sweeps_sizes)?;
+    let start_up = swamping_start_up(&medians(results, &results.study.all_cells())?, sweeps_sizes)?;
     Some(format!(
         "Process start-up, about {}, seems to swamp the timing. Use larger sizes, or have the program print its own {{\"time\": seconds}}.",
         wording::amount(&Metric::time(), start_up)
@@ -120,8 +139,7 @@ fn start_up(results: &Results) -> Option<String> {
 /// Start-up swamps a sweep in which half of the cells take hardly longer than the quickest, unless
 /// the rest are enough to show a curve. `timings` are each cell's time and CPU time.
 fn swamping_start_up(timings: &[(f64, f64)], sweeps_sizes: bool) -> Option<f64> {
-    // A time far below the CPU time is the program's own, which has no start-up in it.
-    let wall_times = timings.iter().map(|&(time, cpu)| (time > 0.7 * cpu).then_some(time));
+    let wall_times = timings.iter().map(|it| is_of_the_whole_process(it).then_some(it.0));
     let mut times: Vec<f64> = wall_times.collect::<Option<_>>()?;
     times.sort_by(f64::total_cmp);
     let (quickest, middle) = (*times.first()?, times[times.len() / 2]);

@@ -167,7 +167,9 @@ fn warn_of_misreading(groups: &[Group], outcomes: &[Outcome], is_timing: bool) {
 fn sounds_like_time(column: &str) -> bool {
     let column = column.to_lowercase();
     let mut words = column.split(|c: char| !c.is_alphabetic());
-    ["time", "seconds", "cpu", "elapsed", "duration"].iter().any(|part| column.contains(part))
+    ["time", "seconds", "cpu", "elapsed", "duration", "(s)", "[s]"]
+        .iter()
+        .any(|part| column.contains(part))
         || words.any(|word| ["ns", "us", "µs", "ms", "sec"].contains(&word))
 }
 

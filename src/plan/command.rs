@@ -55,10 +55,14 @@ impl Program {
     ) -> Checked<Vec<String>> {
         let program = find_program(&words[0], &files.folder).ok_or_else(|| {
             let folder = files.folder.display();
-            self.place.fault(format!(
-                "cannot find the program {:?}; name one on PATH, or a path such as \"./name\" from {folder}",
-                words[0]
-            ))
+            let remedy = if words.len() == 1 && words[0].contains(' ') {
+                "no shell splits a command, so give each of its words apart".to_owned()
+            } else if code::is_script(&files.folder.join(&words[0])) {
+                "put its interpreter, such as python3, before it".to_owned()
+            } else {
+                format!("name one on PATH, or a path such as \"./name\" from {folder}")
+            };
+            self.place.fault(format!("cannot find the program {:?}; {remedy}", words[0]))
         })?;
         let mut parts = [&self.command.words[..], input_hashes].concat();
         if !code::is_of_the_system(&program) {

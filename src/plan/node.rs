@@ -27,6 +27,12 @@ pub struct Entry {
     pub node: Node,
 }
 
+/// Such as `6,8`, but not `1,000`.
+fn is_bare_list(text: &str) -> bool {
+    let is_item = |item: &str| item.trim().parse::<f64>().is_ok() && !item.starts_with("00");
+    text.contains(',') && text.split(',').all(is_item)
+}
+
 impl Node {
     pub fn value(value: impl Into<Value>, place: &Place) -> Self {
         Self { place: place.clone(), item: Item::Value(value.into()) }
@@ -50,6 +56,9 @@ impl Node {
 
     pub fn expected(&self, what: impl Display) -> Fault {
         let found = match &self.item {
+            Item::Value(Value::Text(text)) if is_bare_list(text) => {
+                format!("the text {text:?}; a list needs brackets, as in [{text}]")
+            }
             Item::Value(Value::Text(text)) => format!("the text {text:?}"),
             Item::Value(value) => value.to_string(),
             Item::List(_) => "a list".to_owned(),

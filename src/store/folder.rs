@@ -21,10 +21,11 @@ impl RunFolder {
 
     pub fn manifest(&self) -> Result<Manifest> {
         let bytes = self.manifest_bytes()?.ok_or_else(|| {
-            Error::new(format!(
-                "{} has no manifest.json. If it is a run folder, run its config again: that reuses the journal",
-                self.path.display()
-            ))
+            let remedy = match Journal::files(&self.journal_path()) {
+                Ok(files) if !files.is_empty() => "Run its config again, which reuses the journal",
+                _ => "Name a folder that `run` has made, such as results/NAME for NAME.toml",
+            };
+            Error::new(format!("{} has no manifest.json. {remedy}", self.path.display()))
         })?;
         Manifest::parse(&bytes, &self.manifest_path())
     }

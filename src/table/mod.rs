@@ -52,6 +52,11 @@ impl Table {
     /// Reads the table that has the `wanted` columns, passing over any title above it. Blank rows
     /// and repeats of the header are skipped.
     pub fn parse(text: &str, wanted: &[&str]) -> Result<Table> {
+        if text.contains('\0') {
+            return Err(Error::new(
+                "this is not plain text; in a spreadsheet, save it as CSV (UTF-8)",
+            ));
+        }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let layout = Layout::find(&text, wanted).ok_or_else(|| match wanted {
             [] => Error::new("the file is empty"),

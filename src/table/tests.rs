@@ -109,6 +109,7 @@ fn a_missing_column_lists_those_there_are() {
 fn damage_is_named_with_its_line() {
     let cases = [
         ("", "the file is empty"),
+        ("PK\u{3}\u{4}\0\0", "this is not plain text"),
         ("n,wall time\n1,2\n2,NaN\n", r#"line 3: "NaN" in column "wall time" is not a number"#),
         ("n,wall time\n1\n", r#"line 2: the empty field in column "wall time""#),
         ("n,wall time\n1,000,5\n", "line 2: the row has more fields"),

@@ -42,6 +42,8 @@ fn an_error_names_its_place_and_a_remedy() {
             "3:11: expected a program and its arguments",
         ),
         (snake("[agents.mine]\ncommand = ['./absent']"), "3:11: cannot find the program"),
+        (snake("[agents.mine]\ncommand = ['python3 bot.py']"), "give each of its words apart"),
+        (snake("[params]\nsize = '6,8'"), "a list needs brackets, as in [6,8]"),
         (snake("trials = 0"), "2:10: `trials` takes a whole number from 1"),
         (
             snake("trials = 1e12\n[params]\nsize = [4, 5]"),

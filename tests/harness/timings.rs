@@ -74,6 +74,20 @@ fn wall_time_far_above_cpu_time_is_warned_of() {
 }
 
 #[test]
+fn a_verdict_on_a_busy_machine_is_held_back_where_cpu_time_gives_another() {
+    let lab = Lab::new();
+    let judge = |steps: &str| {
+        let spin = format!("i=$(({steps})); while [ $i -gt 0 ]; do i=$((i - 1)); done");
+        let script = format!(r#"sleep 0.2; {spin}; echo "{{\"time\": $1}}""#);
+        let rest = "trials = 1\n[params]\nn = { from = 1, to = 64, factor = 2 }\n\
+                    [[claims]]\nmetric = 'time'\nover = 'n'\nis = 'O(n)'";
+        lab.run(&shell(&lab, &script, rest), &[])
+    };
+    judge("$1 * $1 * $1").prints("inconclusive: ").prints("by `cpu`");
+    judge("1").prints("supported: ");
+}
+
+#[test]
 fn no_cell_always_goes_first() {
     let lab = Lab::new();
     lab.run(&shell(&lab, "printf $1 >> seen", "trials = 40\n[params]\nn = [1, 2]"), &[]).exits(0);

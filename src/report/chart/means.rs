@@ -8,7 +8,7 @@ use super::labels::{THEORY, bend_key, metric_axis, trial_counts};
 use super::pens::Pens;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
 use crate::results::Selection;
-use crate::spec::{CellId, Chart, FactorId, Metric, Scale};
+use crate::spec::{CellId, Chart, FactorId, Metric, Scale, StopRule};
 use crate::stats::growth::{Point, bend};
 use crate::stats::interval::Estimate;
 
@@ -134,7 +134,9 @@ impl Sketch<'_> {
     fn notes_on_axes(&self, position: Option<&Axis>, value: &Axis, least: f64) -> String {
         let lacks_log_x =
             self.chart.log_x && self.is_own && position.is_some_and(|axis| !axis.is_log);
+        let is_sprt = matches!(self.shown.study.stop, Some(StopRule::Sprt(_)));
         those_that_hold(&[
+            (is_sprt, " An SPRT that stops early makes them too sure."),
             (lacks_log_x, " The x axis is linear, since a log scale has no 0."),
             (self.chart.log_y && !value.is_log, " The axis is linear, since no value is above 0."),
             (value.is_log && least <= 0.0, " Values of 0 or less have no place on the log scale."),

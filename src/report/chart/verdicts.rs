@@ -95,10 +95,17 @@ impl GrowthChart<'_> {
         let value = metric_axis(self.metric, true);
         let mut panels =
             vec![Panel::new("Data and best fit".into(), position.clone(), value, data)];
-        let mut footnote = match self.stat {
-            Stat::Mean => "Markers are means, and bars are two standard errors.".to_owned(),
-            Stat::Max => "Each marker is the worst value seen at its size.".to_owned(),
-        };
+        let points = || lines().flat_map(|(_, (line, _))| line.series.points());
+        let mut footnote = String::from(match self.stat {
+            Stat::Mean if points().all(|point| point.error == 0.0) => {
+                "Markers are the measurements."
+            }
+            Stat::Mean => "Markers are means, and bars are two standard errors.",
+            Stat::Max => "Each marker is the worst value seen at its size.",
+        });
+        if points().any(|point| point.value == 0.0) {
+            footnote += " Values of 0 have no place on the log scale.";
+        }
         if let Some(claim) = self.claim.filter(|_| !ratios.is_empty()) {
             let curve = if lines().any(|(_, (line, _))| line.ln_claimed(1.0).is_some()) {
                 claim.curve()
