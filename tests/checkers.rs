@@ -163,6 +163,15 @@ fn an_illegal_move_is_explained_and_loses_no_turn() {
 }
 
 #[test]
+fn people_start_from_an_opening_only_if_they_ask_for_one() {
+    let plies = |flags: &[&str]| {
+        let ran = Lab::new().piped(&[&["play", "checkers", "human", "human"], flags].concat(), "");
+        ran.exits(0).stdout.matches(" plays ").count()
+    };
+    assert_eq!([plies(&[]), plies(&["--set", "opening=8"])], [0, 8]);
+}
+
+#[test]
 fn a_person_can_take_white_and_a_game_of_agents_declares_its_winner() {
     let lab = Lab::new();
     lab.piped(&["play", "checkers", "tuned", "human"], "").exits(0).prints("Black plays");
