@@ -1,5 +1,6 @@
 //! The trials that the journal holds one by one: which there are, and their values as a stream.
 
+use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
 
@@ -150,9 +151,13 @@ fn columns(
             wanted.map(|(metric, list)| (metric, plain(list).collect())).collect()
         };
     let count = stored.trials.end - stored.trials.start;
-    match columns.iter().all(|(_, values)| values.len() as u64 == count) {
-        true => Ok(columns),
-        false => Err(io::Error::other("a record lacks the rows that its head promises")),
+    if columns.iter().any(|(_, values)| values.len() as u64 != count) {
+        return Err(io::Error::other("a record lacks the rows that its head promises"));
+    }
+    let mut seen = HashSet::new();
+    match columns.iter().find(|(metric, _)| !seen.insert(metric)) {
+        Some((metric, _)) => Err(io::Error::other(format!("a record has `{metric}` twice"))),
+        None => Ok(columns),
     }
 }
 

@@ -176,3 +176,23 @@ fn whatever_damage_a_journal_takes_the_next_run_gives_the_same_tables() {
         assert_eq!(lab.reproducible("results/x"), sound);
     }
 }
+
+#[test]
+fn a_record_with_a_sound_checksum_and_an_unsound_body_is_refused() {
+    let faults = [
+        (r#"["steps""#, r#"["score""#, "has `score` twice"),
+        (r#""width":1"#, r#""width":3"#, "lacks the rows that its head promises"),
+    ];
+    for (sound, unsound, reason) in faults {
+        let lab = Lab::new();
+        lab.run("kind = 'snake.scores'\ntrials = 1\nparams.size = 3", &[]).exits(0);
+        let file = fs::read_dir(lab.path("results/x/journal")).unwrap().flatten().next().unwrap();
+        let forge = |line: &str| {
+            let rest = line.split_once('\t').unwrap().1.replace(sound, unsound);
+            format!("{:016x}\t{rest}\n", xxhash_rust::xxh3::xxh3_64(rest.as_bytes()))
+        };
+        let forged: String = fs::read_to_string(file.path()).unwrap().lines().map(forge).collect();
+        fs::write(file.path(), forged).unwrap();
+        lab.ludometer(&["report", "results/x"]).exits(1).warns(reason);
+    }
+}
