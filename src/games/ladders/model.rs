@@ -236,6 +236,13 @@ impl Model {
         self.status.contains(&Status::Trapped)
     }
 
+    /// The ends of the traps.
+    pub fn pits(&self) -> Vec<Vec<State>> {
+        let trapped = (0..self.states()).filter(|&state| self.status(state) == Status::Trapped);
+        let moves_of = |from| self.all_moves(from).iter().map(move |each| (from, each.to));
+        traps::pits(trapped.flat_map(moves_of))
+    }
+
     /// Whether there are neither extra rolls nor lost turns.
     pub fn is_one_roll_a_turn(&self) -> bool {
         self.moves.iter().all(|each| each.wait == 1)
@@ -302,7 +309,20 @@ impl Model {
                 _ => Status::Live,
             };
         }
-        Self { fates: traps::fates_under_capture(&self), ..self }
+        Self { fates: self.fates_under_capture(), ..self }
+    }
+
+    /// Of each state. It is empty where no capture can free a piece, and statuses say it all.
+    fn fates_under_capture(&self) -> Vec<Fate> {
+        if !self.has_capture || self.status(self.home) != Status::Live || !self.has_traps() {
+            return Vec::new();
+        }
+        let mut fates = vec![Fate::Open; self.status.len()];
+        for pit in self.pits() {
+            let lowest = pit.iter().map(|&state| self.place(state)).fold(u32::MAX, u32::min);
+            pit.iter().for_each(|&state| fates[state as usize] = Fate::Pit(lowest));
+        }
+        fates
     }
 }
 

@@ -9,7 +9,6 @@ use super::model::{Roll, Status};
 use super::phase::Effect;
 use super::rules::MAX_PLAYERS;
 use super::setup::Setup;
-use super::traps::pits;
 use crate::console::{counted, grouped, listed, listed_up_to};
 use crate::spec::choice_name;
 
@@ -117,7 +116,7 @@ pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<Str
     let chance =
         means.map(|means| format!(" A lone player finishes with chance {}.", figures(means.won)));
     let model = setup.played();
-    let places = BTreeSet::from_iter(pits(model).concat().iter().map(|&state| model.place(state)));
+    let places = BTreeSet::from_iter(model.pits().concat().iter().map(|&state| model.place(state)));
     let names = listed_up_to(MOST_TRAPS_NAMED, places.iter().map(|&place| setup.board.name(place)));
     let unless = if model.has_capture { ", unless it is captured" } else { "" };
     let chance = chance.unwrap_or_default();

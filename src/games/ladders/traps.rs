@@ -4,7 +4,6 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::board::State;
-use super::model::{Model, Status};
 
 /// What is left for a piece to hope for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,23 +26,8 @@ pub(super) fn are_hopeless(mut fates: impl Iterator<Item = Fate> + Clone) -> boo
     true
 }
 
-/// Of each state. It is empty where no capture can free a piece, and statuses say it all.
-pub(super) fn fates_under_capture(model: &Model) -> Vec<Fate> {
-    if !model.has_capture || model.status(model.home) != Status::Live || !model.has_traps() {
-        return Vec::new();
-    }
-    let mut fates = vec![Fate::Open; model.states() as usize];
-    for pit in pits(model) {
-        let lowest = pit.iter().map(|&state| model.place(state)).fold(u32::MAX, u32::min);
-        pit.iter().for_each(|&state| fates[state as usize] = Fate::Pit(lowest));
-    }
-    fates
-}
-
-/// The ends of the traps: sets of states that a piece goes round for ever.
-pub(super) fn pits(model: &Model) -> Vec<Vec<State>> {
-    let trapped = (0..model.states()).filter(|&state| model.status(state) == Status::Trapped);
-    let moves = trapped.flat_map(|from| model.all_moves(from).iter().map(move |it| (from, it.to)));
+/// The sets of states that these `moves` go round for ever.
+pub(super) fn pits(moves: impl Iterator<Item = (State, State)>) -> Vec<Vec<State>> {
     let graph = DiGraph::<(), ()>::from_edges(moves);
     let is_closed = |part: &mut Vec<NodeIndex>| {
         part.sort_unstable();
