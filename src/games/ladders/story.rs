@@ -113,16 +113,19 @@ pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<Str
     if setup.allowed.status(setup.allowed.start) == Status::Trapped {
         return Some("The goal is unreachable.".to_owned());
     }
-    let chance =
-        means.map(|means| format!(" A lone player finishes with chance {}.", figures(means.won)));
     let model = setup.played();
+    if !model.has_traps() {
+        return None;
+    }
     let places = BTreeSet::from_iter(model.pits().concat().iter().map(|&state| model.place(state)));
     let names = listed_up_to(MOST_TRAPS_NAMED, places.iter().map(|&place| setup.board.name(place)));
     let unless = if model.has_capture { ", unless it is captured" } else { "" };
-    let chance = chance.unwrap_or_default();
-    model
-        .has_traps()
-        .then(|| format!("A piece can be trapped for ever on {names}{unless}.{chance}"))
+    let chance =
+        means.map(|means| format!(" A lone player finishes with chance {}.", figures(means.won)));
+    Some(format!(
+        "A piece can be trapped for ever on {names}{unless}.{}",
+        chance.unwrap_or_default()
+    ))
 }
 
 /// A count as an integer, while a float holds it exactly.
