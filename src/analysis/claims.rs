@@ -1,5 +1,6 @@
 //! Judging a study's claims, once for each combination of the other parameters.
 
+use super::count_coverage::{Missed, missed_by_count};
 use super::{counts, timings};
 use crate::console::counted;
 use crate::error::{Error, Result, unknown};
@@ -111,11 +112,16 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
         finding.verdict = Some(Verdict::Inconclusive);
         finding.note += &format!(" But that may be the work of {runtime}'s compiler or collector.");
     }
-    if counter == Some(Counter::Heap)
-        && counts::miss_most_memory(|name| counts::rise(&measure(name)))
-    {
+    if let Some(missed) = missed_by_count(results, &spec.metric, &sound) {
         finding.verdict = Some(Verdict::Inconclusive);
-        finding.note += " But resident memory grows far more, so most of it is not from malloc: it is a stack, static arrays, mapped pages or a collector's own heap. Judge `rss` or `stack`.";
+        finding.note += match missed {
+            Missed::Work => {
+                " But the count has missed work, such as the kernel's or a killed process's. Judge `cpu` or `time`."
+            }
+            Missed::Memory => {
+                " But the count has missed memory, such as a stack, static arrays, mapped pages or the heap of a static or Go program. Judge `rss`, at sizes that need several megabytes."
+            }
+        };
     } else if *scale == Scale::Memory {
         finding.note += blind_spot(results, &spec.metric).unwrap_or_default();
     }

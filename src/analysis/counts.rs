@@ -8,10 +8,6 @@ const INSTRUCTIONS_A_DIGIT: f64 = 150.0;
 const BYTES_A_DIGIT: f64 = 8.0;
 /// Any change in its arguments moves an interpreter's start-up by up to this share.
 const START_UP_SHARE: f64 = 5e-4;
-/// malloc takes up to this many times the bytes of a small block.
-const MALLOC_OVERHEAD: f64 = 5.0;
-/// Resident memory moves by less than this with no change in what a program holds.
-const RESIDENT_NOISE: f64 = 2e6;
 /// The kernel's tally of resident pages moves in steps of about this size, and lags by a few.
 const RESIDENT_STEP: f64 = 131_072.0;
 const RESIDENT_LAG: f64 = 8.0 * RESIDENT_STEP;
@@ -49,17 +45,6 @@ pub fn allow_for_pages(measurements: &mut [Measurement]) {
             each.value = least;
         }
     }
-}
-
-/// Whether resident memory grows by far more than Valgrind saw, given the `rise` of each metric.
-pub fn miss_most_memory(rise: impl Fn(&str) -> f64) -> bool {
-    rise("rss") > MALLOC_OVERHEAD * rise("heap") + rise("stack") + RESIDENT_NOISE
-}
-
-/// From the least value to the greatest. It is 0 where there are none.
-pub fn rise(measurements: &[Measurement]) -> f64 {
-    let (least, most) = extremes(measurements.iter().map(|each| each.value));
-    (most - least).max(0.0)
 }
 
 fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {

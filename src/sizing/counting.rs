@@ -4,7 +4,7 @@ use super::ladder::Ladder;
 use super::question::Aspect;
 use super::scout::scout;
 use super::survey::{Survey, Sweep, extrapolate};
-use crate::analysis::{miss_most_memory, rise};
+use crate::analysis::heap_misses_memory;
 use crate::error::{Cause, Error, Result};
 use crate::program::rss_metric;
 use crate::spec::{Counter, Metric};
@@ -53,7 +53,6 @@ pub fn count(survey: &mut Survey) -> Result<Sweep> {
 
 /// The metric that sees the part of the memory which grows fastest.
 pub fn space_metric(survey: &Survey, sweep: &Sweep) -> Metric {
-    let rise = |metric: &str| rise(&survey.measurements(sweep, metric));
     let power = |counter: Counter| {
         survey
             .finding(sweep, &counter.metric(), Aspect::Space)
@@ -61,7 +60,7 @@ pub fn space_metric(survey: &Survey, sweep: &Sweep) -> Metric {
             .exponent
             .unwrap_or(f64::MAX)
     };
-    if miss_most_memory(rise) {
+    if heap_misses_memory(&survey.readings(sweep)) {
         rss_metric()
     } else if sweep.counters.contains(&Counter::Stack)
         && power(Counter::Stack) > power(Counter::Heap) + 0.25

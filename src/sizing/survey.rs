@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::question::{Aspect, Question};
-use crate::analysis::find_growth;
+use crate::analysis::{Reading, find_growth};
 use crate::console::grouped;
 use crate::error::{Cause, Error, Result};
 use crate::experiment::Experiment;
@@ -16,7 +16,7 @@ use crate::measure::pauses;
 use crate::plan::Plan;
 use crate::program::{Draw, Program, Sample};
 use crate::random::Stream;
-use crate::spec::{CellId, Counter, Metric, Value, Values};
+use crate::spec::{CellId, Counter, KERNEL_TIME_COLUMN, Metric, Value, Values};
 use crate::stats::growth::{Finding, Measurement, Size, Stat};
 
 /// Kept back for the report.
@@ -186,6 +186,29 @@ impl<'a> Survey<'a> {
             Some(Measurement::of(vec![n as f64], values.into_iter(), Stat::Mean))
         };
         sweep.sizes.iter().filter_map(measurement).collect()
+    }
+
+    /// The first timing and the counts of each size, to see whether they agree.
+    pub fn readings(&self, sweep: &Sweep) -> Vec<Reading> {
+        sweep.sizes.iter().map(|&n| self.reading(sweep, n)).collect()
+    }
+
+    fn reading(&self, sweep: &Sweep, n: u64) -> Reading {
+        let numbers = &self.timed[&n][0].sample.numbers;
+        let count = |counter| match sweep.counters.contains(&counter) {
+            true => self.counted[&(n, counter)].value,
+            false => 0.0,
+        };
+        Reading {
+            size: n as f64,
+            cpu: numbers["cpu"],
+            kernel: numbers.get(KERNEL_TIME_COLUMN).copied().unwrap_or(0.0),
+            rss: numbers["rss"],
+            instructions: count(Counter::Instructions),
+            heap: count(Counter::Heap),
+            stack: count(Counter::Stack),
+            is_incomplete: false,
+        }
     }
 
     /// What the results so far make of one aspect of the question, by `metric`.

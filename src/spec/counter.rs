@@ -2,6 +2,11 @@
 
 use super::{Metric, Scale};
 
+/// The journal's column for the CPU time that a timed trial spent in the kernel. It is no metric.
+pub const KERNEL_TIME_COLUMN: &str = "#kernel time";
+/// The journal's column that marks a count of which Valgrind lost a part.
+pub const INCOMPLETE_COLUMN: &str = "#incomplete";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counter {
     Instructions,

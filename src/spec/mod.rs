@@ -17,7 +17,7 @@ pub use blocks::blocks;
 pub use chart::{Chart, Form, Look};
 pub use check::{CheckSpec, Filter};
 pub use contest::{AgentLimits, Keep, RoundRobin, StopRule};
-pub use counter::Counter;
+pub use counter::{Counter, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN};
 pub use ids::{ByCell, ByFactor, CellId, FactorId};
 pub use kind::Kind;
 pub use metric::{Metric, Scale};

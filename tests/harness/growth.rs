@@ -41,7 +41,7 @@ fn it_stops_below_a_failure_and_leaves_a_run_that_its_config_repeats() {
 fn a_constant_a_recursion_and_an_exponential_get_their_classes() {
     let lab = lab_with_work();
     let constant = growth(&lab, "--json --time 'Theta(1)' -- ./work nothing {n}");
-    assert_eq!(found(constant.exits(0)), ["instructions, 1, supported", "heap, 1, -"]);
+    assert_eq!(found(constant.exits(0)), ["instructions, 1, supported", "rss, 1, -"]);
     let deep = growth(&lab, "--json --to 2048 --space 'O(1)' --check -- ./work descend {n}");
     assert_eq!(found(deep.exits(3)), ["instructions, n, -", "stack, n, refuted"]);
     let doubling = growth(&lab, "--json --to 18 --time 'O(n^3)' -- ./work branch {n}");
