@@ -1,6 +1,6 @@
 //! Judging a study's claims, once for each combination of the other parameters.
 
-use super::count_coverage::{Missed, missed_by_count};
+use super::count_coverage::missed_by_count;
 use super::{counts, timings};
 use crate::console::counted;
 use crate::error::{Error, Result, unknown};
@@ -114,14 +114,7 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     }
     if let Some(missed) = missed_by_count(results, &spec.metric, &sound) {
         finding.verdict = Some(Verdict::Inconclusive);
-        finding.note += match missed {
-            Missed::Work => {
-                " But the count has missed work, such as the kernel's or a killed process's. Judge `cpu` or `time`."
-            }
-            Missed::Memory => {
-                " But the count has missed memory, such as a stack, static arrays, mapped pages or the heap of a static or Go program. Judge `rss`, at sizes that need several megabytes."
-            }
-        };
+        finding.note += &format!(" {}", missed.explanation(&spec.metric));
     } else if *scale == Scale::Memory {
         finding.note += blind_spot(results, &spec.metric).unwrap_or_default();
     }

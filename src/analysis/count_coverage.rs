@@ -41,6 +41,31 @@ pub enum Missed {
     Memory,
 }
 
+impl Missed {
+    /// Why a verdict on `metric` is held back and what to do, worded to follow that verdict's note.
+    pub fn explanation(self, metric: &str) -> &'static str {
+        match (self, metric) {
+            (Self::Work, _) => {
+                "But the count has missed work, such as the kernel's or a killed process's. \
+                 Judge `cpu` or `time`."
+            }
+            (Self::Memory, "rss") => {
+                "But resident memory cannot show growth of less than a few megabytes, so these \
+                 sizes are too small to tell. Add sizes in the millions."
+            }
+            (Self::Memory, "stack") => {
+                "But Valgrind cannot see the stack of a Go program or of a killed process. \
+                 Judge `rss`."
+            }
+            (Self::Memory, _) => {
+                "But the count saw little or none of the program's memory. It cannot see a stack, \
+                 static arrays, mapped pages, a killed process, or the heap of a static or Go \
+                 program. Judge `rss` or `stack`."
+            }
+        }
+    }
+}
+
 /// What the timed and the counted runs of one cell measured.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reading {
@@ -64,8 +89,10 @@ pub struct Reading {
 ///
 /// It is `None` for metrics other than the counts and `rss`, and for cells that have no results.
 pub fn missed_by_count(results: &Results, metric: &str, cells: &[CellId]) -> Option<Missed> {
-    // Resident memory is in question only as a stand-in for a heap count.
-    let counter = results.study.counter(if metric == "rss" { "heap" } else { metric })?;
+    let counter = results.study.counter(metric);
+    if counter.is_none() && metric != "rss" {
+        return None;
+    }
     let mut cells = cells.to_vec();
     cells.sort_by(|&a, &b| {
         sizes(results, a).partial_cmp(&sizes(results, b)).expect("parameters are finite")
@@ -73,10 +100,10 @@ pub fn missed_by_count(results: &Results, metric: &str, cells: &[CellId]) -> Opt
     let readings: Vec<Reading> =
         cells.iter().filter_map(|&cell| reading(results, cell, counter)).collect();
     match counter {
-        Counter::Instructions => instructions_miss_work(&readings).then_some(Missed::Work),
-        Counter::Heap if metric == "rss" => rss_hides_growth(&readings).then_some(Missed::Memory),
-        Counter::Heap => heap_misses_memory(&readings).then_some(Missed::Memory),
-        Counter::Stack => is_any_incomplete(&readings).then_some(Missed::Memory),
+        None => rss_hides_growth(&readings).then_some(Missed::Memory),
+        Some(Counter::Instructions) => instructions_miss_work(&readings).then_some(Missed::Work),
+        Some(Counter::Heap) => heap_misses_memory(&readings).then_some(Missed::Memory),
+        Some(Counter::Stack) => is_any_incomplete(&readings).then_some(Missed::Memory),
     }
 }
 
@@ -85,18 +112,17 @@ fn sizes(results: &Results, cell: CellId) -> Vec<f64> {
     results.varying.iter().filter_map(|&factor| results.study.cells[cell].number(factor)).collect()
 }
 
-/// `None` unless the cell has both a timing and a count by `counter`.
-fn reading(results: &Results, cell: CellId, counter: Counter) -> Option<Reading> {
-    let spec = &results.study.cells[cell];
+/// `None` unless the cell has a timing, and a count by the `counter` that is in question, if any.
+fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<Reading> {
     let least = |metric| Some(results.summary(cell, metric)?.range()?.0);
     let count = |counter: Counter| {
         results.study.counter(counter.name()).and_then(|it| results.mean(cell, it.name()))
     };
-    count(counter)?;
+    if let Some(counter) = counter {
+        count(counter)?;
+    }
     // The journal has been read once already, to make `results`.
     let kernel = results.source(cell).values(KERNEL_TIME_COLUMN, 1).unwrap_or_default();
-    let count_id = counter.journal_id(&spec.id);
-    let mut count_rows = results.journal.rows(&count_id, spec.all_trials(), None).flatten();
     Some(Reading {
         size: sizes(results, cell).into_iter().fold(0.0, f64::max),
         cpu: least("cpu")?,
@@ -105,8 +131,15 @@ fn reading(results: &Results, cell: CellId, counter: Counter) -> Option<Reading>
         instructions: count(Counter::Instructions).unwrap_or(0.0),
         heap: count(Counter::Heap).unwrap_or(0.0),
         stack: count(Counter::Stack).unwrap_or(0.0),
-        is_incomplete: count_rows.any(|rows| rows.column(INCOMPLETE_COLUMN).is_some()),
+        is_incomplete: counter.is_some_and(|counter| is_marked_incomplete(results, cell, counter)),
     })
+}
+
+fn is_marked_incomplete(results: &Results, cell: CellId, counter: Counter) -> bool {
+    let spec = &results.study.cells[cell];
+    let id = counter.journal_id(&spec.id, results.study.count_revision);
+    let mut counts = results.journal.rows(&id, spec.all_trials(), None).flatten();
+    counts.any(|rows| rows.column(INCOMPLETE_COLUMN).is_some())
 }
 
 /// Whether CPU time is, or grows by, clearly more than the instructions can explain. The
@@ -128,12 +161,17 @@ pub fn instructions_miss_work(readings: &[Reading]) -> bool {
     }
 }
 
-/// Whether resident memory is, or grows by, clearly more than the heap and the stack explain.
+/// Whether the heap count saw nothing, lost a part, or is far below the resident memory.
 pub fn heap_misses_memory(readings: &[Reading]) -> bool {
+    let saw_nothing = !readings.is_empty() && readings.iter().all(|it| it.heap == 0.0);
+    saw_nothing || is_any_incomplete(readings) || rss_exceeds_counts(readings)
+}
+
+/// Whether resident memory is, or grows by, clearly more than the heap and the stack explain.
+pub fn rss_exceeds_counts(readings: &[Reading]) -> bool {
     let explained = |heap: f64, stack: f64| MALLOC_OVERHEAD * heap + stack + RESIDENT_NOISE_BYTES;
     match readings {
         [] => false,
-        _ if is_heap_unseen(readings) => true,
         [only] => only.rss > explained(only.heap, only.stack) + MAX_START_UP_RESIDENT_BYTES,
         _ => {
             let (heap, stack) = (rise(readings, |it| it.heap), rise(readings, |it| it.stack));
@@ -142,17 +180,12 @@ pub fn heap_misses_memory(readings: &[Reading]) -> bool {
     }
 }
 
-/// Whether resident memory, standing in for a heap that Valgrind cannot see, is level at sizes so
+/// Whether resident memory, the fallback for a heap that Valgrind cannot see, is level at sizes so
 /// small that a byte for each element would not show in it.
-fn rss_hides_growth(readings: &[Reading]) -> bool {
+pub fn rss_hides_growth(readings: &[Reading]) -> bool {
     readings.len() > 1
-        && is_heap_unseen(readings)
         && rise(readings, |it| it.rss) < RESIDENT_NOISE_BYTES
         && readings.iter().all(|it| it.size < RESIDENT_NOISE_BYTES)
-}
-
-fn is_heap_unseen(readings: &[Reading]) -> bool {
-    is_any_incomplete(readings) || readings.iter().all(|it| it.heap == 0.0)
 }
 
 fn is_any_incomplete(readings: &[Reading]) -> bool {

@@ -21,7 +21,9 @@ use crate::threads;
 pub use checks::CheckVerdict;
 pub use claims::{ClaimVerdict, find_growth};
 pub use comparisons::Comparison;
-pub use count_coverage::{Reading, heap_misses_memory};
+pub use count_coverage::{
+    Reading, heap_misses_memory, instructions_miss_work, rss_exceeds_counts, rss_hides_growth,
+};
 pub use pairs::Pair;
 pub use ratios::CellRatio;
 pub use standings::{Standings, find as find_standings};

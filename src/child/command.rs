@@ -21,9 +21,12 @@ pub struct Command {
     pub timeout: Duration,
     /// Over the harness's own.
     pub environment: Vec<(OsString, OsString)>,
-    /// Files in place of the pipes to its standard input and from its standard output.
+    /// Variables of the harness's environment that the program does not get.
+    pub unset_variables: Vec<OsString>,
+    /// A file in place of the pipe to its standard input.
     pub input: Option<PathBuf>,
-    pub output: Option<PathBuf>,
+    /// On Linux, how long processes that outlive the program get between SIGTERM and SIGKILL.
+    pub grace_period: Duration,
 }
 
 /// How a program ended, and what it used.
@@ -35,6 +38,8 @@ pub struct Usage {
     pub(super) was_stopped: bool,
     pub seconds: f64,
     pub cpu_seconds: f64,
+    /// The part of `cpu_seconds` that was spent in the kernel. It is 0 on Windows.
+    pub kernel_seconds: f64,
     pub peak_bytes: u64,
 }
 

@@ -9,6 +9,24 @@ use crate::measure::pauses::{self, Countdown};
 /// Runs a program to its end. Gives its use of resources, and the end of its standard output.
 /// An error begins with `subject`, such as "the program".
 pub fn run_to_end(subject: &str, command: &Command) -> Result<(Usage, Vec<u8>)> {
+    let mut tail = Vec::new();
+    let usage = run_streaming(subject, command, |output| {
+        tail.extend_from_slice(output);
+        if tail.len() > 2 * MAX_LINE_BYTES {
+            tail.drain(..tail.len() - MAX_LINE_BYTES);
+        }
+        Ok(())
+    })?;
+    Ok((usage, tail))
+}
+
+/// Runs a program to its end, and passes its standard output to `consume` as it comes. An error
+/// from `consume` kills the program.
+pub fn run_streaming(
+    subject: &str,
+    command: &Command,
+    mut consume: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<Usage> {
     let mut process = Process::start(command)?;
     process.close_input();
     let mut countdown = Countdown::new(command.timeout);
@@ -16,16 +34,15 @@ pub fn run_to_end(subject: &str, command: &Command) -> Result<(Usage, Vec<u8>)> 
         if let Err(reason) = process.pump(&mut &[][..], &mut countdown) {
             break reason;
         }
-        if process.output.len() > 2 * MAX_LINE_BYTES {
-            process.output.drain(..process.output.len() - MAX_LINE_BYTES);
-        }
+        consume(&process.output)?;
+        process.output.clear();
     };
     let mut usage = process.stop();
     if usage.was_stopped {
         pauses::note();
     }
     let (cause, fault) = match (reason, usage.fault.take()) {
-        (NoOutput::Ended, None) => return Ok((usage, std::mem::take(&mut process.output))),
+        (NoOutput::Ended, None) => return Ok(usage),
         (NoOutput::Ended, Some(fault)) => (Cause::Failure, fault),
         (NoOutput::Interrupted, _) => (Cause::Failure, "was interrupted".to_owned()),
         (NoOutput::TimedOut, _) => {

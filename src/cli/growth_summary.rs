@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, rss_hides_growth};
 use crate::console::{grouped, note, outln, print_columns};
 use crate::error::Result;
 use crate::report::{fit_for_a_terminal, painted};
@@ -29,6 +29,8 @@ struct Part<'a> {
     metric: &'a Metric,
     claim: Option<&'a Claim>,
     finding: Finding,
+    /// The metric could not have shown growth at these sizes, so it gives no class.
+    is_blind: bool,
 }
 
 #[derive(Serialize)]
@@ -57,7 +59,9 @@ impl<'a> Summary<'a> {
                 finding.verdict = claim.map(|_| judged.verdict());
                 finding.note = judged.note().to_owned();
             }
-            Part { metric, claim, finding }
+            let is_blind = metric.name == "rss"
+                && rss_hides_growth(&survey.readings(&answer.sweep, Counter::Heap));
+            Part { metric, claim, finding, is_blind }
         });
         Self { survey, answer, analysis, time, space }
     }
@@ -126,7 +130,7 @@ impl<'a> Summary<'a> {
                 format!("The stack peaks at {bytes} at n = {}.", grouped(n))
             });
         let elsewhere = (!sweep.counters.is_empty() && self.space.metric.name == "rss").then(|| {
-            "Most of its memory is not from malloc, as with static arrays or a collector's own heap, so space goes by rss.".to_owned()
+            "Space goes by rss, because Valgrind saw little or none of the program's memory. It cannot see static arrays, mapped pages, or the heap of a static or Go program.".to_owned()
         });
         [stack, elsewhere, ceiling, slow].into_iter().flatten().collect()
     }
@@ -136,6 +140,7 @@ impl Part<'_> {
     fn print(&self, aspect: &str) {
         let growth = self.finding.growth();
         let class = match (&growth.best, &growth.plausible[..]) {
+            _ if self.is_blind => "unknown".to_owned(),
             (Some(best), [_]) => best.clone(),
             (_, []) => growth.best_curve().unwrap_or("unknown").to_owned(),
             (_, [lowest, .., highest]) if growth.plausible.len() > 2 => {
@@ -151,12 +156,16 @@ impl Part<'_> {
 
     fn json(&self) -> JsonPart<'_> {
         let growth = self.finding.growth();
+        let (metric, verdict) = (&self.metric.name, self.finding.verdict.map(|it| it.to_string()));
+        if self.is_blind {
+            return JsonPart { metric, best: None, plausible: &[], exponent: None, verdict };
+        }
         JsonPart {
-            metric: &self.metric.name,
+            metric,
             best: growth.best.as_deref(),
             plausible: &growth.plausible,
             exponent: growth.exponent,
-            verdict: self.finding.verdict.as_ref().map(Verdict::to_string),
+            verdict,
         }
     }
 }

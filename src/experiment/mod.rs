@@ -17,7 +17,7 @@ pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};
 use crate::error::{Error, Result};
 use crate::random::Stream;
 use crate::scene::{KeptGame, Replay};
-use crate::spec::{Counter, Kind, Theory};
+use crate::spec::{Count, Counter, Kind, Theory};
 
 /// What a plan needs to know of a cell that has passed its checks.
 #[derive(Default)]
@@ -129,7 +129,7 @@ pub trait Experiment: Send + Sync {
 
     /// Runs a trial once more, slowly, for one count. `world` is the trial's stream.
     #[doc(hidden)]
-    fn count(&self, _counter: Counter, _trial: u64, _world: Stream) -> Result<f64> {
+    fn count(&self, _counter: Counter, _trial: u64, _world: Stream) -> Result<Count> {
         Err(Error::failure("this experiment counts nothing"))
     }
 

@@ -5,7 +5,11 @@ use super::valgrind::valgrind_limit;
 use crate::error::Result;
 use crate::experiment::{Cell, Experiment, Trial};
 use crate::random::Stream;
-use crate::spec::{Counter, Kind, Metric, Scale};
+use crate::spec::{Count, Counter, Kind, Metric, Scale};
+
+pub fn cpu_metric() -> Metric {
+    Metric::new("cpu", "CPU time", "s", Scale::Time)
+}
 
 pub fn rss_metric() -> Metric {
     Metric::new("rss", "Peak resident memory", "bytes", Scale::Memory)
@@ -19,7 +23,7 @@ impl Experiment for Program {
         )
         .trials(5)
         .metric(Metric::time())
-        .metric(Metric::new("cpu", "CPU time", "s", Scale::Time))
+        .metric(cpu_metric())
         .metric(rss_metric());
         Kind { takes_command: true, ..kind }
     }
@@ -44,7 +48,7 @@ impl Experiment for Program {
         Ok(())
     }
 
-    fn count(&self, counter: Counter, trial: u64, world: Stream) -> Result<f64> {
+    fn count(&self, counter: Counter, trial: u64, world: Stream) -> Result<Count> {
         self.counted(counter, Draw::new(trial, world), valgrind_limit(self.command.timeout))
     }
 }

@@ -1,5 +1,6 @@
 //! The kind that measures any command.
 
+mod input_file;
 mod kind;
 mod placeholders;
 mod reported;
@@ -7,9 +8,8 @@ mod runner;
 mod runtimes;
 mod shims;
 mod valgrind;
-mod valgrind_files;
 
-pub use kind::rss_metric;
+pub use kind::{cpu_metric, rss_metric};
 pub use placeholders::{INPUT, fill};
 pub use runner::{Draw, Program, Sample};
 pub use runtimes::managed_runtime;

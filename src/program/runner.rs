@@ -1,18 +1,21 @@
 //! One run of a program, timed or counted, on an input that is made for it.
 
 use std::collections::BTreeMap;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use tempfile::TempPath;
-
+use super::input_file::InputFile;
 use super::placeholders::{INPUT, fill};
-use super::reported::reported_numbers;
+use super::reported::Report;
 use super::valgrind;
 use crate::child::{self, Command};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::measure::Load;
 use crate::random::Stream;
-use crate::spec::{Counter, Values};
+use crate::spec::{
+    Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN, Values, WALL_TIME_COLUMN,
+};
+use crate::warnings::warning;
 
 /// Starting and ending a process takes up to this many seconds that are not its own CPU time.
 const LAUNCH_SECONDS: f64 = 0.001;
@@ -43,7 +46,7 @@ impl Draw {
 /// What a timed run gives.
 #[derive(Clone)]
 pub struct Sample {
-    /// `time`, `cpu`, `rss`, and those that the program reports.
+    /// `time`, `cpu`, `rss`, those that the program reports, and the journal's hidden columns.
     pub numbers: BTreeMap<String, f64>,
     pub load: Load,
 }
@@ -62,38 +65,44 @@ impl Program {
         let (command, _input) = self.ready(draw, limit)?;
         let (usage, output) = child::run_to_end("the program", &command)?;
         let (wall, cpu) = (usage.seconds, usage.cpu_seconds);
-        let ours = [("time", wall), ("cpu", cpu), ("rss", usage.peak_bytes as f64)];
-        let ours = ours.map(|(name, number)| (name.to_owned(), number));
-        let mut numbers = BTreeMap::from(ours);
-        numbers.extend(reported_numbers(&output)?);
+        let ours = [
+            ("time", wall),
+            ("cpu", cpu),
+            ("rss", usage.peak_bytes as f64),
+            (KERNEL_TIME_COLUMN, usage.kernel_seconds),
+        ];
+        let mut numbers = BTreeMap::from(ours.map(|(name, number)| (name.to_owned(), number)));
+        let report = Report::parse(&output)?;
+        numbers.extend(report.numbers);
+        match report.time {
+            Some(time) if time > wall => {
+                warn_of_rejected_time(time, wall);
+                numbers.insert(REJECTED_TIME_COLUMN.to_owned(), 1.0);
+            }
+            Some(time) => {
+                numbers.extend([("time".to_owned(), time), (WALL_TIME_COLUMN.to_owned(), wall)]);
+            }
+            None => {}
+        }
         Ok(Sample { numbers, load: Load { wall, cpu: cpu + LAUNCH_SECONDS } })
     }
 
-    pub fn counted(&self, counter: Counter, draw: Draw, limit: Duration) -> Result<f64> {
-        let (command, _input) = self.ready(draw, limit)?;
-        valgrind::count(counter, &command)
+    pub fn counted(&self, counter: Counter, draw: Draw, limit: Duration) -> Result<Count> {
+        valgrind::count(counter, || self.ready(draw, limit))
     }
 
-    /// The command of one trial, and its input file, which lasts until it is dropped.
-    fn ready(&self, draw: Draw, limit: Duration) -> Result<(Command, Option<TempPath>)> {
+    /// The command of one run, and its input file, which lasts until it is dropped. Every run gets a
+    /// file of its own, since a program may write to it.
+    fn ready(&self, draw: Draw, limit: Duration) -> Result<(Command, Option<InputFile>)> {
         let mut values = self.values.clone();
-        let input = self.generator.as_ref().map(|generator| self.generate(generator, draw));
-        let input = input.transpose()?;
-        if let Some(path) = &input {
-            values.push(INPUT, path.to_string_lossy().as_ref().into());
+        let mut input = None;
+        if let Some(generator) = &self.generator {
+            let generator = self.filled(generator, &self.values, draw, generator.timeout)?;
+            let file = input.insert(InputFile::generate(&generator)?);
+            values.push(INPUT, file.path.to_string_lossy().as_ref().into());
         }
         let command = self.filled(&self.command, &values, draw, limit)?;
-        Ok((Command { input: input.as_deref().map(Into::into), ..command }, input))
-    }
-
-    /// Every run gets a file of its own, since a program may write to it.
-    fn generate(&self, generator: &Command, draw: Draw) -> Result<TempPath> {
-        let file = tempfile::Builder::new().prefix("ludometer-").tempfile();
-        let path = file.map_err(Error::io("write in", &std::env::temp_dir()))?.into_temp_path();
-        let command = self.filled(generator, &self.values, draw, generator.timeout)?;
-        let command = Command { output: Some(path.to_path_buf()), ..command };
-        child::run_to_end("the generator", &command)?;
-        Ok(path)
+        Ok((Command { input: input.as_ref().map(|file| file.path.clone()), ..command }, input))
     }
 
     fn filled(
@@ -108,4 +117,14 @@ impl Program {
         let timeout = left.map_or(limit, |left| left.min(limit));
         Ok(Command { words: words.collect::<Result<_>>()?, timeout, ..command.clone() })
     }
+}
+
+fn warn_of_rejected_time(reported: f64, wall: f64) {
+    static WARNED: Once = Once::new();
+    WARNED.call_once(|| {
+        warning!(
+            "the program reported a `time` of {reported} but ran for only {wall:.3} s, so `time` is \
+             the wall time in every trial. To time a part of the program, report seconds"
+        );
+    });
 }

@@ -8,7 +8,7 @@ use super::source::CellSource;
 use super::summary::Summary;
 use crate::error::Result;
 use crate::experiment::{PLAY_HASH, YES_NO_MARK};
-use crate::spec::{Metric, Scale, Study};
+use crate::spec::{HIDDEN_COLUMNS, Metric, Scale, Study};
 use crate::stats::tally::Tally;
 use crate::store::Content;
 
@@ -75,6 +75,7 @@ impl MergedCell {
             let is_taken = study.metrics.iter().any(|metric| metric.name == *name)
                 || study.factor(name).is_some()
                 || name.starts_with(YES_NO_MARK)
+                || HIDDEN_COLUMNS.contains(&name.as_str())
                 || spec.cycle.is_some() && name == PLAY_HASH;
             if !is_taken && tally.range().is_some() {
                 let metric = tallies.reported(name);

@@ -10,6 +10,7 @@ mod shortfall;
 mod source;
 mod stopping;
 mod summary;
+mod wall_time;
 
 pub use cell::CellResults;
 pub use joined::Joined;

@@ -61,6 +61,7 @@ impl Results {
         let Manifest { provenance, mut study } = manifest;
         let journal = folder.journal(&study)?;
         journal.warn_of_damage(None)?;
+        study.ignores_reported_time = super::wall_time::has_rejected_time(&study, &journal)?;
         let stops = threads::install(None, || judge_stops(&study, &journal))?;
         study.end_at(&stops);
         let merge = |spec| MergedCell::new(&study, CellSource::new(&journal, &study, spec));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::wall_time;
 use crate::error::Result;
 use crate::experiment::YES_NO_MARK;
 use crate::spec::{CellSpec, Counter, Metric, Study, blocks};
@@ -21,6 +22,8 @@ pub struct CellSource<'a> {
     /// Otherwise, any rows that the journal has only stand in for tallies.
     pub(super) keeps_rows: bool,
     counters: &'a [Counter],
+    count_revision: u32,
+    ignores_reported_time: bool,
 }
 
 #[derive(Default)]
@@ -45,7 +48,14 @@ impl Tallies {
 
 impl<'a> CellSource<'a> {
     pub(super) fn new(journal: &'a Journal, study: &'a Study, spec: &'a CellSpec) -> Self {
-        Self { journal, spec, keeps_rows: study.keeps_rows(), counters: &study.counters }
+        Self {
+            journal,
+            spec,
+            keeps_rows: study.keeps_rows(),
+            counters: &study.counters,
+            count_revision: study.count_revision,
+            ignores_reported_time: study.ignores_reported_time,
+        }
     }
 
     /// For every metric, or `only` one. There are none unless the study keeps rows.
@@ -59,8 +69,13 @@ impl<'a> CellSource<'a> {
         trials: Range<u64>,
         only: Option<&str>,
     ) -> impl Iterator<Item = Result<Rows<'a>>> {
-        self.journal.rows(&self.spec.id, trials, only).map(move |rows| {
+        let needs_wall_time = self.ignores_reported_time && only.is_none_or(|only| only == "time");
+        let read = if needs_wall_time { None } else { only };
+        self.journal.rows(&self.spec.id, trials, read).map(move |rows| {
             let mut rows = rows?;
+            if needs_wall_time {
+                wall_time::restore(&mut rows);
+            }
             for &counter in self.counters {
                 if only.is_none_or(|only| only == counter.name()) {
                     // A program may have reported a number of that name.
@@ -74,7 +89,11 @@ impl<'a> CellSource<'a> {
 
     fn counts(self, counter: Counter, trials: &Range<u64>) -> Result<Vec<f64>> {
         let mut counts = vec![f64::NAN; (trials.end - trials.start) as usize];
-        for rows in self.journal.rows(&counter.journal_id(&self.spec.id), trials.clone(), None) {
+        for rows in self.journal.rows(
+            &counter.journal_id(&self.spec.id, self.count_revision),
+            trials.clone(),
+            None,
+        ) {
             let rows = rows?;
             for (trial, &count) in
                 rows.trials.clone().zip(rows.column(counter.name()).unwrap_or_default())
@@ -88,7 +107,11 @@ impl<'a> CellSource<'a> {
     /// The trials that lack a row or a count, given the `gaps` in the rows.
     fn incomplete(self, trials: &Range<u64>, mut gaps: Vec<Range<u64>>) -> Vec<Range<u64>> {
         for counter in self.counters {
-            gaps.extend(self.journal.coverage(&counter.journal_id(&self.spec.id)).gaps(trials));
+            gaps.extend(
+                self.journal
+                    .coverage(&counter.journal_id(&self.spec.id, self.count_revision))
+                    .gaps(trials),
+            );
         }
         gaps.sort_by_key(|gap| gap.start);
         Coverage::from_iter(gaps).into_stretches()

@@ -27,7 +27,7 @@ pub fn pending(plan: &Plan, schedule: &Schedule, journal: &Journal) -> Vec<Count
     // The last cells are most often the dearest, and would leave a core idle if they came last.
     for (cell, spec) in plan.study.cells.iter_enumerated().rev() {
         for &counter in &plan.study.counters {
-            let stored = journal.coverage(&counter.journal_id(&spec.id));
+            let stored = journal.coverage(&counter.journal_id(&spec.id, plan.study.count_revision));
             let trials = schedule.share(cell).flat_map(|unit| stored.gaps(&unit)).flatten();
             counts.extend(trials.map(|trial| Count { cell, trial, counter }));
         }
@@ -48,7 +48,7 @@ pub fn run(
     counts.iter().filter(is_wanted).par_bridge().try_for_each(|&Count { cell, trial, counter }| {
         let (id, world) = (&plan.study.cells[cell].id, Stream::keyed(plan.world_keys[cell], trial));
         let record = match plan.prepare(cell)?.count(counter, trial, world) {
-            Ok(value) => Record::count(id, trial, host, counter, value),
+            Ok(count) => Record::count(id, trial, host, counter, count),
             Err(_) if interrupt::requested() => return Ok(()),
             Err(error) => {
                 failures.note_failure(cell, &error);

@@ -4,7 +4,7 @@ use super::ladder::Ladder;
 use super::question::Aspect;
 use super::scout::scout;
 use super::survey::{Survey, Sweep, extrapolate};
-use crate::analysis::heap_misses_memory;
+use crate::analysis::{heap_misses_memory, instructions_miss_work, rss_exceeds_counts};
 use crate::error::{Cause, Error, Result};
 use crate::program::rss_metric;
 use crate::spec::{Counter, Metric};
@@ -29,8 +29,9 @@ struct Climb<'a, 'q> {
     too_slow: u64,
 }
 
-/// An error says why the program cannot be counted.
-pub fn count(survey: &mut Survey) -> Result<Sweep> {
+/// Gives `None` if the instructions miss much of the program's work. An error says why the program
+/// cannot be counted.
+pub fn count(survey: &mut Survey) -> Result<Option<Sweep>> {
     let target = FOR_THE_TOP * survey.budget() / USUAL_SLOWDOWN;
     scout(survey, target);
     if mostly_waits(survey, target) {
@@ -41,13 +42,19 @@ pub fn count(survey: &mut Survey) -> Result<Sweep> {
         (Ladder::new(survey, target), Sweep { trials: 1, counters, ..Sweep::default() });
     let mut climb = Climb { survey, ladder, sweep, too_slow: u64::MAX };
     climb.start()?;
-    climb.up_the_ladder();
-    climb.look_at_the_stack();
-    climb.sharpen();
+    // Each stage is checked, so that as much of the budget as possible is left for timing.
+    let stages =
+        [Climb::up_the_ladder, Climb::above_the_ladder, Climb::look_at_the_stack, Climb::sharpen];
+    for stage in stages {
+        stage(&mut climb);
+        if climb.misses_work() {
+            return Ok(None);
+        }
+    }
     let Climb { survey, sweep, .. } = climb;
     match survey.failed.iter().find(|(n, _)| survey.trials(**n) > 0) {
         Some((_, error)) if sweep.sizes.len() < FEWEST_SIZES => Err(error.clone()),
-        _ => Ok(sweep),
+        _ => Ok(Some(sweep)),
     }
 }
 
@@ -60,12 +67,14 @@ pub fn space_metric(survey: &Survey, sweep: &Sweep) -> Metric {
             .exponent
             .unwrap_or(f64::MAX)
     };
-    if heap_misses_memory(&survey.readings(sweep)) {
-        rss_metric()
-    } else if sweep.counters.contains(&Counter::Stack)
+    let readings = survey.readings(sweep, Counter::Heap);
+    if sweep.counters.contains(&Counter::Stack)
         && power(Counter::Stack) > power(Counter::Heap) + 0.25
+        && !rss_exceeds_counts(&readings)
     {
         Counter::Stack.metric()
+    } else if heap_misses_memory(&readings) {
+        rss_metric()
     } else {
         Counter::Heap.metric()
     }
@@ -110,12 +119,33 @@ impl Climb<'_, '_> {
         rungs.retain(|&n| n > lowest);
         rungs.drain(..rungs.len().saturating_sub(affordable));
         for sizes in rungs.chunks(self.sizes_at_once()) {
+            if self.misses_work() {
+                return;
+            }
             self.try_sizes(sizes, 1.0);
         }
-        // The scout's guess of Valgrind's slowdown may have been far too high.
+    }
+
+    /// Whether the CPU time disagrees with the instructions, even when it is measured again.
+    fn misses_work(&mut self) -> bool {
+        let disagrees = |survey: &Survey| {
+            let readings = survey.readings(&self.sweep, Counter::Instructions);
+            // One size shows no growth, and a slow start-up is no reason to give up counting.
+            (readings.len() > 1 || readings[0].is_incomplete) && instructions_miss_work(&readings)
+        };
+        if !disagrees(self.survey) {
+            return false;
+        }
+        self.survey.retime(self.largest(), self.survey.left() / 4.0);
+        disagrees(self.survey)
+    }
+
+    /// The scout's guess of Valgrind's slowdown may have been far too high.
+    fn above_the_ladder(&mut self) {
         while self.cost(self.ladder.above(self.largest()))
             < self.start_up() + FOR_THE_TOP * self.survey.budget()
             && self.try_sizes(&[self.ladder.above(self.largest())], 0.3)
+            && !self.misses_work()
         {}
     }
 
@@ -126,6 +156,7 @@ impl Climb<'_, '_> {
         if self.least(Counter::Instructions) > INTERPRETER_START_UP
             || self.survey.count(&[n], &[Counter::Stack], limit).is_err()
             || self.survey.counted[&(n, Counter::Stack)].value < START_UP_BYTES
+            || self.survey.counted[&(n, Counter::Stack)].is_incomplete
         {
             return;
         }
@@ -137,7 +168,7 @@ impl Climb<'_, '_> {
 
     /// A larger size tells most, and failing that, one between those near the top.
     fn sharpen(&mut self) {
-        while self.sweep.sizes.len() < MOST_SIZES {
+        while self.sweep.sizes.len() < MOST_SIZES && !self.misses_work() {
             let time =
                 self.survey.finding(&self.sweep, &Counter::Instructions.metric(), Aspect::Time);
             let space_metric = space_metric(self.survey, &self.sweep);

@@ -8,13 +8,14 @@ use toml::Value;
 
 use super::question::{Aspect, Question};
 use super::search::Answer;
-use super::survey::Survey;
+use super::survey::{Counted, Survey};
 use crate::config::{self, Overrides};
 use crate::console::quoted;
 use crate::error::{Error, Result};
 use crate::measure::Load;
 use crate::plan::{Design, Plan};
 use crate::registry::Registry;
+use crate::spec::Count;
 use crate::store::{Manifest, Publisher, Record, RunFolder};
 use crate::whole::write_whole;
 
@@ -54,8 +55,9 @@ pub fn record(
             load += timed.sample.load;
         }
         for &counter in &answer.sweep.counters {
-            let value = survey.counted[&(*n, counter)].value;
-            writer.append(&Record::count(&cell.id, 1, host, counter, value))?;
+            let Counted { value, is_incomplete, .. } = survey.counted[&(*n, counter)];
+            let count = Count { value, is_incomplete };
+            writer.append(&Record::count(&cell.id, 1, host, counter, count))?;
         }
     }
     writer.append(&Record::load(load))?;

@@ -6,7 +6,7 @@ use super::{counting, timing};
 use crate::console::grouped;
 use crate::error::{Cause, Error, Result};
 use crate::measure::pauses;
-use crate::program::{check_valgrind, managed_runtime, rss_metric};
+use crate::program::{check_valgrind, cpu_metric, managed_runtime, rss_metric};
 use crate::spec::{Counter, Metric};
 use crate::{child, threads};
 
@@ -36,6 +36,7 @@ pub fn search(survey: &mut Survey) -> Result<Answer> {
 
 fn measure(survey: &mut Survey) -> Result<Answer> {
     try_first_size(survey)?;
+    let mut time = Metric::time();
     let drawback = if let Some(runtime) = managed_runtime(&survey.question.command) {
         format!(
             "{runtime} compiles a program as it runs, which bends a count as much as a timing, so it was timed. \
@@ -43,10 +44,17 @@ fn measure(survey: &mut Survey) -> Result<Answer> {
         )
     } else {
         match check_valgrind().and_then(|()| counting::count(survey)) {
-            Ok(sweep) => {
+            Ok(Some(sweep)) => {
                 let (time, space) =
                     (Counter::Instructions.metric(), counting::space_metric(survey, &sweep));
                 return Ok(Answer { sweep, time, space, drawback: None });
+            }
+            Ok(None) => {
+                time = cpu_metric();
+                "This goes by cpu and rss, which seldom show a log factor or a small heap. \
+                 Valgrind's count of instructions missed work that the program does, \
+                 such as work in the kernel or in a process that is killed."
+                    .to_owned()
             }
             Err(error) => format!(
                 "This goes by time and rss, which seldom show a log factor or a small heap. \
@@ -57,7 +65,7 @@ fn measure(survey: &mut Survey) -> Result<Answer> {
     // What failed only under Valgrind may still be timed.
     survey.failed.retain(|n, _| !survey.timed.contains_key(n));
     let sweep = timing::time(survey);
-    Ok(Answer { sweep, time: Metric::time(), space: rss_metric(), drawback: Some(drawback) })
+    Ok(Answer { sweep, time, space: rss_metric(), drawback: Some(drawback) })
 }
 
 fn try_first_size(survey: &mut Survey) -> Result<()> {

@@ -16,7 +16,9 @@ use crate::measure::pauses;
 use crate::plan::Plan;
 use crate::program::{Draw, Program, Sample};
 use crate::random::Stream;
-use crate::spec::{CellId, Counter, KERNEL_TIME_COLUMN, Metric, Value, Values};
+use crate::spec::{
+    CellId, Count, Counter, KERNEL_TIME_COLUMN, Metric, REJECTED_TIME_COLUMN, Value, Values,
+};
 use crate::stats::growth::{Finding, Measurement, Size, Stat};
 
 /// Kept back for the report.
@@ -50,6 +52,7 @@ pub struct Timed {
 #[derive(Clone, Copy)]
 pub struct Counted {
     pub value: f64,
+    pub is_incomplete: bool,
     pub cost: f64,
 }
 
@@ -112,6 +115,16 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
+    /// Times the first trial of a size again, and keeps whichever run took less CPU time.
+    pub fn retime(&mut self, n: u64, limit: f64) {
+        let outcome = self.at(n, limit).timed(self.draw(1), self.question.budget);
+        if let (Ok(sample), Some(trials)) = (outcome, self.timed.get_mut(&n))
+            && sample.load.cpu < trials[0].sample.load.cpu
+        {
+            trials[0].sample = sample;
+        }
+    }
+
     /// Takes the counts that these sizes lack, side by side, allowing each `limit` seconds.
     pub fn count(&mut self, sizes: &[u64], counters: &[Counter], limit: f64) -> Result<()> {
         sizes.iter().max().inspect(|&&n| self.announce("counting", n));
@@ -126,7 +139,9 @@ impl<'a> Survey<'a> {
         let mut all = Ok(());
         for (n, counter, (value, cost)) in outcomes {
             match value {
-                Ok(value) => _ = self.counted.insert((n, counter), Counted { value, cost }),
+                Ok(Count { value, is_incomplete }) => {
+                    self.counted.insert((n, counter), Counted { value, is_incomplete, cost });
+                }
                 Err(error) => all = Err(error).inspect_err(|error| self.note_failure(n, error)),
             }
         }
@@ -176,24 +191,31 @@ impl<'a> Survey<'a> {
 
     pub fn measurements(&self, sweep: &Sweep, metric: &str) -> Vec<Measurement> {
         let counter = sweep.counter(metric);
+        let is_rejected = |timed: &Timed| timed.sample.numbers.contains_key(REJECTED_TIME_COLUMN);
+        let mut trials = sweep.sizes.iter().flat_map(|n| &self.timed[n][..sweep.trials]);
+        let is_wall_time = metric == "time" && trials.any(is_rejected);
+        let value = |timed: &Timed| match is_wall_time {
+            true => Some(timed.sample.load.wall),
+            false => timed.sample.numbers.get(metric).copied(),
+        };
         let measurement = |&n: &u64| {
             let values: Vec<f64> = match counter {
                 Some(counter) => vec![self.counted[&(n, counter)].value],
-                None => (self.timed[&n][..sweep.trials].iter())
-                    .map(|timed| timed.sample.numbers.get(metric).copied())
-                    .collect::<Option<_>>()?,
+                None => {
+                    (self.timed[&n][..sweep.trials].iter()).map(value).collect::<Option<_>>()?
+                }
             };
             Some(Measurement::of(vec![n as f64], values.into_iter(), Stat::Mean))
         };
         sweep.sizes.iter().filter_map(measurement).collect()
     }
 
-    /// The first timing and the counts of each size, to see whether they agree.
-    pub fn readings(&self, sweep: &Sweep) -> Vec<Reading> {
-        sweep.sizes.iter().map(|&n| self.reading(sweep, n)).collect()
+    /// The first timing and any counts of each size, to see whether `counter` agrees with them.
+    pub fn readings(&self, sweep: &Sweep, counter: Counter) -> Vec<Reading> {
+        sweep.sizes.iter().map(|&n| self.reading(sweep, counter, n)).collect()
     }
 
-    fn reading(&self, sweep: &Sweep, n: u64) -> Reading {
+    fn reading(&self, sweep: &Sweep, counter: Counter, n: u64) -> Reading {
         let numbers = &self.timed[&n][0].sample.numbers;
         let count = |counter| match sweep.counters.contains(&counter) {
             true => self.counted[&(n, counter)].value,
@@ -202,12 +224,12 @@ impl<'a> Survey<'a> {
         Reading {
             size: n as f64,
             cpu: numbers["cpu"],
-            kernel: numbers.get(KERNEL_TIME_COLUMN).copied().unwrap_or(0.0),
+            kernel: numbers[KERNEL_TIME_COLUMN],
             rss: numbers["rss"],
             instructions: count(Counter::Instructions),
             heap: count(Counter::Heap),
             stack: count(Counter::Stack),
-            is_incomplete: false,
+            is_incomplete: self.counted.get(&(n, counter)).is_some_and(|it| it.is_incomplete),
         }
     }
 

@@ -2,10 +2,27 @@
 
 use super::{Metric, Scale};
 
-/// The journal's column for the CPU time that a timed trial spent in the kernel. It is no metric.
+/// Raise this when a change gives different counts, so that stored ones are taken again.
+pub const COUNT_REVISION: u32 = 1;
+
+/// The journal's column for the CPU time that a program's timed trial spent in the kernel.
 pub const KERNEL_TIME_COLUMN: &str = "#kernel time";
-/// The journal's column that marks a count of which Valgrind lost a part.
+/// The journal's column for the wall time of a trial whose `time` is the one that it reported.
+pub const WALL_TIME_COLUMN: &str = "#wall time";
+/// The journal's column that marks a trial which reported a `time` that cannot be a timing.
+pub const REJECTED_TIME_COLUMN: &str = "#rejected time";
+/// The journal's column that marks an incomplete [`Count`].
 pub const INCOMPLETE_COLUMN: &str = "#incomplete";
+/// The columns that are stored beside a program's metrics, and are not metrics themselves.
+pub const HIDDEN_COLUMNS: [&str; 3] = [KERNEL_TIME_COLUMN, WALL_TIME_COLUMN, REJECTED_TIME_COLUMN];
+
+/// What Valgrind counted in one trial.
+#[derive(Clone, Copy, Debug)]
+pub struct Count {
+    pub value: f64,
+    /// Valgrind is known to have missed a part, such as a killed process or a static program's heap.
+    pub is_incomplete: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counter {
@@ -36,7 +53,10 @@ impl Counter {
 
     /// What the journal knows these counts of a cell by. They are stored apart from its timings,
     /// so that either can be added to a run without taking the other again.
-    pub fn journal_id(self, cell: &str) -> String {
-        format!("{cell}/{}", self.name())
+    pub fn journal_id(self, cell: &str, revision: u32) -> String {
+        match revision {
+            0 => format!("{cell}/{}", self.name()),
+            _ => format!("{cell}/{}/{revision}", self.name()),
+        }
     }
 }

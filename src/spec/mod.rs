@@ -17,7 +17,10 @@ pub use blocks::blocks;
 pub use chart::{Chart, Form, Look};
 pub use check::{CheckSpec, Filter};
 pub use contest::{AgentLimits, Keep, RoundRobin, StopRule};
-pub use counter::{Counter, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN};
+pub use counter::{
+    COUNT_REVISION, Count, Counter, HIDDEN_COLUMNS, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN,
+    REJECTED_TIME_COLUMN, WALL_TIME_COLUMN,
+};
 pub use ids::{ByCell, ByFactor, CellId, FactorId};
 pub use kind::Kind;
 pub use metric::{Metric, Scale};

@@ -33,6 +33,10 @@ pub struct Study {
     pub metrics: Vec<Metric>,
     /// Those of the metrics that come from runs under Valgrind.
     pub counters: Vec<Counter>,
+    /// The revision of the method by which those were counted.
+    pub count_revision: u32,
+    /// The results show that the `time` which the program reports is not a timing. It is not stored.
+    pub ignores_reported_time: bool,
     /// Such as `java`, if a managed runtime runs the program that is measured.
     pub runtime: Option<String>,
     /// Names with their labels.

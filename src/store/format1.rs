@@ -67,6 +67,7 @@ impl From<Manifest> for format2::Manifest {
             own_agents: study.own_agents,
             metrics: study.metrics,
             counters: Vec::new(),
+            count_revision: None,
             runtime: None,
             facts: study.facts,
             own_charts: study.own_charts,

@@ -30,6 +30,8 @@ pub struct Study<Cells = Vec<Cell>> {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counters: Vec<Counter>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count_revision: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runtime: Option<String>,
     pub facts: Vec<(String, String)>,
     pub own_charts: Vec<Chart>,
@@ -309,6 +311,7 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
             own_agents: study.own_agents.clone(),
             metrics: all(study.metrics.clone()),
             counters: all(study.counters.clone()),
+            count_revision: (study.count_revision > 0).then_some(study.count_revision),
             runtime: study.runtime.clone(),
             facts: study.facts.clone(),
             own_charts: all(study.own_charts.clone()),
@@ -374,6 +377,8 @@ impl From<Study> for spec::Study {
             own_agents: study.own_agents,
             metrics: all(study.metrics),
             counters: all(study.counters),
+            count_revision: study.count_revision.unwrap_or(0),
+            ignores_reported_time: false,
             runtime: study.runtime,
             facts: study.facts,
             own_charts: all(study.own_charts),

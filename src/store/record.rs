@@ -12,7 +12,7 @@ use super::packed::Packed;
 use crate::error::{Cause, Error, TimeLimit};
 use crate::measure::Load;
 use crate::scene::{KeptGame, Replay};
-use crate::spec::{Counter, Keep};
+use crate::spec::{COUNT_REVISION, Count, Counter, INCOMPLETE_COLUMN, Keep};
 use crate::stats::tally::Tally;
 
 const CHECKSUM_BYTES: usize = 17;
@@ -96,8 +96,13 @@ impl Record {
         Self::new(cell, trials, Topic::Rows { host: host.to_owned(), packed: true }, &columns)
     }
 
-    pub fn count(cell: &str, trial: u64, host: &str, counter: Counter, value: f64) -> Self {
-        Self::rows(&counter.journal_id(cell), trial..trial + 1, host, &[(counter.name(), &[value])])
+    pub fn count(cell: &str, trial: u64, host: &str, counter: Counter, count: Count) -> Self {
+        let value = [count.value];
+        let mut columns = vec![(counter.name(), &value[..])];
+        if count.is_incomplete {
+            columns.push((INCOMPLETE_COLUMN, &[1.0]));
+        }
+        Self::rows(&counter.journal_id(cell, COUNT_REVISION), trial..trial + 1, host, &columns)
     }
 
     pub fn tallies(

@@ -3,9 +3,9 @@
 use crate::common::Lab;
 use crate::program::shell;
 
-/// `old` reports the times 10, 20, 30 and 40, and `new` reports 6, 9, 16 and 19.
+/// `old` reports the times 10, 20, 30 and 40, and `new` reports 6, 9, 16 and 19, in microseconds.
 pub const VERSIONS: &str = r#"[ "$1" = old ] && t=$(($3 * 10)) || t=$(($3 * 5 + $3 % 2 * 2 - 1))
-echo "{\"time\": $t, \"bytes\": $(($3 + 100))}""#;
+echo "{\"time\": ${t}e-6, \"bytes\": $(($3 + 100))}""#;
 
 fn versions(lab: &Lab, checks: &str) -> String {
     shell(lab, VERSIONS, &format!("trials = 4\n[params]\nn = ['old', 'new']\n{checks}"))

@@ -27,7 +27,10 @@ fn two_versions_of_a_program_are_paired_by_trial() {
     }
     let time = change(&lab, "time");
     assert_eq!(time["cell"]["n"], 2);
-    assert_eq!(numbers(&time, ["a", "b", "difference", "ratio"]), [25.0, 12.5, -12.5, 0.5]);
+    let found = numbers(&time, ["a", "b", "difference", "ratio"]);
+    for (found, right) in found.into_iter().zip([25e-6, 12.5e-6, -12.5e-6, 0.5]) {
+        assert!((found / right - 1.0).abs() < 1e-9, "{time}");
+    }
     lab.ludometer(&["compare", "a/x", "b/x"])
         .exits(0)
         .prints("0.50 (0.43 to 0.58)")

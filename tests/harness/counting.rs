@@ -6,9 +6,14 @@ use crate::common::{Lab, Ran, in_repo};
 
 /// It has the program `./work`.
 pub fn lab_with_work() -> Lab {
+    lab_with_work_built(&[])
+}
+
+/// A lab with the program `./work`, built with these compiler flags.
+pub fn lab_with_work_built(flags: &[&str]) -> Lab {
     let lab = Lab::new();
     let source = in_repo("tests/fixtures/work.c");
-    Ran::of(Command::new("cc").arg(source).arg("-o").arg(lab.path("work"))).exits(0);
+    Ran::of(Command::new("cc").args(flags).arg(source).arg("-o").arg(lab.path("work"))).exits(0);
     lab
 }
 
@@ -30,12 +35,79 @@ fn rise(lab: &Lab, command: &str, counter: &str, [small, large]: [u32; 2]) -> f6
 #[test]
 fn instructions_are_summed_over_children_and_a_fork_counts_nothing_twice() {
     let lab = lab_with_work();
-    let steps = |command| rise(&lab, command, "instructions", [1_000_000, 2_000_000]) / 1e6;
+    let steps = |command| instructions_per_step(&lab, command);
     let alone = steps("['./work', 'spin', '{n}']");
     assert!(alone.fract() == 0.0 && (3.0..12.0).contains(&alone), "{alone}");
     for twice in ["['sh', '-c', './work spin {n}; ./work spin {n}']", "['./work', 'fork', '{n}']"] {
         assert!((steps(twice) - 2.0 * alone).abs() < 0.01, "{twice}");
     }
+}
+
+/// How many more instructions `command` runs for each unit of n.
+fn instructions_per_step(lab: &Lab, command: &str) -> f64 {
+    rise(lab, command, "instructions", [1_000_000, 2_000_000]) / 1e6
+}
+
+#[test]
+fn work_before_an_exec_and_in_a_terminated_or_abandoned_worker_is_counted() {
+    let lab = lab_with_work();
+    let alone = instructions_per_step(&lab, "['./work', 'spin', '{n}']");
+    for (command, spins) in [
+        ("['bash', '-c', './work spin {n}; ./work exec {n}']", 3.0),
+        ("['./work', 'terminate', '{n}']", 1.0),
+        ("['./work', 'abandon', '{n}']", 1.0),
+    ] {
+        assert!((instructions_per_step(&lab, command) - spins * alone).abs() < 0.01, "{command}");
+    }
+}
+
+#[test]
+fn a_fork_counts_nothing_twice_in_a_program_without_symbols() {
+    let lab = lab_with_work_built(&["-static", "-s"]);
+    let alone = instructions_per_step(&lab, "['./work', 'spin', '{n}']");
+    assert!((instructions_per_step(&lab, "['./work', 'fork', '{n}']") - 2.0 * alone).abs() < 0.01);
+}
+
+#[test]
+fn a_large_frame_and_a_peak_that_is_never_freed_are_seen() {
+    let lab = lab_with_work();
+    assert_eq!(rise(&lab, "['./work', 'frame', '{n}']", "stack", [1_600_000, 4_800_000]), 3.2e6);
+    assert_eq!(rise(&lab, "['./work', 'late', '{n}']", "heap", [1_000, 9_000_000]), 8_999_000.0);
+}
+
+#[test]
+fn a_users_valgrind_options_change_no_count() {
+    let lab = lab_with_work();
+    lab.write("x.toml", config("['./work', 'hold', '{n}']", "heap", "1000"));
+    Ran::of(lab.command(&["run", "x.toml"]).env("VALGRIND_OPTS", "--massif:pages-as-heap=yes"))
+        .exits(0);
+    assert_eq!(lab.row("samples.csv", &[]).number("heap"), 4_000.0);
+}
+
+#[test]
+fn a_killed_worker_and_a_static_programs_heap_support_no_claim() {
+    let verdict = |lab: &Lab, command: &str, counter: &str| {
+        let config = config(command, counter, "{ from = 1000, to = 32000, factor = 2 }");
+        let claim = format!("[[claims]]\nmetric = '{counter}'\nover = 'n'\nis = 'O(1)'");
+        lab.run(&format!("{config}\n{claim}"), &["--check"]).exits(3);
+        lab.row("claims.csv", &[]).text("verdict").to_owned()
+    };
+    let lab = lab_with_work_built(&["-static"]);
+    assert_eq!(verdict(&lab, "['./work', 'kill', '{n}']", "instructions"), "inconclusive");
+    // The shell's own heap is seen, so the count is not 0.
+    assert_eq!(verdict(&lab, "['sh', '-c', './work hold {n}; :']", "heap"), "inconclusive");
+}
+
+#[test]
+fn counts_stored_by_an_earlier_method_are_read_and_then_taken_again() {
+    let lab = Lab::new();
+    lab.copy_in("tests/fixtures/counted", ".");
+    let counted = |column| lab.row("samples.csv", &[]).number(column);
+    lab.ludometer(&["report", "results/x"]).exits(0);
+    // That method lost the loop before the `exec`.
+    let stored = counted("instructions");
+    lab.ludometer(&["run", "x.toml"]).exits(0);
+    assert!(counted("instructions") > 10.0 * stored);
 }
 
 #[test]

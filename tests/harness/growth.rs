@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::common::{Lab, Ran};
-use crate::counting::lab_with_work;
+use crate::counting::{lab_with_work, lab_with_work_built};
 use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
 
 fn growth(lab: &Lab, line: &str) -> Ran {
@@ -46,6 +46,15 @@ fn a_constant_a_recursion_and_an_exponential_get_their_classes() {
     assert_eq!(found(deep.exits(3)), ["instructions, n, -", "stack, n, refuted"]);
     let doubling = growth(&lab, "--json --to 18 --time 'O(n^3)' -- ./work branch {n}");
     assert_eq!(found(doubling.exits(0))[0], "instructions, exponential, refuted");
+}
+
+#[test]
+fn what_valgrind_cannot_see_is_timed_or_left_unknown() {
+    let lab = lab_with_work_built(&["-static"]);
+    let killed = growth(&lab, "--json --to 4096 -- ./work kill {n}");
+    assert!(found(killed.exits(0).warns("missed work"))[0].starts_with("cpu, "));
+    let unseen = growth(&lab, "--json --to 4096 --space 'O(1)' --check -- ./work hold {n}");
+    assert_eq!(found(unseen.exits(3))[1], "rss, -, inconclusive");
 }
 
 #[test]

@@ -42,4 +42,6 @@ mod stopping;
 mod stored;
 mod tables;
 #[cfg(unix)]
+mod temporary_files;
+#[cfg(unix)]
 mod timings;

@@ -14,8 +14,7 @@ pub fn shell(lab: &Lab, script: &str, rest: &str) -> String {
 #[test]
 fn arguments_reach_the_program_as_text_and_its_numbers_become_metrics() {
     let lab = Lab::new();
-    let script =
-        r#"printf '%s\n' "$1" >> seen; echo "{\"got\": $2, \"nth\": $3, \"n\": 0, \"time\": 7}""#;
+    let script = r#"printf '%s\n' "$1" >> seen; echo "{\"got\": $2, \"nth\": $3, \"n\": 0, \"time\": 7e-6}""#;
     lab.run(&shell(&lab, script, "trials = 2\n[params]\nn = ['$(touch hit); *', '=1+1']"), &[])
         .exits(0);
     let seen = lab.read("seen");
@@ -29,8 +28,19 @@ fn arguments_reach_the_program_as_text_and_its_numbers_become_metrics() {
     );
     assert_eq!(
         lab.row("measurements.csv", &[("metric", "time"), ("n", "'=1+1")]).number("mean"),
-        7.0
+        7e-6
     );
+}
+
+#[test]
+fn a_reported_time_above_the_wall_time_gives_way_to_it_in_every_cell() {
+    let lab = Lab::new();
+    // The second is a Unix timestamp. The first would pass for a timing on its own.
+    let rest = "trials = 1\n[params]\nn = ['1e-9', '1700000000']";
+    lab.run(&shell(&lab, r#"echo "{\"time\": $1}""#, rest), &[]).exits(0).warns("wall time");
+    let samples = lab.table("samples.csv");
+    assert!(samples.iter().all(|row| (1e-5..60.0).contains(&row.number("time"))), "{samples:?}");
+    assert!(samples.len() == 2 && samples[0].0.keys().all(|column| !column.contains('#')));
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn sizes_timed_by_a_later_run_hold_back_the_verdict() {
         let rest = format!(
             "trials = 2\n[params]\nn = {{ from = 1, to = {most}, factor = 2 }}\n[[claims]]\nmetric = 'time'\nover = 'n'\nis = 'O(n^2)'"
         );
-        let ran = lab.run(&shell(&lab, r#"echo "{\"time\": $1}""#, &rest), flags);
+        let ran = lab.run(&shell(&lab, r#"echo "{\"time\": ${1}e-7}""#, &rest), flags);
         (ran, lab.row("claims.csv", &[]).text("verdict").to_owned())
     };
     assert_eq!(judge(64, &[]).1, "supported");
@@ -78,7 +78,7 @@ fn a_verdict_on_a_busy_machine_is_held_back_where_cpu_time_gives_another() {
     let lab = Lab::new();
     let judge = |steps: &str| {
         let spin = format!("i=$(({steps})); while [ $i -gt 0 ]; do i=$((i - 1)); done");
-        let script = format!(r#"sleep 0.2; {spin}; echo "{{\"time\": $1}}""#);
+        let script = format!(r#"t=$(($1 * 2))e-2; sleep $t; {spin}; echo "{{\"time\": $t}}""#);
         let rest = "trials = 1\n[params]\nn = { from = 1, to = 64, factor = 2 }\n\
                     [[claims]]\nmetric = 'time'\nover = 'n'\nis = 'O(n)'";
         lab.run(&shell(&lab, &script, rest), &[])

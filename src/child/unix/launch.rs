@@ -5,6 +5,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -25,12 +26,16 @@ pub struct Launch {
     pub words: Vec<String>,
     pub folder: OsString,
     pub environment: Vec<(OsString, OsString)>,
+    pub unset_variables: Vec<OsString>,
+    pub grace_period: Duration,
 }
 
 /// The streams go with the length of the text that follows.
 pub fn send(command: &Command, streams: &Streams, mut socket: &UnixStream) -> io::Result<()> {
-    let Command { words, folder, environment, .. } = command.clone();
-    let text = serde_json::to_vec(&Launch { words, folder: folder.into(), environment })?;
+    let Command { words, folder, environment, unset_variables, grace_period, .. } = command.clone();
+    let launch =
+        Launch { words, folder: folder.into(), environment, unset_variables, grace_period };
+    let text = serde_json::to_vec(&launch)?;
     let message = [&text.len().to_le_bytes()[..], &text].concat();
     let streams = streams.each_ref().map(AsFd::as_fd);
     let mut space = [MaybeUninit::uninit(); STREAMS_BYTES];

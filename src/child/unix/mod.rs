@@ -14,9 +14,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
 use super::command::{CHUNK_BYTES, Command, Usage};
+use super::spawn_lock;
 pub use supervisor::take_over;
 use supervisors::Supervisor;
 pub use supervisors::dismiss_idle;
+pub use sys::create_named_pipe;
 
 /// Dropping it kills the program and all that it started.
 pub struct Running {
@@ -32,18 +34,15 @@ impl Running {
     pub fn start(command: &Command) -> io::Result<Self> {
         let (input, stdin) = match &command.input {
             Some(path) => (File::open(path)?.into(), None),
-            None => io::pipe().map(|(theirs, ours)| (theirs.into(), Some(ours)))?,
+            None => pipe().map(|(theirs, ours)| (theirs.into(), Some(ours)))?,
         };
-        let (stdout, output) = match &command.output {
-            Some(path) => (None, File::create(path)?.into()),
-            None => io::pipe().map(|(ours, theirs)| (Some(ours), theirs.into()))?,
-        };
-        let (stderr, errors) = io::pipe()?;
+        let (stdout, output) = pipe()?;
+        let (stderr, errors) = pipe()?;
         stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
         Ok(Self {
-            supervisor: Some(Supervisor::launch(command, &[input, output, errors.into()])?),
+            supervisor: Some(Supervisor::launch(command, &[input, output.into(), errors.into()])?),
             stdin,
-            stdout,
+            stdout: Some(stdout),
             stderr: Some(stderr),
             chunk: vec![0; CHUNK_BYTES],
         })
@@ -93,6 +92,11 @@ impl Running {
         }
         usage.unwrap_or_default()
     }
+}
+
+fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let _lock = spawn_lock();
+    io::pipe()
 }
 
 /// Waits until one of `readers` can be read or `writer` can be written, and says which readers can.

@@ -5,15 +5,16 @@
 //! standard input is a lifeline: when the harness lets go of that, on purpose or by dying in any
 //! way, it kills the program and everything that the program started.
 
+use std::collections::HashSet;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
 use super::super::command::Usage;
 use super::launch::{self, Launch};
@@ -21,6 +22,9 @@ use super::sys;
 
 /// The one argument of a supervisor.
 pub(super) const VERB: &str = "__supervise";
+
+/// How often the supervisor looks whether the processes in their grace period have ended.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 static CHARGE: Mutex<Charge> = Mutex::new(Charge { program: None, is_abandoned: false });
 
@@ -62,14 +66,16 @@ fn serve() -> io::Result<()> {
         let _ = io::stdin().read(&mut [0]);
         Charge::update(|charge| charge.is_abandoned = true);
     });
-    while let Ok((Launch { words, folder, environment }, [input, output, errors])) =
-        launch::receive(&socket)
-    {
+    while let Ok((launch, [input, output, errors])) = launch::receive(&socket) {
+        let Launch { words, folder, environment, unset_variables, grace_period } = launch;
         // It holds the pipes until the answer is sent, so their end tells the harness to read that.
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(folder).envs(environment);
+        for name in unset_variables {
+            command.env_remove(name);
+        }
         command.stdin(input).stdout(output).stderr(errors);
-        let usage = supervise(&mut command).unwrap_or_else(|error| Usage {
+        let usage = supervise(&mut command, grace_period).unwrap_or_else(|error| Usage {
             fault: Some(format!("could not start {:?}: {error}", words[0])),
             ..Usage::default()
         });
@@ -78,7 +84,7 @@ fn serve() -> io::Result<()> {
     Ok(())
 }
 
-fn supervise(command: &mut Command) -> io::Result<Usage> {
+fn supervise(command: &mut Command, grace_period: Duration) -> io::Result<Usage> {
     sys::force_fork(command.process_group(0));
     let start = Instant::now();
     let pid = Pid::from_child(&command.spawn()?);
@@ -86,9 +92,16 @@ fn supervise(command: &mut Command) -> io::Result<Usage> {
     let ending = sys::reap(pid);
     let seconds = start.elapsed().as_secs_f64();
     Charge::get().program = None;
+    terminate_adopted(grace_period);
     let _ = kill_process_group(pid, Signal::KILL);
-    kill_adopted();
-    let (status, usage) = ending?;
+    let adopted = kill_adopted();
+    let (status, mut usage) = ending?;
+    // The system adds a process's usage to its parent's only if the parent waits for it.
+    for other in adopted {
+        usage.cpu_seconds += other.cpu_seconds;
+        usage.kernel_seconds += other.kernel_seconds;
+        usage.peak_bytes = usage.peak_bytes.max(other.peak_bytes);
+    }
     let fault = match (status.code(), status.signal()) {
         (Some(0), _) => None,
         (Some(code), _) => Some(format!("exited with status {code}")),
@@ -97,16 +110,41 @@ fn supervise(command: &mut Command) -> io::Result<Usage> {
     Ok(Usage { fault, seconds, ..usage })
 }
 
-/// Ends the descendants that left the program's process group. Only Linux lists them.
-fn kill_adopted() {
-    let list = format!("/proc/self/task/{}/children", std::process::id());
-    while let Ok(children) = std::fs::read_to_string(&list)
-        && let Some(pid) =
-            children.split_whitespace().find_map(|pid| Pid::from_raw(pid.parse().ok()?))
-    {
-        let _ = kill_process(pid, Signal::KILL);
-        if sys::reap(pid).is_err() {
-            break;
+/// Sends SIGTERM to the descendants that outlive the program, and waits up to `grace_period` for
+/// them to end.
+fn terminate_adopted(grace_period: Duration) {
+    let (start, mut signalled) = (Instant::now(), HashSet::new());
+    while start.elapsed() < grace_period && !Charge::get().is_abandoned {
+        let children = adopted();
+        if children.is_empty() {
+            return;
+        }
+        for pid in children {
+            if signalled.insert(pid) {
+                let _ = kill_process(pid, Signal::TERM);
+            }
+            let _ = waitpid(Some(pid), WaitOptions::NOHANG);
+        }
+        std::thread::sleep(POLL_INTERVAL);
+    }
+}
+
+/// Kills the descendants that outlive the program, even outside its process group. Gives their usage.
+fn kill_adopted() -> Vec<Usage> {
+    let mut usages = Vec::new();
+    while let children @ [_, ..] = &adopted()[..] {
+        for &pid in children {
+            let _ = kill_process(pid, Signal::KILL);
+            let Ok((_, usage)) = sys::reap(pid) else { return usages };
+            usages.push(usage);
         }
     }
+    usages
+}
+
+/// The descendants of the program whose own parents have ended. Only Linux lists them.
+fn adopted() -> Vec<Pid> {
+    let list = format!("/proc/self/task/{}/children", std::process::id());
+    let children = std::fs::read_to_string(list).unwrap_or_default();
+    children.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }

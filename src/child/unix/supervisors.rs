@@ -6,11 +6,11 @@ use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::sync::{Mutex, MutexGuard};
 
 use super::super::command::{Command, Usage};
+use super::super::{spawn_lock, this_binary};
 use super::launch::{self, Streams};
 use super::supervisor::VERB;
 
@@ -40,6 +40,7 @@ impl Supervisor {
     }
 
     fn start() -> io::Result<Self> {
+        let _lock = spawn_lock();
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = std::process::Command::new(this_binary()?);
         command.arg(VERB).stdin(Stdio::piped()).stdout(OwnedFd::from(theirs)).stderr(Stdio::null());
@@ -69,9 +70,4 @@ impl Drop for Supervisor {
         let _ = self.socket.shutdown(Shutdown::Write);
         let _ = self.process.wait();
     }
-}
-
-fn this_binary() -> io::Result<PathBuf> {
-    // Linux's link still works after a rebuild has replaced the file in the middle of a run.
-    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }

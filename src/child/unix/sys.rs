@@ -1,7 +1,10 @@
 //! The Unix calls that neither the standard library nor rustix makes safe.
 
+use std::ffi::CString;
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 use rustix::process::Pid;
@@ -18,6 +21,15 @@ pub fn force_fork(command: &mut Command) {
     unsafe { command.pre_exec(|| Ok(())) };
 }
 
+pub fn create_named_pipe(path: &Path) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    // SAFETY: `path` is a live string that ends in a null byte.
+    match unsafe { libc::mkfifo(path.as_ptr(), 0o600) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
 /// Waits for a child to end. Gives its status, and what the system knows of its usage.
 pub fn reap(pid: Pid) -> io::Result<(ExitStatus, Usage)> {
     let mut was_stopped = false;
@@ -29,8 +41,9 @@ pub fn reap(pid: Pid) -> io::Result<(ExitStatus, Usage)> {
     };
     let micros = |time: libc::timeval| time.tv_sec as f64 * 1e6 + time.tv_usec as f64;
     let cpu_seconds = (micros(usage.ru_utime) + micros(usage.ru_stime)) / 1e6;
+    let kernel_seconds = micros(usage.ru_stime) / 1e6;
     let peak_bytes = usage.ru_maxrss as u64 * RSS_UNIT;
-    Ok((status, Usage { was_stopped, cpu_seconds, peak_bytes, ..Usage::default() }))
+    Ok((status, Usage { was_stopped, cpu_seconds, kernel_seconds, peak_bytes, ..Usage::default() }))
 }
 
 /// Until the child ends or is stopped.

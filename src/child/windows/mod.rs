@@ -37,14 +37,16 @@ pub struct Running {
 
 impl Running {
     pub fn start(command: &Command) -> io::Result<Self> {
-        let Command { words, folder, environment, input, output, .. } = command;
+        let Command { words, folder, environment, unset_variables, input, .. } = command;
         // Windows itself would look from our folder, and for no script.
         let program = which::which_in(&words[0], std::env::var_os("PATH"), folder);
         let mut launch = std::process::Command::new(program.unwrap_or(folder.join(&words[0])));
         launch.args(&words[1..]).current_dir(folder).envs(environment.iter().cloned());
-        let or_pipe = |file: Option<File>| file.map_or_else(Stdio::piped, Stdio::from);
-        launch.stdin(or_pipe(input.as_ref().map(File::open).transpose()?));
-        launch.stdout(or_pipe(output.as_ref().map(File::create).transpose()?));
+        for name in unset_variables {
+            launch.env_remove(name);
+        }
+        let input = input.as_ref().map(File::open).transpose()?;
+        launch.stdin(input.map_or_else(Stdio::piped, Stdio::from)).stdout(Stdio::piped());
         let job = Arc::new(Job::new()?);
         let (mut child, start) = job
             .spawn(launch.stderr(Stdio::piped()))
