@@ -87,8 +87,9 @@ fn again(
     }
     let source = study.source.as_ref().ok_or_else(|| refuse(&"this run has no config"))?;
     let plan = config::reload(source, study.seed, registry).map_err(|error| refuse(&error))?;
-    let twin = twin(results, cell, &plan)
-        .ok_or_else(|| refuse(&"its agent or its files have changed since"))?;
+    let twin = twin(results, cell, &plan).ok_or_else(|| {
+        refuse(&"its agent, its files or the way ludometer plays it have changed since")
+    })?;
     let (row, shown) = play_again(&plan, twin, trial, true)?;
     match agrees(results, cell, trial, &row)? {
         true => Ok((row, shown)),

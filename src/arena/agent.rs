@@ -36,8 +36,8 @@ pub trait Agent<S: GameState> {
     /// A legal move. It is asked only while there is one. An illegal move loses the game.
     fn choose(&mut self, state: &S) -> S::Move;
 
-    /// The same in a match that has a clock, with `time` for the move. One that takes longer by a
-    /// tenth and 0.1 s loses the game. By default, the clock is ignored.
+    /// The same in a match that has a clock, with `time` for the move. An agent that overruns it
+    /// often, or once by a tenth and 0.1 s, loses the game. By default, the clock is ignored.
     fn choose_within(&mut self, state: &S, _time: Duration) -> S::Move {
         self.choose(state)
     }

@@ -254,6 +254,13 @@ pub trait Game: GameState + Clone + Send + Sync {
         None
     }
 
+    /// The openings in a file of games in the game's own notation, or `None` if the text is not in
+    /// that notation. An error names the game that it is in.
+    #[doc(hidden)]
+    fn openings_in_records(_text: &str) -> Option<Result<Vec<WrittenOpening>, String>> {
+        None
+    }
+
     /// Whose turn it is. A side may move several times running.
     fn to_move(&self) -> Side;
 
@@ -299,6 +306,13 @@ pub trait Game: GameState + Clone + Send + Sync {
     fn transcript(_record: &GameRecord<Self>) -> Option<Transcript> {
         None
     }
+}
+
+/// An opening as a file gives it, not yet checked against the rules of a match.
+pub struct WrittenOpening {
+    /// A text for [`Game::position_from`], unless the opening begins at the usual start.
+    pub position: Option<String>,
+    pub moves: Vec<String>,
 }
 
 /// A finished game.

@@ -10,7 +10,7 @@ use super::player::Player;
 use super::referee::{self, Effort, Fixture, Played};
 use super::seating::{Numbers, Seating};
 use crate::error::{Cause, Error, Result};
-use crate::experiment::{AgentSource, AgentSpec, Cell, Experiment, PLAY_HASH, Trial};
+use crate::experiment::{AgentSource, AgentSpec, Cell, Experiment, PLAY_HASH, Protocol, Trial};
 use crate::scene::{KeptGame, Replay};
 use crate::spec::{Chart, Keep, Kind, Metric, Param, Scale, Values};
 
@@ -79,6 +79,14 @@ impl<G: Game> Experiment for Match<G> {
         let is_random = agents.iter().any(|agent| agent.source.builtin_name() == Some("random"));
         let cycle = openings.count(&start).filter(|_| !is_random);
         let (world, clock) = (cell.world.clone(), Clock::of(&cell.values));
+        for agent in &agents {
+            if clock.is_some() && agent.source.builtin_name().is_none() {
+                cell.revise("one reserve of time for a game");
+            }
+            if matches!(agent.source, AgentSource::Program(_, Protocol::Gtp(_))) {
+                cell.revise("GTP command ids");
+            }
+        }
         Ok(Self { start, agents, world, openings, clock, cycle })
     }
 

@@ -15,10 +15,10 @@ mod seating;
 mod session;
 
 pub use agent::{Agent, AgentKind};
-pub use clock::Clock;
+pub use clock::{Clock, Timekeeper};
 #[cfg(test)]
 pub use game::Ending;
-pub use game::{Game, GameRecord, GameState, Outcome, Side};
+pub use game::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};
 pub use matches::Match;
 pub use person::{Question, example, is_a_call_for_help};
 pub use play::{PlaySetup, Playable, Seat};

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::agent::{Agent, Maker};
-use super::clock::Clock;
+use super::clock::{Clock, Timekeeper};
 use super::game::GameState;
 use super::person::{self, Question};
 use super::seating::{Decision, Numbers, Outsider, Seating};
@@ -20,12 +20,17 @@ pub enum Player<S: GameState> {
     Rust {
         agent: Box<dyn Agent<S>>,
         clock: Option<Clock>,
-        /// The name of one that is not ours, and so is held to the rules and the clock.
-        guest: Option<String>,
+        guest: Option<Guest>,
     },
     Program(Box<dyn Outsider<S, S::Move>>),
     /// With the way to put a position to them.
     Person(fn(&S) -> Question),
+}
+
+/// An agent in Rust that is not one of ours, and so is held to the rules and the clock.
+pub struct Guest {
+    name: String,
+    timekeeper: Option<Timekeeper>,
 }
 
 impl<S: GameState> Player<S> {
@@ -36,7 +41,10 @@ impl<S: GameState> Player<S> {
             AgentSource::Rust(kind) => {
                 let make: &Maker<S> =
                     kind.maker.downcast_ref().expect("a kind seats only its own game's agents");
-                let guest = (!kind.is_builtin).then(|| agent.name.clone());
+                let guest = (!kind.is_builtin).then(|| Guest {
+                    name: agent.name.clone(),
+                    timekeeper: clock.map(Timekeeper::new),
+                });
                 Self::Rust { agent: make(start, settings, seating.stream), clock, guest }
             }
             AgentSource::Program(pool, Protocol::Json) => {
@@ -64,8 +72,8 @@ impl<S: GameState> Player<S> {
             Self::Rust { agent, clock, guest: None } => {
                 Decision::Move(ask(agent.as_mut(), state, *clock))
             }
-            Self::Rust { agent, clock, guest: Some(name) } => {
-                ask_guest(agent.as_mut(), state, *clock, name)?
+            Self::Rust { agent, clock, guest: Some(guest) } => {
+                ask_guest(agent.as_mut(), state, *clock, guest)?
             }
             Self::Program(program) => program.choose(state)?,
             Self::Person(question) => {
@@ -109,21 +117,28 @@ fn ask_guest<S: GameState>(
     agent: &mut dyn Agent<S>,
     state: &S,
     clock: Option<Clock>,
-    name: &str,
+    Guest { name, timekeeper }: &mut Guest,
 ) -> Result<Decision<S::Move>> {
     let fault = |fault: String| {
         let cause = Cause::Agent { name: name.to_owned(), blame: BLAME_FOR_A_PANIC, limit: None };
         Error::because(cause, format!("agent {name:?} {fault}"))
     };
-    let timer = clock.map(|clock| (Instant::now(), clock.allowance()));
+    let start = clock.map(|_| Instant::now());
     let chosen =
         guarded(|| Ok(ask(agent, state, clock))).map_err(|panic| fault(panic.to_string()))?;
-    match timer {
-        Some((start, allowed)) if start.elapsed() > allowed => Err(fault(format!(
-            "ran out of time: no move within {} s, which is `move_time` and its margin",
-            rounded(allowed.as_secs_f64(), 4)
-        ))),
-        _ if state.legal_moves().contains(&chosen) => Ok(Decision::Move(chosen)),
-        _ => Ok(Decision::Illegal("it is not among the legal moves".to_owned())),
+    if let (Some(timekeeper), Some(start)) = (timekeeper, start) {
+        let elapsed = start.elapsed();
+        if elapsed > timekeeper.limit() {
+            return Err(fault(format!(
+                "ran out of time: no move within {} s, which is `move_time` and what was left of its margin",
+                rounded(timekeeper.limit().as_secs_f64(), 4)
+            )));
+        }
+        timekeeper.record(elapsed).map_err(fault)?;
+    }
+    if state.legal_moves().contains(&chosen) {
+        Ok(Decision::Move(chosen))
+    } else {
+        Ok(Decision::Illegal("it is not among the legal moves".to_owned()))
     }
 }

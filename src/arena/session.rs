@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::clock::Clock;
+use super::clock::{Clock, Timekeeper};
 use super::game::GameState;
 use super::seating::{Decision, Numbers, Outsider, Seating};
 use crate::child::{Lease, Pool};
@@ -18,6 +19,8 @@ const MAX_NUMBERS: usize = 100;
 const MAX_NAME_BYTES: usize = 100;
 /// Summed over any game, it stays within what a metric may be.
 const MAX_NUMBER: f64 = 1e100;
+/// How many of its mean reply times a program is given to show that it has a reply too many.
+const REPLY_TIMES_TO_LISTEN: u32 = 4;
 
 pub struct Session {
     child: Lease,
@@ -26,11 +29,16 @@ pub struct Session {
     /// The names of the moves so far, for a game whose own state leaves them out.
     history: Option<Vec<String>>,
     clock: Option<Clock>,
+    timekeeper: Option<Timekeeper>,
     may_resign: bool,
     numbers: Numbers,
     last_reply: Option<String>,
-    /// It may have written a reply twice, and would then be one behind in every later game.
-    is_out_of_step: bool,
+    /// Whether a reply was the same as the one before it, as a line that was written twice is.
+    has_repeated: bool,
+    has_forfeited: bool,
+    /// The number of replies that came once the program had loaded, and their total time.
+    timed_replies: u32,
+    reply_time: Duration,
 }
 
 #[derive(Serialize)]
@@ -109,7 +117,11 @@ impl Session {
             may_resign,
             numbers: Numbers::new(),
             last_reply: None,
-            is_out_of_step: false,
+            timekeeper: clock.map(Timekeeper::new),
+            has_repeated: false,
+            has_forfeited: false,
+            timed_replies: 0,
+            reply_time: Duration::ZERO,
         })
     }
 
@@ -120,8 +132,11 @@ impl Session {
                 .child
                 .fail("wrote more than the one line that a move is answered with"));
         }
-        let line =
-            self.child.exchange(&self.outgoing, self.clock.map(Clock::allowance), take_line)?;
+        let (start, limit) = (Instant::now(), self.timekeeper.as_ref().map(Timekeeper::limit));
+        let line = self.child.exchange(&self.outgoing, limit, take_line)?;
+        if self.child.has_moved() {
+            self.record_time(start.elapsed())?;
+        }
         self.outgoing.clear();
         let Ok(Reply { chosen, metrics }) = serde_json::from_slice(&line) else {
             let said: String = crate::input::decode(&line).chars().take(QUOTED_CHARS).collect();
@@ -139,6 +154,24 @@ impl Session {
             self.add(name, value.as_f64().or(value.as_bool().map(f64::from)));
         }
         Ok(chosen.to_string())
+    }
+
+    fn record_time(&mut self, elapsed: Duration) -> Result<()> {
+        self.timed_replies = self.timed_replies.saturating_add(1);
+        self.reply_time += elapsed;
+        let Some(timekeeper) = &mut self.timekeeper else { return Ok(()) };
+        timekeeper.record(elapsed).map_err(|reason| self.child.fail(reason))
+    }
+
+    /// Whether the program has written more replies than it was asked for. It would then answer
+    /// each position with its move for the one before, in every later game.
+    fn has_extra_reply(&mut self) -> bool {
+        if !self.has_repeated {
+            return self.child.has_spoken_unasked();
+        }
+        // If the repeat was a stray line, the program is still working on the last request.
+        let mean = self.reply_time / self.timed_replies.max(1);
+        self.child.speaks_within(mean * REPLY_TIMES_TO_LISTEN)
     }
 
     fn add(&mut self, name: &str, number: Option<f64>) {
@@ -172,8 +205,8 @@ impl<S: GameState> Outsider<S, S::Move> for Session {
         }
         let reply = self.reply()?;
         let decision = judge(game, &reply, self.may_resign, &self.child);
-        self.is_out_of_step = matches!(decision, Decision::Illegal(_))
-            && self.last_reply.as_ref().is_some_and(|last| *last == reply);
+        self.has_forfeited = matches!(decision, Decision::Illegal(_));
+        self.has_repeated |= self.last_reply.as_ref() == Some(&reply);
         self.last_reply = Some(reply);
         Ok(decision)
     }
@@ -192,9 +225,21 @@ impl<S: GameState> Outsider<S, S::Move> for Session {
 
     fn end(mut self: Box<Self>, outcome: &str, score: serde_json::Value) {
         queue(&mut self.outgoing, &End { outcome, score });
-        match self.is_out_of_step {
-            true => self.child.dismiss(&self.outgoing),
-            false => self.child.release(&self.outgoing),
+        // Replies carry no ids, so an illegal move may be the answer to an earlier position.
+        if self.has_forfeited {
+            self.child.dismiss(&self.outgoing);
+        } else if self.has_extra_reply() {
+            self.child.pool.complain(
+                "extra reply",
+                format_args!(
+                    "wrote more replies than it was asked for in trial {}, so some of its moves there \
+                     may have been meant for earlier positions. It was restarted; answer each move with one line",
+                    self.child.trial
+                ),
+            );
+            self.child.dismiss(&self.outgoing);
+        } else {
+            self.child.release(&self.outgoing);
         }
     }
 }

@@ -48,6 +48,15 @@ impl Lease {
         !self.child.process.output.trim_ascii().is_empty()
     }
 
+    /// As [`has_spoken_unasked`](Self::has_spoken_unasked), after listening for up to `wait`.
+    pub fn speaks_within(&mut self, wait: Duration) -> bool {
+        let mut countdown = Countdown::new(wait);
+        while !self.has_spoken_unasked()
+            && self.child.process.pump(&mut &[][..], &mut countdown).is_ok()
+        {}
+        self.has_spoken_unasked()
+    }
+
     /// Sends `message`, and reads until `take` finds a reply in the output. A clock's `allowance` takes
     /// the place of the agent's `timeout`.
     pub fn exchange<T>(
@@ -123,7 +132,7 @@ impl Lease {
                 Some(TimeLimit { is_for_start: true, allowed }),
             ),
             NoOutput::TimedOut if is_clocked => self.blame(
-                format!("ran out of time: no reply within {seconds} s, which is `move_time` and its margin"),
+                format!("ran out of time: no reply within {seconds} s, which is `move_time` and what was left of its margin"),
                 BLAME_FOR_A_TIMEOUT,
                 None,
             ),

@@ -1,7 +1,7 @@
 //! One combination of a config's values, as an experiment reads it.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -41,6 +41,10 @@ pub struct Cell {
     /// The parameters that it was handed a value for.
     pub(crate) given: Vec<String>,
     pub(crate) remarks: RefCell<Remarks>,
+    /// The config's seed.
+    pub(crate) seed: u64,
+    /// The number of trials that the config asks for, unless a `[stop]` rule may end them early.
+    pub(crate) fixed_trials: Option<u64>,
 }
 
 /// What an experiment found in reading a cell.
@@ -50,6 +54,8 @@ pub struct Remarks {
     pub doubts: Vec<String>,
     /// Parameters, each with the value that holds, whatever was given.
     pub settled: Vec<(&'static str, Option<Value>)>,
+    /// The names given to [`Cell::revise`].
+    pub revisions: BTreeSet<&'static str>,
 }
 
 impl Cell {
@@ -91,6 +97,13 @@ impl Cell {
     /// Has the tables show the value that a parameter really has. The cell's identity keeps the given one.
     pub(crate) fn settle(&self, param: &'static str, value: Option<Value>) {
         self.remarks.borrow_mut().settled.push((param, value));
+    }
+
+    /// Says that a change to our code, such as a fix, has changed this cell's results. The name of
+    /// the `change` joins the cell's identity, so it must never be reworded. Unlike a kind's
+    /// revision, this leaves the stored results of other cells in use.
+    pub(crate) fn revise(&self, change: &'static str) {
+        self.remarks.borrow_mut().revisions.insert(change);
     }
 
     /// The agent that a [`Param::agent`](crate::Param::agent) names.

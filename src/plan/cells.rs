@@ -19,6 +19,8 @@ pub struct CellMaker {
     pub program: Option<Measured>,
     pub files: Arc<Files>,
     portable: bool,
+    seed: u64,
+    fixed_trials: Option<u64>,
 }
 
 impl CellMaker {
@@ -31,6 +33,7 @@ impl CellMaker {
         }
         let program = kind.takes_command.then(|| Measured::read(&design.command, &files));
         let program = program.transpose()?;
+        let trials = design.trial_count(kind)?;
         Ok(Self {
             agents: agents::read(
                 kind,
@@ -43,6 +46,8 @@ impl CellMaker {
             program,
             files,
             portable: design.portable,
+            seed: design.seed,
+            fixed_trials: design.stop.is_none().then_some(trials),
         })
     }
 
@@ -62,6 +67,8 @@ impl CellMaker {
             command: measured.map(|measured| measured.program.command.clone()),
             generator: measured.and_then(|it| Some(it.generator.as_ref()?.command.clone())),
             portable: self.portable,
+            seed: self.seed,
+            fixed_trials: self.fixed_trials,
             files: self.files.clone(),
             read: RefCell::default(),
             given: self
@@ -86,6 +93,8 @@ pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
         command: None,
         generator: None,
         portable: true,
+        seed: study.seed,
+        fixed_trials: None,
         files: Arc::new(Files::new(folder.unwrap_or(".").into(), None, Vec::new())),
         read: RefCell::default(),
         given: Vec::new(),

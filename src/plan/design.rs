@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::node::{Item, Node};
-use super::place::Place;
+use super::place::{Checked, Place};
 use crate::error::position;
-use crate::spec::{Source, Value};
+use crate::spec::{Kind, MAX_TRIALS, Source, Value};
 
 /// What a config may hold at its top level.
 pub const KEYS: [&str; 12] = [
@@ -73,6 +73,12 @@ pub struct Design {
 }
 
 impl Design {
+    /// The number of trials for each cell.
+    pub(super) fn trial_count(&self, kind: &Kind) -> Checked<u64> {
+        let Some(node) = &self.trials else { return Ok(kind.trials) };
+        Ok(node.int(1..=MAX_TRIALS as i64).map_err(|fault| fault.about("trials"))? as u64)
+    }
+
     /// One cell of `kind`, with every default. Paths start from the current folder.
     pub fn new(kind: &str) -> Self {
         let table = || Node::empty_table(&Place::START);

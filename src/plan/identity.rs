@@ -17,12 +17,13 @@ pub struct Identity {
     pub world_key: u64,
 }
 
-/// The cell must have been checked, so that the files it reads are known.
+/// The cell must have been checked, so that the files it reads and its own revisions are known.
 pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Identity> {
     let mut parts = vec![seed.to_string(), kind.name.clone()];
     parts.extend(describe(&cell.world, cell));
     let world_key = hash(&parts) as u64;
     parts.push(kind.revision.to_string());
+    parts.extend(cell.remarks.borrow().revisions.iter().map(|change| format!("revised: {change}")));
     parts.extend(describe(&cell.values.significant(&maker.params), cell));
     for (param, agent) in seated(&maker.params, &cell.values, &maker.agents) {
         parts.extend(agent.fingerprint.iter().cloned());

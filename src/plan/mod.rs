@@ -8,6 +8,7 @@ mod code;
 mod command;
 mod contest;
 mod design;
+mod duplicates;
 pub mod filter;
 mod grid;
 mod identity;

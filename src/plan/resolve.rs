@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::allowance::Allowance;
 use super::cells::CellMaker;
 use super::design::Design;
+use super::duplicates::{self, Duplicates};
 use super::grid::{self, Point};
 use super::place::{Checked, Fault, Place};
 use super::{charts, contest, identity, requests, slips, stop};
@@ -72,7 +73,7 @@ impl Plan {
         let contest = contest::read(design, &maker.agents)?;
         let grids = grid::read(&maker.params, &contest.grids, &maker.agents)?;
         let points = grid::points(&maker.params, &grids, &maker.agents)?;
-        let trials = trials(design, kind)?;
+        let trials = design.trial_count(kind)?;
         let outside = maker.agents.iter().filter(|agent| agent.is_external());
         let program = maker.program.as_ref();
         let counters = program.map(|program| program.counters.clone()).unwrap_or_default();
@@ -104,14 +105,13 @@ impl Plan {
         };
         let (mut world_keys, mut kept) = (ByCell::new(), ByCell::new());
         let (allowance, mut doubts) = (Allowance::start(), BTreeSet::new());
+        let mut duplicates = Duplicates::default();
         for point in &points {
             let cell = maker.cell(|column| point.value(column));
             let may_keep = kept.len() == study.cells.len() && allowance.has_room(kept.len());
             let (outline, experiment) =
                 check(registered, &cell).map_err(|error| blame(error, point, &maker))?;
-            kept.extend(experiment.filter(|_| may_keep));
             let identity = identity::of(&cell, kind, design.seed, &maker)?;
-            world_keys.push(identity.world_key);
             let value = |Factor { name, .. }: &Factor| cell.values.find(name).or(point.value(name));
             let implied = maker
                 .params
@@ -139,6 +139,17 @@ impl Plan {
             }
             spec.implied.dedup();
             doubts.extend(remarks.doubts);
+            if let Some(earlier) = duplicates.find(&spec, &study.cells) {
+                if duplicates::is_preferred(&spec, &study.cells[earlier]) {
+                    world_keys[earlier] = identity.world_key;
+                    study.cells[earlier] = spec;
+                }
+                continue;
+            }
+            if may_keep {
+                kept.extend(experiment);
+            }
+            world_keys.push(identity.world_key);
             study.cells.push(spec);
         }
         if kind.is_match() {
@@ -246,12 +257,6 @@ fn blame(error: Error, point: &Point, maker: &CellMaker) -> Fault {
     let level = if let Cause::Param(param) = &error.cause { point.level(param) } else { None };
     let command = maker.program.as_ref().map(|measured| &measured.program.place);
     level.map(|level| &level.place).or(command).unwrap_or(&Place::START).fault(error)
-}
-
-/// For each cell.
-fn trials(design: &Design, kind: &Kind) -> Checked<u64> {
-    let Some(node) = &design.trials else { return Ok(kind.trials) };
-    Ok(node.int(1..=MAX_TRIALS as i64).map_err(|fault| fault.about("trials"))? as u64)
 }
 
 /// Decides whether rows are kept, and holds the run to the limit for that.

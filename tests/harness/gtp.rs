@@ -43,10 +43,26 @@ fn an_engine_is_set_up_once_and_keeps_its_board_through_chatter_and_swaps() {
     against(&lab, "chatter", "side = 5\nswap = true\nopening = 1\nmove_time = 20", keys).exits(0);
     assert_eq!(["faults", "forfeits"].map(|it| mean(&lab, it)), [0.0; 2]);
     let heard = lab.read("heard");
-    let greeting = "time_settings 0 20 1\nparam_mohex max_time 20\nparam_mohex extend_unstable_search 0\nparam_mock depth 3\nboardsize 5 5\nclear_board\n";
+    let greeting = "protocol_version\ntime_settings 0 20 1\nparam_mohex max_time 20\nparam_mohex extend_unstable_search 0\nparam_mock depth 3\nboardsize 5 5\nclear_board\n";
     assert!(heard.starts_with(greeting) && heard.matches("param_mock").count() == 1, "{heard}");
     assert!(heard.contains("genmove w\nclear_board\nparam_game allow_swap 0\nplay w "), "{heard}");
     assert!(lab.read("results/x/games.sgf").contains(";W[swap-pieces];B["));
+}
+
+#[test]
+fn a_reply_that_comes_twice_changes_no_game_and_the_engine_is_restarted() {
+    let play = |manner: &str| {
+        let lab = Lab::new();
+        against(&lab, manner, "side = 5", "").exits(0);
+        (lab.table("trials.csv"), lab.read("heard").matches("boardsize").count())
+    };
+    let (games, starts) = play("chatter");
+    assert_eq!(starts, 1);
+    for manner in ["stutter", "stutter', 'no-ids"] {
+        let (other_games, starts) = play(manner);
+        assert_eq!((&other_games, starts), (&games, 4), "{manner}");
+    }
+    assert_eq!(play("chatter', 'no-ids"), (games, 1));
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod growth;
 mod gtp;
 #[cfg(unix)]
 mod matches;
+mod openings;
 mod pages;
 mod paper_tables;
 #[cfg(unix)]

@@ -49,14 +49,30 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
 }
 
 #[test]
-fn a_child_that_may_be_a_reply_behind_is_replaced_and_one_that_only_errs_is_kept() {
-    for (fault, children) in [("lag", 6), ("cheat", 1)] {
+fn a_child_that_makes_an_illegal_move_may_be_a_reply_behind_and_is_replaced() {
+    for fault in ["lag", "cheat"] {
         let lab = lab_with(HEX, &format!("fault = '{fault}'"));
         with(&lab, &["--jobs", "1", "--trials", "3"]).exits(0).warns("` in trial 1: ");
         assert_eq!(total(&lab, "forfeits"), 6.0);
-        assert_eq!(lab.read("pids").lines().count(), children, "{fault}");
+        assert_eq!(lab.read("pids").lines().count(), 6, "{fault}");
         assert!(lab.read("results/x/report.html").contains(": mine against "));
     }
+}
+
+#[test]
+fn a_reply_too_many_at_the_end_of_a_game_does_not_spoil_the_next() {
+    let game = "kind = 'hex.match'\n[params]\nside = 1\nagent = 'mine'\nopponent = 'random'";
+    let lab = lab_with(game, "fault = 'stutter'");
+    with(&lab, &["--jobs", "1", "--trials", "3"]).exits(0).warns("more replies than");
+    assert_eq!(["wins", "faults", "forfeits"].map(|it| total(&lab, it)), [3.0, 0.0, 0.0]);
+}
+
+#[test]
+fn an_agent_that_is_always_a_little_late_loses_every_game() {
+    let game = "kind = 'hex.match'\n[params]\nside = 5\nagent = 'mine'\nopponent = 'random'";
+    let lab = lab_with(&format!("{game}\nmove_time = 0.001"), "fault = 'overrun'");
+    with(&lab, &["--trials", "2"]).exits(1).warns("ran out of time");
+    assert_eq!(["losses", "faults"].map(|it| total(&lab, it)), [4.0, 4.0]);
 }
 
 #[test]
@@ -157,7 +173,7 @@ fn a_file_of_openings_is_read_as_people_write_it() {
         )
     };
     let starts = games("11-15 23-19\nW:W21-32:B1-8\n");
-    assert!(starts[0] == "1. 11-15 " && starts.contains(&"[FEN \"W:W".to_owned()));
+    assert!(starts.contains(&"1. 11-15 ".to_owned()) && starts.contains(&"[FEN \"W:W".to_owned()));
     lab.ludometer(&["checkers", "check", "results/x/games.pdn"])
         .exits(0)
         .prints("6 games: 6 legal");

@@ -6,8 +6,8 @@ use super::board::Square;
 use super::position::{Colour, Move};
 use super::search::Eval;
 use super::state::Checkers;
-use super::{notation, openings, params, scene, text};
-use crate::arena::{Game, GameRecord, GameState, Outcome, Side};
+use super::{book, notation, openings, params, scene, text};
+use crate::arena::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};
 use crate::error::Result;
 use crate::experiment::Cell;
 use crate::random::Stream;
@@ -78,6 +78,10 @@ impl Game for Checkers {
     fn position_from(&self, line: &str) -> Option<Result<Self, String>> {
         let at = |position| Self { position, ..Self::new(self.rules) };
         line.contains(':').then(|| line.parse().map(at))
+    }
+
+    fn openings_in_records(text: &str) -> Option<Result<Vec<WrittenOpening>, String>> {
+        book::is_pdn(text).then(|| book::read(text))
     }
 
     fn to_move(&self) -> Side {

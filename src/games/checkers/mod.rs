@@ -2,6 +2,7 @@
 
 mod agents;
 mod board;
+mod book;
 mod candidate;
 mod commands;
 pub mod expert;

@@ -4,18 +4,29 @@ use std::sync::{Arc, Mutex};
 
 use super::notation::pdn::{self, Problem};
 use super::position::Position;
+use crate::random::Stream;
 use crate::warnings::warning;
 
 pub(super) struct Suite {
     /// Never empty.
     positions: Vec<Position>,
     skipped: Vec<Problem>,
+    is_shuffled: bool,
 }
 
 impl Suite {
     /// Reads the file called `name`, and warns of its bad games. Every cell of a sweep asks for the
     /// same few files, so each is read, and warned about, once.
-    pub fn shared(name: &str, text: Arc<str>) -> Result<Arc<Suite>, String> {
+    ///
+    /// A run that may not reach the end of the file gets its positions shuffled by `seed`, so that
+    /// it sees a fair sample of a sorted file. Any other keeps the file's order, in which a trial's
+    /// number tells its position.
+    pub fn shared(
+        name: &str,
+        text: Arc<str>,
+        seed: u64,
+        fixed_trials: Option<u64>,
+    ) -> Result<Arc<Suite>, String> {
         static READ: Mutex<Vec<(Arc<str>, Arc<Suite>)>> = Mutex::new(Vec::new());
         let mut read = READ.lock().expect("reading a file does not panic");
         // A text that is held here alone belongs to a plan that has gone.
@@ -23,7 +34,12 @@ impl Suite {
         if let Some((_, suite)) = read.iter().find(|(known, _)| Arc::ptr_eq(known, &text)) {
             return Ok(suite.clone());
         }
-        let suite = Arc::new(Suite::read(&text).map_err(|reason| format!("{name}: {reason}"))?);
+        let mut suite = Suite::read(&text).map_err(|reason| format!("{name}: {reason}"))?;
+        if suite.count() > 1 && fixed_trials.is_none_or(|trials| trials < suite.count()) {
+            Stream::new(seed).shuffle(&mut suite.positions);
+            suite.is_shuffled = true;
+        }
+        let suite = Arc::new(suite);
         for problem in &suite.skipped {
             warning!("{name}: skipping {problem}");
         }
@@ -35,7 +51,7 @@ impl Suite {
         let lines =
             text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default().trim());
         let lines = lines.zip(1..).filter(|(line, _)| !line.is_empty());
-        let mut suite = Suite { positions: Vec::new(), skipped: Vec::new() };
+        let mut suite = Suite { positions: Vec::new(), skipped: Vec::new(), is_shuffled: false };
         if !text.contains('[') && lines.clone().any(|(line, _)| starts_like_a_fen(line)) {
             // What comes before the first colon is a title or a column's header.
             for (line, number) in lines
@@ -69,14 +85,19 @@ impl Suite {
         self.positions.len() as u64
     }
 
+    pub fn is_shuffled(&self) -> bool {
+        self.is_shuffled
+    }
+
     pub fn summary(&self) -> String {
         let count = self.positions.len();
         let skipped = match self.skipped.len() {
             0 => String::new(),
             games => format!(" Games skipped as unreadable: {games}."),
         };
+        let order = if self.is_shuffled { "in an order shuffled by the seed" } else { "in turn" };
         format!(
-            "Trials take the file's positions in turn; `trials = {count}` searches each once.{skipped}"
+            "Trials take the file's positions {order}; `trials = {count}` searches each once.{skipped}"
         )
     }
 }

@@ -101,7 +101,11 @@ impl Roots {
             let text = cell.read_file("position").map_err(|error| {
                 reject(format!("{error}; a position is start, midgame, a FEN or a file"))
             })?;
-            Suite::shared(name, text).map(Roots::File).map_err(reject)
+            let suite = Suite::shared(name, text, cell.seed, cell.fixed_trials).map_err(reject)?;
+            if suite.is_shuffled() {
+                cell.revise("shuffled positions");
+            }
+            Ok(Roots::File(suite))
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The Go Text Protocol as Hex engines and HexGui speak it. Black is Red, and White is Blue.
 
 mod client;
+mod connection;
+mod reply;
 mod server;
 mod stones;
 
