@@ -310,3 +310,143 @@ fn check_fails_unless_every_group_is_supported_and_a_chart_is_drawn_either_way()
     fit(&["--chart", "both.gif"]).exits(2).warns(".svg, .png or .pdf");
     assert!(lab.read("both.svg").contains("bubble: refuted (best fit n^2)"));
 }
+
+/// Each group's name and best class, as "name: class".
+fn classes(file: &str, args: &[&str]) -> Vec<String> {
+    let groups = fit_json(file, args);
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let groups = groups.as_array().unwrap().iter();
+    groups.map(|group| format!("{}: {}", text(&group["group"]), text(&group["best"]))).collect()
+}
+
+#[test]
+fn each_table_of_a_file_is_a_group() {
+    for separator in [" ", "   ", "\t", ",", ";"] {
+        let square = rows(|n, cost| format!("{n}_{cost}ms"));
+        let linear = rows(|n, _| format!("{n}_{}ms", n / 1000));
+        let swapped = rows(|n, _| format!("{}ms_{n}", n / 1000));
+        let larger = rows(|n, _| format!("{}_{}ms", 100 * n, n / 1000));
+        let (titled, numbered) = (["slow: n^2", "fast: n"], ["table 1: n^2", "table 2: n"]);
+        let files = [
+            (format!("slow\n\nn_time\n{square}\nfast\n\nn_time\n{linear}"), titled),
+            (format!("slow:\nn_time\n{square}fast:\nn_time\n{larger}"), titled),
+            (format!("slow\nn_time\n{square}\nfast\ntime_n\n{swapped}"), titled),
+            (format!("n_time\nslow\n{square}fast\n{linear}"), titled),
+            (
+                format!("Sort 1\nn_time\n{square}\nSort 2\nn_time\n{linear}"),
+                ["Sort 1: n^2", "Sort 2: n"],
+            ),
+            (format!("n_time\n{square}n_time\n{linear}"), numbered),
+            (format!("n_time\n{square}\nn_time\n{larger}"), numbered),
+            (format!("n_time\n{square}\n\n{linear}"), numbered),
+        ];
+        for (file, expected) in files {
+            let file = file.replace('_', separator);
+            assert_eq!(classes(&file, &[]), expected, "{file}");
+            assert_eq!(classes(&file, &["--x", "n", "--y", "time"]), expected, "{file}");
+        }
+        let headless = format!("# slow\n{square}\n# fast\n{linear}").replace('_', separator);
+        assert_eq!(classes(&headless, &[]), titled, "{headless}");
+    }
+}
+
+#[test]
+fn markdown_tables_with_the_wanted_columns_are_groups() {
+    let table = |title: &str, column: &str, power| {
+        let rows = rows(|n, _| format!("| {n} | {} |", n.pow(power)));
+        format!("## {title}\n\nSome prose.\n\n| n | {column} |\n|---|---|\n{rows}\n")
+    };
+    let page =
+        [table("slow", "steps", 2), table("space", "bytes", 3), table("fast", "steps", 1)].concat();
+    assert_eq!(classes(&page, &["--x", "n", "--y", "steps"]), ["slow: n^2", "fast: n"]);
+    fit(&page, &["--x", "n", "--y", "steps"]).warns("left out the table at line 17");
+    assert_eq!(classes(&page, &[]), ["slow: n^2", "space (n, bytes): n^3", "fast: n"]);
+}
+
+#[test]
+fn joined_files_of_one_series_stay_one_series() {
+    let square = rows(|n, cost| format!("{n},{cost}"));
+    assert_is_square(&format!("n,steps\n{square}n,steps\n{square}"), &[]);
+    assert_is_square(&rows(|n, cost| format!("n,steps\n{n},{cost}")), &[]);
+    assert_is_square(&rows(|n, cost| format!("Size {n}\nn,steps\n{n},{cost}\n")), &[]);
+    assert_is_square(&format!("n,steps\n{square}32000,NA\n"), &[]);
+}
+
+#[test]
+fn every_table_of_a_jmh_log_is_read() {
+    let table = |name: &str, power| {
+        let rows = rows(|n, _| format!("{name}  {n}  avgt  5  {} ± 0.1  ns/op", n.pow(power)));
+        format!("Benchmark  (size)  Mode  Cnt  Score  Error  Units\n{rows}")
+    };
+    let failure = "# Benchmark: B.slow\n# Parameters: (size = 32000)\nIteration 1: <failure>\n";
+    let start = format!("# JMH version: 1.37\n{}{failure}", "Iteration 1: 5 ns/op\n".repeat(600));
+    let log = format!("{start}{}\n# Run complete.\n{}", table("B.slow", 2), table("B.fast", 1));
+    assert_eq!(classes(&log, &[]), ["B.slow: n^2", "B.fast: n"]);
+    fit(&log, &[]).warns("B.slow (size = 32000)");
+    let sbt = String::from_iter(log.lines().map(|line| format!("[info] {line}\n")));
+    assert_eq!(classes(&sbt, &[]), classes(&log, &[]));
+    assert_eq!(classes(&(table("B.a", 2) + &table("B.a", 1)), &[]), ["table 1: n^2", "table 2: n"]);
+}
+
+#[test]
+fn commands_that_hyperfine_saw_fail_are_left_out() {
+    let result = |n: u64, mean: u64, runs: (&str, Value)| json!({"command": format!("w {n}"), "mean": mean, runs.0: runs.1, "parameters": {"n": n.to_string()}});
+    for runs in [
+        ("exit_codes", json!([0, 1])),
+        ("exit_codes", json!([null])),
+        ("measurements", json!([{"exit_code": 139}])),
+    ] {
+        let mut results = list(|n, cost| result(n, cost, ("exit_codes", json!([0, 0]))));
+        results.push(result(32_000, 1, runs));
+        let export = json!({"results": results}).to_string();
+        assert_is_square(&export, &[]);
+        fit(&export, &[]).warns("\"w 32000\"");
+    }
+}
+
+#[test]
+fn a_parameter_or_a_package_that_no_name_shows_makes_groups() {
+    let header = "command,mean,stddev,median,user,system,min,max,parameter_kind,parameter_n\n";
+    let kinds =
+        rows(|n, cost| format!("w {n},{cost},0,0,0,0,0,0,quad,{n}\nw {n},{n},0,0,0,0,0,0,lin,{n}"));
+    assert_eq!(
+        classes(&(header.to_owned() + &kinds), &[]),
+        ["w {n}, kind = quad: n^2", "w {n}, kind = lin: n"]
+    );
+    let package = |name: &str, power| {
+        format!(
+            "pkg: {name}\n{}",
+            rows(|n, _| format!("BenchmarkS/{n}-8 \t 9\t {} ns/op", n.pow(power)))
+        )
+    };
+    assert_eq!(
+        classes(&(package("a", 1) + &package("b", 2)), &[]),
+        ["BenchmarkS/{n}, pkg = a: n", "BenchmarkS/{n}, pkg = b: n^2"]
+    );
+}
+
+#[test]
+fn go_results_are_found_among_a_benchmarks_own_output_and_failures_are_named() {
+    let output = "goos: linux\n\
+        BenchmarkS/1000-8 \tloaded 1000 keys\nBenchmarking now\n      50\t  1 ns/op\n\
+        BenchmarkS/2000-8 \t....      50\t  4 ns/op\t 8 B/op\n\
+        warming upBenchmarkS/4000-8 \t 50\t 16 ns/op\n\
+        BenchmarkS/8000\nBenchmarkS/8000-8 \t 50\t 64 ns/op\n\
+        BenchmarkS/16000-8 \t2024/01/01 log line\n 50\t 256 ns/op\n\
+        BenchmarkS/32000-8 \t--- FAIL: BenchmarkS/32000-8\n    s_test.go:9: wrong\n\
+        --- FAIL: BenchmarkS\n\
+        BenchmarkS/64000-8 \tpanic: out of memory\n";
+    assert_is_square(output, &[]);
+    let ran = fit(output, &[]);
+    ran.warns("\"BenchmarkS/32000-8\", which failed").warns("\"BenchmarkS/64000-8\", which never");
+    assert_eq!(ran.stdout.lines().filter(|line| line.ends_with(" ns")).count(), 5);
+}
+
+#[test]
+fn sizes_in_names_may_be_powers_or_have_separators() {
+    let powers =
+        (8..=14).map(|it| format!("BenchmarkS/size=2^{it}-8 \t9\t {} ns/op\n", 1 << (2 * it)));
+    assert_is_square(&String::from_iter(powers), &[]);
+    let grouped = rows(|n, cost| format!("walk/{}_000  time:   [1 ns {cost} ns 999 ns]", n / 1000));
+    assert_is_square(&grouped, &[]);
+}

@@ -41,7 +41,7 @@ impl Source {
         }
         let conditions = selection.conditions.iter().map(|(name, _)| name);
         let wanted = selection.x.iter().chain(&selection.y).chain(&selection.by).chain(conditions);
-        Ok(Source::Plain(Table::parse(text, &wanted.map(String::as_str).collect::<Vec<_>>())?))
+        Ok(Source::Plain(Table::parse_all(text, &wanted.map(String::as_str).collect::<Vec<_>>())?))
     }
 
     pub fn table(&self) -> &Table {

@@ -11,7 +11,7 @@ use crate::warnings::warning;
 /// Repeats of one thing are seldom this far apart.
 const MIXED_SPREAD: f64 = 3.0;
 /// A column splits the repeats if one of its values is this much dearer at each of the largest sizes.
-const SPLIT: f64 = 1.5;
+pub const SPLIT: f64 = 1.5;
 const SIZES_CHECKED: usize = 3;
 
 /// Each with its name, unless it is the only one and was not asked for.
@@ -33,8 +33,8 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
     let Source::Export(tool, export) = source else { return asked };
     let benchmarks = |rows: &[Row<'a>]| {
         let labels = match tool {
-            Tool::Hyperfine => hyperfine::templates(rows, export.name, sizes),
-            _ => labels(export, rows, sizes),
+            Tool::Hyperfine => command_labels(export, rows, sizes),
+            _ => labels(export, rows, sizes, |row| row.text(export.name).to_owned()),
         };
         let part = |places: Vec<usize>| {
             (labels[places[0]].clone(), places.iter().map(|&place| rows[place]).collect())
@@ -52,8 +52,27 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
     named.collect()
 }
 
-/// Each row's name with its other parameters, where they vary.
-fn labels<'a>(export: &Export, rows: &[Row<'a>], sizes: &[Named]) -> Vec<String> {
+/// Each of hyperfine's commands, with the parameters that vary among rows of that same command.
+fn command_labels(export: &Export, rows: &[Row], sizes: &[Named]) -> Vec<String> {
+    let templates = hyperfine::templates(rows, export.name, sizes);
+    let mut all = vec![String::new(); rows.len()];
+    for places in gather(0..rows.len(), |&place| &templates[place]) {
+        let same_command: Vec<Row> = places.iter().map(|&place| rows[place]).collect();
+        let labels = labels(export, &same_command, sizes, |_| templates[places[0]].clone());
+        for (&place, label) in places.iter().zip(labels) {
+            all[place] = label;
+        }
+    }
+    all
+}
+
+/// Each row's `name` with its other parameters, where they vary.
+fn labels<'a>(
+    export: &Export,
+    rows: &[Row<'a>],
+    sizes: &[Named],
+    name: impl Fn(&Row) -> String,
+) -> Vec<String> {
     let varies = |column| rows.iter().any(|row| row.text(column) != rows[0].text(column));
     // Such as the exponent of a size, which would put each size in a group of its own.
     let follows_sizes = |column| {
@@ -72,7 +91,7 @@ fn labels<'a>(export: &Export, rows: &[Row<'a>], sizes: &[Named]) -> Vec<String>
         .filter(|named| !(sizes.contains(named) || is_counter && follows_sizes(named.1)));
     let others: Vec<_> = others.map(|(name, column)| (name, *column, varies(*column))).collect();
     let label = |row: &Row| {
-        others.iter().fold(row.text(export.name).to_owned(), |label, &(name, column, varies)| {
+        others.iter().fold(name(row), |label, &(name, column, varies)| {
             let (placeholder, value) = (format!("{{{name}}}"), row.text(column));
             match () {
                 () if label.contains(&placeholder) => label.replace(&placeholder, value),

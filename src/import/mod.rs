@@ -3,6 +3,7 @@
 mod columns;
 mod groups;
 mod samples;
+mod sections;
 mod tools;
 
 use crate::console::counted;
@@ -72,7 +73,15 @@ fn select(text: &str, selection: &Selection) -> Result<Data> {
             (Measure::Bytes, _) => Noise::Peak,
             _ => Noise::Count,
         };
-        for (name, rows) in groups::split(&source, rows, &by, &sizes) {
+        let groups_of_rows = groups::split(&source, rows, &by, &sizes);
+        let series = sections::Series {
+            table: source.table(),
+            sizes: &sizes,
+            y: *y,
+            measure,
+            stat: selection.stat,
+        };
+        for (name, rows) in series.split(groups_of_rows)? {
             let samples = Samples::read(&rows, &sizes, *y, measure)?;
             let (levels, repeats): (Vec<&[f64]>, Vec<_>) = samples.by_size().unzip();
             // The worst case of several inputs is just what `max` is for.
@@ -127,10 +136,10 @@ fn meeting<'a>(source: &'a Source, conditions: &[(String, String)]) -> Result<Ve
     Ok(rows)
 }
 
-/// The rows in which the column is not blank.
+/// The rows in which the column is neither blank nor `NA`, as R writes a missing value.
 fn having<'a>(rows: Vec<Row<'a>>, (name, column): &Named) -> Result<Vec<Row<'a>>> {
     let (rows, blanks): (Vec<Row>, Vec<Row>) =
-        rows.into_iter().partition(|row| !row.text(*column).is_empty());
+        rows.into_iter().partition(|row| !["", "NA"].contains(&row.text(*column)));
     if rows.is_empty() {
         return Err(Error::new(format!("there are no values in column {name:?}")));
     }

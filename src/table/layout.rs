@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::number::Reading;
+use super::number::is_number;
 use super::records::{Record, SEPARATORS, Separator, markdown_rules, records};
-use super::unit;
 
 /// The table starts among this many first rows.
 const FIRST_ROWS: usize = 100;
@@ -54,16 +53,21 @@ impl Layout {
                 .take(FIRST_ROWS)
                 .map(move |record| Layout::of(separator, &record))
         });
-        candidates.min_by_key(|layout| {
+        let best = candidates.min_by_key(|layout| {
             let found = layout.count(wanted);
             let words =
                 layout.names.iter().filter(|name| name.contains(char::is_alphabetic)).count();
             // Any title splits into words at its spaces.
-            let is_marked = !matches!(layout.separator, Separator::Gaps | Separator::Spaces);
+            let is_marked = !layout.separator.is_space();
             let words = if found == wanted.len() || !is_marked { 0 } else { words };
-            let fits = found > 0 && (is_marked || layout.is_even(text));
-            (Reverse(found), Reverse(fits), Reverse(words), layout.line)
-        })
+            let fits = found > 0 && (is_marked || layout.has_data_below(text));
+            let uneven_rows = if fits && !is_marked { layout.uneven_rows(text) } else { 0 };
+            (Reverse(found), Reverse(fits), Reverse(words), layout.line, uneven_rows)
+        })?;
+        // The first table of several may have lost only by a damaged first row.
+        let mut rows = records(text, best.separator).take(FIRST_ROWS);
+        let first = rows.find(|row| row.fields().eq(&best.names))?;
+        Some(Layout::of(best.separator, &first))
     }
 
     /// The rows are where the numbers are, and a row of as many words above them is the header.
@@ -92,7 +96,8 @@ impl Layout {
                     names: vec![String::new(); typical.width()],
                 },
             };
-            Some(((Reverse(numbers(typical)), !layout.is_even(text), typical.width()), layout))
+            let is_even = layout.has_data_below(text) && layout.uneven_rows(text) == 0;
+            Some(((Reverse(numbers(typical)), !is_even, typical.width()), layout))
         });
         candidates.min_by_key(|(merit, _)| *merit).map(|(_, layout)| layout)
     }
@@ -101,14 +106,19 @@ impl Layout {
         Layout { separator, line: header.line, names: header.fields().map(str::to_owned).collect() }
     }
 
-    /// Whether the rows have numbers, and as many fields as the header.
-    fn is_even(&self, text: &str) -> bool {
-        let mut rows = records(text, self.separator)
-            .skip_while(|row| row.line <= self.line)
-            .take(FIRST_ROWS)
-            .peekable();
-        rows.peek().is_some_and(|row| row.fields().any(is_number))
-            && rows.all(|row| row.width() == self.names.len())
+    /// Whether the first row has a number, and as many fields as the header.
+    fn has_data_below(&self, text: &str) -> bool {
+        let first = self.first_rows(text).next();
+        first.is_some_and(|row| row.has_number() && row.width() == self.names.len())
+    }
+
+    /// How many of the first rows have more or fewer fields than the header.
+    fn uneven_rows(&self, text: &str) -> usize {
+        self.first_rows(text).filter(|row| row.width() != self.names.len()).count()
+    }
+
+    fn first_rows(&self, text: &str) -> impl Iterator<Item = Record> {
+        records(text, self.separator).skip_while(|row| row.line <= self.line).take(FIRST_ROWS)
     }
 
     fn count(&self, wanted: &[&str]) -> usize {
@@ -136,11 +146,6 @@ pub fn sizes_across(text: &str) -> Option<u64> {
 /// The number in a heading such as `1000` or `N = 1000`.
 pub fn as_size(heading: &str) -> Option<f64> {
     heading.rsplit('=').next()?.trim().parse().ok()
-}
-
-fn is_number(field: &str) -> bool {
-    let (number, unit) = unit::split(field);
-    Reading::of(number) != Reading::NotANumber && unit::named(unit).is_some()
 }
 
 pub(super) fn is_same_name(a: &str, b: &str) -> bool {

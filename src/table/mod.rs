@@ -5,19 +5,20 @@
 mod layout;
 mod number;
 mod records;
+mod sections;
 #[cfg(test)]
 mod tests;
 pub mod unit;
 
 use std::fmt::Display;
 
-use crate::console::counted;
 use crate::error::{Error, Result};
 use crate::warnings::warning;
 use layout::{Layout, is_same_name};
 pub use layout::{as_size, sizes_across};
 use number::{Evidence, Mark, Reading};
-use records::{Record, Separator, markdown_rules, records};
+use records::{Separator, check, markdown_rules, records, total_error};
+pub use sections::Section;
 use unit::Measure;
 
 /// How many column names, and how many characters of a field, an error quotes.
@@ -35,6 +36,8 @@ pub struct Table {
     lines: Vec<u64>,
     /// For each column, how to read a number such as `1,250`, where the file shows that.
     marks: Vec<Option<Mark>>,
+    /// The file's own tables, in order, where it has been searched for several.
+    pub sections: Vec<Section>,
 }
 
 /// The place of a column in its table.
@@ -52,19 +55,9 @@ impl Table {
     /// Reads the table that has the `wanted` columns, passing over any title above it. Blank rows
     /// and repeats of the header are skipped.
     pub fn parse(text: &str, wanted: &[&str]) -> Result<Table> {
-        if text.contains('\0') {
-            return Err(Error::new(
-                "this is not plain text; in a spreadsheet, save it as CSV (UTF-8)",
-            ));
-        }
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let layout = Layout::find(&text, wanted).ok_or_else(|| match wanted {
-            [] => Error::new("the file is empty"),
-            _ => Error::new(format!("the file is empty; it needs the columns {}", list(wanted))),
-        })?;
-        let mut table = Table { header_line: layout.line, ..Table::new(layout.names.clone()) };
-        let wanted: Vec<Column> =
-            wanted.iter().map(|name| table.column(name)).collect::<Result<_>>()?;
+        let text = with_plain_line_ends(text)?;
+        let (mut table, layout) = Table::with_header_of(&text, wanted)?;
+        let wanted = table.columns_named(wanted)?;
         let mut totals = Vec::new();
         let rows = records(&text, layout.separator).skip_while(|record| record.line <= layout.line);
         let rules: Vec<u64> = if layout.separator == Separator::Bars {
@@ -82,7 +75,7 @@ impl Table {
         let next_header = rules.iter().map(|rule| rule - 1).find(|&header| header > layout.line);
         let rows = rows.take_while(|record| next_header.is_none_or(|header| record.line < header));
         for record in rows.filter(|record| !record.fields().eq(&layout.names)) {
-            check(&record, &layout, table.has_header())?;
+            check(&record, layout.separator, &layout.names)?;
             totals.extend(record.is_labelled_total().then_some(record.line));
             table.push(record.line, record.fields())?;
         }
@@ -90,10 +83,34 @@ impl Table {
         if let &[line] = &totals[..]
             && table.lines.last() == Some(&line)
         {
-            return Err(Error::new(format!("line {line}: this row is a total; delete it")));
+            return Err(total_error(line));
         }
         table.settle_marks(&wanted, layout.separator);
         Ok(table)
+    }
+
+    /// As [`parse`](Self::parse), but reads each table of the file that has the `wanted` columns.
+    /// Their rows share one set of columns, and [`sections`](Self::sections) tells them apart.
+    pub fn parse_all(text: &str, wanted: &[&str]) -> Result<Table> {
+        let text = with_plain_line_ends(text)?;
+        let (mut table, layout) = Table::with_header_of(&text, wanted)?;
+        let columns = table.columns_named(wanted)?;
+        table.sections =
+            sections::read(&text, &layout, wanted, &mut |line, fields| table.push(line, fields))?;
+        table.settle_marks(&columns, layout.separator);
+        Ok(table)
+    }
+
+    fn with_header_of(text: &str, wanted: &[&str]) -> Result<(Table, Layout)> {
+        let layout = Layout::find(text, wanted).ok_or_else(|| match wanted {
+            [] => Error::new("the file is empty"),
+            _ => Error::new(format!("the file is empty; it needs the columns {}", list(wanted))),
+        })?;
+        Ok((Table { header_line: layout.line, ..Table::new(layout.names.clone()) }, layout))
+    }
+
+    fn columns_named(&self, names: &[&str]) -> Result<Vec<Column>> {
+        names.iter().map(|name| self.column(name)).collect()
     }
 
     /// A table with no rows yet, whose numbers will have decimal points.
@@ -106,6 +123,7 @@ impl Table {
             ends: Vec::new(),
             lines: Vec::new(),
             marks,
+            sections: Vec::new(),
         }
     }
 
@@ -208,6 +226,12 @@ impl<'a> Row<'a> {
         self.table.lines[self.index]
     }
 
+    /// The place of its section among the table's [`sections`](Table::sections).
+    pub fn section(self) -> usize {
+        let started = self.table.sections.partition_point(|section| section.line <= self.line());
+        started.saturating_sub(1)
+    }
+
     /// The field without the spaces around it; empty if the row is too short to have it.
     pub fn text(self, column: Column) -> &'a str {
         let (ends, place) = (&self.table.ends, self.index * self.table.names.len() + column.0);
@@ -265,26 +289,11 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Refuses a row whose fields may not be in the columns that they seem to be in.
-fn check(record: &Record, layout: &Layout, has_header: bool) -> Result<()> {
-    let (line, width) = (record.line, layout.names.len());
-    let model = if has_header { "the header's" } else { "the other rows'" };
-    let problem = match layout.separator {
-        _ if record.has_open_quote => "a quotation mark is never closed".to_owned(),
-        Separator::Byte(b',') if record.fields().skip(width).any(|field| !field.is_empty()) => {
-            format!(
-                "the row has more fields than {model} {width}; \
-             name every column, and put quotes round any value that has a comma in it"
-            )
-        }
-        Separator::Gaps | Separator::Spaces if record.width() != width => format!(
-            "the row has {} between spaces, against {model} {width}; \
-             fill it in, delete it, or put commas between the columns",
-            counted(record.width() as u64, "field")
-        ),
-        _ => return Ok(()),
-    };
-    Err(Error::new(format!("line {line}: {problem}")))
+fn with_plain_line_ends(text: &str) -> Result<String> {
+    if text.contains('\0') {
+        return Err(Error::new("this is not plain text; in a spreadsheet, save it as CSV (UTF-8)"));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn list(names: &[impl AsRef<str>]) -> String {

@@ -1,5 +1,7 @@
 //! Numbers as spreadsheets write them, with either decimal mark and with grouped thousands.
 
+use super::unit;
+
 /// Group separators that no convention uses as a decimal mark.
 const NEUTRAL_SEPARATORS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
 
@@ -38,6 +40,9 @@ impl Reading {
             && let Ok(number @ ..f64::INFINITY) = field.parse()
         {
             return Reading::Marked(Mark::Point, number);
+        }
+        if let Some(power) = power(field) {
+            return Reading::Plain(power);
         }
         match (read(field, '.', ','), read(field, ',', '.')) {
             (Some(point), Some(comma)) if point == comma => Reading::Plain(point),
@@ -85,6 +90,25 @@ impl Evidence {
     }
 }
 
+/// Whether a field is a number, with a unit or without.
+pub(super) fn is_number(field: &str) -> bool {
+    let (number, unit) = unit::split(field);
+    Reading::of(number) != Reading::NotANumber && unit::named(unit).is_some()
+}
+
+/// The value of a size written as `2^10`, `2**10` or `1<<10`.
+fn power(field: &str) -> Option<f64> {
+    let operands = |operator| {
+        let (left, right) = field.split_once(operator)?;
+        Some((f64::from(left.parse::<u32>().ok()?), f64::from(right.parse::<u32>().ok()?)))
+    };
+    let value = match operands("^").or_else(|| operands("**")) {
+        Some((base, exponent)) => libm::pow(base, exponent),
+        None => operands("<<").map(|(factor, shift)| factor * libm::exp2(shift))?,
+    };
+    value.is_finite().then_some(value)
+}
+
 /// The finite number in `field` under one convention.
 fn read(field: &str, decimal: char, thousands: char) -> Option<f64> {
     let (sign, unsigned) = match field.strip_prefix(['-', '−']) {
@@ -121,6 +145,9 @@ mod tests {
             ("−3", Reading::Plain(-3.0)),
             ("1E+03", Reading::Plain(1000.0)),
             ("1\u{a0}000", Reading::Plain(1000.0)),
+            ("2^10", Reading::Plain(1024.0)),
+            ("10**3", Reading::Plain(1000.0)),
+            ("3<<4", Reading::Plain(48.0)),
             (".5", Reading::Marked(Mark::Point, 0.5)),
             ("0.125", Reading::Marked(Mark::Point, 0.125)),
             ("1.234e3", Reading::Marked(Mark::Point, 1234.0)),

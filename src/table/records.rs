@@ -2,8 +2,10 @@
 
 use csv::StringRecord;
 
-use super::number::Reading;
+use super::number::{Reading, is_number};
 use super::unit;
+use crate::console::counted;
+use crate::error::{Error, Result};
 
 /// What stands between the fields of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +16,13 @@ pub(super) enum Separator {
     /// Two spaces or more, so that a name may have one in it.
     Gaps,
     Spaces,
+}
+
+impl Separator {
+    /// Whether it also splits any sentence into fields.
+    pub fn is_space(self) -> bool {
+        matches!(self, Self::Gaps | Self::Spaces)
+    }
 }
 
 /// In the order of preference.
@@ -40,20 +49,55 @@ impl Record {
         ["total", "totals", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word))
     }
 
+    pub fn has_number(&self) -> bool {
+        self.fields().any(is_number)
+    }
+
     pub fn width(&self) -> usize {
         self.fields.len()
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &str> {
-        // The csv crate keeps the quotes of a field that has a space before them.
-        self.fields.iter().map(|field| {
-            let field = field.trim();
-            field
-                .strip_prefix('"')
-                .and_then(|inner| inner.strip_suffix('"'))
-                .map_or(field, str::trim)
-        })
+        self.fields.iter().map(unquoted)
     }
+
+    /// Empty if the record is too short to have it.
+    pub fn field(&self, index: usize) -> &str {
+        self.fields.get(index).map_or("", unquoted)
+    }
+}
+
+pub(super) fn total_error(line: u64) -> Error {
+    Error::new(format!("line {line}: this row is a total; delete it"))
+}
+
+/// Refuses a row whose fields may not be in the columns that they seem to be in.
+pub(super) fn check(record: &Record, separator: Separator, names: &[String]) -> Result<()> {
+    let (line, width) = (record.line, names.len());
+    let has_header = names.iter().any(|name| !name.is_empty());
+    let model = if has_header { "the header's" } else { "the other rows'" };
+    let problem = match separator {
+        _ if record.has_open_quote => "a quotation mark is never closed".to_owned(),
+        Separator::Byte(b',') if record.fields().skip(width).any(|field| !field.is_empty()) => {
+            format!(
+                "the row has more fields than {model} {width}; \
+             name every column, and put quotes round any value that has a comma in it"
+            )
+        }
+        Separator::Gaps | Separator::Spaces if record.width() != width => format!(
+            "the row has {} between spaces, against {model} {width}; \
+             fill it in, delete it, or put commas between the columns",
+            counted(record.width() as u64, "field")
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!("line {line}: {problem}")))
+}
+
+/// The csv crate keeps the quotes of a field that has a space before them.
+fn unquoted(field: &str) -> &str {
+    let field = field.trim();
+    field.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).map_or(field, str::trim)
 }
 
 /// The records that are not blank, from text whose lines end in `\n`.

@@ -4,7 +4,7 @@ use super::*;
 use crate::random::Stream;
 
 fn read(text: &str) -> Result<Vec<(f64, f64)>> {
-    let table = Table::parse(text, &["n", "wall time"])?;
+    let table = Table::parse_all(text, &["n", "wall time"])?;
     let (n, time) = (table.column("n")?, table.column("wall time")?);
     table.rows().map(|row| Ok((row.number(n)?, row.quantity(time)?.0))).collect()
 }
@@ -52,7 +52,7 @@ fn columns_go_by_number_with_a_header_or_without() {
         "Timings of 2 sorts\nsort,size,time\na,1000,0.5\nb,2000,1.25\n",
     ];
     for file in files {
-        let table = Table::parse(file, &["2", "3"]).unwrap();
+        let table = Table::parse_all(file, &["2", "3"]).unwrap();
         let values = |name| -> Vec<f64> {
             table.rows().map(|row| row.quantity(table.column(name).unwrap()).unwrap().0).collect()
         };
@@ -63,7 +63,7 @@ fn columns_go_by_number_with_a_header_or_without() {
 #[test]
 fn a_damaged_first_row_is_not_taken_for_the_header() {
     for file in ["1,NaN\n2,4\n3,9\n", "n,y\n1,n/a\n2,4\n3,9\n", "n,y\n?,1\n2,4\n3,9\n"] {
-        assert_eq!(Table::parse(file, &["1", "2"]).unwrap().rows().len(), 3, "{file:?}");
+        assert_eq!(Table::parse_all(file, &["1", "2"]).unwrap().rows().len(), 3, "{file:?}");
     }
 }
 

@@ -267,3 +267,26 @@ fn a_large_track_whose_games_hardly_end_is_refused_even_in_a_dry_run() {
         .exits(2)
         .warns("rolls on average");
 }
+
+#[test]
+fn a_line_of_counts_above_the_jumps_is_no_snake() {
+    let (lab, jumps) = (Lab::new(), "12 22\n40 77\n60 81\n98 20\n55 7\n");
+    let mean =
+        |text: String| solve(lab.write("b.txt", text), &["b.txt"])["mean_rolls"].as_f64().unwrap();
+    for counts in ["", "3 2\n", "2 3\n"] {
+        assert_near(mean(format!("{counts}{jumps}")), 43.2862, 1e-4);
+    }
+    assert!((mean(format!("from to\n3 2\n{jumps}")) - 43.2862).abs() > 0.01);
+}
+
+#[test]
+fn goals_that_a_board_ignores_make_one_cell_whatever_their_order() {
+    let rows = |goals: &str| {
+        let lab = Lab::new();
+        let config = format!("kind = 'ladders.race'\ntrials = 50\n[params]\ngoal = {goals}");
+        lab.run(&config, &[]).exits(0);
+        lab.row("summary.csv", &[("metric", "turns"), ("goal", "100")])
+    };
+    assert_eq!(rows("[50, 60]"), rows("[60, 50]"));
+    assert_eq!(rows("[50, 100, 60]"), rows("100"));
+}

@@ -70,6 +70,9 @@ pub(super) fn board(cell: &Cell, rules: &Rules) -> Result<Board> {
     let found = file::load(cell.get("board"), goal, || cell.read_file("board"))
         .map_err(|error| cell.reject("board", error))?;
     found.doubts(rules).into_iter().for_each(|doubt| cell.doubt(doubt));
+    if let Some(change) = found.revision {
+        cell.revise(change);
+    }
     cell.settle("goal", found.board.goal().map(Into::into));
     Ok(found.board)
 }

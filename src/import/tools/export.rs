@@ -1,8 +1,13 @@
 //! The table that every tool's export becomes, and what the readers share in making it.
 
+use crate::console::listed_up_to;
 use crate::error::{Error, Result};
 use crate::table::unit::{self, Measure};
 use crate::table::{Column, Row, Table};
+use crate::warnings::warning;
+
+/// More names than this would bury the rest of a warning.
+const MAX_FAILURES_NAMED: usize = 8;
 
 /// A table with a row for each measurement, and the parts that its columns play.
 pub struct Export {
@@ -48,6 +53,17 @@ impl Export {
         let times = times.iter().filter_map(place).collect();
         let parameters = parameters.into_iter().zip(columns[1..].iter().copied()).collect();
         Ok(Export { table, name: columns[0], parameters, times })
+    }
+}
+
+/// Warns that the benchmarks of these `names` are not among the results. `reason` is such as "failed".
+pub fn warn_left_out(names: &[impl AsRef<str>], reason: &str) {
+    let mut seen = std::collections::BTreeSet::new();
+    let names: Vec<&str> =
+        names.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name)).collect();
+    if !names.is_empty() {
+        let quoted = names.iter().map(|name| format!("{name:?}"));
+        warning!("left out {}, which {reason}", listed_up_to(MAX_FAILURES_NAMED, quoted));
     }
 }
 

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::export::{Entry, Export, json, printed, seconds};
-use crate::console::counted;
+use super::export::{Export, json, printed, seconds, warn_left_out};
+use super::names::Naming;
 use crate::error::Result;
 use crate::table::{Row, Table};
-use crate::warnings::warning;
 
 const TIMES: [&str; 2] = ["real_time", "cpu_time"];
 /// The ends of the names of rows that sum up other rows.
@@ -55,10 +54,9 @@ pub fn read(text: &str) -> Result<Export> {
         () if text.contains("cpu_time") => csv(text)?,
         () => console(text)?,
     };
-    let failed = runs.extract_if(.., |run| run.error_occurred || run.skipped).count();
-    if failed > 0 {
-        warning!("left out {} with an error or a skip", counted(failed as u64, "benchmark"));
-    }
+    let failed = runs.extract_if(.., |run| run.error_occurred || run.skipped);
+    warn_left_out(&Vec::from_iter(failed.map(|run| run.name)), "had an error or a skip");
+    let naming = Naming::of(text);
     let names = runs.iter().map(Run::split_name);
     let repeated: BTreeSet<&str> =
         names.filter(|name| name.1.is_none()).map(|name| name.0).collect();
@@ -69,7 +67,7 @@ pub fn read(text: &str) -> Result<Export> {
         if aggregate.is_some_and(|aggregate| aggregate != "mean" || repeated.contains(name)) {
             continue;
         }
-        let mut entry = Entry::named(run.line, name);
+        let mut entry = naming.entry(run.line, name);
         for (key, time) in TIMES.into_iter().zip([run.real_time, run.cpu_time]) {
             let time = time.map(|time| seconds(time, run.time_unit.as_deref().unwrap_or("ns")));
             entry.values.push((key.to_owned(), time.transpose()?.unwrap_or_default()));
@@ -96,7 +94,8 @@ fn csv(text: &str) -> Result<Vec<Run>> {
             real_time: time("real_time")?,
             cpu_time: time("cpu_time")?,
             time_unit: Some(text("time_unit").to_owned()).filter(|unit| !unit.is_empty()),
-            error_occurred: text("error_occurred") == "true",
+            error_occurred: text("error_occurred").eq_ignore_ascii_case("true"),
+            skipped: !text("error_message").is_empty(),
             counters: counters
                 .filter_map(|column| Some((table.name(column), row.number(column).ok()?.into())))
                 .collect(),
@@ -112,7 +111,9 @@ fn console(text: &str) -> Result<Vec<Run>> {
     for (line, row) in (1..).zip(text.lines()) {
         let words: Vec<&str> = row.split_whitespace().collect();
         let are_times = |four: &[&str]| four[1] == four[3] && seconds(0.0, four[1]).is_ok();
-        if let Some(at) = words.windows(4).position(are_times) {
+        if let Some((name, _)) = row.split_once("ERROR OCCURRED").or(row.split_once("SKIPPED")) {
+            runs.push(Run { name: name.trim().to_owned(), skipped: true, ..Run::default() });
+        } else if let Some(at) = words.windows(4).position(are_times) {
             runs.push(Run {
                 line,
                 name: words[..at].join(" "),
@@ -121,8 +122,6 @@ fn console(text: &str) -> Result<Vec<Run>> {
                 time_unit: Some(words[at + 1].to_owned()),
                 ..Run::default()
             });
-        } else if row.contains("ERROR OCCURRED") || row.contains("SKIPPED") {
-            runs.push(Run { skipped: true, ..Run::default() });
         }
     }
     Ok(runs)

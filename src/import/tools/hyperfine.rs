@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::export::{Entry, Export, json};
-use crate::error::Result;
+use super::export::{Entry, Export, json, warn_left_out};
+use crate::error::{Error, Result};
 use crate::table::{Column, Row, Table};
 
 const PREFIX: &str = "parameter_";
@@ -45,7 +45,8 @@ fn from_csv(text: &str) -> Result<Vec<Entry>> {
             let number = row.number(column).map_or(field.to_owned(), |number| number.to_string());
             if name.starts_with(PREFIX) {
                 // As it was typed, if possible, so that it can be found in the command.
-                let is_plain = field.parse::<f64>().ok() == row.number(column).ok();
+                let is_plain = !field.contains([',', '.'])
+                    || field.parse::<f64>().ok() == row.number(column).ok();
                 let field = if is_plain { field } else { &number };
                 entry.parameters.push((
                     format!("{PREFIX}{}", written.get(PREFIX.len()..).unwrap_or_default()),
@@ -92,7 +93,26 @@ fn from_json(text: &str) -> Result<Vec<Entry>> {
             values: TIMES.iter().filter_map(time).collect(),
         }
     };
-    Ok(json::<Report>(text)?.results.iter().map(entry).collect())
+    let results = json::<Report>(text)?.results;
+    let (failed, passed): (Vec<&Value>, Vec<&Value>) =
+        results.iter().partition(|it| has_failed(it));
+    if passed.is_empty() && !failed.is_empty() {
+        return Err(Error::new(
+            "every command has a run with a nonzero exit code, so no time can be trusted; \
+             if such a code is normal, end the command with `|| true`",
+        ));
+    }
+    let commands: Vec<String> = failed.into_iter().map(|result| entry(result).name).collect();
+    warn_left_out(&commands, "had a nonzero exit code");
+    Ok(passed.into_iter().map(entry).collect())
+}
+
+/// Whether any run of a command failed, as `--ignore-failure` allows. A run that was killed by a
+/// signal has `null` for its code.
+fn has_failed(result: &Value) -> bool {
+    let list = |key| result[key].as_array().into_iter().flatten();
+    let of_version_2 = list("measurements").filter_map(|run| run.get("exit_code"));
+    list("exit_codes").chain(of_version_2).any(|code| code.as_i64() != Some(0))
 }
 
 /// Each row's command with placeholders for its sizes, so that two programs are never taken for

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::export::{Entry, Export, json, other_fields, printed, seconds};
+use super::export::{Entry, Export, json, other_fields, printed, seconds, warn_left_out};
+use super::names::Naming;
 use crate::error::{Error, Result};
 use crate::table::{Row, Table};
 
 const SCORE: &str = "Score";
+const MODES: [&str; 4] = ["thrpt", "avgt", "sample", "ss"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,9 +43,11 @@ pub fn read(text: &str) -> Result<Export> {
         {
             json(text)?
         }
-        () if text.lines().any(is_text_header) => printed_table(text)?,
+        () if text.lines().any(is_text_header) => printed_tables(text)?,
         () => csv(text)?,
     };
+    warn_left_out(&failures(text), "failed");
+    let naming = Naming::of(text);
     let entry = |run: Run| {
         let Score { score, unit } = run.primary_metric;
         let time = match (unit.strip_prefix("ops/"), unit.strip_suffix("/op")) {
@@ -57,7 +61,7 @@ pub fn read(text: &str) -> Result<Export> {
             }
         };
         let mut entry = if run.params.is_empty() {
-            Entry::named(run.line, &run.benchmark)
+            naming.entry(run.line, &run.benchmark)
         } else {
             Entry { line: run.line, name: run.benchmark, ..Entry::default() }
         };
@@ -112,47 +116,73 @@ fn csv(text: &str) -> Result<Vec<Run>> {
     table.rows().filter(|row| is_primary(row.text(benchmark))).map(run).collect()
 }
 
-fn is_text_header(row: &str) -> bool {
-    row.starts_with("Benchmark ") && row.trim_end().ends_with(" Units")
+/// A line of a log without the prefix that sbt puts on it.
+fn unprefixed(row: &str) -> &str {
+    row.strip_prefix("[info]").unwrap_or(row).trim()
 }
 
-/// The count and the error may be blank, so the score is found from the end of the row.
-fn printed_table(text: &str) -> Result<Vec<Run>> {
-    let mut rows = (1..).zip(text.lines()).skip_while(|(_, row)| !is_text_header(row));
-    let header = rows.next().map_or("", |(_, header)| header);
-    let keys: Vec<&str> = header
-        .split_whitespace()
-        .filter_map(|word| word.strip_prefix('(')?.strip_suffix(')'))
-        .collect();
-    let mut runs = Vec::new();
-    for (line, row) in rows.take_while(|(_, row)| !row.trim().is_empty()) {
-        let words: Vec<&str> = row.split_whitespace().collect();
-        if !is_primary(words[0]) {
-            continue;
+fn is_text_header(row: &str) -> bool {
+    unprefixed(row).starts_with("Benchmark ") && row.trim_end().ends_with(" Units")
+}
+
+/// The benchmarks that a log shows to have failed, each with its parameters.
+fn failures(text: &str) -> Vec<String> {
+    let (mut running, mut failed) = (String::new(), Vec::new());
+    for row in text.lines().map(unprefixed) {
+        if let Some(name) = row.strip_prefix("# Benchmark: ") {
+            running = name.to_owned();
+        } else if let Some(parameters) = row.strip_prefix("# Parameters:") {
+            running += parameters;
+        } else if row.contains("<failure") || row.contains("<forked VM failed") {
+            failed.push(running.clone());
         }
-        let (mode, score, unit) = match words.get(1 + keys.len()..) {
-            Some(&[mode @ ("thrpt" | "avgt" | "sample" | "ss"), ref numbers @ .., unit]) => {
-                match *numbers {
-                    ["≈", _] | [_, "≈", _] => (mode, None, unit),
-                    [score] | [_, score] | [_, score, _, _] => (mode, Some(score), unit),
-                    _ => (mode, None, unit),
-                }
-            }
-            _ => ("", None, ""),
-        };
-        let score = score.ok_or_else(|| {
-            Error::new(format!("line {line}: the row has no clear score; run JMH with -rf csv"))
-        })?;
-        let given = keys.iter().zip(&words[1..]).filter(|(_, value)| **value != "N/A");
-        runs.push(Run {
-            line,
-            benchmark: words[0].to_owned(),
-            mode: mode.to_owned(),
-            threads: None,
-            params: given.map(|(key, value)| (key.to_string(), value.to_string())).collect(),
-            primary_metric: Score { score: printed(line, score)?, unit: unit.to_owned() },
-            other_fields: Vec::new(),
-        });
+    }
+    failed
+}
+
+/// The rows of every table in a log. A table ends at the first line that has no mode in it.
+fn printed_tables(text: &str) -> Result<Vec<Run>> {
+    let (mut runs, mut keys) = (Vec::new(), None);
+    for (line, row) in (1..).zip(text.lines()) {
+        let words: Vec<&str> = unprefixed(row).split_whitespace().collect();
+        if is_text_header(row) {
+            let in_brackets = words.iter().filter_map(|it| it.strip_prefix('(')?.strip_suffix(')'));
+            keys = Some(Vec::from_iter(in_brackets));
+        } else if !words.iter().any(|word| MODES.contains(word)) {
+            keys = None;
+        } else if let Some(keys) = &keys
+            && is_primary(words[0])
+        {
+            runs.push(printed_row(line, &words, keys)?);
+        }
     }
     Ok(runs)
+}
+
+/// `keys` name the parameters. The count and the error may be blank, so the score is found from the
+/// end of the row.
+fn printed_row(line: u64, words: &[&str], keys: &[&str]) -> Result<Run> {
+    let unclear =
+        || Error::new(format!("line {line}: the row has no clear score; run JMH with -rf csv"));
+    let Some(&[mode, ref numbers @ .., unit]) = words.get(1 + keys.len()..) else {
+        return Err(unclear());
+    };
+    let score = match *numbers {
+        [score] | [_, score] | [_, score, _, _]
+            if MODES.contains(&mode) && !numbers.contains(&"≈") =>
+        {
+            score
+        }
+        _ => return Err(unclear()),
+    };
+    let given = keys.iter().zip(&words[1..]).filter(|(_, value)| **value != "N/A");
+    Ok(Run {
+        line,
+        benchmark: words[0].to_owned(),
+        mode: mode.to_owned(),
+        threads: None,
+        params: given.map(|(key, value)| (key.to_string(), value.to_string())).collect(),
+        primary_metric: Score { score: printed(line, score)?, unit: unit.to_owned() },
+        other_fields: Vec::new(),
+    })
 }

@@ -9,6 +9,7 @@ mod jmh;
 mod names;
 
 use crate::error::{Error, Result};
+use crate::table::Section;
 pub use export::Export;
 
 /// Enough of a file to tell whose it is.
@@ -51,12 +52,13 @@ impl Tool {
                 Tool::GoogleBenchmark
             }
             () if has_keys(&["primaryMetric"])
+                || has_words(&["#", "JMH", "version:"])
                 || has_words(&["Benchmark", "Mode", "Score", "Unit"])
                 || has_words(&["Benchmark", "Mode", "Score", "Units"]) =>
             {
                 Tool::Jmh
             }
-            () if opening.iter().any(|line| go::is_result(line)) => Tool::Go,
+            () if go::has_results(&opening) => Tool::Go,
             () if has_words(&["sample_measured_value", "iteration_count"])
                 || opening.iter().any(|line| line.contains(criterion::TIME)) =>
             {
@@ -76,10 +78,28 @@ impl Tool {
             Tool::Go => (go::read(text), "the output of go test -bench"),
             Tool::Criterion => (criterion::read(text), "criterion's raw.csv or its console output"),
         };
-        let export = export.map_err(|error| Error::new(format!("{error} (read as {forms})")))?;
+        let mut export =
+            export.map_err(|error| Error::new(format!("{error} (read as {forms})")))?;
         if export.table.rows().len() == 0 {
             return Err(Error::new(format!("it has no results, read as {forms}")));
         }
+        let starts =
+            (1..).zip(text.lines()).filter(|&(line, row)| line == 1 || self.divides_runs(row));
+        export.table.sections =
+            starts.map(|(line, _)| Section { line, ..Section::default() }).collect();
         Ok(export)
+    }
+
+    /// Whether a line stands between two runs of the tool, in a file that joins their output.
+    fn divides_runs(self, row: &str) -> bool {
+        let row = row.trim_start_matches("[info]").trim_start_matches([' ', '"']);
+        let starts: &[&str] = match self {
+            Tool::Hyperfine => &["command,", "command;"],
+            Tool::GoogleBenchmark => &["Benchmark ", "name,"],
+            Tool::Jmh => &["Benchmark ", "Benchmark\"", "Benchmark,"],
+            Tool::Go => &["goos:", "ok ", "FAIL\t"],
+            Tool::Criterion => &["Running "],
+        };
+        starts.iter().any(|start| row.starts_with(start))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::count_line;
 use super::draft::{Draft, Fault, Found};
 use super::track::Square;
 use super::words::{End, JumpKind, Label, words};
@@ -53,7 +54,11 @@ fn read(text: &str, whole: &str, goal: Square) -> Result<Found, Fault> {
         ));
     }
     let headings = kinds_by_heading(whole, text);
-    for row in table.rows() {
+    let mut has_count_line = false;
+    if !table.has_header() && !headings.contains_key(&(first_row as u64)) {
+        has_count_line = count_line::is_present(&table, pairs[0].columns, &mut draft);
+    }
+    for row in table.rows().skip(usize::from(has_count_line)) {
         // Side by side, the snakes may run out before the ladders.
         let is_there = |pair: &&Pair| {
             pairs.len() == 1 || pair.columns.iter().any(|&it| !row.text(it).is_empty())
@@ -67,7 +72,18 @@ fn read(text: &str, whole: &str, goal: Square) -> Result<Found, Fault> {
                 .map_err(|message| Fault::on_line(row.line() as usize, message))?;
         }
     }
-    Ok(draft.finish())
+    let revision = if has_count_line {
+        Some("count line of a board")
+    } else {
+        has_several_spaced_headers(whole).then_some("several tables in a board")
+    };
+    Ok(Found { revision, ..draft.finish() })
+}
+
+/// Whether `from` and `to`, between spaces, head more than one table.
+fn has_several_spaced_headers(text: &str) -> bool {
+    let has = |line: &str, name| line.split(' ').any(|word| word.eq_ignore_ascii_case(name));
+    text.lines().filter(|line| has(line, "from") && has(line, "to")).count() > 1
 }
 
 /// By line, the kind of the last heading that was taken out of the `whole` file above it.

@@ -13,13 +13,15 @@ const MAX_DOUBTS: usize = 6;
 #[derive(Debug)]
 pub struct Found {
     pub board: Board,
+    /// The name of a change to the reader that bears on this file, for `Cell::revise`.
+    pub revision: Option<&'static str>,
     pub(super) name: String,
     pub(super) doubts: Vec<String>,
 }
 
 impl Found {
     pub(super) fn new(board: Board) -> Self {
-        Self { board, name: String::new(), doubts: Vec::new() }
+        Self { board, revision: None, name: String::new(), doubts: Vec::new() }
     }
 
     /// What its user should be warned of.

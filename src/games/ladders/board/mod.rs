@@ -1,5 +1,6 @@
 //! Boards of either shape, and the states that a piece can have on one.
 
+mod count_line;
 mod csv_file;
 mod doubts;
 mod draft;

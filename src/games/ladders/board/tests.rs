@@ -128,6 +128,7 @@ fn a_board_loads_in_the_shapes_that_people_keep_it_in() {
         "Snakes,,Ladders,\nStart,End,Start,End\n15,4,3,12\n19,7,8,17",
         "Snakes and ladders\n3 12\n8 17\n15 4\n19 7",
         "Snakes\n15 4\n19 7\n\nLadders:\n3 12\n8 17",
+        "Ladders\nfrom to\n3 12\n8 17\n\nSnakes\nfrom to\n15 4\n19 7",
         "goal,100\nfrom,to\n3,12\n8,17\n15,4\n19,7",
     ];
     let others = [
@@ -160,6 +161,9 @@ fn a_likely_slip_gets_a_warning() {
         ("Ladders\n3 12\n8 17\nSnakes\n4 15", "the snake from 4 to 15 goes up"),
         (r#"{"snakes": {"head": 15}, "ladders": [[3, 12]]}"#, r#""head" is no part"#),
         ("goal = 100\nstart = 1\n[jumps]\n1 = 38", "1 can never be reached"),
+        ("2 1\n13 22\n18 27\n15 4", "line 1 is read as the numbers of ladders and snakes"),
+        ("3 0\n13 22\n18 27\n15 4", "line 1 is read as a jump from 3 to 0"),
+        ("30 2\n13 22\n15 4", "if it counts the 2 jumps below it"),
         ("von,nach\n3,12", r#"from "von" to "nach""#),
         ("goal,30\nfrom,to\n3,12", "line 1 may give a goal"),
         ("30\n3 12\n15 4", "line 1 may give a goal"),
