@@ -30,6 +30,7 @@ mod import;
 mod input;
 mod interrupt;
 mod measure;
+mod output_file;
 mod plan;
 mod program;
 mod random;

@@ -9,6 +9,7 @@ use crate::console::{note, outln, print_columns};
 use crate::error::{Error, Exit, Result};
 use crate::import::{self, Group, Selection, Tool};
 use crate::input::read_text;
+use crate::output_file::OutputFile;
 use crate::report::{GrowthChart, save_growth_chart};
 use crate::spec::{Metric, Scale};
 use crate::stats::growth::{Claim, Finding, Growth, Line, Noise, Size, Stat, Verdict};
@@ -51,6 +52,9 @@ pub struct Args {
     /// Draw the data, its fit and the claim, as .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    /// Replace the chart's file even if ludometer did not write it, or it has been edited
+    #[arg(long)]
+    force: bool,
     /// Exit with 3 unless the claim is supported for every group
     #[arg(long, requires = "claim")]
     check: bool,
@@ -74,6 +78,7 @@ struct Outcome {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    let chart_file = args.chart.as_ref().map(|it| OutputFile::new(it, args.force)).transpose()?;
     let Args { x, y, by, conditions, from, stat, .. } = args;
     let has_several = y.len() > 1;
     let selection = Selection { x, y, by, conditions, tool: from, stat };
@@ -100,7 +105,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let outcomes: Vec<Outcome> =
         threads::install(None, || Ok(data.groups.par_iter().map(examine).collect()))?;
     warn_of_misreading(&data.groups, &outcomes, args.timing);
-    if let Some(path) = &args.chart {
+    if let Some(file) = &chart_file {
         let is_one_metric = outcomes.iter().all(|outcome| outcome.metric == outcomes[0].metric);
         let metric = if is_one_metric {
             outcomes[0].metric.clone()
@@ -112,7 +117,7 @@ pub fn run(args: Args) -> Result<Exit> {
         let groups = outcomes
             .iter()
             .map(|outcome| (outcome.name.clone().unwrap_or_default(), &outcome.finding));
-        save_growth_chart(&chart, groups.collect(), path)?;
+        save_growth_chart(&chart, groups.collect(), file)?;
     }
     if args.json {
         print_json(&outcomes)?;

@@ -1,13 +1,13 @@
 //! `init`: write out the shipped configs.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
 use crate::console::{outln, quoted};
 use crate::error::{Error, Exit, Result};
+use crate::whole::write_whole;
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 
@@ -16,32 +16,28 @@ pub struct Args {
     /// Where to write them; a file that is there already is kept
     #[arg(value_name = "DIR", default_value = "experiments")]
     folder: PathBuf,
+    /// Replace the files that are there already
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    write_out(&SHIPPED, &args.folder)?;
+    write_out(&SHIPPED, &args.folder, args.force)?;
     outln!("\nRun them with: ludometer run {}", quoted(&args.folder.to_string_lossy()));
     Ok(Exit::Done)
 }
 
-fn write_out(shipped: &Dir, root: &Path) -> Result<()> {
+fn write_out(shipped: &Dir, root: &Path, force: bool) -> Result<()> {
     let folder = root.join(shipped.path());
     fs::create_dir_all(&folder).map_err(Error::io("make", &folder))?;
     for file in shipped.files() {
         let path = root.join(file.path());
-        match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                outln!("kept  {}", path.display())
-            }
-            created => {
-                // Half a config would be kept by the next `init`.
-                let written = created.and_then(|mut out| {
-                    out.write_all(file.contents()).inspect_err(|_| drop(fs::remove_file(&path)))
-                });
-                written.map_err(Error::io("write", &path))?;
-                outln!("wrote {}", path.display());
-            }
+        if !force && fs::symlink_metadata(&path).is_ok() {
+            outln!("kept  {}", path.display());
+        } else {
+            write_whole(&path, |out| out.write_all(file.contents()))?;
+            outln!("wrote {}", path.display());
         }
     }
-    shipped.dirs().try_for_each(|inner| write_out(inner, root))
+    shipped.dirs().try_for_each(|inner| write_out(inner, root, force))
 }

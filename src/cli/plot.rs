@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::console::outln;
 use crate::error::{Exit, Result};
+use crate::output_file::OutputFile;
 use crate::plan::{Fault, Item, Node, Place, charts, filter};
 use crate::registry::Registry;
 use crate::report;
@@ -20,6 +21,9 @@ pub struct Args {
     /// A .pdf, .svg or .png
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
+    /// Replace the file even if ludometer did not write it, or it has been edited
+    #[arg(long)]
+    force: bool,
     /// mean (the default), boxes or histogram
     #[arg(long)]
     form: Option<String>,
@@ -62,6 +66,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+    let file = OutputFile::new(&args.to, args.force)?;
     let mut joined = Joined::read(&args.folders, |kind| registry.params_of(kind))?;
     let mut chart =
         charts::read(&args.as_table(), &joined.study, false, false).map_err(Fault::into_error)?;
@@ -71,7 +76,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     if chart.x != run && chart.series != run {
         joined.imply_run();
     }
-    report::plot(&joined, &chart, &args.to)?;
+    report::plot(&joined, &chart, &file)?;
     outln!("wrote {}", args.to.display());
     Ok(Exit::Done)
 }

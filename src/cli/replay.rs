@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::console::{counted, outln};
 use crate::error::{Error, Exit, Result};
+use crate::output_file::OutputFile;
 use crate::plan::filter;
 use crate::recall;
 use crate::registry::Registry;
@@ -27,9 +28,13 @@ pub struct Args {
     /// A page (.html), a record (.pdn, .sgf) or a picture of the end (.svg, .png, .pdf)
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
+    /// Replace the file even if ludometer did not write it, or it has been edited
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+    let file = args.to.as_ref().map(|path| OutputFile::new(path, args.force)).transpose()?;
     let results = Results::read(&args.folder)?;
     let mut cell = only_cell(&results, &args.conditions);
     if results.study.round_robin.is_some() {
@@ -40,11 +45,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let games = recall::games(&results, cell, args.trial, registry)?;
     let parts = [results.study.title.clone(), results.label(cell), format!("trial {}", args.trial)];
     let label = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" · ");
-    match &args.to {
-        Some(path) => {
+    match &file {
+        Some(file) => {
             let count = counted(games.len() as u64, "game");
-            report::save_games(games, &label, path)?;
-            outln!("wrote {count} to {}", path.display());
+            report::save_games(games, &label, file)?;
+            outln!("wrote {count} to {}", file.path().display());
         }
         None => {
             outln!("{label}\n");

@@ -1,17 +1,15 @@
 //! Whole games: a run's file of records, and one trial's games in any form.
 
-use std::path::Path;
-
 use super::page;
 use super::replays::Gallery;
 use crate::console::outln;
 use crate::error::{Error, Result};
+use crate::output_file::OutputFile;
 use crate::render::{self, Format};
 use crate::results::Results;
 use crate::scene::{KeptGame, Replay, last_position};
 use crate::spec::Keep;
 use crate::store::Publisher;
-use crate::whole::write_whole;
 use crate::wording::listed;
 
 /// Writes `games.sgf` or the like, where the config asks for more than the samples and has some.
@@ -45,8 +43,9 @@ pub fn print_games(games: &[Replay]) {
     outln!("{}", games.iter().map(lines).collect::<Vec<_>>().join("\n\n"));
 }
 
-/// In the form that the extension of `path` names. `label` says which trial they are of.
-pub fn save_games(games: Vec<Replay>, label: &str, path: &Path) -> Result<()> {
+/// In the form that the extension of `file` names. `label` says which trial they are of.
+pub fn save_games(games: Vec<Replay>, label: &str, file: &OutputFile) -> Result<()> {
+    let path = file.path();
     let extension = render::extension(path);
     let records: Vec<_> = games.iter().filter_map(|game| game.transcript.as_ref()).collect();
     let has_pictures = games.iter().all(|game| !game.frames.is_empty());
@@ -70,5 +69,5 @@ pub fn save_games(games: Vec<Replay>, label: &str, path: &Path) -> Result<()> {
             listed(&forms)
         )));
     };
-    write_whole(path, |out| out.write_all(&bytes))
+    file.write(&bytes)
 }

@@ -1,20 +1,18 @@
 //! Charts as files: those of a run, the one that `plot` asks for, and that of `fit`.
 
-use std::path::Path;
-
 use super::chart::{self, Data, GrowthChart, NamedChart};
 use super::draw::{self, Concession, Drawing, Figure, Pen};
 use super::files::as_text;
 use super::tables::{self, Precision};
 use crate::analysis::{Analysis, find_standings};
 use crate::error::{Error, Result};
+use crate::output_file::{OutputFile, stamp};
 use crate::render::{Format, Picture};
 use crate::results::Joined;
 use crate::spec::{Chart, Form, Look};
 use crate::stats::growth::Finding;
 use crate::store::Publisher;
 use crate::warnings::warning;
-use crate::whole::write_whole;
 
 /// In millimetres, which a browser takes for 340 pixels.
 const PHONE_WIDTH: f64 = 90.0;
@@ -43,8 +41,9 @@ pub fn publish<'a>(
     concession.inspect(|concession| warning!("the chart {} {concession}", chart.name));
     let (picture, mut files) = (Picture::new(&svg)?, Vec::new());
     for format in Format::ALL {
-        let (name, bytes) =
-            (format!("charts/{}.{}", chart.name, format.extension()), picture.to(format)?);
+        let name = format!("charts/{}.{}", chart.name, format.extension());
+        // Stamped, so that it is the very file that `plot` would write.
+        let bytes = stamp::add(&picture.to(format)?, format.extension());
         publisher.write(&name, |out| out.write_all(&bytes))?;
         files.push((format, bytes));
     }
@@ -66,8 +65,8 @@ fn data(data: &Data, analysis: &Analysis) -> Option<Result<String>> {
 }
 
 /// Draws one chart of stored runs to a file, in the format that its extension names.
-pub fn plot(joined: &Joined, chart: &Chart, path: &Path) -> Result<()> {
-    let (format, whole) = (Format::of(path)?, joined.whole());
+pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile) -> Result<()> {
+    let (format, whole) = (Format::of(file.path())?, joined.whole());
     let (shown, metrics) = chart::content(&whole, chart);
     metrics.iter().try_for_each(|metric| joined.share(metric))?;
     chart::axis(&shown, chart).map_or(Ok(()), |x| joined.share_axis(x))?;
@@ -86,14 +85,14 @@ pub fn plot(joined: &Joined, chart: &Chart, path: &Path) -> Result<()> {
     let figure = ratings.or(chart::one(&whole, chart, true)?.map(|charted| charted.figure));
     let empty =
         || Error::new(format!("no trial of these cells has a value of {}", metrics[0].name));
-    save(&figure.ok_or_else(empty)?, chart.look, format, path)
+    save(&figure.ok_or_else(empty)?, chart.look, format, file)
 }
 
 /// The same for named findings.
 pub fn save_growth_chart(
     chart: &GrowthChart,
     groups: Vec<(String, &Finding)>,
-    path: &Path,
+    file: &OutputFile,
 ) -> Result<()> {
     let most = chart.most_groups();
     if groups.len() > most {
@@ -106,11 +105,11 @@ pub fn save_growth_chart(
     let groups: Vec<_> =
         groups.into_iter().zip(pens).map(|((name, finding), pen)| (name, finding, pen)).collect();
     let figure = chart.figure(&groups).ok_or_else(|| Error::new("there is nothing to draw"))?;
-    save(&figure, Look::default(), Format::of(path)?, path)
+    save(&figure, Look::default(), Format::of(file.path())?, file)
 }
 
 /// It has just the size that is asked for, or is refused.
-fn save(figure: &Figure, look: Look, format: Format, path: &Path) -> Result<()> {
+fn save(figure: &Figure, look: Look, format: Format, file: &OutputFile) -> Result<()> {
     let Drawing { svg, concession } = draw::drawing(figure, look);
     match concession {
         Some(lack @ (Concession::Height(_) | Concession::Width)) => {
@@ -121,6 +120,5 @@ fn save(figure: &Figure, look: Look, format: Format, path: &Path) -> Result<()> 
         Some(lack) => warning!("the figure {lack}; say this in its caption: {}", figure.footnote),
         None => {}
     }
-    let bytes = format.convert(&svg)?;
-    write_whole(path, |out| out.write_all(&bytes))
+    file.write(&format.convert(&svg)?)
 }

@@ -26,6 +26,7 @@ mod gtp;
 #[cfg(unix)]
 mod matches;
 mod openings;
+mod output_files;
 mod pages;
 mod paper_tables;
 #[cfg(unix)]

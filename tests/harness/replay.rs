@@ -28,7 +28,9 @@ fn a_game_that_is_played_again_is_the_one_that_would_have_been_kept() {
         lab.table("trials.csv").iter().map(|row| row.number("losses")).sum::<f64>()
     );
     lab.run(&format!("games = 'all'\n{HEX}"), &[]).exits(0);
-    assert!(games() == 80 && lab.read("results/x/games.sgf").contains(&again));
+    // The first line of a file that `replay` wrote has a stamp.
+    let (_, rest) = again.split_once('\n').unwrap();
+    assert!(games() == 80 && lab.read("results/x/games.sgf").contains(rest));
     lab.run(&format!("games = 'lost'\n{HEX}"), &[]).prints("ran 0 trials");
 }
 

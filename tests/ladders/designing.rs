@@ -62,8 +62,18 @@ fn a_drawn_board_has_every_number_at_a_size_that_can_be_read() {
 fn a_board_on_which_no_race_ends_is_not_written() {
     let lab = Lab::new();
     lab.write("kept.toml", "goal = 9");
-    lab.ludometer(&["ladders", "design", "--spinner", "0", "--turns", "25", "--to", "kept.toml"])
-        .exits(2)
-        .warns("none was written");
+    lab.ludometer(&[
+        "ladders",
+        "design",
+        "--spinner",
+        "0",
+        "--turns",
+        "25",
+        "--to",
+        "kept.toml",
+        "--force",
+    ])
+    .exits(2)
+    .warns("none was written");
     assert_eq!(lab.read("kept.toml"), "goal = 9");
 }

@@ -9,8 +9,8 @@ use crate::console::{counted, note, outln, quoted};
 use crate::error::{Error, Exit, Result};
 use crate::games::ladders::design::{self, Design, GOALS, Wish};
 use crate::games::ladders::story::summary;
+use crate::output_file::OutputFile;
 use crate::render::extension;
-use crate::whole::write_whole;
 use crate::wording::{fixed, rounded};
 
 #[derive(clap::Args)]
@@ -35,6 +35,9 @@ pub struct Args {
     seed: u64,
     #[arg(long, value_name = "FILE.toml")]
     to: PathBuf,
+    /// Replace the file even if ludometer did not write it, or it has been edited
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -52,6 +55,7 @@ pub fn run(args: Args) -> Result<Exit> {
             Error::new("the board is written as TOML, so the file must end in .toml").at("--to")
         );
     }
+    let file = OutputFile::new(&args.to, args.force)?;
     let Args { goal, turns, p95, snakes, ladders, seed, .. } = args;
     let p95 = p95.map(|turns| turns.floor().max(1.0));
     let (rules, players) = (args.rules.rules()?, args.rules.players.into());
@@ -60,10 +64,18 @@ pub fn run(args: Args) -> Result<Exit> {
     let length = length(&design, players).ok_or_else(|| {
         Error::new("no board was found on which a race ever ends, so none was written; try other dice or rules")
     })?;
-    write_whole(&args.to, |out| {
-        write!(out, "# For {rules}.\n# {length}\n{}", as_toml(&design, goal))
-    })?;
-    outln!("wrote {}: {rules}\n{length}", args.to.display());
+    // A board that misses the wish is no reason to lose an earlier one.
+    let keeps_earlier_file =
+        !design.grants_the_wish && !args.force && args.to.metadata().is_ok_and(|it| it.len() > 0);
+    if keeps_earlier_file {
+        outln!(
+            "kept {}; add --force to replace it with this board: {rules}\n{length}",
+            args.to.display()
+        );
+    } else {
+        file.write(format!("# For {rules}.\n# {length}\n{}", as_toml(&design, goal)).as_bytes())?;
+        outln!("wrote {}: {rules}\n{length}", args.to.display());
+    }
     if design.grants_the_wish {
         outln!(
             "To print it: ludometer ladders draw {} --to board.pdf",

@@ -7,8 +7,8 @@ use crate::console::{grouped, outln};
 use crate::error::{Error, Exit, Result};
 use crate::games::ladders::rules::Rules;
 use crate::games::ladders::scene;
+use crate::output_file::OutputFile;
 use crate::render::Format;
-use crate::whole::write_whole;
 
 /// Such a board is already 60 cm wide.
 const MAX_PLACES: u32 = 2_500;
@@ -20,6 +20,9 @@ pub struct Args {
     /// A .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
+    /// Replace the file even if ludometer did not write it, or it has been edited
+    #[arg(long)]
+    force: bool,
     /// Squares in a row [default: as many as there are rows]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PLACES)))]
     columns: Option<u32>,
@@ -33,8 +36,7 @@ pub fn run(args: Args) -> Result<Exit> {
             .at(&args.board.name));
     }
     let (svg, [width, height]) = scene::for_print(&board, args.columns);
-    let bytes = format.convert(&svg)?;
-    write_whole(&args.to, |out| out.write_all(&bytes))?;
+    OutputFile::new(&args.to, args.force)?.write(&format.convert(&svg)?)?;
     outln!("wrote {}, {width:.0} × {height:.0} mm", args.to.display());
     Ok(Exit::Done)
 }
