@@ -54,7 +54,7 @@ impl Missed {
                  sizes are too small to tell. Add sizes in the millions."
             }
             (Self::Memory, "stack") => {
-                "But Valgrind cannot see the stack of a Go program or of a killed process. \
+                "But Valgrind cannot see the stack of Go, of coroutines or of a killed process. \
                  Judge `rss`."
             }
             (Self::Memory, _) => {

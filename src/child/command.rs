@@ -26,6 +26,7 @@ pub struct Command {
     /// A file in place of the pipe to its standard input.
     pub input: Option<PathBuf>,
     /// On Linux, how long processes that outlive the program get between SIGTERM and SIGKILL.
+    #[cfg_attr(not(unix), allow(dead_code))]
     pub grace_period: Duration,
 }
 

@@ -123,7 +123,10 @@ impl<'a> Summary<'a> {
             let time = wording::amount(&Metric::time(), seconds);
             format!("n = {} was left out, since it was still running after {time}.", grouped(n))
         });
-        let stack = survey.counted.iter().rfind(|(key, _)| key.1 == Counter::Stack);
+        let stack = survey
+            .counted
+            .iter()
+            .rfind(|(key, counted)| key.1 == Counter::Stack && !counted.is_incomplete);
         let stack =
             stack.filter(|_| self.space.metric.name != "stack").map(|(&(n, _), counted)| {
                 let bytes = wording::amount(&Counter::Stack.metric(), counted.value);

@@ -31,7 +31,7 @@ impl Experiment for Program {
     fn prepare(cell: &Cell) -> Result<Self> {
         let command = cell.command.clone().expect("a config of this kind has a command");
         let (generator, values) = (cell.generator.clone(), cell.values.clone());
-        Ok(Self { command, generator, values, deadline: None })
+        Ok(Self { command, generator, values, deadline: None, has_forked: Default::default() })
     }
 
     /// It starts cold every time, and may have effects that must not be doubled.

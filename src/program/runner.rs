@@ -1,7 +1,8 @@
 //! One run of a program, timed or counted, on an input that is made for it.
 
 use std::collections::BTreeMap;
-use std::sync::Once;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use super::input_file::InputFile;
@@ -27,6 +28,8 @@ pub struct Program {
     /// What fills the placeholders.
     pub(super) values: Values,
     pub(super) deadline: Option<Instant>,
+    /// Whether a count has seen the program fork. Clones share it.
+    pub(super) has_forked: Arc<AtomicBool>,
 }
 
 /// What tells one trial's command from another's.
@@ -88,7 +91,7 @@ impl Program {
     }
 
     pub fn counted(&self, counter: Counter, draw: Draw, limit: Duration) -> Result<Count> {
-        valgrind::count(counter, || self.ready(draw, limit))
+        valgrind::count(counter, &self.has_forked, || self.ready(draw, limit))
     }
 
     /// The command of one run, and its input file, which lasts until it is dropped. Every run gets a

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::profile_pipe::{self, Dump};
 use super::session::{Run, Session, Tool};
@@ -23,15 +24,18 @@ struct Profiles {
     processes: usize,
 }
 
-pub fn count(run: Run) -> Result<Count> {
-    // Any program that this one starts runs at full speed, since its count would be of no use.
-    let session = Session::new()?;
-    let mut cachegrind = Tool::new("cachegrind", &["--quiet", "--cache-sim=no", "--branch-sim=no"]);
-    cachegrind.options.push(session.file_option("--cachegrind-out-file", "out.%p"));
-    run(&session, cachegrind)?;
-    let is_one_process = session.processes() == 1;
-    if is_one_process && let Some(total) = session.texts("out.").find_map(|text| total(&text)) {
-        return Ok(Count { value: total as f64, is_incomplete: false });
+/// `has_forked` remembers that the program forks, so that later counts need not try Cachegrind.
+pub fn count(run: Run, has_forked: &AtomicBool) -> Result<Count> {
+    let mut is_one_process = false;
+    if !has_forked.load(Relaxed) {
+        let session = Session::new()?;
+        run(&session, cachegrind(&session))?;
+        is_one_process = session.processes() == 1;
+        if !is_one_process {
+            has_forked.store(true, Relaxed);
+        } else if let Some(total) = session.texts("out.").find_map(|text| total(&text)) {
+            return Ok(Count { value: total as f64, is_incomplete: false });
+        }
     }
 
     let mut profiles = profile(run, &BTreeSet::new())?;
@@ -63,6 +67,13 @@ impl Profiles {
 
 fn is_before_exec(dump: &Dump) -> bool {
     dump.before.as_deref().is_some_and(|function| EXEC_FUNCTIONS.contains(&function))
+}
+
+/// Any program that the first one starts runs at full speed, since its count would be of no use.
+fn cachegrind(session: &Session) -> Tool {
+    let mut tool = Tool::new("cachegrind", &["--quiet", "--cache-sim=no", "--branch-sim=no"]);
+    tool.options.push(session.file_option("--cachegrind-out-file", "out.%p"));
+    tool
 }
 
 fn callgrind(options: &[&str]) -> Tool {

@@ -24,12 +24,24 @@ pub fn peak_heap(run: Run) -> Result<Count> {
 
 pub fn peak_stack(run: Run) -> Result<Count> {
     let session = Session::new()?;
-    run(&session, massif(&session, &["--heap=no", "--stacks=yes"]))?;
+    match stack_with(run, &session, &[]) {
+        // Massif gives up if it takes a switch between stacks, as coroutines make, for a frame. It
+        // may cope if frames are limited, but then it misses any large one.
+        Err(_) if session.logs().any(|log| log.contains("(update_stack_stats): Assertion")) => {
+            let count = stack_with(run, &Session::new()?, &["--max-stackframe=8000"])?;
+            Ok(Count { is_incomplete: true, ..count })
+        }
+        count => count,
+    }
+}
+
+fn stack_with(run: Run, session: &Session, options: &[&str]) -> Result<Count> {
+    run(session, massif(session, &[&["--heap=no", "--stacks=yes"], options].concat()))?;
     let peaks: Vec<u64> =
         session.texts("out.").filter_map(|text| snapshots(&text, "mem_stacks_B").max()).collect();
     // Go keeps its stacks on its own heap.
     let is_hidden = session.logs().any(|log| is_go(&log));
-    greatest(&peaks, is_hidden, &session)
+    greatest(&peaks, is_hidden, session)
 }
 
 /// Python keeps small objects in an allocator of its own, unless `python_uses_malloc`.

@@ -5,6 +5,7 @@ mod memory;
 mod profile_pipe;
 mod session;
 
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use crate::child::Command;
@@ -33,8 +34,10 @@ pub fn valgrind_limit(limit: Duration) -> Duration {
 /// Instructions are summed over all the processes. Memory is the most that any one of them held.
 ///
 /// A count can take several runs. `prepare` gives the command for each, with an input of its own.
+/// `has_forked` carries what one count learns of the program to the next.
 pub fn count<Input>(
     counter: Counter,
+    has_forked: &AtomicBool,
     prepare: impl Fn() -> Result<(Command, Input)>,
 ) -> Result<Count> {
     let run = |session: &session::Session, tool: session::Tool| {
@@ -42,7 +45,7 @@ pub fn count<Input>(
         session.run(&tool, &command)
     };
     match counter {
-        Counter::Instructions => instructions::count(&run),
+        Counter::Instructions => instructions::count(&run, has_forked),
         Counter::Heap => memory::peak_heap(&run),
         Counter::Stack => memory::peak_stack(&run),
     }

@@ -12,8 +12,7 @@ use crate::program::shims;
 
 /// The first of these makes Valgrind ignore `VALGRIND_OPTS` and any `.valgrindrc`.
 const COMMON_OPTIONS: [&str; 3] = ["--command-line-only=yes", "--vgdb=no", "--read-inline-info=no"];
-/// The largest stack, and stack frame, that Valgrind is told to allow. By default it takes a frame
-/// of over 2 MB for a switch to another stack.
+/// The largest stack that Valgrind is told to allow, if the user's limit is higher still.
 const MAX_STACK_BYTES: u64 = 2_000_000_000;
 /// A program may raise its own stack limit, which has no effect under Valgrind.
 const MIN_STACK_BYTES: u64 = 1 << 28;
@@ -100,11 +99,13 @@ impl Session {
 
     fn wrap(&self, tool: &Tool, command: &Command) -> Command {
         let stack_bytes = limits::max_stack_bytes().unwrap_or(u64::MAX);
+        let stack_bytes = stack_bytes.clamp(MIN_STACK_BYTES, MAX_STACK_BYTES);
         let mut words = vec!["valgrind".to_owned(), format!("--tool={}", tool.name)];
         words.extend(COMMON_OPTIONS.map(str::to_owned));
         words.extend([
-            format!("--max-stackframe={MAX_STACK_BYTES}"),
-            format!("--main-stacksize={}", stack_bytes.clamp(MIN_STACK_BYTES, MAX_STACK_BYTES)),
+            // By default, a frame of over 2 MB is taken for a switch to another stack.
+            format!("--max-stackframe={stack_bytes}"),
+            format!("--main-stacksize={stack_bytes}"),
             self.file_option("--log-file", "log.%p"),
         ]);
         words.extend(tool.options.iter().cloned());
