@@ -2,7 +2,7 @@
 
 use super::ladder::Ladder;
 use super::question::Aspect;
-use super::scout::scout;
+use super::scout::{effort, scout};
 use super::survey::{Survey, Sweep, extrapolate};
 use crate::analysis::{heap_misses_memory, instructions_miss_work, rss_exceeds_counts};
 use crate::error::{Cause, Error, Result};
@@ -36,6 +36,11 @@ pub fn count(survey: &mut Survey) -> Result<Option<Sweep>> {
     scout(survey, target);
     if mostly_waits(survey, target) {
         return Err(Error::new("the program spends its time waiting, which takes no instructions"));
+    }
+    // A wait for a busy processor can pass for work, and end the scouting at a size that has none.
+    survey.goes_by_cpu = true;
+    if effort(survey, survey.largest()) < target / 4.0 {
+        scout(survey, target);
     }
     let counters = vec![Counter::Instructions, Counter::Heap];
     let (ladder, sweep) =

@@ -62,6 +62,7 @@ fn measure(survey: &mut Survey) -> Result<Answer> {
             ),
         }
     };
+    survey.goes_by_cpu = false;
     // What failed only under Valgrind may still be timed.
     survey.failed.retain(|n, _| !survey.timed.contains_key(n));
     let sweep = timing::time(survey);

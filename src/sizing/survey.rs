@@ -41,6 +41,8 @@ pub struct Survey<'a> {
     /// The least size at which a plain run was stopped, and the seconds that it had.
     pub too_slow: Option<(u64, f64)>,
     pub retaken: u64,
+    /// Work is judged by CPU time, and not by wall time, which a busy machine stretches.
+    pub goes_by_cpu: bool,
 }
 
 pub struct Timed {
@@ -84,6 +86,7 @@ impl<'a> Survey<'a> {
             failed: BTreeMap::new(),
             too_slow: None,
             retaken: 0,
+            goes_by_cpu: false,
         })
     }
 
@@ -154,12 +157,16 @@ impl<'a> Survey<'a> {
 
     /// The quickest run of any size, which is nearly all start-up.
     pub fn start_up(&self) -> f64 {
-        self.timed.values().flatten().map(|timed| timed.sample.load.wall).fold(f64::MAX, f64::min)
+        self.timed.values().flatten().map(|timed| self.seconds(timed)).fold(f64::MAX, f64::min)
     }
 
     /// The seconds that a size which has been timed takes beyond start-up.
     pub fn work(&self, n: u64) -> f64 {
-        self.least(n, |timed| timed.sample.load.wall) - self.start_up()
+        self.least(n, |timed| self.seconds(timed)) - self.start_up()
+    }
+
+    fn seconds(&self, timed: &Timed) -> f64 {
+        if self.goes_by_cpu { timed.sample.load.cpu } else { timed.sample.load.wall }
     }
 
     /// Among the trials of a size which has been timed.
