@@ -32,6 +32,7 @@ mod interrupt;
 mod measure;
 mod output_file;
 mod plan;
+mod privacy;
 mod program;
 mod random;
 mod recall;
@@ -92,6 +93,10 @@ pub mod snake {
 impl Registry {
     /// The kinds, games and commands that `ludometer` itself has.
     pub fn builtin() -> Self {
-        games::register(Self::empty()).with::<program::Program>()
+        let mut registry = games::register(Self::empty()).with::<program::Program>();
+        for entry in &mut registry.entries {
+            entry.is_builtin = true;
+        }
+        registry
     }
 }

@@ -34,6 +34,8 @@ pub struct Registry {
 #[derive(Clone)]
 pub struct RegisteredKind {
     pub kind: Kind,
+    /// The kind is ludometer's own, so its revision covers every change to its results.
+    pub is_builtin: bool,
     pub outline: fn(&Cell) -> Result<Option<Outline>>,
     pub prepare: fn(&Cell) -> Result<Arc<dyn Experiment>>,
     pub review: fn(&Cell, &KeptGame) -> Result<Replay>,
@@ -68,6 +70,7 @@ impl Registry {
         self.entries.retain(|entry| entry.kind.name != kind.name);
         self.entries.push(RegisteredKind {
             kind,
+            is_builtin: false,
             outline: E::outline,
             prepare: |cell| Ok(Arc::new(E::prepare(cell)?)),
             review: E::review,

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Error, Result};
+use crate::privacy::this_host_label;
 use crate::stamp::Stamp;
 
 const PARTIAL: &str = ".partial";
@@ -18,7 +19,7 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<
         fs::create_dir_all(folder)?;
         // A file of our own making has the user's usual permissions, where tempfile's are private.
         let aside = tempfile::Builder::new()
-            .prefix(&format!(".{}.{}.", host_name(), std::process::id()))
+            .prefix(&format!(".{}.{}.", this_host_label(), std::process::id()))
             .suffix(PARTIAL)
             .make_in(folder, |aside| File::create_new(aside))?;
         let mut out = BufWriter::with_capacity(1 << 16, aside.as_file());
@@ -33,7 +34,7 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<
 /// Deletes what a killed process was in the middle of writing. A lock cannot show that its writer
 /// has gone, since on some shared disks a lock binds only its own machine.
 pub fn sweep_partials(folder: &Path) {
-    let ours = format!(".{}.", host_name());
+    let ours = format!(".{}.", this_host_label());
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_old = || {
@@ -58,11 +59,6 @@ fn has_ended(process: u32) -> bool {
 #[cfg(not(unix))]
 fn has_ended(_: u32) -> bool {
     false
-}
-
-/// This machine's, fit for a file's name.
-pub fn host_name() -> String {
-    gethostname::gethostname().to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
 }
 
 /// Sorts by time, and differs between processes.

@@ -1,6 +1,7 @@
 //! Holding a metric, or its ratio between two cells, to the limits of a `[[checks]]` table.
 
-use super::{side_by_side, timings};
+use super::gate::{self, Conclusion};
+use super::side_by_side;
 use crate::console::grouped;
 use crate::error::{Result, unknown};
 use crate::results::Results;
@@ -90,60 +91,115 @@ fn examine<'a>(
     cell: CellId,
     baseline: Option<CellId>,
 ) -> Result<CheckVerdict<'a>> {
-    let mean =
-        |cell| results.summary(cell, &metric.name).map(|it| it.estimate()).unwrap_or_default();
     let estimate = match baseline {
-        None => mean(cell),
-        Some(baseline)
-            if results.study.keeps_rows()
-                && metric.scale != Scale::YesNo
-                && metric.evidence(results.distinct([baseline, cell])).is_none() =>
-        {
-            let sources = [baseline, cell].map(|cell| results.source(cell));
-            side_by_side::sums(sources, &[metric])?[0].ratio().estimate
-        }
-        Some(baseline) => ratio::of_estimates(mean(baseline), mean(cell)),
+        None => mean(results, metric, cell),
+        Some(baseline) => ratio_of_means(results, metric, cell, baseline)?,
     };
+    let cells: Vec<CellId> = baseline.into_iter().chain([cell]).collect();
     let mut verdict = verdict(spec, estimate);
-    let mut note = match baseline {
-        _ if estimate.value.or(estimate.low).or(estimate.high).is_none() => {
-            "It has no value.".to_owned()
-        }
-        None => {
-            format!("It is {}{}.", wording::estimate(metric, estimate), wording::unit_word(metric))
-        }
-        Some(_) => format!("The ratio is {}.", wording::ratio(estimate)),
-    };
+    let mut note = vec![describe(metric, estimate, baseline.is_some())];
     if verdict == Verdict::Inconclusive && estimate.value.is_some() {
-        note += match estimate.low {
-            _ if results.cells[cell].distinct.is_some() => {
-                " Its trials repeat, so more would not help; vary where they start."
-            }
-            Some(_) => " That interval spans a limit; more trials would narrow it.",
-            None => " It has no interval; add trials.",
-        };
+        note.push(remedy(results, metric, &cells, estimate).to_owned());
     }
     let values = results.summary(cell, &metric.name).map_or(0, |summary| summary.count);
     let trials = results.study.cells[cell].trials;
     if (1..trials).contains(&values) && results.cells[cell].is_complete() {
-        note +=
-            &format!(" Only {} of the {} trials have a value.", grouped(values), grouped(trials));
+        note.push(format!(
+            "Only {} of the {} trials have a value.",
+            grouped(values),
+            grouped(trials)
+        ));
     }
-    let cells: Vec<CellId> = baseline.into_iter().chain([cell]).collect();
-    let lacks_trials = cells.iter().any(|&cell| !results.cells[cell].is_complete());
-    let obstacle = match verdict {
-        Verdict::Supported if lacks_trials => {
-            Some("But that leaves out trials that failed or are missing.")
-        }
-        _ => baseline.and_then(|_| timings::obstacle(results, metric, &cells)),
+
+    let is_lower_bound = match verdict {
+        Verdict::Supported => spec.at_most.is_none(),
+        _ => spec.at_most.zip(estimate.low).is_some_and(|(limit, low)| low > limit),
     };
-    if lacks_trials && verdict != Verdict::Supported {
-        note += " That leaves out trials that failed or are missing.";
+    let conclusion = Conclusion {
+        is_lower_bound: is_lower_bound && baseline.is_none(),
+        is_close_call: self::verdict(spec, widened(estimate)) != verdict,
+        ..Conclusion::new(metric, &cells, verdict == Verdict::Supported)
+    };
+    if verdict != Verdict::Inconclusive
+        && let Some(caveat) = gate::objection(results, conclusion)
+    {
+        verdict = Verdict::Inconclusive;
+        note.push(caveat.as_objection());
+    } else if cells.iter().any(|&cell| !results.cells[cell].is_complete()) {
+        note.push("That leaves out trials that failed or are missing.".to_owned());
     }
-    if let Some(obstacle) = obstacle {
-        (verdict, note) = (Verdict::Inconclusive, format!("{note} {obstacle}"));
-    }
+    let note = note.join(" ");
     Ok(CheckVerdict { results, spec, cell: Some(cell), baseline, estimate, verdict, note })
+}
+
+fn mean(results: &Results, metric: &Metric, cell: CellId) -> Estimate {
+    match results.summary(cell, &metric.name) {
+        Some(summary) => summary.estimate_for_verdicts(metric, results.cells[cell].distinct),
+        None => Estimate::default(),
+    }
+}
+
+/// The mean of `cell` divided by that of `baseline`, paired trial by trial where that can be done.
+fn ratio_of_means(
+    results: &Results,
+    metric: &Metric,
+    cell: CellId,
+    baseline: CellId,
+) -> Result<Estimate> {
+    let can_pair = results.study.keeps_rows()
+        && metric.scale != Scale::YesNo
+        && metric.evidence(results.distinct([baseline, cell])).is_none();
+    if can_pair {
+        let sources = [baseline, cell].map(|cell| results.source(cell));
+        let paired = side_by_side::sums(sources, &[metric])?[0].ratio().estimate;
+        // A ratio that was the same in every trial so far need not be so in the next.
+        let has_no_width = paired.low.is_some() && paired.low == paired.high;
+        if !has_no_width || matches!(metric.scale, Scale::Memory | Scale::Work) {
+            return Ok(paired);
+        }
+    }
+    Ok(ratio::of_estimates(mean(results, metric, baseline), mean(results, metric, cell)))
+}
+
+fn describe(metric: &Metric, estimate: Estimate, is_ratio: bool) -> String {
+    if estimate.value.or(estimate.low).or(estimate.high).is_none() {
+        "It has no value.".to_owned()
+    } else if is_ratio {
+        format!("The ratio is {}.", wording::ratio(estimate))
+    } else {
+        format!("It is {}{}.", wording::estimate(metric, estimate), wording::unit_word(metric))
+    }
+}
+
+/// Why an estimate settles nothing, and what would help.
+fn remedy(
+    results: &Results,
+    metric: &Metric,
+    cells: &[CellId],
+    estimate: Estimate,
+) -> &'static str {
+    let is_equal_by_chance = |&cell: &CellId| {
+        let summary = results.summary(cell, &metric.name);
+        summary.is_some_and(|summary| summary.is_equal_by_chance && summary.count > 1)
+    };
+    if cells.iter().any(|&cell| results.cells[cell].distinct.is_some()) {
+        "Its trials repeat, so more would not help; vary where they start."
+    } else if estimate.low.is_some() && estimate.high.is_some() {
+        "That interval spans a limit; more trials would narrow it."
+    } else if cells.iter().any(is_equal_by_chance) {
+        "Every trial so far gave the same value, but a rare one with another seed could be far off. \
+         Add trials, or check a yes/no metric, such as whether the limit was passed."
+    } else {
+        "It has no interval; add trials."
+    }
+}
+
+/// The same estimate with an interval that is twice as wide.
+fn widened(estimate: Estimate) -> Estimate {
+    match estimate.value {
+        Some(value) => estimate.map(|end| value + 2.0 * (end - value)),
+        None => estimate,
+    }
 }
 
 fn verdict(spec: &CheckSpec, estimate: Estimate) -> Verdict {

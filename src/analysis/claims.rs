@@ -1,7 +1,7 @@
 //! Judging a study's claims, once for each combination of the other parameters.
 
-use super::count_coverage::missed_by_count;
-use super::{counts, timings};
+use super::counts;
+use super::gate::{self, Conclusion};
 use crate::console::counted;
 use crate::error::{Error, Result, unknown};
 use crate::results::Results;
@@ -82,39 +82,21 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     if !left_out.is_empty() {
         let sizes = counted(left_out.len() as u64, "size");
         finding.note += &format!(" Left out for failed, missing or capped trials: {sizes}.");
-        if finding.verdict == Some(Verdict::Supported) {
-            finding.verdict = Some(Verdict::Inconclusive);
-            finding.note +=
-                " The dearest trials may be among them, so the rest cannot support the claim.";
-        }
     }
-    if let Some(obstacle) = metric.and_then(|metric| timings::obstacle(results, metric, &sound)) {
+    let Some(metric) = metric else { return finding };
+    let verdict = finding.verdict;
+    let cpu_disagrees = spec.metric == "time" && results.metric("cpu").is_some() && {
+        let by_cpu = find_growth(measure("cpu"), results.metric("cpu"), None, &sizes, Some(claim));
+        by_cpu.growth().best_curve() != finding.growth().best_curve() && by_cpu.verdict != verdict
+    };
+    let conclusion = Conclusion {
+        is_about_growth: true,
+        is_close_call: cpu_disagrees && verdict != Some(Verdict::Inconclusive),
+        ..Conclusion::new(metric, cells, verdict != Some(Verdict::Refuted))
+    };
+    if let Some(caveat) = gate::objection(results, conclusion) {
         finding.verdict = Some(Verdict::Inconclusive);
-        finding.note += &format!(" {obstacle}");
-    }
-    if spec.metric == "time"
-        && finding.verdict != Some(Verdict::Inconclusive)
-        && timings::may_be_distorted(results, &sound)
-        && let by_cpu =
-            find_growth(measure("cpu"), results.metric("cpu"), None, &sizes, Some(claim))
-        && by_cpu.growth().best_curve() != finding.growth().best_curve()
-        && let Some(other) = by_cpu.verdict
-        && finding.verdict != Some(other)
-    {
-        finding.verdict = Some(Verdict::Inconclusive);
-        finding.note +=
-            &format!(" But the machine may have been busy, and by `cpu` the claim is {other}.");
-    }
-    if let Some(runtime) = &results.study.runtime
-        && (counter.is_some() || spec.metric == "rss")
-        && finding.verdict == Some(Verdict::Refuted)
-    {
-        finding.verdict = Some(Verdict::Inconclusive);
-        finding.note += &format!(" But that may be the work of {runtime}'s compiler or collector.");
-    }
-    if let Some(missed) = missed_by_count(results, &spec.metric, &sound) {
-        finding.verdict = Some(Verdict::Inconclusive);
-        finding.note += &format!(" {}", missed.explanation(&spec.metric));
+        finding.note += &format!(" {}", caveat.as_objection());
     } else if *scale == Scale::Memory {
         finding.note += blind_spot(results, &spec.metric).unwrap_or_default();
     }

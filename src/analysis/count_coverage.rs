@@ -46,19 +46,19 @@ impl Missed {
     pub fn explanation(self, metric: &str) -> &'static str {
         match (self, metric) {
             (Self::Work, _) => {
-                "But the count has missed work, such as the kernel's or a killed process's. \
+                "the count has missed work, such as the kernel's or a killed process's. \
                  Judge `cpu` or `time`."
             }
             (Self::Memory, "rss") => {
-                "But resident memory cannot show growth of less than a few megabytes, so these \
+                "resident memory cannot show growth of less than a few megabytes, so these \
                  sizes are too small to tell. Add sizes in the millions."
             }
             (Self::Memory, "stack") => {
-                "But Valgrind cannot see the stack of Go, of coroutines or of a killed process. \
+                "Valgrind cannot see the stack of Go, of coroutines or of a killed process. \
                  Judge `rss`."
             }
             (Self::Memory, _) => {
-                "But the count saw little or none of the program's memory. It cannot see a stack, \
+                "the count saw little or none of the program's memory. It cannot see a stack, \
                  static arrays, mapped pages, a killed process, or the heap of a static or Go \
                  program. Judge `rss` or `stack`."
             }

@@ -6,28 +6,32 @@ mod claims;
 mod comparisons;
 mod count_coverage;
 mod counts;
-mod doubts;
+mod gate;
+mod omissions;
 mod pairs;
 mod ratios;
 mod side_by_side;
 mod standings;
-mod timings;
+mod stops;
 mod two_runs;
 
 use crate::error::Result;
-use crate::results::Results;
-use crate::spec::{CellId, ClaimSpec};
+use crate::results::{Decision, Results};
+use crate::spec::{ByCell, CellId, ClaimSpec, StopRule};
+use crate::stats::growth::Verdict;
 use crate::threads;
+pub use caveats::{Caveat, messages as caveat_messages, of_run as find_caveats};
 pub use checks::CheckVerdict;
 pub use claims::{ClaimVerdict, find_growth};
 pub use comparisons::Comparison;
 pub use count_coverage::{
     Reading, heap_misses_memory, instructions_miss_work, rss_exceeds_counts, rss_hides_growth,
 };
+pub use gate::{Conclusion, objection};
 pub use pairs::Pair;
 pub use ratios::CellRatio;
 pub use standings::{Standings, find as find_standings};
-pub use timings::obstacle as timing_obstacle;
+pub use stops::StopVerdict;
 pub use two_runs::{Change, TwoRuns};
 
 /// All that is drawn from a run's [`Results`].
@@ -64,6 +68,8 @@ pub struct Analysis<'a> {
     pub(crate) ratios: Vec<CellRatio<'a>>,
     pub(crate) checks: Vec<CheckVerdict<'a>>,
     pub(crate) standings: Vec<Standings>,
+    pub(crate) stops: ByCell<StopVerdict>,
+    /// The messages of the run's caveats, and then notes on what the analysis had to leave out.
     pub(crate) caveats: Vec<String>,
 }
 
@@ -78,7 +84,12 @@ impl<'a> Analysis<'a> {
             verdicts: claims::judge(results)?,
             ratios: threads::install(None, || ratios::find(results, &pairing.pairs))?,
             checks: checks::judge(results)?,
-            caveats: caveats::find(results, &pairing, &standings),
+            stops: stops::judge(results),
+            caveats: [
+                caveats::messages(&caveats::of_run(results)),
+                omissions::find(results, &pairing, &standings),
+            ]
+            .concat(),
             standings,
         })
     }
@@ -96,6 +107,14 @@ impl<'a> Analysis<'a> {
     /// What a reader must know before trusting the numbers, in sentences.
     pub fn caveats(&self) -> &[String] {
         &self.caveats
+    }
+
+    /// Whether every claim and check is supported and every SPRT has passed, as `--check` requires.
+    pub(crate) fn passes(&self) -> bool {
+        let is_sprt = matches!(self.results.study.stop, Some(StopRule::Sprt(_)));
+        self.verdicts.iter().all(|claim| claim.verdict() == Verdict::Supported)
+            && self.checks.iter().all(|check| check.verdict == Verdict::Supported)
+            && (!is_sprt || self.stops.iter().all(|it| it.stop.decision == Decision::Stronger))
     }
 
     /// That of two cells, in either order.

@@ -61,7 +61,7 @@ impl<G: Game> Experiment for Match<G> {
             .metric(Metric::games("draws", "Draws"))
             .metric(Metric::games("losses", "Losses"))
             .metric(Metric::games(FORFEITS[0], "Games lost by an illegal move").alarm())
-            .metric(Metric::number("plies", "Length of both games", "plies"))
+            .metric(Metric::count("plies", "Length of both games", "plies"))
             .metric(elo.headline())
             .metric(Metric::games(FAULTS[0], "Games lost by a crash or on time"))
             .metric(Metric::games(FORFEITS[1], "Games won by the opponent's illegal move").alarm())

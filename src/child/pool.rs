@@ -52,6 +52,11 @@ impl Pool {
         Arc::new(Self { name, command, start_timeout, log, state: Mutex::default() })
     }
 
+    /// The program and its arguments.
+    pub fn words(&self) -> &[String] {
+        &self.command.words
+    }
+
     pub fn timeout(&self) -> Duration {
         self.command.timeout
     }

@@ -9,7 +9,8 @@ use crate::console::outln;
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::registry::Registry;
-use crate::run::{RunOptions, Shard, warn_of_change};
+use crate::report;
+use crate::run::{RunOptions, Shard, check_folder, warn_of_change};
 use crate::spec::MAX_TRIALS;
 use crate::store::RunFolder;
 
@@ -35,6 +36,12 @@ pub struct Flags {
     /// Discard the config's stored results first
     #[arg(long)]
     pub fresh: bool,
+    /// Reuse stored results of your programs and agents without checking that they still hold
+    #[arg(long, conflicts_with = "fresh")]
+    pub reuse: bool,
+    /// Replace files in the run folder that ludometer did not write, and let --fresh discard another config's results
+    #[arg(long)]
+    pub force: bool,
     /// Show what would be done, and do none of it
     #[arg(long)]
     pub dry_run: bool,
@@ -44,7 +51,7 @@ pub struct Flags {
     /// Keep each outside agent's standard error, in logs/NAME.log in the run folder
     #[arg(long)]
     pub logs: bool,
-    /// Exit with status 3 unless every claim and check is supported, and every SPRT says stronger
+    /// Exit with status 3 unless every claim and check is supported, and every SPRT passes
     #[arg(long)]
     pub check: bool,
 }
@@ -73,7 +80,8 @@ impl Flags {
     }
 
     pub fn run_options(&self, shard: Option<Shard>) -> RunOptions {
-        RunOptions { jobs: self.jobs.map(usize::from), shard, fresh: self.fresh }
+        let Self { fresh, reuse, force, check, .. } = *self;
+        RunOptions { jobs: self.jobs.map(usize::from), shard, fresh, reuse, force, check }
     }
 }
 
@@ -97,7 +105,10 @@ impl Job {
             )));
         }
         let folder = RunFolder::new(flags.out.join(&name));
-        folder.check_takes(&plan.study.kind, flags.fresh)?;
+        check_folder(&plan, &folder, flags.run_options(None))?;
+        if !flags.force {
+            report::check_folder_is_free(&folder, &plan.study)?;
+        }
         config::warn_of_slips(&plan, config);
         Ok(Self { name, config: config.to_owned(), folder, plan })
     }

@@ -14,9 +14,12 @@ pub struct Args {
     /// Run folders, such as results/snake-scores
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
-    /// Exit with status 3 unless every claim and check is supported, and every SPRT says stronger
+    /// Exit with status 3 unless every claim and check is supported, and every SPRT passes
     #[arg(long)]
     check: bool,
+    /// Replace files in the run folder that ludometer did not write
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -30,11 +33,16 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let mut exits = Vec::new();
     for (manifest, folder) in runs {
+        if !args.force {
+            report::check_folder_is_free(&folder, &manifest.study)?;
+        }
         outln!("{}: {}", folder.path.display(), manifest.study.kind);
         if args.check && !manifest.study.has_verdicts() {
             warn_of_no_check(&folder);
         }
-        let brief = threads::install(None, || report::publish(&Publisher::of(&folder)?, manifest))?;
+        let brief = threads::install(None, || {
+            report::publish(&Publisher::of(&folder, args.force)?, manifest)
+        })?;
         brief.print(&folder);
         exits.push(exit_for(&brief, args.check));
         // The folder may have been copied anywhere, so its parent need not be ours to write in.

@@ -1,20 +1,24 @@
 //! `run`: compute what each config lacks, and report on it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::job::{Flags, Job};
 use super::progress::Progress;
 use super::report::{exit_for, gravest, warn_of_no_check};
-use crate::console::{counted, grouped, note, outln};
+use crate::console::{counted, grouped, listed_up_to, note, outln};
 use crate::error::{Error, Exit, Result};
 use crate::registry::Registry;
-use crate::run::{Execution, Run, Schedule, Shard, pending_counts, review_reuse, still_wanted};
+use crate::run::{
+    Execution, Run, Schedule, Shard, cells_to_check, known_stale, pending_counts, still_wanted,
+};
 use crate::store::{Journal, Publisher, RunFolder};
 use crate::warnings::warning;
 use crate::{interrupt, report, threads};
 
 const FAREWELL: &str = "Interrupted. Finished trials are kept; the same command goes on from them.";
 const MAX_CELLS_LISTED: usize = 40;
+const MAX_REASONS_LISTED: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,19 +70,26 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 
 fn compute(job: &Job, args: &Args) -> Result<Execution> {
     let run = Run::open(&job.plan, &job.folder, args.flags.run_options(args.shard))?;
-    tell_what_is_watched(run.watching.as_ref());
     let execution = run.compute(&Progress)?;
     let Execution { ran, reused, elapsed, counted: counts, retaken, .. } = execution;
     let (trials, seconds) = (counted(ran, "trial"), elapsed.as_secs_f64());
     let counts = (counts > 0).then(|| format!(" and {} under Valgrind", counted(counts, "count")));
     let counts = counts.unwrap_or_default();
-    outln!("  ran {trials}{counts} in {seconds:.1} s; reused {}", grouped(reused));
+    tell_why_not_reused(&execution.stale_reasons);
+    let checked = match execution.repeated {
+        0 => String::new(),
+        repeated => format!(", after running {} again as a check", grouped(repeated)),
+    };
+    outln!("  ran {trials}{counts} in {seconds:.1} s; reused {}{checked}", grouped(reused));
     tell_of_retakes(retaken);
     Ok(execution)
 }
 
-pub fn tell_what_is_watched(watching: Option<&String>) {
-    watching.iter().for_each(|watching| outln!("  {watching}"));
+pub fn tell_why_not_reused(reasons: &BTreeSet<String>) {
+    if !reasons.is_empty() {
+        let reasons = listed_up_to(MAX_REASONS_LISTED, reasons.iter().cloned());
+        outln!("  stored results were set aside because {reasons}");
+    }
 }
 
 pub fn tell_of_retakes(retaken: u64) {
@@ -103,7 +114,7 @@ fn end_shard(execution: &Execution) -> Exit {
 
 fn report_on(folder: &RunFolder, execution: Execution, flags: &Flags) -> Result<Exit> {
     // Another run into this folder may have stored its own manifest meanwhile.
-    let publisher = Publisher::of(folder)?;
+    let publisher = Publisher::of(folder, flags.force)?;
     publisher.write_manifest(&execution.manifest)?;
     let publish = || report::publish(&publisher, execution.manifest);
     let brief = match report::current(&publisher)? {
@@ -152,12 +163,16 @@ fn configs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn preview(job: &Job, args: &Args) -> Result<()> {
     let study = &job.plan.study;
-    let journal = if args.flags.fresh { Journal::default() } else { job.folder.journal(study)? };
+    let mut journal =
+        if args.flags.fresh { Journal::default() } else { job.folder.journal(study)? };
     journal.warn_of_damage(None)?;
+    if !args.flags.reuse {
+        known_stale(&job.plan, &journal, args.flags.run_options(args.shard))
+            .forget(&job.plan, &mut journal);
+    }
     let wanted = if args.shard.is_some() { study.clone() } else { still_wanted(study, &journal)? };
     let schedule = Schedule::new(&wanted, &journal, args.shard.unwrap_or(Shard::WHOLE));
     job.announce();
-    tell_what_is_watched(review_reuse(&job.plan, &journal).as_ref());
     let varying = study.varying(&study.all_cells());
     for cell in study.cells.keys().take(if varying.is_empty() { 0 } else { MAX_CELLS_LISTED }) {
         outln!(
@@ -176,6 +191,9 @@ fn preview(job: &Job, args: &Args) -> Result<()> {
         grouped(share - pending),
         grouped(pending)
     );
+    if !args.flags.reuse && !cells_to_check(&job.plan, &journal).is_empty() {
+        outln!("  stored results of your own code are checked first, and may be computed again");
+    }
     if !study.counters.is_empty() {
         let counts = pending_counts(&job.plan, &schedule, &journal).len() as u64;
         outln!("  {} to take under Valgrind", counted(counts, "count"));

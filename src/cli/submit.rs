@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 
 use super::job::{Flags, Job};
-use super::run::tell_what_is_watched;
+use super::run::tell_why_not_reused;
 use super::sbatch::{Sbatch, can_log_in};
 use crate::config;
 use crate::console::{grouped, outln, quoted};
@@ -52,8 +52,10 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     files
         .iter()
         .try_for_each(|(path, text)| write_whole(path, |out| out.write_all(text.as_bytes())))?;
+    // The scripts need absolute paths and the config's secrets, so they must not be committed.
+    write_whole(&folder.join(".gitignore"), |out| out.write_all(b"*\n"))?;
 
-    tell_what_is_watched(run.watching.as_ref());
+    tell_why_not_reused(&run.stale_reasons);
     let pending = run.schedule.trials_pending();
     outln!(
         "  {} to run; {} stored already",
@@ -89,6 +91,8 @@ fn scripts(args: &Args, job: &Job, config: &Path) -> Result<[String; 2]> {
     });
     let mut passed = flags.overrides().flags();
     passed.extend(flags.portable.then(|| "--portable".to_owned()));
+    passed.extend(flags.reuse.then(|| "--reuse".to_owned()));
+    passed.extend(flags.force.then(|| "--force".to_owned()));
     passed.extend(flags.logs.then(|| "--logs".to_owned()));
     passed.extend(flags.jobs.iter().flat_map(|jobs| ["--jobs".to_owned(), jobs.to_string()]));
     let passed: String = passed.iter().map(|flag| format!(" {}", quoted(flag))).collect();
@@ -96,13 +100,14 @@ fn scripts(args: &Args, job: &Job, config: &Path) -> Result<[String; 2]> {
         flags.jobs.map(|jobs| format!("#SBATCH --cpus-per-task={jobs}\n")).unwrap_or_default();
     let (shards, config, out) = (args.shards, word(config)?, word(&flags.out)?);
     let check = if flags.check { " --check" } else { "" };
+    let force = if flags.force { " --force" } else { "" };
     Ok([
         format!(
             "#!/bin/sh\n#SBATCH --array=1-{shards}\n{cores}{shard_log}\
              {start} run {config} --out {out} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"{passed}\n"
         ),
         format!(
-            "#!/bin/sh\n# Submitted with --dependency=afterany on the array.\n{report_log}{start} report {}{check}\n",
+            "#!/bin/sh\n# Submitted with --dependency=afterany on the array.\n{report_log}{start} report {}{check}{force}\n",
             word(&job.folder.path)?
         ),
     ])

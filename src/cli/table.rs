@@ -6,9 +6,10 @@ use crate::console::out;
 use crate::error::{Error, Exit, Result, position, unknown_among};
 use crate::plan::filter;
 use crate::registry::Registry;
-use crate::report::{TableFormat, means_table};
+use crate::report::{TableFormat, caveats_on, means_table};
 use crate::results::Joined;
 use crate::spec::Metric;
+use crate::warnings::warning;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,5 +43,9 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     }
     let selection = joined.whole().passing(&filter::of_flags(&args.conditions, &joined.study)?);
     out!("{}", means_table(&selection, &metrics, args.format)?);
+    // CSV and JSON have no place for notes.
+    if args.format.is_data() {
+        caveats_on(&selection, &metrics).iter().for_each(|caveat| warning!("{caveat}"));
+    }
     Ok(Exit::Done)
 }

@@ -56,31 +56,39 @@ pub fn load(path: &Path, registry: &Registry, overrides: &Overrides) -> Result<P
 pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
     let sets = source.flags.chunks(2).filter(|flag| flag[0] == "--set");
     let sets: Vec<String> = sets.filter_map(|flag| flag.get(1).cloned()).collect();
-    let path = Path::new(source.folder.as_deref().unwrap_or(".")).join(&source.file_name);
+    let path = source.path().unwrap_or_else(|| source.file_name.clone().into());
+    // The stored text has its secrets masked. The file has them, if it is otherwise the same.
+    let unmasked = input::read_text(&path).ok().filter(|text| {
+        Source { text: text.clone(), ..source.clone() }.redactor().redact(text) == source.text
+    });
     // The number of trials has no part in any one of them.
     let overrides =
         Overrides { trials: Some(1), seed: Some(seed), sets: &sets, ..Overrides::default() };
-    parse(&source.text, &path, registry, &overrides)
+    parse(unmasked.as_ref().unwrap_or(&source.text), &path, registry, &overrides)
 }
 
 pub fn warn_of_slips(plan: &Plan, path: &Path) {
     plan.slips.iter().for_each(|slip| warning!("{}: {slip}", path.display()));
 }
 
-fn parse(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Result<Plan> {
+/// The plan of a config with this `text`, as if it had been read from `path`.
+pub fn parse(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Result<Plan> {
     read(text, path, registry, overrides).map_err(|fault| fault.locate(path, text))
 }
 
 fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Checked<Plan> {
     let root = toml_tree::parse_document(text, Exponents::Float)?;
     let frozen = document::get(&root, "frozen").map(Frozen::read).transpose()?;
-    let folder = frozen.as_ref().map_or(document::folder_of(path), |frozen| frozen.folder.clone());
+    let mut folder = document::folder_of(path);
+    if let Some(frozen) = &frozen {
+        folder.push(&frozen.folder);
+    }
     let stem = path.file_stem().unwrap_or_default();
     let source = Source {
         file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         text: frozen::original(text).to_owned(),
         flags: overrides.flags(),
-        folder: std::path::absolute(&folder).ok().map(|it| it.to_string_lossy().into_owned()),
+        folder: std::path::absolute(&folder).ok(),
     };
     let blank = Design {
         kind: document::kind_node(&root)?.clone(),

@@ -27,8 +27,10 @@ pub struct Files {
 
 #[derive(Default)]
 struct Known {
-    /// A cell that is prepared again must find just what it found the first time.
-    texts: BTreeMap<PathBuf, Arc<str>>,
+    /// The files that ludometer reads itself, each with the hash of its text. A cell that is
+    /// prepared again must find just what it found the first time.
+    texts: BTreeMap<PathBuf, (Arc<str>, u128)>,
+    /// The hashes of the bytes of the files and folders that a user's program reads.
     hashes: BTreeMap<PathBuf, u128>,
     watched: BTreeMap<PathBuf, Watched>,
 }
@@ -64,13 +66,12 @@ impl Files {
             path = std::path::absolute(name)?;
         }
         if let Some(text) = known.texts.get(&path) {
-            return Ok((text.clone(), known.hashes[&path]));
+            return Ok(text.clone());
         }
         // A checkout with Windows line ends holds the same board, and must play the same games.
         let text: Arc<str> = input::read_text(&path)?.replace("\r\n", "\n").into();
         let hash = xxh3_128(text.as_bytes());
-        known.texts.insert(path.clone(), text.clone());
-        known.hashes.insert(path, hash);
+        known.texts.insert(path, (text.clone(), hash));
         Ok((text, hash))
     }
 
@@ -137,7 +138,9 @@ impl Files {
 
     /// Each file or folder met so far, with its hash.
     pub fn hashes(&self) -> BTreeMap<PathBuf, u128> {
-        self.known().hashes.clone()
+        let known = self.known();
+        let of_texts = known.texts.iter().map(|(path, (_, hash))| (path.clone(), *hash));
+        of_texts.chain(known.hashes.clone()).collect()
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {

@@ -38,7 +38,9 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     /// Which trial this is, from 1. A timed cell may be warmed up with a trial 0, which is not kept.
+    #[inline]
     pub fn number(&self) -> u64 {
+        self.row.is_seeded.set(true);
         self.number
     }
 
@@ -46,14 +48,14 @@ impl Trial<'_> {
     /// treatments get the same one. Each call starts it afresh, so call it once.
     #[inline]
     pub fn world(&self) -> Stream {
-        Stream::keyed(self.world_key, self.number)
+        Stream::keyed(self.world_key, self.number())
     }
 
     /// A stream for the choices of the agent in `seat`, unrelated to the world's and to those of
     /// other seats. Each call starts it afresh.
     #[inline]
     pub fn agent_stream(&self, seat: usize) -> Stream {
-        Stream::keyed(self.world_key.wrapping_add(1 + seat as u64), self.number)
+        Stream::keyed(self.world_key.wrapping_add(1 + seat as u64), self.number())
     }
 
     /// Records a metric. One that is not recorded, or is `None`, has no value in this trial.
@@ -152,6 +154,8 @@ pub struct TrialValues {
     /// How agents broke down in games that they lost for it.
     pub faults: Vec<Error>,
     pub games: Vec<KeptGame>,
+    /// Whether any trial that has used this row asked for its number or for a random stream.
+    pub is_seeded: std::cell::Cell<bool>,
     /// Trials mostly record in the order declared, so this is where to look first.
     expected: usize,
 }
@@ -159,7 +163,7 @@ pub struct TrialValues {
 impl TrialValues {
     pub fn new(metrics: Vec<Metric>) -> Self {
         let (values, faults, games) = (vec![f64::NAN; metrics.len()], Vec::new(), Vec::new());
-        Self { values, metrics, load: None, faults, games, expected: 0 }
+        Self { values, metrics, load: None, faults, games, is_seeded: false.into(), expected: 0 }
     }
 
     #[inline]

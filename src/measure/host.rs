@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 #[derive(Clone, Debug)]
 pub struct Host {
+    /// An anonymous label, and never the real name.
     pub name: String,
     pub system: String,
     pub processor: Option<String>,
@@ -13,7 +14,7 @@ pub struct Host {
 impl Host {
     pub fn this() -> Self {
         Self {
-            name: gethostname::gethostname().to_string_lossy().into_owned(),
+            name: crate::privacy::this_host_label(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
             processor: processor(),
             cores: crate::threads::cores(),

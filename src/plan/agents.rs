@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::fingerprint::Fingerprint;
 use super::node::{Entry, Node, pick, select};
 use super::outside::{self, Outside, field};
 use super::place::Checked;
 use super::sweep::{Sweeps, levels};
 use crate::error::{position, unknown};
 use crate::experiment::{AgentSource, AgentSpec, Files, RegisteredAgent};
+use crate::privacy::{MASK, is_secret};
 use crate::spec::{AgentLimits, Kind, Param, Value, Values};
 
 pub struct Agent {
@@ -18,7 +20,7 @@ pub struct Agent {
     /// The settings that the config gives.
     pub sweeps: Sweeps,
     /// What its play depends on, besides its settings.
-    pub fingerprint: Vec<String>,
+    pub fingerprint: Fingerprint,
 }
 
 /// An agent of the config's own takes the name from a registered one, so no name is reserved.
@@ -115,7 +117,7 @@ impl Agent {
             source: AgentSource::Rust(base.clone()),
             settings: base.settings.clone(),
             sweeps: Vec::new(),
-            fingerprint: base.fingerprint(),
+            fingerprint: Fingerprint::of_words(base.fingerprint()),
         }
     }
 
@@ -165,7 +167,11 @@ impl Agent {
         let mut clocked_settings = Values::default();
         for setting in &self.settings {
             let value = chosen(&self.column(&setting.name));
-            given.extend(value.map(|value| format!("{} {value}", setting.name)));
+            // The label is stored with games, and shown in replays.
+            if let Some(text) = value.map(Value::to_string) {
+                let shown = if is_secret(&setting.name, &text) { MASK } else { &text };
+                given.push(format!("{} {shown}", setting.name));
+            }
             let default = setting.default_value(&settings);
             let clocked = setting.under_a_clock().unwrap_or(default.clone());
             settings.push(&setting.name, value.cloned().unwrap_or(default));

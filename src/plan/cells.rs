@@ -95,7 +95,7 @@ pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
         portable: true,
         seed: study.seed,
         fixed_trials: None,
-        files: Arc::new(Files::new(folder.unwrap_or(".").into(), None, Vec::new())),
+        files: Arc::new(Files::new(folder.unwrap_or(".".as_ref()).into(), None, Vec::new())),
         read: RefCell::default(),
         given: Vec::new(),
         remarks: RefCell::default(),

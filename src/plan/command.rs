@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::code;
+use super::fingerprint::Fingerprint;
 use super::node::{Item, Node};
 use super::place::{Checked, Place};
 use crate::child::Command;
@@ -32,7 +33,7 @@ impl Program {
             }
         };
         let word = |node: &Node| match &node.item {
-            Item::Value(value) => Ok(value.to_string()),
+            Item::Value(value) => Ok(with_home_expanded(value.to_string())),
             _ => Err(node.expected("text in quotes")),
         };
         let words = words.iter().map(word).collect::<Checked<_>>()?;
@@ -50,9 +51,9 @@ impl Program {
     pub fn fingerprint(
         &self,
         words: &[String],
-        input_hashes: &[String],
+        inputs: Fingerprint,
         files: &Files,
-    ) -> Checked<Vec<String>> {
+    ) -> Checked<Fingerprint> {
         let program = find_program(&words[0], &files.folder).ok_or_else(|| {
             let folder = files.folder.display();
             let remedy = if words.len() == 1 && words[0].contains(' ') {
@@ -64,41 +65,49 @@ impl Program {
             };
             self.place.fault(format!("cannot find the program {:?}; {remedy}", words[0]))
         })?;
-        let mut parts = [&self.command.words[..], input_hashes].concat();
+        let mut fingerprint = Fingerprint::of_words(self.command.words.clone());
+        fingerprint.extend(inputs);
         if !code::is_of_the_system(&program) {
-            parts.push(hash(&program, &self.place, files)?);
+            fingerprint.add_file(&program, &self.place, files)?;
             files.mark_as_code(&program);
         }
-        parts.extend(self.hashes_of_arguments(&words[1..], files)?);
+        fingerprint.extend(self.files_in_arguments(&words[1..], files)?);
         let entries = code::entries(&program, words, &files.folder);
         let mut followed = self.followed.lock().expect("reading code does not panic");
         for path in followed.entry(entries).or_insert_with_key(|it| code::follow(it, &files.folder))
         {
-            let hash = hash(path, &self.place, files)?;
+            if !fingerprint.paths.contains(path) {
+                fingerprint.add_file(path, &self.place, files)?;
+            }
             // A program that a script runs may be one that the script builds.
             if code::is_script(path) {
                 files.mark_as_code(path);
             }
-            if !parts.contains(&hash) {
-                parts.push(hash);
-            }
         }
-        Ok(parts)
+        Ok(fingerprint)
     }
 
     /// An argument may be a file, or end in one, as `--model=best.pt` does.
-    pub fn hashes_of_arguments(&self, arguments: &[String], files: &Files) -> Checked<Vec<String>> {
-        let names = arguments
-            .iter()
-            .flat_map(|word| [Some(word.as_str()), word.split_once('=').map(|flag| flag.1)]);
-        let paths =
-            names.flatten().map(|name| files.folder.join(name)).filter(|path| path.is_file());
-        paths.map(|path| hash(&path, &self.place, files)).collect()
+    pub fn files_in_arguments(&self, arguments: &[String], files: &Files) -> Checked<Fingerprint> {
+        let mut fingerprint = Fingerprint::default();
+        for word in arguments {
+            let after_equals = word.split_once('=').map(|(_, value)| value);
+            for name in [word.as_str()].into_iter().chain(after_equals) {
+                if files.folder.join(name).is_file() {
+                    fingerprint.add_file(name.as_ref(), &self.place, files)?;
+                }
+            }
+        }
+        Ok(fingerprint)
     }
 }
 
-pub fn hash(path: &Path, place: &Place, files: &Files) -> Checked<String> {
-    files.hash(path).map(|hash| format!("{hash:032x}")).map_err(|error| place.fault(error))
+/// Puts the home folder in place of `~` at the start of a path, as a shell does.
+fn with_home_expanded(word: String) -> String {
+    match (word.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest).display().to_string(),
+        _ => word,
+    }
 }
 
 fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {

@@ -2,6 +2,8 @@
 //!
 //! Stored results and every random stream depend on these recipes, so they never change.
 
+use std::path::PathBuf;
+
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::cells::CellMaker;
@@ -15,6 +17,8 @@ pub struct Identity {
     pub id: String,
     /// Names the family of random streams that its trials draw on. Treatments are no part of it.
     pub world_key: u64,
+    /// The hashed files and folders that a user's program reads for itself.
+    pub paths: Vec<PathBuf>,
 }
 
 /// The cell must have been checked, so that the files it reads and its own revisions are known.
@@ -25,19 +29,25 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
     parts.push(kind.revision.to_string());
     parts.extend(cell.remarks.borrow().revisions.iter().map(|change| format!("revised: {change}")));
     parts.extend(describe(&cell.values.significant(&maker.params), cell));
+    let mut paths = Vec::new();
     for (param, agent) in seated(&maker.params, &cell.values, &maker.agents) {
-        parts.extend(agent.fingerprint.iter().cloned());
+        parts.extend(agent.fingerprint.parts.iter().cloned());
+        paths.extend(agent.fingerprint.paths.iter().cloned());
         let spec = cell.agent(param);
         let settings = spec.settings(Clock::of(&cell.values).is_some());
         parts.extend(match spec.source {
             AgentSource::Rust(_) => describe(&settings.significant(&agent.settings), cell),
-            AgentSource::Program(..) => [as_sent(settings), named_files(settings, cell)].concat(),
+            AgentSource::Program(..) => {
+                [as_sent(settings), named_files(settings, cell, &mut paths)].concat()
+            }
         });
     }
     if let Some(program) = &maker.program {
-        parts.extend(program.fingerprint(&cell.values, &cell.files)?);
+        let fingerprint = program.fingerprint(&cell.values, &cell.files)?;
+        parts.extend(fingerprint.parts);
+        paths.extend(fingerprint.paths);
     }
-    Ok(Identity { id: format!("{:032x}", hash(&parts)), world_key })
+    Ok(Identity { id: format!("{:032x}", hash(&parts)), world_key, paths })
 }
 
 /// `name=value` in order of name, with a file's contents in place of its path.
@@ -62,13 +72,19 @@ fn as_sent(settings: &Values) -> Vec<String> {
 }
 
 /// The contents of each file that a setting names. One that cannot be read is the agent's affair.
-fn named_files(settings: &Values, cell: &Cell) -> Vec<String> {
-    let part = |(name, value): (&str, &Value)| {
-        let Value::Text(text) = value else { return None };
-        let path = Some(cell.files.folder.join(text)).filter(|path| path.is_file())?;
-        Some(format!("{name}#{:032x}", cell.files.hash(&path).ok()?))
-    };
-    let mut parts: Vec<String> = settings.iter().filter_map(part).collect();
+/// The files are added to `paths`.
+fn named_files(settings: &Values, cell: &Cell, paths: &mut Vec<PathBuf>) -> Vec<String> {
+    let mut parts = Vec::new();
+    for (name, value) in settings.iter() {
+        let Value::Text(text) = value else { continue };
+        let path = cell.files.folder.join(text);
+        if path.is_file()
+            && let Ok(hash) = cell.files.hash(&path)
+        {
+            parts.push(format!("{name}#{hash:032x}"));
+            paths.push(path);
+        }
+    }
     parts.sort();
     parts
 }

@@ -1,7 +1,8 @@
 //! What a config says of the command that it measures, and all that a cell's runs of it depend on.
 
-use super::command::{Program, hash, seconds};
+use super::command::{Program, seconds};
 use super::design::COMMAND_KEYS;
+use super::fingerprint::Fingerprint;
 use super::node::{Node, pick};
 use super::place::Checked;
 use crate::experiment::Files;
@@ -44,18 +45,22 @@ impl Measured {
     }
 
     /// The part of a cell's identity that comes of its commands and their files.
-    pub fn fingerprint(&self, values: &Values, files: &Files) -> Checked<Vec<String>> {
-        let inputs = self.inputs.iter().map(|input| input_hashes(input, values, files));
-        let inputs = inputs.collect::<Checked<Vec<_>>>()?.concat();
+    pub fn fingerprint(&self, values: &Values, files: &Files) -> Checked<Fingerprint> {
+        let mut inputs = Fingerprint::default();
+        for input in &self.inputs {
+            for path in input_paths(input, values, files)? {
+                inputs.add_file(path.as_ref(), &input.place, files)?;
+            }
+        }
         let mut with_input = values.clone();
         if self.generator.is_some() {
             with_input.push(INPUT, "{input}".into());
         }
-        let mut parts = self.as_run(&self.program, &with_input, &inputs, files)?;
+        let mut fingerprint = self.as_run(&self.program, &with_input, inputs, files)?;
         if let Some(generator) = &self.generator {
-            parts.extend(self.as_run(generator, values, &[], files)?);
+            fingerprint.extend(self.as_run(generator, values, Fingerprint::default(), files)?);
         }
-        Ok(parts)
+        Ok(fingerprint)
     }
 
     /// A command with the cell's values filled in, and the files that it names.
@@ -63,30 +68,30 @@ impl Measured {
         &self,
         program: &Program,
         values: &Values,
-        input_hashes: &[String],
+        inputs: Fingerprint,
         files: &Files,
-    ) -> Checked<Vec<String>> {
+    ) -> Checked<Fingerprint> {
         let words = |trial| {
             let filled = program.command.words.iter().map(|word| fill(word, values, 0, trial));
             filled.collect::<Result<Vec<_>, _>>().map_err(|error| program.place.fault(error))
         };
         let first = words(1)?;
-        let mut parts = program.fingerprint(&first, input_hashes, files)?;
+        let mut fingerprint = program.fingerprint(&first, inputs, files)?;
         // Each trial may name a file of its own. All count, so that adding trials changes nothing.
         for trial in 2..=MAX_FILES_BY_TRIAL {
             let own: Vec<String> =
                 words(trial)?.into_iter().filter(|word| !first.contains(word)).collect();
-            let hashes = program.hashes_of_arguments(&own, files)?;
-            if hashes.is_empty() {
+            let named = program.files_in_arguments(&own, files)?;
+            if named.paths.is_empty() {
                 break;
             }
-            parts.extend(hashes);
+            fingerprint.extend(named);
         }
         // Timings taken side by side must not be reused as if taken alone.
-        parts.push(self.is_parallel.to_string());
+        fingerprint.parts.push(self.is_parallel.to_string());
         // A program can tell "1" from "1.0".
-        parts.extend(first);
-        Ok(parts)
+        fingerprint.parts.extend(first);
+        Ok(fingerprint)
     }
 }
 
@@ -104,12 +109,12 @@ fn counters(measure: &Node) -> Checked<Vec<Counter>> {
     }
 }
 
-/// Of what one of `inputs` names in a cell: with `{trial}`, each trial's that there is.
-fn input_hashes(input: &Node, values: &Values, files: &Files) -> Checked<Vec<String>> {
+/// The paths that one of `inputs` names in a cell: with `{trial}`, each trial's that there is.
+fn input_paths(input: &Node, values: &Values, files: &Files) -> Checked<Vec<String>> {
     let (name, place) = (input.text()?, &input.place);
     // A file may have braces in its own name.
     if files.folder.join(name).exists() {
-        return Ok(vec![hash(name.as_ref(), place, files)?]);
+        return Ok(vec![name.to_owned()]);
     }
     if name.contains("{seed}") {
         return Err(
@@ -124,5 +129,5 @@ fn input_hashes(input: &Node, values: &Values, files: &Files) -> Checked<Vec<Str
             _ => break,
         }
     }
-    paths.iter().map(|path| hash(path.as_ref(), place, files)).collect()
+    Ok(paths)
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::command::{Program, hash, seconds};
+use super::command::{Program, seconds};
+use super::fingerprint::Fingerprint;
 use super::node::{Entry, Node};
 use super::place::Checked;
 use crate::child::Pool;
@@ -18,7 +19,7 @@ const GTP_KEYS: [&str; 2] = ["protocol", "setup"];
 pub struct Outside {
     pub source: AgentSource,
     /// What its play depends on, besides its settings.
-    pub fingerprint: Vec<String>,
+    pub fingerprint: Fingerprint,
     /// The keys of its table that are no settings.
     pub keys: Vec<&'static str>,
 }
@@ -39,13 +40,14 @@ pub fn read(
     let timeout = seconds(timeout, REPLY_SECONDS)?;
     let start_timeout = seconds(start_timeout, FIRST_REPLY_SECONDS)?;
     let program = Program::read(command.expect("the table has a command"), timeout, files)?;
-    let inputs = inputs.map_or(&[][..], Node::one_or_many).iter();
-    let inputs = inputs.map(|node| hash(node.text()?.as_ref(), &node.place, files));
-    let inputs = inputs.collect::<Checked<Vec<_>>>()?;
-    let mut fingerprint = program.fingerprint(&program.command.words, &inputs, files)?;
+    let mut of_inputs = Fingerprint::default();
+    for input in inputs.map_or(&[][..], Node::one_or_many) {
+        of_inputs.add_file(input.text()?.as_ref(), &input.place, files)?;
+    }
+    let mut fingerprint = program.fingerprint(&program.command.words, of_inputs, files)?;
     let (protocol, mut keys) = (protocol(entries, kind)?, PROGRAM_KEYS.to_vec());
     if let Protocol::Gtp(setup) = &protocol {
-        fingerprint.push(format!("gtp {setup:?}"));
+        fingerprint.parts.push(format!("gtp {setup:?}"));
         keys.extend(GTP_KEYS);
     }
     let stem = name.replace(|sign: char| !sign.is_alphanumeric() && sign != '-', "_");

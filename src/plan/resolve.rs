@@ -1,6 +1,7 @@
 //! Checking a design cell by cell, and preparing a cell when its turn comes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::allowance::Allowance;
@@ -12,7 +13,8 @@ use super::place::{Checked, Fault, Place};
 use super::{charts, contest, identity, requests, slips, stop};
 use crate::console::grouped;
 use crate::error::{Cause, Error, Result};
-use crate::experiment::{Cell, Experiment, Files, Outline};
+use crate::experiment::{AgentSource, Cell, Experiment, Files, Outline};
+use crate::program::fill;
 use crate::registry::{RegisteredKind, Registry};
 use crate::spec::{
     ByCell, CellId, CellSpec, Factor, Kind, MAX_ROWS, MAX_TRIALS, StopRule, Study, Theory, Value,
@@ -23,6 +25,15 @@ use crate::warnings::warning;
 pub const ROWS_BY_DEFAULT: u64 = 1_000_000;
 /// A sweep of boards might otherwise fill the screen.
 const MAX_DOUBTS: usize = 20;
+
+/// A piece of code that a user supplies, and that can change without changing a cell's identity.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OutsideCode {
+    /// The command that is measured, or an experiment that a library user registered.
+    Kind,
+    /// A program or a registered agent, by its name in the config.
+    Agent(String),
+}
 
 /// A design that has passed every check, ready for [`execute`](crate::execute).
 ///
@@ -42,6 +53,8 @@ pub struct Plan {
     pub(crate) world_keys: ByCell<u64>,
     /// What is allowed, but more often a slip than meant.
     pub(crate) slips: Vec<String>,
+    /// For each hashed file or folder that a user's program reads, the cells that depend on it.
+    readers: BTreeMap<PathBuf, Vec<CellId>>,
     registered: RegisteredKind,
     maker: CellMaker,
     /// The first cells, which were prepared for their checks and are light enough to keep.
@@ -106,6 +119,7 @@ impl Plan {
         let (mut world_keys, mut kept) = (ByCell::new(), ByCell::new());
         let (allowance, mut doubts) = (Allowance::start(), BTreeSet::new());
         let mut duplicates = Duplicates::default();
+        let mut readers: BTreeMap<PathBuf, Vec<CellId>> = BTreeMap::new();
         for point in &points {
             let cell = maker.cell(|column| point.value(column));
             let may_keep = kept.len() == study.cells.len() && allowance.has_room(kept.len());
@@ -149,6 +163,9 @@ impl Plan {
             if may_keep {
                 kept.extend(experiment);
             }
+            for path in identity.paths {
+                readers.entry(path).or_default().push(study.cells.next_key());
+            }
             world_keys.push(identity.world_key);
             study.cells.push(spec);
         }
@@ -180,7 +197,7 @@ impl Plan {
         }
         let slips = slips::find(&study, &maker, design.is_overridden);
         let slips = kind.slips().chain(slips).chain(doubts.into_iter().take(MAX_DOUBTS)).collect();
-        Ok(Self { study, world_keys, slips, registered: registered.clone(), maker, kept })
+        Ok(Self { study, world_keys, slips, readers, registered: registered.clone(), maker, kept })
     }
 
     pub(crate) fn kind(&self) -> &Kind {
@@ -211,6 +228,58 @@ impl Plan {
 
     pub(crate) fn starts_children(&self) -> bool {
         self.has_command() || !self.study.own_agents.is_empty()
+    }
+
+    /// The cells whose identity includes the hash of `file`, alone or in a folder.
+    pub(crate) fn cells_reading(&self, file: &Path) -> BTreeSet<CellId> {
+        file.ancestors().filter_map(|path| self.readers.get(path)).flatten().copied().collect()
+    }
+
+    /// The code that a cell runs and that is not ludometer's own, in order and without repeats.
+    pub(crate) fn outside_code(&self, cell: CellId) -> Vec<OutsideCode> {
+        let mut code = Vec::new();
+        if self.has_command() || !self.registered.is_builtin {
+            code.push(OutsideCode::Kind);
+        }
+        for seat in self.study.seats() {
+            let Some(Value::Text(name)) = &self.study.cells[cell].values[seat] else { continue };
+            let agent = self.maker.agents.iter().find(|agent| agent.name == *name);
+            if agent.is_some_and(|agent| agent.source.builtin_name().is_none()) {
+                code.push(OutsideCode::Agent(name.clone()));
+            }
+        }
+        code.sort();
+        code.dedup();
+        code
+    }
+
+    /// Whether a library user's own experiment or agent is compiled into this program.
+    pub(crate) fn has_registered_code(&self) -> bool {
+        let is_registered =
+            |source: &AgentSource| !source.is_program() && source.builtin_name().is_none();
+        !self.registered.is_builtin || self.maker.agents.iter().any(|it| is_registered(&it.source))
+    }
+
+    /// The words of every command in the design, with each cell's values among them.
+    pub(crate) fn command_words(&self) -> BTreeSet<String> {
+        let mut words = BTreeSet::new();
+        if let Some(measured) = &self.maker.program {
+            for program in [&measured.program].into_iter().chain(&measured.generator) {
+                for cell in self.study.cells.keys() {
+                    let values = self.cell(cell).values;
+                    let filled = program.command.words.iter().map(|word| fill(word, &values, 0, 1));
+                    words.extend(filled.flatten());
+                }
+            }
+        }
+        for agent in &self.maker.agents {
+            if let AgentSource::Program(pool, _) = &agent.source {
+                words.extend(pool.words().iter().cloned());
+                let levels = agent.sweeps.iter().flat_map(|(_, levels)| levels);
+                words.extend(levels.map(|level| level.value.to_string()));
+            }
+        }
+        words
     }
 
     /// Those that its results depend on, and where its paths start.

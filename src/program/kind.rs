@@ -40,7 +40,13 @@ impl Experiment for Program {
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
-        let sample = self.timed(Draw::new(trial.number(), trial.world()), self.command.timeout)?;
+        // A trial that asks for neither is known to be the same under every seed.
+        let draw = if self.takes_seed_or_trial() {
+            Draw::new(trial.number(), trial.world())
+        } else {
+            Draw::default()
+        };
+        let sample = self.timed(draw, self.command.timeout)?;
         trial.row.load = Some(sample.load);
         for (name, number) in &sample.numbers {
             trial.record_extra(name, *number);

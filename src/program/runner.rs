@@ -33,7 +33,7 @@ pub struct Program {
 }
 
 /// What tells one trial's command from another's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Draw {
     trial: u64,
     seed: u32,
@@ -62,6 +62,13 @@ impl Program {
     /// Stops the generator and the program at `deadline`, whatever their own limits.
     pub fn ending_by(self, deadline: Instant) -> Self {
         Self { deadline: Some(deadline), ..self }
+    }
+
+    /// Whether the command or its generator has `{seed}` or `{trial}` among its words.
+    pub(super) fn takes_seed_or_trial(&self) -> bool {
+        let commands = [&self.command].into_iter().chain(&self.generator);
+        let mut words = commands.flat_map(|command| &command.words);
+        words.any(|word| word.contains("{seed}") || word.contains("{trial}"))
     }
 
     pub fn timed(&self, draw: Draw, limit: Duration) -> Result<Sample> {

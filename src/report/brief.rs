@@ -8,8 +8,6 @@ use super::overview::{self, MAX_ROWS};
 use super::{chart, findings, ratios, standings, theory};
 use crate::analysis::Analysis;
 use crate::console::{counted, note, outln, paint};
-use crate::results::Decision;
-use crate::spec::StopRule;
 use crate::stats::growth::Verdict;
 use crate::store::RunFolder;
 
@@ -41,21 +39,17 @@ impl Brief {
         let no_rows = (!results.study.rows).then(|| {
             "No rows were kept, so there is no trials.csv and no comparisons; `rows = true` keeps them.".to_owned()
         });
-        let is_sprt = matches!(results.study.stop, Some(StopRule::Sprt(_)));
         Self {
             is_sound: results.is_complete()
                 && results.cells.keys().all(|cell| results.faults(cell) == [0, 0]),
-            is_all_supported: checks.iter().all(|each| each.verdict == Verdict::Supported)
-                && (!is_sprt
-                    || results.stops.iter().all(|stop| stop.decision == Decision::Stronger))
-                && verdicts.iter().all(|each| each.verdict() == Verdict::Supported),
+            is_all_supported: analysis.passes(),
             table: if analysis.standings.is_empty() {
                 overview::lines(results)
             } else {
                 standings::lines(analysis)
             },
             findings: [
-                findings::of_the_contest(results),
+                findings::of_the_contest(analysis),
                 findings::differences(analysis),
                 ratios::sentences(analysis),
                 findings::rates(results),

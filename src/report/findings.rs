@@ -12,7 +12,7 @@ use crate::wording::{self, MAX_NAMED, listed};
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
-    let (focus, mut findings) = (Focus::new(results), of_the_contest(results));
+    let (focus, mut findings) = (Focus::new(results), of_the_contest(analysis));
     // Its ratings say more than any one pairing.
     let headlines =
         if results.study.round_robin.is_some() { Vec::new() } else { results.headlines() };
@@ -41,10 +41,11 @@ fn unit(metric: &Metric) -> String {
 }
 
 /// What a stop rule decided, and what a clock means.
-pub fn of_the_contest(results: &Results) -> Vec<String> {
+pub fn of_the_contest(analysis: &Analysis) -> Vec<String> {
+    let results = analysis.results;
     let is_clocked = results.study.is_match() && results.metrics.iter().any(Metric::is_measured);
     let clock = "Under a clock, games depend on the machine and cannot be repeated. The journal keeps their moves for `replay`.";
-    stops::sentences(results).into_iter().chain(is_clocked.then(|| clock.to_owned())).collect()
+    stops::sentences(analysis).into_iter().chain(is_clocked.then(|| clock.to_owned())).collect()
 }
 
 /// Which of the treatments is ahead, in the first headline metric.

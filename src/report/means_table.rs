@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::files::as_text;
 use super::tables::{self, Precision, SUMMARY};
 use super::tabular::{Field, Tabular};
+use crate::analysis::{Caveat, caveat_messages, find_caveats};
 use crate::error::Result;
 use crate::results::{Selection, Shortfall};
 use crate::spec::{CellId, Metric};
@@ -41,6 +42,23 @@ pub fn means_table(shown: &Selection, metrics: &[&Metric], format: TableFormat) 
     }
 }
 
+/// The messages of the caveats that concern these metrics in the cells shown, each on one line.
+pub fn caveats(shown: &Selection, metrics: &[&Metric]) -> Vec<String> {
+    let mut found = Vec::new();
+    for (results, cells) in shown.by_run() {
+        let is_shown = |caveat: &Caveat| {
+            caveat.cell.is_none_or(|cell| cells.contains(&cell))
+                && caveat
+                    .metric
+                    .as_ref()
+                    .is_none_or(|name| metrics.iter().any(|it| it.name == *name))
+        };
+        found.extend(find_caveats(results).into_iter().filter(is_shown));
+    }
+    let first_line = |message: &String| message.lines().next().unwrap_or_default().to_owned();
+    caveat_messages(&found).iter().map(first_line).collect()
+}
+
 /// A row for each cell, and a column for each metric.
 fn tabular(shown: &Selection, metrics: &[&Metric]) -> Tabular {
     let mut shortfalls = Vec::new();
@@ -65,6 +83,7 @@ fn tabular(shown: &Selection, metrics: &[&Metric]) -> Tabular {
             .keys()
             .into_iter()
             .chain(shown.all_failed())
+            .chain(caveats(shown, metrics))
             .collect(),
     }
 }

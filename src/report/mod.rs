@@ -29,16 +29,18 @@ use rayon::prelude::*;
 use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::results::Results;
-use crate::store::{Manifest, Publisher};
+use crate::spec::Study;
+use crate::store::{Manifest, Publisher, RunFolder};
 use crate::threads;
 pub use brief::{Brief, fit_for_a_terminal, painted};
 pub use chart::GrowthChart;
 pub use games::{print_games, save_games};
-pub use means_table::{TableFormat, means_table};
+pub use means_table::{TableFormat, caveats as caveats_on, means_table};
 pub use page::write_index;
 pub use pictures::{plot, save_growth_chart};
 use replays::Gallery;
 
+const PAGE: &str = "report.html";
 /// The report of a smaller run is made again in a moment, so it needs no receipt.
 const FEWEST_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
 
@@ -64,9 +66,15 @@ pub fn present(analysis: &Analysis) -> Result<()> {
 
 /// As [`present`], but prints nothing.
 pub fn save(analysis: &Analysis) -> Result<()> {
-    let publisher = Publisher::of(&analysis.results.folder)?;
+    let publisher = Publisher::of(&analysis.results.folder, false)?;
     threads::install(None, || write(&publisher, analysis))?;
     publisher.retire_earlier()
+}
+
+/// Fails if the tables or the page of `study` would replace a file that ludometer did not write.
+pub fn check_folder_is_free(folder: &RunFolder, study: &Study) -> Result<()> {
+    let tables = tables::all(study).into_iter().map(|(name, _)| name);
+    folder.check_may_write(tables.chain([PAGE]))
 }
 
 /// The brief of the report in a folder, if that is of just what the folder now stores.
@@ -90,7 +98,7 @@ pub fn publish(publisher: &Publisher, manifest: Manifest) -> Result<Brief> {
 
 fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
     let write_tables = || {
-        let tables = tables::all(analysis).into_par_iter().with_max_len(1);
+        let tables = tables::all(&analysis.results.study).into_par_iter().with_max_len(1);
         tables.try_for_each(|(name, table)| publisher.write(name, |out| table(analysis, out)))
     };
     let draw_charts = || -> Result<Vec<_>> {
@@ -102,7 +110,7 @@ fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
     games::write_records(publisher, analysis.results)?;
     let gallery = Gallery::gather(analysis.results)?;
     let page = page::report(analysis, &charts?, &gallery);
-    for (name, text) in gallery.transcripts.iter().chain([(&"report.html".to_owned(), &page)]) {
+    for (name, text) in gallery.transcripts.iter().chain([(&PAGE.to_owned(), &page)]) {
         publisher.write(name, |out| out.write_all(text.as_bytes()))?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! The one small table that shows a run in the terminal.
 
+use super::tables::summary_file;
 use crate::console::{columns, counted};
 use crate::results::{Results, Shortfall};
 use crate::spec::{CellId, Metric, Value};
@@ -27,8 +28,12 @@ pub fn lines(results: &Results) -> Vec<String> {
         (swept(results, &metrics), cells.saturating_sub(MAX_ROWS) as u64)
     };
     table.iter_mut().flatten().for_each(|field| *field = wording::shortened(field, MAX_FIELD));
-    let more = (left_out > 0)
-        .then(|| format!("  … and {} in summary.csv", counted(left_out, "more cell")));
+    let mut files: Vec<String> = metrics.iter().map(|it| summary_file(it).to_owned()).collect();
+    files.sort();
+    files.dedup();
+    let more = (left_out > 0).then(|| {
+        format!("  … and {} in {}", counted(left_out, "more cell"), wording::listed(&files))
+    });
     let of_metric = |metric: &&Metric| results.shortfall_of(&results.study.all_cells(), metric);
     let mut keys = results.headlines().iter().map(of_metric).sum::<Shortfall>().keys();
     keys.retain(|key| {

@@ -1,7 +1,7 @@
 //! Which of the treatments costs less, and by what factor, in sentences.
 
 use super::focus::{Focus, is_rival};
-use crate::analysis::{Analysis, CellRatio, timing_obstacle};
+use crate::analysis::{Analysis, CellRatio, Conclusion, objection};
 use crate::spec::{CellId, Metric};
 use crate::stats::interval::Estimate;
 use crate::wording::{self, MAX_NAMED, listed};
@@ -31,8 +31,13 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         let lead = format!("{ratio} of the {} of `{dear_name}`", noun(metric));
         let rest = ratios.map(|(ratio, metric)| format!("{ratio} of its {}", noun(metric)));
         let parts = listed(&[lead].into_iter().chain(rest).collect::<Vec<_>>());
-        let obstacle = timing_obstacle(results, metric, &[dear, cheap]);
-        let obstacle = obstacle.map(|words| format!(" {words}")).unwrap_or_default();
+        // Failed and capped trials are named beside the number instead.
+        let cells = [dear, cheap];
+        let conclusion =
+            Conclusion { is_lower_bound: true, ..Conclusion::new(metric, &cells, false) };
+        let obstacle = objection(results, conclusion)
+            .map(|caveat| format!(" {}", caveat.as_objection()))
+            .unwrap_or_default();
         let aside = results.shortfall_of(&[dear, cheap], metric).aside();
         let is_single = |cell| results.summary(cell, &metric.name).is_some_and(|it| it.count == 1);
         let single =

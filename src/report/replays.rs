@@ -60,6 +60,8 @@ impl Gallery {
                     .collect::<Vec<_>>()
                     .join(" · ");
                 let json = serde_json::to_string(&Labelled { label, replay: &replay })?;
+                // In formats 1 and 2, a player's label has its secret settings.
+                let json = results.redactor.redact_known(&json);
                 // A trial that was run twice has offered its games twice.
                 if seen.contains(&json) {
                     continue;
@@ -69,7 +71,8 @@ impl Gallery {
                     && let Some(name) = transcript.file_name()
                 {
                     let file = gallery.transcripts.entry(name).or_default();
-                    *file += &format!("{}\n\n", transcript.text.trim_end());
+                    *file += &results.redactor.redact_known(transcript.text.trim_end());
+                    *file += "\n\n";
                 }
                 match room.checked_sub(json.len()) {
                     Some(left) => {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::sheet::{Lead, Sheet};
 use super::trials;
-use crate::analysis::{Analysis, CellRatio, Pair};
+use crate::analysis::{Analysis, CellRatio, Pair, StopVerdict};
 use crate::error::Error;
 use crate::results::{Results, Selection};
 use crate::spec::{CellId, Metric, Study, Value};
@@ -35,8 +35,13 @@ pub struct SummaryRow<'a> {
     pub numbers: [Option<f64>; 12],
 }
 
-/// Each file that this run has, and what writes it.
-pub fn all(analysis: &Analysis) -> Vec<(&'static str, WriteTable)> {
+/// The name of the file that has the summary of `metric`.
+pub fn summary_file(metric: &Metric) -> &'static str {
+    if metric.is_measured() { "measurements.csv" } else { "summary.csv" }
+}
+
+/// Each file that a run of `study` has, and what writes it.
+pub fn all(study: &Study) -> Vec<(&'static str, WriteTable)> {
     let mut tables: Vec<(&str, WriteTable)> = vec![
         ("trials.csv", |analysis, out| trials::write(analysis.results, out, false)),
         ("summary.csv", |analysis, out| summary(analysis.results, out, false)),
@@ -51,10 +56,9 @@ pub fn all(analysis: &Analysis) -> Vec<(&'static str, WriteTable)> {
         ("failures.csv", |analysis, out| failures(analysis.results, out)),
         ("ratios.csv", ratios),
         ("checks.csv", checks),
-        ("stops.csv", |analysis, out| stops(analysis.results, out)),
+        ("stops.csv", stops),
         ("ratings.csv", ratings),
     ];
-    let study = &analysis.results.study;
     tables.retain(|(name, _)| match *name {
         "trials.csv" => study.rows,
         "ratios.csv" => study.is_measured(),
@@ -196,9 +200,10 @@ fn checks(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     sheet.finish()
 }
 
-fn stops(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+fn stops(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+    let results = analysis.results;
     let mut sheet = Sheet::new(out, &results.study, ["count", "decision", "llr", "pairs"])?;
-    for (cell, stop) in results.stops.iter_enumerated() {
+    for (cell, StopVerdict { stop, .. }) in analysis.stops.iter_enumerated() {
         let pairs = stop.pairs.map(|pairs| pairs.map(|count| count.to_string()).join(" "));
         sheet
             .begin(&Lead::of_cell(&results.study, cell))

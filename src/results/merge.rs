@@ -8,6 +8,7 @@ use super::source::CellSource;
 use super::summary::Summary;
 use crate::error::Result;
 use crate::experiment::{PLAY_HASH, YES_NO_MARK};
+use crate::privacy::Redactor;
 use crate::spec::{HIDDEN_COLUMNS, Metric, Scale, Study};
 use crate::stats::tally::Tally;
 use crate::store::Content;
@@ -38,14 +39,16 @@ pub(super) struct Reported {
 }
 
 impl MergedCell {
-    pub(super) fn new(study: &Study, source: CellSource) -> Result<Self> {
+    pub(super) fn new(study: &Study, source: CellSource, redactor: &Redactor) -> Result<Self> {
         let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies()?);
         let declared = Vec::with_capacity(study.metrics.len());
         let distinct = Repeats::of(source)?.distinct(spec.trials);
         let mut cell = Self { declared, failed: tallies.failed, distinct, ..Self::default() };
         for stored in journal.records(&spec.id) {
             if stored.content == Content::Failure && stored.trials.start <= spec.trials {
-                cell.failures.push((stored.trials.start, journal.body(stored)?));
+                // The journals of formats 1 and 2 hold errors as the program printed them.
+                let error: String = journal.body(stored)?;
+                cell.failures.push((stored.trials.start, redactor.redact(&error)));
             }
         }
         tallies.absent.iter().cloned().for_each(|trials| cell.note_absent(trials));
@@ -53,18 +56,12 @@ impl MergedCell {
         let empty = Tally::default();
         let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
         let summarise = |metric @ Metric { name, .. }: &Metric| -> Result<Summary> {
+            let sampling = source.sampling(name, distinct);
             if let Scale::Elo(score) = &metric.scale {
-                return Ok(Summary::new(metric, study, tally(score), distinct, None, None));
+                return Ok(Summary::new(metric, study, tally(score), sampling, None));
             }
-            let exact = spec.theory.means.get(name).copied();
-            Ok(Summary::new(
-                metric,
-                study,
-                tally(name),
-                distinct,
-                source.spread(name, tally(name))?,
-                exact,
-            ))
+            let spread = source.spread(name, tally(name))?;
+            Ok(Summary::new(metric, study, tally(name), sampling, spread))
         };
         for metric in &study.metrics {
             let is_had = !spec.lacks.contains(&metric.name);
@@ -109,6 +106,11 @@ impl MergedCell {
             self.failed += u64::from(stop < trials.end);
             next = stop + 1;
         }
+    }
+
+    /// The error of the last failed attempt, or nothing if there was none.
+    pub fn last_error(&self) -> &str {
+        self.failures.last().map_or("", |(_, error)| error)
     }
 
     pub fn missing_count(&self) -> u64 {

@@ -10,6 +10,7 @@ use super::source::CellSource;
 use super::stopping::{Stop, judge_stops};
 use super::summary::Summary;
 use crate::error::Result;
+use crate::privacy::Redactor;
 use crate::spec::{ByCell, CellId, FactorId, Metric, Study};
 use crate::stats::growth::{Measurement, Stat};
 use crate::stats::tally::Tally;
@@ -39,6 +40,7 @@ use crate::threads;
 pub struct Results {
     pub(crate) folder: RunFolder,
     pub(crate) provenance: Provenance,
+    pub(crate) redactor: Redactor,
     pub(crate) study: Study,
     pub(crate) journal: Journal,
     /// Those that a measured program reported, those declared, and those that agents reported.
@@ -58,13 +60,14 @@ impl Results {
     }
 
     pub(crate) fn merge(folder: &RunFolder, manifest: Manifest) -> Result<Self> {
-        let Manifest { provenance, mut study } = manifest;
+        let Manifest { provenance, mut study, redactor } = manifest;
         let journal = folder.journal(&study)?;
         journal.warn_of_damage(None)?;
         study.ignores_reported_time = super::wall_time::has_rejected_time(&study, &journal)?;
         let stops = threads::install(None, || judge_stops(&study, &journal))?;
         study.end_at(&stops);
-        let merge = |spec| MergedCell::new(&study, CellSource::new(&journal, &study, spec));
+        let merge =
+            |spec| MergedCell::new(&study, CellSource::new(&journal, &study, spec), &redactor);
         let cells: Vec<MergedCell> =
             threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
         let reported: BTreeSet<&String> =
@@ -88,6 +91,7 @@ impl Results {
         Ok(Self {
             folder,
             provenance,
+            redactor,
             study,
             journal,
             metrics,
@@ -185,10 +189,17 @@ impl Results {
     /// The games of a match's cell that were lost by a crash or on time: the agent's, and then its
     /// opponent's.
     pub(crate) fn faults(&self, cell: CellId) -> [u64; 2] {
-        ["faults", "opponent_faults"].map(|metric| {
-            let summary = self.summary(cell, metric).filter(|_| self.study.is_match());
-            summary.map_or(0, |it| (it.mean().unwrap_or(0.0) * it.count as f64).round() as u64)
-        })
+        ["faults", "opponent_faults"].map(|metric| self.games_counted_by(cell, metric))
+    }
+
+    /// The total of one of a match's counts of games. It is 0 for other kinds.
+    pub(crate) fn games_counted_by(&self, cell: CellId, metric: &str) -> u64 {
+        match self.summary(cell, metric) {
+            Some(summary) if self.study.is_match() => {
+                (summary.mean().unwrap_or(0.0) * summary.count as f64).round() as u64
+            }
+            _ => 0,
+        }
     }
 
     /// How many trials two cells' differences rest on, if the trials of either repeat.

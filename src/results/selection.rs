@@ -1,8 +1,11 @@
 //! Some cells of one run or of several, as a chart or a table shows them.
 
+use std::collections::HashSet;
+
 use super::cell::CellResults;
 use super::run::Results;
 use super::summary::Summary;
+use crate::gather::gather;
 use crate::spec::{CellId, FactorId, Filter, Metric, Study};
 
 #[derive(Clone)]
@@ -62,6 +65,13 @@ impl<'a> Selection<'a> {
                 self.study.describe(first, &self.varying)
             ),
         })
+    }
+
+    /// Each run that has any of the cells, with those cells as that run numbers them.
+    pub fn by_run(&self) -> Vec<(&'a Results, HashSet<CellId>)> {
+        let found = self.cells.iter().map(|&cell| self.cell(cell));
+        let groups = gather(found, |cell| std::ptr::from_ref(cell.results));
+        groups.iter().map(|run| (run[0].results, run.iter().map(|it| it.id).collect())).collect()
     }
 
     /// The cell in its own run.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::summary::Sampling;
 use super::wall_time;
 use crate::error::Result;
 use crate::experiment::YES_NO_MARK;
@@ -55,6 +56,15 @@ impl<'a> CellSource<'a> {
             counters: &study.counters,
             count_revision: study.count_revision,
             ignores_reported_time: study.ignores_reported_time,
+        }
+    }
+
+    /// How the trials behind `metric` were drawn, given how many of them are `distinct`.
+    pub(super) fn sampling(self, metric: &str, distinct: Option<u64>) -> Sampling {
+        Sampling {
+            distinct,
+            is_unseeded: self.journal.is_unseeded(&self.spec.id),
+            exact: self.spec.theory.means.get(metric).copied(),
         }
     }
 

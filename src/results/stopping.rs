@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::repeats::Repeats;
 use super::source::CellSource;
-use super::summary::Summary;
+use super::summary::{Sampling, Summary};
 use crate::error::Result;
 use crate::spec::{ByCell, CellSpec, Metric, Scale, StopRule, Study, blocks};
 use crate::stats::interval::Estimate;
@@ -18,9 +18,8 @@ use crate::stats::tally::Tally;
 use crate::store::{Content, Journal};
 
 const SHORTEST_STEP: u64 = 10;
-/// Fewer values say too little of their own spread, and it takes more to trust that they have none.
-const FEWEST_FOR_A_WIDTH: u64 = 30;
-const FEWEST_ALIKE: u64 = 100;
+/// Fewer values say too little about their own spread.
+const MIN_VALUES_FOR_A_WIDTH: u64 = 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Decision {
@@ -131,9 +130,9 @@ fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
                 Stop { count, values, decision, llr: Some(llr), pairs: Some(pairs), reach: None }
             }
             StopRule::Within { within, .. } => {
-                let reach = reach(&metric, study, &tally, distinct);
-                let is_precise =
-                    reach.is_some_and(|reach| reach <= *within) && says_enough(&tally, distinct);
+                let reach = reach(&metric, study, &tally, source.sampling(name, distinct));
+                let is_precise = reach.is_some_and(|reach| reach <= *within)
+                    && tally.moments().resting_on(distinct).count >= MIN_VALUES_FOR_A_WIDTH;
                 let decision = if is_precise { Decision::Precise } else { Decision::Undecided };
                 Stop { count, values, decision, reach, ..Stop::default() }
             }
@@ -153,13 +152,13 @@ fn pentanomial(scores: &Tally) -> Pentanomial {
     pairs
 }
 
-fn reach(metric: &Metric, study: &Study, tally: &Tally, distinct: Option<u64>) -> Option<f64> {
-    let Estimate { value, low, high } = Summary::estimate_of(metric, study, tally, distinct);
-    Some((value? - low?).max(high? - value?))
-}
-
-fn says_enough(tally: &Tally, distinct: Option<u64>) -> bool {
-    let is_constant = tally.range().is_some_and(|(least, most)| least == most);
-    tally.moments().resting_on(distinct).count
-        >= if is_constant { FEWEST_ALIKE } else { FEWEST_FOR_A_WIDTH }
+/// How far the interval reaches on its longer side. Values that are equal by chance have no
+/// interval, unless the metric's bounds give them one.
+fn reach(metric: &Metric, study: &Study, tally: &Tally, sampling: Sampling) -> Option<f64> {
+    let Estimate { value, low, high } = Summary::estimate_of(metric, study, tally, sampling);
+    let reach = (value? - low?).max(high? - value?);
+    if reach == 0.0 && sampling.is_equal_by_chance(metric, tally) {
+        return None;
+    }
+    Some(reach)
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::failures::FailureWatch;
-use super::gate::Gate;
+use super::guarded_writer::GuardedWriter;
 use super::schedule::Schedule;
 use crate::error::Result;
 use crate::interrupt;
@@ -40,7 +40,7 @@ pub fn pending(plan: &Plan, schedule: &Schedule, journal: &Journal) -> Vec<Count
 pub fn run(
     plan: &Plan,
     counts: &[Count],
-    (writer, host): (&Gate, &str),
+    (writer, host): (&GuardedWriter, &str),
     failures: &FailureWatch,
     done: &AtomicU64,
 ) -> Result<()> {
@@ -52,7 +52,7 @@ pub fn run(
             Err(_) if interrupt::requested() => return Ok(()),
             Err(error) => {
                 failures.note_failure(cell, &error);
-                Record::failure(id, trial, &error.to_string())
+                Record::failure(id, trial, &writer.message(&error))
             }
         };
         done.fetch_add(1, Relaxed);

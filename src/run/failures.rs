@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use crate::console::{counted, grouped};
 use crate::error::{Cause, Error};
 use crate::spec::{ByCell, CellId, Role, Study, Value};
+use crate::store::Journal;
 use crate::warnings::warning;
 
 /// A cell that fails this often is dropped from the run, before it fills the disk.
@@ -36,10 +37,10 @@ struct CellFailures {
 }
 
 impl<'a> FailureWatch<'a> {
-    /// `has_results` says whether an earlier run has a success for a cell.
-    pub fn new(study: &'a Study, has_results: impl Fn(CellId) -> bool) -> Self {
-        let record = |cell| CellFailures {
-            has_succeeded: has_results(cell).into(),
+    /// A cell that has results in `journal` is known to work.
+    pub fn new(study: &'a Study, journal: &Journal) -> Self {
+        let record = |cell: CellId| CellFailures {
+            has_succeeded: journal.has_results(&study.cells[cell].id).into(),
             ..CellFailures::default()
         };
         let cells = study.cells.keys().map(record).collect();

@@ -4,8 +4,9 @@ mod again;
 mod counts;
 mod dispatch;
 mod failures;
-mod gate;
+mod guarded_writer;
 mod options;
+mod progress;
 mod reuse;
 mod schedule;
 mod stages;
@@ -16,12 +17,12 @@ mod timings;
 mod waves;
 mod worker;
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::measure::{heap_is_counted, pauses};
 use crate::plan::Plan;
 use crate::results::judge_stops;
@@ -32,10 +33,13 @@ use crate::{child, guard, interrupt, threads};
 pub use again::play_again;
 pub use counts::pending as pending_counts;
 use failures::FailureWatch;
-use gate::Gate;
-pub use gate::{check_code, warn_of_change};
+use guarded_writer::GuardedWriter;
+pub use guarded_writer::{check_code, warn_of_change};
 pub use options::{Execution, RunOptions};
-pub use reuse::review as review_reuse;
+use progress::Unwatched;
+pub use progress::{Meter, Watcher};
+use reuse::Reviewer;
+pub use reuse::{cells_to_check, known_stale};
 pub use schedule::{Schedule, Shard};
 use stages::Stages;
 use timings::Timings;
@@ -64,28 +68,6 @@ pub fn execute(plan: &Plan, folder: impl AsRef<Path>, options: RunOptions) -> Re
     Run::open(plan, &RunFolder::new(folder.as_ref()), options)?.compute(&Unwatched)
 }
 
-/// How far some work has come.
-#[derive(Default)]
-pub struct Meter {
-    pub done: AtomicU64,
-    /// For a rule that may stop it early.
-    pub evidence: Mutex<Option<String>>,
-}
-
-/// Shows how far a run has come.
-pub trait Watcher {
-    /// Does `work`, which counts up to `total` of `noun`.
-    fn watch<T>(&self, total: u64, noun: &str, work: impl FnOnce(&Meter) -> T) -> T;
-}
-
-struct Unwatched;
-
-impl Watcher for Unwatched {
-    fn watch<T>(&self, _: u64, _: &str, work: impl FnOnce(&Meter) -> T) -> T {
-        work(&Meter::default())
-    }
-}
-
 /// The study, less the trials that its rule has made needless.
 pub fn still_wanted(study: &Study, journal: &Journal) -> Result<Study> {
     let mut wanted = study.clone();
@@ -101,49 +83,63 @@ pub struct Run<'a> {
     manifest: Manifest,
     pub schedule: Schedule<'a>,
     failures: FailureWatch<'a>,
-    writer: Gate<'a>,
-    /// What the reused results of a program are known to depend on, in a phrase.
-    pub watching: Option<String>,
+    writer: GuardedWriter<'a>,
+    /// What was stored when the run began. It is dropped once outside code has been checked against it.
+    journal: Journal,
+    /// Why stored results were not reused, in phrases that follow "because".
+    pub stale_reasons: BTreeSet<String>,
     _lock: Lock,
-    jobs: Option<usize>,
-    shard: Option<Shard>,
+    options: RunOptions,
 }
 
 impl<'a> Run<'a> {
     pub fn open(plan: &'a Plan, folder: &RunFolder, options: RunOptions) -> Result<Self> {
-        let RunOptions { jobs, shard, fresh } = options;
-        let (study, jobs) = (&plan.study, fair_jobs(plan, jobs));
+        let study = &plan.study;
+        let options = RunOptions { jobs: fair_jobs(plan, options.jobs), ..options };
         if plan.starts_children() {
             child::check_supervision()?;
         }
-        folder.check_takes(&study.kind, fresh)?;
+        check_folder(plan, folder, options)?;
         guard::install();
-        let manifest = Manifest::new(threads::install(jobs, || theory::solved_study(plan))?);
-        let publisher = Publisher::of(folder)?;
-        if fresh { publisher.discard() } else { publisher.discard_single_use() }?;
+        let mut manifest =
+            Manifest::new(threads::install(options.jobs, || theory::solved_study(plan))?);
+        let publisher = Publisher::of(folder, options.force)?;
+        if options.fresh {
+            publisher.discard()?;
+        }
         let lock = Lock::to_run(folder)?;
+        let mut journal = folder.journal(study)?;
+        let stale = known_stale(plan, &journal, options);
+        manifest.provenance.reused_unchecked =
+            options.reuse && !(stale.is_empty() && cells_to_check(plan, &journal).is_empty());
         publisher.write_manifest(&manifest)?;
         drop(publisher);
-        let (journal, writer) = (folder.journal(study)?, folder.writer());
+
+        let writer = folder.writer(study);
         journal.warn_of_damage(Some(&writer))?;
-        let schedule = Schedule::new(study, &journal, shard.unwrap_or(Shard::WHOLE));
-        let failures = FailureWatch::new(study, |cell| journal.has_results(&study.cells[cell].id));
+        let writer = GuardedWriter::new(writer, plan, manifest.redactor.clone());
+        let mut stale_reasons = BTreeSet::new();
+        if !options.reuse {
+            stale.replace(plan, &mut journal, &writer)?;
+            stale_reasons = stale.reasons;
+        }
         Ok(Self {
             plan,
             folder: folder.clone(),
             manifest,
-            schedule,
-            failures,
-            writer: Gate::new(writer, plan.files()),
-            watching: reuse::review(plan, &journal),
+            schedule: Schedule::new(study, &journal, options.shard.unwrap_or(Shard::WHOLE)),
+            failures: FailureWatch::new(study, &journal),
+            writer,
+            journal,
+            stale_reasons,
             _lock: lock,
-            jobs,
-            shard,
+            options,
         })
     }
 
     /// Runs what is pending, until it is done or Ctrl-C is pressed.
-    pub fn compute(self, watcher: &impl Watcher) -> Result<Execution> {
+    pub fn compute(mut self, watcher: &impl Watcher) -> Result<Execution> {
+        let repeated = self.check_stored_results(watcher)?;
         let study = &self.plan.study;
         let needs_allocator = study.counter("heap").is_none()
             && study.metrics.iter().any(|metric| metric.name == "heap");
@@ -155,7 +151,7 @@ impl<'a> Run<'a> {
         let (start, pending, timings) =
             (Instant::now(), self.schedule.trials_pending(), Timings::default());
         let (ran, reused) = watcher.watch(pending, "trial", |meter| -> Result<_> {
-            let run = |timings| match study.stop.as_ref().filter(|_| self.shard.is_none()) {
+            let run = |timings| match study.stop.as_ref().filter(|_| self.options.shard.is_none()) {
                 Some(rule) => self.run_stages(rule, timings, meter),
                 None => {
                     self.run_to_the_end(&self.schedule, timings, &meter.done)?;
@@ -182,21 +178,47 @@ impl<'a> Run<'a> {
             faults: self.failures.faults(),
             failed: self.failures.failures(),
             elapsed: start.elapsed(),
+            repeated,
+            stale_reasons: self.stale_reasons,
             retaken: timings.retaken,
             counted,
             manifest: self.manifest,
         })
     }
 
+    /// Replaces the stored results of outside code that no longer hold. Returns the trials that took.
+    fn check_stored_results(&mut self, watcher: &impl Watcher) -> Result<u64> {
+        let mut journal = std::mem::take(&mut self.journal);
+        if self.options.reuse {
+            return Ok(0);
+        }
+        let Self { plan, options, ref schedule, ref writer, .. } = *self;
+        let review =
+            Reviewer { plan, journal: &journal, schedule, writer, options }.review(watcher)?;
+        if !review.stale.is_empty() {
+            review.stale.replace(plan, &mut journal, writer)?;
+            self.schedule =
+                Schedule::new(&plan.study, &journal, options.shard.unwrap_or(Shard::WHOLE));
+            self.failures = FailureWatch::new(&plan.study, &journal);
+            self.stale_reasons.extend(review.stale.reasons);
+        }
+        Ok(review.repeated)
+    }
+
     /// A shard cannot know the decision, so this is for a whole run. Gives the trials reused.
     fn run_stages(&self, rule: &StopRule, timings: Option<&Timings>, meter: &Meter) -> Result<u64> {
         let study = &self.plan.study;
-        let threads =
-            if self.plan.is_serial() { 1 } else { self.jobs.unwrap_or_else(threads::cores) };
+        let threads = if self.plan.is_serial() {
+            1
+        } else {
+            self.options.jobs.unwrap_or_else(threads::cores)
+        };
         let (mut stages, mut reused) = (Stages::new(study, threads), 0);
         while !interrupt::requested() {
             let journal = self.folder.journal(study)?;
-            let stops = threads::install(self.jobs, || judge_stops(study, &journal))?;
+            let stops = threads::install(self.options.jobs, || {
+                judge_stops(&self.manifest.study, &journal)
+            })?;
             *meter.evidence.lock().expect("storing cannot panic") =
                 Some(stages::evidence(rule, &stops));
             stages.warn_of_no_values(rule, &stops);
@@ -224,7 +246,7 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         self.run_trials(schedule, timings, done)?;
         // The trials that would show an agent to work may all be another shard's.
-        for cell in self.failures.unproven().into_iter().filter(|_| self.shard.is_some()) {
+        for cell in self.failures.unproven().into_iter().filter(|_| self.options.shard.is_some()) {
             let mut first = self.plan.study.cells[cell].all_trials().take(TRIALS_TO_PROVE);
             if first.any(|trial| play_again(self.plan, cell, trial, false).is_ok()) {
                 self.failures.note_success(cell);
@@ -232,11 +254,7 @@ impl<'a> Run<'a> {
         }
         let (failed, again) = self.failures.settle_doubts();
         for (cell, trial, error) in failed {
-            self.writer.append(&Record::failure(
-                &self.plan.study.cells[cell].id,
-                trial,
-                &error.to_string(),
-            ))?;
+            self.writer.append_failure(cell, trial, &error)?;
         }
         if again == 0 {
             return Ok(());
@@ -253,20 +271,23 @@ impl<'a> Run<'a> {
         timings: Option<&Timings>,
         done: &AtomicU64,
     ) -> Result<()> {
-        let Self { plan, failures, writer, jobs, .. } = self;
+        let Self { plan, failures, writer, options, .. } = self;
         let (study, host, ticks) = (&plan.study, self.host(), &AtomicU64::new(0));
         let worker = Worker { study, schedule, writer, timings, host, failures, done, ticks };
         let units = waves::units(plan, schedule).take_while(|_| !interrupt::requested());
-        let tick = || _ = ticks.fetch_add(1, Relaxed);
+        let tick = || {
+            ticks.fetch_add(1, Relaxed);
+            writer.heartbeat();
+        };
         threads::every(JOURNAL_EVERY, tick, || match plan.is_serial() {
             true => dispatch::run_alone(&worker, units),
-            false => threads::install(*jobs, || dispatch::run_together(&worker, units)),
+            false => threads::install(options.jobs, || dispatch::run_together(&worker, units)),
         })
     }
 
     /// Only a trial that has ended well alone is counted, so none hangs for Valgrind's long limit.
     fn run_counts(&self, watcher: &impl Watcher) -> Result<u64> {
-        let Self { plan, schedule, failures, writer, jobs, .. } = self;
+        let Self { plan, schedule, failures, writer, options, .. } = self;
         if plan.study.counters.is_empty() {
             return Ok(0);
         }
@@ -279,7 +300,9 @@ impl<'a> Run<'a> {
             .retain(|it| timed[it.cell].has(it.trial) && it.trial <= wanted.cells[it.cell].trials);
         watcher.watch(pending.len() as u64, "count", |Meter { done, .. }| {
             let journal = (writer, self.host());
-            threads::install(*jobs, || counts::run(plan, &pending, journal, failures, done))?;
+            threads::install(options.jobs, || {
+                counts::run(plan, &pending, journal, failures, done)
+            })?;
             Ok(done.load(Relaxed))
         })
     }
@@ -287,6 +310,23 @@ impl<'a> Run<'a> {
     fn host(&self) -> &str {
         &self.manifest.provenance.host.name
     }
+}
+
+/// Fails unless `folder` may take the results of `plan`. It writes nothing.
+pub fn check_folder(plan: &Plan, folder: &RunFolder, options: RunOptions) -> Result<()> {
+    folder.check_takes(&plan.study.kind, options.fresh)?;
+    if options.fresh
+        && !options.force
+        && let Some(other) = folder.other_config(&plan.study)?
+    {
+        return Err(Error::new(format!(
+            "{} holds results of another config, {}, and --fresh would discard them; \
+             rename one config, choose another --out, or discard them with --fresh --force",
+            folder.path.display(),
+            other.display()
+        )));
+    }
+    Ok(())
 }
 
 /// Under a clock, players must not have to share a core.

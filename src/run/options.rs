@@ -1,11 +1,12 @@
 //! How to run a plan, and how it went.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::schedule::Shard;
 use crate::store::Manifest;
 
-/// How to [`execute`](crate::execute) a plan. None of it changes a result.
+/// How to [`execute`](crate::execute) a plan.
 ///
 /// ```
 /// let second_of_three = ludometer::RunOptions::default().jobs(4).shard(2, 3);
@@ -16,6 +17,10 @@ pub struct RunOptions {
     pub(crate) jobs: Option<usize>,
     pub(crate) shard: Option<Shard>,
     pub(crate) fresh: bool,
+    pub(crate) reuse: bool,
+    pub(crate) force: bool,
+    /// Verdicts will decide an exit status, so the measurements behind them must be new.
+    pub(crate) check: bool,
 }
 
 impl RunOptions {
@@ -37,6 +42,16 @@ impl RunOptions {
     pub fn fresh(self, fresh: bool) -> Self {
         Self { fresh, ..self }
     }
+
+    /// Whether to reuse stored results of your own code without checking that they still hold.
+    pub fn reuse(self, reuse: bool) -> Self {
+        Self { reuse, ..self }
+    }
+
+    /// Whether [`fresh`](Self::fresh) may discard results that another config stored in the folder.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
 }
 
 /// What one call of [`execute`](crate::execute) did. That function has an example.
@@ -50,6 +65,10 @@ pub struct Execution {
     pub failed: u64,
     /// The time spent on trials.
     pub elapsed: Duration,
+    /// Stored trials that were run again to check them.
+    pub(crate) repeated: u64,
+    /// Why stored results were not reused, in phrases that follow "because".
+    pub(crate) stale_reasons: BTreeSet<String>,
     /// Timed trials that were paused, and so run again.
     pub(crate) retaken: u64,
     /// Games that an agent lost by a crash or on time.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::failures::FailureWatch;
-use super::gate::Gate;
+use super::guarded_writer::GuardedWriter;
 use super::schedule::Schedule;
 use super::timings::Timings;
 use super::waves::{ReadyCell, Unit};
@@ -21,7 +21,7 @@ use crate::store::Record;
 pub struct Worker<'a> {
     pub study: &'a Study,
     pub schedule: &'a Schedule<'a>,
-    pub writer: &'a Gate<'a>,
+    pub writer: &'a GuardedWriter<'a>,
     /// `None` unless the trials are timed.
     pub timings: Option<&'a Timings>,
     pub host: &'a str,
@@ -119,11 +119,13 @@ impl Worker<'_> {
     ) -> Result<()> {
         let keeps_rows = self.schedule.journals_rows(cell.id);
         let (mut values, mut held) = (self.blank_values(), Held::starting_at(trials.start));
+        let mut has_result = false;
         let mut tick = self.ticks.load(Relaxed);
         for number in trials.clone().take_while(|_| !self.should_stop(cell)) {
             let mut stands_alone = false;
             match trial(number, &mut values) {
                 Ok(()) => {
+                    has_result = true;
                     self.failures.note_success(cell.id);
                     // A raised time limit must be able to undo this trial, and no other.
                     stands_alone = keeps_rows && !values.faults.is_empty();
@@ -164,6 +166,9 @@ impl Worker<'_> {
                 self.journal(cell, &values.metrics, held.restart(number + 1))?;
             }
         }
+        if has_result && !values.is_seeded.get() {
+            self.writer.append(&Record::unseeded(&self.study.cells[cell.id].id))?;
+        }
         // A part of a block's tally would fit nowhere on the grid.
         if keeps_rows || held.trials == trials {
             self.journal(cell, &values.metrics, held)?;
@@ -182,9 +187,10 @@ impl Worker<'_> {
 
     #[cold]
     fn hold_games(&self, cell: &ReadyCell, trial: u64, values: &mut TrialValues, held: &mut Held) {
+        let id = &self.study.cells[cell.id].id;
         for fault in &values.faults {
             self.failures.note_fault(fault);
-            held.faults.push(Record::fault(&self.study.cells[cell.id].id, trial, fault));
+            held.faults.push(Record::fault(id, trial, fault, &self.writer.message(fault)));
         }
         held.games.append(&mut values.games);
     }
@@ -204,11 +210,7 @@ impl Worker<'_> {
         if self.failures.doubts(cell.id, trial, error) {
             return Ok(());
         }
-        self.writer.append(&Record::failure(
-            &self.study.cells[cell.id].id,
-            trial,
-            &error.to_string(),
-        ))
+        self.writer.append_failure(cell.id, trial, error)
     }
 
     fn journal(&self, cell: &ReadyCell, metrics: &[Metric], held: Held) -> Result<()> {

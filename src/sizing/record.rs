@@ -14,6 +14,7 @@ use crate::console::quoted;
 use crate::error::{Error, Result};
 use crate::measure::Load;
 use crate::plan::{Design, Plan};
+use crate::privacy::{Redactor, relative_path};
 use crate::registry::Registry;
 use crate::spec::Count;
 use crate::store::{Manifest, Publisher, Record, RunFolder};
@@ -38,13 +39,19 @@ pub fn record(
     out: &Path,
     registry: &Registry,
 ) -> Result<(RunFolder, PathBuf)> {
-    let (name, folder) = new_folder(survey.question, out)?;
-    let (path, text) = (folder.path.join(format!("{name}.toml")), config_text(survey, answer));
-    write_whole(&path, |file| file.write_all(text.as_bytes()))?;
-    let manifest = Manifest::new(config::load(&path, registry, &Overrides::default())?.study);
-    Publisher::of(&folder)?.write_manifest(&manifest)?;
+    let question = survey.question;
+    let text = config_text(survey, answer);
+    let redactor = Redactor::new(Some(&question.folder), [text.as_str()]);
+    let (name, folder) = new_folder(question, &redactor, out)?;
+    let path = folder.path.join(format!("{name}.toml"));
+    let frozen = frozen_table(question, &folder);
+    let shared_text = redactor.redact_runnable(&text) + &frozen;
+    write_whole(&path, |file| file.write_all(shared_text.as_bytes()))?;
+    let plan = config::parse(&(text + &frozen), &path, registry, &Overrides::default())?;
+    let manifest = Manifest::new(plan.study);
+    Publisher::of(&folder, false)?.write_manifest(&manifest)?;
     let (writer, host, mut load) =
-        (folder.writer(), &manifest.provenance.host.name, Load::default());
+        (folder.writer(&manifest.study), &manifest.provenance.host.name, Load::default());
     for (cell, n) in manifest.study.cells.iter().zip(&answer.sweep.sizes) {
         for (trial, timed) in cell.all_trials().zip(&survey.timed[n]) {
             let numbers = timed.sample.numbers.iter();
@@ -61,13 +68,14 @@ pub fn record(
         }
     }
     writer.append(&Record::load(load))?;
+    writer.close()?;
     Ok((folder, path))
 }
 
 /// Named after the command, such as growth-python3-sort. An earlier one is never overwritten.
-fn new_folder(question: &Question, out: &Path) -> Result<(String, RunFolder)> {
-    let names =
-        question.command.iter().filter(|word| !word.starts_with('-') && !word.contains(['{', ' ']));
+fn new_folder(question: &Question, redactor: &Redactor, out: &Path) -> Result<(String, RunFolder)> {
+    let words: Vec<String> = question.command.iter().map(|word| redactor.redact(word)).collect();
+    let names = words.iter().filter(|word| !word.starts_with('-') && !word.contains(['{', ' ']));
     let stems = names.filter_map(|word| Path::new(word).file_stem()?.to_str());
     let parts = stems.flat_map(|stem| stem.split(|sign: char| !sign.is_alphanumeric()));
     let parts: Vec<&str> =
@@ -111,8 +119,14 @@ fn config_text(survey: &Survey, answer: &Answer) -> String {
     for aspect in [Aspect::Time, Aspect::Space] {
         text += &claim_and_chart(survey, answer, aspect);
     }
-    let folder = question.folder.to_string_lossy().into_owned();
-    text + &table("\n# Where the command starts.\n[frozen]", [("folder", Some(folder.into()))])
+    text
+}
+
+/// The table that leads from the config, which is in the run folder, to where its command starts.
+fn frozen_table(question: &Question, run_folder: &RunFolder) -> String {
+    let folder = relative_path(&question.folder, &run_folder.path)
+        .unwrap_or_else(|| question.folder.display().to_string());
+    table("\n# Where the command starts.\n[frozen]", [("folder", Some(folder.into()))])
 }
 
 /// With no claim to judge, the report is of the class that fits best.

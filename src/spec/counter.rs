@@ -51,6 +51,11 @@ impl Counter {
         }
     }
 
+    /// The identity of the cell that a [`journal_id`](Self::journal_id) belongs to. Other ids give `None`.
+    pub fn cell_of(journal_id: &str) -> Option<&str> {
+        Some(journal_id.split_once('/')?.0)
+    }
+
     /// What the journal knows these counts of a cell by. They are stored apart from its timings,
     /// so that either can be added to a run without taking the other again.
     pub fn journal_id(self, cell: &str, revision: u32) -> String {

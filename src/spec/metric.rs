@@ -2,15 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-const GAMES_OF_A_PAIR: &str = "games of 2";
-
 /// A number that trials record.
 ///
 /// ```
 /// use ludometer::{Kind, Metric};
 ///
 /// let kind = Kind::new("walk", "A random walk home")
-///     .metric(Metric::number("steps", "The walk", "steps").headline())
+///     .metric(Metric::number("steps", "The walk", "steps").at_least(0.0).headline())
 ///     .metric(Metric::yes_no("lost", "The walker gives up").marks_capped())
 ///     .metric(Metric::time())
 ///     .metric(Metric::heap());
@@ -25,6 +23,9 @@ pub struct Metric {
     pub(crate) marks_capped: bool,
     /// Any value but 0 is a fault that the reader must be warned of.
     pub(crate) is_alarm: bool,
+    /// The least and the greatest value that a trial can record, where the kind declares them.
+    pub(crate) min: Option<f64>,
+    pub(crate) max: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,7 +45,17 @@ pub enum Scale {
 impl Metric {
     pub(crate) fn new(name: &str, label: &str, unit: &str, scale: Scale) -> Self {
         let (name, label, unit) = (name.into(), label.into(), unit.into());
-        Self { name, label, unit, scale, is_headline: false, marks_capped: false, is_alarm: false }
+        Self {
+            name,
+            label,
+            unit,
+            scale,
+            is_headline: false,
+            marks_capped: false,
+            is_alarm: false,
+            min: None,
+            max: None,
+        }
     }
 
     /// A count or other number. `label` titles an axis and fits "… averages 52.5 rolls", where
@@ -70,14 +81,25 @@ impl Metric {
         Self::new("heap", "Peak heap", "bytes", Scale::Memory)
     }
 
-    /// How many of the two games of a pair.
+    /// A metric that counts games among the two of a pair.
     pub(crate) fn games(name: &str, label: &str) -> Self {
-        Self::number(name, label, GAMES_OF_A_PAIR)
+        Self::number(name, label, "games of 2").at_least(0.0).at_most(2.0)
     }
 
-    /// The least and the most that it can be.
-    pub(crate) fn limits(&self) -> (f64, f64) {
-        if self.unit == GAMES_OF_A_PAIR { (0.0, 2.0) } else { (f64::MIN, f64::MAX) }
+    /// A count of something, which cannot be negative.
+    pub(crate) fn count(name: &str, label: &str, unit: &str) -> Self {
+        Self::number(name, label, unit).at_least(0.0)
+    }
+
+    /// Declares the least value that the metric can have. Bounds let a check be judged when every
+    /// trial so far has given the same value.
+    pub fn at_least(self, min: f64) -> Self {
+        Self { min: Some(min), ..self }
+    }
+
+    /// Declares the greatest value that the metric can have, as [`at_least`](Self::at_least) does the least.
+    pub fn at_most(self, max: f64) -> Self {
+        Self { max: Some(max), ..self }
     }
 
     /// A number that a user's program reports, of which only the name is known.

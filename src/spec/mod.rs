@@ -9,6 +9,7 @@ mod ids;
 mod kind;
 mod metric;
 mod param;
+mod redaction;
 mod study;
 mod theory;
 mod value;

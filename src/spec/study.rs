@@ -1,6 +1,7 @@
 //! A config, resolved: all that a report needs to know besides the results.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::{
     AgentLimits, ByCell, ByFactor, CellId, Chart, CheckSpec, Counter, FactorId, Filter, Keep,
@@ -61,8 +62,15 @@ pub struct Source {
     pub text: String,
     /// The arguments that override it.
     pub flags: Vec<String>,
-    /// Where its paths start. Format 1 did not store it.
-    pub folder: Option<String>,
+    /// The folder where its paths start. Format 1 did not store it.
+    pub folder: Option<PathBuf>,
+}
+
+impl Source {
+    /// Where the config file was when it was run.
+    pub fn path(&self) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(&self.file_name))
+    }
 }
 
 /// A parameter or an agent's setting: one of the columns that every table begins with.
@@ -164,6 +172,12 @@ impl Study {
         !self.claims.is_empty()
             || !self.checks.is_empty()
             || matches!(self.stop, Some(StopRule::Sprt(_)))
+    }
+
+    /// The names of the metrics that its claims and checks are about.
+    pub fn judged_metrics(&self) -> impl Iterator<Item = &String> {
+        let claimed = self.claims.iter().map(|claim| &claim.metric);
+        claimed.chain(self.checks.iter().map(|check| &check.metric))
     }
 
     /// Whether its trials are pairs of games between two agents.

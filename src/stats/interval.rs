@@ -74,6 +74,12 @@ impl Interval {
     }
 }
 
+/// The share of all trials that may be unlike every one of `count` trials seen, at 95% confidence.
+/// It is about 3 ÷ `count`, which is known as the rule of three.
+pub fn unseen_share(count: u64) -> f64 {
+    1.0 - libm::pow(0.05, 1.0 / count as f64)
+}
+
 fn student(freedom: u64) -> Option<StudentsT> {
     StudentsT::new(0.0, 1.0, freedom as f64).ok().filter(|_| freedom <= MAX_FREEDOM)
 }

@@ -5,9 +5,10 @@ use std::{fs, io};
 
 use super::journal::Journal;
 use super::manifest::Manifest;
+use super::record::RunContext;
 use super::writer::Writer;
 use crate::error::{Error, Result};
-use crate::spec::Study;
+use crate::spec::{Source, Study};
 
 #[derive(Clone, Debug)]
 pub struct RunFolder {
@@ -49,8 +50,31 @@ impl RunFolder {
         Ok(journal)
     }
 
-    pub fn writer(&self) -> Writer {
-        Writer::new(&self.journal_path())
+    /// A writer for the results of `study`, in a new journal file.
+    pub fn writer(&self, study: &Study) -> Writer {
+        Writer::new(&self.journal_path(), RunContext::current(study, &self.path))
+    }
+
+    /// A config other than that of `study` which has results here, and which still exists.
+    pub fn other_config(&self, study: &Study) -> Result<Option<PathBuf>> {
+        let own = study.source.as_ref().and_then(Source::path);
+        let Some(own) = own.and_then(|path| path.canonicalize().ok()) else { return Ok(None) };
+        let mut configs = Vec::new();
+        for context in Journal::contexts(&self.journal_path())? {
+            configs.extend(context.config.map(|config| self.path.join(config)));
+        }
+        // The journals of formats 1 and 2 do not name their configs.
+        if let Ok(manifest) = self.manifest() {
+            configs.extend(manifest.study.source.and_then(|source| source.path()));
+        }
+        let mut existing = configs.iter().filter_map(|config| config.canonicalize().ok());
+        Ok(existing.find(|config| *config != own))
+    }
+
+    /// Whether any run has used this folder.
+    pub(super) fn has_been_used(&self) -> bool {
+        self.manifest_path().exists()
+            || Journal::files(&self.journal_path()).is_ok_and(|files| !files.is_empty())
     }
 
     pub(super) fn manifest_path(&self) -> PathBuf {

@@ -1,42 +1,40 @@
 //! Reading the journal: an index of what its files hold.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::SystemTime;
 
 use serde::de::DeserializeOwned;
 
-use super::record::{self, Head, Record, Topic};
+use super::record::{self, Head, Record, RunContext, Topic};
+use super::runs::{RunId, RunInfo};
 use super::writer::{EXTENSION, Writer};
 use crate::console::counted;
 use crate::error::{Error, Result, TimeLimit};
 use crate::measure::Load;
-use crate::spec::{AgentLimits, Keep};
-use crate::stamp::Stamp;
+use crate::privacy::host_label;
+use crate::spec::{AgentLimits, Counter, Keep};
 use crate::warnings::warning;
-use crate::whole::stamped_time;
 
 /// Where everything is. Bodies stay on disk until they are asked for.
 #[derive(Default)]
 pub struct Journal {
-    files: Vec<PathBuf>,
+    runs: Vec<RunInfo>,
     cells: HashMap<String, Vec<Stored>>,
     pub(super) hosts: Vec<String>,
-    loads: HashMap<RunId, Load>,
+    /// For each cell that has counts by Valgrind, the ids under which those are stored.
+    count_ids: HashMap<String, BTreeSet<String>>,
+    /// For each cell, the names of the runs whose results have been replaced.
+    replaced: HashMap<String, Vec<String>>,
     time_outs: Vec<TimeOut>,
     /// The lines that fail their checksum and that the user has not been told of: file and byte.
     damage: Vec<(String, u64)>,
     /// The file last read from. There can be more files than a process may have open.
     open: Mutex<Option<(usize, File)>>,
 }
-
-/// One run into the folder. Each has a file of its own, and this is its place among them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RunId(pub usize);
 
 /// A game that an agent lost by passing one of its limits.
 struct TimeOut {
@@ -90,13 +88,31 @@ impl Journal {
         Ok(files)
     }
 
+    /// The context of each run that stored one. It reads only the first line of each file.
+    pub(super) fn contexts(folder: &Path) -> Result<Vec<RunContext>> {
+        let mut contexts = Vec::new();
+        for path in Self::files(folder)? {
+            let mut line = Vec::new();
+            File::open(&path)
+                .and_then(|file| BufReader::new(file).read_until(b'\n', &mut line))
+                .map_err(Error::io("read", &path))?;
+            if let Some((head, _)) = record::parse(line.trim_ascii_end())
+                && let Topic::Start(context) = head.topic
+            {
+                contexts.push(context);
+            }
+        }
+        Ok(contexts)
+    }
+
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let mut journal = Self::default();
         let mut told = HashSet::new();
         for path in Self::files(folder)? {
+            journal.runs.push(RunInfo::new(path.clone()));
             journal.index(&path, &mut told).map_err(Error::io("read", &path))?;
-            journal.files.push(path);
         }
+        journal.forget_replaced();
         journal.damage.retain(|place| !told.contains(place));
         // The sort is stable, so of two records of the same trials the older comes first.
         for records in journal.cells.values_mut() {
@@ -129,9 +145,10 @@ impl Journal {
 
     /// `told` takes the places of the damage that the user knows of.
     fn add(&mut self, head: Head, body: Range<u64>, told: &mut HashSet<(String, u64)>) {
-        let (trials, run) = (head.trials(), RunId(self.files.len()));
+        let (trials, run) = (head.trials(), RunId(self.runs.len() - 1));
         let content = match head.topic {
             Topic::Rows { host, packed } => {
+                let host = host_label(&host);
                 let known = self.hosts.iter().position(|each| *each == host);
                 self.hosts.extend(known.is_none().then_some(host));
                 Content::Rows { host: known.unwrap_or(self.hosts.len() - 1), is_packed: packed }
@@ -156,12 +173,56 @@ impl Journal {
                 return;
             }
             Topic::Load { wall, cpu } => {
-                self.loads.insert(run, Load { wall, cpu });
+                self.runs[run.0].load = Some(Load { wall, cpu });
+                return;
+            }
+            Topic::Start(context) => {
+                self.runs[run.0].context = Some(context);
+                return;
+            }
+            Topic::End(time) => {
+                self.runs[run.0].end = Some(time);
+                return;
+            }
+            Topic::InputChanged { file } => {
+                self.runs[run.0].changed_inputs.insert(head.cell, file);
+                return;
+            }
+            Topic::Replaced { runs } => {
+                self.replaced.entry(head.cell).or_default().extend(runs);
+                return;
+            }
+            Topic::Unseeded => {
+                self.runs[run.0].unseeded_cells.insert(head.cell);
                 return;
             }
         };
+        if let Some(cell) = Counter::cell_of(&head.cell) {
+            self.count_ids.entry(cell.to_owned()).or_default().insert(head.cell.clone());
+        }
         let stored = Stored { trials, content, run, body };
         self.cells.entry(head.cell).or_default().push(stored);
+    }
+
+    /// Forgets the records that a later run has replaced, together with the counts of their trials.
+    fn forget_replaced(&mut self) {
+        let ids_by_name: HashMap<String, RunId> =
+            self.runs.iter().enumerate().map(|(index, run)| (run.name(), RunId(index))).collect();
+        for (cell, names) in std::mem::take(&mut self.replaced) {
+            self.forget(
+                &cell,
+                &names.iter().filter_map(|name| ids_by_name.get(name)).copied().collect(),
+            );
+        }
+    }
+
+    /// Forgets what `runs` stored of a cell, as a later reading will once they are marked as replaced.
+    pub fn forget(&mut self, cell: &str, runs: &BTreeSet<RunId>) {
+        for journal_id in self.journal_ids(cell) {
+            if let Some(records) = self.cells.get_mut(&journal_id) {
+                records.retain(|stored| !runs.contains(&stored.run));
+            }
+        }
     }
 
     /// Forgets the results of games that were lost under lower limits than these.
@@ -198,17 +259,39 @@ impl Journal {
         self.cells.get(cell).map_or(&[], Vec::as_slice)
     }
 
-    /// From its start to its last result, for each run.
-    pub fn spans(&self) -> impl Iterator<Item = (RunId, Range<SystemTime>)> {
-        self.files.iter().enumerate().filter_map(|(index, path)| {
-            let start = stamped_time(path.file_name()?.to_str()?)?;
-            Some((RunId(index), start..Stamp::of(path)?.1))
-        })
+    /// Every run that has written to the journal, oldest first.
+    pub fn all_runs(&self) -> &[RunInfo] {
+        &self.runs
     }
 
-    /// Unknown for a run that was killed, or timed nothing alone.
-    pub fn load(&self, run: RunId) -> Option<Load> {
-        self.loads.get(&run).copied()
+    pub fn run(&self, run: RunId) -> &RunInfo {
+        &self.runs[run.0]
+    }
+
+    /// The runs that stored anything of a cell, including its counts under Valgrind.
+    pub fn runs_of(&self, cell: &str) -> BTreeSet<RunId> {
+        let journal_ids = self.journal_ids(cell);
+        journal_ids.iter().flat_map(|id| self.records(id)).map(|stored| stored.run).collect()
+    }
+
+    /// The ids under which a cell's trials and its counts are stored.
+    fn journal_ids(&self, cell: &str) -> Vec<String> {
+        let mut ids = vec![cell.to_owned()];
+        ids.extend(self.count_ids.get(cell).into_iter().flatten().cloned());
+        ids
+    }
+
+    /// The name of a file that changed during a run whose results of `cell` are still in use.
+    pub fn changed_input(&self, cell: &str) -> Option<&str> {
+        if !self.runs.iter().any(|run| run.changed_input(cell).is_some()) {
+            return None;
+        }
+        self.runs_of(cell).into_iter().find_map(|run| self.run(run).changed_input(cell))
+    }
+
+    /// Whether the seed is known to have no part in a cell's trials.
+    pub fn is_unseeded(&self, cell: &str) -> bool {
+        self.runs.iter().any(|run| run.unseeded_cells.contains(cell))
     }
 
     /// Whether any trial of a cell has succeeded.
@@ -242,7 +325,7 @@ impl Journal {
         stored: &Stored,
         parse: impl FnOnce(&[u8]) -> io::Result<T>,
     ) -> Result<T> {
-        let path = &self.files[stored.run.0];
+        let path = &self.runs[stored.run.0].path;
         let read = || {
             let mut bytes = vec![0; (stored.body.end - stored.body.start) as usize];
             let mut open = self.open.lock().expect("reading does not panic");

@@ -7,18 +7,22 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{format1, format2};
+use super::{format3, migrations};
 use crate::error::{Error, Result};
 use crate::measure::Host;
+use crate::privacy::{Redactor, host_label, relative_path};
 use crate::spec::{MAX_ROWS, MAX_TRIALS, Study};
 
 /// Of the whole run folder. Raise it only together with a migration from the one before.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 
+/// The study that was last run in a folder, with nothing private in it.
 #[derive(Debug)]
 pub struct Manifest {
     pub provenance: Provenance,
     pub study: Study,
+    /// Takes what is private out of the run's error messages too.
+    pub redactor: Redactor,
 }
 
 #[derive(Clone, Debug)]
@@ -26,25 +30,52 @@ pub struct Provenance {
     pub version: String,
     pub build: String,
     pub host: Host,
+    /// `--reuse` kept stored results that would otherwise have been checked or measured again.
+    pub reused_unchecked: bool,
 }
 
 impl Manifest {
-    pub fn new(study: Study) -> Self {
-        let (version, build) = (env!("CARGO_PKG_VERSION").into(), env!("LUDOMETER_BUILD").into());
-        Self { provenance: Provenance { version, build, host: Host::this() }, study }
+    pub fn new(mut study: Study) -> Self {
+        let provenance = Provenance {
+            version: env!("CARGO_PKG_VERSION").into(),
+            build: env!("LUDOMETER_BUILD").into(),
+            host: Host::this(),
+            reused_unchecked: false,
+        };
+        let redactor = study.redact();
+        Self { provenance, study, redactor }
     }
 
+    /// Parses the manifest at `path`, which may be of any released format.
     pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
-        let stored: format2::Manifest = match format_of(bytes, path)? {
-            1 => parse::<format1::Manifest>(bytes, path)?.into(),
-            _ => parse(bytes, path)?,
+        let format = format_of(bytes, path)?;
+        let stored: format3::Manifest = if format == FORMAT {
+            parse(bytes, path)?
+        } else {
+            let mut json = parse(bytes, path)?;
+            migrations::upgrade(&mut json, format)
+                .ok_or_else(|| damaged(path, "a part of it is missing"))?;
+            serde_json::from_value(json).map_err(|error| damaged(path, error))?
         };
-        let format2::Manifest { version, build, host, config, .. } = stored;
-        let study = config.into();
+        let mut study: Study = stored.config.into();
         if !is_consistent(&study) {
             return Err(damaged(path, "its parts do not fit together"));
         }
-        Ok(Self { provenance: Provenance { version, build, host: host.into() }, study })
+        if let Some(folder) = study.source.as_mut().and_then(|source| source.folder.as_mut()) {
+            let joined = path.parent().unwrap_or(path).join(&*folder);
+            *folder = joined.canonicalize().unwrap_or(joined);
+        }
+        // Earlier formats stored secrets, absolute paths and the host's name.
+        let redactor = if format < FORMAT { study.redact() } else { Redactor::default() };
+        let mut host: Host = stored.host.into();
+        host.name = host_label(&host.name);
+        let provenance = Provenance {
+            version: stored.version,
+            build: stored.build,
+            host,
+            reused_unchecked: stored.reused_unchecked,
+        };
+        Ok(Self { provenance, study, redactor })
     }
 
     /// The kind alone, which is where it is in every format.
@@ -61,10 +92,16 @@ impl Manifest {
         Ok(parse::<Outer>(bytes, path)?.config.kind)
     }
 
-    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Provenance { version, build, host } = self.provenance.clone();
-        let (host, config) = (host.into(), (&self.study).into());
-        let stored = format2::Manifest { format: FORMAT, version, build, host, config };
+    pub(super) fn write(&self, out: &mut dyn Write, run_folder: &Path) -> io::Result<()> {
+        let Provenance { version, build, host, reused_unchecked } = self.provenance.clone();
+        let mut config = format3::Study::from(&self.study);
+        if let Some(source) = &mut config.source {
+            let folder = source.folder.take();
+            source.folder = folder.and_then(|it| relative_path(&it, run_folder)).map(Into::into);
+        }
+        let host = host.into();
+        let stored =
+            format3::Manifest { format: FORMAT, version, build, host, reused_unchecked, config };
         serde_json::to_writer_pretty(&mut *out, &stored)?;
         writeln!(out)
     }

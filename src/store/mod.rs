@@ -1,24 +1,27 @@
 //! A run folder: the manifest, which says what was asked for, and the journal of all that was done.
 
+mod context;
 mod folder;
-mod format1;
-mod format2;
+mod format3;
 mod games;
 mod journal;
 mod locks;
 mod manifest;
+mod migrations;
 mod packed;
 mod publisher;
 mod receipt;
 mod record;
 mod rows;
+mod runs;
 mod writer;
 
 pub use folder::RunFolder;
-pub use journal::{Content, Journal, RunId, Stored};
+pub use journal::{Content, Journal, Stored};
 pub use locks::Lock;
 pub use manifest::{Manifest, Provenance};
 pub use publisher::Publisher;
-pub use record::Record;
+pub use record::{Record, RunContext};
 pub use rows::{Coverage, Rows};
+pub use runs::RunId;
 pub use writer::Writer;

@@ -4,6 +4,7 @@
 //! says what is stored, so bodies are parsed only when they are needed.
 
 use std::ops::Range;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -60,6 +61,29 @@ pub enum Topic {
         wall: f64,
         cpu: f64,
     },
+    /// The first record of a file. It is of no cell.
+    Start(RunContext),
+    /// The last record of a run that was not killed, with its time. It is of no cell.
+    End(SystemTime),
+    /// The cell's results from these runs may be of other code. Readers pass over them.
+    Replaced {
+        runs: Vec<String>,
+    },
+    /// A file that the cell depends on changed while this run's trials read it.
+    InputChanged {
+        file: String,
+    },
+    /// The cell's trials use neither their number nor a random stream, so the seed cannot vary them.
+    Unseeded,
+}
+
+/// The circumstances of one run, which a later run compares with its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunContext {
+    /// The path of the config from the run folder. A study that was made in code has none.
+    pub config: Option<String>,
+    /// A hash of the environment variables.
+    pub environment: String,
 }
 
 /// A line, or several, ready to append.
@@ -122,12 +146,25 @@ impl Record {
         Self::new(cell, trial..trial + 1, Topic::Failure, &error)
     }
 
-    pub fn fault(cell: &str, trial: u64, error: &Error) -> Self {
+    pub fn replaced(cell: &str, runs: Vec<String>) -> Self {
+        Self::new(cell, 0..0, Topic::Replaced { runs }, &())
+    }
+
+    pub fn input_changed(cell: &str, file: &str) -> Self {
+        Self::new(cell, 0..0, Topic::InputChanged { file: file.to_owned() }, &())
+    }
+
+    pub fn unseeded(cell: &str) -> Self {
+        Self::new(cell, 0..0, Topic::Unseeded, &())
+    }
+
+    /// The record of a game that was lost by `error`. `message` is that error, redacted.
+    pub fn fault(cell: &str, trial: u64, error: &Error, message: &str) -> Self {
         let (agent, limit) = match error.cause.clone() {
             Cause::Agent { name, limit, .. } => (name, limit),
             _ => Default::default(),
         };
-        Self::new(cell, trial..trial + 1, Topic::Fault { agent, limit }, &error.to_string())
+        Self::new(cell, trial..trial + 1, Topic::Fault { agent, limit }, &message)
     }
 
     pub fn games(cell: &str, trials: Range<u64>, kept: Keep, games: &[KeptGame]) -> Self {

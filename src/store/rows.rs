@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
 
-use super::journal::{Content, Journal, RunId, Stored};
+use super::journal::{Content, Journal, Stored};
 use super::packed::Packed;
+use super::runs::RunId;
 use crate::error::Result;
 
 /// Some of one cell's trials: stretches that do not touch, in order.

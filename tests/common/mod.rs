@@ -109,6 +109,11 @@ impl Lab {
         self.write("x.toml", config).ludometer(&[&["run", "x.toml"], flags].concat())
     }
 
+    /// The manifest of `results/x`.
+    pub fn manifest(&self) -> serde_json::Value {
+        serde_json::from_str(&self.read("results/x/manifest.json")).unwrap()
+    }
+
     /// A table of `results/x`.
     pub fn table(&self, name: &str) -> Vec<Row> {
         self.csv(&format!("results/x/{name}"))

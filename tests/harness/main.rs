@@ -7,6 +7,8 @@ mod common;
 mod agents;
 mod browser;
 #[cfg(unix)]
+mod caveats;
+#[cfg(unix)]
 mod checks;
 mod claims;
 mod commands;
@@ -27,8 +29,11 @@ mod gtp;
 mod matches;
 mod openings;
 mod output_files;
+mod overwriting;
 mod pages;
 mod paper_tables;
+#[cfg(unix)]
+mod privacy;
 #[cfg(unix)]
 mod processes;
 #[cfg(unix)]
@@ -36,6 +41,8 @@ mod program;
 mod ratings;
 mod replay;
 mod reproducible;
+#[cfg(unix)]
+mod reuse;
 #[cfg(unix)]
 mod slurm;
 #[cfg(unix)]

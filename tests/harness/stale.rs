@@ -1,11 +1,13 @@
 //! No result of other code is reused, or stored.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Stdio};
 
 use crate::common::{Lab, Ran};
 use crate::processes::wait_until;
+use crate::reuse::FIRST_MOVE_BOT;
 
 fn mean(lab: &Lab) -> f64 {
     lab.row("summary.csv", &[("metric", "x")]).number("mean")
@@ -24,8 +26,8 @@ fn an_edited_module_is_noticed_however_the_script_is_started() {
         lab.write("wrapper", "#!/bin/sh\nexec python3 -B \"$(dirname \"$0\")/main.py\"");
         fs::set_permissions(lab.path("wrapper"), fs::Permissions::from_mode(0o755)).unwrap();
         let config = format!("kind = 'program'\ntrials = 1\ncommand = {command}");
-        assert!(!lab.run(&config, &[]).exits(0).stdout.contains("watching"));
-        lab.run(&config, &[]).prints("reused 1").prints("watching lib.py");
+        lab.run(&config, &[]).exits(0);
+        lab.run(&config, &[]).prints("reused 1");
         lab.write("lib.py", "X = 3").run(&config, &[]).prints("reused 0");
         assert_eq!(mean(&lab), 3.0, "{command}");
     }
@@ -54,22 +56,31 @@ fn a_file_that_a_setting_names_counts_for_its_own_cell_alone() {
 }
 
 #[test]
-fn a_changed_file_that_cannot_be_known_to_matter_is_named_with_the_remedy() {
+fn a_module_that_is_edited_to_match_another_makes_a_new_cell() {
     let lab = Lab::new();
-    let config = "kind = 'program'\ntrials = 2\ncommand = ['sh', 'job.sh']";
-    lab.write("job.sh", "echo ran >> own.txt; cat data/x.json").write("data/x.json", "{\"x\": 2}");
-    lab.run(config, &[]).exits(0);
-    lab.write("y.toml", config).write("notes.md", "Two!");
-    assert!(!lab.run(config, &[]).prints("watching job.sh;").stderr.contains("changed"));
-    lab.write("data/x.json", "{\"x\": 3}");
-    for flags in [&[][..], &["--dry-run"]] {
-        lab.run(config, flags)
-            .exits(0)
-            .warns("warning: data/x.json changed after")
-            .warns("`inputs`");
-    }
-    lab.run(&format!("{config}\ninputs = 'data'"), &[]).prints("reused 0");
-    assert_eq!(mean(&lab), 3.0);
+    let config = "kind = 'program'\ncommand = ['python3', 'main.py']";
+    let identity = |c: &str| {
+        lab.write("main.py", "import a, b, c").write("a.py", "X = 1").write("b.py", "X = 2");
+        lab.write("c.py", "X = 1").write("a.py", c).run(config, &["--trials", "1"]).exits(0);
+        lab.manifest()["config"]["cells"][0]["id"].clone()
+    };
+    assert_ne!(identity("X = 1"), identity("X = 2"));
+}
+
+#[test]
+fn a_file_that_is_both_a_board_and_an_argument_has_the_same_hashes_in_any_order() {
+    let identities = |openings: &str| {
+        let lab = Lab::new();
+        lab.write("a.txt", "a1\n").write("b.txt", "b2\n").write("bot.py", FIRST_MOVE_BOT);
+        let config = format!(
+            "kind = 'hex.match'\ntrials = 1\nagents.mine = {{ command = ['python3', 'bot.py'], book = 'a.txt' }}
+             [params]\nside = 3\nagent = 'mine'\nopponent = 'random'\nopening = {openings}"
+        );
+        lab.run(&config, &[]).exits(0);
+        let cells = lab.manifest()["config"]["cells"].as_array().unwrap().clone();
+        BTreeSet::from_iter(cells.iter().map(|cell| cell["id"].to_string()))
+    };
+    assert_eq!(identities("['a.txt', 'b.txt']"), identities("['b.txt', 'a.txt']"));
 }
 
 const HELD: &str = "kind = 'program'\ntrials = 4\ncommand = ['sh', 'job.sh', '{trial}', 'x.json']";
@@ -105,8 +116,20 @@ fn results_are_shown_and_never_reused_where_their_data_changed_under_them() {
     lab.write("x.json", "{\"x\": 40}");
     release(&lab, run).exits(0).warns("x.json changed during the run");
     assert_eq!(mean(&lab), 21.0);
+    assert!(lab.read("results/index.html").contains("x.json changed during the run"));
     lab.write("x.json", "{\"x\": 2}").run(HELD, &[]).exits(0).prints("reused 0");
     assert_eq!(mean(&lab), 2.0);
+}
+
+#[test]
+fn an_input_that_changes_during_a_run_spoils_only_the_cells_that_read_it() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 3\nparams = { agent = ['greedy', 'a', 'b'], size = 3 }
+                  agents.a = { command = ['python3', 'bot.py'], inputs = 'a.bin' }
+                  agents.b = { command = ['sh', '-c', 'echo 2 > b.bin; python3 bot.py'], inputs = 'b.bin' }";
+    lab.write("bot.py", FIRST_MOVE_BOT).write("a.bin", "1").write("b.bin", "1");
+    lab.run(config, &[]).exits(0).warns("agent = b: b.bin changed");
+    lab.write("b.bin", "1").run(config, &[]).prints("ran 3 trials").prints("reused 6");
 }
 
 #[test]

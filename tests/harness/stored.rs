@@ -79,7 +79,7 @@ fn timings_from_two_hosts_are_not_pooled_silently() {
     let lab = format(1);
     lab.ludometer(&["run", "timed.toml", "--trials", "3"])
         .exits(0)
-        .warns("The timings pool 2 hosts (elsewhere and ");
+        .warns("The timings pool 2 hosts (host-");
     let claims = lab.csv("results/timed/claims.csv");
     assert!(
         claims[0].text("verdict") == "inconclusive"

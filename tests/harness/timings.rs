@@ -83,7 +83,7 @@ fn a_verdict_on_a_busy_machine_is_held_back_where_cpu_time_gives_another() {
                     [[claims]]\nmetric = 'time'\nover = 'n'\nis = 'O(n)'";
         lab.run(&shell(&lab, &script, rest), &[])
     };
-    judge("$1 * $1 * $1").prints("inconclusive: ").prints("by `cpu`");
+    judge("$1 * $1 * $1").prints("inconclusive: ").prints("may have been busy");
     judge("1").prints("supported: ");
 }
 

@@ -10,7 +10,7 @@ pub fn side(limit: usize) -> Param {
 }
 
 pub fn moves() -> Metric {
-    Metric::number("moves", "Game length", "moves")
+    Metric::count("moves", "Game length", "moves")
 }
 
 pub fn red_wins() -> Metric {

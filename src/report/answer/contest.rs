@@ -1,11 +1,11 @@
 //! The answer of a match: who is stronger.
 
 use super::by_outcome;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Conclusion, StopVerdict, objection};
 use crate::console::counted;
 use crate::report::standings::{elo_metric, label};
-use crate::report::stops::leads;
-use crate::results::{Decision, Results};
+use crate::report::stops::{measured_lead, sprt_design, sprt_outcome};
+use crate::results::Results;
 use crate::spec::{CellId, StopRule};
 use crate::stats::interval::Estimate;
 use crate::wording::{self, MAX_NAMED, listed_up_to};
@@ -18,24 +18,30 @@ fn seats(results: &Results, cell: CellId) -> Option<[String; 2]> {
     Some([name(0)?, name(1)?])
 }
 
-pub fn sprt(results: &Results) -> Option<String> {
+pub fn sprt(analysis: &Analysis) -> Option<String> {
+    let results = analysis.results;
     let Some(StopRule::Sprt(sprt)) = &results.study.stop else { return None };
-    let ([elo0, elo1], unit) = leads(sprt);
-    let word = |decision: Decision| match decision {
-        Decision::Stronger => "stronger",
-        Decision::NotStronger => "not stronger",
-        _ => "not yet shown to be stronger",
-    };
-    let test = format!("a test of a lead of {elo1} {unit} against one of {elo0}");
-    let [stop] = &results.stops.raw[..] else {
-        let outcomes = results.stops.iter_enumerated().map(|(cell, stop)| {
-            (word(stop.decision).to_owned(), results.study.nickname(cell, &results.varying))
-        });
-        return Some(format!("By {test}, the agent is {}.", by_outcome(&Vec::from_iter(outcomes))));
+    let design = sprt_design(sprt);
+    let [StopVerdict { stop, objection }] = &analysis.stops.raw[..] else {
+        let mut outcomes = Vec::new();
+        for (cell, verdict) in analysis.stops.iter_enumerated() {
+            let name = results.study.nickname(cell, &results.varying);
+            outcomes.push((sprt_outcome(sprt, verdict.stop.decision, ""), name));
+        }
+        return Some(format!("The outcome is {}, by {design}.", by_outcome(&outcomes)));
     };
     let [agent, opponent] = seats(results, CellId(0))?;
-    let (pairs, decision) = (counted(stop.count, "pair"), word(stop.decision));
-    Some(format!("{agent} is {decision} than {opponent}, by {test}, after {pairs} of games."))
+    let outcome = if stop.is_decided() {
+        format!("{agent} is {}", sprt_outcome(sprt, stop.decision, &format!(" than {opponent}")))
+    } else {
+        format!("The test of {agent} against {opponent} is undecided")
+    };
+    let (pairs, lead) = (counted(stop.count, "pair"), measured_lead(results, CellId(0)));
+    let answer = format!("{outcome}. After {pairs} of games, {lead}, in {design}.");
+    Some(match objection {
+        Some(caveat) => format!("{answer} {}", caveat.as_objection()),
+        None => answer,
+    })
 }
 
 /// For a match of one cell.
@@ -45,6 +51,14 @@ pub fn lead(results: &Results) -> Option<String> {
     let ([agent, opponent], lead) = (seats(results, CellId(0))?, summary.estimate());
     let aside = results.shortfall(CellId(0), metric).aside();
     let gap = |lead| format!("{} Elo{aside}", wording::estimate(metric, lead));
+    let is_ahead = lead.low.is_some_and(|low| low > 0.0);
+    if let Some(caveat) = objection(results, Conclusion::new(metric, &[CellId(0)], is_ahead)) {
+        let objection = caveat.as_objection();
+        return Some(format!(
+            "Against {opponent}, {agent} has a lead of {}. {objection}",
+            gap(lead)
+        ));
+    }
     Some(match lead {
         Estimate { low: Some(low), .. } if low > 0.0 => {
             format!("{agent} is stronger than {opponent}, by {}.", gap(lead))
@@ -73,5 +87,9 @@ pub fn ratings(analysis: &Analysis) -> Option<String> {
     let (count, place) = (world.players.len(), label(analysis.results, world));
     let others = listed_up_to(MAX_NAMED, (1..count).map(&rated));
     let place = if place.is_empty() { place } else { format!(", with {place}") };
-    Some(format!("First comes {}, then {others}{place}.", rated(0)))
+    let answer = format!("First comes {}, then {others}{place}.", rated(0));
+    Some(match objection(analysis.results, Conclusion::new(&elo_metric(), &world.cells, false)) {
+        Some(caveat) => format!("{answer} {}", caveat.as_objection()),
+        None => answer,
+    })
 }

@@ -19,7 +19,7 @@ const MAX_SENTENCES: usize = 2;
 
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
-    if let Some(sentence) = contest::sprt(results).or_else(|| contest::ratings(analysis)) {
+    if let Some(sentence) = contest::sprt(analysis).or_else(|| contest::ratings(analysis)) {
         return vec![sentence];
     }
     let leader = results.headlines().first().map(|metric| &metric.name);

@@ -36,6 +36,7 @@ pub fn write_index(out: &Path) -> Result<()> {
         ul #runs { @for (name, heading) in runs { li {
             a href={ (percent_encode(name.as_encoded_bytes(), ESCAPED)) "/report.html" } { (heading.title) }
             p { (heading.answer) }
+            @for caveat in &heading.caveats { p.caveat { (caveat) } }
             p.about { (name.to_string_lossy()) " · " (heading.extent) }
         } } }
     };
@@ -47,6 +48,7 @@ struct Heading {
     title: PreEscaped<String>,
     /// Empty for a report that has none.
     answer: PreEscaped<String>,
+    caveats: Vec<PreEscaped<String>>,
     /// Such as "hex.random · 3 combinations × 100 trials".
     extent: PreEscaped<String>,
 }
@@ -61,9 +63,25 @@ impl Heading {
         let (title, rest) = after_ours.split_once("<h1>")?.1.split_once('<')?;
         let (before, about) = rest.split_once(r#"<p class="about">"#)?;
         let extent = about.split_once('<')?.0.rsplit_once(" · seed ")?.0.to_owned();
-        let between_tags = before.split('<').filter_map(|part| Some(part.split_once('>')?.1));
         let [title, answer, extent] =
-            [title.to_owned(), between_tags.collect(), extent].map(PreEscaped);
-        Some(Self { title, answer, extent })
+            [title.to_owned(), without_tags(before), extent].map(PreEscaped);
+        Some(Self { title, answer, caveats: caveats(about), extent })
     }
+}
+
+/// The first line of each caveat in `page`.
+fn caveats(page: &str) -> Vec<PreEscaped<String>> {
+    let Some((_, rest)) = page.split_once(r#"<section id="caveats""#) else { return Vec::new() };
+    let section = rest.split("</section>").next().unwrap_or_default();
+    let mut caveats = Vec::new();
+    for item in section.split("<li").skip(1) {
+        let text = without_tags(item);
+        caveats.push(PreEscaped(text.lines().next().unwrap_or_default().to_owned()));
+    }
+    caveats
+}
+
+/// The text of some HTML that begins inside a tag.
+fn without_tags(html: &str) -> String {
+    html.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect()
 }

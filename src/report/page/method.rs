@@ -6,7 +6,7 @@ use super::prose;
 use crate::analysis::Analysis;
 use crate::console::{counted, grouped};
 use crate::results::Results;
-use crate::spec::{CellId, FactorId, Metric, StopRule, trial_range};
+use crate::spec::{CellId, FactorId, Metric, StopRule, Value, trial_range};
 use crate::wording::{listed, mid_sentence};
 
 const MAX_LEVELS: usize = 8;
@@ -74,12 +74,20 @@ fn levels(results: &Results, factor: FactorId) -> String {
     let study = &results.study;
     let groups = study.group(&study.all_cells(), &[factor]);
     let levels = groups.iter().filter_map(|cells| study.cells[cells[0]].level(factor));
-    let levels = Vec::from_iter(levels.map(ToString::to_string));
-    let values = match &levels[..] {
-        [first, .., last] if levels.len() > MAX_LEVELS => {
-            format!("{} values, {first} to {last}", grouped(levels.len() as u64))
-        }
-        few => few.join(", "),
+    let levels: Vec<&Value> = levels.collect();
+    let values = if levels.len() <= MAX_LEVELS {
+        Vec::from_iter(levels.iter().map(ToString::to_string)).join(", ")
+    } else {
+        format!("{} values, {}", grouped(levels.len() as u64), extent(levels))
     };
     format!("{} ({values})", study.factors[factor].name)
+}
+
+/// The least and the greatest of several numbers, or the first two of several names.
+fn extent(mut levels: Vec<&Value>) -> String {
+    if levels.iter().any(|level| level.number().is_none()) {
+        return format!("such as {} and {}", levels[0], levels[1]);
+    }
+    levels.sort_by(|a, b| a.number().partial_cmp(&b.number()).expect("levels are finite"));
+    format!("{} to {}", levels[0], levels[levels.len() - 1])
 }

@@ -17,6 +17,7 @@ use super::replays::Gallery;
 use super::{answer, chart, findings};
 use crate::analysis::Analysis;
 use crate::console::{counted, quoted};
+use crate::privacy::MASK;
 use crate::results::Results;
 use crate::spec::trial_range;
 use crate::stats::growth::Verdict;
@@ -153,13 +154,16 @@ fn verdict(verdict: Verdict, statement: &str, note: &str) -> Markup {
 }
 
 fn provenance(results: &Results) -> Markup {
-    let (study, Provenance { version, build, host }) = (&results.study, &results.provenance);
+    let (study, Provenance { version, build, host, .. }) = (&results.study, &results.provenance);
     let hosts = Vec::from_iter(results.hosts(&study.all_cells()));
     html! {
         @if let Some(source) = &study.source {
             p { "Save the config below as " code { (source.file_name) } " and run:" }
             pre { "ludometer run " (quoted(&source.file_name)) @for flag in &source.flags { " " (quoted(flag)) } }
             pre { (source.text) }
+            @if source.flags.iter().chain([&source.text]).any(|text| text.contains(MASK)) {
+                p.about { "Secrets are shown as " code { (MASK) } ". Put your own in their place." }
+            }
         } @else {
             p { "This run has no config. Run the program that made it again; manifest.json lists its cells." }
         }

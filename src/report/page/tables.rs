@@ -7,13 +7,16 @@ use super::downloads::{CSV, LATEX, download};
 use crate::analysis::{Analysis, CellRatio, Pair};
 use crate::report::files::{as_text, file_stem};
 use crate::report::standings;
+use crate::report::tables::summary_file;
 use crate::report::tabular::{Field, Tabular};
 use crate::results::Results;
 use crate::spec::{CellId, Metric, Scale};
 use crate::stats::interval::Estimate;
 use crate::wording;
 
-const MAX_ROWS: usize = 120;
+const MAX_SHOWN_ROWS: usize = 120;
+/// A longer table is not offered as a download, which would make the page too heavy.
+const MAX_SAVED_ROWS: usize = 10_000;
 const MAX_WORLDS: usize = 40;
 /// The most players in a cross table.
 const MAX_CROSSED: usize = 100;
@@ -54,7 +57,9 @@ pub fn ratings(analysis: &Analysis) -> Markup {
     html! {
         @for world in analysis.standings.iter().take(MAX_WORLDS) {
             p { strong { (standings::label(analysis.results, world)) } }
-            (shown(&standings::table(world, world.players.len() <= MAX_CROSSED), "Ratings", "ratings"))
+            @let table = standings::table(world, world.players.len() <= MAX_CROSSED);
+            (shown(&table, "Ratings"))
+            (downloads(&table, "ratings"))
             p.about { (standings::origin(analysis.results, world)) ". “v. 2” is the score against the player ranked 2." }
         }
     }
@@ -126,7 +131,7 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
     Listing {
         title: if title == metric.name { title } else { format!("{title} · {}", metric.name) },
         name: &format!("{}-table", metric.name),
-        file: if metric.is_measured() { "measurements.csv" } else { "summary.csv" },
+        file: summary_file(metric),
         headings: vec!["mean", "theory", "sd", "min", "median", "max", "count", WARNING],
         is_open,
     }
@@ -193,34 +198,40 @@ fn of_pair(
 
 impl Listing<'_> {
     /// A column that is empty throughout is left out, and so is a table with no rows.
-    fn of(&self, results: &Results, mut rows: impl Iterator<Item = Row>) -> Markup {
+    fn of(&self, results: &Results, rows: impl Iterator<Item = Row>) -> Markup {
         let (study, varying) = (&results.study, &results.varying);
         let led = |(cell, fields): Row| [Field::levels(study, cell, varying), fields].concat();
-        let table =
-            Tabular {
-                headings: study
-                    .names(varying)
-                    .into_iter()
-                    .chain(self.headings.iter().map(|&it| it.into()))
-                    .collect(),
-                rows: rows.by_ref().take(MAX_ROWS).map(led).collect(),
-                notes: Vec::from_iter(rows.next().map(|_| {
-                    format!("These are the first {MAX_ROWS} rows; {} has all.", self.file)
-                })),
-            };
-        let table = table.without_empty_columns();
+        let mut headings = study.names(varying);
+        headings.extend(self.headings.iter().map(|&heading| heading.to_owned()));
+        let rows = rows.take(MAX_SAVED_ROWS + 1).map(led).collect();
+        let mut table = Tabular { headings, rows, notes: Vec::new() }.without_empty_columns();
+        if table.rows.is_empty() {
+            return html! {};
+        }
+        let is_whole = table.rows.len() <= MAX_SAVED_ROWS;
+        let links = if is_whole {
+            downloads(&table, self.name)
+        } else {
+            html! {}
+        };
+        if table.rows.len() > MAX_SHOWN_ROWS {
+            table.rows.truncate(MAX_SHOWN_ROWS);
+            let file = self.file;
+            table.notes.push(if is_whole {
+                format!("These are the first {MAX_SHOWN_ROWS} rows. The downloads and {file} have all.")
+            } else {
+                format!("These are the first {MAX_SHOWN_ROWS} rows. The table is too long to save from this page; {file} has all.")
+            });
+        }
         html! {
-            @if !table.rows.is_empty() {
-                details open[self.is_open] { summary { (self.title) } (shown(&table, &self.title, self.name)) }
-            }
+            details open[self.is_open] { summary { (self.title) } (shown(&table, &self.title)) (links) }
         }
     }
 }
 
-fn shown(table: &Tabular, title: &str, name: &str) -> Markup {
-    let (are_numeric, stem) = (table.are_numeric(), file_stem(name));
+fn shown(table: &Tabular, title: &str) -> Markup {
+    let are_numeric = table.are_numeric();
     let warnings = table.headings.iter().rposition(|heading| heading == WARNING);
-    let csv = as_text(|out| table.csv(out)).expect("a string takes any text");
     html! {
         // The keyboard can scroll only what it can reach.
         div.scroll tabindex="0" role="group" aria-label=(title) {
@@ -234,6 +245,14 @@ fn shown(table: &Tabular, title: &str, name: &str) -> Markup {
             }
         }
         @for note in &table.notes { p.about { (note) } }
+    }
+}
+
+/// Links that save the whole table.
+fn downloads(table: &Tabular, name: &str) -> Markup {
+    let stem = file_stem(name);
+    let csv = as_text(|out| table.csv(out)).expect("a string takes any text");
+    html! {
         p.downloads {
             "Save as"
             (download("CSV", &format!("{stem}.csv"), CSV, csv))

@@ -38,7 +38,7 @@ impl Experiment for SearchCost {
             .param(params::rules())
             .param(params::table_mb().treatment())
             .metric(Metric::number("value", "Value for Black", "points"))
-            .metric(Metric::number("nodes", "Search size", "nodes").headline())
+            .metric(Metric::count("nodes", "Search size", "nodes").headline())
             .metric(Metric::time().headline())
             .metric(Metric::heap())
             .metric(Metric::new("stack", "Peak stack", "bytes", Scale::Memory))

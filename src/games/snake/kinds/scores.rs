@@ -19,14 +19,14 @@ pub struct Scores {
 impl Experiment for Scores {
     fn kind() -> Kind {
         params::declare(Kind::new("snake.scores", "Scores and endings of Snake agents"))
-            .metric(Metric::number("score", "Score", "apples").headline())
-            .metric(Metric::number("steps", "Game length", "steps").headline())
+            .metric(Metric::count("score", "Score", "apples").headline())
+            .metric(Metric::count("steps", "Game length", "steps").headline())
             .metric(Metric::yes_no("won", "The snake fills the board").headline())
             .metric(Metric::yes_no("died", "The snake dies"))
             .metric(Metric::yes_no("looped", "The snake runs out of patience").marks_capped())
-            .metric(Metric::number("steps_to_fill", "Length of a won game", "steps"))
+            .metric(Metric::count("steps_to_fill", "Length of a won game", "steps"))
             .metric(Metric::yes_no("first_four_optimal", "The first four routes are shortest"))
-            .metric(Metric::number("nodes", "Search in a game", "nodes"))
+            .metric(Metric::count("nodes", "Search in a game", "nodes"))
             .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
             .chart(Chart::boxes("score"))
             .chart(Chart::histogram("score"))

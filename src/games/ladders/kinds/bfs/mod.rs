@@ -32,9 +32,9 @@ impl Experiment for Bfs {
             .param(Param::int("side", 10, 2..=MAX_SIDE).about("The board has side × side squares"))
             .param(Param::float("density", 0.1, 0.0..=1.0).about(density))
             .param(Param::variant_of::<Algorithm>("search").about(search).treatment())
-            .metric(Metric::number("min_rolls", "Shortest game", "rolls").headline())
-            .metric(Metric::number("nodes", "Search work", "nodes").headline())
-            .metric(Metric::number("queue_peak", "Longest queue", "nodes"))
+            .metric(Metric::count("min_rolls", "Shortest game", "rolls").headline())
+            .metric(Metric::count("nodes", "Search work", "nodes").headline())
+            .metric(Metric::count("queue_peak", "Longest queue", "nodes"))
             .metric(Metric::yes_no("capped", "The search runs out of nodes").marks_capped())
             .metric(Metric::time().headline())
             .metric(Metric::heap().headline())
@@ -53,7 +53,13 @@ impl Experiment for Bfs {
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
-        let track = random_track(self.side * self.side, self.density, &mut trial.world());
+        let goal = self.side * self.side;
+        // A board with no jumps asks for no random stream, which shows that its counts are exact.
+        let track = if self.density == 0.0 {
+            Track::plain(1, goal)
+        } else {
+            random_track(goal, self.density, &mut trial.world())
+        };
         let search = trial.measure(|| (self.search)(&track));
         if let Answer::Dice(dice) = &search.answer {
             trial.record("min_rolls", dice.len());

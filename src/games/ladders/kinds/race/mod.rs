@@ -56,8 +56,8 @@ impl Experiment for Race {
         let about = "Snakes and ladders: who wins and how soon, beside the exact answers";
         let kind = Kind::new("ladders.race", about).trials(1_000_000);
         let kind = with_seats(params::declare(kind, 2, Order::Fixed), 0..FIRST_SEATS)
-            .metric(Metric::number("rolls", "The total of all seats", "rolls"))
-            .metric(Metric::number("turns", "Game length", "turns").headline())
+            .metric(Metric::count("rolls", "The total of all seats", "rolls"))
+            .metric(Metric::count("turns", "Game length", "turns").headline())
             .metric(Metric::yes_no("unfinished", "Every piece is trapped"));
         with_seats(kind, FIRST_SEATS..MAX_PLAYERS)
             .fact("min_rolls", "Fewest rolls")

@@ -1,6 +1,7 @@
-//! `manifest.json` in format 2. These structs are the format: a change to one needs a new format.
+//! `manifest.json` in format 3. These structs are the format: a change to one needs a new format.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -13,6 +14,8 @@ pub struct Manifest<Cells = Vec<Cell>> {
     pub version: String,
     pub build: String,
     pub host: Host,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused_unchecked: bool,
     pub config: Study<Cells>,
 }
 
@@ -139,11 +142,11 @@ type Filter = Vec<(usize, Vec<Value>)>;
 /// Declares stored structs whose fields are today those of a model, with conversions both ways.
 /// A field that the model gains or loses then fails to compile here.
 macro_rules! stored_as {
-    ($($(#[$derived:meta])* $model:path => $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
+    ($($(#[$derived:meta])* $model:path => $name:ident { $($(#[$note:meta])* $visibility:vis $field:ident: $type:ty,)* })*) => {$(
         #[derive(Serialize, Deserialize)]
         $(#[$derived])*
         pub struct $name {
-            $($(#[$note])* $field: $type,)*
+            $($(#[$note])* $visibility $field: $type,)*
         }
 
         impl From<$model> for $name {
@@ -171,8 +174,9 @@ stored_as! {
         file_name: String,
         text: String,
         flags: Vec<String>,
+        /// Relative to the run folder.
         #[serde(default)]
-        folder: Option<String>,
+        pub folder: Option<PathBuf>,
     }
     spec::RoundRobin => RoundRobin {
         anchor: Option<String>,
@@ -201,6 +205,10 @@ stored_as! {
         is_headline: bool,
         marks_capped: bool,
         is_alarm: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        min: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        max: Option<f64>,
     }
     spec::Chart => Chart {
         form: Form,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::{Caveat, CaveatKind};
 use crate::console::counted;
 use crate::digits::rounded;
 use crate::measure::Load;
@@ -18,21 +19,6 @@ const BRIEF_SECONDS: f64 = 0.005;
 /// No usual interpreter takes longer to start.
 const SLOWEST_START_SECONDS: f64 = 0.5;
 
-/// Why a metric cannot be compared among `cells`, worded to follow a verdict that is held back.
-pub fn obstacle(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<&'static str> {
-    if metric.scale != Scale::Time {
-        None
-    } else if results.hosts(cells).len() > 1 {
-        Some("But these timings come from several hosts; time them on one.")
-    } else if !are_evenly_timed(results, cells) {
-        Some(
-            "But these timings come from different runs, between which the machine or the build may have changed; time them together with --fresh.",
-        )
-    } else {
-        None
-    }
-}
-
 /// Whether any drift between the runs that timed `cells` has hit them all alike.
 fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
     let by_cell = cells.iter().map(|&cell| results.source(cell).runs());
@@ -46,61 +32,68 @@ fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
     })
 }
 
-pub fn caveats(results: &Results) -> Vec<String> {
+/// The caveats on all the timings of a run.
+pub fn of_run(results: &Results) -> Vec<Caveat> {
+    let is_timing = |name: &String| results.metric(name).is_some_and(|it| it.scale == Scale::Time);
     // The times of a match are what its clock gave.
-    if results.study.is_match() || !results.metrics.iter().any(|metric| metric.scale == Scale::Time)
-    {
+    if results.study.is_match() || !results.metrics.iter().any(|it| it.scale == Scale::Time) {
         return Vec::new();
     }
     let cells = results.study.all_cells();
-    let pooled = mixed_hosts(results, &cells).or_else(|| mixed_runs(results, &cells));
-    // Where instructions are counted, a timing is a by-product unless something is said of it.
-    let is_judged =
-        |metric: &String| results.metric(metric).is_some_and(|it| it.scale == Scale::Time);
-    let claimed = results.study.claims.iter().map(|claim| &claim.metric);
-    let is_by_product = results.study.counter("instructions").is_some()
-        && !claimed.chain(results.study.checks.iter().map(|check| &check.metric)).any(is_judged);
-    let start_up = start_up(results).filter(|_| !is_by_product);
-    [pooled, busy(results, &cells), start_up].into_iter().flatten().collect()
+    let mut caveats = Vec::from_iter(pooled(results, &cells));
+    caveats.extend(busy(results, &cells));
+    // Where instructions are counted, a timing is a by-product unless a verdict is about it.
+    if results.study.counter("instructions").is_none()
+        || results.study.judged_metrics().any(is_timing)
+    {
+        caveats.extend(start_up(results));
+    }
+    caveats
 }
 
-fn mixed_hosts(results: &Results, cells: &[CellId]) -> Option<String> {
+/// The caveat for timings of `cells` that come from several hosts or several runs.
+pub fn pooled(results: &Results, cells: &[CellId]) -> Option<Caveat> {
     let hosts: Vec<String> = results.hosts(cells).into_iter().map(str::to_owned).collect();
-    (hosts.len() > 1).then(|| {
-        format!(
+    if hosts.len() > 1 {
+        let message = format!(
             "The timings pool {} hosts ({}), which may differ in speed; samples.csv has the host of each.",
             hosts.len(),
             wording::listed(&hosts)
-        )
-    })
-}
-
-fn mixed_runs(results: &Results, cells: &[CellId]) -> Option<String> {
+        );
+        return Some(Caveat::new(CaveatKind::SeveralHosts, message));
+    }
     let runs = results.runs(cells).len() as u64;
-    let effect = match are_evenly_timed(results, cells) {
-        true => {
-            "Each run timed every cell about as often, so drift between the runs hits all alike."
-        }
-        false => {
-            "Some cells were timed apart from others, so a change in the machine or the build would pass for a difference between them; --fresh times them all together."
-        }
-    };
-    (runs > 1).then(|| {
-        format!(
-            "The timings pool {}, and samples.csv has the run of each. {effect}",
-            counted(runs, "run")
+    if runs <= 1 {
+        return None;
+    }
+    let (kind, effect) = if are_evenly_timed(results, cells) {
+        (
+            CaveatKind::SeveralRuns,
+            "Each run timed every cell about as often, so drift between the runs hits all alike.",
         )
-    })
+    } else {
+        (
+            CaveatKind::TimedApart,
+            "Some cells were timed apart from others, so a change in the machine or the build would pass for a difference between them; --fresh times them all together.",
+        )
+    };
+    let runs = counted(runs, "run");
+    let message = format!("The timings pool {runs}, and samples.csv has the run of each. {effect}");
+    Some(Caveat::new(kind, message))
 }
 
-/// Whether `cells` did much work that grows, and had to wait as well. A program that only waits does
-/// no such work, and one that times a part of itself takes less than its CPU time.
-pub fn may_be_distorted(results: &Results, cells: &[CellId]) -> bool {
-    let Some(timings) = medians(results, cells) else { return false };
+/// The caveat for a busy machine, if `cells` did much work that grows and had to wait as well.
+/// A program that only waits does no such work, and one that times a part of itself takes less
+/// than its CPU time.
+pub fn distorted(results: &Results, cells: &[CellId]) -> Option<Caveat> {
+    let timings = medians(results, cells)?;
     let least = timings.iter().map(|&(_, cpu)| cpu).fold(f64::INFINITY, f64::min);
-    busy(results, cells).is_some()
-        && timings.iter().all(is_of_the_whole_process)
-        && timings.iter().any(|&(_, cpu)| cpu > 2.0 * least + 10.0 * BRIEF_SECONDS)
+    let has_growing_work = timings.iter().any(|&(_, cpu)| cpu > 2.0 * least + 10.0 * BRIEF_SECONDS);
+    if has_growing_work && timings.iter().all(is_of_the_whole_process) {
+        busy(results, cells)
+    } else {
+        None
+    }
 }
 
 /// Each cell's time and CPU time.
@@ -114,26 +107,28 @@ fn is_of_the_whole_process(&(time, cpu): &(f64, f64)) -> bool {
     time > 0.7 * cpu
 }
 
-fn busy(results: &Results, cells: &[CellId]) -> Option<String> {
-    let loads = results.runs(cells).into_iter().filter_map(|run| results.journal.load(run));
+fn busy(results: &Results, cells: &[CellId]) -> Option<Caveat> {
+    let loads = results.runs(cells).into_iter().filter_map(|run| results.journal.run(run).load);
     let stretch = |load: Load| load.wall / load.cpu;
     let worst = loads.filter(|load| load.has_waited()).map(stretch).reduce(f64::max)?;
-    Some(format!(
+    let message = format!(
         "The timed trials took {}× as long as their CPU time. Unless they wait on purpose, the machine was busy; time them again when it is idle (`run` needs --fresh).",
         rounded(worst, 2)
-    ))
+    );
+    Some(Caveat::new(CaveatKind::BusyMachine, message).on_metric("time"))
 }
 
 /// Only a command has a CPU time beside its time, and only a command has a start-up.
-fn start_up(results: &Results) -> Option<String> {
+fn start_up(results: &Results) -> Option<Caveat> {
     results.metric("cpu").filter(|metric| metric.is_measured())?;
     let first = results.study.cells.first()?;
     let sweeps_sizes = results.varying.iter().any(|&factor| first.number(factor).is_some());
     let start_up = swamping_start_up(&medians(results, &results.study.all_cells())?, sweeps_sizes)?;
-    Some(format!(
+    let message = format!(
         "Process start-up, about {}, seems to swamp the timing. Use larger sizes, or have the program print its own {{\"time\": seconds}}.",
         wording::amount(&Metric::time(), start_up)
-    ))
+    );
+    Some(Caveat::new(CaveatKind::StartUp, message).on_metric("time"))
 }
 
 /// Start-up swamps a sweep in which half of the cells take hardly longer than the quickest, unless
