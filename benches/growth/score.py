@@ -1,15 +1,16 @@
 """Scores the verdicts of `ludometer fit` on series whose true class is known.
 
-Usage: score.py LUDOMETER SERIES.csv
+Usage: score.py LUDOMETER SERIES.csv [--no-timing]
 
 The file has the columns series, true_class, kind, n and y. A kind that starts with "time" is judged
-with --timing. Every series is judged against O, Theta and Omega of each of the twelve classes.
+with --timing, unless --no-timing is given. Every series is judged against
+O, Theta and Omega of each of the twelve classes.
 """
 
+import argparse
 import csv
 import json
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -47,10 +48,10 @@ BOUNDS = ("O", "Theta", "Omega")
 Findings = dict[str, dict[str, Any]]
 
 
-def fit(ludometer: str, path: str, kind: str, claim: str) -> Findings:
+def fit(ludometer: str, path: str, kind: str, claim: str, is_timing: bool) -> Findings:
     command = [ludometer, "fit", path, "--x", "n", "--y", "y", "--by", "series"]
     command += ["--where", f"kind={kind}", "--claim", claim, "--json"]
-    command += ["--timing"] if kind.startswith("time") else []
+    command += ["--timing"] if is_timing else []
     output = subprocess.run(command, capture_output=True, check=True).stdout
     return {finding["group"]: finding for finding in json.loads(output)}
 
@@ -75,6 +76,9 @@ def outcomes(truth: str, found: Findings) -> Iterator[tuple[str, bool]]:
         for bound in BOUNDS
         for claimed in CLASSES
     ]
+    for _, true, said in claims:
+        if true:
+            yield "true claims supported", said == "supported"
     false = [
         claimed for claimed, true, said in claims if said == "supported" and not true
     ]
@@ -86,14 +90,15 @@ def outcomes(truth: str, found: Findings) -> Iterator[tuple[str, bool]]:
     yield "  by more than a log", any(POWERS[each] != POWERS[truth] for each in false)
 
 
-def main(ludometer: str, path: str) -> None:
+def main(ludometer: str, path: str, no_timing: bool) -> None:
     truths: dict[str, dict[str, str]] = {}
     for row in csv.DictReader(Path(path).read_text().splitlines()):
         truths.setdefault(row["kind"], {})[row["series"]] = row["true_class"]
     claims = [f"{bound}({each})" for bound in BOUNDS for each in CLASSES]
     for kind, series in truths.items():
+        is_timing = kind.startswith("time") and not no_timing
         found = {
-            claim: fit(ludometer, path, kind, claim)
+            claim: fit(ludometer, path, kind, claim, is_timing)
             for claim in [*claims, "O(n^3 log n)"]
         }
         figures: dict[str, list[bool]] = {}
@@ -108,4 +113,8 @@ def main(ludometer: str, path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ludometer")
+    parser.add_argument("path")
+    parser.add_argument("--no-timing", action="store_true")
+    main(**vars(parser.parse_args()))

@@ -119,7 +119,6 @@ pub fn find_growth(
     let noise = match metric.map(|metric| &metric.scale) {
         Some(Scale::Time) => Noise::Timing,
         Some(Scale::Memory) => Noise::Peak,
-        _ if counter.is_some() => Noise::Instructions,
         _ => Noise::Count,
     };
     Finding::of(&measurements, noise, sizes, claim)

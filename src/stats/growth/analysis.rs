@@ -1,78 +1,79 @@
-//! What one series says about its own growth.
+//! What one series shows about its own growth, whatever is claimed.
 
-use libm::log;
+use libm::{log, pow};
 
-use super::class::{self, Curve, EXPONENTIAL, Standing};
-use super::contest::{Contest, Entry, Fit, shares};
-use super::drift::{self, CACHES};
+use super::class::{self, Curve, EXPONENTIAL, Prior};
+use super::drift::{self, Threshold};
+use super::exponential::{self, Steps};
+use super::fit::{Fit, scaled_values};
 use super::formula::Formula;
-use super::series::{Point, Series};
-use super::trend::{self, FEWEST_SIZES, LEAST_SPAN};
-use super::{close, rough};
+use super::ranking::ModelRanking;
+use super::series::{Noise, Point, Series};
+use super::shape::{self, Shape};
+use super::trend::{self, FEWEST_SIZES};
+use super::{count_fit, timing_fit};
 
-/// A class whose slope is this far from the data's is not called the best.
-const SLOPE_GAP: f64 = 0.45;
+/// A class is not called the best if its log-log slope is this far from the data's: about half a
+/// power, which is the distance to the next class.
+const MAX_SLOPE_GAP: f64 = 0.45;
+/// The reported slope is measured over at least this many sizes.
+const MIN_SLOPE_SIZES: usize = 3;
+/// Of many models, one can fit this many times better than the noise by luck, if only one point is
+/// left to test it. With k points left, the factor is the k-th root of this.
+const MAX_LUCK: f64 = 50.0;
 
+/// The curves that a series could follow.
 #[derive(Clone, Debug, Default)]
 pub struct Growth {
     /// The class that fits best, unless none stands out.
     pub best: Option<String>,
     /// Every class that the data cannot rule out, from the lowest up.
     pub plausible: Vec<String>,
-    /// The log-log slope over the larger sizes, less any base, unless the best class is exponential.
+    /// The log-log slope over the larger sizes, less any fixed part, unless `best` is exponential.
     pub exponent: Option<f64>,
-    /// The b of bⁿ, if the best class is exponential.
+    /// The b of bⁿ, if `best` is exponential and the steps between sizes agree on a base.
     pub base: Option<f64>,
+    /// The fit of the best curve, with the coefficients of its formula.
+    pub fit: Option<Fit>,
     pub(super) shape: Shape,
     /// Every curve that the data cannot rule out, the best first.
     pub(super) curves: Vec<Curve>,
-    /// Whether they were held to the errors of the data.
-    pub(super) is_close: bool,
-    /// Of the best curve.
-    pub(super) fit: Option<Fit>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Shape {
-    #[default]
-    TooFewSizes,
-    TooNarrow,
-    /// Too few sizes rise above what the smallest share.
-    RisesTooLate,
-    /// The larger sizes all have the same value.
-    Same,
-    Falling,
-    /// Constant, but for noise.
-    Flat,
-    Rising,
+    /// The points that were fitted, which leave out warm-up and any first plateau.
+    pub(super) points: Vec<Point>,
+    /// An upper bound on the relative scatter about the best curve, if the count fit was used.
+    pub(super) scatter: Option<f64>,
+    /// How the steps between sizes behave, if the best class is exponential.
+    pub(super) steps: Option<Steps>,
 }
 
 impl Growth {
     /// `claimed` joins the classes as one more curve that the data might follow.
     pub fn of(series: &Series, claimed: Option<&Curve>) -> Growth {
-        let (all, is_count) = (series.sized(), series.noise.is_count());
-        if let Some(shape) = shortfall(all) {
-            return Growth::without_curves(shape, all);
-        }
-        let larger = trend::larger_sizes(all, FEWEST_SIZES);
-        let fall = larger[0].value - larger[larger.len() - 1].value;
-        let is_noise = 0.0 < fall && fall <= larger[0].error;
-        if is_count && !is_noise && larger.is_sorted_by(|a, b| a.value >= b.value) {
-            return Growth::never_rising(larger);
-        }
-        let points = if is_count { after_plateau(all) } else { all };
-        if is_count && let Some(contest) = close::plausible(points, series.noise, claimed) {
-            Growth { is_close: true, ..Growth::among(contest, points) }
-        } else if let Some(contest) = rough::plausible(points, series.noise, claimed) {
-            Growth::among(contest, points)
+        let all = series.sized();
+        // A timing can follow a wrong curve closely, so a known timing never gets the count fit.
+        let may_be_count = series.noise != Noise::Timing;
+        let points = match shape::points_to_fit(all) {
+            Err(shape @ (Shape::TooFewSizes | Shape::TooNarrow)) => {
+                return Growth::unknown(shape, all);
+            }
+            _ if may_be_count && shape::is_falling(all) => return Growth::falling(all),
+            Err(Shape::Constant) => return Growth::constant(all),
+            Err(shape) => return Growth::unknown(shape, all),
+            Ok(points) => points,
+        };
+        if may_be_count && let Some(ranking) = count_fit::plausible(points, claimed) {
+            Growth::from_count_fit(ranking, points)
+        } else if let Some(ranking) = timing_fit::plausible(points, claimed, series.noise) {
+            Growth::from_ranking(ranking, points)
         } else {
-            Growth::without_curves(Shape::RisesTooLate, points)
+            Growth::unknown(Shape::TooFewRises, all)
         }
     }
 
-    /// Whether the data follows a curve closely, and rules out every other of another order.
+    /// Whether the data follows a curve closely, and rules out every curve of another order.
     pub fn has_one_curve(&self) -> bool {
-        self.is_close && (self.curves.len() == 1 || self.curves.iter().all(Curve::is_exponential))
+        self.scatter.is_some()
+            && (self.curves.len() == 1 || self.curves.iter().all(Curve::is_exponential))
     }
 
     /// The name of the curve that fits best, which need not be a class.
@@ -80,93 +81,115 @@ impl Growth {
         self.curves.first().map(|curve| curve.name.as_str())
     }
 
-    /// The best fit's value at `n`. `None` if there is none, or below the sizes that were fitted.
+    /// The best fit's value at `n`. `None` if there is no fit, or below the sizes that were fitted.
     pub fn fitted(&self, n: f64) -> Option<f64> {
-        self.fit.as_ref().filter(|fit| n >= fit.from).map(|fit| fit.at(n))
+        self.fit.as_ref().filter(|fit| n >= fit.min_size).map(|fit| fit.at(n))
     }
 
-    fn among(contest: Contest, points: &[Point]) -> Growth {
-        let Entry { curve: winner, fit } = contest.entries[0].clone();
-        let mut curves: Vec<Curve> = contest.entries.into_iter().map(|entry| entry.curve).collect();
-        // However ragged the data, it does not follow a curve that it has left far behind.
-        curves.retain(|curve| {
-            *curve == winner || drift::above(points, &curve.formula, false).is_none()
-        });
-        let larger = trend::larger_sizes(points, 3);
-        let exponent = exponent(larger, if winner.formula.is_number() { 0.0 } else { fit.base });
-        let is_near = |curve: &&Curve| {
-            let on_curve = larger.iter().zip(shares(&curve.formula, larger));
-            let on_curve: Vec<_> =
-                on_curve.map(|(point, value)| Point { value, ..*point }).collect();
-            let slope = trend::slope(&on_curve, log);
-            curve.is_exponential()
-                || exponent.is_none_or(|exponent| (exponent - slope).abs() <= SLOPE_GAP)
-        };
-        let best = curves.iter().find(|curve| curve.class().is_some()).filter(is_near);
-        let exponential = best.filter(|best| best.is_exponential());
-        // The base that was fitted, in preference to one that was claimed.
-        let fitted = |best| {
-            curves.iter().find(|curve| curve.is_class() && curve.is_exponential()).unwrap_or(best)
-        };
-        let classes =
-            class::classes().map(|class| class.name).into_iter().chain([EXPONENTIAL.to_owned()]);
-        Growth {
-            best: best.and_then(Curve::class).map(str::to_owned),
-            plausible: classes
-                .filter(|name| curves.iter().any(|curve| curve.class() == Some(name)))
-                .collect(),
-            exponent: exponent.filter(|_| exponential.is_none()),
-            base: exponential.map(|best| fitted(best).base()),
-            shape: if contest.is_flat { Shape::Flat } else { Shape::Rising },
+    /// The fitted points less the fixed part of the best fit.
+    pub(super) fn work(&self) -> Vec<Point> {
+        let fixed_part = self.fit.as_ref().map_or(0.0, |fit| fit.fixed_part);
+        trend::above(&self.points, fixed_part.max(0.0))
+    }
+
+    fn from_count_fit(ranking: ModelRanking, points: &[Point]) -> Growth {
+        let fit = &ranking.best().fit;
+        let sizes = trend::larger_sizes(points, count_fit::MIN_RESIDUAL_SIZES).len();
+        let spare_points = sizes.saturating_sub(fit.parameters()).max(1);
+        let scatter = fit.residual * pow(MAX_LUCK, 1.0 / spare_points as f64);
+        let residual = fit.residual;
+        let mut growth = Growth { scatter: Some(scatter), ..Growth::from_ranking(ranking, points) };
+        if growth.shape == Shape::Rising
+            && let Some(precise) = count_fit::precise_fit(points, &growth.curves[0].formula)
+        {
+            growth.fit = Some(Fit { residual, ..precise });
+        }
+        growth
+    }
+
+    fn from_ranking(ranking: ModelRanking, points: &[Point]) -> Growth {
+        let fit = ranking.best().fit.clone();
+        let mut curves = vec![ranking.best().curve.clone()];
+        for model in &ranking.models[1..] {
+            // However ragged the data, it does not follow a curve that it has left far behind.
+            if drift::rise(points, &model.curve.formula, Threshold::ROUGH).is_none() {
+                curves.push(model.curve.clone());
+            }
+        }
+        let larger = trend::larger_sizes(points, MIN_SLOPE_SIZES);
+        let mut growth = Growth {
+            plausible: class_names(&curves),
+            exponent: log_log_slope(larger, fit.fixed_part),
+            shape: if ranking.is_flat { Shape::Flat } else { Shape::Rising },
             curves,
-            is_close: false,
             fit: Some(fit),
-        }
-    }
-
-    fn never_rising(larger: &[Point]) -> Growth {
-        let constant = Curve::new("1", Formula::Number(1.0), Standing::Common);
-        let is_same = larger[0].value == larger[larger.len() - 1].value;
-        Growth {
-            best: is_same.then(|| constant.name.clone()),
-            plausible: vec![constant.name.clone()],
-            exponent: if is_same { Some(0.0) } else { exponent(larger, 0.0) },
-            base: None,
-            shape: if is_same { Shape::Same } else { Shape::Falling },
-            curves: vec![constant],
-            is_close: true,
-            fit: is_same.then(|| Fit {
-                base: larger[0].value,
-                from: larger[0].n,
-                ..Fit::default()
-            }),
-        }
-    }
-
-    fn without_curves(shape: Shape, points: &[Point]) -> Growth {
-        Growth {
-            shape,
-            exponent: exponent(trend::larger_sizes(points, 3), 0.0),
+            points: points.to_vec(),
             ..Growth::default()
+        };
+        match growth.curves.iter().find(|curve| curve.class().is_some()).cloned() {
+            Some(best) if best.is_exponential() => growth.describe_exponential(&best),
+            Some(best) if has_slope(&best, larger, growth.exponent) => {
+                growth.best = Some(best.name)
+            }
+            _ => {}
+        }
+        growth
+    }
+
+    fn describe_exponential(&mut self, best: &Curve) {
+        // The base that was fitted comes before one that was claimed.
+        let fitted = self.curves.iter().find(|curve| curve.is_class() && curve.is_exponential());
+        let base = fitted.unwrap_or(best).base();
+        let steps = exponential::steps(&self.work(), base);
+        self.best = Some(EXPONENTIAL.to_owned());
+        self.exponent = None;
+        self.base = (steps == Steps::Steady).then_some(base);
+        self.steps = Some(steps);
+    }
+
+    fn constant(all: &[Point]) -> Growth {
+        let larger = trend::larger_sizes(all, FEWEST_SIZES);
+        let fit = Fit { fixed_part: larger[0].value, min_size: larger[0].n, ..Fit::default() };
+        Growth {
+            best: Some("1".to_owned()),
+            exponent: Some(0.0),
+            shape: Shape::Constant,
+            fit: Some(fit),
+            ..Growth::falling(all)
         }
     }
-}
 
-fn shortfall(points: &[Point]) -> Option<Shape> {
-    if points.len() < FEWEST_SIZES {
-        return Some(Shape::TooFewSizes);
+    fn falling(all: &[Point]) -> Growth {
+        Growth {
+            plausible: vec!["1".to_owned()],
+            curves: vec![Curve::new("1", Formula::Number(1.0), Prior::Common)],
+            scatter: Some(0.0),
+            ..Growth::unknown(Shape::Falling, all)
+        }
     }
-    let is_wide =
-        trend::span(points) >= LEAST_SPAN || trend::rise(trend::positive(points)) >= CACHES;
-    (!is_wide).then_some(Shape::TooNarrow)
+
+    fn unknown(shape: Shape, all: &[Point]) -> Growth {
+        let exponent = log_log_slope(trend::larger_sizes(all, MIN_SLOPE_SIZES), 0.0);
+        Growth { shape, exponent, points: all.to_vec(), ..Growth::default() }
+    }
 }
 
-/// A peak of memory stays at that of start-up until the work needs more.
-fn after_plateau(points: &[Point]) -> &[Point] {
-    let length = points.iter().take_while(|point| point.value == points[0].value).count();
-    &points[if length > 1 { length } else { 0 }..]
+/// The names of the classes that `curves` belong to, from the lowest up.
+fn class_names(curves: &[Curve]) -> Vec<String> {
+    let mut names = class::classes().map(|class| class.name).to_vec();
+    names.push(EXPONENTIAL.to_owned());
+    names.retain(|name| curves.iter().any(|curve| curve.class() == Some(name)));
+    names
 }
 
-fn exponent(points: &[Point], base: f64) -> Option<f64> {
-    Some(trend::slope(&trend::above(points, base.max(0.0)), log)).filter(|slope| slope.is_finite())
+/// Whether the log-log slope of `curve` over the sizes of `points` is near `slope`.
+fn has_slope(curve: &Curve, points: &[Point], slope: Option<f64>) -> bool {
+    let on_curve = points.iter().zip(scaled_values(&curve.formula, points));
+    let on_curve: Vec<Point> = on_curve.map(|(point, value)| Point { value, ..*point }).collect();
+    slope.is_none_or(|slope| (slope - trend::slope(&on_curve, log)).abs() <= MAX_SLOPE_GAP)
+}
+
+fn log_log_slope(points: &[Point], fixed_part: f64) -> Option<f64> {
+    let slope = trend::slope(&trend::above(points, fixed_part.max(0.0)), log);
+    slope.is_finite().then_some(slope)
 }

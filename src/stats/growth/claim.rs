@@ -6,8 +6,8 @@ use std::fmt;
 use super::formula::{Formula, N};
 use super::parse;
 
-/// It bounds the depth of the parser's recursion too.
-const MOST_CHARACTERS: usize = 200;
+/// The longest claim. The limit also bounds the depth of the parser's recursion.
+const MAX_CHARACTERS: usize = 200;
 
 /// A statement about growth, such as `O(n^2)`, `Θ(V + E)` or `exponential`.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +32,8 @@ impl Claim {
     /// Reads a claim about the sizes with these names.
     pub fn parse(text: &str, sizes: &[impl AsRef<str>]) -> Result<Claim, String> {
         let written = text.trim();
-        if written.chars().count() > MOST_CHARACTERS {
-            return Err(format!("a claim may have {MOST_CHARACTERS} characters at most"));
+        if written.chars().count() > MAX_CHARACTERS {
+            return Err(format!("a claim may have {MAX_CHARACTERS} characters at most"));
         }
         let sizes: Vec<String> = sizes.iter().map(|name| name.as_ref().to_lowercase()).collect();
         let (bound, formula) = read(written, &sizes)
@@ -51,7 +51,12 @@ impl Claim {
         }
     }
 
-    /// Whether the claim is true of data that grows so beside the claimed curve.
+    /// Whether the claim is the word `exponential` alone, which in common use sets no upper limit.
+    pub(super) fn is_bare_exponential(&self) -> bool {
+        self.written.eq_ignore_ascii_case("exponential")
+    }
+
+    /// Whether the claim is true of data whose growth compares with the claimed curve as `order`.
     pub(super) fn allows(&self, order: Ordering) -> bool {
         match self.bound {
             Bound::Upper => order.is_le(),
@@ -99,7 +104,8 @@ fn read(written: &str, sizes: &[String]) -> Result<(Bound, Option<Formula>), Str
     Ok((bound, Some(formula)))
 }
 
-/// Only the usual letters make a base, since n^k is a polynomial.
+/// Whether `curve` is an exponential with an open base. Only the usual letters count as a base,
+/// because n^k is a polynomial.
 fn is_any_exponential(curve: &str) -> bool {
     let bare: String = curve.chars().filter(|&c| !c.is_whitespace() && !"()".contains(c)).collect();
     bare == "exponential"
@@ -111,7 +117,7 @@ fn check_growth(formula: &Formula, sizes: &[String], index: usize) -> Result<(),
     path[index] = N;
     let curve = formula.along(&path);
     if [1.0, 3.0, 1e9].iter().any(|&n| !curve.ln_at(&[n]).is_finite()) {
-        return Err("its curve is zero or negative, or too steep to work out".to_owned());
+        return Err("its curve is zero or negative, or too steep to evaluate".to_owned());
     }
     if curve.growth_against(&Formula::Number(1.0)).is_lt() {
         return Err(format!("its curve falls to 0 as {} grows, and no cost does", sizes[index]));

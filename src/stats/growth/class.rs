@@ -1,39 +1,62 @@
-//! The curves that data is described by, and that a claimed curve has for rivals.
+//! The curves that describe data, and that compete with a claimed curve.
 
 use super::formula::{Formula, N, Operator};
 
 /// The name of the class whose curve is bⁿ, for whichever b fits.
 pub const EXPONENTIAL: &str = "exponential";
 
-/// How much evidence a curve needs.
+/// How likely a curve is before any data is seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Prior {
+    /// A class that many algorithms have.
     Common,
-    /// Needs more than a common class, so that noise seldom passes for it.
-    Rare,
-    /// No class. It is heard only if it beats them all, since some such curve is near any data.
-    Odd,
-    /// The claimed curve, where that is no class.
+    /// The claimed curve, if it is not a class.
     Claimed,
+    /// A class that few algorithms have.
+    Rare,
+    /// A named curve that is not a class, such as n log² n.
+    Unusual,
+    /// n to a fitted power.
+    FreePower,
 }
 
+impl Prior {
+    /// What is added to a fit's score. A penalty of p stands for odds of e^(p/2) to 1 against.
+    pub fn penalty(self) -> f64 {
+        match self {
+            Prior::Common => 0.0,
+            Prior::Claimed => 2.0,
+            Prior::Rare => 4.0,
+            // Some such curve is near any data, so a narrow win means nothing.
+            Prior::Unusual | Prior::FreePower => 16.0,
+        }
+    }
+
+    /// Whether a curve is ignored unless it beats every other.
+    pub fn must_win(self) -> bool {
+        matches!(self, Prior::Unusual | Prior::FreePower)
+    }
+}
+
+/// A named curve in one size.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     pub name: String,
     pub formula: Formula,
-    pub standing: Standing,
+    pub prior: Prior,
 }
 
 impl Curve {
-    pub fn new(name: impl Into<String>, formula: Formula, standing: Standing) -> Curve {
-        Curve { name: name.into(), formula, standing }
+    pub fn new(name: impl Into<String>, formula: Formula, prior: Prior) -> Curve {
+        Curve { name: name.into(), formula, prior }
     }
 
+    /// Whether the curve is one of [`classes`] or the fitted exponential.
     pub fn is_class(&self) -> bool {
-        matches!(self.standing, Standing::Common | Standing::Rare)
+        matches!(self.prior, Prior::Common | Prior::Rare)
     }
 
-    /// The class that it belongs to, if any.
+    /// The name of the class that the curve belongs to, if any.
     pub fn class(&self) -> Option<&str> {
         if self.is_exponential() {
             Some(EXPONENTIAL)
@@ -42,13 +65,20 @@ impl Curve {
         }
     }
 
-    /// Whether it is bⁿ for some b, give or take a power of n.
+    /// Whether the curve is bⁿ for some b, give or take a power of n.
     pub fn is_exponential(&self) -> bool {
-        let paces = [1e6, 1e9].map(|n| self.formula.ln_at(&[n]) / n);
-        self.formula.is_beyond_powers() && (paces[1] / paces[0] - 1.0).abs() < 0.1
+        /// Between the two sizes, ln(n!)/n changes by half, and ln(n·2ⁿ)/n by almost nothing.
+        const MAX_RATE_CHANGE: f64 = 0.1;
+        let [near, far] = [1e6, 1e9].map(|n| self.formula.ln_at(&[n]) / n);
+        self.formula.is_superpolynomial() && (far / near - 1.0).abs() < MAX_RATE_CHANGE
     }
 
-    /// The b of an exponential.
+    /// Whether the curve has the order of `lower` times log n.
+    pub fn is_log_factor_above(&self, lower: &Curve) -> bool {
+        lower.formula.clone().times(N.log()).growth_against(&self.formula).is_eq()
+    }
+
+    /// The b of an exponential curve.
     pub fn base(&self) -> f64 {
         libm::exp(self.formula.ln_at(&[1e9]) / 1e9)
     }
@@ -56,7 +86,7 @@ impl Curve {
 
 /// The classes below the exponential, from the lowest up.
 pub fn classes() -> [Curve; 11] {
-    use Standing::{Common, Rare};
+    use Prior::{Common, Rare};
     [
         Curve::new("1", Formula::Number(1.0), Common),
         Curve::new("log n", N.log(), Common),
@@ -72,8 +102,8 @@ pub fn classes() -> [Curve; 11] {
     ]
 }
 
-/// Curves of real algorithms that lie between the classes or above them, and are no plain power.
-pub fn odd_curves() -> [Curve; 7] {
+/// Curves of real algorithms that are neither a class nor a plain power.
+pub fn unusual_curves() -> [Curve; 7] {
     [
         ("log log n", N.log().log()),
         ("log^2 n", N.log().pow(2.0)),
@@ -83,5 +113,5 @@ pub fn odd_curves() -> [Curve; 7] {
         ("n^3 log n", N.pow(3.0).times(N.log())),
         ("n!", Formula::Factorial(Box::new(N))),
     ]
-    .map(|(name, formula)| Curve::new(name, formula, Standing::Odd))
+    .map(|(name, formula)| Curve::new(name, formula, Prior::Unusual))
 }

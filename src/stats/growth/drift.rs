@@ -1,61 +1,114 @@
-//! Whether data leaves a curve by more than caches, warm-up or overhead can explain.
+//! Whether data divided by a curve keeps moving, by more than anything but a wrong order explains.
 
-use libm::{log, log1p};
+use libm::{exp, log};
 
 use super::formula::Formula;
-use super::series::{Point, from_last};
+use super::series::{Point, after_last};
 use super::trend::{self, FEWEST_SIZES};
 
-/// Caches can make an operation this many times dearer.
-pub const CACHES: f64 = 20.0;
+/// Caches, or a compiler that is warming up, can change the cost of an operation by this factor.
+pub const MAX_CACHE_SLOWDOWN: f64 = 20.0;
+/// The same for data that a curve fits smoothly, which the steps between caches would prevent.
+const MAX_SMOOTH_SLOWDOWN: f64 = 8.0;
+/// A ratio is still moving if its log-log slope is this steep: nearly that of sqrt n.
+const MIN_SLOPE: f64 = 0.4;
+/// The same for smooth data, where the smaller factor calls for nearly a whole power of n.
+const MIN_SMOOTH_SLOPE: f64 = 0.7;
+/// Data that a curve follows closely must drift by this many times its scatter about that curve,
+/// starting at the smaller sizes. So a scatter of 1% calls for 13% there.
+const DRIFT_PER_SCATTER: f64 = 12.0;
+/// The same if the best fit is flexible enough to follow a timing, as a mixture or a free power is.
+const DRIFT_PER_SCATTER_IF_FLEXIBLE: f64 = 60.0;
+/// A value is mostly work, and not overhead, once it is this many times the smallest value.
+const MIN_WORK_FACTOR: f64 = 2.0;
 
-/// The factor by which the points divided by `curve` climb from their least, if that is decisive.
-/// `is_smooth` says that some curve fits them well, which the steps that caches make would not.
-pub fn above(points: &[Point], curve: &Formula, is_smooth: bool) -> Option<f64> {
-    let ratios = trend::per_curve(points, |n| curve.ln_at(&[n]));
-    let least = trend::least(&ratios);
-    let climb = &ratios[ratios.iter().rposition(|point| point.value == least)?..];
-    let last = climb.last()?;
-    // A step ends, and a wrong order goes on.
-    let last_doubling =
-        &ratios[ratios.iter().rposition(|point| 1.9 * point.n <= last.n).unwrap_or(0)..];
-    let (slope, late) =
-        (median_slope(trend::larger_sizes(climb, 3)), trend::slope(last_doubling, log));
-    let factor = sure_factor(&climb[0], last);
-    let is_decisive = (factor > 10.0 * CACHES && slope > 0.3)
-        || (factor > CACHES && slope > 0.4 && late > 0.5)
-        || (factor > 8.0 && is_smooth && slope.min(late) > 0.7);
-    is_decisive.then(|| last.value / least)
+/// How far data ÷ curve must move to refute the curve.
+#[derive(Clone, Copy, Debug)]
+pub enum Threshold {
+    /// By this factor in all, while still moving at this log-log slope.
+    Overall { factor: f64, slope: f64 },
+    /// By this factor over the smaller sizes, and by its square root over the larger ones, where a
+    /// log factor slows down. A cache or a shift in cost acts on only one part.
+    InBothParts { factor: f64 },
 }
 
-/// The factor, under 1, by which they shrink, if that is decisive. With no curve, the pace to keep
-/// is that of an exponential through the first sizes.
-pub fn below(points: &[Point], curve: Option<&Formula>) -> Option<f64> {
-    // Only sizes that are past warm-up, and well above the overhead, show how little the work grows.
-    let overhead = trend::least(points);
-    let working =
-        from_last(trend::larger_sizes(points, FEWEST_SIZES), |point| point.value < 2.0 * overhead);
-    let pace = trend::slope(working.get(..2)?, |n| n);
-    let ratios = trend::per_curve(working, |n| curve.map_or(pace * n, |curve| curve.ln_at(&[n])));
-    let [first, _, .., last] = &ratios[..] else { return None };
-    let is_decisive =
-        sure_factor(last, first) > CACHES && median_slope(trend::larger_sizes(&ratios, 3)) < -0.6;
-    is_decisive.then_some(last.value)
+impl Threshold {
+    /// The threshold that holds for any data.
+    pub const ROUGH: Threshold =
+        Threshold::Overall { factor: MAX_CACHE_SLOWDOWN, slope: MIN_SLOPE };
+    /// The threshold for a rise in data that a curve fits smoothly.
+    pub const SMOOTH: Threshold =
+        Threshold::Overall { factor: MAX_SMOOTH_SLOWDOWN, slope: MIN_SMOOTH_SLOPE };
+
+    /// The threshold for data with this relative scatter about its best curve.
+    pub fn for_scatter(scatter: f64, is_flexible: bool) -> Threshold {
+        let multiple = if is_flexible { DRIFT_PER_SCATTER_IF_FLEXIBLE } else { DRIFT_PER_SCATTER };
+        Threshold::InBothParts { factor: exp(multiple * scatter) }
+    }
+}
+
+/// The factor by which the points ÷ `curve` rise from their lowest, if it passes `threshold`.
+pub fn rise(points: &[Point], curve: &Formula, threshold: Threshold) -> Option<f64> {
+    climb(&trend::divided_by(points, |n| curve.ln_at(&[n])), threshold)
+}
+
+/// The factor by which the points ÷ `curve` fall from their highest, if it passes `threshold`.
+/// With no curve, they are divided by the exponential through their first two points.
+pub fn fall(points: &[Point], curve: Option<&Formula>, threshold: Threshold) -> Option<f64> {
+    let rate = trend::slope(points.get(..2)?, |n| n);
+    let mut ratios =
+        trend::divided_by(points, |n| curve.map_or(rate * n, |curve| curve.ln_at(&[n])));
+    for point in &mut ratios {
+        point.error /= point.value.powi(2);
+        point.value = point.value.recip();
+    }
+    climb(&ratios, threshold)
+}
+
+/// The larger sizes at which work outweighs overhead. Elsewhere, a ratio falls whatever the order.
+pub fn mostly_work(points: &[Point]) -> &[Point] {
+    let min_value = MIN_WORK_FACTOR * trend::min_value(points);
+    after_last(trend::larger_sizes(points, FEWEST_SIZES), |point| point.value < min_value)
+}
+
+fn climb(ratios: &[Point], threshold: Threshold) -> Option<f64> {
+    let lowest = trend::min_value(ratios);
+    let climb = &ratios[ratios.iter().rposition(|point| point.value == lowest)?..];
+    // One step is a shift in cost. A wrong order goes on.
+    let [first, _, .., last] = climb else { return None };
+    let late_slope =
+        median_slope(trend::larger_sizes(climb, 3)).min(trend::slope(tail(climb), log));
+    let is_passed = match threshold {
+        Threshold::Overall { factor, slope } => {
+            sure_rise(first, last) > factor && late_slope > slope
+        }
+        Threshold::InBothParts { factor } => {
+            let middle = &trend::larger_sizes(&climb[1..], 2)[0];
+            sure_rise(first, middle) > factor
+                && sure_rise(middle, last) > factor.sqrt()
+                && late_slope > 0.0
+        }
+    };
+    is_passed.then_some(last.value / first.value)
+}
+
+/// The factor from `low` to `high`, less the standard errors of both.
+fn sure_rise(low: &Point, high: &Point) -> f64 {
+    high.value / low.value / (1.0 + low.error / low.value) / (1.0 + high.error / high.value)
+}
+
+/// The last doubling of the size, or the last quarter of the points if that is shorter.
+fn tail(points: &[Point]) -> &[Point] {
+    let half_size = points[points.len() - 1].n / 2.0;
+    let last_doubling = points.partition_point(|point| point.n < half_size);
+    &points[last_doubling.max(points.len() * 3 / 4).min(points.len() - 2)..]
 }
 
 /// The log-log slope by Theil and Sen's method, which one disturbed size cannot sway.
 fn median_slope(points: &[Point]) -> f64 {
-    let pairs = points
-        .iter()
-        .enumerate()
-        .flat_map(|(index, a)| points[..index].iter().map(move |b| [*a, *b]));
-    let mut slopes: Vec<f64> = pairs.map(|pair| trend::slope(&pair, log)).collect();
-    slopes.sort_by(f64::total_cmp);
-    slopes.get(slopes.len() / 2).copied().unwrap_or_default()
-}
-
-/// `high` as a multiple of `low`, less their errors.
-fn sure_factor(low: &Point, high: &Point) -> f64 {
-    let doubt = |point: &Point| log1p(point.error / point.value);
-    high.value / low.value / libm::exp(doubt(low) + doubt(high))
+    let mut slopes = Vec::new();
+    for (index, later) in points.iter().enumerate() {
+        slopes.extend(points[..index].iter().map(|earlier| trend::slope(&[*earlier, *later], log)));
+    }
+    trend::median(slopes)
 }

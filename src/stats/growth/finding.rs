@@ -1,19 +1,27 @@
-//! All that is made of one set of measurements: how they grow, and the verdict on a claim.
+//! The result of analysing one set of measurements: how they grow, and the verdict on a claim.
 
 use super::analysis::Growth;
 use super::claim::Claim;
-use super::class::{Curve, Standing};
-use super::lines::{self, Line};
+use super::class::{Curve, Prior};
+use super::lines::{self, Line, Lines};
 use super::series::{Measurement, Noise, Point, Size};
-use super::verdict::Verdict;
+use super::verdict::{Reason, Verdict};
 use super::{trend, wording};
 
+/// How some measurements grow, and what follows for a claim.
 pub struct Finding {
-    /// One for a lone size. The first is the one that the note is about.
+    /// The series that were judged: one if there is one size. The note is about the first.
     pub lines: Vec<(Line, Growth)>,
     pub verdict: Option<Verdict>,
     /// The reason in plain sentences and, if the verdict is inconclusive, what to add.
     pub note: String,
+}
+
+/// One line, with what it shows.
+struct JudgedLine {
+    line: Line,
+    growth: Growth,
+    reason: Option<Reason>,
 }
 
 impl Finding {
@@ -25,58 +33,65 @@ impl Finding {
     ) -> Finding {
         let names: Vec<&str> = sizes.iter().map(|size| size.name.as_str()).collect();
         let formula = claim.and_then(|claim| claim.formula.as_ref());
-        let (lines, can_support) = lines::through(measurements, &names, formula, noise);
-        let advice = wording::larger_sizes(sizes, measurements);
-        let examine = |line: Line| {
-            let name = match claim {
-                Some(claim) if sizes.len() == 1 => claim.curve(),
-                _ => "the claimed curve",
-            };
-            let claimed =
-                line.claimed.clone().map(|formula| Curve::new(name, formula, Standing::Claimed));
-            let growth = Growth::of(&line.series, claimed.as_ref());
-            let reason = claim.map(|claim| claim.judge(claimed.as_ref(), &line.series, &growth));
-            (reason, (line, growth))
-        };
-        let mut judged: Vec<_> = lines.into_iter().map(examine).collect();
-        judged.sort_by_key(|(reason, _)| match reason.map(|reason| reason.verdict()) {
+        let Lines { lines, sizes_vary_apart } =
+            lines::through(measurements, &names, formula, noise);
+        let mut judged: Vec<_> =
+            lines.into_iter().map(|line| JudgedLine::new(line, claim)).collect();
+        judged.sort_by_key(|line| match line.verdict() {
             Some(Verdict::Refuted) => 0,
             Some(Verdict::Inconclusive) => 1,
             _ => 2,
         });
-        let (reason, (line, growth)) = &judged[0];
-        let mut verdict = reason.map(|reason| reason.verdict());
-        // One line is enough to explain why a claim fails. It holds only by all of them.
-        let told = if verdict.is_none_or(|verdict| verdict == Verdict::Supported) {
-            judged.len()
-        } else {
-            1
-        };
-        let mut sentences: Vec<String> = judged[..told]
-            .iter()
-            .map(|(_, (line, growth))| wording::describe(line, growth, advice.as_deref()))
-            .collect();
-        if let Some((claim, reason)) = claim.zip(*reason) {
-            let is_shared = judged[..told].iter().all(|(other, _)| *other == Some(reason));
-            sentences.extend(
-                wording::explain(claim, reason, line, growth, advice.as_deref())
-                    .filter(|_| is_shared),
-            );
-        }
-        if verdict == Some(Verdict::Supported) && !can_support {
+        let mut verdict = judged[0].verdict();
+        let advice = wording::ask_for_larger_sizes(sizes, measurements);
+        let mut note = note(&judged, claim, advice.as_deref());
+        if verdict == Some(Verdict::Supported) && !sizes_vary_apart {
             verdict = Some(Verdict::Inconclusive);
-            sentences.push("The claim holds there, but the sizes never vary apart; let each grow while the others stay fixed.".to_owned());
+            note += " The claim holds there, but the sizes never vary apart; let each grow while the others stay fixed.";
         }
-        Finding {
-            lines: judged.into_iter().map(|(_, line)| line).collect(),
-            verdict,
-            note: sentences.join(" "),
-        }
+        let lines = judged.into_iter().map(|judged| (judged.line, judged.growth)).collect();
+        Finding { lines, verdict, note }
     }
 
+    /// The growth of the line that decided the verdict.
     pub fn growth(&self) -> &Growth {
         &self.lines[0].1
     }
+}
+
+impl JudgedLine {
+    fn new(line: Line, claim: Option<&Claim>) -> JudgedLine {
+        let name = match claim {
+            Some(claim) if line.label.is_empty() => claim.curve(),
+            _ => "the claimed curve",
+        };
+        let claimed = line.claimed.clone().map(|formula| Curve::new(name, formula, Prior::Claimed));
+        let growth = Growth::of(&line.series, claimed.as_ref());
+        let reason = claim.map(|claim| claim.judge(claimed.as_ref(), &growth, line.series.noise));
+        JudgedLine { line, growth, reason }
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.reason.map(Reason::verdict)
+    }
+}
+
+/// The note for `judged`, whose first line decides the verdict.
+fn note(judged: &[JudgedLine], claim: Option<&Claim>, advice: Option<&str>) -> String {
+    let first = &judged[0];
+    // One line is enough to explain why a claim fails, but it holds only by all of them.
+    let described = match first.verdict() {
+        None | Some(Verdict::Supported) => judged,
+        Some(_) => &judged[..1],
+    };
+    let mut sentences: Vec<String> =
+        described.iter().map(|each| wording::describe(&each.line, &each.growth, advice)).collect();
+    if let Some((claim, reason)) = claim.zip(first.reason)
+        && described.iter().all(|each| each.reason == first.reason)
+    {
+        sentences.extend(wording::explain(claim, reason, &first.line, &first.growth, advice));
+    }
+    sentences.join(" ")
 }
 
 impl Line {
@@ -90,24 +105,26 @@ impl Line {
     pub fn ratios(&self, growth: &Growth) -> Vec<Point> {
         let points = self.series.sized();
         let work =
-            self.fixed_part(growth).map_or(points.to_vec(), |base| trend::above(points, base));
+            self.fixed_part(growth).map_or(points.to_vec(), |fixed| trend::above(points, fixed));
         match (&self.claimed, growth.base) {
-            (Some(claimed), _) => trend::per_curve(&work, |n| claimed.ln_at(&[n])),
-            (None, Some(base)) => trend::per_curve(&work, |n| n * libm::log(base)),
+            (Some(claimed), _) => trend::divided_by(&work, |n| claimed.ln_at(&[n])),
+            (None, Some(base)) => trend::divided_by(&work, |n| n * libm::log(base)),
             (None, None) => Vec::new(),
         }
     }
 
-    /// What a close fit finds at every size, such as start-up, if it is most of the least value.
+    /// The fixed part of a close fit, such as start-up, if it is most of the smallest value.
     pub fn fixed_part(&self, growth: &Growth) -> Option<f64> {
-        let is_rising = growth.is_close && !growth.curves.first()?.formula.is_number();
-        let base = growth.fit.as_ref().filter(|_| is_rising)?.base;
-        (base > trend::least(self.series.sized()) / 2.0).then_some(base)
+        if growth.scatter.is_none() || growth.curves.first()?.formula.is_number() {
+            return None;
+        }
+        let fixed_part = growth.fit.as_ref()?.fixed_part;
+        (fixed_part > trend::min_value(self.series.sized()) / 2.0).then_some(fixed_part)
     }
 
-    /// The size from which the ratios of a timing stay well above their least, as they do once the
+    /// The size from which the ratios of a timing stay well above their lowest, as they do once the
     /// data outgrows a cache.
     pub fn bend(&self, growth: &Growth) -> Option<f64> {
-        trend::bend(&self.ratios(growth)).filter(|_| self.series.noise == Noise::Timing)
+        if self.series.noise == Noise::Timing { trend::bend(&self.ratios(growth)) } else { None }
     }
 }

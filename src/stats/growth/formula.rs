@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use libm::{exp, lgamma, log, log1p};
 
-/// A curve in some sizes. It is never negative, and is worked out in logarithms so that `n!` cannot
-/// overflow.
+/// A curve in one or more sizes. It is never negative, and is evaluated in logarithms so that `n!`
+/// cannot overflow.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Formula {
     Number(f64),
@@ -81,7 +81,7 @@ impl Formula {
         if ln > 0.0 || self.is_number() { ln } else { 0.0 }
     }
 
-    /// Whether no size comes into it.
+    /// Whether the formula is a constant.
     pub fn is_number(&self) -> bool {
         match self {
             Formula::Number(_) => true,
@@ -104,14 +104,14 @@ impl Formula {
         }
     }
 
-    /// What it is the sum of, with products multiplied out as long as that makes few terms.
+    /// The terms that the formula is the sum of. Products are multiplied out if that makes few terms.
     pub fn terms(&self) -> Vec<Formula> {
-        const MOST_TERMS: usize = 8;
+        const MAX_TERMS: usize = 8;
         let Formula::Pair(operator, left, right) = self else { return vec![self.clone()] };
         let (left, right) = (left.terms(), right.terms());
         match operator {
             Operator::Plus => [left, right].concat(),
-            Operator::Times if left.len() * right.len() <= MOST_TERMS => {
+            Operator::Times if left.len() * right.len() <= MAX_TERMS => {
                 left.iter().flat_map(|a| right.iter().map(|b| a.clone().times(b.clone()))).collect()
             }
             _ => vec![self.clone()],
@@ -119,19 +119,26 @@ impl Formula {
     }
 
     /// Whether a curve of one size outgrows every power of it.
-    pub fn is_beyond_powers(&self) -> bool {
-        let ln = self.ln_at(&[1e300]);
-        ln.is_nan() || ln > 1e7
+    pub fn is_superpolynomial(&self) -> bool {
+        /// No polynomial in a claim has such a degree, and n^(√n) is far beyond it.
+        const MAX_DEGREE: f64 = 1e4;
+        self.degree().is_nan() || self.degree() > MAX_DEGREE
+    }
+
+    /// The power of n that a curve of one size equals at an enormous size.
+    pub fn degree(&self) -> f64 {
+        const ENORMOUS: f64 = 1e300;
+        self.ln_at(&[ENORMOUS]) / log(ENORMOUS)
     }
 
     /// How a curve of one size grows beside `other`, going by their ratio at two enormous sizes.
     pub fn growth_against(&self, other: &Formula) -> Ordering {
         // Far less than the drift of log log n, and far more than rounding error.
-        const DRIFT: f64 = 0.01;
+        const MAX_EQUAL_DRIFT: f64 = 0.01;
         // Beside 2ⁿ, a factor of n would be lost to rounding at the larger pair.
-        let is_steep = self.is_beyond_powers() || other.is_beyond_powers();
+        let is_steep = self.is_superpolynomial() || other.is_superpolynomial();
         let sizes = if is_steep { [1e6, 1e9] } else { [1e100, 1e300] };
         let [near, far] = sizes.map(|n| self.ln_at(&[n]) - other.ln_at(&[n]));
-        if (far - near).abs() < DRIFT { Ordering::Equal } else { far.total_cmp(&near) }
+        if (far - near).abs() < MAX_EQUAL_DRIFT { Ordering::Equal } else { far.total_cmp(&near) }
     }
 }

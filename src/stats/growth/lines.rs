@@ -14,95 +14,133 @@ use super::trend::{FEWEST_SIZES, LEAST_SPAN};
 use crate::digits::rounded;
 
 /// A diagonal is looked for from this many of the smallest measurements.
-const MOST_STARTS: usize = 32;
+const MAX_STARTS: usize = 32;
+/// Sizes are rounded to whole numbers, so powers this close together count as one direction.
+const POWER_RESOLUTION: f64 = 0.05;
 
 /// Measurements whose sizes all follow from one number, n.
 pub struct Line {
-    /// Such as `v = n, e = 4n`. It is empty where there is only one size.
+    /// The sizes in terms of n, such as `v = n, e = 4n`. It is empty where there is only one size.
     pub label: String,
     pub series: Series,
     /// The claimed curve in terms of n.
     pub(super) claimed: Option<Formula>,
 }
 
-/// The lines to judge, the most telling first, and whether together they can support a claim.
+impl Line {
+    /// `members` as a series in the size at index `axis`. `path` gives every size in terms of n.
+    fn new(
+        members: &[&Measurement],
+        axis: usize,
+        path: Path,
+        claimed: Option<&Formula>,
+        noise: Noise,
+    ) -> Line {
+        let points = members.iter().map(|each| each.at(each.sizes[axis])).collect();
+        Line {
+            label: path.label,
+            series: Series::new(points, noise),
+            claimed: claimed.map(|claimed| claimed.along(&path.sizes)),
+        }
+    }
+}
+
+/// The series to judge a claim on.
+pub(super) struct Lines {
+    /// The lines, with any diagonal first.
+    pub lines: Vec<Line>,
+    /// Whether each size grows alone somewhere. If not, the lines cannot support a claim.
+    pub sizes_vary_apart: bool,
+}
+
+/// How every size follows from n along a line.
+struct Path {
+    sizes: Vec<Formula>,
+    label: String,
+}
+
+/// Finds the lines through `all`, whose sizes have these `names`.
 pub(super) fn through(
     all: &[Measurement],
     names: &[&str],
     claimed: Option<&Formula>,
     noise: Noise,
-) -> (Vec<Line>, bool) {
-    let line = |members: &[&Measurement], axis: usize, path: &[Formula], label: String| Line {
-        label,
-        series: Series::new(members.iter().map(|each| each.at(each.sizes[axis])).collect(), noise),
-        claimed: claimed.map(|claimed| claimed.along(path)),
-    };
+) -> Lines {
+    let mut all: Vec<&Measurement> = all.iter().collect();
     if names.len() == 1 {
-        return (vec![line(&all.iter().collect::<Vec<_>>(), 0, &[N], String::new())], true);
+        let path = Path { sizes: vec![N], label: String::new() };
+        return Lines {
+            lines: vec![Line::new(&all, 0, path, claimed, noise)],
+            sizes_vary_apart: true,
+        };
     }
-    let all: Vec<&Measurement> = all
-        .iter()
-        .filter(|each| each.value.is_finite() && each.sizes.iter().all(|&size| size > 0.0))
-        .collect();
+    all.retain(|each| each.value.is_finite() && each.sizes.iter().all(|&size| size > 0.0));
     let axes = (0..names.len()).map(|index| (axis(&all, index), index));
-    let found = [(diagonal(&all), 0)].into_iter().chain(axes);
-    let mut lines: Vec<Line> = found
-        .filter(|(members, index)| {
-            members.len() >= FEWEST_SIZES
-                && members[members.len() - 1].sizes[*index] >= LEAST_SPAN * members[0].sizes[*index]
-        })
-        .map(|(members, index)| {
-            let (path, label) = path(&members, index, names);
-            line(&members, index, &path, label)
-        })
-        .collect();
+    let mut lines = Vec::new();
+    for (members, index) in [(diagonal(&all), 0)].into_iter().chain(axes) {
+        if members.len() >= FEWEST_SIZES
+            && members[members.len() - 1].sizes[index] >= LEAST_SPAN * members[0].sizes[index]
+        {
+            lines.push(Line::new(&members, index, path(&members, index, names), claimed, noise));
+        }
+    }
     if lines.len() > names.len() {
-        return (lines, true);
+        return Lines { lines, sizes_vary_apart: true };
     }
-    let are_apart = (0..names.len()).all(|index| grows_alone(&all, index));
-    if lines.is_empty() || (are_apart && claimed.is_some()) {
-        // With no grid, the claimed curve itself is the size.
-        let claimed =
-            claimed.map(|claimed| weighted(claimed, &all).unwrap_or_else(|| claimed.clone()));
-        let size = |each: &Measurement| {
-            claimed.as_ref().map_or(each.sizes[0], |claimed| exp(claimed.ln_at(&each.sizes)))
-        };
-        let points: Vec<Point> = all.iter().map(|each| each.at(size(each))).collect();
-        let label = if claimed.is_some() {
-            "n = a weighted sum of the claim's terms".to_owned()
-        } else {
-            format!("{} = n", names[0])
-        };
-        let series =
-            Series::new(points, if noise == Noise::Timing { noise } else { Noise::Scatter });
-        lines.push(Line { label, series, claimed: claimed.map(|_| N) });
+    let sizes_vary_apart = (0..names.len()).all(|index| grows_alone(&all, index));
+    if let Some(claimed) = claimed
+        && (lines.is_empty() || sizes_vary_apart)
+    {
+        lines.push(against_claimed_curve(&all, claimed, noise));
+    } else if lines.is_empty() {
+        let path = Path { sizes: Vec::new(), label: format!("{} = n", names[0]) };
+        lines.push(Line::new(&all, 0, path, None, noise));
     }
-    (lines, are_apart)
+    Lines { lines, sizes_vary_apart }
 }
 
-/// The curve with a weight of its own for each term, if the data clearly has them all. Otherwise
-/// the ratio of 3V + E to V + E would pass for noise.
+/// The line for measurements that form no grid. Its size is the value of the claimed curve.
+fn against_claimed_curve(all: &[&Measurement], claimed: &Formula, noise: Noise) -> Line {
+    let size = weighted(claimed, all).unwrap_or_else(|| claimed.clone());
+    let points: Vec<Point> = all.iter().map(|each| each.at(exp(size.ln_at(&each.sizes)))).collect();
+    Line {
+        label: "n = a weighted sum of the claim's terms".to_owned(),
+        series: Series::new(points, noise),
+        claimed: Some(N),
+    }
+}
+
+/// The claimed curve with a fitted weight for each term, if the data clearly has every term.
+/// Without weights, the ratio of 3V + E to V + E would look like noise.
 fn weighted(claimed: &Formula, all: &[&Measurement]) -> Option<Formula> {
+    /// A term is in the data if its weight is this many standard errors above 0.
+    const MIN_Z_SCORE: f64 = 3.0;
+    /// Keeps rounding error in exact data from passing for a term.
+    const MIN_SCATTER: f64 = 1e-3;
     let terms: Vec<Formula> =
         claimed.terms().into_iter().filter(|term| !term.is_number()).collect();
     let all: Vec<_> = all.iter().filter(|each| each.value > 0.0).collect();
-    let freedom = all.len().checked_sub(terms.len() + FEWEST_SIZES)? + FEWEST_SIZES - 1;
+    if all.len() < terms.len() + FEWEST_SIZES {
+        return None;
+    }
     let column =
         |term: &Formula| all.iter().map(|each| exp(term.ln_at(&each.sizes)) / each.value).collect();
-    let base = Formula::Number(1.0);
-    let Solution { weights, errors, misfit } =
-        solve(terms.iter().chain([&base]).map(column).collect(), vec![1.0; all.len()])?;
-    let scatter = (misfit / freedom as f64).sqrt().max(1e-3);
+    let columns = terms.iter().chain([&Formula::Number(1.0)]).map(column).collect();
+    let Solution { weights, errors, squared_residuals, .. } = solve(columns, vec![1.0; all.len()])?;
+    let scatter = (squared_residuals / (all.len() - weights.len()) as f64).sqrt().max(MIN_SCATTER);
     let heaviest = weights[..terms.len()].iter().copied().fold(0.0, f64::max);
-    let term = |(term, (weight, error)): (Formula, (f64, f64))| {
-        (weight > 3.0 * error * scatter).then(|| Formula::Number(weight / heaviest).times(term))
-    };
-    let terms: Vec<Formula> =
-        terms.into_iter().zip(weights.into_iter().zip(errors)).map(term).collect::<Option<_>>()?;
-    terms.into_iter().reduce(|sum, term| sum.join(Operator::Plus, term))
+    let mut weighted_terms = Vec::new();
+    for (index, term) in terms.into_iter().enumerate() {
+        let is_in_data = weights[index] > MIN_Z_SCORE * errors[index] * scatter;
+        if !is_in_data {
+            return None;
+        }
+        weighted_terms.push(Formula::Number(weights[index] / heaviest).times(term));
+    }
+    weighted_terms.into_iter().reduce(|sum, term| sum.join(Operator::Plus, term))
 }
 
-/// Along one size, with the others as small as they get, since that shows its part most plainly.
+/// The measurements along one size, with the other sizes at their smallest so that they hide least.
 fn axis<'a>(all: &[&'a Measurement], index: usize) -> Vec<&'a Measurement> {
     let mut rows: BTreeMap<Vec<u64>, Vec<&Measurement>> = BTreeMap::new();
     for each in all {
@@ -122,13 +160,13 @@ fn diagonal<'a>(all: &[&'a Measurement]) -> Vec<&'a Measurement> {
         for each in
             all.iter().filter(|each| each.sizes.iter().zip(&start.sizes).all(|(a, b)| a > b))
         {
-            // Sizes are rounded to whole numbers, so a line is only nearly straight.
-            let direction = powers(start, each, 0).map(|power| (power * 20.0).round() as i64);
+            let direction =
+                powers(start, each, 0).map(|power| (power / POWER_RESOLUTION).round() as i64);
             rays.entry(direction.collect()).or_insert_with(|| vec![start]).push(each);
         }
         rays.into_values()
     };
-    longest(starts.iter().take(MOST_STARTS).flat_map(from), 0)
+    longest(starts.iter().take(MAX_STARTS).flat_map(from), 0)
 }
 
 fn longest<'a>(
@@ -146,13 +184,16 @@ fn powers(from: &Measurement, to: &Measurement, index: usize) -> impl Iterator<I
     (0..from.sizes.len()).map(move |size| growth(size) / growth(index))
 }
 
-/// Each size in terms of the one at `index`, as formulas and in words.
-fn path(line: &[&Measurement], index: usize, names: &[&str]) -> (Vec<Formula>, String) {
+/// Each size of `line` in terms of the one at `index`.
+fn path(line: &[&Measurement], index: usize, names: &[&str]) -> Path {
     let (first, last) = (line[0], line[line.len() - 1]);
-    let size = |((power, name), at_last): ((f64, &&str), &f64)| {
-        let half = (2.0 * power).round() / 2.0;
-        let power = if (power - half).abs() < 0.025 && half > 0.0 { half } else { power };
-        let factor = exp(log(*at_last) - power * log(last.sizes[index]));
+    let mut sizes = Vec::new();
+    let mut labels = Vec::new();
+    for (size, power) in powers(first, last, index).enumerate() {
+        let nearest_half = (2.0 * power).round() / 2.0;
+        let is_half = (power - nearest_half).abs() < POWER_RESOLUTION / 2.0 && nearest_half > 0.0;
+        let power = if is_half { nearest_half } else { power };
+        let factor = exp(log(last.sizes[size]) - power * log(last.sizes[index]));
         let number = rounded(factor, 3);
         let number = if number == "1" && power != 0.0 { "" } else { &number };
         let (formula, words) = match power {
@@ -160,17 +201,17 @@ fn path(line: &[&Measurement], index: usize, names: &[&str]) -> (Vec<Formula>, S
             1.0 => (Formula::Number(factor).times(N), "n".to_owned()),
             _ => (Formula::Number(factor).times(N.pow(power)), format!("n^{}", rounded(power, 3))),
         };
-        (formula, format!("{name} = {number}{words}"))
-    };
-    let (path, words): (Vec<_>, Vec<_>) =
-        powers(first, last, index).zip(names).zip(&last.sizes).map(size).unzip();
-    (path, words.join(", "))
+        sizes.push(formula);
+        labels.push(format!("{} = {number}{words}", names[size]));
+    }
+    Path { sizes, label: labels.join(", ") }
 }
 
 /// Whether somewhere this size grows well beyond another measurement's while no other size grows.
 fn grows_alone(all: &[&Measurement], index: usize) -> bool {
-    const MOST_COMPARED: usize = 2_000;
-    let sample = || all.iter().step_by(all.len().div_ceil(MOST_COMPARED).max(1));
+    /// Pairs are compared, so a larger table is sampled.
+    const MAX_COMPARED: usize = 2_000;
+    let sample = || all.iter().step_by(all.len().div_ceil(MAX_COMPARED).max(1));
     let is_beyond = |a: &Measurement, b: &Measurement| {
         let mut pairs = a.sizes.iter().zip(&b.sizes).enumerate();
         pairs.all(|(size, (a, b))| if size == index { *a >= LEAST_SPAN * b } else { a <= b })

@@ -1,25 +1,32 @@
-//! Growth analysis: which curves some measurements could follow, and what that makes of a claim.
+//! Growth analysis: which curves some measurements could follow, and whether a claim holds.
 //!
-//! [`Finding::of`] does it all. `lines` reduces the measurements to series in one size. In a
-//! `contest`, the claimed curve and its rivals are each fitted above a base: `close`ly for counts,
-//! and `rough`ly for timings. The `verdict` is one that holds whichever surviving curve is the true
-//! one. `docs/claims.md` describes the method and its accuracy.
+//! [`Finding::of`] runs these steps, which `docs/claims.md` describes with their accuracy:
+//!
+//! 1. `lines` reduces the measurements to series in one size.
+//! 2. `shape` sets aside warm-up, and series that show no curve.
+//! 3. `ranking` fits the claimed curve and its rivals, and keeps the plausible ones. It uses
+//!    `count_fit` if some curve follows the data closely, and `timing_fit` otherwise.
+//! 4. `verdict` supports a claim that is true of every plausible curve. It refutes a claim only if
+//!    `drift` finds that the data divided by the claimed curve keeps moving the wrong way.
 
 mod analysis;
 mod claim;
 mod class;
-mod close;
-mod contest;
+mod count_fit;
 mod drift;
+mod exponential;
 mod finding;
+mod fit;
 mod formula;
 mod least_squares;
 mod lines;
 mod parse;
-mod rough;
+mod ranking;
 mod series;
+mod shape;
 #[cfg(test)]
 mod tests;
+mod timing_fit;
 mod trend;
 mod verdict;
 mod wording;

@@ -36,7 +36,7 @@ pub fn formula(text: &str, sizes: &[String]) -> Parsed {
 struct Parser<'a> {
     rest: &'a str,
     sizes: &'a [String],
-    /// What has stood for a lone size so far.
+    /// The letter that the formula uses for its size, if there is only one size.
     letter: Option<&'a str>,
 }
 
@@ -44,10 +44,12 @@ impl<'a> Parser<'a> {
     fn sum(&mut self) -> Parsed {
         let mut sum = self.product()?;
         loop {
-            let operator = match () {
-                () if self.take("+") => Operator::Plus,
-                () if self.take("-") => Operator::Minus,
-                () => return Ok(sum),
+            let operator = if self.take("+") {
+                Operator::Plus
+            } else if self.take("-") {
+                Operator::Minus
+            } else {
+                return Ok(sum);
             };
             sum = sum.join(operator, self.product()?);
         }
@@ -56,10 +58,12 @@ impl<'a> Parser<'a> {
     fn product(&mut self) -> Parsed {
         let mut product = self.power()?;
         loop {
-            let operator = match () {
-                () if self.take("/") => Operator::Over,
-                () if self.take("*") || self.starts_operand() => Operator::Times,
-                () => return Ok(product),
+            let operator = if self.take("/") {
+                Operator::Over
+            } else if self.take("*") || self.starts_operand() {
+                Operator::Times
+            } else {
+                return Ok(product);
             };
             product = product.join(operator, self.power()?);
         }
@@ -132,7 +136,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// What follows the word: perhaps a base, perhaps a power as in `log^2 n`, then the operand.
+    /// Reads what follows `log`: an optional base, an optional power as in `log^2 n`, and the operand.
     fn logarithm(&mut self, base: Option<f64>) -> Parsed {
         if self.peek() == Some('*') {
             return Err("log* is constant at any size that can be run, so leave it out".to_owned());
@@ -148,11 +152,11 @@ impl<'a> Parser<'a> {
         let start = self.rest;
         let is_bracketed = self.take("(");
         let base = self.number().filter(|&base| base > 1.0 && (!is_bracketed || self.take(")")));
-        let base = base.filter(|_| self.starts_operand() || self.peek() == Some('^'));
-        if base.is_none() {
-            self.rest = start;
+        if base.is_some() && (self.starts_operand() || self.peek() == Some('^')) {
+            return base;
         }
-        base
+        self.rest = start;
+        None
     }
 
     /// A power belongs to the operand in `log n^2`, and to the logarithm in `log(n)^2`.
@@ -172,7 +176,7 @@ impl<'a> Parser<'a> {
     /// Tells `e^n` from `E^2`.
     fn is_raised_to_a_size(&self) -> bool {
         let mut ahead = Parser { letter: None, ..*self };
-        // The next atom is enough, and a whole tower would be read again for each of its floors.
+        // Look at the next atom only. Parsing a whole tower of powers here would take exponential time.
         ahead.take("^") && (ahead.word().is_some() || ahead.has_letter_in_brackets())
     }
 

@@ -2,30 +2,18 @@
 
 use libm::log;
 
-/// With more sizes than this, neighbours are pooled.
-const MOST_SIZES: usize = 200;
+/// With more sizes than this, neighbours are pooled, to bound the time of a fit.
+const MAX_SIZES: usize = 200;
 
-/// What was measured, which decides how much can be read from it.
+/// What is known about the measurements. A known kind only makes verdicts more cautious.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Noise {
-    /// Operations.
+    /// Operations, or values of an unknown kind. They are trusted as far as a curve follows them.
     Count,
-    /// Those of a whole process, in which an operation can get dearer from some size on, as when a
-    /// number outgrows a word.
-    Instructions,
     /// The most memory held, which shows nothing of whatever stays below an earlier peak.
     Peak,
-    /// Seconds, which warm-up, caches and other programs disturb.
+    /// Times, which warm-up, caches and other programs disturb.
     Timing,
-    /// Counts that also depend on something besides the size.
-    Scatter,
-}
-
-impl Noise {
-    /// Whether a curve may be expected to follow the values closely.
-    pub(super) fn is_count(self) -> bool {
-        matches!(self, Noise::Count | Noise::Instructions | Noise::Peak)
-    }
 }
 
 /// Which number stands for the repeats of one size.
@@ -38,7 +26,7 @@ pub enum Stat {
 }
 
 impl Stat {
-    /// Goes before a metric's name in a sentence.
+    /// The words that go before a metric's name in a sentence.
     pub fn qualifier(self) -> &'static str {
         if self == Stat::Max { "the worst " } else { "" }
     }
@@ -48,7 +36,7 @@ impl Stat {
 #[derive(Clone, Debug)]
 pub struct Size {
     pub name: String,
-    /// The most that it can be, so that no advice asks for more.
+    /// The largest value that the size can take, so that no advice asks for more.
     pub limit: Option<f64>,
 }
 
@@ -62,7 +50,7 @@ pub struct Measurement {
 }
 
 impl Measurement {
-    /// There is at least one repeat.
+    /// Summarises the repeats of one size. There must be at least one.
     pub fn of(
         sizes: Vec<f64>,
         repeats: impl ExactSizeIterator<Item = f64> + Clone,
@@ -72,7 +60,7 @@ impl Measurement {
         if stat == Stat::Max {
             return Measurement { sizes, value: greatest, error: 0.0 };
         }
-        // As offsets, so that equal numbers have themselves for a mean.
+        // Summing offsets makes the mean of equal numbers exact.
         let value =
             greatest - repeats.clone().map(|repeat| (greatest - repeat) / count).sum::<f64>();
         let squares: f64 = repeats.map(|repeat| (repeat - value).powi(2)).sum();
@@ -108,10 +96,10 @@ impl Series {
             point.error = 0.0;
         }
         points.sort_by(|a, b| a.n.total_cmp(&b.n).then(a.value.total_cmp(&b.value)));
-        let sized = from_last(&points, |point| point.n <= 0.0);
+        let sized = after_last(&points, |point| point.n <= 0.0);
         let width = match sized {
-            [first, .., last] if sized.len() > MOST_SIZES => {
-                (log(last.n) - log(first.n)) / MOST_SIZES as f64
+            [first, .., last] if sized.len() > MAX_SIZES => {
+                (log(last.n) - log(first.n)) / MAX_SIZES as f64
             }
             _ => 0.0,
         };
@@ -120,25 +108,25 @@ impl Series {
         Series { points: points.map(pooled).collect(), noise }
     }
 
-    /// From the smallest size to the largest.
+    /// The points, from the smallest size to the largest.
     pub fn points(&self) -> &[Point] {
         &self.points
     }
 
     /// The points that a curve can be fitted to, since a size of 0 has no logarithm.
     pub(super) fn sized(&self) -> &[Point] {
-        from_last(&self.points, |point| point.n <= 0.0)
+        after_last(&self.points, |point| point.n <= 0.0)
     }
 }
 
 /// The points after the last that passes `test`.
-pub(super) fn from_last(points: &[Point], test: impl Fn(&Point) -> bool) -> &[Point] {
+pub(super) fn after_last(points: &[Point], test: impl Fn(&Point) -> bool) -> &[Point] {
     &points[points.iter().rposition(test).map_or(0, |last| last + 1)..]
 }
 
 fn pooled(points: &[Point]) -> Point {
     let count = points.len() as f64;
-    // As offsets from the first, so that equal numbers have themselves for a mean.
+    // Summing offsets makes the mean of equal numbers exact.
     let mean = |part: fn(&Point) -> f64| {
         let first = part(&points[0]);
         first + points.iter().map(|point| (part(point) - first) / count).sum::<f64>()

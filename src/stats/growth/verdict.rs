@@ -3,16 +3,19 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::analysis::{Growth, Shape};
+use super::analysis::Growth;
 use super::claim::{Bound, Claim};
-use super::class::{Curve, Standing};
-use super::series::{Noise, Series};
-use super::{drift, trend};
+use super::class::{Curve, Prior};
+use super::drift::{self, Threshold};
+use super::exponential::Steps;
+use super::series::Noise;
+use super::shape::{self, Shape};
+use super::trend;
 
-/// A fitted power or base this near the claimed one is that one, rounded.
-const SAME_NUMBER: f64 = 0.01;
-/// A timing is smooth if its best curve misses by less than this.
-const SMOOTH_MISS: f64 = 0.08;
+/// A fitted power or base within this share of the claimed one is the claimed one, rounded.
+const ROUNDING_TOLERANCE: f64 = 0.01;
+/// Data is smooth if the residual of its best curve is under this.
+const MAX_SMOOTH_RESIDUAL: f64 = 0.08;
 
 /// The answer to a claim.
 ///
@@ -40,101 +43,143 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// Why a series gives the verdict that it does.
+/// Why a series gets its verdict. An `Ordering` compares the plausible curves with the claimed
+/// curve, and is `Equal` unless they all lie on one side of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Reason {
     TooLittleData,
-    /// It is true of every plausible curve. The order is theirs, if none is the claimed one.
+    /// The claim is true of every plausible curve.
     Holds(Ordering),
-    /// It is true of some.
-    Split,
-    /// It is true of none, and the fit is close. The order is theirs, if they share one.
+    /// The claim is true of some plausible curves.
+    Undecided,
+    /// The claim is true of no plausible curve, and the data is precise enough to be sure.
     Fails(Ordering),
-    /// The data divided by the claimed curve moves by this factor.
-    Drifts(f64),
-    /// The data seems above the claimed curve, by no more than caches explain.
-    MayBeCaches,
-    /// The data seems below it, by no more than a base or warm-up explains.
-    MayBeHidden,
+    /// The data divided by the claimed curve rises by this factor, and is still rising.
+    RatioRises(f64),
+    /// The data divided by the claimed curve falls by this factor, and is still falling.
+    RatioFalls(f64),
+    /// The data seems to outgrow the claimed curve, by no more than caches or noise can explain.
+    SeemsHigher,
+    /// The data seems to lag the claimed curve, by no more than overhead or noise can explain.
+    SeemsLower,
 }
 
 impl Reason {
     pub fn verdict(self) -> Verdict {
         match self {
             Reason::Holds(_) => Verdict::Supported,
-            Reason::Fails(_) | Reason::Drifts(_) => Verdict::Refuted,
+            Reason::Fails(_) | Reason::RatioRises(_) | Reason::RatioFalls(_) => Verdict::Refuted,
             _ => Verdict::Inconclusive,
         }
     }
 }
 
 impl Claim {
-    /// `claimed` is the claim's curve in the size of `series`, and `growth` was found with it.
-    pub(super) fn judge(
-        &self,
-        claimed: Option<&Curve>,
-        series: &Series,
-        growth: &Growth,
-    ) -> Reason {
-        if growth.curves.is_empty() {
-            return Reason::TooLittleData;
-        }
-        let orders: Vec<Ordering> =
+    /// `claimed` is the claim's curve in the size of the series, and `growth` was found with it.
+    pub(super) fn judge(&self, claimed: Option<&Curve>, growth: &Growth, noise: Noise) -> Reason {
+        let mut orders: Vec<Ordering> =
             growth.curves.iter().map(|curve| order(curve, claimed, growth)).collect();
-        let shared = if orders.iter().all(|&order| order == orders[0]) {
-            orders[0]
-        } else {
-            Ordering::Equal
-        };
+        if growth.steps == Some(Steps::Rising) && !self.is_bare_exponential() {
+            // Steps that keep rising may outgrow any curve.
+            orders.push(Ordering::Greater);
+        }
+        let Some(&best_order) = orders.first() else { return Reason::TooLittleData };
+        let is_unanimous = orders.iter().all(|&order| order == best_order);
+        let shared_order = if is_unanimous { best_order } else { Ordering::Equal };
         let agreeing = orders.iter().filter(|&&order| self.allows(order)).count();
         if agreeing == orders.len() {
-            return Reason::Holds(shared);
-        }
-        // Growth can hide in the noise of a base, or under an earlier peak.
-        let may_hide = match growth.shape {
-            Shape::Rising => false,
-            Shape::Same => series.noise == Noise::Peak,
-            _ => true,
-        };
-        match () {
-            () if agreeing == 0 && growth.is_close && !may_hide => Reason::Fails(shared),
-            () if let Some(factor) = self.drift(claimed, series, growth) => Reason::Drifts(factor),
-            () if agreeing > 0 => Reason::Split,
-            () if orders[0].is_gt() => Reason::MayBeCaches,
-            () => Reason::MayBeHidden,
+            Reason::Holds(shared_order)
+        } else if agreeing == 0 && is_precise_enough(claimed, growth, noise, best_order) {
+            Reason::Fails(shared_order)
+        } else if !self.allows(best_order)
+            && let Some(reason) = self.large_drift(claimed, growth)
+        {
+            reason
+        } else if agreeing > 0 {
+            Reason::Undecided
+        } else if best_order.is_gt() {
+            Reason::SeemsHigher
+        } else {
+            Reason::SeemsLower
         }
     }
 
-    /// The factor by which the data leaves the claimed curve, if no cache or overhead explains it.
-    fn drift(&self, claimed: Option<&Curve>, series: &Series, growth: &Growth) -> Option<f64> {
-        let (points, curve) =
-            (trend::positive(series.sized()), claimed.map(|claimed| &claimed.formula));
-        let is_smooth =
-            !growth.is_close && growth.fit.as_ref().is_some_and(|fit| fit.miss < SMOOTH_MISS);
-        let above =
-            || drift::above(points, curve.filter(|_| self.bound != Bound::Lower)?, is_smooth);
-        above().or_else(|| drift::below(points, curve).filter(|_| self.bound != Bound::Upper))
+    /// A drift against the claim that is too large for caches or warm-up to explain.
+    fn large_drift(&self, claimed: Option<&Curve>, growth: &Growth) -> Option<Reason> {
+        let points = trend::positive(&growth.points);
+        let curve = claimed.map(|claimed| &claimed.formula);
+        let is_smooth = growth.fit.as_ref().is_some_and(|fit| fit.residual < MAX_SMOOTH_RESIDUAL);
+        if self.bound != Bound::Lower
+            && let Some(curve) = curve
+        {
+            let mut factor = drift::rise(points, curve, Threshold::ROUGH);
+            if is_smooth {
+                factor = factor.or(drift::rise(points, curve, Threshold::SMOOTH));
+            }
+            if let Some(factor) = factor {
+                return Some(Reason::RatioRises(factor));
+            }
+        }
+        if self.bound == Bound::Upper {
+            return None;
+        }
+        drift::fall(drift::mostly_work(points), curve, Threshold::ROUGH).map(Reason::RatioFalls)
     }
 }
 
-/// How data that follows `curve` grows beside the claimed curve, or beside any exponential.
-fn order(curve: &Curve, claimed: Option<&Curve>, growth: &Growth) -> Ordering {
-    let Some(claimed) = claimed else {
-        return match () {
-            () if curve.is_exponential() => Ordering::Equal,
-            () if curve.formula.is_beyond_powers() => Ordering::Greater,
-            () => Ordering::Less,
-        };
-    };
-    let is_same = if curve.is_exponential() && claimed.is_exponential() {
-        // Where the claimed curve is plausible, its neighbours speak for the other bases.
-        let is_near = (curve.base() / claimed.base() - 1.0).abs() < SAME_NUMBER;
-        curve.is_class() && (growth.curves.contains(claimed) || is_near)
+/// Whether the data is precise enough to refute a claim that no plausible curve meets.
+fn is_precise_enough(
+    claimed: Option<&Curve>,
+    growth: &Growth,
+    noise: Noise,
+    order: Ordering,
+) -> bool {
+    match growth.shape {
+        // Growth can hide below an earlier peak of memory, or within one tick of a clock.
+        Shape::Constant => noise == Noise::Count && shape::ends_in_long_plateau(&growth.points),
+        Shape::Rising => drifts_beyond_scatter(claimed, growth, order),
+        // Growth can hide in the noise of a fixed part.
+        _ => false,
+    }
+}
+
+/// Whether the data leaves the claimed curve, towards `order`, by far more than its own scatter.
+fn drifts_beyond_scatter(claimed: Option<&Curve>, growth: &Growth, order: Ordering) -> bool {
+    let (Some(scatter), Some(fit)) = (growth.scatter, &growth.fit) else { return false };
+    let best = &growth.curves[0];
+    let is_rare = matches!(best.prior, Prior::Rare | Prior::FreePower) && !best.is_exponential();
+    // Caches bend a timing upwards, and a mixture of two terms can follow that bend.
+    let is_flexible = is_rare || (fit.is_mixture() && order.is_gt());
+    let threshold = Threshold::for_scatter(scatter, is_flexible);
+    let curve = claimed.map(|claimed| &claimed.formula);
+    if order.is_lt() {
+        // A shift may be one stair of a staircase, such as n·⌈log n⌉, that climbs with the claim.
+        fit.shift.is_none() && drift::fall(&growth.work(), curve, threshold).is_some()
+    } else if let Some(curve) = curve {
+        drift::rise(&growth.work(), curve, threshold).is_some()
     } else {
-        let ln = |curve: &Curve| curve.formula.ln_at(&[1e300]);
-        curve.standing == Standing::Odd
-            && curve.name.starts_with("n^")
-            && (ln(curve) / ln(claimed) - 1.0).abs() < SAME_NUMBER
-    };
-    if is_same { Ordering::Equal } else { curve.formula.growth_against(&claimed.formula) }
+        // The best curve is one such as n!, which outgrows every exponential.
+        scatter < MAX_SMOOTH_RESIDUAL
+    }
+}
+
+/// How `curve` grows beside the claimed curve, or beside any exponential if none is given.
+fn order(curve: &Curve, claimed: Option<&Curve>, growth: &Growth) -> Ordering {
+    match claimed {
+        Some(claimed) if is_claimed_curve(curve, claimed, growth) => Ordering::Equal,
+        Some(claimed) => curve.formula.growth_against(&claimed.formula),
+        None if curve.is_exponential() => Ordering::Equal,
+        None if curve.formula.is_superpolynomial() => Ordering::Greater,
+        None => Ordering::Less,
+    }
+}
+
+/// Whether `curve` has a fitted base or power that stands for the claimed one.
+fn is_claimed_curve(curve: &Curve, claimed: &Curve, growth: &Growth) -> bool {
+    let is_near = |fitted: f64, claimed: f64| (fitted / claimed - 1.0).abs() < ROUNDING_TOLERANCE;
+    if curve.is_class() && curve.is_exponential() && claimed.is_exponential() {
+        // If the claimed curve is plausible, then its two neighbours stand for the other bases.
+        return growth.curves.contains(claimed) || is_near(curve.base(), claimed.base());
+    }
+    curve.prior == Prior::FreePower && is_near(curve.formula.degree(), claimed.formula.degree())
 }

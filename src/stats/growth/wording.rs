@@ -1,27 +1,39 @@
-//! Says what was found, in sentences that a report could quote.
+//! Puts a finding into sentences that a report could quote.
 
 use std::cmp::Ordering;
 
-use super::analysis::{Growth, Shape};
+use super::analysis::Growth;
 use super::claim::Claim;
-use super::class::Curve;
-use super::drift::CACHES;
-use super::formula::N;
+use super::class::{Curve, EXPONENTIAL};
+use super::drift::MAX_CACHE_SLOWDOWN;
+use super::exponential::Steps;
 use super::lines::Line;
-use super::series::{Measurement, Noise, Size};
-use super::trend::{self, FEWEST_SIZES, LEAST_SPAN};
+use super::series::{Measurement, Noise, Point, Size};
+use super::shape::Shape;
+use super::trend::{self, ERROR_BAR, FEWEST_SIZES, LEAST_SPAN};
 use super::verdict::Reason;
 use crate::console::listed;
 use crate::digits::rounded;
 
-/// How to ask for larger sizes, unless one is already near its limit.
-pub(super) fn larger_sizes(sizes: &[Size], measurements: &[Measurement]) -> Option<String> {
+/// A size that has reached this share of its limit cannot usefully grow.
+const MAX_SHARE_OF_LIMIT: f64 = 0.9;
+/// A size's limit is mentioned if it is within this factor of the largest size so far.
+const MAX_MENTIONED_HEADROOM: f64 = 100.0;
+/// A fixed part is mentioned if it is this share of the largest value.
+const MIN_MENTIONED_FIXED_PART: f64 = 0.25;
+/// A shift in cost is mentioned if it is this many times the scatter, since noise can look like one.
+const MIN_SHIFT_PER_SCATTER: f64 = 5.0;
+/// More repeats are advised if some relative error is over this.
+const MAX_QUIET_ERROR: f64 = 0.01;
+
+/// The advice to add larger sizes, or `None` if a size is already near its limit.
+pub(super) fn ask_for_larger_sizes(sizes: &[Size], measurements: &[Measurement]) -> Option<String> {
     let mut limits = Vec::new();
     for (index, Size { name, limit }) in sizes.iter().enumerate() {
         let largest = measurements.iter().map(|each| each.sizes[index]).fold(0.0, f64::max);
         match *limit {
-            Some(limit) if largest >= 0.9 * limit => return None,
-            Some(limit) if limit < 100.0 * largest => {
+            Some(limit) if largest >= MAX_SHARE_OF_LIMIT * limit => return None,
+            Some(limit) if limit < MAX_MENTIONED_HEADROOM * largest => {
                 limits.push(format!("{name} goes up to {}", rounded(limit, 4)))
             }
             _ => {}
@@ -34,136 +46,153 @@ pub(super) fn larger_sizes(sizes: &[Size], measurements: &[Measurement]) -> Opti
     })
 }
 
-/// What the line's series grows as, or why that is unknown. `larger` is from [`larger_sizes`].
-pub(super) fn describe(line: &Line, growth: &Growth, larger: Option<&str>) -> String {
+/// Says how the line's series grows, or why that is unknown. `advice` is from
+/// [`ask_for_larger_sizes`].
+pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
     let points = line.series.sized();
     let subject = match line.series.noise {
-        Noise::Count | Noise::Instructions | Noise::Scatter => "the cost",
+        Noise::Count => "the cost",
         Noise::Peak => "the memory",
         Noise::Timing => "the time",
     };
-    let range =
-        || format!("{} to {}", rounded(points[0].n, 4), rounded(points[points.len() - 1].n, 4));
-    let sentence = match growth.shape {
+    let text = match growth.shape {
         Shape::TooFewSizes => format!(
-            "too few sizes: {}, where {FEWEST_SIZES} is the least; add more, each about double the last",
+            "too few sizes: {}, and at least {FEWEST_SIZES} are needed; add more, each about double the last",
             points.len()
         ),
-        Shape::TooNarrow => {
-            format!(
-                "sizes from {} are too narrow a range; the largest must be {LEAST_SPAN} times the smallest",
-                range()
-            )
-        }
-        Shape::RisesTooLate => format!(
-            "too few sizes rise above the smallest values to show a curve{}",
-            larger.map_or(String::new(), |larger| format!("; {larger}"))
+        Shape::TooNarrow => format!(
+            "sizes from {} are too narrow a range; the largest must be {LEAST_SPAN} times the smallest",
+            size_range(points)
         ),
-        Shape::Same if trend::greatest(points) == 0.0 => {
-            format!("{subject} is 0 at every size from {}", range())
+        Shape::TooFewRises => format!(
+            "{subject} rises at too few sizes to show a curve{}",
+            advice.map_or(String::new(), |advice| format!("; {advice}"))
+        ),
+        Shape::Constant if trend::max_value(points) == 0.0 => {
+            format!("{subject} is 0 at every size from {}", size_range(points))
         }
-        Shape::Same => format!("{subject} is the same at all the larger sizes"),
+        Shape::Constant => format!("{subject} is the same at all the larger sizes"),
         Shape::Falling => {
-            "the values fall as n grows, as a rate would; a claim is about a cost".to_owned()
+            "the values fall as n grows, so they may be a rate and not a cost".to_owned()
         }
-        Shape::Flat => {
-            let larger = trend::larger_sizes(points, FEWEST_SIZES);
-            let error = larger.iter().map(|point| point.error).fold(0.0, f64::max);
-            let hidden = (trend::greatest(larger) - trend::least(larger) + 2.0 * error)
-                / trend::greatest(larger);
-            format!(
-                "{subject} is flat from n = {}, though growth of up to {}% of it could hide in the noise",
-                range(),
-                rounded(100.0 * hidden.min(1.0), 2)
-            )
-        }
-        Shape::Rising => {
-            format!("{subject} {}{}", grows(growth), above_base(growth, trend::greatest(points)))
-        }
+        Shape::Flat => format!(
+            "{subject} is flat from n = {}, though growth of up to {}% could hide in the noise",
+            size_range(points),
+            rounded(100.0 * hidden_growth(points), 2)
+        ),
+        Shape::Rising => format!("{subject} {}{}", growth_phrase(growth), fit_details(growth)),
     };
     match line.label.as_str() {
-        "" => capitalised(&sentence),
-        label => format!("With {label}, {sentence}."),
+        "" => sentence(&text),
+        label => format!("With {label}, {text}."),
     }
 }
 
-fn grows(growth: &Growth) -> String {
-    let mut curves: Vec<&Curve> = Vec::new();
-    for curve in &growth.curves {
-        if !curves.iter().any(|other| other.is_exponential() && curve.is_exponential()) {
-            let place = curves
-                .iter()
-                .filter(|other| other.formula.growth_against(&curve.formula).is_lt())
-                .count();
-            curves.insert(place, curve);
-        }
-    }
-    let name = |curve: &Curve| match growth.base {
-        _ if curve.formula.is_number() => "a constant".to_owned(),
-        Some(base) if curve.is_class() && curve.is_exponential() => {
-            format!("an exponential, {}^n", rounded(base, 3))
-        }
-        _ if curve.name == super::class::EXPONENTIAL => "an exponential".to_owned(),
-        _ => curve.name.clone(),
-    };
-    let is_log_apart = |low: &Curve, high: &Curve| {
-        low.formula.clone().times(N.log()).growth_against(&high.formula).is_eq()
-    };
-    match curves[..] {
+fn size_range(points: &[Point]) -> String {
+    format!("{} to {}", rounded(points[0].n, 4), rounded(points[points.len() - 1].n, 4))
+}
+
+/// The share of flat data that could be growth, given its spread and its errors.
+fn hidden_growth(points: &[Point]) -> f64 {
+    let larger = trend::larger_sizes(points, FEWEST_SIZES);
+    let error = larger.iter().map(|point| point.error).fold(0.0, f64::max);
+    let spread = trend::max_value(larger) - trend::min_value(larger);
+    ((spread + ERROR_BAR * error) / trend::max_value(larger)).min(1.0)
+}
+
+/// The plausible curves as a predicate, such as "grows as n or n^2".
+fn growth_phrase(growth: &Growth) -> String {
+    match curves_in_order(growth)[..] {
         [only] if only.formula.is_number() => "levels off".to_owned(),
-        [only] => format!("grows as {}", name(only)),
-        [low, high] if is_log_apart(low, high) && low.formula.is_number() => {
+        [only] if only.is_exponential() && growth.steps == Some(Steps::Rising) => {
+            "is at least exponential: the factor from one size to the next keeps rising".to_owned()
+        }
+        [only] => format!("grows as {}", curve_name(only, growth)),
+        [low, high] if high.is_log_factor_above(low) && low.formula.is_number() => {
             "is constant, give or take a log factor".to_owned()
         }
-        [low, high] if is_log_apart(low, high) => {
-            format!("grows as {}, give or take a log factor", name(low))
+        [low, high] if high.is_log_factor_above(low) => {
+            format!("grows as {}, give or take a log factor", curve_name(low, growth))
         }
-        [low, high] => format!("grows as {} or {}", name(low), name(high)),
-        [low, .., high] => format!("grows at least as {} and at most as {}", name(low), name(high)),
+        [low, ..] if growth.steps == Some(Steps::Rising) => {
+            format!("grows at least as {}", curve_name(low, growth))
+        }
+        [low, high] => {
+            format!("grows as {} or {}", curve_name(low, growth), curve_name(high, growth))
+        }
+        [low, .., high] => format!(
+            "grows at least as {} and at most as {}",
+            curve_name(low, growth),
+            curve_name(high, growth)
+        ),
         [] => unreachable!("rising data has a best curve"),
     }
 }
 
-fn above_base(growth: &Growth, greatest: f64) -> String {
-    let share = growth.fit.as_ref().map_or(0.0, |fit| fit.base / greatest);
-    if share < 0.25 {
-        return String::new();
+/// The plausible curves from the lowest up, with only the best of the exponentials.
+fn curves_in_order(growth: &Growth) -> Vec<&Curve> {
+    let mut curves: Vec<&Curve> = Vec::new();
+    for curve in &growth.curves {
+        if !(curve.is_exponential() && curves.iter().any(|other| other.is_exponential())) {
+            let lower =
+                curves.iter().filter(|other| other.formula.growth_against(&curve.formula).is_lt());
+            curves.insert(lower.count(), curve);
+        }
     }
-    format!(", above a fixed part that is {:.0}% of the largest value", (100.0 * share).min(99.0))
+    curves
 }
 
-/// What follows for the claim, where [`describe`] has not said it all.
+fn curve_name(curve: &Curve, growth: &Growth) -> String {
+    match growth.base {
+        _ if curve.formula.is_number() => "a constant".to_owned(),
+        Some(base) if curve.name == EXPONENTIAL => format!("an exponential, {}^n", base_text(base)),
+        None if curve.name == EXPONENTIAL || curve.is_exponential() => "an exponential".to_owned(),
+        _ => curve.name.clone(),
+    }
+}
+
+/// A base to three figures, or with as many more as it takes to tell it from 1.
+fn base_text(base: f64) -> String {
+    let leading_zeros = (-libm::log10(base - 1.0)).clamp(0.0, 12.0) as i32;
+    rounded(base, 3 + leading_zeros)
+}
+
+/// Clauses for a large fixed part and for a shift in cost, if the best fit has them.
+fn fit_details(growth: &Growth) -> String {
+    let mut details = String::new();
+    let Some(fit) = &growth.fit else { return details };
+    let share = fit.fixed_part / trend::max_value(&growth.points);
+    if share >= MIN_MENTIONED_FIXED_PART {
+        let percent = (100.0 * share).min(99.0);
+        details += &format!(", above a fixed part that is {percent:.0}% of the largest value");
+    }
+    if let Some(shift) = fit.shift
+        && growth
+            .scatter
+            .is_some_and(|scatter| shift.change.abs() > MIN_SHIFT_PER_SCATTER * scatter)
+    {
+        details += &format!(
+            ", with each operation costing about {:.0}% {} above n = {}",
+            100.0 * shift.change.abs(),
+            if shift.change > 0.0 { "more" } else { "less" },
+            rounded(shift.after, 4)
+        );
+    }
+    details
+}
+
+/// Says what follows for the claim, unless [`describe`] has said it all.
 pub(super) fn explain(
     claim: &Claim,
     reason: Reason,
     line: &Line,
     growth: &Growth,
-    larger: Option<&str>,
+    advice: Option<&str>,
 ) -> Option<String> {
     let curve = if claim.curve() == "1" { "a constant" } else { claim.curve() };
     let is_timing = line.series.noise == Noise::Timing;
-    let is_noisy =
-        is_timing || line.series.points().iter().any(|point| point.error > 0.01 * point.value);
-    let remedies = [
-        larger,
-        is_noisy.then_some("add repeats"),
-        is_timing.then_some("count operations instead"),
-        (line.series.noise.is_count() && !growth.is_close)
-            .then_some("let the sizes double, if the cost rises in steps"),
-    ];
-    let remedy = match &remedies.into_iter().flatten().collect::<Vec<_>>()[..] {
-        [] => "these sizes cannot settle it".to_owned(),
-        [only] => format!("to settle it, {only}"),
-        [most @ .., last] => format!("to settle it, {}, or {last}", most.join(", ")),
-    };
-    let times = |factor: f64| {
-        if factor < 1e6 {
-            format!("{}×", rounded(factor, 2))
-        } else {
-            "over a millionfold".to_owned()
-        }
-    };
-    let sentence = match reason {
+    let remedy = remedy(line, growth, advice);
+    let text = match reason {
         Reason::TooLittleData | Reason::Holds(Ordering::Equal) => return None,
         Reason::Holds(Ordering::Less) => {
             format!("that is a lower order than {curve}, so the bound holds but is not tight")
@@ -174,37 +203,57 @@ pub(super) fn explain(
         Reason::Fails(Ordering::Less) => format!("that is a lower order than {curve}"),
         Reason::Fails(Ordering::Greater) => format!("that is a higher order than {curve}"),
         Reason::Fails(Ordering::Equal) => format!("that is not the order of {curve}"),
-        Reason::Drifts(factor) if factor > 1.0 => {
+        Reason::RatioRises(factor) => {
             format!("divided by {curve}, it rises {} and is still rising", times(factor))
         }
-        Reason::Drifts(factor) => {
-            format!("divided by {curve}, it shrinks {} and is still shrinking", times(1.0 / factor))
+        Reason::RatioFalls(factor) => {
+            format!("divided by {curve}, it shrinks {} and is still shrinking", times(factor))
         }
-        Reason::Split => remedy,
-        Reason::MayBeCaches if is_timing => {
-            format!(
-                "that would be a higher order than {curve}, but caches can slow a program {CACHES}-fold; {remedy}"
-            )
-        }
-        Reason::MayBeCaches => format!(
-            "that would be a higher order than {curve}, but no curve fits closely; {remedy}"
+        Reason::Undecided => remedy,
+        Reason::SeemsHigher if is_timing => format!(
+            "that would be a higher order than {curve}, but caches can slow a program {MAX_CACHE_SLOWDOWN}-fold; {remedy}"
         ),
-        Reason::MayBeHidden if is_timing && growth.shape == Shape::Rising => {
-            format!(
-                "that would be a lower order than {curve}, but start-up and warm-up flatten a timing; {remedy}"
-            )
-        }
-        Reason::MayBeHidden if growth.shape == Shape::Rising => {
-            format!("that would be a lower order than {curve}, but no curve fits closely; {remedy}")
-        }
-        Reason::MayBeHidden => {
+        Reason::SeemsHigher => format!(
+            "that would be a higher order than {curve}, but noise or a change in the cost of an operation could explain the gap; {remedy}"
+        ),
+        Reason::SeemsLower if growth.shape != Shape::Rising => {
             format!("a fixed part, such as start-up, could hide growth as {curve}; {remedy}")
         }
+        Reason::SeemsLower if is_timing => format!(
+            "that would be a lower order than {curve}, but start-up and warm-up flatten a timing; {remedy}"
+        ),
+        Reason::SeemsLower => format!(
+            "that would be a lower order than {curve}, but noise or a change in the cost of an operation could explain the gap; {remedy}"
+        ),
     };
-    Some(capitalised(&sentence))
+    Some(sentence(&text))
 }
 
-/// With its full stop.
-fn capitalised(sentence: &str) -> String {
-    format!("{}{}.", sentence[..1].to_uppercase(), &sentence[1..])
+/// What to measure next, to settle an inconclusive claim.
+fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
+    let is_timing = line.series.noise == Noise::Timing;
+    let points = line.series.points();
+    let mut remedies = Vec::from_iter(advice);
+    if is_timing || points.iter().any(|point| point.error > MAX_QUIET_ERROR * point.value) {
+        remedies.push("add repeats");
+    }
+    if is_timing {
+        remedies.push("count operations instead");
+    } else if growth.scatter.is_none() {
+        remedies.push("let the sizes double, if the cost rises in steps");
+    }
+    match &remedies[..] {
+        [] => "these sizes cannot settle it".to_owned(),
+        [only] => format!("to settle it, {only}"),
+        [others @ .., last] => format!("to settle it, {}, or {last}", others.join(", ")),
+    }
+}
+
+fn times(factor: f64) -> String {
+    if factor < 1e6 { format!("{}×", rounded(factor, 2)) } else { "over a millionfold".to_owned() }
+}
+
+/// `text` with a capital letter and a full stop.
+fn sentence(text: &str) -> String {
+    format!("{}{}.", text[..1].to_uppercase(), &text[1..])
 }

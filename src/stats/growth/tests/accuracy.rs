@@ -1,9 +1,8 @@
 //! A guard against wrong verdicts, on seeded series whose true class is known.
 
-use libm::{exp, log, pow};
+use libm::{exp, pow};
 
 use super::*;
-use crate::random::Stream;
 
 const CURVES: [&str; 9] =
     ["1", "log n", "sqrt n", "n", "n log n", "n^2", "n^2 log n", "n^3", "2^n"];
@@ -15,18 +14,7 @@ fn tight(curve: &str) -> Claim {
     Claim::parse(&format!("Θ({curve})"), &["n"]).unwrap()
 }
 
-struct Generator(Stream);
-
-impl Generator {
-    fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.0.unit()
-    }
-
-    /// By the Box-Muller transform.
-    fn normal(&mut self) -> f64 {
-        (-2.0 * log(1.0 - self.0.unit())).sqrt() * libm::cos(std::f64::consts::TAU * self.0.unit())
-    }
-
+impl Random {
     /// The curve of this rank, plus an overhead and a lower curve that together never outweigh it
     /// at the largest size.
     fn costs(&mut self, rank: usize, sizes: &[f64]) -> Vec<f64> {
@@ -76,14 +64,14 @@ impl Generator {
     fn measure(&mut self, cost: f64, deviation: f64) -> Vec<f64> {
         let repeat = |_| {
             let outlier = if self.0.unit() < OUTLIER_RATE { self.between(2.0, 10.0) } else { 1.0 };
-            cost * outlier * exp(deviation * self.normal())
+            cost * outlier * self.factor(deviation)
         };
         (0..REPEATS).map(repeat).collect()
     }
 }
 
 fn cases(rounds: usize, noise: Noise) -> Vec<(&'static str, Data)> {
-    let mut generator = Generator(Stream::new(1));
+    let mut generator = Random::new(1);
     (0..rounds).flat_map(|_| generator.round(noise)).collect()
 }
 

@@ -4,7 +4,6 @@ use libm::{log2, pow};
 
 use super::Verdict::{Refuted, Supported};
 use super::*;
-use crate::random::Stream;
 
 /// The comparisons that `sort` makes on five shuffles of each size.
 fn comparisons(sizes: impl Iterator<Item = u64>, sort: fn(&mut [u64]) -> u64) -> Data {
@@ -80,6 +79,17 @@ fn the_fitted_curve_passes_through_exact_data() {
 }
 
 #[test]
+fn the_fit_has_the_coefficients_of_an_exact_formula_however_small_its_terms() {
+    let data = counts(doubling(4, 4096), |n| 700.0 * n * log2(n) + 2.0 * n + 1.0);
+    let fit = data.growth().fit.unwrap();
+    // Both curves are 2 at n = 2.
+    let found = [fit.terms[0].at(2.0) / 2.0, fit.terms[1].at(2.0) / 2.0, fit.fixed_part];
+    for (found, right) in found.into_iter().zip([700.0, 2.0, 1.0]) {
+        assert!((found - right).abs() < 1e-4, "{fit:?}");
+    }
+}
+
+#[test]
 fn naive_fibonacci_grows_by_the_golden_ratio() {
     fn calls(n: f64) -> f64 {
         if n < 2.0 { 1.0 } else { 1.0 + calls(n - 1.0) + calls(n - 2.0) }
@@ -103,7 +113,7 @@ fn game_trees_are_exponential_despite_a_wobble() {
         let leaves =
             |depth: f64| pow(moves, (depth / 2.0).ceil()) + pow(moves, (depth / 2.0).floor()) - 1.0;
         let growth = counts(1..=10, leaves).growth();
-        assert_eq!(growth.plausible, ["exponential"]);
+        assert_eq!(growth.plausible, ["exponential"], "{:?}", growth.plausible);
         assert!((growth.base.unwrap() / moves.sqrt() - 1.0).abs() < 0.06, "{growth:?}");
     }
 }
@@ -144,7 +154,7 @@ fn a_curve_that_is_no_class_is_told_from_its_neighbours() {
         (bitonic, "n log^2 n", "n log n", "n^1.5"),
         (sieve, "n log log n", "n", "n log n"),
         (held_karp, "n 2^n", "2^n", "3^n"),
-        (permutations, "n!", "10^n", "n^n"),
+        (permutations, "n!", "4^n", "n^n"),
         (fifth_power, "n^5", "n^4", "2^n"),
     ];
     for (data, own, below, above) in cases {

@@ -2,7 +2,6 @@
 
 use super::Verdict::{Inconclusive, Refuted, Supported};
 use super::*;
-use crate::random::Stream;
 
 #[test]
 fn too_little_data_is_inconclusive_and_says_what_to_add() {
@@ -10,7 +9,7 @@ fn too_little_data_is_inconclusive_and_says_what_to_add() {
         (counts([], |n| n), "Too few sizes: 0"),
         (counts([1, 100, 10_000], |n| n * n), "Too few sizes: 3"),
         (counts(100..=110, |n| n * n), "must be 4 times the smallest"),
-        (counts(doubling(1, 256), |n| n.max(64.0)), "Too few sizes rise"),
+        (counts(doubling(1, 256), |n| n.max(64.0)), "rises at too few sizes"),
     ];
     for (data, advice) in cases {
         data.expect(Inconclusive, &["O(n)", "O(n^2)", "exponential"]).says("O(n)", advice);
@@ -116,7 +115,7 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
         };
         let data = Data {
             measurements: (0..count).map(&mut measurement).collect(),
-            noise: [Noise::Count, Noise::Timing, Noise::Peak, Noise::Instructions][round / 4 % 4],
+            noise: [Noise::Count, Noise::Timing, Noise::Peak][round / 4 % 3],
             sizes: ["n", "m"][..width]
                 .iter()
                 .map(|name| Size { name: name.to_string(), limit: None })
@@ -138,7 +137,7 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
 fn an_operation_that_gets_dearer_is_no_log_factor() {
     let thousands = |sizes: &[u64], values: &[f64]| {
         let mut values = values.iter();
-        exact(Noise::Instructions, sizes.to_vec(), |_| 1e3 * values.next().unwrap())
+        exact(Noise::Count, sizes.to_vec(), |_| 1e3 * values.next().unwrap())
     };
     let edit_distance = thousands(
         &[8, 16, 32, 64, 128, 256, 384, 512, 768, 1_024, 1_536],
@@ -154,7 +153,7 @@ fn an_operation_that_gets_dearer_is_no_log_factor() {
     );
     filling_a_dict.expect(Verdict::Inconclusive, &["Θ(n)"]);
     let sizes = (8..16).map(|power| 1 << power);
-    exact(Noise::Instructions, sizes, |n| 5e7 + n * (2_000.0 + 50.0 * n.log2()))
+    exact(Noise::Count, sizes, |n| 5e7 + n * (2_000.0 + 50.0 * n.log2()))
         .expect(Verdict::Refuted, &["O(n)"]);
 }
 

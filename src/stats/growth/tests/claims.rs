@@ -2,7 +2,6 @@
 
 use super::super::claim::Bound;
 use super::*;
-use crate::random::Stream;
 
 fn one(text: &str) -> Result<Claim, String> {
     Claim::parse(text, &["side"])

@@ -1,13 +1,18 @@
-//! Tests of growth analysis through its public face.
+//! Tests of growth analysis through its public interface.
 
 mod accuracy;
 mod algorithms;
 mod awkward;
 mod claims;
+mod families;
+mod regressions;
 mod sizes;
 mod timings;
 
+use libm::{exp, log};
+
 use super::*;
+use crate::random::Stream;
 
 struct Data {
     measurements: Vec<Measurement>,
@@ -71,4 +76,42 @@ fn counts(sizes: impl IntoIterator<Item = u64>, value: impl FnMut(f64) -> f64) -
 
 fn doubling(from: u64, to: u64) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(from), |n| Some(n * 2)).take_while(move |&n| n <= to)
+}
+
+/// `count` repeats of each size, of an unknown kind.
+fn repeats(
+    sizes: impl IntoIterator<Item = u64>,
+    count: usize,
+    mut trial: impl FnMut(f64) -> f64,
+) -> Data {
+    let trials = |n: u64| (n as f64, (0..count).map(|_| trial(n as f64)).collect());
+    Data::of_repeats(Noise::Count, sizes.into_iter().map(trials))
+}
+
+/// Seeded random numbers for making series.
+struct Random(Stream);
+
+impl Random {
+    fn new(seed: u64) -> Random {
+        Random(Stream::new(seed))
+    }
+
+    fn below(&mut self, limit: usize) -> usize {
+        self.0.below(limit)
+    }
+
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.0.unit()
+    }
+
+    /// A number whose logarithm is uniform.
+    fn log_between(&mut self, low: f64, high: f64) -> f64 {
+        exp(self.between(log(low), log(high)))
+    }
+
+    /// A log-normal factor around 1, by the Box-Muller transform.
+    fn factor(&mut self, deviation: f64) -> f64 {
+        let radius = (-2.0 * log(1.0 - self.0.unit())).sqrt();
+        exp(deviation * radius * libm::cos(std::f64::consts::TAU * self.0.unit()))
+    }
 }

@@ -2,7 +2,6 @@
 
 use super::Verdict::{Inconclusive, Refuted, Supported};
 use super::*;
-use crate::random::Stream;
 
 fn graphs(sizes: impl IntoIterator<Item = (u64, u64)>, cost: fn(f64, f64) -> f64) -> Data {
     let measurement = |(v, e): (u64, u64)| Measurement {
