@@ -26,8 +26,8 @@ const MAX_EXACT_RESIDUAL: f64 = 0.003;
 const MAX_INDEPENDENT_SIZES: f64 = 16.0;
 /// A curve is ruled out if its score is this far above the best: odds of about 150 to 1.
 const MARGIN: f64 = 10.0;
-/// The margin for a higher curve that needs a lower term to fit: odds of about 4 to 1. A little of
-/// any higher curve plus lower terms can imitate noisy data.
+/// The margin for a rival that fits only by extra terms: odds of about 4 to 1. With enough lower
+/// terms, any curve can imitate noisy data.
 const IMITATION_MARGIN: f64 = 3.0;
 /// A lower curve imitates a plain higher one if a negative term cancels part of it, so that its
 /// leading term is over this share of the work.
