@@ -11,66 +11,37 @@
 //!   [`Results`] reads that, [`Analysis`] draws conclusions, and [`present`] writes the report.
 #![warn(missing_docs)]
 
-mod analysis;
-mod arena;
-mod child;
 mod cli;
-mod config;
-mod conformance;
-mod console;
-mod digits;
-mod error;
-mod experiment;
 /// Open for this crate's benchmarks and trainer alone, and no part of the stable interface.
 #[doc(hidden)]
 pub mod games;
-mod gather;
-mod guard;
 mod import;
-mod input;
-mod interrupt;
-mod measure;
-mod output_file;
-mod plan;
-mod privacy;
-mod program;
-mod random;
-mod recall;
-mod registry;
-mod render;
+mod matches;
+mod model;
+mod pipeline;
+mod programs;
 mod report;
-mod results;
-mod run;
-mod scene;
-mod sizing;
-mod spec;
-mod stamp;
 mod stats;
-mod store;
-mod table;
-mod threads;
-mod warnings;
-mod whole;
-mod wording;
+mod support;
 
-pub use analysis::{Analysis, ClaimVerdict, Comparison};
-pub use arena::{Agent, AgentKind, Game, GameState, Outcome, Side};
-pub use child::supervise_children;
 pub use cli::main;
-pub use conformance::check_game;
-pub use error::{Error, Result};
-pub use experiment::{Cell, Experiment, Number, Trial};
-pub use measure::CountingAllocator;
-pub use plan::{Design, Plan};
-pub use random::Stream;
-pub use registry::Registry;
+pub use matches::conformance::check_game;
+pub use matches::{Agent, AgentKind, Game, GameState, Outcome, Side};
+pub use model::experiment::{Cell, Experiment, Number, Trial};
+pub use model::scene::{Picture, Shape};
+pub use model::spec::{Chart, FromValue, Kind, Metric, Param, Theory, Value, Values};
+pub use pipeline::analysis::{Analysis, ClaimVerdict, Comparison};
+pub use pipeline::plan::{Design, Plan};
+pub use pipeline::registry::Registry;
+pub use pipeline::results::{CellResults, Results, Summary};
+pub use pipeline::run::{Execution, RunOptions, execute};
 pub use report::present;
-pub use results::{CellResults, Results, Summary};
-pub use run::{Execution, RunOptions, execute};
-pub use scene::{Picture, Shape};
-pub use spec::{Chart, FromValue, Kind, Metric, Param, Theory, Value, Values};
 pub use stats::growth::Verdict;
-pub use warnings::on_warning;
+pub use support::child::supervise_children;
+pub use support::error::{Error, Result};
+pub use support::measure::CountingAllocator;
+pub use support::random::Stream;
+pub use support::warnings::on_warning;
 
 /// English checkers, for agents of your own.
 pub mod checkers {
@@ -93,7 +64,7 @@ pub mod snake {
 impl Registry {
     /// The kinds, games and commands that `ludometer` itself has.
     pub fn builtin() -> Self {
-        let mut registry = games::register(Self::empty()).with::<program::Program>();
+        let mut registry = games::register(Self::empty()).with::<programs::Program>();
         for entry in &mut registry.entries {
             entry.is_builtin = true;
         }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::TwoRuns;
-use crate::console::{note, outln};
-use crate::error::{Error, Exit, Result};
+use crate::pipeline::analysis::TwoRuns;
+use crate::pipeline::results::Results;
 use crate::report::two_runs;
-use crate::results::Results;
-use crate::threads;
-use crate::warnings::warning;
+use crate::support::console::{note, outln};
+use crate::support::error::{Error, Exit, Result};
+use crate::support::threads;
+use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,21 +5,21 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::console::{note, outln, print_columns};
-use crate::error::{Error, Exit, Result};
+use crate::import::table::unit::Measure;
 use crate::import::{self, Group, Selection, Tool};
-use crate::input::read_text;
-use crate::output_file::OutputFile;
+use crate::model::spec::{Metric, Scale};
+use crate::model::wording::{amount, fixed, listed, rounded};
+use crate::report::output_file::OutputFile;
 use crate::report::{GrowthChart, save_growth_chart};
-use crate::spec::{Metric, Scale};
 use crate::stats::growth::{Claim, Finding, Growth, Line, Noise, Size, Stat, Verdict};
-use crate::table::unit::Measure;
-use crate::threads;
-use crate::warnings::warning;
-use crate::wording::{amount, fixed, listed, rounded};
+use crate::support::console::{note, outln, print_columns};
+use crate::support::error::{Error, Exit, Result};
+use crate::support::input::read_text;
+use crate::support::threads;
+use crate::support::warnings::warning;
 
 /// A series with more sizes than this is summed up without its table.
-const MOST_ROWS_SHOWN: usize = 24;
+const MAX_ROWS_SHOWN: usize = 24;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -185,7 +185,7 @@ impl Outcome {
             if !line.label.is_empty() {
                 outln!("With {}:", line.label);
             }
-            if line.series.points().len() <= MOST_ROWS_SHOWN {
+            if line.series.points().len() <= MAX_ROWS_SHOWN {
                 print_columns(&self.table(
                     line,
                     growth,

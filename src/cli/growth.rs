@@ -8,15 +8,16 @@ use super::help::verbatim;
 use super::job::parse_count;
 use super::run::tell_of_retakes;
 use super::{growth_summary, progress};
-use crate::analysis::Analysis;
-use crate::console::note;
-use crate::error::{Error, Exit, Result};
-use crate::registry::Registry;
-use crate::results::Results;
-use crate::sizing::{self, Question, Survey};
+use crate::pipeline::analysis::Analysis;
+use crate::pipeline::registry::Registry;
+use crate::pipeline::results::Results;
+use crate::programs::size_search::{self, Question, Survey};
+use crate::report;
 use crate::stats::growth::{Claim, Verdict};
-use crate::warnings::warning;
-use crate::{interrupt, report};
+use crate::support::console::note;
+use crate::support::error::{Error, Exit, Result};
+use crate::support::interrupt;
+use crate::support::warnings::warning;
 
 const BUDGETS: std::ops::RangeInclusive<f64> = 2.0..=604_800.0;
 const LOG_EVERY: Duration = Duration::from_secs(5);
@@ -79,7 +80,7 @@ fn parse_size(text: &str) -> Result<u64, String> {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let (start, question) = (Instant::now(), question(&args)?);
-    let plan = sizing::probe_plan(&question, registry)?;
+    let plan = size_search::probe_plan(&question, registry)?;
     std::fs::create_dir_all(&args.out).map_err(Error::io("make", &args.out))?;
     if args.check && args.time.is_none() && args.space.is_none() {
         warning!("--check has nothing to check; give a claim with --time or --space");
@@ -92,15 +93,15 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         let doing = doing.lock().expect("storing cannot panic");
         (spent / budget, format!("{spent:.0} s of at most {budget}, {doing}"))
     };
-    let answer = progress::show(state, LOG_EVERY, || sizing::search(&mut survey));
+    let answer = progress::show(state, LOG_EVERY, || size_search::search(&mut survey));
     if interrupt::requested() {
         note!("Interrupted.");
         return Ok(Exit::Interrupted);
     }
-    crate::run::check_code(plan.files())?;
+    crate::pipeline::run::check_code(plan.files())?;
     let answer = answer?;
     tell_of_retakes(survey.retaken);
-    let (folder, config) = sizing::record(&survey, &answer, &args.out, registry)?;
+    let (folder, config) = size_search::record(&survey, &answer, &args.out, registry)?;
     let results = Results::read(&folder.path)?;
     let analysis = Analysis::of(&results)?;
     report::save(&analysis)?;

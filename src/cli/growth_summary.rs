@@ -4,15 +4,15 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::analysis::{Analysis, rss_hides_growth};
-use crate::console::{grouped, note, outln, print_columns};
-use crate::error::Result;
+use crate::model::spec::{Counter, Metric};
+use crate::model::wording;
+use crate::pipeline::analysis::{Analysis, rss_hides_growth};
+use crate::programs::size_search::{Answer, Aspect, Survey};
 use crate::report::{fit_for_a_terminal, painted};
-use crate::sizing::{Answer, Aspect, Survey};
-use crate::spec::{Counter, Metric};
 use crate::stats::growth::{Claim, Finding, Verdict};
-use crate::warnings::warning;
-use crate::wording;
+use crate::support::console::{grouped, note, outln, print_columns};
+use crate::support::error::Result;
+use crate::support::warnings::warning;
 
 /// A size that takes this many times as long as the last may well hang.
 const SUDDEN: f64 = 100.0;

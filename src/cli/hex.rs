@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::play::fresh_seed;
-use crate::arena::Playable;
-use crate::config;
-use crate::error::{Exit, Result};
 use crate::games::hex::{Hex, serve_gtp};
-use crate::registry::Registry;
+use crate::matches::Playable;
+use crate::pipeline::config;
+use crate::pipeline::registry::Registry;
+use crate::support::error::{Exit, Result};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use crate::console::{outln, quoted};
-use crate::error::{Error, Exit, Result};
-use crate::whole::write_whole;
+use crate::support::atomic_write::write_atomically;
+use crate::support::console::{outln, quoted};
+use crate::support::error::{Error, Exit, Result};
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 
@@ -35,7 +35,7 @@ fn write_out(shipped: &Dir, root: &Path, force: bool) -> Result<()> {
         if !force && fs::symlink_metadata(&path).is_ok() {
             outln!("kept  {}", path.display());
         } else {
-            write_whole(&path, |out| out.write_all(file.contents()))?;
+            write_atomically(&path, |out| out.write_all(file.contents()))?;
             outln!("wrote {}", path.display());
         }
     }

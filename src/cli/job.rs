@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use crate::config::{self, Overrides};
-use crate::console::outln;
-use crate::error::{Error, Result};
-use crate::plan::Plan;
-use crate::registry::Registry;
+use crate::model::spec::MAX_TRIALS;
+use crate::pipeline::config::{self, Overrides};
+use crate::pipeline::plan::Plan;
+use crate::pipeline::registry::Registry;
+use crate::pipeline::run::{RunOptions, Shard, check_folder, warn_of_change};
+use crate::pipeline::store::RunFolder;
 use crate::report;
-use crate::run::{RunOptions, Shard, check_folder, warn_of_change};
-use crate::spec::MAX_TRIALS;
-use crate::store::RunFolder;
+use crate::support::console::outln;
+use crate::support::error::{Error, Result};
 
 const MAX_JOBS: i64 = 4_096;
 

@@ -1,9 +1,9 @@
 //! `list`: the kinds, or all that one of them declares.
 
-use crate::console::{grouped, outln, print_columns};
-use crate::error::{Error, Exit, Result};
-use crate::registry::Registry;
-use crate::spec::{Domain, Kind, Metric, Param, Scale};
+use crate::model::spec::{Domain, Kind, Metric, Param, Scale};
+use crate::pipeline::registry::Registry;
+use crate::support::console::{grouped, outln, print_columns};
+use crate::support::error::{Error, Exit, Result};
 
 #[derive(clap::Args)]
 pub struct Args {

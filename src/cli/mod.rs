@@ -23,9 +23,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::console::{self, note, out};
-use crate::error::{Exit, Result};
-use crate::registry::Registry;
+use crate::pipeline::registry::Registry;
+use crate::support::console::{self, note, out};
+use crate::support::error::{Exit, Result};
 
 #[derive(Parser)]
 #[command(name = "ludometer", version, about, arg_required_else_help = true)]
@@ -71,8 +71,8 @@ enum Verb {
 /// }
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
-    crate::child::supervise_children();
-    crate::warnings::on_warning(|warning| note!("warning: {warning}"));
+    crate::support::child::supervise_children();
+    crate::support::warnings::on_warning(|warning| note!("warning: {warning}"));
     let mut exit = dispatch(&registry).unwrap_or_else(|error| {
         note!("error: {error}");
         error.exit()
@@ -84,7 +84,7 @@ pub fn main(registry: Registry) -> ExitCode {
         exit = Exit::Failed;
     }
     if exit == Exit::Interrupted {
-        crate::interrupt::die();
+        crate::support::interrupt::die();
     }
     ExitCode::from(exit as u8)
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use crate::config;
-use crate::console::note;
-use crate::error::{Error, Exit, Result, unknown};
-use crate::registry::Registry;
+use crate::pipeline::config;
+use crate::pipeline::registry::Registry;
+use crate::support::console::note;
+use crate::support::error::{Error, Exit, Result, unknown};
 
 #[derive(clap::Args)]
 pub struct Args {

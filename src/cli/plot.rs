@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::console::outln;
-use crate::error::{Exit, Result};
-use crate::output_file::OutputFile;
-use crate::plan::{Fault, Item, Node, Place, charts, filter};
-use crate::registry::Registry;
+use crate::pipeline::plan::{Fault, Item, Node, Place, charts, filter};
+use crate::pipeline::registry::Registry;
+use crate::pipeline::results::Joined;
 use crate::report;
-use crate::results::Joined;
+use crate::report::output_file::OutputFile;
+use crate::support::console::outln;
+use crate::support::error::{Exit, Result};
 
 #[derive(clap::Args)]
 pub struct Args {

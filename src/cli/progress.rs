@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::console::{counted, grouped, note};
-use crate::run::{Meter, Watcher};
-use crate::threads;
+use crate::pipeline::run::{Meter, Watcher};
+use crate::support::console::{counted, grouped, note};
+use crate::support::threads;
 
 const STEPS: u64 = 1_000;
 const REDRAW_EVERY: Duration = Duration::from_millis(200);

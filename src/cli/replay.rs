@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::console::{counted, outln};
-use crate::error::{Error, Exit, Result};
-use crate::output_file::OutputFile;
-use crate::plan::filter;
-use crate::recall;
-use crate::registry::Registry;
+use crate::model::spec::CellId;
+use crate::model::wording::listed;
+use crate::pipeline::game_records;
+use crate::pipeline::plan::filter;
+use crate::pipeline::registry::Registry;
+use crate::pipeline::results::Results;
 use crate::report;
-use crate::results::Results;
-use crate::spec::CellId;
-use crate::wording::listed;
+use crate::report::output_file::OutputFile;
+use crate::support::console::{counted, outln};
+use crate::support::error::{Error, Exit, Result};
 
 const MAX_CELLS_LISTED: usize = 8;
 
@@ -42,7 +42,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         cell = cell.or_else(|error| only_cell(&results, &swapped).map_err(|_| error));
     }
     let cell = cell?;
-    let games = recall::games(&results, cell, args.trial, registry)?;
+    let games = game_records::games(&results, cell, args.trial, registry)?;
     let parts = [results.study.title.clone(), results.label(cell), format!("trial {}", args.trial)];
     let label = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" · ");
     match &file {

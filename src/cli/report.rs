@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::console::outln;
-use crate::error::{Exit, Result};
+use crate::pipeline::store::{Publisher, RunFolder};
 use crate::report::{self, Brief};
-use crate::store::{Publisher, RunFolder};
-use crate::threads;
-use crate::warnings::warning;
+use crate::support::console::outln;
+use crate::support::error::{Exit, Result};
+use crate::support::threads;
+use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
 pub struct Args {

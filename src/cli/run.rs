@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use super::job::{Flags, Job};
 use super::progress::Progress;
 use super::report::{exit_for, gravest, warn_of_no_check};
-use crate::console::{counted, grouped, listed_up_to, note, outln};
-use crate::error::{Error, Exit, Result};
-use crate::registry::Registry;
-use crate::run::{
+use crate::pipeline::registry::Registry;
+use crate::pipeline::run::{
     Execution, Run, Schedule, Shard, cells_to_check, known_stale, pending_counts, still_wanted,
 };
-use crate::store::{Journal, Publisher, RunFolder};
-use crate::warnings::warning;
-use crate::{interrupt, report, threads};
+use crate::pipeline::store::{Journal, Publisher, RunFolder};
+use crate::report;
+use crate::support::console::{counted, grouped, listed_up_to, note, outln};
+use crate::support::error::{Error, Exit, Result};
+use crate::support::interrupt;
+use crate::support::threads;
+use crate::support::warnings::warning;
 
 const FAREWELL: &str = "Interrupted. Finished trials are kept; the same command goes on from them.";
 const MAX_CELLS_LISTED: usize = 40;

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::error::{Error, Result};
-use crate::input;
+use crate::support::error::{Error, Result};
+use crate::support::input;
 
 /// The options that would undo a submission: each one's letter, name and shortest form, and why.
 const REFUSED: [(Option<char>, &str, &str, &str); 5] = [

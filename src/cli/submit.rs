@@ -8,12 +8,12 @@ use clap::value_parser;
 use super::job::{Flags, Job};
 use super::run::tell_why_not_reused;
 use super::sbatch::{Sbatch, can_log_in};
-use crate::config;
-use crate::console::{grouped, outln, quoted};
-use crate::error::{Error, Exit, Result};
-use crate::registry::Registry;
-use crate::run::Run;
-use crate::whole::{unique_stamp, write_whole};
+use crate::pipeline::config;
+use crate::pipeline::registry::Registry;
+use crate::pipeline::run::Run;
+use crate::support::atomic_write::{unique_stamp, write_atomically};
+use crate::support::console::{grouped, outln, quoted};
+use crate::support::error::{Error, Exit, Result};
 
 /// Slurm's own default limit on an array.
 const MAX_SHARDS: i64 = 1_000;
@@ -49,11 +49,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     sbatch.check_is_there()?;
     job.announce();
     let run = Run::open(&job.plan, &job.folder, args.flags.run_options(None))?;
-    files
-        .iter()
-        .try_for_each(|(path, text)| write_whole(path, |out| out.write_all(text.as_bytes())))?;
+    files.iter().try_for_each(|(path, text)| {
+        write_atomically(path, |out| out.write_all(text.as_bytes()))
+    })?;
     // The scripts need absolute paths and the config's secrets, so they must not be committed.
-    write_whole(&folder.join(".gitignore"), |out| out.write_all(b"*\n"))?;
+    write_atomically(&folder.join(".gitignore"), |out| out.write_all(b"*\n"))?;
 
     tell_why_not_reused(&run.stale_reasons);
     let pending = run.schedule.trials_pending();

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::console::out;
-use crate::error::{Error, Exit, Result, position, unknown_among};
-use crate::plan::filter;
-use crate::registry::Registry;
+use crate::model::spec::Metric;
+use crate::pipeline::plan::filter;
+use crate::pipeline::registry::Registry;
+use crate::pipeline::results::Joined;
 use crate::report::{TableFormat, caveats_on, means_table};
-use crate::results::Joined;
-use crate::spec::Metric;
-use crate::warnings::warning;
+use crate::support::console::out;
+use crate::support::error::{Error, Exit, Result, position, unknown_among};
+use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
 pub struct Args {

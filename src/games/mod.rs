@@ -6,7 +6,7 @@ pub mod hex;
 pub mod ladders;
 pub mod snake;
 
-use crate::registry::Registry;
+use crate::pipeline::registry::Registry;
 
 const GAMES: [fn(Registry) -> Registry; 4] =
     [ladders::register, snake::register, checkers::register, hex::register];

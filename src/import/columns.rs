@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::tools::{Export, Tool};
-use crate::error::{Error, Result};
-use crate::stats::growth::{FEWEST_SIZES, Stat};
-use crate::table::unit::Measure;
-use crate::table::{Column, Row, Table};
-use crate::wording::listed;
+use crate::import::table::unit::Measure;
+use crate::import::table::{Column, Row, Table};
+use crate::model::wording::listed;
+use crate::stats::growth::{MIN_SIZES, Stat};
+use crate::support::error::{Error, Result};
 
 /// What to take from a file. Columns go by name or by number.
 pub struct Selection {
@@ -81,7 +81,7 @@ impl Source {
         };
         let levels: Vec<usize> = export.parameters.iter().map(numeric_levels).collect();
         // A parameter with too few levels for a curve is the size only where no other has more.
-        let enough = levels.iter().copied().max().unwrap_or(0).clamp(2, FEWEST_SIZES);
+        let enough = levels.iter().copied().max().unwrap_or(0).clamp(2, MIN_SIZES);
         let counted = export.parameters.iter().zip(levels);
         let sizes: Vec<&Named> =
             counted.filter(|&(_, levels)| levels >= enough).map(|(named, _)| named).collect();

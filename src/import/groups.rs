@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::columns::{Named, Source};
 use super::tools::{Export, Tool, hyperfine};
-use crate::gather::gather;
-use crate::table::{Column, Row, Table};
-use crate::warnings::warning;
+use crate::import::table::{Column, Row, Table};
+use crate::support::group_by::group_by;
+use crate::support::warnings::warning;
 
 /// Repeats of one thing are seldom this far apart.
 const MIXED_SPREAD: f64 = 3.0;
@@ -28,7 +28,7 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
         vec![(None, rows)]
     } else {
         let key = |row: &Row<'a>| by.iter().map(|&column| row.text(column)).collect::<Vec<_>>();
-        gather(rows, key).into_iter().map(|rows| (Some(key(&rows[0]).join(", ")), rows)).collect()
+        group_by(rows, key).into_iter().map(|rows| (Some(key(&rows[0]).join(", ")), rows)).collect()
     };
     let Source::Export(tool, export) = source else { return asked };
     let benchmarks = |rows: &[Row<'a>]| {
@@ -39,7 +39,7 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
         let part = |places: Vec<usize>| {
             (labels[places[0]].clone(), places.iter().map(|&place| rows[place]).collect())
         };
-        gather(0..rows.len(), |&place| &labels[place]).into_iter().map(part).collect::<Vec<_>>()
+        group_by(0..rows.len(), |&place| &labels[place]).into_iter().map(part).collect::<Vec<_>>()
     };
     let parts: Vec<_> = asked.iter().map(|(_, rows)| benchmarks(rows)).collect();
     if parts.iter().all(|parts| parts.len() == 1) {
@@ -56,7 +56,7 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
 fn command_labels(export: &Export, rows: &[Row], sizes: &[Named]) -> Vec<String> {
     let templates = hyperfine::templates(rows, export.name, sizes);
     let mut all = vec![String::new(); rows.len()];
-    for places in gather(0..rows.len(), |&place| &templates[place]) {
+    for places in group_by(0..rows.len(), |&place| &templates[place]) {
         let same_command: Vec<Row> = places.iter().map(|&place| rows[place]).collect();
         let labels = labels(export, &same_command, sizes, |_| templates[places[0]].clone());
         for (&place, label) in places.iter().zip(labels) {
@@ -146,12 +146,12 @@ pub fn warn_if_mixed(
 
 /// The value of `column` whose rows cost the most, if that is clearly more than another's.
 fn dearest_level<'a>(repeats: &[(Row<'a>, f64)], column: Column) -> Option<&'a str> {
-    const MOST_LEVELS: usize = 20;
+    const MAX_LEVELS: usize = 20;
     let mut levels: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
     for (row, value) in repeats {
         let (sum, count) = levels.entry(row.text(column)).or_default();
         (*sum, *count) = (*sum + value, *count + 1.0);
-        (levels.len() <= MOST_LEVELS).then_some(())?;
+        (levels.len() <= MAX_LEVELS).then_some(())?;
     }
     let means = || levels.iter().map(|(level, (sum, count))| (sum / count, *level));
     let (most, dearest) = means().max_by(|a, b| a.0.total_cmp(&b.0))?;

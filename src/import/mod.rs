@@ -4,14 +4,15 @@ mod columns;
 mod groups;
 mod samples;
 mod sections;
+pub mod table;
 mod tools;
 
-use crate::console::counted;
-use crate::error::{Error, Result};
+use crate::import::table::unit::Measure;
+use crate::import::table::{Column, Row, as_size, sizes_across};
 use crate::stats::growth::{Measurement, Noise, Stat};
-use crate::table::unit::Measure;
-use crate::table::{Column, Row, as_size, sizes_across};
-use crate::warnings::warning;
+use crate::support::console::counted;
+use crate::support::error::{Error, Result};
+use crate::support::warnings::warning;
 pub use columns::Selection;
 use columns::{Named, Source};
 use samples::Samples;
@@ -128,7 +129,11 @@ fn meeting<'a>(source: &'a Source, conditions: &[(String, String)]) -> Result<Ve
             let mut levels: Vec<&str> = rows.iter().map(|row| row.text(*column)).collect();
             levels.sort_unstable();
             levels.dedup();
-            return Err(Error::new(crate::error::unknown(name, value, levels.iter().take(20))));
+            return Err(Error::new(crate::support::error::unknown(
+                name,
+                value,
+                levels.iter().take(20),
+            )));
         }
         let alternatives = || conditions.iter().filter(|((_, other), _)| other == column);
         rows.retain(|row| alternatives().any(|(_, value)| has(row, *column, value)));

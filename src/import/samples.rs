@@ -1,9 +1,9 @@
 //! The numbers in some rows, gathered by size.
 
 use super::columns::Named;
-use crate::error::Result;
-use crate::table::unit::Measure;
-use crate::table::{Column, Row};
+use crate::import::table::unit::Measure;
+use crate::import::table::{Column, Row};
+use crate::support::error::Result;
 
 /// Rows with their numbers, from the smallest sizes up.
 pub struct Samples<'a> {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::columns::Named;
 use super::groups::{Groups, SPLIT};
 use super::samples::Samples;
-use crate::error::Result;
-use crate::gather::gather;
+use crate::import::table::unit::Measure;
+use crate::import::table::{Column, Row, Table};
 use crate::stats::growth::Stat;
-use crate::table::unit::Measure;
-use crate::table::{Column, Row, Table};
+use crate::support::error::Result;
+use crate::support::group_by::group_by;
 
 /// What is being read from a file's rows.
 pub struct Series<'a> {
@@ -31,7 +31,7 @@ impl Series<'_> {
         }
         let mut split = Vec::new();
         for (name, rows) in groups {
-            let tables = gather(rows.iter().copied(), |row| row.section());
+            let tables = group_by(rows.iter().copied(), |row| row.section());
             if !self.are_different(&tables)? {
                 split.push((name, rows));
                 continue;

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::judged::Judged;
 use super::overview::{self, MAX_ROWS};
 use super::{chart, findings, ratios, standings, theory};
-use crate::analysis::Analysis;
-use crate::console::{counted, note, outln, paint};
+use crate::pipeline::analysis::Analysis;
+use crate::pipeline::store::RunFolder;
 use crate::stats::growth::Verdict;
-use crate::store::RunFolder;
+use crate::support::console::{counted, note, outln, paint};
 
 const MAX_ERROR_LINES: usize = 6;
 

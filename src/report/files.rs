@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String> {
     let mut bytes = Vec::new();

@@ -3,12 +3,12 @@
 use super::focus::{Focus, is_rival};
 use super::theory::{agreement, known};
 use super::{ratios, stops};
-use crate::analysis::{Analysis, Comparison};
-use crate::results::{Results, Summary};
-use crate::spec::{CellId, Chart, FactorId, Metric, Role, Scale};
+use crate::model::spec::{CellId, Chart, FactorId, Metric, Role, Scale};
+use crate::model::wording::{self, MAX_NAMED, listed};
+use crate::pipeline::analysis::{Analysis, Comparison};
+use crate::pipeline::results::{Results, Summary};
 use crate::stats::growth::{Growth, Noise, Series, Stat};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed};
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
@@ -29,7 +29,7 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
 pub fn quote(results: &Results, cell: CellId, metric: &Metric, has_unit: bool) -> String {
     let estimate = results.summary(cell, &metric.name).map(Summary::estimate).unwrap_or_default();
     let unit = if has_unit { unit(metric) } else { String::new() };
-    wording::estimate(metric, estimate) + &unit + &results.shortfall(cell, metric).aside()
+    wording::estimate(metric, estimate) + &unit + &results.missing_data(cell, metric).aside()
 }
 
 fn unit(metric: &Metric) -> String {
@@ -56,13 +56,13 @@ pub fn differences(analysis: &Analysis) -> Vec<String> {
     focus
         .differences(analysis, metric)
         .into_iter()
-        .chain(focus.flattery(analysis.results))
+        .chain(focus.selection_bias(analysis.results))
         .collect()
 }
 
 impl Focus {
     /// The highest of several noisy means owes some of its height to luck.
-    fn flattery(&self, results: &Results) -> Option<String> {
+    fn selection_bias(&self, results: &Results) -> Option<String> {
         let metric = &results.metrics.iter().find(|metric| metric.is_headline)?.name;
         let ranked = self.ranked(results, metric);
         let [(best, _), (second, _), _, ..] = ranked[..] else { return None };
@@ -152,7 +152,7 @@ impl Focus {
             let (p_value, interval) = (difference.p_value?, difference.interval?);
             let estimate = Estimate::new(difference.mean, Some(interval));
             let estimate = if pair.b == higher { estimate } else { estimate.negated() };
-            let aside = results.shortfall_of(&[higher, lower], metric).aside();
+            let aside = results.missing_data_of(&[higher, lower], metric).aside();
             let [higher, lower] = [higher, lower].map(|cell| self.name(results, cell));
             let gap = wording::gap(metric, estimate);
             let verdict = if p_value < 0.05 {

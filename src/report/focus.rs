@@ -1,8 +1,8 @@
 //! The cells that a report's sentences speak of.
 
-use crate::results::Results;
-use crate::spec::{CellId, FactorId, Role, Study};
-use crate::wording::MAX_NAMED;
+use crate::model::spec::{CellId, FactorId, Role, Study};
+use crate::model::wording::MAX_NAMED;
+use crate::pipeline::results::Results;
 
 /// Whether a factor sets algorithms against each other, as a size or a depth does not.
 pub fn is_rival(study: &Study, factor: FactorId) -> bool {

@@ -2,15 +2,15 @@
 
 use super::page;
 use super::replays::Gallery;
-use crate::console::outln;
-use crate::error::{Error, Result};
-use crate::output_file::OutputFile;
-use crate::render::{self, Format};
-use crate::results::Results;
-use crate::scene::{KeptGame, Replay, last_position};
-use crate::spec::Keep;
-use crate::store::Publisher;
-use crate::wording::listed;
+use crate::model::scene::{KeptGame, Replay, last_position};
+use crate::model::spec::Keep;
+use crate::model::wording::listed;
+use crate::pipeline::results::Results;
+use crate::pipeline::store::Publisher;
+use crate::report::output_file::OutputFile;
+use crate::report::render::{self, Format};
+use crate::support::console::outln;
+use crate::support::error::{Error, Result};
 
 /// Writes `games.sgf` or the like, where the config asks for more than the samples and has some.
 pub fn write_records(publisher: &Publisher, results: &Results) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{CheckVerdict, ClaimVerdict};
+use crate::pipeline::analysis::{CheckVerdict, ClaimVerdict};
 use crate::stats::growth::Verdict;
 
 #[derive(Serialize, Deserialize)]

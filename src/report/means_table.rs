@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use super::files::as_text;
 use super::tables::{self, Precision, SUMMARY};
 use super::tabular::{Field, Tabular};
-use crate::analysis::{Caveat, caveat_messages, find_caveats};
-use crate::error::Result;
-use crate::results::{Selection, Shortfall};
-use crate::spec::{CellId, Metric};
-use crate::wording;
+use crate::model::spec::{CellId, Metric};
+use crate::model::wording;
+use crate::pipeline::analysis::{Caveat, caveat_messages, find_caveats};
+use crate::pipeline::results::{MissingData, Selection};
+use crate::support::error::Result;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum TableFormat {
@@ -61,13 +61,13 @@ pub fn caveats(shown: &Selection, metrics: &[&Metric]) -> Vec<String> {
 
 /// A row for each cell, and a column for each metric.
 fn tabular(shown: &Selection, metrics: &[&Metric]) -> Tabular {
-    let mut shortfalls = Vec::new();
+    let mut missing_data_seen = Vec::new();
     let row = |&cell: &CellId| {
         let mean = |&metric: &&Metric| {
             let Some(summary) = shown.summary(cell, metric) else { return Field::text("–") };
-            let shortfall = shown.cell(cell).shortfall(metric);
-            shortfalls.push(shortfall);
-            let text = wording::estimate(metric, summary.estimate()) + &shortfall.marks();
+            let missing_data = shown.cell(cell).missing_data(metric);
+            missing_data_seen.push(missing_data);
+            let text = wording::estimate(metric, summary.estimate()) + &missing_data.marks();
             Field::interval(text, summary.estimate())
         };
         [Field::levels(shown.study, cell, &shown.varying), metrics.iter().map(mean).collect()]
@@ -77,9 +77,9 @@ fn tabular(shown: &Selection, metrics: &[&Metric]) -> Tabular {
     Tabular {
         headings: shown.study.names(&shown.varying).into_iter().chain(headings).collect(),
         rows: shown.cells.iter().map(row).collect(),
-        notes: shortfalls
+        notes: missing_data_seen
             .into_iter()
-            .sum::<Shortfall>()
+            .sum::<MissingData>()
             .keys()
             .into_iter()
             .chain(shown.all_failed())

@@ -10,10 +10,12 @@ mod focus;
 mod games;
 mod judged;
 mod means_table;
+pub mod output_file;
 mod overview;
 mod page;
 mod pictures;
 mod ratios;
+pub mod render;
 mod replays;
 mod sheet;
 mod standings;
@@ -26,12 +28,12 @@ pub mod two_runs;
 
 use rayon::prelude::*;
 
-use crate::analysis::Analysis;
-use crate::error::Result;
-use crate::results::Results;
-use crate::spec::Study;
-use crate::store::{Manifest, Publisher, RunFolder};
-use crate::threads;
+use crate::model::spec::Study;
+use crate::pipeline::analysis::Analysis;
+use crate::pipeline::results::Results;
+use crate::pipeline::store::{Manifest, Publisher, RunFolder};
+use crate::support::error::Result;
+use crate::support::threads;
 pub use brief::{Brief, fit_for_a_terminal, painted};
 pub use chart::GrowthChart;
 pub use games::{print_games, save_games};
@@ -42,7 +44,7 @@ use replays::Gallery;
 
 const PAGE: &str = "report.html";
 /// The report of a smaller run is made again in a moment, so it needs no receipt.
-const FEWEST_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
+const MIN_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
 
 /// Writes the tables, the charts and `report.html` into the run folder, and prints the summary
 /// that `ludometer report` does. It is the only step that prints.
@@ -89,7 +91,7 @@ pub fn publish(publisher: &Publisher, manifest: Manifest) -> Result<Brief> {
     let analysis = Analysis::of(&results)?;
     write(publisher, &analysis)?;
     let brief = Brief::of(&analysis);
-    if results.study.total_trials() >= FEWEST_TRIALS_FOR_A_RECEIPT {
+    if results.study.total_trials() >= MIN_TRIALS_FOR_A_RECEIPT {
         publisher.write_receipt(sources, &brief)?;
     }
     publisher.retire_earlier()?;

@@ -1,10 +1,10 @@
 //! The one small table that shows a run in the terminal.
 
 use super::tables::summary_file;
-use crate::console::{columns, counted};
-use crate::results::{Results, Shortfall};
-use crate::spec::{CellId, Metric, Value};
-use crate::wording;
+use crate::model::spec::{CellId, Metric, Value};
+use crate::model::wording;
+use crate::pipeline::results::{MissingData, Results};
+use crate::support::console::{columns, counted};
 
 pub const MAX_ROWS: usize = 30;
 const MAX_METRICS: usize = 3;
@@ -34,8 +34,8 @@ pub fn lines(results: &Results) -> Vec<String> {
     let more = (left_out > 0).then(|| {
         format!("  … and {} in {}", counted(left_out, "more cell"), wording::listed(&files))
     });
-    let of_metric = |metric: &&Metric| results.shortfall_of(&results.study.all_cells(), metric);
-    let mut keys = results.headlines().iter().map(of_metric).sum::<Shortfall>().keys();
+    let of_metric = |metric: &&Metric| results.missing_data_of(&results.study.all_cells(), metric);
+    let mut keys = results.headlines().iter().map(of_metric).sum::<MissingData>().keys();
     keys.retain(|key| {
         table.iter().flatten().any(|field| field.contains(&key[..key.ceil_char_boundary(1)]))
     });
@@ -49,7 +49,7 @@ pub fn lines(results: &Results) -> Vec<String> {
 fn mean(results: &Results, cell: CellId, metric: &Metric) -> Option<String> {
     let summary = results.summary(cell, &metric.name)?;
     let marks =
-        if summary.count > 0 { results.shortfall(cell, metric).marks() } else { String::new() };
+        if summary.count > 0 { results.missing_data(cell, metric).marks() } else { String::new() };
     Some(wording::estimate(metric, summary.estimate()) + &marks)
 }
 

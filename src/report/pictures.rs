@@ -4,15 +4,15 @@ use super::chart::{self, Data, GrowthChart, NamedChart};
 use super::draw::{self, Concession, Drawing, Figure, Pen};
 use super::files::as_text;
 use super::tables::{self, Precision};
-use crate::analysis::{Analysis, find_standings};
-use crate::error::{Error, Result};
-use crate::output_file::{OutputFile, stamp};
-use crate::render::{Format, Picture};
-use crate::results::Joined;
-use crate::spec::{Chart, Form, Look};
+use crate::model::spec::{Chart, Form, Look};
+use crate::pipeline::analysis::{Analysis, find_standings};
+use crate::pipeline::results::Joined;
+use crate::pipeline::store::Publisher;
+use crate::report::output_file::{OutputFile, stamp};
+use crate::report::render::{Format, Picture};
 use crate::stats::growth::Finding;
-use crate::store::Publisher;
-use crate::warnings::warning;
+use crate::support::error::{Error, Result};
+use crate::support::warnings::warning;
 
 /// In millimetres, which a browser takes for 340 pixels.
 const PHONE_WIDTH: f64 = 90.0;

@@ -1,10 +1,10 @@
 //! Which of the treatments costs less, and by what factor, in sentences.
 
 use super::focus::{Focus, is_rival};
-use crate::analysis::{Analysis, CellRatio, Conclusion, objection};
-use crate::spec::{CellId, Metric};
+use crate::model::spec::{CellId, Metric};
+use crate::model::wording::{self, MAX_NAMED, listed};
+use crate::pipeline::analysis::{Analysis, CellRatio, Conclusion, objection};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed};
 
 /// For the cells that are next to each other in the first measured metric, from the cheapest.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
@@ -38,7 +38,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         let obstacle = objection(results, conclusion)
             .map(|caveat| format!(" {}", caveat.as_objection()))
             .unwrap_or_default();
-        let aside = results.shortfall_of(&[dear, cheap], metric).aside();
+        let aside = results.missing_data_of(&[dear, cheap], metric).aside();
         let is_single = |cell| results.summary(cell, &metric.name).is_some_and(|it| it.count == 1);
         let single =
             if is_single(dear) && is_single(cheap) { ", in one trial of each" } else { "" };

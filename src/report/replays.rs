@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::error::Result;
-use crate::results::Results;
-use crate::scene::Replay;
-use crate::spec::Keep;
-use crate::store::{Content, Stored};
+use crate::model::scene::Replay;
+use crate::model::spec::Keep;
+use crate::pipeline::results::Results;
+use crate::pipeline::store::{Content, Stored};
+use crate::support::error::Result;
 
 /// Keeps a page light enough to mail.
 const MAX_BYTES: usize = 3_000_000;

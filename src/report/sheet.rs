@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use csv::ByteRecord;
 
-use crate::spec::{CellId, FactorId, Study, Value};
+use crate::model::spec::{CellId, FactorId, Study, Value};
 use crate::stats::interval::Estimate;
 
 pub struct Sheet<'a> {

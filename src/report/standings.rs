@@ -2,11 +2,11 @@
 
 use super::overview::MAX_ROWS;
 use super::tabular::{Field, Tabular};
-use crate::analysis::{Analysis, Standings};
-use crate::console::{columns, counted};
-use crate::results::Results;
-use crate::spec::{Metric, Scale};
-use crate::wording::{self, fixed};
+use crate::model::spec::{Metric, Scale};
+use crate::model::wording::{self, fixed};
+use crate::pipeline::analysis::{Analysis, Standings};
+use crate::pipeline::results::Results;
+use crate::support::console::{columns, counted};
 
 /// The cross table of more players is too wide for a terminal.
 const MAX_ACROSS: usize = 8;

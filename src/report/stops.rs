@@ -1,13 +1,13 @@
 //! What a `[stop]` rule decided, in sentences.
 
 use super::overview::MAX_ROWS;
-use crate::analysis::{Analysis, StopVerdict};
-use crate::console::counted;
-use crate::error::unknown;
-use crate::results::{Decision, Results, Stop};
-use crate::spec::{CellId, StopRule};
+use crate::model::spec::{CellId, StopRule};
+use crate::model::wording::{self, fixed, rounded};
+use crate::pipeline::analysis::{Analysis, StopVerdict};
+use crate::pipeline::results::{Decision, Results, Stop};
 use crate::stats::sprt::Sprt;
-use crate::wording::{self, fixed, rounded};
+use crate::support::console::counted;
+use crate::support::error::unknown;
 
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let Analysis { results, stops, .. } = analysis;

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use super::sheet::{Lead, Sheet};
 use super::trials;
-use crate::analysis::{Analysis, CellRatio, Pair, StopVerdict};
-use crate::error::Error;
-use crate::results::{Results, Selection};
-use crate::spec::{CellId, Metric, Study, Value};
+use crate::model::spec::{CellId, Metric, Study, Value};
+use crate::model::wording;
+use crate::pipeline::analysis::{Analysis, CellRatio, Pair, StopVerdict};
+use crate::pipeline::results::{Results, Selection};
 use crate::stats::interval::Estimate;
 use crate::stats::paired::Difference;
 use crate::stats::spread::Spread;
 use crate::stats::tally::{Bin, Tally};
-use crate::wording;
+use crate::support::error::Error;
 
 type WriteTable = fn(&Analysis, &mut dyn Write) -> io::Result<()>;
 

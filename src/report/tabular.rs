@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::sheet::Sheet;
-use crate::console::grouped;
-use crate::spec::{CellId, FactorId, Metric, Study};
+use crate::model::spec::{CellId, FactorId, Metric, Study};
+use crate::model::wording;
 use crate::stats::interval::Estimate;
-use crate::wording;
+use crate::support::console::grouped;
 
 #[derive(Default)]
 pub struct Tabular {

@@ -1,10 +1,10 @@
 //! What theory says of a run, and whether the simulation bears it out, in plain sentences.
 
-use crate::console::{counted, grouped};
-use crate::results::{Results, Summary};
-use crate::spec::{CellId, Metric};
+use crate::model::spec::{CellId, Metric};
+use crate::model::wording::{self, MAX_NAMED, listed};
+use crate::pipeline::results::{Results, Summary};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed};
+use crate::support::console::{counted, grouped};
 
 const MAX_FACT_CHARS: usize = 80;
 

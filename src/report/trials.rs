@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::sheet::{Lead, Sheet, push_number, rendered};
-use crate::error::Error;
-use crate::results::Results;
+use crate::pipeline::results::Results;
+use crate::support::error::Error;
 
 const BYTES_AT_ONCE: usize = 1 << 17;
 

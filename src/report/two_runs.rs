@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use crate::analysis::{Change, TwoRuns};
-use crate::console::{columns, counted};
-use crate::results::Results;
-use crate::spec::{CellId, Metric, Scale, Values};
+use crate::model::spec::{CellId, Metric, Scale, Values};
+use crate::model::wording::{self, MAX_NAMED, listed, listed_up_to};
+use crate::pipeline::analysis::{Change, TwoRuns};
+use crate::pipeline::results::Results;
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed, listed_up_to};
+use crate::support::console::{columns, counted};
 
 const NAMES: [&str; 2] = ["A", "B"];
 const MAX_ROWS: usize = 60;

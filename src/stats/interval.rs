@@ -122,9 +122,9 @@ pub fn is_implausible_mean(moments: &Moments, exact: f64) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Stream;
     use crate::stats::paired;
     use crate::stats::tally::Tally;
+    use crate::support::random::Stream;
 
     #[test]
     fn quantiles_and_wilson_match_the_tables() {

@@ -111,10 +111,10 @@ pub fn of_estimates(a: Estimate, b: Estimate) -> Estimate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Stream;
     use crate::stats::interval::Interval;
     use crate::stats::tally::Tally;
     use crate::stats::unpaired::{self, SampledMean};
+    use crate::support::random::Stream;
 
     fn paired(a: &[f64], b: &[f64]) -> Ratio {
         let mut sums = PairedSums::new(a.len() as u64);

@@ -48,7 +48,7 @@ fn value_of(ordered: u64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     #[test]
     fn selection_finds_what_sorting_does() {

@@ -4,8 +4,8 @@
 //! values seldom show their skewness in full, so two signs of it are read.
 
 /// Below these, a sign is no more than a few values from a bell or a flat spread often give.
-const LEAST_SKEW_OF_EXTREMES: f64 = 2.0;
-const LEAST_VARIATION: f64 = 0.75;
+const MIN_SKEW_OF_EXTREMES: f64 = 2.0;
+const MIN_VARIATION: f64 = 0.75;
 /// With this many values for each unit of γ², the interval holds about 92.5 times in 100.
 const VALUES_NEEDED: f64 = 10.0;
 
@@ -21,6 +21,6 @@ pub fn is_too_skewed(count: u64, mean: f64, sd: f64, (min, max): (f64, f64)) -> 
     // gamma distribution, the skewness is twice this.
     let variation = if min >= 0.0 { sd / mean } else { 0.0 };
     let needs_more = |skew: f64| n < VALUES_NEEDED * skew * skew;
-    of_extremes > LEAST_SKEW_OF_EXTREMES && needs_more(of_extremes)
-        || variation > LEAST_VARIATION && needs_more(2.0 * variation)
+    of_extremes > MIN_SKEW_OF_EXTREMES && needs_more(of_extremes)
+        || variation > MIN_VARIATION && needs_more(2.0 * variation)
 }

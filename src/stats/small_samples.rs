@@ -7,7 +7,7 @@ use super::shares::{self, Share};
 use super::tally::Tally;
 use super::unpaired::{self, SampledMean};
 use super::{paired, skew};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 const SAMPLES: u64 = 4_000;
 const TRIALS: [u64; 3] = [5, 10, 30];

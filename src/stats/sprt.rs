@@ -14,7 +14,7 @@ type ByScore = [f64; 5];
 const SCORES: ByScore = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Stands in for a count of 0, so that no score is impossible.
 const NEVER_SEEN: f64 = 1e-3;
-const MOST_REFITS: usize = 30;
+const MAX_REFITS: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
@@ -55,7 +55,7 @@ impl Sprt {
         }
         let deviations = SQRT_2 * lead * LN_10 / 800.0;
         let mut fitted = [0.2; 5];
-        for _ in 0..MOST_REFITS {
+        for _ in 0..MAX_REFITS {
             let mean = sum(|score| fitted[score] * SCORES[score]);
             let variance = sum(|score| fitted[score] * (SCORES[score] - mean).powi(2));
             let gap = |score: f64| {
@@ -94,7 +94,7 @@ fn tilted(seen: &ByScore, gaps: ByScore) -> ByScore {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     fn test(is_normalized: bool, elo0: f64, elo1: f64) -> Sprt {
         Sprt { elo0, elo1, alpha: 0.05, beta: 0.05, is_normalized }

@@ -255,7 +255,7 @@ impl Moments {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     fn mixed_values(stream: &mut Stream, whole: bool) -> Vec<f64> {
         let scale = [5.0, 3e3, 1e6, 1e11][stream.below(4)];

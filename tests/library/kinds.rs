@@ -118,7 +118,7 @@ fn percentiles_of_more_rows_than_are_ever_held_are_still_exact() {
 }
 
 static ALIVE: AtomicUsize = AtomicUsize::new(0);
-static MOST_ALIVE: AtomicUsize = AtomicUsize::new(0);
+static MAX_ALIVE: AtomicUsize = AtomicUsize::new(0);
 
 /// It takes as long to prepare as a cell with large tables does.
 struct Heavy;
@@ -132,7 +132,7 @@ impl Experiment for Heavy {
 
     fn prepare(_: &Cell) -> Result<Self> {
         std::thread::sleep(Duration::from_millis(55));
-        MOST_ALIVE.fetch_max(ALIVE.fetch_add(1, SeqCst) + 1, SeqCst);
+        MAX_ALIVE.fetch_max(ALIVE.fetch_add(1, SeqCst) + 1, SeqCst);
         Ok(Self)
     }
 
@@ -154,7 +154,7 @@ fn heavy_cells_are_held_only_while_they_run() {
     let (execution, _) = run(&design, &Registry::builtin().with::<Heavy>(), folder().path());
     // The plan keeps its first cell, and each of the two threads has one.
     assert_eq!((execution.ran, ALIVE.load(SeqCst)), (1_000, 0));
-    assert!(MOST_ALIVE.load(SeqCst) <= 3, "{MOST_ALIVE:?}");
+    assert!(MAX_ALIVE.load(SeqCst) <= 3, "{MAX_ALIVE:?}");
 }
 
 /// Its first trial ends only once the second has begun, which takes another thread.

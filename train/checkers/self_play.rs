@@ -5,7 +5,7 @@ use ludometer::games::checkers::expert::network::{Inputs, Network};
 use ludometer::games::checkers::expert::{Idea, Limits, POINTS_PER_LOGIT, Searcher, quiet_inputs};
 use ludometer::{Game, GameState, Stream};
 
-const MOST_OPENING_PLIES: usize = 12;
+const MAX_OPENING_PLIES: usize = 12;
 /// Of games, those that start from a few scattered pieces. Whole games seldom reach a hard ending.
 const ENDINGS_SHARE: f64 = 0.2;
 /// Of moves, those made at random. A search meets many positions that follow a blunder.
@@ -67,7 +67,7 @@ fn samples(plies: &[Ply], mut value: f32) -> Vec<Sample> {
 
 fn opening(stream: &mut Stream) -> Checkers {
     let mut game = Checkers::default();
-    for _ in 0..2 + stream.below(MOST_OPENING_PLIES - 1) {
+    for _ in 0..2 + stream.below(MAX_OPENING_PLIES - 1) {
         let legal = game.legal_moves();
         game.play(legal[stream.below(legal.len())]);
     }

@@ -7,14 +7,14 @@ use ludometer::hex::{Hex, Move};
 use ludometer::{Game, GameState, Stream};
 
 const SIDE: usize = 11;
-const MOST_OPENING_PLIES: usize = 4;
+const MAX_OPENING_PLIES: usize = 4;
 
 /// Each empty cell of a position, and its share of the search's playouts.
 pub type Sample = Vec<(Clues, f32)>;
 
 pub fn game(patterns: &Patterns, playouts: u32, seed: u64) -> Vec<Sample> {
     let (mut game, mut stream) = (Hex::new(SIDE, false), Stream::new(seed));
-    for _ in 0..1 + stream.below(MOST_OPENING_PLIES) {
+    for _ in 0..1 + stream.below(MAX_OPENING_PLIES) {
         let legal = game.legal_moves();
         game.play(legal[stream.below(legal.len())]);
     }

@@ -6,10 +6,10 @@ use super::params;
 use super::position::Move;
 use super::search::{Algorithm, Search, Searcher};
 use super::state::Checkers;
-use crate::arena::{Agent, AgentKind};
-use crate::measure::Deadline;
-use crate::random::Stream;
-use crate::spec::{Param, Values, choice_name};
+use crate::matches::{Agent, AgentKind};
+use crate::model::spec::{Param, Values, choice_name};
+use crate::support::measure::Deadline;
+use crate::support::random::Stream;
 
 pub(super) fn kinds() -> [AgentKind<Checkers>; 3] {
     let searching = |algorithm, about| {

@@ -2,7 +2,7 @@
 
 use super::notation::pdn::{self, Record};
 use super::position::Position;
-use crate::arena::WrittenOpening;
+use crate::matches::WrittenOpening;
 
 const RESULTS: [&str; 7] = ["*", "1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1"];
 

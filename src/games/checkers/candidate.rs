@@ -2,7 +2,7 @@
 
 use super::position::Move;
 
-pub(super) const MOST_HISTORY: i32 = 1 << 14;
+pub(super) const MAX_HISTORY: i32 = 1 << 14;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
@@ -26,8 +26,8 @@ pub(super) fn bring_best_to_front(candidates: &mut [Candidate]) -> Candidate {
 }
 
 /// A move's history once it has caused a cut-off, or been tried in vain. The further it has gone one
-/// way, the less it moves that way, so it stays within [`MOST_HISTORY`] of zero.
+/// way, the less it moves that way, so it stays within [`MAX_HISTORY`] of zero.
 #[inline(always)]
 pub(super) fn learnt(history: i32, stake: i32, has_cut: bool) -> i32 {
-    history + if has_cut { stake } else { -stake } - history * stake / MOST_HISTORY
+    history + if has_cut { stake } else { -stake } - history * stake / MAX_HISTORY
 }

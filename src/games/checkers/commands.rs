@@ -8,9 +8,9 @@ use super::movegen::{Rules, perft};
 use super::notation::pdn::{self, Problem};
 use super::position::Position;
 use super::search::MAX_DEPTH;
-use crate::console::outln;
-use crate::error::{Error, Exit, Result};
-use crate::input;
+use crate::support::console::outln;
+use crate::support::error::{Error, Exit, Result};
+use crate::support::input;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Verb {

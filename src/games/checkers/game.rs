@@ -7,12 +7,12 @@ use super::position::{Colour, Move};
 use super::search::Eval;
 use super::state::Checkers;
 use super::{book, notation, openings, params, scene, text};
-use crate::arena::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};
-use crate::error::Result;
-use crate::experiment::Cell;
-use crate::random::Stream;
-use crate::scene::{Replay, Transcript};
-use crate::spec::{Kind, Param};
+use crate::matches::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};
+use crate::model::experiment::Cell;
+use crate::model::scene::{Replay, Transcript};
+use crate::model::spec::{Kind, Param};
+use crate::support::error::Result;
+use crate::support::random::Stream;
 
 #[derive(Serialize)]
 struct ProtocolState {

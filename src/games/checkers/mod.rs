@@ -26,7 +26,7 @@ pub use position::{Colour, Move, Piece, Position};
 pub use search::{Algorithm, Search, Searcher};
 pub use state::Checkers;
 
-use crate::registry::Registry;
+use crate::pipeline::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {
     registry

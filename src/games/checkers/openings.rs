@@ -4,8 +4,8 @@ use super::movegen::Rules;
 use super::position::Position;
 use super::search::{Algorithm, Search, Searcher};
 use super::state::Checkers;
-use crate::arena::Game;
-use crate::random::Stream;
+use crate::matches::Game;
+use crate::support::random::Stream;
 
 /// Enough for thousands of different openings.
 pub(super) const OPENING_PLIES: usize = 8;

@@ -2,7 +2,7 @@
 
 use super::movegen::Rules;
 use super::search::{DEFAULT_TABLE_MB, Eval, MAX_DEPTH};
-use crate::spec::Param;
+use crate::model::spec::Param;
 
 const DEFAULT_DEPTH: i64 = 6;
 const MAX_TABLE_MB: i64 = 2048;

@@ -4,8 +4,8 @@ use super::board::Square;
 use super::notation::pdn;
 use super::position::{Colour, Move, Piece, Position};
 use super::state::Checkers;
-use crate::arena::{GameRecord, Outcome, Side};
-use crate::scene::{Change, Look, Moment, PieceId, Replay, Shape, Spot};
+use crate::matches::{GameRecord, Outcome, Side};
+use crate::model::scene::{Change, Look, Moment, PieceId, Replay, Shape, Spot};
 
 /// Room for the row letters and column numbers. A square's side is 1.
 const MARGIN: f32 = 0.45;

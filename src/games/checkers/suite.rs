@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use super::notation::pdn::{self, Problem};
 use super::position::Position;
-use crate::random::Stream;
-use crate::warnings::warning;
+use crate::support::random::Stream;
+use crate::support::warnings::warning;
 
 pub(super) struct Suite {
     /// Never empty.

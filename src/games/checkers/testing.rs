@@ -3,7 +3,7 @@
 use super::board::Square;
 use super::movegen::Rules;
 use super::position::{Colour, Move, Piece, Position};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 pub const RULES: [Rules; 2] = [Rules::English, Rules::Simple];
 

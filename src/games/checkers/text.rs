@@ -5,7 +5,7 @@ use crossterm::style::{Color, Stylize};
 use super::board::Square;
 use super::position::{Colour, Piece};
 use super::state::Checkers;
-use crate::console;
+use crate::support::console;
 
 const LIGHT_SQUARE: Color = Color::AnsiValue(223);
 const DARK_SQUARE: Color = Color::AnsiValue(137);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 /// Whose a stone is.
 ///

@@ -14,7 +14,7 @@ use std::array::from_fn;
 use super::board::Hexagon;
 use super::sets::{Sets, Uncounted};
 use crate::games::cpu::with_wide_vectors;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 /// Games played side by side. The arrays are plain, and the compiler makes vectors of them.
 const LANES: usize = 32;

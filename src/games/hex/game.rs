@@ -9,12 +9,12 @@ use super::board::{Colour, Hexagon};
 use super::position::{MAX_SIDE, Move};
 use super::state::Hex;
 use super::{gtp, params, scene, sgf, text};
-use crate::arena::{Game, GameRecord, GameState, Outcome, Outsider, Seating, Side, Spelled};
-use crate::child::Pool;
-use crate::error::Result;
-use crate::experiment::Cell;
-use crate::scene::{Replay, Transcript};
-use crate::spec::{Kind, Param, Values};
+use crate::matches::{ExternalAgent, Game, GameRecord, GameState, Outcome, Seating, Side, Spelled};
+use crate::model::experiment::Cell;
+use crate::model::scene::{Replay, Transcript};
+use crate::model::spec::{Kind, Param, Values};
+use crate::support::child::Pool;
+use crate::support::error::Result;
 
 fn side_of(colour: Colour) -> Side {
     match colour {
@@ -67,7 +67,7 @@ impl GameState for Hex {
         setup: &[String],
         settings: &Values,
         seating: Seating,
-    ) -> Result<Box<dyn Outsider<Self, Move>>> {
+    ) -> Result<Box<dyn ExternalAgent<Self, Move>>> {
         Ok(Box::new(gtp::Client::start(pool, setup, settings, &seating)?))
     }
 }
@@ -130,7 +130,7 @@ impl Hex {
 mod tests {
     use super::*;
     use crate::games::hex::chain::winning_chain;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     #[test]
     fn a_swap_mirrors_the_stone_and_frees_its_cell() {

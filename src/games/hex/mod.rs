@@ -24,7 +24,7 @@ pub use position::Move;
 pub use sets::{Sets, Uncounted};
 pub use state::Hex;
 
-use crate::registry::Registry;
+use crate::pipeline::registry::Registry;
 use kinds::random::RandomPlay;
 use kinds::scaling::Scaling;
 

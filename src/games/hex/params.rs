@@ -1,6 +1,6 @@
 //! The parameters and metrics that Hex's kinds share.
 
-use crate::spec::{Metric, Param};
+use crate::model::spec::{Metric, Param};
 
 /// Four million cells, far past every cache.
 pub const MAX_SIDE: usize = 2_048;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::board::{Colour, Hexagon};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 /// A row is one word.
 pub const MAX_SIDE: usize = 64;

@@ -3,8 +3,8 @@
 use super::board::{Colour, Hexagon, column_name};
 use super::position::Move;
 use super::state::Hex;
-use crate::arena::GameRecord;
-use crate::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot};
+use crate::matches::GameRecord;
+use crate::model::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot};
 
 const ROW_HEIGHT: f32 = 0.866;
 /// From the top left of the picture to the centre of `a1`.
@@ -117,7 +117,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::arena::{Game, GameState, Outcome, Side};
+    use crate::matches::{Game, GameState, Outcome, Side};
 
     #[test]
     fn the_last_frame_shows_the_stones_after_a_swap_with_the_chain_marked() {
@@ -136,7 +136,7 @@ mod tests {
             opening: 0,
             players,
             outcome,
-            ending: crate::arena::Ending::ByTheRules,
+            ending: crate::matches::Ending::ByTheRules,
         });
 
         let mut pieces = BTreeMap::new();

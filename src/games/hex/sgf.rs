@@ -2,7 +2,7 @@
 
 use super::position::Move;
 use super::state::Hex;
-use crate::arena::{GameRecord, Outcome, Side};
+use crate::matches::{GameRecord, Outcome, Side};
 
 /// GTP has these too.
 pub const COLOURS: [&str; 2] = ["B", "W"];

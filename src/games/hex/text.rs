@@ -4,7 +4,7 @@ use crossterm::style::Color;
 
 use super::board::{Colour, Hexagon, column_name};
 use super::state::Hex;
-use crate::console::paint;
+use crate::support::console::paint;
 
 /// The widest board that fits 80 columns when its cells are four characters apart.
 const MAX_ROOMY_SIDE: usize = 12;

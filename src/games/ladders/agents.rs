@@ -4,9 +4,9 @@ use super::board::graph::Rest;
 use super::game::Fork;
 use super::policy::Policy;
 use super::state::pick;
-use crate::arena::{Agent, AgentKind};
-use crate::random::Stream;
-use crate::spec::choice_name;
+use crate::matches::{Agent, AgentKind};
+use crate::model::spec::choice_name;
+use crate::support::random::Stream;
 
 pub(super) fn kinds() -> [AgentKind<Fork>; 3] {
     [

@@ -9,8 +9,8 @@ use super::board::{Board, State};
 use super::rules::Throw;
 use super::setup::Setup;
 use super::story::inventory;
-use crate::arena::GameState;
-use crate::error::position;
+use crate::matches::GameState;
+use crate::support::error::position;
 
 /// A roll part of the way through its walk. A track has no forks, so nobody is asked on one.
 pub struct Fork {

@@ -10,7 +10,7 @@ use super::policy::Policy;
 use super::rules::{Finish, Rules, ThreeSixes};
 use super::setup::Setup;
 use super::testing::*;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 #[derive(Clone, Copy, Default)]
 struct Token {

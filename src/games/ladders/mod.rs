@@ -32,7 +32,7 @@ mod testing;
 mod text;
 mod traps;
 
-use crate::registry::Registry;
+use crate::pipeline::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {
     registry

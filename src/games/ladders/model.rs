@@ -4,8 +4,8 @@ use super::board::{Board, State};
 use super::phase::{Effect, Phase, Phases};
 use super::rules::{Rules, Throw};
 use super::traps::{self, Fate};
-use crate::error::{Error, Result};
-use crate::random::Stream;
+use crate::support::error::{Error, Result};
+use crate::support::random::Stream;
 
 /// Room for a million squares and a die of ten faces.
 pub(super) const MAX_MOVES: usize = 10_000_000;

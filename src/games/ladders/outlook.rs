@@ -8,12 +8,12 @@ use super::exact::shortest::fewest_turns;
 use super::leads::{Leads, Onlooker, ranks};
 use super::setup::Setup;
 use super::state::RaceState;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 pub(super) const PERCENTILES: [u8; 6] = [5, 25, 50, 75, 95, 99];
 /// Under a second. Fewer races are played where they are long.
 const SAMPLE_ROLLS: u64 = 30_000_000;
-const FEWEST_RACES: u64 = 100;
+const MIN_RACES: u64 = 100;
 
 pub(super) struct Outlook {
     /// By seat.
@@ -81,7 +81,7 @@ impl Outlook {
 
     /// Always of the same races, up to the `most`. `None` if too few of them end, as a lone player's `mean_rolls` may foretell.
     pub fn sampled(setup: &Setup, players: usize, most: u64, mean_rolls: f64) -> Option<Self> {
-        if mean_rolls * FEWEST_RACES as f64 > SAMPLE_ROLLS as f64 {
+        if mean_rolls * MIN_RACES as f64 > SAMPLE_ROLLS as f64 {
             return None;
         }
         let (model, ranks) = (setup.played(), ranks(&setup.board));
@@ -105,7 +105,7 @@ impl Outlook {
             }
             (races, rolls_left) = (races + 1, rolls_left.saturating_sub(race.so_far.rolls));
         }
-        let won = Some(counts.iter().sum::<f64>()).filter(|&won| won >= FEWEST_RACES as f64)?;
+        let won = Some(counts.iter().sum::<f64>()).filter(|&won| won >= MIN_RACES as f64)?;
         let leads = Leads { changes: changes / won, comeback: comebacks / won };
         let wins = Vec::from_iter(counts.iter().map(|count| count / races as f64));
         let outlook = Self::of_wins(setup, players, &wins, rolls / won, leads);

@@ -5,9 +5,9 @@ use super::board::{Board, file};
 use super::policy::Policy;
 use super::rules::{self, Finish, MAX_DICE, MAX_FACES, MAX_PIPS, MAX_PLAYERS, Rules, ThreeSixes};
 use super::setup::Setup;
-use crate::error::Result;
-use crate::experiment::Cell;
-use crate::spec::{Kind, Param};
+use crate::model::experiment::Cell;
+use crate::model::spec::{Kind, Param};
+use crate::support::error::Result;
 
 /// Who starts.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

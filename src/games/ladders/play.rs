@@ -17,12 +17,12 @@ use super::state::{RaceState, roll_for_start};
 use super::story::Walk;
 use super::text::{self, seat_name};
 use super::traps::Fate;
-use crate::arena::{Decision, PlaySetup, Playable, Player, Seat, is_a_call_for_help};
-use crate::console::{outln, output_error, prompt};
-use crate::error::{Exit, Result};
-use crate::random::Stream;
-use crate::spec::Kind;
-use crate::warnings::warning;
+use crate::matches::{Decision, PlaySetup, Playable, Player, Seat, is_a_call_for_help};
+use crate::model::spec::Kind;
+use crate::support::console::{outln, output_error, prompt};
+use crate::support::error::{Exit, Result};
+use crate::support::random::Stream;
+use crate::support::warnings::warning;
 
 pub(super) fn playable() -> Playable {
     let kind = params::declare(Kind::new("ladders.race", "Snakes and ladders"), 1, Order::Rolled);

@@ -3,7 +3,7 @@
 use super::board::{Board, State};
 use super::model::{Model, Move, Status};
 use super::rules::Throw;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// The turns that a trap is taken to cost, so that avoiding one comes before any haste.
 const TRAP_TURNS: f64 = 1e9;
@@ -88,7 +88,7 @@ mod tests {
     use crate::games::ladders::testing::{
         POLICIES, assert_near, graph, random_graph, random_rules,
     };
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     /// With a die of one face, which leaves nothing to chance but the random policy.
     fn means(spaces: &str) -> [Means; 3] {

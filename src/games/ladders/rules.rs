@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::console::{counted, listed};
+use crate::support::console::{counted, listed};
 
 pub(super) const MAX_FACES: u8 = 100;
 pub(super) const MAX_DICE: u8 = 3;

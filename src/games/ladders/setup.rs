@@ -8,12 +8,12 @@ use super::model::{MAX_MOVES, Model};
 use super::policy::Policy;
 use super::rules::Rules;
 use super::state::RaceState;
-use crate::error::{Error, Result};
-use crate::random::Stream;
+use crate::support::error::{Error, Result};
+use crate::support::random::Stream;
 
 const MAX_MEAN_ROLLS: f64 = 1e6;
 /// A model of fewer moves is quicker to solve than to sample.
-const FEWEST_MOVES_TO_SAMPLE: usize = 20_000;
+const MIN_MOVES_TO_SAMPLE: usize = 20_000;
 const SAMPLE_GAMES: u32 = 16;
 /// Were lengths exponential with the greatest mean allowed, one sample in 200,000 would fit in this.
 const SAMPLE_ROLLS: u32 = 4_000_000;
@@ -82,7 +82,7 @@ impl Setup {
 /// Whether a few games show that a large track is well within the limits, which takes no tables.
 pub(super) fn is_large_and_soon_over(track: &Track, rules: &Rules) -> bool {
     let moves = track.goal() as usize * usize::from(rules.faces);
-    if !rules.is_plain() || !(FEWEST_MOVES_TO_SAMPLE..=MAX_MOVES).contains(&moves) {
+    if !rules.is_plain() || !(MIN_MOVES_TO_SAMPLE..=MAX_MOVES).contains(&moves) {
         return false;
     }
     let (mut stream, mut square, mut finished) = (Stream::new(0), track.start, 0);

@@ -4,7 +4,7 @@ use super::board::State;
 use super::model::{Model, Move, Roll, Status};
 use super::rules::{MAX_PLAYERS, Throw};
 use super::traps::{Fate, are_hopeless};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 /// Where pieces capture each other, a race can go on for ever without any being trapped.
 pub(super) const MAX_ROLLS: u64 = 100_000_000;

@@ -9,10 +9,10 @@ use super::model::{Roll, Status};
 use super::phase::Effect;
 use super::rules::MAX_PLAYERS;
 use super::setup::Setup;
-use crate::console::{counted, grouped, listed, listed_up_to};
-use crate::spec::choice_name;
+use crate::model::spec::choice_name;
+use crate::support::console::{counted, grouped, listed, listed_up_to};
 
-const MOST_TRAPS_NAMED: usize = 6;
+const MAX_TRAPS_NAMED: usize = 6;
 
 /// In the order of the report's colours. Each has its own initial.
 pub(super) const SEATS: [&str; MAX_PLAYERS] =
@@ -118,7 +118,7 @@ pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<Str
         return None;
     }
     let places = BTreeSet::from_iter(model.pits().concat().iter().map(|&state| model.place(state)));
-    let names = listed_up_to(MOST_TRAPS_NAMED, places.iter().map(|&place| setup.board.name(place)));
+    let names = listed_up_to(MAX_TRAPS_NAMED, places.iter().map(|&place| setup.board.name(place)));
     let unless = if model.has_capture { ", unless it is captured" } else { "" };
     let chance =
         means.map(|means| format!(" A lone player finishes with chance {}.", figures(means.won)));

@@ -6,8 +6,8 @@ use super::board::{Board, file};
 use super::policy::Policy;
 use super::rules::{Finish, Rules, ThreeSixes};
 use super::setup::Setup;
-use crate::error::Result;
-use crate::random::Stream;
+use crate::support::error::Result;
+use crate::support::random::Stream;
 
 pub(super) const POLICIES: [Policy; 3] = [Policy::Optimal, Policy::Greedy, Policy::Random];
 pub(super) const FINISHES: [Finish; 3] = [Finish::Exact, Finish::Overshoot, Finish::Bounce];

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use crossterm::style::Color;
 
-use crate::arena::Question;
-use crate::console::paint;
 use crate::games::ladders::board::graph::PowerUp;
 use crate::games::ladders::board::{Board, State};
 use crate::games::ladders::game::Fork;
 use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::{SEATS, inventory, summary};
+use crate::matches::Question;
+use crate::support::console::paint;
 
 const COLOURS: [Color; MAX_PLAYERS] = [
     Color::Blue,

@@ -196,7 +196,7 @@ impl Snake {
 mod tests {
     use super::Direction::{Down, Left, Right, Up};
     use super::*;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     fn moves(rule: Tail, body: &[[usize; 2]]) -> Vec<Direction> {
         Snake::lying(4, rule, body).legal_moves().collect()

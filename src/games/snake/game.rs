@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::grid::Direction;
 use super::state::Board;
-use crate::arena::GameState;
+use crate::matches::GameState;
 
 #[derive(Serialize)]
 struct ProtocolState {

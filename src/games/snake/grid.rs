@@ -163,7 +163,7 @@ impl Grid {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     #[test]
     fn any_text_is_a_direction_only_if_it_spells_one() {

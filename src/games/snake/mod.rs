@@ -18,9 +18,9 @@ pub use grid::Direction;
 pub use state::{Board, Ending, Referee, Rules};
 
 use self::kinds::scores::Scores;
-use crate::arena::Playable;
-use crate::experiment::Experiment;
-use crate::registry::Registry;
+use crate::matches::Playable;
+use crate::model::experiment::Experiment;
+use crate::pipeline::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {
     registry.with::<Scores>().with_builtin_agents(agents::kinds()).with_playable(Playable {

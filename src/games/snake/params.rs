@@ -3,16 +3,16 @@
 use super::body::Tail;
 use super::grid::Grid;
 use super::state::{Board, Rules};
-use crate::experiment::Cell;
-use crate::spec::{Kind, Param, Values};
+use crate::model::experiment::Cell;
+use crate::model::spec::{Kind, Param, Values};
 
-const MOST_PATIENCE: i64 = 1_000_000_000;
+const MAX_PATIENCE: i64 = 1_000_000_000;
 
 pub(super) fn declare(kind: Kind) -> Kind {
     let size = Param::int("size", 10, 2..=Grid::MAX_SIZE as i64);
     let tail = Param::variant_of::<Tail>("tail");
     let usual = |earlier: &Values| Rules::usual_patience(earlier.get("size")) as i64;
-    let patience = Param::derived_int("patience", "10 × size²", usual, 1..=MOST_PATIENCE);
+    let patience = Param::derived_int("patience", "10 × size²", usual, 1..=MAX_PATIENCE);
     kind.with_agents_of::<Board>()
         .param(size.about("Squares along a side of the board"))
         .param(Param::agent("agent", "greedy").about("Who steers the snake"))

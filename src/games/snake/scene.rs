@@ -6,11 +6,11 @@ use super::agents::DeadEnds;
 use super::body::Snake;
 use super::grid::{Grid, Square};
 use super::state::{Ending, Referee};
-use crate::console::grouped;
-use crate::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot, Trail};
+use crate::model::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot, Trail};
+use crate::support::console::grouped;
 
 /// A longer game is shown from this many steps before its end, to keep the page small.
-const MOST_STEPS: usize = 6_000;
+const MAX_STEPS: usize = 6_000;
 
 /// The largest tree of moves that is searched to show that a snake had no way out.
 const TRAP_NODES: u64 = 50_000;
@@ -35,7 +35,7 @@ pub(super) struct Recorder {
 
 impl Recorder {
     pub fn new(game: &Referee) -> Self {
-        let most_stills = MOST_STEPS + game.snake().grid().area();
+        let most_stills = MAX_STEPS + game.snake().grid().area();
         let mut recorder = Self { stills: VecDeque::with_capacity(most_stills), most_stills };
         recorder.watch(game);
         recorder
@@ -54,7 +54,7 @@ impl Recorder {
     pub fn replay(&self, title: &str, game: &Referee) -> Replay {
         let grid = game.snake().grid();
         let last = self.stills.len() - 1;
-        let first = last.saturating_sub(MOST_STEPS);
+        let first = last.saturating_sub(MAX_STEPS);
         let mut frames: Vec<Vec<Change>> = vec![self.scene(grid, first)];
         frames.extend((first + 1..=last).map(|index| self.changes(grid, index)));
         if game.ending() == Some(Ending::Won) {
@@ -70,7 +70,7 @@ impl Recorder {
         });
         let title = match first {
             0 => title.to_owned(),
-            _ => format!("{title}, last {} steps", grouped(MOST_STEPS as u64)),
+            _ => format!("{title}, last {} steps", grouped(MAX_STEPS as u64)),
         };
         let board = super::text::whole(game.board());
         let text = Some(format!("{board}\n{}", game.verdict()));
@@ -168,7 +168,7 @@ fn stage(grid: Grid) -> Replay {
 mod tests {
     use super::*;
     use crate::games::snake::{Rules, Tail, default_agent};
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     /// The replay of a game, and the snake at each of its steps.
     fn record(agent: &str, size: usize, seed: u64) -> (Replay, Vec<Snake>) {

@@ -2,8 +2,8 @@
 
 use super::body::{Snake, Tail};
 use super::grid::{Direction, Grid, Square};
-use crate::console::counted;
-use crate::random::Stream;
+use crate::support::console::counted;
+use crate::support::random::Stream;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {

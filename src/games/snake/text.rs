@@ -6,7 +6,7 @@ use crossterm::style::Color;
 
 use super::grid::Direction::{self, Down, Left, Right, Up};
 use super::state::Board;
-use crate::console::paint;
+use crate::support::console::paint;
 
 pub(super) fn whole(board: &Board) -> String {
     draw(board, [usize::MAX; 2]).join("\n")

@@ -2,8 +2,8 @@
 
 use super::export::{Entry, Export, other_fields, printed, seconds, warn_left_out};
 use super::names::Naming;
-use crate::error::Result;
-use crate::table::{Row, Table};
+use crate::import::table::{Row, Table};
+use crate::support::error::Result;
 
 /// What follows a name on the console.
 pub const TIME: &str = "time:   [";

@@ -1,10 +1,10 @@
 //! The table that every tool's export becomes, and what the readers share in making it.
 
-use crate::console::listed_up_to;
-use crate::error::{Error, Result};
-use crate::table::unit::{self, Measure};
-use crate::table::{Column, Row, Table};
-use crate::warnings::warning;
+use crate::import::table::unit::{self, Measure};
+use crate::import::table::{Column, Row, Table};
+use crate::support::console::listed_up_to;
+use crate::support::error::{Error, Result};
+use crate::support::warnings::warning;
 
 /// More names than this would bury the rest of a warning.
 const MAX_FAILURES_NAMED: usize = 8;

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use super::export::{Export, printed, seconds, warn_left_out};
 use super::names::Naming;
-use crate::error::Result;
-use crate::warnings::warning;
+use crate::support::error::Result;
+use crate::support::warnings::warning;
 
 const TIME: &str = "ns/op";
 const PREFIX: &str = "Benchmark";

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::export::{Export, json, printed, seconds, warn_left_out};
 use super::names::Naming;
-use crate::error::Result;
-use crate::table::{Row, Table};
+use crate::import::table::{Row, Table};
+use crate::support::error::Result;
 
 const TIMES: [&str; 2] = ["real_time", "cpu_time"];
 /// The ends of the names of rows that sum up other rows.

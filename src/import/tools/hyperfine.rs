@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::export::{Entry, Export, json, warn_left_out};
-use crate::error::{Error, Result};
-use crate::table::{Column, Row, Table};
+use crate::import::table::{Column, Row, Table};
+use crate::support::error::{Error, Result};
 
 const PREFIX: &str = "parameter_";
 const TIMES: [&str; 7] = ["mean", "median", "min", "max", "user", "system", "stddev"];

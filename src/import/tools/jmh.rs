@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::export::{Entry, Export, json, other_fields, printed, seconds, warn_left_out};
 use super::names::Naming;
-use crate::error::{Error, Result};
-use crate::table::{Row, Table};
+use crate::import::table::{Row, Table};
+use crate::support::error::{Error, Result};
 
 const SCORE: &str = "Score";
 const MODES: [&str; 4] = ["thrpt", "avgt", "sample", "ss"];

@@ -8,8 +8,8 @@ pub(super) mod hyperfine;
 mod jmh;
 mod names;
 
-use crate::error::{Error, Result};
-use crate::table::Section;
+use crate::import::table::Section;
+use crate::support::error::{Error, Result};
 pub use export::Export;
 
 /// Enough of a file to tell whose it is.

@@ -1,7 +1,7 @@
 //! Takes the parameters out of a benchmark's name, such as `BM_sort/1024/threads:2`.
 
 use super::export::Entry;
-use crate::table::unit::{self, Measure};
+use crate::import::table::unit::{self, Measure};
 
 /// Operators by which a size may be written as a power.
 const POWERS: [&str; 3] = ["^", "**", "<<"];

@@ -1,14 +1,14 @@
 //! The answer of a match: who is stronger.
 
 use super::by_outcome;
-use crate::analysis::{Analysis, Conclusion, StopVerdict, objection};
-use crate::console::counted;
+use crate::model::spec::{CellId, StopRule};
+use crate::model::wording::{self, MAX_NAMED, listed_up_to};
+use crate::pipeline::analysis::{Analysis, Conclusion, StopVerdict, objection};
+use crate::pipeline::results::Results;
 use crate::report::standings::{elo_metric, label};
 use crate::report::stops::{measured_lead, sprt_design, sprt_outcome};
-use crate::results::Results;
-use crate::spec::{CellId, StopRule};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed_up_to};
+use crate::support::console::counted;
 
 /// The agent and its opponent.
 fn seats(results: &Results, cell: CellId) -> Option<[String; 2]> {
@@ -49,7 +49,7 @@ pub fn lead(results: &Results) -> Option<String> {
     let metric = results.metrics.iter().find(|it| it.is_derived() && results.cells.len() == 1)?;
     let summary = results.summary(CellId(0), &metric.name).filter(|it| it.count > 0)?;
     let ([agent, opponent], lead) = (seats(results, CellId(0))?, summary.estimate());
-    let aside = results.shortfall(CellId(0), metric).aside();
+    let aside = results.missing_data(CellId(0), metric).aside();
     let gap = |lead| format!("{} Elo{aside}", wording::estimate(metric, lead));
     let is_ahead = lead.low.is_some_and(|low| low > 0.0);
     if let Some(caveat) = objection(results, Conclusion::new(metric, &[CellId(0)], is_ahead)) {

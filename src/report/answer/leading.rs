@@ -1,15 +1,15 @@
 //! The answer of a plain sweep: how its leading metric differs from cell to cell.
 
 use super::contest;
-use crate::analysis::Analysis;
-use crate::gather::gather;
+use crate::model::spec::{CellId, Chart, FactorId, Metric, Scale};
+use crate::model::wording::{self, MAX_NAMED, listed};
+use crate::pipeline::analysis::Analysis;
+use crate::pipeline::results::Results;
 use crate::report::findings::quote;
 use crate::report::focus::{Focus, is_rival};
 use crate::report::ratios;
-use crate::results::Results;
-use crate::spec::{CellId, Chart, FactorId, Metric, Scale};
 use crate::stats::interval::Estimate;
-use crate::wording::{self, MAX_NAMED, listed};
+use crate::support::group_by::group_by;
 
 /// The cells that have a value of one metric, with their estimates.
 struct Means<'a> {
@@ -27,7 +27,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         family => Vec::from_iter(ends_of_a_family(results, family)),
     };
     if !study.own_charts.is_empty() {
-        return gather(&study.own_charts, |chart| &chart.metrics)
+        return group_by(&study.own_charts, |chart| &chart.metrics)
             .iter()
             .flat_map(|it| of_chart(it[0]))
             .collect();

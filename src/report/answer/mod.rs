@@ -10,10 +10,10 @@ mod verdicts;
 use std::collections::HashSet;
 
 use super::findings::rates;
-use crate::analysis::Analysis;
-use crate::gather::gather;
-use crate::spec::{CellId, ClaimSpec};
-use crate::wording::{MAX_NAMED, listed};
+use crate::model::spec::{CellId, ClaimSpec};
+use crate::model::wording::{MAX_NAMED, listed};
+use crate::pipeline::analysis::Analysis;
+use crate::support::group_by::group_by;
 
 const MAX_SENTENCES: usize = 2;
 
@@ -47,7 +47,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
 
 /// Such as "supported for a and b, and refuted for c". Too many names give way to their number.
 fn by_outcome(outcomes: &[(String, String)]) -> String {
-    let groups = gather(outcomes, |(outcome, _)| outcome.clone());
+    let groups = group_by(outcomes, |(outcome, _)| outcome.clone());
     let part = |group: &Vec<&(String, String)>| {
         let (outcome, names) = (&group[0].0, Vec::from_iter(group.iter().map(|it| it.1.clone())));
         match names.len() {

@@ -1,11 +1,11 @@
 //! The answer of a run with claims or checks: what became of them.
 
 use super::by_outcome;
-use crate::analysis::{Analysis, ClaimVerdict};
-use crate::gather::gather;
-use crate::spec::CellId;
+use crate::model::spec::CellId;
+use crate::model::wording::listed;
+use crate::pipeline::analysis::{Analysis, ClaimVerdict};
 use crate::stats::growth::Verdict;
-use crate::wording::listed;
+use crate::support::group_by::group_by;
 
 /// One for each claim. Metrics of which the same is claimed, and with the same outcome, share one.
 pub fn on_claims(analysis: &Analysis) -> Vec<String> {
@@ -15,7 +15,7 @@ pub fn on_claims(analysis: &Analysis) -> Vec<String> {
     };
     let metric_of =
         |each: &ClaimVerdict| format!("{}{}", each.spec.stat.qualifier(), each.spec.metric);
-    let judged = gather(&analysis.verdicts, |each| (metric_of(each), claim_of(each)));
+    let judged = group_by(&analysis.verdicts, |each| (metric_of(each), claim_of(each)));
     let parts =
         judged.iter().map(|all| (metric_of(all[0]), (claim_of(all[0]), outcome(analysis, all))));
     let sentence = |alike: Vec<(String, (String, String))>| {
@@ -24,7 +24,7 @@ pub fn on_claims(analysis: &Analysis) -> Vec<String> {
         let metrics = listed(&Vec::from_iter(alike.into_iter().map(|(metric, _)| metric)));
         format!("The claim that {metrics} {verb} {claim} is {outcome}.")
     };
-    gather(parts, |(_, rest)| rest.clone()).into_iter().map(sentence).collect()
+    group_by(parts, |(_, rest)| rest.clone()).into_iter().map(sentence).collect()
 }
 
 fn outcome(analysis: &Analysis, verdicts: &[&ClaimVerdict]) -> String {

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use crate::console::grouped;
+use crate::model::scene::PALETTE;
+use crate::model::spec::{CellId, Chart, FactorId, Role, Study, Value};
+use crate::model::wording::listed;
+use crate::pipeline::results::Selection;
 use crate::report::draw::Axis;
-use crate::results::Selection;
-use crate::scene::PALETTE;
-use crate::spec::{CellId, Chart, FactorId, Role, Study, Value};
-use crate::wording::listed;
+use crate::support::console::grouped;
 
 const MAX_PANELS: usize = 12;
 const MAX_ROWS: usize = 40;

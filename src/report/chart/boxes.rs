@@ -3,11 +3,11 @@
 use super::arrangement::Arrangement;
 use super::labels::{metric_axis, trial_counts};
 use super::pens::Pens;
-use crate::error::Result;
+use crate::model::spec::{CellId, Chart, Metric};
+use crate::pipeline::results::Selection;
 use crate::report::draw::{Figure, Mark, Panel};
-use crate::results::Selection;
-use crate::spec::{CellId, Chart, Metric};
 use crate::stats::spread::Whiskers;
+use crate::support::error::Result;
 
 pub fn figure(shown: &Selection, chart: &Chart, metric: &Metric) -> Result<Figure> {
     let (study, pens) = (shown.study, Pens::new(shown.study));

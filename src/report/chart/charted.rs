@@ -1,8 +1,8 @@
 //! A figure with the data behind it.
 
+use crate::model::spec::{Chart, Metric};
+use crate::pipeline::results::Selection;
 use crate::report::draw::Figure;
-use crate::results::Selection;
-use crate::spec::{Chart, Metric};
 
 /// A figure, and what it is made from.
 pub struct Charted<'a> {

@@ -2,8 +2,8 @@
 
 use super::arrangement::levels;
 use super::charted::content;
-use crate::results::Results;
-use crate::spec::{CellId, Chart, Form, Metric, Scale};
+use crate::model::spec::{CellId, Chart, Form, Metric, Scale};
+use crate::pipeline::results::Results;
 
 const MAX_UNASKED: usize = 8;
 /// More cells than this are compared better by box plots.

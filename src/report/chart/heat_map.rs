@@ -1,11 +1,11 @@
 //! Means as colours, where two long sweeps would make too many lines.
 
 use super::arrangement::{Arrangement, levels};
+use crate::model::scene::PALETTE;
+use crate::model::spec::{CellId, FactorId};
+use crate::model::wording::rounded;
+use crate::pipeline::results::Selection;
 use crate::report::draw::{Axis, Figure, Mark, Panel, Ramp};
-use crate::results::Selection;
-use crate::scene::PALETTE;
-use crate::spec::{CellId, FactorId};
-use crate::wording::rounded;
 
 /// More would be finer than the eye, and too heavy for the page.
 const MAX_SIDE: usize = 80;

@@ -3,11 +3,11 @@
 use super::arrangement::Arrangement;
 use super::labels::{THEORY, metric_axis, trial_counts};
 use super::pens::Pens;
-use crate::error::Result;
+use crate::model::spec::{CellId, Chart, Metric, Theory};
+use crate::pipeline::results::{CellResults, Selection};
 use crate::report::draw::{Axis, Figure, Key, Mark, Panel, Sample};
-use crate::results::{CellResults, Selection};
-use crate::spec::{CellId, Chart, Metric, Theory};
 use crate::stats::tally::Bin;
+use crate::support::error::Result;
 
 /// A histogram stops where less than this share of the trials is left.
 const HIDDEN_TAIL: f64 = 0.001;

@@ -1,8 +1,8 @@
 //! The axes, keys and phrases that several forms of chart share.
 
+use crate::model::spec::{CellId, Chart, Metric, trial_range};
+use crate::pipeline::results::{MissingData, Selection};
 use crate::report::draw::{Axis, Figure, Key, Sample};
-use crate::results::{Selection, Shortfall};
-use crate::spec::{CellId, Chart, Metric, trial_range};
 use crate::stats::growth::BEND;
 
 /// Not "exact", which is also a rule of snakes and ladders.
@@ -11,11 +11,12 @@ pub const THEORY: &str = "theory";
 /// How many trials stand behind each mark: "98 to 100 trials each (without 2 failed trials in all)".
 pub fn trial_counts(shown: &Selection, metric: &Metric, cells: &[CellId]) -> String {
     let counts = cells.iter().filter_map(|&cell| Some(shown.summary(cell, metric)?.count));
-    let shortfall: Shortfall = cells.iter().map(|&cell| shown.cell(cell).shortfall(metric)).sum();
+    let missing_data: MissingData =
+        cells.iter().map(|&cell| shown.cell(cell).missing_data(metric)).sum();
     match cells.len() {
-        1 => trial_range(counts) + &shortfall.aside(),
-        _ if shortfall.is_none() => format!("{} each", trial_range(counts)),
-        _ => format!("{} each ({} in all)", trial_range(counts), shortfall.words()),
+        1 => trial_range(counts) + &missing_data.aside(),
+        _ if missing_data.is_none() => format!("{} each", trial_range(counts)),
+        _ => format!("{} each ({} in all)", trial_range(counts), missing_data.words()),
     }
 }
 

@@ -6,9 +6,9 @@ use super::arrangement::{Arrangement, is_geometric, levels};
 use super::heat_map;
 use super::labels::{THEORY, bend_key, metric_axis, trial_counts};
 use super::pens::Pens;
+use crate::model::spec::{CellId, Chart, FactorId, Metric, Scale, StopRule};
+use crate::pipeline::results::Selection;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
-use crate::results::Selection;
-use crate::spec::{CellId, Chart, FactorId, Metric, Scale, StopRule};
 use crate::stats::growth::{Point, bend};
 use crate::stats::interval::Estimate;
 
@@ -185,7 +185,7 @@ impl Sketch<'_> {
         metric: &Metric,
         pen: Pen,
     ) -> impl Iterator<Item = Mark> + use<> {
-        let is_hollow = !self.shown.cell(cell).shortfall(metric).is_none();
+        let is_hollow = !self.shown.cell(cell).missing_data(metric).is_none();
         let dot = self
             .estimate(cell, metric)
             .map(|estimate| Mark::Dot(Dot { at, estimate, is_hollow }, pen));

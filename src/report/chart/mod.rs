@@ -18,10 +18,10 @@ pub use ratings::figure as of_ratings;
 pub use verdicts::GrowthChart;
 
 use super::files::file_stem;
-use crate::analysis::Analysis;
-use crate::error::Result;
-use crate::results::Selection;
-use crate::spec::{Chart, FactorId, Form, Look};
+use crate::model::spec::{Chart, FactorId, Form, Look};
+use crate::pipeline::analysis::Analysis;
+use crate::pipeline::results::Selection;
+use crate::support::error::Result;
 
 /// One of a run's charts.
 pub struct NamedChart<'a> {

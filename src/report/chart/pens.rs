@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::model::scene::PALETTE;
+use crate::model::spec::{CellId, FactorId, Role, Study, Value};
+use crate::pipeline::results::Selection;
 use crate::report::draw::Pen;
-use crate::results::Selection;
-use crate::scene::PALETTE;
-use crate::spec::{CellId, FactorId, Role, Study, Value};
 
 pub struct Pens<'a> {
     study: &'a Study,

@@ -2,11 +2,11 @@
 
 use super::labels::{self, metric_axis};
 use super::pens::Pens;
-use crate::analysis::Standings;
+use crate::model::spec::Chart;
+use crate::pipeline::analysis::Standings;
+use crate::pipeline::results::Results;
 use crate::report::draw::{Axis, Dot, Figure, Mark, Panel};
 use crate::report::standings::{elo_metric, label, origin};
-use crate::results::Results;
-use crate::spec::Chart;
 
 const MAX_PANELS: usize = 12;
 const MAX_ROWS: usize = 60;

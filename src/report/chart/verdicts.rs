@@ -3,14 +3,14 @@
 use super::charted::{Charted, Data};
 use super::labels::{bend_key, metric_axis};
 use super::pens::Pens;
-use crate::analysis::ClaimVerdict;
+use crate::model::scene::PALETTE;
+use crate::model::spec::Metric;
+use crate::model::wording::listed;
+use crate::pipeline::analysis::ClaimVerdict;
+use crate::pipeline::results::Selection;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
-use crate::results::Selection;
-use crate::scene::PALETTE;
-use crate::spec::Metric;
 use crate::stats::growth::{Claim, Finding, Growth, Line, Point, Stat};
 use crate::stats::interval::Estimate;
-use crate::wording::listed;
 
 const MAX_FIGURES: usize = 4;
 const CURVE_POINTS: u8 = 48;

@@ -1,7 +1,7 @@
 //! A chart as plain data: marks placed by position and value.
 
 use super::pens::Pen;
-use crate::spec::Metric;
+use crate::model::spec::Metric;
 use crate::stats::interval::Estimate;
 use crate::stats::spread::{Spread, Whiskers};
 

@@ -15,7 +15,7 @@ const TICK: f64 = 3.0;
 const TO_A_LABEL: f64 = 2.0 * TICK;
 /// Around a plot, for the half of a label or a marker that hangs over.
 const OVERHANG: f64 = 7.0;
-const LEAST_PLOT: Point = (45.0, 50.0);
+const MIN_PLOT: Point = (45.0, 50.0);
 /// The most of a panel's width that names down its side may take.
 const SHARE_FOR_NAMES: f64 = 0.48;
 /// From one label to the next, where there is a choice: across, and down.
@@ -91,8 +91,7 @@ impl<'a> Frame<'a> {
             }
             None => (0.52 * room.width).clamp(130.0, 300.0),
         };
-        let is_legible =
-            down >= LEAST_PLOT.1.max(names.len() as f64 * row.max(5.0 * dots_in_a_row));
+        let is_legible = down >= MIN_PLOT.1.max(names.len() as f64 * row.max(5.0 * dots_in_a_row));
         let down = down.max(1.0);
 
         let side = side_ruler(panel, side, side_data, down, is_sideways);
@@ -112,7 +111,7 @@ impl<'a> Frame<'a> {
             corner: (left, top),
             plot: (across.max(1.0), down),
             size: (room.width, top + down + below),
-            is_legible: is_legible && across >= LEAST_PLOT.0,
+            is_legible: is_legible && across >= MIN_PLOT.0,
         }
     }
 

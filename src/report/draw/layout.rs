@@ -10,7 +10,7 @@ use super::frame::{Frame, Room, heading};
 use super::legend::Legend;
 use super::pens::Inks;
 use super::text::{FOOTNOTE, Paragraph, TITLE};
-use crate::spec::Look;
+use crate::model::spec::Look;
 
 const MARGIN: f64 = 4.0;
 const GAP: f64 = 5.0;

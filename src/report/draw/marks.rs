@@ -9,9 +9,9 @@ use super::figure::{Dot, Mark, Ramp};
 use super::pens::{Inks, Pen, dashes};
 use super::ruler::Ruler;
 use super::text::{Font, LABEL};
+use crate::model::wording;
 use crate::stats::interval::Estimate;
 use crate::stats::spread::{Spread, Whiskers};
-use crate::wording;
 
 const CAP_WIDTH: f64 = 4.8;
 /// As a share of its row.

@@ -7,7 +7,7 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::canvas::{Area, Drawn, fine, fine_point, stroke};
-use crate::scene::PALETTE;
+use crate::model::scene::PALETTE;
 
 /// A polygon's corners, its turn, and its radii in pixels, which alternate. Each covers the dot
 /// that plotters puts on an error bar.

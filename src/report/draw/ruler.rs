@@ -6,8 +6,8 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 
 use super::figure::Axis;
 use super::text::printable;
-use crate::spec::Scale;
-use crate::wording::{Unit, amount, fixed, rounded};
+use crate::model::spec::Scale;
+use crate::model::wording::{Unit, amount, fixed, rounded};
 
 /// Room left beyond the data at each end, as a share of the range.
 const PADDING: f64 = 0.05;
@@ -260,7 +260,7 @@ fn superscript(power: i32) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::Metric;
+    use crate::model::spec::Metric;
 
     fn labels(axis: &Axis, data: &[f64]) -> Vec<String> {
         Ruler::new(axis, data, 6).ticks.into_iter().map(|tick| tick.1).collect()

@@ -4,8 +4,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::canvas::{Area, Drawn, FAINT, FINENESS, INK, Point, fine_point};
-use crate::render::fonts;
-use crate::wording::shortened;
+use crate::model::scene::FONT_FAMILIES;
+use crate::model::wording::shortened;
+use crate::report::render::fonts;
 
 /// 8.25 pt, since journals ask for 8 or more.
 const SMALLEST: f64 = 11.0;
@@ -36,7 +37,7 @@ impl Font {
     pub fn style(self) -> TextStyle<'static> {
         let weight = if self.is_bold { FontStyle::Bold } else { FontStyle::Normal };
         let size = self.size * FINENESS * FONT_SHRINKAGE;
-        FontDesc::new(FontFamily::Name(fonts::FAMILIES), size, weight).color(&self.colour)
+        FontDesc::new(FontFamily::Name(FONT_FAMILIES), size, weight).color(&self.colour)
     }
 
     pub fn width(self, text: &str) -> f64 {

@@ -8,9 +8,9 @@ use maud::{PreEscaped, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use super::document::document;
-use crate::error::{Error, Result};
-use crate::warnings::warning;
-use crate::whole::write_whole;
+use crate::support::atomic_write::write_atomically;
+use crate::support::error::{Error, Result};
+use crate::support::warnings::warning;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const OURS: &str = r#"<meta name="generator" content="ludometer">"#;
@@ -40,7 +40,7 @@ pub fn write_index(out: &Path) -> Result<()> {
             p.about { (name.to_string_lossy()) " · " (heading.extent) }
         } } }
     };
-    write_whole(&path, |file| file.write_all(document("Results", &body).as_bytes()))
+    write_atomically(&path, |file| file.write_all(document("Results", &body).as_bytes()))
 }
 
 /// What a report says of itself. Its manifest says the same, but may be a thousand times longer.

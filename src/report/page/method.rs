@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::prose;
-use crate::analysis::Analysis;
-use crate::console::{counted, grouped};
-use crate::results::Results;
-use crate::spec::{CellId, FactorId, Metric, StopRule, Value, trial_range};
-use crate::wording::{listed, mid_sentence};
+use crate::model::spec::{CellId, FactorId, Metric, StopRule, Value, trial_range};
+use crate::model::wording::{listed, mid_sentence};
+use crate::pipeline::analysis::Analysis;
+use crate::pipeline::results::Results;
+use crate::support::console::{counted, grouped};
 
 const MAX_LEVELS: usize = 8;
 const MAX_METRICS: usize = 5;

@@ -2,8 +2,8 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use crate::console::counted;
 use crate::report::replays::Gallery;
+use crate::support::console::counted;
 
 /// The first draws a replay, and the second plays it.
 const SCRIPTS: [&str; 2] = [include_str!("board.js"), include_str!("player.js")];

@@ -4,15 +4,15 @@ use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::downloads::{CSV, LATEX, download};
-use crate::analysis::{Analysis, CellRatio, Pair};
+use crate::model::spec::{CellId, Metric, Scale};
+use crate::model::wording;
+use crate::pipeline::analysis::{Analysis, CellRatio, Pair};
+use crate::pipeline::results::Results;
 use crate::report::files::{as_text, file_stem};
 use crate::report::standings;
 use crate::report::tables::summary_file;
 use crate::report::tabular::{Field, Tabular};
-use crate::results::Results;
-use crate::spec::{CellId, Metric, Scale};
 use crate::stats::interval::Estimate;
-use crate::wording;
 
 const MAX_SHOWN_ROWS: usize = 120;
 /// A longer table is not offered as a download, which would make the page too heavy.
@@ -107,7 +107,7 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
             Field::number(value, |value| wording::amount(metric, value))
         };
         let troubles = [
-            Some(results.shortfall(cell, metric).words()).filter(|words| !words.is_empty()),
+            Some(results.missing_data(cell, metric).words()).filter(|words| !words.is_empty()),
             summary.is_implausible.then(|| "far from exact".to_owned()),
         ];
         let fields = vec![
@@ -191,7 +191,7 @@ fn of_pair(
         Field::text(&metric.name),
         field,
         Field::number(p_value, wording::p_value),
-        Field::text(results.shortfall_of(&cells, metric).words()),
+        Field::text(results.missing_data_of(&cells, metric).words()),
     ];
     (pair.b, fields)
 }

@@ -10,7 +10,7 @@ use super::formula::Formula;
 use super::ranking::ModelRanking;
 use super::series::{Noise, Point, Series};
 use super::shape::{self, Shape};
-use super::trend::{self, FEWEST_SIZES};
+use super::trend::{self, MIN_SIZES};
 use super::{count_fit, timing_fit};
 
 /// A class is not called the best if its log-log slope is this far from the data's: about half a
@@ -148,7 +148,7 @@ impl Growth {
     }
 
     fn constant(all: &[Point]) -> Growth {
-        let larger = trend::larger_sizes(all, FEWEST_SIZES);
+        let larger = trend::larger_sizes(all, MIN_SIZES);
         let fit = Fit { fixed_part: larger[0].value, min_size: larger[0].n, ..Fit::default() };
         Growth {
             best: Some("1".to_owned()),

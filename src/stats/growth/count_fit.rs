@@ -11,7 +11,7 @@ use super::formula::{Formula, N, Operator};
 use super::least_squares::{Solution, solve};
 use super::ranking::{Explains, FitMethod, Model, ModelRanking};
 use super::series::Point;
-use super::trend::{self, FEWEST_SIZES};
+use super::trend::{self, MIN_SIZES};
 
 /// Residuals under this share of the work are not evidence. Even an exact count has small terms
 /// that the model lacks, and a wrong curve can match those better by chance.
@@ -87,7 +87,7 @@ pub fn precise_fit(points: &[Point], curve: &Formula) -> Option<Fit> {
 /// The logarithm of a size under 2 is a matter of convention, so such sizes are used only if needed.
 fn without_size_one(points: &[Point]) -> &[Point] {
     let rest = &points[points.partition_point(|point| point.n < 2.0)..];
-    if rest.len() >= FEWEST_SIZES && points[0].n >= 1.0 { rest } else { points }
+    if rest.len() >= MIN_SIZES && points[0].n >= 1.0 { rest } else { points }
 }
 
 fn is_plausible(model: &Model, best: &Model, imitation_margin: f64) -> bool {
@@ -117,7 +117,7 @@ fn is_unseen_log(model: &Model, lower: &Model, points: &[Point]) -> bool {
         return false;
     }
     let work = trend::above(points, lower.fit.fixed_part.max(0.0));
-    let work = trend::larger_sizes(&work, FEWEST_SIZES + 1);
+    let work = trend::larger_sizes(&work, MIN_SIZES + 1);
     let ratios = trend::divided_by(work, |n| lower.curve.formula.ln_at(&[n]));
     let [first, .., last] = &ratios[..] else { return false };
     let slope = trend::slope(&ratios, log);

@@ -4,7 +4,7 @@ use libm::{exp, log};
 
 use super::formula::Formula;
 use super::series::{Point, after_last};
-use super::trend::{self, FEWEST_SIZES};
+use super::trend::{self, MIN_SIZES};
 
 /// Caches, or a compiler that is warming up, can change the cost of an operation by this factor.
 pub const MAX_CACHE_SLOWDOWN: f64 = 20.0;
@@ -68,7 +68,7 @@ pub fn fall(points: &[Point], curve: Option<&Formula>, threshold: Threshold) -> 
 /// The larger sizes at which work outweighs overhead. Elsewhere, a ratio falls whatever the order.
 pub fn mostly_work(points: &[Point]) -> &[Point] {
     let min_value = MIN_WORK_FACTOR * trend::min_value(points);
-    after_last(trend::larger_sizes(points, FEWEST_SIZES), |point| point.value < min_value)
+    after_last(trend::larger_sizes(points, MIN_SIZES), |point| point.value < min_value)
 }
 
 fn climb(ratios: &[Point], threshold: Threshold) -> Option<f64> {

@@ -23,7 +23,7 @@ pub enum Steps {
 
 /// Compares the rate of each stretch of `work`, the values less any fixed part, with `base`.
 pub fn steps(work: &[Point], base: f64) -> Steps {
-    let work = trend::larger_sizes(work, trend::FEWEST_SIZES + 1);
+    let work = trend::larger_sizes(work, trend::MIN_SIZES + 1);
     if work.len() < 3 {
         return Steps::Unsteady;
     }

@@ -10,8 +10,8 @@ use libm::{exp, log};
 use super::formula::{Formula, N, Operator};
 use super::least_squares::{Solution, solve};
 use super::series::{Measurement, Noise, Point, Series};
-use super::trend::{FEWEST_SIZES, LEAST_SPAN};
-use crate::digits::rounded;
+use super::trend::{MIN_SIZES, MIN_SPAN};
+use crate::support::digits::rounded;
 
 /// A diagonal is looked for from this many of the smallest measurements.
 const MAX_STARTS: usize = 32;
@@ -78,8 +78,8 @@ pub(super) fn through(
     let axes = (0..names.len()).map(|index| (axis(&all, index), index));
     let mut lines = Vec::new();
     for (members, index) in [(diagonal(&all), 0)].into_iter().chain(axes) {
-        if members.len() >= FEWEST_SIZES
-            && members[members.len() - 1].sizes[index] >= LEAST_SPAN * members[0].sizes[index]
+        if members.len() >= MIN_SIZES
+            && members[members.len() - 1].sizes[index] >= MIN_SPAN * members[0].sizes[index]
         {
             lines.push(Line::new(&members, index, path(&members, index, names), claimed, noise));
         }
@@ -120,7 +120,7 @@ fn weighted(claimed: &Formula, all: &[&Measurement]) -> Option<Formula> {
     let terms: Vec<Formula> =
         claimed.terms().into_iter().filter(|term| !term.is_number()).collect();
     let all: Vec<_> = all.iter().filter(|each| each.value > 0.0).collect();
-    if all.len() < terms.len() + FEWEST_SIZES {
+    if all.len() < terms.len() + MIN_SIZES {
         return None;
     }
     let column =
@@ -214,7 +214,7 @@ fn grows_alone(all: &[&Measurement], index: usize) -> bool {
     let sample = || all.iter().step_by(all.len().div_ceil(MAX_COMPARED).max(1));
     let is_beyond = |a: &Measurement, b: &Measurement| {
         let mut pairs = a.sizes.iter().zip(&b.sizes).enumerate();
-        pairs.all(|(size, (a, b))| if size == index { *a >= LEAST_SPAN * b } else { a <= b })
+        pairs.all(|(size, (a, b))| if size == index { *a >= MIN_SPAN * b } else { a <= b })
     };
     sample().any(|a| sample().any(|b| is_beyond(a, b)))
 }

@@ -36,5 +36,5 @@ pub use claim::Claim;
 pub use finding::Finding;
 pub use lines::Line;
 pub use series::{Measurement, Noise, Point, Series, Size, Stat};
-pub use trend::{BEND, FEWEST_SIZES, LEAST_SPAN, bend};
+pub use trend::{BEND, MIN_SIZES, MIN_SPAN, bend};
 pub use verdict::Verdict;

@@ -2,7 +2,7 @@
 
 use super::drift::MAX_CACHE_SLOWDOWN;
 use super::series::Point;
-use super::trend::{self, ERROR_BAR, FEWEST_SIZES, LEAST_SPAN};
+use super::trend::{self, ERROR_BAR, MIN_SIZES, MIN_SPAN};
 
 /// A cost that falls by this factor as the size grows was still warming up. Noise seldom does that.
 const MIN_WARM_UP_FALL: f64 = 1.5;
@@ -26,13 +26,13 @@ pub enum Shape {
 
 /// The points to fit curves to, or the shape that makes fitting pointless.
 pub fn points_to_fit(all: &[Point]) -> Result<&[Point], Shape> {
-    if all.len() < FEWEST_SIZES {
+    if all.len() < MIN_SIZES {
         return Err(Shape::TooFewSizes);
     }
     if !is_wide(all) {
         return Err(Shape::TooNarrow);
     }
-    let larger = trend::larger_sizes(all, FEWEST_SIZES);
+    let larger = trend::larger_sizes(all, MIN_SIZES);
     if larger.iter().all(|point| point.value == larger[0].value) {
         return Err(Shape::Constant);
     }
@@ -40,7 +40,7 @@ pub fn points_to_fit(all: &[Point]) -> Result<&[Point], Shape> {
     let plateau = all.iter().take_while(|point| point.value == all[0].value).count();
     let rises_after = all[plateau..].iter().all(|point| point.value > all[0].value);
     let points = if plateau > 1 && rises_after { &all[plateau..] } else { all };
-    if points.len() < FEWEST_SIZES || is_short_staircase(all) {
+    if points.len() < MIN_SIZES || is_short_staircase(all) {
         return Err(Shape::TooFewRises);
     }
     Ok(after_warm_up(points))
@@ -48,7 +48,7 @@ pub fn points_to_fit(all: &[Point]) -> Result<&[Point], Shape> {
 
 /// Whether the larger sizes never rise, and fall by more than their error.
 pub fn is_falling(all: &[Point]) -> bool {
-    let larger = trend::larger_sizes(all, FEWEST_SIZES);
+    let larger = trend::larger_sizes(all, MIN_SIZES);
     let [first, .., last] = larger else { return false };
     larger.is_sorted_by(|a, b| a.value >= b.value) && first.value - last.value > first.error
 }
@@ -61,21 +61,21 @@ pub fn ends_in_long_plateau(all: &[Point]) -> bool {
 }
 
 fn is_wide(points: &[Point]) -> bool {
-    trend::span(points) >= LEAST_SPAN || trend::rise(trend::positive(points)) >= MAX_CACHE_SLOWDOWN
+    trend::span(points) >= MIN_SPAN || trend::rise(trend::positive(points)) >= MAX_CACHE_SLOWDOWN
 }
 
 /// Whether the values climb through too few levels to show a curve, with several sizes on a level.
 fn is_short_staircase(points: &[Point]) -> bool {
     let levels = points.chunk_by(|a, b| a.value == b.value).count();
     points.is_sorted_by(|a, b| a.value <= b.value)
-        && levels < FEWEST_SIZES
+        && levels < MIN_SIZES
         && points.len() >= 2 * levels
 }
 
 /// The points from the end of the last large fall, provided that they show a curve by themselves
 /// and climb above everything before them.
 fn after_warm_up(points: &[Point]) -> &[Point] {
-    for start in (1..=points.len() - FEWEST_SIZES).rev() {
+    for start in (1..=points.len() - MIN_SIZES).rev() {
         let (before, rest) = points.split_at(start);
         let peak = before.iter().map(|point| point.value - ERROR_BAR * point.error);
         let peak = peak.fold(0.0, f64::max);

@@ -10,7 +10,7 @@ use super::fit::{Fit, Term, scaled_values};
 use super::formula::{Formula, N};
 use super::ranking::{Explains, FitMethod, Model, ModelRanking};
 use super::series::{Noise, Point};
-use super::trend::{self, FEWEST_SIZES};
+use super::trend::{self, MIN_SIZES};
 
 /// No timing follows a curve more closely than this, except by luck.
 const PRECISION: f64 = 0.02;
@@ -39,7 +39,7 @@ const FIXED_PART_STEPS: u8 = 16;
 /// The curves that the points could follow, or `None` if too few of the points are positive.
 pub fn plausible(points: &[Point], claimed: Option<&Curve>, noise: Noise) -> Option<ModelRanking> {
     let points = trend::positive(points);
-    if points.len() < FEWEST_SIZES {
+    if points.len() < MIN_SIZES {
         return None;
     }
     let mut ranking = ModelRanking::new(&TimingFit::new(points), claimed)?;
@@ -76,7 +76,7 @@ struct TimingFit<'a> {
 
 impl<'a> TimingFit<'a> {
     fn new(all: &'a [Point]) -> Self {
-        let points = trend::larger_sizes(all, FEWEST_SIZES);
+        let points = trend::larger_sizes(all, MIN_SIZES);
         let mut weights = Vec::new();
         for point in points {
             let position = log(point.n / points[0].n) / log(trend::span(points));

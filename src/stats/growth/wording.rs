@@ -10,10 +10,10 @@ use super::exponential::Steps;
 use super::lines::Line;
 use super::series::{Measurement, Noise, Point, Size};
 use super::shape::Shape;
-use super::trend::{self, ERROR_BAR, FEWEST_SIZES, LEAST_SPAN};
+use super::trend::{self, ERROR_BAR, MIN_SIZES, MIN_SPAN};
 use super::verdict::Reason;
-use crate::console::listed;
-use crate::digits::rounded;
+use crate::support::console::listed;
+use crate::support::digits::rounded;
 
 /// A size that has reached this share of its limit cannot usefully grow.
 const MAX_SHARE_OF_LIMIT: f64 = 0.9;
@@ -57,11 +57,11 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
     };
     let text = match growth.shape {
         Shape::TooFewSizes => format!(
-            "too few sizes: {}, and at least {FEWEST_SIZES} are needed; add more, each about double the last",
+            "too few sizes: {}, and at least {MIN_SIZES} are needed; add more, each about double the last",
             points.len()
         ),
         Shape::TooNarrow => format!(
-            "sizes from {} are too narrow a range; the largest must be {LEAST_SPAN} times the smallest",
+            "sizes from {} are too narrow a range; the largest must be {MIN_SPAN} times the smallest",
             size_range(points)
         ),
         Shape::TooFewRises => format!(
@@ -94,7 +94,7 @@ fn size_range(points: &[Point]) -> String {
 
 /// The share of flat data that could be growth, given its spread and its errors.
 fn hidden_growth(points: &[Point]) -> f64 {
-    let larger = trend::larger_sizes(points, FEWEST_SIZES);
+    let larger = trend::larger_sizes(points, MIN_SIZES);
     let error = larger.iter().map(|point| point.error).fold(0.0, f64::max);
     let spread = trend::max_value(larger) - trend::min_value(larger);
     ((spread + ERROR_BAR * error) / trend::max_value(larger)).min(1.0)

@@ -9,9 +9,9 @@ use crate::stats::interval::{Estimate, Interval, t_quantile};
 
 /// Elo for each unit of log-odds.
 const ELO: f64 = 400.0 / LN_10;
-const MOST_STEPS: usize = 200;
+const MAX_STEPS: usize = 200;
 /// Fewer pairs than this say too little of their own spread.
-const FEWEST_FOR_A_SPREAD: u64 = 5;
+const MIN_FOR_A_SPREAD: u64 = 5;
 
 /// A pairing within the group, with its players' places there.
 struct Link<'a> {
@@ -68,14 +68,14 @@ impl Link<'_> {
     }
 
     fn shows_spread(&self) -> bool {
-        !self.pairing.scores.is_empty() && self.evidence() >= FEWEST_FOR_A_SPREAD
+        !self.pairing.scores.is_empty() && self.evidence() >= MIN_FOR_A_SPREAD
     }
 }
 
 /// By Newton's method. Gives ratings whose mean is 0, and the inverse of their information.
 fn solve(players: usize, links: &[Link]) -> (Vec<f64>, Matrix) {
     let (mut ratings, mut inverse) = (vec![0.0; players], Matrix::new());
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let (mut surplus, mut information) = (vec![0.0; players], matrix::zeros(players));
         for link @ &Link { places: [a, b], pairing } in links {
             let (expected, pairs) = (link.expected(&ratings), pairing.count as f64);

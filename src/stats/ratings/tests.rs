@@ -1,5 +1,5 @@
 use super::*;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 fn pairing(players: [usize; 2], scores: Vec<f32>) -> Pairing {
     let known = scores.iter().filter(|score| !score.is_nan()).map(|&score| f64::from(score));

@@ -12,7 +12,7 @@ pub type Score = i32;
 pub const POINTS_PER_LOGIT: Score = ONE;
 pub(super) const WIN: Score = 30_000;
 /// Past this, a score is a win or a loss that the search has seen.
-pub(super) const MOST_ESTIMATED: Score = 20_000;
+pub(super) const MAX_ESTIMATED: Score = 20_000;
 
 /// What the network is told of a game, unless a capture is due: it judges no such position.
 pub fn quiet_inputs(game: &Checkers) -> Option<Inputs> {
@@ -51,6 +51,6 @@ impl<'a> Evaluator<'a> {
                 network.logit(sums, new)
             },
         );
-        logit.clamp(-MOST_ESTIMATED, MOST_ESTIMATED)
+        logit.clamp(-MAX_ESTIMATED, MAX_ESTIMATED)
     }
 }

@@ -15,9 +15,9 @@ pub use search::{Choice, Idea, Limits, Searcher};
 
 use super::position::Move;
 use super::state::Checkers;
-use crate::arena::{Agent, AgentKind};
-use crate::random::Stream;
-use crate::spec::Param;
+use crate::matches::{Agent, AgentKind};
+use crate::model::spec::Param;
+use crate::support::random::Stream;
 use network::Network;
 
 const DEFAULT_NODES: i64 = 20_000;

@@ -1,7 +1,7 @@
 //! Which move to try next: the table's, the largest capture, and then the steps that have cut
 //! searches short before.
 
-use super::super::candidate::{Candidate, MOST_HISTORY, bring_best_to_front, learnt};
+use super::super::candidate::{Candidate, MAX_HISTORY, bring_best_to_front, learnt};
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Turn};
 
@@ -34,7 +34,7 @@ impl Ordering {
                 let promise = if first == Some(place) {
                     i32::MAX
                 } else if played.is_capture() {
-                    MOST_HISTORY * (1 + played.captures() as i32)
+                    MAX_HISTORY * (1 + played.captures() as i32)
                 } else {
                     self.history[history_index(position, played)].into()
                 };
@@ -57,7 +57,7 @@ impl Ordering {
         tried: std::ops::RangeInclusive<usize>,
         depth: i32,
     ) {
-        let (bonus, last) = ((32 * depth * depth).min(MOST_HISTORY / 8), *tried.end());
+        let (bonus, last) = ((32 * depth * depth).min(MAX_HISTORY / 8), *tried.end());
         for index in tried {
             let history = &mut self.history[history_index(position, self.candidates[index].played)];
             *history = learnt((*history).into(), bonus, index == last) as i16;

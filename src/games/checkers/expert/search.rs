@@ -11,8 +11,8 @@ use super::evaluation::{Evaluator, Score, WIN};
 use super::network::Network;
 use super::ordering::Ordering;
 use super::table::{Entry, Key, Table, key};
-use crate::measure::Deadline;
-use crate::random::Stream;
+use crate::support::measure::Deadline;
+use crate::support::random::Stream;
 
 const MAX_DEPTH: i32 = 60;
 const MAX_PLY: usize = 200;

@@ -4,10 +4,10 @@
 //! that twice as many fit in the cache.
 
 use super::super::position::{Position, Turn};
-use super::evaluation::{MOST_ESTIMATED, Score};
+use super::evaluation::{MAX_ESTIMATED, Score};
 
-const FEWEST_SLOTS: u64 = 1 << 10;
-const MOST_SLOTS: u64 = 1 << 24;
+const MIN_SLOTS: u64 = 1 << 10;
+const MAX_SLOTS: u64 = 1 << 24;
 
 pub(super) type Key = u64;
 
@@ -43,7 +43,7 @@ pub(super) struct Table {
 impl Table {
     /// Makes room for searches of so many nodes. If it must grow, it starts empty.
     pub fn reserve(&mut self, nodes: u64) {
-        let slots = nodes.clamp(FEWEST_SLOTS, MOST_SLOTS).next_power_of_two() as usize;
+        let slots = nodes.clamp(MIN_SLOTS, MAX_SLOTS).next_power_of_two() as usize;
         if slots > self.slots.len() {
             self.slots = vec![0; slots];
         }
@@ -81,5 +81,5 @@ impl Table {
 /// A search counts the plies to a win from its root, and the table from the position itself.
 #[inline(always)]
 fn nearer(score: Score, plies: Score) -> Score {
-    if score.abs() > MOST_ESTIMATED { score + score.signum() * plies } else { score }
+    if score.abs() > MAX_ESTIMATED { score + score.signum() * plies } else { score }
 }

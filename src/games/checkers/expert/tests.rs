@@ -8,7 +8,7 @@ use super::super::search::{self as plain, Algorithm, Search};
 use super::super::testing::{RULES, position, random_positions};
 use super::evaluation::{Evaluator, WIN};
 use super::*;
-use crate::arena::{Game, GameState, Outcome, Side};
+use crate::matches::{Game, GameState, Outcome, Side};
 
 fn choose(game: &Checkers, without: Idea, nodes: u64) -> Choice {
     let mut searcher = Searcher::new(Network::shipped(), without);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::experiment::{Cell, Experiment, Trial};
 use crate::games::checkers::position::Position;
 use crate::games::checkers::search::{Algorithm, Search, Searcher};
 use crate::games::checkers::suite::Suite;
 use crate::games::checkers::{openings, params};
-use crate::spec::{Chart, Kind, Metric, Param, Scale, Theory};
+use crate::model::experiment::{Cell, Experiment, Trial};
+use crate::model::spec::{Chart, Kind, Metric, Param, Scale, Theory};
+use crate::support::error::Result;
 
 pub struct SearchCost {
     search: Search,

@@ -13,7 +13,7 @@ pub use eval::{Eval, Value};
 
 use super::movegen::Rules;
 use super::position::{BlackToMove, Colour, Move, Position, Turn, WhiteToMove};
-use crate::measure::{Deadline, StackGauge};
+use crate::support::measure::{Deadline, StackGauge};
 use textbook::{alphabeta, minimax};
 use tree::{Depth, INFINITY, Node, Tree, WIN};
 use tuned::Tuned;

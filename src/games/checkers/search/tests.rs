@@ -4,7 +4,7 @@ use super::super::board::Square;
 use super::super::movegen::perft;
 use super::super::testing::{RULES, position, random_positions};
 use super::*;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 const ALGORITHMS: [Algorithm; 3] = [Algorithm::Minimax, Algorithm::Alphabeta, Algorithm::Tuned];
 

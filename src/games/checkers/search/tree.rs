@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::super::movegen::Rules;
 use super::super::position::{Move, Position, Turn};
 use super::eval::{Eval, Value};
-use crate::measure::{Deadline, StackGauge};
+use crate::support::measure::{Deadline, StackGauge};
 
 /// Plies left before the horizon. Quiescence takes it below zero.
 pub(super) type Depth = i32;

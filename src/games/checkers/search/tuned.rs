@@ -4,7 +4,7 @@
 //! more than a wide window does. A table of transpositions carries answers and best moves from
 //! test to test.
 
-use super::super::candidate::{Candidate, MOST_HISTORY, bring_best_to_front, learnt};
+use super::super::candidate::{Candidate, MAX_HISTORY, bring_best_to_front, learnt};
 use super::super::position::{Move, Position, Turn};
 use super::eval::Value;
 use super::frontier;
@@ -138,7 +138,7 @@ impl Tuned {
         if self.stack.len() - first == 1 {
             return;
         }
-        let stake = (16 * depth * depth).min(MOST_HISTORY / 4);
+        let stake = (16 * depth * depth).min(MAX_HISTORY / 4);
         for tried in first..=cut {
             let history = self.history_of(position, self.stack[tried].played);
             *history = learnt(*history, stake, tried == cut);

@@ -1,8 +1,8 @@
 //! Monte Carlo tree search: UCT with uniformly random playouts, and a fresh tree for each move.
 
 use crate::games::hex::position::{Move, Position};
-use crate::measure::Deadline;
-use crate::random::Stream;
+use crate::support::measure::Deadline;
+use crate::support::random::Stream;
 
 /// The weight of exploration in UCB1, for results of 0 and 1. At a thousand playouts more is weaker,
 /// and with less a good move that loses its first playouts waits long for another try.

@@ -7,15 +7,15 @@ use std::time::Duration;
 use super::chain::winning_cell;
 use super::position::Move;
 use super::state::Hex;
-use crate::arena::{self, Agent, AgentKind};
-use crate::measure::Deadline;
-use crate::random::Stream;
+use crate::matches::{self, Agent, AgentKind};
+use crate::support::measure::Deadline;
+use crate::support::random::Stream;
 
 pub fn kind() -> AgentKind<Hex> {
     let mcts = AgentKind::new("mcts", "Monte Carlo tree search (UCT)", |_, settings, stream| {
         Mcts { playouts: settings.get("playouts"), stream }
     });
-    mcts.setting(arena::agents::playouts())
+    mcts.setting(matches::agents::playouts())
 }
 
 struct Mcts {

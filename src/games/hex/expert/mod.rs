@@ -16,8 +16,8 @@ pub use search::{Choice, Idea, Limits, Searcher};
 
 use super::position::Move;
 use super::state::Hex;
-use crate::arena::{self, Agent, AgentKind};
-use crate::spec::Param;
+use crate::matches::{self, Agent, AgentKind};
+use crate::model::spec::Param;
 use patterns::Patterns;
 
 /// New weights change its play, and so need a new revision.
@@ -28,7 +28,7 @@ pub(super) fn kind() -> AgentKind<Hex> {
         searcher: Searcher::new(Patterns::shipped(), settings.choice("without"), stream),
         playouts: settings.get("playouts"),
     })
-    .setting(arena::agents::playouts())
+    .setting(matches::agents::playouts())
     .setting(without.about("One idea to leave out, to measure what it is worth"))
 }
 

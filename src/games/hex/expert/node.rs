@@ -25,7 +25,7 @@ impl Block {
     #[inline(always)]
     fn promise(&self, lane: usize, urge: f32) -> f32 {
         let (tries, takes) = (self.tries[lane] as f32, self.takes[lane]);
-        let worth = MOST_BORROWED / (MOST_BORROWED + takes);
+        let worth = MAX_BORROWED / (MAX_BORROWED + takes);
         let share =
             (self.wins[lane] as f32 + worth * self.takes_won[lane]) / (tries + worth * takes);
         let doubt = 1.0 / (tries + 1.0).sqrt();
@@ -35,7 +35,7 @@ impl Block {
 
 // These were tuned together by self-play on side 11, at 25 ms a move.
 /// However many a cell's takes, they count for no more than so many tries.
-const MOST_BORROWED: f32 = 125.0;
+const MAX_BORROWED: f32 = 125.0;
 const EXPLORATION: f32 = 0.013;
 const PRIOR_BIAS: f32 = 2.2;
 /// The weight of a prior that grows with the node's visits, so that no likely move is left for good.

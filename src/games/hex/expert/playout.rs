@@ -6,7 +6,7 @@ use super::super::board::Colour;
 use super::grid::{Cell, Grid, PATTERNS, Pattern};
 use super::patterns::{NO_MOVE, Patterns};
 use crate::games::cpu::with_wide_vectors;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 /// Cells drawn at random to stand for the whole board, so that no sum over it has to be kept.
 const DRAWN: usize = 3;

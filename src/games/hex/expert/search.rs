@@ -11,16 +11,16 @@ use super::grid::{Cell, Grid};
 use super::node::Node;
 use super::patterns::{Clues, Patterns};
 use super::playout;
-use crate::measure::Deadline;
-use crate::random::Stream;
+use crate::support::measure::Deadline;
+use crate::support::random::Stream;
 
-const FEWEST_TRIES_TO_EXPAND: u32 = 3;
+const MIN_TRIES_TO_EXPAND: u32 = 3;
 /// Finding a position's connections takes as long as some twenty playouts.
 const VISITS_TO_EXAMINE: u32 = 48;
 /// Once playouts times empty cells reach this, moves need ever more tries to get a node. The tree
 /// then grows only with the logarithm of the playouts, and stays within some hundreds of megabytes.
 const ROOMY_TREE: u64 = 2_000_000;
-const MOST_PLAYOUTS_WHEN_LOST: u32 = 2_000;
+const MAX_PLAYOUTS_WHEN_LOST: u32 = 2_000;
 
 /// What can be left out of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -132,7 +132,7 @@ impl<'a> Searcher<'a> {
                 break;
             }
             let size = u64::from(root.visits) * start.empties().len() as u64;
-            self.tries_to_expand = ((size / ROOMY_TREE) as u32).max(FEWEST_TRIES_TO_EXPAND);
+            self.tries_to_expand = ((size / ROOMY_TREE) as u32).max(MIN_TRIES_TO_EXPAND);
             grid.reset(start);
             self.descend(root, &mut grid);
         }
@@ -142,7 +142,7 @@ impl<'a> Searcher<'a> {
     fn resist(&mut self, grid: &Grid, playouts: u32, deadline: &mut Deadline) -> Cell {
         self.is_resisting = true;
         let mut root = self.expand(grid);
-        self.grow(&mut root, grid, playouts.min(MOST_PLAYOUTS_WHEN_LOST), deadline);
+        self.grow(&mut root, grid, playouts.min(MAX_PLAYOUTS_WHEN_LOST), deadline);
         self.is_resisting = false;
         root.best().expect("only connections strike out moves").0
     }

@@ -8,8 +8,8 @@ use super::super::board::Hexagon;
 use super::connections::{Prover, Verdict};
 use super::grid::Grid;
 use super::*;
-use crate::arena::{Game, GameState};
-use crate::random::Stream;
+use crate::matches::{Game, GameState};
+use crate::support::random::Stream;
 
 fn expert(without: Idea, playouts: u32, seed: u64) -> Expert {
     Expert { searcher: Searcher::new(Patterns::shipped(), without, Stream::new(seed)), playouts }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
-use crate::arena::{self, Clock, Decision, Outsider, Seating, Timekeeper};
-use crate::child::{Lease, Pool};
-use crate::error::Result;
 use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::Move;
 use crate::games::hex::sgf::{COLOURS, SWAP};
 use crate::games::hex::state::Hex;
-use crate::spec::Values;
+use crate::matches::{self, Clock, Decision, ExternalAgent, Seating, Timekeeper};
+use crate::model::spec::Values;
+use crate::support::child::{Lease, Pool};
+use crate::support::error::Result;
 
 pub struct Client {
     connection: Connection,
@@ -89,7 +89,7 @@ impl Client {
     }
 }
 
-impl Outsider<Hex, Move> for Client {
+impl ExternalAgent<Hex, Move> for Client {
     fn choose(&mut self, game: &Hex) -> Result<Decision<Move>> {
         if self.told.is_none() {
             self.connection.open()?;
@@ -119,7 +119,7 @@ impl Outsider<Hex, Move> for Client {
         engine.note_move();
         self.told = Some(game.moves.len() + 1);
         let reply = if reply.eq_ignore_ascii_case(SWAP) { "swap" } else { &reply };
-        let decision = arena::judge(game, reply, true, engine);
+        let decision = matches::judge(game, reply, true, engine);
         self.has_forfeited = matches!(decision, Decision::Illegal(_));
         Ok(decision)
     }

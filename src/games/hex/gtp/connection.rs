@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::reply::Reply;
-use crate::child::Lease;
-use crate::error::Result;
+use crate::support::child::Lease;
+use crate::support::error::Result;
 
 /// The id of each game's first command, whose reply shows whether the engine repeats ids.
 const FIRST_ID: u64 = 1;

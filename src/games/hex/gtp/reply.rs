@@ -1,6 +1,6 @@
 //! Finding an engine's replies in its output.
 
-use crate::input;
+use crate::support::input;
 
 #[derive(Debug, PartialEq)]
 pub struct Reply {

@@ -3,16 +3,16 @@
 use std::io::{self, BufRead};
 
 use super::stones::Stones;
-use crate::arena::{Clock, Decision, Game, PlaySetup, Player, Seat, Seating};
-use crate::console::outln;
-use crate::error::{Error, Exit, Result};
-use crate::experiment::AgentSpec;
 use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::{MAX_SIDE, Move};
 use crate::games::hex::sgf::SWAP;
-use crate::input;
-use crate::random::Stream;
-use crate::spec::Values;
+use crate::matches::{Clock, Decision, Game, PlaySetup, Player, Seat, Seating};
+use crate::model::experiment::AgentSpec;
+use crate::model::spec::Values;
+use crate::support::console::outln;
+use crate::support::error::{Error, Exit, Result};
+use crate::support::input;
+use crate::support::random::Stream;
 
 const COMMANDS: [&str; 18] = [
     "boardsize",

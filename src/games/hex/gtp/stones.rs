@@ -1,9 +1,9 @@
 //! The board of a GTP server, on which stones may be played in any order.
 
-use crate::arena::Game;
 use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::Move;
 use crate::games::hex::state::Hex;
+use crate::matches::Game;
 
 #[derive(Clone)]
 pub struct Stones {

@@ -1,10 +1,10 @@
 //! `hex.random`: who wins a game of random moves and how soon, simulated and exact.
 
-use crate::error::Result;
-use crate::experiment::{Batch, Cell, Experiment};
 use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::games::hex::{bulk, exact};
-use crate::spec::{Chart, Kind, Theory};
+use crate::model::experiment::{Batch, Cell, Experiment};
+use crate::model::spec::{Chart, Kind, Theory};
+use crate::support::error::Result;
 
 pub struct RandomPlay {
     side: usize,

@@ -1,11 +1,11 @@
 //! `hex.scaling`: the work, time and memory of each union-find on the same random games.
 
-use crate::error::Result;
-use crate::experiment::{Cell, Experiment, Trial};
 use crate::games::hex::board::Hexagon;
 use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::games::hex::sets::{Sets, Uncounted};
-use crate::spec::{Chart, Kind, Metric, Param};
+use crate::model::experiment::{Cell, Experiment, Trial};
+use crate::model::spec::{Chart, Kind, Metric, Param};
+use crate::support::error::Result;
 
 /// For `naive` and `flood`, whose moves grow dearer with the board. A game here takes seconds.
 const MAX_SLOW_SIDE: usize = 512;

@@ -50,7 +50,7 @@ mod tests {
 
     use super::*;
     use crate::games::hex::board::Colour;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     fn cells(names: &str, side: usize) -> Vec<Hexagon> {
         names.split(' ').map(|name| Hexagon::parse(name, side).unwrap()).collect()

@@ -3,7 +3,7 @@
 //! `3 2` above three ladders and two snakes looks just like a snake from 3 to 2.
 
 use super::draft::Draft;
-use crate::table::{Column, Row, Table};
+use crate::import::table::{Column, Row, Table};
 
 /// Whether the first row gives the numbers of ladders and snakes below it, in either order. The
 /// user is warned if it does, and if it counts the jumps in a way that leaves doubt.

@@ -6,8 +6,8 @@ use super::count_line;
 use super::draft::{Draft, Fault, Found};
 use super::track::Square;
 use super::words::{End, JumpKind, Label, words};
-use crate::console::counted;
-use crate::table::{Column, Row, Table};
+use crate::import::table::{Column, Row, Table};
+use crate::support::console::counted;
 
 const FORMS: &str = "a table of jumps has two columns of squares, with no header or one such as \
                      from,to or start,end, and may have a column of types: snake or ladder, S or L";

@@ -3,8 +3,8 @@
 use super::Board;
 use super::graph::Graph;
 use super::track::Track;
-use crate::console::listed_up_to;
 use crate::games::ladders::rules::Rules;
+use crate::support::console::listed_up_to;
 
 /// A larger track is not searched, so that checking a config stays quick.
 const MAX_SQUARES: u32 = 10_000;

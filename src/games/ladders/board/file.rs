@@ -5,7 +5,7 @@ use std::path::Path;
 use super::draft::{Fault, Found};
 use super::track::Square;
 use super::{csv_file, json_file, toml_file};
-use crate::error::{Error, Result, unknown};
+use crate::support::error::{Error, Result, unknown};
 
 const BUILT_IN: [(&str, &str); 3] = [
     ("classic", include_str!("classic.toml")),

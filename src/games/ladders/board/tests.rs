@@ -3,7 +3,7 @@
 use super::*;
 use crate::games::ladders::rules::{Finish, Rules};
 use crate::games::ladders::testing::{built_in, graph, load, track};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 fn throw(die: u8) -> Throw {
     Rules::STANDARD.throws()[usize::from(die) - 1]

@@ -10,7 +10,7 @@ use super::draft::{Draft, Fault, Found};
 use super::graph::{Event, Graph, Jump, MAX_SPACES, PowerUp, Space};
 use super::words::JumpKind;
 use super::{Board, zigzag};
-use crate::error::unknown;
+use crate::support::error::unknown;
 
 const MAX_BRANCHES: usize = 8;
 const MAX_ID_CHARS: usize = 40;

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::flags::RuleFlags;
-use crate::console::{counted, note, outln, quoted};
-use crate::error::{Error, Exit, Result};
 use crate::games::ladders::design::{self, Design, GOALS, Wish};
 use crate::games::ladders::story::summary;
-use crate::output_file::OutputFile;
-use crate::render::extension;
-use crate::wording::{fixed, rounded};
+use crate::model::wording::{fixed, rounded};
+use crate::report::output_file::OutputFile;
+use crate::report::render::extension;
+use crate::support::console::{counted, note, outln, quoted};
+use crate::support::error::{Error, Exit, Result};
 
 #[derive(clap::Args)]
 pub struct Args {

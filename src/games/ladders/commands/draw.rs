@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::flags::BoardFlags;
-use crate::console::{grouped, outln};
-use crate::error::{Error, Exit, Result};
 use crate::games::ladders::rules::Rules;
 use crate::games::ladders::scene;
-use crate::output_file::OutputFile;
-use crate::render::Format;
+use crate::report::output_file::OutputFile;
+use crate::report::render::Format;
+use crate::support::console::{grouped, outln};
+use crate::support::error::{Error, Exit, Result};
 
 /// Such a board is already 60 cm wide.
 const MAX_PLACES: u32 = 2_500;

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use clap::value_parser;
 
-use crate::error::{Error, Result};
 use crate::games::ladders::board::track::MAX_GOAL;
 use crate::games::ladders::board::{Board, file};
 use crate::games::ladders::rules::{
     self, Finish, MAX_DICE, MAX_FACES, MAX_PLAYERS, Objection, Rules, ThreeSixes,
 };
-use crate::input;
-use crate::warnings::warning;
+use crate::support::error::{Error, Result};
+use crate::support::input;
+use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
 pub struct BoardFlags {

@@ -5,7 +5,7 @@ mod draw;
 mod flags;
 mod solve;
 
-use crate::error::{Exit, Result};
+use crate::support::error::{Exit, Result};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {

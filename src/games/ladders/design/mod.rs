@@ -13,8 +13,8 @@ use super::outlook::{Outlook, turns_until};
 use super::policy::Policy;
 use super::rules::{Finish, Rules, ThreeSixes};
 use super::setup::Setup;
-use crate::error::{Error, Result};
-use crate::random::Stream;
+use crate::support::error::{Error, Result};
+use crate::support::random::Stream;
 use sketch::Sketch;
 
 pub(super) const GOALS: RangeInclusive<i64> = 9..=1_024;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::games::ladders::board::track::{Square, Track};
 use crate::games::ladders::board::{Board, usual_columns, zigzag};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 const TRIES: usize = 200;
 /// By which an end is nudged, in squares.

@@ -13,7 +13,7 @@ use crate::games::ladders::rules::{Finish, Rules};
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::state::RaceState;
 use crate::games::ladders::testing::*;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 fn mean_rolls(setup: &Setup) -> f64 {
     Means::of(setup.played()).unwrap().to_win().rolls

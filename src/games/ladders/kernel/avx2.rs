@@ -57,11 +57,11 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> Lanes for ByteLanes<PLAYERS, 
 }
 
 impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL> {
-    const LEAST_WINNING_MARK: u8 = WON + 1 - stretch(PLAYERS) as u8;
+    const MIN_WINNING_MARK: u8 = WON + 1 - stretch(PLAYERS) as u8;
 
     #[target_feature(enable = "avx2")]
     fn stretch<const USED: usize>(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
-        let below_winning = _mm256_set1_epi8(Self::LEAST_WINNING_MARK as i8 - 1);
+        let below_winning = _mm256_set1_epi8(Self::MIN_WINNING_MARK as i8 - 1);
         let mut ended = LaneSet::default();
         for register in 0..REGISTERS {
             let mut queue = self.queues[register];
@@ -98,7 +98,7 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
             self.queues[register] =
                 queue.map(|piece| _mm256_blendv_epi8(piece, self.start, is_over));
             let spare_rolls =
-                _mm256_subs_epi8(mark, _mm256_set1_epi8(Self::LEAST_WINNING_MARK as i8));
+                _mm256_subs_epi8(mark, _mm256_set1_epi8(Self::MIN_WINNING_MARK as i8));
             stops.spare_rolls.as_chunks_mut().0[register] = bytes(spare_rolls);
             if EXTRA_ROLL {
                 let totals = self.extra_rolls[register].iter_mut();
@@ -208,8 +208,8 @@ fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [
                 first, second,
             )));
         }
-        let shortfall = _mm256_subs_epu16(threshold, words);
-        filled += _mm256_testz_si256(shortfall, shortfall) as usize;
+        let missing_data = _mm256_subs_epu16(threshold, words);
+        filled += _mm256_testz_si256(missing_data, missing_data) as usize;
     }
     // SAFETY: the sizes are equal, and any bits make integers.
     let [a, b, c, [counter, ..]] =

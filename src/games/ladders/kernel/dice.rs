@@ -6,7 +6,7 @@
 
 use super::lanes::{DiceRow, LANES};
 use super::words::{Die, Generators, Strip, WORDS};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 /// Whole stretches for most numbers of players. With the others, a few are left over.
 pub const ROWS: usize = 48;

@@ -30,7 +30,7 @@ use super::board::Board;
 use super::rules::{ThreeSixes, Throw};
 use super::setup::Setup;
 use super::state::Ending;
-use crate::random::Stream;
+use crate::support::random::Stream;
 use codes::Codes;
 use drive::drive;
 use lanes::{DiceRow, stretch};

@@ -8,15 +8,15 @@ use crate::games::ladders::model::{Model, Status};
 type Place = u16;
 
 /// Two codes fit a byte.
-const MOST_PAIRS: usize = 256;
+const MAX_PAIRS: usize = 256;
 /// The board's own states lie below this, and so within the fastest cache.
 const TRAP: Place = 1 << 14;
 /// As in [`table`](super::table), a piece that has won goes up a ramp. Its steps are so far apart
 /// that a place's high byte counts them.
 const RAMP: Place = TRAP + STEP;
-const STEP: Place = MOST_PAIRS as Place;
+const STEP: Place = MAX_PAIRS as Place;
 /// Any place and any pair are within it, which spares the checks of bounds.
-const ENTRIES: usize = Place::MAX as usize + 1 + MOST_PAIRS;
+const ENTRIES: usize = Place::MAX as usize + 1 + MAX_PAIRS;
 
 /// Where each state goes on each pair of codes.
 pub struct PairTable {
@@ -30,7 +30,7 @@ impl PairTable {
     pub fn new(model: &Model, codes: &Codes) -> Option<Self> {
         let width = codes.throws.len();
         let pairs = width * width;
-        let is_small = pairs <= MOST_PAIRS && model.states() as usize * pairs <= TRAP.into();
+        let is_small = pairs <= MAX_PAIRS && model.states() as usize * pairs <= TRAP.into();
         if !is_small || codes.first_again.is_some() {
             return None;
         }

@@ -3,7 +3,7 @@
 use super::codes::Codes;
 use super::dice::{Dice, ROWS};
 use super::lanes::{DiceRow, LANES};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 /// A source of codes, a row for each roll.
 pub struct Thrower<'a> {

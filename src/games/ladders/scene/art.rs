@@ -6,8 +6,8 @@ use super::layout::Layout;
 use super::roads::road;
 use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::{BONUS_PIPS, Graph, PowerUp, Space};
-use crate::render::fonts;
-use crate::scene::Shape;
+use crate::model::scene::Shape;
+use crate::report::render::fonts;
 
 const INK: &str = "#222";
 const PAPER: &str = "#fff";

@@ -1,7 +1,7 @@
 //! How snakes and ladders look.
 
 use super::geometry::Axis;
-use crate::scene::Shape;
+use crate::model::scene::Shape;
 
 const WOOD: [&str; 2] = ["#5e3a17", "#c8904f"];
 /// Skin, and markings.

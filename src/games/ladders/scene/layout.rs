@@ -3,7 +3,7 @@
 use super::geometry::{Axis, Point};
 use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::Graph;
-use crate::scene::Shape;
+use crate::model::scene::Shape;
 
 const MARGIN: f32 = 0.6;
 /// The side of a graph's space, which leaves room for the roads between.

@@ -14,7 +14,7 @@ use super::rules::spaced;
 use super::setup::Setup;
 use super::state::RaceState;
 use super::story::{SEATS, Walk, inventory};
-use crate::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot, on_paper};
+use crate::model::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot, on_paper};
 use layout::Layout;
 
 /// A larger board could not be read, and would not fit a replay's share of the page.

@@ -106,7 +106,7 @@ mod tests {
     use super::*;
     use crate::games::ladders::board::Board;
     use crate::games::ladders::testing::random_graph;
-    use crate::random::Stream;
+    use crate::support::random::Stream;
 
     #[test]
     fn no_road_passes_under_a_space() {

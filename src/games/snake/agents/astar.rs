@@ -3,11 +3,11 @@
 use super::dead_end::DeadEnds;
 use super::greedy::{Greedy, TieBreak};
 use super::search::{Body, Order, Search};
-use crate::arena::Agent;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, Square};
 use crate::games::snake::state::Board;
-use crate::random::Stream;
+use crate::matches::Agent;
+use crate::support::random::Stream;
 
 pub(super) struct AStar {
     search: Search,

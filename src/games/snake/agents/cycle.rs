@@ -1,9 +1,9 @@
 //! `hamilton` and `shortcut`: round and round one fixed cycle, with or without cutting across it.
 
-use crate::arena::Agent;
 use crate::games::snake::body::{Snake, Tail};
 use crate::games::snake::grid::{Direction, Grid, Square};
 use crate::games::snake::state::Board;
+use crate::matches::Agent;
 
 /// The empty places that a cut must leave before the tail, as room to grow. Running out of them
 /// is fatal only where the tail blocks, and there three are not enough on a small board.

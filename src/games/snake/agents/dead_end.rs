@@ -61,10 +61,10 @@ mod tests {
     use std::collections::VecDeque;
 
     use super::*;
-    use crate::arena::Agent;
     use crate::games::snake::agents::greedy::{Greedy, TieBreak};
     use crate::games::snake::{Referee, Rules, Tail};
-    use crate::random::Stream;
+    use crate::matches::Agent;
+    use crate::support::random::Stream;
 
     fn fits_breadth_first(snake: &Snake, bound: u64) -> bool {
         let mut queue = VecDeque::from([snake.clone()]);

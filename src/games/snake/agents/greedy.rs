@@ -1,10 +1,10 @@
 //! The agents that look one move ahead: `random` and `greedy`.
 
-use crate::arena::Agent;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, Square};
 use crate::games::snake::state::Board;
-use crate::random::Stream;
+use crate::matches::Agent;
+use crate::support::random::Stream;
 
 /// Any move that does not kill at once.
 pub(super) struct Random(pub Stream);

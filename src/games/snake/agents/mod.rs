@@ -17,21 +17,21 @@ pub(super) use self::dead_end::DeadEnds;
 use self::greedy::{Greedy, Random, TieBreak};
 use self::tail_chase::{LongPath, TailChase};
 use super::state::Board;
-use crate::arena::{Agent, AgentKind};
-use crate::experiment::AgentSpec;
-use crate::random::Stream;
-use crate::spec::Param;
+use crate::matches::{Agent, AgentKind};
+use crate::model::experiment::AgentSpec;
+use crate::model::spec::Param;
+use crate::support::random::Stream;
 
-const MOST_NODES: i64 = 1_000_000;
+const MAX_NODES: i64 = 1_000_000;
 
 static KINDS: LazyLock<[AgentKind<Board>; 8]> = LazyLock::new(kinds);
 
 /// Each allocates all that it needs when it is made.
 pub(super) fn kinds() -> [AgentKind<Board>; 8] {
     type Kind = AgentKind<Board>;
-    let node_cap = Param::int("node_cap", 1_000, 1..=MOST_NODES)
+    let node_cap = Param::int("node_cap", 1_000, 1..=MAX_NODES)
         .about("Nodes that A* may expand before it falls back on greedy for that move");
-    let forward_cap = Param::int("forward_cap", 1_000, 1..=MOST_NODES)
+    let forward_cap = Param::int("forward_cap", 1_000, 1..=MAX_NODES)
         .about("A position whose whole tree of moves has at most this many nodes is a dead end");
     let tie_break = Param::variant_of::<TieBreak>("tie_break")
         .about("Which of two moves that end equally near the apple to take");

@@ -2,11 +2,11 @@
 
 use super::greedy::Random;
 use super::search::{Body, Order, Search};
-use crate::arena::Agent;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, Square};
 use crate::games::snake::state::Board;
-use crate::random::Stream;
+use crate::matches::Agent;
+use crate::support::random::Stream;
 
 /// How the long way to the tail is found.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

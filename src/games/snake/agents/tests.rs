@@ -101,7 +101,7 @@ fn no_agent_allocates_in_a_step() {
         for seed in 0..20 {
             let mut game = Referee::new(Rules::new(8, Tail::Blocks), Stream::new(seed));
             let mut agent = default_agent(name, game.board(), Stream::new(0));
-            let ((), cost) = crate::measure::cost_of(|| {
+            let ((), cost) = crate::support::measure::cost_of(|| {
                 while game.ending().is_none() {
                     game.play(Some(agent.choose(game.board())));
                 }

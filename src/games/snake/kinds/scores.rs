@@ -1,14 +1,14 @@
 //! `snake.scores`: one game a trial, and how it went.
 
-use crate::arena::{Player, Seating};
-use crate::error::{Error, Result};
-use crate::experiment::{AgentSpec, Cell, Experiment, Trial};
 use crate::games::snake::opening::Opening;
 use crate::games::snake::scene::Recorder;
 use crate::games::snake::state::{Ending, Referee, Rules};
 use crate::games::snake::{agents, params};
-use crate::interrupt;
-use crate::spec::{Chart, Kind, Metric, Theory, Values};
+use crate::matches::{Player, Seating};
+use crate::model::experiment::{AgentSpec, Cell, Experiment, Trial};
+use crate::model::spec::{Chart, Kind, Metric, Theory, Values};
+use crate::support::error::{Error, Result};
+use crate::support::interrupt;
 
 pub struct Scores {
     rules: Rules,

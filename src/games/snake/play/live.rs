@@ -8,22 +8,22 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 
-use crate::arena::Player;
-use crate::console::{grouped, out, output_error};
-use crate::error::{Exit, Result};
 use crate::games::snake::grid::Direction;
 use crate::games::snake::state::{Board, Referee};
 use crate::games::snake::text;
-use crate::interrupt;
+use crate::matches::Player;
+use crate::support::console::{grouped, out, output_error};
+use crate::support::error::{Exit, Result};
+use crate::support::interrupt;
 
 /// In steps a second.
 const PACES: [u32; 13] = [1, 2, 4, 6, 8, 12, 20, 30, 60, 150, 450, 1_500, 6_000];
 const HUMAN_PACE: usize = 3;
 const AGENT_PACE: usize = 6;
-const MOST_FRAMES_A_SECOND: u32 = 30;
+const MAX_FRAMES_A_SECOND: u32 = 30;
 
 /// Two quick keys make a tight turn; more are a key held down.
-const MOST_TURNS_QUEUED: usize = 2;
+const MAX_TURNS_QUEUED: usize = 2;
 
 /// How often a wait for keys looks for a signal to stop.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -102,7 +102,7 @@ pub(super) fn play(
 impl Live<'_> {
     /// How long a frame lasts, and how many steps it holds.
     fn frame(&self) -> (Duration, u32) {
-        let frames = PACES[self.pace].min(MOST_FRAMES_A_SECOND);
+        let frames = PACES[self.pace].min(MAX_FRAMES_A_SECOND);
         (Duration::from_secs(1) / frames, PACES[self.pace] / frames)
     }
 
@@ -134,7 +134,7 @@ impl Live<'_> {
         if self.player.is_none() {
             self.is_paused = false;
             let is_a_turn = self.turns.back().copied().or(self.heading) != Some(direction);
-            if is_a_turn && self.turns.len() < MOST_TURNS_QUEUED {
+            if is_a_turn && self.turns.len() < MAX_TURNS_QUEUED {
                 self.turns.push_back(direction);
             }
         }

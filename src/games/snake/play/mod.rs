@@ -6,9 +6,9 @@ use std::io::{self, IsTerminal};
 
 use super::state::{Board, Referee};
 use super::{agents, params, text};
-use crate::arena::{Decision, PlaySetup, Player, Question, Seat, example};
-use crate::console::outln;
-use crate::error::{Error, Exit, Result};
+use crate::matches::{Decision, PlaySetup, Player, Question, Seat, example};
+use crate::support::console::outln;
+use crate::support::error::{Error, Exit, Result};
 
 pub(super) fn play(setup: &PlaySetup) -> Result<Exit> {
     let rules = params::rules(&setup.cell);

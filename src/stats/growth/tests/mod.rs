@@ -12,7 +12,7 @@ mod timings;
 use libm::{exp, log};
 
 use super::*;
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 struct Data {
     measurements: Vec<Measurement>,

@@ -10,8 +10,8 @@ use super::graph::{EDGES, Graph};
 use crate::games::cpu::with_wide_vectors;
 
 /// The most that are kept between the same two ends.
-const MOST_FULLS: usize = 6;
-const MOST_SEMIS: usize = 12;
+const MAX_FULLS: usize = 6;
+const MAX_SEMIS: usize = 12;
 /// A connection that needs more cells grows towards further empty ones only if it starts at an edge.
 const FURTHEST_FROM_STONES: u32 = 6;
 
@@ -184,7 +184,7 @@ impl<const WORDS: usize> HSearch<WORDS> {
         }
         let index = self.index(group, point);
         let pair = &mut self.pairs[index];
-        if keep(&mut pair.fulls, carrier, MOST_FULLS) {
+        if keep(&mut pair.fulls, carrier, MAX_FULLS) {
             pair.semis.retain(|&semi| !carrier.is_within(semi));
             pair.extended.retain(|&larger| !carrier.is_within(larger));
             self.found.push((group, point, carrier));
@@ -201,7 +201,7 @@ impl<const WORDS: usize> HSearch<WORDS> {
         let index = self.index(group, point);
         let pair = &mut self.pairs[index];
         if !pair.fulls.iter().any(|full| full.is_within(carrier))
-            && keep(&mut pair.semis, carrier, MOST_SEMIS)
+            && keep(&mut pair.semis, carrier, MAX_SEMIS)
             && let Some(full) = either(&pair.semis, carrier)
         {
             self.add_full(group, point, full);

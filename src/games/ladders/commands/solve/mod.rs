@@ -6,11 +6,11 @@ mod solution;
 mod text;
 
 use super::flags::{BoardFlags, RuleFlags};
-use crate::console::outln;
-use crate::error::{Exit, Result};
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::setup::Setup;
-use crate::warnings::warning;
+use crate::support::console::outln;
+use crate::support::error::{Exit, Result};
+use crate::support::warnings::warning;
 use solution::Solution;
 
 #[derive(clap::Args)]

@@ -1,6 +1,5 @@
 //! The race for a person to read: how long, how fair, how exciting, and where its pieces land.
 
-use crate::console::{counted, grouped, outln, print_columns};
 use crate::games::ladders::exact::curve::visits;
 use crate::games::ladders::leads::Leads;
 use crate::games::ladders::model::Roll;
@@ -8,9 +7,10 @@ use crate::games::ladders::outlook::{Outlook, PERCENTILES, Sample};
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::{Walk, count, figures};
 use crate::games::ladders::text::{grid, key};
-use crate::spec::Metric;
+use crate::model::spec::Metric;
+use crate::model::wording;
 use crate::stats::interval::{Estimate, Interval, NORMAL_QUANTILE};
-use crate::wording;
+use crate::support::console::{counted, grouped, outln, print_columns};
 
 const SHADES: [&str; 5] = ["·", "░", "▒", "▓", "█"];
 const SHADE_WIDTH: usize = 3;

@@ -4,14 +4,14 @@ use clap::ValueEnum;
 
 use super::race_text::{print_landings, print_leads, print_race, print_spread};
 use super::solution::Solution;
-use crate::console::{counted, grouped, outln, print_columns};
 use crate::games::ladders::board::graph::Jump;
 use crate::games::ladders::exact::means::{Length, Means};
 use crate::games::ladders::exact::shortest::Shortest;
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::{Walk, count, ending_in_doubt, figures, summary};
-use crate::spec::choice_name;
+use crate::model::spec::choice_name;
+use crate::support::console::{counted, grouped, outln, print_columns};
 
 const MAX_ROWS: usize = 70;
 

@@ -2,11 +2,11 @@
 
 mod search;
 
-use crate::error::Result;
-use crate::experiment::{Cell, Experiment, Trial};
 use crate::games::ladders::board::track::Track;
-use crate::random::Stream;
-use crate::spec::{Chart, Kind, Metric, Param};
+use crate::model::experiment::{Cell, Experiment, Trial};
+use crate::model::spec::{Chart, Kind, Metric, Param};
+use crate::support::error::Result;
+use crate::support::random::Stream;
 use search::{Answer, Search};
 
 const MAX_SIDE: i64 = 2048;

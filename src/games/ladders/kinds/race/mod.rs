@@ -5,8 +5,6 @@ mod theory;
 
 use std::ops::Range;
 
-use crate::error::Result;
-use crate::experiment::{Batch, Cell, Experiment, Outline, Trial};
 use crate::games::ladders::board::Board;
 use crate::games::ladders::exact::shortest::fewest_turns;
 use crate::games::ladders::kernel::Kernel;
@@ -15,8 +13,10 @@ use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::scene;
 use crate::games::ladders::setup::{Setup, is_large_and_soon_over};
 use crate::games::ladders::state::{Ending, RaceState, roll_for_start};
-use crate::random::Stream;
-use crate::spec::{Chart, Kind, Metric, Theory};
+use crate::model::experiment::{Batch, Cell, Experiment, Outline, Trial};
+use crate::model::spec::{Chart, Kind, Metric, Theory};
+use crate::support::error::Result;
+use crate::support::random::Stream;
 use lengths::Lengths;
 
 const WIN: [&str; MAX_PLAYERS] =

@@ -1,14 +1,14 @@
 //! The exact values that stand beside a race's simulated ones.
 
 use super::{Race, WIN, WIN_IN_MIN};
-use crate::console::counted;
 use crate::games::ladders::exact::means::Means;
 use crate::games::ladders::exact::odds::Lengths;
 use crate::games::ladders::exact::shortest::Shortest;
 use crate::games::ladders::outlook::Outlook;
 use crate::games::ladders::rules::spaced;
 use crate::games::ladders::story::{ending_in_doubt, whole};
-use crate::spec::Theory;
+use crate::model::spec::Theory;
+use crate::support::console::counted;
 
 pub fn of(race: &Race) -> Theory {
     let theory = facts(race);

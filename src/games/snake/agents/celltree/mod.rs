@@ -19,10 +19,10 @@ use self::beam::Planner;
 use self::lattice::{Lattice, Site};
 use self::tour::Tour;
 use self::trail::Present;
-use crate::arena::Agent;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, Square};
 use crate::games::snake::state::Board;
+use crate::matches::Agent;
 
 pub(super) struct CellTree {
     present: Present,
@@ -39,7 +39,7 @@ impl CellTree {
     pub fn new(snake: &Snake) -> Self {
         let present = Present::new(Lattice::new(snake.grid()));
         let (planner, tour) = (Planner::new(&present), Tour::new(&present.lattice));
-        let route = Vec::with_capacity(Tour::MOST_LAPS * snake.grid().area());
+        let route = Vec::with_capacity(Tour::MAX_LAPS * snake.grid().area());
         Self { present, planner, tour, route, retry_in: None }
     }
 

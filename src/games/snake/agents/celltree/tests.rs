@@ -5,7 +5,7 @@ use super::trail::Trail;
 use super::*;
 use crate::games::snake::grid::Grid;
 use crate::games::snake::{Ending, Referee, Rules, Tail};
-use crate::random::Stream;
+use crate::support::random::Stream;
 
 const RULES: [Tail; 2] = [Tail::Vacates, Tail::Blocks];
 
@@ -96,7 +96,7 @@ fn after_any_route_proved_safe_the_tour_survives_cruel_apples() {
                 is_safe
             });
             let route = reckless.as_deref().unwrap_or_else(|| tour.plan(&present, site));
-            assert!(reckless.is_some() || route.len() <= Tour::MOST_LAPS * grid.area());
+            assert!(reckless.is_some() || route.len() <= Tour::MAX_LAPS * grid.area());
             eat(&mut snake, &present.lattice, route, apple);
         }
     }

@@ -31,14 +31,14 @@ pub(super) struct Tour {
 
 impl Tour {
     /// No route has more steps than this many times the squares of the board.
-    pub const MOST_LAPS: usize = 2;
+    pub const MAX_LAPS: usize = 2;
 
     pub fn new(lattice: &Lattice) -> Self {
         Self {
             next: lattice.table(0),
             loops: lattice.table(Loop::Apart),
             came_from: lattice.table(None),
-            sites: Vec::with_capacity(Self::MOST_LAPS * lattice.sites.len()),
+            sites: Vec::with_capacity(Self::MAX_LAPS * lattice.sites.len()),
         }
     }
 

@@ -1,0 +1,184 @@
+//! Splits text into rows of fields.
+
+use csv::StringRecord;
+
+use super::number::{Reading, is_number};
+use super::unit;
+use crate::support::console::counted;
+use crate::support::error::{Error, Result};
+
+/// What stands between the fields of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Separator {
+    Byte(u8),
+    /// Those of a Markdown table.
+    Bars,
+    /// Two spaces or more, so that a name may have one in it.
+    Gaps,
+    Spaces,
+}
+
+impl Separator {
+    /// Whether it also splits any sentence into fields.
+    pub fn is_space(self) -> bool {
+        matches!(self, Self::Gaps | Self::Spaces)
+    }
+}
+
+/// In the order of preference.
+pub(super) const SEPARATORS: [Separator; 6] = [
+    Separator::Byte(b','),
+    Separator::Byte(b';'),
+    Separator::Byte(b'\t'),
+    Separator::Bars,
+    Separator::Gaps,
+    Separator::Spaces,
+];
+
+pub(super) struct Record {
+    /// From 1.
+    pub line: u64,
+    fields: StringRecord,
+    /// Whether a stray quotation mark has drawn the following lines into this record.
+    pub has_open_quote: bool,
+}
+
+impl Record {
+    pub fn is_labelled_total(&self) -> bool {
+        let label = self.fields().next().unwrap_or_default().trim_end_matches(':');
+        ["total", "totals", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word))
+    }
+
+    pub fn has_number(&self) -> bool {
+        self.fields().any(is_number)
+    }
+
+    pub fn width(&self) -> usize {
+        self.fields.len()
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(unquoted)
+    }
+
+    /// Empty if the record is too short to have it.
+    pub fn field(&self, index: usize) -> &str {
+        self.fields.get(index).map_or("", unquoted)
+    }
+}
+
+pub(super) fn total_error(line: u64) -> Error {
+    Error::new(format!("line {line}: this row is a total; delete it"))
+}
+
+/// Refuses a row whose fields may not be in the columns that they seem to be in.
+pub(super) fn check(record: &Record, separator: Separator, names: &[String]) -> Result<()> {
+    let (line, width) = (record.line, names.len());
+    let has_header = names.iter().any(|name| !name.is_empty());
+    let model = if has_header { "the header's" } else { "the other rows'" };
+    let problem = match separator {
+        _ if record.has_open_quote => "a quotation mark is never closed".to_owned(),
+        Separator::Byte(b',') if record.fields().skip(width).any(|field| !field.is_empty()) => {
+            format!(
+                "the row has more fields than {model} {width}; \
+             name every column, and put quotes round any value that has a comma in it"
+            )
+        }
+        Separator::Gaps | Separator::Spaces if record.width() != width => format!(
+            "the row has {} between spaces, against {model} {width}; \
+             fill it in, delete it, or put commas between the columns",
+            counted(record.width() as u64, "field")
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!("line {line}: {problem}")))
+}
+
+/// The csv crate keeps the quotes of a field that has a space before them.
+fn unquoted(field: &str) -> &str {
+    let field = field.trim();
+    field.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).map_or(field, str::trim)
+}
+
+/// The records that are not blank, from text whose lines end in `\n`.
+pub(super) fn records(text: &str, separator: Separator) -> Box<dyn Iterator<Item = Record> + '_> {
+    let is_filled = |record: &Record| record.fields().any(|field| !field.is_empty());
+    let split = match separator {
+        Separator::Byte(byte) => return Box::new(delimited(text, byte).filter(is_filled)),
+        Separator::Bars => between_bars,
+        Separator::Gaps => between_gaps,
+        Separator::Spaces => between_spaces,
+    };
+    let is_rule = |row: &str| row.chars().all(|c| "-=+:| \t".contains(c));
+    let rows = (1..).zip(text.lines()).filter(move |(_, row)| !is_rule(row));
+    let record = move |(line, row)| Record { line, fields: split(row), has_open_quote: false };
+    Box::new(rows.map(record).filter(is_filled))
+}
+
+fn delimited(text: &str, separator: u8) -> impl Iterator<Item = Record> {
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader =
+        builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut fields = StringRecord::new();
+    std::iter::from_fn(move || {
+        let start = reader.position().clone();
+        // Reading cannot fail: the text is in memory and is UTF-8, and any row length is allowed.
+        reader.read_record(&mut fields).ok()?.then_some(())?;
+        let raw = &text.as_bytes()[start.byte() as usize..reader.position().byte() as usize];
+        let empty_lines = raw.iter().take_while(|&&byte| byte == b'\n').count();
+        let quotes = raw.iter().filter(|&&byte| byte == b'"').count();
+        let has_open_quote = quotes % 2 == 1 && fields.as_slice().contains('\n');
+        Some(Record {
+            line: start.line() + empty_lines as u64,
+            fields: fields.clone(),
+            has_open_quote,
+        })
+    })
+}
+
+/// The lines, from 1, that have the rule under the header of a Markdown table.
+pub(super) fn markdown_rules(text: &str) -> impl Iterator<Item = u64> {
+    let is_rule = |row: &str| {
+        row.contains('|') && row.contains('-') && row.chars().all(|c| "-:| \t".contains(c))
+    };
+    (1..).zip(text.lines()).filter(move |(_, row)| is_rule(row)).map(|(line, _)| line)
+}
+
+/// A line with no bar is the prose around the table.
+fn between_bars(row: &str) -> StringRecord {
+    if !row.contains('|') {
+        return StringRecord::new();
+    }
+    let row = row.trim();
+    let row = row.strip_prefix('|').unwrap_or(row);
+    let fields = row.strip_suffix('|').unwrap_or(row).split('|');
+    fields.map(|field| field.trim().trim_matches(['*', '`'])).collect()
+}
+
+fn between_gaps(row: &str) -> StringRecord {
+    uncommented(row).split("  ").filter(|field| !field.trim().is_empty()).collect()
+}
+
+/// A unit stays with what it follows, as in `12 ms` and `time (ms)`.
+fn between_spaces(row: &str) -> StringRecord {
+    let mut fields: Vec<String> = Vec::new();
+    for word in uncommented(row).split_ascii_whitespace() {
+        let is_unit_of =
+            |last: &str| unit::is_named(word) && Reading::of(last) != Reading::NotANumber;
+        match fields.last_mut() {
+            Some(last) if word.starts_with(['(', '[']) || is_unit_of(last) => {
+                last.extend([" ", word])
+            }
+            _ => fields.push(word.to_owned()),
+        }
+    }
+    fields.into()
+}
+
+/// Files for gnuplot have their header in a comment. One that begins with a number is a row left out.
+fn uncommented(row: &str) -> &str {
+    let Some(comment) = row.trim_start().strip_prefix('#') else { return row };
+    let comment = comment.trim_start_matches('#');
+    let first = comment.split_ascii_whitespace().next().unwrap_or_default();
+    if Reading::of(first) == Reading::NotANumber { comment } else { "" }
+}

@@ -1,0 +1,44 @@
+//! The agents that need only a game's rules, and so play any.
+
+mod alphabeta;
+mod mcts;
+#[cfg(test)]
+mod tests;
+
+use super::agent::{Agent, AgentKind};
+use super::game::Game;
+use crate::model::spec::Param;
+use crate::support::random::Stream;
+use alphabeta::AlphaBeta;
+use mcts::Mcts;
+
+/// A tree gains a node with each playout, and at this many takes up to 2 GB.
+const MAX_PLAYOUTS: i64 = 10_000_000;
+const MAX_DEPTH: i64 = 60;
+
+pub fn kinds<G: Game>() -> [AgentKind<G>; 3] {
+    let random = AgentKind::new("random", "Plays any legal move", |_, _, stream| Random(stream));
+    let mcts = AgentKind::new("mcts", "Monte Carlo tree search (UCT)", |_, settings, stream| {
+        Mcts { playouts: settings.get("playouts"), stream }
+    });
+    let alphabeta = AgentKind::new(
+        "alphabeta",
+        "Searches to a depth, skipping lines that cannot matter",
+        |_, settings, stream| AlphaBeta { depth: settings.get("depth"), stream },
+    );
+    let depth = Param::int("depth", 4, 1..=MAX_DEPTH).about("Plies to look ahead").budget();
+    [random, mcts.setting(playouts()), alphabeta.setting(depth)].map(AgentKind::builtin)
+}
+
+pub fn playouts() -> Param {
+    Param::int("playouts", 1_000, 1..=MAX_PLAYOUTS).about("playouts for each move").budget()
+}
+
+struct Random(Stream);
+
+impl<G: Game> Agent<G> for Random {
+    fn choose(&mut self, game: &G) -> G::Move {
+        let legal = game.legal_moves();
+        legal[self.0.below(legal.len())]
+    }
+}

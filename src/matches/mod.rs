@@ -1,0 +1,28 @@
+//! Where agents play: games, players, the match kind, and agents that need only the rules.
+
+mod agent;
+pub mod agents;
+mod clock;
+pub mod conformance;
+mod game;
+mod keeping;
+mod kind;
+mod openings;
+mod person;
+mod play;
+mod player;
+mod referee;
+mod seating;
+mod session;
+
+pub use agent::{Agent, AgentKind};
+pub use clock::{Clock, Timekeeper};
+#[cfg(test)]
+pub use game::Ending;
+pub use game::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};
+pub use kind::Match;
+pub use person::{Question, example, is_a_call_for_help};
+pub use play::{PlaySetup, Playable, Seat};
+pub use player::Player;
+pub use seating::{Decision, ExternalAgent, Seating};
+pub use session::{Spelled, judge};

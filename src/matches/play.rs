@@ -1,0 +1,149 @@
+//! `play`: what a game offers at the terminal, and how any game of two sides is played there.
+
+use super::clock::Clock;
+use super::game::{Game, GameState};
+use super::kind::Match;
+use super::openings::Openings;
+use super::person::{Question, example};
+use super::player::Player;
+use super::referee::{self, Fixture, Played};
+use super::seating::{Decision, Seating};
+use crate::model::experiment::{AgentSpec, Cell, Experiment};
+use crate::model::spec::Kind;
+use crate::support::console::outln;
+use crate::support::error::{Exit, Result};
+use crate::support::random::Stream;
+
+/// A game that `ludometer play` offers.
+pub struct Playable {
+    pub name: &'static str,
+    /// Its parameters can be set and its agents seated. Treatments are left at their defaults.
+    pub kind: Kind,
+    /// Who plays where the user names nobody. Where the user names fewer seats than `min_seats`,
+    /// the rest come from here.
+    pub default_seats: Vec<&'static str>,
+    pub min_seats: usize,
+    pub max_seats: usize,
+    /// Plays one game, ending with a line such as `Red wins`. The end of input is no error.
+    pub play: fn(&PlaySetup) -> Result<Exit>,
+}
+
+/// A game about to be played in the terminal.
+pub struct PlaySetup {
+    pub cell: Cell,
+    /// In turn order.
+    pub seats: Vec<Seat>,
+    pub seed: u64,
+}
+
+pub enum Seat {
+    Human,
+    Agent(AgentSpec),
+}
+
+impl Playable {
+    pub fn two_sided<G: Game>() -> Self {
+        Self {
+            name: G::NAME,
+            kind: Match::<G>::kind(),
+            default_seats: vec!["human", G::OPPONENT],
+            min_seats: 2,
+            max_seats: 2,
+            play: play_two_sided::<G>,
+        }
+    }
+}
+
+impl PlaySetup {
+    pub fn world(&self) -> Stream {
+        Stream::keyed(self.seed, 0)
+    }
+
+    pub fn agent_stream(&self, seat: usize) -> Stream {
+        Stream::keyed(self.seed, 1 + seat as u64)
+    }
+
+    /// Whoever has `seat`. If that is a person, they are asked with `question`.
+    pub fn player<S: GameState>(
+        &self,
+        seat: usize,
+        start: &S,
+        question: fn(&S) -> Question,
+    ) -> Result<Player<S>> {
+        match &self.seats[seat] {
+            Seat::Human => Ok(Player::Person(question)),
+            Seat::Agent(agent) => {
+                let seating = Seating::new(&self.cell.world, 1, seat, self.agent_stream(seat));
+                // Only a match has an opponent.
+                let may_resign = self.cell.values.find("opponent").is_some();
+                let clock = Clock::of(&self.cell.values);
+                Player::start(agent, start, Seating { clock, may_resign, ..seating })
+            }
+        }
+    }
+}
+
+impl Seat {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Human => "human",
+            Self::Agent(agent) => &agent.name,
+        }
+    }
+}
+
+fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
+    let start = G::start(&setup.cell)?;
+    let (start, opening) = match Openings::of(&setup.cell, &start)? {
+        Openings::Own if !setup.cell.is_given("opening") => (start, Vec::new()),
+        given => {
+            let opening = given.for_trial(&start, 1, setup.world())?;
+            (opening.position.map_or(start, |position| position.0), opening.moves)
+        }
+    };
+    let labels = [0, 1].map(|seat| setup.seats[seat].name());
+    let player = |seat: usize| {
+        outln!("{}: {}", G::SIDES[seat], labels[seat]);
+        setup.player(seat, &start, |game| Question {
+            briefing: None,
+            prompt: format!("{} to move (such as {}, or help): ", mover(game), example(game)),
+            help: G::HELP.to_owned(),
+        })
+    };
+    let players = [player(0)?, player(1)?];
+    show(&start);
+    let fixture = Fixture { trial: 1, start: &start, opening: &opening, labels, is_timed: false };
+    match referee::play(fixture, players, announce)? {
+        Some(Played { fault: Some(fault), .. }) => return Err(fault),
+        Some(Played { record, .. }) => outln!("{}", record.outcome.describe::<G>()),
+        None => outln!("The game was left unfinished."),
+    }
+    Ok(Exit::Done)
+}
+
+fn announce<G: Game>(game: &G, decision: &Decision<G::Move>) {
+    match decision {
+        &Decision::Move(chosen) => {
+            outln!("{} plays {}", mover(game), game.move_label(chosen));
+            let mut after = game.clone();
+            after.play(chosen);
+            show(&after);
+        }
+        Decision::Illegal(reason) => {
+            outln!("{} forfeits by an illegal move: {reason}", mover(game))
+        }
+        Decision::Resign => outln!("{} resigns", mover(game)),
+        Decision::Quit => {}
+    }
+}
+
+fn mover<G: Game>(game: &G) -> &'static str {
+    G::SIDES[game.to_move() as usize]
+}
+
+fn show(game: &impl Game) {
+    let board = game.text();
+    if !board.is_empty() {
+        outln!("\n{board}\n");
+    }
+}

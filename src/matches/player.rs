@@ -1,0 +1,144 @@
+//! Whoever has a seat for one game: an agent in Rust, a user's program, or a person.
+
+use std::time::Instant;
+
+use super::agent::{Agent, Maker};
+use super::clock::{Clock, Timekeeper};
+use super::game::GameState;
+use super::person::{self, Question};
+use super::seating::{Decision, ExternalAgent, Numbers, Seating};
+use super::session::Session;
+use crate::model::experiment::{AgentSource, AgentSpec, Protocol};
+use crate::support::digits::rounded;
+use crate::support::error::{Cause, Error, Result};
+use crate::support::panics::catch_panic;
+
+/// As for a program that crashes.
+const BLAME_FOR_A_PANIC: u64 = 10;
+
+pub enum Player<S: GameState> {
+    Rust {
+        agent: Box<dyn Agent<S>>,
+        clock: Option<Clock>,
+        guest: Option<Guest>,
+    },
+    Program(Box<dyn ExternalAgent<S, S::Move>>),
+    /// With the way to put a position to them.
+    Person(fn(&S) -> Question),
+}
+
+/// An agent in Rust that is not one of ours, and so is held to the rules and the clock.
+pub struct Guest {
+    name: String,
+    timekeeper: Option<Timekeeper>,
+}
+
+impl<S: GameState> Player<S> {
+    /// Seats an agent for a game that begins at `start`.
+    pub fn start(agent: &AgentSpec, start: &S, seating: Seating) -> Result<Self> {
+        let (settings, clock) = (agent.settings(seating.clock.is_some()), seating.clock);
+        Ok(match &agent.source {
+            AgentSource::Rust(kind) => {
+                let make: &Maker<S> =
+                    kind.maker.downcast_ref().expect("a kind seats only its own game's agents");
+                let guest = (!kind.is_builtin).then(|| Guest {
+                    name: agent.name.clone(),
+                    timekeeper: clock.map(Timekeeper::new),
+                });
+                Self::Rust { agent: make(start, settings, seating.stream), clock, guest }
+            }
+            AgentSource::Program(pool, Protocol::Json) => {
+                Self::Program(Box::new(Session::start(pool, start, settings, seating)?))
+            }
+            AgentSource::Program(pool, Protocol::Gtp(setup)) => {
+                Self::Program(S::gtp_client(pool, setup, settings, seating)?)
+            }
+        })
+    }
+
+    /// Shows it a move that is about to be made.
+    pub fn observe(&mut self, before: &S, played: S::Move) {
+        match self {
+            Self::Rust { agent, .. } => agent.observe(before, played),
+            Self::Program(program) => program.observe(before, played),
+            Self::Person(_) => {}
+        }
+    }
+
+    /// An error is a broken agent.
+    #[inline]
+    pub fn choose(&mut self, state: &S) -> Result<Decision<S::Move>> {
+        Ok(match self {
+            Self::Rust { agent, clock, guest: None } => {
+                Decision::Move(ask(agent.as_mut(), state, *clock))
+            }
+            Self::Rust { agent, clock, guest: Some(guest) } => {
+                ask_guest(agent.as_mut(), state, *clock, guest)?
+            }
+            Self::Program(program) => program.choose(state)?,
+            Self::Person(question) => {
+                person::ask(state, &question(state)).map_or(Decision::Quit, Decision::Move)
+            }
+        })
+    }
+
+    /// Whether the time of its next move is all thought.
+    pub fn is_loaded(&self) -> bool {
+        !matches!(self, Self::Program(program) if !program.is_loaded())
+    }
+
+    /// Only an agent in Rust says.
+    pub fn nodes(&self) -> Option<u64> {
+        if let Self::Rust { agent, .. } = self { Some(agent.nodes()) } else { None }
+    }
+
+    /// Those that a program has reported.
+    pub fn take_numbers(&mut self) -> Numbers {
+        if let Self::Program(program) = self { program.take_numbers() } else { Numbers::new() }
+    }
+
+    /// `outcome` and `score` are in the game's own terms, as the protocol sends them.
+    pub fn end(self, outcome: &str, score: impl Into<serde_json::Value>) {
+        if let Self::Program(program) = self {
+            program.end(outcome, score.into());
+        }
+    }
+}
+
+#[inline]
+fn ask<S: GameState>(agent: &mut dyn Agent<S>, state: &S, clock: Option<Clock>) -> S::Move {
+    match clock {
+        Some(Clock(time)) => agent.choose_within(state, time),
+        None => agent.choose(state),
+    }
+}
+
+fn ask_guest<S: GameState>(
+    agent: &mut dyn Agent<S>,
+    state: &S,
+    clock: Option<Clock>,
+    Guest { name, timekeeper }: &mut Guest,
+) -> Result<Decision<S::Move>> {
+    let fault = |fault: String| {
+        let cause = Cause::Agent { name: name.to_owned(), blame: BLAME_FOR_A_PANIC, limit: None };
+        Error::because(cause, format!("agent {name:?} {fault}"))
+    };
+    let start = clock.map(|_| Instant::now());
+    let chosen =
+        catch_panic(|| Ok(ask(agent, state, clock))).map_err(|panic| fault(panic.to_string()))?;
+    if let (Some(timekeeper), Some(start)) = (timekeeper, start) {
+        let elapsed = start.elapsed();
+        if elapsed > timekeeper.limit() {
+            return Err(fault(format!(
+                "ran out of time: no move within {} s, which is `move_time` and what was left of its margin",
+                rounded(timekeeper.limit().as_secs_f64(), 4)
+            )));
+        }
+        timekeeper.record(elapsed).map_err(fault)?;
+    }
+    if state.legal_moves().contains(&chosen) {
+        Ok(Decision::Move(chosen))
+    } else {
+        Ok(Decision::Illegal("it is not among the legal moves".to_owned()))
+    }
+}

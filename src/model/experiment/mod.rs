@@ -1,0 +1,145 @@
+//! What an experiment implements, and what the harness hands it.
+
+mod agent;
+mod batch;
+mod cell;
+mod files;
+mod replays;
+mod trial;
+
+pub use agent::{AgentSource, AgentSpec, Protocol, RegisteredAgent};
+pub use batch::{Batch, BatchOutput, Column};
+pub use cell::Cell;
+pub use files::{Files, Watched};
+pub use replays::ReplayQueue;
+pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};
+
+use crate::model::scene::{KeptGame, Replay};
+use crate::model::spec::{Count, Counter, Kind, Theory};
+use crate::support::error::{Error, Result};
+use crate::support::random::Stream;
+
+/// What a plan needs to know of a cell that has passed its checks.
+#[derive(Default)]
+pub struct Outline {
+    /// The declared metrics that it does not have.
+    pub lacks: Vec<String>,
+    pub is_batch: bool,
+    pub cycle: Option<u64>,
+    pub is_unrepeatable: bool,
+}
+
+/// One cell of an experiment, ready to run trials.
+///
+/// Results are reproducible if a trial depends on nothing but its cell and its [`Trial`].
+///
+/// ```
+/// use ludometer::{Cell, Experiment, Kind, Metric, Param, Registry, Result, Theory, Trial};
+///
+/// struct Die {
+///     faces: usize,
+/// }
+///
+/// impl Experiment for Die {
+///     fn kind() -> Kind {
+///         Kind::new("die", "One roll")
+///             .param(Param::int("faces", 6, 1..=100))
+///             .metric(Metric::number("face", "The roll", "pips"))
+///     }
+///
+///     fn prepare(cell: &Cell) -> Result<Self> {
+///         Ok(Self { faces: cell.get("faces") })
+///     }
+///
+///     fn trial(&self, trial: &mut Trial) -> Result<()> {
+///         trial.record("face", 1 + trial.world().below(self.faces));
+///         Ok(())
+///     }
+///
+///     fn theory(&self) -> Theory {
+///         Theory::default().mean("face", (self.faces + 1) as f64 / 2.0)
+///     }
+/// }
+///
+/// let registry = Registry::builtin().with::<Die>();
+/// ```
+pub trait Experiment: Send + Sync {
+    /// Declares the name, parameters, metrics and charts.
+    fn kind() -> Kind
+    where
+        Self: Sized;
+
+    /// Reads and checks one cell's parameters. It is called for every cell of every config
+    /// before any trial runs. A cell may be dropped after that to save memory, and prepared again
+    /// when it is needed.
+    fn prepare(cell: &Cell) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// Runs one trial and records its metrics. An error or a panic fails that trial alone.
+    fn trial(&self, _trial: &mut Trial) -> Result<()> {
+        Err(Error::failure("this experiment does not implement `trial`"))
+    }
+
+    /// Exact answers for this cell, if there are any. Each run asks for them afresh.
+    fn theory(&self) -> Theory {
+        Theory::default()
+    }
+
+    /// Whether a declared metric exists in this cell, as a third seat's wins do not in a game of two.
+    fn has_metric(&self, _name: &str) -> bool {
+        true
+    }
+
+    /// Checks a cell without its heavy tables, where that can be done. With `None`, `prepare` does.
+    #[doc(hidden)]
+    fn outline(_cell: &Cell) -> Result<Option<Outline>>
+    where
+        Self: Sized,
+    {
+        Ok(None)
+    }
+
+    /// The number of trials after which the cell comes back to its first start, if it does.
+    #[doc(hidden)]
+    fn cycle(&self) -> Option<u64> {
+        None
+    }
+
+    /// Whether its games must all be kept, since they might not be played the same way again.
+    #[doc(hidden)]
+    fn is_unrepeatable(&self) -> bool {
+        false
+    }
+
+    /// Shows a game that a trial kept. The cell has values, and no agents.
+    #[doc(hidden)]
+    fn review(_cell: &Cell, _game: &KeptGame) -> Result<Replay>
+    where
+        Self: Sized,
+    {
+        Err(Error::failure("this experiment keeps no games"))
+    }
+
+    /// Whether a timed cell may run a trial that is not kept, to fill the caches.
+    #[doc(hidden)]
+    fn can_be_warmed_up(&self) -> bool {
+        true
+    }
+
+    /// Runs a trial once more, slowly, for one count. `world` is the trial's stream.
+    #[doc(hidden)]
+    fn count(&self, _counter: Counter, _trial: u64, _world: Stream) -> Result<Count> {
+        Err(Error::failure("this experiment counts nothing"))
+    }
+
+    /// Whether this cell runs through [`batch`](Self::batch), and never through `trial`.
+    #[doc(hidden)]
+    fn is_batch(&self) -> bool {
+        false
+    }
+
+    /// Runs a whole block of trials at once.
+    #[doc(hidden)]
+    fn batch(&self, _batch: &mut Batch) {}
+}

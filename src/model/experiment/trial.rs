@@ -1,0 +1,226 @@
+//! What one trial is handed: its random streams, and a row to fill in.
+
+use super::replays::ReplayQueue;
+use crate::model::scene::{KeptGame, Replay};
+use crate::model::spec::{Keep, Metric, Scale};
+use crate::support::error::{Error, unknown};
+use crate::support::measure::{Load, cost_of};
+use crate::support::random::Stream;
+
+/// Squares of larger values, summed over a run, could overflow.
+pub const MAX_VALUE: f64 = 1e140;
+/// In a cell that has a [`cycle`](super::Experiment::cycle), the column that tells one trial's play
+/// from another's. It is negative where an agent had a fault, and is no metric.
+pub const PLAY_HASH: &str = "#play";
+/// Before a name, it makes that of a column which says that a program printed `true` or `false` there.
+pub const YES_NO_MARK: &str = "#yes/no ";
+
+/// One trial of one cell.
+///
+/// ```
+/// fn trial(trial: &mut ludometer::Trial) {
+///     let mut items: Vec<u32> = (0..1_000).collect();
+///     trial.world().shuffle(&mut items);
+///     let pivot = items[trial.agent_stream(0).below(items.len())];
+///     let smaller = trial.measure(|| items.iter().filter(|&&item| item < pivot).count());
+///     trial.record("smaller", smaller);
+/// }
+/// ```
+pub struct Trial<'a> {
+    pub(crate) number: u64,
+    pub(crate) world_key: u64,
+    pub(crate) row: &'a mut TrialValues,
+    pub(crate) replays: &'a ReplayQueue,
+    pub(crate) keep: Keep,
+    /// Some trial of the cell has a result, so its agents are known to work.
+    pub(crate) is_proven: bool,
+}
+
+impl Trial<'_> {
+    /// Which trial this is, from 1. A timed cell may be warmed up with a trial 0, which is not kept.
+    #[inline]
+    pub fn number(&self) -> u64 {
+        self.row.is_seeded.set(true);
+        self.number
+    }
+
+    /// The stream for chance in the world: dice, apples, random boards. Cells that differ only in
+    /// treatments get the same one. Each call starts it afresh, so call it once.
+    #[inline]
+    pub fn world(&self) -> Stream {
+        Stream::keyed(self.world_key, self.number())
+    }
+
+    /// A stream for the choices of the agent in `seat`, unrelated to the world's and to those of
+    /// other seats. Each call starts it afresh.
+    #[inline]
+    pub fn agent_stream(&self, seat: usize) -> Stream {
+        Stream::keyed(self.world_key.wrapping_add(1 + seat as u64), self.number())
+    }
+
+    /// Records a metric. One that is not recorded, or is `None`, has no value in this trial.
+    ///
+    /// # Panics
+    /// If the kind does not declare it, or the value is NaN or beyond ±10¹⁴⁰.
+    #[inline(always)]
+    pub fn record(&mut self, metric: &str, value: impl Number) {
+        if let Some(value) = value.to_f64() {
+            self.row.set(metric, value);
+        }
+    }
+
+    /// Does `work`, and records its `time` and peak `heap` where the kind declares them.
+    ///
+    /// Allocate inside `work`, and count steps in a second pass after it: an earlier pass over
+    /// the same input would train the branch predictor.
+    pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let (result, cost) = cost_of(work);
+        for (metric, value) in [("time", Some(cost.seconds)), ("heap", cost.heap.to_f64())] {
+            if self.row.position(metric).is_some() {
+                self.record(metric, value);
+            }
+        }
+        result
+    }
+
+    /// Records a number that the kind could not declare.
+    pub(crate) fn record_extra(&mut self, name: &str, value: f64) {
+        self.row.admit(name);
+        self.record(name, value);
+    }
+
+    /// Whether to [`show`](Self::show) it: it is among the `first` few, or has been asked for.
+    pub(crate) fn is_sample(&self, first: u64) -> bool {
+        self.number <= first || self.replays.wants_any
+    }
+
+    /// Puts a replay in the report.
+    pub(crate) fn show(&self, replay: impl FnOnce() -> Option<Replay>) {
+        self.replays.offer(self.number, None, replay);
+    }
+
+    /// Puts a replay in the report if no trial of the cell has a greater `badness`.
+    /// Call it from every trial: `replay` is built only a few times in a run.
+    pub(crate) fn show_if_worst(&self, badness: f64, replay: impl FnOnce() -> Option<Replay>) {
+        self.replays.offer(self.number, Some(badness), replay);
+    }
+}
+
+/// What a metric can be recorded from: a number, a `bool`, or an `Option` of one.
+///
+/// ```
+/// fn record(trial: &mut ludometer::Trial, path: Option<Vec<u8>>) {
+///     trial.record("found", path.is_some());
+///     trial.record("length", path.map(|path| path.len()));
+/// }
+/// ```
+pub trait Number {
+    #[doc(hidden)]
+    fn to_f64(self) -> Option<f64>;
+}
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        impl Number for $number {
+            #[inline]
+            fn to_f64(self) -> Option<f64> {
+                Some(self as f64)
+            }
+        }
+    )*};
+}
+numbers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);
+
+impl Number for bool {
+    #[inline]
+    fn to_f64(self) -> Option<f64> {
+        u8::from(self).to_f64()
+    }
+}
+
+impl<N: Number> Number for Option<N> {
+    #[inline]
+    fn to_f64(self) -> Option<f64> {
+        self?.to_f64()
+    }
+}
+
+/// The values of the trial under way, NaN where there is none.
+pub struct TrialValues {
+    pub metrics: Vec<Metric>,
+    pub values: Vec<f64>,
+    /// Of the child that did the work, if one did.
+    pub load: Option<Load>,
+    /// How agents broke down in games that they lost for it.
+    pub faults: Vec<Error>,
+    pub games: Vec<KeptGame>,
+    /// Whether any trial that has used this row asked for its number or for a random stream.
+    pub is_seeded: std::cell::Cell<bool>,
+    /// Trials mostly record in the order declared, so this is where to look first.
+    expected: usize,
+}
+
+impl TrialValues {
+    pub fn new(metrics: Vec<Metric>) -> Self {
+        let (values, faults, games) = (vec![f64::NAN; metrics.len()], Vec::new(), Vec::new());
+        Self { values, metrics, load: None, faults, games, is_seeded: false.into(), expected: 0 }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.values.fill(f64::NAN);
+        self.expected = 0;
+        if !(self.faults.is_empty() && self.games.is_empty()) {
+            self.faults.clear();
+            self.games.clear();
+        }
+    }
+
+    /// Makes room for a metric that only the user's program knows of.
+    fn admit(&mut self, name: &str) {
+        if self.position(name).is_none() {
+            self.metrics.push(Metric::reported(name));
+            self.values.push(f64::NAN);
+        }
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.metrics.iter().position(|metric| metric.name == name)
+    }
+
+    /// Inlined, the name's length is a constant, and comparing it takes no call.
+    #[inline(always)]
+    fn set(&mut self, name: &str, value: f64) {
+        let index = match self.metrics.get(self.expected) {
+            Some(metric) if metric.name == name => self.expected,
+            _ => self.find(name),
+        };
+        // Testing for 0 and for 1 in turn would be a branch that nothing can predict.
+        let is_valid = match self.metrics[index].scale {
+            Scale::YesNo => value * (1.0 - value) == 0.0,
+            _ => value.abs() <= MAX_VALUE,
+        };
+        if !is_valid {
+            invalid(name, value);
+        }
+        self.values[index] = value;
+        self.expected = index + 1;
+    }
+
+    #[inline(never)]
+    fn find(&self, name: &str) -> usize {
+        self.position(name).unwrap_or_else(|| undeclared(name, &self.metrics))
+    }
+}
+
+#[cold]
+fn invalid(name: &str, value: f64) -> ! {
+    panic!(
+        "the metric {name:?} cannot be {value:e}: a yes or no is 1 or 0, and no number may pass ±{MAX_VALUE:e}"
+    )
+}
+
+#[cold]
+pub(super) fn undeclared(name: &str, metrics: &[Metric]) -> ! {
+    panic!("{}", unknown("metric", name, metrics.iter().map(|metric| &metric.name)))
+}

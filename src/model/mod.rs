@@ -1,0 +1,7 @@
+//! The data model: what a kind declares, a study with its cells resolved, the `Experiment` trait,
+//! and the scenes that show a game.
+
+pub mod experiment;
+pub mod scene;
+pub mod spec;
+pub mod wording;

@@ -1,0 +1,372 @@
+//! Whether a count by Valgrind saw all of a program's work or memory.
+//!
+//! A count must agree with what the operating system measured in the timed run: `instructions`
+//! with the CPU time, and `heap` with the resident memory. The tests are generous, so that cache
+//! misses and a busy machine do not make an honest count fail them.
+
+use crate::model::spec::{CellId, Counter, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN};
+use crate::pipeline::results::Results;
+
+/// No instruction takes longer on average, even if each one misses every cache.
+const MAX_SECONDS_PER_INSTRUCTION: f64 = 200e-9;
+/// Instructions that take less than this on average account for their time, however it varies.
+const USUAL_SECONDS_PER_INSTRUCTION: f64 = 2e-9;
+/// The kernel's work for the first touch of a page, on a slow virtual machine.
+const MAX_SECONDS_PER_PAGE_FAULT: f64 = 10e-6;
+const PAGE_BYTES: f64 = 4096.0;
+/// Less CPU time than this may be process start-up, or one hiccup of a busy machine.
+const MIN_MISSED_SECONDS: f64 = 0.015;
+/// Two runs of the same short program differ by about this much CPU time.
+const CPU_NOISE_SECONDS: f64 = 0.001;
+/// One cell whose CPU time is more than this share in the kernel is not described by its count.
+const MAX_KERNEL_SHARE: f64 = 0.8;
+/// How much the time per instruction may rise over a range of sizes if most of it is spent in the
+/// kernel. A busy machine changes CPU time by up to a factor of two.
+const MAX_SLOWDOWN_IN_KERNEL: f64 = 3.0;
+/// How much the time per instruction may rise if the data fits in the processor's caches.
+const MAX_SLOWDOWN_IN_CACHE: f64 = 10.0;
+const CACHE_BYTES: f64 = 1e6;
+
+/// malloc takes up to this many times the bytes of a small block.
+const MALLOC_OVERHEAD: f64 = 5.0;
+/// Resident memory moves by less than this with no change in what a program holds.
+const RESIDENT_NOISE_BYTES: f64 = 2e6;
+/// The code and libraries of a program that holds nothing take up to this much resident memory.
+const MAX_START_UP_RESIDENT_BYTES: f64 = 8e6;
+
+/// What a count failed to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Missed {
+    Work,
+    Memory,
+}
+
+impl Missed {
+    /// Why a verdict on `metric` is held back and what to do, worded to follow that verdict's note.
+    pub fn explanation(self, metric: &str) -> &'static str {
+        match (self, metric) {
+            (Self::Work, _) => {
+                "the count has missed work, such as the kernel's or a killed process's. \
+                 Judge `cpu` or `time`."
+            }
+            (Self::Memory, "rss") => {
+                "resident memory cannot show growth of less than a few megabytes, so these \
+                 sizes are too small to tell. Add sizes in the millions."
+            }
+            (Self::Memory, "stack") => {
+                "Valgrind cannot see the stack of Go, of coroutines or of a killed process. \
+                 Judge `rss`."
+            }
+            (Self::Memory, _) => {
+                "the count saw little or none of the program's memory. It cannot see a stack, \
+                 static arrays, mapped pages, a killed process, or the heap of a static or Go \
+                 program. Judge `rss` or `stack`."
+            }
+        }
+    }
+}
+
+/// What the timed and the counted runs of one cell measured.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading {
+    /// The largest of the cell's sizes.
+    pub size: f64,
+    /// CPU seconds of the fastest trial.
+    pub cpu: f64,
+    /// The part of `cpu` that was spent in the kernel, or 0 if that was not stored.
+    pub kernel: f64,
+    pub rss: f64,
+    pub instructions: f64,
+    pub heap: f64,
+    /// 0 if the stack was not counted.
+    pub stack: f64,
+    /// Valgrind is known to have lost part of the count, such as that of a killed process.
+    pub is_incomplete: bool,
+}
+
+/// Whether `metric` failed to see much of what the program did in `cells`, which are either a
+/// single cell or one program at a range of sizes.
+///
+/// It is `None` for metrics other than the counts and `rss`, and for cells that have no results.
+pub fn missed_by_count(results: &Results, metric: &str, cells: &[CellId]) -> Option<Missed> {
+    let counter = results.study.counter(metric);
+    if counter.is_none() && metric != "rss" {
+        return None;
+    }
+    let mut cells = cells.to_vec();
+    cells.sort_by(|&a, &b| {
+        sizes(results, a).partial_cmp(&sizes(results, b)).expect("parameters are finite")
+    });
+    let readings: Vec<Reading> =
+        cells.iter().filter_map(|&cell| reading(results, cell, counter)).collect();
+    match counter {
+        None => rss_hides_growth(&readings).then_some(Missed::Memory),
+        Some(Counter::Instructions) => instructions_miss_work(&readings).then_some(Missed::Work),
+        Some(Counter::Heap) => heap_misses_memory(&readings).then_some(Missed::Memory),
+        Some(Counter::Stack) => is_any_incomplete(&readings).then_some(Missed::Memory),
+    }
+}
+
+/// The cell's values of the numeric parameters that the config sweeps.
+fn sizes(results: &Results, cell: CellId) -> Vec<f64> {
+    results.varying.iter().filter_map(|&factor| results.study.cells[cell].number(factor)).collect()
+}
+
+/// `None` unless the cell has a timing, and a count by the `counter` that is in question, if any.
+fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<Reading> {
+    let least = |metric| Some(results.summary(cell, metric)?.range()?.0);
+    let count = |counter: Counter| {
+        results.study.counter(counter.name()).and_then(|it| results.mean(cell, it.name()))
+    };
+    if let Some(counter) = counter {
+        count(counter)?;
+    }
+    // The journal has been read once already, to make `results`.
+    let kernel = results.source(cell).values(KERNEL_TIME_COLUMN, 1).unwrap_or_default();
+    Some(Reading {
+        size: sizes(results, cell).into_iter().fold(0.0, f64::max),
+        cpu: least("cpu")?,
+        kernel: kernel.into_iter().reduce(f64::min).unwrap_or(0.0),
+        rss: results.mean(cell, "rss")?,
+        instructions: count(Counter::Instructions).unwrap_or(0.0),
+        heap: count(Counter::Heap).unwrap_or(0.0),
+        stack: count(Counter::Stack).unwrap_or(0.0),
+        is_incomplete: counter.is_some_and(|counter| is_marked_incomplete(results, cell, counter)),
+    })
+}
+
+fn is_marked_incomplete(results: &Results, cell: CellId, counter: Counter) -> bool {
+    let spec = &results.study.cells[cell];
+    let id = counter.journal_id(&spec.id, results.study.count_revision);
+    let mut counts = results.journal.rows(&id, spec.all_trials(), None).flatten();
+    counts.any(|rows| rows.column(INCOMPLETE_COLUMN).is_some())
+}
+
+/// Whether CPU time is, or grows by, clearly more than the instructions can explain. The
+/// `readings` are in order of size.
+pub fn instructions_miss_work(readings: &[Reading]) -> bool {
+    if is_any_incomplete(readings) {
+        return true;
+    }
+    match readings {
+        [] => false,
+        [only] => is_too_slow(only) || kernel_share(only) > MAX_KERNEL_SHARE,
+        [smaller @ .., largest] => {
+            let start_up = least_of_each(readings);
+            let growth = largest.beyond(&start_up);
+            // Beside a slow start-up, a small rise may be chance.
+            growth.cpu > start_up.cpu
+                && (is_too_slow(&growth) || slows_down(smaller, &growth, &start_up))
+        }
+    }
+}
+
+/// Whether the heap count saw nothing, lost a part, or is far below the resident memory.
+pub fn heap_misses_memory(readings: &[Reading]) -> bool {
+    let saw_nothing = !readings.is_empty() && readings.iter().all(|it| it.heap == 0.0);
+    saw_nothing || is_any_incomplete(readings) || rss_exceeds_counts(readings)
+}
+
+/// Whether resident memory is, or grows by, clearly more than the heap and the stack explain.
+pub fn rss_exceeds_counts(readings: &[Reading]) -> bool {
+    let explained = |heap: f64, stack: f64| MALLOC_OVERHEAD * heap + stack + RESIDENT_NOISE_BYTES;
+    match readings {
+        [] => false,
+        [only] => only.rss > explained(only.heap, only.stack) + MAX_START_UP_RESIDENT_BYTES,
+        _ => {
+            let (heap, stack) = (rise(readings, |it| it.heap), rise(readings, |it| it.stack));
+            rise(readings, |it| it.rss) > explained(heap, stack)
+        }
+    }
+}
+
+/// Whether resident memory, the fallback for a heap that Valgrind cannot see, is level at sizes so
+/// small that a byte for each element would not show in it.
+pub fn rss_hides_growth(readings: &[Reading]) -> bool {
+    readings.len() > 1
+        && rise(readings, |it| it.rss) < RESIDENT_NOISE_BYTES
+        && readings.iter().all(|it| it.size < RESIDENT_NOISE_BYTES)
+}
+
+fn is_any_incomplete(readings: &[Reading]) -> bool {
+    readings.iter().any(|it| it.is_incomplete)
+}
+
+/// Whether even the slowest instructions would take less CPU time.
+fn is_too_slow(reading: &Reading) -> bool {
+    reading.cpu - page_fault_seconds(reading)
+        > MIN_MISSED_SECONDS + MAX_SECONDS_PER_INSTRUCTION * reading.instructions
+}
+
+/// Whether the time per instruction is far higher at the largest size than at one of the `smaller`
+/// ones, for a reason other than cache misses. `growth` is the largest size's, beyond `start_up`.
+fn slows_down(smaller: &[Reading], growth: &Reading, start_up: &Reading) -> bool {
+    let seconds = growth.cpu - page_fault_seconds(growth);
+    if seconds < MIN_MISSED_SECONDS + USUAL_SECONDS_PER_INSTRUCTION * growth.instructions {
+        return false;
+    }
+    let max_slowdown = if kernel_share(growth) > 0.5 {
+        MAX_SLOWDOWN_IN_KERNEL
+    } else if growth.rss < CACHE_BYTES {
+        MAX_SLOWDOWN_IN_CACHE
+    } else {
+        return false;
+    };
+    let noise = CPU_NOISE_SECONDS.max(start_up.cpu / 2.0);
+    smaller.iter().map(|reading| reading.beyond(start_up)).any(|earlier| {
+        let slowest_earlier_pace = (earlier.cpu + noise) / earlier.instructions;
+        seconds / growth.instructions > max_slowdown * slowest_earlier_pace
+    })
+}
+
+/// The share of the CPU time that the kernel took, apart from start-up and page faults.
+fn kernel_share(reading: &Reading) -> f64 {
+    (reading.kernel - page_fault_seconds(reading) - MIN_MISSED_SECONDS / 2.0) / reading.cpu
+}
+
+/// The most time that touching the resident pages can have taken. Each touch takes an instruction.
+fn page_fault_seconds(reading: &Reading) -> f64 {
+    MAX_SECONDS_PER_PAGE_FAULT * (reading.rss / PAGE_BYTES).min(reading.instructions)
+}
+
+/// From the least value of `field` to the greatest.
+fn rise(readings: &[Reading], field: fn(&Reading) -> f64) -> f64 {
+    readings.iter().map(field).fold(0.0, f64::max) - least(readings, field)
+}
+
+fn least(readings: &[Reading], field: fn(&Reading) -> f64) -> f64 {
+    readings.iter().map(field).fold(f64::INFINITY, f64::min)
+}
+
+/// The least time, instructions and resident memory at any size, which stand for start-up.
+fn least_of_each(readings: &[Reading]) -> Reading {
+    Reading {
+        cpu: least(readings, |it| it.cpu),
+        kernel: least(readings, |it| it.kernel),
+        rss: least(readings, |it| it.rss),
+        instructions: least(readings, |it| it.instructions),
+        ..Reading::default()
+    }
+}
+
+impl Reading {
+    /// The time, instructions and resident memory that this reading has more of than `start_up`.
+    fn beyond(&self, start_up: &Self) -> Self {
+        Self {
+            cpu: self.cpu - start_up.cpu,
+            kernel: self.kernel - start_up.kernel,
+            rss: self.rss - start_up.rss,
+            instructions: self.instructions - start_up.instructions,
+            ..*self
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A C program that does nothing.
+    const IDLE: Reading = Reading {
+        size: 0.0,
+        cpu: 0.0006,
+        kernel: 0.0,
+        rss: 1.5e6,
+        instructions: 160e3,
+        heap: 4096.0,
+        stack: 0.0,
+        is_incomplete: false,
+    };
+
+    /// Readings at the seven sizes that double up to `largest`.
+    fn sweep(largest: f64, at: impl Fn(f64) -> Reading) -> Vec<Reading> {
+        let sizes = (0..7).rev().map(|halvings| largest / f64::from(1 << halvings));
+        sizes.map(|size| Reading { size, ..at(size) }).collect()
+    }
+
+    fn working(instructions: f64, user: f64, kernel: f64) -> Reading {
+        let (instructions, cpu) = (IDLE.instructions + instructions, IDLE.cpu + user + kernel);
+        Reading { instructions, cpu, kernel, ..IDLE }
+    }
+
+    fn holding(heap: f64, resident: f64) -> Reading {
+        Reading { heap, rss: IDLE.rss + resident, ..IDLE }
+    }
+
+    #[test]
+    fn quadratic_time_beside_a_flat_or_linear_count_is_missed_work() {
+        let flat = sweep(8192.0, |n| working(0.0, 1e-9 * n * n, 0.0));
+        let reads = sweep(2048.0, |n| working(20.0 * n, 0.0, 3e-8 * n * n));
+        let interpreted = sweep(4096.0, |n| working(3e7 + 2e3 * n, 0.02, 3e-8 * n * n));
+        for readings in [flat, reads, interpreted] {
+            assert!(instructions_miss_work(&readings));
+            assert!(instructions_miss_work(&readings[6..]));
+            assert!(!instructions_miss_work(&readings[..2]));
+        }
+    }
+
+    #[test]
+    fn missed_work_shows_beside_a_large_count_by_its_rising_pace() {
+        assert!(instructions_miss_work(&sweep(4096.0, |n| {
+            working(2e4 * n, 6e-6 * n, 3e-8 * n * n)
+        })));
+        assert!(instructions_miss_work(&sweep(4096.0, |n| working(2e4 * n, 1e-7 * n * n, 0.0))));
+    }
+
+    #[test]
+    fn cache_misses_page_faults_and_steady_system_calls_are_not_missed_work() {
+        let pointer_chase = sweep(6.4e7, |n| {
+            let step = if n > 4e6 { 150e-9 } else { 2e-9 };
+            Reading { rss: IDLE.rss + 8.0 * n, ..working(3.0 * n, step * n, 0.0) }
+        });
+        let page_touches = sweep(1e5, |n| Reading {
+            rss: IDLE.rss + PAGE_BYTES * n,
+            ..working(4.0 * n, 0.0, 3e-6 * n)
+        });
+        for readings in [pointer_chase, page_touches] {
+            assert!(!instructions_miss_work(&readings));
+            assert!(!instructions_miss_work(&readings[6..]));
+        }
+        assert!(!instructions_miss_work(&sweep(1e6, |n| working(15.0 * n, 1e-7 * n, 9e-7 * n))));
+    }
+
+    #[test]
+    fn a_busy_machine_is_not_missed_work() {
+        for slow in 0..7 {
+            let mut growing = sweep(1e6, |n| working(15.0 * n, 1e-7 * n, 9e-7 * n));
+            growing[slow].cpu *= 2.0;
+            growing[slow].kernel *= 2.0;
+            let mut constant = sweep(1e6, |_| IDLE);
+            constant[slow].cpu += 0.01;
+            let mut slow_start = sweep(1e6, |_| working(1e9, 0.3, 0.0));
+            slow_start[slow].cpu *= 1.9;
+            assert!(![growing, constant, slow_start].iter().any(|it| instructions_miss_work(it)));
+        }
+    }
+
+    #[test]
+    fn memory_outside_malloc_is_missed_and_mallocs_overhead_is_not() {
+        let mapped = sweep(1e7, |n| holding(4096.0, 4.0 * n));
+        assert!(heap_misses_memory(&mapped) && heap_misses_memory(&mapped[6..]));
+        let small_blocks = sweep(1e7, |n| holding(8.0 * n, 32.0 * n));
+        let recursion = sweep(1e5, |n| Reading { stack: 80.0 * n, ..holding(4096.0, 80.0 * n) });
+        for readings in [small_blocks, recursion, sweep(1e7, |_| IDLE)] {
+            assert!(!heap_misses_memory(&readings) && !heap_misses_memory(&readings[6..]));
+        }
+    }
+
+    #[test]
+    fn a_heap_of_zero_has_seen_nothing_and_nor_has_level_rss_at_small_sizes() {
+        let small = sweep(16_384.0, |n| holding(0.0, 4.0 * n));
+        assert!(heap_misses_memory(&small) && heap_misses_memory(&small[..1]));
+        assert!(rss_hides_growth(&small));
+        assert!(!rss_hides_growth(&sweep(1e8, |_| holding(0.0, 0.0))));
+        assert!(!rss_hides_growth(&sweep(4096.0, |n| holding(0.0, n * n))));
+    }
+
+    #[test]
+    fn a_count_that_lost_a_process_has_missed_something() {
+        let readings = [IDLE, Reading { is_incomplete: true, ..IDLE }];
+        assert!(instructions_miss_work(&readings) && heap_misses_memory(&readings));
+    }
+}

@@ -1,0 +1,93 @@
+//! A config's top level as a design, with the command line's `--set` laid over it.
+
+use std::path::{Path, PathBuf};
+
+use super::toml_tree::{Exponents, parse_flag};
+use crate::model::spec::{Kind, Value};
+use crate::pipeline::plan::{
+    COMMAND_KEYS, Checked, Design, Item, KEYS, MATCH_KEYS, Node, Place, select,
+};
+use crate::support::error::{position, unknown};
+
+/// The value of a top-level key, in any letter case.
+pub fn get<'a>(root: &'a Node, key: &str) -> Option<&'a Node> {
+    let entries = root.entries().ok()?;
+    Some(&entries[position(key, entries.iter().map(|entry| entry.key.as_str()))?].node)
+}
+
+/// The value of `kind`, which decides what else a config may hold.
+pub fn kind_node(root: &Node) -> Checked<&Node> {
+    let near = root.entries()?.iter().find(|entry| strsim::osa_distance(&entry.key, "kind") == 1);
+    get(root, "kind").ok_or_else(|| match near {
+        Some(entry) => entry.place.fault(unknown("key", &entry.key, KEYS)),
+        None => Place::START
+            .fault("a config needs a `kind` above its tables; `ludometer list` shows the kinds"),
+    })
+}
+
+/// What the config says, over what `design` has.
+pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
+    let entries = root.entries()?;
+    if let Some(stray) =
+        entries.iter().find(|entry| kind.params.iter().any(|param| param.name == entry.key))
+    {
+        return Err(stray
+            .place
+            .fault(format!("`{}` is a parameter; move it under [params]", stray.key)));
+    }
+    let mut keys = KEYS.to_vec();
+    keys.extend(COMMAND_KEYS.iter().filter(|_| kind.takes_command));
+    keys.extend(MATCH_KEYS.iter().filter(|_| kind.is_match()));
+    for (&key, node) in keys.iter().zip(select(entries, "key", &keys)?) {
+        let Some(node) = node else { continue };
+        match key {
+            "kind" | "frozen" => {}
+            "title" => design.title = node.text()?.to_owned(),
+            "seed" => design.seed = node.int(0..=i64::MAX)? as u64,
+            "trials" => design.trials = Some(node.clone()),
+            "rows" => design.rows = Some(node.flag()?),
+            "params" if node.one_or_many().is_empty() => return Err(node.expected("a table")),
+            "params" => design.grids = node.one_or_many().to_vec(),
+            "agents" => design.agents = node.clone(),
+            "claims" => design.claims = node.one_or_many().to_vec(),
+            "checks" => design.checks = node.one_or_many().to_vec(),
+            "charts" => design.charts = node.one_or_many().to_vec(),
+            "stop" => design.stop = Some(node.clone()),
+            _ if MATCH_KEYS.contains(&key) => design.contest.put(key, node.clone()),
+            _ => design.command.put(key, node.clone()),
+        }
+    }
+    Ok(design)
+}
+
+/// Applies one `KEY=VALUE` to every grid, or for `AGENT.KEY=VALUE` to that agent.
+pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
+    let place = Place::Flag(format!("--set {assignment}"));
+    let (key, value) =
+        assignment.split_once('=').ok_or_else(|| place.fault("write it as KEY=VALUE"))?;
+    let (key, node) = (key.trim(), parse_flag(value.trim(), &place, exponents(kind)));
+    if ["seed", "trials"].contains(&key) {
+        return Err(place.fault(format!("use --{key} for that")));
+    }
+    for item in node.one_or_many() {
+        if let Item::Value(Value::Text(text)) = &item.item {
+            design.typed.push(text.clone());
+        }
+    }
+    design.is_overridden = true;
+    // A command's parameters may have any names, with dots too.
+    match key.rsplit_once('.').filter(|_| !kind.takes_command) {
+        None => design.put_param(key, &node),
+        Some((agent, setting)) => design.put_setting(agent, setting, node),
+    }
+    Ok(())
+}
+
+pub fn exponents(kind: &Kind) -> Exponents {
+    if kind.takes_command { Exponents::Whole } else { Exponents::Float }
+}
+
+/// Where a config's paths start.
+pub fn folder_of(config: &Path) -> PathBuf {
+    config.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref()).into()
+}

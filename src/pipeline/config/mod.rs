@@ -1,0 +1,130 @@
+//! From a config file to a plan, with errors that point into the file.
+
+mod document;
+mod frozen;
+mod play;
+#[cfg(test)]
+mod tests;
+mod toml_tree;
+
+use std::path::Path;
+
+use crate::model::spec::Source;
+use crate::pipeline::plan::{Checked, Design, Node, Place, Plan};
+use crate::pipeline::registry::Registry;
+use crate::support::error::Result;
+use crate::support::input;
+use crate::support::warnings::warning;
+use frozen::Frozen;
+pub use frozen::freeze;
+pub use play::play_setup;
+use toml_tree::Exponents;
+
+/// What the command line says that bears on a config's meaning.
+#[derive(Default)]
+pub struct Overrides<'a> {
+    pub trials: Option<u64>,
+    pub seed: Option<u64>,
+    pub sets: &'a [String],
+    pub portable: bool,
+    pub out: Option<&'a Path>,
+    /// Agents' standard error is kept, in the run folder.
+    pub logs: bool,
+}
+
+impl Plan {
+    /// Reads a config file and checks every cell of it. Its paths start from its own folder.
+    ///
+    /// ```
+    /// # use ludometer::{Plan, Registry};
+    /// let plan = Plan::load("experiments/hex-advantage.toml", &Registry::builtin())?;
+    /// assert!(plan.cell_count() > 1);
+    /// # Ok::<(), ludometer::Error>(())
+    /// ```
+    pub fn load(config: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let plan = load(config.as_ref(), registry, &Overrides::default())?;
+        warn_of_slips(&plan, config.as_ref());
+        Ok(plan)
+    }
+}
+
+pub fn load(path: &Path, registry: &Registry, overrides: &Overrides) -> Result<Plan> {
+    parse(&input::read_text(path)?, path, registry, overrides)
+}
+
+/// The plan of a stored run, from its config and the files that that names, as they are now.
+pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
+    let sets = source.flags.chunks(2).filter(|flag| flag[0] == "--set");
+    let sets: Vec<String> = sets.filter_map(|flag| flag.get(1).cloned()).collect();
+    let path = source.path().unwrap_or_else(|| source.file_name.clone().into());
+    // The stored text has its secrets masked. The file has them, if it is otherwise the same.
+    let unmasked = input::read_text(&path).ok().filter(|text| {
+        Source { text: text.clone(), ..source.clone() }.redactor().redact(text) == source.text
+    });
+    // The number of trials has no part in any one of them.
+    let overrides =
+        Overrides { trials: Some(1), seed: Some(seed), sets: &sets, ..Overrides::default() };
+    parse(unmasked.as_ref().unwrap_or(&source.text), &path, registry, &overrides)
+}
+
+pub fn warn_of_slips(plan: &Plan, path: &Path) {
+    plan.slips.iter().for_each(|slip| warning!("{}: {slip}", path.display()));
+}
+
+/// The plan of a config with this `text`, as if it had been read from `path`.
+pub fn parse(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Result<Plan> {
+    read(text, path, registry, overrides).map_err(|fault| fault.locate(path, text))
+}
+
+fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Checked<Plan> {
+    let root = toml_tree::parse_document(text, Exponents::Float)?;
+    let frozen = document::get(&root, "frozen").map(Frozen::read).transpose()?;
+    let mut folder = document::folder_of(path);
+    if let Some(frozen) = &frozen {
+        folder.push(&frozen.folder);
+    }
+    let stem = path.file_stem().unwrap_or_default();
+    let source = Source {
+        file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        text: frozen::original(text).to_owned(),
+        flags: overrides.flags(),
+        folder: std::path::absolute(&folder).ok(),
+    };
+    let blank = Design {
+        kind: document::kind_node(&root)?.clone(),
+        folder,
+        logs: overrides.out.filter(|_| overrides.logs).map(|out| out.join(stem).join("logs")),
+        out: overrides.out.map(Path::to_owned),
+        portable: overrides.portable,
+        source: Some(source),
+        ..Design::new("").title(&stem.to_string_lossy())
+    };
+    let kind = &blank.registered_kind(registry)?.kind;
+    let root = toml_tree::parse_document(text, document::exponents(kind))?;
+    let mut design = document::read(&root, kind, blank)?;
+    for assignment in overrides.sets {
+        document::set(&mut design, assignment, kind)?;
+    }
+    design.seed = overrides.seed.unwrap_or(design.seed);
+    if let Some(trials) = overrides.trials {
+        design.trials =
+            Some(Node::value(trials as i64, &Place::Flag(format!("--trials {trials}"))));
+    }
+    let plan = Plan::resolve(&design, registry)?;
+    frozen.map_or(Ok(()), |frozen| frozen.check(&plan.files().hashes()))?;
+    Ok(plan)
+}
+
+impl Overrides<'_> {
+    /// The arguments that change results.
+    pub fn flags(&self) -> Vec<String> {
+        let numbers = [("trials", self.trials), ("seed", self.seed)];
+        let numbers = numbers
+            .into_iter()
+            .filter_map(|(name, value)| Some([format!("--{name}"), value?.to_string()]));
+        numbers
+            .chain(self.sets.iter().map(|set| ["--set".to_owned(), set.clone()]))
+            .flatten()
+            .collect()
+    }
+}

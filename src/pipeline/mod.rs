@@ -1,0 +1,10 @@
+//! The steps from a config to conclusions: `config` → `plan` → `run` → `store` → `results` → `analysis`.
+
+pub mod analysis;
+pub mod config;
+pub mod game_records;
+pub mod plan;
+pub mod registry;
+pub mod results;
+pub mod run;
+pub mod store;

@@ -1,0 +1,210 @@
+//! What is asked for, before any of it has been checked.
+
+use std::path::PathBuf;
+
+use super::node::{Item, Node};
+use super::place::{Checked, Place};
+use crate::model::spec::{Kind, MAX_TRIALS, Source, Value};
+use crate::support::error::position;
+
+/// What a config may hold at its top level.
+pub const KEYS: [&str; 12] = [
+    "kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "checks", "charts",
+    "stop", "frozen",
+];
+/// The same for a kind that takes a command.
+pub const COMMAND_KEYS: [&str; 6] =
+    ["command", "inputs", "timeout", "parallel", "measure", "generator"];
+/// The same for a match.
+pub const MATCH_KEYS: [&str; 3] = ["players", "anchor", "games"];
+/// A released config may have an idle parameter of one of these names, so that is only a slip.
+pub const LATER_KEYS: [&str; 4] = ["checks", "measure", "generator", "stop"];
+
+/// A config as values in code. [`Plan::new`](crate::Plan::new) checks it.
+///
+/// ```
+/// use ludometer::Design;
+///
+/// let scores = Design::new("snake.scores")
+///     .title("Does a wider search pay?")
+///     .seed(7)
+///     .trials(50)
+///     .rows(true)
+///     .param("size", [6, 8, 10, 12])
+///     .param("agent", ["astar", "wary", "bot"])
+///     .variant("wary", "astar")
+///     .setting("wary", "node_cap", [10, 100])
+///     .outside_agent("bot", ["python3", "bot.py"])
+///     .claim("steps", "size", "O(n^4)");
+///
+/// let sorting = Design::new("program").command(["./sort", "{n}"]).timeout(5.0).param("n", [10, 99]);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Design {
+    pub(crate) kind: Node,
+    pub(crate) title: String,
+    pub(crate) seed: u64,
+    pub(crate) trials: Option<Node>,
+    pub(crate) rows: Option<bool>,
+    /// A table of parameters for each grid. There is at least one.
+    pub(crate) grids: Vec<Node>,
+    /// A table with a table for each agent.
+    pub(crate) agents: Node,
+    /// A table of the [`COMMAND_KEYS`].
+    pub(crate) command: Node,
+    /// A table of the [`MATCH_KEYS`].
+    pub(crate) contest: Node,
+    pub(crate) stop: Option<Node>,
+    pub(crate) claims: Vec<Node>,
+    pub(crate) checks: Vec<Node>,
+    pub(crate) charts: Vec<Node>,
+    /// Where paths start.
+    pub(crate) folder: PathBuf,
+    /// Where results go, which is never an input.
+    pub(crate) out: Option<PathBuf>,
+    /// The folder for its agents' standard error, if that is kept.
+    pub(crate) logs: Option<PathBuf>,
+    /// Texts from the command line, where a path may also start from the current folder.
+    pub(crate) typed: Vec<String>,
+    /// The command line has changed the sweep, so parts of the config may be left idle.
+    pub(crate) is_overridden: bool,
+    pub(crate) portable: bool,
+    pub(crate) source: Option<Source>,
+}
+
+impl Design {
+    /// The number of trials for each cell.
+    pub(super) fn trial_count(&self, kind: &Kind) -> Checked<u64> {
+        let Some(node) = &self.trials else { return Ok(kind.trials) };
+        Ok(node.int(1..=MAX_TRIALS as i64).map_err(|fault| fault.about("trials"))? as u64)
+    }
+
+    /// One cell of `kind`, with every default. Paths start from the current folder.
+    pub fn new(kind: &str) -> Self {
+        let table = || Node::empty_table(&Place::START);
+        Self {
+            kind: Node::value(kind, &Place::Code),
+            title: kind.to_owned(),
+            seed: 1,
+            trials: None,
+            rows: None,
+            grids: vec![table()],
+            agents: table(),
+            command: table(),
+            contest: table(),
+            stop: None,
+            claims: Vec::new(),
+            checks: Vec::new(),
+            charts: Vec::new(),
+            folder: ".".into(),
+            out: None,
+            logs: None,
+            typed: Vec::new(),
+            is_overridden: false,
+            portable: false,
+            source: None,
+        }
+    }
+
+    /// The report's heading.
+    pub fn title(self, title: &str) -> Self {
+        Self { title: title.to_owned(), ..self }
+    }
+
+    /// The seed of every random stream; otherwise 1.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Trials for each cell; otherwise the kind's own number.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials: Some(Node::value(trials as f64, &Place::Code)), ..self }
+    }
+
+    /// Whether to keep each trial's values. By default, a run of up to a million trials does.
+    pub fn rows(self, rows: bool) -> Self {
+        Self { rows: Some(rows), ..self }
+    }
+
+    /// Sweeps a parameter. There is a cell for every combination of the values swept.
+    pub fn param(mut self, name: &str, values: impl IntoIterator<Item: Into<Value>>) -> Self {
+        self.put_param(name, &list(values));
+        self
+    }
+
+    /// Sweeps a setting, in the cells where that agent plays.
+    pub fn setting(
+        mut self,
+        agent: &str,
+        name: &str,
+        values: impl IntoIterator<Item: Into<Value>>,
+    ) -> Self {
+        self.put_setting(agent, name, list(values));
+        self
+    }
+
+    /// Adds an agent that is `base` under another name, to give it other settings.
+    pub fn variant(mut self, name: &str, base: &str) -> Self {
+        self.put_setting(name, "base", Node::value(base, &Place::Code));
+        self
+    }
+
+    /// Adds an agent that is a program, in any language, which speaks the agent protocol.
+    /// Running it needs [`supervise_children`](crate::supervise_children).
+    pub fn outside_agent(
+        mut self,
+        name: &str,
+        words: impl IntoIterator<Item: Into<Value>>,
+    ) -> Self {
+        self.put_setting(name, "command", list(words));
+        self
+    }
+
+    /// What the kind `program` measures. Running it needs
+    /// [`supervise_children`](crate::supervise_children).
+    pub fn command(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
+        self.command.put("command", list(words));
+        self
+    }
+
+    /// A command whose output is the standard input of the [`command`](Self::command), and the
+    /// file `{input}`. Its own time and memory are not measured.
+    pub fn generator(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
+        self.command.put("generator", list(words));
+        self
+    }
+
+    /// The seconds that the [`command`](Self::command) has for one trial; otherwise 60.
+    pub fn timeout(mut self, seconds: f64) -> Self {
+        self.command.put("timeout", Node::value(seconds, &Place::Code));
+        self
+    }
+
+    /// Claims that `metric` grows with the parameter `over` as `is` says, such as `O(n log n)`.
+    pub fn claim(mut self, metric: &str, over: &str, is: &str) -> Self {
+        let mut claim = Node::empty_table(&Place::Code);
+        for (key, text) in [("metric", metric), ("over", over), ("is", is)] {
+            claim.put(key, Node::value(text, &Place::Code));
+        }
+        self.claims.push(claim);
+        self
+    }
+
+    pub(crate) fn put_param(&mut self, name: &str, values: &Node) {
+        self.grids.iter_mut().for_each(|grid| grid.put(name, values.clone()));
+    }
+
+    pub(crate) fn put_setting(&mut self, agent: &str, name: &str, values: Node) {
+        let tables = self.agents.entries().unwrap_or_default();
+        let known = position(agent, tables.iter().map(|table| table.key.as_str()));
+        let mut table =
+            known.map_or_else(|| Node::empty_table(&values.place), |at| tables[at].node.clone());
+        table.put(name, values);
+        self.agents.put(agent, table);
+    }
+}
+
+fn list(values: impl IntoIterator<Item: Into<Value>>) -> Node {
+    let items = values.into_iter().map(|value| Node::value(value, &Place::Code));
+    Node { place: Place::Code, item: Item::List(items.collect()) }
+}

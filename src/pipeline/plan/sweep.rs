@@ -1,0 +1,102 @@
+//! A value, a list or a range, turned into the checked values that it stands for.
+
+use std::collections::HashSet;
+
+use super::node::{Item, Node, pick};
+use super::place::{Checked, Fault, Place};
+use super::range;
+use crate::model::spec::{Domain, Param, Value};
+use crate::support::console::grouped;
+
+pub const MAX_CELLS: usize = 100_000;
+
+/// One value of a sweep.
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub value: Value,
+    pub place: Place,
+}
+
+/// The levels that a design gives to some parameters or settings, by column.
+pub type Sweeps = Vec<(String, Vec<Level>)>;
+
+/// The values that `node` gives to `param`. `agents` are the names that an agent may have.
+pub fn levels(node: &Node, param: &Param, agents: &[&str]) -> Checked<Vec<Level>> {
+    let mut levels = Vec::new();
+    let mut seen = HashSet::new();
+    for item in node.one_or_many() {
+        let singles = match item.item {
+            Item::Table(_) => range::values(item, MAX_CELLS + 1)?,
+            _ => vec![item.clone()],
+        };
+        if singles.len() > MAX_CELLS {
+            return Err(too_many_cells(&item.place));
+        }
+        for single in singles {
+            let value = check(&single, param, agents).map_err(|fault| fault.about(&param.name))?;
+            if !seen.insert(value.canonical()) {
+                return Err(single.place.fault(format!("{value} is repeated in `{}`", param.name)));
+            }
+            levels.push(Level { value, place: single.place });
+        }
+        if levels.len() > MAX_CELLS {
+            return Err(too_many_cells(&node.place));
+        }
+    }
+    if levels.is_empty() {
+        return Err(node
+            .place
+            .fault(format!("the list for `{}` is empty; give a value", param.name)));
+    }
+    Ok(levels)
+}
+
+fn check(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
+    Ok(match (&param.domain, &node.item) {
+        (Domain::Flag, _) => Value::Flag(node.flag()?),
+        (Domain::Int(limits), _) => Value::Int(node.int(limits.clone())?),
+        (Domain::Float(limits), Item::Value(as_typed)) => {
+            node.number(limits.clone())?;
+            as_typed.clone()
+        }
+        (Domain::Choice(options), _) => {
+            Value::Text(options[pick(node, &param.name, options)?].clone())
+        }
+        (Domain::Agent, _) => Value::Text(agents[pick(node, "agent", agents)?].to_owned()),
+        (Domain::CountOrFile(_), Item::Value(file @ Value::Text(_))) => file.clone(),
+        (Domain::CountOrFile(most), _) => Value::Int(node.int(0..=*most)?),
+        (Domain::Text, _) => {
+            let text = node.text()?;
+            param
+                .known
+                .iter()
+                .find(|name| name.eq_ignore_ascii_case(text))
+                .map_or(text, |name| name)
+                .into()
+        }
+        (Domain::Any, Item::Value(Value::Float(float))) if !float.is_finite() => {
+            return Err(node.expected("a finite number"));
+        }
+        (Domain::Any, Item::Value(value)) => value.clone(),
+        (Domain::Any | Domain::Float(_), _) => return Err(node.expected("a single value")),
+    })
+}
+
+/// Every way to take one level from each sweep, the last changing fastest.
+pub fn combinations<'a>(sweeps: &[&'a [Level]], place: &Place) -> Checked<Vec<Vec<&'a Level>>> {
+    let count = sweeps.iter().try_fold(1usize, |count, sweep| count.checked_mul(sweep.len()));
+    let count = count.filter(|&count| count <= MAX_CELLS).ok_or_else(|| too_many_cells(place))?;
+    let combination = |index: usize| {
+        let mut stride = count;
+        let level = |sweep: &&'a [Level]| {
+            stride /= sweep.len();
+            &sweep[index / stride % sweep.len()]
+        };
+        sweeps.iter().map(level).collect()
+    };
+    Ok((0..count).map(combination).collect())
+}
+
+pub fn too_many_cells(place: &Place) -> Fault {
+    place.fault(format!("this sweep passes the limit of {} cells", grouped(MAX_CELLS as u64)))
+}

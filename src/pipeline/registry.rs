@@ -1,0 +1,152 @@
+//! Everything that a program offers: its kinds, agents, games to play, and the games' own commands.
+
+use std::sync::Arc;
+
+use clap::{ArgMatches, Subcommand};
+
+use crate::matches::{self, AgentKind, Game, GameState, Match, Playable};
+use crate::model::experiment::{Cell, Experiment, Outline, RegisteredAgent};
+use crate::model::scene::{KeptGame, Replay};
+use crate::model::spec::{Kind, Param};
+use crate::support::error::{Exit, Result, unknown};
+
+/// The experiments, games and agents that a program can run.
+///
+/// ```no_run
+/// # use ludometer::{Cell, Experiment, Kind, Registry, Result};
+/// # struct Mine;
+/// # impl Experiment for Mine {
+/// #     fn kind() -> Kind { Kind::new("mine", "") }
+/// #     fn prepare(_: &Cell) -> Result<Self> { Ok(Self) }
+/// # }
+/// # type MyGame = ludometer::hex::Hex;
+/// fn main() -> std::process::ExitCode {
+///     ludometer::main(Registry::builtin().with::<Mine>().with_game::<MyGame>())
+/// }
+/// ```
+pub struct Registry {
+    pub(crate) entries: Vec<RegisteredKind>,
+    agents: Vec<Arc<RegisteredAgent>>,
+    pub(crate) playables: Vec<Playable>,
+    pub(crate) commands: Vec<GameCommand>,
+}
+
+#[derive(Clone)]
+pub struct RegisteredKind {
+    pub kind: Kind,
+    /// The kind is ludometer's own, so its revision covers every change to its results.
+    pub is_builtin: bool,
+    pub outline: fn(&Cell) -> Result<Option<Outline>>,
+    pub prepare: fn(&Cell) -> Result<Arc<dyn Experiment>>,
+    pub review: fn(&Cell, &KeptGame) -> Result<Replay>,
+}
+
+type Action = Box<dyn Fn(&ArgMatches) -> Result<Exit>>;
+
+pub struct GameCommand {
+    pub definition: clap::Command,
+    pub run: Action,
+}
+
+impl Registry {
+    pub(crate) fn empty() -> Self {
+        Self {
+            entries: Vec::new(),
+            agents: Vec::new(),
+            playables: Vec::new(),
+            commands: Vec::new(),
+        }
+    }
+
+    /// Adds an experiment. It replaces any other whose kind has the same name.
+    ///
+    /// # Panics
+    /// If a parameter is named like a metric or like one of the tables' own columns.
+    pub fn with<E: Experiment + 'static>(mut self) -> Self {
+        let kind = E::kind();
+        if let Some(param) = kind.params.iter().find(|param| kind.has_column(&param.name)) {
+            panic!("rename the parameter {:?}: the results have such a column", param.name);
+        }
+        self.entries.retain(|entry| entry.kind.name != kind.name);
+        self.entries.push(RegisteredKind {
+            kind,
+            is_builtin: false,
+            outline: E::outline,
+            prepare: |cell| Ok(Arc::new(E::prepare(cell)?)),
+            review: E::review,
+        });
+        self
+    }
+
+    /// Adds a game of two sides: the kind `NAME.match`, `play NAME`, and the agents `random`,
+    /// `mcts` and `alphabeta`. Agents in other languages can then play it too.
+    ///
+    /// # Panics
+    /// As [`with`](Self::with) does.
+    pub fn with_game<G: Game>(mut self) -> Self {
+        for generic in matches::agents::kinds::<G>().map(RegisteredAgent::from) {
+            if !self.agents.iter().any(|agent| agent.is_namesake_of(&generic)) {
+                self.agents.push(Arc::new(generic));
+            }
+        }
+        self.with::<Match<G>>().with_playable(Playable::two_sided::<G>())
+    }
+
+    /// Adds an agent for Snake, checkers, Hex or a game of your own, as [`AgentKind`] shows.
+    /// It replaces any other of that game with the same name.
+    ///
+    /// # Panics
+    /// If it is named `human`, which is a person's seat in `play`.
+    pub fn with_agent<S: GameState>(mut self, agent: AgentKind<S>) -> Self {
+        let added = RegisteredAgent::from(agent);
+        assert!(!added.name.eq_ignore_ascii_case("human"), "give the agent \"human\" another name");
+        self.agents.retain(|agent| !agent.is_namesake_of(&added));
+        self.agents.push(Arc::new(added));
+        self
+    }
+
+    pub(crate) fn with_builtin_agents<S: GameState>(
+        self,
+        agents: impl IntoIterator<Item = AgentKind<S>>,
+    ) -> Self {
+        agents.into_iter().map(AgentKind::builtin).fold(self, Self::with_agent)
+    }
+
+    pub(crate) fn with_playable(mut self, playable: Playable) -> Self {
+        self.playables.retain(|each| each.name != playable.name);
+        self.playables.push(playable);
+        self
+    }
+
+    /// Adds `ludometer NAME …`, whose verbs are the variants of `C`.
+    pub(crate) fn with_command<C: Subcommand + 'static>(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        run: fn(C) -> Result<Exit>,
+    ) -> Self {
+        let definition = C::augment_subcommands(clap::Command::new(name))
+            .about(about)
+            .long_about(None)
+            .subcommand_required(true)
+            .arg_required_else_help(true);
+        let run = Box::new(move |matches: &ArgMatches| run(C::from_arg_matches(matches)?));
+        self.commands.push(GameCommand { definition, run });
+        self
+    }
+
+    pub(crate) fn entry(&self, name: &str) -> Result<&RegisteredKind, String> {
+        let found = self.entries.iter().find(|entry| entry.kind.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| unknown("kind", name, self.entries.iter().map(|each| &each.kind.name)))
+    }
+
+    /// None, if the kind is not registered.
+    pub(crate) fn params_of(&self, kind: &str) -> &[Param] {
+        self.entry(kind).map_or(&[], |entry| &entry.kind.params)
+    }
+
+    /// Those that a config of `kind` can seat, in the order of their columns.
+    pub(crate) fn agents_of(&self, kind: &Kind) -> Vec<Arc<RegisteredAgent>> {
+        self.agents.iter().filter(|agent| Some(agent.game) == kind.game).cloned().collect()
+    }
+}

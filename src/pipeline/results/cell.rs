@@ -1,0 +1,83 @@
+//! The results of one cell, as a library user sees them.
+
+use super::missing_data::MissingData;
+use super::run::Results;
+use super::source::CellSource;
+use super::summary::Summary;
+use crate::model::spec::{CellId, Metric, Value};
+use crate::stats::tally::Tally;
+use crate::support::error::{Error, Result, unknown};
+
+/// The results for one combination of values. [`Results`] has an example.
+#[derive(Clone, Copy)]
+pub struct CellResults<'a> {
+    pub(crate) results: &'a Results,
+    pub(crate) id: CellId,
+}
+
+impl Results {
+    /// In the order of the plan.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = CellResults<'_>> {
+        self.cells.keys().map(|id| CellResults { results: self, id })
+    }
+}
+
+impl<'a> CellResults<'a> {
+    /// The value of a parameter, or of a setting that the design gives, such as `astar.node_cap`.
+    pub fn value(self, column: &str) -> Option<&'a Value> {
+        let study = &self.results.study;
+        study.cells[self.id].values[study.factor(column)?].as_ref()
+    }
+
+    /// What sets it apart from the other cells, such as "size = 10, agent = astar".
+    pub fn label(self) -> String {
+        self.results.label(self.id)
+    }
+
+    /// `None` for a metric that the cell does not have.
+    pub fn summary(self, metric: &str) -> Option<&'a Summary> {
+        self.results.summary(self.id, metric)
+    }
+
+    /// Each trial that has a value for `metric`, with that value. The run must keep rows.
+    pub fn values(self, metric: &str) -> Result<Vec<(u64, f64)>> {
+        let Self { results, id } = self;
+        if !results.study.keeps_rows() {
+            return Err(Error::new("this run keeps no rows; ask for them with `rows = true`"));
+        }
+        let recorded =
+            results.metrics.iter().filter(|each| !each.is_derived()).map(|each| &each.name);
+        if recorded.clone().all(|name| name != metric) {
+            return Err(Error::new(unknown("metric", metric, recorded)));
+        }
+        let mut values = Vec::new();
+        for rows in results.source(id).rows(Some(metric)) {
+            let rows = rows?;
+            let column = rows.column(metric).unwrap_or_default().iter().copied();
+            values.extend(rows.trials.clone().zip(column).filter(|(_, value)| !value.is_nan()));
+        }
+        Ok(values)
+    }
+
+    /// Every failed attempt, past ones too: its trial and its error.
+    pub fn failures(self) -> &'a [(u64, String)] {
+        &self.results.cells[self.id].failures
+    }
+
+    /// Whether each of its trials has a result.
+    pub fn is_complete(self) -> bool {
+        self.results.cells[self.id].is_complete()
+    }
+
+    pub(crate) fn source(self) -> CellSource<'a> {
+        self.results.source(self.id)
+    }
+
+    pub(crate) fn tally(self, metric: &Metric) -> Result<Tally> {
+        Ok(self.results.tallies(self.id)?.remove(&metric.name).unwrap_or_default())
+    }
+
+    pub(crate) fn missing_data(self, metric: &Metric) -> MissingData {
+        self.results.missing_data(self.id, metric)
+    }
+}

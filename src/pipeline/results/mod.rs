@@ -1,0 +1,22 @@
+//! A run folder, merged and ready for questions. Rows stay on disk, and are read as they are needed.
+
+mod cell;
+mod joined;
+mod merge;
+mod missing_data;
+mod repeats;
+mod run;
+mod selection;
+mod source;
+mod stopping;
+mod summary;
+mod wall_time;
+
+pub use cell::CellResults;
+pub use joined::Joined;
+pub use missing_data::MissingData;
+pub use run::Results;
+pub use selection::Selection;
+pub use source::CellSource;
+pub use stopping::{Decision, Stop, judge_stops};
+pub use summary::Summary;

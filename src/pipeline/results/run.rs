@@ -1,0 +1,248 @@
+//! The results of a whole run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::merge::MergedCell;
+use super::source::CellSource;
+use super::stopping::{Stop, judge_stops};
+use super::summary::Summary;
+use crate::model::spec::{ByCell, CellId, FactorId, Metric, Study};
+use crate::pipeline::store::{Journal, Manifest, Provenance, RunFolder, RunId};
+use crate::stats::growth::{Measurement, Stat};
+use crate::stats::tally::Tally;
+use crate::support::error::Result;
+use crate::support::privacy::Redactor;
+use crate::support::threads;
+
+/// What a run folder holds for the plan last run there.
+///
+/// ```
+/// use ludometer::{Design, Plan, Registry, Results, RunOptions, execute};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let design = Design::new("hex.random").param("side", [2, 3]).trials(20_000);
+/// execute(&Plan::new(&design, &Registry::builtin())?, &folder, RunOptions::default())?;
+///
+/// let results = Results::read(&folder)?;
+/// assert!(results.is_complete());
+/// for cell in results.cells() {
+///     let moves = cell.summary("moves").unwrap();
+///     println!("{}: {:?} within {:?}", cell.label(), moves.mean(), moves.interval());
+///     assert!((moves.mean().unwrap() - moves.exact().unwrap()).abs() < 0.05);
+///     assert_eq!(cell.values("moves")?.len() as u64, moves.count());
+/// }
+/// assert_eq!(results.cells().last().unwrap().value("side"), Some(&3.into()));
+/// # Ok::<(), ludometer::Error>(())
+/// ```
+pub struct Results {
+    pub(crate) folder: RunFolder,
+    pub(crate) provenance: Provenance,
+    pub(crate) redactor: Redactor,
+    pub(crate) study: Study,
+    pub(crate) journal: Journal,
+    /// Those that a measured program reported, those declared, and those that agents reported.
+    pub(crate) metrics: Vec<Metric>,
+    pub(crate) cells: ByCell<MergedCell>,
+    /// Empty unless the study has a rule for them.
+    pub(crate) stops: ByCell<Stop>,
+    /// The factors that the config sweeps.
+    pub(crate) varying: Vec<FactorId>,
+}
+
+impl Results {
+    /// Merges what a run folder stores, of any released format. It changes nothing there.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = RunFolder::new(folder.as_ref());
+        Self::merge(&folder, folder.manifest()?)
+    }
+
+    pub(crate) fn merge(folder: &RunFolder, manifest: Manifest) -> Result<Self> {
+        let Manifest { provenance, mut study, redactor } = manifest;
+        let journal = folder.journal(&study)?;
+        journal.warn_of_damage(None)?;
+        study.ignores_reported_time = super::wall_time::has_rejected_time(&study, &journal)?;
+        let stops = threads::install(None, || judge_stops(&study, &journal))?;
+        study.end_at(&stops);
+        let merge =
+            |spec| MergedCell::new(&study, CellSource::new(&journal, &study, spec), &redactor);
+        let cells: Vec<MergedCell> =
+            threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
+        let reported: BTreeSet<&String> =
+            cells.iter().flat_map(|cell| cell.reported.keys()).collect();
+        let had = study
+            .metrics
+            .iter()
+            .filter(|metric| study.cells.iter().any(|cell| !cell.lacks.contains(&metric.name)));
+        let mut metrics: Vec<Metric> = had.cloned().collect();
+        let place = if study.seats().is_empty() { 0 } else { metrics.len() };
+        let metric = |name: &String| match cells
+            .iter()
+            .filter_map(|cell| cell.reported.get(name))
+            .all(|it| it.is_yes_no)
+        {
+            true => Metric::yes_no(name, name),
+            false => Metric::reported(name),
+        };
+        metrics.splice(place..place, reported.into_iter().map(metric));
+        let (folder, varying) = (folder.clone(), study.varying(&study.all_cells()));
+        Ok(Self {
+            folder,
+            provenance,
+            redactor,
+            study,
+            journal,
+            metrics,
+            cells: cells.into(),
+            stops,
+            varying,
+        })
+    }
+
+    pub(crate) fn source(&self, cell: CellId) -> CellSource<'_> {
+        CellSource::new(&self.journal, &self.study, &self.study.cells[cell])
+    }
+
+    /// By metric.
+    pub(crate) fn tallies(&self, cell: CellId) -> Result<BTreeMap<String, Tally>> {
+        match &self.cells[cell].tallies {
+            Some(tallies) => Ok(tallies.clone()),
+            None => Ok(self.source(cell).tallies()?.by_metric),
+        }
+    }
+
+    pub(crate) fn metric(&self, name: &str) -> Option<&Metric> {
+        self.metrics.iter().find(|metric| metric.name == name)
+    }
+
+    pub(crate) fn summary(&self, cell: CellId, metric: &str) -> Option<&Summary> {
+        let cell = &self.cells[cell];
+        match self.study.metrics.iter().position(|each| each.name == metric) {
+            Some(index) => cell.declared[index].as_ref(),
+            None => cell.reported.get(metric).map(|it| &it.summary),
+        }
+    }
+
+    pub(crate) fn mean(&self, cell: CellId, metric: &str) -> Option<f64> {
+        self.summary(cell, metric)?.mean()
+    }
+
+    /// A cell's value of a metric, at its values of the factors `over`.
+    pub(crate) fn measurement(
+        &self,
+        cell: CellId,
+        over: &[FactorId],
+        metric: &str,
+        stat: Stat,
+    ) -> Option<Measurement> {
+        let size = |&factor: &FactorId| self.study.cells[cell].values[factor].as_ref()?.number();
+        let (sizes, summary) =
+            (over.iter().map(size).collect::<Option<_>>()?, self.summary(cell, metric)?);
+        let (value, error) = match stat {
+            Stat::Mean => {
+                let sampled = summary.sampled(self.cells[cell].distinct.filter(|&it| it > 1));
+                (summary.mean()?, sampled.map_or(0.0, |sampled| sampled.error))
+            }
+            Stat::Max => (summary.range()?.1, 0.0),
+        };
+        Some(Measurement { sizes, value, error })
+    }
+
+    /// The metrics that the config charts or makes claims about, then those that the kind marks,
+    /// led by that of its first chart. One that is the same in every trial of a sweep comes last.
+    pub(crate) fn headlines(&self) -> Vec<&Metric> {
+        let any_marked = self.metrics.iter().any(|metric| metric.is_headline);
+        let mut marked =
+            Vec::from_iter(self.metrics.iter().filter(|it| it.is_headline || !any_marked));
+        let first_charted = self.study.charts.first().and_then(|chart| chart.metrics.first());
+        marked.sort_by_key(|metric| Some(&metric.name) != first_charted || metric.is_derived());
+        let marked = marked.into_iter().map(|metric| &metric.name);
+        let charted = self.study.own_charts.iter().flat_map(|chart| &chart.metrics);
+        let claimed = self.study.claims.iter().map(|claim| &claim.metric);
+        let checked = self.study.checks.iter().map(|check| &check.metric);
+        let mut seen = BTreeSet::new();
+        let names =
+            charted.chain(claimed).chain(checked).chain(marked).filter(|name| seen.insert(*name));
+        let mut headlines: Vec<&Metric> = names.filter_map(|name| self.metric(name)).collect();
+        headlines.sort_by_cached_key(|metric| self.constant(metric).is_some());
+        headlines
+    }
+
+    /// The one value that a metric has in every trial of several cells, if it has only one.
+    pub(crate) fn constant(&self, metric: &Metric) -> Option<f64> {
+        let mut ranges = self.cells.keys().map(|cell| {
+            let spread = self.summary(cell, &metric.name)?.spread()?;
+            (spread.min == spread.max).then_some(spread.min)
+        });
+        ranges
+            .next()?
+            .filter(|&first| self.cells.len() > 1 && ranges.all(|other| other == Some(first)))
+    }
+
+    /// Whether every trial has a result.
+    pub fn is_complete(&self) -> bool {
+        self.cells.iter().all(MergedCell::is_complete)
+    }
+
+    /// The games of a match's cell that were lost by a crash or on time: the agent's, and then its
+    /// opponent's.
+    pub(crate) fn faults(&self, cell: CellId) -> [u64; 2] {
+        ["faults", "opponent_faults"].map(|metric| self.games_counted_by(cell, metric))
+    }
+
+    /// The total of one of a match's counts of games. It is 0 for other kinds.
+    pub(crate) fn games_counted_by(&self, cell: CellId, metric: &str) -> u64 {
+        match self.summary(cell, metric) {
+            Some(summary) if self.study.is_match() => {
+                (summary.mean().unwrap_or(0.0) * summary.count as f64).round() as u64
+            }
+            _ => 0,
+        }
+    }
+
+    /// How many trials two cells' differences rest on, if the trials of either repeat.
+    pub(crate) fn distinct(&self, cells: [CellId; 2]) -> Option<u64> {
+        cells.into_iter().filter_map(|cell| self.cells[cell].distinct).min()
+    }
+
+    /// Whether a budget cut any of the cell's trials short.
+    pub(crate) fn is_capped(&self, cell: CellId) -> bool {
+        self.capping(cell).is_some()
+    }
+
+    /// The metric that says so, if one does.
+    pub(super) fn capping(&self, cell: CellId) -> Option<&Summary> {
+        let markers = self.metrics.iter().filter(|metric| metric.marks_capped);
+        markers.filter_map(|metric| self.summary(cell, &metric.name)).find(|it| it.nonzero > 0)
+    }
+
+    /// The hosts that ran the trials of `cells`, where rows are kept.
+    pub(crate) fn hosts(&self, cells: &[CellId]) -> BTreeSet<&str> {
+        cells.iter().flat_map(|&cell| self.source(cell).hosts()).collect()
+    }
+
+    /// The runs that took those trials, oldest first.
+    pub(crate) fn runs(&self, cells: &[CellId]) -> BTreeSet<RunId> {
+        cells.iter().flat_map(|&cell| self.source(cell).runs().into_keys()).collect()
+    }
+
+    /// The swept factors besides these.
+    pub(crate) fn varying_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
+        self.varying.iter().copied().filter(|factor| !left_out.contains(factor)).collect()
+    }
+
+    /// What sets a cell apart from the others. It is empty for the only one.
+    pub(crate) fn label(&self, cell: CellId) -> String {
+        self.study.describe(cell, &self.varying)
+    }
+
+    /// The label as it goes in a sentence, such as " with depth = 3".
+    pub(crate) fn place(&self, cell: CellId) -> String {
+        match self.label(cell) {
+            label if label.is_empty() => label,
+            label => format!(" with {label}"),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Where the parts of a run folder are.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use super::journal::Journal;
+use super::manifest::Manifest;
+use super::record::RunContext;
+use super::writer::Writer;
+use crate::model::spec::{Source, Study};
+use crate::support::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct RunFolder {
+    pub path: PathBuf,
+}
+
+impl RunFolder {
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into() }
+    }
+
+    pub fn manifest(&self) -> Result<Manifest> {
+        let bytes = self.manifest_bytes()?.ok_or_else(|| {
+            let remedy = match Journal::files(&self.journal_path()) {
+                Ok(files) if !files.is_empty() => "Run its config again, which reuses the journal",
+                _ => "Name a folder that `run` has made, such as results/NAME for NAME.toml",
+            };
+            Error::new(format!("{} has no manifest.json. {remedy}", self.path.display()))
+        })?;
+        Manifest::parse(&bytes, &self.manifest_path())
+    }
+
+    /// Refuses a folder of a newer format, and one of another kind unless it is to start `fresh`.
+    pub fn check_takes(&self, kind: &str, fresh: bool) -> Result<()> {
+        let Some(bytes) = self.manifest_bytes()? else { return Ok(()) };
+        match Manifest::parse_kind(&bytes, &self.manifest_path())? {
+            held if held == kind || fresh => Ok(()),
+            held => Err(Error::new(format!(
+                "{} holds results of {held}, not {kind}; rename the config, choose another --out, or discard them with --fresh",
+                self.path.display(),
+            ))),
+        }
+    }
+
+    /// As it stands for `study`, whose time limits may have outdated some results.
+    pub fn journal(&self, study: &Study) -> Result<Journal> {
+        let mut journal = Journal::read(&self.journal_path())?;
+        journal.forget_time_outs_below(&study.agent_limits);
+        Ok(journal)
+    }
+
+    /// A writer for the results of `study`, in a new journal file.
+    pub fn writer(&self, study: &Study) -> Writer {
+        Writer::new(&self.journal_path(), RunContext::current(study, &self.path))
+    }
+
+    /// A config other than that of `study` which has results here, and which still exists.
+    pub fn other_config(&self, study: &Study) -> Result<Option<PathBuf>> {
+        let own = study.source.as_ref().and_then(Source::path);
+        let Some(own) = own.and_then(|path| path.canonicalize().ok()) else { return Ok(None) };
+        let mut configs = Vec::new();
+        for context in Journal::contexts(&self.journal_path())? {
+            configs.extend(context.config.map(|config| self.path.join(config)));
+        }
+        // The journals of formats 1 and 2 do not name their configs.
+        if let Ok(manifest) = self.manifest() {
+            configs.extend(manifest.study.source.and_then(|source| source.path()));
+        }
+        let mut existing = configs.iter().filter_map(|config| config.canonicalize().ok());
+        Ok(existing.find(|config| *config != own))
+    }
+
+    /// Whether any run has used this folder.
+    pub(super) fn has_been_used(&self) -> bool {
+        self.manifest_path().exists()
+            || Journal::files(&self.journal_path()).is_ok_and(|files| !files.is_empty())
+    }
+
+    pub(super) fn manifest_path(&self) -> PathBuf {
+        self.path.join("manifest.json")
+    }
+
+    pub(super) fn journal_path(&self) -> PathBuf {
+        self.path.join("journal")
+    }
+
+    pub(super) fn manifest_bytes(&self) -> Result<Option<Vec<u8>>> {
+        let path = self.manifest_path();
+        match fs::read(&path) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound || !self.path.is_dir() => {
+                Ok(None)
+            }
+            Err(error) => Err(Error::io("read", &path)(error)),
+        }
+    }
+}

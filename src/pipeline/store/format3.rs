@@ -1,0 +1,403 @@
+//! `manifest.json` in format 3. These structs are the format: a change to one needs a new format.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::model::spec::{self, FactorId, Value};
+use crate::stats::growth::Stat;
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest<Cells = Vec<Cell>> {
+    pub format: u64,
+    pub version: String,
+    pub build: String,
+    pub host: Host,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused_unchecked: bool,
+    pub config: Study<Cells>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Study<Cells = Vec<Cell>> {
+    pub kind: String,
+    pub revision: Option<u32>,
+    pub title: String,
+    pub seed: u64,
+    pub rows: bool,
+    pub source: Option<Source>,
+    pub factors: Vec<Factor>,
+    pub own_agents: Vec<Value>,
+    pub metrics: Vec<Metric>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counters: Vec<Counter>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count_revision: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<String>,
+    pub facts: Vec<(String, String)>,
+    pub own_charts: Vec<Chart>,
+    pub charts: Vec<Chart>,
+    pub claims: Vec<Claim>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop: Option<StopRule>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round_robin: Option<RoundRobin>,
+    #[serde(default)]
+    pub games: spec::Keep,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub agent_limits: Vec<AgentLimits>,
+    pub cells: Cells,
+}
+
+/// Cells that are converted one by one as they are written, since there can be very many.
+pub struct CellsOf<'a>(&'a spec::Study);
+
+impl Serialize for CellsOf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let cell = |spec::CellSpec {
+                        id,
+                        trials,
+                        values,
+                        implied,
+                        lacks,
+                        is_batch,
+                        cycle,
+                        is_unrepeatable,
+                        theory,
+                    }| {
+            let (values, implied, theory) = (values.into(), all(implied), theory.into());
+            Cell { id, trials, values, implied, lacks, is_batch, cycle, is_unrepeatable, theory }
+        };
+        serializer.collect_seq(self.0.cells.iter().cloned().map(cell))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Cell {
+    pub id: String,
+    pub trials: u64,
+    pub values: Vec<Option<Value>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub implied: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lacks: Vec<String>,
+    pub is_batch: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cycle: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unrepeatable: bool,
+    pub theory: Theory,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    pub metric: String,
+    /// Each factor, with the most that it can be.
+    pub over: Vec<(usize, Option<f64>)>,
+    pub text: String,
+    pub is_of_max: bool,
+    pub only: Filter,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Check {
+    metric: String,
+    only: Filter,
+    against: Filter,
+    at_least: Option<f64>,
+    at_most: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopRule {
+    Sprt(Sprt),
+    Within { metric: String, within: f64 },
+}
+
+impl From<spec::StopRule> for StopRule {
+    fn from(model: spec::StopRule) -> Self {
+        match model {
+            spec::StopRule::Sprt(sprt) => Self::Sprt(sprt.into()),
+            spec::StopRule::Within { metric, within } => Self::Within { metric, within },
+        }
+    }
+}
+
+impl From<StopRule> for spec::StopRule {
+    fn from(stored: StopRule) -> Self {
+        match stored {
+            StopRule::Sprt(sprt) => Self::Sprt(sprt.into()),
+            StopRule::Within { metric, within } => Self::Within { metric, within },
+        }
+    }
+}
+
+type Filter = Vec<(usize, Vec<Value>)>;
+
+/// Declares stored structs whose fields are today those of a model, with conversions both ways.
+/// A field that the model gains or loses then fails to compile here.
+macro_rules! stored_as {
+    ($($(#[$derived:meta])* $model:path => $name:ident { $($(#[$note:meta])* $visibility:vis $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        $(#[$derived])*
+        pub struct $name {
+            $($(#[$note])* $visibility $field: $type,)*
+        }
+
+        impl From<$model> for $name {
+            fn from(model: $model) -> Self {
+                Self { $($field: model.$field.into(),)* }
+            }
+        }
+
+        impl From<$name> for $model {
+            fn from(stored: $name) -> Self {
+                Self { $($field: stored.$field.into(),)* }
+            }
+        }
+    )*};
+}
+
+stored_as! {
+    crate::support::measure::Host => Host {
+        name: String,
+        system: String,
+        processor: Option<String>,
+        cores: usize,
+    }
+    spec::Source => Source {
+        file_name: String,
+        text: String,
+        flags: Vec<String>,
+        /// Relative to the run folder.
+        #[serde(default)]
+        pub folder: Option<PathBuf>,
+    }
+    spec::RoundRobin => RoundRobin {
+        anchor: Option<String>,
+    }
+    spec::AgentLimits => AgentLimits {
+        agent: String,
+        timeout: std::time::Duration,
+        start_timeout: std::time::Duration,
+    }
+    crate::stats::sprt::Sprt => Sprt {
+        elo0: f64,
+        elo1: f64,
+        alpha: f64,
+        beta: f64,
+        is_normalized: bool,
+    }
+    spec::Factor => Factor {
+        name: String,
+        role: Role,
+    }
+    spec::Metric => Metric {
+        name: String,
+        label: String,
+        unit: String,
+        scale: Scale,
+        is_headline: bool,
+        marks_capped: bool,
+        is_alarm: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        min: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        max: Option<f64>,
+    }
+    spec::Chart => Chart {
+        form: Form,
+        metrics: Vec<String>,
+        title: Option<String>,
+        x: Option<String>,
+        series: Option<String>,
+        log_x: bool,
+        log_y: bool,
+        per: Option<String>,
+        mark: Option<String>,
+        rate: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        only: Vec<(String, Vec<Value>)>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        x_label: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        y_label: Option<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        look: Look,
+    }
+    #[derive(Default, PartialEq)]
+    spec::Look => Look {
+        width: Option<f64>,
+        height: Option<f64>,
+        is_grey: bool,
+        is_bare: bool,
+    }
+    spec::Theory => Theory {
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        facts: BTreeMap<String, String>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        means: BTreeMap<String, f64>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        shares: BTreeMap<String, Vec<f64>>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        notes: Vec<String>,
+    }
+}
+
+/// The same for enums.
+macro_rules! stored_enums {
+    ($($name:ident { $($variant:ident $(($inner:ident: $type:ty))?),* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name {
+            $($variant $(($type))?,)*
+        }
+
+        impl From<spec::$name> for $name {
+            fn from(model: spec::$name) -> Self {
+                match model {
+                    $(spec::$name::$variant $(($inner))? => Self::$variant $(($inner))?,)*
+                }
+            }
+        }
+
+        impl From<$name> for spec::$name {
+            fn from(stored: $name) -> Self {
+                match stored {
+                    $($name::$variant $(($inner))? => Self::$variant $(($inner))?,)*
+                }
+            }
+        }
+    )*};
+}
+
+stored_enums! {
+    Role { World, Treatment, Agent, Setting }
+    Scale { Number, YesNo, Time, Memory, Work, Elo(score: String) }
+    Counter { Instructions, Heap, Stack }
+    Form { Means, Boxes, Histogram }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn all<From: Into<To>, To, List: FromIterator<To>>(items: impl IntoIterator<Item = From>) -> List {
+    items.into_iter().map(Into::into).collect()
+}
+
+fn filter<From: Into<To>, To>(filter: Vec<(From, Vec<Value>)>) -> Vec<(To, Vec<Value>)> {
+    filter.into_iter().map(|(factor, values)| (factor.into(), values)).collect()
+}
+
+impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
+    fn from(study: &'a spec::Study) -> Self {
+        let claim = |spec::ClaimSpec { metric, over, limits, text, stat, only }| {
+            let over = over.iter().map(|factor| factor.0).zip(limits).collect();
+            Claim { metric, over, text, is_of_max: stat == Stat::Max, only: filter(only) }
+        };
+        let check = |spec::CheckSpec { metric, only, against, at_least, at_most }| Check {
+            metric,
+            only: filter(only),
+            against: filter(against),
+            at_least,
+            at_most,
+        };
+        Self {
+            kind: study.kind.clone(),
+            revision: study.revision,
+            title: study.title.clone(),
+            seed: study.seed,
+            rows: study.rows,
+            source: study.source.clone().map(Into::into),
+            factors: all(study.factors.clone()),
+            own_agents: study.own_agents.clone(),
+            metrics: all(study.metrics.clone()),
+            counters: all(study.counters.clone()),
+            count_revision: (study.count_revision > 0).then_some(study.count_revision),
+            runtime: study.runtime.clone(),
+            facts: study.facts.clone(),
+            own_charts: all(study.own_charts.clone()),
+            charts: all(study.charts.clone()),
+            claims: study.claims.iter().cloned().map(claim).collect(),
+            checks: study.checks.iter().cloned().map(check).collect(),
+            stop: study.stop.clone().map(Into::into),
+            round_robin: study.round_robin.clone().map(Into::into),
+            games: study.games,
+            agent_limits: all(study.agent_limits.clone()),
+            cells: CellsOf(study),
+        }
+    }
+}
+
+impl From<Study> for spec::Study {
+    fn from(study: Study) -> Self {
+        let claim = |Claim { metric, over, text, is_of_max, only }| {
+            let (over, limits) =
+                over.into_iter().map(|(factor, limit)| (FactorId(factor), limit)).unzip();
+            let stat = if is_of_max { Stat::Max } else { Stat::Mean };
+            spec::ClaimSpec { metric, over, limits, text, stat, only: filter(only) }
+        };
+        let check = |Check { metric, only, against, at_least, at_most }| spec::CheckSpec {
+            metric,
+            only: filter(only),
+            against: filter(against),
+            at_least,
+            at_most,
+        };
+        let cell = |Cell {
+                        id,
+                        trials,
+                        values,
+                        implied,
+                        lacks,
+                        is_batch,
+                        cycle,
+                        is_unrepeatable,
+                        theory,
+                    }| {
+            let (values, implied, theory) = (values.into(), all(implied), theory.into());
+            spec::CellSpec {
+                id,
+                trials,
+                values,
+                implied,
+                lacks,
+                is_batch,
+                cycle,
+                is_unrepeatable,
+                theory,
+            }
+        };
+        Self {
+            kind: study.kind,
+            revision: study.revision,
+            title: study.title,
+            seed: study.seed,
+            rows: study.rows,
+            source: study.source.map(Into::into),
+            factors: all(study.factors),
+            own_agents: study.own_agents,
+            metrics: all(study.metrics),
+            counters: all(study.counters),
+            count_revision: study.count_revision.unwrap_or(0),
+            ignores_reported_time: false,
+            runtime: study.runtime,
+            facts: study.facts,
+            own_charts: all(study.own_charts),
+            charts: all(study.charts),
+            claims: study.claims.into_iter().map(claim).collect(),
+            checks: study.checks.into_iter().map(check).collect(),
+            stop: study.stop.map(Into::into),
+            round_robin: study.round_robin.map(Into::into),
+            games: study.games,
+            agent_limits: all(study.agent_limits),
+            cells: study.cells.into_iter().map(cell).collect(),
+        }
+    }
+}

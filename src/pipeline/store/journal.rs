@@ -1,0 +1,341 @@
+//! Reading the journal: an index of what its files hold.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use serde::de::DeserializeOwned;
+
+use super::record::{self, Head, Record, RunContext, Topic};
+use super::runs::{RunId, RunInfo};
+use super::writer::{EXTENSION, Writer};
+use crate::model::spec::{AgentLimits, Counter, Keep};
+use crate::support::console::counted;
+use crate::support::error::{Error, Result, TimeLimit};
+use crate::support::measure::Load;
+use crate::support::privacy::host_label;
+use crate::support::warnings::warning;
+
+/// Where everything is. Bodies stay on disk until they are asked for.
+#[derive(Default)]
+pub struct Journal {
+    runs: Vec<RunInfo>,
+    cells: HashMap<String, Vec<Stored>>,
+    pub(super) hosts: Vec<String>,
+    /// For each cell that has counts by Valgrind, the ids under which those are stored.
+    count_ids: HashMap<String, BTreeSet<String>>,
+    /// For each cell, the names of the runs whose results have been replaced.
+    replaced: HashMap<String, Vec<String>>,
+    time_outs: Vec<TimeOut>,
+    /// The lines that fail their checksum and that the user has not been told of: file and byte.
+    damage: Vec<(String, u64)>,
+    /// The file last read from. There can be more files than a process may have open.
+    open: Mutex<Option<(usize, File)>>,
+}
+
+/// A game that an agent lost by passing one of its limits.
+struct TimeOut {
+    cell: String,
+    run: RunId,
+    trial: u64,
+    agent: String,
+    limit: TimeLimit,
+}
+
+pub struct Stored {
+    pub trials: Range<u64>,
+    pub content: Content,
+    pub run: RunId,
+    body: Range<u64>,
+}
+
+/// What a record holds, as its head says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    /// `host` is a position among the journal's hosts.
+    Rows {
+        host: usize,
+        is_packed: bool,
+    },
+    Tallies {
+        failed: u64,
+    },
+    /// Of a trial, or of an agent in one of its games.
+    Failure,
+    Games {
+        kept: Keep,
+    },
+    Replay {
+        badness: Option<f64>,
+    },
+}
+
+impl Journal {
+    /// Oldest first.
+    pub(super) fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+        let listing = match fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            listing => listing.and_then(Iterator::collect::<io::Result<Vec<_>>>),
+        };
+        let paths =
+            listing.map_err(Error::io("read", folder))?.into_iter().map(|entry| entry.path());
+        let mut files: Vec<_> =
+            paths.filter(|path| path.extension().is_some_and(|end| end == EXTENSION)).collect();
+        files.sort();
+        Ok(files)
+    }
+
+    /// The context of each run that stored one. It reads only the first line of each file.
+    pub(super) fn contexts(folder: &Path) -> Result<Vec<RunContext>> {
+        let mut contexts = Vec::new();
+        for path in Self::files(folder)? {
+            let mut line = Vec::new();
+            File::open(&path)
+                .and_then(|file| BufReader::new(file).read_until(b'\n', &mut line))
+                .map_err(Error::io("read", &path))?;
+            if let Some((head, _)) = record::parse(line.trim_ascii_end())
+                && let Topic::Start(context) = head.topic
+            {
+                contexts.push(context);
+            }
+        }
+        Ok(contexts)
+    }
+
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        let mut journal = Self::default();
+        let mut told = HashSet::new();
+        for path in Self::files(folder)? {
+            journal.runs.push(RunInfo::new(path.clone()));
+            journal.index(&path, &mut told).map_err(Error::io("read", &path))?;
+        }
+        journal.forget_replaced();
+        journal.damage.retain(|place| !told.contains(place));
+        // The sort is stable, so of two records of the same trials the older comes first.
+        for records in journal.cells.values_mut() {
+            records.sort_by_key(|stored| stored.trials.start);
+            records.shrink_to_fit();
+        }
+        Ok(journal)
+    }
+
+    fn index(&mut self, path: &Path, told: &mut HashSet<(String, u64)>) -> io::Result<()> {
+        let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let (mut line, mut offset) = (Vec::new(), 0);
+        while let length @ 1.. = reader.read_until(b'\n', &mut line)? {
+            let content = line
+                .strip_suffix(b"\n")
+                .map(|content| content.strip_suffix(b"\r").unwrap_or(content));
+            match content.and_then(|content| Some((record::parse(content)?, content.len()))) {
+                Some(((head, start), end)) => {
+                    self.add(head, offset + start as u64..offset + end as u64, told)
+                }
+                None => self
+                    .damage
+                    .push((path.file_name().unwrap_or_default().to_string_lossy().into(), offset)),
+            }
+            offset += length as u64;
+            line.clear();
+        }
+        Ok(())
+    }
+
+    /// `told` takes the places of the damage that the user knows of.
+    fn add(&mut self, head: Head, body: Range<u64>, told: &mut HashSet<(String, u64)>) {
+        let (trials, run) = (head.trials(), RunId(self.runs.len() - 1));
+        let content = match head.topic {
+            Topic::Rows { host, packed } => {
+                let host = host_label(&host);
+                let known = self.hosts.iter().position(|each| *each == host);
+                self.hosts.extend(known.is_none().then_some(host));
+                Content::Rows { host: known.unwrap_or(self.hosts.len() - 1), is_packed: packed }
+            }
+            Topic::Tallies { failed } => Content::Tallies { failed },
+            Topic::Failure => Content::Failure,
+            Topic::Fault { agent, limit } => {
+                let (cell, trial) = (head.cell.clone(), head.first);
+                self.time_outs.extend(limit.map(|limit| TimeOut {
+                    cell,
+                    run,
+                    trial,
+                    agent,
+                    limit,
+                }));
+                Content::Failure
+            }
+            Topic::Games { kept } => Content::Games { kept },
+            Topic::Replay { badness } => Content::Replay { badness },
+            Topic::Damage => {
+                told.insert((head.cell, head.first));
+                return;
+            }
+            Topic::Load { wall, cpu } => {
+                self.runs[run.0].load = Some(Load { wall, cpu });
+                return;
+            }
+            Topic::Start(context) => {
+                self.runs[run.0].context = Some(context);
+                return;
+            }
+            Topic::End(time) => {
+                self.runs[run.0].end = Some(time);
+                return;
+            }
+            Topic::InputChanged { file } => {
+                self.runs[run.0].changed_inputs.insert(head.cell, file);
+                return;
+            }
+            Topic::Replaced { runs } => {
+                self.replaced.entry(head.cell).or_default().extend(runs);
+                return;
+            }
+            Topic::Unseeded => {
+                self.runs[run.0].unseeded_cells.insert(head.cell);
+                return;
+            }
+        };
+        if let Some(cell) = Counter::cell_of(&head.cell) {
+            self.count_ids.entry(cell.to_owned()).or_default().insert(head.cell.clone());
+        }
+        let stored = Stored { trials, content, run, body };
+        self.cells.entry(head.cell).or_default().push(stored);
+    }
+
+    /// Forgets the records that a later run has replaced, together with the counts of their trials.
+    fn forget_replaced(&mut self) {
+        let ids_by_name: HashMap<String, RunId> =
+            self.runs.iter().enumerate().map(|(index, run)| (run.name(), RunId(index))).collect();
+        for (cell, names) in std::mem::take(&mut self.replaced) {
+            self.forget(
+                &cell,
+                &names.iter().filter_map(|name| ids_by_name.get(name)).copied().collect(),
+            );
+        }
+    }
+
+    /// Forgets what `runs` stored of a cell, as a later reading will once they are marked as replaced.
+    pub fn forget(&mut self, cell: &str, runs: &BTreeSet<RunId>) {
+        for journal_id in self.journal_ids(cell) {
+            if let Some(records) = self.cells.get_mut(&journal_id) {
+                records.retain(|stored| !runs.contains(&stored.run));
+            }
+        }
+    }
+
+    /// Forgets the results of games that were lost under lower limits than these.
+    pub(super) fn forget_time_outs_below(&mut self, limits: &[AgentLimits]) {
+        for TimeOut { cell, run, trial, agent, limit } in &self.time_outs {
+            if limits.iter().any(|now| now.is_above(agent, *limit))
+                && let Some(records) = self.cells.get_mut(cell)
+            {
+                records.retain(|stored| {
+                    stored.content == Content::Failure
+                        || stored.run != *run
+                        || !stored.trials.contains(trial)
+                });
+            }
+        }
+    }
+
+    /// Warns of damage. With a `writer`, notes that it has, so that the warning comes only once.
+    pub fn warn_of_damage(&self, writer: Option<&Writer>) -> Result<()> {
+        if let Some((file, _)) = self.damage.first() {
+            let lines = counted(self.damage.len() as u64, "line");
+            warning!(
+                "the journal has {lines} damaged or cut short, first in {file}; `run` computes what is lost again"
+            );
+        }
+        let Some(writer) = writer else { return Ok(()) };
+        self.damage.iter().try_for_each(|(file, at)| {
+            writer.append(&Record::new(file, *at..*at, Topic::Damage, &()))
+        })
+    }
+
+    /// A cell's records, by their first trial.
+    pub fn records(&self, cell: &str) -> &[Stored] {
+        self.cells.get(cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every run that has written to the journal, oldest first.
+    pub fn all_runs(&self) -> &[RunInfo] {
+        &self.runs
+    }
+
+    pub fn run(&self, run: RunId) -> &RunInfo {
+        &self.runs[run.0]
+    }
+
+    /// The runs that stored anything of a cell, including its counts under Valgrind.
+    pub fn runs_of(&self, cell: &str) -> BTreeSet<RunId> {
+        let journal_ids = self.journal_ids(cell);
+        journal_ids.iter().flat_map(|id| self.records(id)).map(|stored| stored.run).collect()
+    }
+
+    /// The ids under which a cell's trials and its counts are stored.
+    fn journal_ids(&self, cell: &str) -> Vec<String> {
+        let mut ids = vec![cell.to_owned()];
+        ids.extend(self.count_ids.get(cell).into_iter().flatten().cloned());
+        ids
+    }
+
+    /// The name of a file that changed during a run whose results of `cell` are still in use.
+    pub fn changed_input(&self, cell: &str) -> Option<&str> {
+        if !self.runs.iter().any(|run| run.changed_input(cell).is_some()) {
+            return None;
+        }
+        self.runs_of(cell).into_iter().find_map(|run| self.run(run).changed_input(cell))
+    }
+
+    /// Whether the seed is known to have no part in a cell's trials.
+    pub fn is_unseeded(&self, cell: &str) -> bool {
+        self.runs.iter().any(|run| run.unseeded_cells.contains(cell))
+    }
+
+    /// Whether any trial of a cell has succeeded.
+    pub fn has_results(&self, cell: &str) -> bool {
+        self.records(cell).iter().any(|stored| match stored.content {
+            Content::Rows { .. } => true,
+            Content::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
+            Content::Failure | Content::Games { .. } | Content::Replay { .. } => false,
+        })
+    }
+
+    /// The tallies of just this block, from the attempt with the fewest failures, and that number.
+    pub fn block(&self, cell: &str, block: &Range<u64>) -> Option<(&Stored, u64)> {
+        let records = self.records(cell);
+        let from = records.partition_point(|stored| stored.trials.start < block.start);
+        let candidates =
+            records[from..].iter().take_while(|stored| stored.trials.start == block.start);
+        let attempts = candidates.filter_map(|stored| match stored.content {
+            Content::Tallies { failed } if stored.trials == *block => Some((stored, failed)),
+            _ => None,
+        });
+        attempts.min_by_key(|&(_, failed)| failed)
+    }
+
+    pub fn body<T: DeserializeOwned>(&self, stored: &Stored) -> Result<T> {
+        self.parse_body(stored, |bytes| Ok(serde_json::from_slice(bytes)?))
+    }
+
+    pub(super) fn parse_body<T>(
+        &self,
+        stored: &Stored,
+        parse: impl FnOnce(&[u8]) -> io::Result<T>,
+    ) -> Result<T> {
+        let path = &self.runs[stored.run.0].path;
+        let read = || {
+            let mut bytes = vec![0; (stored.body.end - stored.body.start) as usize];
+            let mut open = self.open.lock().expect("reading does not panic");
+            let file = match &mut *open {
+                Some((index, file)) if *index == stored.run.0 => file,
+                open => &mut open.insert((stored.run.0, File::open(path)?)).1,
+            };
+            file.seek(SeekFrom::Start(stored.body.start))?;
+            file.read_exact(&mut bytes).map(|()| bytes)
+        };
+        read().and_then(|bytes| parse(&bytes)).map_err(Error::io("read", path))
+    }
+}

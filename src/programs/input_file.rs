@@ -1,0 +1,38 @@
+//! The temporary file that holds what a generator printed.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use crate::support::child::{self, Command, Scratch, limits};
+use crate::support::error::Result;
+
+/// The file is removed when this is dropped.
+pub struct InputFile {
+    pub path: PathBuf,
+    _scratch: Scratch,
+}
+
+impl InputFile {
+    /// Runs `generator`. The harness writes the file itself, because many programs ignore a failed
+    /// write and exit with status 0, which would leave the input cut short.
+    pub fn generate(generator: &Command) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        let path = scratch.path().join("input");
+        let write_error = |error| Scratch::write_error(&error).at("the generator's output");
+        let mut file = File::create(&path).map_err(write_error)?;
+        let mut room = limits::max_file_bytes().unwrap_or(u64::MAX);
+        child::run_streaming("the generator", generator, |output| {
+            append(&mut file, output, &mut room).map_err(write_error)
+        })?;
+        Ok(Self { path, _scratch: scratch })
+    }
+}
+
+/// A write beyond the limit on a file's size would kill the harness, so it is not attempted.
+fn append(file: &mut File, bytes: &[u8], room: &mut u64) -> io::Result<()> {
+    *room = room
+        .checked_sub(bytes.len() as u64)
+        .ok_or_else(|| io::Error::other("the file would pass the size limit of `ulimit -f`"))?;
+    file.write_all(bytes)
+}

@@ -1,0 +1,126 @@
+//! The terminal: printing that survives a closed pipe, colour, and reading a typed line.
+
+use std::fmt::{Arguments, Display};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::sync::OnceLock;
+
+use crossterm::style::{Color, Stylize};
+use unicode_width::UnicodeWidthStr;
+
+/// Longer than any move, and short enough that a stray binary file costs nothing.
+const MAX_TYPED_BYTES: u64 = 4096;
+
+static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+/// Prints a result on standard output, as `print!` does.
+macro_rules! out {
+    ($($arg:tt)*) => { $crate::support::console::write_out(format_args!($($arg)*)) };
+}
+
+/// Prints a line of results on standard output, as `println!` does.
+macro_rules! outln {
+    () => { $crate::support::console::out!("\n") };
+    ($($arg:tt)*) => { $crate::support::console::out!("{}\n", format_args!($($arg)*)) };
+}
+
+/// Prints a line of progress on standard error.
+macro_rules! note {
+    ($($arg:tt)*) => { $crate::support::console::write_note(format_args!($($arg)*)) };
+}
+
+pub(crate) use {note, out, outln};
+
+pub fn write_out(text: Arguments) {
+    let mut stdout = io::stdout().lock();
+    if let Err(error) = stdout.write_fmt(text).and_then(|()| stdout.flush()) {
+        OUTPUT_ERROR.get_or_init(|| error);
+    }
+}
+
+pub fn write_note(text: Arguments) {
+    // There is nowhere left to report a failure to write on standard error.
+    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// The first error met in writing results. After one, nobody is reading.
+pub fn output_error() -> Option<&'static io::Error> {
+    OUTPUT_ERROR.get()
+}
+
+/// Whether standard output is a terminal and `NO_COLOR` is unset or empty.
+pub fn has_colour() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// `text` in bold and in `colour`, where standard output takes colour.
+pub fn paint(text: impl Display, colour: Color) -> String {
+    let text = text.to_string();
+    if has_colour() { text.with(colour).bold().to_string() } else { text }
+}
+
+/// Asks for a line, typed or piped, and trims it. `None` is the end of input or of output.
+pub fn prompt(question: &str) -> Option<String> {
+    out!("{question}");
+    let mut stdin = io::stdin().lock();
+    let mut line = Vec::new();
+    let read = stdin.by_ref().take(MAX_TYPED_BYTES).read_until(b'\n', &mut line).unwrap_or(0);
+    let answer = crate::support::input::decode(&line).trim().to_owned();
+    if read == 0 || !stdin.is_terminal() {
+        // A terminal echoes what is typed; a transcript of piped moves should read the same.
+        outln!("{}", answer.escape_debug());
+    }
+    (read > 0 && output_error().is_none()).then_some(answer)
+}
+
+/// A whole number with commas between the thousands.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A count with its noun: "1 trial", "2,000 trials".
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// As [`listed`], but past `most` the rest are counted: "a, b and 7 more". One is named all the same.
+pub fn listed_up_to(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().checked_sub(most).filter(|&more| more > 1);
+    let named = items.take(most + usize::from(more.is_none()));
+    listed(&Vec::from_iter(named.chain(more.map(|more| format!("{} more", grouped(more as u64))))))
+}
+
+/// A word as a shell must be given it. No argument can hold the one byte that cannot be quoted.
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+pub fn print_columns(rows: &[Vec<String>]) {
+    columns(rows).iter().for_each(|line| outln!("{line}"));
+}
+
+/// Rows as indented lines, with their columns lined up.
+pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
+    let mut widths = Vec::new();
+    for row in rows {
+        widths.resize(widths.len().max(row.len()), 0);
+        for (width, field) in widths.iter_mut().zip(row) {
+            *width = field.width().max(*width);
+        }
+    }
+    let line = |row: &Vec<String>| {
+        let padded = row
+            .iter()
+            .zip(&widths)
+            .map(|(field, &width)| format!("  {field}{}", " ".repeat(width - field.width())));
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
