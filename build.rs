@@ -11,6 +11,9 @@ fn main() {
     let compiler = String::from_utf8_lossy(&compiler.stdout);
     let [profile, target] =
         ["PROFILE", "TARGET"].map(|name| env::var(name).expect("cargo sets it"));
-    println!("cargo::rustc-env=LUDOMETER_BUILD={profile}, {target}, {}", compiler.trim());
+    println!(
+        "cargo::rustc-env=LUDOMETER_BUILD={profile}, {target}, {}",
+        compiler.trim()
+    );
     println!("cargo::rerun-if-changed=experiments");
 }

@@ -14,7 +14,10 @@ fn move_generation(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(LEAVES_AT_DEPTH_10));
     group.bench_function("10", |bencher| {
         bencher.iter(|| {
-            assert_eq!(perft(black_box(Position::START), Rules::English, 10), LEAVES_AT_DEPTH_10)
+            assert_eq!(
+                perft(black_box(Position::START), Rules::English, 10),
+                LEAVES_AT_DEPTH_10
+            )
         });
     });
     group.finish();
@@ -23,7 +26,10 @@ fn move_generation(criterion: &mut Criterion) {
 /// At each depth the first search is the baseline for the others. Each run starts with an empty table.
 fn searches(criterion: &mut Criterion) {
     use Algorithm::{Alphabeta, Minimax, Tuned};
-    for (depth, algorithms) in [(10, &[Minimax, Alphabeta, Tuned][..]), (20, &[Alphabeta, Tuned])] {
+    for (depth, algorithms) in [
+        (10, &[Minimax, Alphabeta, Tuned][..]),
+        (20, &[Alphabeta, Tuned]),
+    ] {
         let mut group = criterion.benchmark_group("checkers/search");
         group.sample_size(10).sampling_mode(SamplingMode::Flat);
         for &algorithm in algorithms {

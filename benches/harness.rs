@@ -68,11 +68,15 @@ fn group<'a>(
 fn runner(criterion: &mut Criterion, folder: &Path) {
     group(criterion, "runner", 10_000_000).bench_function("bare", |bencher| {
         bencher.iter(|| {
-            (0..10_000_000).map(|trial| Stream::new(black_box(trial)).below(6)).sum::<usize>()
+            (0..10_000_000)
+                .map(|trial| Stream::new(black_box(trial)).below(6))
+                .sum::<usize>()
         });
     });
-    for (name, trials, flags) in [("tallies", 100_000_000, ""), ("rows", 1_000_000, "--shard 1/1")]
-    {
+    for (name, trials, flags) in [
+        ("tallies", 100_000_000, ""),
+        ("rows", 1_000_000, "--shard 1/1"),
+    ] {
         let config = format!("kind = 'die'\ntrials = {trials}");
         group(criterion, "runner", trials).bench_function(name, |bencher| {
             bencher.iter(|| run(folder, &config, &format!("--jobs 1 {flags}")));
@@ -94,10 +98,16 @@ fn threads(criterion: &mut Criterion, folder: &Path) {
 /// The same child and the same lines, with nothing on this side but the pipe.
 fn bare_round_trips(folder: &Path, transcript: &str) {
     let mut command = Command::new("python3");
-    command.arg("agent.py").current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+        .arg("agent.py")
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let (mut input, mut output) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let (mut input, mut output) = (
+        child.stdin.take().unwrap(),
+        BufReader::new(child.stdout.take().unwrap()),
+    );
     let mut reply = String::new();
     for line in transcript.split_inclusive('\n') {
         input.write_all(line.as_bytes()).unwrap();
@@ -124,7 +134,11 @@ fn protocol(criterion: &mut Criterion, folder: &Path) {
             )
         };
         let flags = "--jobs 1 --shard 1/1";
-        run(folder, &config("['sh', '-c', 'tee transcript | python3 agent.py']"), flags);
+        run(
+            folder,
+            &config("['sh', '-c', 'tee transcript | python3 agent.py']"),
+            flags,
+        );
         let transcript = fs::read_to_string(folder.join("transcript")).unwrap();
         let moves = transcript.matches(r#"{"type":"move""#).count() as u64;
         let mut group = group(criterion, &format!("protocol/{kind}"), moves);
@@ -141,8 +155,10 @@ fn main() -> ExitCode {
     if std::env::var_os(AS_HARNESS).is_some() {
         return ludometer::main(Registry::builtin().with::<Die>());
     }
-    let (mut criterion, folder) =
-        (Criterion::default().configure_from_args(), tempfile::tempdir().unwrap());
+    let (mut criterion, folder) = (
+        Criterion::default().configure_from_args(),
+        tempfile::tempdir().unwrap(),
+    );
     for bench in [runner, threads, protocol] {
         bench(&mut criterion, folder.path());
     }

@@ -21,12 +21,19 @@ fn petgraph_game(side: usize, order: &[Hexagon]) -> usize {
         let (cell, is_red) = (row * side + column, earlier % 2 == 0);
         stones[cell] = Some(is_red);
         for (down, right) in [(-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0)] {
-            let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+            let (row, column) = (
+                row.wrapping_add_signed(down),
+                column.wrapping_add_signed(right),
+            );
             if row < side && column < side && stones[row * side + column] == Some(is_red) {
                 sets.union(cell as u32, (row * side + column) as u32);
             }
         }
-        let (line, edge) = if is_red { (row, cells as u32) } else { (column, cells as u32 + 2) };
+        let (line, edge) = if is_red {
+            (row, cells as u32)
+        } else {
+            (column, cells as u32 + 2)
+        };
         if line == 0 {
             sets.union(cell as u32, edge);
         }
@@ -70,7 +77,9 @@ fn move_by_move(criterion: &mut Criterion) {
 fn in_bulk(criterion: &mut Criterion) {
     const GAMES: usize = 10_000;
     let mut group = criterion.benchmark_group("hex/random/11");
-    group.throughput(Throughput::Elements(GAMES as u64)).sample_size(10);
+    group
+        .throughput(Throughput::Elements(GAMES as u64))
+        .sample_size(10);
     let (side, mut stream) = (black_box(11), Stream::new(1));
     let mut order = Hexagon::shuffled(side, &mut stream);
     group.bench_function("petgraph", |bencher| {
@@ -95,9 +104,9 @@ fn whole_command(criterion: &mut Criterion) {
     let mut group = common::slow_group(criterion, "hex/random/11/command");
     for games in [1_000_000, 10_000_000] {
         let arguments = format!("run x.toml --fresh --jobs 1 --trials {games}");
-        group.throughput(Throughput::Elements(games)).bench_function(
-            games.to_string(),
-            |bencher| {
+        group
+            .throughput(Throughput::Elements(games))
+            .bench_function(games.to_string(), |bencher| {
                 bencher.iter(|| {
                     common::run(
                         Command::new(env!("CARGO_BIN_EXE_ludometer")),
@@ -105,8 +114,7 @@ fn whole_command(criterion: &mut Criterion) {
                         &arguments,
                     )
                 });
-            },
-        );
+            });
     }
 }
 

@@ -87,7 +87,9 @@ fn die(generator: &mut SmallRng) -> usize {
 fn board(copies: usize) -> Vec<usize> {
     let mut leads_to: Vec<usize> = (0..=100 * copies).collect();
     for first in (0..copies).map(|copy| 100 * copy) {
-        CLASSIC.iter().for_each(|(from, to)| leads_to[first + from] = first + to);
+        CLASSIC
+            .iter()
+            .for_each(|(from, to)| leads_to[first + from] = first + to);
     }
     leads_to
 }
@@ -100,12 +102,19 @@ fn write_board(folder: &Path, leads_to: &[usize]) {
 }
 
 fn ludometer(folder: &Path, arguments: &str) {
-    common::run(Command::new(env!("CARGO_BIN_EXE_ludometer")), folder, arguments);
+    common::run(
+        Command::new(env!("CARGO_BIN_EXE_ludometer")),
+        folder,
+        arguments,
+    );
 }
 
 /// Runs the race and its report from nothing, and returns the simulated and exact mean of the rolls.
 fn whole_command(folder: &Path, games: u64, flags: &str) -> [f64; 2] {
-    ludometer(folder, &format!("run race.toml --fresh --jobs 1 --trials {games} {flags}"));
+    ludometer(
+        folder,
+        &format!("run race.toml --fresh --jobs 1 --trials {games} {flags}"),
+    );
     let mut summary = csv::Reader::from_path(folder.join("results/race/summary.csv")).unwrap();
     let header = summary.headers().unwrap().clone();
     let column = |name| header.iter().position(|each| each == name).unwrap();
@@ -115,7 +124,10 @@ fn whole_command(folder: &Path, games: u64, flags: &str) -> [f64; 2] {
 }
 
 fn assert_agree(mean: f64, exact: f64) {
-    assert!((mean / exact - 1.0).abs() < 0.005, "a mean of {mean} rolls, not {exact}");
+    assert!(
+        (mean / exact - 1.0).abs() < 0.005,
+        "a mean of {mean} rolls, not {exact}"
+    );
 }
 
 /// `ways` has a name, the games to play and the flags for each way of running the command.
@@ -128,20 +140,30 @@ fn race(criterion: &mut Criterion, name: &str, copies: usize, ways: [(&str, u64,
 
     let mut group = common::slow_group(criterion, name);
     let games = 2_000_000 / copies as u64;
-    group.throughput(Throughput::Elements(games)).bench_function("plain", |bencher| {
-        bencher.iter(|| assert_agree(plain_loop(black_box(&leads_to), games), exact));
-    });
-    for (way, games, flags) in ways {
-        group.throughput(Throughput::Elements(games)).bench_function(way, |bencher| {
-            bencher.iter(|| assert_agree(whole_command(folder.path(), games, flags)[0], exact));
+    group
+        .throughput(Throughput::Elements(games))
+        .bench_function("plain", |bencher| {
+            bencher.iter(|| assert_agree(plain_loop(black_box(&leads_to), games), exact));
         });
+    for (way, games, flags) in ways {
+        group
+            .throughput(Throughput::Elements(games))
+            .bench_function(way, |bencher| {
+                bencher.iter(|| assert_agree(whole_command(folder.path(), games, flags)[0], exact));
+            });
     }
 }
 
 fn races(criterion: &mut Criterion) {
-    let classic = [("vector", 300_000_000, ""), ("portable", 50_000_000, "--portable")];
+    let classic = [
+        ("vector", 300_000_000, ""),
+        ("portable", 50_000_000, "--portable"),
+    ];
     race(criterion, "race-classic", 1, classic);
-    let large = [("table", 1_000_000, ""), ("table-portable", 1_000_000, "--portable")];
+    let large = [
+        ("table", 1_000_000, ""),
+        ("table-portable", 1_000_000, "--portable"),
+    ];
     race(criterion, "race-10000-squares", 100, large);
 }
 
@@ -151,8 +173,11 @@ fn house_rules(criterion: &mut Criterion) {
     let classic = board(1);
     // Two dice could leave both pieces on 99 for good, so the plain loop gets a track that goes on.
     let overshot = [classic.clone(), vec![111; 11]].concat();
-    let overshot =
-        Vec::from_iter(overshot.iter().map(|&square| if square >= 100 { 111 } else { square }));
+    let overshot = Vec::from_iter(
+        overshot
+            .iter()
+            .map(|&square| if square >= 100 { 111 } else { square }),
+    );
     let plain = black_box(&classic);
     let cases: [(&str, &str, u64, &dyn Fn() -> f64); _] = [
         ("two-dice", "dice = 2\nfinish = 'overshoot'", 100, &|| {
@@ -161,25 +186,35 @@ fn house_rules(criterion: &mut Criterion) {
         ("spinner", "spinner = '1 2 2 3 5 8'", 100, &|| {
             plain_house_loop::<2, 0, false>(plain, GAMES, |it| SPINNER[die(it) - 1])
         }),
-        ("enter", "enter = 6", 100, &|| plain_house_loop::<2, 6, false>(plain, GAMES, die)),
+        ("enter", "enter = 6", 100, &|| {
+            plain_house_loop::<2, 6, false>(plain, GAMES, die)
+        }),
         ("eight-players", "players = 8", 50, &|| {
             plain_house_loop::<8, 0, false>(plain, GAMES, die)
         }),
-        ("capture", "capture = true", 15, &|| plain_house_loop::<2, 0, true>(plain, GAMES, die)),
+        ("capture", "capture = true", 15, &|| {
+            plain_house_loop::<2, 0, true>(plain, GAMES, die)
+        }),
     ];
     for (name, params, times_as_many, plain) in cases {
         let folder = tempfile::tempdir().unwrap();
         let config = format!("kind = 'ladders.race'\nrows = false\n[params]\n{params}");
         fs::write(folder.path().join("race.toml"), config).unwrap();
         let [_, exact] = whole_command(folder.path(), 1_000, "");
-        let (mut group, games) =
-            (common::slow_group(criterion, &format!("house-{name}")), times_as_many * GAMES);
-        group.throughput(Throughput::Elements(GAMES)).bench_function("plain", |bencher| {
-            bencher.iter(|| assert_agree(plain(), exact));
-        });
-        group.throughput(Throughput::Elements(games)).bench_function("ours", |bencher| {
-            bencher.iter(|| assert_agree(whole_command(folder.path(), games, "")[0], exact));
-        });
+        let (mut group, games) = (
+            common::slow_group(criterion, &format!("house-{name}")),
+            times_as_many * GAMES,
+        );
+        group
+            .throughput(Throughput::Elements(GAMES))
+            .bench_function("plain", |bencher| {
+                bencher.iter(|| assert_agree(plain(), exact));
+            });
+        group
+            .throughput(Throughput::Elements(games))
+            .bench_function("ours", |bencher| {
+                bencher.iter(|| assert_agree(whole_command(folder.path(), games, "")[0], exact));
+            });
     }
 }
 

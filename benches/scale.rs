@@ -27,7 +27,10 @@ const JOBS: [(&str, &str, &str); 6] = [
 fn long_board() -> String {
     let jump = |hundred: i32| {
         let from = 100 * hundred + 37;
-        format!("{from},{}\n", from + if hundred % 2 == 0 { 40 } else { -25 })
+        format!(
+            "{from},{}\n",
+            from + if hundred % 2 == 0 { 40 } else { -25 }
+        )
     };
     format!("from,to\n{}", (1..999).map(jump).collect::<String>())
 }
@@ -39,7 +42,11 @@ fn measure(folder: &Path, config: &str, flags: &str) -> Result<[f64; 3]> {
     let words = [env!("CARGO_BIN_EXE_ludometer"), "run", &path, "--out", &out];
     let design = Design::new("program").command(words.into_iter().chain(flags.split_whitespace()));
     let plan = Plan::new(&design.timeout(3_600.0).trials(1), &Registry::builtin())?;
-    execute(&plan, folder.join("costs"), RunOptions::default().fresh(true))?;
+    execute(
+        &plan,
+        folder.join("costs"),
+        RunOptions::default().fresh(true),
+    )?;
     let results = Results::read(folder.join("costs"))?;
     let cell = results.cells().next().expect("there is one cell");
     assert!(cell.is_complete(), "{:?}", cell.failures());
@@ -52,7 +59,10 @@ fn main() -> Result<()> {
     fs::write(folder.path().join("long.csv"), long_board())?;
     for (name, config, flags) in JOBS {
         let [time, cpu, bytes] = measure(folder.path(), config, flags)?;
-        println!("{name:<26} {time:6.2} s {cpu:6.2} s of CPU {:5.0} MB", bytes / 1e6);
+        println!(
+            "{name:<26} {time:6.2} s {cpu:6.2} s of CPU {:5.0} MB",
+            bytes / 1e6
+        );
     }
     Ok(())
 }

@@ -25,7 +25,11 @@ fn steps(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("snake steps 10x10");
     group.sampling_mode(SamplingMode::Flat);
     for name in agent_names() {
-        let steps = || (0..GAMES).map(|seed| play(name, black_box(rules), seed).steps()).sum();
+        let steps = || {
+            (0..GAMES)
+                .map(|seed| play(name, black_box(rules), seed).steps())
+                .sum()
+        };
         group.throughput(Throughput::Elements(steps()));
         group.bench_function(name, |bencher| bencher.iter(steps));
     }
@@ -35,7 +39,9 @@ fn steps(criterion: &mut Criterion) {
 fn wins(criterion: &mut Criterion) {
     let rules = Rules::new(30, Tail::Blocks);
     let mut group = criterion.benchmark_group("snake games 30x30");
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1));
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .throughput(Throughput::Elements(1));
     for name in ["hamilton", "shortcut", "celltree"] {
         let mut seed = 0;
         group.bench_function(name, |bencher| {

@@ -4,7 +4,9 @@
 use ludometer::{Analysis, Design, Plan, Registry, Result, Results, RunOptions, execute, present};
 
 fn main() -> Result<()> {
-    let design = Design::new("snake.scores").param("agent", ["greedy", "astar"]).trials(200);
+    let design = Design::new("snake.scores")
+        .param("agent", ["greedy", "astar"])
+        .trials(200);
     let plan = Plan::new(&design, &Registry::builtin())?;
     execute(&plan, "results/two-agents", RunOptions::default())?;
 

@@ -23,13 +23,22 @@ impl Experiment for Sort {
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        Ok(Self { length: cell.get("length"), is_stable: cell.get("stable") })
+        Ok(Self {
+            length: cell.get("length"),
+            is_stable: cell.get("stable"),
+        })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
         let mut items: Vec<usize> = (0..self.length).collect();
         trial.world().shuffle(&mut items);
-        trial.measure(|| if self.is_stable { items.sort() } else { items.sort_unstable() });
+        trial.measure(|| {
+            if self.is_stable {
+                items.sort()
+            } else {
+                items.sort_unstable()
+            }
+        });
         Ok(())
     }
 }

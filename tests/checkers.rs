@@ -18,9 +18,21 @@ fn perft_prints_the_bare_count() {
     let lab = Lab::new();
     let perft = |args: &[&str]| lab.ludometer(&[&["checkers", "perft"], args].concat());
     assert_eq!(perft(&["7"]).exits(0).stdout, "179740\n");
-    assert_eq!(perft(&["4", "--fen", "B:W14,15,22,23,32:BK10,1"]).exits(0).stdout, "36\n");
-    assert_eq!(perft(&["1", "--fen", "B:W18:B1,14", "--rules", "simple"]).exits(0).stdout, "4\n");
-    perft(&["1", "--fen", "B:W18,40:B1"]).exits(2).warns("no square 40");
+    assert_eq!(
+        perft(&["4", "--fen", "B:W14,15,22,23,32:BK10,1"])
+            .exits(0)
+            .stdout,
+        "36\n"
+    );
+    assert_eq!(
+        perft(&["1", "--fen", "B:W18:B1,14", "--rules", "simple"])
+            .exits(0)
+            .stdout,
+        "4\n"
+    );
+    perft(&["1", "--fen", "B:W18,40:B1"])
+        .exits(2)
+        .warns("no square 40");
     perft(&["61"]).exits(2).warns("60");
 }
 
@@ -47,11 +59,15 @@ fn check_finds_the_one_spoilt_game_among_many_whole_ones() {
     let lab = Lab::new();
     lab.run("kind = 'checkers.match'\ntrials = 30\ngames = 'all'\nparams.opening = 0\nparams.agent = 'random'", &[]).exits(0);
     let problems = |text: &str, status| {
-        let ran = lab.write("a.pdn", text).ludometer(&["checkers", "check", "a.pdn", "--json"]);
+        let ran = lab
+            .write("a.pdn", text)
+            .ludometer(&["checkers", "check", "a.pdn", "--json"]);
         let found: Value = serde_json::from_str(&ran.exits(status).stdout).unwrap();
         assert_eq!(found["games"], 60);
         let places = found["problems"].as_array().unwrap().iter();
-        places.map(|at| json!([at["game"], at["ply"], at["move"]])).collect::<Value>()
+        places
+            .map(|at| json!([at["game"], at["ply"], at["move"]]))
+            .collect::<Value>()
     };
     let mut text = lab.read("results/x/games.pdn");
     assert_eq!(problems(&text, 0), json!([]));
@@ -85,9 +101,14 @@ fn a_search_allocates_nothing_for_a_node_and_its_table_keeps_to_its_size() {
         ]"#;
     lab.run(config, &[]).exits(0);
     let heap = column(&lab.table("samples.csv"), "heap");
-    let mebibytes: Vec<_> =
-        heap[2..].iter().map(|bytes| (bytes / f64::from(1 << 20) * 10.0).round() / 10.0).collect();
-    assert_eq!((&heap[..2], &mebibytes[..]), (&[0.0, 0.0][..], &[1.0, 2.0][..]));
+    let mebibytes: Vec<_> = heap[2..]
+        .iter()
+        .map(|bytes| (bytes / f64::from(1 << 20) * 10.0).round() / 10.0)
+        .collect();
+    assert_eq!(
+        (&heap[..2], &mebibytes[..]),
+        (&[0.0, 0.0][..], &[1.0, 2.0][..])
+    );
 }
 
 #[test]
@@ -106,9 +127,14 @@ fn a_search_starts_from_a_fen_or_from_each_position_of_a_file() {
     assert_eq!(values(), [-999.0, -999.0]);
     search("list.fen").exits(0);
     assert_eq!(values(), [-999.0, 1000.0]);
-    search("games.pdn").exits(0).warns("skipping game 1, ply 1 (9-18)");
+    search("games.pdn")
+        .exits(0)
+        .warns("skipping game 1, ply 1 (9-18)");
     assert_eq!(values(), [-1000.0, -1000.0]);
-    search("W:W18:B18").exits(2).warns("x.toml:3:").warns("square 18 has two pieces");
+    search("W:W18:B18")
+        .exits(2)
+        .warns("x.toml:3:")
+        .warns("square 18 has two pieces");
     search("strat").exits(2).warns("start, midgame");
 }
 
@@ -119,7 +145,9 @@ fn a_search_beats_random_play_and_its_sample_games_are_legal() {
         let config = format!("kind = 'checkers.match'\ntrials = 10\nparams.rules = '{rules}'");
         lab.run(&config, &["--set", "alphabeta.depth=4"]).exits(0);
         assert!(mean(&lab, "score") > 0.85, "{rules}");
-        lab.ludometer(&["checkers", "check", "results/x/games.pdn"]).exits(0).prints("4 games");
+        lab.ludometer(&["checkers", "check", "results/x/games.pdn"])
+            .exits(0)
+            .prints("4 games");
     }
 }
 
@@ -140,7 +168,10 @@ fn the_three_searches_play_the_same_games_and_trials_differ() {
 #[test]
 fn the_example_agent_plays_legally_and_beats_random_play() {
     let lab = Lab::new();
-    lab.write("checkers.py", include_str!("../examples/agents/checkers.py"));
+    lab.write(
+        "checkers.py",
+        include_str!("../examples/agents/checkers.py"),
+    );
     let config = r#"kind = "checkers.match"
         trials = 30
         params.agent = "careful"
@@ -153,7 +184,10 @@ fn the_example_agent_plays_legally_and_beats_random_play() {
 #[test]
 fn an_illegal_move_is_explained_and_loses_no_turn() {
     Lab::new()
-        .piped(&["play", "checkers", "human", "human"], "24-19\n11-15\nF7-E6\n9-13\n")
+        .piped(
+            &["play", "checkers", "human", "human"],
+            "24-19\n11-15\nF7-E6\n9-13\n",
+        )
         .exits(0)
         .prints("the piece on 24 (F7) is White's")
         .prints("Legal moves: 9-13 (C2-D1), 9-14 (C2-D3)")
@@ -165,7 +199,10 @@ fn an_illegal_move_is_explained_and_loses_no_turn() {
 #[test]
 fn people_start_from_an_opening_only_if_they_ask_for_one() {
     let plies = |flags: &[&str]| {
-        let ran = Lab::new().piped(&[&["play", "checkers", "human", "human"], flags].concat(), "");
+        let ran = Lab::new().piped(
+            &[&["play", "checkers", "human", "human"], flags].concat(),
+            "",
+        );
         ran.exits(0).stdout.matches(" plays ").count()
     };
     assert_eq!([plies(&[]), plies(&["--set", "opening=8"])], [0, 8]);
@@ -174,7 +211,9 @@ fn people_start_from_an_opening_only_if_they_ask_for_one() {
 #[test]
 fn a_person_can_take_white_and_a_game_of_agents_declares_its_winner() {
     let lab = Lab::new();
-    lab.piped(&["play", "checkers", "tuned", "human"], "").exits(0).prints("Black plays");
+    lab.piped(&["play", "checkers", "tuned", "human"], "")
+        .exits(0)
+        .prints("Black plays");
     let watched = lab.ludometer(&["play", "checkers", "random", "tuned"]);
     assert_eq!(watched.exits(0).stdout.lines().last(), Some("White wins"));
 }

@@ -6,7 +6,9 @@ use common::{Lab, Ran, in_repo};
 use serde_json::{Value, json};
 
 fn fit(csv: &str, args: &[&str]) -> Ran {
-    Lab::new().write("data.csv", csv).ludometer(&[&["fit", "data.csv"], args].concat())
+    Lab::new()
+        .write("data.csv", csv)
+        .ludometer(&[&["fit", "data.csv"], args].concat())
 }
 
 fn fit_json(csv: &str, args: &[&str]) -> Value {
@@ -15,17 +17,31 @@ fn fit_json(csv: &str, args: &[&str]) -> Value {
 
 /// A header, then the rows for each size from 16 to 16,384.
 fn sweep(header: &str, rows: impl Fn(u64) -> String) -> String {
-    (4..=14).fold(format!("{header}\n"), |csv, power| csv + &rows(1 << power) + "\n")
+    (4..=14).fold(format!("{header}\n"), |csv, power| {
+        csv + &rows(1 << power) + "\n"
+    })
 }
 
 fn two_sorts() -> String {
     sweep("sort,n,steps", |n| {
         let merge = n * u64::from(n.ilog2()) - n + 1;
-        format!("merge,{n},{merge}\nbubble,{n},{}\nmerge,{n},{merge}", n * (n - 1) / 2)
+        format!(
+            "merge,{n},{merge}\nbubble,{n},{}\nmerge,{n},{merge}",
+            n * (n - 1) / 2
+        )
     })
 }
 
-const BY_SORT: [&str; 8] = ["--x", "n", "--y", "steps", "--by", "sort", "--claim", "O(n log n)"];
+const BY_SORT: [&str; 8] = [
+    "--x",
+    "n",
+    "--y",
+    "steps",
+    "--by",
+    "sort",
+    "--claim",
+    "O(n log n)",
+];
 
 #[test]
 fn each_group_gets_its_class_and_verdict() {
@@ -42,16 +58,25 @@ fn each_group_gets_its_class_and_verdict() {
 
 #[test]
 fn the_plain_output_gives_the_verdict_and_its_reason() {
-    fit(&two_sorts(), &BY_SORT).exits(0).prints("divided by n log n").prints(
-        "O(n log n) is refuted. The cost grows as n^2. That is a higher order than n log n.",
-    );
+    fit(&two_sorts(), &BY_SORT)
+        .exits(0)
+        .prints("divided by n log n")
+        .prints(
+            "O(n log n) is refuted. The cost grows as n^2. That is a higher order than n log n.",
+        );
 }
 
 #[test]
 fn a_spreadsheets_export_gives_the_same_answer() {
-    let exported = format!("\u{feff}Sorting\n\n{}", two_sorts().replacen("steps", "Steps ", 1));
+    let exported = format!(
+        "\u{feff}Sorting\n\n{}",
+        two_sorts().replacen("steps", "Steps ", 1)
+    );
     let exported = exported.replace(',', ";").replace('\n', "\r\n");
-    assert_eq!(fit_json(&exported, &BY_SORT), fit_json(&two_sorts(), &BY_SORT));
+    assert_eq!(
+        fit_json(&exported, &BY_SORT),
+        fit_json(&two_sorts(), &BY_SORT)
+    );
 }
 
 #[test]
@@ -62,7 +87,11 @@ fn an_exponential_has_a_base_and_no_exponent() {
     let group = &fit_json(&csv, &["--x", "depth", "--y", "nodes"])[0];
     assert_eq!(group["best"], "exponential");
     assert!((group["base"].as_f64().unwrap() - 5.0).abs() < 0.01);
-    assert!(["group", "exponent", "verdict"].iter().all(|key| group[key].is_null()));
+    assert!(
+        ["group", "exponent", "verdict"]
+            .iter()
+            .all(|key| group[key].is_null())
+    );
 }
 
 #[test]
@@ -78,28 +107,58 @@ fn timings_need_more_evidence_than_counts_to_refute_a_claim() {
 
 #[test]
 fn hyperfines_commands_are_kept_apart() {
-    let csv = sweep("command,mean,stddev,median,user,system,min,max,parameter_n", |n| {
-        let row =
-            |command: &str, time: u64| format!("{command} -w16 {n},{time}e-9,0,0,0,0,0,0,{n}");
-        format!("{}\n{}", row("scan", 50 * n), row("pairs", n * n))
-    });
-    for columns in [&["--x", "n"][..], &["--x", "parameter_n", "--by", "command"]] {
-        let groups = fit_json(&csv, &[columns, &["--y", "mean", "--claim", "O(n)"]].concat());
-        let verdicts: Vec<_> =
-            groups.as_array().unwrap().iter().map(|it| [&it["group"], &it["verdict"]]).collect();
-        assert_eq!(verdicts, [["scan -w16 {n}", "supported"], ["pairs -w16 {n}", "refuted"]]);
+    let csv = sweep(
+        "command,mean,stddev,median,user,system,min,max,parameter_n",
+        |n| {
+            let row =
+                |command: &str, time: u64| format!("{command} -w16 {n},{time}e-9,0,0,0,0,0,0,{n}");
+            format!("{}\n{}", row("scan", 50 * n), row("pairs", n * n))
+        },
+    );
+    for columns in [
+        &["--x", "n"][..],
+        &["--x", "parameter_n", "--by", "command"],
+    ] {
+        let groups = fit_json(
+            &csv,
+            &[columns, &["--y", "mean", "--claim", "O(n)"]].concat(),
+        );
+        let verdicts: Vec<_> = groups
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| [&it["group"], &it["verdict"]])
+            .collect();
+        assert_eq!(
+            verdicts,
+            [
+                ["scan -w16 {n}", "supported"],
+                ["pairs -w16 {n}", "refuted"]
+            ]
+        );
     }
 }
 
 #[test]
 fn joined_exports_of_hyperfine_with_other_sizes_are_kept_apart_too() {
     let rows = |command: &str, sizes: [u64; 4], power| {
-        sizes.map(|n| format!("{command} {n},{},0,0,0,0,0,0,{n}\n", n.pow(power))).concat()
+        sizes
+            .map(|n| format!("{command} {n},{},0,0,0,0,0,0,{n}\n", n.pow(power)))
+            .concat()
     };
     let header = "command,mean,stddev,median,user,system,min,max,parameter_n\n";
-    let csv = [header, &rows("slow", [1, 2, 4, 8], 2), &rows("fast -w32", [4, 8, 16, 32], 1)];
+    let csv = [
+        header,
+        &rows("slow", [1, 2, 4, 8], 2),
+        &rows("fast -w32", [4, 8, 16, 32], 1),
+    ];
     let groups = fit_json(&csv.concat(), &[]);
-    let names: Vec<_> = groups.as_array().unwrap().iter().map(|it| &it["group"]).collect();
+    let names: Vec<_> = groups
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["group"])
+        .collect();
     assert_eq!(names, ["slow {n}", "fast -w32 {n}"]);
 }
 
@@ -107,7 +166,9 @@ fn joined_exports_of_hyperfine_with_other_sizes_are_kept_apart_too() {
 fn too_few_sizes_are_inconclusive_and_empty_values_are_named() {
     let args = ["--x", "n", "--y", "y", "--claim", "O(n)", "--json"];
     let ran = fit("n,y\n1,1\n2,\n10,10\n100,100\n", &args);
-    ran.prints(r#""verdict": "inconclusive""#).warns("Too few sizes: 3").warns("line 3");
+    ran.prints(r#""verdict": "inconclusive""#)
+        .warns("Too few sizes: 3")
+        .warns("line 3");
 }
 
 #[test]
@@ -118,20 +179,48 @@ fn bad_input_is_refused_with_its_place() {
             "O(n)",
             r#"no column is named "n"; the header on line 1 has "size", "cost""#,
         ),
-        ("n,y\n1,2\n2,fast\n", "O(n)", r#"data.csv: line 3: "fast" in column "y" is not a number"#),
+        (
+            "n,y\n1,2\n2,fast\n",
+            "O(n)",
+            r#"data.csv: line 3: "fast" in column "y" is not a number"#,
+        ),
         ("n,y\n1,NaN\n", "O(n)", r#"line 2: "NaN""#),
-        ("n,y\n1,2\n\n2,-4\n", "O(n)", r#"line 4: "-4" in column "y" is negative"#),
+        (
+            "n,y\n1,2\n\n2,-4\n",
+            "O(n)",
+            r#"line 4: "-4" in column "y" is negative"#,
+        ),
         ("n,y\n", "O(n)", "there are no values"),
-        ("n,y\n1,2 kB\n2,1e308 GB\n", "O(n)", r#"line 3: "1e308 GB" in column "y" is too large"#),
+        (
+            "n,y\n1,2 kB\n2,1e308 GB\n",
+            "O(n)",
+            r#"line 3: "1e308 GB" in column "y" is too large"#,
+        ),
         (
             "n,y\n1,0\n2,1 ms\n3,4\n",
             "O(n)",
             r#"line 4: "4" in column "y" has not the kind of unit"#,
         ),
-        ("n,y\n1,2\n", "O(n*m)", "it has the letters n and m, but there is one size"),
-        ("n,y\n1,2 ms\n2,4\n", "O(n)", r#"line 3: "4" in column "y" has not the kind of unit"#),
-        ("sort,10,20,40,80\nslow,1,4,16,64\n", "O(n)", "they must go down a column"),
-        ("{\"n\": [1, 2]}", "O(n)", "not the export of a tool that --from knows"),
+        (
+            "n,y\n1,2\n",
+            "O(n*m)",
+            "it has the letters n and m, but there is one size",
+        ),
+        (
+            "n,y\n1,2 ms\n2,4\n",
+            "O(n)",
+            r#"line 3: "4" in column "y" has not the kind of unit"#,
+        ),
+        (
+            "sort,10,20,40,80\nslow,1,4,16,64\n",
+            "O(n)",
+            "they must go down a column",
+        ),
+        (
+            "{\"n\": [1, 2]}",
+            "O(n)",
+            "not the export of a tool that --from knows",
+        ),
     ];
     for (csv, claim, message) in cases {
         let ran = fit(csv, &["--x", "n", "--y", "y", "--claim", claim]);
@@ -144,11 +233,21 @@ fn bad_input_is_refused_with_its_place() {
 fn the_sorting_examples_counts_support_its_claims_and_fit_agrees() {
     let (lab, example) = (Lab::new(), in_repo("examples/sorts"));
     let sizes = "n=[16, 32, 64, 128, 256, 512, 1024]";
-    lab.ludometer(&["run", example.to_str().unwrap(), "--trials", "3", "--set", sizes]).exits(0);
+    lab.ludometer(&[
+        "run",
+        example.to_str().unwrap(),
+        "--trials",
+        "3",
+        "--set",
+        sizes,
+    ])
+    .exits(0);
     let mut claims = lab.csv("results/sorts/claims.csv");
     claims.retain(|claim| claim.text("metric") == "comparisons");
-    let verdicts: Vec<_> =
-        claims.iter().map(|claim| [claim.text("best"), claim.text("verdict")]).collect();
+    let verdicts: Vec<_> = claims
+        .iter()
+        .map(|claim| [claim.text("best"), claim.text("verdict")])
+        .collect();
     assert_eq!(verdicts, [["n^2", "supported"], ["n log n", "supported"]]);
 
     let trials = lab.read("results/sorts/trials.csv");
@@ -180,10 +279,17 @@ fn list(row: impl Fn(u64, u64) -> Value) -> Vec<Value> {
 #[track_caller]
 fn assert_is_square(file: &str, args: &[&str]) {
     let groups = fit_json(file, &[args, &["--claim", "Theta(n^2)"]].concat());
-    let found: Vec<_> =
-        groups.as_array().unwrap().iter().map(|it| [&it["best"], &it["verdict"]]).collect();
+    let found: Vec<_> = groups
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| [&it["best"], &it["verdict"]])
+        .collect();
     assert_eq!(found, [["n^2", "supported"]], "{file}");
-    assert!((groups[0]["exponent"].as_f64().unwrap() - 2.0).abs() < 0.01, "{file}");
+    assert!(
+        (groups[0]["exponent"].as_f64().unwrap() - 2.0).abs() < 0.01,
+        "{file}"
+    );
 }
 
 #[test]
@@ -197,7 +303,10 @@ fn a_table_may_have_no_header_or_spaces_or_bars_or_units() {
         ),
         "n,t\n1k,250 us\n2k,1 ms\n4k,4ms\n8k,0.016 s\n16k,64 ms\n".to_owned(),
     ];
-    assert_is_square(&format!("steps,N,\n{}", rows(|n, cost| format!("{cost},{n},"))), &[]);
+    assert_is_square(
+        &format!("steps,N,\n{}", rows(|n, cost| format!("{cost},{n},"))),
+        &[],
+    );
     for file in files {
         assert_is_square(&file, &[]);
         assert_is_square(&file, &["--x", "1", "--y", "2"]);
@@ -258,7 +367,17 @@ fn an_exports_own_column_names_give_costs_and_not_rates_or_totals() {
     );
     let raw = rows(|n, cost| format!("demo,pairs,{n},256,ns,{}", 256 / cost));
     let raw = format!("group,function,value,sample_measured_value,unit,iteration_count\n{raw}");
-    assert_is_square(&raw, &["--x", "value", "--y", "sample_measured_value", "--by", "function"]);
+    assert_is_square(
+        &raw,
+        &[
+            "--x",
+            "value",
+            "--y",
+            "sample_measured_value",
+            "--by",
+            "function",
+        ],
+    );
 }
 
 #[test]
@@ -267,26 +386,48 @@ fn an_exports_other_parameters_make_groups() {
         format!("BenchmarkSort/k=1/{n}-4 9 {n} ns/op\nBenchmarkSort/k=2/{n}-4 9 {cost} ns/op")
     });
     let groups = fit_json(&go, &[]);
-    let found: Vec<_> =
-        groups.as_array().unwrap().iter().map(|it| [&it["group"], &it["best"]]).collect();
-    assert_eq!(found, [["BenchmarkSort/k=1/{n}", "n"], ["BenchmarkSort/k=2/{n}", "n^2"]]);
+    let found: Vec<_> = groups
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| [&it["group"], &it["best"]])
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ["BenchmarkSort/k=1/{n}", "n"],
+            ["BenchmarkSort/k=2/{n}", "n^2"]
+        ]
+    );
     assert_is_square(&go, &["--where", "k=2"]);
     fit(&go, &["--where", "k=3"]).exits(2).warns("unknown k");
 }
 
 fn two_inputs() -> String {
     sweep("sort,input,n,steps,bytes", |n| {
-        format!("insertion,shuffled,{n},{},{n}\ninsertion,ascending,{n},{n},{n}", n * n)
+        format!(
+            "insertion,shuffled,{n},{},{n}\ninsertion,ascending,{n},{n},{n}",
+            n * n
+        )
     })
 }
 
 #[test]
 fn a_column_that_splits_the_repeats_is_named_and_can_be_grouped_or_chosen_by() {
     let by_sort = ["--x", "n", "--y", "steps", "--by", "sort"];
-    fit(&two_inputs(), &by_sort).exits(0).warns(r#"the column "input" splits the repeats"#);
-    let groups = fit_json(&two_inputs(), &[&by_sort[..], &["--by", "2", "--y", "bytes"]].concat());
-    let found: Vec<_> =
-        groups.as_array().unwrap().iter().map(|it| [&it["group"], &it["best"]]).collect();
+    fit(&two_inputs(), &by_sort)
+        .exits(0)
+        .warns(r#"the column "input" splits the repeats"#);
+    let groups = fit_json(
+        &two_inputs(),
+        &[&by_sort[..], &["--by", "2", "--y", "bytes"]].concat(),
+    );
+    let found: Vec<_> = groups
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| [&it["group"], &it["best"]])
+        .collect();
     assert_eq!(
         found[..3],
         [
@@ -295,7 +436,10 @@ fn a_column_that_splits_the_repeats_is_named_and_can_be_grouped_or_chosen_by() {
             ["insertion, shuffled, bytes", "n"],
         ]
     );
-    assert_is_square(&two_inputs(), &[&by_sort[..], &["--where", "input=Shuffled"]].concat());
+    assert_is_square(
+        &two_inputs(),
+        &[&by_sort[..], &["--where", "input=Shuffled"]].concat(),
+    );
     assert_is_square(&two_inputs(), &[&by_sort[..], &["--stat", "max"]].concat());
 }
 
@@ -307,8 +451,13 @@ fn check_fails_unless_every_group_is_supported_and_a_chart_is_drawn_either_way()
         |more: &[&str]| lab.ludometer(&[&["fit", "f.csv", "--check"], &BY_SORT[..], more].concat());
     fit(&["--chart", "both.svg"]).exits(3);
     fit(&["--where", "sort=merge"]).exits(0);
-    fit(&["--chart", "both.gif"]).exits(2).warns(".svg, .png or .pdf");
-    assert!(lab.read("both.svg").contains("bubble: refuted (best fit n^2)"));
+    fit(&["--chart", "both.gif"])
+        .exits(2)
+        .warns(".svg, .png or .pdf");
+    assert!(
+        lab.read("both.svg")
+            .contains("bubble: refuted (best fit n^2)")
+    );
 }
 
 /// Each group's name and best class, as "name: class".
@@ -316,7 +465,9 @@ fn classes(file: &str, args: &[&str]) -> Vec<String> {
     let groups = fit_json(file, args);
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let groups = groups.as_array().unwrap().iter();
-    groups.map(|group| format!("{}: {}", text(&group["group"]), text(&group["best"]))).collect()
+    groups
+        .map(|group| format!("{}: {}", text(&group["group"]), text(&group["best"])))
+        .collect()
 }
 
 #[test]
@@ -328,9 +479,18 @@ fn each_table_of_a_file_is_a_group() {
         let larger = rows(|n, _| format!("{}_{}ms", 100 * n, n / 1000));
         let (titled, numbered) = (["slow: n^2", "fast: n"], ["table 1: n^2", "table 2: n"]);
         let files = [
-            (format!("slow\n\nn_time\n{square}\nfast\n\nn_time\n{linear}"), titled),
-            (format!("slow:\nn_time\n{square}fast:\nn_time\n{larger}"), titled),
-            (format!("slow\nn_time\n{square}\nfast\ntime_n\n{swapped}"), titled),
+            (
+                format!("slow\n\nn_time\n{square}\nfast\n\nn_time\n{linear}"),
+                titled,
+            ),
+            (
+                format!("slow:\nn_time\n{square}fast:\nn_time\n{larger}"),
+                titled,
+            ),
+            (
+                format!("slow\nn_time\n{square}\nfast\ntime_n\n{swapped}"),
+                titled,
+            ),
             (format!("n_time\nslow\n{square}fast\n{linear}"), titled),
             (
                 format!("Sort 1\nn_time\n{square}\nSort 2\nn_time\n{linear}"),
@@ -343,7 +503,11 @@ fn each_table_of_a_file_is_a_group() {
         for (file, expected) in files {
             let file = file.replace('_', separator);
             assert_eq!(classes(&file, &[]), expected, "{file}");
-            assert_eq!(classes(&file, &["--x", "n", "--y", "time"]), expected, "{file}");
+            assert_eq!(
+                classes(&file, &["--x", "n", "--y", "time"]),
+                expected,
+                "{file}"
+            );
         }
         let headless = format!("# slow\n{square}\n# fast\n{linear}").replace('_', separator);
         assert_eq!(classes(&headless, &[]), titled, "{headless}");
@@ -356,11 +520,21 @@ fn markdown_tables_with_the_wanted_columns_are_groups() {
         let rows = rows(|n, _| format!("| {n} | {} |", n.pow(power)));
         format!("## {title}\n\nSome prose.\n\n| n | {column} |\n|---|---|\n{rows}\n")
     };
-    let page =
-        [table("slow", "steps", 2), table("space", "bytes", 3), table("fast", "steps", 1)].concat();
-    assert_eq!(classes(&page, &["--x", "n", "--y", "steps"]), ["slow: n^2", "fast: n"]);
+    let page = [
+        table("slow", "steps", 2),
+        table("space", "bytes", 3),
+        table("fast", "steps", 1),
+    ]
+    .concat();
+    assert_eq!(
+        classes(&page, &["--x", "n", "--y", "steps"]),
+        ["slow: n^2", "fast: n"]
+    );
     fit(&page, &["--x", "n", "--y", "steps"]).warns("left out the table at line 17");
-    assert_eq!(classes(&page, &[]), ["slow: n^2", "space (n, bytes): n^3", "fast: n"]);
+    assert_eq!(
+        classes(&page, &[]),
+        ["slow: n^2", "space (n, bytes): n^3", "fast: n"]
+    );
 }
 
 #[test]
@@ -368,7 +542,10 @@ fn joined_files_of_one_series_stay_one_series() {
     let square = rows(|n, cost| format!("{n},{cost}"));
     assert_is_square(&format!("n,steps\n{square}n,steps\n{square}"), &[]);
     assert_is_square(&rows(|n, cost| format!("n,steps\n{n},{cost}")), &[]);
-    assert_is_square(&rows(|n, cost| format!("Size {n}\nn,steps\n{n},{cost}\n")), &[]);
+    assert_is_square(
+        &rows(|n, cost| format!("Size {n}\nn,steps\n{n},{cost}\n")),
+        &[],
+    );
     assert_is_square(&format!("n,steps\n{square}32000,NA\n"), &[]);
 }
 
@@ -379,13 +556,23 @@ fn every_table_of_a_jmh_log_is_read() {
         format!("Benchmark  (size)  Mode  Cnt  Score  Error  Units\n{rows}")
     };
     let failure = "# Benchmark: B.slow\n# Parameters: (size = 32000)\nIteration 1: <failure>\n";
-    let start = format!("# JMH version: 1.37\n{}{failure}", "Iteration 1: 5 ns/op\n".repeat(600));
-    let log = format!("{start}{}\n# Run complete.\n{}", table("B.slow", 2), table("B.fast", 1));
+    let start = format!(
+        "# JMH version: 1.37\n{}{failure}",
+        "Iteration 1: 5 ns/op\n".repeat(600)
+    );
+    let log = format!(
+        "{start}{}\n# Run complete.\n{}",
+        table("B.slow", 2),
+        table("B.fast", 1)
+    );
     assert_eq!(classes(&log, &[]), ["B.slow: n^2", "B.fast: n"]);
     fit(&log, &[]).warns("B.slow (size = 32000)");
     let sbt = String::from_iter(log.lines().map(|line| format!("[info] {line}\n")));
     assert_eq!(classes(&sbt, &[]), classes(&log, &[]));
-    assert_eq!(classes(&(table("B.a", 2) + &table("B.a", 1)), &[]), ["table 1: n^2", "table 2: n"]);
+    assert_eq!(
+        classes(&(table("B.a", 2) + &table("B.a", 1)), &[]),
+        ["table 1: n^2", "table 2: n"]
+    );
 }
 
 #[test]
@@ -438,8 +625,15 @@ fn go_results_are_found_among_a_benchmarks_own_output_and_failures_are_named() {
         BenchmarkS/64000-8 \tpanic: out of memory\n";
     assert_is_square(output, &[]);
     let ran = fit(output, &[]);
-    ran.warns("\"BenchmarkS/32000-8\", which failed").warns("\"BenchmarkS/64000-8\", which never");
-    assert_eq!(ran.stdout.lines().filter(|line| line.ends_with(" ns")).count(), 5);
+    ran.warns("\"BenchmarkS/32000-8\", which failed")
+        .warns("\"BenchmarkS/64000-8\", which never");
+    assert_eq!(
+        ran.stdout
+            .lines()
+            .filter(|line| line.ends_with(" ns"))
+            .count(),
+        5
+    );
 }
 
 #[test]

@@ -17,15 +17,25 @@ fn mean(lab: &Lab, fields: &[(&str, &str)]) -> f64 {
 #[test]
 fn every_variant_plays_the_same_games_in_under_16_bytes_a_cell() {
     let lab = Lab::new();
-    lab.run(&config("scaling", 5, &format!("side = [1, 11, 40]\nsets = {SETS}")), &[]).exits(0);
+    lab.run(
+        &config("scaling", 5, &format!("side = [1, 11, 40]\nsets = {SETS}")),
+        &[],
+    )
+    .exits(0);
     let trials = lab.table("trials.csv");
     assert_eq!(trials.len(), 3 * 7 * 5);
     let game = |row: &common::Row| ["side", "trial"].map(|column| row.number(column));
     for row in &trials {
-        let first = trials.iter().find(|other| game(other) == game(row)).unwrap();
+        let first = trials
+            .iter()
+            .find(|other| game(other) == game(row))
+            .unwrap();
         assert_eq!(row.text("moves"), first.text("moves"));
         assert_eq!(row.number("red_wins"), row.number("moves") % 2.0);
-        assert_eq!(row.number("steps_per_move"), row.number("steps") / row.number("moves"));
+        assert_eq!(
+            row.number("steps_per_move"),
+            row.number("steps") / row.number("moves")
+        );
     }
     let samples = lab.table("samples.csv");
     assert_eq!(samples.len(), trials.len());
@@ -42,8 +52,16 @@ fn the_shipped_claim_holds_for_compression_and_fails_for_naive_and_flood() {
     let shipped = std::fs::read_to_string(in_repo("experiments/hex-scaling.toml")).unwrap();
     let claimed_only = shipped.replace(r#", "rank", "rank-compress", "rem", "tuned""#, "");
     lab.run(&claimed_only, &[]).exits(0);
-    for (sets, verdict) in [("compress", "supported"), ("naive", "refuted"), ("flood", "refuted")] {
-        assert_eq!(lab.row("claims.csv", &[("sets", sets)]).text("verdict"), verdict, "{sets}");
+    for (sets, verdict) in [
+        ("compress", "supported"),
+        ("naive", "refuted"),
+        ("flood", "refuted"),
+    ] {
+        assert_eq!(
+            lab.row("claims.csv", &[("sets", sets)]).text("verdict"),
+            verdict,
+            "{sets}"
+        );
     }
 }
 
@@ -57,7 +75,11 @@ fn a_side_past_a_limit_is_refused_with_the_limit() {
         ("match", "side = 65", "64"),
     ];
     for (kind, params, limit) in refusals {
-        Lab::new().run(&config(kind, 1, params), &[]).exits(2).warns("x.toml:4").warns(limit);
+        Lab::new()
+            .run(&config(kind, 1, params), &[])
+            .exits(2)
+            .warns("x.toml:4")
+            .warns(limit);
     }
 }
 
@@ -65,15 +87,21 @@ fn a_side_past_a_limit_is_refused_with_the_limit() {
 fn simulation_agrees_with_the_exact_values() {
     const GAMES: u32 = 400_000;
     let lab = Lab::new();
-    lab.run(&config("random", GAMES, "side = [1, 2, 3, 6, 11]"), &[]).exits(0);
+    lab.run(&config("random", GAMES, "side = [1, 2, 3, 6, 11]"), &[])
+        .exits(0);
     let summary = lab.table("summary.csv");
     assert_eq!(summary.len(), 10);
     for row in summary {
         let error = row.number("sd") / f64::from(GAMES).sqrt();
-        assert!((row.number("mean") - row.number("exact")).abs() <= 4.0 * error, "{row:?}");
+        assert!(
+            (row.number("mean") - row.number("exact")).abs() <= 4.0 * error,
+            "{row:?}"
+        );
     }
-    let exact =
-        |metric| lab.row("summary.csv", &[("side", "11"), ("metric", metric)]).number("exact");
+    let exact = |metric| {
+        lab.row("summary.csv", &[("side", "11"), ("metric", metric)])
+            .number("exact")
+    };
     assert!((exact("red_wins") - 0.5230185797).abs() < 1e-10);
     assert!((exact("moves") - 107.5115486753).abs() < 1e-10);
 
@@ -82,16 +110,23 @@ fn simulation_agrees_with_the_exact_values() {
     assert!(bins.len() > 70);
     for bin in bins {
         let expected = bin.number("exact_share") * f64::from(GAMES);
-        assert!((bin.number("count") - expected).abs() < 4.5 * expected.sqrt() + 2.0, "{bin:?}");
+        assert!(
+            (bin.number("count") - expected).abs() < 4.5 * expected.sqrt() + 2.0,
+            "{bin:?}"
+        );
     }
 }
 
 #[test]
 fn past_the_count_only_an_even_side_has_an_exact_value() {
     let lab = Lab::new();
-    lab.run(&config("random", 50, "side = [15, 66]"), &[]).exits(0);
+    lab.run(&config("random", 50, "side = [15, 66]"), &[])
+        .exits(0);
     let rows = lab.table("summary.csv");
-    assert_eq!(rows.iter().map(|row| row.text("exact")).collect::<Vec<_>>(), ["", "", "", "0.5"]);
+    assert_eq!(
+        rows.iter().map(|row| row.text("exact")).collect::<Vec<_>>(),
+        ["", "", "", "0.5"]
+    );
 }
 
 #[test]
@@ -100,15 +135,21 @@ fn random_games_are_the_same_when_portable_and_without_rows() {
     let [fast, portable, rowless] = [Lab::new(), Lab::new(), Lab::new()];
     fast.run(&config, &[]).exits(0);
     portable.run(&config, &["--portable"]).exits(0);
-    rowless.run(&format!("rows = false\n{config}"), &[]).exits(0);
-    assert_eq!(fast.reproducible("results/x"), portable.reproducible("results/x"));
+    rowless
+        .run(&format!("rows = false\n{config}"), &[])
+        .exits(0);
+    assert_eq!(
+        fast.reproducible("results/x"),
+        portable.reproducible("results/x")
+    );
     assert_eq!(fast.table("histogram.csv"), rowless.table("histogram.csv"));
 }
 
 #[test]
 fn mcts_beats_random_99_times_in_100_on_side_7() {
     let lab = Lab::new();
-    lab.run(&config("match", 100, "side = 7\nswap = [false, true]"), &[]).exits(0);
+    lab.run(&config("match", 100, "side = 7\nswap = [false, true]"), &[])
+        .exits(0);
     for swap in ["false", "true"] {
         assert!(mean(&lab, &[("swap", swap), ("metric", "score")]) >= 0.99);
     }
@@ -129,13 +170,24 @@ fn the_python_agent_beats_random_with_legal_moves() {
 fn an_illegal_move_is_explained_and_loses_no_turn() {
     let args = ["play", "hex", "human", "human", "--set", "side=2"];
     let ran = Lab::new().piped(&args, "\u{feff}A1\r\na1\nswap\n5\n2\n\n3\n");
-    ran.exits(0).prints("a1 is already taken by Red").prints("the swap rule is off");
-    ran.prints("from 1 to 4").prints("Legal moves: b1, a2, b2").prints("Blue plays b1");
-    assert!(ran.stdout.ends_with("Winning chain: a1 a2\n\nRed wins\n"), "{}", ran.stdout);
+    ran.exits(0)
+        .prints("a1 is already taken by Red")
+        .prints("the swap rule is off");
+    ran.prints("from 1 to 4")
+        .prints("Legal moves: b1, a2, b2")
+        .prints("Blue plays b1");
+    assert!(
+        ran.stdout.ends_with("Winning chain: a1 a2\n\nRed wins\n"),
+        "{}",
+        ran.stdout
+    );
 }
 
 #[test]
 fn a_game_against_mcts_ends_cleanly_with_the_input() {
     let ran = Lab::new().piped(&["play", "hex"], "f6\n");
-    ran.exits(0).prints("Red plays f6").prints("Blue plays ").prints("unfinished");
+    ran.exits(0)
+        .prints("Red plays f6")
+        .prints("Blue plays ")
+        .prints("unfinished");
 }

@@ -22,7 +22,13 @@ impl Adam {
     pub fn new(weights: Vec<f32>, decay: f32) -> Self {
         let zeros = vec![0.0; weights.len()];
         let gradients = [(); PARTS].map(|()| zeros.clone());
-        Self { weights, decay, means: zeros.clone(), squares: zeros, gradients }
+        Self {
+            weights,
+            decay,
+            means: zeros.clone(),
+            squares: zeros,
+            gradients,
+        }
     }
 
     /// Takes a step, and returns the batch's mean loss. `learn` is given the weights, a sample
@@ -33,15 +39,23 @@ impl Adam {
         rate: f32,
         learn: impl Fn(&[f32], &S, &mut [f32]) -> f32 + Sync,
     ) -> f32 {
-        let parts = batch.par_chunks(batch.len().div_ceil(PARTS)).zip(&mut self.gradients);
+        let parts = batch
+            .par_chunks(batch.len().div_ceil(PARTS))
+            .zip(&mut self.gradients);
         let losses = parts.map(|(part, gradient)| {
-            part.iter().map(|sample| learn(&self.weights, sample, gradient)).sum::<f32>()
+            part.iter()
+                .map(|sample| learn(&self.weights, sample, gradient))
+                .sum::<f32>()
         });
         let loss: f32 = losses.collect::<Vec<_>>().iter().sum();
         let (share, decay) = (1.0 / batch.len() as f32, self.decay);
         let [first, second] = &mut self.gradients;
         let moments = self.means.iter_mut().zip(&mut self.squares);
-        let each = self.weights.iter_mut().zip(moments).zip(first.iter_mut().zip(second));
+        let each = self
+            .weights
+            .iter_mut()
+            .zip(moments)
+            .zip(first.iter_mut().zip(second));
         with_wide_vectors(
             true,
             #[inline(always)]

@@ -41,7 +41,13 @@ pub trait Learner: Sync {
 
 /// The weights as the expert reads them. `report` is told each generation's loss.
 pub fn train<L: Learner>(learner: &L, schedule: &Schedule, report: impl Fn(u64, f32)) -> Vec<u8> {
-    let &Schedule { generations, games, batch, first_rate, decay } = schedule;
+    let &Schedule {
+        generations,
+        games,
+        batch,
+        first_rate,
+        decay,
+    } = schedule;
     let mut stream = Stream::new(0);
     let mut adam = Adam::new(learner.first_weights(&mut stream), decay);
     let mut recent = VecDeque::new();
@@ -66,7 +72,10 @@ pub fn train<L: Learner>(learner: &L, schedule: &Schedule, report: impl Fn(u64, 
                 learner.learn(weights, sample, gradient)
             })
         };
-        report(generation + 1, (0..steps).map(step).sum::<f32>() / steps as f32);
+        report(
+            generation + 1,
+            (0..steps).map(step).sum::<f32>() / steps as f32,
+        );
     }
     learner.export(&adam.weights)
 }

@@ -18,7 +18,9 @@ impl Experiment for Birthday {
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        Ok(Self { days: cell.get("days") })
+        Ok(Self {
+            days: cell.get("days"),
+        })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {

@@ -23,7 +23,13 @@ struct Connect4 {
 
 impl Connect4 {
     fn new(width: usize, height: usize) -> Self {
-        Self { width, height, discs: vec![None; width * height], mover: Side::First, winner: None }
+        Self {
+            width,
+            height,
+            discs: vec![None; width * height],
+            mover: Side::First,
+            winner: None,
+        }
     }
 
     fn disc(&self, column: usize, row: usize) -> Option<Side> {
@@ -42,7 +48,9 @@ impl Connect4 {
                 row.checked_add_signed(up * steps)?,
             )
         };
-        (1..4).take_while(|&steps| ahead(steps) == Some(self.mover)).count()
+        (1..4)
+            .take_while(|&steps| ahead(steps) == Some(self.mover))
+            .count()
     }
 }
 
@@ -52,7 +60,9 @@ impl GameState for Connect4 {
     const NAME: &str = "connect4";
 
     fn legal_moves(&self) -> Vec<usize> {
-        (0..self.width).filter(|&column| self.disc(column, self.height - 1).is_none()).collect()
+        (0..self.width)
+            .filter(|&column| self.disc(column, self.height - 1).is_none())
+            .collect()
     }
 
     fn move_name(&self, column: usize) -> impl Display {
@@ -77,7 +87,9 @@ impl Game for Connect4 {
     }
 
     fn play(&mut self, column: usize) {
-        let row = (0..self.height).take_while(|&row| self.disc(column, row).is_some()).count();
+        let row = (0..self.height)
+            .take_while(|&row| self.disc(column, row).is_some())
+            .count();
         self.discs[row * self.width + column] = Some(self.mover);
         let makes_four = |(across, up): (isize, isize)| {
             1 + self.run(column, row, (across, up)) + self.run(column, row, (-across, -up)) >= 4
@@ -88,22 +100,34 @@ impl Game for Connect4 {
 
     fn outcome(&self) -> Option<Outcome> {
         let top_row = &self.discs[(self.height - 1) * self.width..];
-        self.winner.map(Outcome::Win).or((!top_row.contains(&None)).then_some(Outcome::Draw))
+        self.winner
+            .map(Outcome::Win)
+            .or((!top_row.contains(&None)).then_some(Outcome::Draw))
     }
 
     /// A disc near the middle lies on more lines of four.
     fn evaluate(&self) -> i32 {
         let worth = |(index, disc): (usize, &Option<Side>)| {
             let from_edge = (index % self.width).min(self.width - 1 - index % self.width) as i32;
-            Some(if (*disc)? == self.mover { from_edge } else { -from_edge })
+            Some(if (*disc)? == self.mover {
+                from_edge
+            } else {
+                -from_edge
+            })
         };
         self.discs.iter().enumerate().filter_map(worth).sum()
     }
 
     fn text(&self) -> String {
         let letter = |disc: &Option<Side>| disc.map_or(" .", |side| [" R", " Y"][side as usize]);
-        let rows = self.discs.chunks(self.width).rev().map(|row| row.iter().map(letter).collect());
-        let numbers = (1..=self.width).map(|column| format!(" {column}")).collect();
+        let rows = self
+            .discs
+            .chunks(self.width)
+            .rev()
+            .map(|row| row.iter().map(letter).collect());
+        let numbers = (1..=self.width)
+            .map(|column| format!(" {column}"))
+            .collect();
         rows.chain([numbers]).collect::<Vec<String>>().join("\n")
     }
 
@@ -115,7 +139,12 @@ impl Game for Connect4 {
             Shape::circle([column + 0.5, size[1] - row - 0.5], 0.4).fill(colour)
         };
         let frame = Shape::rect([0.0, 0.0], size).fill("#1f4e9c");
-        Some(Picture::new(size, [frame].into_iter().chain(self.discs.iter().enumerate().map(hole))))
+        Some(Picture::new(
+            size,
+            [frame]
+                .into_iter()
+                .chain(self.discs.iter().enumerate().map(hole)),
+        ))
     }
 }
 

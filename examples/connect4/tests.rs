@@ -4,7 +4,9 @@ use super::*;
 
 #[test]
 fn the_rules_are_sound() {
-    let sizes = Design::new("connect4.match").param("width", [4, 7, 9]).param("height", [4, 6]);
+    let sizes = Design::new("connect4.match")
+        .param("width", [4, 7, 9])
+        .param("height", [4, 6]);
     check_game::<Connect4>(sizes).unwrap();
 }
 
@@ -24,5 +26,8 @@ fn sequences(game: &Connect4, plies: u32) -> u64 {
 /// OEIS A090224. Columns first fill at the sixth ply, and games first end at the seventh.
 #[test]
 fn there_are_as_many_openings_as_published() {
-    assert_eq!([7, 8].map(|plies| sequences(&Connect4::new(7, 6), plies)), [823_536, 5_673_234]);
+    assert_eq!(
+        [7, 8].map(|plies| sequences(&Connect4::new(7, 6), plies)),
+        [823_536, 5_673_234]
+    );
 }

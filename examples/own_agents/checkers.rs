@@ -5,10 +5,14 @@ use ludometer::{Agent, AgentKind, Game, GameState, Param, Stream};
 
 pub fn kind() -> AgentKind<Checkers> {
     let depth = Param::int("depth", 3, 1..=8).about("Plies to look ahead");
-    AgentKind::new("mine", "Takes more pieces than it gives", |_, settings, stream| Trader {
-        depth: settings.get("depth"),
-        stream,
-    })
+    AgentKind::new(
+        "mine",
+        "Takes more pieces than it gives",
+        |_, settings, stream| Trader {
+            depth: settings.get("depth"),
+            stream,
+        },
+    )
     .setting(depth)
 }
 
@@ -37,6 +41,15 @@ fn gain(game: &Checkers, chosen: Move, depth: u32) -> i32 {
     }
     let mut after = game.clone();
     after.play(chosen);
-    let replies = if after.outcome().is_none() { after.legal_moves() } else { Vec::new() };
-    taken - replies.into_iter().map(|reply| gain(&after, reply, depth - 1)).max().unwrap_or(0)
+    let replies = if after.outcome().is_none() {
+        after.legal_moves()
+    } else {
+        Vec::new()
+    };
+    taken
+        - replies
+            .into_iter()
+            .map(|reply| gain(&after, reply, depth - 1))
+            .max()
+            .unwrap_or(0)
 }

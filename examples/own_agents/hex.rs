@@ -8,7 +8,10 @@ pub fn kind() -> AgentKind<Hex> {
     AgentKind::new(
         "mine",
         "Plays the move that wins the most random games",
-        |_, settings, stream| Flat { games: settings.get("games"), stream },
+        |_, settings, stream| Flat {
+            games: settings.get("games"),
+            stream,
+        },
     )
     .setting(games)
 }
@@ -22,9 +25,14 @@ impl Agent<Hex> for Flat {
     fn choose(&mut self, game: &Hex) -> Move {
         let win = Some(Outcome::Win(game.to_move()));
         let wins = |&first: &Move| {
-            (0..self.games).filter(|_| random_game(game, first, &mut self.stream) == win).count()
+            (0..self.games)
+                .filter(|_| random_game(game, first, &mut self.stream) == win)
+                .count()
         };
-        game.legal_moves().into_iter().max_by_key(wins).expect("there is a legal move")
+        game.legal_moves()
+            .into_iter()
+            .max_by_key(wins)
+            .expect("there is a legal move")
     }
 }
 

@@ -26,16 +26,27 @@ pub fn run(args: Args) -> Result<Exit> {
     let two = threads::install(None, || TwoRuns::compare([&a, &b]))?;
     if two.shared.is_empty() {
         let apart = [0, 1].map(|side| two_runs::only_in(&two, side)).concat();
-        return Err(Error::new(format!("these runs share no cell.\n  {}", apart.join("\n  "))));
+        return Err(Error::new(format!(
+            "these runs share no cell.\n  {}",
+            apart.join("\n  ")
+        )));
     }
     if args.json {
         outln!("{}", serde_json::to_string_pretty(&two_runs::rows(&two))?);
-        two_runs::remarks(&two).iter().for_each(|remark| note!("{remark}"));
+        two_runs::remarks(&two)
+            .iter()
+            .for_each(|remark| note!("{remark}"));
     } else {
         outln!("A: {}\nB: {}\n", args.run_a.display(), args.run_b.display());
-        two_runs::lines(&two).iter().for_each(|line| outln!("{line}"));
-        two_runs::remarks(&two).iter().for_each(|remark| outln!("  {remark}"));
+        two_runs::lines(&two)
+            .iter()
+            .for_each(|line| outln!("{line}"));
+        two_runs::remarks(&two)
+            .iter()
+            .for_each(|remark| outln!("  {remark}"));
     }
-    two_runs::warnings(&two).iter().for_each(|sentence| warning!("{sentence}"));
+    two_runs::warnings(&two)
+        .iter()
+        .for_each(|sentence| warning!("{sentence}"));
     Ok(Exit::Done)
 }

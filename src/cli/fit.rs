@@ -64,8 +64,9 @@ pub struct Args {
 }
 
 fn condition(text: &str) -> Result<(String, String), &'static str> {
-    let (column, value) =
-        text.split_once('=').ok_or("write it as COL=VALUE, such as sort=merge")?;
+    let (column, value) = text
+        .split_once('=')
+        .ok_or("write it as COL=VALUE, such as sort=merge")?;
     Ok((column.trim().to_owned(), value.to_owned()))
 }
 
@@ -78,18 +79,50 @@ struct Outcome {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let chart_file = args.chart.as_ref().map(|it| OutputFile::new(it, args.force)).transpose()?;
-    let Args { x, y, by, conditions, from, stat, .. } = args;
+    let chart_file = args
+        .chart
+        .as_ref()
+        .map(|it| OutputFile::new(it, args.force))
+        .transpose()?;
+    let Args {
+        x,
+        y,
+        by,
+        conditions,
+        from,
+        stat,
+        ..
+    } = args;
     let has_several = y.len() > 1;
-    let selection = Selection { x, y, by, conditions, tool: from, stat };
+    let selection = Selection {
+        x,
+        y,
+        by,
+        conditions,
+        tool: from,
+        stat,
+    };
     let data = import::read(&read_text(&args.file)?, &selection)
         .map_err(|error| error.at(args.file.display()))?;
-    let claim =
-        args.claim.map(|text| Claim::parse(&text, &data.sizes)).transpose().map_err(Error::new)?;
-    let sizes: Vec<Size> =
-        data.sizes.iter().map(|name| Size { name: name.clone(), limit: None }).collect();
+    let claim = args
+        .claim
+        .map(|text| Claim::parse(&text, &data.sizes))
+        .transpose()
+        .map_err(Error::new)?;
+    let sizes: Vec<Size> = data
+        .sizes
+        .iter()
+        .map(|name| Size {
+            name: name.clone(),
+            limit: None,
+        })
+        .collect();
     let examine = |group: &Group| {
-        let noise = if args.timing { Noise::Timing } else { group.noise };
+        let noise = if args.timing {
+            Noise::Timing
+        } else {
+            group.noise
+        };
         let parts: Vec<&str> = group
             .name
             .iter()
@@ -106,14 +139,20 @@ pub fn run(args: Args) -> Result<Exit> {
         threads::install(None, || Ok(data.groups.par_iter().map(examine).collect()))?;
     warn_of_misreading(&data.groups, &outcomes, args.timing);
     if let Some(file) = &chart_file {
-        let is_one_metric = outcomes.iter().all(|outcome| outcome.metric == outcomes[0].metric);
+        let is_one_metric = outcomes
+            .iter()
+            .all(|outcome| outcome.metric == outcomes[0].metric);
         let metric = if is_one_metric {
             outcomes[0].metric.clone()
         } else {
             Metric::number("cost", "Cost", "")
         };
-        let chart =
-            GrowthChart { metric: &metric, sizes: &data.sizes, stat, claim: claim.as_ref() };
+        let chart = GrowthChart {
+            metric: &metric,
+            sizes: &data.sizes,
+            stat,
+            claim: claim.as_ref(),
+        };
         let groups = outcomes
             .iter()
             .map(|outcome| (outcome.name.clone().unwrap_or_default(), &outcome.finding));
@@ -123,7 +162,10 @@ pub fn run(args: Args) -> Result<Exit> {
         print_json(&outcomes)?;
     } else {
         for (index, (outcome, group)) in outcomes.iter().zip(&data.groups).enumerate() {
-            let name = group.name.as_ref().map_or(String::new(), |name| format!(", for {name:?}"));
+            let name = group
+                .name
+                .as_ref()
+                .map_or(String::new(), |name| format!(", for {name:?}"));
             let worst = stat.qualifier();
             outln!(
                 "{}{worst}{} against {}{name}",
@@ -134,9 +176,14 @@ pub fn run(args: Args) -> Result<Exit> {
             outcome.print(&data.sizes[0], claim.as_ref());
         }
     }
-    let are_supported =
-        outcomes.iter().all(|outcome| outcome.finding.verdict == Some(Verdict::Supported));
-    Ok(if args.check && !are_supported { Exit::ClaimNotSupported } else { Exit::Done })
+    let are_supported = outcomes
+        .iter()
+        .all(|outcome| outcome.finding.verdict == Some(Verdict::Supported));
+    Ok(if args.check && !are_supported {
+        Exit::ClaimNotSupported
+    } else {
+        Exit::Done
+    })
 }
 
 fn metric(group: &Group) -> Metric {
@@ -150,14 +197,21 @@ fn metric(group: &Group) -> Metric {
 
 /// Times taken for counts refute true claims, and rates taken for costs support false ones.
 fn warn_of_misreading(groups: &[Group], outcomes: &[Outcome], is_timing: bool) {
-    let both = || groups.iter().zip(outcomes.iter().map(|outcome| &outcome.finding));
+    let both = || {
+        groups
+            .iter()
+            .zip(outcomes.iter().map(|outcome| &outcome.finding))
+    };
     let may_be_time = |(group, finding): &(&Group, &Finding)| {
         let is_refuted = finding.verdict == Some(Verdict::Refuted);
         group.noise == Noise::Count
             && (sounds_like_time(&group.metric) || (group.has_fractions && is_refuted))
     };
     if let Some((group, _)) = both().find(may_be_time).filter(|_| !is_timing) {
-        warning!("{:?} was judged as a count; if it holds times, add --timing", group.metric);
+        warning!(
+            "{:?} was judged as a count; if it holds times, add --timing",
+            group.metric
+        );
     }
     if let Some((group, _)) =
         both().find(|(_, finding)| finding.growth().exponent.is_some_and(|slope| slope < -0.3))
@@ -172,15 +226,21 @@ fn warn_of_misreading(groups: &[Group], outcomes: &[Outcome], is_timing: bool) {
 fn sounds_like_time(column: &str) -> bool {
     let column = column.to_lowercase();
     let mut words = column.split(|c: char| !c.is_alphabetic());
-    ["time", "seconds", "cpu", "elapsed", "duration", "(s)", "[s]"]
-        .iter()
-        .any(|part| column.contains(part))
+    [
+        "time", "seconds", "cpu", "elapsed", "duration", "(s)", "[s]",
+    ]
+    .iter()
+    .any(|part| column.contains(part))
         || words.any(|word| ["ns", "us", "µs", "ms", "sec"].contains(&word))
 }
 
 impl Outcome {
     fn print(&self, size: &str, claim: Option<&Claim>) {
-        let Finding { lines, verdict, note } = &self.finding;
+        let Finding {
+            lines,
+            verdict,
+            note,
+        } = &self.finding;
         for (line, growth) in lines {
             if !line.label.is_empty() {
                 outln!("With {}:", line.label);
@@ -220,9 +280,15 @@ impl Outcome {
         header.extend(claim.map(|claim| format!("divided by {}", claim.curve())));
         let rows = line.series.points().iter().map(|point| {
             let mut row = vec![rounded(point.n, 6), amount(&self.metric, point.value)];
-            let each = line.ln_claimed(point.n).map(|ln| point.value / libm::exp(ln));
+            let each = line
+                .ln_claimed(point.n)
+                .map(|ln| point.value / libm::exp(ln));
             row.extend(each.map(|each| {
-                if each.is_finite() { amount(&self.metric, each) } else { String::new() }
+                if each.is_finite() {
+                    amount(&self.metric, each)
+                } else {
+                    String::new()
+                }
             }));
             row.extend((bend == Some(point.n)).then(|| "<- rises from here".to_owned()));
             row
@@ -245,11 +311,13 @@ fn print_json(outcomes: &[Outcome]) -> Result<()> {
     for Outcome { name, finding, .. } in outcomes {
         let growth = finding.growth();
         // The objects have no place for the reason, and an open question needs one.
-        if finding.verdict.map_or(growth.best.is_none(), |verdict| verdict == Verdict::Inconclusive)
-        {
+        if finding.verdict.map_or(growth.best.is_none(), |verdict| {
+            verdict == Verdict::Inconclusive
+        }) {
             note!(
                 "{}{}",
-                name.as_ref().map_or(String::new(), |name| format!("{name:?}: ")),
+                name.as_ref()
+                    .map_or(String::new(), |name| format!("{name:?}: ")),
                 finding.note
             );
         }

@@ -68,9 +68,17 @@ fn parse_claim(text: &str) -> Result<Claim, String> {
 }
 
 fn parse_budget(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| BUDGETS.contains(seconds));
-    let refusal =
-        || format!("give a number of seconds from {} to {}", BUDGETS.start(), BUDGETS.end());
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| BUDGETS.contains(seconds));
+    let refusal = || {
+        format!(
+            "give a number of seconds from {} to {}",
+            BUDGETS.start(),
+            BUDGETS.end()
+        )
+    };
     seconds.map(Duration::from_secs_f64).ok_or_else(refusal)
 }
 
@@ -91,7 +99,10 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let state = || {
         let (spent, budget) = (start.elapsed().as_secs_f64(), args.budget.as_secs_f64());
         let doing = doing.lock().expect("storing cannot panic");
-        (spent / budget, format!("{spent:.0} s of at most {budget}, {doing}"))
+        (
+            spent / budget,
+            format!("{spent:.0} s of at most {budget}, {doing}"),
+        )
     };
     let answer = progress::show(state, LOG_EVERY, || size_search::search(&mut survey));
     if interrupt::requested() {
@@ -108,21 +119,39 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     report::write_index(&args.out)?;
     let summary = growth_summary::Summary::new(&survey, &answer, &analysis);
     summary.print(args.json, &config)?;
-    let is_refused = args.check && summary.verdicts().any(|verdict| verdict != Verdict::Supported);
-    Ok(if is_refused { Exit::ClaimNotSupported } else { Exit::Done })
+    let is_refused = args.check
+        && summary
+            .verdicts()
+            .any(|verdict| verdict != Verdict::Supported);
+    Ok(if is_refused {
+        Exit::ClaimNotSupported
+    } else {
+        Exit::Done
+    })
 }
 
 fn question(args: &Args) -> Result<Question> {
     let split = |line: &String| {
         // There, a backslash is part of a path.
-        let escaped = if cfg!(windows) { line.replace('\\', r"\\") } else { line.clone() };
+        let escaped = if cfg!(windows) {
+            line.replace('\\', r"\\")
+        } else {
+            line.clone()
+        };
         let words = shlex::split(&escaped).filter(|words| !words.is_empty());
         words.ok_or_else(|| {
-            Error::new(format!("--generator {line:?} is empty or has an unclosed quote"))
+            Error::new(format!(
+                "--generator {line:?} is empty or has an unclosed quote"
+            ))
         })
     };
     let generator = args.generator.as_ref().map(split).transpose()?;
-    if !args.command.iter().chain(generator.iter().flatten()).any(|word| word.contains("{n}")) {
+    if !args
+        .command
+        .iter()
+        .chain(generator.iter().flatten())
+        .any(|word| word.contains("{n}"))
+    {
         return Err(Error::new(
             "the command has no {n}, so nothing can grow; put it where the size goes, as in\n  \
              ludometer growth -- python3 sort.py {n}\n\
@@ -130,10 +159,17 @@ fn question(args: &Args) -> Result<Question> {
              ludometer growth --generator \"seq {n}\" -- sort",
         ));
     }
-    let from = args.from.unwrap_or(args.to.map_or(FIRST_SIZE, |to| (to / 8).clamp(1, FIRST_SIZE)));
-    let to = args.to.unwrap_or(LAST_SIZE.max(from.saturating_mul(1 << 10).min(MAX_SIZE as u64)));
+    let from = args.from.unwrap_or(
+        args.to
+            .map_or(FIRST_SIZE, |to| (to / 8).clamp(1, FIRST_SIZE)),
+    );
+    let to = args
+        .to
+        .unwrap_or(LAST_SIZE.max(from.saturating_mul(1 << 10).min(MAX_SIZE as u64)));
     if to <= from {
-        return Err(Error::new(format!("--to must be above the first size, {from}")));
+        return Err(Error::new(format!(
+            "--to must be above the first size, {from}"
+        )));
     }
     Ok(Question {
         command: args.command.clone(),

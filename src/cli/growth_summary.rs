@@ -54,30 +54,56 @@ impl<'a> Summary<'a> {
             let (metric, claim) = (answer.metric(aspect), survey.question.claim(aspect));
             let mut finding = survey.finding(&answer.sweep, metric, aspect);
             // The report's note also says what the metric leaves out.
-            if let Some(judged) = analysis.verdicts.iter().find(|it| it.spec.metric == metric.name)
+            if let Some(judged) = analysis
+                .verdicts
+                .iter()
+                .find(|it| it.spec.metric == metric.name)
             {
                 finding.verdict = claim.map(|_| judged.verdict());
                 finding.note = judged.note().to_owned();
             }
             let is_blind = metric.name == "rss"
                 && rss_hides_growth(&survey.readings(&answer.sweep, Counter::Heap));
-            Part { metric, claim, finding, is_blind }
+            Part {
+                metric,
+                claim,
+                finding,
+                is_blind,
+            }
         });
-        Self { survey, answer, analysis, time, space }
+        Self {
+            survey,
+            answer,
+            analysis,
+            time,
+            space,
+        }
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
-        [self.time.finding.verdict, self.space.finding.verdict].into_iter().flatten()
+        [self.time.finding.verdict, self.space.finding.verdict]
+            .into_iter()
+            .flatten()
     }
 
     pub fn print(&self, as_json: bool, config: &Path) -> Result<()> {
         let mut remarks = self.remarks();
-        remarks.push(format!("Report: {}", config.with_file_name("report.html").display()));
+        remarks.push(format!(
+            "Report: {}",
+            config.with_file_name("report.html").display()
+        ));
         remarks.push(format!("Config: {}", config.display()));
         if as_json {
-            let json = Json { time: self.time.json(), space: self.space.json() };
+            let json = Json {
+                time: self.time.json(),
+                space: self.space.json(),
+            };
             outln!("{}", serde_json::to_string_pretty(&json)?);
-            note!("Time: {}\nSpace: {}", self.time.finding.note, self.space.finding.note);
+            note!(
+                "Time: {}\nSpace: {}",
+                self.time.finding.note,
+                self.space.finding.note
+            );
             remarks.iter().for_each(|remark| note!("{remark}"));
         } else {
             print_columns(&self.table());
@@ -88,7 +114,10 @@ impl<'a> Summary<'a> {
         }
         if let Some(drawback) = &self.answer.drawback {
             warning!("{}", fit_for_a_terminal(drawback));
-            self.analysis.caveats.iter().for_each(|caveat| warning!("{caveat}"));
+            self.analysis
+                .caveats
+                .iter()
+                .for_each(|caveat| warning!("{caveat}"));
         }
         Ok(())
     }
@@ -97,16 +126,26 @@ impl<'a> Summary<'a> {
         let (results, time) = (self.analysis.results, Metric::time());
         let mut metrics = vec![self.time.metric, self.space.metric, &time];
         metrics.truncate(if *self.time.metric == time { 2 } else { 3 });
-        let header = ["n"].into_iter().chain(metrics.iter().map(|metric| metric.name.as_str()));
+        let header = ["n"]
+            .into_iter()
+            .chain(metrics.iter().map(|metric| metric.name.as_str()));
         let row = |(cell, &n): (_, &u64)| {
             let field = |metric: &&Metric| {
                 let summary = results.summary(cell, &metric.name);
-                summary.map(|it| wording::estimate(metric, it.estimate())).unwrap_or_default()
+                summary
+                    .map(|it| wording::estimate(metric, it.estimate()))
+                    .unwrap_or_default()
             };
-            [grouped(n)].into_iter().chain(metrics.iter().map(field)).collect()
+            [grouped(n)]
+                .into_iter()
+                .chain(metrics.iter().map(field))
+                .collect()
         };
         let rows = results.cells.keys().zip(&self.answer.sweep.sizes).map(row);
-        [header.map(str::to_owned).collect()].into_iter().chain(rows).collect()
+        [header.map(str::to_owned).collect()]
+            .into_iter()
+            .chain(rows)
+            .collect()
     }
 
     fn remarks(&self) -> Vec<String> {
@@ -121,21 +160,29 @@ impl<'a> Summary<'a> {
         });
         let slow = slow.map(|(n, seconds)| {
             let time = wording::amount(&Metric::time(), seconds);
-            format!("n = {} was left out, since it was still running after {time}.", grouped(n))
+            format!(
+                "n = {} was left out, since it was still running after {time}.",
+                grouped(n)
+            )
         });
         let stack = survey
             .counted
             .iter()
             .rfind(|(key, counted)| key.1 == Counter::Stack && !counted.is_incomplete);
         let stack =
-            stack.filter(|_| self.space.metric.name != "stack").map(|(&(n, _), counted)| {
-                let bytes = wording::amount(&Counter::Stack.metric(), counted.value);
-                format!("The stack peaks at {bytes} at n = {}.", grouped(n))
-            });
+            stack
+                .filter(|_| self.space.metric.name != "stack")
+                .map(|(&(n, _), counted)| {
+                    let bytes = wording::amount(&Counter::Stack.metric(), counted.value);
+                    format!("The stack peaks at {bytes} at n = {}.", grouped(n))
+                });
         let elsewhere = (!sweep.counters.is_empty() && self.space.metric.name == "rss").then(|| {
             "Space goes by rss, because Valgrind saw little or none of the program's memory. It cannot see static arrays, mapped pages, or the heap of a static or Go program.".to_owned()
         });
-        [stack, elsewhere, ceiling, slow].into_iter().flatten().collect()
+        [stack, elsewhere, ceiling, slow]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
@@ -153,15 +200,28 @@ impl Part<'_> {
         };
         let verdict = self.claim.zip(self.finding.verdict);
         let verdict = verdict.map(|(claim, verdict)| format!(" {claim} is {}.", painted(verdict)));
-        outln!("\n{aspect}: {class}, by {}.{}", self.metric.name, verdict.unwrap_or_default());
+        outln!(
+            "\n{aspect}: {class}, by {}.{}",
+            self.metric.name,
+            verdict.unwrap_or_default()
+        );
         outln!("  {}", self.finding.note);
     }
 
     fn json(&self) -> JsonPart<'_> {
         let growth = self.finding.growth();
-        let (metric, verdict) = (&self.metric.name, self.finding.verdict.map(|it| it.to_string()));
+        let (metric, verdict) = (
+            &self.metric.name,
+            self.finding.verdict.map(|it| it.to_string()),
+        );
         if self.is_blind {
-            return JsonPart { metric, best: None, plausible: &[], exponent: None, verdict };
+            return JsonPart {
+                metric,
+                best: None,
+                plausible: &[],
+                exponent: None,
+                verdict,
+            };
         }
         JsonPart {
             metric,

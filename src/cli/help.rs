@@ -8,7 +8,10 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Run experiments", &["init", "list", "run"]),
     ("Find how a cost grows", &["growth", "fit"]),
-    ("Use stored results", &["report", "plot", "table", "compare", "replay"]),
+    (
+        "Use stored results",
+        &["report", "plot", "table", "compare", "replay"],
+    ),
     (GAMES, &["play"]),
     ("Set-up and clusters", &["submit", "completions"]),
 ];
@@ -21,18 +24,36 @@ const START: &str = "New here? Try:
 /// Clap has headings for options alone, so the commands are written into its template.
 pub fn grouped(command: Command) -> Command {
     let all: Vec<&Command> = command.get_subcommands().collect();
-    let width = all.iter().map(|each| each.get_name().len()).max().unwrap_or(0);
+    let width = all
+        .iter()
+        .map(|each| each.get_name().len())
+        .max()
+        .unwrap_or(0);
     let is_placed = |name| GROUPS.iter().any(|(_, names)| names.contains(&name));
-    let (heading, literal) =
-        (command.get_styles().get_header(), command.get_styles().get_literal());
+    let (heading, literal) = (
+        command.get_styles().get_header(),
+        command.get_styles().get_literal(),
+    );
     let mut list = String::new();
     for (title, names) in GROUPS {
         let _ = writeln!(list, "{heading}{title}:{heading:#}");
-        let named = names.iter().filter_map(|name| command.find_subcommand(name));
-        let others = all.iter().copied().filter(|it| title == GAMES && !is_placed(it.get_name()));
+        let named = names
+            .iter()
+            .filter_map(|name| command.find_subcommand(name));
+        let others = all
+            .iter()
+            .copied()
+            .filter(|it| title == GAMES && !is_placed(it.get_name()));
         for each in named.chain(others) {
-            let about = each.get_about().map(ToString::to_string).unwrap_or_default();
-            let _ = writeln!(list, "  {literal}{:width$}{literal:#}  {about}", each.get_name());
+            let about = each
+                .get_about()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            let _ = writeln!(
+                list,
+                "  {literal}{:width$}{literal:#}  {about}",
+                each.get_name()
+            );
         }
         list.push('\n');
     }

@@ -27,8 +27,19 @@ pub enum Verb {
     },
 }
 
-pub fn run(Verb::Gtp { agent, set, config, seed }: Verb, registry: &Registry) -> Result<Exit> {
-    let (hex, seed) = (Playable::two_sided::<Hex>(), seed.unwrap_or_else(fresh_seed));
+pub fn run(
+    Verb::Gtp {
+        agent,
+        set,
+        config,
+        seed,
+    }: Verb,
+    registry: &Registry,
+) -> Result<Exit> {
+    let (hex, seed) = (
+        Playable::two_sided::<Hex>(),
+        seed.unwrap_or_else(fresh_seed),
+    );
     let known = registry.agents_of(&hex.kind);
     serve_gtp(&config::play_setup(&hex, &known, config.as_deref(), &[&agent], &set, seed)?.0)
 }

@@ -23,7 +23,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     write_out(&SHIPPED, &args.folder, args.force)?;
-    outln!("\nRun them with: ludometer run {}", quoted(&args.folder.to_string_lossy()));
+    outln!(
+        "\nRun them with: ludometer run {}",
+        quoted(&args.folder.to_string_lossy())
+    );
     Ok(Exit::Done)
 }
 
@@ -39,5 +42,7 @@ fn write_out(shipped: &Dir, root: &Path, force: bool) -> Result<()> {
             outln!("wrote {}", path.display());
         }
     }
-    shipped.dirs().try_for_each(|inner| write_out(inner, root, force))
+    shipped
+        .dirs()
+        .try_for_each(|inner| write_out(inner, root, force))
 }

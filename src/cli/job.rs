@@ -80,8 +80,21 @@ impl Flags {
     }
 
     pub fn run_options(&self, shard: Option<Shard>) -> RunOptions {
-        let Self { fresh, reuse, force, check, .. } = *self;
-        RunOptions { jobs: self.jobs.map(usize::from), shard, fresh, reuse, force, check }
+        let Self {
+            fresh,
+            reuse,
+            force,
+            check,
+            ..
+        } = *self;
+        RunOptions {
+            jobs: self.jobs.map(usize::from),
+            shard,
+            fresh,
+            reuse,
+            force,
+            check,
+        }
     }
 }
 
@@ -97,7 +110,11 @@ impl Job {
     /// Writes nothing.
     pub fn load(config: &Path, flags: &Flags, registry: &Registry) -> Result<Self> {
         let plan = config::load(config, registry, &flags.overrides())?;
-        let name = config.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = config
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         if name.trim_matches('.').is_empty() {
             return Err(Error::new(format!(
                 "{} has no name to give its run folder; rename it",
@@ -110,7 +127,12 @@ impl Job {
             report::check_folder_is_free(&folder, &plan.study)?;
         }
         config::warn_of_slips(&plan, config);
-        Ok(Self { name, config: config.to_owned(), folder, plan })
+        Ok(Self {
+            name,
+            config: config.to_owned(),
+            folder,
+            plan,
+        })
     }
 
     /// A program that makes a file among its own arguments disowns its results.

@@ -36,17 +36,32 @@ fn describe(kind: &Kind, registry: &Registry) {
     );
     if kind.takes_command {
         let keys = [
-            ["command", "The program and its arguments; {name}, {seed} and {trial} are filled in"],
-            ["measure", "What to count under Valgrind as well: instructions, heap, stack"],
+            [
+                "command",
+                "The program and its arguments; {name}, {seed} and {trial} are filled in",
+            ],
+            [
+                "measure",
+                "What to count under Valgrind as well: instructions, heap, stack",
+            ],
             [
                 "generator",
                 "A command that prints the program's standard input, which is also the file {input}",
             ],
-            ["inputs", "Files or folders that results depend on, beside those in the command"],
+            [
+                "inputs",
+                "Files or folders that results depend on, beside those in the command",
+            ],
             ["timeout = 60", "Seconds for one trial"],
-            ["parallel = false", "Run trials side by side, where only counts matter"],
+            [
+                "parallel = false",
+                "Run trials side by side, where only counts matter",
+            ],
         ];
-        section("Top-level keys", keys.iter().map(|row| row.map(str::to_owned).to_vec()));
+        section(
+            "Top-level keys",
+            keys.iter().map(|row| row.map(str::to_owned).to_vec()),
+        );
         outln!(
             "Parameters take any names. Each number of a JSON object on the last line of output is a metric.\n"
         );
@@ -54,12 +69,21 @@ fn describe(kind: &Kind, registry: &Registry) {
     section(
         "Parameters (* a treatment: its cells meet the same worlds)",
         kind.params.iter().map(|param| {
-            param_row(format!("{}{}", param.name, if param.is_treatment { "*" } else { "" }), param)
+            param_row(
+                format!(
+                    "{}{}",
+                    param.name,
+                    if param.is_treatment { "*" } else { "" }
+                ),
+                param,
+            )
         }),
     );
     section(
         "Agents",
-        agents.iter().map(|agent| vec![agent.name.to_owned(), agent.about.to_owned()]),
+        agents
+            .iter()
+            .map(|agent| vec![agent.name.to_owned(), agent.about.to_owned()]),
     );
     section(
         "Agents' settings",
@@ -71,7 +95,12 @@ fn describe(kind: &Kind, registry: &Registry) {
         }),
     );
     section("Metrics", kind.metrics.iter().map(metric_row));
-    section("Facts", kind.facts.iter().map(|(name, label)| vec![name.clone(), label.clone()]));
+    section(
+        "Facts",
+        kind.facts
+            .iter()
+            .map(|(name, label)| vec![name.clone(), label.clone()]),
+    );
 }
 
 fn section(heading: &str, rows: impl Iterator<Item = Vec<String>>) {
@@ -93,7 +122,10 @@ fn param_row(name: String, param: &Param) -> Vec<String> {
         Domain::Agent => "an agent".to_owned(),
         Domain::Text | Domain::Any => "text".to_owned(),
     };
-    vec![format!("{name} = {}", param.default_text()), format!("({limits}) {}", param.about)]
+    vec![
+        format!("{name} = {}", param.default_text()),
+        format!("({limits}) {}", param.about),
+    ]
 }
 
 fn metric_row(metric: &Metric) -> Vec<String> {

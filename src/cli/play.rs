@@ -28,9 +28,15 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let games = &registry.playables;
-    let playable = games.iter().find(|playable| playable.name.eq_ignore_ascii_case(&args.game));
+    let playable = games
+        .iter()
+        .find(|playable| playable.name.eq_ignore_ascii_case(&args.game));
     let playable = playable.ok_or_else(|| {
-        Error::new(unknown("game", &args.game, games.iter().map(|game| game.name)))
+        Error::new(unknown(
+            "game",
+            &args.game,
+            games.iter().map(|game| game.name),
+        ))
     })?;
     let mut seats: Vec<&str> = args.seats.iter().map(String::as_str).collect();
     if seats.len() > playable.max_seats {
@@ -41,7 +47,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
             seats.len()
         )));
     }
-    let wanted = if seats.is_empty() { playable.default_seats.len() } else { playable.min_seats };
+    let wanted = if seats.is_empty() {
+        playable.default_seats.len()
+    } else {
+        playable.min_seats
+    };
     seats.extend(playable.default_seats.iter().take(wanted).skip(seats.len()));
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let (setup, is_sweep) = config::play_setup(
@@ -62,5 +72,9 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 }
 
 pub fn fresh_seed() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .subsec_micros()
+        .into()
 }

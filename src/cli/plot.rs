@@ -72,7 +72,9 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         charts::read(&args.as_table(), &joined.study, false, false).map_err(Fault::into_error)?;
     let only = filter::of_flags(&args.conditions, &joined.study)?;
     chart.only = joined.study.named(only);
-    let run = joined.run_factor().map(|run| joined.study.factors[run].name.clone());
+    let run = joined
+        .run_factor()
+        .map(|run| joined.study.factors[run].name.clone());
     if chart.x != run && chart.series != run {
         joined.imply_run();
     }
@@ -86,8 +88,17 @@ impl Args {
     fn as_table(&self) -> Node {
         let place = |key: &str| Place::Flag(format!("--{}", key.replace('_', "-")));
         let mut table = Node::empty_table(&Place::Code);
-        let metrics = self.metric.iter().map(|name| Node::value(&**name, &place("metric")));
-        table.put("metric", Node { place: place("metric"), item: Item::List(metrics.collect()) });
+        let metrics = self
+            .metric
+            .iter()
+            .map(|name| Node::value(&**name, &place("metric")));
+        table.put(
+            "metric",
+            Node {
+                place: place("metric"),
+                item: Item::List(metrics.collect()),
+            },
+        );
         let texts = [
             ("form", &self.form),
             ("x", &self.x),
@@ -99,7 +110,8 @@ impl Args {
             ("height", &self.height),
         ];
         for (key, text) in texts {
-            text.iter().for_each(|text| table.put(key, Node::value(&**text, &place(key))));
+            text.iter()
+                .for_each(|text| table.put(key, Node::value(&**text, &place(key))));
         }
         let flags = [
             ("log_x", self.log_x),

@@ -22,7 +22,11 @@ impl Watcher for Progress {
             let done = meter.done.load(Ordering::Relaxed);
             let words = match &*meter.evidence.lock().expect("storing cannot panic") {
                 Some(evidence) => {
-                    format!("{} of at most {}; {evidence}", grouped(done), counted(total, noun))
+                    format!(
+                        "{} of at most {}; {evidence}",
+                        grouped(done),
+                        counted(total, noun)
+                    )
                 }
                 None => status(done, total, noun, start.elapsed()),
             };
@@ -63,7 +67,11 @@ fn status(done: u64, total: u64, noun: &str, elapsed: Duration) -> String {
     let counts = format!("{}% of {}", 100 * done / total.max(1), counted(total, noun));
     match Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate) {
         Ok(left) if rate >= 10.0 => {
-            format!("{counts}, {}/s, {} left", grouped(rate as u64), HumanDuration(left))
+            format!(
+                "{counts}, {}/s, {} left",
+                grouped(rate as u64),
+                HumanDuration(left)
+            )
         }
         Ok(left) => format!("{counts}, {rate:.2}/s, {} left", HumanDuration(left)),
         Err(_) => counts,

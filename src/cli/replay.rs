@@ -34,7 +34,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
-    let file = args.to.as_ref().map(|path| OutputFile::new(path, args.force)).transpose()?;
+    let file = args
+        .to
+        .as_ref()
+        .map(|path| OutputFile::new(path, args.force))
+        .transpose()?;
     let results = Results::read(&args.folder)?;
     let mut cell = only_cell(&results, &args.conditions);
     if results.study.round_robin.is_some() {
@@ -43,7 +47,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     }
     let cell = cell?;
     let games = game_records::games(&results, cell, args.trial, registry)?;
-    let parts = [results.study.title.clone(), results.label(cell), format!("trial {}", args.trial)];
+    let parts = [
+        results.study.title.clone(),
+        results.label(cell),
+        format!("trial {}", args.trial),
+    ];
     let label = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" · ");
     match &file {
         Some(file) => {
@@ -70,7 +78,10 @@ fn with_the_other_seat(condition: &str) -> String {
 
 fn only_cell(results: &Results, conditions: &[String]) -> Result<CellId> {
     let study = &results.study;
-    let cells = results.whole().passing(&filter::of_flags(conditions, study)?).cells;
+    let cells = results
+        .whole()
+        .passing(&filter::of_flags(conditions, study)?)
+        .cells;
     if let [only] = cells[..] {
         return Ok(only);
     }
@@ -84,6 +95,10 @@ fn only_cell(results: &Results, conditions: &[String]) -> Result<CellId> {
         counted(cells.len() as u64, "cell"),
         listed(&study.names(&apart)),
         String::from_iter(some),
-        if cells.len() > MAX_CELLS_LISTED { "\n  …" } else { "" }
+        if cells.len() > MAX_CELLS_LISTED {
+            "\n  …"
+        } else {
+            ""
+        }
     )))
 }

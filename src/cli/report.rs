@@ -25,8 +25,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let mut runs = Vec::new();
     // `report results/*` also names the page that links the runs.
-    for path in
-        args.folders.iter().filter(|path| args.folders.len() == 1 || !path.ends_with("index.html"))
+    for path in args
+        .folders
+        .iter()
+        .filter(|path| args.folders.len() == 1 || !path.ends_with("index.html"))
     {
         let folder = RunFolder::new(path.clone());
         runs.push((folder.manifest()?, folder));

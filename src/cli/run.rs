@@ -42,9 +42,15 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         .map(|config| Job::load(config, flags, registry))
         .collect::<Result<Vec<_>>>()?;
     if flags.dry_run {
-        return jobs.iter().try_for_each(|job| preview(job, &args)).map(|()| Exit::Done);
+        return jobs
+            .iter()
+            .try_for_each(|job| preview(job, &args))
+            .map(|()| Exit::Done);
     }
-    for job in jobs.iter().filter(|job| flags.check && !job.plan.study.has_verdicts()) {
+    for job in jobs
+        .iter()
+        .filter(|job| flags.check && !job.plan.study.has_verdicts())
+    {
         warn_of_no_check(&job.folder);
     }
     interrupt::watch(FAREWELL);
@@ -73,7 +79,14 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 fn compute(job: &Job, args: &Args) -> Result<Execution> {
     let run = Run::open(&job.plan, &job.folder, args.flags.run_options(args.shard))?;
     let execution = run.compute(&Progress)?;
-    let Execution { ran, reused, elapsed, counted: counts, retaken, .. } = execution;
+    let Execution {
+        ran,
+        reused,
+        elapsed,
+        counted: counts,
+        retaken,
+        ..
+    } = execution;
     let (trials, seconds) = (counted(ran, "trial"), elapsed.as_secs_f64());
     let counts = (counts > 0).then(|| format!(" and {} under Valgrind", counted(counts, "count")));
     let counts = counts.unwrap_or_default();
@@ -82,7 +95,10 @@ fn compute(job: &Job, args: &Args) -> Result<Execution> {
         0 => String::new(),
         repeated => format!(", after running {} again as a check", grouped(repeated)),
     };
-    outln!("  ran {trials}{counts} in {seconds:.1} s; reused {}{checked}", grouped(reused));
+    outln!(
+        "  ran {trials}{counts} in {seconds:.1} s; reused {}{checked}",
+        grouped(reused)
+    );
     tell_of_retakes(retaken);
     Ok(execution)
 }
@@ -96,14 +112,20 @@ pub fn tell_why_not_reused(reasons: &BTreeSet<String>) {
 
 pub fn tell_of_retakes(retaken: u64) {
     if retaken > 0 {
-        note!("  took {} again, disturbed by a stop or a suspend", counted(retaken, "sample"));
+        note!(
+            "  took {} again, disturbed by a stop or a suspend",
+            counted(retaken, "sample")
+        );
     }
 }
 
 fn end_shard(execution: &Execution) -> Exit {
     // A report quotes the errors, but a shard makes none.
     if execution.failed > 0 {
-        warning!("{} failed; `report` lists the errors", counted(execution.failed, "trial"));
+        warning!(
+            "{} failed; `report` lists the errors",
+            counted(execution.failed, "trial")
+        );
     }
     if execution.faults > 0 {
         warning!(
@@ -111,7 +133,11 @@ fn end_shard(execution: &Execution) -> Exit {
             counted(execution.faults, "game")
         );
     }
-    if execution.failed + execution.faults == 0 { Exit::Done } else { Exit::Failed }
+    if execution.failed + execution.faults == 0 {
+        Exit::Done
+    } else {
+        Exit::Failed
+    }
 }
 
 fn report_on(folder: &RunFolder, execution: Execution, flags: &Flags) -> Result<Exit> {
@@ -131,12 +157,19 @@ fn report_on(folder: &RunFolder, execution: Execution, flags: &Flags) -> Result<
 fn configs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut configs = Vec::new();
     for path in paths {
-        configs.extend(if path.is_dir() { configs_in(path)? } else { vec![path.clone()] });
+        configs.extend(if path.is_dir() {
+            configs_in(path)?
+        } else {
+            vec![path.clone()]
+        });
     }
     // Some file systems ignore letter case.
     let stem = |config: &Path| config.file_stem().unwrap_or_default().to_ascii_lowercase();
     for (index, config) in configs.iter().enumerate() {
-        if let Some(twin) = configs[..index].iter().find(|other| stem(other) == stem(config)) {
+        if let Some(twin) = configs[..index]
+            .iter()
+            .find(|other| stem(other) == stem(config))
+        {
             let (twin, config) = (twin.display(), config.display());
             return Err(Error::new(format!(
                 "{twin} and {config} have the same file stem and would share a run folder; rename one"
@@ -147,12 +180,20 @@ fn configs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 fn configs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder).map_err(Error::io("read", folder))?.flatten();
+    let entries = std::fs::read_dir(folder)
+        .map_err(Error::io("read", folder))?
+        .flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let is_config = |path: &PathBuf| {
-        path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
+        path.is_file()
+            && path
+                .extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
     };
-    let mut configs: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(is_config).collect();
+    let mut configs: Vec<PathBuf> = visible
+        .map(|entry| entry.path())
+        .filter(is_config)
+        .collect();
     configs.sort();
     if configs.is_empty() {
         return Err(Error::new(format!(
@@ -165,18 +206,29 @@ fn configs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn preview(job: &Job, args: &Args) -> Result<()> {
     let study = &job.plan.study;
-    let mut journal =
-        if args.flags.fresh { Journal::default() } else { job.folder.journal(study)? };
+    let mut journal = if args.flags.fresh {
+        Journal::default()
+    } else {
+        job.folder.journal(study)?
+    };
     journal.warn_of_damage(None)?;
     if !args.flags.reuse {
         known_stale(&job.plan, &journal, args.flags.run_options(args.shard))
             .forget(&job.plan, &mut journal);
     }
-    let wanted = if args.shard.is_some() { study.clone() } else { still_wanted(study, &journal)? };
+    let wanted = if args.shard.is_some() {
+        study.clone()
+    } else {
+        still_wanted(study, &journal)?
+    };
     let schedule = Schedule::new(&wanted, &journal, args.shard.unwrap_or(Shard::WHOLE));
     job.announce();
     let varying = study.varying(&study.all_cells());
-    for cell in study.cells.keys().take(if varying.is_empty() { 0 } else { MAX_CELLS_LISTED }) {
+    for cell in study.cells.keys().take(if varying.is_empty() {
+        0
+    } else {
+        MAX_CELLS_LISTED
+    }) {
         outln!(
             "  {}: {} to run",
             study.describe(cell, &varying),

@@ -9,8 +9,18 @@ use crate::support::input;
 
 /// The options that would undo a submission: each one's letter, name and shortest form, and why.
 const REFUSED: [(Option<char>, &str, &str, &str); 5] = [
-    (Some('a'), "--array", "--ar", "the array is of the shards; give --shards"),
-    (Some('Q'), "--quiet", "--qu", "it hides the id of the job that the report waits for"),
+    (
+        Some('a'),
+        "--array",
+        "--ar",
+        "the array is of the shards; give --shards",
+    ),
+    (
+        Some('Q'),
+        "--quiet",
+        "--qu",
+        "it hides the id of the job that the report waits for",
+    ),
     (
         Some('W'),
         "--wait",
@@ -18,7 +28,12 @@ const REFUSED: [(Option<char>, &str, &str, &str); 5] = [
         "the report could be submitted only after the shards had ended",
     ),
     (None, "--wrap", "--wr", "it takes the place of the script"),
-    (None, "--test-only", "--te", "it submits nothing; give --dry-run"),
+    (
+        None,
+        "--test-only",
+        "--te",
+        "it submits nothing; give --dry-run",
+    ),
 ];
 /// The one-letter options that take no value, and so may have another straight after them.
 const SWITCHES: [char; 6] = ['H', 'O', 's', 'v', 'Q', 'W'];
@@ -31,12 +46,20 @@ impl<'a> Sbatch<'a> {
         for word in arguments.iter().filter_map(|word| word.to_str()) {
             let name = word.split('=').next().unwrap_or_default();
             let letters = word.strip_prefix('-').unwrap_or_default();
-            let switches = letters.chars().take_while(|letter| SWITCHES.contains(letter)).count();
+            let switches = letters
+                .chars()
+                .take_while(|letter| SWITCHES.contains(letter))
+                .count();
             for (letter, long, shortest, reason) in REFUSED {
                 if long.starts_with(name) && name.starts_with(shortest)
-                    || letters.chars().take(switches + 1).any(|each| Some(each) == letter)
+                    || letters
+                        .chars()
+                        .take(switches + 1)
+                        .any(|each| Some(each) == letter)
                 {
-                    return Err(Error::new(format!("{word} cannot be passed to sbatch: {reason}")));
+                    return Err(Error::new(format!(
+                        "{word} cannot be passed to sbatch: {reason}"
+                    )));
                 }
             }
         }
@@ -63,12 +86,21 @@ impl<'a> Sbatch<'a> {
         let folder = script.parent().unwrap_or(script);
         let log = if can_log_in(folder) { log } else { "/dev/null" };
         let mut command = Command::new("sbatch");
-        command.args(["--parsable", &format!("--job-name={name}"), "--chdir"]).arg(folder);
+        command
+            .args(["--parsable", &format!("--job-name={name}"), "--chdir"])
+            .arg(folder);
         command.arg(format!("--output={log}")).args(self.0);
         // After `afterok`, one dead task would leave the report pending for good.
-        command.args(after.map(|id| format!("--dependency=afterany:{id}"))).arg(script);
-        command.env_remove("SBATCH_ARRAY_INX").env_remove("SBATCH_WAIT");
-        let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output()?;
+        command
+            .args(after.map(|id| format!("--dependency=afterany:{id}")))
+            .arg(script);
+        command
+            .env_remove("SBATCH_ARRAY_INX")
+            .env_remove("SBATCH_WAIT");
+        let output = command
+            .stdin(Stdio::null())
+            .stderr(Stdio::inherit())
+            .output()?;
         let printed = input::decode(&output.stdout);
         match (output.status.success(), job_id(&printed)) {
             (true, Some(id)) => Ok(id.to_owned()),
@@ -121,11 +153,27 @@ mod tests {
     #[test]
     fn only_options_that_would_undo_a_submission_are_refused() {
         let is_taken = |word: &str| Sbatch::new(&[word.into()]).is_ok();
-        for word in ["--array=1-2", "--arr", "-a", "-a1-4", "--quiet", "-vQ", "--wait", "-W"] {
+        for word in [
+            "--array=1-2",
+            "--arr",
+            "-a",
+            "-a1-4",
+            "--quiet",
+            "-vQ",
+            "--wait",
+            "-W",
+        ] {
             assert!(!is_taken(word), "{word}");
         }
-        for word in ["--account=a", "-Alab", "--qos=q", "--wait-all-nodes=1", "-pWide", "aQW", "-v"]
-        {
+        for word in [
+            "--account=a",
+            "-Alab",
+            "--qos=q",
+            "--wait-all-nodes=1",
+            "-pWide",
+            "aQW",
+            "-v",
+        ] {
             assert!(is_taken(word), "{word}");
         }
     }

@@ -35,14 +35,21 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let sbatch = Sbatch::new(&args.sbatch_args)?;
     let job = Job::load(&args.config, &args.flags, registry)?;
     // Each submission has files of its own, so that a second cannot change one that is queued.
-    let folder = std::path::absolute(&job.folder.path)?.join("slurm").join(unique_stamp());
+    let folder = std::path::absolute(&job.folder.path)?
+        .join("slurm")
+        .join(unique_stamp());
     let config = folder.join(format!("{}.toml", job.name));
     let scripts = scripts(&args, &job, &config)?;
     let [array, report] = ["shards.sh", "report.sh"].map(|name| folder.join(name));
-    let files =
-        [(&config, &config::freeze(&job.plan)), (&array, &scripts[0]), (&report, &scripts[1])];
+    let files = [
+        (&config, &config::freeze(&job.plan)),
+        (&array, &scripts[0]),
+        (&report, &scripts[1]),
+    ];
     if args.flags.dry_run {
-        files.iter().for_each(|(path, text)| outln!("# ---- {:?} ----\n{text}", path.display()));
+        files
+            .iter()
+            .for_each(|(path, text)| outln!("# ---- {:?} ----\n{text}", path.display()));
         return Ok(Exit::Done);
     }
     // Asked first, so that nothing is written or discarded where there is no Slurm.
@@ -65,7 +72,10 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let array_id = sbatch.submit(&job.name, &array, "shard-%a.log", None)?;
     outln!("  submitted the shards as job {array_id}");
     let report_id = sbatch.submit(&job.name, &report, "report.log", Some(&array_id))?;
-    outln!("  submitted the report as job {report_id}\n  Logs go to {}", folder.display());
+    outln!(
+        "  submitted the report as job {report_id}\n  Logs go to {}",
+        folder.display()
+    );
     Ok(Exit::Done)
 }
 
@@ -87,17 +97,30 @@ fn scripts(args: &Args, job: &Job, config: &Path) -> Result<[String; 2]> {
     let folder = config.parent().unwrap_or(config);
     let own_log = (!can_log_in(folder)).then(|| word(folder)).transpose()?;
     let [shard_log, report_log] = ["shard-$SLURM_ARRAY_TASK_ID", "report"].map(|name| {
-        own_log.iter().map(|folder| format!("exec >{folder}/{name}.log 2>&1\n")).collect::<String>()
+        own_log
+            .iter()
+            .map(|folder| format!("exec >{folder}/{name}.log 2>&1\n"))
+            .collect::<String>()
     });
     let mut passed = flags.overrides().flags();
     passed.extend(flags.portable.then(|| "--portable".to_owned()));
     passed.extend(flags.reuse.then(|| "--reuse".to_owned()));
     passed.extend(flags.force.then(|| "--force".to_owned()));
     passed.extend(flags.logs.then(|| "--logs".to_owned()));
-    passed.extend(flags.jobs.iter().flat_map(|jobs| ["--jobs".to_owned(), jobs.to_string()]));
-    let passed: String = passed.iter().map(|flag| format!(" {}", quoted(flag))).collect();
-    let cores =
-        flags.jobs.map(|jobs| format!("#SBATCH --cpus-per-task={jobs}\n")).unwrap_or_default();
+    passed.extend(
+        flags
+            .jobs
+            .iter()
+            .flat_map(|jobs| ["--jobs".to_owned(), jobs.to_string()]),
+    );
+    let passed: String = passed
+        .iter()
+        .map(|flag| format!(" {}", quoted(flag)))
+        .collect();
+    let cores = flags
+        .jobs
+        .map(|jobs| format!("#SBATCH --cpus-per-task={jobs}\n"))
+        .unwrap_or_default();
     let (shards, config, out) = (args.shards, word(config)?, word(&flags.out)?);
     let check = if flags.check { " --check" } else { "" };
     let force = if flags.force { " --force" } else { "" };

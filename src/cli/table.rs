@@ -37,15 +37,22 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     };
     let mut metrics: Vec<&Metric> = args.metric.iter().map(named).collect::<Result<_>>()?;
     if metrics.is_empty() {
-        metrics =
-            if args.format.is_data() { all.iter().collect() } else { joined.runs[0].headlines() };
+        metrics = if args.format.is_data() {
+            all.iter().collect()
+        } else {
+            joined.runs[0].headlines()
+        };
         metrics.retain(|metric| joined.share(metric).is_ok());
     }
-    let selection = joined.whole().passing(&filter::of_flags(&args.conditions, &joined.study)?);
+    let selection = joined
+        .whole()
+        .passing(&filter::of_flags(&args.conditions, &joined.study)?);
     out!("{}", means_table(&selection, &metrics, args.format)?);
     // CSV and JSON have no place for notes.
     if args.format.is_data() {
-        caveats_on(&selection, &metrics).iter().for_each(|caveat| warning!("{caveat}"));
+        caveats_on(&selection, &metrics)
+            .iter()
+            .for_each(|caveat| warning!("{caveat}"));
     }
     Ok(Exit::Done)
 }

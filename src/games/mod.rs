@@ -8,8 +8,12 @@ pub mod snake;
 
 use crate::pipeline::registry::Registry;
 
-const GAMES: [fn(Registry) -> Registry; 4] =
-    [ladders::register, snake::register, checkers::register, hex::register];
+const GAMES: [fn(Registry) -> Registry; 4] = [
+    ladders::register,
+    snake::register,
+    checkers::register,
+    hex::register,
+];
 
 pub(crate) fn register(registry: Registry) -> Registry {
     GAMES.iter().fold(registry, |registry, game| game(registry))

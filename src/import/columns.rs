@@ -40,8 +40,16 @@ impl Source {
             ));
         }
         let conditions = selection.conditions.iter().map(|(name, _)| name);
-        let wanted = selection.x.iter().chain(&selection.y).chain(&selection.by).chain(conditions);
-        Ok(Source::Plain(Table::parse_all(text, &wanted.map(String::as_str).collect::<Vec<_>>())?))
+        let wanted = selection
+            .x
+            .iter()
+            .chain(&selection.y)
+            .chain(&selection.by)
+            .chain(conditions);
+        Ok(Source::Plain(Table::parse_all(
+            text,
+            &wanted.map(String::as_str).collect::<Vec<_>>(),
+        )?))
     }
 
     pub fn table(&self) -> &Table {
@@ -57,12 +65,17 @@ impl Source {
             Source::Export(_, export) => &export.parameters,
         };
         let parameter = parameters.iter().find(|(own, _)| own == name);
-        let parameter =
-            parameter.or_else(|| parameters.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)));
+        let parameter = parameter.or_else(|| {
+            parameters
+                .iter()
+                .find(|(own, _)| own.eq_ignore_ascii_case(name))
+        });
         let column =
             parameter.map_or_else(|| self.table().column(name), |(_, column)| Ok(*column))?;
         let parameter = parameters.iter().find(|(_, own)| *own == column);
-        Ok(parameter.cloned().unwrap_or_else(|| (self.table().name(column), column)))
+        Ok(parameter
+            .cloned()
+            .unwrap_or_else(|| (self.table().name(column), column)))
     }
 
     pub fn columns(&self, names: &[String]) -> Result<Vec<Named>> {
@@ -77,14 +90,24 @@ impl Source {
         };
         let numeric_levels = |(_, column): &Named| {
             let numeric = rows.iter().filter(|row| row.quantity(*column).is_ok());
-            numeric.map(|row| row.text(*column)).collect::<BTreeSet<_>>().len()
+            numeric
+                .map(|row| row.text(*column))
+                .collect::<BTreeSet<_>>()
+                .len()
         };
         let levels: Vec<usize> = export.parameters.iter().map(numeric_levels).collect();
         // A parameter with too few levels for a curve is the size only where no other has more.
-        let enough = levels.iter().copied().max().unwrap_or(0).clamp(2, MIN_SIZES);
+        let enough = levels
+            .iter()
+            .copied()
+            .max()
+            .unwrap_or(0)
+            .clamp(2, MIN_SIZES);
         let counted = export.parameters.iter().zip(levels);
-        let sizes: Vec<&Named> =
-            counted.filter(|&(_, levels)| levels >= enough).map(|(named, _)| named).collect();
+        let sizes: Vec<&Named> = counted
+            .filter(|&(_, levels)| levels >= enough)
+            .map(|(named, _)| named)
+            .collect();
         match sizes[..] {
             [size] => Ok(vec![size.clone()]),
             [] => Err(Error::new(
@@ -93,7 +116,12 @@ impl Source {
             )),
             _ => Err(Error::new(format!(
                 "{} could each be a size; choose with --x, or repeat it for a claim about several",
-                listed(&sizes.iter().map(|(name, _)| format!("{name:?}")).collect::<Vec<_>>())
+                listed(
+                    &sizes
+                        .iter()
+                        .map(|(name, _)| format!("{name:?}"))
+                        .collect::<Vec<_>>()
+                )
             ))),
         }
     }
@@ -116,11 +144,16 @@ impl Source {
     fn one_of_two(&self, place: usize, flag: &str, role: &str) -> Result<Named> {
         let table = self.table();
         let is_filled = |&column: &Column| table.rows().any(|row| !row.text(column).is_empty());
-        let mut columns: Vec<Named> =
-            table.columns().filter(is_filled).map(|column| (table.name(column), column)).collect();
+        let mut columns: Vec<Named> = table
+            .columns()
+            .filter(is_filled)
+            .map(|column| (table.name(column), column))
+            .collect();
         columns.sort_by_key(|(name, _)| !["n", "size"].contains(&name.to_lowercase().as_str()));
         let has_times = |column| {
-            table.rows().any(|row| matches!(row.quantity(column), Ok((_, Measure::Seconds))))
+            table
+                .rows()
+                .any(|row| matches!(row.quantity(column), Ok((_, Measure::Seconds))))
         };
         match &columns[..] {
             [(_, sizes), _] if !has_times(*sizes) => Ok(columns.swap_remove(place)),

@@ -27,27 +27,46 @@ pub fn split<'a>(source: &Source, rows: Vec<Row<'a>>, by: &[Named], sizes: &[Nam
     let asked = if by.is_empty() {
         vec![(None, rows)]
     } else {
-        let key = |row: &Row<'a>| by.iter().map(|&column| row.text(column)).collect::<Vec<_>>();
-        group_by(rows, key).into_iter().map(|rows| (Some(key(&rows[0]).join(", ")), rows)).collect()
+        let key = |row: &Row<'a>| {
+            by.iter()
+                .map(|&column| row.text(column))
+                .collect::<Vec<_>>()
+        };
+        group_by(rows, key)
+            .into_iter()
+            .map(|rows| (Some(key(&rows[0]).join(", ")), rows))
+            .collect()
     };
-    let Source::Export(tool, export) = source else { return asked };
+    let Source::Export(tool, export) = source else {
+        return asked;
+    };
     let benchmarks = |rows: &[Row<'a>]| {
         let labels = match tool {
             Tool::Hyperfine => command_labels(export, rows, sizes),
             _ => labels(export, rows, sizes, |row| row.text(export.name).to_owned()),
         };
         let part = |places: Vec<usize>| {
-            (labels[places[0]].clone(), places.iter().map(|&place| rows[place]).collect())
+            (
+                labels[places[0]].clone(),
+                places.iter().map(|&place| rows[place]).collect(),
+            )
         };
-        group_by(0..rows.len(), |&place| &labels[place]).into_iter().map(part).collect::<Vec<_>>()
+        group_by(0..rows.len(), |&place| &labels[place])
+            .into_iter()
+            .map(part)
+            .collect::<Vec<_>>()
     };
     let parts: Vec<_> = asked.iter().map(|(_, rows)| benchmarks(rows)).collect();
     if parts.iter().all(|parts| parts.len() == 1) {
         return asked;
     }
     let named = asked.iter().zip(parts).flat_map(|((name, _), parts)| {
-        let prefix = name.as_ref().map_or(String::new(), |name| format!("{name}: "));
-        parts.into_iter().map(move |(label, rows)| (Some(format!("{prefix}{label}")), rows))
+        let prefix = name
+            .as_ref()
+            .map_or(String::new(), |name| format!("{name}: "));
+        parts
+            .into_iter()
+            .map(move |(label, rows)| (Some(format!("{prefix}{label}")), rows))
     });
     named.collect()
 }
@@ -58,7 +77,9 @@ fn command_labels(export: &Export, rows: &[Row], sizes: &[Named]) -> Vec<String>
     let mut all = vec![String::new(); rows.len()];
     for places in group_by(0..rows.len(), |&place| &templates[place]) {
         let same_command: Vec<Row> = places.iter().map(|&place| rows[place]).collect();
-        let labels = labels(export, &same_command, sizes, |_| templates[places[0]].clone());
+        let labels = labels(export, &same_command, sizes, |_| {
+            templates[places[0]].clone()
+        });
         for (&place, label) in places.iter().zip(labels) {
             all[place] = label;
         }
@@ -73,7 +94,10 @@ fn labels<'a>(
     sizes: &[Named],
     name: impl Fn(&Row) -> String,
 ) -> Vec<String> {
-    let varies = |column| rows.iter().any(|row| row.text(column) != rows[0].text(column));
+    let varies = |column| {
+        rows.iter()
+            .any(|row| row.text(column) != rows[0].text(column))
+    };
     // Such as the exponent of a size, which would put each size in a group of its own.
     let follows_sizes = |column| {
         let mut levels = BTreeMap::new();
@@ -89,16 +113,20 @@ fn labels<'a>(
         .parameters
         .iter()
         .filter(|named| !(sizes.contains(named) || is_counter && follows_sizes(named.1)));
-    let others: Vec<_> = others.map(|(name, column)| (name, *column, varies(*column))).collect();
+    let others: Vec<_> = others
+        .map(|(name, column)| (name, *column, varies(*column)))
+        .collect();
     let label = |row: &Row| {
-        others.iter().fold(name(row), |label, &(name, column, varies)| {
-            let (placeholder, value) = (format!("{{{name}}}"), row.text(column));
-            match () {
-                () if label.contains(&placeholder) => label.replace(&placeholder, value),
-                () if varies && !value.is_empty() => format!("{label}, {name} = {value}"),
-                () => label,
-            }
-        })
+        others
+            .iter()
+            .fold(name(row), |label, &(name, column, varies)| {
+                let (placeholder, value) = (format!("{{{name}}}"), row.text(column));
+                match () {
+                    () if label.contains(&placeholder) => label.replace(&placeholder, value),
+                    () if varies && !value.is_empty() => format!("{label}, {name} = {value}"),
+                    () => label,
+                }
+            })
     };
     rows.iter().map(label).collect()
 }
@@ -113,22 +141,31 @@ pub fn warn_if_mixed(
 ) -> bool {
     let largest = &repeats[repeats.len().saturating_sub(SIZES_CHECKED)..];
     let splits = |&column: &Column| {
-        let dearest: Option<Vec<&str>> =
-            largest.iter().map(|repeats| dearest_level(repeats, column)).collect();
+        let dearest: Option<Vec<&str>> = largest
+            .iter()
+            .map(|repeats| dearest_level(repeats, column))
+            .collect();
         column != y
             && dearest.is_some_and(|levels| {
                 levels.len() > 1 && levels.iter().all(|level| *level == levels[0])
             })
     };
-    if let Some(name) = table.columns().find(splits).map(|column| table.name(column)) {
+    if let Some(name) = table
+        .columns()
+        .find(splits)
+        .map(|column| table.name(column))
+    {
         warning!(
             "the column {name:?} splits the repeats of each size into cheaper and dearer ones; \
              if they measure different things, add --by {name:?}"
         );
         return true;
     }
-    let mut values: Vec<f64> =
-        largest.last().into_iter().flat_map(|repeats| repeats.iter().map(|it| it.1)).collect();
+    let mut values: Vec<f64> = largest
+        .last()
+        .into_iter()
+        .flat_map(|repeats| repeats.iter().map(|it| it.1))
+        .collect();
     values.sort_by(f64::total_cmp);
     // Quartiles are compared, so that a stray outlier raises no doubt.
     let quarter = values.len() / 4;
@@ -153,7 +190,13 @@ fn dearest_level<'a>(repeats: &[(Row<'a>, f64)], column: Column) -> Option<&'a s
         (*sum, *count) = (*sum + value, *count + 1.0);
         (levels.len() <= MAX_LEVELS).then_some(())?;
     }
-    let means = || levels.iter().map(|(level, (sum, count))| (sum / count, *level));
+    let means = || {
+        levels
+            .iter()
+            .map(|(level, (sum, count))| (sum / count, *level))
+    };
     let (most, dearest) = means().max_by(|a, b| a.0.total_cmp(&b.0))?;
-    means().any(|(mean, _)| SPLIT * mean < most).then_some(dearest)
+    means()
+        .any(|(mean, _)| SPLIT * mean < most)
+        .then_some(dearest)
 }

@@ -50,11 +50,16 @@ pub fn read(text: &str, selection: &Selection) -> Result<Data> {
 fn select(text: &str, selection: &Selection) -> Result<Data> {
     let source = Source::read(text, selection)?;
     let mut rows = meeting(&source, &selection.conditions)?;
-    let (sizes, by) = (source.sizes(selection, &rows)?, source.columns(&selection.by)?);
+    let (sizes, by) = (
+        source.sizes(selection, &rows)?,
+        source.columns(&selection.by)?,
+    );
     if let Some((name, _)) = sizes.iter().find(|(name, _)| as_size(name).is_some())
         && sizes_across(text).is_some()
     {
-        return Err(Error::new(format!("the column {name:?} has the measurements at one size")));
+        return Err(Error::new(format!(
+            "the column {name:?} has the measurements at one size"
+        )));
     }
     if matches!(source, Source::Export(..)) {
         for size in &sizes {
@@ -66,7 +71,9 @@ fn select(text: &str, selection: &Selection) -> Result<Data> {
         let (metric, y) = &value;
         let rows = having(rows.clone(), &value)?;
         // A zero needs no unit.
-        let telling = rows.iter().find(|row| !matches!(row.quantity(*y), Ok((0.0, _))));
+        let telling = rows
+            .iter()
+            .find(|row| !matches!(row.quantity(*y), Ok((0.0, _))));
         let measure = telling.unwrap_or(&rows[0]).quantity(*y)?.1;
         let noise = match (measure, &source) {
             (Measure::Seconds, _) => Noise::Timing,
@@ -99,8 +106,11 @@ fn select(text: &str, selection: &Selection) -> Result<Data> {
                     selection.stat,
                 )
             };
-            let has_fractions =
-                repeats.iter().copied().flatten().any(|repeat| repeat.1.fract() != 0.0);
+            let has_fractions = repeats
+                .iter()
+                .copied()
+                .flatten()
+                .any(|repeat| repeat.1.fract() != 0.0);
             let measurements = levels.into_iter().zip(repeats).map(measurement).collect();
             groups.push(Group {
                 name,
@@ -112,7 +122,10 @@ fn select(text: &str, selection: &Selection) -> Result<Data> {
             });
         }
     }
-    Ok(Data { sizes: sizes.into_iter().map(|(name, _)| name).collect(), groups })
+    Ok(Data {
+        sizes: sizes.into_iter().map(|(name, _)| name).collect(),
+        groups,
+    })
 }
 
 fn meeting<'a>(source: &'a Source, conditions: &[(String, String)]) -> Result<Vec<Row<'a>>> {
@@ -143,10 +156,13 @@ fn meeting<'a>(source: &'a Source, conditions: &[(String, String)]) -> Result<Ve
 
 /// The rows in which the column is neither blank nor `NA`, as R writes a missing value.
 fn having<'a>(rows: Vec<Row<'a>>, (name, column): &Named) -> Result<Vec<Row<'a>>> {
-    let (rows, blanks): (Vec<Row>, Vec<Row>) =
-        rows.into_iter().partition(|row| !["", "NA"].contains(&row.text(*column)));
+    let (rows, blanks): (Vec<Row>, Vec<Row>) = rows
+        .into_iter()
+        .partition(|row| !["", "NA"].contains(&row.text(*column)));
     if rows.is_empty() {
-        return Err(Error::new(format!("there are no values in column {name:?}")));
+        return Err(Error::new(format!(
+            "there are no values in column {name:?}"
+        )));
     }
     if let Some(first) = blanks.first() {
         let place = if first.line() == 0 {
@@ -154,7 +170,10 @@ fn having<'a>(rows: Vec<Row<'a>>, (name, column): &Named) -> Result<Vec<Row<'a>>
         } else {
             format!(", starting at line {}", first.line())
         };
-        warning!("left out {} with no {name:?}{place}", counted(blanks.len() as u64, "row"));
+        warning!(
+            "left out {} with no {name:?}{place}",
+            counted(blanks.len() as u64, "row")
+        );
     }
     Ok(rows)
 }

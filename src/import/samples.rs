@@ -29,20 +29,30 @@ impl<'a> Samples<'a> {
             }
         }
         let of_row = |index: usize| &all_sizes[index * sizes.len()..][..sizes.len()];
-        let mut order: Vec<(f64, usize)> =
-            (0..rows.len()).map(|index| (of_row(index)[0], index)).collect();
+        let mut order: Vec<(f64, usize)> = (0..rows.len())
+            .map(|index| (of_row(index)[0], index))
+            .collect();
         let rest = |index: usize| &of_row(index)[1..];
         order.sort_by(|a, b| {
-            (a.0, rest(a.1)).partial_cmp(&(b.0, rest(b.1))).expect("they are finite")
+            (a.0, rest(a.1))
+                .partial_cmp(&(b.0, rest(b.1)))
+                .expect("they are finite")
         });
         Ok(Samples {
-            sizes: order.iter().flat_map(|&(_, index)| of_row(index)).copied().collect(),
+            sizes: order
+                .iter()
+                .flat_map(|&(_, index)| of_row(index))
+                .copied()
+                .collect(),
             values: order.iter().map(|&(_, index)| values[index]).collect(),
         })
     }
 
     pub fn by_size(&self) -> impl Iterator<Item = (&[f64], &[(Row<'a>, f64)])> {
-        let mut sizes = self.sizes.chunks(self.sizes.len() / self.values.len()).peekable();
+        let mut sizes = self
+            .sizes
+            .chunks(self.sizes.len() / self.values.len())
+            .peekable();
         let mut rest = &self.values[..];
         std::iter::from_fn(move || {
             let size = sizes.next()?;

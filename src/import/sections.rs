@@ -45,13 +45,18 @@ impl Series<'_> {
     }
 
     fn are_different(&self, tables: &[Vec<Row>]) -> Result<bool> {
-        let means: Vec<Means> =
-            tables.iter().map(|rows| self.means(rows)).collect::<Result<_>>()?;
+        let means: Vec<Means> = tables
+            .iter()
+            .map(|rows| self.means(rows))
+            .collect::<Result<_>>()?;
         // Tables of one size each are the points of one series, whatever their titles.
         if tables.len() < 2 || means.iter().all(|means| means.len() == 1) {
             return Ok(false);
         }
-        if tables[1..].iter().any(|rows| self.table.sections[rows[0].section()].is_set_apart) {
+        if tables[1..]
+            .iter()
+            .any(|rows| self.table.sections[rows[0].section()].is_set_apart)
+        {
             return Ok(true);
         }
         // The worst case of several inputs is just what `max` is for.
@@ -63,7 +68,10 @@ impl Series<'_> {
         let mut means = Means::new();
         for (size, repeats) in samples.by_size() {
             let sum: f64 = repeats.iter().map(|(_, value)| value).sum();
-            means.insert(size.iter().map(|it| it.to_bits()).collect(), sum / repeats.len() as f64);
+            means.insert(
+                size.iter().map(|it| it.to_bits()).collect(),
+                sum / repeats.len() as f64,
+            );
         }
         Ok(means)
     }
@@ -73,7 +81,9 @@ impl Series<'_> {
         let title = |rows: &Vec<Row>| self.table.sections[rows[0].section()].title.as_deref();
         let titles: Vec<Option<&str>> = tables.iter().map(title).collect();
         let mut uses = BTreeMap::new();
-        titles.iter().for_each(|title| *uses.entry(title).or_insert(0) += 1);
+        titles
+            .iter()
+            .for_each(|title| *uses.entry(title).or_insert(0) += 1);
         let label = |(title, number): (&Option<&str>, usize)| match title {
             Some(text) if uses[title] == 1 => (*text).to_owned(),
             Some(text) => format!("{text} (table {number})"),

@@ -120,7 +120,10 @@ impl<S: GameState> AgentKind<S> {
 
     /// Marks one of ours, whose moves need no check, and whose results no namesake may reuse.
     pub(crate) fn builtin(self) -> Self {
-        Self { is_builtin: true, ..self }
+        Self {
+            is_builtin: true,
+            ..self
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -135,7 +138,14 @@ impl<S: GameState> AgentKind<S> {
 
 impl<S: GameState> From<AgentKind<S>> for RegisteredAgent {
     fn from(kind: AgentKind<S>) -> Self {
-        let AgentKind { name, about, settings, revision, is_builtin, make } = kind;
+        let AgentKind {
+            name,
+            about,
+            settings,
+            revision,
+            is_builtin,
+            make,
+        } = kind;
         Self {
             name,
             about,

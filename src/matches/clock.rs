@@ -30,7 +30,10 @@ impl Clock {
 
     /// For the values of a match's cell.
     pub fn of(values: &Values) -> Option<Self> {
-        values.find(PARAM).and_then(Value::number).and_then(Self::from_seconds)
+        values
+            .find(PARAM)
+            .and_then(Value::number)
+            .and_then(Self::from_seconds)
     }
 
     pub fn from_seconds(seconds: f64) -> Option<Self> {
@@ -52,7 +55,12 @@ pub struct Timekeeper {
 impl Timekeeper {
     pub fn new(Clock(move_time): Clock) -> Self {
         let budget = move_time.mul_f64(1.0 + MARGIN_SHARE);
-        Self { budget, reserve: RESERVE, moves: 0, late_moves: 0 }
+        Self {
+            budget,
+            reserve: RESERVE,
+            moves: 0,
+            late_moves: 0,
+        }
     }
 
     /// The time after which the next move loses the game.
@@ -64,7 +72,9 @@ impl Timekeeper {
     /// follow its name. The caller enforces the [`limit`](Self::limit).
     pub fn record(&mut self, elapsed: Duration) -> Result<(), String> {
         let on_time = self.budget + FREE_DELAY;
-        self.reserve = (self.reserve + on_time).saturating_sub(elapsed).clamp(FREE_DELAY, RESERVE);
+        self.reserve = (self.reserve + on_time)
+            .saturating_sub(elapsed)
+            .clamp(FREE_DELAY, RESERVE);
         self.moves += 1;
         self.late_moves += u32::from(elapsed > on_time);
         if self.late_moves >= MIN_LATE_MOVES_TO_LOSE && 2 * self.late_moves > self.moves {
@@ -108,7 +118,10 @@ mod tests {
     #[test]
     fn rare_delays_and_small_ones_lose_nothing() {
         let steady = [5; 30];
-        assert_eq!(losing_move(5, &[&[100][..], &steady, &[100], &steady].concat()), None);
+        assert_eq!(
+            losing_move(5, &[&[100][..], &steady, &[100], &steady].concat()),
+            None
+        );
         assert_eq!(losing_move(5, &[40, 40, 5, 5, 5]), None);
         assert_eq!(losing_move(5, &[8; 500]), None);
     }

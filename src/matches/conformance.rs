@@ -31,7 +31,10 @@ const MAX_QUOTED: usize = 200;
 pub fn check_game<G: Game>(design: Design) -> Result<()> {
     let plan = Plan::new(&design, &Registry::builtin().with_game::<G>())?;
     if plan.study.kind != format!("{}.match", G::NAME) {
-        return Err(Error::new(format!("to check {0}, give a design of {0}.match", G::NAME)));
+        return Err(Error::new(format!(
+            "to check {0}, give a design of {0}.match",
+            G::NAME
+        )));
     }
     let varying = plan.study.varying(&plan.study.all_cells());
     for id in plan.study.cells.keys() {
@@ -42,7 +45,11 @@ pub fn check_game<G: Game>(design: Design) -> Result<()> {
             check_one(G::start(&cell)?, G::start(&cell)?, stream, &mut history).map_err(
                 |fault| {
                     let label = plan.study.describe(id, &varying);
-                    let with = if label.is_empty() { label } else { format!(" with {label}") };
+                    let with = if label.is_empty() {
+                        label
+                    } else {
+                        format!(" with {label}")
+                    };
                     Error::failure(format!("{}{with}, {}: {fault}", G::NAME, after(&history)))
                 },
             )?;
@@ -58,23 +65,47 @@ fn check_one<G: Game>(
     mut stream: Stream,
     history: &mut Vec<String>,
 ) -> Result<(), String> {
-    ensure(game.to_move() == Side::First, "`to_move` must be Side::First at the start")?;
+    ensure(
+        game.to_move() == Side::First,
+        "`to_move` must be Side::First at the start",
+    )?;
     let opening = game.opening(&mut stream.clone());
-    ensure(opening == twin.opening(&mut stream), "`opening` differs for one stream")?;
+    ensure(
+        opening == twin.opening(&mut stream),
+        "`opening` differs for one stream",
+    )?;
     for ply in 0..MAX_PLIES {
         let before = Look::of(&game);
-        ensure(before == Look::of(&twin), "the same moves gave two different games")?;
+        ensure(
+            before == Look::of(&twin),
+            "the same moves gave two different games",
+        )?;
         if before.outcome.is_some() {
-            return ensure(ply >= opening.len(), "`opening` goes on after the end of the game");
+            return ensure(
+                ply >= opening.len(),
+                "`opening` goes on after the end of the game",
+            );
         }
         let legal = game.legal_moves();
-        ensure(!legal.is_empty(), "there is no legal move, yet `outcome` is None")?;
+        ensure(
+            !legal.is_empty(),
+            "there is no legal move, yet `outcome` is None",
+        )?;
         check_names(&game, &legal)?;
-        let chosen = opening.get(ply).copied().unwrap_or_else(|| legal[stream.below(legal.len())]);
-        ensure(legal.contains(&chosen), "the next move of `opening` is not legal")?;
+        let chosen = opening
+            .get(ply)
+            .copied()
+            .unwrap_or_else(|| legal[stream.below(legal.len())]);
+        ensure(
+            legal.contains(&chosen),
+            "the next move of `opening` is not legal",
+        )?;
         let mut copy = game.clone();
         copy.play(chosen);
-        ensure(before == Look::of(&game), "a move in a clone changed the game that it came from")?;
+        ensure(
+            before == Look::of(&game),
+            "a move in a clone changed the game that it came from",
+        )?;
         history.push(game.move_name(chosen).to_string());
         twin.play(chosen);
         game = copy;
@@ -96,7 +127,10 @@ fn check_names<G: Game>(game: &G, legal: &[G::Move]) -> Result<(), String> {
         };
         return Err(format!("the move {name:?} {fault}"));
     }
-    ensure(game.parse_move("no such move").is_err(), "`parse_move` takes text that is no move")
+    ensure(
+        game.parse_move("no such move").is_err(),
+        "`parse_move` takes text that is no move",
+    )
 }
 
 /// All that can be seen of a game from outside.
@@ -119,7 +153,9 @@ impl<M> Look<M> {
                 .is_none()
                 .then(|| serde_json::to_string(&game.protocol_state()).ok())
                 .flatten(),
-            turn: outcome.is_none().then(|| (game.to_move(), game.legal_moves(), game.evaluate())),
+            turn: outcome
+                .is_none()
+                .then(|| (game.to_move(), game.legal_moves(), game.evaluate())),
         }
     }
 }

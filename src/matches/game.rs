@@ -111,8 +111,10 @@ pub trait GameState: Sized + 'static {
     /// By default, the move of that name, in any letter case.
     fn parse_move(&self, text: &str) -> Result<Self::Move, String> {
         let (legal, text) = (self.legal_moves(), text.trim());
-        let names: Vec<String> =
-            legal.iter().map(|&each| self.move_name(each).to_string()).collect();
+        let names: Vec<String> = legal
+            .iter()
+            .map(|&each| self.move_name(each).to_string())
+            .collect();
         crate::support::error::position(text, names.iter().map(String::as_str))
             .map(|index| legal[index])
             .ok_or_else(|| {
@@ -298,7 +300,10 @@ pub trait Game: GameState + Clone + Send + Sync {
             stills.push((game.picture()?, caption));
         }
         stills.last_mut()?.1 += &format!(". {}", record.verdict());
-        Some(Replay { title: record.title(), ..Replay::of_pictures(stills) })
+        Some(Replay {
+            title: record.title(),
+            ..Replay::of_pictures(stills)
+        })
     }
 
     /// A finished game in the game's own notation, if it has one.
@@ -377,6 +382,8 @@ impl<G: Game> GameRecord<G> {
     }
 
     fn with_ending(&self, outcome: String) -> String {
-        self.ending.words().map_or(outcome.clone(), |words| format!("{outcome} {words}"))
+        self.ending
+            .words()
+            .map_or(outcome.clone(), |words| format!("{outcome} {words}"))
     }
 }

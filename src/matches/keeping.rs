@@ -39,14 +39,19 @@ pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, side: Side)
 /// It has no frames if the game has no picture.
 pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
     let misfit = |reason| Error::failure(format!("a stored game breaks today's rules: {reason}"));
-    let given = kept.position.as_ref().and_then(|position| start.position_from(position));
+    let given = kept
+        .position
+        .as_ref()
+        .and_then(|position| start.position_from(position));
     let start = given.transpose().map_err(misfit)?.unwrap_or(start);
     let (mut game, mut moves) = (start.clone(), Vec::new());
     for name in kept.moves.lines() {
         moves.push(game.parse_move(name).map_err(misfit)?);
         game.play(moves[moves.len() - 1]);
     }
-    let winner = kept.winner.map(|side| if side == 0 { Side::First } else { Side::Second });
+    let winner = kept
+        .winner
+        .map(|side| if side == 0 { Side::First } else { Side::Second });
     let record = GameRecord {
         trial: kept.trial,
         start,
@@ -54,7 +59,10 @@ pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
         opening: kept.opening,
         players: kept.players.clone(),
         outcome: winner.map_or(Outcome::Draw, Outcome::Win),
-        ending: kept.ending.clone().map_or(Ending::ByTheRules, Ending::Otherwise),
+        ending: kept
+            .ending
+            .clone()
+            .map_or(Ending::ByTheRules, Ending::Otherwise),
     };
     Ok(Replay {
         title: record.title(),
@@ -70,7 +78,9 @@ fn text<G: Game>(record: &GameRecord<G>) -> String {
     let parts = [
         (!opening.is_empty()).then(|| format!("Opening: {}", wrapped(opening))),
         (!played.is_empty()).then(|| format!("Moves: {}", wrapped(played))),
-        Some(end.text()).filter(|board| !board.is_empty()).map(|board| format!("\n{board}\n")),
+        Some(end.text())
+            .filter(|board| !board.is_empty())
+            .map(|board| format!("\n{board}\n")),
         Some(record.verdict()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n")

@@ -43,8 +43,10 @@ const SIDES: [Side; 2] = [Side::First, Side::Second];
 
 impl<G: Game> Experiment for Match<G> {
     fn kind() -> Kind {
-        let about =
-            format!("Two agents at {}, in colour-swapped pairs of games, with Elo", G::NAME);
+        let about = format!(
+            "Two agents at {}, in colour-swapped pairs of games, with Elo",
+            G::NAME
+        );
         let mut kind =
             G::declare(Kind::new(&format!("{}.match", G::NAME), &about)).with_agents_of::<G>();
         // Our own games declare these themselves, for their own defaults and order of columns.
@@ -67,18 +69,26 @@ impl<G: Game> Experiment for Match<G> {
             .metric(elo.headline())
             .metric(Metric::games(FAULTS[0], "Games lost by a crash or on time"))
             .metric(Metric::games(FORFEITS[1], "Games won by the opponent's illegal move").alarm())
-            .metric(Metric::games(FAULTS[1], "Games won by the opponent's crash or on time"))
+            .metric(Metric::games(
+                FAULTS[1],
+                "Games won by the opponent's crash or on time",
+            ))
             .metric(Metric::games("first_wins", "Wins of whoever moved first"))
             .metric(seconds(TIMES[0], "The agent's time for a move"))
             .metric(seconds(TIMES[1], "The opponent's time for a move"))
             .chart(Chart::mean("elo"))
-            .chart(Chart::means("Results of a pair of games", &["wins", "draws", "losses"]))
+            .chart(Chart::means(
+                "Results of a pair of games",
+                &["wins", "draws", "losses"],
+            ))
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let (start, agents) = (G::start(cell)?, SEATS.map(|seat| cell.agent(seat).clone()));
         let openings = Openings::of(cell, &start)?;
-        let is_random = agents.iter().any(|agent| agent.source.builtin_name() == Some("random"));
+        let is_random = agents
+            .iter()
+            .any(|agent| agent.source.builtin_name() == Some("random"));
         let cycle = openings.count(&start).filter(|_| !is_random);
         let (world, clock) = (cell.world.clone(), Clock::of(&cell.values));
         for agent in &agents {
@@ -89,7 +99,14 @@ impl<G: Game> Experiment for Match<G> {
                 cell.revise("GTP command ids");
             }
         }
-        Ok(Self { start, agents, world, openings, clock, cycle })
+        Ok(Self {
+            start,
+            agents,
+            world,
+            openings,
+            clock,
+            cycle,
+        })
     }
 
     fn has_metric(&self, name: &str) -> bool {
@@ -109,7 +126,9 @@ impl<G: Game> Experiment for Match<G> {
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
-        let opening = self.openings.for_trial(&self.start, trial.number(), trial.world())?;
+        let opening = self
+            .openings
+            .for_trial(&self.start, trial.number(), trial.world())?;
         let first = self.play(&opening, Side::First, trial)?;
         // Waiting out a silent start once is enough.
         if let Some(fault) = &first.fault
@@ -126,16 +145,29 @@ impl<G: Game> Experiment for Match<G> {
         if self.is_unrepeatable() {
             self.record_efforts(&pair, trial);
         }
-        trial.row.faults.extend(pair.0.iter().filter_map(|game| game.fault.clone()));
+        trial
+            .row
+            .faults
+            .extend(pair.0.iter().filter_map(|game| game.fault.clone()));
         if self.cycle.is_some() {
-            let sign = if trial.row.faults.is_empty() { 1.0 } else { -1.0 };
+            let sign = if trial.row.faults.is_empty() {
+                1.0
+            } else {
+                -1.0
+            };
             trial.record_extra(PLAY_HASH, sign * pair.hash());
         }
-        let position = opening.position.as_ref().map(|position| position.1.as_str());
+        let position = opening
+            .position
+            .as_ref()
+            .map(|position| position.1.as_str());
         for (Played { record, .. }, side) in pair.0.iter().zip(SIDES) {
             if trial.number() <= SAMPLE_TRIALS {
                 trial.show(|| {
-                    Some(Replay { transcript: G::transcript(record), ..G::replay(record)? })
+                    Some(Replay {
+                        transcript: G::transcript(record),
+                        ..G::replay(record)?
+                    })
                 });
             }
             let is_lost = record.outcome == Outcome::Win(side.other());
@@ -151,16 +183,31 @@ impl<G: Game> Match<G> {
     /// One game, in which the agent has `side`. The four seats of a pair have a stream each.
     fn play(&self, opening: &Opening<G>, side: Side, trial: &Trial) -> Result<Played<G>> {
         let agents = [0, 1].map(|seat| &self.agents[seat ^ side as usize]);
-        let start = opening.position.as_ref().map_or(&self.start, |position| &position.0);
+        let start = opening
+            .position
+            .as_ref()
+            .map_or(&self.start, |position| &position.0);
         let player = |seat: usize| {
             let stream = trial.agent_stream(2 * side as usize + seat);
             let seating = Seating::new(&self.world, trial.number(), seat, stream);
-            let seating = Seating { clock: self.clock, may_resign: true, ..seating };
+            let seating = Seating {
+                clock: self.clock,
+                may_resign: true,
+                ..seating
+            };
             Player::start(agents[seat], start, seating)
         };
-        let (labels, is_timed) = (agents.map(|agent| agent.label.as_str()), self.clock.is_some());
-        let fixture =
-            Fixture { trial: trial.number(), start, opening: &opening.moves, labels, is_timed };
+        let (labels, is_timed) = (
+            agents.map(|agent| agent.label.as_str()),
+            self.clock.is_some(),
+        );
+        let fixture = Fixture {
+            trial: trial.number(),
+            start,
+            opening: &opening.moves,
+            labels,
+            is_timed,
+        };
         let played = referee::play(fixture, [player(0)?, player(1)?], |_, _| {})?;
         Ok(played.expect("only a person leaves a game"))
     }
@@ -169,9 +216,14 @@ impl<G: Game> Match<G> {
         for (seat, agent) in self.agents.iter().enumerate() {
             let [a, b] = pair.efforts(seat);
             if a.timed + b.timed > 0 {
-                trial.record(TIMES[seat], (a.seconds + b.seconds) / f64::from(a.timed + b.timed));
+                trial.record(
+                    TIMES[seat],
+                    (a.seconds + b.seconds) / f64::from(a.timed + b.timed),
+                );
             }
-            let AgentSource::Program(pool, _) = &agent.source else { continue };
+            let AgentSource::Program(pool, _) = &agent.source else {
+                continue;
+            };
             let mut sums = Numbers::new();
             for (key, number) in a.numbers.iter().chain(&b.numbers) {
                 *sums.entry(format!("{}_{key}", SEATS[seat])).or_default() += number;
@@ -217,13 +269,22 @@ impl<G: Game> Pair<G> {
                 .filter(|game| matches!(game.record.ending, Ending::Forfeit(_)))
                 .count()
         };
-        let faults = |seat| self.lost_by(seat).filter(|game| game.fault.is_some()).count();
+        let faults = |seat| {
+            self.lost_by(seat)
+                .filter(|game| game.fault.is_some())
+                .count()
+        };
         trial.record("score", (2 + wins - losses) as f64 / 4.0);
         trial.record("wins", wins);
         trial.record("draws", 2 - wins - losses);
         trial.record("losses", losses);
         trial.record(FORFEITS[0], forfeits(0));
-        trial.record("plies", records().map(|game| game.moves.len() - game.opening).sum::<usize>());
+        trial.record(
+            "plies",
+            records()
+                .map(|game| game.moves.len() - game.opening)
+                .sum::<usize>(),
+        );
         trial.record(FAULTS[0], faults(0));
         trial.record(FORFEITS[1], forfeits(1));
         trial.record(FAULTS[1], faults(1));

@@ -17,7 +17,9 @@ pub struct Question {
 }
 
 pub fn is_a_call_for_help(text: &str) -> bool {
-    ["help", "h", "?"].iter().any(|word| text.eq_ignore_ascii_case(word))
+    ["help", "h", "?"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// A legal move, as it is typed.
@@ -45,7 +47,12 @@ pub fn ask<S: GameState>(state: &S, question: &Question) -> Option<S::Move> {
 }
 
 fn listing<S: GameState>(state: &S) -> String {
-    let labels = Vec::from_iter(state.legal_moves().into_iter().map(|each| state.move_label(each)));
+    let labels = Vec::from_iter(
+        state
+            .legal_moves()
+            .into_iter()
+            .map(|each| state.move_label(each)),
+    );
     if labels.len() > MAX_LISTED {
         let some = labels.iter().step_by(labels.len().div_ceil(EXAMPLES));
         return format!(
@@ -56,7 +63,10 @@ fn listing<S: GameState>(state: &S) -> String {
     }
     let mut lines = vec!["Legal moves:".to_owned()];
     for label in labels {
-        match lines.last_mut().filter(|line| line.len() + label.len() < LINE_WIDTH) {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + label.len() < LINE_WIDTH)
+        {
             Some(line) => *line += &format!(" {label},"),
             None => lines.push(format!("{label},")),
         }

@@ -77,7 +77,15 @@ impl PlaySetup {
                 // Only a match has an opponent.
                 let may_resign = self.cell.values.find("opponent").is_some();
                 let clock = Clock::of(&self.cell.values);
-                Player::start(agent, start, Seating { clock, may_resign, ..seating })
+                Player::start(
+                    agent,
+                    start,
+                    Seating {
+                        clock,
+                        may_resign,
+                        ..seating
+                    },
+                )
             }
         }
     }
@@ -98,7 +106,10 @@ fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
         Openings::Own if !setup.cell.is_given("opening") => (start, Vec::new()),
         given => {
             let opening = given.for_trial(&start, 1, setup.world())?;
-            (opening.position.map_or(start, |position| position.0), opening.moves)
+            (
+                opening.position.map_or(start, |position| position.0),
+                opening.moves,
+            )
         }
     };
     let labels = [0, 1].map(|seat| setup.seats[seat].name());
@@ -106,15 +117,27 @@ fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
         outln!("{}: {}", G::SIDES[seat], labels[seat]);
         setup.player(seat, &start, |game| Question {
             briefing: None,
-            prompt: format!("{} to move (such as {}, or help): ", mover(game), example(game)),
+            prompt: format!(
+                "{} to move (such as {}, or help): ",
+                mover(game),
+                example(game)
+            ),
             help: G::HELP.to_owned(),
         })
     };
     let players = [player(0)?, player(1)?];
     show(&start);
-    let fixture = Fixture { trial: 1, start: &start, opening: &opening, labels, is_timed: false };
+    let fixture = Fixture {
+        trial: 1,
+        start: &start,
+        opening: &opening,
+        labels,
+        is_timed: false,
+    };
     match referee::play(fixture, players, announce)? {
-        Some(Played { fault: Some(fault), .. }) => return Err(fault),
+        Some(Played {
+            fault: Some(fault), ..
+        }) => return Err(fault),
         Some(Played { record, .. }) => outln!("{}", record.outcome.describe::<G>()),
         None => outln!("The game was left unfinished."),
     }

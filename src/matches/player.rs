@@ -39,13 +39,19 @@ impl<S: GameState> Player<S> {
         let (settings, clock) = (agent.settings(seating.clock.is_some()), seating.clock);
         Ok(match &agent.source {
             AgentSource::Rust(kind) => {
-                let make: &Maker<S> =
-                    kind.maker.downcast_ref().expect("a kind seats only its own game's agents");
+                let make: &Maker<S> = kind
+                    .maker
+                    .downcast_ref()
+                    .expect("a kind seats only its own game's agents");
                 let guest = (!kind.is_builtin).then(|| Guest {
                     name: agent.name.clone(),
                     timekeeper: clock.map(Timekeeper::new),
                 });
-                Self::Rust { agent: make(start, settings, seating.stream), clock, guest }
+                Self::Rust {
+                    agent: make(start, settings, seating.stream),
+                    clock,
+                    guest,
+                }
             }
             AgentSource::Program(pool, Protocol::Json) => {
                 Self::Program(Box::new(Session::start(pool, start, settings, seating)?))
@@ -69,12 +75,16 @@ impl<S: GameState> Player<S> {
     #[inline]
     pub fn choose(&mut self, state: &S) -> Result<Decision<S::Move>> {
         Ok(match self {
-            Self::Rust { agent, clock, guest: None } => {
-                Decision::Move(ask(agent.as_mut(), state, *clock))
-            }
-            Self::Rust { agent, clock, guest: Some(guest) } => {
-                ask_guest(agent.as_mut(), state, *clock, guest)?
-            }
+            Self::Rust {
+                agent,
+                clock,
+                guest: None,
+            } => Decision::Move(ask(agent.as_mut(), state, *clock)),
+            Self::Rust {
+                agent,
+                clock,
+                guest: Some(guest),
+            } => ask_guest(agent.as_mut(), state, *clock, guest)?,
             Self::Program(program) => program.choose(state)?,
             Self::Person(question) => {
                 person::ask(state, &question(state)).map_or(Decision::Quit, Decision::Move)
@@ -89,12 +99,20 @@ impl<S: GameState> Player<S> {
 
     /// Only an agent in Rust says.
     pub fn nodes(&self) -> Option<u64> {
-        if let Self::Rust { agent, .. } = self { Some(agent.nodes()) } else { None }
+        if let Self::Rust { agent, .. } = self {
+            Some(agent.nodes())
+        } else {
+            None
+        }
     }
 
     /// Those that a program has reported.
     pub fn take_numbers(&mut self) -> Numbers {
-        if let Self::Program(program) = self { program.take_numbers() } else { Numbers::new() }
+        if let Self::Program(program) = self {
+            program.take_numbers()
+        } else {
+            Numbers::new()
+        }
     }
 
     /// `outcome` and `score` are in the game's own terms, as the protocol sends them.
@@ -120,7 +138,11 @@ fn ask_guest<S: GameState>(
     Guest { name, timekeeper }: &mut Guest,
 ) -> Result<Decision<S::Move>> {
     let fault = |fault: String| {
-        let cause = Cause::Agent { name: name.to_owned(), blame: BLAME_FOR_A_PANIC, limit: None };
+        let cause = Cause::Agent {
+            name: name.to_owned(),
+            blame: BLAME_FOR_A_PANIC,
+            limit: None,
+        };
         Error::because(cause, format!("agent {name:?} {fault}"))
     };
     let start = clock.map(|_| Instant::now());
@@ -139,6 +161,8 @@ fn ask_guest<S: GameState>(
     if state.legal_moves().contains(&chosen) {
         Ok(Decision::Move(chosen))
     } else {
-        Ok(Decision::Illegal("it is not among the legal moves".to_owned()))
+        Ok(Decision::Illegal(
+            "it is not among the legal moves".to_owned(),
+        ))
     }
 }

@@ -40,7 +40,13 @@ pub struct Fixture<'a, G: Game> {
 /// `players` are by side, and `watch` sees each decision before it takes effect. `None` is a game
 /// that a person left.
 pub fn play<G: Game>(
-    Fixture { trial, start, opening, labels, is_timed }: Fixture<G>,
+    Fixture {
+        trial,
+        start,
+        opening,
+        labels,
+        is_timed,
+    }: Fixture<G>,
     mut players: [Player<G>; 2],
     mut watch: impl FnMut(&G, &Decision<G::Move>),
 ) -> Result<Option<Played<G>>> {
@@ -50,14 +56,22 @@ pub fn play<G: Game>(
         if let Some(outcome) = game.outcome() {
             break (outcome, Ending::ByTheRules);
         }
-        let (side, lost) = (game.to_move() as usize, Outcome::Win(game.to_move().other()));
+        let (side, lost) = (
+            game.to_move() as usize,
+            Outcome::Win(game.to_move().other()),
+        );
         let decision = match opening.get(moves.len()) {
             Some(&given) => Decision::Move(given),
             None => match ask(&mut players[side], &game, is_timed, &mut efforts[side]) {
                 Ok(decision) => decision,
                 // Ctrl-C is no fault of the agent's.
                 Err(error) if interrupt::requested() => return Err(error),
-                Err(error @ Error { cause: Cause::Agent { .. }, .. }) => {
+                Err(
+                    error @ Error {
+                        cause: Cause::Agent { .. },
+                        ..
+                    },
+                ) => {
                     let ending = Ending::by_default(&error);
                     fault = Some(error);
                     break (lost, ending);
@@ -68,7 +82,9 @@ pub fn play<G: Game>(
         watch(&game, &decision);
         match decision {
             Decision::Move(chosen) => {
-                players.iter_mut().for_each(|player| player.observe(&game, chosen));
+                players
+                    .iter_mut()
+                    .for_each(|player| player.observe(&game, chosen));
                 game.play(chosen);
                 moves.push(chosen);
             }
@@ -88,9 +104,20 @@ pub fn play<G: Game>(
         }
     }
     let (opening, players) = (opening.len().min(moves.len()), labels.map(str::to_owned));
-    let record =
-        GameRecord { trial, start: start.clone(), moves, opening, players, outcome, ending };
-    Ok(Some(Played { record, fault, efforts }))
+    let record = GameRecord {
+        trial,
+        start: start.clone(),
+        moves,
+        opening,
+        players,
+        outcome,
+        ending,
+    };
+    Ok(Some(Played {
+        record,
+        fault,
+        efforts,
+    }))
 }
 
 #[inline]

@@ -52,13 +52,24 @@ pub trait ExternalAgent<S, M> {
 impl<'a> Seating<'a> {
     /// For a game with no clock, that nobody can resign.
     pub fn new(world: &'a Values, trial: u64, seat: usize, stream: Stream) -> Self {
-        Self { world, trial, seat, stream, clock: None, may_resign: false }
+        Self {
+            world,
+            trial,
+            seat,
+            stream,
+            clock: None,
+            may_resign: false,
+        }
     }
 }
 
 impl<M> Decision<M> {
     #[inline]
     pub fn chosen(self) -> Option<M> {
-        if let Self::Move(chosen) = self { Some(chosen) } else { None }
+        if let Self::Move(chosen) = self {
+            Some(chosen)
+        } else {
+            None
+        }
     }
 }

@@ -100,13 +100,28 @@ impl Session {
         pool: &Arc<Pool>,
         start: &S,
         settings: &Values,
-        Seating { world: params, trial, seat, mut stream, clock, may_resign }: Seating,
+        Seating {
+            world: params,
+            trial,
+            seat,
+            mut stream,
+            clock,
+            may_resign,
+        }: Seating,
     ) -> Result<Self> {
         let child = Lease::new(pool, "", trial)?;
         let (seed, game, mut outgoing) = (stream.child_seed(), S::NAME, Vec::new());
         queue(
             &mut outgoing,
-            &Start { protocol: PROTOCOL, game, seed, params, settings, trial, seat },
+            &Start {
+                protocol: PROTOCOL,
+                game,
+                seed,
+                params,
+                settings,
+                trial,
+                seat,
+            },
         );
         let history = (S::SENDS_MOVES || start.protocol_state().is_none()).then(Vec::new);
         Ok(Self {
@@ -132,15 +147,20 @@ impl Session {
                 .child
                 .fail("wrote more than the one line that a move is answered with"));
         }
-        let (start, limit) = (Instant::now(), self.timekeeper.as_ref().map(Timekeeper::limit));
+        let (start, limit) = (
+            Instant::now(),
+            self.timekeeper.as_ref().map(Timekeeper::limit),
+        );
         let line = self.child.exchange(&self.outgoing, limit, take_line)?;
         if self.child.has_moved() {
             self.record_time(start.elapsed())?;
         }
         self.outgoing.clear();
         let Ok(Reply { chosen, metrics }) = serde_json::from_slice(&line) else {
-            let said: String =
-                crate::support::input::decode(&line).chars().take(QUOTED_CHARS).collect();
+            let said: String = crate::support::input::decode(&line)
+                .chars()
+                .take(QUOTED_CHARS)
+                .collect();
             let hint = match said.starts_with('{') {
                 true => "",
                 false => " (print anything else on standard error)",
@@ -160,8 +180,12 @@ impl Session {
     fn record_time(&mut self, elapsed: Duration) -> Result<()> {
         self.timed_replies = self.timed_replies.saturating_add(1);
         self.reply_time += elapsed;
-        let Some(timekeeper) = &mut self.timekeeper else { return Ok(()) };
-        timekeeper.record(elapsed).map_err(|reason| self.child.fail(reason))
+        let Some(timekeeper) = &mut self.timekeeper else {
+            return Ok(());
+        };
+        timekeeper
+            .record(elapsed)
+            .map_err(|reason| self.child.fail(reason))
     }
 
     /// Whether the program has written more replies than it was asked for. It would then answer
@@ -193,15 +217,36 @@ impl Session {
 
 impl<S: GameState> ExternalAgent<S, S::Move> for Session {
     fn choose(&mut self, game: &S) -> Result<Decision<S::Move>> {
-        let legal: Vec<_> =
-            game.legal_moves().into_iter().map(|each| Spelled(game.move_name(each))).collect();
-        let (moves, time) =
-            (self.history.as_deref(), self.clock.map(|clock| clock.0.as_secs_f64()));
+        let legal: Vec<_> = game
+            .legal_moves()
+            .into_iter()
+            .map(|each| Spelled(game.move_name(each)))
+            .collect();
+        let (moves, time) = (
+            self.history.as_deref(),
+            self.clock.map(|clock| clock.0.as_secs_f64()),
+        );
         match game.protocol_state() {
-            Some(state) => queue(&mut self.outgoing, &Request { state, legal, moves, time }),
+            Some(state) => queue(
+                &mut self.outgoing,
+                &Request {
+                    state,
+                    legal,
+                    moves,
+                    time,
+                },
+            ),
             None => {
                 let state = History { moves };
-                queue(&mut self.outgoing, &Request { state, legal, moves: None, time });
+                queue(
+                    &mut self.outgoing,
+                    &Request {
+                        state,
+                        legal,
+                        moves: None,
+                        time,
+                    },
+                );
             }
         }
         let reply = self.reply()?;
@@ -213,7 +258,9 @@ impl<S: GameState> ExternalAgent<S, S::Move> for Session {
     }
 
     fn observe(&mut self, before: &S, played: S::Move) {
-        self.history.iter_mut().for_each(|moves| moves.push(before.move_name(played).to_string()));
+        self.history
+            .iter_mut()
+            .for_each(|moves| moves.push(before.move_name(played).to_string()));
     }
 
     fn is_loaded(&self) -> bool {

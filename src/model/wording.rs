@@ -26,15 +26,28 @@ impl Unit {
             Scale::Time => TIME_UNITS,
             Scale::Memory => MEMORY_UNITS,
             Scale::Work => WORK_UNITS,
-            Scale::YesNo => return Self { size: 0.01, suffix: "%".to_owned() },
-            Scale::Number | Scale::Elo(_) => return Self { size: 1.0, suffix: String::new() },
+            Scale::YesNo => {
+                return Self {
+                    size: 0.01,
+                    suffix: "%".to_owned(),
+                };
+            }
+            Scale::Number | Scale::Elo(_) => {
+                return Self {
+                    size: 1.0,
+                    suffix: String::new(),
+                };
+            }
         };
         let (size, name) = ladder
             .into_iter()
             .rev()
             .find(|unit| unit.0 <= value.abs() * 1.000_001)
             .unwrap_or(ladder[0]);
-        Self { size, suffix: format!(" {name}").trim_end().to_owned() }
+        Self {
+            size,
+            suffix: format!(" {name}").trim_end().to_owned(),
+        }
     }
 }
 
@@ -64,13 +77,23 @@ pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
     let scaled = estimate.map(|value| value / unit.size);
     let suffix = &unit.suffix;
     match (scaled, justified(scaled)) {
-        (Estimate { value: Some(value), low: Some(low), high: Some(high) }, Some(decimals)) => {
+        (
+            Estimate {
+                value: Some(value),
+                low: Some(low),
+                high: Some(high),
+            },
+            Some(decimals),
+        ) => {
             let reach = (high - low) / 2.0;
             let [shown, low_shown, high_shown, reach_shown] =
                 [value, low, high, reach].map(|number| at_places(number, decimals));
             if (value - low - reach).abs() > 0.1 * reach {
-                let shown =
-                    if value.fract() == 0.0 && decimals > 0 { fixed(value, 0) } else { shown };
+                let shown = if value.fract() == 0.0 && decimals > 0 {
+                    fixed(value, 0)
+                } else {
+                    shown
+                };
                 format!("{shown}{suffix} ({low_shown} to {high_shown})")
             } else if metric.scale == Scale::YesNo {
                 format!("{shown}{suffix} ± {reach_shown}")
@@ -78,9 +101,19 @@ pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
                 format!("{shown} ± {reach_shown}{suffix}")
             }
         }
-        (Estimate { value: Some(value), .. }, _) => format!("{}{suffix}", rounded(value, 4)),
+        (
+            Estimate {
+                value: Some(value), ..
+            },
+            _,
+        ) => format!("{}{suffix}", rounded(value, 4)),
         (Estimate { low: Some(low), .. }, _) => format!("over {}{suffix}", fixed(low, 0)),
-        (Estimate { high: Some(high), .. }, _) => format!("under {}{suffix}", fixed(high, 0)),
+        (
+            Estimate {
+                high: Some(high), ..
+            },
+            _,
+        ) => format!("under {}{suffix}", fixed(high, 0)),
         _ => "–".to_owned(),
     }
 }
@@ -91,7 +124,10 @@ pub fn exact(metric: &Metric, exact: f64, beside: Estimate) -> String {
     let value = exact / unit.size;
     let text = match justified(beside.map(|value| value / unit.size)) {
         _ if (value - value.round()).abs() < 1e-11 * value.abs() || value == 0.0 => fixed(value, 0),
-        Some(decimals) => fixed(value, ((decimals + 1).max(0) as usize).max(places(value, 2))),
+        Some(decimals) => fixed(
+            value,
+            ((decimals + 1).max(0) as usize).max(places(value, 2)),
+        ),
         None => rounded(value, 6),
     };
     format!("{text}{}", unit.suffix)
@@ -135,19 +171,41 @@ pub fn mid_sentence(label: &str) -> String {
 /// Such as "0.31 (0.29 to 0.33)".
 pub fn ratio(ratio: Estimate) -> String {
     match (ratio, justified(ratio)) {
-        (Estimate { value: Some(value), low: Some(low), high: Some(high) }, Some(decimals)) => {
+        (
+            Estimate {
+                value: Some(value),
+                low: Some(low),
+                high: Some(high),
+            },
+            Some(decimals),
+        ) => {
             // An interval may be far wider than its low end, or far narrower than anyone cares.
-            let decimals = (decimals.max(0) as usize).max(places(low, 1)).min(places(value, 4));
+            let decimals = (decimals.max(0) as usize)
+                .max(places(low, 1))
+                .min(places(value, 4));
             let [value, low, high] = [value, low, high].map(|number| fixed(number, decimals));
-            if low == high { value } else { format!("{value} ({low} to {high})") }
+            if low == high {
+                value
+            } else {
+                format!("{value} ({low} to {high})")
+            }
         }
-        (Estimate { value: Some(value), .. }, _) => rounded(value, 3),
+        (
+            Estimate {
+                value: Some(value), ..
+            },
+            _,
+        ) => rounded(value, 3),
         _ => "–".to_owned(),
     }
 }
 
 pub fn p_value(p_value: f64) -> String {
-    if p_value < 0.001 { "p < 0.001".to_owned() } else { format!("p = {}", fixed(p_value, 3)) }
+    if p_value < 0.001 {
+        "p < 0.001".to_owned()
+    } else {
+        format!("p = {}", fixed(p_value, 3))
+    }
 }
 
 /// `text` in at most `letters` letters, with an ellipsis for its middle if need be.
@@ -165,7 +223,11 @@ mod tests {
     use super::*;
 
     fn within(value: f64, low: f64, high: f64) -> Estimate {
-        Estimate { value: Some(value), low: Some(low), high: Some(high) }
+        Estimate {
+            value: Some(value),
+            low: Some(low),
+            high: Some(high),
+        }
     }
 
     #[test]
@@ -182,14 +244,26 @@ mod tests {
         assert_eq!(estimate(&share, win), "50.78% ± 0.04");
         assert_eq!(exact(&share, 0.507_802_77, win), "50.780%");
         assert_eq!(estimate(&share, within(0.0, 0.0, 0.037)), "0% (0.0 to 3.7)");
-        assert_eq!(estimate(&count, within(43_210.4, 43_100.0, 43_320.8)), "43,210 ± 110");
+        assert_eq!(
+            estimate(&count, within(43_210.4, 43_100.0, 43_320.8)),
+            "43,210 ± 110"
+        );
         let wide = within(4_193_767.0, 4_143_853.0, 4_243_681.0);
         assert_eq!(estimate(&count, wide), "4,194,000 ± 50,000");
         assert_eq!(justify(0.507_81, win), 0.5078);
         assert_eq!(estimate(&count, within(-7.0, -7.0, -7.0)), "−7");
-        assert_eq!(estimate(&Metric::time(), within(1.25e-3, 1.2e-3, 1.3e-3)), "1.25 ± 0.05 ms");
         assert_eq!(
-            estimate(&count, Estimate { low: Some(566.2), ..Estimate::default() }),
+            estimate(&Metric::time(), within(1.25e-3, 1.2e-3, 1.3e-3)),
+            "1.25 ± 0.05 ms"
+        );
+        assert_eq!(
+            estimate(
+                &count,
+                Estimate {
+                    low: Some(566.2),
+                    ..Estimate::default()
+                }
+            ),
             "over 566"
         );
     }

@@ -27,26 +27,41 @@ pub fn games(
         )));
     }
     let kind = registry.entry(&study.kind).map_err(|unknown| {
-        Error::new(format!("use the program that made this run, since this one has an {unknown}"))
+        Error::new(format!(
+            "use the program that made this run, since this one has an {unknown}"
+        ))
     })?;
     let review = |games: &[KeptGame]| -> Result<Vec<Replay>> {
         let cell = stored_cell(&kind.kind, study, cell);
-        games.iter().map(|game| (kind.review)(&cell, game)).collect()
+        games
+            .iter()
+            .map(|game| (kind.review)(&cell, game))
+            .collect()
     };
-    let kept = |sort| results.journal.games(&spec.id, trial..trial + 1, sort).next().transpose();
+    let kept = |sort| {
+        results
+            .journal
+            .games(&spec.id, trial..trial + 1, sort)
+            .next()
+            .transpose()
+    };
     if let Some(games) = kept(Keep::All)?.filter(|games| !games.is_empty()) {
         return review(&games);
     }
     let again =
         again(results, cell, trial, registry).and_then(|(row, shown)| match &row.games[..] {
-            [] if shown.is_empty() => {
-                Err(Error::new(format!("a trial of {} has no game to show here", study.kind)))
-            }
+            [] if shown.is_empty() => Err(Error::new(format!(
+                "a trial of {} has no game to show here",
+                study.kind
+            ))),
             [] => Ok(shown),
             games => review(games),
         });
     // What was kept of it may be less, but needs nothing else.
-    match (kept(Keep::Lost)?.unwrap_or_default(), samples(results, cell, trial)?) {
+    match (
+        kept(Keep::Lost)?.unwrap_or_default(),
+        samples(results, cell, trial)?,
+    ) {
         _ if again.is_ok() => again,
         (_, samples) if !samples.is_empty() => Ok(samples),
         (lost, _) if !lost.is_empty() => review(&lost),
@@ -60,7 +75,10 @@ fn samples(results: &Results, cell: CellId, trial: u64) -> Result<Vec<Replay>> {
     let records = journal.records(&study.cells[cell].id).iter();
     let of_trial = records
         .filter(|it| matches!(it.content, Content::Replay { .. }) && it.trials.start == trial);
-    of_trial.take(if study.is_match() { 2 } else { 1 }).map(|stored| journal.body(stored)).collect()
+    of_trial
+        .take(if study.is_match() { 2 } else { 1 })
+        .map(|stored| journal.body(stored))
+        .collect()
 }
 
 fn again(
@@ -71,10 +89,14 @@ fn again(
 ) -> Result<(TrialValues, Vec<Replay>)> {
     let (study, spec) = (&results.study, &results.study.cells[cell]);
     let refuse = |reason: &dyn std::fmt::Display| {
-        Error::new(format!("trial {trial} was not kept, and cannot be played again: {reason}"))
+        Error::new(format!(
+            "trial {trial} was not kept, and cannot be played again: {reason}"
+        ))
     };
     if spec.is_batch {
-        return Err(refuse(&"these games are played in bulk, and have no dice of their own"));
+        return Err(refuse(
+            &"these games are played in bulk, and have no dice of their own",
+        ));
     }
     if study.seats().is_empty() && study.is_measured() {
         return Err(Error::new(format!(
@@ -82,10 +104,17 @@ fn again(
             study.kind
         )));
     }
-    if results.cells[cell].missing.iter().any(|trials| trials.contains(&trial)) {
+    if results.cells[cell]
+        .missing
+        .iter()
+        .any(|trials| trials.contains(&trial))
+    {
         return Err(Error::new(format!("trial {trial} has not been run yet")));
     }
-    let source = study.source.as_ref().ok_or_else(|| refuse(&"this run has no config"))?;
+    let source = study
+        .source
+        .as_ref()
+        .ok_or_else(|| refuse(&"this run has no config"))?;
     let plan = config::reload(source, study.seed, registry).map_err(|error| refuse(&error))?;
     let twin = twin(results, cell, &plan).ok_or_else(|| {
         refuse(&"its agent, its files or the way ludometer plays it have changed since")
@@ -109,7 +138,12 @@ fn twin(results: &Results, cell: CellId, plan: &Plan) -> Option<CellId> {
 /// With the stored row, if there is one.
 fn agrees(results: &Results, cell: CellId, trial: u64, row: &TrialValues) -> Result<bool> {
     let id = &results.study.cells[cell].id;
-    let Some(stored) = results.journal.rows(id, trial..trial + 1, None).next().transpose()? else {
+    let Some(stored) = results
+        .journal
+        .rows(id, trial..trial + 1, None)
+        .next()
+        .transpose()?
+    else {
         return Ok(true);
     };
     let mut declared = row.metrics.iter().zip(&row.values).filter(|(metric, _)| {

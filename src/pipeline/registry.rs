@@ -64,8 +64,15 @@ impl Registry {
     /// If a parameter is named like a metric or like one of the tables' own columns.
     pub fn with<E: Experiment + 'static>(mut self) -> Self {
         let kind = E::kind();
-        if let Some(param) = kind.params.iter().find(|param| kind.has_column(&param.name)) {
-            panic!("rename the parameter {:?}: the results have such a column", param.name);
+        if let Some(param) = kind
+            .params
+            .iter()
+            .find(|param| kind.has_column(&param.name))
+        {
+            panic!(
+                "rename the parameter {:?}: the results have such a column",
+                param.name
+            );
         }
         self.entries.retain(|entry| entry.kind.name != kind.name);
         self.entries.push(RegisteredKind {
@@ -85,11 +92,16 @@ impl Registry {
     /// As [`with`](Self::with) does.
     pub fn with_game<G: Game>(mut self) -> Self {
         for generic in matches::agents::kinds::<G>().map(RegisteredAgent::from) {
-            if !self.agents.iter().any(|agent| agent.is_namesake_of(&generic)) {
+            if !self
+                .agents
+                .iter()
+                .any(|agent| agent.is_namesake_of(&generic))
+            {
                 self.agents.push(Arc::new(generic));
             }
         }
-        self.with::<Match<G>>().with_playable(Playable::two_sided::<G>())
+        self.with::<Match<G>>()
+            .with_playable(Playable::two_sided::<G>())
     }
 
     /// Adds an agent for Snake, checkers, Hex or a game of your own, as [`AgentKind`] shows.
@@ -99,7 +111,10 @@ impl Registry {
     /// If it is named `human`, which is a person's seat in `play`.
     pub fn with_agent<S: GameState>(mut self, agent: AgentKind<S>) -> Self {
         let added = RegisteredAgent::from(agent);
-        assert!(!added.name.eq_ignore_ascii_case("human"), "give the agent \"human\" another name");
+        assert!(
+            !added.name.eq_ignore_ascii_case("human"),
+            "give the agent \"human\" another name"
+        );
         self.agents.retain(|agent| !agent.is_namesake_of(&added));
         self.agents.push(Arc::new(added));
         self
@@ -109,7 +124,10 @@ impl Registry {
         self,
         agents: impl IntoIterator<Item = AgentKind<S>>,
     ) -> Self {
-        agents.into_iter().map(AgentKind::builtin).fold(self, Self::with_agent)
+        agents
+            .into_iter()
+            .map(AgentKind::builtin)
+            .fold(self, Self::with_agent)
     }
 
     pub(crate) fn with_playable(mut self, playable: Playable) -> Self {
@@ -136,8 +154,17 @@ impl Registry {
     }
 
     pub(crate) fn entry(&self, name: &str) -> Result<&RegisteredKind, String> {
-        let found = self.entries.iter().find(|entry| entry.kind.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| unknown("kind", name, self.entries.iter().map(|each| &each.kind.name)))
+        let found = self
+            .entries
+            .iter()
+            .find(|entry| entry.kind.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| {
+            unknown(
+                "kind",
+                name,
+                self.entries.iter().map(|each| &each.kind.name),
+            )
+        })
     }
 
     /// None, if the kind is not registered.
@@ -147,6 +174,10 @@ impl Registry {
 
     /// Those that a config of `kind` can seat, in the order of their columns.
     pub(crate) fn agents_of(&self, kind: &Kind) -> Vec<Arc<RegisteredAgent>> {
-        self.agents.iter().filter(|agent| Some(agent.game) == kind.game).cloned().collect()
+        self.agents
+            .iter()
+            .filter(|agent| Some(agent.game) == kind.game)
+            .cloned()
+            .collect()
     }
 }

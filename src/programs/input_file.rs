@@ -25,7 +25,10 @@ impl InputFile {
         child::run_streaming("the generator", generator, |output| {
             append(&mut file, output, &mut room).map_err(write_error)
         })?;
-        Ok(Self { path, _scratch: scratch })
+        Ok(Self {
+            path,
+            _scratch: scratch,
+        })
     }
 }
 

@@ -25,13 +25,25 @@ impl Experiment for Program {
         .metric(Metric::time())
         .metric(cpu_metric())
         .metric(rss_metric());
-        Kind { takes_command: true, ..kind }
+        Kind {
+            takes_command: true,
+            ..kind
+        }
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        let command = cell.command.clone().expect("a config of this kind has a command");
+        let command = cell
+            .command
+            .clone()
+            .expect("a config of this kind has a command");
         let (generator, values) = (cell.generator.clone(), cell.values.clone());
-        Ok(Self { command, generator, values, deadline: None, has_forked: Default::default() })
+        Ok(Self {
+            command,
+            generator,
+            values,
+            deadline: None,
+            has_forked: Default::default(),
+        })
     }
 
     /// It starts cold every time, and may have effects that must not be doubled.
@@ -55,6 +67,10 @@ impl Experiment for Program {
     }
 
     fn count(&self, counter: Counter, trial: u64, world: Stream) -> Result<Count> {
-        self.counted(counter, Draw::new(trial, world), valgrind_limit(self.command.timeout))
+        self.counted(
+            counter,
+            Draw::new(trial, world),
+            valgrind_limit(self.command.timeout),
+        )
     }
 }

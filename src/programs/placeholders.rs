@@ -20,7 +20,9 @@ pub fn fill(word: &str, values: &Values, seed: u32, trial: u64) -> Result<String
             continue;
         }
         let (name, after) = after.split_once('}').ok_or_else(|| {
-            Error::new(format!("{word:?} has an unclosed {{; write {{{{ for a brace"))
+            Error::new(format!(
+                "{word:?} has an unclosed {{; write {{{{ for a brace"
+            ))
         })?;
         filled += &match (name, values.find(name)) {
             ("seed", _) => seed.to_string(),
@@ -55,7 +57,17 @@ mod tests {
         values.push("n", Value::Text("{seed}".into()));
         let filled = fill("{{{n}}}-{seed}-{trial}-{{n}}-}", &values, 9, 2).unwrap();
         assert_eq!(filled, "{{seed}}-9-2-{n}-}");
-        assert!(fill("{m}", &values, 9, 2).unwrap_err().to_string().contains("placeholder \"m\""));
-        assert!(fill("{n", &values, 9, 2).unwrap_err().to_string().contains("unclosed"));
+        assert!(
+            fill("{m}", &values, 9, 2)
+                .unwrap_err()
+                .to_string()
+                .contains("placeholder \"m\"")
+        );
+        assert!(
+            fill("{n", &values, 9, 2)
+                .unwrap_err()
+                .to_string()
+                .contains("unclosed")
+        );
     }
 }

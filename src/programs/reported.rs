@@ -14,8 +14,9 @@ const RESERVED_KEYS: [&str; 4] = ["trial", "seed", "cpu", "rss"];
 /// Where logging libraries put a record's severity and its text.
 const LEVEL_KEYS: [&str; 5] = ["level", "lvl", "levelname", "severity", "log.level"];
 const MESSAGE_KEYS: [&str; 3] = ["msg", "message", "event"];
-const LEVEL_NAMES: [&str; 9] =
-    ["trace", "debug", "info", "notice", "warn", "warning", "error", "critical", "fatal"];
+const LEVEL_NAMES: [&str; 9] = [
+    "trace", "debug", "info", "notice", "warn", "warning", "error", "critical", "fatal",
+];
 /// The numbers that logging libraries add to every record.
 const LOG_KEYS: [&str; 6] = ["time", "ts", "timestamp", "level", "pid", "v"];
 
@@ -62,7 +63,11 @@ impl Report {
 
 /// The JSON object on the last line of `output`, or an empty one if that line is something else.
 fn last_object(output: &[u8]) -> Result<Object> {
-    let line = output.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let line = output
+        .trim_ascii_end()
+        .rsplit(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
     if line.len() >= MAX_LINE_BYTES && line.ends_with(b"}") {
         let limit = MAX_LINE_BYTES >> 20;
         return Err(Error::failure(format!(
@@ -84,18 +89,27 @@ fn last_object(output: &[u8]) -> Result<Object> {
 /// Whether a logging library wrote the object. Its `time` then says when, and not for how long. A
 /// `level` alone may be a game's, so it must be a severity or come with a message.
 fn is_log_record(object: &Object) -> bool {
-    let Some(level) = LEVEL_KEYS.iter().find_map(|&key| object.get(key)) else { return false };
+    let Some(level) = LEVEL_KEYS.iter().find_map(|&key| object.get(key)) else {
+        return false;
+    };
     let is_severity = |name: &str| LEVEL_NAMES.contains(&name.to_lowercase().as_str());
     level.as_str().is_some_and(is_severity)
-        || MESSAGE_KEYS.iter().any(|&key| object.get(key).is_some_and(Value::is_string))
+        || MESSAGE_KEYS
+            .iter()
+            .any(|&key| object.get(key).is_some_and(Value::is_string))
 }
 
 fn as_number((name, value): (&String, &Value)) -> Option<(String, f64)> {
-    Some((name.clone(), value.as_f64().or(value.as_bool().map(f64::from))?))
+    Some((
+        name.clone(),
+        value.as_f64().or(value.as_bool().map(f64::from))?,
+    ))
 }
 
 fn out_of_range(name: &str, number: f64) -> Error {
-    Error::failure(format!("the program reports {name:?} as {number:e}, which is out of range"))
+    Error::failure(format!(
+        "the program reports {name:?} as {number:e}, which is out of range"
+    ))
 }
 
 #[cfg(test)]
@@ -108,7 +122,10 @@ mod tests {
         let numbers =
             read("sorting\r\n{\"ok\": true, \"name\": \"x\", \"swaps\": 1e3}\r\n\n").unwrap();
         let expected = [("ok", 1.0), ("swaps", 1000.0), ("#yes/no ok", 1.0)];
-        assert_eq!(numbers, expected.map(|(name, number)| (name.to_owned(), number)));
+        assert_eq!(
+            numbers,
+            expected.map(|(name, number)| (name.to_owned(), number))
+        );
         assert_eq!(read("{\"swaps\": 1}\ndone").unwrap(), []);
         assert!(read("{'swaps': 1}").is_err());
     }
@@ -122,10 +139,19 @@ mod tests {
             r#"{"time": "2024-05-01T10:00:00Z", "swaps": 3}"#,
             r#"{"time": true, "cpu": false, "rss": 1e300, "swaps": 3}"#,
         ] {
-            let expected = Report { time: None, numbers: swaps.clone() };
+            let expected = Report {
+                time: None,
+                numbers: swaps.clone(),
+            };
             assert_eq!(Report::parse(line.as_bytes()).unwrap(), expected, "{line}");
         }
         let of_a_game = Report::parse(br#"{"level": 3, "time": 0.5}"#).unwrap();
-        assert_eq!(of_a_game, Report { time: Some(0.5), numbers: vec![("level".into(), 3.0)] });
+        assert_eq!(
+            of_a_game,
+            Report {
+                time: Some(0.5),
+                numbers: vec![("level".into(), 3.0)]
+            }
+        );
     }
 }

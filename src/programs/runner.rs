@@ -42,7 +42,10 @@ pub struct Draw {
 impl Draw {
     /// Every parameter is a treatment, so the `world` depends on the seed and the trial alone.
     pub fn new(trial: u64, mut world: Stream) -> Self {
-        Self { trial, seed: world.child_seed() }
+        Self {
+            trial,
+            seed: world.child_seed(),
+        }
     }
 }
 
@@ -61,7 +64,10 @@ impl Program {
 
     /// Stops the generator and the program at `deadline`, whatever their own limits.
     pub fn ending_by(self, deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..self }
+        Self {
+            deadline: Some(deadline),
+            ..self
+        }
     }
 
     /// Whether the command or its generator has `{seed}` or `{trial}` among its words.
@@ -90,11 +96,20 @@ impl Program {
                 numbers.insert(REJECTED_TIME_COLUMN.to_owned(), 1.0);
             }
             Some(time) => {
-                numbers.extend([("time".to_owned(), time), (WALL_TIME_COLUMN.to_owned(), wall)]);
+                numbers.extend([
+                    ("time".to_owned(), time),
+                    (WALL_TIME_COLUMN.to_owned(), wall),
+                ]);
             }
             None => {}
         }
-        Ok(Sample { numbers, load: Load { wall, cpu: cpu + LAUNCH_SECONDS } })
+        Ok(Sample {
+            numbers,
+            load: Load {
+                wall,
+                cpu: cpu + LAUNCH_SECONDS,
+            },
+        })
     }
 
     pub fn counted(&self, counter: Counter, draw: Draw, limit: Duration) -> Result<Count> {
@@ -112,7 +127,13 @@ impl Program {
             values.push(INPUT, file.path.to_string_lossy().as_ref().into());
         }
         let command = self.filled(&self.command, &values, draw, limit)?;
-        Ok((Command { input: input.as_ref().map(|file| file.path.clone()), ..command }, input))
+        Ok((
+            Command {
+                input: input.as_ref().map(|file| file.path.clone()),
+                ..command
+            },
+            input,
+        ))
     }
 
     fn filled(
@@ -122,10 +143,19 @@ impl Program {
         Draw { trial, seed }: Draw,
         limit: Duration,
     ) -> Result<Command> {
-        let words = command.words.iter().map(|word| fill(word, values, seed, trial));
-        let left = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        let words = command
+            .words
+            .iter()
+            .map(|word| fill(word, values, seed, trial));
+        let left = self
+            .deadline
+            .map(|end| end.saturating_duration_since(Instant::now()));
         let timeout = left.map_or(limit, |left| left.min(limit));
-        Ok(Command { words: words.collect::<Result<_>>()?, timeout, ..command.clone() })
+        Ok(Command {
+            words: words.collect::<Result<_>>()?,
+            timeout,
+            ..command.clone()
+        })
     }
 }
 

@@ -33,7 +33,13 @@ pub struct Brief {
 
 impl Brief {
     pub(super) fn of(analysis: &Analysis) -> Self {
-        let Analysis { results, verdicts, checks, caveats, .. } = analysis;
+        let Analysis {
+            results,
+            verdicts,
+            checks,
+            caveats,
+            ..
+        } = analysis;
         let shown = Judged::shown(verdicts.iter().map(Judged::of_claim), MAX_ROWS);
         let shown_checks = Judged::shown(checks.iter().map(Judged::of_check), MAX_ROWS);
         let no_rows = (!results.study.rows).then(|| {
@@ -41,7 +47,10 @@ impl Brief {
         });
         Self {
             is_sound: results.is_complete()
-                && results.cells.keys().all(|cell| results.faults(cell) == [0, 0]),
+                && results
+                    .cells
+                    .keys()
+                    .all(|cell| results.faults(cell) == [0, 0]),
             is_all_supported: analysis.passes(),
             table: if analysis.standings.is_empty() {
                 overview::lines(results)
@@ -60,26 +69,46 @@ impl Brief {
             more_verdicts: verdicts.len().saturating_sub(MAX_ROWS) as u64,
             checks: shown_checks,
             more_checks: checks.len().saturating_sub(MAX_ROWS) as u64,
-            caveats: caveats.iter().map(|caveat| fit_for_a_terminal(caveat)).collect(),
-            omissions: no_rows.into_iter().chain(chart::omission(results)).collect(),
+            caveats: caveats
+                .iter()
+                .map(|caveat| fit_for_a_terminal(caveat))
+                .collect(),
+            omissions: no_rows
+                .into_iter()
+                .chain(chart::omission(results))
+                .collect(),
         }
     }
 
     pub fn print(&self, folder: &RunFolder) {
         outln!();
         self.table.iter().for_each(|line| outln!("{line}"));
-        self.findings.iter().for_each(|sentence| outln!("  {sentence}"));
+        self.findings
+            .iter()
+            .for_each(|sentence| outln!("  {sentence}"));
         print_verdicts(&self.verdicts, self.more_verdicts, "claims.csv");
         print_verdicts(&self.checks, self.more_checks, "checks.csv");
         outln!();
-        self.caveats.iter().for_each(|caveat| note!("warning: {caveat}"));
-        self.omissions.iter().for_each(|sentence| outln!("  {sentence}"));
-        outln!("  Tables, charts and report.html are in {}", folder.path.display());
+        self.caveats
+            .iter()
+            .for_each(|caveat| note!("warning: {caveat}"));
+        self.omissions
+            .iter()
+            .for_each(|sentence| outln!("  {sentence}"));
+        outln!(
+            "  Tables, charts and report.html are in {}",
+            folder.path.display()
+        );
     }
 }
 
 fn print_verdicts(verdicts: &[Judged], more: u64, file: &str) {
-    for Judged { verdict, statement, note } in verdicts {
+    for Judged {
+        verdict,
+        statement,
+        note,
+    } in verdicts
+    {
         outln!("\n  {}: {statement}\n    {note}", painted(*verdict));
     }
     if more > 0 {
@@ -98,8 +127,10 @@ pub fn painted(verdict: Verdict) -> String {
 
 /// A child's last words matter most at their end, and may hold control codes.
 pub fn fit_for_a_terminal(caveat: &str) -> String {
-    let lines: Vec<String> =
-        caveat.lines().map(|line| line.replace(char::is_control, " ")).collect();
+    let lines: Vec<String> = caveat
+        .lines()
+        .map(|line| line.replace(char::is_control, " "))
+        .collect();
     let tail = &lines[lines.len().saturating_sub(MAX_ERROR_LINES).max(1)..];
     [&lines[..1], tail].concat().join("\n    ")
 }

@@ -13,10 +13,19 @@ pub fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<S
 /// A metric's name may be anything that a user's program printed, so a file gets only its plain part.
 pub fn file_stem(name: &str) -> String {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '-';
-    let plain = |letter: char| if is_plain(letter) { letter.to_ascii_lowercase() } else { '_' };
+    let plain = |letter: char| {
+        if is_plain(letter) {
+            letter.to_ascii_lowercase()
+        } else {
+            '_'
+        }
+    };
     let stem: String = name.chars().take(60).map(plain).collect();
     // Windows keeps these names for devices, whatever their extension.
-    let is_port = |port| stem.strip_prefix(port).is_some_and(|number| number.parse::<u8>().is_ok());
+    let is_port = |port| {
+        stem.strip_prefix(port)
+            .is_some_and(|number| number.parse::<u8>().is_ok())
+    };
     match stem.as_str() {
         "" => "chart".to_owned(),
         "aux" | "con" | "nul" | "prn" => format!("{stem}_"),

@@ -14,9 +14,16 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
     let (focus, mut findings) = (Focus::new(results), of_the_contest(analysis));
     // Its ratings say more than any one pairing.
-    let headlines =
-        if results.study.round_robin.is_some() { Vec::new() } else { results.headlines() };
-    findings.extend(headlines.iter().filter_map(|metric| focus.headline(results, metric)));
+    let headlines = if results.study.round_robin.is_some() {
+        Vec::new()
+    } else {
+        results.headlines()
+    };
+    findings.extend(
+        headlines
+            .iter()
+            .filter_map(|metric| focus.headline(results, metric)),
+    );
     findings.extend(differences(analysis));
     findings.extend(ratios::sentences(analysis));
     findings.extend(rates(results));
@@ -27,8 +34,15 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
 
 /// A cell's mean as a sentence gives it, with whatever is amiss with its trials.
 pub fn quote(results: &Results, cell: CellId, metric: &Metric, has_unit: bool) -> String {
-    let estimate = results.summary(cell, &metric.name).map(Summary::estimate).unwrap_or_default();
-    let unit = if has_unit { unit(metric) } else { String::new() };
+    let estimate = results
+        .summary(cell, &metric.name)
+        .map(Summary::estimate)
+        .unwrap_or_default();
+    let unit = if has_unit {
+        unit(metric)
+    } else {
+        String::new()
+    };
     wording::estimate(metric, estimate) + &unit + &results.missing_data(cell, metric).aside()
 }
 
@@ -45,13 +59,18 @@ pub fn of_the_contest(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
     let is_clocked = results.study.is_match() && results.metrics.iter().any(Metric::is_measured);
     let clock = "Under a clock, games depend on the machine and cannot be repeated. The journal keeps their moves for `replay`.";
-    stops::sentences(analysis).into_iter().chain(is_clocked.then(|| clock.to_owned())).collect()
+    stops::sentences(analysis)
+        .into_iter()
+        .chain(is_clocked.then(|| clock.to_owned()))
+        .collect()
 }
 
 /// Which of the treatments is ahead, in the first headline metric.
 pub fn differences(analysis: &Analysis) -> Vec<String> {
     let first = analysis.results.headlines().first().copied();
-    let Some(metric) = first.filter(|_| analysis.standings.is_empty()) else { return Vec::new() };
+    let Some(metric) = first.filter(|_| analysis.standings.is_empty()) else {
+        return Vec::new();
+    };
     let focus = Focus::new(analysis.results);
     focus
         .differences(analysis, metric)
@@ -63,9 +82,15 @@ pub fn differences(analysis: &Analysis) -> Vec<String> {
 impl Focus {
     /// The highest of several noisy means owes some of its height to luck.
     fn selection_bias(&self, results: &Results) -> Option<String> {
-        let metric = &results.metrics.iter().find(|metric| metric.is_headline)?.name;
+        let metric = &results
+            .metrics
+            .iter()
+            .find(|metric| metric.is_headline)?
+            .name;
         let ranked = self.ranked(results, metric);
-        let [(best, _), (second, _), _, ..] = ranked[..] else { return None };
+        let [(best, _), (second, _), _, ..] = ranked[..] else {
+            return None;
+        };
         let [(low, high), (_, runner_up)] = [
             results.summary(best, metric)?.interval()?,
             results.summary(second, metric)?.interval()?,
@@ -91,7 +116,10 @@ impl Focus {
         let is_share = metric.scale == Scale::YesNo;
         if let Some(value) = results.constant(metric) {
             return Some(match is_share {
-                true => format!("{label} in {} trial.", if value == 1.0 { "every" } else { "no" }),
+                true => format!(
+                    "{label} in {} trial.",
+                    if value == 1.0 { "every" } else { "no" }
+                ),
                 false => {
                     format!(
                         "{label} is {}{} in every trial.",
@@ -134,9 +162,16 @@ impl Focus {
             Scale::Elo(_) => " is",
             _ => " averages",
         };
-        let parts = found.iter().enumerate().map(|(index, each)| part(each, index == 0));
-        (!found.is_empty())
-            .then(|| format!("{label}{verb} {}{setting}.", listed(&parts.collect::<Vec<_>>())))
+        let parts = found
+            .iter()
+            .enumerate()
+            .map(|(index, each)| part(each, index == 0));
+        (!found.is_empty()).then(|| {
+            format!(
+                "{label}{verb} {}{setting}.",
+                listed(&parts.collect::<Vec<_>>())
+            )
+        })
     }
 
     /// The paired differences between cells that are next to each other in rank, from the top:
@@ -147,11 +182,16 @@ impl Focus {
         let sentence = |pair: &[(CellId, f64)]| {
             let (higher, lower) = (pair[0].0, pair[1].0);
             let comparison = analysis.comparison(&metric.name, [higher, lower]);
-            let Comparison { pair, difference, .. } =
-                comparison.filter(|each| is_rival(&results.study, each.pair.over))?;
+            let Comparison {
+                pair, difference, ..
+            } = comparison.filter(|each| is_rival(&results.study, each.pair.over))?;
             let (p_value, interval) = (difference.p_value?, difference.interval?);
             let estimate = Estimate::new(difference.mean, Some(interval));
-            let estimate = if pair.b == higher { estimate } else { estimate.negated() };
+            let estimate = if pair.b == higher {
+                estimate
+            } else {
+                estimate.negated()
+            };
             let aside = results.missing_data_of(&[higher, lower], metric).aside();
             let [higher, lower] = [higher, lower].map(|cell| self.name(results, cell));
             let gap = wording::gap(metric, estimate);
@@ -186,8 +226,13 @@ impl Focus {
                 .any(|&factor| study.cells[cell].has_one_of(factor, &study.own_agents))
         };
         let has_own = ranked.iter().any(is_own);
-        let neighbours = ranked.windows(2).filter(|pair| !has_own || pair.iter().any(is_own));
-        neighbours.take(MAX_NAMED - 1).filter_map(sentence).collect()
+        let neighbours = ranked
+            .windows(2)
+            .filter(|pair| !has_own || pair.iter().any(is_own));
+        neighbours
+            .take(MAX_NAMED - 1)
+            .filter_map(sentence)
+            .collect()
     }
 }
 
@@ -223,9 +268,13 @@ fn rate(results: &Results, cells: &[CellId], x: FactorId, metric: &str) -> Optio
         Some(mean.at(mean.sizes[0]))
     };
     let series = Series::new(cells.iter().filter_map(point).collect(), Noise::Count);
-    let [first, .., last] = series.points() else { return None };
+    let [first, .., last] = series.points() else {
+        return None;
+    };
     Growth::of(&series, None)
         .base
-        .or(Some((last.value / first.value).powf(1.0 / (last.n - first.n))))
+        .or(Some(
+            (last.value / first.value).powf(1.0 / (last.n - first.n)),
+        ))
         .filter(|rate| rate.is_finite())
 }

@@ -8,10 +8,10 @@ use crate::pipeline::results::Results;
 pub fn is_rival(study: &Study, factor: FactorId) -> bool {
     match study.factors[factor].role {
         Role::World => false,
-        Role::Treatment => study
-            .cells
-            .iter()
-            .any(|cell| cell.level(factor).is_some_and(|level| level.number().is_none())),
+        Role::Treatment => study.cells.iter().any(|cell| {
+            cell.level(factor)
+                .is_some_and(|level| level.number().is_none())
+        }),
         Role::Agent | Role::Setting => true,
     }
 }
@@ -28,8 +28,11 @@ pub struct Focus {
 impl Focus {
     pub fn new(results: &Results) -> Self {
         let study = &results.study;
-        let (rivals, settings): (Vec<FactorId>, Vec<FactorId>) =
-            results.varying.iter().copied().partition(|&factor| is_rival(study, factor));
+        let (rivals, settings): (Vec<FactorId>, Vec<FactorId>) = results
+            .varying
+            .iter()
+            .copied()
+            .partition(|&factor| is_rival(study, factor));
         let largest = study
             .group(&study.all_cells(), &settings)
             .into_iter()
@@ -55,9 +58,13 @@ impl Focus {
 
     /// Those that lack no trials, each with its mean, the highest first.
     pub fn ranked(&self, results: &Results, metric: &str) -> Vec<(CellId, f64)> {
-        let complete = self.cells.iter().filter(|&&cell| results.cells[cell].is_complete());
-        let mut ranked: Vec<(CellId, f64)> =
-            complete.filter_map(|&cell| Some((cell, results.mean(cell, metric)?))).collect();
+        let complete = self
+            .cells
+            .iter()
+            .filter(|&&cell| results.cells[cell].is_complete());
+        let mut ranked: Vec<(CellId, f64)> = complete
+            .filter_map(|&cell| Some((cell, results.mean(cell, metric)?)))
+            .collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked
     }

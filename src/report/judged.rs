@@ -14,11 +14,19 @@ pub struct Judged {
 
 impl Judged {
     pub fn of_claim(claim: &ClaimVerdict) -> Self {
-        Self { verdict: claim.verdict(), statement: claim.statement(), note: claim.note().into() }
+        Self {
+            verdict: claim.verdict(),
+            statement: claim.statement(),
+            note: claim.note().into(),
+        }
     }
 
     pub fn of_check(check: &CheckVerdict) -> Self {
-        Self { verdict: check.verdict, statement: check.statement(), note: check.note.clone() }
+        Self {
+            verdict: check.verdict,
+            statement: check.statement(),
+            note: check.note.clone(),
+        }
     }
 
     /// Where there are more than `most`, those that would fail a CI job come first.

@@ -64,18 +64,28 @@ fn tabular(shown: &Selection, metrics: &[&Metric]) -> Tabular {
     let mut missing_data_seen = Vec::new();
     let row = |&cell: &CellId| {
         let mean = |&metric: &&Metric| {
-            let Some(summary) = shown.summary(cell, metric) else { return Field::text("–") };
+            let Some(summary) = shown.summary(cell, metric) else {
+                return Field::text("–");
+            };
             let missing_data = shown.cell(cell).missing_data(metric);
             missing_data_seen.push(missing_data);
             let text = wording::estimate(metric, summary.estimate()) + &missing_data.marks();
             Field::interval(text, summary.estimate())
         };
-        [Field::levels(shown.study, cell, &shown.varying), metrics.iter().map(mean).collect()]
-            .concat()
+        [
+            Field::levels(shown.study, cell, &shown.varying),
+            metrics.iter().map(mean).collect(),
+        ]
+        .concat()
     };
     let headings = metrics.iter().map(|metric| wording::heading(metric));
     Tabular {
-        headings: shown.study.names(&shown.varying).into_iter().chain(headings).collect(),
+        headings: shown
+            .study
+            .names(&shown.varying)
+            .into_iter()
+            .chain(headings)
+            .collect(),
         rows: shown.cells.iter().map(row).collect(),
         notes: missing_data_seen
             .into_iter()
@@ -100,11 +110,27 @@ impl Serialize for Object<'_> {
 fn objects<'a>(shown: &Selection<'a>, metrics: &[&Metric]) -> Vec<Object<'a>> {
     let study = shown.study;
     let object = |row: tables::SummaryRow| {
-        let keys = study.factors.iter().map(|it| it.name.as_str()).chain(SUMMARY.split(','));
-        let levels = study.cells[row.cell].values.iter().map(|value| json!(value));
-        let lead =
-            [json!(row.metric.name), json!(row.metric.unit), json!(row.count), json!(row.failed)];
-        Object(keys.zip(levels.chain(lead).chain(row.numbers.map(|it| json!(it)))).collect())
+        let keys = study
+            .factors
+            .iter()
+            .map(|it| it.name.as_str())
+            .chain(SUMMARY.split(','));
+        let levels = study.cells[row.cell]
+            .values
+            .iter()
+            .map(|value| json!(value));
+        let lead = [
+            json!(row.metric.name),
+            json!(row.metric.unit),
+            json!(row.count),
+            json!(row.failed),
+        ];
+        Object(
+            keys.zip(levels.chain(lead).chain(row.numbers.map(|it| json!(it))))
+                .collect(),
+        )
     };
-    tables::summary_rows(shown, metrics, Precision::Justified).map(object).collect()
+    tables::summary_rows(shown, metrics, Precision::Justified)
+        .map(object)
+        .collect()
 }

@@ -100,19 +100,27 @@ pub fn publish(publisher: &Publisher, manifest: Manifest) -> Result<Brief> {
 
 fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
     let write_tables = || {
-        let tables = tables::all(&analysis.results.study).into_par_iter().with_max_len(1);
+        let tables = tables::all(&analysis.results.study)
+            .into_par_iter()
+            .with_max_len(1);
         tables.try_for_each(|(name, table)| publisher.write(name, |out| table(analysis, out)))
     };
     let draw_charts = || -> Result<Vec<_>> {
         let charts = chart::all(analysis)?.into_par_iter().with_max_len(1);
-        charts.map(|chart| pictures::publish(chart, analysis, publisher)).collect()
+        charts
+            .map(|chart| pictures::publish(chart, analysis, publisher))
+            .collect()
     };
     let (tables_written, charts) = rayon::join(write_tables, draw_charts);
     tables_written?;
     games::write_records(publisher, analysis.results)?;
     let gallery = Gallery::gather(analysis.results)?;
     let page = page::report(analysis, &charts?, &gallery);
-    for (name, text) in gallery.transcripts.iter().chain([(&PAGE.to_owned(), &page)]) {
+    for (name, text) in gallery
+        .transcripts
+        .iter()
+        .chain([(&PAGE.to_owned(), &page)])
+    {
         publisher.write(name, |out| out.write_all(text.as_bytes()))?;
     }
     Ok(())

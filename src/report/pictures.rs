@@ -47,10 +47,32 @@ pub fn publish<'a>(
         publisher.write(&name, |out| out.write_all(&bytes))?;
         files.push((format, bytes));
     }
-    let on_screen = |width| draw::drawing(figure, Look { width, ..Look::default() }).svg;
-    let wide = if chart.look == Look::default() { svg } else { on_screen(None) };
-    let (narrow, data) = (on_screen(Some(PHONE_WIDTH)), data(&chart.charted.data, analysis));
-    Ok(DrawnChart { data: data.transpose()?, chart, wide, narrow, files })
+    let on_screen = |width| {
+        draw::drawing(
+            figure,
+            Look {
+                width,
+                ..Look::default()
+            },
+        )
+        .svg
+    };
+    let wide = if chart.look == Look::default() {
+        svg
+    } else {
+        on_screen(None)
+    };
+    let (narrow, data) = (
+        on_screen(Some(PHONE_WIDTH)),
+        data(&chart.charted.data, analysis),
+    );
+    Ok(DrawnChart {
+        data: data.transpose()?,
+        chart,
+        wide,
+        narrow,
+        files,
+    })
 }
 
 fn data(data: &Data, analysis: &Analysis) -> Option<Result<String>> {
@@ -71,7 +93,11 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile) -> Result<()> {
     metrics.iter().try_for_each(|metric| joined.share(metric))?;
     chart::axis(&shown, chart).map_or(Ok(()), |x| joined.share_axis(x))?;
     for name in chart.x.iter().chain(&chart.series) {
-        if !shown.study.factor(name).is_some_and(|factor| shown.varying.contains(&factor)) {
+        if !shown
+            .study
+            .factor(name)
+            .is_some_and(|factor| shown.varying.contains(&factor))
+        {
             warning!("`{name}` has one value in these cells, so the figure does not show it");
         }
     }
@@ -83,8 +109,12 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile) -> Result<()> {
         _ => None,
     };
     let figure = ratings.or(chart::one(&whole, chart, true)?.map(|charted| charted.figure));
-    let empty =
-        || Error::new(format!("no trial of these cells has a value of {}", metrics[0].name));
+    let empty = || {
+        Error::new(format!(
+            "no trial of these cells has a value of {}",
+            metrics[0].name
+        ))
+    };
     save(&figure.ok_or_else(empty)?, chart.look, format, file)
 }
 
@@ -102,9 +132,14 @@ pub fn save_growth_chart(
         );
     }
     let pens = (0..most).map(Pen::nth);
-    let groups: Vec<_> =
-        groups.into_iter().zip(pens).map(|((name, finding), pen)| (name, finding, pen)).collect();
-    let figure = chart.figure(&groups).ok_or_else(|| Error::new("there is nothing to draw"))?;
+    let groups: Vec<_> = groups
+        .into_iter()
+        .zip(pens)
+        .map(|((name, finding), pen)| (name, finding, pen))
+        .collect();
+    let figure = chart
+        .figure(&groups)
+        .ok_or_else(|| Error::new("there is nothing to draw"))?;
     save(&figure, Look::default(), Format::of(file.path())?, file)
 }
 
@@ -117,7 +152,10 @@ fn save(figure: &Figure, look: Look, format: Format, file: &OutputFile) -> Resul
                 "this figure {lack}; give it that, or show less with --where"
             )));
         }
-        Some(lack) => warning!("the figure {lack}; say this in its caption: {}", figure.footnote),
+        Some(lack) => warning!(
+            "the figure {lack}; say this in its caption: {}",
+            figure.footnote
+        ),
         None => {}
     }
     file.write(&format.convert(&svg)?)

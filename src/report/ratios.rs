@@ -9,7 +9,11 @@ use crate::stats::interval::Estimate;
 /// For the cells that are next to each other in the first measured metric, from the cheapest.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
-    let Some(first) = analysis.ratios.first().filter(|_| !results.study.is_match()) else {
+    let Some(first) = analysis
+        .ratios
+        .first()
+        .filter(|_| !results.study.is_match())
+    else {
         return Vec::new();
     };
     let focus = Focus::new(results);
@@ -23,7 +27,11 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         };
         let mut ratios = analysis.ratios.iter().filter(is_theirs).filter_map(|each| {
             let ratio = each.ratio.estimate;
-            let ratio = if each.pair.b == cheap { ratio } else { inverse(ratio) };
+            let ratio = if each.pair.b == cheap {
+                ratio
+            } else {
+                inverse(ratio)
+            };
             ratio.value.map(|_| (wording::ratio(ratio), each.metric))
         });
         let (ratio, metric) = ratios.next()?;
@@ -33,23 +41,44 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         let parts = listed(&[lead].into_iter().chain(rest).collect::<Vec<_>>());
         // Failed and capped trials are named beside the number instead.
         let cells = [dear, cheap];
-        let conclusion =
-            Conclusion { is_lower_bound: true, ..Conclusion::new(metric, &cells, false) };
+        let conclusion = Conclusion {
+            is_lower_bound: true,
+            ..Conclusion::new(metric, &cells, false)
+        };
         let obstacle = objection(results, conclusion)
             .map(|caveat| format!(" {}", caveat.as_objection()))
             .unwrap_or_default();
         let aside = results.missing_data_of(&[dear, cheap], metric).aside();
-        let is_single = |cell| results.summary(cell, &metric.name).is_some_and(|it| it.count == 1);
-        let single =
-            if is_single(dear) && is_single(cheap) { ", in one trial of each" } else { "" };
-        Some(format!("`{cheap_name}` takes {parts}{}{single}{aside}.{obstacle}", focus.setting))
+        let is_single = |cell| {
+            results
+                .summary(cell, &metric.name)
+                .is_some_and(|it| it.count == 1)
+        };
+        let single = if is_single(dear) && is_single(cheap) {
+            ", in one trial of each"
+        } else {
+            ""
+        };
+        Some(format!(
+            "`{cheap_name}` takes {parts}{}{single}{aside}.{obstacle}",
+            focus.setting
+        ))
     };
-    ranked.windows(2).rev().filter_map(sentence).take(MAX_NAMED - 1).collect()
+    ranked
+        .windows(2)
+        .rev()
+        .filter_map(sentence)
+        .take(MAX_NAMED - 1)
+        .collect()
 }
 
 fn inverse(Estimate { value, low, high }: Estimate) -> Estimate {
     let inverse = |ratio: Option<f64>| ratio.filter(|&ratio| ratio > 0.0).map(f64::recip);
-    Estimate { value: inverse(value), low: inverse(high), high: inverse(low) }
+    Estimate {
+        value: inverse(value),
+        low: inverse(high),
+        high: inverse(low),
+    }
 }
 
 fn noun(metric: &Metric) -> &str {

@@ -32,10 +32,20 @@ struct Labelled<'a> {
 impl Gallery {
     pub fn of(games: Vec<Replay>) -> Result<Self> {
         let json = |game: Replay| {
-            let replay = &Replay { transcript: None, text: None, ..game };
-            Ok(serde_json::to_string(&Labelled { label: replay.title.clone(), replay })?)
+            let replay = &Replay {
+                transcript: None,
+                text: None,
+                ..game
+            };
+            Ok(serde_json::to_string(&Labelled {
+                label: replay.title.clone(),
+                replay,
+            })?)
         };
-        Ok(Self { shown: games.into_iter().map(json).collect::<Result<_>>()?, ..Self::default() })
+        Ok(Self {
+            shown: games.into_iter().map(json).collect::<Result<_>>()?,
+            ..Self::default()
+        })
     }
 
     pub fn gather(results: &Results) -> Result<Self> {
@@ -45,8 +55,10 @@ impl Gallery {
             let mut seen = Vec::new();
             for stored in choose(journal.records(&spec.id), spec.trials) {
                 let mut replay: Replay = journal.body(stored)?;
-                let transcript =
-                    replay.transcript.take().filter(|_| results.study.games == Keep::Sample);
+                let transcript = replay
+                    .transcript
+                    .take()
+                    .filter(|_| results.study.games == Keep::Sample);
                 replay.text = None;
                 let trial = if spec.is_batch {
                     String::new()
@@ -59,7 +71,10 @@ impl Gallery {
                     .filter(|part| !part.is_empty())
                     .collect::<Vec<_>>()
                     .join(" · ");
-                let json = serde_json::to_string(&Labelled { label, replay: &replay })?;
+                let json = serde_json::to_string(&Labelled {
+                    label,
+                    replay: &replay,
+                })?;
                 // In formats 1 and 2, a player's label has its secret settings.
                 let json = results.redactor.redact_known(&json);
                 // A trial that was run twice has offered its games twice.
@@ -91,14 +106,15 @@ impl Gallery {
 fn choose(records: &[Stored], trials: u64) -> Vec<&Stored> {
     let mut chosen = Vec::new();
     let mut worst: Option<(f64, &Stored)> = None;
-    for stored in records.iter().filter(|stored| stored.trials.start <= trials) {
+    for stored in records
+        .iter()
+        .filter(|stored| stored.trials.start <= trials)
+    {
         match stored.content {
             Content::Replay { badness: None } => chosen.push(stored),
-            Content::Replay { badness: Some(badness) }
-                if worst.is_none_or(|worst| badness > worst.0) =>
-            {
-                worst = Some((badness, stored))
-            }
+            Content::Replay {
+                badness: Some(badness),
+            } if worst.is_none_or(|worst| badness > worst.0) => worst = Some((badness, stored)),
             _ => {}
         }
     }

@@ -31,14 +31,19 @@ impl Lead {
     }
 
     pub fn of_factors(study: &Study, cell: CellId, factors: &[FactorId]) -> Self {
-        Self::new(factors.iter().map(|&factor| study.cells[cell].values[factor].as_ref()))
+        Self::new(
+            factors
+                .iter()
+                .map(|&factor| study.cells[cell].values[factor].as_ref()),
+        )
     }
 
     /// The values that `cells` agree on. Those of `over` are left empty.
     pub fn shared(study: &Study, cells: &[CellId], over: &[FactorId]) -> Self {
         Self::new(study.factors.keys().map(|factor| {
-            let mut values =
-                cells.iter().filter_map(|&cell| study.cells[cell].values[factor].as_ref());
+            let mut values = cells
+                .iter()
+                .filter_map(|&cell| study.cells[cell].values[factor].as_ref());
             values
                 .next()
                 .filter(|&first| !over.contains(&factor) && values.all(|other| other == first))
@@ -67,12 +72,19 @@ impl<'a> Sheet<'a> {
         factors: Vec<String>,
         columns: impl IntoIterator<Item = &'c str>,
     ) -> io::Result<Self> {
-        let mut sheet =
-            Self { csv: csv::Writer::from_writer(out), row: ByteRecord::new(), field: Vec::new() };
+        let mut sheet = Self {
+            csv: csv::Writer::from_writer(out),
+            row: ByteRecord::new(),
+            field: Vec::new(),
+        };
         let columns: Vec<&str> = columns.into_iter().collect();
         for name in factors {
             // A file that is newer than a config may have taken the name of its parameter.
-            let prefix = if columns.contains(&name.as_str()) { "param_" } else { "" };
+            let prefix = if columns.contains(&name.as_str()) {
+                "param_"
+            } else {
+                ""
+            };
             sheet.text(&format!("{prefix}{name}"));
         }
         for heading in columns {
@@ -93,7 +105,8 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn count(&mut self, count: u64) -> &mut Self {
-        self.row.push_field(itoa::Buffer::new().format(count).as_bytes());
+        self.row
+            .push_field(itoa::Buffer::new().format(count).as_bytes());
         self
     }
 
@@ -132,9 +145,13 @@ pub fn rendered(text: &str) -> io::Result<Vec<u8>> {
 
 /// Each field with a comma after it.
 fn open_line<'a>(fields: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>> {
-    let mut csv = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let mut csv = csv::WriterBuilder::new()
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
     // A field is closed by the one after it.
-    fields.chain([""]).try_for_each(|field| csv.write_field(field))?;
+    fields
+        .chain([""])
+        .try_for_each(|field| csv.write_field(field))?;
     csv.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
@@ -172,5 +189,9 @@ fn push_fraction(line: &mut Vec<u8>, number: f64) {
 fn defused(text: &str) -> Cow<'_, str> {
     let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r'])
         && !text.parse().is_ok_and(f64::is_finite);
-    if is_formula { format!("'{text}").into() } else { text.into() }
+    if is_formula {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }

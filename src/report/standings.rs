@@ -26,14 +26,23 @@ pub fn label(results: &Results, world: &Standings) -> String {
 
 /// Such as "v1 is rated 0".
 pub fn origin(results: &Results, world: &Standings) -> String {
-    let anchor = results.study.round_robin.as_ref().and_then(|it| it.anchor.as_ref());
+    let anchor = results
+        .study
+        .round_robin
+        .as_ref()
+        .and_then(|it| it.anchor.as_ref());
     let anchor = anchor.filter(|_| world.is_anchored);
-    anchor.map_or("The mean rating is 0".to_owned(), |anchor| format!("{anchor} is rated 0"))
+    anchor.map_or("The mean rating is 0".to_owned(), |anchor| {
+        format!("{anchor} is rated 0")
+    })
 }
 
 /// The last columns are the score against each player, by rank, if `is_crossed`.
 pub fn table(world: &Standings, is_crossed: bool) -> Tabular {
-    let (elo, others) = (elo_metric(), if is_crossed { &world.players[..] } else { &[] });
+    let (elo, others) = (
+        elo_metric(),
+        if is_crossed { &world.players[..] } else { &[] },
+    );
     let percent = |score: Option<f64>| match score {
         Some(_) => Field::number(score, |score| fixed(100.0 * score, 1) + "%"),
         None => Field::text("–"),
@@ -52,12 +61,22 @@ pub fn table(world: &Standings, is_crossed: bool) -> Tabular {
             Field::count(player.games),
             percent(player.score),
         ];
-        let against = others.iter().map(|other| percent(player.against.get(&other.name).copied()));
-        let time =
-            Field::number(player.seconds, |seconds| wording::amount(&Metric::time(), seconds));
-        own.into_iter().chain(is_clocked.then_some(time)).chain(against).collect()
+        let against = others
+            .iter()
+            .map(|other| percent(player.against.get(&other.name).copied()));
+        let time = Field::number(player.seconds, |seconds| {
+            wording::amount(&Metric::time(), seconds)
+        });
+        own.into_iter()
+            .chain(is_clocked.then_some(time))
+            .chain(against)
+            .collect()
     });
-    Tabular { headings: headings.collect(), rows: rows.collect(), notes: Vec::new() }
+    Tabular {
+        headings: headings.collect(),
+        rows: rows.collect(),
+        notes: Vec::new(),
+    }
 }
 
 pub fn lines(analysis: &Analysis) -> Vec<String> {
@@ -66,15 +85,24 @@ pub fn lines(analysis: &Analysis) -> Vec<String> {
         let label = label(analysis.results, world);
         lines.extend((!label.is_empty()).then(|| format!("  {label}")));
         let mut table = table(world, world.players.len() <= MAX_ACROSS).texts();
-        table.iter_mut().flatten().for_each(|field| *field = wording::shortened(field, MAX_NAME));
+        table
+            .iter_mut()
+            .flatten()
+            .for_each(|field| *field = wording::shortened(field, MAX_NAME));
         lines.extend(columns(&table[..table.len().min(MAX_ROWS + 1)]));
         if let Some(more @ 1..) = world.players.len().checked_sub(MAX_ROWS) {
-            lines.push(format!("  … and {} in ratings.csv", counted(more as u64, "more player")));
+            lines.push(format!(
+                "  … and {} in ratings.csv",
+                counted(more as u64, "more player")
+            ));
         }
         lines.push(format!("  {}.", origin(analysis.results, world)));
     }
     if let Some(more @ 1..) = analysis.standings.len().checked_sub(MAX_WORLDS) {
-        lines.push(format!("  … and {} in ratings.csv", counted(more as u64, "more table")));
+        lines.push(format!(
+            "  … and {} in ratings.csv",
+            counted(more as u64, "more table")
+        ));
     }
     lines
 }

@@ -11,13 +11,18 @@ use crate::support::error::unknown;
 
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let Analysis { results, stops, .. } = analysis;
-    let Some(rule) = &results.study.stop else { return Vec::new() };
+    let Some(rule) = &results.study.stop else {
+        return Vec::new();
+    };
     let mut sentences = Vec::new();
     for (cell, verdict) in stops.iter_enumerated().take(MAX_ROWS) {
         sentences.push(sentence(results, rule, cell, verdict));
     }
     if let Some(more @ 1..) = stops.len().checked_sub(MAX_ROWS) {
-        sentences.push(format!("stops.csv has {}.", counted(more as u64, "more cell")));
+        sentences.push(format!(
+            "stops.csv has {}.",
+            counted(more as u64, "more cell")
+        ));
     }
     if matches!(rule, StopRule::Sprt(_)) && stops.iter().any(|it| it.stop.is_decided()) {
         sentences.push(
@@ -84,8 +89,9 @@ fn precision_finding(
     cell: CellId,
     StopVerdict { stop, objection }: &StopVerdict,
 ) -> String {
-    let is_constant =
-        results.summary(cell, metric).is_some_and(|it| it.is_equal_by_chance && it.count > 1);
+    let is_constant = results
+        .summary(cell, metric)
+        .is_some_and(|it| it.is_equal_by_chance && it.count > 1);
     let state = match stop.reach {
         _ if stop.is_decided() => format!("is known to within {within}"),
         _ if objection.is_some() => format!("is undecided, though its interval is within {within}"),
@@ -95,7 +101,11 @@ fn precision_finding(
         None if is_constant => "has had the same value every time, which does not show how far off a rare trial could be".to_owned(),
         _ => "has too few values to stop on".to_owned(),
     };
-    format!("After {}, {metric}{} {state}.", counted(stop.count, "trial"), results.place(cell))
+    format!(
+        "After {}, {metric}{} {state}.",
+        counted(stop.count, "trial"),
+        results.place(cell)
+    )
 }
 
 /// What a test has shown about the agent, such as "stronger" or "not weaker than old by 10 Elo".
@@ -136,12 +146,19 @@ pub fn measured_lead(results: &Results, cell: CellId) -> String {
     let metric = results.metrics.iter().find(|metric| metric.is_derived());
     match metric.and_then(|metric| Some((metric, results.summary(cell, &metric.name)?))) {
         Some((metric, summary)) if summary.count > 0 => {
-            format!("its measured lead is {} Elo", wording::estimate(metric, summary.estimate()))
+            format!(
+                "its measured lead is {} Elo",
+                wording::estimate(metric, summary.estimate())
+            )
         }
         _ => "no game has a result".to_owned(),
     }
 }
 
 fn elo_unit(sprt: &Sprt) -> &'static str {
-    if sprt.is_normalized { "normalized Elo" } else { "Elo" }
+    if sprt.is_normalized {
+        "normalized Elo"
+    } else {
+        "Elo"
+    }
 }

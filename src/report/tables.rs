@@ -37,23 +37,41 @@ pub struct SummaryRow<'a> {
 
 /// The name of the file that has the summary of `metric`.
 pub fn summary_file(metric: &Metric) -> &'static str {
-    if metric.is_measured() { "measurements.csv" } else { "summary.csv" }
+    if metric.is_measured() {
+        "measurements.csv"
+    } else {
+        "summary.csv"
+    }
 }
 
 /// Each file that a run of `study` has, and what writes it.
 pub fn all(study: &Study) -> Vec<(&'static str, WriteTable)> {
     let mut tables: Vec<(&str, WriteTable)> = vec![
-        ("trials.csv", |analysis, out| trials::write(analysis.results, out, false)),
-        ("summary.csv", |analysis, out| summary(analysis.results, out, false)),
+        ("trials.csv", |analysis, out| {
+            trials::write(analysis.results, out, false)
+        }),
+        ("summary.csv", |analysis, out| {
+            summary(analysis.results, out, false)
+        }),
         ("histogram.csv", |analysis, out| {
-            bins(&analysis.results.whole(), &metrics(analysis.results, false), out)
+            bins(
+                &analysis.results.whole(),
+                &metrics(analysis.results, false),
+                out,
+            )
         }),
         ("facts.csv", |analysis, out| facts(analysis.results, out)),
         ("comparisons.csv", comparisons),
-        ("measurements.csv", |analysis, out| summary(analysis.results, out, true)),
-        ("samples.csv", |analysis, out| trials::write(analysis.results, out, true)),
+        ("measurements.csv", |analysis, out| {
+            summary(analysis.results, out, true)
+        }),
+        ("samples.csv", |analysis, out| {
+            trials::write(analysis.results, out, true)
+        }),
         ("claims.csv", claims),
-        ("failures.csv", |analysis, out| failures(analysis.results, out)),
+        ("failures.csv", |analysis, out| {
+            failures(analysis.results, out)
+        }),
         ("ratios.csv", ratios),
         ("checks.csv", checks),
         ("stops.csv", stops),
@@ -72,11 +90,20 @@ pub fn all(study: &Study) -> Vec<(&'static str, WriteTable)> {
 
 /// Those that are measured, or those that are not.
 fn metrics(results: &Results, measured: bool) -> Vec<&Metric> {
-    results.metrics.iter().filter(|metric| metric.is_measured() == measured).collect()
+    results
+        .metrics
+        .iter()
+        .filter(|metric| metric.is_measured() == measured)
+        .collect()
 }
 
 fn summary(results: &Results, out: &mut dyn Write, measured: bool) -> io::Result<()> {
-    summaries(&results.whole(), &metrics(results, measured), Precision::Full, out)
+    summaries(
+        &results.whole(),
+        &metrics(results, measured),
+        Precision::Full,
+        out,
+    )
 }
 
 pub fn summary_rows<'a>(
@@ -94,12 +121,27 @@ pub fn summary_rows<'a>(
                 Precision::Justified => number.map(|number| wording::justify(number, estimate)),
             },
         ));
-        if let Some(Spread { min, p05, p25, median, p75, p95, max }) = summary.spread() {
+        if let Some(Spread {
+            min,
+            p05,
+            p25,
+            median,
+            p75,
+            p95,
+            max,
+        }) = summary.spread()
+        {
             numbers[4..11].copy_from_slice(&[min, p05, p25, median, p75, p95, max].map(Some));
         }
         numbers[11] = summary.exact();
         let failed = found.results.cells[found.id].failed;
-        Some(SummaryRow { cell, metric, count: summary.count, failed, numbers })
+        Some(SummaryRow {
+            cell,
+            metric,
+            count: summary.count,
+            failed,
+            numbers,
+        })
     };
     shown
         .cells
@@ -118,8 +160,15 @@ pub fn summaries(
     while let Some(cell) = rows.peek().map(|row| row.cell) {
         let lead = Lead::of_cell(shown.study, cell);
         while let Some(row) = rows.next_if(|row| row.cell == cell) {
-            sheet.begin(&lead).text(&row.metric.name).text(&row.metric.unit);
-            sheet.count(row.count).count(row.failed).numbers(row.numbers).end()?;
+            sheet
+                .begin(&lead)
+                .text(&row.metric.name)
+                .text(&row.metric.unit);
+            sheet
+                .count(row.count)
+                .count(row.failed)
+                .numbers(row.numbers)
+                .end()?;
         }
     }
     sheet.finish()
@@ -131,12 +180,23 @@ pub fn bins(shown: &Selection, metrics: &[&Metric], out: &mut dyn Write) -> io::
     for &cell in &shown.cells {
         let (lead, found) = (Lead::of_cell(study, cell), shown.cell(cell));
         let tallies = found.results.tallies(found.id).map_err(Error::into_io)?;
-        for metric in metrics.iter().filter(|metric| found.summary(&metric.name).is_some()) {
-            for Bin { low, high, count } in
-                tallies.get(&metric.name).map(Tally::bins).unwrap_or_default()
+        for metric in metrics
+            .iter()
+            .filter(|metric| found.summary(&metric.name).is_some())
+        {
+            for Bin { low, high, count } in tallies
+                .get(&metric.name)
+                .map(Tally::bins)
+                .unwrap_or_default()
             {
-                sheet.begin(&lead).text(&metric.name).numbers([Some(low), Some(high)]).count(count);
-                sheet.numbers([study.cells[cell].theory.share(metric, low, high)]).end()?;
+                sheet
+                    .begin(&lead)
+                    .text(&metric.name)
+                    .numbers([Some(low), Some(high)])
+                    .count(count);
+                sheet
+                    .numbers([study.cells[cell].theory.share(metric, low, high)])
+                    .end()?;
             }
         }
     }
@@ -163,9 +223,18 @@ fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let header = "metric,over,level_a,level_b,count,difference,ci_low,ci_high,p_value";
     let mut sheet = Sheet::new(out, study, header.split(','))?;
     for comparison in &analysis.comparisons {
-        let Difference { count, mean, interval, p_value } = comparison.difference;
+        let Difference {
+            count,
+            mean,
+            interval,
+            p_value,
+        } = comparison.difference;
         begin_pair(&mut sheet, study, comparison.pair, comparison.metric);
-        sheet.count(count).estimate(Estimate::new(mean, interval)).numbers([p_value]).end()?;
+        sheet
+            .count(count)
+            .estimate(Estimate::new(mean, interval))
+            .numbers([p_value])
+            .end()?;
     }
     sheet.finish()
 }
@@ -174,9 +243,18 @@ fn ratios(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let study = &analysis.results.study;
     let header = "metric,over,level_a,level_b,count,ratio,ci_low,ci_high,p_value";
     let mut sheet = Sheet::new(out, study, header.split(','))?;
-    for CellRatio { pair, metric, ratio } in &analysis.ratios {
+    for CellRatio {
+        pair,
+        metric,
+        ratio,
+    } in &analysis.ratios
+    {
         begin_pair(&mut sheet, study, *pair, metric);
-        sheet.count(ratio.count).estimate(ratio.estimate).numbers([ratio.p_value]).end()?;
+        sheet
+            .count(ratio.count)
+            .estimate(ratio.estimate)
+            .numbers([ratio.p_value])
+            .end()?;
     }
     sheet.finish()
 }
@@ -185,16 +263,28 @@ fn begin_pair(sheet: &mut Sheet, study: &Study, Pair { over, a, b }: Pair, metri
     sheet.begin(&Lead::shared(study, &[a, b], &[over]));
     sheet.text(&metric.name).text(&study.factors[over].name);
     for cell in [a, b] {
-        sheet.text(&study.cells[cell].level(over).map(Value::to_string).unwrap_or_default());
+        sheet.text(
+            &study.cells[cell]
+                .level(over)
+                .map(Value::to_string)
+                .unwrap_or_default(),
+        );
     }
 }
 
 fn checks(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let study = &analysis.results.study;
-    let mut sheet = Sheet::new(out, study, "metric,check,verdict,value,ci_low,ci_high".split(','))?;
+    let mut sheet = Sheet::new(
+        out,
+        study,
+        "metric,check,verdict,value,ci_low,ci_high".split(','),
+    )?;
     for judged in &analysis.checks {
         sheet.begin(&Lead::shared(study, judged.cell.as_slice(), &[]));
-        sheet.text(&judged.spec.metric).text(&judged.limits()).text(&judged.verdict.to_string());
+        sheet
+            .text(&judged.spec.metric)
+            .text(&judged.limits())
+            .text(&judged.verdict.to_string());
         sheet.estimate(judged.estimate).end()?;
     }
     sheet.finish()
@@ -204,18 +294,26 @@ fn stops(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let results = analysis.results;
     let mut sheet = Sheet::new(out, &results.study, ["count", "decision", "llr", "pairs"])?;
     for (cell, StopVerdict { stop, .. }) in analysis.stops.iter_enumerated() {
-        let pairs = stop.pairs.map(|pairs| pairs.map(|count| count.to_string()).join(" "));
+        let pairs = stop
+            .pairs
+            .map(|pairs| pairs.map(|count| count.to_string()).join(" "));
         sheet
             .begin(&Lead::of_cell(&results.study, cell))
             .count(stop.count)
             .text(&stop.decision.to_string());
-        sheet.numbers([stop.llr]).text(&pairs.unwrap_or_default()).end()?;
+        sheet
+            .numbers([stop.llr])
+            .text(&pairs.unwrap_or_default())
+            .end()?;
     }
     sheet.finish()
 }
 
 pub fn ratings(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let (study, header) = (&analysis.results.study, "player,games,score,elo,ci_low,ci_high");
+    let (study, header) = (
+        &analysis.results.study,
+        "player,games,score,elo,ci_low,ci_high",
+    );
     let conditions = study.conditions();
     let mut sheet = Sheet::led_by(out, study.names(&conditions), header.split(','))?;
     for world in &analysis.standings {
@@ -238,10 +336,18 @@ fn claims(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     for judged in &analysis.verdicts {
         let (spec, growth) = (judged.spec, judged.finding.growth());
         sheet.begin(&Lead::shared(study, &judged.cells, &spec.over));
-        sheet.text(&spec.metric).text(&study.names(&spec.over).join("|")).text(&spec.text);
+        sheet
+            .text(&spec.metric)
+            .text(&study.names(&spec.over).join("|"))
+            .text(&spec.text);
         sheet.text(&judged.verdict().to_string());
-        sheet.text(growth.best.as_deref().unwrap_or_default()).text(&growth.plausible.join("|"));
-        sheet.numbers([growth.exponent, growth.base]).text(judged.note()).end()?;
+        sheet
+            .text(growth.best.as_deref().unwrap_or_default())
+            .text(&growth.plausible.join("|"));
+        sheet
+            .numbers([growth.exponent, growth.base])
+            .text(judged.note())
+            .end()?;
     }
     sheet.finish()
 }

@@ -28,12 +28,19 @@ pub struct Field {
 
 impl Field {
     pub fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     /// It is empty if there is no number.
     pub fn number(number: Option<f64>, show: impl FnOnce(f64) -> String) -> Self {
-        Self { text: number.map(show).unwrap_or_default(), number, ..Self::default() }
+        Self {
+            text: number.map(show).unwrap_or_default(),
+            number,
+            ..Self::default()
+        }
     }
 
     pub fn count(count: u64) -> Self {
@@ -45,13 +52,20 @@ impl Field {
     }
 
     pub fn interval(text: String, Estimate { value, low, high }: Estimate) -> Self {
-        Self { text, number: value, interval: [low, high] }
+        Self {
+            text,
+            number: value,
+            interval: [low, high],
+        }
     }
 
     /// A cell's value of each of `factors`.
     pub fn levels(study: &Study, cell: CellId, factors: &[FactorId]) -> Vec<Self> {
         let level = |&factor: &FactorId| match study.cells[cell].level(factor) {
-            Some(level) => Self { number: level.number(), ..Self::text(level.to_string()) },
+            Some(level) => Self {
+                number: level.number(),
+                ..Self::text(level.to_string())
+            },
             None => Self::default(),
         };
         factors.iter().map(level).collect()
@@ -80,23 +94,37 @@ impl Tabular {
     /// For each column. Numbers line up on the right.
     pub fn are_numeric(&self) -> Vec<bool> {
         let is_numeric = |field: &Field| field.number.is_some() || field.has_interval();
-        (0..self.headings.len()).map(|column| self.column(column).any(is_numeric)).collect()
+        (0..self.headings.len())
+            .map(|column| self.column(column).any(is_numeric))
+            .collect()
     }
 
     /// The headings, and then each row.
     pub fn texts(&self) -> Vec<Vec<String>> {
-        let rows = self.rows.iter().map(|row| row.iter().map(|field| field.text.clone()).collect());
+        let rows = self
+            .rows
+            .iter()
+            .map(|row| row.iter().map(|field| field.text.clone()).collect());
         [self.headings.clone()].into_iter().chain(rows).collect()
     }
 
     pub fn latex(&self) -> String {
-        let alignment =
-            String::from_iter(self.are_numeric().iter().map(|&it| if it { 'r' } else { 'l' }));
-        let lines =
-            Vec::from_iter(self.padded(latex).iter().map(|row| row.join(" & ") + " \\\\\n"));
+        let alignment = String::from_iter(
+            self.are_numeric()
+                .iter()
+                .map(|&it| if it { 'r' } else { 'l' }),
+        );
+        let lines = Vec::from_iter(
+            self.padded(latex)
+                .iter()
+                .map(|row| row.join(" & ") + " \\\\\n"),
+        );
         let columns = self.headings.len();
         let note = |note: &String| {
-            format!("\\multicolumn{{{columns}}}{{l}}{{\\footnotesize {}}} \\\\\n", latex(note))
+            format!(
+                "\\multicolumn{{{columns}}}{{l}}{{\\footnotesize {}}} \\\\\n",
+                latex(note)
+            )
         };
         format!(
             "% Needs \\usepackage{{booktabs}}\n\\begin{{tabular}}{{{alignment}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n{}\\end{{tabular}}\n",
@@ -111,24 +139,37 @@ impl Tabular {
         let rule = |(heading, is_numeric): (&String, bool)| {
             "-".repeat(heading.width().max(3) - 1) + if is_numeric { ":" } else { "-" }
         };
-        rows.insert(1, rows[0].iter().zip(self.are_numeric()).map(rule).collect());
+        rows.insert(
+            1,
+            rows[0].iter().zip(self.are_numeric()).map(rule).collect(),
+        );
         let lines = rows.iter().map(|row| format!("| {} |\n", row.join(" | ")));
-        lines.chain(self.notes.iter().map(|note| format!("\n{}\n", markdown(note)))).collect()
+        lines
+            .chain(
+                self.notes
+                    .iter()
+                    .map(|note| format!("\n{}\n", markdown(note))),
+            )
+            .collect()
     }
 
     /// Numbers in full and in their base units, with each interval in two columns of its own.
     pub fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let has_intervals = |column: usize| self.column(column).any(Field::has_interval);
-        let columns =
-            Vec::from_iter((0..self.headings.len()).map(has_intervals).zip(self.are_numeric()));
+        let columns = Vec::from_iter(
+            (0..self.headings.len())
+                .map(has_intervals)
+                .zip(self.are_numeric()),
+        );
         let headings =
-            self.headings.iter().zip(&columns).flat_map(|(heading, &(has_intervals, _))| {
-                [heading.as_str(), "ci_low", "ci_high"].into_iter().take(if has_intervals {
-                    3
-                } else {
-                    1
-                })
-            });
+            self.headings
+                .iter()
+                .zip(&columns)
+                .flat_map(|(heading, &(has_intervals, _))| {
+                    [heading.as_str(), "ci_low", "ci_high"]
+                        .into_iter()
+                        .take(if has_intervals { 3 } else { 1 })
+                });
         let mut sheet = Sheet::led_by(out, Vec::new(), headings)?;
         for row in &self.rows {
             for (field, &(has_intervals, is_numeric)) in row.iter().zip(&columns) {
@@ -147,9 +188,15 @@ impl Tabular {
     /// Escaped, and lined up so that the source can be read too.
     fn padded(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
         let mut rows = self.texts();
-        rows.iter_mut().flatten().for_each(|text| *text = escape(text));
+        rows.iter_mut()
+            .flatten()
+            .for_each(|text| *text = escape(text));
         for (column, is_numeric) in self.are_numeric().into_iter().enumerate() {
-            let width = rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+            let width = rows
+                .iter()
+                .map(|row| row[column].width())
+                .max()
+                .unwrap_or(0);
             for text in rows.iter_mut().map(|row| &mut row[column]) {
                 let padding = " ".repeat(width - text.width());
                 text.insert_str(if is_numeric { 0 } else { text.len() }, &padding);
@@ -223,8 +270,14 @@ mod tests {
 
     #[test]
     fn text_stays_text() {
-        assert_eq!(latex(r"[1] 50% a_b \x{y} --"), r"{[}1] 50\% a\_b \textbackslash{}x\{y\} -{}-");
+        assert_eq!(
+            latex(r"[1] 50% a_b \x{y} --"),
+            r"{[}1] 50\% a\_b \textbackslash{}x\{y\} -{}-"
+        );
         assert_eq!(latex("−1.5 ± 0.2 µs"), r"$-$1.5 $\pm$ 0.2 $\mu$s");
-        assert_eq!(markdown("a|b <i> _c_ win_1\n*"), r"a\|b &lt;i> \_c\_ win_1 \*");
+        assert_eq!(
+            markdown("a|b <i> _c_ win_1\n*"),
+            r"a\|b &lt;i> \_c\_ win_1 \*"
+        );
     }
 }

@@ -16,8 +16,10 @@ pub fn known(results: &Results) -> Vec<String> {
         notes.extend((notes.len() < 2 * MAX_NAMED && !notes.contains(&note)).then_some(note));
     }
     let qualified = |note: &String| {
-        let concerned: Vec<CellId> =
-            cells.keys().filter(|&cell| cells[cell].theory.notes.contains(note)).collect();
+        let concerned: Vec<CellId> = cells
+            .keys()
+            .filter(|&cell| cells[cell].theory.notes.contains(note))
+            .collect();
         match concerned.len() - 1 {
             others if others + 1 == cells.len() => note.clone(),
             0 => format!("With {}: {note}", results.label(concerned[0])),
@@ -29,15 +31,21 @@ pub fn known(results: &Results) -> Vec<String> {
         }
     };
     let fact = |(name, label): &(String, String)| {
-        let values = cells
-            .iter()
-            .map(|cell| cell.theory.facts.get(name).filter(|value| value.len() <= MAX_FACT_CHARS));
+        let values = cells.iter().map(|cell| {
+            cell.theory
+                .facts
+                .get(name)
+                .filter(|value| value.len() <= MAX_FACT_CHARS)
+        });
         let values: Vec<&String> = values.collect::<Option<_>>()?;
         if values.iter().all(|&value| value == values[0]) {
             return Some(format!("{label}: {}.", values[0]));
         }
         let part = |(cell, value)| {
-            format!("{value} for {}", results.study.nickname(CellId(cell), &results.varying))
+            format!(
+                "{value} for {}",
+                results.study.nickname(CellId(cell), &results.varying)
+            )
         };
         (cells.len() < MAX_NAMED).then(|| {
             format!(
@@ -47,13 +55,20 @@ pub fn known(results: &Results) -> Vec<String> {
         })
     };
     let facts: Vec<String> = results.study.facts.iter().filter_map(fact).collect();
-    notes.into_iter().map(qualified).chain((!facts.is_empty()).then(|| facts.join(" "))).collect()
+    notes
+        .into_iter()
+        .map(qualified)
+        .chain((!facts.is_empty()).then(|| facts.join(" ")))
+        .collect()
 }
 
 /// How many intervals hold the exact value, and which do not.
 pub fn agreement(results: &Results) -> Option<String> {
     let all = results.cells.keys().flat_map(|cell| {
-        results.metrics.iter().filter_map(move |metric| Deviation::of(results, cell, metric))
+        results
+            .metrics
+            .iter()
+            .filter_map(move |metric| Deviation::of(results, cell, metric))
     });
     let (held, mut misses): (Vec<_>, Vec<_>) = all.partition(|each| each.reaches.abs() <= 1.0);
     let all = held.len() + misses.len();
@@ -73,7 +88,12 @@ pub fn agreement(results: &Results) -> Option<String> {
     if misses.is_empty() {
         return Some(format!("The simulation agrees with theory: {count}."));
     }
-    let named = Vec::from_iter(misses.iter().take(MAX_NAMED).map(|miss| miss.words(results)));
+    let named = Vec::from_iter(
+        misses
+            .iter()
+            .take(MAX_NAMED)
+            .map(|miss| miss.words(results)),
+    );
     let which = match misses.len() {
         1 => "The miss",
         ..=MAX_NAMED => "The misses",
@@ -91,7 +111,10 @@ pub fn agreement(results: &Results) -> Option<String> {
         }
         false => "That is further than chance allows.",
     };
-    Some(format!("{lead} {count}. {which}: {}. {verdict}", named.join("; ")))
+    Some(format!(
+        "{lead} {count}. {which}: {}. {verdict}",
+        named.join("; ")
+    ))
 }
 
 /// A simulated mean beside the exact one.
@@ -108,9 +131,15 @@ struct Deviation<'a> {
 
 impl<'a> Deviation<'a> {
     fn of(results: &'a Results, cell: CellId, metric: &'a Metric) -> Option<Self> {
-        let summary = results.summary(cell, &metric.name).filter(|it| it.sd() > Some(0.0))?;
+        let summary = results
+            .summary(cell, &metric.name)
+            .filter(|it| it.sd() > Some(0.0))?;
         let (mean, (low, high), exact) = (summary.mean()?, summary.interval()?, summary.exact()?);
-        let reach = if exact < mean { mean - low } else { high - mean };
+        let reach = if exact < mean {
+            mean - low
+        } else {
+            high - mean
+        };
         Some(Self {
             cell,
             metric,
@@ -122,7 +151,9 @@ impl<'a> Deviation<'a> {
     }
 
     fn words(&self, results: &Results) -> String {
-        let Self { cell, metric, gap, .. } = *self;
+        let Self {
+            cell, metric, gap, ..
+        } = *self;
         let estimate = self.summary.estimate();
         let size = wording::justify(gap.abs(), estimate.map(|value| value / 10.0));
         format!(

@@ -22,7 +22,9 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
     }));
     let run_heading = (runs.len() > 1).then(|| unused_heading("run", results));
     let header = ["trial"].into_iter().chain(measured.then_some("host"));
-    let header = header.chain(names.iter().copied()).chain(run_heading.as_deref());
+    let header = header
+        .chain(names.iter().copied())
+        .chain(run_heading.as_deref());
     Sheet::new(out, &results.study, header)?.finish()?;
     if measured && names.is_empty() {
         return Ok(());
@@ -33,7 +35,11 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
         let lead = Lead::of_cell(&results.study, cell).rendered()?;
         for rows in results.source(cell).rows(None) {
             let rows = rows.map_err(Error::into_io)?;
-            let host = if measured { rendered(rows.host)? } else { Vec::new() };
+            let host = if measured {
+                rendered(rows.host)?
+            } else {
+                Vec::new()
+            };
             let ending = match runs.binary_search(&rows.run) {
                 Ok(place) if run_heading.is_some() => Some(format!(",{}", place + 1)),
                 _ => None,

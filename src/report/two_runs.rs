@@ -64,43 +64,79 @@ fn values(two: &TwoRuns, cells: [CellId; 2], wanted: impl Fn(&Results, &str) -> 
 /// A table of the metrics that differ, and a sentence on those that do not.
 pub fn lines(two: &TwoRuns) -> Vec<String> {
     let differs = |change: &Change| change.means[0] != change.means[1] || change.p_value.is_some();
-    let differing: HashSet<&str> =
-        two.changes.iter().filter(|it| differs(it)).map(|it| it.metric.name.as_str()).collect();
-    let (shown, same): (Vec<&Metric>, Vec<&Metric>) =
-        two.metrics.iter().partition(|metric| differing.contains(metric.name.as_str()));
+    let differing: HashSet<&str> = two
+        .changes
+        .iter()
+        .filter(|it| differs(it))
+        .map(|it| it.metric.name.as_str())
+        .collect();
+    let (shown, same): (Vec<&Metric>, Vec<&Metric>) = two
+        .metrics
+        .iter()
+        .partition(|metric| differing.contains(metric.name.as_str()));
     let mut lines = Vec::new();
     for metric in shown {
-        let changes: Vec<&Change> = two.changes.iter().filter(|it| it.metric == metric).collect();
-        let change = if metric.is_measured() { "B ÷ A" } else { "B − A" };
+        let changes: Vec<&Change> = two
+            .changes
+            .iter()
+            .filter(|it| it.metric == metric)
+            .collect();
+        let change = if metric.is_measured() {
+            "B ÷ A"
+        } else {
+            "B − A"
+        };
         let header = [&metric.name, "A", "B", change].map(str::to_owned).to_vec();
-        let rows = changes.iter().take(MAX_ROWS).map(|change| fields(two, change));
-        lines.extend(columns(&[header].into_iter().chain(rows).collect::<Vec<_>>()));
+        let rows = changes
+            .iter()
+            .take(MAX_ROWS)
+            .map(|change| fields(two, change));
+        lines.extend(columns(
+            &[header].into_iter().chain(rows).collect::<Vec<_>>(),
+        ));
         if let Some(more @ 1..) = changes.len().checked_sub(MAX_ROWS) {
-            lines.push(format!("  … and {} in --json", counted(more as u64, "more cell")));
+            lines.push(format!(
+                "  … and {} in --json",
+                counted(more as u64, "more cell")
+            ));
         }
         lines.push(String::new());
     }
     let is_compared = |metric: &&Metric| two.changes.iter().any(|it| it.metric == *metric);
-    let same: Vec<String> =
-        same.into_iter().filter(is_compared).map(|it| it.name.clone()).collect();
+    let same: Vec<String> = same
+        .into_iter()
+        .filter(is_compared)
+        .map(|it| it.name.clone())
+        .collect();
     lines.extend((!same.is_empty()).then(|| format!("  The same in both: {}.", listed(&same))));
     lines
 }
 
 fn fields(two: &TwoRuns, change: &Change) -> Vec<String> {
     let varies = |run: &Results, name: &str| {
-        run.study.factor(name).is_some_and(|factor| run.varying.contains(&factor))
+        run.study
+            .factor(name)
+            .is_some_and(|factor| run.varying.contains(&factor))
     };
     let label = values(two, change.cells, varies);
-    let label: Vec<String> =
-        label.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    let [a, b] =
-        change.means.map(|mean| wording::estimate(change.metric, Estimate::new(Some(mean), None)));
+    let label: Vec<String> = label
+        .iter()
+        .map(|(name, value)| format!("{name} = {value}"))
+        .collect();
+    let [a, b] = change
+        .means
+        .map(|mean| wording::estimate(change.metric, Estimate::new(Some(mean), None)));
     let estimate = match change.metric.is_measured() {
         true => wording::ratio(change.estimate),
         false => wording::estimate(change.metric, change.estimate),
     };
-    vec![label.join(", "), a, b, estimate, change.p_value.map(wording::p_value).unwrap_or_default()]
+    vec![
+        label.join(", "),
+        a,
+        b,
+        estimate,
+        change.p_value.map(wording::p_value).unwrap_or_default(),
+    ]
 }
 
 /// How the runs were compared, and what only one of them has.
@@ -142,8 +178,16 @@ pub fn only_in(two: &TwoRuns, side: usize) -> Vec<String> {
         .filter(|it| !it.is_derived() && two.metrics.iter().all(|shared| shared.name != it.name));
     let sorts: [(&str, Vec<String>); 3] = [
         ("cell", cells.collect()),
-        ("parameter", factors.filter(|name| other.study.factor(name).is_none()).collect()),
-        ("metric", metrics.map(|metric| metric.name.clone()).collect()),
+        (
+            "parameter",
+            factors
+                .filter(|name| other.study.factor(name).is_none())
+                .collect(),
+        ),
+        (
+            "metric",
+            metrics.map(|metric| metric.name.clone()).collect(),
+        ),
     ];
     let sentence = |(noun, names): (&str, Vec<String>)| {
         let count = counted(names.len() as u64, noun);
@@ -200,7 +244,12 @@ pub fn warnings(two: &TwoRuns) -> Vec<String> {
 fn machines(run: &Results) -> String {
     let reporter = &run.provenance.host;
     let hosts: BTreeSet<&str> = run.hosts(&run.study.all_cells());
-    let describe =
-        |name: &str| if name == reporter.name { reporter.to_string() } else { name.to_owned() };
+    let describe = |name: &str| {
+        if name == reporter.name {
+            reporter.to_string()
+        } else {
+            name.to_owned()
+        }
+    };
     listed(&hosts.into_iter().map(describe).collect::<Vec<_>>())
 }

@@ -36,12 +36,21 @@ impl Estimate {
     }
 
     pub fn negated(self) -> Self {
-        Self { low: self.high, high: self.low, ..self }.map(|value| -value)
+        Self {
+            low: self.high,
+            high: self.low,
+            ..self
+        }
+        .map(|value| -value)
     }
 
     /// For sorting. A clean sweep has a bound and no value, and lies beyond every value.
     pub fn rank(self) -> f64 {
-        self.value.unwrap_or(if self.low.is_some() { f64::MAX } else { f64::MIN })
+        self.value.unwrap_or(if self.low.is_some() {
+            f64::MAX
+        } else {
+            f64::MIN
+        })
     }
 
     pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
@@ -57,7 +66,10 @@ impl Interval {
     /// Student's, for a mean of two or more values.
     pub fn of_mean(moments: &Moments) -> Option<Self> {
         let reach = moments.standard_error()? * t_quantile(moments.count - 1);
-        Some(Self { low: moments.mean - reach, high: moments.mean + reach })
+        Some(Self {
+            low: moments.mean - reach,
+            high: moments.mean + reach,
+        })
     }
 
     /// Wilson's, for a share of `count` trials.
@@ -81,7 +93,9 @@ pub fn unseen_share(count: u64) -> f64 {
 }
 
 fn student(freedom: u64) -> Option<StudentsT> {
-    StudentsT::new(0.0, 1.0, freedom as f64).ok().filter(|_| freedom <= MAX_FREEDOM)
+    StudentsT::new(0.0, 1.0, freedom as f64)
+        .ok()
+        .filter(|_| freedom <= MAX_FREEDOM)
 }
 
 pub(super) fn t_quantile(freedom: u64) -> f64 {
@@ -98,13 +112,19 @@ pub(super) fn p_value(t: f64, freedom: u64) -> f64 {
 
 /// statrs uses the platform's `ln` and `exp`, whose last bits vary. Eight figures do not.
 pub(super) fn portable(value: f64) -> f64 {
-    format!("{value:.7e}").parse().expect("a number that was just printed")
+    format!("{value:.7e}")
+        .parse()
+        .expect("a number that was just printed")
 }
 
 /// Whether a share of `count` trials is too far from the true one to be luck (Chernoff's bound).
 pub fn is_implausible_share(share: f64, count: u64, exact: f64) -> bool {
     let part = |seen: f64, expected: f64| {
-        if seen == 0.0 { 0.0 } else { seen * libm::log(seen / expected.max(1e-15)) }
+        if seen == 0.0 {
+            0.0
+        } else {
+            seen * libm::log(seen / expected.max(1e-15))
+        }
     };
     count as f64 * (part(share, exact) + part(1.0 - share, 1.0 - exact)) > IMPLAUSIBLE_LOG_ODDS
 }
@@ -128,9 +148,13 @@ mod tests {
 
     #[test]
     fn quantiles_and_wilson_match_the_tables() {
-        for (freedom, quantile) in
-            [(1, 12.7062), (9, 2.2622), (100, 1.9840), (99_999, 1.96), (1 << 40, 1.96)]
-        {
+        for (freedom, quantile) in [
+            (1, 12.7062),
+            (9, 2.2622),
+            (100, 1.9840),
+            (99_999, 1.96),
+            (1 << 40, 1.96),
+        ] {
             assert!((t_quantile(freedom) - quantile).abs() < 1e-4, "{freedom}");
         }
         assert!((p_value(2.2622, 9) - 0.05).abs() < 1e-5);
@@ -147,7 +171,11 @@ mod tests {
         let mut covered = [0; 3];
         for seed in 0..SEEDS {
             let mut stream = Stream::keyed(5, seed);
-            let mut dice = || (0..60).map(|_| 1.0 + stream.below(6) as f64).collect::<Vec<_>>();
+            let mut dice = || {
+                (0..60)
+                    .map(|_| 1.0 + stream.below(6) as f64)
+                    .collect::<Vec<_>>()
+            };
             let (first, second) = (dice(), dice());
             let higher: Vec<f64> = first.iter().zip(&second).map(|(a, b)| a.max(*b)).collect();
             let moments = first.iter().copied().collect::<Tally>().moments();
@@ -155,7 +183,10 @@ mod tests {
             let cases = [
                 (Interval::of_mean(&moments).unwrap(), 3.5),
                 (Interval::of_share(low_share, 60), 1.0 / 3.0),
-                (paired::compare(&first, &higher).interval.unwrap(), 161.0 / 36.0 - 3.5),
+                (
+                    paired::compare(&first, &higher).interval.unwrap(),
+                    161.0 / 36.0 - 3.5,
+                ),
             ];
             for (count, (interval, truth)) in covered.iter_mut().zip(cases) {
                 *count += u64::from((interval.low..=interval.high).contains(&truth));
@@ -167,7 +198,10 @@ mod tests {
             assert!(is_implausible_mean(&moments, 1.0) && is_implausible_share(low_share, 60, 0.9));
         }
         for count in covered {
-            assert!((0.93..0.965).contains(&(count as f64 / SEEDS as f64)), "{covered:?}");
+            assert!(
+                (0.93..0.965).contains(&(count as f64 / SEEDS as f64)),
+                "{covered:?}"
+            );
         }
     }
 }

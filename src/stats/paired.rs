@@ -13,7 +13,11 @@ pub struct Difference {
 
 /// Adds each `b - a` to `differences`, over the trials where neither is NaN.
 pub fn tally(differences: &mut Tally, a: &[f64], b: &[f64]) {
-    let each = a.iter().zip(b).map(|(a, b)| b - a).filter(|difference| difference.is_finite());
+    let each = a
+        .iter()
+        .zip(b)
+        .map(|(a, b)| b - a)
+        .filter(|difference| difference.is_finite());
     each.for_each(|difference| differences.add(difference, 1));
 }
 
@@ -24,7 +28,9 @@ pub fn test(differences: &Tally, magnitude: f64, distinct: Option<u64>) -> Diffe
     let moments = all.resting_on(distinct);
     // Fractions that differ by a constant still do so only to within their rounding.
     let rounding = 4.0 * f64::EPSILON * magnitude;
-    let error = moments.standard_error().filter(|_| moments.sd() > Some(rounding));
+    let error = moments
+        .standard_error()
+        .filter(|_| moments.sd() > Some(rounding));
     Difference {
         count: all.count,
         mean: (moments.count > 0).then_some(moments.mean),
@@ -32,7 +38,10 @@ pub fn test(differences: &Tally, magnitude: f64, distinct: Option<u64>) -> Diffe
             if error.is_some() {
                 interval
             } else {
-                Interval { low: moments.mean, high: moments.mean }
+                Interval {
+                    low: moments.mean,
+                    high: moments.mean,
+                }
             }
         }),
         p_value: error.map(|error| p_value(moments.mean / error, moments.count - 1)),
@@ -43,7 +52,13 @@ pub fn test(differences: &Tally, magnitude: f64, distinct: Option<u64>) -> Diffe
 pub fn compare(a: &[f64], b: &[f64]) -> Difference {
     let mut differences = Tally::default();
     tally(&mut differences, a, b);
-    test(&differences, a.iter().chain(b).fold(0.0, |most, value| value.abs().max(most)), None)
+    test(
+        &differences,
+        a.iter()
+            .chain(b)
+            .fold(0.0, |most, value| value.abs().max(most)),
+        None,
+    )
 }
 
 /// Holm's correction, which keeps the chance of any false finding among them at the level read.
@@ -62,7 +77,19 @@ mod tests {
 
     #[test]
     fn students_sleep_data_give_the_published_test() {
-        let a = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0, f64::NAN];
+        let a = [
+            0.7,
+            -1.6,
+            -0.2,
+            -1.2,
+            -0.1,
+            3.4,
+            3.7,
+            0.8,
+            0.0,
+            2.0,
+            f64::NAN,
+        ];
         let b = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4, 9.0];
         let difference = compare(&a, &b);
         let interval = difference.interval.unwrap();

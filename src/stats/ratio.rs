@@ -21,22 +21,42 @@ pub struct Ratio {
 impl Ratio {
     pub fn bare(count: u64, a: f64, b: f64) -> Self {
         let estimate = Estimate::new((a > 0.0).then(|| b / a), None);
-        Self { count, estimate, p_value: None }
+        Self {
+            count,
+            estimate,
+            p_value: None,
+        }
     }
 
     /// Student's interval about the logarithm, so that half and double are alike, and 0 is never passed.
     pub(super) fn with_error(self, error: f64, freedom: u64) -> Self {
-        let Some(value) = self.estimate.value else { return self };
+        let Some(value) = self.estimate.value else {
+            return self;
+        };
         let t = t_quantile(freedom);
         let (low, high, departure) = match error / value {
             _ if error <= ROUNDING * value.abs() => (value, value, None),
-            share if value > 0.0 => {
-                (value / exp(t * share), value * exp(t * share), Some(log(value) / share))
-            }
-            _ => (value - t * error, value + t * error, Some((value - 1.0) / error)),
+            share if value > 0.0 => (
+                value / exp(t * share),
+                value * exp(t * share),
+                Some(log(value) / share),
+            ),
+            _ => (
+                value - t * error,
+                value + t * error,
+                Some((value - 1.0) / error),
+            ),
         };
-        let estimate = Estimate { value: Some(value), low: Some(low), high: Some(high) };
-        Self { estimate, p_value: departure.map(|t| p_value(t, freedom)), ..self }
+        let estimate = Estimate {
+            value: Some(value),
+            low: Some(low),
+            high: Some(high),
+        };
+        Self {
+            estimate,
+            p_value: departure.map(|t| p_value(t, freedom)),
+            ..self
+        }
     }
 }
 
@@ -50,7 +70,10 @@ pub struct PairedSums {
 
 impl PairedSums {
     pub fn new(trials: u64) -> Self {
-        Self { trials, batches: vec![(0.0, 0.0, 0); trials.min(BATCHES) as usize] }
+        Self {
+            trials,
+            batches: vec![(0.0, 0.0, 0); trials.min(BATCHES) as usize],
+        }
     }
 
     /// Adds the trials from `first` on, but for those where either value is NaN.
@@ -73,14 +96,21 @@ impl PairedSums {
     /// By the delta method, which needs only the spread of b − ratio · a.
     pub fn ratio(&self) -> Ratio {
         let (a, b, count) = self.totals();
-        let (ratio, filled) =
-            (Ratio::bare(count, a, b), self.batches.iter().filter(|batch| batch.2 > 0));
+        let (ratio, filled) = (
+            Ratio::bare(count, a, b),
+            self.batches.iter().filter(|batch| batch.2 > 0),
+        );
         let batches = filled.clone().count() as f64;
         if batches < 2.0 {
             return ratio;
         }
-        let squares: f64 = filled.map(|batch| ((batch.1 - b / a * batch.0) / a).powi(2)).sum();
-        ratio.with_error((squares * batches / (batches - 1.0)).sqrt(), batches as u64 - 1)
+        let squares: f64 = filled
+            .map(|batch| ((batch.1 - b / a * batch.0) / a).powi(2))
+            .sum();
+        ratio.with_error(
+            (squares * batches / (batches - 1.0)).sqrt(),
+            batches as u64 - 1,
+        )
     }
 
     fn totals(&self) -> (f64, f64, u64) {
@@ -93,15 +123,21 @@ impl PairedSums {
 
 /// From the interval of each alone (Zou and Donner's method), which suits shares near 0 or 1.
 pub fn of_estimates(a: Estimate, b: Estimate) -> Estimate {
-    let value = a.value.filter(|&a| a > 0.0).zip(b.value).map(|(a, b)| b / a);
+    let value = a
+        .value
+        .filter(|&a| a > 0.0)
+        .zip(b.value)
+        .map(|(a, b)| b / a);
     let bounds = || {
         let (a_low, a, a_high) = (a.low.filter(|&low| low > 0.0)?, a.value?, a.high?);
         let (b_low, b, b_high) = (b.low.filter(|&low| low >= 0.0)?, b.value?, b.high?);
         if b == 0.0 {
             return Some((0.0, b_high / a));
         }
-        let (down, up) =
-            (hypot(log(b / b_low), log(a_high / a)), hypot(log(b_high / b), log(a / a_low)));
+        let (down, up) = (
+            hypot(log(b / b_low), log(a_high / a)),
+            hypot(log(b_high / b), log(a / a_low)),
+        );
         Some((b / a / exp(down), b / a * exp(up)))
     };
     let (low, high) = bounds().unzip();
@@ -149,7 +185,10 @@ mod tests {
                     // A disturbance of a alone, which outlasts a trial.
                     lasting = 0.8 * lasting + 0.2 * (uniform(stream) - 0.5);
                     let lasting = if trials > 100 { lasting } else { 0.0 };
-                    (exp(speed) * (timing(stream) + lasting), exp(speed) * 0.31 * timing(stream))
+                    (
+                        exp(speed) * (timing(stream) + lasting),
+                        exp(speed) * 0.31 * timing(stream),
+                    )
                 };
                 let (a, b): (Vec<f64>, Vec<f64>) = (0..trials).map(|_| pair()).unzip();
                 paired(&a, &b).estimate
@@ -162,8 +201,10 @@ mod tests {
     fn unpaired_intervals_cover_timings_and_shares() {
         let of_timings = coverage(2.0, |stream| {
             let mut mean = |trials, scale| {
-                let moments =
-                    (0..trials).map(|_| scale * timing(stream)).collect::<Tally>().moments();
+                let moments = (0..trials)
+                    .map(|_| scale * timing(stream))
+                    .collect::<Tally>()
+                    .moments();
                 SampledMean {
                     count: trials,
                     mean: moments.mean,
@@ -180,7 +221,9 @@ mod tests {
             of_estimates(share(0.9), share(0.45))
         });
         assert!(
-            [of_timings, of_shares].iter().all(|share| (0.93..0.975).contains(share)),
+            [of_timings, of_shares]
+                .iter()
+                .all(|share| (0.93..0.975).contains(share)),
             "{of_timings} {of_shares}"
         );
     }

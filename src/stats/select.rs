@@ -16,8 +16,10 @@ pub fn select<E>(
     // For each, its digits so far and its rank among the values that begin with them.
     let mut sought: Vec<(u64, u64)> = ranks.iter().map(|&rank| (0, rank)).collect();
     for shift in (0..u64::BITS).step_by(DIGIT_BITS as usize).rev() {
-        let mut counts: BTreeMap<u64, Vec<u64>> =
-            sought.iter().map(|&(digits, _)| (digits, vec![0; 1 << DIGIT_BITS])).collect();
+        let mut counts: BTreeMap<u64, Vec<u64>> = sought
+            .iter()
+            .map(|&(digits, _)| (digits, vec![0; 1 << DIGIT_BITS]))
+            .collect();
         scan(&mut |value| {
             let digits = ordered(value) >> shift;
             if let Some(counts) = counts.get_mut(&(digits >> DIGIT_BITS)) {
@@ -27,22 +29,35 @@ pub fn select<E>(
         for (digits, rank) in &mut sought {
             let mut next = 0;
             for count in &counts[digits] {
-                let Some(beyond) = rank.checked_sub(*count) else { break };
+                let Some(beyond) = rank.checked_sub(*count) else {
+                    break;
+                };
                 (*rank, next) = (beyond, next + 1);
             }
             *digits = *digits << DIGIT_BITS | next;
         }
     }
-    Ok(sought.into_iter().map(|(digits, _)| value_of(digits)).collect())
+    Ok(sought
+        .into_iter()
+        .map(|(digits, _)| value_of(digits))
+        .collect())
 }
 
 /// Bits that sort as the values do.
 fn ordered(value: f64) -> u64 {
-    if value.is_sign_negative() { !value.to_bits() } else { value.to_bits() | SIGN }
+    if value.is_sign_negative() {
+        !value.to_bits()
+    } else {
+        value.to_bits() | SIGN
+    }
 }
 
 fn value_of(ordered: u64) -> f64 {
-    f64::from_bits(if ordered & SIGN == 0 { !ordered } else { ordered & !SIGN })
+    f64::from_bits(if ordered & SIGN == 0 {
+        !ordered
+    } else {
+        ordered & !SIGN
+    })
 }
 
 #[cfg(test)]

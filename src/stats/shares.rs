@@ -23,8 +23,10 @@ pub fn paired(gains: u64, losses: u64, count: u64) -> Difference {
     Difference {
         count,
         mean: (count > 0).then(|| (gains as f64 - losses as f64) / count as f64),
-        interval: (count > 0)
-            .then(|| Interval { low: (centre - reach).max(-1.0), high: (centre + reach).min(1.0) }),
+        interval: (count > 0).then(|| Interval {
+            low: (centre - reach).max(-1.0),
+            high: (centre + reach).min(1.0),
+        }),
         p_value: (differing > 0).then(|| both_tails((0..=gains.min(losses)).rev().map(chance))),
     }
 }
@@ -38,8 +40,10 @@ pub fn unpaired(a: Share, b: Share) -> Difference {
     let (mean, yeses, trials) = (share_b - share_a, a.yes + b.yes, a.count + b.count);
     let (lower, higher) = if mean > 0.0 { (a, b) } else { (b, a) };
     let chance = |k| {
-        exp(log_choose(lower.count, k) + log_choose(higher.count, yeses - k)
-            - log_choose(trials, yeses))
+        exp(
+            log_choose(lower.count, k) + log_choose(higher.count, yeses - k)
+                - log_choose(trials, yeses),
+        )
     };
     let possible = yeses.saturating_sub(higher.count)..=lower.yes;
     Difference {
@@ -77,7 +81,10 @@ mod tests {
     fn mcnemars_test_is_the_binomial_sum() {
         assert_eq!(paired(4, 0, 10).p_value, Some(0.125));
         assert_eq!(paired(1, 7, 21).p_value, Some(2.0 * 9.0 / 256.0));
-        assert_eq!((paired(3, 3, 10).p_value, paired(0, 0, 10).p_value), (Some(1.0), None));
+        assert_eq!(
+            (paired(3, 3, 10).p_value, paired(0, 0, 10).p_value),
+            (Some(1.0), None)
+        );
         // 1.96 standard deviations from even.
         assert!((paired(500_980, 499_020, 9_000_000).p_value.unwrap() - 0.05).abs() < 2e-4);
     }
@@ -86,7 +93,10 @@ mod tests {
     #[test]
     fn the_paired_interval_is_the_published_one() {
         let Interval { low, high } = paired(1, 7, 21).interval.unwrap();
-        assert!((low + 0.508).abs() < 1e-3 && (high + 0.013).abs() < 1e-3, "{low} {high}");
+        assert!(
+            (low + 0.508).abs() < 1e-3 && (high + 0.013).abs() < 1e-3,
+            "{low} {high}"
+        );
     }
 
     #[test]

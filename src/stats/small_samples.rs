@@ -30,7 +30,9 @@ const SHAPES: [(&str, Draw, f64); 3] = [
 ];
 
 fn how_often(name: &str, trials: u64, happens: impl Fn(&mut Stream) -> bool) -> f64 {
-    let count = (0..SAMPLES).filter(|&seed| happens(&mut Stream::keyed(trials, seed))).count();
+    let count = (0..SAMPLES)
+        .filter(|&seed| happens(&mut Stream::keyed(trials, seed)))
+        .count();
     let share = count as f64 / SAMPLES as f64;
     println!("{name}, {trials} trials: {:.1}%", 100.0 * share);
     share
@@ -54,7 +56,12 @@ fn a_means_interval_holds_or_is_mostly_warned_of() {
         let warned = how_often(&format!("{name} mean warned of"), trials, |stream| {
             let tally = sample(stream);
             let moments = tally.moments();
-            skew::is_too_skewed(trials, moments.mean, moments.sd().unwrap(), tally.range().unwrap())
+            skew::is_too_skewed(
+                trials,
+                moments.mean,
+                moments.sd().unwrap(),
+                tally.range().unwrap(),
+            )
         });
         match name {
             "normal" => assert!((0.94..0.96).contains(&covered) && warned < 0.05),
@@ -87,17 +94,26 @@ fn two_like_treatments_differ_in_no_more_than_one_test_in_twenty() {
 
 #[test]
 fn shares_hold_however_rare_a_yes_is() {
-    for (chance, trials) in [0.5, 0.2, 0.05].into_iter().flat_map(|it| TRIALS.map(|n| (it, n))) {
+    for (chance, trials) in [0.5, 0.2, 0.05]
+        .into_iter()
+        .flat_map(|it| TRIALS.map(|n| (it, n)))
+    {
         let sample = |stream: &mut Stream, chance| {
             Vec::from_iter((0..trials).map(|_| stream.unit() < chance))
         };
         let share = |stream: &mut Stream, chance| Share {
-            yes: sample(stream, chance).into_iter().filter(|&yes| yes).count() as u64,
+            yes: sample(stream, chance)
+                .into_iter()
+                .filter(|&yes| yes)
+                .count() as u64,
             count: trials,
         };
         let in_pairs = |stream: &mut Stream, other| {
-            let pairs =
-                Vec::from_iter(sample(stream, chance).into_iter().zip(sample(stream, other)));
+            let pairs = Vec::from_iter(
+                sample(stream, chance)
+                    .into_iter()
+                    .zip(sample(stream, other)),
+            );
             let count = |pair| pairs.iter().filter(|&&each| each == pair).count() as u64;
             shares::paired(count((false, true)), count((true, false)), trials)
         };
@@ -112,12 +128,26 @@ fn shares_hold_however_rare_a_yes_is() {
         };
         assert!(rate("covered", &|stream| covers(Some(alone(stream)), chance)) > 0.9);
         assert!(
-            rate("paired, covered", &|it| covers(in_pairs(it, 0.6).interval, 0.6 - chance)) > 0.92
+            rate("paired, covered", &|it| covers(
+                in_pairs(it, 0.6).interval,
+                0.6 - chance
+            )) > 0.92
         );
         assert!(
-            rate("unpaired, covered", &|it| covers(apart(it, 0.6).interval, 0.6 - chance)) > 0.92
+            rate("unpaired, covered", &|it| covers(
+                apart(it, 0.6).interval,
+                0.6 - chance
+            )) > 0.92
         );
-        assert!(rate("paired alarm", &|stream| is_alarm(in_pairs(stream, chance).p_value)) < 0.05);
-        assert!(rate("unpaired alarm", &|stream| is_alarm(apart(stream, chance).p_value)) < 0.05);
+        assert!(
+            rate("paired alarm", &|stream| is_alarm(
+                in_pairs(stream, chance).p_value
+            )) < 0.05
+        );
+        assert!(
+            rate("unpaired alarm", &|stream| is_alarm(
+                apart(stream, chance).p_value
+            )) < 0.05
+        );
     }
 }

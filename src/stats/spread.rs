@@ -29,13 +29,24 @@ pub struct Whiskers {
 impl Spread {
     pub fn constant(value: f64) -> Self {
         let [min, p05, p25, median, p75, p95, max] = [value; 7];
-        Self { min, p05, p25, median, p75, p95, max }
+        Self {
+            min,
+            p05,
+            p25,
+            median,
+            p75,
+            p95,
+            max,
+        }
     }
 
     /// The ranks, from 0, that the percentiles of `count` values lie between.
     pub fn ranks(count: u64) -> Vec<u64> {
         let hundredths = PERCENTS.map(|percent| (count - 1) * percent);
-        hundredths.iter().flat_map(|rank| [rank / 100, rank.div_ceil(100)]).collect()
+        hundredths
+            .iter()
+            .flat_map(|rank| [rank / 100, rank.div_ceil(100)])
+            .collect()
     }
 
     /// From the values `at` those ranks. It interpolates as spreadsheets, R and numpy do by default.
@@ -44,7 +55,15 @@ impl Spread {
             let (below, above) = (at[2 * index], at[2 * index + 1]);
             below + (above - below) * ((count - 1) * PERCENTS[index] % 100) as f64 / 100.0
         });
-        Self { min, p05, p25, median, p75, p95, max }
+        Self {
+            min,
+            p05,
+            p25,
+            median,
+            p75,
+            p95,
+            max,
+        }
     }
 }
 
@@ -52,20 +71,32 @@ impl Whiskers {
     /// `levels` must not be empty.
     pub fn new(levels: &[(f64, u64)], &Spread { p25, p75, .. }: &Spread) -> Self {
         let reach = 1.5 * (p75 - p25);
-        let low = levels.partition_point(|level| level.0 < p25 - reach).min(levels.len() - 1);
-        let high = levels.partition_point(|level| level.0 <= p75 + reach).max(low + 1);
+        let low = levels
+            .partition_point(|level| level.0 < p25 - reach)
+            .min(levels.len() - 1);
+        let high = levels
+            .partition_point(|level| level.0 <= p75 + reach)
+            .max(low + 1);
         let (below, above) = (&levels[..low], &levels[high..]);
         let stride = |side: &[(f64, u64)]| side.len().div_ceil(MAX_OUTLIERS).max(1);
-        let outliers =
-            below.iter().step_by(stride(below)).chain(above.iter().rev().step_by(stride(above)));
+        let outliers = below
+            .iter()
+            .step_by(stride(below))
+            .chain(above.iter().rev().step_by(stride(above)));
         let outliers = outliers.map(|level| level.0).collect();
-        Self { ends: (levels[low].0, levels[high - 1].0), outliers }
+        Self {
+            ends: (levels[low].0, levels[high - 1].0),
+            outliers,
+        }
     }
 }
 
 pub fn levels(mut values: Vec<f64>) -> Levels {
     values.sort_unstable_by(f64::total_cmp);
-    values.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as u64)).collect()
+    values
+        .chunk_by(|a, b| a == b)
+        .map(|equal| (equal[0], equal.len() as u64))
+        .collect()
 }
 
 /// The value at each of `ranks`, from 0.
@@ -91,12 +122,21 @@ mod tests {
         let levels = levels(vec![8.0, 2.0, 40.0, 2.0, 3.0, 5.0, 1.0, 2.0]);
         let spread = Spread::new(8, (1.0, 40.0), &at_ranks(&levels, &Spread::ranks(8)));
         assert_eq!(
-            [spread.p05, spread.p25, spread.median, spread.p75, spread.p95],
+            [
+                spread.p05,
+                spread.p25,
+                spread.median,
+                spread.p75,
+                spread.p95
+            ],
             [1.35, 2.0, 2.5, 5.75, 28.8]
         );
         assert_eq!(
             Whiskers::new(&levels, &spread),
-            Whiskers { ends: (1.0, 8.0), outliers: vec![40.0] }
+            Whiskers {
+                ends: (1.0, 8.0),
+                outliers: vec![40.0]
+            }
         );
         let lone = Spread::new(1, (7.0, 7.0), &at_ranks(&[(7.0, 1)], &Spread::ranks(1)));
         assert_eq!(Whiskers::new(&[(7.0, 1)], &lone).ends, (7.0, 7.0));

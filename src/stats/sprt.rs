@@ -31,7 +31,10 @@ pub struct Sprt {
 impl Sprt {
     /// Of the log-likelihood ratio: below the first it fails, and above the second it passes.
     pub fn bounds(&self) -> (f64, f64) {
-        (log(self.beta / (1.0 - self.alpha)), log((1.0 - self.beta) / self.alpha))
+        (
+            log(self.beta / (1.0 - self.alpha)),
+            log((1.0 - self.beta) / self.alpha),
+        )
     }
 
     /// Whether the agent is stronger, once that is known.
@@ -97,19 +100,41 @@ mod tests {
     use crate::support::random::Stream;
 
     fn test(is_normalized: bool, elo0: f64, elo1: f64) -> Sprt {
-        Sprt { elo0, elo1, alpha: 0.05, beta: 0.05, is_normalized }
+        Sprt {
+            elo0,
+            elo1,
+            alpha: 0.05,
+            beta: 0.05,
+            is_normalized,
+        }
     }
 
     #[test]
     fn the_ratio_is_that_of_fishtest() {
         for (sprt, pairs, llr) in [
-            (test(true, 0.0, 2.0), [365, 16_618, 36_229, 16_974, 390], 2.250_368),
-            (test(true, -1.75, 0.25), [127, 4_883, 10_712, 5_150, 104], 3.010_154),
-            (test(false, 0.5, 2.5), [223, 9_863, 21_279, 10_037, 246], -3.074_126),
+            (
+                test(true, 0.0, 2.0),
+                [365, 16_618, 36_229, 16_974, 390],
+                2.250_368,
+            ),
+            (
+                test(true, -1.75, 0.25),
+                [127, 4_883, 10_712, 5_150, 104],
+                3.010_154,
+            ),
+            (
+                test(false, 0.5, 2.5),
+                [223, 9_863, 21_279, 10_037, 246],
+                -3.074_126,
+            ),
             (test(false, 0.0, 20.0), [20, 0, 50, 0, 30], 0.823_522),
             (test(false, 0.0, 20.0), [0, 0, 100, 0, 0], -5.912_982),
         ] {
-            assert!((sprt.llr(pairs) - llr).abs() < 2e-6, "{pairs:?}: {}", sprt.llr(pairs));
+            assert!(
+                (sprt.llr(pairs) - llr).abs() < 2e-6,
+                "{pairs:?}: {}",
+                sprt.llr(pairs)
+            );
         }
     }
 
@@ -118,8 +143,11 @@ mod tests {
         let mut stream = Stream::new(1);
         for round in 0..400 {
             let pairs = [(); 5].map(|()| [0, 0, 1, 7, 1_000_000][stream.below(5)]);
-            let sprt =
-                test(round % 2 == 0, [-200.0, 0.0][round / 2 % 2], [5.0, 200.0][round / 4 % 2]);
+            let sprt = test(
+                round % 2 == 0,
+                [-200.0, 0.0][round / 2 % 2],
+                [5.0, 200.0][round / 4 % 2],
+            );
             assert!(sprt.llr(pairs).is_finite(), "{sprt:?} {pairs:?}");
         }
     }
@@ -148,11 +176,18 @@ mod tests {
         for draws in [0.0f64, 0.6] {
             // A game's deviation is about √(1 − draws) / 2, and a normalized lead goes by that.
             let normalized = 0.5 + 50.0 * LN_10 / 800.0 * (1.0 - draws).sqrt() / 2.0;
-            for (sprt, stronger) in
-                [(test(false, 0.0, 30.0), elo::expected(30.0)), (test(true, 0.0, 50.0), normalized)]
-            {
-                let errors = [passed(sprt, 0.5, draws), 1.0 - passed(sprt, stronger, draws)];
-                assert!(errors.iter().all(|rate| (0.02..=0.05).contains(rate)), "{errors:?}");
+            for (sprt, stronger) in [
+                (test(false, 0.0, 30.0), elo::expected(30.0)),
+                (test(true, 0.0, 50.0), normalized),
+            ] {
+                let errors = [
+                    passed(sprt, 0.5, draws),
+                    1.0 - passed(sprt, stronger, draws),
+                ];
+                assert!(
+                    errors.iter().all(|rate| (0.02..=0.05).contains(rate)),
+                    "{errors:?}"
+                );
             }
         }
     }

@@ -73,7 +73,8 @@ impl Tally {
             return;
         }
         if is_small(value) {
-            self.small.resize(self.small.len().max(value as usize + 1), 0);
+            self.small
+                .resize(self.small.len().max(value as usize + 1), 0);
             self.small[value as usize] += times;
             return;
         }
@@ -84,12 +85,17 @@ impl Tally {
         if value.abs() <= LARGEST_EXACT && value as i64 as f64 == value {
             rest.whole.merge(Sums::of(value as i64, times));
         } else {
-            rest.fractional.merge(Moments { count: times, mean: value, spread: 0.0 });
+            rest.fractional.merge(Moments {
+                count: times,
+                mean: value,
+                spread: 0.0,
+            });
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.small.resize(self.small.len().max(other.small.len()), 0);
+        self.small
+            .resize(self.small.len().max(other.small.len()), 0);
         for (count, more) in self.small.iter_mut().zip(&other.small) {
             *count += more;
         }
@@ -106,7 +112,11 @@ impl Tally {
     }
 
     pub fn moments(&self) -> Moments {
-        let mut sums = self.rest.as_ref().map(|rest| rest.whole).unwrap_or_default();
+        let mut sums = self
+            .rest
+            .as_ref()
+            .map(|rest| rest.whole)
+            .unwrap_or_default();
         for (value, &times) in self.small.iter().enumerate() {
             sums.merge(Sums::of(value as i64, times));
         }
@@ -126,7 +136,9 @@ impl Tally {
     pub fn range(&self) -> Option<(f64, f64)> {
         let small = self.small_bins().map(|bin| (bin.low, bin.high));
         let rest = self.rest.iter().map(|rest| (rest.min, rest.max));
-        small.chain(rest).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        small
+            .chain(rest)
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
     /// The bins that hold something, in rising order.
@@ -144,8 +156,16 @@ impl Tally {
     }
 
     fn small_bins(&self) -> impl Iterator<Item = Bin> {
-        let filled = self.small.iter().enumerate().filter(|(_, count)| **count > 0);
-        filled.map(|(value, &count)| Bin { low: value as f64, high: value as f64, count })
+        let filled = self
+            .small
+            .iter()
+            .enumerate()
+            .filter(|(_, count)| **count > 0);
+        filled.map(|(value, &count)| Bin {
+            low: value as f64,
+            high: value as f64,
+            count,
+        })
     }
 }
 
@@ -171,7 +191,11 @@ fn bin_edges(key: i32, whole: bool) -> (f64, f64) {
     let magnitude = if key < 0 { !key } else { key } as u64;
     let near = f64::from_bits(magnitude << BIN_SHIFT);
     let far = f64::from_bits((magnitude + 1) << BIN_SHIFT).min(f64::MAX);
-    let (near, far) = if whole { (near.ceil(), far.ceil() - 1.0) } else { (near, far) };
+    let (near, far) = if whole {
+        (near.ceil(), far.ceil() - 1.0)
+    } else {
+        (near, far)
+    };
     if key < 0 { (-far, -near) } else { (near, far) }
 }
 
@@ -190,7 +214,11 @@ impl Rest {
 impl Sums {
     fn of(value: i64, times: u64) -> Self {
         let sum = i128::from(value) * i128::from(times);
-        Self { count: times, sum, squares: sum * i128::from(value) }
+        Self {
+            count: times,
+            sum,
+            squares: sum * i128::from(value),
+        }
     }
 
     fn merge(&mut self, other: Self) {
@@ -209,8 +237,16 @@ impl Sums {
         let offset = self.sum - centre * count;
         let squares = self.squares - centre * (self.sum + offset);
         let spread = squares as f64 - (offset * offset) as f64 / count as f64;
-        let mean = if offset == 0 { centre as f64 } else { self.sum as f64 / count as f64 };
-        Moments { count: self.count, mean, spread: spread.max(0.0) }
+        let mean = if offset == 0 {
+            centre as f64
+        } else {
+            self.sum as f64 / count as f64
+        };
+        Moments {
+            count: self.count,
+            mean,
+            spread: spread.max(0.0),
+        }
     }
 }
 
@@ -234,15 +270,21 @@ impl Moments {
     }
 
     pub fn new(count: u64, mean: f64, sd: f64) -> Self {
-        Self { count, mean, spread: sd * sd * count.saturating_sub(1) as f64 }
+        Self {
+            count,
+            mean,
+            spread: sd * sd * count.saturating_sub(1) as f64,
+        }
     }
 
     /// As if there had been only the `distinct` values, of which the rest are copies.
     pub fn resting_on(self, distinct: Option<u64>) -> Self {
         match distinct.filter(|&distinct| distinct < self.count) {
-            Some(count) => {
-                Self { count, spread: self.spread * count as f64 / self.count as f64, ..self }
-            }
+            Some(count) => Self {
+                count,
+                spread: self.spread * count as f64 / self.count as f64,
+                ..self
+            },
             None => self,
         }
     }
@@ -260,7 +302,9 @@ mod tests {
     fn mixed_values(stream: &mut Stream, whole: bool) -> Vec<f64> {
         let scale = [5.0, 3e3, 1e6, 1e11][stream.below(4)];
         let values = (0..2 + stream.below(200)).map(|_| (stream.unit() - 0.2) * scale);
-        values.map(|value| if whole { value.round() } else { value }).collect()
+        values
+            .map(|value| if whole { value.round() } else { value })
+            .collect()
     }
 
     #[test]
@@ -276,7 +320,10 @@ mod tests {
             assert!((moments.mean - mean).abs() <= 1e-12 * (1.0 + variance.sqrt()));
             assert!((moments.sd().unwrap() - variance.sqrt()).abs() <= 1e-12 * variance.sqrt());
             for bin in tally.bins() {
-                let inside = values.iter().filter(|&&v| bin.low <= v && v <= bin.high).count();
+                let inside = values
+                    .iter()
+                    .filter(|&&v| bin.low <= v && v <= bin.high)
+                    .count();
                 assert_eq!(bin.count, inside as u64, "{bin:?}");
             }
         }
@@ -297,6 +344,9 @@ mod tests {
     #[test]
     fn a_small_spread_about_a_large_mean_survives() {
         let tally: Tally = [1e12, 1e12 + 1.0, 1e12 + 2.0].into_iter().collect();
-        assert_eq!((tally.moments().mean, tally.moments().sd()), (1e12 + 1.0, Some(1.0)));
+        assert_eq!(
+            (tally.moments().mean, tally.moments().sd()),
+            (1e12 + 1.0, Some(1.0))
+        );
     }
 }

@@ -22,14 +22,23 @@ pub fn difference(a: SampledMean, b: SampledMean) -> Difference {
     Difference {
         count: a.count.min(b.count),
         mean: Some(mean),
-        interval: Some(Interval { low: mean - reach, high: mean + reach }),
+        interval: Some(Interval {
+            low: mean - reach,
+            high: mean + reach,
+        }),
         p_value: (error > 0.0).then(|| p_value(mean / error, freedom)),
     }
 }
 
 /// b ÷ a.
 pub fn ratio(a: SampledMean, b: SampledMean) -> Ratio {
-    let (error, freedom) = pooled(SampledMean { error: a.error * b.mean / a.mean, ..a }, b);
+    let (error, freedom) = pooled(
+        SampledMean {
+            error: a.error * b.mean / a.mean,
+            ..a
+        },
+        b,
+    );
     Ratio::bare(a.count.min(b.count), a.mean, b.mean).with_error(error / a.mean, freedom)
 }
 
@@ -47,7 +56,11 @@ mod tests {
     #[test]
     fn students_sleep_data_give_welchs_test() {
         // R's t.test(extra ~ group, sleep) has 17.8 degrees of freedom: −0.205 to 3.365, p = 0.0794.
-        let group = |mean, sd: f64| SampledMean { count: 10, mean, error: sd / 10f64.sqrt() };
+        let group = |mean, sd: f64| SampledMean {
+            count: 10,
+            mean,
+            error: sd / 10f64.sqrt(),
+        };
         let found = difference(group(0.75, 1.789_010), group(2.33, 2.002_249));
         let Interval { low, high } = found.interval.unwrap();
         assert!((low + 0.205).abs() < 0.01 && (high - 3.365).abs() < 0.01);

@@ -45,7 +45,9 @@ pub fn sweep_partials(folder: &Path) {
                 FileStamp::of(&entry.path()).and_then(|FileStamp(_, when)| when.elapsed().ok());
             age > Some(ABANDONED_AFTER)
         };
-        let writer = name.strip_prefix(&ours).and_then(|rest| rest.split('.').next()?.parse().ok());
+        let writer = name
+            .strip_prefix(&ours)
+            .and_then(|rest| rest.split('.').next()?.parse().ok());
         let is_partial = name.starts_with('.') && name.ends_with(PARTIAL);
         if is_partial && (writer.is_some_and(has_ended) || is_old()) {
             let _ = fs::remove_file(entry.path());
@@ -67,7 +69,10 @@ fn has_ended(_: u32) -> bool {
 
 /// Sorts by time, and differs between processes.
 pub fn unique_stamp() -> String {
-    let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    let nanos = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_nanos();
     format!("{nanos}-{}", std::process::id())
 }
 

@@ -55,7 +55,11 @@ pub fn has_colour() -> bool {
 /// `text` in bold and in `colour`, where standard output takes colour.
 pub fn paint(text: impl Display, colour: Color) -> String {
     let text = text.to_string();
-    if has_colour() { text.with(colour).bold().to_string() } else { text }
+    if has_colour() {
+        text.with(colour).bold().to_string()
+    } else {
+        text
+    }
 }
 
 /// Asks for a line, typed or piped, and trims it. `None` is the end of input or of output.
@@ -63,7 +67,11 @@ pub fn prompt(question: &str) -> Option<String> {
     out!("{question}");
     let mut stdin = io::stdin().lock();
     let mut line = Vec::new();
-    let read = stdin.by_ref().take(MAX_TYPED_BYTES).read_until(b'\n', &mut line).unwrap_or(0);
+    let read = stdin
+        .by_ref()
+        .take(MAX_TYPED_BYTES)
+        .read_until(b'\n', &mut line)
+        .unwrap_or(0);
     let answer = crate::support::input::decode(&line).trim().to_owned();
     if read == 0 || !stdin.is_terminal() {
         // A terminal echoes what is typed; a transcript of piped moves should read the same.
@@ -79,7 +87,11 @@ pub fn grouped(number: u64) -> String {
 
 /// A count with its noun: "1 trial", "2,000 trials".
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// "a", "a and b", "a, b and c".
@@ -94,7 +106,9 @@ pub fn listed(items: &[String]) -> String {
 pub fn listed_up_to(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
     let more = items.len().checked_sub(most).filter(|&more| more > 1);
     let named = items.take(most + usize::from(more.is_none()));
-    listed(&Vec::from_iter(named.chain(more.map(|more| format!("{} more", grouped(more as u64))))))
+    listed(&Vec::from_iter(named.chain(
+        more.map(|more| format!("{} more", grouped(more as u64))),
+    )))
 }
 
 /// A word as a shell must be given it. No argument can hold the one byte that cannot be quoted.

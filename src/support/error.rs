@@ -70,7 +70,11 @@ impl Error {
 
     /// The message up to its details, such as a program's last words.
     pub(crate) fn gist(&self) -> String {
-        self.to_string().split([';', '\n']).next().unwrap_or_default().to_owned()
+        self.to_string()
+            .split([';', '\n'])
+            .next()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     pub(crate) fn failure(message: impl Display) -> Self {
@@ -78,7 +82,10 @@ impl Error {
     }
 
     pub(crate) fn because(cause: Cause, message: impl Display) -> Self {
-        Self { message: message.to_string(), cause }
+        Self {
+            message: message.to_string(),
+            cause,
+        }
     }
 
     /// For `map_err`: says what could not be done to which file.
@@ -88,7 +95,10 @@ impl Error {
 
     /// Puts the place, such as a file name, before the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+        Self {
+            message: format!("{place}: {}", self.message),
+            ..self
+        }
     }
 
     /// For an error in reading results that comes up while a file is being written.
@@ -122,7 +132,11 @@ pub(crate) fn position<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<usize> {
     let exact = names.clone().position(|each| each == name);
-    exact.or_else(|| names.into_iter().position(|each| each.eq_ignore_ascii_case(name.trim())))
+    exact.or_else(|| {
+        names
+            .into_iter()
+            .position(|each| each.eq_ignore_ascii_case(name.trim()))
+    })
 }
 
 /// Says that `name` is no known `what`, and offers the nearest name or else all of them.
@@ -131,7 +145,10 @@ pub(crate) fn unknown<S: AsRef<str>>(
     name: &str,
     known: impl IntoIterator<Item = S>,
 ) -> String {
-    let known: Vec<String> = known.into_iter().map(|each| each.as_ref().to_owned()).collect();
+    let known: Vec<String> = known
+        .into_iter()
+        .map(|each| each.as_ref().to_owned())
+        .collect();
     let distance = |each: &String| strsim::osa_distance(&name.to_lowercase(), &each.to_lowercase());
     let nearest = known.iter().min_by_key(|each| distance(each));
     let remedy = match nearest {
@@ -150,7 +167,10 @@ pub(crate) fn unknown_among<S: AsRef<str>>(
     name: &str,
     known: impl IntoIterator<Item = S>,
 ) -> String {
-    let known: Vec<String> = known.into_iter().map(|each| each.as_ref().to_owned()).collect();
+    let known: Vec<String> = known
+        .into_iter()
+        .map(|each| each.as_ref().to_owned())
+        .collect();
     match unknown(what, name, &known) {
         near if near.ends_with('?') && known.len() > 1 => {
             format!("{near} There are {}", known.join(", "))

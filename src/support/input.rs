@@ -11,9 +11,17 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 /// The text of a file. One that is missing, unreadable or too large is bad input.
 pub fn read_text(path: &Path) -> Result<String> {
     let refuse = |reason: String| Error::new(format!("cannot read {}: {reason}", path.display()));
-    let too_large = || refuse(format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    let too_large = || {
+        refuse(format!(
+            "it is over the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        ))
+    };
     let file = File::open(path).map_err(|error| refuse(error.to_string()))?;
-    if file.metadata().is_ok_and(|about| about.len() > MAX_FILE_BYTES) {
+    if file
+        .metadata()
+        .is_ok_and(|about| about.len() > MAX_FILE_BYTES)
+    {
         return Err(too_large());
     }
     // A pipe has no length to check beforehand.

@@ -20,7 +20,10 @@ pub fn install() {
             if !IS_GUARDED.get() {
                 return usual(panic);
             }
-            let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+            let place = panic
+                .location()
+                .map(|place| format!(" at {place}"))
+                .unwrap_or_default();
             LAST_PANIC.set(format!(
                 "panicked{place}: {}",
                 panic.payload_as_str().unwrap_or("no message")
@@ -41,5 +44,9 @@ pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 #[cold]
 fn last_panic() -> Error {
     let message = LAST_PANIC.take();
-    Error::failure(if message.is_empty() { "panicked".to_owned() } else { message })
+    Error::failure(if message.is_empty() {
+        "panicked".to_owned()
+    } else {
+        message
+    })
 }

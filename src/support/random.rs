@@ -107,7 +107,10 @@ mod tests {
     #[test]
     fn a_seed_gives_the_stream_of_the_reference_generator() {
         let (mut ours, mut theirs) = (Stream::new(42), Xoshiro256PlusPlus::seed_from_u64(42));
-        assert_eq!([(); 4].map(|()| ours.next_u64()), [(); 4].map(|()| theirs.next_u64()));
+        assert_eq!(
+            [(); 4].map(|()| ours.next_u64()),
+            [(); 4].map(|()| theirs.next_u64())
+        );
     }
 
     #[test]
@@ -120,6 +123,9 @@ mod tests {
             *seen.entry(items).or_insert(0) += 1;
         }
         assert_eq!(seen.len(), 6);
-        assert!(seen.values().all(|count| (9_600..10_400).contains(count)), "{seen:?}");
+        assert!(
+            seen.values().all(|count| (9_600..10_400).contains(count)),
+            "{seen:?}"
+        );
     }
 }

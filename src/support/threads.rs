@@ -16,7 +16,13 @@ pub fn cores() -> usize {
 
 /// Where Slurm does not bind a task to its cores, the task sees the whole node.
 fn slurm_share() -> Option<usize> {
-    let count = |name| std::env::var(name).ok()?.parse().ok().filter(|&count| count > 0);
+    let count = |name| {
+        std::env::var(name)
+            .ok()?
+            .parse()
+            .ok()
+            .filter(|&count| count > 0)
+    };
     count("SLURM_CPUS_PER_TASK").or_else(|| count("SLURM_CPUS_ON_NODE"))
 }
 

@@ -18,7 +18,11 @@ pub fn on_warning(listener: impl Fn(&str) + Send + Sync + 'static) {
 }
 
 pub fn raise(warning: &str) {
-    LISTENER.read().expect("storing cannot panic").iter().for_each(|listener| listener(warning));
+    LISTENER
+        .read()
+        .expect("storing cannot panic")
+        .iter()
+        .for_each(|listener| listener(warning));
 }
 
 /// Raises a warning, written as for `format!`.

@@ -73,7 +73,10 @@ impl Lab {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ludometer"));
-        command.args(args).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+            .args(args)
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
         command
     }
 
@@ -85,7 +88,14 @@ impl Lab {
     pub fn example(&self, name: &str, args: &[&str]) -> Ran {
         let mut cargo = Command::new(env!("CARGO"));
         cargo
-            .args(["run", "--locked", "--quiet", "--example", name, "--manifest-path"])
+            .args([
+                "run",
+                "--locked",
+                "--quiet",
+                "--example",
+                name,
+                "--manifest-path",
+            ])
             .arg(in_repo("Cargo.toml"));
         Ran::of(cargo.arg("--").args(args).current_dir(self.0.path()))
     }
@@ -106,7 +116,8 @@ impl Lab {
 
     /// Saves `config` as `x.toml` and runs it, into `results/x`.
     pub fn run(&self, config: &str, flags: &[&str]) -> Ran {
-        self.write("x.toml", config).ludometer(&[&["run", "x.toml"], flags].concat())
+        self.write("x.toml", config)
+            .ludometer(&[&["run", "x.toml"], flags].concat())
     }
 
     /// The manifest of `results/x`.
@@ -130,14 +141,21 @@ impl Lab {
     /// The one row of a table of `results/x` that has these fields.
     pub fn row(&self, table: &str, fields: &[(&str, &str)]) -> Row {
         let mut rows = self.table(table);
-        rows.retain(|row| fields.iter().all(|&(column, value)| row.text(column) == value));
+        rows.retain(|row| {
+            fields
+                .iter()
+                .all(|&(column, value)| row.text(column) == value)
+        });
         assert_eq!(rows.len(), 1, "rows of {table} with {fields:?}");
         rows.remove(0)
     }
 
     /// The text of a run folder's reproducible files.
     pub fn reproducible(&self, folder: &str) -> Vec<Option<String>> {
-        assert!(self.path(folder).join("summary.csv").exists(), "{folder} has no summary");
+        assert!(
+            self.path(folder).join("summary.csv").exists(),
+            "{folder} has no summary"
+        );
         REPRODUCIBLE
             .iter()
             .map(|name| fs::read_to_string(self.path(folder).join(name)).ok())
@@ -152,20 +170,34 @@ impl Ran {
 
     #[track_caller]
     pub fn exits(&self, status: i32) -> &Self {
-        assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn prints(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text), "no {text:?} in:\n{}", self.stdout);
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in:\n{}",
+            self.stdout
+        );
         self
     }
 
     /// On standard error.
     #[track_caller]
     pub fn warns(&self, text: &str) -> &Self {
-        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in:\n{}",
+            self.stderr
+        );
         self
     }
 }
@@ -184,11 +216,15 @@ impl From<std::process::Output> for Ran {
 impl Row {
     #[track_caller]
     pub fn text(&self, column: &str) -> &str {
-        self.0.get(column).unwrap_or_else(|| panic!("no column {column} in {self:?}"))
+        self.0
+            .get(column)
+            .unwrap_or_else(|| panic!("no column {column} in {self:?}"))
     }
 
     #[track_caller]
     pub fn number(&self, column: &str) -> f64 {
-        self.text(column).parse().unwrap_or_else(|_| panic!("{column} is no number in {self:?}"))
+        self.text(column)
+            .parse()
+            .unwrap_or_else(|_| panic!("{column} is no number in {self:?}"))
     }
 }

@@ -9,7 +9,10 @@ pub const CHECKERS: &str = "kind = 'checkers.match'\n[params]\nagent = 'mine'\no
 
 pub fn lab_with(game: &str, settings: &str) -> Lab {
     let lab = Lab::new();
-    lab.write("bot.py", std::fs::read(in_repo("tests/fixtures/unruly_agent.py")).unwrap());
+    lab.write(
+        "bot.py",
+        std::fs::read(in_repo("tests/fixtures/unruly_agent.py")).unwrap(),
+    );
     // -E keeps PYTHONUNBUFFERED from flushing for the agent.
     lab.write(
         "x.toml",
@@ -40,13 +43,20 @@ fn a_worker_keeps_one_child_and_editing_it_invalidates_no_one_else() {
 
 #[test]
 fn an_illegal_move_loses_that_game_and_is_counted() {
-    for (game, metric, mean) in
-        [(HEX, "forfeits", 2.0), (CHECKERS, "losses", 2.0), (SNAKE, "died", 1.0)]
-    {
+    for (game, metric, mean) in [
+        (HEX, "forfeits", 2.0),
+        (CHECKERS, "losses", 2.0),
+        (SNAKE, "died", 1.0),
+    ] {
         let lab = lab_with(game, "fault = 'cheat'");
-        run(&lab).exits(0).warns("nowhere").warns("illegal move").warns("in 12 trials");
+        run(&lab)
+            .exits(0)
+            .warns("nowhere")
+            .warns("illegal move")
+            .warns("in 12 trials");
         assert_eq!(
-            lab.row("summary.csv", &[("agent", "mine"), ("metric", metric)]).number("mean"),
+            lab.row("summary.csv", &[("agent", "mine"), ("metric", metric)])
+                .number("mean"),
             mean
         );
     }
@@ -61,8 +71,13 @@ fn a_broken_child_fails_its_trial_and_is_restarted() {
         ("stall", "no reply within 1 s"),
     ];
     for (fault, error) in faults {
-        let lab = lab_with(SNAKE, &format!("fault = '{fault}'\none_in = 4\ntimeout = 1"));
-        run(&lab).exits(1).prints("* This mean leaves out trials that failed.");
+        let lab = lab_with(
+            SNAKE,
+            &format!("fault = '{fault}'\none_in = 4\ntimeout = 1"),
+        );
+        run(&lab)
+            .exits(1)
+            .prints("* This mean leaves out trials that failed.");
         assert!(lab.read("results/x/report.html").contains("failed trial"));
         let row = lab.row("summary.csv", &[("agent", "mine"), ("metric", "score")]);
         let failures = lab.table("failures.csv");
@@ -71,7 +86,9 @@ fn a_broken_child_fails_its_trial_and_is_restarted() {
             "{row:?}"
         );
         assert!(
-            failures.iter().all(|failure| failure.text("error").contains(error)),
+            failures
+                .iter()
+                .all(|failure| failure.text("error").contains(error)),
             "{failures:?}"
         );
         assert_eq!(survivors(&lab), [""; 0]);
@@ -81,7 +98,10 @@ fn a_broken_child_fails_its_trial_and_is_restarted() {
 #[test]
 fn an_agent_that_always_fails_is_given_up_on_early_with_the_reason() {
     for (settings, reason) in [
-        ("fault = 'no-flush'\nstart_timeout = 1", "forgetting to flush"),
+        (
+            "fault = 'no-flush'\nstart_timeout = 1",
+            "forgetting to flush",
+        ),
         ("fault = 'crash'", "out of ideas"),
     ] {
         let lab = lab_with(SNAKE, settings);
@@ -91,7 +111,8 @@ fn an_agent_that_always_fails_is_given_up_on_early_with_the_reason() {
             .warns(reason);
         assert!(recorded(&lab).len() <= 12);
         assert_eq!(
-            lab.row("summary.csv", &[("agent", "greedy"), ("metric", "score")]).number("count"),
+            lab.row("summary.csv", &[("agent", "greedy"), ("metric", "score")])
+                .number("count"),
             500.0
         );
     }
@@ -107,11 +128,15 @@ fn a_slow_start_is_not_a_slow_move() {
 fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
     let lab = lab_with(SNAKE, "fault = 'stall'\ntimeout = 600");
     let mut run = start(&lab, &["run", "x.toml", "--jobs", "1"]);
-    wait_until("the agent has a child of its own", || recorded(&lab).len() == 2);
+    wait_until("the agent has a child of its own", || {
+        recorded(&lab).len() == 2
+    });
     press_ctrl_c(&run);
     crate::processes::dies_of_ctrl_c(&mut run);
     wait_until("both are gone", || survivors(&lab).is_empty());
-    lab.ludometer(&["report", "results/x"]).exits(1).warns("Missing");
+    lab.ludometer(&["report", "results/x"])
+        .exits(1)
+        .warns("Missing");
     assert_eq!(lab.table("failures.csv"), []);
 }
 
@@ -119,7 +144,13 @@ fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
 fn a_configs_agent_can_take_a_seat_in_play() {
     let lab = lab_with(HEX, "fault = 'cheat'");
     let played = lab.ludometer(&["play", "hex", "random", "mine", "--config", "x.toml"]);
-    assert!(played.exits(0).prints("Blue forfeits").stdout.ends_with("Red wins\n"));
+    assert!(
+        played
+            .exits(0)
+            .prints("Blue forfeits")
+            .stdout
+            .ends_with("Red wins\n")
+    );
     lab.ludometer(&["play", "hex", "mien", "--config", "x.toml"])
         .exits(2)
         .warns("did you mean \"mine\"?");
@@ -144,9 +175,12 @@ fn a_cell_that_has_ever_worked_is_never_given_up_on() {
 fn settings_that_reach_the_child_differently_are_different_cells() {
     let lab = lab_with(SNAKE, "k = 1");
     run(&lab).exits(0);
-    for (set, stored) in
-        [("mine.k=1", "24 stored"), ("mine.k=1.0", "12 stored"), ("mine.k='1'", "12 stored")]
-    {
-        lab.ludometer(&["run", "x.toml", "--dry-run", "--set", set]).prints(stored);
+    for (set, stored) in [
+        ("mine.k=1", "24 stored"),
+        ("mine.k=1.0", "12 stored"),
+        ("mine.k='1'", "12 stored"),
+    ] {
+        lab.ludometer(&["run", "x.toml", "--dry-run", "--set", set])
+            .prints(stored);
     }
 }

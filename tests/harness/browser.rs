@@ -21,6 +21,8 @@ fn reports_load_cleanly_and_their_replays_downloads_and_printing_work() {
     );
     lab.ludometer(&["run", "all"]).exits(0);
     let mut driver = Command::new("python3");
-    driver.arg(in_repo("tests/harness/browser.py")).arg(lab.path("results/index.html"));
+    driver
+        .arg(in_repo("tests/harness/browser.py"))
+        .arg(lab.path("results/index.html"));
     Ran::of(&mut driver).exits(0).prints("4 reports checked");
 }

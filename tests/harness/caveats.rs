@@ -6,7 +6,11 @@ use crate::common::Lab;
 fn verdict(lab: &Lab, config: &str) -> String {
     let status = lab.run(config, &["--check"]).status;
     let verdict = lab.row("checks.csv", &[]).text("verdict").to_owned();
-    assert_eq!(status, Some(if verdict == "supported" { 0 } else { 3 }), "{config}");
+    assert_eq!(
+        status,
+        Some(if verdict == "supported" { 0 } else { 3 }),
+        "{config}"
+    );
     verdict
 }
 
@@ -35,9 +39,10 @@ fn equal_values_of_a_bounded_metric_leave_room_for_three_in_n() {
 
 #[test]
 fn equal_values_of_an_unbounded_metric_settle_something_only_if_no_seed_is_involved() {
-    for (argument, expected, decided) in
-        [("{seed}", "inconclusive", "undecided"), ("fixed", "supported", "precise")]
-    {
+    for (argument, expected, decided) in [
+        ("{seed}", "inconclusive", "undecided"),
+        ("fixed", "supported", "precise"),
+    ] {
         let lab = Lab::new();
         let config = format!(
             r#"kind = 'program'
@@ -46,7 +51,10 @@ fn equal_values_of_an_unbounded_metric_settle_something_only_if_no_seed_is_invol
                stop = {{ metric = 'x', within = 1 }}
                checks = [{{ metric = 'x', at_most = 8 }}]"#
         );
-        assert_eq!((verdict(&lab, &config), decision(&lab)), (expected.into(), decided.into()));
+        assert_eq!(
+            (verdict(&lab, &config), decision(&lab)),
+            (expected.into(), decided.into())
+        );
     }
 }
 
@@ -72,8 +80,14 @@ fn capped_trials_can_show_a_lower_bound_and_nothing_else() {
              [[checks]]\nmetric = 'nodes'\n{rule}"
         )
     };
-    assert_eq!(verdict(&lab, &config("at_most = 1_100_000")), "inconclusive");
-    assert_eq!(verdict(&lab, &config("at_least = 2_000_000")), "inconclusive");
+    assert_eq!(
+        verdict(&lab, &config("at_most = 1_100_000")),
+        "inconclusive"
+    );
+    assert_eq!(
+        verdict(&lab, &config("at_least = 2_000_000")),
+        "inconclusive"
+    );
     assert_eq!(verdict(&lab, &config("at_least = 500_000")), "supported");
     assert_eq!(verdict(&lab, &config("at_most = 500_000")), "refuted");
 }
@@ -103,10 +117,14 @@ fn wins_by_the_opponents_illegal_moves_pass_nothing_in_any_output() {
         lab.read("results/x/report.html"),
         lab.read("results/index.html"),
         lab.ludometer(&["table", "results/x"]).stdout,
-        lab.ludometer(&["table", "results/x", "--format", "csv"]).stderr,
+        lab.ludometer(&["table", "results/x", "--format", "csv"])
+            .stderr,
     ];
     for output in outputs {
-        assert!(output.contains("Unearned wins") && !output.contains("is stronger"), "{output}");
+        assert!(
+            output.contains("Unearned wins") && !output.contains("is stronger"),
+            "{output}"
+        );
     }
 }
 
@@ -114,15 +132,29 @@ fn wins_by_the_opponents_illegal_moves_pass_nothing_in_any_output() {
 fn an_sprt_states_the_bound_that_it_has_ruled_out() {
     let lab = Lab::new();
     for (bounds, status, statement) in [
-        ("elo0 = -100, elo1 = 0", 0, "new is not weaker than mcts by 100 Elo or more"),
-        ("elo0 = 0, elo1 = 100", 3, "new is not stronger than mcts by 100 Elo or more"),
+        (
+            "elo0 = -100, elo1 = 0",
+            0,
+            "new is not weaker than mcts by 100 Elo or more",
+        ),
+        (
+            "elo0 = 0, elo1 = 100",
+            3,
+            "new is not stronger than mcts by 100 Elo or more",
+        ),
     ] {
         let config = format!(
             "kind = 'hex.match'\ntrials = 2_000\nstop.sprt = {{ {bounds} }}
              params = {{ side = 4, opening = 2, agent = 'new', opponent = 'mcts' }}
              agents = {{ mcts.playouts = 10, new = {{ base = 'mcts', playouts = 10 }} }}"
         );
-        lab.run(&config, &["--check"]).exits(status).prints("its measured lead is").prints("5%");
-        assert!(lab.read("results/index.html").contains(statement), "{bounds}");
+        lab.run(&config, &["--check"])
+            .exits(status)
+            .prints("its measured lead is")
+            .prints("5%");
+        assert!(
+            lab.read("results/index.html").contains(statement),
+            "{bounds}"
+        );
     }
 }

@@ -8,7 +8,11 @@ pub const VERSIONS: &str = r#"[ "$1" = old ] && t=$(($3 * 10)) || t=$(($3 * 5 + 
 echo "{\"time\": ${t}e-6, \"bytes\": $(($3 + 100))}""#;
 
 fn versions(lab: &Lab, checks: &str) -> String {
-    shell(lab, VERSIONS, &format!("trials = 4\n[params]\nn = ['old', 'new']\n{checks}"))
+    shell(
+        lab,
+        VERSIONS,
+        &format!("trials = 4\n[params]\nn = ['old', 'new']\n{checks}"),
+    )
 }
 
 #[test]
@@ -19,10 +23,17 @@ fn a_ratio_has_its_interval_in_the_table_the_terminal_and_the_report() {
     assert!(lab.read("results/x/report.html").contains(sentence));
     let header = "n,metric,over,level_a,level_b,count,ratio,ci_low,ci_high,p_value\n";
     assert!(lab.read("results/x/ratios.csv").starts_with(header));
-    let row = lab.row("ratios.csv", &[("metric", "time"), ("level_a", "old"), ("level_b", "new")]);
+    let row = lab.row(
+        "ratios.csv",
+        &[("metric", "time"), ("level_a", "old"), ("level_b", "new")],
+    );
     // The residuals are ±1, and Student's quantile for three degrees of freedom is 3.182446.
     let factor = (3.182446 * (4.0f64 / 3.0 / 4.0).sqrt() / 12.5).exp();
-    for (column, right) in [("ratio", 0.5), ("ci_low", 0.5 / factor), ("ci_high", 0.5 * factor)] {
+    for (column, right) in [
+        ("ratio", 0.5),
+        ("ci_low", 0.5 / factor),
+        ("ci_high", 0.5 * factor),
+    ] {
         assert!((row.number(column) - right).abs() < 1e-6, "{row:?}");
     }
 }
@@ -31,11 +42,21 @@ fn a_ratio_has_its_interval_in_the_table_the_terminal_and_the_report() {
 fn a_check_passes_only_if_its_whole_interval_does() {
     let lab = Lab::new();
     let judge = |keys: &str| {
-        let config = versions(&lab, &format!("[[checks]]\nwhere = {{ n = 'new' }}\n{keys}"));
+        let config = versions(
+            &lab,
+            &format!("[[checks]]\nwhere = {{ n = 'new' }}\n{keys}"),
+        );
         let status = lab.run(&config, &["--check"]).status.unwrap();
-        format!("{status} {}", lab.row("checks.csv", &[("n", "new")]).text("verdict"))
+        format!(
+            "{status} {}",
+            lab.row("checks.csv", &[("n", "new")]).text("verdict")
+        )
     };
-    let ratio = |limit| judge(&format!("metric = 'time'\nagainst = {{ n = 'old' }}\n{limit}"));
+    let ratio = |limit| {
+        judge(&format!(
+            "metric = 'time'\nagainst = {{ n = 'old' }}\n{limit}"
+        ))
+    };
     assert_eq!(ratio("at_most = 0.6"), "0 supported");
     assert_eq!(ratio("at_most = 0.55"), "3 inconclusive");
     assert_eq!(ratio("at_most = 0.4"), "3 refuted");
@@ -55,14 +76,28 @@ fn a_check_gates_a_score_of_a_game_and_a_senseless_one_is_refused() {
             "kind = 'snake.scores'\ntrials = 20\n[params]\nsize = 6\nagent = ['random', 'hamilton']\n[[checks]]\n{keys}"
         )
     };
-    lab.run(&config("metric = 'score'\nat_least = 20"), &["--check"]).exits(3);
-    let verdict = |agent| lab.row("checks.csv", &[("agent", agent)]).text("verdict").to_owned();
-    assert_eq!(["random", "hamilton"].map(verdict), ["refuted", "supported"]);
+    lab.run(&config("metric = 'score'\nat_least = 20"), &["--check"])
+        .exits(3);
+    let verdict = |agent| {
+        lab.row("checks.csv", &[("agent", agent)])
+            .text("verdict")
+            .to_owned()
+    };
+    assert_eq!(
+        ["random", "hamilton"].map(verdict),
+        ["refuted", "supported"]
+    );
     for (keys, message) in [
         ("metric = 'score'", "needs `at_most`, `at_least` or both"),
         ("metric = 'scor'\nat_most = 1", r#"did you mean "score""#),
-        ("metric = 'score'\nat_most = 1\nat_least = 2", "nothing can pass"),
-        ("metric = 'score'\nat_most = 1\nagainst = { agent = 'greedy' }", "greedy"),
+        (
+            "metric = 'score'\nat_most = 1\nat_least = 2",
+            "nothing can pass",
+        ),
+        (
+            "metric = 'score'\nat_most = 1\nagainst = { agent = 'greedy' }",
+            "greedy",
+        ),
     ] {
         lab.run(&config(keys), &[]).exits(2).warns(message);
     }

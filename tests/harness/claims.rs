@@ -10,7 +10,10 @@ fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
             "kind = 'ladders.bfs'\ntrials = 1\n[params]\nside = [4, 8, 16, 32]\ndensity = [0.1, 0.2]\n[[claims]]\nmetric = 'nodes'\n{claim}"
         )
     };
-    lab.write("x.toml", config("over = ['side', 'density']\nis = 'O(n^2)'"));
+    lab.write(
+        "x.toml",
+        config("over = ['side', 'density']\nis = 'O(n^2)'"),
+    );
     lab.ludometer(&["run", "x.toml"])
         .exits(2)
         .warns("n is none of the sizes, which are side, density");
@@ -23,15 +26,19 @@ fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
         };
         let program = "kind = 'program'\ncommand = ['sh', 'work.sh', '{v}', '{e}', '{trial}']\ntrials = 3\nparallel = true\n\
                        [params]\nv = [4, 8, 16, 32, 64]\ne = [4, 8, 16, 32, 64]\n";
-        lab.write("work.sh", script)
-            .write("y.toml", format!("{program}{}{}", claim("Theta(V E)"), claim("O(V + E)")));
+        lab.write("work.sh", script).write(
+            "y.toml",
+            format!("{program}{}{}", claim("Theta(V E)"), claim("O(V + E)")),
+        );
         lab.ludometer(&["run", "y.toml", "--check"])
             .exits(3)
             .prints("the worst steps is Theta(V E) in v and e");
         lab.ludometer(&["report", "results/y"]).exits(0);
         let claims = lab.csv("results/y/claims.csv");
-        let found: Vec<_> =
-            claims.iter().map(|row| [row.text("over"), row.text("verdict")]).collect();
+        let found: Vec<_> = claims
+            .iter()
+            .map(|row| [row.text("over"), row.text("verdict")])
+            .collect();
         assert_eq!(found, [["v|e", "supported"], ["v|e", "refuted"]]);
     }
 }
@@ -44,21 +51,32 @@ fn a_searchs_stack_grows_with_its_depth_and_its_empty_heap_refutes_nothing() {
         "x.toml",
         shipped + "\n[[claims]]\nmetric = 'heap'\nover = 'depth'\nis = 'Theta(d)'\n",
     );
-    lab.ludometer(&["run", "x.toml"]).exits(0).prints("which the metric `stack` measures");
+    lab.ludometer(&["run", "x.toml"])
+        .exits(0)
+        .prints("which the metric `stack` measures");
     let claims = lab.csv("results/x/claims.csv");
     let verdicts: Vec<_> = claims.iter().map(|row| row.text("verdict")).collect();
-    assert_eq!(verdicts, ["supported", "supported", "inconclusive", "inconclusive"]);
+    assert_eq!(
+        verdicts,
+        ["supported", "supported", "inconclusive", "inconclusive"]
+    );
 }
 
 #[test]
 fn the_shipped_counts_of_breadth_first_search_settle_its_claims() {
     let (lab, config) = (Lab::new(), in_repo("experiments/ladders-bfs.toml"));
-    lab.ludometer(&["run", config.to_str().unwrap(), "--trials", "1"]).exits(0);
+    lab.ludometer(&["run", config.to_str().unwrap(), "--trials", "1"])
+        .exits(0);
     let mut claims = lab.csv("results/ladders-bfs/claims.csv");
     claims.retain(|row| row.text("metric") != "time");
-    let found: Vec<_> =
-        claims.iter().map(|row| [row.text("search"), row.text("verdict")]).collect();
-    assert_eq!(found, [["visited", "supported"], ["tree", "refuted"]].repeat(2));
+    let found: Vec<_> = claims
+        .iter()
+        .map(|row| [row.text("search"), row.text("verdict")])
+        .collect();
+    assert_eq!(
+        found,
+        [["visited", "supported"], ["tree", "refuted"]].repeat(2)
+    );
 }
 
 #[test]
@@ -68,6 +86,11 @@ fn a_refuted_claim_is_shown_however_many_supported_ones_come_first() {
                   patience = { from = 1_000, to = 1_040 }\nagent = 'hamilton'\n\
                   [[claims]]\nmetric = 'score'\nover = 'size'\nis = 'O(n^2)'\n\
                   [[claims]]\nmetric = 'score'\nover = 'size'\nis = 'O(n)'\nwhere.patience = 1_040";
-    lab.run(config, &["--check"]).exits(3).prints("refuted: score is O(n)");
-    assert!(lab.read("results/x/report.html").contains("These are 40 of 41; claims.csv has all."));
+    lab.run(config, &["--check"])
+        .exits(3)
+        .prints("refuted: score is O(n)");
+    assert!(
+        lab.read("results/x/report.html")
+            .contains("These are 40 of 41; claims.csv has all.")
+    );
 }

@@ -6,7 +6,9 @@ use crate::common::{Lab, in_repo};
 fn init_writes_configs_that_are_sound_and_overwrites_nothing() {
     let lab = Lab::new();
     lab.write("experiments/hex-scaling.toml", "kind = 'hex.random' # mine");
-    lab.ludometer(&["init"]).exits(0).prints("kept  experiments/hex-scaling.toml");
+    lab.ludometer(&["init"])
+        .exits(0)
+        .prints("kept  experiments/hex-scaling.toml");
     assert!(lab.read("experiments/hex-scaling.toml").ends_with("# mine"));
     lab.ludometer(&["init", "other"]).exits(0);
     lab.ludometer(&["run", "other", "other/long", "--dry-run"])
@@ -19,11 +21,26 @@ fn init_writes_configs_that_are_sound_and_overwrites_nothing() {
 fn help_groups_every_command_and_shows_placeholders_as_they_are_typed() {
     let lab = Lab::new();
     let help = lab.ludometer(&["--help"]);
-    help.exits(0).prints("Run experiments:\n  init ").prints("\n\nOptions:");
-    let games = help.stdout.split("Games:\n").nth(1).unwrap().split("\n\n").next().unwrap();
-    let names: Vec<_> = games.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    help.exits(0)
+        .prints("Run experiments:\n  init ")
+        .prints("\n\nOptions:");
+    let games = help
+        .stdout
+        .split("Games:\n")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap();
+    let names: Vec<_> = games
+        .lines()
+        .filter_map(|line| line.split_whitespace().next())
+        .collect();
     assert_eq!(names, ["play", "hex", "ladders", "checkers"]);
-    lab.ludometer(&["growth", "--help"]).exits(0).prints("with {n} where").prints("seq {n}");
+    lab.ludometer(&["growth", "--help"])
+        .exits(0)
+        .prints("with {n} where")
+        .prints("seq {n}");
 }
 
 #[test]
@@ -35,18 +52,29 @@ fn list_shows_defaults_limits_agents_and_metrics() {
         .prints("to 128")
         .prints("astar.node_cap")
         .prints("steps_to_fill");
-    lab.ludometer(&["list", "snake.score"]).exits(2).warns("did you mean");
-    lab.ludometer(&["completions", "zsh"]).exits(0).prints("--shard").prints("perft");
+    lab.ludometer(&["list", "snake.score"])
+        .exits(2)
+        .warns("did you mean");
+    lab.ludometer(&["completions", "zsh"])
+        .exits(0)
+        .prints("--shard")
+        .prints("perft");
 }
 
 #[test]
 fn the_birthday_example_has_sweeps_claims_and_reports() {
     let lab = Lab::new();
     assert!(
-        std::fs::read_to_string(in_repo("examples/birthday/main.rs")).unwrap().lines().count() < 60
+        std::fs::read_to_string(in_repo("examples/birthday/main.rs"))
+            .unwrap()
+            .lines()
+            .count()
+            < 60
     );
     lab.copy_in("examples/birthday", "birthday");
-    lab.example("birthday", &["run", "birthday", "--check"]).exits(0).prints("supported");
+    lab.example("birthday", &["run", "birthday", "--check"])
+        .exits(0)
+        .prints("supported");
     let year = lab
         .csv("results/birthday/summary.csv")
         .into_iter()
@@ -57,7 +85,10 @@ fn the_birthday_example_has_sweeps_claims_and_reports() {
         (year.number("exact") - 24.616_59).abs() < 1e-5
             && (year.number("mean") - 24.616_59).abs() < 0.7
     );
-    assert!(lab.read("results/birthday/report.html").contains("agrees with theory"));
+    assert!(
+        lab.read("results/birthday/report.html")
+            .contains("agrees with theory")
+    );
 }
 
 #[test]
@@ -73,10 +104,16 @@ fn the_connect4_example_has_matches_play_and_outside_agents() {
         .exits(0);
     let mut scores = lab.table("summary.csv");
     scores.retain(|row| row.text("metric") == "score");
-    assert!(scores.len() == 4 && scores.iter().all(|row| row.number("mean") >= 0.9), "{scores:?}");
+    assert!(
+        scores.len() == 4 && scores.iter().all(|row| row.number("mean") >= 0.9),
+        "{scores:?}"
+    );
     assert!(lab.read("results/x/report.html").contains("Red plays"));
-    lab.example("connect4", &["play", "connect4", "alphabeta", "random", "--seed", "1"])
-        .prints("Red wins");
+    lab.example(
+        "connect4",
+        &["play", "connect4", "alphabeta", "random", "--seed", "1"],
+    )
+    .prints("Red wins");
     lab.copy_in("examples/connect4", "shipped")
         .example("connect4", &["run", "shipped", "--dry-run"])
         .exits(0);
@@ -91,6 +128,9 @@ fn the_own_agents_example_seats_its_agent_in_three_games() {
     for game in ["snake", "checkers", "hex"] {
         let mut rows = lab.csv(&format!("results/{game}/summary.csv"));
         rows.retain(|row| row.text("agent") == "mine" && row.text("metric") == "score");
-        assert!(rows[0].number("mean") < rows[2].number("mean"), "more search pays at {game}");
+        assert!(
+            rows[0].number("mean") < rows[2].number("mean"),
+            "more search pays at {game}"
+        );
     }
 }

@@ -10,7 +10,9 @@ use crate::program::shell;
 fn change(lab: &Lab, metric: &str) -> Value {
     let ran = lab.ludometer(&["compare", "a/x", "b/x", "--json"]);
     let rows: Vec<Value> = serde_json::from_str(&ran.exits(0).stdout).unwrap();
-    rows.into_iter().find(|row| row["metric"] == metric).unwrap()
+    rows.into_iter()
+        .find(|row| row["metric"] == metric)
+        .unwrap()
 }
 
 fn numbers<const N: usize>(row: &Value, names: [&str; N]) -> [f64; N] {
@@ -43,17 +45,27 @@ fn two_versions_of_a_program_are_paired_by_trial() {
 fn pairing_agrees_with_a_comparison_within_a_run_and_needs_one_seed() {
     let lab = Lab::new();
     let config = |agents: &str| format!("kind = 'snake.scores'\ntrials = 50\n{agents}");
-    lab.run(&config("[params]\nagent = ['greedy', 'astar']"), &[]).exits(0);
+    lab.run(&config("[params]\nagent = ['greedy', 'astar']"), &[])
+        .exits(0);
     let within = lab.row("comparisons.csv", &[("metric", "score")]);
-    let mine = |base| config(&format!("[params]\nagent = 'mine'\n[agents.mine]\nbase = '{base}'"));
+    let mine = |base| {
+        config(&format!(
+            "[params]\nagent = 'mine'\n[agents.mine]\nbase = '{base}'"
+        ))
+    };
     lab.run(&mine("greedy"), &["--out", "a"]).exits(0);
     lab.run(&mine("astar"), &["--out", "b"]).exits(0);
     let columns = ["difference", "ci_low", "ci_high"];
-    for (across, column) in numbers(&change(&lab, "score"), columns).into_iter().zip(columns) {
+    for (across, column) in numbers(&change(&lab, "score"), columns)
+        .into_iter()
+        .zip(columns)
+    {
         assert!((across - within.number(column)).abs() < 1e-9, "{column}");
     }
-    lab.run(&mine("astar"), &["--out", "b", "--seed", "2"]).exits(0);
-    lab.ludometer(&["compare", "a/x", "b/x"]).prints("The seeds differ, so trials are not paired.");
+    lab.run(&mine("astar"), &["--out", "b", "--seed", "2"])
+        .exits(0);
+    lab.ludometer(&["compare", "a/x", "b/x"])
+        .prints("The seeds differ, so trials are not paired.");
 }
 
 #[test]
@@ -62,6 +74,11 @@ fn runs_with_nothing_in_common_are_refused_with_the_cause() {
     let hex = |side| format!("kind = 'hex.random'\ntrials = 5\n[params]\nside = {side}");
     lab.run(&hex(3), &["--out", "a"]).exits(0);
     lab.run(&hex(4), &["--out", "b"]).exits(0);
-    lab.ludometer(&["compare", "a/x", "b/x"]).exits(2).warns("share no cell").warns("side = 4");
-    lab.ludometer(&["compare", "a/x", "absent"]).exits(2).warns("absent");
+    lab.ludometer(&["compare", "a/x", "b/x"])
+        .exits(2)
+        .warns("share no cell")
+        .warns("side = 4");
+    lab.ludometer(&["compare", "a/x", "absent"])
+        .exits(2)
+        .warns("absent");
 }

@@ -17,39 +17,78 @@ fn an_error_names_its_place_and_a_remedy() {
             r#"1:8: unknown kind "snake.score"; did you mean "snake.scores"?"#,
         ),
         ("trials = 5".into(), "1:1: a config needs a `kind`"),
-        (snake("trails = 5"), r#"2:1: unknown key "trails"; did you mean "trials"?"#),
-        (snake("size = 5"), "2:1: `size` is a parameter; move it under [params]"),
+        (
+            snake("trails = 5"),
+            r#"2:1: unknown key "trails"; did you mean "trials"?"#,
+        ),
+        (
+            snake("size = 5"),
+            "2:1: `size` is a parameter; move it under [params]",
+        ),
         (snake("[params]\nseed = 5"), "3:1: `seed` is no parameter"),
-        (snake("[params]\nsize = []"), "3:8: the list for `size` is empty"),
+        (
+            snake("[params]\nsize = []"),
+            "3:8: the list for `size` is empty",
+        ),
         (snake("[params]\nsize = [4, 5, 4]"), "3:15: 4 is repeated"),
-        (snake("[params]\nsize = 129"), "3:8: `size` takes a whole number from"),
-        (snake("[params]\nsize = 'ten'"), r#"3:8: `size` takes a whole number"#),
-        (snake("[params]\nsize = { from = 8, to = 4 }"), "3:25: expected a whole number from 8 up"),
+        (
+            snake("[params]\nsize = 129"),
+            "3:8: `size` takes a whole number from",
+        ),
+        (
+            snake("[params]\nsize = 'ten'"),
+            r#"3:8: `size` takes a whole number"#,
+        ),
+        (
+            snake("[params]\nsize = { from = 8, to = 4 }"),
+            "3:25: expected a whole number from 8 up",
+        ),
         (
             snake("[params]\nsize = { from = 4, to = 8, step = 0 }"),
             "3:35: expected a number above 0",
         ),
-        (snake("[params]\nsize = { from = 4 }"), "3:8: `to` is missing"),
+        (
+            snake("[params]\nsize = { from = 4 }"),
+            "3:8: `to` is missing",
+        ),
         (snake("[params]\nsize = 7\nagent = 'celltree'"), "even"),
         (snake("[params]\nsize = "), "3:8: "),
         (
             snake("[agents.astar]\nnodecap = 1"),
             r#"3:1: unknown setting of astar "nodecap"; did you mean "node_cap"?"#,
         ),
-        (snake("[agents.mine]\ndepth = 1"), "needs `base` or `command`"),
+        (
+            snake("[agents.mine]\ndepth = 1"),
+            "needs `base` or `command`",
+        ),
         (
             snake("[agents.mine]\ncommand = 'python3 bot.py'"),
             "3:11: expected a program and its arguments",
         ),
-        (snake("[agents.mine]\ncommand = ['./absent']"), "3:11: cannot find the program"),
-        (snake("[agents.mine]\ncommand = ['python3 bot.py']"), "give each of its words apart"),
-        (snake("[params]\nsize = '6,8'"), "a list needs brackets, as in [6,8]"),
-        (snake("trials = 0"), "2:10: `trials` takes a whole number from 1"),
+        (
+            snake("[agents.mine]\ncommand = ['./absent']"),
+            "3:11: cannot find the program",
+        ),
+        (
+            snake("[agents.mine]\ncommand = ['python3 bot.py']"),
+            "give each of its words apart",
+        ),
+        (
+            snake("[params]\nsize = '6,8'"),
+            "a list needs brackets, as in [6,8]",
+        ),
+        (
+            snake("trials = 0"),
+            "2:10: `trials` takes a whole number from 1",
+        ),
         (
             snake("trials = 1e12\n[params]\nsize = [4, 5]"),
             "2:10: that is 2,000,000,000,000 trials in all",
         ),
-        (snake("trials = 1e9\nrows = true"), "a run that keeps rows or is timed is 50,000,000"),
+        (
+            snake("trials = 1e9\nrows = true"),
+            "a run that keeps rows or is timed is 50,000,000",
+        ),
         (
             snake("[params]\npatience = { from = 1, to = 9_000_000_000_000 }"),
             "3:12: this sweep passes the limit of 100,000 cells",
@@ -62,8 +101,14 @@ fn an_error_names_its_place_and_a_remedy() {
             claim("metric = 'step'\nover = 'size'\nis = 'O(n)'"),
             r#"5:10: unknown metric "step"; did you mean "steps"?"#,
         ),
-        (claim("metric = 'steps'\nover = 'agent'\nis = 'O(n)'"), "6:8: `agent` is not a size"),
-        (claim("metric = 'steps'\nover = 'size'\nis = 'O(n m)'"), "there is one size"),
+        (
+            claim("metric = 'steps'\nover = 'agent'\nis = 'O(n)'"),
+            "6:8: `agent` is not a size",
+        ),
+        (
+            claim("metric = 'steps'\nover = 'size'\nis = 'O(n m)'"),
+            "there is one size",
+        ),
         (
             claim("metric = 'steps'\nover = 'size'\nis = 'O(n)'\nwhere = { tail = 'blocks' }"),
             r#"8:18: unknown tail "blocks""#,
@@ -72,13 +117,22 @@ fn an_error_names_its_place_and_a_remedy() {
             snake("[[charts]]\nmetric = 'score'\nx = 'sise'"),
             r#"4:5: unknown parameter "sise"; did you mean "size"?"#,
         ),
-        (program("command = ['echo', '{m}']\n[params]\nn = 1"), r#"2:11: unknown placeholder "m""#),
+        (
+            program("command = ['echo', '{m}']\n[params]\nn = 1"),
+            r#"2:11: unknown placeholder "m""#,
+        ),
         (
             program("command = ['echo']\n[params]\ncount = 1"),
             r#"4:1: a parameter cannot be named "count""#,
         ),
-        (program("command = ['echo']\ninputs = ['absent']"), "3:11: cannot read"),
-        (program("command = ['echo']\n[params]\ntimeout = 1"), "4:1: `timeout` is no parameter"),
+        (
+            program("command = ['echo']\ninputs = ['absent']"),
+            "3:11: cannot read",
+        ),
+        (
+            program("command = ['echo']\n[params]\ntimeout = 1"),
+            "4:1: `timeout` is no parameter",
+        ),
         (
             program(
                 "command = ['echo']\n[params]\nn = 1\n[[claims]]\nmetric = 'time'\nover = 'n'\nis = 'O(1)'",
@@ -89,7 +143,10 @@ fn an_error_names_its_place_and_a_remedy() {
     ];
     let lab = Lab::new();
     for (config, message) in cases {
-        lab.run(&config, &[]).exits(2).warns("error: x.toml:").warns(message);
+        lab.run(&config, &[])
+            .exits(2)
+            .warns("error: x.toml:")
+            .warns(message);
     }
     lab.run(&snake(""), &["--set", "sise=4"])
         .exits(2)
@@ -104,10 +161,19 @@ fn no_trial_runs_until_every_config_is_sound() {
         .write("all/b.toml", "kind = 'hex.randm'")
         .write("a.toml", "kind = 'hex.random'");
     lab.ludometer(&["run", "all"]).exits(2).warns("b.toml:1:8");
-    lab.ludometer(&["run", "a.toml", "all/a.toml"]).exits(2).warns("same file stem");
-    lab.ludometer(&["run", "absent.toml"]).exits(2).warns("cannot read absent.toml");
-    std::fs::File::create(lab.path("huge.toml")).unwrap().set_len(300 << 20).unwrap();
-    lab.ludometer(&["run", "huge.toml"]).exits(2).warns("over the limit of 256 MiB");
+    lab.ludometer(&["run", "a.toml", "all/a.toml"])
+        .exits(2)
+        .warns("same file stem");
+    lab.ludometer(&["run", "absent.toml"])
+        .exits(2)
+        .warns("cannot read absent.toml");
+    std::fs::File::create(lab.path("huge.toml"))
+        .unwrap()
+        .set_len(300 << 20)
+        .unwrap();
+    lab.ludometer(&["run", "huge.toml"])
+        .exits(2)
+        .warns("over the limit of 256 MiB");
     assert!(!lab.path("results").exists());
 }
 
@@ -118,11 +184,20 @@ fn grids_unite_and_an_agents_settings_multiply_only_its_own_cells() {
         [[params]]\nagent = ['greedy', 'wary']\nsize = { from = 4, to = 9, factor = 2 }
         [[params]]\nagent = 'greedy'\nsize = { from = 8, to = 12, step = 3 }
         [agents.wary]\nbase = 'astar'\nnode_cap = 5";
-    lab.run(config, &["--set", "wary.node_cap=[10, 100]", "--set", "tail=blocks"]).exits(0);
-    let rows = lab.table("summary.csv").into_iter().filter(|row| row.text("metric") == "score");
+    lab.run(
+        config,
+        &["--set", "wary.node_cap=[10, 100]", "--set", "tail=blocks"],
+    )
+    .exits(0);
+    let rows = lab
+        .table("summary.csv")
+        .into_iter()
+        .filter(|row| row.text("metric") == "score");
     let cells: Vec<String> = rows
         .map(|row| {
-            ["size", "agent", "wary.node_cap", "tail"].map(|column| row.text(column)).join(" ")
+            ["size", "agent", "wary.node_cap", "tail"]
+                .map(|column| row.text(column))
+                .join(" ")
         })
         .collect();
     let expected = [
@@ -148,7 +223,9 @@ fn a_config_as_windows_saves_it_or_a_person_types_it_gives_the_same_results() {
     let typed = "\u{feff}\r\n Kind = 'Hex.Scaling' \r\nTRIALS = 3.0\r\n\r\n[Params]\r\n\tSide = [4]\r\nSets = 'REM'\r\n";
     let utf16: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [typed.as_bytes(), &utf16] {
-        lab.write("x.toml", bytes).ludometer(&["run", "x.toml", "--fresh"]).exits(0);
+        lab.write("x.toml", bytes)
+            .ludometer(&["run", "x.toml", "--fresh"])
+            .exits(0);
         assert_eq!(lab.reproducible("results/x"), lab.reproducible("clean/x"));
     }
 }
@@ -156,22 +233,35 @@ fn a_config_as_windows_saves_it_or_a_person_types_it_gives_the_same_results() {
 #[test]
 fn paths_start_at_the_config_and_editing_a_file_invalidates_its_results() {
     let lab = Lab::new();
-    lab.write("deep/x.toml", "kind = 'ladders.race'\ntrials = 10\n[params]\nboard = 'b.csv'");
-    lab.write("deep/b.csv", "from,to\n2,99\n").ludometer(&["run", "deep"]).exits(0);
+    lab.write(
+        "deep/x.toml",
+        "kind = 'ladders.race'\ntrials = 10\n[params]\nboard = 'b.csv'",
+    );
+    lab.write("deep/b.csv", "from,to\n2,99\n")
+        .ludometer(&["run", "deep"])
+        .exits(0);
     lab.write("typed.csv", "from,to\n2,99\n")
         .ludometer(&["run", "deep", "--set", "board=typed.csv"])
         .prints("reused 10");
-    lab.write("deep/b.csv", "from,to\n2,98\n").ludometer(&["run", "deep"]).prints("reused 0");
+    lab.write("deep/b.csv", "from,to\n2,98\n")
+        .ludometer(&["run", "deep"])
+        .prints("reused 0");
 }
 
 #[test]
 fn likely_slips_are_warned_of() {
     let lab = Lab::new();
     let idle = "kind = 'snake.scores'\n[agents.mine]\ncommand = ['echo']\ntimout = 1";
-    lab.run(idle, &["--dry-run"]).exits(0).warns("never plays").warns("did you mean \"timeout\"?");
-    lab.run("kind = 'program'\ncommand = ['echo']\n[params]\nn = 1", &["--dry-run"])
+    lab.run(idle, &["--dry-run"])
         .exits(0)
-        .warns("never reaches");
+        .warns("never plays")
+        .warns("did you mean \"timeout\"?");
+    lab.run(
+        "kind = 'program'\ncommand = ['echo']\n[params]\nn = 1",
+        &["--dry-run"],
+    )
+    .exits(0)
+    .warns("never reaches");
 }
 
 #[test]
@@ -181,5 +271,7 @@ fn no_value_or_setting_is_dropped_in_silence() {
                 params.n = { from = 100_000_000_000_000_000, to = 1e21, factor = 10 }";
     lab.run(vast, &["--dry-run"]).exits(0).prints("5 cells");
     let twice = "kind = 'snake.scores'\n[agents.astar]\nnode_cap = 3\n[agents.Astar]";
-    lab.run(twice, &[]).exits(2).warns("\"astar\" is given twice");
+    lab.run(twice, &[])
+        .exits(2)
+        .warns("\"astar\" is given twice");
 }

@@ -13,7 +13,14 @@ pub fn lab_with_work() -> Lab {
 pub fn lab_with_work_built(flags: &[&str]) -> Lab {
     let lab = Lab::new();
     let source = in_repo("tests/fixtures/work.c");
-    Ran::of(Command::new("cc").args(flags).arg(source).arg("-o").arg(lab.path("work"))).exits(0);
+    Ran::of(
+        Command::new("cc")
+            .args(flags)
+            .arg(source)
+            .arg("-o")
+            .arg(lab.path("work")),
+    )
+    .exits(0);
     lab
 }
 
@@ -25,9 +32,17 @@ fn config(command: &str, counter: &str, sizes: &str) -> String {
 
 /// How much a count rises from one size to another.
 fn rise(lab: &Lab, command: &str, counter: &str, [small, large]: [u32; 2]) -> f64 {
-    lab.run(&config(command, counter, &format!("[{small}, {large}]")), &[]).exits(0);
+    lab.run(
+        &config(command, counter, &format!("[{small}, {large}]")),
+        &[],
+    )
+    .exits(0);
     let count = |n: u32| {
-        lab.row("measurements.csv", &[("metric", counter), ("n", &n.to_string())]).number("mean")
+        lab.row(
+            "measurements.csv",
+            &[("metric", counter), ("n", &n.to_string())],
+        )
+        .number("mean")
     };
     count(large) - count(small)
 }
@@ -37,8 +52,14 @@ fn instructions_are_summed_over_children_and_a_fork_counts_nothing_twice() {
     let lab = lab_with_work();
     let steps = |command| instructions_per_step(&lab, command);
     let alone = steps("['./work', 'spin', '{n}']");
-    assert!(alone.fract() == 0.0 && (3.0..12.0).contains(&alone), "{alone}");
-    for twice in ["['sh', '-c', './work spin {n}; ./work spin {n}']", "['./work', 'fork', '{n}']"] {
+    assert!(
+        alone.fract() == 0.0 && (3.0..12.0).contains(&alone),
+        "{alone}"
+    );
+    for twice in [
+        "['sh', '-c', './work spin {n}; ./work spin {n}']",
+        "['./work', 'fork', '{n}']",
+    ] {
         assert!((steps(twice) - 2.0 * alone).abs() < 0.01, "{twice}");
     }
 }
@@ -57,7 +78,10 @@ fn work_before_an_exec_and_in_a_terminated_or_abandoned_worker_is_counted() {
         ("['./work', 'terminate', '{n}']", 1.0),
         ("['./work', 'abandon', '{n}']", 1.0),
     ] {
-        assert!((instructions_per_step(&lab, command) - spins * alone).abs() < 0.01, "{command}");
+        assert!(
+            (instructions_per_step(&lab, command) - spins * alone).abs() < 0.01,
+            "{command}"
+        );
     }
 }
 
@@ -71,16 +95,38 @@ fn a_fork_counts_nothing_twice_in_a_program_without_symbols() {
 #[test]
 fn a_large_frame_and_a_peak_that_is_never_freed_are_seen() {
     let lab = lab_with_work();
-    assert_eq!(rise(&lab, "['./work', 'frame', '{n}']", "stack", [1_600_000, 4_800_000]), 3.2e6);
-    assert_eq!(rise(&lab, "['./work', 'late', '{n}']", "heap", [1_000, 9_000_000]), 8_999_000.0);
+    assert_eq!(
+        rise(
+            &lab,
+            "['./work', 'frame', '{n}']",
+            "stack",
+            [1_600_000, 4_800_000]
+        ),
+        3.2e6
+    );
+    assert_eq!(
+        rise(
+            &lab,
+            "['./work', 'late', '{n}']",
+            "heap",
+            [1_000, 9_000_000]
+        ),
+        8_999_000.0
+    );
 }
 
 #[test]
 fn a_users_valgrind_options_change_no_count() {
     let lab = lab_with_work();
-    lab.write("x.toml", config("['./work', 'hold', '{n}']", "heap", "1000"));
-    Ran::of(lab.command(&["run", "x.toml"]).env("VALGRIND_OPTS", "--massif:pages-as-heap=yes"))
-        .exits(0);
+    lab.write(
+        "x.toml",
+        config("['./work', 'hold', '{n}']", "heap", "1000"),
+    );
+    Ran::of(
+        lab.command(&["run", "x.toml"])
+            .env("VALGRIND_OPTS", "--massif:pages-as-heap=yes"),
+    )
+    .exits(0);
     assert_eq!(lab.row("samples.csv", &[]).number("heap"), 4_000.0);
 }
 
@@ -89,13 +135,20 @@ fn a_killed_worker_and_a_static_programs_heap_support_no_claim() {
     let verdict = |lab: &Lab, command: &str, counter: &str| {
         let config = config(command, counter, "{ from = 1000, to = 32000, factor = 2 }");
         let claim = format!("[[claims]]\nmetric = '{counter}'\nover = 'n'\nis = 'O(1)'");
-        lab.run(&format!("{config}\n{claim}"), &["--check"]).exits(3);
+        lab.run(&format!("{config}\n{claim}"), &["--check"])
+            .exits(3);
         lab.row("claims.csv", &[]).text("verdict").to_owned()
     };
     let lab = lab_with_work_built(&["-static"]);
-    assert_eq!(verdict(&lab, "['./work', 'kill', '{n}']", "instructions"), "inconclusive");
+    assert_eq!(
+        verdict(&lab, "['./work', 'kill', '{n}']", "instructions"),
+        "inconclusive"
+    );
     // The shell's own heap is seen, so the count is not 0.
-    assert_eq!(verdict(&lab, "['sh', '-c', './work hold {n}; :']", "heap"), "inconclusive");
+    assert_eq!(
+        verdict(&lab, "['sh', '-c', './work hold {n}; :']", "heap"),
+        "inconclusive"
+    );
 }
 
 #[test]
@@ -113,8 +166,14 @@ fn counts_stored_by_an_earlier_method_are_read_and_then_taken_again() {
 #[test]
 fn the_heap_is_right_to_the_byte_and_recursion_is_on_the_stack() {
     let lab = lab_with_work();
-    assert_eq!(rise(&lab, "['./work', 'hold', '{n}']", "heap", [1_001, 5_004]), 4.0 * 4_003.0);
-    assert_eq!(rise(&lab, "['./work', 'descend', '{n}']", "heap", [100, 200]), 0.0);
+    assert_eq!(
+        rise(&lab, "['./work', 'hold', '{n}']", "heap", [1_001, 5_004]),
+        4.0 * 4_003.0
+    );
+    assert_eq!(
+        rise(&lab, "['./work', 'descend', '{n}']", "heap", [100, 200]),
+        0.0
+    );
     let frame = rise(&lab, "['./work', 'descend', '{n}']", "stack", [100, 200]) / 100.0;
     assert!((1_000.0..1_100.0).contains(&frame), "{frame}");
 }
@@ -131,18 +190,25 @@ fn pythons_small_objects_are_on_the_heap() {
 fn counts_are_added_to_stored_timings_and_never_pass_for_them() {
     let lab = lab_with_work();
     let counted = config("['./work', 'spin', '{n}']", "heap", "1");
-    lab.run(&counted.replace("measure = 'heap'", ""), &[]).exits(0);
+    lab.run(&counted.replace("measure = 'heap'", ""), &[])
+        .exits(0);
     let timed = lab.row("samples.csv", &[]);
     // Valgrind takes longer than this to start.
     lab.run(&format!("timeout = 0.2\n{counted}"), &[]).exits(0);
     let both = lab.row("samples.csv", &[]);
-    assert_eq!([both.text("time"), both.text("heap")], [timed.text("time"), "0"]);
+    assert_eq!(
+        [both.text("time"), both.text("heap")],
+        [timed.text("time"), "0"]
+    );
 }
 
 #[test]
 fn without_valgrind_a_config_is_refused_with_the_remedy() {
     let lab = lab_with_work();
-    lab.write("x.toml", config("['./work', 'spin', '{n}']", "instructions", "1"));
+    lab.write(
+        "x.toml",
+        config("['./work', 'spin', '{n}']", "instructions", "1"),
+    );
     Ran::of(lab.command(&["run", "x.toml"]).env("PATH", lab.path("")))
         .exits(2)
         .warns("x.toml:4:11")

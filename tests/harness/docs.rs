@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use crate::common::{Lab, in_repo};
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(in_repo("docs")).unwrap().flatten().map(|page| page.path());
+    let docs = fs::read_dir(in_repo("docs"))
+        .unwrap()
+        .flatten()
+        .map(|page| page.path());
     docs.filter(|path| path.extension().unwrap() == "md")
         .chain(["README.md", "CHANGELOG.md"].map(in_repo))
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
@@ -24,22 +27,34 @@ fn blocks_of(page: &str) -> impl Iterator<Item = Block<'_>> {
     page.split("```").skip(1).step_by(2).map(|block| {
         let (fence, text) = block.split_once('\n').unwrap();
         let mut words = fence.split(' ');
-        Block { language: words.next().unwrap(), file: words.next(), text }
+        Block {
+            language: words.next().unwrap(),
+            file: words.next(),
+            text,
+        }
     })
 }
 
 fn blocks(language: &str) -> Vec<String> {
     let pages = pages();
     let all = pages.iter().flat_map(|(_, page)| blocks_of(page));
-    all.filter(|block| block.language == language).map(|block| block.text.to_owned()).collect()
+    all.filter(|block| block.language == language)
+        .map(|block| block.text.to_owned())
+        .collect()
 }
 
 #[test]
 fn every_link_leads_to_a_file() {
     for (path, text) in pages() {
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.starts_with("http")) {
-            assert!(path.parent().unwrap().join(target).exists(), "{target} in {path:?}");
+            assert!(
+                path.parent().unwrap().join(target).exists(),
+                "{target} in {path:?}"
+            );
         }
     }
 }
@@ -47,7 +62,9 @@ fn every_link_leads_to_a_file() {
 /// A folder that looks like a checkout, as far as the docs use one.
 fn checkout() -> Lab {
     let lab = Lab::new();
-    lab.copy_in("examples", "examples").ludometer(&["init"]).exits(0);
+    lab.copy_in("examples", "examples")
+        .ludometer(&["init"])
+        .exits(0);
     let agent = lab.read("examples/agents/hex_shortest_path.py");
     lab.write("v1.py", &agent).write("v2.py", &agent);
     lab
@@ -58,10 +75,13 @@ fn every_config_runs_and_every_board_is_solved() {
     let lab = checkout();
     for block in blocks("toml") {
         if block.lines().any(|line| line.starts_with("kind =")) {
-            lab.run(&block, &["--trials", "2", "--shard", "1/1"]).exits(0);
+            lab.run(&block, &["--trials", "2", "--shard", "1/1"])
+                .exits(0);
             fs::remove_dir_all(lab.path("results")).unwrap();
         } else {
-            lab.write("board.toml", &block).ludometer(&["ladders", "solve", "board.toml"]).exits(0);
+            lab.write("board.toml", &block)
+                .ludometer(&["ladders", "solve", "board.toml"])
+                .exits(0);
         }
     }
 }
@@ -76,17 +96,32 @@ fn each_page_can_be_followed_and_prints_what_it_shows() {
         };
         text.lines().map(line).collect::<String>()
     };
-    for (path, page) in pages().iter().filter(|(_, page)| page.contains("```console")) {
+    for (path, page) in pages()
+        .iter()
+        .filter(|(_, page)| page.contains("```console"))
+    {
         let lab = checkout();
-        for Block { language, file, text } in blocks_of(page) {
+        for Block {
+            language,
+            file,
+            text,
+        } in blocks_of(page)
+        {
             file.into_iter().for_each(|file| _ = lab.write(file, text));
-            for step in text.split("$ ludometer ").skip(1).filter(|_| language == "console") {
+            for step in text
+                .split("$ ludometer ")
+                .skip(1)
+                .filter(|_| language == "console")
+            {
                 let (command, shown) = step.split_once('\n').unwrap();
                 let words = shlex::split(command.split(" > ").next().unwrap()).unwrap();
                 let ran = lab.ludometer(&Vec::from_iter(words.iter().map(String::as_str)));
                 let printed = untimed(&ran.exits(0).stdout);
                 for part in untimed(shown).split("…\n") {
-                    assert!(printed.contains(part), "{path:?} shows\n{part}\nand not\n{printed}");
+                    assert!(
+                        printed.contains(part),
+                        "{path:?} shows\n{part}\nand not\n{printed}"
+                    );
                 }
             }
         }
@@ -95,8 +130,11 @@ fn each_page_can_be_followed_and_prints_what_it_shows() {
 
 #[test]
 fn no_command_or_config_hides_in_a_block_that_is_not_run() {
-    let is_sample =
-        |line: &&str| ["ludometer ", "$ ", "kind ="].iter().any(|it| line.starts_with(it));
+    let is_sample = |line: &&str| {
+        ["ludometer ", "$ ", "kind ="]
+            .iter()
+            .any(|it| line.starts_with(it))
+    };
     assert_eq!(blocks("text").concat().lines().find(is_sample), None);
 }
 
@@ -104,8 +142,10 @@ fn no_command_or_config_hides_in_a_block_that_is_not_run() {
 fn every_command_marked_sh_runs() {
     let lab = checkout();
     let lines = blocks("sh").concat();
-    for words in
-        lines.lines().map(|line| shlex::split(line).unwrap()).filter(|words| !words.is_empty())
+    for words in lines
+        .lines()
+        .map(|line| shlex::split(line).unwrap())
+        .filter(|words| !words.is_empty())
     {
         let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
         assert_eq!(words.remove(0), "ludometer");
@@ -128,14 +168,21 @@ fn the_rust_samples_are_examples_that_run() {
     };
     assert_eq!(blocks("rust"), ["timed_sorts", "pipeline"].map(code));
     let lab = Lab::new();
-    lab.example("pipeline", &[]).exits(0).prints("agent = astar: Some(").prints("report.html");
+    lab.example("pipeline", &[])
+        .exits(0)
+        .prints("agent = astar: Some(")
+        .prints("report.html");
     lab.write(
         "x.toml",
         "kind = 'sort'\ntrials = 3\n[params]\nstable = [true, false]\nlength = 10_000",
     );
     lab.example("timed_sorts", &["run", "x.toml"]).exits(0);
     let heap = |stable| {
-        lab.row("measurements.csv", &[("metric", "heap"), ("stable", stable)]).number("max")
+        lab.row(
+            "measurements.csv",
+            &[("metric", "heap"), ("stable", stable)],
+        )
+        .number("max")
     };
     assert!(heap("false") == 0.0 && heap("true") >= 40_000.0);
 }
@@ -147,6 +194,12 @@ fn the_python_sample_plays() {
     let config = "kind = 'snake.scores'\n[params]\nagent = ['greedy', 'astar', 'mine']\n[agents.mine]\ncommand = ['python3', 'bot.py']";
     let ran = lab.run(config, &["--trials", "10", "--set", "size=4"]);
     ran.exits(0).prints("higher for greedy than for mine");
-    assert!(ran.stderr.lines().all(|line| line.starts_with("warning: Skewed")), "{}", ran.stderr);
+    assert!(
+        ran.stderr
+            .lines()
+            .all(|line| line.starts_with("warning: Skewed")),
+        "{}",
+        ran.stderr
+    );
     assert!(lab.table("failures.csv").is_empty());
 }

@@ -36,7 +36,10 @@ fn journals(lab: &Lab) -> Vec<PathBuf> {
 }
 
 fn journalled_bytes(lab: &Lab) -> u64 {
-    journals(lab).iter().map(|path| path.metadata().unwrap().len()).sum()
+    journals(lab)
+        .iter()
+        .map(|path| path.metadata().unwrap().len())
+        .sum()
 }
 
 #[test]
@@ -54,7 +57,9 @@ fn killed_at_many_random_moments_a_run_still_gives_the_same_bytes() {
                 });
             }
             // Later rounds are long enough to die while writing the report.
-            std::thread::sleep(Duration::from_micros(random.below(1 + 500 * round * round) as u64));
+            std::thread::sleep(Duration::from_micros(
+                random.below(1 + 500 * round * round) as u64
+            ));
             run.kill().unwrap();
             killed_midway +=
                 u32::from(run.wait().unwrap().code().is_none() && journalled_bytes(&lab) > before);
@@ -70,7 +75,9 @@ fn ctrl_c_ends_it_and_the_same_command_goes_on() {
     let (lab, expected) = prepared(WITH_ROWS);
     let mut run = start(&lab, &["run", "x.toml", "--trials", "400000"]);
     wait_until("some trials are stored", || {
-        journals(&lab).iter().any(|path| fs::read_to_string(path).unwrap().contains("\"rows\""))
+        journals(&lab)
+            .iter()
+            .any(|path| fs::read_to_string(path).unwrap().contains("\"rows\""))
     });
     press_ctrl_c(&run);
     crate::processes::dies_of_ctrl_c(&mut run);
@@ -82,7 +89,10 @@ fn ctrl_c_ends_it_and_the_same_command_goes_on() {
 fn under_nohup_a_hangup_does_not_stop_the_run() {
     let lab = Lab::new();
     lab.write("hang-up.sh", "kill -HUP $(cat pid); sleep 0.2");
-    lab.write("x.toml", "kind = 'program'\ntrials = 2\ncommand = ['sh', 'hang-up.sh']");
+    lab.write(
+        "x.toml",
+        "kind = 'program'\ntrials = 2\ncommand = ['sh', 'hang-up.sh']",
+    );
     let script = "echo $$ > pid; exec nohup \"$0\" run x.toml";
     Ran::of(
         Command::new("sh")
@@ -98,8 +108,10 @@ fn a_journal_cut_short_or_with_a_flipped_byte_is_mended_with_one_warning() {
     let mut random = Stream::new(3);
     lab.ludometer(&RUN).exits(0);
     for round in 0..6 {
-        let path =
-            journals(&lab).into_iter().max_by_key(|path| path.metadata().unwrap().len()).unwrap();
+        let path = journals(&lab)
+            .into_iter()
+            .max_by_key(|path| path.metadata().unwrap().len())
+            .unwrap();
         let mut bytes = fs::read(&path).unwrap();
         let at = random.below(bytes.len());
         if round % 2 == 0 {
@@ -110,7 +122,12 @@ fn a_journal_cut_short_or_with_a_flipped_byte_is_mended_with_one_warning() {
         fs::write(path, bytes).unwrap();
         lab.ludometer(&RUN).exits(0).warns("damaged or cut short");
         assert_eq!(lab.reproducible("results/x"), expected);
-        assert_eq!(lab.ludometer(&["run", "x.toml", "--dry-run"]).prints(", 0 to run").stderr, "");
+        assert_eq!(
+            lab.ludometer(&["run", "x.toml", "--dry-run"])
+                .prints(", 0 to run")
+                .stderr,
+            ""
+        );
     }
 }
 
@@ -122,7 +139,8 @@ fn two_runs_into_one_folder_lose_nothing_and_leave_whole_files() {
         assert!(run.wait().unwrap().success());
     }
     assert_eq!(lab.table("trials.csv").len(), 3_000);
-    lab.ludometer(&["run", "x.toml", "--seed", "2", "--dry-run"]).prints("3,000 stored already");
+    lab.ludometer(&["run", "x.toml", "--seed", "2", "--dry-run"])
+        .prints("3,000 stored already");
     lab.ludometer(&RUN).exits(0).prints("ran 0 trials");
     assert_eq!(lab.reproducible("results/x"), expected);
 }
@@ -139,7 +157,10 @@ fn a_full_disk_is_named_and_what_was_stored_stays_good() {
                 .current_dir(lab.path("")),
         )
     };
-    cramped().exits(1).warns("error: cannot write").warns(".journal");
+    cramped()
+        .exits(1)
+        .warns("error: cannot write")
+        .warns(".journal");
     assert!(!lab.ludometer(&RUN).exits(0).stdout.contains("reused 0"));
     cramped().exits(1).warns("error: cannot write");
     assert_eq!(lab.reproducible("results/x"), expected);
@@ -176,7 +197,9 @@ fn a_deleted_manifest_costs_no_trial() {
     let (lab, expected) = prepared(BRIEF);
     lab.ludometer(&RUN).exits(0);
     fs::remove_file(lab.path("results/x/manifest.json")).unwrap();
-    lab.ludometer(&["report", "results/x"]).exits(2).warns("has no manifest.json");
+    lab.ludometer(&["report", "results/x"])
+        .exits(2)
+        .warns("has no manifest.json");
     lab.ludometer(&RUN).exits(0).prints("ran 0 trials");
     assert_eq!(lab.reproducible("results/x"), expected);
 }
@@ -197,7 +220,9 @@ fn a_closed_pipe_ends_every_command_quietly() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         assert_eq!(
-            Ran::of(lab.command(args).stdout(writer).stderr(Stdio::piped())).exits(0).stderr,
+            Ran::of(lab.command(args).stdout(writer).stderr(Stdio::piped()))
+                .exits(0)
+                .stderr,
             ""
         );
     }
@@ -214,9 +239,13 @@ fn fresh_deletes_only_what_we_wrote() {
         "results/index.html",
     ];
     theirs.iter().for_each(|name| _ = lab.write(name, "mine"));
-    lab.run(BRIEF, &[]).exits(0).warns("index.html is not ludometer's");
+    lab.run(BRIEF, &[])
+        .exits(0)
+        .warns("index.html is not ludometer's");
     let other_kind = "kind = 'snake.scores'\ntrials = 2";
-    lab.run(other_kind, &[]).exits(2).warns("holds results of hex.random");
+    lab.run(other_kind, &[])
+        .exits(2)
+        .warns("holds results of hex.random");
     lab.run(other_kind, &["--fresh"]).exits(0);
     assert!(theirs.iter().all(|name| lab.read(name) == "mine"));
     assert!(!lab.path("results/x/charts/moves.png").exists());

@@ -37,7 +37,9 @@ fn lines(group: &Group, found: &mut Vec<(String, Rect, f32)>) {
 fn legible(svg: &str) -> ([f32; 2], String) {
     let mut options = Options::default();
     for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
-        options.fontdb_mut().load_font_source(Source::Binary(Arc::new(font)));
+        options
+            .fontdb_mut()
+            .load_font_source(Source::Binary(Arc::new(font)));
     }
     let (tree, mut all) = (Tree::from_str(svg, &options).unwrap(), Vec::new());
     lines(tree.root(), &mut all);
@@ -50,7 +52,9 @@ fn legible(svg: &str) -> ([f32; 2], String) {
             && place.bottom() <= height;
         assert!(is_inside, "{words:?} is cut");
         for (other, its_place, _) in &all[..index] {
-            let shared = place.intersect(its_place).map_or(0.0, |it| it.width().min(it.height()));
+            let shared = place
+                .intersect(its_place)
+                .map_or(0.0, |it| it.width().min(it.height()));
             assert!(shared < 0.5, "{words:?} overlaps {other:?}");
         }
     }
@@ -61,7 +65,14 @@ fn legible(svg: &str) -> ([f32; 2], String) {
 /// The colour of the sample before a label of the legend.
 fn colour_in_legend(svg: &str, label: &str) -> String {
     let before = svg.split_once(&format!("\n{label}\n")).unwrap().0;
-    before.rsplit_once("<polygon").unwrap().1.split_once('#').unwrap().1[..6].to_owned()
+    before
+        .rsplit_once("<polygon")
+        .unwrap()
+        .1
+        .split_once('#')
+        .unwrap()
+        .1[..6]
+        .to_owned()
 }
 
 #[test]
@@ -105,7 +116,10 @@ fn every_form_is_legible_at_the_size_asked_for_or_is_refused_with_the_size_that_
         }
     }
     assert!((1..10).contains(&refused), "{refused} of 25 were refused");
-    for file in fs::read_dir(lab.path("results/x/charts")).unwrap().flatten() {
+    for file in fs::read_dir(lab.path("results/x/charts"))
+        .unwrap()
+        .flatten()
+    {
         if file.path().extension().unwrap() == "svg" {
             legible(&fs::read_to_string(file.path()).unwrap());
         }
@@ -120,7 +134,11 @@ fn a_config_and_plot_make_the_same_figure_of_the_same_keys() {
     lab.run(&format!("{SWEEP}\n{keys}"), &[]).exits(0);
     let flags = "--where agent=greedy --where agent=astar --x-label 'Side <m>' --y-label Apples --width 3.3in --height 50mm --grey --bare";
     for extension in ["svg", "pdf", "png"] {
-        plot(&lab, &format!("results/x --metric score {flags} --to f.{extension}")).exits(0);
+        plot(
+            &lab,
+            &format!("results/x --metric score {flags} --to f.{extension}"),
+        )
+        .exits(0);
         let read = |name: String| fs::read(lab.path(&name)).unwrap();
         assert!(
             read(format!("f.{extension}")) == read(format!("results/x/charts/score.{extension}"))
@@ -132,7 +150,11 @@ fn a_config_and_plot_make_the_same_figure_of_the_same_keys() {
         words.starts_with("greedy astar 15 ") && words.ends_with(" 6 8 10 Side <m> Apples"),
         "{words}"
     );
-    assert!(svg.split('#').skip(1).all(|code| code[..2] == code[2..4] && code[..2] == code[4..6]));
+    assert!(
+        svg.split('#')
+            .skip(1)
+            .all(|code| code[..2] == code[2..4] && code[..2] == code[4..6])
+    );
     let pdf = String::from_utf8_lossy(&fs::read(lab.path("f.pdf")).unwrap()).into_owned();
     assert!(pdf.contains("/MediaBox[0 0 237.59999 141.7") && !pdf.contains("/Subtype/Image"));
     assert!(pdf.contains("/FontFile2") && pdf.contains("/ToUnicode"));
@@ -142,9 +164,14 @@ fn a_config_and_plot_make_the_same_figure_of_the_same_keys() {
 fn an_agent_keeps_its_colour_through_filters_forms_and_runs() {
     let lab = Lab::new();
     lab.run(SWEEP, &[]).exits(0);
-    lab.ludometer(&["run", "x.toml", "--seed", "2", "--out", "again"]).exits(0);
+    lab.ludometer(&["run", "x.toml", "--seed", "2", "--out", "again"])
+        .exits(0);
     let drawn = |arguments: &str| {
-        plot(&lab, &format!("results/x {arguments} --metric score --to f.svg")).exits(0);
+        plot(
+            &lab,
+            &format!("results/x {arguments} --metric score --to f.svg"),
+        )
+        .exits(0);
         lab.read("f.svg")
     };
     let [astar, greedy] = ["astar", "greedy"].map(|agent| colour_in_legend(&drawn(""), agent));
@@ -155,7 +182,10 @@ fn an_agent_keeps_its_colour_through_filters_forms_and_runs() {
     }
     let both = drawn("again/x");
     for run in ["results", "again"] {
-        assert_eq!(colour_in_legend(&both, &format!("astar, run = {run}")), astar);
+        assert_eq!(
+            colour_in_legend(&both, &format!("astar, run = {run}")),
+            astar
+        );
     }
 }
 
@@ -175,11 +205,23 @@ fn what_cannot_be_drawn_is_refused_with_the_reason() {
             .exits(0);
     }
     for (arguments, reason) in [
-        ("results/x --metric scor", "did you mean \"score\"? There are score, steps, won"),
+        (
+            "results/x --metric scor",
+            "did you mean \"score\"? There are score, steps, won",
+        ),
         ("results/x --metric score --x side", "There are size, agent"),
-        ("results/x --metric score --where depth=3", "choose from size, agent"),
-        ("results/x --metric score --width 85", "a length in mm, cm, in or pt"),
-        ("results/x --metric score --height 9999in", "from 25 mm to 1000 mm"),
+        (
+            "results/x --metric score --where depth=3",
+            "choose from size, agent",
+        ),
+        (
+            "results/x --metric score --width 85",
+            "a length in mm, cm, in or pt",
+        ),
+        (
+            "results/x --metric score --height 9999in",
+            "from 25 mm to 1000 mm",
+        ),
         ("results/x --metric score --metric won", "different units"),
         (
             "results/x --metric steps_to_fill --where agent=random",
@@ -190,10 +232,18 @@ fn what_cannot_be_drawn_is_refused_with_the_reason() {
             "is of the kind snake.scores and results/hex of hex.random",
         ),
         ("results/x results/x/ --metric score", "given twice"),
-        ("results/a results/b --metric time --x n", "results/b: there is no parameter `n` here"),
-        ("results/a results/b --metric time", "results/b: there is no parameter `n` here"),
+        (
+            "results/a results/b --metric time --x n",
+            "results/b: there is no parameter `n` here",
+        ),
+        (
+            "results/a results/b --metric time",
+            "results/b: there is no parameter `n` here",
+        ),
     ] {
-        plot(&lab, &format!("{arguments} --to f.pdf")).exits(2).warns(reason);
+        plot(&lab, &format!("{arguments} --to f.pdf"))
+            .exits(2)
+            .warns(reason);
     }
     assert!(!lab.path("f.pdf").exists());
 }
@@ -203,8 +253,16 @@ fn a_letter_that_no_font_has_gets_a_warning() {
     let lab = Lab::new();
     lab.run("kind = 'hex.random'\ntrials = 9", &[]).exits(0);
     // Unicode has given this place no letter.
-    plot(&lab, "results/x --metric moves --title \u{5ffff} --to f.png")
-        .exits(0)
-        .warns("no font here has");
-    assert_eq!(plot(&lab, "results/x --metric moves --title Ωµé --to f.png").exits(0).stderr, "");
+    plot(
+        &lab,
+        "results/x --metric moves --title \u{5ffff} --to f.png",
+    )
+    .exits(0)
+    .warns("no font here has");
+    assert_eq!(
+        plot(&lab, "results/x --metric moves --title Ωµé --to f.png")
+            .exits(0)
+            .stderr,
+        ""
+    );
 }

@@ -23,17 +23,24 @@ fn found(ran: &Ran) -> [String; 2] {
 #[test]
 fn it_stops_below_a_failure_and_leaves_a_run_that_its_config_repeats() {
     let lab = lab_with_work();
-    growth(&lab, "--time 'Theta(n log n)' --space 'O(n)' --check -- ./work passes {n}")
-        .exits(0)
-        .prints("Time: n log n, by instructions. Theta(n log n) is supported.")
-        .prints("Space: n, by heap. O(n) is supported.")
-        .prints("was left out, since the program was killed by signal 6")
-        .prints("results/growth-work-passes/report.html");
+    growth(
+        &lab,
+        "--time 'Theta(n log n)' --space 'O(n)' --check -- ./work passes {n}",
+    )
+    .exits(0)
+    .prints("Time: n log n, by instructions. Theta(n log n) is supported.")
+    .prints("Space: n, by heap. O(n) is supported.")
+    .prints("was left out, since the program was killed by signal 6")
+    .prints("results/growth-work-passes/report.html");
     let folder = "results/growth-work-passes";
     let claims = lab.read(&format!("{folder}/claims.csv"));
-    lab.ludometer(&["run", &format!("{folder}/growth-work-passes.toml"), "--check"])
-        .exits(0)
-        .prints("ran 0 trials");
+    lab.ludometer(&[
+        "run",
+        &format!("{folder}/growth-work-passes.toml"),
+        "--check",
+    ])
+    .exits(0)
+    .prints("ran 0 trials");
     assert_eq!(lab.read(&format!("{folder}/claims.csv")), claims);
 }
 
@@ -41,11 +48,23 @@ fn it_stops_below_a_failure_and_leaves_a_run_that_its_config_repeats() {
 fn a_constant_a_recursion_and_an_exponential_get_their_classes() {
     let lab = lab_with_work();
     let constant = growth(&lab, "--json --time 'Theta(1)' -- ./work nothing {n}");
-    assert_eq!(found(constant.exits(0)), ["instructions, 1, supported", "rss, 1, -"]);
-    let deep = growth(&lab, "--json --to 2048 --space 'O(1)' --check -- ./work descend {n}");
-    assert_eq!(found(deep.exits(3)), ["instructions, n, -", "stack, n, refuted"]);
+    assert_eq!(
+        found(constant.exits(0)),
+        ["instructions, 1, supported", "rss, 1, -"]
+    );
+    let deep = growth(
+        &lab,
+        "--json --to 2048 --space 'O(1)' --check -- ./work descend {n}",
+    );
+    assert_eq!(
+        found(deep.exits(3)),
+        ["instructions, n, -", "stack, n, refuted"]
+    );
     let doubling = growth(&lab, "--json --to 18 --time 'O(n^3)' -- ./work branch {n}");
-    assert_eq!(found(doubling.exits(0))[0], "instructions, exponential, refuted");
+    assert_eq!(
+        found(doubling.exits(0))[0],
+        "instructions, exponential, refuted"
+    );
 }
 
 #[test]
@@ -53,26 +72,42 @@ fn what_valgrind_cannot_see_is_timed_or_left_unknown() {
     let lab = lab_with_work_built(&["-static"]);
     let killed = growth(&lab, "--json --to 4096 -- ./work kill {n}");
     assert!(found(killed.exits(0).warns("missed work"))[0].starts_with("cpu, "));
-    let unseen = growth(&lab, "--json --to 4096 --space 'O(1)' --check -- ./work hold {n}");
+    let unseen = growth(
+        &lab,
+        "--json --to 4096 --space 'O(1)' --check -- ./work hold {n}",
+    );
     assert_eq!(found(unseen.exits(3))[1], "rss, -, inconclusive");
 }
 
 #[test]
 fn a_program_that_reads_its_input_is_counted_without_its_generator() {
     let lab = Lab::new();
-    lab.write("make.sh", "i=0; while [ $i -lt $1 ]; do echo line; i=$((i + 1)); done");
-    let ran = growth(&lab, "--json --from 64 --to 4096 --generator 'sh make.sh {n}' -- true");
+    lab.write(
+        "make.sh",
+        "i=0; while [ $i -lt $1 ]; do echo line; i=$((i + 1)); done",
+    );
+    let ran = growth(
+        &lab,
+        "--json --from 64 --to 4096 --generator 'sh make.sh {n}' -- true",
+    );
     assert_eq!(found(ran.exits(0))[0], "instructions, 1, -");
-    let ran = growth(&lab, "--json --from 64 --to 4096 --generator 'sh make.sh {n}' -- cat -n");
+    let ran = growth(
+        &lab,
+        "--json --from 64 --to 4096 --generator 'sh make.sh {n}' -- cat -n",
+    );
     assert_eq!(found(ran.exits(0))[0], "instructions, n, -");
 }
 
 #[test]
 fn without_valgrind_it_times_and_says_what_it_would_gain() {
     let lab = lab_with_work();
-    let args = ["growth", "--json", "--to", "4096", "--", "./work", "spin", "{n}"];
+    let args = [
+        "growth", "--json", "--to", "4096", "--", "./work", "spin", "{n}",
+    ];
     let ran = Ran::of(lab.command(&args).env("PATH", lab.path("")));
-    ran.exits(0).warns("seldom show a log factor").warns("apt install valgrind");
+    ran.exits(0)
+        .warns("seldom show a log factor")
+        .warns("apt install valgrind");
     let [time, space] = found(&ran);
     assert!(time.starts_with("time, ") && space.starts_with("rss, "));
 }
@@ -80,21 +115,36 @@ fn without_valgrind_it_times_and_says_what_it_would_gain() {
 #[test]
 fn what_cannot_be_measured_gets_a_clear_error_and_no_folder() {
     let lab = Lab::new();
-    growth(&lab, "-- echo 5").exits(2).warns("the command has no {n}");
-    growth(&lab, "--time 'O(n m)' -- echo {n}").exits(2).warns("there is one size");
-    growth(&lab, "--from 9 --to 9 -- echo {n}").exits(2).warns("--to must be above");
+    growth(&lab, "-- echo 5")
+        .exits(2)
+        .warns("the command has no {n}");
+    growth(&lab, "--time 'O(n m)' -- echo {n}")
+        .exits(2)
+        .warns("there is one size");
+    growth(&lab, "--from 9 --to 9 -- echo {n}")
+        .exits(2)
+        .warns("--to must be above");
     growth(&lab, "-- ./absent {n}").exits(2).warns("./absent");
     growth(&lab, "-- sh -c 'echo no {n} >&2; exit 7'")
         .exits(1)
         .warns("at the first size, n = 4")
         .warns("status 7; its standard error ends:\nno 4");
-    assert_eq!(std::fs::read_dir(lab.path("results")).into_iter().flatten().count(), 0);
+    assert_eq!(
+        std::fs::read_dir(lab.path("results"))
+            .into_iter()
+            .flatten()
+            .count(),
+        0
+    );
 }
 
 #[test]
 fn ctrl_c_leaves_no_process() {
     let lab = Lab::new();
-    let mut run = start(&lab, &["growth", "--", "sh", "-c", "echo $$ >> pids; sleep {n}00"]);
+    let mut run = start(
+        &lab,
+        &["growth", "--", "sh", "-c", "echo $$ >> pids; sleep {n}00"],
+    );
     wait_until("the program has started", || !recorded(&lab).is_empty());
     press_ctrl_c(&run);
     crate::processes::dies_of_ctrl_c(&mut run);

@@ -24,15 +24,23 @@ fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
         ("die", 2, "out of memory"),
     ] {
         let lab = Lab::new();
-        let limit = if manner == "stall" { "timeout = 0.5" } else { "" };
-        against(&lab, manner, "side = 5", limit).exits(faults / 2).warns(words);
+        let limit = if manner == "stall" {
+            "timeout = 0.5"
+        } else {
+            ""
+        };
+        against(&lab, manner, "side = 5", limit)
+            .exits(faults / 2)
+            .warns(words);
         assert_eq!(
             ["losses", "faults", "forfeits"].map(|it| mean(&lab, it)),
             [2.0, faults.into(), 0.0]
         );
     }
     let lab = Lab::new();
-    against(&lab, "resign", "side = 14", "").exits(1).warns("refused `boardsize 14 14`");
+    against(&lab, "resign", "side = 14", "")
+        .exits(1)
+        .warns("refused `boardsize 14 14`");
     assert_eq!(lab.table("trials.csv"), []);
 }
 
@@ -40,13 +48,28 @@ fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
 fn an_engine_is_set_up_once_and_keeps_its_board_through_chatter_and_swaps() {
     let lab = Lab::new();
     let keys = "setup = ['param_mock depth {depth}']\ndepth = 3";
-    against(&lab, "chatter", "side = 5\nswap = true\nopening = 1\nmove_time = 20", keys).exits(0);
+    against(
+        &lab,
+        "chatter",
+        "side = 5\nswap = true\nopening = 1\nmove_time = 20",
+        keys,
+    )
+    .exits(0);
     assert_eq!(["faults", "forfeits"].map(|it| mean(&lab, it)), [0.0; 2]);
     let heard = lab.read("heard");
     let greeting = "protocol_version\ntime_settings 0 20 1\nparam_mohex max_time 20\nparam_mohex extend_unstable_search 0\nparam_mock depth 3\nboardsize 5 5\nclear_board\n";
-    assert!(heard.starts_with(greeting) && heard.matches("param_mock").count() == 1, "{heard}");
-    assert!(heard.contains("genmove w\nclear_board\nparam_game allow_swap 0\nplay w "), "{heard}");
-    assert!(lab.read("results/x/games.sgf").contains(";W[swap-pieces];B["));
+    assert!(
+        heard.starts_with(greeting) && heard.matches("param_mock").count() == 1,
+        "{heard}"
+    );
+    assert!(
+        heard.contains("genmove w\nclear_board\nparam_game allow_swap 0\nplay w "),
+        "{heard}"
+    );
+    assert!(
+        lab.read("results/x/games.sgf")
+            .contains(";W[swap-pieces];B[")
+    );
 }
 
 #[test]
@@ -54,7 +77,10 @@ fn a_reply_that_comes_twice_changes_no_game_and_the_engine_is_restarted() {
     let play = |manner: &str| {
         let lab = Lab::new();
         against(&lab, manner, "side = 5", "").exits(0);
-        (lab.table("trials.csv"), lab.read("heard").matches("boardsize").count())
+        (
+            lab.table("trials.csv"),
+            lab.read("heard").matches("boardsize").count(),
+        )
     };
     let (games, starts) = play("chatter");
     assert_eq!(starts, 1);
@@ -104,7 +130,10 @@ fn the_server_takes_moves_out_of_turn_and_refuses_nonsense() {
         ("quit", "= "),
     ];
     let commands = talk.map(|(command, _)| command).join("\n\n");
-    let ran = Lab::new().piped(&["hex", "gtp", "--seed", "1", "--set", "playouts=5000"], &commands);
+    let ran = Lab::new().piped(
+        &["hex", "gtp", "--seed", "1", "--set", "playouts=5000"],
+        &commands,
+    );
     let replies: Vec<&str> = ran.exits(0).stdout.split_terminator("\n\n").collect();
     assert_eq!(replies.len(), talk.len(), "{replies:?}");
     for (reply, (command, right)) in replies.into_iter().zip(talk) {
@@ -131,9 +160,18 @@ fn the_server_answers_any_line_once() {
     let mut server = lab.command(&["hex", "gtp", "random", "--seed", "1", "--set", "swap=true"]);
     let input = std::fs::File::open(lab.write("in", lines).path("in")).unwrap();
     let ran = Ran::of(server.stdin(input));
-    let replies: Vec<&str> =
-        ran.exits(0).stdout.lines().filter(|line| line.starts_with(['=', '?'])).collect();
+    let replies: Vec<&str> = ran
+        .exits(0)
+        .stdout
+        .lines()
+        .filter(|line| line.starts_with(['=', '?']))
+        .collect();
     assert_eq!(replies.len(), 20_000);
-    assert!(replies.iter().enumerate().all(|(id, it)| it[1..].starts_with(&format!("{id} "))));
+    assert!(
+        replies
+            .iter()
+            .enumerate()
+            .all(|(id, it)| it[1..].starts_with(&format!("{id} ")))
+    );
     assert!(replies.iter().any(|reply| reply.ends_with(" B+")));
 }

@@ -13,7 +13,10 @@ fn summary(lab: &Lab, metric: &str) -> Row {
 }
 
 fn total(lab: &Lab, metric: &str) -> f64 {
-    lab.table("trials.csv").iter().map(|row| row.number(metric)).sum()
+    lab.table("trials.csv")
+        .iter()
+        .map(|row| row.number(metric))
+        .sum()
 }
 
 fn with(lab: &Lab, flags: &[&str]) -> Ran {
@@ -23,13 +26,19 @@ fn with(lab: &Lab, flags: &[&str]) -> Ran {
 #[test]
 fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
     let lab = lab_with(HEX, "fault = 'crash'\none_in = 2");
-    with(&lab, &["--jobs", "1"]).exits(1).warns("plays on").warns("out of ideas");
+    with(&lab, &["--jobs", "1"])
+        .exits(1)
+        .warns("plays on")
+        .warns("out of ideas");
     let (faults, first) = (total(&lab, "faults"), lab.reproducible("results/x"));
     assert!(
         faults > 5.0 && faults <= total(&lab, "losses") && total(&lab, "opponent_faults") == 0.0
     );
     assert_eq!(lab.table("failures.csv").len() as f64, faults);
-    assert_eq!(["count", "failed"].map(|it| summary(&lab, "score").number(it)), [12.0, 0.0]);
+    assert_eq!(
+        ["count", "failed"].map(|it| summary(&lab, "score").number(it)),
+        [12.0, 0.0]
+    );
     lab.ludometer(&RUN).exits(1).prints("ran 0 trials");
     lab.ludometer(&["report", "results/x"])
         .exits(1)
@@ -38,11 +47,22 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
     assert_eq!(lab.reproducible("results/x"), first);
     // Some of these shares have only a trial in which it crashes at once.
     for shard in 1..=12 {
-        with(&lab, &["--shard", &format!("{shard}/12"), "--out", &format!("shard{shard}")]);
+        with(
+            &lab,
+            &[
+                "--shard",
+                &format!("{shard}/12"),
+                "--out",
+                &format!("shard{shard}"),
+            ],
+        );
     }
     let merged = Lab::new();
     for shard in 1..=12 {
-        merged.copy_in(lab.path(&format!("shard{shard}")).to_str().unwrap(), "results");
+        merged.copy_in(
+            lab.path(&format!("shard{shard}")).to_str().unwrap(),
+            "results",
+        );
     }
     merged.ludometer(&["report", "results/x"]).exits(1);
     assert_eq!(merged.reproducible("results/x"), first);
@@ -52,10 +72,15 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
 fn a_child_that_makes_an_illegal_move_may_be_a_reply_behind_and_is_replaced() {
     for fault in ["lag", "cheat"] {
         let lab = lab_with(HEX, &format!("fault = '{fault}'"));
-        with(&lab, &["--jobs", "1", "--trials", "3"]).exits(0).warns("` in trial 1: ");
+        with(&lab, &["--jobs", "1", "--trials", "3"])
+            .exits(0)
+            .warns("` in trial 1: ");
         assert_eq!(total(&lab, "forfeits"), 6.0);
         assert_eq!(lab.read("pids").lines().count(), 6, "{fault}");
-        assert!(lab.read("results/x/report.html").contains(": mine against "));
+        assert!(
+            lab.read("results/x/report.html")
+                .contains(": mine against ")
+        );
     }
 }
 
@@ -63,15 +88,22 @@ fn a_child_that_makes_an_illegal_move_may_be_a_reply_behind_and_is_replaced() {
 fn a_reply_too_many_at_the_end_of_a_game_does_not_spoil_the_next() {
     let game = "kind = 'hex.match'\n[params]\nside = 1\nagent = 'mine'\nopponent = 'random'";
     let lab = lab_with(game, "fault = 'stutter'");
-    with(&lab, &["--jobs", "1", "--trials", "3"]).exits(0).warns("more replies than");
-    assert_eq!(["wins", "faults", "forfeits"].map(|it| total(&lab, it)), [3.0, 0.0, 0.0]);
+    with(&lab, &["--jobs", "1", "--trials", "3"])
+        .exits(0)
+        .warns("more replies than");
+    assert_eq!(
+        ["wins", "faults", "forfeits"].map(|it| total(&lab, it)),
+        [3.0, 0.0, 0.0]
+    );
 }
 
 #[test]
 fn an_agent_that_is_always_a_little_late_loses_every_game() {
     let game = "kind = 'hex.match'\n[params]\nside = 5\nagent = 'mine'\nopponent = 'random'";
     let lab = lab_with(&format!("{game}\nmove_time = 0.001"), "fault = 'overrun'");
-    with(&lab, &["--trials", "2"]).exits(1).warns("ran out of time");
+    with(&lab, &["--trials", "2"])
+        .exits(1)
+        .warns("ran out of time");
     assert_eq!(["losses", "faults"].map(|it| total(&lab, it)), [4.0, 4.0]);
 }
 
@@ -79,30 +111,52 @@ fn an_agent_that_is_always_a_little_late_loses_every_game() {
 fn trials_before_an_agents_first_move_are_played_again_once_it_has_made_one() {
     let lab = lab_with(HEX, "");
     let script = "echo >> starts; [ $(wc -l < starts) -gt 4 ] && exec python3 bot.py";
-    let config =
-        lab.read("x.toml").replace("'python3', '-E', 'bot.py'", &format!("'sh', '-c', '{script}'"));
-    lab.run(&config, &["--jobs", "1"]).exits(0).prints("ran 12 trials");
+    let config = lab.read("x.toml").replace(
+        "'python3', '-E', 'bot.py'",
+        &format!("'sh', '-c', '{script}'"),
+    );
+    lab.run(&config, &["--jobs", "1"])
+        .exits(0)
+        .prints("ran 12 trials");
     assert_eq!(lab.table("failures.csv"), []);
 }
 
 #[test]
 fn an_agent_that_never_moves_is_a_failure_and_no_loser() {
     let lab = lab_with(HEX, "fault = 'crash'");
-    with(&lab, &["--trials", "500"]).exits(1).warns("gave up on agent \"mine\"");
+    with(&lab, &["--trials", "500"])
+        .exits(1)
+        .warns("gave up on agent \"mine\"");
     assert_eq!(summary(&lab, "score").number("count"), 0.0);
     let lab = lab_with(HEX, "fault = 'no-flush'\nstart_timeout = 4");
-    lab.ludometer(&RUN).exits(1).warns("has not replied yet, and has 4 s for its first move");
+    lab.ludometer(&RUN)
+        .exits(1)
+        .warns("has not replied yet, and has 4 s for its first move");
 }
 
 #[test]
 fn only_a_raised_limit_plays_a_time_out_again() {
     let lab = lab_with(HEX, "fault = 'dawdle'\none_in = 8\ntimeout = 0.5");
     lab.ludometer(&RUN).exits(1).warns("no reply within 0.5 s");
-    let late = lab.table("trials.csv").iter().filter(|row| row.number("faults") > 0.0).count();
-    with(&lab, &["--set", "mine.timeout=0.4", "--set", "mine.start_timeout=200"])
-        .exits(1)
-        .prints("ran 0 trials");
-    with(&lab, &["--set", "mine.timeout=30"]).exits(0).prints(&format!("ran {late} trial"));
+    let late = lab
+        .table("trials.csv")
+        .iter()
+        .filter(|row| row.number("faults") > 0.0)
+        .count();
+    with(
+        &lab,
+        &[
+            "--set",
+            "mine.timeout=0.4",
+            "--set",
+            "mine.start_timeout=200",
+        ],
+    )
+    .exits(1)
+    .prints("ran 0 trials");
+    with(&lab, &["--set", "mine.timeout=30"])
+        .exits(0)
+        .prints(&format!("ran {late} trial"));
     assert_eq!(total(&lab, "faults"), 0.0);
     lab.ludometer(&["report", "results/x"]).exits(0);
 }
@@ -119,25 +173,48 @@ fn each_side_has_its_own_forfeits_and_may_resign() {
     let score = summary(&lab, "score");
     assert!(score.number("ci_high") == 1.0 && (0.7..0.8).contains(&score.number("ci_low")));
     with(&lab, &["--set", "mine.fault=resign"]).exits(0);
-    assert_eq!(["wins", "opponent_forfeits"].map(|it| total(&lab, it)), [24.0, 0.0]);
+    assert_eq!(
+        ["wins", "opponent_forfeits"].map(|it| total(&lab, it)),
+        [24.0, 0.0]
+    );
 }
 
 #[test]
 fn one_pair_played_over_and_over_is_one_pair_of_evidence() {
     let lab = lab_with(SELF_PLAY, "[stop]\nsprt = { elo0 = 0, elo1 = 50 }");
-    with(&lab, &["--trials", "200"]).exits(0).warns("only 1 distinct pair").warns("`opening`");
+    with(&lab, &["--trials", "200"])
+        .exits(0)
+        .warns("only 1 distinct pair")
+        .warns("`opening`");
     let (elo, stop) = (summary(&lab, "elo"), lab.row("stops.csv", &[]));
-    assert!(elo.number("count") == 200.0 && elo.number("ci_high") > 400.0, "{elo:?}");
-    assert_eq!([stop.text("decision"), stop.text("pairs")], ["undecided", "0 0 1 0 0"]);
+    assert!(
+        elo.number("count") == 200.0 && elo.number("ci_high") > 400.0,
+        "{elo:?}"
+    );
+    assert_eq!(
+        [stop.text("decision"), stop.text("pairs")],
+        ["undecided", "0 0 1 0 0"]
+    );
 
     lab.write("book", "a1\nb2 c3\nd4\n");
     with(&lab, &["--trials", "30", "--set", "opening=book"]).warns("only 3 distinct pairs");
     let frail = lab_with(SELF_PLAY, "fault = 'crash'\none_in = 2");
-    assert!(!frail.ludometer(&RUN).exits(1).stderr.contains("distinct"), "its seed varies these");
+    assert!(
+        !frail.ludometer(&RUN).exits(1).stderr.contains("distinct"),
+        "its seed varies these"
+    );
     // Seeded openings coincide on so small a board, and so do seeded agents' games.
-    assert!(!with(&lab, &["--trials", "50", "--set", "opening=1"]).stderr.contains("distinct"));
+    assert!(
+        !with(&lab, &["--trials", "50", "--set", "opening=1"])
+            .stderr
+            .contains("distinct")
+    );
     assert_eq!(
-        lab.run("kind = 'hex.match'\n[params]\nside = 2\nopponent = 'mcts'", &[]).stderr,
+        lab.run(
+            "kind = 'hex.match'\n[params]\nside = 2\nopponent = 'mcts'",
+            &[]
+        )
+        .stderr,
         ""
     );
 }
@@ -145,12 +222,17 @@ fn one_pair_played_over_and_over_is_one_pair_of_evidence() {
 #[test]
 fn a_second_pass_through_a_file_of_positions_narrows_no_interval() {
     let lab = Lab::new();
-    lab.write("fens", "B:W21-32:B1-12\nB:W18,24,27:B6,9,12\nW:WK1,30:B9,10,K20\n");
+    lab.write(
+        "fens",
+        "B:W21-32:B1-12\nB:W18,24,27:B6,9,12\nW:WK1,30:B9,10,K20\n",
+    );
     let config = "kind = 'checkers.search'\n[params]\ndepth = [3, 4]\nposition = 'fens'";
     let found = |trials| {
         let ran = lab.run(config, &["--trials", trials]);
         let nodes = lab.row("summary.csv", &[("metric", "nodes"), ("depth", "4")]);
-        let p_value = lab.row("comparisons.csv", &[("metric", "nodes")]).number("p_value");
+        let p_value = lab
+            .row("comparisons.csv", &[("metric", "nodes")])
+            .number("p_value");
         (ran, nodes.number("ci_low"), p_value)
     };
     let (once, often) = (found("3"), found("30"));
@@ -195,18 +277,30 @@ fn a_file_of_openings_is_read_as_people_write_it() {
 #[test]
 fn a_sweep_of_both_seats_is_warned_of_and_a_base_may_be_a_program() {
     let lab = lab_with(SELF_PLAY, "fault = ['none', 'resign']");
-    with(&lab, &["--dry-run"]).warns("changes both").warns("base = \"mine\"");
+    with(&lab, &["--dry-run"])
+        .warns("changes both")
+        .warns("base = \"mine\"");
     let game = SELF_PLAY.replace("agent = 'mine'", "agent = 'new'");
-    let lab = lab_with(&game, "count = 'nodes'\n[agents.new]\nbase = 'mine'\nfault = 'resign'");
+    let lab = lab_with(
+        &game,
+        "count = 'nodes'\n[agents.new]\nbase = 'mine'\nfault = 'resign'",
+    );
     assert!(!lab.ludometer(&RUN).exits(0).stderr.contains("changes both"));
-    assert_eq!(["losses", "agent_nodes"].map(|it| total(&lab, it)), [24.0, 48.0]);
+    assert_eq!(
+        ["losses", "agent_nodes"].map(|it| total(&lab, it)),
+        [24.0, 48.0]
+    );
 }
 
 #[test]
 fn an_agents_numbers_are_summed_and_its_standard_error_is_kept() {
-    let lab =
-        lab_with(HEX, "fault = 'mutter'\ncount = 'nodes time'\n[[charts]]\nmetric = 'agent_nodes'");
-    with(&lab, &["--logs"]).exits(0).warns("`agent_time`, which is a metric of ours");
+    let lab = lab_with(
+        HEX,
+        "fault = 'mutter'\ncount = 'nodes time'\n[[charts]]\nmetric = 'agent_nodes'",
+    );
+    with(&lab, &["--logs"])
+        .exits(0)
+        .warns("`agent_time`, which is a metric of ours");
     let log = lab.read("results/x/logs/mine.log");
     assert_eq!(total(&lab, "agent_nodes"), 2.0 * log.lines().count() as f64);
     assert!(
@@ -220,13 +314,21 @@ fn an_agents_numbers_are_summed_and_its_standard_error_is_kept() {
 #[test]
 fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
     let lab = lab_with(&format!("{CHECKERS}\nmove_time = 30"), "");
-    Ran::of(lab.command(&["run", "x.toml", "--trials", "1"]).env("TRANSCRIPT", "told"))
-        .exits(0)
-        .prints("cannot be repeated");
-    let told: Vec<Value> =
-        lab.read("told").lines().map(|it| serde_json::from_str(it).unwrap()).collect();
-    let seats =
-        told.iter().filter(|it| it["type"] == "start" && it["trial"] == 1).map(|it| &it["seat"]);
+    Ran::of(
+        lab.command(&["run", "x.toml", "--trials", "1"])
+            .env("TRANSCRIPT", "told"),
+    )
+    .exits(0)
+    .prints("cannot be repeated");
+    let told: Vec<Value> = lab
+        .read("told")
+        .lines()
+        .map(|it| serde_json::from_str(it).unwrap())
+        .collect();
+    let seats = told
+        .iter()
+        .filter(|it| it["type"] == "start" && it["trial"] == 1)
+        .map(|it| &it["seat"]);
     assert_eq!(Vec::from_iter(seats), [0, 1]);
     assert!(told[1]["time"] == 30.0 && told[1]["moves"].as_array().unwrap().len() == 8);
 }
@@ -235,10 +337,14 @@ fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
 fn a_clock_replaces_a_default_budget_and_an_overrun_loses() {
     let lab = Lab::new();
     let seconds = |game: &str, tables: &str| {
-        lab.run(&format!("kind = '{game}.match'\ntrials = 1\n[params]\n{tables}"), &["--fresh"])
-            .exits(0);
+        lab.run(
+            &format!("kind = '{game}.match'\ntrials = 1\n[params]\n{tables}"),
+            &["--fresh"],
+        )
+        .exits(0);
         assert!(summary(&lab, "score").number("mean") >= 0.5, "{tables}");
-        lab.row("measurements.csv", &[("metric", "agent_time")]).number("mean")
+        lab.row("measurements.csv", &[("metric", "agent_time")])
+            .number("mean")
     };
     // With no end to their search, these would never finish.
     for agent in ["minimax", "alphabeta", "tuned", "mcts"] {
@@ -246,10 +352,15 @@ fn a_clock_replaces_a_default_budget_and_an_overrun_loses() {
     }
     assert!(seconds("hex", "side = 6\nmove_time = 0.05") > 0.02);
     // Nor would this, if the clock took the place of the limit that is given.
-    seconds("hex", "side = 6\nmove_time = 3_000\n[agents.mcts]\nplayouts = 2_000");
+    seconds(
+        "hex",
+        "side = 6\nmove_time = 3_000\n[agents.mcts]\nplayouts = 2_000",
+    );
 
     let lab = lab_with(&format!("{HEX}\nmove_time = 0.1"), "fault = 'dawdle'");
-    with(&lab, &["--trials", "1"]).exits(1).warns("no reply within 0.21 s");
+    with(&lab, &["--trials", "1"])
+        .exits(1)
+        .warns("no reply within 0.21 s");
     assert_eq!(total(&lab, "faults"), 2.0);
 }
 
@@ -260,7 +371,12 @@ fn a_sweep_of_a_setting_names_its_best_as_a_pick_and_has_the_others_as_level_lin
         "kind = 'hex.match'\ntrials = 10\n[params]\nside = [3, 4]\nagent = ['mcts', 'alphabeta']
         opponent = 'random'\n[agents.mcts]\nplayouts = [2, 4, 8]
         [[charts]]\nmetric = 'score'\nx = 'mcts.playouts'\nseries = 'side'";
-    lab.run(config, &[]).exits(0).prints("was picked as the best of 4");
+    lab.run(config, &[])
+        .exits(0)
+        .prints("was picked as the best of 4");
     let chart = lab.read("results/x/charts/score.svg");
-    assert!(chart.contains("A level line") && chart.contains("side = 4, alphabeta"), "{chart}");
+    assert!(
+        chart.contains("A level line") && chart.contains("side = 4, alphabeta"),
+        "{chart}"
+    );
 }

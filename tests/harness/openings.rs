@@ -8,28 +8,53 @@ const HEX: &str = "kind = 'hex.match'\ngames = 'all'\n[params]\nside = 5\nopenin
 
 /// The first move of each pair, cell by cell.
 fn first_moves(lab: &Lab, agents: &str, flags: &[&str]) -> Vec<String> {
-    lab.run(&format!("{HEX}\nagent = {agents}"), &[flags, &["--fresh"]].concat()).exits(0);
+    lab.run(
+        &format!("{HEX}\nagent = {agents}"),
+        &[flags, &["--fresh"]].concat(),
+    )
+    .exits(0);
     let games = lab.read("results/x/games.sgf");
-    games.split("\n;B[").skip(1).step_by(2).map(|moves| moves[..2].to_owned()).collect()
+    games
+        .split("\n;B[")
+        .skip(1)
+        .step_by(2)
+        .map(|moves| moves[..2].to_owned())
+        .collect()
 }
 
 #[test]
 fn a_sorted_book_is_shuffled_by_the_seed_alone_and_used_up_before_it_repeats() {
     let lab = Lab::new();
-    let book =
-        Vec::from_iter("abcde".chars().flat_map(|it| (1..=5).map(move |row| format!("{it}{row}"))));
+    let book = Vec::from_iter(
+        "abcde"
+            .chars()
+            .flat_map(|it| (1..=5).map(move |row| format!("{it}{row}"))),
+    );
     lab.write("book", book.join("\n"));
     let taken = first_moves(
         &lab,
         "['random', 'alphabeta']",
-        &["--trials", "50", "--jobs", "3", "--set", "alphabeta.depth=1"],
+        &[
+            "--trials",
+            "50",
+            "--jobs",
+            "3",
+            "--set",
+            "alphabeta.depth=1",
+        ],
     );
     let order = &taken[..25];
     assert_ne!(order, book);
     assert_eq!(BTreeSet::from_iter(order), BTreeSet::from_iter(&book));
     assert_eq!(taken, [order; 4].concat());
-    assert_eq!(first_moves(&lab, "'random'", &["--trials", "7", "--jobs", "1"]), order[..7]);
-    assert_ne!(first_moves(&lab, "'random'", &["--trials", "25", "--seed", "2"]), order);
+    assert_eq!(
+        first_moves(&lab, "'random'", &["--trials", "7", "--jobs", "1"]),
+        order[..7]
+    );
+    assert_ne!(
+        first_moves(&lab, "'random'", &["--trials", "25", "--seed", "2"]),
+        order
+    );
 }
 
 #[test]
@@ -49,7 +74,10 @@ fn an_index_column_is_no_stone() {
         assert_eq!(taken, expected, "{book}");
     }
     for ambiguous in ["1 13\n2 7\n3 9", "c3 d4 1\nb2 2"] {
-        lab.write("book", ambiguous).run(HEX, &[]).exits(2).warns("delete that column");
+        lab.write("book", ambiguous)
+            .run(HEX, &[])
+            .exits(2)
+            .warns("delete that column");
     }
 }
 
@@ -70,7 +98,10 @@ fn each_game_of_a_pdn_file_is_an_opening() {
     ] {
         assert_eq!(games.matches(start).count(), 2, "{start} in {games}");
     }
-    lab.write("b.pdn", "1. 11-15 *\n1. 11-20 *").run(config, &[]).exits(2).warns("b.pdn, game 2");
+    lab.write("b.pdn", "1. 11-15 *\n1. 11-20 *")
+        .run(config, &[])
+        .exits(2)
+        .warns("b.pdn, game 2");
 }
 
 #[test]
@@ -83,7 +114,11 @@ fn a_short_search_of_a_sorted_file_sees_both_halves() {
     let config = "kind = 'checkers.search'\n[params]\ndepth = 1\nposition = 'fens'";
     let is_ahead = |trials| {
         lab.run(config, &["--trials", trials]).exits(0);
-        Vec::from_iter(lab.table("trials.csv").iter().map(|row| row.number("value") > 0.0))
+        Vec::from_iter(
+            lab.table("trials.csv")
+                .iter()
+                .map(|row| row.number("value") > 0.0),
+        )
     };
     assert_eq!(BTreeSet::from_iter(is_ahead("10")).len(), 2);
     assert_eq!(is_ahead("24"), [[false; 12], [true; 12]].concat());

@@ -8,14 +8,28 @@ use crate::common::Lab;
 fn a_command_replaces_only_its_own_unedited_output() {
     let lab = Lab::new();
     lab.write("data.csv", "n,steps\n1,1\n2,4\n4,16\n8,64\n16,256\n");
-    lab.run("kind = 'hex.match'\ntrials = 3\n[params]\nside = 3\nagent = 'random'", &[]).exits(0);
+    lab.run(
+        "kind = 'hex.match'\ntrials = 3\n[params]\nside = 3\nagent = 'random'",
+        &[],
+    )
+    .exits(0);
     let checkers = "kind = 'checkers.match'\ntrials = 3\n[params]\nagent = 'random'\nopening = 0";
-    lab.write("y.toml", checkers).ludometer(&["run", "y.toml"]).exits(0);
+    lab.write("y.toml", checkers)
+        .ludometer(&["run", "y.toml"])
+        .exits(0);
     // Each command, its file, and a flag that changes what it writes.
     for (command, file, change) in [
-        ("ladders design --goal 36 --turns 10 --to", "b.toml", "--seed 2"),
+        (
+            "ladders design --goal 36 --turns 10 --to",
+            "b.toml",
+            "--seed 2",
+        ),
         ("ladders draw forks --to", "b.pdf", "--columns 5"),
-        ("plot results/x --metric plies --width 60mm --to", "p.png", "--bare"),
+        (
+            "plot results/x --metric plies --width 60mm --to",
+            "p.png",
+            "--bare",
+        ),
         ("fit data.csv --chart", "f.svg", "--claim O(n)"),
         ("replay results/x --to", "r.html", ""),
         ("replay results/x --to", "r.sgf", ""),
@@ -25,8 +39,11 @@ fn a_command_replaces_only_its_own_unedited_output() {
             let line = format!("{command} {file} {flags}");
             lab.ludometer(&Vec::from_iter(line.split_whitespace()))
         };
-        let (first, second) =
-            if change.is_empty() { ("--trial 1", "--trial 2") } else { ("", change) };
+        let (first, second) = if change.is_empty() {
+            ("--trial 1", "--trial 2")
+        } else {
+            ("", change)
+        };
         let bytes = || fs::read(lab.path(file)).unwrap();
 
         lab.write(file, "my own notes");
@@ -49,7 +66,13 @@ fn a_command_replaces_only_its_own_unedited_output() {
 fn a_search_that_fails_keeps_the_earlier_board() {
     let lab = Lab::new();
     let design = |flags: &[&str]| {
-        lab.ludometer(&[&["ladders", "design", "--goal", "36", "--to", "b.toml"], flags].concat())
+        lab.ludometer(
+            &[
+                &["ladders", "design", "--goal", "36", "--to", "b.toml"],
+                flags,
+            ]
+            .concat(),
+        )
     };
     design(&["--turns", "10"]).exits(0);
     let board = lab.read("b.toml");

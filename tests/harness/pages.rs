@@ -5,12 +5,22 @@ use std::fs;
 use crate::common::Lab;
 
 fn charts(lab: &Lab) -> Vec<String> {
-    let files =
-        fs::read_dir(lab.path("results/x/charts")).unwrap().flatten().map(|file| file.path());
+    let files = fs::read_dir(lab.path("results/x/charts"))
+        .unwrap()
+        .flatten()
+        .map(|file| file.path());
     let svgs = files.filter(|path| path.extension().unwrap() == "svg");
     svgs.map(|path| {
-        assert!(fs::read(path.with_extension("png")).unwrap().starts_with(b"\x89PNG"));
-        assert!(fs::read(path.with_extension("pdf")).unwrap().starts_with(b"%PDF"));
+        assert!(
+            fs::read(path.with_extension("png"))
+                .unwrap()
+                .starts_with(b"\x89PNG")
+        );
+        assert!(
+            fs::read(path.with_extension("pdf"))
+                .unwrap()
+                .starts_with(b"%PDF")
+        );
         fs::read_to_string(path).unwrap()
     })
     .collect()
@@ -19,7 +29,10 @@ fn charts(lab: &Lab) -> Vec<String> {
 /// The words of a page, from `start` to the first `end` after it.
 fn words(page: &str, start: &str, end: &str) -> String {
     let part = page.split_once(start).unwrap().1.split_once(end).unwrap().0;
-    format!(">{part}").split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect()
+    format!(">{part}")
+        .split('<')
+        .filter_map(|piece| Some(piece.split_once('>')?.1))
+        .collect()
 }
 
 fn answer(page: &str) -> String {
@@ -35,7 +48,10 @@ fn the_page_opens_with_the_answer_to_what_its_config_asks() {
             format!("{hex}\nagent = 'mcts'\n[agents.mcts]\nplayouts = 50"),
             "mcts is stronger than random, by ",
         ),
-        (format!("{hex}\nagent = 'random'"), "These games cannot tell random from random"),
+        (
+            format!("{hex}\nagent = 'random'"),
+            "These games cannot tell random from random",
+        ),
         (
             format!("{hex}\nagent = 'mcts'\n[agents.mcts]\nplayouts = [4, 8, 16, 32]"),
             " Elo for each doubling.",
@@ -66,10 +82,15 @@ fn capped_trials_are_marked_wherever_their_numbers_are_quoted() {
     let lab = Lab::new();
     let config =
         "kind = 'snake.scores'\ntrials = 20\n[params]\npatience = 12\nagent = ['greedy', 'astar']";
-    lab.run(config, &[]).exits(0).prints("†").prints("† Some trials were capped");
+    lab.run(config, &[])
+        .exits(0)
+        .prints("†")
+        .prints("† Some trials were capped");
     let page = lab.read("results/x/report.html");
-    let capped =
-        20.0 * lab.row("summary.csv", &[("metric", "looped"), ("agent", "astar")]).number("mean");
+    let capped = 20.0
+        * lab
+            .row("summary.csv", &[("metric", "looped"), ("agent", "astar")])
+            .number("mean");
     for section in [r#"id="answer">"#, r#"id="findings">"#, r#"id="tables">"#] {
         assert!(
             words(&page, section, "</section>").contains(&format!("with {capped} capped trials"))
@@ -85,13 +106,18 @@ fn capped_trials_are_marked_wherever_their_numbers_are_quoted() {
 fn a_mean_says_what_it_leaves_out_and_a_late_parameter_has_its_default_beside_other_runs() {
     let lab = Lab::new();
     let race = "kind = 'ladders.race'\ntrials = 500\n";
-    lab.write("one.toml", race).write("two.toml", format!("{race}[params]\ndice = [1, 2]"));
+    lab.write("one.toml", race)
+        .write("two.toml", format!("{race}[params]\ndice = [1, 2]"));
     lab.ludometer(&["run", "one.toml", "two.toml"]).exits(0);
     assert!(answer(&lab.read("results/two/report.html")).contains("unfinished games)"));
     let table = |condition| {
         let runs = ["results/one", "results/two"];
         let ran = lab.ludometer(
-            &[&["table", "--metric", "turns", "--where", condition], &runs[..]].concat(),
+            &[
+                &["table", "--metric", "turns", "--where", condition],
+                &runs[..],
+            ]
+            .concat(),
         );
         ran.exits(0).stdout.clone()
     };
@@ -110,26 +136,44 @@ fn a_series_whose_trials_all_failed_is_named_where_it_would_have_been() {
     let sentence = "Every trial failed with algo = bad.";
     assert!(answer(&lab.read("results/x/report.html")).contains(sentence));
     assert!(lab.read("results/x/charts/ops.svg").contains("bad."));
-    assert!(lab.ludometer(&["table", "results/x"]).stdout.contains(sentence));
+    assert!(
+        lab.ludometer(&["table", "results/x"])
+            .stdout
+            .contains(sentence)
+    );
 }
 
 #[test]
 fn an_interval_that_misses_theory_is_named_with_the_size_of_the_miss() {
     let lab = Lab::new();
-    lab.run("kind = 'hex.random'\ntrials = 5_000\n[params]\nside = 2", &[]).exits(0);
-    let mean = lab.row("summary.csv", &[("metric", "moves")]).number("mean");
+    lab.run(
+        "kind = 'hex.random'\ntrials = 5_000\n[params]\nside = 2",
+        &[],
+    )
+    .exits(0);
+    let mean = lab
+        .row("summary.csv", &[("metric", "moves")])
+        .number("mean");
     let moved = format!("\"moves\": {}", mean + 0.02);
     lab.write(
         "results/x/manifest.json",
-        lab.read("results/x/manifest.json").replace("\"moves\": 3.5", &moved),
+        lab.read("results/x/manifest.json")
+            .replace("\"moves\": 3.5", &moved),
     );
     lab.ludometer(&["report", "results/x"]).exits(0);
-    let findings = words(&lab.read("results/x/report.html"), r#"id="findings">"#, "</section>");
+    let findings = words(
+        &lab.read("results/x/report.html"),
+        r#"id="findings">"#,
+        "</section>",
+    );
     assert!(
         findings.contains("1 of 2 intervals hold the exact value. The miss: moves is 3."),
         "{findings}"
     );
-    assert!(findings.contains("which is 0.02 moves below 3."), "{findings}");
+    assert!(
+        findings.contains("which is 0.02 moves below 3."),
+        "{findings}"
+    );
 }
 
 #[test]
@@ -143,18 +187,27 @@ fn the_page_leads_with_findings_and_the_index_links_it() {
     assert!(
         page.contains("ludometer run 'a b#.toml' --seed 3") && !page.contains("Before you trust")
     );
-    assert!(lab.read("results/index.html").contains(r#"href="a%20b%23/report.html""#));
+    assert!(
+        lab.read("results/index.html")
+            .contains(r#"href="a%20b%23/report.html""#)
+    );
 }
 
 #[test]
 fn a_value_far_from_the_exact_one_stands_out() {
     let lab = Lab::new();
-    lab.run("kind = 'hex.random'\ntrials = 5_000\n[params]\nside = 2", &[]).exits(0);
+    lab.run(
+        "kind = 'hex.random'\ntrials = 5_000\n[params]\nside = 2",
+        &[],
+    )
+    .exits(0);
     lab.write(
         "results/x/manifest.json",
-        lab.read("results/x/manifest.json").replace("\"moves\": 3.5", "\"moves\": 3.6"),
+        lab.read("results/x/manifest.json")
+            .replace("\"moves\": 3.5", "\"moves\": 3.6"),
     );
-    lab.ludometer(&["report", "results/x"]).warns("Implausible: moves is 3.");
+    lab.ludometer(&["report", "results/x"])
+        .warns("Implausible: moves is 3.");
     assert!(lab.read("results/x/report.html").contains("far from exact"));
 }
 
@@ -170,9 +223,16 @@ fn charts_survive_one_point_equal_values_and_zeros_on_a_log_axis() {
         )
         .exits(0);
         let charts = charts(&lab);
-        assert!(charts.iter().all(|svg| !svg.contains("NaN") && !svg.contains("2147483647")));
+        assert!(
+            charts
+                .iter()
+                .all(|svg| !svg.contains("NaN") && !svg.contains("2147483647"))
+        );
         let mine = charts.iter().find(|svg| svg.contains("Mine")).unwrap();
-        assert_eq!(mine.contains("no place on the log scale"), sides.contains(','));
+        assert_eq!(
+            mine.contains("no place on the log scale"),
+            sides.contains(',')
+        );
     }
 }
 
@@ -197,14 +257,16 @@ fn a_configs_text_stays_text() {
         [agents.\"{name}\"]\nbase = 'astar'\nnode_cap = 9\n[[charts]]\nmetric = 'score'\ntitle = \"{name}\""
     );
     lab.run(&config, &[]).exits(0);
-    for text in charts(&lab)
-        .into_iter()
-        .chain([lab.read("results/x/report.html"), lab.read("results/index.html")])
-    {
+    for text in charts(&lab).into_iter().chain([
+        lab.read("results/x/report.html"),
+        lab.read("results/index.html"),
+    ]) {
         assert!(!text.contains("<svg onload"));
     }
     assert!(lab.read("results/index.html").contains("&lt;/script&gt;"));
-    let row =
-        lab.row("comparisons.csv", &[("metric", "score"), (&format!("'{nasty}.node_cap"), "9")]);
+    let row = lab.row(
+        "comparisons.csv",
+        &[("metric", "score"), (&format!("'{nasty}.node_cap"), "9")],
+    );
     assert_eq!(row.text("level_b"), format!("'{nasty}"));
 }

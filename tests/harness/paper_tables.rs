@@ -32,8 +32,14 @@ fn table(lab: &Lab, format: &str) -> String {
 #[test]
 fn each_format_has_the_summary_to_the_digits_that_its_interval_justifies() {
     let lab = lab();
-    let stored = lab.row("summary.csv", &[("metric", "score"), ("size", "8"), ("agent", "astar")]);
-    let (mean, reach) = (stored.number("mean"), stored.number("ci_high") - stored.number("mean"));
+    let stored = lab.row(
+        "summary.csv",
+        &[("metric", "score"), ("size", "8"), ("agent", "astar")],
+    );
+    let (mean, reach) = (
+        stored.number("mean"),
+        stored.number("ci_high") - stored.number("mean"),
+    );
     assert!((0.3..3.0).contains(&reach));
     assert!(table(&lab, "markdown").contains(&format!(" {mean:.1} ± {reach:.1} |")));
     let latex = table(&lab, "latex");
@@ -46,9 +52,15 @@ fn each_format_has_the_summary_to_the_digits_that_its_interval_justifies() {
     assert!(rows[0].0.keys().eq(stored.0.keys()));
     for column in ["mean", "ci_low", "ci_high"] {
         let rounded: f64 = format!("{:.1}", stored.number(column)).parse().unwrap();
-        assert_eq!((objects[0][column].as_f64(), rows[0].number(column)), (Some(rounded), rounded));
+        assert_eq!(
+            (objects[0][column].as_f64(), rows[0].number(column)),
+            (Some(rounded), rounded)
+        );
     }
-    assert_eq!((&objects[0]["size"], &objects[0]["count"]), (&8.into(), &200.into()));
+    assert_eq!(
+        (&objects[0]["size"], &objects[0]["count"]),
+        (&8.into(), &200.into())
+    );
 }
 
 #[test]
@@ -58,18 +70,34 @@ fn a_name_stays_text_in_each_format() {
     assert!(table(&lab, "latex").contains(latex));
     assert!(table(&lab, "markdown").contains(r"| =50% a_b &amp; {c}\|&lt;i>\\x |"));
     assert!(table(&lab, "csv").contains(&format!(",'{NAME},")));
-    assert_eq!(serde_json::from_str::<Value>(&table(&lab, "json")).unwrap()[1]["agent"], NAME);
+    assert_eq!(
+        serde_json::from_str::<Value>(&table(&lab, "json")).unwrap()[1]["agent"],
+        NAME
+    );
 }
 
 #[test]
 fn several_runs_share_a_table_under_the_parts_of_their_paths_that_differ() {
     let lab = lab();
-    lab.ludometer(&["run", "x.toml", "--seed", "2", "--out", "again"]).exits(0);
+    lab.ludometer(&["run", "x.toml", "--seed", "2", "--out", "again"])
+        .exits(0);
     let steps = |runs: &[&str]| {
-        let words = [&["table"], runs, &["--where", "size=6,8", "--metric", "steps"]].concat();
-        lab.ludometer(&words).exits(0).prints("| size | agent ").stdout.clone()
+        let words = [
+            &["table"],
+            runs,
+            &["--where", "size=6,8", "--metric", "steps"],
+        ]
+        .concat();
+        lab.ludometer(&words)
+            .exits(0)
+            .prints("| size | agent ")
+            .stdout
+            .clone()
     };
-    assert_eq!(steps(&["results/x", "again/x", "--where", "run=again"]), steps(&["again/x"]));
+    assert_eq!(
+        steps(&["results/x", "again/x", "--where", "run=again"]),
+        steps(&["again/x"])
+    );
     lab.ludometer(&["table", "results/x", "again/x"])
         .exits(0)
         .prints("| results |")

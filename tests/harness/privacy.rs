@@ -10,7 +10,11 @@ fn files_below(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).unwrap().flatten() {
         let path = entry.path();
-        files.extend(if path.is_dir() { files_below(&path) } else { vec![path] });
+        files.extend(if path.is_dir() {
+            files_below(&path)
+        } else {
+            vec![path]
+        });
     }
     files
 }
@@ -25,7 +29,11 @@ fn assert_nothing_private(lab: &Lab, files: Vec<PathBuf>) {
     private.extend((host.len() >= 8).then_some(host));
     assert!(!files.is_empty());
     for file in files {
-        let name = file.strip_prefix(lab.path("")).unwrap().display().to_string();
+        let name = file
+            .strip_prefix(lab.path(""))
+            .unwrap()
+            .display()
+            .to_string();
         let text = name.clone() + &String::from_utf8_lossy(&fs::read(&file).unwrap());
         for word in &private {
             assert!(!text.contains(word), "{word} is in {name}");
@@ -51,12 +59,23 @@ fn a_programs_command_parameters_and_errors_are_redacted() {
     assert_nothing_private(&lab, files_below(&lab.path("results")));
     let failures = lab.table("failures.csv");
     assert_eq!(
-        failures.iter().map(|row| row.text("api_key")).collect::<Vec<_>>(),
+        failures
+            .iter()
+            .map(|row| row.text("api_key"))
+            .collect::<Vec<_>>(),
         ["***", "*** (2)"]
     );
-    assert!(failures[0].text("error").ends_with("./job.sh: --token=*** *** ***; password: ***"));
+    assert!(
+        failures[0]
+            .text("error")
+            .ends_with("./job.sh: --token=*** *** ***; password: ***")
+    );
     assert_eq!(lab.row("checks.csv", &[]).text("api_key"), "*** (2)");
-    assert!(lab.table("samples.csv")[0].text("host").starts_with("host-"));
+    assert!(
+        lab.table("samples.csv")[0]
+            .text("host")
+            .starts_with("host-")
+    );
 }
 
 #[test]
@@ -67,9 +86,12 @@ fn an_agents_secret_setting_is_masked_and_its_games_still_replay() {
             "kind = '{kind}'\ntrials = 6\nparams = {{ agent = 'mine', {params} }}
              agents.mine = {{ command = ['python3', 'bot.py'], auth_token = 's3cret1' }}"
         );
-        lab.write("bot.py", FIRST_MOVE_BOT).run(&config, &[]).exits(0);
+        lab.write("bot.py", FIRST_MOVE_BOT)
+            .run(&config, &[])
+            .exits(0);
         assert_nothing_private(&lab, files_below(&lab.path("results")));
-        lab.ludometer(&["replay", "results/x", "--trial", "6"]).exits(0);
+        lab.ludometer(&["replay", "results/x", "--trial", "6"])
+            .exits(0);
     }
 }
 
@@ -81,9 +103,11 @@ fn a_project_that_is_moved_with_its_results_still_replays() {
         "a/x.toml",
         "kind = 'hex.match'\ntrials = 5\nparams = { side = 3, opening = 'book.txt' }",
     );
-    lab.ludometer(&["run", "a/x.toml", "--out", "a/results"]).exits(0);
+    lab.ludometer(&["run", "a/x.toml", "--out", "a/results"])
+        .exits(0);
     fs::rename(lab.path("a"), lab.path("b")).unwrap();
-    lab.ludometer(&["replay", "b/results/x", "--trial", "5"]).exits(0);
+    lab.ludometer(&["replay", "b/results/x", "--trial", "5"])
+        .exits(0);
 }
 
 #[test]
@@ -92,10 +116,16 @@ fn the_report_of_a_format_2_folder_is_redacted() {
     lab.copy_in("tests/fixtures/format-2", ".");
     lab.ludometer(&["report", "results/secrets"]).exits(1);
     let mut files = files_below(&lab.path("results/secrets"));
-    files.retain(|file| file.extension().is_some_and(|end| end == "csv" || end == "html"));
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|end| end == "csv" || end == "html")
+    });
     for file in &files {
         let text = fs::read_to_string(file).unwrap();
-        assert!(!text.contains("/home/ann") && !text.contains("elsewhere"), "{file:?}");
+        assert!(
+            !text.contains("/home/ann") && !text.contains("elsewhere"),
+            "{file:?}"
+        );
     }
     assert_nothing_private(&lab, files);
     assert_eq!(lab.csv("results/secrets/trials.csv").len(), 2);

@@ -7,14 +7,21 @@ use std::time::{Duration, Instant};
 use crate::common::Lab;
 
 pub fn start(lab: &Lab, args: &[&str]) -> Child {
-    lab.command(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    lab.command(args)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 #[track_caller]
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting until {what}");
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(Duration::from_millis(2));
     }
 }
@@ -30,7 +37,10 @@ pub fn dies_of_ctrl_c(child: &mut Child) {
 }
 
 pub fn signal(name: &str, pid: &str) {
-    let kill = Command::new("sh").arg("-c").arg(format!("kill -{name} {pid}")).status();
+    let kill = Command::new("sh")
+        .arg("-c")
+        .arg(format!("kill -{name} {pid}"))
+        .status();
     assert!(kill.unwrap().success());
 }
 

@@ -15,19 +15,35 @@ pub fn shell(lab: &Lab, script: &str, rest: &str) -> String {
 fn arguments_reach_the_program_as_text_and_its_numbers_become_metrics() {
     let lab = Lab::new();
     let script = r#"printf '%s\n' "$1" >> seen; echo "{\"got\": $2, \"nth\": $3, \"n\": 0, \"time\": 7e-6}""#;
-    lab.run(&shell(&lab, script, "trials = 2\n[params]\nn = ['$(touch hit); *', '=1+1']"), &[])
-        .exits(0);
+    lab.run(
+        &shell(
+            &lab,
+            script,
+            "trials = 2\n[params]\nn = ['$(touch hit); *', '=1+1']",
+        ),
+        &[],
+    )
+    .exits(0);
     let seen = lab.read("seen");
-    let second_round = seen.strip_prefix("$(touch hit); *\n=1+1\n").expect("cells take turns");
+    let second_round = seen
+        .strip_prefix("$(touch hit); *\n=1+1\n")
+        .expect("cells take turns");
     assert_eq!(second_round.replace("=1+1\n", ""), "$(touch hit); *\n");
-    assert!(lab.read("results/x/trials.csv").starts_with("n,trial,got,nth\n"));
+    assert!(
+        lab.read("results/x/trials.csv")
+            .starts_with("n,trial,got,nth\n")
+    );
     let rows = lab.table("trials.csv");
-    assert_eq!(rows.iter().map(|row| row.number("nth")).collect::<Vec<_>>(), [1.0, 2.0, 1.0, 2.0]);
+    assert_eq!(
+        rows.iter().map(|row| row.number("nth")).collect::<Vec<_>>(),
+        [1.0, 2.0, 1.0, 2.0]
+    );
     assert!(
         rows[0].text("got") == rows[2].text("got") && rows[0].text("got") != rows[1].text("got")
     );
     assert_eq!(
-        lab.row("measurements.csv", &[("metric", "time"), ("n", "'=1+1")]).number("mean"),
+        lab.row("measurements.csv", &[("metric", "time"), ("n", "'=1+1")])
+            .number("mean"),
         7e-6
     );
 }
@@ -37,9 +53,16 @@ fn a_reported_time_above_the_wall_time_gives_way_to_it_in_every_cell() {
     let lab = Lab::new();
     // The second is a Unix timestamp. The first would pass for a timing on its own.
     let rest = "trials = 1\n[params]\nn = ['1e-9', '1700000000']";
-    lab.run(&shell(&lab, r#"echo "{\"time\": $1}""#, rest), &[]).exits(0).warns("wall time");
+    lab.run(&shell(&lab, r#"echo "{\"time\": $1}""#, rest), &[])
+        .exits(0)
+        .warns("wall time");
     let samples = lab.table("samples.csv");
-    assert!(samples.iter().all(|row| (1e-5..60.0).contains(&row.number("time"))), "{samples:?}");
+    assert!(
+        samples
+            .iter()
+            .all(|row| (1e-5..60.0).contains(&row.number("time"))),
+        "{samples:?}"
+    );
     assert!(samples.len() == 2 && samples[0].0.keys().all(|column| !column.contains('#')));
 }
 
@@ -48,13 +71,28 @@ fn a_failed_trial_stays_out_of_the_means_and_alone_is_tried_again() {
     let lab = Lab::new();
     let script = r#"[ "$3" != 2 ] || [ -e mended ] || { echo "no luck" >&2; exit 4; }; echo "{\"nth\": $3}""#;
     let config = shell(&lab, script, "trials = 4\n[params]\nn = 1");
-    lab.run(&config, &["--shard", "1/1", "--out", "alone"]).exits(1).warns("1 trial failed");
+    lab.run(&config, &["--shard", "1/1", "--out", "alone"])
+        .exits(1)
+        .warns("1 trial failed");
     lab.run(&config, &[]).exits(1).warns("no luck");
     let row = lab.row("summary.csv", &[("metric", "nth")]);
-    assert_eq!(["count", "failed", "mean"].map(|column| row.number(column)), [3.0, 1.0, 8.0 / 3.0]);
-    assert!(lab.read("results/x/report.html").contains("Before you trust these numbers"));
-    lab.write("mended", "").run(&config, &[]).exits(0).prints("ran 1 trial ");
-    assert_eq!(lab.row("summary.csv", &[("metric", "nth")]).number("failed"), 0.0);
+    assert_eq!(
+        ["count", "failed", "mean"].map(|column| row.number(column)),
+        [3.0, 1.0, 8.0 / 3.0]
+    );
+    assert!(
+        lab.read("results/x/report.html")
+            .contains("Before you trust these numbers")
+    );
+    lab.write("mended", "")
+        .run(&config, &[])
+        .exits(0)
+        .prints("ran 1 trial ");
+    assert_eq!(
+        lab.row("summary.csv", &[("metric", "nth")])
+            .number("failed"),
+        0.0
+    );
     assert!(
         lab.row("failures.csv", &[("trial", "2")])
             .text("error")
@@ -68,8 +106,11 @@ fn editing_the_program_or_an_input_invalidates_results_but_a_time_limit_does_not
     lab.write("data/a.txt", "1");
     let rest = "trials = 1\ninputs = ['data']\n[params]\nn = 1";
     lab.run(&shell(&lab, "true", rest), &[]).exits(0);
-    let stored =
-        |config: String| lab.run(&config, &["--dry-run"]).stdout.contains("1 stored already");
+    let stored = |config: String| {
+        lab.run(&config, &["--dry-run"])
+            .stdout
+            .contains("1 stored already")
+    };
     assert!(stored(shell(&lab, "true", &format!("timeout = 9\n{rest}"))));
     assert!(!stored(shell(&lab, "true ", rest)));
     lab.write("data/a.txt", "2");
@@ -80,11 +121,20 @@ fn editing_the_program_or_an_input_invalidates_results_but_a_time_limit_does_not
 fn rss_is_the_childs_own() {
     let lab = Lab::new();
     // The first config makes the harness itself large.
-    lab.write("a.toml", "kind = 'hex.random'\ntrials = 1_000_000\n[params]\nside = 3");
+    lab.write(
+        "a.toml",
+        "kind = 'hex.random'\ntrials = 1_000_000\n[params]\nside = 3",
+    );
     let script = r#"[ "$1" = 0 ] || exec python3 -c "held = b'x' * $1""#;
-    lab.write("x.toml", shell(&lab, script, "trials = 2\n[params]\nn = [200_000_000, 0]"));
+    lab.write(
+        "x.toml",
+        shell(&lab, script, "trials = 2\n[params]\nn = [200_000_000, 0]"),
+    );
     lab.ludometer(&["run", "a.toml", "x.toml"]).exits(0);
-    let rss = |n| lab.row("measurements.csv", &[("metric", "rss"), ("n", n)]).number("max");
+    let rss = |n| {
+        lab.row("measurements.csv", &[("metric", "rss"), ("n", n)])
+            .number("max")
+    };
     assert!(
         (2e8..2.4e8).contains(&rss("200000000")) && rss("0") < 6e6,
         "{} {}",
@@ -97,12 +147,19 @@ fn rss_is_the_childs_own() {
 fn no_orphan_outlives_a_time_limit_or_a_killed_run() {
     let lab = Lab::new();
     let script = "sleep 600 & echo $! >> pids; echo $$ >> pids; echo stuck >&2; sleep 600";
-    lab.run(&shell(&lab, script, "trials = 1\ntimeout = 1\n[params]\nn = 1"), &[])
-        .exits(1)
-        .warns("timed out after 1 s")
-        .warns("stuck");
+    lab.run(
+        &shell(&lab, script, "trials = 1\ntimeout = 1\n[params]\nn = 1"),
+        &[],
+    )
+    .exits(1)
+    .warns("timed out after 1 s")
+    .warns("stuck");
     assert_eq!(
-        (recorded(&lab).len(), survivors(&lab).len(), lab.table("samples.csv").len()),
+        (
+            recorded(&lab).len(),
+            survivors(&lab).len(),
+            lab.table("samples.csv").len()
+        ),
         (2, 0, 0)
     );
     lab.write("x.toml", shell(&lab, script, "[params]\nn = 1"));
@@ -121,8 +178,16 @@ fn check_passes_only_when_every_claim_is_supported() {
         let rest = format!(
             "trials = 1\n[params]\nn = {{ from = 8, to = {most}, factor = 2 }}\n[[claims]]\nmetric = 'work'\nover = 'n'\nis = '{is}'"
         );
-        let status = lab.run(&shell(&lab, script, &rest), &["--check"]).status.unwrap();
-        (status, lab.row("claims.csv", &[("claim", is), ("n", "")]).text("verdict").to_owned())
+        let status = lab
+            .run(&shell(&lab, script, &rest), &["--check"])
+            .status
+            .unwrap();
+        (
+            status,
+            lab.row("claims.csv", &[("claim", is), ("n", "")])
+                .text("verdict")
+                .to_owned(),
+        )
     };
     assert_eq!(claim("Θ(n²)", 2048), (0, "supported".into()));
     assert!(lab.path("results/x/charts/claim-work.png").exists());
@@ -137,10 +202,19 @@ fn check_passes_only_when_every_claim_is_supported() {
 fn each_trials_own_file_counts_and_a_written_one_is_warned_of() {
     let lab = Lab::new();
     let config = "kind = 'program'\ntrials = 2\ncommand = ['cat', '{trial}.json']";
-    lab.write("1.json", r#"{"x": 1}"#).write("2.json", r#"{"x": 2}"#).run(config, &[]).exits(0);
+    lab.write("1.json", r#"{"x": 1}"#)
+        .write("2.json", r#"{"x": 2}"#)
+        .run(config, &[])
+        .exits(0);
     lab.write("2.json", r#"{"x": 4}"#).run(config, &[]).exits(0);
-    assert_eq!(lab.row("summary.csv", &[("metric", "x")]).number("mean"), 2.5);
-    lab.write("2.json", r#"{"time": -4}"#).run(config, &[]).exits(1).warns("out of range");
+    assert_eq!(
+        lab.row("summary.csv", &[("metric", "x")]).number("mean"),
+        2.5
+    );
+    lab.write("2.json", r#"{"time": -4}"#)
+        .run(config, &[])
+        .exits(1)
+        .warns("out of range");
     lab.run("kind = 'program'\ncommand = ['cp', '1.json', 'out']", &[])
         .exits(0)
         .warns("out changed during the run");
@@ -150,13 +224,26 @@ fn each_trials_own_file_counts_and_a_written_one_is_warned_of() {
 fn numbers_reach_a_program_as_they_were_meant() {
     let lab = Lab::new();
     let sent = |values: &str| {
-        let config = shell(&lab, "echo $1 >> seen", &format!("trials = 1\n[params]\nn = {values}"));
+        let config = shell(
+            &lab,
+            "echo $1 >> seen",
+            &format!("trials = 1\n[params]\nn = {values}"),
+        );
         lab.write("seen", "").run(&config, &["--fresh"]).exits(0);
-        lab.read("seen").split_whitespace().collect::<Vec<_>>().join(" ")
+        lab.read("seen")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     assert_eq!(sent("[1e3, 2.5e3, 1.0, 1e-3, 7]"), "1000 2500 1.0 0.001 7");
-    assert_eq!(sent("{ from = 1e2, to = 1e4, factor = 10 }"), "100 1000 10000");
-    assert_eq!(sent("{ from = 0.1, to = 0.4, step = 0.1 }"), "0.1 0.2 0.3 0.4");
+    assert_eq!(
+        sent("{ from = 1e2, to = 1e4, factor = 10 }"),
+        "100 1000 10000"
+    );
+    assert_eq!(
+        sent("{ from = 0.1, to = 0.4, step = 0.1 }"),
+        "0.1 0.2 0.3 0.4"
+    );
     assert_eq!(sent("{ from = 4, to = 14, factor = 1.5 }"), "4 6 9 14");
 }
 
@@ -164,26 +251,47 @@ fn numbers_reach_a_program_as_they_were_meant() {
 fn an_input_with_a_placeholder_belongs_to_its_own_cell() {
     let lab = Lab::new();
     lab.write("data/1.txt", "a").write("data/2.txt", "b");
-    let config = shell(&lab, "true", "trials = 1\ninputs = ['data/{n}.txt']\n[params]\nn = [1, 2]");
+    let config = shell(
+        &lab,
+        "true",
+        "trials = 1\ninputs = ['data/{n}.txt']\n[params]\nn = [1, 2]",
+    );
     lab.run(&config, &[]).exits(0);
-    lab.write("data/2.txt", "c").run(&config, &[]).exits(0).prints("ran 1 trial ");
-    lab.run(&config, &["--set", "n=3"]).exits(2).warns("data/3.txt");
+    lab.write("data/2.txt", "c")
+        .run(&config, &[])
+        .exits(0)
+        .prints("ran 1 trial ");
+    lab.run(&config, &["--set", "n=3"])
+        .exits(2)
+        .warns("data/3.txt");
 }
 
 #[test]
 fn a_generator_makes_the_input_outside_the_measurement() {
     let lab = Lab::new();
-    lab.write("make.py", "import sys\nheld = b'x' * 100_000_000\nprint('x' * int(sys.argv[1]))");
-    lab.write("job.sh", r#"echo "{\"piped\": $(wc -c), \"filed\": $(wc -c < "$1")}""#);
+    lab.write(
+        "make.py",
+        "import sys\nheld = b'x' * 100_000_000\nprint('x' * int(sys.argv[1]))",
+    );
+    lab.write(
+        "job.sh",
+        r#"echo "{\"piped\": $(wc -c), \"filed\": $(wc -c < "$1")}""#,
+    );
     let config = "kind = 'program'\ntrials = 1\ncommand = ['sh', 'job.sh', '{input}']
         generator = ['python3', 'make.py', '{n}']\n[params]\nn = 300_000";
     lab.run(config, &[]).exits(0);
     let row = lab.row("trials.csv", &[]);
     assert_eq!([row.number("piped"), row.number("filed")], [300_001.0; 2]);
     assert!(lab.row("samples.csv", &[]).number("rss") < 2e7);
-    lab.write("make.py", "raise SystemExit('no ink')").run(config, &[]).exits(1);
+    lab.write("make.py", "raise SystemExit('no ink')")
+        .run(config, &[])
+        .exits(1);
     let failure = lab.row("failures.csv", &[]);
-    assert!(["the generator", "no ink"].iter().all(|it| failure.text("error").contains(it)));
+    assert!(
+        ["the generator", "no ink"]
+            .iter()
+            .all(|it| failure.text("error").contains(it))
+    );
 }
 
 #[test]
@@ -203,7 +311,11 @@ fn a_managed_runtimes_memory_refutes_nothing() {
     assert_eq!(claim("sh").text("verdict"), "refuted");
     let held_back = claim("./node");
     assert_eq!(held_back.text("verdict"), "inconclusive");
-    assert!(held_back.text("note").contains("node's compiler or collector"));
+    assert!(
+        held_back
+            .text("note")
+            .contains("node's compiler or collector")
+    );
 }
 
 #[test]
@@ -217,15 +329,30 @@ fn true_and_false_get_wilsons_interval_and_mcnemars_test() {
     ran.exits(3).warns("`bit` is only ever 0 or 1");
     let all = lab.row("summary.csv", &[("metric", "ok"), ("n", "10")]);
     assert!((all.number("ci_low") - 0.7225).abs() < 1e-4);
-    assert_eq!(lab.row("comparisons.csv", &[("metric", "ok")]).number("p_value"), 0.125);
-    assert!(lab.read("results/x/trials.csv").starts_with("n,trial,bit,ok\n"));
+    assert_eq!(
+        lab.row("comparisons.csv", &[("metric", "ok")])
+            .number("p_value"),
+        0.125
+    );
+    assert!(
+        lab.read("results/x/trials.csv")
+            .starts_with("n,trial,bit,ok\n")
+    );
 }
 
 #[test]
 fn a_few_lopsided_values_are_warned_of_and_even_ones_are_not() {
     let lab = Lab::new();
     let config = "kind = 'program'\ntrials = 8\ncommand = ['sh', 'job.sh', '{trial}']";
-    lab.write("job.sh", r#"echo "{\"even\": $1, \"wild\": $((1 << 2 * $1))}""#);
+    lab.write(
+        "job.sh",
+        r#"echo "{\"even\": $1, \"wild\": $((1 << 2 * $1))}""#,
+    );
     let ran = lab.run(config, &[]);
-    assert!(!ran.exits(0).warns("Skewed: `wild` is too lopsided for 8").stderr.contains("`even`"));
+    assert!(
+        !ran.exits(0)
+            .warns("Skewed: `wild` is too lopsided for 8")
+            .stderr
+            .contains("`even`")
+    );
 }

@@ -12,9 +12,12 @@ fn round_robin(keys: &str) -> String {
 #[test]
 fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
     let lab = Lab::new();
-    lab.run(&round_robin("players = ['random', 'weak', 'mcts']\nanchor = 'random'"), &[])
-        .exits(0)
-        .prints("random is rated 0");
+    lab.run(
+        &round_robin("players = ['random', 'weak', 'mcts']\nanchor = 'random'"),
+        &[],
+    )
+    .exits(0)
+    .prints("random is rated 0");
     assert!(
         lab.read("results/x/ratings.csv")
             .starts_with("side,swap,player,games,score,elo,ci_low,ci_high\n")
@@ -26,12 +29,19 @@ fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
             Vec::from_iter(world.iter().map(|row| row.text("player"))),
             ["mcts", "weak", "random"]
         );
-        assert_eq!([world[2].number("elo"), world[2].number("games")], [0.0, 240.0]);
+        assert_eq!(
+            [world[2].number("elo"), world[2].number("games")],
+            [0.0, 240.0]
+        );
         for player in world {
             let against =
                 |other: f64| 1.0 / (1.0 + 10f64.powf((other - player.number("elo")) / 400.0));
-            let expected =
-                (world.iter().map(|it| against(it.number("elo"))).sum::<f64>() - 0.5) / 2.0;
+            let expected = (world
+                .iter()
+                .map(|it| against(it.number("elo")))
+                .sum::<f64>()
+                - 0.5)
+                / 2.0;
             assert!((expected - player.number("score")).abs() < 1e-9);
         }
     }
@@ -40,7 +50,11 @@ fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
 #[test]
 fn two_players_are_rated_as_their_match_is_and_a_third_plays_only_its_own_pairings() {
     let lab = Lab::new();
-    lab.run(&round_robin("players = ['weak', 'random']\nanchor = 'random'"), &[]).exits(0);
+    lab.run(
+        &round_robin("players = ['weak', 'random']\nanchor = 'random'"),
+        &[],
+    )
+    .exits(0);
     let rated = lab.row("ratings.csv", &[("side", "4"), ("player", "weak")]);
     let lead = lab.row("summary.csv", &[("side", "4"), ("metric", "elo")]);
     let width = |row: &crate::common::Row| row.number("ci_high") - row.number("ci_low");
@@ -50,8 +64,16 @@ fn two_players_are_rated_as_their_match_is_and_a_third_plays_only_its_own_pairin
     lab.run(&round_robin("players = ['weak', 'mcts', 'random']"), &[])
         .prints("ran 240 trials")
         .prints("reused 120");
-    let pairing = ["--where", "side=3", "--where", "agent=random", "--where", "opponent=weak"];
-    lab.ludometer(&[&["replay", "results/x", "--trial", "9"], &pairing[..]].concat()).exits(0);
+    let pairing = [
+        "--where",
+        "side=3",
+        "--where",
+        "agent=random",
+        "--where",
+        "opponent=weak",
+    ];
+    lab.ludometer(&[&["replay", "results/x", "--trial", "9"], &pairing[..]].concat())
+        .exits(0);
 }
 
 #[test]
@@ -61,12 +83,18 @@ fn a_senseless_round_robin_is_refused() {
         ("players = ['weak']", "from 2 to 400 players"),
         ("players = ['weak', 'weak']", "repeated"),
         ("players = ['weak', 'randm']", "did you mean \"random\""),
-        ("players = ['weak', 'mcts']\nanchor = 'random'", "unknown player"),
+        (
+            "players = ['weak', 'mcts']\nanchor = 'random'",
+            "unknown player",
+        ),
         ("anchor = 'mcts'", "there are none"),
     ] {
         lab.run(&round_robin(keys), &[]).exits(2).warns(message);
     }
-    lab.run(&round_robin("players = ['weak', 'mcts']"), &["--set", "agent=weak"])
-        .exits(2)
-        .warns("one or the other");
+    lab.run(
+        &round_robin("players = ['weak', 'mcts']"),
+        &["--set", "agent=weak"],
+    )
+    .exits(2)
+    .warns("one or the other");
 }

@@ -7,7 +7,9 @@ use crate::common::{Lab, Ran};
 const HEX: &str = "kind = 'hex.match'\ntrials = 20\n[params]\nside = [3, 5]\nagent = 'random'";
 
 fn replay(lab: &Lab, flags: &str) -> Ran {
-    lab.ludometer(&Vec::from_iter(["replay", "results/x"].into_iter().chain(flags.split(' '))))
+    lab.ludometer(&Vec::from_iter(
+        ["replay", "results/x"].into_iter().chain(flags.split(' ')),
+    ))
 }
 
 #[test]
@@ -16,8 +18,13 @@ fn a_game_that_is_played_again_is_the_one_that_would_have_been_kept() {
     lab.run(HEX, &[]).exits(0);
     replay(&lab, "--trial 17 --where side=5 --to again.sgf").exits(0);
     let again = lab.read("again.sgf");
-    let plies = lab.row("trials.csv", &[("side", "5"), ("trial", "17")]).number("plies");
-    assert_eq!(again.matches(";B[").count() + again.matches(";W[").count(), plies as usize);
+    let plies = lab
+        .row("trials.csv", &[("side", "5"), ("trial", "17")])
+        .number("plies");
+    assert_eq!(
+        again.matches(";B[").count() + again.matches(";W[").count(),
+        plies as usize
+    );
     assert!(again.starts_with("(;FF[4]CA[UTF-8]GM[11]SZ[5]"));
 
     let games = || lab.read("results/x/games.sgf").matches("(;").count();
@@ -25,13 +32,17 @@ fn a_game_that_is_played_again_is_the_one_that_would_have_been_kept() {
     lab.run(&format!("games = 'lost'\n{HEX}"), &[]).exits(0);
     assert_eq!(
         games() as f64,
-        lab.table("trials.csv").iter().map(|row| row.number("losses")).sum::<f64>()
+        lab.table("trials.csv")
+            .iter()
+            .map(|row| row.number("losses"))
+            .sum::<f64>()
     );
     lab.run(&format!("games = 'all'\n{HEX}"), &[]).exits(0);
     // The first line of a file that `replay` wrote has a stamp.
     let (_, rest) = again.split_once('\n').unwrap();
     assert!(games() == 80 && lab.read("results/x/games.sgf").contains(rest));
-    lab.run(&format!("games = 'lost'\n{HEX}"), &[]).prints("ran 0 trials");
+    lab.run(&format!("games = 'lost'\n{HEX}"), &[])
+        .prints("ran 0 trials");
 }
 
 #[test]
@@ -43,7 +54,11 @@ fn every_game_comes_in_every_form_that_it_has() {
         ("ladders.race", "order = 'rolled'", "rolls"),
     ] {
         let lab = Lab::new();
-        lab.run(&format!("kind = '{kind}'\ntrials = 9\n[params]\n{params}"), &[]).exits(0);
+        lab.run(
+            &format!("kind = '{kind}'\ntrials = 9\n[params]\n{params}"),
+            &[],
+        )
+        .exits(0);
         replay(&lab, "--trial 9").exits(0).prints(words);
         for (file, start) in [
             ("a.html", &b"<!DOC"[..]),
@@ -52,9 +67,14 @@ fn every_game_comes_in_every_form_that_it_has() {
             ("a.pdf", b"%PDF"),
         ] {
             replay(&lab, &format!("--trial 9 --to {file}")).exits(0);
-            assert!(fs::read(lab.path(file)).unwrap().starts_with(start), "{kind} {file}");
+            assert!(
+                fs::read(lab.path(file)).unwrap().starts_with(start),
+                "{kind} {file}"
+            );
         }
-        replay(&lab, "--trial 9 --to a.doc").exits(2).warns(".png and .pdf");
+        replay(&lab, "--trial 9 --to a.doc")
+            .exits(2)
+            .warns(".png and .pdf");
     }
 }
 
@@ -63,19 +83,36 @@ fn every_game_comes_in_every_form_that_it_has() {
 fn an_outside_agent_is_not_needed_again() {
     let lab = crate::agents::lab_with(crate::agents::CHECKERS, "");
     lab.ludometer(&["run", "x.toml"]).exits(0);
-    ["bot.py", "x.toml"].iter().for_each(|name| fs::remove_file(lab.path(name)).unwrap());
+    ["bot.py", "x.toml"]
+        .iter()
+        .for_each(|name| fs::remove_file(lab.path(name)).unwrap());
     replay(&lab, "--trial 11 --to a.pdn").exits(0);
-    lab.ludometer(&["checkers", "check", "a.pdn"]).exits(0).prints("2 games: 2 legal");
+    lab.ludometer(&["checkers", "check", "a.pdn"])
+        .exits(0)
+        .prints("2 games: 2 legal");
 }
 
 #[test]
 fn what_cannot_be_shown_is_refused_with_the_cause() {
     let lab = Lab::new();
-    lab.write("book", "a1").run(&format!("{HEX}\nopening = 'book'"), &[]).exits(0);
-    replay(&lab, "--trial 5").exits(2).warns("2 cells match").warns("side = 3");
-    replay(&lab, "--trial 5 --where side=4").exits(2).warns("unknown side");
-    replay(&lab, "--trial 21 --where side=3").exits(2).warns("from 1 to 20");
+    lab.write("book", "a1")
+        .run(&format!("{HEX}\nopening = 'book'"), &[])
+        .exits(0);
+    replay(&lab, "--trial 5")
+        .exits(2)
+        .warns("2 cells match")
+        .warns("side = 3");
+    replay(&lab, "--trial 5 --where side=4")
+        .exits(2)
+        .warns("unknown side");
+    replay(&lab, "--trial 21 --where side=3")
+        .exits(2)
+        .warns("from 1 to 20");
     lab.write("book", "b1");
-    replay(&lab, "--trial 5 --where side=3").exits(2).warns("have changed");
-    replay(&lab, "--trial 1 --where side=3").exits(0).prints("Red plays a1");
+    replay(&lab, "--trial 5 --where side=3")
+        .exits(2)
+        .warns("have changed");
+    replay(&lab, "--trial 1 --where side=3")
+        .exits(0)
+        .prints("Red plays a1");
 }

@@ -5,8 +5,16 @@ use crate::common::Lab;
 /// A small sweep of each kind, and its trials.
 pub const KINDS: [(&str, &str, u64); 11] = [
     ("ladders.race", "[params]\nplayers = [1, 3]", 2_500),
-    ("ladders.race", "[params]\nboard = 'forks'\npolicy = ['optimal', 'random']", 1_200),
-    ("ladders.bfs", "[params]\nside = 4\nsearch = ['visited', 'tree']", 12),
+    (
+        "ladders.race",
+        "[params]\nboard = 'forks'\npolicy = ['optimal', 'random']",
+        1_200,
+    ),
+    (
+        "ladders.bfs",
+        "[params]\nside = 4\nsearch = ['visited', 'tree']",
+        12,
+    ),
     (
         "snake.scores",
         "[params]\nsize = 6\nagent = ['random', 'greedy', 'astar', 'astar-forward', 'tail-chase', 'hamilton', 'shortcut', 'celltree']",
@@ -56,7 +64,9 @@ fn the_suite_covers_every_kind() {
         .lines()
         .filter(|line| line.starts_with("  "))
         .filter_map(|line| line.split_whitespace().next());
-    let missed: Vec<&str> = kinds.filter(|kind| KINDS.iter().all(|case| case.0 != *kind)).collect();
+    let missed: Vec<&str> = kinds
+        .filter(|kind| KINDS.iter().all(|case| case.0 != *kind))
+        .collect();
     assert_eq!(missed, ["program"]);
 }
 
@@ -64,15 +74,33 @@ fn the_suite_covers_every_kind() {
 fn threads_shards_portability_and_extension_change_no_byte() {
     for (kind, tables, trials) in KINDS {
         let lab = Lab::new();
-        lab.run(&config(kind, tables, trials), &["--jobs", "1", "--out", "straight"]).exits(0);
+        lab.run(
+            &config(kind, tables, trials),
+            &["--jobs", "1", "--out", "straight"],
+        )
+        .exits(0);
         let run = |flags: &[&str]| lab.ludometer(&[&["run", "x.toml"], flags].concat());
-        run(&["--trials", &(trials / 2).to_string(), "--shard", "1/1", "--portable"]).exits(0);
+        run(&[
+            "--trials",
+            &(trials / 2).to_string(),
+            "--shard",
+            "1/1",
+            "--portable",
+        ])
+        .exits(0);
         for shard in ["3/3", "1/3", "2/3"] {
             run(&["--shard", shard, "--jobs", "3"]).exits(0);
         }
-        assert!(!lab.path("results/x/summary.csv").exists(), "a shard writes no report");
+        assert!(
+            !lab.path("results/x/summary.csv").exists(),
+            "a shard writes no report"
+        );
         lab.ludometer(&["report", "results/x"]).exits(0);
-        assert_eq!(lab.reproducible("results/x"), lab.reproducible("straight/x"), "{kind}");
+        assert_eq!(
+            lab.reproducible("results/x"),
+            lab.reproducible("straight/x"),
+            "{kind}"
+        );
     }
 }
 
@@ -80,7 +108,10 @@ fn threads_shards_portability_and_extension_change_no_byte() {
 fn tallies_are_the_same_whether_they_come_from_rows_or_from_blocks() {
     for (kind, tables) in [
         ("hex.random", "[params]\nside = 5"),
-        ("hex.match", "[params]\nside = 3\nagent = 'random'\nopponent = 'random'"),
+        (
+            "hex.match",
+            "[params]\nside = 3\nagent = 'random'\nopponent = 'random'",
+        ),
     ] {
         let lab = Lab::new();
         let without_rows = config(kind, &format!("rows = false\n{tables}"), 12_345);
@@ -88,20 +119,39 @@ fn tallies_are_the_same_whether_they_come_from_rows_or_from_blocks() {
             .exits(0)
             .prints("No rows were kept");
         lab.run(&config(kind, tables, 3_000), &[]).exits(0);
-        lab.run(&without_rows, &["--jobs", "4"]).exits(0).prints("reused 3,000");
-        assert!(!lab.path("results/x/trials.csv").exists(), "the tables show the config last run");
-        assert_eq!(lab.reproducible("results/x"), lab.reproducible("straight/x"), "{kind}");
+        lab.run(&without_rows, &["--jobs", "4"])
+            .exits(0)
+            .prints("reused 3,000");
+        assert!(
+            !lab.path("results/x/trials.csv").exists(),
+            "the tables show the config last run"
+        );
+        assert_eq!(
+            lab.reproducible("results/x"),
+            lab.reproducible("straight/x"),
+            "{kind}"
+        );
     }
 }
 
 #[test]
 fn more_trials_or_one_more_value_compute_only_what_is_new() {
     let lab = Lab::new();
-    let config = config("snake.scores", "[params]\nsize = [5, 6]\nagent = 'greedy'", 7);
-    lab.run(&config, &[]).exits(0).prints("ran 14 trials").prints("reused 0");
+    let config = config(
+        "snake.scores",
+        "[params]\nsize = [5, 6]\nagent = 'greedy'",
+        7,
+    );
+    lab.run(&config, &[])
+        .exits(0)
+        .prints("ran 14 trials")
+        .prints("reused 0");
     let first = lab.reproducible("results/x");
-    lab.run(&config, &["--trials", "10", "--set", "size=[4,5,6]", "--dry-run"])
-        .prints("14 stored already, 16 to run");
+    lab.run(
+        &config,
+        &["--trials", "10", "--set", "size=[4,5,6]", "--dry-run"],
+    )
+    .prints("14 stored already, 16 to run");
     lab.run(&config, &["--trials", "10", "--set", "size=[4,5,6]"])
         .prints("ran 16 trials")
         .prints("reused 14");
@@ -115,7 +165,9 @@ fn more_trials_or_one_more_value_compute_only_what_is_new() {
 fn shards_from_machines_with_no_shared_disk_merge_by_copying_journals() {
     let (here, there) = (Lab::new(), Lab::new());
     let config = config("ladders.race", "[params]\nboard = 'board.csv'", 3_000);
-    here.write("board.csv", "from,to\n3,40\n90,2\n").run(&config, &["--shard", "1/2"]).exits(0);
+    here.write("board.csv", "from,to\n3,40\n90,2\n")
+        .run(&config, &["--shard", "1/2"])
+        .exits(0);
     there
         .write("board.csv", "from,to\r\n3,40\r\n90,2\r\n")
         .run(&config, &["--shard", "2/2"])
@@ -123,12 +175,22 @@ fn shards_from_machines_with_no_shared_disk_merge_by_copying_journals() {
     here.ludometer(&["report", "results/x"])
         .exits(1)
         .warns("Missing: 1,000 of 3,000 trials (1001–2000)");
-    for file in std::fs::read_dir(there.path("results/x/journal")).unwrap().flatten() {
-        std::fs::copy(file.path(), here.path("results/x/journal").join(file.file_name())).unwrap();
+    for file in std::fs::read_dir(there.path("results/x/journal"))
+        .unwrap()
+        .flatten()
+    {
+        std::fs::copy(
+            file.path(),
+            here.path("results/x/journal").join(file.file_name()),
+        )
+        .unwrap();
     }
     here.ludometer(&["report", "results/x"]).exits(0);
     there.run(&config, &["--fresh"]).exits(0).prints("reused 0");
-    assert_eq!(here.reproducible("results/x"), there.reproducible("results/x"));
+    assert_eq!(
+        here.reproducible("results/x"),
+        there.reproducible("results/x")
+    );
 }
 
 #[test]
@@ -136,6 +198,7 @@ fn shards_get_even_shares_of_a_few_trials() {
     let lab = Lab::new();
     let config = config("snake.scores", "[params]\nsize = { from = 3, to = 10 }", 5);
     for shard in ["1/20", "9/20", "20/20"] {
-        lab.run(&config, &["--shard", shard, "--dry-run"]).prints(" 2 trials in all");
+        lab.run(&config, &["--shard", shard, "--dry-run"])
+            .prints(" 2 trials in all");
     }
 }

@@ -65,7 +65,9 @@ fn checking_an_unchanged_run_repeats_at_most_five_trials_in_a_hundred() {
         + "parallel = true\nparams.n = { from = 1, to = 400 }";
     lab.run(&config, &["--shard", "1/1"]).exits(0);
     assert_eq!(take_calls(&lab), 2_000);
-    lab.run(&config, &["--shard", "1/1"]).exits(0).prints("reused 2,000");
+    lab.run(&config, &["--shard", "1/1"])
+        .exits(0)
+        .prints("reused 2,000");
     assert!((1..=100).contains(&take_calls(&lab)));
 }
 
@@ -73,12 +75,17 @@ fn checking_an_unchanged_run_repeats_at_most_five_trials_in_a_hundred() {
 fn timings_are_measured_again_after_any_sign_of_a_change() {
     let lab = Lab::new();
     let config = program("echo >> calls; true -cp ../build", 6);
-    lab.write("old/x.toml", &config).write("new/x.toml", &config);
-    lab.write("build/a/B.class", "1").write("old/access.log", "1").write("older", "0");
+    lab.write("old/x.toml", &config)
+        .write("new/x.toml", &config);
+    lab.write("build/a/B.class", "1")
+        .write("old/access.log", "1")
+        .write("older", "0");
     let run = |config: &str, mode: &str| Ran::of(lab.command(&["run", config]).env("MODE", mode));
     let expect = |reused: &str| _ = run("old/x.toml", "a").exits(0).prints(reused);
     expect("reused 0");
-    lab.write("old/notes.md", "Slow!").write("old/y.toml", &config).write("old/calls", "");
+    lab.write("old/notes.md", "Slow!")
+        .write("old/y.toml", &config)
+        .write("old/calls", "");
     expect("reused 6");
 
     for file in ["build/a/B.class", "old/access.log"] {
@@ -102,7 +109,10 @@ fn check_judges_only_new_timings_and_reuse_overrides_that_openly() {
         assert_eq!(take_calls(&lab), 5);
     }
     assert!(!lab.read("results/x/report.html").contains("--reuse"));
-    lab.write("data", "new").run(&config, &["--check", "--reuse"]).exits(0).warns("--reuse");
+    lab.write("data", "new")
+        .run(&config, &["--check", "--reuse"])
+        .exits(0)
+        .warns("--reuse");
     assert_eq!(take_calls(&lab), 0);
     for page in ["results/x/report.html", "results/index.html"] {
         assert!(lab.read(page).contains("--reuse"), "{page}");
@@ -121,10 +131,15 @@ fn an_agent_that_plays_differently_loses_its_own_stored_games_and_no_one_elses()
         elsewhere.path("deep/switch").display()
     );
     lab.run(&config, &[]).exits(0);
-    lab.write("unrelated.txt", "1").run(&config, &[]).prints("reused 12");
+    lab.write("unrelated.txt", "1")
+        .run(&config, &[])
+        .prints("reused 12");
     // The switch is a folder, so that it is no part of the agent's identity.
     elsewhere.write("deep/switch/on", "");
-    lab.run(&config, &[]).exits(0).prints("ran 8 trials").prints("reused 4");
+    lab.run(&config, &[])
+        .exits(0)
+        .prints("ran 8 trials")
+        .prints("reused 4");
     lab.run(&config, &["--out", "anew"]).exits(0);
     assert_eq!(lab.reproducible("results/x"), lab.reproducible("anew/x"));
 }
@@ -136,8 +151,15 @@ fn shards_of_a_random_program_merge_whatever_their_environments() {
     lab.write("x.toml", config);
     for shard in ["1/3", "2/3", "3/3"] {
         lab.write(&format!("{}.log", &shard[..1]), shard);
-        Ran::of(lab.command(&["run", "x.toml", "--shard", shard]).env("TASK", shard)).exits(0);
+        Ran::of(
+            lab.command(&["run", "x.toml", "--shard", shard])
+                .env("TASK", shard),
+        )
+        .exits(0);
     }
     lab.ludometer(&["report", "results/x"]).exits(0);
-    assert_eq!(lab.row("summary.csv", &[("metric", "x")]).number("count"), 30.0);
+    assert_eq!(
+        lab.row("summary.csv", &[("metric", "x")]).number("count"),
+        30.0
+    );
 }

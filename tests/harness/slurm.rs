@@ -16,14 +16,27 @@ fn lab() -> Lab {
     let script = r#"while [ -e "hold-$1-$3" ]; do touch held; sleep 0.1; done; echo "{\"draw\": $(($2 % $1))}""#;
     lab.write("it's \"a\" $dir/job.sh", script);
     lab.write(CONFIG, "kind = 'program'\ncommand = ['sh', 'job.sh', '{n}', '{seed}', '{trial}']\ntrials = 6\n[params]\nn = 10");
-    lab.ludometer(&["run", CONFIG, "--set", "n=[100, 1000]", "--out", "local"]).exits(0);
+    lab.ludometer(&["run", CONFIG, "--set", "n=[100, 1000]", "--out", "local"])
+        .exits(0);
     lab
 }
 
 fn submit(lab: &Lab, more: &[&str]) -> Command {
     lab.command(
-        &[&["submit", CONFIG, "--shards", "3", "--set", "n=[100, 1000]", "--out", OUT], more]
-            .concat(),
+        &[
+            &[
+                "submit",
+                CONFIG,
+                "--shards",
+                "3",
+                "--set",
+                "n=[100, 1000]",
+                "--out",
+                OUT,
+            ],
+            more,
+        ]
+        .concat(),
     )
 }
 
@@ -31,12 +44,17 @@ fn submit(lab: &Lab, more: &[&str]) -> Command {
 fn without_slurm_submit_points_to_shard_and_a_dry_run_still_prints_the_scripts() {
     let lab = Lab::new();
     lab.write(CONFIG, "kind = 'program'\ncommand = ['/bin/sh']");
-    Ran::of(submit(&lab, &[]).env("PATH", "")).exits(2).warns("sbatch").warns("--shard I/N");
+    Ran::of(submit(&lab, &[]).env("PATH", ""))
+        .exits(2)
+        .warns("sbatch")
+        .warns("--shard I/N");
     Ran::of(submit(&lab, &["--dry-run"]).env("PATH", ""))
         .exits(0)
         .prints("#SBATCH --array=1-3")
         .prints(" report ");
-    Ran::of(&mut submit(&lab, &["--", "--array=1-2"])).exits(2).warns("give --shards");
+    Ran::of(&mut submit(&lab, &["--", "--array=1-2"]))
+        .exits(2)
+        .warns("give --shards");
     assert!(!lab.path(OUT).exists());
 }
 
@@ -47,53 +65,105 @@ fn the_scripts_run_from_anywhere_and_refuse_inputs_that_have_changed() {
         "bin/sbatch",
         "#!/bin/sh\nprintf '%s\\n' \"$@\" >> sbatch.log; echo 'Node 7 is down'; echo '41;cluster'",
     );
-    std::fs::set_permissions(lab.path("bin/sbatch"), std::fs::Permissions::from_mode(0o755))
-        .unwrap();
-    let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
+    std::fs::set_permissions(
+        lab.path("bin/sbatch"),
+        std::fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    let path = format!(
+        "{}:{}",
+        lab.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
     Ran::of(submit(&lab, &["--", "--comment=two words"]).env("PATH", path)).exits(0);
     let log = lab.read("sbatch.log");
-    assert!(log.contains("\n--comment=two words\n--dependency=afterany:41\n"), "{log}");
+    assert!(
+        log.contains("\n--comment=two words\n--dependency=afterany:41\n"),
+        "{log}"
+    );
     let scripts: Vec<&str> = log.lines().filter(|line| line.ends_with(".sh")).collect();
     let run = |script: &str, task: &str| {
         let mut command = Command::new("sh");
-        let ran = Ran::of(command.arg(script).env("SLURM_ARRAY_TASK_ID", task).current_dir("/"));
-        let log = if task.is_empty() { "report.log".into() } else { format!("shard-{task}.log") };
+        let ran = Ran::of(
+            command
+                .arg(script)
+                .env("SLURM_ARRAY_TASK_ID", task)
+                .current_dir("/"),
+        );
+        let log = if task.is_empty() {
+            "report.log".into()
+        } else {
+            format!("shard-{task}.log")
+        };
         let stderr = std::fs::read_to_string(Path::new(script).with_file_name(log)).unwrap();
         Ran { stderr, ..ran }
     };
 
     lab.write(CONFIG, "the frozen copy is what runs");
     run(scripts[0], "1").exits(0);
-    run(scripts[1], "").exits(1).warns("Missing with n = 100: 4 of 6 trials");
-    ["2", "3"].into_iter().for_each(|task| _ = run(scripts[0], task).exits(0));
+    run(scripts[1], "")
+        .exits(1)
+        .warns("Missing with n = 100: 4 of 6 trials");
+    ["2", "3"]
+        .into_iter()
+        .for_each(|task| _ = run(scripts[0], task).exits(0));
     run(scripts[1], "").exits(0);
-    assert_eq!(lab.reproducible(&format!("{OUT}/x")), lab.reproducible("local/x"));
+    assert_eq!(
+        lab.reproducible(&format!("{OUT}/x")),
+        lab.reproducible("local/x")
+    );
     lab.write("it's \"a\" $dir/job.sh", "true");
-    run(scripts[0], "1").exits(2).warns("job.sh has changed since this run was submitted");
+    run(scripts[0], "1")
+        .exits(2)
+        .warns("job.sh has changed since this run was submitted");
 }
 
 #[test]
 #[ignore = "needs a running Slurm; .ci/run starts one"]
 fn a_submitted_run_equals_a_local_one_even_after_a_task_is_cancelled() {
     let lab = lab();
-    let slurm =
-        |words: &[&str]| Ran::of(Command::new(words[0]).args(&words[1..])).exits(0).stdout.clone();
-    let drained =
-        || wait_until("the queue is empty", || slurm(&["squeue", "--noheader"]).is_empty());
+    let slurm = |words: &[&str]| {
+        Ran::of(Command::new(words[0]).args(&words[1..]))
+            .exits(0)
+            .stdout
+            .clone()
+    };
+    let drained = || {
+        wait_until("the queue is empty", || {
+            slurm(&["squeue", "--noheader"]).is_empty()
+        })
+    };
     let folder = format!("{OUT}/x");
 
     // The second trial of the first cell is dealt to the second shard.
     lab.write("it's \"a\" $dir/hold-100-2", "");
     let submitted = Ran::of(&mut submit(&lab, &["--", "--time=5"]));
-    let array = submitted.exits(0).stdout.split("as job ").nth(1).unwrap().lines().next().unwrap();
-    wait_until("the second shard is under way", || lab.path("it's \"a\" $dir/held").exists());
+    let array = submitted
+        .exits(0)
+        .stdout
+        .split("as job ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap();
+    wait_until("the second shard is under way", || {
+        lab.path("it's \"a\" $dir/held").exists()
+    });
     slurm(&["scancel", &format!("{array}_2")]);
     drained();
-    assert!(lab.read(&format!("{folder}/report.html")).contains("Before you trust these numbers"));
-    lab.ludometer(&["report", &folder]).exits(1).warns("Missing with n = 1000");
+    assert!(
+        lab.read(&format!("{folder}/report.html"))
+            .contains("Before you trust these numbers")
+    );
+    lab.ludometer(&["report", &folder])
+        .exits(1)
+        .warns("Missing with n = 1000");
 
     std::fs::remove_file(lab.path("it's \"a\" $dir/hold-100-2")).unwrap();
-    Ran::of(&mut submit(&lab, &[])).exits(0).prints("4 to run; 8 stored already");
+    Ran::of(&mut submit(&lab, &[]))
+        .exits(0)
+        .prints("4 to run; 8 stored already");
     drained();
     assert_eq!(lab.reproducible(&folder), lab.reproducible("local/x"));
 }
@@ -103,8 +173,19 @@ fn a_submitted_run_equals_a_local_one_even_after_a_task_is_cancelled() {
 fn a_task_keeps_to_its_share_of_the_node_and_slurm_keeps_its_log() {
     let lab = Lab::new();
     lab.write("x.toml", "kind = 'hex.random'\ntrials = 10");
-    lab.ludometer(&["submit", "x.toml", "--shards", "1", "--", "--cpus-per-task=1"]).exits(0);
-    let submission = std::fs::read_dir(lab.path("results/x/slurm")).unwrap().next().unwrap();
+    lab.ludometer(&[
+        "submit",
+        "x.toml",
+        "--shards",
+        "1",
+        "--",
+        "--cpus-per-task=1",
+    ])
+    .exits(0);
+    let submission = std::fs::read_dir(lab.path("results/x/slurm"))
+        .unwrap()
+        .next()
+        .unwrap();
     let log = submission.unwrap().path().join("report.log");
     let has_ended = || std::fs::read_to_string(&log).is_ok_and(|log| log.contains("report.html"));
     wait_until("the report is made", has_ended);

@@ -13,13 +13,22 @@ fn sprt(playouts: &str, trials: u32) -> String {
 #[test]
 fn an_sprt_stops_each_cell_at_the_first_checkpoint_past_a_bound() {
     let lab = Lab::new();
-    lab.run(&sprt("[20, 60]", 20_000), &["--check"]).exits(3).prints("is biased");
+    lab.run(&sprt("[20, 60]", 20_000), &["--check"])
+        .exits(3)
+        .prints("is biased");
     for (playouts, decision, sign) in [("20", "not_stronger", -1.0), ("60", "stronger", 1.0)] {
-        let stop = lab.row("stops.csv", &[("new.playouts", playouts), ("decision", decision)]);
+        let stop = lab.row(
+            "stops.csv",
+            &[("new.playouts", playouts), ("decision", decision)],
+        );
         let mut trials = lab.table("trials.csv");
         trials.retain(|row| row.text("new.playouts") == playouts);
         let pairs = [0.0, 0.25, 0.5, 0.75, 1.0].map(|score| {
-            trials.iter().filter(|row| row.number("score") == score).count().to_string()
+            trials
+                .iter()
+                .filter(|row| row.number("score") == score)
+                .count()
+                .to_string()
         });
         assert_eq!(
             (stop.text("pairs"), stop.number("count")),
@@ -27,10 +36,15 @@ fn an_sprt_stops_each_cell_at_the_first_checkpoint_past_a_bound() {
         );
         assert!(sign * stop.number("llr") >= 2.944 && trials.len() < 1_000);
         let sooner = sprt(playouts, trials.len() as u32 - 10);
-        lab.run(&sooner, &["--out", "sooner", "--check"]).exits(3).prints("undecided");
+        lab.run(&sooner, &["--out", "sooner", "--check"])
+            .exits(3)
+            .prints("undecided");
     }
-    lab.run(&sprt("60", 20_000), &["--check"]).exits(0).prints("ran 0 trials");
-    lab.run(&sprt("60", 20_000), &["--dry-run"]).prints(", 0 to run");
+    lab.run(&sprt("60", 20_000), &["--check"])
+        .exits(0)
+        .prints("ran 0 trials");
+    lab.run(&sprt("60", 20_000), &["--dry-run"])
+        .prints(", 0 to run");
 }
 
 #[test]
@@ -49,14 +63,19 @@ fn the_tables_are_the_same_on_any_threads_after_a_split_and_after_a_shorter_run(
         lab.run(&config, &["--out", "one", "--jobs", "1"]).exits(0);
         let stops = lab.csv("one/x/stops.csv");
         assert!(!stops.is_empty() && stops.iter().all(|row| row.text("decision") != "undecided"));
-        lab.run(&config, &["--out", "many", "--jobs", "7", "--trials", "35"]).exits(0);
+        lab.run(&config, &["--out", "many", "--jobs", "7", "--trials", "35"])
+            .exits(0);
         lab.run(&config, &["--out", "many", "--jobs", "7"]).exits(0);
         for shard in ["2/3", "3/3", "1/3"] {
             lab.run(&config, &["--shard", shard]).exits(0);
         }
         lab.ludometer(&["report", "results/x"]).exits(0);
         for folder in ["many/x", "results/x"] {
-            assert_eq!(lab.reproducible(folder), lab.reproducible("one/x"), "{folder} {config}");
+            assert_eq!(
+                lab.reproducible(folder),
+                lab.reproducible("one/x"),
+                "{folder} {config}"
+            );
         }
     }
 }
@@ -68,11 +87,18 @@ fn an_interval_is_narrowed_just_as_far_as_asked() {
     let reach = |flags: &[&str]| {
         lab.run(config, flags).exits(0);
         let row = lab.row("summary.csv", &[("metric", "score")]);
-        (row.number("ci_high") - row.number("mean"), row.number("count"))
+        (
+            row.number("ci_high") - row.number("mean"),
+            row.number("count"),
+        )
     };
     let (narrow, count) = reach(&[]);
     assert!(
-        narrow <= 0.8 && lab.row("stops.csv", &[("decision", "precise")]).number("count") == count
+        narrow <= 0.8
+            && lab
+                .row("stops.csv", &[("decision", "precise")])
+                .number("count")
+                == count
     );
     assert!(reach(&["--trials", &(count - 10.0).to_string()]).0 > 0.8);
 }
@@ -80,14 +106,37 @@ fn an_interval_is_narrowed_just_as_far_as_asked() {
 #[test]
 fn a_senseless_rule_is_refused() {
     for (kind, rule, message) in [
-        ("snake.scores", "sprt = { elo0 = 0, elo1 = 5 }", "an SPRT is of a match"),
-        ("hex.match", "sprt = { elo0 = 5, elo1 = 5 }", "`elo1` must be above `elo0`"),
-        ("hex.match", "sprt = { elo0 = 0, elo1 = 5, alpha = 5 }", "to 0.49"),
+        (
+            "snake.scores",
+            "sprt = { elo0 = 0, elo1 = 5 }",
+            "an SPRT is of a match",
+        ),
+        (
+            "hex.match",
+            "sprt = { elo0 = 5, elo1 = 5 }",
+            "`elo1` must be above `elo0`",
+        ),
+        (
+            "hex.match",
+            "sprt = { elo0 = 0, elo1 = 5, alpha = 5 }",
+            "to 0.49",
+        ),
         ("hex.match", "within = 1", "either `sprt`, or both"),
-        ("hex.match", "metric = 'scor'\nwithin = 1", "did you mean \"score\""),
-        ("hex.match", "metric = 'elo'\nwithin = 0", "a number above 0"),
+        (
+            "hex.match",
+            "metric = 'scor'\nwithin = 1",
+            "did you mean \"score\"",
+        ),
+        (
+            "hex.match",
+            "metric = 'elo'\nwithin = 0",
+            "a number above 0",
+        ),
     ] {
-        Lab::new().run(&format!("kind = '{kind}'\n[stop]\n{rule}"), &[]).exits(2).warns(message);
+        Lab::new()
+            .run(&format!("kind = '{kind}'\n[stop]\n{rule}"), &[])
+            .exits(2)
+            .warns(message);
     }
 }
 
@@ -99,7 +148,12 @@ fn a_rule_that_has_nothing_to_go_by_says_why() {
         trials = 60
         command = ['echo', '{{"nodes": 1}}']
         stop = { metric = 'nods', within = 1 }"#;
-    lab.run(config, &[]).warns("is that its name?").prints("did you mean \"nodes\"?");
-    lab.run(&sprt("60", 100), &["--shard", "2/2", "--out", "half"]).exits(0);
-    lab.ludometer(&["report", "half/x"]).exits(1).prints("awaits those that are missing");
+    lab.run(config, &[])
+        .warns("is that its name?")
+        .prints("did you mean \"nodes\"?");
+    lab.run(&sprt("60", 100), &["--shard", "2/2", "--out", "half"])
+        .exits(0);
+    lab.ludometer(&["report", "half/x"])
+        .exits(1)
+        .prints("awaits those that are missing");
 }

@@ -29,9 +29,16 @@ fn open_and_extend(lab: &Lab) {
         let stored = lab.reproducible(&folder);
         lab.ludometer(&["report", &folder]).exits(0);
         assert_eq!(lab.reproducible(&folder), corrected(stored), "{name}");
-        lab.ludometer(&["run", &config, "--trials", more]).exits(0).prints(reused);
-        lab.ludometer(&["run", &config, "--trials", more, "--out", "anew"]).exits(0);
-        assert_eq!(lab.reproducible(&folder), lab.reproducible(&format!("anew/{name}")), "{name}");
+        lab.ludometer(&["run", &config, "--trials", more])
+            .exits(0)
+            .prints(reused);
+        lab.ludometer(&["run", &config, "--trials", more, "--out", "anew"])
+            .exits(0);
+        assert_eq!(
+            lab.reproducible(&folder),
+            lab.reproducible(&format!("anew/{name}")),
+            "{name}"
+        );
     }
     assert!(lab.read("results/rows/report.html").contains("replay-data"));
 }
@@ -54,11 +61,19 @@ fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_sam
     assert_eq!(trials(), stored);
     let summary = lab.csv("results/match/summary.csv");
     assert!(summary[0].number("ci_high") < 1.0 && summary[1].number("ci_high") == 2.0);
-    lab.ludometer(&["replay", "results/match", "--trial", "5"]).exits(0).prints("Moves: ");
-    lab.ludometer(&["run", "match.toml"]).exits(0).prints("reused 0");
+    lab.ludometer(&["replay", "results/match", "--trial", "5"])
+        .exits(0)
+        .prints("Moves: ");
+    lab.ludometer(&["run", "match.toml"])
+        .exits(0)
+        .prints("reused 0");
     assert_eq!(trials().len(), stored.len());
     for (old, new) in stored.iter().zip(trials()) {
-        assert!(old.0.iter().all(|(column, value)| new.text(column) == value));
+        assert!(
+            old.0
+                .iter()
+                .all(|(column, value)| new.text(column) == value)
+        );
     }
 }
 
@@ -66,12 +81,19 @@ fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_sam
 fn a_folder_of_a_newer_format_is_refused_by_name_and_left_alone() {
     let lab = format(1);
     lab.write("results/rows/manifest.json", r#"{"format": 99}"#);
-    for args in
-        [&["report", "results/rows"][..], &["run", "rows.toml"], &["run", "rows.toml", "--fresh"]]
-    {
+    for args in [
+        &["report", "results/rows"][..],
+        &["run", "rows.toml"],
+        &["run", "rows.toml", "--fresh"],
+    ] {
         lab.ludometer(args).exits(2).warns("format 99");
     }
-    assert_eq!(fs::read_dir(lab.path("results/rows/journal")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_dir(lab.path("results/rows/journal"))
+            .unwrap()
+            .count(),
+        1
+    );
 }
 
 #[test]
@@ -105,17 +127,29 @@ fn each_kind_still_gives_the_results_of_its_revision() {
         lab.run(&config(kind, tables, trials), &[]).exits(0);
         let manifest: serde_json::Value =
             serde_json::from_str(&lab.read("results/x/manifest.json")).unwrap();
-        let (revision, cells) = (&manifest["config"]["revision"], &manifest["config"]["cells"]);
-        let ids: String =
-            cells.as_array().unwrap().iter().map(|cell| cell["id"].as_str().unwrap()).collect();
+        let (revision, cells) = (
+            &manifest["config"]["revision"],
+            &manifest["config"]["cells"],
+        );
+        let ids: String = cells
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|cell| cell["id"].as_str().unwrap())
+            .collect();
         let version = format!("revision {revision} cells {}", digest(&ids));
         let results = digest(&lab.read("results/x/trials.csv"));
-        let mut known =
-            recorded.iter().filter(|line| line[0] == kind && line[2] == version).peekable();
+        let mut known = recorded
+            .iter()
+            .filter(|line| line[0] == kind && line[2] == version)
+            .peekable();
         if known.peek().is_none() {
             unrecorded += &format!("{kind} {results} {version}\n");
         }
-        assert!(known.all(|line| line[1] == results), "{kind} has new results; raise its revision");
+        assert!(
+            known.all(|line| line[1] == results),
+            "{kind} has new results; raise its revision"
+        );
     }
     assert!(
         unrecorded.is_empty(),
@@ -127,18 +161,26 @@ fn each_kind_still_gives_the_results_of_its_revision() {
 fn a_large_report_is_made_again_only_when_something_has_changed() {
     let lab = Lab::new();
     let config = "kind = 'hex.random'\ntrials = 100_000\n[params]\nside = 3";
-    let written = || fs::metadata(lab.path("results/x/trials.csv")).unwrap().modified().unwrap();
+    let written = || {
+        fs::metadata(lab.path("results/x/trials.csv"))
+            .unwrap()
+            .modified()
+            .unwrap()
+    };
     let report = |ran: &Ran| ran.exits(0).stdout.split_once("\n\n").unwrap().1.to_owned();
     let first = report(&lab.run(config, &[]));
     let (files, when) = (lab.reproducible("results/x"), written());
     assert_eq!((report(&lab.run(config, &[])), written()), (first, when));
 
-    lab.write("results/x/summary.csv", "edited").run(config, &[]).exits(0);
+    lab.write("results/x/summary.csv", "edited")
+        .run(config, &[])
+        .exits(0);
     assert_eq!(lab.reproducible("results/x"), files);
     fs::remove_file(lab.path("results/x/charts/moves-histogram.png")).unwrap();
     lab.run(config, &[]).exits(0);
     assert!(lab.path("results/x/charts/moves-histogram.png").exists());
-    lab.run(&format!("title = 'Renamed'\n{config}"), &[]).exits(0);
+    lab.run(&format!("title = 'Renamed'\n{config}"), &[])
+        .exits(0);
     assert!(lab.read("results/x/report.html").contains("<h1>Renamed"));
     lab.run(config, &["--trials", "100001"]).exits(0);
     assert_ne!(lab.reproducible("results/x"), files);
@@ -147,7 +189,10 @@ fn a_large_report_is_made_again_only_when_something_has_changed() {
 #[test]
 fn the_index_lists_a_run_without_reading_its_manifest() {
     let lab = Lab::new();
-    lab.write("big.toml", "kind = 'hex.random'\ntitle = 'A <b> & c'\ntrials = 7");
+    lab.write(
+        "big.toml",
+        "kind = 'hex.random'\ntitle = 'A <b> & c'\ntrials = 7",
+    );
     lab.ludometer(&["run", "big.toml"]).exits(0);
     lab.write("results/big/manifest.json", "unread")
         .write("results/theirs/report.html", "<h1>Theirs</h1>");
@@ -164,7 +209,10 @@ fn whatever_damage_a_journal_takes_the_next_run_gives_the_same_tables() {
     lab.run(config, &[]).exits(0);
     let sound = lab.reproducible("results/x");
     for _ in 0..12 {
-        for file in fs::read_dir(lab.path("results/x/journal")).unwrap().flatten() {
+        for file in fs::read_dir(lab.path("results/x/journal"))
+            .unwrap()
+            .flatten()
+        {
             let mut bytes = fs::read(file.path()).unwrap();
             let start = stream.below(bytes.len() + 1);
             let end = (start + stream.below(300)).min(bytes.len());
@@ -181,18 +229,36 @@ fn whatever_damage_a_journal_takes_the_next_run_gives_the_same_tables() {
 fn a_record_with_a_sound_checksum_and_an_unsound_body_is_refused() {
     let faults = [
         (r#"["steps""#, r#"["score""#, "has `score` twice"),
-        (r#""width":1"#, r#""width":3"#, "lacks the rows that its head promises"),
+        (
+            r#""width":1"#,
+            r#""width":3"#,
+            "lacks the rows that its head promises",
+        ),
     ];
     for (sound, unsound, reason) in faults {
         let lab = Lab::new();
-        lab.run("kind = 'snake.scores'\ntrials = 1\nparams.size = 3", &[]).exits(0);
-        let file = fs::read_dir(lab.path("results/x/journal")).unwrap().flatten().next().unwrap();
+        lab.run("kind = 'snake.scores'\ntrials = 1\nparams.size = 3", &[])
+            .exits(0);
+        let file = fs::read_dir(lab.path("results/x/journal"))
+            .unwrap()
+            .flatten()
+            .next()
+            .unwrap();
         let forge = |line: &str| {
             let rest = line.split_once('\t').unwrap().1.replace(sound, unsound);
-            format!("{:016x}\t{rest}\n", xxhash_rust::xxh3::xxh3_64(rest.as_bytes()))
+            format!(
+                "{:016x}\t{rest}\n",
+                xxhash_rust::xxh3::xxh3_64(rest.as_bytes())
+            )
         };
-        let forged: String = fs::read_to_string(file.path()).unwrap().lines().map(forge).collect();
+        let forged: String = fs::read_to_string(file.path())
+            .unwrap()
+            .lines()
+            .map(forge)
+            .collect();
         fs::write(file.path(), forged).unwrap();
-        lab.ludometer(&["report", "results/x"]).exits(1).warns(reason);
+        lab.ludometer(&["report", "results/x"])
+            .exits(1)
+            .warns(reason);
     }
 }

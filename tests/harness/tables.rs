@@ -14,19 +14,31 @@ fn every_table_has_its_header_even_with_no_rows() {
         ("trials", "trial,moves,red_wins"),
         ("histogram", "metric,low,high,count,exact_share"),
         ("facts", "fact,value"),
-        ("comparisons", "metric,over,level_a,level_b,count,difference,ci_low,ci_high,p_value"),
+        (
+            "comparisons",
+            "metric,over,level_a,level_b,count,difference,ci_low,ci_high,p_value",
+        ),
         ("measurements", SUMMARY),
         ("samples", "trial,host"),
-        ("claims", "metric,over,claim,verdict,best,plausible,exponent,base,note"),
+        (
+            "claims",
+            "metric,over,claim,verdict,best,plausible,exponent,base,note",
+        ),
         ("failures", "trial,error"),
     ];
     for (table, header) in headers {
         assert_eq!(
-            lab.read(&format!("results/x/{table}.csv")).lines().next().unwrap(),
+            lab.read(&format!("results/x/{table}.csv"))
+                .lines()
+                .next()
+                .unwrap(),
             format!("side,{header}")
         );
     }
-    assert_eq!(lab.row("summary.csv", &[("metric", "moves")]).text("sd"), "");
+    assert_eq!(
+        lab.row("summary.csv", &[("metric", "moves")]).text("sd"),
+        ""
+    );
 }
 
 #[test]
@@ -45,8 +57,17 @@ fn summaries_and_paired_differences_follow_from_the_trials() {
     // Student's t at 20 degrees of freedom.
     let interval = |values: &[f64]| {
         let mean = values.iter().sum::<f64>() / 21.0;
-        let sd = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / 20.0).sqrt();
-        [mean, mean - 2.085_963 * sd / 21f64.sqrt(), mean + 2.085_963 * sd / 21f64.sqrt()]
+        let sd = (values
+            .iter()
+            .map(|value| (value - mean).powi(2))
+            .sum::<f64>()
+            / 20.0)
+            .sqrt();
+        [
+            mean,
+            mean - 2.085_963 * sd / 21f64.sqrt(),
+            mean + 2.085_963 * sd / 21f64.sqrt(),
+        ]
     };
     let assert_close = |row: &crate::common::Row, columns: [&str; 3], expected: [f64; 3]| {
         assert!(
@@ -59,28 +80,45 @@ fn summaries_and_paired_differences_follow_from_the_trials() {
     };
 
     let mut greedy = scores("");
-    let differences: Vec<f64> = scores("30").iter().zip(&greedy).map(|(b, a)| b - a).collect();
+    let differences: Vec<f64> = scores("30")
+        .iter()
+        .zip(&greedy)
+        .map(|(b, a)| b - a)
+        .collect();
     let compared = lab.row(
         "comparisons.csv",
-        &[("metric", "score"), ("over", "agent"), ("astar.node_cap", "30")],
+        &[
+            ("metric", "score"),
+            ("over", "agent"),
+            ("astar.node_cap", "30"),
+        ],
     );
     assert_eq!(
         ["agent", "level_a", "level_b"].map(|column| compared.text(column)),
         ["", "greedy", "astar"]
     );
-    assert_close(&compared, ["difference", "ci_low", "ci_high"], interval(&differences));
+    assert_close(
+        &compared,
+        ["difference", "ci_low", "ci_high"],
+        interval(&differences),
+    );
 
     let summary = lab.row("summary.csv", &[("metric", "score"), ("agent", "greedy")]);
     assert_close(&summary, ["mean", "ci_low", "ci_high"], interval(&greedy));
     greedy.sort_by(f64::total_cmp);
-    assert_close(&summary, ["p05", "median", "max"], [greedy[1], greedy[10], greedy[20]]);
+    assert_close(
+        &summary,
+        ["p05", "median", "max"],
+        [greedy[1], greedy[10], greedy[20]],
+    );
 
     let over_cap = lab
         .table("comparisons.csv")
         .into_iter()
         .filter(|row| row.text("over") == "astar.node_cap" && row.text("metric") == "score");
-    let neighbours: Vec<_> =
-        over_cap.map(|row| (row.number("level_a"), row.number("level_b"))).collect();
+    let neighbours: Vec<_> = over_cap
+        .map(|row| (row.number("level_a"), row.number("level_b")))
+        .collect();
     assert_eq!(neighbours, [(2.0, 30.0), (30.0, 1000.0)]);
 }
 
@@ -98,8 +136,11 @@ fn treatments_meet_the_same_worlds_and_heap_is_measured() {
         ["0", "0", ""]
     );
     let heap = |side| {
-        lab.row("measurements.csv", &[("metric", "heap"), ("sets", "rem"), ("side", side)])
-            .number("mean")
+        lab.row(
+            "measurements.csv",
+            &[("metric", "heap"), ("sets", "rem"), ("side", side)],
+        )
+        .number("mean")
     };
     assert!((40.0..150.0).contains(&(heap("100") / heap("10"))));
     assert_eq!(lab.table("samples.csv").len(), 20);

@@ -19,7 +19,11 @@ fn lab_with_tmp(config: &str) -> Lab {
 
 /// Kills the run once the program has started `starts` times, and waits for the folder to empty.
 fn kill_and_see_tmp_emptied(lab: &Lab, starts: usize) {
-    let mut run = lab.command(&["run", "x.toml"]).env("TMPDIR", lab.path("tmp")).spawn().unwrap();
+    let mut run = lab
+        .command(&["run", "x.toml"])
+        .env("TMPDIR", lab.path("tmp"))
+        .spawn()
+        .unwrap();
     wait_until("the program has started", || recorded(lab).len() == starts);
     assert_eq!(left_in_tmp(lab), 1);
     run.kill().unwrap();
@@ -39,8 +43,17 @@ fn an_input_that_cannot_be_stored_whole_fails_the_trial() {
         r#"ulimit -f 4000; exec "$0" run x.toml"#,
         env!("CARGO_BIN_EXE_ludometer"),
     ]);
-    Ran::of(limited.current_dir(lab.path("")).env("TMPDIR", lab.path("tmp"))).exits(1);
-    assert!(lab.row("failures.csv", &[]).text("error").contains("TMPDIR"));
+    Ran::of(
+        limited
+            .current_dir(lab.path(""))
+            .env("TMPDIR", lab.path("tmp")),
+    )
+    .exits(1);
+    assert!(
+        lab.row("failures.csv", &[])
+            .text("error")
+            .contains("TMPDIR")
+    );
     assert_eq!((lab.table("samples.csv").len(), left_in_tmp(&lab)), (0, 0));
 }
 
@@ -57,6 +70,8 @@ fn a_killed_run_leaves_no_input_behind() {
 fn a_killed_run_leaves_none_of_valgrinds_files_behind() {
     // The timed run ends at once, and the counted one never.
     let script = "echo $$ >> pids; while [ -e timed ]; do :; done; : > timed";
-    let lab = lab_with_tmp(&format!("command = ['sh', '-c', '{script}']\nmeasure = 'heap'"));
+    let lab = lab_with_tmp(&format!(
+        "command = ['sh', '-c', '{script}']\nmeasure = 'heap'"
+    ));
     kill_and_see_tmp_emptied(&lab, 2);
 }

@@ -17,19 +17,34 @@ fn house_rules_stand_beside_their_exact_answers_on_any_processor() {
     let header = lab.read("results/x/trials.csv");
     assert!(header.contains(",policy,dice,spinner,enter,three_sixes,capture,trial,win_1,"));
     assert!(header.contains(",win_in_min_4,rolls,turns,unfinished,win_5,"));
-    lab.run(config, &["--portable", "--out", "portable"]).exits(0);
-    assert_eq!(lab.reproducible("results/x"), lab.reproducible("portable/x"));
+    lab.run(config, &["--portable", "--out", "portable"])
+        .exits(0);
+    assert_eq!(
+        lab.reproducible("results/x"),
+        lab.reproducible("portable/x")
+    );
 }
 
 #[test]
 fn a_small_board_has_the_independently_computed_means() {
     let lab = Lab::new();
     lab.write("b.csv", "L,3,12\nL,8,17\nS,15,4\nS,19,7\n");
-    let mean =
-        |flags: &[&str]| solve(&lab, &[&["b.csv"], flags].concat())["mean_rolls"].as_f64().unwrap();
+    let mean = |flags: &[&str]| {
+        solve(&lab, &[&["b.csv"], flags].concat())["mean_rolls"]
+            .as_f64()
+            .unwrap()
+    };
     assert_near(mean(&[]), 34.2555, 5e-5);
-    assert_near(mean(&["--finish", "overshoot", "--dice", "2"]), 14.9950, 5e-5);
-    assert_near(mean(&["--finish", "overshoot", "--enter", "6"]), 35.9698, 5e-5);
+    assert_near(
+        mean(&["--finish", "overshoot", "--dice", "2"]),
+        14.9950,
+        5e-5,
+    );
+    assert_near(
+        mean(&["--finish", "overshoot", "--enter", "6"]),
+        35.9698,
+        5e-5,
+    );
 }
 
 #[test]
@@ -77,13 +92,19 @@ fn rules_that_make_no_sense_are_refused_with_the_reason() {
         ("spinner = '1 2'\ndice = 2", "takes the place of the dice"),
         ("spinner = '1 two'", "\"two\" cannot be on a spinner"),
         ("enter = 1\ndice = 2", "rolls are 2 to 12, and never 1"),
-        ("faces = 1\ncapture = true", "capture the one before for ever"),
+        (
+            "faces = 1\ncapture = true",
+            "capture the one before for ever",
+        ),
         (
             "spinner = '1 1 1 1 1 1 1 2'\ncapture = true\nplayers = 8\nboard = 'long.toml'",
             "races hardly end",
         ),
     ] {
-        lab.write("long.toml", "goal = 30\n[jumps]\n2 = 1\n4 = 1\n6 = 1\n8 = 1\n10 = 1\n12 = 1");
+        lab.write(
+            "long.toml",
+            "goal = 30\n[jumps]\n2 = 1\n4 = 1\n6 = 1\n8 = 1\n10 = 1\n12 = 1",
+        );
         lab.run(&race(10, params), &[]).exits(2).warns(reason);
     }
     lab.ludometer(&["ladders", "solve", "classic", "--three-sixes", "restart"])
@@ -102,7 +123,8 @@ fn the_tables_give_a_boards_own_goal_and_its_name_in_one_spelling() {
             .contains("warning")
     );
     assert_eq!(
-        lab.row("summary.csv", &[("board", "b.toml"), ("metric", "turns")]).text("goal"),
+        lab.row("summary.csv", &[("board", "b.toml"), ("metric", "turns")])
+            .text("goal"),
         "30"
     );
     let before = lab.reproducible("results/x");
@@ -133,10 +155,16 @@ fn eight_play_under_every_house_rule_at_once() {
         "capture=true",
     ];
     for board in ["board=classic", "board=forks"] {
-        let sets =
-            rules.into_iter().chain([board, "finish=bounce"]).flat_map(|rule| ["--set", rule]);
+        let sets = rules
+            .into_iter()
+            .chain([board, "finish=bounce"])
+            .flat_map(|rule| ["--set", rule]);
         let ran = Lab::new().piped(
-            &Vec::from_iter(["play", "ladders", "human", "--seed", "2"].into_iter().chain(sets)),
+            &Vec::from_iter(
+                ["play", "ladders", "human", "--seed", "2"]
+                    .into_iter()
+                    .chain(sets),
+            ),
             &"\n".repeat(9_000),
         );
         ran.exits(0)
@@ -156,15 +184,26 @@ fn help_explains_and_plays_nothing_in_every_game() {
         ("checkers", "a jump captures", "(such as 10-15, or help)"),
         ("snake", "Steer the snake", ", or help)"),
     ] {
-        let order: &[&str] = if game == "ladders" { &["--set", "order=fixed"] } else { &[] };
+        let order: &[&str] = if game == "ladders" {
+            &["--set", "order=fixed"]
+        } else {
+            &[]
+        };
         let ran = Lab::new().piped(&[&["play", game, "human"], order].concat(), "HELP\nquit\n");
         ran.exits(0).prints(help).prints(prompt);
         assert!(
-            ![" rolls ", " plays ", "Illegal"].iter().any(|word| ran.stdout.contains(word)),
+            ![" rolls ", " plays ", "Illegal"]
+                .iter()
+                .any(|word| ran.stdout.contains(word)),
             "{}",
             ran.stdout
         );
     }
     let wrong = Lab::new().piped(&["play", "hex"], "z99\n");
-    assert!(!wrong.prints("There are 121 legal moves, such as a1, ").stdout.contains("b1, c1"));
+    assert!(
+        !wrong
+            .prints("There are 121 legal moves, such as a1, ")
+            .stdout
+            .contains("b1, c1")
+    );
 }

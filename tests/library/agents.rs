@@ -23,12 +23,16 @@ impl Agent<Hex> for Plain {
 }
 
 fn plain(name: &str) -> AgentKind<Hex> {
-    AgentKind::new(name, "", |_, settings, _| Plain { is_stubborn: settings.get("stubborn") })
-        .setting(Param::flag("stubborn", false))
+    AgentKind::new(name, "", |_, settings, _| Plain {
+        is_stubborn: settings.get("stubborn"),
+    })
+    .setting(Param::flag("stubborn", false))
 }
 
 fn against_random(agents: &[&str]) -> Design {
-    let design = Design::new("hex.match").param("side", [3]).param("opponent", ["random"]);
+    let design = Design::new("hex.match")
+        .param("side", [3])
+        .param("opponent", ["random"]);
     design.param("agent", agents.iter().copied()).trials(5)
 }
 
@@ -38,18 +42,31 @@ fn a_new_revision_or_a_namesake_reruns_that_agent_alone() {
     let ran = |registry: Registry| run(&design, &registry, &folder).0.ran;
     let with = |agent| Registry::builtin().with_agent(agent);
     assert_eq!(ran(with(plain("mine"))), 10);
-    assert_eq!(ran(with(plain("mine").setting(Param::int("new", 1, 0..=9).added_later()))), 0);
+    assert_eq!(
+        ran(with(
+            plain("mine").setting(Param::int("new", 1, 0..=9).added_later())
+        )),
+        0
+    );
     assert_eq!(ran(with(plain("mine").revision(2))), 5);
     assert_eq!(ran(with(plain("mine")).with_agent(plain("mcts"))), 5);
 }
 
 #[test]
 fn an_illegal_move_loses_the_game() {
-    let (folder, design) =
-        (folder(), against_random(&["mine"]).setting("mine", "stubborn", [false, true]));
-    let (_, results) = run(&design, &Registry::builtin().with_agent(plain("mine")), &folder);
-    let forfeits: Vec<_> =
-        results.cells().map(|cell| cell.summary("forfeits").unwrap().mean()).collect();
+    let (folder, design) = (
+        folder(),
+        against_random(&["mine"]).setting("mine", "stubborn", [false, true]),
+    );
+    let (_, results) = run(
+        &design,
+        &Registry::builtin().with_agent(plain("mine")),
+        &folder,
+    );
+    let forfeits: Vec<_> = results
+        .cells()
+        .map(|cell| cell.summary("forfeits").unwrap().mean())
+        .collect();
     assert_eq!(forfeits, [Some(0.0), Some(2.0)]);
 }
 
@@ -84,8 +101,12 @@ impl Agent<Hex> for Frail {
 
 #[test]
 fn a_panic_or_an_overrun_loses_the_game() {
-    let (folder, design) =
-        (folder(), against_random(&["frail"]).param("move_time", [0.0, 0.1]).trials(1));
+    let (folder, design) = (
+        folder(),
+        against_random(&["frail"])
+            .param("move_time", [0.0, 0.1])
+            .trials(1),
+    );
     let frail = AgentKind::new("frail", "", |_: &Hex, _, _| Frail(0));
     let (execution, results) = run(&design, &Registry::builtin().with_agent(frail), &folder);
     assert_eq!(execution.failed, 0);

@@ -17,7 +17,9 @@ fn our_own_games_conform() {
     check_game::<Checkers>(Design::new("checkers.match").param("rules", ["english", "simple"]))
         .unwrap();
     check_game::<Hex>(
-        Design::new("hex.match").param("side", [1, 2, 7]).param("swap", [false, true]),
+        Design::new("hex.match")
+            .param("side", [1, 2, 7])
+            .param("swap", [false, true]),
     )
     .unwrap();
 }
@@ -44,7 +46,11 @@ impl GameState for Nim {
     }
 
     fn move_name(&self, taken: u32) -> impl Display {
-        if self.flaw == "names" { taken % 2 } else { taken }
+        if self.flaw == "names" {
+            taken % 2
+        } else {
+            taken
+        }
     }
 }
 
@@ -52,17 +58,31 @@ impl Game for Nim {
     const SIDES: [&str; 2] = ["Ann", "Bob"];
 
     fn declare(kind: Kind) -> Kind {
-        kind.param(Param::int("counters", 9, 1..=99)).param(Param::text("flaw", "none"))
+        kind.param(Param::int("counters", 9, 1..=99))
+            .param(Param::text("flaw", "none"))
     }
 
     fn start(cell: &Cell) -> Result<Self> {
         let flaw: String = cell.get("flaw");
-        let mover = if flaw == "second" { Side::Second } else { Side::First };
-        Ok(Self { left: cell.get("counters"), mover, flaw, shared: Arc::default() })
+        let mover = if flaw == "second" {
+            Side::Second
+        } else {
+            Side::First
+        };
+        Ok(Self {
+            left: cell.get("counters"),
+            mover,
+            flaw,
+            shared: Arc::default(),
+        })
     }
 
     fn opening(&self, _: &mut Stream) -> Vec<u32> {
-        if self.flaw == "opening" { vec![4] } else { Vec::new() }
+        if self.flaw == "opening" {
+            vec![4]
+        } else {
+            Vec::new()
+        }
     }
 
     fn to_move(&self) -> Side {
@@ -116,8 +136,17 @@ fn the_generic_agents_find_the_winning_strategy() {
         .param("opponent", ["alphabeta"])
         .setting("alphabeta", "depth", [10])
         .trials(10);
-    let (_, results) = run(&design, &Registry::builtin().with_game::<Nim>(), folder().path());
+    let (_, results) = run(
+        &design,
+        &Registry::builtin().with_game::<Nim>(),
+        folder().path(),
+    );
     for cell in results.cells() {
-        assert_eq!(cell.summary("wins").unwrap().range(), Some((1.0, 1.0)), "{}", cell.label());
+        assert_eq!(
+            cell.summary("wins").unwrap().range(),
+            Some((1.0, 1.0)),
+            "{}",
+            cell.label()
+        );
     }
 }

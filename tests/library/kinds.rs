@@ -24,14 +24,18 @@ impl<const VERSION: u8> Experiment for Draw<VERSION> {
             .metric(Metric::number("draw", "Draw", ""));
         match VERSION {
             3 => kind.param(Param::float("scale", 1.0, 0.0..=9.0).added_later()),
-            4 => kind.chart(Chart::mean("drew").x("nmae")).fact("most", "Most"),
+            4 => kind
+                .chart(Chart::mean("drew").x("nmae"))
+                .fact("most", "Most"),
             _ => kind.chart(Chart::boxes("draw")),
         }
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let one = (0..100).into_par_iter().map(|_| 1.0).sum::<f64>() / 100.0;
-        Ok(Self { scale: if VERSION == 3 { cell.get("scale") } else { one } })
+        Ok(Self {
+            scale: if VERSION == 3 { cell.get("scale") } else { one },
+        })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
@@ -69,14 +73,23 @@ fn a_parameter_added_later_changes_nothing_at_its_default() {
     let (_, anew) = run(&design, &version::<3>(), crate::folder().path());
     let (execution, unswept) = run(&design, &version::<3>(), &folder);
     let mean = |results: &ludometer::Results| {
-        results.cells().next().unwrap().summary("draw").unwrap().mean()
+        results
+            .cells()
+            .next()
+            .unwrap()
+            .summary("draw")
+            .unwrap()
+            .mean()
     };
     assert_eq!((execution.ran, mean(&anew)), (0, mean(&before)));
     assert_eq!(unswept.cells().next().unwrap().value("scale"), None);
 
     let (execution, swept) = run(&design.param("scale", [1, 2]), &version::<3>(), &folder);
     assert_eq!((execution.reused, execution.ran), (100, 100));
-    assert_eq!(swept.cells().next().unwrap().value("scale"), Some(&1.into()));
+    assert_eq!(
+        swept.cells().next().unwrap().value("scale"),
+        Some(&1.into())
+    );
 }
 
 #[test]
@@ -97,8 +110,11 @@ fn a_misspelt_name_in_a_chart_or_in_theory_is_warned_of() {
 fn what_many_cells_leave_out_of_the_report_is_said() {
     let folder = folder();
     let names = (0..101).map(|number| format!("n{number}"));
-    let (_, results) =
-        run(&Design::new("draw").param("name", names).trials(2), &version::<2>(), &folder);
+    let (_, results) = run(
+        &Design::new("draw").param("name", names).trials(2),
+        &version::<2>(),
+        &folder,
+    );
     let analysis = Analysis::of(&results).unwrap();
     assert_eq!(analysis.comparisons().len(), 100);
     present(&analysis).unwrap();
@@ -112,9 +128,17 @@ fn percentiles_of_more_rows_than_are_ever_held_are_still_exact() {
     let (folder, design) = (folder(), Design::new("draw").trials(1_100_001).rows(true));
     let (_, results) = run(&design, &version::<2>(), &folder);
     let cell = results.cells().next().unwrap();
-    let mut values: Vec<f64> = cell.values("draw").unwrap().into_iter().map(|row| row.1).collect();
+    let mut values: Vec<f64> = cell
+        .values("draw")
+        .unwrap()
+        .into_iter()
+        .map(|row| row.1)
+        .collect();
     values.sort_by(f64::total_cmp);
-    assert_eq!(cell.summary("draw").unwrap().median(), Some(values[550_000]));
+    assert_eq!(
+        cell.summary("draw").unwrap().median(),
+        Some(values[550_000])
+    );
 }
 
 static ALIVE: AtomicUsize = AtomicUsize::new(0);
@@ -151,7 +175,11 @@ impl Drop for Heavy {
 #[test]
 fn heavy_cells_are_held_only_while_they_run() {
     let design = Design::new("heavy").param("n", 0..10);
-    let (execution, _) = run(&design, &Registry::builtin().with::<Heavy>(), folder().path());
+    let (execution, _) = run(
+        &design,
+        &Registry::builtin().with::<Heavy>(),
+        folder().path(),
+    );
     // The plan keeps its first cell, and each of the two threads has one.
     assert_eq!((execution.ran, ALIVE.load(SeqCst)), (1_000, 0));
     assert!(MAX_ALIVE.load(SeqCst) <= 3, "{MAX_ALIVE:?}");
@@ -174,9 +202,11 @@ impl Experiment for Meeting {
         *BEGUN.0.lock().unwrap() += 1;
         BEGUN.1.notify_all();
         let waited =
-            BEGUN.1.wait_timeout_while(BEGUN.0.lock().unwrap(), Duration::from_secs(30), |begun| {
-                *begun < 2
-            });
+            BEGUN
+                .1
+                .wait_timeout_while(BEGUN.0.lock().unwrap(), Duration::from_secs(30), |begun| {
+                    *begun < 2
+                });
         trial.record("met", !waited.unwrap().1.timed_out());
         Ok(())
     }

@@ -13,7 +13,12 @@ fn a_design_in_code_is_the_config_that_says_the_same() {
     let text = "kind = 'snake.scores'\nseed = 3\ntrials = 4\n[params]\nsize = [4, 5]\nagent = ['greedy', 'wary']\n\
                 [agents.wary]\nbase = 'astar'\nnode_cap = [5, 50]";
     fs::write(&config, text).unwrap();
-    execute(&Plan::load(config, &registry).unwrap(), &folder, RunOptions::default()).unwrap();
+    execute(
+        &Plan::load(config, &registry).unwrap(),
+        &folder,
+        RunOptions::default(),
+    )
+    .unwrap();
     let design = Design::new("snake.scores")
         .seed(3)
         .trials(4)
@@ -32,12 +37,18 @@ fn a_design_in_code_is_the_config_that_says_the_same() {
 #[test]
 fn only_the_last_step_writes_a_report_and_its_tables_hold_what_the_others_gave() {
     let folder = folder();
-    let design = Design::new("snake.scores").param("agent", ["greedy", "astar"]).trials(30);
+    let design = Design::new("snake.scores")
+        .param("agent", ["greedy", "astar"])
+        .trials(30);
     let (_, results) = run(&design, &Registry::builtin(), &folder);
     let analysis = Analysis::of(&results).unwrap();
     assert!(!folder.path().join("summary.csv").exists());
 
-    let comparison = analysis.comparisons().iter().find(|each| each.metric() == "score").unwrap();
+    let comparison = analysis
+        .comparisons()
+        .iter()
+        .find(|each| each.metric() == "score")
+        .unwrap();
     let (a, b) = comparison.cells();
     let [a, b] = [a, b].map(|cell| cell.values("score").unwrap());
     let gap = a.iter().zip(&b).map(|(a, b)| b.1 - a.1).sum::<f64>() / 30.0;
@@ -57,7 +68,12 @@ fn shards_called_one_by_one_make_up_the_whole() {
         execute(&plan, &folder, RunOptions::default().shard(index, 2)).unwrap();
         assert_eq!(Results::read(&folder).unwrap().is_complete(), is_complete);
     }
-    assert_eq!(execute(&plan, &folder, RunOptions::default().fresh(true)).unwrap().ran, 9);
+    assert_eq!(
+        execute(&plan, &folder, RunOptions::default().fresh(true))
+            .unwrap()
+            .ran,
+        9
+    );
 }
 
 #[test]
@@ -65,16 +81,34 @@ fn a_bad_design_is_refused_with_the_remedy() {
     let snake = || Design::new("snake.scores");
     for (design, message) in [
         (Design::new("snake"), "unknown kind \"snake\""),
-        (snake().param("size", [0]), "`size` takes a whole number from"),
-        (snake().param("size", [f64::NAN]), "`size` takes a whole number from"),
-        (snake().param("size", [0; 0]), "the list for `size` is empty"),
+        (
+            snake().param("size", [0]),
+            "`size` takes a whole number from",
+        ),
+        (
+            snake().param("size", [f64::NAN]),
+            "`size` takes a whole number from",
+        ),
+        (
+            snake().param("size", [0; 0]),
+            "the list for `size` is empty",
+        ),
         (snake().trials(0), "`trials` takes a whole number from 1"),
-        (snake().setting("astar", "nodecap", [1]), "did you mean \"node_cap\"?"),
+        (
+            snake().setting("astar", "nodecap", [1]),
+            "did you mean \"node_cap\"?",
+        ),
         (snake().command(["true"]), "snake.scores takes no command"),
-        (snake().claim("step", "size", "O(n)"), "did you mean \"steps\"?"),
+        (
+            snake().claim("step", "size", "O(n)"),
+            "did you mean \"steps\"?",
+        ),
         (Design::new("program"), "`command` is missing"),
     ] {
-        let error = Plan::new(&design, &Registry::builtin()).err().unwrap().to_string();
+        let error = Plan::new(&design, &Registry::builtin())
+            .err()
+            .unwrap()
+            .to_string();
         assert!(error.contains(message), "{error}");
     }
 }
@@ -83,7 +117,9 @@ fn a_bad_design_is_refused_with_the_remedy() {
 fn children_are_refused_where_nothing_would_supervise_them() {
     let (folder, design) = (folder(), Design::new("program").command(["cargo"]));
     let plan = Plan::new(&design, &Registry::builtin()).unwrap();
-    let error = execute(&plan, &folder, RunOptions::default()).unwrap_err().to_string();
+    let error = execute(&plan, &folder, RunOptions::default())
+        .unwrap_err()
+        .to_string();
     assert!(error.contains("supervise_children"), "{error}");
 }
 

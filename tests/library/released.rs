@@ -29,7 +29,13 @@ impl Experiment for Walk {
             .metric(Metric::time())
             .metric(Metric::heap())
             .fact("most", "The most")
-            .chart(Chart::mean("right").x("steps").log_x().log_y().title("Drift"))
+            .chart(
+                Chart::mean("right")
+                    .x("steps")
+                    .log_x()
+                    .log_y()
+                    .title("Drift"),
+            )
             .chart(Chart::means("Both", &["right", "cut"]))
             .chart(Chart::boxes("right"))
             .chart(Chart::histogram("right"))
@@ -41,7 +47,9 @@ impl Experiment for Walk {
             let map: std::sync::Arc<str> = cell.read_file("map")?;
             return Err(cell.reject("map", map.parse::<u8>()?));
         }
-        Ok(Self { steps: cell.get("steps") })
+        Ok(Self {
+            steps: cell.get("steps"),
+        })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
@@ -50,7 +58,11 @@ impl Experiment for Walk {
         let right: usize = trial.measure(|| (0..self.steps).map(|_| world.below(2)).sum());
         record(trial, "right", Some(right));
         record(trial, "cut", own.unit() > 1.0);
-        if right > self.steps { Err(Error::new("too far")) } else { Ok(()) }
+        if right > self.steps {
+            Err(Error::new("too far"))
+        } else {
+            Ok(())
+        }
     }
 
     fn theory(&self) -> Theory {
@@ -69,8 +81,18 @@ impl Experiment for Walk {
 pub fn registry() -> Registry {
     fn is_data<T: serde::Serialize + serde::de::DeserializeOwned + Clone + Send + Sync>() {}
     fn can_unwind<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe + Send + Sync>() {}
-    let _ = (is_data::<Chart>, is_data::<Metric>, is_data::<Theory>, CountingAllocator);
-    let _ = (can_unwind::<Kind>, can_unwind::<Param>, can_unwind::<Stream>, can_unwind::<Error>);
+    let _ = (
+        is_data::<Chart>,
+        is_data::<Metric>,
+        is_data::<Theory>,
+        CountingAllocator,
+    );
+    let _ = (
+        can_unwind::<Kind>,
+        can_unwind::<Param>,
+        can_unwind::<Stream>,
+        can_unwind::<Error>,
+    );
     let _: fn(Registry) -> std::process::ExitCode = main;
     Registry::builtin().with::<Walk>()
 }

@@ -20,11 +20,24 @@ const HEAD: usize = BIAS + 1;
 
 pub fn first_weights(stream: &mut Stream) -> Vec<f32> {
     let mut random = |count: usize, reach: f32| -> Vec<f32> {
-        (0..count).map(|_| reach * (2.0 * stream.unit() as f32 - 1.0)).collect()
+        (0..count)
+            .map(|_| reach * (2.0 * stream.unit() as f32 - 1.0))
+            .collect()
     };
     // Heads that start alike ask the first layer for like patterns.
-    let head = [random(BIASES, 0.15), vec![0.1; UNITS], random(UNITS, 0.3), vec![0.0]].concat();
-    [vec![0.4; SUMS], random(SUMS * INPUTS, 0.1), head.repeat(HEADS)].concat()
+    let head = [
+        random(BIASES, 0.15),
+        vec![0.1; UNITS],
+        random(UNITS, 0.3),
+        vec![0.0],
+    ]
+    .concat();
+    [
+        vec![0.4; SUMS],
+        random(SUMS * INPUTS, 0.1),
+        head.repeat(HEADS),
+    ]
+    .concat()
 }
 
 /// Adds the gradient of a sample's cross-entropy, and returns its squared error.
@@ -36,8 +49,11 @@ pub fn learn(weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32 {
             let start = FIRST_LAYER + head_of(sample.inputs) * HEAD;
             let pass = Pass::forward(weights, &weights[start..][..HEAD], sample);
             let error = libm::tanhf(pass.logit / 2.0) - sample.value;
-            let slopes =
-                pass.backward(&weights[start..][..HEAD], error, &mut gradient[start..][..HEAD]);
+            let slopes = pass.backward(
+                &weights[start..][..HEAD],
+                error,
+                &mut gradient[start..][..HEAD],
+            );
             let rows = gradient.as_chunks_mut::<SUMS>().0;
             add(&mut rows[0], 1.0, &slopes);
             for input in each_input(sample.inputs) {
@@ -60,8 +76,12 @@ impl Pass {
     #[inline(always)]
     fn forward(weights: &[f32], head: &[f32], sample: &Sample) -> Pass {
         let rows = weights.as_chunks::<SUMS>().0;
-        let mut pass =
-            Pass { clipped: rows[0], products: [0.0; _], units: [0.0; _], logit: head[BIAS] };
+        let mut pass = Pass {
+            clipped: rows[0],
+            products: [0.0; _],
+            units: [0.0; _],
+            logit: head[BIAS],
+        };
         for input in each_input(sample.inputs) {
             add(&mut pass.clipped, 1.0, &rows[1 + input]);
         }
@@ -130,7 +150,10 @@ mod tests {
     fn the_gradient_is_the_slope_of_the_cross_entropy() {
         let mut stream = Stream::new(1);
         let weights = first_weights(&mut stream);
-        let sample = Sample { inputs: 0x0300_0000_0000_f000_0000_0001_0000_0a50, value: 0.6 };
+        let sample = Sample {
+            inputs: 0x0300_0000_0000_f000_0000_0001_0000_0a50,
+            value: 0.6,
+        };
         let entropy = |weights: &[f32]| {
             let head = &weights[FIRST_LAYER + head_of(sample.inputs) * HEAD..];
             let logit = f64::from(Pass::forward(weights, head, &sample).logit);
@@ -139,12 +162,27 @@ mod tests {
         };
         let mut gradient = vec![0.0; weights.len()];
         learn(&weights, &sample, &mut gradient);
-        let direction: Vec<f32> =
-            gradient.iter().map(|slope| slope * stream.unit() as f32).collect();
-        let moved =
-            |by: f32| Vec::from_iter(weights.iter().zip(&direction).map(|(it, way)| it + by * way));
+        let direction: Vec<f32> = gradient
+            .iter()
+            .map(|slope| slope * stream.unit() as f32)
+            .collect();
+        let moved = |by: f32| {
+            Vec::from_iter(
+                weights
+                    .iter()
+                    .zip(&direction)
+                    .map(|(it, way)| it + by * way),
+            )
+        };
         let measured = (entropy(&moved(1e-4)) - entropy(&moved(-1e-4))) / 2e-4;
-        let expected: f32 = gradient.iter().zip(&direction).map(|(slope, way)| slope * way).sum();
-        assert!((measured / f64::from(expected) - 1.0).abs() < 0.01, "{measured} {expected}");
+        let expected: f32 = gradient
+            .iter()
+            .zip(&direction)
+            .map(|(slope, way)| slope * way)
+            .sum();
+        assert!(
+            (measured / f64::from(expected) - 1.0).abs() < 0.01,
+            "{measured} {expected}"
+        );
     }
 }

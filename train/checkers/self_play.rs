@@ -34,7 +34,11 @@ struct Ply {
 
 pub fn game(network: &Network, nodes: u64, seed: u64) -> Vec<Sample> {
     let stream = &mut Stream::new(seed);
-    let mut game = if stream.unit() < ENDINGS_SHARE { ending(stream) } else { opening(stream) };
+    let mut game = if stream.unit() < ENDINGS_SHARE {
+        ending(stream)
+    } else {
+        opening(stream)
+    };
     let mut searcher = Searcher::new(network, Idea::Nothing);
     let (mut plies, mut level_plies) = (Vec::new(), 0);
     while game.outcome().is_none() && level_plies < LEVEL_PLIES {
@@ -43,14 +47,28 @@ pub fn game(network: &Network, nodes: u64, seed: u64) -> Vec<Sample> {
         let value = libm::tanhf(choice.score as f32 / (2 * POINTS_PER_LOGIT) as f32);
         let inputs = quiet_inputs(&game);
         let is_ending = inputs.is_some_and(|inputs| inputs.count_ones() <= 10);
-        level_plies = if is_ending && value.abs() < LEVEL { level_plies + 1 } else { 0 };
+        level_plies = if is_ending && value.abs() < LEVEL {
+            level_plies + 1
+        } else {
+            0
+        };
         let is_random = stream.unit() < RANDOM_SHARE;
-        let played = if is_random { legal[stream.below(legal.len())] } else { choice.best };
+        let played = if is_random {
+            legal[stream.below(legal.len())]
+        } else {
+            choice.best
+        };
         let value = (legal.len() > 1).then_some(value);
-        plies.push(Ply { inputs, value, was_random: played != choice.best });
+        plies.push(Ply {
+            inputs,
+            value,
+            was_random: played != choice.best,
+        });
         game.play(played);
     }
-    let last = game.outcome().map_or(0.0, |outcome| 2.0 * outcome.score(game.to_move()) - 1.0);
+    let last = game
+        .outcome()
+        .map_or(0.0, |outcome| 2.0 * outcome.score(game.to_move()) - 1.0);
     samples(&plies, last as f32)
 }
 
@@ -87,5 +105,8 @@ fn ending(stream: &mut Stream) -> Checkers {
         pieces.iter().map(name).collect::<Vec<_>>().join(",")
     };
     let fen = format!("B:W{}:B{}", side(1..=4), side(29..=32));
-    Checkers::default().position_from(&fen).and_then(Result::ok).expect("the FEN is sound")
+    Checkers::default()
+        .position_from(&fen)
+        .and_then(Result::ok)
+        .expect("the FEN is sound")
 }

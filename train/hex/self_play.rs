@@ -20,16 +20,32 @@ pub fn game(patterns: &Patterns, playouts: u32, seed: u64) -> Vec<Sample> {
     }
     let (mut searcher, mut samples) = (Searcher::new(patterns, Idea::Nothing, stream), Vec::new());
     while game.outcome().is_none() {
-        let chosen = Move::Stone(searcher.choose(&game, Limits { playouts, time: None }).best);
+        let chosen = Move::Stone(
+            searcher
+                .choose(
+                    &game,
+                    Limits {
+                        playouts,
+                        time: None,
+                    },
+                )
+                .best,
+        );
         let (grid, tries) = (Grid::of(&game), searcher.tries());
         let total: u32 = tries.iter().map(|&(_, tries)| tries).sum();
         let share = |cell| {
-            tries.iter().find(|tried| tried.0 == cell).map_or(0, |tried| tried.1) as f32
+            tries
+                .iter()
+                .find(|tried| tried.0 == cell)
+                .map_or(0, |tried| tried.1) as f32
                 / total as f32
         };
         if total > 0 {
             samples.push(
-                grid.empties().iter().map(|&cell| (Clues::of(&grid, cell), share(cell))).collect(),
+                grid.empties()
+                    .iter()
+                    .map(|&cell| (Clues::of(&grid, cell), share(cell)))
+                    .collect(),
             );
         }
         game.play(chosen);

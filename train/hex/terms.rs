@@ -29,15 +29,25 @@ fn terms(index: usize) -> Vec<u32> {
         let axis = if cells == FAN { 4 } else { 0 };
         let read = |place: &dyn Fn(usize) -> usize| {
             let digit = |&cell| digits[(place(cell) + 2 * turn) % PATTERN_CELLS];
-            cells.iter().map(digit).fold(0, |code, digit| 3 * code + digit)
+            cells
+                .iter()
+                .map(digit)
+                .fold(0, |code, digit| 3 * code + digit)
         };
         read(&|cell| cell).min(read(&|cell| PATTERN_CELLS + axis - cell))
     };
     let term = |table: usize, code: usize| (HINTS + table * TABLE + code) as u32;
-    let mut terms = vec![term(0, (0..6).map(|turn| part(RING, turn)).min().unwrap_or(0))];
+    let mut terms = vec![term(
+        0,
+        (0..6).map(|turn| part(RING, turn)).min().unwrap_or(0),
+    )];
     terms.extend((0..6).map(|turn| term(1, part(FAN, turn))));
     if index >= PATTERNS {
-        terms.extend([term(2, part(RING, 0)), term(3, part(FRONT, 0)), term(4, part(BACK, 0))]);
+        terms.extend([
+            term(2, part(RING, 0)),
+            term(3, part(FRONT, 0)),
+            term(4, part(BACK, 0)),
+        ]);
     }
     terms
 }

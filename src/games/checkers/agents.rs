@@ -23,7 +23,10 @@ pub(super) fn kinds() -> [AgentKind<Checkers>; 3] {
     };
     [
         searching(Algorithm::Minimax, "Searches every line"),
-        searching(Algorithm::Alphabeta, "Plays as minimax does, skipping lines that cannot matter"),
+        searching(
+            Algorithm::Alphabeta,
+            "Plays as minimax does, skipping lines that cannot matter",
+        ),
         searching(
             Algorithm::Tuned,
             "Plays as minimax does, with deepening, move ordering and a table",
@@ -45,7 +48,10 @@ impl Searching {
         if algorithm == Algorithm::Tuned {
             search.table_mb = settings.get("table_mb");
         }
-        Self { searcher: Searcher::new(search), stream }
+        Self {
+            searcher: Searcher::new(search),
+            stream,
+        }
     }
 
     /// The first best move of a shuffled list is any of the best with equal chance.
@@ -64,6 +70,7 @@ impl Agent<Checkers> for Searching {
 
     fn choose_within(&mut self, game: &Checkers, time: Duration) -> Move {
         let moves = self.shuffled(game);
-        self.searcher.first_best_by(Deadline::after(time), game.position, &moves)
+        self.searcher
+            .first_best_by(Deadline::after(time), game.position, &moves)
     }
 }

@@ -41,7 +41,10 @@ pub(super) struct Square {
 impl Square {
     const fn from_index(index: u8) -> Square {
         let row = index / 4;
-        Square { row, column: index % 4 * 2 + 1 - row % 2 }
+        Square {
+            row,
+            column: index % 4 * 2 + 1 - row % 2,
+        }
     }
 
     /// Every square, from 1 to 32.
@@ -51,7 +54,9 @@ impl Square {
 
     /// The square with this standard number, from 1 to 32.
     pub fn numbered(number: u8) -> Option<Square> {
-        (1..=32).contains(&number).then(|| Square::from_index(number - 1))
+        (1..=32)
+            .contains(&number)
+            .then(|| Square::from_index(number - 1))
     }
 
     /// The square at this place, unless that is a light square or off the board.
@@ -120,8 +125,12 @@ impl Direction {
     /// The squares from which a step this way lands on one of `empty`.
     #[inline(always)]
     pub fn open_steps(self, empty: Squares) -> Squares {
-        const ROOM: [Squares; 4] =
-            [block(0, 6, 1, 7), block(0, 6, 0, 6), block(1, 7, 1, 7), block(1, 7, 0, 6)];
+        const ROOM: [Squares; 4] = [
+            block(0, 6, 1, 7),
+            block(0, 6, 0, 6),
+            block(1, 7, 1, 7),
+            block(1, 7, 0, 6),
+        ];
         ROOM[self as usize] & empty.rotate_right(self.rotation())
     }
 
@@ -138,21 +147,32 @@ mod tests {
 
     #[test]
     fn every_square_has_a_bit_of_its_own() {
-        assert_eq!(Square::all().fold(0, |set, square| set | square.bit()), u32::MAX);
+        assert_eq!(
+            Square::all().fold(0, |set, square| set | square.bit()),
+            u32::MAX
+        );
         assert!(Square::all().all(|square| Square::of(square.bit()) == square));
     }
 
     #[test]
     fn half_a_turn_counts_the_squares_from_the_other_end() {
         for square in Square::all() {
-            assert_eq!(Square::of(turned(square.bit())).number(), 33 - square.number());
+            assert_eq!(
+                Square::of(turned(square.bit())).number(),
+                33 - square.number()
+            );
         }
     }
 
     #[test]
     fn the_edge_is_the_outer_rows_and_columns() {
-        let edge = Square::all().filter(|square| square.bit() & EDGE != 0).map(Square::number);
-        assert_eq!(edge.collect::<Vec<_>>(), [1, 2, 3, 4, 5, 12, 13, 20, 21, 28, 29, 30, 31, 32]);
+        let edge = Square::all()
+            .filter(|square| square.bit() & EDGE != 0)
+            .map(Square::number);
+        assert_eq!(
+            edge.collect::<Vec<_>>(),
+            [1, 2, 3, 4, 5, 12, 13, 20, 21, 28, 29, 30, 31, 32]
+        );
     }
 
     #[test]

@@ -71,7 +71,15 @@ fn check(file: &Path, json: bool) -> Result<Exit> {
             outln!("{}: {problem}", file.display());
         }
         let noun = if *games == 1 { "game" } else { "games" };
-        outln!("{games} {noun}: {} legal, {} not", games - problems.len(), problems.len());
+        outln!(
+            "{games} {noun}: {} legal, {} not",
+            games - problems.len(),
+            problems.len()
+        );
     }
-    Ok(if problems.is_empty() { Exit::Done } else { Exit::Failed })
+    Ok(if problems.is_empty() {
+        Exit::Done
+    } else {
+        Exit::Failed
+    })
 }

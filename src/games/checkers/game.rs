@@ -76,7 +76,10 @@ impl Game for Checkers {
     }
 
     fn position_from(&self, line: &str) -> Option<Result<Self, String>> {
-        let at = |position| Self { position, ..Self::new(self.rules) };
+        let at = |position| Self {
+            position,
+            ..Self::new(self.rules)
+        };
         line.contains(':').then(|| line.parse().map(at))
     }
 
@@ -117,7 +120,10 @@ impl Game for Checkers {
     }
 
     fn transcript(record: &GameRecord<Self>) -> Option<Transcript> {
-        Some(Transcript { extension: "pdn".into(), text: scene::transcript(record) })
+        Some(Transcript {
+            extension: "pdn".into(),
+            text: scene::transcript(record),
+        })
     }
 }
 
@@ -129,7 +135,10 @@ mod tests {
     use super::*;
 
     fn game_at(fen: &str) -> Checkers {
-        Checkers { position: position(fen), ..Checkers::new(Rules::English) }
+        Checkers {
+            position: position(fen),
+            ..Checkers::new(Rules::English)
+        }
     }
 
     fn play(game: &mut Checkers, text: &str) {
@@ -156,8 +165,14 @@ mod tests {
 
     #[test]
     fn a_side_with_no_move_loses() {
-        assert_eq!(game_at("W:W29:B21,22,25").outcome(), Some(Outcome::Win(Side::First)));
-        assert_eq!(game_at("B:W29:B").outcome(), Some(Outcome::Win(Side::Second)));
+        assert_eq!(
+            game_at("W:W29:B21,22,25").outcome(),
+            Some(Outcome::Win(Side::First))
+        );
+        assert_eq!(
+            game_at("B:W29:B").outcome(),
+            Some(Outcome::Win(Side::Second))
+        );
         assert_eq!(game_at("B:W29:B21,22,25").outcome(), None);
     }
 
@@ -181,10 +196,15 @@ mod tests {
 
     #[test]
     fn a_mans_move_or_a_capture_restarts_the_count() {
-        for (fen, text, idle) in
-            [("B:WK32:BK1,4", "1-5", 80), ("B:WK32:BK1,4", "4-8", 0), ("B:WK6,K32:BK1", "1x10", 0)]
-        {
-            let mut game = Checkers { idle: vec![Position::START; 79], ..game_at(fen) };
+        for (fen, text, idle) in [
+            ("B:WK32:BK1,4", "1-5", 80),
+            ("B:WK32:BK1,4", "4-8", 0),
+            ("B:WK6,K32:BK1", "1x10", 0),
+        ] {
+            let mut game = Checkers {
+                idle: vec![Position::START; 79],
+                ..game_at(fen)
+            };
             play(&mut game, text);
             assert_eq!(game.idle.len(), idle, "{text}");
         }

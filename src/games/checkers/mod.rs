@@ -34,5 +34,9 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with_game::<Checkers>()
         .with_builtin_agents(agents::kinds())
         .with_builtin_agents([expert::kind()])
-        .with_command("checkers", "Count checkers moves, or check a PDN file", commands::run)
+        .with_command(
+            "checkers",
+            "Count checkers moves, or check a PDN file",
+            commands::run,
+        )
 }

@@ -15,7 +15,10 @@ const BALANCE_DEPTH: u32 = 8;
 
 /// A few random moves, after which a search finds that neither side wins material.
 pub(super) fn opening(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
-    let search = Search { quiescence: true, ..Search::new(Algorithm::Tuned, rules, BALANCE_DEPTH) };
+    let search = Search {
+        quiescence: true,
+        ..Search::new(Algorithm::Tuned, rules, BALANCE_DEPTH)
+    };
     let mut judge = Searcher::new(search);
     loop {
         let game = level_after(plies, rules, stream);
@@ -61,7 +64,10 @@ mod tests {
                 .collect();
             let distinct: BTreeSet<_> = positions.iter().map(Position::to_string).collect();
             assert!(distinct.len() >= 180, "{}", distinct.len());
-            let search = Search { quiescence: true, ..Search::new(Algorithm::Alphabeta, rules, 8) };
+            let search = Search {
+                quiescence: true,
+                ..Search::new(Algorithm::Alphabeta, rules, 8)
+            };
             for &position in &positions[..20] {
                 assert_eq!(position.turn, Colour::Black);
                 assert_eq!(Searcher::new(search).value(position), 0, "{position}");
@@ -71,13 +77,19 @@ mod tests {
 
     #[test]
     fn a_midgame_is_quiet_level_and_set_by_its_seed() {
-        for (rules, seed) in
-            RULES.into_iter().flat_map(|rules| (0..50).map(move |seed| (rules, seed)))
+        for (rules, seed) in RULES
+            .into_iter()
+            .flat_map(|rules| (0..50).map(move |seed| (rules, seed)))
         {
             let position = midgame(rules, &mut Stream::new(seed));
             assert_eq!(position, midgame(rules, &mut Stream::new(seed)));
             assert_ne!(position, midgame(rules, &mut Stream::new(seed + 1)));
-            assert!(position.moves(rules).iter().all(|legal| !legal.is_capture()));
+            assert!(
+                position
+                    .moves(rules)
+                    .iter()
+                    .all(|legal| !legal.is_capture())
+            );
             assert_eq!(position.own.count_ones(), position.enemy.count_ones());
         }
     }

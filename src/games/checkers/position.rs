@@ -102,7 +102,12 @@ impl Move {
 
     #[inline(always)]
     pub(super) fn step(from: Squares, to: Squares) -> Move {
-        Move { from, to, captured: 0, route: 0 }
+        Move {
+            from,
+            to,
+            captured: 0,
+            route: 0,
+        }
     }
 
     /// The first jump of a capture.
@@ -207,22 +212,42 @@ impl Position {
     };
 
     pub(super) fn empty_board(turn: Colour) -> Position {
-        Position { own: 0, enemy: 0, kings: 0, turn }
+        Position {
+            own: 0,
+            enemy: 0,
+            kings: 0,
+            turn,
+        }
     }
 
     pub(super) fn pieces(self, side: Colour) -> Squares {
-        if side == self.turn { self.own } else { self.enemy }
+        if side == self.turn {
+            self.own
+        } else {
+            self.enemy
+        }
     }
 
     pub(super) fn piece_on(self, square: Square) -> Option<Piece> {
         let holds = |squares| squares & square.bit() != 0;
-        let side = if holds(self.own) { self.turn } else { self.turn.other() };
-        (!holds(self.empty())).then_some(Piece { side, king: holds(self.kings) })
+        let side = if holds(self.own) {
+            self.turn
+        } else {
+            self.turn.other()
+        };
+        (!holds(self.empty())).then_some(Piece {
+            side,
+            king: holds(self.kings),
+        })
     }
 
     /// Puts a piece on a square that is empty.
     pub(super) fn place(&mut self, square: Square, piece: Piece) {
-        *(if piece.side == self.turn { &mut self.own } else { &mut self.enemy }) |= square.bit();
+        *(if piece.side == self.turn {
+            &mut self.own
+        } else {
+            &mut self.enemy
+        }) |= square.bit();
         if piece.king {
             self.kings |= square.bit();
         }
@@ -231,7 +256,12 @@ impl Position {
     /// The same position, with its side to move as a type.
     pub(super) fn typed<T: Turn>(self, turn: T) -> Position<T> {
         debug_assert_eq!(turn.side(), self.turn);
-        Position { own: self.own, enemy: self.enemy, kings: self.kings, turn }
+        Position {
+            own: self.own,
+            enemy: self.enemy,
+            kings: self.kings,
+            turn,
+        }
     }
 }
 
@@ -250,8 +280,14 @@ impl<T: Turn> Position<T> {
     /// The position after a move that is known to be legal.
     #[inline(always)]
     pub(super) fn after(self, played: Move) -> Position<T::Next> {
-        let Move { from, to, captured, .. } = played;
-        let king = if self.kings & from != 0 { to } else { to & self.turn.side().king_row() };
+        let Move {
+            from, to, captured, ..
+        } = played;
+        let king = if self.kings & from != 0 {
+            to
+        } else {
+            to & self.turn.side().king_row()
+        };
         Position {
             own: self.enemy & !captured,
             enemy: self.own & !from | to,

@@ -15,10 +15,22 @@ const FRAME: &str = "#5b3d26";
 const GOLD: &str = "#e6a800";
 
 const LOOKS: [Piece; 4] = [
-    Piece { side: Colour::Black, king: false },
-    Piece { side: Colour::Black, king: true },
-    Piece { side: Colour::White, king: false },
-    Piece { side: Colour::White, king: true },
+    Piece {
+        side: Colour::Black,
+        king: false,
+    },
+    Piece {
+        side: Colour::Black,
+        king: true,
+    },
+    Piece {
+        side: Colour::White,
+        king: false,
+    },
+    Piece {
+        side: Colour::White,
+        king: true,
+    },
 ];
 
 pub(super) fn replay(record: &GameRecord<Checkers>) -> Replay {
@@ -36,7 +48,10 @@ pub(super) fn replay(record: &GameRecord<Checkers>) -> Replay {
             &draw(record).unwrap_or(record.verdict()),
         ),
         pace: 2.0,
-        moment: Some(Moment { label: "End of the opening".into(), frame: opening }),
+        moment: Some(Moment {
+            label: "End of the opening".into(),
+            frame: opening,
+        }),
         ..Replay::default()
     }
 }
@@ -49,8 +64,17 @@ fn draw(record: &GameRecord<Checkers>) -> Option<String> {
 }
 
 pub(super) fn transcript(record: &GameRecord<Checkers>) -> String {
-    let (Checkers { rules, position: start, .. }, verdict) =
-        (record.start.clone(), &draw(record).unwrap_or(record.verdict_by_side()));
+    let (
+        Checkers {
+            rules,
+            position: start,
+            ..
+        },
+        verdict,
+    ) = (
+        record.start.clone(),
+        &draw(record).unwrap_or(record.verdict_by_side()),
+    );
     let result = match record.outcome {
         Outcome::Win(Side::First) => "1-0",
         Outcome::Win(Side::Second) => "0-1",
@@ -64,7 +88,12 @@ pub(super) fn transcript(record: &GameRecord<Checkers>) -> String {
         ("White", white),
         ("Termination", verdict),
     ];
-    pdn::Record { rules, start, moves: record.moves.clone() }.write(&tags, result)
+    pdn::Record {
+        rules,
+        start,
+        moves: record.moves.clone(),
+    }
+    .write(&tags, result)
 }
 
 fn frames(
@@ -86,7 +115,11 @@ fn frames(
     };
     let mut frames = vec![Square::all().filter_map(place).chain([first]).collect()];
     for (ply, &played) in moves.iter().enumerate() {
-        let mut caption = format!("{}. {} plays {played}", (ply + skipped) / 2 + 1, position.turn);
+        let mut caption = format!(
+            "{}. {} plays {played}",
+            (ply + skipped) / 2 + 1,
+            position.turn
+        );
         if ply + 1 == moves.len() {
             caption += &format!(". {verdict}");
         } else if ply < opening {
@@ -124,7 +157,12 @@ fn spot(square: Square) -> Spot {
 }
 
 fn look(piece: Piece) -> Look {
-    Look(LOOKS.iter().position(|&look| look == piece).expect("every piece has a look"))
+    Look(
+        LOOKS
+            .iter()
+            .position(|&look| look == piece)
+            .expect("every piece has a look"),
+    )
 }
 
 fn centre(square: Square) -> [f32; 2] {
@@ -145,7 +183,10 @@ fn board() -> Vec<Shape> {
         let along = MARGIN + f32::from(line) + 0.5;
         let label =
             |at, name: u8| Shape::text(at, 0.28, char::from(name + line)).fill(LIGHT_SQUARE);
-        shapes.extend([label([MARGIN / 2.0, along], b'A'), label([along, MARGIN / 2.0], b'1')]);
+        shapes.extend([
+            label([MARGIN / 2.0, along], b'A'),
+            label([along, MARGIN / 2.0], b'1'),
+        ]);
     }
     shapes
 }
@@ -162,7 +203,12 @@ fn shapes(piece: Piece) -> Vec<Shape> {
     } else {
         Shape::circle([0.0; 2], 0.23).stroke(ridge, 0.025)
     };
-    vec![Shape::circle([0.0; 2], 0.36).fill(fill).stroke("#1a1410", 0.025), top]
+    vec![
+        Shape::circle([0.0; 2], 0.36)
+            .fill(fill)
+            .stroke("#1a1410", 0.025),
+        top,
+    ]
 }
 
 #[cfg(test)]
@@ -195,7 +241,9 @@ mod tests {
                 let real =
                     Square::all().filter_map(|at| Some((spot(at), look(position.piece_on(at)?))));
                 assert_eq!(seen, real.collect::<Vec<_>>(), "seed {seed}, ply {ply}");
-                position = moves.get(ply).map_or(position, |&played| position.after(played));
+                position = moves
+                    .get(ply)
+                    .map_or(position, |&played| position.after(played));
             }
         }
     }

@@ -40,7 +40,12 @@ impl Default for Checkers {
 
 impl Checkers {
     pub(super) fn new(rules: Rules) -> Checkers {
-        Checkers { rules, position: Position::START, moves: Vec::new(), idle: Vec::new() }
+        Checkers {
+            rules,
+            position: Position::START,
+            moves: Vec::new(),
+            idle: Vec::new(),
+        }
     }
 
     /// The piece on a square, numbered from 1 to 32 as in PDN.
@@ -75,7 +80,13 @@ impl Checkers {
     pub(super) fn draw_rule(&self) -> Option<&'static str> {
         if !self.position.can_move() {
             None
-        } else if self.idle.iter().filter(|&&earlier| earlier == self.position).count() >= 2 {
+        } else if self
+            .idle
+            .iter()
+            .filter(|&&earlier| earlier == self.position)
+            .count()
+            >= 2
+        {
             Some("threefold repetition")
         } else {
             (self.idle.len() >= MAX_IDLE_PLIES).then_some("the 40-move rule")

@@ -48,18 +48,24 @@ impl Suite {
     }
 
     fn read(text: &str) -> Result<Suite, String> {
-        let lines =
-            text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default().trim());
+        let lines = text
+            .split(['\n', '\r'])
+            .map(|line| line.split('#').next().unwrap_or_default().trim());
         let lines = lines.zip(1..).filter(|(line, _)| !line.is_empty());
-        let mut suite = Suite { positions: Vec::new(), skipped: Vec::new(), is_shuffled: false };
+        let mut suite = Suite {
+            positions: Vec::new(),
+            skipped: Vec::new(),
+            is_shuffled: false,
+        };
         if !text.contains('[') && lines.clone().any(|(line, _)| starts_like_a_fen(line)) {
             // What comes before the first colon is a title or a column's header.
             for (line, number) in lines
                 .skip_while(|(line, _)| line.matches(':').count() < 2 && !starts_like_a_fen(line))
             {
-                suite
-                    .positions
-                    .push(line.parse().map_err(|reason| format!("line {number}: {reason}"))?);
+                suite.positions.push(
+                    line.parse()
+                        .map_err(|reason| format!("line {number}: {reason}"))?,
+                );
             }
         } else {
             for game in pdn::read_ends(text) {
@@ -95,7 +101,11 @@ impl Suite {
             0 => String::new(),
             games => format!(" Games skipped as unreadable: {games}."),
         };
-        let order = if self.is_shuffled { "in an order shuffled by the seed" } else { "in turn" };
+        let order = if self.is_shuffled {
+            "in an order shuffled by the seed"
+        } else {
+            "in turn"
+        };
         format!(
             "Trials take the file's positions {order}; `trials = {count}` searches each once.{skipped}"
         )
@@ -113,7 +123,12 @@ mod tests {
     use super::*;
 
     fn fens(text: &str) -> Vec<String> {
-        Suite::read(text).unwrap().positions.iter().map(Position::to_string).collect()
+        Suite::read(text)
+            .unwrap()
+            .positions
+            .iter()
+            .map(Position::to_string)
+            .collect()
     }
 
     #[test]
@@ -125,7 +140,10 @@ mod tests {
     #[test]
     fn a_bad_fen_names_its_line() {
         let error = Suite::read("B:W21:B1\n\nB:W21:B99\n").err().unwrap();
-        assert!(error.starts_with("line 3: there is no square 99"), "{error}");
+        assert!(
+            error.starts_with("line 3: there is no square 99"),
+            "{error}"
+        );
         let error = Suite::read("X:W21:B1\nB:W21:B1\n").err().unwrap();
         assert!(error.starts_with("line 1: "), "{error}");
     }
@@ -147,7 +165,10 @@ mod tests {
     #[test]
     fn garbled_text_is_refused_or_gives_a_position() {
         for text in garbled("fen\nB:W21:B1 # easy\n\"W:W22,23:BK2\"\n", 5_000) {
-            assert!(Suite::read(&text).map_or(true, |suite| !suite.positions.is_empty()), "{text}");
+            assert!(
+                Suite::read(&text).map_or(true, |suite| !suite.positions.is_empty()),
+                "{text}"
+            );
         }
     }
 }

@@ -20,31 +20,50 @@ pub(super) fn draw(game: &Checkers) -> String {
         let squares = (0..8).map(|column| Square::at(row, column));
         let board: String = squares
             .clone()
-            .map(|square| if colour { painted(game, square) } else { plain(game, square) })
+            .map(|square| {
+                if colour {
+                    painted(game, square)
+                } else {
+                    plain(game, square)
+                }
+            })
             .collect();
         let key: String = squares
             .map(|square| square.map_or("  ".to_owned(), |square| format!("{square:>2}")))
             .collect();
-        lines.push(format!("{} {board}     {}", char::from(b'A' + row), key.trim_end()));
+        lines.push(format!(
+            "{} {board}     {}",
+            char::from(b'A' + row),
+            key.trim_end()
+        ));
     }
     if !colour {
         lines.push("b and w are Black's and White's men; B and W are kings.".to_owned());
     }
-    lines.extend(game.draw_rule().map(|rule| format!("\nThe game ends by {rule}.")));
+    lines.extend(
+        game.draw_rule()
+            .map(|rule| format!("\nThe game ends by {rule}.")),
+    );
     lines.join("\n")
 }
 
 fn plain(game: &Checkers, square: Option<Square>) -> String {
     let symbol = square.map_or(' ', |square| match game.position.piece_on(square) {
         None => '.',
-        Some(Piece { side: Colour::Black, king }) => {
+        Some(Piece {
+            side: Colour::Black,
+            king,
+        }) => {
             if king {
                 'B'
             } else {
                 'b'
             }
         }
-        Some(Piece { side: Colour::White, king }) => {
+        Some(Piece {
+            side: Colour::White,
+            king,
+        }) => {
             if king {
                 'W'
             } else {
@@ -59,13 +78,26 @@ fn painted(game: &Checkers, square: Option<Square>) -> String {
     let Some(square) = square else {
         return "   ".on(LIGHT_SQUARE).to_string();
     };
-    let just_played = game.moves.last().is_some_and(|last| last.path().contains(&square));
+    let just_played = game
+        .moves
+        .last()
+        .is_some_and(|last| last.path().contains(&square));
     let content = match game.position.piece_on(square) {
         None => "   ".stylize(),
         Some(Piece { side, king }) => {
-            let colour = if side == Colour::Black { BLACK_PIECE } else { WHITE_PIECE };
+            let colour = if side == Colour::Black {
+                BLACK_PIECE
+            } else {
+                WHITE_PIECE
+            };
             if king { "(K)" } else { " ● " }.with(colour).bold()
         }
     };
-    content.on(if just_played { JUST_PLAYED } else { DARK_SQUARE }).to_string()
+    content
+        .on(if just_played {
+            JUST_PLAYED
+        } else {
+            DARK_SQUARE
+        })
+        .to_string()
 }

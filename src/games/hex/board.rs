@@ -27,13 +27,21 @@ impl Colour {
 
     #[inline]
     pub(super) fn other(self) -> Self {
-        if self == Self::Red { Self::Blue } else { Self::Red }
+        if self == Self::Red {
+            Self::Blue
+        } else {
+            Self::Red
+        }
     }
 
     /// Whose turn it is once `moves` moves have been made.
     #[inline]
     pub(super) fn after(moves: usize) -> Self {
-        if moves.is_multiple_of(2) { Self::Red } else { Self::Blue }
+        if moves.is_multiple_of(2) {
+            Self::Red
+        } else {
+            Self::Blue
+        }
     }
 }
 
@@ -79,15 +87,23 @@ impl Hexagon {
         let text = text.trim().to_ascii_lowercase();
         let digits = text.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
         let letters = &text[..text.len() - digits.len()];
-        let index = digits.trim_start().parse::<usize>().ok().and_then(|n| n.checked_sub(1));
+        let index = digits
+            .trim_start()
+            .parse::<usize>()
+            .ok()
+            .and_then(|n| n.checked_sub(1));
         let place = index.and_then(|index| match letters {
             "" => Some((index / side, index % side)),
-            _ => Some((index, (0..side).find(|&column| column_name(column as u16) == letters)?)),
+            _ => Some((
+                index,
+                (0..side).find(|&column| column_name(column as u16) == letters)?,
+            )),
         });
         match place {
-            Some((row, column)) if row < side => {
-                Ok(Self { row: row as u16, column: column as u16 })
-            }
+            Some((row, column)) if row < side => Ok(Self {
+                row: row as u16,
+                column: column as u16,
+            }),
             _ => {
                 let quoted: String = text.chars().take(MAX_QUOTED_CHARS).collect();
                 let (last, cells) = (column_name(side as u16 - 1), side * side);
@@ -117,7 +133,10 @@ impl Hexagon {
 
     /// The cell that is to Blue as this one is to Red.
     pub(super) fn mirrored(self) -> Self {
-        Self { row: self.column, column: self.row }
+        Self {
+            row: self.column,
+            column: self.row,
+        }
     }
 
     /// Whether this cell is on the first (top or left) and on the second of a colour's edges.
@@ -159,7 +178,11 @@ mod tests {
         for side in [1, 11, 26, 27, 64] {
             for (number, hexagon) in (1..).zip(Hexagon::all(side)) {
                 let name = hexagon.to_string();
-                for text in [format!("{number}"), format!(" {} ", name.to_uppercase()), name] {
+                for text in [
+                    format!("{number}"),
+                    format!(" {} ", name.to_uppercase()),
+                    name,
+                ] {
                     assert_eq!(Hexagon::parse(&text, side), Ok(hexagon), "{text}");
                 }
             }
@@ -170,7 +193,9 @@ mod tests {
 
     #[test]
     fn what_is_off_the_board_is_refused_with_the_range() {
-        for text in ["0", "122", "a0", "a12", "l1", "a65537", "a", "", "1a", "-1", "é1"] {
+        for text in [
+            "0", "122", "a0", "a12", "l1", "a65537", "a", "", "1a", "-1", "é1",
+        ] {
             let reason = Hexagon::parse(text, 11).unwrap_err();
             assert!(reason.contains("a1 to k11, or from 1 to 121"), "{reason}");
         }
@@ -180,7 +205,9 @@ mod tests {
     fn neighbours_on_side_11_differ_by_1_10_and_11() {
         let numbers = |name| {
             let around = Hexagon::parse(name, 11).unwrap().neighbours(11);
-            around.map(|neighbour| neighbour.index(11) + 1).collect::<Vec<_>>()
+            around
+                .map(|neighbour| neighbour.index(11) + 1)
+                .collect::<Vec<_>>()
         };
         assert_eq!(numbers("61"), [50, 51, 62, 72, 71, 60]);
         assert_eq!(numbers("1"), [2, 12]);

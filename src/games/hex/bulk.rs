@@ -71,7 +71,11 @@ struct Pivots {
 impl Boards {
     fn new(side: usize) -> Self {
         let keys = vec![[0; LANES]; side * side];
-        Self { side, reduced: keys.clone(), keys }
+        Self {
+            side,
+            reduced: keys.clone(),
+            keys,
+        }
     }
 
     fn deal(&mut self, stream: &mut Stream) {
@@ -111,7 +115,10 @@ impl Boards {
         let mut ranked = Hexagon::shuffled(self.side, stream);
         ranked.sort_by_key(|hexagon| self.keys[hexagon.index(self.side)][lane]);
         let from_both_ends = ranked.iter().zip(ranked.iter().rev());
-        from_both_ends.flat_map(|(&red, &blue)| [red, blue]).take(ranked.len()).collect()
+        from_both_ends
+            .flat_map(|(&red, &blue)| [red, blue])
+            .take(ranked.len())
+            .collect()
     }
 }
 
@@ -163,7 +170,9 @@ mod tests {
 
     fn lengths(side: usize, games: usize, portable: bool) -> Vec<usize> {
         let mut lengths = Vec::new();
-        play_random(side, games, &mut Stream::new(5), portable, |length| lengths.push(length));
+        play_random(side, games, &mut Stream::new(5), portable, |length| {
+            lengths.push(length)
+        });
         lengths
     }
 
@@ -194,14 +203,23 @@ mod tests {
     fn games_with_equal_keys_agree_with_flood_fill() {
         let (mut boards, mut stream) = (Boards::new(7), Stream::new(3));
         boards.deal(&mut stream);
-        boards.keys.as_flattened_mut().iter_mut().for_each(|key| *key >>= 10);
+        boards
+            .keys
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|key| *key >>= 10);
         let tied = check_against_flood_fill(&mut boards, &mut stream);
         assert!(0 < tied && tied < LANES, "{tied}");
     }
 
     #[test]
     fn a_game_depends_neither_on_those_after_it_nor_on_the_processor() {
-        for (side, games) in [(1, 40), (11, 5_000), (MAX_LANE_SIDE, 70), (MAX_LANE_SIDE + 1, 40)] {
+        for (side, games) in [
+            (1, 40),
+            (11, 5_000),
+            (MAX_LANE_SIDE, 70),
+            (MAX_LANE_SIDE + 1, 40),
+        ] {
             let all = lengths(side, games, false);
             assert_eq!(all.len(), games);
             for fewer in [1, LANES - 1, LANES + 1, games - 1, games] {

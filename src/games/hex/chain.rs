@@ -15,7 +15,9 @@ pub fn winning_chain(position: &Position, colour: Colour) -> Option<Vec<Hexagon>
         |hexagon: &Hexagon| position.stone(*hexagon) == Some(colour) && distance(hexagon).is_some();
 
     let on_first_edge = Hexagon::all(side).filter(|hexagon| hexagon.on_edges(colour, side)[0]);
-    let start = on_first_edge.filter(is_reached_stone).min_by_key(distance)?;
+    let start = on_first_edge
+        .filter(is_reached_stone)
+        .min_by_key(distance)?;
     let nearer = |stone: &Hexagon| {
         stone
             .neighbours(side)
@@ -30,7 +32,9 @@ pub fn winning_cell(position: &Position) -> Option<Hexagon> {
     let side = position.side();
     let edges = [0, 1].map(|edge| distances_from_edge(position, position.mover(), edge));
     Hexagon::all(side).find(|&hexagon| {
-        let touches_both = edges.iter().all(|distances| distances[hexagon.index(side)].is_some());
+        let touches_both = edges
+            .iter()
+            .all(|distances| distances[hexagon.index(side)].is_some());
         touches_both && position.stone(hexagon).is_none()
     })
 }
@@ -61,7 +65,10 @@ mod tests {
     #[test]
     fn the_chain_is_the_shortest_way_across() {
         let chain = Hex::after(3, false, "a1 a2 b1 a3 b2 c3 b3").chain();
-        assert_eq!(chain.iter().map(Hexagon::to_string).collect::<Vec<_>>(), ["b1", "b2", "b3"]);
+        assert_eq!(
+            chain.iter().map(Hexagon::to_string).collect::<Vec<_>>(),
+            ["b1", "b2", "b3"]
+        );
     }
 
     #[test]

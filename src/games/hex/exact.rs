@@ -14,7 +14,9 @@ pub fn length_shares(side: usize) -> Vec<f64> {
     // exactly when that player's first k stones join their edges and the first k - 1 do not.
     let joins = joining_chances(side);
     let stones = (0..=side * side).map(|length| length.div_ceil(2));
-    stones.map(|k| joins[k] - joins[k.saturating_sub(1)]).collect()
+    stones
+        .map(|k| joins[k] - joins[k.saturating_sub(1)])
+        .collect()
 }
 
 /// For each k up to the number of Red's moves, the chance that k random cells join top to bottom.
@@ -32,7 +34,9 @@ fn joining_chances(side: usize) -> Vec<f64> {
         for known in columns[column].successors.len()..counts.len() / terms {
             let frontier = columns[column].frontiers[known];
             let successors = [false, true].map(|red| {
-                frontier.advance(side, column, red).map(|after| columns[following].number(after))
+                frontier
+                    .advance(side, column, red)
+                    .map(|after| columns[following].number(after))
             });
             columns[column].successors.push(successors);
         }
@@ -52,18 +56,29 @@ fn joining_chances(side: usize) -> Vec<f64> {
 
     // A colouring still counted has a stone in the last row that is joined to the top.
     let mut joining = vec![0.0; terms];
-    counts.chunks_exact(terms).for_each(|count| add_to(&mut joining, count));
-    joining.iter().zip(binomials(side * side)).map(|(joining, all)| joining / all).collect()
+    counts
+        .chunks_exact(terms)
+        .for_each(|count| add_to(&mut joining, count));
+    joining
+        .iter()
+        .zip(binomials(side * side))
+        .map(|(joining, all)| joining / all)
+        .collect()
 }
 
 fn add_to(sums: &mut [f64], terms: &[f64]) {
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+    sums.iter_mut()
+        .zip(terms)
+        .for_each(|(sum, term)| *sum += term);
 }
 
 /// The number of ways to choose 0, 1, 2... of `n` things.
 fn binomials(n: usize) -> impl Iterator<Item = f64> {
     (0..=n).scan(1.0, move |ways, k| {
-        Some(std::mem::replace(ways, *ways * (n - k) as f64 / (k + 1) as f64))
+        Some(std::mem::replace(
+            ways,
+            *ways * (n - k) as f64 / (k + 1) as f64,
+        ))
     })
 }
 
@@ -98,7 +113,9 @@ const NEW: u8 = MAX_SIDE as u8 + 1;
 
 impl Frontier {
     fn top_edge(side: usize) -> Self {
-        Self(std::array::from_fn(|column| if column < side { TOP } else { BLUE }))
+        Self(std::array::from_fn(
+            |column| if column < side { TOP } else { BLUE },
+        ))
     }
 
     /// The frontier once the next cell of `column` is coloured, unless that cuts off the top edge.
@@ -133,7 +150,11 @@ impl Frontier {
         let settled = |column: &usize| *column != newest || newest == side - 1;
 
         // These two touch one such cell, so a Red neighbour makes every link that they could.
-        for column in [0, newest + 1].into_iter().filter(settled).filter(|&column| column < side) {
+        for column in [0, newest + 1]
+            .into_iter()
+            .filter(settled)
+            .filter(|&column| column < side)
+        {
             let mut beside = [column.wrapping_sub(1), column + 1].into_iter();
             if beside.any(|other| groups.get(other).is_some_and(|&group| group != BLUE)) {
                 groups[column] = BLUE;
@@ -141,7 +162,9 @@ impl Frontier {
         }
         // A lone Red cell joins nothing.
         let mut sizes = [0; NEW as usize + 1];
-        groups.iter().for_each(|&group| sizes[usize::from(group)] += 1);
+        groups
+            .iter()
+            .for_each(|&group| sizes[usize::from(group)] += 1);
         for column in (0..side).filter(settled) {
             if groups[column] != TOP && sizes[usize::from(groups[column])] == 1 {
                 groups[column] = BLUE;
@@ -195,12 +218,19 @@ mod tests {
         for (side, red_wins, moves, deviation) in REFERENCE {
             let shares = length_shares(side);
             let moment = |power| -> f64 {
-                shares.iter().zip(0..).map(|(share, n)| share * f64::from(n).powi(power)).sum()
+                shares
+                    .iter()
+                    .zip(0..)
+                    .map(|(share, n)| share * f64::from(n).powi(power))
+                    .sum()
             };
             let odd: f64 = shares.iter().skip(1).step_by(2).sum();
             assert!((odd - red_wins).abs() < 1e-10, "{side}");
             assert!((moment(1) - moves).abs() < 1e-10, "{side}");
-            assert!(((moment(2) - moment(1).powi(2)).sqrt() - deviation).abs() < 1e-6, "{side}");
+            assert!(
+                ((moment(2) - moment(1).powi(2)).sqrt() - deviation).abs() < 1e-6,
+                "{side}"
+            );
         }
     }
 
@@ -208,7 +238,10 @@ mod tests {
     #[test]
     fn the_shares_add_up_to_one() {
         for side in 1..=MAX_SIDE {
-            assert!((length_shares(side).iter().sum::<f64>() - 1.0).abs() < 1e-12, "{side}");
+            assert!(
+                (length_shares(side).iter().sum::<f64>() - 1.0).abs() < 1e-12,
+                "{side}"
+            );
         }
     }
 

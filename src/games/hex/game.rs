@@ -35,7 +35,10 @@ impl GameState for Hex {
     const NAME: &'static str = "hex";
 
     fn legal_moves(&self) -> Vec<Move> {
-        self.position().all_moves().filter(|&each| self.position().allows(each)).collect()
+        self.position()
+            .all_moves()
+            .filter(|&each| self.position().allows(each))
+            .collect()
     }
 
     fn move_name(&self, chosen: Move) -> impl Display {
@@ -44,7 +47,10 @@ impl GameState for Hex {
 
     fn parse_move(&self, text: &str) -> Result<Move, String> {
         if text.trim().eq_ignore_ascii_case("swap") {
-            return match (self.position().allows(Move::Swap), self.position().has_swap_rule()) {
+            return match (
+                self.position().allows(Move::Swap),
+                self.position().has_swap_rule(),
+            ) {
                 (true, _) => Ok(Move::Swap),
                 (false, true) => Err("only Blue's first move can be a swap".to_owned()),
                 (false, false) => Err("the swap rule is off (the parameter is `swap`)".to_owned()),
@@ -59,7 +65,10 @@ impl GameState for Hex {
 
     fn protocol_state(&self) -> Option<impl Serialize> {
         let moves = self.moves.iter().copied().map(Spelled).collect();
-        Some(ProtocolState { side: self.side(), moves })
+        Some(ProtocolState {
+            side: self.side(),
+            moves,
+        })
     }
 
     fn gtp_client(
@@ -68,7 +77,9 @@ impl GameState for Hex {
         settings: &Values,
         seating: Seating,
     ) -> Result<Box<dyn ExternalAgent<Self, Move>>> {
-        Ok(Box::new(gtp::Client::start(pool, setup, settings, &seating)?))
+        Ok(Box::new(gtp::Client::start(
+            pool, setup, settings, &seating,
+        )?))
     }
 }
 
@@ -79,11 +90,15 @@ impl Game for Hex {
 
     fn declare(kind: Kind) -> Kind {
         let about = "Two Hex agents in colour-swapped pairs of games, with Elo".into();
-        Kind { about, speaks_gtp: true, ..kind }
-            .param(params::side(MAX_SIDE))
-            .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
-            .param(Param::agent("agent", "mcts").about("the player whose results are reported"))
-            .param(Param::agent("opponent", "random").about("the other player"))
+        Kind {
+            about,
+            speaks_gtp: true,
+            ..kind
+        }
+        .param(params::side(MAX_SIDE))
+        .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
+        .param(Param::agent("agent", "mcts").about("the player whose results are reported"))
+        .param(Param::agent("opponent", "random").about("the other player"))
     }
 
     fn start(cell: &Cell) -> Result<Self> {
@@ -111,7 +126,10 @@ impl Game for Hex {
     }
 
     fn transcript(record: &GameRecord<Self>) -> Option<Transcript> {
-        Some(Transcript { extension: "sgf".into(), text: sgf::write(record) })
+        Some(Transcript {
+            extension: "sgf".into(),
+            text: sgf::write(record),
+        })
     }
 }
 
@@ -136,7 +154,10 @@ mod tests {
     fn a_swap_mirrors_the_stone_and_frees_its_cell() {
         let game = Hex::after(3, true, "c1 swap");
         assert_eq!(game.to_move(), Side::First);
-        assert_eq!(game.parse_move("a3").unwrap_err(), "a3 is already taken by Blue");
+        assert_eq!(
+            game.parse_move("a3").unwrap_err(),
+            "a3 is already taken by Blue"
+        );
         assert_eq!(game.legal_moves().len(), 8);
         // Red's lifted stone on c1 would have completed this chain.
         assert_eq!(Hex::after(3, true, "c1 swap c2 a1 c3").outcome(), None);
@@ -146,11 +167,20 @@ mod tests {
 
     #[test]
     fn only_the_second_move_can_be_a_swap_and_only_under_the_rule() {
-        for (rule, moves) in [(true, ""), (true, "a1 b1"), (true, "a1 swap b1"), (false, "a1")] {
+        for (rule, moves) in [
+            (true, ""),
+            (true, "a1 b1"),
+            (true, "a1 swap b1"),
+            (false, "a1"),
+        ] {
             let game = Hex::after(3, rule, moves);
             assert!(game.parse_move("swap").is_err() && !game.legal_moves().contains(&Move::Swap));
         }
-        assert!(Hex::after(3, true, "a1").legal_moves().contains(&Move::Swap));
+        assert!(
+            Hex::after(3, true, "a1")
+                .legal_moves()
+                .contains(&Move::Swap)
+        );
     }
 
     #[test]
@@ -162,18 +192,36 @@ mod tests {
                 let (legal, mover) = (game.legal_moves(), game.position().mover());
                 assert_eq!(legal.len(), game.position().allowed_count());
                 game.play(legal[stream.below(legal.len())]);
-                assert_eq!(game.winner, winning_chain(game.position(), mover).map(|_| mover));
+                assert_eq!(
+                    game.winner,
+                    winning_chain(game.position(), mover).map(|_| mover)
+                );
             }
         }
     }
 
     #[test]
     fn any_text_is_a_legal_move_or_refused() {
-        let pieces =
-            ["a", "B", "z", "0", "1", "3", "99999999999", " ", "-", "+", "é", "\0", "swap"];
+        let pieces = [
+            "a",
+            "B",
+            "z",
+            "0",
+            "1",
+            "3",
+            "99999999999",
+            " ",
+            "-",
+            "+",
+            "é",
+            "\0",
+            "swap",
+        ];
         let (game, mut stream) = (Hex::after(3, true, "a1"), Stream::new(5));
         for length in (0..6).cycle().take(20_000) {
-            let text: String = (0..length).map(|_| pieces[stream.below(pieces.len())]).collect();
+            let text: String = (0..length)
+                .map(|_| pieces[stream.below(pieces.len())])
+                .collect();
             if let Ok(chosen) = game.parse_move(&text) {
                 assert!(game.legal_moves().contains(&chosen), "{text:?}");
             }

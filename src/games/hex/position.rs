@@ -45,7 +45,13 @@ pub struct Position {
 impl Position {
     pub fn new(side: usize, has_swap_rule: bool) -> Self {
         let rows = [[0; MAX_SIDE]; 2];
-        Self { side, has_swap_rule, moves_made: 0, empty_cells: side * side, rows }
+        Self {
+            side,
+            has_swap_rule,
+            moves_made: 0,
+            empty_cells: side * side,
+            rows,
+        }
     }
 
     /// One that no game need lead to, and that allows no swap. No two stones share a cell.
@@ -55,7 +61,10 @@ impl Position {
             position.moves_made = colour as usize;
             position.play(Move::Stone(hexagon));
         }
-        Self { moves_made: mover as usize, ..position }
+        Self {
+            moves_made: mover as usize,
+            ..position
+        }
     }
 
     pub fn side(&self) -> usize {
@@ -78,7 +87,9 @@ impl Position {
 
     /// Every move there is on a board of this size, allowed here or not.
     pub fn all_moves(&self) -> impl Iterator<Item = Move> + use<> {
-        [Move::Swap].into_iter().chain(Hexagon::all(self.side).map(Move::Stone))
+        [Move::Swap]
+            .into_iter()
+            .chain(Hexagon::all(self.side).map(Move::Stone))
     }
 
     pub fn allows(&self, chosen: Move) -> bool {
@@ -109,7 +120,10 @@ impl Position {
         let row = red.iter().position(|&row| row != 0).expect("Red has moved");
         let column = std::mem::take(&mut red[row]).trailing_zeros();
         self.empty_cells += 1;
-        Hexagon { row: row as u16, column: column as u16 }
+        Hexagon {
+            row: row as u16,
+            column: column as u16,
+        }
     }
 
     /// The winner once the players, in turn, have filled the board at random.
@@ -153,7 +167,11 @@ pub fn winner_of_full_board(red: &mut [u64]) -> Colour {
             red[row] = this & right | (this | right) & below;
         }
     }
-    if red[0] & 1 == 1 { Colour::Red } else { Colour::Blue }
+    if red[0] & 1 == 1 {
+        Colour::Red
+    } else {
+        Colour::Blue
+    }
 }
 
 #[cfg(test)]
@@ -190,11 +208,17 @@ mod tests {
             for _ in 0..50_000 {
                 let mut filled = [0; 3];
                 position.fill(&mut filled, &mut stream);
-                assert_eq!(filled.iter().map(|row| row.count_ones()).sum::<u32>(), red_stones);
+                assert_eq!(
+                    filled.iter().map(|row| row.count_ones()).sum::<u32>(),
+                    red_stones
+                );
                 *seen.entry(filled).or_insert(0) += 1;
             }
             assert_eq!(seen.len(), 10);
-            assert!(seen.values().all(|count| (4_750..5_250).contains(count)), "{seen:?}");
+            assert!(
+                seen.values().all(|count| (4_750..5_250).contains(count)),
+                "{seen:?}"
+            );
         }
     }
 }

@@ -10,8 +10,14 @@ const ROW_HEIGHT: f32 = 0.866;
 /// From the top left of the picture to the centre of `a1`.
 const MARGIN: f32 = 1.4;
 /// A cell's corners from its centre, clockwise from the top.
-const CORNERS: [[f32; 2]; 6] =
-    [[0.0, -0.577], [0.5, -0.289], [0.5, 0.289], [0.0, 0.577], [-0.5, 0.289], [-0.5, -0.289]];
+const CORNERS: [[f32; 2]; 6] = [
+    [0.0, -0.577],
+    [0.5, -0.289],
+    [0.5, 0.289],
+    [0.0, 0.577],
+    [-0.5, 0.289],
+    [-0.5, -0.289],
+];
 
 /// By colour.
 const PAINTS: [&str; 2] = [PALETTE[1], PALETTE[0]];
@@ -27,7 +33,10 @@ const LATEST: usize = 4;
 pub fn replay(record: &GameRecord<Hex>) -> Replay {
     let side = record.start.position().side();
     let frames = frames(record);
-    let far_corner = centre(Hexagon { row: side as u16 - 1, column: side as u16 - 1 });
+    let far_corner = centre(Hexagon {
+        row: side as u16 - 1,
+        column: side as u16 - 1,
+    });
     let stone = |paint| Shape::circle([0.0; 2], 0.4).fill(paint);
     let ring = || Shape::circle([0.0; 2], 0.22).stroke(WHITE, 0.11);
     let mut looks: Vec<_> = PAINTS.map(|paint| vec![stone(paint)]).into();
@@ -40,7 +49,10 @@ pub fn replay(record: &GameRecord<Hex>) -> Replay {
         spots: Hexagon::all(side).map(centre).collect(),
         looks,
         pace: 3.0,
-        moment: Some(Moment { label: "The end".to_owned(), frame: frames.len() - 1 }),
+        moment: Some(Moment {
+            label: "The end".to_owned(),
+            frame: frames.len() - 1,
+        }),
         frames,
         ..Replay::default()
     }
@@ -54,7 +66,9 @@ fn frames(record: &GameRecord<Hex>) -> Vec<Vec<Change>> {
         let index = hexagon.index(side);
         Change::Place(PieceId(index), Look(look + colour as usize), Spot(index))
     };
-    let mut frames = vec![vec![Change::Say("Red joins top to bottom, Blue left to right".into())]];
+    let mut frames = vec![vec![Change::Say(
+        "Red joins top to bottom, Blue left to right".into(),
+    )]];
     let mut latest = None;
     for (number, &chosen) in (1..).zip(&record.moves) {
         let mover = game.position().mover();
@@ -64,16 +78,27 @@ fn frames(record: &GameRecord<Hex>) -> Vec<Vec<Change>> {
             Move::Stone(_) => show(PLAIN, (colour, hexagon)),
         });
         let caption = Change::Say(format!("{number}. {} plays {chosen}", mover.name()));
-        frames.push(earlier.into_iter().chain([show(LATEST, stone), caption]).collect());
+        frames.push(
+            earlier
+                .into_iter()
+                .chain([show(LATEST, stone), caption])
+                .collect(),
+        );
     }
     let winner = Colour::after(record.moves.len() + 1);
-    let marked = game.chain().into_iter().map(|hexagon| show(IN_CHAIN, (winner, hexagon)));
+    let marked = game
+        .chain()
+        .into_iter()
+        .map(|hexagon| show(IN_CHAIN, (winner, hexagon)));
     frames.push(marked.chain([Change::Say(record.verdict())]).collect());
     frames
 }
 
 fn centre(Hexagon { row, column }: Hexagon) -> [f32; 2] {
-    [MARGIN + f32::from(column) + f32::from(row) / 2.0, MARGIN + f32::from(row) * ROW_HEIGHT]
+    [
+        MARGIN + f32::from(column) + f32::from(row) / 2.0,
+        MARGIN + f32::from(row) * ROW_HEIGHT,
+    ]
 }
 
 fn from_centre(hexagon: Hexagon, [right, down]: [f32; 2]) -> [f32; 2] {
@@ -86,7 +111,11 @@ fn board(side: usize) -> Vec<Shape> {
         let [x, y] = from_centre(hexagon, CORNERS[0]);
         format!("M{x:.1} {y:.3}l.5 .289v.577l-.5 .289l-.5-.289v-.577z")
     });
-    let mut shapes = vec![Shape::path(outlines.collect::<String>()).fill(WOOD).stroke(GRID, 0.04)];
+    let mut shapes = vec![
+        Shape::path(outlines.collect::<String>())
+            .fill(WOOD)
+            .stroke(GRID, 0.04),
+    ];
 
     let last = side as u16 - 1;
     let row = |row| (0..=last).map(move |column| Hexagon { row, column });
@@ -100,8 +129,14 @@ fn board(side: usize) -> Vec<Shape> {
 
     let label = |at, text: String| Shape::text(at, 0.42, text).fill("#777777");
     for top in row(0) {
-        shapes.push(label(from_centre(top, [-0.45, -0.9]), column_name(top.column)));
-        shapes.push(label(from_centre(top.mirrored(), [-1.0, 0.0]), (top.column + 1).to_string()));
+        shapes.push(label(
+            from_centre(top, [-0.45, -0.9]),
+            column_name(top.column),
+        ));
+        shapes.push(label(
+            from_centre(top.mirrored(), [-1.0, 0.0]),
+            (top.column + 1).to_string(),
+        ));
     }
     shapes
 }
@@ -150,7 +185,13 @@ mod tests {
         let mut shown: Vec<_> = pieces.into_values().collect();
         shown.sort();
         let (red, chain) = (Colour::Red as usize, IN_CHAIN + Colour::Blue as usize);
-        assert_eq!(shown, [(0, red), (4, chain), (5, chain), (6, chain), (8, red)]);
-        assert_eq!(replay.frames.concat().last(), Some(&Change::Say("b (Blue) wins".into())));
+        assert_eq!(
+            shown,
+            [(0, red), (4, chain), (5, chain), (6, chain), (8, red)]
+        );
+        assert_eq!(
+            replay.frames.concat().last(),
+            Some(&Change::Say("b (Blue) wins".into()))
+        );
     }
 }

@@ -10,9 +10,12 @@ pub const SWAP: &str = "swap-pieces";
 
 pub fn write(record: &GameRecord<Hex>) -> String {
     let winner = COLOURS[usize::from(record.outcome != Outcome::Win(Side::First))];
-    let [black, white, verdict] =
-        [&record.players[0], &record.players[1], &record.verdict_by_side()]
-            .map(|text| escaped(text));
+    let [black, white, verdict] = [
+        &record.players[0],
+        &record.players[1],
+        &record.verdict_by_side(),
+    ]
+    .map(|text| escaped(text));
     let (side, trial) = (record.start.side(), record.trial);
     let mut text = format!(
         "(;FF[4]CA[UTF-8]GM[11]SZ[{side}]GN[trial {trial}]PB[{black}]PW[{white}]RE[{winner}+]GC[{verdict}]\n"
@@ -27,5 +30,7 @@ pub fn write(record: &GameRecord<Hex>) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\").replace(']', "\\]").replace(char::is_control, " ")
+    text.replace('\\', "\\\\")
+        .replace(']', "\\]")
+        .replace(char::is_control, " ")
 }

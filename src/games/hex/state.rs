@@ -33,13 +33,20 @@ impl Hex {
     pub fn new(side: usize, has_swap_rule: bool) -> Self {
         assert!((1..=MAX_SIDE).contains(&side), "no board has side {side}");
         let position = Position::new(side, has_swap_rule);
-        Self { position, referee: Tuned::new(side), moves: Vec::new(), winner: None }
+        Self {
+            position,
+            referee: Tuned::new(side),
+            moves: Vec::new(),
+            winner: None,
+        }
     }
 
     /// As [`Position::laid_out`]. It has no moves so far.
     pub(super) fn laid_out(side: usize, stones: &[(Colour, Hexagon)], mover: Colour) -> Self {
-        let mut game =
-            Self { position: Position::laid_out(side, stones, mover), ..Self::new(side, false) };
+        let mut game = Self {
+            position: Position::laid_out(side, stones, mover),
+            ..Self::new(side, false)
+        };
         for &(colour, hexagon) in stones {
             let has_won = game.referee.place(hexagon, colour, &mut Uncounted);
             game.winner = game.winner.or(has_won.then_some(colour));
@@ -69,7 +76,9 @@ impl Hex {
 
     /// The winner's stones from edge to edge; empty until then.
     pub(super) fn chain(&self) -> Vec<Hexagon> {
-        self.winner.and_then(|winner| winning_chain(&self.position, winner)).unwrap_or_default()
+        self.winner
+            .and_then(|winner| winning_chain(&self.position, winner))
+            .unwrap_or_default()
     }
 
     /// Makes a legal move, and returns the cell that now holds the mover's stone.
@@ -79,7 +88,10 @@ impl Hex {
         }
         let mover = self.position.mover();
         let hexagon = self.position.play(chosen);
-        self.winner = self.referee.place(hexagon, mover, &mut Uncounted).then_some(mover);
+        self.winner = self
+            .referee
+            .place(hexagon, mover, &mut Uncounted)
+            .then_some(mover);
         self.moves.push(chosen);
         hexagon
     }

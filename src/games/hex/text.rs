@@ -13,16 +13,27 @@ pub fn draw(game: &Hex) -> String {
     let (position, chain) = (game.position(), game.chain());
     let side = position.side();
     // Columns past `z` have two letters, and need the room.
-    let pitch = if (MAX_ROOMY_SIDE + 1..=26).contains(&side) { 2 } else { 4 };
-    let (indent, gap) = (|row: usize| " ".repeat(row * pitch / 2), " ".repeat(pitch - 1));
-    let letters: String =
-        (0..side as u16).map(|column| format!("{:pitch$}", column_name(column))).collect();
+    let pitch = if (MAX_ROOMY_SIDE + 1..=26).contains(&side) {
+        2
+    } else {
+        4
+    };
+    let (indent, gap) = (
+        |row: usize| " ".repeat(row * pitch / 2),
+        " ".repeat(pitch - 1),
+    );
+    let letters: String = (0..side as u16)
+        .map(|column| format!("{:pitch$}", column_name(column)))
+        .collect();
     let letters = tint(letters.trim_end(), Colour::Red);
 
     let mut lines = vec![format!("{}{letters}", " ".repeat(4 - pitch / 2))];
     for row in 0..side {
         let cells = (0..side as u16).map(|column| {
-            let hexagon = Hexagon { row: row as u16, column };
+            let hexagon = Hexagon {
+                row: row as u16,
+                column,
+            };
             match position.stone(hexagon) {
                 None => "·".to_owned(),
                 Some(colour) => tint(&colour.name()[..1], colour),
@@ -30,7 +41,10 @@ pub fn draw(game: &Hex) -> String {
         });
         let cells = cells.collect::<Vec<_>>().join(&gap);
         let number = tint(&format!("{:>2}", row + 1), Colour::Blue);
-        let range = tint(&format!("{}–{}", row * side + 1, (row + 1) * side), Colour::Blue);
+        let range = tint(
+            &format!("{}–{}", row * side + 1, (row + 1) * side),
+            Colour::Blue,
+        );
         lines.push(format!("{}{number}  {cells}  {range}", indent(row)));
     }
     lines.push(format!("    {}{letters}", indent(side)));

@@ -16,7 +16,11 @@ const WORK_TO_WEIGH: u64 = 500;
 /// `None` where there are too many jumps on too large a board.
 pub fn of(setup: &Setup, means: Means) -> Option<Vec<(Jump, Length)>> {
     let jumps = setup.board.jumps();
-    let per_move = if setup.allowed.has_choices() { WORK_TO_WEIGH } else { WORK_TO_BUILD };
+    let per_move = if setup.allowed.has_choices() {
+        WORK_TO_WEIGH
+    } else {
+        WORK_TO_BUILD
+    };
     let is_affordable = |solving: u64| {
         (solving + per_move * setup.allowed.move_count() as u64) * jumps.len() as u64 <= MAX_WORK
     };
@@ -29,7 +33,10 @@ pub fn of(setup: &Setup, means: Means) -> Option<Vec<(Jump, Length)>> {
         let (with, without) = (means.to_win(), Means::of(without.played())?.to_win());
         Some((
             jump,
-            Length { rolls: with.rolls - without.rolls, turns: with.turns - without.turns },
+            Length {
+                rolls: with.rolls - without.rolls,
+                turns: with.turns - without.turns,
+            },
         ))
     };
     jumps.iter().map(effect).collect()

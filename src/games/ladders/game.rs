@@ -48,11 +48,20 @@ impl Fork {
     /// A roll that has yet to take its first step.
     pub fn new(setup: Rc<Setup>, seat: usize, from: State, throw: Throw) -> Self {
         let walker = Walker::new(setup.piece(from), throw.pips, throw.rolls_again);
-        Self { setup, seat, from, throw, walker, route: Vec::new() }
+        Self {
+            setup,
+            seat,
+            from,
+            throw,
+            walker,
+            route: Vec::new(),
+        }
     }
 
     pub fn graph(&self) -> &Graph {
-        let Board::Graph(graph) = &self.setup.board else { unreachable!("a track has no forks") };
+        let Board::Graph(graph) = &self.setup.board else {
+            unreachable!("a track has no forks")
+        };
         graph
     }
 
@@ -104,7 +113,11 @@ impl GameState for Fork {
 
     /// A person may just press Enter, for the first way.
     fn parse_move(&self, text: &str) -> Result<u32, String> {
-        if text.is_empty() { Ok(self.ways()[0]) } else { self.parse_reply(text) }
+        if text.is_empty() {
+            Ok(self.ways()[0])
+        } else {
+            self.parse_reply(text)
+        }
     }
 
     fn parse_reply(&self, text: &str) -> Result<u32, String> {
@@ -116,7 +129,9 @@ impl GameState for Fork {
     }
 
     fn protocol_state(&self) -> Option<impl Serialize> {
-        let Walker { piece, pips_left, .. } = self.walker;
+        let Walker {
+            piece, pips_left, ..
+        } = self.walker;
         matches!(self.setup.board, Board::Graph(_)).then(|| ProtocolState {
             space: self.name(piece.place),
             pips_left,

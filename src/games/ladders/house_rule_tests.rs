@@ -34,8 +34,15 @@ fn roll(rules: &Rules, stream: &mut Stream) -> (u32, bool) {
         return (value.into(), rules.extra_roll && value == *top);
     }
     let dice = Vec::from_iter((0..rules.dice).map(|_| 1 + stream.below(rules.faces.into()) as u32));
-    let wanted = if rules.dice == 1 { rules.faces.into() } else { dice[0] };
-    (dice.iter().sum(), rules.extra_roll && dice.iter().all(|&die| die == wanted))
+    let wanted = if rules.dice == 1 {
+        rules.faces.into()
+    } else {
+        dice[0]
+    };
+    (
+        dice.iter().sum(),
+        rules.extra_roll && dice.iter().all(|&die| die == wanted),
+    )
 }
 
 /// Takes forks at random. Says whether the walk earned a roll, and whether it lost a turn.
@@ -67,8 +74,9 @@ fn walk(
         }
     }
     let stop = graph.space(token.place);
-    if let Some(jump) =
-        stop.jump.filter(|jump| !(jump.is_snake && std::mem::take(&mut token.shield)))
+    if let Some(jump) = stop
+        .jump
+        .filter(|jump| !(jump.is_snake && std::mem::take(&mut token.shield)))
     {
         token.place = jump.to;
     }
@@ -82,9 +90,15 @@ fn plain_race(
     ranks: &[i64],
     stream: &mut Stream,
 ) -> Won {
-    let home = Token { place: board.start().place, ..Token::default() };
-    let (mut tokens, mut are_in, mut sit_out) =
-        (vec![home; players], vec![rules.enter == 0; players], vec![false; players]);
+    let home = Token {
+        place: board.start().place,
+        ..Token::default()
+    };
+    let (mut tokens, mut are_in, mut sit_out) = (
+        vec![home; players],
+        vec![rules.enter == 0; players],
+        vec![false; players],
+    );
     let (mut leader, mut changes, mut rolls) = (None, 0, 0);
     for turns in 1.. {
         for seat in 0..players {
@@ -94,8 +108,11 @@ fn plain_race(
                 let (pips, is_six) = roll(rules, stream);
                 (rolls, sixes, goes_on) = (rolls + 1, sixes + u32::from(is_six), is_six);
                 if sixes == 3 && rules.three_sixes != ThreeSixes::Off {
-                    tokens[seat] =
-                        if rules.three_sixes == ThreeSixes::Cancel { began } else { home };
+                    tokens[seat] = if rules.three_sixes == ThreeSixes::Cancel {
+                        began
+                    } else {
+                        home
+                    };
                     break;
                 } else if !are_in[seat] {
                     are_in[seat] = pips == u32::from(rules.enter);
@@ -115,7 +132,11 @@ fn plain_race(
                 for other in (0..players)
                     .filter(|&other| rules.capture && other != seat && place != home.place)
                 {
-                    tokens[other] = if tokens[other].place == place { home } else { tokens[other] };
+                    tokens[other] = if tokens[other].place == place {
+                        home
+                    } else {
+                        tokens[other]
+                    };
                 }
                 (goes_on, sit_out[seat]) =
                     ((is_six || earns) && !loses, loses && !(is_six || earns));
@@ -125,8 +146,11 @@ fn plain_race(
             Vec::from_iter((0..players).map(|seat| (-ranks[tokens[seat].place as usize], seat)));
         order.sort_unstable();
         if order.get(1).is_none_or(|second| second.0 != order[0].0) {
-            changes +=
-                u32::from(leader.replace(order[0].1).is_some_and(|before| before != order[0].1));
+            changes += u32::from(
+                leader
+                    .replace(order[0].1)
+                    .is_some_and(|before| before != order[0].1),
+            );
         }
     }
     unreachable!()
@@ -166,9 +190,16 @@ fn house_setups(seed: u64) -> impl Iterator<Item = Setup> {
 fn every_combination_of_house_rules_is_solved_as_it_is_played() {
     let mut captures = 0;
     for (index, setup) in house_setups(1).take(200).enumerate() {
-        let players = if setup.rules.capture { 2 } else { 1 + index % 8 };
-        let outlook =
-            if players == 2 { Outlook::of_duel(&setup) } else { Outlook::exact(&setup, players) };
+        let players = if setup.rules.capture {
+            2
+        } else {
+            1 + index % 8
+        };
+        let outlook = if players == 2 {
+            Outlook::of_duel(&setup)
+        } else {
+            Outlook::exact(&setup, players)
+        };
         assert_as_played(&setup, players, &outlook.unwrap(), 3_000);
         captures += usize::from(setup.rules.capture);
     }
@@ -190,28 +221,57 @@ fn a_sample_of_more_players_goes_as_the_plain_race_does() {
 #[test]
 fn a_capture_frees_a_piece_from_a_trap_that_two_share() {
     let wall = Vec::from_iter((11..=16).map(|head| (head, 10)).chain([(3, 22)]));
-    let rules = Rules { capture: true, ..Rules::STANDARD };
+    let rules = Rules {
+        capture: true,
+        ..Rules::STANDARD
+    };
     let setup = Setup::new(track(0, 30, &wall), rules, Policy::Optimal).unwrap();
     let duel = Outlook::exact(&setup, 2).unwrap();
     assert_eq!(duel.unfinished, 0.0);
     assert_as_played(&setup, 2, &duel, 20_000);
-    assert_as_played(&setup, 3, &Outlook::sampled(&setup, 3, 100_000, 1.0).unwrap(), 3_000);
+    assert_as_played(
+        &setup,
+        3,
+        &Outlook::sampled(&setup, 3, 100_000, 1.0).unwrap(),
+        3_000,
+    );
 }
 
 #[test]
 fn a_race_is_given_up_once_each_piece_has_a_pit_to_itself() {
     // A 4 leads to 8 and a 5 to 9, which no roll leaves. Once one piece is there, the other
     // wins, fills the other pit, or takes its place, with equal chances.
-    let rules = Rules { capture: true, spinner: vec![4, 5, 6], ..Rules::STANDARD };
-    let setup =
-        Setup::new(track(0, 10, &[(4, 8), (5, 9), (6, 10)]), rules, Policy::Optimal).unwrap();
-    assert_near(Outlook::exact(&setup, 2).unwrap().unfinished, 1.0 / 3.0, 1e-9);
-    assert_near(Outlook::sampled(&setup, 2, 100_000, 1.0).unwrap().unfinished, 1.0 / 3.0, 0.02);
+    let rules = Rules {
+        capture: true,
+        spinner: vec![4, 5, 6],
+        ..Rules::STANDARD
+    };
+    let setup = Setup::new(
+        track(0, 10, &[(4, 8), (5, 9), (6, 10)]),
+        rules,
+        Policy::Optimal,
+    )
+    .unwrap();
+    assert_near(
+        Outlook::exact(&setup, 2).unwrap().unfinished,
+        1.0 / 3.0,
+        1e-9,
+    );
+    assert_near(
+        Outlook::sampled(&setup, 2, 100_000, 1.0)
+            .unwrap()
+            .unfinished,
+        1.0 / 3.0,
+        0.02,
+    );
 }
 
 #[test]
 fn capture_on_the_classic_board_is_solved_as_it_is_played() {
-    let rules = Rules { capture: true, ..Rules::STANDARD };
+    let rules = Rules {
+        capture: true,
+        ..Rules::STANDARD
+    };
     let setup = Setup::new(built_in("classic"), rules, Policy::Optimal).unwrap();
     assert_as_played(&setup, 2, &Outlook::exact(&setup, 2).unwrap(), 60_000);
 }
@@ -221,9 +281,10 @@ fn two_pieces_followed_together_race_as_two_lone_ones_do_even_among_traps() {
     let mut with_traps = 0;
     for setup in random_setups(3).take(120) {
         let curve = Curve::of(setup.played(), Clock::Turns).unwrap();
-        let (apart, Some(together)) =
-            (Outlook::of_curve(&setup, &curve, 2), Outlook::of_duel(&setup))
-        else {
+        let (apart, Some(together)) = (
+            Outlook::of_curve(&setup, &curve, 2),
+            Outlook::of_duel(&setup),
+        ) else {
             continue;
         };
         (0..2).for_each(|seat| assert!((together.win[seat] - apart.win[seat]).abs() < 1e-10));
@@ -239,8 +300,12 @@ fn two_pieces_followed_together_race_as_two_lone_ones_do_even_among_traps() {
 /// Monopoly moves so. Its third double comes in 1 turn of 216, and a turn moves 1799/216 spaces on average.
 #[test]
 fn a_turn_of_two_dice_with_doubles_has_monopolys_published_figures() {
-    let rules =
-        Rules { dice: 2, extra_roll: true, three_sixes: ThreeSixes::Restart, ..Rules::STANDARD };
+    let rules = Rules {
+        dice: 2,
+        extra_roll: true,
+        three_sixes: ThreeSixes::Restart,
+        ..Rules::STANDARD
+    };
     let setup = Setup::new(track(0, 100, &[]), rules, Policy::Optimal).unwrap();
     let (model, mut due, mut voided, mut pips) = (setup.played(), vec![(0, 1.0)], 0.0, 0.0);
     while let Some((state, chance)) = due.pop() {
@@ -261,9 +326,20 @@ fn a_turn_of_two_dice_with_doubles_has_monopolys_published_figures() {
 #[test]
 fn a_roll_to_enter_adds_the_wait_for_it() {
     let mean = |rules| {
-        Means::of(Setup::new(built_in("althoen"), rules, Policy::Optimal).unwrap().played())
-            .unwrap()
-            .rolls
+        Means::of(
+            Setup::new(built_in("althoen"), rules, Policy::Optimal)
+                .unwrap()
+                .played(),
+        )
+        .unwrap()
+        .rolls
     };
-    assert_near(mean(Rules { enter: 6, ..Rules::STANDARD }), 39.2251223082 + 6.0, 1e-11);
+    assert_near(
+        mean(Rules {
+            enter: 6,
+            ..Rules::STANDARD
+        }),
+        39.2251223082 + 6.0,
+        1e-11,
+    );
 }

@@ -17,9 +17,11 @@ pub(super) struct Leads {
 pub(super) fn ranks(board: &Board) -> Vec<i64> {
     match board {
         Board::Track(_) => (0..board.places().into()).collect(),
-        Board::Graph(graph) => {
-            graph.pips_to_goal().into_iter().map(|pips| -i64::from(pips)).collect()
-        }
+        Board::Graph(graph) => graph
+            .pips_to_goal()
+            .into_iter()
+            .map(|pips| -i64::from(pips))
+            .collect(),
     }
 }
 

@@ -40,5 +40,9 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with::<kinds::bfs::Bfs>()
         .with_builtin_agents(agents::kinds())
         .with_playable(play::playable())
-        .with_command("ladders", "Solve, draw or design a snakes and ladders board", commands::run)
+        .with_command(
+            "ladders",
+            "Solve, draw or design a snakes and ladders board",
+            commands::run,
+        )
 }

@@ -104,7 +104,12 @@ impl Model {
             for &throw in &throws {
                 if !has_won {
                     ends(board, rules, phase, throw, |end, wait, chance| {
-                        moves.push(Move { to: phases.number(end), wait, ways: throw.ways, chance })
+                        moves.push(Move {
+                            to: phases.number(end),
+                            wait,
+                            ways: throw.ways,
+                            chance,
+                        })
                     });
                 }
                 bounds.push(moves.len() as u32);
@@ -140,10 +145,18 @@ impl Model {
         for roll in self.bounds.windows(2) {
             let choices = &self.moves[roll[0] as usize..roll[1] as usize];
             let best = choices.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
-            moves.extend(best.map(|&best| Move { chance: 1.0, ..best }));
+            moves.extend(best.map(|&best| Move {
+                chance: 1.0,
+                ..best
+            }));
             bounds.push(moves.len() as u32);
         }
-        Self { bounds, moves, ..self.clone() }.classified()
+        Self {
+            bounds,
+            moves,
+            ..self.clone()
+        }
+        .classified()
     }
 
     pub fn states(&self) -> State {
@@ -158,7 +171,11 @@ impl Model {
     #[inline]
     pub fn fate(&self, state: State) -> Fate {
         match self.status(state) {
-            Status::Trapped => self.fates.get(state as usize).copied().unwrap_or(Fate::Lost),
+            Status::Trapped => self
+                .fates
+                .get(state as usize)
+                .copied()
+                .unwrap_or(Fate::Lost),
             _ => Fate::Open,
         }
     }
@@ -188,7 +205,12 @@ impl Model {
     /// always ends its turn.
     #[inline]
     pub fn ends_turn(&self, throw: Throw, taken: Move) -> bool {
-        let lowest = || self.throws.iter().find(|it| !it.rolls_again).unwrap_or(&self.throws[0]);
+        let lowest = || {
+            self.throws
+                .iter()
+                .find(|it| !it.rolls_again)
+                .unwrap_or(&self.throws[0])
+        };
         taken.wait > 0 || self.status(taken.to) == Status::Trapped && throw == *lowest()
     }
 
@@ -206,7 +228,11 @@ impl Model {
         let ways = self.ways_so_far[self.throws.len() - 1] as usize;
         match stream.below(ways) {
             face if ways == self.throws.len() => self.throws[face],
-            way => self.throws[self.ways_so_far.partition_point(|&so_far| so_far as usize <= way)],
+            way => {
+                self.throws[self
+                    .ways_so_far
+                    .partition_point(|&so_far| so_far as usize <= way)]
+            }
         }
     }
 
@@ -251,8 +277,9 @@ impl Model {
     /// For each state, the fewest rolls that can win, or `u32::MAX`: a search back from the goals.
     pub fn rolls_to_win(&self) -> Vec<u32> {
         let (firsts, sources) = self.reversed();
-        let mut queue: Vec<State> =
-            (0..self.states()).filter(|&state| self.status(state) == Status::Won).collect();
+        let mut queue: Vec<State> = (0..self.states())
+            .filter(|&state| self.status(state) == Status::Won)
+            .collect();
         let mut rolls = vec![u32::MAX; self.status.len()];
         queue.iter().for_each(|&state| rolls[state as usize] = 0);
         let mut head = 0;
@@ -271,7 +298,9 @@ impl Model {
     /// Where the moves into each state begin in the second list, which holds where they come from.
     fn reversed(&self) -> (Vec<u32>, Vec<State>) {
         let mut firsts = vec![0; self.status.len() + 1];
-        self.moves.iter().for_each(|each| firsts[each.to as usize] += 1);
+        self.moves
+            .iter()
+            .for_each(|each| firsts[each.to as usize] += 1);
         (1..firsts.len()).for_each(|state| firsts[state] += firsts[state - 1]);
         let mut sources = vec![0; self.moves.len()];
         for state in 0..self.states() {
@@ -299,8 +328,11 @@ impl Model {
 
     /// Works out the status of each state that has not won.
     fn classified(mut self) -> Self {
-        for (state, (rolls, reached)) in
-            self.rolls_to_win().into_iter().zip(self.reachable()).enumerate()
+        for (state, (rolls, reached)) in self
+            .rolls_to_win()
+            .into_iter()
+            .zip(self.reachable())
+            .enumerate()
         {
             self.status[state] = match rolls {
                 0 => Status::Won,
@@ -309,7 +341,10 @@ impl Model {
                 _ => Status::Live,
             };
         }
-        Self { fates: self.fates_under_capture(), ..self }
+        Self {
+            fates: self.fates_under_capture(),
+            ..self
+        }
     }
 
     /// Of each state. It is empty where no capture can free a piece, and statuses say it all.
@@ -319,8 +354,12 @@ impl Model {
         }
         let mut fates = vec![Fate::Open; self.status.len()];
         for pit in self.pits() {
-            let lowest = pit.iter().map(|&state| self.place(state)).fold(u32::MAX, u32::min);
-            pit.iter().for_each(|&state| fates[state as usize] = Fate::Pit(lowest));
+            let lowest = pit
+                .iter()
+                .map(|&state| self.place(state))
+                .fold(u32::MAX, u32::min);
+            pit.iter()
+                .for_each(|&state| fates[state as usize] = Fate::Pit(lowest));
         }
         fates
     }
@@ -338,17 +377,29 @@ fn ends(
     let mut end = |base: State, is_outside: bool, wait: u8, chance: f64| {
         let rest = Phase::at_rest(base, is_outside);
         let goes_on = wait == 0 && !board.is_goal(board.piece(base).place);
-        each(if goes_on { phase.going_on(throw, rest, rules) } else { rest }, wait, chance)
+        each(
+            if goes_on {
+                phase.going_on(throw, rest, rules)
+            } else {
+                rest
+            },
+            wait,
+            chance,
+        )
     };
     match phase.effect(throw, rules) {
-        Effect::Walks => {
-            board.rests(board.piece(phase.base), throw, rules.finish, |rest, chance| {
-                end(board.state(rest.piece), false, rest.wait, chance)
-            })
-        }
-        effect @ (Effect::Waits | Effect::Enters) => {
-            end(phase.base, effect == Effect::Waits, u8::from(!throw.rolls_again), 1.0)
-        }
+        Effect::Walks => board.rests(
+            board.piece(phase.base),
+            throw,
+            rules.finish,
+            |rest, chance| end(board.state(rest.piece), false, rest.wait, chance),
+        ),
+        effect @ (Effect::Waits | Effect::Enters) => end(
+            phase.base,
+            effect == Effect::Waits,
+            u8::from(!throw.rolls_again),
+            1.0,
+        ),
         Effect::Void => each(phase.voided(rules, board.state(board.start())), 1, 1.0),
     }
 }

@@ -48,7 +48,11 @@ impl Outlook {
         match players {
             2 if setup.rules.capture => Self::of_duel(setup),
             3.. if setup.rules.capture => None,
-            _ => Some(Self::of_curve(setup, &Curve::of(setup.played(), Clock::Turns)?, players)),
+            _ => Some(Self::of_curve(
+                setup,
+                &Curve::of(setup.played(), Clock::Turns)?,
+                players,
+            )),
         }
     }
 
@@ -75,7 +79,11 @@ impl Outlook {
 
     /// For two players.
     pub fn of_duel(setup: &Setup) -> Option<Self> {
-        let Duel { wins, mean_rolls, leads } = Duel::of(setup.played(), &ranks(&setup.board))?;
+        let Duel {
+            wins,
+            mean_rolls,
+            leads,
+        } = Duel::of(setup.played(), &ranks(&setup.board))?;
         Some(Self::of_wins(setup, 2, &wins, mean_rolls, leads))
     }
 
@@ -106,7 +114,10 @@ impl Outlook {
             (races, rolls_left) = (races + 1, rolls_left.saturating_sub(race.so_far.rolls));
         }
         let won = Some(counts.iter().sum::<f64>()).filter(|&won| won >= MIN_RACES as f64)?;
-        let leads = Leads { changes: changes / won, comeback: comebacks / won };
+        let leads = Leads {
+            changes: changes / won,
+            comeback: comebacks / won,
+        };
         let wins = Vec::from_iter(counts.iter().map(|count| count / races as f64));
         let outlook = Self::of_wins(setup, players, &wins, rolls / won, leads);
         let mean_turns = outlook.lengths.as_ref()?.mean_turns;
@@ -116,7 +127,12 @@ impl Outlook {
         let turns_sd = (counts.iter().enumerate().map(square).sum::<f64>() / won).sqrt();
         let changes_sd = (squares / won - leads.changes.powi(2)).max(0.0).sqrt();
         Some(Self {
-            sample: Some(Sample { races, won: won as u64, turns_sd, changes_sd }),
+            sample: Some(Sample {
+                races,
+                won: won as u64,
+                turns_sd,
+                changes_sd,
+            }),
             ..outlook
         })
     }
@@ -138,7 +154,11 @@ impl Outlook {
                 left -= share;
                 left <= 0.0
             };
-            shares.iter().position(is_reached).unwrap_or(shares.len()).div_ceil(players) as f64
+            shares
+                .iter()
+                .position(is_reached)
+                .unwrap_or(shares.len())
+                .div_ceil(players) as f64
         };
         let first_of_min =
             fewest_turns(&setup.allowed).map(|turns| 1 + players * (turns as usize - 1));
@@ -147,8 +167,12 @@ impl Outlook {
         // Less than this may be only the races that were too long to follow.
         let has_unfinished = setup.played().has_traps() && finished < 1.0 - 1e-10;
         Self {
-            win: (1..=players).map(|seat| wins.iter().skip(seat).step_by(players).sum()).collect(),
-            win_in_min: (0..players).map(|seat| in_min(seat).unwrap_or(0.0)).collect(),
+            win: (1..=players)
+                .map(|seat| wins.iter().skip(seat).step_by(players).sum())
+                .collect(),
+            win_in_min: (0..players)
+                .map(|seat| in_min(seat).unwrap_or(0.0))
+                .collect(),
             unfinished: if has_unfinished { 1.0 - finished } else { 0.0 },
             percentiles: is_ever_won.then(|| PERCENTILES.map(percentile)),
             lengths: is_ever_won.then(|| Lengths {
@@ -172,5 +196,7 @@ pub(super) fn turns_until(
 ) -> Option<f64> {
     // A race is over once any piece has won.
     let over = f64::from(percent) / 100.0 * finished;
-    curve.crossing(-libm::expm1(libm::log1p(-over) / players as f64)).filter(|_| finished > 0.0)
+    curve
+        .crossing(-libm::expm1(libm::log1p(-over) / players as f64))
+        .filter(|_| finished > 0.0)
 }

@@ -25,30 +25,47 @@ pub(super) fn declare(kind: Kind, players: i64, order: Order) -> Kind {
     let order = Param::variant_of::<Order>("order").defaulting_to(&order);
     let policy = "How players choose at forks";
     let kind = kind
-        .param(Param::text("board", "classic").knowing(&file::names()).about(board))
+        .param(
+            Param::text("board", "classic")
+                .knowing(&file::names())
+                .about(board),
+        )
         .param(Param::int("players", players, 1..=MAX_PLAYERS as i64).about("Pieces in the race"))
         .param(Param::variant_of::<Finish>("finish").about(finish))
         .param(Param::int("faces", 6, 1..=MAX_FACES.into()).about("Faces of a die"))
         .param(Param::flag("extra_roll", false).about(extra_roll))
         .param(Param::int("goal", file::USUAL_GOAL.into(), 1..=MAX_GOAL.into()).about(goal))
         .param(order.about("Seat 1 starts (fixed), or the highest roll does (rolled)"))
-        .param(Param::variant_of::<Policy>("policy").about(policy).treatment());
+        .param(
+            Param::variant_of::<Policy>("policy")
+                .about(policy)
+                .treatment(),
+        );
     let house_rules = [
-        (Param::int("dice", 1, 1..=MAX_DICE.into()), "Dice, which are summed"),
+        (
+            Param::int("dice", 1, 1..=MAX_DICE.into()),
+            "Dice, which are summed",
+        ),
         (
             Param::text("spinner", "none").knowing(&["none"]),
             "Equally likely values in place of dice: \"1 2 2 3 5 8\"",
         ),
-        (Param::int("enter", 0, 0..=MAX_PIPS.into()), "Above 0, a piece waits until it rolls this"),
+        (
+            Param::int("enter", 0, 0..=MAX_PIPS.into()),
+            "Above 0, a piece waits until it rolls this",
+        ),
         (
             Param::variant_of::<ThreeSixes>("three_sixes"),
             "A turn's third extra roll sends the piece to the start, or back",
         ),
-        (Param::flag("capture", false), "Landing on a piece sends it to the start"),
+        (
+            Param::flag("capture", false),
+            "Landing on a piece sends it to the start",
+        ),
     ];
-    house_rules
-        .into_iter()
-        .fold(kind, |kind, (param, about)| kind.param(param.about(about).added_later()))
+    house_rules.into_iter().fold(kind, |kind, (param, about)| {
+        kind.param(param.about(about).added_later())
+    })
 }
 
 pub(super) fn rules(cell: &Cell) -> Result<Rules> {
@@ -62,14 +79,19 @@ pub(super) fn rules(cell: &Cell) -> Result<Rules> {
         three_sixes: cell.values.choice("three_sixes"),
         capture: cell.get("capture"),
     };
-    rules.checked().map_err(|(param, why)| cell.reject(param, why))
+    rules
+        .checked()
+        .map_err(|(param, why)| cell.reject(param, why))
 }
 
 pub(super) fn board(cell: &Cell, rules: &Rules) -> Result<Board> {
     let goal = cell.is_given("goal").then(|| cell.get("goal"));
     let found = file::load(cell.get("board"), goal, || cell.read_file("board"))
         .map_err(|error| cell.reject("board", error))?;
-    found.doubts(rules).into_iter().for_each(|doubt| cell.doubt(doubt));
+    found
+        .doubts(rules)
+        .into_iter()
+        .for_each(|doubt| cell.doubt(doubt));
     if let Some(change) = found.revision {
         cell.revise(change);
     }

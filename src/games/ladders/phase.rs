@@ -39,7 +39,12 @@ pub(super) struct Phases {
 
 impl Phase {
     pub fn at_rest(base: State, is_outside: bool) -> Self {
-        Self { base, is_outside, sixes: 0, origin: base }
+        Self {
+            base,
+            is_outside,
+            sixes: 0,
+            origin: base,
+        }
     }
 
     pub fn effect(self, throw: Throw, rules: &Rules) -> Effect {
@@ -53,7 +58,11 @@ impl Phase {
 
     /// After the third six. `home` is the board's start.
     pub fn voided(self, rules: &Rules, home: State) -> Self {
-        let base = if rules.three_sixes == ThreeSixes::Cancel { self.origin } else { home };
+        let base = if rules.three_sixes == ThreeSixes::Cancel {
+            self.origin
+        } else {
+            home
+        };
         Self::at_rest(base, self.is_outside)
     }
 
@@ -63,14 +72,22 @@ impl Phase {
         match rules.three_sixes {
             ThreeSixes::Off => rest,
             ThreeSixes::Restart => Self { sixes, ..rest },
-            ThreeSixes::Cancel => Self { sixes, origin: self.origin, ..rest },
+            ThreeSixes::Cancel => Self {
+                sixes,
+                origin: self.origin,
+                ..rest
+            },
         }
     }
 }
 
 impl Phases {
     pub fn new(plain: State) -> Self {
-        Self { plain, others: Vec::new(), numbers: HashMap::new() }
+        Self {
+            plain,
+            others: Vec::new(),
+            numbers: HashMap::new(),
+        }
     }
 
     pub fn count(&self) -> State {

@@ -25,7 +25,11 @@ use crate::support::random::Stream;
 use crate::support::warnings::warning;
 
 pub(super) fn playable() -> Playable {
-    let kind = params::declare(Kind::new("ladders.race", "Snakes and ladders"), 1, Order::Rolled);
+    let kind = params::declare(
+        Kind::new("ladders.race", "Snakes and ladders"),
+        1,
+        Order::Rolled,
+    );
     Playable {
         name: "ladders",
         kind: kind.with_agents_of::<Fork>(),
@@ -60,10 +64,18 @@ fn play(play: &PlaySetup) -> Result<Exit> {
     // Choosing at random rules out no move, so this setup serves people and programs too.
     let players = play.seats.len().max(play.cell.get("players"));
     let setup = Rc::new(params::setup(&play.cell, Policy::Random, players)?);
-    play.cell.take_doubts().iter().for_each(|doubt| warning!("{doubt}"));
-    let racers =
-        (0..players).map(|seat| Racer::seated(play, seat, &setup)).collect::<Result<_>>()?;
-    let mut race = TerminalRace { setup, racers, dice: play.world() };
+    play.cell
+        .take_doubts()
+        .iter()
+        .for_each(|doubt| warning!("{doubt}"));
+    let racers = (0..players)
+        .map(|seat| Racer::seated(play, seat, &setup))
+        .collect::<Result<_>>()?;
+    let mut race = TerminalRace {
+        setup,
+        racers,
+        dice: play.world(),
+    };
     let first = match play.cell.values.choice("order") {
         Order::Rolled => race.roll_for_start(),
         Order::Fixed => 0,
@@ -93,15 +105,22 @@ impl Racer {
             Some(human) => (human.name(), None),
         };
         let setup = match policy.and_then(|name| Policy::from_str(name, false).ok()) {
-            Some(policy) => {
-                Rc::new(Setup::new(any_move.board.clone(), any_move.rules.clone(), policy)?)
-            }
+            Some(policy) => Rc::new(Setup::new(
+                any_move.board.clone(),
+                any_move.rules.clone(),
+                policy,
+            )?),
             None => any_move.clone(),
         };
         let player = if seat < play.seats.len() {
             play.player(
                 seat,
-                &Fork::new(setup.clone(), seat, setup.allowed.start, setup.allowed.throws()[0]),
+                &Fork::new(
+                    setup.clone(),
+                    seat,
+                    setup.allowed.start,
+                    setup.allowed.throws()[0],
+                ),
                 text::question,
             )?
         } else {
@@ -112,23 +131,40 @@ impl Racer {
             }
         };
         outln!("{}: {name}", seat_name(seat));
-        Ok(Self { player: Some(player), setup })
+        Ok(Self {
+            player: Some(player),
+            setup,
+        })
     }
 
     fn fate(&self, state: State) -> Fate {
-        if self.player.is_some() { self.setup.played().fate(state) } else { Fate::Lost }
+        if self.player.is_some() {
+            self.setup.played().fate(state)
+        } else {
+            Fate::Lost
+        }
     }
 
     /// Walks a roll out, asking the player at each fork.
     fn walk(&mut self, seat: usize, from: State, throw: Throw) -> Result<Decision<(Walk, Move)>> {
         let (setup, moves) = (&self.setup, self.setup.allowed.moves(from, throw));
-        let unasked = Walk::of(setup, Roll { from, throw, taken: moves[0] });
+        let unasked = Walk::of(
+            setup,
+            Roll {
+                from,
+                throw,
+                taken: moves[0],
+            },
+        );
         let (Board::Graph(graph), Effect::Walks, [_, ..]) =
             (&setup.board, unasked.effect, &unasked.route[..])
         else {
             return Ok(Decision::Move((unasked, moves[0])));
         };
-        let player = self.player.as_mut().expect("a seat that has forfeited does not roll");
+        let player = self
+            .player
+            .as_mut()
+            .expect("a seat that has forfeited does not roll");
         let mut fork = Fork::new(self.setup.clone(), seat, from, throw);
         loop {
             let decision = match fork.ways() {
@@ -143,10 +179,18 @@ impl Racer {
             }
         }
         let rest = graph.settle(fork.walker);
-        let taken =
-            moves.iter().find(|it| (setup.piece(it.to), it.wait) == (rest.piece, rest.wait));
+        let taken = moves
+            .iter()
+            .find(|it| (setup.piece(it.to), it.wait) == (rest.piece, rest.wait));
         let taken = *taken.expect("the model has every end of a walk");
-        Ok(Decision::Move((Walk { route: fork.route, rest, ..unasked }, taken)))
+        Ok(Decision::Move((
+            Walk {
+                route: fork.route,
+                rest,
+                ..unasked
+            },
+            taken,
+        )))
     }
 
     fn leave(&mut self, has_won: bool) {
@@ -159,8 +203,10 @@ impl Racer {
 impl TerminalRace {
     fn roll_for_start(&mut self) -> usize {
         let first = roll_for_start(self.racers.len(), &mut self.dice, |rolls| {
-            let rolls: Vec<_> =
-                rolls.iter().map(|&(seat, die)| format!("{} {die}", seat_name(seat))).collect();
+            let rolls: Vec<_> = rolls
+                .iter()
+                .map(|&(seat, die)| format!("{} {die}", seat_name(seat)))
+                .collect();
             outln!("Rolling to start: {}", rolls.join(", "));
         });
         outln!("{} starts", seat_name(first));
@@ -224,6 +270,9 @@ impl TerminalRace {
     }
 
     fn show(&self, state: &RaceState) {
-        outln!("\n{}\n", text::draw(&self.setup, &state.states[..self.racers.len()]));
+        outln!(
+            "\n{}\n",
+            text::draw(&self.setup, &state.states[..self.racers.len()])
+        );
     }
 }

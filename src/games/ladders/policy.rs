@@ -27,7 +27,9 @@ pub(super) enum Policy {
 impl Policy {
     /// The moves that this policy takes out of those `allowed`, or `None` if it takes them all.
     pub fn narrow(self, board: &Board, allowed: &Model) -> Result<Option<Model>> {
-        let Board::Graph(graph) = board else { return Ok(None) };
+        let Board::Graph(graph) = board else {
+            return Ok(None);
+        };
         Ok(match self {
             Self::Optimal if allowed.has_choices() => {
                 let turns = fewest_expected_turns(allowed)?;
@@ -61,7 +63,10 @@ fn fewest_expected_turns(model: &Model) -> Result<Vec<f64>> {
         let mut has_settled = true;
         for &state in &states {
             let least = |&throw: &Throw| {
-                let costs = model.moves(state, throw).iter().map(|each| cost(model, &turns, each));
+                let costs = model
+                    .moves(state, throw)
+                    .iter()
+                    .map(|each| cost(model, &turns, each));
                 f64::from(throw.ways) * costs.fold(f64::INFINITY, f64::min)
             };
             let total: f64 = model.throws().iter().map(least).sum();
@@ -92,9 +97,17 @@ mod tests {
 
     /// With a die of one face, which leaves nothing to chance but the random policy.
     fn means(spaces: &str) -> [Means; 3] {
-        let rules = Rules { faces: 1, ..Rules::STANDARD };
+        let rules = Rules {
+            faces: 1,
+            ..Rules::STANDARD
+        };
         POLICIES.map(|policy| {
-            Means::of(Setup::new(graph(spaces), rules.clone(), policy).unwrap().played()).unwrap()
+            Means::of(
+                Setup::new(graph(spaces), rules.clone(), policy)
+                    .unwrap()
+                    .played(),
+            )
+            .unwrap()
         })
     }
 
@@ -129,8 +142,9 @@ mod tests {
             let (board, rules) = (random_graph(&mut stream), random_rules(&mut stream, 6));
             let setups =
                 POLICIES.map(|policy| Setup::new(board.clone(), rules.clone(), policy).unwrap());
-            let [optimal, others @ ..] =
-                setups.each_ref().map(|each| Means::of(each.played()).unwrap());
+            let [optimal, others @ ..] = setups
+                .each_ref()
+                .map(|each| Means::of(each.played()).unwrap());
             for other in others {
                 assert!(optimal.won >= other.won - 1e-6);
                 assert!(other.trapped > 0.0 || optimal.turns <= other.turns + 1e-5);

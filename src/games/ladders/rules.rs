@@ -74,8 +74,10 @@ impl Rules {
     };
 
     pub fn checked(self) -> Result<Self, Objection> {
-        let (has_spinner, most) =
-            (!self.spinner.is_empty(), u16::from(self.dice) * u16::from(self.faces));
+        let (has_spinner, most) = (
+            !self.spinner.is_empty(),
+            u16::from(self.dice) * u16::from(self.faces),
+        );
         if has_spinner && (self.dice, self.faces) != (1, Self::STANDARD.faces) {
             let reason = "a spinner takes the place of the dice, so leave out `dice` and `faces`";
             return Err(("spinner", reason.to_owned()));
@@ -94,8 +96,10 @@ impl Rules {
                 [] => format!("{} to {most}", self.dice),
                 _ => listed(&Vec::from_iter(values.iter().map(u8::to_string))),
             };
-            let reason =
-                format!("no piece could enter, since rolls are {values}, and never {}", self.enter);
+            let reason = format!(
+                "no piece could enter, since rolls are {values}, and never {}",
+                self.enter
+            );
             Err(("enter", reason))
         } else if self.capture && values.len() == 1 {
             let reason =
@@ -115,24 +119,38 @@ impl Rules {
     /// From the fewest pips to the most.
     pub fn throws(&self) -> Vec<Throw> {
         let mut counts = BTreeMap::<(u8, bool), u16>::new();
-        let faces =
-            if self.spinner.is_empty() { (1..=self.faces).collect() } else { self.spinner.clone() };
+        let faces = if self.spinner.is_empty() {
+            (1..=self.faces).collect()
+        } else {
+            self.spinner.clone()
+        };
         // Each total so far, with the face that all its dice show, if they are alike.
         let mut totals = Vec::from_iter(faces.iter().map(|&face| ((face, Some(face)), 1)));
         for _ in 1..self.dice {
             let mut more = BTreeMap::new();
             for ((pips, alike), ways) in totals {
                 for &face in &faces {
-                    *more.entry((pips + face, alike.filter(|&it| it == face))).or_insert(0) += ways;
+                    *more
+                        .entry((pips + face, alike.filter(|&it| it == face)))
+                        .or_insert(0) += ways;
                 }
             }
             totals = more.into_iter().collect();
         }
         for ((pips, alike), ways) in totals {
-            let earns = if self.dice > 1 { alike.is_some() } else { Some(&pips) == faces.last() };
+            let earns = if self.dice > 1 {
+                alike.is_some()
+            } else {
+                Some(&pips) == faces.last()
+            };
             *counts.entry((pips, self.extra_roll && earns)).or_default() += ways;
         }
-        let throw = |(index, ((pips, rolls_again), ways))| Throw { index, pips, rolls_again, ways };
+        let throw = |(index, ((pips, rolls_again), ways))| Throw {
+            index,
+            pips,
+            rolls_again,
+            ways,
+        };
         (0..).zip(counts).map(throw).collect()
     }
 
@@ -159,7 +177,8 @@ impl Rules {
                 dice => format!("{dice} dice of {faces}"),
             }),
             (self.enter > 0).then(|| format!("a {} to enter", self.enter)),
-            self.extra_roll.then(|| format!("an extra roll on {earner}")),
+            self.extra_roll
+                .then(|| format!("an extra roll on {earner}")),
             (self.three_sixes == ThreeSixes::Restart)
                 .then(|| "a restart for three in a turn".to_owned()),
             (self.three_sixes == ThreeSixes::Cancel)
@@ -186,8 +205,10 @@ pub(super) fn spinner(text: &str) -> Result<Vec<u8>, String> {
         })
     };
     let words = text.split(|sign: char| sign.is_whitespace() || ",;[]".contains(sign));
-    let mut values: Vec<u8> =
-        words.filter(|word| !word.is_empty()).map(value).collect::<Result<_, _>>()?;
+    let mut values: Vec<u8> = words
+        .filter(|word| !word.is_empty())
+        .map(value)
+        .collect::<Result<_, _>>()?;
     values.sort_unstable();
     match values.len() > MAX_FACES.into() {
         true => Err(format!("a spinner is limited to {MAX_FACES} values")),

@@ -31,7 +31,13 @@ pub(super) struct Setup {
 impl Setup {
     pub fn new(board: Board, rules: Rules, policy: Policy) -> Result<Self> {
         let allowed = Model::new(&board, &rules)?;
-        Ok(Self { narrowed: policy.narrow(&board, &allowed)?, board, rules, policy, allowed })
+        Ok(Self {
+            narrowed: policy.narrow(&board, &allowed)?,
+            board,
+            rules,
+            policy,
+            allowed,
+        })
     }
 
     /// Every game ends with a win or in traps, but on some boards not within a lifetime.
@@ -62,7 +68,12 @@ impl Setup {
         (0..SAMPLE_GAMES).all(|_| {
             let mut race = RaceState::new(model.start, players, 0);
             race.most_rolls = rolls_left;
-            race.play_out(model, |_| model.roll(&mut dice), &mut Stream::new(1), |_, _| {});
+            race.play_out(
+                model,
+                |_| model.roll(&mut dice),
+                &mut Stream::new(1),
+                |_, _| {},
+            );
             rolls_left -= race.so_far.rolls;
             rolls_left > 0
         })
@@ -87,7 +98,11 @@ pub(super) fn is_large_and_soon_over(track: &Track, rules: &Rules) -> bool {
     }
     let (mut stream, mut square, mut finished) = (Stream::new(0), track.start, 0);
     (0..SAMPLE_ROLLS).any(|_| {
-        square = track.after(square, 1 + stream.below(rules.faces.into()) as u8, rules.finish);
+        square = track.after(
+            square,
+            1 + stream.below(rules.faces.into()) as u8,
+            rules.finish,
+        );
         if square == track.goal() {
             (square, finished) = (track.start, finished + 1);
         }

@@ -34,7 +34,10 @@ impl RaceState {
         Self {
             states: [start; MAX_PLAYERS],
             mover: first,
-            so_far: Ending { rolls: 0, all_turns: 1 },
+            so_far: Ending {
+                rolls: 0,
+                all_turns: 1,
+            },
             most_rolls: MAX_ROLLS,
             players,
             sits_out: [false; MAX_PLAYERS],
@@ -80,7 +83,11 @@ impl RaceState {
     }
 
     pub fn pass(&mut self) {
-        self.mover = if self.mover + 1 == self.players { 0 } else { self.mover + 1 };
+        self.mover = if self.mover + 1 == self.players {
+            0
+        } else {
+            self.mover + 1
+        };
         self.so_far.all_turns += 1;
     }
 
@@ -127,12 +134,17 @@ pub(super) fn roll_for_start(
 ) -> usize {
     let mut seats: Vec<usize> = (0..players).collect();
     while seats.len() > 1 {
-        let rolls: Vec<(usize, u8)> =
-            seats.iter().map(|&seat| (seat, 1 + stream.below(6) as u8)).collect();
+        let rolls: Vec<(usize, u8)> = seats
+            .iter()
+            .map(|&seat| (seat, 1 + stream.below(6) as u8))
+            .collect();
         watch(&rolls);
         let highest = rolls.iter().map(|&(_, die)| die).max();
-        seats =
-            rolls.iter().filter(|&&(_, die)| Some(die) == highest).map(|&(seat, _)| seat).collect();
+        seats = rolls
+            .iter()
+            .filter(|&&(_, die)| Some(die) == highest)
+            .map(|&(seat, _)| seat)
+            .collect();
     }
     seats[0]
 }

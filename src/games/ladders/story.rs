@@ -15,8 +15,9 @@ use crate::support::console::{counted, grouped, listed, listed_up_to};
 const MAX_TRAPS_NAMED: usize = 6;
 
 /// In the order of the report's colours. Each has its own initial.
-pub(super) const SEATS: [&str; MAX_PLAYERS] =
-    ["Blue", "Red", "Green", "Purple", "Orange", "Sky", "Charcoal", "Wine"];
+pub(super) const SEATS: [&str; MAX_PLAYERS] = [
+    "Blue", "Red", "Green", "Purple", "Orange", "Sky", "Charcoal", "Wine",
+];
 
 /// One roll, as an onlooker sees it.
 pub(super) struct Walk {
@@ -31,26 +32,47 @@ pub(super) struct Walk {
 impl Walk {
     pub fn of(setup: &Setup, Roll { from, throw, taken }: Roll) -> Self {
         let effect = setup.allowed.phase(from).effect(throw, &setup.rules);
-        let (from, rest) =
-            (setup.piece(from), Rest { piece: setup.piece(taken.to), wait: taken.wait });
+        let (from, rest) = (
+            setup.piece(from),
+            Rest {
+                piece: setup.piece(taken.to),
+                wait: taken.wait,
+            },
+        );
         let route = (effect == Effect::Walks)
             .then(|| setup.board.route(from, throw, setup.rules.finish, rest));
-        Self { from, die: throw.pips, effect, route: route.unwrap_or_default(), rest }
+        Self {
+            from,
+            die: throw.pips,
+            effect,
+            route: route.unwrap_or_default(),
+            rest,
+        }
     }
 
     /// The space where the piece stopped, if a snake or a ladder then took it elsewhere.
     fn jumped_from(&self) -> Option<u32> {
-        self.route.last().copied().filter(|&stop| stop != self.rest.piece.place)
+        self.route
+            .last()
+            .copied()
+            .filter(|&stop| stop != self.rest.piece.place)
     }
 
     /// Such as "3 + 2", where a bonus is spent.
     pub fn pips(&self) -> String {
-        if self.from.bonus { format!("{} + {BONUS_PIPS}", self.die) } else { self.die.to_string() }
+        if self.from.bonus {
+            format!("{} + {BONUS_PIPS}", self.die)
+        } else {
+            self.die.to_string()
+        }
     }
 
     /// Such as "1 → 4, up a ladder to 14". `victims` are the seats that it captures.
     pub fn tell(&self, board: &Board, victims: &[usize]) -> String {
-        let (from, to) = (board.name(self.from.place), board.name(self.rest.piece.place));
+        let (from, to) = (
+            board.name(self.from.place),
+            board.name(self.rest.piece.place),
+        );
         let mut parts = vec![match (self.effect, self.route.last()) {
             (Effect::Walks, Some(&stop)) => format!("{from} → {}", board.name(stop)),
             (Effect::Walks, None) if from != to => format!("{from} → {to}"),
@@ -65,13 +87,16 @@ impl Walk {
             PowerUp::Bonus => "picks up a bonus".to_owned(),
             PowerUp::ExtraRoll => "picks up an extra roll".to_owned(),
         }));
-        parts.extend(self.route.last().and_then(|&stop| board.jump(stop)).map(|jump| {
-            match self.jumped_from() {
-                None => "the shield stops a snake".to_owned(),
-                Some(_) if jump.is_snake => format!("down a snake to {to}"),
-                Some(_) => format!("up a ladder to {to}"),
-            }
-        }));
+        parts.extend(
+            self.route
+                .last()
+                .and_then(|&stop| board.jump(stop))
+                .map(|jump| match self.jumped_from() {
+                    None => "the shield stops a snake".to_owned(),
+                    Some(_) if jump.is_snake => format!("down a snake to {to}"),
+                    Some(_) => format!("up a ladder to {to}"),
+                }),
+        );
         if !victims.is_empty() {
             let names = Vec::from_iter(victims.iter().map(|&seat| SEATS[seat].to_owned()));
             parts.push(format!("captures {}", listed(&names)));
@@ -87,10 +112,13 @@ impl Walk {
 }
 
 pub(super) fn inventory(piece: Piece) -> Vec<&'static str> {
-    [piece.shield.then_some("shield"), piece.bonus.then_some("bonus")]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        piece.shield.then_some("shield"),
+        piece.bonus.then_some("bonus"),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The board and its rules.
@@ -99,12 +127,20 @@ pub(super) fn summary(Setup { board, rules, .. }: &Setup) -> String {
     let snakes = jumps.iter().filter(|jump| jump.is_snake).count() as u64;
     let (extent, finish) = match board {
         Board::Track(track) => (
-            format!("squares {} to {}", track.start, grouped(track.goal().into())),
+            format!(
+                "squares {} to {}",
+                track.start,
+                grouped(track.goal().into())
+            ),
             Some(format!("{} finish", choice_name(&rules.finish))),
         ),
         Board::Graph(graph) => (counted(graph.spaces.len() as u64, "space"), None),
     };
-    let parts = [extent, counted(jumps.len() as u64 - snakes, "ladder"), counted(snakes, "snake")];
+    let parts = [
+        extent,
+        counted(jumps.len() as u64 - snakes, "ladder"),
+        counted(snakes, "snake"),
+    ];
     Vec::from_iter(parts.into_iter().chain(rules.words()).chain(finish)).join(", ")
 }
 
@@ -117,11 +153,28 @@ pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<Str
     if !model.has_traps() {
         return None;
     }
-    let places = BTreeSet::from_iter(model.pits().concat().iter().map(|&state| model.place(state)));
-    let names = listed_up_to(MAX_TRAPS_NAMED, places.iter().map(|&place| setup.board.name(place)));
-    let unless = if model.has_capture { ", unless it is captured" } else { "" };
-    let chance =
-        means.map(|means| format!(" A lone player finishes with chance {}.", figures(means.won)));
+    let places = BTreeSet::from_iter(
+        model
+            .pits()
+            .concat()
+            .iter()
+            .map(|&state| model.place(state)),
+    );
+    let names = listed_up_to(
+        MAX_TRAPS_NAMED,
+        places.iter().map(|&place| setup.board.name(place)),
+    );
+    let unless = if model.has_capture {
+        ", unless it is captured"
+    } else {
+        ""
+    };
+    let chance = means.map(|means| {
+        format!(
+            " A lone player finishes with chance {}.",
+            figures(means.won)
+        )
+    });
     Some(format!(
         "A piece can be trapped for ever on {names}{unless}.{}",
         chance.unwrap_or_default()
@@ -130,7 +183,11 @@ pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<Str
 
 /// A count as an integer, while a float holds it exactly.
 pub(super) fn whole(count: f64) -> serde_json::Value {
-    if count < (1u64 << 53) as f64 { (count as u64).into() } else { count.into() }
+    if count < (1u64 << 53) as f64 {
+        (count as u64).into()
+    } else {
+        count.into()
+    }
 }
 
 /// A number to six significant figures.
@@ -143,5 +200,7 @@ pub(super) fn figures(number: f64) -> String {
 }
 
 pub(super) fn count(number: f64) -> String {
-    whole(number).as_u64().map_or_else(|| figures(number), grouped)
+    whole(number)
+        .as_u64()
+        .map_or_else(|| figures(number), grouped)
 }

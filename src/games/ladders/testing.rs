@@ -23,7 +23,9 @@ pub(super) fn built_in(name: &str) -> Board {
 
 pub(super) fn track(start: u32, goal: u32, jumps: &[(u32, u32)]) -> Board {
     let mut track = Track::plain(start, goal);
-    jumps.iter().for_each(|&(from, to)| track.set_jump(from, to));
+    jumps
+        .iter()
+        .for_each(|&(from, to)| track.set_jump(from, to));
     Board::Track(track)
 }
 
@@ -48,12 +50,19 @@ pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> Rules {
 /// Any combination that makes sense, with small dice.
 pub(super) fn random_house_rules(stream: &mut Stream) -> Rules {
     loop {
-        let mut rules = Rules { extra_roll: stream.below(2) == 0, ..random_rules(stream, 5) };
+        let mut rules = Rules {
+            extra_roll: stream.below(2) == 0,
+            ..random_rules(stream, 5)
+        };
         match stream.below(4) {
             0 => rules.dice = 2 + stream.below(2) as u8,
             1 => {
-                (rules.faces, rules.spinner) =
-                    (6, (0..2 + stream.below(4)).map(|_| stream.below(7) as u8).collect())
+                (rules.faces, rules.spinner) = (
+                    6,
+                    (0..2 + stream.below(4))
+                        .map(|_| stream.below(7) as u8)
+                        .collect(),
+                )
             }
             _ => {}
         }
@@ -78,10 +87,17 @@ pub(super) fn assert_mean(
     let samples: Vec<f64> = samples.collect();
     let count = samples.len() as f64;
     let mean = samples.iter().sum::<f64>() / count;
-    let variance = samples.iter().map(|each| (each - mean).powi(2)).sum::<f64>() / count;
+    let variance = samples
+        .iter()
+        .map(|each| (each - mean).powi(2))
+        .sum::<f64>()
+        / count;
     // The second term allows for outcomes too rare to have shown in the variance.
     let allowed = 4.5 * (variance / count).sqrt() + 8.0 / count;
-    assert!((mean - exact).abs() <= allowed, "{mean} is not {exact}: {context:?}");
+    assert!(
+        (mean - exact).abs() <= allowed,
+        "{mean} is not {exact}: {context:?}"
+    );
 }
 
 /// Up to `max_goal` squares, often with traps.
@@ -99,9 +115,16 @@ pub(super) fn random_graph(stream: &mut Stream) -> Board {
     let mut space = |place: u32| {
         let (road, end) = (stream.below(3 * count), stream.below(5 * count));
         let is_detour = road < count && road as u32 != place + 1;
-        let jump = Jump { from: place, to: end as u32, is_snake: (end as u32) < place };
+        let jump = Jump {
+            from: place,
+            to: end as u32,
+            is_snake: (end as u32) < place,
+        };
         Space {
-            next: [place + 1].into_iter().chain(is_detour.then_some(road as u32)).collect(),
+            next: [place + 1]
+                .into_iter()
+                .chain(is_detour.then_some(road as u32))
+                .collect(),
             jump: (end < count && end as u32 != place).then_some(jump),
             power_up: power_ups.get(stream.below(12)).copied(),
             event: (stream.below(6) == 0).then_some(Event::LoseTurn),
@@ -109,7 +132,10 @@ pub(super) fn random_graph(stream: &mut Stream) -> Board {
         }
     };
     let mut spaces: Vec<Space> = (0..count as u32 - 1).map(&mut space).collect();
-    spaces.push(Space { is_goal: true, ..Space::default() });
+    spaces.push(Space {
+        is_goal: true,
+        ..Space::default()
+    });
     Board::Graph(Graph { spaces, start: 0 })
 }
 
@@ -128,5 +154,8 @@ pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = Setup> {
 
 #[track_caller]
 pub(super) fn assert_near(found: f64, wanted: f64, relative: f64) {
-    assert!((found - wanted).abs() <= relative * wanted.abs(), "{found} is not {wanted}");
+    assert!(
+        (found - wanted).abs() <= relative * wanted.abs(),
+        "{found} is not {wanted}"
+    );
 }

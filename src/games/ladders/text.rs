@@ -35,18 +35,30 @@ pub fn seat_name(seat: usize) -> String {
 pub fn question(fork: &Fork) -> Question {
     let (name, die, pips) = (seat_name(fork.seat), fork.throw.pips, fork.walker.pips_left);
     let space = fork.name(fork.walker.piece.place);
-    let mut lines =
-        vec![format!("{name} rolled {die} and is at the fork on {space}, with {pips} to walk:")];
+    let mut lines = vec![format!(
+        "{name} rolled {die} and is at the fork on {space}, with {pips} to walk:"
+    )];
     for end in fork.ends() {
         let mut notes = end.inventory;
         notes.extend([Some("another roll"), None, Some("a lost turn")][usize::from(end.wait)]);
-        let with =
-            if notes.is_empty() { String::new() } else { format!(", with: {}", notes.join(", ")) };
+        let with = if notes.is_empty() {
+            String::new()
+        } else {
+            format!(", with: {}", notes.join(", "))
+        };
         lines.push(format!("  {} can end on {}{with}", end.way, end.space));
     }
     let ways: Vec<&str> = fork.ways().iter().map(|&way| fork.name(way)).collect();
-    let prompt = format!("Which way, {}? (Enter for {}, or help): ", ways.join(" or "), ways[0]);
-    Question { briefing: Some(lines.join("\n")), prompt, help: help(&fork.setup) }
+    let prompt = format!(
+        "Which way, {}? (Enter for {}, or help): ",
+        ways.join(" or "),
+        ways[0]
+    );
+    Question {
+        briefing: Some(lines.join("\n")),
+        prompt,
+        help: help(&fork.setup),
+    }
 }
 
 pub fn help(setup: &Setup) -> String {
@@ -59,10 +71,15 @@ pub fn help(setup: &Setup) -> String {
 
 /// The board if it fits a terminal, and then where each piece stands and what it holds.
 pub fn draw(setup: &Setup, states: &[State]) -> String {
-    let (board, pieces) = (&setup.board, Vec::from_iter(states.iter().map(|&it| setup.piece(it))));
+    let (board, pieces) = (
+        &setup.board,
+        Vec::from_iter(states.iter().map(|&it| setup.piece(it))),
+    );
     let initials = |place: u32| {
         let seats = (0..pieces.len()).filter(|&seat| pieces[seat].place == place);
-        seats.map(|seat| paint(&SEATS[seat][..1], COLOURS[seat])).collect()
+        seats
+            .map(|seat| paint(&SEATS[seat][..1], COLOURS[seat]))
+            .collect()
     };
     let mut lines = grid(board, pieces.len(), initials).unwrap_or_default();
     if !lines.is_empty() {
@@ -79,7 +96,11 @@ pub fn draw(setup: &Setup, states: &[State]) -> String {
         } else {
             holding
         };
-        lines.push(format!("{} is on {}{holding}", seat_name(seat), board.name(piece.place)));
+        lines.push(format!(
+            "{} is on {}{holding}",
+            seat_name(seat),
+            board.name(piece.place)
+        ));
     }
     lines.join("\n")
 }
@@ -88,9 +109,10 @@ pub fn draw(setup: &Setup, states: &[State]) -> String {
 pub fn key(board: &Board) -> &'static [&'static str] {
     match board {
         Board::Track(_) => &["↑ ladder  ↓ snake"],
-        Board::Graph(_) => {
-            &["↑ ladder  ↓ snake  < fork  @ goal", "# shield  + bonus  * extra roll  ! lose a turn"]
-        }
+        Board::Graph(_) => &[
+            "↑ ladder  ↓ snake  < fork  @ goal",
+            "# shield  + bonus  * extra roll  ! lose a turn",
+        ],
     }
 }
 
@@ -104,16 +126,20 @@ pub fn grid(board: &Board, most: usize, signs: impl Fn(u32) -> Vec<String>) -> O
         return None;
     }
     let [columns, rows] = [0, 1].map(|axis| {
-        let mut values: Vec<f32> =
-            places.clone().map(|place| board.position(place, None)[axis]).collect();
+        let mut values: Vec<f32> = places
+            .clone()
+            .map(|place| board.position(place, None)[axis])
+            .collect();
         values.sort_by(f32::total_cmp);
         values.dedup();
         values
     });
     let rank = |values: &[f32], value: f32| values.partition_point(|&each| each < value);
     let cell = |[x, y]: [f32; 2]| (rank(&rows, y), rank(&columns, x));
-    let cells: BTreeMap<_, _> =
-        places.clone().map(|place| (cell(board.position(place, None)), place)).collect();
+    let cells: BTreeMap<_, _> = places
+        .clone()
+        .map(|place| (cell(board.position(place, None)), place))
+        .collect();
     let width = 1 + places
         .clone()
         .map(|place| label(board, place).chars().count())
@@ -125,12 +151,16 @@ pub fn grid(board: &Board, most: usize, signs: impl Fn(u32) -> Vec<String>) -> O
     for row in 0..rows.len() {
         let (mut labels, mut under) = (String::new(), String::new());
         for place in (0..columns.len()).map(|column| cells.get(&(row, column)).copied()) {
-            labels +=
-                &format!("{:width$}", place.map(|place| label(board, place)).unwrap_or_default());
+            labels += &format!(
+                "{:width$}",
+                place.map(|place| label(board, place)).unwrap_or_default()
+            );
             let signs = place.map(&signs).unwrap_or_default();
             under += &(signs.concat() + &" ".repeat(width - signs.len()));
         }
-        let filled = [labels, under].into_iter().filter(|line| !line.trim().is_empty());
+        let filled = [labels, under]
+            .into_iter()
+            .filter(|line| !line.trim().is_empty());
         lines.extend(filled.map(|line| line.trim_end().to_owned()));
     }
     Some(lines)

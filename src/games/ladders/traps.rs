@@ -31,10 +31,16 @@ pub(super) fn pits(moves: impl Iterator<Item = (State, State)>) -> Vec<Vec<State
     let graph = DiGraph::<(), ()>::from_edges(moves);
     let is_closed = |part: &mut Vec<NodeIndex>| {
         part.sort_unstable();
-        let mut ends = part.iter().flat_map(|&state| graph.neighbors(state)).peekable();
+        let mut ends = part
+            .iter()
+            .flat_map(|&state| graph.neighbors(state))
+            .peekable();
         ends.peek().is_some() && ends.all(|end| part.binary_search(&end).is_ok())
     };
     let mut parts = kosaraju_scc(&graph);
     parts.retain_mut(is_closed);
-    parts.iter().map(|part| part.iter().map(|state| state.index() as State).collect()).collect()
+    parts
+        .iter()
+        .map(|part| part.iter().map(|state| state.index() as State).collect())
+        .collect()
 }

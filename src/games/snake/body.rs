@@ -36,11 +36,18 @@ pub(super) struct Undo {
 impl Snake {
     pub(super) fn new(grid: Grid, rule: Tail, start: Square) -> Self {
         let mut entered = grid.table(WALL);
-        grid.squares().for_each(|square| entered[square.index()] = NEVER);
+        grid.squares()
+            .for_each(|square| entered[square.index()] = NEVER);
         entered[start.index()] = 0;
         let mut body = VecDeque::with_capacity(grid.area());
         body.push_back(start);
-        Self { grid, rule, body, entered, steps: 0 }
+        Self {
+            grid,
+            rule,
+            body,
+            entered,
+            steps: 0,
+        }
     }
 
     /// A snake lying on these squares, tail first.
@@ -104,7 +111,9 @@ impl Snake {
 
     /// The way that the head points. A snake of length 1 has none.
     pub(super) fn heading(&self) -> Option<Direction> {
-        self.body.get(1).map(|&neck| self.grid.direction(neck, self.head()))
+        self.body
+            .get(1)
+            .map(|&neck| self.grid.direction(neck, self.head()))
     }
 
     /// How many steps after entering a square the head may enter it again, if it does not eat.
@@ -169,7 +178,10 @@ impl Snake {
         let vacated = if grows { None } else { self.body.pop_back() };
         self.body.push_front(to);
         self.steps += 1;
-        Undo { entered: std::mem::replace(&mut self.entered[to.index()], self.steps), vacated }
+        Undo {
+            entered: std::mem::replace(&mut self.entered[to.index()], self.steps),
+            vacated,
+        }
     }
 
     #[inline]

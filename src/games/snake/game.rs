@@ -44,6 +44,10 @@ impl GameState for Board {
     }
 
     fn protocol_state(&self) -> Option<impl Serialize> {
-        Some(ProtocolState { size: self.size(), body: self.body().collect(), apple: self.apple() })
+        Some(ProtocolState {
+            size: self.size(),
+            body: self.body().collect(),
+            apple: self.apple(),
+        })
     }
 }

@@ -40,7 +40,9 @@ impl Direction {
 
     /// The direction that a program names, in any letter case.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|each| each.name().eq_ignore_ascii_case(text.trim()))
+        Self::ALL
+            .into_iter()
+            .find(|each| each.name().eq_ignore_ascii_case(text.trim()))
     }
 
     /// The two directions at right angles to this one.
@@ -57,7 +59,9 @@ impl Directions {
     /// It tests all four, which is quicker than branching on each.
     #[inline]
     pub fn such_that(test: impl Fn(Direction) -> bool) -> Self {
-        Self((0..4).fold(0, |set, way| set | u8::from(test(Direction::ALL[way])) << way))
+        Self((0..4).fold(0, |set, way| {
+            set | u8::from(test(Direction::ALL[way])) << way
+        }))
     }
 
     pub fn is_empty(self) -> bool {
@@ -88,8 +92,14 @@ impl Grid {
     pub const MAX_SIZE: usize = 128;
 
     pub fn new(size: usize) -> Self {
-        assert!((2..=Self::MAX_SIZE).contains(&size), "no board has size {size}");
-        Self { size: size as u16, row_bits: (size + 2).next_power_of_two().ilog2() }
+        assert!(
+            (2..=Self::MAX_SIZE).contains(&size),
+            "no board has size {size}"
+        );
+        Self {
+            size: size as u16,
+            row_bits: (size + 2).next_power_of_two().ilog2(),
+        }
     }
 
     pub fn size(self) -> usize {
@@ -126,13 +136,21 @@ impl Grid {
     #[inline]
     pub fn step(self, from: Square, direction: Direction) -> Square {
         let row = 1 << self.row_bits;
-        Square(from.0.wrapping_add_signed([-row, 1, row, -1][direction as usize]))
+        Square(
+            from.0
+                .wrapping_add_signed([-row, 1, row, -1][direction as usize]),
+        )
     }
 
     #[inline]
     pub fn neighbours(self, of: Square) -> [Square; 4] {
         let step = |direction| self.step(of, direction);
-        [step(Direction::Up), step(Direction::Right), step(Direction::Down), step(Direction::Left)]
+        [
+            step(Direction::Up),
+            step(Direction::Right),
+            step(Direction::Down),
+            step(Direction::Left),
+        ]
     }
 
     /// The way from a square to its neighbour.
@@ -167,14 +185,23 @@ mod tests {
 
     #[test]
     fn any_text_is_a_direction_only_if_it_spells_one() {
-        let pieces = ["up", "LEFT", "Down", "right", " ", "\r", "\0", "é", "\u{feff}", "7"];
+        let pieces = [
+            "up", "LEFT", "Down", "right", " ", "\r", "\0", "é", "\u{feff}", "7",
+        ];
         let mut stream = Stream::new(1);
         for _ in 0..2_000 {
-            let text: String =
-                (0..stream.below(4)).map(|_| pieces[stream.below(pieces.len())]).collect();
+            let text: String = (0..stream.below(4))
+                .map(|_| pieces[stream.below(pieces.len())])
+                .collect();
             let word = text.trim().to_lowercase();
-            let expected = ["up", "right", "down", "left"].into_iter().find(|&name| name == word);
-            assert_eq!(Direction::parse(&text).map(Direction::name), expected, "{text:?}");
+            let expected = ["up", "right", "down", "left"]
+                .into_iter()
+                .find(|&name| name == word);
+            assert_eq!(
+                Direction::parse(&text).map(Direction::name),
+                expected,
+                "{text:?}"
+            );
         }
     }
 }

@@ -23,12 +23,15 @@ use crate::model::experiment::Experiment;
 use crate::pipeline::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {
-    registry.with::<Scores>().with_builtin_agents(agents::kinds()).with_playable(Playable {
-        name: "snake",
-        kind: Scores::kind(),
-        default_seats: vec!["human"],
-        min_seats: 1,
-        max_seats: 1,
-        play: play::play,
-    })
+    registry
+        .with::<Scores>()
+        .with_builtin_agents(agents::kinds())
+        .with_playable(Playable {
+            name: "snake",
+            kind: Scores::kind(),
+            default_seats: vec!["human"],
+            min_seats: 1,
+            max_seats: 1,
+            play: play::play,
+        })
 }

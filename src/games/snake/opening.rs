@@ -15,7 +15,11 @@ pub(super) struct Opening {
 
 impl Opening {
     pub fn new(game: &Referee) -> Self {
-        Self { start: game.snake().twin(), apple: game.apple(), is_optimal: true }
+        Self {
+            start: game.snake().twin(),
+            apple: game.apple(),
+            is_optimal: true,
+        }
     }
 
     /// Call it after every step.
@@ -39,7 +43,9 @@ impl Opening {
 /// its way, so trying the shortest lengths first keeps the search small.
 fn can_reach(snake: &mut Snake, apple: Square, steps: usize) -> bool {
     let direct = snake.grid().distance(snake.head(), apple);
-    (direct..=steps).step_by(2).any(|limit| search(snake, apple, limit))
+    (direct..=steps)
+        .step_by(2)
+        .any(|limit| search(snake, apple, limit))
 }
 
 fn search(snake: &mut Snake, apple: Square, steps: usize) -> bool {

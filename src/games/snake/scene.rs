@@ -36,7 +36,10 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn new(game: &Referee) -> Self {
         let most_stills = MAX_STEPS + game.snake().grid().area();
-        let mut recorder = Self { stills: VecDeque::with_capacity(most_stills), most_stills };
+        let mut recorder = Self {
+            stills: VecDeque::with_capacity(most_stills),
+            most_stills,
+        };
         recorder.watch(game);
         recorder
     }
@@ -48,7 +51,11 @@ impl Recorder {
             self.stills.pop_front();
         }
         let (head, length) = (game.snake().head(), game.snake().length() as u16);
-        self.stills.push_back(Still { head, apple: game.apple(), length });
+        self.stills.push_back(Still {
+            head,
+            apple: game.apple(),
+            length,
+        });
     }
 
     pub fn replay(&self, title: &str, game: &Referee) -> Replay {
@@ -66,7 +73,10 @@ impl Recorder {
                 let score = self.stills[index].length - 1;
                 frames[index - first].push(Change::Say(format!("Score {score}. {label}.")));
             }
-            Moment { label: label.to_owned(), frame: index - first }
+            Moment {
+                label: label.to_owned(),
+                frame: index - first,
+            }
         });
         let title = match first {
             0 => title.to_owned(),
@@ -74,7 +84,13 @@ impl Recorder {
         };
         let board = super::text::whole(game.board());
         let text = Some(format!("{board}\n{}", game.verdict()));
-        Replay { title, frames, moment, text, ..stage(grid) }
+        Replay {
+            title,
+            frames,
+            moment,
+            text,
+            ..stage(grid)
+        }
     }
 
     /// Where the body lay at a still, tail first.
@@ -84,14 +100,23 @@ impl Recorder {
     }
 
     fn scene(&self, grid: Grid, index: usize) -> Vec<Change> {
-        let body = self.body(index).map(|square| Change::Advance(spot(grid, square)));
-        standing(grid, self.stills[index]).into_iter().chain(body).collect()
+        let body = self
+            .body(index)
+            .map(|square| Change::Advance(spot(grid, square)));
+        standing(grid, self.stills[index])
+            .into_iter()
+            .chain(body)
+            .collect()
     }
 
     fn changes(&self, grid: Grid, index: usize) -> Vec<Change> {
         let still = self.stills[index];
         let growth = self.has_eaten(index).then(|| standing(grid, still));
-        growth.into_iter().flatten().chain([Change::Advance(spot(grid, still.head))]).collect()
+        growth
+            .into_iter()
+            .flatten()
+            .chain([Change::Advance(spot(grid, still.head))])
+            .collect()
     }
 
     fn has_eaten(&self, index: usize) -> bool {
@@ -104,9 +129,10 @@ impl Recorder {
         match game.ending()? {
             Ending::Won => None,
             Ending::Forfeited => Some(("Illegal move", shown.end - 1)),
-            Ending::Looped => {
-                Some(("Last apple", shown.rev().find(|&index| self.has_eaten(index))?))
-            }
+            Ending::Looped => Some((
+                "Last apple",
+                shown.rev().find(|&index| self.has_eaten(index))?,
+            )),
             Ending::Trapped => {
                 let (grid, rule) = (game.snake().grid(), game.snake().rule());
                 let mut dead_ends = DeadEnds::new(game.snake(), TRAP_NODES);
@@ -138,7 +164,9 @@ fn standing(grid: Grid, still: Still) -> [Change; 3] {
 fn stage(grid: Grid) -> Replay {
     let size = grid.size();
     let extent = [size as f32; 2];
-    let lines: String = (1..size).map(|at| format!("M{at} 0V{size}M0 {at}H{size}")).collect();
+    let lines: String = (1..size)
+        .map(|at| format!("M{at} 0V{size}M0 {at}H{size}"))
+        .collect();
     let [body, apple, leaf, ..] = PALETTE;
     Replay {
         size: extent,
@@ -147,7 +175,10 @@ fn stage(grid: Grid) -> Replay {
             Shape::path(lines).stroke("#e2e0d6", 0.04),
             Shape::rect([0.0; 2], extent).stroke("#8a887e", 0.08),
         ],
-        spots: grid.squares().map(|square| grid.xy(square).map(|at| at as f32 + 0.5)).collect(),
+        spots: grid
+            .squares()
+            .map(|square| grid.xy(square).map(|at| at as f32 + 0.5))
+            .collect(),
         looks: vec![
             vec![
                 Shape::circle([0.0, 0.05], 0.33).fill(apple),
@@ -158,7 +189,11 @@ fn stage(grid: Grid) -> Replay {
                 Shape::circle([0.0; 2], 0.15).fill("#ffffff"),
             ],
         ],
-        trail: Some(Trail { colour: body.to_owned(), width: 0.62, head: HEAD_LOOK }),
+        trail: Some(Trail {
+            colour: body.to_owned(),
+            width: 0.62,
+            head: HEAD_LOOK,
+        }),
         pace: (3 * size / 2).clamp(6, 60) as f32,
         ..Replay::default()
     }
@@ -189,8 +224,10 @@ mod tests {
             let (replay, snakes) = record(agent, size, 1);
             assert_eq!(replay.frames.len() < snakes.len(), is_cut);
             let (mut trail, mut length) = (VecDeque::new(), 0);
-            for (frame, snake) in
-                replay.frames.iter().zip(&snakes[snakes.len() - replay.frames.len()..])
+            for (frame, snake) in replay
+                .frames
+                .iter()
+                .zip(&snakes[snakes.len() - replay.frames.len()..])
             {
                 for change in frame {
                     match *change {
@@ -201,7 +238,11 @@ mod tests {
                 }
                 trail.truncate(length);
                 assert!(
-                    snake.body().iter().map(|&square| spot(snake.grid(), square)).eq(trail.clone())
+                    snake
+                        .body()
+                        .iter()
+                        .map(|&square| spot(snake.grid(), square))
+                        .eq(trail.clone())
                 );
             }
         }

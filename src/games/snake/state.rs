@@ -15,7 +15,11 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(size: usize, tail: Tail) -> Self {
-        Self { size, tail, patience: Self::usual_patience(size) }
+        Self {
+            size,
+            tail,
+            patience: Self::usual_patience(size),
+        }
     }
 
     pub(super) fn usual_patience(size: usize) -> u64 {
@@ -87,7 +91,10 @@ impl Board {
 
     /// Where the snake lies, head first.
     pub fn body(&self) -> impl ExactSizeIterator<Item = [usize; 2]> + DoubleEndedIterator {
-        self.snake.body().iter().map(|&square| self.snake.grid().xy(square))
+        self.snake
+            .body()
+            .iter()
+            .map(|&square| self.snake.grid().xy(square))
     }
 
     /// Where the apple is.
@@ -228,7 +235,11 @@ mod tests {
             counts[drop_apple(&snake, &mut orchard).index()] += 1;
         }
         for square in snake.grid().squares() {
-            let expected = if snake.body().contains(&square) { 0..1 } else { 9_650..10_350 };
+            let expected = if snake.body().contains(&square) {
+                0..1
+            } else {
+                9_650..10_350
+            };
             assert!(expected.contains(&counts[square.index()]), "{counts:?}");
         }
     }
@@ -236,7 +247,9 @@ mod tests {
     #[test]
     fn a_move_into_the_wall_or_no_move_forfeits() {
         let start = || Referee::new(Rules::new(2, Tail::Vacates), Stream::new(1));
-        let fatal = Direction::ALL.into_iter().find(|&each| !start().snake().allows(each));
+        let fatal = Direction::ALL
+            .into_iter()
+            .find(|&each| !start().snake().allows(each));
         for choice in [Some(fatal.unwrap()), None] {
             let mut game = start();
             game.play(choice);
@@ -246,11 +259,17 @@ mod tests {
 
     #[test]
     fn a_snake_that_shuns_the_apple_runs_out_of_patience() {
-        let rules = Rules { size: 5, tail: Tail::Blocks, patience: 7 };
+        let rules = Rules {
+            size: 5,
+            tail: Tail::Blocks,
+            patience: 7,
+        };
         let mut game = Referee::new(rules, Stream::new(1));
         while game.ending().is_none() {
             let snake = game.snake();
-            let away = snake.legal_moves().find(|&each| snake.ahead(each) != game.apple());
+            let away = snake
+                .legal_moves()
+                .find(|&each| snake.ahead(each) != game.apple());
             game.play(away);
         }
         assert_eq!((game.ending(), game.steps()), (Some(Ending::Looped), 7));

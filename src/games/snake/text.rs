@@ -22,7 +22,10 @@ pub(super) fn draw(board: &Board, room: [usize; 2]) -> Vec<String> {
     for (index, &square) in body.iter().enumerate() {
         let towards = |other: usize| body.get(other).map(|&next| grid.direction(square, next));
         glyphs[square.index()] = match index.checked_sub(1).and_then(towards) {
-            Some(front) => (segment(front, towards(index + 1).unwrap_or(front)), Color::Green),
+            Some(front) => (
+                segment(front, towards(index + 1).unwrap_or(front)),
+                Color::Green,
+            ),
             None if towards(1) == Some(Right) => ("@━", Color::Yellow),
             None => ("@ ", Color::Yellow),
         };
@@ -37,7 +40,9 @@ pub(super) fn draw(board: &Board, room: [usize; 2]) -> Vec<String> {
     let mut lines = vec![format!("┌{}┐", across(rows.start == 0))];
     for y in rows.clone() {
         let squares = columns.clone().map(|x| glyphs[grid.square([x, y]).index()]);
-        let row: String = squares.map(|(glyph, colour)| paint(glyph, colour)).collect();
+        let row: String = squares
+            .map(|(glyph, colour)| paint(glyph, colour))
+            .collect();
         lines.push(format!("{left} {row}{right}"));
     }
     lines.push(format!("└{}┘", across(rows.end == grid.size())));

@@ -21,8 +21,11 @@ pub(super) struct Layout {
 impl Layout {
     /// `None` if the text is blank. Where no row has the wanted names, it is the likeliest, for the error.
     pub fn find(text: &str, wanted: &[&str]) -> Option<Layout> {
-        let names: Vec<&str> =
-            wanted.iter().copied().filter(|name| name.parse::<usize>().is_err()).collect();
+        let names: Vec<&str> = wanted
+            .iter()
+            .copied()
+            .filter(|name| name.parse::<usize>().is_err())
+            .collect();
         if let Some(layout) = Layout::of_markdown(text, &names) {
             return Some(layout);
         }
@@ -32,7 +35,11 @@ impl Layout {
             return by_numbers().or_else(by_names);
         }
         let layout = by_names()?;
-        if layout.count(&names) > 0 { Some(layout) } else { by_numbers().or(Some(layout)) }
+        if layout.count(&names) > 0 {
+            Some(layout)
+        } else {
+            by_numbers().or(Some(layout))
+        }
     }
 
     /// The first table of a Markdown page that has the most wanted columns.
@@ -55,14 +62,31 @@ impl Layout {
         });
         let best = candidates.min_by_key(|layout| {
             let found = layout.count(wanted);
-            let words =
-                layout.names.iter().filter(|name| name.contains(char::is_alphabetic)).count();
+            let words = layout
+                .names
+                .iter()
+                .filter(|name| name.contains(char::is_alphabetic))
+                .count();
             // Any title splits into words at its spaces.
             let is_marked = !layout.separator.is_space();
-            let words = if found == wanted.len() || !is_marked { 0 } else { words };
+            let words = if found == wanted.len() || !is_marked {
+                0
+            } else {
+                words
+            };
             let fits = found > 0 && (is_marked || layout.has_data_below(text));
-            let uneven_rows = if fits && !is_marked { layout.uneven_rows(text) } else { 0 };
-            (Reverse(found), Reverse(fits), Reverse(words), layout.line, uneven_rows)
+            let uneven_rows = if fits && !is_marked {
+                layout.uneven_rows(text)
+            } else {
+                0
+            };
+            (
+                Reverse(found),
+                Reverse(fits),
+                Reverse(words),
+                layout.line,
+                uneven_rows,
+            )
         })?;
         // The first table of several may have lost only by a damaged first row.
         let mut rows = records(text, best.separator).take(FIRST_ROWS);
@@ -75,8 +99,11 @@ impl Layout {
         let candidates = SEPARATORS.into_iter().filter_map(|separator| {
             let rows: Vec<Record> = records(text, separator).take(FIRST_ROWS).collect();
             let numbers = |row: &Record| row.fields().filter(|field| is_number(field)).count();
-            let typical =
-                rows.iter().rev().max_by_key(|row| numbers(row)).filter(|row| numbers(row) > 1)?;
+            let typical = rows
+                .iter()
+                .rev()
+                .max_by_key(|row| numbers(row))
+                .filter(|row| numbers(row) > 1)?;
             // A damaged first row must not pass for a header, though a header may be `n,1,2,4`.
             let leading = typical.fields().position(is_number)?;
             let is_data =
@@ -97,13 +124,22 @@ impl Layout {
                 },
             };
             let is_even = layout.has_data_below(text) && layout.uneven_rows(text) == 0;
-            Some(((Reverse(numbers(typical)), !is_even, typical.width()), layout))
+            Some((
+                (Reverse(numbers(typical)), !is_even, typical.width()),
+                layout,
+            ))
         });
-        candidates.min_by_key(|(merit, _)| *merit).map(|(_, layout)| layout)
+        candidates
+            .min_by_key(|(merit, _)| *merit)
+            .map(|(_, layout)| layout)
     }
 
     fn of(separator: Separator, header: &Record) -> Layout {
-        Layout { separator, line: header.line, names: header.fields().map(str::to_owned).collect() }
+        Layout {
+            separator,
+            line: header.line,
+            names: header.fields().map(str::to_owned).collect(),
+        }
     }
 
     /// Whether the first row has a number, and as many fields as the header.
@@ -114,11 +150,15 @@ impl Layout {
 
     /// How many of the first rows have more or fewer fields than the header.
     fn uneven_rows(&self, text: &str) -> usize {
-        self.first_rows(text).filter(|row| row.width() != self.names.len()).count()
+        self.first_rows(text)
+            .filter(|row| row.width() != self.names.len())
+            .count()
     }
 
     fn first_rows(&self, text: &str) -> impl Iterator<Item = Record> {
-        records(text, self.separator).skip_while(|row| row.line <= self.line).take(FIRST_ROWS)
+        records(text, self.separator)
+            .skip_while(|row| row.line <= self.line)
+            .take(FIRST_ROWS)
     }
 
     fn count(&self, wanted: &[&str]) -> usize {
@@ -132,9 +172,14 @@ impl Layout {
 /// The line of a table's first row, if that has a label and then nothing but rising numbers.
 pub fn sizes_across(text: &str) -> Option<u64> {
     SEPARATORS.into_iter().find_map(|separator| {
-        let row =
-            records(text, separator).take(FIRST_ROWS).find(|row| row.width() > MIN_SIZES_ACROSS)?;
-        let sizes = row.fields().skip(1).filter(|field| !field.is_empty()).map(as_size);
+        let row = records(text, separator)
+            .take(FIRST_ROWS)
+            .find(|row| row.width() > MIN_SIZES_ACROSS)?;
+        let sizes = row
+            .fields()
+            .skip(1)
+            .filter(|field| !field.is_empty())
+            .map(as_size);
         let sizes: Vec<f64> = sizes.collect::<Option<_>>()?;
         let is_labelled = !row.fields().take(1).any(is_number);
         (is_labelled && sizes.len() >= MIN_SIZES_ACROSS && sizes.is_sorted_by(|a, b| a < b))
@@ -149,7 +194,9 @@ pub fn as_size(heading: &str) -> Option<f64> {
 
 pub(super) fn is_same_name(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase)
+        name.chars()
+            .filter(|c| !c.is_whitespace())
+            .flat_map(char::to_lowercase)
     }
     letters(a).eq(letters(b))
 }

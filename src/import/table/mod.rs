@@ -72,7 +72,10 @@ impl Table {
                 layout.line
             );
         }
-        let next_header = rules.iter().map(|rule| rule - 1).find(|&header| header > layout.line);
+        let next_header = rules
+            .iter()
+            .map(|rule| rule - 1)
+            .find(|&header| header > layout.line);
         let rows = rows.take_while(|record| next_header.is_none_or(|header| record.line < header));
         for record in rows.filter(|record| !record.fields().eq(&layout.names)) {
             check(&record, layout.separator, &layout.names)?;
@@ -95,8 +98,9 @@ impl Table {
         let text = with_plain_line_ends(text)?;
         let (mut table, layout) = Table::with_header_of(&text, wanted)?;
         let columns = table.columns_named(wanted)?;
-        table.sections =
-            sections::read(&text, &layout, wanted, &mut |line, fields| table.push(line, fields))?;
+        table.sections = sections::read(&text, &layout, wanted, &mut |line, fields| {
+            table.push(line, fields)
+        })?;
         table.settle_marks(&columns, layout.separator);
         Ok(table)
     }
@@ -104,9 +108,18 @@ impl Table {
     fn with_header_of(text: &str, wanted: &[&str]) -> Result<(Table, Layout)> {
         let layout = Layout::find(text, wanted).ok_or_else(|| match wanted {
             [] => Error::new("the file is empty"),
-            _ => Error::new(format!("the file is empty; it needs the columns {}", list(wanted))),
+            _ => Error::new(format!(
+                "the file is empty; it needs the columns {}",
+                list(wanted)
+            )),
         })?;
-        Ok((Table { header_line: layout.line, ..Table::new(layout.names.clone()) }, layout))
+        Ok((
+            Table {
+                header_line: layout.line,
+                ..Table::new(layout.names.clone())
+            },
+            layout,
+        ))
     }
 
     fn columns_named(&self, names: &[&str]) -> Result<Vec<Column>> {
@@ -131,7 +144,9 @@ impl Table {
     pub fn push<'a>(&mut self, line: u64, fields: impl Iterator<Item = &'a str>) -> Result<()> {
         const MAX_FIELDS: usize = 1 << 28;
         if self.ends.len() > MAX_FIELDS {
-            return Err(Error::new(format!("the table has over {MAX_FIELDS} fields")));
+            return Err(Error::new(format!(
+                "the table has over {MAX_FIELDS} fields"
+            )));
         }
         for field in fields.chain(std::iter::repeat("")).take(self.names.len()) {
             self.fields.push_str(field);
@@ -144,11 +159,17 @@ impl Table {
     /// The column of this name, whatever its letter case and spacing, or else of this number from 1.
     pub fn column(&self, name: &str) -> Result<Column> {
         let places = |is_same: fn(&str, &str) -> bool| -> Vec<Column> {
-            self.columns().filter(|column| is_same(&self.names[column.0], name)).collect()
+            self.columns()
+                .filter(|column| is_same(&self.names[column.0], name))
+                .collect()
         };
         let (line, count) = (self.header_line, self.names.len());
         // Letter case counts only where it tells two columns apart, such as `n` and `N`.
-        let problem = match (&places(|a, b| a == b)[..], &places(is_same_name)[..], name.parse()) {
+        let problem = match (
+            &places(|a, b| a == b)[..],
+            &places(is_same_name)[..],
+            name.parse(),
+        ) {
             (&[column], ..) | (_, &[column], _) => return Ok(column),
             (_, [], Ok(number @ 1..)) if number <= count => return Ok(Column(number - 1)),
             (_, [], Ok(number)) => {
@@ -158,7 +179,10 @@ impl Table {
                 format!("no column is named {name:?}, since the file has no header")
             }
             (_, [], _) if line == 0 => {
-                format!("no column is named {name:?}; there are {}", list(&self.names))
+                format!(
+                    "no column is named {name:?}; there are {}",
+                    list(&self.names)
+                )
             }
             (_, [], _) => {
                 format!(
@@ -202,16 +226,25 @@ impl Table {
 
     /// A column follows its own unambiguous numbers, or else those of the other wanted columns.
     fn settle_marks(&mut self, wanted: &[Column], separator: Separator) {
-        let wanted = if wanted.is_empty() { self.columns().collect() } else { wanted.to_vec() };
+        let wanted = if wanted.is_empty() {
+            self.columns().collect()
+        } else {
+            wanted.to_vec()
+        };
         let numbers = |column: Column| self.rows().map(move |row| unit::split(row.text(column)).0);
-        let evidence: Vec<Evidence> =
-            wanted.iter().map(|&column| Evidence::of(numbers(column))).collect();
+        let evidence: Vec<Evidence> = wanted
+            .iter()
+            .map(|&column| Evidence::of(numbers(column)))
+            .collect();
         // Programs write decimal points. A comma inside a field is a spreadsheet's doing.
         let is_ambiguous_comma = |field: &str| {
             field.contains(',') && matches!(Reading::of(field), Reading::Ambiguous { .. })
         };
         let is_plain = !matches!(separator, Separator::Byte(b';' | b'\t'))
-            && !wanted.iter().flat_map(|&column| numbers(column)).any(is_ambiguous_comma);
+            && !wanted
+                .iter()
+                .flat_map(|&column| numbers(column))
+                .any(is_ambiguous_comma);
         let of_file = Evidence::joined(&evidence).mark_or(is_plain.then_some(Mark::Point));
         self.marks.fill(of_file);
         for (column, evidence) in wanted.iter().zip(evidence) {
@@ -228,13 +261,19 @@ impl<'a> Row<'a> {
 
     /// The place of its section among the table's [`sections`](Table::sections).
     pub fn section(self) -> usize {
-        let started = self.table.sections.partition_point(|section| section.line <= self.line());
+        let started = self
+            .table
+            .sections
+            .partition_point(|section| section.line <= self.line());
         started.saturating_sub(1)
     }
 
     /// The field without the spaces around it; empty if the row is too short to have it.
     pub fn text(self, column: Column) -> &'a str {
-        let (ends, place) = (&self.table.ends, self.index * self.table.names.len() + column.0);
+        let (ends, place) = (
+            &self.table.ends,
+            self.index * self.table.names.len() + column.0,
+        );
         let start = place.checked_sub(1).map_or(0, |before| ends[before]);
         &self.table.fields[start as usize..ends[place] as usize]
     }
@@ -252,7 +291,10 @@ impl<'a> Row<'a> {
             self.error(column, "has a unit that is not known; use ns, us, ms, s, min, h, B, kB, MB, MiB or the like")
         })?;
         let amount = Some(number * size).filter(|amount| amount.is_finite());
-        Ok((amount.ok_or_else(|| self.error(column, "is too large"))?, measure))
+        Ok((
+            amount.ok_or_else(|| self.error(column, "is too large"))?,
+            measure,
+        ))
     }
 
     /// An error such as `line 7: "-3" in column "time" is negative`, given its last words.
@@ -265,8 +307,11 @@ impl<'a> Row<'a> {
             name if name.is_empty() => (column.0 + 1).to_string(),
             name => format!("{name:?}"),
         };
-        let place =
-            if self.line() == 0 { String::new() } else { format!("line {}: ", self.line()) };
+        let place = if self.line() == 0 {
+            String::new()
+        } else {
+            format!("line {}: ", self.line())
+        };
         Error::new(format!("{place}{field} in column {column} {problem}"))
     }
 
@@ -291,13 +336,18 @@ impl<'a> Row<'a> {
 
 fn with_plain_line_ends(text: &str) -> Result<String> {
     if text.contains('\0') {
-        return Err(Error::new("this is not plain text; in a spreadsheet, save it as CSV (UTF-8)"));
+        return Err(Error::new(
+            "this is not plain text; in a spreadsheet, save it as CSV (UTF-8)",
+        ));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn list(names: &[impl AsRef<str>]) -> String {
-    let mut names = names.iter().map(AsRef::as_ref).filter(|name| !name.is_empty());
+    let mut names = names
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|name| !name.is_empty());
     let shown: Vec<String> = names.by_ref().take(MAX_QUOTED).map(quoted).collect();
     shown.join(", ") + if names.next().is_some() { ", …" } else { "" }
 }

@@ -36,7 +36,10 @@ impl Reading {
         // Most of the rest have a point that cannot be separating thousands.
         if let Some((whole, fraction)) = field.split_once('.')
             && fraction.len() != 3
-            && whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
+            && whole
+                .bytes()
+                .chain(fraction.bytes())
+                .all(|byte| byte.is_ascii_digit())
             && let Ok(number @ ..f64::INFINITY) = field.parse()
         {
             return Reading::Marked(Mark::Point, number);
@@ -76,7 +79,10 @@ impl Evidence {
     }
 
     pub fn joined(all: &[Evidence]) -> Evidence {
-        Evidence { point: all.iter().any(|it| it.point), comma: all.iter().any(|it| it.comma) }
+        Evidence {
+            point: all.iter().any(|it| it.point),
+            comma: all.iter().any(|it| it.comma),
+        }
     }
 
     /// The one mark that was seen; `fallback` if none was, and `None` if both were.
@@ -100,7 +106,10 @@ pub(super) fn is_number(field: &str) -> bool {
 fn power(field: &str) -> Option<f64> {
     let operands = |operator| {
         let (left, right) = field.split_once(operator)?;
-        Some((f64::from(left.parse::<u32>().ok()?), f64::from(right.parse::<u32>().ok()?)))
+        Some((
+            f64::from(left.parse::<u32>().ok()?),
+            f64::from(right.parse::<u32>().ok()?),
+        ))
     };
     let value = match operands("^").or_else(|| operands("**")) {
         Some((base, exponent)) => libm::pow(base, exponent),
@@ -117,10 +126,13 @@ fn read(field: &str, decimal: char, thousands: char) -> Option<f64> {
     };
     let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
-    let groups: Vec<&str> =
-        whole.split(|c| c == thousands || NEUTRAL_SEPARATORS.contains(&c)).collect();
-    let are_digits =
-        groups.iter().chain([&fraction]).all(|part| part.bytes().all(|b| b.is_ascii_digit()));
+    let groups: Vec<&str> = whole
+        .split(|c| c == thousands || NEUTRAL_SEPARATORS.contains(&c))
+        .collect();
+    let are_digits = groups
+        .iter()
+        .chain([&fraction])
+        .all(|part| part.bytes().all(|b| b.is_ascii_digit()));
     let is_well_grouped = groups.len() == 1
         || (digits == unsigned
             && (1..=3).contains(&groups[0].len())
@@ -129,7 +141,9 @@ fn read(field: &str, decimal: char, thousands: char) -> Option<f64> {
     if !are_digits || !is_well_grouped {
         return None;
     }
-    let number: f64 = format!("{}.{fraction}e{exponent}", groups.concat()).parse().ok()?;
+    let number: f64 = format!("{}.{fraction}e{exponent}", groups.concat())
+        .parse()
+        .ok()?;
     // Adding zero turns -0 into 0.
     number.is_finite().then_some(sign * number + 0.0)
 }
@@ -155,8 +169,20 @@ mod tests {
             ("1,234.5", Reading::Marked(Mark::Point, 1234.5)),
             ("1.234,5", Reading::Marked(Mark::Comma, 1234.5)),
             ("1234,567", Reading::Marked(Mark::Comma, 1234.567)),
-            ("1,250", Reading::Ambiguous { point: 1250.0, comma: 1.25 }),
-            ("1.000", Reading::Ambiguous { point: 1.0, comma: 1000.0 }),
+            (
+                "1,250",
+                Reading::Ambiguous {
+                    point: 1250.0,
+                    comma: 1.25,
+                },
+            ),
+            (
+                "1.000",
+                Reading::Ambiguous {
+                    point: 1.0,
+                    comma: 1000.0,
+                },
+            ),
         ];
         for (field, reading) in cases {
             assert_eq!(Reading::of(field), reading, "{field}");
@@ -165,9 +191,9 @@ mod tests {
 
     #[test]
     fn what_only_looks_like_a_number_is_refused() {
-        for field in
-            ["", "-", ".", "e5", "NaN", "inf", "1e999", "12 ms", "1 2", "1.2.3", "3-", "(3)", "--3"]
-        {
+        for field in [
+            "", "-", ".", "e5", "NaN", "inf", "1e999", "12 ms", "1 2", "1.2.3", "3-", "(3)", "--3",
+        ] {
             assert_eq!(Reading::of(field), Reading::NotANumber, "{field}");
         }
     }

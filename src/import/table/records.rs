@@ -45,8 +45,14 @@ pub(super) struct Record {
 
 impl Record {
     pub fn is_labelled_total(&self) -> bool {
-        let label = self.fields().next().unwrap_or_default().trim_end_matches(':');
-        ["total", "totals", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word))
+        let label = self
+            .fields()
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches(':');
+        ["total", "totals", "sum"]
+            .iter()
+            .any(|word| label.eq_ignore_ascii_case(word))
     }
 
     pub fn has_number(&self) -> bool {
@@ -75,7 +81,11 @@ pub(super) fn total_error(line: u64) -> Error {
 pub(super) fn check(record: &Record, separator: Separator, names: &[String]) -> Result<()> {
     let (line, width) = (record.line, names.len());
     let has_header = names.iter().any(|name| !name.is_empty());
-    let model = if has_header { "the header's" } else { "the other rows'" };
+    let model = if has_header {
+        "the header's"
+    } else {
+        "the other rows'"
+    };
     let problem = match separator {
         _ if record.has_open_quote => "a quotation mark is never closed".to_owned(),
         Separator::Byte(b',') if record.fields().skip(width).any(|field| !field.is_empty()) => {
@@ -97,7 +107,10 @@ pub(super) fn check(record: &Record, separator: Separator, names: &[String]) -> 
 /// The csv crate keeps the quotes of a field that has a space before them.
 fn unquoted(field: &str) -> &str {
     let field = field.trim();
-    field.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).map_or(field, str::trim)
+    field
+        .strip_prefix('"')
+        .and_then(|inner| inner.strip_suffix('"'))
+        .map_or(field, str::trim)
 }
 
 /// The records that are not blank, from text whose lines end in `\n`.
@@ -110,15 +123,24 @@ pub(super) fn records(text: &str, separator: Separator) -> Box<dyn Iterator<Item
         Separator::Spaces => between_spaces,
     };
     let is_rule = |row: &str| row.chars().all(|c| "-=+:| \t".contains(c));
-    let rows = (1..).zip(text.lines()).filter(move |(_, row)| !is_rule(row));
-    let record = move |(line, row)| Record { line, fields: split(row), has_open_quote: false };
+    let rows = (1..)
+        .zip(text.lines())
+        .filter(move |(_, row)| !is_rule(row));
+    let record = move |(line, row)| Record {
+        line,
+        fields: split(row),
+        has_open_quote: false,
+    };
     Box::new(rows.map(record).filter(is_filled))
 }
 
 fn delimited(text: &str, separator: u8) -> impl Iterator<Item = Record> {
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader =
-        builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader = builder
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let mut fields = StringRecord::new();
     std::iter::from_fn(move || {
         let start = reader.position().clone();
@@ -141,7 +163,10 @@ pub(super) fn markdown_rules(text: &str) -> impl Iterator<Item = u64> {
     let is_rule = |row: &str| {
         row.contains('|') && row.contains('-') && row.chars().all(|c| "-:| \t".contains(c))
     };
-    (1..).zip(text.lines()).filter(move |(_, row)| is_rule(row)).map(|(line, _)| line)
+    (1..)
+        .zip(text.lines())
+        .filter(move |(_, row)| is_rule(row))
+        .map(|(line, _)| line)
 }
 
 /// A line with no bar is the prose around the table.
@@ -152,11 +177,16 @@ fn between_bars(row: &str) -> StringRecord {
     let row = row.trim();
     let row = row.strip_prefix('|').unwrap_or(row);
     let fields = row.strip_suffix('|').unwrap_or(row).split('|');
-    fields.map(|field| field.trim().trim_matches(['*', '`'])).collect()
+    fields
+        .map(|field| field.trim().trim_matches(['*', '`']))
+        .collect()
 }
 
 fn between_gaps(row: &str) -> StringRecord {
-    uncommented(row).split("  ").filter(|field| !field.trim().is_empty()).collect()
+    uncommented(row)
+        .split("  ")
+        .filter(|field| !field.trim().is_empty())
+        .collect()
 }
 
 /// A unit stays with what it follows, as in `12 ms` and `time (ms)`.
@@ -177,8 +207,14 @@ fn between_spaces(row: &str) -> StringRecord {
 
 /// Files for gnuplot have their header in a comment. One that begins with a number is a row left out.
 fn uncommented(row: &str) -> &str {
-    let Some(comment) = row.trim_start().strip_prefix('#') else { return row };
+    let Some(comment) = row.trim_start().strip_prefix('#') else {
+        return row;
+    };
     let comment = comment.trim_start_matches('#');
     let first = comment.split_ascii_whitespace().next().unwrap_or_default();
-    if Reading::of(first) == Reading::NotANumber { comment } else { "" }
+    if Reading::of(first) == Reading::NotANumber {
+        comment
+    } else {
+        ""
+    }
 }

@@ -37,7 +37,11 @@ pub(super) fn read<'a>(
     let lines: Vec<&str> = text.lines().collect();
     let is_markdown = layout.separator == Separator::Bars;
     let mut reader = Reader {
-        markdown_rules: if is_markdown { markdown_rules(text).collect() } else { Vec::new() },
+        markdown_rules: if is_markdown {
+            markdown_rules(text).collect()
+        } else {
+            Vec::new()
+        },
         lines,
         separator: layout.separator,
         wanted,
@@ -52,8 +56,19 @@ pub(super) fn read<'a>(
         totals: Vec::new(),
     };
     let has_header = layout.names.iter().any(|name| !name.is_empty());
-    let title = reader.title_above(if has_header { layout.line } else { layout.line + 1 }, 0);
-    reader.sections.push(Section { line: layout.line, title, is_set_apart: false });
+    let title = reader.title_above(
+        if has_header {
+            layout.line
+        } else {
+            layout.line + 1
+        },
+        0,
+    );
+    reader.sections.push(Section {
+        line: layout.line,
+        title,
+        is_set_apart: false,
+    });
     for record in records(text, layout.separator).skip_while(|record| record.line <= layout.line) {
         reader.take(record)?;
     }
@@ -74,7 +89,11 @@ struct Header {
 impl Header {
     fn first(names: &[String]) -> Self {
         let places = Some((0..names.len()).map(Some).collect());
-        Self { names: names.to_vec(), places, key_column: None }
+        Self {
+            names: names.to_vec(),
+            places,
+            key_column: None,
+        }
     }
 }
 
@@ -117,13 +136,19 @@ impl Reader<'_> {
         match self.key(&record) {
             Some(key) => {
                 self.divide_before(&record, key)?;
-                self.keys =
-                    Some(Keys { first: self.keys.map_or(key, |keys| keys.first), last: key });
+                self.keys = Some(Keys {
+                    first: self.keys.map_or(key, |keys| keys.first),
+                    last: key,
+                });
                 self.push(&record)
             }
             None => {
                 self.held.push(record);
-                if self.held.len() > MAX_HELD_LINES { self.release_held() } else { Ok(()) }
+                if self.held.len() > MAX_HELD_LINES {
+                    self.release_held()
+                } else {
+                    Ok(())
+                }
             }
         }
     }
@@ -135,7 +160,10 @@ impl Reader<'_> {
         {
             return None;
         }
-        let column = self.header.key_column.or_else(|| record.fields().position(is_number))?;
+        let column = self
+            .header
+            .key_column
+            .or_else(|| record.fields().position(is_number))?;
         let (number, name) = unit::split(record.fields().nth(column)?);
         let (_, size) = unit::named(name)?;
         let number = match Reading::of(number) {
@@ -152,12 +180,16 @@ impl Reader<'_> {
     }
 
     fn is_markdown_header(&self, record: &Record) -> bool {
-        self.markdown_rules.binary_search(&(record.line + 1)).is_ok()
+        self.markdown_rules
+            .binary_search(&(record.line + 1))
+            .is_ok()
     }
 
     /// Whether the last held record is a header with new names, and `row` the first row below it.
     fn last_held_is_header_of(&self, row: &Record) -> bool {
-        let Some((header, above)) = self.held.split_last() else { return false };
+        let Some((header, above)) = self.held.split_last() else {
+            return false;
+        };
         if self.is_markdown_header(header) {
             return true;
         }
@@ -171,8 +203,12 @@ impl Reader<'_> {
             return false;
         }
         let is_known = |name: &str| self.first_names.iter().any(|it| is_same_name(it, name));
-        let shares_a_name = header.fields().any(|name| !name.is_empty() && is_known(name));
-        let has_title = above.last().is_some_and(|title| is_space || filled_fields(title) == 1);
+        let shares_a_name = header
+            .fields()
+            .any(|name| !name.is_empty() && is_known(name));
+        let has_title = above
+            .last()
+            .is_some_and(|title| is_space || filled_fields(title) == 1);
         // Between spaces, a title of as many words as there are columns looks like a header.
         let may_be_title = is_space && header.width() == self.header.names.len();
         shares_a_name || has_title || (self.follows_gap(header.line) && !may_be_title)
@@ -182,7 +218,10 @@ impl Reader<'_> {
     fn start_table(&mut self, header: &Record, has_numbers: bool) -> Result<()> {
         // A row that lacks only some fields is kept, to be refused or warned of.
         for record in std::mem::take(&mut self.held) {
-            let key = self.header.key_column.and_then(|column| record.fields().nth(column));
+            let key = self
+                .header
+                .key_column
+                .and_then(|column| record.fields().nth(column));
             if key.is_some_and(is_number) && !self.follows_gap(record.line) {
                 self.push(&record)?;
             }
@@ -192,18 +231,36 @@ impl Reader<'_> {
         if self.last_row.is_none() && self.header.places.is_some() && names == self.header.names {
             return Ok(());
         }
-        let places = if has_numbers { self.places_in(&names) } else { None };
-        let has_new_names = !self.first_names.iter().all(|name| position(&names, name).is_some());
+        let places = if has_numbers {
+            self.places_in(&names)
+        } else {
+            None
+        };
+        let has_new_names = !self
+            .first_names
+            .iter()
+            .all(|name| position(&names, name).is_some());
         if places.is_none() {
-            warning!("left out the table at line {}, which has other columns", header.line);
+            warning!(
+                "left out the table at line {}, which has other columns",
+                header.line
+            );
         } else if has_new_names {
             // Its values are shown under the first table's names, so its own must be seen too.
             let names = names.join(", ");
             title = Some(title.map_or(names.clone(), |title| format!("{title} ({names})")));
         }
         let is_set_apart = title.is_some() || self.follows_gap(header.line);
-        self.start_section(Section { line: header.line, title, is_set_apart })?;
-        self.header = Header { names, places, key_column: None };
+        self.start_section(Section {
+            line: header.line,
+            title,
+            is_set_apart,
+        })?;
+        self.header = Header {
+            names,
+            places,
+            key_column: None,
+        };
         self.last_line = header.line;
         Ok(())
     }
@@ -228,7 +285,9 @@ impl Reader<'_> {
         if names.len() != first.len() {
             return None;
         }
-        let free: Vec<usize> = (0..names.len()).filter(|at| !places.contains(&Some(*at))).collect();
+        let free: Vec<usize> = (0..names.len())
+            .filter(|at| !places.contains(&Some(*at)))
+            .collect();
         for (place, free) in places.iter_mut().filter(|place| place.is_none()).zip(free) {
             *place = Some(free);
         }
@@ -239,7 +298,10 @@ impl Reader<'_> {
     fn divide_before(&mut self, row: &Record, key: f64) -> Result<()> {
         let Some(first_held) = self.held.first() else {
             if self.starts_again(key) && self.follows_gap(row.line) {
-                return self.start_section(Section { line: row.line, ..Section::default() });
+                return self.start_section(Section {
+                    line: row.line,
+                    ..Section::default()
+                });
             }
             return Ok(());
         };
@@ -250,12 +312,17 @@ impl Reader<'_> {
         }
         let title = self.title_above(row.line, self.last_line);
         self.held.clear();
-        self.start_section(Section { line: row.line, title, is_set_apart: true })
+        self.start_section(Section {
+            line: row.line,
+            title,
+            is_set_apart: true,
+        })
     }
 
     /// Whether the key column turns back, as sizes do at the top of a new table.
     fn starts_again(&self, key: f64) -> bool {
-        self.keys.is_some_and(|Keys { first, last }| (key - last) * (last - first) < 0.0)
+        self.keys
+            .is_some_and(|Keys { first, last }| (key - last) * (last - first) < 0.0)
     }
 
     fn may_be_title(&self, record: &Record) -> bool {
@@ -287,14 +354,19 @@ impl Reader<'_> {
 
     /// Takes the held records for rows after all.
     fn release_held(&mut self) -> Result<()> {
-        std::mem::take(&mut self.held).iter().try_for_each(|record| self.push(record))
+        std::mem::take(&mut self.held)
+            .iter()
+            .try_for_each(|record| self.push(record))
     }
 
     fn push(&mut self, record: &Record) -> Result<()> {
         self.last_line = record.line;
-        let Some(places) = &self.header.places else { return Ok(()) };
+        let Some(places) = &self.header.places else {
+            return Ok(());
+        };
         check(record, self.separator, &self.header.names)?;
-        self.totals.extend(record.is_labelled_total().then_some(record.line));
+        self.totals
+            .extend(record.is_labelled_total().then_some(record.line));
         let field = |place: &Option<usize>| place.map_or("", |place| record.field(place));
         self.last_row = Some(record.line);
         (self.add_row)(record.line, &mut places.iter().map(field))
@@ -302,15 +374,24 @@ impl Reader<'_> {
 
     /// Whether the line above this one, counted from 1, is blank or a mere rule.
     fn follows_gap(&self, line: u64) -> bool {
-        let above = (line as usize).checked_sub(2).and_then(|index| self.lines.get(index));
+        let above = (line as usize)
+            .checked_sub(2)
+            .and_then(|index| self.lines.get(index));
         above.is_some_and(|above| !above.contains(char::is_alphanumeric))
     }
 
     /// The last line with words between the lines `after` and `line`, without its decoration. A
     /// Markdown heading comes before the prose below it.
     fn title_above(&self, line: u64, after: u64) -> Option<String> {
-        let between = self.lines.get(after as usize..(line as usize).checked_sub(1)?)?;
-        let with_words = || between.iter().rev().filter(|it| it.contains(char::is_alphanumeric));
+        let between = self
+            .lines
+            .get(after as usize..(line as usize).checked_sub(1)?)?;
+        let with_words = || {
+            between
+                .iter()
+                .rev()
+                .filter(|it| it.contains(char::is_alphanumeric))
+        };
         let is_markdown = self.separator == Separator::Bars;
         let heading = with_words().find(|line| is_markdown && line.starts_with('#'));
         let title = heading.or(with_words().next())?;

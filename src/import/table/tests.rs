@@ -6,7 +6,10 @@ use crate::support::random::Stream;
 fn read(text: &str) -> Result<Vec<(f64, f64)>> {
     let table = Table::parse_all(text, &["n", "wall time"])?;
     let (n, time) = (table.column("n")?, table.column("wall time")?);
-    table.rows().map(|row| Ok((row.number(n)?, row.quantity(time)?.0))).collect()
+    table
+        .rows()
+        .map(|row| Ok((row.number(n)?, row.quantity(time)?.0)))
+        .collect()
 }
 
 fn refusal(text: &str) -> String {
@@ -39,7 +42,11 @@ fn every_way_of_saving_a_table_gives_the_same_numbers() {
         "How walltime grows with n\n# n walltime\n1000 500 ms\n2000 1.25 s\n",
     ];
     for file in files {
-        assert_eq!(read(file).unwrap(), [(1000.0, 0.5), (2000.0, 1.25)], "{file:?}");
+        assert_eq!(
+            read(file).unwrap(),
+            [(1000.0, 0.5), (2000.0, 1.25)],
+            "{file:?}"
+        );
     }
 }
 
@@ -54,16 +61,31 @@ fn columns_go_by_number_with_a_header_or_without() {
     for file in files {
         let table = Table::parse_all(file, &["2", "3"]).unwrap();
         let values = |name| -> Vec<f64> {
-            table.rows().map(|row| row.quantity(table.column(name).unwrap()).unwrap().0).collect()
+            table
+                .rows()
+                .map(|row| row.quantity(table.column(name).unwrap()).unwrap().0)
+                .collect()
         };
-        assert_eq!([values("2"), values("3")], [[1000.0, 2000.0], [0.5, 1.25]], "{file:?}");
+        assert_eq!(
+            [values("2"), values("3")],
+            [[1000.0, 2000.0], [0.5, 1.25]],
+            "{file:?}"
+        );
     }
 }
 
 #[test]
 fn a_damaged_first_row_is_not_taken_for_the_header() {
-    for file in ["1,NaN\n2,4\n3,9\n", "n,y\n1,n/a\n2,4\n3,9\n", "n,y\n?,1\n2,4\n3,9\n"] {
-        assert_eq!(Table::parse_all(file, &["1", "2"]).unwrap().rows().len(), 3, "{file:?}");
+    for file in [
+        "1,NaN\n2,4\n3,9\n",
+        "n,y\n1,n/a\n2,4\n3,9\n",
+        "n,y\n?,1\n2,4\n3,9\n",
+    ] {
+        assert_eq!(
+            Table::parse_all(file, &["1", "2"]).unwrap().rows().len(),
+            3,
+            "{file:?}"
+        );
     }
 }
 
@@ -83,7 +105,10 @@ fn a_number_that_could_mean_two_things_is_refused() {
         "n;wall time\n1;1,250\n2;0,5\n3;0.5\n",
     ] {
         let message = refusal(file);
-        assert!(message.starts_with("line 2: ") && message.contains("could mean"), "{message}");
+        assert!(
+            message.starts_with("line 2: ") && message.contains("could mean"),
+            "{message}"
+        );
     }
 }
 
@@ -110,14 +135,35 @@ fn damage_is_named_with_its_line() {
     let cases = [
         ("", "the file is empty"),
         ("PK\u{3}\u{4}\0\0", "this is not plain text"),
-        ("n,wall time\n1,2\n2,NaN\n", r#"line 3: "NaN" in column "wall time" is not a number"#),
-        ("n,wall time\n1\n", r#"line 2: the empty field in column "wall time""#),
+        (
+            "n,wall time\n1,2\n2,NaN\n",
+            r#"line 3: "NaN" in column "wall time" is not a number"#,
+        ),
+        (
+            "n,wall time\n1\n",
+            r#"line 2: the empty field in column "wall time""#,
+        ),
         ("n,wall time\n1,000,5\n", "line 2: the row has more fields"),
-        ("n,wall time,note\n1,2,\"oops\n2,4,\n", "line 2: a quotation mark is never closed"),
-        ("run,n,wall time\na,1,2\nb,2,4\nTotal,3,6\n", "line 4: this row is a total"),
-        ("n walltime note\n1 2 a\n2 b\n", "line 3: the row has 2 fields between spaces"),
-        ("n,wall time\n1,2 m\n", r#"line 2: "2 m" in column "wall time" has a unit that is not"#),
-        ("1,2\n3,4\n", r#"no column is named "n", since the file has no header"#),
+        (
+            "n,wall time,note\n1,2,\"oops\n2,4,\n",
+            "line 2: a quotation mark is never closed",
+        ),
+        (
+            "run,n,wall time\na,1,2\nb,2,4\nTotal,3,6\n",
+            "line 4: this row is a total",
+        ),
+        (
+            "n walltime note\n1 2 a\n2 b\n",
+            "line 3: the row has 2 fields between spaces",
+        ),
+        (
+            "n,wall time\n1,2 m\n",
+            r#"line 2: "2 m" in column "wall time" has a unit that is not"#,
+        ),
+        (
+            "1,2\n3,4\n",
+            r#"no column is named "n", since the file has no header"#,
+        ),
         ("n,n,wall time\n1,2,3\n", "line 1: several columns"),
     ];
     for (file, start) in cases {
@@ -146,9 +192,17 @@ fn no_text_makes_the_reader_panic() {
         "\u{feff}",
     ];
     let mut stream = Stream::new(1);
-    let mut text =
-        || (0..stream.below(12)).map(|_| PIECES[stream.below(PIECES.len())]).collect::<String>();
+    let mut text = || {
+        (0..stream.below(12))
+            .map(|_| PIECES[stream.below(PIECES.len())])
+            .collect::<String>()
+    };
     let tables: Vec<_> = (0..3_000).filter_map(|_| read(&text()).ok()).collect();
     assert!(!tables.is_empty());
-    assert!(tables.concat().iter().all(|(n, time)| n.is_finite() && time.is_finite()));
+    assert!(
+        tables
+            .concat()
+            .iter()
+            .all(|(n, time)| n.is_finite() && time.is_finite())
+    );
 }

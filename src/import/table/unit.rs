@@ -13,10 +13,22 @@ pub enum Measure {
 const UNITS: [(&[&str], Measure, f64); 14] = [
     (&["ps"], Measure::Seconds, 1e-12),
     (&["ns", "nsec", "nanoseconds"], Measure::Seconds, 1e-9),
-    (&["us", "µs", "μs", "usec", "microseconds"], Measure::Seconds, 1e-6),
+    (
+        &["us", "µs", "μs", "usec", "microseconds"],
+        Measure::Seconds,
+        1e-6,
+    ),
     (&["ms", "msec", "milliseconds"], Measure::Seconds, 1e-3),
-    (&["s", "sec", "secs", "second", "seconds"], Measure::Seconds, 1.0),
-    (&["min", "mins", "minute", "minutes"], Measure::Seconds, 60.0),
+    (
+        &["s", "sec", "secs", "second", "seconds"],
+        Measure::Seconds,
+        1.0,
+    ),
+    (
+        &["min", "mins", "minute", "minutes"],
+        Measure::Seconds,
+        60.0,
+    ),
     (&["h", "hr", "hour", "hours"], Measure::Seconds, 3600.0),
     (&["b", "bytes"], Measure::Bytes, 1.0),
     (&["kb"], Measure::Bytes, 1e3),
@@ -37,7 +49,10 @@ pub fn named(name: &str) -> Option<(Measure, f64)> {
         "G" => Some((Measure::Number, 1e9)),
         _ => {
             let name = name.to_lowercase();
-            UNITS.iter().find(|unit| unit.0.contains(&name.as_str())).map(|unit| (unit.1, unit.2))
+            UNITS
+                .iter()
+                .find(|unit| unit.0.contains(&name.as_str()))
+                .map(|unit| (unit.1, unit.2))
         }
     }
 }
@@ -54,7 +69,10 @@ pub fn split(field: &str) -> (&str, &str) {
         let number = field.trim_end_matches(char::is_alphabetic);
         (number.trim_end(), &field[number.len()..])
     }
-    match field.split_once('±').map(|(value, error)| (plain(value.trim_end()), plain(error))) {
+    match field
+        .split_once('±')
+        .map(|(value, error)| (plain(value.trim_end()), plain(error)))
+    {
         Some(((number, ""), (_, unit))) | Some(((number, unit), _)) => (number, unit),
         None => plain(field),
     }

@@ -10,13 +10,23 @@ pub const TIME: &str = "time:   [";
 const SAMPLE: &str = "sample_measured_value";
 
 pub fn read(text: &str) -> Result<Export> {
-    if text.contains(TIME) { console(text) } else { raw(text) }
+    if text.contains(TIME) {
+        console(text)
+    } else {
+        raw(text)
+    }
 }
 
 fn raw(text: &str) -> Result<Export> {
     let table = Table::parse(text, &[SAMPLE, "iteration_count"])?;
-    let [group, function, value, sample, unit, count] =
-        table.named(["group", "function", "value", SAMPLE, "unit", "iteration_count"])?;
+    let [group, function, value, sample, unit, count] = table.named([
+        "group",
+        "function",
+        "value",
+        SAMPLE,
+        "unit",
+        "iteration_count",
+    ])?;
     let naming = Naming::of(text);
     let entry = |row: Row| {
         let parts = [group, function]
@@ -27,7 +37,12 @@ fn raw(text: &str) -> Result<Export> {
         let mut entry = match row.text(value) {
             size if size.parse::<f64>().is_ok() => {
                 let parameters = vec![("value".to_owned(), size.to_owned())];
-                Entry { line: row.line(), name, parameters, values: Vec::new() }
+                Entry {
+                    line: row.line(),
+                    name,
+                    parameters,
+                    values: Vec::new(),
+                }
             }
             other => naming.entry(row.line(), format!("{name}/{other}").trim_end_matches('/')),
         };
@@ -35,12 +50,17 @@ fn raw(text: &str) -> Result<Export> {
         // A custom measurement, such as cycles, has a unit of its own.
         let each = seconds(each, row.text(unit)).unwrap_or_else(|_| format!("{each:e}"));
         let is_size = entry.parameters.iter().any(|(key, _)| key == "value");
-        entry.values =
-            other_fields(&table, row, |column| column == sample || (column == value && is_size));
+        entry.values = other_fields(&table, row, |column| {
+            column == sample || (column == value && is_size)
+        });
         entry.values.push((SAMPLE.to_owned(), each));
         Ok(entry)
     };
-    Export::of(&table.rows().map(entry).collect::<Result<Vec<_>>>()?, "name", &[SAMPLE])
+    Export::of(
+        &table.rows().map(entry).collect::<Result<Vec<_>>>()?,
+        "name",
+        &[SAMPLE],
+    )
 }
 
 /// The middle of the three times is the estimate. A long name has the line above to itself.
@@ -57,9 +77,13 @@ fn console(text: &str) -> Result<Export> {
         if let Some((name, times)) = row.split_once(TIME)
             && let [_, _, time, unit, _, _] = times.split_whitespace().collect::<Vec<_>>()[..]
         {
-            let mut entry =
-                naming.entry(line, if name.trim().is_empty() { above } else { name }.trim());
-            entry.values.push(("time".to_owned(), seconds(printed(line, time)?, unit)?));
+            let mut entry = naming.entry(
+                line,
+                if name.trim().is_empty() { above } else { name }.trim(),
+            );
+            entry
+                .values
+                .push(("time".to_owned(), seconds(printed(line, time)?, unit)?));
             entries.push(entry);
         }
         above = row;

@@ -36,7 +36,10 @@ impl Export {
     pub fn of(entries: &[Entry], name: &str, times: &[&str]) -> Result<Export> {
         fn keys<'a>(pairs: impl Iterator<Item = &'a (String, String)>) -> Vec<String> {
             let mut seen = std::collections::BTreeSet::new();
-            pairs.filter(|pair| seen.insert(&pair.0)).map(|pair| pair.0.clone()).collect()
+            pairs
+                .filter(|pair| seen.insert(&pair.0))
+                .map(|pair| pair.0.clone())
+                .collect()
         }
         let parameters = keys(entries.iter().flat_map(|entry| &entry.parameters));
         let values = keys(entries.iter().flat_map(|entry| &entry.values));
@@ -51,19 +54,33 @@ impl Export {
             Some(columns[1 + parameters.len() + values.iter().position(|key| key == time)?])
         };
         let times = times.iter().filter_map(place).collect();
-        let parameters = parameters.into_iter().zip(columns[1..].iter().copied()).collect();
-        Ok(Export { table, name: columns[0], parameters, times })
+        let parameters = parameters
+            .into_iter()
+            .zip(columns[1..].iter().copied())
+            .collect();
+        Ok(Export {
+            table,
+            name: columns[0],
+            parameters,
+            times,
+        })
     }
 }
 
 /// Warns that the benchmarks of these `names` are not among the results. `reason` is such as "failed".
 pub fn warn_left_out(names: &[impl AsRef<str>], reason: &str) {
     let mut seen = std::collections::BTreeSet::new();
-    let names: Vec<&str> =
-        names.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name)).collect();
+    let names: Vec<&str> = names
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|name| seen.insert(*name))
+        .collect();
     if !names.is_empty() {
         let quoted = names.iter().map(|name| format!("{name:?}"));
-        warning!("left out {}, which {reason}", listed_up_to(MAX_FAILURES_NAMED, quoted));
+        warning!(
+            "left out {}, which {reason}",
+            listed_up_to(MAX_FAILURES_NAMED, quoted)
+        );
     }
 }
 
@@ -74,11 +91,16 @@ pub fn other_fields(
     is_used: impl Fn(Column) -> bool,
 ) -> Vec<(String, String)> {
     let others = table.columns().filter(|&column| !is_used(column));
-    others.map(|column| (table.name(column), row.text(column).to_owned())).collect()
+    others
+        .map(|column| (table.name(column), row.text(column).to_owned()))
+        .collect()
 }
 
 fn find<'a>(pairs: &'a [(String, String)], key: &str) -> &'a str {
-    pairs.iter().find(|pair| pair.0 == key).map_or("", |pair| &pair.1)
+    pairs
+        .iter()
+        .find(|pair| pair.0 == key)
+        .map_or("", |pair| &pair.1)
 }
 
 /// A time in the named unit, as a field of seconds.

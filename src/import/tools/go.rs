@@ -15,7 +15,9 @@ const PREFIX: &str = "Benchmark";
 
 /// Whether these lines have the name of a benchmark and a time.
 pub fn has_results(lines: &[&str]) -> bool {
-    lines.iter().any(|line| line.starts_with(PREFIX) || started_name(line).is_some())
+    lines
+        .iter()
+        .any(|line| line.starts_with(PREFIX) || started_name(line).is_some())
         && lines.iter().any(|line| measurements(line).is_some())
 }
 
@@ -36,18 +38,35 @@ pub fn read(text: &str) -> Result<Export> {
     let (runs, naming) = (successful_runs(text), Naming::of(text));
     // Go adds the number of processors to each name, unless it is 1. So it may be the size that is there.
     let has_size_besides = |(name, _): (&str, &str)| !naming.entry(0, name).parameters.is_empty();
-    let has_processors =
-        runs.iter().any(|run| split_processors(run.benchmark.name).is_some_and(has_size_besides));
+    let has_processors = runs
+        .iter()
+        .any(|run| split_processors(run.benchmark.name).is_some_and(has_size_besides));
     let mut entries = Vec::new();
-    for Run { line, benchmark: Benchmark { package, name }, measurements } in runs {
-        let split = if has_processors { split_processors(name) } else { None };
+    for Run {
+        line,
+        benchmark: Benchmark { package, name },
+        measurements,
+    } in runs
+    {
+        let split = if has_processors {
+            split_processors(name)
+        } else {
+            None
+        };
         let (name, processors) = split.unwrap_or((name, "1"));
         let mut entry = naming.entry(line, name);
-        entry.parameters.push(("cpu".to_owned(), processors.to_owned()));
-        entry.parameters.push(("pkg".to_owned(), package.to_owned()));
+        entry
+            .parameters
+            .push(("cpu".to_owned(), processors.to_owned()));
+        entry
+            .parameters
+            .push(("pkg".to_owned(), package.to_owned()));
         for &[value, unit] in measurements.as_chunks().0 {
-            let value =
-                if unit == TIME { seconds(printed(line, value)?, "ns")? } else { value.to_owned() };
+            let value = if unit == TIME {
+                seconds(printed(line, value)?, "ns")?
+            } else {
+                value.to_owned()
+            };
             entry.values.push((unit.to_owned(), value));
         }
         entries.push(entry);
@@ -70,12 +89,19 @@ fn successful_runs(text: &str) -> Vec<Run<'_>> {
             if let Some(name) = started_name(row) {
                 unfinished.extend(running.replace(name));
             }
-            let Some(measurements) = measurements(row) else { continue };
-            let own_name = row.split_whitespace().next().filter(|word| word.starts_with(PREFIX));
+            let Some(measurements) = measurements(row) else {
+                continue;
+            };
+            let own_name = row
+                .split_whitespace()
+                .next()
+                .filter(|word| word.starts_with(PREFIX));
             match running.take().or(own_name) {
-                Some(name) => {
-                    runs.push(Run { line, benchmark: Benchmark { package, name }, measurements })
-                }
+                Some(name) => runs.push(Run {
+                    line,
+                    benchmark: Benchmark { package, name },
+                    measurements,
+                }),
                 None => warning!(
                     "left out the result on line {line}, which follows no benchmark's name"
                 ),
@@ -103,22 +129,35 @@ fn started_name(row: &str) -> Option<&str> {
 }
 
 fn failed_name(row: &str) -> Option<&str> {
-    let (_, rest) = row.split_once("--- FAIL: ").or_else(|| row.split_once("--- SKIP: "))?;
-    rest.split_whitespace().next().filter(|name| name.starts_with(PREFIX))
+    let (_, rest) = row
+        .split_once("--- FAIL: ")
+        .or_else(|| row.split_once("--- SKIP: "))?;
+    rest.split_whitespace()
+        .next()
+        .filter(|name| name.starts_with(PREFIX))
 }
 
 /// Go also reports the parent of a benchmark that failed, though its other children are sound.
 fn innermost_names<'a>(failed: &[Benchmark<'a>]) -> Vec<&'a str> {
-    let parents: HashSet<&str> =
-        failed.iter().filter_map(|benchmark| Some(benchmark.name.rsplit_once('/')?.0)).collect();
-    failed.iter().map(|benchmark| benchmark.name).filter(|name| !parents.contains(name)).collect()
+    let parents: HashSet<&str> = failed
+        .iter()
+        .filter_map(|benchmark| Some(benchmark.name.rsplit_once('/')?.0))
+        .collect();
+    failed
+        .iter()
+        .map(|benchmark| benchmark.name)
+        .filter(|name| !parents.contains(name))
+        .collect()
 }
 
 /// The values and units that follow the count of iterations, if the row has a time among them.
 fn measurements(row: &str) -> Option<Vec<&str>> {
     let mut words: Vec<&str> = row.split_whitespace().collect();
     let is_number = |word: &str| word.parse::<f64>().is_ok();
-    let mut first = words.iter().rposition(|&word| word == TIME)?.checked_sub(1)?;
+    let mut first = words
+        .iter()
+        .rposition(|&word| word == TIME)?
+        .checked_sub(1)?;
     while first > 2 && is_number(words[first - 2]) && !is_number(words[first - 1]) {
         first -= 2;
     }
@@ -127,5 +166,6 @@ fn measurements(row: &str) -> Option<Vec<&str>> {
 }
 
 fn split_processors(name: &str) -> Option<(&str, &str)> {
-    name.rsplit_once('-').filter(|(_, count)| count.parse::<u16>().is_ok())
+    name.rsplit_once('-')
+        .filter(|(_, count)| count.parse::<u16>().is_ok())
 }

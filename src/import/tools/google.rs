@@ -37,7 +37,9 @@ impl Run {
         let own = self.aggregate_name.as_ref().map(|name| format!("_{name}"));
         let mut ends = own.as_deref().into_iter().chain(AGGREGATES);
         let run = ends.find_map(|end| self.name.strip_suffix(end));
-        run.map_or((&self.name, None), |run| (run, Some(&self.name[run.len() + 1..])))
+        run.map_or((&self.name, None), |run| {
+            (run, Some(&self.name[run.len() + 1..]))
+        })
     }
 }
 
@@ -55,11 +57,16 @@ pub fn read(text: &str) -> Result<Export> {
         () => console(text)?,
     };
     let failed = runs.extract_if(.., |run| run.error_occurred || run.skipped);
-    warn_left_out(&Vec::from_iter(failed.map(|run| run.name)), "had an error or a skip");
+    warn_left_out(
+        &Vec::from_iter(failed.map(|run| run.name)),
+        "had an error or a skip",
+    );
     let naming = Naming::of(text);
     let names = runs.iter().map(Run::split_name);
-    let repeated: BTreeSet<&str> =
-        names.filter(|name| name.1.is_none()).map(|name| name.0).collect();
+    let repeated: BTreeSet<&str> = names
+        .filter(|name| name.1.is_none())
+        .map(|name| name.0)
+        .collect();
     let mut entries = Vec::new();
     for run in &runs {
         let (name, aggregate) = run.split_name();
@@ -70,11 +77,18 @@ pub fn read(text: &str) -> Result<Export> {
         let mut entry = naming.entry(run.line, name);
         for (key, time) in TIMES.into_iter().zip([run.real_time, run.cpu_time]) {
             let time = time.map(|time| seconds(time, run.time_unit.as_deref().unwrap_or("ns")));
-            entry.values.push((key.to_owned(), time.transpose()?.unwrap_or_default()));
+            entry
+                .values
+                .push((key.to_owned(), time.transpose()?.unwrap_or_default()));
         }
         let is_new = |key: &String| entry.parameters.iter().all(|(other, _)| other != key);
-        let counters = run.counters.iter().filter(|(key, value)| value.is_number() && is_new(key));
-        entry.values.extend(counters.map(|(key, value)| (key.clone(), value.to_string())));
+        let counters = run
+            .counters
+            .iter()
+            .filter(|(key, value)| value.is_number() && is_new(key));
+        entry
+            .values
+            .extend(counters.map(|(key, value)| (key.clone(), value.to_string())));
         entries.push(entry);
     }
     Export::of(&entries, "name", &TIMES)
@@ -84,10 +98,14 @@ fn csv(text: &str) -> Result<Vec<Run>> {
     let table = Table::parse(text, &["name", "real_time", "cpu_time"])?;
     let run = |row: Row| {
         let text = |name| table.column(name).map_or("", |column| row.text(column));
-        let time =
-            |name| (!text(name).is_empty()).then(|| row.number(table.column(name)?)).transpose();
-        let counters =
-            table.columns().filter(|&column| !TIMES.contains(&table.name(column).as_str()));
+        let time = |name| {
+            (!text(name).is_empty())
+                .then(|| row.number(table.column(name)?))
+                .transpose()
+        };
+        let counters = table
+            .columns()
+            .filter(|&column| !TIMES.contains(&table.name(column).as_str()));
         Ok(Run {
             line: row.line(),
             name: text("name").to_owned(),
@@ -111,8 +129,15 @@ fn console(text: &str) -> Result<Vec<Run>> {
     for (line, row) in (1..).zip(text.lines()) {
         let words: Vec<&str> = row.split_whitespace().collect();
         let are_times = |four: &[&str]| four[1] == four[3] && seconds(0.0, four[1]).is_ok();
-        if let Some((name, _)) = row.split_once("ERROR OCCURRED").or(row.split_once("SKIPPED")) {
-            runs.push(Run { name: name.trim().to_owned(), skipped: true, ..Run::default() });
+        if let Some((name, _)) = row
+            .split_once("ERROR OCCURRED")
+            .or(row.split_once("SKIPPED"))
+        {
+            runs.push(Run {
+                name: name.trim().to_owned(),
+                skipped: true,
+                ..Run::default()
+            });
         } else if let Some(at) = words.windows(4).position(are_times) {
             runs.push(Run {
                 line,

@@ -63,15 +63,22 @@ pub fn read(text: &str) -> Result<Export> {
         let mut entry = if run.params.is_empty() {
             naming.entry(run.line, &run.benchmark)
         } else {
-            Entry { line: run.line, name: run.benchmark, ..Entry::default() }
+            Entry {
+                line: run.line,
+                name: run.benchmark,
+                ..Entry::default()
+            }
         };
-        entry
-            .parameters
-            .extend(run.params.into_iter().map(|(key, value)| (format!("Param: {key}"), value)));
+        entry.parameters.extend(
+            run.params
+                .into_iter()
+                .map(|(key, value)| (format!("Param: {key}"), value)),
+        );
         entry.parameters.push(("Mode".to_owned(), run.mode));
-        entry
-            .parameters
-            .extend(run.threads.map(|threads| ("Threads".to_owned(), threads.to_string())));
+        entry.parameters.extend(
+            run.threads
+                .map(|threads| ("Threads".to_owned(), threads.to_string())),
+        );
         entry.values = [vec![(SCORE.to_owned(), time)], run.other_fields].concat();
         Ok(entry)
     };
@@ -95,8 +102,9 @@ fn csv(text: &str) -> Result<Vec<Run>> {
     let run = |row: Row| {
         let parameter = |column| {
             let name = table.name(column);
-            let (_, key) =
-                name.split_once(':').filter(|(word, _)| word.eq_ignore_ascii_case("Param"))?;
+            let (_, key) = name
+                .split_once(':')
+                .filter(|(word, _)| word.eq_ignore_ascii_case("Param"))?;
             Some((key.trim().to_owned(), row.text(column).to_owned()))
         };
         Ok(Run {
@@ -105,7 +113,10 @@ fn csv(text: &str) -> Result<Vec<Run>> {
             mode: row.text(mode).to_owned(),
             threads: threads.and_then(|column| row.text(column).parse().ok()),
             params: table.columns().filter_map(parameter).collect(),
-            primary_metric: Score { score: row.number(score)?, unit: row.text(unit).to_owned() },
+            primary_metric: Score {
+                score: row.number(score)?,
+                unit: row.text(unit).to_owned(),
+            },
             other_fields: other_fields(&table, row, |column| {
                 [benchmark, mode, score].contains(&column)
                     || table.name(column) == "Threads"
@@ -113,7 +124,11 @@ fn csv(text: &str) -> Result<Vec<Run>> {
             }),
         })
     };
-    table.rows().filter(|row| is_primary(row.text(benchmark))).map(run).collect()
+    table
+        .rows()
+        .filter(|row| is_primary(row.text(benchmark)))
+        .map(run)
+        .collect()
 }
 
 /// A line of a log without the prefix that sbt puts on it.
@@ -146,7 +161,9 @@ fn printed_tables(text: &str) -> Result<Vec<Run>> {
     for (line, row) in (1..).zip(text.lines()) {
         let words: Vec<&str> = unprefixed(row).split_whitespace().collect();
         if is_text_header(row) {
-            let in_brackets = words.iter().filter_map(|it| it.strip_prefix('(')?.strip_suffix(')'));
+            let in_brackets = words
+                .iter()
+                .filter_map(|it| it.strip_prefix('(')?.strip_suffix(')'));
             keys = Some(Vec::from_iter(in_brackets));
         } else if !words.iter().any(|word| MODES.contains(word)) {
             keys = None;
@@ -162,8 +179,11 @@ fn printed_tables(text: &str) -> Result<Vec<Run>> {
 /// `keys` name the parameters. The count and the error may be blank, so the score is found from the
 /// end of the row.
 fn printed_row(line: u64, words: &[&str], keys: &[&str]) -> Result<Run> {
-    let unclear =
-        || Error::new(format!("line {line}: the row has no clear score; run JMH with -rf csv"));
+    let unclear = || {
+        Error::new(format!(
+            "line {line}: the row has no clear score; run JMH with -rf csv"
+        ))
+    };
     let Some(&[mode, ref numbers @ .., unit]) = words.get(1 + keys.len()..) else {
         return Err(unclear());
     };
@@ -175,14 +195,22 @@ fn printed_row(line: u64, words: &[&str], keys: &[&str]) -> Result<Run> {
         }
         _ => return Err(unclear()),
     };
-    let given = keys.iter().zip(&words[1..]).filter(|(_, value)| **value != "N/A");
+    let given = keys
+        .iter()
+        .zip(&words[1..])
+        .filter(|(_, value)| **value != "N/A");
     Ok(Run {
         line,
         benchmark: words[0].to_owned(),
         mode: mode.to_owned(),
         threads: None,
-        params: given.map(|(key, value)| (key.to_string(), value.to_string())).collect(),
-        primary_metric: Score { score: printed(line, score)?, unit: unit.to_owned() },
+        params: given
+            .map(|(key, value)| (key.to_string(), value.to_string()))
+            .collect(),
+        primary_metric: Score {
+            score: printed(line, score)?,
+            unit: unit.to_owned(),
+        },
         other_fields: Vec::new(),
     })
 }

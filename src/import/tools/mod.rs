@@ -35,13 +35,17 @@ impl Tool {
         let has_words = |words: &[&str]| {
             opening.iter().any(|line| {
                 let in_line = || line.split(|c: char| c.is_whitespace() || ",;\"|".contains(c));
-                words.iter().all(|word| in_line().any(|each| each.eq_ignore_ascii_case(word)))
+                words
+                    .iter()
+                    .all(|word| in_line().any(|each| each.eq_ignore_ascii_case(word)))
             })
         };
         Some(match () {
             () if has_keys(&["results", "command"])
                 || has_words(&["command", "stddev", "median", "user", "system"])
-                || opening.iter().any(|line| hyperfine::has_second_layout(line)) =>
+                || opening
+                    .iter()
+                    .any(|line| hyperfine::has_second_layout(line)) =>
             {
                 Tool::Hyperfine
             }
@@ -70,29 +74,43 @@ impl Tool {
 
     pub fn read(self, text: &str) -> Result<Export> {
         let (export, forms) = match self {
-            Tool::Hyperfine => (hyperfine::read(text), "hyperfine's --export-csv or --export-json"),
-            Tool::GoogleBenchmark => {
-                (google::read(text), "Google Benchmark's JSON, CSV or console output")
-            }
+            Tool::Hyperfine => (
+                hyperfine::read(text),
+                "hyperfine's --export-csv or --export-json",
+            ),
+            Tool::GoogleBenchmark => (
+                google::read(text),
+                "Google Benchmark's JSON, CSV or console output",
+            ),
             Tool::Jmh => (jmh::read(text), "JMH's CSV, JSON or text results"),
             Tool::Go => (go::read(text), "the output of go test -bench"),
-            Tool::Criterion => (criterion::read(text), "criterion's raw.csv or its console output"),
+            Tool::Criterion => (
+                criterion::read(text),
+                "criterion's raw.csv or its console output",
+            ),
         };
         let mut export =
             export.map_err(|error| Error::new(format!("{error} (read as {forms})")))?;
         if export.table.rows().len() == 0 {
             return Err(Error::new(format!("it has no results, read as {forms}")));
         }
-        let starts =
-            (1..).zip(text.lines()).filter(|&(line, row)| line == 1 || self.divides_runs(row));
-        export.table.sections =
-            starts.map(|(line, _)| Section { line, ..Section::default() }).collect();
+        let starts = (1..)
+            .zip(text.lines())
+            .filter(|&(line, row)| line == 1 || self.divides_runs(row));
+        export.table.sections = starts
+            .map(|(line, _)| Section {
+                line,
+                ..Section::default()
+            })
+            .collect();
         Ok(export)
     }
 
     /// Whether a line stands between two runs of the tool, in a file that joins their output.
     fn divides_runs(self, row: &str) -> bool {
-        let row = row.trim_start_matches("[info]").trim_start_matches([' ', '"']);
+        let row = row
+            .trim_start_matches("[info]")
+            .trim_start_matches([' ', '"']);
         let starts: &[&str] = match self {
             Tool::Hyperfine => &["command,", "command;"],
             Tool::GoogleBenchmark => &["Benchmark ", "name,"],

@@ -23,7 +23,12 @@ impl Naming {
                 text[..at].ends_with(is_digit) && digits == 3 && after.starts_with('0')
             })
         };
-        Self { separators: ['_', ',', '\''].into_iter().filter(has_padded_group).collect() }
+        Self {
+            separators: ['_', ',', '\'']
+                .into_iter()
+                .filter(has_padded_group)
+                .collect(),
+        }
     }
 
     /// Each part between slashes that ends in a number is a parameter: `size=64` is called `size`,
@@ -32,11 +37,17 @@ impl Naming {
         let parts: Vec<&str> = name.split('/').collect();
         // The digits of `Sha256/1024` are no size, but those of `Sort1000` are.
         let skipped = usize::from(parts[1..].iter().any(|part| self.split(part).is_some()));
-        let mut entry = Entry { line, ..Entry::default() };
+        let mut entry = Entry {
+            line,
+            ..Entry::default()
+        };
         let mut template = Vec::new();
         for (index, part) in parts.into_iter().enumerate() {
-            let Some(Part { prefix, number, suffix }) =
-                self.split(part).filter(|_| index >= skipped)
+            let Some(Part {
+                prefix,
+                number,
+                suffix,
+            }) = self.split(part).filter(|_| index >= skipped)
             else {
                 template.push(part.to_owned());
                 continue;
@@ -53,7 +64,10 @@ impl Naming {
             template.push(format!("{prefix}{{{key}}}{suffix}"));
             entry.parameters.push((key, number));
         }
-        Entry { name: template.join("/"), ..entry }
+        Entry {
+            name: template.join("/"),
+            ..entry
+        }
     }
 
     /// `None` unless `part` ends in a number, or in a C++ template whose last argument is one.
@@ -81,7 +95,9 @@ impl Naming {
             prefix = mantissa.trim_end_matches(is_decimal);
         }
         text[prefix.len()..].parse::<f64>().ok()?;
-        let base = POWERS.iter().find_map(|operator| prefix.strip_suffix(operator));
+        let base = POWERS
+            .iter()
+            .find_map(|operator| prefix.strip_suffix(operator));
         if let Some(base) = base.filter(|base| base.ends_with(is_digit)) {
             return Some(base.trim_end_matches(is_digit));
         }
@@ -118,10 +134,22 @@ mod tests {
     #[test]
     fn the_numbers_in_a_name_become_parameters() {
         let cases = [
-            ("BM_sha256/1024/real_time", "BM_sha256/{n}/real_time", "n=1024"),
-            ("BM_copy/8k/2/threads:4", "BM_copy/{n}/{n2}/threads:{threads}", "n=8k n2=2 threads=4"),
+            (
+                "BM_sha256/1024/real_time",
+                "BM_sha256/{n}/real_time",
+                "n=1024",
+            ),
+            (
+                "BM_copy/8k/2/threads:4",
+                "BM_copy/{n}/{n2}/threads:{threads}",
+                "n=8k n2=2 threads=4",
+            ),
             ("BenchmarkSort1e6", "BenchmarkSort{n}", "n=1e6"),
-            ("BenchmarkSort/size=64/sorted", "BenchmarkSort/size={size}/sorted", "size=64"),
+            (
+                "BenchmarkSort/size=64/sorted",
+                "BenchmarkSort/size={size}/sorted",
+                "size=64",
+            ),
             ("BenchmarkRead/size64KB", "BenchmarkRead/size{n}", "n=64KB"),
             ("fib 20", "fib {n}", "n=20"),
             ("Scan/size=2^10", "Scan/size={size}", "size=2^10"),
@@ -135,9 +163,15 @@ mod tests {
         ];
         for (name, template, parameters) in cases {
             let entry = Naming::of(name).entry(1, name);
-            let found: Vec<_> =
-                entry.parameters.iter().map(|(key, value)| format!("{key}={value}")).collect();
-            assert_eq!((entry.name.as_str(), found.join(" ").as_str()), (template, parameters));
+            let found: Vec<_> = entry
+                .parameters
+                .iter()
+                .map(|(key, value)| format!("{key}={value}"))
+                .collect();
+            assert_eq!(
+                (entry.name.as_str(), found.join(" ").as_str()),
+                (template, parameters)
+            );
         }
     }
 }

@@ -17,14 +17,22 @@ pub struct AlphaBeta {
 
 impl<G: Game> Agent<G> for AlphaBeta {
     fn choose(&mut self, game: &G) -> G::Move {
-        first_best(game, &self.shuffled(game), self.depth, &mut Deadline::default())
+        first_best(
+            game,
+            &self.shuffled(game),
+            self.depth,
+            &mut Deadline::default(),
+        )
     }
 
     fn choose_within(&mut self, game: &G, time: Duration) -> G::Move {
         let (moves, mut deadline) = (self.shuffled(game), Deadline::after(time));
-        let deeper = (1..=self.depth).take_while(|_| moves.len() > 1).map_while(|depth| {
-            Some(first_best(game, &moves, depth, &mut deadline)).filter(|_| !deadline.has_passed())
-        });
+        let deeper = (1..=self.depth)
+            .take_while(|_| moves.len() > 1)
+            .map_while(|depth| {
+                Some(first_best(game, &moves, depth, &mut deadline))
+                    .filter(|_| !deadline.has_passed())
+            });
         deeper.last().unwrap_or(moves[0])
     }
 }

@@ -26,7 +26,12 @@ struct Node<M> {
 
 impl<M> Node<M> {
     fn new() -> Self {
-        Self { visits: 0, score: 0.0, untried: None, children: Vec::new() }
+        Self {
+            visits: 0,
+            score: 0.0,
+            untried: None,
+            children: Vec::new(),
+        }
     }
 }
 
@@ -58,7 +63,12 @@ impl Mcts {
         }
         let merit =
             |&&(_, node): &&(G::Move, usize)| (tree[node].visits, (2.0 * tree[node].score) as u64);
-        tree[0].children.iter().max_by_key(merit).expect("a playout tries a move").0
+        tree[0]
+            .children
+            .iter()
+            .max_by_key(merit)
+            .expect("a playout tries a move")
+            .0
     }
 }
 
@@ -98,7 +108,10 @@ fn most_promising<M: Copy>(tree: &[Node<M>], parent: usize) -> (M, usize) {
         let visits = f64::from(tree[node].visits);
         tree[node].score / visits + EXPLORATION * (doubt / visits).sqrt()
     };
-    let best = tree[parent].children.iter().max_by(|a, b| bound(a.1).total_cmp(&bound(b.1)));
+    let best = tree[parent]
+        .children
+        .iter()
+        .max_by(|a, b| bound(a.1).total_cmp(&bound(b.1)));
     *best.expect("a game that is not over has a legal move")
 }
 

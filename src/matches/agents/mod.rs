@@ -17,21 +17,35 @@ const MAX_PLAYOUTS: i64 = 10_000_000;
 const MAX_DEPTH: i64 = 60;
 
 pub fn kinds<G: Game>() -> [AgentKind<G>; 3] {
-    let random = AgentKind::new("random", "Plays any legal move", |_, _, stream| Random(stream));
-    let mcts = AgentKind::new("mcts", "Monte Carlo tree search (UCT)", |_, settings, stream| {
-        Mcts { playouts: settings.get("playouts"), stream }
+    let random = AgentKind::new("random", "Plays any legal move", |_, _, stream| {
+        Random(stream)
     });
+    let mcts = AgentKind::new(
+        "mcts",
+        "Monte Carlo tree search (UCT)",
+        |_, settings, stream| Mcts {
+            playouts: settings.get("playouts"),
+            stream,
+        },
+    );
     let alphabeta = AgentKind::new(
         "alphabeta",
         "Searches to a depth, skipping lines that cannot matter",
-        |_, settings, stream| AlphaBeta { depth: settings.get("depth"), stream },
+        |_, settings, stream| AlphaBeta {
+            depth: settings.get("depth"),
+            stream,
+        },
     );
-    let depth = Param::int("depth", 4, 1..=MAX_DEPTH).about("Plies to look ahead").budget();
+    let depth = Param::int("depth", 4, 1..=MAX_DEPTH)
+        .about("Plies to look ahead")
+        .budget();
     [random, mcts.setting(playouts()), alphabeta.setting(depth)].map(AgentKind::builtin)
 }
 
 pub fn playouts() -> Param {
-    Param::int("playouts", 1_000, 1..=MAX_PLAYOUTS).about("playouts for each move").budget()
+    Param::int("playouts", 1_000, 1..=MAX_PLAYOUTS)
+        .about("playouts for each move")
+        .budget()
 }
 
 struct Random(Stream);

@@ -55,7 +55,12 @@ impl Game for Nim {
 }
 
 fn nim(left: u32, goes_again: bool) -> Nim {
-    Nim { left, mover: Side::First, last_mover: Side::Second, goes_again }
+    Nim {
+        left,
+        mover: Side::First,
+        last_mover: Side::Second,
+        goes_again,
+    }
 }
 
 fn minimax(game: &Nim, taken: u32, depth: u32) -> i64 {
@@ -66,8 +71,10 @@ fn minimax(game: &Nim, taken: u32, depth: u32) -> i64 {
         Some(outcome) => value_of_end(outcome, game.mover, depth),
         None if depth == 1 => sign * i64::from(after.evaluate()),
         None => {
-            let values =
-                after.legal_moves().into_iter().map(|each| minimax(&after, each, depth - 1));
+            let values = after
+                .legal_moves()
+                .into_iter()
+                .map(|each| minimax(&after, each, depth - 1));
             sign * values.max().unwrap()
         }
     }
@@ -77,8 +84,11 @@ fn minimax(game: &Nim, taken: u32, depth: u32) -> i64 {
 fn alphabeta_finds_minimaxs_value_and_one_of_its_moves_even_where_a_side_moves_twice() {
     for (left, depth) in (1..=20).flat_map(|left| (1..=7).map(move |depth| (left, depth))) {
         for game in [nim(left, false), nim(left, true)] {
-            let plain: Vec<i64> =
-                game.legal_moves().into_iter().map(|each| minimax(&game, each, depth)).collect();
+            let plain: Vec<i64> = game
+                .legal_moves()
+                .into_iter()
+                .map(|each| minimax(&game, each, depth))
+                .collect();
             for (taken, &value) in (1..).zip(&plain) {
                 assert_eq!(
                     value_of_move(
@@ -91,7 +101,11 @@ fn alphabeta_finds_minimaxs_value_and_one_of_its_moves_even_where_a_side_moves_t
                     value
                 );
             }
-            let chosen = AlphaBeta { depth, stream: Stream::new(left.into()) }.choose(&game);
+            let chosen = AlphaBeta {
+                depth,
+                stream: Stream::new(left.into()),
+            }
+            .choose(&game);
             assert_eq!(Some(&plain[chosen as usize - 1]), plain.iter().max());
         }
     }
@@ -101,8 +115,22 @@ fn alphabeta_finds_minimaxs_value_and_one_of_its_moves_even_where_a_side_moves_t
 fn both_searches_leave_a_multiple_of_four_as_theory_says() {
     for left in (1..=11).filter(|left| left % 4 != 0) {
         let (game, stream) = (nim(left, false), Stream::new(left.into()));
-        assert_eq!(AlphaBeta { depth: 11, stream: stream.clone() }.choose(&game), left % 4);
-        assert_eq!(Mcts { playouts: 3_000, stream }.choose(&game), left % 4);
+        assert_eq!(
+            AlphaBeta {
+                depth: 11,
+                stream: stream.clone()
+            }
+            .choose(&game),
+            left % 4
+        );
+        assert_eq!(
+            Mcts {
+                playouts: 3_000,
+                stream
+            }
+            .choose(&game),
+            left % 4
+        );
     }
 }
 
@@ -110,6 +138,13 @@ fn both_searches_leave_a_multiple_of_four_as_theory_says() {
 fn mcts_credits_a_second_move_to_the_side_that_makes_it() {
     // From four, only taking two and then two again wins.
     for seed in 0..10 {
-        assert_eq!(Mcts { playouts: 300, stream: Stream::new(seed) }.choose(&nim(4, true)), 2);
+        assert_eq!(
+            Mcts {
+                playouts: 300,
+                stream: Stream::new(seed)
+            }
+            .choose(&nim(4, true)),
+            2
+        );
     }
 }

@@ -25,7 +25,11 @@ pub enum Format {
 pub fn read<G: Game>(text: &str, start: &G) -> Result<Book<G>, String> {
     let mut openings = Vec::new();
     let format = if let Some(records) = G::openings_in_records(text) {
-        for (record, number) in records.map_err(|reason| format!(", {reason}"))?.iter().zip(1..) {
+        for (record, number) in records
+            .map_err(|reason| format!(", {reason}"))?
+            .iter()
+            .zip(1..)
+        {
             openings.push(play(record, start).map_err(|it| format!(", game {number}: {it}"))?);
         }
         Format::GameRecords
@@ -39,7 +43,11 @@ pub fn read<G: Game>(text: &str, start: &G) -> Result<Book<G>, String> {
             let opening = play(&written_on(line, start), start);
             openings.push(opening.map_err(|reason| format!(", line {}: {reason}", line.number))?);
         }
-        if is_indexed { Format::IndexedLines } else { Format::Lines }
+        if is_indexed {
+            Format::IndexedLines
+        } else {
+            Format::Lines
+        }
     };
     if openings.is_empty() {
         return Err(" has no opening; give one on each line, as moves between spaces".to_owned());
@@ -51,8 +59,14 @@ pub fn read<G: Game>(text: &str, start: &G) -> Result<Book<G>, String> {
 
 fn written_on(line: &Line, start: &impl Game) -> WrittenOpening {
     if start.position_from(line.text).is_some() {
-        WrittenOpening { position: Some(line.text.to_owned()), moves: Vec::new() }
+        WrittenOpening {
+            position: Some(line.text.to_owned()),
+            moves: Vec::new(),
+        }
     } else {
-        WrittenOpening { position: None, moves: line.words().map(str::to_owned).collect() }
+        WrittenOpening {
+            position: None,
+            moves: line.words().map(str::to_owned).collect(),
+        }
     }
 }

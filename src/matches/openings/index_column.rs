@@ -20,7 +20,9 @@ pub fn is_present(lines: &[Line], start: &impl Game) -> Result<bool, String> {
 
 fn starts_with_index(lines: &[Line]) -> Result<bool, String> {
     let firsts: Option<Vec<u64>> = lines.iter().map(first_number).collect();
-    let Some(firsts) = firsts else { return Ok(false) };
+    let Some(firsts) = firsts else {
+        return Ok(false);
+    };
     let rest = || lines.iter().flat_map(|line| line.words().skip(1));
     if rest().next().is_none() {
         return Ok(false);
@@ -37,15 +39,21 @@ fn starts_with_index(lines: &[Line]) -> Result<bool, String> {
     if firsts[0] == 0 || !rest().all(is_number) {
         return Ok(true);
     }
-    Err(" has lines that start with 1, 2 and so on, which could be an index or moves; \
+    Err(
+        " has lines that start with 1, 2 and so on, which could be an index or moves; \
          delete that column, or give the moves by name"
-        .to_owned())
+            .to_owned(),
+    )
 }
 
 /// The number that a line starts with, unless it is a move number such as `1.`.
 fn first_number(line: &Line) -> Option<u64> {
     let first = line.words().next()?;
-    if line.text.starts_with(first) { first.parse().ok() } else { None }
+    if line.text.starts_with(first) {
+        first.parse().ok()
+    } else {
+        None
+    }
 }
 
 /// A number at the end of every line of named moves is a count or a score, and no move.

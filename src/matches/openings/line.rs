@@ -9,7 +9,10 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.text.split(is_separator).map(without_move_number).filter(|word| !word.is_empty())
+        self.text
+            .split(is_separator)
+            .map(without_move_number)
+            .filter(|word| !word.is_empty())
     }
 
     pub fn drop_first_word(&mut self) {

@@ -67,7 +67,10 @@ impl<G: Game> Openings<G> {
             Self::Random(plies) => random(start, *plies, &mut world, TRIES[1])?,
             Self::File(all) => return Ok(all[(trial.max(1) - 1) as usize % all.len()].clone()),
         };
-        Ok(Opening { position: None, moves })
+        Ok(Opening {
+            position: None,
+            moves,
+        })
     }
 
     /// How many there are, unless chance makes them.
@@ -86,7 +89,11 @@ fn random<G: Game>(
     stream: &mut Stream,
     tries: usize,
 ) -> Result<Vec<G::Move>> {
-    (0..tries).find_map(|_| start.random_opening(plies, stream)).ok_or_else(|| {
-        Error::new(format!("{plies} random plies seldom leave a game to play here; give fewer"))
-    })
+    (0..tries)
+        .find_map(|_| start.random_opening(plies, stream))
+        .ok_or_else(|| {
+            Error::new(format!(
+                "{plies} random plies seldom leave a game to play here; give fewer"
+            ))
+        })
 }

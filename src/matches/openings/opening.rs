@@ -11,7 +11,10 @@ pub struct Opening<G: Game> {
 
 /// Checks an opening by playing it under the rules of `start`.
 pub fn play<G: Game>(written: &WrittenOpening, start: &G) -> Result<Opening<G>, String> {
-    let mut opening = Opening { position: None, moves: Vec::new() };
+    let mut opening = Opening {
+        position: None,
+        moves: Vec::new(),
+    };
     let mut game = start.clone();
     if let Some(text) = &written.position
         && let Some(position) = start.position_from(text)
@@ -21,7 +24,9 @@ pub fn play<G: Game>(written: &WrittenOpening, start: &G) -> Result<Opening<G>, 
         opening.position = Some(Box::new((game.clone(), text.clone())));
     }
     for (name, number) in written.moves.iter().zip(1..) {
-        let chosen = game.parse_move(name).map_err(|reason| format!("move {number}: {reason}"))?;
+        let chosen = game
+            .parse_move(name)
+            .map_err(|reason| format!("move {number}: {reason}"))?;
         game.play(chosen);
         opening.moves.push(chosen);
         check_unfinished(&game)?;

@@ -48,7 +48,11 @@ pub enum Protocol {
 
 impl AgentSpec {
     pub fn settings(&self, is_clocked: bool) -> &Values {
-        if is_clocked { &self.clocked_settings } else { &self.settings }
+        if is_clocked {
+            &self.clocked_settings
+        } else {
+            &self.settings
+        }
     }
 }
 

@@ -54,12 +54,24 @@ impl Batch<'_> {
 
     /// Has `record` turn the `outcomes` of all the trials into their metrics, a few at a time.
     pub(crate) fn record_rows<T>(&mut self, outcomes: &[T], record: impl Fn(&[T], &mut BatchRows)) {
-        let BatchOutput::Rows(store) = &mut self.output else { panic!("tallies need `count`") };
-        for (first, some) in
-            self.trials.clone().step_by(ROWS_AT_ONCE).zip(outcomes.chunks(ROWS_AT_ONCE))
+        let BatchOutput::Rows(store) = &mut self.output else {
+            panic!("tallies need `count`")
+        };
+        for (first, some) in self
+            .trials
+            .clone()
+            .step_by(ROWS_AT_ONCE)
+            .zip(outcomes.chunks(ROWS_AT_ONCE))
         {
-            let columns = self.metrics.iter().map(|_| Column::Values(Vec::new())).collect();
-            let mut rows = BatchRows { metrics: self.metrics, columns };
+            let columns = self
+                .metrics
+                .iter()
+                .map(|_| Column::Values(Vec::new()))
+                .collect();
+            let mut rows = BatchRows {
+                metrics: self.metrics,
+                columns,
+            };
             record(some, &mut rows);
             store(first..first + some.len() as u64, rows.columns);
         }

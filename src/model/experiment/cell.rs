@@ -71,7 +71,10 @@ impl Cell {
     /// Stored results then depend on what the file holds, and not on where it is.
     pub fn read_file(&self, param: &str) -> Result<Arc<str>> {
         let path = self.get::<&str>(param);
-        let (text, hash) = self.files.read(path).map_err(|error| self.reject(param, error))?;
+        let (text, hash) = self
+            .files
+            .read(path)
+            .map_err(|error| self.reject(param, error))?;
         self.read.borrow_mut().insert(param.to_owned(), hash);
         Ok(text)
     }
@@ -109,6 +112,8 @@ impl Cell {
     /// The agent that a [`Param::agent`](crate::Param::agent) names.
     pub(crate) fn agent(&self, param: &str) -> &AgentSpec {
         let chosen = self.agents.iter().find(|(name, _)| name == param);
-        &chosen.unwrap_or_else(|| panic!("{param:?} is not declared as an agent")).1
+        &chosen
+            .unwrap_or_else(|| panic!("{param:?} is not declared as an agent"))
+            .1
     }
 }

@@ -53,7 +53,13 @@ impl Watched {
 impl Files {
     pub fn new(folder: PathBuf, out: Option<&Path>, typed: Vec<String>) -> Self {
         let out = out.and_then(|out| out.canonicalize().ok());
-        Self { folder, out, opened: SystemTime::now(), typed, known: Mutex::default() }
+        Self {
+            folder,
+            out,
+            opened: SystemTime::now(),
+            typed,
+            known: Mutex::default(),
+        }
     }
 
     /// A text file and its hash.
@@ -92,8 +98,15 @@ impl Files {
         let about = fs::metadata(path)?;
         if about.is_file() {
             let stamp = FileStamp::of(path);
-            let watched = Watched { stamp, contents: feed_file(path, hasher)?, is_code: false };
-            self.known().watched.entry(path.to_owned()).or_insert(watched);
+            let watched = Watched {
+                stamp,
+                contents: feed_file(path, hasher)?,
+                is_code: false,
+            };
+            self.known()
+                .watched
+                .entry(path.to_owned())
+                .or_insert(watched);
         } else if about.is_dir() {
             let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.file_name()));
             let mut names = entries.collect::<io::Result<Vec<_>>>()?;
@@ -133,13 +146,21 @@ impl Files {
 
     /// A path as a config would have it.
     pub fn name(&self, path: &Path) -> String {
-        path.strip_prefix(&self.folder).unwrap_or(path).components().as_path().display().to_string()
+        path.strip_prefix(&self.folder)
+            .unwrap_or(path)
+            .components()
+            .as_path()
+            .display()
+            .to_string()
     }
 
     /// Each file or folder met so far, with its hash.
     pub fn hashes(&self) -> BTreeMap<PathBuf, u128> {
         let known = self.known();
-        let of_texts = known.texts.iter().map(|(path, (_, hash))| (path.clone(), *hash));
+        let of_texts = known
+            .texts
+            .iter()
+            .map(|(path, (_, hash))| (path.clone(), *hash));
         of_texts.chain(known.hashes.clone()).collect()
     }
 

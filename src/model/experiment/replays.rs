@@ -25,12 +25,20 @@ pub struct ReplayQueue {
 impl ReplayQueue {
     /// One that is not open takes nothing.
     pub fn new(is_open: bool) -> Self {
-        Self { is_open, wants_any: false, worst: Mutex::default(), waiting: Mutex::default() }
+        Self {
+            is_open,
+            wants_any: false,
+            worst: Mutex::default(),
+            waiting: Mutex::default(),
+        }
     }
 
     /// For a trial that is run again to be seen.
     pub fn for_any_trial() -> Self {
-        Self { wants_any: true, ..Self::new(true) }
+        Self {
+            wants_any: true,
+            ..Self::new(true)
+        }
     }
 
     pub(super) fn offer(
@@ -44,8 +52,15 @@ impl ReplayQueue {
             && badness.is_none_or(|bad| self.is_new_worst(bad, trial))
             && let Some(replay) = replay()
         {
-            let offered = OfferedReplay { trial, badness, replay };
-            self.waiting.lock().expect("pushing cannot panic").push(offered);
+            let offered = OfferedReplay {
+                trial,
+                badness,
+                replay,
+            };
+            self.waiting
+                .lock()
+                .expect("pushing cannot panic")
+                .push(offered);
         }
     }
 

@@ -163,7 +163,15 @@ pub struct TrialValues {
 impl TrialValues {
     pub fn new(metrics: Vec<Metric>) -> Self {
         let (values, faults, games) = (vec![f64::NAN; metrics.len()], Vec::new(), Vec::new());
-        Self { values, metrics, load: None, faults, games, is_seeded: false.into(), expected: 0 }
+        Self {
+            values,
+            metrics,
+            load: None,
+            faults,
+            games,
+            is_seeded: false.into(),
+            expected: 0,
+        }
     }
 
     #[inline]
@@ -209,7 +217,8 @@ impl TrialValues {
 
     #[inline(never)]
     fn find(&self, name: &str) -> usize {
-        self.position(name).unwrap_or_else(|| undeclared(name, &self.metrics))
+        self.position(name)
+            .unwrap_or_else(|| undeclared(name, &self.metrics))
     }
 }
 
@@ -222,5 +231,8 @@ fn invalid(name: &str, value: f64) -> ! {
 
 #[cold]
 pub(super) fn undeclared(name: &str, metrics: &[Metric]) -> ! {
-    panic!("{}", unknown("metric", name, metrics.iter().map(|metric| &metric.name)))
+    panic!(
+        "{}",
+        unknown("metric", name, metrics.iter().map(|metric| &metric.name))
+    )
 }

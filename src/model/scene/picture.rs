@@ -25,7 +25,10 @@ pub struct Picture {
 impl Picture {
     /// `size` is the width and the height. Later shapes cover earlier ones.
     pub fn new(size: [f32; 2], shapes: impl IntoIterator<Item = Shape>) -> Self {
-        Self { size, shapes: shapes.into_iter().collect() }
+        Self {
+            size,
+            shapes: shapes.into_iter().collect(),
+        }
     }
 }
 
@@ -33,7 +36,11 @@ impl Replay {
     /// A frame for each picture, with its caption. The nth shape of each is piece n, so a frame
     /// holds only the shapes that differ from those before.
     pub fn of_pictures(stills: Vec<(Picture, String)>) -> Self {
-        let mut replay = Self { spots: vec![[0.0; 2]], pace: FRAMES_A_SECOND, ..Self::default() };
+        let mut replay = Self {
+            spots: vec![[0.0; 2]],
+            pace: FRAMES_A_SECOND,
+            ..Self::default()
+        };
         let mut known = HashMap::new();
         let mut shown: Vec<Look> = Vec::new();
         for (picture, caption) in stills {
@@ -51,11 +58,19 @@ impl Replay {
                     Some(&look) => Some(Change::Place(PieceId(piece), look, Spot(0))),
                     None => Some(Change::Remove(PieceId(piece))),
                 });
-            replay.frames.push(changes.chain([Change::Say(caption)]).collect());
+            replay
+                .frames
+                .push(changes.chain([Change::Say(caption)]).collect());
             shown = looks;
         }
         let frame = replay.frames.len().saturating_sub(1);
-        Self { moment: Some(Moment { label: "The end".to_owned(), frame }), ..replay }
+        Self {
+            moment: Some(Moment {
+                label: "The end".to_owned(),
+                frame,
+            }),
+            ..replay
+        }
     }
 }
 
@@ -66,7 +81,9 @@ mod tests {
     #[test]
     fn a_frame_holds_only_what_changed() {
         let still = |colours: &[&str]| {
-            let discs = colours.iter().map(|colour| Shape::circle([0.0; 2], 1.0).fill(colour));
+            let discs = colours
+                .iter()
+                .map(|colour| Shape::circle([0.0; 2], 1.0).fill(colour));
             (Picture::new([2.0; 2], discs), String::new())
         };
         let replay = Replay::of_pictures(vec![
@@ -76,7 +93,10 @@ mod tests {
         ]);
         let say = || Change::Say(String::new());
         assert_eq!(replay.looks.len(), 2);
-        assert_eq!(replay.frames[1], [Change::Place(PieceId(1), Look(0), Spot(0)), say()]);
+        assert_eq!(
+            replay.frames[1],
+            [Change::Place(PieceId(1), Look(0), Spot(0)), say()]
+        );
         assert_eq!(replay.frames[2], [Change::Remove(PieceId(1)), say()]);
     }
 }

@@ -35,14 +35,19 @@ pub struct Replay {
 
 impl Replay {
     pub fn captions(&self) -> impl Iterator<Item = &str> {
-        self.frames.iter().flatten().filter_map(|change| match change {
-            Change::Say(caption) => Some(caption.as_str()),
-            _ => None,
-        })
+        self.frames
+            .iter()
+            .flatten()
+            .filter_map(|change| match change {
+                Change::Say(caption) => Some(caption.as_str()),
+                _ => None,
+            })
     }
 
     pub fn as_text(&self) -> String {
-        self.text.clone().unwrap_or_else(|| Vec::from_iter(self.captions()).join("\n"))
+        self.text
+            .clone()
+            .unwrap_or_else(|| Vec::from_iter(self.captions()).join("\n"))
     }
 }
 
@@ -79,7 +84,10 @@ pub struct Transcript {
 impl Transcript {
     /// `None` if a journal gives an extension that could lead elsewhere.
     pub fn file_name(&self) -> Option<String> {
-        let is_plain = self.extension.chars().all(|sign| sign.is_ascii_alphanumeric());
+        let is_plain = self
+            .extension
+            .chars()
+            .all(|sign| sign.is_ascii_alphanumeric());
         is_plain.then(|| format!("games.{}", self.extension))
     }
 }

@@ -46,7 +46,12 @@ enum Outline {
 
 impl Shape {
     fn new(outline: Outline) -> Self {
-        Self { outline, fill: None, stroke: None, opacity: None }
+        Self {
+            outline,
+            fill: None,
+            stroke: None,
+            opacity: None,
+        }
     }
 
     /// A rectangle, from its top left corner and its size.
@@ -66,8 +71,10 @@ impl Shape {
 
     /// Straight lines through `points`.
     pub fn line(points: impl IntoIterator<Item = [f32; 2]>) -> Self {
-        let points: Vec<String> =
-            points.into_iter().map(|[x, y]| format!("{x:.2} {y:.2}")).collect();
+        let points: Vec<String> = points
+            .into_iter()
+            .map(|[x, y]| format!("{x:.2} {y:.2}"))
+            .collect();
         Self::path(format!("M{}", points.join(" ")))
     }
 
@@ -78,17 +85,26 @@ impl Shape {
 
     /// Colours its inside.
     pub fn fill(self, colour: &str) -> Self {
-        Self { fill: Some(colour.into()), ..self }
+        Self {
+            fill: Some(colour.into()),
+            ..self
+        }
     }
 
     /// Draws its outline.
     pub fn stroke(self, colour: &str, width: f32) -> Self {
-        Self { stroke: Some((colour.into(), width)), ..self }
+        Self {
+            stroke: Some((colour.into(), width)),
+            ..self
+        }
     }
 
     /// From 0, unseen, to 1, the default.
     pub fn opacity(self, opacity: f32) -> Self {
-        Self { opacity: Some(opacity), ..self }
+        Self {
+            opacity: Some(opacity),
+            ..self
+        }
     }
 
     pub(super) fn svg(&self) -> Markup {

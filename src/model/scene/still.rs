@@ -19,11 +19,13 @@ const MAX_LETTERS: usize = 130;
 
 /// Each game's last position, side by side, above its title and its last caption.
 pub fn last_position(games: &[Replay]) -> String {
-    let sizes = games
-        .iter()
-        .map(|game| game.size.map(|side| side * PIXELS / game.size[0].max(game.size[1])));
-    let [width, height] =
-        sizes.fold([1.0f32; 2], |most, size| [0, 1].map(|axis| most[axis].max(size[axis]).ceil()));
+    let sizes = games.iter().map(|game| {
+        game.size
+            .map(|side| side * PIXELS / game.size[0].max(game.size[1]))
+    });
+    let [width, height] = sizes.fold([1.0f32; 2], |most, size| {
+        [0, 1].map(|axis| most[axis].max(size[axis]).ceil())
+    });
     let svg = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(games.len() as f32 * (width + GAP) + GAP) height=(height + 4.0 * GAP)
             font-family=(FONT_FAMILIES) stroke-linecap="round" stroke-linejoin="round" {

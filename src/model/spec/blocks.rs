@@ -36,11 +36,17 @@ mod tests {
             let long: Vec<_> = blocks(1_000_000_000_000, is_batch).collect();
             assert!(long.len() < 40_000);
             assert!(long.windows(2).all(|pair| pair[0].end == pair[1].start));
-            assert_eq!((long[0].start, long[long.len() - 1].end), (1, 1_000_000_000_001));
+            assert_eq!(
+                (long[0].start, long[long.len() - 1].end),
+                (1, 1_000_000_000_001)
+            );
             for trials in [1_000, 20_000, 500_000, 3_000_000, 1_000_000_000] {
                 assert!(long.starts_with(&blocks(trials, is_batch).collect::<Vec<_>>()));
             }
         }
-        assert_eq!(blocks(1_500, true).collect::<Vec<_>>(), [1..1_001, 1_001..1_501]);
+        assert_eq!(
+            blocks(1_500, true).collect::<Vec<_>>(),
+            [1..1_001, 1_001..1_501]
+        );
     }
 }

@@ -71,7 +71,11 @@ pub enum Form {
 
 impl Chart {
     fn new(form: Form, metrics: &[&str]) -> Self {
-        Self { form, metrics: metrics.iter().map(|&name| name.into()).collect(), ..Self::default() }
+        Self {
+            form,
+            metrics: metrics.iter().map(|&name| name.into()).collect(),
+            ..Self::default()
+        }
     }
 
     /// A metric's mean in each cell, with its interval and any exact value.
@@ -96,37 +100,58 @@ impl Chart {
 
     /// Replaces the title that the report would write.
     pub fn title(self, title: &str) -> Self {
-        Self { title: Some(title.into()), ..self }
+        Self {
+            title: Some(title.into()),
+            ..self
+        }
     }
 
     /// The parameter for the x axis, whenever it is swept.
     pub fn x(self, param: &str) -> Self {
-        Self { x: Some(param.into()), ..self }
+        Self {
+            x: Some(param.into()),
+            ..self
+        }
     }
 
     /// A logarithmic x axis, where that axis is the parameter named by [`x`](Self::x).
     pub fn log_x(self) -> Self {
-        Self { log_x: true, ..self }
+        Self {
+            log_x: true,
+            ..self
+        }
     }
 
     /// A logarithmic y axis.
     pub fn log_y(self) -> Self {
-        Self { log_y: true, ..self }
+        Self {
+            log_y: true,
+            ..self
+        }
     }
 
     /// Divides by the mean of another metric. For a time, the chart then marks where the cost of
     /// one operation begins to rise, which is where a cache gives out.
     pub(crate) fn per(self, metric: &str) -> Self {
-        Self { per: Some(metric.into()), ..self }
+        Self {
+            per: Some(metric.into()),
+            ..self
+        }
     }
 
     /// Marks the value of a fact on a histogram.
     pub(crate) fn mark(self, fact: &str) -> Self {
-        Self { mark: Some(fact.into()), ..self }
+        Self {
+            mark: Some(fact.into()),
+            ..self
+        }
     }
 
     /// Reports under `name` the factor by which the mean grows for each step of [`x`](Self::x).
     pub(crate) fn rate(self, name: &str) -> Self {
-        Self { rate: Some(name.into()), ..self }
+        Self {
+            rate: Some(name.into()),
+            ..self
+        }
     }
 }

@@ -44,7 +44,11 @@ pub struct AgentLimits {
 
 impl AgentLimits {
     pub(crate) fn is_above(&self, agent: &str, limit: TimeLimit) -> bool {
-        let own = if limit.is_for_start { self.start_timeout } else { self.timeout };
+        let own = if limit.is_for_start {
+            self.start_timeout
+        } else {
+            self.timeout
+        };
         self.agent == agent && own > limit.allowed
     }
 }

@@ -97,12 +97,17 @@ impl Kind {
 
     /// Lets a [`Param::agent`] name the agents that are registered for the state `S`.
     pub(crate) fn with_agents_of<S: 'static>(self) -> Self {
-        Self { game: Some(TypeId::of::<S>()), ..self }
+        Self {
+            game: Some(TypeId::of::<S>()),
+            ..self
+        }
     }
 
     /// Whether the tables need this name for something other than a parameter.
     pub(crate) fn has_column(&self, name: &str) -> bool {
-        RESERVED_NAMES.split_whitespace().any(|reserved| reserved == name)
+        RESERVED_NAMES
+            .split_whitespace()
+            .any(|reserved| reserved == name)
             || self.metrics.iter().any(|metric| metric.name == name)
     }
 
@@ -123,14 +128,21 @@ impl Kind {
         let named = theory.means.keys().chain(theory.shares.keys());
         let metrics = named.filter_map(|name| self.unknown_metric(name));
         let declared = || self.facts.iter().map(|(name, _)| name);
-        let facts = theory.facts.keys().filter(|&fact| declared().all(|name| name != fact));
+        let facts = theory
+            .facts
+            .keys()
+            .filter(|&fact| declared().all(|name| name != fact));
         let slips = metrics.chain(facts.map(|fact| unknown("fact", fact, declared())));
-        slips.map(|slip| format!("the theory of {} names an {slip}", self.name)).collect()
+        slips
+            .map(|slip| format!("the theory of {} names an {slip}", self.name))
+            .collect()
     }
 
     fn unknown_metric(&self, name: &str) -> Option<String> {
         let declared = || self.metrics.iter().map(|metric| &metric.name);
-        declared().all(|each| each != name).then(|| unknown("metric", name, declared()))
+        declared()
+            .all(|each| each != name)
+            .then(|| unknown("metric", name, declared()))
     }
 
     pub(crate) fn is_match(&self) -> bool {

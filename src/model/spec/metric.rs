@@ -83,7 +83,9 @@ impl Metric {
 
     /// A metric that counts games among the two of a pair.
     pub(crate) fn games(name: &str, label: &str) -> Self {
-        Self::number(name, label, "games of 2").at_least(0.0).at_most(2.0)
+        Self::number(name, label, "games of 2")
+            .at_least(0.0)
+            .at_most(2.0)
     }
 
     /// A count of something, which cannot be negative.
@@ -94,12 +96,18 @@ impl Metric {
     /// Declares the least value that the metric can have. Bounds let a check be judged when every
     /// trial so far has given the same value.
     pub fn at_least(self, min: f64) -> Self {
-        Self { min: Some(min), ..self }
+        Self {
+            min: Some(min),
+            ..self
+        }
     }
 
     /// Declares the greatest value that the metric can have, as [`at_least`](Self::at_least) does the least.
     pub fn at_most(self, max: f64) -> Self {
-        Self { max: Some(max), ..self }
+        Self {
+            max: Some(max),
+            ..self
+        }
     }
 
     /// A number that a user's program reports, of which only the name is known.
@@ -110,17 +118,26 @@ impl Metric {
     /// Puts it in the terminal's table and in the report's findings.
     /// A kind that marks no metric so has all of them there.
     pub fn headline(self) -> Self {
-        Self { is_headline: true, ..self }
+        Self {
+            is_headline: true,
+            ..self
+        }
     }
 
     /// Says that a yes here means a trial cut short by a budget, whose other numbers are too low.
     /// Claims leave out cells with such trials.
     pub fn marks_capped(self) -> Self {
-        Self { marks_capped: true, ..self }
+        Self {
+            marks_capped: true,
+            ..self
+        }
     }
 
     pub(crate) fn alarm(self) -> Self {
-        Self { is_alarm: true, ..self }
+        Self {
+            is_alarm: true,
+            ..self
+        }
     }
 
     pub(crate) fn is_measured(&self) -> bool {

@@ -102,7 +102,10 @@ impl Param {
 
     /// For a text that may be one of these names, which are then read in any letter case.
     pub(crate) fn knowing(self, names: &[&str]) -> Self {
-        Self { known: names.iter().map(|&name| name.into()).collect(), ..self }
+        Self {
+            known: names.iter().map(|&name| name.into()).collect(),
+            ..self
+        }
     }
 
     pub(crate) fn count_or_file(name: &str, default: i64, most: i64) -> Self {
@@ -111,12 +114,17 @@ impl Param {
 
     /// Marks a whole number that limits an agent's search. A clock takes the place of its default.
     pub(crate) fn budget(self) -> Self {
-        Self { is_budget: true, ..self }
+        Self {
+            is_budget: true,
+            ..self
+        }
     }
 
     /// What takes the place of the default under a clock, if anything does.
     pub(crate) fn under_a_clock(&self) -> Option<Value> {
-        self.most().filter(|_| self.is_budget).map(|most| Value::Int(most as i64))
+        self.most()
+            .filter(|_| self.is_budget)
+            .map(|most| Value::Int(most as i64))
     }
 
     /// A choice among the variants of `E`, of which the first is the default.
@@ -128,7 +136,10 @@ impl Param {
 
     /// Replaces the default, in a declaration that several kinds share.
     pub(crate) fn defaulting_to(self, default: &impl ValueEnum) -> Self {
-        Self { default: Fallback::Fixed(Value::Text(choice_name(default))), ..self }
+        Self {
+            default: Fallback::Fixed(Value::Text(choice_name(default))),
+            ..self
+        }
     }
 
     /// The name of an agent, which is always a treatment.
@@ -148,25 +159,37 @@ impl Param {
         default: fn(&Values) -> i64,
         limits: RangeInclusive<i64>,
     ) -> Self {
-        Self { default: Fallback::Derived(rule, default), ..Self::int(name, 0, limits) }
+        Self {
+            default: Fallback::Derived(rule, default),
+            ..Self::int(name, 0, limits)
+        }
     }
 
     /// What `ludometer list` says of it.
     pub fn about(self, about: &str) -> Self {
-        Self { about: about.into(), ..self }
+        Self {
+            about: about.into(),
+            ..self
+        }
     }
 
     /// Makes it something under test, such as an algorithm. Cells that differ only in treatments
     /// meet the same random worlds, and are compared in pairs.
     pub fn treatment(self) -> Self {
-        Self { is_treatment: true, ..self }
+        Self {
+            is_treatment: true,
+            ..self
+        }
     }
 
     /// Marks one that the kind or agent did not always have, and whose default does as it did
     /// before. At that default, stored results are still reused and no random stream changes.
     /// It has a column only where a config gives it.
     pub fn added_later(self) -> Self {
-        Self { is_added_later: true, ..self }
+        Self {
+            is_added_later: true,
+            ..self
+        }
     }
 
     pub(crate) fn default_value(&self, earlier: &Values) -> Value {
@@ -204,7 +227,9 @@ impl Param {
 impl Values {
     pub(crate) fn defaults(params: &[Param]) -> Self {
         let mut values = Self::default();
-        params.iter().for_each(|param| values.push(&param.name, param.default_value(&values)));
+        params
+            .iter()
+            .for_each(|param| values.push(&param.name, param.default_value(&values)));
         values
     }
 
@@ -216,6 +241,8 @@ impl Values {
                 param.name == name && param.default_value(self).canonical() == value.canonical()
             })
         };
-        self.iter().filter(|(name, value)| !is_unchanged_addition(name, value)).collect()
+        self.iter()
+            .filter(|(name, value)| !is_unchanged_addition(name, value))
+            .collect()
     }
 }

@@ -27,8 +27,11 @@ impl Study {
             }
         }
 
-        let mut columns: ByFactor<Column> =
-            self.factors.iter().map(|factor| Column::new(factor, &redactor)).collect();
+        let mut columns: ByFactor<Column> = self
+            .factors
+            .iter()
+            .map(|factor| Column::new(factor, &redactor))
+            .collect();
         for cell in self.cells.iter_mut() {
             for (column, value) in columns.iter_mut().zip(&mut cell.values) {
                 if let Some(value) = value {
@@ -44,7 +47,10 @@ impl Study {
             redact_filter(&mut check.against, &mut columns);
         }
         for (name, values) in self.own_charts.iter_mut().flat_map(|chart| &mut chart.only) {
-            if let Some(column) = columns.iter_mut().find(|column| column.factor.name == *name) {
+            if let Some(column) = columns
+                .iter_mut()
+                .find(|column| column.factor.name == *name)
+            {
                 values.iter_mut().for_each(|value| column.redact(value));
             }
         }
@@ -54,7 +60,9 @@ impl Study {
 
 fn redact_filter(filter: &mut Filter, columns: &mut ByFactor<Column>) {
     for (factor, values) in filter {
-        values.iter_mut().for_each(|value| columns[*factor].redact(value));
+        values
+            .iter_mut()
+            .for_each(|value| columns[*factor].redact(value));
     }
 }
 

@@ -129,7 +129,9 @@ impl CellSpec {
 
     /// The value that the config chose for a factor.
     pub fn level(&self, factor: FactorId) -> Option<&Value> {
-        self.values[factor].as_ref().filter(|_| !self.implied.contains(&factor))
+        self.values[factor]
+            .as_ref()
+            .filter(|_| !self.implied.contains(&factor))
     }
 
     pub fn number(&self, factor: FactorId) -> Option<f64> {
@@ -138,16 +140,23 @@ impl CellSpec {
 
     /// Equal for two cells just when they agree on `factors`.
     pub fn key(&self, factors: &[FactorId]) -> Vec<Option<String>> {
-        factors.iter().map(|&factor| self.level(factor).map(Value::canonical)).collect()
+        factors
+            .iter()
+            .map(|&factor| self.level(factor).map(Value::canonical))
+            .collect()
     }
 
     pub fn has_one_of(&self, factor: FactorId, values: &[Value]) -> bool {
         let own = self.values[factor].as_ref().map(Value::canonical);
-        values.iter().any(|value| own.as_ref() == Some(&value.canonical()))
+        values
+            .iter()
+            .any(|value| own.as_ref() == Some(&value.canonical()))
     }
 
     pub fn passes(&self, filter: &Filter) -> bool {
-        filter.iter().all(|(factor, values)| self.has_one_of(*factor, values))
+        filter
+            .iter()
+            .all(|(factor, values)| self.has_one_of(*factor, values))
     }
 }
 
@@ -159,7 +168,11 @@ impl Study {
 
     /// The metrics that a trial records itself. The others are derived from these.
     pub(crate) fn recorded_metrics(&self) -> Vec<Metric> {
-        self.metrics.iter().filter(|metric| !metric.is_derived()).cloned().collect()
+        self.metrics
+            .iter()
+            .filter(|metric| !metric.is_derived())
+            .cloned()
+            .collect()
     }
 
     /// Whether any of its metrics depends on the machine.
@@ -189,7 +202,11 @@ impl Study {
     pub fn kept(&self, cell: &CellSpec) -> Keep {
         // In a round robin, a game that one seat wins is lost by a player too.
         let is_anyones_loss = self.games == Keep::Lost && self.round_robin.is_some();
-        if cell.is_unrepeatable || is_anyones_loss { Keep::All } else { self.games }
+        if cell.is_unrepeatable || is_anyones_loss {
+            Keep::All
+        } else {
+            self.games
+        }
     }
 
     /// Those that hold for every seat alike.
@@ -201,11 +218,17 @@ impl Study {
 
     /// Those that name agents.
     pub fn seats(&self) -> Vec<FactorId> {
-        self.factors.keys().filter(|&factor| self.factors[factor].role == Role::Agent).collect()
+        self.factors
+            .keys()
+            .filter(|&factor| self.factors[factor].role == Role::Agent)
+            .collect()
     }
 
     pub fn counter(&self, metric: &str) -> Option<Counter> {
-        self.counters.iter().copied().find(|counter| counter.name() == metric)
+        self.counters
+            .iter()
+            .copied()
+            .find(|counter| counter.name() == metric)
     }
 
     pub fn total_trials(&self) -> u64 {
@@ -243,11 +266,17 @@ impl Study {
     }
 
     pub fn factors_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
-        self.factors.keys().filter(|factor| !left_out.contains(factor)).collect()
+        self.factors
+            .keys()
+            .filter(|factor| !left_out.contains(factor))
+            .collect()
     }
 
     pub fn names(&self, factors: &[FactorId]) -> Vec<String> {
-        factors.iter().map(|&factor| self.factors[factor].name.clone()).collect()
+        factors
+            .iter()
+            .map(|&factor| self.factors[factor].name.clone())
+            .collect()
     }
 
     /// The factors that tell `cells` apart. An agent's one setting does not: its name does that.
@@ -256,7 +285,9 @@ impl Study {
             let is_setting = self.factors[factor].role == Role::Setting;
             let levels = cells.iter().map(|&cell| self.cells[cell].level(factor));
             let mut levels = levels.filter(|level| level.is_some() || !is_setting);
-            levels.next().is_some_and(|first| levels.any(|other| other != first))
+            levels
+                .next()
+                .is_some_and(|first| levels.any(|other| other != first))
         };
         self.factors.keys().filter(varies).collect()
     }
@@ -270,8 +301,10 @@ impl Study {
     pub fn nickname(&self, cell: CellId, factors: &[FactorId]) -> String {
         let seats = self.seats();
         // An opponent's bare name would pass for the agent's.
-        let has_lone_agent =
-            factors.iter().filter(|factor| seats.contains(factor)).eq(seats.first());
+        let has_lone_agent = factors
+            .iter()
+            .filter(|factor| seats.contains(factor))
+            .eq(seats.first());
         let part = |&factor: &FactorId| {
             let Factor { name, role } = &self.factors[factor];
             Some(match (self.cells[cell].level(factor)?, role) {
@@ -287,15 +320,27 @@ impl Study {
                 (value, ..) => format!("{name} = {value}"),
             })
         };
-        factors.iter().filter_map(part).collect::<Vec<_>>().join(", ")
+        factors
+            .iter()
+            .filter_map(part)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// Such as "agent = astar, size = 10".
     pub fn describe(&self, cell: CellId, factors: &[FactorId]) -> String {
         let part = |&factor: &FactorId| {
-            Some(format!("{} = {}", self.factors[factor].name, self.cells[cell].level(factor)?))
+            Some(format!(
+                "{} = {}",
+                self.factors[factor].name,
+                self.cells[cell].level(factor)?
+            ))
         };
-        factors.iter().filter_map(part).collect::<Vec<_>>().join(", ")
+        factors
+            .iter()
+            .filter_map(part)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 

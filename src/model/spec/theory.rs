@@ -64,6 +64,11 @@ impl Theory {
                 .map(|&yes| if low == 1.0 { yes } else { 1.0 - yes });
         }
         let shares = self.shares.get(&metric.name).filter(|_| low >= 0.0)?;
-        Some(shares.get(low.ceil() as usize..=high as usize)?.iter().sum())
+        Some(
+            shares
+                .get(low.ceil() as usize..=high as usize)?
+                .iter()
+                .sum(),
+        )
     }
 }

@@ -87,13 +87,21 @@ pub trait FromValue<'a>: Sized {
 
 impl FromValue<'_> for bool {
     fn from_value(value: &Value) -> Option<Self> {
-        if let Value::Flag(flag) = value { Some(*flag) } else { None }
+        if let Value::Flag(flag) = value {
+            Some(*flag)
+        } else {
+            None
+        }
     }
 }
 
 impl<'a> FromValue<'a> for &'a str {
     fn from_value(value: &'a Value) -> Option<Self> {
-        if let Value::Text(text) = value { Some(text) } else { None }
+        if let Value::Text(text) = value {
+            Some(text)
+        } else {
+            None
+        }
     }
 }
 
@@ -122,7 +130,11 @@ integers_from_values!(u8, u16, u32, u64, usize, i32, i64);
 
 /// How a config spells a variant.
 pub fn choice_name(variant: &impl ValueEnum) -> String {
-    variant.to_possible_value().expect("no variant is skipped").get_name().to_owned()
+    variant
+        .to_possible_value()
+        .expect("no variant is skipped")
+        .get_name()
+        .to_owned()
 }
 
 /// An agent's settings by name, each already checked against its declaration.
@@ -141,9 +153,14 @@ impl Values {
     /// # Panics
     /// If `name` is absent or does not fit `T`: a mistake in the declaration, not the user's.
     pub fn get<'a, T: FromValue<'a>>(&'a self, name: &str) -> T {
-        let value = self.find(name).unwrap_or_else(|| panic!("{name:?} is not declared"));
+        let value = self
+            .find(name)
+            .unwrap_or_else(|| panic!("{name:?} is not declared"));
         T::from_value(value).unwrap_or_else(|| {
-            panic!("{name:?} is {value}, which is no {}", std::any::type_name::<T>())
+            panic!(
+                "{name:?} is {value}, which is no {}",
+                std::any::type_name::<T>()
+            )
         })
     }
 
@@ -153,7 +170,9 @@ impl Values {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&Value> {
-        self.iter().find(|(each, _)| *each == name).map(|(_, value)| value)
+        self.iter()
+            .find(|(each, _)| *each == name)
+            .map(|(_, value)| value)
     }
 
     pub(crate) fn push(&mut self, name: impl Into<String>, value: Value) {
@@ -167,7 +186,12 @@ impl Values {
 
 impl<'a> FromIterator<(&'a str, &'a Value)> for Values {
     fn from_iter<I: IntoIterator<Item = (&'a str, &'a Value)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().map(|(name, value)| (name.to_owned(), value.clone())).collect())
+        Self(
+            pairs
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value.clone()))
+                .collect(),
+        )
     }
 }
 

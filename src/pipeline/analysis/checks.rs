@@ -44,7 +44,10 @@ pub fn judge(results: &Results) -> Result<Vec<CheckVerdict<'_>>> {
         };
         let cells = subjects(results, spec);
         if cells.is_empty() {
-            verdicts.push(open(None, "No cell of this run matches the check.".to_owned()));
+            verdicts.push(open(
+                None,
+                "No cell of this run matches the check.".to_owned(),
+            ));
         }
         for (cell, baselines) in cells {
             if spec.against.is_empty() {
@@ -64,18 +67,32 @@ pub fn judge(results: &Results) -> Result<Vec<CheckVerdict<'_>>> {
 /// Each cell to judge, with those that differ from it only in what `against` names.
 fn subjects(results: &Results, spec: &CheckSpec) -> Vec<(CellId, Vec<CellId>)> {
     let study = &results.study;
-    let cells = study.cells.keys().filter(|&cell| !study.cells[cell].lacks.contains(&spec.metric));
+    let cells = study
+        .cells
+        .keys()
+        .filter(|&cell| !study.cells[cell].lacks.contains(&spec.metric));
     let (baselines, others): (Vec<CellId>, Vec<CellId>) = cells
         .partition(|&cell| !spec.against.is_empty() && study.cells[cell].passes(&spec.against));
     let named: Vec<FactorId> = spec.against.iter().map(|condition| condition.0).collect();
     let fixed = results.varying_but(&named);
     // Two agents have different settings, so one that either lacks cannot be asked to match.
     let agree = |a: CellId, b: CellId| {
-        let levels = |&factor| study.cells[a].level(factor).zip(study.cells[b].level(factor));
+        let levels = |&factor| {
+            study.cells[a]
+                .level(factor)
+                .zip(study.cells[b].level(factor))
+        };
         fixed.iter().filter_map(levels).all(|(a, b)| a == b)
     };
     let with_baselines = |cell| {
-        (cell, baselines.iter().copied().filter(|&baseline| agree(cell, baseline)).collect())
+        (
+            cell,
+            baselines
+                .iter()
+                .copied()
+                .filter(|&baseline| agree(cell, baseline))
+                .collect(),
+        )
     };
     others
         .into_iter()
@@ -101,7 +118,9 @@ fn examine<'a>(
     if verdict == Verdict::Inconclusive && estimate.value.is_some() {
         note.push(remedy(results, metric, &cells, estimate).to_owned());
     }
-    let values = results.summary(cell, &metric.name).map_or(0, |summary| summary.count);
+    let values = results
+        .summary(cell, &metric.name)
+        .map_or(0, |summary| summary.count);
     let trials = results.study.cells[cell].trials;
     if (1..trials).contains(&values) && results.cells[cell].is_complete() {
         note.push(format!(
@@ -113,7 +132,10 @@ fn examine<'a>(
 
     let is_lower_bound = match verdict {
         Verdict::Supported => spec.at_most.is_none(),
-        _ => spec.at_most.zip(estimate.low).is_some_and(|(limit, low)| low > limit),
+        _ => spec
+            .at_most
+            .zip(estimate.low)
+            .is_some_and(|(limit, low)| low > limit),
     };
     let conclusion = Conclusion {
         is_lower_bound: is_lower_bound && baseline.is_none(),
@@ -129,7 +151,15 @@ fn examine<'a>(
         note.push("That leaves out trials that failed or are missing.".to_owned());
     }
     let note = note.join(" ");
-    Ok(CheckVerdict { results, spec, cell: Some(cell), baseline, estimate, verdict, note })
+    Ok(CheckVerdict {
+        results,
+        spec,
+        cell: Some(cell),
+        baseline,
+        estimate,
+        verdict,
+        note,
+    })
 }
 
 fn mean(results: &Results, metric: &Metric, cell: CellId) -> Estimate {
@@ -148,7 +178,9 @@ fn ratio_of_means(
 ) -> Result<Estimate> {
     let can_pair = results.study.keeps_rows()
         && metric.scale != Scale::YesNo
-        && metric.evidence(results.distinct([baseline, cell])).is_none();
+        && metric
+            .evidence(results.distinct([baseline, cell]))
+            .is_none();
     if can_pair {
         let sources = [baseline, cell].map(|cell| results.source(cell));
         let paired = side_by_side::sums(sources, &[metric])?[0].ratio().estimate;
@@ -158,7 +190,10 @@ fn ratio_of_means(
             return Ok(paired);
         }
     }
-    Ok(ratio::of_estimates(mean(results, metric, baseline), mean(results, metric, cell)))
+    Ok(ratio::of_estimates(
+        mean(results, metric, baseline),
+        mean(results, metric, cell),
+    ))
 }
 
 fn describe(metric: &Metric, estimate: Estimate, is_ratio: bool) -> String {
@@ -167,7 +202,11 @@ fn describe(metric: &Metric, estimate: Estimate, is_ratio: bool) -> String {
     } else if is_ratio {
         format!("The ratio is {}.", wording::ratio(estimate))
     } else {
-        format!("It is {}{}.", wording::estimate(metric, estimate), wording::unit_word(metric))
+        format!(
+            "It is {}{}.",
+            wording::estimate(metric, estimate),
+            wording::unit_word(metric)
+        )
     }
 }
 
@@ -182,7 +221,10 @@ fn remedy(
         let summary = results.summary(cell, &metric.name);
         summary.is_some_and(|summary| summary.is_equal_by_chance && summary.count > 1)
     };
-    if cells.iter().any(|&cell| results.cells[cell].distinct.is_some()) {
+    if cells
+        .iter()
+        .any(|&cell| results.cells[cell].distinct.is_some())
+    {
         "Its trials repeat, so more would not help; vary where they start."
     } else if estimate.low.is_some() && estimate.high.is_some() {
         "That interval spans a limit; more trials would narrow it."
@@ -203,8 +245,14 @@ fn widened(estimate: Estimate) -> Estimate {
 }
 
 fn verdict(spec: &CheckSpec, estimate: Estimate) -> Verdict {
-    let (low, high) = (estimate.low.unwrap_or(f64::MIN), estimate.high.unwrap_or(f64::MAX));
-    let (least, most) = (spec.at_least.unwrap_or(f64::MIN), spec.at_most.unwrap_or(f64::MAX));
+    let (low, high) = (
+        estimate.low.unwrap_or(f64::MIN),
+        estimate.high.unwrap_or(f64::MAX),
+    );
+    let (least, most) = (
+        spec.at_least.unwrap_or(f64::MIN),
+        spec.at_most.unwrap_or(f64::MAX),
+    );
     if least <= low && high <= most {
         Verdict::Supported
     } else if high < least || most < low {
@@ -229,7 +277,10 @@ impl CheckVerdict<'_> {
                     study.cells[cell].level(factor) != study.cells[baseline].level(factor)
                 };
                 let apart: Vec<FactorId> = study.factors.keys().filter(differs).collect();
-                format!("{limits} times that with {}", study.describe(baseline, &apart))
+                format!(
+                    "{limits} times that with {}",
+                    study.describe(baseline, &apart)
+                )
             }
             None if self.spec.against.is_empty() => limits,
             None => format!("{limits} times that of `against`"),
@@ -238,7 +289,10 @@ impl CheckVerdict<'_> {
 
     /// Such as "time with version = new is at most 1.05 times that with version = old".
     pub fn statement(&self) -> String {
-        let place = self.cell.map(|cell| self.results.place(cell)).unwrap_or_default();
+        let place = self
+            .cell
+            .map(|cell| self.results.place(cell))
+            .unwrap_or_default();
         format!("{}{place} is {}", self.spec.metric, self.limits())
     }
 }

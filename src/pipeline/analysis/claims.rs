@@ -36,7 +36,13 @@ pub fn judge<'a>(results: &'a Results) -> Result<Vec<ClaimVerdict<'a>>> {
         };
         for cells in groups {
             let finding = examine(results, spec, &claim, &cells);
-            verdicts.push(ClaimVerdict { results, spec, claim: claim.clone(), cells, finding });
+            verdicts.push(ClaimVerdict {
+                results,
+                spec,
+                claim: claim.clone(),
+                cells,
+                finding,
+            });
         }
     }
     Ok(verdicts)
@@ -53,14 +59,21 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     let (measurements, metric) = (measure(&spec.metric), results.metric(&spec.metric));
     let scale = metric.map_or(&Scale::Number, |metric| &metric.scale);
     let counter = results.study.counter(&spec.metric);
-    let sizes = results.study.names(&spec.over).into_iter().zip(&spec.limits);
+    let sizes = results
+        .study
+        .names(&spec.over)
+        .into_iter()
+        .zip(&spec.limits);
     let sizes: Vec<Size> = sizes.map(|(name, &limit)| Size { name, limit }).collect();
     let mut finding = find_growth(measurements.clone(), metric, counter, &sizes, Some(claim));
     let obstacle = if cells.is_empty() {
         Some("No cell of this run matches the claim's `where`.".to_owned())
     } else if metric.is_none() {
-        let unknown =
-            unknown("metric", &spec.metric, results.metrics.iter().map(|metric| &metric.name));
+        let unknown = unknown(
+            "metric",
+            &spec.metric,
+            results.metrics.iter().map(|metric| &metric.name),
+        );
         Some(format!(
             "A program's numbers must be in a JSON object on its last line of output, and nothing was recorded: {unknown}"
         ))
@@ -70,7 +83,11 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
         None
     };
     if let Some(note) = obstacle {
-        return Finding { verdict: Some(Verdict::Inconclusive), note, ..finding };
+        return Finding {
+            verdict: Some(Verdict::Inconclusive),
+            note,
+            ..finding
+        };
     }
     if measurements.len() < sound.len() {
         let sizes = counted((sound.len() - measurements.len()) as u64, "size");
@@ -86,7 +103,13 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     let Some(metric) = metric else { return finding };
     let verdict = finding.verdict;
     let cpu_disagrees = spec.metric == "time" && results.metric("cpu").is_some() && {
-        let by_cpu = find_growth(measure("cpu"), results.metric("cpu"), None, &sizes, Some(claim));
+        let by_cpu = find_growth(
+            measure("cpu"),
+            results.metric("cpu"),
+            None,
+            &sizes,
+            Some(claim),
+        );
         by_cpu.growth().best_curve() != finding.growth().best_curve() && by_cpu.verdict != verdict
     };
     let conclusion = Conclusion {
@@ -140,13 +163,32 @@ fn blind_spot(results: &Results, metric: &str) -> Option<&'static str> {
 impl ClaimVerdict<'_> {
     /// Such as "steps is O(n^4) in size, for agent = hamilton".
     pub fn statement(&self) -> String {
-        let (ClaimSpec { metric, over, text, stat, .. }, study) = (self.spec, &self.results.study);
+        let (
+            ClaimSpec {
+                metric,
+                over,
+                text,
+                stat,
+                ..
+            },
+            study,
+        ) = (self.spec, &self.results.study);
         let others = self.results.varying_but(over);
-        let label =
-            self.cells.first().map(|&cell| study.describe(cell, &others)).unwrap_or_default();
-        let group = if label.is_empty() { label } else { format!(", for {label}") };
+        let label = self
+            .cells
+            .first()
+            .map(|&cell| study.describe(cell, &others))
+            .unwrap_or_default();
+        let group = if label.is_empty() {
+            label
+        } else {
+            format!(", for {label}")
+        };
         let worst = stat.qualifier();
-        format!("{worst}{metric} is {text} in {}{group}", listed(&study.names(over)))
+        format!(
+            "{worst}{metric} is {text} in {}{group}",
+            listed(&study.names(over))
+        )
     }
 
     /// What the data makes of the claim.

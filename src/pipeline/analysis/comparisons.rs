@@ -22,7 +22,12 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     /// The cells a and b, which differ in one treatment.
     pub fn cells(&self) -> (CellResults<'a>, CellResults<'a>) {
-        [self.pair.a, self.pair.b].map(|id| CellResults { results: self.results, id }).into()
+        [self.pair.a, self.pair.b]
+            .map(|id| CellResults {
+                results: self.results,
+                id,
+            })
+            .into()
     }
 
     /// The name of the metric.
@@ -37,7 +42,9 @@ impl<'a> Comparison<'a> {
 
     /// The low and high ends of its 95% interval.
     pub fn interval(&self) -> Option<(f64, f64)> {
-        self.difference.interval.map(|interval| (interval.low, interval.high))
+        self.difference
+            .interval
+            .map(|interval| (interval.low, interval.high))
     }
 
     /// From Student's paired test, or for a yes or no McNemar's, with Holm's correction
@@ -53,13 +60,28 @@ pub fn compare<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<Compariso
         .iter()
         .filter(|metric| !metric.is_measured() && !metric.is_derived())
         .collect();
-    let pairs = if metrics.is_empty() || !results.study.rows { &[] } else { pairs };
-    let by_pair = pairs.par_iter().map(|&pair| compare_pair(results, pair, &metrics));
-    let mut comparisons: Vec<Comparison> =
-        by_pair.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let pairs = if metrics.is_empty() || !results.study.rows {
+        &[]
+    } else {
+        pairs
+    };
+    let by_pair = pairs
+        .par_iter()
+        .map(|&pair| compare_pair(results, pair, &metrics));
+    let mut comparisons: Vec<Comparison> = by_pair
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .collect();
     for metric in metrics {
-        let of_metric = comparisons.iter_mut().filter(|each| each.metric.name == metric.name);
-        paired::correct(of_metric.filter_map(|each| each.difference.p_value.as_mut()).collect());
+        let of_metric = comparisons
+            .iter_mut()
+            .filter(|each| each.metric.name == metric.name);
+        paired::correct(
+            of_metric
+                .filter_map(|each| each.difference.p_value.as_mut())
+                .collect(),
+        );
     }
     Ok(comparisons)
 }
@@ -70,16 +92,27 @@ fn compare_pair<'a>(
     metrics: &[&'a Metric],
 ) -> Result<Vec<Comparison<'a>>> {
     let comparison = |(&metric, differences): (&&'a Metric, Tally)| {
-        let summaries =
-            [results.summary(pair.a, &metric.name)?, results.summary(pair.b, &metric.name)?];
+        let summaries = [
+            results.summary(pair.a, &metric.name)?,
+            results.summary(pair.b, &metric.name)?,
+        ];
         let difference = side_by_side::test(
             metric,
             &differences,
             summaries.map(Summary::range),
             results.distinct([pair.a, pair.b]),
         );
-        Some(Comparison { results, pair, metric, difference })
+        Some(Comparison {
+            results,
+            pair,
+            metric,
+            difference,
+        })
     };
     let differences = side_by_side::differences(pair.sources(results), metrics)?;
-    Ok(metrics.iter().zip(differences).filter_map(comparison).collect())
+    Ok(metrics
+        .iter()
+        .zip(differences)
+        .filter_map(comparison)
+        .collect())
 }

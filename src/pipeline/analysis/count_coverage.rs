@@ -95,10 +95,14 @@ pub fn missed_by_count(results: &Results, metric: &str, cells: &[CellId]) -> Opt
     }
     let mut cells = cells.to_vec();
     cells.sort_by(|&a, &b| {
-        sizes(results, a).partial_cmp(&sizes(results, b)).expect("parameters are finite")
+        sizes(results, a)
+            .partial_cmp(&sizes(results, b))
+            .expect("parameters are finite")
     });
-    let readings: Vec<Reading> =
-        cells.iter().filter_map(|&cell| reading(results, cell, counter)).collect();
+    let readings: Vec<Reading> = cells
+        .iter()
+        .filter_map(|&cell| reading(results, cell, counter))
+        .collect();
     match counter {
         None => rss_hides_growth(&readings).then_some(Missed::Memory),
         Some(Counter::Instructions) => instructions_miss_work(&readings).then_some(Missed::Work),
@@ -109,20 +113,30 @@ pub fn missed_by_count(results: &Results, metric: &str, cells: &[CellId]) -> Opt
 
 /// The cell's values of the numeric parameters that the config sweeps.
 fn sizes(results: &Results, cell: CellId) -> Vec<f64> {
-    results.varying.iter().filter_map(|&factor| results.study.cells[cell].number(factor)).collect()
+    results
+        .varying
+        .iter()
+        .filter_map(|&factor| results.study.cells[cell].number(factor))
+        .collect()
 }
 
 /// `None` unless the cell has a timing, and a count by the `counter` that is in question, if any.
 fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<Reading> {
     let least = |metric| Some(results.summary(cell, metric)?.range()?.0);
     let count = |counter: Counter| {
-        results.study.counter(counter.name()).and_then(|it| results.mean(cell, it.name()))
+        results
+            .study
+            .counter(counter.name())
+            .and_then(|it| results.mean(cell, it.name()))
     };
     if let Some(counter) = counter {
         count(counter)?;
     }
     // The journal has been read once already, to make `results`.
-    let kernel = results.source(cell).values(KERNEL_TIME_COLUMN, 1).unwrap_or_default();
+    let kernel = results
+        .source(cell)
+        .values(KERNEL_TIME_COLUMN, 1)
+        .unwrap_or_default();
     Some(Reading {
         size: sizes(results, cell).into_iter().fold(0.0, f64::max),
         cpu: least("cpu")?,
@@ -213,10 +227,13 @@ fn slows_down(smaller: &[Reading], growth: &Reading, start_up: &Reading) -> bool
         return false;
     };
     let noise = CPU_NOISE_SECONDS.max(start_up.cpu / 2.0);
-    smaller.iter().map(|reading| reading.beyond(start_up)).any(|earlier| {
-        let slowest_earlier_pace = (earlier.cpu + noise) / earlier.instructions;
-        seconds / growth.instructions > max_slowdown * slowest_earlier_pace
-    })
+    smaller
+        .iter()
+        .map(|reading| reading.beyond(start_up))
+        .any(|earlier| {
+            let slowest_earlier_pace = (earlier.cpu + noise) / earlier.instructions;
+            seconds / growth.instructions > max_slowdown * slowest_earlier_pace
+        })
 }
 
 /// The share of the CPU time that the kernel took, apart from start-up and page faults.
@@ -280,17 +297,28 @@ mod tests {
 
     /// Readings at the seven sizes that double up to `largest`.
     fn sweep(largest: f64, at: impl Fn(f64) -> Reading) -> Vec<Reading> {
-        let sizes = (0..7).rev().map(|halvings| largest / f64::from(1 << halvings));
+        let sizes = (0..7)
+            .rev()
+            .map(|halvings| largest / f64::from(1 << halvings));
         sizes.map(|size| Reading { size, ..at(size) }).collect()
     }
 
     fn working(instructions: f64, user: f64, kernel: f64) -> Reading {
         let (instructions, cpu) = (IDLE.instructions + instructions, IDLE.cpu + user + kernel);
-        Reading { instructions, cpu, kernel, ..IDLE }
+        Reading {
+            instructions,
+            cpu,
+            kernel,
+            ..IDLE
+        }
     }
 
     fn holding(heap: f64, resident: f64) -> Reading {
-        Reading { heap, rss: IDLE.rss + resident, ..IDLE }
+        Reading {
+            heap,
+            rss: IDLE.rss + resident,
+            ..IDLE
+        }
     }
 
     #[test]
@@ -310,14 +338,21 @@ mod tests {
         assert!(instructions_miss_work(&sweep(4096.0, |n| {
             working(2e4 * n, 6e-6 * n, 3e-8 * n * n)
         })));
-        assert!(instructions_miss_work(&sweep(4096.0, |n| working(2e4 * n, 1e-7 * n * n, 0.0))));
+        assert!(instructions_miss_work(&sweep(4096.0, |n| working(
+            2e4 * n,
+            1e-7 * n * n,
+            0.0
+        ))));
     }
 
     #[test]
     fn cache_misses_page_faults_and_steady_system_calls_are_not_missed_work() {
         let pointer_chase = sweep(6.4e7, |n| {
             let step = if n > 4e6 { 150e-9 } else { 2e-9 };
-            Reading { rss: IDLE.rss + 8.0 * n, ..working(3.0 * n, step * n, 0.0) }
+            Reading {
+                rss: IDLE.rss + 8.0 * n,
+                ..working(3.0 * n, step * n, 0.0)
+            }
         });
         let page_touches = sweep(1e5, |n| Reading {
             rss: IDLE.rss + PAGE_BYTES * n,
@@ -327,7 +362,11 @@ mod tests {
             assert!(!instructions_miss_work(&readings));
             assert!(!instructions_miss_work(&readings[6..]));
         }
-        assert!(!instructions_miss_work(&sweep(1e6, |n| working(15.0 * n, 1e-7 * n, 9e-7 * n))));
+        assert!(!instructions_miss_work(&sweep(1e6, |n| working(
+            15.0 * n,
+            1e-7 * n,
+            9e-7 * n
+        ))));
     }
 
     #[test]
@@ -340,7 +379,11 @@ mod tests {
             constant[slow].cpu += 0.01;
             let mut slow_start = sweep(1e6, |_| working(1e9, 0.3, 0.0));
             slow_start[slow].cpu *= 1.9;
-            assert!(![growing, constant, slow_start].iter().any(|it| instructions_miss_work(it)));
+            assert!(
+                ![growing, constant, slow_start]
+                    .iter()
+                    .any(|it| instructions_miss_work(it))
+            );
         }
     }
 
@@ -349,7 +392,10 @@ mod tests {
         let mapped = sweep(1e7, |n| holding(4096.0, 4.0 * n));
         assert!(heap_misses_memory(&mapped) && heap_misses_memory(&mapped[6..]));
         let small_blocks = sweep(1e7, |n| holding(8.0 * n, 32.0 * n));
-        let recursion = sweep(1e5, |n| Reading { stack: 80.0 * n, ..holding(4096.0, 80.0 * n) });
+        let recursion = sweep(1e5, |n| Reading {
+            stack: 80.0 * n,
+            ..holding(4096.0, 80.0 * n)
+        });
         for readings in [small_blocks, recursion, sweep(1e7, |_| IDLE)] {
             assert!(!heap_misses_memory(&readings) && !heap_misses_memory(&readings[6..]));
         }
@@ -366,7 +412,13 @@ mod tests {
 
     #[test]
     fn a_count_that_lost_a_process_has_missed_something() {
-        let readings = [IDLE, Reading { is_incomplete: true, ..IDLE }];
+        let readings = [
+            IDLE,
+            Reading {
+                is_incomplete: true,
+                ..IDLE
+            },
+        ];
         assert!(instructions_miss_work(&readings) && heap_misses_memory(&readings));
     }
 }

@@ -21,17 +21,24 @@ pub fn allow_for_digits(counter: Counter, measurements: &mut [Measurement]) {
     let digits = |each: &Measurement| each.sizes.iter().map(|size| size.max(1.0).log10()).sum();
     let (min, max) = extremes(measurements.iter().map(|each| each.value));
     let (min_digits, max_digits) = extremes(measurements.iter().map(digits));
-    let per_digit =
-        if counter == Counter::Instructions { INSTRUCTIONS_PER_DIGIT } else { BYTES_PER_DIGIT };
+    let per_digit = if counter == Counter::Instructions {
+        INSTRUCTIONS_PER_DIGIT
+    } else {
+        BYTES_PER_DIGIT
+    };
     let jitter = per_digit * (1.0 + max_digits - min_digits) + START_UP_SHARE * min;
     match counter {
         Counter::Instructions if max - min <= jitter => {
-            measurements.iter_mut().for_each(|each| each.error = each.error.max(jitter));
+            measurements
+                .iter_mut()
+                .for_each(|each| each.error = each.error.max(jitter));
         }
         Counter::Instructions => {}
         // Values this close to the smallest are all the peak of start-up.
         Counter::Heap | Counter::Stack => {
-            let level = measurements.iter_mut().filter(|each| each.value <= min + jitter);
+            let level = measurements
+                .iter_mut()
+                .filter(|each| each.value <= min + jitter);
             level.for_each(|each| each.value = min);
         }
     }
@@ -53,6 +60,7 @@ pub fn allow_for_pages(measurements: &mut [Measurement]) {
 }
 
 fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values
-        .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), it| (least.min(it), most.max(it)))
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), it| {
+        (least.min(it), most.max(it))
+    })
 }

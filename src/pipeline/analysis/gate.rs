@@ -60,7 +60,9 @@ pub fn objection(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
     if metric.name == "time" {
         found.extend(timings::distorted(results, cells));
     }
-    found.into_iter().find(|caveat| undermines(caveat.kind, conclusion))
+    found
+        .into_iter()
+        .find(|caveat| undermines(caveat.kind, conclusion))
 }
 
 fn undermines(kind: CaveatKind, conclusion: Conclusion) -> bool {

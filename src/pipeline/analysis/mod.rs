@@ -112,19 +112,34 @@ impl<'a> Analysis<'a> {
     /// Whether every claim and check is supported and every SPRT has passed, as `--check` requires.
     pub(crate) fn passes(&self) -> bool {
         let is_sprt = matches!(self.results.study.stop, Some(StopRule::Sprt(_)));
-        self.verdicts.iter().all(|claim| claim.verdict() == Verdict::Supported)
-            && self.checks.iter().all(|check| check.verdict == Verdict::Supported)
-            && (!is_sprt || self.stops.iter().all(|it| it.stop.decision == Decision::Stronger))
+        self.verdicts
+            .iter()
+            .all(|claim| claim.verdict() == Verdict::Supported)
+            && self
+                .checks
+                .iter()
+                .all(|check| check.verdict == Verdict::Supported)
+            && (!is_sprt
+                || self
+                    .stops
+                    .iter()
+                    .all(|it| it.stop.decision == Decision::Stronger))
     }
 
     /// That of two cells, in either order.
     pub(crate) fn comparison(&self, metric: &str, [a, b]: [CellId; 2]) -> Option<&Comparison<'a>> {
         let is_theirs = |each: &&Comparison| [(a, b), (b, a)].contains(&(each.pair.a, each.pair.b));
-        self.comparisons.iter().filter(is_theirs).find(|each| each.metric.name == metric)
+        self.comparisons
+            .iter()
+            .filter(is_theirs)
+            .find(|each| each.metric.name == metric)
     }
 
     /// Those on one of the study's claims.
     pub(crate) fn verdicts_on(&self, spec: &ClaimSpec) -> Vec<&ClaimVerdict<'_>> {
-        self.verdicts.iter().filter(|each| std::ptr::eq(each.spec, spec)).collect()
+        self.verdicts
+            .iter()
+            .filter(|each| std::ptr::eq(each.spec, spec))
+            .collect()
     }
 }

@@ -12,7 +12,10 @@ pub fn find(results: &Results, pairing: &Pairing, standings: &[Standings]) -> Ve
     for name in study.own_charts.iter().flat_map(|chart| &chart.metrics) {
         if results.metric(name).is_none() {
             let known = results.metrics.iter().map(|metric| &metric.name);
-            notes.push(format!("A chart was left out: {}", unknown("metric", name, known)));
+            notes.push(format!(
+                "A chart was left out: {}",
+                unknown("metric", name, known)
+            ));
         }
     }
     for &factor in &pairing.thinned {

@@ -44,22 +44,31 @@ pub fn choose(study: &Study, varying: &[FactorId]) -> Pairing {
         let differ_only_in_over = |&(a, b): &(CellId, CellId)| {
             let (a, b) = (&study.cells[a], &study.cells[b]);
             let agree = |&setting: &FactorId| {
-                a.level(setting).zip(b.level(setting)).is_none_or(|(a, b)| a == b)
+                a.level(setting)
+                    .zip(b.level(setting))
+                    .is_none_or(|(a, b)| a == b)
             };
             a.level(over) != b.level(over) && settings.iter().all(agree)
         };
         for group in study.group(&cells, &fixed) {
             let by_name = study.group(&group, &[over]);
-            let candidates = if group.iter().all(|&cell| study.cells[cell].number(over).is_some()) {
+            let candidates = if group
+                .iter()
+                .all(|&cell| study.cells[cell].number(over).is_some())
+            {
                 neighbours(study, group, over)
             } else if pair_count(&by_name) <= MAX_PAIRS_IN_A_GROUP {
                 each_with_each(&by_name)
             } else {
-                pairing.thinned.extend((pairing.thinned.last() != Some(&over)).then_some(over));
+                pairing
+                    .thinned
+                    .extend((pairing.thinned.last() != Some(&over)).then_some(over));
                 each_with_the_first(&by_name)
             };
             let pairs = candidates.into_iter().filter(differ_only_in_over);
-            pairing.pairs.extend(pairs.map(|(a, b)| Pair { over, a, b }));
+            pairing
+                .pairs
+                .extend(pairs.map(|(a, b)| Pair { over, a, b }));
         }
     }
     pairing
@@ -67,14 +76,25 @@ pub fn choose(study: &Study, varying: &[FactorId]) -> Pairing {
 
 fn neighbours(study: &Study, mut group: Vec<CellId>, over: FactorId) -> Vec<(CellId, CellId)> {
     let number = |&cell: &CellId| study.cells[cell].number(over);
-    group.sort_by(|a, b| number(a).partial_cmp(&number(b)).expect("levels are finite"));
-    group.windows(2).map(|neighbours| (neighbours[0], neighbours[1])).collect()
+    group.sort_by(|a, b| {
+        number(a)
+            .partial_cmp(&number(b))
+            .expect("levels are finite")
+    });
+    group
+        .windows(2)
+        .map(|neighbours| (neighbours[0], neighbours[1]))
+        .collect()
 }
 
 /// `by_name` has the cells of each name, which are an agent's settings.
 fn pair_count(by_name: &[Vec<CellId>]) -> usize {
     let cells: usize = by_name.iter().map(Vec::len).sum();
-    by_name.iter().map(|same| same.len() * (cells - same.len())).sum::<usize>() / 2
+    by_name
+        .iter()
+        .map(|same| same.len() * (cells - same.len()))
+        .sum::<usize>()
+        / 2
 }
 
 fn each_with_each(by_name: &[Vec<CellId>]) -> Vec<(CellId, CellId)> {
@@ -92,7 +112,9 @@ fn each_with_each(by_name: &[Vec<CellId>]) -> Vec<(CellId, CellId)> {
 fn each_with_the_first(by_name: &[Vec<CellId>]) -> Vec<(CellId, CellId)> {
     let (first, second) = (by_name[0][0], by_name[1][0]);
     let with_first = by_name[1..].iter().flatten().map(|&cell| (first, cell));
-    let with_second = by_name[0][1..].iter().map(|&cell| (cell.min(second), cell.max(second)));
+    let with_second = by_name[0][1..]
+        .iter()
+        .map(|&cell| (cell.min(second), cell.max(second)));
     let mut pairs: Vec<_> = with_first.chain(with_second).collect();
     pairs.sort();
     pairs

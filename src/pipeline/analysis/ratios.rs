@@ -18,12 +18,21 @@ pub struct CellRatio<'a> {
 }
 
 pub fn find<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<CellRatio<'a>>> {
-    let metrics: Vec<&Metric> =
-        results.metrics.iter().filter(|metric| metric.is_measured()).collect();
+    let metrics: Vec<&Metric> = results
+        .metrics
+        .iter()
+        .filter(|metric| metric.is_measured())
+        .collect();
     let of_pair = |&pair: &Pair| -> Result<Vec<CellRatio>> {
         let row = |(&metric, sums): (&&'a Metric, PairedSums)| {
-            results.summary(pair.a, &metric.name).and(results.summary(pair.b, &metric.name))?;
-            Some(CellRatio { pair, metric, ratio: sums.ratio() })
+            results
+                .summary(pair.a, &metric.name)
+                .and(results.summary(pair.b, &metric.name))?;
+            Some(CellRatio {
+                pair,
+                metric,
+                ratio: sums.ratio(),
+            })
         };
         let sums = side_by_side::sums(pair.sources(results), &metrics)?;
         Ok(metrics.iter().zip(sums).filter_map(row).collect())
@@ -32,8 +41,14 @@ pub fn find<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<CellRatio<'a
     let by_pair = pairs.par_iter().map(of_pair).collect::<Result<Vec<_>>>()?;
     let mut ratios: Vec<CellRatio> = by_pair.into_iter().flatten().collect();
     for metric in metrics {
-        let of_metric = ratios.iter_mut().filter(|each| each.metric.name == metric.name);
-        paired::correct(of_metric.filter_map(|each| each.ratio.p_value.as_mut()).collect());
+        let of_metric = ratios
+            .iter_mut()
+            .filter(|each| each.metric.name == metric.name);
+        paired::correct(
+            of_metric
+                .filter_map(|each| each.ratio.p_value.as_mut())
+                .collect(),
+        );
     }
     Ok(ratios)
 }

@@ -11,7 +11,9 @@ use crate::support::error::Result;
 /// b − a, for each metric.
 pub fn differences(cells: [CellSource; 2], metrics: &[&Metric]) -> Result<Vec<Tally>> {
     let mut tallies = vec![Tally::default(); metrics.len()];
-    scan(cells, metrics, |metric, _, a, b| paired::tally(&mut tallies[metric], a, b))?;
+    scan(cells, metrics, |metric, _, a, b| {
+        paired::tally(&mut tallies[metric], a, b)
+    })?;
     Ok(tallies)
 }
 
@@ -25,7 +27,10 @@ pub fn test(
     if metric.scale == Scale::YesNo {
         return of_shares(differences, distinct);
     }
-    let ends = ranges.into_iter().flatten().flat_map(|(min, max)| [min.abs(), max.abs()]);
+    let ends = ranges
+        .into_iter()
+        .flatten()
+        .flat_map(|(min, max)| [min.abs(), max.abs()]);
     paired::test(differences, ends.fold(0.0, f64::max), distinct)
 }
 
@@ -33,19 +38,28 @@ fn of_shares(differences: &Tally, distinct: Option<u64>) -> Difference {
     let all = differences.moments();
     let evidence = all.resting_on(distinct).count;
     let pairs = |is_wanted: fn(f64) -> bool| {
-        let bins = differences.bins().into_iter().filter(|bin| is_wanted(bin.low));
+        let bins = differences
+            .bins()
+            .into_iter()
+            .filter(|bin| is_wanted(bin.low));
         let share = bins.map(|bin| bin.count).sum::<u64>() as f64 / all.count as f64;
         (share * evidence as f64).round() as u64
     };
     let (gains, losses) = (pairs(|it| it > 0.0), pairs(|it| it < 0.0));
     let test = shares::paired(gains, losses.min(evidence - gains), evidence);
-    Difference { count: all.count, mean: test.mean.and(Some(all.mean)), ..test }
+    Difference {
+        count: all.count,
+        mean: test.mean.and(Some(all.mean)),
+        ..test
+    }
 }
 
 /// For each metric.
 pub fn sums(cells: [CellSource; 2], metrics: &[&Metric]) -> Result<Vec<PairedSums>> {
     let mut sums = vec![PairedSums::new(cells[0].trials().min(cells[1].trials())); metrics.len()];
-    scan(cells, metrics, |metric, first, a, b| sums[metric].add(first, a, b))?;
+    scan(cells, metrics, |metric, first, a, b| {
+        sums[metric].add(first, a, b)
+    })?;
     Ok(sums)
 }
 
@@ -56,12 +70,17 @@ fn scan(
     mut each: impl FnMut(usize, u64, &[f64], &[f64]),
 ) -> Result<()> {
     let mut streams = cells.map(|cell| cell.rows(None));
-    let mut held = [streams[0].next().transpose()?, streams[1].next().transpose()?];
+    let mut held = [
+        streams[0].next().transpose()?,
+        streams[1].next().transpose()?,
+    ];
     while let [Some(a), Some(b)] = &held {
         let first = a.trials.start.max(b.trials.start);
         for (index, metric) in metrics.iter().enumerate() {
-            let [a, b] = [a, b]
-                .map(|rows| rows.column(&metric.name)?.get((first - rows.trials.start) as usize..));
+            let [a, b] = [a, b].map(|rows| {
+                rows.column(&metric.name)?
+                    .get((first - rows.trials.start) as usize..)
+            });
             each(index, first, a.unwrap_or_default(), b.unwrap_or_default());
         }
         let behind = usize::from(b.trials.end < a.trials.end);

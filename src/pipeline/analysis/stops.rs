@@ -18,8 +18,15 @@ pub fn judge(results: &Results) -> ByCell<StopVerdict> {
     let mut verdicts = ByCell::new();
     for (cell, &stop) in results.stops.iter_enumerated() {
         let objection = objection(results, cell, stop.decision);
-        let decision = if objection.is_some() { Decision::Undecided } else { stop.decision };
-        verdicts.push(StopVerdict { stop: Stop { decision, ..stop }, objection });
+        let decision = if objection.is_some() {
+            Decision::Undecided
+        } else {
+            stop.decision
+        };
+        verdicts.push(StopVerdict {
+            stop: Stop { decision, ..stop },
+            objection,
+        });
     }
     verdicts
 }
@@ -32,5 +39,8 @@ fn objection(results: &Results, cell: CellId, decision: Decision) -> Option<Cave
         StopRule::Sprt(_) => "score",
         StopRule::Within { metric, .. } => metric,
     })?;
-    gate::objection(results, Conclusion::new(metric, &[cell], decision != Decision::NotStronger))
+    gate::objection(
+        results,
+        Conclusion::new(metric, &[cell], decision != Decision::NotStronger),
+    )
 }

@@ -55,13 +55,27 @@ impl<'a> TwoRuns<'a> {
                 (one, other) => (one == other).then_some(metric),
             }
         };
-        let (shared, metrics) =
-            (shared_cells(runs), a.metrics.iter().filter_map(in_both).collect());
-        let mut two = Self { runs, shared, metrics, changes: Vec::new() };
+        let (shared, metrics) = (
+            shared_cells(runs),
+            a.metrics.iter().filter_map(in_both).collect(),
+        );
+        let mut two = Self {
+            runs,
+            shared,
+            metrics,
+            changes: Vec::new(),
+        };
         let by_cell = two.shared.par_iter().map(|&cells| two.changes_in(cells));
-        two.changes = by_cell.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        two.changes = by_cell
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect();
         for metric in &two.metrics {
-            let of_metric = two.changes.iter_mut().filter(|each| each.metric.name == metric.name);
+            let of_metric = two
+                .changes
+                .iter_mut()
+                .filter(|each| each.metric.name == metric.name);
             paired::correct(of_metric.filter_map(|each| each.p_value.as_mut()).collect());
         }
         Ok(two)
@@ -110,7 +124,13 @@ impl<'a> TwoRuns<'a> {
                 (None, None, true) => of_ratio(Ratio::bare(1, means[0], means[1])),
                 (None, None, false) => (Estimate::new(Some(means[1] - means[0]), None), None),
             };
-            Some(Change { cells, metric, means, estimate, p_value })
+            Some(Change {
+                cells,
+                metric,
+                means,
+                estimate,
+                p_value,
+            })
         };
         Ok(self.metrics.iter().enumerate().filter_map(change).collect())
     }
@@ -123,12 +143,20 @@ fn shared_cells([a, b]: [&Results; 2]) -> Vec<[CellId; 2]> {
         a.study.factors.keys().filter_map(in_both).unzip();
     let key = |run: &Results, cell: CellId, factors: &[FactorId]| -> Vec<Option<String>> {
         let values = &run.study.cells[cell].values;
-        factors.iter().map(|&factor| Some(values[factor].as_ref()?.canonical())).collect()
+        factors
+            .iter()
+            .map(|&factor| Some(values[factor].as_ref()?.canonical()))
+            .collect()
     };
     let mut in_b = HashMap::<_, Vec<CellId>>::new();
-    b.cells.keys().for_each(|cell| in_b.entry(key(b, cell, &of_b)).or_default().push(cell));
+    b.cells
+        .keys()
+        .for_each(|cell| in_b.entry(key(b, cell, &of_b)).or_default().push(cell));
     let matches = |cell| {
-        in_b.get(&key(a, cell, &of_a)).into_iter().flatten().map(move |&other| [cell, other])
+        in_b.get(&key(a, cell, &of_a))
+            .into_iter()
+            .flatten()
+            .map(move |&other| [cell, other])
     };
     a.cells.keys().flat_map(matches).collect()
 }

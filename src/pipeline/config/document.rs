@@ -17,7 +17,10 @@ pub fn get<'a>(root: &'a Node, key: &str) -> Option<&'a Node> {
 
 /// The value of `kind`, which decides what else a config may hold.
 pub fn kind_node(root: &Node) -> Checked<&Node> {
-    let near = root.entries()?.iter().find(|entry| strsim::osa_distance(&entry.key, "kind") == 1);
+    let near = root
+        .entries()?
+        .iter()
+        .find(|entry| strsim::osa_distance(&entry.key, "kind") == 1);
     get(root, "kind").ok_or_else(|| match near {
         Some(entry) => entry.place.fault(unknown("key", &entry.key, KEYS)),
         None => Place::START
@@ -28,12 +31,14 @@ pub fn kind_node(root: &Node) -> Checked<&Node> {
 /// What the config says, over what `design` has.
 pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
     let entries = root.entries()?;
-    if let Some(stray) =
-        entries.iter().find(|entry| kind.params.iter().any(|param| param.name == entry.key))
+    if let Some(stray) = entries
+        .iter()
+        .find(|entry| kind.params.iter().any(|param| param.name == entry.key))
     {
-        return Err(stray
-            .place
-            .fault(format!("`{}` is a parameter; move it under [params]", stray.key)));
+        return Err(stray.place.fault(format!(
+            "`{}` is a parameter; move it under [params]",
+            stray.key
+        )));
     }
     let mut keys = KEYS.to_vec();
     keys.extend(COMMAND_KEYS.iter().filter(|_| kind.takes_command));
@@ -63,9 +68,13 @@ pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
 /// Applies one `KEY=VALUE` to every grid, or for `AGENT.KEY=VALUE` to that agent.
 pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
     let place = Place::Flag(format!("--set {assignment}"));
-    let (key, value) =
-        assignment.split_once('=').ok_or_else(|| place.fault("write it as KEY=VALUE"))?;
-    let (key, node) = (key.trim(), parse_flag(value.trim(), &place, exponents(kind)));
+    let (key, value) = assignment
+        .split_once('=')
+        .ok_or_else(|| place.fault("write it as KEY=VALUE"))?;
+    let (key, node) = (
+        key.trim(),
+        parse_flag(value.trim(), &place, exponents(kind)),
+    );
     if ["seed", "trials"].contains(&key) {
         return Err(place.fault(format!("use --{key} for that")));
     }
@@ -84,10 +93,18 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
 }
 
 pub fn exponents(kind: &Kind) -> Exponents {
-    if kind.takes_command { Exponents::Whole } else { Exponents::Float }
+    if kind.takes_command {
+        Exponents::Whole
+    } else {
+        Exponents::Float
+    }
 }
 
 /// Where a config's paths start.
 pub fn folder_of(config: &Path) -> PathBuf {
-    config.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref()).into()
+    config
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(".".as_ref())
+        .into()
 }

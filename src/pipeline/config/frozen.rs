@@ -18,15 +18,20 @@ pub fn freeze(plan: &Plan) -> String {
     let text = plan.study.source.as_ref().map_or("", |source| &source.text);
     let (folder, hashes) = (&plan.files().folder, plan.files().hashes());
     let quoted = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref()).to_string();
-    let inputs =
-        hashes.iter().map(|(path, hash)| format!("    [{}, \"{hash:032x}\"],\n", quoted(path)));
+    let inputs = hashes
+        .iter()
+        .map(|(path, hash)| format!("    [{}, \"{hash:032x}\"],\n", quoted(path)));
     let inputs: String = inputs.collect();
-    format!("{text}{PREAMBLE}[frozen]\nfolder = {}\ninputs = [\n{inputs}]\n", quoted(folder))
+    format!(
+        "{text}{PREAMBLE}[frozen]\nfolder = {}\ninputs = [\n{inputs}]\n",
+        quoted(folder)
+    )
 }
 
 /// The config as its author wrote it.
 pub fn original(text: &str) -> &str {
-    text.rsplit_once(PREAMBLE).map_or(text, |(original, _)| original)
+    text.rsplit_once(PREAMBLE)
+        .map_or(text, |(original, _)| original)
 }
 
 impl<'a> Frozen<'a> {
@@ -43,7 +48,9 @@ impl<'a> Frozen<'a> {
             let [path, hash] = input.one_or_many() else {
                 return Err(input.expected("a path and a hash"));
             };
-            let now = hashes.get(Path::new(path.text()?)).map(|hash| format!("{hash:032x}"));
+            let now = hashes
+                .get(Path::new(path.text()?))
+                .map(|hash| format!("{hash:032x}"));
             if now.as_deref() != Some(hash.text()?) {
                 let path = path.text()?;
                 return Err(input.place.fault(format!(

@@ -56,19 +56,38 @@ pub fn load(path: &Path, registry: &Registry, overrides: &Overrides) -> Result<P
 pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
     let sets = source.flags.chunks(2).filter(|flag| flag[0] == "--set");
     let sets: Vec<String> = sets.filter_map(|flag| flag.get(1).cloned()).collect();
-    let path = source.path().unwrap_or_else(|| source.file_name.clone().into());
+    let path = source
+        .path()
+        .unwrap_or_else(|| source.file_name.clone().into());
     // The stored text has its secrets masked. The file has them, if it is otherwise the same.
     let unmasked = input::read_text(&path).ok().filter(|text| {
-        Source { text: text.clone(), ..source.clone() }.redactor().redact(text) == source.text
+        Source {
+            text: text.clone(),
+            ..source.clone()
+        }
+        .redactor()
+        .redact(text)
+            == source.text
     });
     // The number of trials has no part in any one of them.
-    let overrides =
-        Overrides { trials: Some(1), seed: Some(seed), sets: &sets, ..Overrides::default() };
-    parse(unmasked.as_ref().unwrap_or(&source.text), &path, registry, &overrides)
+    let overrides = Overrides {
+        trials: Some(1),
+        seed: Some(seed),
+        sets: &sets,
+        ..Overrides::default()
+    };
+    parse(
+        unmasked.as_ref().unwrap_or(&source.text),
+        &path,
+        registry,
+        &overrides,
+    )
 }
 
 pub fn warn_of_slips(plan: &Plan, path: &Path) {
-    plan.slips.iter().for_each(|slip| warning!("{}: {slip}", path.display()));
+    plan.slips
+        .iter()
+        .for_each(|slip| warning!("{}: {slip}", path.display()));
 }
 
 /// The plan of a config with this `text`, as if it had been read from `path`.
@@ -78,14 +97,20 @@ pub fn parse(text: &str, path: &Path, registry: &Registry, overrides: &Overrides
 
 fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Checked<Plan> {
     let root = toml_tree::parse_document(text, Exponents::Float)?;
-    let frozen = document::get(&root, "frozen").map(Frozen::read).transpose()?;
+    let frozen = document::get(&root, "frozen")
+        .map(Frozen::read)
+        .transpose()?;
     let mut folder = document::folder_of(path);
     if let Some(frozen) = &frozen {
         folder.push(&frozen.folder);
     }
     let stem = path.file_stem().unwrap_or_default();
     let source = Source {
-        file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        file_name: path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
         text: frozen::original(text).to_owned(),
         flags: overrides.flags(),
         folder: std::path::absolute(&folder).ok(),
@@ -93,7 +118,10 @@ fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> 
     let blank = Design {
         kind: document::kind_node(&root)?.clone(),
         folder,
-        logs: overrides.out.filter(|_| overrides.logs).map(|out| out.join(stem).join("logs")),
+        logs: overrides
+            .out
+            .filter(|_| overrides.logs)
+            .map(|out| out.join(stem).join("logs")),
         out: overrides.out.map(Path::to_owned),
         portable: overrides.portable,
         source: Some(source),
@@ -107,8 +135,10 @@ fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> 
     }
     design.seed = overrides.seed.unwrap_or(design.seed);
     if let Some(trials) = overrides.trials {
-        design.trials =
-            Some(Node::value(trials as i64, &Place::Flag(format!("--trials {trials}"))));
+        design.trials = Some(Node::value(
+            trials as i64,
+            &Place::Flag(format!("--trials {trials}")),
+        ));
     }
     let plan = Plan::resolve(&design, registry)?;
     frozen.map_or(Ok(()), |frozen| frozen.check(&plan.files().hashes()))?;
@@ -123,7 +153,11 @@ impl Overrides<'_> {
             .into_iter()
             .filter_map(|(name, value)| Some([format!("--{name}"), value?.to_string()]));
         numbers
-            .chain(self.sets.iter().map(|set| ["--set".to_owned(), set.clone()]))
+            .chain(
+                self.sets
+                    .iter()
+                    .map(|set| ["--set".to_owned(), set.clone()]),
+            )
             .flatten()
             .collect()
     }

@@ -19,20 +19,34 @@ pub fn play_setup(
     sets: &[String],
     seed: u64,
 ) -> Result<(PlaySetup, bool)> {
-    let text = config.map(input::read_text).transpose()?.unwrap_or_default();
+    let text = config
+        .map(input::read_text)
+        .transpose()?
+        .unwrap_or_default();
     let kind = &playable.kind;
     let read = || -> Checked<_> {
         let root = toml_tree::parse_document(&text, document::exponents(kind))?;
         if let Some(named) = document::get(&root, "kind")
             && !named.text()?.eq_ignore_ascii_case(&kind.name)
         {
-            return Err(named
-                .place
-                .fault(format!("to play {}, give a config of {}", playable.name, kind.name)));
+            return Err(named.place.fault(format!(
+                "to play {}, give a config of {}",
+                playable.name, kind.name
+            )));
         }
         let folder = config.map_or(".".into(), document::folder_of);
-        let mut design = document::read(&root, kind, Design { folder, ..Design::new(&kind.name) })?;
-        for assignment in sets.iter().flat_map(|assignment| qualified(assignment, known, seats)) {
+        let mut design = document::read(
+            &root,
+            kind,
+            Design {
+                folder,
+                ..Design::new(&kind.name)
+            },
+        )?;
+        for assignment in sets
+            .iter()
+            .flat_map(|assignment| qualified(assignment, known, seats))
+        {
             document::set(&mut design, &assignment, kind)?;
         }
         plan::seat(&design.seed(seed), kind, known, seats)
@@ -50,7 +64,12 @@ fn qualified(assignment: &str, known: &[Arc<RegisteredAgent>], seats: &[&str]) -
         position(&agent.name, seats.iter().copied()).is_some()
             && agent.settings.iter().any(|setting| setting.name == key)
     });
-    let qualified: Vec<String> =
-        takers.map(|agent| format!("{}.{assignment}", agent.name)).collect();
-    if qualified.is_empty() { vec![assignment.to_owned()] } else { qualified }
+    let qualified: Vec<String> = takers
+        .map(|agent| format!("{}.{assignment}", agent.name))
+        .collect();
+    if qualified.is_empty() {
+        vec![assignment.to_owned()]
+    } else {
+        qualified
+    }
 }

@@ -3,8 +3,14 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const KINDS: [&str; 6] =
-    ["snake.scores", "ladders.race", "checkers.search", "hex.match", "hex.scaling", "program"];
+const KINDS: [&str; 6] = [
+    "snake.scores",
+    "ladders.race",
+    "checkers.search",
+    "hex.match",
+    "hex.scaling",
+    "program",
+];
 const HEADERS: &str =
     "[params] [[params]] [agents.astar] [agents.x] [[agents.x]] [[claims]] [[charts]] [frozen]";
 const KEYS: &str = "seed trials rows title size agent side board position players depth node_cap base command \

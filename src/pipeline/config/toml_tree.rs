@@ -19,22 +19,41 @@ pub enum Exponents {
 pub fn parse_document(text: &str, exponents: Exponents) -> Checked<Node> {
     let table = DeTable::parse(text)
         .map_err(|error| Place::Span(error.span().unwrap_or(0..0)).fault(error.message().trim()))?;
-    convert(&DeValue::Table(table.into_inner()), Place::START, &Place::Span, exponents)
+    convert(
+        &DeValue::Table(table.into_inner()),
+        Place::START,
+        &Place::Span,
+        exponents,
+    )
 }
 
 /// The value of a flag: TOML, or else a bare word, or a list of words that lost their quotes.
 pub fn parse_flag(text: &str, place: &Place, exponents: Exponents) -> Node {
     let parsed = DeValue::parse(text).ok().and_then(|value| {
-        convert(value.get_ref(), place.clone(), &|_| place.clone(), exponents).ok()
+        convert(
+            value.get_ref(),
+            place.clone(),
+            &|_| place.clone(),
+            exponents,
+        )
+        .ok()
     });
     parsed.unwrap_or_else(|| {
-        let item = match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        let item = match text
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+        {
             Some(list) if !list.contains('[') => Item::List(
-                list.split(',').map(|word| parse_flag(word.trim(), place, exponents)).collect(),
+                list.split(',')
+                    .map(|word| parse_flag(word.trim(), place, exponents))
+                    .collect(),
             ),
             _ => Item::Value(Value::Text(text.to_owned())),
         };
-        Node { place: place.clone(), item }
+        Node {
+            place: place.clone(),
+            item,
+        }
     })
 }
 

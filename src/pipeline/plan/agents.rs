@@ -32,22 +32,34 @@ pub fn read(
     logs: Option<&Path>,
 ) -> Checked<Vec<Agent>> {
     let external = |name: &str, entries: &[Entry]| {
-        Agent::external(name, outside::read(name, entries, kind, files, logs)?, entries)
+        Agent::external(
+            name,
+            outside::read(name, entries, kind, files, logs)?,
+            entries,
+        )
     };
-    let mut agents: Vec<Agent> =
-        known.iter().map(|base| Agent::registered(&base.name, base)).collect();
+    let mut agents: Vec<Agent> = known
+        .iter()
+        .map(|base| Agent::registered(&base.name, base))
+        .collect();
     for table in tables {
         if known.is_empty() {
             return Err(table.place.fault(format!("{} has no agents", kind.name)));
         }
         let entries = table.node.entries()?;
-        let has = |key: &str| entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key));
+        let has = |key: &str| {
+            entries
+                .iter()
+                .find(|entry| entry.key.eq_ignore_ascii_case(key))
+        };
         let names: Vec<&str> = known.iter().map(|agent| agent.name.as_str()).collect();
         let namesake = position(&table.key, names.iter().copied())
             .and_then(|index| agents.iter().position(|agent| agent.name == names[index]));
         let own = match (namesake, has("base"), has("command")) {
             (Some(index), None, None) if !agents[index].sweeps.is_empty() => {
-                return Err(table.place.fault(format!("{:?} is given twice", agents[index].name)));
+                return Err(table
+                    .place
+                    .fault(format!("{:?} is given twice", agents[index].name)));
             }
             (Some(index), None, None) => {
                 agents[index].set(entries)?;
@@ -59,9 +71,14 @@ pub fn read(
             (_, Some(base), None) => {
                 let programs = tables.iter().filter(|table| is_program(table));
                 let programs: Vec<&Entry> = programs.collect();
-                let all = names.iter().copied().chain(programs.iter().map(|it| it.key.as_str()));
-                let (base, own) =
-                    (pick(&base.node, "agent", &Vec::from_iter(all))?, without(entries, &["base"]));
+                let all = names
+                    .iter()
+                    .copied()
+                    .chain(programs.iter().map(|it| it.key.as_str()));
+                let (base, own) = (
+                    pick(&base.node, "agent", &Vec::from_iter(all))?,
+                    without(entries, &["base"]),
+                );
                 match known.get(base) {
                     Some(base) => {
                         let mut agent = Agent::registered(&table.key, base);
@@ -80,9 +97,9 @@ pub fn read(
             }
             (None, None, None) => {
                 let unknown = unknown("agent", &table.key, names);
-                return Err(table
-                    .place
-                    .fault(format!("{unknown} (an agent of your own needs `base` or `command`)")));
+                return Err(table.place.fault(format!(
+                    "{unknown} (an agent of your own needs `base` or `command`)"
+                )));
             }
         };
         // In another letter case, the name leaves the registered agent within reach.
@@ -93,12 +110,17 @@ pub fn read(
 }
 
 fn is_program(table: &Entry) -> bool {
-    table.node.entries().is_ok_and(|entries| field(entries, "command").is_some())
+    table
+        .node
+        .entries()
+        .is_ok_and(|entries| field(entries, "command").is_some())
 }
 
 fn overlaid(table: &Node, entries: Vec<Entry>) -> Node {
     let mut table = table.clone();
-    entries.into_iter().for_each(|entry| table.put(&entry.key, entry.node));
+    entries
+        .into_iter()
+        .for_each(|entry| table.put(&entry.key, entry.node));
     table
 }
 
@@ -122,20 +144,38 @@ impl Agent {
     }
 
     fn external(name: &str, outside: Outside, entries: &[Entry]) -> Checked<Self> {
-        let (Outside { source, fingerprint, keys }, name) = (outside, name.to_owned());
+        let (
+            Outside {
+                source,
+                fingerprint,
+                keys,
+            },
+            name,
+        ) = (outside, name.to_owned());
         let given = without(entries, &keys);
         let settings = given.iter().map(|entry| Param::any(&entry.key)).collect();
-        let mut agent = Self { name, source, settings, sweeps: Vec::new(), fingerprint };
+        let mut agent = Self {
+            name,
+            source,
+            settings,
+            sweeps: Vec::new(),
+            fingerprint,
+        };
         agent.set(&given)?;
         Ok(agent)
     }
 
     fn set(&mut self, entries: &[Entry]) -> Checked<()> {
-        let names: Vec<&str> = self.settings.iter().map(|setting| setting.name.as_str()).collect();
+        let names: Vec<&str> = self
+            .settings
+            .iter()
+            .map(|setting| setting.name.as_str())
+            .collect();
         let given = select(entries, &format!("setting of {}", self.name), &names)?;
         for (setting, node) in self.settings.iter().zip(given) {
             if let Some(node) = node {
-                self.sweeps.push((self.column(&setting.name), levels(node, setting, &[])?));
+                self.sweeps
+                    .push((self.column(&setting.name), levels(node, setting, &[])?));
             }
         }
         Ok(())
@@ -146,14 +186,23 @@ impl Agent {
     }
 
     pub fn limits(&self) -> Option<AgentLimits> {
-        let AgentSource::Program(pool, _) = &self.source else { return None };
+        let AgentSource::Program(pool, _) = &self.source else {
+            return None;
+        };
         let agent = self.name.clone();
-        Some(AgentLimits { agent, timeout: pool.timeout(), start_timeout: pool.start_timeout })
+        Some(AgentLimits {
+            agent,
+            timeout: pool.timeout(),
+            start_timeout: pool.start_timeout,
+        })
     }
 
     /// The column of a setting that has several values.
     pub fn swept(&self) -> Option<&str> {
-        self.sweeps.iter().find(|(_, levels)| levels.len() > 1).map(|(column, _)| column.as_str())
+        self.sweeps
+            .iter()
+            .find(|(_, levels)| levels.len() > 1)
+            .map(|(column, _)| column.as_str())
     }
 
     /// The name of a setting's column.
@@ -169,7 +218,11 @@ impl Agent {
             let value = chosen(&self.column(&setting.name));
             // The label is stored with games, and shown in replays.
             if let Some(text) = value.map(Value::to_string) {
-                let shown = if is_secret(&setting.name, &text) { MASK } else { &text };
+                let shown = if is_secret(&setting.name, &text) {
+                    MASK
+                } else {
+                    &text
+                };
                 given.push(format!("{} {shown}", setting.name));
             }
             let default = setting.default_value(&settings);

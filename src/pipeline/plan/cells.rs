@@ -26,12 +26,18 @@ pub struct CellMaker {
 impl CellMaker {
     pub fn new(design: &Design, kind: &Kind, known: &[Arc<RegisteredAgent>]) -> Checked<Self> {
         let folder = std::path::absolute(&design.folder).unwrap_or_else(|_| design.folder.clone());
-        let files = Arc::new(Files::new(folder, design.out.as_deref(), design.typed.clone()));
+        let files = Arc::new(Files::new(
+            folder,
+            design.out.as_deref(),
+            design.typed.clone(),
+        ));
         let [words, ..] = design.command.fields("key", COMMAND_KEYS)?;
         if let Some(words) = words.filter(|_| !kind.takes_command) {
             return Err(words.place.fault(format!("{} takes no command", kind.name)));
         }
-        let program = kind.takes_command.then(|| Measured::read(&design.command, &files));
+        let program = kind
+            .takes_command
+            .then(|| Measured::read(&design.command, &files));
         let program = program.transpose()?;
         let trials = design.trial_count(kind)?;
         Ok(Self {
@@ -56,13 +62,17 @@ impl CellMaker {
         let values = with_defaults(&self.params, &given);
         let significant = values.significant(&self.params);
         let shapes_world = |(name, _): &(&str, &Value)| {
-            self.params.iter().any(|param| param.name == *name && !param.is_treatment)
+            self.params
+                .iter()
+                .any(|param| param.name == *name && !param.is_treatment)
         };
         let agents = seated(&self.params, &values, &self.agents);
         let measured = self.program.as_ref();
         Cell {
             world: significant.iter().filter(shapes_world).collect::<Values>(),
-            agents: agents.map(|(param, agent)| (param.to_owned(), agent.spec(&given))).collect(),
+            agents: agents
+                .map(|(param, agent)| (param.to_owned(), agent.spec(&given)))
+                .collect(),
             values,
             command: measured.map(|measured| measured.program.command.clone()),
             generator: measured.and_then(|it| Some(it.generator.as_ref()?.command.clone())),
@@ -85,7 +95,10 @@ impl CellMaker {
 /// A cell of a stored run, with its values and none of its agents.
 pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
     let stored = |name: &str| study.cells[cell].values[study.factor(name)?].as_ref();
-    let folder = study.source.as_ref().and_then(|source| source.folder.as_deref());
+    let folder = study
+        .source
+        .as_ref()
+        .and_then(|source| source.folder.as_deref());
     Cell {
         values: with_defaults(&kind.params, stored),
         world: Values::default(),
@@ -95,7 +108,11 @@ pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
         portable: true,
         seed: study.seed,
         fixed_trials: None,
-        files: Arc::new(Files::new(folder.unwrap_or(".".as_ref()).into(), None, Vec::new())),
+        files: Arc::new(Files::new(
+            folder.unwrap_or(".".as_ref()).into(),
+            None,
+            Vec::new(),
+        )),
         read: RefCell::default(),
         given: Vec::new(),
         remarks: RefCell::default(),

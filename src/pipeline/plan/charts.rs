@@ -6,8 +6,11 @@ use super::place::Checked;
 use super::requests::{factor, metric_name};
 use crate::model::spec::{Chart, Form, Look, Study};
 
-const FORMS: [(&str, Form); 3] =
-    [("mean", Form::Means), ("boxes", Form::Boxes), ("histogram", Form::Histogram)];
+const FORMS: [(&str, Form); 3] = [
+    ("mean", Form::Means),
+    ("boxes", Form::Boxes),
+    ("histogram", Form::Histogram),
+];
 /// Each in millimetres.
 const UNITS: [(&str, f64); 4] = [("mm", 1.0), ("cm", 10.0), ("in", 25.4), ("pt", 25.4 / 72.0)];
 const MIN_WIDTH: f64 = 40.0;
@@ -22,9 +25,13 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
             "title", "x_label", "y_label", "width", "height", "grey", "bare",
         ])?;
     let metric = table.needs("metric", metric)?;
-    let metrics = metric.one_or_many().iter().map(|node| metric_name(node, study, is_program));
+    let metrics = metric
+        .one_or_many()
+        .iter()
+        .map(|node| metric_name(node, study, is_program));
     let name = |node: Option<&Node>| {
-        node.map(|node| Ok(study.factors[factor(node, study)?].name.clone())).transpose()
+        node.map(|node| Ok(study.factors[factor(node, study)?].name.clone()))
+            .transpose()
     };
     let text = |node: Option<&Node>| Ok(node.map(Node::text).transpose()?.map(str::to_owned));
     let flag = |node: Option<&Node>| node.map_or(Ok(false), Node::flag);
@@ -48,15 +55,35 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
         },
         ..Chart::default()
     };
-    let declared =
-        Vec::from_iter(study.metrics.iter().filter(|it| chart.metrics.contains(&it.name)));
+    let declared = Vec::from_iter(
+        study
+            .metrics
+            .iter()
+            .filter(|it| chart.metrics.contains(&it.name)),
+    );
     let (is_of_means, has_several) = (chart.form == Form::Means, chart.metrics.len() > 1);
     let is_histogram = chart.form == Form::Histogram;
     let clashes = [
-        (Some(metric), chart.metrics.is_empty(), "this list is empty; name a metric"),
-        (series, chart.x == chart.series, "`series` must differ from `x`"),
-        (series, has_several, "several metrics are the series already"),
-        (form, has_several && !is_of_means, "this form shows one metric"),
+        (
+            Some(metric),
+            chart.metrics.is_empty(),
+            "this list is empty; name a metric",
+        ),
+        (
+            series,
+            chart.x == chart.series,
+            "`series` must differ from `x`",
+        ),
+        (
+            series,
+            has_several,
+            "several metrics are the series already",
+        ),
+        (
+            form,
+            has_several && !is_of_means,
+            "this form shows one metric",
+        ),
         (
             Some(metric),
             declared.windows(2).any(|two| two[0].unit != two[1].unit),
@@ -67,7 +94,11 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
             !is_of_means && declared.iter().any(|metric| metric.is_derived()),
             "a rating has no distribution; chart `score`",
         ),
-        (x, is_histogram, "a histogram has the metric along its x axis; use `series` or `where`"),
+        (
+            x,
+            is_histogram,
+            "a histogram has the metric along its x axis; use `series` or `where`",
+        ),
         (
             log_x,
             chart.log_x && !is_of_means,
@@ -87,7 +118,14 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
 fn length(node: &Node, least: f64) -> Checked<f64> {
     let text = node.text().unwrap_or_default().trim().to_lowercase();
     let in_unit = |(unit, size): (&str, f64)| {
-        Some(size * text.strip_suffix(unit)?.trim().replace(',', ".").parse::<f64>().ok()?)
+        Some(
+            size * text
+                .strip_suffix(unit)?
+                .trim()
+                .replace(',', ".")
+                .parse::<f64>()
+                .ok()?,
+        )
     };
     match UNITS.into_iter().find_map(in_unit) {
         Some(length) if (least..=LONGEST_SIDE).contains(&length) => Ok(length),

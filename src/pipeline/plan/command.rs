@@ -38,13 +38,25 @@ impl Program {
         };
         let words = words.iter().map(word).collect::<Checked<_>>()?;
         let folder = files.folder.clone();
-        let command = Command { words, folder, timeout, ..Command::default() };
-        Ok(Self { command, place, followed: Mutex::default() })
+        let command = Command {
+            words,
+            folder,
+            timeout,
+            ..Command::default()
+        };
+        Ok(Self {
+            command,
+            place,
+            followed: Mutex::default(),
+        })
     }
 
     /// Whether a parameter is filled into its words.
     pub fn takes(&self, param: &str) -> bool {
-        self.command.words.iter().any(|word| word.contains(&format!("{{{param}}}")))
+        self.command
+            .words
+            .iter()
+            .any(|word| word.contains(&format!("{{{param}}}")))
     }
 
     /// Everything that its results depend on, when it is run as `words`.
@@ -63,7 +75,8 @@ impl Program {
             } else {
                 format!("name one on PATH, or a path such as \"./name\" from {folder}")
             };
-            self.place.fault(format!("cannot find the program {:?}; {remedy}", words[0]))
+            self.place
+                .fault(format!("cannot find the program {:?}; {remedy}", words[0]))
         })?;
         let mut fingerprint = Fingerprint::of_words(self.command.words.clone());
         fingerprint.extend(inputs);
@@ -74,7 +87,9 @@ impl Program {
         fingerprint.extend(self.files_in_arguments(&words[1..], files)?);
         let entries = code::entries(&program, words, &files.folder);
         let mut followed = self.followed.lock().expect("reading code does not panic");
-        for path in followed.entry(entries).or_insert_with_key(|it| code::follow(it, &files.folder))
+        for path in followed
+            .entry(entries)
+            .or_insert_with_key(|it| code::follow(it, &files.folder))
         {
             if !fingerprint.paths.contains(path) {
                 fingerprint.add_file(path, &self.place, files)?;
@@ -119,6 +134,7 @@ fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
 
 pub fn seconds(node: Option<&Node>, default: u64) -> Checked<Duration> {
     node.map_or(Ok(Duration::from_secs(default)), |node| {
-        node.number(0.001..=WEEK_SECONDS).map(Duration::from_secs_f64)
+        node.number(0.001..=WEEK_SECONDS)
+            .map(Duration::from_secs_f64)
     })
 }

@@ -20,23 +20,28 @@ pub struct Contest {
 
 pub fn read(design: &Design, agents: &[Agent]) -> Checked<Contest> {
     let [players, anchor, games] = design.contest.fields("key", MATCH_KEYS)?;
-    let games =
-        games.map_or(Ok(0), |node| pick(node, "choice of games", &["sample", "lost", "all"]))?;
+    let games = games.map_or(Ok(0), |node| {
+        pick(node, "choice of games", &["sample", "lost", "all"])
+    })?;
     let games = [Keep::Sample, Keep::Lost, Keep::All][games];
     let Some(players) = players else {
         return match anchor {
-            Some(anchor) => {
-                Err(anchor.place.fault("an `anchor` is one of the `players`, and there are none"))
-            }
-            None => Ok(Contest { grids: design.grids.clone(), round_robin: None, games }),
+            Some(anchor) => Err(anchor
+                .place
+                .fault("an `anchor` is one of the `players`, and there are none")),
+            None => Ok(Contest {
+                grids: design.grids.clone(),
+                round_robin: None,
+                games,
+            }),
         };
     };
     let names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
     let entrants = levels(players, &Param::agent("players", ""), &names)?;
     if !(2..=MAX_PLAYERS).contains(&entrants.len()) {
-        return Err(players
-            .place
-            .fault(format!("a round robin takes from 2 to {MAX_PLAYERS} players")));
+        return Err(players.place.fault(format!(
+            "a round robin takes from 2 to {MAX_PLAYERS} players"
+        )));
     }
     let mut grids = Vec::new();
     for grid in &design.grids {
@@ -56,14 +61,26 @@ pub fn read(design: &Design, agents: &[Agent]) -> Checked<Contest> {
             }
         }
     }
-    let entered: Vec<String> = entrants.iter().map(|level| level.value.to_string()).collect();
-    let anchor = anchor.map(|node| read_anchor(node, &entered, agents)).transpose()?;
-    Ok(Contest { grids, round_robin: Some(RoundRobin { anchor }), games })
+    let entered: Vec<String> = entrants
+        .iter()
+        .map(|level| level.value.to_string())
+        .collect();
+    let anchor = anchor
+        .map(|node| read_anchor(node, &entered, agents))
+        .transpose()?;
+    Ok(Contest {
+        grids,
+        round_robin: Some(RoundRobin { anchor }),
+        games,
+    })
 }
 
 fn read_anchor(node: &Node, players: &[String], agents: &[Agent]) -> Checked<String> {
     let name = &players[pick(node, "player", players)?];
-    match agents.iter().any(|agent| agent.name == *name && agent.swept().is_some()) {
+    match agents
+        .iter()
+        .any(|agent| agent.name == *name && agent.swept().is_some())
+    {
         true => Err(node.place.fault(format!(
             "{name:?} has a swept setting, and so is several players; choose another"
         ))),

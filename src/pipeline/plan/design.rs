@@ -13,8 +13,14 @@ pub const KEYS: [&str; 12] = [
     "stop", "frozen",
 ];
 /// The same for a kind that takes a command.
-pub const COMMAND_KEYS: [&str; 6] =
-    ["command", "inputs", "timeout", "parallel", "measure", "generator"];
+pub const COMMAND_KEYS: [&str; 6] = [
+    "command",
+    "inputs",
+    "timeout",
+    "parallel",
+    "measure",
+    "generator",
+];
 /// The same for a match.
 pub const MATCH_KEYS: [&str; 3] = ["players", "anchor", "games"];
 /// A released config may have an idle parameter of one of these names, so that is only a slip.
@@ -75,8 +81,12 @@ pub struct Design {
 impl Design {
     /// The number of trials for each cell.
     pub(super) fn trial_count(&self, kind: &Kind) -> Checked<u64> {
-        let Some(node) = &self.trials else { return Ok(kind.trials) };
-        Ok(node.int(1..=MAX_TRIALS as i64).map_err(|fault| fault.about("trials"))? as u64)
+        let Some(node) = &self.trials else {
+            return Ok(kind.trials);
+        };
+        Ok(node
+            .int(1..=MAX_TRIALS as i64)
+            .map_err(|fault| fault.about("trials"))? as u64)
     }
 
     /// One cell of `kind`, with every default. Paths start from the current folder.
@@ -108,7 +118,10 @@ impl Design {
 
     /// The report's heading.
     pub fn title(self, title: &str) -> Self {
-        Self { title: title.to_owned(), ..self }
+        Self {
+            title: title.to_owned(),
+            ..self
+        }
     }
 
     /// The seed of every random stream; otherwise 1.
@@ -118,12 +131,18 @@ impl Design {
 
     /// Trials for each cell; otherwise the kind's own number.
     pub fn trials(self, trials: u64) -> Self {
-        Self { trials: Some(Node::value(trials as f64, &Place::Code)), ..self }
+        Self {
+            trials: Some(Node::value(trials as f64, &Place::Code)),
+            ..self
+        }
     }
 
     /// Whether to keep each trial's values. By default, a run of up to a million trials does.
     pub fn rows(self, rows: bool) -> Self {
-        Self { rows: Some(rows), ..self }
+        Self {
+            rows: Some(rows),
+            ..self
+        }
     }
 
     /// Sweeps a parameter. There is a cell for every combination of the values swept.
@@ -176,7 +195,8 @@ impl Design {
 
     /// The seconds that the [`command`](Self::command) has for one trial; otherwise 60.
     pub fn timeout(mut self, seconds: f64) -> Self {
-        self.command.put("timeout", Node::value(seconds, &Place::Code));
+        self.command
+            .put("timeout", Node::value(seconds, &Place::Code));
         self
     }
 
@@ -191,20 +211,29 @@ impl Design {
     }
 
     pub(crate) fn put_param(&mut self, name: &str, values: &Node) {
-        self.grids.iter_mut().for_each(|grid| grid.put(name, values.clone()));
+        self.grids
+            .iter_mut()
+            .for_each(|grid| grid.put(name, values.clone()));
     }
 
     pub(crate) fn put_setting(&mut self, agent: &str, name: &str, values: Node) {
         let tables = self.agents.entries().unwrap_or_default();
         let known = position(agent, tables.iter().map(|table| table.key.as_str()));
-        let mut table =
-            known.map_or_else(|| Node::empty_table(&values.place), |at| tables[at].node.clone());
+        let mut table = known.map_or_else(
+            || Node::empty_table(&values.place),
+            |at| tables[at].node.clone(),
+        );
         table.put(name, values);
         self.agents.put(agent, table);
     }
 }
 
 fn list(values: impl IntoIterator<Item: Into<Value>>) -> Node {
-    let items = values.into_iter().map(|value| Node::value(value, &Place::Code));
-    Node { place: Place::Code, item: Item::List(items.collect()) }
+    let items = values
+        .into_iter()
+        .map(|value| Node::value(value, &Place::Code));
+    Node {
+        place: Place::Code,
+        item: Item::List(items.collect()),
+    }
 }

@@ -17,7 +17,10 @@ impl Duplicates {
     /// The earlier one of `cells` that has the keys of `spec`. If there is none, `spec` is taken
     /// to be the next of `cells`.
     pub fn find(&mut self, spec: &CellSpec, cells: &ByCell<CellSpec>) -> Option<CellId> {
-        let keys = spec.values.iter().map(|value| value.as_ref().map(Value::canonical));
+        let keys = spec
+            .values
+            .iter()
+            .map(|value| value.as_ref().map(Value::canonical));
         let hash = xxh3_128(format!("{:?}", Vec::from_iter(keys)).as_bytes());
         let first = *self.0.entry(hash).or_insert(cells.next_key());
         (first != cells.next_key()).then_some(first)

@@ -15,7 +15,10 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     pub fn of_words(words: Vec<String>) -> Self {
-        Self { parts: words, paths: Vec::new() }
+        Self {
+            parts: words,
+            paths: Vec::new(),
+        }
     }
 
     /// Adds the hash of a file or a folder. An error points at `place`.

@@ -38,7 +38,9 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&Measured>) -> Checke
                     "`{key}` is no parameter; it belongs in the config, above [params]"
                 )));
             }
-            let Some(Measured { counters, .. }) = program else { continue };
+            let Some(Measured { counters, .. }) = program else {
+                continue;
+            };
             if kind.has_column(key) || counters.iter().any(|counter| counter.name() == key) {
                 return Err(entry.place.fault(format!(
                     "a parameter cannot be named {:?}, since the results have such a column; rename it",
@@ -58,12 +60,18 @@ pub fn read(params: &[Param], tables: &[Node], agents: &[Agent]) -> Checked<Vec<
     let agent_names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
     let grid = |table: &Node| {
         let mut sweeps = Vec::new();
-        for (param, node) in params.iter().zip(select(table.entries()?, "parameter", &names)?) {
+        for (param, node) in params
+            .iter()
+            .zip(select(table.entries()?, "parameter", &names)?)
+        {
             if let Some(node) = node {
                 sweeps.push((param.name.clone(), levels(node, param, &agent_names)?));
             }
         }
-        Ok(Grid { place: table.place.clone(), sweeps })
+        Ok(Grid {
+            place: table.place.clone(),
+            sweeps,
+        })
     };
     tables.iter().map(grid).collect()
 }
@@ -80,11 +88,22 @@ pub fn factors(params: &[Param], grids: &[Grid], agents: &[Agent]) -> ByFactor<F
             _ if param.is_treatment => Role::Treatment,
             _ => Role::World,
         };
-        Factor { name: param.name.clone(), role }
+        Factor {
+            name: param.name.clone(),
+            role,
+        }
     };
     let settings = agents.iter().flat_map(|agent| &agent.sweeps);
-    let settings = settings.map(|(column, _)| Factor { name: column.clone(), role: Role::Setting });
-    params.iter().filter(has_column).map(of_param).chain(settings).collect()
+    let settings = settings.map(|(column, _)| Factor {
+        name: column.clone(),
+        role: Role::Setting,
+    });
+    params
+        .iter()
+        .filter(has_column)
+        .map(of_param)
+        .chain(settings)
+        .collect()
 }
 
 /// The union of the grids, in the order written.
@@ -104,10 +123,16 @@ pub fn points<'a>(
             };
             let sweeps = agents.iter().filter(plays).flat_map(|agent| &agent.sweeps);
             for Point(settings) in Point::all(sweeps, &grid.place)? {
-                let chosen = settings.iter().map(|&(column, level)| (column, &level.value));
-                let spelled =
-                    values.iter().chain(chosen).map(|(name, value)| (name, value.canonical()));
-                if seen.insert(xxh3_128(format!("{:?}", Vec::from_iter(spelled)).as_bytes())) {
+                let chosen = settings
+                    .iter()
+                    .map(|&(column, level)| (column, &level.value));
+                let spelled = values
+                    .iter()
+                    .chain(chosen)
+                    .map(|(name, value)| (name, value.canonical()));
+                if seen.insert(xxh3_128(
+                    format!("{:?}", Vec::from_iter(spelled)).as_bytes(),
+                )) {
                     points.push(Point([&given.0[..], &settings].concat()));
                 }
                 if points.len() > MAX_CELLS {
@@ -139,10 +164,18 @@ pub fn seated<'a>(
     values: &'a Values,
     agents: &'a [Agent],
 ) -> impl Iterator<Item = (&'a str, &'a Agent)> {
-    params.iter().filter(|param| param.names_an_agent()).map(|param| {
-        let agent = agents.iter().find(|agent| agent.name == values.get::<&str>(&param.name));
-        (param.name.as_str(), agent.expect("a kind's default agent is one of its own"))
-    })
+    params
+        .iter()
+        .filter(|param| param.names_an_agent())
+        .map(|param| {
+            let agent = agents
+                .iter()
+                .find(|agent| agent.name == values.get::<&str>(&param.name));
+            (
+                param.name.as_str(),
+                agent.expect("a kind's default agent is one of its own"),
+            )
+        })
 }
 
 impl<'a> Point<'a> {
@@ -151,14 +184,21 @@ impl<'a> Point<'a> {
         sweeps: impl Iterator<Item = &'a (String, Vec<Level>)>,
         place: &Place,
     ) -> Checked<Vec<Self>> {
-        let (columns, levels): (Vec<&str>, Vec<&[Level]>) =
-            sweeps.map(|(column, levels)| (column.as_str(), levels.as_slice())).unzip();
+        let (columns, levels): (Vec<&str>, Vec<&[Level]>) = sweeps
+            .map(|(column, levels)| (column.as_str(), levels.as_slice()))
+            .unzip();
         let point = |chosen: Vec<&'a Level>| Self(columns.iter().copied().zip(chosen).collect());
-        Ok(combinations(&levels, place)?.into_iter().map(point).collect())
+        Ok(combinations(&levels, place)?
+            .into_iter()
+            .map(point)
+            .collect())
     }
 
     pub fn level(&self, column: &str) -> Option<&'a Level> {
-        self.0.iter().find(|(name, _)| *name == column).map(|&(_, level)| level)
+        self.0
+            .iter()
+            .find(|(name, _)| *name == column)
+            .map(|&(_, level)| level)
     }
 
     pub fn value(&self, column: &str) -> Option<&'a Value> {

@@ -27,7 +27,13 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
     parts.extend(describe(&cell.world, cell));
     let world_key = hash(&parts) as u64;
     parts.push(kind.revision.to_string());
-    parts.extend(cell.remarks.borrow().revisions.iter().map(|change| format!("revised: {change}")));
+    parts.extend(
+        cell.remarks
+            .borrow()
+            .revisions
+            .iter()
+            .map(|change| format!("revised: {change}")),
+    );
     parts.extend(describe(&cell.values.significant(&maker.params), cell));
     let mut paths = Vec::new();
     for (param, agent) in seated(&maker.params, &cell.values, &maker.agents) {
@@ -47,7 +53,11 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         parts.extend(fingerprint.parts);
         paths.extend(fingerprint.paths);
     }
-    Ok(Identity { id: format!("{:032x}", hash(&parts)), world_key, paths })
+    Ok(Identity {
+        id: format!("{:032x}", hash(&parts)),
+        world_key,
+        paths,
+    })
 }
 
 /// `name=value` in order of name, with a file's contents in place of its path.
@@ -92,6 +102,10 @@ fn named_files(settings: &Values, cell: &Cell, paths: &mut Vec<PathBuf>) -> Vec<
 /// XXH3-128 of the parts, each after its length.
 fn hash(parts: &[String]) -> u128 {
     xxh3_128(
-        parts.iter().map(|part| format!("{}:{part}", part.len())).collect::<String>().as_bytes(),
+        parts
+            .iter()
+            .map(|part| format!("{}:{part}", part.len()))
+            .collect::<String>()
+            .as_bytes(),
     )
 }

@@ -28,7 +28,9 @@ impl Measured {
         let timeout = seconds(timeout, TRIAL_SECONDS)?;
         Ok(Self {
             program: Program::read(table.needs("command", words)?, timeout, files)?,
-            generator: generator.map(|words| Program::read(words, timeout, files)).transpose()?,
+            generator: generator
+                .map(|words| Program::read(words, timeout, files))
+                .transpose()?,
             counters: measure.map_or(Ok(Vec::new()), counters)?,
             is_parallel: parallel.map_or(Ok(false), Node::flag)?,
             inputs: inputs.map_or(&[][..], Node::one_or_many).to_vec(),
@@ -72,15 +74,23 @@ impl Measured {
         files: &Files,
     ) -> Checked<Fingerprint> {
         let words = |trial| {
-            let filled = program.command.words.iter().map(|word| fill(word, values, 0, trial));
-            filled.collect::<Result<Vec<_>, _>>().map_err(|error| program.place.fault(error))
+            let filled = program
+                .command
+                .words
+                .iter()
+                .map(|word| fill(word, values, 0, trial));
+            filled
+                .collect::<Result<Vec<_>, _>>()
+                .map_err(|error| program.place.fault(error))
         };
         let first = words(1)?;
         let mut fingerprint = program.fingerprint(&first, inputs, files)?;
         // Each trial may name a file of its own. All count, so that adding trials changes nothing.
         for trial in 2..=MAX_FILES_BY_TRIAL {
-            let own: Vec<String> =
-                words(trial)?.into_iter().filter(|word| !first.contains(word)).collect();
+            let own: Vec<String> = words(trial)?
+                .into_iter()
+                .filter(|word| !first.contains(word))
+                .collect();
             let named = program.files_in_arguments(&own, files)?;
             if named.paths.is_empty() {
                 break;
@@ -98,13 +108,17 @@ impl Measured {
 fn counters(measure: &Node) -> Checked<Vec<Counter>> {
     let names = Counter::ALL.map(Counter::name);
     let counter = |node| Ok(Counter::ALL[pick(node, "count", &names)?]);
-    let mut counters = measure.one_or_many().iter().map(counter).collect::<Checked<Vec<_>>>()?;
+    let mut counters = measure
+        .one_or_many()
+        .iter()
+        .map(counter)
+        .collect::<Checked<Vec<_>>>()?;
     counters.sort();
     counters.dedup();
     match check_valgrind() {
-        Err(error) if !counters.is_empty() => {
-            Err(measure.place.fault(format!("`measure` counts with Valgrind, but {error}")))
-        }
+        Err(error) if !counters.is_empty() => Err(measure
+            .place
+            .fault(format!("`measure` counts with Valgrind, but {error}"))),
         _ => Ok(counters),
     }
 }

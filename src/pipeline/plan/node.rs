@@ -35,11 +35,17 @@ fn is_bare_list(text: &str) -> bool {
 
 impl Node {
     pub fn value(value: impl Into<Value>, place: &Place) -> Self {
-        Self { place: place.clone(), item: Item::Value(value.into()) }
+        Self {
+            place: place.clone(),
+            item: Item::Value(value.into()),
+        }
     }
 
     pub fn empty_table(place: &Place) -> Self {
-        Self { place: place.clone(), item: Item::Table(Vec::new()) }
+        Self {
+            place: place.clone(),
+            item: Item::Table(Vec::new()),
+        }
     }
 
     /// Gives a table's `key` this value, in place of any that it had.
@@ -47,9 +53,11 @@ impl Node {
         if let Item::Table(entries) = &mut self.item {
             match position(key, entries.iter().map(|each| each.key.as_str())) {
                 Some(index) => entries[index].node = node,
-                None => {
-                    entries.push(Entry { key: key.to_owned(), place: node.place.clone(), node })
-                }
+                None => entries.push(Entry {
+                    key: key.to_owned(),
+                    place: node.place.clone(),
+                    node,
+                }),
             }
         }
     }
@@ -88,22 +96,34 @@ impl Node {
             Item::Value(Value::Float(float)) if float as i64 as f64 == float => Some(float as i64),
             _ => None,
         };
-        int.filter(|int| limits.contains(int)).ok_or_else(|| match limits.into_inner() {
-            (i64::MIN, i64::MAX) => self.expected("a whole number"),
-            (least, i64::MAX) => self.expected(format!("a whole number from {least} up")),
-            (least, most) => self.expected(format!("a whole number from {least} to {most}")),
-        })
+        int.filter(|int| limits.contains(int))
+            .ok_or_else(|| match limits.into_inner() {
+                (i64::MIN, i64::MAX) => self.expected("a whole number"),
+                (least, i64::MAX) => self.expected(format!("a whole number from {least} up")),
+                (least, most) => self.expected(format!("a whole number from {least} to {most}")),
+            })
     }
 
     pub fn number(&self, limits: RangeInclusive<f64>) -> Checked<f64> {
-        let number = if let Item::Value(value) = &self.item { value.number() } else { None };
-        number.filter(|number| limits.contains(number)).ok_or_else(|| {
-            self.expected(format!("a number from {} to {}", limits.start(), limits.end()))
-        })
+        let number = if let Item::Value(value) = &self.item {
+            value.number()
+        } else {
+            None
+        };
+        number
+            .filter(|number| limits.contains(number))
+            .ok_or_else(|| {
+                self.expected(format!(
+                    "a number from {} to {}",
+                    limits.start(),
+                    limits.end()
+                ))
+            })
     }
 
     pub fn any_number(&self) -> Checked<f64> {
-        self.number(f64::MIN..=f64::MAX).map_err(|_| self.expected("a number"))
+        self.number(f64::MIN..=f64::MAX)
+            .map_err(|_| self.expected("a number"))
     }
 
     /// The items of a list, or else the node itself.
@@ -148,7 +168,9 @@ pub fn select<'a>(
         let index = position(&entry.key, keys.iter().copied())
             .ok_or_else(|| entry.place.fault(unknown(what, &entry.key, keys)))?;
         if found[index].replace(&entry.node).is_some() {
-            return Err(entry.place.fault(format!("{:?} is given twice", keys[index])));
+            return Err(entry
+                .place
+                .fault(format!("{:?} is given twice", keys[index])));
         }
     }
     Ok(found)

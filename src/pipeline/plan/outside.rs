@@ -25,7 +25,10 @@ pub struct Outside {
 }
 
 pub fn field<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Node> {
-    entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.node)
+    entries
+        .iter()
+        .find(|entry| entry.key.eq_ignore_ascii_case(key))
+        .map(|entry| &entry.node)
 }
 
 /// `entries` have a `command`. `logs` is the folder for its standard error.
@@ -53,13 +56,22 @@ pub fn read(
     let stem = name.replace(|sign: char| !sign.is_alphanumeric() && sign != '-', "_");
     let log = logs.map(|folder| folder.join(format!("{stem}.log")));
     let pool = Pool::new(name, program.command, start_timeout, log);
-    Ok(Outside { source: AgentSource::Program(pool, protocol), fingerprint, keys })
+    Ok(Outside {
+        source: AgentSource::Program(pool, protocol),
+        fingerprint,
+        keys,
+    })
 }
 
 fn protocol(entries: &[Entry], kind: &Kind) -> Checked<Protocol> {
     let [protocol, setup] = GTP_KEYS.map(|key| field(entries, key));
-    let is_gtp = |node: &&Node| node.text().is_ok_and(|name| name.eq_ignore_ascii_case("gtp"));
-    let Some(protocol) = protocol.filter(is_gtp) else { return Ok(Protocol::Json) };
+    let is_gtp = |node: &&Node| {
+        node.text()
+            .is_ok_and(|name| name.eq_ignore_ascii_case("gtp"))
+    };
+    let Some(protocol) = protocol.filter(is_gtp) else {
+        return Ok(Protocol::Json);
+    };
     if !kind.speaks_gtp {
         return Err(protocol
             .place

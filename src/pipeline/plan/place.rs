@@ -30,7 +30,10 @@ impl Place {
     pub const START: Self = Self::Span(0..0);
 
     pub fn fault(&self, message: impl Display) -> Fault {
-        Fault { place: self.clone(), message: message.to_string() }
+        Fault {
+            place: self.clone(),
+            message: message.to_string(),
+        }
     }
 }
 
@@ -38,7 +41,10 @@ impl Fault {
     /// Names the key that a wrong value was given for.
     pub fn about(self, key: &str) -> Self {
         match self.message.strip_prefix("expected ") {
-            Some(rest) => Self { message: format!("`{key}` takes {rest}"), ..self },
+            Some(rest) => Self {
+                message: format!("`{key}` takes {rest}"),
+                ..self
+            },
             None => self,
         }
     }
@@ -53,7 +59,9 @@ impl Fault {
 
     /// `file:line:column: message`, above the line itself.
     pub fn locate(self, path: &Path, text: &str) -> Error {
-        let Place::Span(span) = &self.place else { return self.into_error().at(path.display()) };
+        let Place::Span(span) = &self.place else {
+            return self.into_error().at(path.display());
+        };
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
         let line = before.matches('\n').count() + 1;
         let lead = before.rsplit('\n').next().unwrap_or_default();

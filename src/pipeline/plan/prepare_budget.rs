@@ -15,7 +15,9 @@ pub struct PrepareBudget {
 
 impl PrepareBudget {
     pub fn start() -> Self {
-        Self { start: Instant::now() }
+        Self {
+            start: Instant::now(),
+        }
     }
 
     /// Whether one more cell may join the `held` that have been prepared since the start.

@@ -15,11 +15,18 @@ pub fn values(range: &Node, most: usize) -> Checked<Vec<Node>> {
         return Err(factor.place.fault("give `step` or `factor`, not both"));
     }
     let parts = [Some(from), Some(to), step, factor];
-    let values = match parts.iter().flatten().all(|node| node.int(i64::MIN..=i64::MAX).is_ok()) {
+    let values = match parts
+        .iter()
+        .flatten()
+        .all(|node| node.int(i64::MIN..=i64::MAX).is_ok())
+    {
         true => whole(from, to, step, factor, most)?,
         false => fractional(from, to, step, factor, most)?,
     };
-    Ok(values.into_iter().map(|value| Node::value(value, &range.place)).collect())
+    Ok(values
+        .into_iter()
+        .map(|value| Node::value(value, &range.place))
+        .collect())
 }
 
 fn whole(
@@ -33,10 +40,19 @@ fn whole(
     let to = to.int(from..=i64::MAX)?;
     let (step, factor) = match factor {
         Some(factor) => (0, above(factor, 1.0).and(factor.int(2..=i64::MAX))?),
-        None => (step.map_or(Ok(1), |step| above(step, 0.0).and(step.int(1..=i64::MAX)))?, 1),
+        None => (
+            step.map_or(Ok(1), |step| above(step, 0.0).and(step.int(1..=i64::MAX)))?,
+            1,
+        ),
     };
-    let values = successors(Some(from), |last| last.checked_mul(factor)?.checked_add(step));
-    Ok(values.take_while(|&value| value <= to).take(most).map(Value::Int).collect())
+    let values = successors(Some(from), |last| {
+        last.checked_mul(factor)?.checked_add(step)
+    });
+    Ok(values
+        .take_while(|&value| value <= to)
+        .take(most)
+        .map(Value::Int)
+        .collect())
 }
 
 fn fractional(
@@ -51,7 +67,9 @@ fn fractional(
         return Err(to_node.expected(format!("a number from {from} up")));
     }
     let step = step.map_or(Ok(1.0), |step| above(step, 0.0))?;
-    let factor = factor.map(|factor| above(from_node, 0.0).and(above(factor, 1.0))).transpose()?;
+    let factor = factor
+        .map(|factor| above(from_node, 0.0).and(above(factor, 1.0)))
+        .transpose()?;
     // Rounding gives the numbers as a person would write them: 0.3, and not 0.30000000000000004.
     let places = decimals(from).max(decimals(step));
     let value = |index: f64| match factor {
@@ -78,5 +96,8 @@ fn above(node: &Node, bound: f64) -> Checked<f64> {
 }
 
 fn decimals(number: f64) -> usize {
-    number.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len())
+    number
+        .to_string()
+        .split_once('.')
+        .map_or(0, |(_, fraction)| fraction.len())
 }

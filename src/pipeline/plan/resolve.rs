@@ -89,7 +89,9 @@ impl Plan {
         let trials = design.trial_count(kind)?;
         let outside = maker.agents.iter().filter(|agent| agent.is_external());
         let program = maker.program.as_ref();
-        let counters = program.map(|program| program.counters.clone()).unwrap_or_default();
+        let counters = program
+            .map(|program| program.counters.clone())
+            .unwrap_or_default();
         let counted = counters.iter().map(|counter| counter.metric());
         let mut study = Study {
             kind: kind.name.clone(),
@@ -99,8 +101,14 @@ impl Plan {
             rows: false,
             source: design.source.clone(),
             factors: grid::factors(&maker.params, &grids, &maker.agents),
-            own_agents: outside.map(|agent| Value::Text(agent.name.clone())).collect(),
-            agent_limits: maker.agents.iter().filter_map(|agent| agent.limits()).collect(),
+            own_agents: outside
+                .map(|agent| Value::Text(agent.name.clone()))
+                .collect(),
+            agent_limits: maker
+                .agents
+                .iter()
+                .filter_map(|agent| agent.limits())
+                .collect(),
             metrics: kind.metrics.iter().cloned().chain(counted).collect(),
             count_revision: if counters.is_empty() {
                 0
@@ -138,8 +146,14 @@ impl Plan {
             let mut spec = CellSpec {
                 id: identity.id,
                 trials,
-                values: study.factors.iter().map(|factor| value(factor).cloned()).collect(),
-                implied: implied.filter_map(|param| study.factor(&param.name)).collect(),
+                values: study
+                    .factors
+                    .iter()
+                    .map(|factor| value(factor).cloned())
+                    .collect(),
+                implied: implied
+                    .filter_map(|param| study.factor(&param.name))
+                    .collect(),
                 lacks: outline.lacks,
                 is_batch: outline.is_batch,
                 cycle: outline.cycle,
@@ -148,7 +162,9 @@ impl Plan {
             };
             let remarks = cell.remarks.take();
             for (param, value) in remarks.settled {
-                let factor = study.factor(param).expect("a parameter that is settled has a column");
+                let factor = study
+                    .factor(param)
+                    .expect("a parameter that is settled has a column");
                 // It then follows from the cell's other values.
                 if !cell.is_given(param) || spec.values[factor] != value {
                     spec.implied.push(factor);
@@ -168,7 +184,10 @@ impl Plan {
                 kept.extend(experiment);
             }
             for path in identity.paths {
-                readers.entry(path).or_default().push(study.cells.next_key());
+                readers
+                    .entry(path)
+                    .or_default()
+                    .push(study.cells.next_key());
             }
             world_keys.push(identity.world_key);
             study.cells.push(spec);
@@ -176,7 +195,10 @@ impl Plan {
         if kind.is_match() {
             drop_unused_clock(&mut study);
         }
-        let rule = design.stop.as_ref().map(|table| stop::read(table, &study, program.is_some()));
+        let rule = design
+            .stop
+            .as_ref()
+            .map(|table| stop::read(table, &study, program.is_some()));
         study.stop = rule.transpose()?;
         settle_rows(design, &mut study)?;
         for table in &design.claims {
@@ -189,7 +211,12 @@ impl Plan {
             )?);
         }
         for table in &design.checks {
-            study.checks.push(requests::check(table, &study, program, design.is_overridden)?);
+            study.checks.push(requests::check(
+                table,
+                &study,
+                program,
+                design.is_overridden,
+            )?);
         }
         for table in &design.charts {
             study.own_charts.push(charts::read(
@@ -200,8 +227,20 @@ impl Plan {
             )?);
         }
         let slips = slips::find(&study, &maker, design.is_overridden);
-        let slips = kind.slips().chain(slips).chain(doubts.into_iter().take(MAX_DOUBTS)).collect();
-        Ok(Self { study, world_keys, slips, readers, registered: registered.clone(), maker, kept })
+        let slips = kind
+            .slips()
+            .chain(slips)
+            .chain(doubts.into_iter().take(MAX_DOUBTS))
+            .collect();
+        Ok(Self {
+            study,
+            world_keys,
+            slips,
+            readers,
+            registered: registered.clone(),
+            maker,
+            kept,
+        })
     }
 
     pub(crate) fn kind(&self) -> &Kind {
@@ -210,7 +249,8 @@ impl Plan {
 
     pub(crate) fn cell(&self, cell: CellId) -> Cell {
         let values = &self.study.cells[cell].values;
-        self.maker.cell(|column| values[self.study.factor(column)?].as_ref())
+        self.maker
+            .cell(|column| values[self.study.factor(column)?].as_ref())
     }
 
     /// A cell with whatever tables it needs, which last as long as the result does.
@@ -236,7 +276,11 @@ impl Plan {
 
     /// The cells whose identity includes the hash of `file`, alone or in a folder.
     pub(crate) fn cells_reading(&self, file: &Path) -> BTreeSet<CellId> {
-        file.ancestors().filter_map(|path| self.readers.get(path)).flatten().copied().collect()
+        file.ancestors()
+            .filter_map(|path| self.readers.get(path))
+            .flatten()
+            .copied()
+            .collect()
     }
 
     /// The code that a cell runs and that is not ludometer's own, in order and without repeats.
@@ -246,7 +290,9 @@ impl Plan {
             code.push(OutsideCode::Kind);
         }
         for seat in self.study.seats() {
-            let Some(Value::Text(name)) = &self.study.cells[cell].values[seat] else { continue };
+            let Some(Value::Text(name)) = &self.study.cells[cell].values[seat] else {
+                continue;
+            };
             let agent = self.maker.agents.iter().find(|agent| agent.name == *name);
             if agent.is_some_and(|agent| agent.source.builtin_name().is_none()) {
                 code.push(OutsideCode::Agent(name.clone()));
@@ -271,7 +317,11 @@ impl Plan {
             for program in [&measured.program].into_iter().chain(&measured.generator) {
                 for cell in self.study.cells.keys() {
                     let values = self.cell(cell).values;
-                    let filled = program.command.words.iter().map(|word| fill(word, &values, 0, 1));
+                    let filled = program
+                        .command
+                        .words
+                        .iter()
+                        .map(|word| fill(word, &values, 0, 1));
                     words.extend(filled.flatten());
                 }
             }
@@ -297,7 +347,9 @@ impl Design {
         &self,
         registry: &'a Registry,
     ) -> Checked<&'a RegisteredKind> {
-        registry.entry(self.kind.text()?).map_err(|message| self.kind.place.fault(message))
+        registry
+            .entry(self.kind.text()?)
+            .map_err(|message| self.kind.place.fault(message))
     }
 }
 
@@ -311,33 +363,67 @@ fn check(
     }
     let experiment = (registered.prepare)(cell)?;
     let names = registered.kind.metrics.iter().map(|metric| &metric.name);
-    let lacks = names.filter(|name| !experiment.has_metric(name)).cloned().collect();
-    let (is_batch, cycle, is_unrepeatable) =
-        (experiment.is_batch(), experiment.cycle(), experiment.is_unrepeatable());
-    Ok((Outline { lacks, is_batch, cycle, is_unrepeatable }, Some(experiment)))
+    let lacks = names
+        .filter(|name| !experiment.has_metric(name))
+        .cloned()
+        .collect();
+    let (is_batch, cycle, is_unrepeatable) = (
+        experiment.is_batch(),
+        experiment.cycle(),
+        experiment.is_unrepeatable(),
+    );
+    Ok((
+        Outline {
+            lacks,
+            is_batch,
+            cycle,
+            is_unrepeatable,
+        },
+        Some(experiment),
+    ))
 }
 
 /// A match with no clock measures nothing.
 fn drop_unused_clock(study: &mut Study) {
     if study.cells.iter().all(|cell| !cell.lacks.is_empty()) {
         study.metrics.retain(|metric| !metric.is_measured());
-        study.cells.iter_mut().for_each(|cell| cell.lacks = Vec::new());
+        study
+            .cells
+            .iter_mut()
+            .for_each(|cell| cell.lacks = Vec::new());
     }
 }
 
 /// Points a cell's error at the value that it is about.
 fn blame(error: Error, point: &Point, maker: &CellMaker) -> Fault {
-    let level = if let Cause::Param(param) = &error.cause { point.level(param) } else { None };
-    let command = maker.program.as_ref().map(|measured| &measured.program.place);
-    level.map(|level| &level.place).or(command).unwrap_or(&Place::START).fault(error)
+    let level = if let Cause::Param(param) = &error.cause {
+        point.level(param)
+    } else {
+        None
+    };
+    let command = maker
+        .program
+        .as_ref()
+        .map(|measured| &measured.program.place);
+    level
+        .map(|level| &level.place)
+        .or(command)
+        .unwrap_or(&Place::START)
+        .fault(error)
 }
 
 /// Decides whether rows are kept, and holds the run to the limit for that.
 fn settle_rows(design: &Design, study: &mut Study) -> Checked<()> {
     let total = study.total_trials();
     let goes_by_rows = study.round_robin.is_some() || matches!(study.stop, Some(StopRule::Sprt(_)));
-    study.rows =
-        design.rows.unwrap_or(total <= if goes_by_rows { MAX_ROWS } else { ROWS_BY_DEFAULT });
+    study.rows = design.rows.unwrap_or(
+        total
+            <= if goes_by_rows {
+                MAX_ROWS
+            } else {
+                ROWS_BY_DEFAULT
+            },
+    );
     let (limit, runs) = match study.keeps_rows() {
         true => (MAX_ROWS, "a run that keeps rows or is timed"),
         false => (MAX_TRIALS, "a run"),
@@ -346,6 +432,11 @@ fn settle_rows(design: &Design, study: &mut Study) -> Checked<()> {
         return Ok(());
     }
     let (total, limit) = (grouped(total), grouped(limit));
-    let place = design.trials.as_ref().map_or(&Place::START, |node| &node.place);
-    Err(place.fault(format!("that is {total} trials in all, and the limit for {runs} is {limit}")))
+    let place = design
+        .trials
+        .as_ref()
+        .map_or(&Place::START, |node| &node.place);
+    Err(place.fault(format!(
+        "that is {total} trials in all, and the limit for {runs} is {limit}"
+    )))
 }

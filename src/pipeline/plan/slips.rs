@@ -17,20 +17,28 @@ pub fn find(study: &Study, maker: &CellMaker, is_overridden: bool) -> Vec<String
             && !is_a_base(agent, maker)
             && !study.cells.iter().any(|cell| cell.values.contains(&seated))
         {
-            let place =
-                if study.round_robin.is_some() { "among the `players`" } else { "under [params]" };
-            slips.push(format!("agent {name:?} is defined but never plays; name it {place}"));
+            let place = if study.round_robin.is_some() {
+                "among the `players`"
+            } else {
+                "under [params]"
+            };
+            slips.push(format!(
+                "agent {name:?} is defined but never plays; name it {place}"
+            ));
         }
         for setting in agent.settings.iter().map(|setting| &setting.name) {
             if let AgentSource::Program(_, Protocol::Gtp(setup)) = &agent.source
-                && !setup.iter().any(|command| command.contains(&format!("{{{setting}}}")))
+                && !setup
+                    .iter()
+                    .any(|command| command.contains(&format!("{{{setting}}}")))
             {
                 slips.push(format!(
                     "{setting:?} never reaches agent {name:?}; over GTP, put {{{setting}}} in a command of its `setup`"
                 ));
             }
-            if let Some(key) =
-                PROGRAM_KEYS.iter().find(|key| strsim::osa_distance(setting, key) == 1)
+            if let Some(key) = PROGRAM_KEYS
+                .iter()
+                .find(|key| strsim::osa_distance(setting, key) == 1)
             {
                 slips.push(format!(
                     "{setting:?} is passed to agent {name:?} as a setting; did you mean {key:?}?"
@@ -38,15 +46,24 @@ pub fn find(study: &Study, maker: &CellMaker, is_overridden: bool) -> Vec<String
             }
         }
     }
-    slips.extend(maker.agents.iter().filter_map(|agent| sweep_of_both_seats(agent, study)));
+    slips.extend(
+        maker
+            .agents
+            .iter()
+            .filter_map(|agent| sweep_of_both_seats(agent, study)),
+    );
     let unused = study
         .factors
         .iter()
         .filter(|factor| program.is_some_and(|program| !program.takes(&factor.name)));
-    slips.extend(unused.map(|Factor { name, .. }| match LATER_KEYS.contains(&name.as_str()) {
-        true => format!("`{name}` does nothing under [params]; move it above that table"),
-        false => format!("the command has no {{{name}}}, so `{name}` never reaches the program"),
-    }));
+    slips.extend(unused.map(
+        |Factor { name, .. }| match LATER_KEYS.contains(&name.as_str()) {
+            true => format!("`{name}` does nothing under [params]; move it above that table"),
+            false => {
+                format!("the command has no {{{name}}}, so `{name}` never reaches the program")
+            }
+        },
+    ));
     slips
 }
 

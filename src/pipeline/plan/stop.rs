@@ -31,16 +31,23 @@ pub fn read(table: &Node, study: &Study, is_program: bool) -> Checked<StopRule> 
                 within: width.ok_or_else(|| within.expected("a number above 0"))?,
             })
         }
-        _ => Err(table.place.fault("[stop] takes either `sprt`, or both `metric` and `within`")),
+        _ => Err(table
+            .place
+            .fault("[stop] takes either `sprt`, or both `metric` and `within`")),
     }
 }
 
 fn read_sprt(table: &Node) -> Checked<Sprt> {
     let [elo0, elo1, alpha, beta, model] =
         table.fields("key of an SPRT", ["elo0", "elo1", "alpha", "beta", "model"])?;
-    let is_normalized =
-        model.map_or(Ok(0), |node| pick(node, "model", &["logistic", "normalized"]))? == 1;
-    let most = if is_normalized { MAX_NORMALIZED_ELO } else { MAX_ELO };
+    let is_normalized = model.map_or(Ok(0), |node| {
+        pick(node, "model", &["logistic", "normalized"])
+    })? == 1;
+    let most = if is_normalized {
+        MAX_NORMALIZED_ELO
+    } else {
+        MAX_ELO
+    };
     let lead = |key, node| table.needs(key, node)?.number(-most..=most);
     let rate =
         |node: Option<&Node>| node.map_or(Ok(USUAL_ERROR_RATE), |node| node.number(1e-6..=0.49));
@@ -48,5 +55,11 @@ fn read_sprt(table: &Node) -> Checked<Sprt> {
     if elo1 <= elo0 {
         return Err(table.place.fault("`elo1` must be above `elo0`"));
     }
-    Ok(Sprt { elo0, elo1, alpha: rate(alpha)?, beta: rate(beta)?, is_normalized })
+    Ok(Sprt {
+        elo0,
+        elo1,
+        alpha: rate(alpha)?,
+        beta: rate(beta)?,
+        is_normalized,
+    })
 }

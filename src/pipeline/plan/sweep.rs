@@ -35,18 +35,24 @@ pub fn levels(node: &Node, param: &Param, agents: &[&str]) -> Checked<Vec<Level>
         for single in singles {
             let value = check(&single, param, agents).map_err(|fault| fault.about(&param.name))?;
             if !seen.insert(value.canonical()) {
-                return Err(single.place.fault(format!("{value} is repeated in `{}`", param.name)));
+                return Err(single
+                    .place
+                    .fault(format!("{value} is repeated in `{}`", param.name)));
             }
-            levels.push(Level { value, place: single.place });
+            levels.push(Level {
+                value,
+                place: single.place,
+            });
         }
         if levels.len() > MAX_CELLS {
             return Err(too_many_cells(&node.place));
         }
     }
     if levels.is_empty() {
-        return Err(node
-            .place
-            .fault(format!("the list for `{}` is empty; give a value", param.name)));
+        return Err(node.place.fault(format!(
+            "the list for `{}` is empty; give a value",
+            param.name
+        )));
     }
     Ok(levels)
 }
@@ -84,8 +90,12 @@ fn check(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
 
 /// Every way to take one level from each sweep, the last changing fastest.
 pub fn combinations<'a>(sweeps: &[&'a [Level]], place: &Place) -> Checked<Vec<Vec<&'a Level>>> {
-    let count = sweeps.iter().try_fold(1usize, |count, sweep| count.checked_mul(sweep.len()));
-    let count = count.filter(|&count| count <= MAX_CELLS).ok_or_else(|| too_many_cells(place))?;
+    let count = sweeps
+        .iter()
+        .try_fold(1usize, |count, sweep| count.checked_mul(sweep.len()));
+    let count = count
+        .filter(|&count| count <= MAX_CELLS)
+        .ok_or_else(|| too_many_cells(place))?;
     let combination = |index: usize| {
         let mut stride = count;
         let level = |sweep: &&'a [Level]| {
@@ -98,5 +108,8 @@ pub fn combinations<'a>(sweeps: &[&'a [Level]], place: &Place) -> Checked<Vec<Ve
 }
 
 pub fn too_many_cells(place: &Place) -> Fault {
-    place.fault(format!("this sweep passes the limit of {} cells", grouped(MAX_CELLS as u64)))
+    place.fault(format!(
+        "this sweep passes the limit of {} cells",
+        grouped(MAX_CELLS as u64)
+    ))
 }

@@ -18,7 +18,9 @@ pub struct CellResults<'a> {
 impl Results {
     /// In the order of the plan.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = CellResults<'_>> {
-        self.cells.keys().map(|id| CellResults { results: self, id })
+        self.cells
+            .keys()
+            .map(|id| CellResults { results: self, id })
     }
 }
 
@@ -43,10 +45,15 @@ impl<'a> CellResults<'a> {
     pub fn values(self, metric: &str) -> Result<Vec<(u64, f64)>> {
         let Self { results, id } = self;
         if !results.study.keeps_rows() {
-            return Err(Error::new("this run keeps no rows; ask for them with `rows = true`"));
+            return Err(Error::new(
+                "this run keeps no rows; ask for them with `rows = true`",
+            ));
         }
-        let recorded =
-            results.metrics.iter().filter(|each| !each.is_derived()).map(|each| &each.name);
+        let recorded = results
+            .metrics
+            .iter()
+            .filter(|each| !each.is_derived())
+            .map(|each| &each.name);
         if recorded.clone().all(|name| name != metric) {
             return Err(Error::new(unknown("metric", metric, recorded)));
         }
@@ -54,7 +61,12 @@ impl<'a> CellResults<'a> {
         for rows in results.source(id).rows(Some(metric)) {
             let rows = rows?;
             let column = rows.column(metric).unwrap_or_default().iter().copied();
-            values.extend(rows.trials.clone().zip(column).filter(|(_, value)| !value.is_nan()));
+            values.extend(
+                rows.trials
+                    .clone()
+                    .zip(column)
+                    .filter(|(_, value)| !value.is_nan()),
+            );
         }
         Ok(values)
     }
@@ -74,7 +86,11 @@ impl<'a> CellResults<'a> {
     }
 
     pub(crate) fn tally(self, metric: &Metric) -> Result<Tally> {
-        Ok(self.results.tallies(self.id)?.remove(&metric.name).unwrap_or_default())
+        Ok(self
+            .results
+            .tallies(self.id)?
+            .remove(&metric.name)
+            .unwrap_or_default())
     }
 
     pub(crate) fn missing_data(self, metric: &Metric) -> MissingData {

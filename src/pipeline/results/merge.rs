@@ -43,15 +43,25 @@ impl MergedCell {
         let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies()?);
         let declared = Vec::with_capacity(study.metrics.len());
         let distinct = Repeats::of(source)?.distinct(spec.trials);
-        let mut cell = Self { declared, failed: tallies.failed, distinct, ..Self::default() };
+        let mut cell = Self {
+            declared,
+            failed: tallies.failed,
+            distinct,
+            ..Self::default()
+        };
         for stored in journal.records(&spec.id) {
             if stored.content == Content::Failure && stored.trials.start <= spec.trials {
                 // The journals of formats 1 and 2 hold errors as the program printed them.
                 let error: String = journal.body(stored)?;
-                cell.failures.push((stored.trials.start, redactor.redact(&error)));
+                cell.failures
+                    .push((stored.trials.start, redactor.redact(&error)));
             }
         }
-        tallies.absent.iter().cloned().for_each(|trials| cell.note_absent(trials));
+        tallies
+            .absent
+            .iter()
+            .cloned()
+            .for_each(|trials| cell.note_absent(trials));
 
         let empty = Tally::default();
         let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
@@ -65,7 +75,8 @@ impl MergedCell {
         };
         for metric in &study.metrics {
             let is_had = !spec.lacks.contains(&metric.name);
-            cell.declared.push(is_had.then(|| summarise(metric)).transpose()?);
+            cell.declared
+                .push(is_had.then(|| summarise(metric)).transpose()?);
         }
         for (name, tally) in &tallies.by_metric {
             // A program's number that is named like a parameter is ignored.
@@ -77,27 +88,44 @@ impl MergedCell {
             if !is_taken && tally.range().is_some() {
                 let metric = tallies.reported(name);
                 let is_yes_no = metric.scale == Scale::YesNo;
-                cell.reported
-                    .insert(name.clone(), Reported { is_yes_no, summary: summarise(&metric)? });
+                cell.reported.insert(
+                    name.clone(),
+                    Reported {
+                        is_yes_no,
+                        summary: summarise(&metric)?,
+                    },
+                );
             }
         }
         let are_dear = source.keeps_rows && spec.trials >= MIN_ROWS_TO_KEEP_TALLIES;
-        Ok(Self { tallies: are_dear.then_some(tallies.by_metric), ..cell })
+        Ok(Self {
+            tallies: are_dear.then_some(tallies.by_metric),
+            ..cell
+        })
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
-        self.declared.iter().flatten().chain(self.reported.values().map(|it| &it.summary))
+        self.declared
+            .iter()
+            .flatten()
+            .chain(self.reported.values().map(|it| &it.summary))
     }
 
     /// Sorts trials that have no result into those that failed and those never run.
     fn note_absent(&mut self, trials: Range<u64>) {
-        let from = self.failures.partition_point(|failure| failure.0 < trials.start);
+        let from = self
+            .failures
+            .partition_point(|failure| failure.0 < trials.start);
         let failed = self.failures[from..]
             .iter()
             .map(|failure| failure.0)
             .take_while(|&trial| trial < trials.end);
         let mut next = trials.start;
-        for stop in failed.collect::<BTreeSet<u64>>().into_iter().chain([trials.end]) {
+        for stop in failed
+            .collect::<BTreeSet<u64>>()
+            .into_iter()
+            .chain([trials.end])
+        {
             match self.missing.last_mut() {
                 _ if next == stop => {}
                 Some(last) if last.end == next => last.end = stop,
@@ -114,7 +142,10 @@ impl MergedCell {
     }
 
     pub fn missing_count(&self) -> u64 {
-        self.missing.iter().map(|trials| trials.end - trials.start).sum()
+        self.missing
+            .iter()
+            .map(|trials| trials.end - trials.start)
+            .sum()
     }
 
     pub fn is_complete(&self) -> bool {

@@ -22,20 +22,35 @@ pub struct MissingData {
 
 impl Results {
     pub(crate) fn missing_data(&self, cell: CellId, metric: &Metric) -> MissingData {
-        let (found, count) =
-            (&self.cells[cell], self.summary(cell, &metric.name).map(|it| it.count));
+        let (found, count) = (
+            &self.cells[cell],
+            self.summary(cell, &metric.name).map(|it| it.count),
+        );
         // How a trial ended is known even if it was capped. And a number that only some trials have, such as
         // the length of a won game, is not theirs.
         let is_cut = metric.scale != Scale::YesNo && count == self.capping(cell).map(|it| it.count);
-        let capped = self.capping(cell).filter(|_| is_cut).map_or(0, |summary| summary.nonzero);
+        let capped = self
+            .capping(cell)
+            .filter(|_| is_cut)
+            .map_or(0, |summary| summary.nonzero);
         let lacks_them = |marker: &&Summary| count == Some(marker.count - marker.nonzero);
-        let unfinished =
-            self.summary(cell, UNFINISHED).filter(lacks_them).map_or(0, |it| it.nonzero);
-        MissingData { capped, failed: found.failed, missing: found.missing_count(), unfinished }
+        let unfinished = self
+            .summary(cell, UNFINISHED)
+            .filter(lacks_them)
+            .map_or(0, |it| it.nonzero);
+        MissingData {
+            capped,
+            failed: found.failed,
+            missing: found.missing_count(),
+            unfinished,
+        }
     }
 
     pub(crate) fn missing_data_of(&self, cells: &[CellId], metric: &Metric) -> MissingData {
-        cells.iter().map(|&cell| self.missing_data(cell, metric)).sum()
+        cells
+            .iter()
+            .map(|&cell| self.missing_data(cell, metric))
+            .sum()
     }
 }
 
@@ -59,7 +74,11 @@ impl MissingData {
 
     /// The same in brackets, to follow a number.
     pub fn aside(self) -> String {
-        if self.is_none() { String::new() } else { format!(" ({})", self.words()) }
+        if self.is_none() {
+            String::new()
+        } else {
+            format!(" ({})", self.words())
+        }
     }
 
     /// To follow a number in a table, and be explained by [`keys`](Self::keys).
@@ -68,17 +87,31 @@ impl MissingData {
     }
 
     pub fn keys(self) -> Vec<String> {
-        self.signs().map(|(sign, meaning)| format!("{sign} {meaning}")).collect()
+        self.signs()
+            .map(|(sign, meaning)| format!("{sign} {meaning}"))
+            .collect()
     }
 
     fn signs(self) -> impl Iterator<Item = (char, &'static str)> {
         let signs = [
-            (self.failed, ('*', "This mean leaves out trials that failed.")),
-            (self.capped, ('†', "Some trials were capped: stopped at a limit.")),
+            (
+                self.failed,
+                ('*', "This mean leaves out trials that failed."),
+            ),
+            (
+                self.capped,
+                ('†', "Some trials were capped: stopped at a limit."),
+            ),
             (self.missing, ('‡', "Some trials have not been run.")),
-            (self.unfinished, ('§', "This mean leaves out games that never end.")),
+            (
+                self.unfinished,
+                ('§', "This mean leaves out games that never end."),
+            ),
         ];
-        signs.into_iter().filter(|(count, _)| *count > 0).map(|(_, sign)| sign)
+        signs
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(_, sign)| sign)
     }
 }
 

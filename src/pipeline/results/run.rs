@@ -60,7 +60,11 @@ impl Results {
     }
 
     pub(crate) fn merge(folder: &RunFolder, manifest: Manifest) -> Result<Self> {
-        let Manifest { provenance, mut study, redactor } = manifest;
+        let Manifest {
+            provenance,
+            mut study,
+            redactor,
+        } = manifest;
         let journal = folder.journal(&study)?;
         journal.warn_of_damage(None)?;
         study.ignores_reported_time = super::wall_time::has_rejected_time(&study, &journal)?;
@@ -72,12 +76,18 @@ impl Results {
             threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
         let reported: BTreeSet<&String> =
             cells.iter().flat_map(|cell| cell.reported.keys()).collect();
-        let had = study
-            .metrics
-            .iter()
-            .filter(|metric| study.cells.iter().any(|cell| !cell.lacks.contains(&metric.name)));
+        let had = study.metrics.iter().filter(|metric| {
+            study
+                .cells
+                .iter()
+                .any(|cell| !cell.lacks.contains(&metric.name))
+        });
         let mut metrics: Vec<Metric> = had.cloned().collect();
-        let place = if study.seats().is_empty() { 0 } else { metrics.len() };
+        let place = if study.seats().is_empty() {
+            0
+        } else {
+            metrics.len()
+        };
         let metric = |name: &String| match cells
             .iter()
             .filter_map(|cell| cell.reported.get(name))
@@ -119,7 +129,12 @@ impl Results {
 
     pub(crate) fn summary(&self, cell: CellId, metric: &str) -> Option<&Summary> {
         let cell = &self.cells[cell];
-        match self.study.metrics.iter().position(|each| each.name == metric) {
+        match self
+            .study
+            .metrics
+            .iter()
+            .position(|each| each.name == metric)
+        {
             Some(index) => cell.declared[index].as_ref(),
             None => cell.reported.get(metric).map(|it| &it.summary),
         }
@@ -138,33 +153,56 @@ impl Results {
         stat: Stat,
     ) -> Option<Measurement> {
         let size = |&factor: &FactorId| self.study.cells[cell].values[factor].as_ref()?.number();
-        let (sizes, summary) =
-            (over.iter().map(size).collect::<Option<_>>()?, self.summary(cell, metric)?);
+        let (sizes, summary) = (
+            over.iter().map(size).collect::<Option<_>>()?,
+            self.summary(cell, metric)?,
+        );
         let (value, error) = match stat {
             Stat::Mean => {
                 let sampled = summary.sampled(self.cells[cell].distinct.filter(|&it| it > 1));
-                (summary.mean()?, sampled.map_or(0.0, |sampled| sampled.error))
+                (
+                    summary.mean()?,
+                    sampled.map_or(0.0, |sampled| sampled.error),
+                )
             }
             Stat::Max => (summary.range()?.1, 0.0),
         };
-        Some(Measurement { sizes, value, error })
+        Some(Measurement {
+            sizes,
+            value,
+            error,
+        })
     }
 
     /// The metrics that the config charts or makes claims about, then those that the kind marks,
     /// led by that of its first chart. One that is the same in every trial of a sweep comes last.
     pub(crate) fn headlines(&self) -> Vec<&Metric> {
         let any_marked = self.metrics.iter().any(|metric| metric.is_headline);
-        let mut marked =
-            Vec::from_iter(self.metrics.iter().filter(|it| it.is_headline || !any_marked));
-        let first_charted = self.study.charts.first().and_then(|chart| chart.metrics.first());
+        let mut marked = Vec::from_iter(
+            self.metrics
+                .iter()
+                .filter(|it| it.is_headline || !any_marked),
+        );
+        let first_charted = self
+            .study
+            .charts
+            .first()
+            .and_then(|chart| chart.metrics.first());
         marked.sort_by_key(|metric| Some(&metric.name) != first_charted || metric.is_derived());
         let marked = marked.into_iter().map(|metric| &metric.name);
-        let charted = self.study.own_charts.iter().flat_map(|chart| &chart.metrics);
+        let charted = self
+            .study
+            .own_charts
+            .iter()
+            .flat_map(|chart| &chart.metrics);
         let claimed = self.study.claims.iter().map(|claim| &claim.metric);
         let checked = self.study.checks.iter().map(|check| &check.metric);
         let mut seen = BTreeSet::new();
-        let names =
-            charted.chain(claimed).chain(checked).chain(marked).filter(|name| seen.insert(*name));
+        let names = charted
+            .chain(claimed)
+            .chain(checked)
+            .chain(marked)
+            .filter(|name| seen.insert(*name));
         let mut headlines: Vec<&Metric> = names.filter_map(|name| self.metric(name)).collect();
         headlines.sort_by_cached_key(|metric| self.constant(metric).is_some());
         headlines
@@ -204,7 +242,10 @@ impl Results {
 
     /// How many trials two cells' differences rest on, if the trials of either repeat.
     pub(crate) fn distinct(&self, cells: [CellId; 2]) -> Option<u64> {
-        cells.into_iter().filter_map(|cell| self.cells[cell].distinct).min()
+        cells
+            .into_iter()
+            .filter_map(|cell| self.cells[cell].distinct)
+            .min()
     }
 
     /// Whether a budget cut any of the cell's trials short.
@@ -215,22 +256,34 @@ impl Results {
     /// The metric that says so, if one does.
     pub(super) fn capping(&self, cell: CellId) -> Option<&Summary> {
         let markers = self.metrics.iter().filter(|metric| metric.marks_capped);
-        markers.filter_map(|metric| self.summary(cell, &metric.name)).find(|it| it.nonzero > 0)
+        markers
+            .filter_map(|metric| self.summary(cell, &metric.name))
+            .find(|it| it.nonzero > 0)
     }
 
     /// The hosts that ran the trials of `cells`, where rows are kept.
     pub(crate) fn hosts(&self, cells: &[CellId]) -> BTreeSet<&str> {
-        cells.iter().flat_map(|&cell| self.source(cell).hosts()).collect()
+        cells
+            .iter()
+            .flat_map(|&cell| self.source(cell).hosts())
+            .collect()
     }
 
     /// The runs that took those trials, oldest first.
     pub(crate) fn runs(&self, cells: &[CellId]) -> BTreeSet<RunId> {
-        cells.iter().flat_map(|&cell| self.source(cell).runs().into_keys()).collect()
+        cells
+            .iter()
+            .flat_map(|&cell| self.source(cell).runs().into_keys())
+            .collect()
     }
 
     /// The swept factors besides these.
     pub(crate) fn varying_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
-        self.varying.iter().copied().filter(|factor| !left_out.contains(factor)).collect()
+        self.varying
+            .iter()
+            .copied()
+            .filter(|factor| !left_out.contains(factor))
+            .collect()
     }
 
     /// What sets a cell apart from the others. It is empty for the only one.

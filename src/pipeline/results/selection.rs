@@ -27,20 +27,32 @@ impl Results {
 impl<'a> Selection<'a> {
     pub(super) fn of(runs: &'a [Results], study: &'a Study) -> Self {
         let cells = study.all_cells();
-        Self { runs, study, varying: study.varying(&cells), cells }
+        Self {
+            runs,
+            study,
+            varying: study.varying(&cells),
+            cells,
+        }
     }
 
     pub fn passing(&self, filter: &Filter) -> Self {
         let mut cells = self.cells.clone();
         cells.retain(|&cell| self.study.cells[cell].passes(filter));
-        Self { varying: self.study.varying(&cells), cells, ..*self }
+        Self {
+            varying: self.study.varying(&cells),
+            cells,
+            ..*self
+        }
     }
 
     /// Those that have a value of any of the metrics. They keep their labels.
     pub fn having(&self, metrics: &[&Metric]) -> Self {
         let mut kept = self.clone();
-        kept.cells
-            .retain(|&cell| metrics.iter().any(|metric| self.summary(cell, metric).is_some()));
+        kept.cells.retain(|&cell| {
+            metrics
+                .iter()
+                .any(|metric| self.summary(cell, metric).is_some())
+        });
         kept
     }
 
@@ -55,9 +67,16 @@ impl<'a> Selection<'a> {
         let (apart, mut shared) = (self.study.varying(&failed), self.varying.clone());
         shared.retain(|factor| !apart.contains(factor));
         let key = |cell: CellId| self.study.cells[cell].key(&shared);
-        let alike = self.cells.iter().filter(|&&cell| key(cell) == key(first)).count();
+        let alike = self
+            .cells
+            .iter()
+            .filter(|&&cell| key(cell) == key(first))
+            .count();
         Some(match alike == failed.len() {
-            true => format!("Every trial failed with {}.", self.study.describe(first, &shared)),
+            true => format!(
+                "Every trial failed with {}.",
+                self.study.describe(first, &shared)
+            ),
             false => format!(
                 "Every trial failed in {} of the {} cases, such as {}.",
                 failed.len(),
@@ -71,7 +90,10 @@ impl<'a> Selection<'a> {
     pub fn by_run(&self) -> Vec<(&'a Results, HashSet<CellId>)> {
         let found = self.cells.iter().map(|&cell| self.cell(cell));
         let groups = group_by(found, |cell| std::ptr::from_ref(cell.results));
-        groups.iter().map(|run| (run[0].results, run.iter().map(|it| it.id).collect())).collect()
+        groups
+            .iter()
+            .map(|run| (run[0].results, run.iter().map(|it| it.id).collect()))
+            .collect()
     }
 
     /// The cell in its own run.
@@ -79,7 +101,12 @@ impl<'a> Selection<'a> {
         for results in self.runs {
             match index.checked_sub(results.cells.len()) {
                 Some(later) => index = later,
-                None => return CellResults { results, id: CellId(index) },
+                None => {
+                    return CellResults {
+                        results,
+                        id: CellId(index),
+                    };
+                }
             }
         }
         unreachable!("the study has just the cells of its runs")
@@ -91,6 +118,8 @@ impl<'a> Selection<'a> {
 
     /// `None` unless some trial has a value.
     pub fn summary(&self, cell: CellId, metric: &Metric) -> Option<&'a Summary> {
-        self.cell(cell).summary(&metric.name).filter(|summary| summary.count > 0)
+        self.cell(cell)
+            .summary(&metric.name)
+            .filter(|summary| summary.count > 0)
     }
 }

@@ -42,8 +42,15 @@ impl Tallies {
         let is_marked = self.by_metric.contains_key(&format!("{YES_NO_MARK}{name}"));
         let is_binary = |bin: &Bin| bin.low == bin.high && bin.low <= 1.0 && bin.low >= 0.0;
         let is_yes_no = is_marked
-            && self.by_metric.get(name).is_some_and(|tally| tally.bins().iter().all(is_binary));
-        if is_yes_no { Metric::yes_no(name, name) } else { Metric::reported(name) }
+            && self
+                .by_metric
+                .get(name)
+                .is_some_and(|tally| tally.bins().iter().all(is_binary));
+        if is_yes_no {
+            Metric::yes_no(name, name)
+        } else {
+            Metric::reported(name)
+        }
     }
 }
 
@@ -81,20 +88,23 @@ impl<'a> CellSource<'a> {
     ) -> impl Iterator<Item = Result<Rows<'a>>> {
         let needs_wall_time = self.ignores_reported_time && only.is_none_or(|only| only == "time");
         let read = if needs_wall_time { None } else { only };
-        self.journal.rows(&self.spec.id, trials, read).map(move |rows| {
-            let mut rows = rows?;
-            if needs_wall_time {
-                wall_time::restore(&mut rows);
-            }
-            for &counter in self.counters {
-                if only.is_none_or(|only| only == counter.name()) {
-                    // A program may have reported a number of that name.
-                    rows.columns.retain(|(name, _)| name != counter.name());
-                    rows.columns.push((counter.name().into(), self.counts(counter, &rows.trials)?));
+        self.journal
+            .rows(&self.spec.id, trials, read)
+            .map(move |rows| {
+                let mut rows = rows?;
+                if needs_wall_time {
+                    wall_time::restore(&mut rows);
                 }
-            }
-            Ok(rows)
-        })
+                for &counter in self.counters {
+                    if only.is_none_or(|only| only == counter.name()) {
+                        // A program may have reported a number of that name.
+                        rows.columns.retain(|(name, _)| name != counter.name());
+                        rows.columns
+                            .push((counter.name().into(), self.counts(counter, &rows.trials)?));
+                    }
+                }
+                Ok(rows)
+            })
     }
 
     fn counts(self, counter: Counter, trials: &Range<u64>) -> Result<Vec<f64>> {
@@ -105,8 +115,10 @@ impl<'a> CellSource<'a> {
             None,
         ) {
             let rows = rows?;
-            for (trial, &count) in
-                rows.trials.clone().zip(rows.column(counter.name()).unwrap_or_default())
+            for (trial, &count) in rows
+                .trials
+                .clone()
+                .zip(rows.column(counter.name()).unwrap_or_default())
             {
                 counts[(trial - trials.start) as usize] = count;
             }
@@ -156,7 +168,8 @@ impl<'a> CellSource<'a> {
 
     pub(super) fn tallies(self) -> Result<Tallies> {
         let (coverage, mut tallies) = (self.journal.coverage(&self.spec.id), Tallies::default());
-        self.groups().try_for_each(|group| self.add_group(group, None, &coverage, &mut tallies))?;
+        self.groups()
+            .try_for_each(|group| self.add_group(group, None, &coverage, &mut tallies))?;
         Ok(tallies)
     }
 
@@ -164,7 +177,11 @@ impl<'a> CellSource<'a> {
     pub(super) fn tallies_of(self, trials: Range<u64>, only: Option<&str>) -> Result<Tallies> {
         let (coverage, mut tallies) = (self.journal.coverage(&self.spec.id), Tallies::default());
         // A count is taken only once its trial is known to be wanted.
-        Self { counters: &[], ..self }.add_group(trials, only, &coverage, &mut tallies)?;
+        Self {
+            counters: &[],
+            ..self
+        }
+        .add_group(trials, only, &coverage, &mut tallies)?;
         Ok(tallies)
     }
 
@@ -172,7 +189,9 @@ impl<'a> CellSource<'a> {
     pub(super) fn groups(self) -> impl Iterator<Item = Range<u64>> {
         let whole = self.keeps_rows.then(|| self.spec.all_trials());
         let in_blocks = if self.keeps_rows { 0 } else { self.spec.trials };
-        whole.into_iter().chain(blocks(in_blocks, self.spec.is_batch))
+        whole
+            .into_iter()
+            .chain(blocks(in_blocks, self.spec.is_batch))
     }
 
     fn add_group(
@@ -184,7 +203,10 @@ impl<'a> CellSource<'a> {
     ) -> Result<()> {
         let gaps = coverage.gaps(&group);
         let lacking = gaps.iter().map(|gap| gap.end - gap.start).sum();
-        let block = self.journal.block(&self.spec.id, &group).filter(|_| !self.keeps_rows);
+        let block = self
+            .journal
+            .block(&self.spec.id, &group)
+            .filter(|_| !self.keeps_rows);
         let found: Vec<(String, Tally)> = match block {
             Some((stored, failed)) if failed < lacking => {
                 tallies.failed += failed;
@@ -203,7 +225,9 @@ impl<'a> CellSource<'a> {
 
     /// Exact where rows are kept, and otherwise as near as the tally's bins allow.
     pub fn spread(self, metric: &str, tally: &Tally) -> Result<Option<Spread>> {
-        let Some(range) = tally.range() else { return Ok(None) };
+        let Some(range) = tally.range() else {
+            return Ok(None);
+        };
         let count = tally.moments().count;
         let ranks = Spread::ranks(count);
         let at_ranks = match count > MAX_HELD && self.rows_know_more(tally) {
@@ -215,7 +239,9 @@ impl<'a> CellSource<'a> {
 
     /// A metric's values as finely as they are known. Of very many, an even sample with the extremes.
     pub fn levels(self, metric: &str, tally: &Tally) -> Result<Levels> {
-        let Some((min, max)) = tally.range() else { return Ok(Vec::new()) };
+        let Some((min, max)) = tally.range() else {
+            return Ok(Vec::new());
+        };
         if !self.rows_know_more(tally) {
             return Ok(tally
                 .bins()
@@ -235,7 +261,11 @@ impl<'a> CellSource<'a> {
     }
 
     fn trials_with_rows(self) -> Range<u64> {
-        if self.keeps_rows { self.spec.all_trials() } else { 0..0 }
+        if self.keeps_rows {
+            self.spec.all_trials()
+        } else {
+            0..0
+        }
     }
 
     fn scan(self, metric: &str, each: &mut dyn FnMut(f64)) -> Result<()> {

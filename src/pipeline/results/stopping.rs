@@ -63,15 +63,28 @@ impl Stop {
 
 /// It is empty if the study has no rule.
 pub fn judge_stops(study: &Study, journal: &Journal) -> Result<ByCell<Stop>> {
-    let Some(rule) = &study.stop else { return Ok(ByCell::new()) };
+    let Some(rule) = &study.stop else {
+        return Ok(ByCell::new());
+    };
     let judge = |spec| judge(rule, study, CellSource::new(journal, study, spec));
-    Ok(study.cells.raw.par_iter().map(judge).collect::<Result<Vec<_>>>()?.into())
+    Ok(study
+        .cells
+        .raw
+        .par_iter()
+        .map(judge)
+        .collect::<Result<Vec<_>>>()?
+        .into())
 }
 
 impl Study {
     /// Gives each cell that has been decided no more trials than that took.
     pub(crate) fn end_at(&mut self, stops: &ByCell<Stop>) {
-        for (cell, stop) in self.cells.iter_mut().zip(stops).filter(|(_, stop)| stop.is_decided()) {
+        for (cell, stop) in self
+            .cells
+            .iter_mut()
+            .zip(stops)
+            .filter(|(_, stop)| stop.is_decided())
+        {
             cell.trials = stop.count;
         }
     }
@@ -92,16 +105,31 @@ impl Study {
 }
 
 fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
-    let name = if let StopRule::Within { metric, .. } = rule { metric } else { "score" };
-    let metric = study.metrics.iter().find(|metric| metric.name == name).cloned();
+    let name = if let StopRule::Within { metric, .. } = rule {
+        metric
+    } else {
+        "score"
+    };
+    let metric = study
+        .metrics
+        .iter()
+        .find(|metric| metric.name == name)
+        .cloned();
     let metric = match metric {
         Some(metric) => metric,
         None => source.tallies()?.reported(name),
     };
-    let recorded = if let Scale::Elo(score) = &metric.scale { score } else { name };
+    let recorded = if let Scale::Elo(score) = &metric.scale {
+        score
+    } else {
+        name
+    };
     let tally_of = |trials| -> Result<_> {
         let mut tallies = source.tallies_of(trials, Some(recorded))?;
-        Ok((tallies.by_metric.remove(recorded).unwrap_or_default(), tallies.absent))
+        Ok((
+            tallies.by_metric.remove(recorded).unwrap_or_default(),
+            tallies.absent,
+        ))
     };
     let failures = source.journal.records(&source.spec.id).iter();
     let failures = failures.filter(|stored| stored.content == Content::Failure);
@@ -109,7 +137,11 @@ fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
     let (repeats, mut tally, mut stop) = (Repeats::of(source)?, Tally::default(), Stop::default());
     for count in study.checkpoints(source.spec) {
         let (more, absent) = tally_of(stop.count + 1..count + 1)?;
-        if absent.into_iter().flatten().any(|trial| failed.binary_search(&trial).is_err()) {
+        if absent
+            .into_iter()
+            .flatten()
+            .any(|trial| failed.binary_search(&trial).is_err())
+        {
             break;
         }
         tally.merge(&more);
@@ -121,20 +153,41 @@ fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
                     (Some(_), Some(known)) if repeats.distinct(stop.count).is_some() => known,
                     (Some(cycle), _) => pentanomial(&tally_of(1..cycle + 1)?.0),
                 };
-                let llr = if pairs == [0; 5] { 0.0 } else { sprt.llr(pairs) };
+                let llr = if pairs == [0; 5] {
+                    0.0
+                } else {
+                    sprt.llr(pairs)
+                };
                 let decision = match sprt.decide(llr) {
                     Some(true) => Decision::Stronger,
                     Some(false) => Decision::NotStronger,
                     None => Decision::Undecided,
                 };
-                Stop { count, values, decision, llr: Some(llr), pairs: Some(pairs), reach: None }
+                Stop {
+                    count,
+                    values,
+                    decision,
+                    llr: Some(llr),
+                    pairs: Some(pairs),
+                    reach: None,
+                }
             }
             StopRule::Within { within, .. } => {
                 let reach = reach(&metric, study, &tally, source.sampling(name, distinct));
                 let is_precise = reach.is_some_and(|reach| reach <= *within)
                     && tally.moments().resting_on(distinct).count >= MIN_VALUES_FOR_A_WIDTH;
-                let decision = if is_precise { Decision::Precise } else { Decision::Undecided };
-                Stop { count, values, decision, reach, ..Stop::default() }
+                let decision = if is_precise {
+                    Decision::Precise
+                } else {
+                    Decision::Undecided
+                };
+                Stop {
+                    count,
+                    values,
+                    decision,
+                    reach,
+                    ..Stop::default()
+                }
             }
         };
         if stop.is_decided() {

@@ -54,7 +54,9 @@ impl Sampling {
     pub fn is_equal_by_chance(self, metric: &Metric, tally: &Tally) -> bool {
         let is_repeatable = self.is_unseeded || matches!(metric.scale, Scale::Memory | Scale::Work);
         !is_repeatable
-            && tally.range().is_some_and(|(min, max)| min == max && self.exact != Some(min))
+            && tally
+                .range()
+                .is_some_and(|(min, max)| min == max && self.exact != Some(min))
     }
 }
 
@@ -70,7 +72,10 @@ fn bounded_interval(moments: &Moments, tally: &Tally, bounds: Interval) -> Optio
     if greatest_seen < bounds.high {
         high = high.max(moments.mean + unseen * (bounds.high - moments.mean));
     }
-    Some(Interval { low: low.max(bounds.low), high: high.min(bounds.high) })
+    Some(Interval {
+        low: low.max(bounds.low),
+        high: high.min(bounds.high),
+    })
 }
 
 impl Optional {
@@ -96,7 +101,10 @@ impl Summary {
         let moments @ Moments { count, mean, .. } = tally.moments();
         let bare = Self::of(count, Self::estimate_of(metric, study, tally, sampling));
         if count == 0 || metric.is_derived() {
-            return Self { exact: Optional::new(exact), ..bare };
+            return Self {
+                exact: Optional::new(exact),
+                ..bare
+            };
         }
         let is_implausible = exact.is_some_and(|exact| match metric.scale {
             Scale::YesNo => is_implausible_share(mean, count, exact),
@@ -122,15 +130,20 @@ impl Summary {
         tally: &Tally,
         sampling: Sampling,
     ) -> Estimate {
-        let moments @ Moments { count, mean, .. } =
-            tally.moments().resting_on(metric.evidence(sampling.distinct));
+        let moments @ Moments { count, mean, .. } = tally
+            .moments()
+            .resting_on(metric.evidence(sampling.distinct));
         let is_its_score =
             |other: &Metric| matches!(&other.scale, Scale::Elo(it) if *it == metric.name);
         match metric.scale {
             _ if count == 0 => Estimate::default(),
             Scale::Elo(_) => {
                 let (low, high) = elo::bounds(&moments);
-                Estimate { value: elo::lead(mean), low, high }
+                Estimate {
+                    value: elo::lead(mean),
+                    low,
+                    high,
+                }
             }
             Scale::YesNo => Estimate::new(Some(mean), Some(Interval::of_share(mean, count))),
             _ if study.metrics.iter().any(is_its_score) => {
@@ -139,7 +152,10 @@ impl Summary {
             _ if let (Some(low), Some(high), false) =
                 (metric.min, metric.max, sampling.is_unseeded) =>
             {
-                Estimate::new(Some(mean), bounded_interval(&moments, tally, Interval { low, high }))
+                Estimate::new(
+                    Some(mean),
+                    bounded_interval(&moments, tally, Interval { low, high }),
+                )
             }
             _ => Estimate::new(Some(mean), Interval::of_mean(&moments)),
         }
@@ -162,7 +178,11 @@ impl Summary {
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
-        Estimate { value: self.mean.get(), low: self.low.get(), high: self.high.get() }
+        Estimate {
+            value: self.mean.get(),
+            low: self.low.get(),
+            high: self.high.get(),
+        }
     }
 
     /// The interval that a verdict may rest on. Equal values have no spread to go by, so a side of
@@ -170,12 +190,19 @@ impl Summary {
     pub(crate) fn estimate_for_verdicts(&self, metric: &Metric, distinct: Option<u64>) -> Estimate {
         let estimate = self.estimate();
         let has_no_width = self.interval().is_some_and(|(low, high)| low == high);
-        let Some(value) = estimate.value.filter(|_| self.is_equal_by_chance && has_no_width) else {
+        let Some(value) = estimate
+            .value
+            .filter(|_| self.is_equal_by_chance && has_no_width)
+        else {
             return estimate;
         };
         let unseen = unseen_share(metric.evidence(distinct).unwrap_or(self.count));
         let towards = |bound: f64| value + unseen * (bound - value);
-        Estimate { value: Some(value), low: metric.min.map(towards), high: metric.max.map(towards) }
+        Estimate {
+            value: Some(value),
+            low: metric.min.map(towards),
+            high: metric.max.map(towards),
+        }
     }
 
     /// `None` for a lone value, or a rating. Only `distinct` values count, if the rest are repeats.

@@ -14,7 +14,10 @@ pub(super) fn has_rejected_time(study: &Study, journal: &Journal) -> Result<bool
     }
     for cell in &study.cells {
         for rows in journal.rows(&cell.id, cell.all_trials(), Some(REJECTED_TIME_COLUMN)) {
-            if rows?.column(REJECTED_TIME_COLUMN).is_some_and(|marks| marks.contains(&1.0)) {
+            if rows?
+                .column(REJECTED_TIME_COLUMN)
+                .is_some_and(|marks| marks.contains(&1.0))
+            {
                 return Ok(true);
             }
         }
@@ -24,8 +27,12 @@ pub(super) fn has_rejected_time(study: &Study, journal: &Journal) -> Result<bool
 
 /// Puts the wall time in place of each reported time.
 pub(super) fn restore(rows: &mut Rows) {
-    let Some(wall_times) = rows.column(WALL_TIME_COLUMN).map(<[f64]>::to_vec) else { return };
-    let Some((_, times)) = rows.columns.iter_mut().find(|(name, _)| name == "time") else { return };
+    let Some(wall_times) = rows.column(WALL_TIME_COLUMN).map(<[f64]>::to_vec) else {
+        return;
+    };
+    let Some((_, times)) = rows.columns.iter_mut().find(|(name, _)| name == "time") else {
+        return;
+    };
     for (time, wall_time) in times.iter_mut().zip(wall_times) {
         if !wall_time.is_nan() {
             *time = wall_time;

@@ -16,11 +16,23 @@ pub fn play_again(
     is_proven: bool,
 ) -> Result<(TrialValues, Vec<Replay>)> {
     panics::install();
-    let (mut row, replays) =
-        (TrialValues::new(plan.study.recorded_metrics()), ReplayQueue::for_any_trial());
+    let (mut row, replays) = (
+        TrialValues::new(plan.study.recorded_metrics()),
+        ReplayQueue::for_any_trial(),
+    );
     let (world_key, keep) = (plan.world_keys[cell], Keep::All);
-    let mut trial = Trial { number, world_key, row: &mut row, replays: &replays, keep, is_proven };
+    let mut trial = Trial {
+        number,
+        world_key,
+        row: &mut row,
+        replays: &replays,
+        keep,
+        is_proven,
+    };
     catch_panic(|| plan.prepare(cell)?.trial(&mut trial))?;
-    let samples = replays.take().into_iter().filter(|offered| offered.badness.is_none());
+    let samples = replays
+        .take()
+        .into_iter()
+        .filter(|offered| offered.badness.is_none());
     Ok((row, samples.map(|offered| offered.replay).collect()))
 }

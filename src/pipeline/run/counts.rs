@@ -28,8 +28,15 @@ pub fn pending(plan: &Plan, schedule: &Schedule, journal: &Journal) -> Vec<Count
     for (cell, spec) in plan.study.cells.iter_enumerated().rev() {
         for &counter in &plan.study.counters {
             let stored = journal.coverage(&counter.journal_id(&spec.id, plan.study.count_revision));
-            let trials = schedule.share(cell).flat_map(|unit| stored.gaps(&unit)).flatten();
-            counts.extend(trials.map(|trial| Count { cell, trial, counter }));
+            let trials = schedule
+                .share(cell)
+                .flat_map(|unit| stored.gaps(&unit))
+                .flatten();
+            counts.extend(trials.map(|trial| Count {
+                cell,
+                trial,
+                counter,
+            }));
         }
     }
     counts.sort_by_key(|count| count.trial);
@@ -45,17 +52,26 @@ pub fn run(
     done: &AtomicU64,
 ) -> Result<()> {
     let is_wanted = |count: &&Count| !interrupt::requested() && !failures.has_given_up(count.cell);
-    counts.iter().filter(is_wanted).par_bridge().try_for_each(|&Count { cell, trial, counter }| {
-        let (id, world) = (&plan.study.cells[cell].id, Stream::keyed(plan.world_keys[cell], trial));
-        let record = match plan.prepare(cell)?.count(counter, trial, world) {
-            Ok(count) => Record::count(id, trial, host, counter, count),
-            Err(_) if interrupt::requested() => return Ok(()),
-            Err(error) => {
-                failures.note_failure(cell, &error);
-                Record::failure(id, trial, &writer.message(&error))
-            }
-        };
-        done.fetch_add(1, Relaxed);
-        writer.append(&record)
-    })
+    counts.iter().filter(is_wanted).par_bridge().try_for_each(
+        |&Count {
+             cell,
+             trial,
+             counter,
+         }| {
+            let (id, world) = (
+                &plan.study.cells[cell].id,
+                Stream::keyed(plan.world_keys[cell], trial),
+            );
+            let record = match plan.prepare(cell)?.count(counter, trial, world) {
+                Ok(count) => Record::count(id, trial, host, counter, count),
+                Err(_) if interrupt::requested() => return Ok(()),
+                Err(error) => {
+                    failures.note_failure(cell, &error);
+                    Record::failure(id, trial, &writer.message(&error))
+                }
+            };
+            done.fetch_add(1, Relaxed);
+            writer.append(&record)
+        },
+    )
 }

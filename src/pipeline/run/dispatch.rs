@@ -22,7 +22,9 @@ pub fn run_together(
     let lock = || queue.lock().expect("a panic in `prepare` is caught");
     let next = || lock().as_mut()?.next();
     let take_units = || std::iter::from_fn(next).try_for_each(|unit| worker.run(&unit?));
-    rayon::broadcast(|_| take_units().inspect_err(|_| *lock() = None)).into_iter().collect()
+    rayon::broadcast(|_| take_units().inspect_err(|_| *lock() = None))
+        .into_iter()
+        .collect()
 }
 
 pub fn run_alone(worker: &Worker, units: impl Iterator<Item = Result<Unit>>) -> Result<()> {

@@ -44,7 +44,12 @@ impl<'a> FailureWatch<'a> {
             ..CellFailures::default()
         };
         let cells = study.cells.keys().map(record).collect();
-        Self { study, cells, faults: Mutex::default(), doubtful: Mutex::default() }
+        Self {
+            study,
+            cells,
+            faults: Mutex::default(),
+            doubtful: Mutex::default(),
+        }
     }
 
     #[inline]
@@ -53,7 +58,9 @@ impl<'a> FailureWatch<'a> {
     }
 
     pub fn note_fault(&self, error: &Error) {
-        let Cause::Agent { name, .. } = &error.cause else { return };
+        let Cause::Agent { name, .. } = &error.cause else {
+            return;
+        };
         let mut faults = self.faults.lock().expect("counting does not panic");
         let count = faults.entry(name.clone()).or_default();
         *count += 1;
@@ -82,20 +89,29 @@ impl<'a> FailureWatch<'a> {
     pub fn unproven(&self) -> BTreeSet<CellId> {
         let doubtful = self.doubtful.lock().expect("pushing does not panic");
         let cells = doubtful.iter().map(|doubt| doubt.0);
-        cells.filter(|&cell| !self.has_succeeded(cell) && !self.has_given_up(cell)).collect()
+        cells
+            .filter(|&cell| !self.has_succeeded(cell) && !self.has_given_up(cell))
+            .collect()
     }
 
     /// Gives the doubtful trials that stay failures, and the number that are to be played again.
     pub fn settle_doubts(&self) -> (Vec<(CellId, u64, Error)>, u64) {
         let doubtful = std::mem::take(&mut *self.doubtful.lock().expect("pushing does not panic"));
-        let (again, failed): (Vec<_>, Vec<_>) =
-            doubtful.into_iter().partition(|doubt| self.has_succeeded(doubt.0));
-        again.iter().for_each(|doubt| _ = self.cells[doubt.0].failures.fetch_sub(1, Relaxed));
+        let (again, failed): (Vec<_>, Vec<_>) = doubtful
+            .into_iter()
+            .partition(|doubt| self.has_succeeded(doubt.0));
+        again
+            .iter()
+            .for_each(|doubt| _ = self.cells[doubt.0].failures.fetch_sub(1, Relaxed));
         (failed, again.len() as u64)
     }
 
     pub fn faults(&self) -> u64 {
-        self.faults.lock().expect("counting does not panic").values().sum()
+        self.faults
+            .lock()
+            .expect("counting does not panic")
+            .values()
+            .sum()
     }
 
     #[inline]
@@ -122,7 +138,9 @@ impl<'a> FailureWatch<'a> {
                 format!("gave up on a cell after {} failures", grouped(MAX_FAILURES))
             });
         }
-        let Cause::Agent { name, blame, .. } = &error.cause else { return };
+        let Cause::Agent { name, blame, .. } = &error.cause else {
+            return;
+        };
         if record.blame.fetch_add(*blame, Relaxed) + blame < 100
             || record.has_succeeded.load(Relaxed)
         {
@@ -132,33 +150,50 @@ impl<'a> FailureWatch<'a> {
             || format!("gave up on agent {name:?} where it fails every time; see failures.csv");
         record.given_up.get_or_init(reason);
         let its_cells: Vec<&CellFailures> = self.cells_of(name).collect();
-        let hopeless = its_cells.iter().filter(|record| record.given_up.get().is_some()).count();
+        let hopeless = its_cells
+            .iter()
+            .filter(|record| record.given_up.get().is_some())
+            .count();
         if hopeless >= MAX_HOPELESS_CELLS
-            && !its_cells.iter().any(|record| record.has_succeeded.load(Relaxed))
+            && !its_cells
+                .iter()
+                .any(|record| record.has_succeeded.load(Relaxed))
         {
-            its_cells.iter().for_each(|record| _ = record.given_up.get_or_init(reason));
+            its_cells
+                .iter()
+                .for_each(|record| _ = record.given_up.get_or_init(reason));
         }
     }
 
     fn cells_of(&self, agent: &str) -> impl Iterator<Item = &CellFailures> {
         let agent = Some(Value::Text(agent.to_owned()));
-        let cells = self.study.cells.iter().zip(&self.cells).filter(move |(spec, _)| {
-            self.study
-                .factors
-                .iter()
-                .zip(&spec.values)
-                .any(|(factor, value)| factor.role == Role::Agent && *value == agent)
-        });
+        let cells = self
+            .study
+            .cells
+            .iter()
+            .zip(&self.cells)
+            .filter(move |(spec, _)| {
+                self.study
+                    .factors
+                    .iter()
+                    .zip(&spec.values)
+                    .any(|(factor, value)| factor.role == Role::Agent && *value == agent)
+            });
         cells.map(|(_, record)| record)
     }
 
     pub fn failures(&self) -> u64 {
-        self.cells.iter().map(|record| record.failures.load(Relaxed)).sum()
+        self.cells
+            .iter()
+            .map(|record| record.failures.load(Relaxed))
+            .sum()
     }
 
     /// Why some cells were left unfinished.
     pub fn reasons(&self) -> BTreeSet<String> {
         let dropped = self.cells.keys().filter(|&cell| self.has_given_up(cell));
-        dropped.filter_map(|cell| self.cells[cell].given_up.get().cloned()).collect()
+        dropped
+            .filter_map(|cell| self.cells[cell].given_up.get().cloned())
+            .collect()
     }
 }

@@ -35,9 +35,22 @@ struct WatchedData {
 
 impl<'a> GuardedWriter<'a> {
     pub fn new(writer: Writer, plan: &'a Plan, redactor: Redactor) -> Self {
-        let (code, files) = plan.files().watched().into_iter().partition(|(_, file)| file.is_code);
-        let data = Mutex::new(WatchedData { files, next_look: Instant::now() });
-        Self { writer, plan, redactor, code, data }
+        let (code, files) = plan
+            .files()
+            .watched()
+            .into_iter()
+            .partition(|(_, file)| file.is_code);
+        let data = Mutex::new(WatchedData {
+            files,
+            next_look: Instant::now(),
+        });
+        Self {
+            writer,
+            plan,
+            redactor,
+            code,
+            data,
+        }
     }
 
     pub fn open(&self) -> Result<()> {
@@ -61,7 +74,11 @@ impl<'a> GuardedWriter<'a> {
 
     /// Stores a failed trial, with nothing private in its error.
     pub fn append_failure(&self, cell: CellId, trial: u64, error: &Error) -> Result<()> {
-        self.append(&Record::failure(&self.plan.study.cells[cell].id, trial, &self.message(error)))
+        self.append(&Record::failure(
+            &self.plan.study.cells[cell].id,
+            trial,
+            &self.message(error),
+        ))
     }
 
     /// The text of `error` as it may be stored.
@@ -82,14 +99,18 @@ impl<'a> GuardedWriter<'a> {
         if start < data.next_look && !is_last_look {
             return Ok(());
         }
-        let changed: Vec<_> =
-            data.files.extract_if(.., |(path, file)| has_changed(path, file)).collect();
+        let changed: Vec<_> = data
+            .files
+            .extract_if(.., |(path, file)| has_changed(path, file))
+            .collect();
         data.next_look = Instant::now() + start.elapsed() * REST_FACTOR;
         for (path, _) in changed {
             let name = self.redactor.redact(&self.plan.files().name(&path));
             for cell in self.plan.cells_reading(&path) {
-                self.writer
-                    .append(&Record::input_changed(&self.plan.study.cells[cell].id, &name))?;
+                self.writer.append(&Record::input_changed(
+                    &self.plan.study.cells[cell].id,
+                    &name,
+                ))?;
             }
         }
         Ok(())
@@ -104,12 +125,19 @@ fn has_changed(path: &Path, file: &mut Watched) -> bool {
 
 /// Fails if any code among `files` has been written to since it was hashed.
 pub fn check_code(files: &Files) -> Result<()> {
-    let code: Vec<_> = files.watched().into_iter().filter(|(_, file)| file.is_code).collect();
+    let code: Vec<_> = files
+        .watched()
+        .into_iter()
+        .filter(|(_, file)| file.is_code)
+        .collect();
     check_unchanged(&code, files)
 }
 
 fn check_unchanged(code: &[(PathBuf, Watched)], files: &Files) -> Result<()> {
-    match code.iter().find(|(path, file)| FileStamp::of(path) != file.stamp) {
+    match code
+        .iter()
+        .find(|(path, file)| FileStamp::of(path) != file.stamp)
+    {
         None => Ok(()),
         Some((path, _)) => Err(Error::failure(format!(
             "{} changed during the run, so no trial since then is kept; run the same command again",

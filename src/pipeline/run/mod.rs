@@ -98,14 +98,18 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn open(plan: &'a Plan, folder: &RunFolder, options: RunOptions) -> Result<Self> {
         let study = &plan.study;
-        let options = RunOptions { jobs: fair_jobs(plan, options.jobs), ..options };
+        let options = RunOptions {
+            jobs: fair_jobs(plan, options.jobs),
+            ..options
+        };
         if plan.starts_children() {
             child::check_supervision()?;
         }
         check_folder(plan, folder, options)?;
         panics::install();
-        let mut manifest =
-            Manifest::new(threads::install(options.jobs, || theory::solved_study(plan))?);
+        let mut manifest = Manifest::new(threads::install(options.jobs, || {
+            theory::solved_study(plan)
+        })?);
         let publisher = Publisher::of(folder, options.force)?;
         if options.fresh {
             publisher.discard()?;
@@ -151,8 +155,11 @@ impl<'a> Run<'a> {
                 "`heap` will be empty: this program's global allocator is not ludometer::CountingAllocator"
             );
         }
-        let (start, pending, timings) =
-            (Instant::now(), self.schedule.trials_pending(), Timings::default());
+        let (start, pending, timings) = (
+            Instant::now(),
+            self.schedule.trials_pending(),
+            Timings::default(),
+        );
         let (ran, reused) = watcher.watch(pending, "trial", |meter| -> Result<_> {
             let run = |timings| match study.stop.as_ref().filter(|_| self.options.shard.is_none()) {
                 Some(rule) => self.run_stages(rule, timings, meter),
@@ -174,7 +181,10 @@ impl<'a> Run<'a> {
         let counted = self.run_counts(watcher)?;
         child::dismiss_supervisors();
         self.writer.close()?;
-        self.failures.reasons().iter().for_each(|reason| warning!("{reason}"));
+        self.failures
+            .reasons()
+            .iter()
+            .for_each(|reason| warning!("{reason}"));
         Ok(Execution {
             ran,
             reused,
@@ -195,9 +205,21 @@ impl<'a> Run<'a> {
         if self.options.reuse {
             return Ok(0);
         }
-        let Self { plan, options, ref schedule, ref writer, .. } = *self;
-        let review =
-            Reviewer { plan, journal: &journal, schedule, writer, options }.review(watcher)?;
+        let Self {
+            plan,
+            options,
+            ref schedule,
+            ref writer,
+            ..
+        } = *self;
+        let review = Reviewer {
+            plan,
+            journal: &journal,
+            schedule,
+            writer,
+            options,
+        }
+        .review(watcher)?;
         if !review.stale.is_empty() {
             review.stale.replace(plan, &mut journal, writer)?;
             self.schedule =
@@ -225,7 +247,9 @@ impl<'a> Run<'a> {
             *meter.evidence.lock().expect("storing cannot panic") =
                 Some(stages::evidence(rule, &stops));
             stages.warn_of_no_values(rule, &stops);
-            let Some(stage) = stages.next(&stops) else { break };
+            let Some(stage) = stages.next(&stops) else {
+                break;
+            };
             let schedule = Schedule::new(&stage, &journal, Shard::WHOLE).past(&stages.tried);
             let new = stage
                 .cells
@@ -249,8 +273,15 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         self.run_trials(schedule, timings, done)?;
         // The trials that would show an agent to work may all be another shard's.
-        for cell in self.failures.unproven().into_iter().filter(|_| self.options.shard.is_some()) {
-            let mut first = self.plan.study.cells[cell].all_trials().take(TRIALS_TO_PROVE);
+        for cell in self
+            .failures
+            .unproven()
+            .into_iter()
+            .filter(|_| self.options.shard.is_some())
+        {
+            let mut first = self.plan.study.cells[cell]
+                .all_trials()
+                .take(TRIALS_TO_PROVE);
             if first.any(|trial| play_again(self.plan, cell, trial, false).is_ok()) {
                 self.failures.note_success(cell);
             }
@@ -274,9 +305,24 @@ impl<'a> Run<'a> {
         timings: Option<&Timings>,
         done: &AtomicU64,
     ) -> Result<()> {
-        let Self { plan, failures, writer, options, .. } = self;
+        let Self {
+            plan,
+            failures,
+            writer,
+            options,
+            ..
+        } = self;
         let (study, host, ticks) = (&plan.study, self.host(), &AtomicU64::new(0));
-        let worker = Worker { study, schedule, writer, timings, host, failures, done, ticks };
+        let worker = Worker {
+            study,
+            schedule,
+            writer,
+            timings,
+            host,
+            failures,
+            done,
+            ticks,
+        };
         let units = waves::units(plan, schedule).take_while(|_| !interrupt::requested());
         let tick = || {
             ticks.fetch_add(1, Relaxed);
@@ -290,14 +336,25 @@ impl<'a> Run<'a> {
 
     /// Only a trial that has ended well alone is counted, so none hangs for Valgrind's long limit.
     fn run_counts(&self, watcher: &impl Watcher) -> Result<u64> {
-        let Self { plan, schedule, failures, writer, options, .. } = self;
+        let Self {
+            plan,
+            schedule,
+            failures,
+            writer,
+            options,
+            ..
+        } = self;
         if plan.study.counters.is_empty() {
             return Ok(0);
         }
         let journal = self.folder.journal(&plan.study)?;
         let wanted = still_wanted(&plan.study, &journal)?;
-        let timed: ByCell<_> =
-            plan.study.cells.iter().map(|cell| journal.coverage(&cell.id)).collect();
+        let timed: ByCell<_> = plan
+            .study
+            .cells
+            .iter()
+            .map(|cell| journal.coverage(&cell.id))
+            .collect();
         let mut pending = counts::pending(plan, schedule, &journal);
         pending
             .retain(|it| timed[it.cell].has(it.trial) && it.trial <= wanted.cells[it.cell].trials);

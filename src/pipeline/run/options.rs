@@ -26,7 +26,10 @@ pub struct RunOptions {
 impl RunOptions {
     /// How many threads to use; otherwise one for each core.
     pub fn jobs(self, jobs: usize) -> Self {
-        Self { jobs: Some(jobs), ..self }
+        Self {
+            jobs: Some(jobs),
+            ..self
+        }
     }
 
     /// Runs only share `index` of `count`, from 1.
@@ -34,8 +37,14 @@ impl RunOptions {
     /// # Panics
     /// Unless `index` is from 1 to `count`.
     pub fn shard(self, index: usize, count: usize) -> Self {
-        assert!((1..=count).contains(&index), "there is no share {index} of {count}");
-        Self { shard: Some(Shard { index, count }), ..self }
+        assert!(
+            (1..=count).contains(&index),
+            "there is no share {index} of {count}"
+        );
+        Self {
+            shard: Some(Shard { index, count }),
+            ..self
+        }
     }
 
     /// Whether to discard the folder's stored results first.

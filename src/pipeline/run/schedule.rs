@@ -55,7 +55,12 @@ pub struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub fn new(study: &'a Study, journal: &Journal, shard: Shard) -> Self {
-        let most = study.cells.iter().map(|cell| cell.trials).max().unwrap_or(0);
+        let most = study
+            .cells
+            .iter()
+            .map(|cell| cell.trials)
+            .max()
+            .unwrap_or(0);
         let mut schedule = Self {
             study,
             shard,
@@ -65,22 +70,35 @@ impl<'a> Schedule<'a> {
             trial_blocks: blocks(most, false).collect(),
             batch_blocks: blocks(most, true).collect(),
         };
-        schedule.stored =
-            study.cells.keys().map(|cell| schedule.find_stored(cell, journal)).collect();
+        schedule.stored = study
+            .cells
+            .keys()
+            .map(|cell| schedule.find_stored(cell, journal))
+            .collect();
         schedule
     }
 
     /// The same share of what the `journal` lacks by now, less the cells that are `left_out`.
     pub fn left(&self, journal: &Journal, left_out: impl Fn(CellId) -> bool) -> Self {
-        let last = |cell| if left_out(cell) { self.study.cells[cell].trials } else { 0 };
+        let last = |cell| {
+            if left_out(cell) {
+                self.study.cells[cell].trials
+            } else {
+                0
+            }
+        };
         Self::new(self.study, journal, self.shard)
             .past(&self.study.cells.keys().map(last).collect())
     }
 
     /// Leaves out the trials of each cell up to so many, which this run has tried already.
     pub fn past(mut self, tried: &ByCell<u64>) -> Self {
-        self.stored =
-            self.stored.into_iter().zip(tried).map(|(it, &last)| it.or_up_to(last)).collect();
+        self.stored = self
+            .stored
+            .into_iter()
+            .zip(tried)
+            .map(|(it, &last)| it.or_up_to(last))
+            .collect();
         self
     }
 
@@ -92,7 +110,11 @@ impl<'a> Schedule<'a> {
     /// The units of `cells` that this shard has yet to run, each with its position in `cells`.
     /// Cells take turns, so that drift hits all alike.
     pub fn pending(&self, cells: Vec<CellId>) -> impl Iterator<Item = (usize, Range<u64>)> {
-        let rounds = cells.iter().map(|&cell| self.unit_count(cell)).max().unwrap_or(0);
+        let rounds = cells
+            .iter()
+            .map(|&cell| self.unit_count(cell))
+            .max()
+            .unwrap_or(0);
         let is_measured = self.study.is_measured();
         let turns = (0..rounds).flat_map({
             let count = cells.len();
@@ -106,22 +128,36 @@ impl<'a> Schedule<'a> {
             }
         });
         turns.flat_map(move |(round, place)| {
-            self.missing(cells[place], round).into_iter().map(move |trials| (place, trials))
+            self.missing(cells[place], round)
+                .into_iter()
+                .map(move |trials| (place, trials))
         })
     }
 
     /// How many of a cell's trials this shard has yet to run.
     pub fn pending_in(&self, cell: CellId) -> u64 {
-        (0..self.unit_count(cell)).flat_map(|round| self.missing(cell, round)).map(length).sum()
+        (0..self.unit_count(cell))
+            .flat_map(|round| self.missing(cell, round))
+            .map(length)
+            .sum()
     }
 
     pub fn trials_pending(&self) -> u64 {
-        self.study.cells.keys().map(|cell| self.pending_in(cell)).sum()
+        self.study
+            .cells
+            .keys()
+            .map(|cell| self.pending_in(cell))
+            .sum()
     }
 
     /// Stored or not.
     pub fn trials_in_share(&self) -> u64 {
-        self.study.cells.keys().flat_map(|cell| self.share(cell)).map(length).sum()
+        self.study
+            .cells
+            .keys()
+            .flat_map(|cell| self.share(cell))
+            .map(length)
+            .sum()
     }
 
     /// This shard's units of a cell, stored or not.
@@ -151,7 +187,11 @@ impl<'a> Schedule<'a> {
     /// The last may reach past the cell's trials.
     fn blocks(&self, cell: CellId) -> &[Range<u64>] {
         let spec = &self.study.cells[cell];
-        let all = if spec.is_batch { &self.batch_blocks } else { &self.trial_blocks };
+        let all = if spec.is_batch {
+            &self.batch_blocks
+        } else {
+            &self.trial_blocks
+        };
         &all[..all.partition_point(|block| block.start <= spec.trials)]
     }
 
@@ -183,9 +223,15 @@ impl<'a> Schedule<'a> {
     }
 
     fn missing(&self, cell: CellId, round: usize) -> Vec<Range<u64>> {
-        let Some(unit) = self.unit(cell, round) else { return Vec::new() };
+        let Some(unit) = self.unit(cell, round) else {
+            return Vec::new();
+        };
         let gaps = self.stored[cell].gaps(&unit);
-        if !gaps.is_empty() && self.runs_whole_blocks(cell) { vec![unit] } else { gaps }
+        if !gaps.is_empty() && self.runs_whole_blocks(cell) {
+            vec![unit]
+        } else {
+            gaps
+        }
     }
 }
 

@@ -29,18 +29,34 @@ pub struct Stages<'a> {
 impl<'a> Stages<'a> {
     pub fn new(study: &'a Study, threads: usize) -> Self {
         let tried = vec![0; study.cells.len()].into();
-        Self { study, threads: threads as u64, tried, stride: 1, times: None, has_warned: false }
+        Self {
+            study,
+            threads: threads as u64,
+            tried,
+            stride: 1,
+            times: None,
+            has_warned: false,
+        }
     }
 
     /// The study with the trials of the next stage, unless it would add none.
     pub fn next(&mut self, stops: &ByCell<Stop>) -> Option<Study> {
         if let Some((start, end)) = self.times {
             let wanted = SHORTEST_STAGE.max(end.elapsed() * STAGE_TO_JUDGING);
-            self.stride =
-                if end - start < wanted { 2 * self.stride } else { (self.stride / 2).max(1) };
+            self.stride = if end - start < wanted {
+                2 * self.stride
+            } else {
+                (self.stride / 2).max(1)
+            };
         }
-        let open = stops.iter().filter(|stop| !stop.is_decided()).count().max(1) as u64;
-        self.stride = self.stride.max((TRIALS_FOR_A_THREAD * self.threads).div_ceil(open));
+        let open = stops
+            .iter()
+            .filter(|stop| !stop.is_decided())
+            .count()
+            .max(1) as u64;
+        self.stride = self
+            .stride
+            .max((TRIALS_FOR_A_THREAD * self.threads).div_ceil(open));
         let mut stage = self.study.clone();
         for ((cell, stop), &tried) in stage.cells.iter_mut().zip(stops).zip(&self.tried) {
             let wanted = stop.count + self.stride;
@@ -48,13 +64,18 @@ impl<'a> Stages<'a> {
                 true => stop.count,
                 // It has been given up on.
                 false if stop.count < tried => tried,
-                false => {
-                    self.study.checkpoints(cell).find(|&it| it >= wanted).unwrap_or(cell.trials)
-                }
+                false => self
+                    .study
+                    .checkpoints(cell)
+                    .find(|&it| it >= wanted)
+                    .unwrap_or(cell.trials),
             };
         }
-        let adds_trials =
-            stage.cells.iter().zip(&self.tried).any(|(cell, &tried)| cell.trials > tried);
+        let adds_trials = stage
+            .cells
+            .iter()
+            .zip(&self.tried)
+            .any(|(cell, &tried)| cell.trials > tried);
         adds_trials.then_some(stage)
     }
 
@@ -85,9 +106,19 @@ pub fn evidence(rule: &StopRule, stops: &ByCell<Stop>) -> String {
     let found = match (rule, open.first()) {
         (StopRule::Sprt(sprt), Some(Stop { llr, .. })) => {
             let ((low, high), llr) = (sprt.bounds(), llr.unwrap_or(0.0));
-            format!("LLR {} ({} to {})", fixed(llr, 2), fixed(low, 2), fixed(high, 2))
+            format!(
+                "LLR {} ({} to {})",
+                fixed(llr, 2),
+                fixed(low, 2),
+                fixed(high, 2)
+            )
         }
-        (StopRule::Within { within, .. }, Some(Stop { reach: Some(reach), .. })) => {
+        (
+            StopRule::Within { within, .. },
+            Some(Stop {
+                reach: Some(reach), ..
+            }),
+        ) => {
             format!("± {}, for ± {within}", rounded(*reach, 3))
         }
         _ => "no interval yet".to_owned(),

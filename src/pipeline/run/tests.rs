@@ -35,8 +35,11 @@ impl Experiment for Fragile {
 #[test]
 fn a_trial_that_fails_or_panics_lets_the_rest_finish_and_is_tried_again() {
     // In a large run without rows, the whole of a block with a failure is run again.
-    for (trials, rows, retried) in [(3_000, true, 4), (3_000, false, 4), (1_001_000, false, 2_000)]
-    {
+    for (trials, rows, retried) in [
+        (3_000, true, 4),
+        (3_000, false, 4),
+        (1_001_000, false, 2_000),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         let design = Design::new("fragile").trials(trials).rows(rows);
         let plan = Plan::new(&design, &Registry::empty().with::<Fragile>()).unwrap();
@@ -67,7 +70,10 @@ fn a_trial_that_fails_or_panics_lets_the_rest_finish_and_is_tried_again() {
 
 #[test]
 fn each_cell_runs_and_stores_its_own_count_of_trials() {
-    for (kind, param, rows) in [("hex.random", "side", false), ("snake.scores", "size", true)] {
+    for (kind, param, rows) in [
+        ("hex.random", "side", false),
+        ("snake.scores", "size", true),
+    ] {
         let means = |counts: [u64; 2]| {
             let design = Design::new(kind).param(param, [3, 4]).rows(rows);
             let mut plan = Plan::new(&design, &Registry::builtin()).unwrap();
@@ -77,10 +83,18 @@ fn each_cell_runs_and_stores_its_own_count_of_trials() {
             let ran: u64 = (1..=3).map(|index| shard(index).unwrap().ran).sum();
             let results = Results::read(&folder).unwrap();
             assert!(results.is_complete() && ran == counts[0] + counts[1]);
-            let summary = |cell| results.summary(CellId(cell), &results.metrics[0].name).unwrap();
+            let summary = |cell| {
+                results
+                    .summary(CellId(cell), &results.metrics[0].name)
+                    .unwrap()
+            };
             assert_eq!([0, 1].map(|cell| summary(cell).count()), counts);
             [0, 1].map(|cell| summary(cell).mean())
         };
-        assert_eq!(means([7, 2_500]), [means([7, 7])[0], means([2_500, 2_500])[1]], "{kind}");
+        assert_eq!(
+            means([7, 2_500]),
+            [means([7, 7])[0], means([2_500, 2_500])[1]],
+            "{kind}"
+        );
     }
 }

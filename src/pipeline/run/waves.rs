@@ -31,8 +31,12 @@ pub struct Unit {
 }
 
 pub fn units(plan: &Plan, schedule: &Schedule) -> impl Iterator<Item = Result<Unit>> + Send {
-    let mut cells =
-        plan.study.cells.keys().filter(|&cell| schedule.pending_in(cell) > 0).peekable();
+    let mut cells = plan
+        .study
+        .cells
+        .keys()
+        .filter(|&cell| schedule.pending_in(cell) > 0)
+        .peekable();
     let waves = std::iter::from_fn(move || {
         cells.peek()?;
         Some(prepare_wave(plan, &mut cells))
@@ -40,8 +44,12 @@ pub fn units(plan: &Plan, schedule: &Schedule) -> impl Iterator<Item = Result<Un
     waves.flat_map(|wave| {
         let (error, wave) = (wave.as_ref().err().cloned(), wave.unwrap_or_default());
         let pending = schedule.pending(wave.iter().map(|cell| cell.id).collect());
-        let unit =
-            move |(place, trials): (usize, _)| Ok(Unit { cell: wave[place].clone(), trials });
+        let unit = move |(place, trials): (usize, _)| {
+            Ok(Unit {
+                cell: wave[place].clone(),
+                trials,
+            })
+        };
         error.map(Err).into_iter().chain(pending.map(unit))
     })
 }

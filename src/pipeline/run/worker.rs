@@ -48,7 +48,13 @@ impl Held {
     }
 
     fn of(trials: Range<u64>, columns: Vec<Column>) -> Self {
-        Self { trials, failed: 0, columns, games: Vec::new(), faults: Vec::new() }
+        Self {
+            trials,
+            failed: 0,
+            columns,
+            games: Vec::new(),
+            faults: Vec::new(),
+        }
     }
 
     /// Gives what it holds, and goes on from the trial `next`.
@@ -80,10 +86,14 @@ impl Worker<'_> {
     }
 
     fn run_batch(&self, cell: &ReadyCell, trials: Range<u64>) -> Result<()> {
-        let (metrics, keeps_rows) =
-            (self.blank_values().metrics, self.schedule.journals_rows(cell.id));
-        let mut tallies: Vec<Column> =
-            metrics.iter().map(|_| Column::Tally(Tally::default())).collect();
+        let (metrics, keeps_rows) = (
+            self.blank_values().metrics,
+            self.schedule.journals_rows(cell.id),
+        );
+        let mut tallies: Vec<Column> = metrics
+            .iter()
+            .map(|_| Column::Tally(Tally::default()))
+            .collect();
         let mut stored = Ok(());
         let mut store_rows = |trials, columns| {
             if stored.is_ok() {
@@ -167,7 +177,8 @@ impl Worker<'_> {
             }
         }
         if has_result && !values.is_seeded.get() {
-            self.writer.append(&Record::unseeded(&self.study.cells[cell.id].id))?;
+            self.writer
+                .append(&Record::unseeded(&self.study.cells[cell.id].id))?;
         }
         // A part of a block's tally would fit nowhere on the grid.
         if keeps_rows || held.trials == trials {
@@ -179,9 +190,21 @@ impl Worker<'_> {
     #[inline(always)]
     fn trial(&self, cell: &ReadyCell, number: u64, row: &mut TrialValues) -> Result<()> {
         row.clear();
-        let ReadyCell { world_key, ref replays, keep, .. } = *cell;
+        let ReadyCell {
+            world_key,
+            ref replays,
+            keep,
+            ..
+        } = *cell;
         let is_proven = self.failures.has_succeeded(cell.id);
-        let mut trial = Trial { number, world_key, row, replays, keep, is_proven };
+        let mut trial = Trial {
+            number,
+            world_key,
+            row,
+            replays,
+            keep,
+            is_proven,
+        };
         catch_panic(|| cell.experiment.trial(&mut trial))
     }
 
@@ -190,7 +213,8 @@ impl Worker<'_> {
         let id = &self.study.cells[cell.id].id;
         for fault in &values.faults {
             self.failures.note_fault(fault);
-            held.faults.push(Record::fault(id, trial, fault, &self.writer.message(fault)));
+            held.faults
+                .push(Record::fault(id, trial, fault, &self.writer.message(fault)));
         }
         held.games.append(&mut values.games);
     }
@@ -214,8 +238,16 @@ impl Worker<'_> {
     }
 
     fn journal(&self, cell: &ReadyCell, metrics: &[Metric], held: Held) -> Result<()> {
-        let (id, Held { trials, failed, columns, games, faults }) =
-            (&self.study.cells[cell.id].id, held);
+        let (
+            id,
+            Held {
+                trials,
+                failed,
+                columns,
+                games,
+                faults,
+            },
+        ) = (&self.study.cells[cell.id].id, held);
         // Replays go first: once the trials are stored, nothing would offer them again.
         for offered in cell.replays.take() {
             self.writer.append(&Record::replay(
@@ -236,13 +268,15 @@ impl Worker<'_> {
                 Column::Tally(tally) => tallies.push((metric.name.as_str(), tally)),
             }
         }
-        self.done.fetch_add(trials.end - trials.start - failed, Relaxed);
+        self.done
+            .fetch_add(trials.end - trials.start - failed, Relaxed);
         let games = (cell.keep > Keep::Sample)
             .then(|| Record::games(id, trials.clone(), cell.keep, &games));
         let results = match self.schedule.journals_rows(cell.id) {
             true => Record::rows(id, trials, self.host, &values),
             false => Record::tallies(id, trials, failed, &tallies),
         };
-        self.writer.append(&results.after(faults.into_iter().chain(games)))
+        self.writer
+            .append(&results.after(faults.into_iter().chain(games)))
     }
 }

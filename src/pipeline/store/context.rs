@@ -42,8 +42,14 @@ const SESSION_PREFIXES: [&str; 13] = [
 impl RunContext {
     /// The context in which this process runs `study` into `run_folder`, which must exist.
     pub(super) fn current(study: &Study, run_folder: &Path) -> Self {
-        let config = study.source.as_ref().and_then(|source| config_path(source, run_folder));
-        Self { config, environment: environment_hash() }
+        let config = study
+            .source
+            .as_ref()
+            .and_then(|source| config_path(source, run_folder));
+        Self {
+            config,
+            environment: environment_hash(),
+        }
     }
 }
 
@@ -59,7 +65,15 @@ fn environment_hash() -> String {
     variables.sort();
     let mut hasher = Xxh3::new();
     for (name, value) in variables {
-        hasher.update(&[name.as_encoded_bytes(), b"=", value.as_encoded_bytes(), b"\0"].concat());
+        hasher.update(
+            &[
+                name.as_encoded_bytes(),
+                b"=",
+                value.as_encoded_bytes(),
+                b"\0",
+            ]
+            .concat(),
+        );
     }
     format!("{:016x}", hasher.digest())
 }

@@ -26,14 +26,19 @@ impl RunFolder {
                 Ok(files) if !files.is_empty() => "Run its config again, which reuses the journal",
                 _ => "Name a folder that `run` has made, such as results/NAME for NAME.toml",
             };
-            Error::new(format!("{} has no manifest.json. {remedy}", self.path.display()))
+            Error::new(format!(
+                "{} has no manifest.json. {remedy}",
+                self.path.display()
+            ))
         })?;
         Manifest::parse(&bytes, &self.manifest_path())
     }
 
     /// Refuses a folder of a newer format, and one of another kind unless it is to start `fresh`.
     pub fn check_takes(&self, kind: &str, fresh: bool) -> Result<()> {
-        let Some(bytes) = self.manifest_bytes()? else { return Ok(()) };
+        let Some(bytes) = self.manifest_bytes()? else {
+            return Ok(());
+        };
         match Manifest::parse_kind(&bytes, &self.manifest_path())? {
             held if held == kind || fresh => Ok(()),
             held => Err(Error::new(format!(
@@ -58,7 +63,9 @@ impl RunFolder {
     /// A config other than that of `study` which has results here, and which still exists.
     pub fn other_config(&self, study: &Study) -> Result<Option<PathBuf>> {
         let own = study.source.as_ref().and_then(Source::path);
-        let Some(own) = own.and_then(|path| path.canonicalize().ok()) else { return Ok(None) };
+        let Some(own) = own.and_then(|path| path.canonicalize().ok()) else {
+            return Ok(None);
+        };
         let mut configs = Vec::new();
         for context in Journal::contexts(&self.journal_path())? {
             configs.extend(context.config.map(|config| self.path.join(config)));
@@ -67,7 +74,9 @@ impl RunFolder {
         if let Ok(manifest) = self.manifest() {
             configs.extend(manifest.study.source.and_then(|source| source.path()));
         }
-        let mut existing = configs.iter().filter_map(|config| config.canonicalize().ok());
+        let mut existing = configs
+            .iter()
+            .filter_map(|config| config.canonicalize().ok());
         Ok(existing.find(|config| *config != own))
     }
 

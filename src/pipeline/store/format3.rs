@@ -70,7 +70,17 @@ impl Serialize for CellsOf<'_> {
                         theory,
                     }| {
             let (values, implied, theory) = (values.into(), all(implied), theory.into());
-            Cell { id, trials, values, implied, lacks, is_batch, cycle, is_unrepeatable, theory }
+            Cell {
+                id,
+                trials,
+                values,
+                implied,
+                lacks,
+                is_batch,
+                cycle,
+                is_unrepeatable,
+                theory,
+            }
         };
         serializer.collect_seq(self.0.cells.iter().cloned().map(cell))
     }
@@ -292,16 +302,38 @@ fn all<From: Into<To>, To, List: FromIterator<To>>(items: impl IntoIterator<Item
 }
 
 fn filter<From: Into<To>, To>(filter: Vec<(From, Vec<Value>)>) -> Vec<(To, Vec<Value>)> {
-    filter.into_iter().map(|(factor, values)| (factor.into(), values)).collect()
+    filter
+        .into_iter()
+        .map(|(factor, values)| (factor.into(), values))
+        .collect()
 }
 
 impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
     fn from(study: &'a spec::Study) -> Self {
-        let claim = |spec::ClaimSpec { metric, over, limits, text, stat, only }| {
+        let claim = |spec::ClaimSpec {
+                         metric,
+                         over,
+                         limits,
+                         text,
+                         stat,
+                         only,
+                     }| {
             let over = over.iter().map(|factor| factor.0).zip(limits).collect();
-            Claim { metric, over, text, is_of_max: stat == Stat::Max, only: filter(only) }
+            Claim {
+                metric,
+                over,
+                text,
+                is_of_max: stat == Stat::Max,
+                only: filter(only),
+            }
         };
-        let check = |spec::CheckSpec { metric, only, against, at_least, at_most }| Check {
+        let check = |spec::CheckSpec {
+                         metric,
+                         only,
+                         against,
+                         at_least,
+                         at_most,
+                     }| Check {
             metric,
             only: filter(only),
             against: filter(against),
@@ -337,13 +369,34 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
 
 impl From<Study> for spec::Study {
     fn from(study: Study) -> Self {
-        let claim = |Claim { metric, over, text, is_of_max, only }| {
-            let (over, limits) =
-                over.into_iter().map(|(factor, limit)| (FactorId(factor), limit)).unzip();
+        let claim = |Claim {
+                         metric,
+                         over,
+                         text,
+                         is_of_max,
+                         only,
+                     }| {
+            let (over, limits) = over
+                .into_iter()
+                .map(|(factor, limit)| (FactorId(factor), limit))
+                .unzip();
             let stat = if is_of_max { Stat::Max } else { Stat::Mean };
-            spec::ClaimSpec { metric, over, limits, text, stat, only: filter(only) }
+            spec::ClaimSpec {
+                metric,
+                over,
+                limits,
+                text,
+                stat,
+                only: filter(only),
+            }
         };
-        let check = |Check { metric, only, against, at_least, at_most }| spec::CheckSpec {
+        let check = |Check {
+                         metric,
+                         only,
+                         against,
+                         at_least,
+                         at_most,
+                     }| spec::CheckSpec {
             metric,
             only: filter(only),
             against: filter(against),

@@ -11,7 +11,9 @@ use crate::support::error::Result;
 impl Journal {
     /// The trials that have all their games of this sort.
     pub fn games_coverage(&self, cell: &str, sort: Keep) -> Coverage {
-        self.game_records(cell, 1..u64::MAX, sort).map(|(_, trials)| trials).collect()
+        self.game_records(cell, 1..u64::MAX, sort)
+            .map(|(_, trials)| trials)
+            .collect()
     }
 
     /// Those of this sort and any others beside them, in order, one record at a time.
@@ -21,11 +23,12 @@ impl Journal {
         trials: Range<u64>,
         sort: Keep,
     ) -> impl Iterator<Item = Result<Vec<KeptGame>>> {
-        self.game_records(cell, trials, sort).map(|(stored, trials)| {
-            let mut games: Vec<KeptGame> = self.body(stored)?;
-            games.retain(|game| trials.contains(&game.trial));
-            Ok(games)
-        })
+        self.game_records(cell, trials, sort)
+            .map(|(stored, trials)| {
+                let mut games: Vec<KeptGame> = self.body(stored)?;
+                games.retain(|game| trials.contains(&game.trial));
+                Ok(games)
+            })
     }
 
     /// Of a trial that was run twice, it takes the same attempt as the rows do.

@@ -80,10 +80,13 @@ impl Journal {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             listing => listing.and_then(Iterator::collect::<io::Result<Vec<_>>>),
         };
-        let paths =
-            listing.map_err(Error::io("read", folder))?.into_iter().map(|entry| entry.path());
-        let mut files: Vec<_> =
-            paths.filter(|path| path.extension().is_some_and(|end| end == EXTENSION)).collect();
+        let paths = listing
+            .map_err(Error::io("read", folder))?
+            .into_iter()
+            .map(|entry| entry.path());
+        let mut files: Vec<_> = paths
+            .filter(|path| path.extension().is_some_and(|end| end == EXTENSION))
+            .collect();
         files.sort();
         Ok(files)
     }
@@ -110,7 +113,9 @@ impl Journal {
         let mut told = HashSet::new();
         for path in Self::files(folder)? {
             journal.runs.push(RunInfo::new(path.clone()));
-            journal.index(&path, &mut told).map_err(Error::io("read", &path))?;
+            journal
+                .index(&path, &mut told)
+                .map_err(Error::io("read", &path))?;
         }
         journal.forget_replaced();
         journal.damage.retain(|place| !told.contains(place));
@@ -133,9 +138,13 @@ impl Journal {
                 Some(((head, start), end)) => {
                     self.add(head, offset + start as u64..offset + end as u64, told)
                 }
-                None => self
-                    .damage
-                    .push((path.file_name().unwrap_or_default().to_string_lossy().into(), offset)),
+                None => self.damage.push((
+                    path.file_name()
+                        .unwrap_or_default()
+                        .to_string_lossy()
+                        .into(),
+                    offset,
+                )),
             }
             offset += length as u64;
             line.clear();
@@ -151,7 +160,10 @@ impl Journal {
                 let host = host_label(&host);
                 let known = self.hosts.iter().position(|each| *each == host);
                 self.hosts.extend(known.is_none().then_some(host));
-                Content::Rows { host: known.unwrap_or(self.hosts.len() - 1), is_packed: packed }
+                Content::Rows {
+                    host: known.unwrap_or(self.hosts.len() - 1),
+                    is_packed: packed,
+                }
             }
             Topic::Tallies { failed } => Content::Tallies { failed },
             Topic::Failure => Content::Failure,
@@ -198,20 +210,36 @@ impl Journal {
             }
         };
         if let Some(cell) = Counter::cell_of(&head.cell) {
-            self.count_ids.entry(cell.to_owned()).or_default().insert(head.cell.clone());
+            self.count_ids
+                .entry(cell.to_owned())
+                .or_default()
+                .insert(head.cell.clone());
         }
-        let stored = Stored { trials, content, run, body };
+        let stored = Stored {
+            trials,
+            content,
+            run,
+            body,
+        };
         self.cells.entry(head.cell).or_default().push(stored);
     }
 
     /// Forgets the records that a later run has replaced, together with the counts of their trials.
     fn forget_replaced(&mut self) {
-        let ids_by_name: HashMap<String, RunId> =
-            self.runs.iter().enumerate().map(|(index, run)| (run.name(), RunId(index))).collect();
+        let ids_by_name: HashMap<String, RunId> = self
+            .runs
+            .iter()
+            .enumerate()
+            .map(|(index, run)| (run.name(), RunId(index)))
+            .collect();
         for (cell, names) in std::mem::take(&mut self.replaced) {
             self.forget(
                 &cell,
-                &names.iter().filter_map(|name| ids_by_name.get(name)).copied().collect(),
+                &names
+                    .iter()
+                    .filter_map(|name| ids_by_name.get(name))
+                    .copied()
+                    .collect(),
             );
         }
     }
@@ -227,7 +255,14 @@ impl Journal {
 
     /// Forgets the results of games that were lost under lower limits than these.
     pub(super) fn forget_time_outs_below(&mut self, limits: &[AgentLimits]) {
-        for TimeOut { cell, run, trial, agent, limit } in &self.time_outs {
+        for TimeOut {
+            cell,
+            run,
+            trial,
+            agent,
+            limit,
+        } in &self.time_outs
+        {
             if limits.iter().any(|now| now.is_above(agent, *limit))
                 && let Some(records) = self.cells.get_mut(cell)
             {
@@ -271,7 +306,11 @@ impl Journal {
     /// The runs that stored anything of a cell, including its counts under Valgrind.
     pub fn runs_of(&self, cell: &str) -> BTreeSet<RunId> {
         let journal_ids = self.journal_ids(cell);
-        journal_ids.iter().flat_map(|id| self.records(id)).map(|stored| stored.run).collect()
+        journal_ids
+            .iter()
+            .flat_map(|id| self.records(id))
+            .map(|stored| stored.run)
+            .collect()
     }
 
     /// The ids under which a cell's trials and its counts are stored.
@@ -283,32 +322,43 @@ impl Journal {
 
     /// The name of a file that changed during a run whose results of `cell` are still in use.
     pub fn changed_input(&self, cell: &str) -> Option<&str> {
-        if !self.runs.iter().any(|run| run.changed_input(cell).is_some()) {
+        if !self
+            .runs
+            .iter()
+            .any(|run| run.changed_input(cell).is_some())
+        {
             return None;
         }
-        self.runs_of(cell).into_iter().find_map(|run| self.run(run).changed_input(cell))
+        self.runs_of(cell)
+            .into_iter()
+            .find_map(|run| self.run(run).changed_input(cell))
     }
 
     /// Whether the seed is known to have no part in a cell's trials.
     pub fn is_unseeded(&self, cell: &str) -> bool {
-        self.runs.iter().any(|run| run.unseeded_cells.contains(cell))
+        self.runs
+            .iter()
+            .any(|run| run.unseeded_cells.contains(cell))
     }
 
     /// Whether any trial of a cell has succeeded.
     pub fn has_results(&self, cell: &str) -> bool {
-        self.records(cell).iter().any(|stored| match stored.content {
-            Content::Rows { .. } => true,
-            Content::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
-            Content::Failure | Content::Games { .. } | Content::Replay { .. } => false,
-        })
+        self.records(cell)
+            .iter()
+            .any(|stored| match stored.content {
+                Content::Rows { .. } => true,
+                Content::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
+                Content::Failure | Content::Games { .. } | Content::Replay { .. } => false,
+            })
     }
 
     /// The tallies of just this block, from the attempt with the fewest failures, and that number.
     pub fn block(&self, cell: &str, block: &Range<u64>) -> Option<(&Stored, u64)> {
         let records = self.records(cell);
         let from = records.partition_point(|stored| stored.trials.start < block.start);
-        let candidates =
-            records[from..].iter().take_while(|stored| stored.trials.start == block.start);
+        let candidates = records[from..]
+            .iter()
+            .take_while(|stored| stored.trials.start == block.start);
         let attempts = candidates.filter_map(|stored| match stored.content {
             Content::Tallies { failed } if stored.trials == *block => Some((stored, failed)),
             _ => None,
@@ -336,6 +386,8 @@ impl Journal {
             file.seek(SeekFrom::Start(stored.body.start))?;
             file.read_exact(&mut bytes).map(|()| bytes)
         };
-        read().and_then(|bytes| parse(&bytes)).map_err(Error::io("read", path))
+        read()
+            .and_then(|bytes| parse(&bytes))
+            .map_err(Error::io("read", path))
     }
 }

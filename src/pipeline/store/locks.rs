@@ -47,5 +47,7 @@ impl Lock {
 fn open(folder: &RunFolder, name: &str) -> Result<File> {
     let mut options = File::options();
     let options = options.read(true).write(true).create(true).truncate(false);
-    options.open(folder.path.join(name)).map_err(Error::io("write in", &folder.path))
+    options
+        .open(folder.path.join(name))
+        .map_err(Error::io("write in", &folder.path))
 }

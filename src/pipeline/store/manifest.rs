@@ -43,7 +43,11 @@ impl Manifest {
             reused_unchecked: false,
         };
         let redactor = study.redact();
-        Self { provenance, study, redactor }
+        Self {
+            provenance,
+            study,
+            redactor,
+        }
     }
 
     /// Parses the manifest at `path`, which may be of any released format.
@@ -61,12 +65,20 @@ impl Manifest {
         if !is_consistent(&study) {
             return Err(damaged(path, "its parts do not fit together"));
         }
-        if let Some(folder) = study.source.as_mut().and_then(|source| source.folder.as_mut()) {
+        if let Some(folder) = study
+            .source
+            .as_mut()
+            .and_then(|source| source.folder.as_mut())
+        {
             let joined = path.parent().unwrap_or(path).join(&*folder);
             *folder = joined.canonicalize().unwrap_or(joined);
         }
         // Earlier formats stored secrets, absolute paths and the host's name.
-        let redactor = if format < FORMAT { study.redact() } else { Redactor::default() };
+        let redactor = if format < FORMAT {
+            study.redact()
+        } else {
+            Redactor::default()
+        };
         let mut host: Host = stored.host.into();
         host.name = host_label(&host.name);
         let provenance = Provenance {
@@ -75,7 +87,11 @@ impl Manifest {
             host,
             reused_unchecked: stored.reused_unchecked,
         };
-        Ok(Self { provenance, study, redactor })
+        Ok(Self {
+            provenance,
+            study,
+            redactor,
+        })
     }
 
     /// The kind alone, which is where it is in every format.
@@ -93,15 +109,28 @@ impl Manifest {
     }
 
     pub(super) fn write(&self, out: &mut dyn Write, run_folder: &Path) -> io::Result<()> {
-        let Provenance { version, build, host, reused_unchecked } = self.provenance.clone();
+        let Provenance {
+            version,
+            build,
+            host,
+            reused_unchecked,
+        } = self.provenance.clone();
         let mut config = format3::Study::from(&self.study);
         if let Some(source) = &mut config.source {
             let folder = source.folder.take();
-            source.folder = folder.and_then(|it| relative_path(&it, run_folder)).map(Into::into);
+            source.folder = folder
+                .and_then(|it| relative_path(&it, run_folder))
+                .map(Into::into);
         }
         let host = host.into();
-        let stored =
-            format3::Manifest { format: FORMAT, version, build, host, reused_unchecked, config };
+        let stored = format3::Manifest {
+            format: FORMAT,
+            version,
+            build,
+            host,
+            reused_unchecked,
+            config,
+        };
         serde_json::to_writer_pretty(&mut *out, &stored)?;
         writeln!(out)
     }
@@ -134,17 +163,39 @@ fn damaged(path: &Path, reason: impl Display) -> Error {
 }
 
 fn is_consistent(study: &Study) -> bool {
-    let Study { factors, cells, claims, checks, .. } = study;
-    let checked = checks.iter().flat_map(|check| check.only.iter().chain(&check.against));
-    let claimed = claims
+    let Study {
+        factors,
+        cells,
+        claims,
+        checks,
+        ..
+    } = study;
+    let checked = checks
         .iter()
-        .flat_map(|claim| claim.only.iter().map(|only| only.0).chain(claim.over.clone()));
-    let limit = if study.keeps_rows() { MAX_ROWS } else { MAX_TRIALS };
-    let total = cells.iter().fold(0, |total: u64, cell| total.saturating_add(cell.trials));
+        .flat_map(|check| check.only.iter().chain(&check.against));
+    let claimed = claims.iter().flat_map(|claim| {
+        claim
+            .only
+            .iter()
+            .map(|only| only.0)
+            .chain(claim.over.clone())
+    });
+    let limit = if study.keeps_rows() {
+        MAX_ROWS
+    } else {
+        MAX_TRIALS
+    };
+    let total = cells
+        .iter()
+        .fold(0, |total: u64, cell| total.saturating_add(cell.trials));
     (1..=limit).contains(&total)
-        && cells.iter().all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
+        && cells
+            .iter()
+            .all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
         && cells.iter().all(|cell| cell.cycle != Some(0))
         && (study.round_robin.is_none() || study.seats().len() == 2)
         && claims.iter().all(|claim| !claim.over.is_empty())
-        && claimed.chain(checked.map(|only| only.0)).all(|factor| factor.0 < factors.len())
+        && claimed
+            .chain(checked.map(|only| only.0))
+            .all(|factor| factor.0 < factors.len())
 }

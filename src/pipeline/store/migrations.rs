@@ -18,7 +18,8 @@ pub fn upgrade(manifest: &mut Value, format: u64) -> Option<()> {
 fn format_1_to_2(config: &mut Value) -> Option<()> {
     let trials = config.get("trials")?.clone();
     for cell in config.get_mut("cells")?.as_array_mut()? {
-        cell.as_object_mut()?.insert("trials".into(), trials.clone());
+        cell.as_object_mut()?
+            .insert("trials".into(), trials.clone());
     }
     for claim in config.get_mut("claims")?.as_array_mut()? {
         let claim = claim.as_object_mut()?;

@@ -20,13 +20,23 @@ pub struct Packed<'a> {
 impl Packed<'_> {
     /// NaN stands for no value.
     pub fn new(values: &[f64]) -> Self {
-        let bytes =
-            narrow::<1>(values).or_else(|| narrow::<2>(values)).or_else(|| narrow::<4>(values));
+        let bytes = narrow::<1>(values)
+            .or_else(|| narrow::<2>(values))
+            .or_else(|| narrow::<4>(values));
         // Adding 0 makes −0 the 0 that it is in a narrow column.
         let (width, bytes) = bytes.unwrap_or_else(|| {
-            (8, values.iter().flat_map(|value| (value + 0.0).to_le_bytes()).collect())
+            (
+                8,
+                values
+                    .iter()
+                    .flat_map(|value| (value + 0.0).to_le_bytes())
+                    .collect(),
+            )
         });
-        Self { width, base64: STANDARD.encode(bytes).into() }
+        Self {
+            width,
+            base64: STANDARD.encode(bytes).into(),
+        }
     }
 
     /// `None` if it is not what [`new`](Self::new) makes.
@@ -36,7 +46,12 @@ impl Packed<'_> {
             1 => widen::<1>(&bytes),
             2 => widen::<2>(&bytes),
             4 => widen::<4>(&bytes),
-            8 => bytes.as_chunks().0.iter().map(|&value| f64::from_le_bytes(value)).collect(),
+            8 => bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&value| f64::from_le_bytes(value))
+                .collect(),
             _ => return None,
         })
     }
@@ -59,10 +74,16 @@ fn narrow<const WIDTH: usize>(values: &[f64]) -> Option<(usize, Vec<u8>)> {
         let bytes = (value.min(absent) + WHOLE_SHIFT).to_le_bytes();
         std::array::from_fn(|index| bytes[index])
     };
-    values
-        .chunks(256)
-        .all(all_fit)
-        .then(|| (WIDTH, values.iter().map(packed).collect::<Vec<_>>().into_flattened()))
+    values.chunks(256).all(all_fit).then(|| {
+        (
+            WIDTH,
+            values
+                .iter()
+                .map(packed)
+                .collect::<Vec<_>>()
+                .into_flattened(),
+        )
+    })
 }
 
 fn widen<const WIDTH: usize>(bytes: &[u8]) -> Vec<f64> {
@@ -70,7 +91,11 @@ fn widen<const WIDTH: usize>(bytes: &[u8]) -> Vec<f64> {
         let mut bytes = [0; 4];
         bytes[..WIDTH].copy_from_slice(packed);
         let whole = u32::from_le_bytes(bytes);
-        if whole == absent::<WIDTH>() { f64::NAN } else { whole.into() }
+        if whole == absent::<WIDTH>() {
+            f64::NAN
+        } else {
+            whole.into()
+        }
     };
     bytes.as_chunks().0.iter().map(value).collect()
 }
@@ -97,7 +122,10 @@ mod tests {
             let values = [&[0.0; 300][..], &[f64::NAN, value, 1.0]].concat();
             let packed = Packed::new(&values);
             assert_eq!(packed.width, width, "{value}");
-            assert_eq!(format!("{:?}", packed.values().unwrap()), format!("{values:?}"));
+            assert_eq!(
+                format!("{:?}", packed.values().unwrap()),
+                format!("{values:?}")
+            );
         }
         assert_eq!(Packed::new(&[1.0, f64::NAN, 258.0]).base64, "AQD//wIB");
     }

@@ -52,7 +52,9 @@ impl RunFolder {
     /// Fails if a report that writes these files would replace one of the user's.
     pub fn check_may_write<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let ownership = Ownership::read(self);
-        names.into_iter().try_for_each(|name| ownership.check(self, name))
+        names
+            .into_iter()
+            .try_for_each(|name| ownership.check(self, name))
     }
 }
 
@@ -77,17 +79,33 @@ impl<'a> Publisher<'a> {
             // From now on, a file that is not in the listing is known to be the user's.
             append_to_listing(folder, "")?;
         }
-        let ownership = if force { Ownership::All } else { Ownership::read(folder) };
-        Ok(Self { folder, _lock: lock, written: Mutex::default(), ownership })
+        let ownership = if force {
+            Ownership::All
+        } else {
+            Ownership::read(folder)
+        };
+        Ok(Self {
+            folder,
+            _lock: lock,
+            written: Mutex::default(),
+            ownership,
+        })
     }
 
     pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
-        write_atomically(&self.folder.manifest_path(), |out| manifest.write(out, &self.folder.path))
+        write_atomically(&self.folder.manifest_path(), |out| {
+            manifest.write(out, &self.folder.path)
+        })
     }
 
     /// The files of the report that it has written so far.
     pub(super) fn written(&self) -> Vec<String> {
-        self.written.lock().expect("inserting cannot panic").iter().cloned().collect()
+        self.written
+            .lock()
+            .expect("inserting cannot panic")
+            .iter()
+            .cloned()
+            .collect()
     }
 
     /// Writes a file of the report, named from the folder.
@@ -111,8 +129,9 @@ impl<'a> Publisher<'a> {
         let current = self.written.lock().expect("inserting cannot panic");
         let path = self.folder.path.join(LISTING);
         for name in fs::read_to_string(&path).unwrap_or_default().lines() {
-            let is_inside =
-                Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+            let is_inside = Path::new(name)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)));
             if is_inside && !name.is_empty() && !current.contains(name) {
                 remove(&self.folder.path.join(name))?;
             }

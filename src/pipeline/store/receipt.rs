@@ -44,7 +44,14 @@ impl Publisher<'_> {
         let stamped = |name: String| (name.clone(), FileStamp::of(&self.folder.path.join(name)));
         let report = self.written().into_iter().map(stamped).collect();
         self.write(RECEIPT, |out| {
-            Ok(serde_json::to_writer(out, &Receipt { sources, report, outcome })?)
+            Ok(serde_json::to_writer(
+                out,
+                &Receipt {
+                    sources,
+                    report,
+                    outcome,
+                },
+            )?)
         })
     }
 

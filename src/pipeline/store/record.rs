@@ -115,9 +115,19 @@ impl Record {
 
     /// NaN stands for no value.
     pub fn rows(cell: &str, trials: Range<u64>, host: &str, columns: &[(&str, &[f64])]) -> Self {
-        let columns: Vec<_> =
-            columns.iter().map(|&(name, values)| (name, Packed::new(values))).collect();
-        Self::new(cell, trials, Topic::Rows { host: host.to_owned(), packed: true }, &columns)
+        let columns: Vec<_> = columns
+            .iter()
+            .map(|&(name, values)| (name, Packed::new(values)))
+            .collect();
+        Self::new(
+            cell,
+            trials,
+            Topic::Rows {
+                host: host.to_owned(),
+                packed: true,
+            },
+            &columns,
+        )
     }
 
     pub fn count(cell: &str, trial: u64, host: &str, counter: Counter, count: Count) -> Self {
@@ -126,7 +136,12 @@ impl Record {
         if count.is_incomplete {
             columns.push((INCOMPLETE_COLUMN, &[1.0]));
         }
-        Self::rows(&counter.journal_id(cell, COUNT_REVISION), trial..trial + 1, host, &columns)
+        Self::rows(
+            &counter.journal_id(cell, COUNT_REVISION),
+            trial..trial + 1,
+            host,
+            &columns,
+        )
     }
 
     pub fn tallies(
@@ -151,7 +166,14 @@ impl Record {
     }
 
     pub fn input_changed(cell: &str, file: &str) -> Self {
-        Self::new(cell, 0..0, Topic::InputChanged { file: file.to_owned() }, &())
+        Self::new(
+            cell,
+            0..0,
+            Topic::InputChanged {
+                file: file.to_owned(),
+            },
+            &(),
+        )
     }
 
     pub fn unseeded(cell: &str) -> Self {
@@ -164,7 +186,12 @@ impl Record {
             Cause::Agent { name, limit, .. } => (name, limit),
             _ => Default::default(),
         };
-        Self::new(cell, trial..trial + 1, Topic::Fault { agent, limit }, &message)
+        Self::new(
+            cell,
+            trial..trial + 1,
+            Topic::Fault { agent, limit },
+            &message,
+        )
     }
 
     pub fn games(cell: &str, trials: Range<u64>, kept: Keep, games: &[KeptGame]) -> Self {
@@ -193,7 +220,10 @@ pub(super) fn parse(line: &[u8]) -> Option<(Head, usize)> {
         return None;
     }
     let tab = rest.iter().position(|&byte| byte == b'\t')?;
-    Some((serde_json::from_slice(&rest[..tab]).ok()?, CHECKSUM_BYTES + tab + 1))
+    Some((
+        serde_json::from_slice(&rest[..tab]).ok()?,
+        CHECKSUM_BYTES + tab + 1,
+    ))
 }
 
 fn checksum(bytes: &[u8]) -> String {

@@ -48,7 +48,10 @@ impl Coverage {
 
     /// With every trial up to `last`.
     pub fn or_up_to(self, last: u64) -> Self {
-        std::iter::once(1..last + 1).chain(self.0).filter(|trials| !trials.is_empty()).collect()
+        std::iter::once(1..last + 1)
+            .chain(self.0)
+            .filter(|trials| !trials.is_empty())
+            .collect()
     }
 
     pub fn has(&self, trial: u64) -> bool {
@@ -57,9 +60,14 @@ impl Coverage {
 
     /// The stretches of `trials` that are not covered.
     pub fn gaps(&self, trials: &Range<u64>) -> Vec<Range<u64>> {
-        let from = self.0.partition_point(|covered| covered.end <= trials.start);
+        let from = self
+            .0
+            .partition_point(|covered| covered.end <= trials.start);
         let (mut gaps, mut next) = (Vec::new(), trials.start);
-        for covered in self.0[from..].iter().take_while(|covered| covered.start < trials.end) {
+        for covered in self.0[from..]
+            .iter()
+            .take_while(|covered| covered.start < trials.end)
+        {
             gaps.extend((next < covered.start).then_some(next..covered.start));
             next = covered.end;
         }
@@ -71,7 +79,9 @@ impl Coverage {
 impl Journal {
     /// The trials that have rows.
     pub fn coverage(&self, cell: &str) -> Coverage {
-        self.row_records(cell, 1..u64::MAX).map(|(_, trials, _)| trials).collect()
+        self.row_records(cell, 1..u64::MAX)
+            .map(|(_, trials, _)| trials)
+            .collect()
     }
 
     /// The host of each record that [`rows`](Self::rows) reads.
@@ -81,7 +91,8 @@ impl Journal {
 
     /// The run that stored each of those records, and how many trials are read from it.
     pub fn runs(&self, cell: &str, trials: Range<u64>) -> impl Iterator<Item = (RunId, u64)> {
-        self.row_records(cell, trials).map(|(stored, used, _)| (stored.run, used.end - used.start))
+        self.row_records(cell, trials)
+            .map(|(stored, used, _)| (stored.run, used.end - used.start))
     }
 
     /// In the order of the trials, one record at a time: for every metric, or `only` one.
@@ -91,14 +102,20 @@ impl Journal {
         trials: Range<u64>,
         only: Option<&str>,
     ) -> impl Iterator<Item = Result<Rows<'_>>> {
-        self.row_records(cell, trials).map(move |(stored, trials, host)| {
-            let mut columns = self.parse_body(stored, |body| columns(body, stored, only))?;
-            for (_, values) in &mut columns {
-                values.drain(..(trials.start - stored.trials.start) as usize);
-                values.truncate((trials.end - trials.start) as usize);
-            }
-            Ok(Rows { trials, host, run: stored.run, columns })
-        })
+        self.row_records(cell, trials)
+            .map(move |(stored, trials, host)| {
+                let mut columns = self.parse_body(stored, |body| columns(body, stored, only))?;
+                for (_, values) in &mut columns {
+                    values.drain(..(trials.start - stored.trials.start) as usize);
+                    values.truncate((trials.end - trials.start) as usize);
+                }
+                Ok(Rows {
+                    trials,
+                    host,
+                    run: stored.run,
+                    columns,
+                })
+            })
     }
 
     /// Each with the part of it to use, and its host.
@@ -109,7 +126,9 @@ impl Journal {
     ) -> impl Iterator<Item = (&Stored, Range<u64>, &str)> {
         let records = self.without_overlap(cell, trials, |it| matches!(it, Content::Rows { .. }));
         records.filter_map(|(stored, used)| {
-            let Content::Rows { host, .. } = stored.content else { return None };
+            let Content::Rows { host, .. } = stored.content else {
+                return None;
+            };
             Some((stored, used, self.hosts[host].as_str()))
         })
     }
@@ -123,13 +142,16 @@ impl Journal {
     ) -> impl Iterator<Item = (&Stored, Range<u64>)> {
         let (mut next, records) = (trials.start, self.records(cell));
         let records = &records[..records.partition_point(|it| it.trials.start < trials.end)];
-        records.iter().filter(move |stored| is_wanted(stored.content)).filter_map(move |stored| {
-            let new = next.max(stored.trials.start)..trials.end.min(stored.trials.end);
-            (!new.is_empty()).then(|| {
-                next = new.end;
-                (stored, new)
+        records
+            .iter()
+            .filter(move |stored| is_wanted(stored.content))
+            .filter_map(move |stored| {
+                let new = next.max(stored.trials.start)..trials.end.min(stored.trials.end);
+                (!new.is_empty()).then(|| {
+                    next = new.end;
+                    (stored, new)
+                })
             })
-        })
     }
 }
 
@@ -139,21 +161,32 @@ fn columns(
     only: Option<&str>,
 ) -> io::Result<Vec<(String, Vec<f64>)>> {
     let is_wanted = |metric: &str| only.is_none_or(|only| only == metric);
-    let columns: Vec<(String, Vec<f64>)> =
-        if let Content::Rows { is_packed: true, .. } = stored.content {
-            let packed: Vec<(String, Packed)> = serde_json::from_slice(body)?;
-            let wanted = packed.into_iter().filter(|(metric, _)| is_wanted(metric));
-            wanted.map(|(metric, packed)| (metric, packed.values().unwrap_or_default())).collect()
-        } else {
-            let lists: Vec<(String, Vec<Option<f64>>)> = serde_json::from_slice(body)?;
-            let plain =
-                |list: Vec<Option<f64>>| list.into_iter().map(|value| value.unwrap_or(f64::NAN));
-            let wanted = lists.into_iter().filter(|(metric, _)| is_wanted(metric));
-            wanted.map(|(metric, list)| (metric, plain(list).collect())).collect()
-        };
+    let columns: Vec<(String, Vec<f64>)> = if let Content::Rows {
+        is_packed: true, ..
+    } = stored.content
+    {
+        let packed: Vec<(String, Packed)> = serde_json::from_slice(body)?;
+        let wanted = packed.into_iter().filter(|(metric, _)| is_wanted(metric));
+        wanted
+            .map(|(metric, packed)| (metric, packed.values().unwrap_or_default()))
+            .collect()
+    } else {
+        let lists: Vec<(String, Vec<Option<f64>>)> = serde_json::from_slice(body)?;
+        let plain =
+            |list: Vec<Option<f64>>| list.into_iter().map(|value| value.unwrap_or(f64::NAN));
+        let wanted = lists.into_iter().filter(|(metric, _)| is_wanted(metric));
+        wanted
+            .map(|(metric, list)| (metric, plain(list).collect()))
+            .collect()
+    };
     let count = stored.trials.end - stored.trials.start;
-    if columns.iter().any(|(_, values)| values.len() as u64 != count) {
-        return Err(io::Error::other("a record lacks the rows that its head promises"));
+    if columns
+        .iter()
+        .any(|(_, values)| values.len() as u64 != count)
+    {
+        return Err(io::Error::other(
+            "a record lacks the rows that its head promises",
+        ));
     }
     let mut seen = HashSet::new();
     match columns.iter().find(|(metric, _)| !seen.insert(metric)) {
@@ -165,6 +198,9 @@ fn columns(
 impl Rows<'_> {
     /// `None` where no trial of the stretch has a value.
     pub fn column(&self, metric: &str) -> Option<&[f64]> {
-        self.columns.iter().find(|(name, _)| name == metric).map(|(_, values)| values.as_slice())
+        self.columns
+            .iter()
+            .find(|(name, _)| name == metric)
+            .map(|(_, values)| values.as_slice())
     }
 }

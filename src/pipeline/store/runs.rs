@@ -56,7 +56,9 @@ impl RunInfo {
     /// The time from the run's start to its end or, if it was killed, to just after its last heartbeat.
     pub fn period(&self) -> Option<Range<SystemTime>> {
         let start = stamped_time(&self.name())?;
-        let end = self.end.or_else(|| Some(FileStamp::of(&self.path)?.1 + MAX_HEARTBEAT_GAP))?;
+        let end = self
+            .end
+            .or_else(|| Some(FileStamp::of(&self.path)?.1 + MAX_HEARTBEAT_GAP))?;
         Some(start..end)
     }
 

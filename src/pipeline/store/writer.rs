@@ -26,7 +26,11 @@ pub struct Writer {
 impl Writer {
     pub(super) fn new(folder: &Path, context: RunContext) -> Self {
         let name = format!("{}-{}.{EXTENSION}", unique_stamp(), this_host_label());
-        Self { path: folder.join(name), context, file: Mutex::default() }
+        Self {
+            path: folder.join(name),
+            context,
+            file: Mutex::default(),
+        }
     }
 
     /// Once this returns, the record survives any end of this process.

@@ -35,7 +35,9 @@ pub fn count(survey: &mut Survey) -> Result<Option<Sweep>> {
     let target = FOR_THE_TOP * survey.budget() / USUAL_SLOWDOWN;
     scout(survey, target);
     if mostly_waits(survey, target) {
-        return Err(Error::new("the program spends its time waiting, which takes no instructions"));
+        return Err(Error::new(
+            "the program spends its time waiting, which takes no instructions",
+        ));
     }
     // A wait for a busy processor can pass for work, and end the scouting at a size that has none.
     survey.goes_by_cpu = true;
@@ -43,13 +45,28 @@ pub fn count(survey: &mut Survey) -> Result<Option<Sweep>> {
         scout(survey, target);
     }
     let counters = vec![Counter::Instructions, Counter::Heap];
-    let (ladder, sweep) =
-        (Ladder::new(survey, target), Sweep { trials: 1, counters, ..Sweep::default() });
-    let mut climb = Climb { survey, ladder, sweep, too_slow: u64::MAX };
+    let (ladder, sweep) = (
+        Ladder::new(survey, target),
+        Sweep {
+            trials: 1,
+            counters,
+            ..Sweep::default()
+        },
+    );
+    let mut climb = Climb {
+        survey,
+        ladder,
+        sweep,
+        too_slow: u64::MAX,
+    };
     climb.start()?;
     // Each stage is checked, so that as much of the budget as possible is left for timing.
-    let stages =
-        [Climb::up_the_ladder, Climb::above_the_ladder, Climb::look_at_the_stack, Climb::sharpen];
+    let stages = [
+        Climb::up_the_ladder,
+        Climb::above_the_ladder,
+        Climb::look_at_the_stack,
+        Climb::sharpen,
+    ];
     for stage in stages {
         stage(&mut climb);
         if climb.misses_work() {
@@ -107,12 +124,13 @@ impl Climb<'_, '_> {
             |&n: &u64| self.survey.trials(n) > 0 || self.survey.time(n, limit).is_ok();
         let lowest = self.ladder.rungs(RUNGS).into_iter().find(is_possible);
         let lowest = lowest.unwrap_or(self.survey.question.first);
-        self.add(&[lowest], limit).map_err(|error| match error.cause {
-            Cause::Timeout => Error::new(
-                "Valgrind takes too long to start it; a larger --budget would allow for that",
-            ),
-            _ => error,
-        })
+        self.add(&[lowest], limit)
+            .map_err(|error| match error.cause {
+                Cause::Timeout => Error::new(
+                    "Valgrind takes too long to start it; a larger --budget would allow for that",
+                ),
+                _ => error,
+            })
     }
 
     /// Where start-up is dear, the rungs just above the lowest are the ones to do without.
@@ -175,9 +193,12 @@ impl Climb<'_, '_> {
     fn sharpen(&mut self) {
         while self.sweep.sizes.len() < MAX_SIZES && !self.misses_work() {
             let time =
-                self.survey.finding(&self.sweep, &Counter::Instructions.metric(), Aspect::Time);
+                self.survey
+                    .finding(&self.sweep, &Counter::Instructions.metric(), Aspect::Time);
             let space_metric = space_metric(self.survey, &self.sweep);
-            let space = self.survey.finding(&self.sweep, &space_metric, Aspect::Space);
+            let space = self
+                .survey
+                .finding(&self.sweep, &space_metric, Aspect::Space);
             let is_level = |finding: &Finding| finding.growth().best.as_deref() == Some("1");
             let may_be_hidden = is_level(&space) && self.least(Counter::Heap) > START_UP_BYTES;
             if is_sharp(&time) && is_sharp(&space) && !may_be_hidden {
@@ -186,12 +207,24 @@ impl Climb<'_, '_> {
             let (top, above) = (self.largest(), self.ladder.above(self.largest()));
             let mut sizes = vec![(above, 0.6), (top.midpoint(above), 0.6)];
             let low = top / MIN_SPAN as u64;
-            sizes.extend(self.sweep.sizes.iter().all(|&n| n > low).then_some((low, 0.9)));
+            sizes.extend(
+                self.sweep
+                    .sizes
+                    .iter()
+                    .all(|&n| n > low)
+                    .then_some((low, 0.9)),
+            );
             // More sizes between two that are level would be level too.
-            if [time, space].iter().any(|it| !is_sharp(it) && !is_level(it)) {
+            if [time, space]
+                .iter()
+                .any(|it| !is_sharp(it) && !is_level(it))
+            {
                 sizes.extend(self.gaps().into_iter().map(|n| (n, 0.9)));
             }
-            if !sizes.into_iter().any(|(n, share)| self.try_sizes(&[n], share)) {
+            if !sizes
+                .into_iter()
+                .any(|(n, share)| self.try_sizes(&[n], share))
+            {
                 return;
             }
         }
@@ -209,7 +242,10 @@ impl Climb<'_, '_> {
 
     /// Adds those of `sizes` that seem to fit in a `share` of the time left. Says if any was added.
     fn try_sizes(&mut self, sizes: &[u64], share: f64) -> bool {
-        let (known, allowed) = (self.sweep.sizes.len(), share * self.survey.left() / self.turns());
+        let (known, allowed) = (
+            self.sweep.sizes.len(),
+            share * self.survey.left() / self.turns(),
+        );
         let mut sizes = sizes.to_vec();
         sizes.retain(|&n| {
             !self.sweep.sizes.contains(&n)
@@ -221,9 +257,14 @@ impl Climb<'_, '_> {
         });
         let dearest = sizes.iter().map(|&n| self.cost(n)).fold(0.0, f64::max);
         let limit = (3.0 * dearest).max(self.survey.left() / 3.0);
-        if self.add(&sizes, limit).is_err_and(|error| error.cause == Cause::Timeout) {
-            self.too_slow =
-                sizes.into_iter().find(|n| !self.sweep.sizes.contains(n)).unwrap_or(self.too_slow);
+        if self
+            .add(&sizes, limit)
+            .is_err_and(|error| error.cause == Cause::Timeout)
+        {
+            self.too_slow = sizes
+                .into_iter()
+                .find(|n| !self.sweep.sizes.contains(n))
+                .unwrap_or(self.too_slow);
         }
         self.sweep.sizes.len() > known
     }
@@ -231,8 +272,11 @@ impl Climb<'_, '_> {
     fn add(&mut self, sizes: &[u64], limit: f64) -> Result<()> {
         let (counters, survey) = (&self.sweep.counters, &mut *self.survey);
         let outcome = survey.count(sizes, counters, limit);
-        let is_whole =
-            |&&n: &&u64| counters.iter().all(|&it| survey.counted.contains_key(&(n, it)));
+        let is_whole = |&&n: &&u64| {
+            counters
+                .iter()
+                .all(|&it| survey.counted.contains_key(&(n, it)))
+        };
         self.sweep.sizes.extend(sizes.iter().filter(is_whole));
         outcome
     }
@@ -241,24 +285,42 @@ impl Climb<'_, '_> {
     fn cost(&self, n: u64) -> f64 {
         let (start_up, top) = (self.start_up(), self.largest());
         let work = self.seen_cost(top) - start_up;
-        let by_plain_run =
-            |slowdown| if self.survey.trials(n) > 0 { slowdown * self.survey.work(n) } else { 0.0 };
+        let by_plain_run = |slowdown| {
+            if self.survey.trials(n) > 0 {
+                slowdown * self.survey.work(n)
+            } else {
+                0.0
+            }
+        };
         if work < start_up / 2.0 {
             return start_up + by_plain_run(USUAL_SLOWDOWN / 3.0);
         }
         // Instructions show how the work grows far better than seconds do.
         let base = self.least(Counter::Instructions);
-        let extra = |&n: &u64| (n, self.survey.counted[&(n, Counter::Instructions)].value - base);
+        let extra = |&n: &u64| {
+            (
+                n,
+                self.survey.counted[&(n, Counter::Instructions)].value - base,
+            )
+        };
         let growth = extrapolate(self.sweep.sizes.iter().map(extra), n) / extra(&top).1.max(1.0);
         start_up + (work * growth).max(by_plain_run(2.0))
     }
 
     fn seen_cost(&self, n: u64) -> f64 {
-        self.sweep.counters.iter().map(|&it| self.survey.counted[&(n, it)].cost).fold(0.0, f64::max)
+        self.sweep
+            .counters
+            .iter()
+            .map(|&it| self.survey.counted[&(n, it)].cost)
+            .fold(0.0, f64::max)
     }
 
     fn start_up(&self) -> f64 {
-        self.sweep.sizes.iter().map(|&n| self.seen_cost(n)).fold(f64::MAX, f64::min)
+        self.sweep
+            .sizes
+            .iter()
+            .map(|&n| self.seen_cost(n))
+            .fold(f64::MAX, f64::min)
     }
 
     fn least(&self, counter: Counter) -> f64 {
@@ -270,12 +332,19 @@ impl Climb<'_, '_> {
     }
 
     fn largest(&self) -> u64 {
-        *self.sweep.sizes.last().expect("the lowest rung has been counted")
+        *self
+            .sweep
+            .sizes
+            .last()
+            .expect("the lowest rung has been counted")
     }
 
     /// How many of one size's counts must wait for each other.
     fn turns(&self) -> f64 {
-        self.sweep.counters.len().div_ceil(rayon::current_num_threads()) as f64
+        self.sweep
+            .counters
+            .len()
+            .div_ceil(rayon::current_num_threads()) as f64
     }
 
     fn sizes_at_once(&self) -> usize {

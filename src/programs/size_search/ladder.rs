@@ -27,13 +27,22 @@ impl Ladder {
     pub fn new(survey: &Survey, target: f64) -> Self {
         let (first, last) = (survey.question.first, *survey.question.sizes.end());
         let largest = survey.largest();
-        let efforts = || survey.timed.keys().map(|&n| (n, effort(survey, n).max(target / 50.0)));
+        let efforts = || {
+            survey
+                .timed
+                .keys()
+                .map(|&n| (n, effort(survey, n).max(target / 50.0)))
+        };
         // Between two scouted sizes an exponential can rise a thousandfold.
-        let quick = efforts().rfind(|&(_, effort)| effort <= target).map_or(first, |(n, _)| n);
+        let quick = efforts()
+            .rfind(|&(_, effort)| effort <= target)
+            .map_or(first, |(n, _)| n);
         let between = (1..=32)
             .map(|part| quick + (largest - quick) / 32 * part + (largest - quick) % 32 * part / 32);
-        let reach =
-            between.take_while(|&n| extrapolate(efforts(), n) <= target).last().unwrap_or(quick);
+        let reach = between
+            .take_while(|&n| extrapolate(efforts(), n) <= target)
+            .last()
+            .unwrap_or(quick);
         Self::between(first, reach, reach == last)
     }
 
@@ -41,10 +50,22 @@ impl Ladder {
         let doublings = (reach / first).ilog2();
         if doublings < MIN_DOUBLINGS {
             let step = (reach / STEPS_TO_THE_TOP).min((reach - first) / 6).max(1);
-            return Self { first, top: reach, spacing: Spacing::Step(step) };
+            return Self {
+                first,
+                top: reach,
+                spacing: Spacing::Step(step),
+            };
         }
-        let stride = if is_whole_range { (doublings / STRIDES).max(1) } else { 1 };
-        Self { first, top: first << doublings, spacing: Spacing::Factor(1 << stride) }
+        let stride = if is_whole_range {
+            (doublings / STRIDES).max(1)
+        } else {
+            1
+        };
+        Self {
+            first,
+            top: first << doublings,
+            spacing: Spacing::Factor(1 << stride),
+        }
     }
 
     /// At most `count` rungs up to the top, the lowest far enough down to show the start-up.
@@ -79,6 +100,9 @@ mod tests {
         assert_eq!(rungs(25, false), [5, 15, 17, 19, 21, 23, 25]);
         assert_eq!(rungs(9, false), [4, 5, 6, 7, 8, 9]);
         assert_eq!(rungs(4, false), [4]);
-        assert_eq!(rungs(1 << 30, true), [6, 10, 14, 18, 22, 26, 30].map(|power| 1 << power));
+        assert_eq!(
+            rungs(1 << 30, true),
+            [6, 10, 14, 18, 22, 26, 30].map(|power| 1 << power)
+        );
     }
 }

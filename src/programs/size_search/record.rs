@@ -50,8 +50,11 @@ pub fn record(
     let plan = config::parse(&(text + &frozen), &path, registry, &Overrides::default())?;
     let manifest = Manifest::new(plan.study);
     Publisher::of(&folder, false)?.write_manifest(&manifest)?;
-    let (writer, host, mut load) =
-        (folder.writer(&manifest.study), &manifest.provenance.host.name, Load::default());
+    let (writer, host, mut load) = (
+        folder.writer(&manifest.study),
+        &manifest.provenance.host.name,
+        Load::default(),
+    );
     for (cell, n) in manifest.study.cells.iter().zip(&answer.sweep.sizes) {
         for (trial, timed) in cell.all_trials().zip(&survey.timed[n]) {
             let numbers = timed.sample.numbers.iter();
@@ -62,8 +65,15 @@ pub fn record(
             load += timed.sample.load;
         }
         for &counter in &answer.sweep.counters {
-            let Counted { value, is_incomplete, .. } = survey.counted[&(*n, counter)];
-            let count = Count { value, is_incomplete };
+            let Counted {
+                value,
+                is_incomplete,
+                ..
+            } = survey.counted[&(*n, counter)];
+            let count = Count {
+                value,
+                is_incomplete,
+            };
             writer.append(&Record::count(&cell.id, 1, host, counter, count))?;
         }
     }
@@ -74,12 +84,20 @@ pub fn record(
 
 /// Named after the command, such as growth-python3-sort. An earlier one is never overwritten.
 fn new_folder(question: &Question, redactor: &Redactor, out: &Path) -> Result<(String, RunFolder)> {
-    let words: Vec<String> = question.command.iter().map(|word| redactor.redact(word)).collect();
-    let names = words.iter().filter(|word| !word.starts_with('-') && !word.contains(['{', ' ']));
+    let words: Vec<String> = question
+        .command
+        .iter()
+        .map(|word| redactor.redact(word))
+        .collect();
+    let names = words
+        .iter()
+        .filter(|word| !word.starts_with('-') && !word.contains(['{', ' ']));
     let stems = names.filter_map(|word| Path::new(word).file_stem()?.to_str());
     let parts = stems.flat_map(|stem| stem.split(|sign: char| !sign.is_alphanumeric()));
-    let parts: Vec<&str> =
-        ["growth"].into_iter().chain(parts.filter(|part| !part.is_empty())).collect();
+    let parts: Vec<&str> = ["growth"]
+        .into_iter()
+        .chain(parts.filter(|part| !part.is_empty()))
+        .collect();
     let stem: String = parts.join("-").chars().take(MAX_NAME_LETTERS).collect();
     fs::create_dir_all(out).map_err(Error::io("make", out))?;
     let mut name = stem.clone();
@@ -100,18 +118,33 @@ fn new_folder(question: &Question, redactor: &Redactor, out: &Path) -> Result<(S
 
 fn config_text(survey: &Survey, answer: &Answer) -> String {
     let (question, sweep) = (survey.question, &answer.sweep);
-    let shown =
-        |word: &String| if word.contains([' ', '"', '\'']) { quoted(word) } else { word.clone() };
+    let shown = |word: &String| {
+        if word.contains([' ', '"', '\'']) {
+            quoted(word)
+        } else {
+            word.clone()
+        }
+    };
     let command: Vec<String> = question.command.iter().map(shown).collect();
-    let counters: Vec<&str> = sweep.counters.iter().map(|counter| counter.name()).collect();
+    let counters: Vec<&str> = sweep
+        .counters
+        .iter()
+        .map(|counter| counter.name())
+        .collect();
     let keys = [
         ("kind", Some(Value::from("program"))),
-        ("title", Some(format!("How does {} grow?", command.join(" ")).into())),
+        (
+            "title",
+            Some(format!("How does {} grow?", command.join(" ")).into()),
+        ),
         ("command", Some(question.command.clone().into())),
         ("generator", question.generator.clone().map(Value::from)),
         ("measure", (!counters.is_empty()).then(|| counters.into())),
         ("trials", Some((sweep.trials as i64).into())),
-        ("timeout", Some((survey.budget().max(60.0).ceil() as i64).into())),
+        (
+            "timeout",
+            Some((survey.budget().max(60.0).ceil() as i64).into()),
+        ),
     ];
     let mut text = table("# Written by `ludometer growth`.", keys);
     let sizes: Vec<i64> = sweep.sizes.iter().map(|&n| n as i64).collect();
@@ -126,23 +159,51 @@ fn config_text(survey: &Survey, answer: &Answer) -> String {
 fn frozen_table(question: &Question, run_folder: &RunFolder) -> String {
     let folder = relative_path(&question.folder, &run_folder.path)
         .unwrap_or_else(|| question.folder.display().to_string());
-    table("\n# Where the command starts.\n[frozen]", [("folder", Some(folder.into()))])
+    table(
+        "\n# Where the command starts.\n[frozen]",
+        [("folder", Some(folder.into()))],
+    )
 }
 
 /// With no claim to judge, the report is of the class that fits best.
 fn claim_and_chart(survey: &Survey, answer: &Answer, aspect: Aspect) -> String {
     let metric = answer.metric(aspect);
-    let best = survey.finding(&answer.sweep, metric, aspect).growth().best.clone();
+    let best = survey
+        .finding(&answer.sweep, metric, aspect)
+        .growth()
+        .best
+        .clone();
     let is_exponential = best.as_deref() == Some("exponential");
-    let found = best.map(|best| if is_exponential { best } else { format!("Theta({best})") });
+    let found = best.map(|best| {
+        if is_exponential {
+            best
+        } else {
+            format!("Theta({best})")
+        }
+    });
     let (heading, claim) = match survey.question.claim(aspect) {
         Some(claim) => ("\n[[claims]]", Some(claim.to_string())),
-        None => ("\n# Nothing was claimed, and this fitted best.\n[[claims]]", found),
+        None => (
+            "\n# Nothing was claimed, and this fitted best.\n[[claims]]",
+            found,
+        ),
     };
     let metric = || ("metric", Some(metric.name.as_str().into()));
-    let claim = claim
-        .map(|is| table(heading, [metric(), ("over", Some("n".into())), ("is", Some(is.into()))]));
-    let axes = [metric(), ("log_x", Some((!is_exponential).into())), ("log_y", Some(true.into()))];
+    let claim = claim.map(|is| {
+        table(
+            heading,
+            [
+                metric(),
+                ("over", Some("n".into())),
+                ("is", Some(is.into())),
+            ],
+        )
+    });
+    let axes = [
+        metric(),
+        ("log_x", Some((!is_exponential).into())),
+        ("log_y", Some(true.into())),
+    ];
     claim.unwrap_or_default() + &table("\n[[charts]]", axes)
 }
 

@@ -36,7 +36,12 @@ pub fn effort(survey: &Survey, n: u64) -> f64 {
 }
 
 fn least_cost(survey: &Survey) -> f64 {
-    survey.timed.values().flatten().map(|timed| timed.cost).fold(f64::MAX, f64::min)
+    survey
+        .timed
+        .values()
+        .flatten()
+        .map(|timed| timed.cost)
+        .fold(f64::MAX, f64::min)
 }
 
 fn next_size(survey: &Survey, target: f64, too_slow: Option<u64>) -> Option<u64> {
@@ -52,7 +57,11 @@ fn next_size(survey: &Survey, target: f64, too_slow: Option<u64>) -> Option<u64>
         None => {
             let doublings = (last as f64 / n as f64).log2();
             let stride = doublings * least_cost(survey) / (FOR_START_UPS * survey.budget());
-            let stride = if n < SMALL { 1.0 } else { stride.ceil().clamp(1.0, 8.0) };
+            let stride = if n < SMALL {
+                1.0
+            } else {
+                stride.ceil().clamp(1.0, 8.0)
+            };
             n.saturating_mul(1 << stride as u32).min(last)
         }
     };

@@ -46,9 +46,16 @@ fn measure(survey: &mut Survey) -> Result<Answer> {
     } else {
         match check_valgrind().and_then(|()| counting::count(survey)) {
             Ok(Some(sweep)) => {
-                let (time, space) =
-                    (Counter::Instructions.metric(), counting::space_metric(survey, &sweep));
-                return Ok(Answer { sweep, time, space, drawback: None });
+                let (time, space) = (
+                    Counter::Instructions.metric(),
+                    counting::space_metric(survey, &sweep),
+                );
+                return Ok(Answer {
+                    sweep,
+                    time,
+                    space,
+                    drawback: None,
+                });
             }
             Ok(None) => {
                 time = cpu_metric();
@@ -67,7 +74,12 @@ fn measure(survey: &mut Survey) -> Result<Answer> {
     // What failed only under Valgrind may still be timed.
     survey.failed.retain(|n, _| !survey.timed.contains_key(n));
     let sweep = timing::time(survey);
-    Ok(Answer { sweep, time, space: rss_metric(), drawback: Some(drawback) })
+    Ok(Answer {
+        sweep,
+        time,
+        space: rss_metric(),
+        drawback: Some(drawback),
+    })
 }
 
 fn try_first_size(survey: &mut Survey) -> Result<()> {

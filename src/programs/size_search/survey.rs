@@ -98,7 +98,10 @@ impl<'a> Survey<'a> {
     pub fn left(&self) -> f64 {
         match interrupt::requested() {
             true => 0.0,
-            false => self.deadline.saturating_duration_since(Instant::now()).as_secs_f64(),
+            false => self
+                .deadline
+                .saturating_duration_since(Instant::now())
+                .as_secs_f64(),
         }
     }
 
@@ -109,12 +112,17 @@ impl<'a> Survey<'a> {
         let taken = pauses::undisturbed(|| cost_of(|| program.timed(draw, self.question.budget)));
         self.retaken += u64::from(taken.was_retaken);
         let (sample, cost) = taken.outcome;
-        let is_late = sample.as_ref().is_err_and(|error| error.cause == Cause::Timeout);
+        let is_late = sample
+            .as_ref()
+            .is_err_and(|error| error.cause == Cause::Timeout);
         if is_late && self.left() > 0.0 && self.too_slow.is_none_or(|(slow, _)| n < slow) {
             self.too_slow = Some((n, cost));
         }
         let sample = sample.inspect_err(|error| self.note_failure(n, error))?;
-        self.timed.entry(n).or_default().push(Timed { sample, cost });
+        self.timed
+            .entry(n)
+            .or_default()
+            .push(Timed { sample, cost });
         Ok(())
     }
 
@@ -130,20 +138,38 @@ impl<'a> Survey<'a> {
 
     /// Takes the counts that these sizes lack, side by side, allowing each `limit` seconds.
     pub fn count(&mut self, sizes: &[u64], counters: &[Counter], limit: f64) -> Result<()> {
-        sizes.iter().max().inspect(|&&n| self.announce("counting", n));
-        let wanted =
-            sizes.iter().rev().flat_map(|&n| counters.iter().map(move |&counter| (n, counter)));
+        sizes
+            .iter()
+            .max()
+            .inspect(|&&n| self.announce("counting", n));
+        let wanted = sizes
+            .iter()
+            .rev()
+            .flat_map(|&n| counters.iter().map(move |&counter| (n, counter)));
         let lacking = wanted.filter(|key| !self.counted.contains_key(key));
         let count = |(n, counter)| {
-            let count = || self.at(n, limit).counted(counter, self.draw(1), self.question.budget);
+            let count = || {
+                self.at(n, limit)
+                    .counted(counter, self.draw(1), self.question.budget)
+            };
             (n, counter, cost_of(count))
         };
         let outcomes: Vec<_> = lacking.par_bridge().map(count).collect();
         let mut all = Ok(());
         for (n, counter, (value, cost)) in outcomes {
             match value {
-                Ok(Count { value, is_incomplete }) => {
-                    self.counted.insert((n, counter), Counted { value, is_incomplete, cost });
+                Ok(Count {
+                    value,
+                    is_incomplete,
+                }) => {
+                    self.counted.insert(
+                        (n, counter),
+                        Counted {
+                            value,
+                            is_incomplete,
+                            cost,
+                        },
+                    );
                 }
                 Err(error) => all = Err(error).inspect_err(|error| self.note_failure(n, error)),
             }
@@ -157,7 +183,11 @@ impl<'a> Survey<'a> {
 
     /// The quickest run of any size, which is nearly all start-up.
     pub fn start_up(&self) -> f64 {
-        self.timed.values().flatten().map(|timed| self.seconds(timed)).fold(f64::MAX, f64::min)
+        self.timed
+            .values()
+            .flatten()
+            .map(|timed| self.seconds(timed))
+            .fold(f64::MAX, f64::min)
     }
 
     /// The seconds that a size which has been timed takes beyond start-up.
@@ -166,7 +196,11 @@ impl<'a> Survey<'a> {
     }
 
     fn seconds(&self, timed: &Timed) -> f64 {
-        if self.goes_by_cpu { timed.sample.load.cpu } else { timed.sample.load.wall }
+        if self.goes_by_cpu {
+            timed.sample.load.cpu
+        } else {
+            timed.sample.load.wall
+        }
     }
 
     /// Among the trials of a size which has been timed.
@@ -176,19 +210,29 @@ impl<'a> Survey<'a> {
 
     /// Of those that have been timed.
     pub fn largest(&self) -> u64 {
-        self.timed.keys().copied().max().unwrap_or(self.question.first)
+        self.timed
+            .keys()
+            .copied()
+            .max()
+            .unwrap_or(self.question.first)
     }
 
     /// The size at which the program begins to fail for good, and how.
     pub fn ceiling(&self) -> Option<(u64, &Error)> {
-        self.failed.range(self.largest() + 1..).next().map(|(&n, error)| (n, error))
+        self.failed
+            .range(self.largest() + 1..)
+            .next()
+            .map(|(&n, error)| (n, error))
     }
 
     /// Whether a size is in range, has not failed, and seems to fit in memory.
     pub fn may_try(&self, n: u64) -> bool {
         let resident = |(&n, _): (&u64, _)| (n, self.least(n, |timed| timed.sample.numbers["rss"]));
         // Pages that a program never touches are touched under Valgrind.
-        let heaps = self.counted.iter().filter(|(key, _)| key.1 == Counter::Heap);
+        let heaps = self
+            .counted
+            .iter()
+            .filter(|(key, _)| key.1 == Counter::Heap);
         self.question.sizes.contains(&n)
             && !self.failed.contains_key(&n)
             && self.ceiling().is_none_or(|(ceiling, _)| n < ceiling)
@@ -199,7 +243,10 @@ impl<'a> Survey<'a> {
     pub fn measurements(&self, sweep: &Sweep, metric: &str) -> Vec<Measurement> {
         let counter = sweep.counter(metric);
         let is_rejected = |timed: &Timed| timed.sample.numbers.contains_key(REJECTED_TIME_COLUMN);
-        let mut trials = sweep.sizes.iter().flat_map(|n| &self.timed[n][..sweep.trials]);
+        let mut trials = sweep
+            .sizes
+            .iter()
+            .flat_map(|n| &self.timed[n][..sweep.trials]);
         let is_wall_time = metric == "time" && trials.any(is_rejected);
         let value = |timed: &Timed| match is_wall_time {
             true => Some(timed.sample.load.wall),
@@ -208,18 +255,26 @@ impl<'a> Survey<'a> {
         let measurement = |&n: &u64| {
             let values: Vec<f64> = match counter {
                 Some(counter) => vec![self.counted[&(n, counter)].value],
-                None => {
-                    (self.timed[&n][..sweep.trials].iter()).map(value).collect::<Option<_>>()?
-                }
+                None => (self.timed[&n][..sweep.trials].iter())
+                    .map(value)
+                    .collect::<Option<_>>()?,
             };
-            Some(Measurement::of(vec![n as f64], values.into_iter(), Stat::Mean))
+            Some(Measurement::of(
+                vec![n as f64],
+                values.into_iter(),
+                Stat::Mean,
+            ))
         };
         sweep.sizes.iter().filter_map(measurement).collect()
     }
 
     /// The first timing and any counts of each size, to see whether `counter` agrees with them.
     pub fn readings(&self, sweep: &Sweep, counter: Counter) -> Vec<Reading> {
-        sweep.sizes.iter().map(|&n| self.reading(sweep, counter, n)).collect()
+        sweep
+            .sizes
+            .iter()
+            .map(|&n| self.reading(sweep, counter, n))
+            .collect()
     }
 
     fn reading(&self, sweep: &Sweep, counter: Counter, n: u64) -> Reading {
@@ -236,21 +291,37 @@ impl<'a> Survey<'a> {
             instructions: count(Counter::Instructions),
             heap: count(Counter::Heap),
             stack: count(Counter::Stack),
-            is_incomplete: self.counted.get(&(n, counter)).is_some_and(|it| it.is_incomplete),
+            is_incomplete: self
+                .counted
+                .get(&(n, counter))
+                .is_some_and(|it| it.is_incomplete),
         }
     }
 
     /// What the results so far make of one aspect of the question, by `metric`.
     pub fn finding(&self, sweep: &Sweep, metric: &Metric, aspect: Aspect) -> Finding {
         let measurements = self.measurements(sweep, &metric.name);
-        let (size, claim) =
-            (Size { name: "n".to_owned(), limit: None }, self.question.claim(aspect));
-        find_growth(measurements, Some(metric), sweep.counter(&metric.name), &[size], claim)
+        let (size, claim) = (
+            Size {
+                name: "n".to_owned(),
+                limit: None,
+            },
+            self.question.claim(aspect),
+        );
+        find_growth(
+            measurements,
+            Some(metric),
+            sweep.counter(&metric.name),
+            &[size],
+            claim,
+        )
     }
 
     fn at(&self, n: u64, limit: f64) -> Program {
         let values = Values::from_iter([("n", &Value::Int(n as i64))]);
-        let deadline = self.deadline.min(Instant::now() + Duration::from_secs_f64(limit));
+        let deadline = self
+            .deadline
+            .min(Instant::now() + Duration::from_secs_f64(limit));
         self.program.clone().with_values(values).ending_by(deadline)
     }
 
@@ -272,7 +343,10 @@ impl<'a> Survey<'a> {
 
 impl Sweep {
     pub fn counter(&self, metric: &str) -> Option<Counter> {
-        self.counters.iter().copied().find(|counter| counter.name() == metric)
+        self.counters
+            .iter()
+            .copied()
+            .find(|counter| counter.name() == metric)
     }
 }
 
@@ -285,8 +359,10 @@ fn cost_of<T>(work: impl FnOnce() -> T) -> (T, f64) {
 /// order of size. Values never fall along it, and with no points it is 0.
 pub fn extrapolate(points: impl Iterator<Item = (u64, f64)>, n: u64) -> f64 {
     let points: Vec<(u64, f64)> = points.filter(|point| point.1 > 0.0).collect();
-    let above =
-        points.partition_point(|point| point.0 < n).max(1).min(points.len().saturating_sub(1));
+    let above = points
+        .partition_point(|point| point.0 < n)
+        .max(1)
+        .min(points.len().saturating_sub(1));
     match points.get(above.saturating_sub(1)..=above) {
         Some(&[(small, low), (large, high)]) => {
             let power = ((high / low).ln() / (large as f64 / small as f64).ln()).max(0.0);

@@ -23,7 +23,9 @@ pub fn time(survey: &mut Survey) -> Sweep {
     while trials < ROUNDS && round_cost(survey, &sizes) < survey.left() {
         let mut finished = sizes.clone();
         finished.retain(|&n| {
-            survey.time(n, survey.left() / if trials == 0 { 3.0 } else { 1.0 }).is_ok()
+            survey
+                .time(n, survey.left() / if trials == 0 { 3.0 } else { 1.0 })
+                .is_ok()
         });
         if trials > 0 && survey.left() == 0.0 || finished.is_empty() {
             break;
@@ -34,20 +36,33 @@ pub fn time(survey: &mut Survey) -> Sweep {
         (sizes, trials) = (scouted.keys().copied().collect(), 1);
         survey.timed = scouted;
     }
-    Sweep { sizes: sizes.into_iter().collect(), trials, counters: Vec::new() }
+    Sweep {
+        sizes: sizes.into_iter().collect(),
+        trials,
+        counters: Vec::new(),
+    }
 }
 
 /// The ladder, with one rung to show the start-up, and more where the time rises steeply.
 fn sizes(survey: &Survey, target: f64) -> Vec<u64> {
     let (ladder, start_up) = (Ladder::new(survey, target), survey.start_up());
-    let works = || survey.timed.keys().map(|&n| (n, survey.work(n).max(start_up / 100.0)));
+    let works = || {
+        survey
+            .timed
+            .keys()
+            .map(|&n| (n, survey.work(n).max(start_up / 100.0)))
+    };
     let work = |n| extrapolate(works(), n);
     let mut sizes = ladder.rungs(SIZES.1);
     let top = sizes[sizes.len() - 1];
     let steps = sizes.iter().map(|&n| (n, ladder.above(n)));
     let steep = steps.filter(|&(n, above)| work(above) > STEEP * work(n).max(start_up / 4.0));
     let middles: Vec<u64> = steep.map(|(n, above)| n.midpoint(above)).collect();
-    sizes.extend(middles.into_iter().filter(|&n| n < top || survey.may_try(n) && work(n) < target));
+    sizes.extend(
+        middles
+            .into_iter()
+            .filter(|&n| n < top || survey.may_try(n) && work(n) < target),
+    );
     sizes.sort();
     sizes.dedup();
     let affordable = (survey.left() / 3.0 / MIN_ROUNDS / start_up) as usize;
@@ -61,5 +76,8 @@ fn sizes(survey: &Survey, target: f64) -> Vec<u64> {
 
 /// With some to spare, since a round that is cut short is lost.
 fn round_cost(survey: &Survey, sizes: &[u64]) -> f64 {
-    1.1 * sizes.iter().filter_map(|n| Some(survey.timed.get(n)?.last()?.cost)).sum::<f64>()
+    1.1 * sizes
+        .iter()
+        .filter_map(|n| Some(survey.timed.get(n)?.last()?.cost))
+        .sum::<f64>()
 }

@@ -16,7 +16,12 @@ use crate::support::error::Result;
 /// The C library's functions that make a process. Each call makes one, and calls none of the others.
 const FORK_FUNCTIONS: [&str; 3] = ["fork", "vfork", "posix_spawn*"];
 /// The functions that replace a process's program: the C library's, and Go's.
-const EXEC_FUNCTIONS: [&str; 4] = ["execve", "execveat", "fexecve", "syscall.runtime_BeforeExec"];
+const EXEC_FUNCTIONS: [&str; 4] = [
+    "execve",
+    "execveat",
+    "fexecve",
+    "syscall.runtime_BeforeExec",
+];
 
 /// What Callgrind wrote in one run.
 struct Profiles {
@@ -34,7 +39,10 @@ pub fn count(run: Run, has_forked: &AtomicBool) -> Result<Count> {
         if !is_one_process {
             has_forked.store(true, Relaxed);
         } else if let Some(total) = session.texts("out.").find_map(|text| total(&text)) {
-            return Ok(Count { value: total as f64, is_incomplete: false });
+            return Ok(Count {
+                value: total as f64,
+                is_incomplete: false,
+            });
         }
     }
 
@@ -45,7 +53,11 @@ pub fn count(run: Run, has_forked: &AtomicBool) -> Result<Count> {
     // A single process of which Cachegrind wrote nothing has called `exec`.
     let has_unseen_exec = is_one_process && !profiles.dumps.iter().any(is_before_exec);
     Ok(Count {
-        value: profiles.dumps.iter().map(|dump| dump.instructions as f64).sum(),
+        value: profiles
+            .dumps
+            .iter()
+            .map(|dump| dump.instructions as f64)
+            .sum(),
         is_incomplete: has_unseen_exec
             || profiles.has_unseen_fork()
             || profiles.has_killed_process(),
@@ -55,30 +67,45 @@ pub fn count(run: Run, has_forked: &AtomicBool) -> Result<Count> {
 impl Profiles {
     /// Whether some child began with a count that its parent had not cleared.
     fn has_unseen_fork(&self) -> bool {
-        let forks = self.dumps.iter().filter(|dump| dump.before.is_some() && !is_before_exec(dump));
+        let forks = self
+            .dumps
+            .iter()
+            .filter(|dump| dump.before.is_some() && !is_before_exec(dump));
         forks.count() + 1 < self.processes
     }
 
     /// Valgrind writes a count when a process exits or dies of any signal but SIGKILL.
     fn has_killed_process(&self) -> bool {
-        self.dumps.iter().filter(|dump| dump.before.is_none()).count() < self.processes
+        self.dumps
+            .iter()
+            .filter(|dump| dump.before.is_none())
+            .count()
+            < self.processes
     }
 }
 
 fn is_before_exec(dump: &Dump) -> bool {
-    dump.before.as_deref().is_some_and(|function| EXEC_FUNCTIONS.contains(&function))
+    dump.before
+        .as_deref()
+        .is_some_and(|function| EXEC_FUNCTIONS.contains(&function))
 }
 
 /// Any program that the first one starts runs at full speed, since its count would be of no use.
 fn cachegrind(session: &Session) -> Tool {
-    let mut tool = Tool::new("cachegrind", &["--quiet", "--cache-sim=no", "--branch-sim=no"]);
-    tool.options.push(session.file_option("--cachegrind-out-file", "out.%p"));
+    let mut tool = Tool::new(
+        "cachegrind",
+        &["--quiet", "--cache-sim=no", "--branch-sim=no"],
+    );
+    tool.options
+        .push(session.file_option("--cachegrind-out-file", "out.%p"));
     tool
 }
 
 fn callgrind(options: &[&str]) -> Tool {
-    let mut tool =
-        Tool::new("callgrind", &[&["--quiet", "--trace-children=yes"], options].concat());
+    let mut tool = Tool::new(
+        "callgrind",
+        &[&["--quiet", "--trace-children=yes"], options].concat(),
+    );
     // The signals by which Go preempts its threads can make Callgrind fail an assertion.
     let mut go_settings = env::var_os("GODEBUG").unwrap_or_default();
     go_settings.push(if go_settings.is_empty() { "" } else { "," });
@@ -91,15 +118,20 @@ fn callgrind(options: &[&str]) -> Tool {
 fn profile(run: Run, other_functions: &BTreeSet<String>) -> Result<Profiles> {
     let session = Session::new()?;
     let mut tool = callgrind(&["--combine-dumps=yes"]);
-    tool.options.push(session.file_option("--callgrind-out-file", "profiles"));
+    tool.options
+        .push(session.file_option("--callgrind-out-file", "profiles"));
     let functions = FORK_FUNCTIONS.into_iter().chain(EXEC_FUNCTIONS);
     let functions = functions.chain(other_functions.iter().map(String::as_str));
-    tool.options.extend(functions.map(|function| format!("--dump-before={function}")));
+    tool.options
+        .extend(functions.map(|function| format!("--dump-before={function}")));
     let dumps = profile_pipe::collect(&session.path("profiles"), || run(&session, tool))?;
     if dumps.is_empty() {
         return Err(session.no_count());
     }
-    Ok(Profiles { dumps, processes: session.processes() })
+    Ok(Profiles {
+        dumps,
+        processes: session.processes(),
+    })
 }
 
 /// The functions that make a system call no more often than the program forks.
@@ -109,7 +141,8 @@ fn profile(run: Run, other_functions: &BTreeSet<String>) -> Result<Profiles> {
 fn possible_fork_functions(run: Run) -> Result<BTreeSet<String>> {
     let session = Session::new()?;
     let mut tool = callgrind(&["--collect-systime=yes", "--compress-strings=no"]);
-    tool.options.push(session.file_option("--callgrind-out-file", "out.%p"));
+    tool.options
+        .push(session.file_option("--callgrind-out-file", "out.%p"));
     run(&session, tool)?;
     let mut most_calls = BTreeMap::<String, usize>::new();
     for text in session.texts("out.") {
@@ -148,7 +181,9 @@ fn system_calls(profile: &str) -> BTreeMap<&str, usize> {
 fn total(text: &str) -> Option<u64> {
     let text = text.strip_suffix('\n')?;
     let field = |name| text.lines().rev().find_map(|line| line.strip_prefix(name));
-    let column = field("events:")?.split_whitespace().position(|event| event == "Ir")?;
+    let column = field("events:")?
+        .split_whitespace()
+        .position(|event| event == "Ir")?;
     match field("summary:")?.split_whitespace().nth(column) {
         None | Some(".") => Some(0),
         Some(count) => count.parse().ok(),
@@ -162,7 +197,9 @@ mod tests {
     #[test]
     fn instructions_are_read_from_their_own_column() {
         let read = |events: &str, summary: &str| {
-            total(&format!("cmd: ./a 5\nevents: {events}\nfn=main\n1 7\nsummary: {summary}\n"))
+            total(&format!(
+                "cmd: ./a 5\nevents: {events}\nfn=main\n1 7\nsummary: {summary}\n"
+            ))
         };
         assert_eq!(read("Ir", "12345678901234"), Some(12_345_678_901_234));
         assert_eq!(read("Dr Ir Dw", "3 7 ."), Some(7));

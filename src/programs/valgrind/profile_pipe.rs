@@ -25,7 +25,11 @@ pub fn collect(path: &Path, run: impl FnOnce() -> Result<()>) -> Result<Vec<Dump
     let write_error = |error| Scratch::write_error(&error);
     child::create_named_pipe(path).map_err(write_error)?;
     // Callgrind reopens the pipe for each profile. This writer keeps it from ending in between.
-    let writer = File::options().read(true).write(true).open(path).map_err(write_error)?;
+    let writer = File::options()
+        .read(true)
+        .write(true)
+        .open(path)
+        .map_err(write_error)?;
     let reader = BufReader::new(File::open(path).map_err(write_error)?);
     let reading = thread::spawn(|| parse(reader));
     let ran = run();
@@ -46,7 +50,10 @@ fn parse(mut profiles: impl BufRead) -> Vec<Dump> {
         {
             let before = (trigger != "Program termination")
                 .then(|| trigger.trim_start_matches("--dump-before=").to_owned());
-            dumps.push(Dump { before, instructions });
+            dumps.push(Dump {
+                before,
+                instructions,
+            });
         }
         line.clear();
     }
@@ -62,8 +69,14 @@ mod tests {
         let text = "part: 1\ndesc: Trigger: --dump-before=fork\nevents: Ir\nsummary: 12345678901\nfn=ma\
                     \npart: 2\ndesc: Trigger: Program termination\nsummary: 7\ntotals: 7\nin\n1 9\n";
         let expected = [
-            Dump { before: Some("fork".into()), instructions: 12_345_678_901 },
-            Dump { before: None, instructions: 7 },
+            Dump {
+                before: Some("fork".into()),
+                instructions: 12_345_678_901,
+            },
+            Dump {
+                before: None,
+                instructions: 7,
+            },
         ];
         assert_eq!(parse(text.as_bytes()), expected);
     }

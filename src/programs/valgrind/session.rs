@@ -11,7 +11,11 @@ use crate::support::error::{Cause, Error, Result};
 use crate::support::input;
 
 /// The first of these makes Valgrind ignore `VALGRIND_OPTS` and any `.valgrindrc`.
-const COMMON_OPTIONS: [&str; 3] = ["--command-line-only=yes", "--vgdb=no", "--read-inline-info=no"];
+const COMMON_OPTIONS: [&str; 3] = [
+    "--command-line-only=yes",
+    "--vgdb=no",
+    "--read-inline-info=no",
+];
 /// The largest stack that Valgrind is told to allow, if the user's limit is higher still.
 const MAX_STACK_BYTES: u64 = 2_000_000_000;
 /// A program may raise its own stack limit, which has no effect under Valgrind.
@@ -42,7 +46,11 @@ pub struct Session(Scratch);
 impl Tool {
     pub fn new(name: &'static str, options: &[&str]) -> Self {
         let options = options.iter().map(|&option| option.to_owned()).collect();
-        Self { name, options, environment: Vec::new() }
+        Self {
+            name,
+            options,
+            environment: Vec::new(),
+        }
     }
 }
 
@@ -57,13 +65,18 @@ impl Session {
 
     /// An option that names a file of this session. In `name`, `%p` stands for the process id.
     pub fn file_option(&self, option: &str, name: &str) -> String {
-        format!("{option}={}/{name}", self.0.path().to_string_lossy().replace('%', "%%"))
+        format!(
+            "{option}={}/{name}",
+            self.0.path().to_string_lossy().replace('%', "%%")
+        )
     }
 
     pub fn run(&self, tool: &Tool, command: &Command) -> Result<()> {
         let ran = child::run_to_end("under Valgrind, the program", &self.wrap(tool, command));
         // Valgrind ignores a failed write.
-        let probe_bytes = limits::max_file_bytes().unwrap_or(u64::MAX).min(MIN_FREE_BYTES as u64);
+        let probe_bytes = limits::max_file_bytes()
+            .unwrap_or(u64::MAX)
+            .min(MIN_FREE_BYTES as u64);
         fs::write(self.path("probe"), vec![0; probe_bytes as usize])
             .map_err(|error| Scratch::write_error(&error))?;
         ran.map(drop).map_err(|error| self.with_log(error))
@@ -71,7 +84,8 @@ impl Session {
 
     /// The text of each file whose name begins with `prefix`.
     pub fn texts(&self, prefix: &str) -> impl Iterator<Item = String> {
-        self.files(prefix).filter_map(|path| Some(input::decode(&fs::read(path).ok()?)))
+        self.files(prefix)
+            .filter_map(|path| Some(input::decode(&fs::read(path).ok()?)))
     }
 
     /// Valgrind's log of each process, since the last `exec` in that process.
@@ -121,14 +135,20 @@ impl Session {
         }
         // Valgrind would otherwise download debugging information.
         command.unset_variables.push("DEBUGINFOD_URLS".into());
-        Command { grace_period: GRACE_PERIOD, ..command }
+        Command {
+            grace_period: GRACE_PERIOD,
+            ..command
+        }
     }
 
     /// Valgrind's own words tell its failures, such as an instruction that it lacks, from the program's.
     fn with_log(&self, error: Error) -> Error {
         let logs: Vec<String> = self.logs().collect();
-        let lines: Vec<&str> =
-            logs.iter().flat_map(|log| complaints(log)).take(MAX_QUOTED_LOG_LINES).collect();
+        let lines: Vec<&str> = logs
+            .iter()
+            .flat_map(|log| complaints(log))
+            .take(MAX_QUOTED_LOG_LINES)
+            .collect();
         match lines.is_empty() || error.cause == Cause::Timeout {
             true => error,
             false => Error::failure(format!("{error}\nValgrind says:\n{}", lines.join("\n"))),
@@ -141,11 +161,16 @@ impl Session {
 fn complaints(log: &str) -> impl Iterator<Item = &str> {
     let banner_lines = log.lines().position(|line| line.contains("== Parent PID:"));
     let lines = log.lines().skip(banner_lines.map_or(0, |last| last + 1));
-    lines.filter(|line| !line.starts_with("--")).map(without_pid).filter(|line| !line.is_empty())
+    lines
+        .filter(|line| !line.starts_with("--"))
+        .map(without_pid)
+        .filter(|line| !line.is_empty())
 }
 
 fn without_pid(line: &str) -> &str {
-    let after_pid = line.strip_prefix("==").and_then(|rest| rest.split_once("=="));
+    let after_pid = line
+        .strip_prefix("==")
+        .and_then(|rest| rest.split_once("=="));
     after_pid.map_or(line, |(_, message)| message).trim()
 }
 
@@ -157,6 +182,9 @@ mod tests {
     fn complaints_leave_out_the_banner_and_verbose_remarks() {
         let log = "==7== Massif\n==7== Parent PID: 6\n==7== \n--7-- Reading\n==7== Bad opcode\n";
         assert_eq!(Vec::from_iter(complaints(log)), ["Bad opcode"]);
-        assert_eq!(Vec::from_iter(complaints("vex: unhandled\n")), ["vex: unhandled"]);
+        assert_eq!(
+            Vec::from_iter(complaints("vex: unhandled\n")),
+            ["vex: unhandled"]
+        );
     }
 }

@@ -23,7 +23,9 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let (results, study) = (analysis.results, &analysis.results.study);
     let metric = |name: &String| results.metric(name);
     let of_chart = |chart: &Chart| match &chart.metrics[..] {
-        [only] => metric(only).map(|metric| about(analysis, metric)).unwrap_or_default(),
+        [only] => metric(only)
+            .map(|metric| about(analysis, metric))
+            .unwrap_or_default(),
         family => Vec::from_iter(ends_of_a_family(results, family)),
     };
     if !study.own_charts.is_empty() {
@@ -32,22 +34,43 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
             .flat_map(|it| of_chart(it[0]))
             .collect();
     }
-    let leader =
-        results.metrics.iter().find(|it| it.is_derived()).or(results.headlines().first().copied());
+    let leader = results
+        .metrics
+        .iter()
+        .find(|it| it.is_derived())
+        .or(results.headlines().first().copied());
     let is_a_main_family = |chart: &&Chart| {
-        chart.metrics.iter().filter_map(metric).filter(|it| it.is_headline).count() > 1
+        chart
+            .metrics
+            .iter()
+            .filter_map(metric)
+            .filter(|it| it.is_headline)
+            .count()
+            > 1
     };
-    let families = study.charts.iter().filter(is_a_main_family).flat_map(of_chart);
-    leader.into_iter().flat_map(|metric| about(analysis, metric)).chain(families).collect()
+    let families = study
+        .charts
+        .iter()
+        .filter(is_a_main_family)
+        .flat_map(of_chart);
+    leader
+        .into_iter()
+        .flat_map(|metric| about(analysis, metric))
+        .chain(families)
+        .collect()
 }
 
 fn about(analysis: &Analysis, metric: &Metric) -> Vec<String> {
     let results = analysis.results;
     let means = Means::new(analysis, metric, &results.study.all_cells());
-    let (rivals, settings): (Vec<FactorId>, Vec<FactorId>) =
-        results.varying.iter().partition(|&&factor| is_rival(&results.study, factor));
-    let ratio =
-        analysis.ratios.first().filter(|ratio| ratio.metric == metric && !rivals.is_empty());
+    let (rivals, settings): (Vec<FactorId>, Vec<FactorId>) = results
+        .varying
+        .iter()
+        .partition(|&&factor| is_rival(&results.study, factor));
+    let ratio = analysis
+        .ratios
+        .first()
+        .filter(|ratio| ratio.metric == metric && !rivals.is_empty());
     if let Some(lead) = contest::lead(results).filter(|_| metric.is_derived()) {
         vec![lead]
     } else if means.cells.len() < 2 || results.constant(metric).is_some() {
@@ -57,7 +80,9 @@ fn about(analysis: &Analysis, metric: &Metric) -> Vec<String> {
     } else if let Some(ratio) = ratio.and_then(|_| ratios::sentences(analysis).into_iter().next()) {
         vec![ratio]
     } else {
-        let mut groups = results.study.group(&results.whole().having(&[metric]).cells, &settings);
+        let mut groups = results
+            .study
+            .group(&results.whole().having(&[metric]).cells, &settings);
         groups.retain(|cells| cells.len() > 1);
         if groups.len() > 2 {
             groups = Vec::from_iter(groups.into_iter().max_by_key(Vec::len));
@@ -78,16 +103,36 @@ fn ends_of_a_family(results: &Results, names: &[String]) -> Option<String> {
         let metrics = names.iter().filter_map(|name| results.metric(name));
         Vec::from_iter(metrics.filter(|metric| results.mean(cell, &metric.name).is_some()))
     };
-    let cell = results.cells.keys().rev().max_by_key(|&cell| had(cell).len())?;
+    let cell = results
+        .cells
+        .keys()
+        .rev()
+        .max_by_key(|&cell| had(cell).len())?;
     let (metrics, place) = (had(cell), results.place(cell));
     let part = |metric: &Metric| {
-        let verb = if metric.scale == Scale::YesNo { "" } else { " averages" };
-        format!("{}{verb} {}", metric.label, quote(results, cell, metric, true))
+        let verb = if metric.scale == Scale::YesNo {
+            ""
+        } else {
+            " averages"
+        };
+        format!(
+            "{}{verb} {}",
+            metric.label,
+            quote(results, cell, metric, true)
+        )
     };
-    let place = if place.is_empty() { place } else { format!(",{place}") };
+    let place = if place.is_empty() {
+        place
+    } else {
+        format!(",{place}")
+    };
     Some(match metrics[..] {
         [first, .., last] => {
-            format!("{}, and {}{place}.", part(first), wording::mid_sentence(&part(last)))
+            format!(
+                "{}, and {}{place}.",
+                part(first),
+                wording::mid_sentence(&part(last))
+            )
         }
         _ => format!("{}{place}.", part(metrics.first()?)),
     })
@@ -97,11 +142,22 @@ impl<'a> Means<'a> {
     fn new(analysis: &'a Analysis, metric: &'a Metric, cells: &[CellId]) -> Self {
         let results = analysis.results;
         let estimate = |&cell: &CellId| {
-            Some((cell, results.summary(cell, &metric.name).filter(|it| it.count > 0)?.estimate()))
+            Some((
+                cell,
+                results
+                    .summary(cell, &metric.name)
+                    .filter(|it| it.count > 0)?
+                    .estimate(),
+            ))
         };
         let mut cells: Vec<_> = cells.iter().filter_map(estimate).collect();
         cells.sort_by(|a, b| b.1.rank().total_cmp(&a.1.rank()));
-        Self { analysis, results, metric, cells }
+        Self {
+            analysis,
+            results,
+            metric,
+            cells,
+        }
     }
 
     fn quote(&self, cell: CellId, has_unit: bool) -> String {
@@ -118,12 +174,18 @@ impl<'a> Means<'a> {
 
     /// Along the one swept number, if the metric never clearly turns back.
     fn trend(&self) -> Option<String> {
-        let (study, &[x]) = (&self.results.study, &self.results.varying[..]) else { return None };
-        let placed =
-            self.cells.iter().map(|&(cell, mean)| Some((study.cells[cell].number(x)?, cell, mean)));
+        let (study, &[x]) = (&self.results.study, &self.results.varying[..]) else {
+            return None;
+        };
+        let placed = self
+            .cells
+            .iter()
+            .map(|&(cell, mean)| Some((study.cells[cell].number(x)?, cell, mean)));
         let mut placed: Vec<_> = placed.collect::<Option<_>>()?;
         placed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let [first, _, .., last] = placed[..] else { return None };
+        let [first, _, .., last] = placed[..] else {
+            return None;
+        };
         let rises = is_above(last.2, first.2);
         let turns = |two: &[(f64, CellId, Estimate)]| match rises {
             true => is_above(two[0].2, two[1].2),
@@ -139,13 +201,25 @@ impl<'a> Means<'a> {
             (_, false) => "falls",
         };
         let [from, to] = [(first.1, true), (last.1, false)].map(|(cell, has_unit)| {
-            format!("{} at {}", self.quote(cell, has_unit), self.results.label(cell))
+            format!(
+                "{} at {}",
+                self.quote(cell, has_unit),
+                self.results.label(cell)
+            )
         });
         let levels = Vec::from_iter(placed.iter().map(|point| point.0));
-        let gain = last.2.value.zip(first.2.value).filter(|_| self.metric.is_derived());
-        let rate =
-            gain.map(|(last, first)| rate(&levels, (last - first).abs())).unwrap_or_default();
-        Some(format!("{} {verb} from {from} to {to}{rate}.", self.metric.label))
+        let gain = last
+            .2
+            .value
+            .zip(first.2.value)
+            .filter(|_| self.metric.is_derived());
+        let rate = gain
+            .map(|(last, first)| rate(&levels, (last - first).abs()))
+            .unwrap_or_default();
+        Some(format!(
+            "{} {verb} from {from} to {to}{rate}.",
+            self.metric.label
+        ))
     }
 
     fn extremes(&self) -> String {
@@ -158,7 +232,10 @@ impl<'a> Means<'a> {
                 self.quote(cell, has_unit)
             )
         });
-        format!("{} {most} for {top}, and {least} for {bottom}.", self.metric.label)
+        format!(
+            "{} {most} for {top}, and {least} for {bottom}.",
+            self.metric.label
+        )
     }
 
     /// Of rivals that agree on `settings`.
@@ -168,14 +245,24 @@ impl<'a> Means<'a> {
         let name = |rank: usize| study.nickname(cells[rank].0, &apart);
         let part = |rank: usize| format!("{} for {}", self.quote(cells[rank].0, false), name(rank));
         let (others, gaps) = match cells.len() {
-            ..=MAX_NAMED => (listed(&Vec::from_iter((1..cells.len()).map(part))), cells.len() - 1),
-            many => (format!("{}, the next, and {}, the lowest", part(1), part(many - 1)), 1),
+            ..=MAX_NAMED => (
+                listed(&Vec::from_iter((1..cells.len()).map(part))),
+                cells.len() - 1,
+            ),
+            many => (
+                format!("{}, the next, and {}, the lowest", part(1), part(many - 1)),
+                1,
+            ),
         };
         let are_real = Vec::from_iter((0..gaps).map(|rank| self.is_gap_real(rank)));
         let chance = match are_real.iter().position(|is_real| *is_real == Some(false)) {
             Some(_) if cells.len() == 2 => "; the gap may be chance".to_owned(),
             Some(rank) => {
-                format!("; the gap between {} and {} may be chance", name(rank), name(rank + 1))
+                format!(
+                    "; the gap between {} and {} may be chance",
+                    name(rank),
+                    name(rank + 1)
+                )
             }
             None if are_real.contains(&None) => String::new(),
             None => format!(
@@ -185,25 +272,42 @@ impl<'a> Means<'a> {
         };
         let label = match study.describe(cells[0].0, settings) {
             none if none.is_empty() => self.metric.label.clone(),
-            place => format!("With {place}, {}", wording::mid_sentence(&self.metric.label)),
+            place => format!(
+                "With {place}, {}",
+                wording::mid_sentence(&self.metric.label)
+            ),
         };
         let (most, top) = (self.superlatives()[0], self.quote(cells[0].0, true));
-        format!("{label} {most} for {}, at {top}, against {others}{chance}.", name(0))
+        format!(
+            "{label} {most} for {}, at {top}, against {others}{chance}.",
+            name(0)
+        )
     }
 
     /// Between a rank and the next. Without a paired test, only an overlap says anything.
     fn is_gap_real(&self, rank: usize) -> Option<bool> {
         let [(a, above), (b, below)] = [self.cells[rank], self.cells[rank + 1]];
-        let tested =
-            if let Scale::Elo(score) = &self.metric.scale { score } else { &self.metric.name };
-        let paired = self.analysis.comparison(tested, [a, b]).and_then(|it| it.p_value());
-        paired.map(|p_value| p_value < 0.05).or((!is_above(above, below)).then_some(false))
+        let tested = if let Scale::Elo(score) = &self.metric.scale {
+            score
+        } else {
+            &self.metric.name
+        };
+        let paired = self
+            .analysis
+            .comparison(tested, [a, b])
+            .and_then(|it| it.p_value());
+        paired
+            .map(|p_value| p_value < 0.05)
+            .or((!is_above(above, below)).then_some(false))
     }
 }
 
 /// Whether their intervals do not meet.
 fn is_above(a: Estimate, b: Estimate) -> bool {
-    a.low.or(a.value).zip(b.high.or(b.value)).is_some_and(|(low, high)| low > high)
+    a.low
+        .or(a.value)
+        .zip(b.high.or(b.value))
+        .is_some_and(|(low, high)| low > high)
 }
 
 /// What one step of an even sweep is worth, where all are worth `gain` Elo.

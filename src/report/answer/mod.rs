@@ -23,8 +23,11 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         return vec![sentence];
     }
     let leader = results.headlines().first().map(|metric| &metric.name);
-    let has_rate =
-        results.study.charts.iter().any(|it| it.rate.is_some() && it.metrics.first() == leader);
+    let has_rate = results
+        .study
+        .charts
+        .iter()
+        .any(|it| it.rate.is_some() && it.metrics.first() == leader);
     let claimed = HashSet::<&CellId>::from_iter(analysis.verdicts.iter().flat_map(|it| &it.cells));
     let is_of_the_leader = |claim: &ClaimSpec| Some(&claim.metric) == leader;
     // Claims say it all, unless they are about one metric, and leave some cells out.
@@ -34,7 +37,11 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         verdicts::on_claims(analysis),
         Vec::from_iter(verdicts::on_checks(analysis)),
         if has_rate { rates(results) } else { Vec::new() },
-        if is_all_claimed { Vec::new() } else { leading::sentences(analysis) },
+        if is_all_claimed {
+            Vec::new()
+        } else {
+            leading::sentences(analysis)
+        },
     ];
     let mut sentences = parts.concat();
     sentences.truncate(MAX_SENTENCES);
@@ -49,7 +56,10 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
 fn by_outcome(outcomes: &[(String, String)]) -> String {
     let groups = group_by(outcomes, |(outcome, _)| outcome.clone());
     let part = |group: &Vec<&(String, String)>| {
-        let (outcome, names) = (&group[0].0, Vec::from_iter(group.iter().map(|it| it.1.clone())));
+        let (outcome, names) = (
+            &group[0].0,
+            Vec::from_iter(group.iter().map(|it| it.1.clone())),
+        );
         match names.len() {
             1 if names[0].is_empty() => outcome.clone(),
             1..=MAX_NAMED => format!("{outcome} for {}", listed(&names)),

@@ -11,25 +11,39 @@ use crate::support::group_by::group_by;
 pub fn on_claims(analysis: &Analysis) -> Vec<String> {
     let study = &analysis.results.study;
     let claim_of = |each: &ClaimVerdict| {
-        format!("{} in {}", each.spec.text, listed(&study.names(&each.spec.over)))
+        format!(
+            "{} in {}",
+            each.spec.text,
+            listed(&study.names(&each.spec.over))
+        )
     };
     let metric_of =
         |each: &ClaimVerdict| format!("{}{}", each.spec.stat.qualifier(), each.spec.metric);
     let judged = group_by(&analysis.verdicts, |each| (metric_of(each), claim_of(each)));
-    let parts =
-        judged.iter().map(|all| (metric_of(all[0]), (claim_of(all[0]), outcome(analysis, all))));
+    let parts = judged.iter().map(|all| {
+        (
+            metric_of(all[0]),
+            (claim_of(all[0]), outcome(analysis, all)),
+        )
+    });
     let sentence = |alike: Vec<(String, (String, String))>| {
         let (claim, outcome) = alike[0].1.clone();
         let verb = if alike.len() == 1 { "is" } else { "are" };
         let metrics = listed(&Vec::from_iter(alike.into_iter().map(|(metric, _)| metric)));
         format!("The claim that {metrics} {verb} {claim} is {outcome}.")
     };
-    group_by(parts, |(_, rest)| rest.clone()).into_iter().map(sentence).collect()
+    group_by(parts, |(_, rest)| rest.clone())
+        .into_iter()
+        .map(sentence)
+        .collect()
 }
 
 fn outcome(analysis: &Analysis, verdicts: &[&ClaimVerdict]) -> String {
     let study = &analysis.results.study;
-    let firsts: Vec<CellId> = verdicts.iter().filter_map(|it| it.cells.first().copied()).collect();
+    let firsts: Vec<CellId> = verdicts
+        .iter()
+        .filter_map(|it| it.cells.first().copied())
+        .collect();
     let mut apart = study.varying(&firsts);
     apart.retain(|factor| !verdicts[0].spec.over.contains(factor));
     let named = |each: &&ClaimVerdict| {
@@ -48,7 +62,11 @@ fn outcome(analysis: &Analysis, verdicts: &[&ClaimVerdict]) -> String {
 /// Names the first check that does not pass.
 pub fn on_checks(analysis: &Analysis) -> Option<String> {
     let checks = &analysis.checks;
-    let failed = Vec::from_iter(checks.iter().filter(|each| each.verdict != Verdict::Supported));
+    let failed = Vec::from_iter(
+        checks
+            .iter()
+            .filter(|each| each.verdict != Verdict::Supported),
+    );
     let shown = failed.first().copied().or(checks.first())?;
     let check = format!("that {} is {}", shown.statement(), shown.verdict);
     Some(match (checks.len(), checks.len() - failed.len()) {

@@ -27,11 +27,22 @@ pub fn figure(shown: &Selection, chart: &Chart, metric: &Metric) -> Result<Figur
                     [] => pens.of_cell(cell, &arrangement.rows),
                     _ => series[&cell],
                 };
-                marks.push(Mark::Box(row as f64, spread, whiskers, summary.estimate(), pen));
+                marks.push(Mark::Box(
+                    row as f64,
+                    spread,
+                    whiskers,
+                    summary.estimate(),
+                    pen,
+                ));
             }
         }
         let title = study.describe(cells[0], &arrangement.panels);
-        Ok(Panel::new(title, position, metric_axis(metric, chart.log_y), marks))
+        Ok(Panel::new(
+            title,
+            position,
+            metric_axis(metric, chart.log_y),
+            marks,
+        ))
     };
     Ok(Figure {
         title: format!("{}: distribution{}", metric.label, arrangement.by(study)),

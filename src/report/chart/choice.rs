@@ -40,8 +40,14 @@ pub fn of_the_kind(results: &Results) -> Vec<Chart> {
 
 /// What the reader is told where a run has too many cells for a chart that its kind has.
 pub fn omission(results: &Results) -> Option<String> {
-    let distributions = results.study.charts.iter().filter(|chart| chart.form != Form::Means);
-    let most = distributions.map(|chart| content(&results.whole(), chart).0.cells.len()).max()?;
+    let distributions = results
+        .study
+        .charts
+        .iter()
+        .filter(|chart| chart.form != Form::Means);
+    let most = distributions
+        .map(|chart| content(&results.whole(), chart).0.cells.len())
+        .max()?;
     (most > MAX_BOXES).then(|| {
         format!("Box plots compare at most {MAX_BOXES} cells, so there are none; summary.csv has each cell's percentiles.")
     })
@@ -55,16 +61,28 @@ fn declared(results: &Results) -> Vec<Chart> {
         false => Chart::mean(&metric.name),
     };
     let mut charts: Vec<Chart> = match &results.study.charts[..] {
-        [] => results.headlines().into_iter().take(MAX_UNASKED).map(unasked).collect(),
+        [] => results
+            .headlines()
+            .into_iter()
+            .take(MAX_UNASKED)
+            .map(unasked)
+            .collect(),
         charts => charts.to_vec(),
     };
     // A swept number calls for the trend of the leading metric, whatever else the kind shows.
     let whole = results.whole();
-    if let Some(Metric { name, .. }) =
-        results.headlines().into_iter().find(|metric| metric.is_headline)
+    if let Some(Metric { name, .. }) = results
+        .headlines()
+        .into_iter()
+        .find(|metric| metric.is_headline)
         && !results.study.is_match()
-        && results.varying.iter().any(|&factor| levels(&whole, factor).len() >= 3)
-        && !charts.iter().any(|chart| chart.form == Form::Means && chart.metrics.contains(name))
+        && results
+            .varying
+            .iter()
+            .any(|&factor| levels(&whole, factor).len() >= 3)
+        && !charts
+            .iter()
+            .any(|chart| chart.form == Form::Means && chart.metrics.contains(name))
     {
         charts.insert(0, Chart::mean(name));
     }
@@ -74,12 +92,17 @@ fn declared(results: &Results) -> Vec<Chart> {
 fn is_telling(results: &Results, chart: &Chart) -> bool {
     let (shown, metrics) = content(&results.whole(), chart);
     let has_spread = |&cell: &CellId| {
-        shown.summary(cell, metrics[0]).is_some_and(|summary| summary.sd() > Some(0.0))
+        shown
+            .summary(cell, metrics[0])
+            .is_some_and(|summary| summary.sd() > Some(0.0))
     };
     let is_lone_dot = metrics.len() == 1 && shown.cells.len() == 1 && results.cells.len() > 1;
     match chart.form {
         Form::Means => {
-            !is_lone_dot && metrics.iter().any(|metric| results.constant(metric).is_none())
+            !is_lone_dot
+                && metrics
+                    .iter()
+                    .any(|metric| results.constant(metric).is_none())
         }
         Form::Boxes | Form::Histogram => {
             shown.cells.len() <= MAX_BOXES && shown.cells.iter().any(has_spread)

@@ -19,7 +19,11 @@ pub fn figure(
     mean: impl Fn(CellId) -> Option<f64>,
 ) -> Option<Figure> {
     let study = shown.study;
-    let (x, [y], []) = (arrangement.x?, &arrangement.panels[..], &arrangement.series[..]) else {
+    let (x, [y], []) = (
+        arrangement.x?,
+        &arrangement.panels[..],
+        &arrangement.series[..],
+    ) else {
         return None;
     };
     let [xs, ys] = [x, *y].map(|factor| levels(shown, factor));
@@ -28,11 +32,17 @@ pub fn figure(
     }
     let is_thinned = xs.len().max(ys.len()) > MAX_SIDE;
     let [xs, ys] = [xs, ys].map(|levels| {
-        levels.iter().copied().step_by(levels.len().div_ceil(MAX_SIDE)).collect::<Vec<_>>()
+        levels
+            .iter()
+            .copied()
+            .step_by(levels.len().div_ceil(MAX_SIDE))
+            .collect::<Vec<_>>()
     });
     let tile = |&cell: &CellId| {
         let place = |levels: &[f64], factor| {
-            levels.iter().position(|&level| Some(level) == study.cells[cell].number(factor))
+            levels
+                .iter()
+                .position(|&level| Some(level) == study.cells[cell].number(factor))
         };
         Some((
             place(&xs, x)? as f64,
@@ -52,9 +62,15 @@ pub fn figure(
         names: levels.iter().map(|&level| rounded(level, 6)).collect(),
         ..Axis::default()
     };
-    let marks = tiles.iter().map(|&(x, y, mean)| Mark::Tile(x, y, mean)).collect();
-    let thinned =
-        if is_thinned { " Evenly spaced values of the sweep stand for the rest." } else { "" };
+    let marks = tiles
+        .iter()
+        .map(|&(x, y, mean)| Mark::Tile(x, y, mean))
+        .collect();
+    let thinned = if is_thinned {
+        " Evenly spaced values of the sweep stand for the rest."
+    } else {
+        ""
+    };
     Some(Figure {
         title: format!(
             "{} by {} and {}",
@@ -63,7 +79,12 @@ pub fn figure(
         footnote: format!("Means of {trials}; the tables have any intervals.{thinned}"),
         legend: Vec::new(),
         ramp: Some(ramp),
-        panels: vec![Panel::new(String::new(), axis(x, &xs), axis(*y, &ys), marks)],
+        panels: vec![Panel::new(
+            String::new(),
+            axis(x, &xs),
+            axis(*y, &ys),
+            marks,
+        )],
         shares_values: true,
     })
 }

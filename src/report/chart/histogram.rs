@@ -17,30 +17,48 @@ pub fn figure(shown: &Selection, chart: &Chart, metric: &Metric) -> Result<Figur
     let (study, arrangement) = (shown.study, Arrangement::of_histograms(shown, chart));
     let (groups, remark) = arrangement.split(shown);
     let cells = groups.concat();
-    let all_bins: Vec<Vec<Bin>> =
-        cells.iter().map(|&cell| finest_bins(shown.cell(cell), metric)).collect::<Result<_>>()?;
+    let all_bins: Vec<Vec<Bin>> = cells
+        .iter()
+        .map(|&cell| finest_bins(shown.cell(cell), metric))
+        .collect::<Result<_>>()?;
     let (grid, series) = (Grid::covering(&all_bins), &arrangement.series);
     let pens = Pens::new(study).of_series(shown, series);
     let marked = |cell: CellId| study.cells[cell].theory.facts.get(chart.mark.as_ref()?);
     let marks_of = |&cell: &CellId| {
-        let bins = &all_bins[cells.iter().position(|&it| it == cell).expect("it is shown")];
-        let bars = grid.edges().zip(grid.shares(bins)).map(|((from, to), share)| (from, to, share));
+        let bins = &all_bins[cells
+            .iter()
+            .position(|&it| it == cell)
+            .expect("it is shown")];
+        let bars = grid
+            .edges()
+            .zip(grid.shares(bins))
+            .map(|((from, to), share)| (from, to, share));
         let own = match series[..] {
             [] => Mark::Bars(bars.collect(), pens[&cell]),
             _ => Mark::Line(
-                bars.flat_map(|(from, to, top)| [(from, top), (to, top)]).collect(),
+                bars.flat_map(|(from, to, top)| [(from, top), (to, top)])
+                    .collect(),
                 pens[&cell],
             ),
         };
-        let curve = grid.curve(&study.cells[cell].theory, metric).filter(|_| series.is_empty());
-        let rule = marked(cell).and_then(|value| value.parse().ok()).map(Mark::Rule);
-        [Some(own), curve.map(Mark::TheoryCurve), rule].into_iter().flatten()
+        let curve = grid
+            .curve(&study.cells[cell].theory, metric)
+            .filter(|_| series.is_empty());
+        let rule = marked(cell)
+            .and_then(|value| value.parse().ok())
+            .map(Mark::Rule);
+        [Some(own), curve.map(Mark::TheoryCurve), rule]
+            .into_iter()
+            .flatten()
     };
     let panel = |cells: &Vec<CellId>| {
         let levels = if grid.is_whole { vec![0.0] } else { Vec::new() };
         Panel::new(
             study.describe(cells[0], &arrangement.panels),
-            Axis { levels, ..metric_axis(metric, false) },
+            Axis {
+                levels,
+                ..metric_axis(metric, false)
+            },
             metric_axis(&Metric::yes_no("", "Share of trials"), chart.log_y),
             cells.iter().flat_map(marks_of).collect(),
         )
@@ -48,21 +66,41 @@ pub fn figure(shown: &Selection, chart: &Chart, metric: &Metric) -> Result<Figur
     let panels: Vec<Panel> = groups.iter().map(panel).collect();
 
     let mut legend = Vec::new();
-    for cells in study.group(&cells, series).iter().filter(|_| !series.is_empty()) {
+    for cells in study
+        .group(&cells, series)
+        .iter()
+        .filter(|_| !series.is_empty())
+    {
         let label = study.nickname(cells[0], series);
-        legend.push(Key { label, sample: Sample::Line(pens[&cells[0]]) });
+        legend.push(Key {
+            label,
+            sample: Sample::Line(pens[&cells[0]]),
+        });
     }
-    if panels.iter().flat_map(|panel| &panel.marks).any(|it| matches!(it, Mark::TheoryCurve(_))) {
+    if panels
+        .iter()
+        .flat_map(|panel| &panel.marks)
+        .any(|it| matches!(it, Mark::TheoryCurve(_)))
+    {
         let keys = [("simulated", Sample::Bar), (THEORY, Sample::TheoryCurve)];
-        legend.extend(keys.map(|(label, sample)| Key { label: label.into(), sample }));
+        legend.extend(keys.map(|(label, sample)| Key {
+            label: label.into(),
+            sample,
+        }));
     }
     legend.extend(rule_key(
         shown,
         chart,
         &Vec::from_iter(cells.iter().filter_map(|&it| marked(it))),
     ));
-    let is_cut = all_bins.iter().any(|bins| grid.shares(bins).iter().sum::<f64>() < 1.0 - 1e-9);
-    let tail = if is_cut { " Under 0.1% of them lie further right." } else { "" };
+    let is_cut = all_bins
+        .iter()
+        .any(|bins| grid.shares(bins).iter().sum::<f64>() < 1.0 - 1e-9);
+    let tail = if is_cut {
+        " Under 0.1% of them lie further right."
+    } else {
+        ""
+    };
     Ok(Figure {
         title: format!("{}: distribution{}", metric.label, arrangement.by(study)),
         footnote: format!("{}.{tail}{remark}", trial_counts(shown, metric, &cells)),
@@ -75,22 +113,45 @@ pub fn figure(shown: &Selection, chart: &Chart, metric: &Metric) -> Result<Figur
 
 /// Of the fact that the chart marks, which has `values` in the cells shown.
 fn rule_key(shown: &Selection, chart: &Chart, values: &[&String]) -> Option<Key> {
-    let (_, label) = shown.study.facts.iter().find(|fact| Some(&fact.0) == chart.mark.as_ref())?;
+    let (_, label) = shown
+        .study
+        .facts
+        .iter()
+        .find(|fact| Some(&fact.0) == chart.mark.as_ref())?;
     let (first, label) = (values.first()?, label.to_lowercase());
-    let label =
-        if values.iter().all(|it| it == first) { format!("{label}: {first}") } else { label };
-    Some(Key { label, sample: Sample::Rule })
+    let label = if values.iter().all(|it| it == first) {
+        format!("{label}: {first}")
+    } else {
+        label
+    };
+    Some(Key {
+        label,
+        sample: Sample::Rule,
+    })
 }
 
 /// A bin for each value where rows are kept, since the tally's can be wider than the whole spread.
 fn finest_bins(cell: CellResults, metric: &Metric) -> Result<Vec<Bin>> {
     let (source, tally) = (cell.source(), cell.tally(metric)?);
-    let Some((min, max)) = tally.range() else { return Ok(Vec::new()) };
+    let Some((min, max)) = tally.range() else {
+        return Ok(Vec::new());
+    };
     Ok(if source.rows_know_more(&tally) {
         let levels = source.levels(&metric.name, &tally)?;
-        levels.into_iter().map(|(value, count)| Bin { low: value, high: value, count }).collect()
+        levels
+            .into_iter()
+            .map(|(value, count)| Bin {
+                low: value,
+                high: value,
+                count,
+            })
+            .collect()
     } else {
-        let trimmed = |bin: Bin| Bin { low: bin.low.max(min), high: bin.high.min(max), ..bin };
+        let trimmed = |bin: Bin| Bin {
+            low: bin.low.max(min),
+            high: bin.high.min(max),
+            ..bin
+        };
         tally.bins().into_iter().map(trimmed).collect()
     })
 }
@@ -133,7 +194,12 @@ impl Grid {
             false => (low - 0.05 * low.abs(), 0.1 * low.abs()),
         };
         let bars = (((high - start) / width).ceil() as usize).clamp(1, 251);
-        Self { start, width, bars, is_whole }
+        Self {
+            start,
+            width,
+            bars,
+            is_whole,
+        }
     }
 
     fn edges(&self) -> impl Iterator<Item = (f64, f64)> {
@@ -166,7 +232,11 @@ impl Grid {
             for (bar, share) in touched {
                 let overlap = high.min(bar as f64 + 1.0) - low.max(bar as f64);
                 *share += bin.count as f64 / total
-                    * if low < high { overlap / (high - low) } else { 1.0 };
+                    * if low < high {
+                        overlap / (high - low)
+                    } else {
+                        1.0
+                    };
             }
         }
         shares

@@ -10,13 +10,21 @@ pub const THEORY: &str = "theory";
 
 /// How many trials stand behind each mark: "98 to 100 trials each (without 2 failed trials in all)".
 pub fn trial_counts(shown: &Selection, metric: &Metric, cells: &[CellId]) -> String {
-    let counts = cells.iter().filter_map(|&cell| Some(shown.summary(cell, metric)?.count));
-    let missing_data: MissingData =
-        cells.iter().map(|&cell| shown.cell(cell).missing_data(metric)).sum();
+    let counts = cells
+        .iter()
+        .filter_map(|&cell| Some(shown.summary(cell, metric)?.count));
+    let missing_data: MissingData = cells
+        .iter()
+        .map(|&cell| shown.cell(cell).missing_data(metric))
+        .sum();
     match cells.len() {
         1 => trial_range(counts) + &missing_data.aside(),
         _ if missing_data.is_none() => format!("{} each", trial_range(counts)),
-        _ => format!("{} each ({} in all)", trial_range(counts), missing_data.words()),
+        _ => format!(
+            "{} each ({} in all)",
+            trial_range(counts),
+            missing_data.words()
+        ),
     }
 }
 
@@ -33,20 +41,32 @@ pub fn fixed_seats(shown: &Selection) -> String {
 }
 
 pub fn bend_key() -> Key {
-    Key { label: format!("from here, over {BEND}× the least so far"), sample: Sample::Ring }
+    Key {
+        label: format!("from here, over {BEND}× the least so far"),
+        sample: Sample::Ring,
+    }
 }
 
 pub fn metric_axis(metric: &Metric, is_log: bool) -> Axis {
-    Axis { title: metric.label.clone(), metric: Some(metric.clone()), is_log, ..Axis::default() }
+    Axis {
+        title: metric.label.clone(),
+        metric: Some(metric.clone()),
+        is_log,
+        ..Axis::default()
+    }
 }
 
 /// Puts the user's own words in place of ours.
 pub fn apply(chart: &Chart, figure: &mut Figure) {
-    figure.title = chart.title.clone().unwrap_or(std::mem::take(&mut figure.title));
+    figure.title = chart
+        .title
+        .clone()
+        .unwrap_or(std::mem::take(&mut figure.title));
     for panel in &mut figure.panels {
-        for (axis, label) in
-            [(&mut panel.position, &chart.x_label), (&mut panel.value, &chart.y_label)]
-        {
+        for (axis, label) in [
+            (&mut panel.position, &chart.x_label),
+            (&mut panel.value, &chart.y_label),
+        ] {
             if let Some(label) = label {
                 (axis.title, axis.has_own_title) = (label.clone(), true);
                 panel.prefers_upright = true;

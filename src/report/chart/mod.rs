@@ -37,13 +37,34 @@ pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
     let (results, whole) = (analysis.results, analysis.results.whole());
     let mut charts = Vec::new();
     if let Some(figure) = ratings::figure(results, &analysis.standings, &Chart::default()) {
-        add(&mut charts, "ratings", Charted { figure, data: Data::Ratings }, Look::default(), None);
+        add(
+            &mut charts,
+            "ratings",
+            Charted {
+                figure,
+                data: Data::Ratings,
+            },
+            Look::default(),
+            None,
+        );
     }
-    let own = results.study.own_charts.iter().map(|chart| (chart.clone(), true));
-    let of_kind = choice::of_the_kind(results).into_iter().map(|chart| (chart, false));
+    let own = results
+        .study
+        .own_charts
+        .iter()
+        .map(|chart| (chart.clone(), true));
+    let of_kind = choice::of_the_kind(results)
+        .into_iter()
+        .map(|chart| (chart, false));
     for (chart, is_own) in own.chain(of_kind) {
         if let Some(charted) = one(&whole, &chart, is_own)? {
-            add(&mut charts, &stem(&whole, &chart), charted, chart.look, None);
+            add(
+                &mut charts,
+                &stem(&whole, &chart),
+                charted,
+                chart.look,
+                None,
+            );
         }
     }
     for (index, spec) in results.study.claims.iter().enumerate() {
@@ -95,7 +116,10 @@ fn stem(whole: &Selection, chart: &Chart) -> String {
         Form::Boxes => Some("boxes".to_owned()),
         Form::Histogram => Some("histogram".to_owned()),
     };
-    let names = chart.metrics.iter().filter(|name| whole.metric(name).is_some());
+    let names = chart
+        .metrics
+        .iter()
+        .filter(|name| whole.metric(name).is_some());
     Vec::from_iter(names.take(3).cloned().chain(suffix)).join("-")
 }
 
@@ -111,5 +135,10 @@ fn add<'a>(
     let name = names
         .find(|name| charts.iter().all(|each| each.name != *name))
         .expect("numbers never run out");
-    charts.push(NamedChart { name, charted, look, claim });
+    charts.push(NamedChart {
+        name,
+        charted,
+        look,
+        claim,
+    });
 }

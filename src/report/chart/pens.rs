@@ -18,19 +18,27 @@ impl<'a> Pens<'a> {
     /// Of the whole study, so that a filter changes no colour.
     pub fn new(study: &'a Study) -> Self {
         let is_named = |factor: FactorId| {
-            study.cells.iter().any(|cell| matches!(cell.level(factor), Some(Value::Text(_))))
+            study
+                .cells
+                .iter()
+                .any(|cell| matches!(cell.level(factor), Some(Value::Text(_))))
         };
         let varying = study.varying(&study.all_cells());
         let with_role = |role: Role| {
-            let found =
-                varying.iter().filter(|&&it| study.factors[it].role == role && is_named(it));
+            let found = varying
+                .iter()
+                .filter(|&&it| study.factors[it].role == role && is_named(it));
             found
                 .copied()
                 .take(if role == Role::Agent { usize::MAX } else { 1 })
                 .collect::<Vec<_>>()
         };
         let roles = [Role::Agent, Role::Treatment, Role::Setting, Role::World];
-        let owners = roles.into_iter().map(with_role).find(|it| !it.is_empty()).unwrap_or_default();
+        let owners = roles
+            .into_iter()
+            .map(with_role)
+            .find(|it| !it.is_empty())
+            .unwrap_or_default();
         let mut colours = HashMap::new();
         for &owner in &owners {
             for level in study.cells.iter().filter_map(|cell| cell.level(owner)) {
@@ -38,7 +46,11 @@ impl<'a> Pens<'a> {
                 colours.entry(level.canonical()).or_insert(next);
             }
         }
-        Self { study, owners, colours }
+        Self {
+            study,
+            owners,
+            colours,
+        }
     }
 
     pub fn of_name(&self, name: &str) -> Pen {
@@ -55,7 +67,10 @@ impl<'a> Pens<'a> {
     /// For `count` series that are no agent's. They take other colours while there are any.
     pub fn others(&self, count: usize) -> impl Iterator<Item = Pen> + use<> {
         let taken = self.colours.len().min(PALETTE.len().saturating_sub(count));
-        (0..count).map(move |index| Pen { colour: taken + index, ..Pen::nth(index) })
+        (0..count).map(move |index| Pen {
+            colour: taken + index,
+            ..Pen::nth(index)
+        })
     }
 
     /// For each cell shown, that of its series, which is the cells that agree on `factors`.
@@ -64,7 +79,11 @@ impl<'a> Pens<'a> {
         let owned = |cells: &Vec<CellId>| self.of_cell(cells[0], factors);
         let pens: Vec<Pen> = match self.owner_among(factors) {
             None if factors.is_empty() => {
-                return shown.cells.iter().map(|&cell| (cell, self.of_cell(cell, &[]))).collect();
+                return shown
+                    .cells
+                    .iter()
+                    .map(|&cell| (cell, self.of_cell(cell, &[])))
+                    .collect();
             }
             None => self.others(series.len()).collect(),
             Some(owner) if self.study.group(&shown.cells, &[owner]).len() == series.len() => {
@@ -72,15 +91,23 @@ impl<'a> Pens<'a> {
             }
             // One agent's several series differ in marker and dash alone.
             Some(_) => {
-                let patterned = |(pattern, cells)| Pen { pattern, ..owned(cells) };
+                let patterned = |(pattern, cells)| Pen {
+                    pattern,
+                    ..owned(cells)
+                };
                 series.iter().enumerate().map(patterned).collect()
             }
         };
         let paired = series.into_iter().zip(pens);
-        paired.flat_map(|(cells, pen)| cells.into_iter().map(move |cell| (cell, pen))).collect()
+        paired
+            .flat_map(|(cells, pen)| cells.into_iter().map(move |cell| (cell, pen)))
+            .collect()
     }
 
     fn owner_among(&self, factors: &[FactorId]) -> Option<FactorId> {
-        self.owners.iter().copied().find(|owner| factors.contains(owner))
+        self.owners
+            .iter()
+            .copied()
+            .find(|owner| factors.contains(owner))
     }
 }

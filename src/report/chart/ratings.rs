@@ -13,7 +13,12 @@ const MAX_ROWS: usize = 60;
 
 /// `None` unless somebody has a rating or a bound.
 pub fn figure(results: &Results, worlds: &[Standings], chart: &Chart) -> Option<Figure> {
-    let ratings = || worlds.iter().flat_map(|world| &world.players).map(|player| player.elo);
+    let ratings = || {
+        worlds
+            .iter()
+            .flat_map(|world| &world.players)
+            .map(|player| player.elo)
+    };
     ratings().find_map(|elo| elo.low.or(elo.high))?;
     let pens = Pens::new(&results.study);
     let panel = |world: &Standings| {
@@ -21,13 +26,20 @@ pub fn figure(results: &Results, worlds: &[Standings], chart: &Chart) -> Option<
         let names = players.iter().map(|player| player.name.clone()).collect();
         let dots = players.iter().enumerate().map(|(row, player)| {
             Mark::Dot(
-                Dot { at: row as f64, estimate: player.elo, is_hollow: false },
+                Dot {
+                    at: row as f64,
+                    estimate: player.elo,
+                    is_hollow: false,
+                },
                 pens.of_name(&player.agent),
             )
         });
         Panel::new(
             label(results, world),
-            Axis { names, ..Axis::default() },
+            Axis {
+                names,
+                ..Axis::default()
+            },
             metric_axis(&elo_metric(), false),
             [Mark::Zero].into_iter().chain(dots).collect(),
         )

@@ -95,7 +95,13 @@ pub struct Ramp {
 
 impl Panel {
     pub fn new(title: String, position: Axis, value: Axis, marks: Vec<Mark>) -> Self {
-        Self { title, position, value, marks, prefers_upright: false }
+        Self {
+            title,
+            position,
+            value,
+            marks,
+            prefers_upright: false,
+        }
     }
 }
 
@@ -103,7 +109,9 @@ impl Mark {
     /// The positions and the values that must be in view.
     pub(super) fn extent(&self) -> (Vec<f64>, Vec<f64>) {
         let ends = |estimate: &Estimate| {
-            [estimate.value, estimate.low, estimate.high].into_iter().flatten()
+            [estimate.value, estimate.low, estimate.high]
+                .into_iter()
+                .flatten()
         };
         match self {
             Self::Dot(dot, _) => (vec![dot.at], ends(&dot.estimate).collect()),
@@ -112,12 +120,14 @@ impl Mark {
             Self::Theory(at, value) | Self::Ring(at, value) | Self::Tile(at, value, _) => {
                 (vec![*at], vec![*value])
             }
-            Self::Bars(bars, _) => {
-                bars.iter().flat_map(|&(from, to, height)| [(from, 0.0), (to, height)]).unzip()
-            }
-            Self::Box(at, spread, _, mean, _) => {
-                (vec![*at], ends(mean).chain([spread.min, spread.max]).collect())
-            }
+            Self::Bars(bars, _) => bars
+                .iter()
+                .flat_map(|&(from, to, height)| [(from, 0.0), (to, height)])
+                .unzip(),
+            Self::Box(at, spread, _, mean, _) => (
+                vec![*at],
+                ends(mean).chain([spread.min, spread.max]).collect(),
+            ),
             Self::Zero => (Vec::new(), vec![0.0]),
             Self::Rule(at) => (vec![*at], Vec::new()),
         }

@@ -69,19 +69,31 @@ impl<'a> Frame<'a> {
     }
 
     fn fit(panel: &'a Panel, room: Room, is_sideways: bool) -> Self {
-        let mut axes = [(&panel.value, room.values), (&panel.position, room.positions)];
+        let mut axes = [
+            (&panel.value, room.values),
+            (&panel.position, room.positions),
+        ];
         axes.rotate_left(usize::from(is_sideways));
         let [(side, side_data), (foot, foot_data)] = axes;
         let names = side.names.iter().filter(|_| is_sideways);
         let names =
             Vec::from_iter(names.map(|it| LABEL.paragraph(it, SHARE_FOR_NAMES * room.width)));
-        let row = names.iter().map(Paragraph::height).fold(LABEL.line_height(), f64::max);
-        let dots = panel.marks.iter().filter(|mark| matches!(mark, Mark::Dot(..))).count();
+        let row = names
+            .iter()
+            .map(Paragraph::height)
+            .fold(LABEL.line_height(), f64::max);
+        let dots = panel
+            .marks
+            .iter()
+            .filter(|mark| matches!(mark, Mark::Dot(..)))
+            .count();
         let dots_in_a_row = dots.div_ceil(names.len().max(1)) as f64;
 
         // The unit in a title depends on the ticks, so room is kept for the longest.
         let longest_title = Ruler::new(foot, foot_data, 2).title;
-        let title_height = LABEL.paragraph(&longest_title, room.width - OVERHANG).height();
+        let title_height = LABEL
+            .paragraph(&longest_title, room.width - OVERHANG)
+            .height();
         let top = room.heading_height + OVERHANG;
         let below = TO_A_LABEL + LABEL.line_height() + title_height + 4.0;
         let down = match room.height {
@@ -91,13 +103,18 @@ impl<'a> Frame<'a> {
             }
             None => (0.52 * room.width).clamp(130.0, 300.0),
         };
-        let is_legible = down >= MIN_PLOT.1.max(names.len() as f64 * row.max(5.0 * dots_in_a_row));
+        let is_legible = down
+            >= MIN_PLOT
+                .1
+                .max(names.len() as f64 * row.max(5.0 * dots_in_a_row));
         let down = down.max(1.0);
 
         let side = side_ruler(panel, side, side_data, down, is_sideways);
         let side_title = LABEL.paragraph(&side.title, OVERHANG + down + below - title_height);
         let widths = side.labels().map(|(_, label)| LABEL.width(label));
-        let widest = widths.chain(names.iter().map(Paragraph::width)).fold(0.0, f64::max);
+        let widest = widths
+            .chain(names.iter().map(Paragraph::width))
+            .fold(0.0, f64::max);
         let left = side_title.height() + 3.0 + widest + TO_A_LABEL;
         let (foot, across) = foot_ruler(foot, foot_data, left, room.width);
         Self {
@@ -116,7 +133,14 @@ impl<'a> Frame<'a> {
     }
 
     pub fn draw(&self, sheet: &Area, at: Point, ramp: Option<&Ramp>, inks: Inks) {
-        let Self { side, foot, is_sideways, corner: (left, top), plot: (across, down), .. } = self;
+        let Self {
+            side,
+            foot,
+            is_sideways,
+            corner: (left, top),
+            plot: (across, down),
+            ..
+        } = self;
         let area = sheet.clone().shrink(fine_point(at), fine_point(self.size));
         let mut chart = ChartBuilder::on(&area)
             .margin_top(fine(*top))
@@ -134,27 +158,54 @@ impl<'a> Frame<'a> {
             .draw()
             .drawn();
         self.draw_words(&area);
-        let (position, value) = if *is_sideways { (side, foot) } else { (foot, side) };
+        let (position, value) = if *is_sideways {
+            (side, foot)
+        } else {
+            (foot, side)
+        };
         let area = chart.plotting_area();
-        let plot = Plot { area, position, value, is_sideways: *is_sideways, ramp, inks };
+        let plot = Plot {
+            area,
+            position,
+            value,
+            is_sideways: *is_sideways,
+            ramp,
+            inks,
+        };
         self.panel.marks.iter().for_each(|mark| plot.draw(mark));
     }
 
     /// Those that may need several lines.
     fn draw_words(&self, area: &Area) {
-        let Self { corner: (left, top), plot: (across, down), .. } = *self;
+        let Self {
+            corner: (left, top),
+            plot: (across, down),
+            ..
+        } = *self;
         // Centred on the plot, unless that would push it out of the panel.
         let centred =
             |words: &Paragraph| (left + across / 2.0).min(self.size.0 - words.width() / 2.0 - 2.0);
         let heading = heading(self.panel, self.size.0);
-        heading.draw(area, (centred(&heading), top - OVERHANG - heading.height()), HPos::Center);
+        heading.draw(
+            area,
+            (centred(&heading), top - OVERHANG - heading.height()),
+            HPos::Center,
+        );
         let below_labels = top + down + TO_A_LABEL + LABEL.line_height();
-        self.foot_title.draw(area, (centred(&self.foot_title), below_labels), HPos::Center);
+        self.foot_title.draw(
+            area,
+            (centred(&self.foot_title), below_labels),
+            HPos::Center,
+        );
         let middle = (top + down / 2.0).max(top - OVERHANG + self.side_title.width() / 2.0);
         self.side_title.draw_upright(area, (0.0, middle));
         for (row, name) in self.names.iter().enumerate() {
             let middle = top + (row as f64 + 0.5) * down / self.names.len() as f64;
-            name.draw(area, (left - TO_A_LABEL, middle - name.height() / 2.0), HPos::Right);
+            name.draw(
+                area,
+                (left - TO_A_LABEL, middle - name.height() / 2.0),
+                HPos::Right,
+            );
         }
     }
 }
@@ -163,9 +214,17 @@ fn side_ruler(panel: &Panel, axis: &Axis, data: &[f64], length: f64, is_a_list: 
     if is_a_list {
         return Ruler::of_rows(axis);
     }
-    let spacing = if axis.names.is_empty() { TICK_SPACING.1 } else { LABEL.line_height() + 2.0 };
+    let spacing = if axis.names.is_empty() {
+        TICK_SPACING.1
+    } else {
+        LABEL.line_height() + 2.0
+    };
     let mut ruler = Ruler::new(axis, data, ((length / spacing) as usize).max(3));
-    if panel.marks.iter().any(|mark| matches!(mark, Mark::Bars(..))) {
+    if panel
+        .marks
+        .iter()
+        .any(|mark| matches!(mark, Mark::Bars(..)))
+    {
         ruler.start_at_zero();
     }
     ruler.thin(length, |_| LABEL.line_height());
@@ -177,14 +236,25 @@ fn foot_ruler(axis: &Axis, data: &[f64], left: f64, width: f64) -> (Ruler, f64) 
     let fitted = |most: usize| {
         let mut ruler = Ruler::new(axis, data, most);
         let reach = |(share, label): (f64, &str)| (width - left - LABEL.width(label) / 2.0) / share;
-        let length = ruler.labels().map(reach).fold(width - left - OVERHANG, f64::min);
+        let length = ruler
+            .labels()
+            .map(reach)
+            .fold(width - left - OVERHANG, f64::min);
         let is_whole = ruler.thin(length, |label| LABEL.width(label) + 7.0);
         let is_inside =
             |(share, label): (f64, &str)| left + share * length >= LABEL.width(label) / 2.0;
         (is_whole && ruler.labels().all(is_inside), (ruler, length))
     };
-    let spacing =
-        if axis.levels.is_empty() && axis.names.is_empty() { TICK_SPACING.0 } else { 20.0 };
+    let spacing = if axis.levels.is_empty() && axis.names.is_empty() {
+        TICK_SPACING.0
+    } else {
+        20.0
+    };
     let most = (((width - left) / spacing) as usize).max(4);
-    (3..=most).rev().map(fitted).find(|fit| fit.0).unwrap_or_else(|| fitted(2)).1
+    (3..=most)
+        .rev()
+        .map(fitted)
+        .find(|fit| fit.0)
+        .unwrap_or_else(|| fitted(2))
+        .1
 }

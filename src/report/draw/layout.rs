@@ -61,7 +61,9 @@ struct Attempt {
 
 pub fn drawing(figure: &Figure, look: Look) -> Drawing {
     let (sheet, concession) = fitted(figure, look);
-    let inks = Inks { is_grey: look.is_grey };
+    let inks = Inks {
+        is_grey: look.is_grey,
+    };
     let svg = canvas::document(sheet.size, |area| {
         sheet.title.draw(area, (MARGIN, MARGIN), HPos::Left);
         sheet.legend.draw(area, sheet.legend_corner, inks);
@@ -82,7 +84,9 @@ fn fitted(figure: &Figure, look: Look) -> (Sheet<'_>, Option<Concession>) {
         has_title: !look.is_bare,
         has_footnote: !look.is_bare,
         is_legend_beside: false,
-        columns: ((width / ROOMY_PANEL) as usize).min(figure.panels.len()).clamp(1, MAX_COLUMNS),
+        columns: ((width / ROOMY_PANEL) as usize)
+            .min(figure.panels.len())
+            .clamp(1, MAX_COLUMNS),
     };
     let natural = Sheet::new(figure, whole);
     let Some(height) = look.height.filter(|_| natural.is_legible()) else {
@@ -90,13 +94,31 @@ fn fitted(figure: &Figure, look: Look) -> (Sheet<'_>, Option<Concession>) {
         return (natural, concession);
     };
     let shorter = [
-        (Attempt { has_footnote: false, ..whole }, Concession::Footnote),
-        (Attempt { has_footnote: false, has_title: false, ..whole }, Concession::TitleAndFootnote),
+        (
+            Attempt {
+                has_footnote: false,
+                ..whole
+            },
+            Concession::Footnote,
+        ),
+        (
+            Attempt {
+                has_footnote: false,
+                has_title: false,
+                ..whole
+            },
+            Concession::TitleAndFootnote,
+        ),
     ];
-    let shorter = shorter.into_iter().map(|(attempt, lack)| (attempt, height, Some(lack)));
+    let shorter = shorter
+        .into_iter()
+        .map(|(attempt, lack)| (attempt, height, Some(lack)));
     let taller = (1..=MAX_GROWTHS).map(|steps| height + GROWTH * f64::from(steps));
     let taller = taller.map(|height| (whole, height, Some(Concession::Height(height))));
-    let mut attempts = [(whole, height, None)].into_iter().chain(shorter).chain(taller);
+    let mut attempts = [(whole, height, None)]
+        .into_iter()
+        .chain(shorter)
+        .chain(taller);
     let found = attempts.find_map(|(attempt, height, concession)| {
         let height = Some(height * PIXELS_TO_A_MILLIMETRE);
         Some((roomiest(figure, Attempt { height, ..attempt })?, concession))
@@ -110,36 +132,76 @@ fn roomiest(figure: &Figure, attempt: Attempt) -> Option<Sheet<'_>> {
     let is_narrow =
         |legend: Legend| (1.0..=SHARE_FOR_A_LEGEND * attempt.width).contains(&legend.size.0);
     let may_stand_beside = is_narrow(Legend::new(figure, attempt.width, true));
-    let places = [false, true].into_iter().filter(|&is_beside| !is_beside || may_stand_beside);
+    let places = [false, true]
+        .into_iter()
+        .filter(|&is_beside| !is_beside || may_stand_beside);
     let attempts = places.flat_map(|is_legend_beside| {
         let grids = 1..=figure.panels.len().clamp(1, MAX_COLUMNS);
-        grids.map(move |columns| Attempt { is_legend_beside, columns, ..attempt })
+        grids.map(move |columns| Attempt {
+            is_legend_beside,
+            columns,
+            ..attempt
+        })
     });
-    let sheets = attempts.map(|attempt| Sheet::new(figure, attempt)).filter(Sheet::is_legible);
+    let sheets = attempts
+        .map(|attempt| Sheet::new(figure, attempt))
+        .filter(Sheet::is_legible);
     sheets.max_by(|a, b| a.roominess().total_cmp(&b.roominess()))
 }
 
 impl<'a> Sheet<'a> {
     fn new(figure: &'a Figure, attempt: Attempt) -> Self {
-        let Attempt { width, height, is_legend_beside, .. } = attempt;
+        let Attempt {
+            width,
+            height,
+            is_legend_beside,
+            ..
+        } = attempt;
         let room = width - 2.0 * MARGIN;
         let title = TITLE.paragraph(if attempt.has_title { &figure.title } else { "" }, room);
-        let footnote =
-            FOOTNOTE.paragraph(if attempt.has_footnote { &figure.footnote } else { "" }, room);
+        let footnote = FOOTNOTE.paragraph(
+            if attempt.has_footnote {
+                &figure.footnote
+            } else {
+                ""
+            },
+            room,
+        );
         let spaced = |height: f64| if height > 0.0 { height + GAP } else { 0.0 };
-        let (top, below) = (MARGIN + spaced(title.height()), MARGIN + spaced(footnote.height()));
+        let (top, below) = (
+            MARGIN + spaced(title.height()),
+            MARGIN + spaced(footnote.height()),
+        );
         let legend = Legend::new(figure, room, is_legend_beside);
         let (legend_corner, grid_top, grid_width) = match is_legend_beside {
-            true => {
-                ((width - MARGIN - legend.size.0, top + GAP), top, room - spaced(legend.size.0))
-            }
+            true => (
+                (width - MARGIN - legend.size.0, top + GAP),
+                top,
+                room - spaced(legend.size.0),
+            ),
             false => ((MARGIN, top), top + spaced(legend.size.1), room),
         };
         let grid_height = height.map(|height| height - grid_top - below);
-        let frames = grid(figure, attempt.columns, (MARGIN, grid_top), grid_width, grid_height);
-        let bottom = frames.iter().map(|(at, frame)| at.1 + frame.size.1).fold(grid_top, f64::max);
+        let frames = grid(
+            figure,
+            attempt.columns,
+            (MARGIN, grid_top),
+            grid_width,
+            grid_height,
+        );
+        let bottom = frames
+            .iter()
+            .map(|(at, frame)| at.1 + frame.size.1)
+            .fold(grid_top, f64::max);
         let size = (width, height.unwrap_or(bottom + below));
-        Self { title, legend, legend_corner, frames, footnote, size }
+        Self {
+            title,
+            legend,
+            legend_corner,
+            frames,
+            footnote,
+            size,
+        }
     }
 
     fn is_legible(&self) -> bool {
@@ -150,7 +212,10 @@ impl<'a> Sheet<'a> {
 
     /// The area of the first plot, less what makes it a thin strip.
     fn roominess(&self) -> f64 {
-        let (across, down) = self.frames.first().map_or((0.0, 0.0), |(_, frame)| frame.plot);
+        let (across, down) = self
+            .frames
+            .first()
+            .map_or((0.0, 0.0), |(_, frame)| frame.plot);
         across.min(2.0 * down) * down.min(across)
     }
 }
@@ -169,7 +234,10 @@ fn grid(
     let room = Room {
         width,
         height: height.map(|height| share(height, panels.len().div_ceil(columns))),
-        heading_height: panels.iter().map(|it| heading(it, width).height()).fold(0.0, f64::max),
+        heading_height: panels
+            .iter()
+            .map(|it| heading(it, width).height())
+            .fold(0.0, f64::max),
         positions: &positions,
         values: &values,
     };
@@ -178,7 +246,13 @@ fn grid(
         let mut row_height = 0.0;
         for (column, panel) in row.iter().enumerate() {
             let own = (!figure.shares_values).then(|| extent(std::slice::from_ref(panel)).1);
-            let frame = Frame::new(panel, Room { values: own.as_ref().unwrap_or(&values), ..room });
+            let frame = Frame::new(
+                panel,
+                Room {
+                    values: own.as_ref().unwrap_or(&values),
+                    ..room
+                },
+            );
             row_height = frame.size.1.max(row_height);
             frames.push(((left + column as f64 * (width + GAP), top), frame));
         }
@@ -189,8 +263,11 @@ fn grid(
 
 /// The positions and the values that must be in view.
 fn extent(panels: &[Panel]) -> (Vec<f64>, Vec<f64>) {
-    let (positions, values): (Vec<_>, Vec<_>) =
-        panels.iter().flat_map(|panel| &panel.marks).map(Mark::extent).unzip();
+    let (positions, values): (Vec<_>, Vec<_>) = panels
+        .iter()
+        .flat_map(|panel| &panel.marks)
+        .map(Mark::extent)
+        .unzip();
     (positions.concat(), values.concat())
 }
 

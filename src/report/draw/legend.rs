@@ -27,7 +27,11 @@ pub struct Legend {
 impl Legend {
     /// Keys follow each other like words, in lines of `room`, unless each `has_own_line`.
     pub fn new(figure: &Figure, room: f64, has_own_line: bool) -> Self {
-        let mut legend = Self { keys: Vec::new(), ramp: None, size: (0.0, 0.0) };
+        let mut legend = Self {
+            keys: Vec::new(),
+            ramp: None,
+            size: (0.0, 0.0),
+        };
         let (mut x, mut top) = (0.0, 0.0);
         for key in &figure.legend {
             let indent = key.sample.width() + GAP;
@@ -57,18 +61,31 @@ impl Legend {
         let middle = LABEL.line_height() / 2.0;
         for ((x, y), sample, label) in &self.keys {
             sample.draw(sheet, (left + x, top + y + middle), inks);
-            label.draw(sheet, (left + x + sample.width() + GAP, top + y), HPos::Left);
+            label.draw(
+                sheet,
+                (left + x + sample.width() + GAP, top + y),
+                HPos::Left,
+            );
         }
-        let Some((y, [low, high])) = &self.ramp else { return };
+        let Some((y, [low, high])) = &self.ramp else {
+            return;
+        };
         let length = (self.size.0 - low.width() - high.width() - 2.0 * GAP).min(120.0);
         let (start, y) = (left + low.width() + GAP, top + y);
         low.draw(sheet, (left, y), HPos::Left);
         high.draw(sheet, (start + length + GAP, y), HPos::Left);
         // Each step runs to the end, under the next, so that no hairline shows between them.
         for share in (0..RAMP_STEPS).map(|step| f64::from(step) / f64::from(RAMP_STEPS)) {
-            let corners =
-                [(start + share * length, y + middle - 5.0), (start + length, y + middle + 5.0)];
-            sheet.draw(&Rectangle::new(corners.map(fine_point), inks.heat(share).filled())).drawn();
+            let corners = [
+                (start + share * length, y + middle - 5.0),
+                (start + length, y + middle + 5.0),
+            ];
+            sheet
+                .draw(&Rectangle::new(
+                    corners.map(fine_point),
+                    inks.heat(share).filled(),
+                ))
+                .drawn();
         }
     }
 }
@@ -83,7 +100,10 @@ impl Sample {
 
     fn draw(self, sheet: &Area, (left, y): Point, inks: Inks) {
         let (x, right) = (left + self.width() / 2.0, left + self.width());
-        let (centre, line) = (fine_point((x, y)), [(left, y), (right, y)].map(fine_point).to_vec());
+        let (centre, line) = (
+            fine_point((x, y)),
+            [(left, y), (right, y)].map(fine_point).to_vec(),
+        );
         let [top, bottom] = [y - 6.0, y + 6.0];
         match self {
             Self::Dot(pen) => inks.marker(sheet, centre, pen, false),
@@ -94,10 +114,14 @@ impl Sample {
             }
             Self::Bar => {
                 let corners = [(left, top + 1.0), (right, bottom - 1.0)].map(fine_point);
-                sheet.draw(&Rectangle::new(corners, INK.mix(0.3).filled())).drawn()
+                sheet
+                    .draw(&Rectangle::new(corners, INK.mix(0.3).filled()))
+                    .drawn()
             }
             Self::Theory => cross(sheet, centre),
-            Self::TheoryCurve => sheet.draw(&PathElement::new(line, stroke(INK, 1.2))).drawn(),
+            Self::TheoryCurve => sheet
+                .draw(&PathElement::new(line, stroke(INK, 1.2)))
+                .drawn(),
             Self::Ring => ring(sheet, centre),
             Self::Rule => rule(sheet, [(x, top), (x, bottom)].map(fine_point)),
         }

@@ -39,12 +39,14 @@ impl Plot<'_, '_> {
             Mark::Dot(dot, pen) => self.dot(dot, *pen),
             Mark::Line(points, pen) => self.inks.line(area, self.visible(points), *pen),
             Mark::Band(estimate, pen) => self.band(estimate, *pen),
-            Mark::Theory(at, value) => {
-                self.visible(&[(*at, *value)]).into_iter().for_each(|point| cross(area, point))
-            }
-            Mark::Ring(at, value) => {
-                self.visible(&[(*at, *value)]).into_iter().for_each(|point| ring(area, point))
-            }
+            Mark::Theory(at, value) => self
+                .visible(&[(*at, *value)])
+                .into_iter()
+                .for_each(|point| cross(area, point)),
+            Mark::Ring(at, value) => self
+                .visible(&[(*at, *value)])
+                .into_iter()
+                .for_each(|point| ring(area, point)),
             Mark::TheoryCurve(points) => self.path(self.visible(points), stroke(INK, 1.2)),
             Mark::Bars(bars, pen) => {
                 // One outline, since bars drawn one by one leave hairlines between them.
@@ -52,7 +54,8 @@ impl Plot<'_, '_> {
                     .iter()
                     .flat_map(|&(from, to, top)| [(from, 0.0), (from, top), (to, top), (to, 0.0)]);
                 let corners = Vec::from_iter(corners.map(|(at, value)| self.at(at, value)));
-                area.draw(&Polygon::new(corners, self.inks.colour(*pen).mix(0.45))).drawn();
+                area.draw(&Polygon::new(corners, self.inks.colour(*pen).mix(0.45)))
+                    .drawn();
             }
             Mark::Box(at, spread, whiskers, mean, pen) => {
                 self.box_plot(*at, spread, whiskers, self.inks.colour(*pen));
@@ -65,14 +68,21 @@ impl Plot<'_, '_> {
     }
 
     fn at(&self, position: f64, value: f64) -> Point {
-        if self.is_sideways { (value, position) } else { (position, value) }
+        if self.is_sideways {
+            (value, position)
+        } else {
+            (position, value)
+        }
     }
 
     /// plotters would draw the others on the border, as if they were data.
     fn visible(&self, points: &[(f64, f64)]) -> Vec<Point> {
-        let shown =
-            points.iter().filter(|point| self.position.shows(point.0) && self.value.shows(point.1));
-        shown.map(|&(position, value)| self.at(position, value)).collect()
+        let shown = points
+            .iter()
+            .filter(|point| self.position.shows(point.0) && self.value.shows(point.1));
+        shown
+            .map(|&(position, value)| self.at(position, value))
+            .collect()
     }
 
     fn path(&self, points: impl Into<Vec<Point>>, style: ShapeStyle) {
@@ -82,13 +92,25 @@ impl Plot<'_, '_> {
     fn error_bar(&self, at: f64, [low, value, high]: [f64; 3], colour: RGBColor) {
         let (style, width) = (stroke(colour, 1.1).filled(), fine(CAP_WIDTH) as u32);
         match self.is_sideways {
-            true => self.area.draw(&ErrorBar::new_horizontal(at, low, value, high, style, width)),
-            false => self.area.draw(&ErrorBar::new_vertical(at, low, value, high, style, width)),
+            true => self.area.draw(&ErrorBar::new_horizontal(
+                at, low, value, high, style, width,
+            )),
+            false => self
+                .area
+                .draw(&ErrorBar::new_vertical(at, low, value, high, style, width)),
         }
         .drawn();
     }
 
-    fn dot(&self, &Dot { at, estimate, is_hollow }: &Dot, pen: Pen) {
+    fn dot(
+        &self,
+        &Dot {
+            at,
+            estimate,
+            is_hollow,
+        }: &Dot,
+        pen: Pen,
+    ) {
         let Estimate { value, low, high } = estimate;
         if !self.position.shows(at) || value.is_some_and(|value| !self.value.shows(value)) {
             return;
@@ -101,13 +123,20 @@ impl Plot<'_, '_> {
                 self.error_bar(at, [low, value, high], colour)
             }
             (Some(low), Some(value), Some(high)) => {
-                dashes(self.area, vec![point(value), point(low)], [3.0, 3.0], stroke(colour, 0.6));
+                dashes(
+                    self.area,
+                    vec![point(value), point(low)],
+                    [3.0, 3.0],
+                    stroke(colour, 0.6),
+                );
                 self.error_bar(at, [value, value, high], colour);
             }
             _ => {
                 let ends = [low.unwrap_or(f64::MIN), high.unwrap_or(f64::MAX)];
                 self.path(ends.map(point), stroke(colour, 1.1));
-                low.into_iter().chain(high).for_each(|bound| self.cap(at, bound, colour));
+                low.into_iter()
+                    .chain(high)
+                    .for_each(|bound| self.cap(at, bound, colour));
             }
         }
         if let Some(value) = value {
@@ -126,11 +155,15 @@ impl Plot<'_, '_> {
         if let Some((low, high)) = estimate.low.zip(estimate.high) {
             let corners = [self.at(f64::MIN, low), self.at(f64::MAX, high)];
             self.area
-                .draw(&Rectangle::new(corners, self.inks.colour(pen).mix(0.15).filled()))
+                .draw(&Rectangle::new(
+                    corners,
+                    self.inks.colour(pen).mix(0.15).filled(),
+                ))
                 .drawn();
         }
         if let Some(value) = estimate.value.filter(|&value| self.value.shows(value)) {
-            self.inks.line(self.area, ENDS.map(|at| self.at(at, value)).to_vec(), pen);
+            self.inks
+                .line(self.area, ENDS.map(|at| self.at(at, value)).to_vec(), pen);
         }
     }
 
@@ -142,15 +175,34 @@ impl Plot<'_, '_> {
         }
         let sides = [at - BOX_WIDTH / 2.0, at + BOX_WIDTH / 2.0];
         let corners = [self.at(sides[0], spread.p25), self.at(sides[1], spread.p75)];
-        self.area.draw(&Rectangle::new(corners, colour.mix(0.3).filled())).drawn();
+        self.area
+            .draw(&Rectangle::new(corners, colour.mix(0.3).filled()))
+            .drawn();
         // plotters gives the outline of a rectangle no width.
         let [(left, top), (right, bottom)] = corners;
-        let outline = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
+        let outline = [
+            (left, top),
+            (right, top),
+            (right, bottom),
+            (left, bottom),
+            (left, top),
+        ];
         self.path(outline, stroke(colour, 1.1));
-        self.path(sides.map(|side| self.at(side, spread.median)), stroke(colour, 2.4));
-        for &value in whiskers.outliers.iter().filter(|&&value| self.value.shows(value)) {
+        self.path(
+            sides.map(|side| self.at(side, spread.median)),
+            stroke(colour, 2.4),
+        );
+        for &value in whiskers
+            .outliers
+            .iter()
+            .filter(|&&value| self.value.shows(value))
+        {
             self.area
-                .draw(&Circle::new(self.at(at, value), fine(1.7), stroke(colour, 0.8)))
+                .draw(&Circle::new(
+                    self.at(at, value),
+                    fine(1.7),
+                    stroke(colour, 0.8),
+                ))
                 .drawn();
         }
     }
@@ -167,15 +219,24 @@ impl Plot<'_, '_> {
         let share = ramp.share(number);
         // The overlap hides the hairlines between tiles.
         let corners = [-0.52, 0.52].map(|reach| self.at(at + reach, value + reach));
-        self.area.draw(&Rectangle::new(corners, self.inks.heat(share).filled())).drawn();
-        let ([from, to], label) =
-            (corners.map(|corner| self.area.map_coordinate(&corner)), ramp.label(number));
+        self.area
+            .draw(&Rectangle::new(corners, self.inks.heat(share).filled()))
+            .drawn();
+        let ([from, to], label) = (
+            corners.map(|corner| self.area.map_coordinate(&corner)),
+            ramp.label(number),
+        );
         if fine(LABEL.width(&label) + 4.0) < to.0 - from.0
             && fine(LABEL.line_height()) < from.1 - to.1
         {
-            let font = Font { colour: if share < 0.55 { ON_DARK } else { BLACK }, ..LABEL };
+            let font = Font {
+                colour: if share < 0.55 { ON_DARK } else { BLACK },
+                ..LABEL
+            };
             let style = font.style().pos(Pos::new(HPos::Center, VPos::Center));
-            self.area.draw(&Text::new(label, self.at(at, value), style)).drawn();
+            self.area
+                .draw(&Text::new(label, self.at(at, value), style))
+                .drawn();
         }
     }
 }
@@ -188,20 +249,22 @@ impl Ramp {
     }
 
     pub(super) fn label(&self, number: f64) -> String {
-        self.axis
-            .metric
-            .as_ref()
-            .map_or_else(|| wording::rounded(number, 3), |metric| wording::amount(metric, number))
+        self.axis.metric.as_ref().map_or_else(
+            || wording::rounded(number, 3),
+            |metric| wording::amount(metric, number),
+        )
     }
 }
 
 /// Wider than a marker, which is drawn over it.
 pub fn cross<C: CoordTranslate>(area: &Area<C>, at: C::From) {
-    area.draw(&Cross::new(at, fine(5.5), stroke(INK, 0.9))).drawn();
+    area.draw(&Cross::new(at, fine(5.5), stroke(INK, 0.9)))
+        .drawn();
 }
 
 pub fn ring<C: CoordTranslate>(area: &Area<C>, at: C::From) {
-    area.draw(&Circle::new(at, fine(6.5), stroke(INK, 1.0))).drawn();
+    area.draw(&Circle::new(at, fine(6.5), stroke(INK, 1.0)))
+        .drawn();
 }
 
 pub fn rule<C: CoordTranslate<From: Clone>>(area: &Area<C>, ends: [C::From; 2]) {

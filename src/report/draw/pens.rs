@@ -61,7 +61,10 @@ pub struct Inks {
 impl Pen {
     /// No two of the first 81 are alike.
     pub fn nth(index: usize) -> Self {
-        Self { colour: index, pattern: index + index / PALETTE.len() }
+        Self {
+            colour: index,
+            pattern: index + index / PALETTE.len(),
+        }
     }
 }
 
@@ -109,8 +112,11 @@ impl Inks {
             fine_point((radius * cos, radius * sin))
         };
         let (corners, colour): (Vec<_>, _) = ((0..=count).map(corner).collect(), self.colour(pen));
-        let (fill, outline) =
-            if is_hollow { (WHITE, stroke(colour, 1.2)) } else { (colour, TRANSPARENT.into()) };
+        let (fill, outline) = if is_hollow {
+            (WHITE, stroke(colour, 1.2))
+        } else {
+            (colour, TRANSPARENT.into())
+        };
         let marker = EmptyElement::at(at)
             + Polygon::new(corners.clone(), fill)
             + PathElement::new(corners, outline);
@@ -126,7 +132,13 @@ pub fn dashes<C: CoordTranslate>(
 ) where
     C::From: Clone,
 {
-    area.draw(&DashedPathElement::new(points, fine(dash), fine(gap), style)).drawn();
+    area.draw(&DashedPathElement::new(
+        points,
+        fine(dash),
+        fine(gap),
+        style,
+    ))
+    .drawn();
 }
 
 fn grey(level: u8) -> RGBColor {

@@ -32,8 +32,14 @@ impl Ruler {
     pub fn new(axis: &Axis, data: &[f64], most: usize) -> Self {
         let most = most.max(2);
         if !axis.names.is_empty() {
-            let names = axis.names.iter().enumerate().step_by(axis.names.len().div_ceil(most));
-            let ticks = names.map(|(index, name)| (index as f64, printable(name))).collect();
+            let names = axis
+                .names
+                .iter()
+                .enumerate()
+                .step_by(axis.names.len().div_ceil(most));
+            let ticks = names
+                .map(|(index, name)| (index as f64, printable(name)))
+                .collect();
             return Self {
                 title: axis.title.clone(),
                 ticks,
@@ -43,17 +49,39 @@ impl Ruler {
             };
         }
         let is_log = axis.is_log && data.iter().any(|&value| value > 0.0);
-        let mut ruler =
-            Self { title: axis.title.clone(), ticks: Vec::new(), is_log, low: 0.0, high: 1.0 };
-        ruler.span(data);
-        let Range { start: low, end: high } = ruler.range();
-        let fits_levels = axis.levels.len() >= 2 && axis.levels.len() <= most && {
-            let shares: Vec<f64> = axis.levels.iter().map(|&level| ruler.share(level)).collect();
-            shares.windows(2).all(|pair| pair[1] - pair[0] >= 0.8 / most as f64)
+        let mut ruler = Self {
+            title: axis.title.clone(),
+            ticks: Vec::new(),
+            is_log,
+            low: 0.0,
+            high: 1.0,
         };
-        let mut unit = axis.metric.as_ref().map(|metric| metric.unit.clone()).unwrap_or_default();
+        ruler.span(data);
+        let Range {
+            start: low,
+            end: high,
+        } = ruler.range();
+        let fits_levels = axis.levels.len() >= 2 && axis.levels.len() <= most && {
+            let shares: Vec<f64> = axis
+                .levels
+                .iter()
+                .map(|&level| ruler.share(level))
+                .collect();
+            shares
+                .windows(2)
+                .all(|pair| pair[1] - pair[0] >= 0.8 / most as f64)
+        };
+        let mut unit = axis
+            .metric
+            .as_ref()
+            .map(|metric| metric.unit.clone())
+            .unwrap_or_default();
         if fits_levels {
-            ruler.ticks = axis.levels.iter().map(|&level| (level, rounded(level, 6))).collect();
+            ruler.ticks = axis
+                .levels
+                .iter()
+                .map(|&level| (level, rounded(level, 6)))
+                .collect();
         } else if is_log && high / low > 8.0 {
             ruler.ticks = log_ticks(axis, low, high, most);
             if axis
@@ -64,8 +92,10 @@ impl Ruler {
                 unit.clear();
             }
         } else {
-            let scale =
-                axis.metric.as_ref().map(|metric| Unit::fitting(metric, high.abs().max(low.abs())));
+            let scale = axis
+                .metric
+                .as_ref()
+                .map(|metric| Unit::fitting(metric, high.abs().max(low.abs())));
             let is_whole =
                 !axis.levels.is_empty() && axis.levels.iter().all(|level| level.fract() == 0.0);
             ruler.ticks = linear_ticks(
@@ -85,9 +115,17 @@ impl Ruler {
 
     /// For a list that runs downwards, and whose labels are drawn apart.
     pub fn of_rows(axis: &Axis) -> Self {
-        let ticks = (0..axis.names.len()).map(|row| (row as f64, String::new())).collect();
+        let ticks = (0..axis.names.len())
+            .map(|row| (row as f64, String::new()))
+            .collect();
         let low = axis.names.len() as f64 - 0.5;
-        Self { title: axis.title.clone(), ticks, is_log: false, low, high: -0.5 }
+        Self {
+            title: axis.title.clone(),
+            ticks,
+            is_log: false,
+            low,
+            high: -0.5,
+        }
     }
 
     /// Each with how far along the axis it is.
@@ -116,10 +154,13 @@ impl Ruler {
     }
 
     fn span(&mut self, data: &[f64]) {
-        let placed =
-            data.iter().filter(|&&value| self.shows(value)).map(|&value| self.transform(value));
-        let (low, high) = placed
-            .fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let placed = data
+            .iter()
+            .filter(|&&value| self.shows(value))
+            .map(|&value| self.transform(value));
+        let (low, high) = placed.fold((f64::MAX, f64::MIN), |(low, high), value| {
+            (low.min(value), high.max(value))
+        });
         let (low, high) = if low > high { (0.0, 1.0) } else { (low, high) };
         let padding = match high - low {
             range if range > 1e-9 * high.abs().max(TINY) => PADDING * range,
@@ -138,7 +179,11 @@ impl Ruler {
     }
 
     fn transform(&self, value: f64) -> f64 {
-        if self.is_log { value.clamp(TINY, HUGE).log10() } else { value.clamp(-HUGE, HUGE) }
+        if self.is_log {
+            value.clamp(TINY, HUGE).log10()
+        } else {
+            value.clamp(-HUGE, HUGE)
+        }
     }
 
     pub fn shows(&self, value: f64) -> bool {
@@ -161,7 +206,11 @@ impl Ranged for Ruler {
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
         let is_for_a_finer_grid = hint.weight().allow_light_points();
-        self.ticks.iter().map(|tick| tick.0).filter(|_| !is_for_a_finer_grid).collect()
+        self.ticks
+            .iter()
+            .map(|tick| tick.0)
+            .filter(|_| !is_for_a_finer_grid)
+            .collect()
     }
 
     fn range(&self) -> Range<f64> {
@@ -185,13 +234,19 @@ impl ValueFormatter<f64> for Ruler {
 fn titled(axis: &Axis, unit: &str, is_log: bool) -> String {
     let title = axis.title.to_lowercase();
     let is_a_word = |word: &str| word == unit.to_lowercase();
-    let is_scaled =
-        axis.metric.as_ref().is_some_and(|it| it.is_measured() || it.scale == Scale::YesNo);
+    let is_scaled = axis
+        .metric
+        .as_ref()
+        .is_some_and(|it| it.is_measured() || it.scale == Scale::YesNo);
     let is_said = unit.is_empty()
-        || title.split([' ', '(', ')', '[', ']', ',', '/']).any(is_a_word)
+        || title
+            .split([' ', '(', ')', '[', ']', ',', '/'])
+            .any(is_a_word)
         || axis.has_own_title && !is_scaled;
-    let notes =
-        [(!is_said).then_some(unit), (is_log && !axis.has_own_title).then_some("log scale")];
+    let notes = [
+        (!is_said).then_some(unit),
+        (is_log && !axis.has_own_title).then_some("log scale"),
+    ];
     match Vec::from_iter(notes.into_iter().flatten()).join(", ") {
         notes if notes.is_empty() => axis.title.clone(),
         notes => format!("{} ({notes})", axis.title).trim_start().to_owned(),
@@ -223,8 +278,11 @@ fn linear_ticks(low: f64, high: f64, most: usize, unit: f64, is_whole: bool) -> 
 /// Powers of ten, with 2 and 5 between them where there is room.
 fn log_ticks(axis: &Axis, low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
     let decades = (high / low).log10();
-    let digits: &[f64] =
-        if 3.0 * decades <= most as f64 + 1.0 || decades < 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+    let digits: &[f64] = if 3.0 * decades <= most as f64 + 1.0 || decades < 2.0 {
+        &[1.0, 2.0, 5.0]
+    } else {
+        &[1.0]
+    };
     let stride = (decades / most as f64).ceil() as i32;
     let is_plain = low > 1e-4 && high < 1e6 || digits.len() > 1;
     let mut ticks = Vec::new();
@@ -253,7 +311,11 @@ fn superscript(power: i32) -> String {
     power
         .to_string()
         .chars()
-        .map(|digit| digit.to_digit(10).map_or('⁻', |digit| DIGITS[digit as usize]))
+        .map(|digit| {
+            digit
+                .to_digit(10)
+                .map_or('⁻', |digit| DIGITS[digit as usize])
+        })
         .collect()
 }
 
@@ -263,20 +325,43 @@ mod tests {
     use crate::model::spec::Metric;
 
     fn labels(axis: &Axis, data: &[f64]) -> Vec<String> {
-        Ruler::new(axis, data, 6).ticks.into_iter().map(|tick| tick.1).collect()
+        Ruler::new(axis, data, 6)
+            .ticks
+            .into_iter()
+            .map(|tick| tick.1)
+            .collect()
     }
 
     #[test]
     fn ticks_are_round_and_in_a_fitting_unit() {
-        let time = Axis { title: "Time".into(), metric: Some(Metric::time()), ..Axis::default() };
-        assert_eq!(labels(&time, &[0.0011, 0.0019]), ["1.2", "1.4", "1.6", "1.8"]);
+        let time = Axis {
+            title: "Time".into(),
+            metric: Some(Metric::time()),
+            ..Axis::default()
+        };
+        assert_eq!(
+            labels(&time, &[0.0011, 0.0019]),
+            ["1.2", "1.4", "1.6", "1.8"]
+        );
         assert_eq!(Ruler::new(&time, &[0.0011, 0.0019], 6).title, "Time (ms)");
         assert_eq!(
-            labels(&Axis { is_log: true, ..time }, &[1e-4, 0.1]),
+            labels(
+                &Axis {
+                    is_log: true,
+                    ..time
+                },
+                &[1e-4, 0.1]
+            ),
             ["100 µs", "1 ms", "10 ms", "100 ms"]
         );
         assert_eq!(
-            labels(&Axis { is_log: true, ..Axis::default() }, &[2e4, 3e7]),
+            labels(
+                &Axis {
+                    is_log: true,
+                    ..Axis::default()
+                },
+                &[2e4, 3e7]
+            ),
             ["10⁵", "10⁶", "10⁷"]
         );
     }
@@ -296,13 +381,24 @@ mod tests {
             1e15 + 1.0,
             1e15,
         ];
-        for (a, b, is_log) in extremes
-            .iter()
-            .flat_map(|&a| extremes.iter().flat_map(move |&b| [(a, b, true), (a, b, false)]))
-        {
-            let ruler = Ruler::new(&Axis { is_log, ..Axis::default() }, &[a, b], 6);
+        for (a, b, is_log) in extremes.iter().flat_map(|&a| {
+            extremes
+                .iter()
+                .flat_map(move |&b| [(a, b, true), (a, b, false)])
+        }) {
+            let ruler = Ruler::new(
+                &Axis {
+                    is_log,
+                    ..Axis::default()
+                },
+                &[a, b],
+                6,
+            );
             let labelled = ruler.ticks.iter().filter(|tick| !tick.1.is_empty()).count();
-            assert!((1..=8).contains(&labelled), "{labelled} ticks for {a}, {b}, {is_log}");
+            assert!(
+                (1..=8).contains(&labelled),
+                "{labelled} ticks for {a}, {b}, {is_log}"
+            );
             assert!(!ruler.shows(a) || (0.0..=1.0).contains(&ruler.share(a)));
         }
     }

@@ -10,10 +10,26 @@ use crate::report::render::fonts;
 
 /// 8.25 pt, since journals ask for 8 or more.
 const SMALLEST: f64 = 11.0;
-pub const TITLE: Font = Font { size: 13.0, colour: INK, is_bold: true };
-pub const HEADING: Font = Font { size: SMALLEST, colour: INK, is_bold: true };
-pub const LABEL: Font = Font { size: SMALLEST, colour: INK, is_bold: false };
-pub const FOOTNOTE: Font = Font { size: SMALLEST, colour: FAINT, is_bold: false };
+pub const TITLE: Font = Font {
+    size: 13.0,
+    colour: INK,
+    is_bold: true,
+};
+pub const HEADING: Font = Font {
+    size: SMALLEST,
+    colour: INK,
+    is_bold: true,
+};
+pub const LABEL: Font = Font {
+    size: SMALLEST,
+    colour: INK,
+    is_bold: false,
+};
+pub const FOOTNOTE: Font = Font {
+    size: SMALLEST,
+    colour: FAINT,
+    is_bold: false,
+};
 
 const LINE_SPACING: f64 = 1.25;
 /// plotters divides every font size by this.
@@ -35,13 +51,20 @@ pub struct Paragraph {
 
 impl Font {
     pub fn style(self) -> TextStyle<'static> {
-        let weight = if self.is_bold { FontStyle::Bold } else { FontStyle::Normal };
+        let weight = if self.is_bold {
+            FontStyle::Bold
+        } else {
+            FontStyle::Normal
+        };
         let size = self.size * FINENESS * FONT_SHRINKAGE;
         FontDesc::new(FontFamily::Name(FONT_FAMILIES), size, weight).color(&self.colour)
     }
 
     pub fn width(self, text: &str) -> f64 {
-        text.chars().map(|letter| fonts::advance(letter, self.is_bold)).sum::<f64>() * self.size
+        text.chars()
+            .map(|letter| fonts::advance(letter, self.is_bold))
+            .sum::<f64>()
+            * self.size
     }
 
     pub fn line_height(self) -> f64 {
@@ -67,8 +90,12 @@ impl Font {
         while self.width(word) > room && word.chars().nth(1).is_some() {
             let ends = word.char_indices().map(|(index, _)| index).skip(1);
             let fitting = Vec::from_iter(ends.take_while(|&end| self.width(&word[..end]) <= room));
-            let joint = fitting.iter().rfind(|&&end| word[..end].ends_with(['-', '_', '.', '/']));
-            let end = joint.or(fitting.last()).map_or(word.ceil_char_boundary(1), |&end| end);
+            let joint = fitting
+                .iter()
+                .rfind(|&&end| word[..end].ends_with(['-', '_', '.', '/']));
+            let end = joint
+                .or(fitting.last())
+                .map_or(word.ceil_char_boundary(1), |&end| end);
             pieces.push(word[..end].to_owned());
             word = &word[end..];
         }
@@ -85,7 +112,10 @@ pub fn printable(text: &str) -> String {
 
 impl Paragraph {
     pub fn width(&self) -> f64 {
-        self.lines.iter().map(|line| self.font.width(line)).fold(0.0, f64::max)
+        self.lines
+            .iter()
+            .map(|line| self.font.width(line))
+            .fold(0.0, f64::max)
     }
 
     pub fn height(&self) -> f64 {
@@ -96,7 +126,8 @@ impl Paragraph {
     pub fn draw(&self, area: &Area, (x, top): Point, anchor: HPos) {
         let style = self.font.style().pos(Pos::new(anchor, VPos::Center));
         for (offset, line) in self.middles() {
-            area.draw_text(line, &style, fine_point((x, top + offset))).drawn();
+            area.draw_text(line, &style, fine_point((x, top + offset)))
+                .drawn();
         }
     }
 
@@ -105,12 +136,15 @@ impl Paragraph {
         let style = self.font.style().pos(Pos::new(HPos::Center, VPos::Center));
         let style = style.transform(FontTransform::Rotate270);
         for (offset, line) in self.middles() {
-            area.draw_text(line, &style, fine_point((left + offset, y))).drawn();
+            area.draw_text(line, &style, fine_point((left + offset, y)))
+                .drawn();
         }
     }
 
     fn middles(&self) -> impl Iterator<Item = (f64, &String)> {
-        (0..).map(|line| (f64::from(line) + 0.5) * self.font.line_height()).zip(&self.lines)
+        (0..)
+            .map(|line| (f64::from(line) + 0.5) * self.font.line_height())
+            .zip(&self.lines)
     }
 }
 
@@ -125,8 +159,14 @@ mod tests {
         for room in [15.0, 40.0, 90.0, 400.0] {
             let paragraph = LABEL.paragraph(text, room);
             assert!(paragraph.width() <= room);
-            assert_eq!(paragraph.lines.concat().replace(' ', ""), text.replace(' ', ""));
+            assert_eq!(
+                paragraph.lines.concat().replace(' ', ""),
+                text.replace(' ', "")
+            );
         }
-        assert_eq!(LABEL.paragraph("astar-forward", 60.0).lines, ["astar-", "forward"]);
+        assert_eq!(
+            LABEL.paragraph("astar-forward", 60.0).lines,
+            ["astar-", "forward"]
+        );
     }
 }

@@ -22,7 +22,10 @@ pub struct OutputFile {
 impl OutputFile {
     /// Fails if the user's own file is at `path`, so that no work is done for nothing.
     pub fn new(path: &Path, force: bool) -> Result<Self> {
-        let file = Self { path: path.to_owned(), force };
+        let file = Self {
+            path: path.to_owned(),
+            force,
+        };
         file.check()?;
         Ok(file)
     }
@@ -47,7 +50,10 @@ impl OutputFile {
             other => other.map_err(Error::io("write", path))?,
         };
         if metadata.is_dir() {
-            return Err(Error::new(format!("{} is a folder; name a file", path.display())));
+            return Err(Error::new(format!(
+                "{} is a folder; name a file",
+                path.display()
+            )));
         }
         if self.force || (metadata.is_file() && metadata.len() <= MAX_OWN_BYTES && self.is_ours()) {
             return Ok(());
@@ -61,7 +67,9 @@ impl OutputFile {
 
     /// An empty file, such as `mktemp` makes, has nothing to lose and counts as ours.
     fn is_ours(&self) -> bool {
-        let Ok(bytes) = fs::read(&self.path) else { return false };
+        let Ok(bytes) = fs::read(&self.path) else {
+            return false;
+        };
         bytes.is_empty() || stamp::is_intact(&bytes, &extension(&self.path))
     }
 }

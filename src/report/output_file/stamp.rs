@@ -20,7 +20,9 @@ pub fn is_intact(file: &[u8], extension: &str) -> bool {
     let Some(start) = find_last(file, LABEL).and_then(|label| label.checked_sub(offset)) else {
         return false;
     };
-    let Some(after) = file.get(start + sample.len()..) else { return false };
+    let Some(after) = file.get(start + sample.len()..) else {
+        return false;
+    };
     add(&[&file[..start], after].concat(), extension) == file
 }
 
@@ -55,11 +57,18 @@ fn stamp(checksum: u64, extension: &str) -> Vec<u8> {
 fn png_text_chunk(keyword: &str, text: &str) -> Vec<u8> {
     let data = format!("{keyword}\0{text}");
     let body = [b"tEXt", data.as_bytes()].concat();
-    [&(data.len() as u32).to_be_bytes()[..], &body, &crc32fast::hash(&body).to_be_bytes()].concat()
+    [
+        &(data.len() as u32).to_be_bytes()[..],
+        &body,
+        &crc32fast::hash(&body).to_be_bytes(),
+    ]
+    .concat()
 }
 
 fn find_last(bytes: &[u8], text: &str) -> Option<usize> {
-    bytes.windows(text.len()).rposition(|window| window == text.as_bytes())
+    bytes
+        .windows(text.len())
+        .rposition(|window| window == text.as_bytes())
 }
 
 #[cfg(test)]
@@ -79,7 +88,10 @@ mod tests {
                 let mut edited = stamped.clone();
                 edited[index] ^= 1;
                 assert!(!is_intact(&edited, extension), "{extension}, byte {index}");
-                assert!(!is_intact(&stamped[..index], extension), "{extension}, {index} bytes");
+                assert!(
+                    !is_intact(&stamped[..index], extension),
+                    "{extension}, {index} bytes"
+                );
             }
         }
     }
@@ -87,8 +99,14 @@ mod tests {
     #[test]
     fn a_png_decoder_reads_the_stamp_as_metadata() {
         let stamped = add(&Format::Png.convert(SVG).unwrap(), "png");
-        let mut reader = png::Decoder::new(std::io::Cursor::new(stamped)).read_info().unwrap();
+        let mut reader = png::Decoder::new(std::io::Cursor::new(stamped))
+            .read_info()
+            .unwrap();
         reader.finish().unwrap();
-        assert!(reader.info().uncompressed_latin1_text[0].text.starts_with(LABEL));
+        assert!(
+            reader.info().uncompressed_latin1_text[0]
+                .text
+                .starts_with(LABEL)
+        );
     }
 }

@@ -21,15 +21,22 @@ const BYTES_TO_THE_HEADING: u64 = 1 << 17;
 pub fn write_index(out: &Path) -> Result<()> {
     let path = out.join("index.html");
     if fs::read(&path).is_ok_and(|page| !String::from_utf8_lossy(&page).contains(OURS)) {
-        warning!("{} is not ludometer's, so it was left as it is", path.display());
+        warning!(
+            "{} is not ludometer's, so it was left as it is",
+            path.display()
+        );
         return Ok(());
     }
     let entries = fs::read_dir(out).map_err(Error::io("read", out))?.flatten();
-    let mut folders: Vec<_> =
-        entries.filter(|entry| entry.path().join("report.html").is_file()).collect();
+    let mut folders: Vec<_> = entries
+        .filter(|entry| entry.path().join("report.html").is_file())
+        .collect();
     folders.sort_by_key(fs::DirEntry::file_name);
     let runs = folders.iter().filter_map(|entry| {
-        Some((entry.file_name(), Heading::read(&entry.path().join("report.html"))?))
+        Some((
+            entry.file_name(),
+            Heading::read(&entry.path().join("report.html"))?,
+        ))
     });
     let body = html! {
         header { h1 { "Results" } }
@@ -40,7 +47,9 @@ pub fn write_index(out: &Path) -> Result<()> {
             p.about { (name.to_string_lossy()) " · " (heading.extent) }
         } } }
     };
-    write_atomically(&path, |file| file.write_all(document("Results", &body).as_bytes()))
+    write_atomically(&path, |file| {
+        file.write_all(document("Results", &body).as_bytes())
+    })
 }
 
 /// What a report says of itself. Its manifest says the same, but may be a thousand times longer.
@@ -57,31 +66,51 @@ impl Heading {
     /// No part keeps a `<`, so all stay text whatever the page holds.
     fn read(report: &Path) -> Option<Self> {
         let mut start = Vec::new();
-        File::open(report).ok()?.take(BYTES_TO_THE_HEADING).read_to_end(&mut start).ok()?;
+        File::open(report)
+            .ok()?
+            .take(BYTES_TO_THE_HEADING)
+            .read_to_end(&mut start)
+            .ok()?;
         let start = String::from_utf8_lossy(&start);
         let after_ours = start.split_once(OURS)?.1;
         let (title, rest) = after_ours.split_once("<h1>")?.1.split_once('<')?;
         let (before, about) = rest.split_once(r#"<p class="about">"#)?;
-        let extent = about.split_once('<')?.0.rsplit_once(" · seed ")?.0.to_owned();
+        let extent = about
+            .split_once('<')?
+            .0
+            .rsplit_once(" · seed ")?
+            .0
+            .to_owned();
         let [title, answer, extent] =
             [title.to_owned(), without_tags(before), extent].map(PreEscaped);
-        Some(Self { title, answer, caveats: caveats(about), extent })
+        Some(Self {
+            title,
+            answer,
+            caveats: caveats(about),
+            extent,
+        })
     }
 }
 
 /// The first line of each caveat in `page`.
 fn caveats(page: &str) -> Vec<PreEscaped<String>> {
-    let Some((_, rest)) = page.split_once(r#"<section id="caveats""#) else { return Vec::new() };
+    let Some((_, rest)) = page.split_once(r#"<section id="caveats""#) else {
+        return Vec::new();
+    };
     let section = rest.split("</section>").next().unwrap_or_default();
     let mut caveats = Vec::new();
     for item in section.split("<li").skip(1) {
         let text = without_tags(item);
-        caveats.push(PreEscaped(text.lines().next().unwrap_or_default().to_owned()));
+        caveats.push(PreEscaped(
+            text.lines().next().unwrap_or_default().to_owned(),
+        ));
     }
     caveats
 }
 
 /// The text of some HTML that begins inside a tag.
 fn without_tags(html: &str) -> String {
-    html.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect()
+    html.split('<')
+        .filter_map(|part| Some(part.split_once('>')?.1))
+        .collect()
 }

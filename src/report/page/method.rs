@@ -14,18 +14,26 @@ const MAX_METRICS: usize = 5;
 
 pub fn method(analysis: &Analysis) -> Markup {
     let (results, study) = (analysis.results, &analysis.results.study);
-    let varied = Vec::from_iter(results.varying.iter().map(|&factor| levels(results, factor)));
+    let varied = Vec::from_iter(
+        results
+            .varying
+            .iter()
+            .map(|&factor| levels(results, factor)),
+    );
     let fixed = study.describe(CellId(0), &study.factors_but(&results.varying));
     let trials = trial_range(study.cells.iter().map(|cell| cell.trials));
     let named = |metric: &Metric| match metric.label.eq_ignore_ascii_case(&metric.name) {
         true => format!("`{}`", metric.name),
         false => format!("`{}` ({})", metric.name, mid_sentence(&metric.label)),
     };
-    let metrics =
-        listed(&Vec::from_iter(results.headlines().into_iter().take(MAX_METRICS).map(named)));
+    let metrics = listed(&Vec::from_iter(
+        results.headlines().into_iter().take(MAX_METRICS).map(named),
+    ));
     let is_compared = !analysis.comparisons.is_empty() || !analysis.ratios.is_empty();
-    let has_theory =
-        study.cells.iter().any(|it| !it.theory.means.is_empty() || !it.theory.facts.is_empty());
+    let has_theory = study
+        .cells
+        .iter()
+        .any(|it| !it.theory.means.is_empty() || !it.theory.facts.is_empty());
     let capping = results.metrics.iter().find(|metric| metric.marks_capped);
     html! {
         p {
@@ -73,12 +81,18 @@ pub fn method(analysis: &Analysis) -> Markup {
 fn levels(results: &Results, factor: FactorId) -> String {
     let study = &results.study;
     let groups = study.group(&study.all_cells(), &[factor]);
-    let levels = groups.iter().filter_map(|cells| study.cells[cells[0]].level(factor));
+    let levels = groups
+        .iter()
+        .filter_map(|cells| study.cells[cells[0]].level(factor));
     let levels: Vec<&Value> = levels.collect();
     let values = if levels.len() <= MAX_LEVELS {
         Vec::from_iter(levels.iter().map(ToString::to_string)).join(", ")
     } else {
-        format!("{} values, {}", grouped(levels.len() as u64), extent(levels))
+        format!(
+            "{} values, {}",
+            grouped(levels.len() as u64),
+            extent(levels)
+        )
     };
     format!("{} ({values})", study.factors[factor].name)
 }
@@ -88,6 +102,10 @@ fn extent(mut levels: Vec<&Value>) -> String {
     if levels.iter().any(|level| level.number().is_none()) {
         return format!("such as {} and {}", levels[0], levels[1]);
     }
-    levels.sort_by(|a, b| a.number().partial_cmp(&b.number()).expect("levels are finite"));
+    levels.sort_by(|a, b| {
+        a.number()
+            .partial_cmp(&b.number())
+            .expect("levels are finite")
+    });
     format!("{} to {}", levels[0], levels[levels.len() - 1])
 }

@@ -38,12 +38,19 @@ pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> 
         ("claims", "Claims", claims(analysis, charts)),
         ("checks", "Checks", checks(analysis)),
         ("charts", "Charts", plain_charts(results, charts)),
-        ("replays", "Replays", html! { @if !gallery.shown.is_empty() { (player(gallery)) } }),
+        (
+            "replays",
+            "Replays",
+            html! { @if !gallery.shown.is_empty() { (player(gallery)) } },
+        ),
         ("tables", "Tables", tables::all(analysis)),
         ("reproduce", "How to reproduce this", provenance(results)),
     ];
-    let sections =
-        Vec::from_iter(sections.into_iter().filter(|(.., content)| !content.0.is_empty()));
+    let sections = Vec::from_iter(
+        sections
+            .into_iter()
+            .filter(|(.., content)| !content.0.is_empty()),
+    );
     let trials = trial_range(study.cells.iter().map(|cell| cell.trials));
     let body = html! {
         header {
@@ -69,7 +76,10 @@ pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> 
 
 /// A page of games alone.
 pub fn replays(title: &str, gallery: &Gallery) -> String {
-    document(title, &html! { header { h1 { (title) } } section #replays { (player(gallery)) } })
+    document(
+        title,
+        &html! { header { h1 { (title) } } section #replays { (player(gallery)) } },
+    )
 }
 
 /// A sentence, with what stands between backticks as code.
@@ -154,7 +164,15 @@ fn verdict(verdict: Verdict, statement: &str, note: &str) -> Markup {
 }
 
 fn provenance(results: &Results) -> Markup {
-    let (study, Provenance { version, build, host, .. }) = (&results.study, &results.provenance);
+    let (
+        study,
+        Provenance {
+            version,
+            build,
+            host,
+            ..
+        },
+    ) = (&results.study, &results.provenance);
     let hosts = Vec::from_iter(results.hosts(&study.all_cells()));
     html! {
         @if let Some(source) = &study.source {

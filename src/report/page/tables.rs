@@ -85,18 +85,31 @@ fn failures(results: &Results) -> Markup {
 
 fn facts(results: &Results) -> Markup {
     let study = &results.study;
-    let cells = study.cells.iter_enumerated().filter(|(_, spec)| !spec.theory.facts.is_empty());
+    let cells = study
+        .cells
+        .iter_enumerated()
+        .filter(|(_, spec)| !spec.theory.facts.is_empty());
     let rows = cells.map(|(cell, spec)| {
         let fact = |(name, _): &(String, String)| match spec.theory.facts.get(name) {
             Some(value) if value.len() > MAX_FACT_CHARS => Field::text("see facts.csv"),
-            Some(value) => Field { number: value.parse().ok(), ..Field::text(value) },
+            Some(value) => Field {
+                number: value.parse().ok(),
+                ..Field::text(value)
+            },
             None => Field::default(),
         };
         (cell, study.facts.iter().map(fact).collect())
     });
     let headings = study.facts.iter().map(|fact| fact.1.as_str()).collect();
     let title = "Known without trials".to_owned();
-    Listing { title, name: "facts", file: "facts.csv", headings, is_open: true }.of(results, rows)
+    Listing {
+        title,
+        name: "facts",
+        file: "facts.csv",
+        headings,
+        is_open: true,
+    }
+    .of(results, rows)
 }
 
 fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
@@ -124,15 +137,26 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
         ];
         Some((cell, fields))
     };
-    let is_alarming =
-        |cell| results.summary(cell, &metric.name).is_some_and(|it| it.is_implausible);
-    let (title, is_open) =
-        (wording::heading(metric), is_open || results.cells.keys().any(is_alarming));
+    let is_alarming = |cell| {
+        results
+            .summary(cell, &metric.name)
+            .is_some_and(|it| it.is_implausible)
+    };
+    let (title, is_open) = (
+        wording::heading(metric),
+        is_open || results.cells.keys().any(is_alarming),
+    );
     Listing {
-        title: if title == metric.name { title } else { format!("{title} · {}", metric.name) },
+        title: if title == metric.name {
+            title
+        } else {
+            format!("{title} · {}", metric.name)
+        },
         name: &format!("{}-table", metric.name),
         file: summary_file(metric),
-        headings: vec!["mean", "theory", "sd", "min", "median", "max", "count", WARNING],
+        headings: vec![
+            "mean", "theory", "sd", "min", "median", "max", "count", WARNING,
+        ],
         is_open,
     }
     .of(results, results.cells.keys().filter_map(row))
@@ -140,8 +164,11 @@ fn summary(results: &Results, metric: &Metric, is_open: bool) -> Markup {
 
 fn comparisons(analysis: &Analysis) -> Markup {
     let (results, headlines) = (analysis.results, analysis.results.headlines());
-    let rows =
-        analysis.comparisons.iter().filter(|each| headlines.contains(&each.metric)).map(|each| {
+    let rows = analysis
+        .comparisons
+        .iter()
+        .filter(|each| headlines.contains(&each.metric))
+        .map(|each| {
             let estimate = Estimate::new(each.difference.mean, each.difference.interval);
             of_pair(
                 results,
@@ -163,10 +190,16 @@ fn comparisons(analysis: &Analysis) -> Markup {
 }
 
 fn ratios(analysis: &Analysis) -> Markup {
-    let rows = analysis.ratios.iter().map(|CellRatio { pair, metric, ratio }| {
-        let field = Field::interval(wording::ratio(ratio.estimate), ratio.estimate);
-        of_pair(analysis.results, *pair, metric, field, ratio.p_value)
-    });
+    let rows = analysis.ratios.iter().map(
+        |CellRatio {
+             pair,
+             metric,
+             ratio,
+         }| {
+            let field = Field::interval(wording::ratio(ratio.estimate), ratio.estimate);
+            of_pair(analysis.results, *pair, metric, field, ratio.p_value)
+        },
+    );
     Listing {
         title: "Ratios on the same seeds (p has Holm’s correction, and the intervals do not)"
             .to_owned(),
@@ -204,7 +237,12 @@ impl Listing<'_> {
         let mut headings = study.names(varying);
         headings.extend(self.headings.iter().map(|&heading| heading.to_owned()));
         let rows = rows.take(MAX_SAVED_ROWS + 1).map(led).collect();
-        let mut table = Tabular { headings, rows, notes: Vec::new() }.without_empty_columns();
+        let mut table = Tabular {
+            headings,
+            rows,
+            notes: Vec::new(),
+        }
+        .without_empty_columns();
         if table.rows.is_empty() {
             return html! {};
         }
@@ -231,7 +269,10 @@ impl Listing<'_> {
 
 fn shown(table: &Tabular, title: &str) -> Markup {
     let are_numeric = table.are_numeric();
-    let warnings = table.headings.iter().rposition(|heading| heading == WARNING);
+    let warnings = table
+        .headings
+        .iter()
+        .rposition(|heading| heading == WARNING);
     html! {
         // The keyboard can scroll only what it can reach.
         div.scroll tabindex="0" role="group" aria-label=(title) {
@@ -265,7 +306,12 @@ fn downloads(table: &Tabular, name: &str) -> Markup {
 fn letters(table: &Tabular) -> usize {
     let words = |heading: &String| heading.split(' ').map(str::width).max().unwrap_or(0);
     let width = |(column, is_numeric): (usize, bool)| {
-        let widest = table.rows.iter().map(|row| row[column].text.width()).max().unwrap_or(0);
+        let widest = table
+            .rows
+            .iter()
+            .map(|row| row[column].text.width())
+            .max()
+            .unwrap_or(0);
         2 + words(&table.headings[column]).max(if is_numeric {
             widest
         } else {

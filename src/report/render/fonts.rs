@@ -24,7 +24,10 @@ static EMBEDDED: LazyLock<Arc<Database>> = LazyLock::new(|| {
 static METRICS: LazyLock<[(Charmap, GlyphMetrics); 2]> = LazyLock::new(|| {
     embedded().map(|bytes| {
         let font = FontRef::new(bytes).expect("the embedded fonts are sound");
-        (font.charmap(), font.glyph_metrics(Size::new(1.0), LocationRef::default()))
+        (
+            font.charmap(),
+            font.glyph_metrics(Size::new(1.0), LocationRef::default()),
+        )
     })
 });
 
@@ -43,7 +46,10 @@ fn embedded() -> [&'static [u8]; 2] {
 pub fn advance(letter: char, is_bold: bool) -> f64 {
     let (letters, glyphs) = &METRICS[usize::from(is_bold)];
     // What the font lacks is mostly East Asian, and an em wide.
-    letters.map(letter).and_then(|glyph| glyphs.advance_width(glyph)).map_or(1.0, f64::from)
+    letters
+        .map(letter)
+        .and_then(|glyph| glyphs.advance_width(glyph))
+        .map_or(1.0, f64::from)
 }
 
 /// The fonts to set `text` in. The system's are looked at only if ours will not do.
@@ -90,5 +96,10 @@ fn unlikeness(face: &FaceInfo) -> impl Ord {
     let name = &face.post_script_name;
     let is_slanted = face.style != Style::Normal;
     let weight = face.weight.0.abs_diff(Weight::NORMAL.0);
-    (is_slanted, weight, face.monospaced || name.contains("Mono"), !name.contains("Sans"))
+    (
+        is_slanted,
+        weight,
+        face.monospaced || name.contains("Mono"),
+        !name.contains("Sans"),
+    )
 }

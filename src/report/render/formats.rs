@@ -35,7 +35,10 @@ pub struct Picture<'a> {
 
 /// In lower case.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 impl Format {
@@ -43,14 +46,15 @@ impl Format {
 
     /// The one that a file's name asks for.
     pub fn of(path: &Path) -> Result<Self> {
-        Self::ALL.into_iter().find(|format| format.extension() == extension(path)).ok_or_else(
-            || {
+        Self::ALL
+            .into_iter()
+            .find(|format| format.extension() == extension(path))
+            .ok_or_else(|| {
                 let path = path.display();
                 Error::new(format!(
                     "a picture's file must end in .svg, .png or .pdf, and {path} does not"
                 ))
-            },
-        )
+            })
     }
 
     pub fn extension(self) -> &'static str {
@@ -70,14 +74,24 @@ impl Format {
     }
 
     pub fn convert(self, svg: &str) -> Result<Vec<u8>> {
-        if self == Self::Svg { Ok(svg.into()) } else { Picture::new(svg)?.to(self) }
+        if self == Self::Svg {
+            Ok(svg.into())
+        } else {
+            Picture::new(svg)?.to(self)
+        }
     }
 }
 
 impl<'a> Picture<'a> {
     pub fn new(svg: &'a str) -> Result<Self> {
-        let options = Options { fontdb: fonts::covering(svg), ..Options::default() };
-        Ok(Self { svg, tree: Tree::from_str(svg, &options)? })
+        let options = Options {
+            fontdb: fonts::covering(svg),
+            ..Options::default()
+        };
+        Ok(Self {
+            svg,
+            tree: Tree::from_str(svg, &options)?,
+        })
     }
 
     pub fn to(&self, format: Format) -> Result<Vec<u8>> {
@@ -96,16 +110,22 @@ impl<'a> Picture<'a> {
         let [width, height] = self.inches().map(|side| side * POINTS_TO_AN_INCH);
         let size = Size::from_wh(width, height).ok_or_else(no_size)?;
         // pdfLaTeX warns of any later version.
-        let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf15).finish();
+        let configuration = ConfigurationBuilder::new()
+            .with_version(PdfVersion::Pdf15)
+            .finish();
         let configuration = configuration.expect("no standard is asked for that could clash");
-        let mut document =
-            Document::new_with(SerializeSettings { configuration, ..Default::default() });
+        let mut document = Document::new_with(SerializeSettings {
+            configuration,
+            ..Default::default()
+        });
         let mut page = document.start_page_with(PageSettings::new(size));
         let mut surface = page.surface();
         surface.draw_svg(&self.tree, size, SvgSettings::default());
         surface.finish();
         page.finish();
-        document.finish().map_err(|error| Error::failure(format!("cannot make a PDF: {error:?}")))
+        document
+            .finish()
+            .map_err(|error| Error::failure(format!("cannot make a PDF: {error:?}")))
     }
 
     fn png(&self) -> Result<Vec<u8>> {
@@ -115,7 +135,11 @@ impl<'a> Picture<'a> {
         let mut image = Pixmap::new(width, height).ok_or_else(no_size)?;
         image.fill(resvg::tiny_skia::Color::WHITE);
         let scale = density / PIXELS_TO_AN_INCH;
-        resvg::render(&self.tree, Transform::from_scale(scale, scale), &mut image.as_mut());
+        resvg::render(
+            &self.tree,
+            Transform::from_scale(scale, scale),
+            &mut image.as_mut(),
+        );
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         let per_metre = (density * INCHES_TO_A_METRE).round() as u32;
@@ -130,9 +154,15 @@ impl<'a> Picture<'a> {
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         encoder.set_filter(png::Filter::Up);
         // The picture is opaque, so its pixels need no demultiplying.
-        let pixels =
-            image.data().as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
-        encoder.write_header()?.write_image_data(Vec::from_iter(pixels).as_flattened())?;
+        let pixels = image
+            .data()
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[red, green, blue, _]| [red, green, blue]);
+        encoder
+            .write_header()?
+            .write_image_data(Vec::from_iter(pixels).as_flattened())?;
         Ok(file)
     }
 }

@@ -83,7 +83,10 @@ impl Growth {
 
     /// The best fit's value at `n`. `None` if there is no fit, or below the sizes that were fitted.
     pub fn fitted(&self, n: f64) -> Option<f64> {
-        self.fit.as_ref().filter(|fit| n >= fit.min_size).map(|fit| fit.at(n))
+        self.fit
+            .as_ref()
+            .filter(|fit| n >= fit.min_size)
+            .map(|fit| fit.at(n))
     }
 
     /// The fitted points less the fixed part of the best fit.
@@ -98,11 +101,17 @@ impl Growth {
         let spare_points = sizes.saturating_sub(fit.parameters()).max(1);
         let scatter = fit.residual * pow(MAX_LUCK, 1.0 / spare_points as f64);
         let residual = fit.residual;
-        let mut growth = Growth { scatter: Some(scatter), ..Growth::from_ranking(ranking, points) };
+        let mut growth = Growth {
+            scatter: Some(scatter),
+            ..Growth::from_ranking(ranking, points)
+        };
         if growth.shape == Shape::Rising
             && let Some(precise) = count_fit::precise_fit(points, &growth.curves[0].formula)
         {
-            growth.fit = Some(Fit { residual, ..precise });
+            growth.fit = Some(Fit {
+                residual,
+                ..precise
+            });
         }
         growth
     }
@@ -120,13 +129,22 @@ impl Growth {
         let mut growth = Growth {
             plausible: class_names(&curves),
             exponent: log_log_slope(larger, fit.fixed_part),
-            shape: if ranking.is_flat { Shape::Flat } else { Shape::Rising },
+            shape: if ranking.is_flat {
+                Shape::Flat
+            } else {
+                Shape::Rising
+            },
             curves,
             fit: Some(fit),
             points: points.to_vec(),
             ..Growth::default()
         };
-        match growth.curves.iter().find(|curve| curve.class().is_some()).cloned() {
+        match growth
+            .curves
+            .iter()
+            .find(|curve| curve.class().is_some())
+            .cloned()
+        {
             Some(best) if best.is_exponential() => growth.describe_exponential(&best),
             Some(best) if has_slope(&best, larger, growth.exponent) => {
                 growth.best = Some(best.name)
@@ -138,7 +156,10 @@ impl Growth {
 
     fn describe_exponential(&mut self, best: &Curve) {
         // The base that was fitted comes before one that was claimed.
-        let fitted = self.curves.iter().find(|curve| curve.is_class() && curve.is_exponential());
+        let fitted = self
+            .curves
+            .iter()
+            .find(|curve| curve.is_class() && curve.is_exponential());
         let base = fitted.unwrap_or(best).base();
         let steps = exponential::steps(&self.work(), base);
         self.best = Some(EXPONENTIAL.to_owned());
@@ -149,7 +170,11 @@ impl Growth {
 
     fn constant(all: &[Point]) -> Growth {
         let larger = trend::larger_sizes(all, MIN_SIZES);
-        let fit = Fit { fixed_part: larger[0].value, min_size: larger[0].n, ..Fit::default() };
+        let fit = Fit {
+            fixed_part: larger[0].value,
+            min_size: larger[0].n,
+            ..Fit::default()
+        };
         Growth {
             best: Some("1".to_owned()),
             exponent: Some(0.0),
@@ -170,7 +195,12 @@ impl Growth {
 
     fn unknown(shape: Shape, all: &[Point]) -> Growth {
         let exponent = log_log_slope(trend::larger_sizes(all, MIN_SLOPE_SIZES), 0.0);
-        Growth { shape, exponent, points: all.to_vec(), ..Growth::default() }
+        Growth {
+            shape,
+            exponent,
+            points: all.to_vec(),
+            ..Growth::default()
+        }
     }
 }
 
@@ -185,7 +215,9 @@ fn class_names(curves: &[Curve]) -> Vec<String> {
 /// Whether the log-log slope of `curve` over the sizes of `points` is near `slope`.
 fn has_slope(curve: &Curve, points: &[Point], slope: Option<f64>) -> bool {
     let on_curve = points.iter().zip(scaled_values(&curve.formula, points));
-    let on_curve: Vec<Point> = on_curve.map(|(point, value)| Point { value, ..*point }).collect();
+    let on_curve: Vec<Point> = on_curve
+        .map(|(point, value)| Point { value, ..*point })
+        .collect();
     slope.is_none_or(|slope| (slope - trend::slope(&on_curve, log)).abs() <= MAX_SLOPE_GAP)
 }
 

@@ -33,20 +33,30 @@ impl Claim {
     pub fn parse(text: &str, sizes: &[impl AsRef<str>]) -> Result<Claim, String> {
         let written = text.trim();
         if written.chars().count() > MAX_CHARACTERS {
-            return Err(format!("a claim may have {MAX_CHARACTERS} characters at most"));
+            return Err(format!(
+                "a claim may have {MAX_CHARACTERS} characters at most"
+            ));
         }
-        let sizes: Vec<String> = sizes.iter().map(|name| name.as_ref().to_lowercase()).collect();
+        let sizes: Vec<String> = sizes
+            .iter()
+            .map(|name| name.as_ref().to_lowercase())
+            .collect();
         let (bound, formula) = read(written, &sizes)
             .map_err(|reason| format!("cannot judge the claim \"{written}\": {reason}"))?;
-        Ok(Claim { bound, formula, written: written.to_owned() })
+        Ok(Claim {
+            bound,
+            formula,
+            written: written.to_owned(),
+        })
     }
 
     /// The claimed curve as it was written, without its bound.
     pub fn curve(&self) -> &str {
         let inside = || self.written.split_once('(')?.1.rsplit_once(')');
         match self.formula {
-            Some(_) => inside()
-                .map_or(&self.written, |(curve, _)| curve.trim_end_matches("\\right").trim()),
+            Some(_) => inside().map_or(&self.written, |(curve, _)| {
+                curve.trim_end_matches("\\right").trim()
+            }),
             None => "an exponential",
         }
     }
@@ -79,13 +89,21 @@ fn read(written: &str, sizes: &[String]) -> Result<(Bound, Option<Formula>), Str
     if written.starts_with("o(") || written.starts_with("ω(") {
         return Err("little o and ω are strict bounds, so use a capital".to_owned());
     }
-    if let Some(twice) = sizes.iter().find(|a| sizes.iter().filter(|b| a == b).count() > 1) {
-        return Err(format!("two sizes are called {twice}, since letter case is ignored"));
+    if let Some(twice) = sizes
+        .iter()
+        .find(|a| sizes.iter().filter(|b| a == b).count() > 1)
+    {
+        return Err(format!(
+            "two sizes are called {twice}, since letter case is ignored"
+        ));
     }
     let text = parse::plain(written);
     let (bound, curve) = match text.trim() {
         word @ "exponential" => ("theta", word),
-        text => text.strip_suffix(')').and_then(|text| text.split_once('(')).ok_or(FORM)?,
+        text => text
+            .strip_suffix(')')
+            .and_then(|text| text.split_once('('))
+            .ok_or(FORM)?,
     };
     let bound = match bound.trim() {
         "o" => Bound::Upper,
@@ -107,20 +125,32 @@ fn read(written: &str, sizes: &[String]) -> Result<(Bound, Option<Formula>), Str
 /// Whether `curve` is an exponential with an open base. Only the usual letters count as a base,
 /// because n^k is a polynomial.
 fn is_any_exponential(curve: &str) -> bool {
-    let bare: String = curve.chars().filter(|&c| !c.is_whitespace() && !"()".contains(c)).collect();
+    let bare: String = curve
+        .chars()
+        .filter(|&c| !c.is_whitespace() && !"()".contains(c))
+        .collect();
     bare == "exponential"
-        || matches!(bare.as_bytes(), [b'a'..=b'c' | b'k', b'^', b'n' | b'd' | b'm'])
+        || matches!(
+            bare.as_bytes(),
+            [b'a'..=b'c' | b'k', b'^', b'n' | b'd' | b'm']
+        )
 }
 
 fn check_growth(formula: &Formula, sizes: &[String], index: usize) -> Result<(), String> {
     let mut path = vec![Formula::Number(2.0); sizes.len()];
     path[index] = N;
     let curve = formula.along(&path);
-    if [1.0, 3.0, 1e9].iter().any(|&n| !curve.ln_at(&[n]).is_finite()) {
+    if [1.0, 3.0, 1e9]
+        .iter()
+        .any(|&n| !curve.ln_at(&[n]).is_finite())
+    {
         return Err("its curve is zero or negative, or too steep to evaluate".to_owned());
     }
     if curve.growth_against(&Formula::Number(1.0)).is_lt() {
-        return Err(format!("its curve falls to 0 as {} grows, and no cost does", sizes[index]));
+        return Err(format!(
+            "its curve falls to 0 as {} grows, and no cost does",
+            sizes[index]
+        ));
     }
     Ok(())
 }

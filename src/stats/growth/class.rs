@@ -48,7 +48,11 @@ pub struct Curve {
 
 impl Curve {
     pub fn new(name: impl Into<String>, formula: Formula, prior: Prior) -> Curve {
-        Curve { name: name.into(), formula, prior }
+        Curve {
+            name: name.into(),
+            formula,
+            prior,
+        }
     }
 
     /// Whether the curve is one of [`classes`] or the fitted exponential.
@@ -75,7 +79,12 @@ impl Curve {
 
     /// Whether the curve has the order of `lower` times log n.
     pub fn is_log_factor_above(&self, lower: &Curve) -> bool {
-        lower.formula.clone().times(N.log()).growth_against(&self.formula).is_eq()
+        lower
+            .formula
+            .clone()
+            .times(N.log())
+            .growth_against(&self.formula)
+            .is_eq()
     }
 
     /// The b of an exponential curve.

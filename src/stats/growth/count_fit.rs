@@ -70,12 +70,20 @@ pub fn plausible(points: &[Point], claimed: Option<&Curve>) -> Option<ModelRanki
         return None;
     }
     let is_noisy_and_narrow = typical_error(points) > 0.0 && trend::span(points) < MIN_WIDE_SPAN;
-    let imitation_margin = if is_noisy_and_narrow { MARGIN } else { IMITATION_MARGIN };
-    ranking.models.retain(|model| is_plausible(model, &best, imitation_margin));
-    let plausible = ranking.models.clone();
+    let imitation_margin = if is_noisy_and_narrow {
+        MARGIN
+    } else {
+        IMITATION_MARGIN
+    };
     ranking
         .models
-        .retain(|model| !plausible.iter().any(|lower| is_unseen_log(model, lower, points)));
+        .retain(|model| is_plausible(model, &best, imitation_margin));
+    let plausible = ranking.models.clone();
+    ranking.models.retain(|model| {
+        !plausible
+            .iter()
+            .any(|lower| is_unseen_log(model, lower, points))
+    });
     Some(ranking)
 }
 
@@ -87,7 +95,11 @@ pub fn precise_fit(points: &[Point], curve: &Formula) -> Option<Fit> {
 /// The logarithm of a size under 2 is a matter of convention, so such sizes are used only if needed.
 fn without_size_one(points: &[Point]) -> &[Point] {
     let rest = &points[points.partition_point(|point| point.n < 2.0)..];
-    if rest.len() >= MIN_SIZES && points[0].n >= 1.0 { rest } else { points }
+    if rest.len() >= MIN_SIZES && points[0].n >= 1.0 {
+        rest
+    } else {
+        points
+    }
 }
 
 fn is_plausible(model: &Model, best: &Model, imitation_margin: f64) -> bool {
@@ -107,7 +119,12 @@ fn is_plausible(model: &Model, best: &Model, imitation_margin: f64) -> bool {
     } else {
         model.fit.leading_share() > MAX_CANCELLED_SHARE && !best.fit.has_extra_terms()
     };
-    model.fit.score - best.fit.score <= if may_imitate { imitation_margin } else { MARGIN }
+    model.fit.score - best.fit.score
+        <= if may_imitate {
+            imitation_margin
+        } else {
+            MARGIN
+        }
 }
 
 /// Whether `model` is `lower` times a log factor that the data does not show: data ÷ `lower` is flat
@@ -119,7 +136,9 @@ fn is_unseen_log(model: &Model, lower: &Model, points: &[Point]) -> bool {
     let work = trend::above(points, lower.fit.fixed_part.max(0.0));
     let work = trend::larger_sizes(&work, MIN_SIZES + 1);
     let ratios = trend::divided_by(work, |n| lower.curve.formula.ln_at(&[n]));
-    let [first, .., last] = &ratios[..] else { return false };
+    let [first, .., last] = &ratios[..] else {
+        return false;
+    };
     let slope = trend::slope(&ratios, log);
     let error = trend::ERROR_BAR
         * trend::slope_error(&ratios, typical_error(&ratios).max(lower.fit.residual));
@@ -189,8 +208,15 @@ impl<'a> CountFit<'a> {
     fn new(points: &'a [Point], precision: f64) -> Self {
         let scale = trend::max_value(points);
         let lowest = trend::min_value(points);
-        let work: Vec<f64> = points.iter().map(|point| (point.value - lowest) / scale).collect();
-        let smallest = work.iter().copied().filter(|&work| work > 0.0).fold(1.0, f64::min);
+        let work: Vec<f64> = points
+            .iter()
+            .map(|point| (point.value - lowest) / scale)
+            .collect();
+        let smallest = work
+            .iter()
+            .copied()
+            .filter(|&work| work > 0.0)
+            .fold(1.0, f64::min);
         let smallest = smallest.max(f64::MIN_POSITIVE.cbrt());
         let measured = pooled_errors(points);
         // What the model misses may be in proportion to the work, the same at every size, or between.
@@ -198,21 +224,37 @@ impl<'a> CountFit<'a> {
             let errors: Vec<f64> = (0..points.len())
                 .map(|index| hypot(measured[index] / scale, precision * (work[index] + floor)))
                 .collect();
-            ErrorModel { sum_of_logs: errors.iter().map(|&error| log(error)).sum(), errors }
+            ErrorModel {
+                sum_of_logs: errors.iter().map(|&error| log(error)).sum(),
+                errors,
+            }
         });
-        CountFit { points, scale, error_models }
+        CountFit {
+            points,
+            scale,
+            error_models,
+        }
     }
 
     fn column(&self, curve: Formula) -> Column {
-        Column { values: scaled_values(&curve, self.points), curve }
+        Column {
+            values: scaled_values(&curve, self.points),
+            curve,
+        }
     }
 
     /// The sets of lower terms to try with `curve`, starting with the empty set.
     fn lower_terms(&self, curve: &Formula) -> Vec<LowerTerms> {
         let mut choices = vec![LowerTerms::default()];
         let mut add = |curves: &[&Formula], prior: Prior| {
-            let columns = curves.iter().map(|&curve| self.column(curve.clone())).collect();
-            choices.push(LowerTerms { columns, penalty: prior.penalty() });
+            let columns = curves
+                .iter()
+                .map(|&curve| self.column(curve.clone()))
+                .collect();
+            choices.push(LowerTerms {
+                columns,
+                penalty: prior.penalty(),
+            });
         };
         // A term such as n beside 2ⁿ would only let a wrong base fit.
         if !curve.is_superpolynomial() {
@@ -230,7 +272,10 @@ impl<'a> CountFit<'a> {
             add(&[&over_n], Prior::Rare);
         } else if [N.pow(3.0), N.pow(4.0)].contains(curve) {
             // Nested loops make full polynomials.
-            add(&[&over_n, &over_n.clone().join(Operator::Over, N)], Prior::Common);
+            add(
+                &[&over_n, &over_n.clone().join(Operator::Over, N)],
+                Prior::Common,
+            );
         }
         choices
     }
@@ -249,15 +294,30 @@ impl<'a> CountFit<'a> {
         let sudden = [
             steps.clone().max_by(|&a, &b| jump(a).total_cmp(&jump(b))),
             // A large fixed part hides the jump in the ratio, but not in the cost of a step.
-            steps.clone().max_by(|&a, &b| step_cost(a).total_cmp(&step_cost(b))),
-            steps.clone().min_by(|&a, &b| step_cost(a).total_cmp(&step_cost(b))),
+            steps
+                .clone()
+                .max_by(|&a, &b| step_cost(a).total_cmp(&step_cost(b))),
+            steps
+                .clone()
+                .min_by(|&a, &b| step_cost(a).total_cmp(&step_cost(b))),
         ];
         for index in sudden.into_iter().flatten() {
-            shifts.push(Shift { after: points[index].n, change: 0.0, is_gradual: false });
+            shifts.push(Shift {
+                after: points[index].n,
+                change: 0.0,
+                is_gradual: false,
+            });
         }
         for index in steps.step_by((2 * points.len()).div_ceil(MAX_SHIFT_POSITIONS)) {
-            for after in [points[index].n, points[index].n.midpoint(points[index + 1].n)] {
-                shifts.push(Shift { after, change: 0.0, is_gradual: true });
+            for after in [
+                points[index].n,
+                points[index].n.midpoint(points[index + 1].n),
+            ] {
+                shifts.push(Shift {
+                    after,
+                    change: 0.0,
+                    is_gradual: true,
+                });
             }
         }
         shifts
@@ -266,8 +326,18 @@ impl<'a> CountFit<'a> {
     /// The best fit of `design`, with or without a fixed part, under any error model.
     fn fit_design(&self, design: Design) -> Option<Fit> {
         let mut columns = vec![design.leading.values.clone()];
-        columns.extend(design.lower.columns.iter().map(|column| column.values.clone()));
-        columns.extend(design.shift.map(|shift| self.shifted_values(design.leading, shift)));
+        columns.extend(
+            design
+                .lower
+                .columns
+                .iter()
+                .map(|column| column.values.clone()),
+        );
+        columns.extend(
+            design
+                .shift
+                .map(|shift| self.shifted_values(design.leading, shift)),
+        );
         let mut fits = Vec::new();
         for has_fixed_part in [false, true] {
             if has_fixed_part {
@@ -286,26 +356,44 @@ impl<'a> CountFit<'a> {
     fn shifted_values(&self, leading: &Column, shift: Shift) -> Vec<f64> {
         let before = self.term(leading, 1.0).at(shift.after);
         let points = self.points.iter().zip(&leading.values);
-        points.map(|(point, &work)| shift.affected_work(point.n, work, before)).collect()
+        points
+            .map(|(point, &work)| shift.affected_work(point.n, work, before))
+            .collect()
     }
 
     fn term(&self, column: &Column, value: f64) -> Term {
-        Term { curve: column.curve.clone(), size: self.points[self.points.len() - 1].n, value }
+        Term {
+            curve: column.curve.clone(),
+            size: self.points[self.points.len() - 1].n,
+            value,
+        }
     }
 
     /// `columns` holds the leading term, the lower terms, any shift and any fixed part, in that order.
     fn fit_columns(&self, design: Design, columns: &[Vec<f64>], model: &ErrorModel) -> Option<Fit> {
         let weigh = |values: &Vec<f64>| -> Vec<f64> {
-            values.iter().zip(&model.errors).map(|(value, error)| value / error).collect()
+            values
+                .iter()
+                .zip(&model.errors)
+                .map(|(value, error)| value / error)
+                .collect()
         };
-        let target = self.points.iter().map(|point| point.value / self.scale).collect();
+        let target = self
+            .points
+            .iter()
+            .map(|point| point.value / self.scale)
+            .collect();
         let mut solution = solve(columns.iter().map(weigh).collect(), weigh(&target))?;
         let score = score(&mut solution, model) + design.lower.penalty;
         if !can_lead(&solution, columns, design.must_explain) {
             return None;
         }
         let mut weights = solution.weights.iter().map(|weight| weight * self.scale);
-        let mut fit = Fit { score, min_size: self.points[0].n, ..Fit::default() };
+        let mut fit = Fit {
+            score,
+            min_size: self.points[0].n,
+            ..Fit::default()
+        };
         for column in [design.leading].into_iter().chain(&design.lower.columns) {
             fit.terms.push(self.term(column, weights.next()?));
         }
@@ -339,11 +427,21 @@ impl FitMethod for CountFit<'_> {
         let lower_terms = self.lower_terms(curve);
         if curve.is_number() && must_explain == Explains::Values {
             let lower = &LowerTerms::default();
-            return self.fit_design(Design { leading, lower, shift: None, must_explain });
+            return self.fit_design(Design {
+                leading,
+                lower,
+                shift: None,
+                must_explain,
+            });
         }
         let mut fits = Vec::new();
         for lower in &lower_terms {
-            fits.extend(self.fit_design(Design { leading, lower, shift: None, must_explain }));
+            fits.extend(self.fit_design(Design {
+                leading,
+                lower,
+                shift: None,
+                must_explain,
+            }));
         }
         // With a shift as well as a fitted power or base, a curve could match anything.
         if class::classes().iter().any(|class| class.formula == *curve) {
@@ -352,7 +450,12 @@ impl FitMethod for CountFit<'_> {
                 .filter(|lower| lower.columns.iter().all(|column| column.curve == N));
             for lower in linear {
                 for shift in self.shifts(leading).into_iter().map(Some) {
-                    fits.extend(self.fit_design(Design { leading, lower, shift, must_explain }));
+                    fits.extend(self.fit_design(Design {
+                        leading,
+                        lower,
+                        shift,
+                        must_explain,
+                    }));
                 }
             }
         }
@@ -394,13 +497,18 @@ fn score(solution: &mut Solution, model: &ErrorModel) -> f64 {
     for (weight, length) in solution.weights.iter().zip(&solution.independent_lengths) {
         score += COEFFICIENT_PENALTY + 2.0 * log1p(weight.abs() * length / inflation);
     }
-    solution.errors.iter_mut().for_each(|error| *error *= inflation);
+    solution
+        .errors
+        .iter_mut()
+        .for_each(|error| *error *= inflation);
     score
 }
 
 /// Whether the data shows the first column. Without this test, a trace of any high curve would fit.
 fn can_lead(solution: &Solution, columns: &[Vec<f64>], must_explain: Explains) -> bool {
-    let Solution { weights, errors, .. } = solution;
+    let Solution {
+        weights, errors, ..
+    } = solution;
     let contribution = |index: usize| match must_explain {
         Explains::Rise => weights[index] * (1.0 - columns[index][0]),
         Explains::Values => weights[index],

@@ -34,16 +34,26 @@ pub enum Threshold {
 
 impl Threshold {
     /// The threshold that holds for any data.
-    pub const ROUGH: Threshold =
-        Threshold::Overall { factor: MAX_CACHE_SLOWDOWN, slope: MIN_SLOPE };
+    pub const ROUGH: Threshold = Threshold::Overall {
+        factor: MAX_CACHE_SLOWDOWN,
+        slope: MIN_SLOPE,
+    };
     /// The threshold for a rise in data that a curve fits smoothly.
-    pub const SMOOTH: Threshold =
-        Threshold::Overall { factor: MAX_SMOOTH_SLOWDOWN, slope: MIN_SMOOTH_SLOPE };
+    pub const SMOOTH: Threshold = Threshold::Overall {
+        factor: MAX_SMOOTH_SLOWDOWN,
+        slope: MIN_SMOOTH_SLOPE,
+    };
 
     /// The threshold for data with this relative scatter about its best curve.
     pub fn for_scatter(scatter: f64, is_flexible: bool) -> Threshold {
-        let multiple = if is_flexible { DRIFT_PER_SCATTER_IF_FLEXIBLE } else { DRIFT_PER_SCATTER };
-        Threshold::InBothParts { factor: exp(multiple * scatter) }
+        let multiple = if is_flexible {
+            DRIFT_PER_SCATTER_IF_FLEXIBLE
+        } else {
+            DRIFT_PER_SCATTER
+        };
+        Threshold::InBothParts {
+            factor: exp(multiple * scatter),
+        }
     }
 }
 
@@ -56,8 +66,9 @@ pub fn rise(points: &[Point], curve: &Formula, threshold: Threshold) -> Option<f
 /// With no curve, they are divided by the exponential through their first two points.
 pub fn fall(points: &[Point], curve: Option<&Formula>, threshold: Threshold) -> Option<f64> {
     let rate = trend::slope(points.get(..2)?, |n| n);
-    let mut ratios =
-        trend::divided_by(points, |n| curve.map_or(rate * n, |curve| curve.ln_at(&[n])));
+    let mut ratios = trend::divided_by(points, |n| {
+        curve.map_or(rate * n, |curve| curve.ln_at(&[n]))
+    });
     for point in &mut ratios {
         point.error /= point.value.powi(2);
         point.value = point.value.recip();
@@ -68,14 +79,18 @@ pub fn fall(points: &[Point], curve: Option<&Formula>, threshold: Threshold) -> 
 /// The larger sizes at which work outweighs overhead. Elsewhere, a ratio falls whatever the order.
 pub fn mostly_work(points: &[Point]) -> &[Point] {
     let min_value = MIN_WORK_FACTOR * trend::min_value(points);
-    after_last(trend::larger_sizes(points, MIN_SIZES), |point| point.value < min_value)
+    after_last(trend::larger_sizes(points, MIN_SIZES), |point| {
+        point.value < min_value
+    })
 }
 
 fn climb(ratios: &[Point], threshold: Threshold) -> Option<f64> {
     let lowest = trend::min_value(ratios);
     let climb = &ratios[ratios.iter().rposition(|point| point.value == lowest)?..];
     // One step is a shift in cost. A wrong order goes on.
-    let [first, _, .., last] = climb else { return None };
+    let [first, _, .., last] = climb else {
+        return None;
+    };
     let late_slope =
         median_slope(trend::larger_sizes(climb, 3)).min(trend::slope(tail(climb), log));
     let is_passed = match threshold {
@@ -101,14 +116,20 @@ fn sure_rise(low: &Point, high: &Point) -> f64 {
 fn tail(points: &[Point]) -> &[Point] {
     let half_size = points[points.len() - 1].n / 2.0;
     let last_doubling = points.partition_point(|point| point.n < half_size);
-    &points[last_doubling.max(points.len() * 3 / 4).min(points.len() - 2)..]
+    &points[last_doubling
+        .max(points.len() * 3 / 4)
+        .min(points.len() - 2)..]
 }
 
 /// The log-log slope by Theil and Sen's method, which one disturbed size cannot sway.
 fn median_slope(points: &[Point]) -> f64 {
     let mut slopes = Vec::new();
     for (index, later) in points.iter().enumerate() {
-        slopes.extend(points[..index].iter().map(|earlier| trend::slope(&[*earlier, *later], log)));
+        slopes.extend(
+            points[..index]
+                .iter()
+                .map(|earlier| trend::slope(&[*earlier, *later], log)),
+        );
     }
     trend::median(slopes)
 }

@@ -28,14 +28,22 @@ pub fn steps(work: &[Point], base: f64) -> Steps {
         return Steps::Unsteady;
     }
     // A stretch has an odd number of sizes where it can, so that alternating steps cancel.
-    let length = (work.len().div_ceil(STRETCHES) | 1).max(3).min(work.len() - 1);
-    let rates: Vec<f64> = work.windows(length).map(|part| trend::slope(part, |n| n)).collect();
+    let length = (work.len().div_ceil(STRETCHES) | 1)
+        .max(3)
+        .min(work.len() - 1);
+    let rates: Vec<f64> = work
+        .windows(length)
+        .map(|part| trend::slope(part, |n| n))
+        .collect();
     // Longer stretches average out more noise, so they are held to less.
     let tolerance = MAX_RATE_CHANGE * (3.0 / length as f64).sqrt();
     let (middle, last) = (rates[(rates.len() - 1) / 2], rates[rates.len() - 1]);
     if rates.is_sorted() && last > (1.0 + MAX_RATE_CHANGE) * middle {
         Steps::Rising
-    } else if rates.iter().all(|rate| (rate / log(base) - 1.0).abs() <= tolerance) {
+    } else if rates
+        .iter()
+        .all(|rate| (rate / log(base) - 1.0).abs() <= tolerance)
+    {
         Steps::Steady
     } else {
         Steps::Unsteady

@@ -33,10 +33,14 @@ impl Finding {
     ) -> Finding {
         let names: Vec<&str> = sizes.iter().map(|size| size.name.as_str()).collect();
         let formula = claim.and_then(|claim| claim.formula.as_ref());
-        let Lines { lines, sizes_vary_apart } =
-            lines::through(measurements, &names, formula, noise);
-        let mut judged: Vec<_> =
-            lines.into_iter().map(|line| JudgedLine::new(line, claim)).collect();
+        let Lines {
+            lines,
+            sizes_vary_apart,
+        } = lines::through(measurements, &names, formula, noise);
+        let mut judged: Vec<_> = lines
+            .into_iter()
+            .map(|line| JudgedLine::new(line, claim))
+            .collect();
         judged.sort_by_key(|line| match line.verdict() {
             Some(Verdict::Refuted) => 0,
             Some(Verdict::Inconclusive) => 1,
@@ -49,8 +53,15 @@ impl Finding {
             verdict = Some(Verdict::Inconclusive);
             note += " The claim holds there, but the sizes never vary apart; let each grow while the others stay fixed.";
         }
-        let lines = judged.into_iter().map(|judged| (judged.line, judged.growth)).collect();
-        Finding { lines, verdict, note }
+        let lines = judged
+            .into_iter()
+            .map(|judged| (judged.line, judged.growth))
+            .collect();
+        Finding {
+            lines,
+            verdict,
+            note,
+        }
     }
 
     /// The growth of the line that decided the verdict.
@@ -65,10 +76,17 @@ impl JudgedLine {
             Some(claim) if line.label.is_empty() => claim.curve(),
             _ => "the claimed curve",
         };
-        let claimed = line.claimed.clone().map(|formula| Curve::new(name, formula, Prior::Claimed));
+        let claimed = line
+            .claimed
+            .clone()
+            .map(|formula| Curve::new(name, formula, Prior::Claimed));
         let growth = Growth::of(&line.series, claimed.as_ref());
         let reason = claim.map(|claim| claim.judge(claimed.as_ref(), &growth, line.series.noise));
-        JudgedLine { line, growth, reason }
+        JudgedLine {
+            line,
+            growth,
+            reason,
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -84,12 +102,20 @@ fn note(judged: &[JudgedLine], claim: Option<&Claim>, advice: Option<&str>) -> S
         None | Some(Verdict::Supported) => judged,
         Some(_) => &judged[..1],
     };
-    let mut sentences: Vec<String> =
-        described.iter().map(|each| wording::describe(&each.line, &each.growth, advice)).collect();
+    let mut sentences: Vec<String> = described
+        .iter()
+        .map(|each| wording::describe(&each.line, &each.growth, advice))
+        .collect();
     if let Some((claim, reason)) = claim.zip(first.reason)
         && described.iter().all(|each| each.reason == first.reason)
     {
-        sentences.extend(wording::explain(claim, reason, &first.line, &first.growth, advice));
+        sentences.extend(wording::explain(
+            claim,
+            reason,
+            &first.line,
+            &first.growth,
+            advice,
+        ));
     }
     sentences.join(" ")
 }
@@ -104,8 +130,9 @@ impl Line {
     /// was fitted, on a scale that makes the first 1.
     pub fn ratios(&self, growth: &Growth) -> Vec<Point> {
         let points = self.series.sized();
-        let work =
-            self.fixed_part(growth).map_or(points.to_vec(), |fixed| trend::above(points, fixed));
+        let work = self
+            .fixed_part(growth)
+            .map_or(points.to_vec(), |fixed| trend::above(points, fixed));
         match (&self.claimed, growth.base) {
             (Some(claimed), _) => trend::divided_by(&work, |n| claimed.ln_at(&[n])),
             (None, Some(base)) => trend::divided_by(&work, |n| n * libm::log(base)),
@@ -125,6 +152,10 @@ impl Line {
     /// The size from which the ratios of a timing stay well above their lowest, as they do once the
     /// data outgrows a cache.
     pub fn bend(&self, growth: &Growth) -> Option<f64> {
-        if self.series.noise == Noise::Timing { trend::bend(&self.ratios(growth)) } else { None }
+        if self.series.noise == Noise::Timing {
+            trend::bend(&self.ratios(growth))
+        } else {
+            None
+        }
     }
 }

@@ -98,5 +98,8 @@ impl Shift {
 /// The curve's value at each point, scaled so that the last is 1 and none overflows.
 pub fn scaled_values(curve: &Formula, points: &[Point]) -> Vec<f64> {
     let ln_last = curve.ln_at(&[points[points.len() - 1].n]);
-    points.iter().map(|point| exp(curve.ln_at(&[point.n]) - ln_last)).collect()
+    points
+        .iter()
+        .map(|point| exp(curve.ln_at(&[point.n]) - ln_last))
+        .collect()
 }

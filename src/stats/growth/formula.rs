@@ -47,7 +47,10 @@ impl Formula {
     }
 
     pub fn log(self) -> Formula {
-        Formula::Log { base: 2.0, of: Box::new(self) }
+        Formula::Log {
+            base: 2.0,
+            of: Box::new(self),
+        }
     }
 
     pub fn exponential(base: f64) -> Formula {
@@ -78,7 +81,11 @@ impl Formula {
     }
 
     fn at_least_one(&self, ln: f64) -> f64 {
-        if ln > 0.0 || self.is_number() { ln } else { 0.0 }
+        if ln > 0.0 || self.is_number() {
+            ln
+        } else {
+            0.0
+        }
     }
 
     /// Whether the formula is a constant.
@@ -99,7 +106,10 @@ impl Formula {
             Formula::Pair(operator, left, right) => {
                 left.along(path).join(*operator, right.along(path))
             }
-            Formula::Log { base, of } => Formula::Log { base: *base, of: Box::new(of.along(path)) },
+            Formula::Log { base, of } => Formula::Log {
+                base: *base,
+                of: Box::new(of.along(path)),
+            },
             Formula::Factorial(of) => Formula::Factorial(Box::new(of.along(path))),
         }
     }
@@ -107,13 +117,16 @@ impl Formula {
     /// The terms that the formula is the sum of. Products are multiplied out if that makes few terms.
     pub fn terms(&self) -> Vec<Formula> {
         const MAX_TERMS: usize = 8;
-        let Formula::Pair(operator, left, right) = self else { return vec![self.clone()] };
+        let Formula::Pair(operator, left, right) = self else {
+            return vec![self.clone()];
+        };
         let (left, right) = (left.terms(), right.terms());
         match operator {
             Operator::Plus => [left, right].concat(),
-            Operator::Times if left.len() * right.len() <= MAX_TERMS => {
-                left.iter().flat_map(|a| right.iter().map(|b| a.clone().times(b.clone()))).collect()
-            }
+            Operator::Times if left.len() * right.len() <= MAX_TERMS => left
+                .iter()
+                .flat_map(|a| right.iter().map(|b| a.clone().times(b.clone())))
+                .collect(),
             _ => vec![self.clone()],
         }
     }
@@ -139,6 +152,10 @@ impl Formula {
         let is_steep = self.is_superpolynomial() || other.is_superpolynomial();
         let sizes = if is_steep { [1e6, 1e9] } else { [1e100, 1e300] };
         let [near, far] = sizes.map(|n| self.ln_at(&[n]) - other.ln_at(&[n]));
-        if (far - near).abs() < MAX_EQUAL_DRIFT { Ordering::Equal } else { far.total_cmp(&near) }
+        if (far - near).abs() < MAX_EQUAL_DRIFT {
+            Ordering::Equal
+        } else {
+            far.total_cmp(&near)
+        }
     }
 }

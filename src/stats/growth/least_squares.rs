@@ -45,7 +45,10 @@ pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<
     for index in 0..count {
         let unit = (0..count).map(|place| f64::from(place == index)).collect();
         let inverse = substitute_back(&triangle, unit);
-        variances.iter_mut().zip(inverse).for_each(|(sum, entry)| *sum += entry * entry);
+        variances
+            .iter_mut()
+            .zip(inverse)
+            .for_each(|(sum, entry)| *sum += entry * entry);
     }
     Some(Solution {
         weights: substitute_back(&triangle, weights),
@@ -65,7 +68,10 @@ fn substitute_back(triangle: &[Vec<f64>], mut values: Vec<f64>) -> Vec<f64> {
 /// Removes from `vector` its part along `unit`, and returns the size of that part.
 fn remove_projection(unit: &[f64], vector: &mut [f64]) -> f64 {
     let part = dot(unit, vector);
-    vector.iter_mut().zip(unit).for_each(|(value, unit)| *value -= part * unit);
+    vector
+        .iter_mut()
+        .zip(unit)
+        .for_each(|(value, unit)| *value -= part * unit);
     part
 }
 
@@ -76,10 +82,19 @@ mod tests {
     #[test]
     fn finds_the_regression_line() {
         let columns = vec![vec![1.0; 4], vec![1.0, 2.0, 3.0, 4.0]];
-        let Solution { weights, errors, squared_residuals, .. } =
-            solve(columns, vec![6.0, 5.0, 7.0, 10.0]).unwrap();
-        let found =
-            [weights[0], weights[1], errors[0].powi(2), errors[1].powi(2), squared_residuals];
+        let Solution {
+            weights,
+            errors,
+            squared_residuals,
+            ..
+        } = solve(columns, vec![6.0, 5.0, 7.0, 10.0]).unwrap();
+        let found = [
+            weights[0],
+            weights[1],
+            errors[0].powi(2),
+            errors[1].powi(2),
+            squared_residuals,
+        ];
         for (found, right) in found.into_iter().zip([3.5, 1.4, 1.5, 0.2, 4.2]) {
             assert!((found - right).abs() < 1e-12, "{found} is not {right}");
         }
@@ -87,6 +102,9 @@ mod tests {
 
     #[test]
     fn refuses_dependent_columns() {
-        assert_eq!(solve(vec![vec![1.0, 2.0, 3.0], vec![2.0, 4.0, 6.0]], vec![1.0; 3]), None);
+        assert_eq!(
+            solve(vec![vec![1.0, 2.0, 3.0], vec![2.0, 4.0, 6.0]], vec![1.0; 3]),
+            None
+        );
     }
 }

@@ -36,7 +36,10 @@ impl Line {
         claimed: Option<&Formula>,
         noise: Noise,
     ) -> Line {
-        let points = members.iter().map(|each| each.at(each.sizes[axis])).collect();
+        let points = members
+            .iter()
+            .map(|each| each.at(each.sizes[axis]))
+            .collect();
         Line {
             label: path.label,
             series: Series::new(points, noise),
@@ -68,7 +71,10 @@ pub(super) fn through(
 ) -> Lines {
     let mut all: Vec<&Measurement> = all.iter().collect();
     if names.len() == 1 {
-        let path = Path { sizes: vec![N], label: String::new() };
+        let path = Path {
+            sizes: vec![N],
+            label: String::new(),
+        };
         return Lines {
             lines: vec![Line::new(&all, 0, path, claimed, noise)],
             sizes_vary_apart: true,
@@ -81,11 +87,20 @@ pub(super) fn through(
         if members.len() >= MIN_SIZES
             && members[members.len() - 1].sizes[index] >= MIN_SPAN * members[0].sizes[index]
         {
-            lines.push(Line::new(&members, index, path(&members, index, names), claimed, noise));
+            lines.push(Line::new(
+                &members,
+                index,
+                path(&members, index, names),
+                claimed,
+                noise,
+            ));
         }
     }
     if lines.len() > names.len() {
-        return Lines { lines, sizes_vary_apart: true };
+        return Lines {
+            lines,
+            sizes_vary_apart: true,
+        };
     }
     let sizes_vary_apart = (0..names.len()).all(|index| grows_alone(&all, index));
     if let Some(claimed) = claimed
@@ -93,16 +108,25 @@ pub(super) fn through(
     {
         lines.push(against_claimed_curve(&all, claimed, noise));
     } else if lines.is_empty() {
-        let path = Path { sizes: Vec::new(), label: format!("{} = n", names[0]) };
+        let path = Path {
+            sizes: Vec::new(),
+            label: format!("{} = n", names[0]),
+        };
         lines.push(Line::new(&all, 0, path, None, noise));
     }
-    Lines { lines, sizes_vary_apart }
+    Lines {
+        lines,
+        sizes_vary_apart,
+    }
 }
 
 /// The line for measurements that form no grid. Its size is the value of the claimed curve.
 fn against_claimed_curve(all: &[&Measurement], claimed: &Formula, noise: Noise) -> Line {
     let size = weighted(claimed, all).unwrap_or_else(|| claimed.clone());
-    let points: Vec<Point> = all.iter().map(|each| each.at(exp(size.ln_at(&each.sizes)))).collect();
+    let points: Vec<Point> = all
+        .iter()
+        .map(|each| each.at(exp(size.ln_at(&each.sizes))))
+        .collect();
     Line {
         label: "n = a weighted sum of the claim's terms".to_owned(),
         series: Series::new(points, noise),
@@ -117,17 +141,34 @@ fn weighted(claimed: &Formula, all: &[&Measurement]) -> Option<Formula> {
     const MIN_Z_SCORE: f64 = 3.0;
     /// Keeps rounding error in exact data from passing for a term.
     const MIN_SCATTER: f64 = 1e-3;
-    let terms: Vec<Formula> =
-        claimed.terms().into_iter().filter(|term| !term.is_number()).collect();
+    let terms: Vec<Formula> = claimed
+        .terms()
+        .into_iter()
+        .filter(|term| !term.is_number())
+        .collect();
     let all: Vec<_> = all.iter().filter(|each| each.value > 0.0).collect();
     if all.len() < terms.len() + MIN_SIZES {
         return None;
     }
-    let column =
-        |term: &Formula| all.iter().map(|each| exp(term.ln_at(&each.sizes)) / each.value).collect();
-    let columns = terms.iter().chain([&Formula::Number(1.0)]).map(column).collect();
-    let Solution { weights, errors, squared_residuals, .. } = solve(columns, vec![1.0; all.len()])?;
-    let scatter = (squared_residuals / (all.len() - weights.len()) as f64).sqrt().max(MIN_SCATTER);
+    let column = |term: &Formula| {
+        all.iter()
+            .map(|each| exp(term.ln_at(&each.sizes)) / each.value)
+            .collect()
+    };
+    let columns = terms
+        .iter()
+        .chain([&Formula::Number(1.0)])
+        .map(column)
+        .collect();
+    let Solution {
+        weights,
+        errors,
+        squared_residuals,
+        ..
+    } = solve(columns, vec![1.0; all.len()])?;
+    let scatter = (squared_residuals / (all.len() - weights.len()) as f64)
+        .sqrt()
+        .max(MIN_SCATTER);
     let heaviest = weights[..terms.len()].iter().copied().fold(0.0, f64::max);
     let mut weighted_terms = Vec::new();
     for (index, term) in terms.into_iter().enumerate() {
@@ -137,15 +178,23 @@ fn weighted(claimed: &Formula, all: &[&Measurement]) -> Option<Formula> {
         }
         weighted_terms.push(Formula::Number(weights[index] / heaviest).times(term));
     }
-    weighted_terms.into_iter().reduce(|sum, term| sum.join(Operator::Plus, term))
+    weighted_terms
+        .into_iter()
+        .reduce(|sum, term| sum.join(Operator::Plus, term))
 }
 
 /// The measurements along one size, with the other sizes at their smallest so that they hide least.
 fn axis<'a>(all: &[&'a Measurement], index: usize) -> Vec<&'a Measurement> {
     let mut rows: BTreeMap<Vec<u64>, Vec<&Measurement>> = BTreeMap::new();
     for each in all {
-        let others = each.sizes.iter().enumerate().filter(|(other, _)| *other != index);
-        rows.entry(others.map(|(_, size)| size.to_bits()).collect()).or_default().push(each);
+        let others = each
+            .sizes
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != index);
+        rows.entry(others.map(|(_, size)| size.to_bits()).collect())
+            .or_default()
+            .push(each);
     }
     longest(rows.into_values(), index)
 }
@@ -157,12 +206,15 @@ fn diagonal<'a>(all: &[&'a Measurement]) -> Vec<&'a Measurement> {
     starts.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
     let from = |start: &&'a Measurement| {
         let mut rays: BTreeMap<Vec<i64>, Vec<&Measurement>> = BTreeMap::new();
-        for each in
-            all.iter().filter(|each| each.sizes.iter().zip(&start.sizes).all(|(a, b)| a > b))
+        for each in all
+            .iter()
+            .filter(|each| each.sizes.iter().zip(&start.sizes).all(|(a, b)| a > b))
         {
             let direction =
                 powers(start, each, 0).map(|power| (power / POWER_RESOLUTION).round() as i64);
-            rays.entry(direction.collect()).or_insert_with(|| vec![start]).push(each);
+            rays.entry(direction.collect())
+                .or_insert_with(|| vec![start])
+                .push(each);
         }
         rays.into_values()
     };
@@ -173,7 +225,9 @@ fn longest<'a>(
     lines: impl Iterator<Item = Vec<&'a Measurement>>,
     index: usize,
 ) -> Vec<&'a Measurement> {
-    let mut line = lines.min_by_key(|line| std::cmp::Reverse(line.len())).unwrap_or_default();
+    let mut line = lines
+        .min_by_key(|line| std::cmp::Reverse(line.len()))
+        .unwrap_or_default();
     line.sort_by(|a, b| a.sizes[index].total_cmp(&b.sizes[index]));
     line
 }
@@ -195,16 +249,26 @@ fn path(line: &[&Measurement], index: usize, names: &[&str]) -> Path {
         let power = if is_half { nearest_half } else { power };
         let factor = exp(log(last.sizes[size]) - power * log(last.sizes[index]));
         let number = rounded(factor, 3);
-        let number = if number == "1" && power != 0.0 { "" } else { &number };
+        let number = if number == "1" && power != 0.0 {
+            ""
+        } else {
+            &number
+        };
         let (formula, words) = match power {
             0.0 => (Formula::Number(factor), String::new()),
             1.0 => (Formula::Number(factor).times(N), "n".to_owned()),
-            _ => (Formula::Number(factor).times(N.pow(power)), format!("n^{}", rounded(power, 3))),
+            _ => (
+                Formula::Number(factor).times(N.pow(power)),
+                format!("n^{}", rounded(power, 3)),
+            ),
         };
         sizes.push(formula);
         labels.push(format!("{} = {number}{words}", names[size]));
     }
-    Path { sizes, label: labels.join(", ") }
+    Path {
+        sizes,
+        label: labels.join(", "),
+    }
 }
 
 /// Whether somewhere this size grows well beyond another measurement's while no other size grows.
@@ -214,7 +278,13 @@ fn grows_alone(all: &[&Measurement], index: usize) -> bool {
     let sample = || all.iter().step_by(all.len().div_ceil(MAX_COMPARED).max(1));
     let is_beyond = |a: &Measurement, b: &Measurement| {
         let mut pairs = a.sizes.iter().zip(&b.sizes).enumerate();
-        pairs.all(|(size, (a, b))| if size == index { *a >= MIN_SPAN * b } else { a <= b })
+        pairs.all(|(size, (a, b))| {
+            if size == index {
+                *a >= MIN_SPAN * b
+            } else {
+                a <= b
+            }
+        })
     };
     sample().any(|a| sample().any(|b| is_beyond(a, b)))
 }

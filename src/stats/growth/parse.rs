@@ -20,12 +20,20 @@ pub fn plain(written: &str) -> String {
         ("log_", "log"), ("√", "sqrt"), ("θ", "theta"), ("ω", "omega"), ("ο", "o"), ("𝒪", "o"),
         ("φ", "(1.618034)"),
     ];
-    SPELLINGS.iter().fold(written.to_lowercase(), |text, (from, to)| text.replace(from, to))
+    SPELLINGS
+        .iter()
+        .fold(written.to_lowercase(), |text, (from, to)| {
+            text.replace(from, to)
+        })
 }
 
 /// Reads [`plain`] text. `sizes` are names in lower case; where there is one, any letter stands for it.
 pub fn formula(text: &str, sizes: &[String]) -> Parsed {
-    let mut parser = Parser { rest: text, sizes, letter: None };
+    let mut parser = Parser {
+        rest: text,
+        sizes,
+        letter: None,
+    };
     let formula = parser.sum()?;
     match parser.peek() {
         None => Ok(formula),
@@ -89,7 +97,9 @@ impl<'a> Parser<'a> {
         let start = self.rest;
         if let (Some(above), true, Some(below)) = (self.number(), self.take("/"), self.number())
             && above.fract() == 0.0
-            && (2..=100).map(f64::from).all(|factor| above % factor != 0.0 || below % factor != 0.0)
+            && (2..=100)
+                .map(f64::from)
+                .all(|factor| above % factor != 0.0 || below % factor != 0.0)
         {
             return Ok(Formula::Number(above / below));
         }
@@ -142,16 +152,27 @@ impl<'a> Parser<'a> {
             return Err("log* is constant at any size that can be run, so leave it out".to_owned());
         }
         let base = base.or_else(|| self.base()).unwrap_or(2.0);
-        let power = if self.take("^") { Some(self.exponent()?) } else { None };
-        let log = Formula::Log { base, of: Box::new(self.operand()?) };
-        Ok(power.into_iter().fold(log, |log, power| log.join(Operator::Power, power)))
+        let power = if self.take("^") {
+            Some(self.exponent()?)
+        } else {
+            None
+        };
+        let log = Formula::Log {
+            base,
+            of: Box::new(self.operand()?),
+        };
+        Ok(power
+            .into_iter()
+            .fold(log, |log, power| log.join(Operator::Power, power)))
     }
 
     /// A number is the base only if something is left to take the logarithm of.
     fn base(&mut self) -> Option<f64> {
         let start = self.rest;
         let is_bracketed = self.take("(");
-        let base = self.number().filter(|&base| base > 1.0 && (!is_bracketed || self.take(")")));
+        let base = self
+            .number()
+            .filter(|&base| base > 1.0 && (!is_bracketed || self.take(")")));
         if base.is_some() && (self.starts_operand() || self.peek() == Some('^')) {
             return base;
         }
@@ -161,7 +182,11 @@ impl<'a> Parser<'a> {
 
     /// A power belongs to the operand in `log n^2`, and to the logarithm in `log(n)^2`.
     fn operand(&mut self) -> Parsed {
-        if self.peek() == Some('(') { self.atom() } else { self.power() }
+        if self.peek() == Some('(') {
+            self.atom()
+        } else {
+            self.power()
+        }
     }
 
     fn list(&mut self, operator: Operator) -> Parsed {
@@ -175,20 +200,33 @@ impl<'a> Parser<'a> {
 
     /// Tells `e^n` from `E^2`.
     fn is_raised_to_a_size(&self) -> bool {
-        let mut ahead = Parser { letter: None, ..*self };
+        let mut ahead = Parser {
+            letter: None,
+            ..*self
+        };
         // Look at the next atom only. Parsing a whole tower of powers here would take exponential time.
         ahead.take("^") && (ahead.word().is_some() || ahead.has_letter_in_brackets())
     }
 
     fn has_letter_in_brackets(&mut self) -> bool {
-        self.take("(") && self.rest.chars().take_while(|&c| c != ')').any(char::is_alphabetic)
+        self.take("(")
+            && self
+                .rest
+                .chars()
+                .take_while(|&c| c != ')')
+                .any(char::is_alphabetic)
     }
 
     /// The longest name of a size or a function, or else one letter: `nlogn` is three words.
     fn word(&mut self) -> Option<&'a str> {
-        let letter = self.peek().filter(|letter| letter.is_alphabetic()).map(char::len_utf8);
+        let letter = self
+            .peek()
+            .filter(|letter| letter.is_alphabetic())
+            .map(char::len_utf8);
         let names = self.sizes.iter().map(String::as_str).chain(FUNCTIONS);
-        let lengths = names.filter(|name| self.rest.starts_with(name)).map(str::len);
+        let lengths = names
+            .filter(|name| self.rest.starts_with(name))
+            .map(str::len);
         let length = lengths.chain(letter).max().filter(|&length| length > 0)?;
         let word;
         (word, self.rest) = self.rest.split_at(length);
@@ -204,7 +242,8 @@ impl<'a> Parser<'a> {
     }
 
     fn starts_operand(&mut self) -> bool {
-        self.peek().is_some_and(|next| next.is_alphanumeric() || next == '(')
+        self.peek()
+            .is_some_and(|next| next.is_alphanumeric() || next == '(')
     }
 
     fn peek(&mut self) -> Option<char> {
@@ -219,7 +258,11 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, symbol: &str) -> Result<(), String> {
-        if self.take(symbol) { Ok(()) } else { Err(format!("a \"{symbol}\" is missing")) }
+        if self.take(symbol) {
+            Ok(())
+        } else {
+            Err(format!("a \"{symbol}\" is missing"))
+        }
     }
 
     fn unexpected(&self) -> String {

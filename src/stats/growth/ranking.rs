@@ -100,8 +100,11 @@ fn candidates<M: FitMethod>(
     claimed: Option<&Curve>,
     must_explain: Explains,
 ) -> Vec<Curve> {
-    let score =
-        |curve: Formula| method.fit(&curve, must_explain).map_or(f64::INFINITY, |fit| fit.score);
+    let score = |curve: Formula| {
+        method
+            .fit(&curve, must_explain)
+            .map_or(f64::INFINITY, |fit| fit.score)
+    };
     let mut curves = class::classes().to_vec();
     curves.push(best_exponential(method.points(), score));
     curves.push(best_power(method.points(), M::MIN_UNUSUAL_POWER, score));
@@ -131,13 +134,17 @@ fn candidates<M: FitMethod>(
 fn best_exponential(points: &[Point], score: impl Fn(Formula) -> f64) -> Curve {
     let min_rate = log(MIN_BASE).min(MIN_EXPONENTIAL_LN_RISE / points[points.len() - 1].n);
     let max_rate = SEARCH_HEADROOM * steepest_slope(points, |n| n).max(SEARCH_HEADROOM * min_rate);
-    let rate = minimise(min_rate, max_rate, |rate| score(Formula::exponential(exp(rate))));
+    let rate = minimise(min_rate, max_rate, |rate| {
+        score(Formula::exponential(exp(rate)))
+    });
     Curve::new(EXPONENTIAL, Formula::exponential(exp(rate)), Prior::Rare)
 }
 
 fn best_power(points: &[Point], min_power: f64, score: impl Fn(Formula) -> f64) -> Curve {
     let max_power = SEARCH_HEADROOM * steepest_slope(points, log).max(min_power + 1.0);
-    let power = minimise(min_power, max_power.min(MAX_POWER), |power| score(N.pow(power)));
+    let power = minimise(min_power, max_power.min(MAX_POWER), |power| {
+        score(N.pow(power))
+    });
     Curve::new(format!("n^{power:.2}"), N.pow(power), Prior::FreePower)
 }
 
@@ -162,7 +169,11 @@ fn minimise(low: f64, high: f64, score: impl Fn(f64) -> f64) -> f64 {
     }
     let (mut left, mut right) = (low.max(best - step), high.min(best + step));
     for _ in 0..REFINEMENTS {
-        let far_end = if right - best > best - left { right } else { left };
+        let far_end = if right - best > best - left {
+            right
+        } else {
+            left
+        };
         let mut x = far_end + GOLDEN_RATIO * (best - far_end);
         let x_score = score(x);
         if x_score < best_score {

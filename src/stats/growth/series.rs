@@ -56,19 +56,37 @@ impl Measurement {
         repeats: impl ExactSizeIterator<Item = f64> + Clone,
         stat: Stat,
     ) -> Self {
-        let (count, greatest) = (repeats.len() as f64, repeats.clone().fold(f64::MIN, f64::max));
+        let (count, greatest) = (
+            repeats.len() as f64,
+            repeats.clone().fold(f64::MIN, f64::max),
+        );
         if stat == Stat::Max {
-            return Measurement { sizes, value: greatest, error: 0.0 };
+            return Measurement {
+                sizes,
+                value: greatest,
+                error: 0.0,
+            };
         }
         // Summing offsets makes the mean of equal numbers exact.
-        let value =
-            greatest - repeats.clone().map(|repeat| (greatest - repeat) / count).sum::<f64>();
+        let value = greatest
+            - repeats
+                .clone()
+                .map(|repeat| (greatest - repeat) / count)
+                .sum::<f64>();
         let squares: f64 = repeats.map(|repeat| (repeat - value).powi(2)).sum();
-        Measurement { sizes, value, error: (squares / (count - 1.0).max(1.0) / count).sqrt() }
+        Measurement {
+            sizes,
+            value,
+            error: (squares / (count - 1.0).max(1.0) / count).sqrt(),
+        }
     }
 
     pub fn at(&self, n: f64) -> Point {
-        Point { n, value: self.value, error: self.error }
+        Point {
+            n,
+            value: self.value,
+            error: self.error,
+        }
     }
 }
 
@@ -105,7 +123,10 @@ impl Series {
         };
         let bin = |point: &Point| (log(point.n) / width).floor();
         let points = points.chunk_by(|a, b| a.n == b.n || (width > 0.0 && bin(a) == bin(b)));
-        Series { points: points.map(pooled).collect(), noise }
+        Series {
+            points: points.map(pooled).collect(),
+            noise,
+        }
     }
 
     /// The points, from the smallest size to the largest.
@@ -129,8 +150,19 @@ fn pooled(points: &[Point]) -> Point {
     // Summing offsets makes the mean of equal numbers exact.
     let mean = |part: fn(&Point) -> f64| {
         let first = part(&points[0]);
-        first + points.iter().map(|point| (part(point) - first) / count).sum::<f64>()
+        first
+            + points
+                .iter()
+                .map(|point| (part(point) - first) / count)
+                .sum::<f64>()
     };
-    let error = points.iter().fold(0.0, |sum, point| libm::hypot(sum, point.error)) / count;
-    Point { n: mean(|point| point.n), value: mean(|point| point.value), error }
+    let error = points
+        .iter()
+        .fold(0.0, |sum, point| libm::hypot(sum, point.error))
+        / count;
+    Point {
+        n: mean(|point| point.n),
+        value: mean(|point| point.value),
+        error,
+    }
 }

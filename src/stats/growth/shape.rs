@@ -37,9 +37,18 @@ pub fn points_to_fit(all: &[Point]) -> Result<&[Point], Shape> {
         return Err(Shape::Constant);
     }
     // A peak of memory stays at that of start-up until the work needs more.
-    let plateau = all.iter().take_while(|point| point.value == all[0].value).count();
-    let rises_after = all[plateau..].iter().all(|point| point.value > all[0].value);
-    let points = if plateau > 1 && rises_after { &all[plateau..] } else { all };
+    let plateau = all
+        .iter()
+        .take_while(|point| point.value == all[0].value)
+        .count();
+    let rises_after = all[plateau..]
+        .iter()
+        .all(|point| point.value > all[0].value);
+    let points = if plateau > 1 && rises_after {
+        &all[plateau..]
+    } else {
+        all
+    };
     if points.len() < MIN_SIZES || is_short_staircase(all) {
         return Err(Shape::TooFewRises);
     }
@@ -49,14 +58,19 @@ pub fn points_to_fit(all: &[Point]) -> Result<&[Point], Shape> {
 /// Whether the larger sizes never rise, and fall by more than their error.
 pub fn is_falling(all: &[Point]) -> bool {
     let larger = trend::larger_sizes(all, MIN_SIZES);
-    let [first, .., last] = larger else { return false };
+    let [first, .., last] = larger else {
+        return false;
+    };
     larger.is_sorted_by(|a, b| a.value >= b.value) && first.value - last.value > first.error
 }
 
 /// Whether the last plateau is too long to be one stair of a slow staircase, such as ⌊log log n⌋.
 /// On a logarithmic axis, it must be over twice as long as everything before it.
 pub fn ends_in_long_plateau(all: &[Point]) -> bool {
-    let plateau = all.chunk_by(|a, b| a.value == b.value).next_back().unwrap_or_default();
+    let plateau = all
+        .chunk_by(|a, b| a.value == b.value)
+        .next_back()
+        .unwrap_or_default();
     trend::span(plateau) > (plateau[0].n / all[0].n).powi(2)
 }
 
@@ -77,7 +91,9 @@ fn is_short_staircase(points: &[Point]) -> bool {
 fn after_warm_up(points: &[Point]) -> &[Point] {
     for start in (1..=points.len() - MIN_SIZES).rev() {
         let (before, rest) = points.split_at(start);
-        let peak = before.iter().map(|point| point.value - ERROR_BAR * point.error);
+        let peak = before
+            .iter()
+            .map(|point| point.value - ERROR_BAR * point.error);
         let peak = peak.fold(0.0, f64::max);
         let is_trough = rest[0].value < before[start - 1].value;
         let has_fallen = peak > MIN_WARM_UP_FALL * (rest[0].value + ERROR_BAR * rest[0].error);

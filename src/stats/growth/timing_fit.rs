@@ -44,18 +44,32 @@ pub fn plausible(points: &[Point], claimed: Option<&Curve>, noise: Noise) -> Opt
     }
     let mut ranking = ModelRanking::new(&TimingFit::new(points), claimed)?;
     let models = ranking.models.iter();
-    let best = models.min_by(|a, b| score_to_beat(a).total_cmp(&score_to_beat(b)))?.clone();
-    ranking.models.retain(|model| is_plausible(model, &best, noise));
+    let best = models
+        .min_by(|a, b| score_to_beat(a).total_cmp(&score_to_beat(b)))?
+        .clone();
+    ranking
+        .models
+        .retain(|model| is_plausible(model, &best, noise));
     Some(ranking)
 }
 
 fn score_to_beat(model: &Model) -> f64 {
-    model.fit.score + if model.curve.formula == N.pow(0.5) { SQUARE_ROOT_HANDICAP } else { 0.0 }
+    model.fit.score
+        + if model.curve.formula == N.pow(0.5) {
+            SQUARE_ROOT_HANDICAP
+        } else {
+            0.0
+        }
 }
 
 fn is_plausible(model: &Model, best: &Model, noise: Noise) -> bool {
     let gap = model.fit.score - score_to_beat(best);
-    if model.curve.formula.growth_against(&best.curve.formula).is_ge() {
+    if model
+        .curve
+        .formula
+        .growth_against(&best.curve.formula)
+        .is_ge()
+    {
         gap <= MARGIN_ABOVE
     } else if noise == Noise::Timing {
         gap <= MARGIN_BELOW_TIMING || best.fit.residual > MAX_DECISIVE_RESIDUAL
@@ -90,7 +104,12 @@ impl<'a> TimingFit<'a> {
             variance += *weight * relative_variance(point);
         }
         let precision = hypot(PRECISION, variance.sqrt());
-        TimingFit { points, weights, precision, max_fixed_part: trend::min_value(all) }
+        TimingFit {
+            points,
+            weights,
+            precision,
+            max_fixed_part: trend::min_value(all),
+        }
     }
 
     /// The factor for `curve_values` that fits best, by Gauss-Newton steps on the logarithms.
@@ -129,7 +148,11 @@ impl<'a> TimingFit<'a> {
             score: SCORE_PER_DOUBLING * libm::log2(hypot(residual, self.precision)),
             residual,
             fixed_part,
-            terms: vec![Term { curve: curve.clone(), size, value: factor }],
+            terms: vec![Term {
+                curve: curve.clone(),
+                size,
+                value: factor,
+            }],
             shift: None,
             min_size: self.points[0].n,
         }
@@ -154,7 +177,9 @@ impl FitMethod for TimingFit<'_> {
             fits.push(self.fit_above(fixed_part, curve, &curve_values));
         }
         fits.retain(|fit| fit.residual.is_finite());
-        let mut best = fits.into_iter().min_by(|a, b| a.residual.total_cmp(&b.residual))?;
+        let mut best = fits
+            .into_iter()
+            .min_by(|a, b| a.residual.total_cmp(&b.residual))?;
         if *curve == N.pow(2.0).times(N.log()) {
             best.score += N_SQUARED_LOG_PENALTY;
         }

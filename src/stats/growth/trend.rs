@@ -20,7 +20,9 @@ const MIN_VISIBLE_WORK: f64 = 0.01;
 /// The upper part of the range, where start-up and lower terms matter least.
 /// The result has at least `min_count` points, if there are that many.
 pub(super) fn larger_sizes(points: &[Point], min_count: usize) -> &[Point] {
-    let [first, .., last] = points else { return points };
+    let [first, .., last] = points else {
+        return points;
+    };
     let from = log(last.n) - LARGER_SHARE * (log(last.n) - log(first.n));
     let start = points.partition_point(|point| log(point.n) < from - 1e-9);
     &points[start.min(points.len().saturating_sub(min_count))..]
@@ -33,14 +35,23 @@ pub(super) fn positive(points: &[Point]) -> &[Point] {
 
 /// The points less a fixed part, without those that are nearly all fixed part.
 pub(super) fn above(points: &[Point], fixed_part: f64) -> Vec<Point> {
-    let floor =
-        (MIN_VISIBLE_WORK * (max_value(points) - fixed_part)).min(fixed_part / 2.0).max(0.0);
+    let floor = (MIN_VISIBLE_WORK * (max_value(points) - fixed_part))
+        .min(fixed_part / 2.0)
+        .max(0.0);
     let kept = after_last(points, |point| point.value - fixed_part <= floor);
-    kept.iter().map(|point| Point { value: point.value - fixed_part, ..*point }).collect()
+    kept.iter()
+        .map(|point| Point {
+            value: point.value - fixed_part,
+            ..*point
+        })
+        .collect()
 }
 
 pub(super) fn min_value(points: &[Point]) -> f64 {
-    points.iter().map(|point| point.value).fold(f64::INFINITY, f64::min)
+    points
+        .iter()
+        .map(|point| point.value)
+        .fold(f64::INFINITY, f64::min)
 }
 
 pub(super) fn max_value(points: &[Point]) -> f64 {
@@ -60,7 +71,9 @@ pub(super) fn span(points: &[Point]) -> f64 {
 
 /// The last value as a multiple of the least.
 pub(super) fn rise(points: &[Point]) -> f64 {
-    points.last().map_or(1.0, |last| last.value / min_value(points))
+    points
+        .last()
+        .map_or(1.0, |last| last.value / min_value(points))
 }
 
 /// The slope of the line through ln(value) against `axis(n)`: an exponent if `axis` is the
@@ -79,7 +92,10 @@ pub(super) fn slope(points: &[Point], axis: impl Fn(f64) -> f64) -> f64 {
 /// The standard error of the log-log [`slope`], if each value has this relative error.
 pub(super) fn slope_error(points: &[Point], relative_error: f64) -> f64 {
     let middle = points.iter().map(|point| log(point.n)).sum::<f64>() / points.len() as f64;
-    let spread: f64 = points.iter().map(|point| (log(point.n) - middle).powi(2)).sum();
+    let spread: f64 = points
+        .iter()
+        .map(|point| (log(point.n) - middle).powi(2))
+        .sum();
     relative_error / spread.sqrt()
 }
 
@@ -92,7 +108,11 @@ pub(super) fn divided_by(points: &[Point], ln_curve: impl Fn(f64) -> f64) -> Vec
     let divide = |point: &Point| {
         let value =
             exp((ln_ratio(point) - ln_ratio(&points[0])).clamp(-MAX_LN_RATIO, MAX_LN_RATIO));
-        Point { n: point.n, value, error: value * (point.error / point.value) }
+        Point {
+            n: point.n,
+            value,
+            error: value * (point.error / point.value),
+        }
     };
     points.iter().map(divide).collect()
 }
@@ -103,7 +123,11 @@ pub fn bend(points: &[Point]) -> Option<f64> {
     let mut bend = None;
     for point in points {
         least = least.min(point.value);
-        bend = if point.value > BEND * least { bend.or(Some(point.n)) } else { None };
+        bend = if point.value > BEND * least {
+            bend.or(Some(point.n))
+        } else {
+            None
+        };
     }
     bend
 }

@@ -77,15 +77,24 @@ impl Reason {
 impl Claim {
     /// `claimed` is the claim's curve in the size of the series, and `growth` was found with it.
     pub(super) fn judge(&self, claimed: Option<&Curve>, growth: &Growth, noise: Noise) -> Reason {
-        let mut orders: Vec<Ordering> =
-            growth.curves.iter().map(|curve| order(curve, claimed, growth)).collect();
+        let mut orders: Vec<Ordering> = growth
+            .curves
+            .iter()
+            .map(|curve| order(curve, claimed, growth))
+            .collect();
         if growth.steps == Some(Steps::Rising) && !self.is_bare_exponential() {
             // Steps that keep rising may outgrow any curve.
             orders.push(Ordering::Greater);
         }
-        let Some(&best_order) = orders.first() else { return Reason::TooLittleData };
+        let Some(&best_order) = orders.first() else {
+            return Reason::TooLittleData;
+        };
         let is_unanimous = orders.iter().all(|&order| order == best_order);
-        let shared_order = if is_unanimous { best_order } else { Ordering::Equal };
+        let shared_order = if is_unanimous {
+            best_order
+        } else {
+            Ordering::Equal
+        };
         let agreeing = orders.iter().filter(|&&order| self.allows(order)).count();
         if agreeing == orders.len() {
             Reason::Holds(shared_order)
@@ -108,7 +117,10 @@ impl Claim {
     fn large_drift(&self, claimed: Option<&Curve>, growth: &Growth) -> Option<Reason> {
         let points = trend::positive(&growth.points);
         let curve = claimed.map(|claimed| &claimed.formula);
-        let is_smooth = growth.fit.as_ref().is_some_and(|fit| fit.residual < MAX_SMOOTH_RESIDUAL);
+        let is_smooth = growth
+            .fit
+            .as_ref()
+            .is_some_and(|fit| fit.residual < MAX_SMOOTH_RESIDUAL);
         if self.bound != Bound::Lower
             && let Some(curve) = curve
         {
@@ -145,7 +157,9 @@ fn is_precise_enough(
 
 /// Whether the data leaves the claimed curve, towards `order`, by far more than its own scatter.
 fn drifts_beyond_scatter(claimed: Option<&Curve>, growth: &Growth, order: Ordering) -> bool {
-    let (Some(scatter), Some(fit)) = (growth.scatter, &growth.fit) else { return false };
+    let (Some(scatter), Some(fit)) = (growth.scatter, &growth.fit) else {
+        return false;
+    };
     let best = &growth.curves[0];
     let is_rare = matches!(best.prior, Prior::Rare | Prior::FreePower) && !best.is_exponential();
     // Caches bend a timing upwards, and a mixture of two terms can follow that bend.

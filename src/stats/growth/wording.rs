@@ -30,7 +30,10 @@ const MAX_QUIET_ERROR: f64 = 0.01;
 pub(super) fn ask_for_larger_sizes(sizes: &[Size], measurements: &[Measurement]) -> Option<String> {
     let mut limits = Vec::new();
     for (index, Size { name, limit }) in sizes.iter().enumerate() {
-        let largest = measurements.iter().map(|each| each.sizes[index]).fold(0.0, f64::max);
+        let largest = measurements
+            .iter()
+            .map(|each| each.sizes[index])
+            .fold(0.0, f64::max);
         match *limit {
             Some(limit) if largest >= MAX_SHARE_OF_LIMIT * limit => return None,
             Some(limit) if limit < MAX_MENTIONED_HEADROOM * largest => {
@@ -89,7 +92,11 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
 }
 
 fn size_range(points: &[Point]) -> String {
-    format!("{} to {}", rounded(points[0].n, 4), rounded(points[points.len() - 1].n, 4))
+    format!(
+        "{} to {}",
+        rounded(points[0].n, 4),
+        rounded(points[points.len() - 1].n, 4)
+    )
 }
 
 /// The share of flat data that could be growth, given its spread and its errors.
@@ -112,13 +119,20 @@ fn growth_phrase(growth: &Growth) -> String {
             "is constant, give or take a log factor".to_owned()
         }
         [low, high] if high.is_log_factor_above(low) => {
-            format!("grows as {}, give or take a log factor", curve_name(low, growth))
+            format!(
+                "grows as {}, give or take a log factor",
+                curve_name(low, growth)
+            )
         }
         [low, ..] if growth.steps == Some(Steps::Rising) => {
             format!("grows at least as {}", curve_name(low, growth))
         }
         [low, high] => {
-            format!("grows as {} or {}", curve_name(low, growth), curve_name(high, growth))
+            format!(
+                "grows as {} or {}",
+                curve_name(low, growth),
+                curve_name(high, growth)
+            )
         }
         [low, .., high] => format!(
             "grows at least as {} and at most as {}",
@@ -134,8 +148,9 @@ fn curves_in_order(growth: &Growth) -> Vec<&Curve> {
     let mut curves: Vec<&Curve> = Vec::new();
     for curve in &growth.curves {
         if !(curve.is_exponential() && curves.iter().any(|other| other.is_exponential())) {
-            let lower =
-                curves.iter().filter(|other| other.formula.growth_against(&curve.formula).is_lt());
+            let lower = curves
+                .iter()
+                .filter(|other| other.formula.growth_against(&curve.formula).is_lt());
             curves.insert(lower.count(), curve);
         }
     }
@@ -160,7 +175,9 @@ fn base_text(base: f64) -> String {
 /// Clauses for a large fixed part and for a shift in cost, if the best fit has them.
 fn fit_details(growth: &Growth) -> String {
     let mut details = String::new();
-    let Some(fit) = &growth.fit else { return details };
+    let Some(fit) = &growth.fit else {
+        return details;
+    };
     let share = fit.fixed_part / trend::max_value(&growth.points);
     if share >= MIN_MENTIONED_FIXED_PART {
         let percent = (100.0 * share).min(99.0);
@@ -189,7 +206,11 @@ pub(super) fn explain(
     growth: &Growth,
     advice: Option<&str>,
 ) -> Option<String> {
-    let curve = if claim.curve() == "1" { "a constant" } else { claim.curve() };
+    let curve = if claim.curve() == "1" {
+        "a constant"
+    } else {
+        claim.curve()
+    };
     let is_timing = line.series.noise == Noise::Timing;
     let remedy = remedy(line, growth, advice);
     let text = match reason {
@@ -204,10 +225,16 @@ pub(super) fn explain(
         Reason::Fails(Ordering::Greater) => format!("that is a higher order than {curve}"),
         Reason::Fails(Ordering::Equal) => format!("that is not the order of {curve}"),
         Reason::RatioRises(factor) => {
-            format!("divided by {curve}, it rises {} and is still rising", times(factor))
+            format!(
+                "divided by {curve}, it rises {} and is still rising",
+                times(factor)
+            )
         }
         Reason::RatioFalls(factor) => {
-            format!("divided by {curve}, it shrinks {} and is still shrinking", times(factor))
+            format!(
+                "divided by {curve}, it shrinks {} and is still shrinking",
+                times(factor)
+            )
         }
         Reason::Undecided => remedy,
         Reason::SeemsHigher if is_timing => format!(
@@ -234,7 +261,11 @@ fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
     let is_timing = line.series.noise == Noise::Timing;
     let points = line.series.points();
     let mut remedies = Vec::from_iter(advice);
-    if is_timing || points.iter().any(|point| point.error > MAX_QUIET_ERROR * point.value) {
+    if is_timing
+        || points
+            .iter()
+            .any(|point| point.error > MAX_QUIET_ERROR * point.value)
+    {
         remedies.push("add repeats");
     }
     if is_timing {
@@ -250,7 +281,11 @@ fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
 }
 
 fn times(factor: f64) -> String {
-    if factor < 1e6 { format!("{}×", rounded(factor, 2)) } else { "over a millionfold".to_owned() }
+    if factor < 1e6 {
+        format!("{}×", rounded(factor, 2))
+    } else {
+        "over a millionfold".to_owned()
+    }
 }
 
 /// `text` with a capital letter and a full stop.

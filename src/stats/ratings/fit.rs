@@ -22,7 +22,9 @@ struct Link<'a> {
 /// In the order of `group`, of which `anchor` is a place.
 pub fn ratings(group: &[usize], pairings: &[Pairing], anchor: Option<usize>) -> Vec<Estimate> {
     let link = |pairing| {
-        let &Pairing { players: [a, b], .. } = pairing;
+        let &Pairing {
+            players: [a, b], ..
+        } = pairing;
         Some(Link {
             places: [group.binary_search(&a).ok()?, group.binary_search(&b).ok()?],
             pairing,
@@ -38,8 +40,9 @@ pub fn ratings(group: &[usize], pairings: &[Pairing], anchor: Option<usize>) -> 
     let quantile = t_quantile(if trials > 1 { trials - 1 } else { u64::MAX });
     let rating = |player: usize| {
         let less_anchor = |column: usize| anchor.map_or(0.0, |anchor| inverse[anchor][column]);
-        let leverage: Vec<f64> =
-            (0..group.len()).map(|column| inverse[player][column] - less_anchor(column)).collect();
+        let leverage: Vec<f64> = (0..group.len())
+            .map(|column| inverse[player][column] - less_anchor(column))
+            .collect();
         let variance = |spread| crate::stats::dot(&leverage, &matrix::times(spread, &leverage));
         // Where all pairs ended alike, their spread says too little.
         let variance = match (variance(&seen) + variance(&assumed), variance(&widest)) {
@@ -48,7 +51,13 @@ pub fn ratings(group: &[usize], pairings: &[Pairing], anchor: Option<usize>) -> 
         };
         let value = ratings[player] - anchor.map_or(0.0, |anchor| ratings[anchor]);
         let reach = quantile * ELO * variance.max(0.0).sqrt();
-        Estimate::new(Some(value), Some(Interval { low: value - reach, high: value + reach }))
+        Estimate::new(
+            Some(value),
+            Some(Interval {
+                low: value - reach,
+                high: value + reach,
+            }),
+        )
     };
     (0..group.len()).map(rating).collect()
 }
@@ -77,18 +86,31 @@ fn solve(players: usize, links: &[Link]) -> (Vec<f64>, Matrix) {
     let (mut ratings, mut inverse) = (vec![0.0; players], Matrix::new());
     for _ in 0..MAX_STEPS {
         let (mut surplus, mut information) = (vec![0.0; players], matrix::zeros(players));
-        for link @ &Link { places: [a, b], pairing } in links {
+        for link @ &Link {
+            places: [a, b],
+            pairing,
+        } in links
+        {
             let (expected, pairs) = (link.expected(&ratings), pairing.count as f64);
             surplus[a] += pairs * (pairing.score - expected);
             surplus[b] -= pairs * (pairing.score - expected);
-            matrix::link(&mut information, [a, b], pairs * expected * (1.0 - expected));
+            matrix::link(
+                &mut information,
+                [a, b],
+                pairs * expected * (1.0 - expected),
+            );
         }
         inverse = matrix::pseudo_inverse(information);
         let steps = matrix::times(&inverse, &surplus);
         // A long step can overshoot.
-        let longest = steps.iter().fold(0.0, |longest, step| step.abs().max(longest));
+        let longest = steps
+            .iter()
+            .fold(0.0, |longest, step| step.abs().max(longest));
         let scale = ELO / longest.max(1.0);
-        ratings.iter_mut().zip(&steps).for_each(|(rating, step)| *rating += scale * step);
+        ratings
+            .iter_mut()
+            .zip(&steps)
+            .for_each(|(rating, step)| *rating += scale * step);
         if longest < 1e-11 {
             break;
         }
@@ -101,13 +123,22 @@ fn solve(players: usize, links: &[Link]) -> (Vec<f64>, Matrix) {
 fn spread_of_trials(links: &[Link], ratings: &[f64]) -> (Matrix, u64) {
     let known = links.iter().filter(|link| link.shows_spread()).map(|link| {
         let scores = &link.pairing.scores;
-        let length = link.pairing.distinct.map_or(usize::MAX, |distinct| distinct as usize);
-        (link, link.expected(ratings), &scores[..length.min(scores.len())])
+        let length = link
+            .pairing
+            .distinct
+            .map_or(usize::MAX, |distinct| distinct as usize);
+        (
+            link,
+            link.expected(ratings),
+            &scores[..length.min(scores.len())],
+        )
     });
     let known: Vec<_> = known.collect();
     let trials = known.iter().map(|known| known.2.len()).max().unwrap_or(0);
-    let (mut spread, correction) =
-        (matrix::zeros(ratings.len()), trials as f64 / (trials as f64 - 1.0));
+    let (mut spread, correction) = (
+        matrix::zeros(ratings.len()),
+        trials as f64 / (trials as f64 - 1.0),
+    );
     for trial in 0..trials {
         let mut residuals = vec![0.0; ratings.len()];
         for (link, expected, scores) in &known {
@@ -131,7 +162,11 @@ fn most_spread<'a>(links: impl Iterator<Item = &'a Link<'a>>, ratings: &[f64]) -
     let mut spread = matrix::zeros(ratings.len());
     for link in links {
         let (expected, pairs) = (link.expected(ratings), link.pairing.count as f64);
-        matrix::link(&mut spread, link.places, link.copies() * pairs * expected * (1.0 - expected));
+        matrix::link(
+            &mut spread,
+            link.places,
+            link.copies() * pairs * expected * (1.0 - expected),
+        );
     }
     spread
 }

@@ -25,16 +25,28 @@ pub fn pseudo_inverse(mut matrix: Matrix) -> Matrix {
     // The same number in every place makes it positive definite, and comes out as its inverse.
     let size = matrix.len();
     let filler = (size as f64).recip();
-    matrix.iter_mut().flatten().for_each(|entry| *entry += filler);
+    matrix
+        .iter_mut()
+        .flatten()
+        .for_each(|entry| *entry += filler);
     for step in 0..size {
         let pivot = std::mem::replace(&mut matrix[step][step], 1.0);
         matrix[step].iter_mut().for_each(|entry| *entry /= pivot);
         let leading = matrix[step].clone();
-        for (_, row) in matrix.iter_mut().enumerate().filter(|(row, _)| *row != step) {
+        for (_, row) in matrix
+            .iter_mut()
+            .enumerate()
+            .filter(|(row, _)| *row != step)
+        {
             let factor = std::mem::take(&mut row[step]);
-            row.iter_mut().zip(&leading).for_each(|(entry, leading)| *entry -= factor * leading);
+            row.iter_mut()
+                .zip(&leading)
+                .for_each(|(entry, leading)| *entry -= factor * leading);
         }
     }
-    matrix.iter_mut().flatten().for_each(|entry| *entry -= filler);
+    matrix
+        .iter_mut()
+        .flatten()
+        .for_each(|entry| *entry -= filler);
     matrix
 }

@@ -2,9 +2,18 @@ use super::*;
 use crate::support::random::Stream;
 
 fn pairing(players: [usize; 2], scores: Vec<f32>) -> Pairing {
-    let known = scores.iter().filter(|score| !score.is_nan()).map(|&score| f64::from(score));
+    let known = scores
+        .iter()
+        .filter(|score| !score.is_nan())
+        .map(|&score| f64::from(score));
     let count = known.clone().count() as u64;
-    Pairing { players, count, score: known.sum::<f64>() / count as f64, scores, distinct: None }
+    Pairing {
+        players,
+        count,
+        score: known.sum::<f64>() / count as f64,
+        scores,
+        distinct: None,
+    }
 }
 
 fn reach(rating: &Estimate) -> f64 {
@@ -23,17 +32,29 @@ fn independent_games_give_the_published_ratings() {
         ([2, 3], [50, 20, 30]),
     ];
     let apart = |(place, (players, [wins, draws, losses])): (usize, (_, [usize; 3]))| {
-        let scores =
-            [vec![f32::NAN; 100 * place], vec![1.0; wins], vec![0.5; draws], vec![0.0; losses]];
+        let scores = [
+            vec![f32::NAN; 100 * place],
+            vec![1.0; wins],
+            vec![0.5; draws],
+            vec![0.0; losses],
+        ];
         pairing(players, scores.concat())
     };
     let pairings: Vec<Pairing> = results.into_iter().enumerate().map(apart).collect();
-    let right = [(118.51, 27.74), (22.87, 26.02), (-27.74, 26.77), (-113.64, 28.01)];
+    let right = [
+        (118.51, 27.74),
+        (22.87, 26.02),
+        (-27.74, 26.77),
+        (-113.64, 28.01),
+    ];
     // Those intervals have the normal quantile, and the population's variance.
     let widening = 1.963_93 / 1.959_96 * (600.0f64 / 599.0).sqrt();
     for (rating, (value, margin)) in rate(4, &pairings, None).iter().zip(right) {
         assert!((rating.value.unwrap() - value).abs() < 0.006, "{rating:?}");
-        assert!((reach(rating) / widening - margin).abs() < 0.01, "{rating:?}");
+        assert!(
+            (reach(rating) / widening - margin).abs() < 0.01,
+            "{rating:?}"
+        );
     }
     let anchored = rate(4, &pairings, Some(3));
     assert!((anchored[0].value.unwrap() - 232.15).abs() < 0.01);
@@ -44,8 +65,9 @@ fn independent_games_give_the_published_ratings() {
 fn intervals_cover_where_an_opening_suits_a_player_in_all_its_pairings() {
     let (mut stream, mut covered) = (Stream::new(1), 0);
     for _ in 0..1_000 {
-        let form: Vec<[f64; 4]> =
-            (0..40).map(|_| [(); 4].map(|()| 600.0 * stream.unit())).collect();
+        let form: Vec<[f64; 4]> = (0..40)
+            .map(|_| [(); 4].map(|()| 600.0 * stream.unit()))
+            .collect();
         let pairings = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]].map(|[a, b]| {
             let mut wins = |form: &[f64; 4]| stream.unit() < elo::expected(form[a] - form[b]);
             let score = |form| f32::from(u8::from(wins(form)) + u8::from(wins(form))) / 2.0;
@@ -60,15 +82,24 @@ fn intervals_cover_where_an_opening_suits_a_player_in_all_its_pairings() {
 #[test]
 fn a_clean_sweep_has_a_bound_and_leaves_the_rest_their_ratings() {
     let (sweep, close) = (vec![1.0; 50], [1.0, 0.5, 0.5, 0.0].repeat(10));
-    let pairings =
-        [pairing([0, 1], sweep.clone()), pairing([0, 2], sweep.clone()), pairing([1, 2], close)];
+    let pairings = [
+        pairing([0, 1], sweep.clone()),
+        pairing([0, 2], sweep.clone()),
+        pairing([1, 2], close),
+    ];
     for anchor in [None, Some(0)] {
         let ratings = rate(4, &pairings, anchor);
         // Wilson's interval for 100 of 100 starts at 0.963.
         assert!(ratings[0].value.or(ratings[0].high).is_none());
         assert!((ratings[0].low.unwrap() - 566.2).abs() < 0.1);
         assert!(ratings[1].value.unwrap().abs() < 1e-9 && reach(&ratings[1]) > 10.0);
-        assert!(ratings[3].value.or(ratings[3].low).or(ratings[3].high).is_none());
+        assert!(
+            ratings[3]
+                .value
+                .or(ratings[3].low)
+                .or(ratings[3].high)
+                .is_none()
+        );
     }
     let two = rate(2, &[pairing([0, 1], sweep)], None);
     assert!(two[0].value.or(two[1].value).is_none() && two[0].low > Some(200.0));
@@ -78,7 +109,16 @@ fn a_clean_sweep_has_a_bound_and_leaves_the_rest_their_ratings() {
 #[test]
 fn copies_of_a_pair_and_pairs_that_all_end_alike_give_no_false_certainty() {
     let alike = || pairing([0, 1], vec![0.5; 500]);
-    let [varied, copied] = [alike(), Pairing { distinct: Some(1), ..alike() }]
-        .map(|pairing| reach(&rate(2, &[pairing], Some(0))[1]));
-    assert!((25.0..35.0).contains(&varied) && copied > 600.0, "{varied} {copied}");
+    let [varied, copied] = [
+        alike(),
+        Pairing {
+            distinct: Some(1),
+            ..alike()
+        },
+    ]
+    .map(|pairing| reach(&rate(2, &[pairing], Some(0))[1]));
+    assert!(
+        (25.0..35.0).contains(&varied) && copied > 600.0,
+        "{varied} {copied}"
+    );
 }

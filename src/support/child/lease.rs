@@ -31,8 +31,17 @@ impl Lease {
     /// Of a child that is new, or has had the same `setup`. `trial` labels its log.
     pub fn new(pool: &Arc<Pool>, setup: &str, trial: u64) -> Result<Self> {
         let mut child = pool.take(setup)?;
-        child.process.log.iter_mut().for_each(|log| log.label = format!("trial {trial}"));
-        Ok(Self { pool: pool.clone(), trial, child, has_moved_in_this_game: false })
+        child
+            .process
+            .log
+            .iter_mut()
+            .for_each(|log| log.label = format!("trial {trial}"));
+        Ok(Self {
+            pool: pool.clone(),
+            trial,
+            child,
+            has_moved_in_this_game: false,
+        })
     }
 
     /// Until its child has given a move, it may be loading, and has `start_timeout` for each reply.
@@ -52,7 +61,11 @@ impl Lease {
     pub fn speaks_within(&mut self, wait: Duration) -> bool {
         let mut countdown = Countdown::new(wait);
         while !self.has_spoken_unasked()
-            && self.child.process.pump(&mut &[][..], &mut countdown).is_ok()
+            && self
+                .child
+                .process
+                .pump(&mut &[][..], &mut countdown)
+                .is_ok()
         {}
         self.has_spoken_unasked()
     }

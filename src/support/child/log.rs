@@ -24,11 +24,18 @@ pub struct LogWriter {
 
 impl Log {
     pub fn new(path: PathBuf) -> Arc<Self> {
-        Arc::new(Self { path, file: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            file: OnceLock::new(),
+        })
     }
 
     pub fn writer(self: &Arc<Self>) -> LogWriter {
-        LogWriter { log: self.clone(), label: String::new(), unended: Vec::new() }
+        LogWriter {
+            log: self.clone(),
+            label: String::new(),
+            unended: Vec::new(),
+        }
     }
 
     fn append(&self, bytes: &[u8]) {
@@ -38,7 +45,10 @@ impl Log {
             self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
             File::options().append(true).create(true).open(&self.path)
         };
-        if let Some(mut file) = self.file.get_or_init(|| open().inspect_err(complain).ok()).as_ref()
+        if let Some(mut file) = self
+            .file
+            .get_or_init(|| open().inspect_err(complain).ok())
+            .as_ref()
         {
             // A full disk is reported when the journal meets it.
             let _ = file.write_all(bytes);
@@ -60,7 +70,14 @@ impl LogWriter {
         let mut text = Vec::new();
         for line in self.unended[..length].split_inclusive(|&byte| byte == b'\n') {
             text.extend(
-                [b"[", self.label.as_bytes(), b"] ", line.trim_ascii_end(), b"\n"].concat(),
+                [
+                    b"[",
+                    self.label.as_bytes(),
+                    b"] ",
+                    line.trim_ascii_end(),
+                    b"\n",
+                ]
+                .concat(),
             );
         }
         self.unended.drain(..length);

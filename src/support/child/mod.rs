@@ -83,5 +83,9 @@ fn spawn_lock() -> MutexGuard<'static, ()> {
 
 fn this_binary() -> io::Result<PathBuf> {
     // Linux's link still works after a rebuild has replaced the file in the middle of a run.
-    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+    if cfg!(target_os = "linux") {
+        Ok("/proc/self/exe".into())
+    } else {
+        std::env::current_exe()
+    }
 }

@@ -47,8 +47,14 @@ pub fn run_streaming(
         (NoOutput::Interrupted, _) => (Cause::Failure, "was interrupted".to_owned()),
         (NoOutput::TimedOut, _) => {
             let seconds = rounded(command.timeout.as_secs_f64(), 6);
-            (Cause::Timeout, format!("timed out after {seconds} s (see `timeout`)"))
+            (
+                Cause::Timeout,
+                format!("timed out after {seconds} s (see `timeout`)"),
+            )
         }
     };
-    Err(Error::because(cause, format!("{subject} {fault}{}", process.last_words())))
+    Err(Error::because(
+        cause,
+        format!("{subject} {fault}{}", process.last_words()),
+    ))
 }

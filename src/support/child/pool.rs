@@ -49,7 +49,13 @@ impl Pool {
         log: Option<PathBuf>,
     ) -> Arc<Self> {
         let (name, log) = (name.into(), log.map(Log::new));
-        Arc::new(Self { name, command, start_timeout, log, state: Mutex::default() })
+        Arc::new(Self {
+            name,
+            command,
+            start_timeout,
+            log,
+            state: Mutex::default(),
+        })
     }
 
     /// The program and its arguments.
@@ -71,7 +77,11 @@ impl Pool {
         drop((state, spare));
         let mut process = Process::start(&self.command)?;
         process.log = self.log.as_ref().map(Log::writer);
-        Ok(Child { process, setup: setup.to_owned(), has_moved: false })
+        Ok(Child {
+            process,
+            setup: setup.to_owned(),
+            has_moved: false,
+        })
     }
 
     pub(super) fn put_back(&self, child: Child) {
@@ -91,7 +101,9 @@ impl Pool {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().expect("nothing panics while holding the pool")
+        self.state
+            .lock()
+            .expect("nothing panics while holding the pool")
     }
 }
 
@@ -104,7 +116,9 @@ impl Drop for Pool {
 /// Closes their input, and gives them a moment to end by themselves.
 pub(super) fn dismiss(children: &mut [Child]) {
     let mut countdown = Countdown::new(FAREWELL);
-    children.iter_mut().for_each(|child| child.process.close_input());
+    children
+        .iter_mut()
+        .for_each(|child| child.process.close_input());
     for child in children {
         while child.process.pump(&mut &[][..], &mut countdown).is_ok() {
             child.process.output.clear();

@@ -32,7 +32,12 @@ impl Process {
     pub fn start(command: &Command) -> Result<Self> {
         let running = Running::start(command)
             .map_err(|error| Error::failure(format!("cannot start a process: {error}")))?;
-        Ok(Self { running, output: Vec::new(), errors: Vec::new(), log: None })
+        Ok(Self {
+            running,
+            output: Vec::new(),
+            errors: Vec::new(),
+            log: None,
+        })
     }
 
     pub fn close_input(&mut self) {
@@ -48,9 +53,13 @@ impl Process {
         if interrupt::requested() {
             return Err(NoOutput::Interrupted);
         }
-        let (limit, known) = (countdown.left().ok_or(NoOutput::TimedOut)?, self.errors.len());
+        let (limit, known) = (
+            countdown.left().ok_or(NoOutput::TimedOut)?,
+            self.errors.len(),
+        );
         let into = [&mut self.output, &mut self.errors];
-        self.running.read(!unsent.is_empty(), limit.min(GLANCE), into);
+        self.running
+            .read(!unsent.is_empty(), limit.min(GLANCE), into);
         self.log_errors_from(known);
         Ok(())
     }
@@ -70,8 +79,11 @@ impl Process {
 
     fn log_errors_from(&mut self, start: usize) {
         if start < self.errors.len() {
-            self.log.iter_mut().for_each(|log| log.add(&self.errors[start..]));
-            self.errors.drain(..self.errors.len().saturating_sub(KEPT_ERROR_BYTES));
+            self.log
+                .iter_mut()
+                .for_each(|log| log.add(&self.errors[start..]));
+            self.errors
+                .drain(..self.errors.len().saturating_sub(KEPT_ERROR_BYTES));
         }
     }
 

@@ -61,7 +61,10 @@ impl Scratch {
             Some(cleaner) => cleaner.clone(),
             None => current.insert(Arc::new(Cleaner::start()?)).clone(),
         };
-        Ok(Self { folder: tempfile::tempdir_in(&cleaner.folder)?, _cleaner: cleaner })
+        Ok(Self {
+            folder: tempfile::tempdir_in(&cleaner.folder)?,
+            _cleaner: cleaner,
+        })
     }
 }
 
@@ -74,7 +77,10 @@ impl Cleaner {
         let folder = builder.prefix(FOLDER_PREFIX).tempdir()?;
         let mut command = std::process::Command::new(this_binary()?);
         command.arg(VERB).arg(folder.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         // In a process group of its own, the cleaner outlives a signal to the harness's group.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -84,7 +90,10 @@ impl Cleaner {
             windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP,
         );
         let _lock = spawn_lock();
-        Ok(Self { process: command.spawn()?, folder })
+        Ok(Self {
+            process: command.spawn()?,
+            folder,
+        })
     }
 }
 
@@ -96,7 +105,9 @@ impl Drop for Cleaner {
 }
 
 fn current_cleaner() -> MutexGuard<'static, Option<Arc<Cleaner>>> {
-    CLEANER.lock().expect("nothing panics while holding the cleaner")
+    CLEANER
+        .lock()
+        .expect("nothing panics while holding the cleaner")
 }
 
 /// Ends the cleaner and removes its folder, as soon as no [`Scratch`] is in use.
@@ -111,7 +122,11 @@ pub fn take_over() -> Option<i32> {
         return None;
     }
     let folder = arguments.next()?;
-    if !Path::new(&folder).file_name()?.to_str()?.starts_with(FOLDER_PREFIX) {
+    if !Path::new(&folder)
+        .file_name()?
+        .to_str()?
+        .starts_with(FOLDER_PREFIX)
+    {
         return None;
     }
     let _ = io::stdin().read_to_end(&mut Vec::new());

@@ -14,7 +14,10 @@ pub struct Deadline {
 
 impl Deadline {
     pub fn after(time: Duration) -> Self {
-        Self { end: Some(Instant::now() + time.mul_f64(USED_SHARE)), has_passed: false }
+        Self {
+            end: Some(Instant::now() + time.mul_f64(USED_SHARE)),
+            has_passed: false,
+        }
     }
 
     /// Looks at the clock, if there is one.

@@ -21,7 +21,13 @@ impl Load {
         let (start, cpu) = (Instant::now(), cpu_seconds());
         let result = work();
         let (cpu, wall) = (cpu.zip(cpu_seconds()), start.elapsed().as_secs_f64());
-        (result, Self { wall, cpu: cpu.map_or(wall, |(before, after)| after - before) })
+        (
+            result,
+            Self {
+                wall,
+                cpu: cpu.map_or(wall, |(before, after)| after - before),
+            },
+        )
     }
 
     pub fn has_waited(self) -> bool {

@@ -29,5 +29,11 @@ pub fn cost_of<T>(work: impl FnOnce() -> T) -> (T, Cost) {
     let start = Instant::now();
     let result = black_box(black_box(work)());
     let seconds = start.elapsed().as_secs_f64();
-    (result, Cost { seconds, heap: counted.then(heap::peak) })
+    (
+        result,
+        Cost {
+            seconds,
+            heap: counted.then(heap::peak),
+        },
+    )
 }

@@ -31,7 +31,10 @@ pub fn note() {
 fn look() -> u64 {
     let (last, pauses) = &mut *SEEN.lock().expect("counting does not panic");
     let now = SystemTime::now();
-    *pauses += u64::from(now.duration_since(*last).is_ok_and(|gap| gap > SHORTEST_PAUSE));
+    *pauses += u64::from(
+        now.duration_since(*last)
+            .is_ok_and(|gap| gap > SHORTEST_PAUSE),
+    );
     *last = now;
     *pauses
 }
@@ -52,7 +55,11 @@ pub fn undisturbed<T>(mut attempt: impl FnMut() -> T) -> Taken<T> {
         let outcome = attempt();
         let was_paused = look() != before;
         if !was_paused || retakes == MAX_RETAKES || interrupt::requested() {
-            return Taken { outcome, was_retaken: retakes > 0, was_paused };
+            return Taken {
+                outcome,
+                was_retaken: retakes > 0,
+                was_paused,
+            };
         }
         retakes += 1;
     }
@@ -66,14 +73,21 @@ pub struct Countdown {
 
 impl Countdown {
     pub fn new(limit: Duration) -> Self {
-        Self { left: limit, last_look: Instant::now() }
+        Self {
+            left: limit,
+            last_look: Instant::now(),
+        }
     }
 
     /// `None` once the time is up.
     pub fn left(&mut self) -> Option<Duration> {
         let now = Instant::now();
         let gap = now - std::mem::replace(&mut self.last_look, now);
-        self.left = self.left.saturating_sub(if gap > SHORTEST_PAUSE { LOOK_EVERY } else { gap });
+        self.left = self.left.saturating_sub(if gap > SHORTEST_PAUSE {
+            LOOK_EVERY
+        } else {
+            gap
+        });
         (!self.left.is_zero()).then_some(self.left)
     }
 }

@@ -35,7 +35,11 @@ impl Redactor {
     pub fn new<'a>(folder: Option<&Path>, texts: impl IntoIterator<Item = &'a str>) -> Self {
         let mut known = secrets_in_environment();
         for text in texts {
-            known.extend(secrets::find(text).into_iter().map(|secret| text[secret].to_owned()));
+            known.extend(
+                secrets::find(text)
+                    .into_iter()
+                    .map(|secret| text[secret].to_owned()),
+            );
         }
         known.retain(|secret| secret.len() >= MIN_SEARCHED_LENGTH);
         // One secret may contain another.
@@ -56,8 +60,12 @@ impl Redactor {
     /// Paths in the config's folder, or elsewhere in the same home folder, become relative to it.
     fn add_folders(&mut self, config_folder: Option<&Path>) {
         let home = std::env::home_dir().filter(|home| home.parent().is_some());
-        let Some(as_given) = config_folder else { return };
-        let resolved = as_given.canonicalize().unwrap_or_else(|_| as_given.to_owned());
+        let Some(as_given) = config_folder else {
+            return;
+        };
+        let resolved = as_given
+            .canonicalize()
+            .unwrap_or_else(|_| as_given.to_owned());
         if as_given != resolved && as_given.is_absolute() {
             self.add(as_given.display().to_string(), ".");
         }
@@ -76,12 +84,17 @@ impl Redactor {
     }
 
     fn add(&mut self, private: String, public: &str) {
-        self.replacements.push(Replacement { private, public: public.to_owned() });
+        self.replacements.push(Replacement {
+            private,
+            public: public.to_owned(),
+        });
     }
 
     /// `text` with nothing private in it.
     pub fn redact(&self, text: &str) -> String {
-        HOME_FOLDER.replace_all(&self.redact_runnable(text), "$1~").into_owned()
+        HOME_FOLDER
+            .replace_all(&self.redact_runnable(text), "$1~")
+            .into_owned()
     }
 
     /// As [`redact`](Self::redact), but every path still leads to the same file, so a path in another
@@ -151,7 +164,11 @@ pub fn relative_path(target: &Path, base: &Path) -> Option<String> {
         return None;
     }
     let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-    Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })
+    Some(if parts.is_empty() {
+        ".".to_owned()
+    } else {
+        parts.join("/")
+    })
 }
 
 #[cfg(test)]
@@ -161,17 +178,32 @@ mod tests {
     #[test]
     fn a_secret_is_masked_however_it_is_named() {
         for (text, masked) in [
-            (r#"["bot", "--token=abc", "-v"]"#, r#"["bot", "--token=***", "-v"]"#),
-            (r#"["bot", "--api-key", "abc", "5"]"#, r#"["bot", "--api-key", "***", "5"]"#),
+            (
+                r#"["bot", "--token=abc", "-v"]"#,
+                r#"["bot", "--token=***", "-v"]"#,
+            ),
+            (
+                r#"["bot", "--api-key", "abc", "5"]"#,
+                r#"["bot", "--api-key", "***", "5"]"#,
+            ),
             (
                 "sh -c 'OPENAI_KEY=abc bot --password 1234'",
                 "sh -c 'OPENAI_KEY=*** bot --password ***'",
             ),
             ("apiKey = 'a b'\nn = 3", "apiKey = '***'\nn = 3"),
-            (r#"auth_token = ["abc", "def"]"#, r#"auth_token = ["***", "***"]"#),
-            (r#"{"client_secret": "abc", "n": 1}"#, r#"{"client_secret": "***", "n": 1}"#),
+            (
+                r#"auth_token = ["abc", "def"]"#,
+                r#"auth_token = ["***", "***"]"#,
+            ),
+            (
+                r#"{"client_secret": "abc", "n": 1}"#,
+                r#"{"client_secret": "***", "n": 1}"#,
+            ),
             ("Authorization: Bearer abc", "Authorization: Bearer ***"),
-            ("postgres://me:abc@db/x?token=abc&n=1", "postgres://me:***@db/x?token=***&n=1"),
+            (
+                "postgres://me:abc@db/x?token=abc&n=1",
+                "postgres://me:***@db/x?token=***&n=1",
+            ),
             ("bad key sk-abcdefghijklmnop.", "bad key ***."),
             ("--key=9f8e7d6c5b4a", "--key=***"),
             ("java -Ddb.password=abc Main", "java -Ddb.password=*** Main"),
@@ -196,7 +228,10 @@ mod tests {
     #[test]
     fn a_learned_secret_is_masked_with_no_name_beside_it() {
         let redactor = Redactor::new(None, ["--token=hunter22"]);
-        assert_eq!(redactor.redact("refused hunter22, hunter223"), "refused ***, hunter223");
+        assert_eq!(
+            redactor.redact("refused hunter22, hunter223"),
+            "refused ***, hunter223"
+        );
     }
 
     #[test]

@@ -26,8 +26,17 @@ const TOKEN_ENDINGS: [&str; 11] = [
 ];
 /// These words also have harmless uses, as in `sort --key=2` and `token_type = "word"`. A name that
 /// contains one holds a secret only if the value looks random.
-const AMBIGUOUS_WORDS: [&str; 9] =
-    ["key", "token", "secret", "password", "pass", "pwd", "auth", "cookie", "credential"];
+const AMBIGUOUS_WORDS: [&str; 9] = [
+    "key",
+    "token",
+    "secret",
+    "password",
+    "pass",
+    "pwd",
+    "auth",
+    "cookie",
+    "credential",
+];
 const MIN_RANDOM_LENGTH: usize = 8;
 
 /// What stands before a value: `name=`, `"name": `, `--name ` or `"--name", `.
@@ -59,7 +68,10 @@ pub fn is_secret(name: &str, value: &str) -> bool {
     }
     let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
     let letters = letters.to_ascii_lowercase();
-    if PASSWORD_ENDINGS.iter().any(|ending| letters.ends_with(ending)) {
+    if PASSWORD_ENDINGS
+        .iter()
+        .any(|ending| letters.ends_with(ending))
+    {
         return true;
     }
     if value.parse::<f64>().is_ok() {
@@ -86,10 +98,21 @@ fn looks_random(value: &str) -> bool {
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     for captures in SELF_EVIDENT.captures_iter(text) {
-        found.extend(captures.iter().skip(1).flatten().map(|secret| secret.range()));
+        found.extend(
+            captures
+                .iter()
+                .skip(1)
+                .flatten()
+                .map(|secret| secret.range()),
+        );
     }
     for captures in NAME.captures_iter(text) {
-        let name = captures.iter().skip(1).flatten().next().expect("each form has a name");
+        let name = captures
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()
+            .expect("each form has a name");
         let value_start = captures.get(0).expect("group 0 is the whole match").end();
         for value in values_at(text, value_start) {
             let is_next_flag = text[value.clone()].starts_with("--");
@@ -104,8 +127,15 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 
 /// The position of the value that begins at `start`, without its quotes. A list gives each item.
 fn values_at(text: &str, start: usize) -> Vec<Range<usize>> {
-    let Some(captures) = VALUE.captures(&text[start..]) else { return Vec::new() };
-    let value = captures.iter().skip(1).flatten().next().expect("each form has a value");
+    let Some(captures) = VALUE.captures(&text[start..]) else {
+        return Vec::new();
+    };
+    let value = captures
+        .iter()
+        .skip(1)
+        .flatten()
+        .next()
+        .expect("each form has a value");
     let mut item_start = start + value.start();
     if !text[start..].starts_with('[') {
         let whole = item_start..item_start + value.len();

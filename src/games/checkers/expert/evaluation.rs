@@ -20,10 +20,20 @@ pub fn quiet_inputs(game: &Checkers) -> Option<Inputs> {
 }
 
 #[inline(always)]
-fn inputs<T: Turn>(Position { own, enemy, kings, turn }: Position<T>) -> Inputs {
+fn inputs<T: Turn>(
+    Position {
+        own,
+        enemy,
+        kings,
+        turn,
+    }: Position<T>,
+) -> Inputs {
     let pieces = [own, enemy, kings];
-    let [own, enemy, kings] =
-        if turn.side() == Colour::Black { pieces } else { pieces.map(turned) };
+    let [own, enemy, kings] = if turn.side() == Colour::Black {
+        pieces
+    } else {
+        pieces.map(turned)
+    };
     let side = |pieces: u32| Inputs::from(pieces & !kings) | Inputs::from(pieces & kings) << 32;
     side(own) | side(enemy) << 64
 }
@@ -37,7 +47,10 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(network: &'a Network) -> Self {
-        Self { network, last: [(0, network.biases); 2] }
+        Self {
+            network,
+            last: [(0, network.biases); 2],
+        }
     }
 
     pub fn score<T: Turn>(&mut self, position: Position<T>) -> Score {

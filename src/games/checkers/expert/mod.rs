@@ -31,7 +31,11 @@ pub(super) fn kind() -> AgentKind<Checkers> {
     let without = Param::variant_of::<Idea>("without");
     AgentKind::new("expert", about, |_, settings, stream| {
         let searcher = Searcher::new(Network::shipped(), settings.choice("without"));
-        Expert { searcher, nodes: settings.get("nodes"), stream }
+        Expert {
+            searcher,
+            nodes: settings.get("nodes"),
+            stream,
+        }
     })
     .setting(nodes.about("Positions to search for each move").budget())
     .setting(without.about("One idea to leave out, to measure what it is worth"))
@@ -45,7 +49,10 @@ struct Expert {
 
 impl Expert {
     fn search(&mut self, game: &Checkers, time: Option<Duration>) -> Move {
-        let limits = Limits { nodes: self.nodes, time };
+        let limits = Limits {
+            nodes: self.nodes,
+            time,
+        };
         self.searcher.choose(game, limits, &mut self.stream).best
     }
 }

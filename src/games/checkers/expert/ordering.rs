@@ -14,7 +14,10 @@ pub(super) struct Ordering {
 
 impl Ordering {
     pub fn new() -> Self {
-        Self { candidates: Vec::new(), history: Box::new([0; _]) }
+        Self {
+            candidates: Vec::new(),
+            history: Box::new([0; _]),
+        }
     }
 
     /// Lists a position's moves, until [`forget`](Self::forget) is called with the start.
@@ -38,7 +41,11 @@ impl Ordering {
                 } else {
                     self.history[history_index(position, played)].into()
                 };
-                self.candidates.push(Candidate { played, place, promise });
+                self.candidates.push(Candidate {
+                    played,
+                    place,
+                    promise,
+                });
             },
         );
         start..self.candidates.len()

@@ -59,13 +59,24 @@ struct Node {
 impl Node {
     #[inline(always)]
     fn after<T: Turn>(self, position: Position<T>, played: Move) -> Node {
-        let idle = if position.is_changed_for_good_by(played) { 0 } else { self.idle + 1 };
-        Node { depth: self.depth - 1, ply: self.ply + 1, idle }
+        let idle = if position.is_changed_for_good_by(played) {
+            0
+        } else {
+            self.idle + 1
+        };
+        Node {
+            depth: self.depth - 1,
+            ply: self.ply + 1,
+            idle,
+        }
     }
 
     /// The same with so many plies fewer to search.
     fn less(self, plies: i32) -> Node {
-        Node { depth: self.depth - plies, ..self }
+        Node {
+            depth: self.depth - plies,
+            ..self
+        }
     }
 }
 
@@ -98,19 +109,33 @@ impl<'a> Searcher<'a> {
     /// The best move found in a game that is not over. `stream` settles ties.
     pub fn choose(&mut self, game: &Checkers, limits: Limits, stream: &mut Stream) -> Choice {
         self.deadline = limits.time.map_or_else(Deadline::default, Deadline::after);
-        let in_time = limits.time.map_or(f64::MAX, |time| time.as_secs_f64() * NODES_A_SECOND);
+        let in_time = limits
+            .time
+            .map_or(f64::MAX, |time| time.as_secs_f64() * NODES_A_SECOND);
         self.table.reserve(limits.nodes.min(in_time as u64));
         (self.rules, self.nodes_left) = (game.rules, limits.nodes);
         self.line.clear();
-        self.line.extend(game.idle.iter().chain([&game.position]).map(|&each| key(each)));
+        self.line.extend(
+            game.idle
+                .iter()
+                .chain([&game.position])
+                .map(|&each| key(each)),
+        );
         let mut moves = game.sorted_moves();
         stream.shuffle(&mut moves);
-        let root = Node { depth: 0, ply: 0, idle: game.idle.len() };
+        let root = Node {
+            depth: 0,
+            ply: 0,
+            idle: game.idle.len(),
+        };
         let score = match game.position.turn {
             Colour::Black => self.deepen(game.position.typed(BlackToMove), &mut moves, root),
             Colour::White => self.deepen(game.position.typed(WhiteToMove), &mut moves, root),
         };
-        Choice { best: moves[0], score }
+        Choice {
+            best: moves[0],
+            score,
+        }
     }
 
     /// Searches ever deeper until it must stop, and keeps the best move first.
@@ -208,11 +233,24 @@ impl<'a> Searcher<'a> {
             return self.settle(position, node.ply, alpha, beta);
         }
         self.count_node();
-        let known = self.table.get(key, node.ply).filter(|_| self.uses(Idea::Table));
-        if let Some(Entry { depth, score, is_at_least, is_at_most, .. }) = known
+        let known = self
+            .table
+            .get(key, node.ply)
+            .filter(|_| self.uses(Idea::Table));
+        if let Some(Entry {
+            depth,
+            score,
+            is_at_least,
+            is_at_most,
+            ..
+        }) = known
             && beta - alpha == 1
             && depth >= node.depth
-            && if score >= beta { is_at_least } else { is_at_most }
+            && if score >= beta {
+                is_at_least
+            } else {
+                is_at_most
+            }
         {
             return score;
         }
@@ -228,7 +266,9 @@ impl<'a> Searcher<'a> {
     /// One repetition counts as a draw, since whoever wanted it can have another.
     #[inline(always)]
     fn is_drawn(&self, key: Key, idle: usize) -> bool {
-        let mut same_side = (4..=idle).step_by(2).map(|back| self.line[self.line.len() - back]);
+        let mut same_side = (4..=idle)
+            .step_by(2)
+            .map(|back| self.line[self.line.len() - back]);
         idle >= MAX_IDLE_PLIES || same_side.any(|earlier| earlier == key)
     }
 
@@ -263,7 +303,13 @@ impl<'a> Searcher<'a> {
         }
         self.ordering.forget(listed.start);
         let (is_at_least, is_at_most) = (score > alpha, score < beta);
-        Entry { depth, score, is_at_least, is_at_most, best }
+        Entry {
+            depth,
+            score,
+            is_at_least,
+            is_at_most,
+            best,
+        }
     }
 
     /// The score at the horizon, once the captures have been played out.
@@ -277,10 +323,18 @@ impl<'a> Searcher<'a> {
         self.count_node();
         let lost = ply as Score - WIN;
         if !position.can_capture() {
-            return if position.can_move() { self.evaluator.score(position) } else { lost };
+            return if position.can_move() {
+                self.evaluator.score(position)
+            } else {
+                lost
+            };
         }
         let may_decline = self.rules == Rules::Simple;
-        let mut best = if may_decline { self.evaluator.score(position) } else { lost };
+        let mut best = if may_decline {
+            self.evaluator.score(position)
+        } else {
+            lost
+        };
         let _stops_at_beta = position.try_captures(self.rules, &mut |capture| {
             if best >= beta || self.has_stopped() {
                 return Break(());

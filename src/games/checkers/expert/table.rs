@@ -19,7 +19,10 @@ pub(super) fn key<T: Turn>(position: Position<T>) -> Key {
     };
     let pieces = u64::from(position.own) << 32 | u64::from(position.enemy);
     let rest = u64::from(position.kings) << 1 | position.turn.side() as u64;
-    fold(fold(pieces, 0x9e37_79b9_7f4a_7c15) ^ rest, 0xbf58_476d_1ce4_e5b9)
+    fold(
+        fold(pieces, 0x9e37_79b9_7f4a_7c15) ^ rest,
+        0xbf58_476d_1ce4_e5b9,
+    )
 }
 
 /// What one search of a position found.
@@ -81,5 +84,9 @@ impl Table {
 /// A search counts the plies to a win from its root, and the table from the position itself.
 #[inline(always)]
 fn nearer(score: Score, plies: Score) -> Score {
-    if score.abs() > MAX_ESTIMATED { score + score.signum() * plies } else { score }
+    if score.abs() > MAX_ESTIMATED {
+        score + score.signum() * plies
+    } else {
+        score
+    }
 }

@@ -17,14 +17,20 @@ fn choose(game: &Checkers, without: Idea, nodes: u64) -> Choice {
 
 fn playable(count: u64, rules: Rules) -> impl Iterator<Item = Checkers> {
     let playable = random_positions(count).filter(|position| position.can_move());
-    playable.map(move |position| Checkers { position, ..Checkers::new(rules) })
+    playable.map(move |position| Checkers {
+        position,
+        ..Checkers::new(rules)
+    })
 }
 
 #[test]
 fn a_score_is_the_same_whatever_was_judged_before() {
     let mut running = Evaluator::new(Network::shipped());
     for position in random_positions(2_000) {
-        assert_eq!(running.score(position), Evaluator::new(Network::shipped()).score(position));
+        assert_eq!(
+            running.score(position),
+            Evaluator::new(Network::shipped()).score(position)
+        );
     }
 }
 
@@ -35,15 +41,25 @@ fn the_network_has_learnt_that_the_start_is_level_and_pieces_count() {
     let lead = |it: &Position| it.own.count_ones() as i32 - it.enemy.count_ones() as i32;
     let is_telling = |it: &Position| lead(it).abs() >= 2 && it.can_move() && !it.can_capture();
     let uneven = Vec::from_iter(random_positions(5_000).filter(is_telling));
-    let agreed = uneven.iter().filter(|it| evaluator.score(**it) * lead(it) > 0).count();
-    assert!(uneven.len() > 200 && 10 * agreed > 9 * uneven.len(), "{agreed} of {}", uneven.len());
+    let agreed = uneven
+        .iter()
+        .filter(|it| evaluator.score(**it) * lead(it) > 0)
+        .count();
+    assert!(
+        uneven.len() > 200 && 10 * agreed > 9 * uneven.len(),
+        "{agreed} of {}",
+        uneven.len()
+    );
 }
 
 #[test]
 fn any_budget_gives_a_legal_move_under_both_rules() {
     for game in RULES.into_iter().flat_map(|rules| playable(300, rules)) {
         for nodes in [1, 7, 300] {
-            assert!(game.legal_moves().contains(&choose(&game, Idea::Nothing, nodes).best));
+            assert!(
+                game.legal_moves()
+                    .contains(&choose(&game, Idea::Nothing, nodes).best)
+            );
         }
     }
 }
@@ -54,10 +70,19 @@ fn it_finds_each_short_win_or_loss_that_alphabeta_does_whatever_is_left_out() {
     for game in RULES.into_iter().flat_map(|rules| playable(1_500, rules)) {
         let search = Search::new(Algorithm::Alphabeta, game.rules, 4);
         let for_black = plain::Searcher::new(search).value(game.position);
-        let value = if game.position.turn == Colour::Black { for_black } else { -for_black };
+        let value = if game.position.turn == Colour::Black {
+            for_black
+        } else {
+            -for_black
+        };
         if value.abs() > 900 && game.legal_moves().len() > 1 {
             let score = choose(&game, *ideas.next().unwrap(), 100_000).score;
-            assert_eq!(score, value + value.signum() * (WIN - 1_000), "{}", game.position);
+            assert_eq!(
+                score,
+                value + value.signum() * (WIN - 1_000),
+                "{}",
+                game.position
+            );
             found += 1;
         }
     }
@@ -66,25 +91,44 @@ fn it_finds_each_short_win_or_loss_that_alphabeta_does_whatever_is_left_out() {
 
 #[test]
 fn a_lost_side_takes_a_repetition_or_the_fortieth_move() {
-    let start = Checkers { position: position("W:WK32:BK1,K2,K3"), ..Checkers::default() };
+    let start = Checkers {
+        position: position("W:WK32:BK1,K2,K3"),
+        ..Checkers::default()
+    };
     assert!(choose(&start, Idea::Nothing, 5_000).score < -POINTS_PER_LOGIT);
     let mut game = start.clone();
     for text in ["32-28", "1-5", "28-32", "5-1"] {
         game.play(game.parse_move(text).unwrap());
     }
     let choice = choose(&game, Idea::Nothing, 5_000);
-    assert_eq!((choice.best.to_string().as_str(), choice.score), ("32-28", 0));
-    let late = Checkers { idle: vec![Position::START; 78], ..start };
+    assert_eq!(
+        (choice.best.to_string().as_str(), choice.score),
+        ("32-28", 0)
+    );
+    let late = Checkers {
+        idle: vec![Position::START; 78],
+        ..start
+    };
     assert_eq!(choose(&late, Idea::Nothing, 5_000).score, 0);
 }
 
 /// Every primer has these as wins, and each defender starts in a double corner, its best refuge.
 #[test]
 fn it_wins_with_two_kings_against_one_and_three_against_two() {
-    for fen in ["B:WK32:BK3,K4", "B:WK1,K32:BK12,K21,K29", "B:WK28,K32:BK1,K2,K3"] {
-        let mut game = Checkers { position: position(fen), ..Checkers::default() };
+    for fen in [
+        "B:WK32:BK3,K4",
+        "B:WK1,K32:BK12,K21,K29",
+        "B:WK28,K32:BK1,K2,K3",
+    ] {
+        let mut game = Checkers {
+            position: position(fen),
+            ..Checkers::default()
+        };
         let mut sides = [(); 2].map(|()| Searcher::new(Network::shipped(), Idea::Nothing));
-        let limits = Limits { nodes: DEFAULT_NODES as u64, time: None };
+        let limits = Limits {
+            nodes: DEFAULT_NODES as u64,
+            time: None,
+        };
         while game.outcome().is_none() {
             let mover = &mut sides[game.to_move() as usize];
             game.play(mover.choose(&game, limits, &mut Stream::new(2)).best);

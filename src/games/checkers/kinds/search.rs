@@ -29,21 +29,24 @@ impl Experiment for SearchCost {
             .about("The search; all find the same value");
         let position = Param::text("position", "start")
             .about("start, midgame, a FEN, or a file of FENs or PDN games");
-        Kind::new("checkers.search", "The cost of searching a checkers position to a depth")
-            .trials(5)
-            .param(params::depth().treatment())
-            .param(algorithm.treatment())
-            .param(params::eval().treatment())
-            .param(position)
-            .param(params::rules())
-            .param(params::table_mb().treatment())
-            .metric(Metric::number("value", "Value for Black", "points"))
-            .metric(Metric::count("nodes", "Search size", "nodes").headline())
-            .metric(Metric::time().headline())
-            .metric(Metric::heap())
-            .metric(Metric::new("stack", "Peak stack", "bytes", Scale::Memory))
-            .chart(by_depth("nodes").rate("effective branching factor"))
-            .chart(by_depth("time"))
+        Kind::new(
+            "checkers.search",
+            "The cost of searching a checkers position to a depth",
+        )
+        .trials(5)
+        .param(params::depth().treatment())
+        .param(algorithm.treatment())
+        .param(params::eval().treatment())
+        .param(position)
+        .param(params::rules())
+        .param(params::table_mb().treatment())
+        .metric(Metric::number("value", "Value for Black", "points"))
+        .metric(Metric::count("nodes", "Search size", "nodes").headline())
+        .metric(Metric::time().headline())
+        .metric(Metric::heap())
+        .metric(Metric::new("stack", "Peak stack", "bytes", Scale::Memory))
+        .chart(by_depth("nodes").rate("effective branching factor"))
+        .chart(by_depth("time"))
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
@@ -56,7 +59,10 @@ impl Experiment for SearchCost {
             quiescence: false,
             table_mb: cell.get("table_mb"),
         };
-        Ok(SearchCost { search, roots: Roots::of(cell)? })
+        Ok(SearchCost {
+            search,
+            roots: Roots::of(cell)?,
+        })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
@@ -76,7 +82,11 @@ impl Experiment for SearchCost {
     }
 
     fn cycle(&self) -> Option<u64> {
-        if let Roots::File(suite) = &self.roots { Some(suite.count()) } else { None }
+        if let Roots::File(suite) = &self.roots {
+            Some(suite.count())
+        } else {
+            None
+        }
     }
 
     fn theory(&self) -> Theory {
@@ -99,7 +109,9 @@ impl Roots {
             name.parse().map(Roots::One).map_err(reject)
         } else {
             let text = cell.read_file("position").map_err(|error| {
-                reject(format!("{error}; a position is start, midgame, a FEN or a file"))
+                reject(format!(
+                    "{error}; a position is start, midgame, a FEN or a file"
+                ))
             })?;
             let suite = Suite::shared(name, text, cell.seed, cell.fixed_trials).map_err(reject)?;
             if suite.is_shuffled() {

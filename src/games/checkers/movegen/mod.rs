@@ -44,14 +44,21 @@ impl Movers {
     fn pop_step(&mut self) -> Option<Move> {
         let (from, first) = self.pop()?;
         let [one, other] = self.directions;
-        Some(Move::step(from, select_unpredictable(first, one.shift(from), other.shift(from))))
+        Some(Move::step(
+            from,
+            select_unpredictable(first, one.shift(from), other.shift(from)),
+        ))
     }
 
     #[inline(always)]
     fn pop_jump(&mut self) -> Option<Move> {
         let (from, first) = self.pop()?;
         let [one, other] = self.directions;
-        Some(if first { Move::jump(from, one) } else { Move::jump(from, other) })
+        Some(if first {
+            Move::jump(from, one)
+        } else {
+            Move::jump(from, other)
+        })
     }
 }
 
@@ -82,7 +89,10 @@ impl<T: Turn> Position<T> {
     #[inline(always)]
     fn open_jumps_forwards(self) -> [Squares; 2] {
         let [one, other] = self.turn.side().forward();
-        [one.open_jumps(self.enemy, self.empty()), other.open_jumps(self.enemy, self.empty())]
+        [
+            one.open_jumps(self.enemy, self.empty()),
+            other.open_jumps(self.enemy, self.empty()),
+        ]
     }
 
     #[inline(always)]
@@ -165,7 +175,11 @@ impl<T: Turn> Position<T> {
     ) -> ControlFlow<()> {
         let (prey, empty) = (self.enemy & !capture.captured, self.empty() | capture.from);
         let king = self.kings & capture.from != 0;
-        let directions = if king { &Direction::ALL[..] } else { &self.turn.side().forward()[..] };
+        let directions = if king {
+            &Direction::ALL[..]
+        } else {
+            &self.turn.side().forward()[..]
+        };
         let mut ended = true;
         for &direction in directions {
             if capture.to & direction.open_jumps(prey, empty) != 0 {
@@ -218,7 +232,12 @@ impl<T: Turn> Position<T> {
         } else if own_kings & (left | right) != 0 || jumps_back != 0 {
             self.count_one_by_one()
         } else {
-            forwards + if jumps == 0 { steps_back.count_ones() } else { 0 }
+            forwards
+                + if jumps == 0 {
+                    steps_back.count_ones()
+                } else {
+                    0
+                }
         }
     }
 
@@ -246,8 +265,9 @@ fn leaves<T: Turn>(position: Position<T>, rules: Rules, depth: u32) -> u64 {
         (2, Rules::Simple) => count_replies::<_, false>(position),
         _ => {
             let mut sum = 0;
-            position
-                .each_move(rules, |legal| sum += leaves(position.after(legal), rules, depth - 1));
+            position.each_move(rules, |legal| {
+                sum += leaves(position.after(legal), rules, depth - 1)
+            });
             sum
         }
     }
@@ -260,7 +280,11 @@ fn count_replies<T: Turn, const IS_ENGLISH: bool>(position: Position<T>) -> u64 
         true,
         #[inline(always)]
         move || {
-            let rules = if IS_ENGLISH { Rules::English } else { Rules::Simple };
+            let rules = if IS_ENGLISH {
+                Rules::English
+            } else {
+                Rules::Simple
+            };
             let mut replies = 0;
             position.each_move(
                 rules,

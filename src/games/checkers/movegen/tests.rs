@@ -43,7 +43,9 @@ fn plain_jumps(
 ) {
     let (at, before) = (path[path.len() - 1], found.len());
     for way in ways(piece).filter(|_| rules == Rules::English || path.len() == 1) {
-        let (Some(over), Some(to)) = (towards(at, way, 1), towards(at, way, 2)) else { continue };
+        let (Some(over), Some(to)) = (towards(at, way, 1), towards(at, way, 2)) else {
+            continue;
+        };
         let mut board = board;
         let prey = cell(&mut board, over).take();
         if prey.is_some_and(|prey| prey.side != piece.side) && cell(&mut board, to).is_none() {
@@ -99,13 +101,19 @@ fn the_fast_generator_equals_the_plain_one() {
     for position in random_positions(20_000) {
         for rules in RULES {
             let moves = position.moves(rules);
-            let mut fast: Vec<_> =
-                moves.iter().map(|&legal| (legal.path(), position.after(legal))).collect();
+            let mut fast: Vec<_> = moves
+                .iter()
+                .map(|&legal| (legal.path(), position.after(legal)))
+                .collect();
             let mut plain = plain_moves(position, rules);
             fast.sort_by(|a, b| a.0.cmp(&b.0));
             plain.sort_by(|a, b| a.0.cmp(&b.0));
             assert_eq!(fast, plain, "{position} {rules:?}");
-            assert_eq!(position.count_moves(rules) as usize, plain.len(), "{position} {rules:?}");
+            assert_eq!(
+                position.count_moves(rules) as usize,
+                plain.len(),
+                "{position} {rules:?}"
+            );
             assert_eq!(position.can_move(), !plain.is_empty(), "{position}");
         }
     }
@@ -142,7 +150,11 @@ fn perft_from_the_start_matches_aart_biks_table() {
         388_623_673,
     ];
     for (depth, leaves) in (0..).zip(published) {
-        assert_eq!(perft(Position::START, Rules::English, depth), leaves, "depth {depth}");
+        assert_eq!(
+            perft(Position::START, Rules::English, depth),
+            leaves,
+            "depth {depth}"
+        );
     }
 }
 
@@ -168,7 +180,10 @@ fn perft_matches_the_reference_in_awkward_positions() {
         // Two routes from 2 to 18 capture different pieces (2x18 is ambiguous).
         ("B:W6,7,14,15,32:B2,12", [2, 188, 54_529]),
         // Twelve kings: long move list.
-        ("B:WK29:BK6,K7,K8,K14,K15,K16,K22,K23,K24,K1,K2,K3", [32, 446, 716_214]),
+        (
+            "B:WK29:BK6,K7,K8,K14,K15,K16,K22,K23,K24,K1,K2,K3",
+            [32, 446, 716_214],
+        ),
     ];
     for (fen, leaves) in leaves_at_depths_1_4_and_8 {
         assert_eq!(
@@ -180,7 +195,11 @@ fn perft_matches_the_reference_in_awkward_positions() {
 }
 
 fn moves(fen: &str, rules: Rules) -> String {
-    let mut moves: Vec<_> = position(fen).moves(rules).iter().map(Move::to_string).collect();
+    let mut moves: Vec<_> = position(fen)
+        .moves(rules)
+        .iter()
+        .map(Move::to_string)
+        .collect();
     moves.sort();
     moves.join(" ")
 }
@@ -189,7 +208,10 @@ fn moves(fen: &str, rules: Rules) -> String {
 fn a_man_crowned_by_a_jump_stops() {
     let before = position("B:W26,27:B22");
     assert_eq!(moves("B:W26,27:B22", Rules::English), "22x31");
-    assert_eq!(before.after(before.moves(Rules::English)[0]), position("W:W27:BK31"));
+    assert_eq!(
+        before.after(before.moves(Rules::English)[0]),
+        position("W:W27:BK31")
+    );
 }
 
 #[test]

@@ -18,7 +18,11 @@ impl fmt::Display for Position {
             let squares = Square::all().filter(|square| square.bit() & self.pieces(side) != 0);
             for (index, square) in squares.enumerate() {
                 let comma = if index == 0 { "" } else { "," };
-                let king = if square.bit() & self.kings == 0 { "" } else { "K" };
+                let king = if square.bit() & self.kings == 0 {
+                    ""
+                } else {
+                    "K"
+                };
                 write!(f, "{comma}{king}{square}")?;
             }
         }
@@ -32,8 +36,10 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Position, String> {
         let text = text.to_ascii_uppercase();
-        let mut fields =
-            unwrapped(&text).split(':').map(str::trim).filter(|field| !field.is_empty());
+        let mut fields = unwrapped(&text)
+            .split(':')
+            .map(str::trim)
+            .filter(|field| !field.is_empty());
         let first = fields.next().unwrap_or_default();
         let Some((turn, "")) = split_side(first) else {
             return Err(format!(
@@ -54,12 +60,17 @@ impl FromStr for Position {
                 return Err(format!("{side}'s pieces are listed twice; {EXAMPLE}"));
             }
             listed.push(side);
-            for item in pieces.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            for item in pieces
+                .split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+            {
                 place_item(&mut position, side, item)?;
             }
         }
-        if let Some(side) =
-            [Colour::White, Colour::Black].iter().find(|side| !listed.contains(side))
+        if let Some(side) = [Colour::White, Colour::Black]
+            .iter()
+            .find(|side| !listed.contains(side))
         {
             return Err(format!("{side}'s pieces are missing; {EXAMPLE}"));
         }
@@ -78,7 +89,9 @@ fn letter(side: Colour) -> char {
 /// Drops the tag, quotes and final dot that a FEN is often copied with.
 fn unwrapped(text: &str) -> &str {
     let trim = |c: char| c.is_whitespace() || "[]\"'.".contains(c);
-    text.trim_matches(trim).trim_start_matches("FEN").trim_matches(trim)
+    text.trim_matches(trim)
+        .trim_start_matches("FEN")
+        .trim_matches(trim)
 }
 
 fn split_side(field: &str) -> Option<(Colour, &str)> {
@@ -88,7 +101,9 @@ fn split_side(field: &str) -> Option<(Colour, &str)> {
 
 /// Some sites add the half-move and full-move counts, as in `:H0:F1`.
 fn is_move_counter(field: &str) -> bool {
-    field.strip_prefix(['H', 'F']).is_some_and(|count| count.parse::<u32>().is_ok())
+    field
+        .strip_prefix(['H', 'F'])
+        .is_some_and(|count| count.parse::<u32>().is_ok())
 }
 
 /// Places a piece such as `K30`, or a range of them such as `1-12`.
@@ -96,10 +111,16 @@ fn place_item(position: &mut Position, side: Colour, item: &str) -> Result<(), S
     let king = item.starts_with('K');
     let squares = item.strip_prefix('K').unwrap_or(item);
     let (first, last) = squares.split_once('-').unwrap_or((squares, squares));
-    let last = if king { last.trim().trim_start_matches('K') } else { last };
+    let last = if king {
+        last.trim().trim_start_matches('K')
+    } else {
+        last
+    };
     let (first, last) = (read_square(first, item)?, read_square(last, item)?);
     if first > last {
-        return Err(format!("the range {first}-{last} runs backwards; write {last}-{first}"));
+        return Err(format!(
+            "the range {first}-{last} runs backwards; write {last}-{first}"
+        ));
     }
     for square in Square::all().filter(|square| (first..=last).contains(square)) {
         if position.piece_on(square).is_some() {
@@ -168,7 +189,11 @@ mod tests {
             "[FEN \"W:W21,22,K30,K31:B1,2,3.\"]",
             "W:W21,22,K30,K31:B1,2,3:H0:F12",
         ] {
-            assert_eq!(position(fen).to_string(), "W:W21,22,K30,K31:B1,2,3", "{fen}");
+            assert_eq!(
+                position(fen).to_string(),
+                "W:W21,22,K30,K31:B1,2,3",
+                "{fen}"
+            );
         }
     }
 

@@ -41,8 +41,11 @@ pub(in super::super) fn read_move(
     let squares = read_squares(text)?;
     let (from, to) = (squares[0].bit(), squares[squares.len() - 1].bit());
     let legal = position.moves(rules);
-    let mut fits: Vec<Move> =
-        legal.iter().copied().filter(|m| (m.from, m.to) == (from, to)).collect();
+    let mut fits: Vec<Move> = legal
+        .iter()
+        .copied()
+        .filter(|m| (m.from, m.to) == (from, to))
+        .collect();
     if squares.len() > 2 {
         fits.retain(|fit| passes_through(&fit.path(), &squares));
     }
@@ -63,10 +66,13 @@ pub(super) fn first_square(text: &str) -> Option<Square> {
 /// Whether a move or a FEN names its squares as chess does. The dark ones, such as `c3`, are all
 /// light under our names.
 pub(super) fn has_chess_coordinates(text: &str) -> bool {
-    let named = text.as_bytes().array_windows().filter_map(|&[letter, digit]| {
-        let is_name = matches!((letter, digit), (b'a'..=b'h', b'1'..=b'8'));
-        is_name.then(|| Square::at(letter - b'a', digit - b'1'))
-    });
+    let named = text
+        .as_bytes()
+        .array_windows()
+        .filter_map(|&[letter, digit]| {
+            let is_name = matches!((letter, digit), (b'a'..=b'h', b'1'..=b'8'));
+            is_name.then(|| Square::at(letter - b'a', digit - b'1'))
+        });
     named.clone().count() > 1 && named.flatten().next().is_none()
 }
 
@@ -74,7 +80,10 @@ pub(super) fn has_chess_coordinates(text: &str) -> bool {
 fn read_squares(text: &str) -> Result<Vec<Square>, String> {
     let bare = text.trim().trim_end_matches(ANNOTATIONS);
     let names = bare.split(|c: char| SEPARATORS.contains(&c) || c.is_whitespace());
-    let squares: Option<Vec<_>> = names.filter(|name| !name.is_empty()).map(read_square).collect();
+    let squares: Option<Vec<_>> = names
+        .filter(|name| !name.is_empty())
+        .map(read_square)
+        .collect();
     match squares {
         Some(squares) if squares.len() >= 2 => squares.into_iter().collect(),
         _ => Err(format!(
@@ -107,7 +116,11 @@ fn passes_through(path: &[Square], stops: &[Square]) -> bool {
 
 fn alternatives(mut moves: Vec<Move>) -> String {
     moves.sort_by_key(|legal| legal.path());
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ")
+    moves
+        .iter()
+        .map(Move::to_string)
+        .collect::<Vec<_>>()
+        .join(" or ")
 }
 
 fn why_illegal(position: Position, rules: Rules, legal: &[Move], squares: &[Square]) -> String {
@@ -120,10 +133,22 @@ fn why_illegal(position: Position, rules: Rules, legal: &[Move], squares: &[Squa
         return format!("there is no piece on {}", name(from));
     };
     if piece.side != turn {
-        return format!("the piece on {} is {}'s, and it is {turn}'s move", name(from), piece.side);
+        return format!(
+            "the piece on {} is {}'s, and it is {turn}'s move",
+            name(from),
+            piece.side
+        );
     }
-    let longer: Vec<_> = legal.iter().copied().filter(|m| m.path().starts_with(squares)).collect();
-    let backwards = if turn == Colour::Black { next.row < from.row } else { next.row > from.row };
+    let longer: Vec<_> = legal
+        .iter()
+        .copied()
+        .filter(|m| m.path().starts_with(squares))
+        .collect();
+    let backwards = if turn == Colour::Black {
+        next.row < from.row
+    } else {
+        next.row > from.row
+    };
     if !longer.is_empty() {
         format!("the capture must go on: {}", alternatives(longer))
     } else if rules == Rules::English && position.can_capture() {
@@ -135,7 +160,11 @@ fn why_illegal(position: Position, rules: Rules, legal: &[Move], squares: &[Squa
     } else if rules == Rules::Simple && squares.len() > 2 {
         "under the simple rules a move is at most one jump".to_owned()
     } else {
-        format!("the piece on {} cannot reach {}", name(from), name(squares[squares.len() - 1]))
+        format!(
+            "the piece on {} cannot reach {}",
+            name(from),
+            name(squares[squares.len() - 1])
+        )
     }
 }
 
@@ -150,20 +179,38 @@ mod tests {
 
     #[test]
     fn a_move_is_read_however_it_is_spelled() {
-        for text in ["24-19", "24x19", " 24 - 19!? ", "24 19", "F7-E6", "f7xe6", "F7-19"] {
+        for text in [
+            "24-19",
+            "24x19",
+            " 24 - 19!? ",
+            "24 19",
+            "F7-E6",
+            "f7xe6",
+            "F7-19",
+        ] {
             assert_eq!(read("W:W21-32:B1-12", text).unwrap(), "24-19", "{text}");
         }
-        assert_eq!(read("W:W21-32:B1-12", "G6-F5").unwrap_err(), "square 23 (F5) is occupied");
+        assert_eq!(
+            read("W:W21-32:B1-12", "G6-F5").unwrap_err(),
+            "square 23 (F5) is occupied"
+        );
         assert_eq!(read("W:W27:B1", "G6-F5").unwrap(), "27-23");
     }
 
     #[test]
     fn a_short_capture_is_read_where_it_is_unambiguous() {
         for text in ["7x32", "7-32", "7x23x32", "7-16-23-32"] {
-            assert_eq!(read("B:W11,19,27:B7", text).unwrap(), "7x16x23x32", "{text}");
+            assert_eq!(
+                read("B:W11,19,27:B7", text).unwrap(),
+                "7x16x23x32",
+                "{text}"
+            );
         }
         let fork = "B:W6,7,14,15:B2";
-        assert_eq!(read(fork, "2x18").unwrap_err(), "it is ambiguous: write 2x9x18 or 2x11x18");
+        assert_eq!(
+            read(fork, "2x18").unwrap_err(),
+            "it is ambiguous: write 2x9x18 or 2x11x18"
+        );
         assert_eq!(read(fork, "2x11x18").unwrap(), "2x11x18");
     }
 
@@ -192,7 +239,11 @@ mod tests {
         {
             for legal in position.moves(rules) {
                 for text in [legal.to_string(), legal.written(Square::grid_name)] {
-                    assert_eq!(read_move(position, rules, &text), Ok(legal), "{position} {text}");
+                    assert_eq!(
+                        read_move(position, rules, &text),
+                        Ok(legal),
+                        "{position} {text}"
+                    );
                 }
             }
         }

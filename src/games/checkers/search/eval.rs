@@ -41,7 +41,9 @@ impl Eval {
     /// What a move adds to [`Eval::of`], so that a search need not count the board at each leaf.
     #[inline(always)]
     pub(super) fn gain<T: Turn>(self, position: Position<T>, played: Move) -> Value {
-        let Move { from, to, captured, .. } = played;
+        let Move {
+            from, to, captured, ..
+        } = played;
         let on_edge = |square| Value::from(square & EDGE != 0);
         let crowned = (to & position.turn.side().king_row() != 0) & (from & position.kings == 0);
         let mut gain =

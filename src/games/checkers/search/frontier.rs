@@ -31,7 +31,11 @@ fn test_each_move<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth, target:
         #[inline(always)]
         |legal| {
             bound = bound.max(-test(tree, tree.child(node, legal), depth - 1, 1 - target));
-            if bound >= target { Break(()) } else { Continue(()) }
+            if bound >= target {
+                Break(())
+            } else {
+                Continue(())
+            }
         },
     );
     bound

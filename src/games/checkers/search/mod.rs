@@ -76,8 +76,18 @@ pub struct Searcher {
 
 impl Searcher {
     pub fn new(search: Search) -> Searcher {
-        let Search { algorithm, rules, depth, eval, quiescence, table_mb } = search;
-        assert!((1..=MAX_DEPTH).contains(&depth), "a search is 1 to {MAX_DEPTH} plies deep");
+        let Search {
+            algorithm,
+            rules,
+            depth,
+            eval,
+            quiescence,
+            table_mb,
+        } = search;
+        assert!(
+            (1..=MAX_DEPTH).contains(&depth),
+            "a search is 1 to {MAX_DEPTH} plies deep"
+        );
         let depth = depth as Depth;
         let method = match algorithm {
             Algorithm::Minimax => Method::Minimax,
@@ -116,7 +126,11 @@ impl Searcher {
             Colour::White => -self.root_value(self.root(position, WhiteToMove)),
         };
         let decided = for_black.abs() > WIN / 2;
-        if decided { for_black - for_black.signum() * self.depth } else { for_black }
+        if decided {
+            for_black - for_black.signum() * self.depth
+        } else {
+            for_black
+        }
     }
 
     /// The first of the best moves, given all the legal ones, of which there is at least one.
@@ -150,7 +164,10 @@ impl Searcher {
     }
 
     fn root<T: Turn>(&self, position: Position, turn: T) -> Node<T> {
-        Node { position: position.typed(turn), score: self.tree.eval.of(position) }
+        Node {
+            position: position.typed(turn),
+            score: self.tree.eval.of(position),
+        }
     }
 
     fn root_value<T: Turn>(&mut self, root: Node<T>) -> Value {

@@ -28,7 +28,9 @@ impl TranspositionTable {
     /// A table of at most `bytes`, and smaller where a search to `depth` has no use for so much.
     pub fn new(depth: Depth, bytes: usize) -> TranspositionTable {
         let useful = 4_usize << depth.min(29);
-        TranspositionTable { slots: vec![[0; 4]; (bytes / size_of::<Slot>()).clamp(1, useful)] }
+        TranspositionTable {
+            slots: vec![[0; 4]; (bytes / size_of::<Slot>()).clamp(1, useful)],
+        }
     }
 
     #[inline(always)]

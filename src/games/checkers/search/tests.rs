@@ -43,31 +43,52 @@ fn plain_value(position: Position, search: Search, ply: u32) -> Value {
             let worth = |square: Square| {
                 let piece = position.piece_on(square)?;
                 let on_edge = square.row.is_multiple_of(7) || square.column.is_multiple_of(7);
-                let bonus = if on_edge && search.eval == Eval::Edges { 2 } else { 0 };
+                let bonus = if on_edge && search.eval == Eval::Edges {
+                    2
+                } else {
+                    0
+                };
                 Some(sign(piece.side) * (bonus + if piece.king { 20 } else { 10 }))
             };
             values.push(Square::all().filter_map(worth).sum());
         }
     }
-    values.extend(moves.iter().map(|&legal| plain_value(position.after(legal), search, ply + 1)));
-    values.into_iter().max_by_key(|value| sign(position.turn) * value).unwrap()
+    values.extend(
+        moves
+            .iter()
+            .map(|&legal| plain_value(position.after(legal), search, ply + 1)),
+    );
+    values
+        .into_iter()
+        .max_by_key(|value| sign(position.turn) * value)
+        .unwrap()
 }
 
 #[test]
 fn every_search_finds_the_reference_values() {
     let values_at_depths_1_to_8 = [
-        ("W:W20,22,25,26,27,28,29,30,31:B1,2,3,4,5,8,10,15,18,19", [10, 10, -10, 0, 0, 0, 0, 0]),
+        (
+            "W:W20,22,25,26,27,28,29,30,31:B1,2,3,4,5,8,10,15,18,19",
+            [10, 10, -10, 0, 0, 0, 0, 0],
+        ),
         (
             "B:W13,14,20,24,25,26,27,28,30,31:B2,5,6,7,8,11,12,15,18,19",
             [0, 0, 20, 10, 20, 20, 20, 10],
         ),
-        ("B:WK1,6,21,23,26,27,31:B5,8,11,12,18,K32", [-10, -20, 0, -10, -10, -10, -10, -10]),
-        ("B:W6,14,19,20,28,29,31:B5,7,8,11,12,22,K27", [10, 0, 10, 10, 10, 0, 0, -10]),
+        (
+            "B:WK1,6,21,23,26,27,31:B5,8,11,12,18,K32",
+            [-10, -20, 0, -10, -10, -10, -10, -10],
+        ),
+        (
+            "B:W6,14,19,20,28,29,31:B5,7,8,11,12,22,K27",
+            [10, 0, 10, 10, 10, 0, 0, -10],
+        ),
     ];
     for (fen, values) in values_at_depths_1_to_8 {
         for algorithm in ALGORITHMS {
-            let found: Vec<_> =
-                (1..=8).map(|depth| english(algorithm, depth).value(position(fen))).collect();
+            let found: Vec<_> = (1..=8)
+                .map(|depth| english(algorithm, depth).value(position(fen)))
+                .collect();
             assert_eq!(found, values, "{fen} {algorithm:?}");
         }
     }
@@ -78,8 +99,15 @@ fn every_search_equals_a_plain_minimax() {
     for (position, search) in cases(1_000, 3) {
         let plain = plain_value(position, search, 0);
         for algorithm in ALGORITHMS {
-            let search = Search { algorithm, ..search };
-            assert_eq!(Searcher::new(search).value(position), plain, "{position} {search:?}");
+            let search = Search {
+                algorithm,
+                ..search
+            };
+            assert_eq!(
+                Searcher::new(search).value(position),
+                plain,
+                "{position} {search:?}"
+            );
         }
     }
 }
@@ -87,12 +115,23 @@ fn every_search_equals_a_plain_minimax() {
 #[test]
 fn tuned_equals_alphabeta_at_depths_where_it_uses_its_table() {
     for (position, search) in cases(400, 8) {
-        let value =
-            Searcher::new(Search { algorithm: Algorithm::Alphabeta, ..search }).value(position);
+        let value = Searcher::new(Search {
+            algorithm: Algorithm::Alphabeta,
+            ..search
+        })
+        .value(position);
         // A table of one slot makes every position collide.
         for table_mb in [0, 1] {
-            let search = Search { algorithm: Algorithm::Tuned, table_mb, ..search };
-            assert_eq!(Searcher::new(search).value(position), value, "{position} {search:?}");
+            let search = Search {
+                algorithm: Algorithm::Tuned,
+                table_mb,
+                ..search
+            };
+            assert_eq!(
+                Searcher::new(search).value(position),
+                value,
+                "{position} {search:?}"
+            );
         }
     }
 }
@@ -100,14 +139,20 @@ fn tuned_equals_alphabeta_at_depths_where_it_uses_its_table() {
 #[test]
 fn the_searches_choose_the_same_moves_throughout_a_game() {
     for (mut position, search) in cases(40, 5) {
-        let mut searchers =
-            ALGORITHMS.map(|algorithm| Searcher::new(Search { algorithm, ..search }));
+        let mut searchers = ALGORITHMS.map(|algorithm| {
+            Searcher::new(Search {
+                algorithm,
+                ..search
+            })
+        });
         for _ in 0..12 {
             let moves = position.moves(search.rules);
             if moves.is_empty() {
                 break;
             }
-            let chosen = searchers.each_mut().map(|searcher| searcher.first_best(position, &moves));
+            let chosen = searchers
+                .each_mut()
+                .map(|searcher| searcher.first_best(position, &moves));
             assert_eq!(chosen, [chosen[0]; 3], "{position} {search:?}");
             position = position.after(chosen[0]);
         }
@@ -118,8 +163,14 @@ fn the_searches_choose_the_same_moves_throughout_a_game() {
 fn a_win_is_seen_at_the_horizon_and_counts_its_plies() {
     for algorithm in ALGORITHMS {
         for depth in [1, 2, 7] {
-            assert_eq!(english(algorithm, depth).value(position("W:W29:B21,22,25")), 1000);
-            assert_eq!(english(algorithm, depth).value(position("W:W18:B6,14")), -999);
+            assert_eq!(
+                english(algorithm, depth).value(position("W:W29:B21,22,25")),
+                1000
+            );
+            assert_eq!(
+                english(algorithm, depth).value(position("W:W18:B6,14")),
+                -999
+            );
         }
     }
 }
@@ -143,7 +194,12 @@ fn minimax_visits_every_node_and_each_other_search_fewer() {
     });
     assert_eq!(
         minimax,
-        (0..=9).map(|depth| perft(Position::START, Rules::English, depth)).sum::<u64>()
+        (0..=9)
+            .map(|depth| perft(Position::START, Rules::English, depth))
+            .sum::<u64>()
     );
-    assert!(tuned < alphabeta && alphabeta < minimax / 20, "{tuned} {alphabeta}");
+    assert!(
+        tuned < alphabeta && alphabeta < minimax / 20,
+        "{tuned} {alphabeta}"
+    );
 }

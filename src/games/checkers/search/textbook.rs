@@ -9,7 +9,11 @@ use super::tree::{Depth, INFINITY, Node, Tree, loss};
 
 #[inline(always)]
 pub(super) fn minimax<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> Value {
-    if depth == 0 { tree.leaf(node, -INFINITY, INFINITY) } else { best_of_all(tree, node, depth) }
+    if depth == 0 {
+        tree.leaf(node, -INFINITY, INFINITY)
+    } else {
+        best_of_all(tree, node, depth)
+    }
 }
 
 fn best_of_all<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> Value {
@@ -60,7 +64,11 @@ fn best_until_cut<T: Turn>(
         |legal| {
             let child = tree.child(node, legal);
             best = best.max(-alphabeta(tree, child, depth - 1, -beta, -alpha.max(best)));
-            if best >= beta { Break(()) } else { Continue(()) }
+            if best >= beta {
+                Break(())
+            } else {
+                Continue(())
+            }
         },
     );
     best

@@ -69,7 +69,11 @@ impl Tree {
             return self.quiesce(node, 0, alpha, beta);
         }
         self.nodes += 1;
-        if node.position.can_move() { node.score } else { loss(0) }
+        if node.position.can_move() {
+            node.score
+        } else {
+            loss(0)
+        }
     }
 
     /// Plays out the captures, so that no position is scored halfway through an exchange.
@@ -82,7 +86,11 @@ impl Tree {
     ) -> Value {
         self.enter();
         if !node.position.can_capture() {
-            return if node.position.can_move() { node.score } else { loss(depth) };
+            return if node.position.can_move() {
+                node.score
+            } else {
+                loss(depth)
+            };
         }
         let mut best = match self.rules {
             Rules::English => -INFINITY,

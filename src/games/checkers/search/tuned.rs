@@ -47,7 +47,11 @@ impl Tuned {
             while lower < upper && !tree.deadline.has_passed() {
                 let target = value.max(lower + 1);
                 value = self.test(tree, root, depth, target);
-                if value >= target { lower = value } else { upper = value }
+                if value >= target {
+                    lower = value
+                } else {
+                    upper = value
+                }
             }
         }
         value
@@ -106,8 +110,15 @@ impl Tuned {
         }
         self.stack.truncate(first);
         if !tree.deadline.has_passed() {
-            self.table
-                .put(node.position, Finding { depth, bound, is_lower: bound >= target, best });
+            self.table.put(
+                node.position,
+                Finding {
+                    depth,
+                    bound,
+                    is_lower: bound >= target,
+                    best,
+                },
+            );
         }
         bound
     }
@@ -127,7 +138,11 @@ impl Tuned {
                         - POINT_WEIGHT * child.score
                         - REPLY_WEIGHT * child.position.count_moves(tree.rules) as i32
                 };
-                self.stack.push(Candidate { played, place, promise });
+                self.stack.push(Candidate {
+                    played,
+                    place,
+                    promise,
+                });
                 place += 1;
             },
         );

@@ -13,14 +13,20 @@ const PLAYOUTS_BETWEEN_LOOKS: u32 = 16;
 pub fn search(root: &Position, playouts: u32, mut deadline: Deadline, stream: &mut Stream) -> Move {
     let mut moves: Vec<Move> = root.all_moves().collect();
     stream.shuffle(&mut moves);
-    let mut tree = Tree { moves, nodes: vec![Vec::new()], path: Vec::new() };
+    let mut tree = Tree {
+        moves,
+        nodes: vec![Vec::new()],
+        path: Vec::new(),
+    };
     for done in 0..playouts {
         tree.simulate(*root, done, stream);
         if done % PLAYOUTS_BETWEEN_LOOKS == 0 && deadline.check() {
             break;
         }
     }
-    let best = tree.nodes[0].iter().max_by_key(|edge| (edge.visits, edge.wins));
+    let best = tree.nodes[0]
+        .iter()
+        .max_by_key(|edge| (edge.visits, edge.wins));
     tree.moves[best.expect("a playout tries a move").choice]
 }
 
@@ -74,7 +80,10 @@ impl Tree {
             if is_new || position.allowed_count() == 0 {
                 break;
             }
-            (node, visits) = (*edge.child.get_or_insert(unused as u32) as usize, edge.visits);
+            (node, visits) = (
+                *edge.child.get_or_insert(unused as u32) as usize,
+                edge.visits,
+            );
             if node == unused {
                 self.nodes.push(Vec::new());
             }
@@ -89,9 +98,16 @@ impl Tree {
     /// Adds an edge. A node goes once round the moves, from a random start.
     fn try_another(&mut self, node: usize, position: &Position, stream: &mut Stream) -> usize {
         let (edges, count) = (&mut self.nodes[node], self.moves.len());
-        let start = edges.last().map_or_else(|| stream.below(count), |edge| edge.choice + 1);
-        let choice = (start..count).chain(0..start).find(|&at| position.allows(self.moves[at]));
-        edges.push(Edge { choice: choice.expect("a move is left"), ..Edge::default() });
+        let start = edges
+            .last()
+            .map_or_else(|| stream.below(count), |edge| edge.choice + 1);
+        let choice = (start..count)
+            .chain(0..start)
+            .find(|&at| position.allows(self.moves[at]));
+        edges.push(Edge {
+            choice: choice.expect("a move is left"),
+            ..Edge::default()
+        });
         edges.len() - 1
     }
 }
@@ -116,9 +132,13 @@ mod tests {
 
     fn assert_chooses(game: &Hex, playouts: u32, good: &[&str]) {
         for seed in 0..10 {
-            let chosen =
-                search(game.position(), playouts, Deadline::default(), &mut Stream::new(seed))
-                    .to_string();
+            let chosen = search(
+                game.position(),
+                playouts,
+                Deadline::default(),
+                &mut Stream::new(seed),
+            )
+            .to_string();
             assert!(good.contains(&chosen.as_str()), "{chosen} with seed {seed}");
         }
     }

@@ -12,9 +12,14 @@ use crate::support::measure::Deadline;
 use crate::support::random::Stream;
 
 pub fn kind() -> AgentKind<Hex> {
-    let mcts = AgentKind::new("mcts", "Monte Carlo tree search (UCT)", |_, settings, stream| {
-        Mcts { playouts: settings.get("playouts"), stream }
-    });
+    let mcts = AgentKind::new(
+        "mcts",
+        "Monte Carlo tree search (UCT)",
+        |_, settings, stream| Mcts {
+            playouts: settings.get("playouts"),
+            stream,
+        },
+    );
     mcts.setting(matches::agents::playouts())
 }
 

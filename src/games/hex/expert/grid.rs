@@ -39,7 +39,11 @@ static GAINS: [[Views; PATTERN_CELLS]; 2] = {
 /// The (row, column) step to a cell of a pattern.
 fn step(digit: usize) -> (i16, i16) {
     let (this, next) = (AROUND[digit / 2], AROUND[(digit / 2 + 1) % 6]);
-    if digit.is_multiple_of(2) { this } else { (this.0 + next.0, this.1 + next.1) }
+    if digit.is_multiple_of(2) {
+        this
+    } else {
+        (this.0 + next.0, this.1 + next.1)
+    }
 }
 
 /// Something for every cell of the largest board. Its fixed length spares the checks of bounds.
@@ -50,7 +54,12 @@ const ROOM: usize = ((MAX_SIDE + 2 * MARGIN) * (MAX_SIDE + 2 * MARGIN)).next_pow
 
 impl<T: Copy + Default> ByCell<T> {
     fn new() -> Self {
-        Self(vec![T::default(); ROOM].try_into().ok().expect("it has the length"))
+        Self(
+            vec![T::default(); ROOM]
+                .try_into()
+                .ok()
+                .expect("it has the length"),
+        )
     }
 
     fn copy(&mut self, other: &Self, cells: usize) {
@@ -109,7 +118,9 @@ impl Grid {
         for hexagon in Hexagon::all(side) {
             let cell = grid.cell(hexagon);
             grid.views[cell] = views(game, hexagon);
-            grid.contents[cell] = game.stone(hexagon).map_or(EMPTY, |colour| 1 << colour as u8);
+            grid.contents[cell] = game
+                .stone(hexagon)
+                .map_or(EMPTY, |colour| 1 << colour as u8);
             if grid.contents[cell] == EMPTY {
                 grid.places[cell] = grid.empties.len() as u16;
                 grid.empties.push(cell);
@@ -142,7 +153,10 @@ impl Grid {
     #[inline(always)]
     pub(super) fn hexagon(&self, cell: Cell) -> Hexagon {
         let (width, margin) = ((self.side + MARGIN) as u16, MARGIN as u16);
-        Hexagon { row: cell / width - margin, column: cell % width - margin }
+        Hexagon {
+            row: cell / width - margin,
+            column: cell % width - margin,
+        }
     }
 
     pub(super) fn side(&self) -> usize {
@@ -190,7 +204,11 @@ impl Grid {
     #[inline(always)]
     pub(super) fn pattern(&self, cell: Cell, first: usize) -> Pattern {
         let red = self.views[cell].0[first];
-        if self.mover == Colour::Red { red } else { (PATTERNS as Pattern - 1).wrapping_sub(red) }
+        if self.mover == Colour::Red {
+            red
+        } else {
+            (PATTERNS as Pattern - 1).wrapping_sub(red)
+        }
     }
 
     /// Puts the mover's stone on an empty cell.
@@ -217,7 +235,9 @@ impl Grid {
         let rows = self.contents.0[self.cell(Hexagon { row: 0, column: 0 }).into()..]
             .chunks(self.side + MARGIN);
         for (bits, row) in red[..self.side].iter_mut().zip(rows) {
-            *bits = row[..self.side].iter().rfold(0, |bits, &held| bits << 1 | u64::from(held & 1));
+            *bits = row[..self.side]
+                .iter()
+                .rfold(0, |bits, &held| bits << 1 | u64::from(held & 1));
         }
         winner_of_full_board(&mut red[..=self.side])
     }
@@ -226,7 +246,10 @@ impl Grid {
 fn views(game: &Hex, Hexagon { row, column }: Hexagon) -> Views {
     let digits: [Pattern; PATTERN_CELLS] = std::array::from_fn(|digit| {
         let (down, right) = step(digit);
-        let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+        let (row, column) = (
+            row.wrapping_add_signed(down),
+            column.wrapping_add_signed(right),
+        );
         let stone = match [row, column].map(|index| usize::from(index) < game.side()) {
             [false, true] => Some(Colour::Red),
             [true, false] => Some(Colour::Blue),
@@ -236,5 +259,7 @@ fn views(game: &Hex, Hexagon { row, column }: Hexagon) -> Views {
     });
     let from = |first: usize| digits.iter().cycle().skip(2 * first).take(PATTERN_CELLS);
     let view = |first| from(first).fold(0, |pattern, digit| 3 * pattern + digit);
-    Views(std::array::from_fn(|first| if first < 6 { view(first) } else { 0 }))
+    Views(std::array::from_fn(
+        |first| if first < 6 { view(first) } else { 0 },
+    ))
 }

@@ -39,10 +39,24 @@ struct Expert {
 
 impl Agent<Hex> for Expert {
     fn choose(&mut self, game: &Hex) -> Move {
-        swap::choose(&mut self.searcher, game, Limits { playouts: self.playouts, time: None })
+        swap::choose(
+            &mut self.searcher,
+            game,
+            Limits {
+                playouts: self.playouts,
+                time: None,
+            },
+        )
     }
 
     fn choose_within(&mut self, game: &Hex, time: Duration) -> Move {
-        swap::choose(&mut self.searcher, game, Limits { playouts: self.playouts, time: Some(time) })
+        swap::choose(
+            &mut self.searcher,
+            game,
+            Limits {
+                playouts: self.playouts,
+                time: Some(time),
+            },
+        )
     }
 }

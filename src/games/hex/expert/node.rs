@@ -113,7 +113,11 @@ impl Node {
 
     /// Whether the mover is proved to win or to lose.
     pub fn proof(&self) -> Option<bool> {
-        if self.winning.is_some() { Some(true) } else { (self.open == 0).then_some(false) }
+        if self.winning.is_some() {
+            Some(true)
+        } else {
+            (self.open == 0).then_some(false)
+        }
     }
 
     /// Strikes out the open moves that `loses` picks, and shares their priors among the rest.
@@ -128,7 +132,9 @@ impl Node {
             }
         }
         let priors = self.blocks.iter_mut().flat_map(|block| &mut block.priors);
-        priors.filter(|prior| **prior > 0.0).for_each(|prior| *prior /= left);
+        priors
+            .filter(|prior| **prior > 0.0)
+            .for_each(|prior| *prior /= left);
     }
 
     /// The move with the best blend of its own results, those of its cell, and its prior.
@@ -148,7 +154,11 @@ impl Node {
                     }
                 }
                 let higher = |one: usize, other: usize| {
-                    if highest[other] > highest[one] { other } else { one }
+                    if highest[other] > highest[one] {
+                        other
+                    } else {
+                        one
+                    }
                 };
                 let lane = (1..LANES).fold(0, higher);
                 best[lane] as usize * LANES + lane

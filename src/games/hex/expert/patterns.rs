@@ -39,7 +39,11 @@ impl Clues {
         let upright = |cell: Cell| {
             let Hexagon { row, column } = grid.hexagon(cell);
             let (row, column) = (row as i16, column as i16);
-            if grid.mover() == Colour::Red { (row, column) } else { (column, row) }
+            if grid.mover() == Colour::Red {
+                (row, column)
+            } else {
+                (column, row)
+            }
         };
         let (row, column) = upright(cell);
         let sign = if 2 * row > far { -1 } else { 1 };
@@ -55,7 +59,11 @@ impl Clues {
         let (places, offsets) = (PLACES as u16, OFFSETS as u16);
         Clues {
             pattern,
-            hints: [place as u16, places + offset(last), places + offsets + offset(before)],
+            hints: [
+                place as u16,
+                places + offset(last),
+                places + offsets + offset(before),
+            ],
         }
     }
 }

@@ -46,7 +46,9 @@ fn reply(grid: &Grid, patterns: &Patterns, chance: f32) -> Option<Cell> {
     let (mut totals, mut total) = ([0.0; 6], 0.0);
     for (direction, so_far) in totals.iter_mut().enumerate() {
         let cell = grid.neighbour(last, direction);
-        let pattern = grid.pattern(cell, (direction + 3) % 6).wrapping_add(PATTERNS as Pattern);
+        let pattern = grid
+            .pattern(cell, (direction + 3) % 6)
+            .wrapping_add(PATTERNS as Pattern);
         total += patterns.weight(select_unpredictable(grid.is_empty(cell), pattern, NO_MOVE));
         *so_far = total;
     }

@@ -92,31 +92,49 @@ impl<'a> Searcher<'a> {
             return Choice { best, chance: 1.0 };
         }
         let grid = Grid::of(game);
-        let mut root = self.kept_tree(game, &grid).unwrap_or_else(|| self.expand(&grid));
+        let mut root = self
+            .kept_tree(game, &grid)
+            .unwrap_or_else(|| self.expand(&grid));
         self.grow(&mut root, &grid, playouts, &mut deadline);
         let (best, chance) = match root.best() {
             Some(best) => best,
             None => (self.resist(&grid, playouts, &mut deadline), 0.0),
         };
         self.last = Some((*game.position(), root));
-        Choice { best: grid.hexagon(best), chance }
+        Choice {
+            best: grid.hexagon(best),
+            chance,
+        }
     }
 
     /// How often the last search tried each move that it left open, or else its winning move.
     pub fn tries(&self) -> Vec<(Cell, u32)> {
-        let Some((_, root)) = &self.last else { return Vec::new() };
-        let tried =
-            || root.open_moves().map(|index| (root.cell(index), root.tries(index))).collect();
+        let Some((_, root)) = &self.last else {
+            return Vec::new();
+        };
+        let tried = || {
+            root.open_moves()
+                .map(|index| (root.cell(index), root.tries(index)))
+                .collect()
+        };
         root.winning.map_or_else(tried, |cell| vec![(cell, 1)])
     }
 
     /// What the last search knows of this position, if it came one or two stones before.
     fn kept_tree(&mut self, game: &Hex, grid: &Grid) -> Option<Node> {
         let (mut position, mut node) = self.last.take().filter(|_| self.uses(Idea::Reuse))?;
-        let since = if position.mover() == game.mover() { 2 } else { 1 };
+        let since = if position.mover() == game.mover() {
+            2
+        } else {
+            1
+        };
         for &played in game.moves.get(game.moves.len().checked_sub(since)?..)? {
-            let Move::Stone(hexagon) = played else { return None };
-            let index = node.open_moves().find(|&index| node.cell(index) == grid.cell(hexagon))?;
+            let Move::Stone(hexagon) = played else {
+                return None;
+            };
+            let index = node
+                .open_moves()
+                .find(|&index| node.cell(index) == grid.cell(hexagon))?;
             node = *node.children[index].take()?;
             position.play(played);
         }
@@ -142,7 +160,12 @@ impl<'a> Searcher<'a> {
     fn resist(&mut self, grid: &Grid, playouts: u32, deadline: &mut Deadline) -> Cell {
         self.is_resisting = true;
         let mut root = self.expand(grid);
-        self.grow(&mut root, grid, playouts.min(MAX_PLAYOUTS_WHEN_LOST), deadline);
+        self.grow(
+            &mut root,
+            grid,
+            playouts.min(MAX_PLAYOUTS_WHEN_LOST),
+            deadline,
+        );
         self.is_resisting = false;
         root.best().expect("only connections strike out moves").0
     }
@@ -189,7 +212,11 @@ impl<'a> Searcher<'a> {
             true => self.patterns.prior(Clues::of(grid, cell)),
             false => 1.0,
         };
-        let moves: Vec<_> = grid.empties().iter().map(|&cell| (cell, weight(cell))).collect();
+        let moves: Vec<_> = grid
+            .empties()
+            .iter()
+            .map(|&cell| (cell, weight(cell)))
+            .collect();
         Node::new(&moves)
     }
 

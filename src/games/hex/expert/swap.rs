@@ -17,7 +17,10 @@ pub(super) fn choose(searcher: &mut Searcher, game: &Hex, limits: Limits) -> Mov
     let side = game.side() as u16;
     if game.position().has_swap_rule() && game.moves.is_empty() {
         // Next to the acute corner, where weak stones give way to strong ones.
-        return Move::Stone(Hexagon { row: 1.min(side - 1), column: 0 });
+        return Move::Stone(Hexagon {
+            row: 1.min(side - 1),
+            column: 0,
+        });
     }
     let may_swap = game.position().allows(Move::Swap);
     let goes_by_place = game.side() > LARGEST_JUDGED && searcher.uses(Idea::Swap);
@@ -29,13 +32,21 @@ pub(super) fn choose(searcher: &mut Searcher, game: &Hex, limits: Limits) -> Mov
     }
     let choice = searcher.choose(game, limits);
     let swaps = may_swap && !goes_by_place && choice.chance < 0.5;
-    if swaps { Move::Swap } else { Move::Stone(choice.best) }
+    if swaps {
+        Move::Swap
+    } else {
+        Move::Stone(choice.best)
+    }
 }
 
 /// Red reaches its own edge from two rows away in any case, so a stone within those rows adds
 /// little, unless it is at an obtuse corner, where it also blocks Blue.
 fn is_strong(Hexagon { row, column }: Hexagon, side: u16) -> bool {
     let far = side - 1;
-    let (row, from_obtuse) = if 2 * row < side { (row, far - column) } else { (far - row, column) };
+    let (row, from_obtuse) = if 2 * row < side {
+        (row, far - column)
+    } else {
+        (far - row, column)
+    };
     row >= 2 || from_obtuse <= row
 }

@@ -12,7 +12,10 @@ use crate::matches::{Game, GameState};
 use crate::support::random::Stream;
 
 fn expert(without: Idea, playouts: u32, seed: u64) -> Expert {
-    Expert { searcher: Searcher::new(Patterns::shipped(), without, Stream::new(seed)), playouts }
+    Expert {
+        searcher: Searcher::new(Patterns::shipped(), without, Stream::new(seed)),
+        playouts,
+    }
 }
 
 fn after(game: &Hex, played: Move) -> Hex {
@@ -47,7 +50,10 @@ impl Solver {
         if let Some(&known) = self.0.get(&stones) {
             return known;
         }
-        let wins = game.legal_moves().into_iter().any(|played| self.wins_by(game, played));
+        let wins = game
+            .legal_moves()
+            .into_iter()
+            .any(|played| self.wins_by(game, played));
         self.0.insert(stones, wins);
         wins
     }
@@ -75,7 +81,10 @@ fn patterns_that_are_kept_up_stone_by_stone_equal_those_read_from_the_board() {
             game.play(Move::Stone(read.hexagon(cell)));
         }
         let winner = game.mover().other();
-        assert_eq!(playout::by_patterns(&mut kept, Patterns::shipped(), &mut stream), winner);
+        assert_eq!(
+            playout::by_patterns(&mut kept, Patterns::shipped(), &mut stream),
+            winner
+        );
     }
 }
 
@@ -106,10 +115,17 @@ fn what_connections_prove_is_true_by_minimax() {
 #[test]
 fn a_proved_win_is_won_against_a_search() {
     let mut proved = 0;
-    for (game, seed) in positions(13, 130).take(200).chain(positions(9, 50).take(40)).zip(0..) {
+    for (game, seed) in positions(13, 130)
+        .take(200)
+        .chain(positions(9, 50).take(40))
+        .zip(0..)
+    {
         if let Verdict::Wins(_) = Prover::default().examine(&Grid::of(&game)) {
             let (mut game, winner) = (game.clone(), game.mover());
-            let mut sides = [expert(Idea::Nothing, 300, seed), expert(Idea::Nothing, 50, seed)];
+            let mut sides = [
+                expert(Idea::Nothing, 300, seed),
+                expert(Idea::Nothing, 50, seed),
+            ];
             while game.outcome().is_none() {
                 game.play(sides[usize::from(game.mover() != winner)].choose(&game));
             }
@@ -125,7 +141,11 @@ fn it_keeps_a_won_ending_won_whatever_is_left_out() {
     let won = positions(5, 9).filter(|game| Solver::default().mover_wins(game));
     for (game, &without) in won.take(120).zip(Idea::value_variants().iter().cycle()) {
         let played = expert(without, 20_000, 1).choose(&game);
-        assert!(Solver::default().wins_by(&game, played), "{without:?} {:?}", game.moves);
+        assert!(
+            Solver::default().wins_by(&game, played),
+            "{without:?} {:?}",
+            game.moves
+        );
     }
 }
 
@@ -136,7 +156,11 @@ fn it_plays_whole_games_on_any_side_with_the_swap_rule_and_without() {
         let mut player = expert(Idea::Nothing, 1 + side as u32 % 5, 1);
         while game.outcome().is_none() && game.moves.len() < 400 {
             let played = player.choose(&game);
-            assert!(game.legal_moves().contains(&played), "{side} {:?}", game.moves);
+            assert!(
+                game.legal_moves().contains(&played),
+                "{side} {:?}",
+                game.moves
+            );
             game.play(played);
         }
     }
@@ -146,9 +170,16 @@ fn it_plays_whole_games_on_any_side_with_the_swap_rule_and_without() {
 /// board is the first, turned.
 #[test]
 fn it_swaps_just_the_openings_that_win_on_solved_boards() {
-    for map in ["..x xxx x..", "...x ..x. .x.. x...", "....x .xxxx .xxx. xxxx. x...."] {
+    for map in [
+        "..x xxx x..",
+        "...x ..x. .x.. x...",
+        "....x .xxxx .xxx. xxxx. x....",
+    ] {
         let side = map.split(' ').count();
-        for (first, mark) in Hexagon::all(side).zip(map.replace(' ', "").chars()).take(13) {
+        for (first, mark) in Hexagon::all(side)
+            .zip(map.replace(' ', "").chars())
+            .take(13)
+        {
             let game = after(&Hex::new(side, true), Move::Stone(first));
             let played = expert(Idea::Nothing, 60_000, 1).choose(&game);
             assert_eq!(played == Move::Swap, mark == 'x', "{side} {first}");
@@ -161,7 +192,10 @@ fn on_a_large_board_it_keeps_its_own_opening_and_swaps_a_stone_in_the_middle() {
     let (empty, mut player) = (Hex::new(11, true), expert(Idea::Nothing, 10, 1));
     let opened = after(&empty, player.choose(&empty));
     assert_ne!(player.choose(&opened), Move::Swap);
-    for (names, swaps) in [("f6 d4 h9 k1 a11 j2 b10", true), ("a1 e1 j1 k11 f2 f10", false)] {
+    for (names, swaps) in [
+        ("f6 d4 h9 k1 a11 j2 b10", true),
+        ("a1 e1 j1 k11 f2 f10", false),
+    ] {
         for name in names.split(' ') {
             let game = after(&empty, empty.parse_move(name).unwrap());
             assert_eq!(player.choose(&game) == Move::Swap, swaps, "{name}");

@@ -44,12 +44,19 @@ impl Client {
             let fill = |line: String, (name, value)| {
                 line.replace(&format!("{{{name}}}"), &format!("{value}"))
             };
-            settings.iter().fold(line.clone(), fill).replace(char::is_control, " ")
+            settings
+                .iter()
+                .fold(line.clone(), fill)
+                .replace(char::is_control, " ")
         };
         let setup: Vec<String> = setup.iter().map(filled).collect();
         let side: usize = seating.world.get("side");
         let setup = [setup, vec![format!("boardsize {side} {side}")]].concat();
-        let engine = Lease::new(pool, &[&offers[..], &setup].concat().join("\n"), seating.trial)?;
+        let engine = Lease::new(
+            pool,
+            &[&offers[..], &setup].concat().join("\n"),
+            seating.trial,
+        )?;
         Ok(Self {
             connection: Connection::new(engine),
             timekeeper: seating.clock.map(Timekeeper::new),
@@ -114,11 +121,17 @@ impl ExternalAgent<Hex, Move> for Client {
         if let Some(timekeeper) = &mut self.timekeeper
             && engine.has_moved()
         {
-            timekeeper.record(start.elapsed()).map_err(|reason| engine.fail(reason))?;
+            timekeeper
+                .record(start.elapsed())
+                .map_err(|reason| engine.fail(reason))?;
         }
         engine.note_move();
         self.told = Some(game.moves.len() + 1);
-        let reply = if reply.eq_ignore_ascii_case(SWAP) { "swap" } else { &reply };
+        let reply = if reply.eq_ignore_ascii_case(SWAP) {
+            "swap"
+        } else {
+            &reply
+        };
         let decision = matches::judge(game, reply, true, engine);
         self.has_forfeited = matches!(decision, Decision::Illegal(_));
         Ok(decision)

@@ -20,7 +20,11 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(engine: Lease) -> Self {
-        Self { engine, next_id: Some(FIRST_ID), has_stray_reply: false }
+        Self {
+            engine,
+            next_id: Some(FIRST_ID),
+            has_stray_reply: false,
+        }
     }
 
     /// Finds out whether the engine repeats ids. GTP requires that, but small engines often do not.

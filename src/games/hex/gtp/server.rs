@@ -53,16 +53,32 @@ struct Server<'a> {
 /// Serves the agent in the first seat, until `quit` or the end of input.
 pub fn serve(setup: &PlaySetup) -> Result<Exit> {
     let Seat::Agent(agent) = &setup.seats[0] else {
-        return Err(Error::new("a person cannot be served; name an agent, such as mcts"));
+        return Err(Error::new(
+            "a person cannot be served; name an agent, such as mcts",
+        ));
     };
-    let board = Stones { side: setup.cell.get("side"), placed: Vec::new() };
+    let board = Stones {
+        side: setup.cell.get("side"),
+        placed: Vec::new(),
+    };
     let (has_swap_rule, clock) = (setup.cell.get("swap"), Clock::of(&setup.cell.values));
-    let mut server =
-        Server { setup, agent, board, earlier: Vec::new(), has_swap_rule, clock, asked: 0 };
+    let mut server = Server {
+        setup,
+        agent,
+        board,
+        earlier: Vec::new(),
+        has_swap_rule,
+        clock,
+        asked: 0,
+    };
     for line in io::stdin().lock().split(b'\n') {
         let line = input::decode(&line?).to_lowercase();
-        let words: Vec<&str> =
-            line.split('#').next().unwrap_or_default().split_whitespace().collect();
+        let words: Vec<&str> = line
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .split_whitespace()
+            .collect();
         let (id, words) = match &words[..] {
             [] => continue,
             [id, rest @ ..] if id.parse::<u64>().is_ok() => (*id, rest),
@@ -103,18 +119,22 @@ impl Server<'_> {
             ["quit" | "hexgui-analyze_commands"] | ["time_left", ..] | ["play", _, "resign"] => {}
             ["play", name, SWAP | "swap"] => self.play(colour(name)?, Move::Swap)?,
             ["play", name, cell] => {
-                self.play(colour(name)?, Move::Stone(Hexagon::parse(cell, self.board.side)?))?;
+                self.play(
+                    colour(name)?,
+                    Move::Stone(Hexagon::parse(cell, self.board.side)?),
+                )?;
             }
             ["undo"] => self.board = self.earlier.pop().ok_or("cannot undo")?,
             ["clear_board"] => self.clear(self.board.side),
             ["boardsize", width, ref height @ ..] => {
-                let side = width.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+                let side = width
+                    .parse()
+                    .ok()
+                    .filter(|side| (1..=MAX_SIDE).contains(side));
                 let side = side.filter(|_| height.iter().all(|&height| height == width));
-                self.clear(
-                    side.ok_or(format!(
-                        "unacceptable size: give equal sides from 1 to {MAX_SIDE}"
-                    ))?,
-                );
+                self.clear(side.ok_or(format!(
+                    "unacceptable size: give equal sides from 1 to {MAX_SIDE}"
+                ))?);
             }
             ["param_game", "allow_swap", flag @ ("0" | "1")] => self.has_swap_rule = flag == "1",
             ["time_settings", main, extra, moves] => self.set_clock([main, extra, moves])?,
@@ -125,12 +145,20 @@ impl Server<'_> {
     }
 
     fn clear(&mut self, side: usize) {
-        (self.board, self.earlier) = (Stones { side, placed: Vec::new() }, Vec::new());
+        (self.board, self.earlier) = (
+            Stones {
+                side,
+                placed: Vec::new(),
+            },
+            Vec::new(),
+        );
     }
 
     fn play(&mut self, colour: Colour, chosen: Move) -> Result<(), String> {
         let before = self.board.clone();
-        self.board.play(colour, chosen).map_err(|reason| format!("illegal move: {reason}"))?;
+        self.board
+            .play(colour, chosen)
+            .map_err(|reason| format!("illegal move: {reason}"))?;
         self.earlier.push(before);
         Ok(())
     }
@@ -165,10 +193,17 @@ impl Server<'_> {
         }
         self.asked += 1;
         let stream = Stream::keyed(self.setup.seed, self.asked);
-        let (side, swap) = (self.board.side.into(), game.position().has_swap_rule().into());
+        let (side, swap) = (
+            self.board.side.into(),
+            game.position().has_swap_rule().into(),
+        );
         let world = Values::from_iter([("side", &side), ("swap", &swap)]);
         let seating = Seating::new(&world, 1, mover as usize, stream);
-        let seating = Seating { clock: self.clock, may_resign: true, ..seating };
+        let seating = Seating {
+            clock: self.clock,
+            may_resign: true,
+            ..seating
+        };
         let decide = || -> Result<_> {
             let mut player = Player::start(self.agent, &game, seating)?;
             for played in moves {

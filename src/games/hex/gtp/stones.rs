@@ -31,7 +31,12 @@ impl Stones {
     /// start has the stones.
     pub fn history(&self, mover: Colour, has_swap_rule: bool) -> (Hex, Vec<Move>) {
         let [red, blue] = [Colour::Red, Colour::Blue].map(|colour| {
-            Vec::from_iter(self.placed.iter().filter(|it| it.0 == colour).map(|it| it.1))
+            Vec::from_iter(
+                self.placed
+                    .iter()
+                    .filter(|it| it.0 == colour)
+                    .map(|it| it.1),
+            )
         });
         let in_turn = |blue: &[Hexagon]| {
             let count = red.len() + blue.len();
@@ -41,13 +46,21 @@ impl Stones {
         };
         let after_a_swap = || {
             let (first, rest) = blue.split_first()?;
-            Some([vec![Move::Stone(first.mirrored()), Move::Swap], in_turn(rest)?].concat())
+            Some(
+                [
+                    vec![Move::Stone(first.mirrored()), Move::Swap],
+                    in_turn(rest)?,
+                ]
+                .concat(),
+            )
         };
         let found = in_turn(&blue).map(|moves| (has_swap_rule, moves));
         let found = found.or_else(|| Some((true, after_a_swap()?)));
         let found = found.map(|(rule, moves)| (Hex::new(self.side, rule), moves));
         let laid_out = self.laid_out(mover);
-        found.filter(|_| laid_out.outcome().is_none()).unwrap_or((laid_out, Vec::new()))
+        found
+            .filter(|_| laid_out.outcome().is_none())
+            .unwrap_or((laid_out, Vec::new()))
     }
 
     pub fn laid_out(&self, mover: Colour) -> Hex {

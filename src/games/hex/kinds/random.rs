@@ -13,27 +13,40 @@ pub struct RandomPlay {
 
 impl Experiment for RandomPlay {
     fn kind() -> Kind {
-        Kind::new("hex.random", "The first player's advantage, and the length of random Hex")
-            .trials(100_000)
-            .param(side(MAX_SIDE))
-            .metric(moves().headline())
-            .metric(red_wins().headline())
-            .chart(Chart::mean("red_wins").x("side"))
-            .chart(Chart::mean("moves").x("side"))
-            .chart(Chart::histogram("moves"))
+        Kind::new(
+            "hex.random",
+            "The first player's advantage, and the length of random Hex",
+        )
+        .trials(100_000)
+        .param(side(MAX_SIDE))
+        .metric(moves().headline())
+        .metric(red_wins().headline())
+        .chart(Chart::mean("red_wins").x("side"))
+        .chart(Chart::mean("moves").x("side"))
+        .chart(Chart::histogram("moves"))
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        Ok(Self { side: cell.get("side"), portable: cell.portable })
+        Ok(Self {
+            side: cell.get("side"),
+            portable: cell.portable,
+        })
     }
 
     fn theory(&self) -> Theory {
         let mut theory = Theory::default();
         if self.side <= exact::MAX_SIDE {
             let shares = exact::length_shares(self.side);
-            let mean = shares.iter().enumerate().map(|(moves, share)| moves as f64 * share).sum();
+            let mean = shares
+                .iter()
+                .enumerate()
+                .map(|(moves, share)| moves as f64 * share)
+                .sum();
             let red = shares.iter().skip(1).step_by(2).sum();
-            theory = theory.mean("moves", mean).mean("red_wins", red).distribution("moves", shares);
+            theory = theory
+                .mean("moves", mean)
+                .mean("red_wins", red)
+                .distribution("moves", shares);
         }
         if self.side.is_multiple_of(2) {
             // Played on until it is full, the board has as many stones of one colour as of the other.
@@ -56,12 +69,21 @@ impl Experiment for RandomPlay {
             });
             batch.record_rows(&lengths, |lengths, rows| {
                 rows.record("moves", lengths.iter().copied());
-                rows.record("red_wins", lengths.iter().map(|&moves| is_won_by_red(moves as usize)));
+                rows.record(
+                    "red_wins",
+                    lengths.iter().map(|&moves| is_won_by_red(moves as usize)),
+                );
             });
         } else {
             let mut counts = vec![0u32; side * side + 1];
-            bulk::play_random(side, games, &mut stream, portable, |moves| counts[moves] += 1);
-            for (moves, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            bulk::play_random(side, games, &mut stream, portable, |moves| {
+                counts[moves] += 1
+            });
+            for (moves, count) in counts
+                .into_iter()
+                .enumerate()
+                .filter(|&(_, count)| count > 0)
+            {
                 batch.count("moves", moves, count.into());
                 batch.count("red_wins", is_won_by_red(moves), count.into());
             }

@@ -20,21 +20,24 @@ impl Experiment for Scaling {
         let about = format!("how a win is noticed; naive and flood go up to side {MAX_SLOW_SIDE}");
         let sets = Param::variant_of::<Sets>("sets").about(&about);
         let by_side = |metric| Chart::mean(metric).x("side").log_x().log_y();
-        Kind::new("hex.scaling", "What each union-find costs on the same random games of Hex")
-            .trials(30)
-            .param(side(MAX_SIDE))
-            .param(sets.treatment())
-            .metric(moves())
-            .metric(red_wins())
-            .metric(Metric::count("steps", "Work for a game", "steps"))
-            .metric(Metric::count("steps_per_move", "Work for a move", "steps").headline())
-            .metric(Metric::time().headline())
-            .metric(Metric::heap().headline())
-            .chart(by_side("steps_per_move"))
-            .chart(by_side("time").per("moves"))
-            .chart(by_side("steps"))
-            .chart(by_side("time"))
-            .chart(by_side("heap"))
+        Kind::new(
+            "hex.scaling",
+            "What each union-find costs on the same random games of Hex",
+        )
+        .trials(30)
+        .param(side(MAX_SIDE))
+        .param(sets.treatment())
+        .metric(moves())
+        .metric(red_wins())
+        .metric(Metric::count("steps", "Work for a game", "steps"))
+        .metric(Metric::count("steps_per_move", "Work for a move", "steps").headline())
+        .metric(Metric::time().headline())
+        .metric(Metric::heap().headline())
+        .chart(by_side("steps_per_move"))
+        .chart(by_side("time").per("moves"))
+        .chart(by_side("steps"))
+        .chart(by_side("time"))
+        .chart(by_side("heap"))
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {

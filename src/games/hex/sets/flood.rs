@@ -12,18 +12,29 @@ pub struct Flood {
 impl Referee for Flood {
     fn new(side: usize) -> Self {
         let cells = side * side;
-        Self { side, stones: vec![None; cells], group: Vec::with_capacity(cells.div_ceil(2)) }
+        Self {
+            side,
+            stones: vec![None; cells],
+            group: Vec::with_capacity(cells.div_ceil(2)),
+        }
     }
 
     fn place(&mut self, hexagon: Hexagon, colour: Colour, steps: &mut impl Steps) -> bool {
-        let Self { side, ref mut stones, ref mut group } = *self;
+        let Self {
+            side,
+            ref mut stones,
+            ref mut group,
+        } = *self;
         // A stone is lifted off the board when it is reached, which marks it as seen.
         group.push(hexagon);
         let mut searched = 0;
         while let Some(&stone) = group.get(searched) {
             searched += 1;
             for neighbour in stone.neighbours(side) {
-                if stones[neighbour.index(side)].take_if(|found| *found == colour).is_some() {
+                if stones[neighbour.index(side)]
+                    .take_if(|found| *found == colour)
+                    .is_some()
+                {
                     group.push(neighbour);
                 }
             }

@@ -20,14 +20,25 @@ pub struct Joined<S> {
 
 impl<S: DisjointSets> Referee for Joined<S> {
     fn new(side: usize) -> Self {
-        Self { side, stones: vec![None; side * side], sets: S::singletons(side * side + 4) }
+        Self {
+            side,
+            stones: vec![None; side * side],
+            sets: S::singletons(side * side + 4),
+        }
     }
 
     fn place(&mut self, hexagon: Hexagon, colour: Colour, steps: &mut impl Steps) -> bool {
-        let Self { side, ref mut stones, ref mut sets } = *self;
+        let Self {
+            side,
+            ref mut stones,
+            ref mut sets,
+        } = *self;
         let stone = hexagon.index(side);
         stones[stone] = Some(colour);
-        for neighbour in hexagon.neighbours(side).map(|neighbour| neighbour.index(side)) {
+        for neighbour in hexagon
+            .neighbours(side)
+            .map(|neighbour| neighbour.index(side))
+        {
             if stones[neighbour] == Some(colour) {
                 sets.union(stone as Node, neighbour as Node, steps);
             }
@@ -55,7 +66,10 @@ pub struct Forest<const COMPRESS: bool, const RANK: bool> {
 
 impl<const COMPRESS: bool, const RANK: bool> DisjointSets for Forest<COMPRESS, RANK> {
     fn singletons(count: usize) -> Self {
-        Self { parents: (0..count as Node).collect(), ranks: vec![0; if RANK { count } else { 0 }] }
+        Self {
+            parents: (0..count as Node).collect(),
+            ranks: vec![0; if RANK { count } else { 0 }],
+        }
     }
 
     fn find(&mut self, mut node: Node, steps: &mut impl Steps) -> Node {
@@ -92,7 +106,9 @@ pub struct Rem {
 
 impl DisjointSets for Rem {
     fn singletons(count: usize) -> Self {
-        Self { parents: (0..count as Node).collect() }
+        Self {
+            parents: (0..count as Node).collect(),
+        }
     }
 
     fn find(&mut self, mut node: Node, steps: &mut impl Steps) -> Node {

@@ -53,7 +53,10 @@ mod tests {
     use crate::support::random::Stream;
 
     fn cells(names: &str, side: usize) -> Vec<Hexagon> {
-        names.split(' ').map(|name| Hexagon::parse(name, side).unwrap()).collect()
+        names
+            .split(' ')
+            .map(|name| Hexagon::parse(name, side).unwrap())
+            .collect()
     }
 
     #[test]
@@ -64,7 +67,11 @@ mod tests {
                 let order = Hexagon::shuffled(side, &mut stream);
                 let moves = Sets::Flood.play(side, &order, &mut Uncounted);
                 for sets in Sets::value_variants() {
-                    assert_eq!(sets.play(side, &order, &mut 0), moves, "{sets:?} on {order:?}");
+                    assert_eq!(
+                        sets.play(side, &order, &mut 0),
+                        moves,
+                        "{sets:?} on {order:?}"
+                    );
                 }
             }
         }

@@ -74,7 +74,12 @@ impl Referee for Tuned {
         // edges, and no more than a third of the cells can do that.
         let mut parents = vec![0; FIRST_FREE as usize + 2 * (side * side / 3) + 1];
         parents[..FIRST_FREE as usize].copy_from_slice(EDGES.as_flattened());
-        Self { width, stones, parents, next_label: FIRST_FREE }
+        Self {
+            width,
+            stones,
+            parents,
+            next_label: FIRST_FREE,
+        }
     }
 
     #[inline(always)]
@@ -128,14 +133,26 @@ impl Tuned {
     fn around(&self, hexagon: Hexagon) -> [Stone; 8] {
         let (own, below) = (self.width, 2 * self.width);
         let near = &self.stones[self.upper_left(hexagon)..][..=below];
-        [near[0], near[1], near[own + 1], near[below], near[below - 1], near[own - 1], EMPTY, EMPTY]
+        [
+            near[0],
+            near[1],
+            near[own + 1],
+            near[below],
+            near[below - 1],
+            near[own - 1],
+            EMPTY,
+            EMPTY,
+        ]
     }
 }
 
 /// A bit for the first neighbour of each arc of `colour`.
 #[inline(always)]
 fn arc_starts(around: &[Stone; 8], colour: Colour) -> u8 {
-    let like = around.iter().rev().fold(0, |like, stone| 2 * like + (stone.0 & 1 << colour as u32));
+    let like = around
+        .iter()
+        .rev()
+        .fold(0, |like, stone| 2 * like + (stone.0 & 1 << colour as u32));
     ARC_STARTS[(like >> colour as u32) as usize % 64]
 }
 

@@ -10,7 +10,9 @@ use crate::import::table::{Column, Row, Table};
 pub fn is_present(table: &Table, ends: [Column; 2], draft: &mut Draft) -> bool {
     let numbers = |row: Row| Some([row.number(ends[0]).ok()?, row.number(ends[1]).ok()?]);
     let rows: Option<Vec<[f64; 2]>> = table.rows().map(numbers).collect();
-    let Some(&[[first, second], ref jumps @ ..]) = rows.as_deref() else { return false };
+    let Some(&[[first, second], ref jumps @ ..]) = rows.as_deref() else {
+        return false;
+    };
     if jumps.is_empty() {
         return false;
     }

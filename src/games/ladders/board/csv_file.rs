@@ -39,14 +39,24 @@ fn read(text: &str, whole: &str, goal: Square) -> Result<Found, Fault> {
             let [from, to] = columns.map(|column| table.name(column));
             draft.doubt(format!("jumps are taken to go from {from:?} to {to:?}"));
         }
-        pairs.push(Pair { label: Label { end: End::From, kind: None }, columns });
+        pairs.push(Pair {
+            label: Label {
+                end: End::From,
+                kind: None,
+            },
+            columns,
+        });
     }
-    let has_types =
-        |&column: &Column| table.rows().any(|row| JumpKind::of(row.text(column)).is_some());
+    let has_types = |&column: &Column| {
+        table
+            .rows()
+            .any(|row| JumpKind::of(row.text(column)).is_some())
+    };
     let types = table.columns().find(has_types);
     let first_row = table.rows().next().map_or(0, |row| row.line() as usize);
-    for (line, _) in
-        (1..).zip(whole.lines()).filter(|it| gives_a_goal(it.1, it.0 < first_row, goal))
+    for (line, _) in (1..)
+        .zip(whole.lines())
+        .filter(|it| gives_a_goal(it.1, it.0 < first_row, goal))
     {
         draft.doubt(format!(
             "line {line} may give a goal, but a table has none, so the goal is {goal}; \
@@ -63,9 +73,16 @@ fn read(text: &str, whole: &str, goal: Square) -> Result<Found, Fault> {
         let is_there = |pair: &&Pair| {
             pairs.len() == 1 || pair.columns.iter().any(|&it| !row.text(it).is_empty())
         };
-        for Pair { label, columns: [first, second] } in pairs.iter().filter(is_there) {
+        for Pair {
+            label,
+            columns: [first, second],
+        } in pairs.iter().filter(is_there)
+        {
             let typed = || JumpKind::of(row.text(types?));
-            let kind = label.kind.or_else(typed).or(headings.get(&row.line()).copied());
+            let kind = label
+                .kind
+                .or_else(typed)
+                .or(headings.get(&row.line()).copied());
             label
                 .jump(kind, [square(row, *first)?, square(row, *second)?])
                 .and_then(|[from, to]| draft.add(from, to, kind))
@@ -77,13 +94,19 @@ fn read(text: &str, whole: &str, goal: Square) -> Result<Found, Fault> {
     } else {
         has_several_spaced_headers(whole).then_some("several tables in a board")
     };
-    Ok(Found { revision, ..draft.finish() })
+    Ok(Found {
+        revision,
+        ..draft.finish()
+    })
 }
 
 /// Whether `from` and `to`, between spaces, head more than one table.
 fn has_several_spaced_headers(text: &str) -> bool {
     let has = |line: &str, name| line.split(' ').any(|word| word.eq_ignore_ascii_case(name));
-    text.lines().filter(|line| has(line, "from") && has(line, "to")).count() > 1
+    text.lines()
+        .filter(|line| has(line, "from") && has(line, "to"))
+        .count()
+        > 1
 }
 
 /// By line, the kind of the last heading that was taken out of the `whole` file above it.
@@ -110,15 +133,22 @@ fn named_pairs(table: &Table) -> Vec<Pair> {
     let labelled = Vec::from_iter(columns.filter_map(|it| Some((Label::of(&table.name(it))?, it))));
     let mut free = labelled.clone();
     let pair = |&(label, first): &(Label, Column)| {
-        let place = free.iter().position(|(other, _)| label.is_followed_by(*other))?;
-        Some(Pair { label, columns: [first, free.remove(place).1] })
+        let place = free
+            .iter()
+            .position(|(other, _)| label.is_followed_by(*other))?;
+        Some(Pair {
+            label,
+            columns: [first, free.remove(place).1],
+        })
     };
     labelled.iter().filter_map(pair).collect()
 }
 
 /// The two columns that hold numbers.
 fn unnamed_ends(table: &Table) -> Result<[Column; 2], Fault> {
-    let numeric = table.columns().filter(|&it| table.rows().any(|row| row.number(it).is_ok()));
+    let numeric = table
+        .columns()
+        .filter(|&it| table.rows().any(|row| row.number(it).is_ok()));
     let numeric = Vec::from_iter(numeric);
     let problem = match numeric[..] {
         _ if lies_on_its_side(table) => "the ends of jumps are in rows here".to_owned(),
@@ -139,7 +169,9 @@ fn unnamed_ends(table: &Table) -> Result<[Column; 2], Fault> {
 fn lies_on_its_side(table: &Table) -> bool {
     let first_field = |row: Row| Label::of(row.text(table.columns().next()?));
     let labels = Vec::from_iter(table.rows().take(3).filter_map(first_field));
-    labels.iter().any(|first| labels.iter().any(|&second| first.is_followed_by(second)))
+    labels
+        .iter()
+        .any(|first| labels.iter().any(|&second| first.is_followed_by(second)))
 }
 
 /// Blanks a title above the jumps, and lines such as "Snakes" among them.
@@ -164,7 +196,9 @@ fn gives_a_goal(line: &str, is_above: bool, goal: Square) -> bool {
 }
 
 fn is_a_word_for_the_goal(word: &str) -> bool {
-    ["goal", "size", "squares"].iter().any(|it| it.eq_ignore_ascii_case(word))
+    ["goal", "size", "squares"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(word))
 }
 
 fn is_number(word: &str) -> bool {
@@ -174,6 +208,8 @@ fn is_number(word: &str) -> bool {
 fn square(row: Row, column: Column) -> Result<i64, Fault> {
     match row.number(column).map_err(Fault::new)? {
         number if number.fract() == 0.0 => Ok(number as i64),
-        _ => Err(Fault::new(row.error(column, "is not a whole number, as a square must be"))),
+        _ => Err(Fault::new(
+            row.error(column, "is not a whole number, as a square must be"),
+        )),
     }
 }

@@ -17,7 +17,10 @@ pub fn of(board: &Board, rules: &Rules) -> Vec<String> {
         Board::Graph(graph) => (backward_jumps(graph), spaces_reached(graph), "space"),
     };
     // A bare square that the dice always pass over, as two dice do the first, is still walked on.
-    let furthest = reached.iter().rposition(|&is_reached| is_reached).unwrap_or(0) as u32;
+    let furthest = reached
+        .iter()
+        .rposition(|&is_reached| is_reached)
+        .unwrap_or(0) as u32;
     let is_missed = |&place: &u32| {
         let is_walked =
             matches!(board, Board::Track(_)) && place < furthest && board.jump(place).is_none();
@@ -43,8 +46,9 @@ fn squares_reached(track: &Track, rules: &Rules) -> Vec<bool> {
         if std::mem::replace(&mut rests[square as usize], true) || square == track.goal() {
             continue;
         }
-        for stop in
-            values.iter().filter_map(|&pips| track.stop(square + u32::from(pips), rules.finish))
+        for stop in values
+            .iter()
+            .filter_map(|&pips| track.stop(square + u32::from(pips), rules.finish))
         {
             reached[stop as usize] = true;
             stack.push(track.leads_to(stop));
@@ -59,7 +63,13 @@ fn spaces_reached(graph: &Graph) -> Vec<bool> {
     while let Some(place) = stack.pop() {
         let space = graph.space(place);
         if !std::mem::replace(&mut reached[place as usize], true) && !space.is_goal {
-            stack.extend(space.next.iter().copied().chain(space.jump.map(|jump| jump.to)));
+            stack.extend(
+                space
+                    .next
+                    .iter()
+                    .copied()
+                    .chain(space.jump.map(|jump| jump.to)),
+            );
         }
     }
     reached
@@ -70,7 +80,12 @@ fn backward_jumps(graph: &Graph) -> Vec<String> {
     let jumps = graph.spaces.iter().filter_map(|space| space.jump);
     let backward = jumps.filter(|jump| {
         let (before, after) = (pips[jump.from as usize], pips[jump.to as usize]);
-        before != u32::MAX && if jump.is_snake { after < before } else { after > before }
+        before != u32::MAX
+            && if jump.is_snake {
+                after < before
+            } else {
+                after > before
+            }
     });
     let name = |place: u32| &graph.space(place).name;
     backward
@@ -80,6 +95,10 @@ fn backward_jumps(graph: &Graph) -> Vec<String> {
 }
 
 pub fn backward_jump(is_snake: bool, from: &str, to: &str) -> String {
-    let (kind, way) = if is_snake { ("snake", "up") } else { ("ladder", "down") };
+    let (kind, way) = if is_snake {
+        ("snake", "up")
+    } else {
+        ("ladder", "down")
+    };
     format!("the {kind} from {from} to {to} goes {way}, and is played so; are its ends swapped?")
 }

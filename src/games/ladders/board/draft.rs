@@ -21,12 +21,21 @@ pub struct Found {
 
 impl Found {
     pub(super) fn new(board: Board) -> Self {
-        Self { board, revision: None, name: String::new(), doubts: Vec::new() }
+        Self {
+            board,
+            revision: None,
+            name: String::new(),
+            doubts: Vec::new(),
+        }
     }
 
     /// What its user should be warned of.
     pub fn doubts(&self, rules: &Rules) -> Vec<String> {
-        let all = self.doubts.iter().cloned().chain(doubts::of(&self.board, rules));
+        let all = self
+            .doubts
+            .iter()
+            .cloned()
+            .chain(doubts::of(&self.board, rules));
         all.map(|doubt| format!("{}: {doubt}", self.name)).collect()
     }
 }
@@ -40,16 +49,29 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(message: impl Display) -> Self {
-        Self { line: None, message: message.to_string() }
+        Self {
+            line: None,
+            message: message.to_string(),
+        }
     }
 
     pub fn on_line(line: usize, message: impl Display) -> Self {
-        Self { line: Some(line), ..Self::new(message) }
+        Self {
+            line: Some(line),
+            ..Self::new(message)
+        }
     }
 
     /// At a byte `offset` into `text`.
     pub fn at(text: &str, offset: usize, message: impl Display) -> Self {
-        Self::on_line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count(), message)
+        Self::on_line(
+            1 + text
+                .bytes()
+                .take(offset)
+                .filter(|&byte| byte == b'\n')
+                .count(),
+            message,
+        )
     }
 }
 
@@ -83,13 +105,22 @@ impl Draft {
     }
 
     pub fn with_goal_given(start: i64, goal: Square) -> Result<Self, String> {
-        Ok(Self { is_goal_given: true, ..Self::new(start, goal.into())? })
+        Ok(Self {
+            is_goal_given: true,
+            ..Self::new(start, goal.into())?
+        })
     }
 
     /// `kind` is what the file calls the jump.
     pub fn add(&mut self, from: i64, to: i64, kind: Option<JumpKind>) -> Result<(), String> {
-        let (first, goal) = (i64::from(self.track.start.min(1)), i64::from(self.track.goal()));
-        if [from, to].iter().any(|square| !(first..=goal).contains(square)) {
+        let (first, goal) = (
+            i64::from(self.track.start.min(1)),
+            i64::from(self.track.goal()),
+        );
+        if [from, to]
+            .iter()
+            .any(|square| !(first..=goal).contains(square))
+        {
             let remedy = match self.is_goal_given && from.max(to) > goal {
                 true => "; for a larger board, set the goal (`--goal`, or `goal` in a config)",
                 false => "",
@@ -99,24 +130,36 @@ impl Draft {
             ));
         }
         if from == goal && to != goal {
-            return Err(format!("a jump from the goal, {goal}, can never be taken; remove it"));
+            return Err(format!(
+                "a jump from the goal, {goal}, can never be taken; remove it"
+            ));
         }
         if std::mem::replace(&mut self.has_jump[from as usize], true) {
             let earlier = self.track.leads_to(from as Square);
-            return Err(format!("square {from} has two jumps, to {earlier} and to {to}; keep one"));
+            return Err(format!(
+                "square {from} has two jumps, to {earlier} and to {to}; keep one"
+            ));
         }
         if from != to && kind.is_some_and(|kind| (kind == JumpKind::Snake) != (to < from)) {
-            self.doubt(doubts::backward_jump(to > from, &from.to_string(), &to.to_string()));
+            self.doubt(doubts::backward_jump(
+                to > from,
+                &from.to_string(),
+                &to.to_string(),
+            ));
         }
         self.track.set_jump(from as Square, to as Square);
         Ok(())
     }
 
     pub fn doubt(&mut self, doubt: String) {
-        self.doubts.extend((self.doubts.len() < MAX_DOUBTS).then_some(doubt));
+        self.doubts
+            .extend((self.doubts.len() < MAX_DOUBTS).then_some(doubt));
     }
 
     pub fn finish(self) -> Found {
-        Found { doubts: self.doubts, ..Found::new(Board::Track(self.track)) }
+        Found {
+            doubts: self.doubts,
+            ..Found::new(Board::Track(self.track))
+        }
     }
 }

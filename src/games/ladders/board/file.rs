@@ -30,12 +30,19 @@ pub fn load<T: AsRef<str>>(
 ) -> Result<Found> {
     let mut found = find(name, goal.unwrap_or(USUAL_GOAL), read)?;
     if let Some(asked) = goal.filter(|_| goal != found.board.goal()) {
-        let own = found.board.goal().map(|own| format!(", {own}")).unwrap_or_default();
-        found
-            .doubts
-            .push(format!("this board has its own goal{own}, so the goal of {asked} is ignored"));
+        let own = found
+            .board
+            .goal()
+            .map(|own| format!(", {own}"))
+            .unwrap_or_default();
+        found.doubts.push(format!(
+            "this board has its own goal{own}, so the goal of {asked} is ignored"
+        ));
     }
-    Ok(Found { name: name.to_owned(), ..found })
+    Ok(Found {
+        name: name.to_owned(),
+        ..found
+    })
 }
 
 fn find<T: AsRef<str>>(
@@ -43,7 +50,10 @@ fn find<T: AsRef<str>>(
     goal: Square,
     read: impl FnOnce() -> Result<T>,
 ) -> Result<Found> {
-    if let Some((_, text)) = BUILT_IN.iter().find(|(each, _)| each.eq_ignore_ascii_case(name)) {
+    if let Some((_, text)) = BUILT_IN
+        .iter()
+        .find(|(each, _)| each.eq_ignore_ascii_case(name))
+    {
         return Ok(toml_file::parse(text).expect("the built-in boards are valid"));
     }
     let text = read().map_err(|error| {
@@ -64,9 +74,15 @@ fn find<T: AsRef<str>>(
 /// The extension tells the format, or failing that the text does.
 fn parse(name: &str, text: &str, goal: Square) -> Result<Found, Fault> {
     if text.len() > MAX_BYTES {
-        return Err(Fault::new(format!("a board file is limited to {} MiB", MAX_BYTES >> 20)));
+        return Err(Fault::new(format!(
+            "a board file is limited to {} MiB",
+            MAX_BYTES >> 20
+        )));
     }
-    let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
+    let extension = Path::new(name)
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     match extension.to_str() {
         Some("toml") => toml_file::parse(text),
         Some("json") => json_file::parse(text, goal),

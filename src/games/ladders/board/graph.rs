@@ -62,7 +62,10 @@ pub struct Piece {
 
 impl Piece {
     pub fn on(place: u32) -> Self {
-        Self { place, ..Self::default() }
+        Self {
+            place,
+            ..Self::default()
+        }
     }
 }
 
@@ -78,7 +81,14 @@ impl Walker {
     /// Sets out, spending any bonus.
     pub fn new(piece: Piece, die: u8, rolls_again: bool) -> Self {
         let pips_left = die + if piece.bonus { BONUS_PIPS } else { 0 };
-        Self { piece: Piece { bonus: false, ..piece }, pips_left, rolls_again }
+        Self {
+            piece: Piece {
+                bonus: false,
+                ..piece
+            },
+            pips_left,
+            rolls_again,
+        }
     }
 }
 
@@ -105,7 +115,11 @@ impl Graph {
     /// The spaces that a walker can step to. There are none once its walk is over.
     pub fn ways(&self, walker: Walker) -> &[u32] {
         let space = self.space(walker.piece.place);
-        if walker.pips_left == 0 || space.is_goal { &[] } else { &space.next }
+        if walker.pips_left == 0 || space.is_goal {
+            &[]
+        } else {
+            &space.next
+        }
     }
 
     /// Spends a pip, and picks up what lies on `place`.
@@ -131,7 +145,10 @@ impl Graph {
             None => {}
         }
         let loses_turn = space.event == Some(Event::LoseTurn);
-        Rest { piece, wait: 1 + u8::from(loses_turn) - u8::from(walker.rolls_again) }
+        Rest {
+            piece,
+            wait: 1 + u8::from(loses_turn) - u8::from(walker.rolls_again),
+        }
     }
 
     /// Every way that a walk can end, with its chance if each fork is taken at random.
@@ -158,8 +175,11 @@ impl Graph {
     pub fn route(&self, mut walker: Walker, rest: Rest) -> Vec<u32> {
         let mut route = Vec::new();
         let leads_there = |next: &Walker| self.rests(*next).iter().any(|&(each, _)| each == rest);
-        while let Some(next) =
-            self.ways(walker).iter().map(|&way| self.step(walker, way)).find(leads_there)
+        while let Some(next) = self
+            .ways(walker)
+            .iter()
+            .map(|&way| self.step(walker, way))
+            .find(leads_there)
         {
             route.push(next.piece.place);
             walker = next;
@@ -173,7 +193,10 @@ impl Graph {
         let mut pips = vec![u32::MAX; self.spaces.len()];
         let mut queue = VecDeque::new();
         for (place, space) in self.spaces.iter().enumerate() {
-            space.next.iter().for_each(|&next| before[next as usize].push(place));
+            space
+                .next
+                .iter()
+                .for_each(|&next| before[next as usize].push(place));
             if space.is_goal {
                 pips[place] = 0;
                 queue.push_back(place);

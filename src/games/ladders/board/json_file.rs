@@ -40,8 +40,11 @@ pub fn parse(text: &str, goal: Square) -> Result<Found, Fault> {
     let signs = || text.chars().filter(|sign| !sign.is_whitespace());
     if signs().take(2).eq(['[', '[']) && !text.contains('"') {
         // Only a matrix has negative numbers or long rows, but two pairs can look like one.
-        let has_long_row =
-            signs().take_while(|&sign| sign != ']').filter(|&sign| sign == ',').count() > 1;
+        let has_long_row = signs()
+            .take_while(|&sign| sign != ']')
+            .filter(|&sign| sign == ',')
+            .count()
+            > 1;
         match matrix::parse(text) {
             Err(_) if !text.contains('-') && !has_long_row => {}
             matrix => return matrix,
@@ -49,7 +52,9 @@ pub fn parse(text: &str, goal: Square) -> Result<Found, Fault> {
     }
     let json = serde_json::from_str(text).map_err(|error| Fault::on_line(error.line(), error))?;
     let mut contents = Contents::default();
-    contents.read(&json, None).map_err(|problem| Fault::new(format!("{problem}; {FORMS}")))?;
+    contents
+        .read(&json, None)
+        .map_err(|problem| Fault::new(format!("{problem}; {FORMS}")))?;
     let is_plainly_empty = contents.has_list && contents.left_out.is_empty();
     if contents.jumps.is_empty() && !(is_plainly_empty && matches!(json, Json::Object(_))) {
         return Err(Fault::new(format!("no jump was found; {FORMS}")));
@@ -68,9 +73,9 @@ impl Contents {
                     self.jumps.push(jump);
                 }
             }
-            Json::Object(entries) => {
-                entries.iter().try_for_each(|(key, value)| self.read_entry(key, value, kind))?
-            }
+            Json::Object(entries) => entries
+                .iter()
+                .try_for_each(|(key, value)| self.read_entry(key, value, kind))?,
             _ => return Err("there is no list or object of jumps".to_owned()),
         }
         Ok(())
@@ -82,7 +87,11 @@ impl Contents {
         value: &Json,
         kind: Option<JumpKind>,
     ) -> Result<(), String> {
-        let number = || value.square().ok_or_else(|| format!("{key:?} needs a whole number"));
+        let number = || {
+            value
+                .square()
+                .ok_or_else(|| format!("{key:?} needs a whole number"))
+        };
         if let Ok(from) = key.trim().parse() {
             self.jumps.push(([from, number()?], kind));
             return Ok(());
@@ -105,7 +114,11 @@ impl Contents {
                     || has(&["dice", "die", "players"])
                     || has(&["cell", "tile", "square", "font"])
                         && has(&["size", "width", "height"]) => {}
-            false if has(&["goal", "finish", "end", "winning", "squares", "cells", "tiles"]) => {
+            false
+                if has(&[
+                    "goal", "finish", "end", "winning", "squares", "cells", "tiles",
+                ]) =>
+            {
                 self.goal = Some(number()?)
             }
             false if has(&["start"]) => self.start = Some(number()?),
@@ -119,16 +132,24 @@ impl Contents {
 
     fn checked(self, given_goal: Square) -> Result<Found, String> {
         let highest = self.jumps.iter().flat_map(|jump| jump.0).max().unwrap_or(0);
-        let of_size =
-            self.size.map(|size| if size < highest { size.saturating_mul(size) } else { size });
-        let of_sides =
-            self.sides[0].zip(self.sides[1]).map(|(rows, columns)| rows.saturating_mul(columns));
+        let of_size = self.size.map(|size| {
+            if size < highest {
+                size.saturating_mul(size)
+            } else {
+                size
+            }
+        });
+        let of_sides = self.sides[0]
+            .zip(self.sides[1])
+            .map(|(rows, columns)| rows.saturating_mul(columns));
         let start = self.start.unwrap_or(0);
         let mut draft = match self.goal.or(of_sides).or(of_size) {
             Some(goal) => Draft::new(start, goal)?,
             None => Draft::with_goal_given(start, given_goal)?,
         };
-        self.jumps.into_iter().try_for_each(|([from, to], kind)| draft.add(from, to, kind))?;
+        self.jumps
+            .into_iter()
+            .try_for_each(|([from, to], kind)| draft.add(from, to, kind))?;
         if !self.left_out.is_empty() {
             draft.doubt(format!(
                 "{} is no part of a board, and was left out",
@@ -141,24 +162,44 @@ impl Contents {
 
 /// From a pair or an object, either of which may also give its kind.
 fn jump(item: &Json, kind: Option<JumpKind>) -> Result<([i64; 2], Option<JumpKind>), String> {
-    let own_kind =
-        |value: &Json| if let Json::Text(word) = value { JumpKind::of(word) } else { None };
+    let own_kind = |value: &Json| {
+        if let Json::Text(word) = value {
+            JumpKind::of(word)
+        } else {
+            None
+        }
+    };
     match item {
         Json::List(items) => {
-            let squares = items.iter().filter(|it| own_kind(it).is_none()).map(Json::square);
-            let pair = squares.collect::<Option<Vec<i64>>>().and_then(|it| it.try_into().ok());
-            Ok((pair.ok_or("is not two whole numbers")?, items.iter().find_map(own_kind).or(kind)))
+            let squares = items
+                .iter()
+                .filter(|it| own_kind(it).is_none())
+                .map(Json::square);
+            let pair = squares
+                .collect::<Option<Vec<i64>>>()
+                .and_then(|it| it.try_into().ok());
+            Ok((
+                pair.ok_or("is not two whole numbers")?,
+                items.iter().find_map(own_kind).or(kind),
+            ))
         }
         Json::Object(entries) => {
-            let kind = entries.iter().find_map(|(_, value)| own_kind(value)).or(kind);
+            let kind = entries
+                .iter()
+                .find_map(|(_, value)| own_kind(value))
+                .or(kind);
             let is_ours = |key: &str| ["from", "to"].iter().any(|it| key.eq_ignore_ascii_case(it));
             let has_our_names = entries.iter().filter(|(key, _)| is_ours(key)).count() == 2;
-            let counted = entries.iter().filter(|(key, _)| !has_our_names || is_ours(key));
+            let counted = entries
+                .iter()
+                .filter(|(key, _)| !has_our_names || is_ours(key));
             let ends = Vec::from_iter(
                 counted.filter_map(|(key, it)| Some((Label::of(key)?, it.square()?))),
             );
             let with_second = |&(label, first): &(Label, i64)| {
-                let (_, second) = ends.iter().find(|(other, _)| label.is_followed_by(*other))?;
+                let (_, second) = ends
+                    .iter()
+                    .find(|(other, _)| label.is_followed_by(*other))?;
                 Some((label, [first, *second]))
             };
             let (label, squares) = match Vec::from_iter(ends.iter().filter_map(with_second))[..] {
@@ -172,7 +213,9 @@ fn jump(item: &Json, kind: Option<JumpKind>) -> Result<([i64; 2], Option<JumpKin
             };
             let kind = label.kind.or(kind);
             Ok((
-                label.jump(kind, squares).map_err(|problem| format!("is unclear: {problem}"))?,
+                label
+                    .jump(kind, squares)
+                    .map_err(|problem| format!("is unclear: {problem}"))?,
                 kind,
             ))
         }

@@ -12,7 +12,10 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
     // An array saved from numpy may spell its numbers as floats.
     let rows: Vec<Vec<f64>> = serde_json::from_str(text).map_err(|error| {
         let form = "a board is a square matrix of whole numbers, such as [[-1, -1], [-1, 3]]";
-        Fault::on_line(error.line(), format!("{error}; {form}").replace("f64", "a number"))
+        Fault::on_line(
+            error.line(),
+            format!("{error}; {form}").replace("f64", "a number"),
+        )
     })?;
     let side = rows.len();
     if let Some(row) = rows.iter().position(|row| row.len() != side) {
@@ -29,7 +32,11 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
     for (row, entries) in rows.iter().enumerate() {
         let from_bottom = side - 1 - row;
         for (column, &to) in entries.iter().enumerate().filter(|&(_, &to)| to != PLAIN) {
-            let along = if from_bottom.is_multiple_of(2) { column } else { side - 1 - column };
+            let along = if from_bottom.is_multiple_of(2) {
+                column
+            } else {
+                side - 1 - column
+            };
             let added = match to.fract() {
                 0.0 => draft.add((from_bottom * side + along + 1) as i64, to as i64, None),
                 _ => Err(format!("{to} is not a whole number, as a square must be")),
@@ -45,7 +52,10 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
 
 /// Where an entry begins in a text that is known to hold only a matrix.
 fn offset(text: &str, row: usize, column: usize) -> usize {
-    let opening = text.match_indices('[').nth(row + 1).map_or(0, |(index, _)| index);
+    let opening = text
+        .match_indices('[')
+        .nth(row + 1)
+        .map_or(0, |(index, _)| index);
     let mut marks = text[opening..].match_indices(['[', ',']);
     let after_mark = opening + marks.nth(column).map_or(0, |(index, _)| index + 1);
     text.len() - text[after_mark..].trim_start().len()

@@ -59,12 +59,16 @@ impl Board {
     pub fn goal(&self) -> Option<u32> {
         match self {
             Self::Track(track) => Some(track.goal()),
-            Self::Graph(graph) => match Vec::from_iter(graph.spaces.iter().filter(|it| it.is_goal))
-                [..]
-            {
-                [only] => only.name.parse().ok().filter(|id| (1..=track::MAX_GOAL).contains(id)),
-                _ => None,
-            },
+            Self::Graph(graph) => {
+                match Vec::from_iter(graph.spaces.iter().filter(|it| it.is_goal))[..] {
+                    [only] => only
+                        .name
+                        .parse()
+                        .ok()
+                        .filter(|id| (1..=track::MAX_GOAL).contains(id)),
+                    _ => None,
+                }
+            }
         }
     }
 
@@ -86,14 +90,20 @@ impl Board {
         match self {
             Self::Track(track) => {
                 let to = track.leads_to(from);
-                (to != from).then_some(Jump { from, to, is_snake: to < from })
+                (to != from).then_some(Jump {
+                    from,
+                    to,
+                    is_snake: to < from,
+                })
             }
             Self::Graph(graph) => graph.space(from).jump,
         }
     }
 
     pub fn jumps(&self) -> Vec<Jump> {
-        (0..self.places()).filter_map(|place| self.jump(place)).collect()
+        (0..self.places())
+            .filter_map(|place| self.jump(place))
+            .collect()
     }
 
     /// The column and row where a place is drawn. A track's square 0 is below its first.
@@ -101,9 +111,11 @@ impl Board {
     pub fn position(&self, place: u32, columns: Option<u32>) -> [f32; 2] {
         match (self, columns) {
             (Self::Track(_), _) if place == 0 => [0.0, self.position(1, columns)[1] + 1.0],
-            (Self::Track(track), _) => {
-                zigzag_in(columns.unwrap_or(usual_columns(track.goal())), place - 1, track.goal())
-            }
+            (Self::Track(track), _) => zigzag_in(
+                columns.unwrap_or(usual_columns(track.goal())),
+                place - 1,
+                track.goal(),
+            ),
             (Self::Graph(_), Some(columns)) => zigzag_in(columns, place, self.places()),
             (Self::Graph(graph), None) => graph.space(place).at,
         }
@@ -146,9 +158,11 @@ impl Board {
     pub fn piece(&self, state: State) -> Piece {
         match self {
             Self::Track(_) => Piece::on(state),
-            Self::Graph(_) => {
-                Piece { place: state / INVENTORIES, shield: state & 2 != 0, bonus: state & 1 != 0 }
-            }
+            Self::Graph(_) => Piece {
+                place: state / INVENTORIES,
+                shield: state & 2 != 0,
+                bonus: state & 1 != 0,
+            },
         }
     }
 
@@ -164,12 +178,17 @@ impl Board {
         match self {
             _ if throw.pips == 0 && !piece.bonus => each(Rest { piece, wait }, 1.0),
             Self::Track(track) => each(
-                Rest { piece: Piece::on(track.after(piece.place, throw.pips, finish)), wait },
+                Rest {
+                    piece: Piece::on(track.after(piece.place, throw.pips, finish)),
+                    wait,
+                },
                 1.0,
             ),
             Self::Graph(graph) => {
                 let rests = graph.rests(Walker::new(piece, throw.pips, throw.rolls_again));
-                rests.into_iter().for_each(|(rest, chance)| each(rest, chance));
+                rests
+                    .into_iter()
+                    .for_each(|(rest, chance)| each(rest, chance));
             }
         }
     }
@@ -179,8 +198,10 @@ impl Board {
         match self {
             Self::Track(track) => {
                 let stop = |pips| track.stop(piece.place + u32::from(pips), finish);
-                let mut route: Vec<u32> =
-                    (1..=throw.pips).map(stop).collect::<Option<_>>().unwrap_or_default();
+                let mut route: Vec<u32> = (1..=throw.pips)
+                    .map(stop)
+                    .collect::<Option<_>>()
+                    .unwrap_or_default();
                 route.dedup();
                 route
             }
@@ -204,6 +225,10 @@ pub fn usual_columns(count: u32) -> u32 {
 /// The same in so many `columns`.
 fn zigzag_in(columns: u32, index: u32, count: u32) -> [f32; 2] {
     let (row, along) = (index / columns, index % columns);
-    let column = if row.is_multiple_of(2) { along } else { columns - 1 - along };
+    let column = if row.is_multiple_of(2) {
+        along
+    } else {
+        columns - 1 - along
+    };
     [column as f32, ((count - 1) / columns - row) as f32]
 }

@@ -11,17 +11,23 @@ fn throw(die: u8) -> Throw {
 
 fn rests(board: &Board, piece: Piece, die: u8) -> Vec<(Rest, f64)> {
     let mut rests = Vec::new();
-    board.rests(piece, throw(die), Finish::Exact, |rest, chance| rests.push((rest, chance)));
+    board.rests(piece, throw(die), Finish::Exact, |rest, chance| {
+        rests.push((rest, chance))
+    });
     rests
 }
 
 fn only_rest(board: &Board, piece: Piece, die: u8) -> Rest {
-    let [(rest, 1.0)] = rests(board, piece, die)[..] else { panic!("there is a choice") };
+    let [(rest, 1.0)] = rests(board, piece, die)[..] else {
+        panic!("there is a choice")
+    };
     rest
 }
 
 fn as_track(board: Board) -> Track {
-    let Board::Track(track) = board else { panic!("not a track") };
+    let Board::Track(track) = board else {
+        panic!("not a track")
+    };
     track
 }
 
@@ -41,7 +47,10 @@ fn a_bounce_never_leaves_the_board() {
 
 #[test]
 fn a_route_shows_each_square_of_a_bounce() {
-    let rest = Rest { piece: Piece::on(8), wait: 1 };
+    let rest = Rest {
+        piece: Piece::on(8),
+        wait: 1,
+    };
     assert_eq!(
         track(0, 10, &[]).route(Piece::on(8), throw(4), Finish::Bounce, rest),
         [9, 10, 9, 8]
@@ -62,7 +71,13 @@ fn a_bonus_lengthens_the_next_roll_and_is_spent() {
     let board =
         graph("{id=0}, {id=1, power_up='bonus'}, {id=2}, {id=3}, {id=4}, {id=5, goal=true}");
     let holding = only_rest(&board, Piece::on(0), 1).piece;
-    assert_eq!(holding, Piece { bonus: true, ..Piece::on(1) });
+    assert_eq!(
+        holding,
+        Piece {
+            bonus: true,
+            ..Piece::on(1)
+        }
+    );
     assert_eq!(only_rest(&board, holding, 1).piece, Piece::on(4));
 }
 
@@ -72,7 +87,10 @@ fn a_turn_is_lost_only_by_stopping_and_an_extra_roll_cancels_it() {
         "{id=0}, {id=1, event='lose-turn'}, {id=2, power_up='extra-roll'}, \
          {id=3, event='lose-turn'}, {id=4}, {id=5, goal=true}",
     );
-    assert_eq!([1, 2, 3, 4].map(|die| only_rest(&board, Piece::on(0), die).wait), [2, 0, 1, 0]);
+    assert_eq!(
+        [1, 2, 3, 4].map(|die| only_rest(&board, Piece::on(0), die).wait),
+        [2, 0, 1, 0]
+    );
 }
 
 #[test]
@@ -98,12 +116,18 @@ fn the_three_formats_give_the_same_track() {
     let wanted = as_track(track(1, 9, &[(2, 8), (4, 7), (6, 1)]));
     let toml = "goal = 9\nstart = 1\n[jumps]\n2 = 8\n\"4\" = 7\n6 = 1\n";
     let matrix = "[[-1,-1,-1],\r\n [1,-1,7],\r\n [-1.0,8.0,-1]]\r\n";
-    for (name, text) in [("b.toml", toml), ("B.JSON", matrix), ("b.txt", toml), ("b.txt", matrix)] {
+    for (name, text) in [
+        ("b.toml", toml),
+        ("B.JSON", matrix),
+        ("b.txt", toml),
+        ("b.txt", matrix),
+    ] {
         assert_eq!(as_track(load(name, text).unwrap()), wanted, "{name}");
     }
-    for csv in
-        ["from,to\n2,8\n60,1\n", "My board\r\n\r\n To ;Note;FROM\r\n8.0;up; 2\r\n;;\r\n1;;60\r\n"]
-    {
+    for csv in [
+        "from,to\n2,8\n60,1\n",
+        "My board\r\n\r\n To ;Note;FROM\r\n8.0;up; 2\r\n;;\r\n1;;60\r\n",
+    ] {
         assert_eq!(
             as_track(load("b.csv", csv).unwrap()),
             as_track(track(0, 100, &[(2, 8), (60, 1)]))
@@ -149,7 +173,10 @@ fn a_board_loads_in_the_shapes_that_people_keep_it_in() {
         assert_eq!(as_track(found.board), wanted, "{text}");
     }
     let two_pairs = load("b.json", "[[3, 12], [15, 4]]").unwrap();
-    assert_eq!(as_track(two_pairs), as_track(track(0, 100, &[(3, 12), (15, 4)])));
+    assert_eq!(
+        as_track(two_pairs),
+        as_track(track(0, 100, &[(3, 12), (15, 4)]))
+    );
 }
 
 #[test]
@@ -157,22 +184,46 @@ fn a_likely_slip_gets_a_warning() {
     let wall = String::from_iter((11..=16).map(|square| format!("{square},1\n")));
     let cases = [
         ("S,4,15\nL,3,12", "the snake from 4 to 15 goes up"),
-        (r#"{"ladders": [[12, 3]]}"#, "the ladder from 12 to 3 goes down"),
-        ("Ladders\n3 12\n8 17\nSnakes\n4 15", "the snake from 4 to 15 goes up"),
-        (r#"{"snakes": {"head": 15}, "ladders": [[3, 12]]}"#, r#""head" is no part"#),
-        ("goal = 100\nstart = 1\n[jumps]\n1 = 38", "1 can never be reached"),
-        ("2 1\n13 22\n18 27\n15 4", "line 1 is read as the numbers of ladders and snakes"),
-        ("3 0\n13 22\n18 27\n15 4", "line 1 is read as a jump from 3 to 0"),
+        (
+            r#"{"ladders": [[12, 3]]}"#,
+            "the ladder from 12 to 3 goes down",
+        ),
+        (
+            "Ladders\n3 12\n8 17\nSnakes\n4 15",
+            "the snake from 4 to 15 goes up",
+        ),
+        (
+            r#"{"snakes": {"head": 15}, "ladders": [[3, 12]]}"#,
+            r#""head" is no part"#,
+        ),
+        (
+            "goal = 100\nstart = 1\n[jumps]\n1 = 38",
+            "1 can never be reached",
+        ),
+        (
+            "2 1\n13 22\n18 27\n15 4",
+            "line 1 is read as the numbers of ladders and snakes",
+        ),
+        (
+            "3 0\n13 22\n18 27\n15 4",
+            "line 1 is read as a jump from 3 to 0",
+        ),
         ("30 2\n13 22\n15 4", "if it counts the 2 jumps below it"),
         ("von,nach\n3,12", r#"from "von" to "nach""#),
         ("goal,30\nfrom,to\n3,12", "line 1 may give a goal"),
         ("30\n3 12\n15 4", "line 1 may give a goal"),
-        ("spaces = [{ id = 1, at = [0, 0] }, { id = 2, goal = true }]", "space 2 has no `at`"),
+        (
+            "spaces = [{ id = 1, at = [0, 0] }, { id = 2, goal = true }]",
+            "space 2 has no `at`",
+        ),
         (
             "spaces = [{ id = 1, at = [0, 0] }, { id = 2, at = [0, 0], goal = true }]",
             "spaces 1 and 2 have the same `at`",
         ),
-        (&wall, "squares 17, 18, 19, 20, 21, 22 and 78 more can never be reached"),
+        (
+            &wall,
+            "squares 17, 18, 19, 20, 21, 22 and 78 more can never be reached",
+        ),
         (
             "spaces = [{id=0, next=[2]}, {id='lost'}, {id=2, goal=true}]",
             "space lost can never be reached",
@@ -183,11 +234,18 @@ fn a_likely_slip_gets_a_warning() {
         ),
     ];
     for (text, doubt) in cases {
-        let doubts = file::load("b.txt", None, || Ok(text)).unwrap().doubts(&Rules::STANDARD);
+        let doubts = file::load("b.txt", None, || Ok(text))
+            .unwrap()
+            .doubts(&Rules::STANDARD);
         assert!(doubts.len() == 1 && doubts[0].contains(doubt), "{doubts:?}");
     }
     for name in file::names() {
-        assert_eq!(file::load(name, None, || Ok("")).unwrap().doubts(&Rules::STANDARD), [""; 0]);
+        assert_eq!(
+            file::load(name, None, || Ok(""))
+                .unwrap()
+                .doubts(&Rules::STANDARD),
+            [""; 0]
+        );
     }
 }
 
@@ -201,23 +259,51 @@ fn a_bad_board_is_refused_with_its_line_and_the_cause() {
     let cases: [(&str, &str, &str); _] = [
         ("b.toml:3:", "goal = 10\n[jumps]\n2 = 11", "off the board"),
         ("b.toml:3:", "goal = 10\n[jumps]\n-1 = 3", "off the board"),
-        ("b.toml:4:", "goal = 10\n[jumps]\n2 = 5\n2 = 6", "square 2 has two jumps"),
-        ("b.toml:4:", "goal = 10\n[jumps]\n2 = 5\n02 = 6", "square 2 has two jumps"),
+        (
+            "b.toml:4:",
+            "goal = 10\n[jumps]\n2 = 5\n2 = 6",
+            "square 2 has two jumps",
+        ),
+        (
+            "b.toml:4:",
+            "goal = 10\n[jumps]\n2 = 5\n02 = 6",
+            "square 2 has two jumps",
+        ),
         ("b.toml:3:", "goal = 10\n[jumps]\n10 = 3", "from the goal"),
-        ("b.toml:4:", "goal = 10\n[jumps]\n2 = 3\nstart = 1", "put other keys above"),
+        (
+            "b.toml:4:",
+            "goal = 10\n[jumps]\n2 = 3\nstart = 1",
+            "put other keys above",
+        ),
         ("b.toml:2:", "goal = 10\nstart = 10", "before the goal"),
         ("b.toml:1:", "goal = 99999999999", "1,000,000"),
-        ("b.toml:2:", "goal = 10\n[jump]\n2 = 3", "unknown field `jump`"),
+        (
+            "b.toml:2:",
+            "goal = 10\n[jump]\n2 = 3",
+            "unknown field `jump`",
+        ),
         ("b.toml:", "", "needs a last square"),
         ("b.csv:3:", "from,to\n2,5\n3,101", "--goal"),
         ("b.csv:3:", "from,to\n2,5\n2,6", "two jumps, to 5 and to 6"),
         ("b.csv: line 2:", "from,to\n2.5,5", "not a whole number"),
         ("b.json:2:", "[[-1,-1],\n[-1]]", "must be square"),
-        ("b.json:4:", "[[-1,\n-1],\n[-1,\n5]]", "row 2, column 2: the jump from 2 to 5 is off"),
+        (
+            "b.json:4:",
+            "[[-1,\n-1],\n[-1,\n5]]",
+            "row 2, column 2: the jump from 2 to 5 is off",
+        ),
         ("b.json:1:", "[[1,-1],\n[-1,-1]]", "from the goal"),
         ("b.json:2:", "[[-1,-1],\n[-1,0.5]]", "not a whole number"),
-        ("b.json:2:", "[[-1,-1],\n[-1,null]]", "matrix of whole numbers"),
-        ("b.json:", r#"{"goal": 30.5, "snakes": [[9, 2]]}"#, "needs a whole number"),
+        (
+            "b.json:2:",
+            "[[-1,-1],\n[-1,null]]",
+            "matrix of whole numbers",
+        ),
+        (
+            "b.json:",
+            r#"{"goal": 30.5, "snakes": [[9, 2]]}"#,
+            "needs a whole number",
+        ),
         (
             "b.json:",
             r#"[{"snake_head": 15, "snake_tail": 4, "ladder_bottom": 3, "ladder_top": 12}]"#,
@@ -225,30 +311,67 @@ fn a_bad_board_is_refused_with_its_line_and_the_cause() {
         ),
         ("b.json:", "[]", "no jump was found; JSON can hold"),
         ("b.json:", r#"{"tiles": [{"id": 1}]}"#, "no jump was found"),
-        ("b.json:", r#"{"snakes": {"9": 2, "9": 3}}"#, "square 9 has two jumps"),
-        ("b.json:", r#"{"snakes": [[9, 2], [8]]}"#, "item 2 of a list is not two whole numbers"),
+        (
+            "b.json:",
+            r#"{"snakes": {"9": 2, "9": 3}}"#,
+            "square 9 has two jumps",
+        ),
+        (
+            "b.json:",
+            r#"{"snakes": [[9, 2], [8]]}"#,
+            "item 2 of a list is not two whole numbers",
+        ),
         ("b.json:", r#"[{"top": 9, "bottom": 2}]"#, "add its type"),
         ("b.json:", "[[3, 12], [8, 170]]", "--goal"),
-        ("b.json:", r#"{"snakes": {"from": [27], "to": [1]}}"#, "no jump was found"),
+        (
+            "b.json:",
+            r#"{"snakes": {"from": [27], "to": [1]}}"#,
+            "no jump was found",
+        ),
         ("b.csv:", "from,3,27\nto,22,1", "in rows here"),
         ("b.csv:", "1,3,12\n2,8,17", "numbers are in 3 columns"),
-        ("b.csv:", "L,n/a,12\nL,8,17\nS,15,4", "the first row has one square"),
+        (
+            "b.csv:",
+            "L,n/a,12\nL,8,17\nS,15,4",
+            "the first row has one square",
+        ),
         ("b.csv: line 2:", "S,15,4\nL,3,x\nL,8,17", "not a number"),
         (
             "b.toml:5:",
             &spaces("id = 1\nnext = ['hom']"),
             "unknown successor \"hom\"; did you mean \"home\"?",
         ),
-        ("b.toml:4:", &spaces("id = 1\nsnake = 'start'\nladder = 'home'"), "two jumps"),
-        ("b.toml:4:", &spaces("id = 1\ngoal = true\nsnake = 'start'"), "is a goal"),
-        ("b.toml:4:", &spaces("id = 'start'"), "two spaces have the id"),
+        (
+            "b.toml:4:",
+            &spaces("id = 1\nsnake = 'start'\nladder = 'home'"),
+            "two jumps",
+        ),
+        (
+            "b.toml:4:",
+            &spaces("id = 1\ngoal = true\nsnake = 'start'"),
+            "is a goal",
+        ),
+        (
+            "b.toml:4:",
+            &spaces("id = 'start'"),
+            "two spaces have the id",
+        ),
         ("b.toml:4:", &spaces("id = 1\nat = [nan, 0]"), "coordinates"),
-        ("b.toml:5:", &spaces("id = 1\npower_up = 'sword'"), "expected one of `shield`"),
+        (
+            "b.toml:5:",
+            &spaces("id = 1\npower_up = 'sword'"),
+            "expected one of `shield`",
+        ),
         ("b.toml:", "spaces = []", "no space is a goal"),
     ];
     for (place, text, cause) in cases {
-        let message = load(place.split(':').next().unwrap(), text).unwrap_err().to_string();
-        assert!(message.starts_with(place) && message.contains(cause), "{text}\n{message}");
+        let message = load(place.split(':').next().unwrap(), text)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            message.starts_with(place) && message.contains(cause),
+            "{text}\n{message}"
+        );
     }
 }
 
@@ -265,8 +388,22 @@ fn no_damage_to_a_file_makes_a_parser_panic() {
             r#"{"size": 10, "snakes": {"60": 1}, "ladders": [[2, 8], {"from": 3, "to": 9}]}"#,
         ),
     ];
-    let scraps =
-        ["", "0", "-", "99999999999", "[", "]", "[]", ",", "\n", "=", "\"", "é", ".", "e9"];
+    let scraps = [
+        "",
+        "0",
+        "-",
+        "99999999999",
+        "[",
+        "]",
+        "[]",
+        ",",
+        "\n",
+        "=",
+        "\"",
+        "é",
+        ".",
+        "e9",
+    ];
     let (mut stream, mut accepted) = (Stream::new(1), 0);
     for (name, sample) in samples.into_iter().cycle().take(8_000) {
         let mut text = sample.to_owned();
@@ -282,11 +419,15 @@ fn no_damage_to_a_file_makes_a_parser_panic() {
 
 #[test]
 fn the_forks_board_shows_every_feature() {
-    let Board::Graph(graph) = built_in("forks") else { panic!("it is a graph") };
+    let Board::Graph(graph) = built_in("forks") else {
+        panic!("it is a graph")
+    };
     let has = |feature: &dyn Fn(&graph::Space) -> bool| graph.spaces.iter().any(feature);
     assert!(has(&|space| space.next.len() > 1) && has(&|space| space.event.is_some()));
     for is_snake in [true, false] {
-        assert!(has(&|space| space.jump.is_some_and(|jump| jump.is_snake == is_snake)));
+        assert!(has(&|space| space
+            .jump
+            .is_some_and(|jump| jump.is_snake == is_snake)));
     }
     for power_up in [PowerUp::Shield, PowerUp::Bonus, PowerUp::ExtraRoll] {
         assert!(has(&|space| space.power_up == Some(power_up)));

@@ -76,7 +76,9 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
             Some(id) if error.message().ends_with("expected a sequence") => {
                 format!("this key takes a list, so put it in brackets: [{id}]")
             }
-            _ => error.message().replace("expected i64", "expected a whole number"),
+            _ => error
+                .message()
+                .replace("expected i64", "expected a whole number"),
         };
         Fault::at(text, span.start, message)
     })?;
@@ -85,7 +87,10 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
         Some(entries) => {
             let graph = reader.graph(&file, entries)?;
             let doubts = misplaced(entries, &graph);
-            Ok(Found { doubts, ..Found::new(Board::Graph(graph)) })
+            Ok(Found {
+                doubts,
+                ..Found::new(Board::Graph(graph))
+            })
         }
         None => reader.track(&file),
     }
@@ -96,7 +101,9 @@ fn misplaced(entries: &[SpaceEntry], graph: &Graph) -> Vec<String> {
     let unplaced = entries.iter().position(|entry| entry.at.is_none());
     if let Some(place) = unplaced.filter(|_| entries.iter().any(|entry| entry.at.is_some())) {
         let name = &graph.spaces[place].name;
-        return vec![format!("space {name} has no `at`, so it is drawn out of line with the rest")];
+        return vec![format!(
+            "space {name} has no `at`, so it is drawn out of line with the rest"
+        )];
     }
     let mut taken = BTreeMap::new();
     let hider = graph.spaces.iter().find_map(|Space { name, at, .. }| {
@@ -146,36 +153,52 @@ impl Reader<'_> {
 
     fn graph(&self, file: &BoardFile, entries: &[SpaceEntry]) -> Result<Graph, Fault> {
         if let Some(goal) = &file.goal {
-            return Err(
-                self.fault(goal, "with [[spaces]], mark the last space with `goal = true` instead")
-            );
+            return Err(self.fault(
+                goal,
+                "with [[spaces]], mark the last space with `goal = true` instead",
+            ));
         }
         if let Some((from, ..)) = file.all_jumps().first() {
-            return Err(
-                self.fault(from, "with [[spaces]], give a space a `snake` or a `ladder` instead")
-            );
+            return Err(self.fault(
+                from,
+                "with [[spaces]], give a space a `snake` or a `ladder` instead",
+            ));
         }
         if entries.len() > MAX_SPACES {
-            return Err(self.fault(&entries[MAX_SPACES].id, "a board is limited to 10,000 spaces"));
+            return Err(self.fault(
+                &entries[MAX_SPACES].id,
+                "a board is limited to 10,000 spaces",
+            ));
         }
         let mut places = BTreeMap::new();
         for (place, entry) in (0..).zip(entries) {
             let name = self.name(&entry.id)?;
             if places.insert(name.clone(), place).is_some() {
-                return Err(
-                    self.fault(&entry.id, format!("two spaces have the id {name:?}; rename one"))
-                );
+                return Err(self.fault(
+                    &entry.id,
+                    format!("two spaces have the id {name:?}; rename one"),
+                ));
             }
         }
-        let spaces = (0..).zip(entries).map(|(place, entry)| self.space(place, entry, &places));
+        let spaces = (0..)
+            .zip(entries)
+            .map(|(place, entry)| self.space(place, entry, &places));
         let spaces: Vec<Space> = spaces.collect::<Result<_, _>>()?;
         if !spaces.iter().any(|space| space.is_goal) {
-            return Err(Fault::new("no space is a goal; mark one with `goal = true`"));
+            return Err(Fault::new(
+                "no space is a goal; mark one with `goal = true`",
+            ));
         }
         let start = file.start.as_ref().unwrap_or(&entries[0].id);
-        let graph = Graph { start: self.place("start", start, &places)?, spaces };
+        let graph = Graph {
+            start: self.place("start", start, &places)?,
+            spaces,
+        };
         if graph.space(graph.start).is_goal {
-            return Err(self.fault(start, "the start cannot be a goal; name another with `start`"));
+            return Err(self.fault(
+                start,
+                "the start cannot be a goal; name another with `start`",
+            ));
         }
         Ok(graph)
     }
@@ -199,7 +222,9 @@ impl Reader<'_> {
             None => return refuse("is the last, so it needs `next` or `goal = true`"),
         };
         if next.len() > MAX_BRANCHES {
-            return refuse(&format!("has more than {MAX_BRANCHES} successors, which is the limit"));
+            return refuse(&format!(
+                "has more than {MAX_BRANCHES} successors, which is the limit"
+            ));
         }
         if (1..next.len()).any(|index| next[..index].contains(&next[index])) {
             return refuse("names a successor twice");
@@ -212,12 +237,19 @@ impl Reader<'_> {
             }
             (Some(end), None) | (None, Some(end)) => {
                 let to = self.place("space", end, places)?;
-                Some(Jump { from: place, to, is_snake: entry.snake.is_some() })
-                    .filter(|_| to != place)
+                Some(Jump {
+                    from: place,
+                    to,
+                    is_snake: entry.snake.is_some(),
+                })
+                .filter(|_| to != place)
             }
         };
         let at = entry.at.unwrap_or_else(|| zigzag(place, count));
-        if !at.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
+        if !at
+            .iter()
+            .all(|coordinate| coordinate.abs() <= MAX_COORDINATE)
+        {
             return refuse("must be `at` coordinates from -10,000 to 10,000");
         }
         Ok(Space {
@@ -248,9 +280,12 @@ impl Reader<'_> {
     /// The space that `id` names, in the `role` of the start, a successor or the end of a jump.
     fn place(&self, role: &str, id: &Id, places: &BTreeMap<String, u32>) -> Result<u32, Fault> {
         let name = self.name(id)?;
-        places.get(&name).copied().ok_or_else(|| match places.len() {
-            ..=MAX_IDS_OFFERED => self.fault(id, unknown(role, &name, places.keys())),
-            _ => self.fault(id, format!("unknown {role} {name:?}; no space has that id")),
-        })
+        places
+            .get(&name)
+            .copied()
+            .ok_or_else(|| match places.len() {
+                ..=MAX_IDS_OFFERED => self.fault(id, unknown(role, &name, places.keys())),
+                _ => self.fault(id, format!("unknown {role} {name:?}; no space has that id")),
+            })
     }
 }

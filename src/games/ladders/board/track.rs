@@ -17,7 +17,10 @@ pub struct Track {
 
 impl Track {
     pub fn plain(start: Square, goal: Square) -> Self {
-        Self { start, leads_to: (0..=goal).collect() }
+        Self {
+            start,
+            leads_to: (0..=goal).collect(),
+        }
     }
 
     pub fn goal(&self) -> Square {
@@ -49,6 +52,7 @@ impl Track {
     /// Where a piece on `from` stands after a roll and the jump, if any, that it meets.
     #[inline]
     pub fn after(&self, from: Square, die: u8, finish: Finish) -> Square {
-        self.stop(from + Square::from(die), finish).map_or(from, |stop| self.leads_to(stop))
+        self.stop(from + Square::from(die), finish)
+            .map_or(from, |stop| self.leads_to(stop))
     }
 }

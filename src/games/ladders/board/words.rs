@@ -86,7 +86,14 @@ pub fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut is_within) = (String::new(), false);
     for letter in name.chars() {
         spaced.extend((is_within && letter.is_uppercase()).then_some(' '));
-        spaced.extend(if letter.is_alphanumeric() { letter } else { ' ' }.to_lowercase());
+        spaced.extend(
+            if letter.is_alphanumeric() {
+                letter
+            } else {
+                ' '
+            }
+            .to_lowercase(),
+        );
         is_within = letter.is_lowercase();
     }
     spaced.split_whitespace().map(str::to_owned).collect()

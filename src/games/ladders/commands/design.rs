@@ -52,14 +52,31 @@ fn turns(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args) -> Result<Exit> {
     if extension(&args.to) != "toml" {
         return Err(
-            Error::new("the board is written as TOML, so the file must end in .toml").at("--to")
+            Error::new("the board is written as TOML, so the file must end in .toml").at("--to"),
         );
     }
     let file = OutputFile::new(&args.to, args.force)?;
-    let Args { goal, turns, p95, snakes, ladders, seed, .. } = args;
+    let Args {
+        goal,
+        turns,
+        p95,
+        snakes,
+        ladders,
+        seed,
+        ..
+    } = args;
     let p95 = p95.map(|turns| turns.floor().max(1.0));
     let (rules, players) = (args.rules.rules()?, args.rules.players.into());
-    let design = design::search(&Wish { goal, turns, p95, snakes, ladders, seed, rules, players })?;
+    let design = design::search(&Wish {
+        goal,
+        turns,
+        p95,
+        snakes,
+        ladders,
+        seed,
+        rules,
+        players,
+    })?;
     let rules = summary(&design.setup);
     let length = length(&design, players).ok_or_else(|| {
         Error::new("no board was found on which a race ever ends, so none was written; try other dice or rules")
@@ -83,7 +100,9 @@ pub fn run(args: Args) -> Result<Exit> {
         );
         return Ok(Exit::Done);
     }
-    let bound = p95.map(|p95| format!(" and 95% within {}", rounded(p95, 6))).unwrap_or_default();
+    let bound = p95
+        .map(|p95| format!(" and 95% within {}", rounded(p95, 6)))
+        .unwrap_or_default();
     note!(
         "error: no board was found with a mean length of {}{bound}, and this is the nearest found; \
          try another --goal, other dice, or other numbers of --snakes and --ladders",
@@ -94,10 +113,17 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn length(design: &Design, players: usize) -> Option<String> {
     let length = design.length?;
-    let how = if length.is_exact { "" } else { ", by simulation" };
+    let how = if length.is_exact {
+        ""
+    } else {
+        ", by simulation"
+    };
     let unfinished = match length.unfinished {
         share @ 0.0005.. => {
-            format!(" In {}% of races, every piece is trapped.", rounded(100.0 * share, 2))
+            format!(
+                " In {}% of races, every piece is trapped.",
+                rounded(100.0 * share, 2)
+            )
         }
         _ => String::new(),
     };
@@ -115,5 +141,9 @@ fn as_toml(design: &Design, goal: u32) -> String {
         let some = jumps.iter().filter(|jump| jump.is_snake == are_snakes);
         String::from_iter(some.map(|jump| format!("{} = {}\n", jump.from, jump.to)))
     };
-    format!("goal = {goal}\n\n[jumps]\n# Ladders\n{}# Snakes\n{}", lines(false), lines(true))
+    format!(
+        "goal = {goal}\n\n[jumps]\n# Ladders\n{}# Snakes\n{}",
+        lines(false),
+        lines(true)
+    )
 }

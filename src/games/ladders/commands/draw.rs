@@ -32,8 +32,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let (format, board) = (Format::of(&args.to)?, args.board.load(&Rules::STANDARD)?);
     if board.places() > MAX_PLACES + 1 {
         let limit = grouped(MAX_PLACES.into());
-        return Err(Error::new(format!("a board that is drawn is limited to {limit} squares"))
-            .at(&args.board.name));
+        return Err(Error::new(format!(
+            "a board that is drawn is limited to {limit} squares"
+        ))
+        .at(&args.board.name));
     }
     let (svg, [width, height]) = scene::for_print(&board, args.columns);
     OutputFile::new(&args.to, args.force)?.write(&format.convert(&svg)?)?;

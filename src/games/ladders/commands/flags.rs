@@ -58,8 +58,13 @@ pub struct RuleFlags {
 impl BoardFlags {
     /// Warns of what is doubtful under these `rules`.
     pub fn load(&self, rules: &Rules) -> Result<Board> {
-        let found = file::load(&self.name, self.goal, || input::read_text(Path::new(&self.name)))?;
-        found.doubts(rules).iter().for_each(|doubt| warning!("{doubt}"));
+        let found = file::load(&self.name, self.goal, || {
+            input::read_text(Path::new(&self.name))
+        })?;
+        found
+            .doubts(rules)
+            .iter()
+            .for_each(|doubt| warning!("{doubt}"));
         Ok(found.board)
     }
 }
@@ -72,11 +77,29 @@ impl RuleFlags {
                 .replace("`dice` and `faces`", "--dice and --faces");
             Error::new(why).at(format!("--{}", param.replace('_', "-")))
         };
-        let Self { finish, faces, dice, extra_roll, enter, three_sixes, capture, .. } = *self;
+        let Self {
+            finish,
+            faces,
+            dice,
+            extra_roll,
+            enter,
+            three_sixes,
+            capture,
+            ..
+        } = *self;
         let spinner = rules::spinner(self.spinner.as_deref().unwrap_or_default());
         let spinner = spinner.map_err(|why| refuse(("spinner", why)))?;
-        Rules { finish, faces, dice, spinner, extra_roll, enter, three_sixes, capture }
-            .checked()
-            .map_err(refuse)
+        Rules {
+            finish,
+            faces,
+            dice,
+            spinner,
+            extra_roll,
+            enter,
+            three_sixes,
+            capture,
+        }
+        .checked()
+        .map_err(refuse)
     }
 }

@@ -81,13 +81,22 @@ pub(super) fn search(wish: &Wish) -> Result<Design> {
     let usual = (wish.goal + SQUARES_TO_A_JUMP / 2) / SQUARES_TO_A_JUMP;
     // From these, no roll is small enough for an exact finish.
     let traps = if wish.rules.finish == Finish::Exact {
-        wish.rules.values().into_iter().find_map(|pips| pips.checked_sub(1)).unwrap_or(0).into()
+        wish.rules
+            .values()
+            .into_iter()
+            .find_map(|pips| pips.checked_sub(1))
+            .unwrap_or(0)
+            .into()
     } else {
         0
     };
     let mut best: Option<Candidate> = None;
     // Where the usual numbers of jumps fall short, the free ones shift towards what is wanted.
-    let shifts = if wish.is_solved_whole() { &[0, 2, 3, 3, 3][..] } else { &[0, 2, 3] };
+    let shifts = if wish.is_solved_whole() {
+        &[0, 2, 3, 3, 3][..]
+    } else {
+        &[0, 2, 3]
+    };
     for &shift in shifts {
         let length = best.as_ref().and_then(|best| best.length);
         let is_too_short = length.is_some_and(|it| it.mean < (1.0 - TOLERANCE) * wish.turns);
@@ -107,18 +116,28 @@ pub(super) fn search(wish: &Wish) -> Result<Design> {
             continue;
         };
         // A wish that has been missed once is a hard one, and comes before looks.
-        let effort =
-            if shift == 0 { (WORK, MISS_WEIGHTS[0]) } else { (2 * WORK, MISS_WEIGHTS[1] / 10.0) };
+        let effort = if shift == 0 {
+            (WORK, MISS_WEIGHTS[0])
+        } else {
+            (2 * WORK, MISS_WEIGHTS[1] / 10.0)
+        };
         let found = corrected_descent(wish, sketch, effort, &mut stream)?;
-        if best.as_ref().is_none_or(|best| target.miss(found.length) < target.miss(best.length)) {
+        if best
+            .as_ref()
+            .is_none_or(|best| target.miss(found.length) < target.miss(best.length))
+        {
             best = Some(found);
         }
         if best.as_ref().is_some_and(|best| target.is_met(best.length)) {
             break;
         }
     }
-    let crowded =
-        || Error::new(format!("{} squares have no room for so many snakes and ladders", wish.goal));
+    let crowded = || {
+        Error::new(format!(
+            "{} squares have no room for so many snakes and ladders",
+            wish.goal
+        ))
+    };
     let Candidate { sketch, length } = best.ok_or_else(crowded)?;
     Ok(Design {
         setup: Setup::new(sketch.board(), wish.rules.clone(), Policy::Optimal)?,
@@ -135,15 +154,22 @@ fn corrected_descent(
     stream: &mut Stream,
 ) -> Result<Candidate> {
     let (wanted, mut tried) = (Target(wish.turns, wish.p95), Vec::new());
-    let (mut target, mut found) =
-        (wanted, descend(wish, wanted, sketch, work, first_weight, stream)?);
+    let (mut target, mut found) = (
+        wanted,
+        descend(wish, wanted, sketch, work, first_weight, stream)?,
+    );
     if wish.is_solved_whole() {
         return Ok(found);
     }
     for _ in 0..MAX_CORRECTIONS {
         let length = wish.true_length(&found)?;
-        tried.push(Candidate { length, ..found.clone() });
-        let Some((whole, rough)) = length.zip(found.length) else { break };
+        tried.push(Candidate {
+            length,
+            ..found.clone()
+        });
+        let Some((whole, rough)) = length.zip(found.length) else {
+            break;
+        };
         if wanted.miss(length) <= AIM
             || target.miss(found.length).min(wanted.miss(length)) > HOPELESS
         {
@@ -153,10 +179,18 @@ fn corrected_descent(
             wish.turns * rough.mean / whole.mean,
             wish.p95.map(|it| it * rough.p95 / whole.p95),
         );
-        found = descend(wish, target, found.sketch, WORK / 3, MISS_WEIGHTS[1] / 10.0, stream)?;
+        found = descend(
+            wish,
+            target,
+            found.sketch,
+            WORK / 3,
+            MISS_WEIGHTS[1] / 10.0,
+            stream,
+        )?;
     }
-    let nearest =
-        tried.into_iter().min_by(|a, b| wanted.miss(a.length).total_cmp(&wanted.miss(b.length)));
+    let nearest = tried
+        .into_iter()
+        .min_by(|a, b| wanted.miss(a.length).total_cmp(&wanted.miss(b.length)));
     Ok(nearest.expect("one was tried"))
 }
 
@@ -178,7 +212,9 @@ fn descend(
         }
         let weight = first_weight * libm::pow(MISS_WEIGHTS[1] / first_weight, progress);
         let least = clutter + weight * target.miss(best.length);
-        let Some(sketch) = best.sketch.changed(stream) else { continue };
+        let Some(sketch) = best.sketch.changed(stream) else {
+            continue;
+        };
         let its_clutter = sketch.clutter();
         work += sketch.work_to_judge();
         if its_clutter > least {
@@ -200,9 +236,15 @@ impl Wish {
     }
 
     fn true_length(&self, candidate: &Candidate) -> Result<Option<Length>> {
-        let setup = Setup::new(candidate.sketch.board(), self.rules.clone(), Policy::Optimal)?;
+        let setup = Setup::new(
+            candidate.sketch.board(),
+            self.rules.clone(),
+            Policy::Optimal,
+        )?;
         let is_quick = !self.rules.capture || setup.allowed.move_count() <= MAX_MOVES_TO_FOLLOW;
-        let exact = is_quick.then(|| Outlook::exact(&setup, self.players)).flatten();
+        let exact = is_quick
+            .then(|| Outlook::exact(&setup, self.players))
+            .flatten();
         let outlook = exact.or_else(|| {
             Outlook::sampled(&setup, self.players, SAMPLE_RACES, candidate.length?.mean)
         });
@@ -211,10 +253,16 @@ impl Wish {
 
     /// Without capture or three sixes, and with the work that it took.
     fn rough_length(&self, sketch: &Sketch) -> Result<(Option<Length>, u64)> {
-        let rules = Rules { capture: false, three_sixes: ThreeSixes::Off, ..self.rules.clone() };
+        let rules = Rules {
+            capture: false,
+            three_sixes: ThreeSixes::Off,
+            ..self.rules.clone()
+        };
         let setup = Setup::new(sketch.board(), rules, Policy::Optimal)?;
-        let (moves, curve) =
-            (setup.allowed.move_count() as u64, Curve::of(&setup.allowed, Clock::Turns));
+        let (moves, curve) = (
+            setup.allowed.move_count() as u64,
+            Curve::of(&setup.allowed, Clock::Turns),
+        );
         let length = curve.as_ref().and_then(|curve| {
             let length = Length::of(&Outlook::of_curve(&setup, curve, self.players))?;
             let p95 = turns_until(curve, self.players, 95, 1.0 - length.unfinished)?;
@@ -223,7 +271,10 @@ impl Wish {
         // The sum over a race goes on for some 40 times its mean.
         let summing =
             length.map_or(0.0, |length| 400.0 * length.mean.min(1e5)) as u64 * self.players as u64;
-        Ok((length, WORK_TO_BUILD * moves + curve.map_or(WORK, |curve| curve.work) + summing))
+        Ok((
+            length,
+            WORK_TO_BUILD * moves + curve.map_or(WORK, |curve| curve.work) + summing,
+        ))
     }
 }
 
@@ -231,14 +282,27 @@ impl Length {
     fn of(outlook: &Outlook) -> Option<Self> {
         let [.., p95, _] = outlook.percentiles?;
         let (mean, unfinished) = (outlook.lengths.as_ref()?.mean_turns, outlook.unfinished);
-        Some(Self { mean, p95, unfinished, is_exact: outlook.sample.is_none() })
+        Some(Self {
+            mean,
+            p95,
+            unfinished,
+            is_exact: outlook.sample.is_none(),
+        })
     }
 }
 
 impl Target {
     /// As a share of what is wanted. A race that never ends is a fault of its own.
     fn miss(self, length: Option<Length>) -> f64 {
-        let Some(Length { mean, p95, unfinished, .. }) = length else { return 1e9 };
+        let Some(Length {
+            mean,
+            p95,
+            unfinished,
+            ..
+        }) = length
+        else {
+            return 1e9;
+        };
         let beyond_bound = self.1.map_or(0.0, |bound| (p95 / bound - 1.0).max(0.0));
         (libm::log(mean / self.0).abs() - AIM).max(0.0) + 0.5 * beyond_bound + unfinished
     }

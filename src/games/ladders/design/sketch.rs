@@ -49,7 +49,11 @@ impl Sketch {
                 stretch: edge(part)..edge(part + 1),
             })
         };
-        let guards = if traps <= snakes && traps + columns < goal { traps } else { 0 };
+        let guards = if traps <= snakes && traps + columns < goal {
+            traps
+        } else {
+            0
+        };
         let blank = stretches(goal - guards..goal, guards, true)
             .chain(stretches(columns + 1..goal - guards, snakes - guards, true))
             .chain(stretches(2..top_row, ladders, false));
@@ -58,8 +62,13 @@ impl Sketch {
             return None;
         }
         (0..TRIES).find_map(|_| {
-            let mut sketch = Self { goal, jumps: blank.clone() };
-            (0..blank.len()).all(|index| sketch.redraw(index, stream, 0)).then_some(sketch)
+            let mut sketch = Self {
+                goal,
+                jumps: blank.clone(),
+            };
+            (0..blank.len())
+                .all(|index| sketch.redraw(index, stream, 0))
+                .then_some(sketch)
         })
     }
 
@@ -86,21 +95,37 @@ impl Sketch {
                 3 => (among(near(old.from)), old.to),
                 _ => (old.from, among(near(old.to))),
             };
-            self.jumps[index] = Jump { from, to, ..old.clone() };
+            self.jumps[index] = Jump {
+                from,
+                to,
+                ..old.clone()
+            };
             (from, to) != (old.from, old.to) && self.allows(index)
         })
     }
 
     fn allows(&self, index: usize) -> bool {
-        let Jump { from, to, is_snake, ref stretch } = self.jumps[index];
-        let mut others = self.jumps.iter().enumerate().filter(|(other, _)| *other != index);
+        let Jump {
+            from,
+            to,
+            is_snake,
+            ref stretch,
+        } = self.jumps[index];
+        let mut others = self
+            .jumps
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != index);
         stretch.contains(&from)
             && (2..=self.goal).contains(&to)
             && is_snake == (to < from)
             && from.abs_diff(to) >= SHORTEST
             && self.spot(from)[1] != self.spot(to)[1]
-            && others
-                .all(|(_, other)| ![other.from, other.to].iter().any(|it| [from, to].contains(it)))
+            && others.all(|(_, other)| {
+                ![other.from, other.to]
+                    .iter()
+                    .any(|it| [from, to].contains(it))
+            })
     }
 
     fn spot(&self, square: Square) -> [f32; 2] {
@@ -110,7 +135,9 @@ impl Sketch {
     /// How hard it is to read: jumps that cross, that run over each other's ends, or that lie flat.
     pub fn clutter(&self) -> f64 {
         let lines = Vec::from_iter(
-            self.jumps.iter().map(|jump| [jump.from, jump.to].map(|it| self.spot(it))),
+            self.jumps
+                .iter()
+                .map(|jump| [jump.from, jump.to].map(|it| self.spot(it))),
         );
         let mut clutter = 0.0;
         for (index, &[start, end]) in lines.iter().enumerate() {
@@ -125,7 +152,11 @@ impl Sketch {
                     ([start, end], other[1]),
                 ];
                 clutter += f32::from(crosses)
-                    + 2.0 * ends.iter().filter(|(line, it)| is_beside(*line, *it)).count() as f32;
+                    + 2.0
+                        * ends
+                            .iter()
+                            .filter(|(line, it)| is_beside(*line, *it))
+                            .count() as f32;
             }
         }
         clutter.into()
@@ -138,7 +169,9 @@ impl Sketch {
 
     pub fn board(&self) -> Board {
         let mut track = Track::plain(0, self.goal);
-        self.jumps.iter().for_each(|jump| track.set_jump(jump.from, jump.to));
+        self.jumps
+            .iter()
+            .for_each(|jump| track.set_jump(jump.from, jump.to));
         Board::Track(track)
     }
 }
@@ -147,8 +180,10 @@ type Line = [[f32; 2]; 2];
 
 /// How far a point is along a line and to one side of it, each times its length.
 fn offsets([start, end]: Line, point: [f32; 2]) -> (f32, f32) {
-    let ([dx, dy], [x, y]) =
-        ([end[0] - start[0], end[1] - start[1]], [point[0] - start[0], point[1] - start[1]]);
+    let ([dx, dy], [x, y]) = (
+        [end[0] - start[0], end[1] - start[1]],
+        [point[0] - start[0], point[1] - start[1]],
+    );
     (dx * x + dy * y, dx * y - dy * x)
 }
 

@@ -43,12 +43,26 @@ impl Turn {
     /// The share of live pieces that this turn ends.
     pub fn hazard(self) -> f64 {
         let ended = self.won + self.trapped;
-        if self.live == 0.0 { 1.0 } else { ended / (ended + self.live) }
+        if self.live == 0.0 {
+            1.0
+        } else {
+            ended / (ended + self.live)
+        }
     }
 
     fn scaled(self, by: f64) -> Self {
-        let Self { won, trapped, live, rolls } = self;
-        Self { won: won * by, trapped: trapped * by, live: live * by, rolls: rolls * by }
+        let Self {
+            won,
+            trapped,
+            live,
+            rolls,
+        } = self;
+        Self {
+            won: won * by,
+            trapped: trapped * by,
+            live: live * by,
+            rolls: rolls * by,
+        }
     }
 }
 
@@ -62,7 +76,13 @@ pub struct Curve {
 impl Curve {
     pub fn of(model: &Model, clock: Clock) -> Option<Self> {
         if model.status(model.start) == Status::Trapped {
-            return Some(Self { head: vec![Turn { trapped: 1.0, ..Turn::default() }], work: 0 });
+            return Some(Self {
+                head: vec![Turn {
+                    trapped: 1.0,
+                    ..Turn::default()
+                }],
+                work: 0,
+            });
         }
         let fewest_rolls = || u64::from(model.rolls_to_win()[model.start as usize]);
         if model.states() > MAX_STATES || fewest_rolls() * u64::from(model.states()) > MAX_WORK {
@@ -79,7 +99,10 @@ impl Curve {
             won += turn.won;
             let is_spent = turn.live == 0.0 || (turn.won > 0.0 && turn.live <= NEGLIGIBLE * won);
             if is_spent || before.is_some_and(|(due, last)| flow.has_settled(&due, last, turn)) {
-                return Some(Self { head, work: flow.work });
+                return Some(Self {
+                    head,
+                    work: flow.work,
+                });
             }
         }
         None
@@ -103,9 +126,26 @@ impl Curve {
     }
 
     pub fn means(&self) -> Means {
-        let mut means = Means { turns: 1.0, ..Means::default() };
-        for &Turn { won, trapped, live, rolls } in self.head.iter().chain([&self.tail()]) {
-            means.add(Means { rolls, turns: live, won, trapped }, 1.0);
+        let mut means = Means {
+            turns: 1.0,
+            ..Means::default()
+        };
+        for &Turn {
+            won,
+            trapped,
+            live,
+            rolls,
+        } in self.head.iter().chain([&self.tail()])
+        {
+            means.add(
+                Means {
+                    rolls,
+                    turns: live,
+                    won,
+                    trapped,
+                },
+                1.0,
+            );
         }
         means
     }
@@ -138,7 +178,10 @@ pub fn visits(model: &Model) -> Vec<f64> {
     let mut flow = Flow::new(model, Clock::Rolls);
     let mut visits = vec![0.0; model.states() as usize];
     for _ in 0..MAX_ROLLS {
-        visits.iter_mut().zip(&flow.due[0]).for_each(|(total, chance)| *total += chance);
+        visits
+            .iter_mut()
+            .zip(&flow.due[0])
+            .for_each(|(total, chance)| *total += chance);
         if flow.turn(false).live < 1e-4 {
             break;
         }
@@ -181,19 +224,33 @@ impl<'a> Flow<'a> {
         loop {
             turn.rolls += self.sweep();
             for &(state, status) in &self.ends {
-                let arrived: f64 =
-                    self.due.iter_mut().map(|due| std::mem::take(&mut due[state])).sum();
-                *if status == Status::Won { &mut turn.won } else { &mut turn.trapped } += arrived;
+                let arrived: f64 = self
+                    .due
+                    .iter_mut()
+                    .map(|due| std::mem::take(&mut due[state]))
+                    .sum();
+                *if status == Status::Won {
+                    &mut turn.won
+                } else {
+                    &mut turn.trapped
+                } += arrived;
             }
             let again = total(&self.due[0]);
-            let scale = if is_first_chance { turn.won } else { turn.rolls };
+            let scale = if is_first_chance {
+                turn.won
+            } else {
+                turn.rolls
+            };
             if again <= NEGLIGIBLE * scale || self.work >= MAX_WORK {
                 break;
             }
         }
         self.due[0].fill(0.0);
         self.due.rotate_left(1);
-        Turn { live: total(&self.due[0]) + total(&self.due[1]), ..turn }
+        Turn {
+            live: total(&self.due[0]) + total(&self.due[1]),
+            ..turn
+        }
     }
 
     /// Rolls wherever a roll is due now, and returns how many are expected. An extra roll further
@@ -206,7 +263,11 @@ impl<'a> Flow<'a> {
             if chance > VANISHING {
                 let moves = self.model.all_moves(state);
                 for each in moves {
-                    let wait = if self.clock == Clock::Turns { each.wait.into() } else { 1 };
+                    let wait = if self.clock == Clock::Turns {
+                        each.wait.into()
+                    } else {
+                        1
+                    };
                     due[wait][each.to as usize] += chance * per_way * each.weight();
                 }
                 rolled += chance;
@@ -220,8 +281,11 @@ impl<'a> Flow<'a> {
     /// Whether the chances are those of a turn ago (`due`, after the `last` turn), only smaller.
     fn has_settled(&self, due: &[f64], last: Turn, turn: Turn) -> bool {
         let shrink = turn.live / last.live;
-        let drift: f64 =
-            due.iter().zip(&self.due[0]).map(|(old, new)| (old * shrink - new).abs()).sum();
+        let drift: f64 = due
+            .iter()
+            .zip(&self.due[0])
+            .map(|(old, new)| (old * shrink - new).abs())
+            .sum();
         let expected = last.scaled(shrink);
         let surprise = (expected.won - turn.won).abs() + (expected.trapped - turn.trapped).abs();
         drift < SETTLED * turn.live && surprise < SETTLED * (turn.won + turn.trapped)
@@ -231,6 +295,8 @@ impl<'a> Flow<'a> {
 /// Four sums side by side are quicker than one, and as reproducible.
 fn total(chances: &[f64]) -> f64 {
     let (fours, rest) = chances.as_chunks::<4>();
-    let sums = fours.iter().fold([0.0; 4], |sums, four| std::array::from_fn(|i| sums[i] + four[i]));
+    let sums = fours.iter().fold([0.0; 4], |sums, four| {
+        std::array::from_fn(|i| sums[i] + four[i])
+    });
     sums.iter().chain(rest).sum()
 }

@@ -79,7 +79,11 @@ impl Duel {
         }
         let [mean_rolls, changes, comeback] =
             [won.rolls, won.changes[0] + won.changes[1], comebacks].map(|sum| sum / won.chance());
-        Some(Self { wins, mean_rolls, leads: Leads { changes, comeback } })
+        Some(Self {
+            wins,
+            mean_rolls,
+            leads: Leads { changes, comeback },
+        })
     }
 }
 
@@ -96,8 +100,10 @@ impl Races {
     }
 
     fn give_the_lead(&mut self, seat: usize) {
-        let (chance, changes) =
-            (self.chance(), self.changes[0] + self.changes[1] + self.chances[1 - seat]);
+        let (chance, changes) = (
+            self.chance(),
+            self.changes[0] + self.changes[1] + self.chances[1 - seat],
+        );
         (self.chances, self.changes) = Default::default();
         (self.chances[seat], self.changes[seat]) = (chance, changes);
     }
@@ -112,18 +118,29 @@ impl<'a> Flow<'a> {
             if *number == usize::MAX {
                 *number = waiters.len();
                 let (place, fate) = (model.place(state), model.fate(state));
-                waiters.push(Waiter { state, sits_out, place, fate });
+                waiters.push(Waiter {
+                    state,
+                    sits_out,
+                    place,
+                    fate,
+                });
             }
         };
-        [model.start, model.home].into_iter().for_each(|state| note(state, false));
+        [model.start, model.home]
+            .into_iter()
+            .for_each(|state| note(state, false));
         for state in (0..model.states()).filter(|&it| model.status(it) != Status::Unreachable) {
             for &throw in model.throws() {
-                for taken in
-                    model.moves(state, throw).iter().filter(|&&it| model.ends_turn(throw, it))
+                for taken in model
+                    .moves(state, throw)
+                    .iter()
+                    .filter(|&&it| model.ends_turn(throw, it))
                 {
                     note(taken.to, false);
                     if taken.wait == 2 {
-                        [taken.to, model.home].into_iter().for_each(|state| note(state, true));
+                        [taken.to, model.home]
+                            .into_iter()
+                            .for_each(|state| note(state, true));
                     }
                 }
             }
@@ -142,7 +159,11 @@ impl<'a> Flow<'a> {
             rolling,
             is_due: vec![false; states],
             passed,
-            work_left: if model.has_capture { MAX_WORK_WITH_CAPTURE } else { MAX_WORK },
+            work_left: if model.has_capture {
+                MAX_WORK_WITH_CAPTURE
+            } else {
+                MAX_WORK
+            },
         })
     }
 
@@ -150,7 +171,13 @@ impl<'a> Flow<'a> {
     fn turn(&mut self) -> Option<Races> {
         let count = self.waiters.len();
         let waiting = std::mem::replace(&mut self.passed, vec![Races::default(); count * count]);
-        for (mover, &Waiter { state, sits_out, .. }) in self.waiters.iter().enumerate() {
+        for (
+            mover,
+            &Waiter {
+                state, sits_out, ..
+            },
+        ) in self.waiters.iter().enumerate()
+        {
             let row = match sits_out {
                 true => &mut self.passed[self.numbers[state as usize][0] * count..],
                 false => &mut self.rolling[state as usize * count..],
@@ -174,10 +201,15 @@ impl<'a> Flow<'a> {
 
     fn roll(&mut self, state: State, won: &mut Races) {
         let (model, count) = (self.model, self.waiters.len());
-        let row = self.rolling[state as usize * count..][..count].iter_mut().map(std::mem::take);
-        let mut row =
-            Vec::from_iter(row.enumerate().filter(|(_, races)| races.chance() > VANISHING));
-        row.iter_mut().for_each(|(_, races)| races.rolls += races.chance());
+        let row = self.rolling[state as usize * count..][..count]
+            .iter_mut()
+            .map(std::mem::take);
+        let mut row = Vec::from_iter(
+            row.enumerate()
+                .filter(|(_, races)| races.chance() > VANISHING),
+        );
+        row.iter_mut()
+            .for_each(|(_, races)| races.rolls += races.chance());
         self.work_left = self
             .work_left
             .saturating_sub((count + row.len() * model.all_moves(state).len()) as u64);
@@ -198,9 +230,13 @@ impl<'a> Flow<'a> {
                 false => &mut self.rolling[to * count..],
             };
             let fate = model.fate(taken.to);
-            let hit = model.captures(taken.to, taken.to).then(|| model.place(taken.to));
+            let hit = model
+                .captures(taken.to, taken.to)
+                .then(|| model.place(taken.to));
             for (other, races) in &row {
-                let Waiter { place, sits_out, .. } = self.waiters[*other];
+                let Waiter {
+                    place, sits_out, ..
+                } = self.waiters[*other];
                 let other = if hit == Some(place) {
                     self.numbers[model.home as usize][usize::from(sits_out)]
                 } else {

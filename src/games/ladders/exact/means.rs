@@ -18,8 +18,17 @@ pub struct Length {
 impl Means {
     /// The mean game in rolls and in turns, which is infinite if the piece may never win.
     pub fn to_win(self) -> Length {
-        let unless_trapped = |mean| if self.trapped > 0.0 { f64::INFINITY } else { mean };
-        Length { rolls: unless_trapped(self.rolls), turns: unless_trapped(self.turns) }
+        let unless_trapped = |mean| {
+            if self.trapped > 0.0 {
+                f64::INFINITY
+            } else {
+                mean
+            }
+        };
+        Length {
+            rolls: unless_trapped(self.rolls),
+            turns: unless_trapped(self.turns),
+        }
     }
 
     pub fn add(&mut self, other: Self, weight: f64) {

@@ -43,7 +43,9 @@ impl Odds<'_> {
 
     /// The chance that a seat wins on its own `turn`-th turn.
     pub fn win_on(&self, turn: u64, seat: usize) -> f64 {
-        self.rounds().nth(turn as usize - 1).map_or(0.0, |round| self.wins_in(round, seat))
+        self.rounds()
+            .nth(turn as usize - 1)
+            .map_or(0.0, |round| self.wins_in(round, seat))
     }
 
     /// `None` if no race finishes, or if races are too long to sum.
@@ -52,8 +54,11 @@ impl Odds<'_> {
         let (mut mean_turns, mut mean_all_turns, mut mean_rolls) = (0.0, 0.0, 0.0);
         let mut shares = vec![0.0];
         let mut is_listed = false;
-        for (earlier, round) in
-            self.rounds().take(MAX_TURNS).take_while(|_| finished > 0.0).enumerate()
+        for (earlier, round) in self
+            .rounds()
+            .take(MAX_TURNS)
+            .take_while(|_| finished > 0.0)
+            .enumerate()
         {
             for seat in 0..self.players {
                 let share = self.wins_in(round, seat) / finished;
@@ -71,24 +76,41 @@ impl Odds<'_> {
             if rest < 1e-17 {
                 let all_turns = is_listed.then_some(shares);
                 let mean_rolls = (self.curve.means().trapped == 0.0).then_some(mean_rolls);
-                return Some(Lengths { mean_turns, mean_all_turns, mean_rolls, all_turns });
+                return Some(Lengths {
+                    mean_turns,
+                    mean_all_turns,
+                    mean_rolls,
+                    all_turns,
+                });
             }
         }
         None
     }
 
     fn rounds(&self) -> impl Iterator<Item = Round> {
-        self.curve.turns().scan((1.0, 0.0), |(not_won, trapped), turn| {
-            *trapped += turn.trapped;
-            let after = turn.live + *trapped;
-            Some(Round { turn, before: std::mem::replace(not_won, after), after })
-        })
+        self.curve
+            .turns()
+            .scan((1.0, 0.0), |(not_won, trapped), turn| {
+                *trapped += turn.trapped;
+                let after = turn.live + *trapped;
+                Some(Round {
+                    turn,
+                    before: std::mem::replace(not_won, after),
+                    after,
+                })
+            })
     }
 
     /// The chance that nobody else has won when a seat's turn comes in this round.
     fn is_still_open(&self, round: Round, seat: usize) -> f64 {
         (1..self.players)
-            .map(|other| if other <= seat { round.after } else { round.before })
+            .map(|other| {
+                if other <= seat {
+                    round.after
+                } else {
+                    round.before
+                }
+            })
             .product()
     }
 
@@ -103,13 +125,22 @@ impl Odds<'_> {
         let (to_win, never) = (self.curve.tail().won, self.curve.means().trapped);
         let mut polynomial = vec![0.0, to_win * hazard];
         for other in 1..self.players {
-            let yet_to_win = if other <= seat { to_win * (1.0 - hazard) } else { to_win };
+            let yet_to_win = if other <= seat {
+                to_win * (1.0 - hazard)
+            } else {
+                to_win
+            };
             polynomial.push(0.0);
             for power in (1..polynomial.len()).rev() {
                 polynomial[power] = polynomial[power] * never + polynomial[power - 1] * yet_to_win;
             }
         }
         let series = |power: usize| -1.0 / libm::expm1(power as f64 * libm::log1p(-hazard));
-        polynomial.iter().enumerate().skip(1).map(|(power, factor)| factor * series(power)).sum()
+        polynomial
+            .iter()
+            .enumerate()
+            .skip(1)
+            .map(|(power, factor)| factor * series(power))
+            .sum()
     }
 }

@@ -24,13 +24,27 @@ impl Shortest {
         let turns = fewest_turns(model)?;
         let mut values = Vec::from_iter(model.throws().iter().map(|throw| throw.pips));
         values.dedup();
-        let descent = Descent { model, values, rolls_to_win: model.rolls_to_win() };
-        Some(Self { rolls: descent.first_game(), sequences: descent.count(), turns })
+        let descent = Descent {
+            model,
+            values,
+            rolls_to_win: model.rolls_to_win(),
+        };
+        Some(Self {
+            rolls: descent.first_game(),
+            sequences: descent.count(),
+            turns,
+        })
     }
 
     /// The turns that those dice take, which may be more than the fewest.
     pub fn own_turns(&self) -> u64 {
-        self.rolls.iter().rev().skip(1).map(|roll| u64::from(roll.taken.wait)).sum::<u64>() + 1
+        self.rolls
+            .iter()
+            .rev()
+            .skip(1)
+            .map(|roll| u64::from(roll.taken.wait))
+            .sum::<u64>()
+            + 1
     }
 
     pub fn dice(&self) -> Vec<u8> {
@@ -76,13 +90,18 @@ impl Descent<'_> {
         let mut options = Vec::new();
         for _ in 0..self.length() {
             let mut by_die = self.values.iter().map(|&pips| self.rolls(&states, pips));
-            let rolls = by_die.find(|rolls| !rolls.is_empty()).expect("some die leads nearer");
+            let rolls = by_die
+                .find(|rolls| !rolls.is_empty())
+                .expect("some die leads nearer");
             states = destinations(&rolls);
             options.push(rolls);
         }
         let mut state = states[0];
         let trace_back = |rolls: &Vec<Roll>| {
-            let roll = *rolls.iter().find(|roll| roll.taken.to == state).expect("one led here");
+            let roll = *rolls
+                .iter()
+                .find(|roll| roll.taken.to == state)
+                .expect("one led here");
             state = roll.from;
             roll
         };

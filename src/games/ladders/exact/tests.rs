@@ -38,8 +38,11 @@ fn every_row_of_the_reference_table_is_reproduced() {
     assert_eq!(rows.len(), 21);
     for row in rows {
         let fields: Vec<&str> = row.split(',').collect();
-        let numbers =
-            |index: usize| fields[index].split(' ').map(|each| each.parse::<f64>().unwrap());
+        let numbers = |index: usize| {
+            fields[index]
+                .split(' ')
+                .map(|each| each.parse::<f64>().unwrap())
+        };
         let number = |index| numbers(index).next().unwrap();
         let rules = Rules {
             finish: clap::ValueEnum::from_str(fields[1], false).unwrap(),
@@ -48,7 +51,10 @@ fn every_row_of_the_reference_table_is_reproduced() {
         };
         let setup = with_rules(built_in(fields[0]), rules);
         let (game, curve) = (Shortest::of(&setup.allowed).unwrap(), curve(&setup));
-        let odds = Odds { curve: &curve, players: number(3) as usize };
+        let odds = Odds {
+            curve: &curve,
+            players: number(3) as usize,
+        };
         assert_eq!(game.rolls.len() as f64, number(4), "{row}");
         assert_eq!(game.sequences, Some(number(5)), "{row}");
         assert_eq!(game.turns as f64, number(6), "{row}");
@@ -63,34 +69,58 @@ fn every_row_of_the_reference_table_is_reproduced() {
 
 #[test]
 fn the_classic_board_is_won_soonest_by_1_1_6_6_1_6_6() {
-    assert_eq!(shortest(built_in("classic")).unwrap().dice(), [1, 1, 6, 6, 1, 6, 6]);
+    assert_eq!(
+        shortest(built_in("classic")).unwrap().dice(),
+        [1, 1, 6, 6, 1, 6, 6]
+    );
 }
 
 #[test]
 fn althoens_board_has_its_published_median_and_mode() {
     let curve = curve(&standard(built_in("althoen")));
     assert_eq!(curve.quantile(0.5), Some(32.0));
-    let mode = (1..).zip(curve.turns().take(200)).max_by(|a, b| a.1.won.total_cmp(&b.1.won));
+    let mode = (1..)
+        .zip(curve.turns().take(200))
+        .max_by(|a, b| a.1.won.total_cmp(&b.1.won));
     assert_eq!(mode.unwrap().0, 22);
 }
 
 #[test]
 fn fifteen_faces_are_quickest_on_althoens_board() {
-    let mean =
-        |faces| mean_rolls(&with_rules(built_in("althoen"), Rules { faces, ..Rules::STANDARD }));
-    assert_eq!((2..=100).min_by(|&a, &b| mean(a).total_cmp(&mean(b))), Some(15));
+    let mean = |faces| {
+        mean_rolls(&with_rules(
+            built_in("althoen"),
+            Rules {
+                faces,
+                ..Rules::STANDARD
+            },
+        ))
+    };
+    assert_eq!(
+        (2..=100).min_by(|&a, &b| mean(a).total_cmp(&mean(b))),
+        Some(15)
+    );
     assert_near(mean(15), 25.81, 2e-4);
 }
 
 #[test]
 fn jumps_do_not_chain() {
-    assert_eq!(shortest(track(1, 36, &[(2, 15), (15, 36)])).unwrap().rolls.len(), 3);
+    assert_eq!(
+        shortest(track(1, 36, &[(2, 15), (15, 36)]))
+            .unwrap()
+            .rolls
+            .len(),
+        3
+    );
 }
 
 #[test]
 fn sequences_are_counted_by_dice_and_not_by_squares() {
     let game = shortest(track(1, 36, &[(2, 15), (14, 35), (17, 13)])).unwrap();
-    assert_eq!((game.dice(), game.sequences), (vec![1, 2, 1, 1], Some(21.0)));
+    assert_eq!(
+        (game.dice(), game.sequences),
+        (vec![1, 2, 1, 1], Some(21.0))
+    );
 }
 
 #[test]
@@ -107,14 +137,27 @@ fn an_empty_matrix_of_side_20_takes_67_rolls() {
 #[test]
 fn small_boards_have_the_means_that_public_programs_get_wrong() {
     assert_eq!(shortest(track(0, 10, &[(2, 10)])).unwrap().rolls.len(), 1);
-    assert_near(mean_rolls(&standard(track(0, 10, &[(2, 10)]))), 6.19444, 1e-6);
-    let overshoot = Rules { finish: Finish::Overshoot, ..Rules::STANDARD };
-    assert_near(mean_rolls(&with_rules(track(0, 25, &[]), overshoot)), 7.61908, 1e-6);
+    assert_near(
+        mean_rolls(&standard(track(0, 10, &[(2, 10)]))),
+        6.19444,
+        1e-6,
+    );
+    let overshoot = Rules {
+        finish: Finish::Overshoot,
+        ..Rules::STANDARD
+    };
+    assert_near(
+        mean_rolls(&with_rules(track(0, 25, &[]), overshoot)),
+        7.61908,
+        1e-6,
+    );
 }
 
 #[test]
 fn a_ladder_can_lengthen_the_game() {
-    let Board::Track(mut althoen) = built_in("althoen") else { panic!("it is a track") };
+    let Board::Track(mut althoen) = built_in("althoen") else {
+        panic!("it is a track")
+    };
     althoen.set_jump(79, 81);
     let setup = standard(Board::Track(althoen));
     assert_near(mean_rolls(&setup), 41.9487, 2e-6);
@@ -125,50 +168,95 @@ fn a_ladder_can_lengthen_the_game() {
 
 #[test]
 fn a_trap_leaves_a_chance_of_finishing_and_no_mean() {
-    let jumps: Vec<_> = (8..=13).map(|square| (square, 7)).chain([(2, 15)]).collect();
+    let jumps: Vec<_> = (8..=13)
+        .map(|square| (square, 7))
+        .chain([(2, 15)])
+        .collect();
     let setup = standard(track(0, 20, &jumps));
     assert_eq!(Shortest::of(&setup.allowed).unwrap().rolls.len(), 2);
     assert_near(Means::of(setup.played()).unwrap().won, 7.0 / 36.0, 1e-14);
     assert_eq!(mean_rolls(&setup), f64::INFINITY);
     let curve = curve(&setup);
-    assert_near(Odds { curve: &curve, players: 2 }.win(0), 0.177189, 3e-6);
-    assert_near(Odds { curve: &curve, players: 2 }.win(1), 0.173892, 3e-6);
+    assert_near(
+        Odds {
+            curve: &curve,
+            players: 2,
+        }
+        .win(0),
+        0.177189,
+        3e-6,
+    );
+    assert_near(
+        Odds {
+            curve: &curve,
+            players: 2,
+        }
+        .win(1),
+        0.173892,
+        3e-6,
+    );
     assert_eq!(curve.quantile(0.5), None);
 }
 
 /// Only a 6 goes on, and any other face goes home, so a game is a wait for twenty 6s in a row.
 #[test]
 fn a_game_of_four_quadrillion_rolls_keeps_its_precision() {
-    let snakes: Vec<_> =
-        (1..120).filter(|square| square % 6 != 0).map(|square| (square, 0)).collect();
+    let snakes: Vec<_> = (1..120)
+        .filter(|square| square % 6 != 0)
+        .map(|square| (square, 0))
+        .collect();
     let setup = standard(track(0, 120, &snakes));
     let mean = (6f64.powi(21) - 6.0) / 5.0;
     assert_near(mean_rolls(&setup), mean, 1e-13);
     let curve = curve(&setup);
-    assert_near(curve.quantile(0.5).unwrap(), mean * std::f64::consts::LN_2, 1e-10);
-    assert_near(Odds { curve: &curve, players: 3 }.win(2), 1.0 / 3.0, 1e-10);
+    assert_near(
+        curve.quantile(0.5).unwrap(),
+        mean * std::f64::consts::LN_2,
+        1e-10,
+    );
+    assert_near(
+        Odds {
+            curve: &curve,
+            players: 3,
+        }
+        .win(2),
+        1.0 / 3.0,
+        1e-10,
+    );
 }
 
 #[test]
 fn elimination_and_the_curve_agree_on_a_board_of_ten_thousand_squares() {
     let track = crate::games::ladders::kinds::bfs::random_track(10_000, 0.1, &mut Stream::new(1));
     let setup = standard(Board::Track(track));
-    assert_near(eliminate(setup.played()).0.unwrap().rolls, curve(&setup).means().rolls, 1e-9);
+    assert_near(
+        eliminate(setup.played()).0.unwrap().rolls,
+        curve(&setup).means().rolls,
+        1e-9,
+    );
 }
 
 #[test]
 fn the_visits_to_all_squares_add_up_to_the_mean() {
-    assert_near(visits(standard(built_in("classic")).played()).iter().sum(), 39.598, 1e-3);
+    assert_near(
+        visits(standard(built_in("classic")).played()).iter().sum(),
+        39.598,
+        1e-3,
+    );
 }
 
 /// Whether some choice at the forks wins with the last of these dice.
 fn can_win(setup: &Setup, piece: Piece, dice: &[u8]) -> bool {
-    let Some((&die, later)) = dice.split_first() else { return setup.board.is_goal(piece.place) };
+    let Some((&die, later)) = dice.split_first() else {
+        return setup.board.is_goal(piece.place);
+    };
     let mut wins = false;
     let throw = setup.allowed.throws()[usize::from(die) - 1];
-    setup.board.rests(piece, throw, setup.rules.finish, |rest, _| {
-        wins |= can_win(setup, rest.piece, later)
-    });
+    setup
+        .board
+        .rests(piece, throw, setup.rules.finish, |rest, _| {
+            wins |= can_win(setup, rest.piece, later)
+        });
     wins
 }
 
@@ -180,17 +268,25 @@ fn the_shortest_games_are_those_that_brute_force_finds() {
         let mut sequences = vec![Vec::new()];
         let winners = (0..MAX_ROLLS).find_map(|_| {
             let longer = |dice: &Vec<u8>| {
-                (1..=setup.rules.faces).map(|die| [&dice[..], &[die]].concat()).collect::<Vec<_>>()
+                (1..=setup.rules.faces)
+                    .map(|die| [&dice[..], &[die]].concat())
+                    .collect::<Vec<_>>()
             };
             sequences = sequences.iter().flat_map(longer).collect();
-            let winners =
-                sequences.iter().filter(|dice| can_win(&setup, setup.board.start(), dice));
+            let winners = sequences
+                .iter()
+                .filter(|dice| can_win(&setup, setup.board.start(), dice));
             Some(winners.cloned().collect::<Vec<_>>()).filter(|winners| !winners.is_empty())
         });
         let found = Shortest::of(&setup.allowed).filter(|game| game.rolls.len() <= MAX_ROLLS);
         let wanted = winners.map(|winners| (winners[0].clone(), Some(winners.len() as f64)));
         solved += usize::from(wanted.is_some());
-        assert_eq!(found.map(|game| (game.dice(), game.sequences)), wanted, "{:?}", setup.board);
+        assert_eq!(
+            found.map(|game| (game.dice(), game.sequences)),
+            wanted,
+            "{:?}",
+            setup.board
+        );
     }
     assert!(solved > 150);
 }
@@ -212,7 +308,10 @@ fn simulation_agrees_with_the_chain_on_random_boards() {
     let (mut dice, mut choices) = (Stream::new(3), Stream::new(4));
     for (index, setup) in random_setups(5).take(150).enumerate() {
         let (model, players, curve) = (setup.played(), 1 + index / 2 % 4, curve(&setup));
-        let odds = Odds { curve: &curve, players };
+        let odds = Odds {
+            curve: &curve,
+            players,
+        };
         let mut play = || {
             let roll = |_| model.roll(&mut dice);
             RaceState::new(model.start, players, 0).play_out(model, roll, &mut choices, |_, _| {})
@@ -228,14 +327,20 @@ fn simulation_agrees_with_the_chain_on_random_boards() {
                 &index,
             );
         }
-        let Some(lengths) = odds.lengths() else { continue };
+        let Some(lengths) = odds.lengths() else {
+            continue;
+        };
         assert_mean(
             endings.iter().flatten().map(|won| won.all_turns as f64),
             lengths.mean_all_turns,
             &index,
         );
         if let Some(mean) = lengths.mean_rolls {
-            assert_mean(endings.iter().flatten().map(|won| won.rolls as f64), mean, &index);
+            assert_mean(
+                endings.iter().flatten().map(|won| won.rolls as f64),
+                mean,
+                &index,
+            );
         }
     }
 }

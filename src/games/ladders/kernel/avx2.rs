@@ -50,7 +50,9 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> Lanes for ByteLanes<PLAYERS, 
         };
         if EXTRA_ROLL {
             let totals = self.extra_rolls.as_flattened_mut();
-            each_lane(ended, |lane| stops.extra_rolls[lane] = std::mem::take(&mut totals[lane]));
+            each_lane(ended, |lane| {
+                stops.extra_rolls[lane] = std::mem::take(&mut totals[lane])
+            });
         }
         ended
     }
@@ -102,7 +104,9 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
             stops.spare_rolls.as_chunks_mut().0[register] = bytes(spare_rolls);
             if EXTRA_ROLL {
                 let totals = self.extra_rolls[register].iter_mut();
-                totals.zip(bytes(extra_rolls)).for_each(|(total, more)| *total += u32::from(more));
+                totals
+                    .zip(bytes(extra_rolls))
+                    .for_each(|(total, more)| *total += u32::from(more));
             }
             ended.as_chunks_mut().0[register] = _mm256_movemask_epi8(is_over).to_le_bytes();
         }
@@ -138,7 +142,12 @@ impl Proof {
         let slices = std::array::from_fn(|slice| {
             vector(std::array::from_fn(|byte| {
                 let index = 16 * slice + byte % 16;
-                track.entries[index] ^ if slice == 0 { 0 } else { track.entries[index - 16] }
+                track.entries[index]
+                    ^ if slice == 0 {
+                        0
+                    } else {
+                        track.entries[index - 16]
+                    }
             }))
         });
         let all = |byte: u8| vector([byte; WIDTH]);
@@ -157,7 +166,9 @@ impl Proof {
 
     /// Fills `found` with the entry of each index in a `table` of at most 16.
     pub fn look_up(self, table: &[u8], indices: &[u8], found: &mut [u8]) {
-        let table = vector(std::array::from_fn(|byte| table.get(byte % 16).copied().unwrap_or(0)));
+        let table = vector(std::array::from_fn(|byte| {
+            table.get(byte % 16).copied().unwrap_or(0)
+        }));
         // SAFETY: `self` is a `Proof`.
         unsafe { look_up(table, indices, found) }
     }
@@ -176,7 +187,12 @@ impl Proof {
 
 #[target_feature(enable = "avx2")]
 fn look_up(table: __m256i, indices: &[u8], found: &mut [u8]) {
-    for (found, &indices) in found.as_chunks_mut().0.iter_mut().zip(indices.as_chunks().0) {
+    for (found, &indices) in found
+        .as_chunks_mut()
+        .0
+        .iter_mut()
+        .zip(indices.as_chunks().0)
+    {
         *found = bytes(_mm256_shuffle_epi8(table, vector(indices)));
     }
 }
@@ -186,8 +202,15 @@ fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [
     let faces = _mm256_set1_epi16(die.faces as i16);
     let threshold = _mm256_set1_epi16(die.threshold as i16);
     // Rotating each 64-bit word left by 24 bits moves whole bytes, which one shuffle can do.
-    let rotation = vector(std::array::from_fn(|byte| (byte & 8 | (byte + 5) & 7) as u8));
-    let state = [generators.a, generators.b, generators.c, [generators.counter; 4]];
+    let rotation = vector(std::array::from_fn(|byte| {
+        (byte & 8 | (byte + 5) & 7) as u8
+    }));
+    let state = [
+        generators.a,
+        generators.b,
+        generators.c,
+        [generators.counter; 4],
+    ];
     // SAFETY: the sizes are equal, and any bits make a vector.
     let [mut a, mut b, mut c, mut counter] =
         unsafe { transmute::<[[u64; 4]; 4], [__m256i; 4]>(state) };
@@ -204,9 +227,9 @@ fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [
             let second = high_halves(words, faces);
             words = _mm256_mullo_epi16(words, faces);
             // Packing interleaves the halves of its inputs, which the permutation puts back in order.
-            *strip = bytes(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(
-                first, second,
-            )));
+            *strip = bytes(_mm256_permute4x64_epi64::<0b11_01_10_00>(
+                _mm256_packus_epi16(first, second),
+            ));
         }
         let missing_data = _mm256_subs_epu16(threshold, words);
         filled += _mm256_testz_si256(missing_data, missing_data) as usize;

@@ -53,12 +53,16 @@ impl<const PLAYERS: usize> WideLanes<PLAYERS> {
                 let index = _mm512_add_epi8(*piece, vector(row.as_chunks().0[register]));
                 let entry = _mm512_permutex2var_epi8(self.table[0], index, self.table[1]);
                 *piece = _mm512_mask_blend_epi8(_mm512_movepi8_mask(entry), entry, *piece);
-                mark =
-                    _mm512_max_epi8(mark, _mm512_sub_epi8(entry, _mm512_set1_epi8(earlier as i8)));
+                mark = _mm512_max_epi8(
+                    mark,
+                    _mm512_sub_epi8(entry, _mm512_set1_epi8(earlier as i8)),
+                );
             }
             let mut is_over = _mm512_cmpge_epi8_mask(mark, least_winning_mark);
             if let Some(trap) = self.trap {
-                is_over |= moved.iter().fold(!0, |all, &it| all & _mm512_cmpeq_epi8_mask(it, trap));
+                is_over |= moved
+                    .iter()
+                    .fold(!0, |all, &it| all & _mm512_cmpeq_epi8_mask(it, trap));
             }
             *pieces = moved.map(|piece| _mm512_mask_blend_epi8(is_over, piece, self.start));
             let spare_rolls = _mm512_subs_epi8(mark, least_winning_mark);

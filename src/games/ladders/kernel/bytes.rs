@@ -32,8 +32,11 @@ impl ByteTrack {
         let (goal, span) = (track.goal() as usize, usize::from(codes.span));
         // A piece that has yet to enter stands on a square of its own, past all the other entries.
         let outside = goal - 1 + span;
-        let (length, last_square) =
-            if rules.enter > 0 { (outside + span, outside) } else { (outside, goal - 1) };
+        let (length, last_square) = if rules.enter > 0 {
+            (outside + span, outside)
+        } else {
+            (outside, goal - 1)
+        };
         if length > ENTRIES
             || last_square >= SQUARES
             || codes.least_pips == 0
@@ -59,7 +62,11 @@ impl ByteTrack {
         Some(Self {
             entries: std::array::from_fn(entry),
             length,
-            start: if is_waiting { outside as u8 } else { byte(track.start) },
+            start: if is_waiting {
+                outside as u8
+            } else {
+                byte(track.start)
+            },
             trap: trap.map(|square| square as u8),
             offset: codes.offset,
             first_again: codes.first_again.unwrap_or(0),

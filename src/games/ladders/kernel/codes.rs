@@ -28,18 +28,27 @@ impl Codes {
     pub fn new(rules: &Rules, all: &[Throw]) -> Option<Self> {
         let least_pips = all[0].pips;
         let span = all[all.len() - 1].pips - least_pips + 1;
-        let offset = if rules.dice > 1 && rules.extra_roll { span } else { 0 };
+        let offset = if rules.dice > 1 && rules.extra_roll {
+            span
+        } else {
+            0
+        };
         let mut throws = vec![None; span.checked_add(offset)?.into()];
         let code =
             |throw: &Throw| throw.pips - least_pips + if throw.rolls_again { offset } else { 0 };
-        all.iter().for_each(|throw| throws[usize::from(code(throw))] = Some(*throw));
+        all.iter()
+            .for_each(|throw| throws[usize::from(code(throw))] = Some(*throw));
         Some(Self {
             throws,
             least_pips,
             span,
             offset,
             first_again: all.iter().filter(|throw| throw.rolls_again).map(code).min(),
-            faces: if rules.spinner.is_empty() { rules.faces } else { rules.spinner.len() as u8 },
+            faces: if rules.spinner.is_empty() {
+                rules.faces
+            } else {
+                rules.spinner.len() as u8
+            },
             dice: rules.dice,
             spinner: rules.spinner.iter().map(|pips| pips - least_pips).collect(),
         })

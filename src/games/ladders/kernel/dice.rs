@@ -28,7 +28,12 @@ impl Dice {
     pub fn new(faces: u8, stream: &mut Stream) -> Self {
         let [a, b, c] = [(); 3].map(|()| [(); 4].map(|()| stream.next_u64()));
         Self {
-            generators: Generators { a, b, c, counter: 1 },
+            generators: Generators {
+                a,
+                b,
+                c,
+                counter: 1,
+            },
             faces,
             rows: AlignedRows([[0; LANES]; ROWS]),
             #[cfg(target_arch = "x86_64")]
@@ -72,8 +77,11 @@ fn fill_portably<const PAIRS: usize>(
         let words = &mut words[..(draws.len() - filled).min(AT_ONCE)];
         generators.draw(words);
         for drawn in words {
-            filled +=
-                usize::from(split(drawn.as_flattened().as_chunks().0, die, &mut draws[filled]));
+            filled += usize::from(split(
+                drawn.as_flattened().as_chunks().0,
+                die,
+                &mut draws[filled],
+            ));
         }
     }
 }
@@ -86,7 +94,9 @@ fn split<const PAIRS: usize>(drawn: &[[u8; 2]], die: Die, strips: &mut [Strip; P
         *strip = words.map(|word| ((u32::from(word) * u32::from(die.faces)) >> 16) as u8);
         words = words.map(|word| word.wrapping_mul(die.faces));
     }
-    words.iter().fold(true, |all, &left| all & (left >= die.threshold))
+    words
+        .iter()
+        .fold(true, |all, &left| all & (left >= die.threshold))
 }
 
 #[cfg(test)]
@@ -95,12 +105,20 @@ mod tests {
 
     #[test]
     fn the_generators_give_the_numbers_of_numpys_sfc64() {
-        let mut generators = Generators { a: [1; 4], b: [2; 4], c: [3; 4], counter: 1 };
+        let mut generators = Generators {
+            a: [1; 4],
+            b: [2; 4],
+            c: [3; 4],
+            counter: 1,
+        };
         let mut draws = [[[0; 8]; 4]; 20];
         generators.draw(&mut draws);
         assert_eq!(draws[1].map(u64::from_le_bytes), [31; 4]);
         generators.draw(&mut draws);
-        assert_eq!(draws[19].map(u64::from_le_bytes), [8_366_274_051_281_060_162; 4]);
+        assert_eq!(
+            draws[19].map(u64::from_le_bytes),
+            [8_366_274_051_281_060_162; 4]
+        );
     }
 
     #[test]

@@ -17,8 +17,11 @@ pub fn drive<const PLAYERS: usize, L: Lanes>(
 ) {
     // For each lane, the number of its game and the clock when that began.
     let mut playing: [(usize, u64); LANES] = std::array::from_fn(|lane| (lane, 0));
-    let [mut stops, mut next_stops] =
-        [Stops { spare_rolls: [0; LANES], extra_rolls: [0; LANES] }; 2].map(Box::new);
+    let [mut stops, mut next_stops] = [Stops {
+        spare_rolls: [0; LANES],
+        extra_rolls: [0; LANES],
+    }; 2]
+        .map(Box::new);
     let mut ended = LaneSet::default();
     let (mut begun, mut passed_over, mut clock) = (LANES, 0, 0);
     while begun - LANES - passed_over < games {

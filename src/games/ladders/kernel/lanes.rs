@@ -43,8 +43,15 @@ impl Stops {
     #[inline(always)]
     pub fn ending<L: Lanes>(&self, lane: usize, rolls: u64) -> Option<Ending> {
         let rolls = rolls - u64::try_from(self.spare_rolls[lane] as i8).ok()?;
-        let extra_rolls = if L::HAS_EXTRA_ROLLS { self.extra_rolls[lane] } else { 0 };
-        Some(Ending { rolls, all_turns: rolls - u64::from(extra_rolls) })
+        let extra_rolls = if L::HAS_EXTRA_ROLLS {
+            self.extra_rolls[lane]
+        } else {
+            0
+        };
+        Some(Ending {
+            rolls,
+            all_turns: rolls - u64::from(extra_rolls),
+        })
     }
 }
 

@@ -73,7 +73,9 @@ impl Kernel {
         let is_serial = rules.three_sixes != ThreeSixes::Off || rules.capture;
         Some(Self {
             players,
-            pairs: (!is_serial).then(|| PairTable::new(model, &codes)).flatten(),
+            pairs: (!is_serial)
+                .then(|| PairTable::new(model, &codes))
+                .flatten(),
             engine: match is_serial {
                 true => Engine::Serial(Steps::new(model, &codes)),
                 false => Engine::Lanes(Transitions::new(model, &codes)),
@@ -107,9 +109,11 @@ impl Kernel {
     pub fn first_throws(&self, stream: Stream) -> impl Iterator<Item = Throw> {
         let mut thrower = Thrower::new(&self.codes, stream);
         let of_the_first = |rows: &[DiceRow]| match self.engine {
-            Engine::Lanes(_) => {
-                rows.chunks_exact(stretch(self.players)).flatten().map(|row| row[0]).collect()
-            }
+            Engine::Lanes(_) => rows
+                .chunks_exact(stretch(self.players))
+                .flatten()
+                .map(|row| row[0])
+                .collect(),
             Engine::Serial(_) => rows.as_flattened().to_vec(),
         };
         let codes = std::iter::repeat_with(move || of_the_first(thrower.roll())).flatten();
@@ -153,9 +157,12 @@ impl Kernel {
             return drive::<PLAYERS, _>(PairLanes::<PLAYERS>::new(pairs), thrower, games, record);
         }
         match self.codes.first_again {
-            Some(code) => {
-                drive::<PLAYERS, _>(Rotating::<PLAYERS>::new(table, code), thrower, games, record)
-            }
+            Some(code) => drive::<PLAYERS, _>(
+                Rotating::<PLAYERS>::new(table, code),
+                thrower,
+                games,
+                record,
+            ),
             None => drive::<PLAYERS, _>(InStep::<PLAYERS>::new(table), thrower, games, record),
         }
     }

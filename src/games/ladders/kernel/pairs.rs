@@ -57,7 +57,11 @@ impl PairTable {
                 next[usize::from(step) + pair] = step + 2 * STEP;
             }
         }
-        Some(Self { next, codes: width as u8, start: place(model.start) })
+        Some(Self {
+            next,
+            codes: width as u8,
+            start: place(model.start),
+        })
     }
 }
 
@@ -68,7 +72,10 @@ pub struct PairLanes<'a, const PLAYERS: usize> {
 
 impl<'a, const PLAYERS: usize> PairLanes<'a, PLAYERS> {
     pub fn new(table: &'a PairTable) -> Self {
-        Self { table, pieces: [[table.start; LANES]; PLAYERS] }
+        Self {
+            table,
+            pieces: [[table.start; LANES]; PLAYERS],
+        }
     }
 }
 
@@ -83,7 +90,10 @@ impl<const PLAYERS: usize> Lanes for PairLanes<'_, PLAYERS> {
             let pairs =
                 |round: usize| paired(&rounds[round][seat], &rounds[round + 1][seat], *codes);
             let first = pairs(0);
-            pieces.iter_mut().zip(first).for_each(|(piece, pair)| *piece += Place::from(pair));
+            pieces
+                .iter_mut()
+                .zip(first)
+                .for_each(|(piece, pair)| *piece += Place::from(pair));
             match rounds.len() {
                 2 => look_up(next, pieces, &[]),
                 _ => look_up(next, pieces, &[pairs(2)]),
@@ -91,7 +101,9 @@ impl<const PLAYERS: usize> Lanes for PairLanes<'_, PLAYERS> {
         }
         let mut flags = [0; LANES];
         find_ended(&self.pieces, &mut stops.spare_rolls, &mut flags);
-        self.pieces.iter_mut().for_each(|pieces| restart(pieces, &flags, self.table.start));
+        self.pieces
+            .iter_mut()
+            .for_each(|pieces| restart(pieces, &flags, self.table.start));
         flagged(&flags)
     }
 }

@@ -42,7 +42,11 @@ impl Steps {
             let taken = *model.moves(state, throw).first()?;
             let square = model.place(taken.to);
             let step = Step {
-                victim: if model.captures(taken.to, square) { square * width } else { NOBODY },
+                victim: if model.captures(taken.to, square) {
+                    square * width
+                } else {
+                    NOBODY
+                },
                 ends_turn: model.ends_turn(throw, taken),
                 is_usual: taken.wait > 0 && model.status(taken.to) == Status::Live,
             };
@@ -55,7 +59,9 @@ impl Steps {
             rows,
             steps,
             width,
-            status: (0..model.states()).map(|state| model.status(state)).collect(),
+            status: (0..model.states())
+                .map(|state| model.status(state))
+                .collect(),
             fates: (0..model.states()).map(|state| model.fate(state)).collect(),
             start: model.start * width,
             home: model.home * width,
@@ -69,7 +75,11 @@ impl Steps {
         games: usize,
         record: &mut dyn FnMut(usize, Option<Ending>),
     ) {
-        let begun = Race { queue: [self.start; PLAYERS], rolls: 0, extra_rolls: 0 };
+        let begun = Race {
+            queue: [self.start; PLAYERS],
+            rolls: 0,
+            extra_rolls: 0,
+        };
         let (mut race, mut game) = (begun, 0);
         while game < games {
             let mut codes = thrower.roll().as_flattened().iter();
@@ -89,7 +99,14 @@ impl Steps {
         race: &mut Race<PLAYERS>,
         codes: &mut std::slice::Iter<u8>,
     ) -> Option<Option<Ending>> {
-        let (Race { mut queue, mut extra_rolls, rolls }, supply) = (*race, codes.len());
+        let (
+            Race {
+                mut queue,
+                mut extra_rolls,
+                rolls,
+            },
+            supply,
+        ) = (*race, codes.len());
         let rolls = |left: usize| rolls + (supply - left) as u64;
         let status = |row: Row| self.status[(row / self.width) as usize];
         let fate = |&row: &Row| self.fates[(row / self.width) as usize];
@@ -106,7 +123,10 @@ impl Steps {
                     .for_each(|row| *row = self.home);
                 if status(queue[0]) == Status::Won {
                     let rolls = rolls(codes.len());
-                    return Some(Some(Ending { rolls, all_turns: rolls - extra_rolls }));
+                    return Some(Some(Ending {
+                        rolls,
+                        all_turns: rolls - extra_rolls,
+                    }));
                 } else if are_hopeless(queue.iter().map(fate)) {
                     return Some(None);
                 } else if !step.ends_turn {
@@ -116,7 +136,11 @@ impl Steps {
             }
             queue = std::array::from_fn(|seat| queue[(seat + 1) % PLAYERS]);
         }
-        *race = Race { queue, extra_rolls, rolls: rolls(0) };
+        *race = Race {
+            queue,
+            extra_rolls,
+            rolls: rolls(0),
+        };
         (race.rolls >= MAX_ROLLS).then_some(None)
     }
 }

@@ -38,7 +38,9 @@ impl Transitions {
         };
         let mut places = vec![0];
         for state in 1..model.states() {
-            let overlaps = ends(state - 1).skip(1).eq(ends(state).take(width as usize - 1));
+            let overlaps = ends(state - 1)
+                .skip(1)
+                .eq(ends(state).take(width as usize - 1));
             places.push(places[state as usize - 1] + if overlaps { 1 } else { width });
         }
         let trap = places[places.len() - 1] + width;
@@ -51,17 +53,27 @@ impl Transitions {
         let mut next = vec![trap; ramp as usize];
         for state in model.live_states() {
             let entries = next[place(state) as usize..].iter_mut();
-            entries.zip(ends(state)).for_each(|(entry, end)| *entry = place(end));
+            entries
+                .zip(ends(state))
+                .for_each(|(entry, end)| *entry = place(end));
         }
         for step in 1..=LONGEST_STRETCH as u32 {
             next.extend((0..width).map(|_| ramp + step * width));
         }
-        Self { next, width, start: place(model.start), trap, ramp }
+        Self {
+            next,
+            width,
+            start: place(model.start),
+            trap,
+            ramp,
+        }
     }
 
     /// The rolls since a piece won, or -1 if it has not.
     fn rolls_since_win(&self, place: Place) -> i8 {
-        place.checked_sub(self.ramp).map_or(-1, |height| (height / self.width) as i8)
+        place
+            .checked_sub(self.ramp)
+            .map_or(-1, |height| (height / self.width) as i8)
     }
 
     /// The lanes where a piece has won or all are trapped.
@@ -85,7 +97,10 @@ pub struct InStep<'a, const PLAYERS: usize> {
 
 impl<'a, const PLAYERS: usize> InStep<'a, PLAYERS> {
     pub fn new(table: &'a Transitions) -> Self {
-        Self { table, pieces: [[table.start; LANES]; PLAYERS] }
+        Self {
+            table,
+            pieces: [[table.start; LANES]; PLAYERS],
+        }
     }
 
     /// Clears a lane where a game has ended, and gives its spare rolls.
@@ -122,7 +137,9 @@ impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
             }
         }
         let ended = self.table.ended(&self.pieces);
-        each_lane(ended, |lane| stops.spare_rolls[lane] = self.restart(lane) as u8);
+        each_lane(ended, |lane| {
+            stops.spare_rolls[lane] = self.restart(lane) as u8
+        });
         ended
     }
 }
@@ -137,7 +154,12 @@ pub struct Rotating<'a, const PLAYERS: usize> {
 
 impl<'a, const PLAYERS: usize> Rotating<'a, PLAYERS> {
     pub fn new(table: &'a Transitions, first_again: u8) -> Self {
-        Self { table, queue: [[table.start; LANES]; PLAYERS], extra_rolls: [0; LANES], first_again }
+        Self {
+            table,
+            queue: [[table.start; LANES]; PLAYERS],
+            extra_rolls: [0; LANES],
+            first_again,
+        }
     }
 }
 
@@ -146,11 +168,19 @@ impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
 
     #[inline(never)]
     fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
-        let Self { table, queue, extra_rolls, first_again } = self;
+        let Self {
+            table,
+            queue,
+            extra_rolls,
+            first_again,
+        } = self;
         let (next, first_again, ramp) = (table.next.as_slice(), *first_again, table.ramp as i32);
         for row in dice {
-            for (movers, dice) in
-                queue[0].as_chunks_mut::<ABREAST>().0.iter_mut().zip(row.as_chunks::<ABREAST>().0)
+            for (movers, dice) in queue[0]
+                .as_chunks_mut::<ABREAST>()
+                .0
+                .iter_mut()
+                .zip(row.as_chunks::<ABREAST>().0)
             {
                 *movers = std::array::from_fn(|lane| {
                     next[movers[lane] as usize + usize::from(dice[lane])]
@@ -162,7 +192,11 @@ impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
                 let (is_again, plays_on) = (row[lane] >= first_again, (old[0] as i32) < ramp);
                 let passes = plays_on & !is_again;
                 for seat in 0..PLAYERS {
-                    queue[seat][lane] = if passes { old[(seat + 1) % PLAYERS] } else { old[seat] };
+                    queue[seat][lane] = if passes {
+                        old[(seat + 1) % PLAYERS]
+                    } else {
+                        old[seat]
+                    };
                 }
                 extra_rolls[lane] += u32::from(plays_on & is_again);
             }

@@ -20,7 +20,10 @@ fn endings(kernel: &Kernel, games: usize) -> Vec<Option<Ending>> {
     kernel.play(Stream::new(9), games, |game, ending| {
         assert!(endings[game].replace(ending).is_none())
     });
-    endings.into_iter().map(|ending| ending.expect("every game is recorded")).collect()
+    endings
+        .into_iter()
+        .map(|ending| ending.expect("every game is recorded"))
+        .collect()
 }
 
 /// The classic board under each finish, extra roll and number of players, and then random ones on either side
@@ -29,7 +32,11 @@ fn races() -> impl Iterator<Item = (Setup, usize)> {
     let classic = (0..24).map(|index| {
         (
             built_in("classic"),
-            Rules { finish: FINISHES[index % 3], extra_roll: index >= 12, ..Rules::STANDARD },
+            Rules {
+                finish: FINISHES[index % 3],
+                extra_roll: index >= 12,
+                ..Rules::STANDARD
+            },
         )
     });
     let mut stream = Stream::new(1);
@@ -56,12 +63,18 @@ fn races() -> impl Iterator<Item = (Setup, usize)> {
         );
         Means::of(setup.played()).unwrap().rolls < 500.0 && race.so_far.rolls < race.most_rolls
     };
-    setups.zip([1, 2, 3, 4, 5, 6, 7, 8, 2].into_iter().cycle()).filter(is_brief)
+    setups
+        .zip([1, 2, 3, 4, 5, 6, 7, 8, 2].into_iter().cycle())
+        .filter(is_brief)
 }
 
 /// Each lane's games by the plain rules, numbered as they begin.
 fn plain_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Ending>> {
-    let (model, stretch, kernel) = (setup.played(), stretch(players), kernel(setup, players, true));
+    let (model, stretch, kernel) = (
+        setup.played(),
+        stretch(players),
+        kernel(setup, players, true),
+    );
     let play = |roll: &mut dyn FnMut() -> Throw| {
         RaceState::new(model.start, players, 0).play_out(
             model,
@@ -72,7 +85,9 @@ fn plain_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Endi
     };
     if let Engine::Serial(_) = kernel.engine {
         let mut throws = kernel.first_throws(Stream::new(9));
-        return (0..games).map(|_| play(&mut || throws.next().unwrap())).collect();
+        return (0..games)
+            .map(|_| play(&mut || throws.next().unwrap()))
+            .collect();
     }
     let mut thrower = Thrower::new(&kernel.codes, Stream::new(9));
     let mut rows: Vec<DiceRow> = Vec::new();
@@ -100,15 +115,26 @@ fn all_kernels_play_the_plain_game_roll_for_roll() {
         let plain = plain_endings(&setup, players, 300);
         unfinished += plain.iter().filter(|ending| ending.is_none()).count();
         let kernels = [
-            Kernel { pairs: None, ..kernel(&setup, players, true) },
+            Kernel {
+                pairs: None,
+                ..kernel(&setup, players, true)
+            },
             kernel(&setup, players, true),
             #[cfg(target_arch = "x86_64")]
-            Kernel { wide: None, ..kernel(&setup, players, false) },
+            Kernel {
+                wide: None,
+                ..kernel(&setup, players, false)
+            },
             kernel(&setup, players, false),
         ];
         for kernel in kernels {
             let fast = endings(&kernel, 300);
-            assert!(fast == plain, "{players} players, {:?}, {:?}", setup.rules, setup.board);
+            assert!(
+                fast == plain,
+                "{players} players, {:?}, {:?}",
+                setup.rules,
+                setup.board
+            );
         }
     }
     assert!(unfinished > 0);
@@ -154,7 +180,10 @@ fn the_classic_board_takes_the_vector_kernel_where_there_is_one() {
             let kernel = kernel(&setup, 8, portable);
             kernel.proof.and(kernel.bytes).is_some()
         };
-        assert_eq!((has_lanes(false), has_lanes(true)), (is_x86_feature_detected!("avx2"), false));
+        assert_eq!(
+            (has_lanes(false), has_lanes(true)),
+            (is_x86_feature_detected!("avx2"), false)
+        );
     }
 }
 
@@ -163,16 +192,29 @@ fn each_throw_comes_as_often_as_its_ways_say() {
     let mut stream = Stream::new(4);
     for rules in (0..40).map(|_| random_house_rules(&mut stream)) {
         let codes = Codes::new(&rules, &rules.throws()).unwrap();
-        let (mut thrower, mut counts) =
-            (Thrower::new(&codes, Stream::new(5)), vec![0.0; codes.throws.len()]);
+        let (mut thrower, mut counts) = (
+            Thrower::new(&codes, Stream::new(5)),
+            vec![0.0; codes.throws.len()],
+        );
         for _ in 0..20 {
-            thrower.roll().as_flattened().iter().for_each(|&code| counts[usize::from(code)] += 1.0);
+            thrower
+                .roll()
+                .as_flattened()
+                .iter()
+                .for_each(|&code| counts[usize::from(code)] += 1.0);
         }
-        let ways =
-            Vec::from_iter(codes.throws.iter().map(|it| it.map_or(0.0, |it| f64::from(it.ways))));
+        let ways = Vec::from_iter(
+            codes
+                .throws
+                .iter()
+                .map(|it| it.map_or(0.0, |it| f64::from(it.ways))),
+        );
         let per_way = counts.iter().sum::<f64>() / ways.iter().sum::<f64>();
         for (count, ways) in counts.iter().zip(ways) {
-            assert!((count - ways * per_way).abs() <= 5.0 * (ways * per_way).sqrt(), "{rules:?}");
+            assert!(
+                (count - ways * per_way).abs() <= 5.0 * (ways * per_way).sqrt(),
+                "{rules:?}"
+            );
         }
     }
 }
@@ -188,10 +230,14 @@ fn every_pair_of_faces_is_equally_likely() {
                 counts[usize::from(first) * usize::from(faces) + usize::from(second)] += 1.0;
             }
         }
-        let (expected, freedom) =
-            (counts.iter().sum::<f64>() / counts.len() as f64, counts.len() as f64 - 1.0);
-        let chi_squared: f64 =
-            counts.iter().map(|count| (count - expected).powi(2) / expected).sum();
+        let (expected, freedom) = (
+            counts.iter().sum::<f64>() / counts.len() as f64,
+            counts.len() as f64 - 1.0,
+        );
+        let chi_squared: f64 = counts
+            .iter()
+            .map(|count| (count - expected).powi(2) / expected)
+            .sum();
         assert!(
             chi_squared < freedom + 5.0 * (2.0 * freedom).sqrt(),
             "{faces} faces: {chi_squared}"

@@ -17,7 +17,12 @@ pub struct Thrower<'a> {
 impl<'a> Thrower<'a> {
     pub fn new(codes: &'a Codes, mut stream: Stream) -> Self {
         let blank = [[0; LANES]; ROWS];
-        Self { codes, dice: Dice::new(codes.faces, &mut stream), rows: blank, alike: blank }
+        Self {
+            codes,
+            dice: Dice::new(codes.faces, &mut stream),
+            rows: blank,
+            alike: blank,
+        }
     }
 
     #[inline]
@@ -37,12 +42,19 @@ impl<'a> Thrower<'a> {
             return proof.look_up(spinner, self.dice.roll().as_flattened(), codes);
         }
         let dice = self.dice.roll().as_flattened();
-        codes.iter_mut().zip(dice).for_each(|(code, &die)| *code = spinner[usize::from(die)]);
+        codes
+            .iter_mut()
+            .zip(dice)
+            .for_each(|(code, &die)| *code = spinner[usize::from(die)]);
     }
 
     /// Each loop is plain enough to compile to vectors.
     fn add_up(&mut self) {
-        let Codes { dice: count, offset, .. } = *self.codes;
+        let Codes {
+            dice: count,
+            offset,
+            ..
+        } = *self.codes;
         let (totals, alike) = (self.rows.as_flattened_mut(), self.alike.as_flattened_mut());
         totals.copy_from_slice(self.dice.roll().as_flattened());
         if offset > 0 {
@@ -54,10 +66,16 @@ impl<'a> Thrower<'a> {
                 let all = alike.iter_mut().zip(&*totals).zip(dice);
                 all.for_each(|((alike, &total), &die)| *alike &= u8::from(total == earlier * die));
             }
-            totals.iter_mut().zip(dice).for_each(|(total, die)| *total += die);
+            totals
+                .iter_mut()
+                .zip(dice)
+                .for_each(|(total, die)| *total += die);
         }
         if offset > 0 {
-            totals.iter_mut().zip(&*alike).for_each(|(total, alike)| *total += alike * offset);
+            totals
+                .iter_mut()
+                .zip(&*alike)
+                .for_each(|(total, alike)| *total += alike * offset);
         }
     }
 }

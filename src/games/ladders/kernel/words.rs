@@ -50,6 +50,9 @@ impl Die {
     /// For taking this many `pairs` of dice from each word.
     pub fn new(faces: u8, pairs: usize) -> Self {
         let outcomes = u32::from(faces).pow(2 * pairs as u32);
-        Self { faces: faces.into(), threshold: ((1 << 16) % outcomes) as u16 }
+        Self {
+            faces: faces.into(),
+            threshold: ((1 << 16) % outcomes) as u16,
+        }
     }
 }

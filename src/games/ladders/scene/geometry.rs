@@ -15,7 +15,11 @@ impl Axis {
     pub fn new(start: Point, end: Point) -> Self {
         let [across, down] = [end[0] - start[0], end[1] - start[1]];
         let length = (across * across + down * down).sqrt().max(Self::SHORTEST);
-        Self { start, direction: [across / length, down / length], length }
+        Self {
+            start,
+            direction: [across / length, down / length],
+            length,
+        }
     }
 
     pub fn point(&self, along: f32, across: f32) -> Point {
@@ -35,8 +39,10 @@ impl Axis {
         for axis in [0, 1] {
             let sides = [-half_side, half_side]
                 .map(|side| (centre[axis] + side - self.start[axis]) / self.direction[axis]);
-            (enters, leaves) =
-                (sides[0].min(sides[1]).max(enters), sides[0].max(sides[1]).min(leaves));
+            (enters, leaves) = (
+                sides[0].min(sides[1]).max(enters),
+                sides[0].max(sides[1]).min(leaves),
+            );
         }
         (enters < leaves).then_some(enters)
     }

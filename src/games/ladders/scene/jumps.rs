@@ -19,7 +19,11 @@ pub fn ladder(axis: &Axis) -> Vec<Shape> {
     let count = (axis.length / 0.27).clamp(2.0, 40.0) as u8;
     let rung = |index| {
         let along = axis.length * (f32::from(index) + 0.5) / f32::from(count);
-        format!("M{} {}", axis.at(along, -HALF_WIDTH), axis.at(along, HALF_WIDTH))
+        format!(
+            "M{} {}",
+            axis.at(along, -HALF_WIDTH),
+            axis.at(along, HALF_WIDTH)
+        )
     };
     let rails = String::from_iter([-HALF_WIDTH, HALF_WIDTH].map(rail));
     vec![
@@ -33,12 +37,19 @@ pub fn ladder(axis: &Axis) -> Vec<Shape> {
 pub fn snake(axis: &Axis, number: usize) -> (Vec<Shape>, Vec<Shape>) {
     let [skin, markings] = SNAKES[number % SNAKES.len()];
     let bends = (axis.length / 0.95).clamp(2.0, 12.0) as u8;
-    let sway = if number.is_multiple_of(2) { 0.36 } else { -0.36 };
+    let sway = if number.is_multiple_of(2) {
+        0.36
+    } else {
+        -0.36
+    };
     // A curve for each bend, along the middle or, with a `side`, an edge.
     let knot = |halves: u8, side: f32| {
         let share = f32::from(halves) / f32::from(2 * bends);
         let middle = [0.0, sway, 0.0, -sway][usize::from(halves % 4)];
-        axis.at(share * axis.length, middle + side * 0.105 * (1.03 - share.powi(3)))
+        axis.at(
+            share * axis.length,
+            middle + side * 0.105 * (1.03 - share.powi(3)),
+        )
     };
     let down = |side: f32, bends: u8| {
         let curves = (0..bends)
@@ -51,11 +62,19 @@ pub fn snake(axis: &Axis, number: usize) -> (Vec<Shape>, Vec<Shape>) {
     let spot = |quarters: u8| {
         let share = f32::from(quarters % 4) / 4.0;
         let middle = sway * 2.0 * share * (1.0 - share) * if quarters % 8 < 4 { 1.0 } else { -1.0 };
-        format!("M{}h0", axis.at(axis.length * f32::from(quarters) / f32::from(4 * bends), middle))
+        format!(
+            "M{}h0",
+            axis.at(
+                axis.length * f32::from(quarters) / f32::from(4 * bends),
+                middle
+            )
+        )
     };
     // The head points back along the first bend.
-    let head =
-        Axis::new(axis.point(0.0, 0.0), axis.point(-axis.length / f32::from(2 * bends), -sway));
+    let head = Axis::new(
+        axis.point(0.0, 0.0),
+        axis.point(-axis.length / f32::from(2 * bends), -sway),
+    );
     let at = |along, across| head.at(along, across);
     let skull = format!(
         "M{}C{} {} {}C{} {} {}z",

@@ -36,8 +36,14 @@ impl Layout {
         };
         let (low, high) = (extreme(f32::min), extreme(f32::max));
         let shifted = |point: Point| [0, 1].map(|axis| point[axis] - low[axis] + MARGIN);
-        let spots = (0..board.places()).map(|place| shifted(position(place))).collect();
-        Self { spots, size: shifted(high).map(|length| length + MARGIN), tile }
+        let spots = (0..board.places())
+            .map(|place| shifted(position(place)))
+            .collect();
+        Self {
+            spots,
+            size: shifted(high).map(|length| length + MARGIN),
+            tile,
+        }
     }
 
     pub fn spot(&self, place: u32) -> Point {
@@ -58,12 +64,16 @@ impl Layout {
 /// The gap between the closest spaces, so that coordinates may be in any unit.
 fn step(graph: &Graph, positions: &[Point]) -> f32 {
     let gap = |a: Point, b: Point| (a[0] - b[0]).abs().max((a[1] - b[1]).abs());
-    let roads =
-        graph.roads().map(|(from, to)| gap(positions[from as usize], positions[to as usize]));
+    let roads = graph
+        .roads()
+        .map(|(from, to)| gap(positions[from as usize], positions[to as usize]));
     let mut lengths = Vec::from_iter(roads.filter(|&length| length > Axis::SHORTEST));
     lengths.sort_by(f32::total_cmp);
     let usual = lengths.get(lengths.len() / 2).copied().unwrap_or(1.0);
     let pairs =
         (0..positions.len()).flat_map(|a| (0..a).map(move |b| gap(positions[a], positions[b])));
-    pairs.filter(|&gap| gap > Axis::SHORTEST).fold(usual, f32::min).max(usual / MAX_SPREAD)
+    pairs
+        .filter(|&gap| gap > Axis::SHORTEST)
+        .fold(usual, f32::min)
+        .max(usual / MAX_SPREAD)
 }

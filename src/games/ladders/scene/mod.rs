@@ -34,7 +34,10 @@ pub(super) fn for_print(board: &Board, columns: Option<u32>) -> (String, [f32; 2
     let layout = Layout::of(board, columns);
     let fitting = (PAGE[0] / layout.size[0]).min(PAGE[1] / layout.size[1]);
     let step = fitting.clamp(STEPS[0] / layout.tile, STEPS[1]);
-    (on_paper(&art::board(board, &layout), layout.size, step), layout.size.map(|side| side * step))
+    (
+        on_paper(&art::board(board, &layout), layout.size, step),
+        layout.size.map(|side| side * step),
+    )
 }
 
 pub(super) fn fits(board: &Board) -> bool {
@@ -50,7 +53,9 @@ pub(super) fn replay(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> 
         size: layout.size,
         board: art::board(&setup.board, &layout),
         overlays: [heat(setup, &layout)].into_iter().chain(shortest).collect(),
-        looks: (0..players).map(|seat| art::piece(seat, players, PALETTE[seat])).collect(),
+        looks: (0..players)
+            .map(|seat| art::piece(seat, players, PALETTE[seat]))
+            .collect(),
         frames: frames(setup, players, rolls),
         pace: HOPS_A_SECOND,
         spots: layout.spots,
@@ -60,39 +65,70 @@ pub(super) fn replay(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> 
 
 fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Change>> {
     let board = &setup.board;
-    let seats: Vec<String> =
-        (0..players).map(|seat| format!("{} is seat {}", SEATS[seat], seat + 1)).collect();
-    let pieces = (0..players)
-        .map(|seat| Change::Place(PieceId(seat), Look(seat), Spot(board.start().place as usize)));
-    let mut frames = vec![pieces.chain([Change::Say(seats.join(", "))]).collect::<Vec<_>>()];
+    let seats: Vec<String> = (0..players)
+        .map(|seat| format!("{} is seat {}", SEATS[seat], seat + 1))
+        .collect();
+    let pieces = (0..players).map(|seat| {
+        Change::Place(
+            PieceId(seat),
+            Look(seat),
+            Spot(board.start().place as usize),
+        )
+    });
+    let mut frames = vec![
+        pieces
+            .chain([Change::Say(seats.join(", "))])
+            .collect::<Vec<_>>(),
+    ];
     let (model, home) = (setup.played(), Spot(board.start().place as usize));
-    let mut race = RaceState::new(model.start, players, rolls.first().map_or(0, |first| first.0));
+    let mut race = RaceState::new(
+        model.start,
+        players,
+        rolls.first().map_or(0, |first| first.0),
+    );
     for &(seat, roll) in rolls.iter().take(MAX_FRAMES) {
         let (walk, victims) = (Walk::of(setup, roll), race.victims(model, roll.taken.to));
         race.advance(model, roll.throw, roll.taken);
-        let mut caption =
-            format!("{} rolls {}: {}", SEATS[seat], walk.pips(), walk.tell(board, &victims));
+        let mut caption = format!(
+            "{} rolls {}: {}",
+            SEATS[seat],
+            walk.pips(),
+            walk.tell(board, &victims)
+        );
         if let held @ [_, ..] = &inventory(walk.rest.piece)[..] {
             caption += &format!(" (holds {})", held.join(" and "));
         }
         let mut frame = vec![Change::Say(caption)];
         frame.extend(
-            walk.route.iter().map(|&place| Change::Hop(PieceId(seat), Spot(place as usize))),
+            walk.route
+                .iter()
+                .map(|&place| Change::Hop(PieceId(seat), Spot(place as usize))),
         );
         if walk.route.last().copied().unwrap_or(walk.from.place) != walk.rest.piece.place {
-            frame.push(Change::Slide(PieceId(seat), Spot(walk.rest.piece.place as usize)));
+            frame.push(Change::Slide(
+                PieceId(seat),
+                Spot(walk.rest.piece.place as usize),
+            ));
         }
-        frame.extend(victims.iter().map(|&victim| Change::Slide(PieceId(victim), home)));
+        frame.extend(
+            victims
+                .iter()
+                .map(|&victim| Change::Slide(PieceId(victim), home)),
+        );
         frames.push(frame);
     }
-    let winner = rolls.last().filter(|(_, roll)| board.is_goal(model.place(roll.taken.to)));
+    let winner = rolls
+        .last()
+        .filter(|(_, roll)| board.is_goal(model.place(roll.taken.to)));
     let verdict = winner.map_or("Nobody can reach the goal".to_owned(), |&(seat, _)| {
         format!("{} wins", SEATS[seat])
     });
-    frames.push(vec![Change::Say(match rolls.len().saturating_sub(MAX_FRAMES) {
-        0 => verdict,
-        more => format!("{verdict}, after {more} more rolls"),
-    })]);
+    frames.push(vec![Change::Say(
+        match rolls.len().saturating_sub(MAX_FRAMES) {
+            0 => verdict,
+            more => format!("{verdict}, after {more} more rolls"),
+        },
+    )]);
     frames
 }
 
@@ -114,7 +150,11 @@ fn shortest_path(setup: &Setup, layout: &Layout, game: &Shortest) -> Overlay {
         ..=12 => format!("Fewest rolls (dice {})", spaced(&game.dice())),
         rolls => format!("Fewest rolls ({rolls})"),
     };
-    Overlay { name, shapes: [line].into_iter().chain(labels).collect(), shown: false }
+    Overlay {
+        name,
+        shapes: [line].into_iter().chain(labels).collect(),
+        shown: false,
+    }
 }
 
 /// Darker where a lone piece rests more often.
@@ -127,11 +167,18 @@ fn heat(setup: &Setup, layout: &Layout) -> Overlay {
     let level =
         |place: u32| (by_place[place as usize] / most * f64::from(HEAT_LEVELS)).round() as u8;
     let shade = |each: u8| {
-        let places: Vec<u32> =
-            setup.board.drawn_places().filter(|&place| level(place) == each).collect();
+        let places: Vec<u32> = setup
+            .board
+            .drawn_places()
+            .filter(|&place| level(place) == each)
+            .collect();
         let opacity = 0.7 * f32::from(each) / f32::from(HEAT_LEVELS);
         (!places.is_empty()).then(|| layout.tiles(places).fill(HEAT_COLOUR).opacity(opacity))
     };
     let name = "How often each square is visited (darker is more)".to_owned();
-    Overlay { name, shapes: (1..=HEAT_LEVELS).filter_map(shade).collect(), shown: false }
+    Overlay {
+        name,
+        shapes: (1..=HEAT_LEVELS).filter_map(shade).collect(),
+        shown: false,
+    }
 }

@@ -18,25 +18,43 @@ pub fn road(layout: &Layout, from: u32, to: u32, number: usize) -> Vec<Point> {
     let (start, end, half) = (layout.spot(from), layout.spot(to), layout.tile / 2.0);
     if Axis::new(start, end).length <= Axis::SHORTEST {
         let ([x, y], out) = (start, half + BERTHS[0]);
-        return vec![[x + half, y], [x + out, y], [x + out, y - out], [x, y - out], [x, y - half]];
+        return vec![
+            [x + half, y],
+            [x + out, y],
+            [x + out, y - out],
+            [x, y - out],
+            [x, y - half],
+        ];
     }
     let is_near = |spot: &Point| {
         [0, 1].iter().all(|&it| {
             (start[it].min(end[it]) - STRAY..=start[it].max(end[it]) + STRAY).contains(&spot[it])
         })
     };
-    let others =
-        layout.spots.iter().copied().filter(|spot| is_near(spot) && ![start, end].contains(spot));
-    let maze = Maze { spaces: others.collect(), half, berth: BERTHS[number % BERTHS.len()] };
+    let others = layout
+        .spots
+        .iter()
+        .copied()
+        .filter(|spot| is_near(spot) && ![start, end].contains(spot));
+    let maze = Maze {
+        spaces: others.collect(),
+        half,
+        berth: BERTHS[number % BERTHS.len()],
+    };
     let mut points = maze.way(start, end).unwrap_or(vec![start, end]);
     for _ in 0..2 {
         // From the point where it leaves the space.
-        let outside = points
-            .iter()
-            .position(|it| [0, 1].iter().any(|&axis| (it[axis] - points[0][axis]).abs() > half));
+        let outside = points.iter().position(|it| {
+            [0, 1]
+                .iter()
+                .any(|&axis| (it[axis] - points[0][axis]).abs() > half)
+        });
         let outside = outside.unwrap_or(1);
         let inwards = Axis::new(points[outside], points[outside - 1]);
-        let edge = inwards.point(inwards.entry(points[0], half).unwrap_or(inwards.length), 0.0);
+        let edge = inwards.point(
+            inwards.entry(points[0], half).unwrap_or(inwards.length),
+            0.0,
+        );
         points.splice(..outside, [edge]);
         points.reverse();
     }
@@ -59,8 +77,14 @@ struct Visit {
 impl Maze {
     /// The shortest way by the corners of spaces, by A*.
     fn way(&self, start: Point, end: Point) -> Option<Vec<Point>> {
-        let (mut open, mut done) =
-            (vec![Visit { at: start, length: 0.0, before: None }], Vec::<Visit>::new());
+        let (mut open, mut done) = (
+            vec![Visit {
+                at: start,
+                length: 0.0,
+                before: None,
+            }],
+            Vec::<Visit>::new(),
+        );
         while done.len() < MAX_CORNERS_TRIED {
             let estimate =
                 |index: &usize| open[*index].length + Axis::new(open[*index].at, end).length;
@@ -75,13 +99,23 @@ impl Maze {
                 points.reverse();
                 return Some(points);
             };
-            let near = self.spaces.iter().filter(|&&space| Axis::new(at, space).length < REACH);
-            for corner in near.chain([&blocker]).flat_map(|&space| self.corners(space)) {
+            let near = self
+                .spaces
+                .iter()
+                .filter(|&&space| Axis::new(at, space).length < REACH);
+            for corner in near
+                .chain([&blocker])
+                .flat_map(|&space| self.corners(space))
+            {
                 if done.iter().all(|visit| visit.at != corner)
                     && self.first_in_the_way(at, corner).is_none()
                 {
                     let length = length + Axis::new(at, corner).length;
-                    open.push(Visit { at: corner, length, before: Some(done.len() - 1) });
+                    open.push(Visit {
+                        at: corner,
+                        length,
+                        before: Some(done.len() - 1),
+                    });
                 }
             }
         }
@@ -90,14 +124,23 @@ impl Maze {
 
     fn first_in_the_way(&self, from: Point, to: Point) -> Option<Point> {
         let axis = Axis::new(from, to);
-        let entries =
-            self.spaces.iter().filter_map(|&it| Some((axis.entry(it, self.half + CLEARANCE)?, it)));
-        entries.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, space)| space)
+        let entries = self
+            .spaces
+            .iter()
+            .filter_map(|&it| Some((axis.entry(it, self.half + CLEARANCE)?, it)));
+        entries
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, space)| space)
     }
 
     fn corners(&self, [x, y]: Point) -> [Point; 4] {
         let out = self.half + self.berth;
-        [[x - out, y - out], [x + out, y - out], [x - out, y + out], [x + out, y + out]]
+        [
+            [x - out, y - out],
+            [x + out, y - out],
+            [x - out, y + out],
+            [x + out, y + out],
+        ]
     }
 }
 

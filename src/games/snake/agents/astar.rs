@@ -22,14 +22,31 @@ pub(super) struct AStar {
 impl AStar {
     pub fn new(snake: &Snake, node_cap: u64, forward: Option<DeadEnds>, stream: Stream) -> Self {
         let route = Vec::with_capacity(snake.grid().area());
-        let greedy = Greedy { tie_break: TieBreak::LongerAxis, stream };
-        Self { search: Search::new(snake.grid()), node_cap, forward, greedy, route }
+        let greedy = Greedy {
+            tie_break: TieBreak::LongerAxis,
+            stream,
+        };
+        Self {
+            search: Search::new(snake.grid()),
+            node_cap,
+            forward,
+            greedy,
+            route,
+        }
     }
 
     fn plan(&mut self, snake: &Snake, apple: Square) {
-        self.search.start(snake, apple, Order::SmallestFirst, Body::MovesOn, self.node_cap);
+        self.search.start(
+            snake,
+            apple,
+            Order::SmallestFirst,
+            Body::MovesOn,
+            self.node_cap,
+        );
         while self.search.next_route(snake, &mut self.route) {
-            let Some(forward) = &mut self.forward else { return };
+            let Some(forward) = &mut self.forward else {
+                return;
+            };
             if !forward.is_dead_end(snake, &self.route, apple) {
                 return;
             }

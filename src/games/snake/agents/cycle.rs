@@ -29,20 +29,32 @@ impl Cycle {
         let (order, mut place) = (s_shape(grid.size()), grid.table(0));
         let mut onward = grid.table(Direction::Down);
         for (index, &xy) in order.iter().enumerate() {
-            let (square, next) = (grid.square(xy), grid.square(order[(index + 1) % order.len()]));
+            let (square, next) = (
+                grid.square(xy),
+                grid.square(order[(index + 1) % order.len()]),
+            );
             place[square.index()] = index;
             onward[square.index()] = grid.direction(square, next);
         }
         if grid.size() % 2 == 1 {
             place[grid.square([0, 0]).index()] = place[grid.square([1, 1]).index()];
         }
-        Self { place, places: order.len(), onward, cuts }
+        Self {
+            place,
+            places: order.len(),
+            onward,
+            cuts,
+        }
     }
 
     /// From 1 to a whole lap.
     fn places_between(&self, from: Square, to: Square) -> usize {
         let (from, to) = (self.place[from.index()], self.place[to.index()]);
-        if to > from { to - from } else { to + self.places - from }
+        if to > from {
+            to - from
+        } else {
+            to + self.places - from
+        }
     }
 
     /// How far along the cycle the next step may go.
@@ -51,7 +63,9 @@ impl Cycle {
             return 1;
         }
         let (head, grid) = (snake.head(), snake.grid());
-        let room = self.places_between(head, snake.tail()).saturating_sub(margin(snake.rule()) + 1);
+        let room = self
+            .places_between(head, snake.tail())
+            .saturating_sub(margin(snake.rule()) + 1);
         // Only the apple's own square will do, and not one that shares its place.
         let to_apple =
             self.places_between(head, apple) - usize::from(grid.distance(head, apple) > 1);
@@ -86,7 +100,10 @@ impl Agent<Board> for Cycle {
         let best = snake.legal_moves().max_by_key(|&direction| {
             let to = snake.ahead(direction);
             let gain = self.places_between(snake.head(), to);
-            (if gain <= reach { gain } else { 0 }, (to == apple) != is_bait)
+            (
+                if gain <= reach { gain } else { 0 },
+                (to == apple) != is_bait,
+            )
         });
         best.expect("an agent is asked only when it has a legal move")
     }
@@ -100,8 +117,10 @@ mod tests {
     fn a_snake_right_behind_its_tail_passes_up_an_apple_in_the_corner() {
         let body = [[1, 0], [2, 0], [2, 1], [2, 2], [1, 2], [1, 1]];
         let snake = Snake::lying(5, Tail::Vacates, &body);
-        let choice = Cycle::new(snake.grid(), true)
-            .choose(&Board { apple: snake.grid().square([0, 0]), snake });
+        let choice = Cycle::new(snake.grid(), true).choose(&Board {
+            apple: snake.grid().square([0, 0]),
+            snake,
+        });
         assert_eq!(choice, Direction::Down);
     }
 }

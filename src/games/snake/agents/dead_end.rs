@@ -18,7 +18,12 @@ pub struct DeadEnds {
 
 impl DeadEnds {
     pub fn new(snake: &Snake, bound: u64) -> Self {
-        Self { bound, ghost: snake.twin(), line: Vec::with_capacity(bound as usize), nodes: 0 }
+        Self {
+            bound,
+            ghost: snake.twin(),
+            line: Vec::with_capacity(bound as usize),
+            nodes: 0,
+        }
     }
 
     /// Whether `route`, given last step first, ends in a dead end. A full board is none.
@@ -37,7 +42,9 @@ impl DeadEnds {
             if let Some(way) = (untried..4).find(|&way| self.ghost.allows(Direction::ALL[way])) {
                 let to = self.ghost.ahead(Direction::ALL[way]);
                 // A snake that gets back on its own track can go round it for ever.
-                let is_endless = self.ghost.has_been_on(to, self.ghost.length() + self.line.len());
+                let is_endless = self
+                    .ghost
+                    .has_been_on(to, self.ghost.length() + self.line.len());
                 if is_endless || size == self.bound {
                     break false;
                 }
@@ -94,8 +101,11 @@ mod tests {
                 assert_eq!(is_dead_end, fits_breadth_first(game.snake(), bound));
                 verdicts[usize::from(is_dead_end)] += 1;
                 game.play(Some(
-                    Greedy { tie_break: TieBreak::Fixed, stream: Stream::new(0) }
-                        .choose(game.board()),
+                    Greedy {
+                        tie_break: TieBreak::Fixed,
+                        stream: Stream::new(0),
+                    }
+                    .choose(game.board()),
                 ));
             }
         }

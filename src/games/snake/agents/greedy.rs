@@ -18,7 +18,9 @@ impl Agent<Board> for Random {
 impl Random {
     pub fn any(&mut self, snake: &Snake) -> Direction {
         let mut moves = snake.legal_moves();
-        moves.nth(self.0.below(moves.count())).expect("the draw is below the count")
+        moves
+            .nth(self.0.below(moves.count()))
+            .expect("the draw is below the count")
     }
 }
 
@@ -60,15 +62,24 @@ impl Greedy {
         apple: Square,
     ) -> impl Iterator<Item = Direction> + use<> {
         let mut moves = Direction::ALL.map(|direction| {
-            (snake.allows(direction).then(|| self.rank(snake, apple, direction)), direction)
+            (
+                snake
+                    .allows(direction)
+                    .then(|| self.rank(snake, apple, direction)),
+                direction,
+            )
         });
         moves.sort_unstable_by_key(|&(rank, direction)| (rank, direction as u8));
-        moves.into_iter().filter_map(|(rank, direction)| rank.and(Some(direction)))
+        moves
+            .into_iter()
+            .filter_map(|(rank, direction)| rank.and(Some(direction)))
     }
 
     #[inline]
     pub fn best(&mut self, snake: &Snake, apple: Square) -> Direction {
-        let best = snake.legal_moves().min_by_key(|&direction| self.rank(snake, apple, direction));
+        let best = snake
+            .legal_moves()
+            .min_by_key(|&direction| self.rank(snake, apple, direction));
         best.expect("an agent is asked only when it has a legal move")
     }
 }

@@ -38,11 +38,19 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
     let long_path =
         Param::variant_of::<LongPath>("long_path").about("How the long way to the tail is found");
     [
-        Kind::new("random", "Any move that does not kill at once", |_, _, stream| Random(stream)),
-        Kind::new("greedy", "The move that ends nearest the apple", |_, settings, stream| Greedy {
-            tie_break: settings.choice("tie_break"),
-            stream,
-        })
+        Kind::new(
+            "random",
+            "Any move that does not kill at once",
+            |_, _, stream| Random(stream),
+        ),
+        Kind::new(
+            "greedy",
+            "The move that ends nearest the apple",
+            |_, settings, stream| Greedy {
+                tie_break: settings.choice("tie_break"),
+                stream,
+            },
+        )
         .setting(tie_break),
         Kind::new(
             "astar",
@@ -57,7 +65,12 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             "A*, refusing routes that end in a dead end",
             |start, settings, stream| {
                 let forward = DeadEnds::new(&start.snake, settings.get("forward_cap"));
-                AStar::new(&start.snake, settings.get("node_cap"), Some(forward), stream)
+                AStar::new(
+                    &start.snake,
+                    settings.get("node_cap"),
+                    Some(forward),
+                    stream,
+                )
             },
         )
         .setting(node_cap)
@@ -70,9 +83,11 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             },
         )
         .setting(long_path),
-        Kind::new("hamilton", "One fixed cycle through the board", |start, _, _| {
-            Cycle::new(start.snake.grid(), false)
-        }),
+        Kind::new(
+            "hamilton",
+            "One fixed cycle through the board",
+            |start, _, _| Cycle::new(start.snake.grid(), false),
+        ),
         Kind::new(
             "shortcut",
             "The fixed cycle, cutting across it until the board is half full",
@@ -108,7 +123,8 @@ pub fn agent_names() -> Vec<&'static str> {
 /// A built-in agent with its default settings, for benchmarks.
 pub fn default_agent(name: &str, start: &Board, stream: Stream) -> Box<dyn Agent<Board>> {
     let kind = KINDS.iter().find(|kind| kind.name() == name);
-    kind.expect("it is one of `agent_names`").make_default(start, stream)
+    kind.expect("it is one of `agent_names`")
+        .make_default(start, stream)
 }
 
 #[cfg(test)]

@@ -63,7 +63,11 @@ impl Search {
         self.searches += 1;
         self.now.clear();
         self.later.clear();
-        self.now.push(Node { square: snake.head(), parent: snake.head(), steps: 0 });
+        self.now.push(Node {
+            square: snake.head(),
+            parent: snake.head(),
+            steps: 0,
+        });
     }
 
     /// Searches on until it next reaches the goal, and puts that route in `route`, last step first.
@@ -119,8 +123,16 @@ impl Search {
                 self.parents[square.index()] = (self.searches, node.square);
             }
             let is_nearer = grid.distance(square, self.goal) < distance;
-            let stack = if is_nearer { &mut self.now } else { &mut self.later };
-            stack.push(Node { square, parent: node.square, steps });
+            let stack = if is_nearer {
+                &mut self.now
+            } else {
+                &mut self.later
+            };
+            stack.push(Node {
+                square,
+                parent: node.square,
+                steps,
+            });
         }
         if self.order == Order::LargestFirst {
             // This node had the largest F, and no child has a smaller: they all go on top.
@@ -138,7 +150,13 @@ mod tests {
     fn route_past_a_wall(body: Body, cap: u64) -> Option<usize> {
         let snake = Snake::lying(4, Tail::Vacates, &[[0, 0], [1, 0], [1, 1], [1, 2], [1, 3]]);
         let (mut search, mut route) = (Search::new(snake.grid()), Vec::new());
-        search.start(&snake, snake.grid().square([3, 0]), Order::SmallestFirst, body, cap);
+        search.start(
+            &snake,
+            snake.grid().square([3, 0]),
+            Order::SmallestFirst,
+            body,
+            cap,
+        );
         search.next_route(&snake, &mut route).then_some(route.len())
     }
 

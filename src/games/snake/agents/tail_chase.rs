@@ -41,7 +41,8 @@ impl TailChase {
 
     /// Sends the virtual snake to the apple, and says whether the real one can follow it.
     fn scout(&mut self, snake: &Snake, apple: Square) -> bool {
-        self.search.start(snake, apple, Order::SmallestFirst, Body::Frozen, u64::MAX);
+        self.search
+            .start(snake, apple, Order::SmallestFirst, Body::Frozen, u64::MAX);
         if !self.search.next_route(snake, &mut self.route) {
             return false;
         }
@@ -50,7 +51,13 @@ impl TailChase {
         for &square in self.route.iter().rev() {
             ghost.advance(square, square == apple);
         }
-        self.search.start(ghost, ghost.tail(), Order::SmallestFirst, Body::Frozen, u64::MAX);
+        self.search.start(
+            ghost,
+            ghost.tail(),
+            Order::SmallestFirst,
+            Body::Frozen,
+            u64::MAX,
+        );
         ghost.fills_board() || self.search.next_route(ghost, &mut self.to_tail)
     }
 
@@ -60,7 +67,8 @@ impl TailChase {
             LongPath::Stretched => Order::SmallestFirst,
             LongPath::LargestF => Order::LargestFirst,
         };
-        self.search.start(snake, snake.tail(), order, Body::Frozen, u64::MAX);
+        self.search
+            .start(snake, snake.tail(), order, Body::Frozen, u64::MAX);
         self.search.next_route(snake, &mut self.to_tail);
         if self.long_path == LongPath::Stretched {
             stretch_first_step(snake, &mut self.to_tail);
@@ -77,7 +85,10 @@ fn stretch_first_step(snake: &Snake, path: &mut Vec<Square>) {
         let has_room = |square: &Square| snake.is_empty(*square) && !path.contains(square);
         let sides = grid.direction(head, first).sideways();
         let detours = sides.map(|side| [grid.step(first, side), grid.step(head, side)]);
-        match detours.into_iter().find(|detour| detour.iter().all(has_room)) {
+        match detours
+            .into_iter()
+            .find(|detour| detour.iter().all(has_room))
+        {
             Some(detour) => path.extend(detour),
             None => return,
         }

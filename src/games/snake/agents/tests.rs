@@ -26,10 +26,14 @@ fn share(games: &[Referee], ending: Ending) -> f64 {
 
 #[test]
 fn scores_on_ten_by_ten_match_those_of_an_independent_implementation() {
-    for (agent, count, expected, tolerance) in
-        [("greedy", 1_000, 22.0, 1.0), ("astar", 1_000, 33.0, 1.2), ("tail-chase", 100, 97.2, 0.6)]
-    {
-        let score = mean(&games(agent, 10, Tail::Vacates, count), |game| game.score() as f64);
+    for (agent, count, expected, tolerance) in [
+        ("greedy", 1_000, 22.0, 1.0),
+        ("astar", 1_000, 33.0, 1.2),
+        ("tail-chase", 100, 97.2, 0.6),
+    ] {
+        let score = mean(&games(agent, 10, Tail::Vacates, count), |game| {
+            game.score() as f64
+        });
         assert!((score - expected).abs() < tolerance, "{agent}: {score}");
     }
 }
@@ -53,7 +57,9 @@ fn the_fixed_cycle_takes_the_steps_that_theory_gives() {
 
 #[test]
 fn shortcuts_take_about_as_long_as_published() {
-    let steps = mean(&games("shortcut", 10, Tail::Blocks, 200), |game| game.steps() as f64);
+    let steps = mean(&games("shortcut", 10, Tail::Blocks, 200), |game| {
+        game.steps() as f64
+    });
     assert!((steps - 1_634.0).abs() < 50.0, "{steps}");
 }
 

@@ -18,27 +18,41 @@ pub struct Scores {
 
 impl Experiment for Scores {
     fn kind() -> Kind {
-        params::declare(Kind::new("snake.scores", "Scores and endings of Snake agents"))
-            .metric(Metric::count("score", "Score", "apples").headline())
-            .metric(Metric::count("steps", "Game length", "steps").headline())
-            .metric(Metric::yes_no("won", "The snake fills the board").headline())
-            .metric(Metric::yes_no("died", "The snake dies"))
-            .metric(Metric::yes_no("looped", "The snake runs out of patience").marks_capped())
-            .metric(Metric::count("steps_to_fill", "Length of a won game", "steps"))
-            .metric(Metric::yes_no("first_four_optimal", "The first four routes are shortest"))
-            .metric(Metric::count("nodes", "Search in a game", "nodes"))
-            .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
-            .chart(Chart::boxes("score"))
-            .chart(Chart::histogram("score"))
-            .chart(Chart::means("How games end", &["won", "died", "looped"]).x("agent"))
-            .chart(Chart::mean("steps_to_fill").x("size").log_x().log_y())
+        params::declare(Kind::new(
+            "snake.scores",
+            "Scores and endings of Snake agents",
+        ))
+        .metric(Metric::count("score", "Score", "apples").headline())
+        .metric(Metric::count("steps", "Game length", "steps").headline())
+        .metric(Metric::yes_no("won", "The snake fills the board").headline())
+        .metric(Metric::yes_no("died", "The snake dies"))
+        .metric(Metric::yes_no("looped", "The snake runs out of patience").marks_capped())
+        .metric(Metric::count(
+            "steps_to_fill",
+            "Length of a won game",
+            "steps",
+        ))
+        .metric(Metric::yes_no(
+            "first_four_optimal",
+            "The first four routes are shortest",
+        ))
+        .metric(Metric::count("nodes", "Search in a game", "nodes"))
+        .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
+        .chart(Chart::boxes("score"))
+        .chart(Chart::histogram("score"))
+        .chart(Chart::means("How games end", &["won", "died", "looped"]).x("agent"))
+        .chart(Chart::mean("steps_to_fill").x("size").log_x().log_y())
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let (rules, agent) = (params::rules(cell), cell.agent("agent").clone());
         match agents::objection(&agent, rules.size) {
             Some(objection) => Err(cell.reject("size", objection)),
-            None => Ok(Self { rules, agent, world: cell.world.clone() }),
+            None => Ok(Self {
+                rules,
+                agent,
+                world: cell.world.clone(),
+            }),
         }
     }
 
@@ -65,20 +79,32 @@ impl Experiment for Scores {
         for outcome in ["won", "died", "looped"] {
             trial.record(outcome, ending.name() == outcome);
         }
-        trial.record("steps_to_fill", (ending == Ending::Won).then(|| game.steps()));
+        trial.record(
+            "steps_to_fill",
+            (ending == Ending::Won).then(|| game.steps()),
+        );
         trial.record("first_four_optimal", opening.was_optimal(&game));
         trial.record("nodes", player.nodes());
-        trial.record("forfeits", self.can_forfeit().then_some(ending == Ending::Forfeited));
+        trial.record(
+            "forfeits",
+            self.can_forfeit().then_some(ending == Ending::Forfeited),
+        );
         for (name, sum) in player.take_numbers() {
             trial.record_extra(&format!("agent_{name}"), sum);
         }
         player.end(ending.name(), game.score());
 
         if trial.is_sample(1) {
-            let title = if trial.number() == 1 { "First game" } else { "Game" };
+            let title = if trial.number() == 1 {
+                "First game"
+            } else {
+                "Game"
+            };
             trial.show(|| Some(recorder.replay(title, &game)));
         }
-        trial.show_if_worst(badness(&game), || Some(recorder.replay("Worst game", &game)));
+        trial.show_if_worst(badness(&game), || {
+            Some(recorder.replay("Worst game", &game))
+        });
         Ok(())
     }
 

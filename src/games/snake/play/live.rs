@@ -35,7 +35,12 @@ impl Screen {
     fn enter() -> io::Result<Self> {
         terminal::enable_raw_mode()?;
         let screen = Self;
-        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, terminal::DisableLineWrap)?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            cursor::Hide,
+            terminal::DisableLineWrap
+        )?;
         Ok(screen)
     }
 }
@@ -43,8 +48,12 @@ impl Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         // A terminal that has gone away needs no restoring.
-        let _ =
-            execute!(io::stdout(), terminal::EnableLineWrap, cursor::Show, LeaveAlternateScreen);
+        let _ = execute!(
+            io::stdout(),
+            terminal::EnableLineWrap,
+            cursor::Show,
+            LeaveAlternateScreen
+        );
         let _ = terminal::disable_raw_mode();
     }
 }
@@ -69,9 +78,20 @@ pub(super) fn play(
     interrupt::watch("Interrupted.");
     let _screen = Screen::enter()?;
     let is_paused = player.is_none();
-    let pace = if player.is_none() { HUMAN_PACE } else { AGENT_PACE };
-    let mut live =
-        Live { game, player, name, turns: VecDeque::new(), heading: None, pace, is_paused };
+    let pace = if player.is_none() {
+        HUMAN_PACE
+    } else {
+        AGENT_PACE
+    };
+    let mut live = Live {
+        game,
+        player,
+        name,
+        turns: VecDeque::new(),
+        heading: None,
+        pace,
+        is_paused,
+    };
     let mut due = Instant::now() + live.frame().0;
     live.draw();
     while live.game.ending().is_none() && output_error().is_none() {
@@ -108,7 +128,9 @@ impl Live<'_> {
 
     /// Gives the exit status if the user wants to stop.
     fn handle(&mut self, event: Event) -> Option<Exit> {
-        let KeyEvent { code, modifiers, .. } = event.as_key_press_event()?;
+        let KeyEvent {
+            code, modifiers, ..
+        } = event.as_key_press_event()?;
         let is_control = modifiers.contains(KeyModifiers::CONTROL);
         match code {
             KeyCode::Char('c') if is_control => return Some(Exit::Interrupted),
@@ -147,8 +169,10 @@ impl Live<'_> {
         let choice = match &mut self.player {
             Some(player) => player.choose(self.game.board())?.chosen(),
             None => {
-                let turn =
-                    self.turns.pop_front().filter(|&turn| !self.game.snake().is_reversal(turn));
+                let turn = self
+                    .turns
+                    .pop_front()
+                    .filter(|&turn| !self.game.snake().is_reversal(turn));
                 self.heading = turn.or(self.heading);
                 self.heading
             }
@@ -165,14 +189,27 @@ impl Live<'_> {
             _ => format!("{} a second", grouped(PACES[self.pace].into())),
         };
         let status = format!("{}   score {score}   step {steps}   {motion}", self.name);
-        let steering = if self.player.is_none() { "arrows steer   " } else { "" };
+        let steering = if self.player.is_none() {
+            "arrows steer   "
+        } else {
+            ""
+        };
         let keys = format!("{steering}space pauses   + - speed   q quits");
         // Some terminals do not know their size, and say 0.
-        let (columns, rows) = terminal::size().ok().filter(|size| size.1 > 0).unwrap_or((80, 24));
-        let board =
-            text::draw(self.game.board(), [columns.into(), usize::from(rows).saturating_sub(2)]);
+        let (columns, rows) = terminal::size()
+            .ok()
+            .filter(|size| size.1 > 0)
+            .unwrap_or((80, 24));
+        let board = text::draw(
+            self.game.board(),
+            [columns.into(), usize::from(rows).saturating_sub(2)],
+        );
         let line_end = format!("{}\r\n", Clear(ClearType::UntilNewLine));
         let lines = [vec![status], board, vec![keys]].concat().join(&line_end);
-        out!("{}{lines}{}", cursor::MoveTo(0, 0), Clear(ClearType::FromCursorDown));
+        out!(
+            "{}{lines}{}",
+            cursor::MoveTo(0, 0),
+            Clear(ClearType::FromCursorDown)
+        );
     }
 }

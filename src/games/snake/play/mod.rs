@@ -46,5 +46,9 @@ fn question(board: &Board) -> Question {
     );
     let help = "Steer the snake to each apple, and keep it off the walls and its own body.\n\
                 Type up, down, left or right for each step.";
-    Question { briefing: Some(text::whole(board)), prompt, help: help.to_owned() }
+    Question {
+        briefing: Some(text::whole(board)),
+        prompt,
+        help: help.to_owned(),
+    }
 }

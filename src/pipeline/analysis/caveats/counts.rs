@@ -28,13 +28,21 @@ pub fn of_run(results: &Results) -> Vec<Caveat> {
     if study.counters.is_empty() {
         return Vec::new();
     }
-    let is_size = |factor: &FactorId| study.cells.iter().any(|cell| cell.number(*factor).is_some());
+    let is_size = |factor: &FactorId| {
+        study
+            .cells
+            .iter()
+            .any(|cell| cell.number(*factor).is_some())
+    };
     let sizes: Vec<FactorId> = results.varying.iter().copied().filter(is_size).collect();
     let programs = study.group(&study.all_cells(), &results.varying_but(&sizes));
     let mut caveats = Vec::new();
     for counter in &study.counters {
-        caveats
-            .extend(programs.iter().find_map(|cells| incomplete(results, counter.name(), cells)));
+        caveats.extend(
+            programs
+                .iter()
+                .find_map(|cells| incomplete(results, counter.name(), cells)),
+        );
     }
     caveats
 }

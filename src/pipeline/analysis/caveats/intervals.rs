@@ -11,7 +11,9 @@ use crate::support::console::counted;
 const ENOUGH_ZEROS_AND_ONES: u64 = 30;
 
 pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
-    let summary = results.summary(cell, &metric.name).filter(|summary| summary.is_implausible)?;
+    let summary = results
+        .summary(cell, &metric.name)
+        .filter(|summary| summary.is_implausible)?;
     let message = format!(
         "Implausible{}: {} is {}, too far from the exact {} to be chance.",
         results.place(cell),
@@ -19,7 +21,11 @@ pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<C
         wording::estimate(metric, summary.estimate()),
         wording::exact(metric, summary.exact()?, summary.estimate())
     );
-    Some(Caveat::new(CaveatKind::Implausible, message).in_cell(cell).on_metric(&metric.name))
+    Some(
+        Caveat::new(CaveatKind::Implausible, message)
+            .in_cell(cell)
+            .on_metric(&metric.name),
+    )
 }
 
 /// At most one caveat for each metric that the report leads with.
@@ -44,7 +50,10 @@ fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
     if !is_from_a_program || !has_plain_student_interval(results, metric) {
         return None;
     }
-    let summaries = results.cells.keys().filter_map(|cell| results.summary(cell, &metric.name));
+    let summaries = results
+        .cells
+        .keys()
+        .filter_map(|cell| results.summary(cell, &metric.name));
     let summaries: Vec<&Summary> = summaries.filter(|summary| summary.count > 1).collect();
     let is_too_sure = |summary: &&Summary| {
         summary.nonzero == summary.count
@@ -62,7 +71,9 @@ fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
 }
 
 fn is_binary(summary: &Summary) -> bool {
-    let (Some((min, max)), Some(mean)) = (summary.range(), summary.mean()) else { return false };
+    let (Some((min, max)), Some(mean)) = (summary.range(), summary.mean()) else {
+        return false;
+    };
     let total = mean * summary.count as f64;
     min >= 0.0 && max <= 1.0 && (total - summary.nonzero as f64).abs() < 1e-9
 }
@@ -74,7 +85,12 @@ pub fn skewed(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Ca
     }
     let is_skewed = |cell: CellId| {
         let summary = results.summary(cell, &metric.name)?;
-        Some(is_too_skewed(summary.count, summary.mean()?, summary.sd()?, summary.range()?))
+        Some(is_too_skewed(
+            summary.count,
+            summary.mean()?,
+            summary.sd()?,
+            summary.range()?,
+        ))
     };
     let mut skewed_cells = cells.iter().filter(|&&cell| is_skewed(cell) == Some(true));
     let &first = skewed_cells.next()?;

@@ -62,7 +62,10 @@ pub fn unequal_time(results: &Results, cell: CellId) -> Option<Caveat> {
     }
     let allowed = results.study.cells[cell].values[results.study.factor("move_time")?].as_ref()?;
     let allowed = allowed.number()?;
-    let times = [results.mean(cell, "agent_time")?, results.mean(cell, "opponent_time")?];
+    let times = [
+        results.mean(cell, "agent_time")?,
+        results.mean(cell, "opponent_time")?,
+    ];
     let slower = usize::from(times[1] > times[0]);
     if times[slower] <= MAX_TIME_RATIO * allowed.max(times[1 - slower]) + LATENCY_SECONDS {
         return None;

@@ -74,15 +74,26 @@ pub enum CaveatKind {
 
 impl Caveat {
     fn new(kind: CaveatKind, message: String) -> Self {
-        Self { kind, cell: None, metric: None, message }
+        Self {
+            kind,
+            cell: None,
+            metric: None,
+            message,
+        }
     }
 
     fn in_cell(self, cell: CellId) -> Self {
-        Self { cell: Some(cell), ..self }
+        Self {
+            cell: Some(cell),
+            ..self
+        }
     }
 
     fn on_metric(self, metric: &str) -> Self {
-        Self { metric: Some(metric.to_owned()), ..self }
+        Self {
+            metric: Some(metric.to_owned()),
+            ..self
+        }
     }
 }
 
@@ -122,8 +133,16 @@ pub fn messages<'a>(caveats: impl IntoIterator<Item = &'a Caveat>) -> Vec<String
     let mut messages = Vec::new();
     for of_one_kind in group_by(caveats, |caveat| caveat.kind) {
         // Counting one more would take as much room as naming it.
-        let named = if of_one_kind.len() > MAX_NAMED + 1 { MAX_NAMED } else { of_one_kind.len() };
-        messages.extend(of_one_kind[..named].iter().map(|caveat| caveat.message.clone()));
+        let named = if of_one_kind.len() > MAX_NAMED + 1 {
+            MAX_NAMED
+        } else {
+            of_one_kind.len()
+        };
+        messages.extend(
+            of_one_kind[..named]
+                .iter()
+                .map(|caveat| caveat.message.clone()),
+        );
         if let Some(next) = of_one_kind.get(named) {
             let more = grouped((of_one_kind.len() - named) as u64);
             let listed_in = match next.kind {

@@ -26,7 +26,9 @@ fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
     let runs: BTreeSet<_> = by_cell.iter().flat_map(|runs| runs.keys()).collect();
     runs.into_iter().all(|run| {
         let shares = by_cell.iter().map(|runs| {
-            runs.get(run).map_or(0.0, |&taken| taken as f64 / runs.values().sum::<u64>() as f64)
+            runs.get(run).map_or(0.0, |&taken| {
+                taken as f64 / runs.values().sum::<u64>() as f64
+            })
         });
         shares.clone().fold(0.0, f64::max) - shares.fold(1.0, f64::min) < EVEN_SHARES
     })
@@ -34,7 +36,11 @@ fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
 
 /// The caveats on all the timings of a run.
 pub fn of_run(results: &Results) -> Vec<Caveat> {
-    let is_timing = |name: &String| results.metric(name).is_some_and(|it| it.scale == Scale::Time);
+    let is_timing = |name: &String| {
+        results
+            .metric(name)
+            .is_some_and(|it| it.scale == Scale::Time)
+    };
     // The times of a match are what its clock gave.
     if results.study.is_match() || !results.metrics.iter().any(|it| it.scale == Scale::Time) {
         return Vec::new();
@@ -53,7 +59,11 @@ pub fn of_run(results: &Results) -> Vec<Caveat> {
 
 /// The caveat for timings of `cells` that come from several hosts or several runs.
 pub fn pooled(results: &Results, cells: &[CellId]) -> Option<Caveat> {
-    let hosts: Vec<String> = results.hosts(cells).into_iter().map(str::to_owned).collect();
+    let hosts: Vec<String> = results
+        .hosts(cells)
+        .into_iter()
+        .map(str::to_owned)
+        .collect();
     if hosts.len() > 1 {
         let message = format!(
             "The timings pool {} hosts ({}), which may differ in speed; samples.csv has the host of each.",
@@ -87,8 +97,13 @@ pub fn pooled(results: &Results, cells: &[CellId]) -> Option<Caveat> {
 /// than its CPU time.
 pub fn distorted(results: &Results, cells: &[CellId]) -> Option<Caveat> {
     let timings = medians(results, cells)?;
-    let least = timings.iter().map(|&(_, cpu)| cpu).fold(f64::INFINITY, f64::min);
-    let has_growing_work = timings.iter().any(|&(_, cpu)| cpu > 2.0 * least + 10.0 * BRIEF_SECONDS);
+    let least = timings
+        .iter()
+        .map(|&(_, cpu)| cpu)
+        .fold(f64::INFINITY, f64::min);
+    let has_growing_work = timings
+        .iter()
+        .any(|&(_, cpu)| cpu > 2.0 * least + 10.0 * BRIEF_SECONDS);
     if has_growing_work && timings.iter().all(is_of_the_whole_process) {
         busy(results, cells)
     } else {
@@ -99,7 +114,10 @@ pub fn distorted(results: &Results, cells: &[CellId]) -> Option<Caveat> {
 /// Each cell's time and CPU time.
 fn medians(results: &Results, cells: &[CellId]) -> Option<Vec<(f64, f64)>> {
     let median = |cell, metric| results.summary(cell, metric)?.median();
-    cells.iter().map(|&cell| median(cell, "time").zip(median(cell, "cpu"))).collect()
+    cells
+        .iter()
+        .map(|&cell| median(cell, "time").zip(median(cell, "cpu")))
+        .collect()
 }
 
 /// A time far below the CPU time is the program's own, which has no start-up in it.
@@ -108,9 +126,15 @@ fn is_of_the_whole_process(&(time, cpu): &(f64, f64)) -> bool {
 }
 
 fn busy(results: &Results, cells: &[CellId]) -> Option<Caveat> {
-    let loads = results.runs(cells).into_iter().filter_map(|run| results.journal.run(run).load);
+    let loads = results
+        .runs(cells)
+        .into_iter()
+        .filter_map(|run| results.journal.run(run).load);
     let stretch = |load: Load| load.wall / load.cpu;
-    let worst = loads.filter(|load| load.has_waited()).map(stretch).reduce(f64::max)?;
+    let worst = loads
+        .filter(|load| load.has_waited())
+        .map(stretch)
+        .reduce(f64::max)?;
     let message = format!(
         "The timed trials took {}× as long as their CPU time. Unless they wait on purpose, the machine was busy; time them again when it is idle (`run` needs --fresh).",
         rounded(worst, 2)
@@ -120,9 +144,14 @@ fn busy(results: &Results, cells: &[CellId]) -> Option<Caveat> {
 
 /// Only a command has a CPU time beside its time, and only a command has a start-up.
 fn start_up(results: &Results) -> Option<Caveat> {
-    results.metric("cpu").filter(|metric| metric.is_measured())?;
+    results
+        .metric("cpu")
+        .filter(|metric| metric.is_measured())?;
     let first = results.study.cells.first()?;
-    let sweeps_sizes = results.varying.iter().any(|&factor| first.number(factor).is_some());
+    let sweeps_sizes = results
+        .varying
+        .iter()
+        .any(|&factor| first.number(factor).is_some());
     let start_up = swamping_start_up(&medians(results, &results.study.all_cells())?, sweeps_sizes)?;
     let message = format!(
         "Process start-up, about {}, seems to swamp the timing. Use larger sizes, or have the program print its own {{\"time\": seconds}}.",
@@ -134,7 +163,9 @@ fn start_up(results: &Results) -> Option<Caveat> {
 /// Start-up swamps a sweep in which half of the cells take hardly longer than the quickest, unless
 /// the rest are enough to show a curve. `timings` are each cell's time and CPU time.
 fn swamping_start_up(timings: &[(f64, f64)], sweeps_sizes: bool) -> Option<f64> {
-    let wall_times = timings.iter().map(|it| is_of_the_whole_process(it).then_some(it.0));
+    let wall_times = timings
+        .iter()
+        .map(|it| is_of_the_whole_process(it).then_some(it.0));
     let mut times: Vec<f64> = wall_times.collect::<Option<_>>()?;
     times.sort_by(f64::total_cmp);
     let (quickest, middle) = (*times.first()?, times[times.len() / 2]);
@@ -151,12 +182,18 @@ mod tests {
     #[test]
     fn start_up_is_named_where_sizes_hardly_change_the_time() {
         let wall = |times: &[f64]| times.iter().map(|&time| (time, time)).collect::<Vec<_>>();
-        assert_eq!(swamping_start_up(&wall(&[0.021, 0.02, 0.025, 0.3]), true), Some(0.02));
+        assert_eq!(
+            swamping_start_up(&wall(&[0.021, 0.02, 0.025, 0.3]), true),
+            Some(0.02)
+        );
         assert_eq!(swamping_start_up(&wall(&[0.001]), false), Some(0.001));
         assert_eq!(swamping_start_up(&wall(&[0.02, 0.05, 0.3]), true), None);
         assert_eq!(swamping_start_up(&wall(&[0.02, 0.02]), false), None);
         let long = [[0.02; 5], [0.03, 0.05, 0.1, 0.2, 0.4]].concat();
         assert_eq!(swamping_start_up(&wall(&long), true), None);
-        assert_eq!(swamping_start_up(&[(0.001, 0.02), (0.001, 0.02)], true), None);
+        assert_eq!(
+            swamping_start_up(&[(0.001, 0.02), (0.001, 0.02)], true),
+            None
+        );
     }
 }

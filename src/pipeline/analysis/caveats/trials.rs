@@ -42,8 +42,15 @@ pub fn capped(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat
     if metric.scale == Scale::YesNo || !results.is_capped(cell) {
         return None;
     }
-    let message = format!("Capped{}: some trials were stopped at a limit.", results.place(cell));
-    Some(Caveat::new(CaveatKind::CappedTrials, message).in_cell(cell).on_metric(&metric.name))
+    let message = format!(
+        "Capped{}: some trials were stopped at a limit.",
+        results.place(cell)
+    );
+    Some(
+        Caveat::new(CaveatKind::CappedTrials, message)
+            .in_cell(cell)
+            .on_metric(&metric.name),
+    )
 }
 
 pub fn unfinished(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
@@ -51,8 +58,16 @@ pub fn unfinished(results: &Results, cell: CellId, metric: &Metric) -> Option<Ca
     if games == 0 {
         return None;
     }
-    let message = format!("Unfinished{}: {}.", results.place(cell), counted(games, "game"));
-    Some(Caveat::new(CaveatKind::UnfinishedGames, message).in_cell(cell).on_metric(&metric.name))
+    let message = format!(
+        "Unfinished{}: {}.",
+        results.place(cell),
+        counted(games, "game")
+    );
+    Some(
+        Caveat::new(CaveatKind::UnfinishedGames, message)
+            .in_cell(cell)
+            .on_metric(&metric.name),
+    )
 }
 
 pub fn alarm(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
@@ -70,11 +85,17 @@ pub fn alarm(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat>
 
 pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
     let distinct = results.cells[cell].distinct?;
-    if results.cells[cell].summaries().all(|summary| summary.count <= 1) {
+    if results.cells[cell]
+        .summaries()
+        .all(|summary| summary.count <= 1)
+    {
         return None;
     }
     let (noun, remedy) = if !results.study.is_match() {
-        ("distinct position", "The file is gone through more than once; give it more positions.")
+        (
+            "distinct position",
+            "The file is gone through more than once; give it more positions.",
+        )
     } else if distinct == 1 {
         (
             "distinct pair",
@@ -96,7 +117,9 @@ pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
 }
 
 pub fn input_changed(results: &Results, cell: CellId) -> Option<Caveat> {
-    let file = results.journal.changed_input(&results.study.cells[cell].id)?;
+    let file = results
+        .journal
+        .changed_input(&results.study.cells[cell].id)?;
     let message = format!(
         "Changed input{}: {file} changed during the run, so these trials did not all read the same data, \
          and the next run repeats them. Keep files that the program writes out of its arguments, its settings and `inputs`.",

@@ -11,7 +11,11 @@ const MAX_FOLDERS: usize = 16;
 /// `extension` is the script's own, which its imports may leave out. Paths start from any of `folders`.
 pub fn find(text: &str, extension: Option<&OsStr>, folders: &[PathBuf]) -> Vec<PathBuf> {
     let (mut folders, mut found, mut written) = (folders.to_vec(), Vec::new(), Vec::new());
-    let is_code = |line: &&str| !["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark));
+    let is_code = |line: &&str| {
+        !["#", "//"]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
     for line in text.lines().filter(is_code) {
         let implied = extension.filter(|_| line.contains("require") || line.contains("import"));
         let (mut previous, mut has_moved) = (String::new(), false);
@@ -28,7 +32,12 @@ pub fn find(text: &str, extension: Option<&OsStr>, folders: &[PathBuf]) -> Vec<P
                 _ => {
                     let whole = |path: &PathBuf| Some(path.with_added_extension(implied?));
                     let wholes: Vec<_> = paths.iter().filter_map(whole).collect();
-                    found.extend(paths.into_iter().chain(wholes).filter(|path| is_runnable(path)));
+                    found.extend(
+                        paths
+                            .into_iter()
+                            .chain(wholes)
+                            .filter(|path| is_runnable(path)),
+                    );
                 }
             }
             has_moved |= word == "cd";
@@ -43,17 +52,31 @@ pub fn find(text: &str, extension: Option<&OsStr>, folders: &[PathBuf]) -> Vec<P
 fn words(line: &str) -> Vec<String> {
     let is_part = |sign: char| sign.is_alphanumeric() || "._-+/\\".contains(sign);
     let line = line.replace("=>", " ").replace('>', " -o ");
-    let plain = line.split(|sign| !is_part(sign)).filter(|word| !word.is_empty());
-    let quoted = line.split(['"', '\'']).skip(1).step_by(2).filter(|text| text.contains(' '));
+    let plain = line
+        .split(|sign| !is_part(sign))
+        .filter(|word| !word.is_empty());
+    let quoted = line
+        .split(['"', '\''])
+        .skip(1)
+        .step_by(2)
+        .filter(|text| text.contains(' '));
     plain.chain(quoted).map(str::to_owned).collect()
 }
 
 /// In `$HERE/bot.py`, only the end is known.
 fn places(word: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
-    let ends = word.match_indices(['/', '\\']).take(1).map(|(index, _)| &word[index + 1..]);
+    let ends = word
+        .match_indices(['/', '\\'])
+        .take(1)
+        .map(|(index, _)| &word[index + 1..]);
     // What is left of a URL would send Windows to look for a server.
-    let names = [word].into_iter().chain(ends).filter(|name| !name.starts_with("//"));
-    names.flat_map(|name| folders.iter().map(move |folder| folder.join(name))).collect()
+    let names = [word]
+        .into_iter()
+        .chain(ends)
+        .filter(|name| !name.starts_with("//"));
+    names
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
+        .collect()
 }
 
 fn is_runnable(path: &Path) -> bool {

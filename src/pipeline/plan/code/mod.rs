@@ -47,8 +47,11 @@ pub fn follow(entries: &[PathBuf], folder: &Path) -> Vec<PathBuf> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     // Python also looks in these, once any module has added them to its path.
     let mut added = vec![folder.to_owned()];
-    let mut waiting: Vec<(PathBuf, PathBuf)> =
-        entries.iter().rev().map(|entry| (entry.clone(), home_of(entry))).collect();
+    let mut waiting: Vec<(PathBuf, PathBuf)> = entries
+        .iter()
+        .rev()
+        .map(|entry| (entry.clone(), home_of(entry)))
+        .collect();
     // `home` is the folder of the script that was started, where Python looks for modules.
     while let Some((path, home)) = waiting.pop().filter(|_| found.len() < MAX_FILES) {
         if !seen.insert(path.canonicalize().ok()) {
@@ -67,7 +70,11 @@ pub fn follow(entries: &[PathBuf], folder: &Path) -> Vec<PathBuf> {
             waiting.extend(imported.into_iter().map(|module| (module, home.clone())));
         } else {
             let named = mentions::find(&text, path.extension(), &[folder.to_owned(), own]);
-            waiting.extend(named.into_iter().map(|script| (script.clone(), home_of(&script))));
+            waiting.extend(
+                named
+                    .into_iter()
+                    .map(|script| (script.clone(), home_of(&script))),
+            );
         }
         found.push(path);
     }
@@ -79,7 +86,9 @@ pub fn is_script(path: &Path) -> bool {
     // What pyenv or asdf puts in place of a program is none of the user's.
     let is_shim = parent(path).ends_with("shims");
     let has_hashbang = || text_of(path).is_some_and(|text| text.starts_with("#!"));
-    let is_source = SOURCE_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
+    let is_source = SOURCE_EXTENSIONS
+        .iter()
+        .any(|extension| has_extension(path, extension));
     path.is_file()
         && !is_shim
         && !is_of_the_system(path)
@@ -96,7 +105,8 @@ pub fn is_of_the_system(path: &Path) -> bool {
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 fn parent(path: &Path) -> PathBuf {
@@ -105,10 +115,14 @@ fn parent(path: &Path) -> PathBuf {
 
 /// Python looks beside the target of a link.
 fn home_of(script: &Path) -> PathBuf {
-    script.read_link().map_or(parent(script), |target| parent(&parent(script).join(target)))
+    script.read_link().map_or(parent(script), |target| {
+        parent(&parent(script).join(target))
+    })
 }
 
 fn text_of(path: &Path) -> Option<String> {
     FileStamp::of(path).filter(|&FileStamp(length, _)| length <= MAX_BYTES_READ)?;
-    input::read_text(path).ok().filter(|text| !text.contains('\0'))
+    input::read_text(path)
+        .ok()
+        .filter(|text| !text.contains('\0'))
 }

@@ -3,13 +3,19 @@
 use std::path::{Path, PathBuf};
 
 pub fn is_interpreter(word: &str) -> bool {
-    let name = Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+    let name = Path::new(word)
+        .file_stem()
+        .and_then(|stem| stem.to_str())
+        .unwrap_or_default();
     !word.contains(' ') && (name == "py" || name.starts_with("python") || name.starts_with("pypy"))
 }
 
 /// What `python -m` runs.
 pub fn run_module(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
-    folders.iter().flat_map(|folder| files(folder, &format!("{name}.__main__"))).collect()
+    folders
+        .iter()
+        .flat_map(|folder| files(folder, &format!("{name}.__main__")))
+        .collect()
 }
 
 /// Relative imports start from the folder `own`, and others from each of `folders`.
@@ -19,9 +25,12 @@ pub fn imports(text: &str, own: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
         let module = name.trim_start_matches('.');
         match name.len() - module.len() {
             0 => found.extend(folders.iter().flat_map(|folder| files(folder, module))),
-            dots => {
-                found.extend(own.ancestors().nth(dots - 1).iter().flat_map(|it| files(it, module)))
-            }
+            dots => found.extend(
+                own.ancestors()
+                    .nth(dots - 1)
+                    .iter()
+                    .flat_map(|it| files(it, module)),
+            ),
         }
     }
     found
@@ -39,9 +48,18 @@ pub fn added_folders(text: &str, own: &Path, working: &Path) -> Vec<PathBuf> {
     for line in text.lines() {
         let quoted = Vec::from_iter(line.split(['"', '\'']).skip(1).step_by(2)).join("/");
         // It may be the end of a path, as in `here + "/lib"` or f"{here}/lib".
-        let end = quoted.rsplit('}').next().unwrap_or_default().trim_start_matches('/');
+        let end = quoted
+            .rsplit('}')
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches('/');
         if !end.is_empty() && !quoted.starts_with("//") {
-            folders.extend(starts.iter().map(|start| start.join(end)).filter(|it| it.is_dir()));
+            folders.extend(
+                starts
+                    .iter()
+                    .map(|start| start.join(end))
+                    .filter(|it| it.is_dir()),
+            );
             folders
                 .extend(Some(PathBuf::from(&quoted)).filter(|it| it.is_absolute() && it.is_dir()));
         }
@@ -51,7 +69,9 @@ pub fn added_folders(text: &str, own: &Path, working: &Path) -> Vec<PathBuf> {
 
 /// `from a import b` gives `a.b`, since `b` may be a module too.
 fn imported_names(text: &str) -> Vec<String> {
-    let code = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+    let code = text
+        .lines()
+        .map(|line| line.split('#').next().unwrap_or_default());
     let code = code.collect::<Vec<_>>().join("\n").replace("\\\n", " ");
     let (mut statements, mut names) = (code.split(['\n', ';', ':']), Vec::new());
     while let Some(statement) = statements.next() {
@@ -66,8 +86,14 @@ fn imported_names(text: &str) -> Vec<String> {
             let Some(more) = statements.next() else { break };
             list += more;
         }
-        let dot = if package.is_empty() || package.ends_with('.') { "" } else { "." };
-        let items = list.split([',', '(', ')']).filter_map(|item| item.split_whitespace().next());
+        let dot = if package.is_empty() || package.ends_with('.') {
+            ""
+        } else {
+            "."
+        };
+        let items = list
+            .split([',', '(', ')'])
+            .filter_map(|item| item.split_whitespace().next());
         names.extend(items.map(|item| format!("{package}{dot}{item}")));
     }
     names
@@ -76,7 +102,10 @@ fn imported_names(text: &str) -> Vec<String> {
 /// Importing `a.b` runs `a` as well.
 fn files(folder: &Path, module: &str) -> Vec<PathBuf> {
     let (mut path, mut files) = (folder.to_owned(), Vec::new());
-    let is_name = |part: &&str| part.chars().all(|sign| sign.is_alphanumeric() || sign == '_');
+    let is_name = |part: &&str| {
+        part.chars()
+            .all(|sign| sign.is_alphanumeric() || sign == '_')
+    };
     for part in module.split('.').take_while(is_name) {
         files.push(path.join(format!("{part}.py")));
         path.push(part);

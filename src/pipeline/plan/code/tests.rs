@@ -5,7 +5,12 @@ use super::*;
 /// The names of the files that `command` is found to run, among `files` and some that it does not.
 fn found(command: &[&str], files: &[(&str, &str)]) -> String {
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [files, &[("other.py", ""), ("data.txt", ""), ("other.sh", "")]].concat() {
+    for (name, text) in [
+        files,
+        &[("other.py", ""), ("data.txt", ""), ("other.sh", "")],
+    ]
+    .concat()
+    {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
@@ -13,8 +18,14 @@ fn found(command: &[&str], files: &[(&str, &str)]) -> String {
     let words: Vec<String> = command.iter().map(|&word| word.to_owned()).collect();
     let entries = entries(&folder.path().join(command[0]), &words, folder.path());
     let name = |path: &PathBuf| {
-        let (path, folder) = (path.canonicalize().unwrap(), folder.path().canonicalize().unwrap());
-        path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/")
+        let (path, folder) = (
+            path.canonicalize().unwrap(),
+            folder.path().canonicalize().unwrap(),
+        );
+        path.strip_prefix(folder)
+            .unwrap()
+            .to_string_lossy()
+            .replace('\\', "/")
     };
     let names: BTreeSet<String> = follow(&entries, folder.path()).iter().map(name).collect();
     Vec::from_iter(names).join(" ")
@@ -61,13 +72,22 @@ fn a_folder_that_is_added_to_pythons_path_is_searched() {
             ("top.py", ""),
         ];
         let wanted = "app/main.py lib/brain.py lib/deep.py top.py";
-        assert_eq!(found(&["python3", "app/main.py"], &files), wanted, "{addition}");
+        assert_eq!(
+            found(&["python3", "app/main.py"], &files),
+            wanted,
+            "{addition}"
+        );
     }
 }
 
 #[test]
 fn a_module_is_found_however_python_is_started() {
-    let files = [("m.py", "import n"), ("n.py", ""), ("p/__init__.py", ""), ("p/__main__.py", "")];
+    let files = [
+        ("m.py", "import n"),
+        ("n.py", ""),
+        ("p/__init__.py", ""),
+        ("p/__main__.py", ""),
+    ];
     for command in [
         &["python3", "-m", "m"][..],
         &["python3", "-c", "import m; m.go()"],
@@ -76,7 +96,10 @@ fn a_module_is_found_however_python_is_started() {
     ] {
         assert_eq!(found(command, &files), "m.py n.py", "{command:?}");
     }
-    assert_eq!(found(&["python", "-m", "p"], &files), "p/__init__.py p/__main__.py");
+    assert_eq!(
+        found(&["python", "-m", "p"], &files),
+        "p/__init__.py p/__main__.py"
+    );
 }
 
 #[test]
@@ -90,5 +113,8 @@ fn a_wrapper_leads_to_what_it_runs_and_not_to_what_it_writes() {
         ("my bot.js", "const util = require('./util');"),
         ("util.js", ""),
     ];
-    assert_eq!(found(&["./run"], &files), "lib/gen.py my bot.js run util.js");
+    assert_eq!(
+        found(&["./run"], &files),
+        "lib/gen.py my bot.js run util.js"
+    );
 }

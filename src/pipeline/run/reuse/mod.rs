@@ -92,11 +92,19 @@ pub fn known_stale(plan: &Plan, journal: &Journal, options: RunOptions) -> Stale
     let mut stale = Stale::default();
     for (cell, spec) in plan.study.cells.iter_enumerated() {
         if needs_new_measurements {
-            stale.add(cell, journal.runs_of(&spec.id), "--check judges only new measurements");
+            stale.add(
+                cell,
+                journal.runs_of(&spec.id),
+                "--check judges only new measurements",
+            );
         } else if let Some(file) = journal.changed_input(&spec.id) {
             let mut runs = journal.runs_of(&spec.id);
             runs.retain(|&run| journal.run(run).changed_input(&spec.id).is_some());
-            stale.add(cell, runs, &format!("{file} changed while they were being computed"));
+            stale.add(
+                cell,
+                runs,
+                &format!("{file} changed while they were being computed"),
+            );
         }
     }
     stale
@@ -105,7 +113,12 @@ pub fn known_stale(plan: &Plan, journal: &Journal, options: RunOptions) -> Stale
 /// Whether a claim or a check is about a timing, or about any measurement of outside code.
 fn judges_measurements(plan: &Plan) -> bool {
     let study = &plan.study;
-    let is_outside = || study.cells.keys().any(|cell| !plan.outside_code(cell).is_empty());
+    let is_outside = || {
+        study
+            .cells
+            .keys()
+            .any(|cell| !plan.outside_code(cell).is_empty())
+    };
     study.metrics.iter().any(|metric| {
         study.judged_metrics().any(|name| *name == metric.name)
             && (metric.scale == Scale::Time || metric.is_measured() && is_outside())
@@ -148,13 +161,18 @@ impl Reviewer<'_> {
             review.repeated += 1;
             signs.forget_rewritten_files();
         }
-        for &cell in cells.iter().filter(|&&cell| !self.can_be_compared_in_full(cell)) {
+        for &cell in cells
+            .iter()
+            .filter(|&&cell| !self.can_be_compared_in_full(cell))
+        {
             self.add_suspect_runs(cell, &signs, &mut review.stale);
         }
 
         cells.retain(|&cell| !review.stale.contains(cell) && !self.has_clock(cell));
         let is_suspect = cells.iter().any(|&cell| {
-            self.runs_in_share(cell).into_iter().any(|run| signs.since(run).is_some())
+            self.runs_in_share(cell)
+                .into_iter()
+                .any(|run| signs.since(run).is_some())
         });
         let trials = sample::choose(plan, journal, &cells, is_suspect, self.options.shard);
         let outcomes = watcher.watch(trials.len() as u64, "stored trial", |meter| {
@@ -183,14 +201,21 @@ impl Reviewer<'_> {
     /// Whether running a trial again can show that all of its stored values still hold.
     fn can_be_compared_in_full(&self, cell: CellId) -> bool {
         let study = &self.plan.study;
-        let has_rows = self.journal.hosts(&study.cells[cell].id, 1..u64::MAX).next().is_some();
+        let has_rows = self
+            .journal
+            .hosts(&study.cells[cell].id, 1..u64::MAX)
+            .next()
+            .is_some();
         has_rows && !self.has_measurements(cell)
     }
 
     fn has_measurements(&self, cell: CellId) -> bool {
         let study = &self.plan.study;
         let lacks = &study.cells[cell].lacks;
-        study.metrics.iter().any(|metric| metric.is_measured() && !lacks.contains(&metric.name))
+        study
+            .metrics
+            .iter()
+            .any(|metric| metric.is_measured() && !lacks.contains(&metric.name))
     }
 
     /// Games under a clock never come out the same twice, so repeating one shows nothing.
@@ -226,16 +251,28 @@ impl Reviewer<'_> {
     fn add_changed_code(&self, outcomes: &Outcomes, stale: &mut Stale) {
         let cleared = outcomes.code_with(Outcome::Same);
         let mut changed = BTreeSet::new();
-        for (code, _) in outcomes.by_code.iter().filter(|(_, it)| **it == Outcome::Changed) {
+        for (code, _) in outcomes
+            .by_code
+            .iter()
+            .filter(|(_, it)| **it == Outcome::Changed)
+        {
             // Of two agents in a game that changed, one may have played another game as before.
             let is_all_cleared = code.iter().all(|part| cleared.contains(part));
-            changed.extend(code.iter().filter(|part| is_all_cleared || !cleared.contains(part)));
+            changed.extend(
+                code.iter()
+                    .filter(|part| is_all_cleared || !cleared.contains(part)),
+            );
         }
         if changed.is_empty() {
             return;
         }
         for (cell, spec) in self.plan.study.cells.iter_enumerated() {
-            for part in self.plan.outside_code(cell).iter().filter(|part| changed.contains(part)) {
+            for part in self
+                .plan
+                .outside_code(cell)
+                .iter()
+                .filter(|part| changed.contains(part))
+            {
                 let reason = match part {
                     OutsideCode::Kind => "a stored trial now gives another result".to_owned(),
                     OutsideCode::Agent(name) => format!("agent {name:?} now plays differently"),

@@ -52,7 +52,11 @@ pub struct Outcomes {
 impl Outcomes {
     /// The pieces of code that had a part in any combination with this outcome.
     pub fn code_with(&self, outcome: Outcome) -> BTreeSet<&OutsideCode> {
-        self.by_code.iter().filter(|(_, it)| **it == outcome).flat_map(|(code, _)| code).collect()
+        self.by_code
+            .iter()
+            .filter(|(_, it)| **it == outcome)
+            .flat_map(|(code, _)| code)
+            .collect()
     }
 }
 
@@ -66,7 +70,12 @@ pub fn compare(
 ) -> Result<Outcomes> {
     // Shards may share a machine, or run on unlike ones.
     let compares_measurements = options.shard.is_none();
-    let comparer = Comparer { plan, journal, compares_measurements, trials_run: AtomicU64::new(0) };
+    let comparer = Comparer {
+        plan,
+        journal,
+        compares_measurements,
+        trials_run: AtomicU64::new(0),
+    };
     let attempt = |&trial: &StoredTrial| {
         let observation = comparer.attempt(trial);
         done.fetch_add(1, Relaxed);
@@ -75,18 +84,26 @@ pub fn compare(
     let attempts: Vec<(StoredTrial, Observation)> = if plan.is_serial() {
         trials.iter().map(attempt).collect()
     } else {
-        threads::install(options.jobs, || Ok(trials.par_iter().map(attempt).collect()))?
+        threads::install(options.jobs, || {
+            Ok(trials.par_iter().map(attempt).collect())
+        })?
     };
 
     let mut attempts_by_code: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for attempt in attempts {
-        attempts_by_code.entry(plan.outside_code(attempt.0.cell)).or_default().push(attempt);
+        attempts_by_code
+            .entry(plan.outside_code(attempt.0.cell))
+            .or_default()
+            .push(attempt);
     }
     let mut by_code = BTreeMap::new();
     for (code, attempts) in attempts_by_code {
         by_code.insert(code, comparer.judge(attempts)?);
     }
-    Ok(Outcomes { by_code, trials_run: comparer.trials_run.into_inner() })
+    Ok(Outcomes {
+        by_code,
+        trials_run: comparer.trials_run.into_inner(),
+    })
 }
 
 struct Comparer<'a> {
@@ -128,12 +145,20 @@ impl Comparer<'_> {
             }
             // Random code can repeat a value by chance, but hardly in trial after trial.
             steady_differences += usize::from(!differing.is_empty());
-            let needed = if random_names.is_empty() { 1 } else { MAX_INVESTIGATIONS };
+            let needed = if random_names.is_empty() {
+                1
+            } else {
+                MAX_INVESTIGATIONS
+            };
             if steady_differences >= needed || !shifted.is_empty() {
                 return Ok(Outcome::Changed);
             }
         }
-        Ok(if random_names.is_empty() { Outcome::Same } else { Outcome::Varies })
+        Ok(if random_names.is_empty() {
+            Outcome::Same
+        } else {
+            Outcome::Varies
+        })
     }
 
     fn attempt(&self, trial: StoredTrial) -> Observation {
@@ -145,14 +170,22 @@ impl Comparer<'_> {
             return Observation::new();
         };
         let names = row.metrics.iter().map(|metric| metric.name.clone());
-        let games = if self.keeps_all_games(trial) { &row.games[..] } else { &[] };
+        let games = if self.keeps_all_games(trial) {
+            &row.games[..]
+        } else {
+            &[]
+        };
         observation(names.zip(row.values.iter().copied()), games)
     }
 
     fn stored(&self, trial: StoredTrial) -> Result<Observation> {
         let id = &self.plan.study.cells[trial.cell].id;
         let just_this = trial.number..trial.number + 1;
-        let rows = self.journal.rows(id, just_this.clone(), None).next().transpose()?;
+        let rows = self
+            .journal
+            .rows(id, just_this.clone(), None)
+            .next()
+            .transpose()?;
         let columns = rows.map(|rows| rows.columns).unwrap_or_default();
         let mut games = Vec::new();
         if self.keeps_all_games(trial) {
@@ -163,7 +196,10 @@ impl Comparer<'_> {
                 .transpose()?
                 .unwrap_or_default();
         }
-        Ok(observation(columns.into_iter().map(|(name, values)| (name, values[0])), &games))
+        Ok(observation(
+            columns.into_iter().map(|(name, values)| (name, values[0])),
+            &games,
+        ))
     }
 
     fn keeps_all_games(&self, trial: StoredTrial) -> bool {
@@ -172,12 +208,23 @@ impl Comparer<'_> {
 
     /// The names whose values differ, or that only one of the two has.
     fn differences(&self, a: &Observation, b: &Observation) -> BTreeSet<String> {
-        a.keys().chain(b.keys()).filter(|&name| a.get(name) != b.get(name)).cloned().collect()
+        a.keys()
+            .chain(b.keys())
+            .filter(|&name| a.get(name) != b.get(name))
+            .cloned()
+            .collect()
     }
 
     /// How far a measured metric may be off for no reason. Other numbers have no such margin.
     fn margin(&self, name: &str) -> Option<f64> {
-        match self.plan.study.metrics.iter().find(|metric| metric.name == name)?.scale {
+        match self
+            .plan
+            .study
+            .metrics
+            .iter()
+            .find(|metric| metric.name == name)?
+            .scale
+        {
             Scale::Time => Some(MARGIN_SECONDS),
             Scale::Memory | Scale::Work => Some(MARGIN_BYTES),
             _ => None,
@@ -198,7 +245,11 @@ impl Comparer<'_> {
             let (Some(new), Some(old)) = (new, self.stored_extremes(trial, name)?) else {
                 continue;
             };
-            let (lower, higher) = if new.max < old.min { (new, old) } else { (old, new) };
+            let (lower, higher) = if new.max < old.min {
+                (new, old)
+            } else {
+                (old, new)
+            };
             let is_shifted = match self.margin(name) {
                 Some(margin) => {
                     self.compares_measurements
@@ -222,7 +273,9 @@ impl Comparer<'_> {
         for rows in self.journal.rows(id, around, Some(name)) {
             values.extend_from_slice(rows?.column(name).unwrap_or_default());
         }
-        Ok(Extremes::of(values.into_iter().filter(|value| !value.is_nan())))
+        Ok(Extremes::of(
+            values.into_iter().filter(|value| !value.is_nan()),
+        ))
     }
 }
 
@@ -231,7 +284,10 @@ fn observation(values: impl Iterator<Item = (String, f64)>, games: &[KeptGame]) 
     observation.retain(|name, _| !HIDDEN_COLUMNS.contains(&name.as_str()));
     if !games.is_empty() {
         let moves: Vec<&str> = games.iter().map(|game| game.moves.as_str()).collect();
-        observation.insert(GAMES.to_owned(), xxh3_64(moves.join("\n\n").as_bytes()) as f64);
+        observation.insert(
+            GAMES.to_owned(),
+            xxh3_64(moves.join("\n\n").as_bytes()) as f64,
+        );
     }
     observation
 }
@@ -244,7 +300,10 @@ struct Extremes {
 
 impl Extremes {
     fn of(values: impl Iterator<Item = f64> + Clone) -> Option<Self> {
-        Some(Self { min: values.clone().reduce(f64::min)?, max: values.reduce(f64::max)? })
+        Some(Self {
+            min: values.clone().reduce(f64::min)?,
+            max: values.reduce(f64::max)?,
+        })
     }
 
     fn width(self) -> f64 {

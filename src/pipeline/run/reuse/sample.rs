@@ -35,8 +35,10 @@ pub fn choose(
 ) -> Vec<StoredTrial> {
     // Each later run checks other trials.
     let mut stream = Stream::new(journal.all_runs().len() as u64);
-    let mut stored: Vec<StoredCell> =
-        cells.iter().map(|&cell| StoredCell::read(plan, journal, cell)).collect();
+    let mut stored: Vec<StoredCell> = cells
+        .iter()
+        .map(|&cell| StoredCell::read(plan, journal, cell))
+        .collect();
     stored.retain(|cell| cell.count > 0);
     stream.shuffle(&mut stored);
     let covering = move_new_code_to_the_front(plan, &mut stored);
@@ -49,7 +51,9 @@ pub fn choose(
     if is_suspect {
         size = cell_count.max(size * FACTOR_UNDER_SUSPICION);
     }
-    let size = size.div_ceil(shard.map_or(1, |shard| shard.count as u64)).max(covering);
+    let size = size
+        .div_ceil(shard.map_or(1, |shard| shard.count as u64))
+        .max(covering);
 
     let mut trials = Vec::new();
     for (position, cell) in (0..).zip(&stored) {
@@ -67,7 +71,11 @@ fn move_new_code_to_the_front(plan: &Plan, cells: &mut Vec<StoredCell>) -> u64 {
     for cell in cells.drain(..) {
         let known = seen.len();
         seen.extend(plan.outside_code(cell.id));
-        if seen.len() > known { front.push(cell) } else { back.push(cell) }
+        if seen.len() > known {
+            front.push(cell)
+        } else {
+            back.push(cell)
+        }
     }
     let count = front.len() as u64;
     cells.extend(front.into_iter().chain(back));
@@ -97,7 +105,10 @@ impl StoredCell {
             let (start, end) = (part * self.count / parts, (part + 1) * self.count / parts);
             let position = start as usize + stream.below((end - start) as usize);
             let number = self.ranges.iter().cloned().flatten().nth(position);
-            trials.extend(number.map(|number| StoredTrial { cell: self.id, number }));
+            trials.extend(number.map(|number| StoredTrial {
+                cell: self.id,
+                number,
+            }));
         }
         trials
     }

@@ -20,8 +20,13 @@ const MAX_ENTRIES: usize = 10_000;
 const WRITE_UP_EXTENSIONS: [&str; 6] = ["html", "md", "pdf", "png", "svg", "tex"];
 const COMPILED_EXTENSIONS: [&str; 6] = ["class", "dll", "dylib", "exe", "jar", "so"];
 /// These variables list the folders that a program loads code from.
-const SEARCH_PATHS: [&str; 5] =
-    ["CLASSPATH", "DYLD_LIBRARY_PATH", "LD_LIBRARY_PATH", "NODE_PATH", "PYTHONPATH"];
+const SEARCH_PATHS: [&str; 5] = [
+    "CLASSPATH",
+    "DYLD_LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+    "NODE_PATH",
+    "PYTHONPATH",
+];
 
 pub struct Signs<'a> {
     journal: &'a Journal,
@@ -44,25 +49,43 @@ impl<'a> Signs<'a> {
     /// Looks for files that have changed since the first run in `journal`.
     pub fn find(plan: &Plan, journal: &'a Journal, context: &'a RunContext) -> Self {
         let files = plan.files();
-        let periods: Vec<_> = journal.all_runs().iter().filter_map(|run| run.period()).collect();
+        let periods: Vec<_> = journal
+            .all_runs()
+            .iter()
+            .filter_map(|run| run.period())
+            .collect();
         let first_start = periods.first().map_or(files.opened, |period| period.start);
         let watched = watched_paths(files);
         let mut changed_files = Vec::new();
         for Candidate { path, is_named } in candidates(plan) {
-            let Some(changed) = change_time(&path) else { continue };
+            let Some(changed) = change_time(&path) else {
+                continue;
+            };
             if !(first_start..files.opened).contains(&changed)
                 || is_output(&path, changed, &periods)
                 || !is_named && is_write_up(&path)
                 || is_config(&path)
-                || path.canonicalize().is_ok_and(|path| watched.contains(&path))
+                || path
+                    .canonicalize()
+                    .is_ok_and(|path| watched.contains(&path))
             {
                 continue;
             }
             let (name, stamp) = (files.name(&path), FileStamp::of(&path));
-            changed_files.push(ChangedFile { path, name, changed, stamp });
+            changed_files.push(ChangedFile {
+                path,
+                name,
+                changed,
+                stamp,
+            });
         }
         changed_files.sort_by_key(|file| std::cmp::Reverse(file.changed));
-        Self { journal, context, starts_children: plan.starts_children(), changed_files }
+        Self {
+            journal,
+            context,
+            starts_children: plan.starts_children(),
+            changed_files,
+        }
     }
 
     pub fn has_changed_files(&self) -> bool {
@@ -89,14 +112,20 @@ impl<'a> Signs<'a> {
             }
         }
         let start = run.period()?.start;
-        let latest = self.changed_files.first().filter(|file| file.changed >= start)?;
+        let latest = self
+            .changed_files
+            .first()
+            .filter(|file| file.changed >= start)?;
         Some(format!("{} has changed", latest.name))
     }
 }
 
 /// The files whose hashes are in the cells' identities. A change to one makes new cells by itself.
 fn watched_paths(files: &Files) -> BTreeSet<PathBuf> {
-    let paths = files.watched().into_keys().chain(files.hashes().into_keys());
+    let paths = files
+        .watched()
+        .into_keys()
+        .chain(files.hashes().into_keys());
     paths.filter_map(|path| path.canonicalize().ok()).collect()
 }
 
@@ -135,8 +164,12 @@ fn candidates(plan: &Plan) -> Vec<Candidate> {
     }
     // `-cp .` names the config's own folder, with the user's write-ups in it.
     named.retain(|folder| !nearby.contains(folder));
-    named.iter().for_each(|folder| add(entries_below(folder, files), true));
-    nearby.iter().for_each(|folder| add(entries_below(folder, files), false));
+    named
+        .iter()
+        .for_each(|folder| add(entries_below(folder, files), true));
+    nearby
+        .iter()
+        .for_each(|folder| add(entries_below(folder, files), false));
     for list in SEARCH_PATHS.iter().filter_map(std::env::var_os) {
         for entry in std::env::split_paths(&list) {
             let entry = files.folder.join(entry);
@@ -156,7 +189,9 @@ fn paths_in(word: &str, folder: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for piece in pieces.chain([word]).filter(|piece| !piece.is_empty()) {
         let path = folder.join(piece);
-        let is_special = ["/dev", "/proc", "/sys"].iter().any(|root| path.starts_with(root));
+        let is_special = ["/dev", "/proc", "/sys"]
+            .iter()
+            .any(|root| path.starts_with(root));
         if path.exists() && path.parent().is_some() && !is_special && !is_of_the_system(&path) {
             paths.push(path);
         }
@@ -223,8 +258,13 @@ fn is_output(path: &Path, changed: SystemTime, runs: &[Range<SystemTime>]) -> bo
         return true;
     }
     // Opening a named pipe would block.
-    let Some(Ok(file)) = path.is_file().then(|| Handle::from_path(path)) else { return false };
-    [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|stream| stream == file)
+    let Some(Ok(file)) = path.is_file().then(|| Handle::from_path(path)) else {
+        return false;
+    };
+    [Handle::stdout(), Handle::stderr()]
+        .into_iter()
+        .flatten()
+        .any(|stream| stream == file)
 }
 
 fn is_code(path: &Path) -> bool {
@@ -240,13 +280,17 @@ fn is_write_up(path: &Path) -> bool {
 
 /// Whether the file is a config of ludometer's, which no program reads.
 fn is_config(path: &Path) -> bool {
-    let has_kind =
-        |text: String| text.parse::<toml::Table>().is_ok_and(|it| it.contains_key("kind"));
+    let has_kind = |text: String| {
+        text.parse::<toml::Table>()
+            .is_ok_and(|it| it.contains_key("kind"))
+    };
     has_extension_among(path, &["toml"])
         && crate::support::input::read_text(path).is_ok_and(has_kind)
 }
 
 fn has_extension_among(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
-    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    extensions
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -4,8 +4,17 @@ use libm::{exp, pow};
 
 use super::*;
 
-const CURVES: [&str; 9] =
-    ["1", "log n", "sqrt n", "n", "n log n", "n^2", "n^2 log n", "n^3", "2^n"];
+const CURVES: [&str; 9] = [
+    "1",
+    "log n",
+    "sqrt n",
+    "n",
+    "n log n",
+    "n^2",
+    "n^2 log n",
+    "n^3",
+    "2^n",
+];
 const NOISE_LEVELS: [f64; 4] = [0.0, 0.02, 0.05, 0.15];
 const REPEATS: usize = 5;
 const OUTLIER_RATE: f64 = 0.025;
@@ -20,7 +29,10 @@ impl Random {
     fn costs(&mut self, rank: usize, sizes: &[f64]) -> Vec<f64> {
         let from_one = |rank: usize| -> Vec<f64> {
             let ln_curve = |n| tight(CURVES[rank]).ln_curve(&[n]).unwrap();
-            sizes.iter().map(|&n| exp(ln_curve(n) - ln_curve(sizes[0]))).collect()
+            sizes
+                .iter()
+                .map(|&n| exp(ln_curve(n) - ln_curve(sizes[0])))
+                .collect()
         };
         let leading = from_one(rank);
         let lower = from_one(rank.saturating_sub(1 + self.0.below(3)));
@@ -48,12 +60,16 @@ impl Random {
             {
                 let mut costs = self.costs(rank, sizes);
                 if noise == Noise::Timing {
-                    let (edge, height) =
-                        (sizes.len() - 1 - self.0.below(sizes.len() / 2), self.between(2.0, 5.0));
+                    let (edge, height) = (
+                        sizes.len() - 1 - self.0.below(sizes.len() / 2),
+                        self.between(2.0, 5.0),
+                    );
                     costs[edge..].iter_mut().for_each(|cost| *cost *= height);
                 }
-                let repeats =
-                    sizes.iter().zip(costs).map(|(&n, cost)| (n, self.measure(cost, deviation)));
+                let repeats = sizes
+                    .iter()
+                    .zip(costs)
+                    .map(|(&n, cost)| (n, self.measure(cost, deviation)));
                 let class = if curve == "2^n" { "exponential" } else { curve };
                 cases.push((class, Data::of_repeats(noise, repeats)));
             }
@@ -63,7 +79,11 @@ impl Random {
 
     fn measure(&mut self, cost: f64, deviation: f64) -> Vec<f64> {
         let repeat = |_| {
-            let outlier = if self.0.unit() < OUTLIER_RATE { self.between(2.0, 10.0) } else { 1.0 };
+            let outlier = if self.0.unit() < OUTLIER_RATE {
+                self.between(2.0, 10.0)
+            } else {
+                1.0
+            };
             cost * outlier * self.factor(deviation)
         };
         (0..REPEATS).map(repeat).collect()
@@ -77,22 +97,35 @@ fn cases(rounds: usize, noise: Noise) -> Vec<(&'static str, Data)> {
 
 #[test]
 fn the_true_class_of_a_count_is_nearly_always_kept_and_usually_alone() {
-    let results: Vec<_> =
-        cases(8, Noise::Count).into_iter().map(|(class, data)| (class, data.growth())).collect();
+    let results: Vec<_> = cases(8, Noise::Count)
+        .into_iter()
+        .map(|(class, data)| (class, data.growth()))
+        .collect();
     let percent = |test: fn(&str, &Growth) -> bool| {
-        let count = results.iter().filter(|(truth, growth)| test(truth, growth)).count();
+        let count = results
+            .iter()
+            .filter(|(truth, growth)| test(truth, growth))
+            .count();
         100.0 * count as f64 / results.len() as f64
     };
     let right = percent(|truth, growth| growth.best.as_deref() == Some(truth));
     let kept = percent(|truth, growth| growth.plausible.iter().any(|class| class == truth));
     let alone = percent(|truth, growth| growth.plausible == [truth]);
-    assert!(right >= 85.0 && kept >= 99.6 && alone >= 60.0, "{right}, {kept}, {alone}");
+    assert!(
+        right >= 85.0 && kept >= 99.6 && alone >= 60.0,
+        "{right}, {kept}, {alone}"
+    );
 }
 
 #[test]
 fn a_cliff_in_a_timing_refutes_no_true_claim() {
     for (class, data) in cases(5, Noise::Timing) {
         let finding = data.judge(&format!("Θ({class})"));
-        assert_ne!(finding.verdict, Some(Verdict::Refuted), "{class}: {}", finding.note);
+        assert_ne!(
+            finding.verdict,
+            Some(Verdict::Refuted),
+            "{class}: {}",
+            finding.note
+        );
     }
 }

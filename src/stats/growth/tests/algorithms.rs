@@ -15,7 +15,10 @@ fn comparisons(sizes: impl Iterator<Item = u64>, sort: fn(&mut [u64]) -> u64) ->
         assert!(items.is_sorted());
         count as f64
     };
-    Data::of_repeats(Noise::Count, sizes.map(|n| (n as f64, (0..5).map(|_| trial(n)).collect())))
+    Data::of_repeats(
+        Noise::Count,
+        sizes.map(|n| (n as f64, (0..5).map(|_| trial(n)).collect())),
+    )
 }
 
 fn insertion_sort(items: &mut [u64]) -> u64 {
@@ -33,7 +36,9 @@ fn insertion_sort(items: &mut [u64]) -> u64 {
 }
 
 fn quicksort(items: &mut [u64]) -> u64 {
-    let Some((&mut pivot, rest)) = items.split_last_mut() else { return 0 };
+    let Some((&mut pivot, rest)) = items.split_last_mut() else {
+        return 0;
+    };
     let (mut smaller, count) = (0, rest.len());
     for index in 0..count {
         if rest[index] < pivot {
@@ -58,12 +63,20 @@ fn sorts_are_told_apart_by_their_comparisons() {
 #[test]
 fn exact_formulas_get_their_class_alone() {
     let cases = [
-        ("log n", counts((1..8).map(|digits| 10_u64.pow(digits)), |n| log2(n).floor() + 1.0)),
+        (
+            "log n",
+            counts((1..8).map(|digits| 10_u64.pow(digits)), |n| {
+                log2(n).floor() + 1.0
+            }),
+        ),
         ("n^2", counts(0..20, |n| n * (n - 1.0) / 2.0)),
         ("n^3", counts(doubling(2, 128), |n| n * n * (2.0 * n - 1.0))),
         ("n^3", counts(1..30, |n| n * (n - 1.0) * (n - 2.0) / 6.0)),
         // The mean steps for a fixed cycle to fill a Snake board.
-        ("n^4", counts((4..=20).step_by(2), |n| (n * n - 2.0) * (n * n + 1.0) / 4.0)),
+        (
+            "n^4",
+            counts((4..=20).step_by(2), |n| (n * n - 2.0) * (n * n + 1.0) / 4.0),
+        ),
     ];
     for (class, series) in cases {
         assert_eq!(series.growth().plausible, [class]);
@@ -83,7 +96,11 @@ fn the_fit_has_the_coefficients_of_an_exact_formula_however_small_its_terms() {
     let data = counts(doubling(4, 4096), |n| 700.0 * n * log2(n) + 2.0 * n + 1.0);
     let fit = data.growth().fit.unwrap();
     // Both curves are 2 at n = 2.
-    let found = [fit.terms[0].at(2.0) / 2.0, fit.terms[1].at(2.0) / 2.0, fit.fixed_part];
+    let found = [
+        fit.terms[0].at(2.0) / 2.0,
+        fit.terms[1].at(2.0) / 2.0,
+        fit.fixed_part,
+    ];
     for (found, right) in found.into_iter().zip([700.0, 2.0, 1.0]) {
         assert!((found - right).abs() < 1e-4, "{fit:?}");
     }
@@ -92,7 +109,11 @@ fn the_fit_has_the_coefficients_of_an_exact_formula_however_small_its_terms() {
 #[test]
 fn naive_fibonacci_grows_by_the_golden_ratio() {
     fn calls(n: f64) -> f64 {
-        if n < 2.0 { 1.0 } else { 1.0 + calls(n - 1.0) + calls(n - 2.0) }
+        if n < 2.0 {
+            1.0
+        } else {
+            1.0 + calls(n - 1.0) + calls(n - 2.0)
+        }
     }
     let series = counts(1..=24, calls);
     assert!((series.growth().base.unwrap() - 1.618).abs() < 0.01);
@@ -103,9 +124,12 @@ fn naive_fibonacci_grows_by_the_golden_ratio() {
 
 #[test]
 fn game_trees_are_exponential_despite_a_wobble() {
-    const CHECKERS_PERFT: [f64; 9] =
-        [1.0, 7.0, 49.0, 302.0, 1469.0, 7361.0, 36768.0, 179_740.0, 845_931.0];
-    let minimax = counts(1..=8, |depth| CHECKERS_PERFT[..=depth as usize].iter().sum());
+    const CHECKERS_PERFT: [f64; 9] = [
+        1.0, 7.0, 49.0, 302.0, 1469.0, 7361.0, 36768.0, 179_740.0, 845_931.0,
+    ];
+    let minimax = counts(1..=8, |depth| {
+        CHECKERS_PERFT[..=depth as usize].iter().sum()
+    });
     minimax.expect(Supported, &["exponential", "O(7^n)"]);
     minimax.expect(Refuted, &["O(2^n)"]);
     // Knuth and Moore's count for alpha-beta with perfect ordering.
@@ -114,7 +138,10 @@ fn game_trees_are_exponential_despite_a_wobble() {
             |depth: f64| pow(moves, (depth / 2.0).ceil()) + pow(moves, (depth / 2.0).floor()) - 1.0;
         let growth = counts(1..=10, leaves).growth();
         assert_eq!(growth.plausible, ["exponential"], "{:?}", growth.plausible);
-        assert!((growth.base.unwrap() / moves.sqrt() - 1.0).abs() < 0.06, "{growth:?}");
+        assert!(
+            (growth.base.unwrap() / moves.sqrt() - 1.0).abs() < 0.06,
+            "{growth:?}"
+        );
     }
 }
 
@@ -132,8 +159,16 @@ fn tiny_boards_do_not_refute_that_breadth_first_search_is_quadratic() {
         (256.0, 27617.93, 1434.08),
         (512.0, 125738.09, 5631.70),
     ];
-    let measurements = nodes.map(|(n, value, error)| Measurement { sizes: vec![n], value, error });
-    let growth = Data { measurements: measurements.into(), ..counts([], |n| n) }.growth();
+    let measurements = nodes.map(|(n, value, error)| Measurement {
+        sizes: vec![n],
+        value,
+        error,
+    });
+    let growth = Data {
+        measurements: measurements.into(),
+        ..counts([], |n| n)
+    }
+    .growth();
     assert!(growth.plausible.contains(&"n^2".to_owned()), "{growth:?}");
 }
 
@@ -160,7 +195,11 @@ fn a_curve_that_is_no_class_is_told_from_its_neighbours() {
     for (data, own, below, above) in cases {
         data.expect(
             Supported,
-            &[&format!("Θ({own})"), &format!("O({above})"), &format!("Ω({below})")],
+            &[
+                &format!("Θ({own})"),
+                &format!("O({above})"),
+                &format!("Ω({below})"),
+            ],
         );
         data.expect(Refuted, &[&format!("O({below})"), &format!("Θ({above})")]);
     }
@@ -182,6 +221,8 @@ fn crossings_out(n: f64) -> f64 {
 #[test]
 fn a_power_between_the_classes_is_named_and_has_no_best_class() {
     let strassen = counts(doubling(2, 1024), |n| pow(n, log2(7.0)));
-    strassen.says("O(n^3)", "grows as n^2.81").expect(Supported, &["Θ(n^2.8)", "Θ(n^log2(7))"]);
+    strassen
+        .says("O(n^3)", "grows as n^2.81")
+        .expect(Supported, &["Θ(n^2.8)", "Θ(n^log2(7))"]);
     assert_eq!(strassen.growth().best, None);
 }

@@ -16,11 +16,36 @@ struct Class {
 }
 
 const CLASSES: [Class; 5] = [
-    Class { name: "n", value: |n| n, below: "n / log n", above: "n log n" },
-    Class { name: "n log n", value: |n| n * log2(n), below: "n", above: "n log^2 n" },
-    Class { name: "n^2", value: |n| n * n, below: "n^2 / log n", above: "n^2 log n" },
-    Class { name: "n^2 log n", value: |n| n * n * log2(n), below: "n^2", above: "n^2.5" },
-    Class { name: "n^3", value: |n| n * n * n, below: "n^2.5", above: "n^3 log n" },
+    Class {
+        name: "n",
+        value: |n| n,
+        below: "n / log n",
+        above: "n log n",
+    },
+    Class {
+        name: "n log n",
+        value: |n| n * log2(n),
+        below: "n",
+        above: "n log^2 n",
+    },
+    Class {
+        name: "n^2",
+        value: |n| n * n,
+        below: "n^2 / log n",
+        above: "n^2 log n",
+    },
+    Class {
+        name: "n^2 log n",
+        value: |n| n * n * log2(n),
+        below: "n^2",
+        above: "n^2.5",
+    },
+    Class {
+        name: "n^3",
+        value: |n| n * n * n,
+        below: "n^2.5",
+        above: "n^3 log n",
+    },
 ];
 
 /// Counts the verdicts on one kind of claim over a family.
@@ -32,10 +57,15 @@ struct Tally {
 impl Tally {
     fn add(&mut self, data: &Data, claim: &str) {
         let finding = data.judge(claim);
-        let values: Vec<_> =
-            data.measurements.iter().map(|it| (it.sizes[0], it.value.round())).collect();
-        self.notes
-            .push((finding.verdict.unwrap(), format!("{claim}: {} {values:?}", finding.note)));
+        let values: Vec<_> = data
+            .measurements
+            .iter()
+            .map(|it| (it.sizes[0], it.value.round()))
+            .collect();
+        self.notes.push((
+            finding.verdict.unwrap(),
+            format!("{claim}: {} {values:?}", finding.note),
+        ));
     }
 
     #[track_caller]
@@ -75,8 +105,9 @@ fn exact_counts_with_lower_terms_are_told_from_a_log_factor() {
     for class in CLASSES.iter().cycle().take(ROUNDS) {
         let [leading, linear, fixed] = [0; 3].map(|_| random.log_between(1.0, 20.0).round());
         let largest = 256 << random.below(5);
-        let data =
-            counts(doubling(4, largest), |n| leading * (class.value)(n) + linear * n + fixed);
+        let data = counts(doubling(4, largest), |n| {
+            leading * (class.value)(n) + linear * n + fixed
+        });
         right.add(&data, &theta(class.name));
         wrong.add(&data, &format!("O({})", class.below));
         wrong.add(&data, &format!("Ω({})", class.above));
@@ -124,7 +155,14 @@ fn one_shift_in_the_cost_of_an_operation_refutes_nothing() {
     }
     right.never(Refuted);
     right.at_least(70, Supported);
-    assert!(wrong.notes.iter().filter(|note| note.0 == Supported).count() <= 3);
+    assert!(
+        wrong
+            .notes
+            .iter()
+            .filter(|note| note.0 == Supported)
+            .count()
+            <= 3
+    );
 }
 
 #[test]
@@ -158,7 +196,10 @@ fn a_staircase_keeps_its_class_and_is_never_exponential() {
     let mut random = Random::new(5);
     let mut right = Tally::default();
     for round in 0..2 * ROUNDS {
-        let (bits, height) = (2.0 + random.below(7) as f64, random.log_between(1.0, 64.0).round());
+        let (bits, height) = (
+            2.0 + random.below(7) as f64,
+            random.log_between(1.0, 64.0).round(),
+        );
         let digits = |n: f64| (log2(n) / bits).floor();
         let sizes = doubling(4, 1024 << random.below(9));
         let (class, data) = match round % 4 {
@@ -167,11 +208,18 @@ fn a_staircase_keeps_its_class_and_is_never_exponential() {
             2 => ("n", counts(sizes, |n| 256.0 * (height * n / 256.0).ceil())),
             _ => (
                 "n",
-                counts((1..=20).map(|step| step * height as u64), |n| pow(2.0, log2(n).ceil())),
+                counts((1..=20).map(|step| step * height as u64), |n| {
+                    pow(2.0, log2(n).ceil())
+                }),
             ),
         };
         right.add(&data, &theta(class));
-        assert_ne!(data.growth().best.as_deref(), Some("exponential"), "{:?}", data.measurements);
+        assert_ne!(
+            data.growth().best.as_deref(),
+            Some("exponential"),
+            "{:?}",
+            data.measurements
+        );
     }
     right.never(Refuted);
 }
@@ -183,7 +231,9 @@ fn times_that_are_not_marked_as_times_refute_nothing_true() {
     for (round, class) in CLASSES.iter().cycle().take(4 * ROUNDS).enumerate() {
         let sizes: Vec<u64> = match round % 3 {
             0 => doubling(1000, 16_000 << random.below(6)).collect(),
-            1 => (1..=8 + random.below(12) as u64).map(|step| 5000 * step).collect(),
+            1 => (1..=8 + random.below(12) as u64)
+                .map(|step| 5000 * step)
+                .collect(),
             _ => (2..=6).map(|digits| 10_u64.pow(digits)).collect(),
         };
         let cache = sizes[sizes.len() - 1] as f64 * random.log_between(0.03, 1.0);
@@ -208,11 +258,15 @@ fn warm_up_refutes_nothing_and_gives_no_wrong_base() {
         let (start, length) = (random.between(5.0, 22.0), random.between(1.0, 8.0));
         let ln_speed_up = random.between(1.0, 4.0);
         let cost = |step: f64| exp(-ln_speed_up * ((step - start) / length).clamp(0.0, 1.0));
-        let fibonacci =
-            exact(noise, 1..=40, |n| 4.0 + pow(1.618, n) * cost(n) * random.factor(0.01));
+        let fibonacci = exact(noise, 1..=40, |n| {
+            4.0 + pow(1.618, n) * cost(n) * random.factor(0.01)
+        });
         right.add(&fibonacci, "Θ(1.618^n)");
         let base = fibonacci.growth().base;
-        assert!(base.is_none_or(|base| (base - 1.618).abs() < 0.05), "{base:?} {start} {length}");
+        assert!(
+            base.is_none_or(|base| (base - 1.618).abs() < 0.05),
+            "{base:?} {start} {length}"
+        );
         let sort = exact(noise, doubling(4, 65_536), |n| n * n * cost(2.5 * log2(n)));
         right.add(&sort, "Θ(n^2)");
     }
@@ -230,7 +284,10 @@ fn a_flat_ratio_in_noisy_counts_supports_the_claim_and_a_log_factor_does_not() {
         let mut trial =
             |n: f64| (class.value)(n) * (1.0 + lower / n) * (1.0 + random.between(-spread, spread));
         right.add(&repeats(doubling(8, 512), 30, &mut trial), &claim);
-        wrong.add(&repeats(doubling(8, 512), 30, |n| trial(n) * log2(n)), &claim);
+        wrong.add(
+            &repeats(doubling(8, 512), 30, |n| trial(n) * log2(n)),
+            &claim,
+        );
     }
     right.never(Refuted);
     right.at_least(90, Supported);
@@ -242,8 +299,10 @@ fn steps_that_keep_rising_are_at_least_exponential_and_have_no_base() {
     // The nodes of a search tree with six children to a node, whose depth grows as n².
     let tree = counts(2..=6, |n| pow(6.0, n * n / 6.0).round());
     assert_eq!(tree.growth().base, None);
-    tree.says("O(n^2)", "at least exponential").expect(Refuted, &["O(n^2)"]);
-    tree.expect(Supported, &["Ω(2^n)"]).expect(Inconclusive, &["O(100^n)"]);
+    tree.says("O(n^2)", "at least exponential")
+        .expect(Refuted, &["O(n^2)"]);
+    tree.expect(Supported, &["Ω(2^n)"])
+        .expect(Inconclusive, &["O(100^n)"]);
 }
 
 #[test]
@@ -251,5 +310,6 @@ fn the_nodes_of_an_uncapped_tree_search_have_no_base() {
     let mut nodes = [4.0, 19.0, 151.0, 1555.0, 48_211.0].into_iter();
     let tree = counts(2..=6, |_| nodes.next().unwrap());
     assert_eq!(tree.growth().base, None);
-    tree.says("O(n^2)", "at least exponential").expect(Supported, &["exponential"]);
+    tree.says("O(n^2)", "at least exponential")
+        .expect(Supported, &["exponential"]);
 }

@@ -30,8 +30,15 @@ impl Data {
     fn of_repeats(noise: Noise, repeats: impl IntoIterator<Item = (f64, Vec<f64>)>) -> Data {
         let mean =
             |(n, values): (f64, Vec<f64>)| Measurement::of(vec![n], values.into_iter(), Stat::Mean);
-        let sizes = vec![Size { name: "n".into(), limit: None }];
-        Data { measurements: repeats.into_iter().map(mean).collect(), noise, sizes }
+        let sizes = vec![Size {
+            name: "n".into(),
+            limit: None,
+        }];
+        Data {
+            measurements: repeats.into_iter().map(mean).collect(),
+            noise,
+            sizes,
+        }
     }
 
     fn judge(&self, claim: &str) -> Finding {
@@ -41,7 +48,9 @@ impl Data {
     }
 
     fn growth(&self) -> Growth {
-        Finding::of(&self.measurements, self.noise, &self.sizes, None).growth().clone()
+        Finding::of(&self.measurements, self.noise, &self.sizes, None)
+            .growth()
+            .clone()
     }
 
     #[track_caller]
@@ -67,7 +76,10 @@ fn exact(
     sizes: impl IntoIterator<Item = u64>,
     mut value: impl FnMut(f64) -> f64,
 ) -> Data {
-    Data::of_repeats(noise, sizes.into_iter().map(|n| (n as f64, vec![value(n as f64)])))
+    Data::of_repeats(
+        noise,
+        sizes.into_iter().map(|n| (n as f64, vec![value(n as f64)])),
+    )
 }
 
 fn counts(sizes: impl IntoIterator<Item = u64>, value: impl FnMut(f64) -> f64) -> Data {

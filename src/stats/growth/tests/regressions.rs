@@ -11,7 +11,10 @@ fn read(noise: Noise, table: &str) -> Data {
         rows.push((n.parse().unwrap(), value.parse().unwrap()));
     }
     let sizes = rows.chunk_by(|a, b| a.0 == b.0);
-    Data::of_repeats(noise, sizes.map(|rows| (rows[0].0, rows.iter().map(|row| row.1).collect())))
+    Data::of_repeats(
+        noise,
+        sizes.map(|rows| (rows[0].0, rows.iter().map(|row| row.1).collect())),
+    )
 }
 
 #[test]
@@ -27,7 +30,12 @@ fn no_true_claim_is_refuted_whatever_the_values_are_taken_for() {
     for (table, claim) in cases {
         for noise in [Noise::Count, Noise::Peak, Noise::Timing] {
             let finding = read(noise, table).judge(claim);
-            assert_ne!(finding.verdict, Some(Refuted), "{claim}, {noise:?}: {}", finding.note);
+            assert_ne!(
+                finding.verdict,
+                Some(Refuted),
+                "{claim}, {noise:?}: {}",
+                finding.note
+            );
         }
     }
 }
@@ -35,7 +43,8 @@ fn no_true_claim_is_refuted_whatever_the_values_are_taken_for() {
 #[test]
 fn the_instructions_of_a_merge_sort_are_n_log_n() {
     let sort = read(Noise::Count, include_str!("series/merge-sort-java.csv"));
-    sort.expect(Supported, &["Θ(n log n)"]).expect(Refuted, &["O(n)", "Ω(n^1.5)"]);
+    sort.expect(Supported, &["Θ(n log n)"])
+        .expect(Refuted, &["O(n)", "Ω(n^1.5)"]);
 }
 
 #[test]

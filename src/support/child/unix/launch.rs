@@ -32,9 +32,21 @@ pub struct Launch {
 
 /// The streams go with the length of the text that follows.
 pub fn send(command: &Command, streams: &Streams, mut socket: &UnixStream) -> io::Result<()> {
-    let Command { words, folder, environment, unset_variables, grace_period, .. } = command.clone();
-    let launch =
-        Launch { words, folder: folder.into(), environment, unset_variables, grace_period };
+    let Command {
+        words,
+        folder,
+        environment,
+        unset_variables,
+        grace_period,
+        ..
+    } = command.clone();
+    let launch = Launch {
+        words,
+        folder: folder.into(),
+        environment,
+        unset_variables,
+        grace_period,
+    };
     let text = serde_json::to_vec(&launch)?;
     let message = [&text.len().to_le_bytes()[..], &text].concat();
     let streams = streams.each_ref().map(AsFd::as_fd);
@@ -52,16 +64,25 @@ pub fn receive(mut socket: &UnixStream) -> io::Result<(Launch, Streams)> {
     let mut space = [MaybeUninit::uninit(); STREAMS_BYTES];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let read = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut length)],
+            &mut control,
+            RecvFlags::empty(),
+        )
     })?;
     socket.read_exact(&mut length[read.bytes..])?;
     let streams: Vec<OwnedFd> = match control.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(streams)) => streams.collect(),
         _ => Vec::new(),
     };
-    streams.iter().try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
+    streams
+        .iter()
+        .try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
     let mut text = vec![0; usize::from_le_bytes(length)];
     socket.read_exact(&mut text)?;
-    let streams = streams.try_into().map_err(|_| io::Error::other("no streams came"))?;
+    let streams = streams
+        .try_into()
+        .map_err(|_| io::Error::other("no streams came"))?;
     Ok((serde_json::from_slice(&text)?, streams))
 }

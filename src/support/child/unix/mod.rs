@@ -38,9 +38,14 @@ impl Running {
         };
         let (stdout, output) = pipe()?;
         let (stderr, errors) = pipe()?;
-        stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
+        stdin
+            .iter()
+            .try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
         Ok(Self {
-            supervisor: Some(Supervisor::launch(command, &[input, output.into(), errors.into()])?),
+            supervisor: Some(Supervisor::launch(
+                command,
+                &[input, output.into(), errors.into()],
+            )?),
             stdin,
             stdout: Some(stdout),
             stderr: Some(stderr),
@@ -69,8 +74,17 @@ impl Running {
 
     /// Waits up to `limit` for output or errors or, if `has_unsent`, for room in the input.
     pub fn read(&mut self, has_unsent: bool, limit: Duration, [output, errors]: [&mut Vec<u8>; 2]) {
-        let Self { stdin, stdout, stderr, chunk, .. } = self;
-        let readers = [stdout.as_ref().map(AsFd::as_fd), stderr.as_ref().map(AsFd::as_fd)];
+        let Self {
+            stdin,
+            stdout,
+            stderr,
+            chunk,
+            ..
+        } = self;
+        let readers = [
+            stdout.as_ref().map(AsFd::as_fd),
+            stderr.as_ref().map(AsFd::as_fd),
+        ];
         let writer = stdin.as_ref().filter(|_| has_unsent).map(AsFd::as_fd);
         let [has_output, has_errors] = wait_for_pipes(readers, writer, limit);
         if has_output {
@@ -84,7 +98,10 @@ impl Running {
     /// Kills the program unless it has ended, waits until nothing of it is left, and reads its last `errors`.
     pub fn stop(&mut self, errors: &mut Vec<u8>) -> Usage {
         let has_ended = self.has_ended();
-        let usage = self.supervisor.take().map(|supervisor| supervisor.finish(has_ended));
+        let usage = self
+            .supervisor
+            .take()
+            .map(|supervisor| supervisor.finish(has_ended));
         if let Some(mut stderr) = self.stderr.take()
             && ioctl_fionbio(&stderr, true).is_ok()
         {
@@ -105,7 +122,10 @@ fn wait_for_pipes(
     writer: Option<BorrowedFd>,
     limit: Duration,
 ) -> [bool; 2] {
-    let reading = readers.iter().flatten().map(|pipe| PollFd::new(pipe, PollFlags::IN));
+    let reading = readers
+        .iter()
+        .flatten()
+        .map(|pipe| PollFd::new(pipe, PollFlags::IN));
     let writing = writer.iter().map(|pipe| PollFd::new(pipe, PollFlags::OUT));
     let mut watched: Vec<PollFd> = reading.chain(writing).collect();
     // A call that a signal cuts short leaves nothing ready.

@@ -26,7 +26,10 @@ pub(super) const VERB: &str = "__supervise";
 /// How often the supervisor looks whether the processes in their grace period have ended.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-static CHARGE: Mutex<Charge> = Mutex::new(Charge { program: None, is_abandoned: false });
+static CHARGE: Mutex<Charge> = Mutex::new(Charge {
+    program: None,
+    is_abandoned: false,
+});
 
 struct Charge {
     program: Option<Pid>,
@@ -67,10 +70,19 @@ fn serve() -> io::Result<()> {
         Charge::update(|charge| charge.is_abandoned = true);
     });
     while let Ok((launch, [input, output, errors])) = launch::receive(&socket) {
-        let Launch { words, folder, environment, unset_variables, grace_period } = launch;
+        let Launch {
+            words,
+            folder,
+            environment,
+            unset_variables,
+            grace_period,
+        } = launch;
         // It holds the pipes until the answer is sent, so their end tells the harness to read that.
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(folder).envs(environment);
+        command
+            .args(&words[1..])
+            .current_dir(folder)
+            .envs(environment);
         for name in unset_variables {
             command.env_remove(name);
         }
@@ -107,7 +119,11 @@ fn supervise(command: &mut Command, grace_period: Duration) -> io::Result<Usage>
         (Some(code), _) => Some(format!("exited with status {code}")),
         (None, signal) => Some(format!("was killed by signal {}", signal.unwrap_or(0))),
     };
-    Ok(Usage { fault, seconds, ..usage })
+    Ok(Usage {
+        fault,
+        seconds,
+        ..usage
+    })
 }
 
 /// Sends SIGTERM to the descendants that outlive the program, and waits up to `grace_period` for
@@ -135,7 +151,9 @@ fn kill_adopted() -> Vec<Usage> {
     while let children @ [_, ..] = &adopted()[..] {
         for &pid in children {
             let _ = kill_process(pid, Signal::KILL);
-            let Ok((_, usage)) = sys::reap(pid) else { return usages };
+            let Ok((_, usage)) = sys::reap(pid) else {
+                return usages;
+            };
             usages.push(usage);
         }
     }
@@ -146,5 +164,8 @@ fn kill_adopted() -> Vec<Usage> {
 fn adopted() -> Vec<Pid> {
     let list = format!("/proc/self/task/{}/children", std::process::id());
     let children = std::fs::read_to_string(list).unwrap_or_default();
-    children.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
+    children
+        .split_whitespace()
+        .filter_map(|pid| Pid::from_raw(pid.parse().ok()?))
+        .collect()
 }

@@ -43,9 +43,16 @@ impl Supervisor {
         let _lock = spawn_lock();
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = std::process::Command::new(this_binary()?);
-        command.arg(VERB).stdin(Stdio::piped()).stdout(OwnedFd::from(theirs)).stderr(Stdio::null());
+        command
+            .arg(VERB)
+            .stdin(Stdio::piped())
+            .stdout(OwnedFd::from(theirs))
+            .stderr(Stdio::null());
         // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
-        Ok(Self { process: command.process_group(0).spawn()?, socket })
+        Ok(Self {
+            process: command.process_group(0).spawn()?,
+            socket,
+        })
     }
 
     /// Kills the program unless it `has_ended`, and waits until nothing of it is left.
@@ -56,7 +63,10 @@ impl Supervisor {
         let mut answer = String::new();
         let _ = BufReader::new(&self.socket).read_line(&mut answer);
         let Ok(usage) = serde_json::from_str(&answer) else {
-            return Usage { fault: Some("lost its supervisor".to_owned()), ..Usage::default() };
+            return Usage {
+                fault: Some("lost its supervisor".to_owned()),
+                ..Usage::default()
+            };
         };
         if has_ended {
             idle().push(self);

@@ -43,7 +43,16 @@ pub fn reap(pid: Pid) -> io::Result<(ExitStatus, Usage)> {
     let cpu_seconds = (micros(usage.ru_utime) + micros(usage.ru_stime)) / 1e6;
     let kernel_seconds = micros(usage.ru_stime) / 1e6;
     let peak_bytes = usage.ru_maxrss as u64 * RSS_UNIT;
-    Ok((status, Usage { was_stopped, cpu_seconds, kernel_seconds, peak_bytes, ..Usage::default() }))
+    Ok((
+        status,
+        Usage {
+            was_stopped,
+            cpu_seconds,
+            kernel_seconds,
+            peak_bytes,
+            ..Usage::default()
+        },
+    ))
 }
 
 /// Until the child ends or is stopped.

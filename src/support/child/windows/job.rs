@@ -36,7 +36,10 @@ impl Job {
         // A crash must not wait for someone to close its dialog.
         limits.BasicLimitInformation.LimitFlags =
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of::<Limits>() as u32);
+        let (class, size) = (
+            JobObjectExtendedLimitInformation,
+            size_of::<Limits>() as u32,
+        );
         // SAFETY: the pointer is to a live local of the class's type and of that size.
         check(unsafe {
             SetInformationJobObject(job.raw(), class, (&raw const limits).cast(), size)
@@ -47,8 +50,9 @@ impl Job {
     /// Gives the child, and when it began to run. It is in the job before it can start anything.
     pub fn spawn(&self, command: &mut Command) -> io::Result<(Child, Instant)> {
         // In a group of its own, Ctrl-C does not reach it, and so is not taken for its fault.
-        let mut child =
-            command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let mut child = command
+            .creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP)
+            .spawn()?;
         // SAFETY: both handles are open.
         let assigned =
             check(unsafe { AssignProcessToJobObject(self.raw(), child.as_raw_handle()) });
@@ -86,7 +90,13 @@ impl Job {
         let (mut answer, size) = (T::default(), size_of::<T>() as u32);
         // SAFETY: the pointer is to a live local of that size.
         unsafe {
-            QueryInformationJobObject(self.raw(), class, (&raw mut answer).cast(), size, null_mut())
+            QueryInformationJobObject(
+                self.raw(),
+                class,
+                (&raw mut answer).cast(),
+                size,
+                null_mut(),
+            )
         };
         answer
     }
@@ -98,8 +108,10 @@ impl Job {
 
 /// Lets the one thread of a suspended process run. The standard library keeps its handle hidden.
 fn resume(process: u32) -> io::Result<Instant> {
-    let mut entry =
-        THREADENTRY32 { dwSize: size_of::<THREADENTRY32>() as u32, ..Default::default() };
+    let mut entry = THREADENTRY32 {
+        dwSize: size_of::<THREADENTRY32>() as u32,
+        ..Default::default()
+    };
     // SAFETY: each handle is new and is owned here, and `entry` is live and states its size.
     unsafe {
         let threads = own(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
@@ -122,5 +134,9 @@ unsafe fn own(handle: HANDLE) -> io::Result<OwnedHandle> {
 }
 
 fn check(succeeded: i32) -> io::Result<()> {
-    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if succeeded == 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }

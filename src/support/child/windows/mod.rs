@@ -37,16 +37,28 @@ pub struct Running {
 
 impl Running {
     pub fn start(command: &Command) -> io::Result<Self> {
-        let Command { words, folder, environment, unset_variables, input, .. } = command;
+        let Command {
+            words,
+            folder,
+            environment,
+            unset_variables,
+            input,
+            ..
+        } = command;
         // Windows itself would look from our folder, and for no script.
         let program = which::which_in(&words[0], std::env::var_os("PATH"), folder);
         let mut launch = std::process::Command::new(program.unwrap_or(folder.join(&words[0])));
-        launch.args(&words[1..]).current_dir(folder).envs(environment.iter().cloned());
+        launch
+            .args(&words[1..])
+            .current_dir(folder)
+            .envs(environment.iter().cloned());
         for name in unset_variables {
             launch.env_remove(name);
         }
         let input = input.as_ref().map(File::open).transpose()?;
-        launch.stdin(input.map_or_else(Stdio::piped, Stdio::from)).stdout(Stdio::piped());
+        launch
+            .stdin(input.map_or_else(Stdio::piped, Stdio::from))
+            .stdout(Stdio::piped());
         let job = Arc::new(Job::new()?);
         let (mut child, start) = job
             .spawn(launch.stderr(Stdio::piped()))
@@ -68,11 +80,20 @@ impl Running {
                 Ok(code) => Some(format!("crashed with status {code:#X}")),
                 Err(error) => Some(format!("could not be waited for: {error}")),
             };
-            let usage = Usage { fault, seconds: start.elapsed().as_secs_f64(), ..its_job.usage() };
+            let usage = Usage {
+                fault,
+                seconds: start.elapsed().as_secs_f64(),
+                ..its_job.usage()
+            };
             its_job.kill();
             sender.send(Event::Exit(usage)).is_ok()
         });
-        Ok(Self { job, stdin, events: Some(events), usage: Usage::default() })
+        Ok(Self {
+            job,
+            stdin,
+            events: Some(events),
+            usage: Usage::default(),
+        })
     }
 
     pub fn close_input(&mut self) {
@@ -96,12 +117,23 @@ impl Running {
 
     /// Waits up to `limit` for output or errors or, if `has_unsent`, for room in the input.
     pub fn read(&mut self, has_unsent: bool, limit: Duration, into: [&mut Vec<u8>; 2]) {
-        self.take_event(if has_unsent { LOOK_FOR_ROOM_EVERY } else { limit }, into);
+        self.take_event(
+            if has_unsent {
+                LOOK_FOR_ROOM_EVERY
+            } else {
+                limit
+            },
+            into,
+        );
     }
 
     /// Says whether there was one.
     fn take_event(&mut self, limit: Duration, [output, errors]: [&mut Vec<u8>; 2]) -> bool {
-        match self.events.as_ref().map(|events| events.recv_timeout(limit)) {
+        match self
+            .events
+            .as_ref()
+            .map(|events| events.recv_timeout(limit))
+        {
             Some(Ok(Event::Output(bytes))) => output.extend(bytes),
             Some(Ok(Event::Errors(bytes))) => errors.extend(bytes),
             Some(Ok(Event::Exit(usage))) => self.usage = usage,

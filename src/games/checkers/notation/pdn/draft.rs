@@ -36,7 +36,9 @@ impl<'a> Draft<'a> {
         while let Some(token) = tokens.next_if(|token| !matches!(token, Token::Tag { .. })) {
             match token {
                 Token::VariationStart if nesting == MAX_NESTING => {
-                    draft.fail(&format!("variations are nested more than {MAX_NESTING} deep"));
+                    draft.fail(&format!(
+                        "variations are nested more than {MAX_NESTING} deep"
+                    ));
                 }
                 Token::VariationStart => nesting += 1,
                 Token::VariationEnd if nesting == 0 => draft.fail("a ) closes no variation"),
@@ -91,7 +93,11 @@ impl<'a> Draft<'a> {
     pub fn is_game(&self) -> bool {
         let is_move = |word: &&str| {
             squares_in(word).count() >= 2
-                && word.chars().filter(|c| c.is_alphabetic() && *c != 'x').count() <= 2
+                && word
+                    .chars()
+                    .filter(|c| c.is_alphabetic() && *c != 'x')
+                    .count()
+                    <= 2
         };
         self.tagged
             || !self.setups.is_empty()
@@ -100,15 +106,29 @@ impl<'a> Draft<'a> {
     }
 
     pub fn replay(&self, game: usize) -> Result<Record, Problem> {
-        let in_tags = |reason| Problem { game, ply: None, text: None, reason };
+        let in_tags = |reason| Problem {
+            game,
+            ply: None,
+            text: None,
+            reason,
+        };
         if let Some(other) = self.other_game() {
-            return Err(in_tags(format!("this is {other}; only English checkers on 8×8 is read")));
+            return Err(in_tags(format!(
+                "this is {other}; only English checkers on 8×8 is read"
+            )));
         }
-        let start =
-            self.fen.map_or(Ok(Position::START), |fen| self.set_up(fen, 0, Position::START));
+        let start = self.fen.map_or(Ok(Position::START), |fen| {
+            self.set_up(fen, 0, Position::START)
+        });
         let mut start = start.map_err(|reason| in_tags(format!("in the FEN tag, {reason}")))?;
-        let simple = self.rules.is_some_and(|rules| rules.eq_ignore_ascii_case("simple"));
-        let rules = if simple { Rules::Simple } else { Rules::English };
+        let simple = self
+            .rules
+            .is_some_and(|rules| rules.eq_ignore_ascii_case("simple"));
+        let rules = if simple {
+            Rules::Simple
+        } else {
+            Rules::English
+        };
 
         let (mut position, mut moves) = (start, Vec::with_capacity(self.words.len()));
         let mut setups = self.setups.iter().peekable();
@@ -134,19 +154,32 @@ impl<'a> Draft<'a> {
                 return Err(problem(None, reason.clone()));
             }
         }
-        Ok(Record { rules, start, moves })
+        Ok(Record {
+            rules,
+            start,
+            moves,
+        })
     }
 
     /// The position of a FEN that stands before the word at `index`. Where it has `?` as the side
     /// to move, that move shows whose it is. One with no pieces, `B::`, only passes the turn.
     fn set_up(&self, fen: &str, index: usize, before: Position) -> Result<Position, String> {
         if fen.trim_end_matches(['"', ' ']).ends_with("::") && fen.matches(':').count() == 2 {
-            let turn = if fen.contains('W') { Colour::White } else { Colour::Black };
+            let turn = if fen.contains('W') {
+                Colour::White
+            } else {
+                Colour::Black
+            };
             return Ok(with_turn(before, turn));
         }
         let position: Position = fen.replacen("?:", "B:", 1).parse()?;
-        let moved = self.words.get(index).and_then(|word| position.piece_on(first_square(word)?));
-        let turn = moved.filter(|_| fen.contains("?:")).map_or(position.turn, |piece| piece.side);
+        let moved = self
+            .words
+            .get(index)
+            .and_then(|word| position.piece_on(first_square(word)?));
+        let turn = moved
+            .filter(|_| fen.contains("?:"))
+            .map_or(position.turn, |piece| piece.side);
         Ok(with_turn(position, turn))
     }
 
@@ -159,13 +192,22 @@ impl<'a> Draft<'a> {
     /// The name of the game, if it is not ours.
     fn other_game(&self) -> Option<String> {
         let Some(game_type) = self.game_type else {
-            if self.words.first().copied().into_iter().chain(self.fen).any(has_chess_coordinates) {
+            if self
+                .words
+                .first()
+                .copied()
+                .into_iter()
+                .chain(self.fen)
+                .any(has_chess_coordinates)
+            {
                 let name = "probably another game, such as Russian draughts";
                 return Some(format!("{name}, to judge by its chess-style coordinates"));
             }
             // One such square may be a slip of the pen.
             let squares = self.words.iter().flat_map(|word| squares_in(word));
-            let large = squares.filter(|square| ONLY_ON_TEN_BY_TEN.contains(square)).count();
+            let large = squares
+                .filter(|square| ONLY_ON_TEN_BY_TEN.contains(square))
+                .count();
             return (large > 1)
                 .then(|| "10×10 draughts, to judge by its squares above 32".to_owned());
         };
@@ -188,9 +230,15 @@ impl<'a> Draft<'a> {
 
 fn with_turn(position: Position, turn: Colour) -> Position {
     let (own, enemy) = (position.pieces(turn), position.pieces(turn.other()));
-    Position { own, enemy, turn, ..position }
+    Position {
+        own,
+        enemy,
+        turn,
+        ..position
+    }
 }
 
 fn squares_in(word: &str) -> impl Iterator<Item = u8> {
-    word.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
+    word.split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
 }

@@ -23,13 +23,21 @@ pub fn read_ends(text: &str) -> impl Iterator<Item = Result<Position, Problem>> 
 
 /// As [`read`], but a game is bad if nothing shows who is to move at its end.
 pub fn read_with_known_turn(text: &str) -> impl Iterator<Item = Result<Record, Problem>> {
-    drafts(text).map(|(draft, game)| match (draft.replay(game)?, draft.leaves_turn_open()) {
-        (record, false) => Ok(record),
-        (_, true) => {
-            let reason = "its FEN has ? as the side to move, and no move shows whose it is".into();
-            Err(Problem { game, ply: None, text: None, reason })
-        }
-    })
+    drafts(text).map(
+        |(draft, game)| match (draft.replay(game)?, draft.leaves_turn_open()) {
+            (record, false) => Ok(record),
+            (_, true) => {
+                let reason =
+                    "its FEN has ? as the side to move, and no move shows whose it is".into();
+                Err(Problem {
+                    game,
+                    ply: None,
+                    text: None,
+                    reason,
+                })
+            }
+        },
+    )
 }
 
 fn drafts(text: &str) -> impl Iterator<Item = (Draft<'_>, usize)> {

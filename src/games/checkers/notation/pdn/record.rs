@@ -44,7 +44,9 @@ impl fmt::Display for Problem {
 
 impl Record {
     pub(super) fn end(&self) -> Position {
-        self.moves.iter().fold(self.start, |position, &played| position.after(played))
+        self.moves
+            .iter()
+            .fold(self.start, |position, &played| position.after(played))
     }
 
     /// The game as PDN, with `tags` first. The result is `1-0` where Black, who moves first, wins.
@@ -60,7 +62,9 @@ impl Record {
         let mut text = String::new();
         for (name, value) in tags {
             // Many readers know no escapes, so a value is given nothing that needs one.
-            let value = value.replace('"', "'").replace(|c: char| c.is_control() || c == '\\', " ");
+            let value = value
+                .replace('"', "'")
+                .replace(|c: char| c.is_control() || c == '\\', " ");
             let _infallible = writeln!(text, "[{name} \"{value}\"]");
         }
 
@@ -79,10 +83,13 @@ impl Record {
 
     fn numbered_moves(&self) -> impl Iterator<Item = String> {
         let first = usize::from(self.start.turn == Colour::White);
-        self.moves.iter().zip(first..).map(move |(played, ply)| match ply % 2 {
-            0 => format!("{}. {played}", ply / 2 + 1),
-            _ if ply == first => format!("1... {played}"),
-            _ => played.to_string(),
-        })
+        self.moves
+            .iter()
+            .zip(first..)
+            .map(move |(played, ply)| match ply % 2 {
+                0 => format!("{}. {played}", ply / 2 + 1),
+                _ if ply == first => format!("1... {played}"),
+                _ => played.to_string(),
+            })
     }
 }

@@ -16,15 +16,26 @@ const ANNOTATED: &str = r#"[Event "A \"friendly\" [1]"]
 
 /// Each game's moves, or its problem.
 fn games(text: &str) -> Vec<String> {
-    let moves =
-        |record: Record| record.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
-    read(text).map(|game| game.map_or_else(|problem| problem.to_string(), moves)).collect()
+    let moves = |record: Record| {
+        record
+            .moves
+            .iter()
+            .map(Move::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    read(text)
+        .map(|game| game.map_or_else(|problem| problem.to_string(), moves))
+        .collect()
 }
 
 #[test]
 fn comments_variations_and_annotations_are_passed_over() {
     for line_end in ["\n", "\r\n", "\r", " \n\n"] {
-        assert_eq!(games(&ANNOTATED.replace('\n', line_end)), ["11-15 22-18 15x22 25x18 8-11"]);
+        assert_eq!(
+            games(&ANNOTATED.replace('\n', line_end)),
+            ["11-15 22-18 15x22 25x18 8-11"]
+        );
     }
 }
 
@@ -56,22 +67,43 @@ fn set_up_positions_need_no_moves_to_divide_them() {
 fn games_with_no_moves_end_where_their_tags_begin_again() {
     let tags = "[Event \"a\"]\n[Black \"A\"]\n[Result \"*\"]\n\n";
     let found = games(&format!("{tags}{tags}1. 9-18 *"));
-    assert!(found.len() == 2 && found[1].starts_with("game 2, ply 1 (9-18)"), "{found:?}");
+    assert!(
+        found.len() == 2 && found[1].starts_with("game 2, ply 1 (9-18)"),
+        "{found:?}"
+    );
 }
 
 #[test]
 fn a_tag_may_hold_escaped_quotes_and_brackets() {
-    for tag in [r#"[Event "6\" ] board"]"#, r#"[Site "C:\\"]"#, r#"[Event "a \"b\" \"]c"]"#] {
-        assert_eq!(games(&format!("{tag} [FEN \"B:W21:B1\"] 1. 1-5 *")), ["1-5"], "{tag}");
+    for tag in [
+        r#"[Event "6\" ] board"]"#,
+        r#"[Site "C:\\"]"#,
+        r#"[Event "a \"b\" \"]c"]"#,
+    ] {
+        assert_eq!(
+            games(&format!("{tag} [FEN \"B:W21:B1\"] 1. 1-5 *")),
+            ["1-5"],
+            "{tag}"
+        );
     }
 }
 
 #[test]
 fn a_set_up_among_the_moves_puts_a_new_position_on_the_board() {
-    for setup in [" /FEN \"W:W30:B2\"/ ", "/W:W30:B2/", "\n/FEN \"?:W30:B2\"/ 2..."] {
-        assert_eq!(games(&format!("1. 9-13 22-18{setup} 30-25 2-6 1/2-1/2")), ["30-25 2-6"]);
+    for setup in [
+        " /FEN \"W:W30:B2\"/ ",
+        "/W:W30:B2/",
+        "\n/FEN \"?:W30:B2\"/ 2...",
+    ] {
+        assert_eq!(
+            games(&format!("1. 9-13 22-18{setup} 30-25 2-6 1/2-1/2")),
+            ["30-25 2-6"]
+        );
     }
-    assert_eq!(games("1. 9-13 (/FEN \"W:W30:B2\"/ 30-25) 22-18"), ["9-13 22-18"]);
+    assert_eq!(
+        games("1. 9-13 (/FEN \"W:W30:B2\"/ 30-25) 22-18"),
+        ["9-13 22-18"]
+    );
     assert_eq!(games("1. 9-13 /FEN \"B::\"/ 13-17"), ["13-17"]);
     assert!(games("1. 9-13 /FEN \"B:W30:B2\"/ 2-6 22-18")[0].starts_with("game 1, ply 3 (22-18)"));
 }
@@ -80,32 +112,77 @@ fn a_set_up_among_the_moves_puts_a_new_position_on_the_board() {
 fn the_first_move_shows_whose_turn_a_question_mark_is() {
     let text = "[FEN \"?:W21:B1\"] 21-17 * [FEN \"?:W21:B1\"] 1-5 * [FEN \"?:W21:B1\"] *";
     assert_eq!(games(text), ["21-17", "1-5", ""]);
-    let ends: Vec<_> = read_ends(text).map(|end| end.map(|it| it.to_string()).ok()).collect();
-    assert_eq!(ends, [Some("B:W17:B1".to_owned()), Some("W:W21:B5".to_owned()), None]);
+    let ends: Vec<_> = read_ends(text)
+        .map(|end| end.map(|it| it.to_string()).ok())
+        .collect();
+    assert_eq!(
+        ends,
+        [
+            Some("B:W17:B1".to_owned()),
+            Some("W:W21:B5".to_owned()),
+            None
+        ]
+    );
 }
 
 #[test]
 fn a_bad_game_is_named_and_the_next_is_still_read() {
     let deep = format!("1. 9-13 {}", "(".repeat(MAX_NESTING + 1));
     for (bad, problem) in [
-        ("1. 11-15 22-18 2. 9-13", "game 1, ply 3 (9-13): Black must capture: 15x22"),
-        ("1. 11-15 22-l8", "game 1, ply 2 (22-l8): \"22-l8\" is not a move"),
-        ("1. 1l-15 22-18", "game 1, ply 1 (1l-15): \"1l-15\" is not a move"),
-        ("[FEN \"B:W6,7,14,15:B2\"] 1. 2x18", "game 1, ply 1 (2x18): it is ambiguous"),
-        ("[FEN \"B:W6,77:B2\"] *", "game 1: in the FEN tag, there is no square 77"),
-        ("[GameType \"20\"] 1. 32-28", "game 1: this is 10×10 international draughts"),
-        ("1. 32-28 19-23 2. 28x19 14x23 3. 37-32 10-14 4. 41-37", "game 1: this is 10×10"),
+        (
+            "1. 11-15 22-18 2. 9-13",
+            "game 1, ply 3 (9-13): Black must capture: 15x22",
+        ),
+        (
+            "1. 11-15 22-l8",
+            "game 1, ply 2 (22-l8): \"22-l8\" is not a move",
+        ),
+        (
+            "1. 1l-15 22-18",
+            "game 1, ply 1 (1l-15): \"1l-15\" is not a move",
+        ),
+        (
+            "[FEN \"B:W6,7,14,15:B2\"] 1. 2x18",
+            "game 1, ply 1 (2x18): it is ambiguous",
+        ),
+        (
+            "[FEN \"B:W6,77:B2\"] *",
+            "game 1: in the FEN tag, there is no square 77",
+        ),
+        (
+            "[GameType \"20\"] 1. 32-28",
+            "game 1: this is 10×10 international draughts",
+        ),
+        (
+            "1. 32-28 19-23 2. 28x19 14x23 3. 37-32 10-14 4. 41-37",
+            "game 1: this is 10×10",
+        ),
         (
             "1. g3-h4 b6-a5",
             "game 1: this is probably another game, such as Russian draughts, to judge by its chess-style",
         ),
-        ("[FEN \"W:Wa1,Kc3:Bh8\"]*", "game 1: this is probably another game"),
-        ("1. 9-13 /FEN \"W:W77:B1\"/", "game 1, ply 2: in the set-up, there is no square 77"),
-        ("1. 9-13 /FEN \"W:W21:B1\"", "game 1, ply 2: a set-up is opened"),
+        (
+            "[FEN \"W:Wa1,Kc3:Bh8\"]*",
+            "game 1: this is probably another game",
+        ),
+        (
+            "1. 9-13 /FEN \"W:W77:B1\"/",
+            "game 1, ply 2: in the set-up, there is no square 77",
+        ),
+        (
+            "1. 9-13 /FEN \"W:W21:B1\"",
+            "game 1, ply 2: a set-up is opened",
+        ),
         ("1. 9-13 {oh 22-18", "game 1, ply 2: a comment is opened"),
-        ("1. 9-13 (1. 9-14 22-18 *", "game 1, ply 2: a variation is opened"),
+        (
+            "1. 9-13 (1. 9-14 22-18 *",
+            "game 1, ply 2: a variation is opened",
+        ),
         ("1. 9-13 ) 22-18", "game 1, ply 2: a ) closes no variation"),
-        (&deep, "game 1, ply 2: variations are nested more than 1000 deep"),
+        (
+            &deep,
+            "game 1, ply 2: variations are nested more than 1000 deep",
+        ),
     ] {
         let games = games(&format!("{bad}\n[Event \"next\"] 1. 9-14 {{fine}} *"));
         assert!(games[0].starts_with(problem), "{}", games[0]);
@@ -120,12 +197,21 @@ fn games_survive_a_round_trip() {
         .zip(starts)
         .map(|(seed, start)| {
             let rules = RULES[seed as usize / 2 % 2];
-            Record { rules, start, moves: random_game(rules, start, seed) }
+            Record {
+                rules,
+                start,
+                moves: random_game(rules, start, seed),
+            }
         })
         .collect();
-    let text: String =
-        records.iter().map(|record| record.write(&[("Black", "a \"b\"]\n")], "*")).collect();
-    assert!(text.lines().all(|line| line.starts_with('[') || line.len() <= LINE_WIDTH));
+    let text: String = records
+        .iter()
+        .map(|record| record.write(&[("Black", "a \"b\"]\n")], "*"))
+        .collect();
+    assert!(
+        text.lines()
+            .all(|line| line.starts_with('[') || line.len() <= LINE_WIDTH)
+    );
     assert_eq!(read(&text).collect::<Result<Vec<_>, _>>().unwrap(), records);
 }
 
@@ -134,7 +220,11 @@ fn garbled_text_gives_legal_games_or_problems() {
     let set_up = "[FEN \"?:W21:B1\"] 1-5/FEN \"W:W30:B2\"/ 30-25 /W::/ c3-d4";
     for text in garbled(ANNOTATED, 20_000).chain(garbled(set_up, 10_000)) {
         for record in read(&text).flatten() {
-            assert_eq!(read(&record.write(&[], "*")).next(), Some(Ok(record)), "{text}");
+            assert_eq!(
+                read(&record.write(&[], "*")).next(),
+                Some(Ok(record)),
+                "{text}"
+            );
         }
     }
 }

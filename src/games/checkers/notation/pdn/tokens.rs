@@ -2,8 +2,9 @@
 
 use super::super::moves::{ANNOTATIONS, SEPARATORS};
 
-const RESULTS: [&str; 10] =
-    ["1-0", "0-1", "1/2-1/2", "½-½", "1/2", "2-0", "0-2", "1-1", "0-0", "*"];
+const RESULTS: [&str; 10] = [
+    "1-0", "0-1", "1/2-1/2", "½-½", "1/2", "2-0", "0-2", "1-1", "0-0", "*",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -46,8 +47,9 @@ impl<'a> Tokens<'a> {
     fn comment(&mut self) -> Option<Token<'a>> {
         loop {
             self.take(1);
-            let (text, after) =
-                self.rest.split_at(self.rest.find(['{', '}']).unwrap_or(self.rest.len()));
+            let (text, after) = self
+                .rest
+                .split_at(self.rest.find(['{', '}']).unwrap_or(self.rest.len()));
             if let Some(rest) = after.strip_prefix('}') {
                 self.rest = rest;
                 return None;
@@ -83,7 +85,11 @@ impl<'a> Tokens<'a> {
     /// One that is never closed ends with its line.
     fn setup(&mut self) -> Token<'a> {
         self.take(1);
-        match self.rest.split_once('/').filter(|(text, _)| !text.contains(['[', '{'])) {
+        match self
+            .rest
+            .split_once('/')
+            .filter(|(text, _)| !text.contains(['[', '{']))
+        {
             Some((text, rest)) => {
                 self.rest = rest;
                 Token::Setup(text)
@@ -99,7 +105,10 @@ impl<'a> Tokens<'a> {
         let start = self.rest;
         let is_part = |c: char| !c.is_whitespace() && !"{[();$.,".contains(c);
         let mut word = self.take_while(is_part);
-        if let Some((slash, _)) = word.match_indices('/').find(|it| starts_setup(&start[it.0..])) {
+        if let Some((slash, _)) = word
+            .match_indices('/')
+            .find(|it| starts_setup(&start[it.0..]))
+        {
             (word, self.rest) = start.split_at(slash);
         }
         // Some programs pad their moves into columns: `1- 5`, `11 - 15`.
@@ -117,7 +126,9 @@ impl<'a> Tokens<'a> {
         }
         if self.rest.starts_with('.') && word.bytes().all(|byte| byte.is_ascii_digit()) {
             Token::MoveNumber
-        } else if RESULTS.iter().any(|result| result.chars().eq(word.chars().filter(|&c| c != ' ')))
+        } else if RESULTS
+            .iter()
+            .any(|result| result.chars().eq(word.chars().filter(|&c| c != ' ')))
         {
             Token::Result
         } else {
@@ -169,15 +180,26 @@ fn without_remark(word: &str) -> &str {
 
 /// The standard has `/FEN "B:…"/`, and the FEN alone is taken too.
 fn starts_setup(text: &str) -> bool {
-    let start = text[1..].trim_start_matches([' ', '"']).get(..2).unwrap_or_default();
-    ["FE", "B:", "W:", "?:"].iter().any(|each| each.eq_ignore_ascii_case(start))
+    let start = text[1..]
+        .trim_start_matches([' ', '"'])
+        .get(..2)
+        .unwrap_or_default();
+    ["FE", "B:", "W:", "?:"]
+        .iter()
+        .any(|each| each.eq_ignore_ascii_case(start))
 }
 
 fn read_tag(inside: &str) -> Token<'_> {
     let inside = inside.trim();
-    let (name, value) = inside
-        .split_at(inside.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(inside.len()));
-    Token::Tag { name, value: value.trim().trim_matches(['"', '“', '”']).trim() }
+    let (name, value) = inside.split_at(
+        inside
+            .find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(inside.len()),
+    );
+    Token::Tag {
+        name,
+        value: value.trim().trim_matches(['"', '“', '”']).trim(),
+    }
 }
 
 fn ends_line(c: char) -> bool {

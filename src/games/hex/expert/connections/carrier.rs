@@ -12,7 +12,9 @@ impl<const WORDS: usize> Carrier<WORDS> {
 
     #[inline(always)]
     pub fn of(point: usize) -> Self {
-        Self(std::array::from_fn(|word| u64::from(word == point / 64) << (point % 64)))
+        Self(std::array::from_fn(|word| {
+            u64::from(word == point / 64) << (point % 64)
+        }))
     }
 
     #[inline(always)]

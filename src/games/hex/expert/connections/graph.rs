@@ -18,7 +18,11 @@ impl<const WORDS: usize> Graph<WORDS> {
     /// `None` if the side has joined its edges already.
     pub fn of(grid: &Grid, colour: Colour) -> Option<Self> {
         let borders = borders(grid, colour)?;
-        let mut links: Vec<_> = grid.empties().iter().map(|&cell| bare_links(grid, cell)).collect();
+        let mut links: Vec<_> = grid
+            .empties()
+            .iter()
+            .map(|&cell| bare_links(grid, cell))
+            .collect();
         for border in &borders[EDGES..] {
             for &one in border {
                 links[one].retain(|(other, _)| !border.contains(other));
@@ -66,7 +70,10 @@ fn borders(grid: &Grid, colour: Colour) -> Option<Vec<Vec<usize>>> {
             continue;
         }
         while let Some(hexagon) = waiting.pop() {
-            let (earlier, cell) = (reached[hexagon.index(side)].replace(group), grid.cell(hexagon));
+            let (earlier, cell) = (
+                reached[hexagon.index(side)].replace(group),
+                grid.cell(hexagon),
+            );
             match earlier {
                 Some(earlier) if earlier == group => {}
                 Some(_) if holds(&hexagon) => return None,

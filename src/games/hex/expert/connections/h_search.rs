@@ -54,7 +54,11 @@ impl<const WORDS: usize> HSearch<WORDS> {
             || {
                 let mut next = 0;
                 while let Some(&(group, point, carrier)) = self.found.get(next) {
-                    if self.joins.common.is_some_and(|common| is_to_move || common.is_empty()) {
+                    if self
+                        .joins
+                        .common
+                        .is_some_and(|common| is_to_move || common.is_empty())
+                    {
                         break;
                     }
                     next += 1;
@@ -73,14 +77,22 @@ impl<const WORDS: usize> HSearch<WORDS> {
     fn start(&mut self, graph: &Graph<WORDS>) {
         (self.empties, self.groups) = (graph.links.len(), graph.borders.len());
         let count = self.groups * (self.empties + self.groups);
-        self.pairs.resize_with(count.max(self.pairs.len()), Pair::default);
-        for Pair { fulls, semis, extended } in &mut self.pairs[..count] {
+        self.pairs
+            .resize_with(count.max(self.pairs.len()), Pair::default);
+        for Pair {
+            fulls,
+            semis,
+            extended,
+        } in &mut self.pairs[..count]
+        {
             [fulls, semis, extended].into_iter().for_each(Vec::clear);
         }
         self.found.clear();
         self.joins = Joins::default();
         for (group, border) in graph.borders.iter().enumerate() {
-            border.iter().for_each(|&cell| self.add_full(group, cell, Carrier::NONE));
+            border
+                .iter()
+                .for_each(|&cell| self.add_full(group, cell, Carrier::NONE));
         }
     }
 
@@ -110,7 +122,11 @@ impl<const WORDS: usize> HSearch<WORDS> {
                 continue;
             }
             for end in 0..self.empties + self.groups {
-                let needed = if end < self.empties { Carrier::of(end) } else { Carrier::NONE };
+                let needed = if end < self.empties {
+                    Carrier::of(end)
+                } else {
+                    Carrier::NONE
+                };
                 if end != self.empties + start && !needed.meets(carrier) {
                     self.each_apart(middle, end, carrier, |search, both| {
                         search.add_full(start, end, both)
@@ -195,7 +211,10 @@ impl<const WORDS: usize> HSearch<WORDS> {
     fn add_semi(&mut self, group: usize, point: usize, carrier: Carrier<WORDS>, key: usize) {
         if self.joins_edges(group, point) {
             let common = self.joins.common.map_or(carrier, |common| common & carrier);
-            self.joins = Joins { key: self.joins.key.or(Some(key)), common: Some(common) };
+            self.joins = Joins {
+                key: self.joins.key.or(Some(key)),
+                common: Some(common),
+            };
             return;
         }
         let index = self.index(group, point);
@@ -240,7 +259,11 @@ fn either<const WORDS: usize>(
     semis: &[Carrier<WORDS>],
     new: Carrier<WORDS>,
 ) -> Option<Carrier<WORDS>> {
-    if !semis.iter().fold(new, |common, &semi| common & semi).is_empty() {
+    if !semis
+        .iter()
+        .fold(new, |common, &semi| common & semi)
+        .is_empty()
+    {
         return None;
     }
     let (mut common, mut union) = (new, new);

@@ -42,7 +42,9 @@ fn examine<const WORDS: usize>(search: &mut HSearch<WORDS>, grid: &Grid) -> Verd
     let Some(other) = Graph::of(grid, grid.mover().other()) else {
         return Verdict::MustPlay(Vec::new());
     };
-    let Some(own) = Graph::of(grid, grid.mover()) else { return Verdict::Wins(empties[0]) };
+    let Some(own) = Graph::of(grid, grid.mover()) else {
+        return Verdict::Wins(empties[0]);
+    };
     if let Some(key) = search.join_edges(&own, true).key {
         return Verdict::Wins(empties[key]);
     }

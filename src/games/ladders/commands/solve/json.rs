@@ -52,14 +52,24 @@ struct Effect {
 }
 
 pub fn of(setup: &Setup, solution: &Solution) -> Answer {
-    let Solution { shortest, means, percentiles, race, effects, .. } = solution;
+    let Solution {
+        shortest,
+        means,
+        percentiles,
+        race,
+        effects,
+        ..
+    } = solution;
     let (board, shortest) = (&setup.board, shortest.as_ref());
     let place = |place: u32| match board {
         Board::Track(_) => Value::from(place),
         Board::Graph(_) => Value::from(board.name(place)),
     };
     let squares = |game: &Shortest| {
-        game.rolls.iter().map(|roll| place(setup.allowed.place(roll.taken.to))).collect()
+        game.rolls
+            .iter()
+            .map(|roll| place(setup.allowed.place(roll.taken.to)))
+            .collect()
     };
     let (race, percentiles) = (race.as_ref(), percentiles.map(named));
     let effect = |(jump, added): &(Jump, Length)| Effect {
@@ -75,13 +85,19 @@ pub fn of(setup: &Setup, solution: &Solution) -> Answer {
         min_squares: shortest.map(squares),
         shortest_sequences: shortest.map_or(Some(0.0), |game| game.sequences).map(whole),
         min_turns: shortest.map(|game| game.turns),
-        finish_probability: if has_traps { means.map(|means| means.won) } else { Some(1.0) },
+        finish_probability: if has_traps {
+            means.map(|means| means.won)
+        } else {
+            Some(1.0)
+        },
         mean_rolls: means.map(|means| means.to_win().rolls),
         median_rolls: percentiles.as_ref().and_then(|rolls| rolls["p50"].clone()),
         percentiles,
         win: race.map(|race| race.win.clone()),
         win_in_min: race.map(|race| race.win_in_min.clone()),
-        jumps: effects.as_ref().map(|effects| effects.iter().map(effect).collect()),
+        jumps: effects
+            .as_ref()
+            .map(|effects| effects.iter().map(effect).collect()),
         race: of_the_race(solution),
     }
 }
@@ -89,7 +105,10 @@ pub fn of(setup: &Setup, solution: &Solution) -> Answer {
 fn of_the_race(Solution { race, leads, .. }: &Solution) -> Race {
     let race = race.as_ref();
     let parts = [
-        (race.and_then(|it| it.sample), &["mean_turns", "percentiles", "win", "win_in_min"][..]),
+        (
+            race.and_then(|it| it.sample),
+            &["mean_turns", "percentiles", "win", "win_in_min"][..],
+        ),
         (leads.and_then(|it| it.1), &["lead_changes", "comeback"]),
     ];
     Race {

@@ -18,9 +18,14 @@ const SHADE_WIDTH: usize = 3;
 pub fn print_race(race: &Outlook, min_turns: u64) {
     let races = race.sample.map(|sample| sample.races);
     let players = counted(race.win.len() as u64, "player");
-    outln!("\nA race of {players}, in the winner's turns ({})", source(race.sample));
-    let mean =
-        race.lengths.as_ref().map(|it| mean(it.mean_turns, race.sample, |sample| sample.turns_sd));
+    outln!(
+        "\nA race of {players}, in the winner's turns ({})",
+        source(race.sample)
+    );
+    let mean = race
+        .lengths
+        .as_ref()
+        .map(|it| mean(it.mean_turns, race.sample, |sample| sample.turns_sd));
     print_spread(mean, race.percentiles.map(|all| all.map(Some)));
     if race.unfinished > 0.0 {
         outln!(
@@ -29,8 +34,11 @@ pub fn print_race(race: &Outlook, min_turns: u64) {
         );
     }
     outln!("\nEach seat's chance ({})", source(race.sample));
-    let headings =
-        ["seat".to_owned(), "wins".to_owned(), format!("wins in {}", counted(min_turns, "turn"))];
+    let headings = [
+        "seat".to_owned(),
+        "wins".to_owned(),
+        format!("wins in {}", counted(min_turns, "turn")),
+    ];
     let row = |(seat, (win, in_min)): (u64, (&f64, &f64))| {
         vec![grouped(seat), share(*win, races), share(*in_min, races)]
     };
@@ -54,7 +62,11 @@ pub fn print_leads(leads: Leads, sample: Option<Sample>) {
 pub fn print_spread(mean: Option<String>, percentiles: Option<[Option<f64>; PERCENTILES.len()]>) {
     let mut columns = Vec::from_iter(mean.map(|mean| ("mean".to_owned(), mean)));
     for (&share, length) in PERCENTILES.iter().zip(percentiles.into_iter().flatten()) {
-        let heading = if share == 50 { "median".to_owned() } else { format!("{share}%") };
+        let heading = if share == 50 {
+            "median".to_owned()
+        } else {
+            format!("{share}%")
+        };
         columns.push((heading, length.map_or("never".to_owned(), count)));
     }
     let (headings, values) = columns.into_iter().unzip();
@@ -75,16 +87,28 @@ pub fn print_landings(setup: &Setup) {
             SHADE_WIDTH
         ]
     };
-    let until = if setup.played().has_traps() { ", until it is trapped" } else { "" };
+    let until = if setup.played().has_traps() {
+        ", until it is trapped"
+    } else {
+        ""
+    };
     outln!("\nWhere a lone piece lands, before any jump{until}");
     grid(&setup.board, SHADE_WIDTH, shade)
         .into_iter()
         .flatten()
         .for_each(|line| outln!("  {line}"));
     let keys = (1..SHADES.len()).map(|level| {
-        format!("{} up to {}", SHADES[level], wording::rounded(step * level as f64, 2))
+        format!(
+            "{} up to {}",
+            SHADES[level],
+            wording::rounded(step * level as f64, 2)
+        )
     });
-    outln!("  Times in a game: {} never  {}", SHADES[0], Vec::from_iter(keys).join("  "));
+    outln!(
+        "  Times in a game: {} never  {}",
+        SHADES[0],
+        Vec::from_iter(keys).join("  ")
+    );
     key(&setup.board).iter().for_each(|line| outln!("  {line}"));
 }
 
@@ -105,21 +129,31 @@ fn landings(setup: &Setup) -> Vec<f64> {
 
 fn source(sample: Option<Sample>) -> String {
     sample.map_or("exact".to_owned(), |it| {
-        format!("simulated: {}, with 95% intervals", counted(it.races, "race"))
+        format!(
+            "simulated: {}, with 95% intervals",
+            counted(it.races, "race")
+        )
     })
 }
 
 fn mean(mean: f64, sample: Option<Sample>, sd: fn(Sample) -> f64) -> String {
-    let Some(sample) = sample else { return figures(mean) };
+    let Some(sample) = sample else {
+        return figures(mean);
+    };
     let reach = NORMAL_QUANTILE * sd(sample) / (sample.won as f64).sqrt();
-    let estimate =
-        Estimate { value: Some(mean), low: Some(mean - reach), high: Some(mean + reach) };
+    let estimate = Estimate {
+        value: Some(mean),
+        low: Some(mean - reach),
+        high: Some(mean + reach),
+    };
     wording::estimate(&Metric::number("", "", ""), estimate)
 }
 
 /// `races` are those that it is a share of, unless it is exact.
 fn share(share: f64, races: Option<u64>) -> String {
-    let Some(races) = races else { return format!("{}%", figures(100.0 * share)) };
+    let Some(races) = races else {
+        return format!("{}%", figures(100.0 * share));
+    };
     let estimate = Estimate::new(Some(share), Some(Interval::of_share(share, races)));
     wording::estimate(&Metric::yes_no("", ""), estimate)
 }

@@ -30,7 +30,9 @@ impl Solution {
         let model = setup.played();
         let shortest = Shortest::of(&setup.allowed);
         let by_turns = Curve::of(model, Clock::Turns);
-        let means = eliminate(model).0.or_else(|| by_turns.as_ref().map(Curve::means));
+        let means = eliminate(model)
+            .0
+            .or_else(|| by_turns.as_ref().map(Curve::means));
         let together = || {
             let exact = (players == 2).then(|| Outlook::of_duel(setup)).flatten();
             exact.or_else(|| Outlook::sampled(setup, players, SAMPLE_RACES, means?.rolls))
@@ -41,16 +43,31 @@ impl Solution {
             let leads = race.as_ref().and_then(leads_of);
             (race, leads)
         } else {
-            let race = by_turns.as_ref().map(|curve| Outlook::of_curve(setup, curve, players));
+            let race = by_turns
+                .as_ref()
+                .map(|curve| Outlook::of_curve(setup, curve, players));
             let leads = race.as_ref().and_then(leads_of);
-            (race, leads.or_else(|| leads_of(&shortest.as_ref().and_then(|_| together())?)))
+            (
+                race,
+                leads.or_else(|| leads_of(&shortest.as_ref().and_then(|_| together())?)),
+            )
         };
-        let by_rolls =
-            if model.is_one_roll_a_turn() { by_turns } else { Curve::of(model, Clock::Rolls) };
+        let by_rolls = if model.is_one_roll_a_turn() {
+            by_turns
+        } else {
+            Curve::of(model, Clock::Rolls)
+        };
         let percentiles =
             by_rolls.map(|curve| PERCENTILES.map(|share| curve.quantile(f64::from(share) / 100.0)));
         let effects = means.and_then(|means| effects::of(setup, means));
-        Self { shortest, means, percentiles, race, leads, effects }
+        Self {
+            shortest,
+            means,
+            percentiles,
+            race,
+            leads,
+            effects,
+        }
     }
 
     pub fn left_out(&self) -> Option<String> {
@@ -66,11 +83,17 @@ impl Solution {
             (self.means.is_none(), "the mean"),
             (self.percentiles.is_none(), "the percentiles"),
             (
-                self.shortest.as_ref().is_some_and(|game| game.sequences.is_none()),
+                self.shortest
+                    .as_ref()
+                    .is_some_and(|game| game.sequences.is_none()),
                 "the number of shortest games",
             ),
         ];
-        let missing: Vec<&str> = parts.iter().filter(|part| part.0).map(|part| part.1).collect();
+        let missing: Vec<&str> = parts
+            .iter()
+            .filter(|part| part.0)
+            .map(|part| part.1)
+            .collect();
         (!missing.is_empty()).then(|| missing.join(", "))
     }
 }

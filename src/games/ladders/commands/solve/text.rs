@@ -20,7 +20,9 @@ pub fn print(name: &str, setup: &Setup, solution: &Solution) {
     if let Some(doubt) = ending_in_doubt(setup, solution.means) {
         outln!("\n{doubt}");
     }
-    let Some(shortest) = &solution.shortest else { return };
+    let Some(shortest) = &solution.shortest else {
+        return;
+    };
     if let Some(race) = &solution.race {
         print_race(race, shortest.turns);
         solution
@@ -28,7 +30,11 @@ pub fn print(name: &str, setup: &Setup, solution: &Solution) {
             .filter(|_| race.win.len() > 1)
             .inspect(|&(leads, sample)| print_leads(leads, sample));
     }
-    if let Some(effects) = solution.effects.as_ref().filter(|effects| !effects.is_empty()) {
+    if let Some(effects) = solution
+        .effects
+        .as_ref()
+        .filter(|effects| !effects.is_empty())
+    {
         print_effects(setup, effects);
     }
     print_landings(setup);
@@ -48,8 +54,11 @@ pub fn print(name: &str, setup: &Setup, solution: &Solution) {
 fn print_shortest(setup: &Setup, shortest: &Shortest) {
     let rolls = shortest.rolls.len() as u64;
     let turns = shortest.own_turns();
-    let turns =
-        if turns == rolls { String::new() } else { format!(", in {}", counted(turns, "turn")) };
+    let turns = if turns == rolls {
+        String::new()
+    } else {
+        format!(", in {}", counted(turns, "turn"))
+    };
     outln!("\nShortest game: {}{turns}", counted(rolls, "roll"));
     let rows = (1..).zip(&shortest.rolls).map(|(number, &roll)| {
         let walk = Walk::of(setup, roll);
@@ -69,9 +78,17 @@ fn print_policies(setup: &Setup) {
     let rows = Policy::value_variants().iter().filter_map(|policy| {
         let narrowed = policy.narrow(&setup.board, &setup.allowed).ok()?;
         let mean = Means::of(narrowed.as_ref().unwrap_or(&setup.allowed))?.to_win();
-        Some(vec![choice_name(policy), length(mean.turns), length(mean.rolls)])
+        Some(vec![
+            choice_name(policy),
+            length(mean.turns),
+            length(mean.rolls),
+        ])
     });
-    print_table(&["policy", "turns", "rolls"], rows, Policy::value_variants().len());
+    print_table(
+        &["policy", "turns", "rolls"],
+        rows,
+        Policy::value_variants().len(),
+    );
 }
 
 fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
@@ -82,13 +99,27 @@ fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
     }
     outln!("\nThe jumps that matter most: what each adds to a lone player's mean (exact)");
     let headings = ["jump", "from", "to", "turns", "rolls"];
-    let headings = &headings[..if setup.allowed.is_one_roll_a_turn() { 4 } else { 5 }];
+    let headings = &headings[..if setup.allowed.is_one_roll_a_turn() {
+        4
+    } else {
+        5
+    }];
     let mut effects = effects.to_vec();
-    let size = |added: Length| if added.turns.is_nan() { 0.0 } else { added.turns.abs() };
+    let size = |added: Length| {
+        if added.turns.is_nan() {
+            0.0
+        } else {
+            added.turns.abs()
+        }
+    };
     effects.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
     let rows = effects.iter().map(|&(jump, added)| {
         let kind = if jump.is_snake { "snake" } else { "ladder" };
-        let mut row = vec![kind.to_owned(), setup.board.name(jump.from), setup.board.name(jump.to)];
+        let mut row = vec![
+            kind.to_owned(),
+            setup.board.name(jump.from),
+            setup.board.name(jump.to),
+        ];
         match added.turns {
             f64::INFINITY => row.push("without it, every game ends".to_owned()),
             f64::NEG_INFINITY => row.push("without it, some games never end".to_owned()),
@@ -105,12 +136,24 @@ fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
 
 fn print_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>, total: usize) {
     let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
-    print_columns(&[headings].into_iter().chain(rows.take(MAX_ROWS)).collect::<Vec<_>>());
+    print_columns(
+        &[headings]
+            .into_iter()
+            .chain(rows.take(MAX_ROWS))
+            .collect::<Vec<_>>(),
+    );
     if total > MAX_ROWS {
-        outln!("  … and {} more, which --json lists", grouped((total - MAX_ROWS) as u64));
+        outln!(
+            "  … and {} more, which --json lists",
+            grouped((total - MAX_ROWS) as u64)
+        );
     }
 }
 
 fn length(mean: f64) -> String {
-    if mean.is_finite() { figures(mean) } else { "infinite".to_owned() }
+    if mean.is_finite() {
+        figures(mean)
+    } else {
+        "infinite".to_owned()
+    }
 }

@@ -28,20 +28,27 @@ impl Experiment for Bfs {
         let growth = |metric| Chart::mean(metric).x("side").log_x().log_y();
         let density = "The share of squares that jump, each to a uniformly random square";
         let search = "Proper BFS, or one that marks nothing visited (capped at 1,000,000 nodes)";
-        Kind::new("ladders.bfs", "Snakes and ladders: the cost of finding the shortest game")
-            .param(Param::int("side", 10, 2..=MAX_SIDE).about("The board has side × side squares"))
-            .param(Param::float("density", 0.1, 0.0..=1.0).about(density))
-            .param(Param::variant_of::<Algorithm>("search").about(search).treatment())
-            .metric(Metric::count("min_rolls", "Shortest game", "rolls").headline())
-            .metric(Metric::count("nodes", "Search work", "nodes").headline())
-            .metric(Metric::count("queue_peak", "Longest queue", "nodes"))
-            .metric(Metric::yes_no("capped", "The search runs out of nodes").marks_capped())
-            .metric(Metric::time().headline())
-            .metric(Metric::heap().headline())
-            .chart(growth("nodes"))
-            .chart(growth("queue_peak"))
-            .chart(growth("time"))
-            .chart(growth("heap"))
+        Kind::new(
+            "ladders.bfs",
+            "Snakes and ladders: the cost of finding the shortest game",
+        )
+        .param(Param::int("side", 10, 2..=MAX_SIDE).about("The board has side × side squares"))
+        .param(Param::float("density", 0.1, 0.0..=1.0).about(density))
+        .param(
+            Param::variant_of::<Algorithm>("search")
+                .about(search)
+                .treatment(),
+        )
+        .metric(Metric::count("min_rolls", "Shortest game", "rolls").headline())
+        .metric(Metric::count("nodes", "Search work", "nodes").headline())
+        .metric(Metric::count("queue_peak", "Longest queue", "nodes"))
+        .metric(Metric::yes_no("capped", "The search runs out of nodes").marks_capped())
+        .metric(Metric::time().headline())
+        .metric(Metric::heap().headline())
+        .chart(growth("nodes"))
+        .chart(growth("queue_peak"))
+        .chart(growth("time"))
+        .chart(growth("heap"))
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
@@ -49,7 +56,11 @@ impl Experiment for Bfs {
             Algorithm::Visited => search::visited,
             Algorithm::Tree => search::tree,
         };
-        Ok(Self { side: cell.get("side"), density: cell.get("density"), search })
+        Ok(Self {
+            side: cell.get("side"),
+            density: cell.get("density"),
+            search,
+        })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {

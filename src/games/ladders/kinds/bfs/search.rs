@@ -57,8 +57,10 @@ pub fn tree(track: &Track) -> Search {
             if queue.nodes == MAX_TREE_NODES {
                 return queue.report(Answer::Capped);
             }
-            let (next, dice) =
-                (track.after(square, die, Finish::Exact), [&so_far[..], &[die]].concat());
+            let (next, dice) = (
+                track.after(square, die, Finish::Exact),
+                [&so_far[..], &[die]].concat(),
+            );
             let found = (next == track.goal()).then(|| dice.clone());
             queue.push((next, dice));
             if let Some(dice) = found {
@@ -78,7 +80,11 @@ struct Queue<T> {
 
 impl<T> Queue<T> {
     fn new(root: T) -> Self {
-        Self { waiting: VecDeque::from([root]), nodes: 1, peak: 1 }
+        Self {
+            waiting: VecDeque::from([root]),
+            nodes: 1,
+            peak: 1,
+        }
     }
 
     fn push(&mut self, node: T) {
@@ -92,6 +98,10 @@ impl<T> Queue<T> {
     }
 
     fn report(self, answer: Answer) -> Search {
-        Search { answer, nodes: self.nodes, queue_peak: self.peak }
+        Search {
+            answer,
+            nodes: self.nodes,
+            queue_peak: self.peak,
+        }
     }
 }

@@ -13,7 +13,10 @@ pub struct Lengths {
 
 impl Lengths {
     pub fn new() -> Self {
-        Self { short: Box::new([0; LONG]), long: BTreeMap::new() }
+        Self {
+            short: Box::new([0; LONG]),
+            long: BTreeMap::new(),
+        }
     }
 
     #[inline]
@@ -32,7 +35,9 @@ impl Lengths {
 
     /// Each length that occurred, from the shortest, with its number of games.
     pub fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
-        let short = (0..).zip(self.short.iter().copied()).filter(|&(_, games)| games > 0);
+        let short = (0..)
+            .zip(self.short.iter().copied())
+            .filter(|&(_, games)| games > 0);
         short.chain(self.long.iter().map(|(&length, &games)| (length, games)))
     }
 }

@@ -19,8 +19,9 @@ use crate::support::error::Result;
 use crate::support::random::Stream;
 use lengths::Lengths;
 
-const WIN: [&str; MAX_PLAYERS] =
-    ["win_1", "win_2", "win_3", "win_4", "win_5", "win_6", "win_7", "win_8"];
+const WIN: [&str; MAX_PLAYERS] = [
+    "win_1", "win_2", "win_3", "win_4", "win_5", "win_6", "win_7", "win_8",
+];
 const WIN_IN_MIN: [&str; MAX_PLAYERS] = [
     "win_in_min_1",
     "win_in_min_2",
@@ -66,25 +67,43 @@ impl Experiment for Race {
             .fact("shortest_sequences", "Dice sequences with fewest rolls")
             .chart(Chart::histogram("turns").mark("min_turns"))
             .chart(Chart::means("Chance of winning, by seat", &WIN))
-            .chart(Chart::means("Chance of winning in the fewest turns, by seat", &WIN_IN_MIN))
+            .chart(Chart::means(
+                "Chance of winning in the fewest turns, by seat",
+                &WIN_IN_MIN,
+            ))
             .chart(Chart::mean("turns"))
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        let (players, is_order_rolled) =
-            (cell.get("players"), cell.values.choice::<Order>("order") == Order::Rolled);
+        let (players, is_order_rolled) = (
+            cell.get("players"),
+            cell.values.choice::<Order>("order") == Order::Rolled,
+        );
         let setup = params::setup(cell, cell.values.choice("policy"), players)?;
-        let kernel =
-            if is_order_rolled { None } else { Kernel::new(&setup, players, cell.portable) };
+        let kernel = if is_order_rolled {
+            None
+        } else {
+            Kernel::new(&setup, players, cell.portable)
+        };
         let min_turns = fewest_turns(&setup.allowed);
-        Ok(Self { setup, players, is_order_rolled, min_turns, kernel })
+        Ok(Self {
+            setup,
+            players,
+            is_order_rolled,
+            min_turns,
+            kernel,
+        })
     }
 
     fn outline(cell: &Cell) -> Result<Option<Outline>> {
         let rules = params::rules(cell)?;
-        let Board::Track(track) = params::board(cell, &rules)? else { return Ok(None) };
+        let Board::Track(track) = params::board(cell, &rules)? else {
+            return Ok(None);
+        };
         Ok(is_large_and_soon_over(&track, &rules).then(|| Outline {
-            lacks: empty_seats(cell.get("players")).map(str::to_owned).collect(),
+            lacks: empty_seats(cell.get("players"))
+                .map(str::to_owned)
+                .collect(),
             is_batch: cell.values.choice::<Order>("order") == Order::Fixed,
             ..Outline::default()
         }))
@@ -101,8 +120,11 @@ impl Experiment for Race {
     fn trial(&self, trial: &mut Trial) -> Result<()> {
         let model = self.setup.played();
         let mut world = trial.world();
-        let first =
-            if self.is_order_rolled { roll_for_start(self.players, &mut world, |_| {}) } else { 0 };
+        let first = if self.is_order_rolled {
+            roll_for_start(self.players, &mut world, |_| {})
+        } else {
+            0
+        };
         // With dice of its own, a seat meets the same rolls whatever extra rolls the others earn.
         let mut dice = Vec::from_iter((0..self.players).map(|_| Stream::new(world.next_u64())));
         let (is_shown, mut rolls) = (trial.is_sample(1), Vec::new());
@@ -131,7 +153,10 @@ impl Experiment for Race {
     }
 
     fn batch(&self, batch: &mut Batch) {
-        let kernel = self.kernel.as_ref().expect("only a cell with a kernel is a batch");
+        let kernel = self
+            .kernel
+            .as_ref()
+            .expect("only a cell with a kernel is a batch");
         if scene::fits(&self.setup.board) {
             batch.show(|| {
                 let (model, mut rolls) = (self.setup.played(), Vec::new());
@@ -154,13 +179,13 @@ impl Experiment for Race {
 }
 
 fn with_seats(kind: Kind, seats: Range<usize>) -> Kind {
-    let metrics = [(WIN, "wins"), (WIN_IN_MIN, "wins in the fewest turns")].into_iter().flat_map(
-        |(names, feat)| {
+    let metrics = [(WIN, "wins"), (WIN_IN_MIN, "wins in the fewest turns")]
+        .into_iter()
+        .flat_map(|(names, feat)| {
             seats
                 .clone()
                 .map(move |seat| Metric::yes_no(names[seat], &format!("Seat {} {feat}", seat + 1)))
-        },
-    );
+        });
     metrics.fold(kind, |kind, metric| kind.metric(metric.headline()))
 }
 
@@ -172,7 +197,10 @@ fn empty_seats(players: usize) -> impl Iterator<Item = &'static str> {
 impl Race {
     fn win(&self, all_turns: u64, first: usize) -> Win {
         let (earlier, players) = (all_turns - 1, self.players as u64);
-        Win { seat: ((earlier + first as u64) % players) as usize, turns: earlier / players + 1 }
+        Win {
+            seat: ((earlier + first as u64) % players) as usize,
+            turns: earlier / players + 1,
+        }
     }
 
     /// Gives `each` every yes-or-no metric, with the way to answer it.
@@ -191,14 +219,21 @@ impl Race {
 
     fn record_rows(&self, kernel: &Kernel, batch: &mut Batch) {
         let mut endings: Vec<Option<Ending>> = vec![None; batch.trials()];
-        kernel.play(batch.stream(), batch.trials(), |game, ending| endings[game] = ending);
+        kernel.play(batch.stream(), batch.trials(), |game, ending| {
+            endings[game] = ending
+        });
         batch.record_rows(&endings, |endings, rows| {
             let win = |ending: &Option<Ending>| ending.map(|ending| self.win(ending.all_turns, 0));
             let wins: Vec<Option<Win>> = endings.iter().map(win).collect();
             self.for_each_question(|metric, answer| {
                 rows.record(metric, wins.iter().map(|&win| answer(win)))
             });
-            rows.record("rolls", endings.iter().map(|ending| ending.map(|ending| ending.rolls)));
+            rows.record(
+                "rolls",
+                endings
+                    .iter()
+                    .map(|ending| ending.map(|ending| ending.rolls)),
+            );
             rows.record("turns", wins.iter().map(|win| win.map(|win| win.turns)));
         });
     }
@@ -223,11 +258,15 @@ impl Race {
         }
         let unfinished =
             batch.trials() as u64 - rolls.counts().map(|(_, games)| games).sum::<u64>();
-        let wins = all_turns.counts().map(|(length, games)| (Some(self.win(length, 0)), games));
+        let wins = all_turns
+            .counts()
+            .map(|(length, games)| (Some(self.win(length, 0)), games));
         for (win, games) in wins.chain((unfinished > 0).then_some((None, unfinished))) {
             self.for_each_question(|metric, answer| batch.count(metric, answer(win), games));
             batch.count("turns", win.map(|win| win.turns), games);
         }
-        rolls.counts().for_each(|(length, games)| batch.count("rolls", length, games));
+        rolls
+            .counts()
+            .for_each(|(length, games)| batch.count("rolls", length, games));
     }
 }

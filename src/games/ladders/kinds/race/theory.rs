@@ -45,7 +45,10 @@ fn facts(race: &Race) -> Theory {
         .fact("min_turns", shortest.turns)
         .fact(
             "shortest_sequences",
-            shortest.sequences.map(whole).map_or(String::new(), |count| count.to_string()),
+            shortest
+                .sequences
+                .map(whole)
+                .map_or(String::new(), |count| count.to_string()),
         )
 }
 
@@ -72,7 +75,9 @@ fn chances(mut theory: Theory, race: &Race, outlook: &Outlook) -> Theory {
 fn lengths(mut theory: Theory, race: &Race, exact: Lengths) -> Theory {
     let model = race.setup.played();
     if let Some(all_turns) = exact.all_turns {
-        let rounds = all_turns[1..].chunks(race.players).map(|round| round.iter().sum());
+        let rounds = all_turns[1..]
+            .chunks(race.players)
+            .map(|round| round.iter().sum());
         theory = theory.distribution("turns", [0.0].into_iter().chain(rounds).collect());
         if model.is_one_roll_a_turn() {
             theory = theory.distribution("rolls", all_turns);

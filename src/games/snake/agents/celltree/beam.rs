@@ -73,9 +73,17 @@ impl Planner {
     /// A whole route to the apple that leaves the snake safe, if it can find one.
     pub fn plan(&mut self, present: &Present, snake: &Snake, apple: Square) -> Option<&[Site]> {
         let prices = Costs::new(snake);
-        let task = Task { present, prices, apple: present.lattice.site(apple), tail: snake.rule() };
+        let task = Task {
+            present,
+            prices,
+            apple: present.lattice.site(apple),
+            tail: snake.rule(),
+        };
         self.forecast.windows.start(present);
-        let soonest = self.forecast.windows.arrival(present, task.apple, self.longest_horizon)?;
+        let soonest = self
+            .forecast
+            .windows
+            .arrival(present, task.apple, self.longest_horizon)?;
         let (size, area) = (snake.grid().size(), snake.grid().area());
         // A route that costs more than this does more harm than the tour.
         let too_dear = i64::from(STEP) * (area as i64 / 2 + 100);
@@ -98,10 +106,17 @@ impl Planner {
     }
 
     fn search(&mut self, task: &Task, horizon: usize) {
-        self.trails.iter_mut().for_each(|trail| trail.copy(&task.present.start));
+        self.trails
+            .iter_mut()
+            .for_each(|trail| trail.copy(&task.present.start));
         self.common = [[0; WIDTH]; WIDTH];
         self.beam.clear();
-        self.beam.push(Branch { trail: 0, end: task.present.head().site, paid: 0, promise: 0 });
+        self.beam.push(Branch {
+            trail: 0,
+            end: task.present.head().site,
+            paid: 0,
+            promise: 0,
+        });
         for time in 1..=horizon {
             self.nodes += self.beam.len() as u64;
             for index in 0..self.beam.len() {
@@ -141,11 +156,20 @@ impl Planner {
             }
         }
         let promise = paid + i64::from(to_pay);
-        (promise < self.best_cost).then_some(Branch { trail: branch.trail, end, paid, promise })
+        (promise < self.best_cost).then_some(Branch {
+            trail: branch.trail,
+            end,
+            paid,
+            promise,
+        })
     }
 
     fn finish(&mut self, task: &Task, shoot: Branch) {
-        let route = self.trails[shoot.trail].steps.iter().map(|step| step.site).chain([shoot.end]);
+        let route = self.trails[shoot.trail]
+            .steps
+            .iter()
+            .map(|step| step.site)
+            .chain([shoot.end]);
         if task.tail == Tail::Vacates || self.inspector.is_safe_after(task.present, route.clone()) {
             self.best.clear();
             self.best.extend(route);
@@ -179,14 +203,20 @@ impl Planner {
         self.shoots.iter().for_each(|shoot| heirs[shoot.trail] += 1);
         for shoot in &mut self.shoots {
             if heirs[shoot.trail] > 1 {
-                let spare =
-                    heirs.iter().position(|&count| count == 0).expect("a trail for each shoot");
-                let [from, to] =
-                    self.trails.get_disjoint_mut([shoot.trail, spare]).expect("two trails");
+                let spare = heirs
+                    .iter()
+                    .position(|&count| count == 0)
+                    .expect("a trail for each shoot");
+                let [from, to] = self
+                    .trails
+                    .get_disjoint_mut([shoot.trail, spare])
+                    .expect("two trails");
                 to.follow(from, self.common[shoot.trail][spare]);
                 self.common[shoot.trail][shoot.trail] = from.steps.len();
                 self.common[spare] = self.common[shoot.trail];
-                self.common.iter_mut().for_each(|row| row[spare] = row[shoot.trail]);
+                self.common
+                    .iter_mut()
+                    .for_each(|row| row[spare] = row[shoot.trail]);
                 (heirs[shoot.trail], heirs[spare], shoot.trail) = (1, 1, spare);
             }
             self.trails[shoot.trail].extend(present, shoot.end);

@@ -36,7 +36,10 @@ struct Span {
     latest: i16,
 }
 
-const UNUSED: Span = Span { earliest: i16::MAX, latest: 0 };
+const UNUSED: Span = Span {
+    earliest: i16::MAX,
+    latest: 0,
+};
 
 /// What lies beyond one of the two exits, for each run of a plane.
 #[derive(Clone, Copy)]
@@ -124,7 +127,12 @@ impl Forecast {
     /// by then, which nothing reads.
     #[inline(always)]
     fn step_back(&mut self, present: &Present, prices: &Costs, time: usize) {
-        let Lattice { plane, margin, cross_offset, .. } = present.lattice;
+        let Lattice {
+            plane,
+            margin,
+            cross_offset,
+            ..
+        } = present.lattice;
         let (first, next_first) = (self.first_site(time), self.first_site(time + 1));
         let (costs, next_costs) = self.costs[time * self.layer..].split_at_mut(self.layer);
         let (arrivals, next_arrivals) = self.arrivals[time * self.layer..].split_at_mut(self.layer);

@@ -105,8 +105,14 @@ impl Lattice {
             });
             let partner = is_on_board(&partner).then(|| site(partner));
             let exits = [stay, cross].map(site);
-            lattice.junctions[usize::from(here)] =
-                Junction { square, xy, exits, partner, faces, along_rim: None };
+            lattice.junctions[usize::from(here)] = Junction {
+                square,
+                xy,
+                exits,
+                partner,
+                faces,
+                along_rim: None,
+            };
             lattice.site_of[square.index()] = here;
             lattice.sites.push(here);
         }
@@ -116,7 +122,12 @@ impl Lattice {
 
     fn walk_rim(&mut self, grid: Grid) {
         let mut square = grid.square([0, 0]);
-        for side in [Direction::Right, Direction::Down, Direction::Left, Direction::Up] {
+        for side in [
+            Direction::Right,
+            Direction::Down,
+            Direction::Left,
+            Direction::Up,
+        ] {
             for _ in 1..grid.size() {
                 let from = self.site(square);
                 square = grid.step(square, side);
@@ -151,7 +162,11 @@ impl Lattice {
 fn exits([x, y]: [i16; 2]) -> [[i16; 2]; 2] {
     let along_row = [if y & 1 == 0 { x + 1 } else { x - 1 }, y];
     let along_column = [x, if x & 1 == 0 { y - 1 } else { y + 1 }];
-    if (x + y) & 1 == 0 { [along_row, along_column] } else { [along_column, along_row] }
+    if (x + y) & 1 == 0 {
+        [along_row, along_column]
+    } else {
+        [along_column, along_row]
+    }
 }
 
 #[cfg(test)]

@@ -40,7 +40,13 @@ impl CellTree {
         let present = Present::new(Lattice::new(snake.grid()));
         let (planner, tour) = (Planner::new(&present), Tour::new(&present.lattice));
         let route = Vec::with_capacity(Tour::MAX_LAPS * snake.grid().area());
-        Self { present, planner, tour, route, retry_in: None }
+        Self {
+            present,
+            planner,
+            tour,
+            route,
+            retry_in: None,
+        }
     }
 
     fn plan(&mut self, snake: &Snake, apple: Square) {
@@ -53,7 +59,8 @@ impl CellTree {
         }
         if self.route.is_empty() {
             let apple = self.present.lattice.site(apple);
-            self.route.extend(self.tour.plan(&self.present, apple).iter().rev());
+            self.route
+                .extend(self.tour.plan(&self.present, apple).iter().rev());
         }
         // A failed plan is slow, and the more so on a large board.
         self.retry_in = Some(snake.grid().area().div_ceil(32));
@@ -66,8 +73,13 @@ impl Agent<Board> for CellTree {
             self.plan(snake, apple);
         }
         self.retry_in = self.retry_in.map(|steps| steps - 1);
-        let site = self.route.pop().expect("a route has at least the step that eats");
-        snake.grid().direction(snake.head(), self.present.lattice[site].square)
+        let site = self
+            .route
+            .pop()
+            .expect("a route has at least the step that eats");
+        snake
+            .grid()
+            .direction(snake.head(), self.present.lattice[site].square)
     }
 
     fn nodes(&self) -> u64 {

@@ -32,8 +32,15 @@ pub(super) struct Inspector {
 impl Inspector {
     pub fn new(lattice: &Lattice) -> Self {
         let mut empty_board = lattice.table(SOLID);
-        lattice.sites.iter().for_each(|&site| empty_board[usize::from(site)] = UNSEEN);
-        Self { marks: empty_board.clone(), empty_board, queue: lattice.table(0) }
+        lattice
+            .sites
+            .iter()
+            .for_each(|&site| empty_board[usize::from(site)] = UNSEEN);
+        Self {
+            marks: empty_board.clone(),
+            empty_board,
+            queue: lattice.table(0),
+        }
     }
 
     /// Whether the snake is safe once it has followed `route` and eaten with its last step.
@@ -44,10 +51,16 @@ impl Inspector {
     ) -> bool {
         let lattice = &present.lattice;
         let vacated = route.clone().count() - 1;
-        let body = present.body.iter().map(|step| step.site).chain(route).skip(vacated);
+        let body = present
+            .body
+            .iter()
+            .map(|step| step.site)
+            .chain(route)
+            .skip(vacated);
         self.marks.copy_from_slice(&self.empty_board);
         let mut head = 0;
-        body.clone().for_each(|site| (self.marks[usize::from(site)], head) = (SOLID, site));
+        body.clone()
+            .for_each(|site| (self.marks[usize::from(site)], head) = (SOLID, site));
 
         let within_reach = self.flood(lattice, head);
         let mut sealed = lattice.sites.len() - (present.body.len() + 1) - within_reach;
@@ -55,9 +68,15 @@ impl Inspector {
             return true;
         }
         let tail = body.clone().next().expect("a snake has a tail");
-        let Some(shortest_way) = self.squares_on_way_to(lattice, tail) else { return false };
+        let Some(shortest_way) = self.squares_on_way_to(lattice, tail) else {
+            return false;
+        };
         let is_rim_empty = body.clone().all(|site| lattice[site].along_rim.is_none());
-        let toll = if is_rim_empty { 4 * lattice.sites.len().isqrt() } else { 4 };
+        let toll = if is_rim_empty {
+            4 * lattice.sites.len().isqrt()
+        } else {
+            4
+        };
         let mut spare = (within_reach - shortest_way).saturating_sub(toll);
         for site in body {
             if spare == 0 || sealed == 0 {
@@ -91,7 +110,12 @@ impl Inspector {
 
     /// How many squares the shortest way from the flooded head to the tail has, leaving at least one.
     fn squares_on_way_to(&self, lattice: &Lattice, tail: Site) -> Option<usize> {
-        let marks = lattice.entrances(tail).map(|site| self.marks[usize::from(site)]);
-        marks.filter(|&mark| mark > 1).min().map(|mark| mark as usize - 1)
+        let marks = lattice
+            .entrances(tail)
+            .map(|site| self.marks[usize::from(site)]);
+        marks
+            .filter(|&mark| mark > 1)
+            .min()
+            .map(|mark| mark as usize - 1)
     }
 }

@@ -15,12 +15,19 @@ fn steps_to_win(size: usize, tail: Tail, seed: u64) -> u64 {
     while game.ending().is_none() {
         game.play(Some(agent.choose(game.board())));
     }
-    assert_eq!(game.ending(), Some(Ending::Won), "size {size}, {tail:?}, seed {seed}");
+    assert_eq!(
+        game.ending(),
+        Some(Ending::Won),
+        "size {size}, {tail:?}, seed {seed}"
+    );
     game.steps()
 }
 
 fn mean_steps(size: usize, tail: Tail, games: u64) -> u64 {
-    (0..games).map(|seed| steps_to_win(size, tail, seed)).sum::<u64>() / games
+    (0..games)
+        .map(|seed| steps_to_win(size, tail, seed))
+        .sum::<u64>()
+        / games
 }
 
 #[test]
@@ -43,10 +50,19 @@ fn it_beats_the_published_records() {
 
 /// Mostly right before the head, which keeps the tail still; otherwise anywhere.
 fn cruel_apple(snake: &Snake, lattice: &Lattice, stream: &mut Stream) -> Square {
-    let exits = lattice[lattice.site(snake.head())].exits.map(|site| lattice[site].square);
-    let mut squares: Vec<Square> = exits.into_iter().filter(|&each| snake.is_empty(each)).collect();
+    let exits = lattice[lattice.site(snake.head())]
+        .exits
+        .map(|site| lattice[site].square);
+    let mut squares: Vec<Square> = exits
+        .into_iter()
+        .filter(|&each| snake.is_empty(each))
+        .collect();
     if squares.is_empty() || stream.below(8) == 0 {
-        squares = snake.grid().squares().filter(|&each| snake.is_empty(each)).collect();
+        squares = snake
+            .grid()
+            .squares()
+            .filter(|&each| snake.is_empty(each))
+            .collect();
     }
     squares[stream.below(squares.len())]
 }
@@ -81,9 +97,16 @@ fn after_any_route_proved_safe_the_tour_survives_cruel_apples() {
     let mut stream = Stream::new(1);
     let (mut taken, mut refused) = (0, 0);
     for game in 0..10_000 {
-        let (grid, tail) = (Grid::new(4 + 2 * (game % 3)), RULES[usize::from(game % 5 > 0)]);
+        let (grid, tail) = (
+            Grid::new(4 + 2 * (game % 3)),
+            RULES[usize::from(game % 5 > 0)],
+        );
         let mut snake = Snake::new(grid, tail, grid.square([1, 2]));
-        let CellTree { mut present, mut tour, .. } = CellTree::new(&snake);
+        let CellTree {
+            mut present,
+            mut tour,
+            ..
+        } = CellTree::new(&snake);
         let mut inspector = safety::Inspector::new(&present.lattice);
         while !snake.fills_board() {
             present.observe(&snake);
@@ -95,12 +118,17 @@ fn after_any_route_proved_safe_the_tour_survives_cruel_apples() {
                 *(if is_safe { &mut taken } else { &mut refused }) += 1;
                 is_safe
             });
-            let route = reckless.as_deref().unwrap_or_else(|| tour.plan(&present, site));
+            let route = reckless
+                .as_deref()
+                .unwrap_or_else(|| tour.plan(&present, site));
             assert!(reckless.is_some() || route.len() <= Tour::MAX_LAPS * grid.area());
             eat(&mut snake, &present.lattice, route, apple);
         }
     }
-    assert!(taken > 10_000 && refused > 1_000, "{taken} taken, {refused} refused");
+    assert!(
+        taken > 10_000 && refused > 1_000,
+        "{taken} taken, {refused} refused"
+    );
 }
 
 #[test]
@@ -115,7 +143,10 @@ fn the_whole_agent_survives_cruel_apples() {
             if !snake.is_empty(apple) {
                 apple = cruel_apple(&snake, &agent.present.lattice, &mut stream);
             }
-            let direction = agent.choose(&Board { snake: snake.clone(), apple });
+            let direction = agent.choose(&Board {
+                snake: snake.clone(),
+                apple,
+            });
             assert!(snake.allows(direction), "game {game}");
             snake.advance(snake.ahead(direction), snake.ahead(direction) == apple);
         }
@@ -148,9 +179,13 @@ fn touching_a_face_again_seals_the_pocket_that_a_flood_fill_finds() {
             present.observe(&snake);
             let (lattice, start) = (&present.lattice, &present.start);
             let exits = lattice[present.head().site].exits;
-            let open: Vec<usize> =
-                [STAY, CROSS].into_iter().filter(|&exit| start.opens(exits[exit]) == 0).collect();
-            let Some(&exit) = open.get(stream.below(open.len().max(1))) else { break };
+            let open: Vec<usize> = [STAY, CROSS]
+                .into_iter()
+                .filter(|&exit| start.opens(exits[exit]) == 0)
+                .collect();
+            let Some(&exit) = open.get(stream.below(open.len().max(1))) else {
+                break;
+            };
             let mut after = Trail::new(lattice, 0);
             after.copy(start);
             after.extend(&present, exits[exit]);

@@ -75,7 +75,9 @@ impl Tour {
             self.link(lattice, pair[0].site, pair[1].site);
         }
         // With no way through empty squares, the head is right behind a tail that vacates.
-        let way = self.find_way(present, Some(apple)).or_else(|| self.find_way(present, None));
+        let way = self
+            .find_way(present, Some(apple))
+            .or_else(|| self.find_way(present, None));
         let mut site = way.unwrap_or(head);
         self.link(lattice, site, present.tail());
         while let Some(before) = self.came_from[usize::from(site)] {

@@ -19,7 +19,11 @@ pub(super) struct Step {
 
 impl Step {
     fn on_to(self, site: Site, lattice: &Lattice) -> Self {
-        Self { site, swept: self.swept + lattice.sweep(self.site, site), opened: 0 }
+        Self {
+            site,
+            swept: self.swept + lattice.sweep(self.site, site),
+            opened: 0,
+        }
     }
 }
 
@@ -44,18 +48,35 @@ pub(super) struct Trail {
 
 impl Present {
     pub fn new(lattice: Lattice) -> Self {
-        let (body, start) = (Vec::with_capacity(lattice.sites.len()), Trail::new(&lattice, 0));
-        Self { lattice, body, span: 0, start }
+        let (body, start) = (
+            Vec::with_capacity(lattice.sites.len()),
+            Trail::new(&lattice, 0),
+        );
+        Self {
+            lattice,
+            body,
+            span: 0,
+            start,
+        }
     }
 
     pub fn observe(&mut self, snake: &Snake) {
-        let Self { lattice, body, start, .. } = self;
+        let Self {
+            lattice,
+            body,
+            start,
+            ..
+        } = self;
         for step in body.drain(..) {
             start.opens[usize::from(step.site)] = 0;
         }
         self.span = snake.span() as i16;
         start.last_on_rim = None;
-        let mut step = Step { site: lattice.site(snake.tail()), swept: 0, opened: 0 };
+        let mut step = Step {
+            site: lattice.site(snake.tail()),
+            swept: 0,
+            opened: 0,
+        };
         for (age, &square) in snake.body().iter().enumerate().rev() {
             step = step.on_to(lattice.site(square), lattice);
             start.visit(lattice, step.site, self.span - age as i16);
@@ -81,8 +102,15 @@ impl Present {
 impl Trail {
     pub fn new(lattice: &Lattice, most_steps: usize) -> Self {
         let mut opens = lattice.table(NEVER);
-        lattice.sites.iter().for_each(|&site| opens[usize::from(site)] = 0);
-        Self { opens, steps: Vec::with_capacity(most_steps), last_on_rim: None }
+        lattice
+            .sites
+            .iter()
+            .for_each(|&site| opens[usize::from(site)] = 0);
+        Self {
+            opens,
+            steps: Vec::with_capacity(most_steps),
+            last_on_rim: None,
+        }
     }
 
     pub fn copy(&mut self, other: &Self) {
@@ -114,8 +142,15 @@ impl Trail {
 
     pub fn extend(&mut self, present: &Present, site: Site) {
         let step = self.end(present).on_to(site, &present.lattice);
-        self.steps.push(Step { opened: self.opens(site), ..step });
-        self.visit(&present.lattice, site, self.steps.len() as i16 + present.span);
+        self.steps.push(Step {
+            opened: self.opens(site),
+            ..step
+        });
+        self.visit(
+            &present.lattice,
+            site,
+            self.steps.len() as i16 + present.span,
+        );
     }
 
     fn visit(&mut self, lattice: &Lattice, site: Site, opens: i16) {
@@ -158,7 +193,11 @@ impl Trail {
         }
         // The way that the polygon winds tells on which side of it the tail is.
         let twice_area = (swept + lattice.sweep(site, touched)) * if exit == STAY { -1 } else { 1 };
-        let outside = if twice_area > 0 { 0 } else { lattice.sites.len() as i32 };
+        let outside = if twice_area > 0 {
+            0
+        } else {
+            lattice.sites.len() as i32
+        };
         outside + (twice_area - edge) / 2 + 2
     }
 }

@@ -24,11 +24,20 @@ impl Windows {
     pub fn new(lattice: &Lattice) -> Self {
         let (earliest, latest) = (lattice.table(NOT_REACHED), lattice.table(0));
         let [useful, reached] = [(); 2].map(|()| Vec::with_capacity(lattice.sites.len()));
-        Self { earliest, latest, useful, reached, searched: 0, time: 0 }
+        Self {
+            earliest,
+            latest,
+            useful,
+            reached,
+            searched: 0,
+            time: 0,
+        }
     }
 
     pub fn start(&mut self, present: &Present) {
-        self.reached.drain(..).for_each(|site| self.earliest[usize::from(site)] = NOT_REACHED);
+        self.reached
+            .drain(..)
+            .for_each(|site| self.earliest[usize::from(site)] = NOT_REACHED);
         self.reached.push(present.head().site);
         self.earliest[usize::from(present.head().site)] = 0;
         (self.searched, self.time) = (0, 0);
@@ -47,7 +56,9 @@ impl Windows {
         let (lattice, frontier) = (&present.lattice, self.searched..self.reached.len());
         (self.searched, self.time) = (frontier.end, self.time + 1);
         if let Some(site) = present.opening_at(self.time)
-            && lattice.entrances(site).any(|from| self.earliest[usize::from(from)] < self.time)
+            && lattice
+                .entrances(site)
+                .any(|from| self.earliest[usize::from(from)] < self.time)
         {
             self.reach(site);
         }
@@ -72,7 +83,9 @@ impl Windows {
         while self.time < horizon as i16 {
             self.spread(present);
         }
-        self.useful.drain(..).for_each(|site| self.latest[usize::from(site)] = 0);
+        self.useful
+            .drain(..)
+            .for_each(|site| self.latest[usize::from(site)] = 0);
         self.useful.push(apple);
         self.latest[usize::from(apple)] = horizon as i16;
         let mut done = 0;
