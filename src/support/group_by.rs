@@ -1,21 +1,18 @@
-//! Grouping that keeps order.
+//! Groups items by a key, keeping their order.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
-/// The items of each key, in the order in which the keys first come.
+use indexmap::IndexMap;
+
+/// Splits `items` into groups with equal keys. The groups are in order of first appearance,
+/// and the items of each group keep their order.
 pub fn group_by<T, K: Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> Vec<Vec<T>> {
-    let mut groups: Vec<Vec<T>> = Vec::new();
-    let mut places = HashMap::new();
+    let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
     for item in items {
-        let place = *places.entry(key(&item)).or_insert_with(|| {
-            groups.push(Vec::new());
-            groups.len() - 1
-        });
-        groups[place].push(item);
+        groups.entry(key(&item)).or_default().push(item);
     }
-    groups
+    groups.into_values().collect()
 }
