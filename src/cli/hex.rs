@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::play::fresh_seed;
 use crate::games::hex::{Hex, serve_gtp};
-use crate::matches::Playable;
+use crate::model::experiment::Playable;
 use crate::pipeline::config;
 use crate::pipeline::registry::Registry;
 use crate::support::error::{Exit, Result};

@@ -25,6 +25,7 @@ impl Clock {
     pub fn param() -> Param {
         Param::float(PARAM, 0.0, 0.0..=MAX_SECONDS)
             .about("Seconds for each move of either side; 0 is no clock")
+            .clock()
             .added_later()
     }
 

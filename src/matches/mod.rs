@@ -12,6 +12,7 @@ mod person;
 mod play;
 mod player;
 mod referee;
+mod registration;
 mod seating;
 mod session;
 
@@ -20,9 +21,7 @@ pub use clock::{Clock, Timekeeper};
 #[cfg(test)]
 pub use game::Ending;
 pub use game::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};
-pub use kind::Match;
 pub use person::{Question, example, is_a_call_for_help};
-pub use play::{PlaySetup, Playable, Seat};
 pub use player::Player;
 pub use seating::{Decision, ExternalAgent, Seating};
 pub use session::{Spelled, judge};

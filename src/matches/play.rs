@@ -8,38 +8,9 @@ use super::person::{Question, example};
 use super::player::Player;
 use super::referee::{self, Fixture, Played};
 use super::seating::{Decision, Seating};
-use crate::model::experiment::{AgentSpec, Cell, Experiment};
-use crate::model::spec::Kind;
+use crate::model::experiment::{Experiment, PlaySetup, Playable, Seat};
 use crate::support::console::outln;
 use crate::support::error::{Exit, Result};
-use crate::support::random::Stream;
-
-/// A game that `ludometer play` offers.
-pub struct Playable {
-    pub name: &'static str,
-    /// Its parameters can be set and its agents seated. Treatments are left at their defaults.
-    pub kind: Kind,
-    /// Who plays where the user names nobody. Where the user names fewer seats than `min_seats`,
-    /// the rest come from here.
-    pub default_seats: Vec<&'static str>,
-    pub min_seats: usize,
-    pub max_seats: usize,
-    /// Plays one game, ending with a line such as `Red wins`. The end of input is no error.
-    pub play: fn(&PlaySetup) -> Result<Exit>,
-}
-
-/// A game about to be played in the terminal.
-pub struct PlaySetup {
-    pub cell: Cell,
-    /// In turn order.
-    pub seats: Vec<Seat>,
-    pub seed: u64,
-}
-
-pub enum Seat {
-    Human,
-    Agent(AgentSpec),
-}
 
 impl Playable {
     pub fn two_sided<G: Game>() -> Self {
@@ -55,14 +26,6 @@ impl Playable {
 }
 
 impl PlaySetup {
-    pub fn world(&self) -> Stream {
-        Stream::keyed(self.seed, 0)
-    }
-
-    pub fn agent_stream(&self, seat: usize) -> Stream {
-        Stream::keyed(self.seed, 1 + seat as u64)
-    }
-
     /// Whoever has `seat`. If that is a person, they are asked with `question`.
     pub fn player<S: GameState>(
         &self,
@@ -87,15 +50,6 @@ impl PlaySetup {
                     },
                 )
             }
-        }
-    }
-}
-
-impl Seat {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Human => "human",
-            Self::Agent(agent) => &agent.name,
         }
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use clap::{ArgMatches, Subcommand};
 
-use crate::matches::{self, AgentKind, Game, GameState, Match, Playable};
-use crate::model::experiment::{Cell, Experiment, Outline, RegisteredAgent};
+use crate::matches::{self, AgentKind, Game, GameState, Match};
+use crate::model::experiment::{Cell, Experiment, Outline, Playable, RegisteredAgent};
 use crate::model::scene::{KeptGame, Replay};
 use crate::model::spec::{Kind, Param};
 use crate::support::error::{Exit, Result, unknown};
@@ -85,49 +85,17 @@ impl Registry {
         self
     }
 
-    /// Adds a game of two sides: the kind `NAME.match`, `play NAME`, and the agents `random`,
-    /// `mcts` and `alphabeta`. Agents in other languages can then play it too.
-    ///
-    /// # Panics
-    /// As [`with`](Self::with) does.
-    pub fn with_game<G: Game>(mut self) -> Self {
-        for generic in matches::agents::kinds::<G>().map(RegisteredAgent::from) {
-            if !self
-                .agents
-                .iter()
-                .any(|agent| agent.is_namesake_of(&generic))
-            {
-                self.agents.push(Arc::new(generic));
-            }
-        }
-        self.with::<Match<G>>()
-            .with_playable(Playable::two_sided::<G>())
-    }
-
-    /// Adds an agent for Snake, checkers, Hex or a game of your own, as [`AgentKind`] shows.
-    /// It replaces any other of that game with the same name.
-    ///
-    /// # Panics
-    /// If it is named `human`, which is a person's seat in `play`.
-    pub fn with_agent<S: GameState>(mut self, agent: AgentKind<S>) -> Self {
-        let added = RegisteredAgent::from(agent);
-        assert!(
-            !added.name.eq_ignore_ascii_case("human"),
-            "give the agent \"human\" another name"
-        );
+    /// Adds an agent, in place of any other of its game that has the same name.
+    pub(crate) fn add_agent(&mut self, added: RegisteredAgent) {
         self.agents.retain(|agent| !agent.is_namesake_of(&added));
         self.agents.push(Arc::new(added));
-        self
     }
 
-    pub(crate) fn with_builtin_agents<S: GameState>(
-        self,
-        agents: impl IntoIterator<Item = AgentKind<S>>,
-    ) -> Self {
-        agents
-            .into_iter()
-            .map(AgentKind::builtin)
-            .fold(self, Self::with_agent)
+    /// Adds an agent, unless its game already has one of the same name.
+    pub(crate) fn add_agent_if_absent(&mut self, added: RegisteredAgent) {
+        if !self.agents.iter().any(|agent| agent.is_namesake_of(&added)) {
+            self.agents.push(Arc::new(added));
+        }
     }
 
     pub(crate) fn with_playable(mut self, playable: Playable) -> Self {

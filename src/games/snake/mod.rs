@@ -18,8 +18,7 @@ pub use grid::Direction;
 pub use state::{Board, Ending, Referee, Rules};
 
 use self::kinds::scores::Scores;
-use crate::matches::Playable;
-use crate::model::experiment::Experiment;
+use crate::model::experiment::{Experiment, Playable};
 use crate::pipeline::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {

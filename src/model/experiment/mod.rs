@@ -4,6 +4,7 @@ mod agent;
 mod batch;
 mod cell;
 mod files;
+mod play;
 mod replays;
 mod trial;
 
@@ -11,6 +12,7 @@ pub use agent::{AgentSource, AgentSpec, Protocol, RegisteredAgent};
 pub use batch::{Batch, BatchOutput, Column};
 pub use cell::Cell;
 pub use files::{Files, Watched};
+pub use play::{PlaySetup, Playable, Seat};
 pub use replays::ReplayQueue;
 pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};
 

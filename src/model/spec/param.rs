@@ -30,6 +30,7 @@ pub struct Param {
     /// Texts that mean the same in any letter case.
     pub(crate) known: Vec<String>,
     is_budget: bool,
+    is_clock: bool,
     default: Fallback,
 }
 
@@ -67,6 +68,7 @@ impl Param {
             is_added_later: false,
             known: Vec::new(),
             is_budget: false,
+            is_clock: false,
             default,
         }
     }
@@ -116,6 +118,15 @@ impl Param {
     pub(crate) fn budget(self) -> Self {
         Self {
             is_budget: true,
+            ..self
+        }
+    }
+
+    /// Marks the seconds that agents have for a move. A cell in which this parameter is above 0
+    /// has a clock, which replaces the agents' default [budgets](Self::budget).
+    pub(crate) fn clock(self) -> Self {
+        Self {
+            is_clock: true,
             ..self
         }
     }
@@ -225,6 +236,15 @@ impl Param {
 }
 
 impl Values {
+    /// Whether these values set a [clock](Param::clock) among `params`.
+    pub(crate) fn has_clock(&self, params: &[Param]) -> bool {
+        params
+            .iter()
+            .filter(|param| param.is_clock)
+            .filter_map(|param| self.find(&param.name)?.number())
+            .any(|seconds| seconds > 0.0)
+    }
+
     pub(crate) fn defaults(params: &[Param]) -> Self {
         let mut values = Self::default();
         params

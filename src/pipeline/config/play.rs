@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{document, toml_tree};
-use crate::matches::{PlaySetup, Playable};
-use crate::model::experiment::RegisteredAgent;
+use crate::model::experiment::{PlaySetup, Playable, RegisteredAgent};
 use crate::pipeline::plan::{self, Checked, Design};
 use crate::support::error::{Result, position};
 use crate::support::input;

@@ -9,7 +9,6 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::cells::CellMaker;
 use super::grid::seated;
 use super::place::Checked;
-use crate::matches::Clock;
 use crate::model::experiment::{AgentSource, Cell};
 use crate::model::spec::{Kind, Value, Values};
 
@@ -40,7 +39,7 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         parts.extend(agent.fingerprint.parts.iter().cloned());
         paths.extend(agent.fingerprint.paths.iter().cloned());
         let spec = cell.agent(param);
-        let settings = spec.settings(Clock::of(&cell.values).is_some());
+        let settings = spec.settings(cell.values.has_clock(&maker.params));
         parts.extend(match spec.source {
             AgentSource::Rust(_) => describe(&settings.significant(&agent.settings), cell),
             AgentSource::Program(..) => {

@@ -7,8 +7,7 @@ use super::design::Design;
 use super::grid;
 use super::node::{Node, pick};
 use super::place::{Checked, Place};
-use crate::matches::{PlaySetup, Seat};
-use crate::model::experiment::RegisteredAgent;
+use crate::model::experiment::{PlaySetup, RegisteredAgent, Seat};
 use crate::model::spec::Kind;
 
 /// `seats` are "human" or agents' names. Of any sweep, the first value is taken, and the second

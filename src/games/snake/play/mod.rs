@@ -6,7 +6,8 @@ use std::io::{self, IsTerminal};
 
 use super::state::{Board, Referee};
 use super::{agents, params, text};
-use crate::matches::{Decision, PlaySetup, Player, Question, Seat, example};
+use crate::matches::{Decision, Player, Question, example};
+use crate::model::experiment::{PlaySetup, Seat};
 use crate::support::console::outln;
 use crate::support::error::{Error, Exit, Result};
 
