@@ -40,6 +40,6 @@ pub fn run(
         Playable::two_sided::<Hex>(),
         seed.unwrap_or_else(fresh_seed),
     );
-    let known = registry.agents_of(&hex.kind);
+    let known = registry.roster_of(&hex.kind);
     serve_gtp(&config::play_setup(&hex, &known, config.as_deref(), &[&agent], &set, seed)?.0)
 }

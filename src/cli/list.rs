@@ -27,7 +27,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 }
 
 fn describe(kind: &Kind, registry: &Registry) {
-    let agents = registry.agents_of(kind);
+    let agents = registry.roster_of(kind).agents;
     outln!(
         "{}: {}\nTrials for each cell, by default: {}\n",
         kind.name,

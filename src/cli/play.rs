@@ -56,7 +56,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let (setup, is_sweep) = config::play_setup(
         playable,
-        &registry.agents_of(&playable.kind),
+        &registry.roster_of(&playable.kind),
         args.config.as_deref(),
         &seats,
         &args.set,

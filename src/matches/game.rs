@@ -1,15 +1,12 @@
 //! What a game is to the harness: its moves, and for two sides its rules. It lists no agents.
 
 use std::fmt::Display;
-use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::seating::{ExternalAgent, Seating};
 use crate::model::experiment::Cell;
 use crate::model::scene::{Picture, Replay, Transcript};
-use crate::model::spec::{Kind, Values};
-use crate::support::child::Pool;
+use crate::model::spec::Kind;
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
 
@@ -133,17 +130,6 @@ pub trait GameState: Sized + 'static {
     /// With `None`, the default, they get `{"moves": [...]}`: the names of the moves so far.
     fn protocol_state(&self) -> Option<impl Serialize> {
         None::<()>
-    }
-
-    /// Seats a program that speaks GTP, for a kind that allows it.
-    #[doc(hidden)]
-    fn gtp_client(
-        _pool: &Arc<Pool>,
-        _setup: &[String],
-        _settings: &Values,
-        _seating: Seating,
-    ) -> Result<Box<dyn ExternalAgent<Self, Self::Move>>> {
-        Err(Error::new(format!("{} is not played over GTP", Self::NAME)))
     }
 }
 

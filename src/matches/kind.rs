@@ -9,9 +9,7 @@ use super::openings::{Opening, Openings};
 use super::player::Player;
 use super::referee::{self, Fixture, Played, PlayerStats};
 use super::seating::{Numbers, Seating};
-use crate::model::experiment::{
-    AgentSource, AgentSpec, Cell, Experiment, PLAY_HASH, Protocol, Trial,
-};
+use crate::model::experiment::{AgentSource, AgentSpec, Cell, Experiment, PLAY_HASH, Trial};
 use crate::model::scene::{KeptGame, Replay};
 use crate::model::spec::{Chart, Keep, Kind, Metric, Param, Scale, Values};
 use crate::support::error::{Cause, Error, Result};
@@ -95,8 +93,10 @@ impl<G: Game> Experiment for Match<G> {
             if clock.is_some() && agent.source.builtin_name().is_none() {
                 cell.revise("one reserve of time for a game");
             }
-            if matches!(agent.source, AgentSource::Program(_, Protocol::Gtp(_))) {
-                cell.revise("GTP command ids");
+            if let Some(protocol) = agent.source.registered_protocol() {
+                for change in protocol.revisions {
+                    cell.revise(change);
+                }
             }
         }
         Ok(Self {

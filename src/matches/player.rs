@@ -6,6 +6,7 @@ use super::agent::{Agent, Maker};
 use super::clock::{Clock, Timekeeper};
 use super::game::GameState;
 use super::person::{self, Question};
+use super::protocol::Connect;
 use super::seating::{Decision, ExternalAgent, Numbers, Seating};
 use super::session::Session;
 use crate::model::experiment::{AgentSource, AgentSpec, Protocol};
@@ -56,8 +57,12 @@ impl<S: GameState> Player<S> {
             AgentSource::Program(pool, Protocol::Json) => {
                 Self::Program(Box::new(Session::start(pool, start, settings, seating)?))
             }
-            AgentSource::Program(pool, Protocol::Gtp(setup)) => {
-                Self::Program(S::gtp_client(pool, setup, settings, seating)?)
+            AgentSource::Program(pool, Protocol::Registered { protocol, setup }) => {
+                let connect: &Connect<S> = protocol
+                    .connect
+                    .downcast_ref()
+                    .expect("a kind offers only its own game's protocols");
+                Self::Program(connect(pool, setup, settings, seating)?)
             }
         })
     }

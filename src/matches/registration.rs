@@ -1,9 +1,12 @@
 //! The methods of [`Registry`] that add games, agents and protocols.
 
+use std::sync::Arc;
+
 use super::agent::AgentKind;
 use super::agents;
 use super::game::{Game, GameState};
 use super::kind::Match;
+use super::protocol::ProtocolKind;
 use crate::model::experiment::{Playable, RegisteredAgent};
 use crate::pipeline::registry::Registry;
 
@@ -45,5 +48,11 @@ impl Registry {
             .into_iter()
             .map(AgentKind::builtin)
             .fold(self, Self::with_agent)
+    }
+
+    /// Adds a protocol that the outside agents of one game can choose with the key `protocol`.
+    pub(crate) fn with_protocol<S: GameState>(mut self, protocol: ProtocolKind<S>) -> Self {
+        self.protocols.push(Arc::new(protocol.into()));
+        self
     }
 }

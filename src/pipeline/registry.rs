@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use clap::{ArgMatches, Subcommand};
 
-use crate::matches::{self, AgentKind, Game, GameState, Match};
-use crate::model::experiment::{Cell, Experiment, Outline, Playable, RegisteredAgent};
+use crate::model::experiment::{
+    Cell, Experiment, Outline, Playable, RegisteredAgent, RegisteredProtocol, Roster,
+};
 use crate::model::scene::{KeptGame, Replay};
 use crate::model::spec::{Kind, Param};
 use crate::support::error::{Exit, Result, unknown};
@@ -27,6 +28,7 @@ use crate::support::error::{Exit, Result, unknown};
 pub struct Registry {
     pub(crate) entries: Vec<RegisteredKind>,
     agents: Vec<Arc<RegisteredAgent>>,
+    pub(crate) protocols: Vec<Arc<RegisteredProtocol>>,
     pub(crate) playables: Vec<Playable>,
     pub(crate) commands: Vec<GameCommand>,
 }
@@ -53,6 +55,7 @@ impl Registry {
         Self {
             entries: Vec::new(),
             agents: Vec::new(),
+            protocols: Vec::new(),
             playables: Vec::new(),
             commands: Vec::new(),
         }
@@ -140,12 +143,12 @@ impl Registry {
         self.entry(kind).map_or(&[], |entry| &entry.kind.params)
     }
 
-    /// Those that a config of `kind` can seat, in the order of their columns.
-    pub(crate) fn agents_of(&self, kind: &Kind) -> Vec<Arc<RegisteredAgent>> {
-        self.agents
-            .iter()
-            .filter(|agent| Some(agent.game) == kind.game)
-            .cloned()
-            .collect()
+    /// The agents that a config of `kind` can seat, and the protocols that its programs can speak.
+    pub(crate) fn roster_of(&self, kind: &Kind) -> Roster {
+        let mut agents = self.agents.clone();
+        agents.retain(|agent| Some(agent.game) == kind.game);
+        let mut protocols = self.protocols.clone();
+        protocols.retain(|protocol| Some(protocol.game) == kind.game);
+        Roster { agents, protocols }
     }
 }

@@ -1,19 +1,17 @@
 //! Hex as the arena plays it.
 
 use std::fmt::Display;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::board::{Colour, Hexagon};
 use super::position::{MAX_SIDE, Move};
 use super::state::Hex;
-use super::{gtp, params, scene, sgf, text};
-use crate::matches::{ExternalAgent, Game, GameRecord, GameState, Outcome, Seating, Side, Spelled};
+use super::{params, scene, sgf, text};
+use crate::matches::{Game, GameRecord, GameState, Outcome, Side, Spelled};
 use crate::model::experiment::Cell;
 use crate::model::scene::{Replay, Transcript};
-use crate::model::spec::{Kind, Param, Values};
-use crate::support::child::Pool;
+use crate::model::spec::{Kind, Param};
 use crate::support::error::Result;
 
 fn side_of(colour: Colour) -> Side {
@@ -70,17 +68,6 @@ impl GameState for Hex {
             moves,
         })
     }
-
-    fn gtp_client(
-        pool: &Arc<Pool>,
-        setup: &[String],
-        settings: &Values,
-        seating: Seating,
-    ) -> Result<Box<dyn ExternalAgent<Self, Move>>> {
-        Ok(Box::new(gtp::Client::start(
-            pool, setup, settings, &seating,
-        )?))
-    }
 }
 
 impl Game for Hex {
@@ -90,15 +77,11 @@ impl Game for Hex {
 
     fn declare(kind: Kind) -> Kind {
         let about = "Two Hex agents in colour-swapped pairs of games, with Elo".into();
-        Kind {
-            about,
-            speaks_gtp: true,
-            ..kind
-        }
-        .param(params::side(MAX_SIDE))
-        .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
-        .param(Param::agent("agent", "mcts").about("the player whose results are reported"))
-        .param(Param::agent("opponent", "random").about("the other player"))
+        Kind { about, ..kind }
+            .param(params::side(MAX_SIDE))
+            .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
+            .param(Param::agent("agent", "mcts").about("the player whose results are reported"))
+            .param(Param::agent("opponent", "random").about("the other player"))
     }
 
     fn start(cell: &Cell) -> Result<Self> {

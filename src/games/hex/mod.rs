@@ -33,5 +33,6 @@ pub(super) fn register(registry: Registry) -> Registry {
         .with::<Scaling>()
         .with::<RandomPlay>()
         .with_game::<Hex>()
+        .with_protocol(gtp::protocol())
         .with_builtin_agents([agents::kind(), expert::kind()])
 }

@@ -38,12 +38,41 @@ pub enum AgentSource {
     Program(Arc<Pool>, Protocol),
 }
 
-/// What a user's program speaks.
+/// The protocol that an outside agent speaks.
 #[derive(Clone)]
 pub enum Protocol {
+    /// The default for every game: one JSON object on each line.
     Json,
-    /// With the commands that each child is sent first.
-    Gtp(Arc<[String]>),
+    /// A protocol that the agent's game has registered.
+    Registered {
+        protocol: Arc<RegisteredProtocol>,
+        /// The commands of the config's `setup`, which each child process is sent first.
+        setup: Arc<[String]>,
+    },
+}
+
+/// A protocol that one game offers beside JSON, with the game's type erased. It carries no
+/// settings of its own accord: they reach the program as `{name}` in the commands of `setup`.
+pub struct RegisteredProtocol {
+    /// The value of `protocol` in a config. It is part of cell identities.
+    pub name: &'static str,
+    /// The protocol's name in messages.
+    pub title: &'static str,
+    /// The type of the game state that the protocol serves.
+    pub game: TypeId,
+    /// The changes to our client that have changed results. See [`Cell::revise`](super::Cell::revise).
+    pub revisions: &'static [&'static str],
+    /// Checks one trimmed entry of `setup`.
+    pub is_setup_command: fn(&str) -> bool,
+    /// The function that starts a client, which the code that plays the game downcasts.
+    pub connect: Box<dyn Any + Send + Sync>,
+}
+
+/// The agents and protocols that are registered for one game.
+pub struct Roster {
+    /// The agents, in the order of their columns.
+    pub agents: Vec<Arc<RegisteredAgent>>,
+    pub protocols: Vec<Arc<RegisteredProtocol>>,
 }
 
 impl AgentSpec {
@@ -75,6 +104,14 @@ impl AgentSource {
     pub fn builtin_name(&self) -> Option<&str> {
         match self {
             Self::Rust(agent) if agent.is_builtin => Some(&agent.name),
+            _ => None,
+        }
+    }
+
+    /// The registered protocol of an outside agent that does not speak JSON.
+    pub fn registered_protocol(&self) -> Option<&RegisteredProtocol> {
+        match self {
+            Self::Program(_, Protocol::Registered { protocol, .. }) => Some(protocol),
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ mod play;
 mod replays;
 mod trial;
 
-pub use agent::{AgentSource, AgentSpec, Protocol, RegisteredAgent};
+pub use agent::{AgentSource, AgentSpec, Protocol, RegisteredAgent, RegisteredProtocol, Roster};
 pub use batch::{Batch, BatchOutput, Column};
 pub use cell::Cell;
 pub use files::{Files, Watched};

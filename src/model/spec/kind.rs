@@ -38,8 +38,6 @@ pub struct Kind {
     pub(crate) charts: Vec<Chart>,
     /// The config names a command, and makes up the parameters and metrics.
     pub(crate) takes_command: bool,
-    /// An outside agent may speak GTP.
-    pub(crate) speaks_gtp: bool,
 }
 
 impl Kind {
@@ -56,7 +54,6 @@ impl Kind {
             facts: Vec::new(),
             charts: Vec::new(),
             takes_command: false,
-            speaks_gtp: false,
         }
     }
 

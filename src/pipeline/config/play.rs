@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{document, toml_tree};
-use crate::model::experiment::{PlaySetup, Playable, RegisteredAgent};
+use crate::model::experiment::{PlaySetup, Playable, RegisteredAgent, Roster};
 use crate::pipeline::plan::{self, Checked, Design};
 use crate::support::error::{Result, position};
 use crate::support::input;
@@ -12,7 +12,7 @@ use crate::support::input;
 /// As [`plan::seat`], from a config if there is one, and from `--set`.
 pub fn play_setup(
     playable: &Playable,
-    known: &[Arc<RegisteredAgent>],
+    roster: &Roster,
     config: Option<&Path>,
     seats: &[&str],
     sets: &[String],
@@ -44,11 +44,11 @@ pub fn play_setup(
         )?;
         for assignment in sets
             .iter()
-            .flat_map(|assignment| qualified(assignment, known, seats))
+            .flat_map(|assignment| qualified(assignment, &roster.agents, seats))
         {
             document::set(&mut design, &assignment, kind)?;
         }
-        plan::seat(&design.seed(seed), kind, known, seats)
+        plan::seat(&design.seed(seed), kind, roster, seats)
     };
     read().map_err(|fault| match config {
         Some(path) => fault.locate(path, &text),

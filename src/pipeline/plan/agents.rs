@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::fingerprint::Fingerprint;
 use super::node::{Entry, Node, pick, select};
-use super::outside::{self, Outside, field};
+use super::outside::{self, OutsideAgent, PROGRAM_KEYS, field};
 use super::place::Checked;
 use super::sweep::{Sweeps, levels};
-use crate::model::experiment::{AgentSource, AgentSpec, Files, RegisteredAgent};
+use crate::model::experiment::{AgentSource, AgentSpec, Files, RegisteredAgent, Roster};
 use crate::model::spec::{AgentLimits, Kind, Param, Value, Values};
 use crate::support::error::{position, unknown};
 use crate::support::privacy::{MASK, is_secret};
@@ -26,15 +26,16 @@ pub struct Agent {
 /// An agent of the config's own takes the name from a registered one, so no name is reserved.
 pub fn read(
     kind: &Kind,
-    known: &[Arc<RegisteredAgent>],
+    roster: &Roster,
     tables: &[Entry],
     files: &Files,
     logs: Option<&Path>,
 ) -> Checked<Vec<Agent>> {
+    let known = &roster.agents;
     let external = |name: &str, entries: &[Entry]| {
         Agent::external(
             name,
-            outside::read(name, entries, kind, files, logs)?,
+            outside::read(name, entries, &roster.protocols, files, logs)?,
             entries,
         )
     };
@@ -143,23 +144,15 @@ impl Agent {
         }
     }
 
-    fn external(name: &str, outside: Outside, entries: &[Entry]) -> Checked<Self> {
-        let (
-            Outside {
-                source,
-                fingerprint,
-                keys,
-            },
-            name,
-        ) = (outside, name.to_owned());
-        let given = without(entries, &keys);
+    fn external(name: &str, outside: OutsideAgent, entries: &[Entry]) -> Checked<Self> {
+        let given = without(entries, &PROGRAM_KEYS);
         let settings = given.iter().map(|entry| Param::any(&entry.key)).collect();
         let mut agent = Self {
-            name,
-            source,
+            name: name.to_owned(),
+            source: outside.source,
             settings,
             sweeps: Vec::new(),
-            fingerprint,
+            fingerprint: outside.fingerprint,
         };
         agent.set(&given)?;
         Ok(agent)

@@ -8,7 +8,7 @@ use super::design::{COMMAND_KEYS, Design};
 use super::grid::{self, seated, with_defaults};
 use super::measured::Measured;
 use super::place::Checked;
-use crate::model::experiment::{Cell, Files, RegisteredAgent};
+use crate::model::experiment::{Cell, Files, Roster};
 use crate::model::spec::{CellId, Kind, Param, Study, Value, Values};
 
 /// What all the cells of one design share.
@@ -24,7 +24,7 @@ pub struct CellMaker {
 }
 
 impl CellMaker {
-    pub fn new(design: &Design, kind: &Kind, known: &[Arc<RegisteredAgent>]) -> Checked<Self> {
+    pub fn new(design: &Design, kind: &Kind, roster: &Roster) -> Checked<Self> {
         let folder = std::path::absolute(&design.folder).unwrap_or_else(|_| design.folder.clone());
         let files = Arc::new(Files::new(
             folder,
@@ -43,7 +43,7 @@ impl CellMaker {
         Ok(Self {
             agents: agents::read(
                 kind,
-                known,
+                roster,
                 design.agents.entries()?,
                 &files,
                 design.logs.as_deref(),

@@ -1,29 +1,38 @@
-//! The table of an agent that is a user's program.
+//! Reads the `[agents.NAME]` table of an outside agent, which is a user's program.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::command::{Program, seconds};
 use super::fingerprint::Fingerprint;
 use super::node::{Entry, Node};
 use super::place::Checked;
-use crate::model::experiment::{AgentSource, Files, Protocol};
-use crate::model::spec::Kind;
+use crate::model::experiment::{AgentSource, Files, Protocol, RegisteredProtocol};
 use crate::support::child::Pool;
+use crate::support::error::position;
 
-const REPLY_SECONDS: u64 = 5;
-const FIRST_REPLY_SECONDS: u64 = 120;
-pub const PROGRAM_KEYS: [&str; 4] = ["command", "inputs", "timeout", "start_timeout"];
-/// These are ours only where `protocol` says "gtp". Otherwise they are settings.
-const GTP_KEYS: [&str; 2] = ["protocol", "setup"];
+const DEFAULT_TIMEOUT_SECONDS: u64 = 5;
+/// The first reply gets longer than the others, so that the program can load a model.
+const DEFAULT_START_TIMEOUT_SECONDS: u64 = 120;
+const DEFAULT_PROTOCOL: &str = "json";
+/// The keys that ludometer reads itself. Any other key is a setting for the program.
+pub const PROGRAM_KEYS: [&str; 6] = [
+    "command",
+    "inputs",
+    "timeout",
+    "start_timeout",
+    "protocol",
+    "setup",
+];
 
-pub struct Outside {
+/// An outside agent as its table defines it, apart from its settings.
+pub struct OutsideAgent {
     pub source: AgentSource,
-    /// What its play depends on, besides its settings.
+    /// Everything but the settings that the agent's play depends on.
     pub fingerprint: Fingerprint,
-    /// The keys of its table that are no settings.
-    pub keys: Vec<&'static str>,
 }
 
+/// The value of `key` in a table, in any letter case.
 pub fn field<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Node> {
     entries
         .iter()
@@ -31,58 +40,98 @@ pub fn field<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Node> {
         .map(|entry| &entry.node)
 }
 
-/// `entries` have a `command`. `logs` is the folder for its standard error.
+/// Reads the agent called `name`, whose table must have a `command`. `protocols` are those of its
+/// game, and `logs` is the folder for the program's standard error.
 pub fn read(
     name: &str,
     entries: &[Entry],
-    kind: &Kind,
+    protocols: &[Arc<RegisteredProtocol>],
     files: &Files,
     logs: Option<&Path>,
-) -> Checked<Outside> {
-    let [command, inputs, timeout, start_timeout] = PROGRAM_KEYS.map(|key| field(entries, key));
-    let timeout = seconds(timeout, REPLY_SECONDS)?;
-    let start_timeout = seconds(start_timeout, FIRST_REPLY_SECONDS)?;
+) -> Checked<OutsideAgent> {
+    let [command, inputs, timeout, start_timeout, protocol, setup] =
+        PROGRAM_KEYS.map(|key| field(entries, key));
+    let timeout = seconds(timeout, DEFAULT_TIMEOUT_SECONDS)?;
+    let start_timeout = seconds(start_timeout, DEFAULT_START_TIMEOUT_SECONDS)?;
     let program = Program::read(command.expect("the table has a command"), timeout, files)?;
-    let mut of_inputs = Fingerprint::default();
+
+    let mut inputs_fingerprint = Fingerprint::default();
     for input in inputs.map_or(&[][..], Node::one_or_many) {
-        of_inputs.add_file(input.text()?.as_ref(), &input.place, files)?;
+        inputs_fingerprint.add_file(input.text()?.as_ref(), &input.place, files)?;
     }
-    let mut fingerprint = program.fingerprint(&program.command.words, of_inputs, files)?;
-    let (protocol, mut keys) = (protocol(entries, kind)?, PROGRAM_KEYS.to_vec());
-    if let Protocol::Gtp(setup) = &protocol {
-        fingerprint.parts.push(format!("gtp {setup:?}"));
-        keys.extend(GTP_KEYS);
+    let mut fingerprint = program.fingerprint(&program.command.words, inputs_fingerprint, files)?;
+    let protocol = read_protocol(protocol, setup, protocols)?;
+    if let Protocol::Registered { protocol, setup } = &protocol {
+        fingerprint
+            .parts
+            .push(format!("{} {setup:?}", protocol.name));
     }
-    let stem = name.replace(|sign: char| !sign.is_alphanumeric() && sign != '-', "_");
-    let log = logs.map(|folder| folder.join(format!("{stem}.log")));
+
+    let log_stem = name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+    let log = logs.map(|folder| folder.join(format!("{log_stem}.log")));
     let pool = Pool::new(name, program.command, start_timeout, log);
-    Ok(Outside {
+    Ok(OutsideAgent {
         source: AgentSource::Program(pool, protocol),
         fingerprint,
-        keys,
     })
 }
 
-fn protocol(entries: &[Entry], kind: &Kind) -> Checked<Protocol> {
-    let [protocol, setup] = GTP_KEYS.map(|key| field(entries, key));
-    let is_gtp = |node: &&Node| {
-        node.text()
-            .is_ok_and(|name| name.eq_ignore_ascii_case("gtp"))
+/// Reads the values of the keys `protocol` and `setup`.
+fn read_protocol(
+    name: Option<&Node>,
+    setup: Option<&Node>,
+    protocols: &[Arc<RegisteredProtocol>],
+) -> Checked<Protocol> {
+    let registered = match name {
+        Some(name) => find_protocol(name, protocols)?,
+        None => None,
     };
-    let Some(protocol) = protocol.filter(is_gtp) else {
-        return Ok(Protocol::Json);
+    let Some(protocol) = registered else {
+        return match setup {
+            Some(setup) => Err(setup.place.fault(unused_setup_message(protocols))),
+            None => Ok(Protocol::Json),
+        };
     };
-    if !kind.speaks_gtp {
-        return Err(protocol
-            .place
-            .fault(format!("{} is not played over GTP; only Hex is", kind.name)));
-    }
-    let command = |node: &Node| match node.text()?.trim() {
-        line if line.is_empty() || line.starts_with('#') || line.contains('\n') => {
-            Err(node.expected("one command of GTP"))
+    let mut commands = Vec::new();
+    for node in setup.map_or(&[][..], Node::one_or_many) {
+        let command = node.text()?.trim();
+        if !(protocol.is_setup_command)(command) {
+            return Err(node.expected(&format!("one command of {}", protocol.title)));
         }
-        line => Ok(line.to_owned()),
-    };
-    let setup = setup.map_or(&[][..], Node::one_or_many).iter().map(command);
-    Ok(Protocol::Gtp(setup.collect::<Checked<_>>()?))
+        commands.push(command.to_owned());
+    }
+    Ok(Protocol::Registered {
+        protocol: protocol.clone(),
+        setup: commands.into(),
+    })
+}
+
+/// The registered protocol that `node` names, or `None` if it names the default.
+fn find_protocol<'a>(
+    node: &Node,
+    protocols: &'a [Arc<RegisteredProtocol>],
+) -> Checked<Option<&'a Arc<RegisteredProtocol>>> {
+    let name = node.text()?;
+    if name.eq_ignore_ascii_case(DEFAULT_PROTOCOL) {
+        return Ok(None);
+    }
+    if let Some(index) = position(name, protocols.iter().map(|protocol| protocol.name)) {
+        return Ok(Some(&protocols[index]));
+    }
+    let mut choices = format!("{DEFAULT_PROTOCOL:?} (the default)");
+    for protocol in protocols {
+        choices += &format!(" or {:?}", protocol.name);
+    }
+    Err(node.place.fault(format!(
+        "unknown protocol {name:?}; this game is played over {choices}"
+    )))
+}
+
+/// The error for a `setup` that no protocol would send.
+fn unused_setup_message(protocols: &[Arc<RegisteredProtocol>]) -> String {
+    let mut message = format!("the protocol {DEFAULT_PROTOCOL:?} has no `setup`; ");
+    for protocol in protocols {
+        message += &format!("add `protocol = {:?}`, or ", protocol.name);
+    }
+    message + "rename the key to pass it to the program as a setting"
 }

@@ -82,7 +82,7 @@ impl Plan {
     pub(crate) fn resolve(design: &Design, registry: &Registry) -> Checked<Self> {
         let registered = design.registered_kind(registry)?;
         let kind = &registered.kind;
-        let maker = CellMaker::new(design, kind, &registry.agents_of(kind))?;
+        let maker = CellMaker::new(design, kind, &registry.roster_of(kind))?;
         let contest = contest::read(design, &maker.agents)?;
         let grids = grid::read(&maker.params, &contest.grids, &maker.agents)?;
         let points = grid::points(&maker.params, &grids, &maker.agents)?;

@@ -1,13 +1,11 @@
 //! The cell and the agents of one game in the terminal.
 
-use std::sync::Arc;
-
 use super::cells::CellMaker;
 use super::design::Design;
 use super::grid;
 use super::node::{Node, pick};
 use super::place::{Checked, Place};
-use crate::model::experiment::{PlaySetup, RegisteredAgent, Seat};
+use crate::model::experiment::{PlaySetup, Roster, Seat};
 use crate::model::spec::Kind;
 
 /// `seats` are "human" or agents' names. Of any sweep, the first value is taken, and the second
@@ -15,10 +13,10 @@ use crate::model::spec::Kind;
 pub fn seat(
     design: &Design,
     kind: &Kind,
-    known: &[Arc<RegisteredAgent>],
+    roster: &Roster,
     seats: &[&str],
 ) -> Checked<(PlaySetup, bool)> {
-    let maker = CellMaker::new(design, kind, known)?;
+    let maker = CellMaker::new(design, kind, roster)?;
     let CellMaker { params, agents, .. } = &maker;
     let grids = grid::read(params, &design.grids, agents)?;
     let points = grid::points(params, &grids, agents)?;

@@ -27,13 +27,14 @@ pub fn find(study: &Study, maker: &CellMaker, is_overridden: bool) -> Vec<String
             ));
         }
         for setting in agent.settings.iter().map(|setting| &setting.name) {
-            if let AgentSource::Program(_, Protocol::Gtp(setup)) = &agent.source
+            if let AgentSource::Program(_, Protocol::Registered { protocol, setup }) = &agent.source
                 && !setup
                     .iter()
                     .any(|command| command.contains(&format!("{{{setting}}}")))
             {
                 slips.push(format!(
-                    "{setting:?} never reaches agent {name:?}; over GTP, put {{{setting}}} in a command of its `setup`"
+                    "{setting:?} never reaches agent {name:?}; over {}, put {{{setting}}} in a command of its `setup`",
+protocol.title
                 ));
             }
             if let Some(key) = PROGRAM_KEYS

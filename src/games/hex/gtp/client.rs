@@ -8,12 +8,30 @@ use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::Move;
 use crate::games::hex::sgf::{COLOURS, SWAP};
 use crate::games::hex::state::Hex;
-use crate::matches::{self, Clock, Decision, ExternalAgent, Seating, Timekeeper};
+use crate::matches::{self, Clock, Decision, ExternalAgent, ProtocolKind, Seating, Timekeeper};
 use crate::model::spec::Values;
 use crate::support::child::{Lease, Pool};
 use crate::support::error::Result;
 
-pub struct Client {
+/// GTP as a protocol that outside agents can choose with `protocol = "gtp"`.
+pub fn protocol() -> ProtocolKind<Hex> {
+    ProtocolKind {
+        name: "gtp",
+        title: "GTP",
+        revisions: &["GTP command ids"],
+        is_setup_command,
+        connect: |pool, setup, settings, seating| {
+            Ok(Box::new(Client::start(pool, setup, settings, &seating)?))
+        },
+    }
+}
+
+/// Whether `line` is exactly one command. An engine does not answer a blank line or a comment.
+fn is_setup_command(line: &str) -> bool {
+    !line.is_empty() && !line.starts_with('#') && !line.contains('\n')
+}
+
+struct Client {
     connection: Connection,
     timekeeper: Option<Timekeeper>,
     has_forfeited: bool,
@@ -25,7 +43,7 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn start(
+    fn start(
         pool: &Arc<Pool>,
         setup: &[String],
         settings: &Values,

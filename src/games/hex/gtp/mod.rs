@@ -6,5 +6,5 @@ mod reply;
 mod server;
 mod stones;
 
-pub use client::Client;
+pub use client::protocol;
 pub use server::serve;
