@@ -4,8 +4,9 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
+use super::extras::GameExtras;
 use crate::model::experiment::Cell;
-use crate::model::scene::{Picture, Replay, Transcript};
+use crate::model::scene::Picture;
 use crate::model::spec::Kind;
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
@@ -89,10 +90,6 @@ pub trait GameState: Sized + 'static {
     /// The game's name in `NAME.match`, `play NAME` and the agent protocol.
     const NAME: &'static str;
 
-    /// Whether outside agents are sent the moves so far beside a state that lacks them.
-    #[doc(hidden)]
-    const SENDS_MOVES: bool = false;
-
     /// Not empty while the game goes on. The same state must give the same order.
     fn legal_moves(&self) -> Vec<Self::Move>;
 
@@ -120,8 +117,9 @@ pub trait GameState: Sized + 'static {
             })
     }
 
-    /// As [`parse_move`](Self::parse_move), where a program is held to other terms than a person.
-    #[doc(hidden)]
+    /// The legal move that an outside agent's reply means, or why there is none. By default,
+    /// replies are read by [`parse_move`](Self::parse_move). Override this if people may type
+    /// shortcuts that programs may not, or if a program's author needs a different explanation.
     fn parse_reply(&self, text: &str) -> Result<Self::Move, String> {
         self.parse_move(text)
     }
@@ -199,13 +197,13 @@ pub trait Game: GameState + Clone + Send + Sync {
     /// The agent that a person meets in `play`, unless they name another.
     const OPPONENT: &'static str = "mcts";
 
-    /// What `help` tells a person: the aim of the game, and how to type a move.
-    #[doc(hidden)]
+    /// The text that a person gets by typing `help` in `play`: the aim of the game, and how to
+    /// type a move.
     const HELP: &'static str = "The two sides take turns. Type one of the legal moves.";
 
-    /// The length of [`opening`](Self::opening), and the most that a config may ask for instead.
+    /// The features that only built-in games customise.
     #[doc(hidden)]
-    const OPENING_PLIES: (i64, i64) = (0, 1_000);
+    const EXTRAS: GameExtras<Self> = GameExtras::DEFAULT;
 
     /// Adds the game's parameters to the kind `NAME.match`. Raise the kind's
     /// [`revision`](Kind::revision) here whenever a change to the rules changes results.
@@ -221,32 +219,6 @@ pub trait Game: GameState + Clone + Send + Sync {
     /// the parameter `opening` gets so many random moves, or those of its file, instead.
     fn opening(&self, _stream: &mut Stream) -> Vec<Self::Move> {
         Vec::new()
-    }
-
-    /// One try at an opening of this length. It fails if it ends the game.
-    #[doc(hidden)]
-    fn random_opening(&self, plies: usize, stream: &mut Stream) -> Option<Vec<Self::Move>> {
-        let mut game = self.clone();
-        let step = |_| {
-            let legal = game.legal_moves();
-            let chosen = legal[stream.below(legal.len())];
-            game.play(chosen);
-            game.outcome().is_none().then_some(chosen)
-        };
-        (0..plies).map(step).collect()
-    }
-
-    /// The game at the position that a line of openings gives, if it gives one and not moves.
-    #[doc(hidden)]
-    fn position_from(&self, _line: &str) -> Option<Result<Self, String>> {
-        None
-    }
-
-    /// The openings in a file of games in the game's own notation, or `None` if the text is not in
-    /// that notation. An error names the game that it is in.
-    #[doc(hidden)]
-    fn openings_in_records(_text: &str) -> Option<Result<Vec<WrittenOpening>, String>> {
-        None
     }
 
     /// Whose turn it is. A side may move several times running.
@@ -273,35 +245,11 @@ pub trait Game: GameState + Clone + Send + Sync {
     fn picture(&self) -> Option<Picture> {
         None
     }
-
-    /// A finished game for the report, where a picture of each position is not enough.
-    #[doc(hidden)]
-    fn replay(record: &GameRecord<Self>) -> Option<Replay> {
-        let mut game = record.start.clone();
-        let mut stills = vec![(game.picture()?, "The start".to_owned())];
-        for (number, &chosen) in (1..).zip(&record.moves) {
-            let mover = Self::SIDES[game.to_move() as usize];
-            let caption = format!("{number}. {mover} plays {}", game.move_label(chosen));
-            game.play(chosen);
-            stills.push((game.picture()?, caption));
-        }
-        stills.last_mut()?.1 += &format!(". {}", record.verdict());
-        Some(Replay {
-            title: record.title(),
-            ..Replay::of_pictures(stills)
-        })
-    }
-
-    /// A finished game in the game's own notation, if it has one.
-    #[doc(hidden)]
-    fn transcript(_record: &GameRecord<Self>) -> Option<Transcript> {
-        None
-    }
 }
 
 /// An opening as a file gives it, not yet checked against the rules of a match.
 pub struct WrittenOpening {
-    /// A text for [`Game::position_from`], unless the opening begins at the usual start.
+    /// A text for [`GameExtras::parse_position`], unless the opening begins at the usual start.
     pub position: Option<String>,
     pub moves: Vec<String>,
 }

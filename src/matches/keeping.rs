@@ -23,7 +23,7 @@ pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, side: Side)
         trial: record.trial,
         players: record.players.clone(),
         position: position.map(str::to_owned),
-        transcript: G::transcript(record).unwrap_or_else(plain),
+        transcript: (G::EXTRAS.transcript)(record).unwrap_or_else(plain),
         moves: names.join("\n"),
         opening: record.opening,
         winner: if let Outcome::Win(winner) = record.outcome {
@@ -42,7 +42,7 @@ pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
     let given = kept
         .position
         .as_ref()
-        .and_then(|position| start.position_from(position));
+        .and_then(|position| (G::EXTRAS.parse_position)(&start, position));
     let start = given.transpose().map_err(misfit)?.unwrap_or(start);
     let (mut game, mut moves) = (start.clone(), Vec::new());
     for name in kept.moves.lines() {
@@ -68,7 +68,7 @@ pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
         title: record.title(),
         transcript: Some(kept.transcript.clone()),
         text: Some(text(&record)),
-        ..G::replay(&record).unwrap_or_default()
+        ..(G::EXTRAS.replay)(&record).unwrap_or_default()
     })
 }
 

@@ -45,14 +45,11 @@ impl<G: Game> Experiment for Match<G> {
             "Two agents at {}, in colour-swapped pairs of games, with Elo",
             G::NAME
         );
-        let mut kind =
-            G::declare(Kind::new(&format!("{}.match", G::NAME), &about)).with_agents_of::<G>();
-        // Our own games declare these themselves, for their own defaults and order of columns.
-        if !kind.params.iter().any(Param::names_an_agent) {
-            kind = kind
-                .param(Param::agent("agent", "mcts").about("The player whose results are reported"))
-                .param(Param::agent("opponent", "random").about("The player that it meets"));
-        }
+        let agent = Param::agent("agent", G::EXTRAS.default_agent);
+        let mut kind = G::declare(Kind::new(&format!("{}.match", G::NAME), &about))
+            .with_agents_of::<G>()
+            .param(agent.about("The player whose results are reported"))
+            .param(Param::agent("opponent", "random").about("The player that it meets"));
         kind.revision += REVISIONS;
         let seconds = |name, label| Metric::new(name, label, "s", Scale::Time).headline();
         let elo = Metric::new("elo", "The agent's lead", "Elo", Scale::Elo("score".into()));
@@ -165,8 +162,8 @@ impl<G: Game> Experiment for Match<G> {
             if trial.number() <= SAMPLE_TRIALS {
                 trial.show(|| {
                     Some(Replay {
-                        transcript: G::transcript(record),
-                        ..G::replay(record)?
+                        transcript: (G::EXTRAS.transcript)(record),
+                        ..(G::EXTRAS.replay)(record)?
                     })
                 });
             }
@@ -192,7 +189,7 @@ impl<G: Game> Match<G> {
             let seating = Seating::new(&self.world, trial.number(), seat, stream);
             let seating = Seating {
                 clock: self.clock,
-                may_resign: true,
+                is_two_sided: true,
                 ..seating
             };
             Player::start(agents[seat], start, seating)

@@ -4,6 +4,7 @@ mod agent;
 pub mod agents;
 mod clock;
 pub mod conformance;
+mod extras;
 mod game;
 mod keeping;
 mod kind;
@@ -19,6 +20,7 @@ mod session;
 
 pub use agent::{Agent, AgentKind};
 pub use clock::{Clock, Timekeeper};
+pub use extras::GameExtras;
 #[cfg(test)]
 pub use game::Ending;
 pub use game::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};

@@ -38,14 +38,14 @@ impl PlaySetup {
             Seat::Agent(agent) => {
                 let seating = Seating::new(&self.cell.world, 1, seat, self.agent_stream(seat));
                 // Only a match has an opponent.
-                let may_resign = self.cell.values.find("opponent").is_some();
+                let is_two_sided = self.cell.values.find("opponent").is_some();
                 let clock = Clock::of(&self.cell.values);
                 Player::start(
                     agent,
                     start,
                     Seating {
                         clock,
-                        may_resign,
+                        is_two_sided,
                         ..seating
                     },
                 )

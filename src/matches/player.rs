@@ -55,7 +55,7 @@ impl<S: GameState> Player<S> {
                 }
             }
             AgentSource::Program(pool, Protocol::Json) => {
-                Self::Program(Box::new(Session::start(pool, start, settings, seating)?))
+                Self::Program(Box::new(Session::start::<S>(pool, settings, seating)?))
             }
             AgentSource::Program(pool, Protocol::Registered { protocol, setup }) => {
                 let connect: &Connect<S> = protocol

@@ -15,7 +15,7 @@ pub struct Seating<'a> {
     /// All of the agent's chance comes from it.
     pub stream: Stream,
     pub clock: Option<Clock>,
-    pub may_resign: bool,
+    pub is_two_sided: bool,
 }
 
 pub enum Decision<M> {
@@ -58,7 +58,7 @@ impl<'a> Seating<'a> {
             seat,
             stream,
             clock: None,
-            may_resign: false,
+            is_two_sided: false,
         }
     }
 }

@@ -98,7 +98,6 @@ impl Session {
     /// Begins a game, with a seed for the program drawn from the agent's stream.
     pub fn start<S: GameState>(
         pool: &Arc<Pool>,
-        start: &S,
         settings: &Values,
         Seating {
             world: params,
@@ -106,7 +105,7 @@ impl Session {
             seat,
             mut stream,
             clock,
-            may_resign,
+            is_two_sided,
         }: Seating,
     ) -> Result<Self> {
         let child = Lease::new(pool, "", trial)?;
@@ -123,13 +122,13 @@ impl Session {
                 seat,
             },
         );
-        let history = (S::SENDS_MOVES || start.protocol_state().is_none()).then(Vec::new);
+        let history = is_two_sided.then(Vec::new);
         Ok(Self {
             child,
             outgoing,
             history,
             clock,
-            may_resign,
+            may_resign: is_two_sided,
             numbers: Numbers::new(),
             last_reply: None,
             timekeeper: clock.map(Timekeeper::new),
@@ -243,7 +242,7 @@ impl<S: GameState> ExternalAgent<S, S::Move> for Session {
                     &Request {
                         state,
                         legal,
-                        moves: None,
+                        moves,
                         time,
                     },
                 );

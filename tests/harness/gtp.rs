@@ -175,3 +175,45 @@ fn the_server_answers_any_line_once() {
     );
     assert!(replies.iter().any(|reply| reply.ends_with(" B+")));
 }
+
+#[test]
+fn a_protocol_must_be_one_of_the_games_and_setup_needs_one_that_sends_it() {
+    let run = |kind: &str, keys: &str| {
+        let config = format!(
+            "kind = '{kind}'\ntrials = 1\n[params]\nagent = 'mine'\n\
+             [agents.mine]\ncommand = ['python3', 'mine.py']\n{keys}"
+        );
+        Lab::new().write("mine.py", "").run(&config, &[])
+    };
+    run("hex.match", "protocol = 'gpt'")
+        .exits(2)
+        .warns("\"json\" (the default) or \"gtp\"");
+    run("checkers.match", "protocol = 'gtp'")
+        .exits(2)
+        .warns("unknown protocol \"gtp\"");
+    for keys in ["setup = 'x'", "protocol = 'JSON'\nsetup = []"] {
+        run("hex.match", keys)
+            .exits(2)
+            .warns("add `protocol = \"gtp\"`");
+    }
+    run("snake.scores", "setup = 3")
+        .exits(2)
+        .warns("has no `setup`");
+    run("hex.match", "protocol = 'gtp'\nsetup = '# comment'")
+        .exits(2)
+        .warns("one command of GTP");
+}
+
+#[test]
+fn naming_the_default_protocol_keeps_stored_results() {
+    let agent = in_repo("examples/agents/hex_shortest_path.py");
+    let config = format!(
+        "kind = 'hex.match'\ntrials = 2\n[params]\nside = 3\nagent = 'mine'\n\
+         [agents.mine]\ncommand = ['python3', {agent:?}]\n"
+    );
+    let lab = Lab::new();
+    lab.run(&config, &[]).exits(0);
+    lab.run(&format!("{config}protocol = 'json'"), &[])
+        .exits(0)
+        .prints("reused 2");
+}

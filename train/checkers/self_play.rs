@@ -105,8 +105,7 @@ fn ending(stream: &mut Stream) -> Checkers {
         pieces.iter().map(name).collect::<Vec<_>>().join(",")
     };
     let fen = format!("B:W{}:B{}", side(1..=4), side(29..=32));
-    Checkers::default()
-        .position_from(&fen)
+    (Checkers::EXTRAS.parse_position)(&Checkers::default(), &fen)
         .and_then(Result::ok)
         .expect("the FEN is sound")
 }

@@ -7,10 +7,10 @@ use super::position::{Colour, Move};
 use super::search::Eval;
 use super::state::Checkers;
 use super::{book, notation, openings, params, scene, text};
-use crate::matches::{Game, GameRecord, GameState, Outcome, Side, WrittenOpening};
+use crate::matches::{Game, GameExtras, GameRecord, GameState, Outcome, Side};
 use crate::model::experiment::Cell;
-use crate::model::scene::{Replay, Transcript};
-use crate::model::spec::{Kind, Param};
+use crate::model::scene::Transcript;
+use crate::model::spec::Kind;
 use crate::support::error::Result;
 use crate::support::random::Stream;
 
@@ -23,7 +23,6 @@ impl GameState for Checkers {
     type Move = Move;
 
     const NAME: &'static str = "checkers";
-    const SENDS_MOVES: bool = true;
 
     fn legal_moves(&self) -> Vec<Move> {
         self.sorted_moves()
@@ -51,15 +50,24 @@ impl Game for Checkers {
     const HELP: &'static str = "Win by leaving the other side no move. Men go diagonally forward, kings both ways, and a jump captures.\n\
         Type the squares of a move by number or by name, such as 11-15 or 9x18x27.";
     const OPPONENT: &'static str = "tuned";
-    const OPENING_PLIES: (i64, i64) = (openings::OPENING_PLIES as i64, 30);
+    const EXTRAS: GameExtras<Self> = GameExtras {
+        default_agent: "alphabeta",
+        opening_plies: openings::OPENING_PLIES as i64,
+        max_opening_plies: 30,
+        random_opening: |start, plies, stream| {
+            Some(openings::opening(plies, start.rules, stream).moves)
+        },
+        parse_position: parse_fen,
+        parse_game_records: |text| book::is_pdn(text).then(|| book::read(text)),
+        replay: |record| Some(scene::replay(record)),
+        transcript: pdn_transcript,
+    };
 
     fn declare(kind: Kind) -> Kind {
         Kind {
             about: "Checkers between two agents, in colour-swapped pairs of games".into(),
             ..kind
         }
-        .param(Param::agent("agent", "alphabeta").about("The player whose results are reported"))
-        .param(Param::agent("opponent", "random").about("The player that it meets"))
         .param(params::rules())
     }
 
@@ -69,22 +77,6 @@ impl Game for Checkers {
 
     fn opening(&self, stream: &mut Stream) -> Vec<Move> {
         openings::opening(openings::OPENING_PLIES, self.rules, stream).moves
-    }
-
-    fn random_opening(&self, plies: usize, stream: &mut Stream) -> Option<Vec<Move>> {
-        Some(openings::opening(plies, self.rules, stream).moves)
-    }
-
-    fn position_from(&self, line: &str) -> Option<Result<Self, String>> {
-        let at = |position| Self {
-            position,
-            ..Self::new(self.rules)
-        };
-        line.contains(':').then(|| line.parse().map(at))
-    }
-
-    fn openings_in_records(text: &str) -> Option<Result<Vec<WrittenOpening>, String>> {
-        book::is_pdn(text).then(|| book::read(text))
     }
 
     fn to_move(&self) -> Side {
@@ -114,17 +106,24 @@ impl Game for Checkers {
     fn text(&self) -> String {
         text::draw(self)
     }
+}
 
-    fn replay(record: &GameRecord<Self>) -> Option<Replay> {
-        Some(scene::replay(record))
+/// Reads a line of an openings file as a FEN. Only a FEN has a colon.
+fn parse_fen(start: &Checkers, line: &str) -> Option<Result<Checkers, String>> {
+    if !line.contains(':') {
+        return None;
     }
+    Some(line.parse().map(|position| Checkers {
+        position,
+        ..Checkers::new(start.rules)
+    }))
+}
 
-    fn transcript(record: &GameRecord<Self>) -> Option<Transcript> {
-        Some(Transcript {
-            extension: "pdn".into(),
-            text: scene::transcript(record),
-        })
-    }
+fn pdn_transcript(record: &GameRecord<Checkers>) -> Option<Transcript> {
+    Some(Transcript {
+        extension: "pdn".into(),
+        text: scene::transcript(record),
+    })
 }
 
 #[cfg(test)]

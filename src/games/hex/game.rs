@@ -8,9 +8,9 @@ use super::board::{Colour, Hexagon};
 use super::position::{MAX_SIDE, Move};
 use super::state::Hex;
 use super::{params, scene, sgf, text};
-use crate::matches::{Game, GameRecord, GameState, Outcome, Side, Spelled};
+use crate::matches::{Game, GameExtras, GameRecord, GameState, Outcome, Side, Spelled};
 use crate::model::experiment::Cell;
-use crate::model::scene::{Replay, Transcript};
+use crate::model::scene::Transcript;
 use crate::model::spec::{Kind, Param};
 use crate::support::error::Result;
 
@@ -74,14 +74,17 @@ impl Game for Hex {
     const SIDES: [&'static str; 2] = Colour::NAMES;
     const HELP: &'static str = "Take turns to put a stone on any empty cell. Red wins by joining top to bottom, and Blue left to right.\n\
         Type a cell's name, such as a1 for the top left, or its number. Where the swap rule is on, Blue's first move may be swap.";
+    const EXTRAS: GameExtras<Self> = GameExtras {
+        replay: |record| Some(scene::replay(record)),
+        transcript: sgf_transcript,
+        ..GameExtras::DEFAULT
+    };
 
     fn declare(kind: Kind) -> Kind {
         let about = "Two Hex agents in colour-swapped pairs of games, with Elo".into();
         Kind { about, ..kind }
             .param(params::side(MAX_SIDE))
             .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
-            .param(Param::agent("agent", "mcts").about("the player whose results are reported"))
-            .param(Param::agent("opponent", "random").about("the other player"))
     }
 
     fn start(cell: &Cell) -> Result<Self> {
@@ -103,17 +106,13 @@ impl Game for Hex {
     fn text(&self) -> String {
         text::draw(self)
     }
+}
 
-    fn replay(record: &GameRecord<Self>) -> Option<Replay> {
-        Some(scene::replay(record))
-    }
-
-    fn transcript(record: &GameRecord<Self>) -> Option<Transcript> {
-        Some(Transcript {
-            extension: "sgf".into(),
-            text: sgf::write(record),
-        })
-    }
+fn sgf_transcript(record: &GameRecord<Hex>) -> Option<Transcript> {
+    Some(Transcript {
+        extension: "sgf".into(),
+        text: sgf::write(record),
+    })
 }
 
 #[cfg(test)]

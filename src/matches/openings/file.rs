@@ -24,7 +24,7 @@ pub enum Format {
 /// An error is worded to follow the file's name.
 pub fn read<G: Game>(text: &str, start: &G) -> Result<Book<G>, String> {
     let mut openings = Vec::new();
-    let format = if let Some(records) = G::openings_in_records(text) {
+    let format = if let Some(records) = (G::EXTRAS.parse_game_records)(text) {
         for (record, number) in records
             .map_err(|reason| format!(", {reason}"))?
             .iter()
@@ -57,8 +57,8 @@ pub fn read<G: Game>(text: &str, start: &G) -> Result<Book<G>, String> {
     Ok(Book { openings, format })
 }
 
-fn written_on(line: &Line, start: &impl Game) -> WrittenOpening {
-    if start.position_from(line.text).is_some() {
+fn written_on<G: Game>(line: &Line, start: &G) -> WrittenOpening {
+    if (G::EXTRAS.parse_position)(start, line.text).is_some() {
         WrittenOpening {
             position: Some(line.text.to_owned()),
             moves: Vec::new(),

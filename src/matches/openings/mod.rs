@@ -28,7 +28,7 @@ pub enum Openings<G: Game> {
 
 impl<G: Game> Openings<G> {
     pub fn param() -> Param {
-        Param::count_or_file(PARAM, G::OPENING_PLIES.0, G::OPENING_PLIES.1)
+        Param::count_or_file(PARAM, G::EXTRAS.opening_plies, G::EXTRAS.max_opening_plies)
             .about("Random plies before each pair of games, or a file of openings")
             .added_later()
     }
@@ -51,7 +51,7 @@ impl<G: Game> Openings<G> {
                 }
                 Ok(Self::File(openings))
             }
-            Some(&Value::Int(plies)) if plies != G::OPENING_PLIES.0 => {
+            Some(&Value::Int(plies)) if plies != G::EXTRAS.opening_plies => {
                 let found = random(start, plies as usize, &mut Stream::new(0), TRIES[0]);
                 found
                     .map(|_| Self::Random(plies as usize))
@@ -90,7 +90,7 @@ fn random<G: Game>(
     tries: usize,
 ) -> Result<Vec<G::Move>> {
     (0..tries)
-        .find_map(|_| start.random_opening(plies, stream))
+        .find_map(|_| (G::EXTRAS.random_opening)(start, plies, stream))
         .ok_or_else(|| {
             Error::new(format!(
                 "{plies} random plies seldom leave a game to play here; give fewer"

@@ -17,7 +17,7 @@ pub fn play<G: Game>(written: &WrittenOpening, start: &G) -> Result<Opening<G>, 
     };
     let mut game = start.clone();
     if let Some(text) = &written.position
-        && let Some(position) = start.position_from(text)
+        && let Some(position) = (G::EXTRAS.parse_position)(start, text)
     {
         game = position?;
         check_unfinished(&game)?;

@@ -201,7 +201,7 @@ impl Server<'_> {
         let seating = Seating::new(&world, 1, mover as usize, stream);
         let seating = Seating {
             clock: self.clock,
-            may_resign: true,
+            is_two_sided: true,
             ..seating
         };
         let decide = || -> Result<_> {
