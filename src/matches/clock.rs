@@ -19,9 +19,9 @@ const MIN_LATE_MOVES_TO_LOSE: u32 = 3;
 
 /// The time for each move.
 #[derive(Clone, Copy)]
-pub struct Clock(pub Duration);
+pub struct MoveClock(pub Duration);
 
-impl Clock {
+impl MoveClock {
     pub fn param() -> Param {
         Param::float(PARAM, 0.0, 0.0..=MAX_SECONDS)
             .about("Seconds for each move of either side; 0 is no clock")
@@ -54,7 +54,7 @@ pub struct Timekeeper {
 }
 
 impl Timekeeper {
-    pub fn new(Clock(move_time): Clock) -> Self {
+    pub fn new(MoveClock(move_time): MoveClock) -> Self {
         let budget = move_time.mul_f64(1.0 + MARGIN_SHARE);
         Self {
             budget,
@@ -96,7 +96,7 @@ mod tests {
 
     /// The move, from 1, on which a player who takes these times loses. All are in milliseconds.
     fn losing_move(move_time: u64, times: &[u64]) -> Option<usize> {
-        let mut keeper = Timekeeper::new(Clock(Duration::from_millis(move_time)));
+        let mut keeper = Timekeeper::new(MoveClock(Duration::from_millis(move_time)));
         let mut times = times.iter().map(|&time| Duration::from_millis(time));
         times
             .position(|time| time > keeper.limit() || keeper.record(time).is_err())

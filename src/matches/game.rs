@@ -265,11 +265,11 @@ pub struct GameRecord<G: Game> {
     /// The agents' labels, by side.
     pub players: [String; 2],
     pub outcome: Outcome,
-    pub ending: Ending,
+    pub ending: GameEnding,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Ending {
+pub enum GameEnding {
     ByTheRules,
     /// Why the loser's last move was illegal.
     Forfeit(String),
@@ -277,7 +277,7 @@ pub enum Ending {
     Otherwise(String),
 }
 
-impl Ending {
+impl GameEnding {
     /// The loser has crashed or run out of time. Its last words are left to `failures.csv`.
     pub(super) fn by_default(fault: &Error) -> Self {
         Self::Otherwise(format!("by default: {}", fault.gist()))

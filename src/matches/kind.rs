@@ -2,13 +2,13 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::clock::Clock;
-use super::game::{Ending, Game, Outcome, Side};
-use super::keeping;
+use super::clock::MoveClock;
+use super::game::{Game, GameEnding, Outcome, Side};
+use super::game_records;
 use super::openings::{Opening, Openings};
 use super::player::Player;
-use super::referee::{self, Fixture, Played, PlayerStats};
-use super::seating::{Numbers, Seating};
+use super::referee::{self, GameSetup, PlayedGame, PlayerStats};
+use super::seating::{AgentMetrics, PlayerContext};
 use crate::model::experiment::{AgentSource, AgentSpec, Cell, Experiment, PLAY_HASH, Trial};
 use crate::model::scene::{KeptGame, Replay};
 use crate::model::spec::{Chart, Keep, Kind, Metric, Param, Scale, Values};
@@ -30,12 +30,12 @@ pub struct Match<G: Game> {
     agents: [AgentSpec; 2],
     world: Values,
     openings: Openings<G>,
-    clock: Option<Clock>,
+    clock: Option<MoveClock>,
     cycle: Option<u64>,
 }
 
 /// The two games of a trial, by the side that the agent has.
-struct Pair<G: Game>([Played<G>; 2]);
+struct GamePair<G: Game>([PlayedGame<G>; 2]);
 
 const SIDES: [Side; 2] = [Side::First, Side::Second];
 
@@ -54,7 +54,7 @@ impl<G: Game> Experiment for Match<G> {
         let seconds = |name, label| Metric::new(name, label, "s", Scale::Time).headline();
         let elo = Metric::new("elo", "The agent's lead", "Elo", Scale::Elo("score".into()));
         kind.param(Openings::<G>::param())
-            .param(Clock::param())
+            .param(MoveClock::param())
             .metric(Metric::number("score", "The agent's score", "").headline())
             .metric(Metric::games("wins", "Wins"))
             .metric(Metric::games("draws", "Draws"))
@@ -85,7 +85,7 @@ impl<G: Game> Experiment for Match<G> {
             .iter()
             .any(|agent| agent.source.builtin_name() == Some("random"));
         let cycle = openings.count(&start).filter(|_| !is_random);
-        let (world, clock) = (cell.world.clone(), Clock::of(&cell.values));
+        let (world, clock) = (cell.world.clone(), MoveClock::of(&cell.values));
         for agent in &agents {
             if clock.is_some() && agent.source.builtin_name().is_none() {
                 cell.revise("one reserve of time for a game");
@@ -119,7 +119,7 @@ impl<G: Game> Experiment for Match<G> {
     }
 
     fn review(cell: &Cell, game: &KeptGame) -> Result<Replay> {
-        keeping::review(G::start(cell)?, game)
+        game_records::review(G::start(cell)?, game)
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
@@ -134,7 +134,7 @@ impl<G: Game> Experiment for Match<G> {
         {
             return Err(fault.clone());
         }
-        let pair = Pair([first, self.play(&opening, Side::Second, trial)?]);
+        let pair = GamePair([first, self.play(&opening, Side::Second, trial)?]);
         if let Some(fault) = pair.fault_of_a_mute_agent().filter(|_| !trial.is_proven) {
             return Err(fault.clone());
         }
@@ -158,7 +158,7 @@ impl<G: Game> Experiment for Match<G> {
             .position
             .as_ref()
             .map(|position| position.1.as_str());
-        for (Played { record, .. }, side) in pair.0.iter().zip(SIDES) {
+        for (PlayedGame { record, .. }, side) in pair.0.iter().zip(SIDES) {
             if trial.number() <= SAMPLE_TRIALS {
                 trial.show(|| {
                     Some(Replay {
@@ -169,7 +169,10 @@ impl<G: Game> Experiment for Match<G> {
             }
             let is_lost = record.outcome == Outcome::Win(side.other());
             if trial.keep >= if is_lost { Keep::Lost } else { Keep::All } {
-                trial.row.games.push(keeping::keep(record, position, side));
+                trial
+                    .row
+                    .games
+                    .push(game_records::keep(record, position, side));
             }
         }
         Ok(())
@@ -178,7 +181,7 @@ impl<G: Game> Experiment for Match<G> {
 
 impl<G: Game> Match<G> {
     /// One game, in which the agent has `side`. The four seats of a pair have a stream each.
-    fn play(&self, opening: &Opening<G>, side: Side, trial: &Trial) -> Result<Played<G>> {
+    fn play(&self, opening: &Opening<G>, side: Side, trial: &Trial) -> Result<PlayedGame<G>> {
         let agents = [0, 1].map(|seat| &self.agents[seat ^ side as usize]);
         let start = opening
             .position
@@ -186,8 +189,8 @@ impl<G: Game> Match<G> {
             .map_or(&self.start, |position| &position.0);
         let player = |seat: usize| {
             let stream = trial.agent_stream(2 * side as usize + seat);
-            let seating = Seating::new(&self.world, trial.number(), seat, stream);
-            let seating = Seating {
+            let seating = PlayerContext::new(&self.world, trial.number(), seat, stream);
+            let seating = PlayerContext {
                 clock: self.clock,
                 is_two_sided: true,
                 ..seating
@@ -198,7 +201,7 @@ impl<G: Game> Match<G> {
             agents.map(|agent| agent.label.as_str()),
             self.clock.is_some(),
         );
-        let fixture = Fixture {
+        let fixture = GameSetup {
             trial: trial.number(),
             start,
             opening: &opening.moves,
@@ -209,7 +212,7 @@ impl<G: Game> Match<G> {
         Ok(played.expect("only a person leaves a game"))
     }
 
-    fn record_efforts(&self, pair: &Pair<G>, trial: &mut Trial) {
+    fn record_efforts(&self, pair: &GamePair<G>, trial: &mut Trial) {
         for (seat, agent) in self.agents.iter().enumerate() {
             let [a, b] = pair.efforts(seat);
             if a.timed + b.timed > 0 {
@@ -221,7 +224,7 @@ impl<G: Game> Match<G> {
             let AgentSource::Program(pool, _) = &agent.source else {
                 continue;
             };
-            let mut sums = Numbers::new();
+            let mut sums = AgentMetrics::new();
             for (key, number) in a.numbers.iter().chain(&b.numbers) {
                 *sums.entry(format!("{}_{key}", SEATS[seat])).or_default() += number;
             }
@@ -238,13 +241,13 @@ impl<G: Game> Match<G> {
     }
 }
 
-impl<G: Game> Pair<G> {
+impl<G: Game> GamePair<G> {
     /// `seat` is 0 for the agent, and 1 for its opponent.
     fn efforts(&self, seat: usize) -> [&PlayerStats; 2] {
         [0, 1].map(|game| &self.0[game].efforts[game ^ seat])
     }
 
-    fn lost_by(&self, seat: usize) -> impl Iterator<Item = &Played<G>> {
+    fn lost_by(&self, seat: usize) -> impl Iterator<Item = &PlayedGame<G>> {
         let games = self.0.iter().enumerate();
         games.filter_map(move |(game, played)| {
             (played.record.outcome == Outcome::Win(SIDES[game ^ seat].other())).then_some(played)
@@ -263,7 +266,7 @@ impl<G: Game> Pair<G> {
         let [losses, wins] = [0, 1].map(|seat| self.lost_by(seat).count());
         let forfeits = |seat| {
             self.lost_by(seat)
-                .filter(|game| matches!(game.record.ending, Ending::Forfeit(_)))
+                .filter(|game| matches!(game.record.ending, GameEnding::Forfeit(_)))
                 .count()
         };
         let faults = |seat| {
@@ -292,10 +295,12 @@ impl<G: Game> Pair<G> {
 
     /// The same for two pairs just when they have the same moves and results, but for luck.
     fn hash(&self) -> f64 {
-        let games = self
-            .0
-            .each_ref()
-            .map(|game| (keeping::move_names(&game.record).0, game.record.outcome));
+        let games = self.0.each_ref().map(|game| {
+            (
+                game_records::move_names(&game.record).0,
+                game.record.outcome,
+            )
+        });
         f64::from(xxh3_64(format!("{games:?}").as_bytes()) as u32)
     }
 }

@@ -8,7 +8,7 @@ const MAX_LISTED: usize = 24;
 const EXAMPLES: usize = 4;
 const LINE_WIDTH: usize = 76;
 
-pub struct Question {
+pub struct MovePrompt {
     /// Shown once, before the first prompt.
     pub briefing: Option<String>,
     pub prompt: String,
@@ -16,20 +16,20 @@ pub struct Question {
     pub help: String,
 }
 
-pub fn is_a_call_for_help(text: &str) -> bool {
+pub fn is_help_request(text: &str) -> bool {
     ["help", "h", "?"]
         .iter()
         .any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// A legal move, as it is typed.
-pub fn example<S: GameState>(state: &S) -> String {
+pub fn example_move<S: GameState>(state: &S) -> String {
     let legal = state.legal_moves();
     state.move_name(legal[legal.len() / 2]).to_string()
 }
 
 /// Asks until the move is legal. `None` is the end of input, or a wish to stop.
-pub fn ask<S: GameState>(state: &S, question: &Question) -> Option<S::Move> {
+pub fn ask<S: GameState>(state: &S, question: &MovePrompt) -> Option<S::Move> {
     if let Some(briefing) = &question.briefing {
         outln!("{briefing}");
     }
@@ -38,7 +38,7 @@ pub fn ask<S: GameState>(state: &S, question: &Question) -> Option<S::Move> {
         match state.parse_move(&text) {
             Ok(chosen) => return Some(chosen),
             Err(_) if text.eq_ignore_ascii_case("quit") => return None,
-            Err(_) if is_a_call_for_help(&text) => outln!("{}\nType quit to stop.", question.help),
+            Err(_) if is_help_request(&text) => outln!("{}\nType quit to stop.", question.help),
             Err(_) if text.is_empty() => {}
             Err(reason) => outln!("Illegal move: {reason}"),
         }

@@ -1,13 +1,13 @@
 //! `play`: what a game offers at the terminal, and how any game of two sides is played there.
 
-use super::clock::Clock;
+use super::clock::MoveClock;
 use super::game::{Game, GameState};
 use super::kind::Match;
 use super::openings::Openings;
-use super::person::{Question, example};
+use super::person::{MovePrompt, example_move};
 use super::player::Player;
-use super::referee::{self, Fixture, Played};
-use super::seating::{Decision, Seating};
+use super::referee::{self, GameSetup, PlayedGame};
+use super::seating::{PlayerAction, PlayerContext};
 use crate::model::experiment::{Experiment, PlaySetup, Playable, Seat};
 use crate::support::console::outln;
 use crate::support::error::{Exit, Result};
@@ -31,19 +31,20 @@ impl PlaySetup {
         &self,
         seat: usize,
         start: &S,
-        question: fn(&S) -> Question,
+        question: fn(&S) -> MovePrompt,
     ) -> Result<Player<S>> {
         match &self.seats[seat] {
             Seat::Human => Ok(Player::Person(question)),
             Seat::Agent(agent) => {
-                let seating = Seating::new(&self.cell.world, 1, seat, self.agent_stream(seat));
+                let seating =
+                    PlayerContext::new(&self.cell.world, 1, seat, self.agent_stream(seat));
                 // Only a match has an opponent.
                 let is_two_sided = self.cell.values.find("opponent").is_some();
-                let clock = Clock::of(&self.cell.values);
+                let clock = MoveClock::of(&self.cell.values);
                 Player::start(
                     agent,
                     start,
-                    Seating {
+                    PlayerContext {
                         clock,
                         is_two_sided,
                         ..seating
@@ -69,19 +70,19 @@ fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
     let labels = [0, 1].map(|seat| setup.seats[seat].name());
     let player = |seat: usize| {
         outln!("{}: {}", G::SIDES[seat], labels[seat]);
-        setup.player(seat, &start, |game| Question {
+        setup.player(seat, &start, |game| MovePrompt {
             briefing: None,
             prompt: format!(
                 "{} to move (such as {}, or help): ",
                 mover(game),
-                example(game)
+                example_move(game)
             ),
             help: G::HELP.to_owned(),
         })
     };
     let players = [player(0)?, player(1)?];
     show(&start);
-    let fixture = Fixture {
+    let fixture = GameSetup {
         trial: 1,
         start: &start,
         opening: &opening,
@@ -89,28 +90,28 @@ fn play_two_sided<G: Game>(setup: &PlaySetup) -> Result<Exit> {
         is_timed: false,
     };
     match referee::play(fixture, players, announce)? {
-        Some(Played {
+        Some(PlayedGame {
             fault: Some(fault), ..
         }) => return Err(fault),
-        Some(Played { record, .. }) => outln!("{}", record.outcome.describe::<G>()),
+        Some(PlayedGame { record, .. }) => outln!("{}", record.outcome.describe::<G>()),
         None => outln!("The game was left unfinished."),
     }
     Ok(Exit::Done)
 }
 
-fn announce<G: Game>(game: &G, decision: &Decision<G::Move>) {
+fn announce<G: Game>(game: &G, decision: &PlayerAction<G::Move>) {
     match decision {
-        &Decision::Move(chosen) => {
+        &PlayerAction::Move(chosen) => {
             outln!("{} plays {}", mover(game), game.move_label(chosen));
             let mut after = game.clone();
             after.play(chosen);
             show(&after);
         }
-        Decision::Illegal(reason) => {
+        PlayerAction::Illegal(reason) => {
             outln!("{} forfeits by an illegal move: {reason}", mover(game))
         }
-        Decision::Resign => outln!("{} resigns", mover(game)),
-        Decision::Quit => {}
+        PlayerAction::Resign => outln!("{} resigns", mover(game)),
+        PlayerAction::Quit => {}
     }
 }
 

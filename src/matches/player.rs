@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use super::agent::{Agent, Maker};
-use super::clock::{Clock, Timekeeper};
+use super::clock::{MoveClock, Timekeeper};
 use super::game::GameState;
-use super::person::{self, Question};
+use super::json_client::JsonClient;
+use super::person::{self, MovePrompt};
 use super::protocol::Connect;
-use super::seating::{Decision, ExternalAgent, Numbers, Seating};
-use super::session::Session;
+use super::seating::{AgentMetrics, ExternalAgent, PlayerAction, PlayerContext};
 use crate::model::experiment::{AgentSource, AgentSpec, Protocol};
 use crate::support::digits::rounded;
 use crate::support::error::{Cause, Error, Result};
@@ -20,12 +20,12 @@ const BLAME_FOR_A_PANIC: u64 = 10;
 pub enum Player<S: GameState> {
     Rust {
         agent: Box<dyn Agent<S>>,
-        clock: Option<Clock>,
+        clock: Option<MoveClock>,
         guest: Option<Guest>,
     },
     Program(Box<dyn ExternalAgent<S, S::Move>>),
     /// With the way to put a position to them.
-    Person(fn(&S) -> Question),
+    Person(fn(&S) -> MovePrompt),
 }
 
 /// An agent in Rust that is not one of ours, and so is held to the rules and the clock.
@@ -36,7 +36,7 @@ pub struct Guest {
 
 impl<S: GameState> Player<S> {
     /// Seats an agent for a game that begins at `start`.
-    pub fn start(agent: &AgentSpec, start: &S, seating: Seating) -> Result<Self> {
+    pub fn start(agent: &AgentSpec, start: &S, seating: PlayerContext) -> Result<Self> {
         let (settings, clock) = (agent.settings(seating.clock.is_some()), seating.clock);
         Ok(match &agent.source {
             AgentSource::Rust(kind) => {
@@ -55,7 +55,7 @@ impl<S: GameState> Player<S> {
                 }
             }
             AgentSource::Program(pool, Protocol::Json) => {
-                Self::Program(Box::new(Session::start::<S>(pool, settings, seating)?))
+                Self::Program(Box::new(JsonClient::start::<S>(pool, settings, seating)?))
             }
             AgentSource::Program(pool, Protocol::Registered { protocol, setup }) => {
                 let connect: &Connect<S> = protocol
@@ -78,13 +78,13 @@ impl<S: GameState> Player<S> {
 
     /// An error is a broken agent.
     #[inline]
-    pub fn choose(&mut self, state: &S) -> Result<Decision<S::Move>> {
+    pub fn choose(&mut self, state: &S) -> Result<PlayerAction<S::Move>> {
         Ok(match self {
             Self::Rust {
                 agent,
                 clock,
                 guest: None,
-            } => Decision::Move(ask(agent.as_mut(), state, *clock)),
+            } => PlayerAction::Move(ask(agent.as_mut(), state, *clock)),
             Self::Rust {
                 agent,
                 clock,
@@ -92,7 +92,7 @@ impl<S: GameState> Player<S> {
             } => ask_guest(agent.as_mut(), state, *clock, guest)?,
             Self::Program(program) => program.choose(state)?,
             Self::Person(question) => {
-                person::ask(state, &question(state)).map_or(Decision::Quit, Decision::Move)
+                person::ask(state, &question(state)).map_or(PlayerAction::Quit, PlayerAction::Move)
             }
         })
     }
@@ -112,11 +112,11 @@ impl<S: GameState> Player<S> {
     }
 
     /// Those that a program has reported.
-    pub fn take_numbers(&mut self) -> Numbers {
+    pub fn take_numbers(&mut self) -> AgentMetrics {
         if let Self::Program(program) = self {
             program.take_numbers()
         } else {
-            Numbers::new()
+            AgentMetrics::new()
         }
     }
 
@@ -129,9 +129,9 @@ impl<S: GameState> Player<S> {
 }
 
 #[inline]
-fn ask<S: GameState>(agent: &mut dyn Agent<S>, state: &S, clock: Option<Clock>) -> S::Move {
+fn ask<S: GameState>(agent: &mut dyn Agent<S>, state: &S, clock: Option<MoveClock>) -> S::Move {
     match clock {
-        Some(Clock(time)) => agent.choose_within(state, time),
+        Some(MoveClock(time)) => agent.choose_within(state, time),
         None => agent.choose(state),
     }
 }
@@ -139,9 +139,9 @@ fn ask<S: GameState>(agent: &mut dyn Agent<S>, state: &S, clock: Option<Clock>) 
 fn ask_guest<S: GameState>(
     agent: &mut dyn Agent<S>,
     state: &S,
-    clock: Option<Clock>,
+    clock: Option<MoveClock>,
     Guest { name, timekeeper }: &mut Guest,
-) -> Result<Decision<S::Move>> {
+) -> Result<PlayerAction<S::Move>> {
     let fault = |fault: String| {
         let cause = Cause::Agent {
             name: name.to_owned(),
@@ -164,9 +164,9 @@ fn ask_guest<S: GameState>(
         timekeeper.record(elapsed).map_err(fault)?;
     }
     if state.legal_moves().contains(&chosen) {
-        Ok(Decision::Move(chosen))
+        Ok(PlayerAction::Move(chosen))
     } else {
-        Ok(Decision::Illegal(
+        Ok(PlayerAction::Illegal(
             "it is not among the legal moves".to_owned(),
         ))
     }

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use super::game::GameState;
-use super::seating::{ExternalAgent, Seating};
+use super::seating::{ExternalAgent, PlayerContext};
 use crate::model::experiment::RegisteredProtocol;
 use crate::model::spec::Values;
 use crate::support::child::Pool;
@@ -15,7 +15,7 @@ pub type Connect<S> = fn(
     pool: &Arc<Pool>,
     setup: &[String],
     settings: &Values,
-    seating: Seating,
+    seating: PlayerContext,
 ) -> Result<Box<dyn ExternalAgent<S, <S as GameState>::Move>>>;
 
 /// A protocol for the game whose state is `S`. [`RegisteredProtocol`] describes the fields.

@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use super::game::{Ending, Game, GameRecord, Outcome, Side};
+use super::game::{Game, GameEnding, GameRecord, Outcome, Side};
 use super::player::Player;
-use super::seating::{Decision, Numbers};
+use super::seating::{AgentMetrics, PlayerAction};
 use crate::support::error::{Cause, Error, Result};
 use crate::support::interrupt;
 
-pub struct Played<G: Game> {
+pub struct PlayedGame<G: Game> {
     pub record: GameRecord<G>,
     /// How the loser broke down, if it did.
     pub fault: Option<Error>,
@@ -23,11 +23,11 @@ pub struct PlayerStats {
     /// The moves that were timed, and the seconds that they took.
     pub timed: u32,
     pub seconds: f64,
-    pub numbers: Numbers,
+    pub numbers: AgentMetrics,
 }
 
 /// A game about to be played.
-pub struct Fixture<'a, G: Game> {
+pub struct GameSetup<'a, G: Game> {
     pub trial: u64,
     pub start: &'a G,
     /// The moves that are made before the players take over.
@@ -40,28 +40,28 @@ pub struct Fixture<'a, G: Game> {
 /// `players` are by side, and `watch` sees each decision before it takes effect. `None` is a game
 /// that a person left.
 pub fn play<G: Game>(
-    Fixture {
+    GameSetup {
         trial,
         start,
         opening,
         labels,
         is_timed,
-    }: Fixture<G>,
+    }: GameSetup<G>,
     mut players: [Player<G>; 2],
-    mut watch: impl FnMut(&G, &Decision<G::Move>),
-) -> Result<Option<Played<G>>> {
+    mut watch: impl FnMut(&G, &PlayerAction<G::Move>),
+) -> Result<Option<PlayedGame<G>>> {
     let (mut game, mut moves) = (start.clone(), Vec::new());
     let (mut efforts, mut fault) = (<[PlayerStats; 2]>::default(), None);
     let (outcome, ending) = loop {
         if let Some(outcome) = game.outcome() {
-            break (outcome, Ending::ByTheRules);
+            break (outcome, GameEnding::ByTheRules);
         }
         let (side, lost) = (
             game.to_move() as usize,
             Outcome::Win(game.to_move().other()),
         );
         let decision = match opening.get(moves.len()) {
-            Some(&given) => Decision::Move(given),
+            Some(&given) => PlayerAction::Move(given),
             None => match ask(&mut players[side], &game, is_timed, &mut efforts[side]) {
                 Ok(decision) => decision,
                 // Ctrl-C is no fault of the agent's.
@@ -72,7 +72,7 @@ pub fn play<G: Game>(
                         ..
                     },
                 ) => {
-                    let ending = Ending::by_default(&error);
+                    let ending = GameEnding::by_default(&error);
                     fault = Some(error);
                     break (lost, ending);
                 }
@@ -81,16 +81,18 @@ pub fn play<G: Game>(
         };
         watch(&game, &decision);
         match decision {
-            Decision::Move(chosen) => {
+            PlayerAction::Move(chosen) => {
                 players
                     .iter_mut()
                     .for_each(|player| player.observe(&game, chosen));
                 game.play(chosen);
                 moves.push(chosen);
             }
-            Decision::Illegal(reason) => break (lost, Ending::Forfeit(reason)),
-            Decision::Resign => break (lost, Ending::Otherwise("by resignation".to_owned())),
-            Decision::Quit => return Ok(None),
+            PlayerAction::Illegal(reason) => break (lost, GameEnding::Forfeit(reason)),
+            PlayerAction::Resign => {
+                break (lost, GameEnding::Otherwise("by resignation".to_owned()));
+            }
+            PlayerAction::Quit => return Ok(None),
         }
     };
     for (mut player, side) in players.into_iter().zip([Side::First, Side::Second]) {
@@ -113,7 +115,7 @@ pub fn play<G: Game>(
         outcome,
         ending,
     };
-    Ok(Some(Played {
+    Ok(Some(PlayedGame {
         record,
         fault,
         efforts,
@@ -126,7 +128,7 @@ fn ask<G: Game>(
     game: &G,
     is_timed: bool,
     effort: &mut PlayerStats,
-) -> Result<Decision<G::Move>> {
+) -> Result<PlayerAction<G::Move>> {
     let start = (is_timed && player.is_loaded()).then(Instant::now);
     let decision = player.choose(game);
     if let Some(start) = start {

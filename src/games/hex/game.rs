@@ -8,7 +8,7 @@ use super::board::{Colour, Hexagon};
 use super::position::{MAX_SIDE, Move};
 use super::state::Hex;
 use super::{params, scene, sgf, text};
-use crate::matches::{Game, GameExtras, GameRecord, GameState, Outcome, Side, Spelled};
+use crate::matches::{AsText, Game, GameExtras, GameRecord, GameState, Outcome, Side};
 use crate::model::experiment::Cell;
 use crate::model::scene::Transcript;
 use crate::model::spec::{Kind, Param};
@@ -24,7 +24,7 @@ fn side_of(colour: Colour) -> Side {
 #[derive(Serialize)]
 struct ProtocolState {
     side: usize,
-    moves: Vec<Spelled<Move>>,
+    moves: Vec<AsText<Move>>,
 }
 
 impl GameState for Hex {
@@ -62,7 +62,7 @@ impl GameState for Hex {
     }
 
     fn protocol_state(&self) -> Option<impl Serialize> {
-        let moves = self.moves.iter().copied().map(Spelled).collect();
+        let moves = self.moves.iter().copied().map(AsText).collect();
         Some(ProtocolState {
             side: self.side(),
             moves,

@@ -171,7 +171,7 @@ mod tests {
             opening: 0,
             players,
             outcome,
-            ending: crate::matches::Ending::ByTheRules,
+            ending: crate::matches::GameEnding::ByTheRules,
         });
 
         let mut pieces = BTreeMap::new();

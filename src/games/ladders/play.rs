@@ -17,7 +17,7 @@ use super::state::{RaceState, roll_for_start};
 use super::story::Walk;
 use super::text::{self, seat_name};
 use super::traps::Fate;
-use crate::matches::{Decision, Player, is_a_call_for_help};
+use crate::matches::{Player, PlayerAction, is_help_request};
 use crate::model::experiment::{PlaySetup, Playable, Seat};
 use crate::model::spec::Kind;
 use crate::support::console::{outln, output_error, prompt};
@@ -147,7 +147,12 @@ impl Racer {
     }
 
     /// Walks a roll out, asking the player at each fork.
-    fn walk(&mut self, seat: usize, from: State, throw: Throw) -> Result<Decision<(Walk, Move)>> {
+    fn walk(
+        &mut self,
+        seat: usize,
+        from: State,
+        throw: Throw,
+    ) -> Result<PlayerAction<(Walk, Move)>> {
         let (setup, moves) = (&self.setup, self.setup.allowed.moves(from, throw));
         let unasked = Walk::of(
             setup,
@@ -160,7 +165,7 @@ impl Racer {
         let (Board::Graph(graph), Effect::Walks, [_, ..]) =
             (&setup.board, unasked.effect, &unasked.route[..])
         else {
-            return Ok(Decision::Move((unasked, moves[0])));
+            return Ok(PlayerAction::Move((unasked, moves[0])));
         };
         let player = self
             .player
@@ -170,13 +175,13 @@ impl Racer {
         loop {
             let decision = match fork.ways() {
                 [] => break,
-                &[only] => Decision::Move(only),
+                &[only] => PlayerAction::Move(only),
                 _ => player.choose(&fork)?,
             };
             match decision {
-                Decision::Move(way) => fork.step(way),
-                Decision::Illegal(reason) => return Ok(Decision::Illegal(reason)),
-                Decision::Resign | Decision::Quit => return Ok(Decision::Quit),
+                PlayerAction::Move(way) => fork.step(way),
+                PlayerAction::Illegal(reason) => return Ok(PlayerAction::Illegal(reason)),
+                PlayerAction::Resign | PlayerAction::Quit => return Ok(PlayerAction::Quit),
             }
         }
         let rest = graph.settle(fork.walker);
@@ -184,7 +189,7 @@ impl Racer {
             .iter()
             .find(|it| (setup.piece(it.to), it.wait) == (rest.piece, rest.wait));
         let taken = *taken.expect("the model has every end of a walk");
-        Ok(Decision::Move((
+        Ok(PlayerAction::Move((
             Walk {
                 route: fork.route,
                 rest,
@@ -226,15 +231,15 @@ impl TerminalRace {
             }
             let throw = self.setup.allowed.roll(&mut self.dice);
             match self.racers[seat].walk(seat, state.state(), throw)? {
-                Decision::Resign | Decision::Quit => return Ok(Verdict::Abandoned),
-                Decision::Illegal(reason) => {
+                PlayerAction::Resign | PlayerAction::Quit => return Ok(Verdict::Abandoned),
+                PlayerAction::Illegal(reason) => {
                     outln!("{name} forfeits by an illegal move: {reason}");
                     self.racers[seat].leave(false);
                     if let Some(winner) = self.last_seated() {
                         return Ok(Verdict::Won(winner));
                     }
                 }
-                Decision::Move((walk, taken)) => {
+                PlayerAction::Move((walk, taken)) => {
                     let model = self.racers[seat].setup.played();
                     let story = walk.tell(&self.setup.board, &state.victims(model, taken.to));
                     outln!("{name} rolls {}: {story}", walk.pips());
@@ -256,7 +261,7 @@ impl TerminalRace {
         let question = format!("{} to roll (Enter, help or quit): ", seat_name(state.mover));
         loop {
             match prompt(&question) {
-                Some(answer) if is_a_call_for_help(&answer) => {
+                Some(answer) if is_help_request(&answer) => {
                     outln!("{}", text::help(&self.setup))
                 }
                 answer => return answer.is_some_and(|answer| !answer.eq_ignore_ascii_case("quit")),

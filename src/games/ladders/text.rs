@@ -10,7 +10,7 @@ use crate::games::ladders::game::Fork;
 use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::setup::Setup;
 use crate::games::ladders::story::{SEATS, inventory, summary};
-use crate::matches::Question;
+use crate::matches::MovePrompt;
 use crate::support::console::paint;
 
 const COLOURS: [Color; MAX_PLAYERS] = [
@@ -32,7 +32,7 @@ pub fn seat_name(seat: usize) -> String {
 }
 
 /// Where a person's roll can end, and which way they will go.
-pub fn question(fork: &Fork) -> Question {
+pub fn question(fork: &Fork) -> MovePrompt {
     let (name, die, pips) = (seat_name(fork.seat), fork.throw.pips, fork.walker.pips_left);
     let space = fork.name(fork.walker.piece.place);
     let mut lines = vec![format!(
@@ -54,7 +54,7 @@ pub fn question(fork: &Fork) -> Question {
         ways.join(" or "),
         ways[0]
     );
-    Question {
+    MovePrompt {
         briefing: Some(lines.join("\n")),
         prompt,
         help: help(&fork.setup),

@@ -8,7 +8,9 @@ use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::Move;
 use crate::games::hex::sgf::{COLOURS, SWAP};
 use crate::games::hex::state::Hex;
-use crate::matches::{self, Clock, Decision, ExternalAgent, ProtocolKind, Seating, Timekeeper};
+use crate::matches::{
+    self, ExternalAgent, MoveClock, PlayerAction, PlayerContext, ProtocolKind, Timekeeper,
+};
 use crate::model::spec::Values;
 use crate::support::child::{Lease, Pool};
 use crate::support::error::Result;
@@ -47,10 +49,10 @@ impl Client {
         pool: &Arc<Pool>,
         setup: &[String],
         settings: &Values,
-        seating: &Seating,
+        seating: &PlayerContext,
     ) -> Result<Self> {
         // MoHex has only commands of its own, and by default takes half as long again over a hard move.
-        let offers = seating.clock.map_or(Vec::new(), |Clock(time)| {
+        let offers = seating.clock.map_or(Vec::new(), |MoveClock(time)| {
             let seconds = time.as_secs_f64();
             vec![
                 format!("time_settings 0 {seconds} 1"),
@@ -115,7 +117,7 @@ impl Client {
 }
 
 impl ExternalAgent<Hex, Move> for Client {
-    fn choose(&mut self, game: &Hex) -> Result<Decision<Move>> {
+    fn choose(&mut self, game: &Hex) -> Result<PlayerAction<Move>> {
         if self.told.is_none() {
             self.connection.open()?;
         }
@@ -150,8 +152,8 @@ impl ExternalAgent<Hex, Move> for Client {
         } else {
             &reply
         };
-        let decision = matches::judge(game, reply, true, engine);
-        self.has_forfeited = matches!(decision, Decision::Illegal(_));
+        let decision = matches::interpret_reply(game, reply, true, engine);
+        self.has_forfeited = matches!(decision, PlayerAction::Illegal(_));
         Ok(decision)
     }
 

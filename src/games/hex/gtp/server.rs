@@ -6,7 +6,7 @@ use super::stones::Stones;
 use crate::games::hex::board::{Colour, Hexagon};
 use crate::games::hex::position::{MAX_SIDE, Move};
 use crate::games::hex::sgf::SWAP;
-use crate::matches::{Clock, Decision, Game, Player, Seating};
+use crate::matches::{Game, MoveClock, Player, PlayerAction, PlayerContext};
 use crate::model::experiment::{AgentSpec, PlaySetup, Seat};
 use crate::model::spec::Values;
 use crate::support::console::outln;
@@ -45,7 +45,7 @@ struct Server<'a> {
     /// The board before each move.
     earlier: Vec<Stones>,
     has_swap_rule: bool,
-    clock: Option<Clock>,
+    clock: Option<MoveClock>,
     /// How many moves it has been asked for. Each has a stream of its own.
     asked: u64,
 }
@@ -61,7 +61,7 @@ pub fn serve(setup: &PlaySetup) -> Result<Exit> {
         side: setup.cell.get("side"),
         placed: Vec::new(),
     };
-    let (has_swap_rule, clock) = (setup.cell.get("swap"), Clock::of(&setup.cell.values));
+    let (has_swap_rule, clock) = (setup.cell.get("swap"), MoveClock::of(&setup.cell.values));
     let mut server = Server {
         setup,
         agent,
@@ -169,7 +169,7 @@ impl Server<'_> {
         let [Some(main), Some(extra), Some(moves)] = words.map(number) else {
             return Err("syntax error".to_owned());
         };
-        self.clock = Clock::from_seconds(match (extra > 0.0, moves > 0.0) {
+        self.clock = MoveClock::from_seconds(match (extra > 0.0, moves > 0.0) {
             (true, true) => extra / moves,
             (true, false) => 0.0,
             (false, _) => main / self.board.side.pow(2).div_ceil(2) as f64,
@@ -198,8 +198,8 @@ impl Server<'_> {
             game.position().has_swap_rule().into(),
         );
         let world = Values::from_iter([("side", &side), ("swap", &swap)]);
-        let seating = Seating::new(&world, 1, mover as usize, stream);
-        let seating = Seating {
+        let seating = PlayerContext::new(&world, 1, mover as usize, stream);
+        let seating = PlayerContext {
             clock: self.clock,
             is_two_sided: true,
             ..seating
@@ -215,7 +215,7 @@ impl Server<'_> {
             Ok(decision)
         };
         match decide() {
-            Ok(Decision::Illegal(reason)) => {
+            Ok(PlayerAction::Illegal(reason)) => {
                 Err(format!("the agent chose an illegal move: {reason}"))
             }
             Ok(decision) => Ok(decision.chosen()),

@@ -4,7 +4,7 @@ use crate::games::snake::opening::Opening;
 use crate::games::snake::scene::Recorder;
 use crate::games::snake::state::{Ending, Referee, Rules};
 use crate::games::snake::{agents, params};
-use crate::matches::{Player, Seating};
+use crate::matches::{Player, PlayerContext};
 use crate::model::experiment::{AgentSpec, Cell, Experiment, Trial};
 use crate::model::spec::{Chart, Kind, Metric, Theory, Values};
 use crate::support::error::{Error, Result};
@@ -58,7 +58,7 @@ impl Experiment for Scores {
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
         let mut game = Referee::new(self.rules, trial.world());
-        let seating = Seating::new(&self.world, trial.number(), 0, trial.agent_stream(0));
+        let seating = PlayerContext::new(&self.world, trial.number(), 0, trial.agent_stream(0));
         let mut player = Player::start(&self.agent, game.board(), seating)?;
         let (mut opening, mut recorder) = (Opening::new(&game), Recorder::new(&game));
         let ending = loop {

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal};
 
 use super::state::{Board, Referee};
 use super::{agents, params, text};
-use crate::matches::{Decision, Player, Question, example};
+use crate::matches::{MovePrompt, Player, PlayerAction, example_move};
 use crate::model::experiment::{PlaySetup, Seat};
 use crate::support::console::outln;
 use crate::support::error::{Error, Exit, Result};
@@ -27,7 +27,7 @@ pub(super) fn play(setup: &PlaySetup) -> Result<Exit> {
     } else {
         while game.ending().is_none() {
             match player.choose(game.board())? {
-                Decision::Quit => break,
+                PlayerAction::Quit => break,
                 decision => game.play(decision.chosen()),
             }
         }
@@ -39,15 +39,15 @@ pub(super) fn play(setup: &PlaySetup) -> Result<Exit> {
     Ok(exit)
 }
 
-fn question(board: &Board) -> Question {
+fn question(board: &Board) -> MovePrompt {
     let prompt = format!(
         "Score {}. Your move (such as {}, or help): ",
         board.body().len() - 1,
-        example(board)
+        example_move(board)
     );
     let help = "Steer the snake to each apple, and keep it off the walls and its own body.\n\
                 Type up, down, left or right for each step.";
-    Question {
+    MovePrompt {
         briefing: Some(text::whole(board)),
         prompt,
         help: help.to_owned(),

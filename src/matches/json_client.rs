@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::clock::{Clock, Timekeeper};
+use super::clock::{MoveClock, Timekeeper};
 use super::game::GameState;
-use super::seating::{Decision, ExternalAgent, Numbers, Seating};
+use super::seating::{AgentMetrics, ExternalAgent, PlayerAction, PlayerContext};
 use crate::model::spec::{Value, Values};
 use crate::support::child::{Lease, Pool};
 use crate::support::error::Result;
@@ -22,16 +22,16 @@ const MAX_NUMBER: f64 = 1e100;
 /// How many of its mean reply times a program is given to show that it has a reply too many.
 const REPLY_TIMES_TO_LISTEN: u32 = 4;
 
-pub struct Session {
+pub struct JsonClient {
     child: Lease,
     /// Messages not yet sent. `start` waits here for the first `move`, which saves a wake-up.
     outgoing: Vec<u8>,
     /// The names of the moves so far, for a game whose own state leaves them out.
     history: Option<Vec<String>>,
-    clock: Option<Clock>,
+    clock: Option<MoveClock>,
     timekeeper: Option<Timekeeper>,
     may_resign: bool,
-    numbers: Numbers,
+    numbers: AgentMetrics,
     last_reply: Option<String>,
     /// Whether a reply was the same as the one before it, as a line that was written twice is.
     has_repeated: bool,
@@ -77,9 +77,9 @@ struct End<'a> {
 }
 
 /// Sent as its text, with no string made on the way.
-pub struct Spelled<T>(pub T);
+pub struct AsText<T>(pub T);
 
-impl<T: Display> Serialize for Spelled<T> {
+impl<T: Display> Serialize for AsText<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
@@ -94,19 +94,19 @@ struct Reply {
     metrics: serde_json::Value,
 }
 
-impl Session {
+impl JsonClient {
     /// Begins a game, with a seed for the program drawn from the agent's stream.
     pub fn start<S: GameState>(
         pool: &Arc<Pool>,
         settings: &Values,
-        Seating {
+        PlayerContext {
             world: params,
             trial,
             seat,
             mut stream,
             clock,
             is_two_sided,
-        }: Seating,
+        }: PlayerContext,
     ) -> Result<Self> {
         let child = Lease::new(pool, "", trial)?;
         let (seed, game, mut outgoing) = (stream.child_seed(), S::NAME, Vec::new());
@@ -129,7 +129,7 @@ impl Session {
             history,
             clock,
             may_resign: is_two_sided,
-            numbers: Numbers::new(),
+            numbers: AgentMetrics::new(),
             last_reply: None,
             timekeeper: clock.map(Timekeeper::new),
             has_repeated: false,
@@ -214,12 +214,12 @@ impl Session {
     }
 }
 
-impl<S: GameState> ExternalAgent<S, S::Move> for Session {
-    fn choose(&mut self, game: &S) -> Result<Decision<S::Move>> {
+impl<S: GameState> ExternalAgent<S, S::Move> for JsonClient {
+    fn choose(&mut self, game: &S) -> Result<PlayerAction<S::Move>> {
         let legal: Vec<_> = game
             .legal_moves()
             .into_iter()
-            .map(|each| Spelled(game.move_name(each)))
+            .map(|each| AsText(game.move_name(each)))
             .collect();
         let (moves, time) = (
             self.history.as_deref(),
@@ -249,8 +249,8 @@ impl<S: GameState> ExternalAgent<S, S::Move> for Session {
             }
         }
         let reply = self.reply()?;
-        let decision = judge(game, &reply, self.may_resign, &self.child);
-        self.has_forfeited = matches!(decision, Decision::Illegal(_));
+        let decision = interpret_reply(game, &reply, self.may_resign, &self.child);
+        self.has_forfeited = matches!(decision, PlayerAction::Illegal(_));
         self.has_repeated |= self.last_reply.as_ref() == Some(&reply);
         self.last_reply = Some(reply);
         Ok(decision)
@@ -266,7 +266,7 @@ impl<S: GameState> ExternalAgent<S, S::Move> for Session {
         self.child.has_moved()
     }
 
-    fn take_numbers(&mut self) -> Numbers {
+    fn take_numbers(&mut self) -> AgentMetrics {
         std::mem::take(&mut self.numbers)
     }
 
@@ -292,15 +292,15 @@ impl<S: GameState> ExternalAgent<S, S::Move> for Session {
 }
 
 /// What a program's `reply` comes to. The user is told of its first illegal move.
-pub fn judge<S: GameState>(
+pub fn interpret_reply<S: GameState>(
     game: &S,
     reply: &str,
     may_resign: bool,
     child: &Lease,
-) -> Decision<S::Move> {
+) -> PlayerAction<S::Move> {
     match game.parse_reply(reply) {
-        Ok(chosen) => Decision::Move(chosen),
-        Err(_) if may_resign && reply.trim().eq_ignore_ascii_case("resign") => Decision::Resign,
+        Ok(chosen) => PlayerAction::Move(chosen),
+        Err(_) if may_resign && reply.trim().eq_ignore_ascii_case("resign") => PlayerAction::Resign,
         Err(reason) => {
             let complaint = format_args!(
                 "forfeits a game by an illegal move, `{:.QUOTED_CHARS$}` in trial {}: {reason:.240}",
@@ -308,7 +308,7 @@ pub fn judge<S: GameState>(
                 child.trial
             );
             child.pool.complain("illegal move", complaint);
-            Decision::Illegal(reason)
+            PlayerAction::Illegal(reason)
         }
     }
 }

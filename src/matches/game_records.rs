@@ -1,6 +1,6 @@
 //! A finished game to what the journal keeps of it, and back to something to look at.
 
-use super::game::{Ending, Game, GameRecord, Outcome, Side};
+use super::game::{Game, GameEnding, GameRecord, Outcome, Side};
 use crate::model::scene::{KeptGame, Replay, Transcript};
 use crate::support::error::{Error, Result};
 
@@ -62,7 +62,7 @@ pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
         ending: kept
             .ending
             .clone()
-            .map_or(Ending::ByTheRules, Ending::Otherwise),
+            .map_or(GameEnding::ByTheRules, GameEnding::Otherwise),
     };
     Ok(Replay {
         title: record.title(),
