@@ -1,27 +1,31 @@
-//! Steps a second of each Snake agent, over whole games, and games a second of the record agent.
+//! Benchmarks of Snake: steps per second for each agent over whole games, and games per second for
+//! the agents that fill a 30×30 board.
 
 use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ludometer::Stream;
-use ludometer::games::snake::{Ending, Referee, Rules, Tail, agent_names, default_agent};
+use ludometer::games::snake::{
+    SnakeEnding, SnakeReferee, SnakeRules, Tail, agent_names, default_agent,
+};
 
-fn play(name: &str, rules: Rules, seed: u64) -> Referee {
-    let mut game = Referee::new(rules, Stream::new(seed));
+fn play(name: &str, rules: SnakeRules, seed: u64) -> SnakeReferee {
+    let mut game = SnakeReferee::new(rules, Stream::new(seed));
     let mut agent = default_agent(name, game.board(), Stream::new(!seed));
     while game.ending().is_none() {
         game.play(Some(agent.choose(game.board())));
     }
-    assert_ne!(game.ending(), Some(Ending::Forfeited));
+    assert_ne!(game.ending(), Some(SnakeEnding::Forfeited));
     game
 }
 
-/// `random` is the baseline: little but the rules, and a branch that cannot be predicted.
+/// Measures steps per second. `random` is the baseline: it costs little more than the rules and one
+/// unpredictable branch.
 fn steps(criterion: &mut Criterion) {
     // Enough games that the branch predictor cannot learn them by heart.
     const GAMES: u64 = 200;
-    let rules = Rules::new(10, Tail::Vacates);
+    let rules = SnakeRules::new(10, Tail::Vacates);
     let mut group = criterion.benchmark_group("snake steps 10x10");
     group.sampling_mode(SamplingMode::Flat);
     for name in agent_names() {
@@ -37,7 +41,7 @@ fn steps(criterion: &mut Criterion) {
 }
 
 fn wins(criterion: &mut Criterion) {
-    let rules = Rules::new(30, Tail::Blocks);
+    let rules = SnakeRules::new(30, Tail::Blocks);
     let mut group = criterion.benchmark_group("snake games 30x30");
     group
         .sampling_mode(SamplingMode::Flat)
@@ -47,7 +51,7 @@ fn wins(criterion: &mut Criterion) {
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
                 seed += 1;
-                assert_eq!(play(name, rules, seed).ending(), Some(Ending::Won));
+                assert_eq!(play(name, rules, seed).ending(), Some(SnakeEnding::Won));
             })
         });
     }

@@ -1,8 +1,9 @@
-//! A snake on its board: where it lies, where it may go, and when each square comes free.
+//! The snake's body: which squares it covers, which moves are legal, and when each square becomes
+//! free.
 
 use std::collections::VecDeque;
 
-use super::grid::{Direction, Directions, Grid, Square};
+use super::grid::{Direction, DirectionSet, GridSquare, SnakeGrid};
 
 /// Whether the head may enter the square that the tail is leaving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -11,78 +12,88 @@ pub enum Tail {
     Blocks,
 }
 
-/// The wall is a square whose visit never ends.
+/// The entry time of a wall square: so far in the future that the square never becomes free.
 const WALL: i64 = i64::MAX / 2;
+/// The entry time of a square that the head has never visited.
 const NEVER: i64 = -WALL;
 
+/// A snake on its board. Occupancy follows from the time at which the head last entered each
+/// square, so a move updates only one entry.
 #[derive(Clone, Debug)]
 pub struct Snake {
-    grid: Grid,
-    rule: Tail,
-    /// Head first.
-    body: VecDeque<Square>,
+    grid: SnakeGrid,
+    tail_rule: Tail,
+    /// The squares that the snake covers, head first.
+    body: VecDeque<GridSquare>,
     /// The step at which the head last entered each square.
-    entered: Vec<i64>,
+    entered_at: Vec<i64>,
+    /// The number of steps taken so far.
     steps: i64,
 }
 
-/// What [`Snake::retreat`] needs to take a step back.
+/// The state that [`Snake::undo_advance`] needs to take a step back.
 #[derive(Clone, Copy)]
 pub(super) struct Undo {
-    entered: i64,
-    vacated: Option<Square>,
+    entered_at: i64,
+    vacated: Option<GridSquare>,
 }
 
 impl Snake {
-    pub(super) fn new(grid: Grid, rule: Tail, start: Square) -> Self {
-        let mut entered = grid.table(WALL);
-        grid.squares()
-            .for_each(|square| entered[square.index()] = NEVER);
-        entered[start.index()] = 0;
+    /// A snake of length 1 on `start`.
+    pub(super) fn new(grid: SnakeGrid, tail_rule: Tail, start: GridSquare) -> Self {
+        let mut entered_at = grid.table(WALL);
+        for square in grid.squares() {
+            entered_at[square.index()] = NEVER;
+        }
+        entered_at[start.index()] = 0;
         let mut body = VecDeque::with_capacity(grid.area());
         body.push_back(start);
         Self {
             grid,
-            rule,
+            tail_rule,
             body,
-            entered,
+            entered_at,
             steps: 0,
         }
     }
 
-    /// A snake lying on these squares, tail first.
-    pub(super) fn along(grid: Grid, rule: Tail, mut squares: impl Iterator<Item = Square>) -> Self {
-        let mut snake = Self::new(grid, rule, squares.next().expect("a snake has a tail"));
+    /// A snake that covers `squares`, which are given tail first.
+    pub(super) fn from_squares(
+        grid: SnakeGrid,
+        tail_rule: Tail,
+        mut squares: impl Iterator<Item = GridSquare>,
+    ) -> Self {
+        let mut snake = Self::new(grid, tail_rule, squares.next().expect("a snake has a tail"));
         for square in squares {
             snake.advance(square, true);
         }
         snake
     }
 
-    /// A second snake for an agent to try moves on, with room to grow without allocating.
-    pub(super) fn twin(&self) -> Self {
-        let mut twin = Self::new(self.grid, self.rule, self.head());
-        twin.copy(self);
-        twin
+    /// A copy for an agent to try moves on, with room to grow without allocating.
+    pub(super) fn scratch_copy(&self) -> Self {
+        let mut scratch_copy = Self::new(self.grid, self.tail_rule, self.head());
+        scratch_copy.copy_from(self);
+        scratch_copy
     }
 
-    /// Becomes a copy of a snake on the same board.
-    pub(super) fn copy(&mut self, other: &Self) {
+    /// Overwrites this snake with `other`, which must be on the same board. Does not allocate.
+    pub(super) fn copy_from(&mut self, other: &Self) {
         self.body.clone_from(&other.body);
-        self.entered.copy_from_slice(&other.entered);
+        self.entered_at.copy_from_slice(&other.entered_at);
         self.steps = other.steps;
     }
 
-    pub(super) fn grid(&self) -> Grid {
+    pub(super) fn grid(&self) -> SnakeGrid {
         self.grid
     }
 
-    pub(super) fn rule(&self) -> Tail {
-        self.rule
+    pub(super) fn tail_rule(&self) -> Tail {
+        self.tail_rule
     }
 
-    /// Head first.
-    pub(super) fn body(&self) -> &VecDeque<Square> {
+    /// The squares that the snake covers, head first.
+    pub(super) fn body(&self) -> &VecDeque<GridSquare> {
         &self.body
     }
 
@@ -92,12 +103,12 @@ impl Snake {
     }
 
     #[inline]
-    pub(super) fn head(&self) -> Square {
+    pub(super) fn head(&self) -> GridSquare {
         self.body[0]
     }
 
     #[inline]
-    pub(super) fn tail(&self) -> Square {
+    pub(super) fn tail(&self) -> GridSquare {
         self.body[self.length() - 1]
     }
 
@@ -109,39 +120,41 @@ impl Snake {
         self.length() == self.grid.area()
     }
 
-    /// The way that the head points. A snake of length 1 has none.
+    /// The direction of the last move, or `None` for a snake of length 1.
     pub(super) fn heading(&self) -> Option<Direction> {
         self.body
             .get(1)
             .map(|&neck| self.grid.direction(neck, self.head()))
     }
 
-    /// How many steps after entering a square the head may enter it again, if it does not eat.
+    /// The number of steps after which the head may enter a square again, if the snake does not
+    /// eat.
     #[inline]
-    pub(super) fn span(&self) -> usize {
+    pub(super) fn reentry_delay(&self) -> usize {
         // At length 2, the only way into the tail's square is to reverse.
-        self.length() + usize::from(self.rule == Tail::Blocks || self.length() == 2)
+        self.length() + usize::from(self.tail_rule == Tail::Blocks || self.length() == 2)
     }
 
     /// Whether a square holds neither wall nor snake.
     #[inline]
-    pub(super) fn is_empty(&self, square: Square) -> bool {
-        !self.has_been_on(square, self.length())
+    pub(super) fn is_empty(&self, square: GridSquare) -> bool {
+        !self.was_visited_within(square, self.length())
     }
 
     /// Whether the head has been on a square within the last `steps` steps, the present included.
     #[inline]
-    pub(super) fn has_been_on(&self, square: Square, steps: usize) -> bool {
-        self.entered[square.index()] > self.steps - steps as i64
+    pub(super) fn was_visited_within(&self, square: GridSquare, steps: usize) -> bool {
+        self.entered_at[square.index()] > self.steps - steps as i64
     }
 
-    /// Whether the body as it lies now lets the head enter `square` with its `step`th step from now.
+    /// Whether the head may enter `square` on its `step`th step from now. Only the current body
+    /// counts, not the squares that the head visits on the way.
     #[inline]
-    pub(super) fn is_open_at(&self, square: Square, step: usize) -> bool {
-        self.entered[square.index()] <= self.steps + step as i64 - self.span() as i64
+    pub(super) fn is_open_at(&self, square: GridSquare, step: usize) -> bool {
+        self.entered_at[square.index()] <= self.steps + step as i64 - self.reentry_delay() as i64
     }
 
-    /// Whether a move does not kill at once.
+    /// Whether a move is legal, that is, does not kill the snake at once.
     #[inline]
     pub(super) fn allows(&self, direction: Direction) -> bool {
         self.is_open_at(self.ahead(direction), 1)
@@ -152,10 +165,10 @@ impl Snake {
     }
 
     /// Why a move that is not allowed would kill.
-    pub(super) fn hazard(&self, direction: Direction) -> &'static str {
+    pub(super) fn crash_reason(&self, direction: Direction) -> &'static str {
         if self.is_reversal(direction) {
             "the snake cannot reverse"
-        } else if self.entered[self.ahead(direction).index()] == WALL {
+        } else if self.entered_at[self.ahead(direction).index()] == WALL {
             "the wall is in the way"
         } else {
             "the snake's own body is in the way"
@@ -163,30 +176,32 @@ impl Snake {
     }
 
     #[inline]
-    pub(super) fn legal_moves(&self) -> Directions {
-        Directions::such_that(|direction| self.allows(direction))
+    pub(super) fn legal_moves(&self) -> DirectionSet {
+        DirectionSet::from_predicate(|direction| self.allows(direction))
     }
 
+    /// The square next to the head in `direction`.
     #[inline]
-    pub(super) fn ahead(&self, direction: Direction) -> Square {
+    pub(super) fn ahead(&self, direction: Direction) -> GridSquare {
         self.grid.step(self.head(), direction)
     }
 
     /// Moves the head to a neighbouring square that is known to be open.
     #[inline]
-    pub(super) fn advance(&mut self, to: Square, grows: bool) -> Undo {
+    pub(super) fn advance(&mut self, to: GridSquare, grows: bool) -> Undo {
         let vacated = if grows { None } else { self.body.pop_back() };
         self.body.push_front(to);
         self.steps += 1;
         Undo {
-            entered: std::mem::replace(&mut self.entered[to.index()], self.steps),
+            entered_at: std::mem::replace(&mut self.entered_at[to.index()], self.steps),
             vacated,
         }
     }
 
+    /// Takes back the last [`advance`](Self::advance).
     #[inline]
-    pub(super) fn retreat(&mut self, undo: Undo) {
-        self.entered[self.body[0].index()] = undo.entered;
+    pub(super) fn undo_advance(&mut self, undo: Undo) {
+        self.entered_at[self.body[0].index()] = undo.entered_at;
         self.body.pop_front();
         if let Some(square) = undo.vacated {
             self.body.push_back(square);
@@ -197,10 +212,14 @@ impl Snake {
 
 #[cfg(test)]
 impl Snake {
-    /// A snake lying on these squares, head first.
-    pub(super) fn lying(size: usize, rule: Tail, body: &[[usize; 2]]) -> Self {
-        let grid = Grid::new(size);
-        Self::along(grid, rule, body.iter().rev().map(|&xy| grid.square(xy)))
+    /// A snake that covers the coordinates in `body`, which are given head first.
+    pub(super) fn from_coordinates(size: usize, tail_rule: Tail, body: &[[usize; 2]]) -> Self {
+        let grid = SnakeGrid::new(size);
+        Self::from_squares(
+            grid,
+            tail_rule,
+            body.iter().rev().map(|&xy| grid.square(xy)),
+        )
     }
 }
 
@@ -210,15 +229,17 @@ mod tests {
     use super::*;
     use crate::support::random::Stream;
 
-    fn moves(rule: Tail, body: &[[usize; 2]]) -> Vec<Direction> {
-        Snake::lying(4, rule, body).legal_moves().collect()
+    fn moves(tail_rule: Tail, body: &[[usize; 2]]) -> Vec<Direction> {
+        Snake::from_coordinates(4, tail_rule, body)
+            .legal_moves()
+            .collect()
     }
 
     #[test]
     fn only_a_snake_of_length_one_may_reverse() {
-        for rule in [Tail::Vacates, Tail::Blocks] {
-            assert_eq!(moves(rule, &[[1, 1]]), [Up, Right, Down, Left]);
-            assert_eq!(moves(rule, &[[1, 1], [0, 1]]), [Up, Right, Down]);
+        for tail_rule in [Tail::Vacates, Tail::Blocks] {
+            assert_eq!(moves(tail_rule, &[[1, 1]]), [Up, Right, Down, Left]);
+            assert_eq!(moves(tail_rule, &[[1, 1], [0, 1]]), [Up, Right, Down]);
         }
     }
 
@@ -229,10 +250,10 @@ mod tests {
         assert_eq!(moves(Tail::Blocks, &ring), []);
     }
 
-    /// The rules as one would first write them, on a list of coordinates.
-    fn plainly_allows(body: &[[i32; 2]], size: i32, rule: Tail, to: [i32; 2]) -> bool {
-        let solid = &body[..body.len() - usize::from(rule == Tail::Vacates)];
-        to.iter().all(|at| (0..size).contains(at))
+    /// A simple reference implementation of the rules, on a list of coordinates.
+    fn reference_allows(body: &[[i32; 2]], size: i32, tail_rule: Tail, to: [i32; 2]) -> bool {
+        let solid = &body[..body.len() - usize::from(tail_rule == Tail::Vacates)];
+        to.iter().all(|coordinate| (0..size).contains(coordinate))
             && !solid.contains(&to)
             && body.get(1) != Some(&to)
     }
@@ -241,24 +262,26 @@ mod tests {
     fn visit_times_agree_with_a_plain_list_of_squares() {
         let mut stream = Stream::new(1);
         for game in 0..400 {
-            let (size, rule) = (2 + game % 5, [Tail::Vacates, Tail::Blocks][game % 2]);
-            let mut snake = Snake::lying(size, rule, &[[0, 1]]);
+            let size = 2 + game % 5;
+            let tail_rule = [Tail::Vacates, Tail::Blocks][game % 2];
+            let mut snake = Snake::from_coordinates(size, tail_rule, &[[0, 1]]);
             let mut body = vec![[0, 1]];
             for _ in 0..200 {
                 let [x, y] = body[0];
                 let targets = [[x, y - 1], [x + 1, y], [x, y + 1], [x - 1, y]];
                 let legal: Vec<Direction> = snake.legal_moves().collect();
                 for (direction, to) in Direction::ALL.iter().zip(targets) {
-                    let allowed = plainly_allows(&body, size as i32, rule, to);
+                    let allowed = reference_allows(&body, size as i32, tail_rule, to);
                     assert_eq!(legal.contains(direction), allowed, "{body:?} {direction:?}");
                 }
                 if legal.is_empty() {
                     break;
                 }
                 let detour = snake.advance(snake.ahead(legal[0]), false);
-                snake.retreat(detour);
+                snake.undo_advance(detour);
                 let direction = legal[stream.below(legal.len())];
-                let (square, to) = (snake.ahead(direction), targets[direction as usize]);
+                let square = snake.ahead(direction);
+                let to = targets[direction as usize];
                 assert_eq!(snake.is_empty(square), !body.contains(&to));
                 let grows = snake.is_empty(square) && stream.below(4) == 0;
                 snake.advance(square, grows);

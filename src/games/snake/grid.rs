@@ -1,10 +1,10 @@
-//! The squares of a board, and the four ways between them.
+//! The geometry of the board: squares, directions and distances.
 
-/// A square of the board, or of the wall round it.
+/// A square of the board or of the wall around it, stored as an index into [`SnakeGrid::table`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Square(u16);
+pub struct GridSquare(u16);
 
-impl Square {
+impl GridSquare {
     #[inline]
     pub(super) fn index(self) -> usize {
         self.0.into()
@@ -15,34 +15,34 @@ impl Square {
 ///
 /// ```
 /// # use ludometer::snake::Direction;
-/// let turns = Direction::ALL.into_iter().filter(|&each| each != Direction::Down);
+/// let turns = Direction::ALL.into_iter().filter(|&turn| turn != Direction::Down);
 /// assert_eq!(turns.count(), 3);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
-    /// To a lower y.
+    /// Towards smaller y.
     Up,
-    /// To a higher x.
+    /// Towards larger x.
     Right,
-    /// To a higher y.
+    /// Towards larger y.
     Down,
-    /// To a lower x.
+    /// Towards smaller x.
     Left,
 }
 
 impl Direction {
-    /// Clockwise from up.
+    /// The four directions, clockwise from up.
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     pub(super) fn name(self) -> &'static str {
         ["up", "right", "down", "left"][self as usize]
     }
 
-    /// The direction that a program names, in any letter case.
+    /// Parses a direction's name, ignoring letter case and surrounding whitespace.
     pub(super) fn parse(text: &str) -> Option<Self> {
         Self::ALL
             .into_iter()
-            .find(|each| each.name().eq_ignore_ascii_case(text.trim()))
+            .find(|direction| direction.name().eq_ignore_ascii_case(text.trim()))
     }
 
     /// The two directions at right angles to this one.
@@ -51,17 +51,19 @@ impl Direction {
     }
 }
 
-/// A set of directions, given out in the order of [`Direction::ALL`].
+/// A bit set of directions, which iterates in the order of [`Direction::ALL`].
 #[derive(Clone, Copy)]
-pub(super) struct Directions(u8);
+pub(super) struct DirectionSet(u8);
 
-impl Directions {
-    /// It tests all four, which is quicker than branching on each.
+impl DirectionSet {
+    /// The directions that pass `test`. Testing all four up front is faster than branching on each.
     #[inline]
-    pub fn such_that(test: impl Fn(Direction) -> bool) -> Self {
-        Self((0..4).fold(0, |set, way| {
-            set | u8::from(test(Direction::ALL[way])) << way
-        }))
+    pub fn from_predicate(test: impl Fn(Direction) -> bool) -> Self {
+        let mut bits = 0;
+        for index in 0..4 {
+            bits |= u8::from(test(Direction::ALL[index])) << index;
+        }
+        Self(bits)
     }
 
     pub fn is_empty(self) -> bool {
@@ -69,7 +71,7 @@ impl Directions {
     }
 }
 
-impl Iterator for Directions {
+impl Iterator for DirectionSet {
     type Item = Direction;
 
     #[inline]
@@ -82,13 +84,13 @@ impl Iterator for Directions {
 
 /// A square board inside a wall one square thick, so that a step needs no test for the edge.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Grid {
+pub(super) struct SnakeGrid {
     size: u16,
-    /// A row of squares takes up 2 to this power, so that coordinates need no division.
+    /// Each row takes `1 << row_bits` indices, so that finding coordinates needs no division.
     row_bits: u32,
 }
 
-impl Grid {
+impl SnakeGrid {
     pub const MAX_SIZE: usize = 128;
 
     pub fn new(size: usize) -> Self {
@@ -111,40 +113,39 @@ impl Grid {
         self.size() * self.size()
     }
 
-    /// A table with `value` for every [`Square::index`], the wall's included.
+    /// A table indexed by [`GridSquare::index`], wall included, filled with `value`.
     pub fn table<T: Clone>(self, value: T) -> Vec<T> {
         vec![value; (self.size() + 2) << self.row_bits]
     }
 
-    /// Counting from 0 at the top left.
-    pub fn square(self, [x, y]: [usize; 2]) -> Square {
-        Square((((y + 1) << self.row_bits) + x + 1) as u16)
+    /// The square at `[x, y]`, counting from 0 at the top left.
+    pub fn square(self, [x, y]: [usize; 2]) -> GridSquare {
+        GridSquare((((y + 1) << self.row_bits) + x + 1) as u16)
     }
 
-    /// Where a square of the board is.
+    /// The coordinates of a square, which must not be in the wall.
     #[inline]
-    pub fn xy(self, square: Square) -> [usize; 2] {
+    pub fn xy(self, square: GridSquare) -> [usize; 2] {
         let column = square.index() & ((1 << self.row_bits) - 1);
         [column - 1, (square.index() >> self.row_bits) - 1]
     }
 
-    /// Row by row from the top.
-    pub fn squares(self) -> impl Iterator<Item = Square> {
+    /// All squares of the board, row by row from the top.
+    pub fn squares(self) -> impl Iterator<Item = GridSquare> {
         (0..self.size()).flat_map(move |y| (0..self.size()).map(move |x| self.square([x, y])))
     }
 
+    /// The square next to `from` in `direction`, which may be in the wall.
     #[inline]
-    pub fn step(self, from: Square, direction: Direction) -> Square {
+    pub fn step(self, from: GridSquare, direction: Direction) -> GridSquare {
         let row = 1 << self.row_bits;
-        Square(
-            from.0
-                .wrapping_add_signed([-row, 1, row, -1][direction as usize]),
-        )
+        let offset = [-row, 1, row, -1][direction as usize];
+        GridSquare(from.0.wrapping_add_signed(offset))
     }
 
     #[inline]
-    pub fn neighbours(self, of: Square) -> [Square; 4] {
-        let step = |direction| self.step(of, direction);
+    pub fn neighbours(self, square: GridSquare) -> [GridSquare; 4] {
+        let step = |direction| self.step(square, direction);
         [
             step(Direction::Up),
             step(Direction::Right),
@@ -153,9 +154,9 @@ impl Grid {
         ]
     }
 
-    /// The way from a square to its neighbour.
+    /// The direction from a square to an adjacent one.
     #[inline]
-    pub fn direction(self, from: Square, to: Square) -> Direction {
+    pub fn direction(self, from: GridSquare, to: GridSquare) -> Direction {
         match i32::from(to.0) - i32::from(from.0) {
             1 => Direction::Right,
             -1 => Direction::Left,
@@ -166,14 +167,15 @@ impl Grid {
 
     /// How many columns and how many rows apart two squares are.
     #[inline]
-    pub fn offsets(self, a: Square, b: Square) -> [usize; 2] {
-        let ([ax, ay], [bx, by]) = (self.xy(a), self.xy(b));
+    pub fn offsets(self, a: GridSquare, b: GridSquare) -> [usize; 2] {
+        let [ax, ay] = self.xy(a);
+        let [bx, by] = self.xy(b);
         [ax.abs_diff(bx), ay.abs_diff(by)]
     }
 
-    /// The Manhattan distance.
+    /// The Manhattan distance between two squares.
     #[inline]
-    pub fn distance(self, a: Square, b: Square) -> usize {
+    pub fn distance(self, a: GridSquare, b: GridSquare) -> usize {
         self.offsets(a, b).iter().sum()
     }
 }

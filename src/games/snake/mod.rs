@@ -1,21 +1,22 @@
 //! Snake: the rules, the agents, the `snake.scores` experiment, and play in the terminal.
 
 mod agents;
+mod board;
 mod body;
-mod game;
+mod first_routes;
 mod grid;
 mod kinds;
-mod opening;
 mod params;
 mod play;
-mod scene;
-mod state;
+mod recorder;
+mod referee;
 mod text;
 
 pub use agents::{agent_names, default_agent};
+pub use board::Board;
 pub use body::Tail;
 pub use grid::Direction;
-pub use state::{Board, Ending, Referee, Rules};
+pub use referee::{SnakeEnding, SnakeReferee, SnakeRules};
 
 use self::kinds::scores::Scores;
 use crate::model::experiment::{Experiment, Playable};

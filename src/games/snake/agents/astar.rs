@@ -1,65 +1,76 @@
-//! `astar` and `astar-forward`: a shortest route to the apple, with or without a look beyond it.
+//! The agents `astar` and `astar-forward`, which follow a shortest route to the apple.
+//! `astar-forward` rejects routes that end in a dead end.
 
-use super::dead_end::DeadEnds;
-use super::greedy::{Greedy, TieBreak};
-use super::search::{Body, Order, Search};
+use super::dead_end::DeadEndChecker;
+use super::greedy::{GreedyAgent, TieBreak};
+use super::search::{BodyModel, ExpansionOrder, RouteSearch};
+use crate::games::snake::board::Board;
 use crate::games::snake::body::Snake;
-use crate::games::snake::grid::{Direction, Square};
-use crate::games::snake::state::Board;
+use crate::games::snake::grid::{Direction, GridSquare};
 use crate::matches::Agent;
 use crate::support::random::Stream;
 
 pub(super) struct AStar {
-    search: Search,
+    search: RouteSearch,
     node_cap: u64,
-    forward: Option<DeadEnds>,
-    /// Moves where the search finds no route.
-    greedy: Greedy,
-    /// What is left of the route being followed, last step first.
-    route: Vec<Square>,
+    /// The forward check, which only `astar-forward` has.
+    dead_ends: Option<DeadEndChecker>,
+    /// Chooses the move when the search finds no route.
+    greedy: GreedyAgent,
+    /// The remaining route to the apple, last step first.
+    route: Vec<GridSquare>,
 }
 
 impl AStar {
-    pub fn new(snake: &Snake, node_cap: u64, forward: Option<DeadEnds>, stream: Stream) -> Self {
+    pub fn new(
+        snake: &Snake,
+        node_cap: u64,
+        dead_ends: Option<DeadEndChecker>,
+        stream: Stream,
+    ) -> Self {
         let route = Vec::with_capacity(snake.grid().area());
-        let greedy = Greedy {
+        let greedy = GreedyAgent {
             tie_break: TieBreak::LongerAxis,
             stream,
         };
         Self {
-            search: Search::new(snake.grid()),
+            search: RouteSearch::new(snake.grid()),
             node_cap,
-            forward,
+            dead_ends,
             greedy,
             route,
         }
     }
 
-    fn plan(&mut self, snake: &Snake, apple: Square) {
+    /// Puts the first acceptable route in `self.route`, or leaves it empty if there is none.
+    fn plan(&mut self, snake: &Snake, apple: GridSquare) {
         self.search.start(
             snake,
             apple,
-            Order::SmallestFirst,
-            Body::MovesOn,
+            ExpansionOrder::SmallestFirst,
+            BodyModel::Moving,
             self.node_cap,
         );
         while self.search.next_route(snake, &mut self.route) {
-            let Some(forward) = &mut self.forward else {
+            let Some(dead_ends) = &mut self.dead_ends else {
                 return;
             };
-            if !forward.is_dead_end(snake, &self.route, apple) {
+            if !dead_ends.is_dead_end(snake, &self.route, apple) {
                 return;
             }
         }
     }
 
-    fn fall_back(&mut self, snake: &Snake, apple: Square) -> Direction {
-        let greedy = &mut self.greedy;
-        let lives_on = self.forward.as_mut().and_then(|forward| {
-            let mut moves = greedy.ranked(snake, apple);
-            moves.find(|&each| !forward.is_dead_end(snake, &[snake.ahead(each)], apple))
-        });
-        lives_on.unwrap_or_else(|| greedy.best(snake, apple))
+    /// The best greedy move, avoiding dead ends if the agent checks for them.
+    fn fallback_move(&mut self, snake: &Snake, apple: GridSquare) -> Direction {
+        if let Some(dead_ends) = &mut self.dead_ends {
+            for direction in self.greedy.ranked(snake, apple) {
+                if !dead_ends.is_dead_end(snake, &[snake.ahead(direction)], apple) {
+                    return direction;
+                }
+            }
+        }
+        self.greedy.best(snake, apple)
     }
 }
 
@@ -70,11 +81,15 @@ impl Agent<Board> for AStar {
         }
         match self.route.pop() {
             Some(square) => snake.grid().direction(snake.head(), square),
-            None => self.fall_back(snake, apple),
+            None => self.fallback_move(snake, apple),
         }
     }
 
     fn nodes(&self) -> u64 {
-        self.search.nodes + self.forward.as_ref().map_or(0, |forward| forward.nodes)
+        self.search.nodes
+            + self
+                .dead_ends
+                .as_ref()
+                .map_or(0, |dead_ends| dead_ends.nodes)
     }
 }

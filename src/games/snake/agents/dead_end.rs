@@ -1,65 +1,70 @@
-//! Forward checking: whether every way of going on from a position soon dies.
+//! Forward checking: detects positions from which every sequence of moves soon dies.
 
 use crate::games::snake::body::{Snake, Undo};
-use crate::games::snake::grid::{Direction, Square};
+use crate::games::snake::grid::{Direction, GridSquare};
 
-/// Calls a position a dead end if its whole tree of moves has at most `bound` nodes.
+/// Detects dead ends: positions whose whole tree of moves has at most `max_nodes` nodes.
 ///
-/// That is what a breadth-first search cut off at the bound finds. The verdict does not depend on
-/// the order of the walk, so this one goes depth first and copies no snakes.
-pub struct DeadEnds {
-    bound: u64,
-    ghost: Snake,
-    /// The moves that lead to the node being tried, each with its place in [`Direction::ALL`].
-    line: Vec<(usize, Undo)>,
-    /// Visited in all checks so far.
+/// A breadth-first search cut off at `max_nodes` gives the same answer. The order of the search
+/// does not matter, so this one goes depth first and copies no snakes.
+pub struct DeadEndChecker {
+    max_nodes: u64,
+    scratch: Snake,
+    /// The moves that lead to the current node, each with its index in [`Direction::ALL`].
+    path: Vec<(usize, Undo)>,
+    /// The number of nodes visited in all checks so far.
     pub nodes: u64,
 }
 
-impl DeadEnds {
-    pub fn new(snake: &Snake, bound: u64) -> Self {
+impl DeadEndChecker {
+    pub fn new(snake: &Snake, max_nodes: u64) -> Self {
         Self {
-            bound,
-            ghost: snake.twin(),
-            line: Vec::with_capacity(bound as usize),
+            max_nodes,
+            scratch: snake.scratch_copy(),
+            path: Vec::with_capacity(max_nodes as usize),
             nodes: 0,
         }
     }
 
-    /// Whether `route`, given last step first, ends in a dead end. A full board is none.
-    pub fn is_dead_end(&mut self, snake: &Snake, route: &[Square], apple: Square) -> bool {
-        self.ghost.copy(snake);
+    /// Whether `route`, given last step first, ends in a dead end. Filling the board is not a dead
+    /// end.
+    pub fn is_dead_end(&mut self, snake: &Snake, route: &[GridSquare], apple: GridSquare) -> bool {
+        self.scratch.copy_from(snake);
         for &square in route.iter().rev() {
-            self.ghost.advance(square, square == apple);
+            self.scratch.advance(square, square == apple);
         }
-        !self.ghost.fills_board() && self.tree_fits()
+        !self.scratch.fills_board() && self.is_tree_within_limit()
     }
 
-    fn tree_fits(&mut self) -> bool {
-        self.line.clear();
-        let (mut size, mut untried) = (1, 0);
-        let fits = loop {
-            if let Some(way) = (untried..4).find(|&way| self.ghost.allows(Direction::ALL[way])) {
-                let to = self.ghost.ahead(Direction::ALL[way]);
+    /// Whether the tree of moves from the scratch snake has at most `max_nodes` nodes.
+    fn is_tree_within_limit(&mut self) -> bool {
+        self.path.clear();
+        let mut size = 1;
+        let mut first_untried = 0;
+        let is_within_limit = loop {
+            if let Some(index) =
+                (first_untried..4).find(|&index| self.scratch.allows(Direction::ALL[index]))
+            {
+                let to = self.scratch.ahead(Direction::ALL[index]);
                 // A snake that gets back on its own track can go round it for ever.
                 let is_endless = self
-                    .ghost
-                    .has_been_on(to, self.ghost.length() + self.line.len());
-                if is_endless || size == self.bound {
+                    .scratch
+                    .was_visited_within(to, self.scratch.length() + self.path.len());
+                if is_endless || size == self.max_nodes {
                     break false;
                 }
                 size += 1;
-                self.line.push((way, self.ghost.advance(to, false)));
-                untried = 0;
-            } else if let Some((way, undo)) = self.line.pop() {
-                self.ghost.retreat(undo);
-                untried = way + 1;
+                self.path.push((index, self.scratch.advance(to, false)));
+                first_untried = 0;
+            } else if let Some((index, undo)) = self.path.pop() {
+                self.scratch.undo_advance(undo);
+                first_untried = index + 1;
             } else {
                 break true;
             }
         };
         self.nodes += size;
-        fits
+        is_within_limit
     }
 }
 
@@ -68,14 +73,14 @@ mod tests {
     use std::collections::VecDeque;
 
     use super::*;
-    use crate::games::snake::agents::greedy::{Greedy, TieBreak};
-    use crate::games::snake::{Referee, Rules, Tail};
+    use crate::games::snake::agents::greedy::{GreedyAgent, TieBreak};
+    use crate::games::snake::{SnakeReferee, SnakeRules, Tail};
     use crate::matches::Agent;
     use crate::support::random::Stream;
 
-    fn fits_breadth_first(snake: &Snake, bound: u64) -> bool {
+    fn fits_breadth_first(snake: &Snake, max_nodes: u64) -> bool {
         let mut queue = VecDeque::from([snake.clone()]);
-        for _ in 0..bound {
+        for _ in 0..max_nodes {
             let Some(node) = queue.pop_front() else { break };
             for direction in node.legal_moves() {
                 let mut child = node.clone();
@@ -90,18 +95,18 @@ mod tests {
     fn the_verdict_is_that_of_a_breadth_first_search() {
         let mut verdicts = [0; 2];
         for seed in 0..200 {
-            let mut game = Referee::new(
-                Rules::new(6, [Tail::Blocks, Tail::Vacates][seed as usize % 2]),
+            let mut game = SnakeReferee::new(
+                SnakeRules::new(6, [Tail::Blocks, Tail::Vacates][seed as usize % 2]),
                 Stream::new(seed),
             );
-            let bound = 1 + seed % 50;
-            let mut check = DeadEnds::new(game.snake(), bound);
+            let max_nodes = 1 + seed % 50;
+            let mut check = DeadEndChecker::new(game.snake(), max_nodes);
             while game.ending().is_none() {
                 let is_dead_end = check.is_dead_end(game.snake(), &[], game.apple());
-                assert_eq!(is_dead_end, fits_breadth_first(game.snake(), bound));
+                assert_eq!(is_dead_end, fits_breadth_first(game.snake(), max_nodes));
                 verdicts[usize::from(is_dead_end)] += 1;
                 game.play(Some(
-                    Greedy {
+                    GreedyAgent {
                         tie_break: TieBreak::Fixed,
                         stream: Stream::new(0),
                     }

@@ -1,22 +1,22 @@
 //! The agents that look one move ahead: `random` and `greedy`.
 
+use crate::games::snake::board::Board;
 use crate::games::snake::body::Snake;
-use crate::games::snake::grid::{Direction, Square};
-use crate::games::snake::state::Board;
+use crate::games::snake::grid::{Direction, GridSquare};
 use crate::matches::Agent;
 use crate::support::random::Stream;
 
-/// Any move that does not kill at once.
-pub(super) struct Random(pub Stream);
+/// An agent that plays a uniformly random legal move.
+pub(super) struct RandomAgent(pub Stream);
 
-impl Agent<Board> for Random {
+impl Agent<Board> for RandomAgent {
     fn choose(&mut self, board: &Board) -> Direction {
-        self.any(&board.snake)
+        self.random_move(&board.snake)
     }
 }
 
-impl Random {
-    pub fn any(&mut self, snake: &Snake) -> Direction {
+impl RandomAgent {
+    pub fn random_move(&mut self, snake: &Snake) -> Direction {
         let mut moves = snake.legal_moves();
         moves
             .nth(self.0.below(moves.count()))
@@ -36,15 +36,16 @@ pub(super) enum TieBreak {
     Straight,
 }
 
-/// The legal move that ends nearest the apple.
-pub(super) struct Greedy {
+/// An agent that plays the legal move that ends nearest the apple.
+pub(super) struct GreedyAgent {
     pub tie_break: TieBreak,
     pub stream: Stream,
 }
 
-impl Greedy {
-    /// Lower is better. Moves that still tie are taken in the fixed order.
-    fn rank(&mut self, snake: &Snake, apple: Square, direction: Direction) -> (usize, u64) {
+impl GreedyAgent {
+    /// The sort key of a move: its distance to the apple, then the tie-break. Lower is better.
+    /// Moves that still tie are taken in the order of [`Direction::ALL`].
+    fn rank(&mut self, snake: &Snake, apple: GridSquare, direction: Direction) -> (usize, u64) {
         let [across, down] = snake.grid().offsets(snake.ahead(direction), apple);
         let tie = match self.tie_break {
             TieBreak::LongerAxis => across.max(down) as u64,
@@ -59,24 +60,25 @@ impl Greedy {
     pub fn ranked(
         &mut self,
         snake: &Snake,
-        apple: Square,
+        apple: GridSquare,
     ) -> impl Iterator<Item = Direction> + use<> {
         let mut moves = Direction::ALL.map(|direction| {
-            (
-                snake
-                    .allows(direction)
-                    .then(|| self.rank(snake, apple, direction)),
-                direction,
-            )
+            let rank = if snake.allows(direction) {
+                Some(self.rank(snake, apple, direction))
+            } else {
+                None
+            };
+            (rank, direction)
         });
         moves.sort_unstable_by_key(|&(rank, direction)| (rank, direction as u8));
         moves
             .into_iter()
-            .filter_map(|(rank, direction)| rank.and(Some(direction)))
+            .filter(|(rank, _)| rank.is_some())
+            .map(|(_, direction)| direction)
     }
 
     #[inline]
-    pub fn best(&mut self, snake: &Snake, apple: Square) -> Direction {
+    pub fn best(&mut self, snake: &Snake, apple: GridSquare) -> Direction {
         let best = snake
             .legal_moves()
             .min_by_key(|&direction| self.rank(snake, apple, direction));
@@ -84,7 +86,7 @@ impl Greedy {
     }
 }
 
-impl Agent<Board> for Greedy {
+impl Agent<Board> for GreedyAgent {
     fn choose(&mut self, board: &Board) -> Direction {
         self.best(&board.snake, board.apple)
     }

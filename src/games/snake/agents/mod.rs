@@ -12,21 +12,23 @@ use std::sync::LazyLock;
 
 use self::astar::AStar;
 use self::celltree::CellTree;
-use self::cycle::Cycle;
-pub(super) use self::dead_end::DeadEnds;
-use self::greedy::{Greedy, Random, TieBreak};
+use self::cycle::CycleAgent;
+pub(super) use self::dead_end::DeadEndChecker;
+use self::greedy::{GreedyAgent, RandomAgent, TieBreak};
 use self::tail_chase::{LongPath, TailChase};
-use super::state::Board;
+use super::board::Board;
 use crate::matches::{Agent, AgentKind};
 use crate::model::experiment::AgentSpec;
 use crate::model::spec::Param;
 use crate::support::random::Stream;
 
+/// The upper limit of the settings `node_cap` and `forward_cap`, which bounds the time and memory
+/// of one move.
 const MAX_NODES: i64 = 1_000_000;
 
 static KINDS: LazyLock<[AgentKind<Board>; 8]> = LazyLock::new(kinds);
 
-/// Each allocates all that it needs when it is made.
+/// The built-in agents. Each allocates all its memory when it is created, and none during a game.
 pub(super) fn kinds() -> [AgentKind<Board>; 8] {
     type Kind = AgentKind<Board>;
     let node_cap = Param::int("node_cap", 1_000, 1..=MAX_NODES)
@@ -41,12 +43,12 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
         Kind::new(
             "random",
             "Any move that does not kill at once",
-            |_, _, stream| Random(stream),
+            |_, _, stream| RandomAgent(stream),
         ),
         Kind::new(
             "greedy",
             "The move that ends nearest the apple",
-            |_, settings, stream| Greedy {
+            |_, settings, stream| GreedyAgent {
                 tie_break: settings.choice("tie_break"),
                 stream,
             },
@@ -64,7 +66,7 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             "astar-forward",
             "A*, refusing routes that end in a dead end",
             |start, settings, stream| {
-                let forward = DeadEnds::new(&start.snake, settings.get("forward_cap"));
+                let forward = DeadEndChecker::new(&start.snake, settings.get("forward_cap"));
                 AStar::new(
                     &start.snake,
                     settings.get("node_cap"),
@@ -86,12 +88,12 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
         Kind::new(
             "hamilton",
             "One fixed cycle through the board",
-            |start, _, _| Cycle::new(start.snake.grid(), false),
+            |start, _, _| CycleAgent::new(start.snake.grid(), false),
         ),
         Kind::new(
             "shortcut",
             "The fixed cycle, cutting across it until the board is half full",
-            |start, _, _| Cycle::new(start.snake.grid(), true),
+            |start, _, _| CycleAgent::new(start.snake.grid(), true),
         ),
         Kind::new(
             "celltree",
@@ -102,17 +104,18 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
     ]
 }
 
-/// Why `agent` cannot play on a board of this size, if it cannot.
-pub(super) fn objection(agent: &AgentSpec, size: usize) -> Option<String> {
-    (agent.source.builtin_name() == Some("celltree") && size % 2 == 1).then(|| {
-        format!(
-            "agent {:?} needs an even size, since it divides the board into 2×2 blocks; \
+/// An error message if `agent` cannot play on a board of this size.
+pub(super) fn size_error(agent: &AgentSpec, size: usize) -> Option<String> {
+    if agent.source.builtin_name() != Some("celltree") || size.is_multiple_of(2) {
+        return None;
+    }
+    Some(format!(
+        "agent {:?} needs an even size, since it divides the board into 2×2 blocks; \
              use {} or {}, or \"shortcut\", which plays odd boards too",
-            agent.name,
-            size - 1,
-            size + 1
-        )
-    })
+        agent.name,
+        size - 1,
+        size + 1
+    ))
 }
 
 /// The names of the built-in agents, for benchmarks.
@@ -123,7 +126,7 @@ pub fn agent_names() -> Vec<&'static str> {
 /// A built-in agent with its default settings, for benchmarks.
 pub fn default_agent(name: &str, start: &Board, stream: Stream) -> Box<dyn Agent<Board>> {
     let kind = KINDS.iter().find(|kind| kind.name() == name);
-    kind.expect("it is one of `agent_names`")
+    kind.expect("the name is one of `agent_names`")
         .make_default(start, stream)
 }
 

@@ -1,10 +1,11 @@
-//! `tail-chase`: eat only if the tail can be reached afterwards, and otherwise follow the tail.
+//! The `tail-chase` agent: eats only if it can reach its tail afterwards, and otherwise follows the
+//! tail.
 
-use super::greedy::Random;
-use super::search::{Body, Order, Search};
+use super::greedy::RandomAgent;
+use super::search::{BodyModel, ExpansionOrder, RouteSearch};
+use crate::games::snake::board::Board;
 use crate::games::snake::body::Snake;
-use crate::games::snake::grid::{Direction, Square};
-use crate::games::snake::state::Board;
+use crate::games::snake::grid::{Direction, GridSquare};
 use crate::matches::Agent;
 use crate::support::random::Stream;
 
@@ -18,12 +19,15 @@ pub(super) enum LongPath {
 
 pub(super) struct TailChase {
     long_path: LongPath,
-    search: Search,
-    ghost: Snake,
-    /// What is left of the route to the apple, last step first.
-    route: Vec<Square>,
-    to_tail: Vec<Square>,
-    stroll: Random,
+    search: RouteSearch,
+    /// A copy of the snake on which the route to the apple is tried out.
+    scratch: Snake,
+    /// The remaining route to the apple, last step first.
+    route: Vec<GridSquare>,
+    /// The latest path to the tail, last step first.
+    to_tail: Vec<GridSquare>,
+    /// Chooses the move when neither the apple nor the tail can be reached.
+    fallback: RandomAgent,
 }
 
 impl TailChase {
@@ -31,44 +35,50 @@ impl TailChase {
         let grid = snake.grid();
         Self {
             long_path,
-            search: Search::new(grid),
-            ghost: snake.twin(),
+            search: RouteSearch::new(grid),
+            scratch: snake.scratch_copy(),
             route: Vec::with_capacity(grid.area()),
             to_tail: Vec::with_capacity(grid.area()),
-            stroll: Random(stream),
+            fallback: RandomAgent(stream),
         }
     }
 
-    /// Sends the virtual snake to the apple, and says whether the real one can follow it.
-    fn scout(&mut self, snake: &Snake, apple: Square) -> bool {
-        self.search
-            .start(snake, apple, Order::SmallestFirst, Body::Frozen, u64::MAX);
+    /// Puts a shortest route to the apple in `self.route`. Returns whether there is one, and the
+    /// snake can still reach its tail at the end of it.
+    fn plan_safe_route(&mut self, snake: &Snake, apple: GridSquare) -> bool {
+        self.search.start(
+            snake,
+            apple,
+            ExpansionOrder::SmallestFirst,
+            BodyModel::Frozen,
+            u64::MAX,
+        );
         if !self.search.next_route(snake, &mut self.route) {
             return false;
         }
-        let ghost = &mut self.ghost;
-        ghost.copy(snake);
+        let scratch = &mut self.scratch;
+        scratch.copy_from(snake);
         for &square in self.route.iter().rev() {
-            ghost.advance(square, square == apple);
+            scratch.advance(square, square == apple);
         }
         self.search.start(
-            ghost,
-            ghost.tail(),
-            Order::SmallestFirst,
-            Body::Frozen,
+            scratch,
+            scratch.tail(),
+            ExpansionOrder::SmallestFirst,
+            BodyModel::Frozen,
             u64::MAX,
         );
-        ghost.fills_board() || self.search.next_route(ghost, &mut self.to_tail)
+        scratch.fills_board() || self.search.next_route(scratch, &mut self.to_tail)
     }
 
     /// The first step of a long path to the tail.
-    fn chase(&mut self, snake: &Snake) -> Option<Direction> {
+    fn step_towards_tail(&mut self, snake: &Snake) -> Option<Direction> {
         let order = match self.long_path {
-            LongPath::Stretched => Order::SmallestFirst,
-            LongPath::LargestF => Order::LargestFirst,
+            LongPath::Stretched => ExpansionOrder::SmallestFirst,
+            LongPath::LargestF => ExpansionOrder::LargestFirst,
         };
         self.search
-            .start(snake, snake.tail(), order, Body::Frozen, u64::MAX);
+            .start(snake, snake.tail(), order, BodyModel::Frozen, u64::MAX);
         self.search.next_route(snake, &mut self.to_tail);
         if self.long_path == LongPath::Stretched {
             stretch_first_step(snake, &mut self.to_tail);
@@ -77,12 +87,13 @@ impl TailChase {
     }
 }
 
-/// Stretching works from the head onwards and the path is planned afresh after every move, so
-/// what would be done to its later steps cannot matter.
-fn stretch_first_step(snake: &Snake, path: &mut Vec<Square>) {
-    let (grid, head) = (snake.grid(), snake.head());
+/// Replaces the first step of `path` with a detour of three steps, for as long as there is room.
+/// Later steps need no stretching, because the path is planned again after every move.
+fn stretch_first_step(snake: &Snake, path: &mut Vec<GridSquare>) {
+    let grid = snake.grid();
+    let head = snake.head();
     while let Some(&first) = path.last() {
-        let has_room = |square: &Square| snake.is_empty(*square) && !path.contains(square);
+        let has_room = |square: &GridSquare| snake.is_empty(*square) && !path.contains(square);
         let sides = grid.direction(head, first).sideways();
         let detours = sides.map(|side| [grid.step(first, side), grid.step(head, side)]);
         match detours
@@ -97,12 +108,14 @@ fn stretch_first_step(snake: &Snake, path: &mut Vec<Square>) {
 
 impl Agent<Board> for TailChase {
     fn choose(&mut self, &Board { ref snake, apple }: &Board) -> Direction {
-        if self.route.is_empty() && !self.scout(snake, apple) {
+        if self.route.is_empty() && !self.plan_safe_route(snake, apple) {
             self.route.clear();
         }
         match self.route.pop() {
             Some(square) => snake.grid().direction(snake.head(), square),
-            None => self.chase(snake).unwrap_or_else(|| self.stroll.any(snake)),
+            None => self
+                .step_towards_tail(snake)
+                .unwrap_or_else(|| self.fallback.random_move(snake)),
         }
     }
 

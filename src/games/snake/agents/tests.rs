@@ -1,26 +1,26 @@
-//! The classic agents, held against exact theory and against figures measured independently.
+//! Tests of the classic agents against exact theory and independently measured figures.
 
 use super::*;
-use crate::games::snake::{Ending, Referee, Rules, Tail};
+use crate::games::snake::{SnakeEnding, SnakeReferee, SnakeRules, Tail};
 
-fn games(agent: &str, size: usize, tail: Tail, count: u64) -> Vec<Referee> {
+fn games(agent: &str, size: usize, tail: Tail, count: u64) -> Vec<SnakeReferee> {
     let play = |seed| {
-        let mut game = Referee::new(Rules::new(size, tail), Stream::new(seed));
+        let mut game = SnakeReferee::new(SnakeRules::new(size, tail), Stream::new(seed));
         let mut agent = default_agent(agent, game.board(), Stream::new(!seed));
         while game.ending().is_none() {
             game.play(Some(agent.choose(game.board())));
         }
-        assert_ne!(game.ending(), Some(Ending::Forfeited));
+        assert_ne!(game.ending(), Some(SnakeEnding::Forfeited));
         game
     };
     (0..count).map(play).collect()
 }
 
-fn mean(games: &[Referee], value: impl Fn(&Referee) -> f64) -> f64 {
+fn mean(games: &[SnakeReferee], value: impl Fn(&SnakeReferee) -> f64) -> f64 {
     games.iter().map(value).sum::<f64>() / games.len() as f64
 }
 
-fn share(games: &[Referee], ending: Ending) -> f64 {
+fn share(games: &[SnakeReferee], ending: SnakeEnding) -> f64 {
     mean(games, |game| f64::from(game.ending() == Some(ending)))
 }
 
@@ -39,12 +39,14 @@ fn scores_on_ten_by_ten_match_those_of_an_independent_implementation() {
 }
 
 #[test]
-fn looking_past_the_apple_trades_deaths_for_apples_and_endless_games() {
+fn forward_checking_scores_more_but_loops_more_often() {
     let [plain, forward] =
         ["astar", "astar-forward"].map(|agent| games(agent, 10, Tail::Vacates, 100));
     let [low, high] = [&plain, &forward].map(|games| mean(games, |game| game.score() as f64));
     assert!(high > 1.5 * low, "{low} and {high}");
-    assert!(share(&plain, Ending::Looped) < 0.02 && share(&forward, Ending::Looped) > 0.1);
+    assert!(
+        share(&plain, SnakeEnding::Looped) < 0.02 && share(&forward, SnakeEnding::Looped) > 0.1
+    );
 }
 
 #[test]
@@ -92,7 +94,7 @@ fn every_agent_makes_only_legal_moves_on_the_smallest_boards() {
 #[test]
 fn every_agent_plays_on_the_largest_board() {
     for name in agent_names().into_iter().filter(|&name| name != "random") {
-        let mut game = Referee::new(Rules::new(128, Tail::Blocks), Stream::new(1));
+        let mut game = SnakeReferee::new(SnakeRules::new(128, Tail::Blocks), Stream::new(1));
         let mut agent = default_agent(name, game.board(), Stream::new(2));
         while game.score() < 10 {
             assert_eq!(game.ending(), None, "{name}");
@@ -105,7 +107,7 @@ fn every_agent_plays_on_the_largest_board() {
 fn no_agent_allocates_in_a_step() {
     for name in agent_names() {
         for seed in 0..20 {
-            let mut game = Referee::new(Rules::new(8, Tail::Blocks), Stream::new(seed));
+            let mut game = SnakeReferee::new(SnakeRules::new(8, Tail::Blocks), Stream::new(seed));
             let mut agent = default_agent(name, game.board(), Stream::new(0));
             let ((), cost) = crate::support::measure::cost_of(|| {
                 while game.ending().is_none() {

@@ -1,8 +1,8 @@
-//! `snake.scores`: one game a trial, and how it went.
+//! The `snake.scores` experiment: each trial plays one game and records its score and ending.
 
-use crate::games::snake::opening::Opening;
-use crate::games::snake::scene::Recorder;
-use crate::games::snake::state::{Ending, Referee, Rules};
+use crate::games::snake::first_routes::FirstRoutes;
+use crate::games::snake::recorder::GameRecorder;
+use crate::games::snake::referee::{SnakeEnding, SnakeReferee, SnakeRules};
 use crate::games::snake::{agents, params};
 use crate::matches::{Player, PlayerContext};
 use crate::model::experiment::{AgentSpec, Cell, Experiment, Trial};
@@ -10,44 +10,44 @@ use crate::model::spec::{Chart, Kind, Metric, Theory, Values};
 use crate::support::error::{Error, Result};
 use crate::support::interrupt;
 
+/// One cell of `snake.scores`: an agent and the rules that it plays under.
 pub struct Scores {
-    rules: Rules,
+    rules: SnakeRules,
     agent: AgentSpec,
     world: Values,
 }
 
 impl Experiment for Scores {
     fn kind() -> Kind {
-        params::declare(Kind::new(
-            "snake.scores",
-            "Scores and endings of Snake agents",
-        ))
-        .metric(Metric::count("score", "Score", "apples").headline())
-        .metric(Metric::count("steps", "Game length", "steps").headline())
-        .metric(Metric::yes_no("won", "The snake fills the board").headline())
-        .metric(Metric::yes_no("died", "The snake dies"))
-        .metric(Metric::yes_no("looped", "The snake runs out of patience").marks_capped())
-        .metric(Metric::count(
-            "steps_to_fill",
-            "Length of a won game",
-            "steps",
-        ))
-        .metric(Metric::yes_no(
-            "first_four_optimal",
-            "The first four routes are shortest",
-        ))
-        .metric(Metric::count("nodes", "Search in a game", "nodes"))
-        .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
-        .chart(Chart::boxes("score"))
-        .chart(Chart::histogram("score"))
-        .chart(Chart::means("How games end", &["won", "died", "looped"]).x("agent"))
-        .chart(Chart::mean("steps_to_fill").x("size").log_x().log_y())
+        let kind = Kind::new("snake.scores", "Scores and endings of Snake agents");
+        params::declare(kind)
+            .metric(Metric::count("score", "Score", "apples").headline())
+            .metric(Metric::count("steps", "Game length", "steps").headline())
+            .metric(Metric::yes_no("won", "The snake fills the board").headline())
+            .metric(Metric::yes_no("died", "The snake dies"))
+            .metric(Metric::yes_no("looped", "The snake runs out of patience").marks_capped())
+            .metric(Metric::count(
+                "steps_to_fill",
+                "Length of a won game",
+                "steps",
+            ))
+            .metric(Metric::yes_no(
+                "first_four_optimal",
+                "The first four routes are shortest",
+            ))
+            .metric(Metric::count("nodes", "Search in a game", "nodes"))
+            .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
+            .chart(Chart::boxes("score"))
+            .chart(Chart::histogram("score"))
+            .chart(Chart::means("How games end", &["won", "died", "looped"]).x("agent"))
+            .chart(Chart::mean("steps_to_fill").x("size").log_x().log_y())
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        let (rules, agent) = (params::rules(cell), cell.agent("agent").clone());
-        match agents::objection(&agent, rules.size) {
-            Some(objection) => Err(cell.reject("size", objection)),
+        let rules = params::rules(cell);
+        let agent = cell.agent("agent").clone();
+        match agents::size_error(&agent, rules.size) {
+            Some(size_error) => Err(cell.reject("size", size_error)),
             None => Ok(Self {
                 rules,
                 agent,
@@ -57,18 +57,19 @@ impl Experiment for Scores {
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
-        let mut game = Referee::new(self.rules, trial.world());
-        let seating = PlayerContext::new(&self.world, trial.number(), 0, trial.agent_stream(0));
-        let mut player = Player::start(&self.agent, game.board(), seating)?;
-        let (mut opening, mut recorder) = (Opening::new(&game), Recorder::new(&game));
+        let mut game = SnakeReferee::new(self.rules, trial.world());
+        let context = PlayerContext::new(&self.world, trial.number(), 0, trial.agent_stream(0));
+        let mut player = Player::start(&self.agent, game.board(), context)?;
+        let mut first_routes = FirstRoutes::new(&game);
+        let mut recorder = GameRecorder::new(&game);
         let ending = loop {
             if interrupt::requested() {
                 return Err(Error::failure("interrupted"));
             }
             game.play(player.choose(game.board())?.chosen());
-            if game.ending() != Some(Ending::Forfeited) {
-                opening.watch(&game);
-                recorder.watch(&game);
+            if game.ending() != Some(SnakeEnding::Forfeited) {
+                first_routes.observe(&game);
+                recorder.observe(&game);
             }
             if let Some(ending) = game.ending() {
                 break ending;
@@ -81,13 +82,14 @@ impl Experiment for Scores {
         }
         trial.record(
             "steps_to_fill",
-            (ending == Ending::Won).then(|| game.steps()),
+            (ending == SnakeEnding::Won).then(|| game.steps()),
         );
-        trial.record("first_four_optimal", opening.was_optimal(&game));
+        trial.record("first_four_optimal", first_routes.was_optimal(&game));
         trial.record("nodes", player.nodes());
         trial.record(
             "forfeits",
-            self.can_forfeit().then_some(ending == Ending::Forfeited),
+            self.can_forfeit()
+                .then_some(ending == SnakeEnding::Forfeited),
         );
         for (name, sum) in player.take_numbers() {
             trial.record_extra(&format!("agent_{name}"), sum);
@@ -108,9 +110,10 @@ impl Experiment for Scores {
         Ok(())
     }
 
-    /// With k squares empty, they are the next k on the cycle, so the apple is (k + 1) / 2 steps away.
+    /// The exact means for the `hamilton` agent on an even board. When k squares are empty, they
+    /// are the next k on the cycle, so the apple is (k + 1) / 2 steps away on average.
     fn theory(&self) -> Theory {
-        let Rules { size, patience, .. } = self.rules;
+        let SnakeRules { size, patience, .. } = self.rules;
         let area = (size * size) as f64;
         let is_fixed_cycle = self.agent.source.builtin_name() == Some("hamilton");
         if !is_fixed_cycle || size % 2 == 1 || (patience as f64) < area - 1.0 {
@@ -131,12 +134,16 @@ impl Experiment for Scores {
 }
 
 impl Scores {
+    /// Whether the agent might make an illegal move. Built-in agents never do.
     fn can_forfeit(&self) -> bool {
         self.agent.source.builtin_name().is_none()
     }
 }
 
-/// A lower score is worse, and of equal scores the slower.
-fn badness(game: &Referee) -> f64 {
-    game.steps().min(u32::MAX.into()) as f64 - (game.score() as u64 * (1 << 32)) as f64
+/// Ranks games for the "Worst game" replay. A lower score is worse, and more steps break ties.
+fn badness(game: &SnakeReferee) -> f64 {
+    // The steps are capped below 2³², so one apple outweighs any number of them.
+    let steps = game.steps().min(u32::MAX.into());
+    let weighted_score = game.score() as u64 * (1 << 32);
+    steps as f64 - weighted_score as f64
 }

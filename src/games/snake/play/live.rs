@@ -8,30 +8,34 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 
+use crate::games::snake::board::Board;
 use crate::games::snake::grid::Direction;
-use crate::games::snake::state::{Board, Referee};
+use crate::games::snake::referee::SnakeReferee;
 use crate::games::snake::text;
 use crate::matches::Player;
 use crate::support::console::{grouped, out, output_error};
 use crate::support::error::{Exit, Result};
 use crate::support::interrupt;
 
-/// In steps a second.
-const PACES: [u32; 13] = [1, 2, 4, 6, 8, 12, 20, 30, 60, 150, 450, 1_500, 6_000];
-const HUMAN_PACE: usize = 3;
-const AGENT_PACE: usize = 6;
-const MAX_FRAMES_A_SECOND: u32 = 30;
+/// The speeds that `+` and `-` step through, in steps per second.
+const SPEEDS: [u32; 13] = [1, 2, 4, 6, 8, 12, 20, 30, 60, 150, 450, 1_500, 6_000];
+/// The starting speed for a person, as an index into [`SPEEDS`].
+const HUMAN_SPEED_INDEX: usize = 3;
+/// The starting speed for an agent, as an index into [`SPEEDS`].
+const AGENT_SPEED_INDEX: usize = 6;
+/// At higher speeds than this, each frame covers several steps.
+const MAX_FRAMES_PER_SECOND: u32 = 30;
 
-/// Two quick keys make a tight turn; more are a key held down.
+/// Two quick key presses make a U-turn. More than that come from a key being held down.
 const MAX_TURNS_QUEUED: usize = 2;
 
-/// How often a wait for keys looks for a signal to stop.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
+/// The longest wait for a key before checking for an interrupt signal.
+const MAX_KEY_WAIT: Duration = Duration::from_millis(100);
 
-/// Raw mode and the alternate screen, given up however the game ends.
-struct Screen;
+/// Puts the terminal in raw mode on the alternate screen, and restores it when dropped.
+struct ScreenGuard;
 
-impl Screen {
+impl ScreenGuard {
     fn enter() -> io::Result<Self> {
         terminal::enable_raw_mode()?;
         let screen = Self;
@@ -45,7 +49,7 @@ impl Screen {
     }
 }
 
-impl Drop for Screen {
+impl Drop for ScreenGuard {
     fn drop(&mut self) {
         // A terminal that has gone away needs no restoring.
         let _ = execute!(
@@ -58,75 +62,83 @@ impl Drop for Screen {
     }
 }
 
-struct Live<'a> {
-    game: &'a mut Referee,
-    /// A person steers where there is none.
+/// A game on the screen, with the state of its controls.
+struct LiveGame<'a> {
+    game: &'a mut SnakeReferee,
+    /// The agent that steers, or `None` if a person steers with the keys.
     player: Option<&'a mut Player<Board>>,
     name: &'a str,
-    turns: VecDeque<Direction>,
+    queued_turns: VecDeque<Direction>,
     heading: Option<Direction>,
-    pace: usize,
+    speed_index: usize,
     is_paused: bool,
 }
 
 /// Plays until the game ends or the user stops it.
 pub(super) fn play(
-    game: &mut Referee,
+    game: &mut SnakeReferee,
     player: Option<&mut Player<Board>>,
     name: &str,
 ) -> Result<Exit> {
     interrupt::watch("Interrupted.");
-    let _screen = Screen::enter()?;
+    let _screen = ScreenGuard::enter()?;
     let is_paused = player.is_none();
-    let pace = if player.is_none() {
-        HUMAN_PACE
+    let speed_index = if player.is_none() {
+        HUMAN_SPEED_INDEX
     } else {
-        AGENT_PACE
+        AGENT_SPEED_INDEX
     };
-    let mut live = Live {
+    let mut live = LiveGame {
         game,
         player,
         name,
-        turns: VecDeque::new(),
+        queued_turns: VecDeque::new(),
         heading: None,
-        pace,
+        speed_index,
         is_paused,
     };
-    let mut due = Instant::now() + live.frame().0;
+    let mut next_frame_at = Instant::now() + live.frame_duration();
     live.draw();
     while live.game.ending().is_none() && output_error().is_none() {
         if interrupt::requested() {
             return Ok(Exit::Interrupted);
         }
         let wait = if live.is_paused {
-            LONGEST_WAIT
+            MAX_KEY_WAIT
         } else {
-            due.saturating_duration_since(Instant::now())
+            next_frame_at.saturating_duration_since(Instant::now())
         };
-        if event::poll(wait.min(LONGEST_WAIT))? {
+        if event::poll(wait.min(MAX_KEY_WAIT))? {
             if let Some(exit) = live.handle(event::read()?) {
                 return Ok(exit);
             }
             live.draw();
         }
-        if !live.is_paused && Instant::now() >= due {
-            let (length, steps) = live.frame();
-            due = Instant::now() + length;
-            (0..steps).try_for_each(|_| live.step())?;
+        if !live.is_paused && Instant::now() >= next_frame_at {
+            next_frame_at = Instant::now() + live.frame_duration();
+            for _ in 0..live.steps_per_frame() {
+                live.step()?;
+            }
             live.draw();
         }
     }
     Ok(Exit::Done)
 }
 
-impl Live<'_> {
-    /// How long a frame lasts, and how many steps it holds.
-    fn frame(&self) -> (Duration, u32) {
-        let frames = PACES[self.pace].min(MAX_FRAMES_A_SECOND);
-        (Duration::from_secs(1) / frames, PACES[self.pace] / frames)
+impl LiveGame<'_> {
+    fn frames_per_second(&self) -> u32 {
+        SPEEDS[self.speed_index].min(MAX_FRAMES_PER_SECOND)
     }
 
-    /// Gives the exit status if the user wants to stop.
+    fn frame_duration(&self) -> Duration {
+        Duration::from_secs(1) / self.frames_per_second()
+    }
+
+    fn steps_per_frame(&self) -> u32 {
+        SPEEDS[self.speed_index] / self.frames_per_second()
+    }
+
+    /// Handles a terminal event. Returns the exit status if the user asked to stop.
     fn handle(&mut self, event: Event) -> Option<Exit> {
         let KeyEvent {
             code, modifiers, ..
@@ -137,8 +149,10 @@ impl Live<'_> {
             KeyCode::Char('d') if is_control => return Some(Exit::Done),
             KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Some(Exit::Done),
             KeyCode::Char(' ') => self.is_paused = !self.is_paused || self.awaits_first_key(),
-            KeyCode::Char('+' | '=') => self.pace = (self.pace + 1).min(PACES.len() - 1),
-            KeyCode::Char('-') => self.pace = self.pace.saturating_sub(1),
+            KeyCode::Char('+' | '=') => {
+                self.speed_index = (self.speed_index + 1).min(SPEEDS.len() - 1)
+            }
+            KeyCode::Char('-') => self.speed_index = self.speed_index.saturating_sub(1),
             KeyCode::Up => self.steer(Direction::Up),
             KeyCode::Right => self.steer(Direction::Right),
             KeyCode::Down => self.steer(Direction::Down),
@@ -149,15 +163,15 @@ impl Live<'_> {
     }
 
     fn awaits_first_key(&self) -> bool {
-        self.player.is_none() && self.heading.is_none() && self.turns.is_empty()
+        self.player.is_none() && self.heading.is_none() && self.queued_turns.is_empty()
     }
 
     fn steer(&mut self, direction: Direction) {
         if self.player.is_none() {
             self.is_paused = false;
-            let is_a_turn = self.turns.back().copied().or(self.heading) != Some(direction);
-            if is_a_turn && self.turns.len() < MAX_TURNS_QUEUED {
-                self.turns.push_back(direction);
+            let is_a_turn = self.queued_turns.back().copied().or(self.heading) != Some(direction);
+            if is_a_turn && self.queued_turns.len() < MAX_TURNS_QUEUED {
+                self.queued_turns.push_back(direction);
             }
         }
     }
@@ -169,11 +183,11 @@ impl Live<'_> {
         let choice = match &mut self.player {
             Some(player) => player.choose(self.game.board())?.chosen(),
             None => {
-                let turn = self
-                    .turns
-                    .pop_front()
-                    .filter(|&turn| !self.game.snake().is_reversal(turn));
-                self.heading = turn.or(self.heading);
+                if let Some(turn) = self.queued_turns.pop_front()
+                    && !self.game.snake().is_reversal(turn)
+                {
+                    self.heading = Some(turn);
+                }
                 self.heading
             }
         };
@@ -182,11 +196,14 @@ impl Live<'_> {
     }
 
     fn draw(&self) {
-        let (score, steps) = (self.game.score(), grouped(self.game.steps()));
-        let motion = match (self.awaits_first_key(), self.is_paused) {
-            (true, _) => "press an arrow key to start".to_owned(),
-            (_, true) => "paused".to_owned(),
-            _ => format!("{} a second", grouped(PACES[self.pace].into())),
+        let score = self.game.score();
+        let steps = grouped(self.game.steps());
+        let motion = if self.awaits_first_key() {
+            "press an arrow key to start".to_owned()
+        } else if self.is_paused {
+            "paused".to_owned()
+        } else {
+            format!("{} a second", grouped(SPEEDS[self.speed_index].into()))
         };
         let status = format!("{}   score {score}   step {steps}   {motion}", self.name);
         let steering = if self.player.is_none() {
@@ -196,10 +213,10 @@ impl Live<'_> {
         };
         let keys = format!("{steering}space pauses   + - speed   q quits");
         // Some terminals do not know their size, and say 0.
-        let (columns, rows) = terminal::size()
-            .ok()
-            .filter(|size| size.1 > 0)
-            .unwrap_or((80, 24));
+        let (columns, rows) = match terminal::size() {
+            Ok((columns, rows)) if rows > 0 => (columns, rows),
+            _ => (80, 24),
+        };
         let board = text::draw(
             self.game.board(),
             [columns.into(), usize::from(rows).saturating_sub(2)],

@@ -1,191 +1,243 @@
-//! The cost of reaching the apple from every square at every time, worked backwards from a horizon.
+//! Estimates the cost of reaching the apple from every site at every time, by dynamic programming
+//! backwards from a horizon.
 //!
-//! It is exact about the body as it lies now, moving on, and blind to the route's own trail.
-//! That makes it the beam's guide, and no plan in itself.
+//! The forecast accounts exactly for the current body as it moves on, but ignores the squares that
+//! the route itself blocks. So it serves as the heuristic of the beam search, and is not a plan.
 
-use super::costs::Costs;
-use super::lattice::{CROSS, Lattice, STAY, Site, VECTOR};
-use super::trail::Present;
-use super::window::Windows;
+use super::costs::CostModel;
+use super::lattice::{CROSS, LANES, Lattice, PLANES, STAY, Site};
+use super::route::LatticeSnake;
+use super::window::TimeWindows;
 use crate::games::cpu::with_wide_vectors;
 
-/// The cost from where the apple cannot be reached by the horizon.
-const HOPELESS: i16 = i16::MAX;
+/// The cost at a site and time from which the apple cannot be reached by the horizon.
+const UNREACHABLE: i16 = i16::MAX;
 
+/// The table of remaining costs, with the buffers that are needed to compute it.
 pub(super) struct Forecast {
-    /// A layer for each time, holding just the phase that the head is then in.
+    /// The remaining costs, in one layer for each time. A layer holds only the phase that the head
+    /// is in at that time.
     costs: Vec<i16>,
-    /// When the best way on eats the apple.
+    /// The time at which the cheapest continuation eats the apple, laid out like `costs`.
     arrivals: Vec<i16>,
-    /// For each exit and site: when the face reached opens, less the grace.
-    face_opens: [Vec<i16>; 2],
-    /// For each plane and run.
-    spans: [Vec<Span>; 8],
-    pub windows: Windows,
-    layer: usize,
+    /// For each exit and site, the time at which the face that the head enters opens, minus the
+    /// grace period.
+    face_opens_at: [Vec<i16>; 2],
+    /// For each plane and each vector in it, the times at which the vector must be computed.
+    active_times: [Vec<ActiveTimes>; PLANES],
+    pub windows: TimeWindows,
+    /// The number of sites in a layer, which is two planes.
+    layer_len: usize,
     head_phase: usize,
 }
 
-/// Sites that are worked on together.
-type Run = [i16; VECTOR];
+/// One value for each of the sites that are processed together.
+type SiteVector = [i16; LANES];
 
-/// The times between which some site of a run matters.
+/// The range of times that covers the windows of all the sites in a vector.
 #[derive(Clone, Copy)]
-struct Span {
+struct ActiveTimes {
     earliest: i16,
     latest: i16,
 }
 
-const UNUSED: Span = Span {
+const UNUSED: ActiveTimes = ActiveTimes {
     earliest: i16::MAX,
     latest: 0,
 };
 
-/// What lies beyond one of the two exits, for each run of a plane.
+/// The tables for the sites that one of the two exits leads to, for each vector of a plane.
 #[derive(Clone, Copy)]
-struct Beyond<'a> {
-    costs: &'a [Run],
-    arrivals: &'a [Run],
-    opens: &'a [Run],
-    latest: &'a [Run],
-    face_opens: &'a [Run],
+struct ExitTables<'a> {
+    costs: &'a [SiteVector],
+    arrivals: &'a [SiteVector],
+    opens_at: &'a [SiteVector],
+    latest: &'a [SiteVector],
+    face_opens_at: &'a [SiteVector],
 }
 
 impl Forecast {
-    pub fn new(lattice: &Lattice, longest_horizon: usize) -> Self {
-        let layer = 2 * lattice.plane;
-        let layers = || vec![0; (longest_horizon + 1) * layer];
-        let face_opens = [lattice.table(0), lattice.table(0)];
+    pub fn new(lattice: &Lattice, max_horizon: usize) -> Self {
+        let layer_len = 2 * lattice.plane_len;
+        let layers = || vec![0; (max_horizon + 1) * layer_len];
+        let face_opens_at = [lattice.table(0), lattice.table(0)];
         Self {
             costs: layers(),
             arrivals: layers(),
-            face_opens,
-            spans: std::array::from_fn(|_| {
-                vec![UNUSED; (lattice.plane - 2 * lattice.margin) / VECTOR]
+            face_opens_at,
+            active_times: std::array::from_fn(|_| {
+                vec![UNUSED; (lattice.plane_len - 2 * lattice.margin) / LANES]
             }),
-            windows: Windows::new(lattice),
-            layer,
+            windows: TimeWindows::new(lattice),
+            layer_len,
             head_phase: 0,
         }
     }
 
-    /// Prepares for the sites and times that a route could pass through.
-    fn narrow(&mut self, present: &Present, prices: &Costs, apple: Site, horizon: usize) {
-        let Present { lattice, start, .. } = present;
-        self.head_phase = usize::from(present.head().site) / self.layer;
-        self.windows.close(present, apple, horizon);
-        self.spans.iter_mut().for_each(|spans| spans.fill(UNUSED));
+    /// Works out which sites and times a route could pass through, so that the rest can be skipped.
+    fn restrict_to_windows(
+        &mut self,
+        position: &LatticeSnake,
+        cost_model: &CostModel,
+        apple: Site,
+        horizon: usize,
+    ) {
+        let LatticeSnake {
+            lattice,
+            empty_route,
+            ..
+        } = position;
+        self.head_phase = usize::from(position.head().site) / self.layer_len;
+        self.windows.compute_latest(position, apple, horizon);
+        for plane in &mut self.active_times {
+            plane.fill(UNUSED);
+        }
         for &site in &self.windows.useful {
             let index = usize::from(site);
             for exit in [STAY, CROSS] {
-                self.face_opens[exit][index] =
-                    start.opens(start.last_on_face(lattice, exit, site)) - prices.grace;
+                self.face_opens_at[exit][index] = empty_route
+                    .opens_at(empty_route.last_on_face(lattice, exit, site))
+                    - cost_model.grace;
             }
-            let (plane, place) = (site / lattice.plane as Site, site % lattice.plane as Site);
-            let span =
-                &mut self.spans[usize::from(plane)][(usize::from(place) - lattice.margin) / VECTOR];
-            span.earliest = span.earliest.min(self.windows.earliest[index]);
-            span.latest = span.latest.max(self.windows.latest[index]);
+            let plane = site / lattice.plane_len as Site;
+            let offset = site % lattice.plane_len as Site;
+            let active = &mut self.active_times[usize::from(plane)]
+                [(usize::from(offset) - lattice.margin) / LANES];
+            active.earliest = active.earliest.min(self.windows.earliest[index]);
+            active.latest = active.latest.max(self.windows.latest[index]);
         }
     }
 
-    pub fn compute(&mut self, present: &Present, prices: &Costs, apple: Site, horizon: usize) {
-        self.narrow(present, prices, apple, horizon);
+    /// Fills in the forecast for all times up to `horizon`.
+    pub fn compute(
+        &mut self,
+        position: &LatticeSnake,
+        cost_model: &CostModel,
+        apple: Site,
+        horizon: usize,
+    ) {
+        self.restrict_to_windows(position, cost_model, apple, horizon);
         for time in (1..=horizon).rev() {
             if time < horizon {
                 with_wide_vectors(
                     true,
                     #[inline(always)]
-                    || self.step_back(present, prices, time),
+                    || self.step_back(position, cost_model, time),
                 );
             }
-            if (self.first_site(time)..self.first_site(time) + self.layer).contains(&apple.into()) {
+            let first_site = self.first_site(time);
+            if (first_site..first_site + self.layer_len).contains(&apple.into()) {
                 let index = self.index(apple, time);
-                (self.costs[index], self.arrivals[index]) = (0, time as i16);
+                self.costs[index] = 0;
+                self.arrivals[index] = time as i16;
             }
         }
     }
 
-    /// The cost still to pay and the time of eating, for a head that enters `site` at `time`.
+    /// The remaining cost and the time of eating, for a head that enters `site` at `time`. `None`
+    /// if the apple cannot be reached from there by the horizon.
     #[inline]
-    pub fn at(&self, site: Site, time: usize) -> Option<(i16, i16)> {
+    pub fn estimate(&self, site: Site, time: usize) -> Option<(i16, i16)> {
         let index = self.index(site, time);
         let is_in_time = time as i16 <= self.windows.latest[usize::from(site)];
-        (is_in_time && self.costs[index] < HOPELESS)
-            .then(|| (self.costs[index], self.arrivals[index]))
+        if is_in_time && self.costs[index] < UNREACHABLE {
+            Some((self.costs[index], self.arrivals[index]))
+        } else {
+            None
+        }
     }
 
+    /// The first site of the phase that the head is in at `time`.
     fn first_site(&self, time: usize) -> usize {
-        (self.head_phase + time) % 4 * self.layer
+        (self.head_phase + time) % 4 * self.layer_len
     }
 
     fn index(&self, site: Site, time: usize) -> usize {
-        time * self.layer + usize::from(site) - self.first_site(time)
+        time * self.layer_len + usize::from(site) - self.first_site(time)
     }
 
-    /// Fills in the layer for `time` from the next. It leaves out the runs that the head cannot be on
-    /// by then, which nothing reads.
+    /// Computes the layer for `time` from the next layer. It skips the vectors that the head cannot
+    /// be on at that time, which nothing reads.
     #[inline(always)]
-    fn step_back(&mut self, present: &Present, prices: &Costs, time: usize) {
+    fn step_back(&mut self, position: &LatticeSnake, cost_model: &CostModel, time: usize) {
         let Lattice {
-            plane,
+            plane_len,
             margin,
             cross_offset,
             ..
-        } = present.lattice;
-        let (first, next_first) = (self.first_site(time), self.first_site(time + 1));
-        let (costs, next_costs) = self.costs[time * self.layer..].split_at_mut(self.layer);
-        let (arrivals, next_arrivals) = self.arrivals[time * self.layer..].split_at_mut(self.layer);
+        } = position.lattice;
+        let first = self.first_site(time);
+        let next_first = self.first_site(time + 1);
+        let (costs, next_costs) = self.costs[time * self.layer_len..].split_at_mut(self.layer_len);
+        let (arrivals, next_arrivals) =
+            self.arrivals[time * self.layer_len..].split_at_mut(self.layer_len);
         for colour in 0..2 {
             let index = 2 * ((self.head_phase + time) % 4) + colour;
-            let (start, spans) = (colour * plane + margin, &self.spans[index]);
-            let count = spans.len();
+            let start = colour * plane_len + margin;
+            let active_times = &self.active_times[index];
+            let count = active_times.len();
             let crossed = (first + start).wrapping_add_signed(cross_offset[index]);
-            let beyond = |exit: usize, site: usize| Beyond {
-                costs: runs(next_costs, site - next_first, count),
-                arrivals: runs(next_arrivals, site - next_first, count),
-                opens: runs(&present.start.opens, site, count),
-                latest: runs(&self.windows.latest, site, count),
-                face_opens: runs(&self.face_opens[exit], site, count),
+            let exit_tables = |exit: usize, site: usize| ExitTables {
+                costs: vectors(next_costs, site - next_first, count),
+                arrivals: vectors(next_arrivals, site - next_first, count),
+                opens_at: vectors(&position.empty_route.opens_at, site, count),
+                latest: vectors(&self.windows.latest, site, count),
+                face_opens_at: vectors(&self.face_opens_at[exit], site, count),
             };
-            let (stay, cross) = (beyond(STAY, next_first + start), beyond(CROSS, crossed));
+            let stay = exit_tables(STAY, next_first + start);
+            let cross = exit_tables(CROSS, crossed);
             let costs = &mut costs[start..].as_chunks_mut().0[..count];
             let arrivals = &mut arrivals[start..].as_chunks_mut().0[..count];
-            let (time, prices) = (time as i16, *prices);
-            for run in 0..count {
-                if (spans[run].earliest <= time) & (time <= spans[run].latest) {
-                    (costs[run], arrivals[run]) = better_exit(stay, cross, run, time + 1, prices);
+            let time = time as i16;
+            let cost_model = *cost_model;
+            for vector in 0..count {
+                if (active_times[vector].earliest <= time) & (time <= active_times[vector].latest) {
+                    (costs[vector], arrivals[vector]) =
+                        better_exit(stay, cross, vector, time + 1, cost_model);
                 }
             }
         }
     }
 }
 
-/// Slices of one length spare the checks of bounds.
+/// Views `count` vectors of `table` from `start`. Slices of equal length let the compiler remove
+/// bounds checks.
 #[inline(always)]
-fn runs(table: &[i16], start: usize, count: usize) -> &[Run] {
+fn vectors(table: &[i16], start: usize, count: usize) -> &[SiteVector] {
     &table[start..].as_chunks().0[..count]
 }
 
-/// The costs and the arrivals. Most of the agent's time goes here, so it has masks in place of
-/// branches, and works on the whole run at once.
+/// The costs and arrival times through the cheaper exit, for each site of a vector. Most of the
+/// agent's time is spent here, so it uses masks in place of branches to allow vectorisation.
 #[inline(always)]
-fn better_exit(stay: Beyond, cross: Beyond, run: usize, time: i16, prices: Costs) -> (Run, Run) {
-    let (mut costs, mut arrivals) = ([0; VECTOR], [0; VECTOR]);
+fn better_exit(
+    stay: ExitTables,
+    cross: ExitTables,
+    vector: usize,
+    time: i16,
+    cost_model: CostModel,
+) -> (SiteVector, SiteVector) {
+    let mut costs = [0; LANES];
+    let mut arrivals = [0; LANES];
     let mask = |condition: bool| -i16::from(condition);
-    for site in 0..VECTOR {
-        let taken_for = stay.opens[run][site].max(cross.opens[run][site]) - time;
-        let by = |exit: Beyond| {
-            let seal = Costs::guess_at_seal(exit.face_opens[run][site] - exit.arrivals[run][site]);
-            let cost = exit.costs[run][site].saturating_add(seal & !mask(taken_for > 0));
-            cost | (HOPELESS
-                & mask((exit.opens[run][site] > time) | (exit.latest[run][site] < time)))
+    for site in 0..LANES {
+        let blocked_for = stay.opens_at[vector][site].max(cross.opens_at[vector][site]) - time;
+        let cost_via = |exit: ExitTables| {
+            let seal = CostModel::estimated_seal_cost(
+                exit.face_opens_at[vector][site] - exit.arrivals[vector][site],
+            );
+            let cost = exit.costs[vector][site].saturating_add(seal & !mask(blocked_for > 0));
+            cost | (UNREACHABLE
+                & mask((exit.opens_at[vector][site] > time) | (exit.latest[vector][site] < time)))
         };
-        let (staying, crossing) = (by(stay), by(cross));
+        let staying = cost_via(stay);
+        let crossing = cost_via(cross);
         let crosses = mask(staying > crossing);
-        costs[site] = staying.min(crossing).saturating_add(prices.step(taken_for));
+        costs[site] = staying
+            .min(crossing)
+            .saturating_add(cost_model.step_cost(blocked_for));
         arrivals[site] =
-            (cross.arrivals[run][site] & crosses) | (stay.arrivals[run][site] & !crosses);
+            (cross.arrivals[vector][site] & crosses) | (stay.arrivals[vector][site] & !crosses);
     }
     (costs, arrivals)
 }

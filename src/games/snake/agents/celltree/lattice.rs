@@ -1,4 +1,4 @@
-//! The board as one-way streets, on which every square has at most two exits.
+//! The board as a directed graph of one-way streets, in which every square has at most two exits.
 //!
 //! Even rows run right and odd rows left; even columns run up and odd ones down. From any square
 //! the snake can *stay* in its 2×2 block or *cross* to the next. A square's *partner* is the
@@ -8,7 +8,7 @@
 //! The shortest loops are the *faces*: the four squares of a block, the four round a corner where
 //! blocks meet, and the rim of the board. Every square lies on one block and on one other face.
 
-use crate::games::snake::grid::{Direction, Grid, Square};
+use crate::games::snake::grid::{Direction, GridSquare, SnakeGrid};
 
 /// A square's number on the lattice.
 ///
@@ -17,101 +17,111 @@ use crate::games::snake::grid::{Direction, Grid, Square};
 /// blocks. All squares of a plane then find their exits at the same offsets, as vector code needs.
 pub(super) type Site = u16;
 
-/// Places in a pair of exits.
+/// The index of the exit that stays in the 2×2 block.
 pub(super) const STAY: usize = 0;
+/// The index of the exit that crosses to the next block.
 pub(super) const CROSS: usize = 1;
 
-/// Planes are worked on in whole vectors of this many sites.
-pub(super) const VECTOR: usize = 16;
+/// The number of planes: four phases times two colours.
+pub(super) const PLANES: usize = 8;
 
+/// The number of sites in one SIMD vector. Planes are processed in whole vectors.
+pub(super) const LANES: usize = 16;
+
+/// The precomputed geometry of one site.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Junction {
-    pub square: Square,
+pub(super) struct SiteInfo {
+    pub square: GridSquare,
     xy: [i16; 2],
-    /// On the rim, the crossing exit may be a site off the board.
+    /// The sites that the head can move to. On the rim, the crossing exit may be off the board.
     pub exits: [Site; 2],
+    /// The site with the same two exits, if that is on the board.
     pub partner: Option<Site>,
-    /// For each way of arriving here, the rest of the face that it brings the head on to:
-    /// staying reaches a new corner, and crossing a new block. The rim is not listed.
+    /// For each kind of exit that leads here, the other three sites of the face that the head
+    /// enters: staying reaches a new corner, and crossing reaches a new block. The rim is not
+    /// listed.
     pub faces: [[Site; 3]; 2],
-    /// On the rim: the sum of [`Lattice::sweep`] plus 1 over the steps from the top left to here.
-    pub along_rim: Option<i32>,
+    /// For a site on the rim, the sum of [`Lattice::shoelace_term`] plus 1 over the steps from the
+    /// top left corner to here. `None` for other sites.
+    pub rim_sum: Option<i32>,
 }
 
+/// The directed graph for one size of board. Index it with a [`Site`] to get the site's geometry.
 pub(super) struct Lattice {
-    junctions: Vec<Junction>,
+    site_info: Vec<SiteInfo>,
     site_of: Vec<Site>,
     /// The sites that are on the board.
     pub sites: Vec<Site>,
-    /// Sites in a plane, margins included.
-    pub plane: usize,
-    /// The sites at each end of a plane that are all off the board.
+    /// The number of sites in a plane, margins included.
+    pub plane_len: usize,
+    /// The number of padding sites, all off the board, at each end of a plane.
     pub margin: usize,
     /// For each plane, the distance from a site to its crossing exit.
-    pub cross_offset: [isize; 8],
-    /// [`Junction::along_rim`] after a whole lap.
-    pub rim_lap: i32,
+    pub cross_offset: [isize; PLANES],
+    /// The value that [`SiteInfo::rim_sum`] reaches after a whole lap of the rim.
+    pub rim_lap_sum: i32,
 }
 
 impl std::ops::Index<Site> for Lattice {
-    type Output = Junction;
+    type Output = SiteInfo;
 
-    fn index(&self, site: Site) -> &Junction {
-        &self.junctions[usize::from(site)]
+    fn index(&self, site: Site) -> &SiteInfo {
+        &self.site_info[usize::from(site)]
     }
 }
 
 impl Lattice {
-    /// The board's size must be even.
-    pub fn new(grid: Grid) -> Self {
+    /// Builds the lattice for `grid`, whose size must be even.
+    pub fn new(grid: SnakeGrid) -> Self {
         let blocks = grid.size() / 2;
         // With an odd number of blocks to a row, a block's colour is the parity of its number.
         let row = (blocks + 1) | 1;
         let margin = row / 2 + 2;
-        let plane = (blocks * row).div_ceil(2).next_multiple_of(VECTOR) + 2 * margin;
-        let site = |[x, y]: [i16; 2]| {
-            let block = isize::from(y >> 1) * row as isize + isize::from(x >> 1);
-            let block = (2 * margin).strict_add_signed(block);
-            let clockwise = [[0, 1], [3, 2]][(y & 1) as usize][(x & 1) as usize];
-            let phase = (clockwise + 2 * block) % 4;
-            ((2 * phase + block % 2) * plane + block / 2) as Site
-        };
-        let mut cross_offset = [0; 8];
+        let plane_len = (blocks * row).div_ceil(2).next_multiple_of(LANES) + 2 * margin;
+        let site = |xy| site_number(xy, row, margin, plane_len);
+        let mut cross_offset = [0; PLANES];
         for xy in (0..8).map(|index| [index % 4, index / 4]) {
             let [here, there] = [xy, exits(xy)[CROSS]].map(site);
-            cross_offset[usize::from(here) / plane] = there as isize - here as isize;
+            cross_offset[usize::from(here) / plane_len] = there as isize - here as isize;
         }
         let mut lattice = Self {
-            junctions: vec![Junction::default(); 8 * plane],
+            site_info: vec![SiteInfo::default(); PLANES * plane_len],
             site_of: grid.table(0),
             sites: Vec::with_capacity(grid.area()),
-            plane,
+            plane_len,
             margin,
             cross_offset,
-            rim_lap: 0,
+            rim_lap_sum: 0,
         };
-        let is_on_board =
-            |xy: &[i16; 2]| xy.iter().all(|&at| (0..grid.size() as i16).contains(&at));
+        let is_on_board = |xy: &[i16; 2]| {
+            xy.iter()
+                .all(|&coordinate| (0..grid.size() as i16).contains(&coordinate))
+        };
         for square in grid.squares() {
-            let xy = grid.xy(square).map(|at| at as i16);
-            let (here, [stay, cross]) = (site(xy), exits(xy));
+            let xy = grid.xy(square).map(|coordinate| coordinate as i16);
+            let here = site(xy);
+            let [stay, cross] = exits(xy);
             let partner = [0, 1].map(|axis| stay[axis] + cross[axis] - xy[axis]);
             let faces = [CROSS, STAY].map(|exit| {
-                let mut at = xy;
-                [(); 3].map(|()| {
-                    at = exits(at)[exit];
-                    if is_on_board(&at) { site(at) } else { here }
+                let mut current = xy;
+                std::array::from_fn(|_| {
+                    current = exits(current)[exit];
+                    if is_on_board(&current) {
+                        site(current)
+                    } else {
+                        here
+                    }
                 })
             });
             let partner = is_on_board(&partner).then(|| site(partner));
             let exits = [stay, cross].map(site);
-            lattice.junctions[usize::from(here)] = Junction {
+            lattice.site_info[usize::from(here)] = SiteInfo {
                 square,
                 xy,
                 exits,
                 partner,
                 faces,
-                along_rim: None,
+                rim_sum: None,
             };
             lattice.site_of[square.index()] = here;
             lattice.sites.push(here);
@@ -120,7 +130,8 @@ impl Lattice {
         lattice
     }
 
-    fn walk_rim(&mut self, grid: Grid) {
+    /// Fills in [`SiteInfo::rim_sum`] and [`Self::rim_lap_sum`].
+    fn walk_rim(&mut self, grid: SnakeGrid) {
         let mut square = grid.square([0, 0]);
         for side in [
             Direction::Right,
@@ -131,17 +142,17 @@ impl Lattice {
             for _ in 1..grid.size() {
                 let from = self.site(square);
                 square = grid.step(square, side);
-                self.junctions[usize::from(from)].along_rim = Some(self.rim_lap);
-                self.rim_lap += self.sweep(from, self.site(square)) + 1;
+                self.site_info[usize::from(from)].rim_sum = Some(self.rim_lap_sum);
+                self.rim_lap_sum += self.shoelace_term(from, self.site(square)) + 1;
             }
         }
     }
 
-    pub fn site(&self, square: Square) -> Site {
+    pub fn site(&self, square: GridSquare) -> Site {
         self.site_of[square.index()]
     }
 
-    /// The sites that have this one as an exit.
+    /// The sites that have `site` as an exit.
     pub fn entrances(&self, site: Site) -> impl Iterator<Item = Site> {
         let [.., behind] = self[site].faces[CROSS];
         [Some(behind), self[behind].partner].into_iter().flatten()
@@ -149,16 +160,28 @@ impl Lattice {
 
     /// A table with `value` for every site, on the board or off it.
     pub fn table<T: Clone>(&self, value: T) -> Vec<T> {
-        vec![value; self.junctions.len()]
+        vec![value; self.site_info.len()]
     }
 
     /// One term of the shoelace formula: round a clockwise loop, these add up to twice its area.
-    pub fn sweep(&self, from: Site, to: Site) -> i32 {
-        let ([ax, ay], [bx, by]) = (self[from].xy, self[to].xy);
+    pub fn shoelace_term(&self, from: Site, to: Site) -> i32 {
+        let [ax, ay] = self[from].xy;
+        let [bx, by] = self[to].xy;
         i32::from(ax * by - ay * bx)
     }
 }
 
+/// Numbers the square `[x, y]`, which may be just off the board, as [`Site`] describes.
+/// `row` is the number of blocks in a row, padding included.
+fn site_number([x, y]: [i16; 2], row: usize, margin: usize, plane_len: usize) -> Site {
+    let block = isize::from(y >> 1) * row as isize + isize::from(x >> 1);
+    let block = (2 * margin).strict_add_signed(block);
+    let clockwise = [[0, 1], [3, 2]][(y & 1) as usize][(x & 1) as usize];
+    let phase = (clockwise + 2 * block) % 4;
+    ((2 * phase + block % 2) * plane_len + block / 2) as Site
+}
+
+/// The coordinates of a square's two exits, indexed by [`STAY`] and [`CROSS`].
 fn exits([x, y]: [i16; 2]) -> [[i16; 2]; 2] {
     let along_row = [if y & 1 == 0 { x + 1 } else { x - 1 }, y];
     let along_column = [x, if x & 1 == 0 { y - 1 } else { y + 1 }];
@@ -176,19 +199,20 @@ mod tests {
     #[test]
     fn exits_lie_at_fixed_offsets_in_the_next_phase_and_are_shared_by_partners() {
         for size in [2, 4, 6, 10, 30, 32, 128] {
-            let lattice = Lattice::new(Grid::new(size));
-            let phase = 2 * lattice.plane;
+            let lattice = Lattice::new(SnakeGrid::new(size));
+            let phase = 2 * lattice.plane_len;
             for &site in &lattice.sites {
-                let (here, [stay, cross]) = (usize::from(site), lattice[site].exits);
+                let here = usize::from(site);
+                let [stay, cross] = lattice[site].exits;
                 assert_eq!(usize::from(stay), (here + phase) % (4 * phase));
                 assert_eq!(
                     cross as isize,
-                    here as isize + lattice.cross_offset[here / lattice.plane]
+                    here as isize + lattice.cross_offset[here / lattice.plane_len]
                 );
                 assert_eq!(usize::from(cross) / phase, usize::from(stay) / phase);
                 match lattice[site].partner {
                     Some(partner) => assert_eq!(lattice[partner].exits, [cross, stay]),
-                    None => assert_eq!(lattice[cross].square, Square::default()),
+                    None => assert_eq!(lattice[cross].square, GridSquare::default()),
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The proof that a route leaves the snake able to win, wherever the apples fall.
+//! Checks that a route leaves the snake able to win, wherever the apples appear.
 //!
 //! On the lattice, partners share their exits, so a head always has an exit unless it has come
 //! right up behind the tail. Where the tail vacates, it can follow, and so never dies. Where the
@@ -12,30 +12,35 @@
 //! the tail. So it is safe if each pocket opens before the spare squares are used up, counting those
 //! of the pockets that open earlier. [`tour`](super::tour) plays that strategy, and keeps it true.
 //!
-//! One thing spoils the count. If spare squares join the way only where it meets the tail, a snake fed
-//! all the way there must turn into them, and can be fed once round a face. That can happen once to
-//! the squares within reach and once to each pocket, so each pays a toll of one face.
+//! The count needs one correction. If spare squares join the path only where it meets the tail, a
+//! snake that eats at every step up to there must turn into them, and may then have to eat all the
+//! way around one face. That can happen once for the reachable squares and once for each pocket, so
+//! each of them is charged a penalty of one face.
 
 use super::lattice::{Lattice, Site};
-use super::trail::Present;
+use super::route::LatticeSnake;
 
-/// Values of [`Inspector::marks`]. A positive one is 1 more than the steps that reached the site.
-const SOLID: i16 = -1;
+/// The mark of a site that is off the board or covered by the body.
+const BLOCKED: i16 = -1;
+/// The mark of an empty site that no flood fill has reached.
 const UNSEEN: i16 = 0;
 
-pub(super) struct Inspector {
+/// Runs the safety check, reusing its buffers between calls.
+pub(super) struct SafetyChecker {
+    /// The marks of a board without a snake.
     empty_board: Vec<i16>,
+    /// For each site, [`BLOCKED`], [`UNSEEN`], or 1 plus its distance from the start of a flood
+    /// fill.
     marks: Vec<i16>,
     queue: Vec<Site>,
 }
 
-impl Inspector {
+impl SafetyChecker {
     pub fn new(lattice: &Lattice) -> Self {
-        let mut empty_board = lattice.table(SOLID);
-        lattice
-            .sites
-            .iter()
-            .for_each(|&site| empty_board[usize::from(site)] = UNSEEN);
+        let mut empty_board = lattice.table(BLOCKED);
+        for &site in &lattice.sites {
+            empty_board[usize::from(site)] = UNSEEN;
+        }
         Self {
             marks: empty_board.clone(),
             empty_board,
@@ -46,12 +51,12 @@ impl Inspector {
     /// Whether the snake is safe once it has followed `route` and eaten with its last step.
     pub fn is_safe_after(
         &mut self,
-        present: &Present,
+        position: &LatticeSnake,
         route: impl Iterator<Item = Site> + Clone,
     ) -> bool {
-        let lattice = &present.lattice;
+        let lattice = &position.lattice;
         let vacated = route.clone().count() - 1;
-        let body = present
+        let body = position
             .body
             .iter()
             .map(|step| step.site)
@@ -59,39 +64,45 @@ impl Inspector {
             .skip(vacated);
         self.marks.copy_from_slice(&self.empty_board);
         let mut head = 0;
-        body.clone()
-            .for_each(|site| (self.marks[usize::from(site)], head) = (SOLID, site));
+        body.clone().for_each(|site| {
+            self.marks[usize::from(site)] = BLOCKED;
+            head = site;
+        });
 
-        let within_reach = self.flood(lattice, head);
-        let mut sealed = lattice.sites.len() - (present.body.len() + 1) - within_reach;
+        let reachable = self.flood_fill(lattice, head);
+        let mut sealed = lattice.sites.len() - (position.body.len() + 1) - reachable;
         if sealed == 0 {
             return true;
         }
         let tail = body.clone().next().expect("a snake has a tail");
-        let Some(shortest_way) = self.squares_on_way_to(lattice, tail) else {
+        let Some(shortest_path) = self.path_length_to(lattice, tail) else {
             return false;
         };
-        let is_rim_empty = body.clone().all(|site| lattice[site].along_rim.is_none());
-        let toll = if is_rim_empty {
+        let is_rim_empty = body.clone().all(|site| lattice[site].rim_sum.is_none());
+        // The penalty is the size of the largest face that can be empty: the rim, or four squares.
+        let penalty = if is_rim_empty {
             4 * lattice.sites.len().isqrt()
         } else {
             4
         };
-        let mut spare = (within_reach - shortest_way).saturating_sub(toll);
+        let mut spare = (reachable - shortest_path).saturating_sub(penalty);
         for site in body {
             if spare == 0 || sealed == 0 {
                 break;
             }
-            let opened = self.flood(lattice, site);
-            (spare, sealed) = (spare - 1 + opened.saturating_sub(toll), sealed - opened);
+            let opened = self.flood_fill(lattice, site);
+            spare = spare - 1 + opened.saturating_sub(penalty);
+            sealed -= opened;
         }
         sealed == 0
     }
 
     /// Marks the unseen sites that can be reached from `start`, and counts them.
-    fn flood(&mut self, lattice: &Lattice, start: Site) -> usize {
-        (self.queue[0], self.marks[usize::from(start)]) = (start, 1);
-        let (mut done, mut found) = (0, 1);
+    fn flood_fill(&mut self, lattice: &Lattice, start: Site) -> usize {
+        self.queue[0] = start;
+        self.marks[usize::from(start)] = 1;
+        let mut done = 0;
+        let mut found = 1;
         while done < found {
             let site = self.queue[done];
             let mark = self.marks[usize::from(site)] + 1;
@@ -108,8 +119,9 @@ impl Inspector {
         found - 1
     }
 
-    /// How many squares the shortest way from the flooded head to the tail has, leaving at least one.
-    fn squares_on_way_to(&self, lattice: &Lattice, tail: Site) -> Option<usize> {
+    /// The number of empty squares on the shortest path from the head to `tail` that has at least
+    /// one. Needs the marks of a flood fill from the head.
+    fn path_length_to(&self, lattice: &Lattice, tail: Site) -> Option<usize> {
         let marks = lattice
             .entrances(tail)
             .map(|site| self.marks[usize::from(site)]);

@@ -1,23 +1,23 @@
-//! The agent's promises, held against fair apples and against apples placed to kill.
+//! Tests that `celltree` always wins, both with random apples and with apples placed to kill it.
 
 use super::lattice::{CROSS, STAY};
-use super::trail::Trail;
+use super::route::PartialRoute;
 use super::*;
-use crate::games::snake::grid::Grid;
-use crate::games::snake::{Ending, Referee, Rules, Tail};
+use crate::games::snake::grid::SnakeGrid;
+use crate::games::snake::{SnakeEnding, SnakeReferee, SnakeRules, Tail};
 use crate::support::random::Stream;
 
-const RULES: [Tail; 2] = [Tail::Vacates, Tail::Blocks];
+const TAIL_RULES: [Tail; 2] = [Tail::Vacates, Tail::Blocks];
 
 fn steps_to_win(size: usize, tail: Tail, seed: u64) -> u64 {
-    let mut game = Referee::new(Rules::new(size, tail), Stream::new(seed));
+    let mut game = SnakeReferee::new(SnakeRules::new(size, tail), Stream::new(seed));
     let mut agent = CellTree::new(game.snake());
     while game.ending().is_none() {
         game.play(Some(agent.choose(game.board())));
     }
     assert_eq!(
         game.ending(),
-        Some(Ending::Won),
+        Some(SnakeEnding::Won),
         "size {size}, {tail:?}, seed {seed}"
     );
     game.steps()
@@ -31,9 +31,9 @@ fn mean_steps(size: usize, tail: Tail, games: u64) -> u64 {
 }
 
 #[test]
-fn it_wins_on_every_even_size_under_both_tail_rules() {
+fn the_agent_wins_on_every_even_size_under_both_tail_rules() {
     for size in (2..=32).step_by(2) {
-        for tail in RULES {
+        for tail in TAIL_RULES {
             for seed in 0..(2_000 / (size * size)) as u64 {
                 steps_to_win(size, tail, seed);
             }
@@ -42,32 +42,34 @@ fn it_wins_on_every_even_size_under_both_tail_rules() {
 }
 
 #[test]
-fn it_beats_the_published_records() {
+fn the_agent_beats_the_published_records() {
     // Each mean has a standard error of about 1% of it.
     assert!(mean_steps(10, Tail::Vacates, 50) < 967);
     assert!(mean_steps(30, Tail::Blocks, 10) < 42_000);
 }
 
-/// Mostly right before the head, which keeps the tail still; otherwise anywhere.
-fn cruel_apple(snake: &Snake, lattice: &Lattice, stream: &mut Stream) -> Square {
+/// Places an apple, usually right in front of the head, which keeps the tail still, and otherwise
+/// on any empty square.
+fn adversarial_apple(snake: &Snake, lattice: &Lattice, stream: &mut Stream) -> GridSquare {
     let exits = lattice[lattice.site(snake.head())]
         .exits
         .map(|site| lattice[site].square);
-    let mut squares: Vec<Square> = exits
+    let mut squares: Vec<GridSquare> = exits
         .into_iter()
-        .filter(|&each| snake.is_empty(each))
+        .filter(|&square| snake.is_empty(square))
         .collect();
     if squares.is_empty() || stream.below(8) == 0 {
         squares = snake
             .grid()
             .squares()
-            .filter(|&each| snake.is_empty(each))
+            .filter(|&square| snake.is_empty(square))
             .collect();
     }
     squares[stream.below(squares.len())]
 }
 
-fn eat(snake: &mut Snake, lattice: &Lattice, route: &[Site], apple: Square) {
+/// Moves the snake along `route`, checking that each step is legal and only the last one eats.
+fn eat(snake: &mut Snake, lattice: &Lattice, route: &[Site], apple: GridSquare) {
     for (index, &site) in route.iter().enumerate() {
         let square = lattice[site].square;
         assert!(snake.grid().distance(snake.head(), square) == 1 && snake.is_open_at(square, 1));
@@ -76,53 +78,59 @@ fn eat(snake: &mut Snake, lattice: &Lattice, route: &[Site], apple: Square) {
     }
 }
 
-/// Up to 40 legal steps at random, if they happen to reach the apple. They seal pockets freely.
-fn reckless_route(present: &Present, apple: Site, stream: &mut Stream) -> Option<Vec<Site>> {
-    let mut trail = Trail::new(&present.lattice, 0);
-    trail.copy(&present.start);
+/// A random walk of up to 40 legal steps, if it happens to reach the apple. It may seal off
+/// pockets.
+fn random_route(position: &LatticeSnake, apple: Site, stream: &mut Stream) -> Option<Vec<Site>> {
+    let mut route = PartialRoute::new(&position.lattice, 0);
+    route.copy_from(&position.empty_route);
     for time in 1..=40 {
-        let mut exits = present.lattice[trail.end(present).site].exits;
+        let mut exits = position.lattice[route.end(position).site].exits;
         stream.shuffle(&mut exits);
-        let site = exits.into_iter().find(|&site| trail.opens(site) <= time)?;
-        trail.extend(present, site);
+        let site = exits
+            .into_iter()
+            .find(|&site| route.opens_at(site) <= time)?;
+        route.extend(position, site);
         if site == apple {
-            return Some(trail.steps.iter().map(|step| step.site).collect());
+            return Some(route.steps.iter().map(|step| step.site).collect());
         }
     }
     None
 }
 
 #[test]
-fn after_any_route_proved_safe_the_tour_survives_cruel_apples() {
+fn after_any_route_proved_safe_the_tour_survives_adversarial_apples() {
     let mut stream = Stream::new(1);
-    let (mut taken, mut refused) = (0, 0);
+    let mut taken = 0;
+    let mut refused = 0;
     for game in 0..10_000 {
-        let (grid, tail) = (
-            Grid::new(4 + 2 * (game % 3)),
-            RULES[usize::from(game % 5 > 0)],
-        );
+        let grid = SnakeGrid::new(4 + 2 * (game % 3));
+        let tail = TAIL_RULES[usize::from(game % 5 > 0)];
         let mut snake = Snake::new(grid, tail, grid.square([1, 2]));
         let CellTree {
-            mut present,
+            mut position,
             mut tour,
             ..
         } = CellTree::new(&snake);
-        let mut inspector = safety::Inspector::new(&present.lattice);
+        let mut safety = safety::SafetyChecker::new(&position.lattice);
         while !snake.fills_board() {
-            present.observe(&snake);
-            let apple = cruel_apple(&snake, &present.lattice, &mut stream);
-            let site = present.lattice.site(apple);
-            let reckless = reckless_route(&present, site, &mut stream).filter(|route| {
-                let is_safe = tail == Tail::Vacates
-                    || inspector.is_safe_after(&present, route.iter().copied());
-                *(if is_safe { &mut taken } else { &mut refused }) += 1;
+            position.observe(&snake);
+            let apple = adversarial_apple(&snake, &position.lattice, &mut stream);
+            let site = position.lattice.site(apple);
+            let random = random_route(&position, site, &mut stream).filter(|route| {
+                let is_safe =
+                    tail == Tail::Vacates || safety.is_safe_after(&position, route.iter().copied());
+                if is_safe {
+                    taken += 1;
+                } else {
+                    refused += 1;
+                }
                 is_safe
             });
-            let route = reckless
+            let route = random
                 .as_deref()
-                .unwrap_or_else(|| tour.plan(&present, site));
-            assert!(reckless.is_some() || route.len() <= Tour::MAX_LAPS * grid.area());
-            eat(&mut snake, &present.lattice, route, apple);
+                .unwrap_or_else(|| tour.plan(&position, site));
+            assert!(random.is_some() || route.len() <= Tour::MAX_LAPS * grid.area());
+            eat(&mut snake, &position.lattice, route, apple);
         }
     }
     assert!(
@@ -132,16 +140,16 @@ fn after_any_route_proved_safe_the_tour_survives_cruel_apples() {
 }
 
 #[test]
-fn the_whole_agent_survives_cruel_apples() {
+fn the_whole_agent_survives_adversarial_apples() {
     let mut stream = Stream::new(2);
     for game in 0..300 {
-        let grid = Grid::new(4 + 2 * (game % 5));
+        let grid = SnakeGrid::new(4 + 2 * (game % 5));
         let mut snake = Snake::new(grid, Tail::Blocks, grid.square([0, 0]));
         let mut agent = CellTree::new(&snake);
         let mut apple = grid.square([3, 3]);
         while !snake.fills_board() {
             if !snake.is_empty(apple) {
-                apple = cruel_apple(&snake, &agent.present.lattice, &mut stream);
+                apple = adversarial_apple(&snake, &agent.position.lattice, &mut stream);
             }
             let direction = agent.choose(&Board {
                 snake: snake.clone(),
@@ -153,12 +161,12 @@ fn the_whole_agent_survives_cruel_apples() {
     }
 }
 
-fn squares_within_reach(present: &Present, trail: &Trail) -> i32 {
-    let mut seen = vec![trail.end(present).site];
+fn reachable_squares(position: &LatticeSnake, route: &PartialRoute) -> i32 {
+    let mut seen = vec![route.end(position).site];
     let mut done = 0;
     while let Some(&site) = seen.get(done) {
-        for exit in present.lattice[site].exits {
-            if trail.opens(exit) == 0 && !seen.contains(&exit) {
+        for exit in position.lattice[site].exits {
+            if route.opens_at(exit) == 0 && !seen.contains(&exit) {
                 seen.push(exit);
             }
         }
@@ -169,32 +177,35 @@ fn squares_within_reach(present: &Present, trail: &Trail) -> i32 {
 
 #[test]
 fn touching_a_face_again_seals_the_pocket_that_a_flood_fill_finds() {
-    let (grid, mut stream) = (Grid::new(10), Stream::new(3));
+    let grid = SnakeGrid::new(10);
+    let mut stream = Stream::new(3);
     let mut pockets = 0;
     for _ in 0..500 {
-        // It grows at every step, so nothing opens again, and it stops at its first pocket.
+        // The snake grows at every step, so no site opens again. The walk stops at its first
+        // pocket.
         let mut snake = Snake::new(grid, Tail::Blocks, grid.square([stream.below(10), 4]));
-        let mut present = Present::new(Lattice::new(grid));
+        let mut position = LatticeSnake::new(Lattice::new(grid));
         loop {
-            present.observe(&snake);
-            let (lattice, start) = (&present.lattice, &present.start);
-            let exits = lattice[present.head().site].exits;
+            position.observe(&snake);
+            let lattice = &position.lattice;
+            let start = &position.empty_route;
+            let exits = lattice[position.head().site].exits;
             let open: Vec<usize> = [STAY, CROSS]
                 .into_iter()
-                .filter(|&exit| start.opens(exits[exit]) == 0)
+                .filter(|&exit| start.opens_at(exits[exit]) == 0)
                 .collect();
             let Some(&exit) = open.get(stream.below(open.len().max(1))) else {
                 break;
             };
-            let mut after = Trail::new(lattice, 0);
-            after.copy(start);
-            after.extend(&present, exits[exit]);
+            let mut after = PartialRoute::new(lattice, 0);
+            after.copy_from(start);
+            after.extend(&position, exits[exit]);
             let sealed =
-                (grid.area() - snake.length()) as i32 - 1 - squares_within_reach(&present, &after);
+                (grid.area() - snake.length()) as i32 - 1 - reachable_squares(&position, &after);
             let touched = start.last_on_face(lattice, exit, exits[exit]);
-            assert_eq!(sealed > 0, open.len() == 2 && start.opens(touched) > 0);
+            assert_eq!(sealed > 0, open.len() == 2 && start.opens_at(touched) > 0);
             if sealed > 0 {
-                let estimate = start.pocket(&present, exit, exits[exit], touched);
+                let estimate = start.pocket_size(&position, exit, exits[exit], touched);
                 assert!(estimate.abs_diff(sealed) <= 4, "{estimate} for {sealed}");
                 pockets += 1;
                 break;

@@ -1,29 +1,35 @@
 //! The times at which the head could be on each site, on its way to the apple.
 //!
-//! They are bounds, found as if the snake could wait where it likes and had no trail.
+//! The windows are only bounds: they assume that the snake can wait anywhere, and that its route
+//! does not block itself.
 
 use super::lattice::{Lattice, Site};
-use super::trail::Present;
+use super::route::LatticeSnake;
 
 const NOT_REACHED: i16 = i16::MAX;
 
-pub(super) struct Windows {
-    /// The head cannot be on a site before this.
+/// The earliest and latest useful time for the head to be on each site.
+pub(super) struct TimeWindows {
+    /// For each site, the earliest time at which the head can be there.
     pub earliest: Vec<i16>,
-    /// From a site after this, it cannot reach the apple by the horizon.
+    /// For each site, the latest time from which the head can still reach the apple by the horizon.
     pub latest: Vec<i16>,
     /// The sites whose window is not empty.
     pub useful: Vec<Site>,
+    /// The queue of the breadth-first search from the head.
     reached: Vec<Site>,
-    /// How many of those have had their exits tried, and the time that the rest were reached.
+    /// The number of sites in `reached` that have been expanded.
     searched: usize,
+    /// The time at which the sites that are not yet expanded were reached.
     time: i16,
 }
 
-impl Windows {
+impl TimeWindows {
     pub fn new(lattice: &Lattice) -> Self {
-        let (earliest, latest) = (lattice.table(NOT_REACHED), lattice.table(0));
-        let [useful, reached] = [(); 2].map(|()| Vec::with_capacity(lattice.sites.len()));
+        let earliest = lattice.table(NOT_REACHED);
+        let latest = lattice.table(0);
+        let useful = Vec::with_capacity(lattice.sites.len());
+        let reached = Vec::with_capacity(lattice.sites.len());
         Self {
             earliest,
             latest,
@@ -34,64 +40,76 @@ impl Windows {
         }
     }
 
-    pub fn start(&mut self, present: &Present) {
-        self.reached
-            .drain(..)
-            .for_each(|site| self.earliest[usize::from(site)] = NOT_REACHED);
-        self.reached.push(present.head().site);
-        self.earliest[usize::from(present.head().site)] = 0;
-        (self.searched, self.time) = (0, 0);
-    }
-
-    /// The earliest time on `site`, if that is by `horizon`.
-    pub fn arrival(&mut self, present: &Present, site: Site, horizon: usize) -> Option<usize> {
-        while self.earliest[usize::from(site)] == NOT_REACHED && self.time < horizon as i16 {
-            self.spread(present);
+    /// Restarts the search from the head of `position`.
+    pub fn start(&mut self, position: &LatticeSnake) {
+        for site in self.reached.drain(..) {
+            self.earliest[usize::from(site)] = NOT_REACHED;
         }
-        Some(self.earliest[usize::from(site)] as usize).filter(|&time| time <= horizon)
+        self.reached.push(position.head().site);
+        self.earliest[usize::from(position.head().site)] = 0;
+        self.searched = 0;
+        self.time = 0;
     }
 
-    /// One more step of a breadth-first search, into the empty sites and the one that the tail leaves.
-    fn spread(&mut self, present: &Present) {
-        let (lattice, frontier) = (&present.lattice, self.searched..self.reached.len());
-        (self.searched, self.time) = (frontier.end, self.time + 1);
-        if let Some(site) = present.opening_at(self.time)
+    /// The earliest time at which the head can be on `site`, or `None` if that is after `horizon`.
+    pub fn earliest_arrival(
+        &mut self,
+        position: &LatticeSnake,
+        site: Site,
+        horizon: usize,
+    ) -> Option<usize> {
+        while self.earliest[usize::from(site)] == NOT_REACHED && self.time < horizon as i16 {
+            self.expand_frontier(position);
+        }
+        let time = self.earliest[usize::from(site)] as usize;
+        (time <= horizon).then_some(time)
+    }
+
+    /// Advances the breadth-first search by one step, into empty sites and the one that the tail
+    /// leaves.
+    fn expand_frontier(&mut self, position: &LatticeSnake) {
+        let lattice = &position.lattice;
+        let frontier = self.searched..self.reached.len();
+        self.searched = frontier.end;
+        self.time += 1;
+        if let Some(site) = position.opening_at(self.time)
             && lattice
                 .entrances(site)
                 .any(|from| self.earliest[usize::from(from)] < self.time)
         {
-            self.reach(site);
+            self.mark_reached(site);
         }
         for index in frontier {
             for exit in lattice[self.reached[index]].exits {
-                if present.start.opens(exit) <= self.time {
-                    self.reach(exit);
+                if position.empty_route.opens_at(exit) <= self.time {
+                    self.mark_reached(exit);
                 }
             }
         }
     }
 
-    fn reach(&mut self, site: Site) {
+    fn mark_reached(&mut self, site: Site) {
         if self.earliest[usize::from(site)] == NOT_REACHED {
             self.earliest[usize::from(site)] = self.time;
             self.reached.push(site);
         }
     }
 
-    /// Works back from the apple, through the sites that can be reached in time.
-    pub fn close(&mut self, present: &Present, apple: Site, horizon: usize) {
+    /// Fills in `latest` and `useful`, working back from the apple through the sites that can be
+    /// reached in time.
+    pub fn compute_latest(&mut self, position: &LatticeSnake, apple: Site, horizon: usize) {
         while self.time < horizon as i16 {
-            self.spread(present);
+            self.expand_frontier(position);
         }
-        self.useful
-            .drain(..)
-            .for_each(|site| self.latest[usize::from(site)] = 0);
+        for site in self.useful.drain(..) {
+            self.latest[usize::from(site)] = 0;
+        }
         self.useful.push(apple);
         self.latest[usize::from(apple)] = horizon as i16;
         let mut done = 0;
         while let Some(&site) = self.useful.get(done) {
             let time = self.latest[usize::from(site)] - 1;
-            for from in present.lattice.entrances(site).map(usize::from) {
+            for from in position.lattice.entrances(site).map(usize::from) {
                 if self.latest[from] == 0 && self.earliest[from].max(1) <= time {
                     self.latest[from] = time;
                     self.useful.push(from as Site);
