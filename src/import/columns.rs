@@ -1,6 +1,8 @@
-//! Settles which columns of a file are its sizes, its values and its groups.
+//! Decides which columns of a file hold its sizes, its values and its groups.
 
 use std::collections::BTreeSet;
+
+use itertools::{Itertools, chain};
 
 use super::tools::{Export, Tool};
 use crate::import::table::unit::Measure;
@@ -9,30 +11,53 @@ use crate::model::wording::listed;
 use crate::stats::growth::{MIN_SIZES, Stat};
 use crate::support::error::{Error, Result};
 
-/// What to take from a file. Columns go by name or by number.
+/// The maximum number of columns or values that an error lists.
+pub const MAX_LISTED: usize = 20;
+
+/// The user's choice of what to read from a file. Columns are given by name or by number.
 pub struct Selection {
+    /// The columns of sizes.
     pub x: Vec<String>,
+    /// The columns of measured values.
     pub y: Vec<String>,
+    /// The columns whose values split the rows into groups.
     pub by: Vec<String>,
-    /// Columns, each with a value that a row must have. Several values of one column are alternatives.
+    /// Pairs of a column and a value that a row must have in it. Several values for one column are
+    /// alternatives.
     pub conditions: Vec<(String, String)>,
+    /// The tool that wrote the file, or `None` to detect it.
     pub tool: Option<Tool>,
+    /// How to combine repeated measurements of one size.
     pub stat: Stat,
 }
 
-/// A table, and the tool that wrote it if one did.
-pub enum Source {
+/// A parsed file: either a plain table or the export of a known tool.
+pub enum ImportSource {
     Plain(Table),
     Export(Tool, Export),
 }
 
-/// A column under the name that the user knows it by.
-pub type Named = (String, Column);
+/// A column, with the name that the user knows it by.
+#[derive(Clone, PartialEq)]
+pub struct NamedColumn {
+    pub name: String,
+    pub column: Column,
+}
 
-impl Source {
-    pub fn read(text: &str, selection: &Selection) -> Result<Source> {
-        if let Some(tool) = selection.tool.or_else(|| Tool::of(text)) {
-            return Ok(Source::Export(tool, tool.read(text)?));
+impl NamedColumn {
+    /// A column under the name in its table's header.
+    fn from_header(table: &Table, column: Column) -> Self {
+        Self {
+            name: table.name(column),
+            column,
+        }
+    }
+}
+
+impl ImportSource {
+    pub fn read(text: &str, selection: &Selection) -> Result<ImportSource> {
+        if let Some(tool) = selection.tool.or_else(|| Tool::detect(text)) {
+            return Ok(ImportSource::Export(tool, tool.read(text)?));
         }
         if text.trim_start().starts_with('{') {
             return Err(Error::new(
@@ -40,73 +65,68 @@ impl Source {
             ));
         }
         let conditions = selection.conditions.iter().map(|(name, _)| name);
-        let wanted = selection
-            .x
-            .iter()
-            .chain(&selection.y)
-            .chain(&selection.by)
-            .chain(conditions);
-        Ok(Source::Plain(Table::parse_all(
-            text,
-            &wanted.map(String::as_str).collect::<Vec<_>>(),
-        )?))
+        let wanted: Vec<&str> = chain!(&selection.x, &selection.y, &selection.by, conditions)
+            .map(String::as_str)
+            .collect();
+        Ok(ImportSource::Plain(Table::parse_all(text, &wanted)?))
     }
 
     pub fn table(&self) -> &Table {
         match self {
-            Source::Plain(table) | Source::Export(_, Export { table, .. }) => table,
+            ImportSource::Plain(table) | ImportSource::Export(_, Export { table, .. }) => table,
         }
     }
 
-    /// A tool puts a prefix on the names of parameters, which users need not know.
-    pub fn column(&self, name: &str) -> Result<Named> {
+    /// Finds a column by name or number. A tool's parameters are found without the prefix that the
+    /// tool puts on their names.
+    pub fn column(&self, name: &str) -> Result<NamedColumn> {
         let parameters = match self {
-            Source::Plain(_) => &[][..],
-            Source::Export(_, export) => &export.parameters,
+            ImportSource::Plain(_) => &[][..],
+            ImportSource::Export(_, export) => &export.parameters,
         };
-        let parameter = parameters.iter().find(|(own, _)| own == name);
-        let parameter = parameter.or_else(|| {
-            parameters
-                .iter()
-                .find(|(own, _)| own.eq_ignore_ascii_case(name))
-        });
-        let column =
-            parameter.map_or_else(|| self.table().column(name), |(_, column)| Ok(*column))?;
-        let parameter = parameters.iter().find(|(_, own)| *own == column);
-        Ok(parameter
-            .cloned()
-            .unwrap_or_else(|| (self.table().name(column), column)))
+        let exact = parameters.iter().find(|parameter| parameter.name == name);
+        let ignoring_case = parameters
+            .iter()
+            .find(|parameter| parameter.name.eq_ignore_ascii_case(name));
+        let column = match exact.or(ignoring_case) {
+            Some(parameter) => parameter.column,
+            None => self.table().column(name)?,
+        };
+        match parameters
+            .iter()
+            .find(|parameter| parameter.column == column)
+        {
+            Some(parameter) => Ok(parameter.clone()),
+            None => Ok(NamedColumn::from_header(self.table(), column)),
+        }
     }
 
-    pub fn columns(&self, names: &[String]) -> Result<Vec<Named>> {
+    pub fn columns(&self, names: &[String]) -> Result<Vec<NamedColumn>> {
         names.iter().map(|name| self.column(name)).collect()
     }
 
-    pub fn sizes(&self, selection: &Selection, rows: &[Row]) -> Result<Vec<Named>> {
-        let export = match self {
-            _ if !selection.x.is_empty() => return self.columns(&selection.x),
-            Source::Plain(_) => return Ok(vec![self.one_of_two(0, "--x", "sizes")?]),
-            Source::Export(_, export) => export,
+    /// The columns of sizes: those that the user chose, or else the only plausible one.
+    pub fn sizes(&self, selection: &Selection, rows: &[Row]) -> Result<Vec<NamedColumn>> {
+        if !selection.x.is_empty() {
+            return self.columns(&selection.x);
+        }
+        let ImportSource::Export(_, export) = self else {
+            return Ok(vec![self.default_column(0, "--x", "sizes")?]);
         };
-        let numeric_levels = |(_, column): &Named| {
-            let numeric = rows.iter().filter(|row| row.quantity(*column).is_ok());
-            numeric
-                .map(|row| row.text(*column))
-                .collect::<BTreeSet<_>>()
-                .len()
-        };
-        let levels: Vec<usize> = export.parameters.iter().map(numeric_levels).collect();
-        // A parameter with too few levels for a curve is the size only where no other has more.
-        let enough = levels
+        let levels: Vec<usize> = export
+            .parameters
             .iter()
-            .copied()
-            .max()
-            .unwrap_or(0)
-            .clamp(2, MIN_SIZES);
-        let counted = export.parameters.iter().zip(levels);
-        let sizes: Vec<&Named> = counted
-            .filter(|&(_, levels)| levels >= enough)
-            .map(|(named, _)| named)
+            .map(|parameter| count_numeric_levels(rows, parameter.column))
+            .collect();
+        // A parameter with too few levels for a fit is the size only if no other has more.
+        let max_levels = levels.iter().copied().max().unwrap_or(0);
+        let min_levels = max_levels.clamp(2, MIN_SIZES);
+        let sizes: Vec<&NamedColumn> = export
+            .parameters
+            .iter()
+            .zip(levels)
+            .filter(|&(_, levels)| levels >= min_levels)
+            .map(|(parameter, _)| parameter)
             .collect();
         match sizes[..] {
             [size] => Ok(vec![size.clone()]),
@@ -119,57 +139,72 @@ impl Source {
                 listed(
                     &sizes
                         .iter()
-                        .map(|(name, _)| format!("{name:?}"))
-                        .collect::<Vec<_>>()
+                        .map(|size| format!("{:?}", size.name))
+                        .collect_vec()
                 )
             ))),
         }
     }
 
-    pub fn values(&self, selection: &Selection) -> Result<Vec<Named>> {
+    /// The columns of measured values: those that the user chose, or else the default for the
+    /// format.
+    pub fn values(&self, selection: &Selection) -> Result<Vec<NamedColumn>> {
+        if !selection.y.is_empty() {
+            return self.columns(&selection.y);
+        }
         match self {
-            _ if !selection.y.is_empty() => self.columns(&selection.y),
-            Source::Plain(_) => Ok(vec![self.one_of_two(1, "--y", "measurements")?]),
-            Source::Export(Tool::Hyperfine, _) if selection.stat == Stat::Max => {
+            ImportSource::Plain(_) => Ok(vec![self.default_column(1, "--y", "measurements")?]),
+            ImportSource::Export(Tool::Hyperfine, _) if selection.stat == Stat::Max => {
                 Ok(vec![self.column("max")?])
             }
-            Source::Export(_, Export { table, times, .. }) => match times.first() {
-                Some(&time) => Ok(vec![(table.name(time), time)]),
-                None => Err(self.ask_for("--y", "measurements")),
+            ImportSource::Export(_, Export { table, times, .. }) => match times.first() {
+                Some(&time) => Ok(vec![NamedColumn::from_header(table, time)]),
+                None => Err(self.missing_flag_error("--y", "measurements")),
             },
         }
     }
 
-    /// Of two columns, the sizes are the one that is called so, or else the first if it has no times.
-    fn one_of_two(&self, place: usize, flag: &str, role: &str) -> Result<Named> {
+    /// The column of sizes (`index` 0) or of values (`index` 1) in a table of two columns. The
+    /// sizes are in the column named `n` or `size`, or else in the first, unless that holds times.
+    fn default_column(&self, index: usize, flag: &str, role: &str) -> Result<NamedColumn> {
         let table = self.table();
         let is_filled = |&column: &Column| table.rows().any(|row| !row.text(column).is_empty());
-        let mut columns: Vec<Named> = table
+        let mut columns: Vec<NamedColumn> = table
             .columns()
             .filter(is_filled)
-            .map(|column| (table.name(column), column))
+            .map(|column| NamedColumn::from_header(table, column))
             .collect();
-        columns.sort_by_key(|(name, _)| !["n", "size"].contains(&name.to_lowercase().as_str()));
+        columns.sort_by_key(|column| !["n", "size"].contains(&column.name.to_lowercase().as_str()));
         let has_times = |column| {
             table
                 .rows()
                 .any(|row| matches!(row.quantity(column), Ok((_, Measure::Seconds))))
         };
         match &columns[..] {
-            [(_, sizes), _] if !has_times(*sizes) => Ok(columns.swap_remove(place)),
-            _ => Err(self.ask_for(flag, role)),
+            [sizes, _] if !has_times(sizes.column) => Ok(columns.swap_remove(index)),
+            _ => Err(self.missing_flag_error(flag, role)),
         }
     }
 
-    fn ask_for(&self, flag: &str, role: &str) -> Error {
+    /// An error that asks the user to choose a column with `flag`.
+    fn missing_flag_error(&self, flag: &str, role: &str) -> Error {
         let names = self
             .table()
             .columns()
-            .take(20)
+            .take(MAX_LISTED)
             .map(|column| format!("{:?}", self.table().name(column)));
         Error::new(format!(
             "say which column has the {role} with {flag}, by its name or its number from 1; there are {}",
             listed(&names.collect::<Vec<_>>())
         ))
     }
+}
+
+/// The number of different numeric values in a column.
+fn count_numeric_levels(rows: &[Row], column: Column) -> usize {
+    let numeric = rows.iter().filter(|row| row.quantity(column).is_ok());
+    numeric
+        .map(|row| row.text(column))
+        .collect::<BTreeSet<_>>()
+        .len()
 }

@@ -1,63 +1,106 @@
-//! The numbers in some rows, gathered by size.
+//! Reads the sizes and values of some rows, and groups the repeats of each size.
 
-use super::columns::Named;
+use itertools::Itertools;
+
+use super::columns::NamedColumn;
 use crate::import::table::unit::Measure;
 use crate::import::table::{Column, Row};
+use crate::stats::growth::{Measurement, Stat};
 use crate::support::error::Result;
 
-/// Rows with their numbers, from the smallest sizes up.
+/// A measured value and the row that it came from.
+#[derive(Clone, Copy)]
+pub struct RowValue<'a> {
+    pub row: Row<'a>,
+    pub value: f64,
+}
+
+/// The sizes and values of some rows, sorted by size.
 pub struct Samples<'a> {
-    /// Those of each row, one after another.
+    /// The sizes of all rows in one flat list, with one entry per column of sizes for each row.
     sizes: Vec<f64>,
-    values: Vec<(Row<'a>, f64)>,
+    values: Vec<RowValue<'a>>,
 }
 
 impl<'a> Samples<'a> {
-    pub fn read(rows: &[Row<'a>], sizes: &[Named], y: Column, measure: Measure) -> Result<Self> {
-        let magnitude = |row: &Row, column: Column| match row.quantity(column)? {
-            (..0.0, _) => Err(row.error(column, "is negative; sizes and costs are 0 or more")),
-            quantity => Ok(quantity),
-        };
-        let (mut all_sizes, mut values) = (Vec::new(), Vec::new());
-        for row in rows {
-            for (_, x) in sizes {
-                all_sizes.push(magnitude(row, *x)?.0);
+    /// Reads the columns `sizes` and `y`. Every nonzero value must have a unit of `measure`.
+    pub fn read(
+        rows: &[Row<'a>],
+        sizes: &[NamedColumn],
+        y: Column,
+        measure: Measure,
+    ) -> Result<Self> {
+        let mut all_sizes = Vec::new();
+        let mut values = Vec::new();
+        for &row in rows {
+            for size in sizes {
+                let (size, _) = non_negative_quantity(row, size.column)?;
+                all_sizes.push(size);
             }
-            match magnitude(row, y)? {
-                (value, own) if own == measure || value == 0.0 => values.push((*row, value)),
-                _ => return Err(row.error(y, "has not the kind of unit that the first row has; give every value a unit, or none")),
+            let (value, row_measure) = non_negative_quantity(row, y)?;
+            if row_measure != measure && value != 0.0 {
+                let problem = "has not the kind of unit that the first row has; \
+                               give every value a unit, or none";
+                return Err(row.error(y, problem));
             }
+            values.push(RowValue { row, value });
         }
-        let of_row = |index: usize| &all_sizes[index * sizes.len()..][..sizes.len()];
+        let row_sizes = |index: usize| &all_sizes[index * sizes.len()..][..sizes.len()];
+        // The first size is copied beside each index, so that most comparisons need no lookup.
         let mut order: Vec<(f64, usize)> = (0..rows.len())
-            .map(|index| (of_row(index)[0], index))
+            .map(|index| (row_sizes(index)[0], index))
             .collect();
-        let rest = |index: usize| &of_row(index)[1..];
+        let sort_key = |&(first, index): &(f64, usize)| (first, &row_sizes(index)[1..]);
         order.sort_by(|a, b| {
-            (a.0, rest(a.1))
-                .partial_cmp(&(b.0, rest(b.1)))
-                .expect("they are finite")
+            sort_key(a)
+                .partial_cmp(&sort_key(b))
+                .expect("sizes are finite")
         });
         Ok(Samples {
             sizes: order
                 .iter()
-                .flat_map(|&(_, index)| of_row(index))
+                .flat_map(|&(_, index)| row_sizes(index))
                 .copied()
                 .collect(),
             values: order.iter().map(|&(_, index)| values[index]).collect(),
         })
     }
 
-    pub fn by_size(&self) -> impl Iterator<Item = (&[f64], &[(Row<'a>, f64)])> {
-        let mut sizes = self
-            .sizes
-            .chunks(self.sizes.len() / self.values.len())
-            .peekable();
+    /// Each distinct combination of sizes with its repeats, from the smallest up.
+    pub fn by_size(&self) -> impl Iterator<Item = (&[f64], &[RowValue<'a>])> {
+        let sizes_per_row = self.sizes.len() / self.values.len();
         let mut rest = &self.values[..];
-        std::iter::from_fn(move || {
-            let size = sizes.next()?;
-            let count = 1 + std::iter::from_fn(|| sizes.next_if_eq(&size)).count();
-            Some((size, rest.split_off(..count)?))
-        })
+        self.sizes
+            .chunks(sizes_per_row)
+            .dedup_with_count()
+            .map(move |(count, sizes)| {
+                let (repeats, later) = rest.split_at(count);
+                rest = later;
+                (sizes, repeats)
+            })
     }
+
+    /// One measurement for each size, with its repeats combined by `stat`.
+    pub fn measurements(&self, stat: Stat) -> Vec<Measurement> {
+        self.by_size()
+            .map(|(sizes, repeats)| {
+                let values = repeats.iter().map(|repeat| repeat.value);
+                Measurement::of(sizes.to_vec(), values, stat)
+            })
+            .collect()
+    }
+
+    /// Whether any value is not a whole number.
+    pub fn has_fractions(&self) -> bool {
+        self.values.iter().any(|repeat| repeat.value.fract() != 0.0)
+    }
+}
+
+/// Reads a field as [`Row::quantity`] does, but rejects a negative number.
+fn non_negative_quantity(row: Row, column: Column) -> Result<(f64, Measure)> {
+    let (amount, measure) = row.quantity(column)?;
+    if amount < 0.0 {
+        return Err(row.error(column, "is negative; sizes and costs are 0 or more"));
+    }
+    Ok((amount, measure))
 }

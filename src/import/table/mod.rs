@@ -1,4 +1,4 @@
-//! The one reader of tables, for boards and `fit`: CSV, Markdown, or columns between spaces.
+//! Reads tables in CSV, Markdown or space-aligned columns. Board files and `fit` both use it.
 //!
 //! Errors name a line, but not the file.
 
@@ -14,33 +14,38 @@ use std::fmt::Display;
 
 use crate::support::error::{Error, Result};
 use crate::support::warnings::warning;
-use layout::{Layout, is_same_name};
-pub use layout::{as_size, sizes_across};
-use number::{Evidence, Mark, Reading};
-use records::{Separator, check, markdown_rules, records, total_error};
+use layout::{TableLayout, is_same_name};
+pub use layout::{line_with_sizes_across, parse_size_heading};
+use number::{DecimalMark, MarksSeen, ParsedNumber};
+use records::{Separator, check_record, markdown_rules, records, total_error};
 pub use sections::Section;
 use unit::Measure;
 
 /// How many column names, and how many characters of a field, an error quotes.
 const MAX_QUOTED: usize = 40;
 
+/// A table of text fields, which can be read as numbers on demand.
 #[derive(Debug)]
 pub struct Table {
-    /// Empty ones, where there is no header.
+    /// The column names, which are empty strings if the file has no header.
     names: Vec<String>,
     header_line: u64,
-    /// Every field, row by row, and where each ends. A string for each would take five times the memory.
+    /// The text of all fields, row by row. A separate string for each would take five times the
+    /// memory.
     fields: String,
+    /// The offset in `fields` at which each field ends.
     ends: Vec<u32>,
     /// The line on which each row starts, from 1.
     lines: Vec<u64>,
-    /// For each column, how to read a number such as `1,250`, where the file shows that.
-    marks: Vec<Option<Mark>>,
-    /// The file's own tables, in order, where it has been searched for several.
+    /// Each column's decimal mark, for reading a number such as `1,250`. `None` if the file leaves
+    /// it ambiguous.
+    decimal_marks: Vec<Option<DecimalMark>>,
+    /// The separate tables that the file holds, in order. Empty unless the reader looked for
+    /// several.
     pub sections: Vec<Section>,
 }
 
-/// The place of a column in its table.
+/// The index of a column in its table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column(usize);
 
@@ -55,7 +60,7 @@ impl Table {
     /// Reads the table that has the `wanted` columns, passing over any title above it. Blank rows
     /// and repeats of the header are skipped.
     pub fn parse(text: &str, wanted: &[&str]) -> Result<Table> {
-        let text = with_plain_line_ends(text)?;
+        let text = normalize_line_ends(text)?;
         let (mut table, layout) = Table::with_header_of(&text, wanted)?;
         let wanted = table.columns_named(wanted)?;
         let mut totals = Vec::new();
@@ -78,48 +83,48 @@ impl Table {
             .find(|&header| header > layout.line);
         let rows = rows.take_while(|record| next_header.is_none_or(|header| record.line < header));
         for record in rows.filter(|record| !record.fields().eq(&layout.names)) {
-            check(&record, layout.separator, &layout.names)?;
-            totals.extend(record.is_labelled_total().then_some(record.line));
+            check_record(&record, layout.separator, &layout.names)?;
+            if record.is_labelled_total() {
+                totals.push(record.line);
+            }
             table.push(record.line, record.fields())?;
         }
-        // Many rows with that label are data; one, at the foot, is a spreadsheet's sum.
+        // A single "total" row at the bottom is a spreadsheet's sum. Several such rows are data.
         if let &[line] = &totals[..]
             && table.lines.last() == Some(&line)
         {
             return Err(total_error(line));
         }
-        table.settle_marks(&wanted, layout.separator);
+        table.infer_decimal_marks(&wanted, layout.separator);
         Ok(table)
     }
 
-    /// As [`parse`](Self::parse), but reads each table of the file that has the `wanted` columns.
-    /// Their rows share one set of columns, and [`sections`](Self::sections) tells them apart.
+    /// Like [`parse`](Self::parse), but reads every table in the file that has the `wanted`
+    /// columns. Their rows share one set of columns, and [`sections`](Self::sections) tells them
+    /// apart.
     pub fn parse_all(text: &str, wanted: &[&str]) -> Result<Table> {
-        let text = with_plain_line_ends(text)?;
+        let text = normalize_line_ends(text)?;
         let (mut table, layout) = Table::with_header_of(&text, wanted)?;
         let columns = table.columns_named(wanted)?;
         table.sections = sections::read(&text, &layout, wanted, &mut |line, fields| {
             table.push(line, fields)
         })?;
-        table.settle_marks(&columns, layout.separator);
+        table.infer_decimal_marks(&columns, layout.separator);
         Ok(table)
     }
 
-    fn with_header_of(text: &str, wanted: &[&str]) -> Result<(Table, Layout)> {
-        let layout = Layout::find(text, wanted).ok_or_else(|| match wanted {
+    /// Finds the header in `text`, and returns an empty table with those columns.
+    fn with_header_of(text: &str, wanted: &[&str]) -> Result<(Table, TableLayout)> {
+        let layout = TableLayout::find(text, wanted).ok_or_else(|| match wanted {
             [] => Error::new("the file is empty"),
             _ => Error::new(format!(
                 "the file is empty; it needs the columns {}",
-                list(wanted)
+                quoted_list(wanted)
             )),
         })?;
-        Ok((
-            Table {
-                header_line: layout.line,
-                ..Table::new(layout.names.clone())
-            },
-            layout,
-        ))
+        let mut table = Table::new(layout.names.clone());
+        table.header_line = layout.line;
+        Ok((table, layout))
     }
 
     fn columns_named(&self, names: &[&str]) -> Result<Vec<Column>> {
@@ -128,20 +133,22 @@ impl Table {
 
     /// A table with no rows yet, whose numbers will have decimal points.
     pub fn new(names: Vec<String>) -> Table {
-        let marks = vec![Some(Mark::Point); names.len()];
+        let decimal_marks = vec![Some(DecimalMark::Point); names.len()];
         Table {
             names,
             header_line: 0,
             fields: String::new(),
             ends: Vec::new(),
             lines: Vec::new(),
-            marks,
+            decimal_marks,
             sections: Vec::new(),
         }
     }
 
-    /// Adds the row that starts on `line`, or on none if that is 0. Missing fields are empty.
+    /// Adds a row that starts on `line`, which is 0 if the format has no lines. Missing fields are
+    /// empty.
     pub fn push<'a>(&mut self, line: u64, fields: impl Iterator<Item = &'a str>) -> Result<()> {
+        /// A limit that keeps a huge, sparse table from exhausting memory.
         const MAX_FIELDS: usize = 1 << 28;
         if self.ends.len() > MAX_FIELDS {
             return Err(Error::new(format!(
@@ -156,46 +163,47 @@ impl Table {
         Ok(())
     }
 
-    /// The column of this name, whatever its letter case and spacing, or else of this number from 1.
+    /// Finds a column by name, ignoring letter case and spaces, or else by its number from 1.
     pub fn column(&self, name: &str) -> Result<Column> {
-        let places = |is_same: fn(&str, &str) -> bool| -> Vec<Column> {
+        let matching = |is_same: fn(&str, &str) -> bool| -> Vec<Column> {
             self.columns()
                 .filter(|column| is_same(&self.names[column.0], name))
                 .collect()
         };
-        let (line, count) = (self.header_line, self.names.len());
         // Letter case counts only where it tells two columns apart, such as `n` and `N`.
-        let problem = match (
-            &places(|a, b| a == b)[..],
-            &places(is_same_name)[..],
-            name.parse(),
-        ) {
-            (&[column], ..) | (_, &[column], _) => return Ok(column),
-            (_, [], Ok(number @ 1..)) if number <= count => return Ok(Column(number - 1)),
-            (_, [], Ok(number)) => {
-                format!("there is no column {number}; they go from 1 to {count}")
+        if let [column] = matching(|a, b| a == b)[..] {
+            return Ok(column);
+        }
+        let line = self.header_line;
+        match matching(is_same_name)[..] {
+            [] => {}
+            [column] => return Ok(column),
+            _ => {
+                return Err(Error::new(format!(
+                    "line {line}: several columns are named {name:?}; rename all but one"
+                )));
             }
-            (_, [], _) if self.names.iter().all(String::is_empty) => {
+        }
+        let count = self.names.len();
+        let problem = match name.parse::<usize>() {
+            Ok(number) if (1..=count).contains(&number) => return Ok(Column(number - 1)),
+            Ok(number) => format!("there is no column {number}; they go from 1 to {count}"),
+            Err(_) if !self.has_header() => {
                 format!("no column is named {name:?}, since the file has no header")
             }
-            (_, [], _) if line == 0 => {
-                format!(
-                    "no column is named {name:?}; there are {}",
-                    list(&self.names)
-                )
-            }
-            (_, [], _) => {
-                format!(
-                    "no column is named {name:?}; the header on line {line} has {}",
-                    list(&self.names)
-                )
-            }
-            _ => format!("line {line}: several columns are named {name:?}; rename all but one"),
+            Err(_) if line == 0 => format!(
+                "no column is named {name:?}; there are {}",
+                quoted_list(&self.names)
+            ),
+            Err(_) => format!(
+                "no column is named {name:?}; the header on line {line} has {}",
+                quoted_list(&self.names)
+            ),
         };
         Err(Error::new(problem))
     }
 
-    /// As [`column`](Self::column), for each name.
+    /// Finds the [`column`](Self::column) for each of `names`.
     pub fn named<const COUNT: usize>(&self, names: [&str; COUNT]) -> Result<[Column; COUNT]> {
         let mut columns = [Column(0); COUNT];
         for (column, name) in columns.iter_mut().zip(names) {
@@ -212,7 +220,7 @@ impl Table {
         (0..self.names.len()).map(Column)
     }
 
-    /// As the header has it, or else such as "column 2".
+    /// The column's heading, or a name such as "column 2" if it has none.
     pub fn name(&self, column: Column) -> String {
         match &self.names[column.0] {
             name if name.is_empty() => format!("column {}", column.0 + 1),
@@ -224,31 +232,35 @@ impl Table {
         (0..self.lines.len()).map(|index| Row { table: self, index })
     }
 
-    /// A column follows its own unambiguous numbers, or else those of the other wanted columns.
-    fn settle_marks(&mut self, wanted: &[Column], separator: Separator) {
+    /// Decides each column's decimal mark from its own unambiguous numbers, or failing that from
+    /// those of the other wanted columns.
+    fn infer_decimal_marks(&mut self, wanted: &[Column], separator: Separator) {
         let wanted = if wanted.is_empty() {
             self.columns().collect()
         } else {
             wanted.to_vec()
         };
         let numbers = |column: Column| self.rows().map(move |row| unit::split(row.text(column)).0);
-        let evidence: Vec<Evidence> = wanted
+        let marks_seen: Vec<MarksSeen> = wanted
             .iter()
-            .map(|&column| Evidence::of(numbers(column)))
+            .map(|&column| MarksSeen::in_fields(numbers(column)))
             .collect();
-        // Programs write decimal points. A comma inside a field is a spreadsheet's doing.
+        // Programs write decimal points, so that is the default. Semicolons, tabs or a comma inside
+        // a number suggest a spreadsheet, which may use either mark.
         let is_ambiguous_comma = |field: &str| {
-            field.contains(',') && matches!(Reading::of(field), Reading::Ambiguous { .. })
+            field.contains(',')
+                && matches!(ParsedNumber::parse(field), ParsedNumber::Ambiguous { .. })
         };
         let is_plain = !matches!(separator, Separator::Byte(b';' | b'\t'))
             && !wanted
                 .iter()
                 .flat_map(|&column| numbers(column))
                 .any(is_ambiguous_comma);
-        let of_file = Evidence::joined(&evidence).mark_or(is_plain.then_some(Mark::Point));
-        self.marks.fill(of_file);
-        for (column, evidence) in wanted.iter().zip(evidence) {
-            self.marks[column.0] = evidence.mark_or(of_file);
+        let file_mark =
+            MarksSeen::union(&marks_seen).mark_or(is_plain.then_some(DecimalMark::Point));
+        self.decimal_marks.fill(file_mark);
+        for (column, marks_seen) in wanted.iter().zip(marks_seen) {
+            self.decimal_marks[column.0] = marks_seen.mark_or(file_mark);
         }
     }
 }
@@ -259,7 +271,7 @@ impl<'a> Row<'a> {
         self.table.lines[self.index]
     }
 
-    /// The place of its section among the table's [`sections`](Table::sections).
+    /// The index of the row's section in [`Table::sections`].
     pub fn section(self) -> usize {
         let started = self
             .table
@@ -270,34 +282,33 @@ impl<'a> Row<'a> {
 
     /// The field without the spaces around it; empty if the row is too short to have it.
     pub fn text(self, column: Column) -> &'a str {
-        let (ends, place) = (
-            &self.table.ends,
-            self.index * self.table.names.len() + column.0,
-        );
-        let start = place.checked_sub(1).map_or(0, |before| ends[before]);
-        &self.table.fields[start as usize..ends[place] as usize]
+        let ends = &self.table.ends;
+        let position = self.index * self.table.names.len() + column.0;
+        let start = position.checked_sub(1).map_or(0, |before| ends[before]);
+        &self.table.fields[start as usize..ends[position] as usize]
     }
 
     /// The field as a finite number.
     pub fn number(self, column: Column) -> Result<f64> {
-        self.read(self.text(column), column)
+        self.parse_number(self.text(column), column)
     }
 
     /// The field as a number that may have a unit, in seconds or bytes if it does.
     pub fn quantity(self, column: Column) -> Result<(f64, Measure)> {
         let (number, name) = unit::split(self.text(column));
-        let number = self.read(number, column)?;
-        let (measure, size) = unit::named(name).ok_or_else(|| {
+        let number = self.parse_number(number, column)?;
+        let (measure, size) = unit::lookup(name).ok_or_else(|| {
             self.error(column, "has a unit that is not known; use ns, us, ms, s, min, h, B, kB, MB, MiB or the like")
         })?;
-        let amount = Some(number * size).filter(|amount| amount.is_finite());
-        Ok((
-            amount.ok_or_else(|| self.error(column, "is too large"))?,
-            measure,
-        ))
+        let amount = number * size;
+        if !amount.is_finite() {
+            return Err(self.error(column, "is too large"));
+        }
+        Ok((amount, measure))
     }
 
-    /// An error such as `line 7: "-3" in column "time" is negative`, given its last words.
+    /// An error such as `line 7: "-3" in column "time" is negative`, where `problem` is "is
+    /// negative".
     pub fn error(self, column: Column, problem: impl Display) -> Error {
         let field = match self.text(column) {
             "" => "the empty field".to_owned(),
@@ -307,34 +318,40 @@ impl<'a> Row<'a> {
             name if name.is_empty() => (column.0 + 1).to_string(),
             name => format!("{name:?}"),
         };
-        let place = if self.line() == 0 {
+        let position = if self.line() == 0 {
             String::new()
         } else {
             format!("line {}: ", self.line())
         };
-        Error::new(format!("{place}{field} in column {column} {problem}"))
+        Error::new(format!("{position}{field} in column {column} {problem}"))
     }
 
-    fn read(self, number: &str, column: Column) -> Result<f64> {
-        match (Reading::of(number), self.table.marks[column.0]) {
-            (Reading::Plain(number) | Reading::Marked(_, number), _)
-            | (Reading::Ambiguous { point: number, .. }, Some(Mark::Point))
-            | (Reading::Ambiguous { comma: number, .. }, Some(Mark::Comma)) => Ok(number),
-            (Reading::Ambiguous { point, comma }, None) => Err(self.error(
+    fn parse_number(self, number: &str, column: Column) -> Result<f64> {
+        match (
+            ParsedNumber::parse(number),
+            self.table.decimal_marks[column.0],
+        ) {
+            (ParsedNumber::Plain(number) | ParsedNumber::Marked(_, number), _)
+            | (ParsedNumber::Ambiguous { point: number, .. }, Some(DecimalMark::Point))
+            | (ParsedNumber::Ambiguous { comma: number, .. }, Some(DecimalMark::Comma)) => {
+                Ok(number)
+            }
+            (ParsedNumber::Ambiguous { point, comma }, None) => Err(self.error(
                 column,
                 format!(
                     "could mean {point} or {comma}; save the file with commas between columns, \
                      decimal points and no thousands separators"
                 ),
             )),
-            (Reading::NotANumber, _) => {
+            (ParsedNumber::NotANumber, _) => {
                 Err(self.error(column, "is not a number; correct it or delete the row"))
             }
         }
     }
 }
 
-fn with_plain_line_ends(text: &str) -> Result<String> {
+/// Converts all line ends to `\n`, and rejects binary files.
+fn normalize_line_ends(text: &str) -> Result<String> {
     if text.contains('\0') {
         return Err(Error::new(
             "this is not plain text; in a spreadsheet, save it as CSV (UTF-8)",
@@ -343,7 +360,8 @@ fn with_plain_line_ends(text: &str) -> Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn list(names: &[impl AsRef<str>]) -> String {
+/// Quotes and joins the nonempty names, up to [`MAX_QUOTED`] of them.
+fn quoted_list(names: &[impl AsRef<str>]) -> String {
     let mut names = names
         .iter()
         .map(AsRef::as_ref)
@@ -352,6 +370,7 @@ fn list(names: &[impl AsRef<str>]) -> String {
     shown.join(", ") + if names.next().is_some() { ", …" } else { "" }
 }
 
+/// Quotes `text`, cutting it off after [`MAX_QUOTED`] characters.
 fn quoted(text: &str) -> String {
     match text.char_indices().nth(MAX_QUOTED) {
         Some((end, _)) => format!("{:?}…", &text[..end]),

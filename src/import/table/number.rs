@@ -1,4 +1,5 @@
-//! Numbers as spreadsheets write them, with either decimal mark and with grouped thousands.
+//! Parses numbers as spreadsheets write them, with either decimal mark and with thousands
+//! separators.
 
 use super::unit;
 
@@ -7,31 +8,31 @@ const NEUTRAL_SEPARATORS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\
 
 /// A decimal mark. The other of the two may then separate thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum DecimalMark {
     Point,
     Comma,
 }
 
-/// What a field could mean.
+/// The value of a field under the two possible decimal marks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Reading {
+pub(super) enum ParsedNumber {
     NotANumber,
-    /// The same under either mark, as `1200` is.
+    /// The same number under either mark, such as `1200`.
     Plain(f64),
-    /// A number under one mark only, as `0,5` is.
-    Marked(Mark, f64),
-    /// A different number under each, as `1,200` is.
+    /// A number under only one mark, such as `0,5`.
+    Marked(DecimalMark, f64),
+    /// A different number under each mark, such as `1,200`.
     Ambiguous {
         point: f64,
         comma: f64,
     },
 }
 
-impl Reading {
-    pub fn of(field: &str) -> Reading {
+impl ParsedNumber {
+    pub fn parse(field: &str) -> ParsedNumber {
         // Most fields are bare digits, and a file can have millions.
         if let Ok(whole) = field.parse::<u64>() {
-            return Reading::Plain(whole as f64);
+            return ParsedNumber::Plain(whole as f64);
         }
         // Most of the rest have a point that cannot be separating thousands.
         if let Some((whole, fraction)) = field.split_once('.')
@@ -42,54 +43,57 @@ impl Reading {
                 .all(|byte| byte.is_ascii_digit())
             && let Ok(number @ ..f64::INFINITY) = field.parse()
         {
-            return Reading::Marked(Mark::Point, number);
+            return ParsedNumber::Marked(DecimalMark::Point, number);
         }
-        if let Some(power) = power(field) {
-            return Reading::Plain(power);
+        if let Some(power) = parse_power(field) {
+            return ParsedNumber::Plain(power);
         }
-        match (read(field, '.', ','), read(field, ',', '.')) {
-            (Some(point), Some(comma)) if point == comma => Reading::Plain(point),
-            (Some(point), Some(comma)) => Reading::Ambiguous { point, comma },
-            (Some(point), None) => Reading::Marked(Mark::Point, point),
-            (None, Some(comma)) => Reading::Marked(Mark::Comma, comma),
-            (None, None) => Reading::NotANumber,
+        match (
+            parse_with_marks(field, '.', ','),
+            parse_with_marks(field, ',', '.'),
+        ) {
+            (Some(point), Some(comma)) if point == comma => ParsedNumber::Plain(point),
+            (Some(point), Some(comma)) => ParsedNumber::Ambiguous { point, comma },
+            (Some(point), None) => ParsedNumber::Marked(DecimalMark::Point, point),
+            (None, Some(comma)) => ParsedNumber::Marked(DecimalMark::Comma, comma),
+            (None, None) => ParsedNumber::NotANumber,
         }
     }
 }
 
-/// The decimal marks that some fields leave no doubt about.
+/// The decimal marks that occur unambiguously in some fields.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Evidence {
+pub(super) struct MarksSeen {
     point: bool,
     comma: bool,
 }
 
-impl Evidence {
-    pub fn of<'a>(fields: impl Iterator<Item = &'a str>) -> Evidence {
-        let mut seen = Evidence::default();
+impl MarksSeen {
+    pub fn in_fields<'a>(fields: impl Iterator<Item = &'a str>) -> MarksSeen {
+        let mut seen = MarksSeen::default();
         for field in fields {
-            // Once a point has been seen, only a comma is worth the time to read.
+            // Once a point has been seen, only fields with a comma can add anything.
             if field.contains(',') || (!seen.point && field.contains('.')) {
-                let reading = Reading::of(field);
-                seen.point |= matches!(reading, Reading::Marked(Mark::Point, _));
-                seen.comma |= matches!(reading, Reading::Marked(Mark::Comma, _));
+                let reading = ParsedNumber::parse(field);
+                seen.point |= matches!(reading, ParsedNumber::Marked(DecimalMark::Point, _));
+                seen.comma |= matches!(reading, ParsedNumber::Marked(DecimalMark::Comma, _));
             }
         }
         seen
     }
 
-    pub fn joined(all: &[Evidence]) -> Evidence {
-        Evidence {
-            point: all.iter().any(|it| it.point),
-            comma: all.iter().any(|it| it.comma),
+    pub fn union(all: &[MarksSeen]) -> MarksSeen {
+        MarksSeen {
+            point: all.iter().any(|seen| seen.point),
+            comma: all.iter().any(|seen| seen.comma),
         }
     }
 
-    /// The one mark that was seen; `fallback` if none was, and `None` if both were.
-    pub fn mark_or(self, fallback: Option<Mark>) -> Option<Mark> {
+    /// The mark that was seen, `fallback` if neither was, or `None` if both were.
+    pub fn mark_or(self, fallback: Option<DecimalMark>) -> Option<DecimalMark> {
         match (self.point, self.comma) {
-            (true, false) => Some(Mark::Point),
-            (false, true) => Some(Mark::Comma),
+            (true, false) => Some(DecimalMark::Point),
+            (false, true) => Some(DecimalMark::Comma),
             (false, false) => fallback,
             (true, true) => None,
         }
@@ -99,11 +103,11 @@ impl Evidence {
 /// Whether a field is a number, with a unit or without.
 pub(super) fn is_number(field: &str) -> bool {
     let (number, unit) = unit::split(field);
-    Reading::of(number) != Reading::NotANumber && unit::named(unit).is_some()
+    ParsedNumber::parse(number) != ParsedNumber::NotANumber && unit::lookup(unit).is_some()
 }
 
 /// The value of a size written as `2^10`, `2**10` or `1<<10`.
-fn power(field: &str) -> Option<f64> {
+fn parse_power(field: &str) -> Option<f64> {
     let operands = |operator| {
         let (left, right) = field.split_once(operator)?;
         Some((
@@ -118,8 +122,8 @@ fn power(field: &str) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// The finite number in `field` under one convention.
-fn read(field: &str, decimal: char, thousands: char) -> Option<f64> {
+/// Parses a finite number with the given decimal mark and thousands separator.
+fn parse_with_marks(field: &str, decimal: char, thousands: char) -> Option<f64> {
     let (sign, unsigned) = match field.strip_prefix(['-', '−']) {
         Some(unsigned) => (-1.0, unsigned),
         None => (1.0, field.strip_prefix('+').unwrap_or(field)),
@@ -153,39 +157,45 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_field_has_every_reading_that_some_convention_gives_it() {
+    fn a_field_is_parsed_under_both_decimal_marks() {
         let cases = [
-            ("12", Reading::Plain(12.0)),
-            ("−3", Reading::Plain(-3.0)),
-            ("1E+03", Reading::Plain(1000.0)),
-            ("1\u{a0}000", Reading::Plain(1000.0)),
-            ("2^10", Reading::Plain(1024.0)),
-            ("10**3", Reading::Plain(1000.0)),
-            ("3<<4", Reading::Plain(48.0)),
-            (".5", Reading::Marked(Mark::Point, 0.5)),
-            ("0.125", Reading::Marked(Mark::Point, 0.125)),
-            ("1.234e3", Reading::Marked(Mark::Point, 1234.0)),
-            ("1,234,567", Reading::Marked(Mark::Point, 1_234_567.0)),
-            ("1,234.5", Reading::Marked(Mark::Point, 1234.5)),
-            ("1.234,5", Reading::Marked(Mark::Comma, 1234.5)),
-            ("1234,567", Reading::Marked(Mark::Comma, 1234.567)),
+            ("12", ParsedNumber::Plain(12.0)),
+            ("−3", ParsedNumber::Plain(-3.0)),
+            ("1E+03", ParsedNumber::Plain(1000.0)),
+            ("1\u{a0}000", ParsedNumber::Plain(1000.0)),
+            ("2^10", ParsedNumber::Plain(1024.0)),
+            ("10**3", ParsedNumber::Plain(1000.0)),
+            ("3<<4", ParsedNumber::Plain(48.0)),
+            (".5", ParsedNumber::Marked(DecimalMark::Point, 0.5)),
+            ("0.125", ParsedNumber::Marked(DecimalMark::Point, 0.125)),
+            ("1.234e3", ParsedNumber::Marked(DecimalMark::Point, 1234.0)),
+            (
+                "1,234,567",
+                ParsedNumber::Marked(DecimalMark::Point, 1_234_567.0),
+            ),
+            ("1,234.5", ParsedNumber::Marked(DecimalMark::Point, 1234.5)),
+            ("1.234,5", ParsedNumber::Marked(DecimalMark::Comma, 1234.5)),
+            (
+                "1234,567",
+                ParsedNumber::Marked(DecimalMark::Comma, 1234.567),
+            ),
             (
                 "1,250",
-                Reading::Ambiguous {
+                ParsedNumber::Ambiguous {
                     point: 1250.0,
                     comma: 1.25,
                 },
             ),
             (
                 "1.000",
-                Reading::Ambiguous {
+                ParsedNumber::Ambiguous {
                     point: 1.0,
                     comma: 1000.0,
                 },
             ),
         ];
         for (field, reading) in cases {
-            assert_eq!(Reading::of(field), reading, "{field}");
+            assert_eq!(ParsedNumber::parse(field), reading, "{field}");
         }
     }
 
@@ -194,7 +204,11 @@ mod tests {
         for field in [
             "", "-", ".", "e5", "NaN", "inf", "1e999", "12 ms", "1 2", "1.2.3", "3-", "(3)", "--3",
         ] {
-            assert_eq!(Reading::of(field), Reading::NotANumber, "{field}");
+            assert_eq!(
+                ParsedNumber::parse(field),
+                ParsedNumber::NotANumber,
+                "{field}"
+            );
         }
     }
 }

@@ -2,30 +2,32 @@
 
 use csv::StringRecord;
 
-use super::number::{Reading, is_number};
+use super::number::{ParsedNumber, is_number};
 use super::unit;
 use crate::support::console::counted;
 use crate::support::error::{Error, Result};
 
-/// What stands between the fields of a row.
+/// What separates the fields of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Separator {
+    /// A delimiter as in CSV, with quoting.
     Byte(u8),
-    /// Those of a Markdown table.
+    /// The vertical bars of a Markdown table.
     Bars,
-    /// Two spaces or more, so that a name may have one in it.
+    /// Two or more spaces, so that a field may contain a single space.
     Gaps,
+    /// Any run of whitespace.
     Spaces,
 }
 
 impl Separator {
-    /// Whether it also splits any sentence into fields.
-    pub fn is_space(self) -> bool {
+    /// Whether the separator is made of spaces, and so splits ordinary sentences into fields too.
+    pub fn is_whitespace(self) -> bool {
         matches!(self, Self::Gaps | Self::Spaces)
     }
 }
 
-/// In the order of preference.
+/// The separators to try, in order of preference.
 pub(super) const SEPARATORS: [Separator; 6] = [
     Separator::Byte(b','),
     Separator::Byte(b';'),
@@ -35,15 +37,16 @@ pub(super) const SEPARATORS: [Separator; 6] = [
     Separator::Spaces,
 ];
 
-pub(super) struct Record {
-    /// From 1.
+/// One row of text split into fields, which may be a title, a header or data.
+pub(super) struct RawRecord {
+    /// The line on which the record starts, from 1.
     pub line: u64,
     fields: StringRecord,
     /// Whether a stray quotation mark has drawn the following lines into this record.
     pub has_open_quote: bool,
 }
 
-impl Record {
+impl RawRecord {
     pub fn is_labelled_total(&self) -> bool {
         let label = self
             .fields()
@@ -67,7 +70,7 @@ impl Record {
         self.fields.iter().map(unquoted)
     }
 
-    /// Empty if the record is too short to have it.
+    /// The field at `index`, or an empty string if the record is too short.
     pub fn field(&self, index: usize) -> &str {
         self.fields.get(index).map_or("", unquoted)
     }
@@ -77,11 +80,16 @@ pub(super) fn total_error(line: u64) -> Error {
     Error::new(format!("line {line}: this row is a total; delete it"))
 }
 
-/// Refuses a row whose fields may not be in the columns that they seem to be in.
-pub(super) fn check(record: &Record, separator: Separator, names: &[String]) -> Result<()> {
-    let (line, width) = (record.line, names.len());
+/// Rejects a row whose fields may have shifted into the wrong columns.
+pub(super) fn check_record(
+    record: &RawRecord,
+    separator: Separator,
+    names: &[String],
+) -> Result<()> {
+    let line = record.line;
+    let width = names.len();
     let has_header = names.iter().any(|name| !name.is_empty());
-    let model = if has_header {
+    let reference = if has_header {
         "the header's"
     } else {
         "the other rows'"
@@ -90,12 +98,12 @@ pub(super) fn check(record: &Record, separator: Separator, names: &[String]) -> 
         _ if record.has_open_quote => "a quotation mark is never closed".to_owned(),
         Separator::Byte(b',') if record.fields().skip(width).any(|field| !field.is_empty()) => {
             format!(
-                "the row has more fields than {model} {width}; \
+                "the row has more fields than {reference} {width}; \
              name every column, and put quotes round any value that has a comma in it"
             )
         }
         Separator::Gaps | Separator::Spaces if record.width() != width => format!(
-            "the row has {} between spaces, against {model} {width}; \
+            "the row has {} between spaces, against {reference} {width}; \
              fill it in, delete it, or put commas between the columns",
             counted(record.width() as u64, "field")
         ),
@@ -104,7 +112,7 @@ pub(super) fn check(record: &Record, separator: Separator, names: &[String]) -> 
     Err(Error::new(format!("line {line}: {problem}")))
 }
 
-/// The csv crate keeps the quotes of a field that has a space before them.
+/// Trims a field and removes its quotes, which the csv crate keeps if a space precedes them.
 fn unquoted(field: &str) -> &str {
     let field = field.trim();
     field
@@ -114,19 +122,22 @@ fn unquoted(field: &str) -> &str {
 }
 
 /// The records that are not blank, from text whose lines end in `\n`.
-pub(super) fn records(text: &str, separator: Separator) -> Box<dyn Iterator<Item = Record> + '_> {
-    let is_filled = |record: &Record| record.fields().any(|field| !field.is_empty());
+pub(super) fn records(
+    text: &str,
+    separator: Separator,
+) -> Box<dyn Iterator<Item = RawRecord> + '_> {
+    let is_filled = |record: &RawRecord| record.fields().any(|field| !field.is_empty());
     let split = match separator {
         Separator::Byte(byte) => return Box::new(delimited(text, byte).filter(is_filled)),
-        Separator::Bars => between_bars,
-        Separator::Gaps => between_gaps,
-        Separator::Spaces => between_spaces,
+        Separator::Bars => split_at_bars,
+        Separator::Gaps => split_at_gaps,
+        Separator::Spaces => split_at_spaces,
     };
     let is_rule = |row: &str| row.chars().all(|c| "-=+:| \t".contains(c));
     let rows = (1..)
         .zip(text.lines())
         .filter(move |(_, row)| !is_rule(row));
-    let record = move |(line, row)| Record {
+    let record = move |(line, row)| RawRecord {
         line,
         fields: split(row),
         has_open_quote: false,
@@ -134,7 +145,8 @@ pub(super) fn records(text: &str, separator: Separator) -> Box<dyn Iterator<Item
     Box::new(rows.map(record).filter(is_filled))
 }
 
-fn delimited(text: &str, separator: u8) -> impl Iterator<Item = Record> {
+/// Splits CSV-style text into records, with their line numbers.
+fn delimited(text: &str, separator: u8) -> impl Iterator<Item = RawRecord> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader = builder
         .delimiter(separator)
@@ -145,12 +157,14 @@ fn delimited(text: &str, separator: u8) -> impl Iterator<Item = Record> {
     std::iter::from_fn(move || {
         let start = reader.position().clone();
         // Reading cannot fail: the text is in memory and is UTF-8, and any row length is allowed.
-        reader.read_record(&mut fields).ok()?.then_some(())?;
+        if !reader.read_record(&mut fields).ok()? {
+            return None;
+        }
         let raw = &text.as_bytes()[start.byte() as usize..reader.position().byte() as usize];
         let empty_lines = raw.iter().take_while(|&&byte| byte == b'\n').count();
         let quotes = raw.iter().filter(|&&byte| byte == b'"').count();
         let has_open_quote = quotes % 2 == 1 && fields.as_slice().contains('\n');
-        Some(Record {
+        Some(RawRecord {
             line: start.line() + empty_lines as u64,
             fields: fields.clone(),
             has_open_quote,
@@ -169,8 +183,8 @@ pub(super) fn markdown_rules(text: &str) -> impl Iterator<Item = u64> {
         .map(|(line, _)| line)
 }
 
-/// A line with no bar is the prose around the table.
-fn between_bars(row: &str) -> StringRecord {
+/// Splits a row of a Markdown table. A line without a bar is prose, and has no fields.
+fn split_at_bars(row: &str) -> StringRecord {
     if !row.contains('|') {
         return StringRecord::new();
     }
@@ -182,19 +196,21 @@ fn between_bars(row: &str) -> StringRecord {
         .collect()
 }
 
-fn between_gaps(row: &str) -> StringRecord {
-    uncommented(row)
+fn split_at_gaps(row: &str) -> StringRecord {
+    strip_comment_mark(row)
         .split("  ")
         .filter(|field| !field.trim().is_empty())
         .collect()
 }
 
-/// A unit stays with what it follows, as in `12 ms` and `time (ms)`.
-fn between_spaces(row: &str) -> StringRecord {
+/// Splits a row at whitespace, but keeps a unit with the preceding word, as in `12 ms` and `time
+/// (ms)`.
+fn split_at_spaces(row: &str) -> StringRecord {
     let mut fields: Vec<String> = Vec::new();
-    for word in uncommented(row).split_ascii_whitespace() {
-        let is_unit_of =
-            |last: &str| unit::is_named(word) && Reading::of(last) != Reading::NotANumber;
+    for word in strip_comment_mark(row).split_ascii_whitespace() {
+        let is_unit_of = |last: &str| {
+            unit::is_unit(word) && ParsedNumber::parse(last) != ParsedNumber::NotANumber
+        };
         match fields.last_mut() {
             Some(last) if word.starts_with(['(', '[']) || is_unit_of(last) => {
                 last.extend([" ", word])
@@ -205,14 +221,15 @@ fn between_spaces(row: &str) -> StringRecord {
     fields.into()
 }
 
-/// Files for gnuplot have their header in a comment. One that begins with a number is a row left out.
-fn uncommented(row: &str) -> &str {
+/// Removes the `#` from a comment, because gnuplot files have their header in one. A comment that
+/// starts with a number is a disabled row, and becomes empty.
+fn strip_comment_mark(row: &str) -> &str {
     let Some(comment) = row.trim_start().strip_prefix('#') else {
         return row;
     };
     let comment = comment.trim_start_matches('#');
     let first = comment.split_ascii_whitespace().next().unwrap_or_default();
-    if Reading::of(first) == Reading::NotANumber {
+    if ParsedNumber::parse(first) == ParsedNumber::NotANumber {
         comment
     } else {
         ""

@@ -1,42 +1,43 @@
-//! Reading a file of several tables, one below another.
+//! Reads a file that holds several tables, one below another.
 //!
-//! Lines that are no rows of the current table are held back until the next row shows what they
-//! were: the title and header of a new table, or damaged rows.
+//! A line that is not a row of the current table stays pending until the next row shows what it
+//! was: the title or header of a new table, or a damaged row.
 
-use super::layout::{Layout, is_same_name};
-use super::number::{Reading, is_number};
-use super::records::{Record, Separator, check, markdown_rules, records, total_error};
+use super::layout::{TableLayout, is_same_name};
+use super::number::{ParsedNumber, is_number};
+use super::records::{RawRecord, Separator, check_record, markdown_rules, records, total_error};
 use super::unit;
 use crate::support::error::Result;
 use crate::support::warnings::warning;
 
-/// More lines than this without a row are damaged rows, and no title.
-const MAX_HELD_LINES: usize = 1_000;
+/// More consecutive pending lines than this are treated as damaged rows, not as a title.
+const MAX_PENDING_LINES: usize = 1_000;
 
-/// A stretch of a file that may be a table of its own.
+/// A part of a file that may be a separate table.
 #[derive(Debug, Default)]
 pub struct Section {
-    /// The line on which it starts, from 1.
+    /// The line on which the section starts, from 1.
     pub line: u64,
     pub title: Option<String>,
-    /// Whether the file sets it apart, as a title does. After only a blank line or a repeat of the
-    /// header, its rows may just go on from those above.
+    /// Whether the file clearly separates the section, as a title does. After only a blank line or
+    /// a repeated header, the rows may simply continue those above.
     pub is_set_apart: bool,
 }
 
-/// Takes a row's line and its fields, in the order of the first table's columns.
+/// A callback that takes a row's line and its fields, in the order of the first table's columns.
 type AddRow<'a> = dyn FnMut(u64, &mut dyn Iterator<Item = &str>) -> Result<()> + 'a;
 
-/// Hands over each row of `text`, whose first header is that of `layout`, and gives its sections.
+/// Passes each row of `text` to `add_row`, and returns the sections. `layout` describes the first
+/// table.
 pub(super) fn read<'a>(
     text: &'a str,
-    layout: &'a Layout,
+    layout: &'a TableLayout,
     wanted: &'a [&'a str],
     add_row: &'a mut AddRow<'a>,
 ) -> Result<Vec<Section>> {
     let lines: Vec<&str> = text.lines().collect();
     let is_markdown = layout.separator == Separator::Bars;
-    let mut reader = Reader {
+    let mut reader = SectionReader {
         markdown_rules: if is_markdown {
             markdown_rules(text).collect()
         } else {
@@ -49,49 +50,49 @@ pub(super) fn read<'a>(
         add_row,
         sections: Vec::new(),
         last_row: None,
-        header: Header::first(&layout.names),
-        held: Vec::new(),
+        header: SectionHeader::first(&layout.names),
+        pending: Vec::new(),
         last_line: layout.line,
         keys: None,
         totals: Vec::new(),
     };
     let has_header = layout.names.iter().any(|name| !name.is_empty());
-    let title = reader.title_above(
-        if has_header {
-            layout.line
-        } else {
-            layout.line + 1
-        },
-        0,
-    );
+    let first_line = if has_header {
+        layout.line
+    } else {
+        layout.line + 1
+    };
+    let title = reader.title_above(first_line, 0);
     reader.sections.push(Section {
         line: layout.line,
         title,
         is_set_apart: false,
     });
     for record in records(text, layout.separator).skip_while(|record| record.line <= layout.line) {
-        reader.take(record)?;
+        reader.read_record(record)?;
     }
-    reader.release_held()?;
+    reader.flush_pending_as_rows()?;
     reader.check_for_total()?;
     Ok(reader.sections)
 }
 
 /// The header of the table that is being read.
-struct Header {
+struct SectionHeader {
     names: Vec<String>,
-    /// For each column of the first table, its place in this one. `None` if this one is left out.
-    places: Option<Vec<Option<usize>>>,
-    /// The first column with a number in the first row. A record with none there is no row.
+    /// For each column of the first table, its index in this table. `None` if this table is
+    /// skipped.
+    column_map: Option<Vec<Option<usize>>>,
+    /// The first column that has a number in the first row. A record without a number there is not
+    /// a row.
     key_column: Option<usize>,
 }
 
-impl Header {
+impl SectionHeader {
     fn first(names: &[String]) -> Self {
-        let places = Some((0..names.len()).map(Some).collect());
+        let column_map = Some((0..names.len()).map(Some).collect());
         Self {
             names: names.to_vec(),
-            places,
+            column_map,
             key_column: None,
         }
     }
@@ -99,12 +100,13 @@ impl Header {
 
 /// The numbers in the key column of a section's first and latest rows.
 #[derive(Clone, Copy)]
-struct Keys {
+struct KeyRange {
     first: f64,
     last: f64,
 }
 
-struct Reader<'a> {
+/// The state of [`read`] as it goes through the records.
+struct SectionReader<'a> {
     lines: Vec<&'a str>,
     markdown_rules: Vec<u64>,
     separator: Separator,
@@ -112,40 +114,41 @@ struct Reader<'a> {
     first_names: &'a [String],
     add_row: &'a mut AddRow<'a>,
     sections: Vec<Section>,
-    /// The line of the latest row that was handed over.
+    /// The line of the latest row that was passed to `add_row`.
     last_row: Option<u64>,
-    header: Header,
-    held: Vec<Record>,
+    header: SectionHeader,
+    /// The records since the latest row, whose role is not yet known.
+    pending: Vec<RawRecord>,
     /// The line of the latest row or header.
     last_line: u64,
-    /// `None` until the section has a row.
-    keys: Option<Keys>,
+    /// The range of keys in the current section, or `None` until it has a row.
+    keys: Option<KeyRange>,
     /// The lines of the current table's rows that are labelled as totals.
     totals: Vec<u64>,
 }
 
-impl Reader<'_> {
-    fn take(&mut self, record: Record) -> Result<()> {
+impl SectionReader<'_> {
+    fn read_record(&mut self, record: RawRecord) -> Result<()> {
         if self.is_known_header(&record) {
             return self.start_table(&record, true);
         }
-        if self.last_held_is_header_of(&record) {
-            let header = self.held.pop().expect("a header was found among them");
+        if self.last_pending_is_header_of(&record) {
+            let header = self.pending.pop().expect("the header is pending");
             self.start_table(&header, record.has_number())?;
         }
         match self.key(&record) {
             Some(key) => {
-                self.divide_before(&record, key)?;
-                self.keys = Some(Keys {
+                self.start_section_if_break(&record, key)?;
+                self.keys = Some(KeyRange {
                     first: self.keys.map_or(key, |keys| keys.first),
                     last: key,
                 });
                 self.push(&record)
             }
             None => {
-                self.held.push(record);
-                if self.held.len() > MAX_HELD_LINES {
-                    self.release_held()
+                self.pending.push(record);
+                if self.pending.len() > MAX_PENDING_LINES {
+                    self.flush_pending_as_rows()
                 } else {
                     Ok(())
                 }
@@ -154,9 +157,9 @@ impl Reader<'_> {
     }
 
     /// The number in the key column, if the record is a row of the current table.
-    fn key(&mut self, record: &Record) -> Option<f64> {
+    fn key(&mut self, record: &RawRecord) -> Option<f64> {
         if self.is_markdown_header(record)
-            || (self.separator.is_space() && record.width() != self.header.names.len())
+            || (self.separator.is_whitespace() && record.width() != self.header.names.len())
         {
             return None;
         }
@@ -165,36 +168,37 @@ impl Reader<'_> {
             .key_column
             .or_else(|| record.fields().position(is_number))?;
         let (number, name) = unit::split(record.fields().nth(column)?);
-        let (_, size) = unit::named(name)?;
-        let number = match Reading::of(number) {
-            Reading::NotANumber => return None,
-            Reading::Plain(number) | Reading::Marked(_, number) => number,
-            Reading::Ambiguous { point, comma } => point.max(comma),
+        let (_, size) = unit::lookup(name)?;
+        let number = match ParsedNumber::parse(number) {
+            ParsedNumber::NotANumber => return None,
+            ParsedNumber::Plain(number) | ParsedNumber::Marked(_, number) => number,
+            ParsedNumber::Ambiguous { point, comma } => point.max(comma),
         };
         self.header.key_column = Some(column);
         Some(number * size)
     }
 
-    fn is_known_header(&self, record: &Record) -> bool {
+    fn is_known_header(&self, record: &RawRecord) -> bool {
         record.fields().eq(self.first_names) || record.fields().eq(&self.header.names)
     }
 
-    fn is_markdown_header(&self, record: &Record) -> bool {
+    fn is_markdown_header(&self, record: &RawRecord) -> bool {
         self.markdown_rules
             .binary_search(&(record.line + 1))
             .is_ok()
     }
 
-    /// Whether the last held record is a header with new names, and `row` the first row below it.
-    fn last_held_is_header_of(&self, row: &Record) -> bool {
-        let Some((header, above)) = self.held.split_last() else {
+    /// Whether the last pending record is a header with new names, and `row` is the first row below
+    /// it.
+    fn last_pending_is_header_of(&self, row: &RawRecord) -> bool {
+        let Some((header, above)) = self.pending.split_last() else {
             return false;
         };
         if self.is_markdown_header(header) {
             return true;
         }
-        let is_space = self.separator.is_space();
-        let fits = if is_space {
+        let is_whitespace = self.separator.is_whitespace();
+        let fits = if is_whitespace {
             header.width() == row.width()
         } else {
             filled_fields(header) + 1 >= filled_fields(row)
@@ -202,22 +206,28 @@ impl Reader<'_> {
         if !fits || filled_fields(header) < 2 || header.has_number() || !row.has_number() {
             return false;
         }
-        let is_known = |name: &str| self.first_names.iter().any(|it| is_same_name(it, name));
+        let is_known = |name: &str| {
+            self.first_names
+                .iter()
+                .any(|other| is_same_name(other, name))
+        };
         let shares_a_name = header
             .fields()
             .any(|name| !name.is_empty() && is_known(name));
         let has_title = above
             .last()
-            .is_some_and(|title| is_space || filled_fields(title) == 1);
-        // Between spaces, a title of as many words as there are columns looks like a header.
-        let may_be_title = is_space && header.width() == self.header.names.len();
+            .is_some_and(|title| is_whitespace || filled_fields(title) == 1);
+        // In a space-separated file, a title with as many words as there are columns looks like a
+        // header.
+        let may_be_title = is_whitespace && header.width() == self.header.names.len();
         shares_a_name || has_title || (self.follows_gap(header.line) && !may_be_title)
     }
 
-    /// Starts the table below `header`. It is left out unless it `has_numbers` and the right columns.
-    fn start_table(&mut self, header: &Record, has_numbers: bool) -> Result<()> {
-        // A row that lacks only some fields is kept, to be refused or warned of.
-        for record in std::mem::take(&mut self.held) {
+    /// Starts the table below `header`. The table is skipped unless it has numbers and the right
+    /// columns.
+    fn start_table(&mut self, header: &RawRecord, has_numbers: bool) -> Result<()> {
+        // A row that only lacks some fields is kept, so that it causes an error or a warning later.
+        for record in std::mem::take(&mut self.pending) {
             let key = self
                 .header
                 .key_column
@@ -228,11 +238,12 @@ impl Reader<'_> {
         }
         let names: Vec<String> = header.fields().map(str::to_owned).collect();
         let mut title = self.title_above(header.line, self.last_line);
-        if self.last_row.is_none() && self.header.places.is_some() && names == self.header.names {
+        if self.last_row.is_none() && self.header.column_map.is_some() && names == self.header.names
+        {
             return Ok(());
         }
-        let places = if has_numbers {
-            self.places_in(&names)
+        let column_map = if has_numbers {
+            self.map_columns(&names)
         } else {
             None
         };
@@ -240,13 +251,13 @@ impl Reader<'_> {
             .first_names
             .iter()
             .all(|name| position(&names, name).is_some());
-        if places.is_none() {
+        if column_map.is_none() {
             warning!(
                 "left out the table at line {}, which has other columns",
                 header.line
             );
         } else if has_new_names {
-            // Its values are shown under the first table's names, so its own must be seen too.
+            // The values appear under the first table's names, so the title shows this table's own.
             let names = names.join(", ");
             title = Some(title.map_or(names.clone(), |title| format!("{title} ({names})")));
         }
@@ -256,48 +267,53 @@ impl Reader<'_> {
             title,
             is_set_apart,
         })?;
-        self.header = Header {
+        self.header = SectionHeader {
             names,
-            places,
+            column_map,
             key_column: None,
         };
         self.last_line = header.line;
         Ok(())
     }
 
-    /// Where each column of the first table is among `names`. Those that the user has not named go
-    /// by their order if they have other names here.
-    fn places_in(&self, names: &[String]) -> Option<Vec<Option<usize>>> {
+    /// Finds each column of the first table among `names`. Columns that the user did not name are
+    /// matched by order if their names differ. Returns `None` if the table does not fit.
+    fn map_columns(&self, names: &[String]) -> Option<Vec<Option<usize>>> {
         let first = self.first_names;
         if first == names {
-            return Header::first(names).places;
+            return SectionHeader::first(names).column_map;
         }
-        let mut places: Vec<Option<usize>> =
+        let mut column_map: Vec<Option<usize>> =
             first.iter().map(|name| position(names, name)).collect();
-        let is_lost = |name: &&str| position(first, name).is_some_and(|at| places[at].is_none());
-        if self.wanted.iter().any(is_lost) {
+        let is_missing =
+            |name: &&str| position(first, name).is_some_and(|index| column_map[index].is_none());
+        if self.wanted.iter().any(is_missing) {
             return None;
         }
         let are_named = |wanted: &[&str]| wanted.iter().all(|name| position(first, name).is_some());
         if self.wanted.len() > 1 && are_named(self.wanted) {
-            return Some(places);
+            return Some(column_map);
         }
         if names.len() != first.len() {
             return None;
         }
         let free: Vec<usize> = (0..names.len())
-            .filter(|at| !places.contains(&Some(*at)))
+            .filter(|index| !column_map.contains(&Some(*index)))
             .collect();
-        for (place, free) in places.iter_mut().filter(|place| place.is_none()).zip(free) {
-            *place = Some(free);
+        for (index, free) in column_map
+            .iter_mut()
+            .filter(|index| index.is_none())
+            .zip(free)
+        {
+            *index = Some(free);
         }
-        Some(places)
+        Some(column_map)
     }
 
     /// Starts a section if a title or a blank line stands between `row` and the row before.
-    fn divide_before(&mut self, row: &Record, key: f64) -> Result<()> {
-        let Some(first_held) = self.held.first() else {
-            if self.starts_again(key) && self.follows_gap(row.line) {
+    fn start_section_if_break(&mut self, row: &RawRecord, key: f64) -> Result<()> {
+        let Some(first_pending) = self.pending.first() else {
+            if self.key_restarts(key) && self.follows_gap(row.line) {
                 return self.start_section(Section {
                     line: row.line,
                     ..Section::default()
@@ -306,12 +322,12 @@ impl Reader<'_> {
             return Ok(());
         };
         let is_at_a_break =
-            self.keys.is_none() || self.starts_again(key) || self.follows_gap(first_held.line);
-        if !is_at_a_break || !self.held.iter().all(|record| self.may_be_title(record)) {
-            return self.release_held();
+            self.keys.is_none() || self.key_restarts(key) || self.follows_gap(first_pending.line);
+        if !is_at_a_break || !self.pending.iter().all(|record| self.may_be_title(record)) {
+            return self.flush_pending_as_rows();
         }
         let title = self.title_above(row.line, self.last_line);
-        self.held.clear();
+        self.pending.clear();
         self.start_section(Section {
             line: row.line,
             title,
@@ -319,18 +335,18 @@ impl Reader<'_> {
         })
     }
 
-    /// Whether the key column turns back, as sizes do at the top of a new table.
-    fn starts_again(&self, key: f64) -> bool {
+    /// Whether the key column changes direction, as sizes do at the top of a new table.
+    fn key_restarts(&self, key: f64) -> bool {
         self.keys
-            .is_some_and(|Keys { first, last }| (key - last) * (last - first) < 0.0)
+            .is_some_and(|KeyRange { first, last }| (key - last) * (last - first) < 0.0)
     }
 
-    fn may_be_title(&self, record: &Record) -> bool {
+    fn may_be_title(&self, record: &RawRecord) -> bool {
         let first = record.fields().next().unwrap_or_default();
         if !first.contains(char::is_alphabetic) || is_number(first) {
             return false;
         }
-        if self.separator.is_space() {
+        if self.separator.is_whitespace() {
             return !record.has_number() || self.follows_gap(record.line);
         }
         // A spreadsheet pads a title with empty fields, but so does a row that has only its label.
@@ -344,7 +360,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Many rows with that label are data; one, at the foot, is a spreadsheet's sum.
+    /// Rejects a single "total" row at the bottom of a table, which is a spreadsheet's sum. Several
+    /// such rows are data.
     fn check_for_total(&mut self) -> Result<()> {
         match std::mem::take(&mut self.totals)[..] {
             [line] if self.last_row == Some(line) => Err(total_error(line)),
@@ -352,27 +369,29 @@ impl Reader<'_> {
         }
     }
 
-    /// Takes the held records for rows after all.
-    fn release_held(&mut self) -> Result<()> {
-        std::mem::take(&mut self.held)
-            .iter()
-            .try_for_each(|record| self.push(record))
+    /// Treats the pending records as rows, since they turned out not to be a title or header.
+    fn flush_pending_as_rows(&mut self) -> Result<()> {
+        for record in std::mem::take(&mut self.pending) {
+            self.push(&record)?;
+        }
+        Ok(())
     }
 
-    fn push(&mut self, record: &Record) -> Result<()> {
+    fn push(&mut self, record: &RawRecord) -> Result<()> {
         self.last_line = record.line;
-        let Some(places) = &self.header.places else {
+        let Some(column_map) = &self.header.column_map else {
             return Ok(());
         };
-        check(record, self.separator, &self.header.names)?;
-        self.totals
-            .extend(record.is_labelled_total().then_some(record.line));
-        let field = |place: &Option<usize>| place.map_or("", |place| record.field(place));
+        check_record(record, self.separator, &self.header.names)?;
+        if record.is_labelled_total() {
+            self.totals.push(record.line);
+        }
+        let field = |index: &Option<usize>| index.map_or("", |index| record.field(index));
         self.last_row = Some(record.line);
-        (self.add_row)(record.line, &mut places.iter().map(field))
+        (self.add_row)(record.line, &mut column_map.iter().map(field))
     }
 
-    /// Whether the line above this one, counted from 1, is blank or a mere rule.
+    /// Whether the line above `line`, counted from 1, is blank or only a horizontal rule.
     fn follows_gap(&self, line: u64) -> bool {
         let above = (line as usize)
             .checked_sub(2)
@@ -380,8 +399,8 @@ impl Reader<'_> {
         above.is_some_and(|above| !above.contains(char::is_alphanumeric))
     }
 
-    /// The last line with words between the lines `after` and `line`, without its decoration. A
-    /// Markdown heading comes before the prose below it.
+    /// The last line with words between the lines `after` and `line`, stripped of decoration. A
+    /// Markdown heading is preferred to the prose below it.
     fn title_above(&self, line: u64, after: u64) -> Option<String> {
         let between = self
             .lines
@@ -390,24 +409,24 @@ impl Reader<'_> {
             between
                 .iter()
                 .rev()
-                .filter(|it| it.contains(char::is_alphanumeric))
+                .filter(|line| line.contains(char::is_alphanumeric))
         };
         let is_markdown = self.separator == Separator::Bars;
         let heading = with_words().find(|line| is_markdown && line.starts_with('#'));
         let title = heading.or(with_words().next())?;
         Some(
             title
-                .trim_matches(|sign: char| "#=-*:,;\"".contains(sign) || sign.is_whitespace())
+                .trim_matches(|c: char| "#=-*:,;\"".contains(c) || c.is_whitespace())
                 .to_owned(),
         )
     }
 }
 
-fn filled_fields(record: &Record) -> usize {
+fn filled_fields(record: &RawRecord) -> usize {
     record.fields().filter(|field| !field.is_empty()).count()
 }
 
-/// Letter case counts only where it tells two columns apart.
+/// The index of `name` in `names`. An exact match wins over one that ignores case and spaces.
 fn position(names: &[String], name: &str) -> Option<usize> {
     let exact = names.iter().position(|other| other == name);
     exact.or_else(|| names.iter().position(|other| is_same_name(other, name)))

@@ -1,18 +1,19 @@
-//! Files as people save them give the right values, or an error that names the cause.
+//! Tests that files, in the many ways people save them, give the right values or a clear error.
 
 use super::*;
 use crate::support::random::Stream;
 
 fn read(text: &str) -> Result<Vec<(f64, f64)>> {
     let table = Table::parse_all(text, &["n", "wall time"])?;
-    let (n, time) = (table.column("n")?, table.column("wall time")?);
+    let n = table.column("n")?;
+    let time = table.column("wall time")?;
     table
         .rows()
         .map(|row| Ok((row.number(n)?, row.quantity(time)?.0)))
         .collect()
 }
 
-fn refusal(text: &str) -> String {
+fn error_message(text: &str) -> String {
     read(text).unwrap_err().to_string()
 }
 
@@ -51,7 +52,7 @@ fn every_way_of_saving_a_table_gives_the_same_numbers() {
 }
 
 #[test]
-fn columns_go_by_number_with_a_header_or_without() {
+fn columns_can_be_chosen_by_number_with_or_without_a_header() {
     let files = [
         "a,1000,0.5\nb,2000,1.25\n",
         "Take 2\n\na;1000;0,5\nb;2000;1,25\n",
@@ -90,7 +91,7 @@ fn a_damaged_first_row_is_not_taken_for_the_header() {
 }
 
 #[test]
-fn a_name_that_is_a_number_comes_before_a_place() {
+fn a_numeric_heading_wins_over_a_column_number() {
     let table = Table::parse("n,2,1\n10,20,30\n40,50,60\n", &["1", "3"]).unwrap();
     assert_eq!(table.column("1").unwrap(), table.column("3").unwrap());
     assert_eq!(table.rows().len(), 2);
@@ -104,7 +105,7 @@ fn a_number_that_could_mean_two_things_is_refused() {
         "n,wall time\n1,\"1,250\"\n",
         "n;wall time\n1;1,250\n2;0,5\n3;0.5\n",
     ] {
-        let message = refusal(file);
+        let message = error_message(file);
         assert!(
             message.starts_with("line 2: ") && message.contains("could mean"),
             "{message}"
@@ -123,9 +124,9 @@ fn rows_know_their_line() {
 }
 
 #[test]
-fn a_missing_column_lists_those_there_are() {
+fn the_error_for_a_missing_column_lists_the_existing_ones() {
     assert_eq!(
-        refusal("Timings\nsize;seconds\n1;2,5\n"),
+        error_message("Timings\nsize;seconds\n1;2,5\n"),
         r#"no column is named "n"; the header on line 2 has "size", "seconds""#
     );
 }
@@ -167,7 +168,11 @@ fn damage_is_named_with_its_line() {
         ("n,n,wall time\n1,2,3\n", "line 1: several columns"),
     ];
     for (file, start) in cases {
-        assert!(refusal(file).starts_with(start), "{}", refusal(file));
+        assert!(
+            error_message(file).starts_with(start),
+            "{}",
+            error_message(file)
+        );
     }
 }
 

@@ -3,13 +3,14 @@
 /// What a unit measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
-    /// It has no unit, or only a multiplier such as `k`.
+    /// A plain number, with no unit or only a multiplier such as `k`.
     Number,
     Seconds,
     Bytes,
 }
 
-/// Each with its spellings in lower case, and its size in seconds or bytes.
+/// The known units: their spellings in lower case, what they measure, and their size in seconds or
+/// bytes.
 const UNITS: [(&[&str], Measure, f64); 14] = [
     (&["ps"], Measure::Seconds, 1e-12),
     (&["ns", "nsec", "nanoseconds"], Measure::Seconds, 1e-9),
@@ -39,8 +40,8 @@ const UNITS: [(&[&str], Measure, f64); 14] = [
     (&["gib"], Measure::Bytes, 1_073_741_824.0),
 ];
 
-/// What the unit of this name measures, and its size.
-pub fn named(name: &str) -> Option<(Measure, f64)> {
+/// What the named unit measures, and its size in seconds or bytes.
+pub fn lookup(name: &str) -> Option<(Measure, f64)> {
     match name {
         "" => Some((Measure::Number, 1.0)),
         "k" | "K" => Some((Measure::Number, 1e3)),
@@ -51,29 +52,28 @@ pub fn named(name: &str) -> Option<(Measure, f64)> {
             let name = name.to_lowercase();
             UNITS
                 .iter()
-                .find(|unit| unit.0.contains(&name.as_str()))
-                .map(|unit| (unit.1, unit.2))
+                .find(|(spellings, ..)| spellings.contains(&name.as_str()))
+                .map(|&(_, measure, size)| (measure, size))
         }
     }
 }
 
-/// Whether a word between spaces is a unit. Most single letters are more likely to be labels.
-pub(super) fn is_named(word: &str) -> bool {
-    named(word).is_some() && (word.len() > 1 || word == "s")
+/// Whether a separate word is a unit. Single letters other than `s` are more likely to be labels.
+pub(super) fn is_unit(word: &str) -> bool {
+    lookup(word).is_some() && (word.len() > 1 || word == "s")
 }
 
-/// A field's number, and the letters after it. `1.5 ± 0.1 ns/op` is 1.5 and ns.
+/// Splits a field into its number and its unit. `1.5 ± 0.1 ns/op` gives `1.5` and `ns`.
 pub fn split(field: &str) -> (&str, &str) {
-    fn plain(field: &str) -> (&str, &str) {
+    fn split_suffix(field: &str) -> (&str, &str) {
         let field = field.strip_suffix("/op").unwrap_or(field);
         let number = field.trim_end_matches(char::is_alphabetic);
         (number.trim_end(), &field[number.len()..])
     }
-    match field
-        .split_once('±')
-        .map(|(value, error)| (plain(value.trim_end()), plain(error)))
-    {
-        Some(((number, ""), (_, unit))) | Some(((number, unit), _)) => (number, unit),
-        None => plain(field),
-    }
+    let Some((value, error)) = field.split_once('±') else {
+        return split_suffix(field);
+    };
+    let (number, unit) = split_suffix(value.trim_end());
+    let (_, error_unit) = split_suffix(error);
+    (number, if unit.is_empty() { error_unit } else { unit })
 }

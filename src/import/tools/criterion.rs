@@ -1,25 +1,31 @@
-//! criterion's `raw.csv`, whose samples are totals over many iterations, and its console output.
+//! Reads criterion's `raw.csv`, whose samples are totals over many iterations, and its console
+//! output.
 
-use super::export::{Entry, Export, other_fields, printed, seconds, warn_left_out};
-use super::names::Naming;
-use crate::import::table::{Row, Table};
+use itertools::Itertools;
+
+use super::export::{
+    Export, ExportEntry, other_fields, parse_printed_number, seconds_field, warn_left_out,
+};
+use super::names::NameParser;
+use crate::import::table::Table;
 use crate::support::error::Result;
 
-/// What follows a name on the console.
-pub const TIME: &str = "time:   [";
+/// The text between a benchmark's name and its times in console output.
+pub const TIME_MARKER: &str = "time:   [";
+/// The column of `raw.csv` that holds each sample's total.
 const SAMPLE: &str = "sample_measured_value";
 
 pub fn read(text: &str) -> Result<Export> {
-    if text.contains(TIME) {
-        console(text)
+    if text.contains(TIME_MARKER) {
+        read_console(text)
     } else {
-        raw(text)
+        read_raw_csv(text)
     }
 }
 
-fn raw(text: &str) -> Result<Export> {
+fn read_raw_csv(text: &str) -> Result<Export> {
     let table = Table::parse(text, &[SAMPLE, "iteration_count"])?;
-    let [group, function, value, sample, unit, count] = table.named([
+    let columns = table.named([
         "group",
         "function",
         "value",
@@ -27,46 +33,45 @@ fn raw(text: &str) -> Result<Export> {
         "unit",
         "iteration_count",
     ])?;
-    let naming = Naming::of(text);
-    let entry = |row: Row| {
-        let parts = [group, function]
-            .map(|column| row.text(column))
-            .into_iter()
-            .filter(|part| !part.is_empty());
-        let name = parts.collect::<Vec<_>>().join("/");
-        let mut entry = match row.text(value) {
-            size if size.parse::<f64>().is_ok() => {
-                let parameters = vec![("value".to_owned(), size.to_owned())];
-                Entry {
-                    line: row.line(),
-                    name,
-                    parameters,
-                    values: Vec::new(),
-                }
+    let [group, function, value, sample, unit, count] = columns;
+    let name_parser = NameParser::for_file(text);
+    let mut entries = Vec::new();
+    for row in table.rows() {
+        let parts = [row.text(group), row.text(function)];
+        let name = parts.iter().filter(|part| !part.is_empty()).join("/");
+        let input = row.text(value);
+        let mut entry = if input.parse::<f64>().is_ok() {
+            ExportEntry {
+                line: row.line(),
+                name,
+                parameters: vec![("value".to_owned(), input.to_owned())],
+                values: Vec::new(),
             }
-            other => naming.entry(row.line(), format!("{name}/{other}").trim_end_matches('/')),
+        } else {
+            name_parser.parse(row.line(), format!("{name}/{input}").trim_end_matches('/'))
         };
-        let each = row.number(sample)? / row.number(count)?;
-        // A custom measurement, such as cycles, has a unit of its own.
-        let each = seconds(each, row.text(unit)).unwrap_or_else(|_| format!("{each:e}"));
-        let is_size = entry.parameters.iter().any(|(key, _)| key == "value");
+        let per_iteration = row.number(sample)? / row.number(count)?;
+        // A custom measurement, such as cycles, has a unit that is not a time.
+        let field = seconds_field(per_iteration, row.text(unit))
+            .unwrap_or_else(|_| format!("{per_iteration:e}"));
+        let is_size = entry.has_parameter("value");
         entry.values = other_fields(&table, row, |column| {
             column == sample || (column == value && is_size)
         });
-        entry.values.push((SAMPLE.to_owned(), each));
-        Ok(entry)
-    };
-    Export::of(
-        &table.rows().map(entry).collect::<Result<Vec<_>>>()?,
-        "name",
-        &[SAMPLE],
-    )
+        entry.add_value(SAMPLE, field);
+        entries.push(entry);
+    }
+    Export::from_entries(&entries, "name", &[SAMPLE])
 }
 
-/// The middle of the three times is the estimate. A long name has the line above to itself.
-fn console(text: &str) -> Result<Export> {
-    let (mut entries, mut above) = (Vec::new(), "");
-    let (naming, mut running, mut failed) = (Naming::of(text), None, Vec::new());
+/// Reads console output, in which the middle of three times is the estimate. A long name is printed
+/// on the line above its times.
+fn read_console(text: &str) -> Result<Export> {
+    let mut entries = Vec::new();
+    let mut previous_line = "";
+    let name_parser = NameParser::for_file(text);
+    let mut running = None;
+    let mut failed = Vec::new();
     for (line, row) in (1..).zip(text.lines()) {
         if let Some(progress) = row.strip_prefix("Benchmarking ") {
             running = progress.split(": ").next();
@@ -74,20 +79,23 @@ fn console(text: &str) -> Result<Export> {
         if row.contains("panicked at") {
             failed.extend(running.take());
         }
-        if let Some((name, times)) = row.split_once(TIME)
+        if let Some((name, times)) = row.split_once(TIME_MARKER)
             && let [_, _, time, unit, _, _] = times.split_whitespace().collect::<Vec<_>>()[..]
         {
-            let mut entry = naming.entry(
-                line,
-                if name.trim().is_empty() { above } else { name }.trim(),
+            let name = if name.trim().is_empty() {
+                previous_line
+            } else {
+                name
+            };
+            let mut entry = name_parser.parse(line, name.trim());
+            entry.add_value(
+                "time",
+                seconds_field(parse_printed_number(line, time)?, unit)?,
             );
-            entry
-                .values
-                .push(("time".to_owned(), seconds(printed(line, time)?, unit)?));
             entries.push(entry);
         }
-        above = row;
+        previous_line = row;
     }
     warn_left_out(&failed, "panicked");
-    Export::of(&entries, "name", &["time"])
+    Export::from_entries(&entries, "name", &["time"])
 }

@@ -1,5 +1,8 @@
-//! The table that every tool's export becomes, and what the readers share in making it.
+//! The table that every tool's export is converted to, and helpers shared by the tools' readers.
 
+use itertools::{Itertools, chain};
+
+use crate::import::columns::NamedColumn;
 use crate::import::table::unit::{self, Measure};
 use crate::import::table::{Column, Row, Table};
 use crate::support::console::listed_up_to;
@@ -9,54 +12,71 @@ use crate::support::warnings::warning;
 /// More names than this would bury the rest of a warning.
 const MAX_FAILURES_NAMED: usize = 8;
 
-/// A table with a row for each measurement, and the parts that its columns play.
+/// A table with one row for each measurement, and the roles of its columns.
 pub struct Export {
     pub table: Table,
-    /// What was run, with a placeholder for each parameter that was part of its name.
+    /// The column of benchmark names, in which placeholders replace any parameters.
     pub name: Column,
-    /// Each under the name that its user gave it.
-    pub parameters: Vec<(String, Column)>,
-    /// The columns of times, the usual one first.
+    /// The columns of parameters, under the names that the benchmark's author gave them.
+    pub parameters: Vec<NamedColumn>,
+    /// The columns of times, with the default one first.
     pub times: Vec<Column>,
 }
 
-/// One measurement, as a reader finds it.
+/// One measurement, as a tool's reader finds it.
 #[derive(Default)]
-pub struct Entry {
-    /// 0 where the format has no lines to speak of.
+pub struct ExportEntry {
+    /// The line of the file, from 1, or 0 for a format such as JSON where lines mean nothing.
     pub line: u64,
     pub name: String,
+    /// The names and values of the benchmark's parameters.
     pub parameters: Vec<(String, String)>,
-    /// Further columns, by name.
+    /// The names and values of the other columns.
     pub values: Vec<(String, String)>,
 }
 
+impl ExportEntry {
+    pub fn has_parameter(&self, name: &str) -> bool {
+        self.parameters.iter().any(|(key, _)| key == name)
+    }
+
+    pub fn add_parameter(&mut self, name: impl Into<String>, value: impl Into<String>) {
+        self.parameters.push((name.into(), value.into()));
+    }
+
+    pub fn add_value(&mut self, name: impl Into<String>, value: impl Into<String>) {
+        self.values.push((name.into(), value.into()));
+    }
+}
+
 impl Export {
-    /// `times` name those of the entries' values that are in seconds.
-    pub fn of(entries: &[Entry], name: &str, times: &[&str]) -> Result<Export> {
-        fn keys<'a>(pairs: impl Iterator<Item = &'a (String, String)>) -> Vec<String> {
-            let mut seen = std::collections::BTreeSet::new();
-            pairs
-                .filter(|pair| seen.insert(&pair.0))
-                .map(|pair| pair.0.clone())
-                .collect()
-        }
-        let parameters = keys(entries.iter().flat_map(|entry| &entry.parameters));
-        let values = keys(entries.iter().flat_map(|entry| &entry.values));
+    /// Builds the table. `name` is the heading of the column of names, and `times` lists the values
+    /// that are in seconds.
+    pub fn from_entries(entries: &[ExportEntry], name: &str, times: &[&str]) -> Result<Export> {
+        let parameters = unique_keys(entries.iter().flat_map(|entry| &entry.parameters));
+        let values = unique_keys(entries.iter().flat_map(|entry| &entry.values));
         let mut table = Table::new([&[name.to_owned()], &parameters[..], &values[..]].concat());
         for entry in entries {
-            let fields = parameters.iter().map(|key| find(&entry.parameters, key));
-            let fields = fields.chain(values.iter().map(|key| find(&entry.values, key)));
-            table.push(entry.line, [entry.name.as_str()].into_iter().chain(fields))?;
+            let fields = chain!(
+                [entry.name.as_str()],
+                parameters
+                    .iter()
+                    .map(|key| value_for(&entry.parameters, key)),
+                values.iter().map(|key| value_for(&entry.values, key))
+            );
+            table.push(entry.line, fields)?;
         }
         let columns: Vec<Column> = table.columns().collect();
-        let place = |time: &&str| {
-            Some(columns[1 + parameters.len() + values.iter().position(|key| key == time)?])
-        };
-        let times = times.iter().filter_map(place).collect();
+        let (parameter_columns, value_columns) = columns[1..].split_at(parameters.len());
+        let times = times
+            .iter()
+            .filter_map(|time| values.iter().position(|key| key == time))
+            .map(|index| value_columns[index])
+            .collect();
         let parameters = parameters
             .into_iter()
-            .zip(columns[1..].iter().copied())
+            .zip(parameter_columns)
+            .map(|(name, &column)| NamedColumn { name, column })
             .collect();
         Ok(Export {
             table,
@@ -67,14 +87,10 @@ impl Export {
     }
 }
 
-/// Warns that the benchmarks of these `names` are not among the results. `reason` is such as "failed".
+/// Warns that the named benchmarks are not among the results. `reason` completes "which …", as
+/// "failed" does.
 pub fn warn_left_out(names: &[impl AsRef<str>], reason: &str) {
-    let mut seen = std::collections::BTreeSet::new();
-    let names: Vec<&str> = names
-        .iter()
-        .map(AsRef::as_ref)
-        .filter(|name| seen.insert(*name))
-        .collect();
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).unique().collect();
     if !names.is_empty() {
         let quoted = names.iter().map(|name| format!("{name:?}"));
         warning!(
@@ -84,7 +100,8 @@ pub fn warn_left_out(names: &[impl AsRef<str>], reason: &str) {
     }
 }
 
-/// The fields of a row that a reader has no use for, since a user may.
+/// The names and values of the fields that a reader does not use. They are kept so that the user
+/// can select them.
 pub fn other_fields(
     table: &Table,
     row: Row,
@@ -96,27 +113,33 @@ pub fn other_fields(
         .collect()
 }
 
-fn find<'a>(pairs: &'a [(String, String)], key: &str) -> &'a str {
-    pairs
-        .iter()
-        .find(|pair| pair.0 == key)
-        .map_or("", |pair| &pair.1)
+/// The distinct keys of `pairs`, in order of first appearance.
+fn unique_keys<'a>(pairs: impl Iterator<Item = &'a (String, String)>) -> Vec<String> {
+    pairs.map(|(key, _)| key).unique().cloned().collect()
 }
 
-/// A time in the named unit, as a field of seconds.
-pub fn seconds(time: f64, unit: &str) -> Result<String> {
-    match unit::named(unit) {
+/// The value for `key`, or an empty string if there is none.
+fn value_for<'a>(pairs: &'a [(String, String)], key: &str) -> &'a str {
+    pairs
+        .iter()
+        .find(|(other, _)| other == key)
+        .map_or("", |(_, value)| value)
+}
+
+/// Converts a time in `unit` to the text of a field in seconds.
+pub fn seconds_field(time: f64, unit: &str) -> Result<String> {
+    match unit::lookup(unit) {
         Some((Measure::Seconds, size)) => Ok(format!("{:e} s", time * size)),
         _ => Err(Error::new(format!("{unit:?} is no unit of time"))),
     }
 }
 
-/// A number in a tool's printed output, where Java may use a decimal comma.
-pub fn printed(line: u64, word: &str) -> Result<f64> {
+/// Parses a number in a tool's console output, where Java may use a decimal comma.
+pub fn parse_printed_number(line: u64, word: &str) -> Result<f64> {
     let number = word.replace(',', ".").parse();
     number.map_err(|_| Error::new(format!("line {line}: {word:?} is not a number")))
 }
 
-pub fn json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+pub fn parse_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| Error::new(error.to_string()))
 }

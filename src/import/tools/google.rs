@@ -1,23 +1,23 @@
-//! Google Benchmark's JSON, CSV and console output.
+//! Reads Google Benchmark's JSON, CSV and console output.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::export::{Export, json, printed, seconds, warn_left_out};
-use super::names::Naming;
+use super::export::{Export, parse_json, parse_printed_number, seconds_field, warn_left_out};
+use super::names::NameParser;
 use crate::import::table::{Row, Table};
 use crate::support::error::Result;
 
 const TIMES: [&str; 2] = ["real_time", "cpu_time"];
-/// The ends of the names of rows that sum up other rows.
-const AGGREGATES: [&str; 6] = ["_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"];
+/// The suffixes on the names of rows that summarise repetitions.
+const AGGREGATE_SUFFIXES: [&str; 6] = ["_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"];
 
-/// A row of any of the three forms.
+/// One result, from any of the three formats.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Run {
+struct GoogleRun {
     #[serde(skip)]
     line: u64,
     name: String,
@@ -31,121 +31,123 @@ struct Run {
     counters: BTreeMap<String, Value>,
 }
 
-impl Run {
-    /// The name of what was run, and which statistic of its repeats this is, if any.
+impl GoogleRun {
+    /// Splits the name into the benchmark and, for a summary row, the statistic that it holds.
     fn split_name(&self) -> (&str, Option<&str>) {
-        let own = self.aggregate_name.as_ref().map(|name| format!("_{name}"));
-        let mut ends = own.as_deref().into_iter().chain(AGGREGATES);
-        let run = ends.find_map(|end| self.name.strip_suffix(end));
-        run.map_or((&self.name, None), |run| {
-            (run, Some(&self.name[run.len() + 1..]))
-        })
+        let declared = self.aggregate_name.as_ref().map(|name| format!("_{name}"));
+        let mut suffixes = declared.as_deref().into_iter().chain(AGGREGATE_SUFFIXES);
+        let run = suffixes.find_map(|suffix| self.name.strip_suffix(suffix));
+        match run {
+            Some(run) => (run, Some(&self.name[run.len() + 1..])),
+            None => (&self.name, None),
+        }
     }
 }
 
 pub fn read(text: &str) -> Result<Export> {
     #[derive(Deserialize)]
-    struct Report {
-        benchmarks: Vec<Run>,
+    struct GoogleReport {
+        benchmarks: Vec<GoogleRun>,
     }
-    let mut runs = match () {
-        // The tool writes a ratio of zeros so, which JSON does not allow.
-        () if text.trim_start().starts_with('{') => {
-            json::<Report>(&text.replace(": NaN", ": null").replace(": -NaN", ": null"))?.benchmarks
-        }
-        () if text.contains("cpu_time") => csv(text)?,
-        () => console(text)?,
+    let mut runs = if text.trim_start().starts_with('{') {
+        // The tool writes 0/0 as NaN, which JSON does not allow.
+        let text = text.replace(": NaN", ": null").replace(": -NaN", ": null");
+        parse_json::<GoogleReport>(&text)?.benchmarks
+    } else if text.contains("cpu_time") {
+        read_csv(text)?
+    } else {
+        read_console(text)?
     };
     let failed = runs.extract_if(.., |run| run.error_occurred || run.skipped);
-    warn_left_out(
-        &Vec::from_iter(failed.map(|run| run.name)),
-        "had an error or a skip",
-    );
-    let naming = Naming::of(text);
-    let names = runs.iter().map(Run::split_name);
+    let failed: Vec<String> = failed.map(|run| run.name).collect();
+    warn_left_out(&failed, "had an error or a skip");
+    let name_parser = NameParser::for_file(text);
+    let names = runs.iter().map(GoogleRun::split_name);
     let repeated: BTreeSet<&str> = names
-        .filter(|name| name.1.is_none())
-        .map(|name| name.0)
+        .filter(|(_, aggregate)| aggregate.is_none())
+        .map(|(name, _)| name)
         .collect();
     let mut entries = Vec::new();
     for run in &runs {
         let (name, aggregate) = run.split_name();
-        // A report of aggregates alone still has the means.
+        // Summary rows are skipped, except for the mean of a benchmark whose repetitions are not
+        // listed.
         if aggregate.is_some_and(|aggregate| aggregate != "mean" || repeated.contains(name)) {
             continue;
         }
-        let mut entry = naming.entry(run.line, name);
+        let mut entry = name_parser.parse(run.line, name);
         for (key, time) in TIMES.into_iter().zip([run.real_time, run.cpu_time]) {
-            let time = time.map(|time| seconds(time, run.time_unit.as_deref().unwrap_or("ns")));
-            entry
-                .values
-                .push((key.to_owned(), time.transpose()?.unwrap_or_default()));
+            let field = match time {
+                Some(time) => seconds_field(time, run.time_unit.as_deref().unwrap_or("ns"))?,
+                None => String::new(),
+            };
+            entry.add_value(key, field);
         }
-        let is_new = |key: &String| entry.parameters.iter().all(|(other, _)| other != key);
-        let counters = run
-            .counters
-            .iter()
-            .filter(|(key, value)| value.is_number() && is_new(key));
-        entry
-            .values
-            .extend(counters.map(|(key, value)| (key.clone(), value.to_string())));
+        for (key, value) in &run.counters {
+            if value.is_number() && !entry.has_parameter(key) {
+                entry.add_value(key, value.to_string());
+            }
+        }
         entries.push(entry);
     }
-    Export::of(&entries, "name", &TIMES)
+    Export::from_entries(&entries, "name", &TIMES)
 }
 
-fn csv(text: &str) -> Result<Vec<Run>> {
+fn read_csv(text: &str) -> Result<Vec<GoogleRun>> {
     let table = Table::parse(text, &["name", "real_time", "cpu_time"])?;
-    let run = |row: Row| {
-        let text = |name| table.column(name).map_or("", |column| row.text(column));
-        let time = |name| {
-            (!text(name).is_empty())
-                .then(|| row.number(table.column(name)?))
-                .transpose()
-        };
-        let counters = table
-            .columns()
-            .filter(|&column| !TIMES.contains(&table.name(column).as_str()));
-        Ok(Run {
-            line: row.line(),
-            name: text("name").to_owned(),
-            real_time: time("real_time")?,
-            cpu_time: time("cpu_time")?,
-            time_unit: Some(text("time_unit").to_owned()).filter(|unit| !unit.is_empty()),
-            error_occurred: text("error_occurred").eq_ignore_ascii_case("true"),
-            skipped: !text("error_message").is_empty(),
-            counters: counters
-                .filter_map(|column| Some((table.name(column), row.number(column).ok()?.into())))
-                .collect(),
-            ..Run::default()
-        })
-    };
-    table.rows().map(run).collect()
+    table.rows().map(|row| csv_run(&table, row)).collect()
 }
 
-/// A name may have spaces in it, so a row is known by its two times in one unit.
-fn console(text: &str) -> Result<Vec<Run>> {
+fn csv_run(table: &Table, row: Row) -> Result<GoogleRun> {
+    let text = |name| table.column(name).map_or("", |column| row.text(column));
+    let time = |name| {
+        if text(name).is_empty() {
+            return Ok(None);
+        }
+        row.number(table.column(name)?).map(Some)
+    };
+    let counters = table
+        .columns()
+        .filter(|&column| !TIMES.contains(&table.name(column).as_str()));
+    Ok(GoogleRun {
+        line: row.line(),
+        name: text("name").to_owned(),
+        real_time: time("real_time")?,
+        cpu_time: time("cpu_time")?,
+        time_unit: Some(text("time_unit").to_owned()).filter(|unit| !unit.is_empty()),
+        error_occurred: text("error_occurred").eq_ignore_ascii_case("true"),
+        skipped: !text("error_message").is_empty(),
+        counters: counters
+            .filter_map(|column| Some((table.name(column), row.number(column).ok()?.into())))
+            .collect(),
+        ..GoogleRun::default()
+    })
+}
+
+/// Reads console output. A name may contain spaces, so a result is recognised by its two times in
+/// the same unit.
+fn read_console(text: &str) -> Result<Vec<GoogleRun>> {
     let mut runs = Vec::new();
     for (line, row) in (1..).zip(text.lines()) {
         let words: Vec<&str> = row.split_whitespace().collect();
-        let are_times = |four: &[&str]| four[1] == four[3] && seconds(0.0, four[1]).is_ok();
+        let are_times = |four: &[&str]| four[1] == four[3] && seconds_field(0.0, four[1]).is_ok();
         if let Some((name, _)) = row
             .split_once("ERROR OCCURRED")
             .or(row.split_once("SKIPPED"))
         {
-            runs.push(Run {
+            runs.push(GoogleRun {
                 name: name.trim().to_owned(),
                 skipped: true,
-                ..Run::default()
+                ..GoogleRun::default()
             });
-        } else if let Some(at) = words.windows(4).position(are_times) {
-            runs.push(Run {
+        } else if let Some(index) = words.windows(4).position(are_times) {
+            runs.push(GoogleRun {
                 line,
-                name: words[..at].join(" "),
-                real_time: Some(printed(line, words[at])?),
-                cpu_time: Some(printed(line, words[at + 2])?),
-                time_unit: Some(words[at + 1].to_owned()),
-                ..Run::default()
+                name: words[..index].join(" "),
+                real_time: Some(parse_printed_number(line, words[index])?),
+                cpu_time: Some(parse_printed_number(line, words[index + 2])?),
+                time_unit: Some(words[index + 1].to_owned()),
+                ..GoogleRun::default()
             });
         }
     }

@@ -1,4 +1,4 @@
-//! The exports of benchmarking tools, each turned into a plain table of costs.
+//! Detects which benchmarking tool wrote a file, and converts its export into a plain table.
 
 mod criterion;
 mod export;
@@ -12,8 +12,8 @@ use crate::import::table::Section;
 use crate::support::error::{Error, Result};
 pub use export::Export;
 
-/// Enough of a file to tell whose it is.
-const OPENING_LINES: usize = 500;
+/// The number of lines that are searched for a tool's header. A log may have other output first.
+const MAX_DETECTION_LINES: usize = 500;
 
 /// A benchmarking tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,54 +26,47 @@ pub enum Tool {
 }
 
 impl Tool {
-    /// The tool that wrote `text`, if one did.
-    pub fn of(text: &str) -> Option<Tool> {
-        let opening: Vec<&str> = text.lines().take(OPENING_LINES).collect();
+    /// The tool that wrote `text`, or `None` if the format is not recognised.
+    pub fn detect(text: &str) -> Option<Tool> {
+        let first_lines: Vec<&str> = text.lines().take(MAX_DETECTION_LINES).collect();
         let is_json = text.trim_start().starts_with(['{', '[']);
         let has_keys =
             |keys: &[&str]| is_json && keys.iter().all(|key| text.contains(&format!("\"{key}\"")));
-        let has_words = |words: &[&str]| {
-            opening.iter().any(|line| {
-                let in_line = || line.split(|c: char| c.is_whitespace() || ",;\"|".contains(c));
-                words
-                    .iter()
-                    .all(|word| in_line().any(|each| each.eq_ignore_ascii_case(word)))
-            })
-        };
-        Some(match () {
-            () if has_keys(&["results", "command"])
-                || has_words(&["command", "stddev", "median", "user", "system"])
-                || opening
-                    .iter()
-                    .any(|line| hyperfine::has_second_layout(line)) =>
-            {
-                Tool::Hyperfine
-            }
-            () if has_keys(&["benchmarks", "real_time"])
-                || has_words(&["name", "real_time", "cpu_time", "iterations"])
-                || has_words(&["Benchmark", "Time", "CPU", "Iterations"]) =>
-            {
-                Tool::GoogleBenchmark
-            }
-            () if has_keys(&["primaryMetric"])
-                || has_words(&["#", "JMH", "version:"])
-                || has_words(&["Benchmark", "Mode", "Score", "Unit"])
-                || has_words(&["Benchmark", "Mode", "Score", "Units"]) =>
-            {
-                Tool::Jmh
-            }
-            () if go::has_results(&opening) => Tool::Go,
-            () if has_words(&["sample_measured_value", "iteration_count"])
-                || opening.iter().any(|line| line.contains(criterion::TIME)) =>
-            {
-                Tool::Criterion
-            }
-            () => return None,
-        })
+        let has_words = |words: &[&str]| first_lines.iter().any(|line| has_all_words(line, words));
+        if has_keys(&["results", "command"])
+            || has_words(&["command", "stddev", "median", "user", "system"])
+            || first_lines
+                .iter()
+                .any(|line| hyperfine::is_version_2_header(line))
+        {
+            Some(Tool::Hyperfine)
+        } else if has_keys(&["benchmarks", "real_time"])
+            || has_words(&["name", "real_time", "cpu_time", "iterations"])
+            || has_words(&["Benchmark", "Time", "CPU", "Iterations"])
+        {
+            Some(Tool::GoogleBenchmark)
+        } else if has_keys(&["primaryMetric"])
+            || has_words(&["#", "JMH", "version:"])
+            || has_words(&["Benchmark", "Mode", "Score", "Unit"])
+            || has_words(&["Benchmark", "Mode", "Score", "Units"])
+        {
+            Some(Tool::Jmh)
+        } else if go::has_results(&first_lines) {
+            Some(Tool::Go)
+        } else if has_words(&["sample_measured_value", "iteration_count"])
+            || first_lines
+                .iter()
+                .any(|line| line.contains(criterion::TIME_MARKER))
+        {
+            Some(Tool::Criterion)
+        } else {
+            None
+        }
     }
 
+    /// Parses `text` as this tool's export, with a section for each run of the tool.
     pub fn read(self, text: &str) -> Result<Export> {
-        let (export, forms) = match self {
+        let (export, formats) = match self {
             Tool::Hyperfine => (
                 hyperfine::read(text),
                 "hyperfine's --export-csv or --export-json",
@@ -90,13 +83,13 @@ impl Tool {
             ),
         };
         let mut export =
-            export.map_err(|error| Error::new(format!("{error} (read as {forms})")))?;
+            export.map_err(|error| Error::new(format!("{error} (read as {formats})")))?;
         if export.table.rows().len() == 0 {
-            return Err(Error::new(format!("it has no results, read as {forms}")));
+            return Err(Error::new(format!("it has no results, read as {formats}")));
         }
         let starts = (1..)
             .zip(text.lines())
-            .filter(|&(line, row)| line == 1 || self.divides_runs(row));
+            .filter(|&(line, row)| line == 1 || self.separates_runs(row));
         export.table.sections = starts
             .map(|(line, _)| Section {
                 line,
@@ -107,7 +100,7 @@ impl Tool {
     }
 
     /// Whether a line stands between two runs of the tool, in a file that joins their output.
-    fn divides_runs(self, row: &str) -> bool {
+    fn separates_runs(self, row: &str) -> bool {
         let row = row
             .trim_start_matches("[info]")
             .trim_start_matches([' ', '"']);
@@ -120,4 +113,13 @@ impl Tool {
         };
         starts.iter().any(|start| row.starts_with(start))
     }
+}
+
+/// Whether each of `words` is a word or a field of `line`, in any letter case.
+fn has_all_words(line: &str, words: &[&str]) -> bool {
+    let is_separator = |c: char| c.is_whitespace() || ",;\"|".contains(c);
+    words.iter().all(|word| {
+        line.split(is_separator)
+            .any(|found| found.eq_ignore_ascii_case(word))
+    })
 }

@@ -1,53 +1,53 @@
 //! Takes the parameters out of a benchmark's name, such as `BM_sort/1024/threads:2`.
 
-use super::export::Entry;
+use super::export::ExportEntry;
 use crate::import::table::unit::{self, Measure};
 
 /// Operators by which a size may be written as a power.
-const POWERS: [&str; 3] = ["^", "**", "<<"];
+const POWER_OPERATORS: [&str; 3] = ["^", "**", "<<"];
 
-/// How one file writes the numbers in its benchmarks' names.
-pub struct Naming {
-    /// The signs that it puts between thousands.
+/// Parses the benchmark names of one file.
+pub struct NameParser {
+    /// The characters that the file uses as thousands separators.
     separators: Vec<char>,
 }
 
-impl Naming {
-    /// `128_256` may be one number or two. It is one in a file that also has the likes of `1_000`
-    /// or `4_096`, since a number of its own would not start with a zero.
-    pub fn of(text: &str) -> Self {
-        let has_padded_group = |&separator: &char| {
-            text.match_indices(separator).any(|(at, _)| {
-                let after = &text[at + 1..];
-                let digits = after.bytes().take_while(u8::is_ascii_digit).count();
-                text[..at].ends_with(is_digit) && digits == 3 && after.starts_with('0')
-            })
-        };
-        Self {
-            separators: ['_', ',', '\'']
-                .into_iter()
-                .filter(has_padded_group)
-                .collect(),
-        }
+impl NameParser {
+    /// Detects the thousands separators of `text`. `128_256` may be one number or two. It counts as
+    /// one if the file also has a number such as `1_000` or `4_096`, because a separate number
+    /// would not start with a zero.
+    pub fn for_file(text: &str) -> Self {
+        let separators = ['_', ',', '\'']
+            .into_iter()
+            .filter(|&separator| has_zero_padded_group(text, separator))
+            .collect();
+        Self { separators }
     }
 
-    /// Each part between slashes that ends in a number is a parameter: `size=64` is called `size`,
-    /// and bare numbers `n`, `n2` and so on.
-    pub fn entry(&self, line: u64, name: &str) -> Entry {
+    /// Splits a name into a template and parameters. Each part between slashes that ends in a
+    /// number is a parameter: `size=64` is called `size`, and bare numbers are called `n`, `n2` and
+    /// so on.
+    pub fn parse(&self, line: u64, name: &str) -> ExportEntry {
         let parts: Vec<&str> = name.split('/').collect();
-        // The digits of `Sha256/1024` are no size, but those of `Sort1000` are.
+        // The 1000 of `Sort1000` is a size, but the 256 of `Sha256/1024` is not. So the first part
+        // is skipped if a later one has a number.
         let skipped = usize::from(parts[1..].iter().any(|part| self.split(part).is_some()));
-        let mut entry = Entry {
+        let mut entry = ExportEntry {
             line,
-            ..Entry::default()
+            ..ExportEntry::default()
         };
         let mut template = Vec::new();
         for (index, part) in parts.into_iter().enumerate() {
-            let Some(Part {
+            let split = if index < skipped {
+                None
+            } else {
+                self.split(part)
+            };
+            let Some(NamePart {
                 prefix,
                 number,
                 suffix,
-            }) = self.split(part).filter(|_| index >= skipped)
+            }) = split
             else {
                 template.push(part.to_owned());
                 continue;
@@ -56,30 +56,30 @@ impl Naming {
                 Some(stem) if !stem.is_empty() => stem,
                 _ => "n",
             };
-            let keys =
-                std::iter::once(stem.to_owned()).chain((2..).map(|count| format!("{stem}{count}")));
-            let mut free =
-                keys.filter(|key| entry.parameters.iter().all(|(other, _)| other != key));
-            let key = free.next().unwrap_or_default();
+            let key = unused_key(&entry, stem);
             template.push(format!("{prefix}{{{key}}}{suffix}"));
-            entry.parameters.push((key, number));
+            entry.add_parameter(key, number);
         }
-        Entry {
+        ExportEntry {
             name: template.join("/"),
             ..entry
         }
     }
 
-    /// `None` unless `part` ends in a number, or in a C++ template whose last argument is one.
-    fn split<'a>(&self, part: &'a str) -> Option<Part<'a>> {
+    /// Splits `part` around its final number, which may be the last argument of a C++ template.
+    /// Returns `None` if there is no such number.
+    fn split<'a>(&self, part: &'a str) -> Option<NamePart<'a>> {
         let (body, suffix) = part.split_at(part.trim_end_matches('>').len());
         let (digits, unit) = unit::split(body);
-        unit::named(unit).filter(|(measure, _)| *measure != Measure::Seconds)?;
+        let (measure, _) = unit::lookup(unit)?;
+        if measure == Measure::Seconds {
+            return None;
+        }
         let prefix = self.without_last_number(digits)?;
         if !suffix.is_empty() && !prefix.ends_with(['<', ',', ' ']) {
             return None;
         }
-        Some(Part {
+        Some(NamePart {
             prefix,
             number: body[prefix.len()..].replace(&self.separators[..], ""),
             suffix,
@@ -88,14 +88,14 @@ impl Naming {
 
     /// `text` without the number that it ends in, such as `64`, `1e6`, `2^10` or `1_000`.
     fn without_last_number<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let is_decimal = |sign: char| is_digit(sign) || sign == '.';
+        let is_decimal = |character: char| is_digit(character) || character == '.';
         let mut prefix = text.trim_end_matches(is_decimal);
         let mantissa = prefix.trim_end_matches('+').strip_suffix('e');
         if let Some(mantissa) = mantissa.filter(|mantissa| mantissa.ends_with(is_decimal)) {
             prefix = mantissa.trim_end_matches(is_decimal);
         }
         text[prefix.len()..].parse::<f64>().ok()?;
-        let base = POWERS
+        let base = POWER_OPERATORS
             .iter()
             .find_map(|operator| prefix.strip_suffix(operator));
         if let Some(base) = base.filter(|base| base.ends_with(is_digit)) {
@@ -116,15 +116,35 @@ impl Naming {
 }
 
 /// A part of a name, split around its number.
-struct Part<'a> {
+struct NamePart<'a> {
     prefix: &'a str,
-    /// With any multiplier or unit, and without separators between thousands.
+    /// The number with any multiplier or unit, and without thousands separators.
     number: String,
     suffix: &'a str,
 }
 
-fn is_digit(sign: char) -> bool {
-    sign.is_ascii_digit()
+/// Whether `text` has a digit, then `separator`, then exactly three digits that start with a zero.
+fn has_zero_padded_group(text: &str, separator: char) -> bool {
+    text.match_indices(separator).any(|(index, _)| {
+        let after = &text[index + 1..];
+        let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+        text[..index].ends_with(is_digit) && digits == 3 && after.starts_with('0')
+    })
+}
+
+/// The first of `stem`, `stem2`, `stem3` and so on that is not yet a parameter of `entry`.
+fn unused_key(entry: &ExportEntry, stem: &str) -> String {
+    let mut key = stem.to_owned();
+    let mut count = 1;
+    while entry.has_parameter(&key) {
+        count += 1;
+        key = format!("{stem}{count}");
+    }
+    key
+}
+
+fn is_digit(character: char) -> bool {
+    character.is_ascii_digit()
 }
 
 #[cfg(test)]
@@ -162,7 +182,7 @@ mod tests {
             ("BM_empty", "BM_empty", ""),
         ];
         for (name, template, parameters) in cases {
-            let entry = Naming::of(name).entry(1, name);
+            let entry = NameParser::for_file(name).parse(1, name);
             let found: Vec<_> = entry
                 .parameters
                 .iter()

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::columns::Named;
-use super::groups::{Groups, SPLIT};
+use itertools::Itertools;
+
+use super::columns::NamedColumn;
+use super::groups::RowGroup;
+use super::mixed::MIN_DISTINCT_RATIO;
 use super::samples::Samples;
 use crate::import::table::unit::Measure;
 use crate::import::table::{Column, Row, Table};
@@ -11,41 +14,45 @@ use crate::stats::growth::Stat;
 use crate::support::error::Result;
 use crate::support::group_by::group_by;
 
-/// What is being read from a file's rows.
-pub struct Series<'a> {
+/// Splits groups of rows by the table that they came from. The fields say which columns to compare.
+pub struct TableSplitter<'a> {
     pub table: &'a Table,
-    pub sizes: &'a [Named],
+    pub sizes: &'a [NamedColumn],
     pub y: Column,
     pub measure: Measure,
     pub stat: Stat,
 }
 
-/// The mean value at each size of one table. A size is kept as the bits of its numbers.
-type Means = BTreeMap<Vec<u64>, f64>;
+/// The mean value at each size in one table. Sizes are stored as bits, since floats cannot be keys.
+type MeansBySize = BTreeMap<Vec<u64>, f64>;
 
-impl Series<'_> {
+impl TableSplitter<'_> {
     /// Splits each group whose rows come from tables that measure different things.
-    pub fn split<'a>(&self, groups: Groups<'a>) -> Result<Groups<'a>> {
+    pub fn split<'a>(&self, groups: Vec<RowGroup<'a>>) -> Result<Vec<RowGroup<'a>>> {
         if self.table.sections.len() < 2 {
             return Ok(groups);
         }
         let mut split = Vec::new();
-        for (name, rows) in groups {
+        for RowGroup { name, rows } in groups {
             let tables = group_by(rows.iter().copied(), |row| row.section());
             if !self.are_different(&tables)? {
-                split.push((name, rows));
+                split.push(RowGroup { name, rows });
                 continue;
             }
             let prefix = name.map_or(String::new(), |name| format!("{name}, "));
             for (label, rows) in self.labels(&tables).into_iter().zip(tables) {
-                split.push((Some(format!("{prefix}{label}")), rows));
+                split.push(RowGroup {
+                    name: Some(format!("{prefix}{label}")),
+                    rows,
+                });
             }
         }
         Ok(split)
     }
 
+    /// Whether the tables measure different things, going by the file's layout and by their values.
     fn are_different(&self, tables: &[Vec<Row>]) -> Result<bool> {
-        let means: Vec<Means> = tables
+        let means: Vec<MeansBySize> = tables
             .iter()
             .map(|rows| self.means(rows))
             .collect::<Result<_>>()?;
@@ -59,31 +66,28 @@ impl Series<'_> {
         {
             return Ok(true);
         }
-        // The worst case of several inputs is just what `max` is for.
+        // With `max`, different inputs at one size are expected: the user wants the worst.
         Ok(self.stat == Stat::Mean && disagree(&means))
     }
 
-    fn means(&self, rows: &[Row]) -> Result<Means> {
+    fn means(&self, rows: &[Row]) -> Result<MeansBySize> {
         let samples = Samples::read(rows, self.sizes, self.y, self.measure)?;
-        let mut means = Means::new();
+        let mut means = MeansBySize::new();
         for (size, repeats) in samples.by_size() {
-            let sum: f64 = repeats.iter().map(|(_, value)| value).sum();
+            let sum: f64 = repeats.iter().map(|repeat| repeat.value).sum();
             means.insert(
-                size.iter().map(|it| it.to_bits()).collect(),
+                size.iter().map(|size| size.to_bits()).collect(),
                 sum / repeats.len() as f64,
             );
         }
         Ok(means)
     }
 
-    /// Each table's title, or its number where it has no title of its own.
+    /// A label for each table: its title, with its number if the title is missing or not unique.
     fn labels(&self, tables: &[Vec<Row>]) -> Vec<String> {
         let title = |rows: &Vec<Row>| self.table.sections[rows[0].section()].title.as_deref();
         let titles: Vec<Option<&str>> = tables.iter().map(title).collect();
-        let mut uses = BTreeMap::new();
-        titles
-            .iter()
-            .for_each(|title| *uses.entry(title).or_insert(0) += 1);
+        let uses = titles.iter().counts();
         let label = |(title, number): (&Option<&str>, usize)| match title {
             Some(text) if uses[title] == 1 => (*text).to_owned(),
             Some(text) => format!("{text} (table {number})"),
@@ -93,15 +97,16 @@ impl Series<'_> {
     }
 }
 
-/// Whether tables that share sizes are too far apart to be repeats. One such size may be noise.
-fn disagree(tables: &[Means]) -> bool {
+/// Whether the tables' means are too far apart to be repeats at two or more sizes. A gap at just
+/// one size may be noise.
+fn disagree(tables: &[MeansBySize]) -> bool {
     let mut by_size: BTreeMap<&[u64], Vec<f64>> = BTreeMap::new();
     for (size, &mean) in tables.iter().flatten() {
         by_size.entry(size).or_default().push(mean);
     }
     let is_far_apart = |means: &&Vec<f64>| {
-        let lowest = means.iter().copied().fold(f64::INFINITY, f64::min);
-        means.iter().any(|&mean| mean > SPLIT * lowest)
+        let range = means.iter().minmax().into_option();
+        range.is_some_and(|(lowest, highest)| *highest > MIN_DISTINCT_RATIO * lowest)
     };
     by_size.values().filter(is_far_apart).count() > 1
 }
