@@ -1,9 +1,9 @@
-//! A match's scores as a difference in Elo rating.
+//! Converts between a match's mean score and a difference in Elo rating.
 
 use super::interval::Interval;
 use super::tally::Moments;
 
-/// The lead that gives an expected `score`. A score of 0 or 1 has none.
+/// The Elo lead that gives an expected `score`, or `None` for a score of 0 or 1.
 pub fn lead(score: f64) -> Option<f64> {
     (0.0 < score && score < 1.0).then(|| 400.0 * libm::log10(score / (1.0 - score)))
 }
@@ -15,14 +15,14 @@ pub fn expected(lead: f64) -> f64 {
 
 /// The 95% interval of the mean score of pairs of games, which stays within 0 to 1.
 pub fn score_interval(scores: &Moments) -> Interval {
-    // Where all pairs ended alike, or nearly all at an extreme, their spread says too little. Wilson's
-    // interval assumes the most spread that scores from 0 to 1 can have.
+    // If all pairs had the same score, or nearly all an extreme one, the sample variance is
+    // unreliable. Wilson's interval assumes the largest variance that scores from 0 to 1 can have.
     let student =
         Interval::of_mean(scores).filter(|t| 0.0 < t.low && t.low < t.high && t.high < 1.0);
     student.unwrap_or_else(|| Interval::of_share(scores.mean, scores.count))
 }
 
-/// The 95% bounds on the lead. A clean sweep has only one.
+/// The lower and upper 95% bounds on the lead. One is missing if a player won every game.
 pub fn bounds(scores: &Moments) -> (Option<f64>, Option<f64>) {
     let interval = score_interval(scores);
     (lead(interval.low), lead(interval.high))
@@ -35,9 +35,9 @@ mod tests {
 
     fn scores(wins: u64, draws: u64, losses: u64) -> Moments {
         let mut tally = Tally::default();
-        [(1.0, wins), (0.5, draws), (0.0, losses)]
-            .into_iter()
-            .for_each(|(score, times)| tally.add(score, times));
+        tally.add(1.0, wins);
+        tally.add(0.5, draws);
+        tally.add(0.0, losses);
         tally.moments()
     }
 

@@ -1,24 +1,33 @@
-//! 95% intervals, and the test for a result that no interval should excuse.
+//! 95% confidence intervals, and tests for results that are too far from theory to be chance.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::tally::Moments;
 
+/// The 97.5th percentile of the standard normal distribution.
 pub const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
-/// Beyond this, Student's distribution is the normal one to five figures, and statrs's goes wrong.
-const MAX_FREEDOM: u64 = 100_000;
-/// A share is implausible when the chance of one so far off is below e⁻¹⁴, about one in a million.
+/// Beyond this, Student's distribution equals the normal one to five figures, and statrs becomes
+/// inaccurate.
+const MAX_DEGREES_OF_FREEDOM: u64 = 100_000;
+/// A proportion is implausible if the chance of so large a deviation is below e⁻¹⁴, about one in a
+/// million.
 const IMPLAUSIBLE_LOG_ODDS: f64 = 14.0;
-/// For a mean, in standard errors. Skewed values stray further than normal ones would.
-const IMPLAUSIBLE_ERRORS: f64 = 6.0;
+/// A mean is implausible beyond this many standard errors. The limit is generous because skewed
+/// values stray further than normal ones.
+const IMPLAUSIBLE_STANDARD_ERRORS: f64 = 6.0;
 
+/// Fewer values than this estimate their standard error too poorly to call a mean implausible.
+const MIN_VALUES_TO_JUDGE: u64 = 30;
+
+/// A 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,
 }
 
-/// A value and its 95% interval. Any part can be missing: a clean sweep has only a lower bound.
+/// A value and its 95% interval. Any part can be missing: the Elo rating of a player who won every
+/// game has only a lower bound.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
     pub value: Option<f64>,
@@ -44,7 +53,8 @@ impl Estimate {
         .map(|value| -value)
     }
 
-    /// For sorting. A clean sweep has a bound and no value, and lies beyond every value.
+    /// A key for sorting. An estimate with only a lower bound sorts above every value, and any
+    /// other without a value sorts below.
     pub fn rank(self) -> f64 {
         self.value.unwrap_or(if self.low.is_some() {
             f64::MAX
@@ -53,6 +63,7 @@ impl Estimate {
         })
     }
 
+    /// Applies an increasing function to the value and to both bounds.
     pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self {
             value: self.value.map(&change),
@@ -63,80 +74,97 @@ impl Estimate {
 }
 
 impl Interval {
-    /// Student's, for a mean of two or more values.
+    /// Student's t interval for a mean. It needs at least two values.
     pub fn of_mean(moments: &Moments) -> Option<Self> {
-        let reach = moments.standard_error()? * t_quantile(moments.count - 1);
+        let half_width = moments.standard_error()? * t_quantile(moments.count - 1);
         Some(Self {
-            low: moments.mean - reach,
-            high: moments.mean + reach,
+            low: moments.mean - half_width,
+            high: moments.mean + half_width,
         })
     }
 
-    /// Wilson's, for a share of `count` trials.
+    /// Wilson's score interval for a proportion of `count` trials.
     pub fn of_share(share: f64, count: u64) -> Self {
         let weight = NORMAL_QUANTILE * NORMAL_QUANTILE / count as f64;
         let centre = (share + weight / 2.0) / (1.0 + weight);
-        let reach =
+        let half_width =
             (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
         // Rounding must not leave a share of 0 or 1 just outside its own interval.
         Self {
-            low: if share == 0.0 { 0.0 } else { centre - reach },
-            high: if share == 1.0 { 1.0 } else { centre + reach },
+            low: if share == 0.0 {
+                0.0
+            } else {
+                centre - half_width
+            },
+            high: if share == 1.0 {
+                1.0
+            } else {
+                centre + half_width
+            },
         }
     }
 }
 
-/// The share of all trials that may be unlike every one of `count` trials seen, at 95% confidence.
-/// It is about 3 ÷ `count`, which is known as the rule of three.
+/// The 95% upper bound on the probability of an outcome that never occurred in `count` trials. It
+/// is about 3 ÷ `count`, which is known as the rule of three.
 pub fn unseen_share(count: u64) -> f64 {
     1.0 - libm::pow(0.05, 1.0 / count as f64)
 }
 
-fn student(freedom: u64) -> Option<StudentsT> {
-    StudentsT::new(0.0, 1.0, freedom as f64)
-        .ok()
-        .filter(|_| freedom <= MAX_FREEDOM)
+/// Student's t distribution, or `None` where the normal distribution should be used.
+fn student(degrees_of_freedom: u64) -> Option<StudentsT> {
+    if degrees_of_freedom > MAX_DEGREES_OF_FREEDOM {
+        return None;
+    }
+    StudentsT::new(0.0, 1.0, degrees_of_freedom as f64).ok()
 }
 
-pub(super) fn t_quantile(freedom: u64) -> f64 {
-    student(freedom).map_or(NORMAL_QUANTILE, |t| portable(t.inverse_cdf(0.975)))
+/// The 97.5th percentile of Student's t distribution.
+pub(super) fn t_quantile(degrees_of_freedom: u64) -> f64 {
+    student(degrees_of_freedom).map_or(NORMAL_QUANTILE, |t| portable(t.inverse_cdf(0.975)))
 }
 
-/// The two-sided chance of a statistic as far from 0 as `t`.
-pub(super) fn p_value(t: f64, freedom: u64) -> f64 {
-    match student(freedom) {
+/// The two-sided p-value of the statistic `t`.
+pub(super) fn p_value(t: f64, degrees_of_freedom: u64) -> f64 {
+    match student(degrees_of_freedom) {
         Some(student) => portable(2.0 * student.sf(t.abs())),
         None => libm::erfc(t.abs() / std::f64::consts::SQRT_2),
     }
 }
 
-/// statrs uses the platform's `ln` and `exp`, whose last bits vary. Eight figures do not.
+/// Rounds to eight significant figures, so that results are the same on every platform. statrs uses
+/// the platform's `ln` and `exp`, whose last bits vary.
 pub(super) fn portable(value: f64) -> f64 {
     format!("{value:.7e}")
         .parse()
         .expect("a number that was just printed")
 }
 
-/// Whether a share of `count` trials is too far from the true one to be luck (Chernoff's bound).
+/// Whether a proportion of `count` trials is too far from the `exact` one to be chance, by
+/// Chernoff's bound.
 pub fn is_implausible_share(share: f64, count: u64, exact: f64) -> bool {
-    let part = |seen: f64, expected: f64| {
+    let divergence_term = |seen: f64, expected: f64| {
         if seen == 0.0 {
             0.0
         } else {
             seen * libm::log(seen / expected.max(1e-15))
         }
     };
-    count as f64 * (part(share, exact) + part(1.0 - share, 1.0 - exact)) > IMPLAUSIBLE_LOG_ODDS
+    count as f64 * (divergence_term(share, exact) + divergence_term(1.0 - share, 1.0 - exact))
+        > IMPLAUSIBLE_LOG_ODDS
 }
 
-/// The same for a mean. A few values say too little of their own spread to judge by.
+/// Whether a sample mean is too far from the `exact` one to be chance.
 pub fn is_implausible_mean(moments: &Moments, exact: f64) -> bool {
-    let Some(error) = moments.standard_error().filter(|_| moments.count >= 30) else {
+    if moments.count < MIN_VALUES_TO_JUDGE {
+        return false;
+    }
+    let Some(error) = moments.standard_error() else {
         return false;
     };
     // Equal values may only mean that a rare other one has not turned up yet.
     let error = error.max(exact.abs() / moments.count as f64);
-    (moments.mean - exact).abs() > IMPLAUSIBLE_ERRORS * error
+    (moments.mean - exact).abs() > IMPLAUSIBLE_STANDARD_ERRORS * error
 }
 
 #[cfg(test)]
@@ -148,14 +176,17 @@ mod tests {
 
     #[test]
     fn quantiles_and_wilson_match_the_tables() {
-        for (freedom, quantile) in [
+        for (degrees_of_freedom, quantile) in [
             (1, 12.7062),
             (9, 2.2622),
             (100, 1.9840),
             (99_999, 1.96),
             (1 << 40, 1.96),
         ] {
-            assert!((t_quantile(freedom) - quantile).abs() < 1e-4, "{freedom}");
+            assert!(
+                (t_quantile(degrees_of_freedom) - quantile).abs() < 1e-4,
+                "{degrees_of_freedom}"
+            );
         }
         assert!((p_value(2.2622, 9) - 0.05).abs() < 1e-5);
         // Newcombe (1998), 81 of 263 and 0 of 20.
@@ -176,7 +207,8 @@ mod tests {
                     .map(|_| 1.0 + stream.below(6) as f64)
                     .collect::<Vec<_>>()
             };
-            let (first, second) = (dice(), dice());
+            let first = dice();
+            let second = dice();
             let higher: Vec<f64> = first.iter().zip(&second).map(|(a, b)| a.max(*b)).collect();
             let moments = first.iter().copied().collect::<Tally>().moments();
             let low_share = first.iter().filter(|&&die| die <= 2.0).count() as f64 / 60.0;

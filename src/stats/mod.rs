@@ -1,4 +1,5 @@
-//! Statistics that know nothing of games or files.
+//! Statistical methods: summaries, intervals, tests, ratings and growth rates. They know nothing of
+//! games or files.
 
 pub mod elo;
 pub mod growth;
@@ -16,6 +17,7 @@ pub mod sprt;
 pub mod tally;
 pub mod unpaired;
 
+/// The dot product of two vectors.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

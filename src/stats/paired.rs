@@ -1,67 +1,71 @@
-//! Differences between two treatments that met the same worlds.
+//! Student's paired t-test, for two treatments that ran on the same seeds, and Holm's correction.
 
 use super::interval::{Interval, p_value};
 use super::tally::Tally;
 
+/// An estimate of a mean difference, with its 95% interval and two-sided p-value.
 pub struct Difference {
     pub count: u64,
     pub mean: Option<f64>,
     pub interval: Option<Interval>,
-    /// Student's test gives none for a constant difference.
+    /// The p-value, or `None` if there is nothing to test, as for a constant difference.
     pub p_value: Option<f64>,
 }
 
 /// Adds each `b - a` to `differences`, over the trials where neither is NaN.
 pub fn tally(differences: &mut Tally, a: &[f64], b: &[f64]) {
-    let each = a
-        .iter()
-        .zip(b)
-        .map(|(a, b)| b - a)
-        .filter(|difference| difference.is_finite());
-    each.for_each(|difference| differences.add(difference, 1));
-}
-
-/// `magnitude` is that of the largest value that the `differences` were taken between. Only
-/// `distinct` of them are evidence, if the rest are repeats.
-pub fn test(differences: &Tally, magnitude: f64, distinct: Option<u64>) -> Difference {
-    let all = differences.moments();
-    let moments = all.resting_on(distinct);
-    // Fractions that differ by a constant still do so only to within their rounding.
-    let rounding = 4.0 * f64::EPSILON * magnitude;
-    let error = moments
-        .standard_error()
-        .filter(|_| moments.sd() > Some(rounding));
-    Difference {
-        count: all.count,
-        mean: (moments.count > 0).then_some(moments.mean),
-        interval: Interval::of_mean(&moments).map(|interval| {
-            if error.is_some() {
-                interval
-            } else {
-                Interval {
-                    low: moments.mean,
-                    high: moments.mean,
-                }
-            }
-        }),
-        p_value: error.map(|error| p_value(moments.mean / error, moments.count - 1)),
+    for (a, b) in a.iter().zip(b) {
+        let difference = b - a;
+        if difference.is_finite() {
+            differences.add(difference, 1);
+        }
     }
 }
 
+/// The paired t-test on `differences`.
+///
+/// `magnitude` is the largest absolute value among the original values, which bounds their rounding
+/// error. `distinct` is the effective sample size, if some trials only repeat others.
+pub fn test(differences: &Tally, magnitude: f64, distinct: Option<u64>) -> Difference {
+    let all = differences.moments();
+    let moments = all.resting_on(distinct);
+    // A constant difference between fractions still varies by their rounding error.
+    let rounding = 4.0 * f64::EPSILON * magnitude;
+    let varies = moments.sd().is_some_and(|sd| sd > rounding);
+    let mut difference = Difference {
+        count: all.count,
+        mean: (moments.count > 0).then_some(moments.mean),
+        interval: None,
+        p_value: None,
+    };
+    if let Some(error) = moments.standard_error() {
+        if varies {
+            difference.interval = Interval::of_mean(&moments);
+            difference.p_value = Some(p_value(moments.mean / error, moments.count - 1));
+        } else {
+            difference.interval = Some(Interval {
+                low: moments.mean,
+                high: moments.mean,
+            });
+        }
+    }
+    difference
+}
+
+/// The paired t-test on two lists of values.
 #[cfg(test)]
 pub fn compare(a: &[f64], b: &[f64]) -> Difference {
     let mut differences = Tally::default();
     tally(&mut differences, a, b);
-    test(
-        &differences,
-        a.iter()
-            .chain(b)
-            .fold(0.0, |most, value| value.abs().max(most)),
-        None,
-    )
+    let magnitude = a
+        .iter()
+        .chain(b)
+        .map(|value| value.abs())
+        .fold(0.0, f64::max);
+    test(&differences, magnitude, None)
 }
 
-/// Holm's correction, which keeps the chance of any false finding among them at the level read.
+/// Adjusts p-values in place by Holm's method, which controls the family-wise error rate.
 pub fn correct(mut p_values: Vec<&mut f64>) {
     p_values.sort_by(|a, b| a.total_cmp(b));
     let mut floor: f64 = 0.0;

@@ -2,23 +2,26 @@
 
 use libm::{exp, hypot, log};
 
-use super::interval::{Estimate, p_value, t_quantile};
+use super::interval::{Estimate, Interval, p_value, t_quantile};
 
-/// Neighbouring timings are alike, so many trials are pooled into this many stretches, which are not.
-const BATCHES: u64 = 20;
-/// A relative error below this is rounding.
-const ROUNDING: f64 = 1e-14;
+/// The number of batches for the method of batch means. Consecutive timings are correlated, but the
+/// means of long batches are nearly independent.
+const MAX_BATCHES: u64 = 20;
+/// A relative standard error below this is only floating-point rounding.
+const MAX_ROUNDING_ERROR: f64 = 1e-14;
 
+/// An estimate of the ratio of two means, b ÷ a.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ratio {
     pub count: u64,
-    /// It has no value unless the mean of a is above 0.
+    /// The ratio and its interval. The value is missing unless the mean of a is positive.
     pub estimate: Estimate,
-    /// Of so great a departure from 1. A constant ratio has none.
+    /// The two-sided p-value against a ratio of 1, or `None` if the ratio is constant.
     pub p_value: Option<f64>,
 }
 
 impl Ratio {
+    /// The ratio b ÷ a without an interval or a test.
     pub fn bare(count: u64, a: f64, b: f64) -> Self {
         let estimate = Estimate::new((a > 0.0).then(|| b / a), None);
         Self {
@@ -28,24 +31,29 @@ impl Ratio {
         }
     }
 
-    /// Student's interval about the logarithm, so that half and double are alike, and 0 is never passed.
-    pub(super) fn with_error(self, error: f64, freedom: u64) -> Self {
+    /// Adds Student's interval and test, given the ratio's standard error. They are on the log
+    /// scale, so that halving and doubling are symmetric and the interval never crosses 0.
+    pub(super) fn with_error(self, error: f64, degrees_of_freedom: u64) -> Self {
         let Some(value) = self.estimate.value else {
             return self;
         };
-        let t = t_quantile(freedom);
-        let (low, high, departure) = match error / value {
-            _ if error <= ROUNDING * value.abs() => (value, value, None),
-            share if value > 0.0 => (
-                value / exp(t * share),
-                value * exp(t * share),
-                Some(log(value) / share),
-            ),
-            _ => (
+        let t = t_quantile(degrees_of_freedom);
+        let (low, high, statistic) = if error <= MAX_ROUNDING_ERROR * value.abs() {
+            (value, value, None)
+        } else if value > 0.0 {
+            let relative_error = error / value;
+            let factor = exp(t * relative_error);
+            (
+                value / factor,
+                value * factor,
+                Some(log(value) / relative_error),
+            )
+        } else {
+            (
                 value - t * error,
                 value + t * error,
                 Some((value - 1.0) / error),
-            ),
+            )
         };
         let estimate = Estimate {
             value: Some(value),
@@ -54,58 +62,67 @@ impl Ratio {
         };
         Self {
             estimate,
-            p_value: departure.map(|t| p_value(t, freedom)),
+            p_value: statistic.map(|t| p_value(t, degrees_of_freedom)),
             ..self
         }
     }
 }
 
-/// The values of two cells in the same trials.
+/// Accumulates paired values a and b from the same trials, to estimate the ratio of their means.
 #[derive(Clone)]
 pub struct PairedSums {
     trials: u64,
-    /// The sums of a and of b, and the number of trials in them.
-    batches: Vec<(f64, f64, u64)>,
+    batches: Vec<BatchSums>,
+}
+
+/// The sums of a and of b over some consecutive trials.
+#[derive(Clone, Copy, Default)]
+struct BatchSums {
+    a: f64,
+    b: f64,
+    count: u64,
 }
 
 impl PairedSums {
     pub fn new(trials: u64) -> Self {
         Self {
             trials,
-            batches: vec![(0.0, 0.0, 0); trials.min(BATCHES) as usize],
+            batches: vec![BatchSums::default(); trials.min(MAX_BATCHES) as usize],
         }
     }
 
-    /// Adds the trials from `first` on, but for those where either value is NaN.
+    /// Adds the trials numbered from `first`, counting from 1. Skips those in which either value is
+    /// NaN.
     pub fn add(&mut self, first: u64, a: &[f64], b: &[f64]) {
         let batches = self.batches.len() as u64;
         for (trial, (a, b)) in (first..=self.trials).zip(a.iter().zip(b)) {
             if !(a + b).is_nan() {
                 let batch = &mut self.batches[((trial - 1) * batches / self.trials) as usize];
-                *batch = (batch.0 + a, batch.1 + b, batch.2 + 1);
+                batch.a += a;
+                batch.b += b;
+                batch.count += 1;
             }
         }
     }
 
-    /// Of a and of b.
+    /// The means of a and of b, or `None` if there are no pairs.
     pub fn means(&self) -> Option<(f64, f64)> {
-        let (a, b, count) = self.totals();
+        let BatchSums { a, b, count } = self.totals();
         (count > 0).then(|| (a / count as f64, b / count as f64))
     }
 
-    /// By the delta method, which needs only the spread of b − ratio · a.
+    /// The ratio of the means. Its error comes from the delta method, which needs only the variance
+    /// of b − ratio · a.
     pub fn ratio(&self) -> Ratio {
-        let (a, b, count) = self.totals();
-        let (ratio, filled) = (
-            Ratio::bare(count, a, b),
-            self.batches.iter().filter(|batch| batch.2 > 0),
-        );
+        let BatchSums { a, b, count } = self.totals();
+        let ratio = Ratio::bare(count, a, b);
+        let filled = self.batches.iter().filter(|batch| batch.count > 0);
         let batches = filled.clone().count() as f64;
         if batches < 2.0 {
             return ratio;
         }
         let squares: f64 = filled
-            .map(|batch| ((batch.1 - b / a * batch.0) / a).powi(2))
+            .map(|batch| ((batch.b - b / a * batch.a) / a).powi(2))
             .sum();
         ratio.with_error(
             (squares * batches / (batches - 1.0)).sqrt(),
@@ -113,41 +130,53 @@ impl PairedSums {
         )
     }
 
-    fn totals(&self) -> (f64, f64, u64) {
-        let add = |sum: (f64, f64, u64), batch: &(f64, f64, u64)| {
-            (sum.0 + batch.0, sum.1 + batch.1, sum.2 + batch.2)
-        };
-        self.batches.iter().fold((0.0, 0.0, 0), add)
+    fn totals(&self) -> BatchSums {
+        let mut totals = BatchSums::default();
+        for batch in &self.batches {
+            totals.a += batch.a;
+            totals.b += batch.b;
+            totals.count += batch.count;
+        }
+        totals
     }
 }
 
-/// From the interval of each alone (Zou and Donner's method), which suits shares near 0 or 1.
+/// The ratio b ÷ a from the two separate intervals, by Zou and Donner's method, which suits
+/// proportions near 0 or 1.
 pub fn of_estimates(a: Estimate, b: Estimate) -> Estimate {
-    let value = a
-        .value
-        .filter(|&a| a > 0.0)
-        .zip(b.value)
-        .map(|(a, b)| b / a);
-    let bounds = || {
-        let (a_low, a, a_high) = (a.low.filter(|&low| low > 0.0)?, a.value?, a.high?);
-        let (b_low, b, b_high) = (b.low.filter(|&low| low >= 0.0)?, b.value?, b.high?);
-        if b == 0.0 {
-            return Some((0.0, b_high / a));
-        }
-        let (down, up) = (
-            hypot(log(b / b_low), log(a_high / a)),
-            hypot(log(b_high / b), log(a / a_low)),
-        );
-        Some((b / a / exp(down), b / a * exp(up)))
+    let value = match (a.value, b.value) {
+        (Some(a), Some(b)) if a > 0.0 => Some(b / a),
+        _ => None,
     };
-    let (low, high) = bounds().unzip();
-    Estimate { value, low, high }
+    Estimate::new(value, zou_donner_interval(a, b))
+}
+
+/// The interval of b ÷ a. It needs a to be surely positive, and b not to be negative.
+fn zou_donner_interval(a: Estimate, b: Estimate) -> Option<Interval> {
+    let a_low = a.low.filter(|&low| low > 0.0)?;
+    let b_low = b.low.filter(|&low| low >= 0.0)?;
+    let a_high = a.high?;
+    let b_high = b.high?;
+    let a = a.value?;
+    let b = b.value?;
+    if b == 0.0 {
+        return Some(Interval {
+            low: 0.0,
+            high: b_high / a,
+        });
+    }
+    let down = hypot(log(b / b_low), log(a_high / a));
+    let up = hypot(log(b_high / b), log(a / a_low));
+    Some(Interval {
+        low: b / a / exp(down),
+        high: b / a * exp(up),
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::interval::Interval;
+
     use crate::stats::tally::Tally;
     use crate::stats::unpaired::{self, SampledMean};
     use crate::support::random::Stream;
@@ -162,7 +191,7 @@ mod tests {
         (stream.below(1 << 30) as f64 + 0.5) / f64::from(1 << 30)
     }
 
-    /// A floor and a long tail, as a timing has.
+    /// A random value with a lower bound and a long tail, like a timing.
     fn timing(stream: &mut Stream) -> f64 {
         1.0 - 0.1 * log(uniform(stream))
     }
@@ -179,14 +208,15 @@ mod tests {
     fn paired_intervals_cover_skewed_timings_on_a_machine_whose_speed_wanders() {
         for trials in [3, 5, 10, 30, 1_000] {
             let share = coverage(0.31, |stream| {
-                let (mut speed, mut lasting) = (0.0, 0.0);
+                let mut speed = 0.0;
+                let mut disturbance = 0.0;
                 let mut pair = || {
                     speed = 0.9 * speed + 0.1 * (uniform(stream) - 0.5);
                     // A disturbance of a alone, which outlasts a trial.
-                    lasting = 0.8 * lasting + 0.2 * (uniform(stream) - 0.5);
-                    let lasting = if trials > 100 { lasting } else { 0.0 };
+                    disturbance = 0.8 * disturbance + 0.2 * (uniform(stream) - 0.5);
+                    let disturbance = if trials > 100 { disturbance } else { 0.0 };
                     (
-                        exp(speed) * (timing(stream) + lasting),
+                        exp(speed) * (timing(stream) + disturbance),
                         exp(speed) * 0.31 * timing(stream),
                     )
                 };
@@ -199,7 +229,7 @@ mod tests {
 
     #[test]
     fn unpaired_intervals_cover_timings_and_shares() {
-        let of_timings = coverage(2.0, |stream| {
+        let timing_coverage = coverage(2.0, |stream| {
             let mut mean = |trials, scale| {
                 let moments = (0..trials)
                     .map(|_| scale * timing(stream))
@@ -213,7 +243,7 @@ mod tests {
             };
             unpaired::ratio(mean(20, 1.0), mean(10, 2.0)).estimate
         });
-        let of_shares = coverage(0.5, |stream| {
+        let share_coverage = coverage(0.5, |stream| {
             let mut share = |chance| {
                 let share = (0..100).filter(|_| uniform(stream) < chance).count() as f64 / 100.0;
                 Estimate::new(Some(share), Some(Interval::of_share(share, 100)))
@@ -221,10 +251,10 @@ mod tests {
             of_estimates(share(0.9), share(0.45))
         });
         assert!(
-            [of_timings, of_shares]
+            [timing_coverage, share_coverage]
                 .iter()
                 .all(|share| (0.93..0.975).contains(share)),
-            "{of_timings} {of_shares}"
+            "{timing_coverage} {share_coverage}"
         );
     }
 

@@ -1,62 +1,75 @@
-//! The values at given ranks among more than memory holds, exactly, by radix selection.
+//! Finds exact order statistics of more values than fit in memory, by radix selection.
 //!
 //! Each pass over the values counts them by their next digit, and so learns one more digit of each
 //! value sought.
 
 use std::collections::BTreeMap;
 
+/// The bits in one digit: four passes cover an `f64`, and a table of counts takes 512 KiB.
 const DIGIT_BITS: u32 = 16;
-const SIGN: u64 = 1 << 63;
+const SIGN_BIT: u64 = 1 << 63;
 
-/// `scan` gives every value to its argument, the same ones each time. Ranks count from 0.
+/// What is known so far about one of the values that are sought.
+struct RankTarget {
+    /// The value's leading digits.
+    digits: u64,
+    /// The value's rank among those that start with `digits`.
+    rank: u64,
+}
+
+/// The values at `ranks`, counted from 0. `scan` must pass every value to its argument, and the
+/// same values each time it is called.
 pub fn select<E>(
     ranks: &[u64],
     scan: impl Fn(&mut dyn FnMut(f64)) -> Result<(), E>,
 ) -> Result<Vec<f64>, E> {
-    // For each, its digits so far and its rank among the values that begin with them.
-    let mut sought: Vec<(u64, u64)> = ranks.iter().map(|&rank| (0, rank)).collect();
+    let mut targets: Vec<RankTarget> = ranks
+        .iter()
+        .map(|&rank| RankTarget { digits: 0, rank })
+        .collect();
     for shift in (0..u64::BITS).step_by(DIGIT_BITS as usize).rev() {
-        let mut counts: BTreeMap<u64, Vec<u64>> = sought
+        let mut counts: BTreeMap<u64, Vec<u64>> = targets
             .iter()
-            .map(|&(digits, _)| (digits, vec![0; 1 << DIGIT_BITS]))
+            .map(|target| (target.digits, vec![0; 1 << DIGIT_BITS]))
             .collect();
         scan(&mut |value| {
-            let digits = ordered(value) >> shift;
+            let digits = sortable_bits(value) >> shift;
             if let Some(counts) = counts.get_mut(&(digits >> DIGIT_BITS)) {
                 counts[digits as usize % (1 << DIGIT_BITS)] += 1;
             }
         })?;
-        for (digits, rank) in &mut sought {
+        for RankTarget { digits, rank } in &mut targets {
             let mut next = 0;
             for count in &counts[digits] {
-                let Some(beyond) = rank.checked_sub(*count) else {
+                if *rank < *count {
                     break;
-                };
-                (*rank, next) = (beyond, next + 1);
+                }
+                *rank -= count;
+                next += 1;
             }
             *digits = *digits << DIGIT_BITS | next;
         }
     }
-    Ok(sought
+    Ok(targets
         .into_iter()
-        .map(|(digits, _)| value_of(digits))
+        .map(|target| from_sortable_bits(target.digits))
         .collect())
 }
 
-/// Bits that sort as the values do.
-fn ordered(value: f64) -> u64 {
+/// Maps a float to an integer that sorts in the same order.
+fn sortable_bits(value: f64) -> u64 {
     if value.is_sign_negative() {
         !value.to_bits()
     } else {
-        value.to_bits() | SIGN
+        value.to_bits() | SIGN_BIT
     }
 }
 
-fn value_of(ordered: u64) -> f64 {
-    f64::from_bits(if ordered & SIGN == 0 {
-        !ordered
+fn from_sortable_bits(sortable_bits: u64) -> f64 {
+    f64::from_bits(if sortable_bits & SIGN_BIT == 0 {
+        !sortable_bits
     } else {
-        ordered & !SIGN
+        sortable_bits & !SIGN_BIT
     })
 }
 
@@ -72,8 +85,8 @@ mod tests {
             let draw = |_| offset + scale * (stream.unit() * 300.0).round() / 300.0;
             let mut values: Vec<f64> = (0..1_000).map(draw).collect();
             let ranks = [0, 1, 49, 500, 500, 998, 999];
-            let scan = |each: &mut dyn FnMut(f64)| {
-                values.iter().copied().for_each(each);
+            let scan = |visit: &mut dyn FnMut(f64)| {
+                values.iter().copied().for_each(visit);
                 Ok::<(), ()>(())
             };
             let selected = select(&ranks, scan).unwrap();

@@ -1,45 +1,52 @@
-//! Comparing two shares, by methods that hold for a handful of trials.
+//! Compares two proportions, by methods that are valid even for a handful of trials.
 
 use libm::{exp, hypot, lgamma};
 
 use super::interval::{Interval, NORMAL_QUANTILE};
 use super::paired::Difference;
 
-/// So many yeses in so many trials.
+/// A proportion: `yes` successes in `count` trials.
 #[derive(Clone, Copy)]
 pub struct Share {
     pub yes: u64,
     pub count: u64,
 }
 
-/// Of `count` pairs, b alone has a yes in `gains`, and a alone in `losses`. The test is McNemar's exact
-/// one, and the interval Bonett and Price's. Where no pair differs, there is nothing to test.
+/// The difference b − a between paired proportions. Of the `count` pairs, only b succeeds in
+/// `gains`, and only a in `losses`.
+///
+/// This uses McNemar's exact test and Bonett and Price's interval. There is no p-value if no pair
+/// differs.
 pub fn paired(gains: u64, losses: u64, count: u64) -> Difference {
     let [gain, loss] = [gains, losses].map(|pairs| (pairs + 1) as f64 / (count + 2) as f64);
     let centre = gain - loss;
-    let reach = NORMAL_QUANTILE * ((gain + loss - centre * centre) / (count + 2) as f64).sqrt();
+    let half_width =
+        NORMAL_QUANTILE * ((gain + loss - centre * centre) / (count + 2) as f64).sqrt();
     let differing = gains + losses;
-    let chance = |k| exp(log_choose(differing, k) - differing as f64 * std::f64::consts::LN_2);
+    let probability = |k| exp(log_choose(differing, k) - differing as f64 * std::f64::consts::LN_2);
     Difference {
         count,
         mean: (count > 0).then(|| (gains as f64 - losses as f64) / count as f64),
         interval: (count > 0).then(|| Interval {
-            low: (centre - reach).max(-1.0),
-            high: (centre + reach).min(1.0),
+            low: (centre - half_width).max(-1.0),
+            high: (centre + half_width).min(1.0),
         }),
-        p_value: (differing > 0).then(|| both_tails((0..=gains.min(losses)).rev().map(chance))),
+        p_value: (differing > 0)
+            .then(|| two_sided_p_value((0..=gains.min(losses)).rev().map(probability))),
     }
 }
 
-/// b − a, where their trials have nothing in common. The test is Fisher's exact one, with its smaller
-/// tail doubled, and the interval Newcombe's.
+/// The difference b − a between independent proportions. This uses Fisher's exact test, with its
+/// smaller tail doubled, and Newcombe's interval.
 pub fn unpaired(a: Share, b: Share) -> Difference {
-    let [share_a, share_b] = [a, b].map(|it| it.yes as f64 / it.count as f64);
-    let [of_a, of_b] =
-        [(share_a, a), (share_b, b)].map(|(share, it)| Interval::of_share(share, it.count));
-    let (mean, yeses, trials) = (share_b - share_a, a.yes + b.yes, a.count + b.count);
+    let [share_a, share_b] = [a, b].map(|share| share.yes as f64 / share.count as f64);
+    let interval_a = Interval::of_share(share_a, a.count);
+    let interval_b = Interval::of_share(share_b, b.count);
+    let mean = share_b - share_a;
+    let yeses = a.yes + b.yes;
+    let trials = a.count + b.count;
     let (lower, higher) = if mean > 0.0 { (a, b) } else { (b, a) };
-    let chance = |k| {
+    let probability = |k| {
         exp(
             log_choose(lower.count, k) + log_choose(higher.count, yeses - k)
                 - log_choose(trials, yeses),
@@ -50,23 +57,26 @@ pub fn unpaired(a: Share, b: Share) -> Difference {
         count: a.count.min(b.count),
         mean: Some(mean),
         interval: Some(Interval {
-            low: mean - hypot(share_b - of_b.low, of_a.high - share_a),
-            high: mean + hypot(of_b.high - share_b, share_a - of_a.low),
+            low: mean - hypot(share_b - interval_b.low, interval_a.high - share_a),
+            high: mean + hypot(interval_b.high - share_b, share_a - interval_a.low),
         }),
-        p_value: (0 < yeses && yeses < trials).then(|| both_tails(possible.rev().map(chance))),
+        p_value: (0 < yeses && yeses < trials)
+            .then(|| two_sided_p_value(possible.rev().map(probability))),
     }
 }
 
+/// The natural logarithm of the binomial coefficient.
 fn log_choose(n: u64, k: u64) -> f64 {
     lgamma(n as f64 + 1.0) - lgamma(k as f64 + 1.0) - lgamma((n - k) as f64 + 1.0)
 }
 
-/// `chances` go outwards from what was seen, and soon stop counting.
-fn both_tails(chances: impl Iterator<Item = f64>) -> f64 {
+/// Twice the sum of one tail. `probabilities` run outwards from the observed count, so the sum can
+/// stop once they become negligible.
+fn two_sided_p_value(probabilities: impl Iterator<Item = f64>) -> f64 {
     let mut tail = 0.0;
-    for chance in chances {
-        tail += chance;
-        if chance <= tail * f64::EPSILON {
+    for probability in probabilities {
+        tail += probability;
+        if probability <= tail * f64::EPSILON {
             break;
         }
     }

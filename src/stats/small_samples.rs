@@ -1,6 +1,8 @@
-//! How often intervals cover the truth, and tests raise a false alarm, at 5, 10 and 30 trials.
+//! Measures the coverage of intervals and the false positive rate of tests at 5, 10 and 30 trials.
 //! `docs/results.md` has the figures, which `--nocapture` prints.
 #![expect(clippy::print_stdout)]
+
+use itertools::Itertools;
 
 use super::interval::Interval;
 use super::shares::{self, Share};
@@ -12,7 +14,7 @@ use crate::support::random::Stream;
 const SAMPLES: u64 = 4_000;
 const TRIALS: [u64; 3] = [5, 10, 30];
 
-type Draw = fn(&mut Stream) -> f64;
+type Sampler = fn(&mut Stream) -> f64;
 
 fn normal(stream: &mut Stream) -> f64 {
     libm::sqrt(2.0 * exponential(stream)) * libm::cos(std::f64::consts::TAU * stream.unit())
@@ -22,8 +24,8 @@ fn exponential(stream: &mut Stream) -> f64 {
     -libm::log(1.0 - stream.unit())
 }
 
-/// Each with its mean.
-const SHAPES: [(&str, Draw, f64); 3] = [
+/// The distributions to test, each with its name, a sampler and its true mean.
+const DISTRIBUTIONS: [(&str, Sampler, f64); 3] = [
     ("normal", |stream| 10.0 + normal(stream), 10.0),
     ("exponential", exponential, 1.0),
     ("log-normal", |stream| libm::exp(normal(stream)), 1.648_721),
@@ -39,16 +41,16 @@ fn how_often(name: &str, trials: u64, happens: impl Fn(&mut Stream) -> bool) -> 
 }
 
 fn covers(interval: Option<Interval>, truth: f64) -> bool {
-    interval.is_some_and(|it| (it.low..=it.high).contains(&truth))
+    interval.is_some_and(|interval| (interval.low..=interval.high).contains(&truth))
 }
 
-fn is_alarm(p_value: Option<f64>) -> bool {
+fn is_significant(p_value: Option<f64>) -> bool {
     p_value.is_some_and(|p_value| p_value < 0.05)
 }
 
 #[test]
-fn a_means_interval_holds_or_is_mostly_warned_of() {
-    for ((name, draw, truth), trials) in SHAPES.into_iter().flat_map(|it| TRIALS.map(|n| (it, n))) {
+fn the_interval_of_a_mean_covers_or_usually_gets_a_skew_warning() {
+    for ((name, draw, truth), trials) in DISTRIBUTIONS.into_iter().cartesian_product(TRIALS) {
         let sample = |stream: &mut Stream| (0..trials).map(|_| draw(stream)).collect::<Tally>();
         let covered = how_often(&format!("{name} mean covered"), trials, |stream| {
             covers(Interval::of_mean(&sample(stream).moments()), truth)
@@ -71,13 +73,13 @@ fn a_means_interval_holds_or_is_mostly_warned_of() {
 }
 
 #[test]
-fn two_like_treatments_differ_in_no_more_than_one_test_in_twenty() {
-    for ((name, draw, _), trials) in SHAPES.into_iter().flat_map(|it| TRIALS.map(|n| (it, n))) {
+fn equal_treatments_differ_in_no_more_than_one_test_in_twenty() {
+    for ((name, draw, _), trials) in DISTRIBUTIONS.into_iter().cartesian_product(TRIALS) {
         let sample = |stream: &mut Stream| (0..trials).map(|_| draw(stream)).collect::<Vec<_>>();
-        let in_pairs = how_often(&format!("{name} paired alarm"), trials, |stream| {
-            is_alarm(paired::compare(&sample(stream), &sample(stream)).p_value)
+        let paired_result = how_often(&format!("{name} paired alarm"), trials, |stream| {
+            is_significant(paired::compare(&sample(stream), &sample(stream)).p_value)
         });
-        let apart = how_often(&format!("{name} unpaired alarm"), trials, |stream| {
+        let unpaired_result = how_often(&format!("{name} unpaired alarm"), trials, |stream| {
             let [a, b] = [(); 2].map(|()| {
                 let moments = sample(stream).into_iter().collect::<Tally>().moments();
                 SampledMean {
@@ -86,21 +88,17 @@ fn two_like_treatments_differ_in_no_more_than_one_test_in_twenty() {
                     error: moments.standard_error().unwrap(),
                 }
             });
-            is_alarm(unpaired::difference(a, b).p_value)
+            is_significant(unpaired::difference(a, b).p_value)
         });
-        assert!(in_pairs < 0.06 && apart < 0.06);
+        assert!(paired_result < 0.06 && unpaired_result < 0.06);
     }
 }
 
 #[test]
-fn shares_hold_however_rare_a_yes_is() {
-    for (chance, trials) in [0.5, 0.2, 0.05]
-        .into_iter()
-        .flat_map(|it| TRIALS.map(|n| (it, n)))
-    {
-        let sample = |stream: &mut Stream, chance| {
-            Vec::from_iter((0..trials).map(|_| stream.unit() < chance))
-        };
+fn intervals_and_tests_of_shares_hold_however_rare_a_yes_is() {
+    for (chance, trials) in [0.5, 0.2, 0.05].into_iter().cartesian_product(TRIALS) {
+        let sample =
+            |stream: &mut Stream, chance| (0..trials).map(|_| stream.unit() < chance).collect_vec();
         let share = |stream: &mut Stream, chance| Share {
             yes: sample(stream, chance)
                 .into_iter()
@@ -108,45 +106,49 @@ fn shares_hold_however_rare_a_yes_is() {
                 .count() as u64,
             count: trials,
         };
-        let in_pairs = |stream: &mut Stream, other| {
-            let pairs = Vec::from_iter(
-                sample(stream, chance)
-                    .into_iter()
-                    .zip(sample(stream, other)),
-            );
-            let count = |pair| pairs.iter().filter(|&&each| each == pair).count() as u64;
+        let paired_result = |stream: &mut Stream, other| {
+            let pairs = sample(stream, chance)
+                .into_iter()
+                .zip(sample(stream, other))
+                .collect_vec();
+            let count = |pair| pairs.iter().filter(|&&other| other == pair).count() as u64;
             shares::paired(count((false, true)), count((true, false)), trials)
         };
-        let apart = |stream: &mut Stream, other| {
+        let unpaired_result = |stream: &mut Stream, other| {
             shares::unpaired(share(stream, chance), share(stream, other))
         };
         let rate = |what: &str, happens: &dyn Fn(&mut Stream) -> bool| {
             how_often(&format!("share of {chance} {what}"), trials, happens)
         };
-        let alone = |stream: &mut Stream| {
+        let single_interval = |stream: &mut Stream| {
             Interval::of_share(share(stream, chance).yes as f64 / trials as f64, trials)
         };
-        assert!(rate("covered", &|stream| covers(Some(alone(stream)), chance)) > 0.9);
         assert!(
-            rate("paired, covered", &|it| covers(
-                in_pairs(it, 0.6).interval,
+            rate("covered", &|stream| covers(
+                Some(single_interval(stream)),
+                chance
+            )) > 0.9
+        );
+        assert!(
+            rate("paired, covered", &|stream| covers(
+                paired_result(stream, 0.6).interval,
                 0.6 - chance
             )) > 0.92
         );
         assert!(
-            rate("unpaired, covered", &|it| covers(
-                apart(it, 0.6).interval,
+            rate("unpaired, covered", &|stream| covers(
+                unpaired_result(stream, 0.6).interval,
                 0.6 - chance
             )) > 0.92
         );
         assert!(
-            rate("paired alarm", &|stream| is_alarm(
-                in_pairs(stream, chance).p_value
+            rate("paired alarm", &|stream| is_significant(
+                paired_result(stream, chance).p_value
             )) < 0.05
         );
         assert!(
-            rate("unpaired alarm", &|stream| is_alarm(
-                apart(stream, chance).p_value
+            rate("unpaired alarm", &|stream| is_significant(
+                unpaired_result(stream, chance).p_value
             )) < 0.05
         );
     }

@@ -1,12 +1,16 @@
 //! Percentiles, and the whiskers of a box plot.
 
+/// The percentiles that a [`Spread`] holds.
 const PERCENTS: [u64; 5] = [5, 25, 50, 75, 95];
-/// No box plot needs more dots on one side than this.
+/// Tukey's limit on the length of a whisker, in interquartile ranges.
+const WHISKER_IQRS: f64 = 1.5;
+/// The maximum number of outliers to draw on each side of a box plot.
 const MAX_OUTLIERS: usize = 20;
 
-/// Values in rising order, each with how often it occurs.
+/// Distinct values in increasing order, each with how often it occurs.
 pub type Levels = Vec<(f64, u64)>;
 
+/// The range and percentiles of some values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spread {
     pub min: f64,
@@ -18,11 +22,12 @@ pub struct Spread {
     pub max: f64,
 }
 
+/// The whiskers and outliers of a box plot.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Whiskers {
-    /// The furthest values within one and a half box heights of the box.
+    /// The lowest and highest values within 1.5 interquartile ranges of the box.
     pub ends: (f64, f64),
-    /// An even sample of the values beyond them, with the extremes.
+    /// An evenly spaced sample of the values beyond the whiskers, including the extremes.
     pub outliers: Vec<f64>,
 }
 
@@ -49,10 +54,12 @@ impl Spread {
             .collect()
     }
 
-    /// From the values `at` those ranks. It interpolates as spreadsheets, R and numpy do by default.
-    pub fn new(count: u64, (min, max): (f64, f64), at: &[f64]) -> Self {
+    /// Computes the percentiles from the `values` at the [`ranks`](Self::ranks). It interpolates as
+    /// spreadsheets, R and numpy do by default.
+    pub fn new(count: u64, (min, max): (f64, f64), values: &[f64]) -> Self {
         let [p05, p25, median, p75, p95] = std::array::from_fn(|index| {
-            let (below, above) = (at[2 * index], at[2 * index + 1]);
+            let below = values[2 * index];
+            let above = values[2 * index + 1];
             below + (above - below) * ((count - 1) * PERCENTS[index] % 100) as f64 / 100.0
         });
         Self {
@@ -68,22 +75,23 @@ impl Spread {
 }
 
 impl Whiskers {
-    /// `levels` must not be empty.
+    /// Computes the whiskers from `levels`, which must not be empty.
     pub fn new(levels: &[(f64, u64)], &Spread { p25, p75, .. }: &Spread) -> Self {
-        let reach = 1.5 * (p75 - p25);
+        let max_length = WHISKER_IQRS * (p75 - p25);
         let low = levels
-            .partition_point(|level| level.0 < p25 - reach)
+            .partition_point(|&(value, _)| value < p25 - max_length)
             .min(levels.len() - 1);
         let high = levels
-            .partition_point(|level| level.0 <= p75 + reach)
+            .partition_point(|&(value, _)| value <= p75 + max_length)
             .max(low + 1);
-        let (below, above) = (&levels[..low], &levels[high..]);
+        let below = &levels[..low];
+        let above = &levels[high..];
         let stride = |side: &[(f64, u64)]| side.len().div_ceil(MAX_OUTLIERS).max(1);
         let outliers = below
             .iter()
             .step_by(stride(below))
             .chain(above.iter().rev().step_by(stride(above)));
-        let outliers = outliers.map(|level| level.0).collect();
+        let outliers = outliers.map(|&(value, _)| value).collect();
         Self {
             ends: (levels[low].0, levels[high - 1].0),
             outliers,
@@ -91,6 +99,7 @@ impl Whiskers {
     }
 }
 
+/// Sorts `values` and counts the equal ones.
 pub fn levels(mut values: Vec<f64>) -> Levels {
     values.sort_unstable_by(f64::total_cmp);
     values
@@ -101,15 +110,18 @@ pub fn levels(mut values: Vec<f64>) -> Levels {
 
 /// The value at each of `ranks`, from 0.
 pub fn at_ranks(levels: &[(f64, u64)], ranks: &[u64]) -> Vec<f64> {
-    let at = |&rank: &u64| {
-        let mut passed = 0;
-        let found = levels.iter().find(|level| {
-            passed += level.1;
-            passed > rank
-        });
-        found.expect("the rank is below the count").0
-    };
-    ranks.iter().map(at).collect()
+    ranks.iter().map(|&rank| at_rank(levels, rank)).collect()
+}
+
+fn at_rank(levels: &[(f64, u64)], rank: u64) -> f64 {
+    let mut passed = 0;
+    for &(value, count) in levels {
+        passed += count;
+        if passed > rank {
+            return value;
+        }
+    }
+    unreachable!("the rank is below the count")
 }
 
 #[cfg(test)]

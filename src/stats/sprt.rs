@@ -8,28 +8,41 @@ use super::elo;
 
 /// How many pairs scored 0, ½, 1, 1½ and 2.
 pub type Pentanomial = [u64; 5];
-/// A number for each of those.
+/// One number for each of the five scores that a pair can have.
 type ByScore = [f64; 5];
 
+/// The five scores of a pair, as a mean per game.
 const SCORES: ByScore = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// Stands in for a count of 0, so that no score is impossible.
-const NEVER_SEEN: f64 = 1e-3;
+/// Replaces a count of 0, so that no score has zero probability.
+const MIN_COUNT: f64 = 1e-3;
+/// The limit on the fixed-point iterations for a normalized lead, in case they do not converge.
 const MAX_REFITS: usize = 30;
+/// The fixed-point iterations stop once the distribution changes by less than this in all.
+const REFIT_TOLERANCE: f64 = 1e-12;
+/// The search for a Lagrange multiplier stops at an interval this narrow.
+const BISECTION_TOLERANCE: f64 = 1e-15;
+/// Normalized Elo is the score's lead over ½, in standard deviations, times this over ln 10.
+const NORMALIZED_ELO_SCALE: f64 = 800.0;
 
+/// The parameters of a sequential probability ratio test.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
-    /// The lead if the agent is not stronger, and if it is.
+    /// The Elo lead under the null hypothesis, that the agent is not stronger.
     pub elo0: f64,
+    /// The Elo lead under the alternative hypothesis, that the agent is stronger.
     pub elo1: f64,
-    /// The chances of passing an agent at `elo0`, and of failing one at `elo1`.
+    /// The probability of passing an agent whose lead is `elo0`.
     pub alpha: f64,
+    /// The probability of failing an agent whose lead is `elo1`.
     pub beta: f64,
-    /// Leads are in normalized Elo, which goes by the scores' own deviation.
+    /// Whether the leads are in normalized Elo, which is scaled by the standard deviation of the
+    /// scores.
     pub is_normalized: bool,
 }
 
 impl Sprt {
-    /// Of the log-likelihood ratio: below the first it fails, and above the second it passes.
+    /// The bounds on the log-likelihood ratio. The test fails below the first and passes above the
+    /// second.
     pub fn bounds(&self) -> (f64, f64) {
         (
             log(self.beta / (1.0 - self.alpha)),
@@ -37,36 +50,45 @@ impl Sprt {
         )
     }
 
-    /// Whether the agent is stronger, once that is known.
+    /// Whether the agent is stronger, or `None` if `llr` is still between the bounds.
     pub fn decide(&self, llr: f64) -> Option<bool> {
         let (low, high) = self.bounds();
-        (llr <= low || llr >= high).then_some(llr >= high)
-    }
-
-    pub fn llr(&self, pairs: Pentanomial) -> f64 {
-        let counts = pairs.map(|count| (count as f64).max(NEVER_SEEN));
-        let total: f64 = counts.iter().sum();
-        let seen = counts.map(|count| count / total);
-        let [null, other] = [self.elo0, self.elo1].map(|lead| self.likeliest(&seen, lead));
-        total * sum(|score| seen[score] * log(other[score] / null[score]))
-    }
-
-    /// Among the distributions that have this lead.
-    fn likeliest(&self, seen: &ByScore, lead: f64) -> ByScore {
-        if !self.is_normalized {
-            return tilted(seen, SCORES.map(|score| score - elo::expected(lead)));
+        if llr >= high {
+            Some(true)
+        } else if llr <= low {
+            Some(false)
+        } else {
+            None
         }
-        let deviations = SQRT_2 * lead * LN_10 / 800.0;
+    }
+
+    /// The log-likelihood ratio of the alternative hypothesis to the null one.
+    pub fn llr(&self, pairs: Pentanomial) -> f64 {
+        let counts = pairs.map(|count| (count as f64).max(MIN_COUNT));
+        let total: f64 = counts.iter().sum();
+        let observed = counts.map(|count| count / total);
+        let [null, alternative] =
+            [self.elo0, self.elo1].map(|lead| self.constrained_mle(&observed, lead));
+        total * sum_over_scores(|score| observed[score] * log(alternative[score] / null[score]))
+    }
+
+    /// The maximum-likelihood distribution of scores among those with the given Elo `lead`.
+    fn constrained_mle(&self, observed: &ByScore, lead: f64) -> ByScore {
+        if !self.is_normalized {
+            return mle_with_zero_mean(observed, SCORES.map(|score| score - elo::expected(lead)));
+        }
+        let deviations = SQRT_2 * lead * LN_10 / NORMALIZED_ELO_SCALE;
         let mut fitted = [0.2; 5];
         for _ in 0..MAX_REFITS {
-            let mean = sum(|score| fitted[score] * SCORES[score]);
-            let variance = sum(|score| fitted[score] * (SCORES[score] - mean).powi(2));
+            let mean = sum_over_scores(|score| fitted[score] * SCORES[score]);
+            let variance = sum_over_scores(|score| fitted[score] * (SCORES[score] - mean).powi(2));
             let gap = |score: f64| {
                 let sd = variance.sqrt() * (1.0 + (mean - score).powi(2) / variance) / 2.0;
                 score - 0.5 - deviations * sd
             };
-            let last = std::mem::replace(&mut fitted, tilted(seen, SCORES.map(gap)));
-            if sum(|score| (fitted[score] - last[score]).abs()) < 1e-12 {
+            let last =
+                std::mem::replace(&mut fitted, mle_with_zero_mean(observed, SCORES.map(gap)));
+            if sum_over_scores(|score| (fitted[score] - last[score]).abs()) < REFIT_TOLERANCE {
                 break;
             }
         }
@@ -74,24 +96,29 @@ impl Sprt {
     }
 }
 
-fn sum(term: impl Fn(usize) -> f64) -> f64 {
+fn sum_over_scores(term: impl Fn(usize) -> f64) -> f64 {
     (0..SCORES.len()).map(term).sum()
 }
 
-/// The distribution nearest to what was `seen` under which `gaps` average 0.
-fn tilted(seen: &ByScore, gaps: ByScore) -> ByScore {
-    let share = |tilt: f64, score: usize| seen[score] / (1.0 + tilt * gaps[score]);
+/// The maximum-likelihood distribution among those under which `gaps` have a mean of 0. Its
+/// Lagrange multiplier is found by bisection.
+fn mle_with_zero_mean(observed: &ByScore, gaps: ByScore) -> ByScore {
+    let share = |multiplier: f64, score: usize| observed[score] / (1.0 + multiplier * gaps[score]);
     let mut low = -gaps.into_iter().fold(f64::MIN_POSITIVE, f64::max).recip();
     let mut high = -gaps.into_iter().fold(-f64::MIN_POSITIVE, f64::min).recip();
-    let tilt = loop {
+    let multiplier = loop {
         let middle = low.midpoint(high);
-        if high - low < 1e-15 || middle == low || middle == high {
+        if high - low < BISECTION_TOLERANCE || middle == low || middle == high {
             break middle;
         }
-        let mean_gap = sum(|score| share(middle, score) * gaps[score]);
-        *(if mean_gap > 0.0 { &mut low } else { &mut high }) = middle;
+        let mean_gap = sum_over_scores(|score| share(middle, score) * gaps[score]);
+        if mean_gap > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     };
-    std::array::from_fn(|score| share(tilt, score))
+    std::array::from_fn(|score| share(multiplier, score))
 }
 
 #[cfg(test)]
@@ -153,16 +180,19 @@ mod tests {
     }
 
     /// The share of tests that pass, with a look after every ten pairs.
-    fn passed(sprt: Sprt, score: f64, draws: f64) -> f64 {
+    fn pass_rate(sprt: Sprt, score: f64, draws: f64) -> f64 {
         const TESTS: u64 = 2_000;
         let passes = |&seed: &u64| {
-            let (mut stream, mut pairs) = (Stream::new(seed), [0; 5]);
+            let mut stream = Stream::new(seed);
+            let mut pairs = [0; 5];
             let mut half_points = || match stream.unit() - (score - draws / 2.0) {
                 ..0.0 => 2,
                 rest => usize::from(rest < draws),
             };
             loop {
-                (0..10).for_each(|_| pairs[half_points() + half_points()] += 1);
+                for _ in 0..10 {
+                    pairs[half_points() + half_points()] += 1;
+                }
                 if let Some(is_stronger) = sprt.decide(sprt.llr(pairs)) {
                     return is_stronger;
                 }
@@ -181,8 +211,8 @@ mod tests {
                 (test(true, 0.0, 50.0), normalized),
             ] {
                 let errors = [
-                    passed(sprt, 0.5, draws),
-                    1.0 - passed(sprt, stronger, draws),
+                    pass_rate(sprt, 0.5, draws),
+                    1.0 - pass_rate(sprt, stronger, draws),
                 ];
                 assert!(
                     errors.iter().all(|rate| (0.02..=0.05).contains(rate)),

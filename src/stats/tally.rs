@@ -1,53 +1,63 @@
-//! A mergeable record of one metric's values, of a size that does not grow with their number.
+//! A mergeable summary of one metric's values, whose size does not grow with their number.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// Whole numbers from 0 up to this each have a bin of their own.
-const SMALL: usize = 4096;
-const WHOLE_SHIFT: f64 = (1u64 << 52) as f64;
-/// Other values share a bin if they agree in sign, exponent and seven more bits: under 0.8% wide.
+/// Each integer from 0 to just below this has a bin of its own.
+const SMALL_INTEGER_LIMIT: usize = 4096;
+/// 2⁵², from which on consecutive `f64` values are consecutive integers.
+const INTEGER_SHIFT: f64 = (1u64 << 52) as f64;
+/// Other values share a bin if they agree in sign, exponent and the top seven bits of the mantissa,
+/// which makes a bin under 0.8% wide.
 const BIN_SHIFT: u32 = 45;
-/// Sums of whole numbers up to this size, and of their squares, fit 128 bits for 2⁴⁰ trials.
-const LARGEST_EXACT: f64 = (1u64 << 40) as f64;
+/// For integers up to this size, the sum and the sum of squares of 2⁴⁰ trials fit 128 bits.
+const MAX_EXACT_INTEGER: f64 = (1u64 << 40) as f64;
 
-/// Whole numbers are summed exactly, so their order and grouping cannot matter.
-/// Fractions are not: merge tallies in a fixed order.
+/// A histogram of values, with their moments and range.
+///
+/// Integers are summed exactly, so their order and grouping cannot matter. Fractions are rounded,
+/// so tallies must be merged in a fixed order. The names of the fields are part of the stored
+/// format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
+    /// How often each small integer occurred, indexed by the integer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     small: Vec<u64>,
+    /// All other values, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    rest: Option<Box<Rest>>,
+    rest: Option<Box<OtherValues>>,
 }
 
-/// The values that are not small whole numbers.
+/// The values of a tally that are not small integers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Rest {
+struct OtherValues {
+    /// The count in each bin, by [`bin_key`].
     bins: BTreeMap<i32, u64>,
     min: f64,
     max: f64,
-    whole: Sums,
+    whole: IntegerSums,
     fractional: Moments,
 }
 
+/// The exact count, sum and sum of squares of some integers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Sums {
+struct IntegerSums {
     count: u64,
     sum: i128,
     squares: i128,
 }
 
-/// A count, a mean, and the sum of squared distances from that mean.
+/// The count, mean and variance of some values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     pub count: u64,
     pub mean: f64,
+    /// The sum of squared deviations from the mean.
     spread: f64,
 }
 
-/// Values from `low` to `high`: including `high` in a tally of whole numbers, else short of it.
+/// One bin of a histogram. It includes `high` only if all the tally's values are integers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bin {
     pub low: f64,
@@ -56,19 +66,20 @@ pub struct Bin {
 }
 
 impl Tally {
-    /// Counts a finite `value`, `times` over.
+    /// Adds `times` copies of a finite `value`.
     #[inline]
     pub fn add(&mut self, value: f64, times: u64) {
-        // Adding 2⁵² leaves a small whole number in the low bits, far sooner than a cast would.
-        let shifted = value + WHOLE_SHIFT;
-        let index = shifted.to_bits().wrapping_sub(WHOLE_SHIFT.to_bits()) as usize;
+        // Adding 2⁵² leaves a small integer in the low bits, which is much faster than a cast.
+        let shifted = value + INTEGER_SHIFT;
+        let index = shifted.to_bits().wrapping_sub(INTEGER_SHIFT.to_bits()) as usize;
         match self.small.get_mut(index) {
-            Some(count) if shifted - WHOLE_SHIFT == value => *count += times,
-            _ => self.add_unusual(value, times),
+            Some(count) if shifted - INTEGER_SHIFT == value => *count += times,
+            _ => self.add_slow(value, times),
         }
     }
 
-    fn add_unusual(&mut self, value: f64, times: u64) {
+    /// Adds a value that has no slot in `small` yet, or is not a small integer.
+    fn add_slow(&mut self, value: f64, times: u64) {
         if times == 0 {
             return;
         }
@@ -78,12 +89,12 @@ impl Tally {
             self.small[value as usize] += times;
             return;
         }
-        let rest = self.rest.get_or_insert_with(Rest::empty);
+        let rest = self.rest.get_or_insert_with(OtherValues::empty);
         *rest.bins.entry(bin_key(value)).or_default() += times;
         rest.min = rest.min.min(value);
         rest.max = rest.max.max(value);
-        if value.abs() <= LARGEST_EXACT && value as i64 as f64 == value {
-            rest.whole.merge(Sums::of(value as i64, times));
+        if value.abs() <= MAX_EXACT_INTEGER && value as i64 as f64 == value {
+            rest.whole.merge(IntegerSums::repeated(value as i64, times));
         } else {
             rest.fractional.merge(Moments {
                 count: times,
@@ -100,7 +111,7 @@ impl Tally {
             *count += more;
         }
         if let Some(more) = &other.rest {
-            let rest = self.rest.get_or_insert_with(Rest::empty);
+            let rest = self.rest.get_or_insert_with(OtherValues::empty);
             for (&key, count) in &more.bins {
                 *rest.bins.entry(key).or_default() += count;
             }
@@ -118,7 +129,7 @@ impl Tally {
             .map(|rest| rest.whole)
             .unwrap_or_default();
         for (value, &times) in self.small.iter().enumerate() {
-            sums.merge(Sums::of(value as i64, times));
+            sums.merge(IntegerSums::repeated(value as i64, times));
         }
         let mut moments = sums.moments();
         if let Some(rest) = &self.rest {
@@ -132,16 +143,16 @@ impl Tally {
         self.small.first().copied().unwrap_or(0)
     }
 
-    /// The least and the greatest value.
+    /// The minimum and maximum, or `None` if the tally is empty.
     pub fn range(&self) -> Option<(f64, f64)> {
         let small = self.small_bins().map(|bin| (bin.low, bin.high));
         let rest = self.rest.iter().map(|rest| (rest.min, rest.max));
         small
             .chain(rest)
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .reduce(|(min, max), (low, high)| (min.min(low), max.max(high)))
     }
 
-    /// The bins that hold something, in rising order.
+    /// The nonempty bins, in increasing order.
     pub fn bins(&self) -> Vec<Bin> {
         let mut bins: Vec<Bin> = self.small_bins().collect();
         if let Some(rest) = &self.rest {
@@ -172,21 +183,26 @@ impl Tally {
 impl FromIterator<f64> for Tally {
     fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
         let mut tally = Self::default();
-        values.into_iter().for_each(|value| tally.add(value, 1));
+        for value in values {
+            tally.add(value, 1);
+        }
         tally
     }
 }
 
 fn is_small(value: f64) -> bool {
-    (0.0..SMALL as f64).contains(&value) && value as usize as f64 == value
+    (0.0..SMALL_INTEGER_LIMIT as f64).contains(&value) && value as usize as f64 == value
 }
 
-/// Keys rise with the value: negative values have negative keys.
+/// The key of the bin that holds `value`. Keys sort as values do, so negative values have negative
+/// keys.
 fn bin_key(value: f64) -> i32 {
     let magnitude = (value.abs().to_bits() >> BIN_SHIFT) as i32;
     if value < 0.0 { !magnitude } else { magnitude }
 }
 
+/// The lower and upper edges of a bin. If `whole` is set, they are the first and last integers in
+/// it.
 fn bin_edges(key: i32, whole: bool) -> (f64, f64) {
     let magnitude = if key < 0 { !key } else { key } as u64;
     let near = f64::from_bits(magnitude << BIN_SHIFT);
@@ -199,20 +215,21 @@ fn bin_edges(key: i32, whole: bool) -> (f64, f64) {
     if key < 0 { (-far, -near) } else { (near, far) }
 }
 
-impl Rest {
+impl OtherValues {
     fn empty() -> Box<Self> {
         Box::new(Self {
             bins: BTreeMap::new(),
             min: f64::MAX,
             max: f64::MIN,
-            whole: Sums::default(),
+            whole: IntegerSums::default(),
             fractional: Moments::default(),
         })
     }
 }
 
-impl Sums {
-    fn of(value: i64, times: u64) -> Self {
+impl IntegerSums {
+    /// The sums of `times` copies of `value`.
+    fn repeated(value: i64, times: u64) -> Self {
         let sum = i128::from(value) * i128::from(times);
         Self {
             count: times,
@@ -231,7 +248,8 @@ impl Sums {
         if self.count == 0 {
             return Moments::default();
         }
-        // Centring on a whole number near the mean, in integers, leaves nothing to cancel.
+        // Centring on an integer near the mean, in exact arithmetic, avoids catastrophic
+        // cancellation.
         let count = i128::from(self.count);
         let centre = self.sum / count;
         let offset = self.sum - centre * count;
@@ -251,15 +269,15 @@ impl Sums {
 }
 
 impl Moments {
-    /// Chan's update for two groups.
+    /// Combines the moments of two groups, by Chan's formula.
     fn merge(&mut self, other: Self) {
         if self.count == 0 {
             *self = other;
         } else if other.count > 0 {
             let share = other.count as f64 / (self.count + other.count) as f64;
-            let gap = other.mean - self.mean;
-            self.spread += other.spread + gap * gap * self.count as f64 * share;
-            self.mean += gap * share;
+            let difference = other.mean - self.mean;
+            self.spread += other.spread + difference * difference * self.count as f64 * share;
+            self.mean += difference * share;
             self.count += other.count;
         }
     }
@@ -277,15 +295,16 @@ impl Moments {
         }
     }
 
-    /// As if there had been only the `distinct` values, of which the rest are copies.
+    /// The moments with an effective sample size of `distinct`, for when the other values are only
+    /// copies.
     pub fn resting_on(self, distinct: Option<u64>) -> Self {
-        match distinct.filter(|&distinct| distinct < self.count) {
-            Some(count) => Self {
+        match distinct {
+            Some(count) if count < self.count => Self {
                 count,
                 spread: self.spread * count as f64 / self.count as f64,
                 ..self
             },
-            None => self,
+            _ => self,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Comparing two means whose trials have nothing in common, by Welch's method.
+//! Compares the means of two independent samples, by Welch's method.
 
 use libm::hypot;
 
@@ -15,38 +15,42 @@ pub struct SampledMean {
     pub error: f64,
 }
 
-/// b − a.
+/// The difference b − a, with Welch's interval and test.
 pub fn difference(a: SampledMean, b: SampledMean) -> Difference {
-    let (mean, (error, freedom)) = (b.mean - a.mean, pooled(a, b));
-    let reach = t_quantile(freedom) * error;
+    let mean = b.mean - a.mean;
+    let (error, degrees_of_freedom) = welch_error(a, b);
+    let half_width = t_quantile(degrees_of_freedom) * error;
     Difference {
         count: a.count.min(b.count),
         mean: Some(mean),
         interval: Some(Interval {
-            low: mean - reach,
-            high: mean + reach,
+            low: mean - half_width,
+            high: mean + half_width,
         }),
-        p_value: (error > 0.0).then(|| p_value(mean / error, freedom)),
+        p_value: (error > 0.0).then(|| p_value(mean / error, degrees_of_freedom)),
     }
 }
 
-/// b ÷ a.
+/// The ratio b ÷ a, with an interval and a test by the delta method.
 pub fn ratio(a: SampledMean, b: SampledMean) -> Ratio {
-    let (error, freedom) = pooled(
+    let (error, degrees_of_freedom) = welch_error(
         SampledMean {
             error: a.error * b.mean / a.mean,
             ..a
         },
         b,
     );
-    Ratio::bare(a.count.min(b.count), a.mean, b.mean).with_error(error / a.mean, freedom)
+    Ratio::bare(a.count.min(b.count), a.mean, b.mean).with_error(error / a.mean, degrees_of_freedom)
 }
 
-/// The error of a difference, and its degrees of freedom, rounded down.
-fn pooled(a: SampledMean, b: SampledMean) -> (f64, u64) {
+/// The standard error of a difference, and its Welch–Satterthwaite degrees of freedom, rounded
+/// down.
+fn welch_error(a: SampledMean, b: SampledMean) -> (f64, u64) {
     let error = hypot(a.error, b.error);
-    let part = |each: SampledMean| (each.error / error).powi(4) / (each.count - 1) as f64;
-    (error, ((1.0 / (part(a) + part(b)) + 1e-9) as u64).max(1))
+    let part = |sample: SampledMean| (sample.error / error).powi(4) / (sample.count - 1) as f64;
+    // The small addition stops a whole number from being rounded down by floating-point error.
+    let degrees_of_freedom = (1.0 / (part(a) + part(b)) + 1e-9) as u64;
+    (error, degrees_of_freedom.max(1))
 }
 
 #[cfg(test)]

@@ -8,16 +8,18 @@ use super::trend::{self, MIN_SIZES};
 
 /// Caches, or a compiler that is warming up, can change the cost of an operation by this factor.
 pub const MAX_CACHE_SLOWDOWN: f64 = 20.0;
-/// The same for data that a curve fits smoothly, which the steps between caches would prevent.
+/// The factor that refutes a curve if the data is smooth, which rules out steps between caches.
 const MAX_SMOOTH_SLOWDOWN: f64 = 8.0;
 /// A ratio is still moving if its log-log slope is this steep: nearly that of sqrt n.
 const MIN_SLOPE: f64 = 0.4;
-/// The same for smooth data, where the smaller factor calls for nearly a whole power of n.
+/// The slope at which a ratio of smooth data is still moving. The smaller factor for such data
+/// calls for nearly a whole power of n.
 const MIN_SMOOTH_SLOPE: f64 = 0.7;
 /// Data that a curve follows closely must drift by this many times its scatter about that curve,
 /// starting at the smaller sizes. So a scatter of 1% calls for 13% there.
 const DRIFT_PER_SCATTER: f64 = 12.0;
-/// The same if the best fit is flexible enough to follow a timing, as a mixture or a free power is.
+/// The required multiple of the scatter if the best fit is flexible enough to follow a timing, as a
+/// mixture or a free power is.
 const DRIFT_PER_SCATTER_IF_FLEXIBLE: f64 = 60.0;
 /// A value is mostly work, and not overhead, once it is this many times the smallest value.
 const MIN_WORK_FACTOR: f64 = 2.0;
@@ -63,7 +65,7 @@ pub fn rise(points: &[Point], curve: &Formula, threshold: Threshold) -> Option<f
 }
 
 /// The factor by which the points ÷ `curve` fall from their highest, if it passes `threshold`.
-/// With no curve, they are divided by the exponential through their first two points.
+/// If there is no curve, the points are divided by the exponential through their first two points.
 pub fn fall(points: &[Point], curve: Option<&Formula>, threshold: Threshold) -> Option<f64> {
     let rate = trend::slope(points.get(..2)?, |n| n);
     let mut ratios = trend::divided_by(points, |n| {

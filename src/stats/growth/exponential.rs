@@ -13,11 +13,11 @@ const STRETCHES: usize = 4;
 /// How the growth factor from one size to the next behaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Steps {
-    /// It stays near the fitted base.
+    /// The factor stays near the fitted base.
     Steady,
-    /// It keeps rising, so the data may outgrow every exponential.
+    /// The factor keeps rising, so the data may outgrow every exponential.
     Rising,
-    /// It falls, wanders, or is seen at too few sizes.
+    /// The factor falls, wanders, or is seen at too few sizes.
     Unsteady,
 }
 
@@ -37,7 +37,8 @@ pub fn steps(work: &[Point], base: f64) -> Steps {
         .collect();
     // Longer stretches average out more noise, so they are held to less.
     let tolerance = MAX_RATE_CHANGE * (3.0 / length as f64).sqrt();
-    let (middle, last) = (rates[(rates.len() - 1) / 2], rates[rates.len() - 1]);
+    let middle = rates[(rates.len() - 1) / 2];
+    let last = rates[rates.len() - 1];
     if rates.is_sorted() && last > (1.0 + MAX_RATE_CHANGE) * middle {
         Steps::Rising
     } else if rates

@@ -104,10 +104,12 @@ fn note(judged: &[JudgedLine], claim: Option<&Claim>, advice: Option<&str>) -> S
     };
     let mut sentences: Vec<String> = described
         .iter()
-        .map(|each| wording::describe(&each.line, &each.growth, advice))
+        .map(|line_result| wording::describe(&line_result.line, &line_result.growth, advice))
         .collect();
     if let Some((claim, reason)) = claim.zip(first.reason)
-        && described.iter().all(|each| each.reason == first.reason)
+        && described
+            .iter()
+            .all(|line_result| line_result.reason == first.reason)
     {
         sentences.extend(wording::explain(
             claim,

@@ -66,7 +66,8 @@ impl Formula {
             Formula::Factorial(of) => lgamma(exp(of.ln_at(sizes)) + 1.0),
             Formula::Log { base, of } => self.at_least_one(log(of.ln_at(sizes) / log(*base))),
             Formula::Pair(operator, left, right) => {
-                let (a, b) = (left.ln_at(sizes), right.ln_at(sizes));
+                let a = left.ln_at(sizes);
+                let b = right.ln_at(sizes);
                 match operator {
                     Operator::Plus => a.max(b) + log1p(exp(-(a - b).abs())),
                     Operator::Minus => self.at_least_one(a + log1p(-exp(b - a))),
@@ -120,7 +121,8 @@ impl Formula {
         let Formula::Pair(operator, left, right) = self else {
             return vec![self.clone()];
         };
-        let (left, right) = (left.terms(), right.terms());
+        let left = left.terms();
+        let right = right.terms();
         match operator {
             Operator::Plus => [left, right].concat(),
             Operator::Times if left.len() * right.len() <= MAX_TERMS => left

@@ -21,7 +21,7 @@ pub(super) struct Solution {
 /// Finds the weights of `columns` that best fit `target`, or `None` if the columns are dependent.
 ///
 /// Uses modified Gram-Schmidt. The normal equations would square the condition number, which is
-/// already large for curves as alike as n and n log n.
+/// already large for curves as similar as n and n log n.
 pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<Solution> {
     let count = columns.len();
     let mut triangle = vec![vec![0.0; count]; count];

@@ -38,7 +38,7 @@ impl Line {
     ) -> Line {
         let points = members
             .iter()
-            .map(|each| each.at(each.sizes[axis]))
+            .map(|measurement| measurement.at(measurement.sizes[axis]))
             .collect();
         Line {
             label: path.label,
@@ -80,7 +80,9 @@ pub(super) fn through(
             sizes_vary_apart: true,
         };
     }
-    all.retain(|each| each.value.is_finite() && each.sizes.iter().all(|&size| size > 0.0));
+    all.retain(|measurement| {
+        measurement.value.is_finite() && measurement.sizes.iter().all(|&size| size > 0.0)
+    });
     let axes = (0..names.len()).map(|index| (axis(&all, index), index));
     let mut lines = Vec::new();
     for (members, index) in [(diagonal(&all), 0)].into_iter().chain(axes) {
@@ -125,7 +127,7 @@ fn against_claimed_curve(all: &[&Measurement], claimed: &Formula, noise: Noise) 
     let size = weighted(claimed, all).unwrap_or_else(|| claimed.clone());
     let points: Vec<Point> = all
         .iter()
-        .map(|each| each.at(exp(size.ln_at(&each.sizes))))
+        .map(|measurement| measurement.at(exp(size.ln_at(&measurement.sizes))))
         .collect();
     Line {
         label: "n = a weighted sum of the claim's terms".to_owned(),
@@ -146,13 +148,16 @@ fn weighted(claimed: &Formula, all: &[&Measurement]) -> Option<Formula> {
         .into_iter()
         .filter(|term| !term.is_number())
         .collect();
-    let all: Vec<_> = all.iter().filter(|each| each.value > 0.0).collect();
+    let all: Vec<_> = all
+        .iter()
+        .filter(|measurement| measurement.value > 0.0)
+        .collect();
     if all.len() < terms.len() + MIN_SIZES {
         return None;
     }
     let column = |term: &Formula| {
         all.iter()
-            .map(|each| exp(term.ln_at(&each.sizes)) / each.value)
+            .map(|measurement| exp(term.ln_at(&measurement.sizes)) / measurement.value)
             .collect()
     };
     let columns = terms
@@ -186,15 +191,15 @@ fn weighted(claimed: &Formula, all: &[&Measurement]) -> Option<Formula> {
 /// The measurements along one size, with the other sizes at their smallest so that they hide least.
 fn axis<'a>(all: &[&'a Measurement], index: usize) -> Vec<&'a Measurement> {
     let mut rows: BTreeMap<Vec<u64>, Vec<&Measurement>> = BTreeMap::new();
-    for each in all {
-        let others = each
+    for measurement in all {
+        let others = measurement
             .sizes
             .iter()
             .enumerate()
             .filter(|(other, _)| *other != index);
         rows.entry(others.map(|(_, size)| size.to_bits()).collect())
             .or_default()
-            .push(each);
+            .push(measurement);
     }
     longest(rows.into_values(), index)
 }
@@ -202,19 +207,22 @@ fn axis<'a>(all: &[&'a Measurement], index: usize) -> Vec<&'a Measurement> {
 /// The most measurements on a straight line of a log-log plot along which every size grows.
 fn diagonal<'a>(all: &[&'a Measurement]) -> Vec<&'a Measurement> {
     let mut starts = all.to_vec();
-    let volume = |each: &Measurement| each.sizes.iter().product::<f64>();
+    let volume = |measurement: &Measurement| measurement.sizes.iter().product::<f64>();
     starts.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
     let from = |start: &&'a Measurement| {
         let mut rays: BTreeMap<Vec<i64>, Vec<&Measurement>> = BTreeMap::new();
-        for each in all
-            .iter()
-            .filter(|each| each.sizes.iter().zip(&start.sizes).all(|(a, b)| a > b))
-        {
-            let direction =
-                powers(start, each, 0).map(|power| (power / POWER_RESOLUTION).round() as i64);
+        for measurement in all.iter().filter(|measurement| {
+            measurement
+                .sizes
+                .iter()
+                .zip(&start.sizes)
+                .all(|(a, b)| a > b)
+        }) {
+            let direction = powers(start, measurement, 0)
+                .map(|power| (power / POWER_RESOLUTION).round() as i64);
             rays.entry(direction.collect())
                 .or_insert_with(|| vec![start])
-                .push(each);
+                .push(measurement);
         }
         rays.into_values()
     };
@@ -240,7 +248,8 @@ fn powers(from: &Measurement, to: &Measurement, index: usize) -> impl Iterator<I
 
 /// Each size of `line` in terms of the one at `index`.
 fn path(line: &[&Measurement], index: usize, names: &[&str]) -> Path {
-    let (first, last) = (line[0], line[line.len() - 1]);
+    let first = line[0];
+    let last = line[line.len() - 1];
     let mut sizes = Vec::new();
     let mut labels = Vec::new();
     for (size, power) in powers(first, last, index).enumerate() {

@@ -159,7 +159,8 @@ fn minimise(low: f64, high: f64, score: impl Fn(f64) -> f64) -> f64 {
     const REFINEMENTS: u8 = 20;
     const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
     let step = (high - low) / f64::from(SCAN_STEPS);
-    let (mut best, mut best_score) = (low, f64::INFINITY);
+    let mut best = low;
+    let mut best_score = f64::INFINITY;
     for index in 0..=SCAN_STEPS {
         let x = low + step * f64::from(index);
         let x_score = score(x);
@@ -167,7 +168,8 @@ fn minimise(low: f64, high: f64, score: impl Fn(f64) -> f64) -> f64 {
             (best, best_score) = (x, x_score);
         }
     }
-    let (mut left, mut right) = (low.max(best - step), high.min(best + step));
+    let mut left = low.max(best - step);
+    let mut right = high.min(best + step);
     for _ in 0..REFINEMENTS {
         let far_end = if right - best > best - left {
             right

@@ -56,10 +56,8 @@ impl Measurement {
         repeats: impl ExactSizeIterator<Item = f64> + Clone,
         stat: Stat,
     ) -> Self {
-        let (count, greatest) = (
-            repeats.len() as f64,
-            repeats.clone().fold(f64::MIN, f64::max),
-        );
+        let count = repeats.len() as f64;
+        let greatest = repeats.clone().fold(f64::MIN, f64::max);
         if stat == Stat::Max {
             return Measurement {
                 sizes,

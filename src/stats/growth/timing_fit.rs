@@ -122,7 +122,8 @@ impl<'a> TimingFit<'a> {
         let last_value = self.points[self.points.len() - 1].value;
         let mut factor = (last_value - fixed_part).max(MIN_GUESS * fixed_part);
         for _ in 0..STEPS {
-            let (mut gradient, mut curvature) = (0.0, 0.0);
+            let mut gradient = 0.0;
+            let mut curvature = 0.0;
             for (index, point) in self.points.iter().enumerate() {
                 let work = factor * curve_values[index];
                 let slope = work / (fixed_part + work);

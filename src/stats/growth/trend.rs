@@ -80,7 +80,8 @@ pub(super) fn rise(points: &[Point]) -> f64 {
 /// logarithm, and the logarithm of a base if it is the identity. Not finite without two points.
 pub(super) fn slope(points: &[Point], axis: impl Fn(f64) -> f64) -> f64 {
     let middle = points.iter().map(|point| axis(point.n)).sum::<f64>() / points.len() as f64;
-    let (mut covariance, mut variance) = (0.0, 0.0);
+    let mut covariance = 0.0;
+    let mut variance = 0.0;
     for point in points {
         let offset = axis(point.n) - middle;
         covariance += offset * (log(point.value) - log(points[0].value));

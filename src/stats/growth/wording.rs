@@ -32,7 +32,7 @@ pub(super) fn ask_for_larger_sizes(sizes: &[Size], measurements: &[Measurement])
     for (index, Size { name, limit }) in sizes.iter().enumerate() {
         let largest = measurements
             .iter()
-            .map(|each| each.sizes[index])
+            .map(|measurement| measurement.sizes[index])
             .fold(0.0, f64::max);
         match *limit {
             Some(limit) if largest >= MAX_SHARE_OF_LIMIT * limit => return None,
@@ -260,7 +260,7 @@ pub(super) fn explain(
 fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
     let is_timing = line.series.noise == Noise::Timing;
     let points = line.series.points();
-    let mut remedies = Vec::from_iter(advice);
+    let mut remedies = advice.into_iter().collect::<Vec<_>>();
     if is_timing
         || points
             .iter()

@@ -1,4 +1,4 @@
-//! The likeliest ratings of a group that has finite ones, and their sandwich intervals.
+//! Fits maximum-likelihood (Bradley-Terry) ratings to a group of players, with sandwich intervals.
 
 use std::f64::consts::LN_10;
 
@@ -7,111 +7,131 @@ use super::matrix::{self, Matrix};
 use crate::stats::elo;
 use crate::stats::interval::{Estimate, Interval, t_quantile};
 
-/// Elo for each unit of log-odds.
-const ELO: f64 = 400.0 / LN_10;
-const MAX_STEPS: usize = 200;
-/// Fewer pairs than this say too little of their own spread.
-const MIN_FOR_A_SPREAD: u64 = 5;
+/// The Elo points in one unit of log-odds.
+const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
+/// The limit on the steps of Newton's method, in case it does not converge.
+const MAX_NEWTON_STEPS: usize = 200;
+/// Fewer pairs of games than this estimate their own variance too poorly.
+const MIN_PAIRS_FOR_VARIANCE: u64 = 5;
 
-/// A pairing within the group, with its players' places there.
-struct Link<'a> {
-    places: [usize; 2],
+/// Newton's method stops once no rating moves by this much, in log-odds.
+const NEWTON_TOLERANCE: f64 = 1e-11;
+/// A variance below this share of the largest possible one is 0 apart from rounding.
+const MIN_VARIANCE_SHARE: f64 = 1e-9;
+
+/// A pairing within the group, with the indices of its players in the group.
+struct GroupPairing<'a> {
+    indices: [usize; 2],
     pairing: &'a Pairing,
 }
 
-/// In the order of `group`, of which `anchor` is a place.
+/// The ratings of the players in `group`, in that order. `group` must be sorted and have finite
+/// ratings, and `anchor` is an index into it.
 pub fn ratings(group: &[usize], pairings: &[Pairing], anchor: Option<usize>) -> Vec<Estimate> {
-    let link = |pairing| {
-        let &Pairing {
-            players: [a, b], ..
-        } = pairing;
-        Some(Link {
-            places: [group.binary_search(&a).ok()?, group.binary_search(&b).ok()?],
-            pairing,
-        })
-    };
-    let links: Vec<Link> = pairings.iter().filter_map(link).collect();
+    let mut links = Vec::new();
+    for pairing in pairings {
+        if let [Ok(a), Ok(b)] = pairing.players.map(|player| group.binary_search(&player)) {
+            links.push(GroupPairing {
+                indices: [a, b],
+                pairing,
+            });
+        }
+    }
     let (ratings, inverse) = solve(group.len(), &links);
-    let (seen, trials) = spread_of_trials(&links, &ratings);
-    let (assumed, widest) = (
-        most_spread(links.iter().filter(|link| !link.shows_spread()), &ratings),
-        most_spread(links.iter(), &ratings),
+    let (observed, trials) = empirical_covariance(&links, &ratings);
+    let assumed = max_covariance(
+        links.iter().filter(|link| !link.has_usable_variance()),
+        &ratings,
     );
+    let largest = max_covariance(links.iter(), &ratings);
     let quantile = t_quantile(if trials > 1 { trials - 1 } else { u64::MAX });
-    let rating = |player: usize| {
-        let less_anchor = |column: usize| anchor.map_or(0.0, |anchor| inverse[anchor][column]);
+    let mut estimates = Vec::new();
+    for player in 0..group.len() {
+        let anchor_entry = |column: usize| anchor.map_or(0.0, |anchor| inverse[anchor][column]);
         let leverage: Vec<f64> = (0..group.len())
-            .map(|column| inverse[player][column] - less_anchor(column))
+            .map(|column| inverse[player][column] - anchor_entry(column))
             .collect();
-        let variance = |spread| crate::stats::dot(&leverage, &matrix::times(spread, &leverage));
-        // Where all pairs ended alike, their spread says too little.
-        let variance = match (variance(&seen) + variance(&assumed), variance(&widest)) {
-            (found, widest) if found < 1e-9 * widest => widest,
-            (found, _) => found,
-        };
+        let variance_under =
+            |covariance| crate::stats::dot(&leverage, &matrix::multiply(covariance, &leverage));
+        let mut variance = variance_under(&observed) + variance_under(&assumed);
+        let max_variance = variance_under(&largest);
+        // If all pairs had the same score, their variance of 0 would claim false certainty.
+        if variance < MIN_VARIANCE_SHARE * max_variance {
+            variance = max_variance;
+        }
         let value = ratings[player] - anchor.map_or(0.0, |anchor| ratings[anchor]);
-        let reach = quantile * ELO * variance.max(0.0).sqrt();
-        Estimate::new(
-            Some(value),
-            Some(Interval {
-                low: value - reach,
-                high: value + reach,
-            }),
-        )
-    };
-    (0..group.len()).map(rating).collect()
+        let half_width = quantile * ELO_PER_LOG_ODDS * variance.max(0.0).sqrt();
+        let interval = Interval {
+            low: value - half_width,
+            high: value + half_width,
+        };
+        estimates.push(Estimate::new(Some(value), Some(interval)));
+    }
+    estimates
 }
 
-impl Link<'_> {
+impl GroupPairing<'_> {
+    /// The first player's expected score.
     fn expected(&self, ratings: &[f64]) -> f64 {
-        elo::expected(ratings[self.places[0]] - ratings[self.places[1]])
+        elo::expected(ratings[self.indices[0]] - ratings[self.indices[1]])
     }
 
-    fn evidence(&self) -> u64 {
+    fn distinct_pairs(&self) -> u64 {
         self.pairing.distinct.unwrap_or(self.pairing.count)
     }
 
     /// How many pairs each distinct one stands for.
     fn copies(&self) -> f64 {
-        self.pairing.count as f64 / self.evidence() as f64
+        self.pairing.count as f64 / self.distinct_pairs() as f64
     }
 
-    fn shows_spread(&self) -> bool {
-        !self.pairing.scores.is_empty() && self.evidence() >= MIN_FOR_A_SPREAD
+    /// The scores by trial, without the later trials that only repeat earlier ones.
+    fn distinct_scores(&self) -> &[f32] {
+        let scores = &self.pairing.scores;
+        match self.pairing.distinct {
+            Some(distinct) => &scores[..scores.len().min(distinct as usize)],
+            None => scores,
+        }
+    }
+
+    /// Whether there are enough known scores to estimate their variance.
+    fn has_usable_variance(&self) -> bool {
+        !self.pairing.scores.is_empty() && self.distinct_pairs() >= MIN_PAIRS_FOR_VARIANCE
     }
 }
 
-/// By Newton's method. Gives ratings whose mean is 0, and the inverse of their information.
-fn solve(players: usize, links: &[Link]) -> (Vec<f64>, Matrix) {
-    let (mut ratings, mut inverse) = (vec![0.0; players], Matrix::new());
-    for _ in 0..MAX_STEPS {
-        let (mut surplus, mut information) = (vec![0.0; players], matrix::zeros(players));
-        for link @ &Link {
-            places: [a, b],
-            pairing,
-        } in links
-        {
-            let (expected, pairs) = (link.expected(&ratings), pairing.count as f64);
+/// Maximises the likelihood by Newton's method. Returns ratings whose mean is 0, and the
+/// pseudo-inverse of their information matrix.
+fn solve(players: usize, links: &[GroupPairing]) -> (Vec<f64>, Matrix) {
+    let mut ratings = vec![0.0; players];
+    let mut inverse = Matrix::new();
+    for _ in 0..MAX_NEWTON_STEPS {
+        let mut surplus = vec![0.0; players];
+        let mut information = matrix::zeros(players);
+        for link in links {
+            let [a, b] = link.indices;
+            let pairing = link.pairing;
+            let expected = link.expected(&ratings);
+            let pairs = pairing.count as f64;
             surplus[a] += pairs * (pairing.score - expected);
             surplus[b] -= pairs * (pairing.score - expected);
-            matrix::link(
+            matrix::add_edge(
                 &mut information,
                 [a, b],
                 pairs * expected * (1.0 - expected),
             );
         }
         inverse = matrix::pseudo_inverse(information);
-        let steps = matrix::times(&inverse, &surplus);
-        // A long step can overshoot.
+        let steps = matrix::multiply(&inverse, &surplus);
+        // A long step can overshoot, so it is limited to one unit of log-odds.
         let longest = steps
             .iter()
             .fold(0.0, |longest, step| step.abs().max(longest));
-        let scale = ELO / longest.max(1.0);
-        ratings
-            .iter_mut()
-            .zip(&steps)
-            .for_each(|(rating, step)| *rating += scale * step);
-        if longest < 1e-11 {
+        let scale = ELO_PER_LOG_ODDS / longest.max(1.0);
+        for (rating, step) in ratings.iter_mut().zip(&steps) {
+            *rating += scale * step;
+        }
+        if longest < NEWTON_TOLERANCE {
             break;
         }
     }
@@ -120,53 +140,52 @@ fn solve(players: usize, links: &[Link]) -> (Vec<f64>, Matrix) {
 
 /// The covariance of the players' surplus points, and the number of trials that it comes from.
 /// Pairings share their openings, so the residuals of a trial are summed before they are squared.
-fn spread_of_trials(links: &[Link], ratings: &[f64]) -> (Matrix, u64) {
-    let known = links.iter().filter(|link| link.shows_spread()).map(|link| {
-        let scores = &link.pairing.scores;
-        let length = link
-            .pairing
-            .distinct
-            .map_or(usize::MAX, |distinct| distinct as usize);
-        (
-            link,
-            link.expected(ratings),
-            &scores[..length.min(scores.len())],
-        )
-    });
-    let known: Vec<_> = known.collect();
-    let trials = known.iter().map(|known| known.2.len()).max().unwrap_or(0);
-    let (mut spread, correction) = (
-        matrix::zeros(ratings.len()),
-        trials as f64 / (trials as f64 - 1.0),
-    );
+fn empirical_covariance(links: &[GroupPairing], ratings: &[f64]) -> (Matrix, u64) {
+    let known: Vec<_> = links
+        .iter()
+        .filter(|link| link.has_usable_variance())
+        .map(|link| (link, link.expected(ratings), link.distinct_scores()))
+        .collect();
+    let trials = known
+        .iter()
+        .map(|(_, _, scores)| scores.len())
+        .max()
+        .unwrap_or(0);
+    let mut covariance = matrix::zeros(ratings.len());
+    let correction = trials as f64 / (trials as f64 - 1.0);
     for trial in 0..trials {
         let mut residuals = vec![0.0; ratings.len()];
         for (link, expected, scores) in &known {
             if let Some(&score) = scores.get(trial).filter(|score| !score.is_nan()) {
                 let residual = link.copies() * (f64::from(score) - expected);
-                residuals[link.places[0]] += residual;
-                residuals[link.places[1]] -= residual;
+                residuals[link.indices[0]] += residual;
+                residuals[link.indices[1]] -= residual;
             }
         }
-        for (row, own) in spread.iter_mut().zip(&residuals) {
-            row.iter_mut()
-                .zip(&residuals)
-                .for_each(|(sum, other)| *sum += correction * own * other);
+        for (row, own) in covariance.iter_mut().zip(&residuals) {
+            for (sum, other) in row.iter_mut().zip(&residuals) {
+                *sum += correction * own * other;
+            }
         }
     }
-    (spread, trials as u64)
+    (covariance, trials as u64)
 }
 
-/// The same if every pair ended 2–0 or 0–2.
-fn most_spread<'a>(links: impl Iterator<Item = &'a Link<'a>>, ratings: &[f64]) -> Matrix {
-    let mut spread = matrix::zeros(ratings.len());
+/// The largest covariance that the players' surplus points could have, which arises if every pair
+/// of games ends 2–0 or 0–2.
+fn max_covariance<'a>(
+    links: impl Iterator<Item = &'a GroupPairing<'a>>,
+    ratings: &[f64],
+) -> Matrix {
+    let mut covariance = matrix::zeros(ratings.len());
     for link in links {
-        let (expected, pairs) = (link.expected(ratings), link.pairing.count as f64);
-        matrix::link(
-            &mut spread,
-            link.places,
+        let expected = link.expected(ratings);
+        let pairs = link.pairing.count as f64;
+        matrix::add_edge(
+            &mut covariance,
+            link.indices,
             link.copies() * pairs * expected * (1.0 - expected),
         );
     }
-    spread
+    covariance
 }

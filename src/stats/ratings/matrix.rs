@@ -1,52 +1,54 @@
-//! The little algebra that ratings need, in a fixed order so that every machine gets the same bits.
+//! The linear algebra for ratings. Its operations have a fixed order, so every machine gets the
+//! same bits.
 
 use crate::stats::dot;
 
-/// By row.
+/// A square matrix, stored as a list of rows.
 pub type Matrix = Vec<Vec<f64>>;
 
 pub fn zeros(size: usize) -> Matrix {
     vec![vec![0.0; size]; size]
 }
 
-/// Adds `weight` times xxᵀ, where x is 1 at `a` and −1 at `b`.
-pub fn link(matrix: &mut Matrix, [a, b]: [usize; 2], weight: f64) {
+/// Adds an edge to a graph's Laplacian matrix: `weight` times xxᵀ, where x is 1 at `a` and −1 at
+/// `b`.
+pub fn add_edge(matrix: &mut Matrix, [a, b]: [usize; 2], weight: f64) {
     for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
         matrix[row][column] += sign * weight;
     }
 }
 
-pub fn times(matrix: &Matrix, vector: &[f64]) -> Vec<f64> {
+pub fn multiply(matrix: &Matrix, vector: &[f64]) -> Vec<f64> {
     matrix.iter().map(|row| dot(row, vector)).collect()
 }
 
-/// The pseudo-inverse of a matrix of [`link`]s that joins everyone, by Gauss-Jordan elimination.
+/// The pseudo-inverse of a connected graph's Laplacian matrix, by Gauss-Jordan elimination.
 pub fn pseudo_inverse(mut matrix: Matrix) -> Matrix {
-    // The same number in every place makes it positive definite, and comes out as its inverse.
+    // Adding 1/n to every entry makes the matrix positive definite. Its inverse is the
+    // pseudo-inverse plus that same offset.
     let size = matrix.len();
-    let filler = (size as f64).recip();
-    matrix
-        .iter_mut()
-        .flatten()
-        .for_each(|entry| *entry += filler);
+    let offset = (size as f64).recip();
+    for entry in matrix.iter_mut().flatten() {
+        *entry += offset;
+    }
     for step in 0..size {
         let pivot = std::mem::replace(&mut matrix[step][step], 1.0);
-        matrix[step].iter_mut().for_each(|entry| *entry /= pivot);
+        for entry in &mut matrix[step] {
+            *entry /= pivot;
+        }
         let leading = matrix[step].clone();
-        for (_, row) in matrix
-            .iter_mut()
-            .enumerate()
-            .filter(|(row, _)| *row != step)
-        {
+        for (index, row) in matrix.iter_mut().enumerate() {
+            if index == step {
+                continue;
+            }
             let factor = std::mem::take(&mut row[step]);
-            row.iter_mut()
-                .zip(&leading)
-                .for_each(|(entry, leading)| *entry -= factor * leading);
+            for (entry, leading) in row.iter_mut().zip(&leading) {
+                *entry -= factor * leading;
+            }
         }
     }
-    matrix
-        .iter_mut()
-        .flatten()
-        .for_each(|entry| *entry -= filler);
+    for entry in matrix.iter_mut().flatten() {
+        *entry -= offset;
+    }
     matrix
 }

@@ -8,39 +8,48 @@ mod tests;
 use super::elo;
 use super::interval::{Estimate, Interval};
 
-/// Two players, by their numbers, and their pairs of games.
+/// The search for a bound covers ratings up to this size, which no real result approaches.
+const MAX_RATING: f64 = 1e6;
+/// Enough halvings of the range of ratings to leave an error below 10⁻¹¹.
+const BISECTION_STEPS: usize = 60;
+
+/// The results of the pairs of games between two players.
 pub struct Pairing {
+    /// The indices of the two players.
     pub players: [usize; 2],
+    /// The number of pairs of games.
     pub count: u64,
-    /// The first player's, from 0 to 1.
+    /// The first player's mean score, from 0 to 1.
     pub score: f64,
-    /// That of each trial from the first, or NaN. Every pairing has the same opening in one trial.
-    /// It is empty if they are not known.
+    /// The first player's score in each trial, NaN for a missing trial, or empty if the scores are
+    /// not known. All pairings have the same opening in the same trial.
     pub scores: Vec<f32>,
-    /// How many differ, if the rest are repeats.
+    /// The number of different pairs, if the others only repeat them.
     pub distinct: Option<u64>,
 }
 
-/// A rating for each player, with the `anchor` at 0 if it has one, and otherwise their mean.
+/// Rates each player. The ratings are relative to `anchor` if that player has a rating, and
+/// otherwise to their mean.
 ///
-/// Only the largest group in which each has scored against the rest has finite ratings. A player who
-/// won or lost every game against that group has a bound.
+/// Finite ratings exist only within a group in which every player has scored against the rest, and
+/// only the largest such group is rated. A player who won or lost every game against that group
+/// gets a one-sided bound.
 pub fn rate(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<Estimate> {
     let group = rated_group(players, pairings, anchor);
     let mut ratings = vec![Estimate::default(); players];
-    let anchor_place = group.iter().position(|&player| Some(player) == anchor);
+    let anchor_index = group.iter().position(|&player| Some(player) == anchor);
     for (&player, rating) in group
         .iter()
-        .zip(fit::ratings(&group, pairings, anchor_place))
+        .zip(fit::ratings(&group, pairings, anchor_index))
     {
         ratings[player] = rating;
     }
     let rated = ratings.clone();
     for player in (0..players).filter(|player| !group.contains(player)) {
-        ratings[player] = bound(player, pairings, &rated);
+        ratings[player] = sweep_bound(player, pairings, &rated);
     }
-    // Of two players, neither is the measure of the other.
-    if let ([one], 2, None) = (&group[..], players, anchor_place) {
+    // With only two players and no anchor, neither is the reference, so each gets half the bound.
+    if let ([one], 2, None) = (&group[..], players, anchor_index) {
         let Estimate { low, high, .. } = ratings[1 - one].map(|lead| lead / 2.0);
         ratings[1 - one] = Estimate {
             value: None,
@@ -57,34 +66,16 @@ pub fn rate(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<
     ratings
 }
 
+/// The players who get finite ratings: the largest strongly connected group. Ties go to the group
+/// with the anchor, and then to one that is neither at the very top nor at the very bottom.
 fn rated_group(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<usize> {
-    // Whether one has scored against another, or against somebody who has, and so on.
-    let mut reaches: Vec<Vec<bool>> = (0..players)
-        .map(|one| (0..players).map(|other| one == other).collect())
-        .collect();
-    for &Pairing {
-        players: [a, b],
-        score,
-        ..
-    } in pairings
-    {
-        reaches[a][b] |= score > 0.0;
-        reaches[b][a] |= score < 1.0;
-    }
-    for via in 0..players {
-        let onward = reaches[via].clone();
-        for row in reaches.iter_mut().filter(|row| row[via]) {
-            row.iter_mut()
-                .zip(&onward)
-                .for_each(|(reached, onward)| *reached |= onward);
-        }
-    }
+    let reaches = has_scored_against(players, pairings);
     let group = |one: usize| -> Vec<usize> {
         (0..players)
             .filter(|&other| reaches[one][other] && reaches[other][one])
             .collect()
     };
-    let merit = |group: &Vec<usize>| {
+    let preference = |group: &Vec<usize>| {
         let one = group[0];
         let is_between = (0..players).any(|other| reaches[one][other] && other != one)
             && (0..players).any(|other| reaches[other][one] && other != one);
@@ -97,38 +88,83 @@ fn rated_group(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> V
     (0..players)
         .rev()
         .map(group)
-        .max_by_key(merit)
+        .max_by_key(preference)
         .unwrap_or_default()
 }
 
-/// The rating at which Wilson's interval of its clean sweep against those who are `rated` ends.
-fn bound(player: usize, pairings: &[Pairing], rated: &[Estimate]) -> Estimate {
-    let meeting = |pairing: &Pairing| {
-        let seat = pairing.players.iter().position(|&each| each == player)?;
-        let has_won = (pairing.score > 0.5) == (seat == 0);
-        let pairs = pairing.distinct.unwrap_or(pairing.count);
-        Some((rated[pairing.players[1 - seat]].value?, pairs, has_won))
-    };
-    let met: Vec<(f64, u64, bool)> = pairings.iter().filter_map(meeting).collect();
-    let Some(&(.., has_won)) = met.first() else {
+/// For each two players, whether the first has scored against the second, directly or through a
+/// chain of other players. This is the transitive closure, by Warshall's algorithm.
+fn has_scored_against(players: usize, pairings: &[Pairing]) -> Vec<Vec<bool>> {
+    let mut reaches: Vec<Vec<bool>> = (0..players)
+        .map(|one| (0..players).map(|other| one == other).collect())
+        .collect();
+    for pairing in pairings {
+        let [a, b] = pairing.players;
+        reaches[a][b] |= pairing.score > 0.0;
+        reaches[b][a] |= pairing.score < 1.0;
+    }
+    for via in 0..players {
+        let onward = reaches[via].clone();
+        for row in reaches.iter_mut().filter(|row| row[via]) {
+            for (reached, onward) in row.iter_mut().zip(&onward) {
+                *reached |= onward;
+            }
+        }
+    }
+    reaches
+}
+
+/// One player's games against a rated opponent.
+struct RatedOpponent {
+    rating: f64,
+    pairs: u64,
+    /// Whether the player, not the opponent, won the games.
+    has_won: bool,
+}
+
+impl RatedOpponent {
+    /// The opponent of `player` in `pairing`, if `player` is in it and the opponent has a rating.
+    fn in_pairing(player: usize, pairing: &Pairing, rated: &[Estimate]) -> Option<Self> {
+        let seat = pairing.players.iter().position(|&other| other == player)?;
+        Some(Self {
+            rating: rated[pairing.players[1 - seat]].value?,
+            pairs: pairing.distinct.unwrap_or(pairing.count),
+            has_won: (pairing.score > 0.5) == (seat == 0),
+        })
+    }
+}
+
+/// The one-sided bound for a player who won or lost every game against the `rated` players: the
+/// rating whose expected score is the end of Wilson's interval.
+fn sweep_bound(player: usize, pairings: &[Pairing], rated: &[Estimate]) -> Estimate {
+    let opponents: Vec<RatedOpponent> = pairings
+        .iter()
+        .filter_map(|pairing| RatedOpponent::in_pairing(player, pairing, rated))
+        .collect();
+    let Some(&RatedOpponent { has_won, .. }) = opponents.first() else {
         return Estimate::default();
     };
-    let pairs: u64 = met.iter().map(|met| met.1).sum();
-    let Interval { low, high } = Interval::of_share(f64::from(has_won), pairs);
-    let points = if has_won { low } else { high } * pairs as f64;
-    let expected = |rating: f64| -> f64 {
-        met.iter()
-            .map(|&(other, pairs, _)| pairs as f64 * elo::expected(rating - other))
-            .sum()
-    };
-    let mut range = [-1e6, 1e6f64];
-    for _ in 0..60 {
-        let middle = range[0].midpoint(range[1]);
-        range[usize::from(expected(middle) > points)] = middle;
+    let pairs: u64 = opponents.iter().map(|opponent| opponent.pairs).sum();
+    let interval = Interval::of_share(f64::from(has_won), pairs);
+    let share = if has_won { interval.low } else { interval.high };
+    let points = share * pairs as f64;
+    let mut low = -MAX_RATING;
+    let mut high = MAX_RATING;
+    for _ in 0..BISECTION_STEPS {
+        let middle = low.midpoint(high);
+        let expected: f64 = opponents
+            .iter()
+            .map(|opponent| opponent.pairs as f64 * elo::expected(middle - opponent.rating))
+            .sum();
+        if expected > points {
+            high = middle;
+        } else {
+            low = middle;
+        }
     }
     Estimate {
         value: None,
-        low: has_won.then_some(range[0]),
-        high: (!has_won).then_some(range[0]),
+        low: has_won.then_some(low),
+        high: (!has_won).then_some(low),
     }
 }

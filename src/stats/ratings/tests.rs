@@ -1,3 +1,5 @@
+//! Tests of the ratings against published figures and by simulation.
+
 use super::*;
 use crate::support::random::Stream;
 
@@ -16,7 +18,7 @@ fn pairing(players: [usize; 2], scores: Vec<f32>) -> Pairing {
     }
 }
 
-fn reach(rating: &Estimate) -> f64 {
+fn half_width(rating: &Estimate) -> f64 {
     (rating.high.unwrap() - rating.low.unwrap()) / 2.0
 }
 
@@ -31,17 +33,22 @@ fn independent_games_give_the_published_ratings() {
         ([1, 3], [55, 25, 20]),
         ([2, 3], [50, 20, 30]),
     ];
-    let apart = |(place, (players, [wins, draws, losses])): (usize, (_, [usize; 3]))| {
-        let scores = [
-            vec![f32::NAN; 100 * place],
-            vec![1.0; wins],
-            vec![0.5; draws],
-            vec![0.0; losses],
-        ];
-        pairing(players, scores.concat())
-    };
-    let pairings: Vec<Pairing> = results.into_iter().enumerate().map(apart).collect();
-    let right = [
+    let on_separate_trials =
+        |(index, (players, [wins, draws, losses])): (usize, (_, [usize; 3]))| {
+            let scores = [
+                vec![f32::NAN; 100 * index],
+                vec![1.0; wins],
+                vec![0.5; draws],
+                vec![0.0; losses],
+            ];
+            pairing(players, scores.concat())
+        };
+    let pairings: Vec<Pairing> = results
+        .into_iter()
+        .enumerate()
+        .map(on_separate_trials)
+        .collect();
+    let published = [
         (118.51, 27.74),
         (22.87, 26.02),
         (-27.74, 26.77),
@@ -49,21 +56,25 @@ fn independent_games_give_the_published_ratings() {
     ];
     // Those intervals have the normal quantile, and the population's variance.
     let widening = 1.963_93 / 1.959_96 * (600.0f64 / 599.0).sqrt();
-    for (rating, (value, margin)) in rate(4, &pairings, None).iter().zip(right) {
+    for (rating, (value, margin)) in rate(4, &pairings, None).iter().zip(published) {
         assert!((rating.value.unwrap() - value).abs() < 0.006, "{rating:?}");
         assert!(
-            (reach(rating) / widening - margin).abs() < 0.01,
+            (half_width(rating) / widening - margin).abs() < 0.01,
             "{rating:?}"
         );
     }
     let anchored = rate(4, &pairings, Some(3));
     assert!((anchored[0].value.unwrap() - 232.15).abs() < 0.01);
-    assert_eq!((anchored[3].value, reach(&anchored[3])), (Some(0.0), 0.0));
+    assert_eq!(
+        (anchored[3].value, half_width(&anchored[3])),
+        (Some(0.0), 0.0)
+    );
 }
 
 #[test]
 fn intervals_cover_where_an_opening_suits_a_player_in_all_its_pairings() {
-    let (mut stream, mut covered) = (Stream::new(1), 0);
+    let mut stream = Stream::new(1);
+    let mut covered = 0;
     for _ in 0..1_000 {
         let form: Vec<[f64; 4]> = (0..40)
             .map(|_| [(); 4].map(|()| 600.0 * stream.unit()))
@@ -74,14 +85,15 @@ fn intervals_cover_where_an_opening_suits_a_player_in_all_its_pairings() {
             pairing([a, b], form.iter().map(score).collect())
         });
         let rating = rate(4, &pairings, None)[0];
-        covered += u32::from(rating.value.unwrap().abs() <= reach(&rating));
+        covered += u32::from(rating.value.unwrap().abs() <= half_width(&rating));
     }
     assert!((930..=970).contains(&covered), "{covered}");
 }
 
 #[test]
 fn a_clean_sweep_has_a_bound_and_leaves_the_rest_their_ratings() {
-    let (sweep, close) = (vec![1.0; 50], [1.0, 0.5, 0.5, 0.0].repeat(10));
+    let sweep = vec![1.0; 50];
+    let close = [1.0, 0.5, 0.5, 0.0].repeat(10);
     let pairings = [
         pairing([0, 1], sweep.clone()),
         pairing([0, 2], sweep.clone()),
@@ -92,7 +104,7 @@ fn a_clean_sweep_has_a_bound_and_leaves_the_rest_their_ratings() {
         // Wilson's interval for 100 of 100 starts at 0.963.
         assert!(ratings[0].value.or(ratings[0].high).is_none());
         assert!((ratings[0].low.unwrap() - 566.2).abs() < 0.1);
-        assert!(ratings[1].value.unwrap().abs() < 1e-9 && reach(&ratings[1]) > 10.0);
+        assert!(ratings[1].value.unwrap().abs() < 1e-9 && half_width(&ratings[1]) > 10.0);
         assert!(
             ratings[3]
                 .value
@@ -107,16 +119,16 @@ fn a_clean_sweep_has_a_bound_and_leaves_the_rest_their_ratings() {
 }
 
 #[test]
-fn copies_of_a_pair_and_pairs_that_all_end_alike_give_no_false_certainty() {
-    let alike = || pairing([0, 1], vec![0.5; 500]);
+fn repeated_pairs_and_equal_scores_give_no_false_certainty() {
+    let all_draws = || pairing([0, 1], vec![0.5; 500]);
     let [varied, copied] = [
-        alike(),
+        all_draws(),
         Pairing {
             distinct: Some(1),
-            ..alike()
+            ..all_draws()
         },
     ]
-    .map(|pairing| reach(&rate(2, &[pairing], Some(0))[1]));
+    .map(|pairing| half_width(&rate(2, &[pairing], Some(0))[1]));
     assert!(
         (25.0..35.0).contains(&varied) && copied > 600.0,
         "{varied} {copied}"

@@ -36,7 +36,8 @@ impl Random {
         };
         let leading = from_one(rank);
         let lower = from_one(rank.saturating_sub(1 + self.0.below(3)));
-        let (overhead, weight) = (pow(10.0, self.between(-1.0, 1.0)), self.between(-0.5, 2.0));
+        let overhead = pow(10.0, self.between(-1.0, 1.0));
+        let weight = self.between(-0.5, 2.0);
         let last = sizes.len() - 1;
         let scale = (leading[last] / (overhead + weight * lower[last]).abs()).min(1.0);
         leading
@@ -60,10 +61,8 @@ impl Random {
             {
                 let mut costs = self.costs(rank, sizes);
                 if noise == Noise::Timing {
-                    let (edge, height) = (
-                        sizes.len() - 1 - self.0.below(sizes.len() / 2),
-                        self.between(2.0, 5.0),
-                    );
+                    let edge = sizes.len() - 1 - self.0.below(sizes.len() / 2);
+                    let height = self.between(2.0, 5.0);
                     costs[edge..].iter_mut().for_each(|cost| *cost *= height);
                 }
                 let repeats = sizes

@@ -39,7 +39,8 @@ fn quicksort(items: &mut [u64]) -> u64 {
     let Some((&mut pivot, rest)) = items.split_last_mut() else {
         return 0;
     };
-    let (mut smaller, count) = (0, rest.len());
+    let mut smaller = 0;
+    let count = rest.len();
     for index in 0..count {
         if rest[index] < pivot {
             rest.swap(index, smaller);

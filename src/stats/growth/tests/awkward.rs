@@ -146,7 +146,8 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
     ];
     let mut stream = Stream::new(1);
     for round in 0..1_200 {
-        let (count, width) = (stream.below(14), 1 + usize::from(round % 5 == 0));
+        let count = stream.below(14);
+        let width = 1 + usize::from(round % 5 == 0);
         let mut value = || VALUES[stream.below(VALUES.len())];
         let mut measurement = |_| {
             let sizes = (0..width).map(|_| value()).collect();
@@ -164,7 +165,8 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
                 .collect(),
         };
         let finding = data.judge(["O(1)", "Θ(n log n)", "Ω(2^n)", "Θ(n!)"][round % 4]);
-        let (growth, note) = (finding.growth(), &finding.note);
+        let growth = finding.growth();
+        let note = &finding.note;
         assert!(
             growth
                 .exponent
@@ -181,7 +183,7 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
     }
 }
 
-/// Both are of Python, whose numbers get dearer above 256, and again above 2⁶⁰.
+/// Both series come from Python, whose integers get more expensive above 256, and again above 2⁶⁰.
 #[test]
 fn an_operation_that_gets_dearer_is_no_log_factor() {
     let thousands = |sizes: &[u64], values: &[f64]| {

@@ -50,17 +50,17 @@ const CLASSES: [Class; 5] = [
 
 /// Counts the verdicts on one kind of claim over a family.
 #[derive(Default)]
-struct Tally {
+struct VerdictCounts {
     notes: Vec<(Verdict, String)>,
 }
 
-impl Tally {
+impl VerdictCounts {
     fn add(&mut self, data: &Data, claim: &str) {
         let finding = data.judge(claim);
         let values: Vec<_> = data
             .measurements
             .iter()
-            .map(|it| (it.sizes[0], it.value.round()))
+            .map(|measurement| (measurement.sizes[0], measurement.value.round()))
             .collect();
         self.notes.push((
             finding.verdict.unwrap(),
@@ -101,7 +101,8 @@ fn theta(curve: &str) -> String {
 #[test]
 fn exact_counts_with_lower_terms_are_told_from_a_log_factor() {
     let mut random = Random::new(1);
-    let (mut right, mut wrong) = (Tally::default(), Tally::default());
+    let mut right = VerdictCounts::default();
+    let mut wrong = VerdictCounts::default();
     for class in CLASSES.iter().cycle().take(ROUNDS) {
         let [leading, linear, fixed] = [0; 3].map(|_| random.log_between(1.0, 20.0).round());
         let largest = 256 << random.below(5);
@@ -120,9 +121,10 @@ fn exact_counts_with_lower_terms_are_told_from_a_log_factor() {
 #[test]
 fn a_merge_sort_is_never_a_power_just_above_one() {
     let mut random = Random::new(2);
-    let mut right = Tally::default();
+    let mut right = VerdictCounts::default();
     for _ in 0..ROUNDS {
-        let (linear, fixed) = (random.between(-1.0, 25.0), random.log_between(1.0, 1e4));
+        let linear = random.between(-1.0, 25.0);
+        let fixed = random.log_between(1.0, 1e4);
         // Each level of the recursion costs a little more than the last.
         let creep = random.between(0.0, 0.002);
         let cost = |n: f64| 100.0 * n * (log2(n) * pow(n, creep) + linear) + fixed;
@@ -134,7 +136,8 @@ fn a_merge_sort_is_never_a_power_just_above_one() {
 #[test]
 fn one_shift_in_the_cost_of_an_operation_refutes_nothing() {
     let mut random = Random::new(3);
-    let (mut right, mut wrong) = (Tally::default(), Tally::default());
+    let mut right = VerdictCounts::default();
+    let mut wrong = VerdictCounts::default();
     for (round, class) in CLASSES.iter().cycle().take(3 * ROUNDS).enumerate() {
         let largest = 512 << random.below(5);
         let edge = random.log_between(16.0, largest as f64);
@@ -168,7 +171,8 @@ fn one_shift_in_the_cost_of_an_operation_refutes_nothing() {
 #[test]
 fn a_sum_of_two_powers_is_no_class_between_them() {
     let mut random = Random::new(4);
-    let (mut right, mut between) = (Tally::default(), Tally::default());
+    let mut right = VerdictCounts::default();
+    let mut between = VerdictCounts::default();
     for round in 0..2 * ROUNDS {
         let (low, high) = [(1, 2), (2, 3), (1, 3), (3, 4)][round % 4];
         let largest = 128 << random.below(5);
@@ -194,12 +198,10 @@ fn a_sum_of_two_powers_is_no_class_between_them() {
 #[test]
 fn a_staircase_keeps_its_class_and_is_never_exponential() {
     let mut random = Random::new(5);
-    let mut right = Tally::default();
+    let mut right = VerdictCounts::default();
     for round in 0..2 * ROUNDS {
-        let (bits, height) = (
-            2.0 + random.below(7) as f64,
-            random.log_between(1.0, 64.0).round(),
-        );
+        let bits = 2.0 + random.below(7) as f64;
+        let height = random.log_between(1.0, 64.0).round();
         let digits = |n: f64| (log2(n) / bits).floor();
         let sizes = doubling(4, 1024 << random.below(9));
         let (class, data) = match round % 4 {
@@ -227,7 +229,8 @@ fn a_staircase_keeps_its_class_and_is_never_exponential() {
 #[test]
 fn times_that_are_not_marked_as_times_refute_nothing_true() {
     let mut random = Random::new(6);
-    let (mut right, mut far_too_low) = (Tally::default(), Tally::default());
+    let mut right = VerdictCounts::default();
+    let mut far_too_low = VerdictCounts::default();
     for (round, class) in CLASSES.iter().cycle().take(4 * ROUNDS).enumerate() {
         let sizes: Vec<u64> = match round % 3 {
             0 => doubling(1000, 16_000 << random.below(6)).collect(),
@@ -237,7 +240,8 @@ fn times_that_are_not_marked_as_times_refute_nothing_true() {
             _ => (2..=6).map(|digits| 10_u64.pow(digits)).collect(),
         };
         let cache = sizes[sizes.len() - 1] as f64 * random.log_between(0.03, 1.0);
-        let (slowdown, noise) = (random.between(0.0, 2.0), random.log_between(0.01, 0.1));
+        let slowdown = random.between(0.0, 2.0);
+        let noise = random.log_between(0.01, 0.1);
         let data = repeats(sizes, [1, 5][round % 2], |n| {
             let cost_per_operation = 1.0 + slowdown * n * n / (n * n + cache * cache);
             ((class.value)(n) * cost_per_operation * random.factor(noise)).round()
@@ -252,10 +256,11 @@ fn times_that_are_not_marked_as_times_refute_nothing_true() {
 #[test]
 fn warm_up_refutes_nothing_and_gives_no_wrong_base() {
     let mut random = Random::new(7);
-    let mut right = Tally::default();
+    let mut right = VerdictCounts::default();
     for round in 0..2 * ROUNDS {
         let noise = [Noise::Timing, Noise::Count][round % 2];
-        let (start, length) = (random.between(5.0, 22.0), random.between(1.0, 8.0));
+        let start = random.between(5.0, 22.0);
+        let length = random.between(1.0, 8.0);
         let ln_speed_up = random.between(1.0, 4.0);
         let cost = |step: f64| exp(-ln_speed_up * ((step - start) / length).clamp(0.0, 1.0));
         let fibonacci = exact(noise, 1..=40, |n| {
@@ -276,11 +281,13 @@ fn warm_up_refutes_nothing_and_gives_no_wrong_base() {
 #[test]
 fn a_flat_ratio_in_noisy_counts_supports_the_claim_and_a_log_factor_does_not() {
     let mut random = Random::new(8);
-    let (mut right, mut wrong) = (Tally::default(), Tally::default());
+    let mut right = VerdictCounts::default();
+    let mut wrong = VerdictCounts::default();
     for round in 0..2 * ROUNDS {
         let class = &CLASSES[2 * (round % 2)];
         let claim = format!("O({})", class.name);
-        let (lower, spread) = (random.between(0.0, 4.0), random.between(0.2, 0.9));
+        let lower = random.between(0.0, 4.0);
+        let spread = random.between(0.2, 0.9);
         let mut trial =
             |n: f64| (class.value)(n) * (1.0 + lower / n) * (1.0 + random.between(-spread, spread));
         right.add(&repeats(doubling(8, 512), 30, &mut trial), &claim);

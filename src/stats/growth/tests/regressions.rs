@@ -21,7 +21,7 @@ fn read(noise: Noise, table: &str) -> Data {
 fn no_true_claim_is_refuted_whatever_the_values_are_taken_for() {
     let cases = [
         (include_str!("series/merge-sort-java.csv"), "Θ(n log n)"),
-        (include_str!("series/dearer-integers.csv"), "Θ(n^2)"),
+        (include_str!("series/slower-large-integers.csv"), "Θ(n^2)"),
         (include_str!("series/late-cube.csv"), "Θ(n^3)"),
         (include_str!("series/staircase.csv"), "Θ(log n)"),
         (include_str!("series/times-as-counts.csv"), "Θ(n^2)"),

@@ -46,7 +46,7 @@ fn a_cache_cliff_refutes_nothing_and_is_marked() {
     let (line, growth) = &finding.lines[0];
     assert_ne!(finding.verdict, Some(Refuted));
     assert_eq!(line.bend(growth), Some(1024.0));
-    // Milliseconds for a walk of 4n dependent loads, each of which grows 31 times dearer.
+    // Milliseconds for a walk of 4n dependent loads, each of which becomes 31 times slower.
     let chase = [
         0.06, 0.083, 0.218, 0.455, 1.04, 2.47, 9.38, 21.3, 258.0, 656.0,
     ];
