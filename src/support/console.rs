@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use crossterm::style::{Color, Stylize};
 use unicode_width::UnicodeWidthStr;
 
-/// Longer than any move, and short enough that a stray binary file costs nothing.
+/// The limit on a typed line: longer than any move, and short enough that piping in a binary file
+/// is harmless.
 const MAX_TYPED_BYTES: u64 = 4096;
 
 static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
@@ -30,6 +31,7 @@ macro_rules! note {
 
 pub(crate) use {note, out, outln};
 
+/// Writes to standard output for [`out!`], and records an error instead of panicking.
 pub fn write_out(text: Arguments) {
     let mut stdout = io::stdout().lock();
     if let Err(error) = stdout.write_fmt(text).and_then(|()| stdout.flush()) {
@@ -37,12 +39,13 @@ pub fn write_out(text: Arguments) {
     }
 }
 
+/// Writes a line to standard error for [`note!`].
 pub fn write_note(text: Arguments) {
     // There is nowhere left to report a failure to write on standard error.
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
-/// The first error met in writing results. After one, nobody is reading.
+/// The first error in writing to standard output. After one, assume that nobody is reading.
 pub fn output_error() -> Option<&'static io::Error> {
     OUTPUT_ERROR.get()
 }
@@ -52,7 +55,7 @@ pub fn has_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// `text` in bold and in `colour`, where standard output takes colour.
+/// Makes `text` bold and coloured, if standard output supports colour.
 pub fn paint(text: impl Display, colour: Color) -> String {
     let text = text.to_string();
     if has_colour() {
@@ -62,7 +65,8 @@ pub fn paint(text: impl Display, colour: Color) -> String {
     }
 }
 
-/// Asks for a line, typed or piped, and trims it. `None` is the end of input or of output.
+/// Prints `question` and reads a trimmed line, typed or piped. Returns `None` once input or output
+/// is closed.
 pub fn prompt(question: &str) -> Option<String> {
     out!("{question}");
     let mut stdin = io::stdin().lock();
@@ -94,33 +98,39 @@ pub fn counted(number: u64, noun: &str) -> String {
     )
 }
 
-/// "a", "a and b", "a, b and c".
+/// Joins items as in a sentence: "a", "a and b", "a, b and c".
 pub fn listed(items: &[String]) -> String {
     match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
     }
 }
 
-/// As [`listed`], but past `most` the rest are counted: "a, b and 7 more". One is named all the same.
-pub fn listed_up_to(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().checked_sub(most).filter(|&more| more > 1);
-    let named = items.take(most + usize::from(more.is_none()));
-    listed(&Vec::from_iter(named.chain(
-        more.map(|more| format!("{} more", grouped(more as u64))),
-    )))
+/// Like [`listed`], but counts the items beyond `max`: "a, b and 7 more". A single extra item is
+/// named instead.
+pub fn listed_up_to(max: usize, items: impl ExactSizeIterator<Item = String>) -> String {
+    let extra = items.len().saturating_sub(max);
+    if extra <= 1 {
+        return listed(&items.collect::<Vec<_>>());
+    }
+    let mut shown: Vec<String> = items.take(max).collect();
+    shown.push(format!("{} more", grouped(extra as u64)));
+    listed(&shown)
 }
 
-/// A word as a shell must be given it. No argument can hold the one byte that cannot be quoted.
+/// Quotes a word for a shell. Only a null byte cannot be quoted, and no argument can contain one.
 pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
+/// Prints `rows` as [`columns`] formats them.
 pub fn print_columns(rows: &[Vec<String>]) {
-    columns(rows).iter().for_each(|line| outln!("{line}"));
+    for line in columns(rows) {
+        outln!("{line}");
+    }
 }
 
-/// Rows as indented lines, with their columns lined up.
+/// Formats rows as indented lines with aligned columns.
 pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
     let mut widths = Vec::new();
     for row in rows {

@@ -1,10 +1,16 @@
-//! A plain number, to so many places or figures.
+//! Formats and rounds numbers to a given number of decimal places or significant figures.
 
 use crate::support::console::grouped;
 
-/// With `decimals` places, and commas between thousands.
+/// From this size on, an `f64` cannot be trusted in every digit of its whole part.
+const MAX_FIXED_VALUE: f64 = 1e15;
+/// An `f64` has no more reliable decimal digits than this.
+const MAX_FIXED_DECIMALS: usize = 15;
+
+/// Formats `value` with `decimals` places and commas between thousands. Very large and very small
+/// values use scientific notation.
 pub fn fixed(value: f64, decimals: usize) -> String {
-    if value.abs() >= 1e15 || is_tiny(value, decimals) || decimals > 15 {
+    if value.abs() >= MAX_FIXED_VALUE || is_tiny(value, decimals) || decimals > MAX_FIXED_DECIMALS {
         return scientific(value, 2);
     }
     let plain = format!("{:.decimals$}", value.abs());
@@ -17,9 +23,10 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     )
 }
 
-/// [`to_places`] as text, with no figure beyond those places.
+/// Formats `value` rounded as by [`to_places`], showing no digit beyond those places.
 pub fn at_places(value: f64, places: i32) -> String {
-    let (value, decimals) = (to_places(value, places), places.max(0) as usize);
+    let value = to_places(value, places);
+    let decimals = places.max(0) as usize;
     if !is_tiny(value, decimals) {
         return fixed(value, decimals);
     }
@@ -28,7 +35,7 @@ pub fn at_places(value: f64, places: i32) -> String {
     scientific(value, (places + exponent).max(0) as usize)
 }
 
-/// Whether it would be mostly zeros.
+/// Whether `value` in fixed notation would be mostly leading zeros.
 fn is_tiny(value: f64, decimals: usize) -> bool {
     decimals > 7 && value.abs() < 1e-5 && value != 0.0
 }
@@ -37,7 +44,7 @@ fn scientific(value: f64, decimals: usize) -> String {
     format!("{value:.decimals$e}").replace('-', "−")
 }
 
-/// The nearest number with `places` decimals, or if that is below 0, so many zeros at its end.
+/// Rounds `value` to `places` decimals. A negative `places` rounds to tens, hundreds and so on.
 pub fn to_places(value: f64, places: i32) -> f64 {
     let text = match usize::try_from(places) {
         Ok(places) => format!("{value:.places$}"),
@@ -46,7 +53,7 @@ pub fn to_places(value: f64, places: i32) -> f64 {
     text.parse().unwrap_or(value)
 }
 
-/// The decimal places that show `figures` figures of `value`.
+/// The number of decimal places that shows `figures` significant figures of `value`.
 pub fn places(value: f64, figures: i32) -> usize {
     if value == 0.0 {
         0
@@ -55,7 +62,8 @@ pub fn places(value: f64, figures: i32) -> usize {
     }
 }
 
-/// To at most `figures` figures after any whole part, with no zeros at the end.
+/// Formats `value` to `figures` significant figures, without trailing zeros. The whole part is
+/// never rounded to fewer digits.
 pub fn rounded(value: f64, figures: i32) -> String {
     let text = fixed(value, places(value, figures));
     if text.contains('.') && !text.contains('e') {

@@ -1,4 +1,4 @@
-//! What went wrong, in words for the user, and the exit status that goes with it.
+//! The error type, with its message for the user and the exit status that goes with it.
 
 use std::fmt::{self, Display};
 use std::io;
@@ -7,7 +7,7 @@ use std::path::Path;
 /// A result whose error is ready to show to the user. [`Error`] has an example.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// How a command ended.
+/// The exit status of a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
     Done = 0,
@@ -37,27 +37,32 @@ pub struct Error {
     pub(crate) cause: Cause,
 }
 
+/// The category of an [`Error`], which decides the exit status and how a run reacts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
+    /// Something that the user gave is wrong.
     Input,
-    /// Bad input that a config error can point at: the value of this parameter.
+    /// The value of the named parameter is wrong, so a config error can point at it.
     Param(String),
+    /// The work itself failed.
     Failure,
-    /// A program passed its time limit.
+    /// A program exceeded its time limit.
     Timeout,
-    /// A failure of a user's agent. The blame is in hundredths of what it takes to be given up on.
+    /// A user's agent failed.
     Agent {
         name: String,
+        /// The weight of this failure. An agent that has never succeeded is given up on once its
+        /// failures add up to 100.
         blame: u64,
-        /// Set where it timed out.
+        /// The limit that the agent exceeded, if it timed out.
         limit: Option<TimeLimit>,
     },
 }
 
-/// One of an agent's two limits on a reply.
+/// One of the two time limits on an agent's reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct TimeLimit {
-    /// It is `start_timeout`, and not `timeout`.
+    /// Whether the limit is `start_timeout` rather than `timeout`.
     pub is_for_start: bool,
     pub allowed: std::time::Duration,
 }
@@ -68,7 +73,7 @@ impl Error {
         Self::because(Cause::Input, message)
     }
 
-    /// The message up to its details, such as a program's last words.
+    /// The first clause of the message, without details such as a program's standard error.
     pub(crate) fn gist(&self) -> String {
         self.to_string()
             .split([';', '\n'])
@@ -77,6 +82,7 @@ impl Error {
             .to_owned()
     }
 
+    /// An error in doing the work, as opposed to one in the user's input.
     pub(crate) fn failure(message: impl Display) -> Self {
         Self::because(Cause::Failure, message)
     }
@@ -88,7 +94,7 @@ impl Error {
         }
     }
 
-    /// For `map_err`: says what could not be done to which file.
+    /// A function for `map_err` that says which action failed on which file.
     pub(crate) fn io(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |error| Self::failure(format!("cannot {action} {}: {error}", path.display()))
     }
@@ -101,7 +107,7 @@ impl Error {
         }
     }
 
-    /// For an error in reading results that comes up while a file is being written.
+    /// Converts the error for use inside a callback that writes a file.
     pub(crate) fn into_io(self) -> io::Error {
         io::Error::other(self.message)
     }
@@ -126,20 +132,21 @@ impl<E: std::error::Error> From<E> for Error {
     }
 }
 
-/// Where `name` is among `names`: as it is spelled, or else in another letter case.
+/// The index of `name` in `names`. An exact match wins over one in another letter case.
 pub(crate) fn position<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<usize> {
-    let exact = names.clone().position(|each| each == name);
+    let exact = names.clone().position(|candidate| candidate == name);
     exact.or_else(|| {
         names
             .into_iter()
-            .position(|each| each.eq_ignore_ascii_case(name.trim()))
+            .position(|candidate| candidate.eq_ignore_ascii_case(name.trim()))
     })
 }
 
-/// Says that `name` is no known `what`, and offers the nearest name or else all of them.
+/// A message that `name` is not a known `what`. It suggests the nearest name, or else lists them
+/// all.
 pub(crate) fn unknown<S: AsRef<str>>(
     what: &str,
     name: &str,
@@ -147,10 +154,11 @@ pub(crate) fn unknown<S: AsRef<str>>(
 ) -> String {
     let known: Vec<String> = known
         .into_iter()
-        .map(|each| each.as_ref().to_owned())
+        .map(|candidate| candidate.as_ref().to_owned())
         .collect();
-    let distance = |each: &String| strsim::osa_distance(&name.to_lowercase(), &each.to_lowercase());
-    let nearest = known.iter().min_by_key(|each| distance(each));
+    let distance =
+        |candidate: &String| strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase());
+    let nearest = known.iter().min_by_key(|candidate| distance(candidate));
     let remedy = match nearest {
         Some(near) if distance(near) <= (near.len() / 3).max(1) => {
             format!("did you mean {near:?}?")
@@ -161,7 +169,7 @@ pub(crate) fn unknown<S: AsRef<str>>(
     format!("unknown {what} {name:?}; {remedy}")
 }
 
-/// As [`unknown`], and lists the names even where one is near.
+/// Like [`unknown`], but lists the known names even if it suggests one.
 pub(crate) fn unknown_among<S: AsRef<str>>(
     what: &str,
     name: &str,
@@ -169,13 +177,14 @@ pub(crate) fn unknown_among<S: AsRef<str>>(
 ) -> String {
     let known: Vec<String> = known
         .into_iter()
-        .map(|each| each.as_ref().to_owned())
+        .map(|candidate| candidate.as_ref().to_owned())
         .collect();
-    match unknown(what, name, &known) {
-        near if near.ends_with('?') && known.len() > 1 => {
-            format!("{near} There are {}", known.join(", "))
-        }
-        all => all,
+    let message = unknown(what, name, &known);
+    let is_suggestion = message.ends_with('?');
+    if is_suggestion && known.len() > 1 {
+        format!("{message} There are {}", known.join(", "))
+    } else {
+        message
     }
 }
 
@@ -184,7 +193,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_typo_gets_the_nearest_name_and_a_stranger_gets_the_list() {
+    fn a_typo_gets_the_nearest_name_and_anything_else_gets_the_list() {
         let agents = ["greedy", "astar"];
         assert_eq!(
             unknown("agent", "astr", agents),

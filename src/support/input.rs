@@ -1,4 +1,4 @@
-//! Reading a user's file as text, within the limit on its size.
+//! Reads a user's file as text, with a limit on its size.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,9 +6,10 @@ use std::path::Path;
 
 use crate::support::error::{Error, Result};
 
+/// The limit on an input file, which is read into memory whole.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// The text of a file. One that is missing, unreadable or too large is bad input.
+/// Reads the text of a file. A missing, unreadable or oversized file counts as bad input.
 pub fn read_text(path: &Path) -> Result<String> {
     let refuse = |reason: String| Error::new(format!("cannot read {}: {reason}", path.display()));
     let too_large = || {
@@ -20,7 +21,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     let file = File::open(path).map_err(|error| refuse(error.to_string()))?;
     if file
         .metadata()
-        .is_ok_and(|about| about.len() > MAX_FILE_BYTES)
+        .is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES)
     {
         return Err(too_large());
     }
@@ -33,7 +34,8 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(decode(&bytes))
 }
 
-/// UTF-8, or what a byte-order mark says.
+/// Decodes bytes as UTF-8, or as UTF-16 if they start with its byte-order mark. Invalid bytes are
+/// replaced.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and termination, turned into a flag that long work can look at.
+//! Turns Ctrl-C and termination signals into a flag that long-running work can poll.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -6,20 +6,21 @@ use std::time::Duration;
 use crate::support::console::note;
 use crate::support::error::Exit;
 
-/// How long work has to notice the flag. One trial can take hours, and nothing waits for that.
-const GRACE: Duration = Duration::from_secs(1);
+/// How long work has to notice the flag before the process ends anyway. One trial can take hours.
+const GRACE_PERIOD: Duration = Duration::from_secs(1);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal sets the flag, and only a moment later ends the process with a `farewell`.
-pub fn watch(farewell: &'static str) {
+/// Installs the signal handler. A signal sets the flag and, after [`GRACE_PERIOD`], prints
+/// `exit_message` and ends the process.
+pub fn watch(exit_message: &'static str) {
     #[cfg(unix)]
     let was_ignoring_hangups = ignore_hangups();
     // This fails only where a handler is in place already, which then stays in charge of Ctrl-C.
     let _ = ctrlc::set_handler(move || {
         REQUESTED.store(true, Ordering::Relaxed);
-        std::thread::sleep(GRACE);
-        note!("\n{farewell}");
+        std::thread::sleep(GRACE_PERIOD);
+        note!("\n{exit_message}");
         die();
     });
     // Under `nohup`, logging out must not stop the run.
@@ -29,8 +30,8 @@ pub fn watch(farewell: &'static str) {
     }
 }
 
-/// Ends the process as Ctrl-C would have. A shell reports 130 either way, but goes on with a loop
-/// around a program that only exits with that.
+/// Ends the process by SIGINT, as an unhandled Ctrl-C would. Exiting with status 130 is not enough,
+/// because a shell would then continue a loop around the program.
 pub fn die() -> ! {
     #[cfg(unix)]
     // SAFETY: the default action runs none of our code.
@@ -41,13 +42,14 @@ pub fn die() -> ! {
     std::process::exit(Exit::Interrupted as i32)
 }
 
-/// Says whether they were ignored before.
+/// Ignores SIGHUP, and returns whether it was already ignored.
 #[cfg(unix)]
 fn ignore_hangups() -> bool {
     // SAFETY: ignoring a signal runs no code and touches no memory.
     unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
 }
 
+/// Whether a signal has asked the process to stop.
 #[inline]
 pub fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)

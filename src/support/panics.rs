@@ -1,4 +1,4 @@
-//! Turning a panic in an experiment's or an agent's code into an error.
+//! Turns a panic in an experiment's or an agent's code into an error.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
@@ -7,31 +7,34 @@ use std::sync::Once;
 use crate::support::error::{Error, Result};
 
 thread_local! {
+    /// Whether this thread is inside [`catch_panic`].
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
     static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-/// Keeps panics under [`catch_panic`] off the terminal. Others are printed as ever.
+/// Installs a panic hook that keeps panics inside [`catch_panic`] off the terminal. Other panics
+/// are printed as usual.
 pub fn install() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
-        let usual = panic::take_hook();
+        let previous_hook = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             if !IS_GUARDED.get() {
-                return usual(panic);
+                return previous_hook(panic);
             }
-            let place = panic
+            let location = panic
                 .location()
-                .map(|place| format!(" at {place}"))
+                .map(|location| format!(" at {location}"))
                 .unwrap_or_default();
             LAST_PANIC.set(format!(
-                "panicked{place}: {}",
+                "panicked{location}: {}",
                 panic.payload_as_str().unwrap_or("no message")
             ));
         }));
     });
 }
 
+/// Runs `work`, and turns a panic into an error with its message and location.
 #[inline(always)]
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let was_guarded = IS_GUARDED.replace(true);
@@ -40,7 +43,8 @@ pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     result.unwrap_or_else(|_| Err(last_panic()))
 }
 
-/// A panic that came from another thread, or past another hook, has printed its own message.
+/// The error for the panic that was just caught. There is no message to add if the panic came from
+/// another thread or went through another hook, which has already printed it.
 #[cold]
 fn last_panic() -> Error {
     let message = LAST_PANIC.take();

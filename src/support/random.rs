@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A stream of random numbers (xoshiro256++).
 ///
-/// Ranges and shuffles are written out here because rand's own change between its versions.
-/// A stream is also a [`rand::Rng`], for distributions that it lacks.
+/// Ranges and shuffles are implemented here, because rand's algorithms change between its versions.
+/// A stream is also a [`rand::Rng`], so rand's other distributions work with it.
 ///
 /// ```
 /// let mut stream = ludometer::Stream::new(1);
@@ -26,15 +26,17 @@ impl Stream {
     /// The stream for a seed.
     #[inline]
     pub fn new(seed: u64) -> Self {
-        // This is `seed_from_u64`, which cannot be inlined and would be the dearest part of a brief trial.
-        let (mut mixer, mut state) = (SplitMix64::from_seed(seed.to_le_bytes()), [0; 32]);
+        // This does what `seed_from_u64` does. That cannot be inlined, and would be the most
+        // expensive part of a short trial.
+        let mut mixer = SplitMix64::from_seed(seed.to_le_bytes());
+        let mut state = [0; 32];
         for word in state.as_chunks_mut().0 {
             *word = mixer.next_u64().to_le_bytes();
         }
         Self(Xoshiro256PlusPlus::from_seed(state))
     }
 
-    /// Member `index` of the family of unrelated streams that `key` names.
+    /// Stream number `index` in the family of independent streams that `key` identifies.
     #[inline]
     pub(crate) fn keyed(key: u64, index: u64) -> Self {
         Self::new(xxh3_64_with_seed(&index.to_le_bytes(), key))
@@ -57,7 +59,7 @@ impl Stream {
         loop {
             let product = u128::from(self.next_u64()) * u128::from(bound);
             let fraction = product as u64;
-            // The first test nearly always spares the division in the second.
+            // The first test nearly always avoids the division in the second.
             if fraction >= bound || fraction >= bound.wrapping_neg() % bound {
                 return (product >> 64) as usize;
             }
@@ -106,7 +108,8 @@ mod tests {
 
     #[test]
     fn a_seed_gives_the_stream_of_the_reference_generator() {
-        let (mut ours, mut theirs) = (Stream::new(42), Xoshiro256PlusPlus::seed_from_u64(42));
+        let mut ours = Stream::new(42);
+        let mut theirs = Xoshiro256PlusPlus::seed_from_u64(42);
         assert_eq!(
             [(); 4].map(|()| ours.next_u64()),
             [(); 4].map(|()| theirs.next_u64())

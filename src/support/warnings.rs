@@ -1,4 +1,4 @@
-//! Warnings that come up in the middle of work, handed to whoever listens.
+//! Passes warnings that arise during work to a listener.
 
 use std::sync::RwLock;
 
@@ -6,9 +6,9 @@ type Listener = Box<dyn Fn(&str) + Send + Sync>;
 
 static LISTENER: RwLock<Option<Listener>> = RwLock::new(None);
 
-/// Has `listener` called with each warning as it comes up, on any thread: a likely slip in a plan,
-/// a damaged journal, an agent's illegal move. With no listener they go unheard.
-/// [`main`](crate::main) prints them.
+/// Calls `listener` with each warning as it arises, on any thread. Examples are a likely mistake in
+/// a plan, a damaged journal and an agent's illegal move. Without a listener, warnings are dropped.
+/// [`main`](crate::main) installs one that prints them.
 ///
 /// ```
 /// ludometer::on_warning(|warning| eprintln!("warning: {warning}"));
@@ -17,12 +17,11 @@ pub fn on_warning(listener: impl Fn(&str) + Send + Sync + 'static) {
     *LISTENER.write().expect("storing cannot panic") = Some(Box::new(listener));
 }
 
+/// Passes `warning` to the listener, if there is one.
 pub fn raise(warning: &str) {
-    LISTENER
-        .read()
-        .expect("storing cannot panic")
-        .iter()
-        .for_each(|listener| listener(warning));
+    if let Some(listener) = &*LISTENER.read().expect("storing cannot panic") {
+        listener(warning);
+    }
 }
 
 /// Raises a warning, written as for `format!`.

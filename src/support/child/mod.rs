@@ -1,4 +1,4 @@
-//! A user's program as a child process: lines, deadlines, resource use and clean-up.
+//! Runs a user's programs as child processes, with time limits, resource accounting and clean-up.
 
 mod command;
 mod lease;
@@ -32,8 +32,9 @@ static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 /// Lets this program run outside agents and commands. Call it first thing in `main`, unless that
 /// calls [`main`](crate::main), which does so itself.
 ///
-/// A fresh start of this same binary removes temporary files after a kill, and on Unix another
-/// watches over each child. In such a process, this function does that work and never returns.
+/// The harness starts further copies of this same binary: one removes temporary files after a kill,
+/// and on Unix others supervise the children. In such a copy, this function does that work and
+/// never returns.
 ///
 /// ```
 /// ludometer::supervise_children();
@@ -41,30 +42,31 @@ static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 /// ```
 pub fn supervise_children() {
     #[cfg(unix)]
-    if let Some(status) = unix::take_over() {
+    if let Some(status) = unix::run_if_requested() {
         std::process::exit(status);
     }
-    if let Some(status) = scratch::take_over() {
+    if let Some(status) = scratch::run_if_requested() {
         std::process::exit(status);
     }
     IS_SUPERVISED.store(true, Ordering::Relaxed);
 }
 
-/// Without supervision, a fresh start of this binary would run the user's `main` over again.
+/// Fails unless [`supervise_children`] has been called. Without that call, each helper copy of this
+/// binary would run the user's `main` again.
 pub fn check_supervision() -> Result<()> {
-    match IS_SUPERVISED.load(Ordering::Relaxed) {
-        true => Ok(()),
-        false => Err(Error::new(
-            "to run other programs, call ludometer::supervise_children() first thing in main",
-        )),
+    if IS_SUPERVISED.load(Ordering::Relaxed) {
+        return Ok(());
     }
+    Err(Error::new(
+        "to run other programs, call ludometer::supervise_children() first thing in main",
+    ))
 }
 
 /// Ends the supervisors that were kept for more programs, and removes the temporary folder.
 pub fn dismiss_supervisors() {
     #[cfg(unix)]
-    unix::dismiss_idle();
-    scratch::dismiss_cleaner();
+    unix::stop_idle_supervisors();
+    scratch::stop_cleaner();
 }
 
 #[cfg(not(unix))]
@@ -81,6 +83,7 @@ fn spawn_lock() -> MutexGuard<'static, ()> {
     LOCK.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The path by which to start another copy of this executable.
 fn this_binary() -> io::Result<PathBuf> {
     // Linux's link still works after a rebuild has replaced the file in the middle of a run.
     if cfg!(target_os = "linux") {

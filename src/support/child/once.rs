@@ -1,4 +1,4 @@
-//! Running a program once, from start to exit.
+//! Runs a program once, from start to exit.
 
 use super::command::{Command, MAX_LINE_BYTES, NoOutput, Usage};
 use super::process::Process;
@@ -6,8 +6,8 @@ use crate::support::digits::rounded;
 use crate::support::error::{Cause, Error, Result};
 use crate::support::measure::pauses::{self, Countdown};
 
-/// Runs a program to its end. Gives its use of resources, and the end of its standard output.
-/// An error begins with `subject`, such as "the program".
+/// Runs a program to its end, and returns its resource use and the last part of its standard
+/// output. An error message begins with `subject`, such as "the program".
 pub fn run_to_end(subject: &str, command: &Command) -> Result<(Usage, Vec<u8>)> {
     let mut tail = Vec::new();
     let usage = run_streaming(subject, command, |output| {
@@ -31,7 +31,7 @@ pub fn run_streaming(
     process.close_input();
     let mut countdown = Countdown::new(command.timeout);
     let reason = loop {
-        if let Err(reason) = process.pump(&mut &[][..], &mut countdown) {
+        if let Err(reason) = process.poll_output(&mut countdown) {
             break reason;
         }
         consume(&process.output)?;
@@ -55,6 +55,6 @@ pub fn run_streaming(
     };
     Err(Error::because(
         cause,
-        format!("{subject} {fault}{}", process.last_words()),
+        format!("{subject} {fault}{}", process.stderr_suffix()),
     ))
 }

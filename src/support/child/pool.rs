@@ -1,4 +1,4 @@
-//! The long-lived children of one agent, kept between games for whichever worker has the next.
+//! Keeps an agent's child processes alive between games, for any worker to reuse.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -7,48 +7,53 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::command::Command;
-use super::log::Log;
+use super::log::StderrLog;
 use super::process::Process;
 use crate::support::error::Result;
 use crate::support::measure::pauses::Countdown;
 use crate::support::warnings::warning;
 
 /// How long a child has to exit by itself once its input is closed.
-const FAREWELL: Duration = Duration::from_secs(1);
-/// Of children that were set up for something other than what is now wanted.
-const MAX_SPARE: usize = 4;
+const EXIT_GRACE_PERIOD: Duration = Duration::from_secs(1);
+/// With more idle children than this, the oldest is killed when a different setup needs a new one.
+const MAX_SPARE_CHILDREN: usize = 4;
 
+/// The child processes of one external agent.
 pub struct Pool {
     pub(super) name: String,
     command: Command,
+    /// The time limit for each reply until a child has made its first move.
     pub start_timeout: Duration,
-    log: Option<Arc<Log>>,
-    state: Mutex<State>,
+    log: Option<Arc<StderrLog>>,
+    state: Mutex<PoolState>,
 }
 
 #[derive(Default)]
-struct State {
-    idle: Vec<Child>,
-    /// The topics that the user needs no more warnings of.
-    settled: BTreeSet<&'static str>,
+struct PoolState {
+    idle: Vec<PooledChild>,
+    /// The topics on which no further warning is needed.
+    silenced_topics: BTreeSet<&'static str>,
 }
 
-pub(super) struct Child {
+/// One child process of an agent.
+pub(super) struct PooledChild {
     pub process: Process,
-    /// What it has been told that lasts from game to game.
+    /// The configuration that the child has been sent, which lasts from game to game.
     setup: String,
+    /// Whether the child has made a move in any game.
     pub has_moved: bool,
 }
 
 impl Pool {
-    /// Its children's standard error is added to the file `log`.
+    /// Creates an empty pool. The children's standard error is appended to the file `log`.
     pub fn new(
         name: &str,
         command: Command,
         start_timeout: Duration,
         log: Option<PathBuf>,
     ) -> Arc<Self> {
-        let (name, log) = (name.into(), log.map(Log::new));
+        let name = name.into();
+        let log = log.map(StderrLog::new);
         Arc::new(Self {
             name,
             command,
@@ -67,40 +72,46 @@ impl Pool {
         self.command.timeout
     }
 
-    /// An idle child that has had this `setup`, or else a new one.
-    pub(super) fn take(&self, setup: &str) -> Result<Child> {
+    /// Takes an idle child that has had this `setup`, or else starts a new one.
+    pub(super) fn take(&self, setup: &str) -> Result<PooledChild> {
         let mut state = self.state();
-        if let Some(place) = state.idle.iter().rposition(|child| child.setup == setup) {
-            return Ok(state.idle.remove(place));
+        if let Some(index) = state.idle.iter().rposition(|child| child.setup == setup) {
+            return Ok(state.idle.remove(index));
         }
-        let spare = (state.idle.len() > MAX_SPARE).then(|| state.idle.remove(0));
-        drop((state, spare));
+        let spare = if state.idle.len() > MAX_SPARE_CHILDREN {
+            Some(state.idle.remove(0))
+        } else {
+            None
+        };
+        // Killing a child takes time, so the lock is released first.
+        drop(state);
+        drop(spare);
         let mut process = Process::start(&self.command)?;
-        process.log = self.log.as_ref().map(Log::writer);
-        Ok(Child {
+        process.log = self.log.as_ref().map(StderrLog::writer);
+        Ok(PooledChild {
             process,
             setup: setup.to_owned(),
             has_moved: false,
         })
     }
 
-    pub(super) fn put_back(&self, child: Child) {
+    pub(super) fn put_back(&self, child: PooledChild) {
         self.state().idle.push(child);
     }
 
     /// Warns of something about the agent, once for each `topic`.
     pub fn complain(&self, topic: &'static str, complaint: impl Display) {
-        if self.settle(topic) {
+        if self.silence_topic(topic) {
             warning!("agent {:?} {complaint}", self.name);
         }
     }
 
-    /// Makes warnings on a `topic` needless. Says whether they were needed.
-    pub(super) fn settle(&self, topic: &'static str) -> bool {
-        self.state().settled.insert(topic)
+    /// Suppresses further warnings on `topic`. Returns whether they were not yet suppressed.
+    pub(super) fn silence_topic(&self, topic: &'static str) -> bool {
+        self.state().silenced_topics.insert(topic)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, PoolState> {
         self.state
             .lock()
             .expect("nothing panics while holding the pool")
@@ -113,14 +124,14 @@ impl Drop for Pool {
     }
 }
 
-/// Closes their input, and gives them a moment to end by themselves.
-pub(super) fn dismiss(children: &mut [Child]) {
-    let mut countdown = Countdown::new(FAREWELL);
-    children
-        .iter_mut()
-        .for_each(|child| child.process.close_input());
+/// Closes the children's standard input, and gives them a moment to exit by themselves.
+pub(super) fn dismiss(children: &mut [PooledChild]) {
+    let mut countdown = Countdown::new(EXIT_GRACE_PERIOD);
+    for child in children.iter_mut() {
+        child.process.close_input();
+    }
     for child in children {
-        while child.process.pump(&mut &[][..], &mut countdown).is_ok() {
+        while child.process.poll_output(&mut countdown).is_ok() {
             child.process.output.clear();
         }
     }

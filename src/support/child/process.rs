@@ -1,95 +1,107 @@
-//! One running program: moving bytes through its pipes without ever blocking past a deadline.
+//! A running program, whose pipes are read and written without ever blocking past a deadline.
 
 use std::time::Duration;
 
 use super::command::{Command, NoOutput, Usage};
 use super::log::LogWriter;
 #[cfg(unix)]
-use super::unix::Running;
+use super::unix::OsProcess;
 #[cfg(windows)]
-use super::windows::Running;
+use super::windows::OsProcess;
 use crate::support::error::{Error, Result};
 use crate::support::input;
 use crate::support::interrupt;
 use crate::support::measure::pauses::Countdown;
 
-/// How much of the end of its standard error a failure quotes.
+/// How many of the last bytes of standard error an error message quotes.
 const KEPT_ERROR_BYTES: usize = 2000;
-/// How long a wait may go without looking for Ctrl-C.
-const GLANCE: Duration = Duration::from_millis(50);
+/// The longest wait between checks for Ctrl-C.
+const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Dropping it kills the program and all that it started.
+/// A running program. Dropping it kills the program and all its descendants.
 pub struct Process {
-    running: Running,
+    process: OsProcess,
     /// Standard output that the owner has not yet taken.
     pub output: Vec<u8>,
-    errors: Vec<u8>,
-    /// Where all of its standard error goes.
+    /// The last part of the program's standard error.
+    stderr: Vec<u8>,
+    /// The log that receives all of the program's standard error.
     pub log: Option<LogWriter>,
 }
 
 impl Process {
     pub fn start(command: &Command) -> Result<Self> {
-        let running = Running::start(command)
+        let process = OsProcess::start(command)
             .map_err(|error| Error::failure(format!("cannot start a process: {error}")))?;
         Ok(Self {
-            running,
+            process,
             output: Vec::new(),
-            errors: Vec::new(),
+            stderr: Vec::new(),
             log: None,
         })
     }
 
     pub fn close_input(&mut self) {
-        self.running.close_input();
+        self.process.close_input();
     }
 
-    /// Sends what it can of `unsent`, then waits a little for something to read.
-    pub fn pump(&mut self, unsent: &mut &[u8], countdown: &mut Countdown) -> Result<(), NoOutput> {
+    /// Sends as much of `unsent` as the pipe accepts, and then waits briefly for output.
+    pub fn poll_io(
+        &mut self,
+        unsent: &mut &[u8],
+        countdown: &mut Countdown,
+    ) -> Result<(), NoOutput> {
         self.send(unsent);
-        if self.running.has_ended() {
+        if self.process.has_ended() {
             return Err(NoOutput::Ended);
         }
         if interrupt::requested() {
             return Err(NoOutput::Interrupted);
         }
-        let (limit, known) = (
-            countdown.left().ok_or(NoOutput::TimedOut)?,
-            self.errors.len(),
+        let limit = countdown.left().ok_or(NoOutput::TimedOut)?;
+        let logged = self.stderr.len();
+        let buffers = [&mut self.output, &mut self.stderr];
+        self.process.read(
+            !unsent.is_empty(),
+            limit.min(INTERRUPT_POLL_INTERVAL),
+            buffers,
         );
-        let into = [&mut self.output, &mut self.errors];
-        self.running
-            .read(!unsent.is_empty(), limit.min(GLANCE), into);
-        self.log_errors_from(known);
+        self.log_errors_from(logged);
         Ok(())
     }
 
-    /// Sends as much as the pipe takes now.
-    pub fn send(&mut self, unsent: &mut &[u8]) {
-        self.running.send(unsent);
+    /// Waits briefly for output, as [`poll_io`](Self::poll_io) does when there is nothing to send.
+    pub fn poll_output(&mut self, countdown: &mut Countdown) -> Result<(), NoOutput> {
+        self.poll_io(&mut &[][..], countdown)
     }
 
-    /// Kills the program unless it has ended, and waits until nothing of it is left.
+    /// Sends as much of `unsent` as the pipe accepts without blocking, and leaves the rest in it.
+    pub fn send(&mut self, unsent: &mut &[u8]) {
+        self.process.send(unsent);
+    }
+
+    /// Kills the program unless it has ended, and waits until it and its descendants are gone.
     pub fn stop(&mut self) -> Usage {
-        let known = self.errors.len();
-        let usage = self.running.stop(&mut self.errors);
-        self.log_errors_from(known);
+        let logged = self.stderr.len();
+        let usage = self.process.stop(&mut self.stderr);
+        self.log_errors_from(logged);
         usage
     }
 
+    /// Logs the standard error from byte `start` on, and then keeps only its last part.
     fn log_errors_from(&mut self, start: usize) {
-        if start < self.errors.len() {
-            self.log
-                .iter_mut()
-                .for_each(|log| log.add(&self.errors[start..]));
-            self.errors
-                .drain(..self.errors.len().saturating_sub(KEPT_ERROR_BYTES));
+        if start < self.stderr.len() {
+            if let Some(log) = &mut self.log {
+                log.add(&self.stderr[start..]);
+            }
+            self.stderr
+                .drain(..self.stderr.len().saturating_sub(KEPT_ERROR_BYTES));
         }
     }
 
-    /// The end of its standard error, worded to follow a sentence.
-    pub fn last_words(&self) -> String {
-        match input::decode(&self.errors).trim() {
+    /// The last part of the program's standard error, worded to be appended to an error message.
+    pub fn stderr_suffix(&self) -> String {
+        match input::decode(&self.stderr).trim() {
             "" => String::new(),
             words => format!("; its standard error ends:\n{words}"),
         }

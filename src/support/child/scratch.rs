@@ -1,8 +1,8 @@
 //! Temporary folders that are removed even if the harness is killed.
 //!
-//! They all lie in one parent folder, which a cleaner process watches over. The cleaner is this same
-//! binary, started afresh. It waits for the end of its standard input, which comes when the harness
-//! closes the pipe or dies in any way, and then removes the folder.
+//! The folders share one parent folder, which a cleaner process watches. The cleaner is another
+//! copy of this binary. It waits for the end of its standard input, which comes when the harness
+//! closes the pipe or dies in any way, and then removes the parent folder.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -16,8 +16,8 @@ use tempfile::TempDir;
 use super::{spawn_lock, this_binary};
 use crate::support::error::{Error, Result};
 
-/// The first argument of a cleaner. The second is its folder.
-const VERB: &str = "__clean";
+/// The first argument of a cleaner process. The second is its folder.
+const SUBCOMMAND: &str = "__clean";
 const FOLDER_PREFIX: &str = "ludometer-";
 /// Programs that are being killed may hold or add files for a moment, so removal is tried again.
 const MAX_REMOVAL_ATTEMPTS: u32 = 100;
@@ -31,6 +31,7 @@ pub struct Scratch {
     _cleaner: Arc<Cleaner>,
 }
 
+/// The cleaner process and the parent folder that it will remove.
 struct Cleaner {
     process: Child,
     folder: TempDir,
@@ -76,7 +77,7 @@ impl Cleaner {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix(FOLDER_PREFIX).tempdir()?;
         let mut command = std::process::Command::new(this_binary()?);
-        command.arg(VERB).arg(folder.path());
+        command.arg(SUBCOMMAND).arg(folder.path());
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -111,14 +112,14 @@ fn current_cleaner() -> MutexGuard<'static, Option<Arc<Cleaner>>> {
 }
 
 /// Ends the cleaner and removes its folder, as soon as no [`Scratch`] is in use.
-pub fn dismiss_cleaner() {
+pub fn stop_cleaner() {
     current_cleaner().take();
 }
 
-/// Does a cleaner's work, if this process was started as one, and gives its exit status.
-pub fn take_over() -> Option<i32> {
+/// Runs as a cleaner if this process was started as one, and returns the exit status.
+pub fn run_if_requested() -> Option<i32> {
     let mut arguments = env::args_os().skip(1);
-    if arguments.next()? != VERB {
+    if arguments.next()? != SUBCOMMAND {
         return None;
     }
     let folder = arguments.next()?;

@@ -1,11 +1,11 @@
-//! The end of a search's time.
+//! A deadline for a search that has a time limit.
 
 use std::time::{Duration, Instant};
 
-/// The rest is for unwinding the search.
+/// The share of its time that a search may use. The rest is for unwinding.
 const USED_SHARE: f64 = 0.98;
 
-/// By default, it never comes.
+/// The time at which a search must stop. The default deadline never passes.
 #[derive(Clone, Copy, Default)]
 pub struct Deadline {
     end: Option<Instant>,
@@ -13,6 +13,7 @@ pub struct Deadline {
 }
 
 impl Deadline {
+    /// A deadline that lets a search return within `time` from now.
     pub fn after(time: Duration) -> Self {
         Self {
             end: Some(Instant::now() + time.mul_f64(USED_SHARE)),
@@ -20,7 +21,7 @@ impl Deadline {
         }
     }
 
-    /// Looks at the clock, if there is one.
+    /// Reads the clock, and returns whether the deadline has passed.
     #[inline]
     pub fn check(&mut self) -> bool {
         if let Some(end) = self.end {
@@ -29,7 +30,8 @@ impl Deadline {
         self.has_passed
     }
 
-    /// As of the last [`check`](Self::check). A search that saw it pass has no answer.
+    /// Whether the deadline had passed at the last [`check`](Self::check). If so, the interrupted
+    /// search has no valid result.
     #[inline]
     pub fn has_passed(&self) -> bool {
         self.has_passed

@@ -6,8 +6,9 @@ use std::hint::black_box;
 use std::sync::OnceLock;
 
 thread_local! {
-    /// Bytes since counting began. Freeing something older makes it negative.
+    /// The net bytes allocated since counting began. Freeing older memory can make this negative.
     static LIVE: Cell<isize> = const { Cell::new(0) };
+    /// The highest value of `LIVE` since counting began.
     static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 

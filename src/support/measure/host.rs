@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display};
 
+/// A description of a machine, stored with its results.
 #[derive(Clone, Debug)]
 pub struct Host {
-    /// An anonymous label, and never the real name.
+    /// An anonymous label for the machine, never its real name.
     pub name: String,
     pub system: String,
     pub processor: Option<String>,
@@ -12,6 +13,7 @@ pub struct Host {
 }
 
 impl Host {
+    /// Describes the current machine.
     pub fn this() -> Self {
         Self {
             name: crate::support::privacy::this_host_label(),
@@ -22,10 +24,12 @@ impl Host {
     }
 }
 
-/// Known on Linux alone.
+/// The processor's model name, which is available only on Linux.
 fn processor() -> Option<String> {
-    let about = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-    let line = about.lines().find(|line| line.starts_with("model name"))?;
+    let cpuinfo = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let line = cpuinfo
+        .lines()
+        .find(|line| line.starts_with("model name"))?;
     Some(line.split_once(':')?.1.trim().to_owned())
 }
 

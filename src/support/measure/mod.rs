@@ -1,4 +1,4 @@
-//! What a piece of work costs, and on what machine.
+//! Measures the time and memory that work takes, and describes the machine.
 
 mod deadline;
 mod heap;
@@ -16,24 +16,20 @@ pub use host::Host;
 pub use load::Load;
 pub use stack::StackGauge;
 
+/// The time and memory that one call took.
 pub struct Cost {
     pub seconds: f64,
-    /// The most bytes that the work held at once, where the counting allocator is installed.
+    /// The peak heap use in bytes, or `None` if the counting allocator is not installed.
     pub heap: Option<u64>,
 }
 
-/// Does `work` once, on this thread.
+/// Runs `work` once on this thread, and measures it.
 pub fn cost_of<T>(work: impl FnOnce() -> T) -> (T, Cost) {
     let counted = heap_is_counted();
     heap::start_counting();
     let start = Instant::now();
     let result = black_box(black_box(work)());
     let seconds = start.elapsed().as_secs_f64();
-    (
-        result,
-        Cost {
-            seconds,
-            heap: counted.then(heap::peak),
-        },
-    )
+    let heap = counted.then(heap::peak);
+    (result, Cost { seconds, heap })
 }

@@ -1,6 +1,6 @@
-//! How deep a recursion goes into the stack.
+//! Measures how much stack a recursion uses.
 
-/// The deepest point that has been marked since the gauge was made.
+/// Tracks the deepest stack position that has been marked since the gauge was created.
 pub struct StackGauge {
     top: usize,
     lowest: usize,
@@ -13,12 +13,14 @@ impl StackGauge {
         Self { top, lowest: top }
     }
 
-    /// Call it in each recursive function. Stacks grow downwards wherever Rust runs.
+    /// Records the current depth, and must be called in each recursive function. It assumes that
+    /// the stack grows downwards, as it does wherever Rust runs.
     #[inline(always)]
     pub fn mark(&mut self) {
         self.lowest = self.lowest.min(position());
     }
 
+    /// The greatest depth that was marked, in bytes.
     pub fn bytes(&self) -> u64 {
         (self.top - self.lowest) as u64
     }

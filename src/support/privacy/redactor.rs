@@ -19,7 +19,7 @@ static HOME_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
 /// Masks secrets, makes paths relative to the config's folder, and replaces the host's name.
 #[derive(Clone, Debug, Default)]
 pub struct Redactor {
-    /// Applied in order, wherever the text stands as a whole word.
+    /// The replacements, which are applied in order and only to whole words.
     replacements: Vec<Replacement>,
 }
 
@@ -90,15 +90,15 @@ impl Redactor {
         });
     }
 
-    /// `text` with nothing private in it.
+    /// Returns `text` with everything private removed.
     pub fn redact(&self, text: &str) -> String {
         HOME_FOLDER
             .replace_all(&self.redact_runnable(text), "$1~")
             .into_owned()
     }
 
-    /// As [`redact`](Self::redact), but every path still leads to the same file, so a path in another
-    /// user's home folder stays.
+    /// Like [`redact`](Self::redact), but every path still leads to the same file, so a path in
+    /// another user's home folder is kept.
     pub fn redact_runnable(&self, text: &str) -> String {
         self.redact_known(&mask_named_secrets(text))
     }

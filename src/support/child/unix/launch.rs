@@ -1,4 +1,5 @@
-//! What the harness sends a supervisor: a program to start, with its three standard streams.
+//! The request that the harness sends to a supervisor: a program to start, with its standard
+//! streams.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -16,13 +17,15 @@ use serde::{Deserialize, Serialize};
 
 use super::super::command::Command;
 
-/// Input, output and error.
+/// A program's standard input, output and error.
 pub type Streams = [OwnedFd; 3];
 
+/// The size of the control message that carries the three file descriptors.
 const STREAMS_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
 
+/// The parts of a [`Command`] that the supervisor needs.
 #[derive(Serialize, Deserialize)]
-pub struct Launch {
+pub struct LaunchRequest {
     pub words: Vec<String>,
     pub folder: OsString,
     pub environment: Vec<(OsString, OsString)>,
@@ -30,7 +33,7 @@ pub struct Launch {
     pub grace_period: Duration,
 }
 
-/// The streams go with the length of the text that follows.
+/// Sends a request as JSON, preceded by its length. The file descriptors travel with the length.
 pub fn send(command: &Command, streams: &Streams, mut socket: &UnixStream) -> io::Result<()> {
     let Command {
         words,
@@ -40,7 +43,7 @@ pub fn send(command: &Command, streams: &Streams, mut socket: &UnixStream) -> io
         grace_period,
         ..
     } = command.clone();
-    let launch = Launch {
+    let launch = LaunchRequest {
         words,
         folder: folder.into(),
         environment,
@@ -58,8 +61,8 @@ pub fn send(command: &Command, streams: &Streams, mut socket: &UnixStream) -> io
     socket.write_all(&message[sent..])
 }
 
-/// An error once the harness has let go.
-pub fn receive(mut socket: &UnixStream) -> io::Result<(Launch, Streams)> {
+/// Waits for the next request. Fails once the harness has closed the socket.
+pub fn receive(mut socket: &UnixStream) -> io::Result<(LaunchRequest, Streams)> {
     let mut length = [0; size_of::<usize>()];
     let mut space = [MaybeUninit::uninit(); STREAMS_BYTES];
     let mut control = RecvAncillaryBuffer::new(&mut space);
@@ -76,9 +79,9 @@ pub fn receive(mut socket: &UnixStream) -> io::Result<(Launch, Streams)> {
         Some(RecvAncillaryMessage::ScmRights(streams)) => streams.collect(),
         _ => Vec::new(),
     };
-    streams
-        .iter()
-        .try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
+    for stream in &streams {
+        fcntl_setfd(stream, FdFlags::CLOEXEC)?;
+    }
     let mut text = vec![0; usize::from_le_bytes(length)];
     socket.read_exact(&mut text)?;
     let streams = streams

@@ -15,14 +15,14 @@ use rustix::io::ioctl_fionbio;
 
 use super::command::{CHUNK_BYTES, Command, Usage};
 use super::spawn_lock;
-pub use supervisor::take_over;
+pub use supervisor::run_if_requested;
 use supervisors::Supervisor;
-pub use supervisors::dismiss_idle;
+pub use supervisors::stop_idle_supervisors;
 pub use sys::create_named_pipe;
 
-/// Dropping it kills the program and all that it started.
-pub struct Running {
-    /// `None` once it has been stopped.
+/// A running program and its pipes. Dropping it kills the program and all its descendants.
+pub struct OsProcess {
+    /// The program's supervisor, or `None` once the program has been stopped.
     supervisor: Option<Supervisor>,
     stdin: Option<PipeWriter>,
     stdout: Option<PipeReader>,
@@ -30,7 +30,7 @@ pub struct Running {
     chunk: Vec<u8>,
 }
 
-impl Running {
+impl OsProcess {
     pub fn start(command: &Command) -> io::Result<Self> {
         let (input, stdin) = match &command.input {
             Some(path) => (File::open(path)?.into(), None),
@@ -38,9 +38,9 @@ impl Running {
         };
         let (stdout, output) = pipe()?;
         let (stderr, errors) = pipe()?;
-        stdin
-            .iter()
-            .try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
+        if let Some(pipe) = &stdin {
+            ioctl_fionbio(pipe, true)?;
+        }
         Ok(Self {
             supervisor: Some(Supervisor::launch(
                 command,
@@ -57,9 +57,11 @@ impl Running {
         self.stdin = None;
     }
 
-    /// Sends as much as the pipe takes now.
+    /// Sends as much of `unsent` as the pipe accepts without blocking, and leaves the rest in it.
     pub fn send(&mut self, unsent: &mut &[u8]) {
-        if let Some(stdin) = self.stdin.as_mut().filter(|_| !unsent.is_empty()) {
+        if !unsent.is_empty()
+            && let Some(stdin) = &mut self.stdin
+        {
             match stdin.write(unsent) {
                 Ok(sent) => *unsent = &unsent[sent..],
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.close_input(),
@@ -72,7 +74,8 @@ impl Running {
         self.stdout.is_none() && self.stderr.is_none()
     }
 
-    /// Waits up to `limit` for output or errors or, if `has_unsent`, for room in the input.
+    /// Waits up to `limit` for standard output or standard error, and appends what arrives to the
+    /// two buffers. If `has_unsent` is set, it also returns when the program may accept more input.
     pub fn read(&mut self, has_unsent: bool, limit: Duration, [output, errors]: [&mut Vec<u8>; 2]) {
         let Self {
             stdin,
@@ -85,7 +88,11 @@ impl Running {
             stdout.as_ref().map(AsFd::as_fd),
             stderr.as_ref().map(AsFd::as_fd),
         ];
-        let writer = stdin.as_ref().filter(|_| has_unsent).map(AsFd::as_fd);
+        let writer = if has_unsent {
+            stdin.as_ref().map(AsFd::as_fd)
+        } else {
+            None
+        };
         let [has_output, has_errors] = wait_for_pipes(readers, writer, limit);
         if has_output {
             read_some(stdout, chunk, output);
@@ -95,7 +102,8 @@ impl Running {
         }
     }
 
-    /// Kills the program unless it has ended, waits until nothing of it is left, and reads its last `errors`.
+    /// Kills the program unless it has ended, waits until it and its descendants are gone, and
+    /// appends its remaining standard error to `errors`.
     pub fn stop(&mut self, errors: &mut Vec<u8>) -> Usage {
         let has_ended = self.has_ended();
         let usage = self
@@ -134,7 +142,7 @@ fn wait_for_pipes(
     readers.map(|pipe| pipe.is_some() && ready.next() == Some(true))
 }
 
-/// Forgets the pipe at its end.
+/// Appends one chunk from `pipe` to `into`. Closes the pipe at end of file or on an error.
 fn read_some(pipe: &mut Option<impl Read>, chunk: &mut [u8], into: &mut Vec<u8>) {
     match pipe.as_mut().map(|pipe| pipe.read(chunk)) {
         Some(Ok(read @ 1..)) => into.extend_from_slice(&chunk[..read]),

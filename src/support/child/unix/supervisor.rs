@@ -1,9 +1,9 @@
-//! The small process that stands between the harness and a user's programs, one at a time.
+//! The supervisor: a small process that runs a user's programs for the harness, one at a time.
 //!
-//! It is this same binary, started afresh. Being small, it passes on no peak RSS of its own. Its
-//! standard output is a socket, which brings it each program and takes back how that went. Its
-//! standard input is a lifeline: when the harness lets go of that, on purpose or by dying in any
-//! way, it kills the program and everything that the program started.
+//! The supervisor is another copy of this binary. It is small, so its children inherit no large
+//! peak RSS. Its standard output is a socket, on which it receives each program and reports the
+//! result. Its standard input is a pipe that the harness only holds open. When that closes, on
+//! purpose or because the harness died, the supervisor kills the program and all its descendants.
 
 use std::collections::HashSet;
 use std::io::{self, Read, Write};
@@ -17,67 +17,75 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
 use super::super::command::Usage;
-use super::launch::{self, Launch};
+use super::launch::{self, LaunchRequest};
 use super::sys;
 
 /// The one argument of a supervisor.
-pub(super) const VERB: &str = "__supervise";
+pub(super) const SUBCOMMAND: &str = "__supervise";
 
-/// How often the supervisor looks whether the processes in their grace period have ended.
+/// How often the supervisor checks whether the processes in their grace period have ended.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-static CHARGE: Mutex<Charge> = Mutex::new(Charge {
+static STATE: Mutex<SupervisorState> = Mutex::new(SupervisorState {
     program: None,
     is_abandoned: false,
 });
 
-struct Charge {
+/// The state shared between the main thread and the thread that watches standard input.
+struct SupervisorState {
+    /// The program that is running now.
     program: Option<Pid>,
-    /// The harness has let go of the lifeline.
+    /// Whether the harness has closed the supervisor's standard input.
     is_abandoned: bool,
 }
 
-impl Charge {
+impl SupervisorState {
     fn get() -> MutexGuard<'static, Self> {
-        CHARGE.lock().expect("killing does not panic")
+        STATE.lock().expect("killing does not panic")
     }
 
-    /// Makes a change, and kills the program if it has been abandoned.
+    /// Applies `change`, and then kills the program if the harness has abandoned it.
     fn update(change: impl FnOnce(&mut Self)) {
-        let mut charge = Self::get();
-        change(&mut charge);
-        if let Some(pid) = charge.program.filter(|_| charge.is_abandoned) {
+        let mut state = Self::get();
+        change(&mut state);
+        if state.is_abandoned
+            && let Some(pid) = state.program
+        {
             let _ = kill_process_group(pid, Signal::KILL);
             let _ = kill_process(pid, Signal::KILL);
         }
     }
 }
 
-/// Does a supervisor's work, if this process was started as one, and gives its exit status.
-pub fn take_over() -> Option<i32> {
-    std::env::args_os().nth(1).filter(|verb| verb == VERB)?;
+/// Runs as a supervisor if this process was started as one, and returns the exit status.
+pub fn run_if_requested() -> Option<i32> {
+    if std::env::args_os().nth(1)? != SUBCOMMAND {
+        return None;
+    }
     Some(serve().is_err().into())
 }
 
+/// Runs the programs that the harness sends, until it closes the socket.
 fn serve() -> io::Result<()> {
     let mut socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
     // This process becomes the parent of any descendant whose own parent dies.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     std::thread::spawn(|| {
-        // Nothing is ever sent, so this returns when the harness lets go.
+        // Nothing is ever sent, so this returns when the harness closes the pipe.
         let _ = io::stdin().read(&mut [0]);
-        Charge::update(|charge| charge.is_abandoned = true);
+        SupervisorState::update(|state| state.is_abandoned = true);
     });
     while let Ok((launch, [input, output, errors])) = launch::receive(&socket) {
-        let Launch {
+        let LaunchRequest {
             words,
             folder,
             environment,
             unset_variables,
             grace_period,
         } = launch;
-        // It holds the pipes until the answer is sent, so their end tells the harness to read that.
+        // `command` keeps the pipes open until the result has been sent, so their closing tells the
+        // harness that the result is ready.
         let mut command = Command::new(&words[0]);
         command
             .args(&words[1..])
@@ -96,14 +104,15 @@ fn serve() -> io::Result<()> {
     Ok(())
 }
 
+/// Runs one program to its end, kills whatever it left running, and returns their combined usage.
 fn supervise(command: &mut Command, grace_period: Duration) -> io::Result<Usage> {
     sys::force_fork(command.process_group(0));
     let start = Instant::now();
     let pid = Pid::from_child(&command.spawn()?);
-    Charge::update(|charge| charge.program = Some(pid));
+    SupervisorState::update(|state| state.program = Some(pid));
     let ending = sys::reap(pid);
     let seconds = start.elapsed().as_secs_f64();
-    Charge::get().program = None;
+    SupervisorState::get().program = None;
     terminate_adopted(grace_period);
     let _ = kill_process_group(pid, Signal::KILL);
     let adopted = kill_adopted();
@@ -129,8 +138,9 @@ fn supervise(command: &mut Command, grace_period: Duration) -> io::Result<Usage>
 /// Sends SIGTERM to the descendants that outlive the program, and waits up to `grace_period` for
 /// them to end.
 fn terminate_adopted(grace_period: Duration) {
-    let (start, mut signalled) = (Instant::now(), HashSet::new());
-    while start.elapsed() < grace_period && !Charge::get().is_abandoned {
+    let start = Instant::now();
+    let mut signalled = HashSet::new();
+    while start.elapsed() < grace_period && !SupervisorState::get().is_abandoned {
         let children = adopted();
         if children.is_empty() {
             return;
@@ -145,7 +155,8 @@ fn terminate_adopted(grace_period: Duration) {
     }
 }
 
-/// Kills the descendants that outlive the program, even outside its process group. Gives their usage.
+/// Kills the descendants that outlive the program, even outside its process group, and returns
+/// their usage.
 fn kill_adopted() -> Vec<Usage> {
     let mut usages = Vec::new();
     while let children @ [_, ..] = &adopted()[..] {

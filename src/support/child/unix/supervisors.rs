@@ -1,5 +1,5 @@
-//! The harness's end of each supervisor. Starting one costs more than many a program does, so one
-//! whose program has ended is kept for the next.
+//! The harness's handles on its supervisors. Starting a supervisor costs more than running many
+//! programs does, so an idle one is kept for the next program.
 
 use std::io::{self, BufRead, BufReader};
 use std::net::Shutdown;
@@ -12,18 +12,18 @@ use std::sync::{Mutex, MutexGuard};
 use super::super::command::{Command, Usage};
 use super::super::{spawn_lock, this_binary};
 use super::launch::{self, Streams};
-use super::supervisor::VERB;
+use super::supervisor::SUBCOMMAND;
 
 static IDLE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
 
-/// Dropping it kills its program and all that that started.
+/// A handle on a supervisor process. Dropping it kills the program and all its descendants.
 pub struct Supervisor {
     process: Child,
     socket: UnixStream,
 }
 
-/// Ends those that have no program.
-pub fn dismiss_idle() {
+/// Ends the supervisors that are not running a program.
+pub fn stop_idle_supervisors() {
     idle().clear();
 }
 
@@ -32,6 +32,7 @@ fn idle() -> MutexGuard<'static, Vec<Supervisor>> {
 }
 
 impl Supervisor {
+    /// Starts `command` under an idle supervisor, or under a new one.
     pub fn launch(command: &Command, streams: &Streams) -> io::Result<Self> {
         let kept = idle().pop();
         let supervisor = kept.map_or_else(Self::start, Ok)?;
@@ -44,18 +45,19 @@ impl Supervisor {
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = std::process::Command::new(this_binary()?);
         command
-            .arg(VERB)
+            .arg(SUBCOMMAND)
             .stdin(Stdio::piped())
             .stdout(OwnedFd::from(theirs))
             .stderr(Stdio::null());
-        // In a group of its own, it outlives a Ctrl-C for long enough to clean up.
+        // In its own process group, the supervisor survives a Ctrl-C for long enough to clean up.
         Ok(Self {
             process: command.process_group(0).spawn()?,
             socket,
         })
     }
 
-    /// Kills the program unless it `has_ended`, and waits until nothing of it is left.
+    /// Kills the program unless it `has_ended`, and returns its usage once it and its descendants
+    /// are gone.
     pub fn finish(mut self, has_ended: bool) -> Usage {
         if !has_ended {
             self.process.stdin = None;

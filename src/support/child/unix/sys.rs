@@ -1,4 +1,4 @@
-//! The Unix calls that neither the standard library nor rustix makes safe.
+//! Wrappers for the Unix calls that have no safe form in the standard library or rustix.
 
 use std::ffi::CString;
 use std::io;
@@ -30,7 +30,7 @@ pub fn create_named_pipe(path: &Path) -> io::Result<()> {
     }
 }
 
-/// Waits for a child to end. Gives its status, and what the system knows of its usage.
+/// Waits for a child to end, and returns its status and resource usage.
 pub fn reap(pid: Pid) -> io::Result<(ExitStatus, Usage)> {
     let mut was_stopped = false;
     let (status, usage) = loop {
@@ -55,7 +55,7 @@ pub fn reap(pid: Pid) -> io::Result<(ExitStatus, Usage)> {
     ))
 }
 
-/// Until the child ends or is stopped.
+/// Waits until the child ends or is suspended.
 fn wait(pid: Pid) -> io::Result<(ExitStatus, libc::rusage)> {
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, and both pointers are to live locals.

@@ -1,4 +1,5 @@
-//! A job object: a program with all that it starts, which Windows ends when the harness does.
+//! A Windows job object, which holds a program and its descendants and ends them when the harness
+//! exits.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -13,8 +14,8 @@ use windows_sys::Win32::System::Diagnostics::ToolHelp::{
 };
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION as Accounts,
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION as Limits, JOBOBJECTINFOCLASS,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION as JobAccounts,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION as JobLimits, JOBOBJECTINFOCLASS,
     JobObjectBasicAccountingInformation, JobObjectExtendedLimitInformation,
     QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
 };
@@ -24,22 +25,21 @@ use windows_sys::Win32::System::Threading::{
 
 use super::super::command::Usage;
 
-const TICKS_A_SECOND: f64 = 1e7;
+/// Windows counts CPU time in units of 100 ns.
+const TICKS_PER_SECOND: f64 = 1e7;
 
-pub struct Job(OwnedHandle);
+pub struct JobObject(OwnedHandle);
 
-impl Job {
+impl JobObject {
     pub fn new() -> io::Result<Self> {
-        // SAFETY: it takes null for both, and gives a new handle.
-        let job = Self(unsafe { own(CreateJobObjectW(null(), null())) }?);
-        let mut limits = Limits::default();
+        // SAFETY: both arguments may be null, and the call returns a new handle.
+        let job = Self(unsafe { take_ownership(CreateJobObjectW(null(), null())) }?);
+        let mut limits = JobLimits::default();
         // A crash must not wait for someone to close its dialog.
         limits.BasicLimitInformation.LimitFlags =
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-        let (class, size) = (
-            JobObjectExtendedLimitInformation,
-            size_of::<Limits>() as u32,
-        );
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of::<JobLimits>() as u32;
         // SAFETY: the pointer is to a live local of the class's type and of that size.
         check(unsafe {
             SetInformationJobObject(job.raw(), class, (&raw const limits).cast(), size)
@@ -47,9 +47,11 @@ impl Job {
         Ok(job)
     }
 
-    /// Gives the child, and when it began to run. It is in the job before it can start anything.
+    /// Starts `command` in the job, and returns the child and its start time. The child is
+    /// suspended until it is in the job, so none of its descendants can escape.
     pub fn spawn(&self, command: &mut Command) -> io::Result<(Child, Instant)> {
-        // In a group of its own, Ctrl-C does not reach it, and so is not taken for its fault.
+        // In its own process group the child does not receive Ctrl-C, which would look like a
+        // crash.
         let mut child = command
             .creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP)
             .spawn()?;
@@ -62,10 +64,10 @@ impl Job {
         }
     }
 
-    /// The CPU time of all its processes, and the most memory that any one of them committed.
+    /// The CPU time of all the job's processes, and the most memory that any one of them committed.
     pub fn usage(&self) -> Usage {
         // SAFETY: each class is asked for with its own type.
-        let (accounts, limits): (Accounts, Limits) = unsafe {
+        let (accounts, limits): (JobAccounts, JobLimits) = unsafe {
             (
                 self.query(JobObjectBasicAccountingInformation),
                 self.query(JobObjectExtendedLimitInformation),
@@ -73,7 +75,7 @@ impl Job {
         };
         Usage {
             cpu_seconds: (accounts.TotalUserTime + accounts.TotalKernelTime) as f64
-                / TICKS_A_SECOND,
+                / TICKS_PER_SECOND,
             peak_bytes: limits.PeakProcessMemoryUsed as u64,
             ..Usage::default()
         }
@@ -84,10 +86,13 @@ impl Job {
         unsafe { TerminateJobObject(self.raw(), 1) };
     }
 
+    /// Reads one class of information about the job.
+    ///
     /// # Safety
     /// `T` must be the type that Windows has for `class`.
     unsafe fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> T {
-        let (mut answer, size) = (T::default(), size_of::<T>() as u32);
+        let mut answer = T::default();
+        let size = size_of::<T>() as u32;
         // SAFETY: the pointer is to a live local of that size.
         unsafe {
             QueryInformationJobObject(
@@ -106,7 +111,8 @@ impl Job {
     }
 }
 
-/// Lets the one thread of a suspended process run. The standard library keeps its handle hidden.
+/// Resumes the only thread of a suspended process, and returns the time at which it did so. The
+/// standard library does not expose the thread's handle, so this searches for it.
 fn resume(process: u32) -> io::Result<Instant> {
     let mut entry = THREADENTRY32 {
         dwSize: size_of::<THREADENTRY32>() as u32,
@@ -114,25 +120,28 @@ fn resume(process: u32) -> io::Result<Instant> {
     };
     // SAFETY: each handle is new and is owned here, and `entry` is live and states its size.
     unsafe {
-        let threads = own(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
+        let threads = take_ownership(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
         check(Thread32First(threads.as_raw_handle(), &mut entry))?;
         while entry.th32OwnerProcessID != process {
             check(Thread32Next(threads.as_raw_handle(), &mut entry))?;
         }
-        let thread = own(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))?;
+        let thread = take_ownership(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))?;
         let start = Instant::now();
         check((ResumeThread(thread.as_raw_handle()) != u32::MAX).into()).map(|()| start)
     }
 }
 
+/// Wraps the handle that a Windows call returned, or gives the call's error.
+///
 /// # Safety
-/// `handle` must be what a call has just given: a failure, or one that nothing else owns.
-unsafe fn own(handle: HANDLE) -> io::Result<OwnedHandle> {
+/// `handle` must come straight from the call, and nothing else may own it.
+unsafe fn take_ownership(handle: HANDLE) -> io::Result<OwnedHandle> {
     check((!handle.is_null() && handle != INVALID_HANDLE_VALUE).into())?;
-    // SAFETY: it is open, and the caller gives it up.
+    // SAFETY: the handle is open, and the caller gives it up.
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
 }
 
+/// Converts a Windows `BOOL` result into an error if it is false.
 fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 {
         Err(io::Error::last_os_error())

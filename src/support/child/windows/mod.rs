@@ -12,30 +12,33 @@ use std::thread;
 use std::time::Duration;
 
 use super::command::{CHUNK_BYTES, Command, Usage};
-use job::Job;
+use job::JobObject;
 
-/// Chunks on their way through a pipe's thread. Beyond this, whoever sends them has to wait.
-const QUEUED: usize = 16;
-const LOOK_FOR_ROOM_EVERY: Duration = Duration::from_millis(1);
-/// For its pipes to close, once a job has been killed.
-const LAST_WAIT: Duration = Duration::from_secs(5);
+/// The number of chunks that may wait for a pipe's thread before the sender has to wait.
+const MAX_QUEUED_CHUNKS: usize = 16;
+/// How soon to retry sending input to a program whose queue is full.
+const INPUT_RETRY_INTERVAL: Duration = Duration::from_millis(1);
+/// How long to wait for a killed program's pipes to close.
+const PIPE_CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
 
-enum Event {
+/// A message from one of the threads that watch the program.
+enum ProcessEvent {
     Output(Vec<u8>),
     Errors(Vec<u8>),
     Exit(Usage),
 }
 
-/// Dropping it kills the program and all that it started.
-pub struct Running {
-    job: Arc<Job>,
+/// A running program and its pipes. Dropping it kills the program and all its descendants.
+pub struct OsProcess {
+    job: Arc<JobObject>,
     stdin: Option<SyncSender<Vec<u8>>>,
-    /// `None` once the program has exited and its pipes are empty.
-    events: Option<Receiver<Event>>,
+    /// The messages from the watching threads, or `None` once the program has exited and its pipes
+    /// are empty.
+    events: Option<Receiver<ProcessEvent>>,
     usage: Usage,
 }
 
-impl Running {
+impl OsProcess {
     pub fn start(command: &Command) -> io::Result<Self> {
         let Command {
             words,
@@ -45,7 +48,7 @@ impl Running {
             input,
             ..
         } = command;
-        // Windows itself would look from our folder, and for no script.
+        // Windows itself would search from the harness's folder, and would not find scripts.
         let program = which::which_in(&words[0], std::env::var_os("PATH"), folder);
         let mut launch = std::process::Command::new(program.unwrap_or(folder.join(&words[0])));
         launch
@@ -59,20 +62,20 @@ impl Running {
         launch
             .stdin(input.map_or_else(Stdio::piped, Stdio::from))
             .stdout(Stdio::piped());
-        let job = Arc::new(Job::new()?);
+        let job = Arc::new(JobObject::new()?);
         let (mut child, start) = job
             .spawn(launch.stderr(Stdio::piped()))
             .map_err(|error| io::Error::other(format!("{:?}: {error}", words[0])))?;
 
-        let (sender, events) = mpsc::sync_channel(QUEUED);
-        forward(child.stdout.take(), Event::Output, sender.clone());
-        forward(child.stderr.take(), Event::Errors, sender.clone());
+        let (sender, events) = mpsc::sync_channel(MAX_QUEUED_CHUNKS);
+        forward(child.stdout.take(), ProcessEvent::Output, sender.clone());
+        forward(child.stderr.take(), ProcessEvent::Errors, sender.clone());
         let stdin = child.stdin.take().map(|mut pipe| {
-            let (sender, chunks) = mpsc::sync_channel::<Vec<u8>>(QUEUED);
+            let (sender, chunks) = mpsc::sync_channel::<Vec<u8>>(MAX_QUEUED_CHUNKS);
             thread::spawn(move || chunks.iter().try_for_each(|chunk| pipe.write_all(&chunk)));
             sender
         });
-        let its_job = job.clone();
+        let waiter_job = job.clone();
         thread::spawn(move || {
             let fault = match child.wait().map(|status| status.code().unwrap_or(-1)) {
                 Ok(0) => None,
@@ -83,10 +86,10 @@ impl Running {
             let usage = Usage {
                 fault,
                 seconds: start.elapsed().as_secs_f64(),
-                ..its_job.usage()
+                ..waiter_job.usage()
             };
-            its_job.kill();
-            sender.send(Event::Exit(usage)).is_ok()
+            waiter_job.kill();
+            sender.send(ProcessEvent::Exit(usage)).is_ok()
         });
         Ok(Self {
             job,
@@ -100,9 +103,11 @@ impl Running {
         self.stdin = None;
     }
 
-    /// Sends all or, if the program is far behind in its reading, nothing.
+    /// Sends all of `unsent`, or nothing if the program is far behind in reading its input.
     pub fn send(&mut self, unsent: &mut &[u8]) {
-        if let Some(stdin) = self.stdin.as_ref().filter(|_| !unsent.is_empty()) {
+        if !unsent.is_empty()
+            && let Some(stdin) = &self.stdin
+        {
             match stdin.try_send(unsent.to_vec()) {
                 Ok(()) => *unsent = &[],
                 Err(TrySendError::Disconnected(_)) => self.close_input(),
@@ -115,11 +120,12 @@ impl Running {
         self.events.is_none()
     }
 
-    /// Waits up to `limit` for output or errors or, if `has_unsent`, for room in the input.
+    /// Waits up to `limit` for standard output or standard error, and appends what arrives to the
+    /// two buffers. If `has_unsent` is set, it also returns when the program may accept more input.
     pub fn read(&mut self, has_unsent: bool, limit: Duration, into: [&mut Vec<u8>; 2]) {
         self.take_event(
             if has_unsent {
-                LOOK_FOR_ROOM_EVERY
+                INPUT_RETRY_INTERVAL
             } else {
                 limit
             },
@@ -127,40 +133,42 @@ impl Running {
         );
     }
 
-    /// Says whether there was one.
+    /// Waits up to `limit` for one event and handles it. Returns whether there was one.
     fn take_event(&mut self, limit: Duration, [output, errors]: [&mut Vec<u8>; 2]) -> bool {
         match self
             .events
             .as_ref()
             .map(|events| events.recv_timeout(limit))
         {
-            Some(Ok(Event::Output(bytes))) => output.extend(bytes),
-            Some(Ok(Event::Errors(bytes))) => errors.extend(bytes),
-            Some(Ok(Event::Exit(usage))) => self.usage = usage,
+            Some(Ok(ProcessEvent::Output(bytes))) => output.extend(bytes),
+            Some(Ok(ProcessEvent::Errors(bytes))) => errors.extend(bytes),
+            Some(Ok(ProcessEvent::Exit(usage))) => self.usage = usage,
             Some(Err(RecvTimeoutError::Disconnected)) => self.events = None,
             Some(Err(RecvTimeoutError::Timeout)) | None => return false,
         }
         true
     }
 
-    /// Kills the program unless it has ended, waits until nothing of it is left, and reads its last `errors`.
+    /// Kills the program unless it has ended, waits until it and its descendants are gone, and
+    /// appends its remaining standard error to `errors`.
     pub fn stop(&mut self, errors: &mut Vec<u8>) -> Usage {
         self.job.kill();
-        while self.take_event(LAST_WAIT, [&mut Vec::new(), errors]) {}
+        while self.take_event(PIPE_CLOSE_TIMEOUT, [&mut Vec::new(), errors]) {}
         std::mem::take(&mut self.usage)
     }
 }
 
-impl Drop for Running {
+impl Drop for OsProcess {
     fn drop(&mut self) {
         self.job.kill();
     }
 }
 
+/// Starts a thread that sends each chunk from `pipe` to the channel `to`.
 fn forward(
     pipe: Option<impl Read + Send + 'static>,
-    event: fn(Vec<u8>) -> Event,
-    to: SyncSender<Event>,
+    event: fn(Vec<u8>) -> ProcessEvent,
+    to: SyncSender<ProcessEvent>,
 ) {
     let Some(mut pipe) = pipe else { return };
     thread::spawn(move || {
