@@ -1,4 +1,4 @@
-//! An agent in Rust: how it plays, and how it is declared.
+//! The trait that an agent in Rust implements, and the declaration that registers one.
 
 use std::any::TypeId;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use crate::model::experiment::RegisteredAgent;
 use crate::model::spec::{Param, Values};
 use crate::support::random::Stream;
 
-/// Plays one seat of one game. An [`AgentKind`] makes a new one for each.
+/// A player in one seat of one game. An [`AgentKind`] makes a new agent for each game.
 ///
 /// ```
 /// use ludometer::hex::{Hex, Hexagon, Move};
@@ -33,27 +33,28 @@ use crate::support::random::Stream;
 /// assert_eq!(Mirror(None).choose(&Hex::new(3, false)).to_string(), "a1");
 /// ```
 pub trait Agent<S: GameState> {
-    /// A legal move. It is asked only while there is one. An illegal move loses the game.
+    /// Chooses a legal move. It is called only when one exists. An illegal move loses the game.
     fn choose(&mut self, state: &S) -> S::Move;
 
-    /// The same in a match that has a clock, with `time` for the move. An agent that overruns it
-    /// often, or once by a tenth and 0.1 s, loses the game. By default, the clock is ignored.
+    /// Chooses a legal move within `time`, in a match that has a clock. An agent loses the game
+    /// if it overruns often, or once by more than 10% plus 0.1 s. By default, the clock is ignored.
     fn choose_within(&mut self, state: &S, _time: Duration) -> S::Move {
         self.choose(state)
     }
 
-    /// In a game of two sides, sees each move just before it is made: its own, its opponent's
-    /// and those of a given opening.
+    /// Called just before each move in a game of two sides: the agent's own moves, its
+    /// opponent's and those of the opening.
     fn observe(&mut self, _before: &S, _played: S::Move) {}
 
-    /// How many nodes its searches have expanded so far, which Snake records as `nodes`.
+    /// The number of nodes that the agent has expanded so far. Snake records it as `nodes`.
     fn nodes(&self) -> u64 {
         0
     }
 }
 
-/// Makes an agent for a game that starts in this state, with these settings and this stream.
-pub(super) type Maker<S> = Box<dyn Fn(&S, &Values, Stream) -> Box<dyn Agent<S>> + Send + Sync>;
+/// A function that makes an agent from a game's starting state, the settings and a random stream.
+pub(super) type AgentFactory<S> =
+    Box<dyn Fn(&S, &Values, Stream) -> Box<dyn Agent<S>> + Send + Sync>;
 
 /// The declaration of an [`Agent`]: its name in configs, its settings and how one is made.
 ///
@@ -85,12 +86,13 @@ pub struct AgentKind<S: GameState> {
     settings: Vec<Param>,
     revision: u32,
     is_builtin: bool,
-    make: Maker<S>,
+    make: AgentFactory<S>,
 }
 
 impl<S: GameState> AgentKind<S> {
-    /// `about` is one line for `ludometer list`. `make` is called for each game, with its start,
-    /// the agent's settings, and the stream that all of the agent's chance must come from.
+    /// Declares an agent. `about` is one line for `ludometer list`. `make` is called for each
+    /// game with its starting state, the agent's settings, and the stream that all of the agent's
+    /// randomness must come from.
     pub fn new<A: Agent<S> + 'static>(
         name: &str,
         about: &str,
@@ -106,19 +108,20 @@ impl<S: GameState> AgentKind<S> {
         }
     }
 
-    /// Adds something that a config can set or sweep under `[agents.NAME]`.
+    /// Adds a setting that a config can set or sweep under `[agents.NAME]`.
     pub fn setting(mut self, setting: Param) -> Self {
         self.settings.push(setting);
         self
     }
 
-    /// Raise it from 1 whenever a change to the code changes its play. Its stored results are
-    /// then left aside, and those of other agents stay.
+    /// Sets the agent's revision, which starts at 1. Raise it whenever a change to the code
+    /// changes the agent's play. Its stored results are then not reused, while other agents' are.
     pub fn revision(self, revision: u32) -> Self {
         Self { revision, ..self }
     }
 
-    /// Marks one of ours, whose moves need no check, and whose results no namesake may reuse.
+    /// Marks an agent that ships with ludometer. Its moves are not checked, and a user's agent of
+    /// the same name never reuses its results.
     pub(crate) fn builtin(self) -> Self {
         Self {
             is_builtin: true,
@@ -130,7 +133,7 @@ impl<S: GameState> AgentKind<S> {
         &self.name
     }
 
-    /// One with its default settings.
+    /// Makes an agent with the default settings.
     pub(crate) fn make_default(&self, start: &S, stream: Stream) -> Box<dyn Agent<S>> {
         (self.make)(start, &Values::defaults(&self.settings), stream)
     }
@@ -153,7 +156,7 @@ impl<S: GameState> From<AgentKind<S>> for RegisteredAgent {
             revision,
             is_builtin,
             game: TypeId::of::<S>(),
-            maker: Box::new(make),
+            factory: Box::new(make),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Equal time for both sides, and the rules by which a player loses on time.
+//! The clock that gives both sides equal time, and the rules by which a player loses on time.
 
 use std::time::Duration;
 
@@ -6,22 +6,24 @@ use crate::model::spec::{Param, Value, Values};
 use crate::support::digits::rounded;
 
 const PARAM: &str = "move_time";
+/// The longest `move_time`: an hour.
 const MAX_SECONDS: f64 = 3_600.0;
 /// The share of `move_time` by which any move may overrun, since no search stops at once.
 const MARGIN_SHARE: f64 = 0.1;
-/// The further delay that costs a move nothing: one tick of a usual scheduler, which a reply may
-/// wait for on a busy machine.
+/// A further delay that is not held against a move. It is one tick of a typical scheduler, which
+/// a reply may have to wait for on a busy machine.
 const FREE_DELAY: Duration = Duration::from_millis(4);
-/// What each side has for the longer delays of a whole game.
+/// The time that each side has in reserve for longer delays, over a whole game.
 const RESERVE: Duration = Duration::from_millis(100);
 /// Fewer late moves than this can be bad luck, even in a short game.
 const MIN_LATE_MOVES_TO_LOSE: u32 = 3;
 
-/// The time for each move.
+/// The time allowed for each move.
 #[derive(Clone, Copy)]
 pub struct MoveClock(pub Duration);
 
 impl MoveClock {
+    /// The declaration of the match parameter `move_time`.
     pub fn param() -> Param {
         Param::float(PARAM, 0.0, 0.0..=MAX_SECONDS)
             .about("Seconds for each move of either side; 0 is no clock")
@@ -29,7 +31,7 @@ impl MoveClock {
             .added_later()
     }
 
-    /// For the values of a match's cell.
+    /// The clock that a match cell's values set, if any.
     pub fn of(values: &Values) -> Option<Self> {
         values
             .find(PARAM)
@@ -37,17 +39,18 @@ impl MoveClock {
             .and_then(Self::from_seconds)
     }
 
+    /// A clock of `seconds` a move, capped at the maximum. Zero or less means no clock.
     pub fn from_seconds(seconds: f64) -> Option<Self> {
         (seconds > 0.0).then(|| Self(Duration::from_secs_f64(seconds.min(MAX_SECONDS))))
     }
 }
 
-/// Holds one player to the clock through one game. A rare delay is forgiven, and a habit of
-/// overrunning loses.
+/// Enforces the clock on one player for one game. A rare delay is forgiven, but a player who
+/// overruns on most moves loses.
 pub struct Timekeeper {
-    /// `move_time` with its [`MARGIN_SHARE`].
+    /// `move_time` plus its [`MARGIN_SHARE`].
     budget: Duration,
-    /// Late moves draw on it, and early moves fill it again.
+    /// The remaining [`RESERVE`]. Late moves use it up, and early moves refill it.
     reserve: Duration,
     moves: u32,
     late_moves: u32,
@@ -69,8 +72,8 @@ impl Timekeeper {
         self.budget + self.reserve
     }
 
-    /// Counts a move that took `elapsed`. An error says why the player has lost, in words that
-    /// follow its name. The caller enforces the [`limit`](Self::limit).
+    /// Counts a move that took `elapsed`. An error says why the player has lost, as a phrase
+    /// that follows its name. The caller enforces the [`limit`](Self::limit).
     pub fn record(&mut self, elapsed: Duration) -> Result<(), String> {
         let on_time = self.budget + FREE_DELAY;
         self.reserve = (self.reserve + on_time)
@@ -78,7 +81,8 @@ impl Timekeeper {
             .clamp(FREE_DELAY, RESERVE);
         self.moves += 1;
         self.late_moves += u32::from(elapsed > on_time);
-        if self.late_moves >= MIN_LATE_MOVES_TO_LOSE && 2 * self.late_moves > self.moves {
+        let is_mostly_late = 2 * self.late_moves > self.moves;
+        if self.late_moves >= MIN_LATE_MOVES_TO_LOSE && is_mostly_late {
             return Err(format!(
                 "ran out of time: {} of its {} moves took over {} s, which is `move_time` and its margin",
                 self.late_moves,
@@ -94,13 +98,14 @@ impl Timekeeper {
 mod tests {
     use super::*;
 
-    /// The move, from 1, on which a player who takes these times loses. All are in milliseconds.
+    /// The number, from 1, of the move on which a player who takes `times` loses. All times are
+    /// in milliseconds.
     fn losing_move(move_time: u64, times: &[u64]) -> Option<usize> {
         let mut keeper = Timekeeper::new(MoveClock(Duration::from_millis(move_time)));
         let mut times = times.iter().map(|&time| Duration::from_millis(time));
         times
             .position(|time| time > keeper.limit() || keeper.record(time).is_err())
-            .map(|it| it + 1)
+            .map(|index| index + 1)
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The test that every game of two sides must pass, ours and anyone's.
+//! The conformance test that every game of two sides must pass, whether built in or a user's.
 
 use crate::matches::{Game, Outcome, Side};
 use crate::pipeline::plan::{Design, Plan};
@@ -6,10 +6,11 @@ use crate::pipeline::registry::Registry;
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
 
-const GAMES_OF_A_CELL: u64 = 50;
+const GAMES_PER_CELL: u64 = 50;
 /// A random game that is still going after this many moves is taken never to end.
 const MAX_PLIES: usize = 100_000;
-const MAX_QUOTED: usize = 200;
+/// An error lists the moves that lead to it only if there are at most this many.
+const MAX_QUOTED_MOVES: usize = 200;
 
 /// Plays seeded random games in each cell of `design`, whose kind is `NAME.match`, and checks at
 /// every move what the harness relies on:
@@ -39,27 +40,28 @@ pub fn check_game<G: Game>(design: Design) -> Result<()> {
     let varying = plan.study.varying(&plan.study.all_cells());
     for id in plan.study.cells.keys() {
         let cell = plan.cell(id);
-        for game in 0..GAMES_OF_A_CELL {
+        for game in 0..GAMES_PER_CELL {
             let mut history = Vec::new();
             let stream = Stream::keyed(plan.study.seed, game);
-            check_one(G::start(&cell)?, G::start(&cell)?, stream, &mut history).map_err(
-                |fault| {
-                    let label = plan.study.describe(id, &varying);
-                    let with = if label.is_empty() {
-                        label
-                    } else {
-                        format!(" with {label}")
-                    };
-                    Error::failure(format!("{}{with}, {}: {fault}", G::NAME, after(&history)))
-                },
-            )?;
+            let checked =
+                check_random_game(G::start(&cell)?, G::start(&cell)?, stream, &mut history);
+            if let Err(fault) = checked {
+                let mut subject = G::NAME.to_owned();
+                let label = plan.study.describe(id, &varying);
+                if !label.is_empty() {
+                    subject += &format!(" with {label}");
+                }
+                let place = describe_history(&history);
+                return Err(Error::failure(format!("{subject}, {place}: {fault}")));
+            }
         }
     }
     Ok(())
 }
 
-/// Plays one game on both `game` and its `twin`, with the moves' names going to `history`.
-fn check_one<G: Game>(
+/// Plays the same random game on `game` and on `twin`, a separately created start, and checks the
+/// rules at each move. The name of each move is pushed to `history`.
+fn check_random_game<G: Game>(
     mut game: G,
     mut twin: G,
     mut stream: Stream,
@@ -75,9 +77,9 @@ fn check_one<G: Game>(
         "`opening` differs for one stream",
     )?;
     for ply in 0..MAX_PLIES {
-        let before = Look::of(&game);
+        let before = PositionSnapshot::of(&game);
         ensure(
-            before == Look::of(&twin),
+            before == PositionSnapshot::of(&twin),
             "the same moves gave two different games",
         )?;
         if before.outcome.is_some() {
@@ -103,7 +105,7 @@ fn check_one<G: Game>(
         let mut copy = game.clone();
         copy.play(chosen);
         ensure(
-            before == Look::of(&game),
+            before == PositionSnapshot::of(&game),
             "a move in a clone changed the game that it came from",
         )?;
         history.push(game.move_name(chosen).to_string());
@@ -113,14 +115,17 @@ fn check_one<G: Game>(
     Err("the game has not ended; give it a rule that draws endless play".to_owned())
 }
 
+/// Checks that each legal move has a unique name that parses back to it.
 fn check_names<G: Game>(game: &G, legal: &[G::Move]) -> Result<(), String> {
-    for (index, &each) in legal.iter().enumerate() {
-        let name = game.move_name(each).to_string();
-        let fault = if legal[..index].contains(&each) {
+    for (index, &legal_move) in legal.iter().enumerate() {
+        let name = game.move_name(legal_move).to_string();
+        let fault = if legal[..index].contains(&legal_move) {
             "is among the legal moves twice"
         } else if name.trim().is_empty() || name.contains(char::is_control) {
             "has a name that cannot be typed on one line"
-        } else if game.parse_move(&name) != Ok(each) || game.parse_reply(&name) != Ok(each) {
+        } else if game.parse_move(&name) != Ok(legal_move)
+            || game.parse_reply(&name) != Ok(legal_move)
+        {
             "is not what `parse_move` makes of its name; is that name shared?"
         } else {
             continue;
@@ -133,41 +138,54 @@ fn check_names<G: Game>(game: &G, legal: &[G::Move]) -> Result<(), String> {
     )
 }
 
-/// All that can be seen of a game from outside.
+/// Everything that the traits reveal about a position, for comparing two games.
 #[derive(PartialEq)]
-struct Look<M> {
+struct PositionSnapshot<M> {
     outcome: Option<Outcome>,
     text: String,
-    state: Option<String>,
-    /// Who moves, among which moves, and how good it looks. A finished game is not asked.
-    turn: Option<(Side, Vec<M>, i32)>,
+    /// The rest of the position. These methods are never called on a finished game.
+    turn: Option<TurnSnapshot<M>>,
 }
 
-impl<M> Look<M> {
+/// The part of a [`PositionSnapshot`] that only an unfinished game has.
+#[derive(PartialEq)]
+struct TurnSnapshot<M> {
+    protocol_state: Option<String>,
+    to_move: Side,
+    legal_moves: Vec<M>,
+    evaluation: i32,
+}
+
+impl<M> PositionSnapshot<M> {
     fn of<G: Game<Move = M>>(game: &G) -> Self {
         let outcome = game.outcome();
+        let turn = match outcome {
+            Some(_) => None,
+            None => Some(TurnSnapshot {
+                protocol_state: serde_json::to_string(&game.protocol_state()).ok(),
+                to_move: game.to_move(),
+                legal_moves: game.legal_moves(),
+                evaluation: game.evaluate(),
+            }),
+        };
         Self {
             outcome,
             text: game.text(),
-            state: outcome
-                .is_none()
-                .then(|| serde_json::to_string(&game.protocol_state()).ok())
-                .flatten(),
-            turn: outcome
-                .is_none()
-                .then(|| (game.to_move(), game.legal_moves(), game.evaluate())),
+            turn,
         }
     }
 }
 
+/// Returns `fault` as an error unless the condition `holds`.
 fn ensure(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.to_owned()) }
 }
 
-fn after(history: &[String]) -> String {
+/// A phrase that locates a fault by the moves before it.
+fn describe_history(history: &[String]) -> String {
     match history.len() {
         0 => "at the start".to_owned(),
-        1..=MAX_QUOTED => format!("after {}", history.join(" ")),
+        1..=MAX_QUOTED_MOVES => format!("after {}", history.join(" ")),
         plies => format!("after {plies} moves"),
     }
 }

@@ -1,6 +1,8 @@
 //! The parts of a game that only built-in games customise, kept out of the public [`Game`] trait.
 
-use super::game::{Game, GameRecord, WrittenOpening};
+use super::game::Game;
+use super::openings::WrittenOpening;
+use super::record::GameRecord;
 use crate::model::scene::{Replay, Transcript};
 use crate::support::random::Stream;
 
@@ -78,6 +80,6 @@ fn replay_from_pictures<G: Game>(record: &GameRecord<G>) -> Option<Replay> {
     *last_caption += &format!(". {}", record.verdict());
     Some(Replay {
         title: record.title(),
-        ..Replay::of_pictures(stills)
+        ..Replay::from_pictures(stills)
     })
 }

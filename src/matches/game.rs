@@ -1,4 +1,5 @@
-//! What a game is to the harness: its moves, and for two sides its rules. It lists no agents.
+//! The traits that a game implements: [`GameState`] for its moves, and [`Game`] for the rules of a
+//! game of two sides.
 
 use std::fmt::Display;
 
@@ -8,12 +9,13 @@ use super::extras::GameExtras;
 use crate::model::experiment::Cell;
 use crate::model::scene::Picture;
 use crate::model::spec::Kind;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Result, position};
 use crate::support::random::Stream;
 
+/// An error quotes at most this much of a bad move, which may be any text that a program printed.
 const MAX_QUOTED_CHARS: usize = 40;
 
-/// One of the two players of a [`Game`]. `First` moves first, and as an index is 0.
+/// One of the two players of a [`Game`]. As an index, `First` is 0 and `Second` is 1.
 ///
 /// ```
 /// # use ludometer::Side;
@@ -21,14 +23,14 @@ const MAX_QUOTED_CHARS: usize = 40;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
-    /// Moves first from the start.
+    /// The side that moves first from the starting position.
     First,
-    /// The other.
+    /// The side that moves second.
     Second,
 }
 
 impl Side {
-    /// The opponent.
+    /// The opposing side.
     pub fn other(self) -> Self {
         match self {
             Self::First => Self::Second,
@@ -46,14 +48,14 @@ impl Side {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
-    /// This side won.
+    /// The given side won.
     Win(Side),
-    /// Neither did.
+    /// Neither side won.
     Draw,
 }
 
 impl Outcome {
-    /// What `side` earns: 1, 0.5 or 0.
+    /// The score of `side`: 1 for a win, 0.5 for a draw and 0 for a loss.
     pub fn score(self, side: Side) -> f64 {
         match self {
             Self::Win(winner) => f64::from(winner == side),
@@ -61,7 +63,7 @@ impl Outcome {
         }
     }
 
-    /// Such as "Red wins".
+    /// The outcome in words, such as "Red wins".
     pub(crate) fn describe<G: Game>(self) -> String {
         match self {
             Self::Win(side) => format!("{} wins", G::SIDES[side as usize]),
@@ -72,7 +74,7 @@ impl Outcome {
 
 /// What a player sees when it is to move, and the moves that it may answer with.
 ///
-/// [`Game`] has an example that implements it. This one uses it:
+/// [`Game`] has an example that implements this trait. The example below calls it:
 ///
 /// ```
 /// use ludometer::{GameState, hex::Hex};
@@ -90,31 +92,34 @@ pub trait GameState: Sized + 'static {
     /// The game's name in `NAME.match`, `play NAME` and the agent protocol.
     const NAME: &'static str;
 
-    /// Not empty while the game goes on. The same state must give the same order.
+    /// The legal moves, of which there is at least one until the game ends. Equal states must
+    /// list them in the same order.
     fn legal_moves(&self) -> Vec<Self::Move>;
 
-    /// A legal move as people type it and outside agents are told it.
+    /// The name of a legal move, which people type and outside agents are sent.
     fn move_name(&self, chosen: Self::Move) -> impl Display;
 
-    /// A legal move as it is shown to a person. By default, its name.
+    /// The text that shows a legal move to a person. By default, the move's name.
     fn move_label(&self, chosen: Self::Move) -> String {
         self.move_name(chosen).to_string()
     }
 
     /// The legal move that `text` means, or why there is none.
-    /// By default, the move of that name, in any letter case.
+    /// By default, `text` is matched against the moves' names in any letter case.
     fn parse_move(&self, text: &str) -> Result<Self::Move, String> {
-        let (legal, text) = (self.legal_moves(), text.trim());
+        let text = text.trim();
+        let legal = self.legal_moves();
         let names: Vec<String> = legal
             .iter()
-            .map(|&each| self.move_name(each).to_string())
+            .map(|&legal_move| self.move_name(legal_move).to_string())
             .collect();
-        crate::support::error::position(text, names.iter().map(String::as_str))
-            .map(|index| legal[index])
-            .ok_or_else(|| {
+        match position(text, names.iter().map(String::as_str)) {
+            Some(index) => Ok(legal[index]),
+            None => {
                 let quoted: String = text.chars().take(MAX_QUOTED_CHARS).collect();
-                format!("{quoted:?} is not among the legal moves")
-            })
+                Err(format!("{quoted:?} is not among the legal moves"))
+            }
+        }
     }
 
     /// The legal move that an outside agent's reply means, or why there is none. By default,
@@ -191,10 +196,10 @@ pub trait GameState: Sized + 'static {
 /// # Ok::<(), ludometer::Error>(())
 /// ```
 pub trait Game: GameState + Clone + Send + Sync {
-    /// What the sides are called, such as "Red" and "Blue".
+    /// The names of the two sides, such as "Red" and "Blue".
     const SIDES: [&'static str; 2];
 
-    /// The agent that a person meets in `play`, unless they name another.
+    /// The agent that a person plays against in `play`, unless they name another.
     const OPPONENT: &'static str = "mcts";
 
     /// The text that a person gets by typing `help` in `play`: the aim of the game, and how to
@@ -211,113 +216,38 @@ pub trait Game: GameState + Clone + Send + Sync {
         kind
     }
 
-    /// The position that games start from, for a cell's values.
+    /// The starting position for a cell's parameter values.
     fn start(cell: &Cell) -> Result<Self>;
 
     /// Moves to make from the start before the agents take over, so that the games of a match
-    /// differ. Both games of a pair get the same. By default there are none. A config that gives
-    /// the parameter `opening` gets so many random moves, or those of its file, instead.
+    /// differ. Both games of a pair get the same moves. By default there are none. If a config
+    /// sets the parameter `opening`, its random moves or its file are used instead.
     fn opening(&self, _stream: &mut Stream) -> Vec<Self::Move> {
         Vec::new()
     }
 
-    /// Whose turn it is. A side may move several times running.
+    /// The side to move. A side may move several times in a row.
     fn to_move(&self) -> Side;
 
     /// Makes a move that is known to be legal.
     fn play(&mut self, chosen: Self::Move);
 
-    /// `None` while the game goes on.
+    /// The result of the game, or `None` if it is not over.
     fn outcome(&self) -> Option<Outcome>;
 
-    /// How good an unfinished game looks for the side to move, in any unit, for `alphabeta`.
-    /// With the default of 0, that agent sees only wins and losses.
+    /// A heuristic value of an unfinished game for the side to move, in any unit. The `alphabeta`
+    /// agent maximises it, and with the default of 0 sees only wins and losses.
     fn evaluate(&self) -> i32 {
         0
     }
 
-    /// The board for `play`, with no line end after it. By default only the moves are shown.
+    /// The board as text for `play`, with no trailing newline. By default only the moves are shown.
     fn text(&self) -> String {
         String::new()
     }
 
-    /// The board for the report's replays. By default there are none.
+    /// The board as a picture for the report's replays. By default there are no replays.
     fn picture(&self) -> Option<Picture> {
         None
-    }
-}
-
-/// An opening as a file gives it, not yet checked against the rules of a match.
-pub struct WrittenOpening {
-    /// A text for [`GameExtras::parse_position`], unless the opening begins at the usual start.
-    pub position: Option<String>,
-    pub moves: Vec<String>,
-}
-
-/// A finished game.
-pub struct GameRecord<G: Game> {
-    pub trial: u64,
-    pub start: G,
-    /// All from the start.
-    pub moves: Vec<G::Move>,
-    /// How many of them were the given opening.
-    pub opening: usize,
-    /// The agents' labels, by side.
-    pub players: [String; 2],
-    pub outcome: Outcome,
-    pub ending: GameEnding,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum GameEnding {
-    ByTheRules,
-    /// Why the loser's last move was illegal.
-    Forfeit(String),
-    /// In words that follow "Red wins".
-    Otherwise(String),
-}
-
-impl GameEnding {
-    /// The loser has crashed or run out of time. Its last words are left to `failures.csv`.
-    pub(super) fn by_default(fault: &Error) -> Self {
-        Self::Otherwise(format!("by default: {}", fault.gist()))
-    }
-
-    pub(super) fn words(&self) -> Option<String> {
-        match self {
-            Self::ByTheRules => None,
-            Self::Forfeit(reason) => Some(format!("by forfeit: {reason}")),
-            Self::Otherwise(words) => Some(words.clone()),
-        }
-    }
-}
-
-impl<G: Game> GameRecord<G> {
-    /// Such as "mcts (Red) against random (Blue)".
-    pub fn title(&self) -> String {
-        let ([first, second], sides) = (&self.players, G::SIDES);
-        format!("{first} ({}) against {second} ({})", sides[0], sides[1])
-    }
-
-    /// Such as "mcts (Red) wins".
-    pub fn verdict(&self) -> String {
-        match self.outcome {
-            Outcome::Win(side) => {
-                let (player, side) = (&self.players[side as usize], G::SIDES[side as usize]);
-                self.with_ending(format!("{player} ({side}) wins"))
-            }
-            Outcome::Draw => self.verdict_by_side(),
-        }
-    }
-
-    /// Such as "Red wins", for a record that names the players elsewhere.
-    pub fn verdict_by_side(&self) -> String {
-        self.with_ending(self.outcome.describe::<G>())
-    }
-
-    fn with_ending(&self, outcome: String) -> String {
-        self.ending
-            .words()
-            .map_or(outcome.clone(), |words| format!("{outcome} {words}"))
     }
 }

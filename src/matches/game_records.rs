@@ -1,102 +1,116 @@
-//! A finished game to what the journal keeps of it, and back to something to look at.
+//! Converts a finished game to the form that the journal stores, and a stored game to a replay.
 
-use super::game::{Game, GameEnding, GameRecord, Outcome, Side};
+use super::game::{Game, Outcome, Side};
+use super::record::{GameEnding, GameRecord};
 use crate::model::scene::{KeptGame, Replay, Transcript};
 use crate::support::error::{Error, Result};
 
-const MOVES_ON_A_LINE: usize = 12;
+const MOVES_PER_LINE: usize = 12;
 
-/// `position` is the text that gave its start, and `side` is the reported agent's.
-pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, side: Side) -> KeptGame {
-    let names = move_names(record).0;
-    let plain = || Transcript {
+/// The stored form of a game. `position` is the text of its starting position, if an openings
+/// file gave one, and `agent_side` is the side of the agent whose results are reported.
+pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, agent_side: Side) -> KeptGame {
+    let names = record.move_names();
+    let transcript =
+        (G::EXTRAS.transcript)(record).unwrap_or_else(|| plain_transcript(record, &names));
+    KeptGame {
+        trial: record.trial,
+        players: record.players.clone(),
+        position: position.map(str::to_owned),
+        transcript,
+        moves: names.join("\n"),
+        opening: record.opening,
+        winner: match record.outcome {
+            Outcome::Win(winner) => Some(winner as usize),
+            Outcome::Draw => None,
+        },
+        is_lost: record.outcome == Outcome::Win(agent_side.other()),
+        ending: record.ending.phrase(),
+    }
+}
+
+/// The transcript of a game that has no notation of its own.
+fn plain_transcript<G: Game>(record: &GameRecord<G>, move_names: &[String]) -> Transcript {
+    Transcript {
         extension: "txt".to_owned(),
         text: format!(
             "Trial {}: {}\n{}\n{}",
             record.trial,
             record.title(),
-            names.join(" "),
+            move_names.join(" "),
             record.verdict_by_side()
         ),
-    };
-    KeptGame {
-        trial: record.trial,
-        players: record.players.clone(),
-        position: position.map(str::to_owned),
-        transcript: (G::EXTRAS.transcript)(record).unwrap_or_else(plain),
-        moves: names.join("\n"),
-        opening: record.opening,
-        winner: if let Outcome::Win(winner) = record.outcome {
-            Some(winner as usize)
-        } else {
-            None
-        },
-        is_lost: record.outcome == Outcome::Win(side.other()),
-        ending: record.ending.words(),
     }
 }
 
-/// It has no frames if the game has no picture.
+/// The replay of a stored game, given its cell's starting position. The replay has text but no
+/// frames if the game draws no pictures.
 pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
-    let misfit = |reason| Error::failure(format!("a stored game breaks today's rules: {reason}"));
-    let given = kept
-        .position
-        .as_ref()
-        .and_then(|position| (G::EXTRAS.parse_position)(&start, position));
-    let start = given.transpose().map_err(misfit)?.unwrap_or(start);
-    let (mut game, mut moves) = (start.clone(), Vec::new());
-    for name in kept.moves.lines() {
-        moves.push(game.parse_move(name).map_err(misfit)?);
-        game.play(moves[moves.len() - 1]);
+    let record = restore(start, kept).map_err(|reason| {
+        Error::failure(format!("a stored game breaks today's rules: {reason}"))
+    })?;
+    Ok(Replay {
+        title: record.title(),
+        transcript: Some(kept.transcript.clone()),
+        text: Some(terminal_text(&record)),
+        ..(G::EXTRAS.replay)(&record).unwrap_or_default()
+    })
+}
+
+/// Rebuilds the record of a stored game by playing its moves. An error says which rule they break.
+fn restore<G: Game>(mut start: G, kept: &KeptGame) -> Result<GameRecord<G>, String> {
+    if let Some(text) = &kept.position
+        && let Some(position) = (G::EXTRAS.parse_position)(&start, text)
+    {
+        start = position?;
     }
-    let winner = kept
-        .winner
-        .map(|side| if side == 0 { Side::First } else { Side::Second });
-    let record = GameRecord {
+    let mut game = start.clone();
+    let mut moves = Vec::new();
+    for name in kept.moves.lines() {
+        let played = game.parse_move(name)?;
+        game.play(played);
+        moves.push(played);
+    }
+    Ok(GameRecord {
         trial: kept.trial,
         start,
         moves,
         opening: kept.opening,
         players: kept.players.clone(),
-        outcome: winner.map_or(Outcome::Draw, Outcome::Win),
-        ending: kept
-            .ending
-            .clone()
-            .map_or(GameEnding::ByTheRules, GameEnding::Otherwise),
-    };
-    Ok(Replay {
-        title: record.title(),
-        transcript: Some(kept.transcript.clone()),
-        text: Some(text(&record)),
-        ..(G::EXTRAS.replay)(&record).unwrap_or_default()
+        outcome: match kept.winner {
+            Some(0) => Outcome::Win(Side::First),
+            Some(_) => Outcome::Win(Side::Second),
+            None => Outcome::Draw,
+        },
+        ending: match &kept.ending {
+            Some(phrase) => GameEnding::Otherwise(phrase.clone()),
+            None => GameEnding::ByTheRules,
+        },
     })
 }
 
-fn text<G: Game>(record: &GameRecord<G>) -> String {
-    let (names, end) = move_names(record);
+/// A game as `ludometer replay` prints it: the moves, the final board and the result.
+fn terminal_text<G: Game>(record: &GameRecord<G>) -> String {
+    let names = record.move_names();
     let (opening, played) = names.split_at(record.opening.min(names.len()));
-    let parts = [
-        (!opening.is_empty()).then(|| format!("Opening: {}", wrapped(opening))),
-        (!played.is_empty()).then(|| format!("Moves: {}", wrapped(played))),
-        Some(end.text())
-            .filter(|board| !board.is_empty())
-            .map(|board| format!("\n{board}\n")),
-        Some(record.verdict()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
+    let mut text = String::new();
+    if !opening.is_empty() {
+        text += &format!("Opening: {}\n", wrap_moves(opening));
+    }
+    if !played.is_empty() {
+        text += &format!("Moves: {}\n", wrap_moves(played));
+    }
+    let board = record.final_position().text();
+    if !board.is_empty() {
+        text += &format!("\n{board}\n\n");
+    }
+    text + &record.verdict()
 }
 
-fn wrapped(moves: &[String]) -> String {
-    Vec::from_iter(moves.chunks(MOVES_ON_A_LINE).map(|line| line.join(" "))).join("\n  ")
-}
-
-/// With the position that they lead to.
-pub fn move_names<G: Game>(record: &GameRecord<G>) -> (Vec<String>, G) {
-    let mut game = record.start.clone();
-    let name = |&chosen: &G::Move| {
-        let name = game.move_name(chosen).to_string();
-        game.play(chosen);
-        name
-    };
-    (record.moves.iter().map(name).collect(), game)
+fn wrap_moves(names: &[String]) -> String {
+    let lines: Vec<String> = names
+        .chunks(MOVES_PER_LINE)
+        .map(|line| line.join(" "))
+        .collect();
+    lines.join("\n  ")
 }

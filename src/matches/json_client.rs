@@ -1,137 +1,81 @@
-//! The agent protocol: one game's conversation with a user's program.
+//! The client of the JSON agent protocol, which talks to a user's program for one game.
 
-use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::Serialize;
 
 use super::clock::{MoveClock, Timekeeper};
 use super::game::GameState;
-use super::seating::{AgentMetrics, ExternalAgent, PlayerAction, PlayerContext};
-use crate::model::spec::{Value, Values};
+use super::json_messages::{
+    AsText, EndMessage, MoveReply, MoveRequest, PROTOCOL_VERSION, RequestState, StartMessage,
+};
+use super::seating::{
+    AgentMetrics, ExternalAgent, MAX_QUOTED_CHARS, PlayerAction, PlayerContext, interpret_reply,
+};
+use crate::model::spec::Values;
 use crate::support::child::{Lease, Pool};
 use crate::support::error::Result;
+use crate::support::input;
 
-const PROTOCOL: u32 = 1;
-const QUOTED_CHARS: usize = 120;
-const MAX_NUMBERS: usize = 100;
-const MAX_NAME_BYTES: usize = 100;
-/// Summed over any game, it stays within what a metric may be.
-const MAX_NUMBER: f64 = 1e100;
-/// How many of its mean reply times a program is given to show that it has a reply too many.
-const REPLY_TIMES_TO_LISTEN: u32 = 4;
+/// Each metric that a program reports becomes a column, so their number and names are bounded.
+const MAX_METRICS: usize = 100;
+const MAX_METRIC_NAME_BYTES: usize = 100;
+/// The largest magnitude of a reported number. Its sum over any game is still a valid metric value.
+const MAX_METRIC_VALUE: f64 = 1e100;
+/// The wait for a suspected extra reply, as a multiple of the program's mean reply time.
+const EXTRA_REPLY_WAIT_FACTOR: u32 = 4;
 
+/// One game's conversation with a program that speaks the JSON protocol.
 pub struct JsonClient {
     child: Lease,
-    /// Messages not yet sent. `start` waits here for the first `move`, which saves a wake-up.
+    /// Messages not yet sent. `start` waits here for the first `move`, which saves waking the
+    /// program once.
     outgoing: Vec<u8>,
-    /// The names of the moves so far, for a game whose own state leaves them out.
+    /// The names of the moves so far. Only a game of two sides sends them.
     history: Option<Vec<String>>,
     clock: Option<MoveClock>,
     timekeeper: Option<Timekeeper>,
     may_resign: bool,
-    numbers: AgentMetrics,
+    metrics: AgentMetrics,
     last_reply: Option<String>,
-    /// Whether a reply was the same as the one before it, as a line that was written twice is.
+    /// Whether two replies in a row were equal, which suggests that a line was written twice.
     has_repeated: bool,
     has_forfeited: bool,
-    /// The number of replies that came once the program had loaded, and their total time.
+    /// The number of replies since the program finished loading.
     timed_replies: u32,
+    /// The total time of the `timed_replies`.
     reply_time: Duration,
 }
 
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "start")]
-struct Start<'a> {
-    protocol: u32,
-    game: &'a str,
-    seed: u32,
-    params: &'a Values,
-    settings: &'a Values,
-    trial: u64,
-    seat: usize,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "move")]
-struct Request<'a, S, L> {
-    state: S,
-    legal: L,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<&'a [String]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    time: Option<f64>,
-}
-
-#[derive(Serialize)]
-struct History<'a> {
-    moves: Option<&'a [String]>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "end")]
-struct End<'a> {
-    outcome: &'a str,
-    score: serde_json::Value,
-}
-
-/// Sent as its text, with no string made on the way.
-pub struct AsText<T>(pub T);
-
-impl<T: Display> Serialize for AsText<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-#[derive(Deserialize)]
-struct Reply {
-    #[serde(rename = "move")]
-    chosen: Value,
-    /// Anything may stand here, since a reply could always have keys of its own.
-    #[serde(default)]
-    metrics: serde_json::Value,
-}
-
 impl JsonClient {
-    /// Begins a game, with a seed for the program drawn from the agent's stream.
+    /// Begins a game of `S`. The program's seed is drawn from the player's stream.
     pub fn start<S: GameState>(
         pool: &Arc<Pool>,
         settings: &Values,
-        PlayerContext {
-            world: params,
-            trial,
-            seat,
-            mut stream,
-            clock,
-            is_two_sided,
-        }: PlayerContext,
+        mut context: PlayerContext,
     ) -> Result<Self> {
-        let child = Lease::new(pool, "", trial)?;
-        let (seed, game, mut outgoing) = (stream.child_seed(), S::NAME, Vec::new());
-        queue(
-            &mut outgoing,
-            &Start {
-                protocol: PROTOCOL,
-                game,
-                seed,
-                params,
-                settings,
-                trial,
-                seat,
-            },
-        );
-        let history = is_two_sided.then(Vec::new);
+        let child = Lease::new(pool, "", context.trial)?;
+        let start = StartMessage {
+            protocol: PROTOCOL_VERSION,
+            game: S::NAME,
+            seed: context.stream.child_seed(),
+            params: context.world,
+            settings,
+            trial: context.trial,
+            seat: context.seat,
+        };
+        let mut outgoing = Vec::new();
+        queue(&mut outgoing, &start);
         Ok(Self {
             child,
             outgoing,
-            history,
-            clock,
-            may_resign: is_two_sided,
-            numbers: AgentMetrics::new(),
+            history: context.is_two_sided.then(Vec::new),
+            clock: context.clock,
+            timekeeper: context.clock.map(Timekeeper::new),
+            may_resign: context.is_two_sided,
+            metrics: AgentMetrics::new(),
             last_reply: None,
-            timekeeper: clock.map(Timekeeper::new),
             has_repeated: false,
             has_forfeited: false,
             timed_replies: 0,
@@ -139,43 +83,30 @@ impl JsonClient {
         })
     }
 
-    /// Sends what is queued, and gives the move that the program names.
-    fn reply(&mut self) -> Result<String> {
+    /// Sends the queued messages, and returns the name of the move in the program's reply.
+    fn exchange(&mut self) -> Result<String> {
         if self.child.has_spoken_unasked() {
-            return Err(self
-                .child
-                .fail("wrote more than the one line that a move is answered with"));
+            let reason = "wrote more than the one line that a move is answered with";
+            return Err(self.child.fail(reason));
         }
-        let (start, limit) = (
-            Instant::now(),
-            self.timekeeper.as_ref().map(Timekeeper::limit),
-        );
+        let start = Instant::now();
+        let limit = self.timekeeper.as_ref().map(Timekeeper::limit);
         let line = self.child.exchange(&self.outgoing, limit, take_line)?;
         if self.child.has_moved() {
             self.record_time(start.elapsed())?;
         }
         self.outgoing.clear();
-        let Ok(Reply { chosen, metrics }) = serde_json::from_slice(&line) else {
-            let said: String = crate::support::input::decode(&line)
-                .chars()
-                .take(QUOTED_CHARS)
-                .collect();
-            let hint = match said.starts_with('{') {
-                true => "",
-                false => " (print anything else on standard error)",
-            };
-            return Err(self.child.fail(format!(
-                "replied {:?}, which is not JSON of the form {{\"move\": \"…\"}}{hint}",
-                said.trim_end()
-            )));
+        let Ok(MoveReply { chosen, metrics }) = serde_json::from_slice(&line) else {
+            return Err(self.child.fail(malformed_reply_message(&line)));
         };
         self.child.note_move();
         for (name, value) in metrics.as_object().into_iter().flatten() {
-            self.add(name, value.as_f64().or(value.as_bool().map(f64::from)));
+            self.add_metric(name, value);
         }
         Ok(chosen.to_string())
     }
 
+    /// Counts the time of one reply. An error means that the program has lost on time.
     fn record_time(&mut self, elapsed: Duration) -> Result<()> {
         self.timed_replies = self.timed_replies.saturating_add(1);
         self.reply_time += elapsed;
@@ -187,30 +118,39 @@ impl JsonClient {
             .map_err(|reason| self.child.fail(reason))
     }
 
-    /// Whether the program has written more replies than it was asked for. It would then answer
-    /// each position with its move for the one before, in every later game.
+    /// Whether the program has written more replies than it was asked for. In every later game it
+    /// would then answer each position with its move for the previous one.
     fn has_extra_reply(&mut self) -> bool {
         if !self.has_repeated {
             return self.child.has_spoken_unasked();
         }
         // If the repeat was a stray line, the program is still working on the last request.
         let mean = self.reply_time / self.timed_replies.max(1);
-        self.child.speaks_within(mean * REPLY_TIMES_TO_LISTEN)
+        self.child.speaks_within(mean * EXTRA_REPLY_WAIT_FACTOR)
     }
 
-    fn add(&mut self, name: &str, number: Option<f64>) {
-        let has_room = self.numbers.len() < MAX_NUMBERS && name.len() <= MAX_NAME_BYTES;
-        match (number.filter(|number| number.abs() <= MAX_NUMBER), self.numbers.get_mut(name)) {
-            (Some(number), Some(sum)) => *sum += number,
-            (Some(number), None) if has_room => _ = self.numbers.insert(name.to_owned(), number),
-            _ => self.child.pool.complain(
-                "metrics",
-                format_args!(
-                    "reports {name:.QUOTED_CHARS$}, which is left out: `metrics` takes up to {MAX_NUMBERS} numbers, \
-                     within ±{MAX_NUMBER:e} and with names of up to {MAX_NAME_BYTES} bytes"
-                ),
-            ),
+    /// Adds one entry of a reply's `metrics` to its sum, or warns that the entry is left out.
+    fn add_metric(&mut self, name: &str, value: &serde_json::Value) {
+        let number = value.as_f64().or(value.as_bool().map(f64::from));
+        if let Some(number) = number
+            && number.abs() <= MAX_METRIC_VALUE
+        {
+            if let Some(sum) = self.metrics.get_mut(name) {
+                *sum += number;
+                return;
+            }
+            if self.metrics.len() < MAX_METRICS && name.len() <= MAX_METRIC_NAME_BYTES {
+                self.metrics.insert(name.to_owned(), number);
+                return;
+            }
         }
+        self.child.pool.complain(
+            "metrics",
+            format_args!(
+                "reports {name:.MAX_QUOTED_CHARS$}, which is left out: `metrics` takes up to {MAX_METRICS} numbers, \
+                 within ±{MAX_METRIC_VALUE:e} and with names of up to {MAX_METRIC_NAME_BYTES} bytes"
+            ),
+        );
     }
 }
 
@@ -219,59 +159,43 @@ impl<S: GameState> ExternalAgent<S, S::Move> for JsonClient {
         let legal: Vec<_> = game
             .legal_moves()
             .into_iter()
-            .map(|each| AsText(game.move_name(each)))
+            .map(|legal_move| AsText(game.move_name(legal_move)))
             .collect();
-        let (moves, time) = (
-            self.history.as_deref(),
-            self.clock.map(|clock| clock.0.as_secs_f64()),
-        );
-        match game.protocol_state() {
-            Some(state) => queue(
-                &mut self.outgoing,
-                &Request {
-                    state,
-                    legal,
-                    moves,
-                    time,
-                },
-            ),
-            None => {
-                let state = History { moves };
-                queue(
-                    &mut self.outgoing,
-                    &Request {
-                        state,
-                        legal,
-                        moves,
-                        time,
-                    },
-                );
-            }
-        }
-        let reply = self.reply()?;
-        let decision = interpret_reply(game, &reply, self.may_resign, &self.child);
-        self.has_forfeited = matches!(decision, PlayerAction::Illegal(_));
+        let moves = self.history.as_deref();
+        let request = MoveRequest {
+            state: match game.protocol_state() {
+                Some(state) => RequestState::Custom(state),
+                None => RequestState::History { moves },
+            },
+            legal,
+            moves,
+            time: self.clock.map(|MoveClock(time)| time.as_secs_f64()),
+        };
+        queue(&mut self.outgoing, &request);
+        let reply = self.exchange()?;
+        let action = interpret_reply(game, &reply, self.may_resign, &self.child);
+        self.has_forfeited = matches!(action, PlayerAction::Illegal(_));
         self.has_repeated |= self.last_reply.as_ref() == Some(&reply);
         self.last_reply = Some(reply);
-        Ok(decision)
+        Ok(action)
     }
 
     fn observe(&mut self, before: &S, played: S::Move) {
-        self.history
-            .iter_mut()
-            .for_each(|moves| moves.push(before.move_name(played).to_string()));
+        if let Some(history) = &mut self.history {
+            history.push(before.move_name(played).to_string());
+        }
     }
 
     fn is_loaded(&self) -> bool {
         self.child.has_moved()
     }
 
-    fn take_numbers(&mut self) -> AgentMetrics {
-        std::mem::take(&mut self.numbers)
+    fn take_metrics(&mut self) -> AgentMetrics {
+        std::mem::take(&mut self.metrics)
     }
 
     fn end(mut self: Box<Self>, outcome: &str, score: serde_json::Value) {
-        queue(&mut self.outgoing, &End { outcome, score });
+        queue(&mut self.outgoing, &EndMessage { outcome, score });
         // Replies carry no ids, so an illegal move may be the answer to an earlier position.
         if self.has_forfeited {
             self.child.dismiss(&self.outgoing);
@@ -291,36 +215,30 @@ impl<S: GameState> ExternalAgent<S, S::Move> for JsonClient {
     }
 }
 
-/// What a program's `reply` comes to. The user is told of its first illegal move.
-pub fn interpret_reply<S: GameState>(
-    game: &S,
-    reply: &str,
-    may_resign: bool,
-    child: &Lease,
-) -> PlayerAction<S::Move> {
-    match game.parse_reply(reply) {
-        Ok(chosen) => PlayerAction::Move(chosen),
-        Err(_) if may_resign && reply.trim().eq_ignore_ascii_case("resign") => PlayerAction::Resign,
-        Err(reason) => {
-            let complaint = format_args!(
-                "forfeits a game by an illegal move, `{:.QUOTED_CHARS$}` in trial {}: {reason:.240}",
-                reply.escape_debug().to_string(),
-                child.trial
-            );
-            child.pool.complain("illegal move", complaint);
-            PlayerAction::Illegal(reason)
-        }
-    }
+/// The fault of a program that replied with `line`, as a phrase that follows the agent's name.
+fn malformed_reply_message(line: &[u8]) -> String {
+    let quoted: String = input::decode(line).chars().take(MAX_QUOTED_CHARS).collect();
+    let hint = if quoted.starts_with('{') {
+        ""
+    } else {
+        " (print anything else on standard error)"
+    };
+    format!(
+        "replied {:?}, which is not JSON of the form {{\"move\": \"…\"}}{hint}",
+        quoted.trim_end()
+    )
 }
 
+/// Appends `message` to `outgoing` as one line of JSON.
 fn queue(outgoing: &mut Vec<u8>, message: &impl Serialize) {
     serde_json::to_writer(&mut *outgoing, message).expect("messages are plain data");
     outgoing.push(b'\n');
 }
 
-/// The next line that is not blank.
+/// Removes and returns the first complete line of `output` that is not blank.
 fn take_line(output: &mut Vec<u8>) -> Option<Vec<u8>> {
-    output.drain(..output.len() - output.trim_ascii_start().len());
+    let leading_whitespace = output.len() - output.trim_ascii_start().len();
+    output.drain(..leading_whitespace);
     let end = output.iter().position(|&byte| byte == b'\n')?;
     Some(output.drain(..=end).collect())
 }

@@ -3,10 +3,11 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::clock::MoveClock;
-use super::game::{Game, GameEnding, Outcome, Side};
+use super::game::{Game, Outcome, Side};
 use super::game_records;
 use super::openings::{Opening, Openings};
 use super::player::Player;
+use super::record::GameEnding;
 use super::referee::{self, GameSetup, PlayedGame, PlayerStats};
 use super::seating::{AgentMetrics, PlayerContext};
 use crate::model::experiment::{AgentSource, AgentSpec, Cell, Experiment, PLAY_HASH, Trial};
@@ -154,10 +155,7 @@ impl<G: Game> Experiment for Match<G> {
             };
             trial.record_extra(PLAY_HASH, sign * pair.hash());
         }
-        let position = opening
-            .position
-            .as_ref()
-            .map(|position| position.1.as_str());
+        let position = opening.position_text();
         for (PlayedGame { record, .. }, side) in pair.0.iter().zip(SIDES) {
             if trial.number() <= SAMPLE_TRIALS {
                 trial.show(|| {
@@ -183,10 +181,7 @@ impl<G: Game> Match<G> {
     /// One game, in which the agent has `side`. The four seats of a pair have a stream each.
     fn play(&self, opening: &Opening<G>, side: Side, trial: &Trial) -> Result<PlayedGame<G>> {
         let agents = [0, 1].map(|seat| &self.agents[seat ^ side as usize]);
-        let start = opening
-            .position
-            .as_ref()
-            .map_or(&self.start, |position| &position.0);
+        let start = opening.start(&self.start);
         let player = |seat: usize| {
             let stream = trial.agent_stream(2 * side as usize + seat);
             let seating = PlayerContext::new(&self.world, trial.number(), seat, stream);
@@ -215,17 +210,17 @@ impl<G: Game> Match<G> {
     fn record_efforts(&self, pair: &GamePair<G>, trial: &mut Trial) {
         for (seat, agent) in self.agents.iter().enumerate() {
             let [a, b] = pair.efforts(seat);
-            if a.timed + b.timed > 0 {
+            if a.timed_moves + b.timed_moves > 0 {
                 trial.record(
                     TIMES[seat],
-                    (a.seconds + b.seconds) / f64::from(a.timed + b.timed),
+                    (a.seconds + b.seconds) / f64::from(a.timed_moves + b.timed_moves),
                 );
             }
             let AgentSource::Program(pool, _) = &agent.source else {
                 continue;
             };
             let mut sums = AgentMetrics::new();
-            for (key, number) in a.numbers.iter().chain(&b.numbers) {
+            for (key, number) in a.metrics.iter().chain(&b.metrics) {
                 *sums.entry(format!("{}_{key}", SEATS[seat])).or_default() += number;
             }
             for (name, sum) in sums {
@@ -244,7 +239,7 @@ impl<G: Game> Match<G> {
 impl<G: Game> GamePair<G> {
     /// `seat` is 0 for the agent, and 1 for its opponent.
     fn efforts(&self, seat: usize) -> [&PlayerStats; 2] {
-        [0, 1].map(|game| &self.0[game].efforts[game ^ seat])
+        [0, 1].map(|game| &self.0[game].stats[game ^ seat])
     }
 
     fn lost_by(&self, seat: usize) -> impl Iterator<Item = &PlayedGame<G>> {
@@ -295,12 +290,10 @@ impl<G: Game> GamePair<G> {
 
     /// The same for two pairs just when they have the same moves and results, but for luck.
     fn hash(&self) -> f64 {
-        let games = self.0.each_ref().map(|game| {
-            (
-                game_records::move_names(&game.record).0,
-                game.record.outcome,
-            )
-        });
+        let games = self
+            .0
+            .each_ref()
+            .map(|game| (game.record.move_names(), game.record.outcome));
         f64::from(xxh3_64(format!("{games:?}").as_bytes()) as u32)
     }
 }

@@ -15,7 +15,7 @@ pub type Connect<S> = fn(
     pool: &Arc<Pool>,
     setup: &[String],
     settings: &Values,
-    seating: PlayerContext,
+    context: PlayerContext,
 ) -> Result<Box<dyn ExternalAgent<S, <S as GameState>::Move>>>;
 
 /// A protocol for the game whose state is `S`. [`RegisteredProtocol`] describes the fields.

@@ -1,56 +1,37 @@
-//! What a player is told as it takes its seat, and what it may answer.
+//! The interface between a game and its players: what a player is told at the start, what it may
+//! answer, and the trait that each protocol's client implements.
 
 use std::collections::BTreeMap;
 
 use super::clock::MoveClock;
+use super::game::GameState;
 use crate::model::spec::Values;
+use crate::support::child::Lease;
 use crate::support::error::Result;
 use crate::support::random::Stream;
 
+/// A message quotes at most this much of what a program printed.
+pub(super) const MAX_QUOTED_CHARS: usize = 120;
+/// A warning gives at most this much of the reason why a move is illegal, which may quote the move.
+const MAX_REASON_CHARS: usize = 240;
+
+/// The facts that a player is given at the start of a game.
 pub struct PlayerContext<'a> {
+    /// The values of the cell's parameters, apart from its treatments.
     pub world: &'a Values,
     pub trial: u64,
-    /// From 0, in the order of turns.
+    /// The player's place in the turn order, from 0.
     pub seat: usize,
-    /// All of the agent's chance comes from it.
+    /// The source of all of the player's randomness.
     pub stream: Stream,
     pub clock: Option<MoveClock>,
+    /// Whether this is a [`Game`](super::Game) of two sides, in which a program may resign and is
+    /// sent the moves so far.
     pub is_two_sided: bool,
 }
 
-pub enum PlayerAction<M> {
-    Move(M),
-    /// Why the move chosen is not legal. It loses the game.
-    Illegal(String),
-    Resign,
-    /// A person would rather stop.
-    Quit,
-}
-
-/// What an agent reports of its own work, summed by name.
-pub type AgentMetrics = BTreeMap<String, f64>;
-
-/// One game's conversation with a user's program. Dropped before its end, it stops the program.
-pub trait ExternalAgent<S, M> {
-    /// An error is a broken program.
-    fn choose(&mut self, state: &S) -> Result<PlayerAction<M>>;
-
-    /// Sees a move that is about to be made.
-    fn observe(&mut self, _before: &S, _played: M) {}
-
-    /// Until the program has moved once, its time may go to loading.
-    fn is_loaded(&self) -> bool;
-
-    fn take_numbers(&mut self) -> AgentMetrics {
-        AgentMetrics::new()
-    }
-
-    /// Frees the program for another game. The words are the game's own, as the protocol sends them.
-    fn end(self: Box<Self>, outcome: &str, score: serde_json::Value);
-}
-
 impl<'a> PlayerContext<'a> {
-    /// For a game with no clock, that nobody can resign.
+    /// The context for a game that has no clock and is not two-sided, such as Snake.
     pub fn new(world: &'a Values, trial: u64, seat: usize, stream: Stream) -> Self {
         Self {
             world,
@@ -63,13 +44,70 @@ impl<'a> PlayerContext<'a> {
     }
 }
 
+/// A player's answer when it is asked for a move.
+pub enum PlayerAction<M> {
+    Move(M),
+    /// The player chose an illegal move, and loses the game. The text says why it is illegal.
+    Illegal(String),
+    Resign,
+    /// A person stopped playing.
+    Quit,
+}
+
 impl<M> PlayerAction<M> {
+    /// The move, if the player made a legal one.
     #[inline]
     pub fn chosen(self) -> Option<M> {
-        if let Self::Move(chosen) = self {
-            Some(chosen)
-        } else {
-            None
+        match self {
+            Self::Move(chosen) => Some(chosen),
+            _ => None,
+        }
+    }
+}
+
+/// The numbers that an outside agent reports about its own work, summed by name.
+pub type AgentMetrics = BTreeMap<String, f64>;
+
+/// A protocol's client, which talks to a user's program for one game. Dropping the client before
+/// [`end`](Self::end) stops the program.
+pub trait ExternalAgent<S, M> {
+    /// Asks the program for a move. An error means that it crashed, timed out or broke the protocol.
+    fn choose(&mut self, state: &S) -> Result<PlayerAction<M>>;
+
+    /// Tells the client of a move that is about to be made.
+    fn observe(&mut self, _before: &S, _played: M) {}
+
+    /// Whether the program has moved before. The time of its first move may include loading.
+    fn is_loaded(&self) -> bool;
+
+    /// Takes the metrics that the program has reported in this game.
+    fn take_metrics(&mut self) -> AgentMetrics {
+        AgentMetrics::new()
+    }
+
+    /// Ends the game, and frees the program for another. `outcome` and `score` are in the game's
+    /// own terms, as the JSON protocol sends them.
+    fn end(self: Box<Self>, outcome: &str, score: serde_json::Value);
+}
+
+/// Turns a program's `reply` into an action, and warns the user of the program's first illegal move.
+pub fn interpret_reply<S: GameState>(
+    game: &S,
+    reply: &str,
+    may_resign: bool,
+    child: &Lease,
+) -> PlayerAction<S::Move> {
+    match game.parse_reply(reply) {
+        Ok(chosen) => PlayerAction::Move(chosen),
+        Err(_) if may_resign && reply.trim().eq_ignore_ascii_case("resign") => PlayerAction::Resign,
+        Err(reason) => {
+            let warning = format_args!(
+                "forfeits a game by an illegal move, `{:.MAX_QUOTED_CHARS$}` in trial {}: {reason:.MAX_REASON_CHARS$}",
+                reply.escape_debug().to_string(),
+                child.trial
+            );
+            child.pool.complain("illegal move", warning);
+            PlayerAction::Illegal(reason)
         }
     }
 }

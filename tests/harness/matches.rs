@@ -334,6 +334,29 @@ fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
 }
 
 #[test]
+fn hex_sends_the_moves_so_far_beside_its_state() {
+    let lab = lab_with(
+        "kind = 'hex.match'\n[params]\nside = 3\nopening = 2\nagent = 'mine'",
+        "",
+    );
+    Ran::of(
+        lab.command(&["run", "x.toml", "--trials", "1"])
+            .env("TRANSCRIPT", "told"),
+    )
+    .exits(0);
+    let transcript = lab.read("told");
+    let requests: Vec<Value> = transcript
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+        .filter(|message| message["type"] == "move")
+        .collect();
+    assert_eq!(requests[0]["moves"].as_array().unwrap().len(), 2);
+    for request in requests {
+        assert_eq!(request["moves"], request["state"]["moves"]);
+    }
+}
+
+#[test]
 fn a_clock_replaces_a_default_budget_and_an_overrun_loses() {
     let lab = Lab::new();
     let seconds = |game: &str, tables: &str| {

@@ -1,4 +1,4 @@
-//! Alpha-beta search of any game, to a fixed depth, or deeper and deeper under a clock.
+//! Alpha-beta search of any game: to a fixed depth, or by iterative deepening under a clock.
 
 use std::time::Duration;
 
@@ -7,9 +7,10 @@ use crate::matches::game::{Game, Outcome, Side};
 use crate::support::measure::Deadline;
 use crate::support::random::Stream;
 
-/// Above any evaluation.
+/// The value of a win, which is above any `i32` that [`Game::evaluate`] can return.
 const WIN: i64 = 1 << 40;
 
+/// The generic `alphabeta` agent.
 pub struct AlphaBeta {
     pub depth: u32,
     pub stream: Stream,
@@ -17,70 +18,83 @@ pub struct AlphaBeta {
 
 impl<G: Game> Agent<G> for AlphaBeta {
     fn choose(&mut self, game: &G) -> G::Move {
-        first_best(
-            game,
-            &self.shuffled(game),
-            self.depth,
-            &mut Deadline::default(),
-        )
+        let moves = self.shuffled_moves(game);
+        first_best_move(game, &moves, self.depth, &mut Deadline::default())
     }
 
     fn choose_within(&mut self, game: &G, time: Duration) -> G::Move {
-        let (moves, mut deadline) = (self.shuffled(game), Deadline::after(time));
-        let deeper = (1..=self.depth)
-            .take_while(|_| moves.len() > 1)
-            .map_while(|depth| {
-                Some(first_best(game, &moves, depth, &mut deadline))
-                    .filter(|_| !deadline.has_passed())
-            });
-        deeper.last().unwrap_or(moves[0])
+        let moves = self.shuffled_moves(game);
+        let mut deadline = Deadline::after(time);
+        let mut best = moves[0];
+        if moves.len() == 1 {
+            return best;
+        }
+        for depth in 1..=self.depth {
+            let found = first_best_move(game, &moves, depth, &mut deadline);
+            // A search that the deadline cut short is unreliable.
+            if deadline.has_passed() {
+                break;
+            }
+            best = found;
+        }
+        best
     }
 }
 
 impl AlphaBeta {
-    /// The first best move of a shuffled list is any of the best with equal chance.
-    fn shuffled<G: Game>(&mut self, game: &G) -> Vec<G::Move> {
+    /// The legal moves in random order, so that each of several best moves is equally likely to
+    /// be found first.
+    fn shuffled_moves<G: Game>(&mut self, game: &G) -> Vec<G::Move> {
         let mut moves = game.legal_moves();
         self.stream.shuffle(&mut moves);
         moves
     }
 }
 
-fn first_best<G: Game>(
+/// The first of `moves` that has the highest value in a search of `depth` plies.
+fn first_best_move<G: Game>(
     game: &G,
     moves: &[G::Move],
     depth: u32,
     deadline: &mut Deadline,
 ) -> G::Move {
-    let (mut best, mut alpha) = (moves[0], -i64::MAX);
-    for &each in moves {
-        let value = value_of_move(game, each, depth, (alpha, i64::MAX), deadline);
+    let mut best = moves[0];
+    let mut alpha = -i64::MAX;
+    for &candidate in moves {
+        let value = move_value(game, candidate, depth, alpha, i64::MAX, deadline);
         if value > alpha {
-            (best, alpha) = (each, value);
+            best = candidate;
+            alpha = value;
         }
     }
     best
 }
 
-/// What a move is worth to its mover, `depth` plies on. It is exact between `alpha` and `beta`.
-pub fn value_of_move<G: Game>(
+/// The value of a move for the side that makes it, in a search of `depth` plies that includes the
+/// move. The value is exact if it lies between `alpha` and `beta`, and otherwise a bound.
+pub fn move_value<G: Game>(
     game: &G,
     chosen: G::Move,
     depth: u32,
-    (alpha, beta): (i64, i64),
+    alpha: i64,
+    beta: i64,
     deadline: &mut Deadline,
 ) -> i64 {
-    let (mover, mut after) = (game.to_move(), game.clone());
+    let mover = game.to_move();
+    let mut after = game.clone();
     after.play(chosen);
     match after.outcome() {
-        Some(outcome) => value_of_end(outcome, mover, depth),
-        None if after.to_move() == mover => value(&after, depth - 1, (alpha, beta), deadline),
-        None => -value(&after, depth - 1, (-beta, -alpha), deadline),
+        Some(outcome) => terminal_value(outcome, mover, depth),
+        None if after.to_move() == mover => {
+            position_value(&after, depth - 1, alpha, beta, deadline)
+        }
+        None => -position_value(&after, depth - 1, -beta, -alpha, deadline),
     }
 }
 
-/// With more `depth` to spare the end came sooner, so wins are hastened and losses put off.
-pub fn value_of_end(outcome: Outcome, side: Side, depth: u32) -> i64 {
+/// The value of a finished game for `side`. More remaining `depth` means an earlier end, so the
+/// search prefers quick wins and slow losses.
+pub fn terminal_value(outcome: Outcome, side: Side, depth: u32) -> i64 {
     match outcome {
         Outcome::Win(winner) if winner == side => WIN + i64::from(depth),
         Outcome::Win(_) => -WIN - i64::from(depth),
@@ -88,18 +102,19 @@ pub fn value_of_end(outcome: Outcome, side: Side, depth: u32) -> i64 {
     }
 }
 
-/// What an unfinished game is worth to the side to move.
-fn value<G: Game>(
+/// The value of an unfinished game for the side to move.
+fn position_value<G: Game>(
     game: &G,
     depth: u32,
-    (mut alpha, beta): (i64, i64),
+    mut alpha: i64,
+    beta: i64,
     deadline: &mut Deadline,
 ) -> i64 {
     if depth == 0 || deadline.check() {
         return game.evaluate().into();
     }
-    for each in game.legal_moves() {
-        alpha = alpha.max(value_of_move(game, each, depth, (alpha, beta), deadline));
+    for candidate in game.legal_moves() {
+        alpha = alpha.max(move_value(game, candidate, depth, alpha, beta, deadline));
         if alpha >= beta {
             break;
         }

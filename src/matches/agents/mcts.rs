@@ -9,22 +9,34 @@ use crate::support::random::Stream;
 
 /// The weight of exploration in UCB1, for scores from 0 to 1.
 const EXPLORATION: f64 = 1.0;
+/// The index of the root in the tree's list of nodes.
+const ROOT: usize = 0;
 
-pub struct Mcts {
+/// The generic `mcts` agent.
+pub struct GenericMcts {
     pub playouts: u32,
     pub stream: Stream,
 }
 
-struct Node<M> {
+/// A position in the search tree.
+struct UctNode<M> {
     visits: u32,
-    /// For the side that moved here.
+    /// The total score of the playouts through this node, for the side that moved into it.
     score: f64,
-    /// Listed on the second visit, which most nodes never get, and tried from the back.
+    /// The moves that have no child yet, which are tried from the back. They are generated on the
+    /// second visit, which most nodes never get.
     untried: Option<Vec<M>>,
-    children: Vec<(M, usize)>,
+    children: Vec<UctEdge<M>>,
 }
 
-impl<M> Node<M> {
+/// A move, and the index of the node that it leads to.
+#[derive(Clone, Copy)]
+struct UctEdge<M> {
+    played: M,
+    child: usize,
+}
+
+impl<M> UctNode<M> {
     fn new() -> Self {
         Self {
             visits: 0,
@@ -35,7 +47,7 @@ impl<M> Node<M> {
     }
 }
 
-impl<G: Game> Agent<G> for Mcts {
+impl<G: Game> Agent<G> for GenericMcts {
     fn choose(&mut self, game: &G) -> G::Move {
         self.search(game, Deadline::default())
     }
@@ -45,14 +57,14 @@ impl<G: Game> Agent<G> for Mcts {
     }
 }
 
-impl Mcts {
+impl GenericMcts {
     fn search<G: Game>(&mut self, game: &G, mut deadline: Deadline) -> G::Move {
-        let mut tree = vec![Node::new()];
+        let mut tree = vec![UctNode::new()];
         for _ in 0..self.playouts {
             let mut game = game.clone();
-            let path = descend(&mut tree, &mut game, &mut self.stream);
+            let path = select_and_expand(&mut tree, &mut game, &mut self.stream);
             let outcome = play_out(game, &mut self.stream);
-            tree[0].visits += 1;
+            tree[ROOT].visits += 1;
             for (node, mover) in path {
                 tree[node].visits += 1;
                 tree[node].score += outcome.score(mover);
@@ -61,60 +73,66 @@ impl Mcts {
                 break;
             }
         }
-        let merit =
-            |&&(_, node): &&(G::Move, usize)| (tree[node].visits, (2.0 * tree[node].score) as u64);
-        tree[0]
-            .children
-            .iter()
-            .max_by_key(merit)
-            .expect("a playout tries a move")
-            .0
+        most_visited_move(&tree)
     }
 }
 
-/// Plays down the tree to a move not yet tried. Gives each node reached, with who moved there.
-fn descend<G: Game>(
-    tree: &mut Vec<Node<G::Move>>,
+/// The root's most visited move. A tie goes to the higher score.
+fn most_visited_move<M: Copy>(tree: &[UctNode<M>]) -> M {
+    let best = tree[ROOT].children.iter().max_by_key(|edge| {
+        let child = &tree[edge.child];
+        let half_points = (2.0 * child.score) as u64;
+        (child.visits, half_points)
+    });
+    best.expect("a playout tries a move").played
+}
+
+/// Plays `game` down the tree until it ends or an untried move adds a node. Returns each node on
+/// the way, with the side that moved into it.
+fn select_and_expand<G: Game>(
+    tree: &mut Vec<UctNode<G::Move>>,
     game: &mut G,
     stream: &mut Stream,
 ) -> Vec<(usize, Side)> {
-    let (mut path, mut node) = (Vec::new(), 0);
+    let mut path = Vec::new();
+    let mut node = ROOT;
     while game.outcome().is_none() {
         let untried = tree[node].untried.get_or_insert_with(|| {
             let mut moves = game.legal_moves();
             stream.shuffle(&mut moves);
             moves
         });
-        let fresh = untried.pop().map(|chosen| (chosen, tree.len()));
-        if let Some(child) = fresh {
-            tree[node].children.push(child);
-            tree.push(Node::new());
-        }
-        let (chosen, child) = fresh.unwrap_or_else(|| most_promising(tree, node));
-        path.push((child, game.to_move()));
-        game.play(chosen);
-        if fresh.is_some() {
+        if let Some(played) = untried.pop() {
+            let child = tree.len();
+            tree[node].children.push(UctEdge { played, child });
+            tree.push(UctNode::new());
+            path.push((child, game.to_move()));
+            game.play(played);
             break;
         }
-        node = child;
+        let edge = best_by_ucb1(tree, node);
+        path.push((edge.child, game.to_move()));
+        game.play(edge.played);
+        node = edge.child;
     }
     path
 }
 
-/// The child with the highest upper confidence bound.
-fn most_promising<M: Copy>(tree: &[Node<M>], parent: usize) -> (M, usize) {
-    let doubt = libm::log(tree[parent].visits.into());
+/// The edge from `parent` whose child has the highest upper confidence bound.
+fn best_by_ucb1<M: Copy>(tree: &[UctNode<M>], parent: usize) -> UctEdge<M> {
+    let log_parent_visits = libm::log(tree[parent].visits.into());
     let bound = |node: usize| {
         let visits = f64::from(tree[node].visits);
-        tree[node].score / visits + EXPLORATION * (doubt / visits).sqrt()
+        tree[node].score / visits + EXPLORATION * (log_parent_visits / visits).sqrt()
     };
     let best = tree[parent]
         .children
         .iter()
-        .max_by(|a, b| bound(a.1).total_cmp(&bound(b.1)));
+        .max_by(|a, b| bound(a.child).total_cmp(&bound(b.child)));
     *best.expect("a game that is not over has a legal move")
 }
 
+/// Plays uniformly random moves to the end of the game.
 fn play_out<G: Game>(mut game: G, stream: &mut Stream) -> Outcome {
     loop {
         if let Some(outcome) = game.outcome() {

@@ -1,10 +1,12 @@
-use super::alphabeta::{value_of_end, value_of_move};
+//! Tests of the generic agents on Nim, against plain minimax and the game's theory.
+
+use super::alphabeta::{move_value, terminal_value};
 use super::*;
 use crate::matches::{GameState, Outcome, Side};
 use crate::{Cell, Result};
 
-/// Take one to three counters, and whoever takes the last wins. With `goes_again`, taking two
-/// earns another turn.
+/// A game in which each move takes one to three counters, and whoever takes the last wins. If
+/// `goes_again` is set, taking two earns another turn.
 #[derive(Clone)]
 struct Nim {
     left: u32,
@@ -38,7 +40,8 @@ impl Game for Nim {
     }
 
     fn play(&mut self, taken: u32) {
-        (self.left, self.last_mover) = (self.left - taken, self.mover);
+        self.left -= taken;
+        self.last_mover = self.mover;
         if !(self.goes_again && taken == 2) {
             self.mover = self.mover.other();
         }
@@ -48,7 +51,7 @@ impl Game for Nim {
         (self.left == 0).then_some(Outcome::Win(self.last_mover))
     }
 
-    /// Arbitrary, so that a wrong cut shows.
+    /// An arbitrary evaluation, so that a wrong cut-off changes the result.
     fn evaluate(&self) -> i32 {
         (self.left * 7 % 11) as i32 - 5
     }
@@ -63,18 +66,19 @@ fn nim(left: u32, goes_again: bool) -> Nim {
     }
 }
 
+/// The value of taking `taken` counters, by minimax without pruning.
 fn minimax(game: &Nim, taken: u32, depth: u32) -> i64 {
     let mut after = game.clone();
     after.play(taken);
     let sign = if after.mover == game.mover { 1 } else { -1 };
     match after.outcome() {
-        Some(outcome) => value_of_end(outcome, game.mover, depth),
+        Some(outcome) => terminal_value(outcome, game.mover, depth),
         None if depth == 1 => sign * i64::from(after.evaluate()),
         None => {
             let values = after
                 .legal_moves()
                 .into_iter()
-                .map(|each| minimax(&after, each, depth - 1));
+                .map(|reply| minimax(&after, reply, depth - 1));
             sign * values.max().unwrap()
         }
     }
@@ -87,15 +91,16 @@ fn alphabeta_finds_minimaxs_value_and_one_of_its_moves_even_where_a_side_moves_t
             let plain: Vec<i64> = game
                 .legal_moves()
                 .into_iter()
-                .map(|each| minimax(&game, each, depth))
+                .map(|taken| minimax(&game, taken, depth))
                 .collect();
             for (taken, &value) in (1..).zip(&plain) {
                 assert_eq!(
-                    value_of_move(
+                    move_value(
                         &game,
                         taken,
                         depth,
-                        (-i64::MAX, i64::MAX),
+                        -i64::MAX,
+                        i64::MAX,
                         &mut Default::default()
                     ),
                     value
@@ -114,7 +119,8 @@ fn alphabeta_finds_minimaxs_value_and_one_of_its_moves_even_where_a_side_moves_t
 #[test]
 fn both_searches_leave_a_multiple_of_four_as_theory_says() {
     for left in (1..=11).filter(|left| left % 4 != 0) {
-        let (game, stream) = (nim(left, false), Stream::new(left.into()));
+        let game = nim(left, false);
+        let stream = Stream::new(left.into());
         assert_eq!(
             AlphaBeta {
                 depth: 11,
@@ -124,7 +130,7 @@ fn both_searches_leave_a_multiple_of_four_as_theory_says() {
             left % 4
         );
         assert_eq!(
-            Mcts {
+            GenericMcts {
                 playouts: 3_000,
                 stream
             }
@@ -139,7 +145,7 @@ fn mcts_credits_a_second_move_to_the_side_that_makes_it() {
     // From four, only taking two and then two again wins.
     for seed in 0..10 {
         assert_eq!(
-            Mcts {
+            GenericMcts {
                 playouts: 300,
                 stream: Stream::new(seed)
             }

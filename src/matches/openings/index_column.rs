@@ -1,13 +1,13 @@
-//! Telling a column of row numbers from a column of moves.
+//! Detects a column of row numbers in a file of openings.
 //!
 //! A Hex cell may be given by its number, so the `7` in `7,c3,d4` would pass for a stone.
 
-use super::line::Line;
+use super::line::BookLine;
 use crate::matches::game::Game;
 
-/// Whether each line starts with an index. A file that can be read in two ways is refused, in
-/// words that follow its name.
-pub fn is_present(lines: &[Line], start: &impl Game) -> Result<bool, String> {
+/// Whether each line starts with a row number. An ambiguous file is an error, worded to follow
+/// the file's name.
+pub fn is_present(lines: &[BookLine], start: &impl Game) -> Result<bool, String> {
     // Where moves are named by numbers, as in Connect Four, every number is a move.
     let is_named_by_number = |&chosen: &_| is_number(&start.move_name(chosen).to_string());
     if start.legal_moves().iter().any(is_named_by_number) {
@@ -18,25 +18,26 @@ pub fn is_present(lines: &[Line], start: &impl Game) -> Result<bool, String> {
     Ok(has_index)
 }
 
-fn starts_with_index(lines: &[Line]) -> Result<bool, String> {
-    let firsts: Option<Vec<u64>> = lines.iter().map(first_number).collect();
-    let Some(firsts) = firsts else {
+/// Whether the first column holds row numbers, in a game whose moves have names.
+fn starts_with_index(lines: &[BookLine]) -> Result<bool, String> {
+    let first_column: Option<Vec<u64>> = lines.iter().map(first_number).collect();
+    let Some(first_column) = first_column else {
         return Ok(false);
     };
-    let rest = || lines.iter().flat_map(|line| line.words().skip(1));
-    if rest().next().is_none() {
+    let other_words: Vec<&str> = lines.iter().flat_map(|line| line.words().skip(1)).collect();
+    // A lone number on each line can only be a move.
+    if other_words.is_empty() {
         return Ok(false);
     }
-    if !rest().any(is_number) {
+    if !other_words.iter().copied().any(is_number) {
         return Ok(true);
     }
-    if firsts.len() < 2
-        || firsts[0] > 1
-        || !firsts.iter().copied().eq((firsts[0]..).take(firsts.len()))
-    {
+    // Some moves are given by number, so only a column that counts the rows is an index.
+    if !counts_rows(&first_column) {
         return Ok(false);
     }
-    if firsts[0] == 0 || !rest().all(is_number) {
+    // No move is numbered 0, and a file that names some moves would hardly number every first one.
+    if first_column[0] == 0 || !other_words.iter().copied().all(is_number) {
         return Ok(true);
     }
     Err(
@@ -46,8 +47,13 @@ fn starts_with_index(lines: &[Line]) -> Result<bool, String> {
     )
 }
 
+/// Whether `column` has at least two numbers, and counts up in ones from 0 or 1.
+fn counts_rows(column: &[u64]) -> bool {
+    column.len() >= 2 && column[0] <= 1 && column.windows(2).all(|pair| pair[1] == pair[0] + 1)
+}
+
 /// The number that a line starts with, unless it is a move number such as `1.`.
-fn first_number(line: &Line) -> Option<u64> {
+fn first_number(line: &BookLine) -> Option<u64> {
     let first = line.words().next()?;
     if line.text.starts_with(first) {
         first.parse().ok()
@@ -56,10 +62,11 @@ fn first_number(line: &Line) -> Option<u64> {
     }
 }
 
-/// A number at the end of every line of named moves is a count or a score, and no move.
-fn check_no_last_column_of_numbers(lines: &[Line], skipped: usize) -> Result<(), String> {
-    let ends_in_its_only_number = |line: &Line| {
-        let words: Vec<&str> = line.words().skip(skipped).collect();
+/// Refuses a file in which every line has named moves and then one number, since that number is
+/// probably a count or a score. The first `index_columns` words of each line are ignored.
+fn check_no_last_column_of_numbers(lines: &[BookLine], index_columns: usize) -> Result<(), String> {
+    let ends_in_its_only_number = |line: &BookLine| {
+        let words: Vec<&str> = line.words().skip(index_columns).collect();
         words.len() > 1 && words.iter().position(|word| is_number(word)) == Some(words.len() - 1)
     };
     if lines.len() > 1 && lines.iter().all(ends_in_its_only_number) {

@@ -1,13 +1,14 @@
-//! The lines of a file of openings, and the words on them.
+//! Splits a file of openings into lines, and its lines into words.
 
 /// A line that is neither blank nor a comment.
-pub struct Line<'a> {
-    /// From 1.
+pub struct BookLine<'a> {
+    /// The line's number in the file, from 1.
     pub number: usize,
     pub text: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> BookLine<'a> {
+    /// The line's words, without quotes or move numbers.
     pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.text
             .split(is_separator)
@@ -16,27 +17,30 @@ impl<'a> Line<'a> {
     }
 
     pub fn drop_first_word(&mut self) {
-        self.text = trimmed(self.text.split_once(is_separator).unwrap_or_default().1);
+        let (_, rest) = self.text.split_once(is_separator).unwrap_or_default();
+        self.text = trimmed(rest);
     }
 }
 
-pub fn lines(text: &str) -> Vec<Line<'_>> {
+/// The lines of `text` that have content, without their `#` comments.
+pub fn content_lines(text: &str) -> Vec<BookLine<'_>> {
     let mut lines = Vec::new();
     for (line, number) in text.split(['\n', '\r']).zip(1..) {
         let text = trimmed(line.split('#').next().unwrap_or_default());
         if !text.is_empty() {
-            lines.push(Line { number, text });
+            lines.push(BookLine { number, text });
         }
     }
     lines
 }
 
-fn is_separator(sign: char) -> bool {
-    sign.is_whitespace() || sign == ',' || sign == ';'
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
 }
 
+/// `text` without separators or quotes at either end.
 fn trimmed(text: &str) -> &str {
-    text.trim_matches(|sign: char| is_separator(sign) || sign == '"')
+    text.trim_matches(|c: char| is_separator(c) || c == '"')
 }
 
 /// A word without the move number that may come before it, as in `1.11-15`.

@@ -1,37 +1,91 @@
 //! One opening: a position to start from, and moves to make from there.
 
-use crate::matches::game::{Game, WrittenOpening};
+use crate::matches::game::Game;
 
+/// An opening as a file gives it, not yet checked against the rules of a match.
+pub struct WrittenOpening {
+    /// The text of the starting position, or `None` for the game's usual start.
+    pub position: Option<String>,
+    /// The names of the moves.
+    pub moves: Vec<String>,
+}
+
+/// A legal opening that leaves the game unfinished.
 #[derive(Clone)]
 pub struct Opening<G: Game> {
-    /// A position other than the start, with the text that gave it.
-    pub position: Option<Box<(G, String)>>,
+    /// The starting position, or `None` for the game's usual start.
+    position: Option<Box<StartPosition<G>>>,
     pub moves: Vec<G::Move>,
 }
 
-/// Checks an opening by playing it under the rules of `start`.
-pub fn play<G: Game>(written: &WrittenOpening, start: &G) -> Result<Opening<G>, String> {
-    let mut opening = Opening {
-        position: None,
-        moves: Vec::new(),
-    };
-    let mut game = start.clone();
-    if let Some(text) = &written.position
-        && let Some(position) = (G::EXTRAS.parse_position)(start, text)
-    {
-        game = position?;
-        check_unfinished(&game)?;
-        opening.position = Some(Box::new((game.clone(), text.clone())));
+/// A starting position from an openings file.
+#[derive(Clone)]
+struct StartPosition<G> {
+    game: G,
+    /// The position as the file wrote it.
+    text: String,
+}
+
+impl<G: Game> Opening<G> {
+    /// An opening that plays `moves` from the game's usual start.
+    pub fn from_moves(moves: Vec<G::Move>) -> Self {
+        Self {
+            position: None,
+            moves,
+        }
     }
-    for (name, number) in written.moves.iter().zip(1..) {
-        let chosen = game
-            .parse_move(name)
-            .map_err(|reason| format!("move {number}: {reason}"))?;
-        game.play(chosen);
-        opening.moves.push(chosen);
-        check_unfinished(&game)?;
+
+    /// Checks a written opening by playing it under the rules of `usual_start`.
+    pub fn from_written(written: &WrittenOpening, usual_start: &G) -> Result<Self, String> {
+        let mut opening = Self::from_moves(Vec::new());
+        let mut game = usual_start.clone();
+        if let Some(text) = &written.position
+            && let Some(position) = (G::EXTRAS.parse_position)(usual_start, text)
+        {
+            game = position?;
+            check_unfinished(&game)?;
+            opening.position = Some(Box::new(StartPosition {
+                game: game.clone(),
+                text: text.clone(),
+            }));
+        }
+        for (name, number) in written.moves.iter().zip(1..) {
+            let chosen = game
+                .parse_move(name)
+                .map_err(|reason| format!("move {number}: {reason}"))?;
+            game.play(chosen);
+            opening.moves.push(chosen);
+            check_unfinished(&game)?;
+        }
+        Ok(opening)
     }
-    Ok(opening)
+
+    /// The position that the opening's moves start from.
+    pub fn start<'a>(&'a self, usual_start: &'a G) -> &'a G {
+        match &self.position {
+            Some(position) => &position.game,
+            None => usual_start,
+        }
+    }
+
+    /// The starting position as the file wrote it, or `None` for the game's usual start.
+    pub fn position_text(&self) -> Option<&str> {
+        Some(&self.position.as_ref()?.text)
+    }
+
+    /// A text that identifies the opening, however the file wrote its position and moves.
+    pub fn canonical_text(&self, usual_start: &G) -> String {
+        let mut game = self.start(usual_start).clone();
+        let mut text = String::new();
+        if self.position.is_some() {
+            text = serde_json::to_string(&game.protocol_state()).unwrap_or_default();
+        }
+        for &chosen in &self.moves {
+            text += &format!("\n{}", game.move_name(chosen));
+            game.play(chosen);
+        }
+        text
+    }
 }
 
 fn check_unfinished(game: &impl Game) -> Result<(), String> {
@@ -39,18 +93,4 @@ fn check_unfinished(game: &impl Game) -> Result<(), String> {
         Some(_) => Err("that ends the game, so there is nothing left to play".to_owned()),
         None => Ok(()),
     }
-}
-
-/// A text for an opening that is the same however the file wrote it.
-pub fn spelling<G: Game>(opening: &Opening<G>, start: &G) -> String {
-    let (mut game, mut text) = (start.clone(), String::new());
-    if let Some(position) = &opening.position {
-        game = position.0.clone();
-        text = serde_json::to_string(&game.protocol_state()).unwrap_or_default();
-    }
-    for &chosen in &opening.moves {
-        text += &format!("\n{}", game.move_name(chosen));
-        game.play(chosen);
-    }
-    text
 }

@@ -1,4 +1,4 @@
-//! An agent as a config chooses it, whatever its game.
+//! Agents and protocols in a form that does not depend on their game's type.
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
@@ -6,35 +6,38 @@ use std::sync::Arc;
 use crate::model::spec::{Param, Values};
 use crate::support::child::Pool;
 
-/// An [`AgentKind`](crate::AgentKind) with its game's type put aside.
+/// An [`AgentKind`](crate::AgentKind) with its game's type erased.
 pub struct RegisteredAgent {
     pub name: String,
     pub about: String,
     pub settings: Vec<Param>,
     pub revision: u32,
     pub is_builtin: bool,
-    /// The type of the state that it plays from.
+    /// The type of the game state that the agent plays from.
     pub game: TypeId,
-    pub maker: Box<dyn Any + Send + Sync>,
+    /// The function that makes the agent, which the code that plays the game downcasts.
+    pub factory: Box<dyn Any + Send + Sync>,
 }
 
-/// An agent as a config chose and set it.
+/// An agent with the settings that it has in one cell.
 #[derive(Clone)]
 pub struct AgentSpec {
-    /// What the config calls it.
+    /// The agent's name in the config.
     pub name: String,
     /// The name, with the settings that the config gives: "tuned (depth 4)".
     pub label: String,
     pub source: AgentSource,
-    /// An agent in Rust has every setting that it declares.
+    /// The settings without a clock. For an agent in Rust, defaults fill in every declared setting.
     pub settings: Values,
-    /// The same, but for the budgets that a clock takes the place of.
+    /// The settings under a clock, where a search budget that the config omits is at its maximum.
     pub clocked_settings: Values,
 }
 
+/// The code that plays for an agent.
 #[derive(Clone)]
 pub enum AgentSource {
     Rust(Arc<RegisteredAgent>),
+    /// A user's program: the pool of its child processes, and the protocol that they speak.
     Program(Arc<Pool>, Protocol),
 }
 
@@ -51,8 +54,8 @@ pub enum Protocol {
     },
 }
 
-/// A protocol that one game offers beside JSON, with the game's type erased. It carries no
-/// settings of its own accord: they reach the program as `{name}` in the commands of `setup`.
+/// A protocol that one game offers beside JSON, with the game's type erased. An agent's
+/// settings reach the program only as `{name}` placeholders in the commands of `setup`.
 pub struct RegisteredProtocol {
     /// The value of `protocol` in a config. It is part of cell identities.
     pub name: &'static str,
@@ -76,6 +79,7 @@ pub struct Roster {
 }
 
 impl AgentSpec {
+    /// The agent's settings in a game with or without a clock.
     pub fn settings(&self, is_clocked: bool) -> &Values {
         if is_clocked {
             &self.clocked_settings
@@ -86,21 +90,26 @@ impl AgentSpec {
 }
 
 impl RegisteredAgent {
+    /// Whether both agents play the same game and have the same name, in any letter case.
     pub fn is_namesake_of(&self, other: &Self) -> bool {
         self.game == other.game && self.name.eq_ignore_ascii_case(&other.name)
     }
 
-    /// What its play depends on, besides its settings.
+    /// The parts of a cell's identity that stand for this agent, apart from its settings.
     pub fn fingerprint(&self) -> Vec<String> {
         let mut parts = vec![self.name.clone()];
-        parts.extend((!self.is_builtin).then(|| "registered".to_owned()));
-        parts.extend((self.revision != 1).then(|| format!("revision {}", self.revision)));
+        if !self.is_builtin {
+            parts.push("registered".to_owned());
+        }
+        if self.revision != 1 {
+            parts.push(format!("revision {}", self.revision));
+        }
         parts
     }
 }
 
 impl AgentSource {
-    /// For one of ours, its own name, whatever the config calls it.
+    /// The registered name of a built-in agent, whatever the config calls it.
     pub fn builtin_name(&self) -> Option<&str> {
         match self {
             Self::Rust(agent) if agent.is_builtin => Some(&agent.name),

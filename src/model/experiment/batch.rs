@@ -1,4 +1,4 @@
-//! What a kernel that plays a whole block of trials at once is handed.
+//! The interface for an experiment that runs a whole block of trials in one call.
 
 use std::ops::Range;
 
@@ -9,8 +9,8 @@ use crate::model::spec::Metric;
 use crate::stats::tally::Tally;
 use crate::support::random::Stream;
 
-/// Rows are handed on this many at a time, so that a long block never holds them all.
-const ROWS_AT_ONCE: usize = 1 << 14;
+/// Rows are stored this many at a time, so that a long block never has them all in memory.
+const ROWS_PER_CHUNK: usize = 1 << 14;
 
 /// A block of trials with one random stream.
 ///
@@ -23,46 +23,45 @@ pub struct Batch<'a> {
     pub(crate) replays: &'a ReplayQueue,
 }
 
+/// The destination of a batch's results.
 pub enum BatchOutput<'a> {
-    /// Takes some trials with a column for each metric.
+    /// A function that stores a range of trials, given one column for each metric.
     Rows(&'a mut dyn FnMut(Range<u64>, Vec<Column>)),
-    /// One for each metric.
+    /// One tally for each metric, when individual trials are not kept.
     Tallies(&'a mut [Column]),
 }
 
-/// The columns of a few trials, to be filled in.
+/// The columns of one chunk of trials, which the experiment fills in.
 pub struct BatchRows<'a> {
     metrics: &'a [Metric],
     columns: Vec<Column>,
 }
 
 impl Batch<'_> {
-    /// How many trials to play.
+    /// The number of trials to play.
     pub(crate) fn trials(&self) -> usize {
         (self.trials.end - self.trials.start) as usize
     }
 
-    /// Each call starts the block's stream afresh.
+    /// The block's random stream. Each call returns it from its beginning.
     pub(crate) fn stream(&self) -> Stream {
         Stream::keyed(self.world_key, self.trials.start)
     }
 
-    /// Whether to call [`record_rows`](Self::record_rows), and not [`count`](Self::count).
+    /// Whether individual trials are kept. If so the experiment must call
+    /// [`record_rows`](Self::record_rows), and otherwise [`count`](Self::count).
     pub(crate) fn keeps_rows(&self) -> bool {
         matches!(self.output, BatchOutput::Rows(_))
     }
 
-    /// Has `record` turn the `outcomes` of all the trials into their metrics, a few at a time.
+    /// Stores a row for each trial. `outcomes` has one entry for each trial, and `record` turns a
+    /// chunk of them into metric values.
     pub(crate) fn record_rows<T>(&mut self, outcomes: &[T], record: impl Fn(&[T], &mut BatchRows)) {
         let BatchOutput::Rows(store) = &mut self.output else {
             panic!("tallies need `count`")
         };
-        for (first, some) in self
-            .trials
-            .clone()
-            .step_by(ROWS_AT_ONCE)
-            .zip(outcomes.chunks(ROWS_AT_ONCE))
-        {
+        let chunk_starts = self.trials.clone().step_by(ROWS_PER_CHUNK);
+        for (first, chunk) in chunk_starts.zip(outcomes.chunks(ROWS_PER_CHUNK)) {
             let columns = self
                 .metrics
                 .iter()
@@ -72,8 +71,8 @@ impl Batch<'_> {
                 metrics: self.metrics,
                 columns,
             };
-            record(some, &mut rows);
-            store(first..first + some.len() as u64, rows.columns);
+            record(chunk, &mut rows);
+            store(first..first + chunk.len() as u64, rows.columns);
         }
     }
 
@@ -82,14 +81,15 @@ impl Batch<'_> {
         let BatchOutput::Tallies(columns) = &mut self.output else {
             panic!("rows need `record_rows`")
         };
-        if let (Column::Tally(tally), Some(value)) =
-            (&mut columns[index(metric, self.metrics)], value.to_f64())
+        if let Column::Tally(tally) = &mut columns[metric_index(metric, self.metrics)]
+            && let Some(value) = value.to_f64()
         {
             tally.add(value, times);
         }
     }
 
-    /// Puts a replay in the report. Only a cell's first block builds it. Call it before recording.
+    /// Puts a replay in the report. Only a cell's first block builds one. Call this before
+    /// recording any results.
     pub(crate) fn show(&self, replay: impl FnOnce() -> Option<Replay>) {
         if self.trials.start == 1 {
             self.replays.offer(1, None, replay);
@@ -98,28 +98,31 @@ impl Batch<'_> {
 }
 
 impl BatchRows<'_> {
-    /// A metric's value in each of these trials.
+    /// Records a metric's value in each trial of the chunk.
     pub fn record<N: Number>(&mut self, metric: &str, values: impl Iterator<Item = N>) {
         let values = values.map(|value| value.to_f64().unwrap_or(f64::NAN));
-        self.columns[index(metric, self.metrics)] = Column::Values(values.collect());
+        self.columns[metric_index(metric, self.metrics)] = Column::Values(values.collect());
     }
 }
 
-fn index(name: &str, metrics: &[Metric]) -> usize {
+/// The position of the metric called `name`. It panics if the kind does not declare that metric.
+fn metric_index(name: &str, metrics: &[Metric]) -> usize {
     metrics
         .iter()
         .position(|metric| metric.name == name)
         .unwrap_or_else(|| undeclared(name, metrics))
 }
 
-/// One metric over a stretch of trials.
+/// The values of one metric over a range of trials.
 pub enum Column {
-    /// NaN where a trial has no value.
+    /// Each trial's value in order, with NaN where a trial has none.
     Values(Vec<f64>),
+    /// The number of trials that had each value.
     Tally(Tally),
 }
 
 impl Column {
+    /// Adds the next trial's value, which is NaN if it has none.
     #[inline]
     pub fn push(&mut self, value: f64) {
         match self {

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::agent::AgentSpec;
-use super::files::Files;
+use super::files::{Files, HashedText};
 use crate::model::spec::{FromValue, Value, Values};
 use crate::support::child::Command;
 use crate::support::error::{Cause, Error, Result};
@@ -71,7 +71,7 @@ impl Cell {
     /// Stored results then depend on what the file holds, and not on where it is.
     pub fn read_file(&self, param: &str) -> Result<Arc<str>> {
         let path = self.get::<&str>(param);
-        let (text, hash) = self
+        let HashedText { text, hash } = self
             .files
             .read(path)
             .map_err(|error| self.reject(param, error))?;

@@ -13,40 +13,55 @@ use crate::support::error::{Error, Result};
 use crate::support::file_stamp::FileStamp;
 use crate::support::input;
 
+/// The size of the buffer through which a file is hashed.
+const READ_BUFFER_BYTES: usize = 1 << 16;
+
+/// A cache of the input files of one config, shared by all of its cells.
 pub struct Files {
-    /// The config's folder, absolute.
+    /// The absolute path of the config's folder.
     pub folder: PathBuf,
-    /// Where results go. It changes with every run, so it is never an input.
+    /// The results folder. Its contents change with every run, so it is never an input.
     out: Option<PathBuf>,
-    /// No file was read before this.
+    /// The time at which this cache was created, before it read any file.
     pub opened: SystemTime,
-    /// Values given on the command line, where a path may start from the current folder.
+    /// The values given on the command line. A path among them may be relative to the current
+    /// folder instead of the config's.
     typed: Vec<String>,
-    known: Mutex<Known>,
+    cache: Mutex<FileCache>,
 }
 
+/// The files that have been read or hashed so far.
 #[derive(Default)]
-struct Known {
-    /// The files that ludometer reads itself, each with the hash of its text. A cell that is
-    /// prepared again must find just what it found the first time.
-    texts: BTreeMap<PathBuf, (Arc<str>, u128)>,
+struct FileCache {
+    /// The files that ludometer reads itself. Their text is kept, because a cell that is prepared
+    /// again must read exactly what it read the first time.
+    texts: BTreeMap<PathBuf, HashedText>,
     /// The hashes of the bytes of the files and folders that a user's program reads.
     hashes: BTreeMap<PathBuf, u128>,
+    /// Each single file behind `hashes`, including those inside folders.
     watched: BTreeMap<PathBuf, Watched>,
+}
+
+/// The text of a file, and the hash of that text.
+#[derive(Clone)]
+pub(super) struct HashedText {
+    pub text: Arc<str>,
+    pub hash: u128,
 }
 
 /// A file that a user's program reads for itself, as it was when it was hashed.
 #[derive(Clone)]
 pub struct Watched {
     pub stamp: Option<FileStamp>,
-    contents: u128,
-    /// It is code that is run. Any other may be one that the program itself writes.
+    content_hash: u128,
+    /// Whether the file is code that is run. Any other file may be one that the program writes.
     pub is_code: bool,
 }
 
 impl Watched {
+    /// Whether the file at `path` still holds what it held when it was hashed.
     pub fn has_same_contents(&self, path: &Path) -> bool {
-        feed_file(path, &mut Xxh3::new()).is_ok_and(|contents| contents == self.contents)
+        hash_file_into(path, &mut Xxh3::new()).is_ok_and(|hash| hash == self.content_hash)
     }
 }
 
@@ -58,56 +73,60 @@ impl Files {
             out,
             opened: SystemTime::now(),
             typed,
-            known: Mutex::default(),
+            cache: Mutex::default(),
         }
     }
 
-    /// A text file and its hash.
-    pub(super) fn read(&self, name: &str) -> Result<(Arc<str>, u128)> {
-        let (mut path, mut known) = (self.folder.join(name), self.known());
-        if !known.texts.contains_key(&path)
+    /// Reads the text file that a parameter names, or returns the cached text.
+    pub(super) fn read(&self, name: &str) -> Result<HashedText> {
+        let mut path = self.folder.join(name);
+        let mut cache = self.cache();
+        if !cache.texts.contains_key(&path)
             && !path.exists()
             && self.typed.iter().any(|typed| typed == name)
         {
             path = std::path::absolute(name)?;
         }
-        if let Some(text) = known.texts.get(&path) {
+        if let Some(text) = cache.texts.get(&path) {
             return Ok(text.clone());
         }
         // A checkout with Windows line ends holds the same board, and must play the same games.
         let text: Arc<str> = input::read_text(&path)?.replace("\r\n", "\n").into();
         let hash = xxh3_128(text.as_bytes());
-        known.texts.insert(path, (text.clone(), hash));
-        Ok((text, hash))
+        let hashed = HashedText { text, hash };
+        cache.texts.insert(path, hashed.clone());
+        Ok(hashed)
     }
 
     /// The hash of a file of any size, or of all that is in a folder.
     pub fn hash(&self, path: &Path) -> Result<u128> {
         let path = self.folder.join(path);
-        if let Some(&hash) = self.known().hashes.get(&path) {
+        if let Some(&hash) = self.cache().hashes.get(&path) {
             return Ok(hash);
         }
         let mut hasher = Xxh3::new();
-        self.feed(&path, &mut hasher)
+        self.hash_path_into(&path, &mut hasher)
             .map_err(|error| Error::new(format!("cannot read {}: {error}", path.display())))?;
-        self.known().hashes.insert(path, hasher.digest128());
+        self.cache().hashes.insert(path, hasher.digest128());
         Ok(hasher.digest128())
     }
 
-    fn feed(&self, path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
-        let about = fs::metadata(path)?;
-        if about.is_file() {
+    /// Adds a file, or a folder's names and contents in sorted order, to `hasher`. Each file is
+    /// also recorded as watched.
+    fn hash_path_into(&self, path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
+        let metadata = fs::metadata(path)?;
+        if metadata.is_file() {
             let stamp = FileStamp::of(path);
             let watched = Watched {
                 stamp,
-                contents: feed_file(path, hasher)?,
+                content_hash: hash_file_into(path, hasher)?,
                 is_code: false,
             };
-            self.known()
+            self.cache()
                 .watched
                 .entry(path.to_owned())
                 .or_insert(watched);
-        } else if about.is_dir() {
+        } else if metadata.is_dir() {
             let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.file_name()));
             let mut names = entries.collect::<io::Result<Vec<_>>>()?;
             names.sort();
@@ -115,7 +134,7 @@ impl Files {
                 let entry = path.join(&name);
                 if !self.is_incidental(&entry) {
                     hasher.update(name.as_encoded_bytes());
-                    self.feed(&entry, hasher).map_err(|error| {
+                    self.hash_path_into(&entry, hasher).map_err(|error| {
                         io::Error::other(format!("{}: {error}", name.display()))
                     })?;
                 }
@@ -124,27 +143,29 @@ impl Files {
         Ok(())
     }
 
-    /// Running a program can change these without changing what it does.
+    /// Whether `path` is a hidden file, Python's cache or the results folder. Running a program can
+    /// change these without changing what the program does, so they are not hashed.
     pub fn is_incidental(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default();
         name.as_encoded_bytes().starts_with(b".")
             || name == "__pycache__"
-            || self.out.is_some() && path.canonicalize().ok() == self.out
+            || (self.out.is_some() && path.canonicalize().ok() == self.out)
     }
 
-    /// For a file that has been hashed.
+    /// Marks a file that has already been hashed as code that is run.
     pub fn mark_as_code(&self, path: &Path) {
-        if let Some(watched) = self.known().watched.get_mut(path) {
+        if let Some(watched) = self.cache().watched.get_mut(path) {
             watched.is_code = true;
         }
     }
 
-    /// Each file that was hashed, alone or in a folder. A text is not among them, as it is read once.
+    /// Each file that was hashed, alone or in a folder. The texts that ludometer reads itself are
+    /// left out: they are read only once, so a later change cannot affect the run.
     pub fn watched(&self) -> BTreeMap<PathBuf, Watched> {
-        self.known().watched.clone()
+        self.cache().watched.clone()
     }
 
-    /// A path as a config would have it.
+    /// `path` as a config would write it: relative to the config's folder, if it is inside it.
     pub fn name(&self, path: &Path) -> String {
         path.strip_prefix(&self.folder)
             .unwrap_or(path)
@@ -154,28 +175,33 @@ impl Files {
             .to_string()
     }
 
-    /// Each file or folder met so far, with its hash.
+    /// Each file or folder that has been read or hashed so far, with its hash.
     pub fn hashes(&self) -> BTreeMap<PathBuf, u128> {
-        let known = self.known();
-        let of_texts = known
+        let cache = self.cache();
+        let text_hashes = cache
             .texts
             .iter()
-            .map(|(path, (_, hash))| (path.clone(), *hash));
-        of_texts.chain(known.hashes.clone()).collect()
+            .map(|(path, text)| (path.clone(), text.hash));
+        text_hashes.chain(cache.hashes.clone()).collect()
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().expect("reading a file does not panic")
+    fn cache(&self) -> MutexGuard<'_, FileCache> {
+        self.cache.lock().expect("reading a file does not panic")
     }
 }
 
-/// Also gives the hash of its contents alone.
-fn feed_file(path: &Path, hasher: &mut Xxh3) -> io::Result<u128> {
-    let (mut file, mut chunk, mut alone) = (File::open(path)?, vec![0; 1 << 16], Xxh3::new());
+/// Adds a file's length and contents to `hasher`, and returns a separate hash of the contents alone.
+fn hash_file_into(path: &Path, hasher: &mut Xxh3) -> io::Result<u128> {
+    let mut file = File::open(path)?;
+    let mut chunk = vec![0; READ_BUFFER_BYTES];
+    let mut content_hasher = Xxh3::new();
     hasher.update(&file.metadata()?.len().to_le_bytes());
-    while let read @ 1.. = file.read(&mut chunk)? {
-        hasher.update(&chunk[..read]);
-        alone.update(&chunk[..read]);
+    loop {
+        let length = file.read(&mut chunk)?;
+        if length == 0 {
+            return Ok(content_hasher.digest128());
+        }
+        hasher.update(&chunk[..length]);
+        content_hasher.update(&chunk[..length]);
     }
-    Ok(alone.digest128())
 }

@@ -1,26 +1,27 @@
-//! A game of a match as the journal keeps it, in words that need no agent to be read again.
+//! A game of a match as the journal stores it.
 
 use serde::{Deserialize, Serialize};
 
 use super::replay::Transcript;
 
+/// A finished game, stored as text so that it can be replayed without its agents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KeptGame {
     pub trial: u64,
-    /// The agents' labels, by side.
+    /// The agents' labels, indexed by side.
     pub players: [String; 2],
-    /// As a file of openings gave it, if that is not the start.
+    /// The starting position as an openings file wrote it, or `None` for the game's usual start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<String>,
-    /// Their names, a line for each.
+    /// The names of the moves, one on each line.
     pub moves: String,
-    /// How many of them were the given opening.
+    /// The number of moves that came from the opening, before the players took over.
     pub opening: usize,
-    /// The side that won, as 0 or 1.
+    /// The side that won, as 0 or 1, or `None` for a draw.
     pub winner: Option<usize>,
-    /// By the agent whose results are reported.
+    /// Whether the agent whose results are reported lost the game.
     pub is_lost: bool,
-    /// Such as "by resignation", where the rules did not end it.
+    /// The reason that the game ended, such as "by resignation", unless it ended by the rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<String>,
     pub transcript: Transcript,

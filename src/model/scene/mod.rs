@@ -12,5 +12,4 @@ pub use kept::KeptGame;
 pub use picture::Picture;
 pub use replay::{Change, Look, Moment, Overlay, PieceId, Replay, Spot, Trail, Transcript};
 pub use shape::{PALETTE, Shape};
-pub use still::FONT_FAMILIES;
-pub use still::{last_position, on_paper};
+pub use still::{FONT_FAMILIES, last_position, on_paper};

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::replay::{Change, Look, Moment, PieceId, Replay, Spot};
 use super::shape::Shape;
 
-const FRAMES_A_SECOND: f32 = 2.0;
+/// The playback speed of a replay made of pictures, which has one move in each frame.
+const FRAMES_PER_SECOND: f32 = 2.0;
 
 /// One position of a game, as shapes. Lengths are in any unit, from the top left.
 ///
@@ -23,7 +24,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `size` is the width and the height. Later shapes cover earlier ones.
+    /// Creates a picture whose `size` is `[width, height]`. Later shapes cover earlier ones.
     pub fn new(size: [f32; 2], shapes: impl IntoIterator<Item = Shape>) -> Self {
         Self {
             size,
@@ -33,45 +34,55 @@ impl Picture {
 }
 
 impl Replay {
-    /// A frame for each picture, with its caption. The nth shape of each is piece n, so a frame
-    /// holds only the shapes that differ from those before.
-    pub fn of_pictures(stills: Vec<(Picture, String)>) -> Self {
+    /// A replay with one frame for each picture and its caption. The nth shape of every picture is
+    /// treated as piece n, so a frame holds only the shapes that differ from the previous picture.
+    pub fn from_pictures(captioned_pictures: Vec<(Picture, String)>) -> Self {
         let mut replay = Self {
             spots: vec![[0.0; 2]],
-            pace: FRAMES_A_SECOND,
+            pace: FRAMES_PER_SECOND,
             ..Self::default()
         };
-        let mut known = HashMap::new();
-        let mut shown: Vec<Look> = Vec::new();
-        for (picture, caption) in stills {
+        // Shapes hold floats and cannot be hashed, so their debug text is the key.
+        let mut look_by_shape = HashMap::new();
+        let mut previous_looks = Vec::new();
+        for (picture, caption) in captioned_pictures {
             replay.size = [0, 1].map(|axis| replay.size[axis].max(picture.size[axis]));
-            let look = |shape: Shape| {
-                *known.entry(format!("{shape:?}")).or_insert_with(|| {
-                    replay.looks.push(vec![shape]);
-                    Look(replay.looks.len() - 1)
-                })
-            };
-            let looks: Vec<Look> = picture.shapes.into_iter().map(look).collect();
-            let changes =
-                (0..looks.len().max(shown.len())).filter_map(|piece| match looks.get(piece) {
-                    same if same == shown.get(piece) => None,
-                    Some(&look) => Some(Change::Place(PieceId(piece), look, Spot(0))),
-                    None => Some(Change::Remove(PieceId(piece))),
-                });
-            replay
-                .frames
-                .push(changes.chain([Change::Say(caption)]).collect());
-            shown = looks;
+            let mut looks = Vec::new();
+            for shape in picture.shapes {
+                let look = look_by_shape
+                    .entry(format!("{shape:?}"))
+                    .or_insert_with(|| {
+                        replay.looks.push(vec![shape]);
+                        Look(replay.looks.len() - 1)
+                    });
+                looks.push(*look);
+            }
+            let mut frame = changes_between(&previous_looks, &looks);
+            frame.push(Change::Say(caption));
+            replay.frames.push(frame);
+            previous_looks = looks;
         }
-        let frame = replay.frames.len().saturating_sub(1);
-        Self {
-            moment: Some(Moment {
-                label: "The end".to_owned(),
-                frame,
-            }),
-            ..replay
+        replay.moment = Some(Moment {
+            label: "The end".to_owned(),
+            frame: replay.frames.len().saturating_sub(1),
+        });
+        replay
+    }
+}
+
+/// The changes that turn one picture into the next, given the look of each piece in both. Shapes
+/// carry their own coordinates, so every piece stands on the one spot at the origin.
+fn changes_between(before: &[Look], after: &[Look]) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (piece, &look) in after.iter().enumerate() {
+        if before.get(piece) != Some(&look) {
+            changes.push(Change::Place(PieceId(piece), look, Spot(0)));
         }
     }
+    for piece in after.len()..before.len() {
+        changes.push(Change::Remove(PieceId(piece)));
+    }
+    changes
 }
 
 #[cfg(test)]
@@ -86,7 +97,7 @@ mod tests {
                 .map(|colour| Shape::circle([0.0; 2], 1.0).fill(colour));
             (Picture::new([2.0; 2], discs), String::new())
         };
-        let replay = Replay::of_pictures(vec![
+        let replay = Replay::from_pictures(vec![
             still(&["red", "blue"]),
             still(&["red", "red"]),
             still(&["red"]),

@@ -9,6 +9,9 @@ pub const PALETTE: [&str; 9] = [
     "#999933",
 ];
 
+/// Text is set at this font size and scaled down, because renderers lay out tiny fonts badly.
+const LAYOUT_FONT_SIZE: f32 = 100.0;
+
 /// A part of a [`Picture`](crate::Picture). It shows nothing until it has a fill or a stroke.
 /// Points are `[x, y]` with y downwards, and colours are CSS colours.
 ///
@@ -26,7 +29,7 @@ pub const PALETTE: [&str; 9] = [
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shape {
     #[serde(flatten)]
-    outline: Outline,
+    geometry: ShapeGeometry,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     fill: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,19 +38,24 @@ pub struct Shape {
     opacity: Option<f32>,
 }
 
+/// The form and position of a [`Shape`]. The arrays are the stored format, which the page reads.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Outline {
+enum ShapeGeometry {
+    /// `[left, top, width, height]`.
     Rect([f32; 4]),
+    /// `[x, y, radius]`.
     Circle([f32; 3]),
+    /// SVG path data.
     Path(String),
+    /// `[x, y, height]`, and the text that is centred there.
     Text([f32; 3], String),
 }
 
 impl Shape {
-    fn new(outline: Outline) -> Self {
+    fn new(geometry: ShapeGeometry) -> Self {
         Self {
-            outline,
+            geometry,
             fill: None,
             stroke: None,
             opacity: None,
@@ -56,17 +64,17 @@ impl Shape {
 
     /// A rectangle, from its top left corner and its size.
     pub fn rect([left, top]: [f32; 2], [width, height]: [f32; 2]) -> Self {
-        Self::new(Outline::Rect([left, top, width, height]))
+        Self::new(ShapeGeometry::Rect([left, top, width, height]))
     }
 
-    /// A circle about a point.
+    /// A circle, from its centre and its radius.
     pub fn circle([x, y]: [f32; 2], radius: f32) -> Self {
-        Self::new(Outline::Circle([x, y, radius]))
+        Self::new(ShapeGeometry::Circle([x, y, radius]))
     }
 
     /// SVG path data, stroked with round ends and corners.
     pub fn path(data: impl Into<String>) -> Self {
-        Self::new(Outline::Path(data.into()))
+        Self::new(ShapeGeometry::Path(data.into()))
     }
 
     /// Straight lines through `points`.
@@ -80,10 +88,10 @@ impl Shape {
 
     /// Text centred on a point, `height` high.
     pub fn text([x, y]: [f32; 2], height: f32, text: impl Into<String>) -> Self {
-        Self::new(Outline::Text([x, y, height], text.into()))
+        Self::new(ShapeGeometry::Text([x, y, height], text.into()))
     }
 
-    /// Colours its inside.
+    /// Fills the shape with a colour.
     pub fn fill(self, colour: &str) -> Self {
         Self {
             fill: Some(colour.into()),
@@ -91,7 +99,7 @@ impl Shape {
         }
     }
 
-    /// Draws its outline.
+    /// Draws the shape's outline with a colour and a line width.
     pub fn stroke(self, colour: &str, width: f32) -> Self {
         Self {
             stroke: Some((colour.into(), width)),
@@ -99,7 +107,7 @@ impl Shape {
         }
     }
 
-    /// From 0, unseen, to 1, the default.
+    /// Sets the shape's opacity, from 0 (invisible) to 1 (the default).
     pub fn opacity(self, opacity: f32) -> Self {
         Self {
             opacity: Some(opacity),
@@ -107,19 +115,19 @@ impl Shape {
         }
     }
 
+    /// The shape as an SVG element.
     pub(super) fn svg(&self) -> Markup {
         let (stroke, width) = self.stroke.clone().unzip();
         html! {
             g fill=(self.fill.as_deref().unwrap_or("none")) stroke=[stroke] stroke-width=[width] opacity=[self.opacity] {
-                @match &self.outline {
-                    Outline::Rect([x, y, width, height]) => rect x=(x) y=(y) width=(width) height=(height) {},
-                    Outline::Circle([x, y, radius]) => circle cx=(x) cy=(y) r=(radius) {},
-                    Outline::Path(data) => path d=(data) {},
-                    // Tiny fonts are laid out badly, so text is set large and scaled down.
-                    Outline::Text([x, y, height], words) => text
-                        transform={ "translate(" (x) " " (y) ") scale(" (height / 100.0) ")" }
-                        stroke-width=[width.map(|width| width * 100.0 / height)]
-                        font-size="100" dy="35" text-anchor="middle" paint-order="stroke" { (words) },
+                @match &self.geometry {
+                    ShapeGeometry::Rect([x, y, width, height]) => rect x=(x) y=(y) width=(width) height=(height) {},
+                    ShapeGeometry::Circle([x, y, radius]) => circle cx=(x) cy=(y) r=(radius) {},
+                    ShapeGeometry::Path(data) => path d=(data) {},
+                    ShapeGeometry::Text([x, y, height], words) => text
+                        transform={ "translate(" (x) " " (y) ") scale(" (height / LAYOUT_FONT_SIZE) ")" }
+                        stroke-width=[width.map(|width| width * LAYOUT_FONT_SIZE / height)]
+                        font-size=(LAYOUT_FONT_SIZE) dy="35" text-anchor="middle" paint-order="stroke" { (words) },
                 }
             }
         }

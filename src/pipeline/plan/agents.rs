@@ -1,4 +1,4 @@
-//! The agents that a config can seat: the kind's own, and those of its `[agents]` tables.
+//! Reads the agents that a config can seat: the registered ones, and those of its `[agents]` tables.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,17 +13,21 @@ use crate::model::spec::{AgentLimits, Kind, Param, Value, Values};
 use crate::support::error::{position, unknown};
 use crate::support::privacy::{MASK, is_secret};
 
+/// An agent that a config can seat, with all the values that the config gives its settings.
 pub struct Agent {
     pub name: String,
     pub source: AgentSource,
+    /// The declarations of the agent's settings.
     pub settings: Vec<Param>,
-    /// The settings that the config gives.
+    /// The values that the config gives the settings, by column name.
     pub sweeps: Sweeps,
-    /// What its play depends on, besides its settings.
+    /// Everything but the settings that the agent's play depends on.
     pub fingerprint: Fingerprint,
 }
 
-/// An agent of the config's own takes the name from a registered one, so no name is reserved.
+/// Returns the registered agents and those that the `[agents.NAME]` `tables` define. A config's
+/// own agent replaces a registered one of the same name, so no agent's name is reserved. `logs` is
+/// the folder for programs' standard error.
 pub fn read(
     kind: &Kind,
     roster: &Roster,
@@ -31,85 +35,130 @@ pub fn read(
     files: &Files,
     logs: Option<&Path>,
 ) -> Checked<Vec<Agent>> {
-    let known = &roster.agents;
-    let external = |name: &str, entries: &[Entry]| {
-        Agent::external(
-            name,
-            outside::read(name, entries, &roster.protocols, files, logs)?,
-            entries,
-        )
+    if roster.agents.is_empty()
+        && let Some(table) = tables.first()
+    {
+        return Err(table.place.fault(format!("{} has no agents", kind.name)));
+    }
+    let reader = AgentTables {
+        roster,
+        tables,
+        files,
+        logs,
     };
-    let mut agents: Vec<Agent> = known
+    let mut agents: Vec<Agent> = roster
+        .agents
         .iter()
         .map(|base| Agent::registered(&base.name, base))
         .collect();
     for table in tables {
-        if known.is_empty() {
-            return Err(table.place.fault(format!("{} has no agents", kind.name)));
-        }
         let entries = table.node.entries()?;
-        let has = |key: &str| {
-            entries
-                .iter()
-                .find(|entry| entry.key.eq_ignore_ascii_case(key))
-        };
-        let names: Vec<&str> = known.iter().map(|agent| agent.name.as_str()).collect();
-        let namesake = position(&table.key, names.iter().copied())
-            .and_then(|index| agents.iter().position(|agent| agent.name == names[index]));
-        let own = match (namesake, has("base"), has("command")) {
-            (Some(index), None, None) if !agents[index].sweeps.is_empty() => {
+        let defines_agent = field(entries, "base").is_some() || field(entries, "command").is_some();
+        if !defines_agent && let Some(agent) = reader.find_registered(&table.key, &mut agents) {
+            if !agent.sweeps.is_empty() {
                 return Err(table
                     .place
-                    .fault(format!("{:?} is given twice", agents[index].name)));
+                    .fault(format!("{:?} is given twice", agent.name)));
             }
-            (Some(index), None, None) => {
-                agents[index].set(entries)?;
-                continue;
-            }
-            _ if table.key.eq_ignore_ascii_case("human") || table.key.is_empty() => {
-                return Err(table.place.fault("give this agent another name"));
-            }
-            (_, Some(base), None) => {
-                let programs = tables.iter().filter(|table| is_program(table));
-                let programs: Vec<&Entry> = programs.collect();
-                let all = names
-                    .iter()
-                    .copied()
-                    .chain(programs.iter().map(|it| it.key.as_str()));
-                let (base, own) = (
-                    pick(&base.node, "agent", &Vec::from_iter(all))?,
-                    without(entries, &["base"]),
-                );
-                match known.get(base) {
-                    Some(base) => {
-                        let mut agent = Agent::registered(&table.key, base);
-                        agent.set(&own)?;
-                        agent
-                    }
-                    None => external(
-                        &table.key,
-                        overlaid(&programs[base - known.len()].node, own).entries()?,
-                    )?,
-                }
-            }
-            (_, None, Some(_)) => external(&table.key, entries)?,
-            (_, Some(base), Some(_)) => {
-                return Err(base.place.fault("give `base` or `command`, not both"));
-            }
-            (None, None, None) => {
-                let unknown = unknown("agent", &table.key, names);
-                return Err(table.place.fault(format!(
-                    "{unknown} (an agent of your own needs `base` or `command`)"
-                )));
-            }
-        };
-        // In another letter case, the name leaves the registered agent within reach.
-        agents.retain(|agent| agent.name != own.name);
-        agents.push(own);
+            agent.read_settings(entries)?;
+        } else {
+            let defined = reader.define(table)?;
+            // A name in another letter case leaves the registered agent available.
+            agents.retain(|agent| agent.name != defined.name);
+            agents.push(defined);
+        }
     }
     Ok(agents)
 }
 
+/// A config's `[agents.NAME]` tables, with everything that is needed to read them.
+struct AgentTables<'a> {
+    roster: &'a Roster,
+    tables: &'a [Entry],
+    files: &'a Files,
+    logs: Option<&'a Path>,
+}
+
+impl AgentTables<'_> {
+    fn registered_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.roster.agents.iter().map(|agent| agent.name.as_str())
+    }
+
+    /// The one of `agents` that has the registered name which `key` spells, in any letter case.
+    fn find_registered<'a>(&self, key: &str, agents: &'a mut [Agent]) -> Option<&'a mut Agent> {
+        let index = position(key, self.registered_names())?;
+        let name = &self.roster.agents[index].name;
+        agents.iter_mut().find(|agent| agent.name == *name)
+    }
+
+    /// Reads a table that defines a new agent, with either `base` or `command`.
+    fn define(&self, table: &Entry) -> Checked<Agent> {
+        let name = &table.key;
+        if name.eq_ignore_ascii_case("human") || name.is_empty() {
+            return Err(table.place.fault("give this agent another name"));
+        }
+        let entries = table.node.entries()?;
+        let base = entries
+            .iter()
+            .find(|entry| entry.key.eq_ignore_ascii_case("base"));
+        match (base, field(entries, "command")) {
+            (Some(base), None) => self.derive(name, &base.node, without(entries, &["base"])),
+            (None, Some(_)) => self.outside_agent(name, entries),
+            (Some(base), Some(_)) => Err(base.place.fault("give `base` or `command`, not both")),
+            (None, None) => {
+                let unknown = unknown("agent", name, self.registered_names());
+                Err(table.place.fault(format!(
+                    "{unknown} (an agent of your own needs `base` or `command`)"
+                )))
+            }
+        }
+    }
+
+    /// Copies the registered agent or the program that `base` names, and applies `overrides`.
+    fn derive(&self, name: &str, base: &Node, overrides: Vec<Entry>) -> Checked<Agent> {
+        let programs: Vec<&Entry> = self
+            .tables
+            .iter()
+            .filter(|table| is_program(table))
+            .collect();
+        let mut base_names: Vec<&str> = self.registered_names().collect();
+        base_names.extend(programs.iter().map(|table| table.key.as_str()));
+        let index = pick(base, "agent", &base_names)?;
+        if let Some(registered) = self.roster.agents.get(index) {
+            let mut agent = Agent::registered(name, registered);
+            agent.read_settings(&overrides)?;
+            return Ok(agent);
+        }
+        let mut table = programs[index - self.roster.agents.len()].node.clone();
+        for entry in overrides {
+            table.put(&entry.key, entry.node);
+        }
+        self.outside_agent(name, table.entries()?)
+    }
+
+    /// Reads the table of a user's program. Each key that is not ours declares a setting.
+    fn outside_agent(&self, name: &str, entries: &[Entry]) -> Checked<Agent> {
+        let OutsideAgent {
+            source,
+            fingerprint,
+        } = outside::read(name, entries, &self.roster.protocols, self.files, self.logs)?;
+        let settings = without(entries, &PROGRAM_KEYS);
+        let mut agent = Agent {
+            name: name.to_owned(),
+            source,
+            settings: settings
+                .iter()
+                .map(|entry| Param::any(&entry.key))
+                .collect(),
+            sweeps: Vec::new(),
+            fingerprint,
+        };
+        agent.read_settings(&settings)?;
+        Ok(agent)
+    }
+}
+
+/// Whether an agent's table has a `command`.
 fn is_program(table: &Entry) -> bool {
     table
         .node
@@ -117,14 +166,7 @@ fn is_program(table: &Entry) -> bool {
         .is_ok_and(|entries| field(entries, "command").is_some())
 }
 
-fn overlaid(table: &Node, entries: Vec<Entry>) -> Node {
-    let mut table = table.clone();
-    entries
-        .into_iter()
-        .for_each(|entry| table.put(&entry.key, entry.node));
-    table
-}
-
+/// A copy of `entries` without the given keys, in any letter case.
 fn without(entries: &[Entry], keys: &[&str]) -> Vec<Entry> {
     entries
         .iter()
@@ -134,6 +176,7 @@ fn without(entries: &[Entry], keys: &[&str]) -> Vec<Entry> {
 }
 
 impl Agent {
+    /// The registered agent `base` under `name`, with no settings given yet.
     fn registered(name: &str, base: &Arc<RegisteredAgent>) -> Self {
         Self {
             name: name.to_owned(),
@@ -144,21 +187,8 @@ impl Agent {
         }
     }
 
-    fn external(name: &str, outside: OutsideAgent, entries: &[Entry]) -> Checked<Self> {
-        let given = without(entries, &PROGRAM_KEYS);
-        let settings = given.iter().map(|entry| Param::any(&entry.key)).collect();
-        let mut agent = Self {
-            name: name.to_owned(),
-            source: outside.source,
-            settings,
-            sweeps: Vec::new(),
-            fingerprint: outside.fingerprint,
-        };
-        agent.set(&given)?;
-        Ok(agent)
-    }
-
-    fn set(&mut self, entries: &[Entry]) -> Checked<()> {
+    /// Checks `entries` against the agent's settings, and adds their values to its sweeps.
+    fn read_settings(&mut self, entries: &[Entry]) -> Checked<()> {
         let names: Vec<&str> = self
             .settings
             .iter()
@@ -174,23 +204,24 @@ impl Agent {
         Ok(())
     }
 
+    /// Whether the agent is a user's program.
     pub fn is_external(&self) -> bool {
         self.source.is_program()
     }
 
+    /// The time limits of an agent that is a user's program.
     pub fn limits(&self) -> Option<AgentLimits> {
         let AgentSource::Program(pool, _) = &self.source else {
             return None;
         };
-        let agent = self.name.clone();
         Some(AgentLimits {
-            agent,
+            agent: self.name.clone(),
             timeout: pool.timeout(),
             start_timeout: pool.start_timeout,
         })
     }
 
-    /// The column of a setting that has several values.
+    /// The column of the first setting that has several values, if any does.
     pub fn swept(&self) -> Option<&str> {
         self.sweeps
             .iter()
@@ -198,34 +229,33 @@ impl Agent {
             .map(|(column, _)| column.as_str())
     }
 
-    /// The name of a setting's column.
+    /// The name of a setting's column, such as `mcts.playouts`.
     fn column(&self, setting: &str) -> String {
         format!("{}.{setting}", self.name)
     }
 
-    /// The agent with the settings that `chosen` gives by column, and defaults for the rest.
-    pub fn spec<'a>(&self, chosen: impl Fn(&str) -> Option<&'a Value>) -> AgentSpec {
-        let (mut settings, mut given) = (Values::default(), Vec::new());
+    /// The agent as it plays in one cell. `value_of` gives the cell's value for a column, and a
+    /// setting that has none takes its default.
+    pub fn spec<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> AgentSpec {
+        let mut settings = Values::default();
         let mut clocked_settings = Values::default();
+        let mut label_parts = Vec::new();
         for setting in &self.settings {
-            let value = chosen(&self.column(&setting.name));
-            // The label is stored with games, and shown in replays.
-            if let Some(text) = value.map(Value::to_string) {
-                let shown = if is_secret(&setting.name, &text) {
-                    MASK
-                } else {
-                    &text
-                };
-                given.push(format!("{} {shown}", setting.name));
+            let name = &setting.name;
+            if let Some(value) = value_of(&self.column(name)) {
+                label_parts.push(label_part(name, value));
+                settings.push(name, value.clone());
+                clocked_settings.push(name, value.clone());
+            } else {
+                let default = setting.default_value(&settings);
+                clocked_settings.push(name, setting.under_a_clock().unwrap_or(default.clone()));
+                settings.push(name, default);
             }
-            let default = setting.default_value(&settings);
-            let clocked = setting.under_a_clock().unwrap_or(default.clone());
-            settings.push(&setting.name, value.cloned().unwrap_or(default));
-            clocked_settings.push(&setting.name, value.cloned().unwrap_or(clocked));
         }
-        let label = match given.join(", ") {
-            given if given.is_empty() => self.name.clone(),
-            given => format!("{} ({given})", self.name),
+        let label = if label_parts.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{} ({})", self.name, label_parts.join(", "))
         };
         AgentSpec {
             label,
@@ -235,4 +265,16 @@ impl Agent {
             clocked_settings,
         }
     }
+}
+
+/// One setting in an agent's label, such as "depth 4". Labels are stored with games and shown in
+/// replays, so a secret is masked.
+fn label_part(setting: &str, value: &Value) -> String {
+    let text = value.to_string();
+    let shown = if is_secret(setting, &text) {
+        MASK
+    } else {
+        &text
+    };
+    format!("{setting} {shown}")
 }

@@ -1,5 +1,6 @@
-//! The cell and the agents of one game in the terminal.
+//! Resolves the cell and the players of one game in the terminal.
 
+use super::agents::Agent;
 use super::cells::CellMaker;
 use super::design::Design;
 use super::grid;
@@ -8,8 +9,8 @@ use super::place::{Checked, Place};
 use crate::model::experiment::{PlaySetup, Roster, Seat};
 use crate::model::spec::Kind;
 
-/// `seats` are "human" or agents' names. Of any sweep, the first value is taken, and the second
-/// result says whether there was one.
+/// Sets up a terminal game, where each of `seats` is "human" or an agent's name. A swept parameter
+/// or setting takes its first value. The returned flag says whether the design had such a sweep.
 pub fn seat(
     design: &Design,
     kind: &Kind,
@@ -20,37 +21,30 @@ pub fn seat(
     let CellMaker { params, agents, .. } = &maker;
     let grids = grid::read(params, &design.grids, agents)?;
     let points = grid::points(params, &grids, agents)?;
-    let names: Vec<&str> = agents
+    let seats = seats
         .iter()
-        .map(|agent| agent.name.as_str())
-        .chain(["human"])
-        .collect();
-    let seat = |&name: &&str| {
-        let chosen = pick(
-            &Node::value(name, &Place::Flag("SEAT".into())),
-            "agent",
-            &names,
-        )?;
-        let Some(agent) = agents.get(chosen) else {
-            return Ok(Seat::Human);
-        };
-        let first_level = |column: &str| {
-            agent
-                .sweeps
-                .iter()
-                .find(|(name, _)| name == column)
-                .map(|(_, levels)| &levels[0].value)
-        };
-        Ok(Seat::Agent(agent.spec(first_level)))
+        .map(|name| find_player(name, agents))
+        .collect::<Checked<_>>()?;
+    let setup = PlaySetup {
+        cell: maker.cell(|column| points[0].value(column)),
+        seats,
+        seed: design.seed,
     };
-    let seats = seats.iter().map(seat).collect::<Checked<_>>()?;
-    let cell = maker.cell(|column| points[0].value(column));
-    Ok((
-        PlaySetup {
-            cell,
-            seats,
-            seed: design.seed,
-        },
-        points.len() > 1,
-    ))
+    let is_sweep = points.len() > 1;
+    Ok((setup, is_sweep))
+}
+
+/// The person or the agent that `name` on the command line refers to.
+fn find_player(name: &str, agents: &[Agent]) -> Checked<Seat> {
+    let mut names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
+    names.push("human");
+    let argument = Node::value(name, &Place::Flag("SEAT".into()));
+    let Some(agent) = agents.get(pick(&argument, "agent", &names)?) else {
+        return Ok(Seat::Human);
+    };
+    let first_value = |column: &str| {
+        let (_, levels) = agent.sweeps.iter().find(|(name, _)| name == column)?;
+        Some(&levels[0].value)
+    };
+    Ok(Seat::Agent(agent.spec(first_value)))
 }

@@ -91,7 +91,7 @@ impl Experiment for Scores {
             self.can_forfeit()
                 .then_some(ending == SnakeEnding::Forfeited),
         );
-        for (name, sum) in player.take_numbers() {
+        for (name, sum) in player.take_metrics() {
             trial.record_extra(&format!("agent_{name}"), sum);
         }
         player.end(ending.name(), game.score());
