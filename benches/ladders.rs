@@ -1,6 +1,7 @@
-//! `ladders.race` as a whole command on one core, beside the loop that anyone would write first.
+//! Benchmarks `ladders.race` as a whole command on one core, against a straightforward Rust loop.
 //!
-//! Within a group, divide a throughput by that of `plain`. Every run is checked against the exact mean.
+//! Within a group, divide a throughput by that of `plain` to get the speed-up. Every run is checked
+//! against the exact mean.
 
 mod common;
 
@@ -13,21 +14,25 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use rand::rngs::SmallRng;
 use rand::{Rng, RngExt, SeedableRng};
 
+/// The jumps of the classic board, as pairs of start and end squares.
 #[rustfmt::skip]
 const CLASSIC: [(usize, usize); 19] = [
     (1, 38), (4, 14), (9, 31), (21, 42), (28, 84), (36, 44), (51, 67), (71, 91), (80, 100), (16, 6),
     (48, 26), (49, 11), (56, 53), (62, 19), (64, 60), (87, 24), (93, 73), (95, 75), (98, 78),
 ];
 
-/// Two players and an exact finish. Returns the mean of the rolls.
-/// A second call of `random_range` in this file would stop its inlining, and halve the baseline.
+/// The baseline for two players and an exact finish. Returns the mean number of rolls.
+///
+/// A second call of `random_range` in this file would stop it being inlined, and halve the
+/// baseline's speed.
 #[inline(never)]
 fn plain_loop(leads_to: &[usize], games: u64) -> f64 {
     let goal = leads_to.len() - 1;
     let mut generator = SmallRng::seed_from_u64(1);
     let mut rolls = 0;
     for _ in 0..games {
-        let (mut mover, mut waiting) = (0, 0);
+        let mut mover = 0;
+        let mut waiting = 0;
         loop {
             let target = mover + generator.random_range(1..=6u32) as usize;
             rolls += 1u64;
@@ -43,8 +48,8 @@ fn plain_loop(leads_to: &[usize], games: u64) -> f64 {
     rolls as f64 / games as f64
 }
 
-/// The same for any throw, with a roll to enter unless that is 0, and with capture if asked.
-/// Its constants let the compiler make each a loop of just those rules.
+/// The baseline for house rules: any `throw`, a roll of `ENTER` to enter unless that is 0, and
+/// optional capture. Const parameters let the compiler specialise the loop for each set of rules.
 #[inline(never)]
 fn plain_house_loop<const PLAYERS: usize, const ENTER: usize, const CAPTURE: bool>(
     leads_to: &[usize],
@@ -55,13 +60,14 @@ fn plain_house_loop<const PLAYERS: usize, const ENTER: usize, const CAPTURE: boo
     let mut generator = SmallRng::seed_from_u64(1);
     let mut rolls = 0;
     for _ in 0..games {
-        let (mut squares, mut are_in) = ([0; PLAYERS], [ENTER == 0; PLAYERS]);
+        let mut squares = [0; PLAYERS];
+        let mut has_entered = [ENTER == 0; PLAYERS];
         'game: loop {
             for seat in 0..PLAYERS {
                 let pips = throw(&mut generator);
                 rolls += 1u64;
-                if ENTER > 0 && !are_in[seat] {
-                    are_in[seat] = pips == ENTER;
+                if ENTER > 0 && !has_entered[seat] {
+                    has_entered[seat] = pips == ENTER;
                 } else if squares[seat] + pips <= goal {
                     let square = leads_to[squares[seat] + pips];
                     if square == goal {
@@ -77,7 +83,7 @@ fn plain_house_loop<const PLAYERS: usize, const ENTER: usize, const CAPTURE: boo
     rolls as f64 / games as f64
 }
 
-/// Always inlined, which `random_range` is only where it has a single caller.
+/// Rolls a six-sided die. Unlike `random_range`, this is inlined however many callers it has.
 #[inline(always)]
 fn die(generator: &mut SmallRng) -> usize {
     1 + ((u64::from(generator.next_u32()) * 6) >> 32) as usize
@@ -87,9 +93,9 @@ fn die(generator: &mut SmallRng) -> usize {
 fn board(copies: usize) -> Vec<usize> {
     let mut leads_to: Vec<usize> = (0..=100 * copies).collect();
     for first in (0..copies).map(|copy| 100 * copy) {
-        CLASSIC
-            .iter()
-            .for_each(|(from, to)| leads_to[first + from] = first + to);
+        for (from, to) in &CLASSIC {
+            leads_to[first + from] = first + to;
+        }
     }
     leads_to
 }
@@ -109,18 +115,34 @@ fn ludometer(folder: &Path, arguments: &str) {
     );
 }
 
-/// Runs the race and its report from nothing, and returns the simulated and exact mean of the rolls.
-fn whole_command(folder: &Path, games: u64, flags: &str) -> [f64; 2] {
+/// Runs the race and its report from scratch, and reads the mean rolls from its summary.
+fn whole_command(folder: &Path, games: u64, flags: &str) -> MeanRolls {
     ludometer(
         folder,
         &format!("run race.toml --fresh --jobs 1 --trials {games} {flags}"),
     );
     let mut summary = csv::Reader::from_path(folder.join("results/race/summary.csv")).unwrap();
     let header = summary.headers().unwrap().clone();
-    let column = |name| header.iter().position(|each| each == name).unwrap();
+    let column = |name| header.iter().position(|heading| heading == name).unwrap();
     let mut rows = summary.records().map(Result::unwrap);
     let rolls = rows.find(|row| &row[column("metric")] == "rolls").unwrap();
-    ["mean", "exact"].map(|name| rolls[column(name)].parse().unwrap())
+    MeanRolls {
+        simulated: rolls[column("mean")].parse().unwrap(),
+        exact: rolls[column("exact")].parse().unwrap(),
+    }
+}
+
+/// The mean number of rolls in a race, as a run reports it.
+struct MeanRolls {
+    simulated: f64,
+    exact: f64,
+}
+
+/// One way to run the command.
+struct Variant {
+    name: &'static str,
+    games: u64,
+    flags: &'static str,
 }
 
 fn assert_agree(mean: f64, exact: f64) {
@@ -130,13 +152,14 @@ fn assert_agree(mean: f64, exact: f64) {
     );
 }
 
-/// `ways` has a name, the games to play and the flags for each way of running the command.
-fn race(criterion: &mut Criterion, name: &str, copies: usize, ways: [(&str, u64, &str); 2]) {
-    let (folder, leads_to) = (tempfile::tempdir().unwrap(), board(copies));
+/// Benchmarks the baseline and each variant on `copies` classic boards joined end to end.
+fn race(criterion: &mut Criterion, name: &str, copies: usize, variants: [Variant; 2]) {
+    let folder = tempfile::tempdir().unwrap();
+    let leads_to = board(copies);
     let config = "kind = 'ladders.race'\nrows = false\n[params]\nboard = 'board.toml'\n";
     write_board(folder.path(), &leads_to);
     fs::write(folder.path().join("race.toml"), config).unwrap();
-    let [_, exact] = whole_command(folder.path(), 1_000, "");
+    let exact = whole_command(folder.path(), 1_000, "").exact;
 
     let mut group = common::slow_group(criterion, name);
     let games = 2_000_000 / copies as u64;
@@ -145,24 +168,42 @@ fn race(criterion: &mut Criterion, name: &str, copies: usize, ways: [(&str, u64,
         .bench_function("plain", |bencher| {
             bencher.iter(|| assert_agree(plain_loop(black_box(&leads_to), games), exact));
         });
-    for (way, games, flags) in ways {
+    for Variant { name, games, flags } in variants {
         group
             .throughput(Throughput::Elements(games))
-            .bench_function(way, |bencher| {
-                bencher.iter(|| assert_agree(whole_command(folder.path(), games, flags)[0], exact));
+            .bench_function(name, |bencher| {
+                bencher.iter(|| {
+                    assert_agree(whole_command(folder.path(), games, flags).simulated, exact)
+                });
             });
     }
 }
 
 fn races(criterion: &mut Criterion) {
     let classic = [
-        ("vector", 300_000_000, ""),
-        ("portable", 50_000_000, "--portable"),
+        Variant {
+            name: "vector",
+            games: 300_000_000,
+            flags: "",
+        },
+        Variant {
+            name: "portable",
+            games: 50_000_000,
+            flags: "--portable",
+        },
     ];
     race(criterion, "race-classic", 1, classic);
     let large = [
-        ("table", 1_000_000, ""),
-        ("table-portable", 1_000_000, "--portable"),
+        Variant {
+            name: "table",
+            games: 1_000_000,
+            flags: "",
+        },
+        Variant {
+            name: "table-portable",
+            games: 1_000_000,
+            flags: "--portable",
+        },
     ];
     race(criterion, "race-10000-squares", 100, large);
 }
@@ -173,18 +214,21 @@ fn house_rules(criterion: &mut Criterion) {
     let classic = board(1);
     // Two dice could leave both pieces on 99 for good, so the plain loop gets a track that goes on.
     let overshot = [classic.clone(), vec![111; 11]].concat();
-    let overshot = Vec::from_iter(
-        overshot
-            .iter()
-            .map(|&square| if square >= 100 { 111 } else { square }),
-    );
+    let overshot: Vec<_> = overshot
+        .iter()
+        .map(|&square| if square >= 100 { 111 } else { square })
+        .collect();
     let plain = black_box(&classic);
+    // Each case has a name, the config's parameters, how many times more games the command plays
+    // than the baseline, and the baseline.
     let cases: [(&str, &str, u64, &dyn Fn() -> f64); _] = [
         ("two-dice", "dice = 2\nfinish = 'overshoot'", 100, &|| {
-            plain_house_loop::<2, 0, false>(black_box(&overshot), GAMES, |it| die(it) + die(it))
+            plain_house_loop::<2, 0, false>(black_box(&overshot), GAMES, |generator| {
+                die(generator) + die(generator)
+            })
         }),
         ("spinner", "spinner = '1 2 2 3 5 8'", 100, &|| {
-            plain_house_loop::<2, 0, false>(plain, GAMES, |it| SPINNER[die(it) - 1])
+            plain_house_loop::<2, 0, false>(plain, GAMES, |generator| SPINNER[die(generator) - 1])
         }),
         ("enter", "enter = 6", 100, &|| {
             plain_house_loop::<2, 6, false>(plain, GAMES, die)
@@ -200,11 +244,9 @@ fn house_rules(criterion: &mut Criterion) {
         let folder = tempfile::tempdir().unwrap();
         let config = format!("kind = 'ladders.race'\nrows = false\n[params]\n{params}");
         fs::write(folder.path().join("race.toml"), config).unwrap();
-        let [_, exact] = whole_command(folder.path(), 1_000, "");
-        let (mut group, games) = (
-            common::slow_group(criterion, &format!("house-{name}")),
-            times_as_many * GAMES,
-        );
+        let exact = whole_command(folder.path(), 1_000, "").exact;
+        let mut group = common::slow_group(criterion, &format!("house-{name}"));
+        let games = times_as_many * GAMES;
         group
             .throughput(Throughput::Elements(GAMES))
             .bench_function("plain", |bencher| {
@@ -213,7 +255,9 @@ fn house_rules(criterion: &mut Criterion) {
         group
             .throughput(Throughput::Elements(games))
             .bench_function("ours", |bencher| {
-                bencher.iter(|| assert_agree(whole_command(folder.path(), games, "")[0], exact));
+                bencher.iter(|| {
+                    assert_agree(whole_command(folder.path(), games, "").simulated, exact)
+                });
             });
     }
 }

@@ -1,5 +1,7 @@
-//! The two things that kernels ask of a particular processor. Neither changes a result.
+//! Processor-specific speed-ups for the games' hot loops: vector instructions and prefetching.
+//! Neither changes a result.
 
+/// Whether the processor has every feature that [`with_wide_vectors`] enables.
 #[cfg(target_arch = "x86_64")]
 static HAS_FEATURES: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
     is_x86_feature_detected!("avx2")
@@ -8,8 +10,8 @@ static HAS_FEATURES: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
         && is_x86_feature_detected!("popcnt")
 });
 
-/// Runs `work`, compiled for 256-bit vectors and for counting and finding bits in one step, if
-/// `allowed` and the processor can. Only what is inlined into `work` gains.
+/// Runs `work`, compiled for AVX2 and the bit-manipulation instructions if `allowed` is true and
+/// the processor has them. Only code that is inlined into `work` benefits.
 #[inline(always)]
 pub fn with_wide_vectors<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,5 @@
-//! The games. Each is one folder that knows no other, and one line here. They share `cpu`.
+//! The built-in games. Each game is one folder that does not depend on the others, and one entry in
+//! `GAMES`. The only code that they share is in [`cpu`].
 
 pub mod checkers;
 pub mod cpu;
@@ -8,6 +9,7 @@ pub mod snake;
 
 use crate::pipeline::registry::Registry;
 
+/// Each game's registration function.
 const GAMES: [fn(Registry) -> Registry; 4] = [
     ladders::register,
     snake::register,
@@ -15,6 +17,7 @@ const GAMES: [fn(Registry) -> Registry; 4] = [
     hex::register,
 ];
 
+/// Adds every built-in game to the registry.
 pub(crate) fn register(registry: Registry) -> Registry {
     GAMES.iter().fold(registry, |registry, game| game(registry))
 }

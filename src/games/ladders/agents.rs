@@ -1,4 +1,4 @@
-//! The players that come with snakes and ladders: one for each policy.
+//! The built-in agents: one for each policy.
 
 use super::board::graph::Rest;
 use super::game::Fork;
@@ -8,6 +8,7 @@ use crate::matches::{Agent, AgentKind};
 use crate::model::spec::choice_name;
 use crate::support::random::Stream;
 
+/// The registry entries of the built-in agents.
 pub(super) fn kinds() -> [AgentKind<Fork>; 3] {
     [
         (
@@ -19,6 +20,7 @@ pub(super) fn kinds() -> [AgentKind<Fork>; 3] {
     ]
     .map(|(policy, about)| {
         AgentKind::new(&choice_name(&policy), about, |_, _, stream| {
+            /// An agent that follows the policy of its seat's [`Fork::setup`].
             ByPolicy::new(stream)
         })
     })
@@ -27,7 +29,7 @@ pub(super) fn kinds() -> [AgentKind<Fork>; 3] {
 /// Plays the policy that its seat's [`Fork::setup`] was made with.
 pub(super) struct ByPolicy {
     stream: Stream,
-    /// The ways to take at the later forks of the roll under way, last first.
+    /// The branches to take at the remaining forks of the current roll, in reverse order.
     planned: Vec<u32>,
 }
 
@@ -39,23 +41,24 @@ impl ByPolicy {
         }
     }
 
-    /// A policy chooses where a whole roll ends, so the first fork settles all the rest.
+    /// Plans every branch of the current roll. A policy chooses where the whole roll ends, so the
+    /// choice at the first fork determines the later ones.
     fn plan(&mut self, fork: &Fork) {
-        let (setup, graph) = (&fork.setup, fork.graph());
+        let setup = &fork.setup;
+        let graph = fork.graph();
         let taken = pick(
             setup.played().moves(fork.from, fork.throw),
             &mut self.stream,
         );
         let mut walker = fork.walker;
-        for way in graph.route(
-            walker,
-            Rest {
-                piece: setup.piece(taken.to),
-                wait: taken.wait,
-            },
-        ) {
-            self.planned
-                .extend((graph.ways(walker).len() > 1).then_some(way));
+        let target = Rest {
+            piece: setup.piece(taken.to),
+            wait: taken.wait,
+        };
+        for way in graph.route(walker, target) {
+            if graph.ways(walker).len() > 1 {
+                self.planned.push(way);
+            }
             walker = graph.step(walker, way);
         }
         self.planned.reverse();

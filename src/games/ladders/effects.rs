@@ -1,43 +1,53 @@
-//! What each snake and ladder does to the mean game, found by solving the board again without it.
+//! The effect of each snake and ladder on the mean game length, found by solving the board again
+//! without it.
 
 use super::board::graph::Jump;
 use super::exact::elimination::eliminate;
 use super::exact::means::{Length, Means};
 use super::setup::Setup;
 
-/// In steps of elimination, which is about a second.
+/// The work budget, in elimination steps. It takes about a second.
 const MAX_WORK: u64 = 1_000_000_000;
-/// The steps that it takes to build one move of a model, and to weigh it for the optimal policy.
+/// The cost of building one move of a model, in elimination steps.
 const WORK_TO_BUILD: u64 = 50;
+/// The cost of one move where the optimal policy must also be found, in elimination steps.
 const WORK_TO_WEIGH: u64 = 500;
 
-/// What each jump adds to a lone player's mean game, given the `means` of the whole board. That is
-/// infinite where the jump makes or breaks a trap, and NaN where there is a trap either way.
-/// `None` where there are too many jumps on too large a board.
-pub fn of(setup: &Setup, means: Means) -> Option<Vec<(Jump, Length)>> {
+/// A jump, and what it adds to a lone player's mean game.
+#[derive(Clone, Copy)]
+pub struct JumpEffect {
+    pub jump: Jump,
+    /// The mean length with the jump minus the mean without it. It is infinite if the jump creates
+    /// or removes a trap, and NaN if there is a trap either way.
+    pub added: Length,
+}
+
+/// Computes the effect of every jump, given the `means` of the whole board.
+/// Returns `None` if that would exceed the work budget.
+pub fn jump_effects(setup: &Setup, means: Means) -> Option<Vec<JumpEffect>> {
     let jumps = setup.board.jumps();
-    let per_move = if setup.allowed.has_choices() {
+    let work_per_move = if setup.allowed.has_choices() {
         WORK_TO_WEIGH
     } else {
         WORK_TO_BUILD
     };
-    let is_affordable = |solving: u64| {
-        (solving + per_move * setup.allowed.move_count() as u64) * jumps.len() as u64 <= MAX_WORK
-    };
-    if !(is_affordable(0) && is_affordable(eliminate(setup.played()).1)) {
+    let building = work_per_move * setup.allowed.move_count() as u64;
+    let is_affordable = |solving: u64| (building + solving) * jumps.len() as u64 <= MAX_WORK;
+    // The first test avoids a trial elimination when building the models alone costs too much.
+    if !is_affordable(0) || !is_affordable(eliminate(setup.played()).work) {
         return None;
     }
-    let effect = |&jump: &Jump| {
-        let without =
+    let with = means.to_win();
+    let mut effects = Vec::new();
+    for jump in jumps {
+        let reduced =
             Setup::new(setup.board.without(jump), setup.rules.clone(), setup.policy).ok()?;
-        let (with, without) = (means.to_win(), Means::of(without.played())?.to_win());
-        Some((
-            jump,
-            Length {
-                rolls: with.rolls - without.rolls,
-                turns: with.turns - without.turns,
-            },
-        ))
-    };
-    jumps.iter().map(effect).collect()
+        let without = Means::of(reduced.played())?.to_win();
+        let added = Length {
+            rolls: with.rolls - without.rolls,
+            turns: with.turns - without.turns,
+        };
+        effects.push(JumpEffect { jump, added });
+    }
+    Some(effects)
 }

@@ -1,4 +1,4 @@
-//! Snakes and ladders as a player is asked about it: a roll that has come to a fork.
+//! The game state that agents see: a roll that has reached a fork and needs a choice.
 
 use std::rc::Rc;
 
@@ -12,9 +12,10 @@ use super::story::inventory;
 use crate::matches::GameState;
 use crate::support::error::position;
 
-/// A roll part of the way through its walk. A track has no forks, so nobody is asked on one.
+/// A roll that is part of the way through its walk. Tracks have no forks, so agents are consulted
+/// only on graphs.
 pub struct Fork {
-    /// With the policy of the piece's player.
+    /// The board and rules, with the policy of this piece's player.
     pub setup: Rc<Setup>,
     pub seat: usize,
     /// The piece's state before the roll.
@@ -25,6 +26,7 @@ pub struct Fork {
     pub route: Vec<u32>,
 }
 
+/// A fork as it is sent to an external agent.
 #[derive(Serialize)]
 struct ProtocolState<'a> {
     space: &'a str,
@@ -36,16 +38,18 @@ struct ProtocolState<'a> {
 /// One way that the roll can end.
 #[derive(Serialize)]
 pub struct End<'a> {
-    /// The move that leads towards it.
+    /// The next space on the route to this end.
     pub way: &'a str,
+    /// The space where the roll ends.
     pub space: &'a str,
     pub inventory: Vec<&'static str>,
+    /// The number of turns until the piece's next roll.
     pub wait: u8,
     pips_to_goal: Option<u32>,
 }
 
 impl Fork {
-    /// A roll that has yet to take its first step.
+    /// Starts a roll that has not yet taken its first step.
     pub fn new(setup: Rc<Setup>, seat: usize, from: State, throw: Throw) -> Self {
         let walker = Walker::new(setup.piece(from), throw.pips, throw.rolls_again);
         Self {
@@ -58,6 +62,7 @@ impl Fork {
         }
     }
 
+    /// The board, which must be a graph.
     pub fn graph(&self) -> &Graph {
         let Board::Graph(graph) = &self.setup.board else {
             unreachable!("a track has no forks")
@@ -65,6 +70,7 @@ impl Fork {
         graph
     }
 
+    /// The id of the space at `place`.
     pub fn name(&self, place: u32) -> &str {
         &self.graph().space(place).name
     }
@@ -74,14 +80,17 @@ impl Fork {
         self.graph().ways(self.walker)
     }
 
+    /// Moves one pip, to the space `way`.
     pub fn step(&mut self, way: u32) {
         self.walker = self.graph().step(self.walker, way);
         self.route.push(way);
     }
 
+    /// Every way that the roll can end from here, grouped by the next step.
     pub fn ends(&self) -> Vec<End<'_>> {
         let graph = self.graph();
-        let (pips, mut ends) = (graph.pips_to_goal(), Vec::new());
+        let pips = graph.pips_to_goal();
+        let mut ends = Vec::new();
         for &way in self.ways() {
             let rests = graph.rests(graph.step(self.walker, way));
             ends.extend(rests.into_iter().map(|(rest, _)| End {
@@ -111,7 +120,7 @@ impl GameState for Fork {
         self.name(way)
     }
 
-    /// A person may just press Enter, for the first way.
+    /// Parses a person's answer. An empty answer chooses the first branch.
     fn parse_move(&self, text: &str) -> Result<u32, String> {
         if text.is_empty() {
             Ok(self.ways()[0])
@@ -129,12 +138,13 @@ impl GameState for Fork {
     }
 
     fn protocol_state(&self) -> Option<impl Serialize> {
-        let Walker {
-            piece, pips_left, ..
-        } = self.walker;
-        matches!(self.setup.board, Board::Graph(_)).then(|| ProtocolState {
+        if !matches!(self.setup.board, Board::Graph(_)) {
+            return None;
+        }
+        let piece = self.walker.piece;
+        Some(ProtocolState {
             space: self.name(piece.place),
-            pips_left,
+            pips_left: self.walker.pips_left,
             inventory: inventory(piece),
             ends: self.ends(),
         })

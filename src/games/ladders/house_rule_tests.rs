@@ -1,4 +1,5 @@
-//! House rules and the lead, against published figures and a plain race that knows no model.
+//! Tests of house rules and lead statistics, against published figures and against an independent
+//! simulation that does not use the model.
 
 use super::board::Board;
 use super::board::graph::{Event, PowerUp};
@@ -12,6 +13,7 @@ use super::setup::Setup;
 use super::testing::*;
 use crate::support::random::Stream;
 
+/// A piece in the independent simulation.
 #[derive(Clone, Copy, Default)]
 struct Token {
     place: u32,
@@ -19,7 +21,8 @@ struct Token {
     bonus: bool,
 }
 
-struct Won {
+/// The result of one simulated race.
+struct SimulatedWin {
     seat: usize,
     turns: u32,
     rolls: u32,
@@ -27,13 +30,15 @@ struct Won {
     is_comeback: bool,
 }
 
-/// The pips, and whether they earn another roll.
+/// Rolls the dice. Returns the pips, and whether they earn another roll.
 fn roll(rules: &Rules, stream: &mut Stream) -> (u32, bool) {
     if let Some(top) = rules.spinner.iter().max() {
         let value = rules.spinner[stream.below(rules.spinner.len())];
         return (value.into(), rules.extra_roll && value == *top);
     }
-    let dice = Vec::from_iter((0..rules.dice).map(|_| 1 + stream.below(rules.faces.into()) as u32));
+    let dice: Vec<_> = (0..rules.dice)
+        .map(|_| 1 + stream.below(rules.faces.into()) as u32)
+        .collect();
     let wanted = if rules.dice == 1 {
         rules.faces.into()
     } else {
@@ -45,7 +50,8 @@ fn roll(rules: &Rules, stream: &mut Stream) -> (u32, bool) {
     )
 }
 
-/// Takes forks at random. Says whether the walk earned a roll, and whether it lost a turn.
+/// Moves a piece, taking forks at random. Returns whether it earned an extra roll, and whether it
+/// lost a turn.
 fn walk(
     board: &Board,
     finish: Finish,
@@ -74,39 +80,42 @@ fn walk(
         }
     }
     let stop = graph.space(token.place);
-    if let Some(jump) = stop
-        .jump
-        .filter(|jump| !(jump.is_snake && std::mem::take(&mut token.shield)))
-    {
-        token.place = jump.to;
+    match stop.jump {
+        Some(jump) if jump.is_snake && token.shield => token.shield = false,
+        Some(jump) => token.place = jump.to,
+        None => {}
     }
     (earns, stop.event == Some(Event::LoseTurn))
 }
 
-/// Only where every race is won.
+/// Simulates one race directly from the rules. The setup must be one in which every race has a
+/// winner.
 fn plain_race(
     Setup { board, rules, .. }: &Setup,
     players: usize,
     ranks: &[i64],
     stream: &mut Stream,
-) -> Won {
+) -> SimulatedWin {
     let home = Token {
         place: board.start().place,
         ..Token::default()
     };
-    let (mut tokens, mut are_in, mut sit_out) = (
-        vec![home; players],
-        vec![rules.enter == 0; players],
-        vec![false; players],
-    );
-    let (mut leader, mut changes, mut rolls) = (None, 0, 0);
+    let mut tokens = vec![home; players];
+    let mut has_entered = vec![rules.enter == 0; players];
+    let mut sit_out = vec![false; players];
+    let mut leader = None;
+    let mut changes = 0;
+    let mut rolls = 0;
     for turns in 1.. {
         for seat in 0..players {
-            let (began, mut sixes, mut goes_on) =
-                (tokens[seat], 0, !std::mem::take(&mut sit_out[seat]));
+            let began = tokens[seat];
+            let mut sixes = 0;
+            let mut goes_on = !std::mem::take(&mut sit_out[seat]);
             while goes_on {
                 let (pips, is_six) = roll(rules, stream);
-                (rolls, sixes, goes_on) = (rolls + 1, sixes + u32::from(is_six), is_six);
+                rolls += 1;
+                sixes += u32::from(is_six);
+                goes_on = is_six;
                 if sixes == 3 && rules.three_sixes != ThreeSixes::Off {
                     tokens[seat] = if rules.three_sixes == ThreeSixes::Cancel {
                         began
@@ -114,36 +123,37 @@ fn plain_race(
                         home
                     };
                     break;
-                } else if !are_in[seat] {
-                    are_in[seat] = pips == u32::from(rules.enter);
+                } else if !has_entered[seat] {
+                    has_entered[seat] = pips == u32::from(rules.enter);
                     continue;
                 }
                 let (earns, loses) = walk(board, rules.finish, &mut tokens[seat], pips, stream);
                 let place = tokens[seat].place;
                 if board.is_goal(place) {
-                    return Won {
+                    return SimulatedWin {
                         seat,
                         turns,
                         rolls,
                         changes,
-                        is_comeback: leader.is_some_and(|it| it != seat),
+                        is_comeback: leader.is_some_and(|leader| leader != seat),
                     };
                 }
-                for other in (0..players)
-                    .filter(|&other| rules.capture && other != seat && place != home.place)
-                {
-                    tokens[other] = if tokens[other].place == place {
-                        home
-                    } else {
-                        tokens[other]
-                    };
+                if rules.capture && place != home.place {
+                    for (other, token) in tokens.iter_mut().enumerate() {
+                        if other != seat && token.place == place {
+                            *token = home;
+                        }
+                    }
                 }
-                (goes_on, sit_out[seat]) =
-                    ((is_six || earns) && !loses, loses && !(is_six || earns));
+                // An extra roll and a lost turn cancel each other.
+                let has_extra_roll = is_six || earns;
+                goes_on = has_extra_roll && !loses;
+                sit_out[seat] = loses && !has_extra_roll;
             }
         }
-        let mut order =
-            Vec::from_iter((0..players).map(|seat| (-ranks[tokens[seat].place as usize], seat)));
+        let mut order = (0..players)
+            .map(|seat| (-ranks[tokens[seat].place as usize], seat))
+            .collect::<Vec<_>>();
         order.sort_unstable();
         if order.get(1).is_none_or(|second| second.0 != order[0].0) {
             changes += u32::from(
@@ -156,15 +166,22 @@ fn plain_race(
     unreachable!()
 }
 
+/// Asserts that `outlook` agrees with `races` races of the independent simulation.
 #[track_caller]
-fn assert_as_played(setup: &Setup, players: usize, outlook: &Outlook, races: usize) {
-    let (ranks, mut stream) = (super::leads::ranks(&setup.board), Stream::new(7));
-    let races = Vec::from_iter((0..races).map(|_| plain_race(setup, players, &ranks, &mut stream)));
+fn assert_matches_simulation(setup: &Setup, players: usize, outlook: &Outlook, races: usize) {
+    let ranks = super::leads::ranks(&setup.board);
+    let mut stream = Stream::new(7);
+    let races: Vec<_> = (0..races)
+        .map(|_| plain_race(setup, players, &ranks, &mut stream))
+        .collect();
     let context = (players, &setup.rules, &setup.board);
-    let check =
-        |of: &dyn Fn(&Won) -> f64, exact: f64| assert_mean(races.iter().map(of), exact, &context);
+    let check = |of: &dyn Fn(&SimulatedWin) -> f64, exact: f64| {
+        assert_mean(races.iter().map(of), exact, &context)
+    };
     let lengths = outlook.lengths.as_ref().unwrap();
-    (0..players).for_each(|seat| check(&|won| f64::from(won.seat == seat), outlook.win[seat]));
+    for seat in 0..players {
+        check(&|won| f64::from(won.seat == seat), outlook.win[seat]);
+    }
     check(&|won| won.turns.into(), lengths.mean_turns);
     check(&|won| won.rolls.into(), lengths.mean_rolls.unwrap());
     if let Some(leads) = outlook.leads {
@@ -173,6 +190,7 @@ fn assert_as_played(setup: &Setup, players: usize, outlook: &Outlook, races: usi
     }
 }
 
+/// An endless series of random setups with house rules and short games.
 fn house_setups(seed: u64) -> impl Iterator<Item = Setup> {
     let mut stream = Stream::new(seed);
     let setups = (0..).map(move |index: usize| {
@@ -200,7 +218,7 @@ fn every_combination_of_house_rules_is_solved_as_it_is_played() {
         } else {
             Outlook::exact(&setup, players)
         };
-        assert_as_played(&setup, players, &outlook.unwrap(), 3_000);
+        assert_matches_simulation(&setup, players, &outlook.unwrap(), 3_000);
         captures += usize::from(setup.rules.capture);
     }
     assert!(captures > 40);
@@ -209,7 +227,7 @@ fn every_combination_of_house_rules_is_solved_as_it_is_played() {
 #[test]
 fn a_sample_of_more_players_goes_as_the_plain_race_does() {
     for (players, setup) in (3..=8).zip(house_setups(2).filter(|setup| setup.rules.capture)) {
-        assert_as_played(
+        assert_matches_simulation(
             &setup,
             players,
             &Outlook::sampled(&setup, players, 60_000, 1.0).unwrap(),
@@ -220,7 +238,7 @@ fn a_sample_of_more_players_goes_as_the_plain_race_does() {
 
 #[test]
 fn a_capture_frees_a_piece_from_a_trap_that_two_share() {
-    let wall = Vec::from_iter((11..=16).map(|head| (head, 10)).chain([(3, 22)]));
+    let wall: Vec<_> = (11..=16).map(|head| (head, 10)).chain([(3, 22)]).collect();
     let rules = Rules {
         capture: true,
         ..Rules::STANDARD
@@ -228,8 +246,8 @@ fn a_capture_frees_a_piece_from_a_trap_that_two_share() {
     let setup = Setup::new(track(0, 30, &wall), rules, Policy::Optimal).unwrap();
     let duel = Outlook::exact(&setup, 2).unwrap();
     assert_eq!(duel.unfinished, 0.0);
-    assert_as_played(&setup, 2, &duel, 20_000);
-    assert_as_played(
+    assert_matches_simulation(&setup, 2, &duel, 20_000);
+    assert_matches_simulation(
         &setup,
         3,
         &Outlook::sampled(&setup, 3, 100_000, 1.0).unwrap(),
@@ -273,7 +291,7 @@ fn capture_on_the_classic_board_is_solved_as_it_is_played() {
         ..Rules::STANDARD
     };
     let setup = Setup::new(built_in("classic"), rules, Policy::Optimal).unwrap();
-    assert_as_played(&setup, 2, &Outlook::exact(&setup, 2).unwrap(), 60_000);
+    assert_matches_simulation(&setup, 2, &Outlook::exact(&setup, 2).unwrap(), 60_000);
 }
 
 #[test]
@@ -287,7 +305,9 @@ fn two_pieces_followed_together_race_as_two_lone_ones_do_even_among_traps() {
         ) else {
             continue;
         };
-        (0..2).for_each(|seat| assert!((together.win[seat] - apart.win[seat]).abs() < 1e-10));
+        for seat in 0..2 {
+            assert!((together.win[seat] - apart.win[seat]).abs() < 1e-10);
+        }
         if let Some((together, apart)) = together.lengths.zip(apart.lengths) {
             assert_near(together.mean_turns, apart.mean_turns, 1e-9);
             with_traps += usize::from(setup.played().has_traps());
@@ -307,7 +327,10 @@ fn a_turn_of_two_dice_with_doubles_has_monopolys_published_figures() {
         ..Rules::STANDARD
     };
     let setup = Setup::new(track(0, 100, &[]), rules, Policy::Optimal).unwrap();
-    let (model, mut due, mut voided, mut pips) = (setup.played(), vec![(0, 1.0)], 0.0, 0.0);
+    let model = setup.played();
+    let mut due = vec![(0, 1.0)];
+    let mut voided = 0.0;
+    let mut pips = 0.0;
     while let Some((state, chance)) = due.pop() {
         for &throw in model.throws() {
             let taken = model.moves(state, throw)[0];

@@ -1,19 +1,21 @@
-//! Who leads a race: the piece furthest ahead after each whole round in which nobody finished.
+//! Changes of lead in a race. The leader is the piece furthest ahead after each complete round in
+//! which no piece finished.
 
 use super::board::Board;
 use super::model::Model;
 use super::state::RaceState;
 
-/// How exciting races are, over those that are won.
+/// Statistics of the lead, over the races that have a winner.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Leads {
     /// The mean number of times that the lead passes from one player to another.
     pub changes: f64,
-    /// The chance that somebody other than the winner led last.
+    /// The probability that the last leader is not the winner.
     pub comeback: f64,
 }
 
-/// How far ahead each place is: a square's number, or how near a space is to a goal.
+/// For each place, a number that is larger the further ahead the place is: a square's number, or
+/// minus a space's distance from the nearest goal.
 pub(super) fn ranks(board: &Board) -> Vec<i64> {
     match board {
         Board::Track(_) => (0..board.places().into()).collect(),
@@ -25,7 +27,7 @@ pub(super) fn ranks(board: &Board) -> Vec<i64> {
     }
 }
 
-/// Follows the lead in one race that seat 1 starts.
+/// Tracks the lead in one race that seat 1 starts.
 #[derive(Default)]
 pub(super) struct Onlooker {
     pub leader: Option<usize>,
@@ -34,7 +36,7 @@ pub(super) struct Onlooker {
 }
 
 impl Onlooker {
-    /// To be called before each roll.
+    /// Updates the leader if a round has just ended. Call this before each roll.
     pub fn watch(&mut self, race: &RaceState, players: usize, model: &Model, ranks: &[i64]) {
         let rounds = (race.so_far.all_turns - 1) / players as u64;
         if std::mem::replace(&mut self.rounds, rounds) == rounds {
@@ -42,7 +44,7 @@ impl Onlooker {
         }
         let rank = |seat: &usize| ranks[model.place(race.states[*seat]) as usize];
         let best = (0..players).max_by_key(rank).expect("somebody plays");
-        // In a tie, whoever led before still does.
+        // A tie leaves the previous leader in place.
         if (0..players).all(|seat| seat == best || rank(&seat) < rank(&best)) {
             self.changes += u64::from(self.leader.is_some_and(|leader| leader != best));
             self.leader = Some(best);

@@ -1,8 +1,15 @@
 //! Snakes and ladders, on a track of squares or a graph of spaces.
 //!
-//! A `board` and the `rules` make a `model` of a lone piece's states, which a `policy`
-//! narrows to the moves that a player takes. The `exact` answers, the plain race in `state` and the
-//! fast `kernel` all work from that model.
+//! A `board` and the `rules` define a `model`: the states of one piece and the moves between them.
+//! A `policy` keeps the moves that a player chooses at forks. The `exact` analyses, the reference
+//! simulation in `state` and the fast `kernel` all work from that model.
+//!
+//! A *roll* is one throw of the dice, and its *pips* are the total shown. A *turn* is one or more
+//! rolls by the same seat, and a *round* is one turn for every seat. A *jump* is a snake or a
+//! ladder. A piece is *trapped* when it can no longer reach the goal.
+//!
+//! Only `commands` and `play` use the command line or the terminal, and nothing else depends on
+//! them.
 
 mod agents;
 mod board;
@@ -17,6 +24,7 @@ mod kernel;
 mod kinds;
 mod leads;
 mod model;
+mod numbers;
 mod outlook;
 mod params;
 mod phase;
@@ -34,6 +42,7 @@ mod traps;
 
 use crate::pipeline::registry::Registry;
 
+/// Adds this game's experiments, agents, terminal play and subcommand to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
     registry
         .with::<kinds::race::Race>()

@@ -1,4 +1,4 @@
-//! A lone piece's states and the moves between them, which is all that any analysis needs of a board.
+//! The states of a single piece and the moves between them. Every analysis of a board starts here.
 
 use super::board::{Board, State};
 use super::phase::{Effect, Phase, Phases};
@@ -7,10 +7,11 @@ use super::traps::{self, Fate};
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
 
-/// Room for a million squares and a die of ten faces.
+/// The maximum size of a model. It allows a million squares with a ten-sided die.
 pub(super) const MAX_MOVES: usize = 10_000_000;
 
-/// A graph is walked pip by pip for each face. This leaves room for the largest one and twenty faces.
+/// The maximum number of steps in building a graph's model, which walks each throw pip by pip. It
+/// allows the largest graph with a twenty-sided die.
 const MAX_WALKING: usize = 4_000_000;
 
 /// One way that a roll can end.
@@ -19,14 +20,14 @@ pub(super) struct Move {
     pub to: State,
     /// Turns until the next roll: 0 after an extra roll, 2 after a lost turn, and otherwise 1.
     pub wait: u8,
-    /// Those of its throw.
+    /// The number of equally likely dice outcomes that give this move's throw.
     ways: u16,
-    /// Given the throw. It is 1 except where a fork is taken at random.
+    /// The probability of this move given its throw. It is 1 unless a fork is taken at random.
     pub chance: f64,
 }
 
 impl Move {
-    /// Its chance, times the [ways](Model::ways) that the dice can fall.
+    /// The move's probability multiplied by [`Model::ways`], the number of dice outcomes.
     #[inline]
     pub fn weight(&self) -> f64 {
         self.chance * f64::from(self.ways)
@@ -41,6 +42,7 @@ pub(super) struct Roll {
     pub taken: Move,
 }
 
+/// Whether a piece in some state can still win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
     /// The goal can still be reached.
@@ -48,39 +50,38 @@ pub(super) enum Status {
     Won,
     /// The goal can no longer be reached, unless a capture sends the piece home.
     Trapped,
-    /// No game comes here.
+    /// No game reaches this state.
     Unreachable,
 }
 
+/// A single piece's game as a Markov chain: for each state and throw, the possible moves.
 #[derive(Clone, Debug)]
 pub(super) struct Model {
+    /// The state in which every piece begins.
     pub start: State,
-    /// Where a piece is sent back to. It differs from `start` where a piece has first to enter.
+    /// The state that a piece is sent back to. It differs from `start` if pieces must roll to
+    /// enter.
     pub home: State,
     pub has_capture: bool,
     throws: Vec<Throw>,
-    /// For each throw, its ways and those of all before it.
+    /// The cumulative sum of the throws' `ways`.
     ways_so_far: Vec<u32>,
     phases: Phases,
-    /// The board's states for each place: a power of two.
+    /// The number of board states for each place. It is a power of two.
     inventories: u32,
     status: Vec<Status>,
+    /// Each state's fate. Empty unless a capture can free a trapped piece.
     fates: Vec<Fate>,
-    /// Where the moves of each state and throw begin, and then where the last ones end.
+    /// Offsets into `moves`: one for each state and throw, and a final one for the end.
     bounds: Vec<u32>,
     moves: Vec<Move>,
 }
 
 impl Model {
-    /// Every move that the rules allow, with forks taken at random.
+    /// Builds the model of every move that the rules allow, with forks taken at random.
     pub fn new(board: &Board, rules: &Rules) -> Result<Self> {
-        let too_large = || {
-            Error::new(
-                "the board and dice make over 10,000,000 moves (states × throws × choices at forks), \
-                 which is the limit; use a smaller board or die",
-            )
-        };
-        let (throws, inventories) = (rules.throws(), board.inventories());
+        let throws = rules.throws();
+        let inventories = board.inventories();
         let mut phases = Phases::new(board.places() * inventories);
         let rolls = (phases.count() as usize - 1) * throws.len();
         if rolls > MAX_MOVES {
@@ -95,7 +96,9 @@ impl Model {
         }
         let home = board.state(board.start());
         let start = phases.number(Phase::at_rest(home, rules.enter > 0));
-        let (mut status, mut bounds, mut moves) = (Vec::new(), vec![0], Vec::with_capacity(rolls));
+        let mut status = Vec::new();
+        let mut bounds = vec![0];
+        let mut moves = Vec::with_capacity(rolls);
         // House rules add states as their moves are found.
         while (status.len() as State) < phases.count() {
             let phase = phases.get(status.len() as State);
@@ -103,7 +106,7 @@ impl Model {
             status.push(if has_won { Status::Won } else { Status::Live });
             for &throw in &throws {
                 if !has_won {
-                    ends(board, rules, phase, throw, |end, wait, chance| {
+                    for_each_outcome(board, rules, phase, throw, |end, wait, chance| {
                         moves.push(Move {
                             to: phases.number(end),
                             wait,
@@ -118,15 +121,16 @@ impl Model {
                 return Err(too_large());
             }
         }
-        let ways_so_far = throws.iter().scan(0, |sum, throw| {
-            *sum += u32::from(throw.ways);
-            Some(*sum)
-        });
-        let (ways_so_far, has_capture) = (ways_so_far.collect(), rules.capture);
+        let mut ways_so_far = Vec::new();
+        let mut total_ways = 0;
+        for throw in &throws {
+            total_ways += u32::from(throw.ways);
+            ways_so_far.push(total_ways);
+        }
         let model = Self {
             start,
             home,
-            has_capture,
+            has_capture: rules.capture,
             throws,
             ways_so_far,
             phases,
@@ -139,9 +143,11 @@ impl Model {
         Ok(model.classified())
     }
 
-    /// The model of a player who always takes the move of least `cost`, and the first of equals.
+    /// The model of a player who always takes the move with the lowest `cost`. The first move wins
+    /// ties.
     pub fn choosing(&self, cost: impl Fn(&Move) -> f64) -> Self {
-        let (mut bounds, mut moves) = (vec![0], Vec::new());
+        let mut bounds = vec![0];
+        let mut moves = Vec::new();
         for roll in self.bounds.windows(2) {
             let choices = &self.moves[roll[0] as usize..roll[1] as usize];
             let best = choices.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
@@ -159,6 +165,7 @@ impl Model {
         .classified()
     }
 
+    /// The number of states.
     pub fn states(&self) -> State {
         self.status.len() as State
     }
@@ -168,6 +175,7 @@ impl Model {
         self.status[state as usize]
     }
 
+    /// Whether a piece in `state` has any prospect of winning, allowing for capture.
     #[inline]
     pub fn fate(&self, state: State) -> Fate {
         match self.status(state) {
@@ -180,6 +188,7 @@ impl Model {
         }
     }
 
+    /// The reachable states from which the goal can still be reached, in ascending order.
     pub fn live_states(&self) -> impl DoubleEndedIterator<Item = State> {
         (0..self.states()).filter(|&state| self.status(state) == Status::Live)
     }
@@ -188,12 +197,13 @@ impl Model {
         self.phases.get(state)
     }
 
+    /// The place where a piece in `state` stands.
     #[inline]
     pub fn place(&self, state: State) -> u32 {
         self.phases.get(state).base >> self.inventories.trailing_zeros()
     }
 
-    /// Whether a piece that goes `to` a state sends one in the `other` home.
+    /// Whether a piece that moves to the state `to` captures a piece in the state `other`.
     #[inline]
     pub fn captures(&self, to: State, other: State) -> bool {
         self.has_capture
@@ -201,49 +211,54 @@ impl Model {
             && self.place(to) != self.place(self.home)
     }
 
-    /// A piece trapped among extra rolls would keep the dice for ever, so the lowest plain throw
-    /// always ends its turn.
+    /// Whether the move `taken` ends the mover's turn.
+    ///
+    /// A piece that is trapped among extra rolls would keep the dice for ever, so the lowest throw
+    /// without an extra roll always ends a trapped piece's turn.
     #[inline]
     pub fn ends_turn(&self, throw: Throw, taken: Move) -> bool {
-        let lowest = || {
-            self.throws
-                .iter()
-                .find(|it| !it.rolls_again)
-                .unwrap_or(&self.throws[0])
-        };
-        taken.wait > 0 || self.status(taken.to) == Status::Trapped && throw == *lowest()
+        taken.wait > 0
+            || (self.status(taken.to) == Status::Trapped && throw == self.lowest_plain_throw())
+    }
+
+    /// The lowest throw that earns no extra roll, or the lowest throw if all of them earn one.
+    #[inline]
+    fn lowest_plain_throw(&self) -> Throw {
+        let plain = self.throws.iter().find(|throw| !throw.rolls_again);
+        *plain.unwrap_or(&self.throws[0])
     }
 
     pub fn throws(&self) -> &[Throw] {
         &self.throws
     }
 
-    /// How many equally likely ways the dice can fall.
+    /// The number of equally likely outcomes of the dice.
     pub fn ways(&self) -> f64 {
         self.ways_so_far[self.throws.len() - 1].into()
     }
 
+    /// Draws a random throw.
     #[inline]
     pub fn roll(&self, stream: &mut Stream) -> Throw {
         let ways = self.ways_so_far[self.throws.len() - 1] as usize;
-        match stream.below(ways) {
-            face if ways == self.throws.len() => self.throws[face],
-            way => {
-                self.throws[self
-                    .ways_so_far
-                    .partition_point(|&so_far| so_far as usize <= way)]
-            }
+        let outcome = stream.below(ways);
+        if ways == self.throws.len() {
+            return self.throws[outcome];
         }
+        let index = self
+            .ways_so_far
+            .partition_point(|&total| total as usize <= outcome);
+        self.throws[index]
     }
 
-    /// The ways that one roll can end. There is at least one, unless the state has won.
+    /// The possible moves from `state` on `throw`. There is at least one, unless the state has won.
     #[inline]
     pub fn moves(&self, state: State, throw: Throw) -> &[Move] {
         let roll = state as usize * self.throws.len() + usize::from(throw.index);
         &self.moves[self.bounds[roll] as usize..self.bounds[roll + 1] as usize]
     }
 
-    /// The moves of every throw.
+    /// The moves from `state` on all throws.
     #[inline]
     pub fn all_moves(&self, state: State) -> &[Move] {
         let first = state as usize * self.throws.len();
@@ -254,6 +269,7 @@ impl Model {
         self.moves.len()
     }
 
+    /// Whether any roll can end in more than one way.
     pub fn has_choices(&self) -> bool {
         self.bounds.windows(2).any(|roll| roll[1] - roll[0] > 1)
     }
@@ -262,30 +278,37 @@ impl Model {
         self.status.contains(&Status::Trapped)
     }
 
-    /// The ends of the traps.
+    /// The closed sets of trapped states: a piece that enters one never leaves it by its own moves.
     pub fn pits(&self) -> Vec<Vec<State>> {
         let trapped = (0..self.states()).filter(|&state| self.status(state) == Status::Trapped);
-        let moves_of = |from| self.all_moves(from).iter().map(move |each| (from, each.to));
+        let moves_of = |from| {
+            self.all_moves(from)
+                .iter()
+                .map(move |transition| (from, transition.to))
+        };
         traps::pits(trapped.flat_map(moves_of))
     }
 
-    /// Whether there are neither extra rolls nor lost turns.
+    /// Whether every turn is exactly one roll, with no extra rolls and no lost turns.
     pub fn is_one_roll_a_turn(&self) -> bool {
-        self.moves.iter().all(|each| each.wait == 1)
+        self.moves.iter().all(|transition| transition.wait == 1)
     }
 
-    /// For each state, the fewest rolls that can win, or `u32::MAX`: a search back from the goals.
+    /// For each state, the fewest rolls that can win, or `u32::MAX` if it cannot win. This is a
+    /// breadth-first search backwards from the goals.
     pub fn rolls_to_win(&self) -> Vec<u32> {
-        let (firsts, sources) = self.reversed();
+        let predecessors = self.predecessors();
         let mut queue: Vec<State> = (0..self.states())
             .filter(|&state| self.status(state) == Status::Won)
             .collect();
         let mut rolls = vec![u32::MAX; self.status.len()];
-        queue.iter().for_each(|&state| rolls[state as usize] = 0);
+        for &state in &queue {
+            rolls[state as usize] = 0;
+        }
         let mut head = 0;
         while let Some(state) = queue.get(head).map(|&state| state as usize) {
             head += 1;
-            for &source in &sources[firsts[state] as usize..firsts[state + 1] as usize] {
+            for &source in predecessors.get(state) {
                 if rolls[source as usize] == u32::MAX {
                     rolls[source as usize] = rolls[state] + 1;
                     queue.push(source);
@@ -295,48 +318,47 @@ impl Model {
         rolls
     }
 
-    /// Where the moves into each state begin in the second list, which holds where they come from.
-    fn reversed(&self) -> (Vec<u32>, Vec<State>) {
-        let mut firsts = vec![0; self.status.len() + 1];
-        self.moves
-            .iter()
-            .for_each(|each| firsts[each.to as usize] += 1);
-        (1..firsts.len()).for_each(|state| firsts[state] += firsts[state - 1]);
+    /// Builds the index from each state to the states that can move to it.
+    fn predecessors(&self) -> Predecessors {
+        let mut offsets = vec![0; self.status.len() + 1];
+        for transition in &self.moves {
+            offsets[transition.to as usize] += 1;
+        }
+        for state in 1..offsets.len() {
+            offsets[state] += offsets[state - 1];
+        }
         let mut sources = vec![0; self.moves.len()];
         for state in 0..self.states() {
-            for each in self.all_moves(state) {
-                firsts[each.to as usize] -= 1;
-                sources[firsts[each.to as usize] as usize] = state;
+            for transition in self.all_moves(state) {
+                offsets[transition.to as usize] -= 1;
+                sources[offsets[transition.to as usize] as usize] = state;
             }
         }
-        (firsts, sources)
+        Predecessors { offsets, sources }
     }
 
+    /// For each state, whether a game can reach it from the start.
     fn reachable(&self) -> Vec<bool> {
         let mut seen = vec![false; self.status.len()];
         seen[self.start as usize] = true;
         let mut stack = vec![self.start];
         while let Some(state) = stack.pop() {
-            for each in self.all_moves(state) {
-                if !std::mem::replace(&mut seen[each.to as usize], true) {
-                    stack.push(each.to);
+            for transition in self.all_moves(state) {
+                if !std::mem::replace(&mut seen[transition.to as usize], true) {
+                    stack.push(transition.to);
                 }
             }
         }
         seen
     }
 
-    /// Works out the status of each state that has not won.
+    /// Computes the status and the fate of every state.
     fn classified(mut self) -> Self {
-        for (state, (rolls, reached)) in self
-            .rolls_to_win()
-            .into_iter()
-            .zip(self.reachable())
-            .enumerate()
-        {
+        let reachable = self.reachable();
+        for (state, rolls) in self.rolls_to_win().into_iter().enumerate() {
             self.status[state] = match rolls {
                 0 => Status::Won,
-                _ if !reached => Status::Unreachable,
+                _ if !reachable[state] => Status::Unreachable,
                 u32::MAX => Status::Trapped,
                 _ => Status::Live,
             };
@@ -347,7 +369,8 @@ impl Model {
         }
     }
 
-    /// Of each state. It is empty where no capture can free a piece, and statuses say it all.
+    /// Each state's fate. The result is empty if no capture can free a piece, because a state's
+    /// status then determines its fate.
     fn fates_under_capture(&self) -> Vec<Fate> {
         if !self.has_capture || self.status(self.home) != Status::Live || !self.has_traps() {
             return Vec::new();
@@ -358,48 +381,60 @@ impl Model {
                 .iter()
                 .map(|&state| self.place(state))
                 .fold(u32::MAX, u32::min);
-            pit.iter()
-                .for_each(|&state| fates[state as usize] = Fate::Pit(lowest));
+            for &state in &pit {
+                fates[state as usize] = Fate::Pit(lowest);
+            }
         }
         fates
     }
 }
 
-/// Gives `each` every phase that a throw can lead to, with the wait and the chance.
+/// The moves of a model, reversed and stored as compressed sparse rows.
+struct Predecessors {
+    /// For each state, the offset of its predecessors in `sources`, and then the final end.
+    offsets: Vec<u32>,
+    sources: Vec<State>,
+}
+
+impl Predecessors {
+    fn get(&self, state: usize) -> &[State] {
+        &self.sources[self.offsets[state] as usize..self.offsets[state + 1] as usize]
+    }
+}
+
+fn too_large() -> Error {
+    Error::new(
+        "the board and dice make over 10,000,000 moves (states × throws × choices at forks), \
+         which is the limit; use a smaller board or die",
+    )
+}
+
+/// Calls `visit` with each phase that `throw` can lead to, the turns until the next roll, and the
+/// probability of that outcome.
 #[inline]
-fn ends(
+fn for_each_outcome(
     board: &Board,
     rules: &Rules,
     phase: Phase,
     throw: Throw,
-    mut each: impl FnMut(Phase, u8, f64),
+    mut visit: impl FnMut(Phase, u8, f64),
 ) {
-    let mut end = |base: State, is_outside: bool, wait: u8, chance: f64| {
-        let rest = Phase::at_rest(base, is_outside);
-        let goes_on = wait == 0 && !board.is_goal(board.piece(base).place);
-        each(
-            if goes_on {
-                phase.going_on(throw, rest, rules)
-            } else {
-                rest
-            },
-            wait,
-            chance,
-        )
+    let mut stop_at = |base: State, is_outside: bool, wait: u8, chance: f64| {
+        let mut next = Phase::at_rest(base, is_outside);
+        if wait == 0 && !board.is_goal(board.piece(base).place) {
+            next = phase.going_on(throw, next, rules);
+        }
+        visit(next, wait, chance)
     };
     match phase.effect(throw, rules) {
-        Effect::Walks => board.rests(
+        Effect::Walks => board.for_each_landing(
             board.piece(phase.base),
             throw,
             rules.finish,
-            |rest, chance| end(board.state(rest.piece), false, rest.wait, chance),
+            |rest, chance| stop_at(board.state(rest.piece), false, rest.wait, chance),
         ),
-        effect @ (Effect::Waits | Effect::Enters) => end(
-            phase.base,
-            effect == Effect::Waits,
-            u8::from(!throw.rolls_again),
-            1.0,
-        ),
-        Effect::Void => each(phase.voided(rules, board.state(board.start())), 1, 1.0),
+        Effect::Waits => stop_at(phase.base, true, u8::from(!throw.rolls_again), 1.0),
+        Effect::Enters => stop_at(phase.base, false, u8::from(!throw.rolls_again), 1.0),
+        Effect::Void => visit(phase.voided(rules, board.state(board.start())), 1, 1.0),
     }
 }

@@ -1,5 +1,5 @@
-//! How a race goes: its length, each seat's chances and its lead. Exactly where that can be done,
-//! and otherwise from a sample of races.
+//! Summary statistics of a race: its length, each seat's chance of winning and the changes of lead.
+//! They are exact where that is feasible, and otherwise come from simulated races.
 
 use super::exact::curve::{Clock, Curve};
 use super::exact::duel::Duel;
@@ -7,43 +7,54 @@ use super::exact::odds::{Lengths, Odds};
 use super::exact::shortest::fewest_turns;
 use super::leads::{Leads, Onlooker, ranks};
 use super::setup::Setup;
-use super::state::RaceState;
+use super::state::{Ending, RaceState};
 use crate::support::random::Stream;
 
+/// The percentiles of game length that are reported.
 pub(super) const PERCENTILES: [u8; 6] = [5, 25, 50, 75, 95, 99];
-/// Under a second. Fewer races are played where they are long.
+/// The budget for a simulation, in rolls. It takes under a second, so long races get smaller
+/// samples.
 const SAMPLE_ROLLS: u64 = 30_000_000;
+/// The minimum number of finished races for a simulation to be worth reporting.
 const MIN_RACES: u64 = 100;
+/// Keeps rounding from moving a percentile by a turn when the cumulative probability equals it.
+const PERCENTILE_TOLERANCE: f64 = 1e-12;
+/// A smaller probability of no winner may be only the races that were too long to follow.
+const MIN_UNFINISHED: f64 = 1e-10;
 
+/// The summary statistics of a race for a given number of players.
 pub(super) struct Outlook {
-    /// By seat.
+    /// Each seat's probability of winning.
     pub win: Vec<f64>,
-    /// The same, on the turn of the shortest game.
+    /// Each seat's probability of winning in the fewest possible turns.
     pub win_in_min: Vec<f64>,
+    /// The probability that no piece wins.
     pub unfinished: f64,
-    /// `None` if no race finishes, or if races are too long to sum.
+    /// The race's length. `None` if no race finishes, or if races are too long to sum.
     pub lengths: Option<Lengths>,
     /// The winner's turns at each of the `PERCENTILES`.
     pub percentiles: Option<[f64; PERCENTILES.len()]>,
-    /// Where they came with the rest.
+    /// The lead statistics, if the method that was used gives them.
     pub leads: Option<Leads>,
-    /// `None` if all is exact.
+    /// The simulation that these values come from, or `None` if they are exact.
     pub sample: Option<Sample>,
 }
 
-/// How sure a sample is.
+/// The size and spread of a simulation, from which confidence intervals are computed.
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     pub races: u64,
-    /// Those of them that somebody won.
+    /// The number of races that had a winner.
     pub won: u64,
-    /// The standard deviations of one race's.
+    /// The standard deviation of the winner's turns.
     pub turns_sd: f64,
+    /// The standard deviation of the number of lead changes.
     pub changes_sd: f64,
 }
 
 impl Outlook {
-    /// `None` is over the budget of work, or of more than two pieces that capture.
+    /// Computes the exact summary. Returns `None` if that exceeds the work budget, or if more than
+    /// two pieces can capture each other.
     pub fn exact(setup: &Setup, players: usize) -> Option<Self> {
         match players {
             2 if setup.rules.capture => Self::of_duel(setup),
@@ -56,10 +67,11 @@ impl Outlook {
         }
     }
 
-    /// For pieces that never meet.
+    /// The exact summary for pieces that do not interact, from a lone piece's `curve`.
     pub fn of_curve(setup: &Setup, curve: &Curve, players: usize) -> Self {
-        let (odds, min_turns) = (Odds { curve, players }, fewest_turns(&setup.allowed));
-        let win = Vec::from_iter((0..players).map(|seat| odds.win(seat)));
+        let odds = Odds { curve, players };
+        let min_turns = fewest_turns(&setup.allowed);
+        let win: Vec<_> = (0..players).map(|seat| odds.win(seat)).collect();
         let finished: f64 = win.iter().sum();
         let percentile =
             |&percent: &u8| turns_until(curve, players, percent, finished).map(f64::ceil);
@@ -67,7 +79,7 @@ impl Outlook {
         Self {
             win,
             win_in_min: (0..players)
-                .map(|seat| min_turns.map_or(0.0, |it| odds.win_on(it, seat)))
+                .map(|seat| min_turns.map_or(0.0, |turns| odds.win_on(turns, seat)))
                 .collect(),
             unfinished: (0..players).map(|_| curve.means().trapped).product(),
             lengths: odds.lengths(),
@@ -77,7 +89,8 @@ impl Outlook {
         }
     }
 
-    /// For two players.
+    /// The exact summary for two players, including the lead. Returns `None` if over the work
+    /// budget.
     pub fn of_duel(setup: &Setup) -> Option<Self> {
         let Duel {
             wins,
@@ -87,85 +100,59 @@ impl Outlook {
         Some(Self::of_wins(setup, 2, &wins, mean_rolls, leads))
     }
 
-    /// Always of the same races, up to the `most`. `None` if too few of them end, as a lone player's `mean_rolls` may foretell.
-    pub fn sampled(setup: &Setup, players: usize, most: u64, mean_rolls: f64) -> Option<Self> {
+    /// Estimates the summary from up to `max_races` races with fixed seeds. Returns `None` if too
+    /// few races finish, or if a lone player's `mean_rolls` shows in advance that too few would.
+    pub fn sampled(setup: &Setup, players: usize, max_races: u64, mean_rolls: f64) -> Option<Self> {
         if mean_rolls * MIN_RACES as f64 > SAMPLE_ROLLS as f64 {
             return None;
         }
-        let (model, ranks) = (setup.played(), ranks(&setup.board));
-        let (mut dice, mut choices) = (Stream::new(1), Stream::new(2));
-        let (mut races, mut rolls_left, mut counts) = (0, SAMPLE_ROLLS, Vec::<f64>::new());
-        let [mut rolls, mut comebacks, mut changes, mut squares] = [0.0; 4];
-        while races < most && rolls_left > 0 {
-            let (mut race, mut onlooker) =
-                (RaceState::new(model.start, players, 0), Onlooker::default());
-            race.most_rolls = SAMPLE_ROLLS;
-            let watch = |race: &RaceState, _| onlooker.watch(race, players, model, &ranks);
-            if let Some(ending) =
-                race.play_out(model, |_| model.roll(&mut dice), &mut choices, watch)
-            {
-                counts.resize(counts.len().max(ending.all_turns as usize + 1), 0.0);
-                counts[ending.all_turns as usize] += 1.0;
-                rolls += ending.rolls as f64;
-                comebacks += f64::from(onlooker.leader.is_some_and(|leader| leader != race.mover));
-                changes += onlooker.changes as f64;
-                squares += (onlooker.changes as f64).powi(2);
-            }
-            (races, rolls_left) = (races + 1, rolls_left.saturating_sub(race.so_far.rolls));
+        let totals = SimulatedRaces::play(setup, players, max_races);
+        let won: f64 = totals.wins_by_turn.iter().sum();
+        if won < MIN_RACES as f64 {
+            return None;
         }
-        let won = Some(counts.iter().sum::<f64>()).filter(|&won| won >= MIN_RACES as f64)?;
         let leads = Leads {
-            changes: changes / won,
-            comeback: comebacks / won,
+            changes: totals.changes / won,
+            comeback: totals.comebacks / won,
         };
-        let wins = Vec::from_iter(counts.iter().map(|count| count / races as f64));
-        let outlook = Self::of_wins(setup, players, &wins, rolls / won, leads);
+        let wins: Vec<f64> = totals
+            .wins_by_turn
+            .iter()
+            .map(|count| count / totals.races as f64)
+            .collect();
+        let mut outlook = Self::of_wins(setup, players, &wins, totals.rolls / won, leads);
         let mean_turns = outlook.lengths.as_ref()?.mean_turns;
-        let square = |(all_turns, count): (usize, &f64)| {
-            count * (all_turns.div_ceil(players) as f64 - mean_turns).powi(2)
-        };
-        let turns_sd = (counts.iter().enumerate().map(square).sum::<f64>() / won).sqrt();
-        let changes_sd = (squares / won - leads.changes.powi(2)).max(0.0).sqrt();
-        Some(Self {
-            sample: Some(Sample {
-                races,
-                won: won as u64,
-                turns_sd,
-                changes_sd,
-            }),
-            ..outlook
-        })
+        let mut squared_deviations = 0.0;
+        for (all_turns, count) in totals.wins_by_turn.iter().enumerate() {
+            squared_deviations += count * (all_turns.div_ceil(players) as f64 - mean_turns).powi(2);
+        }
+        let changes_variance = totals.squared_changes / won - leads.changes.powi(2);
+        outlook.sample = Some(Sample {
+            races: totals.races,
+            won: won as u64,
+            turns_sd: (squared_deviations / won).sqrt(),
+            changes_sd: changes_variance.max(0.0).sqrt(),
+        });
+        Some(outlook)
     }
 
-    /// `wins` is the chance of a win on each turn of any seat, from 0.
+    /// Builds a summary from `wins`, the probability that the race is won after each number of
+    /// turns by all seats together, starting from 0.
     fn of_wins(setup: &Setup, players: usize, wins: &[f64], mean_rolls: f64, leads: Leads) -> Self {
         let finished: f64 = wins.iter().sum();
-        let shares = Vec::from_iter(wins.iter().map(|win| win / finished));
-        let mean = |length: &dyn Fn(usize) -> usize| {
-            shares
-                .iter()
-                .enumerate()
-                .map(|(all_turns, share)| share * length(all_turns) as f64)
-                .sum()
-        };
-        let percentile = |percent: u8| {
-            let mut left = f64::from(percent) / 100.0 - 1e-12;
-            let is_reached = |share: &f64| {
-                left -= share;
-                left <= 0.0
-            };
-            shares
-                .iter()
-                .position(is_reached)
-                .unwrap_or(shares.len())
-                .div_ceil(players) as f64
-        };
-        let first_of_min =
+        let shares: Vec<_> = wins.iter().map(|win| win / finished).collect();
+        let mut mean_turns = 0.0;
+        let mut mean_all_turns = 0.0;
+        for (all_turns, share) in shares.iter().enumerate() {
+            mean_turns += share * all_turns.div_ceil(players) as f64;
+            mean_all_turns += share * all_turns as f64;
+        }
+        let percentile = |percent| percentile_index(&shares, percent).div_ceil(players) as f64;
+        let earliest_win =
             fewest_turns(&setup.allowed).map(|turns| 1 + players * (turns as usize - 1));
-        let in_min = |seat: usize| wins.get(first_of_min? + seat).copied();
+        let in_min = |seat: usize| wins.get(earliest_win? + seat).copied();
         let is_ever_won = finished > 0.0;
-        // Less than this may be only the races that were too long to follow.
-        let has_unfinished = setup.played().has_traps() && finished < 1.0 - 1e-10;
+        let has_unfinished = setup.played().has_traps() && finished < 1.0 - MIN_UNFINISHED;
         Self {
             win: (1..=players)
                 .map(|seat| wins.iter().skip(seat).step_by(players).sum())
@@ -176,8 +163,8 @@ impl Outlook {
             unfinished: if has_unfinished { 1.0 - finished } else { 0.0 },
             percentiles: is_ever_won.then(|| PERCENTILES.map(percentile)),
             lengths: is_ever_won.then(|| Lengths {
-                mean_turns: mean(&|all_turns| all_turns.div_ceil(players)),
-                mean_all_turns: mean(&|all_turns| all_turns),
+                mean_turns,
+                mean_all_turns,
                 mean_rolls: Some(mean_rolls),
                 all_turns: Some(shares.clone()),
             }),
@@ -187,7 +174,8 @@ impl Outlook {
     }
 }
 
-/// By which this `percent` of the `finished` races are over, with the part of the last turn that it takes.
+/// The number of turns by which `percent` of the finished races are over, interpolated within the
+/// last turn. `finished` is the probability that a race finishes.
 pub(super) fn turns_until(
     curve: &Curve,
     players: usize,
@@ -196,7 +184,70 @@ pub(super) fn turns_until(
 ) -> Option<f64> {
     // A race is over once any piece has won.
     let over = f64::from(percent) / 100.0 * finished;
-    curve
-        .crossing(-libm::expm1(libm::log1p(-over) / players as f64))
-        .filter(|_| finished > 0.0)
+    if finished > 0.0 {
+        curve.crossing(-libm::expm1(libm::log1p(-over) / players as f64))
+    } else {
+        None
+    }
+}
+
+/// The first index at which the cumulative sum of `shares` reaches `percent`.
+fn percentile_index(shares: &[f64], percent: u8) -> usize {
+    let mut remaining = f64::from(percent) / 100.0 - PERCENTILE_TOLERANCE;
+    for (index, share) in shares.iter().enumerate() {
+        remaining -= share;
+        if remaining <= 0.0 {
+            return index;
+        }
+    }
+    shares.len()
+}
+
+/// Totals over simulated races. All fields except `races` cover only the races that had a winner.
+#[derive(Default)]
+struct SimulatedRaces {
+    races: u64,
+    /// The number of races that were won after each number of turns by all seats together.
+    wins_by_turn: Vec<f64>,
+    rolls: f64,
+    comebacks: f64,
+    changes: f64,
+    squared_changes: f64,
+}
+
+impl SimulatedRaces {
+    /// Plays `max_races` races, or as many as the budget of rolls allows.
+    fn play(setup: &Setup, players: usize, max_races: u64) -> Self {
+        let model = setup.played();
+        let ranks = ranks(&setup.board);
+        let mut dice = Stream::new(1);
+        let mut choices = Stream::new(2);
+        let mut totals = Self::default();
+        let mut rolls_left = SAMPLE_ROLLS;
+        while totals.races < max_races && rolls_left > 0 {
+            let mut race = RaceState::new(model.start, players, 0);
+            race.most_rolls = SAMPLE_ROLLS;
+            let mut lead = Onlooker::default();
+            let watch = |race: &RaceState, _| lead.watch(race, players, model, &ranks);
+            let ending = race.play_out(model, |_| model.roll(&mut dice), &mut choices, watch);
+            if let Some(ending) = ending {
+                totals.add_win(ending, race.mover, &lead);
+            }
+            totals.races += 1;
+            rolls_left = rolls_left.saturating_sub(race.so_far.rolls);
+        }
+        totals
+    }
+
+    fn add_win(&mut self, ending: Ending, winner: usize, lead: &Onlooker) {
+        let all_turns = ending.all_turns as usize;
+        if self.wins_by_turn.len() <= all_turns {
+            self.wins_by_turn.resize(all_turns + 1, 0.0);
+        }
+        self.wins_by_turn[all_turns] += 1.0;
+        self.rolls += ending.rolls as f64;
+        self.comebacks += f64::from(lead.leader.is_some_and(|leader| leader != winner));
+        self.changes += lead.changes as f64;
+        self.squared_changes += (lead.changes as f64).powi(2);
+    }
 }

@@ -1,4 +1,4 @@
-//! The parameters of a race.
+//! The parameters of a race: their declarations, and their conversion to a board and rules.
 
 use super::board::track::MAX_GOAL;
 use super::board::{Board, file};
@@ -9,14 +9,15 @@ use crate::model::experiment::Cell;
 use crate::model::spec::{Kind, Param};
 use crate::support::error::Result;
 
-/// Who starts.
+/// How the starting seat is chosen: always seat 1, or by the highest roll.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Order {
     Fixed,
     Rolled,
 }
 
-/// Studies and `play` differ in the defaults of two of them.
+/// Adds a race's parameters to `kind`. `players` and `order` are the two defaults that differ
+/// between studies and `play`.
 pub(super) fn declare(kind: Kind, players: i64, order: Order) -> Kind {
     let board = "classic, althoen, forks, or the path of a TOML, CSV or JSON board";
     let finish = "A roll past the last square is forfeited, wins, or walks back";
@@ -68,12 +69,14 @@ pub(super) fn declare(kind: Kind, players: i64, order: Order) -> Kind {
     })
 }
 
+/// Reads and validates the cell's rules.
 pub(super) fn rules(cell: &Cell) -> Result<Rules> {
     let rules = Rules {
         finish: cell.values.choice("finish"),
         faces: cell.get("faces"),
         dice: cell.get("dice"),
-        spinner: rules::spinner(cell.get("spinner")).map_err(|why| cell.reject("spinner", why))?,
+        spinner: rules::parse_spinner(cell.get("spinner"))
+            .map_err(|reason| cell.reject("spinner", reason))?,
         extra_roll: cell.get("extra_roll"),
         enter: cell.get("enter"),
         three_sixes: cell.values.choice("three_sixes"),
@@ -81,25 +84,25 @@ pub(super) fn rules(cell: &Cell) -> Result<Rules> {
     };
     rules
         .checked()
-        .map_err(|(param, why)| cell.reject(param, why))
+        .map_err(|error| cell.reject(error.param, error.reason))
 }
 
+/// Loads the cell's board, and records any warnings about it on the cell.
 pub(super) fn board(cell: &Cell, rules: &Rules) -> Result<Board> {
     let goal = cell.is_given("goal").then(|| cell.get("goal"));
-    let found = file::load(cell.get("board"), goal, || cell.read_file("board"))
+    let loaded = file::load(cell.get("board"), goal, || cell.read_file("board"))
         .map_err(|error| cell.reject("board", error))?;
-    found
-        .doubts(rules)
-        .into_iter()
-        .for_each(|doubt| cell.doubt(doubt));
-    if let Some(change) = found.revision {
+    for warning in loaded.warnings(rules) {
+        cell.doubt(warning);
+    }
+    if let Some(change) = loaded.revision {
         cell.revise(change);
     }
-    cell.settle("goal", found.board.goal().map(Into::into));
-    Ok(found.board)
+    cell.settle("goal", loaded.board.goal().map(Into::into));
+    Ok(loaded.board)
 }
 
-/// The cell's board and rules, if a race of so many `players` can be played out.
+/// Builds the cell's setup, and checks that a race of `players` pieces is short enough to play.
 pub(super) fn setup(cell: &Cell, policy: Policy, players: usize) -> Result<Setup> {
     let rules = rules(cell)?;
     Setup::new(board(cell, &rules)?, rules, policy)

@@ -1,43 +1,51 @@
-//! What a piece's future depends on besides its place and inventory, under house rules.
+//! The extra state that house rules give a piece, beyond its place and inventory.
 
 use std::collections::HashMap;
 
 use super::board::State;
 use super::rules::{Rules, ThreeSixes, Throw};
 
-/// One state of a [`Model`](super::model::Model).
+/// Everything that a piece's future depends on. Each state of a [`Model`](super::model::Model) is
+/// one phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Phase {
     /// The board's own state: the place and the inventory.
     pub base: State,
-    /// It has yet to enter.
+    /// Whether the piece still has to roll the value that lets it enter.
     pub is_outside: bool,
-    /// The rolls of this turn that earned another, where three are too many.
+    /// The number of rolls in this turn that earned another. Counted only under a three-sixes rule.
     sixes: u8,
-    /// The base that a cancelled turn returns to.
+    /// The board state that the piece returns to if this turn is cancelled.
     origin: State,
 }
 
-/// What a roll does.
+/// What a roll does to a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {
+    /// The piece moves by the pips rolled.
     Walks,
-    /// The piece stays outside.
+    /// The piece did not roll the entry value, and stays outside.
     Waits,
+    /// The piece rolled the entry value, and can move from its next roll.
     Enters,
-    /// It is the third six, and is not played.
+    /// The roll is the third six of the turn, and is not played.
     Void,
 }
 
-/// The states of a model. The board's own come first, as those of a piece between turns.
+/// The numbering of a model's phases. The board's own states come first, and stand for a piece that
+/// has entered and is between turns.
 #[derive(Clone, Debug)]
 pub(super) struct Phases {
-    plain: State,
-    others: Vec<Phase>,
+    /// The number of the board's own states.
+    board_states: State,
+    /// The phases that house rules add, in the order of their numbers.
+    added: Vec<Phase>,
+    /// The state number of each phase in `added`.
     numbers: HashMap<Phase, State>,
 }
 
 impl Phase {
+    /// The phase of a piece between turns.
     pub fn at_rest(base: State, is_outside: bool) -> Self {
         Self {
             base,
@@ -47,16 +55,20 @@ impl Phase {
         }
     }
 
+    /// What `throw` does to a piece in this phase.
     pub fn effect(self, throw: Throw, rules: &Rules) -> Effect {
-        match self.is_outside {
-            _ if self.sixes == 2 && throw.rolls_again => Effect::Void,
-            true if throw.pips == rules.enter => Effect::Enters,
-            true => Effect::Waits,
-            false => Effect::Walks,
+        if self.sixes == 2 && throw.rolls_again {
+            Effect::Void
+        } else if !self.is_outside {
+            Effect::Walks
+        } else if throw.pips == rules.enter {
+            Effect::Enters
+        } else {
+            Effect::Waits
         }
     }
 
-    /// After the third six. `home` is the board's start.
+    /// The phase after a third six. `home` is the board's start.
     pub fn voided(self, rules: &Rules, home: State) -> Self {
         let base = if rules.three_sixes == ThreeSixes::Cancel {
             self.origin
@@ -66,7 +78,8 @@ impl Phase {
         Self::at_rest(base, self.is_outside)
     }
 
-    /// After a `throw` that leaves it as `rest`, and rolling again.
+    /// The phase of a piece that rolls again after `throw`. `rest` is the phase that it would have
+    /// if its turn ended here.
     pub fn going_on(self, throw: Throw, rest: Self, rules: &Rules) -> Self {
         let sixes = self.sixes + u8::from(throw.rolls_again);
         match rules.three_sixes {
@@ -82,27 +95,28 @@ impl Phase {
 }
 
 impl Phases {
-    pub fn new(plain: State) -> Self {
+    pub fn new(board_states: State) -> Self {
         Self {
-            plain,
-            others: Vec::new(),
+            board_states,
+            added: Vec::new(),
             numbers: HashMap::new(),
         }
     }
 
     pub fn count(&self) -> State {
-        self.plain + self.others.len() as State
+        self.board_states + self.added.len() as State
     }
 
     #[inline]
     pub fn get(&self, state: State) -> Phase {
-        match state.checked_sub(self.plain) {
-            Some(other) => self.others[other as usize],
+        match state.checked_sub(self.board_states) {
+            Some(index) => self.added[index as usize],
             None => Phase::at_rest(state, false),
         }
     }
 
-    /// One that is new gets the next number.
+    /// The state number of `phase`. A phase that has not been seen before gets the next free
+    /// number.
     #[inline]
     pub fn number(&mut self, phase: Phase) -> State {
         if phase == Phase::at_rest(phase.base, false) {
@@ -110,7 +124,7 @@ impl Phases {
         }
         let next = self.count();
         *self.numbers.entry(phase).or_insert_with(|| {
-            self.others.push(phase);
+            self.added.push(phase);
             next
         })
     }

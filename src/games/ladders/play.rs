@@ -25,6 +25,7 @@ use crate::support::error::{Exit, Result};
 use crate::support::random::Stream;
 use crate::support::warnings::warning;
 
+/// The registry entry for `ludometer play ladders`.
 pub(super) fn playable() -> Playable {
     let kind = params::declare(
         Kind::new("ladders.race", "Snakes and ladders"),
@@ -43,32 +44,37 @@ pub(super) fn playable() -> Playable {
 
 /// How a game ended.
 enum Verdict {
+    /// The given seat won.
     Won(usize),
+    /// No piece can reach the goal.
     Hopeless,
+    /// A player quit, or the output was closed.
     Abandoned,
 }
 
+/// One seat of a race in the terminal.
 struct Racer {
-    /// `None` once it has forfeited.
+    /// The person or agent in the seat, or `None` once it has forfeited.
     player: Option<Player<Fork>>,
-    /// With the moves that this player might make.
+    /// The board and rules, with the moves that this player might make.
     setup: Rc<Setup>,
 }
 
+/// The seats and the dice of a race in the terminal.
 struct TerminalRace {
     setup: Rc<Setup>,
     racers: Vec<Racer>,
     dice: Stream,
 }
 
+/// Plays one race and announces its result.
 fn play(play: &PlaySetup) -> Result<Exit> {
     // Choosing at random rules out no move, so this setup serves people and programs too.
     let players = play.seats.len().max(play.cell.get("players"));
     let setup = Rc::new(params::setup(&play.cell, Policy::Random, players)?);
-    play.cell
-        .take_doubts()
-        .iter()
-        .for_each(|doubt| warning!("{doubt}"));
+    for doubt in play.cell.take_doubts().iter() {
+        warning!("{doubt}");
+    }
     let racers = (0..players)
         .map(|seat| Racer::seated(play, seat, &setup))
         .collect::<Result<_>>()?;
@@ -82,14 +88,14 @@ fn play(play: &PlaySetup) -> Result<Exit> {
         Order::Fixed => 0,
     };
     let mut state = RaceState::new(race.setup.allowed.start, race.racers.len(), first);
-    let verdict = race.play_out(&mut state)?;
-    if !matches!(verdict, Verdict::Abandoned) {
+    let outcome = race.play_out(&mut state)?;
+    if !matches!(outcome, Verdict::Abandoned) {
         race.show(&state);
         for (seat, racer) in race.racers.iter_mut().enumerate() {
-            racer.leave(matches!(verdict, Verdict::Won(winner) if winner == seat));
+            racer.leave(matches!(outcome, Verdict::Won(winner) if winner == seat));
         }
     }
-    match verdict {
+    match outcome {
         Verdict::Won(seat) => outln!("{} wins", seat_name(seat)),
         Verdict::Hopeless => outln!("Nobody can reach the goal, so nobody wins."),
         Verdict::Abandoned => outln!("The game was left unfinished."),
@@ -98,8 +104,8 @@ fn play(play: &PlaySetup) -> Result<Exit> {
 }
 
 impl Racer {
-    /// Seats beyond those named go to the cell's `policy`.
-    fn seated(play: &PlaySetup, seat: usize, any_move: &Rc<Setup>) -> Result<Self> {
+    /// Fills a seat. A seat that the command line does not name plays the cell's `policy`.
+    fn seated(play: &PlaySetup, seat: usize, unrestricted: &Rc<Setup>) -> Result<Self> {
         let (name, policy) = match play.seats.get(seat) {
             None => (play.cell.get("policy"), Some(play.cell.get("policy"))),
             Some(named @ Seat::Agent(agent)) => (named.name(), agent.source.builtin_name()),
@@ -107,23 +113,16 @@ impl Racer {
         };
         let setup = match policy.and_then(|name| Policy::from_str(name, false).ok()) {
             Some(policy) => Rc::new(Setup::new(
-                any_move.board.clone(),
-                any_move.rules.clone(),
+                unrestricted.board.clone(),
+                unrestricted.rules.clone(),
                 policy,
             )?),
-            None => any_move.clone(),
+            None => unrestricted.clone(),
         };
         let player = if seat < play.seats.len() {
-            play.player(
-                seat,
-                &Fork::new(
-                    setup.clone(),
-                    seat,
-                    setup.allowed.start,
-                    setup.allowed.throws()[0],
-                ),
-                text::question,
-            )?
+            let model = &setup.allowed;
+            let opening = Fork::new(setup.clone(), seat, model.start, model.throws()[0]);
+            play.player(seat, &opening, text::question)?
         } else {
             Player::Rust {
                 agent: Box::new(ByPolicy::new(play.agent_stream(seat))),
@@ -146,15 +145,11 @@ impl Racer {
         }
     }
 
-    /// Walks a roll out, asking the player at each fork.
-    fn walk(
-        &mut self,
-        seat: usize,
-        from: State,
-        throw: Throw,
-    ) -> Result<PlayerAction<(Walk, Move)>> {
-        let (setup, moves) = (&self.setup, self.setup.allowed.moves(from, throw));
-        let unasked = Walk::of(
+    /// Plays one roll, asking the player at each fork.
+    fn walk(&mut self, seat: usize, from: State, throw: Throw) -> Result<PlayerAction<(Walk, Move)>> {
+        let setup = &self.setup;
+        let moves = self.setup.allowed.moves(from, throw);
+        let default_walk = Walk::of(
             setup,
             Roll {
                 from,
@@ -162,10 +157,10 @@ impl Racer {
                 taken: moves[0],
             },
         );
-        let (Board::Graph(graph), Effect::Walks, [_, ..]) =
-            (&setup.board, unasked.effect, &unasked.route[..])
-        else {
-            return Ok(PlayerAction::Move((unasked, moves[0])));
+        let has_steps = default_walk.effect == Effect::Walks && !default_walk.route.is_empty();
+        let graph = match &setup.board {
+            Board::Graph(graph) if has_steps => graph,
+            _ => return Ok(PlayerAction::Move((default_walk, moves[0]))),
         };
         let player = self
             .player
@@ -187,18 +182,19 @@ impl Racer {
         let rest = graph.settle(fork.walker);
         let taken = moves
             .iter()
-            .find(|it| (setup.piece(it.to), it.wait) == (rest.piece, rest.wait));
+            .find(|taken| setup.piece(taken.to) == rest.piece && taken.wait == rest.wait);
         let taken = *taken.expect("the model has every end of a walk");
         Ok(PlayerAction::Move((
             Walk {
                 route: fork.route,
                 rest,
-                ..unasked
+                ..default_walk
             },
             taken,
         )))
     }
 
+    /// Tells the player its result and empties the seat.
     fn leave(&mut self, has_won: bool) {
         if let Some(player) = self.player.take() {
             player.end(if has_won { "win" } else { "loss" }, u8::from(has_won));
@@ -221,12 +217,13 @@ impl TerminalRace {
 
     fn play_out(&mut self, state: &mut RaceState) -> Result<Verdict> {
         while !state.is_hopeless(|seat, place| self.racers[seat].fate(place)) {
-            let (seat, name) = (state.mover, seat_name(state.mover));
+            let seat = state.mover;
+            let name = seat_name(state.mover);
             if self.racers[seat].player.is_none() {
                 state.pass();
                 continue;
             }
-            if output_error().is_some() || !self.waits_for_roll(state) {
+            if output_error().is_some() || !self.confirm_roll(state) {
                 return Ok(Verdict::Abandoned);
             }
             let throw = self.setup.allowed.roll(&mut self.dice);
@@ -252,8 +249,9 @@ impl TerminalRace {
         Ok(Verdict::Hopeless)
     }
 
-    /// Lets a person see the board and throw the die. False if they would rather stop.
-    fn waits_for_roll(&self, state: &RaceState) -> bool {
+    /// Shows a person the board and waits for them to roll. Returns false if they quit. Agents do
+    /// not wait.
+    fn confirm_roll(&self, state: &RaceState) -> bool {
         if !matches!(self.racers[state.mover].player, Some(Player::Person(_))) {
             return true;
         }
@@ -269,10 +267,13 @@ impl TerminalRace {
         }
     }
 
-    /// The one seat that has not forfeited, if there is just one.
+    /// The only seat that has not forfeited, or `None` if there is not exactly one.
     fn last_seated(&self) -> Option<usize> {
         let mut seated = (0..self.racers.len()).filter(|&seat| self.racers[seat].player.is_some());
-        seated.next().filter(|_| seated.next().is_none())
+        match (seated.next(), seated.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
     }
 
     fn show(&self, state: &RaceState) {

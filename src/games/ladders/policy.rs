@@ -2,18 +2,20 @@
 
 use super::board::{Board, State};
 use super::model::{Model, Move, Status};
-use super::rules::Throw;
+
 use crate::support::error::{Error, Result};
 
-/// The turns that a trap is taken to cost, so that avoiding one comes before any haste.
+/// The cost of a trap, in turns. It is so large that avoiding traps takes priority over speed.
 const TRAP_TURNS: f64 = 1e9;
-/// The turns that a roll is taken to cost, so that nobody circles for ever on free extra rolls.
+/// The cost of a roll, in turns. It is tiny, but stops a player from circling for ever on free
+/// extra rolls.
 const ROLL_TURNS: f64 = 1e-7;
-/// The relative change in a sweep below which the values have settled.
-const SETTLED: f64 = 1e-13;
-/// Moves weighed, which is a few seconds' worth.
+/// Value iteration has converged when no value changes by more than this fraction in a sweep.
+const CONVERGENCE_TOLERANCE: f64 = 1e-13;
+/// The budget for value iteration, in moves evaluated. It takes a few seconds.
 const MAX_WORK: usize = 2_000_000_000;
 
+/// A rule for choosing among the moves of a roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Policy {
     /// The fewest turns on average.
@@ -25,7 +27,8 @@ pub(super) enum Policy {
 }
 
 impl Policy {
-    /// The moves that this policy takes out of those `allowed`, or `None` if it takes them all.
+    /// The model of the moves that this policy takes out of `allowed`, or `None` if it takes them
+    /// all.
     pub fn narrow(self, board: &Board, allowed: &Model) -> Result<Option<Model>> {
         let Board::Graph(graph) = board else {
             return Ok(None);
@@ -33,18 +36,19 @@ impl Policy {
         Ok(match self {
             Self::Optimal if allowed.has_choices() => {
                 let turns = fewest_expected_turns(allowed)?;
-                Some(allowed.choosing(|each| cost(allowed, &turns, each)))
+                Some(allowed.choosing(|taken| cost(allowed, &turns, taken)))
             }
             Self::Greedy => {
                 let pips = graph.pips_to_goal();
-                Some(allowed.choosing(|each| pips[allowed.place(each.to) as usize].into()))
+                Some(allowed.choosing(|taken| pips[allowed.place(taken.to) as usize].into()))
             }
             Self::Optimal | Self::Random => None,
         })
     }
 }
 
-/// The expected turns of a game that goes on with this move, counting the present turn.
+/// The expected turns of a game that continues with the move `taken`, including the current turn.
+/// `turns` holds the current estimate for each state.
 fn cost(model: &Model, turns: &[f64], taken: &Move) -> f64 {
     match model.status(taken.to) {
         Status::Won => 1.0,
@@ -52,29 +56,23 @@ fn cost(model: &Model, turns: &[f64], taken: &Move) -> f64 {
     }
 }
 
-/// Value iteration, down from the cost of a trap.
+/// For each state, the expected turns to win under optimal play. Value iteration starts every state
+/// at the cost of a trap and lowers it.
 fn fewest_expected_turns(model: &Model) -> Result<Vec<f64>> {
-    // Nearest the goal first, so that one sweep carries news of it all the way back.
+    // Visit states nearest the goal first, so that one sweep propagates values to the start.
     let rolls_to_win = model.rolls_to_win();
     let mut states: Vec<State> = model.live_states().collect();
     states.sort_by_key(|&state| rolls_to_win[state as usize]);
     let mut turns = vec![TRAP_TURNS; model.states() as usize];
     for _ in 0..MAX_WORK / model.move_count() {
-        let mut has_settled = true;
+        let mut has_converged = true;
         for &state in &states {
-            let least = |&throw: &Throw| {
-                let costs = model
-                    .moves(state, throw)
-                    .iter()
-                    .map(|each| cost(model, &turns, each));
-                f64::from(throw.ways) * costs.fold(f64::INFINITY, f64::min)
-            };
-            let total: f64 = model.throws().iter().map(least).sum();
-            let (old, new) = (turns[state as usize], total / model.ways());
-            has_settled &= old - new <= SETTLED * old;
+            let old = turns[state as usize];
+            let new = expected_best_cost(model, &turns, state);
+            has_converged &= old - new <= CONVERGENCE_TOLERANCE * old;
             turns[state as usize] = new.min(old);
         }
-        if has_settled {
+        if has_converged {
             return Ok(turns);
         }
     }
@@ -82,6 +80,19 @@ fn fewest_expected_turns(model: &Model) -> Result<Vec<f64>> {
         "games on this board are too long to find the optimal policy; \
          remove some snakes, or run it with policy = \"greedy\"",
     ))
+}
+
+/// The cost of the best move from `state`, averaged over the throws.
+fn expected_best_cost(model: &Model, turns: &[f64], state: State) -> f64 {
+    let mut total = 0.0;
+    for &throw in model.throws() {
+        let costs = model
+            .moves(state, throw)
+            .iter()
+            .map(|taken| cost(model, turns, taken));
+        total += f64::from(throw.ways) * costs.fold(f64::INFINITY, f64::min);
+    }
+    total / model.ways()
 }
 
 #[cfg(test)]
@@ -95,7 +106,8 @@ mod tests {
     };
     use crate::support::random::Stream;
 
-    /// With a die of one face, which leaves nothing to chance but the random policy.
+    /// The means under each policy with a one-sided die, so that only the random policy involves
+    /// chance.
     fn means(spaces: &str) -> [Means; 3] {
         let rules = Rules {
             faces: 1,
@@ -137,14 +149,16 @@ mod tests {
 
     #[test]
     fn no_policy_beats_optimal_whose_values_are_those_of_its_chain() {
-        let (mut stream, mut strictly_better) = (Stream::new(1), 0);
+        let mut stream = Stream::new(1);
+        let mut strictly_better = 0;
         for _ in 0..200 {
-            let (board, rules) = (random_graph(&mut stream), random_rules(&mut stream, 6));
+            let board = random_graph(&mut stream);
+            let rules = random_rules(&mut stream, 6);
             let setups =
                 POLICIES.map(|policy| Setup::new(board.clone(), rules.clone(), policy).unwrap());
             let [optimal, others @ ..] = setups
                 .each_ref()
-                .map(|each| Means::of(each.played()).unwrap());
+                .map(|setup| Means::of(setup.played()).unwrap());
             for other in others {
                 assert!(optimal.won >= other.won - 1e-6);
                 assert!(other.trapped > 0.0 || optimal.turns <= other.turns + 1e-5);

@@ -1,13 +1,16 @@
-//! The rules that a board leaves open: the dice, the finish and the house rules.
+//! The rules that are independent of the board: the dice, the finish and the house rules.
 
 use std::collections::BTreeMap;
 
 use crate::support::console::{counted, listed};
 
+/// The maximum number of faces on a die, or of values on a spinner.
 pub(super) const MAX_FACES: u8 = 100;
+/// The maximum number of dice that are summed in one roll.
 pub(super) const MAX_DICE: u8 = 3;
-/// Of one roll. With a bonus it still fits a byte.
+/// The maximum total of one roll. It leaves room for a bonus within a byte.
 pub(super) const MAX_PIPS: u8 = 250;
+/// The maximum number of pieces in a race.
 pub(super) const MAX_PLAYERS: usize = 8;
 
 /// What a roll that would pass the last square does.
@@ -21,7 +24,7 @@ pub(super) enum Finish {
     Bounce,
 }
 
-/// What befalls a turn's third roll that would earn another.
+/// What happens on the third roll of a turn that would earn an extra roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum ThreeSixes {
     /// It is played like any other.
@@ -32,36 +35,56 @@ pub(super) enum ThreeSixes {
     Cancel,
 }
 
+/// The dice, the finish and the house rules of a race.
 #[derive(Clone, Debug)]
 pub(super) struct Rules {
     pub finish: Finish,
+    /// The number of faces on each die.
     pub faces: u8,
+    /// The number of dice that are summed.
     pub dice: u8,
-    /// Equally likely values, in rising order. Any take the place of the dice.
+    /// A spinner's equally likely values, in ascending order. If not empty, it replaces the dice.
     pub spinner: Vec<u8>,
-    /// The top value rolls again in the same turn, or with several dice, a roll of all alike.
+    /// Whether the highest value earns another roll in the same turn. With several dice, a roll in
+    /// which all dice are equal earns it.
     pub extra_roll: bool,
-    /// What a piece must roll before it can move, unless this is 0.
+    /// The value that a piece must roll before it can move, or 0 if it can move at once.
     pub enter: u8,
     pub three_sixes: ThreeSixes,
+    /// Whether landing on another piece sends that piece back to the start.
     pub capture: bool,
 }
 
-/// What a roll shows, as far as it matters.
+/// One outcome of the dice. Outcomes that have the same effect count as one throw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Throw {
-    /// Its place among [`Rules::throws`].
+    /// The index of this throw in [`Rules::throws`].
     pub index: u16,
     pub pips: u8,
     pub rolls_again: bool,
-    /// How many of the equally likely ways for the dice to fall give it.
+    /// The number of equally likely dice outcomes that give this throw.
     pub ways: u16,
 }
 
-/// Why some rules make no sense, and the parameter to change.
-pub(super) type Objection = (&'static str, String);
+/// The reason why a combination of rules is invalid.
+#[derive(Debug)]
+pub(super) struct RuleError {
+    /// The parameter that the user should change.
+    pub param: &'static str,
+    pub reason: String,
+}
+
+impl RuleError {
+    pub fn new(param: &'static str, reason: impl Into<String>) -> Self {
+        Self {
+            param,
+            reason: reason.into(),
+        }
+    }
+}
 
 impl Rules {
+    /// One six-sided die, an exact finish and no house rules.
     pub const STANDARD: Self = Self {
         finish: Finish::Exact,
         faces: 6,
@@ -73,145 +96,183 @@ impl Rules {
         capture: false,
     };
 
-    pub fn checked(self) -> Result<Self, Objection> {
-        let (has_spinner, most) = (
-            !self.spinner.is_empty(),
-            u16::from(self.dice) * u16::from(self.faces),
-        );
-        if has_spinner && (self.dice, self.faces) != (1, Self::STANDARD.faces) {
+    /// Returns these rules unchanged if they are consistent and playable.
+    pub fn checked(self) -> Result<Self, RuleError> {
+        let has_spinner = !self.spinner.is_empty();
+        if has_spinner && (self.dice != 1 || self.faces != Self::STANDARD.faces) {
             let reason = "a spinner takes the place of the dice, so leave out `dice` and `faces`";
-            return Err(("spinner", reason.to_owned()));
-        } else if most > MAX_PIPS.into() {
-            return Err((
-                "dice",
-                format!("these dice can show {most}, and a roll is limited to {MAX_PIPS}"),
-            ));
-        } else if self.three_sixes != ThreeSixes::Off && !self.extra_roll {
+            return Err(RuleError::new("spinner", reason));
+        }
+        let max_total = u16::from(self.dice) * u16::from(self.faces);
+        if max_total > MAX_PIPS.into() {
+            let reason =
+                format!("these dice can show {max_total}, and a roll is limited to {MAX_PIPS}");
+            return Err(RuleError::new("dice", reason));
+        }
+        if self.three_sixes != ThreeSixes::Off && !self.extra_roll {
             let reason = "three sixes are rolls of one turn, so this rule needs `extra_roll`";
-            return Err(("three_sixes", reason.to_owned()));
+            return Err(RuleError::new("three_sixes", reason));
         }
         let values = self.values();
         if self.enter > 0 && !values.contains(&self.enter) {
-            let values = match self.spinner[..] {
-                [] => format!("{} to {most}", self.dice),
-                _ => listed(&Vec::from_iter(values.iter().map(u8::to_string))),
+            let possible = if has_spinner {
+                listed(&values.iter().map(u8::to_string).collect::<Vec<_>>())
+            } else {
+                format!("{} to {max_total}", self.dice)
             };
             let reason = format!(
-                "no piece could enter, since rolls are {values}, and never {}",
+                "no piece could enter, since rolls are {possible}, and never {}",
                 self.enter
             );
-            Err(("enter", reason))
-        } else if self.capture && values.len() == 1 {
+            return Err(RuleError::new("enter", reason));
+        }
+        if self.capture && values.len() == 1 {
             let reason =
                 "every roll is the same, so each piece would capture the one before for ever";
-            Err(("capture", reason.to_owned()))
-        } else {
-            Ok(self)
+            return Err(RuleError::new("capture", reason));
         }
+        Ok(self)
     }
 
-    /// Whether a track needs no states but its squares, and a roll is one die.
+    /// Whether a roll is a single die, and a piece's state on a track is just its square.
     pub fn is_plain(&self) -> bool {
         let is_one_die = self.dice == 1 && self.spinner.is_empty();
         is_one_die && self.enter == 0 && self.three_sixes == ThreeSixes::Off && !self.capture
     }
 
-    /// From the fewest pips to the most.
+    /// Every distinct throw, in ascending order of pips.
     pub fn throws(&self) -> Vec<Throw> {
-        let mut counts = BTreeMap::<(u8, bool), u16>::new();
         let faces = if self.spinner.is_empty() {
             (1..=self.faces).collect()
         } else {
             self.spinner.clone()
         };
-        // Each total so far, with the face that all its dice show, if they are alike.
-        let mut totals = Vec::from_iter(faces.iter().map(|&face| ((face, Some(face)), 1)));
-        for _ in 1..self.dice {
-            let mut more = BTreeMap::new();
-            for ((pips, alike), ways) in totals {
-                for &face in &faces {
-                    *more
-                        .entry((pips + face, alike.filter(|&it| it == face)))
-                        .or_insert(0) += ways;
-                }
-            }
-            totals = more.into_iter().collect();
-        }
-        for ((pips, alike), ways) in totals {
-            let earns = if self.dice > 1 {
-                alike.is_some()
+        let mut counts = BTreeMap::<(u8, bool), u16>::new();
+        for (total, ways) in count_totals(&faces, self.dice) {
+            let earns_roll = if self.dice > 1 {
+                total.common_face.is_some()
             } else {
-                Some(&pips) == faces.last()
+                Some(&total.pips) == faces.last()
             };
-            *counts.entry((pips, self.extra_roll && earns)).or_default() += ways;
+            *counts
+                .entry((total.pips, self.extra_roll && earns_roll))
+                .or_default() += ways;
         }
-        let throw = |(index, ((pips, rolls_again), ways))| Throw {
-            index,
-            pips,
-            rolls_again,
-            ways,
-        };
-        (0..).zip(counts).map(throw).collect()
+        let mut throws = Vec::new();
+        for (index, ((pips, rolls_again), ways)) in (0..).zip(counts) {
+            throws.push(Throw {
+                index,
+                pips,
+                rolls_again,
+                ways,
+            });
+        }
+        throws
     }
 
-    /// The pips that a roll can have, in rising order.
+    /// The distinct totals that a roll can show, in ascending order.
     pub fn values(&self) -> Vec<u8> {
-        let mut values = Vec::from_iter(self.throws().iter().map(|throw| throw.pips));
+        let mut values: Vec<_> = self.throws().iter().map(|throw| throw.pips).collect();
         values.dedup();
         values
     }
 
-    /// Each rule in a few words, but for the finish, which only a track has.
-    pub fn words(&self) -> Vec<String> {
-        let (faces, values) = (counted(self.faces.into(), "face"), self.values());
-        let spinner = spaced(&self.spinner);
-        let earner = match self.dice {
-            1 => format!("a {}", values[values.len() - 1]),
-            2 => "doubles".to_owned(),
-            _ => "triples".to_owned(),
-        };
-        let words = [
-            Some(match self.dice {
-                _ if !spinner.is_empty() => format!("a spinner of {spinner}"),
-                1 => format!("a die of {faces}"),
-                dice => format!("{dice} dice of {faces}"),
-            }),
-            (self.enter > 0).then(|| format!("a {} to enter", self.enter)),
-            self.extra_roll
-                .then(|| format!("an extra roll on {earner}")),
-            (self.three_sixes == ThreeSixes::Restart)
-                .then(|| "a restart for three in a turn".to_owned()),
-            (self.three_sixes == ThreeSixes::Cancel)
-                .then(|| "a turn cancelled by three".to_owned()),
-            self.capture.then(|| "capture".to_owned()),
-        ];
-        words.into_iter().flatten().collect()
+    /// A short phrase for each rule in force. The finish is left out, because only tracks have one.
+    pub fn phrases(&self) -> Vec<String> {
+        let faces = counted(self.faces.into(), "face");
+        let mut phrases = Vec::new();
+        if !self.spinner.is_empty() {
+            phrases.push(format!("a spinner of {}", spaced(&self.spinner)));
+        } else if self.dice == 1 {
+            phrases.push(format!("a die of {faces}"));
+        } else {
+            phrases.push(format!("{} dice of {faces}", self.dice));
+        }
+        if self.enter > 0 {
+            phrases.push(format!("a {} to enter", self.enter));
+        }
+        if self.extra_roll {
+            let values = self.values();
+            let trigger = match self.dice {
+                1 => format!("a {}", values[values.len() - 1]),
+                2 => "doubles".to_owned(),
+                _ => "triples".to_owned(),
+            };
+            phrases.push(format!("an extra roll on {trigger}"));
+        }
+        match self.three_sixes {
+            ThreeSixes::Off => {}
+            ThreeSixes::Restart => phrases.push("a restart for three in a turn".to_owned()),
+            ThreeSixes::Cancel => phrases.push("a turn cancelled by three".to_owned()),
+        }
+        if self.capture {
+            phrases.push("capture".to_owned());
+        }
+        phrases
     }
 }
 
-/// "1 2 2 3".
-pub(super) fn spaced(pips: &[u8]) -> String {
-    Vec::from_iter(pips.iter().map(u8::to_string)).join(" ")
+/// The sum of one or more dice.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct DiceTotal {
+    pips: u8,
+    /// The face that every die shows, if they are all equal.
+    common_face: Option<u8>,
 }
 
-/// The values in a text such as "1 2 2 3". An empty text, or "none", is no spinner.
-pub(super) fn spinner(text: &str) -> Result<Vec<u8>, String> {
+/// Counts the ways to get each total from `dice` dice with the given faces.
+fn count_totals(faces: &[u8], dice: u8) -> BTreeMap<DiceTotal, u16> {
+    let mut totals = BTreeMap::new();
+    for &face in faces {
+        let total = DiceTotal {
+            pips: face,
+            common_face: Some(face),
+        };
+        *totals.entry(total).or_default() += 1;
+    }
+    for _ in 1..dice {
+        for (total, ways) in std::mem::take(&mut totals) {
+            for &face in faces {
+                let next = DiceTotal {
+                    pips: total.pips + face,
+                    common_face: total.common_face.filter(|&common| common == face),
+                };
+                *totals.entry(next).or_default() += ways;
+            }
+        }
+    }
+    totals
+}
+
+/// Joins pips with spaces, as in "1 2 2 3".
+pub(super) fn spaced(pips: &[u8]) -> String {
+    pips.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// Parses a spinner such as "1 2 2 3" into sorted values. Empty text or "none" gives no values.
+pub(super) fn parse_spinner(text: &str) -> Result<Vec<u8>, String> {
     if text.trim().eq_ignore_ascii_case("none") {
         return Ok(Vec::new());
     }
-    let value = |word: &str| {
-        word.parse::<u8>().ok().filter(|&pips| pips <= MAX_PIPS).ok_or_else(|| {
-            format!("{word:?} cannot be on a spinner; give whole numbers from 0 to {MAX_PIPS}, such as \"1 2 2 3 5 8\"")
-        })
-    };
-    let words = text.split(|sign: char| sign.is_whitespace() || ",;[]".contains(sign));
+    let words =
+        text.split(|character: char| character.is_whitespace() || ",;[]".contains(character));
     let mut values: Vec<u8> = words
         .filter(|word| !word.is_empty())
-        .map(value)
+        .map(parse_spinner_value)
         .collect::<Result<_, _>>()?;
+    if values.len() > MAX_FACES.into() {
+        return Err(format!("a spinner is limited to {MAX_FACES} values"));
+    }
     values.sort_unstable();
-    match values.len() > MAX_FACES.into() {
-        true => Err(format!("a spinner is limited to {MAX_FACES} values")),
-        false => Ok(values),
+    Ok(values)
+}
+
+fn parse_spinner_value(word: &str) -> Result<u8, String> {
+    match word.parse() {
+        Ok(pips) if pips <= MAX_PIPS => Ok(pips),
+        _ => Err(format!(
+            "{word:?} cannot be on a spinner; give whole numbers from 0 to {MAX_PIPS}, \
+             such as \"1 2 2 3 5 8\""
+        )),
     }
 }

@@ -1,4 +1,5 @@
-//! A board with its rules and a policy.
+//! A board combined with its rules and a policy, and the check that its races end in reasonable
+//! time.
 
 use super::board::graph::Piece;
 use super::board::track::Track;
@@ -11,20 +12,24 @@ use super::state::RaceState;
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
 
+/// The longest mean game, in a lone player's rolls, that may be simulated.
 const MAX_MEAN_ROLLS: f64 = 1e6;
-/// A model of fewer moves is quicker to solve than to sample.
+/// The model size from which it is quicker to play a few games than to solve for the mean.
 const MIN_MOVES_TO_SAMPLE: usize = 20_000;
+/// The number of games that are played to check that games end.
 const SAMPLE_GAMES: u32 = 16;
-/// Were lengths exponential with the greatest mean allowed, one sample in 200,000 would fit in this.
+/// The rolls within which the sample games must end. If game lengths were exponential with a mean
+/// of `MAX_MEAN_ROLLS`, one sample in 200,000 would pass.
 const SAMPLE_ROLLS: u32 = 4_000_000;
 
+/// A board, its rules and a policy, with the models that follow from them.
 pub(super) struct Setup {
     pub board: Board,
     pub rules: Rules,
     pub policy: Policy,
     /// Every move that the rules allow.
     pub allowed: Model,
-    /// Those that the policy takes, where they are fewer.
+    /// The moves that the policy takes, or `None` if it takes every allowed move.
     narrowed: Option<Model>,
 }
 
@@ -40,7 +45,8 @@ impl Setup {
         })
     }
 
-    /// Every game ends with a win or in traps, but on some boards not within a lifetime.
+    /// Returns this setup unchanged if its races are short enough to simulate. Every game ends with
+    /// a win or in traps, but on some boards that would take a lifetime.
     pub fn playable(self, players: usize) -> Result<Self> {
         if matches!(&self.board, Board::Track(track) if is_large_and_soon_over(track, &self.rules))
         {
@@ -62,9 +68,11 @@ impl Setup {
         }
     }
 
+    /// Whether `SAMPLE_GAMES` races end within a total of `SAMPLE_ROLLS` rolls.
     fn sample_races_end(&self, players: usize) -> bool {
-        let (model, mut dice, mut rolls_left) =
-            (self.played(), Stream::new(0), u64::from(SAMPLE_ROLLS));
+        let model = self.played();
+        let mut dice = Stream::new(0);
+        let mut rolls_left = u64::from(SAMPLE_ROLLS);
         (0..SAMPLE_GAMES).all(|_| {
             let mut race = RaceState::new(model.start, players, 0);
             race.most_rolls = rolls_left;
@@ -90,22 +98,26 @@ impl Setup {
     }
 }
 
-/// Whether a few games show that a large track is well within the limits, which takes no tables.
+/// Whether `track` is large and a few sample games show that it is well within the limit on game
+/// length. This check is quick because it builds no model.
 pub(super) fn is_large_and_soon_over(track: &Track, rules: &Rules) -> bool {
     let moves = track.goal() as usize * usize::from(rules.faces);
     if !rules.is_plain() || !(MIN_MOVES_TO_SAMPLE..=MAX_MOVES).contains(&moves) {
         return false;
     }
-    let (mut stream, mut square, mut finished) = (Stream::new(0), track.start, 0);
-    (0..SAMPLE_ROLLS).any(|_| {
-        square = track.after(
-            square,
-            1 + stream.below(rules.faces.into()) as u8,
-            rules.finish,
-        );
+    let mut stream = Stream::new(0);
+    let mut square = track.start;
+    let mut finished = 0;
+    for _ in 0..SAMPLE_ROLLS {
+        let die = 1 + stream.below(rules.faces.into()) as u8;
+        square = track.after(square, die, rules.finish);
         if square == track.goal() {
-            (square, finished) = (track.start, finished + 1);
+            square = track.start;
+            finished += 1;
+            if finished == SAMPLE_GAMES {
+                return true;
+            }
         }
-        finished == SAMPLE_GAMES
-    })
+    }
+    false
 }

@@ -1,35 +1,42 @@
-//! One race, a roll at a time. This is the plain version that defines what the kernels do.
+//! The reference simulation: one race, played a roll at a time. The kernels must match it exactly.
 
 use super::board::State;
+use super::board::graph::LOST_TURN_WAIT;
 use super::model::{Model, Move, Roll, Status};
 use super::rules::{MAX_PLAYERS, Throw};
 use super::traps::{Fate, are_hopeless};
 use crate::support::random::Stream;
 
-/// Where pieces capture each other, a race can go on for ever without any being trapped.
+/// The number of rolls after which a race is abandoned. With capture, a race can go on for ever
+/// even though no piece is trapped.
 pub(super) const MAX_ROLLS: u64 = 100_000_000;
 
 /// The length of a race that somebody won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ending {
-    /// Of all seats together.
+    /// The rolls of all seats together.
     pub rolls: u64,
-    /// Of all seats together, lost ones included.
+    /// The turns of all seats together, including lost turns.
     pub all_turns: u64,
 }
 
-/// A race under way. Seats count from 0.
+/// A race in progress. Seats are numbered from 0.
 pub(super) struct RaceState {
+    /// Each seat's state. Only the first `players` entries are used.
     pub states: [State; MAX_PLAYERS],
+    /// The seat that rolls next.
     pub mover: usize,
+    /// The rolls made and the turns begun so far.
     pub so_far: Ending,
-    /// After which it is given up.
+    /// The number of rolls after which this race is abandoned.
     pub most_rolls: u64,
     players: usize,
+    /// For each seat, whether it loses its next turn.
     sits_out: [bool; MAX_PLAYERS],
 }
 
 impl RaceState {
+    /// Starts a race with every piece in the state `start`, and seat `first` to roll.
     pub fn new(start: State, players: usize, first: usize) -> Self {
         Self {
             states: [start; MAX_PLAYERS],
@@ -44,28 +51,29 @@ impl RaceState {
         }
     }
 
+    /// The state of the piece that rolls next.
     pub fn state(&self) -> State {
         self.states[self.mover]
     }
 
-    /// Whether nobody can ever win.
+    /// Whether no piece can ever win. `fate` is called with each seat and its state.
     pub fn is_hopeless(&self, fate: impl Fn(usize, State) -> Fate) -> bool {
         are_hopeless((0..self.players).map(|seat| fate(seat, self.states[seat])))
     }
 
-    /// The seats that the mover would capture by going `to` a state.
+    /// The seats that the mover would capture by moving to the state `to`.
     pub fn victims(&self, model: &Model, to: State) -> Vec<usize> {
         let is_hit = |&seat: &usize| seat != self.mover && model.captures(to, self.states[seat]);
         (0..self.players).filter(is_hit).collect()
     }
 
-    /// Makes the mover's move after a `throw`, and says how long the race was if that won it.
+    /// Makes the mover's move `taken`. Returns the length of the race if the move wins it.
     #[inline]
     pub fn advance(&mut self, model: &Model, throw: Throw, taken: Move) -> Option<Ending> {
         if model.has_capture {
-            self.victims(model, taken.to)
-                .into_iter()
-                .for_each(|seat| self.states[seat] = model.home);
+            for seat in self.victims(model, taken.to) {
+                self.states[seat] = model.home;
+            }
         }
         self.states[self.mover] = taken.to;
         self.so_far.rolls += 1;
@@ -73,7 +81,7 @@ impl RaceState {
             return Some(self.so_far);
         }
         if model.ends_turn(throw, taken) {
-            self.sits_out[self.mover] = taken.wait == 2;
+            self.sits_out[self.mover] = taken.wait == LOST_TURN_WAIT;
             self.pass();
             while std::mem::take(&mut self.sits_out[self.mover]) {
                 self.pass();
@@ -82,6 +90,7 @@ impl RaceState {
         None
     }
 
+    /// Ends the current turn and gives the dice to the next seat.
     pub fn pass(&mut self) {
         self.mover = if self.mover + 1 == self.players {
             0
@@ -91,8 +100,11 @@ impl RaceState {
         self.so_far.all_turns += 1;
     }
 
-    /// Plays on until somebody wins or nobody can. `roll` gives each seat its throws,
-    /// and `watch` sees each roll before it is made.
+    /// Plays until a piece wins, or returns `None` once no piece can win or the roll limit is
+    /// reached.
+    ///
+    /// `roll` gives the next throw for a seat, `choices` decides random forks, and `watch` sees
+    /// each roll before it is applied.
     pub fn play_out(
         &mut self,
         model: &Model,
@@ -102,7 +114,8 @@ impl RaceState {
     ) -> Option<Ending> {
         while !self.is_hopeless(|_, state| model.fate(state)) && self.so_far.rolls < self.most_rolls
         {
-            let (from, throw) = (self.state(), roll(self.mover));
+            let from = self.state();
+            let throw = roll(self.mover);
             let taken = pick(model.moves(from, throw), choices);
             watch(self, Roll { from, throw, taken });
             if let Some(ending) = self.advance(model, throw, taken) {
@@ -113,20 +126,24 @@ impl RaceState {
     }
 }
 
-/// One of a roll's moves, each with its chance.
+/// Draws one of a roll's moves according to their probabilities.
 pub(super) fn pick(moves: &[Move], choices: &mut Stream) -> Move {
     if let [only] = moves {
         return *only;
     }
-    let mut left = choices.unit();
-    let found = moves.iter().find(|each| {
-        left -= each.chance;
-        left < 0.0
-    });
-    *found.unwrap_or(&moves[moves.len() - 1])
+    let mut remaining = choices.unit();
+    for candidate in moves {
+        remaining -= candidate.chance;
+        if remaining < 0.0 {
+            return *candidate;
+        }
+    }
+    // Rounding can leave the probabilities summing to slightly less than 1.
+    moves[moves.len() - 1]
 }
 
-/// The seat that starts: each rolls an ordinary die, and those who tie for highest roll again.
+/// Chooses the seat that starts. Each seat rolls a six-sided die, and seats that tie for highest
+/// roll again. `watch` sees each round as pairs of a seat and its die.
 pub(super) fn roll_for_start(
     players: usize,
     stream: &mut Stream,

@@ -23,9 +23,9 @@ pub(super) fn built_in(name: &str) -> Board {
 
 pub(super) fn track(start: u32, goal: u32, jumps: &[(u32, u32)]) -> Board {
     let mut track = Track::plain(start, goal);
-    jumps
-        .iter()
-        .for_each(|&(from, to)| track.set_jump(from, to));
+    for &(from, to) in jumps {
+        track.set_jump(from, to);
+    }
     Board::Track(track)
 }
 
@@ -38,6 +38,7 @@ pub(super) fn standard(board: Board) -> Setup {
     Setup::new(board, Rules::STANDARD, Policy::Optimal).unwrap()
 }
 
+/// Random rules with one die of up to `max_faces` faces, and no house rule except extra rolls.
 pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> Rules {
     Rules {
         finish: FINISHES[stream.below(3)],
@@ -47,7 +48,7 @@ pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> Rules {
     }
 }
 
-/// Any combination that makes sense, with small dice.
+/// A random valid combination of house rules, with small dice.
 pub(super) fn random_house_rules(stream: &mut Stream) -> Rules {
     loop {
         let mut rules = Rules {
@@ -57,12 +58,10 @@ pub(super) fn random_house_rules(stream: &mut Stream) -> Rules {
         match stream.below(4) {
             0 => rules.dice = 2 + stream.below(2) as u8,
             1 => {
-                (rules.faces, rules.spinner) = (
-                    6,
-                    (0..2 + stream.below(4))
-                        .map(|_| stream.below(7) as u8)
-                        .collect(),
-                )
+                rules.faces = 6;
+                rules.spinner = (0..2 + stream.below(4))
+                    .map(|_| stream.below(7) as u8)
+                    .collect();
             }
             _ => {}
         }
@@ -77,7 +76,7 @@ pub(super) fn random_house_rules(stream: &mut Stream) -> Rules {
     }
 }
 
-/// The mean of the samples, which holds its exact value to 4.5 standard errors.
+/// Asserts that the mean of `samples` is within 4.5 standard errors of `exact`.
 #[track_caller]
 pub(super) fn assert_mean(
     samples: impl Iterator<Item = f64>,
@@ -89,7 +88,7 @@ pub(super) fn assert_mean(
     let mean = samples.iter().sum::<f64>() / count;
     let variance = samples
         .iter()
-        .map(|each| (each - mean).powi(2))
+        .map(|sample| (sample - mean).powi(2))
         .sum::<f64>()
         / count;
     // The second term allows for outcomes too rare to have shown in the variance.
@@ -100,7 +99,7 @@ pub(super) fn assert_mean(
     );
 }
 
-/// Up to `max_goal` squares, often with traps.
+/// A random track of up to `max_goal` squares, which often has traps.
 pub(super) fn random_track(stream: &mut Stream, max_goal: usize) -> Board {
     let goal = 2 + stream.below(max_goal - 1) as u32;
     let mut track = super::kinds::bfs::random_track(goal, 0.3 * stream.unit(), stream);
@@ -108,12 +107,13 @@ pub(super) fn random_track(stream: &mut Stream, max_goal: usize) -> Board {
     Board::Track(track)
 }
 
-/// A line of spaces with a few other roads, and with every feature somewhere.
+/// A random graph: a line of spaces with some extra roads, jumps, power-ups and events.
 pub(super) fn random_graph(stream: &mut Stream) -> Board {
     let count = 4 + stream.below(12);
     let power_ups = [PowerUp::Shield, PowerUp::Bonus, PowerUp::ExtraRoll];
     let mut space = |place: u32| {
-        let (road, end) = (stream.below(3 * count), stream.below(5 * count));
+        let road = stream.below(3 * count);
+        let end = stream.below(5 * count);
         let is_detour = road < count && road as u32 != place + 1;
         let jump = Jump {
             from: place,
@@ -139,7 +139,8 @@ pub(super) fn random_graph(stream: &mut Stream) -> Board {
     Board::Graph(Graph { spaces, start: 0 })
 }
 
-/// Tracks and graphs by turns, under any rules and policy.
+/// An endless series of random setups that alternates tracks and graphs, and cycles through the
+/// policies.
 pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = Setup> {
     let mut stream = Stream::new(seed);
     (0..).map(move |index: usize| {
@@ -152,6 +153,7 @@ pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = Setup> {
     })
 }
 
+/// Asserts that `found` equals `wanted` to within a `relative` error.
 #[track_caller]
 pub(super) fn assert_near(found: f64, wanted: f64, relative: f64) {
     assert!(

@@ -1,10 +1,10 @@
-//! The board and its pieces as text.
+//! Terminal text for a race: the board, its pieces and the question at a fork.
 
 use std::collections::BTreeMap;
 
 use crossterm::style::Color;
 
-use crate::games::ladders::board::graph::PowerUp;
+use crate::games::ladders::board::graph::{LOST_TURN_WAIT, PowerUp};
 use crate::games::ladders::board::{Board, State};
 use crate::games::ladders::game::Fork;
 use crate::games::ladders::rules::MAX_PLAYERS;
@@ -13,6 +13,7 @@ use crate::games::ladders::story::{SEATS, inventory, summary};
 use crate::matches::MovePrompt;
 use crate::support::console::paint;
 
+/// Each seat's colour in the terminal.
 const COLOURS: [Color; MAX_PLAYERS] = [
     Color::Blue,
     Color::Red,
@@ -23,24 +24,34 @@ const COLOURS: [Color; MAX_PLAYERS] = [
     Color::DarkGrey,
     Color::DarkRed,
 ];
-/// A board that needs more room is left undrawn.
+/// The maximum width of a drawn board, in characters. A wider board is not drawn.
 const MAX_WIDTH: usize = 120;
+/// The maximum number of rows in a drawn board. A taller board is not drawn.
 const MAX_ROWS: usize = 40;
+/// The minimum width of a place in the grid, in characters, not counting the gap after it.
+const MIN_CELL_WIDTH: usize = 4;
 
+/// A seat's name, in its colour.
 pub fn seat_name(seat: usize) -> String {
     paint(SEATS[seat], COLOURS[seat])
 }
 
-/// Where a person's roll can end, and which way they will go.
+/// The question for a person at a fork. It lists where each branch can end.
 pub fn question(fork: &Fork) -> MovePrompt {
-    let (name, die, pips) = (seat_name(fork.seat), fork.throw.pips, fork.walker.pips_left);
+    let name = seat_name(fork.seat);
+    let die = fork.throw.pips;
+    let pips = fork.walker.pips_left;
     let space = fork.name(fork.walker.piece.place);
     let mut lines = vec![format!(
         "{name} rolled {die} and is at the fork on {space}, with {pips} to walk:"
     )];
     for end in fork.ends() {
         let mut notes = end.inventory;
-        notes.extend([Some("another roll"), None, Some("a lost turn")][usize::from(end.wait)]);
+        match end.wait {
+            0 => notes.push("another roll"),
+            LOST_TURN_WAIT => notes.push("a lost turn"),
+            _ => {}
+        }
         let with = if notes.is_empty() {
             String::new()
         } else {
@@ -61,6 +72,7 @@ pub fn question(fork: &Fork) -> MovePrompt {
     }
 }
 
+/// The help text for a person who is playing.
 pub fn help(setup: &Setup) -> String {
     format!(
         "The first piece to reach the goal wins. One that stops on ↑ climbs a ladder, and on ↓ slides down a snake.\n\
@@ -69,12 +81,10 @@ pub fn help(setup: &Setup) -> String {
     )
 }
 
-/// The board if it fits a terminal, and then where each piece stands and what it holds.
+/// Draws the board if it fits a terminal, followed by each piece's place and inventory.
 pub fn draw(setup: &Setup, states: &[State]) -> String {
-    let (board, pieces) = (
-        &setup.board,
-        Vec::from_iter(states.iter().map(|&it| setup.piece(it))),
-    );
+    let board = &setup.board;
+    let pieces: Vec<_> = states.iter().map(|&state| setup.piece(state)).collect();
     let initials = |place: u32| {
         let seats = (0..pieces.len()).filter(|&seat| pieces[seat].place == place);
         seats
@@ -105,7 +115,7 @@ pub fn draw(setup: &Setup, states: &[State]) -> String {
     lines.join("\n")
 }
 
-/// What the signs beside the names in a [`grid`] mean.
+/// The legend for the symbols in a [`grid`].
 pub fn key(board: &Board) -> &'static [&'static str] {
     match board {
         Board::Track(_) => &["↑ ladder  ↓ snake"],
@@ -116,8 +126,15 @@ pub fn key(board: &Board) -> &'static [&'static str] {
     }
 }
 
-/// A line for each row of the board, and under it up to `most` signs for each place, a letter wide each.
-pub fn grid(board: &Board, most: usize, signs: impl Fn(u32) -> Vec<String>) -> Option<Vec<String>> {
+/// Draws the board as lines of text, or returns `None` if it does not fit a terminal.
+///
+/// Each row has a line of labels, and under it a line of `markers`. A place has at most
+/// `max_markers` markers, each one character wide.
+pub fn grid(
+    board: &Board,
+    max_markers: usize,
+    markers: impl Fn(u32) -> Vec<String>,
+) -> Option<Vec<String>> {
     let places = match board {
         Board::Track(_) => 1..board.places(),
         Board::Graph(_) => 0..board.places(),
@@ -134,7 +151,7 @@ pub fn grid(board: &Board, most: usize, signs: impl Fn(u32) -> Vec<String>) -> O
         values.dedup();
         values
     });
-    let rank = |values: &[f32], value: f32| values.partition_point(|&each| each < value);
+    let rank = |values: &[f32], value: f32| values.partition_point(|&other| other < value);
     let cell = |[x, y]: [f32; 2]| (rank(&rows, y), rank(&columns, x));
     let cells: BTreeMap<_, _> = places
         .clone()
@@ -143,20 +160,21 @@ pub fn grid(board: &Board, most: usize, signs: impl Fn(u32) -> Vec<String>) -> O
     let width = 1 + places
         .clone()
         .map(|place| label(board, place).chars().count())
-        .fold(most.max(4), usize::max);
+        .fold(max_markers.max(MIN_CELL_WIDTH), usize::max);
     if cells.len() < places.len() || columns.len() * width > MAX_WIDTH || rows.len() > MAX_ROWS {
         return None;
     }
     let mut lines = Vec::new();
     for row in 0..rows.len() {
-        let (mut labels, mut under) = (String::new(), String::new());
+        let mut labels = String::new();
+        let mut under = String::new();
         for place in (0..columns.len()).map(|column| cells.get(&(row, column)).copied()) {
             labels += &format!(
                 "{:width$}",
                 place.map(|place| label(board, place)).unwrap_or_default()
             );
-            let signs = place.map(&signs).unwrap_or_default();
-            under += &(signs.concat() + &" ".repeat(width - signs.len()));
+            let markers = place.map(&markers).unwrap_or_default();
+            under += &(markers.concat() + &" ".repeat(width - markers.len()));
         }
         let filled = [labels, under]
             .into_iter()
@@ -166,6 +184,7 @@ pub fn grid(board: &Board, most: usize, signs: impl Fn(u32) -> Vec<String>) -> O
     Some(lines)
 }
 
+/// A place's name, followed by a symbol for each of its features.
 fn label(board: &Board, place: u32) -> String {
     let mut label = board.name(place);
     if let Board::Graph(graph) = board {
@@ -175,9 +194,15 @@ fn label(board: &Board, place: u32) -> String {
             PowerUp::Bonus => '+',
             PowerUp::ExtraRoll => '*',
         }));
-        label.extend(space.event.map(|_| '!'));
-        label.extend((space.next.len() > 1).then_some('<'));
-        label.extend(space.is_goal.then_some('@'));
+        if space.event.is_some() {
+            label.push('!');
+        }
+        if space.next.len() > 1 {
+            label.push('<');
+        }
+        if space.is_goal {
+            label.push('@');
+        }
     }
     if let Some(jump) = board.jump(place) {
         label.push(if jump.is_snake { '↓' } else { '↑' });

@@ -1,46 +1,59 @@
 //! Where trapped pieces end up, and whether a capture can still free one.
+//!
+//! A *pit* is a set of trapped states that a piece never leaves by its own moves.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::board::State;
 
-/// What is left for a piece to hope for.
+/// Whether a piece has any prospect of winning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fate {
-    /// It may yet win, or it has not come to the end of its trap.
+    /// The piece may still win, or it is trapped but has not reached a pit.
     Open,
-    /// It is in the pit with this lowest place. Only another piece there can send it home.
+    /// The piece is in the pit whose lowest place is given. Only another piece in the same pit can
+    /// capture it and so send it home.
     Pit(u32),
+    /// The piece can never win.
     Lost,
 }
 
-/// Whether none of these pieces can ever win.
+/// Whether none of the pieces with these `fates` can ever win.
 #[inline]
 pub(super) fn are_hopeless(mut fates: impl Iterator<Item = Fate> + Clone) -> bool {
     while let Some(fate) = fates.next() {
-        if fate == Fate::Open || fate != Fate::Lost && fates.clone().any(|other| other == fate) {
+        let may_win = match fate {
+            Fate::Open => true,
+            Fate::Pit(_) => fates.clone().any(|other| other == fate),
+            Fate::Lost => false,
+        };
+        if may_win {
             return false;
         }
     }
     true
 }
 
-/// The sets of states that these `moves` go round for ever.
+/// Finds the pits: the strongly connected components of `moves` that no move leaves. Each move is a
+/// pair of its source and its destination.
 pub(super) fn pits(moves: impl Iterator<Item = (State, State)>) -> Vec<Vec<State>> {
     let graph = DiGraph::<(), ()>::from_edges(moves);
-    let is_closed = |part: &mut Vec<NodeIndex>| {
-        part.sort_unstable();
-        let mut ends = part
-            .iter()
-            .flat_map(|&state| graph.neighbors(state))
-            .peekable();
-        ends.peek().is_some() && ends.all(|end| part.binary_search(&end).is_ok())
-    };
-    let mut parts = kosaraju_scc(&graph);
-    parts.retain_mut(is_closed);
-    parts
+    let mut pits = Vec::new();
+    for mut component in kosaraju_scc(&graph) {
+        component.sort_unstable();
+        if is_closed(&graph, &component) {
+            pits.push(component.iter().map(|node| node.index() as State).collect());
+        }
+    }
+    pits
+}
+
+/// Whether the sorted `component` has at least one move, and all of its moves stay inside it.
+fn is_closed(graph: &DiGraph<(), ()>, component: &[NodeIndex]) -> bool {
+    let mut targets = component
         .iter()
-        .map(|part| part.iter().map(|state| state.index() as State).collect())
-        .collect()
+        .flat_map(|&node| graph.neighbors(node))
+        .peekable();
+    targets.peek().is_some() && targets.all(|target| component.binary_search(&target).is_ok())
 }

@@ -1,47 +1,52 @@
-//! Finding a board by its name or its file.
+//! Loads a board by its built-in name or from a file, and chooses the parser for the file's format.
 
 use std::path::Path;
 
-use super::draft::{Fault, Found};
+use super::loaded::{Fault, Found};
 use super::track::Square;
 use super::{csv_file, json_file, toml_file};
 use crate::support::error::{Error, Result, unknown};
 
+/// The name and the TOML text of each built-in board.
 const BUILT_IN: [(&str, &str); 3] = [
     ("classic", include_str!("classic.toml")),
     ("althoen", include_str!("althoen.toml")),
     ("forks", include_str!("forks.toml")),
 ];
-/// Room for a matrix of side 1,000 with a line for each number.
+/// The maximum size of a board file. It allows a 1,000 by 1,000 matrix with one number per line.
 const MAX_BYTES: usize = 16 << 20;
 
-/// Of a board that gives none, unless the user does.
+/// The goal when neither the board file nor the user gives one.
 pub const USUAL_GOAL: Square = 100;
 
+/// The names of the built-in boards.
 pub fn names() -> [&'static str; 3] {
     BUILT_IN.map(|(name, _)| name)
 }
 
-/// A built-in board, or else the one in the file that `read` gives. `goal` is one that was asked for.
+/// Loads the built-in board `name`, or else parses the text that `read` returns. `goal` is the goal
+/// that the user asked for, if any.
 pub fn load<T: AsRef<str>>(
     name: &str,
     goal: Option<Square>,
     read: impl FnOnce() -> Result<T>,
 ) -> Result<Found> {
-    let mut found = find(name, goal.unwrap_or(USUAL_GOAL), read)?;
-    if let Some(asked) = goal.filter(|_| goal != found.board.goal()) {
-        let own = found
+    let mut loaded = find(name, goal.unwrap_or(USUAL_GOAL), read)?;
+    if let Some(asked) = goal
+        && loaded.board.goal() != Some(asked)
+    {
+        let own = loaded
             .board
             .goal()
             .map(|own| format!(", {own}"))
             .unwrap_or_default();
-        found.doubts.push(format!(
+        loaded.warnings.push(format!(
             "this board has its own goal{own}, so the goal of {asked} is ignored"
         ));
     }
     Ok(Found {
         name: name.to_owned(),
-        ..found
+        ..loaded
     })
 }
 
@@ -52,7 +57,7 @@ fn find<T: AsRef<str>>(
 ) -> Result<Found> {
     if let Some((_, text)) = BUILT_IN
         .iter()
-        .find(|(each, _)| each.eq_ignore_ascii_case(name))
+        .find(|(built_in, _)| built_in.eq_ignore_ascii_case(name))
     {
         return Ok(toml_file::parse(text).expect("the built-in boards are valid"));
     }
@@ -65,6 +70,7 @@ fn find<T: AsRef<str>>(
             unknown("board", name, names())
         ))
     })?;
+    /// Parses a board in the format given by the file's extension, or else guessed from its text.
     parse(name, text.as_ref(), goal).map_err(|Fault { line, message }| match line {
         Some(line) => Error::new(format!("{name}:{line}: {message}")),
         None => Error::new(format!("{name}: {message}")),

@@ -4,28 +4,35 @@ use std::collections::VecDeque;
 
 use serde::Deserialize;
 
+/// The maximum number of spaces in a graph.
 pub const MAX_SPACES: usize = 10_000;
-/// What a bonus adds to the next roll.
+/// The pips that a bonus adds to the next roll.
 pub const BONUS_PIPS: u8 = 2;
+/// The [`Rest::wait`] of a piece that loses a turn.
+pub const LOST_TURN_WAIT: u8 = 2;
 
+/// A board of spaces joined by one-way roads. A space's index is its place.
 #[derive(Clone, Debug)]
 pub struct Graph {
     pub spaces: Vec<Space>,
     pub start: u32,
 }
 
+/// One node of a graph.
 #[derive(Clone, Debug, Default)]
 pub struct Space {
     pub name: String,
-    /// Several make a fork, and none a dead end.
+    /// The spaces that this one leads to. Several make a fork, and none makes a dead end.
     pub next: Vec<u32>,
     pub jump: Option<Jump>,
+    /// The column and row where the space is drawn.
     pub at: [f32; 2],
     pub power_up: Option<PowerUp>,
     pub event: Option<Event>,
     pub is_goal: bool,
 }
 
+/// A snake or a ladder between two places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Jump {
     pub from: u32,
@@ -33,26 +40,26 @@ pub struct Jump {
     pub is_snake: bool,
 }
 
-/// Picked up by a piece that passes or stops.
+/// An item that a piece picks up when it passes or stops on a space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PowerUp {
-    /// Kept until it stops one snake.
+    /// Held until it blocks one snake.
     Shield,
-    /// Kept until it lengthens the next roll.
+    /// Held until it adds [`BONUS_PIPS`] to the next roll.
     Bonus,
-    /// Acts at once.
+    /// Gives another roll at once.
     ExtraRoll,
 }
 
-/// Befalls a piece that stops.
+/// Something that happens to a piece that stops on a space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Event {
     LoseTurn,
 }
 
-/// Where a piece stands and its inventory, which holds at most one of each thing.
+/// A piece's place and its inventory, which holds at most one of each power-up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Piece {
     pub place: u32,
@@ -61,6 +68,7 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// A piece on `place` with an empty inventory.
     pub fn on(place: u32) -> Self {
         Self {
             place,
@@ -78,7 +86,7 @@ pub struct Walker {
 }
 
 impl Walker {
-    /// Sets out, spending any bonus.
+    /// Starts a walk of `die` pips, spending the piece's bonus if it has one.
     pub fn new(piece: Piece, die: u8, rolls_again: bool) -> Self {
         let pips_left = die + if piece.bonus { BONUS_PIPS } else { 0 };
         Self {
@@ -92,7 +100,7 @@ impl Walker {
     }
 }
 
-/// How a roll leaves a piece.
+/// The state of a piece at the end of a roll, after any jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rest {
     pub piece: Piece,
@@ -105,7 +113,7 @@ impl Graph {
         &self.spaces[place as usize]
     }
 
-    /// Each as where it is from, and where it leads.
+    /// Every road, as a pair of its source and its destination.
     pub fn roads(&self) -> impl Iterator<Item = (u32, u32)> {
         (0..)
             .zip(&self.spaces)
@@ -122,7 +130,7 @@ impl Graph {
         }
     }
 
-    /// Spends a pip, and picks up what lies on `place`.
+    /// Moves a walker one pip to `place`, and picks up any power-up there.
     pub fn step(&self, mut walker: Walker, place: u32) -> Walker {
         walker.piece.place = place;
         walker.pips_left -= 1;
@@ -135,7 +143,8 @@ impl Graph {
         walker
     }
 
-    /// Ends a walk with the event and the jump of its last space. Nothing fires at a jump's far end.
+    /// Ends a walk by applying the event and the jump of its last space. Nothing is triggered at
+    /// the far end of a jump.
     pub fn settle(&self, walker: Walker) -> Rest {
         let mut piece = walker.piece;
         let space = self.space(piece.place);
@@ -151,7 +160,7 @@ impl Graph {
         }
     }
 
-    /// Every way that a walk can end, with its chance if each fork is taken at random.
+    /// Every way that a walk can end, with its probability if each fork is taken at random.
     pub fn rests(&self, walker: Walker) -> Vec<(Rest, f64)> {
         let mut rests = Vec::new();
         let mut walkers = vec![(walker, 1.0)];
@@ -165,16 +174,17 @@ impl Graph {
                 let share = chance / ways.len() as f64;
                 further.extend(ways.iter().map(|&way| (self.step(walker, way), share)));
             }
-            // Routes that meet go on as one, or their number would double at each fork.
+            // Merge routes that meet, or their number would double at each fork.
             walkers = merged(further);
         }
         merged(rests)
     }
 
-    /// The spaces of one walk that ends in `rest`, which must be one of the walker's `rests`.
+    /// The spaces of one walk that ends in `rest`, which must be one of the walker's
+    /// [`Self::rests`].
     pub fn route(&self, mut walker: Walker, rest: Rest) -> Vec<u32> {
         let mut route = Vec::new();
-        let leads_there = |next: &Walker| self.rests(*next).iter().any(|&(each, _)| each == rest);
+        let leads_there = |next: &Walker| self.rests(*next).iter().any(|&(end, _)| end == rest);
         while let Some(next) = self
             .ways(walker)
             .iter()
@@ -187,23 +197,23 @@ impl Graph {
         route
     }
 
-    /// For each space, the pips to the nearest goal without a jump, or `u32::MAX`.
+    /// For each space, the pips to the nearest goal without using a jump, or `u32::MAX` if there is
+    /// no such route.
     pub fn pips_to_goal(&self) -> Vec<u32> {
-        let mut before = vec![Vec::new(); self.spaces.len()];
+        let mut predecessors = vec![Vec::new(); self.spaces.len()];
         let mut pips = vec![u32::MAX; self.spaces.len()];
         let mut queue = VecDeque::new();
         for (place, space) in self.spaces.iter().enumerate() {
-            space
-                .next
-                .iter()
-                .for_each(|&next| before[next as usize].push(place));
+            for &next in &space.next {
+                predecessors[next as usize].push(place);
+            }
             if space.is_goal {
                 pips[place] = 0;
                 queue.push_back(place);
             }
         }
         while let Some(place) = queue.pop_front() {
-            for &earlier in &before[place] {
+            for &earlier in &predecessors[place] {
                 if pips[earlier] == u32::MAX {
                     pips[earlier] = pips[place] + 1;
                     queue.push_back(earlier);
@@ -214,8 +224,9 @@ impl Graph {
     }
 }
 
+/// Sorts outcomes and sums the probabilities of equal ones.
 fn merged<T: Copy + Ord>(mut chances: Vec<(T, f64)>) -> Vec<(T, f64)> {
-    chances.sort_by_key(|&(what, _)| what);
+    chances.sort_by_key(|&(outcome, _)| outcome);
     chances.dedup_by(|later, earlier| {
         let same = later.0 == earlier.0;
         if same {

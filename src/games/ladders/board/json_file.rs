@@ -1,18 +1,22 @@
-//! A track as JSON: a matrix, or its jumps as pairs, objects or maps. Jumps alone start on 0.
+//! Reads a track from JSON: a matrix, or jumps as pairs, objects or maps. A track that is given as
+//! jumps starts on square 0 by default.
 
 use std::fmt;
 
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::draft::{Draft, Fault, Found};
+use super::loaded::{Fault, Found};
 use super::matrix;
 use super::track::Square;
-use super::words::{JumpKind, Label, words};
+use super::track_builder::Draft;
+use super::vocabulary::{JumpKind, Label, words};
 
+/// The accepted layouts, appended to errors about a file's shape.
 const FORMS: &str = r#"JSON can hold jumps as pairs [[3, 12]], as objects [{"from": 3, "to": 12}] or as a map {"3": 12}, alone or under "snakes", "ladders" or "jumps"; or else a square matrix with -1 for a plain square"#;
 
-/// serde_json's own keeps only the last of a repeated key, and so would lose a jump unseen.
+/// A JSON value that keeps repeated keys. `serde_json::Value` keeps only the last, and so would
+/// silently lose a jump.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Json {
@@ -23,26 +27,37 @@ enum Json {
     Other(IgnoredAny),
 }
 
-/// What a file holds, before it is checked.
+/// The contents of a JSON board, before they are validated.
 #[derive(Default)]
-struct Contents {
-    jumps: Vec<([i64; 2], Option<JumpKind>)>,
+struct JsonContents {
+    jumps: Vec<JsonJump>,
+    /// Whether some key holds a collection of jumps, even an empty one.
     has_list: bool,
     start: Option<i64>,
     goal: Option<i64>,
-    /// The number of squares, or of those along one side.
+    /// Either the number of squares or the number along one side.
     size: Option<i64>,
-    sides: [Option<i64>; 2],
-    left_out: Vec<String>,
+    rows: Option<i64>,
+    columns: Option<i64>,
+    /// The quoted keys that were ignored but may have been meant as jumps.
+    ignored_keys: Vec<String>,
 }
 
+/// A jump as the file gives it, before it is validated.
+struct JsonJump {
+    from: i64,
+    to: i64,
+    kind: Option<JumpKind>,
+}
+
+/// Parses a JSON board. `goal` is used if the file does not give one.
 pub fn parse(text: &str, goal: Square) -> Result<Found, Fault> {
-    let signs = || text.chars().filter(|sign| !sign.is_whitespace());
-    if signs().take(2).eq(['[', '[']) && !text.contains('"') {
+    let characters = || text.chars().filter(|character| !character.is_whitespace());
+    if characters().take(2).eq(['[', '[']) && !text.contains('"') {
         // Only a matrix has negative numbers or long rows, but two pairs can look like one.
-        let has_long_row = signs()
-            .take_while(|&sign| sign != ']')
-            .filter(|&sign| sign == ',')
+        let has_long_row = characters()
+            .take_while(|&character| character != ']')
+            .filter(|&character| character == ',')
             .count()
             > 1;
         match matrix::parse(text) {
@@ -51,24 +66,24 @@ pub fn parse(text: &str, goal: Square) -> Result<Found, Fault> {
         }
     }
     let json = serde_json::from_str(text).map_err(|error| Fault::on_line(error.line(), error))?;
-    let mut contents = Contents::default();
+    let mut contents = JsonContents::default();
     contents
         .read(&json, None)
         .map_err(|problem| Fault::new(format!("{problem}; {FORMS}")))?;
-    let is_plainly_empty = contents.has_list && contents.left_out.is_empty();
+    let is_plainly_empty = contents.has_list && contents.ignored_keys.is_empty();
     if contents.jumps.is_empty() && !(is_plainly_empty && matches!(json, Json::Object(_))) {
         return Err(Fault::new(format!("no jump was found; {FORMS}")));
     }
     contents.checked(goal).map_err(Fault::new)
 }
 
-impl Contents {
-    /// Any jumps in `json` are of this `kind`, unless they say otherwise.
+impl JsonContents {
+    /// Collects the jumps in `json`. They are of the given `kind` unless they state their own.
     fn read(&mut self, json: &Json, kind: Option<JumpKind>) -> Result<(), String> {
         match json {
             Json::List(items) => {
                 for (number, item) in (1..).zip(items) {
-                    let jump = jump(item, kind)
+                    let jump = parse_jump(item, kind)
                         .map_err(|problem| format!("item {number} of a list {problem}"))?;
                     self.jumps.push(jump);
                 }
@@ -81,6 +96,7 @@ impl Contents {
         Ok(())
     }
 
+    /// Reads one entry of an object: a jump, a collection of jumps, or a property of the board.
     fn read_entry(
         &mut self,
         key: &str,
@@ -93,137 +109,157 @@ impl Contents {
                 .ok_or_else(|| format!("{key:?} needs a whole number"))
         };
         if let Ok(from) = key.trim().parse() {
-            self.jumps.push(([from, number()?], kind));
+            self.jumps.push(JsonJump {
+                from,
+                to: number()?,
+                kind,
+            });
             return Ok(());
         }
-        let (words, is_collection) = (words(key), matches!(value, Json::List(_) | Json::Object(_)));
-        let has = |some: &[&str]| words.iter().any(|word| some.contains(&word.as_str()));
+        let words = words(key);
+        let is_collection = matches!(value, Json::List(_) | Json::Object(_));
+        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         let has_kind = words.iter().any(|word| JumpKind::of(word).is_some());
-        match is_collection {
-            true if has_kind || has(&["jumps", "moves", "connections", "transitions", "board"]) => {
+        if is_collection {
+            if has_kind || has(&["jumps", "moves", "connections", "transitions", "board"]) {
                 self.has_list = true;
                 self.read(value, JumpKind::of_heading(key))?;
+            } else {
+                self.ignored_keys.push(format!("{key:?}"));
             }
-            true => self.left_out.push(format!("{key:?}")),
-            // Among jumps, it may have been meant for one.
-            false if kind.is_some() => self.left_out.push(format!("{key:?}")),
-            // Such as "numSnakes", "name" or "cellSize".
-            false
-                if has_kind
-                    || value.square().is_none() && !matches!(value, Json::Number(_))
-                    || has(&["dice", "die", "players"])
-                    || has(&["cell", "tile", "square", "font"])
-                        && has(&["size", "width", "height"]) => {}
-            false
-                if has(&[
-                    "goal", "finish", "end", "winning", "squares", "cells", "tiles",
-                ]) =>
-            {
-                self.goal = Some(number()?)
-            }
-            false if has(&["start"]) => self.start = Some(number()?),
-            false if has(&["size"]) => self.size = Some(number()?),
-            false if has(&["rows", "height"]) => self.sides[0] = Some(number()?),
-            false if has(&["columns", "cols", "width"]) => self.sides[1] = Some(number()?),
-            false => {}
+            return Ok(());
+        }
+        if kind.is_some() {
+            // An unknown key among jumps may have been meant as a jump.
+            self.ignored_keys.push(format!("{key:?}"));
+            return Ok(());
+        }
+        // Ignore keys such as "numSnakes", "name", "diceSize" and "cellSize".
+        let is_numeric = value.square().is_some() || matches!(value, Json::Number(_));
+        let is_drawing_size =
+            has(&["cell", "tile", "square", "font"]) && has(&["size", "width", "height"]);
+        if has_kind || !is_numeric || is_drawing_size || has(&["dice", "die", "players"]) {
+            return Ok(());
+        }
+        if has(&["goal", "finish", "end", "winning"]) || has(&["squares", "cells", "tiles"]) {
+            self.goal = Some(number()?);
+        } else if has(&["start"]) {
+            self.start = Some(number()?);
+        } else if has(&["size"]) {
+            self.size = Some(number()?);
+        } else if has(&["rows", "height"]) {
+            self.rows = Some(number()?);
+        } else if has(&["columns", "cols", "width"]) {
+            self.columns = Some(number()?);
         }
         Ok(())
     }
 
+    /// Validates the contents and builds the track.
     fn checked(self, given_goal: Square) -> Result<Found, String> {
-        let highest = self.jumps.iter().flat_map(|jump| jump.0).max().unwrap_or(0);
-        let of_size = self.size.map(|size| {
+        let highest = self
+            .jumps
+            .iter()
+            .flat_map(|jump| [jump.from, jump.to])
+            .max()
+            .unwrap_or(0);
+        let goal_from_size = self.size.map(|size| {
             if size < highest {
                 size.saturating_mul(size)
             } else {
                 size
             }
         });
-        let of_sides = self.sides[0]
-            .zip(self.sides[1])
+        let goal_from_sides = self
+            .rows
+            .zip(self.columns)
             .map(|(rows, columns)| rows.saturating_mul(columns));
         let start = self.start.unwrap_or(0);
-        let mut draft = match self.goal.or(of_sides).or(of_size) {
+        let mut draft = match self.goal.or(goal_from_sides).or(goal_from_size) {
             Some(goal) => Draft::new(start, goal)?,
             None => Draft::with_goal_given(start, given_goal)?,
         };
-        self.jumps
-            .into_iter()
-            .try_for_each(|([from, to], kind)| draft.add(from, to, kind))?;
-        if !self.left_out.is_empty() {
-            draft.doubt(format!(
+        for jump in self.jumps {
+            draft.add(jump.from, jump.to, jump.kind)?;
+        }
+        if !self.ignored_keys.is_empty() {
+            draft.warn(format!(
                 "{} is no part of a board, and was left out",
-                self.left_out.join(", ")
+                self.ignored_keys.join(", ")
             ));
         }
         Ok(draft.finish())
     }
 }
 
-/// From a pair or an object, either of which may also give its kind.
-fn jump(item: &Json, kind: Option<JumpKind>) -> Result<([i64; 2], Option<JumpKind>), String> {
-    let own_kind = |value: &Json| {
-        if let Json::Text(word) = value {
-            JumpKind::of(word)
-        } else {
-            None
-        }
-    };
+/// Parses a jump from a list or an object. It is of the given `kind` unless it states its own.
+fn parse_jump(item: &Json, kind: Option<JumpKind>) -> Result<JsonJump, String> {
     match item {
-        Json::List(items) => {
-            let squares = items
-                .iter()
-                .filter(|it| own_kind(it).is_none())
-                .map(Json::square);
-            let pair = squares
-                .collect::<Option<Vec<i64>>>()
-                .and_then(|it| it.try_into().ok());
-            Ok((
-                pair.ok_or("is not two whole numbers")?,
-                items.iter().find_map(own_kind).or(kind),
-            ))
-        }
-        Json::Object(entries) => {
-            let kind = entries
-                .iter()
-                .find_map(|(_, value)| own_kind(value))
-                .or(kind);
-            let is_ours = |key: &str| ["from", "to"].iter().any(|it| key.eq_ignore_ascii_case(it));
-            let has_our_names = entries.iter().filter(|(key, _)| is_ours(key)).count() == 2;
-            let counted = entries
-                .iter()
-                .filter(|(key, _)| !has_our_names || is_ours(key));
-            let ends = Vec::from_iter(
-                counted.filter_map(|(key, it)| Some((Label::of(key)?, it.square()?))),
-            );
-            let with_second = |&(label, first): &(Label, i64)| {
-                let (_, second) = ends
-                    .iter()
-                    .find(|(other, _)| label.is_followed_by(*other))?;
-                Some((label, [first, *second]))
-            };
-            let (label, squares) = match Vec::from_iter(ends.iter().filter_map(with_second))[..] {
-                [] => return Err("lacks a whole number for an end".to_owned()),
-                [only] => only,
-                _ => {
-                    return Err(
-                        "has several pairs of ends; give one, as `from` and `to`".to_owned()
-                    );
-                }
-            };
-            let kind = label.kind.or(kind);
-            Ok((
-                label
-                    .jump(kind, squares)
-                    .map_err(|problem| format!("is unclear: {problem}"))?,
-                kind,
-            ))
-        }
+        Json::List(items) => jump_from_list(items, kind),
+        Json::Object(entries) => jump_from_object(entries, kind),
         _ => Err("is neither a pair nor an object".to_owned()),
     }
 }
 
+/// Parses a jump such as `[3, 12]` or `["L", 3, 12]`.
+fn jump_from_list(items: &[Json], kind: Option<JumpKind>) -> Result<JsonJump, String> {
+    let squares: Vec<Option<i64>> = items
+        .iter()
+        .filter(|item| item.jump_kind().is_none())
+        .map(Json::square)
+        .collect();
+    let [Some(from), Some(to)] = squares[..] else {
+        return Err("is not two whole numbers".to_owned());
+    };
+    let kind = items.iter().find_map(Json::jump_kind).or(kind);
+    Ok(JsonJump { from, to, kind })
+}
+
+/// Parses a jump such as `{"from": 3, "to": 12}` or `{"head": 15, "tail": 4}`.
+fn jump_from_object(
+    entries: &[(String, Json)],
+    kind: Option<JumpKind>,
+) -> Result<JsonJump, String> {
+    let is_from_or_to =
+        |key: &str| key.eq_ignore_ascii_case("from") || key.eq_ignore_ascii_case("to");
+    let has_from_and_to = entries.iter().filter(|(key, _)| is_from_or_to(key)).count() == 2;
+    let mut ends = Vec::new();
+    for (key, value) in entries {
+        // If `from` and `to` are present, keys such as `from_row` are not ends.
+        if has_from_and_to && !is_from_or_to(key) {
+            continue;
+        }
+        ends.extend(Label::of(key).zip(value.square()));
+    }
+    let mut pairs = Vec::new();
+    for &(label, first) in &ends {
+        if let Some(&(_, second)) = ends.iter().find(|(other, _)| label.is_followed_by(*other)) {
+            pairs.push((label, [first, second]));
+        }
+    }
+    let (label, squares) = match pairs[..] {
+        [] => return Err("lacks a whole number for an end".to_owned()),
+        [only] => only,
+        _ => return Err("has several pairs of ends; give one, as `from` and `to`".to_owned()),
+    };
+    let stated_kind = entries.iter().find_map(|(_, value)| value.jump_kind());
+    let kind = label.kind.or(stated_kind).or(kind);
+    let [from, to] = label
+        .jump(kind, squares)
+        .map_err(|problem| format!("is unclear: {problem}"))?;
+    Ok(JsonJump { from, to, kind })
+}
+
 impl Json {
+    /// The kind of jump that this value names, if it is a word such as "snake".
+    fn jump_kind(&self) -> Option<JumpKind> {
+        match self {
+            Self::Text(word) => JumpKind::of(word),
+            _ => None,
+        }
+    }
+
+    /// This value as a whole number, whether it is written as a number or as text.
     fn square(&self) -> Option<i64> {
         let number = match self {
             Self::Number(number) => *number,
@@ -234,10 +270,11 @@ impl Json {
     }
 }
 
+/// Deserializes an object as a list of its entries, including repeated keys.
 fn entries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, Json)>, D::Error> {
-    struct Entries;
+    struct EntriesVisitor;
 
-    impl<'de> Visitor<'de> for Entries {
+    impl<'de> Visitor<'de> for EntriesVisitor {
         type Value = Vec<(String, Json)>;
 
         fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -248,5 +285,5 @@ fn entries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, Json)>, D:
             std::iter::from_fn(|| map.next_entry().transpose()).collect()
         }
     }
-    from.deserialize_map(Entries)
+    from.deserialize_map(EntriesVisitor)
 }

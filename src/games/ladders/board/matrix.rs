@@ -1,10 +1,14 @@
-//! A track as a square JSON matrix: −1 for a plain square, and otherwise where it jumps to.
+//! Reads a track from a square JSON matrix. An entry is −1 for a plain square, and otherwise the
+//! square that it jumps to.
 
-use super::draft::{Draft, Fault, Found};
+use super::loaded::{Fault, Found};
 use super::track::MAX_GOAL;
+use super::track_builder::Draft;
 
+/// The entry of a square that has no jump.
 const PLAIN: f64 = -1.0;
 
+/// Parses a matrix whose squares zigzag upwards from square 1 at the bottom left.
 pub fn parse(text: &str) -> Result<Found, Fault> {
     if text.matches(',').count() >= MAX_GOAL as usize {
         return Err(Fault::new("the matrix is over the limit of 1,000 by 1,000"));
@@ -19,7 +23,8 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
     })?;
     let side = rows.len();
     if let Some(row) = rows.iter().position(|row| row.len() != side) {
-        let (number, length) = (row + 1, rows[row].len());
+        let number = row + 1;
+        let length = rows[row].len();
         let message = format!(
             "row {number} has length {length}, but the matrix must be square and has {side} rows"
         );
@@ -50,7 +55,7 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
     Ok(draft.finish())
 }
 
-/// Where an entry begins in a text that is known to hold only a matrix.
+/// The byte offset of an entry in `text`, which must contain only a matrix.
 fn offset(text: &str, row: usize, column: usize) -> usize {
     let opening = text
         .match_indices('[')

@@ -2,17 +2,18 @@
 
 mod count_line;
 mod csv_file;
-mod doubts;
-mod draft;
 pub mod file;
 pub mod graph;
 mod json_file;
+mod loaded;
 mod matrix;
 #[cfg(test)]
 mod tests;
 mod toml_file;
 pub mod track;
-mod words;
+mod track_builder;
+mod vocabulary;
+mod warnings;
 
 use std::ops::Range;
 
@@ -20,13 +21,15 @@ use super::rules::{Finish, Throw};
 use graph::{Graph, Jump, Piece, PowerUp, Rest, Walker};
 use track::Track;
 
-/// A piece's place and inventory, as an index.
+/// A piece's place and inventory, encoded as an index. A model adds further indices for house
+/// rules.
 pub type State = u32;
 
-/// With and without each of a shield and a bonus.
+/// The number of possible inventories on a graph: with or without a shield, and with or without a
+/// bonus.
 const INVENTORIES: u32 = 4;
 
-/// A *place* is a square of a track or the index of a graph's space.
+/// A board of either shape. A *place* is a square of a track, or the index of a graph's space.
 #[derive(Clone, Debug)]
 pub enum Board {
     Track(Track),
@@ -34,6 +37,7 @@ pub enum Board {
 }
 
 impl Board {
+    /// The number of places, including a track's square 0.
     pub fn places(&self) -> u32 {
         match self {
             Self::Track(track) => track.goal() + 1,
@@ -55,19 +59,16 @@ impl Board {
         }
     }
 
-    /// The last square, or the id of a graph's one goal if that is a number.
+    /// A track's last square. For a graph, the id of its goal if there is only one and it is a
+    /// number.
     pub fn goal(&self) -> Option<u32> {
         match self {
             Self::Track(track) => Some(track.goal()),
             Self::Graph(graph) => {
-                match Vec::from_iter(graph.spaces.iter().filter(|it| it.is_goal))[..] {
-                    [only] => only
-                        .name
-                        .parse()
-                        .ok()
-                        .filter(|id| (1..=track::MAX_GOAL).contains(id)),
-                    _ => None,
-                }
+                let goals: Vec<_> = graph.spaces.iter().filter(|space| space.is_goal).collect();
+                let [only] = goals[..] else { return None };
+                let id = only.name.parse().ok()?;
+                (1..=track::MAX_GOAL).contains(&id).then_some(id)
             }
         }
     }
@@ -86,6 +87,7 @@ impl Board {
         }
     }
 
+    /// The snake or ladder that starts on `from`, if there is one.
     pub fn jump(&self, from: u32) -> Option<Jump> {
         match self {
             Self::Track(track) => {
@@ -106,8 +108,8 @@ impl Board {
             .collect()
     }
 
-    /// The column and row where a place is drawn. A track's square 0 is below its first.
-    /// With `columns`, the places of any board zigzag in so many.
+    /// The column and row where a place is drawn. A track's square 0 is below square 1. If
+    /// `columns` is given, the places of either kind of board zigzag in that many columns.
     pub fn position(&self, place: u32, columns: Option<u32>) -> [f32; 2] {
         match (self, columns) {
             (Self::Track(_), _) if place == 0 => [0.0, self.position(1, columns)[1] + 1.0],
@@ -121,7 +123,7 @@ impl Board {
         }
     }
 
-    /// The places that are part of the board, which a track's square 0 is only if play starts there.
+    /// The places that are drawn. A track's square 0 is included only if play starts there.
     pub fn drawn_places(&self) -> Range<u32> {
         match self {
             Self::Track(track) => track.start.min(1)..self.places(),
@@ -129,6 +131,7 @@ impl Board {
         }
     }
 
+    /// A copy of this board with one jump removed.
     pub fn without(&self, jump: Jump) -> Self {
         let mut board = self.clone();
         match &mut board {
@@ -138,7 +141,7 @@ impl Board {
         board
     }
 
-    /// The states of each place.
+    /// The number of states for each place.
     pub fn inventories(&self) -> u32 {
         match self {
             Self::Track(_) => 1,
@@ -146,6 +149,7 @@ impl Board {
         }
     }
 
+    /// Encodes a piece as a state.
     pub fn state(&self, piece: Piece) -> State {
         match self {
             Self::Track(_) => piece.place,
@@ -155,6 +159,7 @@ impl Board {
         }
     }
 
+    /// Decodes one of the board's own states.
     pub fn piece(&self, state: State) -> Piece {
         match self {
             Self::Track(_) => Piece::on(state),
@@ -166,18 +171,19 @@ impl Board {
         }
     }
 
-    /// Gives `each` every way that a roll can end, and its chance if forks are taken at random.
-    pub fn rests(
+    /// Calls `visit` with each way that a roll can end, and its probability if forks are taken at
+    /// random.
+    pub fn for_each_landing(
         &self,
         piece: Piece,
         throw: Throw,
         finish: Finish,
-        mut each: impl FnMut(Rest, f64),
+        mut visit: impl FnMut(Rest, f64),
     ) {
         let wait = u8::from(!throw.rolls_again);
         match self {
-            _ if throw.pips == 0 && !piece.bonus => each(Rest { piece, wait }, 1.0),
-            Self::Track(track) => each(
+            _ if throw.pips == 0 && !piece.bonus => visit(Rest { piece, wait }, 1.0),
+            Self::Track(track) => visit(
                 Rest {
                     piece: Piece::on(track.after(piece.place, throw.pips, finish)),
                     wait,
@@ -186,14 +192,14 @@ impl Board {
             ),
             Self::Graph(graph) => {
                 let rests = graph.rests(Walker::new(piece, throw.pips, throw.rolls_again));
-                rests
-                    .into_iter()
-                    .for_each(|(rest, chance)| each(rest, chance));
+                for (rest, chance) in rests {
+                    visit(rest, chance);
+                }
             }
         }
     }
 
-    /// The places that a piece walks through, up to its stop and before any jump, to end in `rest`.
+    /// The places that a piece walks through to end in `rest`, up to its stop and before any jump.
     pub fn route(&self, piece: Piece, throw: Throw, finish: Finish, rest: Rest) -> Vec<u32> {
         match self {
             Self::Track(track) => {
@@ -212,19 +218,21 @@ impl Board {
     }
 }
 
-/// Column and row, from the top left, of the `index`-th of `count` places that zigzag upwards
-/// from the bottom left to fill a square.
+/// The column and row, from the top left, of place `index` out of `count` places that zigzag
+/// upwards from the bottom left to fill a square.
 pub fn zigzag(index: u32, count: u32) -> [f32; 2] {
     zigzag_in(usual_columns(count), index, count)
 }
 
+/// The number of columns in the smallest square grid that holds `count` places.
 pub fn usual_columns(count: u32) -> u32 {
     (count - 1).isqrt() + 1
 }
 
-/// The same in so many `columns`.
+/// Like [`zigzag`], for a grid with the given number of `columns`.
 fn zigzag_in(columns: u32, index: u32, count: u32) -> [f32; 2] {
-    let (row, along) = (index / columns, index % columns);
+    let row = index / columns;
+    let along = index % columns;
     let column = if row.is_multiple_of(2) {
         along
     } else {

@@ -1,4 +1,4 @@
-//! The rules of a walk, and the board files.
+//! Tests of how pieces move, and of the board file parsers.
 
 use super::*;
 use crate::games::ladders::rules::{Finish, Rules};
@@ -11,13 +11,13 @@ fn throw(die: u8) -> Throw {
 
 fn rests(board: &Board, piece: Piece, die: u8) -> Vec<(Rest, f64)> {
     let mut rests = Vec::new();
-    board.rests(piece, throw(die), Finish::Exact, |rest, chance| {
+    board.for_each_landing(piece, throw(die), Finish::Exact, |rest, chance| {
         rests.push((rest, chance))
     });
     rests
 }
 
-fn only_rest(board: &Board, piece: Piece, die: u8) -> Rest {
+fn only_landing(board: &Board, piece: Piece, die: u8) -> Rest {
     let [(rest, 1.0)] = rests(board, piece, die)[..] else {
         panic!("there is a choice")
     };
@@ -62,15 +62,15 @@ fn a_shield_is_picked_up_in_passing_and_stops_one_snake() {
     let board = graph(
         "{id=0}, {id=1, power_up='shield'}, {id=2, snake=0}, {id=3, snake=0}, {id=4, goal=true}",
     );
-    assert_eq!(only_rest(&board, Piece::on(0), 2).piece, Piece::on(2));
-    assert_eq!(only_rest(&board, Piece::on(2), 1).piece, Piece::on(0));
+    assert_eq!(only_landing(&board, Piece::on(0), 2).piece, Piece::on(2));
+    assert_eq!(only_landing(&board, Piece::on(2), 1).piece, Piece::on(0));
 }
 
 #[test]
 fn a_bonus_lengthens_the_next_roll_and_is_spent() {
     let board =
         graph("{id=0}, {id=1, power_up='bonus'}, {id=2}, {id=3}, {id=4}, {id=5, goal=true}");
-    let holding = only_rest(&board, Piece::on(0), 1).piece;
+    let holding = only_landing(&board, Piece::on(0), 1).piece;
     assert_eq!(
         holding,
         Piece {
@@ -78,7 +78,7 @@ fn a_bonus_lengthens_the_next_roll_and_is_spent() {
             ..Piece::on(1)
         }
     );
-    assert_eq!(only_rest(&board, holding, 1).piece, Piece::on(4));
+    assert_eq!(only_landing(&board, holding, 1).piece, Piece::on(4));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_turn_is_lost_only_by_stopping_and_an_extra_roll_cancels_it() {
          {id=3, event='lose-turn'}, {id=4}, {id=5, goal=true}",
     );
     assert_eq!(
-        [1, 2, 3, 4].map(|die| only_rest(&board, Piece::on(0), die).wait),
+        [1, 2, 3, 4].map(|die| only_landing(&board, Piece::on(0), die).wait),
         [2, 0, 1, 0]
     );
 }
@@ -96,7 +96,7 @@ fn a_turn_is_lost_only_by_stopping_and_an_extra_roll_cancels_it() {
 #[test]
 fn a_goal_ends_the_walk_wherever_it_is_reached() {
     let board = graph("{id=0}, {id=1, goal=true, next=[2]}, {id=2, next=[]}");
-    assert_eq!(only_rest(&board, Piece::on(0), 6).piece, Piece::on(1));
+    assert_eq!(only_landing(&board, Piece::on(0), 6).piece, Piece::on(1));
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn a_board_loads_in_the_shapes_that_people_keep_it_in() {
     for text in tables.into_iter().chain(others) {
         let found = file::load("b.txt", None, || Ok(text))
             .unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert_eq!(found.doubts(&Rules::STANDARD), [""; 0], "{text}");
+        assert_eq!(found.warnings(&Rules::STANDARD), [""; 0], "{text}");
         assert_eq!(as_track(found.board), wanted, "{text}");
     }
     let two_pairs = load("b.json", "[[3, 12], [15, 4]]").unwrap();
@@ -180,8 +180,8 @@ fn a_board_loads_in_the_shapes_that_people_keep_it_in() {
 }
 
 #[test]
-fn a_likely_slip_gets_a_warning() {
-    let wall = String::from_iter((11..=16).map(|square| format!("{square},1\n")));
+fn a_likely_mistake_gets_a_warning() {
+    let wall: String = (11..=16).map(|square| format!("{square},1\n")).collect();
     let cases = [
         ("S,4,15\nL,3,12", "the snake from 4 to 15 goes up"),
         (
@@ -233,17 +233,20 @@ fn a_likely_slip_gets_a_warning() {
             "the snake from 1 to 2 goes up",
         ),
     ];
-    for (text, doubt) in cases {
-        let doubts = file::load("b.txt", None, || Ok(text))
+    for (text, expected) in cases {
+        let warnings = file::load("b.txt", None, || Ok(text))
             .unwrap()
-            .doubts(&Rules::STANDARD);
-        assert!(doubts.len() == 1 && doubts[0].contains(doubt), "{doubts:?}");
+            .warnings(&Rules::STANDARD);
+        assert!(
+            warnings.len() == 1 && warnings[0].contains(expected),
+            "{warnings:?}"
+        );
     }
     for name in file::names() {
         assert_eq!(
             file::load(name, None, || Ok(""))
                 .unwrap()
-                .doubts(&Rules::STANDARD),
+                .warnings(&Rules::STANDARD),
             [""; 0]
         );
     }
@@ -388,7 +391,7 @@ fn no_damage_to_a_file_makes_a_parser_panic() {
             r#"{"size": 10, "snakes": {"60": 1}, "ladders": [[2, 8], {"from": 3, "to": 9}]}"#,
         ),
     ];
-    let scraps = [
+    let fragments = [
         "",
         "0",
         "-",
@@ -404,13 +407,14 @@ fn no_damage_to_a_file_makes_a_parser_panic() {
         ".",
         "e9",
     ];
-    let (mut stream, mut accepted) = (Stream::new(1), 0);
+    let mut stream = Stream::new(1);
+    let mut accepted = 0;
     for (name, sample) in samples.into_iter().cycle().take(8_000) {
         let mut text = sample.to_owned();
         for _ in 0..=stream.below(3) {
             let start = text.floor_char_boundary(stream.below(text.len()));
             let end = text.ceil_char_boundary(start + stream.below(4));
-            text.replace_range(start..end, scraps[stream.below(scraps.len())]);
+            text.replace_range(start..end, fragments[stream.below(fragments.len())]);
         }
         accepted += usize::from(load(name, &text).is_ok());
     }

@@ -1,4 +1,4 @@
-//! A board in TOML: a track with `[jumps]`, or a graph of `[[spaces]]`.
+//! Reads a board from TOML: a track with `[jumps]`, or a graph of `[[spaces]]`.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -6,26 +6,31 @@ use std::fmt::Display;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::draft::{Draft, Fault, Found};
 use super::graph::{Event, Graph, Jump, MAX_SPACES, PowerUp, Space};
-use super::words::JumpKind;
+use super::loaded::{Fault, Found};
+use super::track_builder::Draft;
+use super::vocabulary::JumpKind;
 use super::{Board, zigzag};
 use crate::support::error::unknown;
 
+/// The maximum number of successors of a space.
 const MAX_BRANCHES: usize = 8;
+/// The maximum length of a space's id, in characters.
 const MAX_ID_CHARS: usize = 40;
+/// The maximum absolute value of an `at` coordinate.
 const MAX_COORDINATE: f32 = 10_000.0;
-/// With more spaces, an error does not list their ids.
+/// The maximum number of spaces for which an error about an unknown id lists the known ones.
 const MAX_IDS_OFFERED: usize = 60;
 
-/// A whole number or a word.
-type Id = Spanned<Value>;
+/// A space's id, which is a whole number or a word.
+type SpaceId = Spanned<Value>;
 
+/// The top-level keys of a TOML board.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BoardFile {
     goal: Option<Spanned<i64>>,
-    start: Option<Id>,
+    start: Option<SpaceId>,
     #[serde(default)]
     jumps: BTreeMap<Spanned<String>, i64>,
     #[serde(default)]
@@ -35,30 +40,38 @@ struct BoardFile {
     spaces: Option<Vec<SpaceEntry>>,
 }
 
+/// One line of `[jumps]`, `[snakes]` or `[ladders]`.
+struct JumpEntry<'a> {
+    from: &'a Spanned<String>,
+    to: i64,
+    kind: Option<JumpKind>,
+}
+
 impl BoardFile {
-    /// In the order of the file.
-    fn all_jumps(&self) -> Vec<(&Spanned<String>, i64, Option<JumpKind>)> {
+    /// The entries of all three tables of jumps, in the order of the file.
+    fn all_jumps(&self) -> Vec<JumpEntry<'_>> {
         let tables = [
             (&self.jumps, None),
             (&self.snakes, Some(JumpKind::Snake)),
             (&self.ladders, Some(JumpKind::Ladder)),
         ];
-        let jumps = tables
-            .into_iter()
-            .flat_map(|(table, kind)| table.iter().map(move |(from, &to)| (from, to, kind)));
-        let mut jumps = Vec::from_iter(jumps);
-        jumps.sort_by_key(|jump| jump.0.span().start);
+        let mut jumps = Vec::new();
+        for (table, kind) in tables {
+            jumps.extend(table.iter().map(|(from, &to)| JumpEntry { from, to, kind }));
+        }
+        jumps.sort_by_key(|jump| jump.from.span().start);
         jumps
     }
 }
 
+/// One `[[spaces]]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SpaceEntry {
-    id: Id,
-    next: Option<Vec<Id>>,
-    snake: Option<Id>,
-    ladder: Option<Id>,
+    id: SpaceId,
+    next: Option<Vec<SpaceId>>,
+    snake: Option<SpaceId>,
+    ladder: Option<SpaceId>,
     at: Option<[f32; 2]>,
     power_up: Option<PowerUp>,
     event: Option<Event>,
@@ -66,29 +79,16 @@ struct SpaceEntry {
     goal: bool,
 }
 
+/// Parses a TOML board of either shape.
 pub fn parse(text: &str) -> Result<Found, Fault> {
-    let file: BoardFile = toml::from_str(text).map_err(|error| {
-        let span = error.span().unwrap_or_default();
-        let message = match text.get(span.clone()) {
-            Some(key) if error.message() == "duplicate key" && key.parse::<u32>().is_ok() => {
-                format!("square {key} has two jumps; keep one")
-            }
-            Some(id) if error.message().ends_with("expected a sequence") => {
-                format!("this key takes a list, so put it in brackets: [{id}]")
-            }
-            _ => error
-                .message()
-                .replace("expected i64", "expected a whole number"),
-        };
-        Fault::at(text, span.start, message)
-    })?;
+    let file: BoardFile = toml::from_str(text).map_err(|error| explain_toml_error(text, &error))?;
     let reader = Reader { text };
     match &file.spaces {
         Some(entries) => {
             let graph = reader.graph(&file, entries)?;
-            let doubts = misplaced(entries, &graph);
+            let warnings = position_warning(entries, &graph).into_iter().collect();
             Ok(Found {
-                doubts,
+                warnings,
                 ..Found::new(Board::Graph(graph))
             })
         }
@@ -96,31 +96,51 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
     }
 }
 
-/// The first space that lacks the `at` that others have, or that hides another.
-fn misplaced(entries: &[SpaceEntry], graph: &Graph) -> Vec<String> {
-    let unplaced = entries.iter().position(|entry| entry.at.is_none());
-    if let Some(place) = unplaced.filter(|_| entries.iter().any(|entry| entry.at.is_some())) {
-        let name = &graph.spaces[place].name;
-        return vec![format!(
-            "space {name} has no `at`, so it is drawn out of line with the rest"
-        )];
-    }
-    let mut taken = BTreeMap::new();
-    let hider = graph.spaces.iter().find_map(|Space { name, at, .. }| {
-        let hidden = taken.insert(at.map(f32::to_bits), name)?;
-        Some(format!(
-            "spaces {hidden} and {name} have the same `at`, so one is drawn over the other"
-        ))
-    });
-    Vec::from_iter(hider)
+/// Rewords the TOML parser's commonest errors in terms of boards.
+fn explain_toml_error(text: &str, error: &toml::de::Error) -> Fault {
+    let span = error.span().unwrap_or_default();
+    let message = match text.get(span.clone()) {
+        Some(key) if error.message() == "duplicate key" && key.parse::<u32>().is_ok() => {
+            format!("square {key} has two jumps; keep one")
+        }
+        Some(id) if error.message().ends_with("expected a sequence") => {
+            format!("this key takes a list, so put it in brackets: [{id}]")
+        }
+        _ => error
+            .message()
+            .replace("expected i64", "expected a whole number"),
+    };
+    Fault::at(text, span.start, message)
 }
 
+/// Warns of the first space that has no `at` although others do, or that is drawn over another.
+fn position_warning(entries: &[SpaceEntry], graph: &Graph) -> Option<String> {
+    if entries.iter().any(|entry| entry.at.is_some())
+        && let Some(place) = entries.iter().position(|entry| entry.at.is_none())
+    {
+        let name = &graph.spaces[place].name;
+        return Some(format!(
+            "space {name} has no `at`, so it is drawn out of line with the rest"
+        ));
+    }
+    let mut occupied = BTreeMap::new();
+    for Space { name, at, .. } in &graph.spaces {
+        if let Some(hidden) = occupied.insert(at.map(f32::to_bits), name) {
+            return Some(format!(
+                "spaces {hidden} and {name} have the same `at`, so one is drawn over the other"
+            ));
+        }
+    }
+    None
+}
+
+/// Validates a parsed file. It keeps the text so that errors can give line numbers.
 struct Reader<'a> {
     text: &'a str,
 }
 
 impl Reader<'_> {
-    fn fault<T>(&self, culprit: &Spanned<T>, message: impl Display) -> Fault {
+    fn error_at<T>(&self, culprit: &Spanned<T>, message: impl Display) -> Fault {
         Fault::at(self.text, culprit.span().start, message)
     }
 
@@ -131,41 +151,41 @@ impl Reader<'_> {
             ));
         };
         let mut draft =
-            Draft::new(0, *goal.get_ref()).map_err(|message| self.fault(goal, message))?;
+            Draft::new(0, *goal.get_ref()).map_err(|message| self.error_at(goal, message))?;
         if let Some(start) = &file.start {
             let square = start.get_ref().as_integer();
-            let square =
-                square.ok_or_else(|| self.fault(start, "the start must be a square's number"))?;
+            let square = square
+                .ok_or_else(|| self.error_at(start, "the start must be a square's number"))?;
             draft = Draft::new(square, *goal.get_ref())
-                .map_err(|message| self.fault(start, message))?;
+                .map_err(|message| self.error_at(start, message))?;
         }
-        for (from, to, kind) in file.all_jumps() {
+        for JumpEntry { from, to, kind } in file.all_jumps() {
             let key = from.get_ref();
             let square = key.trim().parse().map_err(|_| {
                 format!("{key:?} is not a square; [jumps] holds only lines such as `4 = 14`, so put other keys above it")
             });
             square
                 .and_then(|square| draft.add(square, to, kind))
-                .map_err(|message| self.fault(from, message))?;
+                .map_err(|message| self.error_at(from, message))?;
         }
         Ok(draft.finish())
     }
 
     fn graph(&self, file: &BoardFile, entries: &[SpaceEntry]) -> Result<Graph, Fault> {
         if let Some(goal) = &file.goal {
-            return Err(self.fault(
+            return Err(self.error_at(
                 goal,
                 "with [[spaces]], mark the last space with `goal = true` instead",
             ));
         }
-        if let Some((from, ..)) = file.all_jumps().first() {
-            return Err(self.fault(
+        if let Some(JumpEntry { from, .. }) = file.all_jumps().first() {
+            return Err(self.error_at(
                 from,
                 "with [[spaces]], give a space a `snake` or a `ladder` instead",
             ));
         }
         if entries.len() > MAX_SPACES {
-            return Err(self.fault(
+            return Err(self.error_at(
                 &entries[MAX_SPACES].id,
                 "a board is limited to 10,000 spaces",
             ));
@@ -174,7 +194,7 @@ impl Reader<'_> {
         for (place, entry) in (0..).zip(entries) {
             let name = self.name(&entry.id)?;
             if places.insert(name.clone(), place).is_some() {
-                return Err(self.fault(
+                return Err(self.error_at(
                     &entry.id,
                     format!("two spaces have the id {name:?}; rename one"),
                 ));
@@ -195,7 +215,7 @@ impl Reader<'_> {
             spaces,
         };
         if graph.space(graph.start).is_goal {
-            return Err(self.fault(
+            return Err(self.error_at(
                 start,
                 "the start cannot be a goal; name another with `start`",
             ));
@@ -203,6 +223,7 @@ impl Reader<'_> {
         Ok(graph)
     }
 
+    /// Builds the space at `place`. `places` maps every id to its place.
     fn space(
         &self,
         place: u32,
@@ -210,7 +231,8 @@ impl Reader<'_> {
         places: &BTreeMap<String, u32>,
     ) -> Result<Space, Fault> {
         let name = self.name(&entry.id)?;
-        let refuse = |problem: &str| Err(self.fault(&entry.id, format!("space {name} {problem}")));
+        let refuse =
+            |problem: &str| Err(self.error_at(&entry.id, format!("space {name} {problem}")));
         let count = places.len() as u32;
         let next: Vec<u32> = match &entry.next {
             Some(ids) => ids
@@ -237,12 +259,12 @@ impl Reader<'_> {
             }
             (Some(end), None) | (None, Some(end)) => {
                 let to = self.place("space", end, places)?;
-                Some(Jump {
+                let jump = Jump {
                     from: place,
                     to,
                     is_snake: entry.snake.is_some(),
-                })
-                .filter(|_| to != place)
+                };
+                if to == place { None } else { Some(jump) }
             }
         };
         let at = entry.at.unwrap_or_else(|| zigzag(place, count));
@@ -263,29 +285,35 @@ impl Reader<'_> {
         })
     }
 
-    fn name(&self, id: &Id) -> Result<String, Fault> {
+    /// Validates an id and converts it to text.
+    fn name(&self, id: &SpaceId) -> Result<String, Fault> {
         let is_plain = |word: &str| {
             (1..=MAX_ID_CHARS).contains(&word.chars().count()) && !word.contains(char::is_control)
         };
         match id.get_ref() {
             Value::Integer(number) => Ok(number.to_string()),
             Value::String(word) if is_plain(word.trim()) => Ok(word.trim().to_owned()),
-            _ => Err(self.fault(
+            _ => Err(self.error_at(
                 id,
                 format!("an id is a whole number, or text of 1 to {MAX_ID_CHARS} characters"),
             )),
         }
     }
 
-    /// The space that `id` names, in the `role` of the start, a successor or the end of a jump.
-    fn place(&self, role: &str, id: &Id, places: &BTreeMap<String, u32>) -> Result<u32, Fault> {
+    /// Looks up the space that `id` names. `role` is what an error calls it, such as "successor".
+    fn place(
+        &self,
+        role: &str,
+        id: &SpaceId,
+        places: &BTreeMap<String, u32>,
+    ) -> Result<u32, Fault> {
         let name = self.name(id)?;
         places
             .get(&name)
             .copied()
             .ok_or_else(|| match places.len() {
-                ..=MAX_IDS_OFFERED => self.fault(id, unknown(role, &name, places.keys())),
-                _ => self.fault(id, format!("unknown {role} {name:?}; no space has that id")),
+                ..=MAX_IDS_OFFERED => self.error_at(id, unknown(role, &name, places.keys())),
+                _ => self.error_at(id, format!("unknown {role} {name:?}; no space has that id")),
             })
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::games::ladders::rules::Finish;
 
+/// The number of a square on a track.
 pub type Square = u32;
 
-/// Room for a square board of side 1,000.
+/// The maximum last square. It allows a board of 1,000 by 1,000.
 pub const MAX_GOAL: Square = 1_000_000;
 
 /// Squares from 0 to the goal, of which some jump to another.
@@ -16,6 +17,7 @@ pub struct Track {
 }
 
 impl Track {
+    /// A track with no jumps.
     pub fn plain(start: Square, goal: Square) -> Self {
         Self {
             start,
@@ -27,16 +29,18 @@ impl Track {
         self.leads_to.len() as Square - 1
     }
 
+    /// The far end of the jump on `square`, or `square` itself if it has no jump.
     pub fn leads_to(&self, square: Square) -> Square {
         self.leads_to[square as usize]
     }
 
-    /// A jump from a square to itself is none.
+    /// Sets the jump on `from`. A jump from a square to itself removes the jump.
     pub fn set_jump(&mut self, from: Square, to: Square) {
         self.leads_to[from as usize] = to;
     }
 
-    /// Where a piece stops whose roll points at `target`, or `None` if the roll is forfeited.
+    /// The square where a roll towards `target` stops, before any jump, or `None` if the roll is
+    /// forfeited.
     #[inline]
     pub fn stop(&self, target: Square, finish: Finish) -> Option<Square> {
         let goal = self.goal();
@@ -44,7 +48,7 @@ impl Track {
             _ if target <= goal => Some(target),
             Finish::Exact => None,
             Finish::Overshoot => Some(goal),
-            // A die may be larger than the board, so a bounce ends at the first square at the latest.
+            // A die may be larger than the board, so a bounce stops at the first square.
             Finish::Bounce => Some((2 * goal).saturating_sub(target).max(self.start.min(1))),
         }
     }

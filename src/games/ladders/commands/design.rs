@@ -1,4 +1,5 @@
-//! `ludometer ladders design`: a board whose race has a wanted length.
+//! `ludometer ladders design`: searches for a board whose race has a requested length, and writes
+//! it.
 
 use std::path::PathBuf;
 
@@ -13,16 +14,19 @@ use crate::report::render::extension;
 use crate::support::console::{counted, note, outln, quoted};
 use crate::support::error::{Error, Exit, Result};
 
-#[derive(clap::Args)]
-pub struct Args {
+/// A smaller share of unfinished races than this is not mentioned.
+const MIN_UNFINISHED_REPORTED: f64 = 0.0005;
+
+#[derive(clap::DesignArgs)]
+pub struct DesignArgs {
     /// The last square
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(GOALS))]
     goal: u32,
     /// The mean length of a race, in the winner's turns
-    #[arg(long, value_name = "MEAN", value_parser = turns, allow_negative_numbers = true)]
+    #[arg(long, value_name = "MEAN", value_parser = parse_turns, allow_negative_numbers = true)]
     turns: f64,
     /// 95 races in 100 are over within this many turns
-    #[arg(long, value_name = "TURNS", value_parser = turns, allow_negative_numbers = true)]
+    #[arg(long, value_name = "TURNS", value_parser = parse_turns, allow_negative_numbers = true)]
     p95: Option<f64>,
     /// [default: about one for each 12 squares, or what the length needs]
     #[arg(long, value_name = "N")]
@@ -42,21 +46,22 @@ pub struct Args {
     rules: RuleFlags,
 }
 
-fn turns(text: &str) -> Result<f64, &'static str> {
+/// Parses the value of `--turns` or `--p95`.
+fn parse_turns(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|turns| (0.1..=1e6).contains(turns))
         .ok_or("give a number from 0.1 to 1,000,000")
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: DesignArgs) -> Result<Exit> {
     if extension(&args.to) != "toml" {
         return Err(
             Error::new("the board is written as TOML, so the file must end in .toml").at("--to"),
         );
     }
     let file = OutputFile::new(&args.to, args.force)?;
-    let Args {
+    let DesignArgs {
         goal,
         turns,
         p95,
@@ -66,7 +71,8 @@ pub fn run(args: Args) -> Result<Exit> {
         ..
     } = args;
     let p95 = p95.map(|turns| turns.floor().max(1.0));
-    let (rules, players) = (args.rules.rules()?, args.rules.players.into());
+    let rules = args.rules.rules()?;
+    let players = args.rules.players.into();
     let design = design::search(&Wish {
         goal,
         turns,
@@ -78,12 +84,13 @@ pub fn run(args: Args) -> Result<Exit> {
         players,
     })?;
     let rules = summary(&design.setup);
-    let length = length(&design, players).ok_or_else(|| {
+    let length = describe_length(&design, players).ok_or_else(|| {
         Error::new("no board was found on which a race ever ends, so none was written; try other dice or rules")
     })?;
-    // A board that misses the wish is no reason to lose an earlier one.
-    let keeps_earlier_file =
-        !design.grants_the_wish && !args.force && args.to.metadata().is_ok_and(|it| it.len() > 0);
+    // A board that misses the request does not replace an existing file.
+    let keeps_earlier_file = !design.grants_the_wish
+        && !args.force
+        && args.to.metadata().is_ok_and(|metadata| metadata.len() > 0);
     if keeps_earlier_file {
         outln!(
             "kept {}; add --force to replace it with this board: {rules}\n{length}",
@@ -111,21 +118,21 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Failed)
 }
 
-fn length(design: &Design, players: usize) -> Option<String> {
+/// Describes the length of a race on the designed board. Returns `None` if no race ends.
+fn describe_length(design: &Design, players: usize) -> Option<String> {
     let length = design.length?;
     let how = if length.is_exact {
         ""
     } else {
         ", by simulation"
     };
-    let unfinished = match length.unfinished {
-        share @ 0.0005.. => {
-            format!(
-                " In {}% of races, every piece is trapped.",
-                rounded(100.0 * share, 2)
-            )
-        }
-        _ => String::new(),
+    let unfinished = if length.unfinished >= MIN_UNFINISHED_REPORTED {
+        format!(
+            " In {}% of races, every piece is trapped.",
+            rounded(100.0 * length.unfinished, 2)
+        )
+    } else {
+        String::new()
     };
     Some(format!(
         "A race of {} lasts {} turns on average, and 95% are over within {}{how}.{unfinished}",
@@ -135,11 +142,14 @@ fn length(design: &Design, players: usize) -> Option<String> {
     ))
 }
 
+/// The text of the designed board's file.
 fn as_toml(design: &Design, goal: u32) -> String {
     let jumps = design.setup.board.jumps();
     let lines = |are_snakes: bool| {
-        let some = jumps.iter().filter(|jump| jump.is_snake == are_snakes);
-        String::from_iter(some.map(|jump| format!("{} = {}\n", jump.from, jump.to)))
+        let of_kind = jumps.iter().filter(|jump| jump.is_snake == are_snakes);
+        of_kind
+            .map(|jump| format!("{} = {}\n", jump.from, jump.to))
+            .collect::<String>()
     };
     format!(
         "goal = {goal}\n\n[jumps]\n# Ladders\n{}# Snakes\n{}",

@@ -1,4 +1,4 @@
-//! `ludometer ladders draw`: a board to print and play on.
+//! `ludometer ladders draw`: writes a picture of a board to print and play on.
 
 use std::path::PathBuf;
 
@@ -10,11 +10,11 @@ use crate::report::render::Format;
 use crate::support::console::{grouped, outln};
 use crate::support::error::{Error, Exit, Result};
 
-/// Such a board is already 60 cm wide.
+/// The size of the largest board that is drawn. Printed, it is 60 cm wide.
 const MAX_PLACES: u32 = 2_500;
 
-#[derive(clap::Args)]
-pub struct Args {
+#[derive(clap::DrawBoardArgs)]
+pub struct DrawBoardArgs {
     #[command(flatten)]
     board: BoardFlags,
     /// A .svg, .png or .pdf
@@ -28,8 +28,9 @@ pub struct Args {
     columns: Option<u32>,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    let (format, board) = (Format::of(&args.to)?, args.board.load(&Rules::STANDARD)?);
+pub fn run(args: DrawBoardArgs) -> Result<Exit> {
+    let format = Format::of(&args.to)?;
+    let board = args.board.load(&Rules::STANDARD)?;
     if board.places() > MAX_PLACES + 1 {
         let limit = grouped(MAX_PLACES.into());
         return Err(Error::new(format!(
@@ -37,8 +38,9 @@ pub fn run(args: Args) -> Result<Exit> {
         ))
         .at(&args.board.name));
     }
-    let (svg, [width, height]) = scene::for_print(&board, args.columns);
-    OutputFile::new(&args.to, args.force)?.write(&format.convert(&svg)?)?;
+    let printed = scene::for_print(&board, args.columns);
+    let [width, height] = printed.size;
+    OutputFile::new(&args.to, args.force)?.write(&format.convert(&printed.svg)?)?;
     outln!("wrote {}, {width:.0} × {height:.0} mm", args.to.display());
     Ok(Exit::Done)
 }

@@ -1,4 +1,4 @@
-//! The arguments that several verbs share: a board, and the rules.
+//! The arguments that several subcommands share: the board and the rules.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use clap::value_parser;
 use crate::games::ladders::board::track::MAX_GOAL;
 use crate::games::ladders::board::{Board, file};
 use crate::games::ladders::rules::{
-    self, Finish, MAX_DICE, MAX_FACES, MAX_PLAYERS, Objection, Rules, ThreeSixes,
+    self, Finish, MAX_DICE, MAX_FACES, MAX_PLAYERS, RuleError, Rules, ThreeSixes,
 };
 use crate::support::error::{Error, Result};
 use crate::support::input;
@@ -56,50 +56,42 @@ pub struct RuleFlags {
 }
 
 impl BoardFlags {
-    /// Warns of what is doubtful under these `rules`.
+    /// Loads the board, and prints any warnings about it under `rules`.
     pub fn load(&self, rules: &Rules) -> Result<Board> {
-        let found = file::load(&self.name, self.goal, || {
+        let loaded = file::load(&self.name, self.goal, || {
             input::read_text(Path::new(&self.name))
         })?;
-        found
-            .doubts(rules)
-            .iter()
-            .for_each(|doubt| warning!("{doubt}"));
-        Ok(found.board)
+        for message in &loaded.warnings(rules) {
+            warning!("{message}");
+        }
+        Ok(loaded.board)
     }
 }
 
 impl RuleFlags {
+    /// Converts the flags to validated rules.
     pub fn rules(&self) -> Result<Rules> {
-        let refuse = |(param, why): Objection| {
-            let why = why
-                .replace("`extra_roll`", "--extra-roll")
-                .replace("`dice` and `faces`", "--dice and --faces");
-            Error::new(why).at(format!("--{}", param.replace('_', "-")))
-        };
-        let Self {
-            finish,
-            faces,
-            dice,
-            extra_roll,
-            enter,
-            three_sixes,
-            capture,
-            ..
-        } = *self;
-        let spinner = rules::spinner(self.spinner.as_deref().unwrap_or_default());
-        let spinner = spinner.map_err(|why| refuse(("spinner", why)))?;
-        Rules {
-            finish,
-            faces,
-            dice,
+        let spinner = rules::parse_spinner(self.spinner.as_deref().unwrap_or_default())
+            .map_err(|reason| flag_error(RuleError::new("spinner", reason)))?;
+        let rules = Rules {
+            finish: self.finish,
+            faces: self.faces,
+            dice: self.dice,
             spinner,
-            extra_roll,
-            enter,
-            three_sixes,
-            capture,
-        }
-        .checked()
-        .map_err(refuse)
+            extra_roll: self.extra_roll,
+            enter: self.enter,
+            three_sixes: self.three_sixes,
+            capture: self.capture,
+        };
+        rules.checked().map_err(flag_error)
     }
+}
+
+/// Rewords an error about a config's parameters so that it names command-line flags.
+fn flag_error(error: RuleError) -> Error {
+    let reason = error
+        .reason
+        .replace("`extra_roll`", "--extra-roll")
+        .replace("`dice` and `faces`", "--dice and --faces");
+    Error::new(reason).at(format!("--{}", error.param.replace('_', "-")))
 }

@@ -1,4 +1,4 @@
-//! The verbs of `ludometer ladders`.
+//! The subcommands of `ludometer ladders`.
 
 mod design;
 mod draw;
@@ -10,15 +10,15 @@ use crate::support::error::{Exit, Result};
 #[derive(clap::Subcommand)]
 pub enum Verb {
     /// How long a race lasts, how fair and how exciting it is, and what each jump changes
-    Solve(solve::Args),
+    Solve(solve::SolveArgs),
     /// Draw a board to print and play on
-    Draw(draw::Args),
+    Draw(draw::DrawBoardArgs),
     /// Search for a board whose race has a wanted length
-    Design(design::Args),
+    Design(design::DesignArgs),
 }
 
-pub fn run(verb: Verb) -> Result<Exit> {
-    match verb {
+pub fn run(command: Verb) -> Result<Exit> {
+    match command {
         Verb::Solve(args) => solve::run(args),
         Verb::Draw(args) => draw::run(args),
         Verb::Design(args) => design::run(args),

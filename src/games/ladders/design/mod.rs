@@ -1,8 +1,10 @@
-//! Searching for a board whose race has a wanted length, by moving one jump at a time.
+//! Searches for a board whose race has a requested length, by moving one jump at a time.
 //!
-//! Each board is solved exactly, but without capture and three sixes, which are slow to solve. The
-//! search then aims off by what those added to the last board found, and goes on. Its budget is in
-//! work, so that a seed always gives the same board.
+//! The search is a series of *descents*: hill climbs that minimise a board's visual clutter plus
+//! its weighted error from the target length. Each board is solved exactly, but without capture and
+//! three sixes, which are slow to solve. Under those rules, the target is then corrected by the
+//! difference that they made on the last board, and the search continues. The budget is counted in
+//! work and not in time, so that a seed always gives the same board.
 
 mod sketch;
 
@@ -15,116 +17,151 @@ use super::rules::{Finish, Rules, ThreeSixes};
 use super::setup::Setup;
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
-use sketch::Sketch;
+use sketch::{JumpCounts, Sketch};
 
+/// The last squares for which a board can be designed.
 pub(super) const GOALS: RangeInclusive<i64> = 9..=1_024;
+/// The largest relative error in the mean length that satisfies a request.
 const TOLERANCE: f64 = 0.01;
-/// What the search aims for, which leaves room for the error of a simulation.
-const AIM: f64 = 0.002;
-/// They give a mean to about 0.2%.
+/// The relative error that the search aims for. It leaves room for the error of a simulation.
+const TARGET_ERROR: f64 = 0.002;
+/// The number of races in a simulation, which gives the mean to about 0.2%.
 const SAMPLE_RACES: u64 = 60_000;
-const SQUARES_TO_A_JUMP: u32 = 12;
-/// For the first descent, in moves followed by a curve: about a third of a second. Later ones get twice that.
+/// By default, a board has one snake and one ladder for this many squares.
+const SQUARES_PER_JUMP: u32 = 12;
+/// The budget of the first descent, in moves followed by a curve. It takes about a third of a second.
 const WORK: u64 = 220_000_000;
-/// What it costs to make a board's model and sum its race, for each move.
+/// The cost of building a board's model, per move.
 const WORK_TO_BUILD: u64 = 60;
+/// The cost of summing a race, per player and per turn of its mean length. The sum runs for about
+/// 40 times the mean.
+const WORK_TO_SUM: f64 = 400.0;
+/// The longest mean that is charged for, since the sum gives up on longer races.
+const MAX_CHARGED_TURNS: f64 = 1e5;
+/// The maximum number of changes that one descent tries.
 const MAX_STEPS: u32 = 40_000;
+/// The maximum number of times that the target is corrected for capture and three sixes.
 const MAX_CORRECTIONS: u8 = 4;
-/// No correction would bring a board that misses by this much to the wanted length.
-const HOPELESS: f64 = 0.1;
-/// Two pieces with more moves than this are quicker to sample than to follow together.
-const MAX_MOVES_TO_FOLLOW: usize = 2_000;
-/// The clutter that missing by the whole wanted length is worth: at the start of a descent, and at its end.
-const MISS_WEIGHTS: [f64; 2] = [30.0, 10_000.0];
+/// No correction would bring a board with a larger error than this to the requested length.
+const MAX_CORRECTABLE_ERROR: f64 = 0.1;
+/// With capture, a model with more moves than this is quicker to simulate than to solve.
+const MAX_MOVES_TO_SOLVE: usize = 2_000;
+/// The clutter that an error of 100% is worth at the end of a descent.
+const FINAL_ERROR_WEIGHT: f64 = 10_000.0;
+/// The error of a board on which no race ends, which is worse than that of any other board.
+const NEVER_ENDS_ERROR: f64 = 1e9;
+/// The weight of exceeding the bound on the 95th percentile, relative to missing the mean.
+const P95_WEIGHT: f64 = 0.5;
 
+/// The budget of one descent, and how much its error matters at first.
+#[derive(Clone, Copy)]
+struct DescentPlan {
+    max_work: u64,
+    /// The clutter that an error of 100% is worth at the start of the descent.
+    initial_weight: f64,
+}
+
+impl DescentPlan {
+    /// The first attempt, which starts by making the board tidy.
+    const FIRST: Self = Self {
+        max_work: WORK,
+        initial_weight: 30.0,
+    };
+    /// A request that has been missed once is hard, so its length matters more than its looks.
+    const RETRY: Self = Self {
+        max_work: 2 * WORK,
+        initial_weight: FINAL_ERROR_WEIGHT / 10.0,
+    };
+    /// A short adjustment after the target has been corrected.
+    const CORRECTION: Self = Self {
+        max_work: WORK / 3,
+        ..Self::RETRY
+    };
+}
+
+/// The board that the user asked for.
 pub(super) struct Wish {
     pub goal: u32,
+    /// The requested mean of the winner's turns.
     pub turns: f64,
-    /// A whole number.
+    /// An upper bound on the 95th percentile of the winner's turns. It is a whole number.
     pub p95: Option<f64>,
+    /// The number of snakes, or `None` to let the search choose.
     pub snakes: Option<u16>,
+    /// The number of ladders, or `None` to let the search choose.
     pub ladders: Option<u16>,
     pub seed: u64,
     pub rules: Rules,
     pub players: usize,
 }
 
+/// The best board that the search found.
 pub(super) struct Design {
     pub setup: Setup,
-    /// `None` if no race ends.
-    pub length: Option<Length>,
+    /// The length of a race on the board, or `None` if no race ends.
+    pub length: Option<LengthSummary>,
     pub grants_the_wish: bool,
 }
 
-/// In the winner's turns.
+/// The length of a race, in the winner's turns.
 #[derive(Clone, Copy)]
-pub(super) struct Length {
+pub(super) struct LengthSummary {
     pub mean: f64,
-    /// Where it can, it has a fraction, so that the search sees each step towards a bound.
+    /// The 95th percentile. Where possible it is interpolated, so that the search sees each small
+    /// step towards a bound.
     pub p95: f64,
+    /// The probability that no piece wins.
     pub unfinished: f64,
     pub is_exact: bool,
 }
 
-/// The mean and the bound that a descent aims for.
+/// The length that a descent aims for.
 #[derive(Clone, Copy)]
-struct Target(f64, Option<f64>);
+struct TargetLength {
+    mean: f64,
+    /// An upper bound on the 95th percentile.
+    max_p95: Option<f64>,
+}
 
+/// A board's length under the simplified rules, and the work spent on finding it.
+struct LengthEstimate {
+    length: Option<LengthSummary>,
+    work: u64,
+}
+
+/// A board with its length, which is `None` if no race ends.
 #[derive(Clone)]
 struct Candidate {
     sketch: Sketch,
-    length: Option<Length>,
+    length: Option<LengthSummary>,
 }
 
-pub(super) fn search(wish: &Wish) -> Result<Design> {
-    let (mut stream, target) = (Stream::new(wish.seed), Target(wish.turns, wish.p95));
-    let usual = (wish.goal + SQUARES_TO_A_JUMP / 2) / SQUARES_TO_A_JUMP;
-    // From these, no roll is small enough for an exact finish.
-    let traps = if wish.rules.finish == Finish::Exact {
-        wish.rules
-            .values()
-            .into_iter()
-            .find_map(|pips| pips.checked_sub(1))
-            .unwrap_or(0)
-            .into()
-    } else {
-        0
-    };
+/// Finds the board that comes nearest to `request`.
+pub(super) fn search(request: &Wish) -> Result<Design> {
+    let mut stream = Stream::new(request.seed);
+    let target = request.target();
     let mut best: Option<Candidate> = None;
-    // Where the usual numbers of jumps fall short, the free ones shift towards what is wanted.
-    let shifts = if wish.is_solved_whole() {
-        &[0, 2, 3, 3, 3][..]
+    // Each attempt after the first shifts the numbers of jumps by this many quarters.
+    let shifts: &[u32] = if request.needs_no_correction() {
+        &[0, 2, 3, 3, 3]
     } else {
         &[0, 2, 3]
     };
     for &shift in shifts {
-        let length = best.as_ref().and_then(|best| best.length);
-        let is_too_short = length.is_some_and(|it| it.mean < (1.0 - TOLERANCE) * wish.turns);
-        let is_too_long = length.is_none_or(|it| it.mean > (1.0 + TOLERANCE) * wish.turns);
-        // If only the bound is missed, fewer snakes make races more alike.
-        let count = |given: Option<u16>, is_wanted: bool| match given {
-            Some(given) => given.into(),
-            None if is_wanted => usual * (4 + shift) / 4,
-            None => (usual * (4 - shift) / 4).max(1),
-        };
-        let ladders = match wish.ladders {
-            None if !is_too_short && !is_too_long => usual,
-            given => count(given, is_too_long),
-        };
-        let snakes = count(wish.snakes, is_too_short);
-        let Some(sketch) = Sketch::new(wish.goal, [snakes, ladders], traps, &mut stream) else {
+        let counts = request.jump_counts(best.as_ref().and_then(|best| best.length), shift);
+        let Some(sketch) = Sketch::new(request.goal, counts, request.trap_squares(), &mut stream)
+        else {
             continue;
         };
-        // A wish that has been missed once is a hard one, and comes before looks.
-        let effort = if shift == 0 {
-            (WORK, MISS_WEIGHTS[0])
+        let plan = if shift == 0 {
+            DescentPlan::FIRST
         } else {
-            (2 * WORK, MISS_WEIGHTS[1] / 10.0)
+            DescentPlan::RETRY
         };
-        let found = corrected_descent(wish, sketch, effort, &mut stream)?;
+        let found = corrected_descent(request, sketch, plan, &mut stream)?;
         if best
             .as_ref()
-            .is_none_or(|best| target.miss(found.length) < target.miss(best.length))
+            .is_none_or(|best| target.error(found.length) < target.error(best.length))
         {
             best = Some(found);
         }
@@ -132,156 +169,199 @@ pub(super) fn search(wish: &Wish) -> Result<Design> {
             break;
         }
     }
-    let crowded = || {
-        Error::new(format!(
+    let Some(Candidate { sketch, length }) = best else {
+        return Err(Error::new(format!(
             "{} squares have no room for so many snakes and ladders",
-            wish.goal
-        ))
+            request.goal
+        )));
     };
-    let Candidate { sketch, length } = best.ok_or_else(crowded)?;
     Ok(Design {
-        setup: Setup::new(sketch.board(), wish.rules.clone(), Policy::Optimal)?,
+        setup: Setup::new(sketch.board(), request.rules.clone(), Policy::Optimal)?,
         length,
         grants_the_wish: target.is_met(length),
     })
 }
 
-/// The length that it gives is under all the rules.
+/// Runs a descent, and then corrects it for the rules that a descent ignores. The length of the
+/// result is under the full rules.
 fn corrected_descent(
-    wish: &Wish,
+    request: &Wish,
     sketch: Sketch,
-    (work, first_weight): (u64, f64),
+    plan: DescentPlan,
     stream: &mut Stream,
 ) -> Result<Candidate> {
-    let (wanted, mut tried) = (Target(wish.turns, wish.p95), Vec::new());
-    let (mut target, mut found) = (
-        wanted,
-        descend(wish, wanted, sketch, work, first_weight, stream)?,
-    );
-    if wish.is_solved_whole() {
+    let wanted = request.target();
+    let mut target = wanted;
+    let mut found = descend(request, target, sketch, plan, stream)?;
+    if request.needs_no_correction() {
         return Ok(found);
     }
+    let mut tried = Vec::new();
     for _ in 0..MAX_CORRECTIONS {
-        let length = wish.true_length(&found)?;
+        let length = request.full_length(&found)?;
         tried.push(Candidate {
             length,
             ..found.clone()
         });
-        let Some((whole, rough)) = length.zip(found.length) else {
+        let Some((full, simplified)) = length.zip(found.length) else {
             break;
         };
-        if wanted.miss(length) <= AIM
-            || target.miss(found.length).min(wanted.miss(length)) > HOPELESS
+        if wanted.error(length) <= TARGET_ERROR
+            || target.error(found.length).min(wanted.error(length)) > MAX_CORRECTABLE_ERROR
         {
             break;
         }
-        target = Target(
-            wish.turns * rough.mean / whole.mean,
-            wish.p95.map(|it| it * rough.p95 / whole.p95),
-        );
+        target = TargetLength {
+            mean: request.turns * simplified.mean / full.mean,
+            max_p95: request.p95.map(|bound| bound * simplified.p95 / full.p95),
+        };
         found = descend(
-            wish,
+            request,
             target,
             found.sketch,
-            WORK / 3,
-            MISS_WEIGHTS[1] / 10.0,
+            DescentPlan::CORRECTION,
             stream,
         )?;
     }
     let nearest = tried
         .into_iter()
-        .min_by(|a, b| wanted.miss(a.length).total_cmp(&wanted.miss(b.length)));
+        .min_by(|a, b| wanted.error(a.length).total_cmp(&wanted.error(b.length)));
     Ok(nearest.expect("one was tried"))
 }
 
-/// Keeps each change that lowers the sum of the clutter and the miss, which weighs ever more.
+/// Tries random changes, and keeps each one that does not raise the clutter plus the weighted
+/// error. The weight rises as the budget is spent.
 fn descend(
-    wish: &Wish,
-    target: Target,
+    request: &Wish,
+    target: TargetLength,
     sketch: Sketch,
-    most_work: u64,
-    first_weight: f64,
+    plan: DescentPlan,
     stream: &mut Stream,
 ) -> Result<Candidate> {
-    let (length, mut work) = wish.rough_length(&sketch)?;
-    let (mut clutter, mut best) = (sketch.clutter(), Candidate { sketch, length });
+    let LengthEstimate { length, mut work } = request.simplified_length(&sketch)?;
+    let mut best_clutter = sketch.clutter();
+    let mut best = Candidate { sketch, length };
     for step in 0..MAX_STEPS {
-        let progress = (work as f64 / most_work as f64).max(f64::from(step) / f64::from(MAX_STEPS));
+        let progress =
+            (work as f64 / plan.max_work as f64).max(f64::from(step) / f64::from(MAX_STEPS));
         if progress >= 1.0 {
             break;
         }
-        let weight = first_weight * libm::pow(MISS_WEIGHTS[1] / first_weight, progress);
-        let least = clutter + weight * target.miss(best.length);
+        let weight =
+            plan.initial_weight * libm::pow(FINAL_ERROR_WEIGHT / plan.initial_weight, progress);
+        let best_cost = best_clutter + weight * target.error(best.length);
         let Some(sketch) = best.sketch.changed(stream) else {
             continue;
         };
-        let its_clutter = sketch.clutter();
-        work += sketch.work_to_judge();
-        if its_clutter > least {
+        let clutter = sketch.clutter();
+        work += sketch.clutter_cost();
+        if clutter > best_cost {
             continue;
         }
-        let (length, spent) = wish.rough_length(&sketch)?;
+        let LengthEstimate {
+            length,
+            work: spent,
+        } = request.simplified_length(&sketch)?;
         work += spent;
-        if its_clutter + weight * target.miss(length) <= least {
-            (clutter, best) = (its_clutter, Candidate { sketch, length });
+        if clutter + weight * target.error(length) <= best_cost {
+            best_clutter = clutter;
+            best = Candidate { sketch, length };
         }
     }
     Ok(best)
 }
 
 impl Wish {
-    /// Whether the search sees all its rules, and so needs no correction.
-    fn is_solved_whole(&self) -> bool {
+    fn target(&self) -> TargetLength {
+        TargetLength {
+            mean: self.turns,
+            max_p95: self.p95,
+        }
+    }
+
+    /// The number of squares just before the goal from which no roll is small enough to finish.
+    fn trap_squares(&self) -> u32 {
+        if self.rules.finish != Finish::Exact {
+            return 0;
+        }
+        let smallest_move = self.rules.values().into_iter().find(|&pips| pips > 0);
+        smallest_move.map_or(0, |pips| u32::from(pips) - 1)
+    }
+
+    /// The numbers of jumps for the next attempt. Those that the user left free move by `shift`
+    /// quarters of the default, in the direction that brings the `best` length so far nearer.
+    fn jump_counts(&self, best: Option<LengthSummary>, shift: u32) -> JumpCounts {
+        let usual = (self.goal + SQUARES_PER_JUMP / 2) / SQUARES_PER_JUMP;
+        let more = usual * (4 + shift) / 4;
+        let fewer = (usual * (4 - shift) / 4).max(1);
+        let is_too_short = best.is_some_and(|length| length.mean < (1.0 - TOLERANCE) * self.turns);
+        let is_too_long = best.is_none_or(|length| length.mean > (1.0 + TOLERANCE) * self.turns);
+        // If only the bound on the 95th percentile is missed, fewer snakes make lengths vary less.
+        let snakes = if is_too_short { more } else { fewer };
+        let ladders = if is_too_long {
+            more
+        } else if is_too_short {
+            fewer
+        } else {
+            usual
+        };
+        JumpCounts {
+            snakes: self.snakes.map_or(snakes, u32::from),
+            ladders: self.ladders.map_or(ladders, u32::from),
+        }
+    }
+    /// Whether the rules have neither capture nor three sixes, so that a descent solves them
+    /// exactly.
+    fn needs_no_correction(&self) -> bool {
         !self.rules.capture && self.rules.three_sixes == ThreeSixes::Off
     }
 
-    fn true_length(&self, candidate: &Candidate) -> Result<Option<Length>> {
+    /// A candidate's length under the full rules: exact if that is quick, and otherwise simulated.
+    fn full_length(&self, candidate: &Candidate) -> Result<Option<LengthSummary>> {
         let setup = Setup::new(
             candidate.sketch.board(),
             self.rules.clone(),
             Policy::Optimal,
         )?;
-        let is_quick = !self.rules.capture || setup.allowed.move_count() <= MAX_MOVES_TO_FOLLOW;
-        let exact = is_quick
-            .then(|| Outlook::exact(&setup, self.players))
-            .flatten();
+        let is_quick = !self.rules.capture || setup.allowed.move_count() <= MAX_MOVES_TO_SOLVE;
+        let exact = if is_quick {
+            Outlook::exact(&setup, self.players)
+        } else {
+            None
+        };
         let outlook = exact.or_else(|| {
             Outlook::sampled(&setup, self.players, SAMPLE_RACES, candidate.length?.mean)
         });
-        Ok(outlook.as_ref().and_then(Length::of))
+        Ok(outlook.as_ref().and_then(LengthSummary::of))
     }
 
-    /// Without capture or three sixes, and with the work that it took.
-    fn rough_length(&self, sketch: &Sketch) -> Result<(Option<Length>, u64)> {
+    /// A board's length without capture or three sixes.
+    fn simplified_length(&self, sketch: &Sketch) -> Result<LengthEstimate> {
         let rules = Rules {
             capture: false,
             three_sixes: ThreeSixes::Off,
             ..self.rules.clone()
         };
         let setup = Setup::new(sketch.board(), rules, Policy::Optimal)?;
-        let (moves, curve) = (
-            setup.allowed.move_count() as u64,
-            Curve::of(&setup.allowed, Clock::Turns),
-        );
+        let moves = setup.allowed.move_count() as u64;
+        let curve = Curve::of(&setup.allowed, Clock::Turns);
         let length = curve.as_ref().and_then(|curve| {
-            let length = Length::of(&Outlook::of_curve(&setup, curve, self.players))?;
+            let length = LengthSummary::of(&Outlook::of_curve(&setup, curve, self.players))?;
             let p95 = turns_until(curve, self.players, 95, 1.0 - length.unfinished)?;
-            Some(Length { p95, ..length })
+            Some(LengthSummary { p95, ..length })
         });
-        // The sum over a race goes on for some 40 times its mean.
-        let summing =
-            length.map_or(0.0, |length| 400.0 * length.mean.min(1e5)) as u64 * self.players as u64;
-        Ok((
-            length,
-            WORK_TO_BUILD * moves + curve.map_or(WORK, |curve| curve.work) + summing,
-        ))
+        let charged_turns = length.map_or(0.0, |length| length.mean.min(MAX_CHARGED_TURNS));
+        let summing = (WORK_TO_SUM * charged_turns) as u64 * self.players as u64;
+        let work = WORK_TO_BUILD * moves + curve.map_or(WORK, |curve| curve.work) + summing;
+        Ok(LengthEstimate { length, work })
     }
 }
 
-impl Length {
+impl LengthSummary {
     fn of(outlook: &Outlook) -> Option<Self> {
         let [.., p95, _] = outlook.percentiles?;
-        let (mean, unfinished) = (outlook.lengths.as_ref()?.mean_turns, outlook.unfinished);
+        let mean = outlook.lengths.as_ref()?.mean_turns;
+        let unfinished = outlook.unfinished;
         Some(Self {
             mean,
             p95,
@@ -291,26 +371,24 @@ impl Length {
     }
 }
 
-impl Target {
-    /// As a share of what is wanted. A race that never ends is a fault of its own.
-    fn miss(self, length: Option<Length>) -> f64 {
-        let Some(Length {
-            mean,
-            p95,
-            unfinished,
-            ..
-        }) = length
-        else {
-            return 1e9;
+impl TargetLength {
+    /// How far `length` is from this target, as a share of the target. The probability of an
+    /// unfinished race is added as a penalty.
+    fn error(self, length: Option<LengthSummary>) -> f64 {
+        let Some(length) = length else {
+            return NEVER_ENDS_ERROR;
         };
-        let beyond_bound = self.1.map_or(0.0, |bound| (p95 / bound - 1.0).max(0.0));
-        (libm::log(mean / self.0).abs() - AIM).max(0.0) + 0.5 * beyond_bound + unfinished
+        let mean_error = (libm::log(length.mean / self.mean).abs() - TARGET_ERROR).max(0.0);
+        let beyond_bound = self
+            .max_p95
+            .map_or(0.0, |bound| (length.p95 / bound - 1.0).max(0.0));
+        mean_error + P95_WEIGHT * beyond_bound + length.unfinished
     }
 
-    fn is_met(self, length: Option<Length>) -> bool {
-        length.is_some_and(|it| {
-            (it.mean / self.0 - 1.0).abs() <= TOLERANCE
-                && self.1.is_none_or(|bound| it.p95 <= bound)
+    fn is_met(self, length: Option<LengthSummary>) -> bool {
+        length.is_some_and(|length| {
+            (length.mean / self.mean - 1.0).abs() <= TOLERANCE
+                && self.max_p95.is_none_or(|bound| length.p95 <= bound)
         })
     }
 }

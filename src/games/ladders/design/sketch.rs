@@ -1,7 +1,7 @@
-//! A board in the making, which always looks like a real one.
+//! A board under design, which always obeys the conventions of a printed board.
 //!
-//! No square starts or ends two jumps, and no jump stays in its row. Each snake has its head in a
-//! stretch of the track of its own, and each ladder its foot, which spreads them over the board.
+//! No square starts or ends two jumps, and no jump stays within its row. Each snake's head lies in
+//! its own section of the track, and so does each ladder's foot, which spreads them over the board.
 
 use std::ops::Range;
 
@@ -9,191 +9,256 @@ use crate::games::ladders::board::track::{Square, Track};
 use crate::games::ladders::board::{Board, usual_columns, zigzag};
 use crate::support::random::Stream;
 
-const TRIES: usize = 200;
-/// By which an end is nudged, in squares.
-const NUDGE: usize = 3;
-/// Round the end of a row, a shorter jump gains next to nothing.
-const SHORTEST: Square = 3;
+/// The number of random attempts at placing one jump, or at laying out a whole board.
+const MAX_TRIES: usize = 200;
+/// The furthest that a nudge moves a jump's end, in squares.
+const MAX_NUDGE: Square = 3;
+/// The shortest jump, in squares. A shorter one, around the end of a row, would hardly matter.
+const MIN_JUMP: Square = 3;
+/// The clutter of each column by which a jump is flatter than a diagonal. A crossing counts 1.
+const FLATNESS_CLUTTER: f32 = 0.5;
+/// The clutter of a jump that runs over the end of another.
+const COVERED_END_CLUTTER: f32 = 2.0;
+/// The cost of comparing a pair of jumps, in moves followed by a curve.
+const WORK_PER_PAIR: u64 = 5;
 
+/// The number of jumps of each kind on a board.
+#[derive(Clone, Copy)]
+pub struct JumpCounts {
+    pub snakes: u32,
+    pub ladders: u32,
+}
+
+/// A random change to one jump.
+#[derive(Clone, Copy)]
+enum JumpChange {
+    RedrawBoth,
+    RedrawStart,
+    RedrawEnd,
+    NudgeStart,
+    NudgeEnd,
+}
+
+impl JumpChange {
+    const ALL: [Self; 5] = [
+        Self::RedrawBoth,
+        Self::RedrawStart,
+        Self::RedrawEnd,
+        Self::NudgeStart,
+        Self::NudgeEnd,
+    ];
+}
+
+/// A track whose jumps can be moved one at a time.
 #[derive(Clone)]
 pub struct Sketch {
     goal: Square,
-    jumps: Vec<Jump>,
+    jumps: Vec<SketchJump>,
 }
 
+/// A jump, with the section of the track that it is confined to.
 #[derive(Clone)]
-struct Jump {
+struct SketchJump {
     from: Square,
     to: Square,
     is_snake: bool,
-    /// Where it may begin.
-    stretch: Range<Square>,
+    /// The squares where the jump may begin.
+    section: Range<Square>,
 }
 
 impl Sketch {
-    /// `None` if there is no room for so many. Snakes guard the last few squares if those are `traps`.
+    /// Places jumps at random, or returns `None` if there is no room for them. The last `traps`
+    /// squares before the goal get snakes if possible, so that no piece is trapped there.
     pub fn new(
         goal: Square,
-        [snakes, ladders]: [u32; 2],
+        JumpCounts { snakes, ladders }: JumpCounts,
         traps: u32,
         stream: &mut Stream,
     ) -> Option<Self> {
         let columns = usual_columns(goal);
         let top_row = (goal - 1) / columns * columns + 1;
-        let stretches = |all: Range<Square>, count: u32, is_snake: bool| {
-            let edge = move |part: u32| all.start + (all.end - all.start) * part / count;
-            (0..count).map(move |part| Jump {
-                from: 0,
-                to: 0,
-                is_snake,
-                stretch: edge(part)..edge(part + 1),
-            })
-        };
+
         let guards = if traps <= snakes && traps + columns < goal {
             traps
         } else {
             0
         };
-        let blank = stretches(goal - guards..goal, guards, true)
-            .chain(stretches(columns + 1..goal - guards, snakes - guards, true))
-            .chain(stretches(2..top_row, ladders, false));
-        let blank = Vec::from_iter(blank);
-        if blank.iter().any(|jump| jump.stretch.is_empty()) {
+        let mut blank = unplaced_jumps(goal - guards..goal, guards, true);
+        blank.extend(unplaced_jumps(
+            columns + 1..goal - guards,
+            snakes - guards,
+            true,
+        ));
+        blank.extend(unplaced_jumps(2..top_row, ladders, false));
+        if blank.iter().any(|jump| jump.section.is_empty()) {
             return None;
         }
-        (0..TRIES).find_map(|_| {
+        for _ in 0..MAX_TRIES {
             let mut sketch = Self {
                 goal,
                 jumps: blank.clone(),
             };
-            (0..blank.len())
-                .all(|index| sketch.redraw(index, stream, 0))
-                .then_some(sketch)
-        })
+            if (0..blank.len()).all(|index| sketch.redraw(index, stream, JumpChange::RedrawBoth)) {
+                return Some(sketch);
+            }
+        }
+        None
     }
 
-    /// The same with one jump moved, unless there is none that can be.
+    /// A copy with one random jump moved, or `None` if that jump could not be moved.
     pub fn changed(&self, stream: &mut Stream) -> Option<Self> {
         let mut changed = self.clone();
         let index = stream.below(self.jumps.len().max(1));
-        let way = stream.below(5);
-        (index < self.jumps.len() && changed.redraw(index, stream, way)).then_some(changed)
+        let change = JumpChange::ALL[stream.below(JumpChange::ALL.len())];
+        if index < self.jumps.len() && changed.redraw(index, stream, change) {
+            Some(changed)
+        } else {
+            None
+        }
     }
 
-    /// In one of five ways: both ends anew, or either of them anew or nudged.
-    fn redraw(&mut self, index: usize, stream: &mut Stream, way: usize) -> bool {
+    /// Moves the jump at `index` at random. Returns whether a new, valid position was found.
+    fn redraw(&mut self, index: usize, stream: &mut Stream, change: JumpChange) -> bool {
         let old = self.jumps[index].clone();
         let mut among =
             |squares: Range<Square>| squares.start + stream.below(squares.len()) as Square;
-        let near =
-            |square: Square| square.saturating_sub(NUDGE as Square)..square + NUDGE as Square + 1;
-        (0..TRIES).any(|_| {
-            let (from, to) = match way {
-                0 => (among(old.stretch.clone()), among(2..self.goal + 1)),
-                1 => (among(old.stretch.clone()), old.to),
-                2 => (old.from, among(2..self.goal + 1)),
-                3 => (among(near(old.from)), old.to),
-                _ => (old.from, among(near(old.to))),
+        let near = |square: Square| square.saturating_sub(MAX_NUDGE)..square + MAX_NUDGE + 1;
+        for _ in 0..MAX_TRIES {
+            let (from, to) = match change {
+                JumpChange::RedrawBoth => (among(old.section.clone()), among(2..self.goal + 1)),
+                JumpChange::RedrawStart => (among(old.section.clone()), old.to),
+                JumpChange::RedrawEnd => (old.from, among(2..self.goal + 1)),
+                JumpChange::NudgeStart => (among(near(old.from)), old.to),
+                JumpChange::NudgeEnd => (old.from, among(near(old.to))),
             };
-            self.jumps[index] = Jump {
+            self.jumps[index] = SketchJump {
                 from,
                 to,
                 ..old.clone()
             };
-            (from, to) != (old.from, old.to) && self.allows(index)
-        })
+            if (from, to) != (old.from, old.to) && self.is_valid(index) {
+                return true;
+            }
+        }
+        false
     }
 
-    fn allows(&self, index: usize) -> bool {
-        let Jump {
+    /// Whether the jump at `index` obeys the conventions of a printed board.
+    fn is_valid(&self, index: usize) -> bool {
+        let SketchJump {
             from,
             to,
             is_snake,
-            ref stretch,
+            ref section,
         } = self.jumps[index];
         let mut others = self
             .jumps
             .iter()
             .enumerate()
             .filter(|(other, _)| *other != index);
-        stretch.contains(&from)
+        section.contains(&from)
             && (2..=self.goal).contains(&to)
             && is_snake == (to < from)
-            && from.abs_diff(to) >= SHORTEST
+            && from.abs_diff(to) >= MIN_JUMP
             && self.spot(from)[1] != self.spot(to)[1]
             && others.all(|(_, other)| {
-                ![other.from, other.to]
-                    .iter()
-                    .any(|it| [from, to].contains(it))
+                ![from, to].contains(&other.from) && ![from, to].contains(&other.to)
             })
     }
 
+    /// The column and row of a square.
     fn spot(&self, square: Square) -> [f32; 2] {
         zigzag(square - 1, self.goal)
     }
 
-    /// How hard it is to read: jumps that cross, that run over each other's ends, or that lie flat.
+    /// How hard the board is to read. It counts jumps that cross, that run over each other's ends,
+    /// or that lie flat.
     pub fn clutter(&self) -> f64 {
-        let lines = Vec::from_iter(
-            self.jumps
-                .iter()
-                .map(|jump| [jump.from, jump.to].map(|it| self.spot(it))),
-        );
+        let lines: Vec<_> = self
+            .jumps
+            .iter()
+            .map(|jump| [jump.from, jump.to].map(|square| self.spot(square)))
+            .collect();
         let mut clutter = 0.0;
         for (index, &[start, end]) in lines.iter().enumerate() {
-            let (across, down) = ((end[0] - start[0]).abs(), (end[1] - start[1]).abs());
-            clutter += 0.5 * (across - down - 1.0).max(0.0);
+            let across = (end[0] - start[0]).abs();
+            let down = (end[1] - start[1]).abs();
+            clutter += FLATNESS_CLUTTER * (across - down - 1.0).max(0.0);
             for &other in &lines[..index] {
-                let crosses = parts(other, [start, end]) && parts([start, end], other);
+                let crosses = separates(other, [start, end]) && separates([start, end], other);
                 let ends = [
                     (other, start),
                     (other, end),
                     ([start, end], other[0]),
                     ([start, end], other[1]),
                 ];
-                clutter += f32::from(crosses)
-                    + 2.0
-                        * ends
-                            .iter()
-                            .filter(|(line, it)| is_beside(*line, *it))
-                            .count() as f32;
+                let covered = ends
+                    .iter()
+                    .filter(|(line, point)| is_beside(*line, *point))
+                    .count();
+                clutter += f32::from(crosses) + COVERED_END_CLUTTER * covered as f32;
             }
         }
         clutter.into()
     }
 
-    /// What that takes, in the moves that a curve would follow meanwhile.
-    pub fn work_to_judge(&self) -> u64 {
-        5 * (self.jumps.len() as u64).pow(2)
+    /// The cost of [`Self::clutter`], in moves followed by a curve.
+    pub fn clutter_cost(&self) -> u64 {
+        WORK_PER_PAIR * (self.jumps.len() as u64).pow(2)
     }
 
     pub fn board(&self) -> Board {
         let mut track = Track::plain(0, self.goal);
-        self.jumps
-            .iter()
-            .for_each(|jump| track.set_jump(jump.from, jump.to));
+        for jump in &self.jumps {
+            track.set_jump(jump.from, jump.to);
+        }
         Board::Track(track)
     }
 }
 
-type Line = [[f32; 2]; 2];
+/// Divides `squares` into `count` equal sections, and makes a jump with no position for each.
+fn unplaced_jumps(squares: Range<Square>, count: u32, is_snake: bool) -> Vec<SketchJump> {
+    let edge = |part: u32| squares.start + (squares.end - squares.start) * part / count;
+    (0..count)
+        .map(|part| SketchJump {
+            from: 0,
+            to: 0,
+            is_snake,
+            section: edge(part)..edge(part + 1),
+        })
+        .collect()
+}
 
-/// How far a point is along a line and to one side of it, each times its length.
-fn offsets([start, end]: Line, point: [f32; 2]) -> (f32, f32) {
-    let ([dx, dy], [x, y]) = (
-        [end[0] - start[0], end[1] - start[1]],
-        [point[0] - start[0], point[1] - start[1]],
-    );
-    (dx * x + dy * y, dx * y - dy * x)
+/// The two ends of a jump, each as a column and a row.
+type JumpLine = [[f32; 2]; 2];
+
+/// A point's position relative to a line. Both distances are multiplied by the line's length.
+struct LineOffsets {
+    /// The distance along the line from its start.
+    along: f32,
+    /// The signed distance to one side of the line.
+    aside: f32,
+}
+
+fn offsets([start, end]: JumpLine, point: [f32; 2]) -> LineOffsets {
+    let dx = end[0] - start[0];
+    let dy = end[1] - start[1];
+    let x = point[0] - start[0];
+    let y = point[1] - start[1];
+    LineOffsets {
+        along: dx * x + dy * y,
+        aside: dx * y - dy * x,
+    }
 }
 
 /// Whether the ends of `other` are on different sides of `line`.
-fn parts(line: Line, other: Line) -> bool {
-    offsets(line, other[0]).1 * offsets(line, other[1]).1 < 0.0
+fn separates(line: JumpLine, other: JumpLine) -> bool {
+    offsets(line, other[0]).aside * offsets(line, other[1]).aside < 0.0
 }
 
-/// Within half a square of it.
-fn is_beside(line: Line, point: [f32; 2]) -> bool {
-    let ((along, aside), squared_length) = (offsets(line, point), offsets(line, line[1]).0);
+/// Whether `point` is alongside `line`, and within half a square of it.
+fn is_beside(line: JumpLine, point: [f32; 2]) -> bool {
+    let LineOffsets { along, aside } = offsets(line, point);
+    let squared_length = offsets(line, line[1]).along;
     (0.0..=squared_length).contains(&along) && aside * aside < 0.25 * squared_length
 }

@@ -1,41 +1,53 @@
-//! When a lone piece finishes, found by following its chances forward a turn at a time.
+//! The distribution of the turn on which a lone piece finishes, found by advancing its state
+//! probabilities one turn at a time.
 //!
-//! After a while those chances keep their shape and only shrink, by the same share each turn. From
-//! there on the curve is a geometric tail, so even a very long game takes few turns to follow.
+//! After a while the probabilities keep their proportions, and shrink by the same factor each turn.
+//! From there on the distribution is a geometric tail, so even a very long game needs few steps.
 
 use super::means::Means;
 use super::shortest::fewest_turns;
 use crate::games::ladders::board::State;
 use crate::games::ladders::model::{Model, Status};
 
-/// Moves followed, which is a few seconds' worth.
+/// The work budget, in moves followed. It takes a few seconds.
 const MAX_WORK: u64 = 3_000_000_000;
+/// The size of the largest model for which a curve is computed.
 const MAX_STATES: State = 250_000;
+/// The maximum number of turns that are followed before the tail.
 const MAX_TURNS: usize = 1_000_000;
 /// A share too small to change a sum in double precision.
 const NEGLIGIBLE: f64 = 1e-17;
-/// Chances below this are dropped before they become subnormal, and slow.
+/// Probabilities below this are dropped, because arithmetic on subnormal numbers is slow.
 const VANISHING: f64 = 1e-290;
-/// The change from one turn to the next below which the shape has settled.
-const SETTLED: f64 = 1e-13;
+/// The tail is taken to be geometric once the relative change in shape per turn is below this.
+const CONVERGENCE_TOLERANCE: f64 = 1e-13;
+/// How often to test for a geometric tail. Each test copies the whole distribution.
 const TURNS_BETWEEN_CHECKS: usize = 16;
+/// The fixed cost of a sweep, in moves followed.
+const WORK_PER_SWEEP: u64 = 50;
+/// Keeps rounding from moving a quantile by a turn when the cumulative probability equals it.
+const QUANTILE_TOLERANCE: f64 = 1e-14;
+/// Keeps an interpolated quantile inside its turn, so that rounding it up gives that turn.
+const MAX_TURN_FRACTION: f64 = 0.999;
 
-/// What the curve counts.
+/// The unit in which a curve measures game length.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Clock {
     Turns,
-    /// As if each roll were a turn.
+    /// Each roll counts as a turn.
     Rolls,
 }
 
-/// The chances of what befalls the piece in one turn.
+/// The probabilities of what happens to the piece in one turn.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Turn {
+    /// The probability of winning in this turn.
     pub won: f64,
+    /// The probability of becoming trapped in this turn.
     pub trapped: f64,
-    /// Of neither, so far.
+    /// The probability of having neither won nor become trapped by the end of this turn.
     pub live: f64,
-    /// Expected rolls, while it is live.
+    /// The expected number of rolls in this turn. Only a live piece rolls.
     pub rolls: f64,
 }
 
@@ -50,7 +62,7 @@ impl Turn {
         }
     }
 
-    fn scaled(self, by: f64) -> Self {
+    fn scaled(self, factor: f64) -> Self {
         let Self {
             won,
             trapped,
@@ -58,23 +70,26 @@ impl Turn {
             rolls,
         } = self;
         Self {
-            won: won * by,
-            trapped: trapped * by,
-            live: live * by,
-            rolls: rolls * by,
+            won: won * factor,
+            trapped: trapped * factor,
+            live: live * factor,
+            rolls: rolls * factor,
         }
     }
 }
 
+/// The distribution of a lone piece's game length: explicit turns, and then a geometric tail.
 pub struct Curve {
-    /// From the first turn. Each turn after the last is the one before, shrunk by its hazard.
+    /// The explicit turns, starting with the first. Each later turn is the previous one scaled by
+    /// one minus its hazard.
     pub head: Vec<Turn>,
-    /// The moves that were followed.
+    /// The work spent on computing the curve, in moves followed.
     pub work: u64,
 }
 
 impl Curve {
-    pub fn of(model: &Model, clock: Clock) -> Option<Self> {
+    /// Computes the curve. Returns `None` if that would exceed the work budget.
+    pub fn of(model: &Model, unit: Clock) -> Option<Self> {
         if model.status(model.start) == Status::Trapped {
             return Some(Self {
                 head: vec![Turn {
@@ -89,16 +104,24 @@ impl Curve {
             return None;
         }
         let fewest_turns = fewest_turns(model)?;
-        let mut flow = Flow::new(model, clock);
-        let (mut head, mut won) = (Vec::<Turn>::new(), 0.0);
+        let mut flow = SoloDistribution::new(model, unit);
+        let mut head = Vec::<Turn>::new();
+        let mut won = 0.0;
         while flow.work < MAX_WORK && head.len() < MAX_TURNS {
             let is_check = head.len() % TURNS_BETWEEN_CHECKS == 1;
-            let before = is_check.then(|| (flow.due[0].clone(), head[head.len() - 1]));
+            let before = if is_check {
+                Some((flow.due[0].clone(), head[head.len() - 1]))
+            } else {
+                None
+            };
             let turn = flow.turn(head.len() as u64 + 1 == fewest_turns);
             head.push(turn);
             won += turn.won;
-            let is_spent = turn.live == 0.0 || (turn.won > 0.0 && turn.live <= NEGLIGIBLE * won);
-            if is_spent || before.is_some_and(|(due, last)| flow.has_settled(&due, last, turn)) {
+            let is_exhausted =
+                turn.live == 0.0 || (turn.won > 0.0 && turn.live <= NEGLIGIBLE * won);
+            if is_exhausted
+                || before.is_some_and(|(due, last)| flow.has_converged(&due, last, turn))
+            {
                 return Some(Self {
                     head,
                     work: flow.work,
@@ -108,14 +131,16 @@ impl Curve {
         None
     }
 
+    /// The last turn of the head.
     pub fn last(&self) -> Turn {
         self.head[self.head.len() - 1]
     }
 
-    /// Every turn from the first, without end.
+    /// An endless iterator over all turns, starting with the first.
     pub fn turns(&self) -> impl Iterator<Item = Turn> {
-        let keeps = 1.0 - self.last().hazard();
-        let tail = std::iter::successors(Some(self.last()), move |turn| Some(turn.scaled(keeps)));
+        let survival = 1.0 - self.last().hazard();
+        let tail =
+            std::iter::successors(Some(self.last()), move |turn| Some(turn.scaled(survival)));
         self.head.iter().copied().chain(tail.skip(1))
     }
 
@@ -125,44 +150,34 @@ impl Curve {
         self.last().scaled((1.0 - hazard) / hazard)
     }
 
+    /// The expected totals over the whole curve.
     pub fn means(&self) -> Means {
         let mut means = Means {
             turns: 1.0,
             ..Means::default()
         };
-        for &Turn {
-            won,
-            trapped,
-            live,
-            rolls,
-        } in self.head.iter().chain([&self.tail()])
-        {
-            means.add(
-                Means {
-                    rolls,
-                    turns: live,
-                    won,
-                    trapped,
-                },
-                1.0,
-            );
+        for turn in self.head.iter().chain([&self.tail()]) {
+            means.rolls += turn.rolls;
+            means.turns += turn.live;
+            means.won += turn.won;
+            means.trapped += turn.trapped;
         }
         means
     }
 
-    /// The first turn by which the piece has won with at least this chance, if it ever has.
+    /// The first turn by which the piece has won with probability `chance`, or `None` if it never
+    /// has.
     pub fn quantile(&self, chance: f64) -> Option<f64> {
         self.crossing(chance).map(f64::ceil)
     }
 
-    /// The same, with the part of that turn which it takes.
+    /// Like [`Self::quantile`], but interpolated within the last turn.
     pub fn crossing(&self, chance: f64) -> Option<f64> {
-        // Rounding must not carry a sum of exactly one half past the median.
-        let mut wanted = chance - 1e-14;
+        let mut wanted = chance - QUANTILE_TOLERANCE;
         for (count, turn) in (1..).zip(&self.head) {
             wanted -= turn.won;
             if wanted <= 0.0 {
-                return Some(f64::from(count) + (wanted / turn.won).max(-0.999));
+                return Some(f64::from(count) + (wanted / turn.won).max(-MAX_TURN_FRACTION));
             }
         }
         let share = wanted / self.tail().won;
@@ -171,45 +186,47 @@ impl Curve {
     }
 }
 
-/// For each state, how many rolls a lone piece makes from it in a game, to about three figures.
+/// For each state, the expected number of rolls that a lone piece makes from it in one game, to
+/// about three significant figures.
 pub fn visits(model: &Model) -> Vec<f64> {
-    /// By then, the rest of a longer game only repeats the picture.
+    /// Later rolls of a longer game only repeat the same proportions.
     const MAX_ROLLS: usize = 2_000;
-    let mut flow = Flow::new(model, Clock::Rolls);
+    /// The probability of a game still running below which the rest is ignored.
+    const MIN_LIVE: f64 = 1e-4;
+    let mut flow = SoloDistribution::new(model, Clock::Rolls);
     let mut visits = vec![0.0; model.states() as usize];
     for _ in 0..MAX_ROLLS {
-        visits
-            .iter_mut()
-            .zip(&flow.due[0])
-            .for_each(|(total, chance)| *total += chance);
-        if flow.turn(false).live < 1e-4 {
+        for (total, chance) in visits.iter_mut().zip(&flow.due[0]) {
+            *total += chance;
+        }
+        if flow.turn(false).live < MIN_LIVE {
             break;
         }
     }
     visits
 }
 
-/// Where the piece may be.
-struct Flow<'a> {
+/// The probability distribution of a lone piece over its states.
+struct SoloDistribution<'a> {
     model: &'a Model,
-    clock: Clock,
-    /// By turns until its next roll, and then by state.
+    unit: Clock,
+    /// The probabilities, indexed by the turns until the piece's next roll and then by state.
     due: [Vec<f64>; 3],
     live: Vec<State>,
-    /// The states where a piece stops being live.
+    /// The states in which a piece has won or is trapped.
     ends: Vec<(usize, Status)>,
     work: u64,
 }
 
-impl<'a> Flow<'a> {
-    fn new(model: &'a Model, clock: Clock) -> Self {
+impl<'a> SoloDistribution<'a> {
+    fn new(model: &'a Model, unit: Clock) -> Self {
         let mut due = [(); 3].map(|()| vec![0.0; model.states() as usize]);
         due[0][model.start as usize] = 1.0;
         let statuses = (0..model.states()).map(|state| (state as usize, model.status(state)));
         let ends = statuses.filter(|(_, status)| matches!(status, Status::Won | Status::Trapped));
         Self {
             model,
-            clock,
+            unit,
             due,
             live: model.live_states().collect(),
             ends: ends.collect(),
@@ -217,8 +234,11 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// In the first turn that can win, runs of extra rolls are followed however unlikely they are,
-    /// since the chance of the shortest game is wanted for itself.
+    /// Advances the distribution by one turn.
+    ///
+    /// `is_first_chance` marks the first turn that can win. In that turn, runs of extra rolls are
+    /// followed however unlikely they are, because the probability of the shortest game is
+    /// reported.
     fn turn(&mut self, is_first_chance: bool) -> Turn {
         let mut turn = Turn::default();
         loop {
@@ -229,11 +249,11 @@ impl<'a> Flow<'a> {
                     .iter_mut()
                     .map(|due| std::mem::take(&mut due[state]))
                     .sum();
-                *if status == Status::Won {
-                    &mut turn.won
+                if status == Status::Won {
+                    turn.won += arrived;
                 } else {
-                    &mut turn.trapped
-                } += arrived;
+                    turn.trapped += arrived;
+                }
             }
             let again = total(&self.due[0]);
             let scale = if is_first_chance {
@@ -253,33 +273,36 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Rolls wherever a roll is due now, and returns how many are expected. An extra roll further
-    /// up the board is played in the same sweep, and one further down is left for the next.
+    /// Plays one roll from every state in which a roll is due, and returns the expected number of
+    /// rolls. An extra roll in a later state is played in the same sweep, and one in an earlier
+    /// state in the next sweep.
     fn sweep(&mut self) -> f64 {
-        let (per_way, mut rolled) = (1.0 / self.model.ways(), 0.0);
+        let per_way = 1.0 / self.model.ways();
+        let mut rolled = 0.0;
         let due = self.due.each_mut().map(Vec::as_mut_slice);
         for &state in &self.live {
             let chance = std::mem::take(&mut due[0][state as usize]);
             if chance > VANISHING {
                 let moves = self.model.all_moves(state);
-                for each in moves {
-                    let wait = if self.clock == Clock::Turns {
-                        each.wait.into()
+                for transition in moves {
+                    let wait = if self.unit == Clock::Turns {
+                        transition.wait.into()
                     } else {
                         1
                     };
-                    due[wait][each.to as usize] += chance * per_way * each.weight();
+                    due[wait][transition.to as usize] += chance * per_way * transition.weight();
                 }
                 rolled += chance;
                 self.work += moves.len() as u64;
             }
         }
-        self.work += self.live.len() as u64 + 50;
+        self.work += self.live.len() as u64 + WORK_PER_SWEEP;
         rolled
     }
 
-    /// Whether the chances are those of a turn ago (`due`, after the `last` turn), only smaller.
-    fn has_settled(&self, due: &[f64], last: Turn, turn: Turn) -> bool {
+    /// Whether the distribution is a scaled copy of `due`, the distribution after the `last` turn,
+    /// and `turn` is scaled from `last` by the same factor.
+    fn has_converged(&self, due: &[f64], last: Turn, turn: Turn) -> bool {
         let shrink = turn.live / last.live;
         let drift: f64 = due
             .iter()
@@ -287,12 +310,15 @@ impl<'a> Flow<'a> {
             .map(|(old, new)| (old * shrink - new).abs())
             .sum();
         let expected = last.scaled(shrink);
-        let surprise = (expected.won - turn.won).abs() + (expected.trapped - turn.trapped).abs();
-        drift < SETTLED * turn.live && surprise < SETTLED * (turn.won + turn.trapped)
+        let outcome_drift =
+            (expected.won - turn.won).abs() + (expected.trapped - turn.trapped).abs();
+        drift < CONVERGENCE_TOLERANCE * turn.live
+            && outcome_drift < CONVERGENCE_TOLERANCE * (turn.won + turn.trapped)
     }
 }
 
-/// Four sums side by side are quicker than one, and as reproducible.
+/// Sums probabilities in four interleaved sums, which is quicker than one sum and equally
+/// reproducible.
 fn total(chances: &[f64]) -> f64 {
     let (fours, rest) = chances.as_chunks::<4>();
     let sums = fours.iter().fold([0.0; 4], |sums, four| {

@@ -1,84 +1,99 @@
-//! A race of two pieces followed together, which capture and the lead both call for.
+//! The exact joint analysis of a two-player race, which capture and the lead statistics need.
 //!
-//! The chances are kept for each pair of states: the mover's, and that of the piece that waits.
+//! It keeps a probability for each pair of states: the mover's and the waiting piece's.
 
 use crate::games::ladders::board::State;
+use crate::games::ladders::board::graph::LOST_TURN_WAIT;
 use crate::games::ladders::leads::Leads;
 use crate::games::ladders::model::{Model, Status};
 use crate::games::ladders::traps::{Fate, are_hopeless};
 
-/// Pairs of states moved, which is about a second's worth.
+/// The work budget, in pairs of states moved. It takes about a second.
 const MAX_WORK: u64 = 600_000_000;
-/// With capture there is no other way to exact answers, so they are worth a longer wait.
+/// The work budget with capture. It is larger because no other method gives exact answers there.
 const MAX_WORK_WITH_CAPTURE: u64 = 5_000_000_000;
-/// About 100 MB.
+/// The maximum number of pairs of states, which take about 100 MB.
 const MAX_PAIRS: usize = 1_000_000;
-/// The share of races that is left unfollowed.
+/// The analysis stops when the unfinished races are less than this share of the finished ones.
 const NEGLIGIBLE: f64 = 1e-13;
+/// A pair of states with a lower probability than this is dropped.
 const VANISHING: f64 = 1e-40;
+/// The index in [`RaceTotals::chances`] for races that have had no leader.
 const NOBODY: usize = 2;
 
+/// The exact results of a two-player race.
 pub struct Duel {
-    /// The chance that the race is won on each turn of either seat, from 0. Seat 1 has the odd ones.
+    /// The probability that the race is won after each number of turns by both seats, starting from
+    /// 0. Seat 1 wins at the odd indices.
     pub wins: Vec<f64>,
-    /// This and the rest are of the races that are won.
+    /// The mean rolls of both seats together, over the races that have a winner.
     pub mean_rolls: f64,
     pub leads: Leads,
 }
 
-/// What is known of the races that are in one pair of states.
+/// Probability-weighted totals over the races that are in one pair of states.
 #[derive(Clone, Copy, Default)]
-struct Races {
-    /// Their chance, by who leads: either seat, or nobody.
+struct RaceTotals {
+    /// The probability of these races, indexed by their leader: seat 0, seat 1 or `NOBODY`.
     chances: [f64; 3],
-    /// Each race's changes of lead times its chance, by who leads.
+    /// The sum of each race's lead changes times its probability, indexed by its leader.
     changes: [f64; 2],
-    /// Each race's rolls times its chance.
+    /// The sum of each race's rolls times its probability.
     rolls: f64,
 }
 
 /// A piece between its turns.
 #[derive(Clone, Copy, PartialEq)]
-struct Waiter {
+struct WaitingPiece {
     state: State,
     sits_out: bool,
     place: u32,
     fate: Fate,
 }
 
-struct Flow<'a> {
+/// The joint probability distribution of the two pieces.
+struct JointDistribution<'a> {
     model: &'a Model,
-    waiters: Vec<Waiter>,
-    /// For each state, where it is among the waiters: ready, and sitting out.
-    numbers: Vec<[usize; 2]>,
-    /// By the mover's state, and then the waiter.
-    rolling: Vec<Races>,
-    /// Whether the mover's state has any.
+    /// Every state that a piece can have between its turns.
+    waiters: Vec<WaitingPiece>,
+    /// For each state, its two indices in `waiters`: when ready to roll, and when losing a turn.
+    waiter_indices: Vec<[usize; 2]>,
+    /// The races in which the mover has still to roll, indexed by the mover's state and then the
+    /// waiting piece.
+    rolling: Vec<RaceTotals>,
+    /// For each state of the mover, whether `rolling` has any races.
     is_due: Vec<bool>,
-    /// By the piece that has just moved, and then the one that moves next.
-    passed: Vec<Races>,
+    /// The races between turns, indexed by the piece that has just moved and then the piece that
+    /// moves next.
+    passed: Vec<RaceTotals>,
     work_left: u64,
 }
 
 impl Duel {
-    /// `ranks` says for each place how far ahead it is. `None` is over the budget of work.
+    /// Analyses a race. `ranks` gives how far ahead each place is. Returns `None` if that would
+    /// exceed the work budget.
     pub fn of(model: &Model, ranks: &[i64]) -> Option<Self> {
-        let mut flow = Flow::new(model)?;
-        let (mut wins, mut won, mut comebacks) = (vec![0.0], Races::default(), 0.0);
+        let mut flow = JointDistribution::new(model)?;
+        let mut wins = vec![0.0];
+        let mut won = RaceTotals::default();
+        let mut comebacks = 0.0;
         for seat in [0, 1].into_iter().cycle() {
             let winners = flow.turn()?;
             wins.push(winners.chance());
             won.add(&winners, 1.0);
             comebacks += winners.chances[1 - seat];
             if seat == 1 {
-                flow.judge_the_lead(ranks);
-                if flow.passed.iter().map(Races::chance).sum::<f64>() <= NEGLIGIBLE * won.chance() {
+                flow.update_leaders(ranks);
+                if flow.passed.iter().map(RaceTotals::chance).sum::<f64>()
+                    <= NEGLIGIBLE * won.chance()
+                {
                     break;
                 }
             }
         }
-        let [mean_rolls, changes, comeback] =
-            [won.rolls, won.changes[0] + won.changes[1], comebacks].map(|sum| sum / won.chance());
+        let mean_rolls = won.rolls / won.chance();
+        let changes = (won.changes[0] + won.changes[1]) / won.chance();
+        let comeback = comebacks / won.chance();
         Some(Self {
             wins,
             mean_rolls,
@@ -87,38 +102,40 @@ impl Duel {
     }
 }
 
-impl Races {
+impl RaceTotals {
     fn chance(&self) -> f64 {
         self.chances.iter().sum()
     }
 
     #[inline]
     fn add(&mut self, other: &Self, share: f64) {
-        self.chances = std::array::from_fn(|it| self.chances[it] + share * other.chances[it]);
-        self.changes = std::array::from_fn(|it| self.changes[it] + share * other.changes[it]);
+        self.chances = std::array::from_fn(|i| self.chances[i] + share * other.chances[i]);
+        self.changes = std::array::from_fn(|i| self.changes[i] + share * other.changes[i]);
         self.rolls += share * other.rolls;
     }
 
-    fn give_the_lead(&mut self, seat: usize) {
-        let (chance, changes) = (
-            self.chance(),
-            self.changes[0] + self.changes[1] + self.chances[1 - seat],
-        );
-        (self.chances, self.changes) = Default::default();
-        (self.chances[seat], self.changes[seat]) = (chance, changes);
+    /// Makes `seat` the leader of all these races, counting a change where the other seat led.
+    fn set_leader(&mut self, seat: usize) {
+        let chance = self.chance();
+        let changes = self.changes[0] + self.changes[1] + self.chances[1 - seat];
+        self.chances = [0.0; 3];
+        self.changes = [0.0; 2];
+        self.chances[seat] = chance;
+        self.changes[seat] = changes;
     }
 }
 
-impl<'a> Flow<'a> {
+impl<'a> JointDistribution<'a> {
     fn new(model: &'a Model) -> Option<Self> {
-        let (mut waiters, mut numbers) =
-            (Vec::new(), vec![[usize::MAX; 2]; model.states() as usize]);
-        let mut note = |state: State, sits_out: bool| {
-            let number = &mut numbers[state as usize][usize::from(sits_out)];
+        let mut waiters = Vec::new();
+        let mut waiter_indices = vec![[usize::MAX; 2]; model.states() as usize];
+        let mut add_waiter = |state: State, sits_out: bool| {
+            let number = &mut waiter_indices[state as usize][usize::from(sits_out)];
             if *number == usize::MAX {
                 *number = waiters.len();
-                let (place, fate) = (model.place(state), model.fate(state));
-                waiters.push(Waiter {
+                let place = model.place(state);
+                let fate = model.fate(state);
+                waiters.push(WaitingPiece {
                     state,
                     sits_out,
                     place,
@@ -126,36 +143,36 @@ impl<'a> Flow<'a> {
                 });
             }
         };
-        [model.start, model.home]
-            .into_iter()
-            .for_each(|state| note(state, false));
-        for state in (0..model.states()).filter(|&it| model.status(it) != Status::Unreachable) {
+        add_waiter(model.start, false);
+        add_waiter(model.home, false);
+        for state in (0..model.states()).filter(|&state| model.status(state) != Status::Unreachable)
+        {
             for &throw in model.throws() {
                 for taken in model
                     .moves(state, throw)
                     .iter()
-                    .filter(|&&it| model.ends_turn(throw, it))
+                    .filter(|&&taken| model.ends_turn(throw, taken))
                 {
-                    note(taken.to, false);
-                    if taken.wait == 2 {
-                        [taken.to, model.home]
-                            .into_iter()
-                            .for_each(|state| note(state, true));
+                    add_waiter(taken.to, false);
+                    if taken.wait == LOST_TURN_WAIT {
+                        add_waiter(taken.to, true);
+                        add_waiter(model.home, true);
                     }
                 }
             }
         }
-        let (states, count) = (model.states() as usize, waiters.len());
+        let states = model.states() as usize;
+        let count = waiters.len();
         if (states + count) * count > MAX_PAIRS {
             return None;
         }
         let [rolling, mut passed] =
-            [states, count].map(|rows| vec![Races::default(); rows * count]);
+            [states, count].map(|rows| vec![RaceTotals::default(); rows * count]);
         passed[0].chances[NOBODY] = 1.0;
         Some(Self {
             model,
             waiters,
-            numbers,
+            waiter_indices,
             rolling,
             is_due: vec![false; states],
             passed,
@@ -167,27 +184,27 @@ impl<'a> Flow<'a> {
         })
     }
 
-    /// Plays one seat's turn, and gives the races that it wins.
-    fn turn(&mut self) -> Option<Races> {
+    /// Plays one seat's turn, and returns the races that it wins. Returns `None` if the work budget
+    /// runs out.
+    fn turn(&mut self) -> Option<RaceTotals> {
         let count = self.waiters.len();
-        let waiting = std::mem::replace(&mut self.passed, vec![Races::default(); count * count]);
-        for (
-            mover,
-            &Waiter {
+        let waiting =
+            std::mem::replace(&mut self.passed, vec![RaceTotals::default(); count * count]);
+        for (mover, waiter) in self.waiters.iter().enumerate() {
+            let WaitingPiece {
                 state, sits_out, ..
-            },
-        ) in self.waiters.iter().enumerate()
-        {
-            let row = match sits_out {
-                true => &mut self.passed[self.numbers[state as usize][0] * count..],
-                false => &mut self.rolling[state as usize * count..],
+            } = *waiter;
+            let row = if sits_out {
+                &mut self.passed[self.waiter_indices[state as usize][0] * count..]
+            } else {
+                &mut self.rolling[state as usize * count..]
             };
-            row.iter_mut()
-                .zip(waiting[mover..].iter().step_by(count))
-                .for_each(|(to, from)| *to = *from);
+            for (to, from) in row.iter_mut().zip(waiting[mover..].iter().step_by(count)) {
+                *to = *from;
+            }
             self.is_due[state as usize] |= !sits_out;
         }
-        let mut won = Races::default();
+        let mut won = RaceTotals::default();
         // An extra roll further up the board is played in the same sweep.
         while self.is_due.contains(&true) && self.work_left > 0 {
             for state in 0..self.model.states() {
@@ -199,46 +216,60 @@ impl<'a> Flow<'a> {
         (self.work_left > 0).then_some(won)
     }
 
-    fn roll(&mut self, state: State, won: &mut Races) {
-        let (model, count) = (self.model, self.waiters.len());
+    /// Plays one roll in all races whose mover is in `state`, and adds those that it wins to `won`.
+    fn roll(&mut self, state: State, won: &mut RaceTotals) {
+        let model = self.model;
+        let count = self.waiters.len();
         let row = self.rolling[state as usize * count..][..count]
             .iter_mut()
             .map(std::mem::take);
-        let mut row = Vec::from_iter(
-            row.enumerate()
-                .filter(|(_, races)| races.chance() > VANISHING),
-        );
-        row.iter_mut()
-            .for_each(|(_, races)| races.rolls += races.chance());
+        let mut row: Vec<_> = row
+            .enumerate()
+            .filter(|(_, races)| races.chance() > VANISHING)
+            .collect();
+        for (_, races) in &mut row {
+            races.rolls += races.chance();
+        }
         self.work_left = self
             .work_left
             .saturating_sub((count + row.len() * model.all_moves(state).len()) as u64);
-        let moves = model
-            .throws()
-            .iter()
-            .flat_map(|&it| model.moves(state, it).iter().map(move |&taken| (it, taken)));
-        for (throw, taken) in moves.filter(|_| !row.is_empty()) {
-            let (to, share) = (taken.to as usize, taken.weight() / model.ways());
-            let (status, ends_turn) = (model.status(taken.to), model.ends_turn(throw, taken));
+        if row.is_empty() {
+            return;
+        }
+        let moves = model.throws().iter().flat_map(|&throw| {
+            let moves = model.moves(state, throw).iter();
+            moves.map(move |&taken| (throw, taken))
+        });
+        for (throw, taken) in moves {
+            let to = taken.to as usize;
+            let share = taken.weight() / model.ways();
+            let status = model.status(taken.to);
+            let ends_turn = model.ends_turn(throw, taken);
             if status == Status::Won {
-                row.iter().for_each(|(_, races)| won.add(races, share));
+                for (_, races) in &row {
+                    won.add(races, share);
+                }
                 continue;
             }
             self.is_due[to] |= !ends_turn;
-            let ends = match ends_turn {
-                true => &mut self.passed[self.numbers[to][usize::from(taken.wait == 2)] * count..],
-                false => &mut self.rolling[to * count..],
+            let ends = if ends_turn {
+                let loses_turn = taken.wait == LOST_TURN_WAIT;
+                &mut self.passed[self.waiter_indices[to][usize::from(loses_turn)] * count..]
+            } else {
+                &mut self.rolling[to * count..]
             };
             let fate = model.fate(taken.to);
-            let hit = model
-                .captures(taken.to, taken.to)
-                .then(|| model.place(taken.to));
+            let captured_place = if model.captures(taken.to, taken.to) {
+                Some(model.place(taken.to))
+            } else {
+                None
+            };
             for (other, races) in &row {
-                let Waiter {
+                let WaitingPiece {
                     place, sits_out, ..
                 } = self.waiters[*other];
-                let other = if hit == Some(place) {
-                    self.numbers[model.home as usize][usize::from(sits_out)]
+                let other = if captured_place == Some(place) {
+                    self.waiter_indices[model.home as usize][usize::from(sits_out)]
                 } else {
                     *other
                 };
@@ -250,12 +281,16 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// After a round, when seat 1 moves next.
-    fn judge_the_lead(&mut self, ranks: &[i64]) {
-        let ranks = Vec::from_iter(self.waiters.iter().map(|it| ranks[it.place as usize]));
+    /// Updates the leader of every race. Call this after a round, when seat 1 moves next.
+    fn update_leaders(&mut self, ranks: &[i64]) {
+        let ranks: Vec<_> = self
+            .waiters
+            .iter()
+            .map(|waiter| ranks[waiter.place as usize])
+            .collect();
         for (second, row) in ranks.iter().zip(self.passed.chunks_mut(ranks.len())) {
             for (first, races) in ranks.iter().zip(row).filter(|(first, _)| *first != second) {
-                races.give_the_lead(usize::from(second > first));
+                races.set_leader(usize::from(second > first));
             }
         }
     }

@@ -1,9 +1,11 @@
-//! A lone piece's mean game and its chance of finishing, by sparse Gaussian elimination.
+//! A lone piece's mean game length and its probability of finishing, by sparse Gaussian
+//! elimination.
 //!
-//! Each state has the equation "my totals are one roll's, plus those of where I go". Taking states
-//! from the goal backwards, an equation keeps only the tails of snakes that pass over its square.
-//! Nothing is ever subtracted (as in the method of Grassmann, Taksar and Heyman), so the answers
-//! keep their precision even where a game lasts 10³⁰ rolls.
+//! Each state has one equation: its totals are those of one roll, plus the weighted totals of its
+//! successors. States are eliminated from the goal backwards, so an equation keeps only the tails
+//! of the snakes that pass over its square. Nothing is ever subtracted (as in the method of
+//! Grassmann, Taksar and Heyman), so the answers keep their precision even if a game lasts 10³⁰
+//! rolls.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -13,31 +15,46 @@ use super::means::Means;
 use crate::games::ladders::board::State;
 use crate::games::ladders::model::{Model, Status};
 
-/// About 100 MB.
+/// The maximum number of stored terms, which take about 100 MB.
 const MAX_TERMS: usize = 8_000_000;
+/// The work budget, in terms substituted.
 const MAX_WORK: u64 = 500_000_000;
+/// The fixed cost of substituting one equation, in terms.
+const WORK_PER_EQUATION: u64 = 10;
 
 impl Means {
+    /// Computes the means by elimination, or else from the curve. Returns `None` if both exceed
+    /// their budgets.
     pub fn of(model: &Model) -> Option<Self> {
-        // Boards that fill the equations have many long snakes, so they mix fast and suit the curve.
+        // Elimination fails on boards with many long snakes. Those chains mix fast, which suits
+        // the curve.
         eliminate(model)
-            .0
+            .means
             .or_else(|| Some(Curve::of(model, Clock::Turns)?.means()))
     }
 }
 
-/// The means, unless they are over budget, and the steps of work spent.
-pub fn eliminate(model: &Model) -> (Option<Means>, u64) {
+/// The result of [`eliminate`].
+pub struct Elimination {
+    /// The means, or `None` if elimination exceeded its budget.
+    pub means: Option<Means>,
+    /// The work spent, in terms substituted.
+    pub work: u64,
+}
+
+/// Solves for the means of a game from the model's start.
+pub fn eliminate(model: &Model) -> Elimination {
     if model.status(model.start) == Status::Trapped {
-        return (
-            Some(Means {
-                trapped: 1.0,
-                ..Means::default()
-            }),
-            0,
-        );
+        let means = Means {
+            trapped: 1.0,
+            ..Means::default()
+        };
+        return Elimination {
+            means: Some(means),
+            work: 0,
+        };
     }
-    let mut system = System::new(model);
+    let mut system = LinearSystem::new(model);
     let others = model
         .live_states()
         .rev()
@@ -45,39 +62,46 @@ pub fn eliminate(model: &Model) -> (Option<Means>, u64) {
     for state in others.chain([model.start]) {
         system.solve_for(state);
         if system.work > MAX_WORK || system.unknowns.len() > MAX_TERMS {
-            return (None, system.work);
+            return Elimination {
+                means: None,
+                work: system.work,
+            };
         }
     }
-    (
-        system.solved[model.start as usize]
-            .take()
-            .map(|equation| equation.known),
-        system.work,
-    )
+    let start = system.solved[model.start as usize].take();
+    Elimination {
+        means: start.map(|equation| equation.constant),
+        work: system.work,
+    }
 }
 
-/// A state's totals, in terms of those of states that had not been solved for by then.
+/// A state's totals, expressed in terms of the states that were still unsolved when it was solved.
 #[derive(Clone)]
 struct Equation {
-    known: Means,
+    /// The constant part.
+    constant: Means,
+    /// The equation's range in [`LinearSystem::unknowns`] and [`LinearSystem::weights`].
     terms: Range<u32>,
 }
 
-struct System<'a> {
+/// The linear system, part of the way through elimination.
+struct LinearSystem<'a> {
     model: &'a Model,
     solved: Vec<Option<Equation>>,
-    /// The terms of every equation.
+    /// The state of each term, for all equations.
     unknowns: Vec<State>,
+    /// The coefficient of each term, for all equations.
     weights: Vec<f64>,
-    /// The equation in hand, by state.
+    /// The coefficients of the current equation, indexed by state.
     row: Vec<f64>,
-    /// Its terms that can be substituted, and those that cannot.
+    /// The states in the current equation that are already solved.
     to_substitute: BinaryHeap<State>,
+    /// The states in the current equation that are not yet solved.
     to_keep: Vec<State>,
     work: u64,
 }
 
-impl<'a> System<'a> {
+impl<'a> LinearSystem<'a> {
     fn new(model: &'a Model) -> Self {
         let states = model.states() as usize;
         Self {
@@ -92,76 +116,68 @@ impl<'a> System<'a> {
         }
     }
 
+    /// Builds the equation of `state`, substitutes every solved state into it, and stores it.
     fn solve_for(&mut self, state: State) {
-        let mut known = self.first_roll(state);
+        let mut constant = self.first_roll(state);
         // Highest first, since an equation names only states that were solved after its own.
         while let Some(other) = self.to_substitute.pop() {
             let weight = std::mem::take(&mut self.row[other as usize]);
             let equation = self.solved[other as usize]
                 .clone()
-                .expect("only those are pushed");
-            known.add(equation.known, weight);
-            self.work += equation.terms.len() as u64 + 10;
+                .expect("only solved states are queued");
+            constant.add(equation.constant, weight);
+            self.work += equation.terms.len() as u64 + WORK_PER_EQUATION;
             for term in equation.terms.map(|term| term as usize) {
                 self.add_term(self.unknowns[term], self.weights[term] * weight);
             }
         }
-        // The chance of leaving is summed from its parts, and not found as 1 less that of staying.
+        // Sum the probability of leaving from its parts. Subtracting that of staying from 1 would
+        // lose precision.
         self.row[state as usize] = 0.0;
         let onward: f64 = self
             .to_keep
             .iter()
             .map(|&other| self.row[other as usize])
             .sum();
-        let leaving = onward + known.won + known.trapped;
+        let leaving = onward + constant.won + constant.trapped;
         let first = self.unknowns.len() as u32;
         for other in self.to_keep.drain(..).filter(|&other| other != state) {
             self.unknowns.push(other);
             self.weights
                 .push(std::mem::take(&mut self.row[other as usize]) / leaving);
         }
-        let Means {
-            rolls,
-            turns,
-            won,
-            trapped,
-        } = known;
-        let [rolls, turns, won, trapped] =
-            [rolls, turns, won, trapped].map(|total| total / leaving);
-        let (known, terms) = (
-            Means {
-                rolls,
-                turns,
-                won,
-                trapped,
-            },
-            first..self.unknowns.len() as u32,
-        );
-        self.solved[state as usize] = Some(Equation { known, terms });
+        let constant = Means {
+            rolls: constant.rolls / leaving,
+            turns: constant.turns / leaving,
+            won: constant.won / leaving,
+            trapped: constant.trapped / leaving,
+        };
+        let terms = first..self.unknowns.len() as u32;
+        self.solved[state as usize] = Some(Equation { constant, terms });
     }
 
     /// Begins a state's equation, and returns its constant part.
     fn first_roll(&mut self, state: State) -> Means {
-        let mut known = Means {
+        let mut constant = Means {
             rolls: 1.0,
             ..Means::default()
         };
-        for each in self.model.all_moves(state) {
-            let chance = each.weight() / self.model.ways();
-            let status = self.model.status(each.to);
-            known.turns += chance
-                * if status == Status::Live {
-                    each.wait.into()
-                } else {
-                    1.0
-                };
+        for transition in self.model.all_moves(state) {
+            let chance = transition.weight() / self.model.ways();
+            let status = self.model.status(transition.to);
+            let turns = if status == Status::Live {
+                transition.wait.into()
+            } else {
+                1.0
+            };
+            constant.turns += chance * turns;
             match status {
-                Status::Live => self.add_term(each.to, chance),
-                Status::Won => known.won += chance,
-                Status::Trapped | Status::Unreachable => known.trapped += chance,
+                Status::Live => self.add_term(transition.to, chance),
+                Status::Won => constant.won += chance,
+                Status::Trapped | Status::Unreachable => constant.trapped += chance,
             }
         }
-        known
+        constant
     }
 
     #[inline]

@@ -1,14 +1,17 @@
-//! What a lone piece's game comes to on average.
+//! The expected totals of a lone piece's game.
 
 /// Expected totals up to the moment when a piece wins or is trapped.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Means {
     pub rolls: f64,
     pub turns: f64,
+    /// The probability that the piece wins.
     pub won: f64,
+    /// The probability that the piece becomes trapped.
     pub trapped: f64,
 }
 
+/// A mean game length, or a difference between two, in both units.
 #[derive(Clone, Copy, Debug)]
 pub struct Length {
     pub rolls: f64,
@@ -31,6 +34,7 @@ impl Means {
         }
     }
 
+    /// Adds `other`, multiplied by `weight`, to these totals.
     pub fn add(&mut self, other: Self, weight: f64) {
         self.rolls += other.rolls * weight;
         self.turns += other.turns * weight;

@@ -1,7 +1,7 @@
-//! Exact answers from a board's [`Model`](super::model::Model), with no dice rolled.
+//! Exact answers from a board's [`Model`](super::model::Model), without simulation.
 //!
-//! Where pieces never meet, all but the lead follows from the Markov chain of a lone piece. Each
-//! method has a budget of work, and gives `None` rather than run on.
+//! If pieces do not interact, everything except the lead follows from the Markov chain of a lone
+//! piece. Each method has a work budget, and returns `None` if it would exceed it.
 
 pub mod curve;
 pub mod duel;

@@ -1,17 +1,21 @@
-//! A race between several pieces: who wins it and how long it lasts, from a lone piece's curve.
+//! The winner and the length of a race between pieces that do not interact, from a lone piece's
+//! curve.
 
 use super::curve::{Curve, Turn};
 
 /// The longest race whose mean is summed, in turns of each seat.
 const MAX_TURNS: usize = 2_000_000;
-/// The longest distribution that is kept.
+/// The maximum number of entries in a length distribution.
 const MAX_SHARES: usize = 100_000;
-/// A distribution ends where no feasible number of games would reach.
+/// A distribution is cut off where the remaining probability is below this. No feasible number of
+/// games would reach that far.
 const FAR_TAIL: f64 = 1e-13;
+/// A share too small to change a mean in double precision.
+const NEGLIGIBLE: f64 = 1e-17;
 
-/// A turn of the lone piece, with its chance of not having won before it and after it.
+/// One turn of the lone piece, with its probability of not having won before and after that turn.
 #[derive(Clone, Copy)]
-struct Round {
+struct OddsRound {
     turn: Turn,
     before: f64,
     after: f64,
@@ -19,23 +23,27 @@ struct Round {
 
 /// The lengths of the races that finish.
 pub struct Lengths {
-    /// Of the winner's own turns.
+    /// The mean of the winner's own turns.
     pub mean_turns: f64,
-    /// Of all seats' turns together.
+    /// The mean of all seats' turns together.
     pub mean_all_turns: f64,
-    /// Of all seats' rolls together. The chain of a lone piece gives it only where there is no trap.
+    /// The mean of all seats' rolls together. A lone piece's chain gives it only if there are no
+    /// traps.
     pub mean_rolls: Option<f64>,
-    /// The chance of each total of all seats' turns, from 0, unless there are too many to list.
+    /// The probability of each total of all seats' turns, starting from 0, or `None` if there are
+    /// too many to list.
     pub all_turns: Option<Vec<f64>>,
 }
 
-/// Seats count from 0, in the order of play.
+/// A race of `players` independent pieces with the same curve. Seats are numbered from 0, in the
+/// order of play.
 pub struct Odds<'a> {
     pub curve: &'a Curve,
     pub players: usize,
 }
 
 impl Odds<'_> {
+    /// The probability that `seat` wins.
     pub fn win(&self, seat: usize) -> f64 {
         let head = self.rounds().take(self.curve.head.len());
         head.map(|round| self.wins_in(round, seat)).sum::<f64>() + self.wins_in_tail(seat)
@@ -48,32 +56,33 @@ impl Odds<'_> {
             .map_or(0.0, |round| self.wins_in(round, seat))
     }
 
-    /// `None` if no race finishes, or if races are too long to sum.
+    /// The lengths of finished races. Returns `None` if no race finishes, or if races are too long
+    /// to sum.
     pub fn lengths(&self) -> Option<Lengths> {
         let finished: f64 = (0..self.players).map(|seat| self.win(seat)).sum();
-        let (mut mean_turns, mut mean_all_turns, mut mean_rolls) = (0.0, 0.0, 0.0);
+        let mut mean_turns = 0.0;
+        let mut mean_all_turns = 0.0;
+        let mut mean_rolls = 0.0;
         let mut shares = vec![0.0];
         let mut is_listed = false;
-        for (earlier, round) in self
-            .rounds()
-            .take(MAX_TURNS)
-            .take_while(|_| finished > 0.0)
-            .enumerate()
-        {
+        if finished <= 0.0 || finished.is_nan() {
+            return None;
+        }
+        for (earlier, round) in self.rounds().take(MAX_TURNS).enumerate() {
             for seat in 0..self.players {
                 let share = self.wins_in(round, seat) / finished;
                 mean_turns += share * (earlier + 1) as f64;
                 mean_all_turns += share * (earlier * self.players + seat + 1) as f64;
-                mean_rolls += round.turn.rolls * self.is_still_open(round, seat);
+                mean_rolls += round.turn.rolls * self.chance_still_open(round, seat);
                 if !is_listed && shares.len() <= MAX_SHARES {
                     shares.push(share);
                 }
             }
-            // No more than this share of the finished races goes on.
-            let rest =
-                self.players as f64 * round.turn.live * self.is_still_open(round, 0) / finished;
-            is_listed |= rest < FAR_TAIL && shares.len() <= MAX_SHARES;
-            if rest < 1e-17 {
+            // An upper bound on the share of finished races that last beyond this round.
+            let remaining =
+                self.players as f64 * round.turn.live * self.chance_still_open(round, 0) / finished;
+            is_listed |= remaining < FAR_TAIL && shares.len() <= MAX_SHARES;
+            if remaining < NEGLIGIBLE {
                 let all_turns = is_listed.then_some(shares);
                 let mean_rolls = (self.curve.means().trapped == 0.0).then_some(mean_rolls);
                 return Some(Lengths {
@@ -87,22 +96,24 @@ impl Odds<'_> {
         None
     }
 
-    fn rounds(&self) -> impl Iterator<Item = Round> {
-        self.curve
-            .turns()
-            .scan((1.0, 0.0), |(not_won, trapped), turn| {
-                *trapped += turn.trapped;
-                let after = turn.live + *trapped;
-                Some(Round {
-                    turn,
-                    before: std::mem::replace(not_won, after),
-                    after,
-                })
-            })
+    /// An endless iterator over the rounds, starting with the first.
+    fn rounds(&self) -> impl Iterator<Item = OddsRound> {
+        let mut not_won = 1.0;
+        let mut trapped = 0.0;
+        self.curve.turns().map(move |turn| {
+            trapped += turn.trapped;
+            let before = not_won;
+            not_won = turn.live + trapped;
+            OddsRound {
+                turn,
+                before,
+                after: not_won,
+            }
+        })
     }
 
-    /// The chance that nobody else has won when a seat's turn comes in this round.
-    fn is_still_open(&self, round: Round, seat: usize) -> f64 {
+    /// The probability that no other piece has won when `seat` takes its turn in this round.
+    fn chance_still_open(&self, round: OddsRound, seat: usize) -> f64 {
         (1..self.players)
             .map(|other| {
                 if other <= seat {
@@ -114,15 +125,19 @@ impl Odds<'_> {
             .product()
     }
 
-    fn wins_in(&self, round: Round, seat: usize) -> f64 {
-        round.turn.won * self.is_still_open(round, seat)
+    /// The probability that `seat` wins in this round.
+    fn wins_in(&self, round: OddsRound, seat: usize) -> f64 {
+        round.turn.won * self.chance_still_open(round, seat)
     }
 
-    /// With x = (1 − hazard)ᵗ, the chance of winning t rounds into the tail is a polynomial in x,
-    /// and each of its powers sums as a geometric series.
+    /// The probability that `seat` wins in the curve's geometric tail.
+    ///
+    /// With x = (1 − hazard)ᵗ, the probability of winning t rounds into the tail is a polynomial in
+    /// x, and each of its powers sums as a geometric series.
     fn wins_in_tail(&self, seat: usize) -> f64 {
         let hazard = self.curve.last().hazard();
-        let (to_win, never) = (self.curve.tail().won, self.curve.means().trapped);
+        let to_win = self.curve.tail().won;
+        let never = self.curve.means().trapped;
         let mut polynomial = vec![0.0, to_win * hazard];
         for other in 1..self.players {
             let yet_to_win = if other <= seat {

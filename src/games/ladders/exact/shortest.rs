@@ -6,25 +6,28 @@ use std::collections::{BTreeMap, BinaryHeap};
 use crate::games::ladders::board::State;
 use crate::games::ladders::model::{Model, Roll, Status};
 
-/// States held in sets while counting. Only a board of many forks can come near it.
+/// The budget for counting shortest games, in states visited. Only a board with many forks comes
+/// near it.
 const MAX_WORK: usize = 20_000_000;
 
+/// The shortest games of a board.
 pub struct Shortest {
-    /// Of the games with fewest rolls, the one whose dice come first in dictionary order.
+    /// One game with the fewest rolls: the one whose dice come first in lexicographic order.
     pub rolls: Vec<Roll>,
-    /// How many sequences of dice win in as few rolls. Exact up to 2⁵³.
+    /// The number of dice sequences that win in the fewest rolls, or `None` if it could not be
+    /// counted. Exact up to 2⁵³.
     pub sequences: Option<f64>,
-    /// The fewest turns, which another game may achieve.
+    /// The fewest turns in which a game can be won. That may be a different game from `rolls`.
     pub turns: u64,
 }
 
 impl Shortest {
-    /// `None` if the goal is unreachable.
+    /// Finds the shortest games. Returns `None` if the goal is unreachable.
     pub fn of(model: &Model) -> Option<Self> {
         let turns = fewest_turns(model)?;
-        let mut values = Vec::from_iter(model.throws().iter().map(|throw| throw.pips));
+        let mut values: Vec<_> = model.throws().iter().map(|throw| throw.pips).collect();
         values.dedup();
-        let descent = Descent {
+        let descent = ShortestGameSearch {
             model,
             values,
             rolls_to_win: model.rolls_to_win(),
@@ -36,38 +39,39 @@ impl Shortest {
         })
     }
 
-    /// The turns that those dice take, which may be more than the fewest.
+    /// The turns that the game in `rolls` takes, which may be more than the fewest.
     pub fn own_turns(&self) -> u64 {
-        self.rolls
-            .iter()
-            .rev()
-            .skip(1)
+        // The wait after the winning roll does not count.
+        let earlier_rolls = self.rolls.iter().rev().skip(1);
+        1 + earlier_rolls
             .map(|roll| u64::from(roll.taken.wait))
             .sum::<u64>()
-            + 1
     }
 
+    /// The pips of each roll in `rolls`.
     pub fn dice(&self) -> Vec<u8> {
         self.rolls.iter().map(|roll| roll.throw.pips).collect()
     }
 }
 
-/// The moves that bring the goal one roll nearer.
+/// A search over the moves that bring the goal one roll nearer.
 ///
-/// With forks, the same dice can lead to several states, so dice are followed from set to set.
-struct Descent<'a> {
+/// With forks, the same dice can lead to several states, so the search follows sets of states.
+struct ShortestGameSearch<'a> {
     model: &'a Model,
-    /// The pips that a roll can have.
+    /// The distinct totals that a roll can show.
     values: Vec<u8>,
     rolls_to_win: Vec<u32>,
 }
 
-impl Descent<'_> {
+impl ShortestGameSearch<'_> {
+    /// The fewest rolls that win from the start.
     fn length(&self) -> u32 {
         self.rolls_to_win[self.model.start as usize]
     }
 
-    /// One roll for each state that so many `pips` can lead to, in the order of those states.
+    /// The rolls of `pips` that bring one of `states` nearer to the goal: one for each destination,
+    /// sorted by destination.
     fn rolls(&self, states: &[State], pips: u8) -> Vec<Roll> {
         let mut rolls = Vec::new();
         let throws = self.model.throws();
@@ -76,7 +80,8 @@ impl Descent<'_> {
             for &from in states {
                 let nearer = self.rolls_to_win[from as usize] - 1;
                 let moves = self.model.moves(from, throw).iter();
-                let good = moves.filter(|each| self.rolls_to_win[each.to as usize] == nearer);
+                let good =
+                    moves.filter(|transition| self.rolls_to_win[transition.to as usize] == nearer);
                 rolls.extend(good.map(|&taken| Roll { from, throw, taken }));
             }
         }
@@ -85,6 +90,7 @@ impl Descent<'_> {
         rolls
     }
 
+    /// The shortest game whose dice come first in lexicographic order.
     fn first_game(&self) -> Vec<Roll> {
         let mut states = vec![self.model.start];
         let mut options = Vec::new();
@@ -97,19 +103,21 @@ impl Descent<'_> {
             options.push(rolls);
         }
         let mut state = states[0];
-        let trace_back = |rolls: &Vec<Roll>| {
-            let roll = *rolls
+        let mut game = Vec::new();
+        for rolls in options.iter().rev() {
+            let roll = rolls
                 .iter()
                 .find(|roll| roll.taken.to == state)
-                .expect("one led here");
+                .expect("some roll led to this state");
             state = roll.from;
-            roll
-        };
-        let mut game: Vec<Roll> = options.iter().rev().map(trace_back).collect();
+            game.push(*roll);
+        }
         game.reverse();
         game
     }
 
+    /// Counts the dice sequences of shortest games. Returns `None` if that exceeds the budget or
+    /// overflows.
     fn count(&self) -> Option<f64> {
         let mut counts = BTreeMap::from([(vec![self.model.start], 1.0)]);
         let mut work = 0;
@@ -135,7 +143,8 @@ fn destinations(rolls: &[Roll]) -> Vec<State> {
     rolls.iter().map(|roll| roll.taken.to).collect()
 }
 
-/// Dijkstra's search, since a move costs no turn, one or two.
+/// The fewest turns that can win, or `None` if the goal is unreachable. This is Dijkstra's
+/// algorithm, because a move costs zero, one or two turns.
 pub fn fewest_turns(model: &Model) -> Option<u64> {
     let mut earliest = vec![u32::MAX; model.states() as usize];
     let mut queue = BinaryHeap::from([Reverse((1, model.start))]);
@@ -143,14 +152,14 @@ pub fn fewest_turns(model: &Model) -> Option<u64> {
         if turn > earliest[state as usize] {
             continue;
         }
-        for each in model.all_moves(state) {
-            if model.status(each.to) == Status::Won {
+        for transition in model.all_moves(state) {
+            if model.status(transition.to) == Status::Won {
                 return Some(turn.into());
             }
-            let next_turn = turn + u32::from(each.wait);
-            if next_turn < earliest[each.to as usize] {
-                earliest[each.to as usize] = next_turn;
-                queue.push(Reverse((next_turn, each.to)));
+            let next_turn = turn + u32::from(transition.wait);
+            if next_turn < earliest[transition.to as usize] {
+                earliest[transition.to as usize] = next_turn;
+                queue.push(Reverse((next_turn, transition.to)));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The exact answers against published figures, brute force and simulation.
+//! Tests of the exact answers against published figures, brute force and simulation.
 
 use super::curve::{Clock, Curve, visits};
 use super::elimination::eliminate;
@@ -41,7 +41,7 @@ fn every_row_of_the_reference_table_is_reproduced() {
         let numbers = |index: usize| {
             fields[index]
                 .split(' ')
-                .map(|each| each.parse::<f64>().unwrap())
+                .map(|field| field.parse::<f64>().unwrap())
         };
         let number = |index| numbers(index).next().unwrap();
         let rules = Rules {
@@ -50,7 +50,8 @@ fn every_row_of_the_reference_table_is_reproduced() {
             ..Rules::STANDARD
         };
         let setup = with_rules(built_in(fields[0]), rules);
-        let (game, curve) = (Shortest::of(&setup.allowed).unwrap(), curve(&setup));
+        let game = Shortest::of(&setup.allowed).unwrap();
+        let curve = curve(&setup);
         let odds = Odds {
             curve: &curve,
             players: number(3) as usize,
@@ -161,8 +162,12 @@ fn a_ladder_can_lengthen_the_game() {
     althoen.set_jump(79, 81);
     let setup = standard(Board::Track(althoen));
     assert_near(mean_rolls(&setup), 41.9487, 2e-6);
-    let effects = effects::of(&setup, Means::of(setup.played()).unwrap()).unwrap();
-    let (_, added) = effects.iter().find(|(jump, _)| jump.from == 79).unwrap();
+    let effects = effects::jump_effects(&setup, Means::of(setup.played()).unwrap()).unwrap();
+    let added = effects
+        .iter()
+        .find(|effect| effect.jump.from == 79)
+        .unwrap()
+        .added;
     assert_near(added.rolls, 41.9487 - 39.2251, 1e-4);
 }
 
@@ -230,7 +235,7 @@ fn elimination_and_the_curve_agree_on_a_board_of_ten_thousand_squares() {
     let track = crate::games::ladders::kinds::bfs::random_track(10_000, 0.1, &mut Stream::new(1));
     let setup = standard(Board::Track(track));
     assert_near(
-        eliminate(setup.played()).0.unwrap().rolls,
+        eliminate(setup.played()).means.unwrap().rolls,
         curve(&setup).means().rolls,
         1e-9,
     );
@@ -254,10 +259,26 @@ fn can_win(setup: &Setup, piece: Piece, dice: &[u8]) -> bool {
     let throw = setup.allowed.throws()[usize::from(die) - 1];
     setup
         .board
-        .rests(piece, throw, setup.rules.finish, |rest, _| {
+        .for_each_landing(piece, throw, setup.rules.finish, |rest, _| {
             wins |= can_win(setup, rest.piece, later)
         });
     wins
+}
+
+/// Every winning dice sequence of the shortest length up to `max_rolls`, found by brute force.
+fn shortest_winning_dice(setup: &Setup, max_rolls: usize) -> Option<Vec<Vec<u8>>> {
+    let mut sequences: Vec<Vec<u8>> = vec![Vec::new()];
+    for _ in 0..max_rolls {
+        for dice in std::mem::take(&mut sequences) {
+            sequences.extend((1..=setup.rules.faces).map(|die| [&dice[..], &[die]].concat()));
+        }
+        let mut winners = sequences.clone();
+        winners.retain(|dice| can_win(setup, setup.board.start(), dice));
+        if !winners.is_empty() {
+            return Some(winners);
+        }
+    }
+    None
 }
 
 #[test]
@@ -265,19 +286,7 @@ fn the_shortest_games_are_those_that_brute_force_finds() {
     const MAX_ROLLS: usize = 5;
     let mut solved = 0;
     for setup in random_setups(1).take(300) {
-        let mut sequences = vec![Vec::new()];
-        let winners = (0..MAX_ROLLS).find_map(|_| {
-            let longer = |dice: &Vec<u8>| {
-                (1..=setup.rules.faces)
-                    .map(|die| [&dice[..], &[die]].concat())
-                    .collect::<Vec<_>>()
-            };
-            sequences = sequences.iter().flat_map(longer).collect();
-            let winners = sequences
-                .iter()
-                .filter(|dice| can_win(&setup, setup.board.start(), dice));
-            Some(winners.cloned().collect::<Vec<_>>()).filter(|winners| !winners.is_empty())
-        });
+        let winners = shortest_winning_dice(&setup, MAX_ROLLS);
         let found = Shortest::of(&setup.allowed).filter(|game| game.rolls.len() <= MAX_ROLLS);
         let wanted = winners.map(|winners| (winners[0].clone(), Some(winners.len() as f64)));
         solved += usize::from(wanted.is_some());
@@ -294,7 +303,8 @@ fn the_shortest_games_are_those_that_brute_force_finds() {
 #[test]
 fn elimination_and_the_curve_agree_on_random_boards() {
     for setup in random_setups(2).take(300) {
-        let (direct, followed) = (eliminate(setup.played()).0.unwrap(), curve(&setup).means());
+        let direct = eliminate(setup.played()).means.unwrap();
+        let followed = curve(&setup).means();
         assert_near(followed.won, direct.won, 1e-10);
         assert_near(followed.rolls, direct.rolls, 1e-10);
         if direct.trapped == 0.0 {
@@ -305,9 +315,12 @@ fn elimination_and_the_curve_agree_on_random_boards() {
 
 #[test]
 fn simulation_agrees_with_the_chain_on_random_boards() {
-    let (mut dice, mut choices) = (Stream::new(3), Stream::new(4));
+    let mut dice = Stream::new(3);
+    let mut choices = Stream::new(4);
     for (index, setup) in random_setups(5).take(150).enumerate() {
-        let (model, players, curve) = (setup.played(), 1 + index / 2 % 4, curve(&setup));
+        let model = setup.played();
+        let players = 1 + index / 2 % 4;
+        let curve = curve(&setup);
         let odds = Odds {
             curve: &curve,
             players,

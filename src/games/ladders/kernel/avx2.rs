@@ -1,7 +1,8 @@
-//! The vector lanes: 32 pieces in a register, a byte each, with jumps looked up by byte shuffles.
+//! Lanes in AVX2 registers: 32 pieces per register, one byte each, with jumps looked up by byte
+//! shuffles.
 //!
-//! Its `unsafe` either runs AVX2 instructions, which a [`Proof`] allows,
-//! or reads plain integers as a vector or back.
+//! Each `unsafe` block either runs AVX2 instructions, which holding a [`Proof`] makes safe, or
+//! converts between plain integers and a vector.
 
 use std::arch::asm;
 use std::arch::x86_64::*;
@@ -11,27 +12,33 @@ use super::bytes::{ByteTrack, ENTRIES, WON};
 use super::lanes::{DiceRow, LANES, LaneSet, Lanes, Stops, each_lane, stretch};
 use super::words::{Die, Generators, Strip};
 
+/// The number of bytes in a register.
 const WIDTH: usize = 32;
 const REGISTERS: usize = LANES / WIDTH;
-/// A shuffle looks up 16 entries, so the table comes in slices.
-const SLICES: usize = ENTRIES / 16;
+/// The size of the largest table that one shuffle can look up.
+pub const SHUFFLE_ENTRIES: usize = 16;
+/// The number of 16-entry slices in the table. One shuffle can look up only one slice.
+const SLICES: usize = ENTRIES / SHUFFLE_ENTRIES;
 
-/// Exists only on a processor that has been seen to have AVX2.
+/// A token that exists only if the processor has been seen to support AVX2.
 #[derive(Clone, Copy)]
 pub struct Proof(());
 
+/// The games in all lanes, held in AVX2 registers.
 pub struct ByteLanes<const PLAYERS: usize, const EXTRA_ROLL: bool> {
     _proof: Proof,
     slices: [__m256i; SLICES],
-    /// The classic board with one die does without the last slice.
+    /// Whether the track needs the last slice. The classic board with one die does not.
     is_long: bool,
     start: __m256i,
     trap: Option<__m256i>,
-    /// The greatest code that does not roll again, and what those above it have added.
+    /// The highest code that does not roll again.
     last_plain: __m256i,
+    /// The amount that is added to the code of a throw that rolls again.
     offset: __m256i,
     /// Each lane's pieces in the order of their turns, the mover first.
     queues: [[__m256i; PLAYERS]; REGISTERS],
+    /// The extra rolls so far in each lane's game.
     extra_rolls: [[u32; WIDTH]; REGISTERS],
 }
 
@@ -59,24 +66,31 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> Lanes for ByteLanes<PLAYERS, 
 }
 
 impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL> {
+    /// The mark of a win on the last roll of a stretch. Earlier wins have higher marks.
     const MIN_WINNING_MARK: u8 = WON + 1 - stretch(PLAYERS) as u8;
 
+    /// Plays one stretch, using the first `USED` slices of the table.
     #[target_feature(enable = "avx2")]
     fn stretch<const USED: usize>(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
         let below_winning = _mm256_set1_epi8(Self::MIN_WINNING_MARK as i8 - 1);
         let mut ended = LaneSet::default();
         for register in 0..REGISTERS {
             let mut queue = self.queues[register];
-            // The mark is the greatest of (entry − rolls before it): that of the first win, if any.
-            let (mut mark, mut extra_rolls) = (_mm256_set1_epi8(i8::MIN), _mm256_setzero_si256());
-            for (earlier, row) in (0..).zip(&dice[..stretch(PLAYERS)]) {
+            // A lane's mark is the maximum of (table entry − earlier rolls in this stretch).
+            // If the game was won, the mark therefore tells which roll won it first.
+            let mut mark = _mm256_set1_epi8(i8::MIN);
+            let mut extra_rolls = _mm256_setzero_si256();
+            for (earlier_rolls, row) in (0..).zip(&dice[..stretch(PLAYERS)]) {
                 let mut dice = vector(row.as_chunks().0[register]);
                 let again = _mm256_cmpgt_epi8(dice, self.last_plain);
                 if EXTRA_ROLL {
                     dice = _mm256_sub_epi8(dice, _mm256_and_si256(again, self.offset));
                 }
                 queue[0] = self.moved::<USED>(queue[0], dice);
-                mark = _mm256_max_epi8(mark, _mm256_sub_epi8(queue[0], _mm256_set1_epi8(earlier)));
+                mark = _mm256_max_epi8(
+                    mark,
+                    _mm256_sub_epi8(queue[0], _mm256_set1_epi8(earlier_rolls)),
+                );
                 let mut next: [__m256i; PLAYERS] =
                     std::array::from_fn(|seat| queue[(seat + 1) % PLAYERS]);
                 if EXTRA_ROLL {
@@ -94,7 +108,7 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
                 let are_trapped = queue.map(|piece| _mm256_cmpeq_epi8(piece, trap));
                 let all = are_trapped
                     .into_iter()
-                    .fold(are_trapped[0], |all, it| _mm256_and_si256(all, it));
+                    .fold(are_trapped[0], |all, mask| _mm256_and_si256(all, mask));
                 is_over = _mm256_or_si256(is_over, all);
             }
             self.queues[register] =
@@ -113,7 +127,7 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
         ended
     }
 
-    /// One roll for 32 pieces. One that has won goes anywhere, and no longer matters.
+    /// Moves 32 pieces by one roll. A piece that has already won gets a meaningless value.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn moved<const USED: usize>(&self, pieces: __m256i, dice: __m256i) -> __m256i {
@@ -134,27 +148,29 @@ impl Proof {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
+    /// Creates lanes with every piece on the start of `track`.
     pub fn lanes<const PLAYERS: usize, const EXTRA_ROLL: bool>(
         self,
         track: &ByteTrack,
     ) -> ByteLanes<PLAYERS, EXTRA_ROLL> {
-        // Each slice is XORed with the one before, so that those up to the right one add up to it.
+        // Each slice is stored XORed with the one before. A lookup XORs all slices up to the
+        // wanted one, and the earlier ones cancel out.
         let slices = std::array::from_fn(|slice| {
             vector(std::array::from_fn(|byte| {
                 let index = 16 * slice + byte % 16;
-                track.entries[index]
-                    ^ if slice == 0 {
-                        0
-                    } else {
-                        track.entries[index - 16]
-                    }
+                let previous = if slice == 0 {
+                    0
+                } else {
+                    track.entries[index - 16]
+                };
+                track.entries[index] ^ previous
             }))
         });
         let all = |byte: u8| vector([byte; WIDTH]);
         ByteLanes {
             _proof: self,
             slices,
-            is_long: track.length > ENTRIES - 16,
+            is_long: track.length > ENTRIES - SHUFFLE_ENTRIES,
             start: all(track.start),
             trap: track.trap.map(all),
             last_plain: all(track.first_again.wrapping_sub(1)),
@@ -164,7 +180,8 @@ impl Proof {
         }
     }
 
-    /// Fills `found` with the entry of each index in a `table` of at most 16.
+    /// Writes `table[index]` to `found` for each of the `indices`. The table has at most 16
+    /// entries.
     pub fn look_up(self, table: &[u8], indices: &[u8], found: &mut [u8]) {
         let table = vector(std::array::from_fn(|byte| {
             table.get(byte % 16).copied().unwrap_or(0)
@@ -173,7 +190,7 @@ impl Proof {
         unsafe { look_up(table, indices, found) }
     }
 
-    /// Fills `draws` with the very dice that the portable code would.
+    /// Fills `draws` with exactly the same dice as the portable code.
     pub fn fill<const PAIRS: usize>(
         self,
         generators: &mut Generators,
@@ -231,8 +248,9 @@ fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [
                 _mm256_packus_epi16(first, second),
             ));
         }
-        let missing_data = _mm256_subs_epu16(threshold, words);
-        filled += _mm256_testz_si256(missing_data, missing_data) as usize;
+        // Keep the draw only if no word is below the threshold.
+        let below_threshold = _mm256_subs_epu16(threshold, words);
+        filled += _mm256_testz_si256(below_threshold, below_threshold) as usize;
     }
     // SAFETY: the sizes are equal, and any bits make integers.
     let [a, b, c, [counter, ..]] =
@@ -240,8 +258,8 @@ fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [
     *generators = Generators { a, b, c, counter };
 }
 
-/// `_mm256_mulhi_epu16`, which the compiler turns into six instructions where `factor` is the same
-/// throughout a loop. That would slow the whole kernel by a third.
+/// Computes `_mm256_mulhi_epu16` in one instruction. The compiler turns the intrinsic into six
+/// instructions if `factor` is constant in a loop, which slows the whole kernel by a third.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn high_halves(words: __m256i, factor: __m256i) -> __m256i {

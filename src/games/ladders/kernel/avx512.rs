@@ -1,6 +1,7 @@
-//! The widest lanes: 64 pieces in a register, and a whole track looked up in one instruction.
+//! Lanes in AVX-512 registers: 64 pieces per register, with the whole track looked up in one
+//! instruction.
 //!
-//! They play as those of [`avx2`](super::avx2) do, but with no extra roll.
+//! These lanes work like those of [`avx2`](super::avx2), but do not support extra rolls.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -8,13 +9,15 @@ use std::mem::transmute;
 use super::bytes::{ByteTrack, WON};
 use super::lanes::{DiceRow, LANES, LaneSet, Lanes, Stops, stretch};
 
+/// The number of bytes in a register.
 const WIDTH: usize = 64;
 const REGISTERS: usize = LANES / WIDTH;
 
-/// Exists only on a processor that has been seen to have these parts of AVX-512.
+/// A token that exists only if the processor has been seen to support AVX-512 BW and VBMI.
 #[derive(Clone, Copy)]
 pub struct Proof(());
 
+/// The games in all lanes, held in AVX-512 registers.
 pub struct WideLanes<const PLAYERS: usize> {
     _proof: Proof,
     table: [__m512i; 2],
@@ -29,6 +32,7 @@ impl Proof {
             .then_some(Self(()))
     }
 
+    /// Creates lanes with every piece on the start of `track`.
     pub fn lanes<const PLAYERS: usize>(self, track: &ByteTrack) -> WideLanes<PLAYERS> {
         let all = |byte: u8| vector([byte; WIDTH]);
         WideLanes {
@@ -44,28 +48,29 @@ impl Proof {
 impl<const PLAYERS: usize> WideLanes<PLAYERS> {
     #[target_feature(enable = "avx512bw,avx512vbmi")]
     fn stretch(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
-        let least_winning_mark = _mm512_set1_epi8((WON + 1 - stretch(PLAYERS) as u8) as i8);
+        let min_winning_mark = _mm512_set1_epi8((WON + 1 - stretch(PLAYERS) as u8) as i8);
         let mut ended = LaneSet::default();
         for (register, pieces) in self.pieces.iter_mut().enumerate() {
-            let (mut moved, mut mark) = (*pieces, _mm512_set1_epi8(i8::MIN));
-            for (earlier, row) in dice[..stretch(PLAYERS)].iter().enumerate() {
-                let piece = &mut moved[earlier % PLAYERS];
+            let mut moved = *pieces;
+            let mut mark = _mm512_set1_epi8(i8::MIN);
+            for (earlier_rolls, row) in dice[..stretch(PLAYERS)].iter().enumerate() {
+                let piece = &mut moved[earlier_rolls % PLAYERS];
                 let index = _mm512_add_epi8(*piece, vector(row.as_chunks().0[register]));
                 let entry = _mm512_permutex2var_epi8(self.table[0], index, self.table[1]);
                 *piece = _mm512_mask_blend_epi8(_mm512_movepi8_mask(entry), entry, *piece);
                 mark = _mm512_max_epi8(
                     mark,
-                    _mm512_sub_epi8(entry, _mm512_set1_epi8(earlier as i8)),
+                    _mm512_sub_epi8(entry, _mm512_set1_epi8(earlier_rolls as i8)),
                 );
             }
-            let mut is_over = _mm512_cmpge_epi8_mask(mark, least_winning_mark);
+            let mut is_over = _mm512_cmpge_epi8_mask(mark, min_winning_mark);
             if let Some(trap) = self.trap {
                 is_over |= moved
                     .iter()
-                    .fold(!0, |all, &it| all & _mm512_cmpeq_epi8_mask(it, trap));
+                    .fold(!0, |all, &piece| all & _mm512_cmpeq_epi8_mask(piece, trap));
             }
             *pieces = moved.map(|piece| _mm512_mask_blend_epi8(is_over, piece, self.start));
-            let spare_rolls = _mm512_subs_epi8(mark, least_winning_mark);
+            let spare_rolls = _mm512_subs_epi8(mark, min_winning_mark);
             // SAFETY: the sizes are equal, and any bits make bytes.
             stops.spare_rolls.as_chunks_mut().0[register] =
                 unsafe { transmute::<__m512i, [u8; WIDTH]>(spare_rolls) };

@@ -6,30 +6,37 @@ use crate::games::ladders::board::track::Track;
 use crate::games::ladders::model::{Model, Status};
 use crate::games::ladders::rules::Rules;
 
+/// The size of the table, which fills two AVX-512 registers.
 pub const ENTRIES: usize = 128;
 /// The entry of a roll that wins.
 pub const WON: u8 = 127;
-/// The entry of a forfeited roll. Its high bit steers a blend.
+/// The entry of a forfeited roll. Its high bit makes a vector blend keep the old square.
 const FORFEIT: u8 = 255;
-/// Less any roll's place in a stretch, a win is still above every square.
+/// The maximum number of squares. It keeps `WON`, minus a roll's index in its stretch, above every
+/// square.
 const SQUARES: usize = WON as usize + 1 - LONGEST_STRETCH;
 
+/// A track whose moves fit in a table of `ENTRIES` bytes.
 pub struct ByteTrack {
-    /// By square + code, less the code's offset.
+    /// The result of each roll, indexed by the square plus the throw's code without its offset.
     pub entries: [u8; ENTRIES],
-    /// How many of them are used.
+    /// The number of entries in use.
     pub length: usize,
     pub start: u8,
     /// The one square that stands for every trap, if there are any.
     pub trap: Option<u8>,
+    /// A copy of [`Codes::offset`].
     pub offset: u8,
+    /// A copy of [`Codes::first_again`], or 0 if no throw rolls again.
     pub first_again: u8,
 }
 
 impl ByteTrack {
-    /// `None` if the track is too long, or if a roll may have no pips and so meet no jump.
+    /// Builds the table. Returns `None` if the track is too long, or if a roll can have zero pips,
+    /// because such a roll must not trigger a jump.
     pub fn new(track: &Track, rules: &Rules, model: &Model, codes: &Codes) -> Option<Self> {
-        let (goal, span) = (track.goal() as usize, usize::from(codes.span));
+        let goal = track.goal() as usize;
+        let span = usize::from(codes.span);
         // A piece that has yet to enter stands on a square of its own, past all the other entries.
         let outside = goal - 1 + span;
         let (length, last_square) = if rules.enter > 0 {

@@ -1,22 +1,26 @@
-//! Throws as bytes.
+//! The encoding of throws as bytes.
 //!
-//! A throw's code is its pips less the fewest that a roll can have. With several dice, one that
-//! rolls again has the `span` of pips added, so that in every case those have the highest codes.
+//! A throw's *code* is its pips minus the lowest possible pips. With several dice, a throw that
+//! rolls again also has `span` added. So under any rules, the throws that roll again have the
+//! highest codes.
 
 use crate::games::ladders::rules::{Rules, Throw};
 
+/// The codes of all throws under one set of rules.
 pub struct Codes {
-    /// By code. Some may be of no throw.
+    /// The throw for each code, or `None` for an unused code.
     pub throws: Vec<Option<Throw>>,
+    /// The lowest total that a roll can show.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub least_pips: u8,
+    /// The number of totals from the lowest to the highest, inclusive.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub span: u8,
-    /// What a throw that rolls again has added: 0, or the span.
+    /// The amount added to the code of a throw that rolls again: either 0 or `span`.
     pub offset: u8,
-    /// The least code that rolls again, if any does.
+    /// The lowest code that rolls again, if any does.
     pub first_again: Option<u8>,
-    /// Of a die, or of the spinner.
+    /// The number of faces on a die, or of values on the spinner.
     pub faces: u8,
     pub dice: u8,
     /// The code of each of a spinner's values.
@@ -24,7 +28,7 @@ pub struct Codes {
 }
 
 impl Codes {
-    /// `None` if they would not fit a byte.
+    /// Assigns codes to `all` the throws. Returns `None` if they do not fit in a byte.
     pub fn new(rules: &Rules, all: &[Throw]) -> Option<Self> {
         let least_pips = all[0].pips;
         let span = all[all.len() - 1].pips - least_pips + 1;
@@ -36,8 +40,9 @@ impl Codes {
         let mut throws = vec![None; span.checked_add(offset)?.into()];
         let code =
             |throw: &Throw| throw.pips - least_pips + if throw.rolls_again { offset } else { 0 };
-        all.iter()
-            .for_each(|throw| throws[usize::from(code(throw))] = Some(*throw));
+        for throw in all {
+            throws[usize::from(code(throw))] = Some(*throw);
+        }
         Some(Self {
             throws,
             least_pips,

@@ -1,25 +1,29 @@
-//! Unbiased dice in bulk, several from each 16 random bits.
+//! Unbiased dice in bulk, several from each 16-bit random word.
 //!
 //! Multiplying a word by the number of faces leaves a die in the high half of the product, and a
 //! word for the next die in the low half. The dice are exactly uniform if the last low half passes
-//! Lemire's test. Sixteen words are drawn together, and if one fails all are dropped.
+//! Lemire's rejection test. A *draw* is sixteen words, and all are discarded if one fails.
 
 use super::lanes::{DiceRow, LANES};
 use super::words::{Die, Generators, Strip, WORDS};
 use crate::support::random::Stream;
 
-/// Whole stretches for most numbers of players. With the others, a few are left over.
+/// The rows of dice in one block. This is a whole number of stretches for most numbers of players.
+/// For the others, a few rows are left unused.
 pub const ROWS: usize = 48;
-/// Of the 65,536 words, how many may fail before it is quicker to take fewer dice from each.
+/// If more of the 65,536 words than this would be rejected, it is quicker to take two dice from
+/// each word than four.
 const MAX_FAILING_WORDS: u32 = 2048;
 
 #[repr(align(64))]
 struct AlignedRows([DiceRow; ROWS]);
 
+/// A generator of blocks of fair dice, with faces numbered from 0.
 pub struct Dice {
     generators: Generators,
     faces: u8,
     rows: AlignedRows,
+    /// Present if the dice may be generated with AVX2.
     #[cfg(target_arch = "x86_64")]
     pub vectors: Option<super::avx2::Proof>,
 }
@@ -41,6 +45,7 @@ impl Dice {
         }
     }
 
+    /// Generates the next block of dice.
     pub fn roll(&mut self) -> &[DiceRow] {
         let four_dice = u32::from(self.faces).pow(4);
         if (1 << 16) % four_dice <= MAX_FAILING_WORDS {
@@ -69,12 +74,12 @@ fn fill_portably<const PAIRS: usize>(
     die: Die,
     draws: &mut [[Strip; PAIRS]],
 ) {
-    const AT_ONCE: usize = 32;
-    let mut words = [[[0; 8]; 4]; AT_ONCE];
+    const DRAWS_PER_BATCH: usize = 32;
+    let mut words = [[[0; 8]; 4]; DRAWS_PER_BATCH];
     let mut filled = 0;
     while filled < draws.len() {
-        // Never more than can be used, or the generators would run ahead of the vector ones.
-        let words = &mut words[..(draws.len() - filled).min(AT_ONCE)];
+        // Draw no more than can be used, or the generators would get ahead of the AVX2 version.
+        let words = &mut words[..(draws.len() - filled).min(DRAWS_PER_BATCH)];
         generators.draw(words);
         for drawn in words {
             filled += usize::from(split(
@@ -86,7 +91,8 @@ fn fill_portably<const PAIRS: usize>(
     }
 }
 
-/// Turns a draw's words into dice, and says whether they pass. On its own, it compiles to vectors.
+/// Turns a draw's words into dice, and returns whether the draw passes the rejection test. It is
+/// not inlined, so that the compiler vectorises it.
 #[inline(never)]
 fn split<const PAIRS: usize>(drawn: &[[u8; 2]], die: Die, strips: &mut [Strip; PAIRS]) -> bool {
     let mut words: [u16; WORDS] = std::array::from_fn(|i| u16::from_le_bytes(drawn[..WORDS][i]));
@@ -96,7 +102,7 @@ fn split<const PAIRS: usize>(drawn: &[[u8; 2]], die: Die, strips: &mut [Strip; P
     }
     words
         .iter()
-        .fold(true, |all, &left| all & (left >= die.threshold))
+        .fold(true, |all, &remainder| all & (remainder >= die.threshold))
 }
 
 #[cfg(test)]

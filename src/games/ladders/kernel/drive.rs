@@ -1,13 +1,13 @@
-//! Keeps the lanes supplied with dice, and numbers and measures the games that end in them.
+//! The main loop of a kernel: it feeds dice to the lanes, and numbers and records their games.
 
 use super::lanes::{LANES, LaneSet, Lanes, Stops, each_lane, stretch};
 use super::thrower::Thrower;
 use crate::games::ladders::state::Ending;
 
-/// Plays games `0..games`, and gives each to `record`.
+/// Plays games `0..games`, and calls `record` with each game's number and length.
 ///
-/// A stretch's games are recorded only after the next has been started. That keeps both the vector
-/// and the scalar units busy, and a missed branch then holds up less.
+/// The games that end in one stretch are recorded only after the next stretch has been started.
+/// That keeps both the vector and the scalar units busy, and makes a mispredicted branch cheaper.
 #[inline(never)]
 pub fn drive<const PLAYERS: usize, L: Lanes>(
     mut lanes: L,
@@ -15,7 +15,8 @@ pub fn drive<const PLAYERS: usize, L: Lanes>(
     games: usize,
     mut record: impl FnMut(usize, Option<Ending>),
 ) {
-    // For each lane, the number of its game and the clock when that began.
+    // For each lane, the number of its game and the value of `clock` when that game began.
+    // `clock` counts the rolls that each lane has been given.
     let mut playing: [(usize, u64); LANES] = std::array::from_fn(|lane| (lane, 0));
     let [mut stops, mut next_stops] = [Stops {
         spare_rolls: [0; LANES],
@@ -23,8 +24,10 @@ pub fn drive<const PLAYERS: usize, L: Lanes>(
     }; 2]
         .map(Box::new);
     let mut ended = LaneSet::default();
-    let (mut begun, mut passed_over, mut clock) = (LANES, 0, 0);
-    while begun - LANES - passed_over < games {
+    let mut begun = LANES;
+    let mut surplus = 0;
+    let mut clock = 0;
+    while begun - LANES - surplus < games {
         for dice in thrower.roll().chunks_exact(stretch(PLAYERS)) {
             let next = lanes.advance(dice, &mut next_stops);
             each_lane(ended, |lane| {
@@ -34,10 +37,11 @@ pub fn drive<const PLAYERS: usize, L: Lanes>(
                     record(game, stops.ending::<L>(lane, clock - began));
                 } else {
                     std::hint::cold_path();
-                    passed_over += 1;
+                    surplus += 1;
                 }
             });
-            (ended, clock) = (next, clock + dice.len() as u64);
+            ended = next;
+            clock += dice.len() as u64;
             std::mem::swap(&mut stops, &mut next_stops);
         }
     }

@@ -1,45 +1,50 @@
-//! What every set of lanes does: a game in each, advanced a stretch at a time.
+//! The interface that all lane implementations share: one game per lane, advanced a stretch at a
+//! time.
 
 use crate::games::ladders::state::Ending;
 
+/// The number of games that are played side by side.
 pub const LANES: usize = 128;
+/// The maximum number of rolls in a stretch.
 pub const LONGEST_STRETCH: usize = 16;
 
-/// The rolls of a stretch, which is whole rounds. A game that ends leaves its lane idle for the
-/// rest of the stretch, but looking for ended games has its own cost.
+/// The number of rolls in a stretch, which is a whole number of rounds. The length is a compromise:
+/// a lane whose game ends is idle for the rest of the stretch, but checking for ended games also
+/// takes time.
 pub const fn stretch(players: usize) -> usize {
     players * if 4 * players <= LONGEST_STRETCH { 4 } else { 2 }
 }
 
-/// A die for each lane, with its faces counted from 0, or the code of a throw.
+/// One roll for each lane: either a die with faces numbered from 0, or the code of a throw.
 pub type DiceRow = [u8; LANES];
 
-/// A bit for each lane, the lowest first.
+/// A bit set of lanes, with lane 0 in the lowest bit.
 pub type LaneSet = [u8; LANES / 8];
 
-/// A game in each lane.
+/// A set of `LANES` games that advance together.
 pub trait Lanes {
-    /// Otherwise [`Stops::extra_rolls`] is left alone.
+    /// Whether [`Self::advance`] writes [`Stops::extra_rolls`].
     const HAS_EXTRA_ROLLS: bool;
 
-    /// Plays a stretch, which takes a row of dice for each roll. It says where a game ended, and in
-    /// `stops` how. Those lanes begin again.
+    /// Plays one stretch, using one row of `dice` for each roll. Returns the lanes whose game
+    /// ended, describes those games in `stops`, and starts new games in those lanes.
     fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet;
 }
 
-/// How the game in each lane ended. For one that goes on, it means nothing.
+/// How the game in each lane ended. The entries of lanes whose game continues are meaningless.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Stops {
-    /// Rolls of the stretch that came after the winning one. As an `i8`, it is negative if every piece
-    /// is trapped.
+    /// The number of rolls in the stretch after the winning one. Read as an `i8`, it is negative if
+    /// every piece is trapped.
     pub spare_rolls: [u8; LANES],
-    /// Rolls of the game that did not begin a turn.
+    /// The number of rolls in the game that did not begin a turn.
     pub extra_rolls: [u32; LANES],
 }
 
 impl Stops {
-    /// Of a game whose stretches had so many `rolls`. One that cannot end is `None`.
+    /// The length of the game in `lane`, whose stretches had a total of `rolls` rolls. Returns
+    /// `None` if every piece was trapped.
     #[inline(always)]
     pub fn ending<L: Lanes>(&self, lane: usize, rolls: u64) -> Option<Ending> {
         let rolls = rolls - u64::try_from(self.spare_rolls[lane] as i8).ok()?;
@@ -55,7 +60,7 @@ impl Stops {
     }
 }
 
-/// The lanes whose flag is 1, where the others' is 0.
+/// The set of lanes whose flag is 1. Every flag must be 0 or 1.
 #[inline(always)]
 pub fn flagged(flags: &[u8; LANES]) -> LaneSet {
     // The product gathers the lowest bit of each of eight bytes into its top byte.
@@ -63,14 +68,14 @@ pub fn flagged(flags: &[u8; LANES]) -> LaneSet {
     std::array::from_fn(|byte| bits(flags.as_chunks().0[byte]))
 }
 
-/// Each lane of a set, the lowest first.
+/// Calls `visit` with each lane in `set`, in ascending order.
 #[inline(always)]
 pub fn each_lane(set: LaneSet, mut visit: impl FnMut(usize)) {
     for (word, &bytes) in set.as_chunks().0.iter().enumerate() {
-        let mut left = u64::from_le_bytes(bytes);
-        while left != 0 {
-            visit(64 * word + left.trailing_zeros() as usize);
-            left &= left - 1;
+        let mut remaining = u64::from_le_bytes(bytes);
+        while remaining != 0 {
+            visit(64 * word + remaining.trailing_zeros() as usize);
+            remaining &= remaining - 1;
         }
     }
 }

@@ -1,12 +1,13 @@
-//! Races on a track by the million: many games abreast, each in a lane, on dice rolled in bulk.
+//! Fast simulation of races on a track: many games run side by side, on dice generated in bulk.
 //!
-//! The lanes advance by a stretch of a few rounds at a time. Those whose game ended within the
-//! stretch then begin another. Games are numbered as they begin, and every game begun is played
-//! out, so long games are not lost and a game is the same however many follow it.
+//! Each game occupies a *lane*. All lanes advance together by a *stretch* of a few rounds, and each
+//! lane whose game ended in the stretch then starts a new one. Games are numbered as they start,
+//! and every game that starts is played to its end. So long games are not lost, and a game is the
+//! same however many follow it.
 //!
-//! [`table`] defines what a stretch does, on any track. [`pairs`], [`avx2`] and [`avx512`] do the
-//! same to small ones, faster.
-//! Rules that tie pieces or rolls together are left to [`serial`].
+//! [`table`] defines what a stretch does, on any track. [`pairs`], [`avx2`] and [`avx512`] play the
+//! same games faster on small tracks. [`serial`] plays one game at a time, for rules under which
+//! pieces or rolls depend on each other.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -39,58 +40,70 @@ use serial::Steps;
 use table::{InStep, Rotating, Transitions};
 use thrower::Thrower;
 
-/// A track and its rules, made ready for bulk play.
+/// A track and its rules, compiled to tables for bulk play.
 pub(super) struct Kernel {
     players: usize,
     codes: Codes,
     engine: Engine,
-    /// Where two rolls at once can take the place of the engine's one.
+    /// A table that plays two rolls per lookup, if the track is small enough. It replaces `engine`.
     pairs: Option<PairTable>,
+    /// Present if AVX2 is available and allowed.
     #[cfg(target_arch = "x86_64")]
-    proof: Option<avx2::Proof>,
+    avx2: Option<avx2::Proof>,
+    /// Present if AVX-512 is available. It is used only if AVX2 is allowed too.
     #[cfg(target_arch = "x86_64")]
-    wide: Option<avx512::Proof>,
-    /// Where the vector lanes can take the place of the engine's.
+    avx512: Option<avx512::Proof>,
+    /// The track as a table for the vector lanes, if it is small enough. It replaces `engine`.
     #[cfg(target_arch = "x86_64")]
     bytes: Option<bytes::ByteTrack>,
 }
 
+/// The general-purpose tables, which work for a track of any size.
 enum Engine {
     Lanes(Transitions),
     Serial(Steps),
 }
 
 impl Kernel {
-    /// A `portable` kernel uses no instruction that some processors lack, and plays the same games.
-    /// A graph has none, and neither have dice with very many throws.
+    /// Builds a kernel, or returns `None` for a graph or for dice with too many distinct throws. A
+    /// `portable` kernel uses no processor-specific instructions, and plays the same games.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub fn new(setup: &Setup, players: usize, portable: bool) -> Option<Self> {
-        let (Board::Track(track), model, rules) = (&setup.board, setup.played(), &setup.rules)
-        else {
+        let Board::Track(track) = &setup.board else {
             return None;
         };
+        let model = setup.played();
+        let rules = &setup.rules;
         let codes = Codes::new(rules, model.throws())?;
         let is_serial = rules.three_sixes != ThreeSixes::Off || rules.capture;
         Some(Self {
             players,
-            pairs: (!is_serial)
-                .then(|| PairTable::new(model, &codes))
-                .flatten(),
-            engine: match is_serial {
-                true => Engine::Serial(Steps::new(model, &codes)),
-                false => Engine::Lanes(Transitions::new(model, &codes)),
+            pairs: if is_serial {
+                None
+            } else {
+                PairTable::new(model, &codes)
+            },
+            engine: if is_serial {
+                Engine::Serial(Steps::new(model, &codes))
+            } else {
+                Engine::Lanes(Transitions::new(model, &codes))
             },
             #[cfg(target_arch = "x86_64")]
-            proof: avx2::Proof::detect().filter(|_| !portable),
+            avx2: if portable {
+                None
+            } else {
+                avx2::Proof::detect()
+            },
             #[cfg(target_arch = "x86_64")]
-            wide: avx512::Proof::detect(),
+            avx512: avx512::Proof::detect(),
             #[cfg(target_arch = "x86_64")]
             bytes: bytes::ByteTrack::new(track, rules, model, &codes),
             codes,
         })
     }
 
-    /// Plays games `0..games`, and gives each to `record` as it ends. One that cannot end is `None`.
+    /// Plays games `0..games`, and calls `record` with each game's number and length as it ends.
+    /// The length is `None` if no piece can win.
     pub fn play(&self, stream: Stream, games: usize, record: impl FnMut(usize, Option<Ending>)) {
         match self.players {
             1 => self.play_with::<1>(stream, games, record),
@@ -108,18 +121,23 @@ impl Kernel {
     /// The throws of game 0, in the order rolled.
     pub fn first_throws(&self, stream: Stream) -> impl Iterator<Item = Throw> {
         let mut thrower = Thrower::new(&self.codes, stream);
-        let of_the_first = |rows: &[DiceRow]| match self.engine {
+        let codes = std::iter::repeat_with(move || self.first_game_codes(thrower.roll())).flatten();
+        codes.map(|code| self.codes.throws[usize::from(code)].expect("it was thrown"))
+    }
+
+    /// The codes that game 0 takes from one block of dice.
+    fn first_game_codes(&self, rows: &[DiceRow]) -> Vec<u8> {
+        match self.engine {
             Engine::Lanes(_) => rows
                 .chunks_exact(stretch(self.players))
                 .flatten()
                 .map(|row| row[0])
                 .collect(),
             Engine::Serial(_) => rows.as_flattened().to_vec(),
-        };
-        let codes = std::iter::repeat_with(move || of_the_first(thrower.roll())).flatten();
-        codes.map(|code: u8| self.codes.throws[usize::from(code)].expect("it was thrown"))
+        }
     }
 
+    /// Plays with the fastest implementation that suits the track, the rules and the processor.
     fn play_with<const PLAYERS: usize>(
         &self,
         stream: Stream,
@@ -130,27 +148,24 @@ impl Kernel {
         let mut thrower = Thrower::new(&self.codes, stream);
         #[cfg(target_arch = "x86_64")]
         {
-            thrower.dice.vectors = self.proof;
+            thrower.dice.vectors = self.avx2;
         }
         let table = match &self.engine {
             Engine::Lanes(table) => table,
             Engine::Serial(steps) => return steps.play::<PLAYERS>(thrower, games, &mut record),
         };
         #[cfg(target_arch = "x86_64")]
-        if let Some((proof, track)) = self.proof.zip(self.bytes.as_ref()) {
-            return match (self.codes.first_again, self.wide) {
+        if let Some((avx2, track)) = self.avx2.zip(self.bytes.as_ref()) {
+            return match (self.codes.first_again, self.avx512) {
                 (Some(_), _) => {
-                    drive::<PLAYERS, _>(proof.lanes::<PLAYERS, true>(track), thrower, games, record)
+                    drive::<PLAYERS, _>(avx2.lanes::<PLAYERS, true>(track), thrower, games, record)
                 }
-                (None, Some(wide)) => {
-                    drive::<PLAYERS, _>(wide.lanes::<PLAYERS>(track), thrower, games, record)
+                (None, Some(avx512)) => {
+                    drive::<PLAYERS, _>(avx512.lanes::<PLAYERS>(track), thrower, games, record)
                 }
-                (None, None) => drive::<PLAYERS, _>(
-                    proof.lanes::<PLAYERS, false>(track),
-                    thrower,
-                    games,
-                    record,
-                ),
+                (None, None) => {
+                    drive::<PLAYERS, _>(avx2.lanes::<PLAYERS, false>(track), thrower, games, record)
+                }
             };
         }
         if let Some(pairs) = &self.pairs {

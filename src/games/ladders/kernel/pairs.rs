@@ -1,4 +1,4 @@
-//! The portable lanes for a small track with no extra roll: one lookup moves a piece two rolls.
+//! Portable lanes for a small track with no extra rolls. Each lookup moves a piece by two rolls.
 
 use super::codes::Codes;
 use super::lanes::{DiceRow, LANES, LONGEST_STRETCH, LaneSet, Lanes, Stops, flagged, stretch};
@@ -7,26 +7,29 @@ use crate::games::ladders::model::{Model, Status};
 /// A state, as the index of its first entry in the table.
 type Place = u16;
 
-/// Two codes fit a byte.
+/// The maximum number of pairs of codes, so that a pair fits in a byte.
 const MAX_PAIRS: usize = 256;
-/// The board's own states lie below this, and so within the fastest cache.
+/// The index that stands for every trap. The board's own states lie below it, and so fit in the L1
+/// cache.
 const TRAP: Place = 1 << 14;
-/// As in [`table`](super::table), a piece that has won goes up a ramp. Its steps are so far apart
-/// that a place's high byte counts them.
+/// The first step of the ramp that a piece climbs after it has won, as in [`table`](super::table).
 const RAMP: Place = TRAP + STEP;
+/// The distance between the ramp's steps, chosen so that the high byte of an index counts them.
 const STEP: Place = MAX_PAIRS as Place;
-/// Any place and any pair are within it, which spares the checks of bounds.
+/// The size of the table. Any index plus any pair is within it, so lookups need no bounds checks.
 const ENTRIES: usize = Place::MAX as usize + 1 + MAX_PAIRS;
 
-/// Where each state goes on each pair of codes.
+/// The state that follows each state on each pair of codes.
 pub struct PairTable {
     next: Box<[Place; ENTRIES]>,
+    /// The number of codes.
     codes: u8,
     start: Place,
 }
 
 impl PairTable {
-    /// `None` if it would be too large. The model must be a track's.
+    /// Builds the table from a track's model. Returns `None` if it would be too large, or if there
+    /// are extra rolls.
     pub fn new(model: &Model, codes: &Codes) -> Option<Self> {
         let width = codes.throws.len();
         let pairs = width * width;
@@ -65,6 +68,7 @@ impl PairTable {
     }
 }
 
+/// The games in all lanes, played with a [`PairTable`].
 pub struct PairLanes<'a, const PLAYERS: usize> {
     table: &'a PairTable,
     pieces: [[Place; LANES]; PLAYERS],
@@ -108,7 +112,8 @@ impl<const PLAYERS: usize> Lanes for PairLanes<'_, PLAYERS> {
     }
 }
 
-/// No lane's pair overflows its byte, so one product serves two lanes.
+/// Combines two rows of codes into a row of pairs. No pair overflows its byte, so one 16-bit
+/// multiplication serves two lanes.
 #[inline(always)]
 fn paired(first: &DiceRow, second: &DiceRow, codes: u8) -> DiceRow {
     let mut pairs = [0; LANES];
@@ -120,8 +125,9 @@ fn paired(first: &DiceRow, second: &DiceRow, codes: u8) -> DiceRow {
     pairs
 }
 
-/// `pieces` have had their first pair added. Out of line, it loads each pair, which is quicker than
-/// taking it out of a vector.
+/// Moves each piece by its first pair, which the caller has already added to it, and then by each
+/// row of `pairs`. It is not inlined, because loading each pair from memory is quicker than
+/// extracting it from a vector.
 #[inline(never)]
 fn look_up<const ROWS: usize>(
     next: &[Place; ENTRIES],
@@ -135,7 +141,8 @@ fn look_up<const ROWS: usize>(
     }
 }
 
-/// On its own, it compiles to vectors.
+/// Sets the flag and the spare rolls of each lane whose game has ended. It is not inlined, so that
+/// the compiler vectorises it.
 #[inline(never)]
 fn find_ended<const PLAYERS: usize>(
     pieces: &[[Place; LANES]; PLAYERS],
@@ -143,8 +150,9 @@ fn find_ended<const PLAYERS: usize>(
     flags: &mut [u8; LANES],
 ) {
     for lane in 0..LANES {
-        // The furthest up the ramp won first, and of equals the one with most seats after it.
-        let (mut spare, mut is_stuck) = (-1, true);
+        // The piece furthest up the ramp won first. In a tie, the earlier seat did.
+        let mut spare = -1;
+        let mut is_stuck = true;
         for (seat, pieces) in pieces.iter().enumerate() {
             let rounds = (pieces[lane] as i16 - RAMP as i16) >> STEP.ilog2();
             spare = spare.max(rounds * PLAYERS as i16 + (PLAYERS - 1 - seat) as i16);
@@ -154,7 +162,8 @@ fn find_ended<const PLAYERS: usize>(
     }
 }
 
-/// With a mask in place of a branch, it compiles to vectors.
+/// Puts the pieces of flagged lanes back on `start`. It uses a mask instead of a branch, so that
+/// the compiler vectorises it.
 #[inline(never)]
 fn restart(pieces: &mut [Place; LANES], flags: &[u8; LANES], start: Place) {
     for (piece, &flag) in pieces.iter_mut().zip(flags) {

@@ -1,4 +1,4 @@
-//! Races one after another, for rules under which lanes cannot keep in step: capture and three sixes.
+//! Plays races one at a time, for the rules that lanes cannot handle: capture and three sixes.
 
 use super::codes::Codes;
 use super::thrower::Thrower;
@@ -7,25 +7,28 @@ use crate::games::ladders::model::{Model, Status};
 use crate::games::ladders::state::{Ending, MAX_ROLLS};
 use crate::games::ladders::traps::{Fate, are_hopeless};
 
-/// A state, as the index of its first step.
+/// A state, as the index of its first entry in the table.
 type Row = u32;
-/// No piece is ever there.
+/// The `victim` of a step that captures nothing. No piece is ever in this state.
 const NOBODY: Row = Row::MAX;
 
+/// The consequences of one throw in one state, apart from the next state.
 #[derive(Clone, Copy, Default)]
 struct Step {
-    /// Where a piece stands that this step captures.
+    /// The state of any piece that this step captures.
     victim: Row,
     ends_turn: bool,
-    /// It ends the turn, and neither wins nor leaves the piece trapped.
+    /// Whether the step ends the turn, and neither wins nor leaves the piece trapped.
     is_usual: bool,
 }
 
-/// The step of each state on each code.
+/// The table of steps for each state and code.
 pub struct Steps {
-    /// Kept apart from the rest of each step, since the next lookup waits for this alone.
+    /// The next state of each step. It is stored separately because the next lookup depends on it
+    /// alone.
     rows: Vec<Row>,
     steps: Vec<Step>,
+    /// The number of codes, and so of entries per state.
     width: u32,
     status: Vec<Status>,
     fates: Vec<Fate>,
@@ -34,7 +37,7 @@ pub struct Steps {
 }
 
 impl Steps {
-    /// The model must be a track's.
+    /// Builds the table from a track's model.
     pub fn new(model: &Model, codes: &Codes) -> Self {
         let width = codes.throws.len() as u32;
         let step = |state: State, code: usize| {
@@ -68,54 +71,56 @@ impl Steps {
         }
     }
 
-    /// Each game takes up the dice where the one before left off.
+    /// Plays games `0..games` in order. Each game continues with the dice that the previous one
+    /// left.
     pub fn play<const PLAYERS: usize>(
         &self,
         mut thrower: Thrower,
         games: usize,
         record: &mut dyn FnMut(usize, Option<Ending>),
     ) {
-        let begun = Race {
+        let new_race = Race {
             queue: [self.start; PLAYERS],
             rolls: 0,
             extra_rolls: 0,
         };
-        let (mut race, mut game) = (begun, 0);
+        let mut race = new_race;
+        let mut game = 0;
         while game < games {
             let mut codes = thrower.roll().as_flattened().iter();
             while game < games
-                && let Some(ending) = self.go_on(&mut race, &mut codes)
+                && let SerialProgress::Over(ending) = self.resume(&mut race, &mut codes)
             {
                 record(game, ending);
-                (race, game) = (begun, game + 1);
+                race = new_race;
+                game += 1;
             }
         }
     }
 
-    /// `None` if the codes run out before the race ends.
+    /// Continues `race` until it is over or the `codes` run out.
     #[inline]
-    fn go_on<const PLAYERS: usize>(
+    fn resume<const PLAYERS: usize>(
         &self,
         race: &mut Race<PLAYERS>,
         codes: &mut std::slice::Iter<u8>,
-    ) -> Option<Option<Ending>> {
-        let (
-            Race {
-                mut queue,
-                mut extra_rolls,
-                rolls,
-            },
-            supply,
-        ) = (*race, codes.len());
+    ) -> SerialProgress {
+        let Race {
+            mut queue,
+            mut extra_rolls,
+            rolls,
+        } = *race;
+        let supply = codes.len();
         let rolls = |left: usize| rolls + (supply - left) as u64;
         let status = |row: Row| self.status[(row / self.width) as usize];
         let fate = |&row: &Row| self.fates[(row / self.width) as usize];
-        let (rows, steps) = (&self.rows[..], &self.steps[..self.rows.len()]);
+        let rows = &self.rows[..];
+        let steps = &self.steps[..self.rows.len()];
         while let Some(&code) = codes.next() {
             let index = queue[0] as usize + usize::from(code);
             let step = &steps[index];
             queue[0] = rows[index];
-            // One branch for all that is rare.
+            // All rare cases share one branch.
             if !step.is_usual || (1..PLAYERS).any(|seat| queue[seat] == step.victim) {
                 queue[1..]
                     .iter_mut()
@@ -123,12 +128,12 @@ impl Steps {
                     .for_each(|row| *row = self.home);
                 if status(queue[0]) == Status::Won {
                     let rolls = rolls(codes.len());
-                    return Some(Some(Ending {
+                    return SerialProgress::Over(Some(Ending {
                         rolls,
                         all_turns: rolls - extra_rolls,
                     }));
                 } else if are_hopeless(queue.iter().map(fate)) {
-                    return Some(None);
+                    return SerialProgress::Over(None);
                 } else if !step.ends_turn {
                     extra_rolls += 1;
                     continue;
@@ -141,15 +146,27 @@ impl Steps {
             extra_rolls,
             rolls: rolls(0),
         };
-        (race.rolls >= MAX_ROLLS).then_some(None)
+        if race.rolls >= MAX_ROLLS {
+            SerialProgress::Over(None)
+        } else {
+            SerialProgress::NeedsDice
+        }
     }
 }
 
+/// A race in progress.
 #[derive(Clone, Copy)]
 struct Race<const PLAYERS: usize> {
-    /// The mover first.
+    /// The pieces in the order of their turns, the mover first.
     queue: [Row; PLAYERS],
     rolls: u64,
-    /// Those of them that ended no turn.
+    /// The number of rolls that did not end a turn.
     extra_rolls: u64,
+}
+
+/// Why [`Steps::resume`] returned.
+enum SerialProgress {
+    NeedsDice,
+    /// The race is over. It has no length if no piece won.
+    Over(Option<Ending>),
 }

@@ -1,4 +1,4 @@
-//! The portable lanes, which look each roll up in a table of states and throws.
+//! Portable lanes for any track, which look each roll up in a table of states and throws.
 
 use super::codes::Codes;
 use super::lanes::{
@@ -6,18 +6,20 @@ use super::lanes::{
 };
 use crate::games::ladders::model::{Model, Status};
 
-/// Lanes that move together in registers, so that one's lookup need not wait for another's.
-const ABREAST: usize = 8;
+/// The number of lanes that are moved together in registers, so that their lookups can overlap.
+const GROUP_SIZE: usize = 8;
 
 /// A state, as the index of its first entry in the table.
 type Place = u32;
 
-/// Where each state goes on each code.
+/// The state that follows each state on each code.
 ///
-/// After the board's own states comes one for every trap, and then a ramp: a piece that wins steps
-/// onto it and goes one step up with each later roll. So no roll needs a test for the end.
+/// After the board's own states comes one state that stands for every trap, and then a *ramp*. A
+/// piece that wins steps onto the ramp, and climbs one step with each later roll. Its height shows
+/// when it won, so no roll needs to test for the end of the game.
 pub struct Transitions {
     next: Vec<Place>,
+    /// The number of codes.
     width: u32,
     start: Place,
     trap: Place,
@@ -25,14 +27,16 @@ pub struct Transitions {
 }
 
 impl Transitions {
-    /// The model must be a track's.
+    /// Builds the table from a track's model.
     pub fn new(model: &Model, codes: &Codes) -> Self {
         let width = codes.throws.len() as u32;
         // On a track, a square's entries are mostly those of the square before, shifted by one.
         // Letting them overlap keeps a large board's table in the fastest cache.
         let ends = |state| {
             let end = move |throw: &Option<_>| {
-                throw.map_or(Some(state), |it| Some(model.moves(state, it).first()?.to))
+                throw.map_or(Some(state), |throw| {
+                    Some(model.moves(state, throw).first()?.to)
+                })
             };
             codes.throws.iter().filter_map(end)
         };
@@ -89,7 +93,7 @@ impl Transitions {
     }
 }
 
-/// Games of one roll a turn, so that in every lane the same seat is to move.
+/// Lanes for games with one roll per turn, so that the same seat is to move in every lane.
 pub struct InStep<'a, const PLAYERS: usize> {
     table: &'a Transitions,
     pieces: [[Place; LANES]; PLAYERS],
@@ -103,11 +107,12 @@ impl<'a, const PLAYERS: usize> InStep<'a, PLAYERS> {
         }
     }
 
-    /// Clears a lane where a game has ended, and gives its spare rolls.
+    /// Starts a new game in a lane whose game has ended, and returns that game's spare rolls.
     #[inline]
     fn restart(&mut self, lane: usize) -> i8 {
-        let (table, players) = (self.table, PLAYERS as u32);
-        // The furthest up the ramp won first, and of equals the one with most seats after it.
+        let table = self.table;
+        let players = PLAYERS as u32;
+        // The piece furthest up the ramp won first. In a tie, the earlier seat did.
         let mut first = 0;
         for (seats_after, seat) in (0..).zip(self.pieces.iter_mut().rev()) {
             let place = std::mem::replace(&mut seat[lane], table.start);
@@ -125,10 +130,15 @@ impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
         let rounds = &dice.as_chunks::<PLAYERS>().0[..stretch(PLAYERS) / PLAYERS];
         let next = self.table.next.as_slice();
         for (seat, pieces) in self.pieces.iter_mut().enumerate() {
-            for (group, stored) in pieces.as_chunks_mut::<ABREAST>().0.iter_mut().enumerate() {
+            for (group, stored) in pieces
+                .as_chunks_mut::<GROUP_SIZE>()
+                .0
+                .iter_mut()
+                .enumerate()
+            {
                 let mut places = stored.map(|place| place as usize);
                 for round in rounds {
-                    let dice: &[u8; ABREAST] = &round[seat].as_chunks().0[group];
+                    let dice: &[u8; GROUP_SIZE] = &round[seat].as_chunks().0[group];
                     for (place, &die) in places.iter_mut().zip(dice) {
                         *place = next[*place + usize::from(die)] as usize;
                     }
@@ -144,7 +154,7 @@ impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
     }
 }
 
-/// Games with extra rolls. Each lane's pieces stand in a queue, the mover first.
+/// Lanes for games with extra rolls. Each lane's pieces form a queue, with the mover first.
 pub struct Rotating<'a, const PLAYERS: usize> {
     table: &'a Transitions,
     queue: [[Place; LANES]; PLAYERS],
@@ -174,13 +184,15 @@ impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
             extra_rolls,
             first_again,
         } = self;
-        let (next, first_again, ramp) = (table.next.as_slice(), *first_again, table.ramp as i32);
+        let next = table.next.as_slice();
+        let first_again = *first_again;
+        let ramp = table.ramp as i32;
         for row in dice {
             for (movers, dice) in queue[0]
-                .as_chunks_mut::<ABREAST>()
+                .as_chunks_mut::<GROUP_SIZE>()
                 .0
                 .iter_mut()
-                .zip(row.as_chunks::<ABREAST>().0)
+                .zip(row.as_chunks::<GROUP_SIZE>().0)
             {
                 *movers = std::array::from_fn(|lane| {
                     next[movers[lane] as usize + usize::from(dice[lane])]
@@ -189,7 +201,8 @@ impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
             // Kept apart from the lookups, this loop has no branch and compiles to vectors.
             for lane in 0..LANES {
                 let old: [Place; PLAYERS] = std::array::from_fn(|seat| queue[seat][lane]);
-                let (is_again, plays_on) = (row[lane] >= first_again, (old[0] as i32) < ramp);
+                let is_again = row[lane] >= first_again;
+                let plays_on = (old[0] as i32) < ramp;
                 let passes = plays_on & !is_again;
                 for seat in 0..PLAYERS {
                     queue[seat][lane] = if passes {

@@ -1,4 +1,6 @@
-//! The kernels against the plain game, each other, and a fair die.
+//! Tests of each kernel against the reference simulation, and of the dice against a fair die.
+
+use std::io::Write;
 
 use super::dice::Dice;
 use super::lanes::LANES;
@@ -15,6 +17,7 @@ fn kernel(setup: &Setup, players: usize, portable: bool) -> Kernel {
     Kernel::new(setup, players, portable).unwrap()
 }
 
+/// The lengths of games `0..games`, checking that each is recorded exactly once.
 fn endings(kernel: &Kernel, games: usize) -> Vec<Option<Ending>> {
     let mut endings = vec![None; games];
     kernel.play(Stream::new(9), games, |game, ending| {
@@ -26,8 +29,8 @@ fn endings(kernel: &Kernel, games: usize) -> Vec<Option<Ending>> {
         .collect()
 }
 
-/// The classic board under each finish, extra roll and number of players, and then random ones on either side
-/// of the vector kernel's limit.
+/// Setups with their numbers of players: the classic board under each finish and extra-roll rule,
+/// and then random tracks on both sides of the vector kernels' size limit.
 fn races() -> impl Iterator<Item = (Setup, usize)> {
     let classic = (0..24).map(|index| {
         (
@@ -51,30 +54,31 @@ fn races() -> impl Iterator<Item = (Setup, usize)> {
     let setups = classic
         .chain(random)
         .map(|(board, rules)| Setup::new(board, rules, Policy::Optimal).unwrap());
-    let is_brief = |(setup, players): &(Setup, usize)| {
-        let mut race = RaceState::new(setup.allowed.start, *players, 0);
-        let mut dice = Stream::new(1);
-        race.most_rolls = 2_000;
-        race.play_out(
-            setup.played(),
-            |_| setup.allowed.roll(&mut dice),
-            &mut Stream::new(0),
-            |_, _| {},
-        );
-        Means::of(setup.played()).unwrap().rolls < 500.0 && race.so_far.rolls < race.most_rolls
-    };
+
     setups
         .zip([1, 2, 3, 4, 5, 6, 7, 8, 2].into_iter().cycle())
-        .filter(is_brief)
+        .filter(|(setup, players)| is_short(setup, *players))
 }
 
-/// Each lane's games by the plain rules, numbered as they begin.
-fn plain_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Ending>> {
-    let (model, stretch, kernel) = (
+/// Whether races are short enough for a test to play hundreds of them.
+fn is_short(setup: &Setup, players: usize) -> bool {
+    let mut race = RaceState::new(setup.allowed.start, players, 0);
+    let mut dice = Stream::new(1);
+    race.most_rolls = 2_000;
+    race.play_out(
         setup.played(),
-        stretch(players),
-        kernel(setup, players, true),
+        |_| setup.allowed.roll(&mut dice),
+        &mut Stream::new(0),
+        |_, _| {},
     );
+    Means::of(setup.played()).unwrap().rolls < 500.0 && race.so_far.rolls < race.most_rolls
+}
+
+/// Plays each lane's games with the reference simulation, numbering them as they begin.
+fn reference_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Ending>> {
+    let model = setup.played();
+    let stretch = stretch(players);
+    let kernel = kernel(setup, players, true);
     let play = |roll: &mut dyn FnMut() -> Throw| {
         RaceState::new(model.start, players, 0).play_out(
             model,
@@ -108,36 +112,103 @@ fn plain_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Endi
     (0..games).map(|_| next_game()).collect()
 }
 
-#[test]
-fn all_kernels_play_the_plain_game_roll_for_roll() {
+/// Checks a kernel against the reference simulation, roll for roll, on every test race for which
+/// `build` returns one.
+fn assert_matches_reference(build: impl Fn(&Setup, usize) -> Option<Kernel>) {
+    const GAMES: usize = 300;
+    let mut races_checked = 0;
     let mut unfinished = 0;
     for (setup, players) in races() {
-        let plain = plain_endings(&setup, players, 300);
-        unfinished += plain.iter().filter(|ending| ending.is_none()).count();
-        let kernels = [
-            Kernel {
-                pairs: None,
-                ..kernel(&setup, players, true)
-            },
-            kernel(&setup, players, true),
-            #[cfg(target_arch = "x86_64")]
-            Kernel {
-                wide: None,
-                ..kernel(&setup, players, false)
-            },
-            kernel(&setup, players, false),
-        ];
-        for kernel in kernels {
-            let fast = endings(&kernel, 300);
-            assert!(
-                fast == plain,
-                "{players} players, {:?}, {:?}",
-                setup.rules,
-                setup.board
-            );
-        }
+        let Some(kernel) = build(&setup, players) else {
+            continue;
+        };
+        let expected = reference_endings(&setup, players, GAMES);
+        assert!(
+            endings(&kernel, GAMES) == expected,
+            "{players} players, {:?}, {:?}",
+            setup.rules,
+            setup.board
+        );
+        races_checked += 1;
+        unfinished += expected.iter().filter(|ending| ending.is_none()).count();
     }
-    assert!(unfinished > 0);
+    assert!(
+        races_checked >= 50,
+        "only {races_checked} races use this kernel"
+    );
+    assert!(unfinished > 0, "no game ended in a trap");
+}
+
+/// Reports that the current test was skipped because the processor lacks `feature`.
+///
+/// Rust cannot mark a test as ignored at run time. The test runner hides `eprintln!` output from
+/// tests that pass, so this writes to the standard error stream directly.
+fn report_skipped(feature: &str) {
+    let thread = std::thread::current();
+    let test = thread.name().unwrap_or("a kernel test");
+    let line = format!("\nSKIPPED {test}: this processor lacks {feature}\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+#[test]
+fn the_table_and_serial_kernels_match_the_reference() {
+    assert_matches_reference(|setup, players| {
+        Some(Kernel {
+            pairs: None,
+            ..kernel(setup, players, true)
+        })
+    });
+}
+
+#[test]
+fn the_pair_kernel_matches_the_reference() {
+    assert_matches_reference(|setup, players| {
+        Some(kernel(setup, players, true)).filter(|kernel| kernel.pairs.is_some())
+    });
+}
+
+/// Tracks that are too large for the AVX2 lanes still use AVX2 dice, so every race is checked.
+#[test]
+fn the_avx2_kernel_matches_the_reference() {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::Proof::detect().is_some() {
+        return assert_matches_reference(|setup, players| {
+            Some(Kernel {
+                avx512: None,
+                ..kernel(setup, players, false)
+            })
+        });
+    }
+    report_skipped("AVX2");
+}
+
+#[test]
+fn the_avx512_kernel_matches_the_reference() {
+    #[cfg(target_arch = "x86_64")]
+    if avx512::Proof::detect().is_some() {
+        return assert_matches_reference(|setup, players| {
+            Some(kernel(setup, players, false)).filter(suits_avx512)
+        });
+    }
+    report_skipped("AVX-512 (BW and VBMI)");
+}
+
+/// Whether a kernel's track and rules are ones that the AVX-512 lanes play.
+#[cfg(target_arch = "x86_64")]
+fn suits_avx512(kernel: &Kernel) -> bool {
+    matches!(kernel.engine, Engine::Lanes(_))
+        && kernel.bytes.is_some()
+        && kernel.codes.first_again.is_none()
+}
+
+/// This runs on any x86-64 processor, so the AVX-512 test's inputs are checked even where that test
+/// is skipped.
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_races_that_suit_avx512_match_the_reference_without_it() {
+    assert_matches_reference(|setup, players| {
+        Some(kernel(setup, players, true)).filter(suits_avx512)
+    });
 }
 
 #[test]
@@ -168,9 +239,9 @@ fn the_first_dice_are_those_of_the_first_game() {
 fn the_classic_board_takes_the_vector_kernel_where_there_is_one() {
     let changes: [fn(&mut Rules); _] = [
         |_| {},
-        |it| it.dice = 3,
-        |it| it.spinner = vec![1, 2, 8],
-        |it| (it.dice, it.enter) = (2, 7),
+        |rules| rules.dice = 3,
+        |rules| rules.spinner = vec![1, 2, 8],
+        |rules| (rules.dice, rules.enter) = (2, 7),
     ];
     for change in changes {
         let mut rules = Rules::STANDARD;
@@ -178,7 +249,7 @@ fn the_classic_board_takes_the_vector_kernel_where_there_is_one() {
         let setup = Setup::new(built_in("classic"), rules, Policy::Optimal).unwrap();
         let has_lanes = |portable| {
             let kernel = kernel(&setup, 8, portable);
-            kernel.proof.and(kernel.bytes).is_some()
+            kernel.avx2.and(kernel.bytes).is_some()
         };
         assert_eq!(
             (has_lanes(false), has_lanes(true)),
@@ -192,23 +263,18 @@ fn each_throw_comes_as_often_as_its_ways_say() {
     let mut stream = Stream::new(4);
     for rules in (0..40).map(|_| random_house_rules(&mut stream)) {
         let codes = Codes::new(&rules, &rules.throws()).unwrap();
-        let (mut thrower, mut counts) = (
-            Thrower::new(&codes, Stream::new(5)),
-            vec![0.0; codes.throws.len()],
-        );
+        let mut thrower = Thrower::new(&codes, Stream::new(5));
+        let mut counts = vec![0.0; codes.throws.len()];
         for _ in 0..20 {
-            thrower
-                .roll()
-                .as_flattened()
-                .iter()
-                .for_each(|&code| counts[usize::from(code)] += 1.0);
+            for &code in thrower.roll().as_flattened().iter() {
+                counts[usize::from(code)] += 1.0;
+            }
         }
-        let ways = Vec::from_iter(
-            codes
-                .throws
-                .iter()
-                .map(|it| it.map_or(0.0, |it| f64::from(it.ways))),
-        );
+        let ways: Vec<_> = codes
+            .throws
+            .iter()
+            .map(|throw| throw.map_or(0.0, |throw| f64::from(throw.ways)))
+            .collect();
         let per_way = counts.iter().sum::<f64>() / ways.iter().sum::<f64>();
         for (count, ways) in counts.iter().zip(ways) {
             assert!(
@@ -230,16 +296,14 @@ fn every_pair_of_faces_is_equally_likely() {
                 counts[usize::from(first) * usize::from(faces) + usize::from(second)] += 1.0;
             }
         }
-        let (expected, freedom) = (
-            counts.iter().sum::<f64>() / counts.len() as f64,
-            counts.len() as f64 - 1.0,
-        );
+        let expected = counts.iter().sum::<f64>() / counts.len() as f64;
+        let degrees_of_freedom = counts.len() as f64 - 1.0;
         let chi_squared: f64 = counts
             .iter()
             .map(|count| (count - expected).powi(2) / expected)
             .sum();
         assert!(
-            chi_squared < freedom + 5.0 * (2.0 * freedom).sqrt(),
+            chi_squared < degrees_of_freedom + 5.0 * (2.0 * degrees_of_freedom).sqrt(),
             "{faces} faces: {chi_squared}"
         );
     }

@@ -1,4 +1,4 @@
-//! The codes of throws, made in bulk from fair dice.
+//! Generates the codes of throws in bulk, by summing fair dice or looking them up on a spinner.
 
 use super::codes::Codes;
 use super::dice::{Dice, ROWS};
@@ -10,8 +10,8 @@ pub struct Thrower<'a> {
     codes: &'a Codes,
     pub dice: Dice,
     rows: [DiceRow; ROWS],
-    /// 1 where the dice so far are alike, and else 0.
-    alike: [DiceRow; ROWS],
+    /// For each roll, 1 if its dice so far are all equal, and otherwise 0.
+    all_equal: [DiceRow; ROWS],
 }
 
 impl<'a> Thrower<'a> {
@@ -21,10 +21,11 @@ impl<'a> Thrower<'a> {
             codes,
             dice: Dice::new(codes.faces, &mut stream),
             rows: blank,
-            alike: blank,
+            all_equal: blank,
         }
     }
 
+    /// Generates the next block of codes.
     #[inline]
     pub fn roll(&mut self) -> &[DiceRow] {
         match (self.codes.dice, self.codes.spinner.is_empty()) {
@@ -35,10 +36,14 @@ impl<'a> Thrower<'a> {
         &self.rows
     }
 
+    /// Fills `rows` from the spinner.
     fn spin(&mut self) {
-        let (spinner, codes) = (&self.codes.spinner, self.rows.as_flattened_mut());
+        let spinner = &self.codes.spinner;
+        let codes = self.rows.as_flattened_mut();
         #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = self.dice.vectors.filter(|_| spinner.len() <= 16) {
+        if let Some(proof) = self.dice.vectors
+            && spinner.len() <= super::avx2::SHUFFLE_ENTRIES
+        {
             return proof.look_up(spinner, self.dice.roll().as_flattened(), codes);
         }
         let dice = self.dice.roll().as_flattened();
@@ -48,23 +53,27 @@ impl<'a> Thrower<'a> {
             .for_each(|(code, &die)| *code = spinner[usize::from(die)]);
     }
 
-    /// Each loop is plain enough to compile to vectors.
+    /// Fills `rows` with sums of several dice. Each loop is simple enough for the compiler to
+    /// vectorise.
     fn add_up(&mut self) {
         let Codes {
             dice: count,
             offset,
             ..
         } = *self.codes;
-        let (totals, alike) = (self.rows.as_flattened_mut(), self.alike.as_flattened_mut());
+        let totals = self.rows.as_flattened_mut();
+        let all_equal = self.all_equal.as_flattened_mut();
         totals.copy_from_slice(self.dice.roll().as_flattened());
         if offset > 0 {
-            alike.fill(1);
+            all_equal.fill(1);
         }
         for earlier in 1..count {
             let dice = self.dice.roll().as_flattened();
             if offset > 0 {
-                let all = alike.iter_mut().zip(&*totals).zip(dice);
-                all.for_each(|((alike, &total), &die)| *alike &= u8::from(total == earlier * die));
+                let all = all_equal.iter_mut().zip(&*totals).zip(dice);
+                all.for_each(|((all_equal, &total), &die)| {
+                    *all_equal &= u8::from(total == earlier * die)
+                });
             }
             totals
                 .iter_mut()
@@ -74,8 +83,8 @@ impl<'a> Thrower<'a> {
         if offset > 0 {
             totals
                 .iter_mut()
-                .zip(&*alike)
-                .for_each(|(total, alike)| *total += alike * offset);
+                .zip(&*all_equal)
+                .for_each(|(total, all_equal)| *total += all_equal * offset);
         }
     }
 }

@@ -1,11 +1,13 @@
-//! Random words of 16 bits, and the terms on which they become dice.
+//! The generator of 16-bit random words, and the threshold for turning them into unbiased dice.
 
-/// A die from each word of a draw, and then a second from each.
+/// Two dice from each word of a draw: all the first dice, and then all the second dice.
 pub type Strip = [u8; 2 * WORDS];
 
+/// The number of 16-bit words in one draw.
 pub const WORDS: usize = 16;
 
-/// Four of Doty-Humphrey's SFC64 generators, whose step is the cheapest good one in vectors.
+/// Four of Doty-Humphrey's SFC64 generators. SFC64 has the cheapest vectorised step among good
+/// generators.
 pub struct Generators {
     pub a: [u64; 4],
     pub b: [u64; 4],
@@ -16,7 +18,8 @@ pub struct Generators {
 impl Generators {
     /// Fills each draw with 64 bits from each generator.
     pub fn draw(&mut self, draws: &mut [[[u8; 8]; 4]]) {
-        // One generator's step waits on its last, and the state of more than two would not fit the registers.
+        // Run two generators at a time. With one, each step would wait for the previous step, and
+        // the state of more than two would not fit in the registers.
         for pair in [[0, 1], [2, 3]] {
             let mut states = pair.map(|index| (self.a[index], self.b[index], self.c[index]));
             for (counter, draw) in (self.counter..).zip(&mut *draws) {
@@ -38,16 +41,16 @@ impl Generators {
     }
 }
 
-/// How words become dice.
+/// The parameters for turning random words into dice.
 #[derive(Clone, Copy)]
 pub struct Die {
     pub faces: u16,
-    /// A word fails if what is left of it is below this.
+    /// A word is rejected if its remainder, after all its dice are taken, is below this.
     pub threshold: u16,
 }
 
 impl Die {
-    /// For taking this many `pairs` of dice from each word.
+    /// The parameters for taking `pairs` pairs of dice from each word.
     pub fn new(faces: u8, pairs: usize) -> Self {
         let outcomes = u32::from(faces).pow(2 * pairs as u32);
         Self {

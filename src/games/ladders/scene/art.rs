@@ -1,4 +1,4 @@
-//! How a board looks: its spaces, roads, names and pieces.
+//! Draws a board: its spaces, roads, labels and pieces. Lengths are in the units of a [`Layout`].
 
 use super::geometry::{Axis, Point};
 use super::jumps::{ladder, snake};
@@ -11,22 +11,25 @@ use crate::report::render::fonts;
 
 const INK: &str = "#222";
 const PAPER: &str = "#fff";
+/// The two alternating colours of a track's squares.
 const TILES: [&str; 2] = ["#fdf8ea", "#efe3c2"];
 const START: &str = "#cdeccf";
 const GOAL: &str = "#f0e442";
-const RULE: &str = "#8a8475";
+/// The colour of the lines between squares.
+const GRID_LINE: &str = "#8a8475";
 const ROAD: &str = "#555";
 const POWER_UP: &str = "#cfe8f7";
 const EVENT: &str = "#f7d3c4";
-/// Of a name, as a share of its tile.
-const LETTERING: f32 = 0.27;
+/// The height of a place's name, as a share of its tile.
+const NAME_HEIGHT: f32 = 0.27;
 
+/// All the shapes of a board, from back to front.
 pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
     let tiles = |keep: &dyn Fn(u32) -> bool, colour| {
         layout
             .tiles(board.drawn_places().filter(|&place| keep(place)))
             .fill(colour)
-            .stroke(RULE, 0.015)
+            .stroke(GRID_LINE, 0.015)
     };
     let mut shapes = vec![
         Shape::rect([0.0, 0.0], layout.size).fill(PAPER),
@@ -46,7 +49,7 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
     shapes.push(tiles(&|place| board.is_goal(place), GOAL));
     let (snakes, ladders): (Vec<_>, Vec<_>) =
         board.jumps().into_iter().partition(|jump| jump.is_snake);
-    // Below the middle of each square, to keep clear of its name.
+    // A jump ends below the middle of its square, to keep clear of the square's name.
     let end = |place| {
         [
             layout.spot(place)[0],
@@ -58,30 +61,38 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
             .iter()
             .flat_map(|jump| ladder(&Axis::new(end(jump.from), end(jump.to)))),
     );
-    let drawn = (0..)
-        .zip(&snakes)
-        .map(|(nth, it)| snake(&Axis::new(end(it.from), end(it.to)), nth));
-    // No body may hide a head, which shows where a snake bites.
-    let (bodies, heads): (Vec<_>, Vec<_>) = drawn.unzip();
-    shapes.extend(bodies.into_iter().chain(heads).flatten());
+    // Heads show where snakes start, so they are drawn over all the bodies.
+    let mut heads = Vec::new();
+    for (number, jump) in snakes.iter().enumerate() {
+        let drawn = snake(&Axis::new(end(jump.from), end(jump.to)), number);
+        shapes.extend(drawn.body);
+        heads.extend(drawn.head);
+    }
+    shapes.extend(heads);
     if let Board::Graph(graph) = board {
         shapes.extend(roads(graph, layout));
     }
     shapes.extend(
         board
             .drawn_places()
-            .flat_map(|place| lettering(board, layout, place)),
+            .flat_map(|place| labels(board, layout, place)),
     );
     shapes
 }
 
+/// A graph's roads, as one shape for the lines and one for the arrowheads.
 fn roads(graph: &Graph, layout: &Layout) -> [Shape; 2] {
-    let (mut lines, mut heads) = (String::new(), String::new());
+    let mut lines = String::new();
+    let mut heads = String::new();
     for (number, (from, to)) in graph.roads().enumerate() {
         let points = road(layout, from, to, number);
         lines += &format!(
             "M{}",
-            Vec::from_iter(points.iter().map(|[x, y]| format!("{x:.2} {y:.2}"))).join(" ")
+            points
+                .iter()
+                .map(|[x, y]| format!("{x:.2} {y:.2}"))
+                .collect::<Vec<_>>()
+                .join(" ")
         );
         let back = Axis::new(points[points.len() - 1], points[points.len() - 2]);
         heads += &format!(
@@ -97,40 +108,50 @@ fn roads(graph: &Graph, layout: &Layout) -> [Shape; 2] {
     ]
 }
 
-/// A place's name, and below it whatever else is to be said of it.
-fn lettering(board: &Board, layout: &Layout, place: u32) -> Vec<Shape> {
-    let ([x, y], tile) = (layout.spot(place), layout.tile);
+/// A place's name, with its power-up, event and role written below it.
+fn labels(board: &Board, layout: &Layout, place: u32) -> Vec<Shape> {
+    let [x, y] = layout.spot(place);
+    let tile = layout.tile;
     let mut words = if let Board::Graph(graph) = board {
+        /// The labels for a space's power-up and event, one per line.
         legend(graph.space(place))
     } else {
         Vec::new()
     };
-    words.extend((place == board.start().place).then(|| "Start".to_owned()));
-    words.extend(board.is_goal(place).then(|| "Finish".to_owned()));
-    // The outline keeps it legible where a snake or a ladder runs under it.
-    let line = |text: &str, at: Point, most: f32| {
-        let ems: f64 = text
-            .chars()
-            .map(|letter| fonts::advance(letter, false))
-            .sum();
-        let height = most.min(0.92 * tile / ems as f32);
-        Shape::text(at, height, text.replace(['\u{fffe}', '\u{ffff}'], " "))
-            .fill(INK)
-            .stroke(TILES[0], 0.22 * height)
-    };
-    let name = line(
+    if place == board.start().place {
+        words.push("Start".to_owned());
+    }
+    if board.is_goal(place) {
+        words.push("Finish".to_owned());
+    }
+
+    let name_height = NAME_HEIGHT * tile.max(0.8);
+    let mut shapes = vec![fitted_text(
         &board.name(place),
         [x, y - 0.31 * tile],
-        LETTERING * tile.max(0.8),
-    );
-    let below = (0u8..).zip(&words).map(|(row, word)| {
-        line(
-            word,
-            [x, y + tile * (0.08 + 0.24 * f32::from(row))],
-            0.23 * tile,
-        )
-    });
-    [name].into_iter().chain(below).collect()
+        name_height,
+        tile,
+    )];
+    for (row, word) in (0u8..).zip(&words) {
+        let at = [x, y + tile * (0.08 + 0.24 * f32::from(row))];
+        shapes.push(fitted_text(word, at, 0.23 * tile, tile));
+    }
+    shapes
+}
+
+/// A line of text, shrunk from `max_height` if necessary to fit the width of a `tile`.
+/// It has an outline, so that it stays legible over a snake or a ladder.
+fn fitted_text(text: &str, at: Point, max_height: f32, tile: f32) -> Shape {
+    let ems: f64 = text
+        .chars()
+        .map(|letter| fonts::advance(letter, false))
+        .sum();
+    let height = max_height.min(0.92 * tile / ems as f32);
+    // XML does not allow these two characters.
+    let text = text.replace(['\u{fffe}', '\u{ffff}'], " ");
+    Shape::text(at, height, text)
+        .fill(INK)
+        .stroke(TILES[0], 0.22 * height)
 }
 
 /// What a space's power-up and event say, a line at a time.
@@ -146,7 +167,7 @@ fn legend(space: &Space) -> Vec<String> {
         .collect()
 }
 
-/// Each seat keeps to its own part of a space, so that no piece hides another.
+/// Draws a seat's piece. Each seat has its own part of a space, so that no piece hides another.
 pub fn piece(seat: usize, players: usize, colour: &str) -> Vec<Shape> {
     let (across, radius) = if players > 4 { (4, 0.125) } else { (2, 0.19) };
     let column = (seat % across) as f32 - (across - 1) as f32 / 2.0;

@@ -1,8 +1,9 @@
 //! Points along and beside a line.
 
+/// An x and a y coordinate, with y increasing downwards.
 pub type Point = [f32; 2];
 
-/// Coordinates along and across the line from one point to another.
+/// A coordinate system along and across the line from one point to another.
 pub struct Axis {
     start: Point,
     direction: Point,
@@ -10,6 +11,8 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// The minimum length of an axis, which avoids dividing by zero. Closer points count as the
+    /// same.
     pub const SHORTEST: f32 = 1e-4;
 
     pub fn new(start: Point, end: Point) -> Self {
@@ -22,27 +25,29 @@ impl Axis {
         }
     }
 
+    /// The point that is `along` the axis and `across` to one side of it.
     pub fn point(&self, along: f32, across: f32) -> Point {
-        let ([x, y], [dx, dy]) = (self.start, self.direction);
+        let [x, y] = self.start;
+        let [dx, dy] = self.direction;
         [x + along * dx - across * dy, y + along * dy + across * dx]
     }
 
-    /// The same as SVG path data.
+    /// Like [`Self::point`], but formatted as SVG path data.
     pub fn at(&self, along: f32, across: f32) -> String {
         let [x, y] = self.point(along, across);
         format!("{x:.2} {y:.2}")
     }
 
-    /// How far along it first enters a square about `centre`, if it does before its end.
+    /// The distance along the axis at which it first enters a square around `centre`, or `None` if
+    /// it ends without doing so.
     pub fn entry(&self, centre: Point, half_side: f32) -> Option<f32> {
-        let (mut enters, mut leaves) = (0.0, self.length);
+        let mut enters = 0.0;
+        let mut leaves = self.length;
         for axis in [0, 1] {
             let sides = [-half_side, half_side]
                 .map(|side| (centre[axis] + side - self.start[axis]) / self.direction[axis]);
-            (enters, leaves) = (
-                sides[0].min(sides[1]).max(enters),
-                sides[0].max(sides[1]).min(leaves),
-            );
+            enters = sides[0].min(sides[1]).max(enters);
+            leaves = sides[0].max(sides[1]).min(leaves);
         }
         (enters < leaves).then_some(enters)
     }

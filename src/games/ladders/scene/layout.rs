@@ -5,26 +5,32 @@ use crate::games::ladders::board::Board;
 use crate::games::ladders::board::graph::Graph;
 use crate::model::scene::Shape;
 
+/// The distance from the centre of an outermost place to the edge of the picture.
 const MARGIN: f32 = 0.6;
-/// The side of a graph's space, which leaves room for the roads between.
-const SPACE: f32 = 0.7;
-/// The most that a graph is spread out so that its closest spaces do not touch.
+/// The side of a graph's space. It is less than 1, to leave room for the roads.
+const SPACE_SIDE: f32 = 0.7;
+/// The largest factor by which a graph is enlarged so that its closest spaces do not touch.
 const MAX_SPREAD: f32 = 4.0;
 
+/// The positions of a board's places in a picture.
 pub struct Layout {
+    /// The centre of each place.
     pub spots: Vec<Point>,
+    /// The width and the height of the picture.
     pub size: Point,
     /// The side of a place's square.
     pub tile: f32,
 }
 
 impl Layout {
+    /// Lays out a board. If `columns` is given, its places zigzag in that many columns.
     pub fn of(board: &Board, columns: Option<u32>) -> Self {
-        let positions =
-            Vec::from_iter((0..board.places()).map(|place| board.position(place, columns)));
+        let positions = (0..board.places())
+            .map(|place| board.position(place, columns))
+            .collect::<Vec<_>>();
         let (step, tile) = match board {
             Board::Track(_) => (1.0, 1.0),
-            Board::Graph(graph) => (step(graph, &positions), SPACE),
+            Board::Graph(graph) => (step(graph, &positions), SPACE_SIDE),
         };
         let position = |place: u32| positions[place as usize].map(|coordinate| coordinate / step);
         let extreme = |pick: fn(f32, f32) -> f32| {
@@ -34,7 +40,8 @@ impl Layout {
                 .reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]);
             corner.expect("a board has places")
         };
-        let (low, high) = (extreme(f32::min), extreme(f32::max));
+        let low = extreme(f32::min);
+        let high = extreme(f32::max);
         let shifted = |point: Point| [0, 1].map(|axis| point[axis] - low[axis] + MARGIN);
         let spots = (0..board.places())
             .map(|place| shifted(position(place)))
@@ -61,19 +68,20 @@ impl Layout {
     }
 }
 
-/// The gap between the closest spaces, so that coordinates may be in any unit.
+/// The distance between the closest spaces, which becomes one unit of the picture. This lets a
+/// board file use coordinates in any unit.
 fn step(graph: &Graph, positions: &[Point]) -> f32 {
     let gap = |a: Point, b: Point| (a[0] - b[0]).abs().max((a[1] - b[1]).abs());
     let roads = graph
         .roads()
         .map(|(from, to)| gap(positions[from as usize], positions[to as usize]));
-    let mut lengths = Vec::from_iter(roads.filter(|&length| length > Axis::SHORTEST));
+    let mut lengths: Vec<_> = roads.filter(|&length| length > Axis::SHORTEST).collect();
     lengths.sort_by(f32::total_cmp);
-    let usual = lengths.get(lengths.len() / 2).copied().unwrap_or(1.0);
+    let median = lengths.get(lengths.len() / 2).copied().unwrap_or(1.0);
     let pairs =
         (0..positions.len()).flat_map(|a| (0..a).map(move |b| gap(positions[a], positions[b])));
     pairs
         .filter(|&gap| gap > Axis::SHORTEST)
-        .fold(usual, f32::min)
-        .max(usual / MAX_SPREAD)
+        .fold(median, f32::min)
+        .max(median / MAX_SPREAD)
 }

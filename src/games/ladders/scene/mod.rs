@@ -1,4 +1,4 @@
-//! A board for print, and a race on it as a replay for the report.
+//! Pictures of a board: a page to print, and a replay of a race for the report.
 
 mod art;
 mod geometry;
@@ -17,34 +17,49 @@ use super::story::{SEATS, Walk, inventory};
 use crate::model::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot, on_paper};
 use layout::Layout;
 
-/// A larger board could not be read, and would not fit a replay's share of the page.
+/// The size of the largest board that is replayed. A larger one would be illegible, and would not
+/// fit in a replay's share of the page.
 const MAX_PLACES: u32 = 1025;
+/// The maximum number of rolls that a replay shows.
 const MAX_FRAMES: usize = 300;
-const HOPS_A_SECOND: f32 = 4.0;
+const HOPS_PER_SECOND: f32 = 4.0;
 const PATH_COLOUR: &str = "#882255";
 const HEAT_COLOUR: &str = "#e69f00";
 const HEAT_LEVELS: u8 = 12;
 
-/// In millimetres: an A4 or Letter page within its margins, and the sides that a square may have.
+/// The width and height of the printable area of both A4 and Letter paper, in millimetres.
 const PAGE: [f32; 2] = [190.0, 255.0];
-const STEPS: [f32; 2] = [12.0, 40.0];
+/// The side of the smallest printed square whose number is legible, in millimetres.
+const MIN_TILE_MM: f32 = 12.0;
+/// The largest printed distance from one place to the next, in millimetres.
+const MAX_STEP_MM: f32 = 40.0;
+/// The length of the longest game whose dice are listed in an overlay's name.
+const MAX_DICE_LISTED: usize = 12;
 
-/// As SVG, with its size in millimetres. It outgrows the page rather than have tiny numbers.
-pub(super) fn for_print(board: &Board, columns: Option<u32>) -> (String, [f32; 2]) {
-    let layout = Layout::of(board, columns);
-    let fitting = (PAGE[0] / layout.size[0]).min(PAGE[1] / layout.size[1]);
-    let step = fitting.clamp(STEPS[0] / layout.tile, STEPS[1]);
-    (
-        on_paper(&art::board(board, &layout), layout.size, step),
-        layout.size.map(|side| side * step),
-    )
+/// A board drawn for printing.
+pub(super) struct PrintedBoard {
+    pub svg: String,
+    /// The width and the height, in millimetres.
+    pub size: [f32; 2],
 }
 
+/// Draws a board to fit a page. A board whose squares would be too small overflows the page instead.
+pub(super) fn for_print(board: &Board, columns: Option<u32>) -> PrintedBoard {
+    let layout = Layout::of(board, columns);
+    let fitting = (PAGE[0] / layout.size[0]).min(PAGE[1] / layout.size[1]);
+    let step = fitting.clamp(MIN_TILE_MM / layout.tile, MAX_STEP_MM);
+    PrintedBoard {
+        svg: on_paper(&art::board(board, &layout), layout.size, step),
+        size: layout.size.map(|side| side * step),
+    }
+}
+
+/// Whether a board is small enough to be replayed.
 pub(super) fn fits(board: &Board) -> bool {
     board.places() <= MAX_PLACES
 }
 
-/// `rolls` are a whole race's, each with its seat.
+/// Builds the replay of a race. `rolls` holds every roll of the race, with the seat that made it.
 pub(super) fn replay(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Replay {
     let layout = Layout::of(&setup.board, None);
     let shortest = Shortest::of(&setup.allowed).map(|game| shortest_path(setup, &layout, &game));
@@ -52,42 +67,41 @@ pub(super) fn replay(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> 
         title: "First game".to_owned(),
         size: layout.size,
         board: art::board(&setup.board, &layout),
-        overlays: [heat(setup, &layout)].into_iter().chain(shortest).collect(),
+        overlays: [heat_map(setup, &layout)]
+            .into_iter()
+            .chain(shortest)
+            .collect(),
         looks: (0..players)
             .map(|seat| art::piece(seat, players, PALETTE[seat]))
             .collect(),
         frames: frames(setup, players, rolls),
-        pace: HOPS_A_SECOND,
+        pace: HOPS_PER_SECOND,
         spots: layout.spots,
         ..Replay::default()
     }
 }
 
+/// A replay's frames: one that places the pieces, one for each roll, and one for the result.
 fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Change>> {
     let board = &setup.board;
     let seats: Vec<String> = (0..players)
         .map(|seat| format!("{} is seat {}", SEATS[seat], seat + 1))
         .collect();
-    let pieces = (0..players).map(|seat| {
-        Change::Place(
-            PieceId(seat),
-            Look(seat),
-            Spot(board.start().place as usize),
-        )
-    });
-    let mut frames = vec![
-        pieces
-            .chain([Change::Say(seats.join(", "))])
-            .collect::<Vec<_>>(),
-    ];
-    let (model, home) = (setup.played(), Spot(board.start().place as usize));
+    let home = Spot(board.start().place as usize);
+    let mut opening: Vec<Change> = (0..players)
+        .map(|seat| Change::Place(PieceId(seat), Look(seat), home))
+        .collect();
+    opening.push(Change::Say(seats.join(", ")));
+    let mut frames = vec![opening];
+    let model = setup.played();
     let mut race = RaceState::new(
         model.start,
         players,
-        rolls.first().map_or(0, |first| first.0),
+        rolls.first().map_or(0, |&(seat, _)| seat),
     );
     for &(seat, roll) in rolls.iter().take(MAX_FRAMES) {
-        let (walk, victims) = (Walk::of(setup, roll), race.victims(model, roll.taken.to));
+        let walk = Walk::of(setup, roll);
+        let victims = race.victims(model, roll.taken.to);
         race.advance(model, roll.throw, roll.taken);
         let mut caption = format!(
             "{} rolls {}: {}",
@@ -95,7 +109,8 @@ fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Cha
             walk.pips(),
             walk.tell(board, &victims)
         );
-        if let held @ [_, ..] = &inventory(walk.rest.piece)[..] {
+        let held = inventory(walk.rest.piece);
+        if !held.is_empty() {
             caption += &format!(" (holds {})", held.join(" and "));
         }
         let mut frame = vec![Change::Say(caption)];
@@ -120,21 +135,21 @@ fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Cha
     let winner = rolls
         .last()
         .filter(|(_, roll)| board.is_goal(model.place(roll.taken.to)));
-    let verdict = winner.map_or("Nobody can reach the goal".to_owned(), |&(seat, _)| {
+    let result = winner.map_or("Nobody can reach the goal".to_owned(), |&(seat, _)| {
         format!("{} wins", SEATS[seat])
     });
-    frames.push(vec![Change::Say(
-        match rolls.len().saturating_sub(MAX_FRAMES) {
-            0 => verdict,
-            more => format!("{verdict}, after {more} more rolls"),
-        },
-    )]);
+    let caption = match rolls.len().saturating_sub(MAX_FRAMES) {
+        0 => result,
+        more => format!("{result}, after {more} more rolls"),
+    };
+    frames.push(vec![Change::Say(caption)]);
     frames
 }
 
-/// A line through a shortest game, with each die where its walk stops.
+/// An overlay with a line through a shortest game, and each roll's pips where its walk stops.
 fn shortest_path(setup: &Setup, layout: &Layout, game: &Shortest) -> Overlay {
-    let (mut places, mut labels) = (vec![setup.board.start().place], Vec::new());
+    let mut places = vec![setup.board.start().place];
+    let mut labels = Vec::new();
     for walk in game.rolls.iter().map(|&roll| Walk::of(setup, roll)) {
         if let Some(&stop) = walk.route.last() {
             labels.push(Shape::circle(layout.spot(stop), 0.17).fill(PATH_COLOUR));
@@ -147,7 +162,7 @@ fn shortest_path(setup: &Setup, layout: &Layout, game: &Shortest) -> Overlay {
     let line =
         Shape::line(places.iter().map(|&place| layout.spot(place))).stroke(PATH_COLOUR, 0.07);
     let name = match game.rolls.len() {
-        ..=12 => format!("Fewest rolls (dice {})", spaced(&game.dice())),
+        ..=MAX_DICE_LISTED => format!("Fewest rolls (dice {})", spaced(&game.dice())),
         rolls => format!("Fewest rolls ({rolls})"),
     };
     Overlay {
@@ -157,28 +172,31 @@ fn shortest_path(setup: &Setup, layout: &Layout, game: &Shortest) -> Overlay {
     }
 }
 
-/// Darker where a lone piece rests more often.
-fn heat(setup: &Setup, layout: &Layout) -> Overlay {
+/// An overlay that is darker where a lone piece ends its rolls more often.
+fn heat_map(setup: &Setup, layout: &Layout) -> Overlay {
     let mut by_place = vec![0.0; setup.board.places() as usize];
     for (state, visits) in (0..).zip(visits(setup.played())) {
         by_place[setup.allowed.place(state) as usize] += visits;
     }
-    let most = by_place.iter().copied().fold(0.0, f64::max);
+    let max_visits = by_place.iter().copied().fold(0.0, f64::max);
     let level =
-        |place: u32| (by_place[place as usize] / most * f64::from(HEAT_LEVELS)).round() as u8;
-    let shade = |each: u8| {
+        |place: u32| (by_place[place as usize] / max_visits * f64::from(HEAT_LEVELS)).round() as u8;
+    let mut shapes = Vec::new();
+    for shade in 1..=HEAT_LEVELS {
         let places: Vec<u32> = setup
             .board
             .drawn_places()
-            .filter(|&place| level(place) == each)
+            .filter(|&place| level(place) == shade)
             .collect();
-        let opacity = 0.7 * f32::from(each) / f32::from(HEAT_LEVELS);
-        (!places.is_empty()).then(|| layout.tiles(places).fill(HEAT_COLOUR).opacity(opacity))
-    };
+        if !places.is_empty() {
+            let opacity = 0.7 * f32::from(shade) / f32::from(HEAT_LEVELS);
+            shapes.push(layout.tiles(places).fill(HEAT_COLOUR).opacity(opacity));
+        }
+    }
     let name = "How often each square is visited (darker is more)".to_owned();
     Overlay {
         name,
-        shapes: (1..=HEAT_LEVELS).filter_map(shade).collect(),
+        shapes,
         shown: false,
     }
 }

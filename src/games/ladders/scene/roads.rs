@@ -1,23 +1,30 @@
-//! The roads of a graph, each led round any space that stands in its way.
+//! Routes the roads of a graph around any spaces that are in their way.
 
 use super::geometry::{Axis, Point};
 use super::layout::Layout;
 
-/// How near a space a road may pass.
+/// The minimum distance between a road and a space that it passes.
 const CLEARANCE: f32 = 0.05;
-/// How far from their corners roads turn. They take turns, so that two side by side stay apart.
-const BERTHS: [f32; 3] = [0.15, 0.09, 0.21];
-/// A road strays no further than this from the box of its two ends.
-const STRAY: f32 = 2.5;
-/// From one corner, those within this are tried next, and so are those of whatever is in the way.
-const REACH: f32 = 1.6;
+/// The distances from a space's corner at which roads turn. Successive roads use different ones, so
+/// that parallel roads stay apart.
+const CORNER_OFFSETS: [f32; 3] = [0.15, 0.09, 0.21];
+/// Only the spaces within this distance of the bounding box of a road's ends are obstacles.
+const MAX_DETOUR: f32 = 2.5;
+/// From each point, the search tries the corners of the spaces within this distance, and those of
+/// the space that blocks the direct line.
+const SEARCH_RADIUS: f32 = 1.6;
+/// The number of corners after which the search gives up, and the road is drawn straight.
 const MAX_CORNERS_TRIED: usize = 1_500;
 
-/// From the edge of one space to the edge of the other. `number` tells it from other roads.
+/// The points of a road, from the edge of one space to the edge of the other. `number` is the
+/// road's index on the board.
 pub fn road(layout: &Layout, from: u32, to: u32, number: usize) -> Vec<Point> {
-    let (start, end, half) = (layout.spot(from), layout.spot(to), layout.tile / 2.0);
+    let start = layout.spot(from);
+    let end = layout.spot(to);
+    let half = layout.tile / 2.0;
     if Axis::new(start, end).length <= Axis::SHORTEST {
-        let ([x, y], out) = (start, half + BERTHS[0]);
+        let [x, y] = start;
+        let out = half + CORNER_OFFSETS[0];
         return vec![
             [x + half, y],
             [x + out, y],
@@ -27,8 +34,10 @@ pub fn road(layout: &Layout, from: u32, to: u32, number: usize) -> Vec<Point> {
         ];
     }
     let is_near = |spot: &Point| {
-        [0, 1].iter().all(|&it| {
-            (start[it].min(end[it]) - STRAY..=start[it].max(end[it]) + STRAY).contains(&spot[it])
+        (0..2).all(|axis| {
+            let low = start[axis].min(end[axis]) - MAX_DETOUR;
+            let high = start[axis].max(end[axis]) + MAX_DETOUR;
+            (low..=high).contains(&spot[axis])
         })
     };
     let others = layout
@@ -36,85 +45,92 @@ pub fn road(layout: &Layout, from: u32, to: u32, number: usize) -> Vec<Point> {
         .iter()
         .copied()
         .filter(|spot| is_near(spot) && ![start, end].contains(spot));
-    let maze = Maze {
+    let obstacles = Obstacles {
         spaces: others.collect(),
         half,
-        berth: BERTHS[number % BERTHS.len()],
+        corner_offset: CORNER_OFFSETS[number % CORNER_OFFSETS.len()],
     };
-    let mut points = maze.way(start, end).unwrap_or(vec![start, end]);
+    let mut points = obstacles
+        .shortest_route(start, end)
+        .unwrap_or(vec![start, end]);
+    // Trim each end in turn. The second reversal restores the direction.
     for _ in 0..2 {
-        // From the point where it leaves the space.
-        let outside = points.iter().position(|it| {
-            [0, 1]
-                .iter()
-                .any(|&axis| (it[axis] - points[0][axis]).abs() > half)
-        });
-        let outside = outside.unwrap_or(1);
-        let inwards = Axis::new(points[outside], points[outside - 1]);
-        let edge = inwards.point(
-            inwards.entry(points[0], half).unwrap_or(inwards.length),
-            0.0,
-        );
-        points.splice(..outside, [edge]);
+        trim_start(&mut points, half);
         points.reverse();
     }
     points
 }
 
-struct Maze {
+/// Removes the part of a road that lies inside the space at its start, whose side is `2 * half`.
+fn trim_start(points: &mut Vec<Point>, half: f32) {
+    let centre = points[0];
+    let is_outside = |point: &Point| (0..2).any(|axis| (point[axis] - centre[axis]).abs() > half);
+    let outside = points.iter().position(is_outside).unwrap_or(1);
+    let inwards = Axis::new(points[outside], points[outside - 1]);
+    let distance = inwards.entry(centre, half).unwrap_or(inwards.length);
+    points.splice(..outside, [inwards.point(distance, 0.0)]);
+}
+
+/// The spaces that one road must avoid.
+struct Obstacles {
+    /// The centre of each space.
     spaces: Vec<Point>,
+    /// Half the side of a space.
     half: f32,
-    berth: f32,
+    /// The distance from a space's corner at which this road turns.
+    corner_offset: f32,
 }
 
-/// A corner that the search has come to.
-struct Visit {
+/// A corner that the search has reached.
+struct Waypoint {
     at: Point,
+    /// The length of the route to this corner.
     length: f32,
-    before: Option<usize>,
+    /// The index of the previous corner among those already expanded.
+    previous: Option<usize>,
 }
 
-impl Maze {
-    /// The shortest way by the corners of spaces, by A*.
-    fn way(&self, start: Point, end: Point) -> Option<Vec<Point>> {
-        let (mut open, mut done) = (
-            vec![Visit {
-                at: start,
-                length: 0.0,
-                before: None,
-            }],
-            Vec::<Visit>::new(),
-        );
+impl Obstacles {
+    /// The shortest route that turns only at the corners of spaces, found by A* search.
+    fn shortest_route(&self, start: Point, end: Point) -> Option<Vec<Point>> {
+        let mut open = vec![Waypoint {
+            at: start,
+            length: 0.0,
+            previous: None,
+        }];
+        let mut done = Vec::<Waypoint>::new();
         while done.len() < MAX_CORNERS_TRIED {
             let estimate =
                 |index: &usize| open[*index].length + Axis::new(open[*index].at, end).length;
             let best = (0..open.len()).min_by(|a, b| estimate(a).total_cmp(&estimate(b)))?;
-            let Visit { at, length, .. } = open[best];
+            let Waypoint { at, length, .. } = open[best];
             done.push(open.swap_remove(best));
             open.retain(|visit| visit.at != at);
-            let Some(blocker) = self.first_in_the_way(at, end) else {
-                let back = std::iter::successors(done.last(), |visit| Some(&done[visit.before?]));
-                let mut points =
-                    Vec::from_iter([end].into_iter().chain(back.map(|visit| visit.at)));
+            let Some(blocker) = self.first_obstacle(at, end) else {
+                let back = std::iter::successors(done.last(), |visit| Some(&done[visit.previous?]));
+                let mut points = [end]
+                    .into_iter()
+                    .chain(back.map(|visit| visit.at))
+                    .collect::<Vec<_>>();
                 points.reverse();
                 return Some(points);
             };
             let near = self
                 .spaces
                 .iter()
-                .filter(|&&space| Axis::new(at, space).length < REACH);
+                .filter(|&&space| Axis::new(at, space).length < SEARCH_RADIUS);
             for corner in near
                 .chain([&blocker])
                 .flat_map(|&space| self.corners(space))
             {
                 if done.iter().all(|visit| visit.at != corner)
-                    && self.first_in_the_way(at, corner).is_none()
+                    && self.first_obstacle(at, corner).is_none()
                 {
                     let length = length + Axis::new(at, corner).length;
-                    open.push(Visit {
+                    open.push(Waypoint {
                         at: corner,
                         length,
-                        before: Some(done.len() - 1),
+                        previous: Some(done.len() - 1),
                     });
                 }
             }
@@ -122,19 +138,21 @@ impl Maze {
         None
     }
 
-    fn first_in_the_way(&self, from: Point, to: Point) -> Option<Point> {
+    /// The centre of the first space that blocks the straight line between two points.
+    fn first_obstacle(&self, from: Point, to: Point) -> Option<Point> {
         let axis = Axis::new(from, to);
         let entries = self
             .spaces
             .iter()
-            .filter_map(|&it| Some((axis.entry(it, self.half + CLEARANCE)?, it)));
+            .filter_map(|&space| Some((axis.entry(space, self.half + CLEARANCE)?, space)));
         entries
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, space)| space)
     }
 
+    /// The four points around a space at which a road may turn.
     fn corners(&self, [x, y]: Point) -> [Point; 4] {
-        let out = self.half + self.berth;
+        let out = self.half + self.corner_offset;
         [
             [x - out, y - out],
             [x + out, y - out],
@@ -153,7 +171,8 @@ mod tests {
 
     #[test]
     fn no_road_passes_under_a_space() {
-        let (mut stream, mut detours) = (Stream::new(1), 0);
+        let mut stream = Stream::new(1);
+        let mut detours = 0;
         for columns in (1..=6).cycle().take(200) {
             let board = random_graph(&mut stream);
             let (Board::Graph(graph), layout) = (&board, Layout::of(&board, Some(columns))) else {
@@ -164,14 +183,14 @@ mod tests {
                 detours += usize::from(points.len() > 2);
                 for (pair, share) in points
                     .windows(2)
-                    .flat_map(|pair| (0..=50).map(move |it| (pair, it as f32 / 50.0)))
+                    .flat_map(|pair| (0..=50).map(move |step| (pair, step as f32 / 50.0)))
                 {
                     let point =
                         [0, 1].map(|axis| pair[0][axis] + share * (pair[1][axis] - pair[0][axis]));
                     let covers = |spot: &Point| {
-                        [0, 1]
-                            .iter()
-                            .all(|&it| (spot[it] - point[it]).abs() < layout.tile / 2.0 - 0.001)
+                        [0, 1].iter().all(|&axis| {
+                            (spot[axis] - point[axis]).abs() < layout.tile / 2.0 - 0.001
+                        })
                     };
                     assert!(
                         !layout.spots.iter().any(covers),

@@ -1,4 +1,5 @@
-//! A solution as JSON, in which whatever does not exist, is infinite or was left out is `null`.
+//! The JSON output of `ladders solve`. A value that does not exist, is infinite or was too
+//! expensive to compute is `null`.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +8,15 @@ use serde_json::Value;
 
 use super::solution::Solution;
 use crate::games::ladders::board::Board;
-use crate::games::ladders::board::graph::Jump;
-use crate::games::ladders::exact::means::Length;
+use crate::games::ladders::effects::JumpEffect;
 use crate::games::ladders::exact::shortest::Shortest;
+use crate::games::ladders::numbers::count_to_json;
 use crate::games::ladders::outlook::PERCENTILES;
 use crate::games::ladders::setup::Setup;
-use crate::games::ladders::story::whole;
 
+/// The top-level JSON object.
 #[derive(Serialize)]
-pub struct Answer {
+pub struct SolutionJson {
     min_rolls: Option<usize>,
     min_dice: Option<Vec<u8>>,
     min_squares: Option<Vec<Value>>,
@@ -24,34 +25,39 @@ pub struct Answer {
     finish_probability: Option<f64>,
     mean_rolls: Option<f64>,
     median_rolls: Option<Value>,
-    percentiles: Option<Percentiles>,
+    percentiles: Option<PercentilesJson>,
     win: Option<Vec<f64>>,
     win_in_min: Option<Vec<f64>>,
-    jumps: Option<Vec<Effect>>,
-    race: Race,
+    jumps: Option<Vec<JumpEffectJson>>,
+    race: RaceJson,
 }
 
-type Percentiles = BTreeMap<String, Option<Value>>;
+/// Game lengths by percentile, with keys such as `p05`.
+type PercentilesJson = BTreeMap<String, Option<Value>>;
 
+/// The statistics of a whole race.
 #[derive(Serialize)]
-struct Race {
+struct RaceJson {
     mean_turns: Option<f64>,
-    percentiles: Option<Percentiles>,
+    percentiles: Option<PercentilesJson>,
     lead_changes: Option<f64>,
     comeback: Option<f64>,
-    /// The keys, here and of the seats' chances, whose values are not exact.
+    /// The keys whose values come from simulation, both in this object and among the seats'
+    /// chances.
     simulated: Vec<&'static str>,
 }
 
+/// What one jump adds to a lone player's mean game.
 #[derive(Serialize)]
-struct Effect {
+struct JumpEffectJson {
     from: Value,
     to: Value,
     adds_rolls: f64,
     adds_turns: f64,
 }
 
-pub fn of(setup: &Setup, solution: &Solution) -> Answer {
+/// Converts a solution to its JSON form.
+pub fn to_json(setup: &Setup, solution: &Solution) -> SolutionJson {
     let Solution {
         shortest,
         means,
@@ -60,7 +66,8 @@ pub fn of(setup: &Setup, solution: &Solution) -> Answer {
         effects,
         ..
     } = solution;
-    let (board, shortest) = (&setup.board, shortest.as_ref());
+    let board = &setup.board;
+    let shortest = shortest.as_ref();
     let place = |place: u32| match board {
         Board::Track(_) => Value::from(place),
         Board::Graph(_) => Value::from(board.name(place)),
@@ -71,19 +78,22 @@ pub fn of(setup: &Setup, solution: &Solution) -> Answer {
             .map(|roll| place(setup.allowed.place(roll.taken.to)))
             .collect()
     };
-    let (race, percentiles) = (race.as_ref(), percentiles.map(named));
-    let effect = |(jump, added): &(Jump, Length)| Effect {
+    let race = race.as_ref();
+    let percentiles = percentiles.map(by_percentile);
+    let effect = |JumpEffect { jump, added }: &JumpEffect| JumpEffectJson {
         from: place(jump.from),
         to: place(jump.to),
         adds_rolls: added.rolls,
         adds_turns: added.turns,
     };
     let has_traps = setup.played().has_traps();
-    Answer {
+    SolutionJson {
         min_rolls: shortest.map(|game| game.rolls.len()),
         min_dice: shortest.map(Shortest::dice),
         min_squares: shortest.map(squares),
-        shortest_sequences: shortest.map_or(Some(0.0), |game| game.sequences).map(whole),
+        shortest_sequences: shortest
+            .map_or(Some(0.0), |game| game.sequences)
+            .map(count_to_json),
         min_turns: shortest.map(|game| game.turns),
         finish_probability: if has_traps {
             means.map(|means| means.won)
@@ -98,34 +108,32 @@ pub fn of(setup: &Setup, solution: &Solution) -> Answer {
         jumps: effects
             .as_ref()
             .map(|effects| effects.iter().map(effect).collect()),
-        race: of_the_race(solution),
+        race: race_json(solution),
     }
 }
 
-fn of_the_race(Solution { race, leads, .. }: &Solution) -> Race {
+fn race_json(Solution { race, leads, .. }: &Solution) -> RaceJson {
     let race = race.as_ref();
-    let parts = [
-        (
-            race.and_then(|it| it.sample),
-            &["mean_turns", "percentiles", "win", "win_in_min"][..],
-        ),
-        (leads.and_then(|it| it.1), &["lead_changes", "comeback"]),
-    ];
-    Race {
+    let mut simulated = Vec::new();
+    if race.is_some_and(|race| race.sample.is_some()) {
+        simulated.extend(["mean_turns", "percentiles", "win", "win_in_min"]);
+    }
+    if leads.is_some_and(|leads| leads.sample.is_some()) {
+        simulated.extend(["lead_changes", "comeback"]);
+    }
+    RaceJson {
         mean_turns: race.and_then(|race| Some(race.lengths.as_ref()?.mean_turns)),
-        percentiles: race.and_then(|race| Some(named(race.percentiles?.map(Some)))),
-        lead_changes: leads.map(|(leads, _)| leads.changes),
-        comeback: leads.map(|(leads, _)| leads.comeback),
-        simulated: parts
-            .iter()
-            .filter(|part| part.0.is_some())
-            .flat_map(|part| part.1)
-            .copied()
-            .collect(),
+        percentiles: race.and_then(|race| Some(by_percentile(race.percentiles?.map(Some)))),
+        lead_changes: leads.map(|leads| leads.stats.changes),
+        comeback: leads.map(|leads| leads.stats.comeback),
+        simulated,
     }
 }
 
-fn named(lengths: [Option<f64>; PERCENTILES.len()]) -> Percentiles {
+/// Keys each length by the name of its percentile.
+fn by_percentile(lengths: [Option<f64>; PERCENTILES.len()]) -> PercentilesJson {
     let names = PERCENTILES.iter().map(|share| format!("p{share:02}"));
-    names.zip(lengths.map(|length| length.map(whole))).collect()
+    names
+        .zip(lengths.map(|length| length.map(count_to_json)))
+        .collect()
 }

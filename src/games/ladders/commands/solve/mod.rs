@@ -1,4 +1,4 @@
-//! `ludometer ladders solve`: what a designer wants to know of a board.
+//! `ludometer ladders solve`: analyses a board, and prints the results as text or JSON.
 
 mod json;
 mod race_text;
@@ -13,8 +13,8 @@ use crate::support::error::{Exit, Result};
 use crate::support::warnings::warning;
 use solution::Solution;
 
-#[derive(clap::Args)]
-pub struct Args {
+#[derive(clap::SolveArgs)]
+pub struct SolveArgs {
     #[command(flatten)]
     board: BoardFlags,
     /// Print one JSON object
@@ -24,13 +24,17 @@ pub struct Args {
     rules: RuleFlags,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    let (name, rules) = (&args.board.name, args.rules.rules()?);
+pub fn run(args: SolveArgs) -> Result<Exit> {
+    let name = &args.board.name;
+    let rules = args.rules.rules()?;
     let setup = Setup::new(args.board.load(&rules)?, rules, Policy::Optimal)
         .map_err(|error| error.at(name))?;
     let solution = Solution::of(&setup, args.rules.players.into());
     if args.json {
-        outln!("{}", serde_json::to_string(&json::of(&setup, &solution))?);
+        outln!(
+            "{}",
+            serde_json::to_string(&json::to_json(&setup, &solution))?
+        );
     } else {
         text::print(name, &setup, &solution);
     }

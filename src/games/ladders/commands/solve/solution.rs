@@ -1,28 +1,45 @@
-//! The answers that `solve` gives.
+//! Computes everything that `ladders solve` reports.
 
-use crate::games::ladders::board::graph::Jump;
-use crate::games::ladders::effects;
+use crate::games::ladders::effects::{JumpEffect, jump_effects};
 use crate::games::ladders::exact::curve::{Clock, Curve};
 use crate::games::ladders::exact::elimination::eliminate;
-use crate::games::ladders::exact::means::{Length, Means};
+use crate::games::ladders::exact::means::Means;
 use crate::games::ladders::exact::shortest::Shortest;
 use crate::games::ladders::leads::Leads;
 use crate::games::ladders::outlook::{Outlook, PERCENTILES, Sample};
 use crate::games::ladders::setup::Setup;
 
+/// The maximum number of races that are simulated where there is no exact method.
 const SAMPLE_RACES: u64 = 200_000;
 
-/// Apart from `shortest`, a part that is `None` was over its budget of work, or has no race to be of.
+/// The results for one board. Except for `shortest`, a field is `None` if it exceeded its work
+/// budget, or if no race finishes.
 pub struct Solution {
-    /// `None` if the goal is unreachable.
+    /// The shortest games, or `None` if the goal is unreachable.
     pub shortest: Option<Shortest>,
     pub means: Option<Means>,
     /// A lone player's rolls at each of the `PERCENTILES`, or `None` for one that is never reached.
     pub percentiles: Option<[Option<f64>; PERCENTILES.len()]>,
     pub race: Option<Outlook>,
-    /// With the sample that they are from, unless they are exact.
-    pub leads: Option<(Leads, Option<Sample>)>,
-    pub effects: Option<Vec<(Jump, Length)>>,
+    pub leads: Option<LeadEstimate>,
+    pub effects: Option<Vec<JumpEffect>>,
+}
+
+/// Lead statistics, with their source.
+#[derive(Clone, Copy)]
+pub struct LeadEstimate {
+    pub stats: Leads,
+    /// The simulation that the statistics come from, or `None` if they are exact.
+    pub sample: Option<Sample>,
+}
+
+impl LeadEstimate {
+    fn from_summary(summary: &Outlook) -> Option<Self> {
+        Some(Self {
+            stats: summary.leads?,
+            sample: summary.sample,
+        })
+    }
 }
 
 impl Solution {
@@ -31,27 +48,24 @@ impl Solution {
         let shortest = Shortest::of(&setup.allowed);
         let by_turns = Curve::of(model, Clock::Turns);
         let means = eliminate(model)
-            .0
+            .means
             .or_else(|| by_turns.as_ref().map(Curve::means));
-        let together = || {
-            let exact = (players == 2).then(|| Outlook::of_duel(setup)).flatten();
-            exact.or_else(|| Outlook::sampled(setup, players, SAMPLE_RACES, means?.rolls))
-        };
-        let leads_of = |outlook: &Outlook| Some((outlook.leads?, outlook.sample));
-        let (race, leads) = if setup.rules.capture && players > 1 && shortest.is_some() {
-            let race = together();
-            let leads = race.as_ref().and_then(leads_of);
-            (race, leads)
+        let can_end = shortest.is_some();
+        let pieces_interact = setup.rules.capture && players > 1 && can_end;
+        let race = if pieces_interact {
+            joint_summary(setup, players, means)
         } else {
-            let race = by_turns
+            by_turns
                 .as_ref()
-                .map(|curve| Outlook::of_curve(setup, curve, players));
-            let leads = race.as_ref().and_then(leads_of);
-            (
-                race,
-                leads.or_else(|| leads_of(&shortest.as_ref().and_then(|_| together())?)),
-            )
+                .map(|curve| Outlook::of_curve(setup, curve, players))
         };
+        let mut leads = race.as_ref().and_then(LeadEstimate::from_summary);
+        // A lone piece's curve says nothing about the lead, which needs the pieces together.
+        if leads.is_none() && can_end && !pieces_interact {
+            leads = joint_summary(setup, players, means)
+                .as_ref()
+                .and_then(LeadEstimate::from_summary);
+        }
         let by_rolls = if model.is_one_roll_a_turn() {
             by_turns
         } else {
@@ -59,7 +73,7 @@ impl Solution {
         };
         let percentiles =
             by_rolls.map(|curve| PERCENTILES.map(|share| curve.quantile(f64::from(share) / 100.0)));
-        let effects = means.and_then(|means| effects::of(setup, means));
+        let effects = means.and_then(|means| jump_effects(setup, means));
         Self {
             shortest,
             means,
@@ -70,30 +84,48 @@ impl Solution {
         }
     }
 
+    /// Lists the results that were too expensive to compute, or returns `None` if there are none.
     pub fn left_out(&self) -> Option<String> {
         let can_end = self.shortest.is_some();
-        let parts = [
-            (self.race.is_none(), "the seats' chances"),
-            (
-                can_end && self.race.as_ref().is_none_or(|it| it.lengths.is_none()),
-                "the length of a race",
-            ),
-            (can_end && self.leads.is_none(), "the changes of lead"),
-            (self.effects.is_none(), "the effect of each jump"),
-            (self.means.is_none(), "the mean"),
-            (self.percentiles.is_none(), "the percentiles"),
-            (
-                self.shortest
-                    .as_ref()
-                    .is_some_and(|game| game.sequences.is_none()),
-                "the number of shortest games",
-            ),
-        ];
-        let missing: Vec<&str> = parts
-            .iter()
-            .filter(|part| part.0)
-            .map(|part| part.1)
-            .collect();
-        (!missing.is_empty()).then(|| missing.join(", "))
+        let mut missing = Vec::new();
+        if self.race.is_none() {
+            missing.push("the seats' chances");
+        }
+        if can_end && self.race.as_ref().is_none_or(|race| race.lengths.is_none()) {
+            missing.push("the length of a race");
+        }
+        if can_end && self.leads.is_none() {
+            missing.push("the changes of lead");
+        }
+        if self.effects.is_none() {
+            missing.push("the effect of each jump");
+        }
+        if self.means.is_none() {
+            missing.push("the mean");
+        }
+        if self.percentiles.is_none() {
+            missing.push("the percentiles");
+        }
+        if let Some(shortest) = &self.shortest
+            && shortest.sequences.is_none()
+        {
+            missing.push("the number of shortest games");
+        }
+        if missing.is_empty() {
+            None
+        } else {
+            Some(missing.join(", "))
+        }
     }
+}
+
+/// Analyses all the pieces together: exactly for two players if feasible, and otherwise by
+/// simulation. `means` are those of a lone piece.
+fn joint_summary(setup: &Setup, players: usize, means: Option<Means>) -> Option<Outlook> {
+    if players == 2
+        && let Some(exact) = Outlook::of_duel(setup)
+    {
+        return Some(exact);
+    }
+    Outlook::sampled(setup, players, SAMPLE_RACES, means?.rolls)
 }

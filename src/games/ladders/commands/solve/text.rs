@@ -1,39 +1,41 @@
-//! A solution for a person to read.
+//! The text output of `ladders solve`.
 
 use clap::ValueEnum;
 
 use super::race_text::{print_landings, print_leads, print_race, print_spread};
 use super::solution::Solution;
-use crate::games::ladders::board::graph::Jump;
+use crate::games::ladders::effects::JumpEffect;
 use crate::games::ladders::exact::means::{Length, Means};
 use crate::games::ladders::exact::shortest::Shortest;
+use crate::games::ladders::numbers::{format_count, six_figures};
 use crate::games::ladders::policy::Policy;
 use crate::games::ladders::setup::Setup;
-use crate::games::ladders::story::{Walk, count, ending_in_doubt, figures, summary};
+use crate::games::ladders::story::{Walk, ending_in_doubt, summary};
 use crate::model::spec::choice_name;
 use crate::support::console::{counted, grouped, outln, print_columns};
 
+/// The maximum number of rows printed in a table.
 const MAX_ROWS: usize = 70;
 
+/// Prints every section that the solution has.
 pub fn print(name: &str, setup: &Setup, solution: &Solution) {
     outln!("{name}: {}", summary(setup));
-    if let Some(doubt) = ending_in_doubt(setup, solution.means) {
-        outln!("\n{doubt}");
+    if let Some(warning) = ending_in_doubt(setup, solution.means) {
+        outln!("\n{warning}");
     }
     let Some(shortest) = &solution.shortest else {
         return;
     };
     if let Some(race) = &solution.race {
         print_race(race, shortest.turns);
-        solution
-            .leads
-            .filter(|_| race.win.len() > 1)
-            .inspect(|&(leads, sample)| print_leads(leads, sample));
+        if race.win.len() > 1
+            && let Some(leads) = solution.leads
+        {
+            print_leads(leads.stats, leads.sample);
+        }
     }
-    if let Some(effects) = solution
-        .effects
-        .as_ref()
-        .filter(|effects| !effects.is_empty())
+    if let Some(effects) = &solution.effects
+        && !effects.is_empty()
     {
         print_effects(setup, effects);
     }
@@ -41,13 +43,16 @@ pub fn print(name: &str, setup: &Setup, solution: &Solution) {
     if solution.means.is_some() || solution.percentiles.is_some() {
         outln!("\nRolls that a lone player needs (exact)");
         print_spread(
-            solution.means.map(|means| length(means.to_win().rolls)),
+            solution
+                .means
+                .map(|means| format_length(means.to_win().rolls)),
             solution.percentiles,
         );
     }
     if setup.allowed.has_choices() {
         print_policies(setup);
     }
+    /// Prints a shortest game, roll by roll.
     print_shortest(setup, shortest);
 }
 
@@ -66,13 +71,14 @@ fn print_shortest(setup: &Setup, shortest: &Shortest) {
     });
     print_table(&["roll", "die", "move"], rows, rolls as usize);
     if let Some(sequences) = shortest.sequences {
-        outln!("  Sequences of dice as short: {}", count(sequences));
+        outln!("  Sequences of dice as short: {}", format_count(sequences));
     }
     if shortest.turns < shortest.own_turns() {
         outln!("  Fewest turns, by other dice: {}", grouped(shortest.turns));
     }
 }
 
+/// Prints a lone player's mean game under each policy.
 fn print_policies(setup: &Setup) {
     outln!("\nA lone player's means, by policy at forks (all other figures are for optimal)");
     let rows = Policy::value_variants().iter().filter_map(|policy| {
@@ -80,8 +86,8 @@ fn print_policies(setup: &Setup) {
         let mean = Means::of(narrowed.as_ref().unwrap_or(&setup.allowed))?.to_win();
         Some(vec![
             choice_name(policy),
-            length(mean.turns),
-            length(mean.rolls),
+            format_length(mean.turns),
+            format_length(mean.rolls),
         ])
     });
     print_table(
@@ -91,19 +97,18 @@ fn print_policies(setup: &Setup) {
     );
 }
 
-fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
-    if effects.iter().all(|(_, added)| added.turns.is_nan()) {
+/// Prints each jump's effect on the mean game, the largest first.
+fn print_effects(setup: &Setup, effects: &[JumpEffect]) {
+    if effects.iter().all(|effect| effect.added.turns.is_nan()) {
         return outln!(
             "\nSome games never end whichever jump is removed, so no jump has a mean effect."
         );
     }
     outln!("\nThe jumps that matter most: what each adds to a lone player's mean (exact)");
-    let headings = ["jump", "from", "to", "turns", "rolls"];
-    let headings = &headings[..if setup.allowed.is_one_roll_a_turn() {
-        4
-    } else {
-        5
-    }];
+    let mut headings = vec!["jump", "from", "to", "turns"];
+    if !setup.allowed.is_one_roll_a_turn() {
+        headings.push("rolls");
+    }
     let mut effects = effects.to_vec();
     let size = |added: Length| {
         if added.turns.is_nan() {
@@ -112,8 +117,8 @@ fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
             added.turns.abs()
         }
     };
-    effects.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
-    let rows = effects.iter().map(|&(jump, added)| {
+    effects.sort_by(|a, b| size(b.added).total_cmp(&size(a.added)));
+    let rows = effects.iter().map(|&JumpEffect { jump, added }| {
         let kind = if jump.is_snake { "snake" } else { "ladder" };
         let mut row = vec![
             kind.to_owned(),
@@ -131,7 +136,8 @@ fn print_effects(setup: &Setup, effects: &[(Jump, Length)]) {
         row.truncate(headings.len());
         row
     });
-    print_table(headings, rows, effects.len());
+    /// Prints the first `MAX_ROWS` of a table's `total` rows, and says how many are left out.
+    print_table(&headings, rows, effects.len());
 }
 
 fn print_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>, total: usize) {
@@ -150,9 +156,10 @@ fn print_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>, total
     }
 }
 
-fn length(mean: f64) -> String {
+/// Formats a mean game length, which may be infinite.
+fn format_length(mean: f64) -> String {
     if mean.is_finite() {
-        figures(mean)
+        six_figures(mean)
     } else {
         "infinite".to_owned()
     }

@@ -9,14 +9,17 @@ use crate::support::error::Result;
 use crate::support::random::Stream;
 use search::{Answer, Search};
 
+/// The maximum side of a board, which gives about four million squares.
 const MAX_SIDE: i64 = 2048;
 
+/// The search under test: with a visited set, or over the whole tree of dice sequences.
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Algorithm {
     Visited,
     Tree,
 }
 
+/// One cell of `ladders.bfs`.
 pub struct Bfs {
     side: u32,
     density: f64,
@@ -69,6 +72,8 @@ impl Experiment for Bfs {
         let track = if self.density == 0.0 {
             Track::plain(1, goal)
         } else {
+            /// A random track that starts on square 1. Each square between the start and the goal
+            /// has a jump with probability `density`.
             random_track(goal, self.density, &mut trial.world())
         };
         let search = trial.measure(|| (self.search)(&track));

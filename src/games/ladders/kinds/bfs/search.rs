@@ -1,39 +1,48 @@
-//! The two breadth-first searches under test, written as a textbook and as student reports have them.
+//! The two breadth-first searches under test: the textbook version, and a version without a visited
+//! set that student reports often use.
 
 use std::collections::VecDeque;
 
 use crate::games::ladders::board::track::{Square, Track};
 use crate::games::ladders::rules::Finish;
 
+/// The faces of the die.
 const FACES: u8 = 6;
-/// Enough for any game of seven rolls, in about 60 MB.
+/// The node limit of the tree search. It is enough for any game of seven rolls, and takes about 60
+/// MB.
 const MAX_TREE_NODES: usize = 1_000_000;
 
+/// What a search found.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Answer {
+    /// The dice of a shortest game.
     Dice(Vec<u8>),
     Unreachable,
+    /// The search reached its node limit.
     Capped,
 }
 
+/// A search's answer and its cost.
 pub struct Search {
     pub answer: Answer,
-    /// Put in the queue.
+    /// The number of nodes that were put in the queue.
     pub nodes: usize,
     pub queue_peak: usize,
 }
 
-/// Each square enters the queue once, and remembers the roll that first reached it.
+/// Textbook breadth-first search. Each square enters the queue once, and records the roll that
+/// first reached it.
 pub fn visited(track: &Track) -> Search {
     const UNSEEN: u8 = 0;
     let mut came_by = vec![UNSEEN; track.goal() as usize + 1];
     let mut came_from = vec![0; came_by.len()];
-    let mut queue = Queue::new(track.start);
+    let mut queue = CountingQueue::new(track.start);
     while let Some(square) = queue.pop() {
         for die in 1..=FACES {
             let next = track.after(square, die, Finish::Exact);
             if came_by[next as usize] == UNSEEN && next != track.start {
-                (came_by[next as usize], came_from[next as usize]) = (die, square);
+                came_by[next as usize] = die;
+                came_from[next as usize] = square;
                 queue.push(next);
             }
             if next == track.goal() {
@@ -49,18 +58,17 @@ pub fn visited(track: &Track) -> Search {
     queue.report(Answer::Unreachable)
 }
 
-/// Every node enqueues all six children, each with its own copy of the dice so far.
+/// Breadth-first search with no visited set. Every node enqueues all six children, each with its
+/// own copy of the dice so far.
 pub fn tree(track: &Track) -> Search {
-    let mut queue = Queue::new((track.start, Vec::new()));
+    let mut queue = CountingQueue::new((track.start, Vec::new()));
     while let Some((square, so_far)) = queue.pop() {
         for die in 1..=FACES {
             if queue.nodes == MAX_TREE_NODES {
                 return queue.report(Answer::Capped);
             }
-            let (next, dice) = (
-                track.after(square, die, Finish::Exact),
-                [&so_far[..], &[die]].concat(),
-            );
+            let next = track.after(square, die, Finish::Exact);
+            let dice = [&so_far[..], &[die]].concat();
             let found = (next == track.goal()).then(|| dice.clone());
             queue.push((next, dice));
             if let Some(dice) = found {
@@ -71,14 +79,14 @@ pub fn tree(track: &Track) -> Search {
     unreachable!("every node has children, so the queue never empties")
 }
 
-/// A queue that counts.
-struct Queue<T> {
+/// A queue that records its total number of nodes and its peak length.
+struct CountingQueue<T> {
     waiting: VecDeque<T>,
     nodes: usize,
     peak: usize,
 }
 
-impl<T> Queue<T> {
+impl<T> CountingQueue<T> {
     fn new(root: T) -> Self {
         Self {
             waiting: VecDeque::from([root]),

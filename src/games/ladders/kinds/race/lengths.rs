@@ -1,20 +1,21 @@
-//! How many games had each length, counted at the speed of a kernel.
+//! A histogram of game lengths that is fast enough to keep up with a kernel.
 
 use std::collections::BTreeMap;
 
-/// A game this long took far longer to play than a map takes to count it.
-const LONG: usize = 4096;
+/// Games of at least this length are counted in a map. They take far longer to play than to count.
+const MIN_LONG_GAME: usize = 4096;
 
+/// The number of games of each length.
 #[derive(Clone)]
 pub struct Lengths {
-    short: Box<[u64; LONG]>,
+    short: Box<[u64; MIN_LONG_GAME]>,
     long: BTreeMap<u64, u64>,
 }
 
 impl Lengths {
     pub fn new() -> Self {
         Self {
-            short: Box::new([0; LONG]),
+            short: Box::new([0; MIN_LONG_GAME]),
             long: BTreeMap::new(),
         }
     }

@@ -19,9 +19,11 @@ use crate::support::error::Result;
 use crate::support::random::Stream;
 use lengths::Lengths;
 
+/// For each seat, the name of the metric that says whether it won.
 const WIN: [&str; MAX_PLAYERS] = [
     "win_1", "win_2", "win_3", "win_4", "win_5", "win_6", "win_7", "win_8",
 ];
+/// For each seat, the name of the metric that says whether it won in the fewest possible turns.
 const WIN_IN_MIN: [&str; MAX_PLAYERS] = [
     "win_in_min_1",
     "win_in_min_2",
@@ -35,12 +37,15 @@ const WIN_IN_MIN: [&str; MAX_PLAYERS] = [
 /// The metrics of later seats come last, so that no column moves.
 const FIRST_SEATS: usize = 4;
 
+/// One cell of `ladders.race`.
 pub struct Race {
     setup: Setup,
     players: usize,
     is_order_rolled: bool,
+    /// The fewest turns that can win, or `None` if the goal is unreachable.
     min_turns: Option<u64>,
-    /// A track with a fixed order is played in bulk, and anything else trial by trial.
+    /// The kernel that plays a track with a fixed order in bulk. Other races are played trial by
+    /// trial.
     kernel: Option<Kernel>,
 }
 
@@ -48,7 +53,7 @@ pub struct Race {
 #[derive(Clone, Copy)]
 struct Win {
     seat: usize,
-    /// The winner's own.
+    /// The winner's own turns.
     turns: u64,
 }
 
@@ -75,10 +80,8 @@ impl Experiment for Race {
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        let (players, is_order_rolled) = (
-            cell.get("players"),
-            cell.values.choice::<Order>("order") == Order::Rolled,
-        );
+        let players = cell.get("players");
+        let is_order_rolled = cell.values.choice::<Order>("order") == Order::Rolled;
         let setup = params::setup(cell, cell.values.choice("policy"), players)?;
         let kernel = if is_order_rolled {
             None
@@ -110,11 +113,12 @@ impl Experiment for Race {
     }
 
     fn has_metric(&self, name: &str) -> bool {
+        /// The names of the metrics of unoccupied seats.
         empty_seats(self.players).all(|metric| metric != name)
     }
 
     fn theory(&self) -> Theory {
-        theory::of(self)
+        theory::exact_values(self)
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
@@ -125,9 +129,12 @@ impl Experiment for Race {
         } else {
             0
         };
-        // With dice of its own, a seat meets the same rolls whatever extra rolls the others earn.
-        let mut dice = Vec::from_iter((0..self.players).map(|_| Stream::new(world.next_u64())));
-        let (is_shown, mut rolls) = (trial.is_sample(1), Vec::new());
+        // Each seat has its own dice, so its rolls do not depend on the other seats' extra rolls.
+        let mut dice: Vec<_> = (0..self.players)
+            .map(|_| Stream::new(world.next_u64()))
+            .collect();
+        let is_shown = trial.is_sample(1);
+        let mut rolls = Vec::new();
         let ending = RaceState::new(model.start, self.players, first).play_out(
             model,
             |seat| model.roll(&mut dice[seat]),
@@ -142,7 +149,7 @@ impl Experiment for Race {
             trial.show(|| Some(scene::replay(&self.setup, self.players, &rolls)));
         }
         let win = ending.map(|ending| self.win(ending.all_turns, first));
-        self.for_each_question(|metric, answer| trial.record(metric, answer(win)));
+        self.for_each_flag_metric(|metric, answer| trial.record(metric, answer(win)));
         trial.record("rolls", ending.map(|ending| ending.rolls));
         trial.record("turns", win.map(|win| win.turns));
         Ok(())
@@ -159,7 +166,8 @@ impl Experiment for Race {
             .expect("only a cell with a kernel is a batch");
         if scene::fits(&self.setup.board) {
             batch.show(|| {
-                let (model, mut rolls) = (self.setup.played(), Vec::new());
+                let model = self.setup.played();
+                let mut rolls = Vec::new();
                 let mut dice = kernel.first_throws(batch.stream());
                 RaceState::new(model.start, self.players, 0).play_out(
                     model,
@@ -181,10 +189,10 @@ impl Experiment for Race {
 fn with_seats(kind: Kind, seats: Range<usize>) -> Kind {
     let metrics = [(WIN, "wins"), (WIN_IN_MIN, "wins in the fewest turns")]
         .into_iter()
-        .flat_map(|(names, feat)| {
-            seats
-                .clone()
-                .map(move |seat| Metric::yes_no(names[seat], &format!("Seat {} {feat}", seat + 1)))
+        .flat_map(|(names, description)| {
+            seats.clone().map(move |seat| {
+                Metric::yes_no(names[seat], &format!("Seat {} {description}", seat + 1))
+            })
         });
     metrics.fold(kind, |kind, metric| kind.metric(metric.headline()))
 }
@@ -195,28 +203,36 @@ fn empty_seats(players: usize) -> impl Iterator<Item = &'static str> {
 }
 
 impl Race {
+    /// The winner of a race that seat `first` started, and that lasted `all_turns` turns of all
+    /// seats.
     fn win(&self, all_turns: u64, first: usize) -> Win {
-        let (earlier, players) = (all_turns - 1, self.players as u64);
+        let earlier = all_turns - 1;
+        let players = self.players as u64;
         Win {
             seat: ((earlier + first as u64) % players) as usize,
             turns: earlier / players + 1,
         }
     }
 
-    /// Gives `each` every yes-or-no metric, with the way to answer it.
+    /// Calls `visit` with each yes-or-no metric's name, and a function that computes it from a
+    /// race's result.
     #[inline]
-    fn for_each_question(&self, mut each: impl FnMut(&'static str, &dyn Fn(Option<Win>) -> bool)) {
+    fn for_each_flag_metric(
+        &self,
+        mut visit: impl FnMut(&'static str, &dyn Fn(Option<Win>) -> bool),
+    ) {
         for (seat, metric) in WIN[..self.players].iter().enumerate() {
-            each(metric, &|win| win.is_some_and(|win| win.seat == seat));
+            visit(metric, &|win| win.is_some_and(|win| win.seat == seat));
         }
         for (seat, metric) in WIN_IN_MIN[..self.players].iter().enumerate() {
-            each(metric, &|win| {
+            visit(metric, &|win| {
                 win.is_some_and(|win| win.seat == seat && Some(win.turns) == self.min_turns)
             });
         }
-        each("unfinished", &|win| win.is_none());
+        visit("unfinished", &|win| win.is_none());
     }
 
+    /// Plays a batch and records one row for each game.
     fn record_rows(&self, kernel: &Kernel, batch: &mut Batch) {
         let mut endings: Vec<Option<Ending>> = vec![None; batch.trials()];
         kernel.play(batch.stream(), batch.trials(), |game, ending| {
@@ -225,7 +241,7 @@ impl Race {
         batch.record_rows(&endings, |endings, rows| {
             let win = |ending: &Option<Ending>| ending.map(|ending| self.win(ending.all_turns, 0));
             let wins: Vec<Option<Win>> = endings.iter().map(win).collect();
-            self.for_each_question(|metric, answer| {
+            self.for_each_flag_metric(|metric, answer| {
                 rows.record(metric, wins.iter().map(|&win| answer(win)))
             });
             rows.record(
@@ -238,8 +254,10 @@ impl Race {
         });
     }
 
+    /// Plays a batch and records only the number of games with each value.
     fn record_counts(&self, kernel: &Kernel, batch: &mut Batch) {
-        let (mut rolls, mut all_turns) = (Lengths::new(), Lengths::new());
+        let mut rolls = Lengths::new();
+        let mut all_turns = Lengths::new();
         if self.setup.rules.extra_roll {
             kernel.play(batch.stream(), batch.trials(), |_, ending| {
                 if let Some(ending) = ending {
@@ -262,11 +280,11 @@ impl Race {
             .counts()
             .map(|(length, games)| (Some(self.win(length, 0)), games));
         for (win, games) in wins.chain((unfinished > 0).then_some((None, unfinished))) {
-            self.for_each_question(|metric, answer| batch.count(metric, answer(win), games));
+            self.for_each_flag_metric(|metric, answer| batch.count(metric, answer(win), games));
             batch.count("turns", win.map(|win| win.turns), games);
         }
-        rolls
-            .counts()
-            .for_each(|(length, games)| batch.count("rolls", length, games));
+        for (length, games) in rolls.counts() {
+            batch.count("rolls", length, games);
+        }
     }
 }

@@ -1,16 +1,18 @@
-//! The exact values that stand beside a race's simulated ones.
+//! The exact values that are reported beside a race's simulated ones.
 
 use super::{Race, WIN, WIN_IN_MIN};
 use crate::games::ladders::exact::means::Means;
 use crate::games::ladders::exact::odds::Lengths;
 use crate::games::ladders::exact::shortest::Shortest;
+use crate::games::ladders::numbers::count_to_json;
 use crate::games::ladders::outlook::Outlook;
 use crate::games::ladders::rules::spaced;
-use crate::games::ladders::story::{ending_in_doubt, whole};
+use crate::games::ladders::story::ending_in_doubt;
 use crate::model::spec::Theory;
 use crate::support::console::counted;
 
-pub fn of(race: &Race) -> Theory {
+/// The exact values of a race, with notes on any that cannot be computed.
+pub fn exact_values(race: &Race) -> Theory {
     let theory = facts(race);
     let Some(outlook) = Outlook::exact(&race.setup, race.players) else {
         return theory.note(match (race.setup.rules.capture, race.players) {
@@ -26,6 +28,7 @@ pub fn of(race: &Race) -> Theory {
     }
 }
 
+/// The facts about the board's shortest games.
 fn facts(race: &Race) -> Theory {
     let Some(shortest) = Shortest::of(&race.setup.allowed) else {
         return Theory::default().fact("shortest_sequences", 0);
@@ -47,15 +50,19 @@ fn facts(race: &Race) -> Theory {
             "shortest_sequences",
             shortest
                 .sequences
-                .map(whole)
+                .map(count_to_json)
                 .map_or(String::new(), |count| count.to_string()),
         )
 }
 
+/// Adds each seat's probability of winning, and the probability that no seat wins.
 fn chances(mut theory: Theory, race: &Race, outlook: &Outlook) -> Theory {
-    let for_seat = |seat: usize, by_position: &[f64]| match race.is_order_rolled {
-        true => by_position.iter().sum::<f64>() / race.players as f64,
-        false => by_position[seat],
+    let for_seat = |seat: usize, by_position: &[f64]| {
+        if race.is_order_rolled {
+            by_position.iter().sum::<f64>() / race.players as f64
+        } else {
+            by_position[seat]
+        }
     };
     for seat in 0..race.players {
         theory = theory
@@ -63,15 +70,20 @@ fn chances(mut theory: Theory, race: &Race, outlook: &Outlook) -> Theory {
             .mean(WIN_IN_MIN[seat], for_seat(seat, &outlook.win_in_min));
     }
     let model = race.setup.played();
-    let means = model.has_traps().then(|| Means::of(model)).flatten();
-    if let Some(doubt) = ending_in_doubt(&race.setup, means) {
+    let means = if model.has_traps() {
+        Means::of(model)
+    } else {
+        None
+    };
+    if let Some(warning) = ending_in_doubt(&race.setup, means) {
         theory = theory.note(format!(
-            "{doubt} A game that nobody can win counts as unfinished, and has no length."
+            "{warning} A game that nobody can win counts as unfinished, and has no length."
         ));
     }
     theory.mean("unfinished", outlook.unfinished)
 }
 
+/// Adds the means and the distributions of the race's length.
 fn lengths(mut theory: Theory, race: &Race, exact: Lengths) -> Theory {
     let model = race.setup.played();
     if let Some(all_turns) = exact.all_turns {

@@ -1,17 +1,20 @@
-//! The words that people's board files use for a jump's ends and its kind.
+//! Recognises the words that board files use for a jump's ends and its kind.
 
+/// Whether a file calls a jump a snake or a ladder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JumpKind {
     Snake,
     Ladder,
 }
 
+/// The end of a jump that a heading or a key refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     From,
     To,
     /// Where a snake begins, and a ladder ends.
     Top,
+    /// Where a ladder begins, and a snake ends.
     Bottom,
 }
 
@@ -23,7 +26,7 @@ pub struct Label {
 }
 
 impl JumpKind {
-    /// From a word such as "S", "chute" or "Ladders".
+    /// Parses a word such as "S", "chute" or "Ladders".
     pub fn of(word: &str) -> Option<Self> {
         match &*word.trim().to_lowercase() {
             "s" | "snake" | "snakes" | "c" | "chute" | "chutes" | "slide" | "slides" => {
@@ -34,40 +37,53 @@ impl JumpKind {
         }
     }
 
-    /// That of a heading or a key which names just one, as "Snakes and ladders" does not.
+    /// The kind that a heading or a key names. Returns `None` unless it names exactly one, so
+    /// "Snakes and ladders" has no kind.
     pub fn of_heading(heading: &str) -> Option<Self> {
-        match Vec::from_iter(words(heading).iter().filter_map(|word| Self::of(word)))[..] {
+        match words(heading)
+            .iter()
+            .filter_map(|word| Self::of(word))
+            .collect::<Vec<_>>()[..]
+        {
             [only] => Some(only),
             _ => None,
         }
     }
 }
 
-impl Label {
-    pub fn of(name: &str) -> Option<Self> {
-        let end = |word: &String| match word.as_str() {
+impl End {
+    /// Parses a lower-case word such as "from", "tail" or "foot".
+    fn parse(word: &str) -> Option<Self> {
+        match word {
             "from" | "start" | "starts" | "starting" | "source" | "src" | "begin" | "origin"
-            | "head" | "mouth" => Some(End::From),
+            | "head" | "mouth" => Some(Self::From),
             "to" | "end" | "ends" | "ending" | "destination" | "dest" | "dst" | "target"
-            | "finish" | "tail" => Some(End::To),
-            "top" => Some(End::Top),
-            "bottom" | "base" | "foot" => Some(End::Bottom),
+            | "finish" | "tail" => Some(Self::To),
+            "top" => Some(Self::Top),
+            "bottom" | "base" | "foot" => Some(Self::Bottom),
             _ => None,
-        };
+        }
+    }
+}
+
+impl Label {
+    /// Parses a heading or a key. Returns `None` if it does not name an end.
+    pub fn of(name: &str) -> Option<Self> {
         let words = words(name);
         Some(Self {
-            end: words.iter().find_map(end)?,
-            kind: words.iter().find_map(|it| JumpKind::of(it)),
+            end: words.iter().find_map(|word| End::parse(word))?,
+            kind: words.iter().find_map(|word| JumpKind::of(word)),
         })
     }
 
-    /// Whether `other` is the end that goes with this, which is the first of the two.
+    /// Whether this label and `other` name the first and second ends of the same jump.
     pub fn is_followed_by(self, other: Self) -> bool {
         let ends = (self.end, other.end);
         self.kind == other.kind && matches!(ends, (End::From, End::To) | (End::Top, End::Bottom))
     }
 
-    /// Where a jump of this `kind` begins and ends, given its `squares` at this end and at the other.
+    /// Orders two squares as `[from, to]` for a jump of the given `kind`. `first` is the square
+    /// under this label, and `second` is the other end.
     pub fn jump(
         self,
         kind: Option<JumpKind>,
@@ -81,20 +97,20 @@ impl Label {
     }
 }
 
-/// In lower case, from `snake_head`, `Start square` or `endPosition`.
+/// Splits a name such as `snake_head`, `Start square` or `endPosition` into lower-case words.
 pub fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut is_within) = (String::new(), false);
+    let mut spaced = String::new();
+    let mut follows_lowercase = false;
     for letter in name.chars() {
-        spaced.extend((is_within && letter.is_uppercase()).then_some(' '));
-        spaced.extend(
-            if letter.is_alphanumeric() {
-                letter
-            } else {
-                ' '
-            }
-            .to_lowercase(),
-        );
-        is_within = letter.is_lowercase();
+        if follows_lowercase && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        if letter.is_alphanumeric() {
+            spaced.extend(letter.to_lowercase());
+        } else {
+            spaced.push(' ');
+        }
+        follows_lowercase = letter.is_lowercase();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
 }
