@@ -1,6 +1,6 @@
 //! The built-in agents: one for each policy.
 
-use super::board::graph::Rest;
+use super::board::graph::Landing;
 use super::game::Fork;
 use super::policy::Policy;
 use super::state::pick;
@@ -20,20 +20,19 @@ pub(super) fn kinds() -> [AgentKind<Fork>; 3] {
     ]
     .map(|(policy, about)| {
         AgentKind::new(&choice_name(&policy), about, |_, _, stream| {
-            /// An agent that follows the policy of its seat's [`Fork::setup`].
-            ByPolicy::new(stream)
+            PolicyAgent::new(stream)
         })
     })
 }
 
-/// Plays the policy that its seat's [`Fork::setup`] was made with.
-pub(super) struct ByPolicy {
+/// An agent that follows the policy of its seat's [`Fork::setup`].
+pub(super) struct PolicyAgent {
     stream: Stream,
     /// The branches to take at the remaining forks of the current roll, in reverse order.
     planned: Vec<u32>,
 }
 
-impl ByPolicy {
+impl PolicyAgent {
     pub fn new(stream: Stream) -> Self {
         Self {
             stream,
@@ -51,7 +50,7 @@ impl ByPolicy {
             &mut self.stream,
         );
         let mut walker = fork.walker;
-        let target = Rest {
+        let target = Landing {
             piece: setup.piece(taken.to),
             wait: taken.wait,
         };
@@ -65,7 +64,7 @@ impl ByPolicy {
     }
 }
 
-impl Agent<Fork> for ByPolicy {
+impl Agent<Fork> for PolicyAgent {
     fn choose(&mut self, fork: &Fork) -> u32 {
         if self.planned.is_empty() {
             self.plan(fork);

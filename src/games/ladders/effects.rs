@@ -3,8 +3,8 @@
 
 use super::board::graph::Jump;
 use super::exact::elimination::eliminate;
-use super::exact::means::{Length, Means};
-use super::setup::Setup;
+use super::exact::means::{MeanLength, SoloMeans};
+use super::setup::RaceSetup;
 
 /// The work budget, in elimination steps. It takes about a second.
 const MAX_WORK: u64 = 1_000_000_000;
@@ -19,12 +19,12 @@ pub struct JumpEffect {
     pub jump: Jump,
     /// The mean length with the jump minus the mean without it. It is infinite if the jump creates
     /// or removes a trap, and NaN if there is a trap either way.
-    pub added: Length,
+    pub added: MeanLength,
 }
 
 /// Computes the effect of every jump, given the `means` of the whole board.
 /// Returns `None` if that would exceed the work budget.
-pub fn jump_effects(setup: &Setup, means: Means) -> Option<Vec<JumpEffect>> {
+pub fn jump_effects(setup: &RaceSetup, means: SoloMeans) -> Option<Vec<JumpEffect>> {
     let jumps = setup.board.jumps();
     let work_per_move = if setup.allowed.has_choices() {
         WORK_TO_WEIGH
@@ -41,9 +41,9 @@ pub fn jump_effects(setup: &Setup, means: Means) -> Option<Vec<JumpEffect>> {
     let mut effects = Vec::new();
     for jump in jumps {
         let reduced =
-            Setup::new(setup.board.without(jump), setup.rules.clone(), setup.policy).ok()?;
-        let without = Means::of(reduced.played())?.to_win();
-        let added = Length {
+            RaceSetup::new(setup.board.without(jump), setup.rules.clone(), setup.policy).ok()?;
+        let without = SoloMeans::solve(reduced.played())?.to_win();
+        let added = MeanLength {
             rolls: with.rolls - without.rolls,
             turns: with.turns - without.turns,
         };

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::board::graph::{Graph, Walker};
-use super::board::{Board, State};
+use super::board::graph::{SpaceGraph, Walker};
+use super::board::{LaddersBoard, StateId};
+use super::narration::inventory;
 use super::rules::Throw;
-use super::setup::Setup;
-use super::story::inventory;
+use super::setup::RaceSetup;
 use crate::matches::GameState;
 use crate::support::error::position;
 
@@ -16,10 +16,10 @@ use crate::support::error::position;
 /// only on graphs.
 pub struct Fork {
     /// The board and rules, with the policy of this piece's player.
-    pub setup: Rc<Setup>,
+    pub setup: Rc<RaceSetup>,
     pub seat: usize,
     /// The piece's state before the roll.
-    pub from: State,
+    pub from: StateId,
     pub throw: Throw,
     pub walker: Walker,
     /// The spaces walked so far.
@@ -28,16 +28,16 @@ pub struct Fork {
 
 /// A fork as it is sent to an external agent.
 #[derive(Serialize)]
-struct ProtocolState<'a> {
+struct ForkJson<'a> {
     space: &'a str,
     pips_left: u8,
     inventory: Vec<&'static str>,
-    ends: Vec<End<'a>>,
+    ends: Vec<RollEnd<'a>>,
 }
 
 /// One way that the roll can end.
 #[derive(Serialize)]
-pub struct End<'a> {
+pub struct RollEnd<'a> {
     /// The next space on the route to this end.
     pub way: &'a str,
     /// The space where the roll ends.
@@ -50,7 +50,7 @@ pub struct End<'a> {
 
 impl Fork {
     /// Starts a roll that has not yet taken its first step.
-    pub fn new(setup: Rc<Setup>, seat: usize, from: State, throw: Throw) -> Self {
+    pub fn new(setup: Rc<RaceSetup>, seat: usize, from: StateId, throw: Throw) -> Self {
         let walker = Walker::new(setup.piece(from), throw.pips, throw.rolls_again);
         Self {
             setup,
@@ -63,8 +63,8 @@ impl Fork {
     }
 
     /// The board, which must be a graph.
-    pub fn graph(&self) -> &Graph {
-        let Board::Graph(graph) = &self.setup.board else {
+    pub fn graph(&self) -> &SpaceGraph {
+        let LaddersBoard::Graph(graph) = &self.setup.board else {
             unreachable!("a track has no forks")
         };
         graph
@@ -87,13 +87,13 @@ impl Fork {
     }
 
     /// Every way that the roll can end from here, grouped by the next step.
-    pub fn ends(&self) -> Vec<End<'_>> {
+    pub fn ends(&self) -> Vec<RollEnd<'_>> {
         let graph = self.graph();
         let pips = graph.pips_to_goal();
         let mut ends = Vec::new();
         for &way in self.ways() {
-            let rests = graph.rests(graph.step(self.walker, way));
-            ends.extend(rests.into_iter().map(|(rest, _)| End {
+            let landings = graph.landings(graph.step(self.walker, way));
+            ends.extend(landings.into_iter().map(|(rest, _)| RollEnd {
                 way: self.name(way),
                 space: self.name(rest.piece.place),
                 inventory: inventory(rest.piece),
@@ -138,11 +138,11 @@ impl GameState for Fork {
     }
 
     fn protocol_state(&self) -> Option<impl Serialize> {
-        if !matches!(self.setup.board, Board::Graph(_)) {
+        if !matches!(self.setup.board, LaddersBoard::Graph(_)) {
             return None;
         }
         let piece = self.walker.piece;
-        Some(ProtocolState {
+        Some(ForkJson {
             space: self.name(piece.place),
             pips_left: self.walker.pips_left,
             inventory: inventory(piece),

@@ -1,21 +1,21 @@
 //! Tests of house rules and lead statistics, against published figures and against an independent
 //! simulation that does not use the model.
 
-use super::board::Board;
-use super::board::graph::{Event, PowerUp};
-use super::exact::curve::{Clock, Curve};
-use super::exact::means::Means;
-use super::outlook::Outlook;
-use super::phase::Effect;
+use super::board::LaddersBoard;
+use super::board::graph::{PowerUp, SpaceEvent};
+use super::exact::curve::{FinishCurve, LengthUnit};
+use super::exact::means::SoloMeans;
+use super::phase::RollEffect;
 use super::policy::Policy;
-use super::rules::{Finish, Rules, ThreeSixes};
-use super::setup::Setup;
+use super::race_summary::RaceSummary;
+use super::rules::{Finish, RaceRules, ThreeSixes};
+use super::setup::RaceSetup;
 use super::testing::*;
 use crate::support::random::Stream;
 
 /// A piece in the independent simulation.
 #[derive(Clone, Copy, Default)]
-struct Token {
+struct SimulatedPiece {
     place: u32,
     shield: bool,
     bonus: bool,
@@ -31,7 +31,7 @@ struct SimulatedWin {
 }
 
 /// Rolls the dice. Returns the pips, and whether they earn another roll.
-fn roll(rules: &Rules, stream: &mut Stream) -> (u32, bool) {
+fn roll(rules: &RaceRules, stream: &mut Stream) -> (u32, bool) {
     if let Some(top) = rules.spinner.iter().max() {
         let value = rules.spinner[stream.below(rules.spinner.len())];
         return (value.into(), rules.extra_roll && value == *top);
@@ -53,20 +53,20 @@ fn roll(rules: &Rules, stream: &mut Stream) -> (u32, bool) {
 /// Moves a piece, taking forks at random. Returns whether it earned an extra roll, and whether it
 /// lost a turn.
 fn walk(
-    board: &Board,
+    board: &LaddersBoard,
     finish: Finish,
-    token: &mut Token,
+    token: &mut SimulatedPiece,
     pips: u32,
     stream: &mut Stream,
 ) -> (bool, bool) {
     let pips = pips + 2 * u32::from(std::mem::take(&mut token.bonus));
     let graph = match board {
         _ if pips == 0 => return (false, false),
-        Board::Track(track) => {
+        LaddersBoard::Track(track) => {
             token.place = track.after(token.place, pips as u8, finish);
             return (false, false);
         }
-        Board::Graph(graph) => graph,
+        LaddersBoard::Graph(graph) => graph,
     };
     let mut earns = false;
     for _ in 0..pips {
@@ -85,20 +85,20 @@ fn walk(
         Some(jump) => token.place = jump.to,
         None => {}
     }
-    (earns, stop.event == Some(Event::LoseTurn))
+    (earns, stop.event == Some(SpaceEvent::LoseTurn))
 }
 
 /// Simulates one race directly from the rules. The setup must be one in which every race has a
 /// winner.
 fn plain_race(
-    Setup { board, rules, .. }: &Setup,
+    RaceSetup { board, rules, .. }: &RaceSetup,
     players: usize,
     ranks: &[i64],
     stream: &mut Stream,
 ) -> SimulatedWin {
-    let home = Token {
+    let home = SimulatedPiece {
         place: board.start().place,
-        ..Token::default()
+        ..SimulatedPiece::default()
     };
     let mut tokens = vec![home; players];
     let mut has_entered = vec![rules.enter == 0; players];
@@ -166,9 +166,14 @@ fn plain_race(
     unreachable!()
 }
 
-/// Asserts that `outlook` agrees with `races` races of the independent simulation.
+/// Asserts that `summary` agrees with `races` races of the independent simulation.
 #[track_caller]
-fn assert_matches_simulation(setup: &Setup, players: usize, outlook: &Outlook, races: usize) {
+fn assert_matches_simulation(
+    setup: &RaceSetup,
+    players: usize,
+    summary: &RaceSummary,
+    races: usize,
+) {
     let ranks = super::leads::ranks(&setup.board);
     let mut stream = Stream::new(7);
     let races: Vec<_> = (0..races)
@@ -178,20 +183,20 @@ fn assert_matches_simulation(setup: &Setup, players: usize, outlook: &Outlook, r
     let check = |of: &dyn Fn(&SimulatedWin) -> f64, exact: f64| {
         assert_mean(races.iter().map(of), exact, &context)
     };
-    let lengths = outlook.lengths.as_ref().unwrap();
+    let lengths = summary.lengths.as_ref().unwrap();
     for seat in 0..players {
-        check(&|won| f64::from(won.seat == seat), outlook.win[seat]);
+        check(&|won| f64::from(won.seat == seat), summary.win[seat]);
     }
     check(&|won| won.turns.into(), lengths.mean_turns);
     check(&|won| won.rolls.into(), lengths.mean_rolls.unwrap());
-    if let Some(leads) = outlook.leads {
+    if let Some(leads) = summary.leads {
         check(&|won| won.changes.into(), leads.changes);
         check(&|won| won.is_comeback.into(), leads.comeback);
     }
 }
 
 /// An endless series of random setups with house rules and short games.
-fn house_setups(seed: u64) -> impl Iterator<Item = Setup> {
+fn house_setups(seed: u64) -> impl Iterator<Item = RaceSetup> {
     let mut stream = Stream::new(seed);
     let setups = (0..).map(move |index: usize| {
         let board = if index.is_multiple_of(2) {
@@ -199,9 +204,9 @@ fn house_setups(seed: u64) -> impl Iterator<Item = Setup> {
         } else {
             random_graph(&mut stream)
         };
-        Setup::new(board, random_house_rules(&mut stream), Policy::Random).unwrap()
+        RaceSetup::new(board, random_house_rules(&mut stream), Policy::Random).unwrap()
     });
-    setups.filter(|setup| Means::of(setup.played()).unwrap().to_win().rolls < 30.0)
+    setups.filter(|setup| SoloMeans::solve(setup.played()).unwrap().to_win().rolls < 30.0)
 }
 
 #[test]
@@ -213,12 +218,12 @@ fn every_combination_of_house_rules_is_solved_as_it_is_played() {
         } else {
             1 + index % 8
         };
-        let outlook = if players == 2 {
-            Outlook::of_duel(&setup)
+        let summary = if players == 2 {
+            RaceSummary::exact_two_player(&setup)
         } else {
-            Outlook::exact(&setup, players)
+            RaceSummary::exact(&setup, players)
         };
-        assert_matches_simulation(&setup, players, &outlook.unwrap(), 3_000);
+        assert_matches_simulation(&setup, players, &summary.unwrap(), 3_000);
         captures += usize::from(setup.rules.capture);
     }
     assert!(captures > 40);
@@ -230,7 +235,7 @@ fn a_sample_of_more_players_goes_as_the_plain_race_does() {
         assert_matches_simulation(
             &setup,
             players,
-            &Outlook::sampled(&setup, players, 60_000, 1.0).unwrap(),
+            &RaceSummary::sampled(&setup, players, 60_000, 1.0).unwrap(),
             3_000,
         );
     }
@@ -239,18 +244,18 @@ fn a_sample_of_more_players_goes_as_the_plain_race_does() {
 #[test]
 fn a_capture_frees_a_piece_from_a_trap_that_two_share() {
     let wall: Vec<_> = (11..=16).map(|head| (head, 10)).chain([(3, 22)]).collect();
-    let rules = Rules {
+    let rules = RaceRules {
         capture: true,
-        ..Rules::STANDARD
+        ..RaceRules::STANDARD
     };
-    let setup = Setup::new(track(0, 30, &wall), rules, Policy::Optimal).unwrap();
-    let duel = Outlook::exact(&setup, 2).unwrap();
+    let setup = RaceSetup::new(track(0, 30, &wall), rules, Policy::Optimal).unwrap();
+    let duel = RaceSummary::exact(&setup, 2).unwrap();
     assert_eq!(duel.unfinished, 0.0);
     assert_matches_simulation(&setup, 2, &duel, 20_000);
     assert_matches_simulation(
         &setup,
         3,
-        &Outlook::sampled(&setup, 3, 100_000, 1.0).unwrap(),
+        &RaceSummary::sampled(&setup, 3, 100_000, 1.0).unwrap(),
         3_000,
     );
 }
@@ -259,24 +264,24 @@ fn a_capture_frees_a_piece_from_a_trap_that_two_share() {
 fn a_race_is_given_up_once_each_piece_has_a_pit_to_itself() {
     // A 4 leads to 8 and a 5 to 9, which no roll leaves. Once one piece is there, the other
     // wins, fills the other pit, or takes its place, with equal chances.
-    let rules = Rules {
+    let rules = RaceRules {
         capture: true,
         spinner: vec![4, 5, 6],
-        ..Rules::STANDARD
+        ..RaceRules::STANDARD
     };
-    let setup = Setup::new(
+    let setup = RaceSetup::new(
         track(0, 10, &[(4, 8), (5, 9), (6, 10)]),
         rules,
         Policy::Optimal,
     )
     .unwrap();
     assert_near(
-        Outlook::exact(&setup, 2).unwrap().unfinished,
+        RaceSummary::exact(&setup, 2).unwrap().unfinished,
         1.0 / 3.0,
         1e-9,
     );
     assert_near(
-        Outlook::sampled(&setup, 2, 100_000, 1.0)
+        RaceSummary::sampled(&setup, 2, 100_000, 1.0)
             .unwrap()
             .unfinished,
         1.0 / 3.0,
@@ -286,23 +291,21 @@ fn a_race_is_given_up_once_each_piece_has_a_pit_to_itself() {
 
 #[test]
 fn capture_on_the_classic_board_is_solved_as_it_is_played() {
-    let rules = Rules {
+    let rules = RaceRules {
         capture: true,
-        ..Rules::STANDARD
+        ..RaceRules::STANDARD
     };
-    let setup = Setup::new(built_in("classic"), rules, Policy::Optimal).unwrap();
-    assert_matches_simulation(&setup, 2, &Outlook::exact(&setup, 2).unwrap(), 60_000);
+    let setup = RaceSetup::new(built_in("classic"), rules, Policy::Optimal).unwrap();
+    assert_matches_simulation(&setup, 2, &RaceSummary::exact(&setup, 2).unwrap(), 60_000);
 }
 
 #[test]
 fn two_pieces_followed_together_race_as_two_lone_ones_do_even_among_traps() {
     let mut with_traps = 0;
     for setup in random_setups(3).take(120) {
-        let curve = Curve::of(setup.played(), Clock::Turns).unwrap();
-        let (apart, Some(together)) = (
-            Outlook::of_curve(&setup, &curve, 2),
-            Outlook::of_duel(&setup),
-        ) else {
+        let curve = FinishCurve::compute(setup.played(), LengthUnit::Turns).unwrap();
+        let apart = RaceSummary::from_curve(&setup, &curve, 2);
+        let Some(together) = RaceSummary::exact_two_player(&setup) else {
             continue;
         };
         for seat in 0..2 {
@@ -317,40 +320,41 @@ fn two_pieces_followed_together_race_as_two_lone_ones_do_even_among_traps() {
     assert!(with_traps > 0);
 }
 
-/// Monopoly moves so. Its third double comes in 1 turn of 216, and a turn moves 1799/216 spaces on average.
+/// Monopoly uses these rules. Its third double comes in 1 turn of 216, and a turn moves 1799/216
+/// spaces on average.
 #[test]
 fn a_turn_of_two_dice_with_doubles_has_monopolys_published_figures() {
-    let rules = Rules {
+    let rules = RaceRules {
         dice: 2,
         extra_roll: true,
         three_sixes: ThreeSixes::Restart,
-        ..Rules::STANDARD
+        ..RaceRules::STANDARD
     };
-    let setup = Setup::new(track(0, 100, &[]), rules, Policy::Optimal).unwrap();
+    let setup = RaceSetup::new(track(0, 100, &[]), rules, Policy::Optimal).unwrap();
     let model = setup.played();
     let mut due = vec![(0, 1.0)];
-    let mut voided = 0.0;
+    let mut after_third_six = 0.0;
     let mut pips = 0.0;
     while let Some((state, chance)) = due.pop() {
         for &throw in model.throws() {
             let taken = model.moves(state, throw)[0];
             let chance = chance * taken.weight() / model.ways();
             match model.phase(state).effect(throw, &setup.rules) {
-                Effect::Void => voided += chance,
+                RollEffect::Void => after_third_six += chance,
                 _ => pips += chance * f64::from(throw.pips),
             }
             due.extend((taken.wait == 0).then_some((taken.to, chance)));
         }
     }
-    assert_near(voided, 1.0 / 216.0, 1e-12);
+    assert_near(after_third_six, 1.0 / 216.0, 1e-12);
     assert_near(pips, 1799.0 / 216.0, 1e-12);
 }
 
 #[test]
 fn a_roll_to_enter_adds_the_wait_for_it() {
     let mean = |rules| {
-        Means::of(
-            Setup::new(built_in("althoen"), rules, Policy::Optimal)
+        SoloMeans::solve(
+            RaceSetup::new(built_in("althoen"), rules, Policy::Optimal)
                 .unwrap()
                 .played(),
         )
@@ -358,9 +362,9 @@ fn a_roll_to_enter_adds_the_wait_for_it() {
         .rolls
     };
     assert_near(
-        mean(Rules {
+        mean(RaceRules {
             enter: 6,
-            ..Rules::STANDARD
+            ..RaceRules::STANDARD
         }),
         39.2251223082 + 6.0,
         1e-11,

@@ -1,13 +1,13 @@
 //! Changes of lead in a race. The leader is the piece furthest ahead after each complete round in
 //! which no piece finished.
 
-use super::board::Board;
-use super::model::Model;
+use super::board::LaddersBoard;
+use super::model::PieceModel;
 use super::state::RaceState;
 
 /// Statistics of the lead, over the races that have a winner.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Leads {
+pub(super) struct LeadStats {
     /// The mean number of times that the lead passes from one player to another.
     pub changes: f64,
     /// The probability that the last leader is not the winner.
@@ -16,10 +16,10 @@ pub(super) struct Leads {
 
 /// For each place, a number that is larger the further ahead the place is: a square's number, or
 /// minus a space's distance from the nearest goal.
-pub(super) fn ranks(board: &Board) -> Vec<i64> {
+pub(super) fn ranks(board: &LaddersBoard) -> Vec<i64> {
     match board {
-        Board::Track(_) => (0..board.places().into()).collect(),
-        Board::Graph(graph) => graph
+        LaddersBoard::Track(_) => (0..board.places().into()).collect(),
+        LaddersBoard::Graph(graph) => graph
             .pips_to_goal()
             .into_iter()
             .map(|pips| -i64::from(pips))
@@ -29,15 +29,15 @@ pub(super) fn ranks(board: &Board) -> Vec<i64> {
 
 /// Tracks the lead in one race that seat 1 starts.
 #[derive(Default)]
-pub(super) struct Onlooker {
+pub(super) struct LeadTracker {
     pub leader: Option<usize>,
     pub changes: u64,
     rounds: u64,
 }
 
-impl Onlooker {
+impl LeadTracker {
     /// Updates the leader if a round has just ended. Call this before each roll.
-    pub fn watch(&mut self, race: &RaceState, players: usize, model: &Model, ranks: &[i64]) {
+    pub fn watch(&mut self, race: &RaceState, players: usize, model: &PieceModel, ranks: &[i64]) {
         let rounds = (race.so_far.all_turns - 1) / players as u64;
         if std::mem::replace(&mut self.rounds, rounds) == rounds {
             return;

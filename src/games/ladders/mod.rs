@@ -24,17 +24,17 @@ mod kernel;
 mod kinds;
 mod leads;
 mod model;
+mod narration;
 mod numbers;
-mod outlook;
 mod params;
 mod phase;
 mod play;
 mod policy;
+mod race_summary;
 mod rules;
 mod scene;
 mod setup;
 mod state;
-mod story;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -45,7 +45,7 @@ use crate::pipeline::registry::Registry;
 /// Adds this game's experiments, agents, terminal play and subcommand to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
     registry
-        .with::<kinds::race::Race>()
+        .with::<kinds::race::RaceExperiment>()
         .with::<kinds::bfs::Bfs>()
         .with_builtin_agents(agents::kinds())
         .with_playable(play::playable())

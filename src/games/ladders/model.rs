@@ -1,8 +1,8 @@
 //! The states of a single piece and the moves between them. Every analysis of a board starts here.
 
-use super::board::{Board, State};
-use super::phase::{Effect, Phase, Phases};
-use super::rules::{Rules, Throw};
+use super::board::{LaddersBoard, StateId};
+use super::phase::{Phase, Phases, RollEffect};
+use super::rules::{RaceRules, Throw};
 use super::traps::{self, Fate};
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
@@ -16,9 +16,10 @@ const MAX_WALKING: usize = 4_000_000;
 
 /// One way that a roll can end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Move {
-    pub to: State,
-    /// Turns until the next roll: 0 after an extra roll, 2 after a lost turn, and otherwise 1.
+pub(super) struct Transition {
+    pub to: StateId,
+    /// The number of turns until the next roll: 0 after an extra roll, 2 after a lost turn, and
+    /// otherwise 1.
     pub wait: u8,
     /// The number of equally likely dice outcomes that give this move's throw.
     ways: u16,
@@ -26,8 +27,8 @@ pub(super) struct Move {
     pub chance: f64,
 }
 
-impl Move {
-    /// The move's probability multiplied by [`Model::ways`], the number of dice outcomes.
+impl Transition {
+    /// The move's probability multiplied by [`PieceModel::ways`], the number of dice outcomes.
     #[inline]
     pub fn weight(&self) -> f64 {
         self.chance * f64::from(self.ways)
@@ -37,14 +38,14 @@ impl Move {
 /// One roll of a game.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Roll {
-    pub from: State,
+    pub from: StateId,
     pub throw: Throw,
-    pub taken: Move,
+    pub taken: Transition,
 }
 
 /// Whether a piece in some state can still win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
+pub(super) enum StateStatus {
     /// The goal can still be reached.
     Live,
     Won,
@@ -56,30 +57,30 @@ pub(super) enum Status {
 
 /// A single piece's game as a Markov chain: for each state and throw, the possible moves.
 #[derive(Clone, Debug)]
-pub(super) struct Model {
+pub(super) struct PieceModel {
     /// The state in which every piece begins.
-    pub start: State,
+    pub start: StateId,
     /// The state that a piece is sent back to. It differs from `start` if pieces must roll to
     /// enter.
-    pub home: State,
+    pub home: StateId,
     pub has_capture: bool,
     throws: Vec<Throw>,
     /// The cumulative sum of the throws' `ways`.
-    ways_so_far: Vec<u32>,
+    cumulative_ways: Vec<u32>,
     phases: Phases,
     /// The number of board states for each place. It is a power of two.
     inventories: u32,
-    status: Vec<Status>,
+    status: Vec<StateStatus>,
     /// Each state's fate. Empty unless a capture can free a trapped piece.
     fates: Vec<Fate>,
     /// Offsets into `moves`: one for each state and throw, and a final one for the end.
     bounds: Vec<u32>,
-    moves: Vec<Move>,
+    moves: Vec<Transition>,
 }
 
-impl Model {
+impl PieceModel {
     /// Builds the model of every move that the rules allow, with forks taken at random.
-    pub fn new(board: &Board, rules: &Rules) -> Result<Self> {
+    pub fn new(board: &LaddersBoard, rules: &RaceRules) -> Result<Self> {
         let throws = rules.throws();
         let inventories = board.inventories();
         let mut phases = Phases::new(board.places() * inventories);
@@ -89,25 +90,29 @@ impl Model {
         }
         let walking =
             board.places() as usize * throws.len() * usize::from(throws[throws.len() - 1].pips);
-        if matches!(board, Board::Graph(_)) && walking > MAX_WALKING {
+        if matches!(board, LaddersBoard::Graph(_)) && walking > MAX_WALKING {
             return Err(Error::new(
                 "on a graph, spaces × throws × the highest roll is limited to 4,000,000; use a smaller board or die",
             ));
         }
         let home = board.state(board.start());
-        let start = phases.number(Phase::at_rest(home, rules.enter > 0));
+        let start = phases.number(Phase::between_turns(home, rules.enter > 0));
         let mut status = Vec::new();
         let mut bounds = vec![0];
         let mut moves = Vec::with_capacity(rolls);
         // House rules add states as their moves are found.
-        while (status.len() as State) < phases.count() {
-            let phase = phases.get(status.len() as State);
+        while (status.len() as StateId) < phases.count() {
+            let phase = phases.get(status.len() as StateId);
             let has_won = board.is_goal(board.piece(phase.base).place);
-            status.push(if has_won { Status::Won } else { Status::Live });
+            status.push(if has_won {
+                StateStatus::Won
+            } else {
+                StateStatus::Live
+            });
             for &throw in &throws {
                 if !has_won {
                     for_each_outcome(board, rules, phase, throw, |end, wait, chance| {
-                        moves.push(Move {
+                        moves.push(Transition {
                             to: phases.number(end),
                             wait,
                             ways: throw.ways,
@@ -121,18 +126,18 @@ impl Model {
                 return Err(too_large());
             }
         }
-        let mut ways_so_far = Vec::new();
+        let mut cumulative_ways = Vec::new();
         let mut total_ways = 0;
         for throw in &throws {
             total_ways += u32::from(throw.ways);
-            ways_so_far.push(total_ways);
+            cumulative_ways.push(total_ways);
         }
         let model = Self {
             start,
             home,
             has_capture: rules.capture,
             throws,
-            ways_so_far,
+            cumulative_ways,
             phases,
             inventories,
             status,
@@ -145,13 +150,13 @@ impl Model {
 
     /// The model of a player who always takes the move with the lowest `cost`. The first move wins
     /// ties.
-    pub fn choosing(&self, cost: impl Fn(&Move) -> f64) -> Self {
+    pub fn choosing(&self, cost: impl Fn(&Transition) -> f64) -> Self {
         let mut bounds = vec![0];
         let mut moves = Vec::new();
         for roll in self.bounds.windows(2) {
             let choices = &self.moves[roll[0] as usize..roll[1] as usize];
             let best = choices.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
-            moves.extend(best.map(|&best| Move {
+            moves.extend(best.map(|&best| Transition {
                 chance: 1.0,
                 ..best
             }));
@@ -166,20 +171,20 @@ impl Model {
     }
 
     /// The number of states.
-    pub fn states(&self) -> State {
-        self.status.len() as State
+    pub fn states(&self) -> StateId {
+        self.status.len() as StateId
     }
 
     #[inline]
-    pub fn status(&self, state: State) -> Status {
+    pub fn status(&self, state: StateId) -> StateStatus {
         self.status[state as usize]
     }
 
     /// Whether a piece in `state` has any prospect of winning, allowing for capture.
     #[inline]
-    pub fn fate(&self, state: State) -> Fate {
+    pub fn fate(&self, state: StateId) -> Fate {
         match self.status(state) {
-            Status::Trapped => self
+            StateStatus::Trapped => self
                 .fates
                 .get(state as usize)
                 .copied()
@@ -189,23 +194,23 @@ impl Model {
     }
 
     /// The reachable states from which the goal can still be reached, in ascending order.
-    pub fn live_states(&self) -> impl DoubleEndedIterator<Item = State> {
-        (0..self.states()).filter(|&state| self.status(state) == Status::Live)
+    pub fn live_states(&self) -> impl DoubleEndedIterator<Item = StateId> {
+        (0..self.states()).filter(|&state| self.status(state) == StateStatus::Live)
     }
 
-    pub fn phase(&self, state: State) -> Phase {
+    pub fn phase(&self, state: StateId) -> Phase {
         self.phases.get(state)
     }
 
     /// The place where a piece in `state` stands.
     #[inline]
-    pub fn place(&self, state: State) -> u32 {
+    pub fn place(&self, state: StateId) -> u32 {
         self.phases.get(state).base >> self.inventories.trailing_zeros()
     }
 
     /// Whether a piece that moves to the state `to` captures a piece in the state `other`.
     #[inline]
-    pub fn captures(&self, to: State, other: State) -> bool {
+    pub fn captures(&self, to: StateId, other: StateId) -> bool {
         self.has_capture
             && self.place(to) == self.place(other)
             && self.place(to) != self.place(self.home)
@@ -216,9 +221,9 @@ impl Model {
     /// A piece that is trapped among extra rolls would keep the dice for ever, so the lowest throw
     /// without an extra roll always ends a trapped piece's turn.
     #[inline]
-    pub fn ends_turn(&self, throw: Throw, taken: Move) -> bool {
+    pub fn ends_turn(&self, throw: Throw, taken: Transition) -> bool {
         taken.wait > 0
-            || (self.status(taken.to) == Status::Trapped && throw == self.lowest_plain_throw())
+            || (self.status(taken.to) == StateStatus::Trapped && throw == self.lowest_plain_throw())
     }
 
     /// The lowest throw that earns no extra roll, or the lowest throw if all of them earn one.
@@ -234,33 +239,33 @@ impl Model {
 
     /// The number of equally likely outcomes of the dice.
     pub fn ways(&self) -> f64 {
-        self.ways_so_far[self.throws.len() - 1].into()
+        self.cumulative_ways[self.throws.len() - 1].into()
     }
 
     /// Draws a random throw.
     #[inline]
     pub fn roll(&self, stream: &mut Stream) -> Throw {
-        let ways = self.ways_so_far[self.throws.len() - 1] as usize;
+        let ways = self.cumulative_ways[self.throws.len() - 1] as usize;
         let outcome = stream.below(ways);
         if ways == self.throws.len() {
             return self.throws[outcome];
         }
         let index = self
-            .ways_so_far
+            .cumulative_ways
             .partition_point(|&total| total as usize <= outcome);
         self.throws[index]
     }
 
     /// The possible moves from `state` on `throw`. There is at least one, unless the state has won.
     #[inline]
-    pub fn moves(&self, state: State, throw: Throw) -> &[Move] {
+    pub fn moves(&self, state: StateId, throw: Throw) -> &[Transition] {
         let roll = state as usize * self.throws.len() + usize::from(throw.index);
         &self.moves[self.bounds[roll] as usize..self.bounds[roll + 1] as usize]
     }
 
     /// The moves from `state` on all throws.
     #[inline]
-    pub fn all_moves(&self, state: State) -> &[Move] {
+    pub fn all_moves(&self, state: StateId) -> &[Transition] {
         let first = state as usize * self.throws.len();
         &self.moves[self.bounds[first] as usize..self.bounds[first + self.throws.len()] as usize]
     }
@@ -275,12 +280,13 @@ impl Model {
     }
 
     pub fn has_traps(&self) -> bool {
-        self.status.contains(&Status::Trapped)
+        self.status.contains(&StateStatus::Trapped)
     }
 
     /// The closed sets of trapped states: a piece that enters one never leaves it by its own moves.
-    pub fn pits(&self) -> Vec<Vec<State>> {
-        let trapped = (0..self.states()).filter(|&state| self.status(state) == Status::Trapped);
+    pub fn pits(&self) -> Vec<Vec<StateId>> {
+        let trapped =
+            (0..self.states()).filter(|&state| self.status(state) == StateStatus::Trapped);
         let moves_of = |from| {
             self.all_moves(from)
                 .iter()
@@ -290,7 +296,7 @@ impl Model {
     }
 
     /// Whether every turn is exactly one roll, with no extra rolls and no lost turns.
-    pub fn is_one_roll_a_turn(&self) -> bool {
+    pub fn is_one_roll_per_turn(&self) -> bool {
         self.moves.iter().all(|transition| transition.wait == 1)
     }
 
@@ -298,8 +304,8 @@ impl Model {
     /// breadth-first search backwards from the goals.
     pub fn rolls_to_win(&self) -> Vec<u32> {
         let predecessors = self.predecessors();
-        let mut queue: Vec<State> = (0..self.states())
-            .filter(|&state| self.status(state) == Status::Won)
+        let mut queue: Vec<StateId> = (0..self.states())
+            .filter(|&state| self.status(state) == StateStatus::Won)
             .collect();
         let mut rolls = vec![u32::MAX; self.status.len()];
         for &state in &queue {
@@ -357,10 +363,10 @@ impl Model {
         let reachable = self.reachable();
         for (state, rolls) in self.rolls_to_win().into_iter().enumerate() {
             self.status[state] = match rolls {
-                0 => Status::Won,
-                _ if !reachable[state] => Status::Unreachable,
-                u32::MAX => Status::Trapped,
-                _ => Status::Live,
+                0 => StateStatus::Won,
+                _ if !reachable[state] => StateStatus::Unreachable,
+                u32::MAX => StateStatus::Trapped,
+                _ => StateStatus::Live,
             };
         }
         Self {
@@ -372,7 +378,7 @@ impl Model {
     /// Each state's fate. The result is empty if no capture can free a piece, because a state's
     /// status then determines its fate.
     fn fates_under_capture(&self) -> Vec<Fate> {
-        if !self.has_capture || self.status(self.home) != Status::Live || !self.has_traps() {
+        if !self.has_capture || self.status(self.home) != StateStatus::Live || !self.has_traps() {
             return Vec::new();
         }
         let mut fates = vec![Fate::Open; self.status.len()];
@@ -393,11 +399,11 @@ impl Model {
 struct Predecessors {
     /// For each state, the offset of its predecessors in `sources`, and then the final end.
     offsets: Vec<u32>,
-    sources: Vec<State>,
+    sources: Vec<StateId>,
 }
 
 impl Predecessors {
-    fn get(&self, state: usize) -> &[State] {
+    fn get(&self, state: usize) -> &[StateId] {
         &self.sources[self.offsets[state] as usize..self.offsets[state + 1] as usize]
     }
 }
@@ -413,28 +419,32 @@ fn too_large() -> Error {
 /// probability of that outcome.
 #[inline]
 fn for_each_outcome(
-    board: &Board,
-    rules: &Rules,
+    board: &LaddersBoard,
+    rules: &RaceRules,
     phase: Phase,
     throw: Throw,
     mut visit: impl FnMut(Phase, u8, f64),
 ) {
-    let mut stop_at = |base: State, is_outside: bool, wait: u8, chance: f64| {
-        let mut next = Phase::at_rest(base, is_outside);
+    let mut stop_at = |base: StateId, is_outside: bool, wait: u8, chance: f64| {
+        let mut next = Phase::between_turns(base, is_outside);
         if wait == 0 && !board.is_goal(board.piece(base).place) {
-            next = phase.going_on(throw, next, rules);
+            next = phase.rolling_again(throw, next, rules);
         }
         visit(next, wait, chance)
     };
     match phase.effect(throw, rules) {
-        Effect::Walks => board.for_each_landing(
+        RollEffect::Walks => board.for_each_landing(
             board.piece(phase.base),
             throw,
             rules.finish,
-            |rest, chance| stop_at(board.state(rest.piece), false, rest.wait, chance),
+            |landing, chance| stop_at(board.state(landing.piece), false, landing.wait, chance),
         ),
-        Effect::Waits => stop_at(phase.base, true, u8::from(!throw.rolls_again), 1.0),
-        Effect::Enters => stop_at(phase.base, false, u8::from(!throw.rolls_again), 1.0),
-        Effect::Void => visit(phase.voided(rules, board.state(board.start())), 1, 1.0),
+        RollEffect::Waits => stop_at(phase.base, true, u8::from(!throw.rolls_again), 1.0),
+        RollEffect::Enters => stop_at(phase.base, false, u8::from(!throw.rolls_again), 1.0),
+        RollEffect::Void => visit(
+            phase.after_third_six(rules, board.state(board.start())),
+            1,
+            1.0,
+        ),
     }
 }

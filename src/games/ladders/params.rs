@@ -1,29 +1,31 @@
 //! The parameters of a race: their declarations, and their conversion to a board and rules.
 
 use super::board::track::MAX_GOAL;
-use super::board::{Board, file};
+use super::board::{LaddersBoard, file};
 use super::policy::Policy;
-use super::rules::{self, Finish, MAX_DICE, MAX_FACES, MAX_PIPS, MAX_PLAYERS, Rules, ThreeSixes};
-use super::setup::Setup;
+use super::rules::{
+    self, Finish, MAX_DICE, MAX_FACES, MAX_PIPS, MAX_PLAYERS, RaceRules, ThreeSixes,
+};
+use super::setup::RaceSetup;
 use crate::model::experiment::Cell;
 use crate::model::spec::{Kind, Param};
 use crate::support::error::Result;
 
 /// How the starting seat is chosen: always seat 1, or by the highest roll.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Order {
+pub(super) enum StartOrder {
     Fixed,
     Rolled,
 }
 
 /// Adds a race's parameters to `kind`. `players` and `order` are the two defaults that differ
 /// between studies and `play`.
-pub(super) fn declare(kind: Kind, players: i64, order: Order) -> Kind {
+pub(super) fn declare(kind: Kind, players: i64, order: StartOrder) -> Kind {
     let board = "classic, althoen, forks, or the path of a TOML, CSV or JSON board";
     let finish = "A roll past the last square is forfeited, wins, or walks back";
     let extra_roll = "The top value rolls again, or with several dice, all alike";
     let goal = "The last square of a board that does not give its own";
-    let order = Param::variant_of::<Order>("order").defaulting_to(&order);
+    let order = Param::variant_of::<StartOrder>("order").defaulting_to(&order);
     let policy = "How players choose at forks";
     let kind = kind
         .param(
@@ -35,7 +37,7 @@ pub(super) fn declare(kind: Kind, players: i64, order: Order) -> Kind {
         .param(Param::variant_of::<Finish>("finish").about(finish))
         .param(Param::int("faces", 6, 1..=MAX_FACES.into()).about("Faces of a die"))
         .param(Param::flag("extra_roll", false).about(extra_roll))
-        .param(Param::int("goal", file::USUAL_GOAL.into(), 1..=MAX_GOAL.into()).about(goal))
+        .param(Param::int("goal", file::DEFAULT_GOAL.into(), 1..=MAX_GOAL.into()).about(goal))
         .param(order.about("Seat 1 starts (fixed), or the highest roll does (rolled)"))
         .param(
             Param::variant_of::<Policy>("policy")
@@ -70,8 +72,8 @@ pub(super) fn declare(kind: Kind, players: i64, order: Order) -> Kind {
 }
 
 /// Reads and validates the cell's rules.
-pub(super) fn rules(cell: &Cell) -> Result<Rules> {
-    let rules = Rules {
+pub(super) fn rules(cell: &Cell) -> Result<RaceRules> {
+    let rules = RaceRules {
         finish: cell.values.choice("finish"),
         faces: cell.get("faces"),
         dice: cell.get("dice"),
@@ -88,7 +90,7 @@ pub(super) fn rules(cell: &Cell) -> Result<Rules> {
 }
 
 /// Loads the cell's board, and records any warnings about it on the cell.
-pub(super) fn board(cell: &Cell, rules: &Rules) -> Result<Board> {
+pub(super) fn board(cell: &Cell, rules: &RaceRules) -> Result<LaddersBoard> {
     let goal = cell.is_given("goal").then(|| cell.get("goal"));
     let loaded = file::load(cell.get("board"), goal, || cell.read_file("board"))
         .map_err(|error| cell.reject("board", error))?;
@@ -103,9 +105,9 @@ pub(super) fn board(cell: &Cell, rules: &Rules) -> Result<Board> {
 }
 
 /// Builds the cell's setup, and checks that a race of `players` pieces is short enough to play.
-pub(super) fn setup(cell: &Cell, policy: Policy, players: usize) -> Result<Setup> {
+pub(super) fn setup(cell: &Cell, policy: Policy, players: usize) -> Result<RaceSetup> {
     let rules = rules(cell)?;
-    Setup::new(board(cell, &rules)?, rules, policy)
+    RaceSetup::new(board(cell, &rules)?, rules, policy)
         .and_then(|setup| setup.playable(players))
         .map_err(|error| cell.reject("board", error))
 }

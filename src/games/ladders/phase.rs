@@ -2,26 +2,26 @@
 
 use std::collections::HashMap;
 
-use super::board::State;
-use super::rules::{Rules, ThreeSixes, Throw};
+use super::board::StateId;
+use super::rules::{RaceRules, ThreeSixes, Throw};
 
-/// Everything that a piece's future depends on. Each state of a [`Model`](super::model::Model) is
-/// one phase.
+/// Everything that a piece's future depends on. Each state of a
+/// [`PieceModel`](super::model::PieceModel) is one phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Phase {
     /// The board's own state: the place and the inventory.
-    pub base: State,
+    pub base: StateId,
     /// Whether the piece still has to roll the value that lets it enter.
     pub is_outside: bool,
     /// The number of rolls in this turn that earned another. Counted only under a three-sixes rule.
     sixes: u8,
     /// The board state that the piece returns to if this turn is cancelled.
-    origin: State,
+    origin: StateId,
 }
 
 /// What a roll does to a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Effect {
+pub(super) enum RollEffect {
     /// The piece moves by the pips rolled.
     Walks,
     /// The piece did not roll the entry value, and stays outside.
@@ -37,16 +37,16 @@ pub(super) enum Effect {
 #[derive(Clone, Debug)]
 pub(super) struct Phases {
     /// The number of the board's own states.
-    board_states: State,
+    board_states: StateId,
     /// The phases that house rules add, in the order of their numbers.
     added: Vec<Phase>,
     /// The state number of each phase in `added`.
-    numbers: HashMap<Phase, State>,
+    numbers: HashMap<Phase, StateId>,
 }
 
 impl Phase {
     /// The phase of a piece between turns.
-    pub fn at_rest(base: State, is_outside: bool) -> Self {
+    pub fn between_turns(base: StateId, is_outside: bool) -> Self {
         Self {
             base,
             is_outside,
@@ -56,31 +56,31 @@ impl Phase {
     }
 
     /// What `throw` does to a piece in this phase.
-    pub fn effect(self, throw: Throw, rules: &Rules) -> Effect {
+    pub fn effect(self, throw: Throw, rules: &RaceRules) -> RollEffect {
         if self.sixes == 2 && throw.rolls_again {
-            Effect::Void
+            RollEffect::Void
         } else if !self.is_outside {
-            Effect::Walks
+            RollEffect::Walks
         } else if throw.pips == rules.enter {
-            Effect::Enters
+            RollEffect::Enters
         } else {
-            Effect::Waits
+            RollEffect::Waits
         }
     }
 
     /// The phase after a third six. `home` is the board's start.
-    pub fn voided(self, rules: &Rules, home: State) -> Self {
+    pub fn after_third_six(self, rules: &RaceRules, home: StateId) -> Self {
         let base = if rules.three_sixes == ThreeSixes::Cancel {
             self.origin
         } else {
             home
         };
-        Self::at_rest(base, self.is_outside)
+        Self::between_turns(base, self.is_outside)
     }
 
     /// The phase of a piece that rolls again after `throw`. `rest` is the phase that it would have
     /// if its turn ended here.
-    pub fn going_on(self, throw: Throw, rest: Self, rules: &Rules) -> Self {
+    pub fn rolling_again(self, throw: Throw, rest: Self, rules: &RaceRules) -> Self {
         let sixes = self.sixes + u8::from(throw.rolls_again);
         match rules.three_sixes {
             ThreeSixes::Off => rest,
@@ -95,7 +95,7 @@ impl Phase {
 }
 
 impl Phases {
-    pub fn new(board_states: State) -> Self {
+    pub fn new(board_states: StateId) -> Self {
         Self {
             board_states,
             added: Vec::new(),
@@ -103,23 +103,23 @@ impl Phases {
         }
     }
 
-    pub fn count(&self) -> State {
-        self.board_states + self.added.len() as State
+    pub fn count(&self) -> StateId {
+        self.board_states + self.added.len() as StateId
     }
 
     #[inline]
-    pub fn get(&self, state: State) -> Phase {
+    pub fn get(&self, state: StateId) -> Phase {
         match state.checked_sub(self.board_states) {
             Some(index) => self.added[index as usize],
-            None => Phase::at_rest(state, false),
+            None => Phase::between_turns(state, false),
         }
     }
 
     /// The state number of `phase`. A phase that has not been seen before gets the next free
     /// number.
     #[inline]
-    pub fn number(&mut self, phase: Phase) -> State {
-        if phase == Phase::at_rest(phase.base, false) {
+    pub fn number(&mut self, phase: Phase) -> StateId {
+        if phase == Phase::between_turns(phase.base, false) {
             return phase.base;
         }
         let next = self.count();

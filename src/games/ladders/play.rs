@@ -4,17 +4,17 @@ use std::rc::Rc;
 
 use clap::ValueEnum;
 
-use super::agents::ByPolicy;
-use super::board::{Board, State};
+use super::agents::PolicyAgent;
+use super::board::{LaddersBoard, StateId};
 use super::game::Fork;
-use super::model::{Move, Roll};
-use super::params::{self, Order};
-use super::phase::Effect;
+use super::model::{Roll, Transition};
+use super::narration::Walk;
+use super::params::{self, StartOrder};
+use super::phase::RollEffect;
 use super::policy::Policy;
 use super::rules::{MAX_PLAYERS, Throw};
-use super::setup::Setup;
+use super::setup::RaceSetup;
 use super::state::{RaceState, roll_for_start};
-use super::story::Walk;
 use super::text::{self, seat_name};
 use super::traps::Fate;
 use crate::matches::{Player, PlayerAction, is_help_request};
@@ -30,7 +30,7 @@ pub(super) fn playable() -> Playable {
     let kind = params::declare(
         Kind::new("ladders.race", "Snakes and ladders"),
         1,
-        Order::Rolled,
+        StartOrder::Rolled,
     );
     Playable {
         name: "ladders",
@@ -43,7 +43,7 @@ pub(super) fn playable() -> Playable {
 }
 
 /// How a game ended.
-enum Verdict {
+enum RaceOutcome {
     /// The given seat won.
     Won(usize),
     /// No piece can reach the goal.
@@ -57,12 +57,12 @@ struct Racer {
     /// The person or agent in the seat, or `None` once it has forfeited.
     player: Option<Player<Fork>>,
     /// The board and rules, with the moves that this player might make.
-    setup: Rc<Setup>,
+    setup: Rc<RaceSetup>,
 }
 
 /// The seats and the dice of a race in the terminal.
 struct TerminalRace {
-    setup: Rc<Setup>,
+    setup: Rc<RaceSetup>,
     racers: Vec<Racer>,
     dice: Stream,
 }
@@ -72,8 +72,8 @@ fn play(play: &PlaySetup) -> Result<Exit> {
     // Choosing at random rules out no move, so this setup serves people and programs too.
     let players = play.seats.len().max(play.cell.get("players"));
     let setup = Rc::new(params::setup(&play.cell, Policy::Random, players)?);
-    for doubt in play.cell.take_doubts().iter() {
-        warning!("{doubt}");
+    for message in play.cell.take_doubts() {
+        warning!("{message}");
     }
     let racers = (0..players)
         .map(|seat| Racer::seated(play, seat, &setup))
@@ -84,35 +84,35 @@ fn play(play: &PlaySetup) -> Result<Exit> {
         dice: play.world(),
     };
     let first = match play.cell.values.choice("order") {
-        Order::Rolled => race.roll_for_start(),
-        Order::Fixed => 0,
+        StartOrder::Rolled => race.roll_for_start(),
+        StartOrder::Fixed => 0,
     };
     let mut state = RaceState::new(race.setup.allowed.start, race.racers.len(), first);
     let outcome = race.play_out(&mut state)?;
-    if !matches!(outcome, Verdict::Abandoned) {
+    if !matches!(outcome, RaceOutcome::Abandoned) {
         race.show(&state);
         for (seat, racer) in race.racers.iter_mut().enumerate() {
-            racer.leave(matches!(outcome, Verdict::Won(winner) if winner == seat));
+            racer.leave(matches!(outcome, RaceOutcome::Won(winner) if winner == seat));
         }
     }
     match outcome {
-        Verdict::Won(seat) => outln!("{} wins", seat_name(seat)),
-        Verdict::Hopeless => outln!("Nobody can reach the goal, so nobody wins."),
-        Verdict::Abandoned => outln!("The game was left unfinished."),
+        RaceOutcome::Won(seat) => outln!("{} wins", seat_name(seat)),
+        RaceOutcome::Hopeless => outln!("Nobody can reach the goal, so nobody wins."),
+        RaceOutcome::Abandoned => outln!("The game was left unfinished."),
     }
     Ok(Exit::Done)
 }
 
 impl Racer {
     /// Fills a seat. A seat that the command line does not name plays the cell's `policy`.
-    fn seated(play: &PlaySetup, seat: usize, unrestricted: &Rc<Setup>) -> Result<Self> {
+    fn seated(play: &PlaySetup, seat: usize, unrestricted: &Rc<RaceSetup>) -> Result<Self> {
         let (name, policy) = match play.seats.get(seat) {
             None => (play.cell.get("policy"), Some(play.cell.get("policy"))),
             Some(named @ Seat::Agent(agent)) => (named.name(), agent.source.builtin_name()),
             Some(human) => (human.name(), None),
         };
         let setup = match policy.and_then(|name| Policy::from_str(name, false).ok()) {
-            Some(policy) => Rc::new(Setup::new(
+            Some(policy) => Rc::new(RaceSetup::new(
                 unrestricted.board.clone(),
                 unrestricted.rules.clone(),
                 policy,
@@ -125,7 +125,7 @@ impl Racer {
             play.player(seat, &opening, text::question)?
         } else {
             Player::Rust {
-                agent: Box::new(ByPolicy::new(play.agent_stream(seat))),
+                agent: Box::new(PolicyAgent::new(play.agent_stream(seat))),
                 clock: None,
                 guest: None,
             }
@@ -137,7 +137,7 @@ impl Racer {
         })
     }
 
-    fn fate(&self, state: State) -> Fate {
+    fn fate(&self, state: StateId) -> Fate {
         if self.player.is_some() {
             self.setup.played().fate(state)
         } else {
@@ -146,10 +146,15 @@ impl Racer {
     }
 
     /// Plays one roll, asking the player at each fork.
-    fn walk(&mut self, seat: usize, from: State, throw: Throw) -> Result<PlayerAction<(Walk, Move)>> {
+    fn walk(
+        &mut self,
+        seat: usize,
+        from: StateId,
+        throw: Throw,
+    ) -> Result<PlayerAction<(Walk, Transition)>> {
         let setup = &self.setup;
         let moves = self.setup.allowed.moves(from, throw);
-        let default_walk = Walk::of(
+        let default_walk = Walk::new(
             setup,
             Roll {
                 from,
@@ -157,9 +162,9 @@ impl Racer {
                 taken: moves[0],
             },
         );
-        let has_steps = default_walk.effect == Effect::Walks && !default_walk.route.is_empty();
+        let has_steps = default_walk.effect == RollEffect::Walks && !default_walk.route.is_empty();
         let graph = match &setup.board {
-            Board::Graph(graph) if has_steps => graph,
+            LaddersBoard::Graph(graph) if has_steps => graph,
             _ => return Ok(PlayerAction::Move((default_walk, moves[0]))),
         };
         let player = self
@@ -179,15 +184,15 @@ impl Racer {
                 PlayerAction::Resign | PlayerAction::Quit => return Ok(PlayerAction::Quit),
             }
         }
-        let rest = graph.settle(fork.walker);
+        let landing = graph.settle(fork.walker);
         let taken = moves
             .iter()
-            .find(|taken| setup.piece(taken.to) == rest.piece && taken.wait == rest.wait);
+            .find(|taken| setup.piece(taken.to) == landing.piece && taken.wait == landing.wait);
         let taken = *taken.expect("the model has every end of a walk");
         Ok(PlayerAction::Move((
             Walk {
                 route: fork.route,
-                rest,
+                landing,
                 ..default_walk
             },
             taken,
@@ -215,7 +220,7 @@ impl TerminalRace {
         first
     }
 
-    fn play_out(&mut self, state: &mut RaceState) -> Result<Verdict> {
+    fn play_out(&mut self, state: &mut RaceState) -> Result<RaceOutcome> {
         while !state.is_hopeless(|seat, place| self.racers[seat].fate(place)) {
             let seat = state.mover;
             let name = seat_name(state.mover);
@@ -224,29 +229,29 @@ impl TerminalRace {
                 continue;
             }
             if output_error().is_some() || !self.confirm_roll(state) {
-                return Ok(Verdict::Abandoned);
+                return Ok(RaceOutcome::Abandoned);
             }
             let throw = self.setup.allowed.roll(&mut self.dice);
             match self.racers[seat].walk(seat, state.state(), throw)? {
-                PlayerAction::Resign | PlayerAction::Quit => return Ok(Verdict::Abandoned),
+                PlayerAction::Resign | PlayerAction::Quit => return Ok(RaceOutcome::Abandoned),
                 PlayerAction::Illegal(reason) => {
                     outln!("{name} forfeits by an illegal move: {reason}");
                     self.racers[seat].leave(false);
                     if let Some(winner) = self.last_seated() {
-                        return Ok(Verdict::Won(winner));
+                        return Ok(RaceOutcome::Won(winner));
                     }
                 }
                 PlayerAction::Move((walk, taken)) => {
                     let model = self.racers[seat].setup.played();
-                    let story = walk.tell(&self.setup.board, &state.victims(model, taken.to));
+                    let story = walk.describe(&self.setup.board, &state.victims(model, taken.to));
                     outln!("{name} rolls {}: {story}", walk.pips());
                     if state.advance(model, throw, taken).is_some() {
-                        return Ok(Verdict::Won(seat));
+                        return Ok(RaceOutcome::Won(seat));
                     }
                 }
             }
         }
-        Ok(Verdict::Hopeless)
+        Ok(RaceOutcome::Hopeless)
     }
 
     /// Shows a person the board and waits for them to roll. Returns false if they quit. Agents do

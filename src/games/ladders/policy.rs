@@ -1,7 +1,7 @@
 //! How a player chooses at forks.
 
-use super::board::{Board, State};
-use super::model::{Model, Move, Status};
+use super::board::{LaddersBoard, StateId};
+use super::model::{PieceModel, StateStatus, Transition};
 
 use crate::support::error::{Error, Result};
 
@@ -29,8 +29,8 @@ pub(super) enum Policy {
 impl Policy {
     /// The model of the moves that this policy takes out of `allowed`, or `None` if it takes them
     /// all.
-    pub fn narrow(self, board: &Board, allowed: &Model) -> Result<Option<Model>> {
-        let Board::Graph(graph) = board else {
+    pub fn narrow(self, board: &LaddersBoard, allowed: &PieceModel) -> Result<Option<PieceModel>> {
+        let LaddersBoard::Graph(graph) = board else {
             return Ok(None);
         };
         Ok(match self {
@@ -49,19 +49,19 @@ impl Policy {
 
 /// The expected turns of a game that continues with the move `taken`, including the current turn.
 /// `turns` holds the current estimate for each state.
-fn cost(model: &Model, turns: &[f64], taken: &Move) -> f64 {
+fn cost(model: &PieceModel, turns: &[f64], taken: &Transition) -> f64 {
     match model.status(taken.to) {
-        Status::Won => 1.0,
+        StateStatus::Won => 1.0,
         _ => ROLL_TURNS + f64::from(taken.wait) + turns[taken.to as usize],
     }
 }
 
 /// For each state, the expected turns to win under optimal play. Value iteration starts every state
 /// at the cost of a trap and lowers it.
-fn fewest_expected_turns(model: &Model) -> Result<Vec<f64>> {
+fn fewest_expected_turns(model: &PieceModel) -> Result<Vec<f64>> {
     // Visit states nearest the goal first, so that one sweep propagates values to the start.
     let rolls_to_win = model.rolls_to_win();
-    let mut states: Vec<State> = model.live_states().collect();
+    let mut states: Vec<StateId> = model.live_states().collect();
     states.sort_by_key(|&state| rolls_to_win[state as usize]);
     let mut turns = vec![TRAP_TURNS; model.states() as usize];
     for _ in 0..MAX_WORK / model.move_count() {
@@ -83,7 +83,7 @@ fn fewest_expected_turns(model: &Model) -> Result<Vec<f64>> {
 }
 
 /// The cost of the best move from `state`, averaged over the throws.
-fn expected_best_cost(model: &Model, turns: &[f64], state: State) -> f64 {
+fn expected_best_cost(model: &PieceModel, turns: &[f64], state: StateId) -> f64 {
     let mut total = 0.0;
     for &throw in model.throws() {
         let costs = model
@@ -98,9 +98,9 @@ fn expected_best_cost(model: &Model, turns: &[f64], state: State) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::ladders::exact::means::Means;
-    use crate::games::ladders::rules::Rules;
-    use crate::games::ladders::setup::Setup;
+    use crate::games::ladders::exact::means::SoloMeans;
+    use crate::games::ladders::rules::RaceRules;
+    use crate::games::ladders::setup::RaceSetup;
     use crate::games::ladders::testing::{
         POLICIES, assert_near, graph, random_graph, random_rules,
     };
@@ -108,14 +108,14 @@ mod tests {
 
     /// The means under each policy with a one-sided die, so that only the random policy involves
     /// chance.
-    fn means(spaces: &str) -> [Means; 3] {
-        let rules = Rules {
+    fn means(spaces: &str) -> [SoloMeans; 3] {
+        let rules = RaceRules {
             faces: 1,
-            ..Rules::STANDARD
+            ..RaceRules::STANDARD
         };
         POLICIES.map(|policy| {
-            Means::of(
-                Setup::new(graph(spaces), rules.clone(), policy)
+            SoloMeans::solve(
+                RaceSetup::new(graph(spaces), rules.clone(), policy)
                     .unwrap()
                     .played(),
             )
@@ -154,11 +154,11 @@ mod tests {
         for _ in 0..200 {
             let board = random_graph(&mut stream);
             let rules = random_rules(&mut stream, 6);
-            let setups =
-                POLICIES.map(|policy| Setup::new(board.clone(), rules.clone(), policy).unwrap());
+            let setups = POLICIES
+                .map(|policy| RaceSetup::new(board.clone(), rules.clone(), policy).unwrap());
             let [optimal, others @ ..] = setups
                 .each_ref()
-                .map(|setup| Means::of(setup.played()).unwrap());
+                .map(|setup| SoloMeans::solve(setup.played()).unwrap());
             for other in others {
                 assert!(optimal.won >= other.won - 1e-6);
                 assert!(other.trapped > 0.0 || optimal.turns <= other.turns + 1e-5);

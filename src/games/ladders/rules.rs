@@ -37,7 +37,7 @@ pub(super) enum ThreeSixes {
 
 /// The dice, the finish and the house rules of a race.
 #[derive(Clone, Debug)]
-pub(super) struct Rules {
+pub(super) struct RaceRules {
     pub finish: Finish,
     /// The number of faces on each die.
     pub faces: u8,
@@ -58,7 +58,7 @@ pub(super) struct Rules {
 /// One outcome of the dice. Outcomes that have the same effect count as one throw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Throw {
-    /// The index of this throw in [`Rules::throws`].
+    /// The index of this throw in [`RaceRules::throws`].
     pub index: u16,
     pub pips: u8,
     pub rolls_again: bool,
@@ -83,7 +83,7 @@ impl RuleError {
     }
 }
 
-impl Rules {
+impl RaceRules {
     /// One six-sided die, an exact finish and no house rules.
     pub const STANDARD: Self = Self {
         finish: Finish::Exact,

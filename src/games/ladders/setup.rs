@@ -1,13 +1,13 @@
 //! A board combined with its rules and a policy, and the check that its races end in reasonable
 //! time.
 
-use super::board::graph::Piece;
+use super::board::graph::PieceState;
 use super::board::track::Track;
-use super::board::{Board, State};
-use super::exact::means::Means;
-use super::model::{MAX_MOVES, Model};
+use super::board::{LaddersBoard, StateId};
+use super::exact::means::SoloMeans;
+use super::model::{MAX_MOVES, PieceModel};
 use super::policy::Policy;
-use super::rules::Rules;
+use super::rules::RaceRules;
 use super::state::RaceState;
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
@@ -23,19 +23,19 @@ const SAMPLE_GAMES: u32 = 16;
 const SAMPLE_ROLLS: u32 = 4_000_000;
 
 /// A board, its rules and a policy, with the models that follow from them.
-pub(super) struct Setup {
-    pub board: Board,
-    pub rules: Rules,
+pub(super) struct RaceSetup {
+    pub board: LaddersBoard,
+    pub rules: RaceRules,
     pub policy: Policy,
     /// Every move that the rules allow.
-    pub allowed: Model,
+    pub allowed: PieceModel,
     /// The moves that the policy takes, or `None` if it takes every allowed move.
-    narrowed: Option<Model>,
+    narrowed: Option<PieceModel>,
 }
 
-impl Setup {
-    pub fn new(board: Board, rules: Rules, policy: Policy) -> Result<Self> {
-        let allowed = Model::new(&board, &rules)?;
+impl RaceSetup {
+    pub fn new(board: LaddersBoard, rules: RaceRules, policy: Policy) -> Result<Self> {
+        let allowed = PieceModel::new(&board, &rules)?;
         Ok(Self {
             narrowed: policy.narrow(&board, &allowed)?,
             board,
@@ -48,11 +48,12 @@ impl Setup {
     /// Returns this setup unchanged if its races are short enough to simulate. Every game ends with
     /// a win or in traps, but on some boards that would take a lifetime.
     pub fn playable(self, players: usize) -> Result<Self> {
-        if matches!(&self.board, Board::Track(track) if is_large_and_soon_over(track, &self.rules))
+        if let LaddersBoard::Track(track) = &self.board
+            && is_large_with_short_games(track, &self.rules)
         {
             return Ok(self);
         }
-        match Means::of(self.played()) {
+        match SoloMeans::solve(self.played()) {
             Some(means) if means.rolls > MAX_MEAN_ROLLS || means.rolls.is_nan() => {
                 Err(Error::new(format!(
                     "a lone player needs {:.1e} rolls on average, and the limit for playing is \
@@ -75,7 +76,7 @@ impl Setup {
         let mut rolls_left = u64::from(SAMPLE_ROLLS);
         (0..SAMPLE_GAMES).all(|_| {
             let mut race = RaceState::new(model.start, players, 0);
-            race.most_rolls = rolls_left;
+            race.max_rolls = rolls_left;
             race.play_out(
                 model,
                 |_| model.roll(&mut dice),
@@ -88,19 +89,19 @@ impl Setup {
     }
 
     /// The place and the inventory of a state.
-    pub fn piece(&self, state: State) -> Piece {
+    pub fn piece(&self, state: StateId) -> PieceState {
         self.board.piece(self.allowed.phase(state).base)
     }
 
     /// The moves that the policy takes.
-    pub fn played(&self) -> &Model {
+    pub fn played(&self) -> &PieceModel {
         self.narrowed.as_ref().unwrap_or(&self.allowed)
     }
 }
 
 /// Whether `track` is large and a few sample games show that it is well within the limit on game
 /// length. This check is quick because it builds no model.
-pub(super) fn is_large_and_soon_over(track: &Track, rules: &Rules) -> bool {
+pub(super) fn is_large_with_short_games(track: &Track, rules: &RaceRules) -> bool {
     let moves = track.goal() as usize * usize::from(rules.faces);
     if !rules.is_plain() || !(MIN_MOVES_TO_SAMPLE..=MAX_MOVES).contains(&moves) {
         return false;

@@ -1,8 +1,8 @@
 //! The reference simulation: one race, played a roll at a time. The kernels must match it exactly.
 
-use super::board::State;
+use super::board::StateId;
 use super::board::graph::LOST_TURN_WAIT;
-use super::model::{Model, Move, Roll, Status};
+use super::model::{PieceModel, Roll, StateStatus, Transition};
 use super::rules::{MAX_PLAYERS, Throw};
 use super::traps::{Fate, are_hopeless};
 use crate::support::random::Stream;
@@ -13,7 +13,7 @@ pub(super) const MAX_ROLLS: u64 = 100_000_000;
 
 /// The length of a race that somebody won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ending {
+pub(super) struct RaceLength {
     /// The rolls of all seats together.
     pub rolls: u64,
     /// The turns of all seats together, including lost turns.
@@ -23,13 +23,13 @@ pub(super) struct Ending {
 /// A race in progress. Seats are numbered from 0.
 pub(super) struct RaceState {
     /// Each seat's state. Only the first `players` entries are used.
-    pub states: [State; MAX_PLAYERS],
+    pub states: [StateId; MAX_PLAYERS],
     /// The seat that rolls next.
     pub mover: usize,
     /// The rolls made and the turns begun so far.
-    pub so_far: Ending,
+    pub so_far: RaceLength,
     /// The number of rolls after which this race is abandoned.
-    pub most_rolls: u64,
+    pub max_rolls: u64,
     players: usize,
     /// For each seat, whether it loses its next turn.
     sits_out: [bool; MAX_PLAYERS],
@@ -37,39 +37,44 @@ pub(super) struct RaceState {
 
 impl RaceState {
     /// Starts a race with every piece in the state `start`, and seat `first` to roll.
-    pub fn new(start: State, players: usize, first: usize) -> Self {
+    pub fn new(start: StateId, players: usize, first: usize) -> Self {
         Self {
             states: [start; MAX_PLAYERS],
             mover: first,
-            so_far: Ending {
+            so_far: RaceLength {
                 rolls: 0,
                 all_turns: 1,
             },
-            most_rolls: MAX_ROLLS,
+            max_rolls: MAX_ROLLS,
             players,
             sits_out: [false; MAX_PLAYERS],
         }
     }
 
     /// The state of the piece that rolls next.
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> StateId {
         self.states[self.mover]
     }
 
     /// Whether no piece can ever win. `fate` is called with each seat and its state.
-    pub fn is_hopeless(&self, fate: impl Fn(usize, State) -> Fate) -> bool {
+    pub fn is_hopeless(&self, fate: impl Fn(usize, StateId) -> Fate) -> bool {
         are_hopeless((0..self.players).map(|seat| fate(seat, self.states[seat])))
     }
 
     /// The seats that the mover would capture by moving to the state `to`.
-    pub fn victims(&self, model: &Model, to: State) -> Vec<usize> {
+    pub fn victims(&self, model: &PieceModel, to: StateId) -> Vec<usize> {
         let is_hit = |&seat: &usize| seat != self.mover && model.captures(to, self.states[seat]);
         (0..self.players).filter(is_hit).collect()
     }
 
     /// Makes the mover's move `taken`. Returns the length of the race if the move wins it.
     #[inline]
-    pub fn advance(&mut self, model: &Model, throw: Throw, taken: Move) -> Option<Ending> {
+    pub fn advance(
+        &mut self,
+        model: &PieceModel,
+        throw: Throw,
+        taken: Transition,
+    ) -> Option<RaceLength> {
         if model.has_capture {
             for seat in self.victims(model, taken.to) {
                 self.states[seat] = model.home;
@@ -77,7 +82,7 @@ impl RaceState {
         }
         self.states[self.mover] = taken.to;
         self.so_far.rolls += 1;
-        if model.status(taken.to) == Status::Won {
+        if model.status(taken.to) == StateStatus::Won {
             return Some(self.so_far);
         }
         if model.ends_turn(throw, taken) {
@@ -107,12 +112,12 @@ impl RaceState {
     /// each roll before it is applied.
     pub fn play_out(
         &mut self,
-        model: &Model,
+        model: &PieceModel,
         mut roll: impl FnMut(usize) -> Throw,
         choices: &mut Stream,
         mut watch: impl FnMut(&Self, Roll),
-    ) -> Option<Ending> {
-        while !self.is_hopeless(|_, state| model.fate(state)) && self.so_far.rolls < self.most_rolls
+    ) -> Option<RaceLength> {
+        while !self.is_hopeless(|_, state| model.fate(state)) && self.so_far.rolls < self.max_rolls
         {
             let from = self.state();
             let throw = roll(self.mover);
@@ -127,7 +132,7 @@ impl RaceState {
 }
 
 /// Draws one of a roll's moves according to their probabilities.
-pub(super) fn pick(moves: &[Move], choices: &mut Stream) -> Move {
+pub(super) fn pick(moves: &[Transition], choices: &mut Stream) -> Transition {
     if let [only] = moves {
         return *only;
     }

@@ -1,11 +1,11 @@
 //! Boards and checks that the tests share.
 
-use super::board::graph::{Event, Graph, Jump, PowerUp, Space};
+use super::board::graph::{Jump, PowerUp, Space, SpaceEvent, SpaceGraph};
 use super::board::track::Track;
-use super::board::{Board, file};
+use super::board::{LaddersBoard, file};
 use super::policy::Policy;
-use super::rules::{Finish, Rules, ThreeSixes};
-use super::setup::Setup;
+use super::rules::{Finish, RaceRules, ThreeSixes};
+use super::setup::RaceSetup;
 use crate::support::error::Result;
 use crate::support::random::Stream;
 
@@ -13,45 +13,45 @@ pub(super) const POLICIES: [Policy; 3] = [Policy::Optimal, Policy::Greedy, Polic
 pub(super) const FINISHES: [Finish; 3] = [Finish::Exact, Finish::Overshoot, Finish::Bounce];
 
 /// The board that a file of this name and text holds, or a built-in one.
-pub(super) fn load(name: &str, text: &str) -> Result<Board> {
+pub(super) fn load(name: &str, text: &str) -> Result<LaddersBoard> {
     Ok(file::load(name, None, || Ok(text))?.board)
 }
 
-pub(super) fn built_in(name: &str) -> Board {
+pub(super) fn built_in(name: &str) -> LaddersBoard {
     load(name, "").unwrap()
 }
 
-pub(super) fn track(start: u32, goal: u32, jumps: &[(u32, u32)]) -> Board {
+pub(super) fn track(start: u32, goal: u32, jumps: &[(u32, u32)]) -> LaddersBoard {
     let mut track = Track::plain(start, goal);
     for &(from, to) in jumps {
         track.set_jump(from, to);
     }
-    Board::Track(track)
+    LaddersBoard::Track(track)
 }
 
 /// A graph board from the inline tables of its spaces.
-pub(super) fn graph(spaces: &str) -> Board {
+pub(super) fn graph(spaces: &str) -> LaddersBoard {
     load("board.toml", &format!("spaces = [{spaces}]")).unwrap()
 }
 
-pub(super) fn standard(board: Board) -> Setup {
-    Setup::new(board, Rules::STANDARD, Policy::Optimal).unwrap()
+pub(super) fn standard(board: LaddersBoard) -> RaceSetup {
+    RaceSetup::new(board, RaceRules::STANDARD, Policy::Optimal).unwrap()
 }
 
 /// Random rules with one die of up to `max_faces` faces, and no house rule except extra rolls.
-pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> Rules {
-    Rules {
+pub(super) fn random_rules(stream: &mut Stream, max_faces: usize) -> RaceRules {
+    RaceRules {
         finish: FINISHES[stream.below(3)],
         faces: 1 + stream.below(max_faces) as u8,
         extra_roll: stream.below(3) == 0,
-        ..Rules::STANDARD
+        ..RaceRules::STANDARD
     }
 }
 
 /// A random valid combination of house rules, with small dice.
-pub(super) fn random_house_rules(stream: &mut Stream) -> Rules {
+pub(super) fn random_house_rules(stream: &mut Stream) -> RaceRules {
     loop {
-        let mut rules = Rules {
+        let mut rules = RaceRules {
             extra_roll: stream.below(2) == 0,
             ..random_rules(stream, 5)
         };
@@ -100,15 +100,15 @@ pub(super) fn assert_mean(
 }
 
 /// A random track of up to `max_goal` squares, which often has traps.
-pub(super) fn random_track(stream: &mut Stream, max_goal: usize) -> Board {
+pub(super) fn random_track(stream: &mut Stream, max_goal: usize) -> LaddersBoard {
     let goal = 2 + stream.below(max_goal - 1) as u32;
     let mut track = super::kinds::bfs::random_track(goal, 0.3 * stream.unit(), stream);
     track.start = stream.below(2) as u32;
-    Board::Track(track)
+    LaddersBoard::Track(track)
 }
 
 /// A random graph: a line of spaces with some extra roads, jumps, power-ups and events.
-pub(super) fn random_graph(stream: &mut Stream) -> Board {
+pub(super) fn random_graph(stream: &mut Stream) -> LaddersBoard {
     let count = 4 + stream.below(12);
     let power_ups = [PowerUp::Shield, PowerUp::Bonus, PowerUp::ExtraRoll];
     let mut space = |place: u32| {
@@ -127,7 +127,7 @@ pub(super) fn random_graph(stream: &mut Stream) -> Board {
                 .collect(),
             jump: (end < count && end as u32 != place).then_some(jump),
             power_up: power_ups.get(stream.below(12)).copied(),
-            event: (stream.below(6) == 0).then_some(Event::LoseTurn),
+            event: (stream.below(6) == 0).then_some(SpaceEvent::LoseTurn),
             ..Space::default()
         }
     };
@@ -136,12 +136,12 @@ pub(super) fn random_graph(stream: &mut Stream) -> Board {
         is_goal: true,
         ..Space::default()
     });
-    Board::Graph(Graph { spaces, start: 0 })
+    LaddersBoard::Graph(SpaceGraph { spaces, start: 0 })
 }
 
 /// An endless series of random setups that alternates tracks and graphs, and cycles through the
 /// policies.
-pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = Setup> {
+pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = RaceSetup> {
     let mut stream = Stream::new(seed);
     (0..).map(move |index: usize| {
         let board = if index.is_multiple_of(2) {
@@ -149,7 +149,7 @@ pub(super) fn random_setups(seed: u64) -> impl Iterator<Item = Setup> {
         } else {
             random_graph(&mut stream)
         };
-        Setup::new(board, random_rules(&mut stream, 4), POLICIES[index % 3]).unwrap()
+        RaceSetup::new(board, random_rules(&mut stream, 4), POLICIES[index % 3]).unwrap()
     })
 }
 

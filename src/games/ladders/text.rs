@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use crossterm::style::Color;
 
 use crate::games::ladders::board::graph::{LOST_TURN_WAIT, PowerUp};
-use crate::games::ladders::board::{Board, State};
+use crate::games::ladders::board::{LaddersBoard, StateId};
 use crate::games::ladders::game::Fork;
+use crate::games::ladders::narration::{SEATS, inventory, summary};
 use crate::games::ladders::rules::MAX_PLAYERS;
-use crate::games::ladders::setup::Setup;
-use crate::games::ladders::story::{SEATS, inventory, summary};
+use crate::games::ladders::setup::RaceSetup;
 use crate::matches::MovePrompt;
 use crate::support::console::paint;
 
@@ -73,7 +73,7 @@ pub fn question(fork: &Fork) -> MovePrompt {
 }
 
 /// The help text for a person who is playing.
-pub fn help(setup: &Setup) -> String {
+pub fn help(setup: &RaceSetup) -> String {
     format!(
         "The first piece to reach the goal wins. One that stops on ↑ climbs a ladder, and on ↓ slides down a snake.\n\
          This game has {}.\nPress Enter to roll. At a fork, type the id of the space to step to.",
@@ -82,7 +82,7 @@ pub fn help(setup: &Setup) -> String {
 }
 
 /// Draws the board if it fits a terminal, followed by each piece's place and inventory.
-pub fn draw(setup: &Setup, states: &[State]) -> String {
+pub fn draw(setup: &RaceSetup, states: &[StateId]) -> String {
     let board = &setup.board;
     let pieces: Vec<_> = states.iter().map(|&state| setup.piece(state)).collect();
     let initials = |place: u32| {
@@ -97,7 +97,7 @@ pub fn draw(setup: &Setup, states: &[State]) -> String {
     }
     for (seat, &piece) in pieces.iter().enumerate() {
         let holding = match (board, &inventory(piece)[..]) {
-            (Board::Track(_), _) => String::new(),
+            (LaddersBoard::Track(_), _) => String::new(),
             (_, []) => "; inventory: empty".to_owned(),
             (_, held) => format!("; inventory: {}", held.join(", ")),
         };
@@ -116,10 +116,10 @@ pub fn draw(setup: &Setup, states: &[State]) -> String {
 }
 
 /// The legend for the symbols in a [`grid`].
-pub fn key(board: &Board) -> &'static [&'static str] {
+pub fn key(board: &LaddersBoard) -> &'static [&'static str] {
     match board {
-        Board::Track(_) => &["↑ ladder  ↓ snake"],
-        Board::Graph(_) => &[
+        LaddersBoard::Track(_) => &["↑ ladder  ↓ snake"],
+        LaddersBoard::Graph(_) => &[
             "↑ ladder  ↓ snake  < fork  @ goal",
             "# shield  + bonus  * extra roll  ! lose a turn",
         ],
@@ -131,13 +131,13 @@ pub fn key(board: &Board) -> &'static [&'static str] {
 /// Each row has a line of labels, and under it a line of `markers`. A place has at most
 /// `max_markers` markers, each one character wide.
 pub fn grid(
-    board: &Board,
+    board: &LaddersBoard,
     max_markers: usize,
     markers: impl Fn(u32) -> Vec<String>,
 ) -> Option<Vec<String>> {
     let places = match board {
-        Board::Track(_) => 1..board.places(),
-        Board::Graph(_) => 0..board.places(),
+        LaddersBoard::Track(_) => 1..board.places(),
+        LaddersBoard::Graph(_) => 0..board.places(),
     };
     if places.len() > MAX_WIDTH * MAX_ROWS {
         return None;
@@ -185,9 +185,9 @@ pub fn grid(
 }
 
 /// A place's name, followed by a symbol for each of its features.
-fn label(board: &Board, place: u32) -> String {
+fn label(board: &LaddersBoard, place: u32) -> String {
     let mut label = board.name(place);
-    if let Board::Graph(graph) = board {
+    if let LaddersBoard::Graph(graph) = board {
         let space = graph.space(place);
         label.extend(space.power_up.map(|power_up| match power_up {
             PowerUp::Shield => '#',

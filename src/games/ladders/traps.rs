@@ -5,7 +5,7 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::board::State;
+use super::board::StateId;
 
 /// Whether a piece has any prospect of winning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,13 +37,18 @@ pub(super) fn are_hopeless(mut fates: impl Iterator<Item = Fate> + Clone) -> boo
 
 /// Finds the pits: the strongly connected components of `moves` that no move leaves. Each move is a
 /// pair of its source and its destination.
-pub(super) fn pits(moves: impl Iterator<Item = (State, State)>) -> Vec<Vec<State>> {
+pub(super) fn pits(moves: impl Iterator<Item = (StateId, StateId)>) -> Vec<Vec<StateId>> {
     let graph = DiGraph::<(), ()>::from_edges(moves);
     let mut pits = Vec::new();
     for mut component in kosaraju_scc(&graph) {
         component.sort_unstable();
         if is_closed(&graph, &component) {
-            pits.push(component.iter().map(|node| node.index() as State).collect());
+            pits.push(
+                component
+                    .iter()
+                    .map(|node| node.index() as StateId)
+                    .collect(),
+            );
         }
     }
     pits

@@ -3,12 +3,12 @@
 //! Such a line is ambiguous: `3 2` above three ladders and two snakes looks like a snake from 3 to
 //! 2.
 
-use super::track_builder::Draft;
+use super::track_builder::TrackBuilder;
 use crate::import::table::{Column, Row, Table};
 
 /// Whether the first row gives the numbers of ladders and snakes below it, in either order. Adds a
-/// warning to `draft` if it does, and also if the row is read as a jump but could be a count.
-pub fn is_present(table: &Table, ends: [Column; 2], draft: &mut Draft) -> bool {
+/// warning to `builder` if it does, and also if the row is read as a jump but could be a count.
+pub fn is_present(table: &Table, ends: [Column; 2], builder: &mut TrackBuilder) -> bool {
     let numbers = |row: Row| Some([row.number(ends[0]).ok()?, row.number(ends[1]).ok()?]);
     let rows: Option<Vec<[f64; 2]>> = table.rows().map(numbers).collect();
     let Some(&[[first, second], ref jumps @ ..]) = rows.as_deref() else {
@@ -22,7 +22,7 @@ pub fn is_present(table: &Table, ends: [Column; 2], draft: &mut Draft) -> bool {
     let ladders = jumps.iter().filter(|[from, to]| to > from).count() as f64;
     let snakes = total - ladders;
     if [first, second] == [ladders, snakes] || [first, second] == [snakes, ladders] {
-        draft.warn(format!(
+        builder.warn(format!(
             "line {line} is read as the numbers of ladders and snakes below it; \
              if it is a jump from {first} to {second}, put the header \"from to\" above it"
         ));
@@ -30,7 +30,7 @@ pub fn is_present(table: &Table, ends: [Column; 2], draft: &mut Draft) -> bool {
     }
     let is_beyond_every_square = jumps.as_flattened().iter().all(|&square| square < first);
     if first + second == total || (second == total && is_beyond_every_square) {
-        draft.warn(format!(
+        builder.warn(format!(
             "line {line} is read as a jump from {first} to {second}; \
              if it counts the {total} jumps below it, delete it"
         ));

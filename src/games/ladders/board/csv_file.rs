@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::count_line;
-use super::loaded::{Fault, Found};
-use super::track::Square;
-use super::track_builder::Draft;
-use super::vocabulary::{End, JumpKind, Label, words};
+use super::loaded::{BoardError, LoadedBoard};
+use super::track::TrackSquare;
+use super::track_builder::TrackBuilder;
+use super::vocabulary::{EndLabel, JumpEnd, JumpKind, words};
 use crate::import::table::{Column, Row, Table};
 use crate::support::console::counted;
 
@@ -15,38 +15,37 @@ const FORMS: &str = "a table of jumps has two columns of squares, with no header
                      from,to or start,end, and may have a column of types: snake or ladder, S or L";
 
 /// Two columns that hold the ends of jumps.
-struct Pair {
+struct ColumnPair {
     /// The label of the first column.
-    label: Label,
+    label: EndLabel,
     columns: [Column; 2],
 }
 
 /// Parses a table of jumps. If that fails, tries again without titles and section headings.
-pub fn parse(text: &str, goal: Square) -> Result<Found, Fault> {
-    /// Reads the jumps in `text`, which is the `original` file, possibly with some lines blanked.
+pub fn parse(text: &str, goal: TrackSquare) -> Result<LoadedBoard, BoardError> {
     read(text, text, goal)
         .or_else(|fault| read(&without_headings(text), text, goal).map_err(|_| fault))
 }
 
-/// The jumps are those in `text`, which is the `original` file or has the same lines.
-fn read(text: &str, original: &str, goal: Square) -> Result<Found, Fault> {
-    let unreadable = |problem| Fault::new(format!("{problem}; {FORMS}"));
+/// Reads the jumps in `text`, which is the `original` file, possibly with some lines blanked.
+fn read(text: &str, original: &str, goal: TrackSquare) -> Result<LoadedBoard, BoardError> {
+    let unreadable = |problem| BoardError::new(format!("{problem}; {FORMS}"));
     let has_from_and_to = |table: &Table| table.named(["from", "to"]).is_ok();
     let table = match Table::parse(text, &["from", "to"]) {
         Ok(table) if has_from_and_to(&table) => table,
         _ => Table::parse(text, &[]).map_err(unreadable)?,
     };
-    let mut draft = Draft::with_goal_given(0, goal).map_err(Fault::new)?;
+    let mut builder = TrackBuilder::with_goal_given(0, goal).map_err(BoardError::new)?;
     let mut pairs = named_pairs(&table);
     if pairs.is_empty() {
         let columns = unnamed_ends(&table)?;
         if table.has_header() {
             let [from, to] = columns.map(|column| table.name(column));
-            draft.warn(format!("jumps are taken to go from {from:?} to {to:?}"));
+            builder.warn(format!("jumps are taken to go from {from:?} to {to:?}"));
         }
-        pairs.push(Pair {
-            label: Label {
-                end: End::From,
+        pairs.push(ColumnPair {
+            label: EndLabel {
+                end: JumpEnd::From,
                 kind: None,
             },
             columns,
@@ -55,13 +54,13 @@ fn read(text: &str, original: &str, goal: Square) -> Result<Found, Fault> {
     let has_types = |&column: &Column| {
         table
             .rows()
-            .any(|row| JumpKind::of(row.text(column)).is_some())
+            .any(|row| JumpKind::parse(row.text(column)).is_some())
     };
     let types = table.columns().find(has_types);
     let first_row = table.rows().next().map_or(0, |row| row.line() as usize);
     for (line, content) in (1..).zip(original.lines()) {
         if gives_a_goal(content, line < first_row, goal) {
-            draft.warn(format!(
+            builder.warn(format!(
                 "line {line} may give a goal, but a table has none, so the goal is {goal}; \
                  set another with `--goal`, or `goal` in a config"
             ));
@@ -70,38 +69,37 @@ fn read(text: &str, original: &str, goal: Square) -> Result<Found, Fault> {
     let headings = kinds_by_heading(original, text);
     let mut has_count_line = false;
     if !table.has_header() && !headings.contains_key(&(first_row as u64)) {
-        has_count_line = count_line::is_present(&table, pairs[0].columns, &mut draft);
+        has_count_line = count_line::is_present(&table, pairs[0].columns, &mut builder);
     }
     for row in table.rows().skip(usize::from(has_count_line)) {
         // When snakes and ladders are side by side, one list may be shorter than the other.
-        for Pair { label, columns } in &pairs {
+        for ColumnPair { label, columns } in &pairs {
             if pairs.len() > 1 && columns.iter().all(|&column| row.text(column).is_empty()) {
                 continue;
             }
             let kind = label
                 .kind
-                .or_else(|| JumpKind::of(row.text(types?)))
+                .or_else(|| JumpKind::parse(row.text(types?)))
                 .or(headings.get(&row.line()).copied());
             let squares = [square(row, columns[0])?, square(row, columns[1])?];
             label
                 .jump(kind, squares)
-                .and_then(|[from, to]| draft.add(from, to, kind))
-                .map_err(|message| Fault::on_line(row.line() as usize, message))?;
+                .and_then(|[from, to]| builder.add(from, to, kind))
+                .map_err(|message| BoardError::on_line(row.line() as usize, message))?;
         }
     }
     let revision = if has_count_line {
         Some("count line of a board")
     } else {
-        /// Whether more than one line is a space-separated header with the words `from` and `to`.
         has_several_spaced_headers(original).then_some("several tables in a board")
     };
-    Ok(Found {
+    Ok(LoadedBoard {
         revision,
-        ..draft.finish()
+        ..builder.finish()
     })
 }
 
-/// Whether `from` and `to`, between spaces, head more than one table.
+/// Whether more than one line is a space-separated header with the words `from` and `to`.
 fn has_several_spaced_headers(text: &str) -> bool {
     let has = |line: &str, name| line.split(' ').any(|word| word.eq_ignore_ascii_case(name));
     text.lines()
@@ -117,7 +115,7 @@ fn kinds_by_heading(original: &str, text: &str) -> BTreeMap<u64, JumpKind> {
     let mut current = None;
     for (number, (line, kept)) in (1..).zip(original.lines().zip(text.lines())) {
         if line != kept {
-            current = JumpKind::of_heading(line);
+            current = JumpKind::from_heading(line);
         }
         kinds.extend(current.map(|kind| (number, kind)));
     }
@@ -126,16 +124,16 @@ fn kinds_by_heading(original: &str, text: &str) -> BTreeMap<u64, JumpKind> {
 
 /// Finds the pairs of columns whose headers name a jump's ends. Each start column is paired with
 /// the first matching end column that is still free.
-fn named_pairs(table: &Table) -> Vec<Pair> {
+fn named_pairs(table: &Table) -> Vec<ColumnPair> {
     let has_from_and_to = table.named(["from", "to"]).is_ok();
     let mut labelled = Vec::new();
     for column in table.columns() {
         let name = table.name(column);
-        // If `from` and `to` are present, other columns count only if they are copies such as `from.1`.
+        // Beside `from` and `to`, other columns count only if they are copies such as `from.1`.
         if has_from_and_to && !is_from_or_to(&name) {
             continue;
         }
-        if let Some(label) = Label::of(&name) {
+        if let Some(label) = EndLabel::parse(&name) {
             labelled.push((label, column));
         }
     }
@@ -147,7 +145,7 @@ fn named_pairs(table: &Table) -> Vec<Pair> {
             .position(|&(other, _)| label.is_followed_by(other))
         {
             let (_, second) = free.remove(index);
-            pairs.push(Pair {
+            pairs.push(ColumnPair {
                 label,
                 columns: [first, second],
             });
@@ -164,7 +162,7 @@ fn is_from_or_to(header: &str) -> bool {
 }
 
 /// Finds the two numeric columns of a table whose headers do not name a jump's ends.
-fn unnamed_ends(table: &Table) -> Result<[Column; 2], Fault> {
+fn unnamed_ends(table: &Table) -> Result<[Column; 2], BoardError> {
     let numeric = table
         .columns()
         .filter(|&column| table.rows().any(|row| row.number(column).is_ok()));
@@ -182,12 +180,12 @@ fn unnamed_ends(table: &Table) -> Result<[Column; 2], Fault> {
             counted(numeric.len() as u64, "column")
         ),
     };
-    Err(Fault::new(format!("{problem}; {FORMS}")))
+    Err(BoardError::new(format!("{problem}; {FORMS}")))
 }
 
 /// Whether the table has a jump's ends in rows instead of columns.
 fn is_transposed(table: &Table) -> bool {
-    let first_field = |row: Row| Label::of(row.text(table.columns().next()?));
+    let first_field = |row: Row| EndLabel::parse(row.text(table.columns().next()?));
     let labels: Vec<_> = table.rows().take(3).filter_map(first_field).collect();
     labels
         .iter()
@@ -200,8 +198,8 @@ fn without_headings(text: &str) -> String {
     let mut kept = String::new();
     for line in text.lines() {
         is_above &= !line.contains(|character: char| character.is_ascii_digit());
-        let is_section = matches!(&words(line)[..], [word] if JumpKind::of(word).is_some());
-        let is_title = is_above && Label::of(line).is_none();
+        let is_section = matches!(&words(line)[..], [word] if JumpKind::parse(word).is_some());
+        let is_title = is_above && EndLabel::parse(line).is_none();
         if !is_section && !is_title {
             kept.push_str(line);
         }
@@ -212,7 +210,7 @@ fn without_headings(text: &str) -> String {
 
 /// Whether a line seems to give a goal other than `goal`. Examples are "size,30", and a lone number
 /// on a line above the jumps (`is_above`).
-fn gives_a_goal(line: &str, is_above: bool, goal: Square) -> bool {
+fn gives_a_goal(line: &str, is_above: bool, goal: TrackSquare) -> bool {
     let words = words(line);
     let is_named = words.iter().any(|word| is_a_word_for_the_goal(word));
     let has_other_number =
@@ -231,10 +229,10 @@ fn is_number(word: &str) -> bool {
 }
 
 /// Reads a square's number from a field.
-fn square(row: Row, column: Column) -> Result<i64, Fault> {
-    match row.number(column).map_err(Fault::new)? {
+fn square(row: Row, column: Column) -> Result<i64, BoardError> {
+    match row.number(column).map_err(BoardError::new)? {
         number if number.fract() == 0.0 => Ok(number as i64),
-        _ => Err(Fault::new(
+        _ => Err(BoardError::new(
             row.error(column, "is not a whole number, as a square must be"),
         )),
     }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::loaded::{Fault, Found};
-use super::track::Square;
+use super::loaded::{BoardError, LoadedBoard};
+use super::track::TrackSquare;
 use super::{csv_file, json_file, toml_file};
 use crate::support::error::{Error, Result, unknown};
 
@@ -17,7 +17,7 @@ const BUILT_IN: [(&str, &str); 3] = [
 const MAX_BYTES: usize = 16 << 20;
 
 /// The goal when neither the board file nor the user gives one.
-pub const USUAL_GOAL: Square = 100;
+pub const DEFAULT_GOAL: TrackSquare = 100;
 
 /// The names of the built-in boards.
 pub fn names() -> [&'static str; 3] {
@@ -28,10 +28,10 @@ pub fn names() -> [&'static str; 3] {
 /// that the user asked for, if any.
 pub fn load<T: AsRef<str>>(
     name: &str,
-    goal: Option<Square>,
+    goal: Option<TrackSquare>,
     read: impl FnOnce() -> Result<T>,
-) -> Result<Found> {
-    let mut loaded = find(name, goal.unwrap_or(USUAL_GOAL), read)?;
+) -> Result<LoadedBoard> {
+    let mut loaded = find(name, goal.unwrap_or(DEFAULT_GOAL), read)?;
     if let Some(asked) = goal
         && loaded.board.goal() != Some(asked)
     {
@@ -44,7 +44,7 @@ pub fn load<T: AsRef<str>>(
             "this board has its own goal{own}, so the goal of {asked} is ignored"
         ));
     }
-    Ok(Found {
+    Ok(LoadedBoard {
         name: name.to_owned(),
         ..loaded
     })
@@ -52,9 +52,9 @@ pub fn load<T: AsRef<str>>(
 
 fn find<T: AsRef<str>>(
     name: &str,
-    goal: Square,
+    goal: TrackSquare,
     read: impl FnOnce() -> Result<T>,
-) -> Result<Found> {
+) -> Result<LoadedBoard> {
     if let Some((_, text)) = BUILT_IN
         .iter()
         .find(|(built_in, _)| built_in.eq_ignore_ascii_case(name))
@@ -70,17 +70,16 @@ fn find<T: AsRef<str>>(
             unknown("board", name, names())
         ))
     })?;
-    /// Parses a board in the format given by the file's extension, or else guessed from its text.
-    parse(name, text.as_ref(), goal).map_err(|Fault { line, message }| match line {
+    parse(name, text.as_ref(), goal).map_err(|BoardError { line, message }| match line {
         Some(line) => Error::new(format!("{name}:{line}: {message}")),
         None => Error::new(format!("{name}: {message}")),
     })
 }
 
-/// The extension tells the format, or failing that the text does.
-fn parse(name: &str, text: &str, goal: Square) -> Result<Found, Fault> {
+/// Parses a board in the format given by the file's extension, or else guessed from its text.
+fn parse(name: &str, text: &str, goal: TrackSquare) -> Result<LoadedBoard, BoardError> {
     if text.len() > MAX_BYTES {
-        return Err(Fault::new(format!(
+        return Err(BoardError::new(format!(
             "a board file is limited to {} MiB",
             MAX_BYTES >> 20
         )));

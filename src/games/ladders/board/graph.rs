@@ -8,12 +8,12 @@ use serde::Deserialize;
 pub const MAX_SPACES: usize = 10_000;
 /// The pips that a bonus adds to the next roll.
 pub const BONUS_PIPS: u8 = 2;
-/// The [`Rest::wait`] of a piece that loses a turn.
+/// The [`Landing::wait`] of a piece that loses a turn.
 pub const LOST_TURN_WAIT: u8 = 2;
 
 /// A board of spaces joined by one-way roads. A space's index is its place.
 #[derive(Clone, Debug)]
-pub struct Graph {
+pub struct SpaceGraph {
     pub spaces: Vec<Space>,
     pub start: u32,
 }
@@ -28,7 +28,7 @@ pub struct Space {
     /// The column and row where the space is drawn.
     pub at: [f32; 2],
     pub power_up: Option<PowerUp>,
-    pub event: Option<Event>,
+    pub event: Option<SpaceEvent>,
     pub is_goal: bool,
 }
 
@@ -55,19 +55,19 @@ pub enum PowerUp {
 /// Something that happens to a piece that stops on a space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Event {
+pub enum SpaceEvent {
     LoseTurn,
 }
 
 /// A piece's place and its inventory, which holds at most one of each power-up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Piece {
+pub struct PieceState {
     pub place: u32,
     pub shield: bool,
     pub bonus: bool,
 }
 
-impl Piece {
+impl PieceState {
     /// A piece on `place` with an empty inventory.
     pub fn on(place: u32) -> Self {
         Self {
@@ -80,17 +80,17 @@ impl Piece {
 /// A piece part of the way through a roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Walker {
-    pub piece: Piece,
+    pub piece: PieceState,
     pub pips_left: u8,
     pub rolls_again: bool,
 }
 
 impl Walker {
     /// Starts a walk of `die` pips, spending the piece's bonus if it has one.
-    pub fn new(piece: Piece, die: u8, rolls_again: bool) -> Self {
+    pub fn new(piece: PieceState, die: u8, rolls_again: bool) -> Self {
         let pips_left = die + if piece.bonus { BONUS_PIPS } else { 0 };
         Self {
-            piece: Piece {
+            piece: PieceState {
                 bonus: false,
                 ..piece
             },
@@ -102,13 +102,14 @@ impl Walker {
 
 /// The state of a piece at the end of a roll, after any jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rest {
-    pub piece: Piece,
-    /// Turns until its next roll: 0 after an extra roll, 2 after a lost turn, and otherwise 1.
+pub struct Landing {
+    pub piece: PieceState,
+    /// The number of turns until the piece's next roll: 0 after an extra roll, [`LOST_TURN_WAIT`]
+    /// after a lost turn, and otherwise 1.
     pub wait: u8,
 }
 
-impl Graph {
+impl SpaceGraph {
     pub fn space(&self, place: u32) -> &Space {
         &self.spaces[place as usize]
     }
@@ -120,7 +121,7 @@ impl Graph {
             .flat_map(|(from, space)| space.next.iter().map(move |&to| (from, to)))
     }
 
-    /// The spaces that a walker can step to. There are none once its walk is over.
+    /// The spaces that a walker can step to next. There are none once its walk is over.
     pub fn ways(&self, walker: Walker) -> &[u32] {
         let space = self.space(walker.piece.place);
         if walker.pips_left == 0 || space.is_goal {
@@ -145,7 +146,7 @@ impl Graph {
 
     /// Ends a walk by applying the event and the jump of its last space. Nothing is triggered at
     /// the far end of a jump.
-    pub fn settle(&self, walker: Walker) -> Rest {
+    pub fn settle(&self, walker: Walker) -> Landing {
         let mut piece = walker.piece;
         let space = self.space(piece.place);
         match space.jump {
@@ -153,23 +154,23 @@ impl Graph {
             Some(jump) => piece.place = jump.to,
             None => {}
         }
-        let loses_turn = space.event == Some(Event::LoseTurn);
-        Rest {
+        let loses_turn = space.event == Some(SpaceEvent::LoseTurn);
+        Landing {
             piece,
             wait: 1 + u8::from(loses_turn) - u8::from(walker.rolls_again),
         }
     }
 
     /// Every way that a walk can end, with its probability if each fork is taken at random.
-    pub fn rests(&self, walker: Walker) -> Vec<(Rest, f64)> {
-        let mut rests = Vec::new();
+    pub fn landings(&self, walker: Walker) -> Vec<(Landing, f64)> {
+        let mut landings = Vec::new();
         let mut walkers = vec![(walker, 1.0)];
         while !walkers.is_empty() {
             let mut further = Vec::new();
             for (walker, chance) in walkers {
                 let ways = self.ways(walker);
                 if ways.is_empty() {
-                    rests.push((self.settle(walker), chance));
+                    landings.push((self.settle(walker), chance));
                 }
                 let share = chance / ways.len() as f64;
                 further.extend(ways.iter().map(|&way| (self.step(walker, way), share)));
@@ -177,14 +178,15 @@ impl Graph {
             // Merge routes that meet, or their number would double at each fork.
             walkers = merged(further);
         }
-        merged(rests)
+        merged(landings)
     }
 
-    /// The spaces of one walk that ends in `rest`, which must be one of the walker's
-    /// [`Self::rests`].
-    pub fn route(&self, mut walker: Walker, rest: Rest) -> Vec<u32> {
+    /// The spaces of one walk that ends in `landing`, which must be one of the walker's
+    /// [`Self::landings`].
+    pub fn route(&self, mut walker: Walker, landing: Landing) -> Vec<u32> {
         let mut route = Vec::new();
-        let leads_there = |next: &Walker| self.rests(*next).iter().any(|&(end, _)| end == rest);
+        let leads_there =
+            |next: &Walker| self.landings(*next).iter().any(|&(end, _)| end == landing);
         while let Some(next) = self
             .ways(walker)
             .iter()

@@ -6,11 +6,11 @@ use std::fmt;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::loaded::{Fault, Found};
+use super::loaded::{BoardError, LoadedBoard};
 use super::matrix;
-use super::track::Square;
-use super::track_builder::Draft;
-use super::vocabulary::{JumpKind, Label, words};
+use super::track::TrackSquare;
+use super::track_builder::TrackBuilder;
+use super::vocabulary::{EndLabel, JumpKind, words};
 
 /// The accepted layouts, appended to errors about a file's shape.
 const FORMS: &str = r#"JSON can hold jumps as pairs [[3, 12]], as objects [{"from": 3, "to": 12}] or as a map {"3": 12}, alone or under "snakes", "ladders" or "jumps"; or else a square matrix with -1 for a plain square"#;
@@ -19,11 +19,11 @@ const FORMS: &str = r#"JSON can hold jumps as pairs [[3, 12]], as objects [{"fro
 /// silently lose a jump.
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Json {
+enum BoardJson {
     Number(f64),
     Text(String),
-    List(Vec<Json>),
-    Object(#[serde(deserialize_with = "entries")] Vec<(String, Json)>),
+    List(Vec<BoardJson>),
+    Object(#[serde(deserialize_with = "entries")] Vec<(String, BoardJson)>),
     Other(IgnoredAny),
 }
 
@@ -51,7 +51,7 @@ struct JsonJump {
 }
 
 /// Parses a JSON board. `goal` is used if the file does not give one.
-pub fn parse(text: &str, goal: Square) -> Result<Found, Fault> {
+pub fn parse(text: &str, goal: TrackSquare) -> Result<LoadedBoard, BoardError> {
     let characters = || text.chars().filter(|character| !character.is_whitespace());
     if characters().take(2).eq(['[', '[']) && !text.contains('"') {
         // Only a matrix has negative numbers or long rows, but two pairs can look like one.
@@ -65,30 +65,31 @@ pub fn parse(text: &str, goal: Square) -> Result<Found, Fault> {
             matrix => return matrix,
         }
     }
-    let json = serde_json::from_str(text).map_err(|error| Fault::on_line(error.line(), error))?;
+    let json =
+        serde_json::from_str(text).map_err(|error| BoardError::on_line(error.line(), error))?;
     let mut contents = JsonContents::default();
     contents
         .read(&json, None)
-        .map_err(|problem| Fault::new(format!("{problem}; {FORMS}")))?;
+        .map_err(|problem| BoardError::new(format!("{problem}; {FORMS}")))?;
     let is_plainly_empty = contents.has_list && contents.ignored_keys.is_empty();
-    if contents.jumps.is_empty() && !(is_plainly_empty && matches!(json, Json::Object(_))) {
-        return Err(Fault::new(format!("no jump was found; {FORMS}")));
+    if contents.jumps.is_empty() && !(is_plainly_empty && matches!(json, BoardJson::Object(_))) {
+        return Err(BoardError::new(format!("no jump was found; {FORMS}")));
     }
-    contents.checked(goal).map_err(Fault::new)
+    contents.checked(goal).map_err(BoardError::new)
 }
 
 impl JsonContents {
     /// Collects the jumps in `json`. They are of the given `kind` unless they state their own.
-    fn read(&mut self, json: &Json, kind: Option<JumpKind>) -> Result<(), String> {
+    fn read(&mut self, json: &BoardJson, kind: Option<JumpKind>) -> Result<(), String> {
         match json {
-            Json::List(items) => {
+            BoardJson::List(items) => {
                 for (number, item) in (1..).zip(items) {
                     let jump = parse_jump(item, kind)
                         .map_err(|problem| format!("item {number} of a list {problem}"))?;
                     self.jumps.push(jump);
                 }
             }
-            Json::Object(entries) => entries
+            BoardJson::Object(entries) => entries
                 .iter()
                 .try_for_each(|(key, value)| self.read_entry(key, value, kind))?,
             _ => return Err("there is no list or object of jumps".to_owned()),
@@ -100,7 +101,7 @@ impl JsonContents {
     fn read_entry(
         &mut self,
         key: &str,
-        value: &Json,
+        value: &BoardJson,
         kind: Option<JumpKind>,
     ) -> Result<(), String> {
         let number = || {
@@ -117,13 +118,13 @@ impl JsonContents {
             return Ok(());
         }
         let words = words(key);
-        let is_collection = matches!(value, Json::List(_) | Json::Object(_));
+        let is_collection = matches!(value, BoardJson::List(_) | BoardJson::Object(_));
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
-        let has_kind = words.iter().any(|word| JumpKind::of(word).is_some());
+        let has_kind = words.iter().any(|word| JumpKind::parse(word).is_some());
         if is_collection {
             if has_kind || has(&["jumps", "moves", "connections", "transitions", "board"]) {
                 self.has_list = true;
-                self.read(value, JumpKind::of_heading(key))?;
+                self.read(value, JumpKind::from_heading(key))?;
             } else {
                 self.ignored_keys.push(format!("{key:?}"));
             }
@@ -135,7 +136,7 @@ impl JsonContents {
             return Ok(());
         }
         // Ignore keys such as "numSnakes", "name", "diceSize" and "cellSize".
-        let is_numeric = value.square().is_some() || matches!(value, Json::Number(_));
+        let is_numeric = value.square().is_some() || matches!(value, BoardJson::Number(_));
         let is_drawing_size =
             has(&["cell", "tile", "square", "font"]) && has(&["size", "width", "height"]);
         if has_kind || !is_numeric || is_drawing_size || has(&["dice", "die", "players"]) {
@@ -156,7 +157,7 @@ impl JsonContents {
     }
 
     /// Validates the contents and builds the track.
-    fn checked(self, given_goal: Square) -> Result<Found, String> {
+    fn checked(self, given_goal: TrackSquare) -> Result<LoadedBoard, String> {
         let highest = self
             .jumps
             .iter()
@@ -175,49 +176,49 @@ impl JsonContents {
             .zip(self.columns)
             .map(|(rows, columns)| rows.saturating_mul(columns));
         let start = self.start.unwrap_or(0);
-        let mut draft = match self.goal.or(goal_from_sides).or(goal_from_size) {
-            Some(goal) => Draft::new(start, goal)?,
-            None => Draft::with_goal_given(start, given_goal)?,
+        let mut builder = match self.goal.or(goal_from_sides).or(goal_from_size) {
+            Some(goal) => TrackBuilder::new(start, goal)?,
+            None => TrackBuilder::with_goal_given(start, given_goal)?,
         };
         for jump in self.jumps {
-            draft.add(jump.from, jump.to, jump.kind)?;
+            builder.add(jump.from, jump.to, jump.kind)?;
         }
         if !self.ignored_keys.is_empty() {
-            draft.warn(format!(
+            builder.warn(format!(
                 "{} is no part of a board, and was left out",
                 self.ignored_keys.join(", ")
             ));
         }
-        Ok(draft.finish())
+        Ok(builder.finish())
     }
 }
 
 /// Parses a jump from a list or an object. It is of the given `kind` unless it states its own.
-fn parse_jump(item: &Json, kind: Option<JumpKind>) -> Result<JsonJump, String> {
+fn parse_jump(item: &BoardJson, kind: Option<JumpKind>) -> Result<JsonJump, String> {
     match item {
-        Json::List(items) => jump_from_list(items, kind),
-        Json::Object(entries) => jump_from_object(entries, kind),
+        BoardJson::List(items) => jump_from_list(items, kind),
+        BoardJson::Object(entries) => jump_from_object(entries, kind),
         _ => Err("is neither a pair nor an object".to_owned()),
     }
 }
 
 /// Parses a jump such as `[3, 12]` or `["L", 3, 12]`.
-fn jump_from_list(items: &[Json], kind: Option<JumpKind>) -> Result<JsonJump, String> {
+fn jump_from_list(items: &[BoardJson], kind: Option<JumpKind>) -> Result<JsonJump, String> {
     let squares: Vec<Option<i64>> = items
         .iter()
         .filter(|item| item.jump_kind().is_none())
-        .map(Json::square)
+        .map(BoardJson::square)
         .collect();
     let [Some(from), Some(to)] = squares[..] else {
         return Err("is not two whole numbers".to_owned());
     };
-    let kind = items.iter().find_map(Json::jump_kind).or(kind);
+    let kind = items.iter().find_map(BoardJson::jump_kind).or(kind);
     Ok(JsonJump { from, to, kind })
 }
 
 /// Parses a jump such as `{"from": 3, "to": 12}` or `{"head": 15, "tail": 4}`.
 fn jump_from_object(
-    entries: &[(String, Json)],
+    entries: &[(String, BoardJson)],
     kind: Option<JumpKind>,
 ) -> Result<JsonJump, String> {
     let is_from_or_to =
@@ -229,7 +230,7 @@ fn jump_from_object(
         if has_from_and_to && !is_from_or_to(key) {
             continue;
         }
-        ends.extend(Label::of(key).zip(value.square()));
+        ends.extend(EndLabel::parse(key).zip(value.square()));
     }
     let mut pairs = Vec::new();
     for &(label, first) in &ends {
@@ -250,11 +251,11 @@ fn jump_from_object(
     Ok(JsonJump { from, to, kind })
 }
 
-impl Json {
+impl BoardJson {
     /// The kind of jump that this value names, if it is a word such as "snake".
     fn jump_kind(&self) -> Option<JumpKind> {
         match self {
-            Self::Text(word) => JumpKind::of(word),
+            Self::Text(word) => JumpKind::parse(word),
             _ => None,
         }
     }
@@ -271,11 +272,11 @@ impl Json {
 }
 
 /// Deserializes an object as a list of its entries, including repeated keys.
-fn entries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, Json)>, D::Error> {
+fn entries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, BoardJson)>, D::Error> {
     struct EntriesVisitor;
 
     impl<'de> Visitor<'de> for EntriesVisitor {
-        type Value = Vec<(String, Json)>;
+        type Value = Vec<(String, BoardJson)>;
 
         fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
             f.write_str("an object")

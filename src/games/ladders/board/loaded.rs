@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
-use super::{Board, warnings};
-use crate::games::ladders::rules::Rules;
+use super::{LaddersBoard, warnings};
+use crate::games::ladders::rules::RaceRules;
 
 /// A board that has been read from a file.
 #[derive(Debug)]
-pub struct Found {
-    pub board: Board,
+pub struct LoadedBoard {
+    pub board: LaddersBoard,
     /// The name of a change to the reader that affects this file, for `Cell::revise`.
     pub revision: Option<&'static str>,
     /// The file's name, which starts each warning.
@@ -17,8 +17,8 @@ pub struct Found {
     pub(super) warnings: Vec<String>,
 }
 
-impl Found {
-    pub(super) fn new(board: Board) -> Self {
+impl LoadedBoard {
+    pub(super) fn new(board: LaddersBoard) -> Self {
         Self {
             board,
             revision: None,
@@ -28,7 +28,7 @@ impl Found {
     }
 
     /// All warnings about the file, and about playing its board under `rules`.
-    pub fn warnings(&self, rules: &Rules) -> Vec<String> {
+    pub fn warnings(&self, rules: &RaceRules) -> Vec<String> {
         let board_warnings = warnings::check(&self.board, rules);
         self.warnings
             .iter()
@@ -40,13 +40,13 @@ impl Found {
 
 /// An error in a board file.
 #[derive(Debug)]
-pub struct Fault {
+pub struct BoardError {
     /// The line number, counted from 1, if it is known.
     pub line: Option<usize>,
     pub message: String,
 }
 
-impl Fault {
+impl BoardError {
     pub fn new(message: impl Display) -> Self {
         Self {
             line: None,

@@ -1,22 +1,24 @@
 //! Reads a track from a square JSON matrix. An entry is −1 for a plain square, and otherwise the
 //! square that it jumps to.
 
-use super::loaded::{Fault, Found};
+use super::loaded::{BoardError, LoadedBoard};
 use super::track::MAX_GOAL;
-use super::track_builder::Draft;
+use super::track_builder::TrackBuilder;
 
 /// The entry of a square that has no jump.
 const PLAIN: f64 = -1.0;
 
 /// Parses a matrix whose squares zigzag upwards from square 1 at the bottom left.
-pub fn parse(text: &str) -> Result<Found, Fault> {
+pub fn parse(text: &str) -> Result<LoadedBoard, BoardError> {
     if text.matches(',').count() >= MAX_GOAL as usize {
-        return Err(Fault::new("the matrix is over the limit of 1,000 by 1,000"));
+        return Err(BoardError::new(
+            "the matrix is over the limit of 1,000 by 1,000",
+        ));
     }
     // An array saved from numpy may spell its numbers as floats.
     let rows: Vec<Vec<f64>> = serde_json::from_str(text).map_err(|error| {
         let form = "a board is a square matrix of whole numbers, such as [[-1, -1], [-1, 3]]";
-        Fault::on_line(
+        BoardError::on_line(
             error.line(),
             format!("{error}; {form}").replace("f64", "a number"),
         )
@@ -28,12 +30,12 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
         let message = format!(
             "row {number} has length {length}, but the matrix must be square and has {side} rows"
         );
-        return Err(Fault::at(text, offset(text, row, 0), message));
+        return Err(BoardError::at(text, offset(text, row, 0), message));
     }
     if side < 2 {
-        return Err(Fault::new("the matrix must be at least 2 by 2"));
+        return Err(BoardError::new("the matrix must be at least 2 by 2"));
     }
-    let mut draft = Draft::new(1, (side * side) as i64).map_err(Fault::new)?;
+    let mut builder = TrackBuilder::new(1, (side * side) as i64).map_err(BoardError::new)?;
     for (row, entries) in rows.iter().enumerate() {
         let from_bottom = side - 1 - row;
         for (column, &to) in entries.iter().enumerate().filter(|&(_, &to)| to != PLAIN) {
@@ -43,16 +45,16 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
                 side - 1 - column
             };
             let added = match to.fract() {
-                0.0 => draft.add((from_bottom * side + along + 1) as i64, to as i64, None),
+                0.0 => builder.add((from_bottom * side + along + 1) as i64, to as i64, None),
                 _ => Err(format!("{to} is not a whole number, as a square must be")),
             };
             added.map_err(|message| {
                 let message = format!("row {}, column {}: {message}", row + 1, column + 1);
-                Fault::at(text, offset(text, row, column), message)
+                BoardError::at(text, offset(text, row, column), message)
             })?;
         }
     }
-    Ok(draft.finish())
+    Ok(builder.finish())
 }
 
 /// The byte offset of an entry in `text`, which must contain only a matrix.

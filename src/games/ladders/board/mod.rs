@@ -18,12 +18,12 @@ mod warnings;
 use std::ops::Range;
 
 use super::rules::{Finish, Throw};
-use graph::{Graph, Jump, Piece, PowerUp, Rest, Walker};
+use graph::{Jump, Landing, PieceState, PowerUp, SpaceGraph, Walker};
 use track::Track;
 
 /// A piece's place and inventory, encoded as an index. A model adds further indices for house
 /// rules.
-pub type State = u32;
+pub type StateId = u32;
 
 /// The number of possible inventories on a graph: with or without a shield, and with or without a
 /// bonus.
@@ -31,12 +31,12 @@ const INVENTORIES: u32 = 4;
 
 /// A board of either shape. A *place* is a square of a track, or the index of a graph's space.
 #[derive(Clone, Debug)]
-pub enum Board {
+pub enum LaddersBoard {
     Track(Track),
-    Graph(Graph),
+    Graph(SpaceGraph),
 }
 
-impl Board {
+impl LaddersBoard {
     /// The number of places, including a track's square 0.
     pub fn places(&self) -> u32 {
         match self {
@@ -45,10 +45,10 @@ impl Board {
         }
     }
 
-    pub fn start(&self) -> Piece {
+    pub fn start(&self) -> PieceState {
         match self {
-            Self::Track(track) => Piece::on(track.start),
-            Self::Graph(graph) => Piece::on(graph.start),
+            Self::Track(track) => PieceState::on(track.start),
+            Self::Graph(graph) => PieceState::on(graph.start),
         }
     }
 
@@ -114,7 +114,7 @@ impl Board {
         match (self, columns) {
             (Self::Track(_), _) if place == 0 => [0.0, self.position(1, columns)[1] + 1.0],
             (Self::Track(track), _) => zigzag_in(
-                columns.unwrap_or(usual_columns(track.goal())),
+                columns.unwrap_or(default_columns(track.goal())),
                 place - 1,
                 track.goal(),
             ),
@@ -150,20 +150,22 @@ impl Board {
     }
 
     /// Encodes a piece as a state.
-    pub fn state(&self, piece: Piece) -> State {
+    pub fn state(&self, piece: PieceState) -> StateId {
         match self {
             Self::Track(_) => piece.place,
             Self::Graph(_) => {
-                piece.place * INVENTORIES + 2 * State::from(piece.shield) + State::from(piece.bonus)
+                piece.place * INVENTORIES
+                    + 2 * StateId::from(piece.shield)
+                    + StateId::from(piece.bonus)
             }
         }
     }
 
     /// Decodes one of the board's own states.
-    pub fn piece(&self, state: State) -> Piece {
+    pub fn piece(&self, state: StateId) -> PieceState {
         match self {
-            Self::Track(_) => Piece::on(state),
-            Self::Graph(_) => Piece {
+            Self::Track(_) => PieceState::on(state),
+            Self::Graph(_) => PieceState {
                 place: state / INVENTORIES,
                 shield: state & 2 != 0,
                 bonus: state & 1 != 0,
@@ -175,32 +177,39 @@ impl Board {
     /// random.
     pub fn for_each_landing(
         &self,
-        piece: Piece,
+        piece: PieceState,
         throw: Throw,
         finish: Finish,
-        mut visit: impl FnMut(Rest, f64),
+        mut visit: impl FnMut(Landing, f64),
     ) {
         let wait = u8::from(!throw.rolls_again);
         match self {
-            _ if throw.pips == 0 && !piece.bonus => visit(Rest { piece, wait }, 1.0),
+            _ if throw.pips == 0 && !piece.bonus => visit(Landing { piece, wait }, 1.0),
             Self::Track(track) => visit(
-                Rest {
-                    piece: Piece::on(track.after(piece.place, throw.pips, finish)),
+                Landing {
+                    piece: PieceState::on(track.after(piece.place, throw.pips, finish)),
                     wait,
                 },
                 1.0,
             ),
             Self::Graph(graph) => {
-                let rests = graph.rests(Walker::new(piece, throw.pips, throw.rolls_again));
-                for (rest, chance) in rests {
-                    visit(rest, chance);
+                let landings = graph.landings(Walker::new(piece, throw.pips, throw.rolls_again));
+                for (landing, chance) in landings {
+                    visit(landing, chance);
                 }
             }
         }
     }
 
-    /// The places that a piece walks through to end in `rest`, up to its stop and before any jump.
-    pub fn route(&self, piece: Piece, throw: Throw, finish: Finish, rest: Rest) -> Vec<u32> {
+    /// The places that a piece walks through to end in `landing`, up to its stop and before any
+    /// jump.
+    pub fn route(
+        &self,
+        piece: PieceState,
+        throw: Throw,
+        finish: Finish,
+        landing: Landing,
+    ) -> Vec<u32> {
         match self {
             Self::Track(track) => {
                 let stop = |pips| track.stop(piece.place + u32::from(pips), finish);
@@ -212,7 +221,7 @@ impl Board {
                 route
             }
             Self::Graph(graph) => {
-                graph.route(Walker::new(piece, throw.pips, throw.rolls_again), rest)
+                graph.route(Walker::new(piece, throw.pips, throw.rolls_again), landing)
             }
         }
     }
@@ -221,11 +230,11 @@ impl Board {
 /// The column and row, from the top left, of place `index` out of `count` places that zigzag
 /// upwards from the bottom left to fill a square.
 pub fn zigzag(index: u32, count: u32) -> [f32; 2] {
-    zigzag_in(usual_columns(count), index, count)
+    zigzag_in(default_columns(count), index, count)
 }
 
 /// The number of columns in the smallest square grid that holds `count` places.
-pub fn usual_columns(count: u32) -> u32 {
+pub fn default_columns(count: u32) -> u32 {
     (count - 1).isqrt() + 1
 }
 

@@ -1,31 +1,31 @@
 //! Tests of how pieces move, and of the board file parsers.
 
 use super::*;
-use crate::games::ladders::rules::{Finish, Rules};
+use crate::games::ladders::rules::{Finish, RaceRules};
 use crate::games::ladders::testing::{built_in, graph, load, track};
 use crate::support::random::Stream;
 
 fn throw(die: u8) -> Throw {
-    Rules::STANDARD.throws()[usize::from(die) - 1]
+    RaceRules::STANDARD.throws()[usize::from(die) - 1]
 }
 
-fn rests(board: &Board, piece: Piece, die: u8) -> Vec<(Rest, f64)> {
-    let mut rests = Vec::new();
-    board.for_each_landing(piece, throw(die), Finish::Exact, |rest, chance| {
-        rests.push((rest, chance))
+fn landings(board: &LaddersBoard, piece: PieceState, die: u8) -> Vec<(Landing, f64)> {
+    let mut landings = Vec::new();
+    board.for_each_landing(piece, throw(die), Finish::Exact, |landing, chance| {
+        landings.push((landing, chance))
     });
-    rests
+    landings
 }
 
-fn only_landing(board: &Board, piece: Piece, die: u8) -> Rest {
-    let [(rest, 1.0)] = rests(board, piece, die)[..] else {
+fn only_landing(board: &LaddersBoard, piece: PieceState, die: u8) -> Landing {
+    let [(landing, 1.0)] = landings(board, piece, die)[..] else {
         panic!("there is a choice")
     };
-    rest
+    landing
 }
 
-fn as_track(board: Board) -> Track {
-    let Board::Track(track) = board else {
+fn as_track(board: LaddersBoard) -> Track {
+    let LaddersBoard::Track(track) = board else {
         panic!("not a track")
     };
     track
@@ -47,12 +47,12 @@ fn a_bounce_never_leaves_the_board() {
 
 #[test]
 fn a_route_shows_each_square_of_a_bounce() {
-    let rest = Rest {
-        piece: Piece::on(8),
+    let landing = Landing {
+        piece: PieceState::on(8),
         wait: 1,
     };
     assert_eq!(
-        track(0, 10, &[]).route(Piece::on(8), throw(4), Finish::Bounce, rest),
+        track(0, 10, &[]).route(PieceState::on(8), throw(4), Finish::Bounce, landing),
         [9, 10, 9, 8]
     );
 }
@@ -62,23 +62,29 @@ fn a_shield_is_picked_up_in_passing_and_stops_one_snake() {
     let board = graph(
         "{id=0}, {id=1, power_up='shield'}, {id=2, snake=0}, {id=3, snake=0}, {id=4, goal=true}",
     );
-    assert_eq!(only_landing(&board, Piece::on(0), 2).piece, Piece::on(2));
-    assert_eq!(only_landing(&board, Piece::on(2), 1).piece, Piece::on(0));
+    assert_eq!(
+        only_landing(&board, PieceState::on(0), 2).piece,
+        PieceState::on(2)
+    );
+    assert_eq!(
+        only_landing(&board, PieceState::on(2), 1).piece,
+        PieceState::on(0)
+    );
 }
 
 #[test]
 fn a_bonus_lengthens_the_next_roll_and_is_spent() {
     let board =
         graph("{id=0}, {id=1, power_up='bonus'}, {id=2}, {id=3}, {id=4}, {id=5, goal=true}");
-    let holding = only_landing(&board, Piece::on(0), 1).piece;
+    let holding = only_landing(&board, PieceState::on(0), 1).piece;
     assert_eq!(
         holding,
-        Piece {
+        PieceState {
             bonus: true,
-            ..Piece::on(1)
+            ..PieceState::on(1)
         }
     );
-    assert_eq!(only_landing(&board, holding, 1).piece, Piece::on(4));
+    assert_eq!(only_landing(&board, holding, 1).piece, PieceState::on(4));
 }
 
 #[test]
@@ -88,7 +94,7 @@ fn a_turn_is_lost_only_by_stopping_and_an_extra_roll_cancels_it() {
          {id=3, event='lose-turn'}, {id=4}, {id=5, goal=true}",
     );
     assert_eq!(
-        [1, 2, 3, 4].map(|die| only_landing(&board, Piece::on(0), die).wait),
+        [1, 2, 3, 4].map(|die| only_landing(&board, PieceState::on(0), die).wait),
         [2, 0, 1, 0]
     );
 }
@@ -96,7 +102,10 @@ fn a_turn_is_lost_only_by_stopping_and_an_extra_roll_cancels_it() {
 #[test]
 fn a_goal_ends_the_walk_wherever_it_is_reached() {
     let board = graph("{id=0}, {id=1, goal=true, next=[2]}, {id=2, next=[]}");
-    assert_eq!(only_landing(&board, Piece::on(0), 6).piece, Piece::on(1));
+    assert_eq!(
+        only_landing(&board, PieceState::on(0), 6).piece,
+        PieceState::on(1)
+    );
 }
 
 #[test]
@@ -104,9 +113,9 @@ fn each_fork_halves_the_chance_of_a_random_walker() {
     let board = graph(
         "{id=0, next=[1,2]}, {id=1, next=[3,4]}, {id=2, next=[4]}, {id=3}, {id=4}, {id=5, goal=true}",
     );
-    let ends: Vec<_> = rests(&board, Piece::on(0), 2)
+    let ends: Vec<_> = landings(&board, PieceState::on(0), 2)
         .iter()
-        .map(|(rest, chance)| (rest.piece.place, *chance))
+        .map(|(landing, chance)| (landing.piece.place, *chance))
         .collect();
     assert_eq!(ends, [(3, 0.25), (4, 0.75)]);
 }
@@ -169,7 +178,7 @@ fn a_board_loads_in_the_shapes_that_people_keep_it_in() {
     for text in tables.into_iter().chain(others) {
         let found = file::load("b.txt", None, || Ok(text))
             .unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert_eq!(found.warnings(&Rules::STANDARD), [""; 0], "{text}");
+        assert_eq!(found.warnings(&RaceRules::STANDARD), [""; 0], "{text}");
         assert_eq!(as_track(found.board), wanted, "{text}");
     }
     let two_pairs = load("b.json", "[[3, 12], [15, 4]]").unwrap();
@@ -236,7 +245,7 @@ fn a_likely_mistake_gets_a_warning() {
     for (text, expected) in cases {
         let warnings = file::load("b.txt", None, || Ok(text))
             .unwrap()
-            .warnings(&Rules::STANDARD);
+            .warnings(&RaceRules::STANDARD);
         assert!(
             warnings.len() == 1 && warnings[0].contains(expected),
             "{warnings:?}"
@@ -246,7 +255,7 @@ fn a_likely_mistake_gets_a_warning() {
         assert_eq!(
             file::load(name, None, || Ok(""))
                 .unwrap()
-                .warnings(&Rules::STANDARD),
+                .warnings(&RaceRules::STANDARD),
             [""; 0]
         );
     }
@@ -423,7 +432,7 @@ fn no_damage_to_a_file_makes_a_parser_panic() {
 
 #[test]
 fn the_forks_board_shows_every_feature() {
-    let Board::Graph(graph) = built_in("forks") else {
+    let LaddersBoard::Graph(graph) = built_in("forks") else {
         panic!("it is a graph")
     };
     let has = |feature: &dyn Fn(&graph::Space) -> bool| graph.spaces.iter().any(feature);

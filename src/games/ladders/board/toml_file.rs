@@ -6,11 +6,11 @@ use std::fmt::Display;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::graph::{Event, Graph, Jump, MAX_SPACES, PowerUp, Space};
-use super::loaded::{Fault, Found};
-use super::track_builder::Draft;
+use super::graph::{Jump, MAX_SPACES, PowerUp, Space, SpaceEvent, SpaceGraph};
+use super::loaded::{BoardError, LoadedBoard};
+use super::track_builder::TrackBuilder;
 use super::vocabulary::JumpKind;
-use super::{Board, zigzag};
+use super::{LaddersBoard, zigzag};
 use crate::support::error::unknown;
 
 /// The maximum number of successors of a space.
@@ -74,22 +74,22 @@ struct SpaceEntry {
     ladder: Option<SpaceId>,
     at: Option<[f32; 2]>,
     power_up: Option<PowerUp>,
-    event: Option<Event>,
+    event: Option<SpaceEvent>,
     #[serde(default)]
     goal: bool,
 }
 
 /// Parses a TOML board of either shape.
-pub fn parse(text: &str) -> Result<Found, Fault> {
+pub fn parse(text: &str) -> Result<LoadedBoard, BoardError> {
     let file: BoardFile = toml::from_str(text).map_err(|error| explain_toml_error(text, &error))?;
-    let reader = Reader { text };
+    let reader = TomlBoardReader { text };
     match &file.spaces {
         Some(entries) => {
             let graph = reader.graph(&file, entries)?;
             let warnings = position_warning(entries, &graph).into_iter().collect();
-            Ok(Found {
+            Ok(LoadedBoard {
                 warnings,
-                ..Found::new(Board::Graph(graph))
+                ..LoadedBoard::new(LaddersBoard::Graph(graph))
             })
         }
         None => reader.track(&file),
@@ -97,7 +97,7 @@ pub fn parse(text: &str) -> Result<Found, Fault> {
 }
 
 /// Rewords the TOML parser's commonest errors in terms of boards.
-fn explain_toml_error(text: &str, error: &toml::de::Error) -> Fault {
+fn explain_toml_error(text: &str, error: &toml::de::Error) -> BoardError {
     let span = error.span().unwrap_or_default();
     let message = match text.get(span.clone()) {
         Some(key) if error.message() == "duplicate key" && key.parse::<u32>().is_ok() => {
@@ -110,11 +110,11 @@ fn explain_toml_error(text: &str, error: &toml::de::Error) -> Fault {
             .message()
             .replace("expected i64", "expected a whole number"),
     };
-    Fault::at(text, span.start, message)
+    BoardError::at(text, span.start, message)
 }
 
 /// Warns of the first space that has no `at` although others do, or that is drawn over another.
-fn position_warning(entries: &[SpaceEntry], graph: &Graph) -> Option<String> {
+fn position_warning(entries: &[SpaceEntry], graph: &SpaceGraph) -> Option<String> {
     if entries.iter().any(|entry| entry.at.is_some())
         && let Some(place) = entries.iter().position(|entry| entry.at.is_none())
     {
@@ -135,28 +135,28 @@ fn position_warning(entries: &[SpaceEntry], graph: &Graph) -> Option<String> {
 }
 
 /// Validates a parsed file. It keeps the text so that errors can give line numbers.
-struct Reader<'a> {
+struct TomlBoardReader<'a> {
     text: &'a str,
 }
 
-impl Reader<'_> {
-    fn error_at<T>(&self, culprit: &Spanned<T>, message: impl Display) -> Fault {
-        Fault::at(self.text, culprit.span().start, message)
+impl TomlBoardReader<'_> {
+    fn error_at<T>(&self, culprit: &Spanned<T>, message: impl Display) -> BoardError {
+        BoardError::at(self.text, culprit.span().start, message)
     }
 
-    fn track(&self, file: &BoardFile) -> Result<Found, Fault> {
+    fn track(&self, file: &BoardFile) -> Result<LoadedBoard, BoardError> {
         let Some(goal) = &file.goal else {
-            return Err(Fault::new(
+            return Err(BoardError::new(
                 "the board needs a last square, such as `goal = 100` on its first line, or [[spaces]]",
             ));
         };
-        let mut draft =
-            Draft::new(0, *goal.get_ref()).map_err(|message| self.error_at(goal, message))?;
+        let mut builder = TrackBuilder::new(0, *goal.get_ref())
+            .map_err(|message| self.error_at(goal, message))?;
         if let Some(start) = &file.start {
             let square = start.get_ref().as_integer();
             let square = square
                 .ok_or_else(|| self.error_at(start, "the start must be a square's number"))?;
-            draft = Draft::new(square, *goal.get_ref())
+            builder = TrackBuilder::new(square, *goal.get_ref())
                 .map_err(|message| self.error_at(start, message))?;
         }
         for JumpEntry { from, to, kind } in file.all_jumps() {
@@ -165,13 +165,13 @@ impl Reader<'_> {
                 format!("{key:?} is not a square; [jumps] holds only lines such as `4 = 14`, so put other keys above it")
             });
             square
-                .and_then(|square| draft.add(square, to, kind))
+                .and_then(|square| builder.add(square, to, kind))
                 .map_err(|message| self.error_at(from, message))?;
         }
-        Ok(draft.finish())
+        Ok(builder.finish())
     }
 
-    fn graph(&self, file: &BoardFile, entries: &[SpaceEntry]) -> Result<Graph, Fault> {
+    fn graph(&self, file: &BoardFile, entries: &[SpaceEntry]) -> Result<SpaceGraph, BoardError> {
         if let Some(goal) = &file.goal {
             return Err(self.error_at(
                 goal,
@@ -205,12 +205,12 @@ impl Reader<'_> {
             .map(|(place, entry)| self.space(place, entry, &places));
         let spaces: Vec<Space> = spaces.collect::<Result<_, _>>()?;
         if !spaces.iter().any(|space| space.is_goal) {
-            return Err(Fault::new(
+            return Err(BoardError::new(
                 "no space is a goal; mark one with `goal = true`",
             ));
         }
         let start = file.start.as_ref().unwrap_or(&entries[0].id);
-        let graph = Graph {
+        let graph = SpaceGraph {
             start: self.place("start", start, &places)?,
             spaces,
         };
@@ -229,7 +229,7 @@ impl Reader<'_> {
         place: u32,
         entry: &SpaceEntry,
         places: &BTreeMap<String, u32>,
-    ) -> Result<Space, Fault> {
+    ) -> Result<Space, BoardError> {
         let name = self.name(&entry.id)?;
         let refuse =
             |problem: &str| Err(self.error_at(&entry.id, format!("space {name} {problem}")));
@@ -286,7 +286,7 @@ impl Reader<'_> {
     }
 
     /// Validates an id and converts it to text.
-    fn name(&self, id: &SpaceId) -> Result<String, Fault> {
+    fn name(&self, id: &SpaceId) -> Result<String, BoardError> {
         let is_plain = |word: &str| {
             (1..=MAX_ID_CHARS).contains(&word.chars().count()) && !word.contains(char::is_control)
         };
@@ -306,7 +306,7 @@ impl Reader<'_> {
         role: &str,
         id: &SpaceId,
         places: &BTreeMap<String, u32>,
-    ) -> Result<u32, Fault> {
+    ) -> Result<u32, BoardError> {
         let name = self.name(id)?;
         places
             .get(&name)

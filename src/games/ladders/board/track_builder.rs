@@ -1,15 +1,15 @@
 //! Builds a track from a file's jumps, with the checks that all file formats share.
 
-use super::loaded::Found;
-use super::track::{MAX_GOAL, Square, Track};
+use super::loaded::LoadedBoard;
+use super::track::{MAX_GOAL, Track, TrackSquare};
 use super::vocabulary::JumpKind;
-use super::{Board, warnings};
+use super::{LaddersBoard, warnings};
 
 /// The maximum number of warnings that are kept for one file.
 const MAX_WARNINGS: usize = 6;
 
 /// A track under construction, whose jumps are checked as they are added.
-pub struct Draft {
+pub struct TrackBuilder {
     track: Track,
     has_jump: Vec<bool>,
     /// Whether the goal is the user's or the default, because the file has none.
@@ -17,7 +17,7 @@ pub struct Draft {
     warnings: Vec<String>,
 }
 
-impl Draft {
+impl TrackBuilder {
     /// Starts a track whose file gives its goal.
     pub fn new(start: i64, goal: i64) -> Result<Self, String> {
         if !(1..=MAX_GOAL.into()).contains(&goal) {
@@ -29,7 +29,7 @@ impl Draft {
                 goal - 1
             ));
         }
-        let track = Track::plain(start as Square, goal as Square);
+        let track = Track::plain(start as TrackSquare, goal as TrackSquare);
         Ok(Self {
             track,
             has_jump: vec![false; goal as usize + 1],
@@ -39,7 +39,7 @@ impl Draft {
     }
 
     /// Starts a track whose file has no goal, so that errors can suggest setting one.
-    pub fn with_goal_given(start: i64, goal: Square) -> Result<Self, String> {
+    pub fn with_goal_given(start: i64, goal: TrackSquare) -> Result<Self, String> {
         Ok(Self {
             is_goal_given: true,
             ..Self::new(start, goal.into())?
@@ -69,7 +69,7 @@ impl Draft {
             ));
         }
         if std::mem::replace(&mut self.has_jump[from as usize], true) {
-            let earlier = self.track.leads_to(from as Square);
+            let earlier = self.track.leads_to(from as TrackSquare);
             return Err(format!(
                 "square {from} has two jumps, to {earlier} and to {to}; keep one"
             ));
@@ -81,7 +81,7 @@ impl Draft {
                 &to.to_string(),
             ));
         }
-        self.track.set_jump(from as Square, to as Square);
+        self.track.set_jump(from as TrackSquare, to as TrackSquare);
         Ok(())
     }
 
@@ -92,10 +92,10 @@ impl Draft {
         }
     }
 
-    pub fn finish(self) -> Found {
-        Found {
+    pub fn finish(self) -> LoadedBoard {
+        LoadedBoard {
             warnings: self.warnings,
-            ..Found::new(Board::Track(self.track))
+            ..LoadedBoard::new(LaddersBoard::Track(self.track))
         }
     }
 }

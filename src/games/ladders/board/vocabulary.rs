@@ -9,25 +9,25 @@ pub enum JumpKind {
 
 /// The end of a jump that a heading or a key refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
+pub enum JumpEnd {
     From,
     To,
-    /// Where a snake begins, and a ladder ends.
+    /// The end where a snake begins, and where a ladder ends.
     Top,
-    /// Where a ladder begins, and a snake ends.
+    /// The end where a ladder begins, and where a snake ends.
     Bottom,
 }
 
 /// A heading or a key that names one end of a jump, and maybe its kind: `to`, `snake_head`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Label {
-    pub end: End,
+pub struct EndLabel {
+    pub end: JumpEnd,
     pub kind: Option<JumpKind>,
 }
 
 impl JumpKind {
     /// Parses a word such as "S", "chute" or "Ladders".
-    pub fn of(word: &str) -> Option<Self> {
+    pub fn parse(word: &str) -> Option<Self> {
         match &*word.trim().to_lowercase() {
             "s" | "snake" | "snakes" | "c" | "chute" | "chutes" | "slide" | "slides" => {
                 Some(Self::Snake)
@@ -39,10 +39,10 @@ impl JumpKind {
 
     /// The kind that a heading or a key names. Returns `None` unless it names exactly one, so
     /// "Snakes and ladders" has no kind.
-    pub fn of_heading(heading: &str) -> Option<Self> {
+    pub fn from_heading(heading: &str) -> Option<Self> {
         match words(heading)
             .iter()
-            .filter_map(|word| Self::of(word))
+            .filter_map(|word| Self::parse(word))
             .collect::<Vec<_>>()[..]
         {
             [only] => Some(only),
@@ -51,7 +51,7 @@ impl JumpKind {
     }
 }
 
-impl End {
+impl JumpEnd {
     /// Parses a lower-case word such as "from", "tail" or "foot".
     fn parse(word: &str) -> Option<Self> {
         match word {
@@ -66,20 +66,24 @@ impl End {
     }
 }
 
-impl Label {
+impl EndLabel {
     /// Parses a heading or a key. Returns `None` if it does not name an end.
-    pub fn of(name: &str) -> Option<Self> {
+    pub fn parse(name: &str) -> Option<Self> {
         let words = words(name);
         Some(Self {
-            end: words.iter().find_map(|word| End::parse(word))?,
-            kind: words.iter().find_map(|word| JumpKind::of(word)),
+            end: words.iter().find_map(|word| JumpEnd::parse(word))?,
+            kind: words.iter().find_map(|word| JumpKind::parse(word)),
         })
     }
 
     /// Whether this label and `other` name the first and second ends of the same jump.
     pub fn is_followed_by(self, other: Self) -> bool {
         let ends = (self.end, other.end);
-        self.kind == other.kind && matches!(ends, (End::From, End::To) | (End::Top, End::Bottom))
+        self.kind == other.kind
+            && matches!(
+                ends,
+                (JumpEnd::From, JumpEnd::To) | (JumpEnd::Top, JumpEnd::Bottom)
+            )
     }
 
     /// Orders two squares as `[from, to]` for a jump of the given `kind`. `first` is the square
@@ -90,8 +94,8 @@ impl Label {
         [first, second]: [i64; 2],
     ) -> Result<[i64; 2], String> {
         match (self.end, kind) {
-            (End::Top, Some(JumpKind::Ladder)) => Ok([second, first]),
-            (End::Top, None) => Err("a top and a bottom do not say which way a jump goes; add its type, snake or ladder".to_owned()),
+            (JumpEnd::Top, Some(JumpKind::Ladder)) => Ok([second, first]),
+            (JumpEnd::Top, None) => Err("a top and a bottom do not say which way a jump goes; add its type, snake or ladder".to_owned()),
             _ => Ok([first, second]),
         }
     }

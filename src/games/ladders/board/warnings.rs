@@ -1,9 +1,9 @@
 //! Warnings about board features that are legal, but are more often mistakes than intended.
 
-use super::Board;
-use super::graph::Graph;
+use super::LaddersBoard;
+use super::graph::SpaceGraph;
 use super::track::Track;
-use crate::games::ladders::rules::Rules;
+use crate::games::ladders::rules::RaceRules;
 use crate::support::console::listed_up_to;
 
 /// Larger tracks are not searched for unreachable squares, so that checking a config stays quick.
@@ -12,11 +12,11 @@ const MAX_SQUARES: u32 = 10_000;
 const MAX_NAMED: usize = 6;
 
 /// Warns of unreachable places, and of a graph's snakes and ladders that go the wrong way.
-pub fn check(board: &Board, rules: &Rules) -> Vec<String> {
+pub fn check(board: &LaddersBoard, rules: &RaceRules) -> Vec<String> {
     let (mut warnings, reached, noun) = match board {
-        Board::Track(track) if track.goal() > MAX_SQUARES => return Vec::new(),
-        Board::Track(track) => (Vec::new(), squares_reached(track, rules), "square"),
-        Board::Graph(graph) => (backward_jumps(graph), spaces_reached(graph), "space"),
+        LaddersBoard::Track(track) if track.goal() > MAX_SQUARES => return Vec::new(),
+        LaddersBoard::Track(track) => (Vec::new(), squares_reached(track, rules), "square"),
+        LaddersBoard::Graph(graph) => (backward_jumps(graph), spaces_reached(graph), "space"),
     };
     // The dice may always pass over a square, as two dice do square 1. That is no mistake unless
     // the square has a jump.
@@ -25,8 +25,9 @@ pub fn check(board: &Board, rules: &Rules) -> Vec<String> {
         .rposition(|&is_reached| is_reached)
         .unwrap_or(0) as u32;
     let is_missed = |&place: &u32| {
-        let is_walked =
-            matches!(board, Board::Track(_)) && place < furthest && board.jump(place).is_none();
+        let is_walked = matches!(board, LaddersBoard::Track(_))
+            && place < furthest
+            && board.jump(place).is_none();
         !reached[place as usize] && !is_walked
     };
     let missed: Vec<_> = board.drawn_places().filter(is_missed).collect();
@@ -39,7 +40,7 @@ pub fn check(board: &Board, rules: &Rules) -> Vec<String> {
 }
 
 /// For each square, whether a roll can stop on it or a jump can lead to it.
-fn squares_reached(track: &Track, rules: &Rules) -> Vec<bool> {
+fn squares_reached(track: &Track, rules: &RaceRules) -> Vec<bool> {
     let mut reached = vec![false; track.goal() as usize + 1];
     let mut expanded = reached.clone();
     let values = rules.values();
@@ -62,7 +63,7 @@ fn squares_reached(track: &Track, rules: &Rules) -> Vec<bool> {
 }
 
 /// For each space, whether roads and jumps lead to it from the start.
-fn spaces_reached(graph: &Graph) -> Vec<bool> {
+fn spaces_reached(graph: &SpaceGraph) -> Vec<bool> {
     let mut reached = vec![false; graph.spaces.len()];
     let mut stack = vec![graph.start];
     while let Some(place) = stack.pop() {
@@ -76,7 +77,7 @@ fn spaces_reached(graph: &Graph) -> Vec<bool> {
 }
 
 /// Warns of snakes that lead nearer to a goal, and of ladders that lead further from one.
-fn backward_jumps(graph: &Graph) -> Vec<String> {
+fn backward_jumps(graph: &SpaceGraph) -> Vec<String> {
     let pips = graph.pips_to_goal();
     let mut warnings = Vec::new();
     for jump in graph.spaces.iter().filter_map(|space| space.jump) {

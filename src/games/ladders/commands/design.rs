@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::flags::RuleFlags;
-use crate::games::ladders::design::{self, Design, GOALS, Wish};
-use crate::games::ladders::story::summary;
+use crate::games::ladders::design::{self, DesignRequest, DesignedBoard, GOALS};
+use crate::games::ladders::narration::summary;
 use crate::model::wording::{fixed, rounded};
 use crate::report::output_file::OutputFile;
 use crate::report::render::extension;
@@ -17,7 +17,7 @@ use crate::support::error::{Error, Exit, Result};
 /// A smaller share of unfinished races than this is not mentioned.
 const MIN_UNFINISHED_REPORTED: f64 = 0.0005;
 
-#[derive(clap::DesignArgs)]
+#[derive(clap::Args)]
 pub struct DesignArgs {
     /// The last square
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(GOALS))]
@@ -73,7 +73,7 @@ pub fn run(args: DesignArgs) -> Result<Exit> {
     let p95 = p95.map(|turns| turns.floor().max(1.0));
     let rules = args.rules.rules()?;
     let players = args.rules.players.into();
-    let design = design::search(&Wish {
+    let design = design::search(&DesignRequest {
         goal,
         turns,
         p95,
@@ -88,7 +88,7 @@ pub fn run(args: DesignArgs) -> Result<Exit> {
         Error::new("no board was found on which a race ever ends, so none was written; try other dice or rules")
     })?;
     // A board that misses the request does not replace an existing file.
-    let keeps_earlier_file = !design.grants_the_wish
+    let keeps_earlier_file = !design.meets_request
         && !args.force
         && args.to.metadata().is_ok_and(|metadata| metadata.len() > 0);
     if keeps_earlier_file {
@@ -100,7 +100,7 @@ pub fn run(args: DesignArgs) -> Result<Exit> {
         file.write(format!("# For {rules}.\n# {length}\n{}", as_toml(&design, goal)).as_bytes())?;
         outln!("wrote {}: {rules}\n{length}", args.to.display());
     }
-    if design.grants_the_wish {
+    if design.meets_request {
         outln!(
             "To print it: ludometer ladders draw {} --to board.pdf",
             quoted(&args.to.to_string_lossy())
@@ -119,7 +119,7 @@ pub fn run(args: DesignArgs) -> Result<Exit> {
 }
 
 /// Describes the length of a race on the designed board. Returns `None` if no race ends.
-fn describe_length(design: &Design, players: usize) -> Option<String> {
+fn describe_length(design: &DesignedBoard, players: usize) -> Option<String> {
     let length = design.length?;
     let how = if length.is_exact {
         ""
@@ -143,7 +143,7 @@ fn describe_length(design: &Design, players: usize) -> Option<String> {
 }
 
 /// The text of the designed board's file.
-fn as_toml(design: &Design, goal: u32) -> String {
+fn as_toml(design: &DesignedBoard, goal: u32) -> String {
     let jumps = design.setup.board.jumps();
     let lines = |are_snakes: bool| {
         let of_kind = jumps.iter().filter(|jump| jump.is_snake == are_snakes);

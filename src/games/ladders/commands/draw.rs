@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::BoardFlags;
-use crate::games::ladders::rules::Rules;
+use crate::games::ladders::rules::RaceRules;
 use crate::games::ladders::scene;
 use crate::report::output_file::OutputFile;
 use crate::report::render::Format;
@@ -13,7 +13,7 @@ use crate::support::error::{Error, Exit, Result};
 /// The size of the largest board that is drawn. Printed, it is 60 cm wide.
 const MAX_PLACES: u32 = 2_500;
 
-#[derive(clap::DrawBoardArgs)]
+#[derive(clap::Args)]
 pub struct DrawBoardArgs {
     #[command(flatten)]
     board: BoardFlags,
@@ -30,7 +30,7 @@ pub struct DrawBoardArgs {
 
 pub fn run(args: DrawBoardArgs) -> Result<Exit> {
     let format = Format::of(&args.to)?;
-    let board = args.board.load(&Rules::STANDARD)?;
+    let board = args.board.load(&RaceRules::STANDARD)?;
     if board.places() > MAX_PLACES + 1 {
         let limit = grouped(MAX_PLACES.into());
         return Err(Error::new(format!(

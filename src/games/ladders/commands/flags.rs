@@ -5,9 +5,9 @@ use std::path::Path;
 use clap::value_parser;
 
 use crate::games::ladders::board::track::MAX_GOAL;
-use crate::games::ladders::board::{Board, file};
+use crate::games::ladders::board::{LaddersBoard, file};
 use crate::games::ladders::rules::{
-    self, Finish, MAX_DICE, MAX_FACES, MAX_PLAYERS, RuleError, Rules, ThreeSixes,
+    self, Finish, MAX_DICE, MAX_FACES, MAX_PLAYERS, RaceRules, RuleError, ThreeSixes,
 };
 use crate::support::error::{Error, Result};
 use crate::support::input;
@@ -57,7 +57,7 @@ pub struct RuleFlags {
 
 impl BoardFlags {
     /// Loads the board, and prints any warnings about it under `rules`.
-    pub fn load(&self, rules: &Rules) -> Result<Board> {
+    pub fn load(&self, rules: &RaceRules) -> Result<LaddersBoard> {
         let loaded = file::load(&self.name, self.goal, || {
             input::read_text(Path::new(&self.name))
         })?;
@@ -70,10 +70,10 @@ impl BoardFlags {
 
 impl RuleFlags {
     /// Converts the flags to validated rules.
-    pub fn rules(&self) -> Result<Rules> {
+    pub fn rules(&self) -> Result<RaceRules> {
         let spinner = rules::parse_spinner(self.spinner.as_deref().unwrap_or_default())
             .map_err(|reason| flag_error(RuleError::new("spinner", reason)))?;
-        let rules = Rules {
+        let rules = RaceRules {
             finish: self.finish,
             faces: self.faces,
             dice: self.dice,

@@ -8,7 +8,7 @@ mod solve;
 use crate::support::error::{Exit, Result};
 
 #[derive(clap::Subcommand)]
-pub enum Verb {
+pub enum LaddersCommand {
     /// How long a race lasts, how fair and how exciting it is, and what each jump changes
     Solve(solve::SolveArgs),
     /// Draw a board to print and play on
@@ -17,10 +17,10 @@ pub enum Verb {
     Design(design::DesignArgs),
 }
 
-pub fn run(command: Verb) -> Result<Exit> {
+pub fn run(command: LaddersCommand) -> Result<Exit> {
     match command {
-        Verb::Solve(args) => solve::run(args),
-        Verb::Draw(args) => draw::run(args),
-        Verb::Design(args) => design::run(args),
+        LaddersCommand::Solve(args) => solve::run(args),
+        LaddersCommand::Draw(args) => draw::run(args),
+        LaddersCommand::Design(args) => design::run(args),
     }
 }

@@ -10,14 +10,14 @@ mod sketch;
 
 use std::ops::RangeInclusive;
 
-use super::exact::curve::{Clock, Curve};
-use super::outlook::{Outlook, turns_until};
+use super::exact::curve::{FinishCurve, LengthUnit};
 use super::policy::Policy;
-use super::rules::{Finish, Rules, ThreeSixes};
-use super::setup::Setup;
+use super::race_summary::{RaceSummary, turns_at_percentile};
+use super::rules::{Finish, RaceRules, ThreeSixes};
+use super::setup::RaceSetup;
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
-use sketch::{JumpCounts, Sketch};
+use sketch::{BoardSketch, JumpCounts};
 
 /// The last squares for which a board can be designed.
 pub(super) const GOALS: RangeInclusive<i64> = 9..=1_024;
@@ -29,7 +29,8 @@ const TARGET_ERROR: f64 = 0.002;
 const SAMPLE_RACES: u64 = 60_000;
 /// By default, a board has one snake and one ladder for this many squares.
 const SQUARES_PER_JUMP: u32 = 12;
-/// The budget of the first descent, in moves followed by a curve. It takes about a third of a second.
+/// The budget of the first descent, in moves followed by a curve. It takes about a third of a
+/// second.
 const WORK: u64 = 220_000_000;
 /// The cost of building a board's model, per move.
 const WORK_TO_BUILD: u64 = 60;
@@ -80,7 +81,7 @@ impl DescentPlan {
 }
 
 /// The board that the user asked for.
-pub(super) struct Wish {
+pub(super) struct DesignRequest {
     pub goal: u32,
     /// The requested mean of the winner's turns.
     pub turns: f64,
@@ -91,16 +92,16 @@ pub(super) struct Wish {
     /// The number of ladders, or `None` to let the search choose.
     pub ladders: Option<u16>,
     pub seed: u64,
-    pub rules: Rules,
+    pub rules: RaceRules,
     pub players: usize,
 }
 
 /// The best board that the search found.
-pub(super) struct Design {
-    pub setup: Setup,
+pub(super) struct DesignedBoard {
+    pub setup: RaceSetup,
     /// The length of a race on the board, or `None` if no race ends.
     pub length: Option<LengthSummary>,
-    pub grants_the_wish: bool,
+    pub meets_request: bool,
 }
 
 /// The length of a race, in the winner's turns.
@@ -131,16 +132,16 @@ struct LengthEstimate {
 
 /// A board with its length, which is `None` if no race ends.
 #[derive(Clone)]
-struct Candidate {
-    sketch: Sketch,
+struct CandidateBoard {
+    sketch: BoardSketch,
     length: Option<LengthSummary>,
 }
 
 /// Finds the board that comes nearest to `request`.
-pub(super) fn search(request: &Wish) -> Result<Design> {
+pub(super) fn search(request: &DesignRequest) -> Result<DesignedBoard> {
     let mut stream = Stream::new(request.seed);
     let target = request.target();
-    let mut best: Option<Candidate> = None;
+    let mut best: Option<CandidateBoard> = None;
     // Each attempt after the first shifts the numbers of jumps by this many quarters.
     let shifts: &[u32] = if request.needs_no_correction() {
         &[0, 2, 3, 3, 3]
@@ -149,7 +150,8 @@ pub(super) fn search(request: &Wish) -> Result<Design> {
     };
     for &shift in shifts {
         let counts = request.jump_counts(best.as_ref().and_then(|best| best.length), shift);
-        let Some(sketch) = Sketch::new(request.goal, counts, request.trap_squares(), &mut stream)
+        let Some(sketch) =
+            BoardSketch::new(request.goal, counts, request.trap_squares(), &mut stream)
         else {
             continue;
         };
@@ -169,27 +171,27 @@ pub(super) fn search(request: &Wish) -> Result<Design> {
             break;
         }
     }
-    let Some(Candidate { sketch, length }) = best else {
+    let Some(CandidateBoard { sketch, length }) = best else {
         return Err(Error::new(format!(
             "{} squares have no room for so many snakes and ladders",
             request.goal
         )));
     };
-    Ok(Design {
-        setup: Setup::new(sketch.board(), request.rules.clone(), Policy::Optimal)?,
+    Ok(DesignedBoard {
+        setup: RaceSetup::new(sketch.board(), request.rules.clone(), Policy::Optimal)?,
         length,
-        grants_the_wish: target.is_met(length),
+        meets_request: target.is_met(length),
     })
 }
 
 /// Runs a descent, and then corrects it for the rules that a descent ignores. The length of the
 /// result is under the full rules.
 fn corrected_descent(
-    request: &Wish,
-    sketch: Sketch,
+    request: &DesignRequest,
+    sketch: BoardSketch,
     plan: DescentPlan,
     stream: &mut Stream,
-) -> Result<Candidate> {
+) -> Result<CandidateBoard> {
     let wanted = request.target();
     let mut target = wanted;
     let mut found = descend(request, target, sketch, plan, stream)?;
@@ -199,7 +201,7 @@ fn corrected_descent(
     let mut tried = Vec::new();
     for _ in 0..MAX_CORRECTIONS {
         let length = request.full_length(&found)?;
-        tried.push(Candidate {
+        tried.push(CandidateBoard {
             length,
             ..found.clone()
         });
@@ -232,15 +234,15 @@ fn corrected_descent(
 /// Tries random changes, and keeps each one that does not raise the clutter plus the weighted
 /// error. The weight rises as the budget is spent.
 fn descend(
-    request: &Wish,
+    request: &DesignRequest,
     target: TargetLength,
-    sketch: Sketch,
+    sketch: BoardSketch,
     plan: DescentPlan,
     stream: &mut Stream,
-) -> Result<Candidate> {
+) -> Result<CandidateBoard> {
     let LengthEstimate { length, mut work } = request.simplified_length(&sketch)?;
     let mut best_clutter = sketch.clutter();
-    let mut best = Candidate { sketch, length };
+    let mut best = CandidateBoard { sketch, length };
     for step in 0..MAX_STEPS {
         let progress =
             (work as f64 / plan.max_work as f64).max(f64::from(step) / f64::from(MAX_STEPS));
@@ -265,13 +267,13 @@ fn descend(
         work += spent;
         if clutter + weight * target.error(length) <= best_cost {
             best_clutter = clutter;
-            best = Candidate { sketch, length };
+            best = CandidateBoard { sketch, length };
         }
     }
     Ok(best)
 }
 
-impl Wish {
+impl DesignRequest {
     fn target(&self) -> TargetLength {
         TargetLength {
             mean: self.turns,
@@ -317,37 +319,38 @@ impl Wish {
     }
 
     /// A candidate's length under the full rules: exact if that is quick, and otherwise simulated.
-    fn full_length(&self, candidate: &Candidate) -> Result<Option<LengthSummary>> {
-        let setup = Setup::new(
+    fn full_length(&self, candidate: &CandidateBoard) -> Result<Option<LengthSummary>> {
+        let setup = RaceSetup::new(
             candidate.sketch.board(),
             self.rules.clone(),
             Policy::Optimal,
         )?;
         let is_quick = !self.rules.capture || setup.allowed.move_count() <= MAX_MOVES_TO_SOLVE;
         let exact = if is_quick {
-            Outlook::exact(&setup, self.players)
+            RaceSummary::exact(&setup, self.players)
         } else {
             None
         };
-        let outlook = exact.or_else(|| {
-            Outlook::sampled(&setup, self.players, SAMPLE_RACES, candidate.length?.mean)
+        let summary = exact.or_else(|| {
+            RaceSummary::sampled(&setup, self.players, SAMPLE_RACES, candidate.length?.mean)
         });
-        Ok(outlook.as_ref().and_then(LengthSummary::of))
+        Ok(summary.as_ref().and_then(LengthSummary::from_summary))
     }
 
     /// A board's length without capture or three sixes.
-    fn simplified_length(&self, sketch: &Sketch) -> Result<LengthEstimate> {
-        let rules = Rules {
+    fn simplified_length(&self, sketch: &BoardSketch) -> Result<LengthEstimate> {
+        let rules = RaceRules {
             capture: false,
             three_sixes: ThreeSixes::Off,
             ..self.rules.clone()
         };
-        let setup = Setup::new(sketch.board(), rules, Policy::Optimal)?;
+        let setup = RaceSetup::new(sketch.board(), rules, Policy::Optimal)?;
         let moves = setup.allowed.move_count() as u64;
-        let curve = Curve::of(&setup.allowed, Clock::Turns);
+        let curve = FinishCurve::compute(&setup.allowed, LengthUnit::Turns);
         let length = curve.as_ref().and_then(|curve| {
-            let length = LengthSummary::of(&Outlook::of_curve(&setup, curve, self.players))?;
-            let p95 = turns_until(curve, self.players, 95, 1.0 - length.unfinished)?;
+            let length =
+                LengthSummary::from_summary(&RaceSummary::from_curve(&setup, curve, self.players))?;
+            let p95 = turns_at_percentile(curve, self.players, 95, 1.0 - length.unfinished)?;
             Some(LengthSummary { p95, ..length })
         });
         let charged_turns = length.map_or(0.0, |length| length.mean.min(MAX_CHARGED_TURNS));
@@ -358,15 +361,15 @@ impl Wish {
 }
 
 impl LengthSummary {
-    fn of(outlook: &Outlook) -> Option<Self> {
-        let [.., p95, _] = outlook.percentiles?;
-        let mean = outlook.lengths.as_ref()?.mean_turns;
-        let unfinished = outlook.unfinished;
+    fn from_summary(summary: &RaceSummary) -> Option<Self> {
+        let [.., p95, _] = summary.percentiles?;
+        let mean = summary.lengths.as_ref()?.mean_turns;
+        let unfinished = summary.unfinished;
         Some(Self {
             mean,
             p95,
             unfinished,
-            is_exact: outlook.sample.is_none(),
+            is_exact: summary.sample.is_none(),
         })
     }
 }

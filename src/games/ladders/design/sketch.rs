@@ -5,16 +5,16 @@
 
 use std::ops::Range;
 
-use crate::games::ladders::board::track::{Square, Track};
-use crate::games::ladders::board::{Board, usual_columns, zigzag};
+use crate::games::ladders::board::track::{Track, TrackSquare};
+use crate::games::ladders::board::{LaddersBoard, default_columns, zigzag};
 use crate::support::random::Stream;
 
 /// The number of random attempts at placing one jump, or at laying out a whole board.
 const MAX_TRIES: usize = 200;
 /// The furthest that a nudge moves a jump's end, in squares.
-const MAX_NUDGE: Square = 3;
+const MAX_NUDGE: TrackSquare = 3;
 /// The shortest jump, in squares. A shorter one, around the end of a row, would hardly matter.
-const MIN_JUMP: Square = 3;
+const MIN_JUMP: TrackSquare = 3;
 /// The clutter of each column by which a jump is flatter than a diagonal. A crossing counts 1.
 const FLATNESS_CLUTTER: f32 = 0.5;
 /// The clutter of a jump that runs over the end of another.
@@ -51,31 +51,31 @@ impl JumpChange {
 
 /// A track whose jumps can be moved one at a time.
 #[derive(Clone)]
-pub struct Sketch {
-    goal: Square,
+pub struct BoardSketch {
+    goal: TrackSquare,
     jumps: Vec<SketchJump>,
 }
 
 /// A jump, with the section of the track that it is confined to.
 #[derive(Clone)]
 struct SketchJump {
-    from: Square,
-    to: Square,
+    from: TrackSquare,
+    to: TrackSquare,
     is_snake: bool,
     /// The squares where the jump may begin.
-    section: Range<Square>,
+    section: Range<TrackSquare>,
 }
 
-impl Sketch {
+impl BoardSketch {
     /// Places jumps at random, or returns `None` if there is no room for them. The last `traps`
     /// squares before the goal get snakes if possible, so that no piece is trapped there.
     pub fn new(
-        goal: Square,
+        goal: TrackSquare,
         JumpCounts { snakes, ladders }: JumpCounts,
         traps: u32,
         stream: &mut Stream,
     ) -> Option<Self> {
-        let columns = usual_columns(goal);
+        let columns = default_columns(goal);
         let top_row = (goal - 1) / columns * columns + 1;
 
         let guards = if traps <= snakes && traps + columns < goal {
@@ -120,9 +120,10 @@ impl Sketch {
     /// Moves the jump at `index` at random. Returns whether a new, valid position was found.
     fn redraw(&mut self, index: usize, stream: &mut Stream, change: JumpChange) -> bool {
         let old = self.jumps[index].clone();
-        let mut among =
-            |squares: Range<Square>| squares.start + stream.below(squares.len()) as Square;
-        let near = |square: Square| square.saturating_sub(MAX_NUDGE)..square + MAX_NUDGE + 1;
+        let mut among = |squares: Range<TrackSquare>| {
+            squares.start + stream.below(squares.len()) as TrackSquare
+        };
+        let near = |square: TrackSquare| square.saturating_sub(MAX_NUDGE)..square + MAX_NUDGE + 1;
         for _ in 0..MAX_TRIES {
             let (from, to) = match change {
                 JumpChange::RedrawBoth => (among(old.section.clone()), among(2..self.goal + 1)),
@@ -167,7 +168,7 @@ impl Sketch {
     }
 
     /// The column and row of a square.
-    fn spot(&self, square: Square) -> [f32; 2] {
+    fn spot(&self, square: TrackSquare) -> [f32; 2] {
         zigzag(square - 1, self.goal)
     }
 
@@ -207,17 +208,17 @@ impl Sketch {
         WORK_PER_PAIR * (self.jumps.len() as u64).pow(2)
     }
 
-    pub fn board(&self) -> Board {
+    pub fn board(&self) -> LaddersBoard {
         let mut track = Track::plain(0, self.goal);
         for jump in &self.jumps {
             track.set_jump(jump.from, jump.to);
         }
-        Board::Track(track)
+        LaddersBoard::Track(track)
     }
 }
 
 /// Divides `squares` into `count` equal sections, and makes a jump with no position for each.
-fn unplaced_jumps(squares: Range<Square>, count: u32, is_snake: bool) -> Vec<SketchJump> {
+fn unplaced_jumps(squares: Range<TrackSquare>, count: u32, is_snake: bool) -> Vec<SketchJump> {
     let edge = |part: u32| squares.start + (squares.end - squares.start) * part / count;
     (0..count)
         .map(|part| SketchJump {

@@ -4,15 +4,15 @@
 //! After a while the probabilities keep their proportions, and shrink by the same factor each turn.
 //! From there on the distribution is a geometric tail, so even a very long game needs few steps.
 
-use super::means::Means;
+use super::means::SoloMeans;
 use super::shortest::fewest_turns;
-use crate::games::ladders::board::State;
-use crate::games::ladders::model::{Model, Status};
+use crate::games::ladders::board::StateId;
+use crate::games::ladders::model::{PieceModel, StateStatus};
 
 /// The work budget, in moves followed. It takes a few seconds.
 const MAX_WORK: u64 = 3_000_000_000;
 /// The size of the largest model for which a curve is computed.
-const MAX_STATES: State = 250_000;
+const MAX_STATES: StateId = 250_000;
 /// The maximum number of turns that are followed before the tail.
 const MAX_TURNS: usize = 1_000_000;
 /// A share too small to change a sum in double precision.
@@ -32,7 +32,7 @@ const MAX_TURN_FRACTION: f64 = 0.999;
 
 /// The unit in which a curve measures game length.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Clock {
+pub enum LengthUnit {
     Turns,
     /// Each roll counts as a turn.
     Rolls,
@@ -40,7 +40,7 @@ pub enum Clock {
 
 /// The probabilities of what happens to the piece in one turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Turn {
+pub struct TurnProbabilities {
     /// The probability of winning in this turn.
     pub won: f64,
     /// The probability of becoming trapped in this turn.
@@ -51,7 +51,7 @@ pub struct Turn {
     pub rolls: f64,
 }
 
-impl Turn {
+impl TurnProbabilities {
     /// The share of live pieces that this turn ends.
     pub fn hazard(self) -> f64 {
         let ended = self.won + self.trapped;
@@ -79,22 +79,22 @@ impl Turn {
 }
 
 /// The distribution of a lone piece's game length: explicit turns, and then a geometric tail.
-pub struct Curve {
+pub struct FinishCurve {
     /// The explicit turns, starting with the first. Each later turn is the previous one scaled by
     /// one minus its hazard.
-    pub head: Vec<Turn>,
+    pub head: Vec<TurnProbabilities>,
     /// The work spent on computing the curve, in moves followed.
     pub work: u64,
 }
 
-impl Curve {
+impl FinishCurve {
     /// Computes the curve. Returns `None` if that would exceed the work budget.
-    pub fn of(model: &Model, unit: Clock) -> Option<Self> {
-        if model.status(model.start) == Status::Trapped {
+    pub fn compute(model: &PieceModel, unit: LengthUnit) -> Option<Self> {
+        if model.status(model.start) == StateStatus::Trapped {
             return Some(Self {
-                head: vec![Turn {
+                head: vec![TurnProbabilities {
                     trapped: 1.0,
-                    ..Turn::default()
+                    ..TurnProbabilities::default()
                 }],
                 work: 0,
             });
@@ -105,7 +105,7 @@ impl Curve {
         }
         let fewest_turns = fewest_turns(model)?;
         let mut flow = SoloDistribution::new(model, unit);
-        let mut head = Vec::<Turn>::new();
+        let mut head = Vec::<TurnProbabilities>::new();
         let mut won = 0.0;
         while flow.work < MAX_WORK && head.len() < MAX_TURNS {
             let is_check = head.len() % TURNS_BETWEEN_CHECKS == 1;
@@ -132,12 +132,12 @@ impl Curve {
     }
 
     /// The last turn of the head.
-    pub fn last(&self) -> Turn {
+    pub fn last(&self) -> TurnProbabilities {
         self.head[self.head.len() - 1]
     }
 
     /// An endless iterator over all turns, starting with the first.
-    pub fn turns(&self) -> impl Iterator<Item = Turn> {
+    pub fn turns(&self) -> impl Iterator<Item = TurnProbabilities> {
         let survival = 1.0 - self.last().hazard();
         let tail =
             std::iter::successors(Some(self.last()), move |turn| Some(turn.scaled(survival)));
@@ -145,16 +145,16 @@ impl Curve {
     }
 
     /// The sum of the turns after the head.
-    pub fn tail(&self) -> Turn {
+    pub fn tail(&self) -> TurnProbabilities {
         let hazard = self.last().hazard();
         self.last().scaled((1.0 - hazard) / hazard)
     }
 
     /// The expected totals over the whole curve.
-    pub fn means(&self) -> Means {
-        let mut means = Means {
+    pub fn means(&self) -> SoloMeans {
+        let mut means = SoloMeans {
             turns: 1.0,
-            ..Means::default()
+            ..SoloMeans::default()
         };
         for turn in self.head.iter().chain([&self.tail()]) {
             means.rolls += turn.rolls;
@@ -188,12 +188,12 @@ impl Curve {
 
 /// For each state, the expected number of rolls that a lone piece makes from it in one game, to
 /// about three significant figures.
-pub fn visits(model: &Model) -> Vec<f64> {
+pub fn visits(model: &PieceModel) -> Vec<f64> {
     /// Later rolls of a longer game only repeat the same proportions.
     const MAX_ROLLS: usize = 2_000;
     /// The probability of a game still running below which the rest is ignored.
     const MIN_LIVE: f64 = 1e-4;
-    let mut flow = SoloDistribution::new(model, Clock::Rolls);
+    let mut flow = SoloDistribution::new(model, LengthUnit::Rolls);
     let mut visits = vec![0.0; model.states() as usize];
     for _ in 0..MAX_ROLLS {
         for (total, chance) in visits.iter_mut().zip(&flow.due[0]) {
@@ -208,22 +208,23 @@ pub fn visits(model: &Model) -> Vec<f64> {
 
 /// The probability distribution of a lone piece over its states.
 struct SoloDistribution<'a> {
-    model: &'a Model,
-    unit: Clock,
+    model: &'a PieceModel,
+    unit: LengthUnit,
     /// The probabilities, indexed by the turns until the piece's next roll and then by state.
     due: [Vec<f64>; 3],
-    live: Vec<State>,
+    live: Vec<StateId>,
     /// The states in which a piece has won or is trapped.
-    ends: Vec<(usize, Status)>,
+    ends: Vec<(usize, StateStatus)>,
     work: u64,
 }
 
 impl<'a> SoloDistribution<'a> {
-    fn new(model: &'a Model, unit: Clock) -> Self {
+    fn new(model: &'a PieceModel, unit: LengthUnit) -> Self {
         let mut due = [(); 3].map(|()| vec![0.0; model.states() as usize]);
         due[0][model.start as usize] = 1.0;
         let statuses = (0..model.states()).map(|state| (state as usize, model.status(state)));
-        let ends = statuses.filter(|(_, status)| matches!(status, Status::Won | Status::Trapped));
+        let ends = statuses
+            .filter(|(_, status)| matches!(status, StateStatus::Won | StateStatus::Trapped));
         Self {
             model,
             unit,
@@ -239,8 +240,8 @@ impl<'a> SoloDistribution<'a> {
     /// `is_first_chance` marks the first turn that can win. In that turn, runs of extra rolls are
     /// followed however unlikely they are, because the probability of the shortest game is
     /// reported.
-    fn turn(&mut self, is_first_chance: bool) -> Turn {
-        let mut turn = Turn::default();
+    fn turn(&mut self, is_first_chance: bool) -> TurnProbabilities {
+        let mut turn = TurnProbabilities::default();
         loop {
             turn.rolls += self.sweep();
             for &(state, status) in &self.ends {
@@ -249,7 +250,7 @@ impl<'a> SoloDistribution<'a> {
                     .iter_mut()
                     .map(|due| std::mem::take(&mut due[state]))
                     .sum();
-                if status == Status::Won {
+                if status == StateStatus::Won {
                     turn.won += arrived;
                 } else {
                     turn.trapped += arrived;
@@ -267,7 +268,7 @@ impl<'a> SoloDistribution<'a> {
         }
         self.due[0].fill(0.0);
         self.due.rotate_left(1);
-        Turn {
+        TurnProbabilities {
             live: total(&self.due[0]) + total(&self.due[1]),
             ..turn
         }
@@ -285,7 +286,7 @@ impl<'a> SoloDistribution<'a> {
             if chance > VANISHING {
                 let moves = self.model.all_moves(state);
                 for transition in moves {
-                    let wait = if self.unit == Clock::Turns {
+                    let wait = if self.unit == LengthUnit::Turns {
                         transition.wait.into()
                     } else {
                         1
@@ -302,7 +303,7 @@ impl<'a> SoloDistribution<'a> {
 
     /// Whether the distribution is a scaled copy of `due`, the distribution after the `last` turn,
     /// and `turn` is scaled from `last` by the same factor.
-    fn has_converged(&self, due: &[f64], last: Turn, turn: Turn) -> bool {
+    fn has_converged(&self, due: &[f64], last: TurnProbabilities, turn: TurnProbabilities) -> bool {
         let shrink = turn.live / last.live;
         let drift: f64 = due
             .iter()

@@ -10,10 +10,10 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::curve::{Clock, Curve};
-use super::means::Means;
-use crate::games::ladders::board::State;
-use crate::games::ladders::model::{Model, Status};
+use super::curve::{FinishCurve, LengthUnit};
+use super::means::SoloMeans;
+use crate::games::ladders::board::StateId;
+use crate::games::ladders::model::{PieceModel, StateStatus};
 
 /// The maximum number of stored terms, which take about 100 MB.
 const MAX_TERMS: usize = 8_000_000;
@@ -22,32 +22,32 @@ const MAX_WORK: u64 = 500_000_000;
 /// The fixed cost of substituting one equation, in terms.
 const WORK_PER_EQUATION: u64 = 10;
 
-impl Means {
+impl SoloMeans {
     /// Computes the means by elimination, or else from the curve. Returns `None` if both exceed
     /// their budgets.
-    pub fn of(model: &Model) -> Option<Self> {
+    pub fn solve(model: &PieceModel) -> Option<Self> {
         // Elimination fails on boards with many long snakes. Those chains mix fast, which suits
         // the curve.
         eliminate(model)
             .means
-            .or_else(|| Some(Curve::of(model, Clock::Turns)?.means()))
+            .or_else(|| Some(FinishCurve::compute(model, LengthUnit::Turns)?.means()))
     }
 }
 
 /// The result of [`eliminate`].
 pub struct Elimination {
     /// The means, or `None` if elimination exceeded its budget.
-    pub means: Option<Means>,
+    pub means: Option<SoloMeans>,
     /// The work spent, in terms substituted.
     pub work: u64,
 }
 
 /// Solves for the means of a game from the model's start.
-pub fn eliminate(model: &Model) -> Elimination {
-    if model.status(model.start) == Status::Trapped {
-        let means = Means {
+pub fn eliminate(model: &PieceModel) -> Elimination {
+    if model.status(model.start) == StateStatus::Trapped {
+        let means = SoloMeans {
             trapped: 1.0,
-            ..Means::default()
+            ..SoloMeans::default()
         };
         return Elimination {
             means: Some(means),
@@ -79,30 +79,30 @@ pub fn eliminate(model: &Model) -> Elimination {
 #[derive(Clone)]
 struct Equation {
     /// The constant part.
-    constant: Means,
+    constant: SoloMeans,
     /// The equation's range in [`LinearSystem::unknowns`] and [`LinearSystem::weights`].
     terms: Range<u32>,
 }
 
 /// The linear system, part of the way through elimination.
 struct LinearSystem<'a> {
-    model: &'a Model,
+    model: &'a PieceModel,
     solved: Vec<Option<Equation>>,
     /// The state of each term, for all equations.
-    unknowns: Vec<State>,
+    unknowns: Vec<StateId>,
     /// The coefficient of each term, for all equations.
     weights: Vec<f64>,
     /// The coefficients of the current equation, indexed by state.
     row: Vec<f64>,
     /// The states in the current equation that are already solved.
-    to_substitute: BinaryHeap<State>,
+    to_substitute: BinaryHeap<StateId>,
     /// The states in the current equation that are not yet solved.
-    to_keep: Vec<State>,
+    to_keep: Vec<StateId>,
     work: u64,
 }
 
 impl<'a> LinearSystem<'a> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a PieceModel) -> Self {
         let states = model.states() as usize;
         Self {
             model,
@@ -117,7 +117,7 @@ impl<'a> LinearSystem<'a> {
     }
 
     /// Builds the equation of `state`, substitutes every solved state into it, and stores it.
-    fn solve_for(&mut self, state: State) {
+    fn solve_for(&mut self, state: StateId) {
         let mut constant = self.first_roll(state);
         // Highest first, since an equation names only states that were solved after its own.
         while let Some(other) = self.to_substitute.pop() {
@@ -146,7 +146,7 @@ impl<'a> LinearSystem<'a> {
             self.weights
                 .push(std::mem::take(&mut self.row[other as usize]) / leaving);
         }
-        let constant = Means {
+        let constant = SoloMeans {
             rolls: constant.rolls / leaving,
             turns: constant.turns / leaving,
             won: constant.won / leaving,
@@ -157,31 +157,31 @@ impl<'a> LinearSystem<'a> {
     }
 
     /// Begins a state's equation, and returns its constant part.
-    fn first_roll(&mut self, state: State) -> Means {
-        let mut constant = Means {
+    fn first_roll(&mut self, state: StateId) -> SoloMeans {
+        let mut constant = SoloMeans {
             rolls: 1.0,
-            ..Means::default()
+            ..SoloMeans::default()
         };
         for transition in self.model.all_moves(state) {
             let chance = transition.weight() / self.model.ways();
             let status = self.model.status(transition.to);
-            let turns = if status == Status::Live {
+            let turns = if status == StateStatus::Live {
                 transition.wait.into()
             } else {
                 1.0
             };
             constant.turns += chance * turns;
             match status {
-                Status::Live => self.add_term(transition.to, chance),
-                Status::Won => constant.won += chance,
-                Status::Trapped | Status::Unreachable => constant.trapped += chance,
+                StateStatus::Live => self.add_term(transition.to, chance),
+                StateStatus::Won => constant.won += chance,
+                StateStatus::Trapped | StateStatus::Unreachable => constant.trapped += chance,
             }
         }
         constant
     }
 
     #[inline]
-    fn add_term(&mut self, state: State, weight: f64) {
+    fn add_term(&mut self, state: StateId, weight: f64) {
         let entry = &mut self.row[state as usize];
         if *entry == 0.0 && weight > 0.0 {
             match self.solved[state as usize] {

@@ -2,7 +2,7 @@
 
 /// Expected totals up to the moment when a piece wins or is trapped.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Means {
+pub struct SoloMeans {
     pub rolls: f64,
     pub turns: f64,
     /// The probability that the piece wins.
@@ -13,14 +13,14 @@ pub struct Means {
 
 /// A mean game length, or a difference between two, in both units.
 #[derive(Clone, Copy, Debug)]
-pub struct Length {
+pub struct MeanLength {
     pub rolls: f64,
     pub turns: f64,
 }
 
-impl Means {
+impl SoloMeans {
     /// The mean game in rolls and in turns, which is infinite if the piece may never win.
-    pub fn to_win(self) -> Length {
+    pub fn to_win(self) -> MeanLength {
         let unless_trapped = |mean| {
             if self.trapped > 0.0 {
                 f64::INFINITY
@@ -28,7 +28,7 @@ impl Means {
                 mean
             }
         };
-        Length {
+        MeanLength {
             rolls: unless_trapped(self.rolls),
             turns: unless_trapped(self.turns),
         }

@@ -1,13 +1,13 @@
-//! Exact answers from a board's [`Model`](super::model::Model), without simulation.
+//! Exact answers from a board's [`PieceModel`](super::model::PieceModel), without simulation.
 //!
 //! If pieces do not interact, everything except the lead follows from the Markov chain of a lone
 //! piece. Each method has a work budget, and returns `None` if it would exceed it.
 
 pub mod curve;
-pub mod duel;
 pub mod elimination;
 pub mod means;
 pub mod odds;
 pub mod shortest;
 #[cfg(test)]
 mod tests;
+pub mod two_player;

@@ -1,7 +1,7 @@
 //! The winner and the length of a race between pieces that do not interact, from a lone piece's
 //! curve.
 
-use super::curve::{Curve, Turn};
+use super::curve::{FinishCurve, TurnProbabilities};
 
 /// The longest race whose mean is summed, in turns of each seat.
 const MAX_TURNS: usize = 2_000_000;
@@ -16,13 +16,13 @@ const NEGLIGIBLE: f64 = 1e-17;
 /// One turn of the lone piece, with its probability of not having won before and after that turn.
 #[derive(Clone, Copy)]
 struct OddsRound {
-    turn: Turn,
+    turn: TurnProbabilities,
     before: f64,
     after: f64,
 }
 
 /// The lengths of the races that finish.
-pub struct Lengths {
+pub struct RaceLengths {
     /// The mean of the winner's own turns.
     pub mean_turns: f64,
     /// The mean of all seats' turns together.
@@ -37,12 +37,12 @@ pub struct Lengths {
 
 /// A race of `players` independent pieces with the same curve. Seats are numbered from 0, in the
 /// order of play.
-pub struct Odds<'a> {
-    pub curve: &'a Curve,
+pub struct IndependentRace<'a> {
+    pub curve: &'a FinishCurve,
     pub players: usize,
 }
 
-impl Odds<'_> {
+impl IndependentRace<'_> {
     /// The probability that `seat` wins.
     pub fn win(&self, seat: usize) -> f64 {
         let head = self.rounds().take(self.curve.head.len());
@@ -58,7 +58,7 @@ impl Odds<'_> {
 
     /// The lengths of finished races. Returns `None` if no race finishes, or if races are too long
     /// to sum.
-    pub fn lengths(&self) -> Option<Lengths> {
+    pub fn lengths(&self) -> Option<RaceLengths> {
         let finished: f64 = (0..self.players).map(|seat| self.win(seat)).sum();
         let mut mean_turns = 0.0;
         let mut mean_all_turns = 0.0;
@@ -85,7 +85,7 @@ impl Odds<'_> {
             if remaining < NEGLIGIBLE {
                 let all_turns = is_listed.then_some(shares);
                 let mean_rolls = (self.curve.means().trapped == 0.0).then_some(mean_rolls);
-                return Some(Lengths {
+                return Some(RaceLengths {
                     mean_turns,
                     mean_all_turns,
                     mean_rolls,

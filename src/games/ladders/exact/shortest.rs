@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use crate::games::ladders::board::State;
-use crate::games::ladders::model::{Model, Roll, Status};
+use crate::games::ladders::board::StateId;
+use crate::games::ladders::model::{PieceModel, Roll, StateStatus};
 
 /// The budget for counting shortest games, in states visited. Only a board with many forks comes
 /// near it.
 const MAX_WORK: usize = 20_000_000;
 
 /// The shortest games of a board.
-pub struct Shortest {
+pub struct ShortestGames {
     /// One game with the fewest rolls: the one whose dice come first in lexicographic order.
     pub rolls: Vec<Roll>,
     /// The number of dice sequences that win in the fewest rolls, or `None` if it could not be
@@ -21,9 +21,9 @@ pub struct Shortest {
     pub turns: u64,
 }
 
-impl Shortest {
+impl ShortestGames {
     /// Finds the shortest games. Returns `None` if the goal is unreachable.
-    pub fn of(model: &Model) -> Option<Self> {
+    pub fn find(model: &PieceModel) -> Option<Self> {
         let turns = fewest_turns(model)?;
         let mut values: Vec<_> = model.throws().iter().map(|throw| throw.pips).collect();
         values.dedup();
@@ -58,7 +58,7 @@ impl Shortest {
 ///
 /// With forks, the same dice can lead to several states, so the search follows sets of states.
 struct ShortestGameSearch<'a> {
-    model: &'a Model,
+    model: &'a PieceModel,
     /// The distinct totals that a roll can show.
     values: Vec<u8>,
     rolls_to_win: Vec<u32>,
@@ -72,7 +72,7 @@ impl ShortestGameSearch<'_> {
 
     /// The rolls of `pips` that bring one of `states` nearer to the goal: one for each destination,
     /// sorted by destination.
-    fn rolls(&self, states: &[State], pips: u8) -> Vec<Roll> {
+    fn rolls(&self, states: &[StateId], pips: u8) -> Vec<Roll> {
         let mut rolls = Vec::new();
         let throws = self.model.throws();
         let throws = &throws[throws.partition_point(|throw| throw.pips < pips)..];
@@ -139,13 +139,13 @@ impl ShortestGameSearch<'_> {
     }
 }
 
-fn destinations(rolls: &[Roll]) -> Vec<State> {
+fn destinations(rolls: &[Roll]) -> Vec<StateId> {
     rolls.iter().map(|roll| roll.taken.to).collect()
 }
 
 /// The fewest turns that can win, or `None` if the goal is unreachable. This is Dijkstra's
 /// algorithm, because a move costs zero, one or two turns.
-pub fn fewest_turns(model: &Model) -> Option<u64> {
+pub fn fewest_turns(model: &PieceModel) -> Option<u64> {
     let mut earliest = vec![u32::MAX; model.states() as usize];
     let mut queue = BinaryHeap::from([Reverse((1, model.start))]);
     while let Some(Reverse((turn, state))) = queue.pop() {
@@ -153,7 +153,7 @@ pub fn fewest_turns(model: &Model) -> Option<u64> {
             continue;
         }
         for transition in model.all_moves(state) {
-            if model.status(transition.to) == Status::Won {
+            if model.status(transition.to) == StateStatus::Won {
                 return Some(turn.into());
             }
             let next_turn = turn + u32::from(transition.wait);

@@ -1,37 +1,38 @@
 //! Tests of the exact answers against published figures, brute force and simulation.
 
-use super::curve::{Clock, Curve, visits};
+use super::curve::{FinishCurve, LengthUnit, visits};
 use super::elimination::eliminate;
-use super::means::Means;
-use super::odds::Odds;
-use super::shortest::Shortest;
-use crate::games::ladders::board::Board;
-use crate::games::ladders::board::graph::Piece;
+use super::means::SoloMeans;
+use super::odds::IndependentRace;
+use super::shortest::ShortestGames;
+use crate::games::ladders::board::LaddersBoard;
+use crate::games::ladders::board::graph::PieceState;
 use crate::games::ladders::effects;
 use crate::games::ladders::policy::Policy;
-use crate::games::ladders::rules::{Finish, Rules};
-use crate::games::ladders::setup::Setup;
+use crate::games::ladders::rules::{Finish, RaceRules};
+use crate::games::ladders::setup::RaceSetup;
 use crate::games::ladders::state::RaceState;
 use crate::games::ladders::testing::*;
 use crate::support::random::Stream;
 
-fn mean_rolls(setup: &Setup) -> f64 {
-    Means::of(setup.played()).unwrap().to_win().rolls
+fn mean_rolls(setup: &RaceSetup) -> f64 {
+    SoloMeans::solve(setup.played()).unwrap().to_win().rolls
 }
 
-fn curve(setup: &Setup) -> Curve {
-    Curve::of(setup.played(), Clock::Turns).unwrap()
+fn curve(setup: &RaceSetup) -> FinishCurve {
+    FinishCurve::compute(setup.played(), LengthUnit::Turns).unwrap()
 }
 
-fn shortest(board: Board) -> Option<Shortest> {
-    Shortest::of(&standard(board).allowed)
+fn shortest(board: LaddersBoard) -> Option<ShortestGames> {
+    ShortestGames::find(&standard(board).allowed)
 }
 
-fn with_rules(board: Board, rules: Rules) -> Setup {
-    Setup::new(board, rules, Policy::Optimal).unwrap()
+fn with_rules(board: LaddersBoard, rules: RaceRules) -> RaceSetup {
+    RaceSetup::new(board, rules, Policy::Optimal).unwrap()
 }
 
-/// The table was computed by another program's Markov chain, and checked there by brute force.
+/// `reference.csv` was computed by another program's Markov chain, and checked there by brute
+/// force.
 #[test]
 fn every_row_of_the_reference_table_is_reproduced() {
     let rows: Vec<&str> = include_str!("reference.csv").lines().skip(1).collect();
@@ -44,15 +45,15 @@ fn every_row_of_the_reference_table_is_reproduced() {
                 .map(|field| field.parse::<f64>().unwrap())
         };
         let number = |index| numbers(index).next().unwrap();
-        let rules = Rules {
+        let rules = RaceRules {
             finish: clap::ValueEnum::from_str(fields[1], false).unwrap(),
             extra_roll: fields[2] == "true",
-            ..Rules::STANDARD
+            ..RaceRules::STANDARD
         };
         let setup = with_rules(built_in(fields[0]), rules);
-        let game = Shortest::of(&setup.allowed).unwrap();
+        let game = ShortestGames::find(&setup.allowed).unwrap();
         let curve = curve(&setup);
-        let odds = Odds {
+        let odds = IndependentRace {
             curve: &curve,
             players: number(3) as usize,
         };
@@ -91,9 +92,9 @@ fn fifteen_faces_are_quickest_on_althoens_board() {
     let mean = |faces| {
         mean_rolls(&with_rules(
             built_in("althoen"),
-            Rules {
+            RaceRules {
                 faces,
-                ..Rules::STANDARD
+                ..RaceRules::STANDARD
             },
         ))
     };
@@ -143,9 +144,9 @@ fn small_boards_have_the_means_that_public_programs_get_wrong() {
         6.19444,
         1e-6,
     );
-    let overshoot = Rules {
+    let overshoot = RaceRules {
         finish: Finish::Overshoot,
-        ..Rules::STANDARD
+        ..RaceRules::STANDARD
     };
     assert_near(
         mean_rolls(&with_rules(track(0, 25, &[]), overshoot)),
@@ -156,13 +157,13 @@ fn small_boards_have_the_means_that_public_programs_get_wrong() {
 
 #[test]
 fn a_ladder_can_lengthen_the_game() {
-    let Board::Track(mut althoen) = built_in("althoen") else {
+    let LaddersBoard::Track(mut althoen) = built_in("althoen") else {
         panic!("it is a track")
     };
     althoen.set_jump(79, 81);
-    let setup = standard(Board::Track(althoen));
+    let setup = standard(LaddersBoard::Track(althoen));
     assert_near(mean_rolls(&setup), 41.9487, 2e-6);
-    let effects = effects::jump_effects(&setup, Means::of(setup.played()).unwrap()).unwrap();
+    let effects = effects::jump_effects(&setup, SoloMeans::solve(setup.played()).unwrap()).unwrap();
     let added = effects
         .iter()
         .find(|effect| effect.jump.from == 79)
@@ -178,12 +179,16 @@ fn a_trap_leaves_a_chance_of_finishing_and_no_mean() {
         .chain([(2, 15)])
         .collect();
     let setup = standard(track(0, 20, &jumps));
-    assert_eq!(Shortest::of(&setup.allowed).unwrap().rolls.len(), 2);
-    assert_near(Means::of(setup.played()).unwrap().won, 7.0 / 36.0, 1e-14);
+    assert_eq!(ShortestGames::find(&setup.allowed).unwrap().rolls.len(), 2);
+    assert_near(
+        SoloMeans::solve(setup.played()).unwrap().won,
+        7.0 / 36.0,
+        1e-14,
+    );
     assert_eq!(mean_rolls(&setup), f64::INFINITY);
     let curve = curve(&setup);
     assert_near(
-        Odds {
+        IndependentRace {
             curve: &curve,
             players: 2,
         }
@@ -192,7 +197,7 @@ fn a_trap_leaves_a_chance_of_finishing_and_no_mean() {
         3e-6,
     );
     assert_near(
-        Odds {
+        IndependentRace {
             curve: &curve,
             players: 2,
         }
@@ -203,7 +208,8 @@ fn a_trap_leaves_a_chance_of_finishing_and_no_mean() {
     assert_eq!(curve.quantile(0.5), None);
 }
 
-/// Only a 6 goes on, and any other face goes home, so a game is a wait for twenty 6s in a row.
+/// On this board only a 6 moves forward and any other face leads back to the start, so a game is a
+/// wait for twenty 6s in a row.
 #[test]
 fn a_game_of_four_quadrillion_rolls_keeps_its_precision() {
     let snakes: Vec<_> = (1..120)
@@ -220,7 +226,7 @@ fn a_game_of_four_quadrillion_rolls_keeps_its_precision() {
         1e-10,
     );
     assert_near(
-        Odds {
+        IndependentRace {
             curve: &curve,
             players: 3,
         }
@@ -233,7 +239,7 @@ fn a_game_of_four_quadrillion_rolls_keeps_its_precision() {
 #[test]
 fn elimination_and_the_curve_agree_on_a_board_of_ten_thousand_squares() {
     let track = crate::games::ladders::kinds::bfs::random_track(10_000, 0.1, &mut Stream::new(1));
-    let setup = standard(Board::Track(track));
+    let setup = standard(LaddersBoard::Track(track));
     assert_near(
         eliminate(setup.played()).means.unwrap().rolls,
         curve(&setup).means().rolls,
@@ -251,7 +257,7 @@ fn the_visits_to_all_squares_add_up_to_the_mean() {
 }
 
 /// Whether some choice at the forks wins with the last of these dice.
-fn can_win(setup: &Setup, piece: Piece, dice: &[u8]) -> bool {
+fn can_win(setup: &RaceSetup, piece: PieceState, dice: &[u8]) -> bool {
     let Some((&die, later)) = dice.split_first() else {
         return setup.board.is_goal(piece.place);
     };
@@ -266,7 +272,7 @@ fn can_win(setup: &Setup, piece: Piece, dice: &[u8]) -> bool {
 }
 
 /// Every winning dice sequence of the shortest length up to `max_rolls`, found by brute force.
-fn shortest_winning_dice(setup: &Setup, max_rolls: usize) -> Option<Vec<Vec<u8>>> {
+fn shortest_winning_dice(setup: &RaceSetup, max_rolls: usize) -> Option<Vec<Vec<u8>>> {
     let mut sequences: Vec<Vec<u8>> = vec![Vec::new()];
     for _ in 0..max_rolls {
         for dice in std::mem::take(&mut sequences) {
@@ -287,7 +293,8 @@ fn the_shortest_games_are_those_that_brute_force_finds() {
     let mut solved = 0;
     for setup in random_setups(1).take(300) {
         let winners = shortest_winning_dice(&setup, MAX_ROLLS);
-        let found = Shortest::of(&setup.allowed).filter(|game| game.rolls.len() <= MAX_ROLLS);
+        let found =
+            ShortestGames::find(&setup.allowed).filter(|game| game.rolls.len() <= MAX_ROLLS);
         let wanted = winners.map(|winners| (winners[0].clone(), Some(winners.len() as f64)));
         solved += usize::from(wanted.is_some());
         assert_eq!(
@@ -321,7 +328,7 @@ fn simulation_agrees_with_the_chain_on_random_boards() {
         let model = setup.played();
         let players = 1 + index / 2 % 4;
         let curve = curve(&setup);
-        let odds = Odds {
+        let odds = IndependentRace {
             curve: &curve,
             players,
         };

@@ -1,7 +1,7 @@
 //! Lanes in AVX2 registers: 32 pieces per register, one byte each, with jumps looked up by byte
 //! shuffles.
 //!
-//! Each `unsafe` block either runs AVX2 instructions, which holding a [`Proof`] makes safe, or
+//! Each `unsafe` block either runs AVX2 instructions, which holding a [`Avx2Proof`] makes safe, or
 //! converts between plain integers and a vector.
 
 use std::arch::asm;
@@ -9,8 +9,8 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::bytes::{ByteTrack, ENTRIES, WON};
-use super::lanes::{DiceRow, LANES, LaneSet, Lanes, Stops, each_lane, stretch};
-use super::words::{Die, Generators, Strip};
+use super::lanes::{DiceRow, LANES, LaneResults, LaneSet, RaceLanes, for_each_lane, stretch};
+use super::random_words::{DieSampler, Sfc64x4, Strip};
 
 /// The number of bytes in a register.
 const WIDTH: usize = 32;
@@ -22,11 +22,11 @@ const SLICES: usize = ENTRIES / SHUFFLE_ENTRIES;
 
 /// A token that exists only if the processor has been seen to support AVX2.
 #[derive(Clone, Copy)]
-pub struct Proof(());
+pub struct Avx2Proof(());
 
 /// The games in all lanes, held in AVX2 registers.
-pub struct ByteLanes<const PLAYERS: usize, const EXTRA_ROLL: bool> {
-    _proof: Proof,
+pub struct Avx2Lanes<const PLAYERS: usize, const EXTRA_ROLL: bool> {
+    _proof: Avx2Proof,
     slices: [__m256i; SLICES],
     /// Whether the track needs the last slice. The classic board with one die does not.
     is_long: bool,
@@ -42,36 +42,40 @@ pub struct ByteLanes<const PLAYERS: usize, const EXTRA_ROLL: bool> {
     extra_rolls: [[u32; WIDTH]; REGISTERS],
 }
 
-impl<const PLAYERS: usize, const EXTRA_ROLL: bool> Lanes for ByteLanes<PLAYERS, EXTRA_ROLL> {
+impl<const PLAYERS: usize, const EXTRA_ROLL: bool> RaceLanes for Avx2Lanes<PLAYERS, EXTRA_ROLL> {
     const HAS_EXTRA_ROLLS: bool = EXTRA_ROLL;
 
     #[inline]
-    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
-        // SAFETY: `self` holds a `Proof`.
+    fn advance(&mut self, dice: &[DiceRow], results: &mut LaneResults) -> LaneSet {
+        // SAFETY: `self` holds a `Avx2Proof`.
         let ended = unsafe {
             if self.is_long {
-                self.stretch::<SLICES>(dice, stops)
+                self.stretch::<SLICES>(dice, results)
             } else {
-                self.stretch::<{ SLICES - 1 }>(dice, stops)
+                self.stretch::<{ SLICES - 1 }>(dice, results)
             }
         };
         if EXTRA_ROLL {
             let totals = self.extra_rolls.as_flattened_mut();
-            each_lane(ended, |lane| {
-                stops.extra_rolls[lane] = std::mem::take(&mut totals[lane])
+            for_each_lane(ended, |lane| {
+                results.extra_rolls[lane] = std::mem::take(&mut totals[lane])
             });
         }
         ended
     }
 }
 
-impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL> {
+impl<const PLAYERS: usize, const EXTRA_ROLL: bool> Avx2Lanes<PLAYERS, EXTRA_ROLL> {
     /// The mark of a win on the last roll of a stretch. Earlier wins have higher marks.
     const MIN_WINNING_MARK: u8 = WON + 1 - stretch(PLAYERS) as u8;
 
     /// Plays one stretch, using the first `USED` slices of the table.
     #[target_feature(enable = "avx2")]
-    fn stretch<const USED: usize>(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+    fn stretch<const USED: usize>(
+        &mut self,
+        dice: &[DiceRow],
+        results: &mut LaneResults,
+    ) -> LaneSet {
         let below_winning = _mm256_set1_epi8(Self::MIN_WINNING_MARK as i8 - 1);
         let mut ended = LaneSet::default();
         for register in 0..REGISTERS {
@@ -115,7 +119,7 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
                 queue.map(|piece| _mm256_blendv_epi8(piece, self.start, is_over));
             let spare_rolls =
                 _mm256_subs_epi8(mark, _mm256_set1_epi8(Self::MIN_WINNING_MARK as i8));
-            stops.spare_rolls.as_chunks_mut().0[register] = bytes(spare_rolls);
+            results.spare_rolls.as_chunks_mut().0[register] = bytes(spare_rolls);
             if EXTRA_ROLL {
                 let totals = self.extra_rolls[register].iter_mut();
                 totals
@@ -136,14 +140,14 @@ impl<const PLAYERS: usize, const EXTRA_ROLL: bool> ByteLanes<PLAYERS, EXTRA_ROLL
         for &slice in &self.slices[..USED] {
             // A shuffle gives 0 for a negative index, so the slices past the right one add nothing.
             entry = _mm256_xor_si256(entry, _mm256_shuffle_epi8(slice, index));
-            // It saturates only so that the compiler keeps one constant, and not one for each slice.
+            // A saturating subtraction makes the compiler keep one constant, not one per slice.
             index = _mm256_subs_epi8(index, _mm256_set1_epi8(16));
         }
         _mm256_blendv_epi8(entry, pieces, entry)
     }
 }
 
-impl Proof {
+impl Avx2Proof {
     pub fn detect() -> Option<Self> {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
@@ -152,7 +156,7 @@ impl Proof {
     pub fn lanes<const PLAYERS: usize, const EXTRA_ROLL: bool>(
         self,
         track: &ByteTrack,
-    ) -> ByteLanes<PLAYERS, EXTRA_ROLL> {
+    ) -> Avx2Lanes<PLAYERS, EXTRA_ROLL> {
         // Each slice is stored XORed with the one before. A lookup XORs all slices up to the
         // wanted one, and the earlier ones cancel out.
         let slices = std::array::from_fn(|slice| {
@@ -167,13 +171,13 @@ impl Proof {
             }))
         });
         let all = |byte: u8| vector([byte; WIDTH]);
-        ByteLanes {
+        Avx2Lanes {
             _proof: self,
             slices,
             is_long: track.length > ENTRIES - SHUFFLE_ENTRIES,
             start: all(track.start),
             trap: track.trap.map(all),
-            last_plain: all(track.first_again.wrapping_sub(1)),
+            last_plain: all(track.first_extra_roll_code.wrapping_sub(1)),
             offset: all(track.offset),
             queues: [[all(track.start); PLAYERS]; REGISTERS],
             extra_rolls: [[0; WIDTH]; REGISTERS],
@@ -186,18 +190,18 @@ impl Proof {
         let table = vector(std::array::from_fn(|byte| {
             table.get(byte % 16).copied().unwrap_or(0)
         }));
-        // SAFETY: `self` is a `Proof`.
+        // SAFETY: `self` is a `Avx2Proof`.
         unsafe { look_up(table, indices, found) }
     }
 
     /// Fills `draws` with exactly the same dice as the portable code.
     pub fn fill<const PAIRS: usize>(
         self,
-        generators: &mut Generators,
-        die: Die,
+        generators: &mut Sfc64x4,
+        die: DieSampler,
         draws: &mut [[Strip; PAIRS]],
     ) {
-        // SAFETY: `self` is a `Proof`.
+        // SAFETY: `self` is a `Avx2Proof`.
         unsafe { fill(generators, die, draws) }
     }
 }
@@ -215,7 +219,11 @@ fn look_up(table: __m256i, indices: &[u8], found: &mut [u8]) {
 }
 
 #[target_feature(enable = "avx2")]
-fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [[Strip; PAIRS]]) {
+fn fill<const PAIRS: usize>(
+    generators: &mut Sfc64x4,
+    die: DieSampler,
+    draws: &mut [[Strip; PAIRS]],
+) {
     let faces = _mm256_set1_epi16(die.faces as i16);
     let threshold = _mm256_set1_epi16(die.threshold as i16);
     // Rotating each 64-bit word left by 24 bits moves whole bytes, which one shuffle can do.
@@ -243,7 +251,7 @@ fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [
             words = _mm256_mullo_epi16(words, faces);
             let second = high_halves(words, faces);
             words = _mm256_mullo_epi16(words, faces);
-            // Packing interleaves the halves of its inputs, which the permutation puts back in order.
+            // Packing interleaves the halves of its inputs. The permutation restores their order.
             *strip = bytes(_mm256_permute4x64_epi64::<0b11_01_10_00>(
                 _mm256_packus_epi16(first, second),
             ));
@@ -255,7 +263,7 @@ fn fill<const PAIRS: usize>(generators: &mut Generators, die: Die, draws: &mut [
     // SAFETY: the sizes are equal, and any bits make integers.
     let [a, b, c, [counter, ..]] =
         unsafe { transmute::<[__m256i; 4], [[u64; 4]; 4]>([a, b, c, counter]) };
-    *generators = Generators { a, b, c, counter };
+    *generators = Sfc64x4 { a, b, c, counter };
 }
 
 /// Computes `_mm256_mulhi_epu16` in one instruction. The compiler turns the intrinsic into six

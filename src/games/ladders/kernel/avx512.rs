@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::bytes::{ByteTrack, WON};
-use super::lanes::{DiceRow, LANES, LaneSet, Lanes, Stops, stretch};
+use super::lanes::{DiceRow, LANES, LaneResults, LaneSet, RaceLanes, stretch};
 
 /// The number of bytes in a register.
 const WIDTH: usize = 64;
@@ -15,27 +15,27 @@ const REGISTERS: usize = LANES / WIDTH;
 
 /// A token that exists only if the processor has been seen to support AVX-512 BW and VBMI.
 #[derive(Clone, Copy)]
-pub struct Proof(());
+pub struct Avx512Proof(());
 
 /// The games in all lanes, held in AVX-512 registers.
-pub struct WideLanes<const PLAYERS: usize> {
-    _proof: Proof,
+pub struct Avx512Lanes<const PLAYERS: usize> {
+    _proof: Avx512Proof,
     table: [__m512i; 2],
     start: __m512i,
     trap: Option<__m512i>,
     pieces: [[__m512i; PLAYERS]; REGISTERS],
 }
 
-impl Proof {
+impl Avx512Proof {
     pub fn detect() -> Option<Self> {
         (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi"))
             .then_some(Self(()))
     }
 
     /// Creates lanes with every piece on the start of `track`.
-    pub fn lanes<const PLAYERS: usize>(self, track: &ByteTrack) -> WideLanes<PLAYERS> {
+    pub fn lanes<const PLAYERS: usize>(self, track: &ByteTrack) -> Avx512Lanes<PLAYERS> {
         let all = |byte: u8| vector([byte; WIDTH]);
-        WideLanes {
+        Avx512Lanes {
             _proof: self,
             table: std::array::from_fn(|half| vector(track.entries.as_chunks().0[half])),
             start: all(track.start),
@@ -45,9 +45,9 @@ impl Proof {
     }
 }
 
-impl<const PLAYERS: usize> WideLanes<PLAYERS> {
+impl<const PLAYERS: usize> Avx512Lanes<PLAYERS> {
     #[target_feature(enable = "avx512bw,avx512vbmi")]
-    fn stretch(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+    fn stretch(&mut self, dice: &[DiceRow], results: &mut LaneResults) -> LaneSet {
         let min_winning_mark = _mm512_set1_epi8((WON + 1 - stretch(PLAYERS) as u8) as i8);
         let mut ended = LaneSet::default();
         for (register, pieces) in self.pieces.iter_mut().enumerate() {
@@ -72,7 +72,7 @@ impl<const PLAYERS: usize> WideLanes<PLAYERS> {
             *pieces = moved.map(|piece| _mm512_mask_blend_epi8(is_over, piece, self.start));
             let spare_rolls = _mm512_subs_epi8(mark, min_winning_mark);
             // SAFETY: the sizes are equal, and any bits make bytes.
-            stops.spare_rolls.as_chunks_mut().0[register] =
+            results.spare_rolls.as_chunks_mut().0[register] =
                 unsafe { transmute::<__m512i, [u8; WIDTH]>(spare_rolls) };
             ended.as_chunks_mut().0[register] = is_over.to_le_bytes();
         }
@@ -80,13 +80,13 @@ impl<const PLAYERS: usize> WideLanes<PLAYERS> {
     }
 }
 
-impl<const PLAYERS: usize> Lanes for WideLanes<PLAYERS> {
+impl<const PLAYERS: usize> RaceLanes for Avx512Lanes<PLAYERS> {
     const HAS_EXTRA_ROLLS: bool = false;
 
     #[inline]
-    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
-        // SAFETY: `self` holds a `Proof`.
-        unsafe { self.stretch(dice, stops) }
+    fn advance(&mut self, dice: &[DiceRow], results: &mut LaneResults) -> LaneSet {
+        // SAFETY: `self` holds a `Avx512Proof`.
+        unsafe { self.stretch(dice, results) }
     }
 }
 

@@ -5,7 +5,7 @@
 //! Lemire's rejection test. A *draw* is sixteen words, and all are discarded if one fails.
 
 use super::lanes::{DiceRow, LANES};
-use super::words::{Die, Generators, Strip, WORDS};
+use super::random_words::{DieSampler, Sfc64x4, Strip, WORDS};
 use crate::support::random::Stream;
 
 /// The rows of dice in one block. This is a whole number of stretches for most numbers of players.
@@ -20,19 +20,19 @@ struct AlignedRows([DiceRow; ROWS]);
 
 /// A generator of blocks of fair dice, with faces numbered from 0.
 pub struct Dice {
-    generators: Generators,
+    generators: Sfc64x4,
     faces: u8,
     rows: AlignedRows,
     /// Present if the dice may be generated with AVX2.
     #[cfg(target_arch = "x86_64")]
-    pub vectors: Option<super::avx2::Proof>,
+    pub vectors: Option<super::avx2::Avx2Proof>,
 }
 
 impl Dice {
     pub fn new(faces: u8, stream: &mut Stream) -> Self {
         let [a, b, c] = [(); 3].map(|()| [(); 4].map(|()| stream.next_u64()));
         Self {
-            generators: Generators {
+            generators: Sfc64x4 {
                 a,
                 b,
                 c,
@@ -58,7 +58,7 @@ impl Dice {
 
     /// Takes `PAIRS` pairs of dice from each word.
     fn fill<const PAIRS: usize>(&mut self) {
-        let die = Die::new(self.faces, PAIRS);
+        let die = DieSampler::new(self.faces, PAIRS);
         let strips: &mut [Strip] = self.rows.0.as_flattened_mut().as_chunks_mut().0;
         let draws = strips.as_chunks_mut::<PAIRS>().0;
         #[cfg(target_arch = "x86_64")]
@@ -70,8 +70,8 @@ impl Dice {
 }
 
 fn fill_portably<const PAIRS: usize>(
-    generators: &mut Generators,
-    die: Die,
+    generators: &mut Sfc64x4,
+    die: DieSampler,
     draws: &mut [[Strip; PAIRS]],
 ) {
     const DRAWS_PER_BATCH: usize = 32;
@@ -94,7 +94,11 @@ fn fill_portably<const PAIRS: usize>(
 /// Turns a draw's words into dice, and returns whether the draw passes the rejection test. It is
 /// not inlined, so that the compiler vectorises it.
 #[inline(never)]
-fn split<const PAIRS: usize>(drawn: &[[u8; 2]], die: Die, strips: &mut [Strip; PAIRS]) -> bool {
+fn split<const PAIRS: usize>(
+    drawn: &[[u8; 2]],
+    die: DieSampler,
+    strips: &mut [Strip; PAIRS],
+) -> bool {
     let mut words: [u16; WORDS] = std::array::from_fn(|i| u16::from_le_bytes(drawn[..WORDS][i]));
     for strip in strips.as_flattened_mut().as_chunks_mut::<WORDS>().0 {
         *strip = words.map(|word| ((u32::from(word) * u32::from(die.faces)) >> 16) as u8);
@@ -111,7 +115,7 @@ mod tests {
 
     #[test]
     fn the_generators_give_the_numbers_of_numpys_sfc64() {
-        let mut generators = Generators {
+        let mut generators = Sfc64x4 {
             a: [1; 4],
             b: [2; 4],
             c: [3; 4],
@@ -132,7 +136,11 @@ mod tests {
         let mut counts = std::collections::BTreeMap::new();
         for word in 0..=u16::MAX {
             let mut strips = [[0; 2 * WORDS]; 2];
-            if split(&[word.to_le_bytes(); WORDS], Die::new(6, 2), &mut strips) {
+            if split(
+                &[word.to_le_bytes(); WORDS],
+                DieSampler::new(6, 2),
+                &mut strips,
+            ) {
                 *counts.entry(strips).or_insert(0) += 1;
             }
         }

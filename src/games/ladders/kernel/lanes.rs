@@ -1,18 +1,18 @@
 //! The interface that all lane implementations share: one game per lane, advanced a stretch at a
 //! time.
 
-use crate::games::ladders::state::Ending;
+use crate::games::ladders::state::RaceLength;
 
 /// The number of games that are played side by side.
 pub const LANES: usize = 128;
 /// The maximum number of rolls in a stretch.
-pub const LONGEST_STRETCH: usize = 16;
+pub const MAX_STRETCH: usize = 16;
 
 /// The number of rolls in a stretch, which is a whole number of rounds. The length is a compromise:
 /// a lane whose game ends is idle for the rest of the stretch, but checking for ended games also
 /// takes time.
 pub const fn stretch(players: usize) -> usize {
-    players * if 4 * players <= LONGEST_STRETCH { 4 } else { 2 }
+    players * if 4 * players <= MAX_STRETCH { 4 } else { 2 }
 }
 
 /// One roll for each lane: either a die with faces numbered from 0, or the code of a throw.
@@ -22,19 +22,19 @@ pub type DiceRow = [u8; LANES];
 pub type LaneSet = [u8; LANES / 8];
 
 /// A set of `LANES` games that advance together.
-pub trait Lanes {
-    /// Whether [`Self::advance`] writes [`Stops::extra_rolls`].
+pub trait RaceLanes {
+    /// Whether [`Self::advance`] writes [`LaneResults::extra_rolls`].
     const HAS_EXTRA_ROLLS: bool;
 
     /// Plays one stretch, using one row of `dice` for each roll. Returns the lanes whose game
-    /// ended, describes those games in `stops`, and starts new games in those lanes.
-    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet;
+    /// ended, describes those games in `results`, and starts new games in those lanes.
+    fn advance(&mut self, dice: &[DiceRow], results: &mut LaneResults) -> LaneSet;
 }
 
 /// How the game in each lane ended. The entries of lanes whose game continues are meaningless.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Stops {
+pub struct LaneResults {
     /// The number of rolls in the stretch after the winning one. Read as an `i8`, it is negative if
     /// every piece is trapped.
     pub spare_rolls: [u8; LANES],
@@ -42,18 +42,18 @@ pub struct Stops {
     pub extra_rolls: [u32; LANES],
 }
 
-impl Stops {
+impl LaneResults {
     /// The length of the game in `lane`, whose stretches had a total of `rolls` rolls. Returns
     /// `None` if every piece was trapped.
     #[inline(always)]
-    pub fn ending<L: Lanes>(&self, lane: usize, rolls: u64) -> Option<Ending> {
+    pub fn ending<L: RaceLanes>(&self, lane: usize, rolls: u64) -> Option<RaceLength> {
         let rolls = rolls - u64::try_from(self.spare_rolls[lane] as i8).ok()?;
         let extra_rolls = if L::HAS_EXTRA_ROLLS {
             self.extra_rolls[lane]
         } else {
             0
         };
-        Some(Ending {
+        Some(RaceLength {
             rolls,
             all_turns: rolls - u64::from(extra_rolls),
         })
@@ -70,7 +70,7 @@ pub fn flagged(flags: &[u8; LANES]) -> LaneSet {
 
 /// Calls `visit` with each lane in `set`, in ascending order.
 #[inline(always)]
-pub fn each_lane(set: LaneSet, mut visit: impl FnMut(usize)) {
+pub fn for_each_lane(set: LaneSet, mut visit: impl FnMut(usize)) {
     for (word, &bytes) in set.as_chunks().0.iter().enumerate() {
         let mut remaining = u64::from_le_bytes(bytes);
         while remaining != 0 {

@@ -15,30 +15,30 @@ mod avx2;
 mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod bytes;
+mod code_source;
 mod codes;
 mod dice;
 mod drive;
 mod lanes;
 mod pairs;
+mod random_words;
 mod serial;
 mod table;
 #[cfg(test)]
 mod tests;
-mod thrower;
-mod words;
 
-use super::board::Board;
+use super::board::LaddersBoard;
 use super::rules::{ThreeSixes, Throw};
-use super::setup::Setup;
-use super::state::Ending;
+use super::setup::RaceSetup;
+use super::state::RaceLength;
 use crate::support::random::Stream;
+use code_source::CodeSource;
 use codes::Codes;
 use drive::drive;
 use lanes::{DiceRow, stretch};
 use pairs::{PairLanes, PairTable};
-use serial::Steps;
-use table::{InStep, Rotating, Transitions};
-use thrower::Thrower;
+use serial::SerialTable;
+use table::{LockstepLanes, RotatingLanes, TransitionTable};
 
 /// A track and its rules, compiled to tables for bulk play.
 pub(super) struct Kernel {
@@ -49,10 +49,10 @@ pub(super) struct Kernel {
     pairs: Option<PairTable>,
     /// Present if AVX2 is available and allowed.
     #[cfg(target_arch = "x86_64")]
-    avx2: Option<avx2::Proof>,
+    avx2: Option<avx2::Avx2Proof>,
     /// Present if AVX-512 is available. It is used only if AVX2 is allowed too.
     #[cfg(target_arch = "x86_64")]
-    avx512: Option<avx512::Proof>,
+    avx512: Option<avx512::Avx512Proof>,
     /// The track as a table for the vector lanes, if it is small enough. It replaces `engine`.
     #[cfg(target_arch = "x86_64")]
     bytes: Option<bytes::ByteTrack>,
@@ -60,16 +60,16 @@ pub(super) struct Kernel {
 
 /// The general-purpose tables, which work for a track of any size.
 enum Engine {
-    Lanes(Transitions),
-    Serial(Steps),
+    Lanes(TransitionTable),
+    Serial(SerialTable),
 }
 
 impl Kernel {
     /// Builds a kernel, or returns `None` for a graph or for dice with too many distinct throws. A
     /// `portable` kernel uses no processor-specific instructions, and plays the same games.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub fn new(setup: &Setup, players: usize, portable: bool) -> Option<Self> {
-        let Board::Track(track) = &setup.board else {
+    pub fn new(setup: &RaceSetup, players: usize, portable: bool) -> Option<Self> {
+        let LaddersBoard::Track(track) = &setup.board else {
             return None;
         };
         let model = setup.played();
@@ -84,18 +84,18 @@ impl Kernel {
                 PairTable::new(model, &codes)
             },
             engine: if is_serial {
-                Engine::Serial(Steps::new(model, &codes))
+                Engine::Serial(SerialTable::new(model, &codes))
             } else {
-                Engine::Lanes(Transitions::new(model, &codes))
+                Engine::Lanes(TransitionTable::new(model, &codes))
             },
             #[cfg(target_arch = "x86_64")]
             avx2: if portable {
                 None
             } else {
-                avx2::Proof::detect()
+                avx2::Avx2Proof::detect()
             },
             #[cfg(target_arch = "x86_64")]
-            avx512: avx512::Proof::detect(),
+            avx512: avx512::Avx512Proof::detect(),
             #[cfg(target_arch = "x86_64")]
             bytes: bytes::ByteTrack::new(track, rules, model, &codes),
             codes,
@@ -104,7 +104,12 @@ impl Kernel {
 
     /// Plays games `0..games`, and calls `record` with each game's number and length as it ends.
     /// The length is `None` if no piece can win.
-    pub fn play(&self, stream: Stream, games: usize, record: impl FnMut(usize, Option<Ending>)) {
+    pub fn play(
+        &self,
+        stream: Stream,
+        games: usize,
+        record: impl FnMut(usize, Option<RaceLength>),
+    ) {
         match self.players {
             1 => self.play_with::<1>(stream, games, record),
             2 => self.play_with::<2>(stream, games, record),
@@ -120,8 +125,9 @@ impl Kernel {
 
     /// The throws of game 0, in the order rolled.
     pub fn first_throws(&self, stream: Stream) -> impl Iterator<Item = Throw> {
-        let mut thrower = Thrower::new(&self.codes, stream);
-        let codes = std::iter::repeat_with(move || self.first_game_codes(thrower.roll())).flatten();
+        let mut code_source = CodeSource::new(&self.codes, stream);
+        let codes =
+            std::iter::repeat_with(move || self.first_game_codes(code_source.roll())).flatten();
         codes.map(|code| self.codes.throws[usize::from(code)].expect("it was thrown"))
     }
 
@@ -142,43 +148,59 @@ impl Kernel {
         &self,
         stream: Stream,
         games: usize,
-        mut record: impl FnMut(usize, Option<Ending>),
+        mut record: impl FnMut(usize, Option<RaceLength>),
     ) {
         #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
-        let mut thrower = Thrower::new(&self.codes, stream);
+        let mut code_source = CodeSource::new(&self.codes, stream);
         #[cfg(target_arch = "x86_64")]
         {
-            thrower.dice.vectors = self.avx2;
+            code_source.dice.vectors = self.avx2;
         }
         let table = match &self.engine {
             Engine::Lanes(table) => table,
-            Engine::Serial(steps) => return steps.play::<PLAYERS>(thrower, games, &mut record),
+            Engine::Serial(steps) => return steps.play::<PLAYERS>(code_source, games, &mut record),
         };
         #[cfg(target_arch = "x86_64")]
         if let Some((avx2, track)) = self.avx2.zip(self.bytes.as_ref()) {
-            return match (self.codes.first_again, self.avx512) {
-                (Some(_), _) => {
-                    drive::<PLAYERS, _>(avx2.lanes::<PLAYERS, true>(track), thrower, games, record)
-                }
+            return match (self.codes.first_extra_roll_code, self.avx512) {
+                (Some(_), _) => drive::<PLAYERS, _>(
+                    avx2.lanes::<PLAYERS, true>(track),
+                    code_source,
+                    games,
+                    record,
+                ),
                 (None, Some(avx512)) => {
-                    drive::<PLAYERS, _>(avx512.lanes::<PLAYERS>(track), thrower, games, record)
+                    drive::<PLAYERS, _>(avx512.lanes::<PLAYERS>(track), code_source, games, record)
                 }
-                (None, None) => {
-                    drive::<PLAYERS, _>(avx2.lanes::<PLAYERS, false>(track), thrower, games, record)
-                }
+                (None, None) => drive::<PLAYERS, _>(
+                    avx2.lanes::<PLAYERS, false>(track),
+                    code_source,
+                    games,
+                    record,
+                ),
             };
         }
         if let Some(pairs) = &self.pairs {
-            return drive::<PLAYERS, _>(PairLanes::<PLAYERS>::new(pairs), thrower, games, record);
+            return drive::<PLAYERS, _>(
+                PairLanes::<PLAYERS>::new(pairs),
+                code_source,
+                games,
+                record,
+            );
         }
-        match self.codes.first_again {
+        match self.codes.first_extra_roll_code {
             Some(code) => drive::<PLAYERS, _>(
-                Rotating::<PLAYERS>::new(table, code),
-                thrower,
+                RotatingLanes::<PLAYERS>::new(table, code),
+                code_source,
                 games,
                 record,
             ),
-            None => drive::<PLAYERS, _>(InStep::<PLAYERS>::new(table), thrower, games, record),
+            None => drive::<PLAYERS, _>(
+                LockstepLanes::<PLAYERS>::new(table),
+                code_source,
+                games,
+                record,
+            ),
         }
     }
 }

@@ -1,62 +1,64 @@
 //! Portable lanes for a small track with no extra rolls. Each lookup moves a piece by two rolls.
 
 use super::codes::Codes;
-use super::lanes::{DiceRow, LANES, LONGEST_STRETCH, LaneSet, Lanes, Stops, flagged, stretch};
-use crate::games::ladders::model::{Model, Status};
+use super::lanes::{
+    DiceRow, LANES, LaneResults, LaneSet, MAX_STRETCH, RaceLanes, flagged, stretch,
+};
+use crate::games::ladders::model::{PieceModel, StateStatus};
 
 /// A state, as the index of its first entry in the table.
-type Place = u16;
+type PairIndex = u16;
 
 /// The maximum number of pairs of codes, so that a pair fits in a byte.
 const MAX_PAIRS: usize = 256;
 /// The index that stands for every trap. The board's own states lie below it, and so fit in the L1
 /// cache.
-const TRAP: Place = 1 << 14;
+const TRAP: PairIndex = 1 << 14;
 /// The first step of the ramp that a piece climbs after it has won, as in [`table`](super::table).
-const RAMP: Place = TRAP + STEP;
+const RAMP: PairIndex = TRAP + STEP;
 /// The distance between the ramp's steps, chosen so that the high byte of an index counts them.
-const STEP: Place = MAX_PAIRS as Place;
+const STEP: PairIndex = MAX_PAIRS as PairIndex;
 /// The size of the table. Any index plus any pair is within it, so lookups need no bounds checks.
-const ENTRIES: usize = Place::MAX as usize + 1 + MAX_PAIRS;
+const ENTRIES: usize = PairIndex::MAX as usize + 1 + MAX_PAIRS;
 
 /// The state that follows each state on each pair of codes.
 pub struct PairTable {
-    next: Box<[Place; ENTRIES]>,
+    next: Box<[PairIndex; ENTRIES]>,
     /// The number of codes.
     codes: u8,
-    start: Place,
+    start: PairIndex,
 }
 
 impl PairTable {
     /// Builds the table from a track's model. Returns `None` if it would be too large, or if there
     /// are extra rolls.
-    pub fn new(model: &Model, codes: &Codes) -> Option<Self> {
+    pub fn new(model: &PieceModel, codes: &Codes) -> Option<Self> {
         let width = codes.throws.len();
         let pairs = width * width;
         let is_small = pairs <= MAX_PAIRS && model.states() as usize * pairs <= TRAP.into();
-        if !is_small || codes.first_again.is_some() {
+        if !is_small || codes.first_extra_roll_code.is_some() {
             return None;
         }
         let place = |state| match model.status(state) {
-            Status::Live => (state as usize * pairs) as Place,
-            Status::Won => RAMP,
-            Status::Trapped | Status::Unreachable => TRAP,
+            StateStatus::Live => (state as usize * pairs) as PairIndex,
+            StateStatus::Won => RAMP,
+            StateStatus::Trapped | StateStatus::Unreachable => TRAP,
         };
         let after = |state, code: usize| match (model.status(state), codes.throws[code]) {
-            (Status::Live, Some(throw)) => model.moves(state, throw)[0].to,
+            (StateStatus::Live, Some(throw)) => model.moves(state, throw)[0].to,
             _ => state,
         };
-        let mut next: Box<[Place; ENTRIES]> = vec![0; ENTRIES].try_into().ok()?;
+        let mut next: Box<[PairIndex; ENTRIES]> = vec![0; ENTRIES].try_into().ok()?;
         for pair in 0..pairs {
             for state in model.live_states() {
                 let between = after(state, pair / width);
                 next[usize::from(place(state)) + pair] = match model.status(between) {
-                    Status::Won => RAMP + STEP,
+                    StateStatus::Won => RAMP + STEP,
                     _ => place(after(between, pair % width)),
                 };
             }
             next[usize::from(TRAP) + pair] = TRAP;
-            for step in (0..LONGEST_STRETCH as Place).map(|rolls| RAMP + rolls * STEP) {
+            for step in (0..MAX_STRETCH as PairIndex).map(|rolls| RAMP + rolls * STEP) {
                 next[usize::from(step) + pair] = step + 2 * STEP;
             }
         }
@@ -71,7 +73,7 @@ impl PairTable {
 /// The games in all lanes, played with a [`PairTable`].
 pub struct PairLanes<'a, const PLAYERS: usize> {
     table: &'a PairTable,
-    pieces: [[Place; LANES]; PLAYERS],
+    pieces: [[PairIndex; LANES]; PLAYERS],
 }
 
 impl<'a, const PLAYERS: usize> PairLanes<'a, PLAYERS> {
@@ -83,11 +85,11 @@ impl<'a, const PLAYERS: usize> PairLanes<'a, PLAYERS> {
     }
 }
 
-impl<const PLAYERS: usize> Lanes for PairLanes<'_, PLAYERS> {
+impl<const PLAYERS: usize> RaceLanes for PairLanes<'_, PLAYERS> {
     const HAS_EXTRA_ROLLS: bool = false;
 
     #[inline(never)]
-    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow], results: &mut LaneResults) -> LaneSet {
         let rounds = &dice.as_chunks::<PLAYERS>().0[..stretch(PLAYERS) / PLAYERS];
         let PairTable { next, codes, .. } = self.table;
         for (seat, pieces) in self.pieces.iter_mut().enumerate() {
@@ -97,14 +99,14 @@ impl<const PLAYERS: usize> Lanes for PairLanes<'_, PLAYERS> {
             pieces
                 .iter_mut()
                 .zip(first)
-                .for_each(|(piece, pair)| *piece += Place::from(pair));
+                .for_each(|(piece, pair)| *piece += PairIndex::from(pair));
             match rounds.len() {
                 2 => look_up(next, pieces, &[]),
                 _ => look_up(next, pieces, &[pairs(2)]),
             }
         }
         let mut flags = [0; LANES];
-        find_ended(&self.pieces, &mut stops.spare_rolls, &mut flags);
+        find_ended(&self.pieces, &mut results.spare_rolls, &mut flags);
         self.pieces
             .iter_mut()
             .for_each(|pieces| restart(pieces, &flags, self.table.start));
@@ -130,8 +132,8 @@ fn paired(first: &DiceRow, second: &DiceRow, codes: u8) -> DiceRow {
 /// extracting it from a vector.
 #[inline(never)]
 fn look_up<const ROWS: usize>(
-    next: &[Place; ENTRIES],
-    pieces: &mut [Place; LANES],
+    next: &[PairIndex; ENTRIES],
+    pieces: &mut [PairIndex; LANES],
     pairs: &[DiceRow; ROWS],
 ) {
     for (lane, piece) in pieces.iter_mut().enumerate() {
@@ -145,7 +147,7 @@ fn look_up<const ROWS: usize>(
 /// the compiler vectorises it.
 #[inline(never)]
 fn find_ended<const PLAYERS: usize>(
-    pieces: &[[Place; LANES]; PLAYERS],
+    pieces: &[[PairIndex; LANES]; PLAYERS],
     spare_rolls: &mut [u8; LANES],
     flags: &mut [u8; LANES],
 ) {
@@ -158,15 +160,16 @@ fn find_ended<const PLAYERS: usize>(
             spare = spare.max(rounds * PLAYERS as i16 + (PLAYERS - 1 - seat) as i16);
             is_stuck &= pieces[lane] == TRAP;
         }
-        (spare_rolls[lane], flags[lane]) = (spare as u8, u8::from((spare >= 0) | is_stuck));
+        spare_rolls[lane] = spare as u8;
+        flags[lane] = u8::from((spare >= 0) | is_stuck);
     }
 }
 
 /// Puts the pieces of flagged lanes back on `start`. It uses a mask instead of a branch, so that
 /// the compiler vectorises it.
 #[inline(never)]
-fn restart(pieces: &mut [Place; LANES], flags: &[u8; LANES], start: Place) {
+fn restart(pieces: &mut [PairIndex; LANES], flags: &[u8; LANES], start: PairIndex) {
     for (piece, &flag) in pieces.iter_mut().zip(flags) {
-        *piece ^= (*piece ^ start) & Place::from(flag).wrapping_neg();
+        *piece ^= (*piece ^ start) & PairIndex::from(flag).wrapping_neg();
     }
 }

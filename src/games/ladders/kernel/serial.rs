@@ -1,57 +1,57 @@
 //! Plays races one at a time, for the rules that lanes cannot handle: capture and three sixes.
 
+use super::code_source::CodeSource;
 use super::codes::Codes;
-use super::thrower::Thrower;
-use crate::games::ladders::board::State;
-use crate::games::ladders::model::{Model, Status};
-use crate::games::ladders::state::{Ending, MAX_ROLLS};
+use crate::games::ladders::board::StateId;
+use crate::games::ladders::model::{PieceModel, StateStatus};
+use crate::games::ladders::state::{MAX_ROLLS, RaceLength};
 use crate::games::ladders::traps::{Fate, are_hopeless};
 
 /// A state, as the index of its first entry in the table.
-type Row = u32;
+type SerialIndex = u32;
 /// The `victim` of a step that captures nothing. No piece is ever in this state.
-const NOBODY: Row = Row::MAX;
+const NOBODY: SerialIndex = SerialIndex::MAX;
 
 /// The consequences of one throw in one state, apart from the next state.
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct SerialStep {
     /// The state of any piece that this step captures.
-    victim: Row,
+    victim: SerialIndex,
     ends_turn: bool,
     /// Whether the step ends the turn, and neither wins nor leaves the piece trapped.
     is_usual: bool,
 }
 
 /// The table of steps for each state and code.
-pub struct Steps {
+pub struct SerialTable {
     /// The next state of each step. It is stored separately because the next lookup depends on it
     /// alone.
-    rows: Vec<Row>,
-    steps: Vec<Step>,
+    rows: Vec<SerialIndex>,
+    steps: Vec<SerialStep>,
     /// The number of codes, and so of entries per state.
     width: u32,
-    status: Vec<Status>,
+    status: Vec<StateStatus>,
     fates: Vec<Fate>,
-    start: Row,
-    home: Row,
+    start: SerialIndex,
+    home: SerialIndex,
 }
 
-impl Steps {
+impl SerialTable {
     /// Builds the table from a track's model.
-    pub fn new(model: &Model, codes: &Codes) -> Self {
+    pub fn new(model: &PieceModel, codes: &Codes) -> Self {
         let width = codes.throws.len() as u32;
-        let step = |state: State, code: usize| {
+        let step = |state: StateId, code: usize| {
             let throw = codes.throws[code]?;
             let taken = *model.moves(state, throw).first()?;
             let square = model.place(taken.to);
-            let step = Step {
+            let step = SerialStep {
                 victim: if model.captures(taken.to, square) {
                     square * width
                 } else {
                     NOBODY
                 },
                 ends_turn: model.ends_turn(throw, taken),
-                is_usual: taken.wait > 0 && model.status(taken.to) == Status::Live,
+                is_usual: taken.wait > 0 && model.status(taken.to) == StateStatus::Live,
             };
             Some((taken.to * width, step))
         };
@@ -75,11 +75,11 @@ impl Steps {
     /// left.
     pub fn play<const PLAYERS: usize>(
         &self,
-        mut thrower: Thrower,
+        mut code_source: CodeSource,
         games: usize,
-        record: &mut dyn FnMut(usize, Option<Ending>),
+        record: &mut dyn FnMut(usize, Option<RaceLength>),
     ) {
-        let new_race = Race {
+        let new_race = SerialRace {
             queue: [self.start; PLAYERS],
             rolls: 0,
             extra_rolls: 0,
@@ -87,7 +87,7 @@ impl Steps {
         let mut race = new_race;
         let mut game = 0;
         while game < games {
-            let mut codes = thrower.roll().as_flattened().iter();
+            let mut codes = code_source.roll().as_flattened().iter();
             while game < games
                 && let SerialProgress::Over(ending) = self.resume(&mut race, &mut codes)
             {
@@ -102,18 +102,18 @@ impl Steps {
     #[inline]
     fn resume<const PLAYERS: usize>(
         &self,
-        race: &mut Race<PLAYERS>,
+        race: &mut SerialRace<PLAYERS>,
         codes: &mut std::slice::Iter<u8>,
     ) -> SerialProgress {
-        let Race {
+        let SerialRace {
             mut queue,
             mut extra_rolls,
             rolls,
         } = *race;
         let supply = codes.len();
         let rolls = |left: usize| rolls + (supply - left) as u64;
-        let status = |row: Row| self.status[(row / self.width) as usize];
-        let fate = |&row: &Row| self.fates[(row / self.width) as usize];
+        let status = |row: SerialIndex| self.status[(row / self.width) as usize];
+        let fate = |&row: &SerialIndex| self.fates[(row / self.width) as usize];
         let rows = &self.rows[..];
         let steps = &self.steps[..self.rows.len()];
         while let Some(&code) = codes.next() {
@@ -126,9 +126,9 @@ impl Steps {
                     .iter_mut()
                     .filter(|row| **row == step.victim)
                     .for_each(|row| *row = self.home);
-                if status(queue[0]) == Status::Won {
+                if status(queue[0]) == StateStatus::Won {
                     let rolls = rolls(codes.len());
-                    return SerialProgress::Over(Some(Ending {
+                    return SerialProgress::Over(Some(RaceLength {
                         rolls,
                         all_turns: rolls - extra_rolls,
                     }));
@@ -141,7 +141,7 @@ impl Steps {
             }
             queue = std::array::from_fn(|seat| queue[(seat + 1) % PLAYERS]);
         }
-        *race = Race {
+        *race = SerialRace {
             queue,
             extra_rolls,
             rolls: rolls(0),
@@ -156,17 +156,17 @@ impl Steps {
 
 /// A race in progress.
 #[derive(Clone, Copy)]
-struct Race<const PLAYERS: usize> {
+struct SerialRace<const PLAYERS: usize> {
     /// The pieces in the order of their turns, the mover first.
-    queue: [Row; PLAYERS],
+    queue: [SerialIndex; PLAYERS],
     rolls: u64,
     /// The number of rolls that did not end a turn.
     extra_rolls: u64,
 }
 
-/// Why [`Steps::resume`] returned.
+/// Why [`SerialTable::resume`] returned.
 enum SerialProgress {
     NeedsDice,
     /// The race is over. It has no length if no piece won.
-    Over(Option<Ending>),
+    Over(Option<RaceLength>),
 }

@@ -2,33 +2,33 @@
 
 use super::codes::Codes;
 use super::lanes::{
-    DiceRow, LANES, LONGEST_STRETCH, LaneSet, Lanes, Stops, each_lane, flagged, stretch,
+    DiceRow, LANES, LaneResults, LaneSet, MAX_STRETCH, RaceLanes, flagged, for_each_lane, stretch,
 };
-use crate::games::ladders::model::{Model, Status};
+use crate::games::ladders::model::{PieceModel, StateStatus};
 
 /// The number of lanes that are moved together in registers, so that their lookups can overlap.
 const GROUP_SIZE: usize = 8;
 
 /// A state, as the index of its first entry in the table.
-type Place = u32;
+type TableIndex = u32;
 
 /// The state that follows each state on each code.
 ///
 /// After the board's own states comes one state that stands for every trap, and then a *ramp*. A
 /// piece that wins steps onto the ramp, and climbs one step with each later roll. Its height shows
 /// when it won, so no roll needs to test for the end of the game.
-pub struct Transitions {
-    next: Vec<Place>,
+pub struct TransitionTable {
+    next: Vec<TableIndex>,
     /// The number of codes.
     width: u32,
-    start: Place,
-    trap: Place,
-    ramp: Place,
+    start: TableIndex,
+    trap: TableIndex,
+    ramp: TableIndex,
 }
 
-impl Transitions {
+impl TransitionTable {
     /// Builds the table from a track's model.
-    pub fn new(model: &Model, codes: &Codes) -> Self {
+    pub fn new(model: &PieceModel, codes: &Codes) -> Self {
         let width = codes.throws.len() as u32;
         // On a track, a square's entries are mostly those of the square before, shifted by one.
         // Letting them overlap keeps a large board's table in the fastest cache.
@@ -50,9 +50,9 @@ impl Transitions {
         let trap = places[places.len() - 1] + width;
         let ramp = trap + width;
         let place = |state| match model.status(state) {
-            Status::Live => places[state as usize],
-            Status::Won => ramp,
-            Status::Trapped | Status::Unreachable => trap,
+            StateStatus::Live => places[state as usize],
+            StateStatus::Won => ramp,
+            StateStatus::Trapped | StateStatus::Unreachable => trap,
         };
         let mut next = vec![trap; ramp as usize];
         for state in model.live_states() {
@@ -61,7 +61,7 @@ impl Transitions {
                 .zip(ends(state))
                 .for_each(|(entry, end)| *entry = place(end));
         }
-        for step in 1..=LONGEST_STRETCH as u32 {
+        for step in 1..=MAX_STRETCH as u32 {
             next.extend((0..width).map(|_| ramp + step * width));
         }
         Self {
@@ -74,7 +74,7 @@ impl Transitions {
     }
 
     /// The rolls since a piece won, or -1 if it has not.
-    fn rolls_since_win(&self, place: Place) -> i8 {
+    fn rolls_since_win(&self, place: TableIndex) -> i8 {
         place
             .checked_sub(self.ramp)
             .map_or(-1, |height| (height / self.width) as i8)
@@ -82,7 +82,7 @@ impl Transitions {
 
     /// The lanes where a piece has won or all are trapped.
     #[inline(always)]
-    fn ended<const PLAYERS: usize>(&self, pieces: &[[Place; LANES]; PLAYERS]) -> LaneSet {
+    fn ended<const PLAYERS: usize>(&self, pieces: &[[TableIndex; LANES]; PLAYERS]) -> LaneSet {
         let flags: [u8; LANES] = std::array::from_fn(|lane| {
             let places = || pieces.iter().map(|seat| seat[lane] as i32);
             let is_won = places().fold(false, |any, place| any | (place >= self.ramp as i32));
@@ -94,13 +94,13 @@ impl Transitions {
 }
 
 /// Lanes for games with one roll per turn, so that the same seat is to move in every lane.
-pub struct InStep<'a, const PLAYERS: usize> {
-    table: &'a Transitions,
-    pieces: [[Place; LANES]; PLAYERS],
+pub struct LockstepLanes<'a, const PLAYERS: usize> {
+    table: &'a TransitionTable,
+    pieces: [[TableIndex; LANES]; PLAYERS],
 }
 
-impl<'a, const PLAYERS: usize> InStep<'a, PLAYERS> {
-    pub fn new(table: &'a Transitions) -> Self {
+impl<'a, const PLAYERS: usize> LockstepLanes<'a, PLAYERS> {
+    pub fn new(table: &'a TransitionTable) -> Self {
         Self {
             table,
             pieces: [[table.start; LANES]; PLAYERS],
@@ -122,11 +122,11 @@ impl<'a, const PLAYERS: usize> InStep<'a, PLAYERS> {
     }
 }
 
-impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
+impl<const PLAYERS: usize> RaceLanes for LockstepLanes<'_, PLAYERS> {
     const HAS_EXTRA_ROLLS: bool = false;
 
     #[inline(never)]
-    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow], results: &mut LaneResults) -> LaneSet {
         let rounds = &dice.as_chunks::<PLAYERS>().0[..stretch(PLAYERS) / PLAYERS];
         let next = self.table.next.as_slice();
         for (seat, pieces) in self.pieces.iter_mut().enumerate() {
@@ -143,49 +143,49 @@ impl<const PLAYERS: usize> Lanes for InStep<'_, PLAYERS> {
                         *place = next[*place + usize::from(die)] as usize;
                     }
                 }
-                *stored = places.map(|place| place as Place);
+                *stored = places.map(|place| place as TableIndex);
             }
         }
         let ended = self.table.ended(&self.pieces);
-        each_lane(ended, |lane| {
-            stops.spare_rolls[lane] = self.restart(lane) as u8
+        for_each_lane(ended, |lane| {
+            results.spare_rolls[lane] = self.restart(lane) as u8
         });
         ended
     }
 }
 
 /// Lanes for games with extra rolls. Each lane's pieces form a queue, with the mover first.
-pub struct Rotating<'a, const PLAYERS: usize> {
-    table: &'a Transitions,
-    queue: [[Place; LANES]; PLAYERS],
+pub struct RotatingLanes<'a, const PLAYERS: usize> {
+    table: &'a TransitionTable,
+    queue: [[TableIndex; LANES]; PLAYERS],
     extra_rolls: [u32; LANES],
-    first_again: u8,
+    first_extra_roll_code: u8,
 }
 
-impl<'a, const PLAYERS: usize> Rotating<'a, PLAYERS> {
-    pub fn new(table: &'a Transitions, first_again: u8) -> Self {
+impl<'a, const PLAYERS: usize> RotatingLanes<'a, PLAYERS> {
+    pub fn new(table: &'a TransitionTable, first_extra_roll_code: u8) -> Self {
         Self {
             table,
             queue: [[table.start; LANES]; PLAYERS],
             extra_rolls: [0; LANES],
-            first_again,
+            first_extra_roll_code,
         }
     }
 }
 
-impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
+impl<const PLAYERS: usize> RaceLanes for RotatingLanes<'_, PLAYERS> {
     const HAS_EXTRA_ROLLS: bool = true;
 
     #[inline(never)]
-    fn advance(&mut self, dice: &[DiceRow], stops: &mut Stops) -> LaneSet {
+    fn advance(&mut self, dice: &[DiceRow], results: &mut LaneResults) -> LaneSet {
         let Self {
             table,
             queue,
             extra_rolls,
-            first_again,
+            first_extra_roll_code,
         } = self;
         let next = table.next.as_slice();
-        let first_again = *first_again;
+        let first_extra_roll_code = *first_extra_roll_code;
         let ramp = table.ramp as i32;
         for row in dice {
             for (movers, dice) in queue[0]
@@ -200,8 +200,8 @@ impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
             }
             // Kept apart from the lookups, this loop has no branch and compiles to vectors.
             for lane in 0..LANES {
-                let old: [Place; PLAYERS] = std::array::from_fn(|seat| queue[seat][lane]);
-                let is_again = row[lane] >= first_again;
+                let old: [TableIndex; PLAYERS] = std::array::from_fn(|seat| queue[seat][lane]);
+                let is_again = row[lane] >= first_extra_roll_code;
                 let plays_on = (old[0] as i32) < ramp;
                 let passes = plays_on & !is_again;
                 for seat in 0..PLAYERS {
@@ -215,9 +215,9 @@ impl<const PLAYERS: usize> Lanes for Rotating<'_, PLAYERS> {
             }
         }
         let ended = table.ended(queue);
-        each_lane(ended, |lane| {
-            stops.spare_rolls[lane] = table.rolls_since_win(queue[0][lane]) as u8;
-            stops.extra_rolls[lane] = std::mem::take(&mut extra_rolls[lane]);
+        for_each_lane(ended, |lane| {
+            results.spare_rolls[lane] = table.rolls_since_win(queue[0][lane]) as u8;
+            results.extra_rolls[lane] = std::mem::take(&mut extra_rolls[lane]);
             queue.iter_mut().for_each(|seat| seat[lane] = table.start);
         });
         ended

@@ -5,20 +5,20 @@ use std::io::Write;
 use super::dice::Dice;
 use super::lanes::LANES;
 use super::*;
-use crate::games::ladders::exact::means::Means;
+use crate::games::ladders::exact::means::SoloMeans;
 use crate::games::ladders::policy::Policy;
-use crate::games::ladders::rules::{MAX_FACES, Rules};
+use crate::games::ladders::rules::{MAX_FACES, RaceRules};
 use crate::games::ladders::state::RaceState;
 use crate::games::ladders::testing::{
     FINISHES, built_in, random_house_rules, random_rules, random_track, standard,
 };
 
-fn kernel(setup: &Setup, players: usize, portable: bool) -> Kernel {
+fn kernel(setup: &RaceSetup, players: usize, portable: bool) -> Kernel {
     Kernel::new(setup, players, portable).unwrap()
 }
 
 /// The lengths of games `0..games`, checking that each is recorded exactly once.
-fn endings(kernel: &Kernel, games: usize) -> Vec<Option<Ending>> {
+fn endings(kernel: &Kernel, games: usize) -> Vec<Option<RaceLength>> {
     let mut endings = vec![None; games];
     kernel.play(Stream::new(9), games, |game, ending| {
         assert!(endings[game].replace(ending).is_none())
@@ -31,14 +31,14 @@ fn endings(kernel: &Kernel, games: usize) -> Vec<Option<Ending>> {
 
 /// Setups with their numbers of players: the classic board under each finish and extra-roll rule,
 /// and then random tracks on both sides of the vector kernels' size limit.
-fn races() -> impl Iterator<Item = (Setup, usize)> {
+fn races() -> impl Iterator<Item = (RaceSetup, usize)> {
     let classic = (0..24).map(|index| {
         (
             built_in("classic"),
-            Rules {
+            RaceRules {
                 finish: FINISHES[index % 3],
                 extra_roll: index >= 12,
-                ..Rules::STANDARD
+                ..RaceRules::STANDARD
             },
         )
     });
@@ -53,7 +53,7 @@ fn races() -> impl Iterator<Item = (Setup, usize)> {
     });
     let setups = classic
         .chain(random)
-        .map(|(board, rules)| Setup::new(board, rules, Policy::Optimal).unwrap());
+        .map(|(board, rules)| RaceSetup::new(board, rules, Policy::Optimal).unwrap());
 
     setups
         .zip([1, 2, 3, 4, 5, 6, 7, 8, 2].into_iter().cycle())
@@ -61,21 +61,21 @@ fn races() -> impl Iterator<Item = (Setup, usize)> {
 }
 
 /// Whether races are short enough for a test to play hundreds of them.
-fn is_short(setup: &Setup, players: usize) -> bool {
+fn is_short(setup: &RaceSetup, players: usize) -> bool {
     let mut race = RaceState::new(setup.allowed.start, players, 0);
     let mut dice = Stream::new(1);
-    race.most_rolls = 2_000;
+    race.max_rolls = 2_000;
     race.play_out(
         setup.played(),
         |_| setup.allowed.roll(&mut dice),
         &mut Stream::new(0),
         |_, _| {},
     );
-    Means::of(setup.played()).unwrap().rolls < 500.0 && race.so_far.rolls < race.most_rolls
+    SoloMeans::solve(setup.played()).unwrap().rolls < 500.0 && race.so_far.rolls < race.max_rolls
 }
 
 /// Plays each lane's games with the reference simulation, numbering them as they begin.
-fn reference_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<Ending>> {
+fn reference_endings(setup: &RaceSetup, players: usize, games: usize) -> Vec<Option<RaceLength>> {
     let model = setup.played();
     let stretch = stretch(players);
     let kernel = kernel(setup, players, true);
@@ -93,7 +93,7 @@ fn reference_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<
             .map(|_| play(&mut || throws.next().unwrap()))
             .collect();
     }
-    let mut thrower = Thrower::new(&kernel.codes, Stream::new(9));
+    let mut code_source = CodeSource::new(&kernel.codes, Stream::new(9));
     let mut rows: Vec<DiceRow> = Vec::new();
     let mut free_lanes: std::collections::BTreeSet<_> = (0..LANES).map(|lane| (0, lane)).collect();
     let mut next_game = || {
@@ -101,7 +101,7 @@ fn reference_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<
         let mut clock = began;
         let ending = play(&mut || {
             while rows.len() <= clock {
-                rows.extend(thrower.roll().chunks_exact(stretch).flatten());
+                rows.extend(code_source.roll().chunks_exact(stretch).flatten());
             }
             clock += 1;
             kernel.codes.throws[usize::from(rows[clock - 1][lane])].unwrap()
@@ -114,7 +114,7 @@ fn reference_endings(setup: &Setup, players: usize, games: usize) -> Vec<Option<
 
 /// Checks a kernel against the reference simulation, roll for roll, on every test race for which
 /// `build` returns one.
-fn assert_matches_reference(build: impl Fn(&Setup, usize) -> Option<Kernel>) {
+fn assert_matches_reference(build: impl Fn(&RaceSetup, usize) -> Option<Kernel>) {
     const GAMES: usize = 300;
     let mut races_checked = 0;
     let mut unfinished = 0;
@@ -171,7 +171,7 @@ fn the_pair_kernel_matches_the_reference() {
 #[test]
 fn the_avx2_kernel_matches_the_reference() {
     #[cfg(target_arch = "x86_64")]
-    if avx2::Proof::detect().is_some() {
+    if avx2::Avx2Proof::detect().is_some() {
         return assert_matches_reference(|setup, players| {
             Some(Kernel {
                 avx512: None,
@@ -185,7 +185,7 @@ fn the_avx2_kernel_matches_the_reference() {
 #[test]
 fn the_avx512_kernel_matches_the_reference() {
     #[cfg(target_arch = "x86_64")]
-    if avx512::Proof::detect().is_some() {
+    if avx512::Avx512Proof::detect().is_some() {
         return assert_matches_reference(|setup, players| {
             Some(kernel(setup, players, false)).filter(suits_avx512)
         });
@@ -198,7 +198,7 @@ fn the_avx512_kernel_matches_the_reference() {
 fn suits_avx512(kernel: &Kernel) -> bool {
     matches!(kernel.engine, Engine::Lanes(_))
         && kernel.bytes.is_some()
-        && kernel.codes.first_again.is_none()
+        && kernel.codes.first_extra_roll_code.is_none()
 }
 
 /// This runs on any x86-64 processor, so the AVX-512 test's inputs are checked even where that test
@@ -237,16 +237,16 @@ fn the_first_dice_are_those_of_the_first_game() {
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn the_classic_board_takes_the_vector_kernel_where_there_is_one() {
-    let changes: [fn(&mut Rules); _] = [
+    let changes: [fn(&mut RaceRules); _] = [
         |_| {},
         |rules| rules.dice = 3,
         |rules| rules.spinner = vec![1, 2, 8],
         |rules| (rules.dice, rules.enter) = (2, 7),
     ];
     for change in changes {
-        let mut rules = Rules::STANDARD;
+        let mut rules = RaceRules::STANDARD;
         change(&mut rules);
-        let setup = Setup::new(built_in("classic"), rules, Policy::Optimal).unwrap();
+        let setup = RaceSetup::new(built_in("classic"), rules, Policy::Optimal).unwrap();
         let has_lanes = |portable| {
             let kernel = kernel(&setup, 8, portable);
             kernel.avx2.and(kernel.bytes).is_some()
@@ -263,10 +263,10 @@ fn each_throw_comes_as_often_as_its_ways_say() {
     let mut stream = Stream::new(4);
     for rules in (0..40).map(|_| random_house_rules(&mut stream)) {
         let codes = Codes::new(&rules, &rules.throws()).unwrap();
-        let mut thrower = Thrower::new(&codes, Stream::new(5));
+        let mut code_source = CodeSource::new(&codes, Stream::new(5));
         let mut counts = vec![0.0; codes.throws.len()];
         for _ in 0..20 {
-            for &code in thrower.roll().as_flattened().iter() {
+            for &code in code_source.roll().as_flattened().iter() {
                 counts[usize::from(code)] += 1.0;
             }
         }

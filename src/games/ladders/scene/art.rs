@@ -1,11 +1,12 @@
-//! Draws a board: its spaces, roads, labels and pieces. Lengths are in the units of a [`Layout`].
+//! Draws a board: its spaces, roads, labels and pieces. Lengths are in the units of a
+//! [`BoardLayout`].
 
-use super::geometry::{Axis, Point};
+use super::geometry::{BoardPoint, LineAxis};
 use super::jumps::{ladder, snake};
-use super::layout::Layout;
+use super::layout::BoardLayout;
 use super::roads::road;
-use crate::games::ladders::board::Board;
-use crate::games::ladders::board::graph::{BONUS_PIPS, Graph, PowerUp, Space};
+use crate::games::ladders::board::LaddersBoard;
+use crate::games::ladders::board::graph::{BONUS_PIPS, PowerUp, Space, SpaceGraph};
 use crate::model::scene::Shape;
 use crate::report::render::fonts;
 
@@ -24,7 +25,7 @@ const EVENT: &str = "#f7d3c4";
 const NAME_HEIGHT: f32 = 0.27;
 
 /// All the shapes of a board, from back to front.
-pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
+pub fn board(board: &LaddersBoard, layout: &BoardLayout) -> Vec<Shape> {
     let tiles = |keep: &dyn Fn(u32) -> bool, colour| {
         layout
             .tiles(board.drawn_places().filter(|&place| keep(place)))
@@ -36,8 +37,8 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
         tiles(&|_| true, TILES[0]),
     ];
     match board {
-        Board::Track(_) => shapes.push(tiles(&|place| place % 2 == 1, TILES[1])),
-        Board::Graph(graph) => {
+        LaddersBoard::Track(_) => shapes.push(tiles(&|place| place % 2 == 1, TILES[1])),
+        LaddersBoard::Graph(graph) => {
             shapes.push(tiles(
                 &|place| graph.space(place).power_up.is_some(),
                 POWER_UP,
@@ -59,17 +60,17 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
     shapes.extend(
         ladders
             .iter()
-            .flat_map(|jump| ladder(&Axis::new(end(jump.from), end(jump.to)))),
+            .flat_map(|jump| ladder(&LineAxis::new(end(jump.from), end(jump.to)))),
     );
     // Heads show where snakes start, so they are drawn over all the bodies.
     let mut heads = Vec::new();
     for (number, jump) in snakes.iter().enumerate() {
-        let drawn = snake(&Axis::new(end(jump.from), end(jump.to)), number);
+        let drawn = snake(&LineAxis::new(end(jump.from), end(jump.to)), number);
         shapes.extend(drawn.body);
         heads.extend(drawn.head);
     }
     shapes.extend(heads);
-    if let Board::Graph(graph) = board {
+    if let LaddersBoard::Graph(graph) = board {
         shapes.extend(roads(graph, layout));
     }
     shapes.extend(
@@ -81,7 +82,7 @@ pub fn board(board: &Board, layout: &Layout) -> Vec<Shape> {
 }
 
 /// A graph's roads, as one shape for the lines and one for the arrowheads.
-fn roads(graph: &Graph, layout: &Layout) -> [Shape; 2] {
+fn roads(graph: &SpaceGraph, layout: &BoardLayout) -> [Shape; 2] {
     let mut lines = String::new();
     let mut heads = String::new();
     for (number, (from, to)) in graph.roads().enumerate() {
@@ -94,7 +95,7 @@ fn roads(graph: &Graph, layout: &Layout) -> [Shape; 2] {
                 .collect::<Vec<_>>()
                 .join(" ")
         );
-        let back = Axis::new(points[points.len() - 1], points[points.len() - 2]);
+        let back = LineAxis::new(points[points.len() - 1], points[points.len() - 2]);
         heads += &format!(
             "M{} {} {}z",
             back.at(0.0, 0.0),
@@ -109,11 +110,10 @@ fn roads(graph: &Graph, layout: &Layout) -> [Shape; 2] {
 }
 
 /// A place's name, with its power-up, event and role written below it.
-fn labels(board: &Board, layout: &Layout, place: u32) -> Vec<Shape> {
+fn labels(board: &LaddersBoard, layout: &BoardLayout, place: u32) -> Vec<Shape> {
     let [x, y] = layout.spot(place);
     let tile = layout.tile;
-    let mut words = if let Board::Graph(graph) = board {
-        /// The labels for a space's power-up and event, one per line.
+    let mut words = if let LaddersBoard::Graph(graph) = board {
         legend(graph.space(place))
     } else {
         Vec::new()
@@ -141,7 +141,7 @@ fn labels(board: &Board, layout: &Layout, place: u32) -> Vec<Shape> {
 
 /// A line of text, shrunk from `max_height` if necessary to fit the width of a `tile`.
 /// It has an outline, so that it stays legible over a snake or a ladder.
-fn fitted_text(text: &str, at: Point, max_height: f32, tile: f32) -> Shape {
+fn fitted_text(text: &str, at: BoardPoint, max_height: f32, tile: f32) -> Shape {
     let ems: f64 = text
         .chars()
         .map(|letter| fonts::advance(letter, false))
@@ -154,7 +154,7 @@ fn fitted_text(text: &str, at: Point, max_height: f32, tile: f32) -> Shape {
         .stroke(TILES[0], 0.22 * height)
 }
 
-/// What a space's power-up and event say, a line at a time.
+/// The labels for a space's power-up and event, one per line.
 fn legend(space: &Space) -> Vec<String> {
     let power_up = space.power_up.map(|power_up| match power_up {
         PowerUp::Shield => "shield".to_owned(),

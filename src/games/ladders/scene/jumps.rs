@@ -1,6 +1,6 @@
 //! Draws snakes and ladders as SVG paths. Lengths are in squares.
 
-use super::geometry::Axis;
+use super::geometry::LineAxis;
 use crate::model::scene::Shape;
 
 /// The dark and the light colour of a ladder.
@@ -15,7 +15,7 @@ const SNAKES: [[&str; 2]; 4] = [
 const OUTLINE: &str = "#2b2b2b";
 
 /// Draws a ladder along `axis`.
-pub fn ladder(axis: &Axis) -> Vec<Shape> {
+pub fn ladder(axis: &LineAxis) -> Vec<Shape> {
     const HALF_WIDTH: f32 = 0.12;
     const RUNG_SPACING: f32 = 0.27;
     let rail = |across| format!("M{} {}", axis.at(0.0, across), axis.at(axis.length, across));
@@ -44,7 +44,7 @@ pub struct SnakeShapes {
 
 /// Draws a snake along `axis`, with its head at the start. `number` selects its colours and the
 /// side of its first bend.
-pub fn snake(axis: &Axis, number: usize) -> SnakeShapes {
+pub fn snake(axis: &LineAxis, number: usize) -> SnakeShapes {
     const BEND_LENGTH: f32 = 0.95;
     const SWAY: f32 = 0.36;
     let [skin, markings] = SNAKES[number % SNAKES.len()];
@@ -70,7 +70,7 @@ pub fn snake(axis: &Axis, number: usize) -> SnakeShapes {
 
 /// The winding centre line of a snake: one quadratic Bézier curve for each bend.
 struct Spine<'a> {
-    axis: &'a Axis,
+    axis: &'a LineAxis,
     bends: u8,
     /// The sideways offset of the first bend's control point. Later bends alternate sides.
     sway: f32,
@@ -114,9 +114,9 @@ impl Spine<'_> {
     }
 
     /// The direction in which the head points, away from the first bend.
-    fn head_axis(&self) -> Axis {
+    fn head_axis(&self) -> LineAxis {
         let half_bend = self.axis.length / f32::from(2 * self.bends);
-        Axis::new(
+        LineAxis::new(
             self.axis.point(0.0, 0.0),
             self.axis.point(-half_bend, -self.sway),
         )
@@ -124,7 +124,7 @@ impl Spine<'_> {
 }
 
 /// Draws a snake's head, pointing along `axis`.
-fn head(axis: &Axis, skin: &str) -> Vec<Shape> {
+fn head(axis: &LineAxis, skin: &str) -> Vec<Shape> {
     let at = |along, across| axis.at(along, across);
     let skull = format!(
         "M{}C{} {} {}C{} {} {}z",

@@ -6,16 +6,16 @@ mod jumps;
 mod layout;
 mod roads;
 
-use super::board::Board;
+use super::board::LaddersBoard;
 use super::exact::curve::visits;
-use super::exact::shortest::Shortest;
+use super::exact::shortest::ShortestGames;
 use super::model::Roll;
+use super::narration::{SEATS, Walk, inventory};
 use super::rules::spaced;
-use super::setup::Setup;
+use super::setup::RaceSetup;
 use super::state::RaceState;
-use super::story::{SEATS, Walk, inventory};
 use crate::model::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot, on_paper};
-use layout::Layout;
+use layout::BoardLayout;
 
 /// The size of the largest board that is replayed. A larger one would be illegible, and would not
 /// fit in a replay's share of the page.
@@ -43,9 +43,10 @@ pub(super) struct PrintedBoard {
     pub size: [f32; 2],
 }
 
-/// Draws a board to fit a page. A board whose squares would be too small overflows the page instead.
-pub(super) fn for_print(board: &Board, columns: Option<u32>) -> PrintedBoard {
-    let layout = Layout::of(board, columns);
+/// Draws a board to fit a page. A board whose squares would be too small overflows the page
+/// instead.
+pub(super) fn for_print(board: &LaddersBoard, columns: Option<u32>) -> PrintedBoard {
+    let layout = BoardLayout::new(board, columns);
     let fitting = (PAGE[0] / layout.size[0]).min(PAGE[1] / layout.size[1]);
     let step = fitting.clamp(MIN_TILE_MM / layout.tile, MAX_STEP_MM);
     PrintedBoard {
@@ -55,14 +56,15 @@ pub(super) fn for_print(board: &Board, columns: Option<u32>) -> PrintedBoard {
 }
 
 /// Whether a board is small enough to be replayed.
-pub(super) fn fits(board: &Board) -> bool {
+pub(super) fn fits(board: &LaddersBoard) -> bool {
     board.places() <= MAX_PLACES
 }
 
 /// Builds the replay of a race. `rolls` holds every roll of the race, with the seat that made it.
-pub(super) fn replay(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Replay {
-    let layout = Layout::of(&setup.board, None);
-    let shortest = Shortest::of(&setup.allowed).map(|game| shortest_path(setup, &layout, &game));
+pub(super) fn replay(setup: &RaceSetup, players: usize, rolls: &[(usize, Roll)]) -> Replay {
+    let layout = BoardLayout::new(&setup.board, None);
+    let shortest =
+        ShortestGames::find(&setup.allowed).map(|game| shortest_path(setup, &layout, &game));
     Replay {
         title: "First game".to_owned(),
         size: layout.size,
@@ -82,7 +84,7 @@ pub(super) fn replay(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> 
 }
 
 /// A replay's frames: one that places the pieces, one for each roll, and one for the result.
-fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Change>> {
+fn frames(setup: &RaceSetup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Change>> {
     let board = &setup.board;
     let seats: Vec<String> = (0..players)
         .map(|seat| format!("{} is seat {}", SEATS[seat], seat + 1))
@@ -100,16 +102,16 @@ fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Cha
         rolls.first().map_or(0, |&(seat, _)| seat),
     );
     for &(seat, roll) in rolls.iter().take(MAX_FRAMES) {
-        let walk = Walk::of(setup, roll);
+        let walk = Walk::new(setup, roll);
         let victims = race.victims(model, roll.taken.to);
         race.advance(model, roll.throw, roll.taken);
         let mut caption = format!(
             "{} rolls {}: {}",
             SEATS[seat],
             walk.pips(),
-            walk.tell(board, &victims)
+            walk.describe(board, &victims)
         );
-        let held = inventory(walk.rest.piece);
+        let held = inventory(walk.landing.piece);
         if !held.is_empty() {
             caption += &format!(" (holds {})", held.join(" and "));
         }
@@ -119,10 +121,10 @@ fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Cha
                 .iter()
                 .map(|&place| Change::Hop(PieceId(seat), Spot(place as usize))),
         );
-        if walk.route.last().copied().unwrap_or(walk.from.place) != walk.rest.piece.place {
+        if walk.route.last().copied().unwrap_or(walk.from.place) != walk.landing.piece.place {
             frame.push(Change::Slide(
                 PieceId(seat),
-                Spot(walk.rest.piece.place as usize),
+                Spot(walk.landing.piece.place as usize),
             ));
         }
         frame.extend(
@@ -147,16 +149,16 @@ fn frames(setup: &Setup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec<Cha
 }
 
 /// An overlay with a line through a shortest game, and each roll's pips where its walk stops.
-fn shortest_path(setup: &Setup, layout: &Layout, game: &Shortest) -> Overlay {
+fn shortest_path(setup: &RaceSetup, layout: &BoardLayout, game: &ShortestGames) -> Overlay {
     let mut places = vec![setup.board.start().place];
     let mut labels = Vec::new();
-    for walk in game.rolls.iter().map(|&roll| Walk::of(setup, roll)) {
+    for walk in game.rolls.iter().map(|&roll| Walk::new(setup, roll)) {
         if let Some(&stop) = walk.route.last() {
             labels.push(Shape::circle(layout.spot(stop), 0.17).fill(PATH_COLOUR));
             labels.push(Shape::text(layout.spot(stop), 0.24, walk.die.to_string()).fill("#fff"));
         }
         places.extend(&walk.route);
-        places.push(walk.rest.piece.place);
+        places.push(walk.landing.piece.place);
     }
     places.dedup();
     let line =
@@ -173,7 +175,7 @@ fn shortest_path(setup: &Setup, layout: &Layout, game: &Shortest) -> Overlay {
 }
 
 /// An overlay that is darker where a lone piece ends its rolls more often.
-fn heat_map(setup: &Setup, layout: &Layout) -> Overlay {
+fn heat_map(setup: &RaceSetup, layout: &BoardLayout) -> Overlay {
     let mut by_place = vec![0.0; setup.board.places() as usize];
     for (state, visits) in (0..).zip(visits(setup.played())) {
         by_place[setup.allowed.place(state) as usize] += visits;

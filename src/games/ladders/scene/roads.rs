@@ -1,7 +1,7 @@
 //! Routes the roads of a graph around any spaces that are in their way.
 
-use super::geometry::{Axis, Point};
-use super::layout::Layout;
+use super::geometry::{BoardPoint, LineAxis};
+use super::layout::BoardLayout;
 
 /// The minimum distance between a road and a space that it passes.
 const CLEARANCE: f32 = 0.05;
@@ -18,11 +18,11 @@ const MAX_CORNERS_TRIED: usize = 1_500;
 
 /// The points of a road, from the edge of one space to the edge of the other. `number` is the
 /// road's index on the board.
-pub fn road(layout: &Layout, from: u32, to: u32, number: usize) -> Vec<Point> {
+pub fn road(layout: &BoardLayout, from: u32, to: u32, number: usize) -> Vec<BoardPoint> {
     let start = layout.spot(from);
     let end = layout.spot(to);
     let half = layout.tile / 2.0;
-    if Axis::new(start, end).length <= Axis::SHORTEST {
+    if LineAxis::new(start, end).length <= LineAxis::MIN_LENGTH {
         let [x, y] = start;
         let out = half + CORNER_OFFSETS[0];
         return vec![
@@ -33,7 +33,7 @@ pub fn road(layout: &Layout, from: u32, to: u32, number: usize) -> Vec<Point> {
             [x, y - half],
         ];
     }
-    let is_near = |spot: &Point| {
+    let is_near = |spot: &BoardPoint| {
         (0..2).all(|axis| {
             let low = start[axis].min(end[axis]) - MAX_DETOUR;
             let high = start[axis].max(end[axis]) + MAX_DETOUR;
@@ -62,11 +62,12 @@ pub fn road(layout: &Layout, from: u32, to: u32, number: usize) -> Vec<Point> {
 }
 
 /// Removes the part of a road that lies inside the space at its start, whose side is `2 * half`.
-fn trim_start(points: &mut Vec<Point>, half: f32) {
+fn trim_start(points: &mut Vec<BoardPoint>, half: f32) {
     let centre = points[0];
-    let is_outside = |point: &Point| (0..2).any(|axis| (point[axis] - centre[axis]).abs() > half);
+    let is_outside =
+        |point: &BoardPoint| (0..2).any(|axis| (point[axis] - centre[axis]).abs() > half);
     let outside = points.iter().position(is_outside).unwrap_or(1);
-    let inwards = Axis::new(points[outside], points[outside - 1]);
+    let inwards = LineAxis::new(points[outside], points[outside - 1]);
     let distance = inwards.entry(centre, half).unwrap_or(inwards.length);
     points.splice(..outside, [inwards.point(distance, 0.0)]);
 }
@@ -74,7 +75,7 @@ fn trim_start(points: &mut Vec<Point>, half: f32) {
 /// The spaces that one road must avoid.
 struct Obstacles {
     /// The centre of each space.
-    spaces: Vec<Point>,
+    spaces: Vec<BoardPoint>,
     /// Half the side of a space.
     half: f32,
     /// The distance from a space's corner at which this road turns.
@@ -83,7 +84,7 @@ struct Obstacles {
 
 /// A corner that the search has reached.
 struct Waypoint {
-    at: Point,
+    at: BoardPoint,
     /// The length of the route to this corner.
     length: f32,
     /// The index of the previous corner among those already expanded.
@@ -92,7 +93,7 @@ struct Waypoint {
 
 impl Obstacles {
     /// The shortest route that turns only at the corners of spaces, found by A* search.
-    fn shortest_route(&self, start: Point, end: Point) -> Option<Vec<Point>> {
+    fn shortest_route(&self, start: BoardPoint, end: BoardPoint) -> Option<Vec<BoardPoint>> {
         let mut open = vec![Waypoint {
             at: start,
             length: 0.0,
@@ -101,7 +102,7 @@ impl Obstacles {
         let mut done = Vec::<Waypoint>::new();
         while done.len() < MAX_CORNERS_TRIED {
             let estimate =
-                |index: &usize| open[*index].length + Axis::new(open[*index].at, end).length;
+                |index: &usize| open[*index].length + LineAxis::new(open[*index].at, end).length;
             let best = (0..open.len()).min_by(|a, b| estimate(a).total_cmp(&estimate(b)))?;
             let Waypoint { at, length, .. } = open[best];
             done.push(open.swap_remove(best));
@@ -118,7 +119,7 @@ impl Obstacles {
             let near = self
                 .spaces
                 .iter()
-                .filter(|&&space| Axis::new(at, space).length < SEARCH_RADIUS);
+                .filter(|&&space| LineAxis::new(at, space).length < SEARCH_RADIUS);
             for corner in near
                 .chain([&blocker])
                 .flat_map(|&space| self.corners(space))
@@ -126,7 +127,7 @@ impl Obstacles {
                 if done.iter().all(|visit| visit.at != corner)
                     && self.first_obstacle(at, corner).is_none()
                 {
-                    let length = length + Axis::new(at, corner).length;
+                    let length = length + LineAxis::new(at, corner).length;
                     open.push(Waypoint {
                         at: corner,
                         length,
@@ -139,8 +140,8 @@ impl Obstacles {
     }
 
     /// The centre of the first space that blocks the straight line between two points.
-    fn first_obstacle(&self, from: Point, to: Point) -> Option<Point> {
-        let axis = Axis::new(from, to);
+    fn first_obstacle(&self, from: BoardPoint, to: BoardPoint) -> Option<BoardPoint> {
+        let axis = LineAxis::new(from, to);
         let entries = self
             .spaces
             .iter()
@@ -151,7 +152,7 @@ impl Obstacles {
     }
 
     /// The four points around a space at which a road may turn.
-    fn corners(&self, [x, y]: Point) -> [Point; 4] {
+    fn corners(&self, [x, y]: BoardPoint) -> [BoardPoint; 4] {
         let out = self.half + self.corner_offset;
         [
             [x - out, y - out],
@@ -165,7 +166,7 @@ impl Obstacles {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::ladders::board::Board;
+    use crate::games::ladders::board::LaddersBoard;
     use crate::games::ladders::testing::random_graph;
     use crate::support::random::Stream;
 
@@ -175,7 +176,9 @@ mod tests {
         let mut detours = 0;
         for columns in (1..=6).cycle().take(200) {
             let board = random_graph(&mut stream);
-            let (Board::Graph(graph), layout) = (&board, Layout::of(&board, Some(columns))) else {
+            let (LaddersBoard::Graph(graph), layout) =
+                (&board, BoardLayout::new(&board, Some(columns)))
+            else {
                 unreachable!()
             };
             for (number, (from, to)) in graph.roads().enumerate() {
@@ -187,7 +190,7 @@ mod tests {
                 {
                     let point =
                         [0, 1].map(|axis| pair[0][axis] + share * (pair[1][axis] - pair[0][axis]));
-                    let covers = |spot: &Point| {
+                    let covers = |spot: &BoardPoint| {
                         [0, 1].iter().all(|&axis| {
                             (spot[axis] - point[axis]).abs() < layout.tile / 2.0 - 0.001
                         })

@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::solution::Solution;
-use crate::games::ladders::board::Board;
+use super::solution::BoardSolution;
+use crate::games::ladders::board::LaddersBoard;
 use crate::games::ladders::effects::JumpEffect;
-use crate::games::ladders::exact::shortest::Shortest;
+use crate::games::ladders::exact::shortest::ShortestGames;
 use crate::games::ladders::numbers::count_to_json;
-use crate::games::ladders::outlook::PERCENTILES;
-use crate::games::ladders::setup::Setup;
+use crate::games::ladders::race_summary::PERCENTILES;
+use crate::games::ladders::setup::RaceSetup;
 
 /// The top-level JSON object.
 #[derive(Serialize)]
@@ -57,8 +57,8 @@ struct JumpEffectJson {
 }
 
 /// Converts a solution to its JSON form.
-pub fn to_json(setup: &Setup, solution: &Solution) -> SolutionJson {
-    let Solution {
+pub fn to_json(setup: &RaceSetup, solution: &BoardSolution) -> SolutionJson {
+    let BoardSolution {
         shortest,
         means,
         percentiles,
@@ -69,10 +69,10 @@ pub fn to_json(setup: &Setup, solution: &Solution) -> SolutionJson {
     let board = &setup.board;
     let shortest = shortest.as_ref();
     let place = |place: u32| match board {
-        Board::Track(_) => Value::from(place),
-        Board::Graph(_) => Value::from(board.name(place)),
+        LaddersBoard::Track(_) => Value::from(place),
+        LaddersBoard::Graph(_) => Value::from(board.name(place)),
     };
-    let squares = |game: &Shortest| {
+    let squares = |game: &ShortestGames| {
         game.rolls
             .iter()
             .map(|roll| place(setup.allowed.place(roll.taken.to)))
@@ -89,7 +89,7 @@ pub fn to_json(setup: &Setup, solution: &Solution) -> SolutionJson {
     let has_traps = setup.played().has_traps();
     SolutionJson {
         min_rolls: shortest.map(|game| game.rolls.len()),
-        min_dice: shortest.map(Shortest::dice),
+        min_dice: shortest.map(ShortestGames::dice),
         min_squares: shortest.map(squares),
         shortest_sequences: shortest
             .map_or(Some(0.0), |game| game.sequences)
@@ -112,7 +112,7 @@ pub fn to_json(setup: &Setup, solution: &Solution) -> SolutionJson {
     }
 }
 
-fn race_json(Solution { race, leads, .. }: &Solution) -> RaceJson {
+fn race_json(BoardSolution { race, leads, .. }: &BoardSolution) -> RaceJson {
     let race = race.as_ref();
     let mut simulated = Vec::new();
     if race.is_some_and(|race| race.sample.is_some()) {

@@ -7,13 +7,13 @@ mod text;
 
 use super::flags::{BoardFlags, RuleFlags};
 use crate::games::ladders::policy::Policy;
-use crate::games::ladders::setup::Setup;
+use crate::games::ladders::setup::RaceSetup;
 use crate::support::console::outln;
 use crate::support::error::{Exit, Result};
 use crate::support::warnings::warning;
-use solution::Solution;
+use solution::BoardSolution;
 
-#[derive(clap::SolveArgs)]
+#[derive(clap::Args)]
 pub struct SolveArgs {
     #[command(flatten)]
     board: BoardFlags,
@@ -27,9 +27,9 @@ pub struct SolveArgs {
 pub fn run(args: SolveArgs) -> Result<Exit> {
     let name = &args.board.name;
     let rules = args.rules.rules()?;
-    let setup = Setup::new(args.board.load(&rules)?, rules, Policy::Optimal)
+    let setup = RaceSetup::new(args.board.load(&rules)?, rules, Policy::Optimal)
         .map_err(|error| error.at(name))?;
-    let solution = Solution::of(&setup, args.rules.players.into());
+    let solution = BoardSolution::solve(&setup, args.rules.players.into());
     if args.json {
         outln!(
             "{}",

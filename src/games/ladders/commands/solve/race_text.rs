@@ -2,12 +2,12 @@
 //! landings.
 
 use crate::games::ladders::exact::curve::visits;
-use crate::games::ladders::leads::Leads;
+use crate::games::ladders::leads::LeadStats;
 use crate::games::ladders::model::Roll;
+use crate::games::ladders::narration::Walk;
 use crate::games::ladders::numbers::{format_count, six_figures};
-use crate::games::ladders::outlook::{Outlook, PERCENTILES, Sample};
-use crate::games::ladders::setup::Setup;
-use crate::games::ladders::story::Walk;
+use crate::games::ladders::race_summary::{PERCENTILES, RaceSummary, SampleStats};
+use crate::games::ladders::setup::RaceSetup;
 use crate::games::ladders::text::{grid, key};
 use crate::model::spec::Metric;
 use crate::model::wording;
@@ -22,7 +22,7 @@ const SHADE_WIDTH: usize = 3;
 const SHADE_TOLERANCE: f64 = 1e-9;
 
 /// Prints the length of a race and each seat's chances.
-pub fn print_race(race: &Outlook, min_turns: u64) {
+pub fn print_race(race: &RaceSummary, min_turns: u64) {
     let races = race.sample.map(|sample| sample.races);
     let players = counted(race.win.len() as u64, "player");
     outln!(
@@ -57,7 +57,7 @@ pub fn print_race(race: &Outlook, min_turns: u64) {
 }
 
 /// Prints how often the lead changes, and how often the winner comes from behind.
-pub fn print_leads(leads: Leads, sample: Option<Sample>) {
+pub fn print_leads(leads: LeadStats, sample: Option<SampleStats>) {
     outln!("\nThe lead, judged after each round ({})", source(sample));
     outln!(
         "  It changes hands {} times in a race, on average.",
@@ -89,7 +89,7 @@ pub fn print_spread(mean: Option<String>, percentiles: Option<[Option<f64>; PERC
 }
 
 /// Prints a map of where a lone piece lands, unless the board does not fit a terminal.
-pub fn print_landings(setup: &Setup) {
+pub fn print_landings(setup: &RaceSetup) {
     if grid(&setup.board, SHADE_WIDTH, |_| Vec::new()).is_none() {
         return;
     }
@@ -129,13 +129,13 @@ pub fn print_landings(setup: &Setup) {
 }
 
 /// For each place, the expected number of a lone piece's walks that stop there in one game.
-fn landings(setup: &Setup) -> Vec<f64> {
+fn landings(setup: &RaceSetup) -> Vec<f64> {
     let model = setup.played();
     let mut landings = vec![0.0; setup.board.places() as usize];
     for (from, visits) in (0..).zip(visits(model)).filter(|&(_, visits)| visits > 0.0) {
         for &throw in model.throws() {
             for &taken in model.moves(from, throw) {
-                if let Some(&stop) = Walk::of(setup, Roll { from, throw, taken }).route.last() {
+                if let Some(&stop) = Walk::new(setup, Roll { from, throw, taken }).route.last() {
                     landings[stop as usize] += visits * taken.weight() / model.ways();
                 }
             }
@@ -145,7 +145,7 @@ fn landings(setup: &Setup) -> Vec<f64> {
 }
 
 /// Says whether values are exact or simulated.
-fn source(sample: Option<Sample>) -> String {
+fn source(sample: Option<SampleStats>) -> String {
     sample.map_or("exact".to_owned(), |sample| {
         format!(
             "simulated: {}, with 95% intervals",
@@ -155,7 +155,7 @@ fn source(sample: Option<Sample>) -> String {
 }
 
 /// Formats a mean, with a 95% interval if it is simulated. `sd` selects its standard deviation.
-fn format_mean(mean: f64, sample: Option<Sample>, sd: fn(Sample) -> f64) -> String {
+fn format_mean(mean: f64, sample: Option<SampleStats>, sd: fn(SampleStats) -> f64) -> String {
     let Some(sample) = sample else {
         return six_figures(mean);
     };

@@ -1,26 +1,26 @@
 //! Computes everything that `ladders solve` reports.
 
 use crate::games::ladders::effects::{JumpEffect, jump_effects};
-use crate::games::ladders::exact::curve::{Clock, Curve};
+use crate::games::ladders::exact::curve::{FinishCurve, LengthUnit};
 use crate::games::ladders::exact::elimination::eliminate;
-use crate::games::ladders::exact::means::Means;
-use crate::games::ladders::exact::shortest::Shortest;
-use crate::games::ladders::leads::Leads;
-use crate::games::ladders::outlook::{Outlook, PERCENTILES, Sample};
-use crate::games::ladders::setup::Setup;
+use crate::games::ladders::exact::means::SoloMeans;
+use crate::games::ladders::exact::shortest::ShortestGames;
+use crate::games::ladders::leads::LeadStats;
+use crate::games::ladders::race_summary::{PERCENTILES, RaceSummary, SampleStats};
+use crate::games::ladders::setup::RaceSetup;
 
 /// The maximum number of races that are simulated where there is no exact method.
 const SAMPLE_RACES: u64 = 200_000;
 
 /// The results for one board. Except for `shortest`, a field is `None` if it exceeded its work
 /// budget, or if no race finishes.
-pub struct Solution {
+pub struct BoardSolution {
     /// The shortest games, or `None` if the goal is unreachable.
-    pub shortest: Option<Shortest>,
-    pub means: Option<Means>,
+    pub shortest: Option<ShortestGames>,
+    pub means: Option<SoloMeans>,
     /// A lone player's rolls at each of the `PERCENTILES`, or `None` for one that is never reached.
     pub percentiles: Option<[Option<f64>; PERCENTILES.len()]>,
-    pub race: Option<Outlook>,
+    pub race: Option<RaceSummary>,
     pub leads: Option<LeadEstimate>,
     pub effects: Option<Vec<JumpEffect>>,
 }
@@ -28,13 +28,13 @@ pub struct Solution {
 /// Lead statistics, with their source.
 #[derive(Clone, Copy)]
 pub struct LeadEstimate {
-    pub stats: Leads,
+    pub stats: LeadStats,
     /// The simulation that the statistics come from, or `None` if they are exact.
-    pub sample: Option<Sample>,
+    pub sample: Option<SampleStats>,
 }
 
 impl LeadEstimate {
-    fn from_summary(summary: &Outlook) -> Option<Self> {
+    fn from_summary(summary: &RaceSummary) -> Option<Self> {
         Some(Self {
             stats: summary.leads?,
             sample: summary.sample,
@@ -42,14 +42,14 @@ impl LeadEstimate {
     }
 }
 
-impl Solution {
-    pub fn of(setup: &Setup, players: usize) -> Self {
+impl BoardSolution {
+    pub fn solve(setup: &RaceSetup, players: usize) -> Self {
         let model = setup.played();
-        let shortest = Shortest::of(&setup.allowed);
-        let by_turns = Curve::of(model, Clock::Turns);
+        let shortest = ShortestGames::find(&setup.allowed);
+        let by_turns = FinishCurve::compute(model, LengthUnit::Turns);
         let means = eliminate(model)
             .means
-            .or_else(|| by_turns.as_ref().map(Curve::means));
+            .or_else(|| by_turns.as_ref().map(FinishCurve::means));
         let can_end = shortest.is_some();
         let pieces_interact = setup.rules.capture && players > 1 && can_end;
         let race = if pieces_interact {
@@ -57,7 +57,7 @@ impl Solution {
         } else {
             by_turns
                 .as_ref()
-                .map(|curve| Outlook::of_curve(setup, curve, players))
+                .map(|curve| RaceSummary::from_curve(setup, curve, players))
         };
         let mut leads = race.as_ref().and_then(LeadEstimate::from_summary);
         // A lone piece's curve says nothing about the lead, which needs the pieces together.
@@ -66,10 +66,10 @@ impl Solution {
                 .as_ref()
                 .and_then(LeadEstimate::from_summary);
         }
-        let by_rolls = if model.is_one_roll_a_turn() {
+        let by_rolls = if model.is_one_roll_per_turn() {
             by_turns
         } else {
-            Curve::of(model, Clock::Rolls)
+            FinishCurve::compute(model, LengthUnit::Rolls)
         };
         let percentiles =
             by_rolls.map(|curve| PERCENTILES.map(|share| curve.quantile(f64::from(share) / 100.0)));
@@ -121,11 +121,15 @@ impl Solution {
 
 /// Analyses all the pieces together: exactly for two players if feasible, and otherwise by
 /// simulation. `means` are those of a lone piece.
-fn joint_summary(setup: &Setup, players: usize, means: Option<Means>) -> Option<Outlook> {
+fn joint_summary(
+    setup: &RaceSetup,
+    players: usize,
+    means: Option<SoloMeans>,
+) -> Option<RaceSummary> {
     if players == 2
-        && let Some(exact) = Outlook::of_duel(setup)
+        && let Some(exact) = RaceSummary::exact_two_player(setup)
     {
         return Some(exact);
     }
-    Outlook::sampled(setup, players, SAMPLE_RACES, means?.rolls)
+    RaceSummary::sampled(setup, players, SAMPLE_RACES, means?.rolls)
 }

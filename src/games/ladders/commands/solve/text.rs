@@ -3,14 +3,14 @@
 use clap::ValueEnum;
 
 use super::race_text::{print_landings, print_leads, print_race, print_spread};
-use super::solution::Solution;
+use super::solution::BoardSolution;
 use crate::games::ladders::effects::JumpEffect;
-use crate::games::ladders::exact::means::{Length, Means};
-use crate::games::ladders::exact::shortest::Shortest;
+use crate::games::ladders::exact::means::{MeanLength, SoloMeans};
+use crate::games::ladders::exact::shortest::ShortestGames;
+use crate::games::ladders::narration::{Walk, summary, trap_warning};
 use crate::games::ladders::numbers::{format_count, six_figures};
 use crate::games::ladders::policy::Policy;
-use crate::games::ladders::setup::Setup;
-use crate::games::ladders::story::{Walk, ending_in_doubt, summary};
+use crate::games::ladders::setup::RaceSetup;
 use crate::model::spec::choice_name;
 use crate::support::console::{counted, grouped, outln, print_columns};
 
@@ -18,9 +18,9 @@ use crate::support::console::{counted, grouped, outln, print_columns};
 const MAX_ROWS: usize = 70;
 
 /// Prints every section that the solution has.
-pub fn print(name: &str, setup: &Setup, solution: &Solution) {
+pub fn print(name: &str, setup: &RaceSetup, solution: &BoardSolution) {
     outln!("{name}: {}", summary(setup));
-    if let Some(warning) = ending_in_doubt(setup, solution.means) {
+    if let Some(warning) = trap_warning(setup, solution.means) {
         outln!("\n{warning}");
     }
     let Some(shortest) = &solution.shortest else {
@@ -52,11 +52,11 @@ pub fn print(name: &str, setup: &Setup, solution: &Solution) {
     if setup.allowed.has_choices() {
         print_policies(setup);
     }
-    /// Prints a shortest game, roll by roll.
     print_shortest(setup, shortest);
 }
 
-fn print_shortest(setup: &Setup, shortest: &Shortest) {
+/// Prints a shortest game, roll by roll.
+fn print_shortest(setup: &RaceSetup, shortest: &ShortestGames) {
     let rolls = shortest.rolls.len() as u64;
     let turns = shortest.own_turns();
     let turns = if turns == rolls {
@@ -66,8 +66,12 @@ fn print_shortest(setup: &Setup, shortest: &Shortest) {
     };
     outln!("\nShortest game: {}{turns}", counted(rolls, "roll"));
     let rows = (1..).zip(&shortest.rolls).map(|(number, &roll)| {
-        let walk = Walk::of(setup, roll);
-        vec![grouped(number), walk.pips(), walk.tell(&setup.board, &[])]
+        let walk = Walk::new(setup, roll);
+        vec![
+            grouped(number),
+            walk.pips(),
+            walk.describe(&setup.board, &[]),
+        ]
     });
     print_table(&["roll", "die", "move"], rows, rolls as usize);
     if let Some(sequences) = shortest.sequences {
@@ -79,11 +83,11 @@ fn print_shortest(setup: &Setup, shortest: &Shortest) {
 }
 
 /// Prints a lone player's mean game under each policy.
-fn print_policies(setup: &Setup) {
+fn print_policies(setup: &RaceSetup) {
     outln!("\nA lone player's means, by policy at forks (all other figures are for optimal)");
     let rows = Policy::value_variants().iter().filter_map(|policy| {
         let narrowed = policy.narrow(&setup.board, &setup.allowed).ok()?;
-        let mean = Means::of(narrowed.as_ref().unwrap_or(&setup.allowed))?.to_win();
+        let mean = SoloMeans::solve(narrowed.as_ref().unwrap_or(&setup.allowed))?.to_win();
         Some(vec![
             choice_name(policy),
             format_length(mean.turns),
@@ -98,7 +102,7 @@ fn print_policies(setup: &Setup) {
 }
 
 /// Prints each jump's effect on the mean game, the largest first.
-fn print_effects(setup: &Setup, effects: &[JumpEffect]) {
+fn print_effects(setup: &RaceSetup, effects: &[JumpEffect]) {
     if effects.iter().all(|effect| effect.added.turns.is_nan()) {
         return outln!(
             "\nSome games never end whichever jump is removed, so no jump has a mean effect."
@@ -106,11 +110,11 @@ fn print_effects(setup: &Setup, effects: &[JumpEffect]) {
     }
     outln!("\nThe jumps that matter most: what each adds to a lone player's mean (exact)");
     let mut headings = vec!["jump", "from", "to", "turns"];
-    if !setup.allowed.is_one_roll_a_turn() {
+    if !setup.allowed.is_one_roll_per_turn() {
         headings.push("rolls");
     }
     let mut effects = effects.to_vec();
-    let size = |added: Length| {
+    let size = |added: MeanLength| {
         if added.turns.is_nan() {
             0.0
         } else {
@@ -136,10 +140,10 @@ fn print_effects(setup: &Setup, effects: &[JumpEffect]) {
         row.truncate(headings.len());
         row
     });
-    /// Prints the first `MAX_ROWS` of a table's `total` rows, and says how many are left out.
     print_table(&headings, rows, effects.len());
 }
 
+/// Prints the first `MAX_ROWS` of a table's `total` rows, and says how many are left out.
 fn print_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>, total: usize) {
     let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
     print_columns(

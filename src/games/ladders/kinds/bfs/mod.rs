@@ -7,14 +7,14 @@ use crate::model::experiment::{Cell, Experiment, Trial};
 use crate::model::spec::{Chart, Kind, Metric, Param};
 use crate::support::error::Result;
 use crate::support::random::Stream;
-use search::{Answer, Search};
+use search::{BfsAnswer, BfsReport};
 
 /// The maximum side of a board, which gives about four million squares.
 const MAX_SIDE: i64 = 2048;
 
 /// The search under test: with a visited set, or over the whole tree of dice sequences.
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Algorithm {
+enum BfsVariant {
     Visited,
     Tree,
 }
@@ -23,7 +23,7 @@ enum Algorithm {
 pub struct Bfs {
     side: u32,
     density: f64,
-    search: fn(&Track) -> Search,
+    search: fn(&Track) -> BfsReport,
 }
 
 impl Experiment for Bfs {
@@ -38,7 +38,7 @@ impl Experiment for Bfs {
         .param(Param::int("side", 10, 2..=MAX_SIDE).about("The board has side × side squares"))
         .param(Param::float("density", 0.1, 0.0..=1.0).about(density))
         .param(
-            Param::variant_of::<Algorithm>("search")
+            Param::variant_of::<BfsVariant>("search")
                 .about(search)
                 .treatment(),
         )
@@ -56,8 +56,8 @@ impl Experiment for Bfs {
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let search = match cell.values.choice("search") {
-            Algorithm::Visited => search::visited,
-            Algorithm::Tree => search::tree,
+            BfsVariant::Visited => search::visited,
+            BfsVariant::Tree => search::tree,
         };
         Ok(Self {
             side: cell.get("side"),
@@ -72,22 +72,21 @@ impl Experiment for Bfs {
         let track = if self.density == 0.0 {
             Track::plain(1, goal)
         } else {
-            /// A random track that starts on square 1. Each square between the start and the goal
-            /// has a jump with probability `density`.
             random_track(goal, self.density, &mut trial.world())
         };
         let search = trial.measure(|| (self.search)(&track));
-        if let Answer::Dice(dice) = &search.answer {
+        if let BfsAnswer::Dice(dice) = &search.answer {
             trial.record("min_rolls", dice.len());
         }
         trial.record("nodes", search.nodes);
         trial.record("queue_peak", search.queue_peak);
-        trial.record("capped", search.answer == Answer::Capped);
+        trial.record("capped", search.answer == BfsAnswer::Capped);
         Ok(())
     }
 }
 
-/// Play starts on square 1. Each square between it and the goal jumps with chance `density`.
+/// A random track that starts on square 1. Each square between the start and the goal has a jump
+/// with probability `density`.
 pub fn random_track(goal: u32, density: f64, stream: &mut Stream) -> Track {
     let mut track = Track::plain(1, goal);
     for square in 2..goal {
@@ -101,8 +100,8 @@ pub fn random_track(goal: u32, density: f64, stream: &mut Stream) -> Track {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::ladders::board::Board;
-    use crate::games::ladders::exact::shortest::Shortest;
+    use crate::games::ladders::board::LaddersBoard;
+    use crate::games::ladders::exact::shortest::ShortestGames;
     use crate::games::ladders::testing::standard;
 
     #[test]
@@ -110,10 +109,12 @@ mod tests {
         let mut stream = Stream::new(1);
         for side in (2..=30).cycle().take(300) {
             let track = random_track(side * side, 0.9 * stream.unit(), &mut stream);
-            let shortest = Shortest::of(&standard(Board::Track(track.clone())).allowed);
-            let wanted = shortest.map_or(Answer::Unreachable, |game| Answer::Dice(game.dice()));
+            let shortest =
+                ShortestGames::find(&standard(LaddersBoard::Track(track.clone())).allowed);
+            let wanted =
+                shortest.map_or(BfsAnswer::Unreachable, |game| BfsAnswer::Dice(game.dice()));
             assert_eq!(search::visited(&track).answer, wanted);
-            if matches!(&wanted, Answer::Dice(dice) if dice.len() <= 5) {
+            if matches!(&wanted, BfsAnswer::Dice(dice) if dice.len() <= 5) {
                 assert_eq!(search::tree(&track).answer, wanted);
             }
         }
@@ -129,12 +130,15 @@ mod tests {
     #[test]
     fn the_tree_search_stops_at_its_budget() {
         let search = search::tree(&Track::plain(1, 100));
-        assert_eq!((search.answer, search.nodes), (Answer::Capped, 1_000_000));
+        assert_eq!(
+            (search.answer, search.nodes),
+            (BfsAnswer::Capped, 1_000_000)
+        );
     }
 
     #[test]
     fn proper_search_handles_side_1000() {
-        let Answer::Dice(dice) = search::visited(&Track::plain(1, 1_000_000)).answer else {
+        let BfsAnswer::Dice(dice) = search::visited(&Track::plain(1, 1_000_000)).answer else {
             panic!("it is reachable")
         };
         assert_eq!(dice.len(), 166_667);

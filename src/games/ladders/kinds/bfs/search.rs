@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use crate::games::ladders::board::track::{Square, Track};
+use crate::games::ladders::board::track::{Track, TrackSquare};
 use crate::games::ladders::rules::Finish;
 
 /// The faces of the die.
@@ -14,7 +14,7 @@ const MAX_TREE_NODES: usize = 1_000_000;
 
 /// What a search found.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum BfsAnswer {
     /// The dice of a shortest game.
     Dice(Vec<u8>),
     Unreachable,
@@ -23,8 +23,8 @@ pub enum Answer {
 }
 
 /// A search's answer and its cost.
-pub struct Search {
-    pub answer: Answer,
+pub struct BfsReport {
+    pub answer: BfsAnswer,
     /// The number of nodes that were put in the queue.
     pub nodes: usize,
     pub queue_peak: usize,
@@ -32,7 +32,7 @@ pub struct Search {
 
 /// Textbook breadth-first search. Each square enters the queue once, and records the roll that
 /// first reached it.
-pub fn visited(track: &Track) -> Search {
+pub fn visited(track: &Track) -> BfsReport {
     const UNSEEN: u8 = 0;
     let mut came_by = vec![UNSEEN; track.goal() as usize + 1];
     let mut came_from = vec![0; came_by.len()];
@@ -46,33 +46,34 @@ pub fn visited(track: &Track) -> Search {
                 queue.push(next);
             }
             if next == track.goal() {
-                let back =
-                    std::iter::successors(Some(next), |&at: &Square| Some(came_from[at as usize]));
+                let back = std::iter::successors(Some(next), |&at: &TrackSquare| {
+                    Some(came_from[at as usize])
+                });
                 let squares = back.take_while(|&at| at != track.start);
                 let mut dice: Vec<u8> = squares.map(|at| came_by[at as usize]).collect();
                 dice.reverse();
-                return queue.report(Answer::Dice(dice));
+                return queue.report(BfsAnswer::Dice(dice));
             }
         }
     }
-    queue.report(Answer::Unreachable)
+    queue.report(BfsAnswer::Unreachable)
 }
 
 /// Breadth-first search with no visited set. Every node enqueues all six children, each with its
 /// own copy of the dice so far.
-pub fn tree(track: &Track) -> Search {
+pub fn tree(track: &Track) -> BfsReport {
     let mut queue = CountingQueue::new((track.start, Vec::new()));
     while let Some((square, so_far)) = queue.pop() {
         for die in 1..=FACES {
             if queue.nodes == MAX_TREE_NODES {
-                return queue.report(Answer::Capped);
+                return queue.report(BfsAnswer::Capped);
             }
             let next = track.after(square, die, Finish::Exact);
             let dice = [&so_far[..], &[die]].concat();
             let found = (next == track.goal()).then(|| dice.clone());
             queue.push((next, dice));
             if let Some(dice) = found {
-                return queue.report(Answer::Dice(dice));
+                return queue.report(BfsAnswer::Dice(dice));
             }
         }
     }
@@ -105,8 +106,8 @@ impl<T> CountingQueue<T> {
         self.waiting.pop_front()
     }
 
-    fn report(self, answer: Answer) -> Search {
-        Search {
+    fn report(self, answer: BfsAnswer) -> BfsReport {
+        BfsReport {
             answer,
             nodes: self.nodes,
             queue_peak: self.peak,

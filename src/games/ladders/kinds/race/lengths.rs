@@ -7,12 +7,12 @@ const MIN_LONG_GAME: usize = 4096;
 
 /// The number of games of each length.
 #[derive(Clone)]
-pub struct Lengths {
+pub struct LengthHistogram {
     short: Box<[u64; MIN_LONG_GAME]>,
     long: BTreeMap<u64, u64>,
 }
 
-impl Lengths {
+impl LengthHistogram {
     pub fn new() -> Self {
         Self {
             short: Box::new([0; MIN_LONG_GAME]),

@@ -5,19 +5,19 @@ mod theory;
 
 use std::ops::Range;
 
-use crate::games::ladders::board::Board;
+use crate::games::ladders::board::LaddersBoard;
 use crate::games::ladders::exact::shortest::fewest_turns;
 use crate::games::ladders::kernel::Kernel;
-use crate::games::ladders::params::{self, Order};
+use crate::games::ladders::params::{self, StartOrder};
 use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::scene;
-use crate::games::ladders::setup::{Setup, is_large_and_soon_over};
-use crate::games::ladders::state::{Ending, RaceState, roll_for_start};
+use crate::games::ladders::setup::{RaceSetup, is_large_with_short_games};
+use crate::games::ladders::state::{RaceLength, RaceState, roll_for_start};
 use crate::model::experiment::{Batch, Cell, Experiment, Outline, Trial};
 use crate::model::spec::{Chart, Kind, Metric, Theory};
 use crate::support::error::Result;
 use crate::support::random::Stream;
-use lengths::Lengths;
+use lengths::LengthHistogram;
 
 /// For each seat, the name of the metric that says whether it won.
 const WIN: [&str; MAX_PLAYERS] = [
@@ -38,8 +38,8 @@ const WIN_IN_MIN: [&str; MAX_PLAYERS] = [
 const FIRST_SEATS: usize = 4;
 
 /// One cell of `ladders.race`.
-pub struct Race {
-    setup: Setup,
+pub struct RaceExperiment {
+    setup: RaceSetup,
     players: usize,
     is_order_rolled: bool,
     /// The fewest turns that can win, or `None` if the goal is unreachable.
@@ -51,17 +51,17 @@ pub struct Race {
 
 /// How a race was won.
 #[derive(Clone, Copy)]
-struct Win {
+struct RaceWinner {
     seat: usize,
     /// The winner's own turns.
     turns: u64,
 }
 
-impl Experiment for Race {
+impl Experiment for RaceExperiment {
     fn kind() -> Kind {
         let about = "Snakes and ladders: who wins and how soon, beside the exact answers";
         let kind = Kind::new("ladders.race", about).trials(1_000_000);
-        let kind = with_seats(params::declare(kind, 2, Order::Fixed), 0..FIRST_SEATS)
+        let kind = with_seats(params::declare(kind, 2, StartOrder::Fixed), 0..FIRST_SEATS)
             .metric(Metric::count("rolls", "The total of all seats", "rolls"))
             .metric(Metric::count("turns", "Game length", "turns").headline())
             .metric(Metric::yes_no("unfinished", "Every piece is trapped"));
@@ -81,7 +81,7 @@ impl Experiment for Race {
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let players = cell.get("players");
-        let is_order_rolled = cell.values.choice::<Order>("order") == Order::Rolled;
+        let is_order_rolled = cell.values.choice::<StartOrder>("order") == StartOrder::Rolled;
         let setup = params::setup(cell, cell.values.choice("policy"), players)?;
         let kernel = if is_order_rolled {
             None
@@ -100,20 +100,19 @@ impl Experiment for Race {
 
     fn outline(cell: &Cell) -> Result<Option<Outline>> {
         let rules = params::rules(cell)?;
-        let Board::Track(track) = params::board(cell, &rules)? else {
+        let LaddersBoard::Track(track) = params::board(cell, &rules)? else {
             return Ok(None);
         };
-        Ok(is_large_and_soon_over(&track, &rules).then(|| Outline {
+        Ok(is_large_with_short_games(&track, &rules).then(|| Outline {
             lacks: empty_seats(cell.get("players"))
                 .map(str::to_owned)
                 .collect(),
-            is_batch: cell.values.choice::<Order>("order") == Order::Fixed,
+            is_batch: cell.values.choice::<StartOrder>("order") == StartOrder::Fixed,
             ..Outline::default()
         }))
     }
 
     fn has_metric(&self, name: &str) -> bool {
-        /// The names of the metrics of unoccupied seats.
         empty_seats(self.players).all(|metric| metric != name)
     }
 
@@ -197,18 +196,18 @@ fn with_seats(kind: Kind, seats: Range<usize>) -> Kind {
     metrics.fold(kind, |kind, metric| kind.metric(metric.headline()))
 }
 
-/// The metrics of the seats that nobody has.
+/// The names of the metrics of unoccupied seats.
 fn empty_seats(players: usize) -> impl Iterator<Item = &'static str> {
     WIN[players..].iter().chain(&WIN_IN_MIN[players..]).copied()
 }
 
-impl Race {
+impl RaceExperiment {
     /// The winner of a race that seat `first` started, and that lasted `all_turns` turns of all
     /// seats.
-    fn win(&self, all_turns: u64, first: usize) -> Win {
+    fn win(&self, all_turns: u64, first: usize) -> RaceWinner {
         let earlier = all_turns - 1;
         let players = self.players as u64;
-        Win {
+        RaceWinner {
             seat: ((earlier + first as u64) % players) as usize,
             turns: earlier / players + 1,
         }
@@ -219,7 +218,7 @@ impl Race {
     #[inline]
     fn for_each_flag_metric(
         &self,
-        mut visit: impl FnMut(&'static str, &dyn Fn(Option<Win>) -> bool),
+        mut visit: impl FnMut(&'static str, &dyn Fn(Option<RaceWinner>) -> bool),
     ) {
         for (seat, metric) in WIN[..self.players].iter().enumerate() {
             visit(metric, &|win| win.is_some_and(|win| win.seat == seat));
@@ -234,13 +233,14 @@ impl Race {
 
     /// Plays a batch and records one row for each game.
     fn record_rows(&self, kernel: &Kernel, batch: &mut Batch) {
-        let mut endings: Vec<Option<Ending>> = vec![None; batch.trials()];
+        let mut endings: Vec<Option<RaceLength>> = vec![None; batch.trials()];
         kernel.play(batch.stream(), batch.trials(), |game, ending| {
             endings[game] = ending
         });
         batch.record_rows(&endings, |endings, rows| {
-            let win = |ending: &Option<Ending>| ending.map(|ending| self.win(ending.all_turns, 0));
-            let wins: Vec<Option<Win>> = endings.iter().map(win).collect();
+            let win =
+                |ending: &Option<RaceLength>| ending.map(|ending| self.win(ending.all_turns, 0));
+            let wins: Vec<Option<RaceWinner>> = endings.iter().map(win).collect();
             self.for_each_flag_metric(|metric, answer| {
                 rows.record(metric, wins.iter().map(|&win| answer(win)))
             });
@@ -256,8 +256,8 @@ impl Race {
 
     /// Plays a batch and records only the number of games with each value.
     fn record_counts(&self, kernel: &Kernel, batch: &mut Batch) {
-        let mut rolls = Lengths::new();
-        let mut all_turns = Lengths::new();
+        let mut rolls = LengthHistogram::new();
+        let mut all_turns = LengthHistogram::new();
         if self.setup.rules.extra_roll {
             kernel.play(batch.stream(), batch.trials(), |_, ending| {
                 if let Some(ending) = ending {
@@ -266,7 +266,7 @@ impl Race {
                 }
             });
         } else {
-            // Each turn is one roll, so counting one of them saves the fastest kernel a few percent.
+            // Turns equal rolls here, and counting only one saves the fastest kernel a few percent.
             kernel.play(batch.stream(), batch.trials(), |_, ending| {
                 if let Some(ending) = ending {
                     rolls.add(ending.rolls);

@@ -1,36 +1,32 @@
 //! The exact values that are reported beside a race's simulated ones.
 
-use super::{Race, WIN, WIN_IN_MIN};
-use crate::games::ladders::exact::means::Means;
-use crate::games::ladders::exact::odds::Lengths;
-use crate::games::ladders::exact::shortest::Shortest;
+use super::{RaceExperiment, WIN, WIN_IN_MIN};
+use crate::games::ladders::exact::means::SoloMeans;
+use crate::games::ladders::exact::odds::RaceLengths;
+use crate::games::ladders::exact::shortest::ShortestGames;
+use crate::games::ladders::narration::trap_warning;
 use crate::games::ladders::numbers::count_to_json;
-use crate::games::ladders::outlook::Outlook;
+use crate::games::ladders::race_summary::RaceSummary;
 use crate::games::ladders::rules::spaced;
-use crate::games::ladders::story::ending_in_doubt;
 use crate::model::spec::Theory;
 use crate::support::console::counted;
 
 /// The exact values of a race, with notes on any that cannot be computed.
-pub fn exact_values(race: &Race) -> Theory {
+pub fn exact_values(race: &RaceExperiment) -> Theory {
     let theory = facts(race);
-    let Some(outlook) = Outlook::exact(&race.setup, race.players) else {
-        return theory.note(match (race.setup.rules.capture, race.players) {
-            (true, 3..) => "With capture, exact values are known only for two players, so these are from simulation alone.",
-            (true, 2) => "With capture, this board is too large for exact values, so these are from simulation alone.",
-            _ => "The board is too large, or its games too long, for exact values.",
-        });
+    let Some(summary) = RaceSummary::exact(&race.setup, race.players) else {
+        return theory.note(why_not_exact(race));
     };
-    let theory = chances(theory, race, &outlook);
-    match outlook.lengths {
+    let theory = chances(theory, race, &summary);
+    match summary.lengths {
         Some(exact) => lengths(theory, race, exact),
         None => theory,
     }
 }
 
 /// The facts about the board's shortest games.
-fn facts(race: &Race) -> Theory {
-    let Some(shortest) = Shortest::of(&race.setup.allowed) else {
+fn facts(race: &RaceExperiment) -> Theory {
+    let Some(shortest) = ShortestGames::find(&race.setup.allowed) else {
         return Theory::default().fact("shortest_sequences", 0);
     };
     let mut theory = Theory::default();
@@ -56,7 +52,7 @@ fn facts(race: &Race) -> Theory {
 }
 
 /// Adds each seat's probability of winning, and the probability that no seat wins.
-fn chances(mut theory: Theory, race: &Race, outlook: &Outlook) -> Theory {
+fn chances(mut theory: Theory, race: &RaceExperiment, summary: &RaceSummary) -> Theory {
     let for_seat = |seat: usize, by_position: &[f64]| {
         if race.is_order_rolled {
             by_position.iter().sum::<f64>() / race.players as f64
@@ -66,39 +62,53 @@ fn chances(mut theory: Theory, race: &Race, outlook: &Outlook) -> Theory {
     };
     for seat in 0..race.players {
         theory = theory
-            .mean(WIN[seat], for_seat(seat, &outlook.win))
-            .mean(WIN_IN_MIN[seat], for_seat(seat, &outlook.win_in_min));
+            .mean(WIN[seat], for_seat(seat, &summary.win))
+            .mean(WIN_IN_MIN[seat], for_seat(seat, &summary.win_in_min));
     }
     let model = race.setup.played();
     let means = if model.has_traps() {
-        Means::of(model)
+        SoloMeans::solve(model)
     } else {
         None
     };
-    if let Some(warning) = ending_in_doubt(&race.setup, means) {
+    if let Some(warning) = trap_warning(&race.setup, means) {
         theory = theory.note(format!(
             "{warning} A game that nobody can win counts as unfinished, and has no length."
         ));
     }
-    theory.mean("unfinished", outlook.unfinished)
+    theory.mean("unfinished", summary.unfinished)
 }
 
 /// Adds the means and the distributions of the race's length.
-fn lengths(mut theory: Theory, race: &Race, exact: Lengths) -> Theory {
+fn lengths(mut theory: Theory, race: &RaceExperiment, exact: RaceLengths) -> Theory {
     let model = race.setup.played();
     if let Some(all_turns) = exact.all_turns {
         let rounds = all_turns[1..]
             .chunks(race.players)
             .map(|round| round.iter().sum());
         theory = theory.distribution("turns", [0.0].into_iter().chain(rounds).collect());
-        if model.is_one_roll_a_turn() {
+        if model.is_one_roll_per_turn() {
             theory = theory.distribution("rolls", all_turns);
         }
     }
-    if model.is_one_roll_a_turn() {
+    if model.is_one_roll_per_turn() {
         theory = theory.mean("rolls", exact.mean_all_turns);
     } else if let Some(mean) = exact.mean_rolls {
         theory = theory.mean("rolls", mean);
     }
     theory.mean("turns", exact.mean_turns)
+}
+
+/// Explains why a race has no exact values.
+fn why_not_exact(race: &RaceExperiment) -> &'static str {
+    let has_capture = race.setup.rules.capture;
+    if has_capture && race.players > 2 {
+        "With capture, exact values are known only for two players, \
+         so these are from simulation alone."
+    } else if has_capture && race.players == 2 {
+        "With capture, this board is too large for exact values, \
+         so these are from simulation alone."
+    } else {
+        "The board is too large, or its games too long, for exact values."
+    }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::board::Board;
-use super::board::graph::{BONUS_PIPS, LOST_TURN_WAIT, Piece, PowerUp, Rest};
-use super::exact::means::Means;
-use super::model::{Roll, Status};
+use super::board::LaddersBoard;
+use super::board::graph::{BONUS_PIPS, LOST_TURN_WAIT, Landing, PieceState, PowerUp};
+use super::exact::means::SoloMeans;
+use super::model::{Roll, StateStatus};
 use super::numbers::six_figures;
-use super::phase::Effect;
+use super::phase::RollEffect;
 use super::rules::MAX_PLAYERS;
-use super::setup::Setup;
+use super::setup::RaceSetup;
 use crate::model::spec::choice_name;
 use crate::support::console::{counted, grouped, listed, listed_up_to};
 
@@ -23,25 +23,25 @@ pub(super) const SEATS: [&str; MAX_PLAYERS] = [
 
 /// The visible course of one roll: the places that the piece passes, and where it ends.
 pub(super) struct Walk {
-    pub from: Piece,
+    pub from: PieceState,
     pub die: u8,
-    pub effect: Effect,
+    pub effect: RollEffect,
     /// The places walked through, up to the stop and before any jump. Empty if the piece cannot
     /// move.
     pub route: Vec<u32>,
-    pub rest: Rest,
+    pub landing: Landing,
 }
 
 impl Walk {
-    pub fn of(setup: &Setup, Roll { from, throw, taken }: Roll) -> Self {
+    pub fn new(setup: &RaceSetup, Roll { from, throw, taken }: Roll) -> Self {
         let effect = setup.allowed.phase(from).effect(throw, &setup.rules);
         let from = setup.piece(from);
-        let rest = Rest {
+        let landing = Landing {
             piece: setup.piece(taken.to),
             wait: taken.wait,
         };
-        let route = if effect == Effect::Walks {
-            setup.board.route(from, throw, setup.rules.finish, rest)
+        let route = if effect == RollEffect::Walks {
+            setup.board.route(from, throw, setup.rules.finish, landing)
         } else {
             Vec::new()
         };
@@ -50,7 +50,7 @@ impl Walk {
             die: throw.pips,
             effect,
             route,
-            rest,
+            landing,
         }
     }
 
@@ -64,16 +64,16 @@ impl Walk {
     }
 
     /// Describes the move, such as "1 → 4, up a ladder to 14". `victims` are the captured seats.
-    pub fn tell(&self, board: &Board, victims: &[usize]) -> String {
+    pub fn describe(&self, board: &LaddersBoard, victims: &[usize]) -> String {
         let from = board.name(self.from.place);
-        let to = board.name(self.rest.piece.place);
+        let to = board.name(self.landing.piece.place);
         let mut parts = vec![match (self.effect, self.route.last()) {
-            (Effect::Walks, Some(&stop)) => format!("{from} → {}", board.name(stop)),
-            (Effect::Walks, None) if from != to => format!("{from} → {to}"),
-            (Effect::Walks, None) => format!("cannot move from {from}"),
-            (Effect::Waits, _) => "waits to enter".to_owned(),
-            (Effect::Enters, _) => "enters".to_owned(),
-            (Effect::Void, _) => format!("the third in this turn, so back to {to}"),
+            (RollEffect::Walks, Some(&stop)) => format!("{from} → {}", board.name(stop)),
+            (RollEffect::Walks, None) if from != to => format!("{from} → {to}"),
+            (RollEffect::Walks, None) => format!("cannot move from {from}"),
+            (RollEffect::Waits, _) => "waits to enter".to_owned(),
+            (RollEffect::Enters, _) => "enters".to_owned(),
+            (RollEffect::Void, _) => format!("the third in this turn, so back to {to}"),
         }];
         let picked_up = self.route.iter().filter_map(|&place| board.power_up(place));
         parts.extend(picked_up.map(|power_up| match power_up {
@@ -84,7 +84,7 @@ impl Walk {
         if let Some(&stop) = self.route.last()
             && let Some(jump) = board.jump(stop)
         {
-            parts.push(if stop == self.rest.piece.place {
+            parts.push(if stop == self.landing.piece.place {
                 "the shield stops a snake".to_owned()
             } else if jump.is_snake {
                 format!("down a snake to {to}")
@@ -96,8 +96,8 @@ impl Walk {
             let names: Vec<_> = victims.iter().map(|&seat| SEATS[seat].to_owned()).collect();
             parts.push(format!("captures {}", listed(&names)));
         }
-        match self.rest.wait {
-            _ if board.is_goal(self.rest.piece.place) => {}
+        match self.landing.wait {
+            _ if board.is_goal(self.landing.piece.place) => {}
             0 => parts.push("rolls again".to_owned()),
             LOST_TURN_WAIT => parts.push("loses a turn".to_owned()),
             _ => {}
@@ -107,7 +107,7 @@ impl Walk {
 }
 
 /// The names of the power-ups that a piece holds.
-pub(super) fn inventory(piece: Piece) -> Vec<&'static str> {
+pub(super) fn inventory(piece: PieceState) -> Vec<&'static str> {
     let mut names = Vec::new();
     if piece.shield {
         names.push("shield");
@@ -119,16 +119,16 @@ pub(super) fn inventory(piece: Piece) -> Vec<&'static str> {
 }
 
 /// Describes a board and its rules in one line.
-pub(super) fn summary(Setup { board, rules, .. }: &Setup) -> String {
+pub(super) fn summary(RaceSetup { board, rules, .. }: &RaceSetup) -> String {
     let jumps = board.jumps();
     let snakes = jumps.iter().filter(|jump| jump.is_snake).count() as u64;
     let extent = match board {
-        Board::Track(track) => format!(
+        LaddersBoard::Track(track) => format!(
             "squares {} to {}",
             track.start,
             grouped(track.goal().into())
         ),
-        Board::Graph(graph) => counted(graph.spaces.len() as u64, "space"),
+        LaddersBoard::Graph(graph) => counted(graph.spaces.len() as u64, "space"),
     };
     let mut parts = vec![
         extent,
@@ -136,15 +136,15 @@ pub(super) fn summary(Setup { board, rules, .. }: &Setup) -> String {
         counted(snakes, "snake"),
     ];
     parts.extend(rules.phrases());
-    if matches!(board, Board::Track(_)) {
+    if matches!(board, LaddersBoard::Track(_)) {
         parts.push(format!("{} finish", choice_name(&rules.finish)));
     }
     parts.join(", ")
 }
 
 /// Explains why a game may never end. Returns `None` if every game ends.
-pub(super) fn ending_in_doubt(setup: &Setup, means: Option<Means>) -> Option<String> {
-    if setup.allowed.status(setup.allowed.start) == Status::Trapped {
+pub(super) fn trap_warning(setup: &RaceSetup, means: Option<SoloMeans>) -> Option<String> {
+    if setup.allowed.status(setup.allowed.start) == StateStatus::Trapped {
         return Some("The goal is unreachable.".to_owned());
     }
     let model = setup.played();

@@ -8,14 +8,14 @@ pub const WORDS: usize = 16;
 
 /// Four of Doty-Humphrey's SFC64 generators. SFC64 has the cheapest vectorised step among good
 /// generators.
-pub struct Generators {
+pub struct Sfc64x4 {
     pub a: [u64; 4],
     pub b: [u64; 4],
     pub c: [u64; 4],
     pub counter: u64,
 }
 
-impl Generators {
+impl Sfc64x4 {
     /// Fills each draw with 64 bits from each generator.
     pub fn draw(&mut self, draws: &mut [[[u8; 8]; 4]]) {
         // Run two generators at a time. With one, each step would wait for the previous step, and
@@ -25,11 +25,9 @@ impl Generators {
             for (counter, draw) in (self.counter..).zip(&mut *draws) {
                 for ((a, b, c), index) in states.iter_mut().zip(pair) {
                     let sum = a.wrapping_add(counter).wrapping_add(*b);
-                    (*a, *b, *c) = (
-                        *b ^ (*b >> 11),
-                        c.wrapping_add(*c << 3),
-                        c.rotate_left(24).wrapping_add(sum),
-                    );
+                    *a = *b ^ (*b >> 11);
+                    *b = c.wrapping_add(*c << 3);
+                    *c = c.rotate_left(24).wrapping_add(sum);
                     draw[index] = sum.to_le_bytes();
                 }
             }
@@ -43,13 +41,13 @@ impl Generators {
 
 /// The parameters for turning random words into dice.
 #[derive(Clone, Copy)]
-pub struct Die {
+pub struct DieSampler {
     pub faces: u16,
     /// A word is rejected if its remainder, after all its dice are taken, is below this.
     pub threshold: u16,
 }
 
-impl Die {
+impl DieSampler {
     /// The parameters for taking `pairs` pairs of dice from each word.
     pub fn new(faces: u8, pairs: usize) -> Self {
         let outcomes = u32::from(faces).pow(2 * pairs as u32);

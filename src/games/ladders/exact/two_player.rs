@@ -2,10 +2,10 @@
 //!
 //! It keeps a probability for each pair of states: the mover's and the waiting piece's.
 
-use crate::games::ladders::board::State;
+use crate::games::ladders::board::StateId;
 use crate::games::ladders::board::graph::LOST_TURN_WAIT;
-use crate::games::ladders::leads::Leads;
-use crate::games::ladders::model::{Model, Status};
+use crate::games::ladders::leads::LeadStats;
+use crate::games::ladders::model::{PieceModel, StateStatus};
 use crate::games::ladders::traps::{Fate, are_hopeless};
 
 /// The work budget, in pairs of states moved. It takes about a second.
@@ -22,13 +22,13 @@ const VANISHING: f64 = 1e-40;
 const NOBODY: usize = 2;
 
 /// The exact results of a two-player race.
-pub struct Duel {
+pub struct TwoPlayerRace {
     /// The probability that the race is won after each number of turns by both seats, starting from
     /// 0. Seat 1 wins at the odd indices.
     pub wins: Vec<f64>,
     /// The mean rolls of both seats together, over the races that have a winner.
     pub mean_rolls: f64,
-    pub leads: Leads,
+    pub leads: LeadStats,
 }
 
 /// Probability-weighted totals over the races that are in one pair of states.
@@ -45,7 +45,7 @@ struct RaceTotals {
 /// A piece between its turns.
 #[derive(Clone, Copy, PartialEq)]
 struct WaitingPiece {
-    state: State,
+    state: StateId,
     sits_out: bool,
     place: u32,
     fate: Fate,
@@ -53,7 +53,7 @@ struct WaitingPiece {
 
 /// The joint probability distribution of the two pieces.
 struct JointDistribution<'a> {
-    model: &'a Model,
+    model: &'a PieceModel,
     /// Every state that a piece can have between its turns.
     waiters: Vec<WaitingPiece>,
     /// For each state, its two indices in `waiters`: when ready to roll, and when losing a turn.
@@ -69,10 +69,10 @@ struct JointDistribution<'a> {
     work_left: u64,
 }
 
-impl Duel {
+impl TwoPlayerRace {
     /// Analyses a race. `ranks` gives how far ahead each place is. Returns `None` if that would
     /// exceed the work budget.
-    pub fn of(model: &Model, ranks: &[i64]) -> Option<Self> {
+    pub fn solve(model: &PieceModel, ranks: &[i64]) -> Option<Self> {
         let mut flow = JointDistribution::new(model)?;
         let mut wins = vec![0.0];
         let mut won = RaceTotals::default();
@@ -97,7 +97,7 @@ impl Duel {
         Some(Self {
             wins,
             mean_rolls,
-            leads: Leads { changes, comeback },
+            leads: LeadStats { changes, comeback },
         })
     }
 }
@@ -126,10 +126,10 @@ impl RaceTotals {
 }
 
 impl<'a> JointDistribution<'a> {
-    fn new(model: &'a Model) -> Option<Self> {
+    fn new(model: &'a PieceModel) -> Option<Self> {
         let mut waiters = Vec::new();
         let mut waiter_indices = vec![[usize::MAX; 2]; model.states() as usize];
-        let mut add_waiter = |state: State, sits_out: bool| {
+        let mut add_waiter = |state: StateId, sits_out: bool| {
             let number = &mut waiter_indices[state as usize][usize::from(sits_out)];
             if *number == usize::MAX {
                 *number = waiters.len();
@@ -145,7 +145,8 @@ impl<'a> JointDistribution<'a> {
         };
         add_waiter(model.start, false);
         add_waiter(model.home, false);
-        for state in (0..model.states()).filter(|&state| model.status(state) != Status::Unreachable)
+        for state in
+            (0..model.states()).filter(|&state| model.status(state) != StateStatus::Unreachable)
         {
             for &throw in model.throws() {
                 for taken in model
@@ -217,7 +218,7 @@ impl<'a> JointDistribution<'a> {
     }
 
     /// Plays one roll in all races whose mover is in `state`, and adds those that it wins to `won`.
-    fn roll(&mut self, state: State, won: &mut RaceTotals) {
+    fn roll(&mut self, state: StateId, won: &mut RaceTotals) {
         let model = self.model;
         let count = self.waiters.len();
         let row = self.rolling[state as usize * count..][..count]
@@ -245,7 +246,7 @@ impl<'a> JointDistribution<'a> {
             let share = taken.weight() / model.ways();
             let status = model.status(taken.to);
             let ends_turn = model.ends_turn(throw, taken);
-            if status == Status::Won {
+            if status == StateStatus::Won {
                 for (_, races) in &row {
                     won.add(races, share);
                 }

@@ -6,7 +6,7 @@ use super::lanes::{DiceRow, LANES};
 use crate::support::random::Stream;
 
 /// A source of codes, a row for each roll.
-pub struct Thrower<'a> {
+pub struct CodeSource<'a> {
     codes: &'a Codes,
     pub dice: Dice,
     rows: [DiceRow; ROWS],
@@ -14,7 +14,7 @@ pub struct Thrower<'a> {
     all_equal: [DiceRow; ROWS],
 }
 
-impl<'a> Thrower<'a> {
+impl<'a> CodeSource<'a> {
     pub fn new(codes: &'a Codes, mut stream: Stream) -> Self {
         let blank = [[0; LANES]; ROWS];
         Self {

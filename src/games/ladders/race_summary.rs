@@ -1,13 +1,13 @@
 //! Summary statistics of a race: its length, each seat's chance of winning and the changes of lead.
 //! They are exact where that is feasible, and otherwise come from simulated races.
 
-use super::exact::curve::{Clock, Curve};
-use super::exact::duel::Duel;
-use super::exact::odds::{Lengths, Odds};
+use super::exact::curve::{FinishCurve, LengthUnit};
+use super::exact::odds::{IndependentRace, RaceLengths};
 use super::exact::shortest::fewest_turns;
-use super::leads::{Leads, Onlooker, ranks};
-use super::setup::Setup;
-use super::state::{Ending, RaceState};
+use super::exact::two_player::TwoPlayerRace;
+use super::leads::{LeadStats, LeadTracker, ranks};
+use super::setup::RaceSetup;
+use super::state::{RaceLength, RaceState};
 use crate::support::random::Stream;
 
 /// The percentiles of game length that are reported.
@@ -23,7 +23,7 @@ const PERCENTILE_TOLERANCE: f64 = 1e-12;
 const MIN_UNFINISHED: f64 = 1e-10;
 
 /// The summary statistics of a race for a given number of players.
-pub(super) struct Outlook {
+pub(super) struct RaceSummary {
     /// Each seat's probability of winning.
     pub win: Vec<f64>,
     /// Each seat's probability of winning in the fewest possible turns.
@@ -31,18 +31,18 @@ pub(super) struct Outlook {
     /// The probability that no piece wins.
     pub unfinished: f64,
     /// The race's length. `None` if no race finishes, or if races are too long to sum.
-    pub lengths: Option<Lengths>,
+    pub lengths: Option<RaceLengths>,
     /// The winner's turns at each of the `PERCENTILES`.
     pub percentiles: Option<[f64; PERCENTILES.len()]>,
     /// The lead statistics, if the method that was used gives them.
-    pub leads: Option<Leads>,
+    pub leads: Option<LeadStats>,
     /// The simulation that these values come from, or `None` if they are exact.
-    pub sample: Option<Sample>,
+    pub sample: Option<SampleStats>,
 }
 
 /// The size and spread of a simulation, from which confidence intervals are computed.
 #[derive(Clone, Copy)]
-pub(super) struct Sample {
+pub(super) struct SampleStats {
     pub races: u64,
     /// The number of races that had a winner.
     pub won: u64,
@@ -52,29 +52,29 @@ pub(super) struct Sample {
     pub changes_sd: f64,
 }
 
-impl Outlook {
+impl RaceSummary {
     /// Computes the exact summary. Returns `None` if that exceeds the work budget, or if more than
     /// two pieces can capture each other.
-    pub fn exact(setup: &Setup, players: usize) -> Option<Self> {
+    pub fn exact(setup: &RaceSetup, players: usize) -> Option<Self> {
         match players {
-            2 if setup.rules.capture => Self::of_duel(setup),
+            2 if setup.rules.capture => Self::exact_two_player(setup),
             3.. if setup.rules.capture => None,
-            _ => Some(Self::of_curve(
+            _ => Some(Self::from_curve(
                 setup,
-                &Curve::of(setup.played(), Clock::Turns)?,
+                &FinishCurve::compute(setup.played(), LengthUnit::Turns)?,
                 players,
             )),
         }
     }
 
     /// The exact summary for pieces that do not interact, from a lone piece's `curve`.
-    pub fn of_curve(setup: &Setup, curve: &Curve, players: usize) -> Self {
-        let odds = Odds { curve, players };
+    pub fn from_curve(setup: &RaceSetup, curve: &FinishCurve, players: usize) -> Self {
+        let odds = IndependentRace { curve, players };
         let min_turns = fewest_turns(&setup.allowed);
         let win: Vec<_> = (0..players).map(|seat| odds.win(seat)).collect();
         let finished: f64 = win.iter().sum();
         let percentile =
-            |&percent: &u8| turns_until(curve, players, percent, finished).map(f64::ceil);
+            |&percent: &u8| turns_at_percentile(curve, players, percent, finished).map(f64::ceil);
         let percentiles: Option<Vec<f64>> = PERCENTILES.iter().map(percentile).collect();
         Self {
             win,
@@ -84,25 +84,30 @@ impl Outlook {
             unfinished: (0..players).map(|_| curve.means().trapped).product(),
             lengths: odds.lengths(),
             percentiles: percentiles.and_then(|all| all.try_into().ok()),
-            leads: (players == 1).then(Leads::default),
+            leads: (players == 1).then(LeadStats::default),
             sample: None,
         }
     }
 
     /// The exact summary for two players, including the lead. Returns `None` if over the work
     /// budget.
-    pub fn of_duel(setup: &Setup) -> Option<Self> {
-        let Duel {
+    pub fn exact_two_player(setup: &RaceSetup) -> Option<Self> {
+        let TwoPlayerRace {
             wins,
             mean_rolls,
             leads,
-        } = Duel::of(setup.played(), &ranks(&setup.board))?;
-        Some(Self::of_wins(setup, 2, &wins, mean_rolls, leads))
+        } = TwoPlayerRace::solve(setup.played(), &ranks(&setup.board))?;
+        Some(Self::from_wins(setup, 2, &wins, mean_rolls, leads))
     }
 
     /// Estimates the summary from up to `max_races` races with fixed seeds. Returns `None` if too
     /// few races finish, or if a lone player's `mean_rolls` shows in advance that too few would.
-    pub fn sampled(setup: &Setup, players: usize, max_races: u64, mean_rolls: f64) -> Option<Self> {
+    pub fn sampled(
+        setup: &RaceSetup,
+        players: usize,
+        max_races: u64,
+        mean_rolls: f64,
+    ) -> Option<Self> {
         if mean_rolls * MIN_RACES as f64 > SAMPLE_ROLLS as f64 {
             return None;
         }
@@ -111,7 +116,7 @@ impl Outlook {
         if won < MIN_RACES as f64 {
             return None;
         }
-        let leads = Leads {
+        let leads = LeadStats {
             changes: totals.changes / won,
             comeback: totals.comebacks / won,
         };
@@ -120,25 +125,31 @@ impl Outlook {
             .iter()
             .map(|count| count / totals.races as f64)
             .collect();
-        let mut outlook = Self::of_wins(setup, players, &wins, totals.rolls / won, leads);
-        let mean_turns = outlook.lengths.as_ref()?.mean_turns;
+        let mut summary = Self::from_wins(setup, players, &wins, totals.rolls / won, leads);
+        let mean_turns = summary.lengths.as_ref()?.mean_turns;
         let mut squared_deviations = 0.0;
         for (all_turns, count) in totals.wins_by_turn.iter().enumerate() {
             squared_deviations += count * (all_turns.div_ceil(players) as f64 - mean_turns).powi(2);
         }
         let changes_variance = totals.squared_changes / won - leads.changes.powi(2);
-        outlook.sample = Some(Sample {
+        summary.sample = Some(SampleStats {
             races: totals.races,
             won: won as u64,
             turns_sd: (squared_deviations / won).sqrt(),
             changes_sd: changes_variance.max(0.0).sqrt(),
         });
-        Some(outlook)
+        Some(summary)
     }
 
     /// Builds a summary from `wins`, the probability that the race is won after each number of
     /// turns by all seats together, starting from 0.
-    fn of_wins(setup: &Setup, players: usize, wins: &[f64], mean_rolls: f64, leads: Leads) -> Self {
+    fn from_wins(
+        setup: &RaceSetup,
+        players: usize,
+        wins: &[f64],
+        mean_rolls: f64,
+        leads: LeadStats,
+    ) -> Self {
         let finished: f64 = wins.iter().sum();
         let shares: Vec<_> = wins.iter().map(|win| win / finished).collect();
         let mut mean_turns = 0.0;
@@ -162,7 +173,7 @@ impl Outlook {
                 .collect(),
             unfinished: if has_unfinished { 1.0 - finished } else { 0.0 },
             percentiles: is_ever_won.then(|| PERCENTILES.map(percentile)),
-            lengths: is_ever_won.then(|| Lengths {
+            lengths: is_ever_won.then(|| RaceLengths {
                 mean_turns,
                 mean_all_turns,
                 mean_rolls: Some(mean_rolls),
@@ -176,8 +187,8 @@ impl Outlook {
 
 /// The number of turns by which `percent` of the finished races are over, interpolated within the
 /// last turn. `finished` is the probability that a race finishes.
-pub(super) fn turns_until(
-    curve: &Curve,
+pub(super) fn turns_at_percentile(
+    curve: &FinishCurve,
     players: usize,
     percent: u8,
     finished: f64,
@@ -217,7 +228,7 @@ struct SimulatedRaces {
 
 impl SimulatedRaces {
     /// Plays `max_races` races, or as many as the budget of rolls allows.
-    fn play(setup: &Setup, players: usize, max_races: u64) -> Self {
+    fn play(setup: &RaceSetup, players: usize, max_races: u64) -> Self {
         let model = setup.played();
         let ranks = ranks(&setup.board);
         let mut dice = Stream::new(1);
@@ -226,8 +237,8 @@ impl SimulatedRaces {
         let mut rolls_left = SAMPLE_ROLLS;
         while totals.races < max_races && rolls_left > 0 {
             let mut race = RaceState::new(model.start, players, 0);
-            race.most_rolls = SAMPLE_ROLLS;
-            let mut lead = Onlooker::default();
+            race.max_rolls = SAMPLE_ROLLS;
+            let mut lead = LeadTracker::default();
             let watch = |race: &RaceState, _| lead.watch(race, players, model, &ranks);
             let ending = race.play_out(model, |_| model.roll(&mut dice), &mut choices, watch);
             if let Some(ending) = ending {
@@ -239,7 +250,7 @@ impl SimulatedRaces {
         totals
     }
 
-    fn add_win(&mut self, ending: Ending, winner: usize, lead: &Onlooker) {
+    fn add_win(&mut self, ending: RaceLength, winner: usize, lead: &LeadTracker) {
         let all_turns = ending.all_turns as usize;
         if self.wins_by_turn.len() <= all_turns {
             self.wins_by_turn.resize(all_turns + 1, 0.0);
