@@ -16,7 +16,8 @@ fn house_rules_stand_beside_their_exact_answers_on_any_processor() {
     assert_eq!(count_plausible_means(&lab), 8 * 19 + 8 * 7);
     let header = lab.read("results/x/trials.csv");
     assert!(header.contains(",policy,dice,spinner,enter,three_sixes,capture,trial,win_1,"));
-    assert!(header.contains(",win_in_min_4,rolls,turns,unfinished,win_5,"));
+    assert!(header.contains(",win_8,win_in_min_1,"));
+    assert!(header.contains(",win_in_min_8,rolls,turns,unfinished"));
     lab.run(config, &["--portable", "--out", "portable"])
         .exits(0);
     assert_eq!(

@@ -3,8 +3,6 @@
 mod lengths;
 mod theory;
 
-use std::ops::Range;
-
 use crate::games::ladders::board::LaddersBoard;
 use crate::games::ladders::exact::shortest::fewest_turns;
 use crate::games::ladders::kernel::Kernel;
@@ -34,8 +32,6 @@ const WIN_IN_MIN: [&str; MAX_PLAYERS] = [
     "win_in_min_7",
     "win_in_min_8",
 ];
-/// The metrics of later seats come last, so that no column moves.
-const FIRST_SEATS: usize = 4;
 
 /// One cell of `ladders.race`.
 pub struct RaceExperiment {
@@ -61,11 +57,12 @@ impl Experiment for RaceExperiment {
     fn kind() -> Kind {
         let about = "Snakes and ladders: who wins and how soon, beside the exact answers";
         let kind = Kind::new("ladders.race", about).trials(1_000_000);
-        let kind = with_seats(params::declare(kind, 2, StartOrder::Fixed), 0..FIRST_SEATS)
+        let kind = params::declare(kind, 2, StartOrder::Fixed);
+        let kind = with_seat_metrics(kind, WIN, "wins");
+        with_seat_metrics(kind, WIN_IN_MIN, "wins in the fewest turns")
             .metric(Metric::count("rolls", "The total of all seats", "rolls"))
             .metric(Metric::count("turns", "Game length", "turns").headline())
-            .metric(Metric::yes_no("unfinished", "Every piece is trapped"));
-        with_seats(kind, FIRST_SEATS..MAX_PLAYERS)
+            .metric(Metric::yes_no("unfinished", "Every piece is trapped"))
             .fact("min_rolls", "Fewest rolls")
             .fact("min_dice", "Dice of a game with fewest rolls")
             .fact("min_turns", "Fewest turns")
@@ -185,15 +182,12 @@ impl Experiment for RaceExperiment {
     }
 }
 
-fn with_seats(kind: Kind, seats: Range<usize>) -> Kind {
-    let metrics = [(WIN, "wins"), (WIN_IN_MIN, "wins in the fewest turns")]
-        .into_iter()
-        .flat_map(|(names, description)| {
-            seats.clone().map(move |seat| {
-                Metric::yes_no(names[seat], &format!("Seat {} {description}", seat + 1))
-            })
-        });
-    metrics.fold(kind, |kind, metric| kind.metric(metric.headline()))
+/// Adds one yes-or-no metric for each seat. `outcome` completes its label, as in "Seat 1 wins".
+fn with_seat_metrics(mut kind: Kind, names: [&str; MAX_PLAYERS], outcome: &str) -> Kind {
+    for (seat, name) in (1..).zip(names) {
+        kind = kind.metric(Metric::yes_no(name, &format!("Seat {seat} {outcome}")).headline());
+    }
+    kind
 }
 
 /// The names of the metrics of unoccupied seats.
