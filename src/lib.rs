@@ -64,10 +64,20 @@ pub mod snake {
 impl Registry {
     /// The kinds, games and commands that `ludometer` itself has.
     pub fn builtin() -> Self {
-        let mut registry = games::register(Self::empty()).with::<programs::Program>();
+        let mut registry = games::register(Self::empty())
+            .with::<programs::Program>()
+            .with_extension(&matches::MatchExtension)
+            .with_extension(&programs::ProgramExtension);
         for entry in &mut registry.entries {
             entry.is_builtin = true;
         }
         registry
+    }
+}
+
+impl<'a> Analysis<'a> {
+    /// Compares the cells, and judges the claims and checks. It writes nothing.
+    pub fn of(results: &'a Results) -> Result<Self> {
+        Self::new(results, Registry::builtin().extension_of(&results.study))
     }
 }

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::model::spec::{Counter, Metric};
+use crate::model::spec::Metric;
 use crate::model::wording;
-use crate::pipeline::analysis::{Analysis, rss_hides_growth};
+use crate::pipeline::analysis::Analysis;
 use crate::programs::size_search::{Answer, Aspect, Survey};
+use crate::programs::{Counter, rss_hides_growth};
 use crate::report::{fit_for_a_terminal, painted};
 use crate::stats::growth::{Claim, Finding, Verdict};
 use crate::support::console::{grouped, note, outln, print_columns};

@@ -126,7 +126,7 @@ impl Job {
         if !flags.force {
             report::check_folder_is_free(&folder, &plan.study)?;
         }
-        config::warn_of_slips(&plan, config);
+        config::show_warnings(&plan, config);
         Ok(Self {
             name,
             config: config.to_owned(),

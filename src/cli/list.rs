@@ -1,6 +1,6 @@
 //! `list`: the kinds, or all that one of them declares.
 
-use crate::model::spec::{Domain, Kind, Metric, Param, Scale};
+use crate::model::spec::{Direction, Domain, Kind, Metric, Param, Scale};
 use crate::pipeline::registry::Registry;
 use crate::support::console::{grouped, outln, print_columns};
 use crate::support::error::{Error, Exit, Result};
@@ -133,9 +133,17 @@ fn metric_row(metric: &Metric) -> Vec<String> {
         Scale::YesNo => " (yes or no)".to_owned(),
         Scale::Time | Scale::Memory => format!(" ({}, measured)", metric.unit),
         Scale::Work => " (measured)".to_owned(),
-        Scale::Elo(score) => format!(" (Elo, derived from {score})"),
+        Scale::Rating(score) => format!(" (Elo, derived from {score})"),
         Scale::Number if metric.unit.is_empty() => String::new(),
         Scale::Number => format!(" ({})", metric.unit),
     };
-    vec![metric.name.clone(), format!("{}{unit}", metric.label)]
+    let direction = match metric.direction {
+        Direction::Neither => "",
+        Direction::HigherIsBetter => "; higher is better",
+        Direction::LowerIsBetter => "; lower is better",
+    };
+    vec![
+        metric.name.clone(),
+        format!("{}{unit}{direction}", metric.label),
+    ]
 }

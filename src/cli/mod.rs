@@ -103,7 +103,7 @@ fn dispatch(registry: &Registry) -> Result<Exit> {
     }
     match Verb::from_arg_matches(&matches)? {
         Verb::Run(args) => run::run(args, registry),
-        Verb::Report(args) => report::run(args),
+        Verb::Report(args) => report::run(args, registry),
         Verb::Plot(args) => plot::run(args, registry),
         Verb::Table(args) => table::run(args, registry),
         Verb::Compare(args) => compare::run(args),

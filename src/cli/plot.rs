@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::pipeline::plan::{Fault, Item, Node, Place, charts, filter};
+use crate::pipeline::nodes::{Fault, Item, Node, Place};
+use crate::pipeline::plan::{charts, filter};
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Joined;
 use crate::report;
@@ -78,7 +79,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     if chart.x != run && chart.series != run {
         joined.imply_run();
     }
-    report::plot(&joined, &chart, &file)?;
+    report::plot(&joined, &chart, &file, registry)?;
     outln!("wrote {}", args.to.display());
     Ok(Exit::Done)
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::matches::RoundRobin;
 use crate::model::spec::CellId;
 use crate::model::wording::listed;
 use crate::pipeline::game_records;
@@ -41,7 +42,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         .transpose()?;
     let results = Results::read(&args.folder)?;
     let mut cell = only_cell(&results, &args.conditions);
-    if results.study.round_robin.is_some() {
+    if RoundRobin::of(&results.study).is_some() {
         let swapped = Vec::from_iter(args.conditions.iter().map(|it| with_the_other_seat(it)));
         cell = cell.or_else(|error| only_cell(&results, &swapped).map_err(|_| error));
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::pipeline::registry::Registry;
 use crate::pipeline::store::{Publisher, RunFolder};
 use crate::report::{self, Brief};
 use crate::support::console::outln;
@@ -22,7 +23,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let mut runs = Vec::new();
     // `report results/*` also names the page that links the runs.
     for path in args
@@ -43,7 +44,7 @@ pub fn run(args: Args) -> Result<Exit> {
             warn_of_no_check(&folder);
         }
         let brief = threads::install(None, || {
-            report::publish(&Publisher::of(&folder, args.force)?, manifest)
+            report::publish(&Publisher::of(&folder, args.force)?, manifest, registry)
         })?;
         brief.print(&folder);
         exits.push(exit_for(&brief, args.check));

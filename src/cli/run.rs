@@ -8,7 +8,8 @@ use super::progress::Progress;
 use super::report::{exit_for, gravest, warn_of_no_check};
 use crate::pipeline::registry::Registry;
 use crate::pipeline::run::{
-    Execution, Run, Schedule, Shard, cells_to_check, known_stale, pending_counts, still_wanted,
+    Execution, Run, Schedule, Shard, cells_to_check, known_stale, pending_extra_passes,
+    still_wanted,
 };
 use crate::pipeline::store::{Journal, Publisher, RunFolder};
 use crate::report;
@@ -70,7 +71,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         drop(job.plan);
         exits.push(match args.shard {
             Some(_) => end_shard(&execution),
-            None => report_on(&job.folder, execution, flags)?,
+            None => report_on(&job.folder, execution, flags, registry)?,
         });
     }
     Ok(gravest(&exits))
@@ -140,11 +141,16 @@ fn end_shard(execution: &Execution) -> Exit {
     }
 }
 
-fn report_on(folder: &RunFolder, execution: Execution, flags: &Flags) -> Result<Exit> {
+fn report_on(
+    folder: &RunFolder,
+    execution: Execution,
+    flags: &Flags,
+    registry: &Registry,
+) -> Result<Exit> {
     // Another run into this folder may have stored its own manifest meanwhile.
     let publisher = Publisher::of(folder, flags.force)?;
     publisher.write_manifest(&execution.manifest)?;
-    let publish = || report::publish(&publisher, execution.manifest);
+    let publish = || report::publish(&publisher, execution.manifest, registry);
     let brief = match report::current(&publisher)? {
         Some(brief) => brief,
         None => threads::install(flags.jobs.map(usize::from), publish)?,
@@ -248,8 +254,8 @@ fn preview(job: &Job, args: &Args) -> Result<()> {
     if !args.flags.reuse && !cells_to_check(&job.plan, &journal).is_empty() {
         outln!("  stored results of your own code are checked first, and may be computed again");
     }
-    if !study.counters.is_empty() {
-        let counts = pending_counts(&job.plan, &schedule, &journal).len() as u64;
+    if study.extra_pass_metrics().next().is_some() {
+        let counts = pending_extra_passes(&job.plan, &schedule, &journal).len() as u64;
         outln!("  {} to take under Valgrind", counted(counts, "count"));
     }
     Ok(())

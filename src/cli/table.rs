@@ -47,12 +47,14 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let selection = joined
         .whole()
         .passing(&filter::of_flags(&args.conditions, &joined.study)?);
-    out!("{}", means_table(&selection, &metrics, args.format)?);
+    let caveats = caveats_on(&selection, &metrics, registry);
+    out!(
+        "{}",
+        means_table(&selection, &metrics, args.format, &caveats)?
+    );
     // CSV and JSON have no place for notes.
     if args.format.is_data() {
-        caveats_on(&selection, &metrics)
-            .iter()
-            .for_each(|caveat| warning!("{caveat}"));
+        caveats.iter().for_each(|caveat| warning!("{caveat}"));
     }
     Ok(Exit::Done)
 }

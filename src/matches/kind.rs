@@ -3,16 +3,21 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::clock::MoveClock;
+use super::extension;
 use super::game::{Game, Outcome, Side};
 use super::game_records;
+use super::metrics::{self, FAULTS, FORFEITS, TIMES};
 use super::openings::{Opening, Openings};
 use super::player::Player;
 use super::record::GameEnding;
 use super::referee::{self, GameSetup, PlayedGame, PlayerStats};
 use super::seating::{AgentMetrics, PlayerContext};
-use crate::model::experiment::{AgentSource, AgentSpec, Cell, Experiment, PLAY_HASH, Trial};
-use crate::model::scene::{KeptGame, Replay};
-use crate::model::spec::{Chart, Keep, Kind, Metric, Param, Scale, Values};
+use crate::model::experiment::{
+    AgentSource, AgentSpec, Cell, CellProperties, Experiment, PLAY_HASH, Trial,
+};
+use crate::model::scene::Replay;
+use crate::model::spec::{Chart, Keep, Kind, Param, Values};
+use crate::pipeline::registry::RegisteredKind;
 use crate::support::error::{Cause, Error, Result};
 
 /// The pairs whose games are kept as samples.
@@ -20,10 +25,6 @@ const SAMPLE_TRIALS: u64 = 2;
 /// Of the changes to this kind that bear on every game's results. It adds to the game's own revision.
 const REVISIONS: u32 = 1;
 const SEATS: [&str; 2] = ["agent", "opponent"];
-/// For each of those.
-const TIMES: [&str; 2] = ["agent_time", "opponent_time"];
-const FORFEITS: [&str; 2] = ["forfeits", "opponent_forfeits"];
-const FAULTS: [&str; 2] = ["faults", "opponent_faults"];
 
 pub struct Match<G: Game> {
     start: G,
@@ -52,26 +53,10 @@ impl<G: Game> Experiment for Match<G> {
             .param(agent.about("The player whose results are reported"))
             .param(Param::agent("opponent", "random").about("The player that it meets"));
         kind.revision += REVISIONS;
-        let seconds = |name, label| Metric::new(name, label, "s", Scale::Time).headline();
-        let elo = Metric::new("elo", "The agent's lead", "Elo", Scale::Elo("score".into()));
-        kind.param(Openings::<G>::param())
+        kind.metrics.extend(metrics::all());
+        kind.extended_by(extension::NAME, &extension::KEYS)
+            .param(Openings::<G>::param())
             .param(MoveClock::param())
-            .metric(Metric::number("score", "The agent's score", "").headline())
-            .metric(Metric::games("wins", "Wins"))
-            .metric(Metric::games("draws", "Draws"))
-            .metric(Metric::games("losses", "Losses"))
-            .metric(Metric::games(FORFEITS[0], "Games lost by an illegal move").alarm())
-            .metric(Metric::count("plies", "Length of both games", "plies"))
-            .metric(elo.headline())
-            .metric(Metric::games(FAULTS[0], "Games lost by a crash or on time"))
-            .metric(Metric::games(FORFEITS[1], "Games won by the opponent's illegal move").alarm())
-            .metric(Metric::games(
-                FAULTS[1],
-                "Games won by the opponent's crash or on time",
-            ))
-            .metric(Metric::games("first_wins", "Wins of whoever moved first"))
-            .metric(seconds(TIMES[0], "The agent's time for a move"))
-            .metric(seconds(TIMES[1], "The opponent's time for a move"))
             .chart(Chart::mean("elo"))
             .chart(Chart::means(
                 "Results of a pair of games",
@@ -111,16 +96,12 @@ impl<G: Game> Experiment for Match<G> {
         self.clock.is_some() || !TIMES.contains(&name)
     }
 
-    fn cycle(&self) -> Option<u64> {
-        self.cycle
-    }
-
-    fn is_unrepeatable(&self) -> bool {
-        self.clock.is_some() || self.agents.iter().any(|agent| agent.source.is_program())
-    }
-
-    fn review(cell: &Cell, game: &KeptGame) -> Result<Replay> {
-        game_records::review(G::start(cell)?, game)
+    fn properties(&self) -> CellProperties {
+        CellProperties {
+            is_batch: false,
+            cycle: self.cycle,
+            is_unrepeatable: self.is_unrepeatable(),
+        }
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
@@ -148,12 +129,7 @@ impl<G: Game> Experiment for Match<G> {
             .faults
             .extend(pair.0.iter().filter_map(|game| game.fault.clone()));
         if self.cycle.is_some() {
-            let sign = if trial.row.faults.is_empty() {
-                1.0
-            } else {
-                -1.0
-            };
-            trial.record_extra(PLAY_HASH, sign * pair.hash());
+            trial.record_extra(PLAY_HASH, pair.hash());
         }
         let position = opening.position_text();
         for (PlayedGame { record, .. }, side) in pair.0.iter().zip(SIDES) {
@@ -178,6 +154,19 @@ impl<G: Game> Experiment for Match<G> {
 }
 
 impl<G: Game> Match<G> {
+    /// The kind, together with its way of showing the games that it has kept.
+    pub fn registered() -> RegisteredKind {
+        RegisteredKind {
+            review: |cell, game| game_records::review(G::start(cell)?, game),
+            ..RegisteredKind::of::<Self>()
+        }
+    }
+
+    /// Whether a clock or a user's program has a part in the games.
+    fn is_unrepeatable(&self) -> bool {
+        self.clock.is_some() || self.agents.iter().any(|agent| agent.source.is_program())
+    }
+
     /// One game, in which the agent has `side`. The four seats of a pair have a stream each.
     fn play(&self, opening: &Opening<G>, side: Side, trial: &Trial) -> Result<PlayedGame<G>> {
         let agents = [0, 1].map(|seat| &self.agents[seat ^ side as usize]);

@@ -2,26 +2,35 @@
 
 mod agent;
 pub mod agents;
+mod caveats;
 mod clock;
 pub mod conformance;
+mod extension;
 mod extras;
 mod game;
 mod game_records;
 mod json_client;
 mod json_messages;
 mod kind;
+mod metrics;
 mod openings;
 mod person;
 mod play;
 mod player;
 mod protocol;
+mod ratings;
 mod record;
 mod referee;
 mod registration;
+mod round_robin;
 mod seating;
+mod sprt;
+mod standings;
+mod statements;
 
 pub use agent::{Agent, AgentKind};
 pub use clock::{MoveClock, Timekeeper};
+pub use extension::MatchExtension;
 pub use extras::GameExtras;
 pub use game::{Game, GameState, Outcome, Side};
 pub use json_messages::AsText;
@@ -32,4 +41,5 @@ pub use protocol::ProtocolKind;
 #[cfg(test)]
 pub use record::GameEnding;
 pub use record::GameRecord;
+pub use round_robin::RoundRobin;
 pub use seating::{ExternalAgent, PlayerAction, PlayerContext, interpret_reply};

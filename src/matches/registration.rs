@@ -20,7 +20,7 @@ impl Registry {
         for generic in agents::kinds::<G>() {
             self.add_agent_if_absent(generic.into());
         }
-        self.with::<Match<G>>()
+        self.with_kind(Match::<G>::registered())
             .with_playable(Playable::two_sided::<G>())
     }
 

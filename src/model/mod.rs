@@ -4,4 +4,5 @@
 pub mod experiment;
 pub mod scene;
 pub mod spec;
+pub mod table;
 pub mod wording;

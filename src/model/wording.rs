@@ -5,6 +5,7 @@ use crate::stats::interval::Estimate;
 pub use crate::support::console::{listed, listed_up_to};
 use crate::support::digits::{at_places, places, to_places};
 pub use crate::support::digits::{fixed, rounded};
+use crate::support::group_by::group_by;
 
 /// A sentence names this many cells at most. Of more, it gives the extremes.
 pub const MAX_NAMED: usize = 4;
@@ -32,7 +33,7 @@ impl Unit {
                     suffix: "%".to_owned(),
                 };
             }
-            Scale::Number | Scale::Elo(_) => {
+            Scale::Number | Scale::Rating(_) => {
                 return Self {
                     size: 1.0,
                     suffix: String::new(),
@@ -136,7 +137,7 @@ pub fn exact(metric: &Metric, exact: f64, beside: Estimate) -> String {
 /// The word that follows an estimate in a sentence, with its space.
 pub fn unit_word(metric: &Metric) -> String {
     match metric.scale {
-        Scale::Number | Scale::Elo(_) if !metric.unit.is_empty() => format!(" {}", metric.unit),
+        Scale::Number | Scale::Rating(_) if !metric.unit.is_empty() => format!(" {}", metric.unit),
         _ => String::new(),
     }
 }
@@ -216,6 +217,26 @@ pub fn shortened(text: &str, letters: usize) -> String {
     }
     let (head, tail) = (&all[..(letters - 1) / 2], &all[all.len() - letters / 2..]);
     head.iter().chain(&['…']).chain(tail).collect()
+}
+
+/// Such as "supported for a and b, and refuted for c". Too many names give way to their number.
+pub fn by_outcome(outcomes: &[(String, String)]) -> String {
+    let groups = group_by(outcomes, |(outcome, _)| outcome.clone());
+    let part = |group: &Vec<&(String, String)>| {
+        let (outcome, names) = (
+            &group[0].0,
+            Vec::from_iter(group.iter().map(|it| it.1.clone())),
+        );
+        match names.len() {
+            1 if names[0].is_empty() => outcome.clone(),
+            1..=MAX_NAMED => format!("{outcome} for {}", listed(&names)),
+            many => format!("{outcome} for {many} of the {} cases", outcomes.len()),
+        }
+    };
+    match &Vec::from_iter(groups.iter().map(part))[..] {
+        [most @ .., last] if !most.is_empty() => format!("{}, and {last}", most.join(", ")),
+        few => few.concat(),
+    }
 }
 
 #[cfg(test)]

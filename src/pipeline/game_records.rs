@@ -2,7 +2,7 @@
 
 use crate::model::experiment::TrialValues;
 use crate::model::scene::{KeptGame, Replay};
-use crate::model::spec::{CellId, Keep};
+use crate::model::spec::{CellId, Keep, MetricRole};
 use crate::pipeline::config;
 use crate::pipeline::plan::{Plan, stored_cell};
 use crate::pipeline::registry::Registry;
@@ -76,7 +76,7 @@ fn samples(results: &Results, cell: CellId, trial: u64) -> Result<Vec<Replay>> {
     let of_trial = records
         .filter(|it| matches!(it.content, Content::Replay { .. }) && it.trials.start == trial);
     of_trial
-        .take(if study.is_match() { 2 } else { 1 })
+        .take(study.seats().len().max(1))
         .map(|stored| journal.body(stored))
         .collect()
 }
@@ -147,7 +147,9 @@ fn agrees(results: &Results, cell: CellId, trial: u64, row: &TrialValues) -> Res
         return Ok(true);
     };
     let mut declared = row.metrics.iter().zip(&row.values).filter(|(metric, _)| {
-        !metric.is_measured() && !metric.is_alarm && results.study.metrics.contains(metric)
+        !metric.is_measured()
+            && metric.role != MetricRole::Alarm
+            && results.study.metrics.contains(metric)
     });
     Ok(declared.all(|(metric, value)| {
         stored

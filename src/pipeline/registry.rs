@@ -8,8 +8,9 @@ use crate::model::experiment::{
     Cell, Experiment, Outline, Playable, RegisteredAgent, RegisteredProtocol, Roster,
 };
 use crate::model::scene::{KeptGame, Replay};
-use crate::model::spec::{Kind, Param};
-use crate::support::error::{Exit, Result, unknown};
+use crate::model::spec::{Kind, Param, Study};
+use crate::pipeline::extension::{Extension, NoExtension};
+use crate::support::error::{Error, Exit, Result, unknown};
 
 /// The experiments, games and agents that a program can run.
 ///
@@ -29,6 +30,7 @@ pub struct Registry {
     pub(crate) entries: Vec<RegisteredKind>,
     agents: Vec<Arc<RegisteredAgent>>,
     pub(crate) protocols: Vec<Arc<RegisteredProtocol>>,
+    extensions: Vec<&'static dyn Extension>,
     pub(crate) playables: Vec<Playable>,
     pub(crate) commands: Vec<GameCommand>,
 }
@@ -38,12 +40,26 @@ pub struct RegisteredKind {
     pub kind: Kind,
     /// The kind is ludometer's own, so its revision covers every change to its results.
     pub is_builtin: bool,
+    /// Checks a cell without building its heavy tables. Where that gives `None`, `prepare` checks it.
     pub outline: fn(&Cell) -> Result<Option<Outline>>,
     pub prepare: fn(&Cell) -> Result<Arc<dyn Experiment>>,
+    /// Shows a game that a trial kept. The cell has its values, and no agents.
     pub review: fn(&Cell, &KeptGame) -> Result<Replay>,
 }
 
-type Action = Box<dyn Fn(&ArgMatches) -> Result<Exit>>;
+impl RegisteredKind {
+    pub fn of<E: Experiment + 'static>() -> Self {
+        Self {
+            kind: E::kind(),
+            is_builtin: false,
+            outline: |_| Ok(None),
+            prepare: |cell| Ok(Arc::new(E::prepare(cell)?)),
+            review: |_, _| Err(Error::failure("this experiment keeps no games")),
+        }
+    }
+}
+
+type Action = Box<dyn Fn(&ArgMatches) -> Result<Exit> + Sync>;
 
 pub struct GameCommand {
     pub definition: clap::Command,
@@ -56,6 +72,7 @@ impl Registry {
             entries: Vec::new(),
             agents: Vec::new(),
             protocols: Vec::new(),
+            extensions: Vec::new(),
             playables: Vec::new(),
             commands: Vec::new(),
         }
@@ -65,8 +82,12 @@ impl Registry {
     ///
     /// # Panics
     /// If a parameter is named like a metric or like one of the tables' own columns.
-    pub fn with<E: Experiment + 'static>(mut self) -> Self {
-        let kind = E::kind();
+    pub fn with<E: Experiment + 'static>(self) -> Self {
+        self.with_kind(RegisteredKind::of::<E>())
+    }
+
+    pub(crate) fn with_kind(mut self, registered: RegisteredKind) -> Self {
+        let kind = &registered.kind;
         if let Some(param) = kind
             .params
             .iter()
@@ -78,14 +99,26 @@ impl Registry {
             );
         }
         self.entries.retain(|entry| entry.kind.name != kind.name);
-        self.entries.push(RegisteredKind {
-            kind,
-            is_builtin: false,
-            outline: E::outline,
-            prepare: |cell| Ok(Arc::new(E::prepare(cell)?)),
-            review: E::review,
-        });
+        self.entries.push(registered);
         self
+    }
+
+    pub(crate) fn with_extension(mut self, extension: &'static dyn Extension) -> Self {
+        self.extensions.push(extension);
+        self
+    }
+
+    /// The extension of this name. A kind that names none, or an unknown one, gets one that does nothing.
+    pub(crate) fn extension(&self, name: Option<&str>) -> &'static dyn Extension {
+        let mut known = self.extensions.iter().copied();
+        known
+            .find(|extension| Some(extension.name()) == name)
+            .unwrap_or(&NoExtension)
+    }
+
+    /// The extension that a stored run was made with.
+    pub(crate) fn extension_of(&self, study: &Study) -> &'static dyn Extension {
+        self.extension(study.extension.as_ref().map(|data| data.name.as_str()))
     }
 
     /// Adds an agent, in place of any other of its game that has the same name.

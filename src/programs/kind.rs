@@ -1,18 +1,34 @@
 //! A program as an experiment.
 
+use super::extension;
 use super::runner::{Draw, Program};
 use super::valgrind::valgrind_limit;
 use crate::model::experiment::{Cell, Experiment, Trial};
-use crate::model::spec::{Count, Counter, Kind, Metric, Scale};
+use crate::model::spec::{Fallback, Kind, Metric, MetricRole, Scale};
+use crate::programs::counter::{
+    Counter, INCOMPLETE_COLUMN, REJECTED_TIME_COLUMN, WALL_TIME_COLUMN,
+};
 use crate::support::error::Result;
-use crate::support::random::Stream;
+
+/// The time that the program reports, or else its wall time.
+fn time_metric() -> Metric {
+    let fallback = Fallback {
+        column: WALL_TIME_COLUMN.to_owned(),
+        trigger: REJECTED_TIME_COLUMN.to_owned(),
+    };
+    Metric {
+        fallback: Some(fallback),
+        ..Metric::time()
+    }
+}
 
 pub fn cpu_metric() -> Metric {
-    Metric::new("cpu", "CPU time", "s", Scale::Time)
+    Metric::new("cpu", "CPU time", "s", Scale::Time).role(MetricRole::CpuTime)
 }
 
 pub fn rss_metric() -> Metric {
     Metric::new("rss", "Peak resident memory", "bytes", Scale::Memory)
+        .role(MetricRole::PeakResidentMemory)
 }
 
 impl Experiment for Program {
@@ -22,7 +38,8 @@ impl Experiment for Program {
             "Any command, in any language: its time, its memory and the numbers it reports",
         )
         .trials(5)
-        .metric(Metric::time())
+        .extended_by(extension::NAME, &extension::KEYS)
+        .metric(time_metric())
         .metric(cpu_metric())
         .metric(rss_metric());
         Kind {
@@ -46,11 +63,6 @@ impl Experiment for Program {
         })
     }
 
-    /// It starts cold every time, and may have effects that must not be doubled.
-    fn can_be_warmed_up(&self) -> bool {
-        false
-    }
-
     fn trial(&self, trial: &mut Trial) -> Result<()> {
         // A trial that asks for neither is known to be the same under every seed.
         let draw = if self.takes_seed_or_trial() {
@@ -58,6 +70,9 @@ impl Experiment for Program {
         } else {
             Draw::default()
         };
+        if let Some(counter) = trial.row.extra_pass.as_deref().and_then(Counter::named) {
+            return self.record_count(counter, draw, trial);
+        }
         let sample = self.timed(draw, self.command.timeout)?;
         trial.row.load = Some(sample.load);
         for (name, number) in &sample.numbers {
@@ -65,12 +80,16 @@ impl Experiment for Program {
         }
         Ok(())
     }
+}
 
-    fn count(&self, counter: Counter, trial: u64, world: Stream) -> Result<Count> {
-        self.counted(
-            counter,
-            Draw::new(trial, world),
-            valgrind_limit(self.command.timeout),
-        )
+impl Program {
+    /// Runs the trial under Valgrind, and records one count.
+    fn record_count(&self, counter: Counter, draw: Draw, trial: &mut Trial) -> Result<()> {
+        let count = self.counted(counter, draw, valgrind_limit(self.command.timeout))?;
+        trial.record(counter.name(), count.value);
+        if count.is_incomplete {
+            trial.record_extra(INCOMPLETE_COLUMN, 1.0);
+        }
+        Ok(())
     }
 }

@@ -1,17 +1,24 @@
 //! The kind that measures any command.
 
+mod allowances;
+mod count_caveats;
+mod count_coverage;
+mod counter;
+mod extension;
 mod input_file;
 mod kind;
-mod placeholders;
 mod reported;
 mod runner;
 mod runtimes;
 mod shims;
 pub mod size_search;
+mod timing_caveats;
 mod valgrind;
 
+pub use count_coverage::rss_hides_growth;
+pub use counter::Counter;
+pub use extension::ProgramExtension;
 pub use kind::{cpu_metric, rss_metric};
-pub use placeholders::{INPUT, fill};
 pub use runner::{Draw, Program, Sample};
 pub use runtimes::managed_runtime;
 pub use valgrind::check_valgrind;

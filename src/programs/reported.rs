@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::model::experiment::{MAX_VALUE, YES_NO_MARK};
-use crate::model::spec::HIDDEN_COLUMNS;
+use crate::programs::counter::HIDDEN_COLUMNS;
 use crate::support::child::MAX_LINE_BYTES;
 use crate::support::error::{Error, Result};
 use crate::support::input;

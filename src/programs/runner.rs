@@ -6,11 +6,12 @@ use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use super::input_file::InputFile;
-use super::placeholders::{INPUT, fill};
 use super::reported::Report;
 use super::valgrind;
-use crate::model::spec::{
-    Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN, Values, WALL_TIME_COLUMN,
+use crate::model::spec::Values;
+use crate::pipeline::plan::{INPUT, fill};
+use crate::programs::counter::{
+    Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN, WALL_TIME_COLUMN,
 };
 use crate::support::child::{self, Command};
 use crate::support::error::Result;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::judged::Judged;
 use super::overview::{self, MAX_ROWS};
-use super::{chart, findings, ratios, standings, theory};
+use super::{chart, findings, leaderboard, ratios, theory};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::store::RunFolder;
 use crate::stats::growth::Verdict;
@@ -18,7 +18,7 @@ const MAX_ERROR_LINES: usize = 6;
 pub struct Brief {
     /// Every trial has a result, and no game was lost by a crash or on time.
     pub is_sound: bool,
-    /// Every claim, check and SPRT.
+    /// Every claim, check and sequential test.
     pub is_all_supported: bool,
     table: Vec<String>,
     findings: Vec<String>,
@@ -47,18 +47,14 @@ impl Brief {
         });
         Self {
             is_sound: results.is_complete()
-                && results
-                    .cells
-                    .keys()
-                    .all(|cell| results.faults(cell) == [0, 0]),
+                && !results.cells.keys().any(|cell| results.has_faults(cell)),
             is_all_supported: analysis.passes(),
-            table: if analysis.standings.is_empty() {
-                overview::lines(results)
-            } else {
-                standings::lines(analysis)
+            table: match &analysis.contribution.leaderboard {
+                Some(leaderboard) => leaderboard::lines(leaderboard),
+                None => overview::lines(results),
             },
             findings: [
-                findings::of_the_contest(analysis),
+                findings::of_the_rules(analysis),
                 findings::differences(analysis),
                 ratios::sentences(analysis),
                 findings::rates(results),

@@ -12,9 +12,9 @@ use crate::stats::interval::Estimate;
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
-    let (focus, mut findings) = (Focus::new(results), of_the_contest(analysis));
-    // Its ratings say more than any one pairing.
-    let headlines = if results.study.round_robin.is_some() {
+    let (focus, mut findings) = (Focus::new(results), of_the_rules(analysis));
+    // A leaderboard says more than any one of its cells.
+    let headlines = if analysis.contribution.leaderboard.is_some() {
         Vec::new()
     } else {
         results.headlines()
@@ -54,21 +54,19 @@ fn unit(metric: &Metric) -> String {
     }
 }
 
-/// What a stop rule decided, and what a clock means.
-pub fn of_the_contest(analysis: &Analysis) -> Vec<String> {
-    let results = analysis.results;
-    let is_clocked = results.study.is_match() && results.metrics.iter().any(Metric::is_measured);
-    let clock = "Under a clock, games depend on the machine and cannot be repeated. The journal keeps their moves for `replay`.";
-    stops::sentences(analysis)
-        .into_iter()
-        .chain(is_clocked.then(|| clock.to_owned()))
-        .collect()
+/// What a stop rule decided, and what the kind's extension found.
+pub fn of_the_rules(analysis: &Analysis) -> Vec<String> {
+    [
+        stops::sentences(analysis),
+        analysis.contribution.findings.clone(),
+    ]
+    .concat()
 }
 
 /// Which of the treatments is ahead, in the first headline metric.
 pub fn differences(analysis: &Analysis) -> Vec<String> {
     let first = analysis.results.headlines().first().copied();
-    let Some(metric) = first.filter(|_| analysis.standings.is_empty()) else {
+    let Some(metric) = first.filter(|_| analysis.contribution.leaderboard.is_none()) else {
         return Vec::new();
     };
     let focus = Focus::new(analysis.results);
@@ -159,7 +157,7 @@ impl Focus {
         }
         let verb = match metric.scale {
             Scale::YesNo => "",
-            Scale::Elo(_) => " is",
+            Scale::Rating(_) => " is",
             _ => " averages",
         };
         let parts = found

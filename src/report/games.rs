@@ -18,7 +18,7 @@ pub fn write_records(publisher: &Publisher, results: &Results) -> Result<()> {
     let is_wanted = |game: &KeptGame| {
         study.games == Keep::All
             || game.is_lost
-            || study.round_robin.is_some() && game.winner.is_some()
+            || study.games == Keep::Decisive && game.winner.is_some()
     };
     let cells = study.cells.iter().filter(|_| study.games > Keep::Sample);
     let records = cells.flat_map(|cell| {

@@ -5,10 +5,12 @@ use serde_json::{Value, json};
 
 use super::files::as_text;
 use super::tables::{self, Precision, SUMMARY};
-use super::tabular::{Field, Tabular};
 use crate::model::spec::{CellId, Metric};
+use crate::model::table::{Field, Tabular};
 use crate::model::wording;
-use crate::pipeline::analysis::{Caveat, caveat_messages, find_caveats};
+use crate::pipeline::analysis::{Gate, caveat_messages};
+use crate::pipeline::caveat::Caveat;
+use crate::pipeline::registry::Registry;
 use crate::pipeline::results::{MissingData, Selection};
 use crate::support::error::Result;
 
@@ -31,10 +33,15 @@ impl TableFormat {
     }
 }
 
-pub fn means_table(shown: &Selection, metrics: &[&Metric], format: TableFormat) -> Result<String> {
+pub fn means_table(
+    shown: &Selection,
+    metrics: &[&Metric],
+    format: TableFormat,
+    caveats: &[String],
+) -> Result<String> {
     match format {
-        TableFormat::Latex => Ok(tabular(shown, metrics).latex()),
-        TableFormat::Markdown => Ok(tabular(shown, metrics).markdown()),
+        TableFormat::Latex => Ok(tabular(shown, metrics, caveats).latex()),
+        TableFormat::Markdown => Ok(tabular(shown, metrics, caveats).markdown()),
         TableFormat::Csv => {
             as_text(|out| tables::summaries(shown, metrics, Precision::Justified, out))
         }
@@ -43,7 +50,7 @@ pub fn means_table(shown: &Selection, metrics: &[&Metric], format: TableFormat) 
 }
 
 /// The messages of the caveats that concern these metrics in the cells shown, each on one line.
-pub fn caveats(shown: &Selection, metrics: &[&Metric]) -> Vec<String> {
+pub fn caveats(shown: &Selection, metrics: &[&Metric], registry: &Registry) -> Vec<String> {
     let mut found = Vec::new();
     for (results, cells) in shown.by_run() {
         let is_shown = |caveat: &Caveat| {
@@ -53,14 +60,18 @@ pub fn caveats(shown: &Selection, metrics: &[&Metric]) -> Vec<String> {
                     .as_ref()
                     .is_none_or(|name| metrics.iter().any(|it| it.name == *name))
         };
-        found.extend(find_caveats(results).into_iter().filter(is_shown));
+        let gate = Gate {
+            results,
+            extension: registry.extension_of(&results.study),
+        };
+        found.extend(gate.caveats().into_iter().filter(is_shown));
     }
     let first_line = |message: &String| message.lines().next().unwrap_or_default().to_owned();
     caveat_messages(&found).iter().map(first_line).collect()
 }
 
 /// A row for each cell, and a column for each metric.
-fn tabular(shown: &Selection, metrics: &[&Metric]) -> Tabular {
+fn tabular(shown: &Selection, metrics: &[&Metric], caveats: &[String]) -> Tabular {
     let mut missing_data_seen = Vec::new();
     let row = |&cell: &CellId| {
         let mean = |&metric: &&Metric| {
@@ -93,7 +104,7 @@ fn tabular(shown: &Selection, metrics: &[&Metric]) -> Tabular {
             .keys()
             .into_iter()
             .chain(shown.all_failed())
-            .chain(caveats(shown, metrics))
+            .chain(caveats.iter().cloned())
             .collect(),
     }
 }

@@ -9,6 +9,7 @@ mod findings;
 mod focus;
 mod games;
 mod judged;
+mod leaderboard;
 mod means_table;
 pub mod output_file;
 mod overview;
@@ -18,7 +19,6 @@ mod ratios;
 pub mod render;
 mod replays;
 mod sheet;
-mod standings;
 mod stops;
 mod tables;
 mod tabular;
@@ -30,6 +30,7 @@ use rayon::prelude::*;
 
 use crate::model::spec::Study;
 use crate::pipeline::analysis::Analysis;
+use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Results;
 use crate::pipeline::store::{Manifest, Publisher, RunFolder};
 use crate::support::error::Result;
@@ -85,10 +86,10 @@ pub fn current(publisher: &Publisher) -> Result<Option<Brief>> {
 }
 
 /// Merges, analyses and writes, for a manifest that is the folder's own.
-pub fn publish(publisher: &Publisher, manifest: Manifest) -> Result<Brief> {
+pub fn publish(publisher: &Publisher, manifest: Manifest, registry: &Registry) -> Result<Brief> {
     let sources = publisher.sources()?;
     let results = Results::merge(publisher.folder, manifest)?;
-    let analysis = Analysis::of(&results)?;
+    let analysis = Analysis::new(&results, registry.extension_of(&results.study))?;
     write(publisher, &analysis)?;
     let brief = Brief::of(&analysis);
     if results.study.total_trials() >= MIN_TRIALS_FOR_A_RECEIPT {
@@ -108,11 +109,16 @@ fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
     let draw_charts = || -> Result<Vec<_>> {
         let charts = chart::all(analysis)?.into_par_iter().with_max_len(1);
         charts
-            .map(|chart| pictures::publish(chart, analysis, publisher))
+            .map(|chart| pictures::publish(chart, publisher))
             .collect()
     };
     let (tables_written, charts) = rayon::join(write_tables, draw_charts);
     tables_written?;
+    if let Some(leaderboard) = &analysis.contribution.leaderboard {
+        publisher.write(&format!("{}.csv", leaderboard.name), |out| {
+            leaderboard.data.csv(out)
+        })?;
+    }
     games::write_records(publisher, analysis.results)?;
     let gallery = Gallery::gather(analysis.results)?;
     let page = page::report(analysis, &charts?, &gallery);

@@ -5,7 +5,7 @@ use super::draw::{self, Concession, Drawing, Figure, Pen};
 use super::files::as_text;
 use super::tables::{self, Precision};
 use crate::model::spec::{Chart, Form, Look};
-use crate::pipeline::analysis::{Analysis, find_standings};
+use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Joined;
 use crate::pipeline::store::Publisher;
 use crate::report::output_file::{OutputFile, stamp};
@@ -31,11 +31,7 @@ pub struct DrawnChart<'a> {
 }
 
 /// Writes it into the run folder, in every format.
-pub fn publish<'a>(
-    chart: NamedChart<'a>,
-    analysis: &Analysis,
-    publisher: &Publisher,
-) -> Result<DrawnChart<'a>> {
+pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<DrawnChart<'a>> {
     let figure = &chart.charted.figure;
     let Drawing { svg, concession } = draw::drawing(figure, chart.look);
     concession.inspect(|concession| warning!("the chart {} {concession}", chart.name));
@@ -62,10 +58,7 @@ pub fn publish<'a>(
     } else {
         on_screen(None)
     };
-    let (narrow, data) = (
-        on_screen(Some(PHONE_WIDTH)),
-        data(&chart.charted.data, analysis),
-    );
+    let (narrow, data) = (on_screen(Some(PHONE_WIDTH)), data(&chart.charted.data));
     Ok(DrawnChart {
         data: data.transpose()?,
         chart,
@@ -75,19 +68,19 @@ pub fn publish<'a>(
     })
 }
 
-fn data(data: &Data, analysis: &Analysis) -> Option<Result<String>> {
+fn data(data: &Data) -> Option<Result<String>> {
     if matches!(data, Data::Summaries(shown, _) if shown.cells.len() > MAX_CELLS_IN_A_PAGE) {
         return None;
     }
     Some(as_text(|out| match data {
         Data::Summaries(shown, metrics) => tables::summaries(shown, metrics, Precision::Full, out),
         Data::Bins(shown, metric) => tables::bins(shown, &[metric], out),
-        Data::Ratings => tables::ratings(analysis, out),
+        Data::Table(table) => table.csv(out),
     }))
 }
 
 /// Draws one chart of stored runs to a file, in the format that its extension names.
-pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile) -> Result<()> {
+pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Registry) -> Result<()> {
     let (format, whole) = (Format::of(file.path())?, joined.whole());
     let (shown, metrics) = chart::content(&whole, chart);
     metrics.iter().try_for_each(|metric| joined.share(metric))?;
@@ -102,13 +95,18 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile) -> Result<()> {
         }
     }
     let is_plain = chart.form == Form::Means && chart.x.is_none() && chart.series.is_none();
-    let ratings = match &joined.runs[..] {
+    let of_leaderboard = match &joined.runs[..] {
         [run] if is_plain && chart.only.is_empty() && metrics[0].is_derived() => {
-            chart::of_ratings(run, &find_standings(run)?, chart)
+            let leaderboard = registry
+                .extension_of(&run.study)
+                .contribute(run)?
+                .leaderboard;
+            leaderboard
+                .and_then(|leaderboard| chart::of_leaderboard(&run.study, &leaderboard, chart))
         }
         _ => None,
     };
-    let figure = ratings.or(chart::one(&whole, chart, true)?.map(|charted| charted.figure));
+    let figure = of_leaderboard.or(chart::one(&whole, chart, true)?.map(|charted| charted.figure));
     let empty = || {
         Error::new(format!(
             "no trial of these cells has a value of {}",

@@ -1,9 +1,10 @@
 //! Which of the treatments costs less, and by what factor, in sentences.
 
 use super::focus::{Focus, is_rival};
-use crate::model::spec::{CellId, Metric};
+use crate::model::spec::{CellId, Metric, MetricRole};
 use crate::model::wording::{self, MAX_NAMED, listed};
-use crate::pipeline::analysis::{Analysis, CellRatio, Conclusion, objection};
+use crate::pipeline::analysis::{Analysis, CellRatio};
+use crate::pipeline::caveat::Conclusion;
 use crate::stats::interval::Estimate;
 
 /// For the cells that are next to each other in the first measured metric, from the cheapest.
@@ -12,7 +13,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let Some(first) = analysis
         .ratios
         .first()
-        .filter(|_| !results.study.is_match())
+        .filter(|_| !results.study.has_clock())
     else {
         return Vec::new();
     };
@@ -45,7 +46,9 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
             is_lower_bound: true,
             ..Conclusion::new(metric, &cells, false)
         };
-        let obstacle = objection(results, conclusion)
+        let obstacle = analysis
+            .gate
+            .objection(conclusion)
             .map(|caveat| format!(" {}", caveat.as_objection()))
             .unwrap_or_default();
         let aside = results.missing_data_of(&[dear, cheap], metric).aside();
@@ -81,10 +84,11 @@ fn inverse(Estimate { value, low, high }: Estimate) -> Estimate {
     }
 }
 
+/// What the metric is called in "half of the time of".
 fn noun(metric: &Metric) -> &str {
-    match metric.name.as_str() {
-        "cpu" => "CPU time",
-        "rss" => "resident memory",
-        name => name,
+    match metric.role {
+        MetricRole::CpuTime => "CPU time",
+        MetricRole::PeakResidentMemory => "resident memory",
+        _ => &metric.name,
     }
 }

@@ -30,14 +30,6 @@ impl Lead {
         Self::new(study.cells[cell].values.iter().map(Option::as_ref))
     }
 
-    pub fn of_factors(study: &Study, cell: CellId, factors: &[FactorId]) -> Self {
-        Self::new(
-            factors
-                .iter()
-                .map(|&factor| study.cells[cell].values[factor].as_ref()),
-        )
-    }
-
     /// The values that `cells` agree on. Those of `over` are left empty.
     pub fn shared(study: &Study, cells: &[CellId], over: &[FactorId]) -> Self {
         Self::new(study.factors.keys().map(|factor| {
@@ -63,31 +55,20 @@ impl<'a> Sheet<'a> {
         study: &'c Study,
         columns: impl IntoIterator<Item = &'c str>,
     ) -> io::Result<Self> {
-        Self::led_by(out, study.names(&study.factors_but(&[])), columns)
+        let factors = study.factors.iter().map(|factor| factor.name.as_str());
+        Self::with_headings(out, factors.chain(columns))
     }
 
-    /// The same with only some `factors`.
-    pub fn led_by<'c>(
+    pub fn with_headings<'c>(
         out: &'a mut dyn Write,
-        factors: Vec<String>,
-        columns: impl IntoIterator<Item = &'c str>,
+        headings: impl IntoIterator<Item = &'c str>,
     ) -> io::Result<Self> {
         let mut sheet = Self {
             csv: csv::Writer::from_writer(out),
             row: ByteRecord::new(),
             field: Vec::new(),
         };
-        let columns: Vec<&str> = columns.into_iter().collect();
-        for name in factors {
-            // A file that is newer than a config may have taken the name of its parameter.
-            let prefix = if columns.contains(&name.as_str()) {
-                "param_"
-            } else {
-                ""
-            };
-            sheet.text(&format!("{prefix}{name}"));
-        }
-        for heading in columns {
+        for heading in headings {
             sheet.text(heading);
         }
         sheet.end()?;

@@ -75,14 +75,12 @@ pub fn all(study: &Study) -> Vec<(&'static str, WriteTable)> {
         ("ratios.csv", ratios),
         ("checks.csv", checks),
         ("stops.csv", stops),
-        ("ratings.csv", ratings),
     ];
     tables.retain(|(name, _)| match *name {
         "trials.csv" => study.rows,
         "ratios.csv" => study.is_measured(),
         "checks.csv" => !study.checks.is_empty(),
         "stops.csv" => study.stop.is_some(),
-        "ratings.csv" => study.round_robin.is_some(),
         _ => true,
     });
     tables
@@ -295,33 +293,16 @@ fn stops(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
     let mut sheet = Sheet::new(out, &results.study, ["count", "decision", "llr", "pairs"])?;
     for (cell, StopVerdict { stop, .. }) in analysis.stops.iter_enumerated() {
         let pairs = stop
-            .pairs
-            .map(|pairs| pairs.map(|count| count.to_string()).join(" "));
+            .test
+            .map(|state| state.counts.map(|count| count.to_string()).join(" "));
         sheet
             .begin(&Lead::of_cell(&results.study, cell))
             .count(stop.count)
             .text(&stop.decision.to_string());
         sheet
-            .numbers([stop.llr])
+            .numbers([stop.test.map(|state| state.log_likelihood_ratio)])
             .text(&pairs.unwrap_or_default())
             .end()?;
-    }
-    sheet.finish()
-}
-
-pub fn ratings(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let (study, header) = (
-        &analysis.results.study,
-        "player,games,score,elo,ci_low,ci_high",
-    );
-    let conditions = study.conditions();
-    let mut sheet = Sheet::led_by(out, study.names(&conditions), header.split(','))?;
-    for world in &analysis.standings {
-        let lead = Lead::of_factors(study, world.cells[0], &conditions);
-        for player in &world.players {
-            sheet.begin(&lead).text(&player.name).count(player.games);
-            sheet.numbers([player.score]).estimate(player.elo).end()?;
-        }
     }
     sheet.finish()
 }

@@ -20,11 +20,9 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
     } else {
         Vec::new()
     }));
-    let run_heading = (runs.len() > 1).then(|| unused_heading("run", results));
+    let run_heading = (runs.len() > 1).then_some("run");
     let header = ["trial"].into_iter().chain(measured.then_some("host"));
-    let header = header
-        .chain(names.iter().copied())
-        .chain(run_heading.as_deref());
+    let header = header.chain(names.iter().copied()).chain(run_heading);
     Sheet::new(out, &results.study, header)?.finish()?;
     if measured && names.is_empty() {
         return Ok(());
@@ -74,13 +72,4 @@ pub fn write(results: &Results, out: &mut dyn Write, measured: bool) -> io::Resu
         }
     }
     out.write_all(&lines)
-}
-
-/// A released config may have a parameter of this name, whose column must stay as it is.
-fn unused_heading(name: &str, results: &Results) -> String {
-    let mut heading = name.to_owned();
-    while results.study.factor(&heading).is_some() {
-        heading.push('_');
-    }
-    heading
 }

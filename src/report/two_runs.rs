@@ -208,7 +208,7 @@ pub fn warnings(two: &TwoRuns) -> Vec<String> {
                 "failed or missing trials, which its means leave out",
             ),
             (
-                any(&|cell| run.faults(cell) != [0, 0]),
+                any(&|cell| run.has_faults(cell)),
                 "games lost by a crash or on time, which are in its scores",
             ),
             (

@@ -45,7 +45,7 @@ use crate::pipeline::registry::Registry;
 /// Adds this game's experiments, agents, terminal play and subcommand to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
     registry
-        .with::<kinds::race::RaceExperiment>()
+        .with_kind(kinds::race::RaceExperiment::registered())
         .with::<kinds::bfs::Bfs>()
         .with_builtin_agents(agents::kinds())
         .with_playable(play::playable())

@@ -95,7 +95,7 @@ pub(super) fn board(cell: &Cell, rules: &RaceRules) -> Result<LaddersBoard> {
     let loaded = file::load(cell.get("board"), goal, || cell.read_file("board"))
         .map_err(|error| cell.reject("board", error))?;
     for warning in loaded.warnings(rules) {
-        cell.doubt(warning);
+        cell.warn(warning);
     }
     if let Some(change) = loaded.revision {
         cell.revise(change);

@@ -72,7 +72,7 @@ fn play(play: &PlaySetup) -> Result<Exit> {
     // Choosing at random rules out no move, so this setup serves people and programs too.
     let players = play.seats.len().max(play.cell.get("players"));
     let setup = Rc::new(params::setup(&play.cell, Policy::Random, players)?);
-    for message in play.cell.take_doubts() {
+    for message in play.cell.take_warnings() {
         warning!("{message}");
     }
     let racers = (0..players)

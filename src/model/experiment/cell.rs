@@ -51,7 +51,7 @@ pub struct Cell {
 #[derive(Default)]
 pub struct Remarks {
     /// Warnings for the user.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
     /// Parameters, each with the value that holds, whatever was given.
     pub settled: Vec<(&'static str, Option<Value>)>,
     /// The names given to [`Cell::revise`].
@@ -88,13 +88,13 @@ impl Cell {
         self.given.iter().any(|name| name == param)
     }
 
-    /// Has the user warned, once for a whole config.
-    pub(crate) fn doubt(&self, doubt: String) {
-        self.remarks.borrow_mut().doubts.push(doubt);
+    /// Warns the user. Equal warnings from several cells are shown once.
+    pub(crate) fn warn(&self, warning: String) {
+        self.remarks.borrow_mut().warnings.push(warning);
     }
 
-    pub(crate) fn take_doubts(&self) -> Vec<String> {
-        std::mem::take(&mut self.remarks.borrow_mut().doubts)
+    pub(crate) fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.remarks.borrow_mut().warnings)
     }
 
     /// Has the tables show the value that a parameter really has. The cell's identity keeps the given one.

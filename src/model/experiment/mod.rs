@@ -16,19 +16,26 @@ pub use play::{PlaySetup, Playable, Seat};
 pub use replays::ReplayQueue;
 pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};
 
-use crate::model::scene::{KeptGame, Replay};
-use crate::model::spec::{Count, Counter, Kind, Theory};
+use crate::model::spec::{Kind, Theory};
 use crate::support::error::{Error, Result};
-use crate::support::random::Stream;
 
-/// What a plan needs to know of a cell that has passed its checks.
+/// What the harness must know about how a cell runs. Only built-in kinds differ from the default.
+#[derive(Clone, Copy, Default)]
+pub struct CellProperties {
+    /// The cell runs through [`Experiment::batch`], and never through `trial`.
+    pub is_batch: bool,
+    /// The number of trials after which the cell comes back to its first start, if it does.
+    pub cycle: Option<u64>,
+    /// The cell's games must all be kept, since they might not be played the same way again.
+    pub is_unrepeatable: bool,
+}
+
+/// What a plan needs to know about a cell that has passed its checks.
 #[derive(Default)]
 pub struct Outline {
-    /// The declared metrics that it does not have.
+    /// The declared metrics that the cell does not have.
     pub lacks: Vec<String>,
-    pub is_batch: bool,
-    pub cycle: Option<u64>,
-    pub is_unrepeatable: bool,
+    pub properties: CellProperties,
 }
 
 /// One cell of an experiment, ready to run trials.
@@ -93,52 +100,10 @@ pub trait Experiment: Send + Sync {
         true
     }
 
-    /// Checks a cell without its heavy tables, where that can be done. With `None`, `prepare` does.
+    /// How the cell runs.
     #[doc(hidden)]
-    fn outline(_cell: &Cell) -> Result<Option<Outline>>
-    where
-        Self: Sized,
-    {
-        Ok(None)
-    }
-
-    /// The number of trials after which the cell comes back to its first start, if it does.
-    #[doc(hidden)]
-    fn cycle(&self) -> Option<u64> {
-        None
-    }
-
-    /// Whether its games must all be kept, since they might not be played the same way again.
-    #[doc(hidden)]
-    fn is_unrepeatable(&self) -> bool {
-        false
-    }
-
-    /// Shows a game that a trial kept. The cell has values, and no agents.
-    #[doc(hidden)]
-    fn review(_cell: &Cell, _game: &KeptGame) -> Result<Replay>
-    where
-        Self: Sized,
-    {
-        Err(Error::failure("this experiment keeps no games"))
-    }
-
-    /// Whether a timed cell may run a trial that is not kept, to fill the caches.
-    #[doc(hidden)]
-    fn can_be_warmed_up(&self) -> bool {
-        true
-    }
-
-    /// Runs a trial once more, slowly, for one count. `world` is the trial's stream.
-    #[doc(hidden)]
-    fn count(&self, _counter: Counter, _trial: u64, _world: Stream) -> Result<Count> {
-        Err(Error::failure("this experiment counts nothing"))
-    }
-
-    /// Whether this cell runs through [`batch`](Self::batch), and never through `trial`.
-    #[doc(hidden)]
-    fn is_batch(&self) -> bool {
-        false
+    fn properties(&self) -> CellProperties {
+        CellProperties::default()
     }
 
     /// Runs a whole block of trials at once.

@@ -2,15 +2,15 @@
 
 use super::replays::ReplayQueue;
 use crate::model::scene::{KeptGame, Replay};
-use crate::model::spec::{Keep, Metric, Scale};
+use crate::model::spec::{Keep, Metric, MetricRole, Scale};
 use crate::support::error::{Error, unknown};
 use crate::support::measure::{Load, cost_of};
 use crate::support::random::Stream;
 
 /// Squares of larger values, summed over a run, could overflow.
 pub const MAX_VALUE: f64 = 1e140;
-/// In a cell that has a [`cycle`](super::Experiment::cycle), the column that tells one trial's play
-/// from another's. It is negative where an agent had a fault, and is no metric.
+/// In a cell that has a [`cycle`](super::CellProperties::cycle), the column that tells one trial's play
+/// from another's. It is no metric.
 pub const PLAY_HASH: &str = "#play";
 /// Before a name, it makes that of a column which says that a program printed `true` or `false` there.
 pub const YES_NO_MARK: &str = "#yes/no ";
@@ -75,9 +75,14 @@ impl Trial<'_> {
     /// the same input would train the branch predictor.
     pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let (result, cost) = cost_of(work);
-        for (metric, value) in [("time", Some(cost.seconds)), ("heap", cost.heap.to_f64())] {
-            if self.row.position(metric).is_some() {
-                self.record(metric, value);
+        for index in 0..self.row.metrics.len() {
+            let value = match self.row.metrics[index].role {
+                MetricRole::WallTime => Some(cost.seconds),
+                MetricRole::PeakHeap => cost.heap.to_f64(),
+                _ => None,
+            };
+            if let Some(value) = value {
+                self.row.values[index] = value;
             }
         }
         result
@@ -156,6 +161,8 @@ pub struct TrialValues {
     pub games: Vec<KeptGame>,
     /// Whether any trial that has used this row asked for its number or for a random stream.
     pub is_seeded: std::cell::Cell<bool>,
+    /// The metric that the trial is being run again for, if this is an extra pass.
+    pub extra_pass: Option<String>,
     /// Trials mostly record in the order declared, so this is where to look first.
     expected: usize,
 }
@@ -170,6 +177,7 @@ impl TrialValues {
             faults,
             games,
             is_seeded: false.into(),
+            extra_pass: None,
             expected: 0,
         }
     }

@@ -1,7 +1,5 @@
 //! What a chart should show. The report fits it to whatever a config sweeps.
 
-use serde::{Deserialize, Serialize};
-
 use super::Value;
 
 /// In millimetres: the text of an A4 page.
@@ -22,8 +20,7 @@ const DEFAULT_WIDTH: f64 = 170.0;
 ///     Chart::histogram("steps"),
 /// ];
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
     pub(crate) form: Form,
     pub(crate) metrics: Vec<String>,
@@ -43,7 +40,7 @@ pub struct Chart {
 }
 
 /// How a chart's files are made, whatever it shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
     /// In millimetres.
     pub width: Option<f64>,
@@ -60,8 +57,7 @@ impl Look {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
     #[default]
     Means,

@@ -38,6 +38,10 @@ pub struct Kind {
     pub(crate) charts: Vec<Chart>,
     /// The config names a command, and makes up the parameters and metrics.
     pub(crate) takes_command: bool,
+    /// The name of the kind's extension, if it has one.
+    pub(crate) extension: Option<&'static str>,
+    /// The top-level keys that the extension reads.
+    pub(crate) config_keys: &'static [&'static str],
 }
 
 impl Kind {
@@ -54,6 +58,8 @@ impl Kind {
             facts: Vec::new(),
             charts: Vec::new(),
             takes_command: false,
+            extension: None,
+            config_keys: &[],
         }
     }
 
@@ -109,19 +115,19 @@ impl Kind {
     }
 
     /// What its charts name that it does not declare, each as a warning.
-    pub(crate) fn slips(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn chart_warnings(&self) -> impl Iterator<Item = String> {
         let charted = self.charts.iter().flat_map(|chart| &chart.metrics);
         let metrics = charted.filter_map(|name| self.unknown_metric(name));
         let params = || self.params.iter().map(|param| &param.name);
         // An agent's setting, which has a dot in its name, is a column only in some runs.
         let axes = self.charts.iter().filter_map(|chart| chart.x.as_ref());
         let axes = axes.filter(move |&x| !x.contains('.') && params().all(|name| name != x));
-        let slips = metrics.chain(axes.map(move |x| unknown("parameter", x, params())));
-        slips.map(|slip| format!("a chart of {} names an {slip}", self.name))
+        let mistakes = metrics.chain(axes.map(move |x| unknown("parameter", x, params())));
+        mistakes.map(|mistake| format!("a chart of {} names an {mistake}", self.name))
     }
 
     /// The same for what a cell's theory names.
-    pub(crate) fn slips_in(&self, theory: &Theory) -> Vec<String> {
+    pub(crate) fn theory_warnings(&self, theory: &Theory) -> Vec<String> {
         let named = theory.means.keys().chain(theory.shares.keys());
         let metrics = named.filter_map(|name| self.unknown_metric(name));
         let declared = || self.facts.iter().map(|(name, _)| name);
@@ -129,9 +135,9 @@ impl Kind {
             .facts
             .keys()
             .filter(|&fact| declared().all(|name| name != fact));
-        let slips = metrics.chain(facts.map(|fact| unknown("fact", fact, declared())));
-        slips
-            .map(|slip| format!("the theory of {} names an {slip}", self.name))
+        let mistakes = metrics.chain(facts.map(|fact| unknown("fact", fact, declared())));
+        mistakes
+            .map(|mistake| format!("the theory of {} names an {mistake}", self.name))
             .collect()
     }
 
@@ -142,12 +148,16 @@ impl Kind {
             .then(|| unknown("metric", name, declared()))
     }
 
-    pub(crate) fn is_match(&self) -> bool {
-        self.metrics.iter().any(Metric::is_derived)
-    }
-
-    /// A match's clock gives both sides the same time, so its games may run side by side.
-    pub(crate) fn is_timed(&self) -> bool {
-        !self.is_match() && self.metrics.iter().any(Metric::is_measured)
+    /// Names the extension that reads these top-level keys of a config, and adds to the kind's report.
+    pub(crate) fn extended_by(
+        self,
+        extension: &'static str,
+        config_keys: &'static [&'static str],
+    ) -> Self {
+        Self {
+            extension: Some(extension),
+            config_keys,
+            ..self
+        }
     }
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use serde::de::DeserializeOwned;
+
 use super::{
-    AgentLimits, ByCell, ByFactor, CellId, Chart, CheckSpec, Counter, FactorId, Filter, Keep,
-    Metric, RoundRobin, StopRule, Theory, Value,
+    AgentLimits, ByCell, ByFactor, CellId, Chart, CheckSpec, FactorId, Filter, Keep, Metric,
+    MetricRole, StopRule, Theory, Value,
 };
 use crate::stats::growth::Stat;
 use crate::support::console::{counted, grouped};
@@ -32,14 +34,8 @@ pub struct Study {
     pub own_agents: Vec<Value>,
     pub agent_limits: Vec<AgentLimits>,
     pub metrics: Vec<Metric>,
-    /// Those of the metrics that come from runs under Valgrind.
-    pub counters: Vec<Counter>,
-    /// The revision of the method by which those were counted.
-    pub count_revision: u32,
-    /// The results show that the `time` which the program reports is not a timing. It is not stored.
-    pub ignores_reported_time: bool,
-    /// Such as `java`, if a managed runtime runs the program that is measured.
-    pub runtime: Option<String>,
+    /// Columns that trials store beside the metrics, and that no table shows.
+    pub hidden_columns: Vec<String>,
     /// Names with their labels.
     pub facts: Vec<(String, String)>,
     /// The config's own charts, then the kind's.
@@ -49,10 +45,19 @@ pub struct Study {
     pub checks: Vec<CheckSpec>,
     /// With one, a cell's trials are the most that it may get, until its results say otherwise.
     pub stop: Option<StopRule>,
-    pub round_robin: Option<RoundRobin>,
+    /// Whether cells that differ in one treatment are compared in pairs.
+    pub compares_cells: bool,
+    pub extension: Option<ExtensionData>,
     /// Those whose records the report gives.
     pub games: Keep,
     pub cells: ByCell<CellSpec>,
+}
+
+/// The name of the extension that a study's kind uses, and that extension's own settings.
+#[derive(Clone, Debug)]
+pub struct ExtensionData {
+    pub name: String,
+    pub settings: serde_json::Value,
 }
 
 /// What the user gave.
@@ -184,7 +189,7 @@ impl Study {
     pub fn has_verdicts(&self) -> bool {
         !self.claims.is_empty()
             || !self.checks.is_empty()
-            || matches!(self.stop, Some(StopRule::Sprt(_)))
+            || matches!(self.stop, Some(StopRule::Test(_)))
     }
 
     /// The names of the metrics that its claims and checks are about.
@@ -193,16 +198,50 @@ impl Study {
         claimed.chain(self.checks.iter().map(|check| &check.metric))
     }
 
-    /// Whether its trials are pairs of games between two agents.
-    pub fn is_match(&self) -> bool {
-        self.metrics.iter().any(Metric::is_derived)
+    /// The settings that the kind's extension stored when it read the config.
+    pub fn extension_settings<T: DeserializeOwned + Default>(&self) -> T {
+        let stored = self
+            .extension
+            .as_ref()
+            .and_then(|data| T::deserialize(&data.settings).ok());
+        stored.unwrap_or_default()
     }
 
-    /// The games of a cell that go to the journal.
+    /// The columns of this study's tables that other studies may not have.
+    pub fn optional_columns(&self) -> Vec<&str> {
+        let mut columns = Vec::new();
+        if self.is_measured() {
+            columns.extend(["ratio", "run"]);
+        }
+        if !self.checks.is_empty() {
+            columns.push("check");
+        }
+        if self.stop.is_some() {
+            columns.extend(["decision", "llr", "pairs"]);
+        }
+        columns
+    }
+
+    /// The first metric that has `role`.
+    pub fn metric_with(&self, role: MetricRole) -> Option<&Metric> {
+        self.metrics.iter().find(|metric| metric.role == role)
+    }
+
+    /// The metrics that are taken by running each trial once more.
+    pub fn extra_pass_metrics(&self) -> impl Iterator<Item = &Metric> {
+        self.metrics
+            .iter()
+            .filter(|metric| metric.extra_pass.is_some())
+    }
+
+    /// Whether agents play against a clock. Their times are then part of the rules, and no benchmark.
+    pub fn has_clock(&self) -> bool {
+        self.is_measured() && self.cells.iter().any(|cell| cell.is_unrepeatable)
+    }
+
+    /// Which of a cell's games go to the journal.
     pub fn kept(&self, cell: &CellSpec) -> Keep {
-        // In a round robin, a game that one seat wins is lost by a player too.
-        let is_anyones_loss = self.games == Keep::Lost && self.round_robin.is_some();
-        if cell.is_unrepeatable || is_anyones_loss {
+        if cell.is_unrepeatable || self.games == Keep::Decisive {
             Keep::All
         } else {
             self.games
@@ -222,13 +261,6 @@ impl Study {
             .keys()
             .filter(|&factor| self.factors[factor].role == Role::Agent)
             .collect()
-    }
-
-    pub fn counter(&self, metric: &str) -> Option<Counter> {
-        self.counters
-            .iter()
-            .copied()
-            .find(|counter| counter.name() == metric)
     }
 
     pub fn total_trials(&self) -> u64 {

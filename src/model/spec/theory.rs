@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Metric, Scale};
 
 /// Exact answers for one cell, which the report sets beside the simulated ones.
@@ -16,8 +14,7 @@ use super::{Metric, Scale};
 ///     .fact("most", 2)
 ///     .note("Both coins are fair.");
 /// ```
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default)]
 pub struct Theory {
     pub(crate) facts: BTreeMap<String, String>,
     pub(crate) means: BTreeMap<String, f64>,

@@ -1,9 +1,10 @@
 //! Holding a metric, or its ratio between two cells, to the limits of a `[[checks]]` table.
 
-use super::gate::{self, Conclusion};
+use super::gate::Gate;
 use super::side_by_side;
 use crate::model::spec::{CellId, CheckSpec, FactorId, Metric, Scale};
 use crate::model::wording;
+use crate::pipeline::caveat::Conclusion;
 use crate::pipeline::results::Results;
 use crate::stats::growth::Verdict;
 use crate::stats::interval::Estimate;
@@ -24,7 +25,8 @@ pub struct CheckVerdict<'a> {
     pub note: String,
 }
 
-pub fn judge(results: &Results) -> Result<Vec<CheckVerdict<'_>>> {
+pub fn judge(gate: Gate<'_>) -> Result<Vec<CheckVerdict<'_>>> {
+    let results = gate.results;
     let mut verdicts = Vec::new();
     for spec in &results.study.checks {
         let open = |cell, note: String| CheckVerdict {
@@ -51,13 +53,13 @@ pub fn judge(results: &Results) -> Result<Vec<CheckVerdict<'_>>> {
         }
         for (cell, baselines) in cells {
             if spec.against.is_empty() {
-                verdicts.push(examine(results, spec, metric, cell, None)?);
+                verdicts.push(examine(gate, spec, metric, cell, None)?);
             } else if baselines.is_empty() {
                 let note = "No cell matches `against` and has this one's other values.";
                 verdicts.push(open(Some(cell), note.to_owned()));
             }
             for baseline in baselines {
-                verdicts.push(examine(results, spec, metric, cell, Some(baseline))?);
+                verdicts.push(examine(gate, spec, metric, cell, Some(baseline))?);
             }
         }
     }
@@ -102,12 +104,13 @@ fn subjects(results: &Results, spec: &CheckSpec) -> Vec<(CellId, Vec<CellId>)> {
 }
 
 fn examine<'a>(
-    results: &'a Results,
+    gate: Gate<'a>,
     spec: &'a CheckSpec,
     metric: &Metric,
     cell: CellId,
     baseline: Option<CellId>,
 ) -> Result<CheckVerdict<'a>> {
+    let results = gate.results;
     let estimate = match baseline {
         None => mean(results, metric, cell),
         Some(baseline) => ratio_of_means(results, metric, cell, baseline)?,
@@ -143,7 +146,7 @@ fn examine<'a>(
         ..Conclusion::new(metric, &cells, verdict == Verdict::Supported)
     };
     if verdict != Verdict::Inconclusive
-        && let Some(caveat) = gate::objection(results, conclusion)
+        && let Some(caveat) = gate.objection(conclusion)
     {
         verdict = Verdict::Inconclusive;
         note.push(caveat.as_objection());

@@ -1,9 +1,10 @@
 //! Judging a study's claims, once for each combination of the other parameters.
 
-use super::counts;
-use super::gate::{self, Conclusion};
-use crate::model::spec::{CellId, ClaimSpec, Counter, Metric, Scale};
+use super::gate::Gate;
+use crate::model::spec::{CellId, ClaimSpec, Metric, MetricRole, Scale};
 use crate::model::wording::listed;
+use crate::pipeline::caveat::{Conclusion, GrowthEvidence};
+use crate::pipeline::extension::Extension;
 use crate::pipeline::results::Results;
 use crate::stats::growth::{Claim, Finding, Measurement, Noise, Size, Verdict};
 use crate::support::console::counted;
@@ -19,7 +20,8 @@ pub struct ClaimVerdict<'a> {
     pub(crate) finding: Finding,
 }
 
-pub fn judge<'a>(results: &'a Results) -> Result<Vec<ClaimVerdict<'a>>> {
+pub fn judge(gate: Gate<'_>) -> Result<Vec<ClaimVerdict<'_>>> {
+    let results = gate.results;
     let study = &results.study;
     let mut verdicts = Vec::new();
     for spec in &study.claims {
@@ -35,7 +37,7 @@ pub fn judge<'a>(results: &'a Results) -> Result<Vec<ClaimVerdict<'a>>> {
             study.group(&cells, &study.factors_but(&spec.over))
         };
         for cells in groups {
-            let finding = examine(results, spec, &claim, &cells);
+            let finding = examine(gate, spec, &claim, &cells);
             verdicts.push(ClaimVerdict {
                 results,
                 spec,
@@ -48,41 +50,30 @@ pub fn judge<'a>(results: &'a Results) -> Result<Vec<ClaimVerdict<'a>>> {
     Ok(verdicts)
 }
 
-fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Finding {
-    let (sound, left_out): (Vec<CellId>, Vec<CellId>) = cells
-        .iter()
-        .partition(|&&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
-    let measure = |metric: &str| -> Vec<Measurement> {
-        let measurement = |&cell: &CellId| results.measurement(cell, &spec.over, metric, spec.stat);
-        sound.iter().filter_map(measurement).collect()
-    };
-    let (measurements, metric) = (measure(&spec.metric), results.metric(&spec.metric));
-    let scale = metric.map_or(&Scale::Number, |metric| &metric.scale);
-    let counter = results.study.counter(&spec.metric);
-    let sizes = results
-        .study
-        .names(&spec.over)
-        .into_iter()
-        .zip(&spec.limits);
-    let sizes: Vec<Size> = sizes.map(|(name, &limit)| Size { name, limit }).collect();
-    let mut finding = find_growth(measurements.clone(), metric, counter, &sizes, Some(claim));
-    let obstacle = if cells.is_empty() {
-        Some("No cell of this run matches the claim's `where`.".to_owned())
-    } else if metric.is_none() {
-        let unknown = unknown(
-            "metric",
-            &spec.metric,
-            results.metrics.iter().map(|metric| &metric.name),
-        );
-        Some(format!(
-            "A program's numbers must be in a JSON object on its last line of output, and nothing was recorded: {unknown}"
-        ))
-    } else if measurements.iter().any(|each| each.value < 0.0) {
-        Some("The metric is negative at some sizes, so it is no cost.".to_owned())
-    } else {
-        None
-    };
-    if let Some(note) = obstacle {
+/// Judges a claim on one group of cells, which differ only in its sizes.
+fn examine(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Finding {
+    let results = gate.results;
+    let mut sound = cells.to_vec();
+    sound.retain(|&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
+    let measure = |&cell: &CellId| results.measurement(cell, &spec.over, &spec.metric, spec.stat);
+    let measurements: Vec<Measurement> = sound.iter().filter_map(measure).collect();
+    let names = results.study.names(&spec.over).into_iter();
+    let sizes: Vec<Size> = names
+        .zip(&spec.limits)
+        .map(|(name, &limit)| Size { name, limit })
+        .collect();
+
+    let declared = results.metric(&spec.metric);
+    let unrecorded = Metric::reported(&spec.metric);
+    let metric = declared.unwrap_or(&unrecorded);
+    let mut finding = find_growth(
+        measurements.clone(),
+        metric,
+        gate.extension,
+        &sizes,
+        Some(claim),
+    );
+    if let Some(note) = why_nothing_can_be_judged(results, spec, cells, &measurements) {
         return Finding {
             verdict: Some(Verdict::Inconclusive),
             note,
@@ -92,72 +83,97 @@ fn examine(results: &Results, spec: &ClaimSpec, claim: &Claim, cells: &[CellId])
     if measurements.len() < sound.len() {
         let sizes = counted((sound.len() - measurements.len()) as u64, "size");
         finding.note += &format!(" Left out for having no value of {}: {sizes}.", spec.metric);
-        if *scale == Scale::Memory && counter.is_none() {
+        if metric.scale == Scale::Memory && metric.extra_pass.is_none() {
             finding.note += " Trials stored before it was measured need --fresh.";
         }
     }
-    if !left_out.is_empty() {
-        let sizes = counted(left_out.len() as u64, "size");
+    if sound.len() < cells.len() {
+        let sizes = counted((cells.len() - sound.len()) as u64, "size");
         finding.note += &format!(" Left out for failed, missing or capped trials: {sizes}.");
     }
-    let Some(metric) = metric else { return finding };
-    let verdict = finding.verdict;
-    let cpu_disagrees = spec.metric == "time" && results.metric("cpu").is_some() && {
-        let by_cpu = find_growth(
-            measure("cpu"),
-            results.metric("cpu"),
-            None,
-            &sizes,
-            Some(claim),
-        );
-        by_cpu.growth().best_curve() != finding.growth().best_curve() && by_cpu.verdict != verdict
-    };
+
     let conclusion = Conclusion {
-        is_about_growth: true,
-        is_close_call: cpu_disagrees && verdict != Some(Verdict::Inconclusive),
-        ..Conclusion::new(metric, cells, verdict != Some(Verdict::Refuted))
+        growth: Some(GrowthEvidence {
+            spec,
+            claim,
+            sizes: &sizes,
+            finding: &finding,
+        }),
+        ..Conclusion::new(metric, cells, finding.verdict != Some(Verdict::Refuted))
     };
-    if let Some(caveat) = gate::objection(results, conclusion) {
+    if let Some(caveat) = gate.objection(conclusion) {
         finding.verdict = Some(Verdict::Inconclusive);
         finding.note += &format!(" {}", caveat.as_objection());
-    } else if *scale == Scale::Memory {
-        finding.note += blind_spot(results, &spec.metric).unwrap_or_default();
+    } else if let Some(blind_spot) = blind_spot(results, metric) {
+        finding.note += &format!(" {blind_spot}");
     }
     finding
 }
 
-/// `counter` says that the metric is counted by Valgrind.
+fn why_nothing_can_be_judged(
+    results: &Results,
+    spec: &ClaimSpec,
+    cells: &[CellId],
+    measurements: &[Measurement],
+) -> Option<String> {
+    if cells.is_empty() {
+        Some("No cell of this run matches the claim's `where`.".to_owned())
+    } else if results.metric(&spec.metric).is_none() {
+        let unknown = unknown(
+            "metric",
+            &spec.metric,
+            results.metrics.iter().map(|metric| &metric.name),
+        );
+        Some(format!(
+            "A program's numbers must be in a JSON object on its last line of output, and nothing was recorded: {unknown}"
+        ))
+    } else if measurements
+        .iter()
+        .any(|measurement| measurement.value < 0.0)
+    {
+        Some("The metric is negative at some sizes, so it is no cost.".to_owned())
+    } else {
+        None
+    }
+}
+
+/// Fits growth curves to the `measurements` of a metric, and judges `claim` if there is one.
 pub fn find_growth(
     mut measurements: Vec<Measurement>,
-    metric: Option<&Metric>,
-    counter: Option<Counter>,
+    metric: &Metric,
+    extension: &dyn Extension,
     sizes: &[Size],
     claim: Option<&Claim>,
 ) -> Finding {
-    if let Some(counter) = counter {
-        counts::allow_for_digits(counter, &mut measurements);
-    } else if metric.is_some_and(|metric| metric.name == "rss") {
-        counts::allow_for_pages(&mut measurements);
-    }
-    let noise = match metric.map(|metric| &metric.scale) {
-        Some(Scale::Time) => Noise::Timing,
-        Some(Scale::Memory) => Noise::Peak,
+    extension.adjust_measurements(metric, &mut measurements);
+    let noise = match metric.scale {
+        Scale::Time => Noise::Timing,
+        Scale::Memory => Noise::Peak,
         _ => Noise::Count,
     };
     Finding::of(&measurements, noise, sizes, claim)
 }
 
-/// The memory that a metric cannot see.
-fn blind_spot(results: &Results, metric: &str) -> Option<&'static str> {
-    match metric {
-        "heap" if results.metric("stack").is_some() => {
-            Some(" The heap leaves out recursion, which the metric `stack` measures.")
+/// A sentence about the memory that a metric cannot see.
+fn blind_spot(results: &Results, metric: &Metric) -> Option<String> {
+    let sentence = match (
+        metric.role,
+        results.study.metric_with(MetricRole::PeakStack),
+    ) {
+        (MetricRole::PeakHeap, Some(stack)) => {
+            return Some(format!(
+                "The heap leaves out recursion, which the metric `{}` measures.",
+                stack.name
+            ));
         }
-        "heap" => Some(" The heap leaves out the stack, and so any recursion."),
-        "stack" => Some(" The stack leaves out whatever is on the heap."),
-        "rss" => Some(" Resident memory cannot show growth that stays below the peak of start-up."),
-        _ => None,
-    }
+        (MetricRole::PeakHeap, None) => "The heap leaves out the stack, and so any recursion.",
+        (MetricRole::PeakStack, _) => "The stack leaves out whatever is on the heap.",
+        (MetricRole::PeakResidentMemory, _) => {
+            "Resident memory cannot show growth that stays below the peak of start-up."
+        }
+        _ => return None,
+    };
+    Some(sentence.to_owned())
 }
 
 impl ClaimVerdict<'_> {

@@ -4,34 +4,29 @@ mod caveats;
 mod checks;
 mod claims;
 mod comparisons;
-mod count_coverage;
-mod counts;
 mod gate;
 mod omissions;
 mod pairs;
 mod ratios;
 mod side_by_side;
-mod standings;
 mod stops;
 mod two_runs;
 
 use crate::model::spec::{ByCell, CellId, ClaimSpec, StopRule};
+use crate::pipeline::extension::{Contribution, Extension};
 use crate::pipeline::results::{Decision, Results};
 use crate::stats::growth::Verdict;
 use crate::support::error::Result;
 use crate::support::threads;
-pub use caveats::{Caveat, messages as caveat_messages, of_run as find_caveats};
+pub use caveats::messages as caveat_messages;
+pub use caveats::timings::busy_machine;
 pub use checks::CheckVerdict;
 pub use claims::{ClaimVerdict, find_growth};
 pub use comparisons::Comparison;
-pub use count_coverage::{
-    Reading, heap_misses_memory, instructions_miss_work, rss_exceeds_counts, rss_hides_growth,
-};
-pub use gate::{Conclusion, objection};
+pub use gate::Gate;
 pub use pairs::Pair;
 pub use ratios::CellRatio;
-pub use standings::{Standings, find as find_standings};
-pub use stops::StopVerdict;
+pub use stops::{StopVerdict, judge as judge_stop_rule, sentences as stop_sentences};
 pub use two_runs::{Change, TwoRuns};
 
 /// All that is drawn from a run's [`Results`].
@@ -67,30 +62,33 @@ pub struct Analysis<'a> {
     pub(crate) verdicts: Vec<ClaimVerdict<'a>>,
     pub(crate) ratios: Vec<CellRatio<'a>>,
     pub(crate) checks: Vec<CheckVerdict<'a>>,
-    pub(crate) standings: Vec<Standings>,
+    pub(crate) gate: Gate<'a>,
+    /// What the kind's extension adds to the report.
+    pub(crate) contribution: Contribution,
     pub(crate) stops: ByCell<StopVerdict>,
     /// The messages of the run's caveats, and then notes on what the analysis had to leave out.
     pub(crate) caveats: Vec<String>,
 }
 
 impl<'a> Analysis<'a> {
-    /// Compares the cells and judges the claims. It writes nothing.
-    pub fn of(results: &'a Results) -> Result<Self> {
+    /// Analyses `results`, with the help of the `extension` that their kind names.
+    pub(crate) fn new(results: &'a Results, extension: &'a dyn Extension) -> Result<Self> {
+        let gate = Gate { results, extension };
         let pairing = pairs::choose(&results.study, &results.varying);
-        let standings = standings::find(results)?;
+        let contribution = extension.contribute(results)?;
+        let mut caveats = caveats::messages(&gate.caveats());
+        caveats.extend(omissions::find(results, &pairing));
+        caveats.extend(contribution.omissions.iter().cloned());
         Ok(Self {
             results,
             comparisons: threads::install(None, || comparisons::compare(results, &pairing.pairs))?,
-            verdicts: claims::judge(results)?,
+            verdicts: claims::judge(gate)?,
             ratios: threads::install(None, || ratios::find(results, &pairing.pairs))?,
-            checks: checks::judge(results)?,
-            stops: stops::judge(results),
-            caveats: [
-                caveats::messages(&caveats::of_run(results)),
-                omissions::find(results, &pairing, &standings),
-            ]
-            .concat(),
-            standings,
+            checks: checks::judge(gate)?,
+            stops: stops::judge(gate),
+            caveats,
+            gate,
+            contribution,
         })
     }
 
@@ -109,9 +107,9 @@ impl<'a> Analysis<'a> {
         &self.caveats
     }
 
-    /// Whether every claim and check is supported and every SPRT has passed, as `--check` requires.
+    /// Whether every claim and check is supported and every sequential test has passed, as `--check` requires.
     pub(crate) fn passes(&self) -> bool {
-        let is_sprt = matches!(self.results.study.stop, Some(StopRule::Sprt(_)));
+        let has_test = matches!(self.results.study.stop, Some(StopRule::Test(_)));
         self.verdicts
             .iter()
             .all(|claim| claim.verdict() == Verdict::Supported)
@@ -119,11 +117,11 @@ impl<'a> Analysis<'a> {
                 .checks
                 .iter()
                 .all(|check| check.verdict == Verdict::Supported)
-            && (!is_sprt
+            && (!has_test
                 || self
                     .stops
                     .iter()
-                    .all(|it| it.stop.decision == Decision::Stronger))
+                    .all(|it| it.stop.decision == Decision::Passed))
     }
 
     /// That of two cells, in either order.

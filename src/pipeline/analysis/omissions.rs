@@ -1,12 +1,11 @@
 //! Notes on what a config asked for and the analysis could not give.
 
 use super::pairs::{MAX_PAIRS_IN_A_GROUP, Pairing};
-use super::standings::Standings;
 use crate::pipeline::results::Results;
 use crate::support::console::grouped;
 use crate::support::error::unknown;
 
-pub fn find(results: &Results, pairing: &Pairing, standings: &[Standings]) -> Vec<String> {
+pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
     let study = &results.study;
     let mut notes = Vec::new();
     for name in study.own_charts.iter().flat_map(|chart| &chart.metrics) {
@@ -24,14 +23,6 @@ pub fn find(results: &Results, pairing: &Pairing, standings: &[Standings]) -> Ve
              To compare two others, sweep fewer; stored trials are reused.",
             study.factors[factor].name,
             grouped(MAX_PAIRS_IN_A_GROUP as u64)
-        ));
-    }
-    if let Some(anchor) = study.round_robin.as_ref().and_then(|it| it.anchor.as_ref())
-        && standings.iter().any(|world| !world.is_anchored)
-    {
-        notes.push(format!(
-            "The anchor {anchor:?} won or lost every game against the others, or played none, \
-             and so has no rating. Their mean is 0 instead."
         ));
     }
     notes

@@ -29,8 +29,7 @@ pub struct Pairing {
 
 pub fn choose(study: &Study, varying: &[FactorId]) -> Pairing {
     let mut pairing = Pairing::default();
-    // Ratings compare the players of a round robin.
-    let has_pairs = study.keeps_rows() && study.round_robin.is_none();
+    let has_pairs = study.keeps_rows() && study.compares_cells;
     let is_treatment = |&&factor: &&FactorId| study.factors[factor].role != Role::World;
     for &over in varying.iter().filter(is_treatment).filter(|_| has_pairs) {
         let takes_part =

@@ -1,9 +1,12 @@
 //! What a `[stop]` rule has shown in each cell, once caveats are considered.
 
-use super::caveats::Caveat;
-use super::gate::{self, Conclusion};
-use crate::model::spec::{ByCell, CellId, StopRule};
+use super::gate::Gate;
+use crate::model::spec::{ByCell, CellId};
+use crate::pipeline::caveat::{Caveat, Conclusion};
 use crate::pipeline::results::{Decision, Results, Stop};
+use crate::support::console::counted;
+
+const MAX_CELLS_DESCRIBED: usize = 30;
 
 /// A row of `stops.csv`.
 pub struct StopVerdict {
@@ -14,10 +17,10 @@ pub struct StopVerdict {
 }
 
 /// One verdict for each cell, or none if the study has no rule.
-pub fn judge(results: &Results) -> ByCell<StopVerdict> {
+pub fn judge(gate: Gate) -> ByCell<StopVerdict> {
     let mut verdicts = ByCell::new();
-    for (cell, &stop) in results.stops.iter_enumerated() {
-        let objection = objection(results, cell, stop.decision);
+    for (cell, &stop) in gate.results.stops.iter_enumerated() {
+        let objection = objection(gate, cell, stop.decision);
         let decision = if objection.is_some() {
             Decision::Undecided
         } else {
@@ -31,16 +34,50 @@ pub fn judge(results: &Results) -> ByCell<StopVerdict> {
     verdicts
 }
 
-fn objection(results: &Results, cell: CellId, decision: Decision) -> Option<Caveat> {
+fn objection(gate: Gate, cell: CellId, decision: Decision) -> Option<Caveat> {
     if decision == Decision::Undecided {
         return None;
     }
-    let metric = results.metric(match results.study.stop.as_ref()? {
-        StopRule::Sprt(_) => "score",
-        StopRule::Within { metric, .. } => metric,
-    })?;
-    gate::objection(
-        results,
-        Conclusion::new(metric, &[cell], decision != Decision::NotStronger),
-    )
+    let metric = gate
+        .results
+        .metric(gate.results.study.stop.as_ref()?.metric())?;
+    gate.objection(Conclusion::new(
+        metric,
+        &[cell],
+        decision != Decision::Failed,
+    ))
+}
+
+/// A sentence for each of the first cells. `describe` says what the rule found in one, and this adds
+/// any objection or remedy.
+pub fn sentences(
+    results: &Results,
+    verdicts: &ByCell<StopVerdict>,
+    describe: impl Fn(CellId) -> String,
+) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for (cell, StopVerdict { stop, objection }) in
+        verdicts.iter_enumerated().take(MAX_CELLS_DESCRIBED)
+    {
+        let found = &results.cells[cell];
+        sentences.push(match objection {
+            _ if !stop.is_decided() && !found.missing.is_empty() => format!(
+                "[stop]{} is undecided. It goes by trials in their order, and awaits those that are missing after {}.",
+                results.place(cell),
+                counted(stop.count, "trial")
+            ),
+            Some(caveat) => format!("{} {}", describe(cell), caveat.as_objection()),
+            None if stop.is_decided() || stop.values == 0 => describe(cell),
+            None if found.distinct.is_some() => describe(cell) + " Its trials only repeat, so more would not help.",
+            None if found.is_complete() => describe(cell) + " Raise `trials` to go on from here.",
+            None => describe(cell),
+        });
+    }
+    if let Some(more @ 1..) = verdicts.len().checked_sub(MAX_CELLS_DESCRIBED) {
+        sentences.push(format!(
+            "stops.csv has {}.",
+            counted(more as u64, "more cell")
+        ));
+    }
+    sentences
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::toml_tree::{Exponents, parse_flag};
 use crate::model::spec::{Kind, Value};
-use crate::pipeline::plan::{
-    COMMAND_KEYS, Checked, Design, Item, KEYS, MATCH_KEYS, Node, Place, select,
-};
+use crate::pipeline::nodes::{Checked, Item, Node, Place, select};
+use crate::pipeline::plan::{Design, KEYS};
 use crate::support::error::{position, unknown};
 
 /// The value of a top-level key, in any letter case.
@@ -41,8 +40,7 @@ pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
         )));
     }
     let mut keys = KEYS.to_vec();
-    keys.extend(COMMAND_KEYS.iter().filter(|_| kind.takes_command));
-    keys.extend(MATCH_KEYS.iter().filter(|_| kind.is_match()));
+    keys.extend(kind.config_keys);
     for (&key, node) in keys.iter().zip(select(entries, "key", &keys)?) {
         let Some(node) = node else { continue };
         match key {
@@ -58,8 +56,7 @@ pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
             "checks" => design.checks = node.one_or_many().to_vec(),
             "charts" => design.charts = node.one_or_many().to_vec(),
             "stop" => design.stop = Some(node.clone()),
-            _ if MATCH_KEYS.contains(&key) => design.contest.put(key, node.clone()),
-            _ => design.command.put(key, node.clone()),
+            _ => design.kind_keys.put(key, node.clone()),
         }
     }
     Ok(design)

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::pipeline::plan::{Checked, Node, Plan};
+use crate::pipeline::nodes::{Checked, Node};
+use crate::pipeline::plan::Plan;
 
 const PREAMBLE: &str =
     "\n# Added by `ludometer submit`: where paths start, and what each input held.\n";

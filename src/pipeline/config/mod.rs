@@ -10,7 +10,8 @@ mod toml_tree;
 use std::path::Path;
 
 use crate::model::spec::Source;
-use crate::pipeline::plan::{Checked, Design, Node, Place, Plan};
+use crate::pipeline::nodes::{Checked, Node, Place};
+use crate::pipeline::plan::{Design, Plan};
 use crate::pipeline::registry::Registry;
 use crate::support::error::Result;
 use crate::support::input;
@@ -43,7 +44,7 @@ impl Plan {
     /// ```
     pub fn load(config: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let plan = load(config.as_ref(), registry, &Overrides::default())?;
-        warn_of_slips(&plan, config.as_ref());
+        show_warnings(&plan, config.as_ref());
         Ok(plan)
     }
 }
@@ -84,10 +85,10 @@ pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
     )
 }
 
-pub fn warn_of_slips(plan: &Plan, path: &Path) {
-    plan.slips
+pub fn show_warnings(plan: &Plan, path: &Path) {
+    plan.warnings
         .iter()
-        .for_each(|slip| warning!("{}: {slip}", path.display()));
+        .for_each(|message| warning!("{}: {message}", path.display()));
 }
 
 /// The plan of a config with this `text`, as if it had been read from `path`.

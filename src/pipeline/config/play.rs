@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{document, toml_tree};
 use crate::model::experiment::{PlaySetup, Playable, RegisteredAgent, Roster};
-use crate::pipeline::plan::{self, Checked, Design};
+use crate::pipeline::nodes::Checked;
+use crate::pipeline::plan::{self, Design};
 use crate::support::error::{Result, position};
 use crate::support::input;
 

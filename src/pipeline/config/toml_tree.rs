@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml::de::{DeTable, DeValue};
 
 use crate::model::spec::Value;
-use crate::pipeline::plan::{Checked, Entry, Item, Node, Place};
+use crate::pipeline::nodes::{Checked, Entry, Item, Node, Place};
 
 /// What a whole number with an exponent, such as `1e3`, is taken for.
 #[derive(Clone, Copy, PartialEq)]

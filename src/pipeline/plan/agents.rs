@@ -4,12 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fingerprint::Fingerprint;
-use super::node::{Entry, Node, pick, select};
 use super::outside::{self, OutsideAgent, PROGRAM_KEYS, field};
-use super::place::Checked;
-use super::sweep::{Sweeps, levels};
 use crate::model::experiment::{AgentSource, AgentSpec, Files, RegisteredAgent, Roster};
 use crate::model::spec::{AgentLimits, Kind, Param, Value, Values};
+use crate::pipeline::nodes::sweep::{Sweeps, levels};
+use crate::pipeline::nodes::{Checked, Entry, Node, pick, select};
 use crate::support::error::{position, unknown};
 use crate::support::privacy::{MASK, is_secret};
 

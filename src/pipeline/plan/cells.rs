@@ -4,19 +4,20 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::agents::{self, Agent};
-use super::design::{COMMAND_KEYS, Design};
+use super::design::Design;
 use super::grid::{self, seated, with_defaults};
-use super::measured::Measured;
-use super::place::Checked;
+use super::kind_commands::KindCommands;
 use crate::model::experiment::{Cell, Files, Roster};
 use crate::model::spec::{CellId, Kind, Param, Study, Value, Values};
+use crate::pipeline::extension::{AgentOutline, ConfigView, Extension, Setup};
+use crate::pipeline::nodes::Checked;
 
 /// What all the cells of one design share.
 pub struct CellMaker {
     pub params: Vec<Param>,
     pub agents: Vec<Agent>,
     /// What a kind that takes a command is to run.
-    pub program: Option<Measured>,
+    pub program: Option<KindCommands>,
     pub files: Arc<Files>,
     portable: bool,
     seed: u64,
@@ -24,37 +25,54 @@ pub struct CellMaker {
 }
 
 impl CellMaker {
-    pub fn new(design: &Design, kind: &Kind, roster: &Roster) -> Checked<Self> {
+    /// Also returns what the kind's extension made of the design.
+    pub fn new(
+        design: &Design,
+        kind: &Kind,
+        roster: &Roster,
+        extension: &dyn Extension,
+    ) -> Checked<(Self, Setup)> {
         let folder = std::path::absolute(&design.folder).unwrap_or_else(|_| design.folder.clone());
         let files = Arc::new(Files::new(
             folder,
             design.out.as_deref(),
             design.typed.clone(),
         ));
-        let [words, ..] = design.command.fields("key", COMMAND_KEYS)?;
-        if let Some(words) = words.filter(|_| !kind.takes_command) {
-            return Err(words.place.fault(format!("{} takes no command", kind.name)));
+        for entry in design.kind_keys.entries()? {
+            if !kind.config_keys.contains(&entry.key.as_str()) {
+                return Err(entry
+                    .place
+                    .fault(format!("{} takes no {}", kind.name, entry.key)));
+            }
         }
-        let program = kind
-            .takes_command
-            .then(|| Measured::read(&design.command, &files));
-        let program = program.transpose()?;
         let trials = design.trial_count(kind)?;
-        Ok(Self {
-            agents: agents::read(
-                kind,
-                roster,
-                design.agents.entries()?,
-                &files,
-                design.logs.as_deref(),
-            )?,
+        let agents = agents::read(
+            kind,
+            roster,
+            design.agents.entries()?,
+            &files,
+            design.logs.as_deref(),
+        )?;
+        let setup = extension.read_config(ConfigView {
+            keys: &design.kind_keys,
+            grids: &design.grids,
+            stop: design.stop.as_ref(),
+            agents: &outlines(&agents),
+        })?;
+        let program = match &setup.commands {
+            Some(commands) => Some(KindCommands::read(commands, &files)?),
+            None => None,
+        };
+        let maker = Self {
             params: grid::params(kind, &design.grids, program.as_ref())?,
+            agents,
             program,
             files,
             portable: design.portable,
             seed: design.seed,
             fixed_trials: design.stop.is_none().then_some(trials),
-        })
+        };
+        Ok((maker, setup))
     }
 
     /// `given` has the values by column. Where it has none, the default holds.
@@ -90,6 +108,22 @@ impl CellMaker {
             remarks: RefCell::default(),
         }
     }
+}
+
+/// What an extension is told about `agents`.
+pub fn outlines(agents: &[Agent]) -> Vec<AgentOutline> {
+    let mut outlines = Vec::new();
+    for agent in agents {
+        let prefix = format!("{}.", agent.name);
+        let swept_setting = agent
+            .swept()
+            .and_then(|column| column.strip_prefix(&prefix));
+        outlines.push(AgentOutline {
+            name: agent.name.clone(),
+            swept_setting: swept_setting.map(str::to_owned),
+        });
+    }
+    outlines
 }
 
 /// A cell of a stored run, with its values and none of its agents.

@@ -1,10 +1,9 @@
 //! A `[[charts]]` table, or the flags of `plot` in the shape of one.
 
 use super::filter;
-use super::node::{Node, pick};
-use super::place::Checked;
 use super::requests::{factor, metric_name};
 use crate::model::spec::{Chart, Form, Look, Study};
+use crate::pipeline::nodes::{Checked, Node, pick};
 
 const FORMS: [(&str, Form); 3] = [
     ("mean", Form::Means),

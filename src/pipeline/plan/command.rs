@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use super::code;
 use super::fingerprint::Fingerprint;
-use super::node::{Item, Node};
-use super::place::{Checked, Place};
 use crate::model::experiment::Files;
+use crate::pipeline::nodes::{Checked, Item, Node, Place};
 use crate::support::child::Command;
 
 const WEEK_SECONDS: f64 = 604_800.0;

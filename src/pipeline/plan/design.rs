@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::node::{Item, Node};
-use super::place::{Checked, Place};
 use crate::model::spec::{Kind, MAX_TRIALS, Source, Value};
+use crate::pipeline::nodes::{Checked, Item, Node, Place};
 use crate::support::error::position;
 
 /// What a config may hold at its top level.
@@ -12,19 +11,6 @@ pub const KEYS: [&str; 12] = [
     "kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "checks", "charts",
     "stop", "frozen",
 ];
-/// The same for a kind that takes a command.
-pub const COMMAND_KEYS: [&str; 6] = [
-    "command",
-    "inputs",
-    "timeout",
-    "parallel",
-    "measure",
-    "generator",
-];
-/// The same for a match.
-pub const MATCH_KEYS: [&str; 3] = ["players", "anchor", "games"];
-/// A released config may have an idle parameter of one of these names, so that is only a slip.
-pub const LATER_KEYS: [&str; 4] = ["checks", "measure", "generator", "stop"];
 
 /// A config as values in code. [`Plan::new`](crate::Plan::new) checks it.
 ///
@@ -56,10 +42,8 @@ pub struct Design {
     pub(crate) grids: Vec<Node>,
     /// A table with a table for each agent.
     pub(crate) agents: Node,
-    /// A table of the [`COMMAND_KEYS`].
-    pub(crate) command: Node,
-    /// A table of the [`MATCH_KEYS`].
-    pub(crate) contest: Node,
+    /// A table of the top-level keys that belong to the kind's extension.
+    pub(crate) kind_keys: Node,
     pub(crate) stop: Option<Node>,
     pub(crate) claims: Vec<Node>,
     pub(crate) checks: Vec<Node>,
@@ -100,8 +84,7 @@ impl Design {
             rows: None,
             grids: vec![table()],
             agents: table(),
-            command: table(),
-            contest: table(),
+            kind_keys: table(),
             stop: None,
             claims: Vec::new(),
             checks: Vec::new(),
@@ -182,20 +165,20 @@ impl Design {
     /// What the kind `program` measures. Running it needs
     /// [`supervise_children`](crate::supervise_children).
     pub fn command(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
-        self.command.put("command", list(words));
+        self.kind_keys.put("command", list(words));
         self
     }
 
     /// A command whose output is the standard input of the [`command`](Self::command), and the
     /// file `{input}`. Its own time and memory are not measured.
     pub fn generator(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
-        self.command.put("generator", list(words));
+        self.kind_keys.put("generator", list(words));
         self
     }
 
     /// The seconds that the [`command`](Self::command) has for one trial; otherwise 60.
     pub fn timeout(mut self, seconds: f64) -> Self {
-        self.command
+        self.kind_keys
             .put("timeout", Node::value(seconds, &Place::Code));
         self
     }

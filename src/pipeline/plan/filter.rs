@@ -1,8 +1,7 @@
 //! Choosing cells by their values: a config's `where`, and `--where` on the command line.
 
-use super::node::{Entry, Item, Node};
-use super::place::{Checked, Fault, Place};
 use crate::model::spec::{FactorId, Filter, Study, Value};
+use crate::pipeline::nodes::{Checked, Entry, Fault, Item, Node, Place};
 use crate::support::error::{Error, Result, position, unknown_among};
 use crate::support::group_by::group_by;
 

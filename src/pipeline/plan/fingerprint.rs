@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::place::{Checked, Place};
 use crate::model::experiment::Files;
+use crate::pipeline::nodes::{Checked, Place};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Fingerprint {

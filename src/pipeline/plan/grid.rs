@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::agents::Agent;
-use super::design::{COMMAND_KEYS, KEYS, LATER_KEYS, MATCH_KEYS};
-use super::measured::Measured;
-use super::node::{Node, select};
-use super::place::{Checked, Place};
-use super::sweep::{Level, MAX_CELLS, Sweeps, combinations, levels, too_many_cells};
+use super::design::KEYS;
+use super::kind_commands::KindCommands;
+use super::reserved_names;
 use crate::model::spec::{ByFactor, Domain, Factor, Kind, Param, Role, Value, Values};
+use crate::pipeline::nodes::sweep::{
+    Level, MAX_CELLS, Sweeps, combinations, levels, too_many_cells,
+};
+use crate::pipeline::nodes::{Checked, Node, Place, select};
 
 /// One table of parameters, checked.
 pub struct Grid {
@@ -22,30 +24,23 @@ pub struct Grid {
 pub struct Point<'a>(Vec<(&'a str, &'a Level)>);
 
 /// The kind's parameters. For a kind that runs a command, they are whatever the grids name.
-pub fn params(kind: &Kind, grids: &[Node], program: Option<&Measured>) -> Checked<Vec<Param>> {
+pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Checked<Vec<Param>> {
     let mut params = kind.params.clone();
     for grid in grids {
         for entry in grid.entries()? {
             let key = entry.key.as_str();
-            let is_meant = program
-                .is_some_and(|program| program.takes(key) || LATER_KEYS.contains(&key))
+            let is_meant = program.is_some_and(|program| program.takes(key))
                 || params.iter().any(|param| param.name == key);
-            let is_key = KEYS.contains(&key)
-                || program.is_some() && COMMAND_KEYS.contains(&key)
-                || kind.is_match() && MATCH_KEYS.contains(&key);
-            if is_key && !is_meant {
+            if (KEYS.contains(&key) || kind.config_keys.contains(&key)) && !is_meant {
                 return Err(entry.place.fault(format!(
                     "`{key}` is no parameter; it belongs in the config, above [params]"
                 )));
             }
-            let Some(Measured { counters, .. }) = program else {
+            if program.is_none() {
                 continue;
-            };
-            if kind.has_column(key) || counters.iter().any(|counter| counter.name() == key) {
-                return Err(entry.place.fault(format!(
-                    "a parameter cannot be named {:?}, since the results have such a column; rename it",
-                    entry.key
-                )));
+            }
+            if kind.has_column(key) {
+                return Err(reserved_names::refusal(key, &entry.place));
             }
             if params.iter().all(|param| param.name != entry.key) {
                 params.push(Param::any(&entry.key));

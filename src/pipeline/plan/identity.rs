@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::cells::CellMaker;
 use super::grid::seated;
-use super::place::Checked;
 use crate::model::experiment::{AgentSource, Cell};
 use crate::model::spec::{Kind, Value, Values};
+use crate::pipeline::nodes::Checked;
 
 pub struct Identity {
     pub id: String,

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::command::{Program, seconds};
 use super::fingerprint::Fingerprint;
-use super::node::{Entry, Node};
-use super::place::Checked;
 use crate::model::experiment::{AgentSource, Files, Protocol, RegisteredProtocol};
+use crate::pipeline::nodes::{Checked, Entry, Node};
 use crate::support::child::Pool;
 use crate::support::error::position;
 

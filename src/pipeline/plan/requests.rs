@@ -1,10 +1,9 @@
 //! What a config asks of its report: `[[claims]]` and `[[checks]]`.
 
 use super::filter;
-use super::measured::Measured;
-use super::node::{Node, pick};
-use super::place::Checked;
+use super::kind_commands::KindCommands;
 use crate::model::spec::{CheckSpec, ClaimSpec, FactorId, Param, Study, Value};
+use crate::pipeline::nodes::{Checked, Node, pick};
 use crate::stats::growth::{Claim, Stat};
 use crate::support::error::{position, unknown_among};
 
@@ -13,7 +12,7 @@ pub fn claim(
     table: &Node,
     study: &Study,
     params: &[Param],
-    program: Option<&Measured>,
+    program: Option<&KindCommands>,
     is_overridden: bool,
 ) -> Checked<ClaimSpec> {
     let [metric, over, is, stat, only] =
@@ -59,7 +58,7 @@ pub fn claim(
 pub fn check(
     table: &Node,
     study: &Study,
-    program: Option<&Measured>,
+    program: Option<&KindCommands>,
     is_overridden: bool,
 ) -> Checked<CheckSpec> {
     let keys = ["metric", "where", "against", "at_least", "at_most"];
@@ -96,7 +95,7 @@ pub fn check(
     Err(node.place.fault(fault))
 }
 
-fn size(node: &Node, study: &Study, program: Option<&Measured>) -> Checked<FactorId> {
+fn size(node: &Node, study: &Study, program: Option<&KindCommands>) -> Checked<FactorId> {
     let size = factor(node, study)?;
     let name = &study.factors[size].name;
     let is_size = |value: &Value| value.number().is_some_and(|number| number >= 0.0);

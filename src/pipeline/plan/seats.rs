@@ -4,10 +4,10 @@ use super::agents::Agent;
 use super::cells::CellMaker;
 use super::design::Design;
 use super::grid;
-use super::node::{Node, pick};
-use super::place::{Checked, Place};
 use crate::model::experiment::{PlaySetup, Roster, Seat};
 use crate::model::spec::Kind;
+use crate::pipeline::extension::NoExtension;
+use crate::pipeline::nodes::{Checked, Node, Place, pick};
 
 /// Sets up a terminal game, where each of `seats` is "human" or an agent's name. A swept parameter
 /// or setting takes its first value. The returned flag says whether the design had such a sweep.
@@ -17,7 +17,8 @@ pub fn seat(
     roster: &Roster,
     seats: &[&str],
 ) -> Checked<(PlaySetup, bool)> {
-    let maker = CellMaker::new(design, kind, roster)?;
+    // One game needs nothing from the keys that shape a whole study.
+    let (maker, _) = CellMaker::new(design, kind, roster, &NoExtension)?;
     let CellMaker { params, agents, .. } = &maker;
     let grids = grid::read(params, &design.grids, agents)?;
     let points = grid::points(params, &grids, agents)?;

@@ -7,7 +7,7 @@ use super::repeats::Repeats;
 use super::source::CellSource;
 use super::summary::Summary;
 use crate::model::experiment::{PLAY_HASH, YES_NO_MARK};
-use crate::model::spec::{HIDDEN_COLUMNS, Metric, Scale, Study};
+use crate::model::spec::{Metric, Scale, Study};
 use crate::pipeline::store::Content;
 use crate::stats::tally::Tally;
 use crate::support::error::Result;
@@ -67,11 +67,13 @@ impl MergedCell {
         let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
         let summarise = |metric @ Metric { name, .. }: &Metric| -> Result<Summary> {
             let sampling = source.sampling(name, distinct);
-            if let Scale::Elo(score) = &metric.scale {
-                return Ok(Summary::new(metric, study, tally(score), sampling, None));
-            }
-            let spread = source.spread(name, tally(name))?;
-            Ok(Summary::new(metric, study, tally(name), sampling, spread))
+            let values = tally(metric.recorded_name());
+            let spread = if metric.is_derived() {
+                None
+            } else {
+                source.spread(name, values)?
+            };
+            Ok(Summary::new(metric, values, sampling, spread))
         };
         for metric in &study.metrics {
             let is_had = !spec.lacks.contains(&metric.name);
@@ -83,7 +85,7 @@ impl MergedCell {
             let is_taken = study.metrics.iter().any(|metric| metric.name == *name)
                 || study.factor(name).is_some()
                 || name.starts_with(YES_NO_MARK)
-                || HIDDEN_COLUMNS.contains(&name.as_str())
+                || study.hidden_columns.contains(name)
                 || spec.cycle.is_some() && name == PLAY_HASH;
             if !is_taken && tally.range().is_some() {
                 let metric = tallies.reported(name);

@@ -4,11 +4,8 @@ use std::iter::Sum;
 
 use super::run::Results;
 use super::summary::Summary;
-use crate::model::spec::{CellId, Metric, Scale};
+use crate::model::spec::{CellId, Metric, MetricRole, Scale};
 use crate::support::console::counted;
-
-/// The yes/no metric that marks a game which never ends, and so has no length.
-const UNFINISHED: &str = "unfinished";
 
 /// Counts of trials.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,7 +32,9 @@ impl Results {
             .map_or(0, |summary| summary.nonzero);
         let lacks_them = |marker: &&Summary| count == Some(marker.count - marker.nonzero);
         let unfinished = self
-            .summary(cell, UNFINISHED)
+            .study
+            .metric_with(MetricRole::MarksUnfinished)
+            .and_then(|marker| self.summary(cell, &marker.name))
             .filter(lacks_them)
             .map_or(0, |it| it.nonzero);
         MissingData {

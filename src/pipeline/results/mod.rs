@@ -1,6 +1,7 @@
 //! A run folder, merged and ready for questions. Rows stay on disk, and are read as they are needed.
 
 mod cell;
+mod fallback;
 mod joined;
 mod merge;
 mod missing_data;
@@ -10,7 +11,6 @@ mod selection;
 mod source;
 mod stopping;
 mod summary;
-mod wall_time;
 
 pub use cell::CellResults;
 pub use joined::Joined;

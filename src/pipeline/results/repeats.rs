@@ -32,7 +32,9 @@ impl Repeats {
                 .zip(rows.column(PLAY_HASH).unwrap_or_default());
             for (trial, &hash) in hashes.filter(|(_, hash)| !hash.is_nan()) {
                 // A chance fault is no sign that the agents vary their play.
-                let has_fault = hash < 0.0;
+                let has_fault = journal.has_fault(&spec.id, rows.run, trial);
+                // Format 2 also marked a fault by the sign of the hash.
+                let hash = hash.abs();
                 if *first.entry((trial % cycle, has_fault)).or_insert(hash) != hash {
                     return Ok(Self {
                         cycle,

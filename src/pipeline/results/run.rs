@@ -5,11 +5,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::fallback;
 use super::merge::MergedCell;
 use super::source::CellSource;
 use super::stopping::{Stop, judge_stops};
 use super::summary::Summary;
-use crate::model::spec::{ByCell, CellId, FactorId, Metric, Study};
+use crate::model::spec::{ByCell, CellId, FactorId, Metric, MetricRole, Study};
 use crate::pipeline::store::{Journal, Manifest, Provenance, RunFolder, RunId};
 use crate::stats::growth::{Measurement, Stat};
 use crate::stats::tally::Tally;
@@ -48,6 +49,8 @@ pub struct Results {
     pub(crate) cells: ByCell<MergedCell>,
     /// Empty unless the study has a rule for them.
     pub(crate) stops: ByCell<Stop>,
+    /// The metrics that are read from their fallback columns.
+    fallen_back: Vec<Metric>,
     /// The factors that the config sweeps.
     pub(crate) varying: Vec<FactorId>,
 }
@@ -67,11 +70,13 @@ impl Results {
         } = manifest;
         let journal = folder.journal(&study)?;
         journal.warn_of_damage(None)?;
-        study.ignores_reported_time = super::wall_time::has_rejected_time(&study, &journal)?;
+        let fallen_back = fallback::triggered(&study, &journal)?;
         let stops = threads::install(None, || judge_stops(&study, &journal))?;
         study.end_at(&stops);
-        let merge =
-            |spec| MergedCell::new(&study, CellSource::new(&journal, &study, spec), &redactor);
+        let merge = |spec| {
+            let source = CellSource::new(&journal, &study, spec).with_fallbacks(&fallen_back);
+            MergedCell::new(&study, source, &redactor)
+        };
         let cells: Vec<MergedCell> =
             threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
         let reported: BTreeSet<&String> =
@@ -107,12 +112,14 @@ impl Results {
             metrics,
             cells: cells.into(),
             stops,
+            fallen_back,
             varying,
         })
     }
 
     pub(crate) fn source(&self, cell: CellId) -> CellSource<'_> {
         CellSource::new(&self.journal, &self.study, &self.study.cells[cell])
+            .with_fallbacks(&self.fallen_back)
     }
 
     /// By metric.
@@ -224,20 +231,16 @@ impl Results {
         self.cells.iter().all(MergedCell::is_complete)
     }
 
-    /// The games of a match's cell that were lost by a crash or on time: the agent's, and then its
-    /// opponent's.
-    pub(crate) fn faults(&self, cell: CellId) -> [u64; 2] {
-        ["faults", "opponent_faults"].map(|metric| self.games_counted_by(cell, metric))
-    }
-
-    /// The total of one of a match's counts of games. It is 0 for other kinds.
-    pub(crate) fn games_counted_by(&self, cell: CellId, metric: &str) -> u64 {
-        match self.summary(cell, metric) {
-            Some(summary) if self.study.is_match() => {
-                (summary.mean().unwrap_or(0.0) * summary.count as f64).round() as u64
-            }
-            _ => 0,
-        }
+    /// Whether an agent crashed or ran out of time in any trial of the cell that has a result.
+    pub(crate) fn has_faults(&self, cell: CellId) -> bool {
+        let mut counts = self
+            .metrics
+            .iter()
+            .filter(|metric| metric.role == MetricRole::CountsFaults);
+        counts.any(|metric| {
+            self.summary(cell, &metric.name)
+                .is_some_and(|summary| summary.nonzero > 0)
+        })
     }
 
     /// How many trials two cells' differences rest on, if the trials of either repeat.
@@ -255,7 +258,10 @@ impl Results {
 
     /// The metric that says so, if one does.
     pub(super) fn capping(&self, cell: CellId) -> Option<&Summary> {
-        let markers = self.metrics.iter().filter(|metric| metric.marks_capped);
+        let markers = self
+            .metrics
+            .iter()
+            .filter(|metric| metric.role == MetricRole::MarksCapped);
         markers
             .filter_map(|metric| self.summary(cell, &metric.name))
             .find(|it| it.nonzero > 0)

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::summary::Sampling;
-use super::wall_time;
+use super::fallback;
 use crate::model::experiment::YES_NO_MARK;
-use crate::model::spec::{CellSpec, Counter, Metric, Study, blocks};
+use crate::model::spec::{CellSpec, Metric, Sampling, Study, blocks};
 use crate::pipeline::store::{Coverage, Journal, Rows, RunId};
 use crate::stats::select::select;
 use crate::stats::spread::{self, Levels, Spread};
@@ -22,9 +21,10 @@ pub struct CellSource<'a> {
     pub(super) spec: &'a CellSpec,
     /// Otherwise, any rows that the journal has only stand in for tallies.
     pub(super) keeps_rows: bool,
-    counters: &'a [Counter],
-    count_revision: u32,
-    ignores_reported_time: bool,
+    /// The metrics whose extra passes, if they have any, are joined to the rows.
+    metrics: &'a [Metric],
+    /// The metrics that are read from their fallback columns.
+    fallen_back: &'a [Metric],
 }
 
 #[derive(Default)]
@@ -60,9 +60,15 @@ impl<'a> CellSource<'a> {
             journal,
             spec,
             keeps_rows: study.keeps_rows(),
-            counters: &study.counters,
-            count_revision: study.count_revision,
-            ignores_reported_time: study.ignores_reported_time,
+            metrics: &study.metrics,
+            fallen_back: &[],
+        }
+    }
+
+    pub(super) fn with_fallbacks(self, fallen_back: &'a [Metric]) -> Self {
+        Self {
+            fallen_back,
+            ..self
         }
     }
 
@@ -80,60 +86,59 @@ impl<'a> CellSource<'a> {
         self.rows_of(self.trials_with_rows(), only)
     }
 
-    /// Each with the counts of its trials, which are stored apart.
+    /// The rows of `trials`, joined with the results of their extra passes.
     fn rows_of(
         self,
         trials: Range<u64>,
         only: Option<&str>,
     ) -> impl Iterator<Item = Result<Rows<'a>>> {
-        let needs_wall_time = self.ignores_reported_time && only.is_none_or(|only| only == "time");
-        let read = if needs_wall_time { None } else { only };
+        let is_wanted = move |metric: &&Metric| only.is_none_or(|only| only == metric.name);
+        let needs_other_columns = self.fallen_back.iter().any(|metric| is_wanted(&metric));
+        let to_read = if needs_other_columns { None } else { only };
         self.journal
-            .rows(&self.spec.id, trials, read)
+            .rows(&self.spec.id, trials, to_read)
             .map(move |rows| {
                 let mut rows = rows?;
-                if needs_wall_time {
-                    wall_time::restore(&mut rows);
+                for metric in self.fallen_back.iter().filter(is_wanted) {
+                    fallback::apply(metric, &mut rows);
                 }
-                for &counter in self.counters {
-                    if only.is_none_or(|only| only == counter.name()) {
-                        // A program may have reported a number of that name.
-                        rows.columns.retain(|(name, _)| name != counter.name());
-                        rows.columns
-                            .push((counter.name().into(), self.counts(counter, &rows.trials)?));
-                    }
+                for metric in self.metrics.iter().filter(is_wanted) {
+                    let Some(pass) = metric.extra_pass_id(&self.spec.id) else {
+                        continue;
+                    };
+                    let values = self.extra_pass_values(&pass, &metric.name, &rows.trials)?;
+                    // A program may have reported a number of that name.
+                    rows.columns.retain(|(name, _)| *name != metric.name);
+                    rows.columns.push((metric.name.clone(), values));
                 }
                 Ok(rows)
             })
     }
 
-    fn counts(self, counter: Counter, trials: &Range<u64>) -> Result<Vec<f64>> {
-        let mut counts = vec![f64::NAN; (trials.end - trials.start) as usize];
-        for rows in self.journal.rows(
-            &counter.journal_id(&self.spec.id, self.count_revision),
-            trials.clone(),
-            None,
-        ) {
+    /// The value of `metric` in each of `trials`, or NaN where the pass has not been run.
+    fn extra_pass_values(self, pass: &str, metric: &str, trials: &Range<u64>) -> Result<Vec<f64>> {
+        let mut values = vec![f64::NAN; (trials.end - trials.start) as usize];
+        for rows in self.journal.rows(pass, trials.clone(), None) {
             let rows = rows?;
-            for (trial, &count) in rows
+            for (trial, &value) in rows
                 .trials
                 .clone()
-                .zip(rows.column(counter.name()).unwrap_or_default())
+                .zip(rows.column(metric).unwrap_or_default())
             {
-                counts[(trial - trials.start) as usize] = count;
+                values[(trial - trials.start) as usize] = value;
             }
         }
-        Ok(counts)
+        Ok(values)
     }
 
-    /// The trials that lack a row or a count, given the `gaps` in the rows.
+    /// The trials that lack a row or an extra pass, given the `gaps` in the rows.
     fn incomplete(self, trials: &Range<u64>, mut gaps: Vec<Range<u64>>) -> Vec<Range<u64>> {
-        for counter in self.counters {
-            gaps.extend(
-                self.journal
-                    .coverage(&counter.journal_id(&self.spec.id, self.count_revision))
-                    .gaps(trials),
-            );
+        for pass in self
+            .metrics
+            .iter()
+            .filter_map(|metric| metric.extra_pass_id(&self.spec.id))
+        {
+            gaps.extend(self.journal.coverage(&pass).gaps(trials));
         }
         gaps.sort_by_key(|gap| gap.start);
         Coverage::from_iter(gaps).into_stretches()
@@ -176,9 +181,9 @@ impl<'a> CellSource<'a> {
     /// Of one of the [`groups`](Self::groups) or, where the journal has rows, of any trials.
     pub(super) fn tallies_of(self, trials: Range<u64>, only: Option<&str>) -> Result<Tallies> {
         let (coverage, mut tallies) = (self.journal.coverage(&self.spec.id), Tallies::default());
-        // A count is taken only once its trial is known to be wanted.
+        // An extra pass is run only once its trial is known to be wanted.
         Self {
-            counters: &[],
+            metrics: &[],
             ..self
         }
         .add_group(trials, only, &coverage, &mut tallies)?;

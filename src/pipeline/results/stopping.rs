@@ -7,13 +7,14 @@ use std::fmt;
 
 use rayon::prelude::*;
 
+use super::fallback;
 use super::repeats::Repeats;
 use super::source::CellSource;
-use super::summary::{Sampling, Summary};
-use crate::model::spec::{ByCell, CellSpec, Metric, Scale, StopRule, Study, blocks};
+use crate::model::spec::{
+    ByCell, CellSpec, Metric, Sampling, SequentialTest, StopRule, Study, TestState, blocks,
+};
 use crate::pipeline::store::{Content, Journal};
 use crate::stats::interval::Estimate;
-use crate::stats::sprt::Pentanomial;
 use crate::stats::tally::Tally;
 use crate::support::error::Result;
 
@@ -23,8 +24,8 @@ const MIN_VALUES_FOR_A_WIDTH: u64 = 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Decision {
-    Stronger,
-    NotStronger,
+    Passed,
+    Failed,
     Precise,
     #[default]
     Undecided,
@@ -37,18 +38,17 @@ pub struct Stop {
     /// How many of those trials have a value.
     pub values: u64,
     pub decision: Decision,
-    pub llr: Option<f64>,
-    /// Of the distinct pairs, under an SPRT.
-    pub pairs: Option<Pentanomial>,
-    /// How far the interval reaches, on its longer side.
-    pub reach: Option<f64>,
+    /// The evidence of a sequential test, from the distinct trials.
+    pub test: Option<TestState>,
+    /// For a rule on precision, the distance from the mean to the farther end of its interval.
+    pub half_width: Option<f64>,
 }
 
 impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Self::Stronger => "stronger",
-            Self::NotStronger => "not_stronger",
+            Self::Passed => SequentialTest::PASSED,
+            Self::Failed => SequentialTest::FAILED,
             Self::Precise => "precise",
             Self::Undecided => "undecided",
         })
@@ -66,7 +66,14 @@ pub fn judge_stops(study: &Study, journal: &Journal) -> Result<ByCell<Stop>> {
     let Some(rule) = &study.stop else {
         return Ok(ByCell::new());
     };
-    let judge = |spec| judge(rule, study, CellSource::new(journal, study, spec));
+    let fallen_back = fallback::triggered(study, journal)?;
+    let judge = |spec| {
+        judge(
+            rule,
+            study,
+            CellSource::new(journal, study, spec).with_fallbacks(&fallen_back),
+        )
+    };
     Ok(study
         .cells
         .raw
@@ -105,90 +112,53 @@ impl Study {
 }
 
 fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
-    let name = if let StopRule::Within { metric, .. } = rule {
-        metric
-    } else {
-        "score"
-    };
-    let metric = study
+    let metric = match study
         .metrics
         .iter()
-        .find(|metric| metric.name == name)
-        .cloned();
-    let metric = match metric {
-        Some(metric) => metric,
-        None => source.tallies()?.reported(name),
+        .find(|metric| metric.name == rule.metric())
+    {
+        Some(declared) => declared.clone(),
+        None => source.tallies()?.reported(rule.metric()),
     };
-    let recorded = if let Scale::Elo(score) = &metric.scale {
-        score
-    } else {
-        name
-    };
-    let tally_of = |trials| -> Result<_> {
-        let mut tallies = source.tallies_of(trials, Some(recorded))?;
-        Ok((
-            tallies.by_metric.remove(recorded).unwrap_or_default(),
-            tallies.absent,
-        ))
-    };
-    let failures = source.journal.records(&source.spec.id).iter();
-    let failures = failures.filter(|stored| stored.content == Content::Failure);
+    let recorded = metric.recorded_name();
+    let records = source.journal.records(&source.spec.id).iter();
+    let failures = records.filter(|stored| stored.content == Content::Failure);
     let failed: Vec<u64> = failures.map(|stored| stored.trials.start).collect();
-    let (repeats, mut tally, mut stop) = (Repeats::of(source)?, Tally::default(), Stop::default());
+    let repeats = Repeats::of(source)?;
+    let mut tally = Tally::default();
+    let mut stop = Stop::default();
     for count in study.checkpoints(source.spec) {
-        let (more, absent) = tally_of(stop.count + 1..count + 1)?;
-        if absent
-            .into_iter()
-            .flatten()
-            .any(|trial| failed.binary_search(&trial).is_err())
-        {
+        let more = source.tallies_of(stop.count + 1..count + 1, Some(recorded))?;
+        let mut absent = more.absent.iter().cloned().flatten();
+        if absent.any(|trial| failed.binary_search(&trial).is_err()) {
             break;
         }
-        tally.merge(&more);
-        let (distinct, values) = (repeats.distinct(count), tally.moments().count);
-        stop = match rule {
-            StopRule::Sprt(sprt) => {
-                let pairs = match (distinct, stop.pairs) {
-                    (None, _) => pentanomial(&tally),
-                    (Some(_), Some(known)) if repeats.distinct(stop.count).is_some() => known,
-                    (Some(cycle), _) => pentanomial(&tally_of(1..cycle + 1)?.0),
-                };
-                let llr = if pairs == [0; 5] {
-                    0.0
-                } else {
-                    sprt.llr(pairs)
-                };
-                let decision = match sprt.decide(llr) {
-                    Some(true) => Decision::Stronger,
-                    Some(false) => Decision::NotStronger,
-                    None => Decision::Undecided,
-                };
-                Stop {
-                    count,
-                    values,
-                    decision,
-                    llr: Some(llr),
-                    pairs: Some(pairs),
-                    reach: None,
-                }
+        if let Some(values) = more.by_metric.get(recorded) {
+            tally.merge(values);
+        }
+        let distinct = repeats.distinct(count);
+        let evidence = match (rule, distinct) {
+            (StopRule::Precision { within, .. }, _) => judge_precision(
+                &metric,
+                *within,
+                &tally,
+                source.sampling(&metric.name, distinct),
+            ),
+            (StopRule::Test(test), None) => judge_test(test, &tally),
+            // Trials that only repeat earlier ones add no evidence.
+            (StopRule::Test(_), Some(_)) if repeats.distinct(stop.count).is_some() => stop,
+            (StopRule::Test(test), Some(cycle)) => {
+                let mut first_cycle = source.tallies_of(1..cycle + 1, Some(recorded))?;
+                judge_test(
+                    test,
+                    &first_cycle.by_metric.remove(recorded).unwrap_or_default(),
+                )
             }
-            StopRule::Within { within, .. } => {
-                let reach = reach(&metric, study, &tally, source.sampling(name, distinct));
-                let is_precise = reach.is_some_and(|reach| reach <= *within)
-                    && tally.moments().resting_on(distinct).count >= MIN_VALUES_FOR_A_WIDTH;
-                let decision = if is_precise {
-                    Decision::Precise
-                } else {
-                    Decision::Undecided
-                };
-                Stop {
-                    count,
-                    values,
-                    decision,
-                    reach,
-                    ..Stop::default()
-                }
-            }
+        };
+        stop = Stop {
+            count,
+            values: tally.moments().count,
+            ..evidence
         };
         if stop.is_decided() {
             break;
@@ -197,21 +167,43 @@ fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
     Ok(stop)
 }
 
-fn pentanomial(scores: &Tally) -> Pentanomial {
-    let mut pairs = [0; 5];
-    for bin in scores.bins() {
-        pairs[((4.0 * bin.low).round() as usize).min(4)] += bin.count;
+fn judge_test(test: &SequentialTest, values: &Tally) -> Stop {
+    let state = test.state(values);
+    let decision = match state.has_passed {
+        Some(true) => Decision::Passed,
+        Some(false) => Decision::Failed,
+        None => Decision::Undecided,
+    };
+    Stop {
+        decision,
+        test: Some(state),
+        ..Stop::default()
     }
-    pairs
 }
 
-/// How far the interval reaches on its longer side. Values that are equal by chance have no
-/// interval, unless the metric's bounds give them one.
-fn reach(metric: &Metric, study: &Study, tally: &Tally, sampling: Sampling) -> Option<f64> {
-    let Estimate { value, low, high } = Summary::estimate_of(metric, study, tally, sampling);
-    let reach = (value? - low?).max(high? - value?);
-    if reach == 0.0 && sampling.is_equal_by_chance(metric, tally) {
+fn judge_precision(metric: &Metric, within: f64, values: &Tally, sampling: Sampling) -> Stop {
+    let half_width = half_width(metric, values, sampling);
+    let is_precise = half_width.is_some_and(|half_width| half_width <= within)
+        && values.moments().resting_on(sampling.distinct).count >= MIN_VALUES_FOR_A_WIDTH;
+    let decision = if is_precise {
+        Decision::Precise
+    } else {
+        Decision::Undecided
+    };
+    Stop {
+        decision,
+        half_width,
+        ..Stop::default()
+    }
+}
+
+/// The distance from the mean to the farther end of its interval. Values that are equal by chance
+/// have no interval, unless the metric's bounds give them one.
+fn half_width(metric: &Metric, values: &Tally, sampling: Sampling) -> Option<f64> {
+    let Estimate { value, low, high } = metric.estimate(values, sampling);
+    let half_width = (value? - low?).max(high? - value?);
+    if half_width == 0.0 && sampling.is_equal_by_chance(metric, values) {
         return None;
     }
-    Some(reach)
+    Some(half_width)
 }

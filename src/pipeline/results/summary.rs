@@ -1,10 +1,7 @@
 //! What the trials of one cell come to, for one metric.
 
-use crate::model::spec::{Metric, Scale, Study};
-use crate::stats::elo;
-use crate::stats::interval::{
-    Estimate, Interval, is_implausible_mean, is_implausible_share, unseen_share,
-};
+use crate::model::spec::{Metric, Sampling, Scale};
+use crate::stats::interval::{Estimate, is_implausible_mean, is_implausible_share, unseen_share};
 use crate::stats::spread::Spread;
 use crate::stats::tally::{Moments, Tally};
 use crate::stats::unpaired::SampledMean;
@@ -38,46 +35,6 @@ enum PackedSpread {
     Varied(Box<Spread>),
 }
 
-/// How far a cell's trials are independent draws, which decides what their agreement is worth.
-#[derive(Clone, Copy)]
-pub(super) struct Sampling {
-    /// How many of the trials differ, if the rest only repeat them.
-    pub distinct: Option<u64>,
-    /// The seed has no part in the trials, so that equal values are equal by design.
-    pub is_unseeded: bool,
-    /// The true mean, where theory gives it.
-    pub exact: Option<f64>,
-}
-
-impl Sampling {
-    /// Whether all values are equal, though a trial with another seed might give a different one.
-    pub fn is_equal_by_chance(self, metric: &Metric, tally: &Tally) -> bool {
-        let is_repeatable = self.is_unseeded || matches!(metric.scale, Scale::Memory | Scale::Work);
-        !is_repeatable
-            && tally
-                .range()
-                .is_some_and(|(min, max)| min == max && self.exact != Some(min))
-    }
-}
-
-/// Student's interval for a metric with two bounds. It stays within them, and leaves room for
-/// trials at a bound that none has reached so far.
-fn bounded_interval(moments: &Moments, tally: &Tally, bounds: Interval) -> Option<Interval> {
-    let Interval { mut low, mut high } = Interval::of_mean(moments)?;
-    let (least_seen, greatest_seen) = tally.range()?;
-    let unseen = unseen_share(moments.count);
-    if least_seen > bounds.low {
-        low = low.min(moments.mean - unseen * (moments.mean - bounds.low));
-    }
-    if greatest_seen < bounds.high {
-        high = high.max(moments.mean + unseen * (bounds.high - moments.mean));
-    }
-    Some(Interval {
-        low: low.max(bounds.low),
-        high: high.min(bounds.high),
-    })
-}
-
 impl Optional {
     fn new(value: Option<f64>) -> Self {
         Self(value.unwrap_or(f64::NAN))
@@ -92,14 +49,13 @@ impl Summary {
     /// `tally` is of the metric or, for a rating, of its scores.
     pub(super) fn new(
         metric: &Metric,
-        study: &Study,
         tally: &Tally,
         sampling: Sampling,
         spread: Option<Spread>,
     ) -> Self {
         let exact = sampling.exact;
         let moments @ Moments { count, mean, .. } = tally.moments();
-        let bare = Self::of(count, Self::estimate_of(metric, study, tally, sampling));
+        let bare = Self::of(count, metric.estimate(tally, sampling));
         if count == 0 || metric.is_derived() {
             return Self {
                 exact: Optional::new(exact),
@@ -121,43 +77,6 @@ impl Summary {
             is_implausible,
             is_equal_by_chance: sampling.is_equal_by_chance(metric, tally),
             ..bare
-        }
-    }
-
-    pub(super) fn estimate_of(
-        metric: &Metric,
-        study: &Study,
-        tally: &Tally,
-        sampling: Sampling,
-    ) -> Estimate {
-        let moments @ Moments { count, mean, .. } = tally
-            .moments()
-            .resting_on(metric.evidence(sampling.distinct));
-        let is_its_score =
-            |other: &Metric| matches!(&other.scale, Scale::Elo(it) if *it == metric.name);
-        match metric.scale {
-            _ if count == 0 => Estimate::default(),
-            Scale::Elo(_) => {
-                let (low, high) = elo::bounds(&moments);
-                Estimate {
-                    value: elo::lead(mean),
-                    low,
-                    high,
-                }
-            }
-            Scale::YesNo => Estimate::new(Some(mean), Some(Interval::of_share(mean, count))),
-            _ if study.metrics.iter().any(is_its_score) => {
-                Estimate::new(Some(mean), Some(elo::score_interval(&moments)))
-            }
-            _ if let (Some(low), Some(high), false) =
-                (metric.min, metric.max, sampling.is_unseeded) =>
-            {
-                Estimate::new(
-                    Some(mean),
-                    bounded_interval(&moments, tally, Interval { low, high }),
-                )
-            }
-            _ => Estimate::new(Some(mean), Interval::of_mean(&moments)),
         }
     }
 

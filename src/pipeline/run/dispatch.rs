@@ -27,15 +27,19 @@ pub fn run_together(
         .collect()
 }
 
-pub fn run_alone(worker: &Worker, units: impl Iterator<Item = Result<Unit>>) -> Result<()> {
+/// Runs the units one at a time. A command starts cold every time, and may have effects that must not
+/// be doubled, so it may not be warmed up.
+pub fn run_alone(
+    worker: &Worker,
+    units: impl Iterator<Item = Result<Unit>>,
+    may_warm_up: bool,
+) -> Result<()> {
     let mut start = None;
     let mut is_brief: ByCell<Option<bool>> = vec![None; worker.study.cells.len()].into();
     for unit in units {
         let (unit, start) = (unit?, *start.get_or_insert_with(Instant::now));
         let Unit { cell, trials } = &unit;
-        if cell.experiment.can_be_warmed_up()
-            && is_brief[cell.id].unwrap_or_else(|| start.elapsed() < FIRST_WARM_UPS)
-        {
+        if may_warm_up && is_brief[cell.id].unwrap_or_else(|| start.elapsed() < FIRST_WARM_UPS) {
             worker.warm_up(cell);
         }
         let began = Instant::now();

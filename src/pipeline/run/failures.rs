@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-use crate::model::spec::{ByCell, CellId, Role, Study, Value};
+use crate::model::spec::{ByCell, CellId, MetricRole, Role, Study, Value};
 use crate::pipeline::store::Journal;
 use crate::support::console::{counted, grouped};
 use crate::support::error::{Cause, Error};
@@ -74,7 +74,8 @@ impl<'a> FailureWatch<'a> {
 
     /// Takes charge of a failure that may yet prove to be a lost game, and says if this is one.
     pub fn doubts(&self, cell: CellId, trial: u64, error: &Error) -> bool {
-        let is_doubtful = self.study.is_match() && matches!(error.cause, Cause::Agent { .. });
+        let is_doubtful = self.study.metric_with(MetricRole::CountsFaults).is_some()
+            && matches!(error.cause, Cause::Agent { .. });
         if is_doubtful {
             self.doubtful.lock().expect("pushing does not panic").push((
                 cell,

@@ -1,8 +1,8 @@
 //! Running the trials that a plan's folder lacks.
 
 mod again;
-mod counts;
 mod dispatch;
+mod extra_passes;
 mod failures;
 mod guarded_writer;
 mod options;
@@ -22,7 +22,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::model::spec::{ByCell, StopRule, Study};
+use crate::model::spec::{ByCell, MetricRole, StopRule, Study};
 use crate::pipeline::plan::Plan;
 use crate::pipeline::results::judge_stops;
 use crate::pipeline::store::{Journal, Lock, Manifest, Publisher, Record, RunFolder};
@@ -34,7 +34,7 @@ use crate::support::panics;
 use crate::support::threads;
 use crate::support::warnings::warning;
 pub use again::play_again;
-pub use counts::pending as pending_counts;
+pub use extra_passes::pending as pending_extra_passes;
 use failures::FailureWatch;
 use guarded_writer::GuardedWriter;
 pub use guarded_writer::{check_code, warn_of_change};
@@ -148,8 +148,8 @@ impl<'a> Run<'a> {
     pub fn compute(mut self, watcher: &impl Watcher) -> Result<Execution> {
         let repeated = self.check_stored_results(watcher)?;
         let study = &self.plan.study;
-        let needs_allocator = study.counter("heap").is_none()
-            && study.metrics.iter().any(|metric| metric.name == "heap");
+        let heap = study.metric_with(MetricRole::PeakHeap);
+        let needs_allocator = heap.is_some_and(|metric| metric.extra_pass.is_none());
         if needs_allocator && !heap_is_counted() {
             warning!(
                 "`heap` will be empty: this program's global allocator is not ludometer::CountingAllocator"
@@ -178,7 +178,7 @@ impl<'a> Run<'a> {
         if self.plan.is_serial() && timings.load.wall > 0.0 {
             self.writer.append(&Record::load(timings.load))?;
         }
-        let counted = self.run_counts(watcher)?;
+        let counted = self.run_extra_passes(watcher)?;
         child::dismiss_supervisors();
         self.writer.close()?;
         self.failures
@@ -329,13 +329,13 @@ impl<'a> Run<'a> {
             writer.heartbeat();
         };
         threads::every(JOURNAL_EVERY, tick, || match plan.is_serial() {
-            true => dispatch::run_alone(&worker, units),
+            true => dispatch::run_alone(&worker, units, !plan.has_command()),
             false => threads::install(options.jobs, || dispatch::run_together(&worker, units)),
         })
     }
 
-    /// Only a trial that has ended well alone is counted, so none hangs for Valgrind's long limit.
-    fn run_counts(&self, watcher: &impl Watcher) -> Result<u64> {
+    /// Only a trial that has succeeded gets its extra passes, whose time limit is much longer.
+    fn run_extra_passes(&self, watcher: &impl Watcher) -> Result<u64> {
         let Self {
             plan,
             schedule,
@@ -344,7 +344,7 @@ impl<'a> Run<'a> {
             options,
             ..
         } = self;
-        if plan.study.counters.is_empty() {
+        if plan.study.extra_pass_metrics().next().is_none() {
             return Ok(0);
         }
         let journal = self.folder.journal(&plan.study)?;
@@ -355,13 +355,12 @@ impl<'a> Run<'a> {
             .iter()
             .map(|cell| journal.coverage(&cell.id))
             .collect();
-        let mut pending = counts::pending(plan, schedule, &journal);
+        let mut pending = extra_passes::pending(plan, schedule, &journal);
         pending
             .retain(|it| timed[it.cell].has(it.trial) && it.trial <= wanted.cells[it.cell].trials);
         watcher.watch(pending.len() as u64, "count", |Meter { done, .. }| {
-            let journal = (writer, self.host());
             threads::install(options.jobs, || {
-                counts::run(plan, &pending, journal, failures, done)
+                extra_passes::run(plan, &pending, writer, self.host(), failures, done)
             })?;
             Ok(done.load(Relaxed))
         })
@@ -392,7 +391,7 @@ pub fn check_folder(plan: &Plan, folder: &RunFolder, options: RunOptions) -> Res
 /// Under a clock, players must not have to share a core.
 fn fair_jobs(plan: &Plan, jobs: Option<usize>) -> Option<usize> {
     let (study, cores) = (&plan.study, threads::cores());
-    if study.is_match() && study.is_measured() && jobs > Some(cores) {
+    if study.has_clock() && jobs > Some(cores) {
         warning!("under a clock each game needs a core, so --jobs is lowered to {cores}");
         return Some(cores);
     }

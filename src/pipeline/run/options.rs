@@ -82,7 +82,7 @@ pub struct Execution {
     pub(crate) retaken: u64,
     /// Games that an agent lost by a crash or on time.
     pub(crate) faults: u64,
-    /// Runs under Valgrind.
+    /// Extra passes that were run.
     pub(crate) counted: u64,
     pub(crate) manifest: Manifest,
 }

@@ -82,7 +82,7 @@ impl<'a> Stages<'a> {
     /// A program's metric can be checked only against what it reports.
     pub fn warn_of_no_values(&mut self, rule: &StopRule, stops: &ByCell<Stop>) {
         let is_blank = |stop: &Stop| stop.count >= TRIALS_BEFORE_A_WARNING && stop.values == 0;
-        if let StopRule::Within { metric, .. } = rule
+        if let StopRule::Precision { metric, .. } = rule
             && stops.iter().all(is_blank)
             && !std::mem::replace(&mut self.has_warned, true)
         {
@@ -104,22 +104,24 @@ impl<'a> Stages<'a> {
 pub fn evidence(rule: &StopRule, stops: &ByCell<Stop>) -> String {
     let open: Vec<&Stop> = stops.iter().filter(|stop| !stop.is_decided()).collect();
     let found = match (rule, open.first()) {
-        (StopRule::Sprt(sprt), Some(Stop { llr, .. })) => {
-            let ((low, high), llr) = (sprt.bounds(), llr.unwrap_or(0.0));
+        (StopRule::Test(test), Some(stop)) => {
+            let (low, high) = test.bounds();
+            let ratio = stop.test.map_or(0.0, |state| state.log_likelihood_ratio);
             format!(
                 "LLR {} ({} to {})",
-                fixed(llr, 2),
+                fixed(ratio, 2),
                 fixed(low, 2),
                 fixed(high, 2)
             )
         }
         (
-            StopRule::Within { within, .. },
+            StopRule::Precision { within, .. },
             Some(Stop {
-                reach: Some(reach), ..
+                half_width: Some(half_width),
+                ..
             }),
         ) => {
-            format!("± {}, for ± {within}", rounded(*reach, 3))
+            format!("± {}, for ± {within}", rounded(*half_width, 3))
         }
         _ => "no interval yet".to_owned(),
     };

@@ -18,27 +18,27 @@ const MAX_WARNINGS: usize = 10;
 pub fn solved_study(plan: &Plan) -> Result<Study> {
     let mut study = plan.study.clone();
     let drops_shares = study.cells.len() > MAX_CELLS_WITH_SHARES;
-    let slips = study
+    let warnings = study
         .cells
         .raw
         .par_iter_mut()
         .enumerate()
         .map(|(index, cell)| {
             cell.theory = catch_panic(|| Ok(plan.prepare(CellId(index))?.theory()))?;
-            let slips = plan.kind().slips_in(&cell.theory);
+            let warnings = plan.kind().theory_warnings(&cell.theory);
             if drops_shares {
                 cell.theory.shares.clear();
             }
-            Ok(slips)
+            Ok(warnings)
         });
-    let slips: BTreeSet<String> = slips
+    let warnings: BTreeSet<String> = warnings
         .collect::<Result<Vec<_>>>()?
         .into_iter()
         .flatten()
         .collect();
-    slips
+    warnings
         .iter()
         .take(MAX_WARNINGS)
-        .for_each(|slip| warning!("{slip}"));
+        .for_each(|message| warning!("{message}"));
     Ok(study)
 }

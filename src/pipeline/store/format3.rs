@@ -31,11 +31,7 @@ pub struct Study<Cells = Vec<Cell>> {
     pub own_agents: Vec<Value>,
     pub metrics: Vec<Metric>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub counters: Vec<Counter>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub count_revision: Option<u32>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub runtime: Option<String>,
+    pub hidden_columns: Vec<String>,
     pub facts: Vec<(String, String)>,
     pub own_charts: Vec<Chart>,
     pub charts: Vec<Chart>,
@@ -44,8 +40,9 @@ pub struct Study<Cells = Vec<Cell>> {
     pub checks: Vec<Check>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stop: Option<StopRule>,
+    pub compares_cells: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub round_robin: Option<RoundRobin>,
+    pub extension: Option<ExtensionData>,
     #[serde(default)]
     pub games: spec::Keep,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -125,15 +122,15 @@ pub struct Check {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StopRule {
-    Sprt(Sprt),
-    Within { metric: String, within: f64 },
+    Precision { metric: String, within: f64 },
+    Test(SequentialTest),
 }
 
 impl From<spec::StopRule> for StopRule {
     fn from(model: spec::StopRule) -> Self {
         match model {
-            spec::StopRule::Sprt(sprt) => Self::Sprt(sprt.into()),
-            spec::StopRule::Within { metric, within } => Self::Within { metric, within },
+            spec::StopRule::Precision { metric, within } => Self::Precision { metric, within },
+            spec::StopRule::Test(test) => Self::Test(test.into()),
         }
     }
 }
@@ -141,8 +138,63 @@ impl From<spec::StopRule> for StopRule {
 impl From<StopRule> for spec::StopRule {
     fn from(stored: StopRule) -> Self {
         match stored {
-            StopRule::Sprt(sprt) => Self::Sprt(sprt.into()),
-            StopRule::Within { metric, within } => Self::Within { metric, within },
+            StopRule::Precision { metric, within } => Self::Precision { metric, within },
+            StopRule::Test(test) => Self::Test(test.into()),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Metric {
+    name: String,
+    label: String,
+    unit: String,
+    scale: Scale,
+    role: MetricRole,
+    direction: Direction,
+    is_headline: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    min: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    max: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    extra_pass: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fallback: Option<Fallback>,
+}
+
+impl From<spec::Metric> for Metric {
+    fn from(metric: spec::Metric) -> Self {
+        Self {
+            name: metric.name,
+            label: metric.label,
+            unit: metric.unit,
+            scale: metric.scale.into(),
+            role: metric.role.into(),
+            direction: metric.direction.into(),
+            is_headline: metric.is_headline,
+            min: metric.min,
+            max: metric.max,
+            extra_pass: metric.extra_pass,
+            fallback: metric.fallback.map(Into::into),
+        }
+    }
+}
+
+impl From<Metric> for spec::Metric {
+    fn from(metric: Metric) -> Self {
+        Self {
+            name: metric.name,
+            label: metric.label,
+            unit: metric.unit,
+            scale: metric.scale.into(),
+            role: metric.role.into(),
+            direction: metric.direction.into(),
+            is_headline: metric.is_headline,
+            min: metric.min,
+            max: metric.max,
+            extra_pass: metric.extra_pass,
+            fallback: metric.fallback.map(Into::into),
         }
     }
 }
@@ -188,15 +240,24 @@ stored_as! {
         #[serde(default)]
         pub folder: Option<PathBuf>,
     }
-    spec::RoundRobin => RoundRobin {
-        anchor: Option<String>,
+    spec::ExtensionData => ExtensionData {
+        name: String,
+        settings: serde_json::Value,
+    }
+    spec::SequentialTest => SequentialTest {
+        metric: String,
+        hypotheses: Hypotheses,
+    }
+    spec::Fallback => Fallback {
+        column: String,
+        trigger: String,
     }
     spec::AgentLimits => AgentLimits {
         agent: String,
         timeout: std::time::Duration,
         start_timeout: std::time::Duration,
     }
-    crate::stats::sprt::Sprt => Sprt {
+    crate::stats::sprt::Sprt => Hypotheses {
         elo0: f64,
         elo1: f64,
         alpha: f64,
@@ -206,19 +267,6 @@ stored_as! {
     spec::Factor => Factor {
         name: String,
         role: Role,
-    }
-    spec::Metric => Metric {
-        name: String,
-        label: String,
-        unit: String,
-        scale: Scale,
-        is_headline: bool,
-        marks_capped: bool,
-        is_alarm: bool,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        min: Option<f64>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        max: Option<f64>,
     }
     spec::Chart => Chart {
         form: Form,
@@ -288,8 +336,12 @@ macro_rules! stored_enums {
 
 stored_enums! {
     Role { World, Treatment, Agent, Setting }
-    Scale { Number, YesNo, Time, Memory, Work, Elo(score: String) }
-    Counter { Instructions, Heap, Stack }
+    Scale { Number, YesNo, Time, Memory, Work, Rating(score: String) }
+    MetricRole {
+        Plain, Score, MarksCapped, MarksUnfinished, Alarm, CountsFaults,
+        WallTime, CpuTime, PeakHeap, PeakStack, PeakResidentMemory
+    }
+    Direction { Neither, HigherIsBetter, LowerIsBetter }
     Form { Means, Boxes, Histogram }
 }
 
@@ -350,16 +402,15 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
             factors: all(study.factors.clone()),
             own_agents: study.own_agents.clone(),
             metrics: all(study.metrics.clone()),
-            counters: all(study.counters.clone()),
-            count_revision: (study.count_revision > 0).then_some(study.count_revision),
-            runtime: study.runtime.clone(),
+            hidden_columns: study.hidden_columns.clone(),
             facts: study.facts.clone(),
             own_charts: all(study.own_charts.clone()),
             charts: all(study.charts.clone()),
             claims: study.claims.iter().cloned().map(claim).collect(),
             checks: study.checks.iter().cloned().map(check).collect(),
             stop: study.stop.clone().map(Into::into),
-            round_robin: study.round_robin.clone().map(Into::into),
+            compares_cells: study.compares_cells,
+            extension: study.extension.clone().map(Into::into),
             games: study.games,
             agent_limits: all(study.agent_limits.clone()),
             cells: CellsOf(study),
@@ -437,17 +488,15 @@ impl From<Study> for spec::Study {
             factors: all(study.factors),
             own_agents: study.own_agents,
             metrics: all(study.metrics),
-            counters: all(study.counters),
-            count_revision: study.count_revision.unwrap_or(0),
-            ignores_reported_time: false,
-            runtime: study.runtime,
+            hidden_columns: study.hidden_columns,
             facts: study.facts,
             own_charts: all(study.own_charts),
             charts: all(study.charts),
             claims: study.claims.into_iter().map(claim).collect(),
             checks: study.checks.into_iter().map(check).collect(),
             stop: study.stop.map(Into::into),
-            round_robin: study.round_robin.map(Into::into),
+            compares_cells: study.compares_cells,
+            extension: study.extension.map(Into::into),
             games: study.games,
             agent_limits: all(study.agent_limits),
             cells: study.cells.into_iter().map(cell).collect(),

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::record::{self, Head, Record, RunContext, Topic};
 use super::runs::{RunId, RunInfo};
 use super::writer::{EXTENSION, Writer};
-use crate::model::spec::{AgentLimits, Counter, Keep};
+use crate::model::spec::{AgentLimits, Keep, cell_of_extra_pass};
 use crate::support::console::counted;
 use crate::support::error::{Error, Result, TimeLimit};
 use crate::support::measure::Load;
@@ -24,9 +24,11 @@ use crate::support::warnings::warning;
 pub struct Journal {
     runs: Vec<RunInfo>,
     cells: HashMap<String, Vec<Stored>>,
+    /// The trials of each cell in which an agent had a fault, with the run that played them.
+    faults: HashMap<String, HashSet<(RunId, u64)>>,
     pub(super) hosts: Vec<String>,
-    /// For each cell that has counts by Valgrind, the ids under which those are stored.
-    count_ids: HashMap<String, BTreeSet<String>>,
+    /// For each cell that has extra passes, the ids under which those are stored.
+    extra_pass_ids: HashMap<String, BTreeSet<String>>,
     /// For each cell, the names of the runs whose results have been replaced.
     replaced: HashMap<String, Vec<String>>,
     time_outs: Vec<TimeOut>,
@@ -168,6 +170,10 @@ impl Journal {
             Topic::Tallies { failed } => Content::Tallies { failed },
             Topic::Failure => Content::Failure,
             Topic::Fault { agent, limit } => {
+                self.faults
+                    .entry(head.cell.clone())
+                    .or_default()
+                    .insert((run, head.first));
                 let (cell, trial) = (head.cell.clone(), head.first);
                 self.time_outs.extend(limit.map(|limit| TimeOut {
                     cell,
@@ -209,8 +215,8 @@ impl Journal {
                 return;
             }
         };
-        if let Some(cell) = Counter::cell_of(&head.cell) {
-            self.count_ids
+        if let Some(cell) = cell_of_extra_pass(&head.cell) {
+            self.extra_pass_ids
                 .entry(cell.to_owned())
                 .or_default()
                 .insert(head.cell.clone());
@@ -224,7 +230,7 @@ impl Journal {
         self.cells.entry(head.cell).or_default().push(stored);
     }
 
-    /// Forgets the records that a later run has replaced, together with the counts of their trials.
+    /// Forgets the records that a later run has replaced, together with their extra passes.
     fn forget_replaced(&mut self) {
         let ids_by_name: HashMap<String, RunId> = self
             .runs
@@ -303,7 +309,7 @@ impl Journal {
         &self.runs[run.0]
     }
 
-    /// The runs that stored anything of a cell, including its counts under Valgrind.
+    /// The runs that stored anything of a cell, including its extra passes.
     pub fn runs_of(&self, cell: &str) -> BTreeSet<RunId> {
         let journal_ids = self.journal_ids(cell);
         journal_ids
@@ -313,10 +319,10 @@ impl Journal {
             .collect()
     }
 
-    /// The ids under which a cell's trials and its counts are stored.
+    /// The ids under which a cell's trials and its extra passes are stored.
     fn journal_ids(&self, cell: &str) -> Vec<String> {
         let mut ids = vec![cell.to_owned()];
-        ids.extend(self.count_ids.get(cell).into_iter().flatten().cloned());
+        ids.extend(self.extra_pass_ids.get(cell).into_iter().flatten().cloned());
         ids
     }
 
@@ -332,6 +338,13 @@ impl Journal {
         self.runs_of(cell)
             .into_iter()
             .find_map(|run| self.run(run).changed_input(cell))
+    }
+
+    /// Whether an agent had a fault in this trial, as `run` played it.
+    pub fn has_fault(&self, cell: &str, run: RunId, trial: u64) -> bool {
+        self.faults
+            .get(cell)
+            .is_some_and(|trials| trials.contains(&(run, trial)))
     }
 
     /// Whether the seed is known to have no part in a cell's trials.

@@ -193,7 +193,6 @@ fn is_consistent(study: &Study) -> bool {
             .iter()
             .all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
         && cells.iter().all(|cell| cell.cycle != Some(0))
-        && (study.round_robin.is_none() || study.seats().len() == 2)
         && claims.iter().all(|claim| !claim.over.is_empty())
         && claimed
             .chain(checked.map(|only| only.0))

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::packed::Packed;
 use crate::model::scene::{KeptGame, Replay};
-use crate::model::spec::{COUNT_REVISION, Count, Counter, INCOMPLETE_COLUMN, Keep};
+use crate::model::spec::Keep;
 use crate::stats::tally::Tally;
 use crate::support::error::{Cause, Error, TimeLimit};
 use crate::support::measure::Load;
@@ -126,20 +126,6 @@ impl Record {
                 host: host.to_owned(),
                 packed: true,
             },
-            &columns,
-        )
-    }
-
-    pub fn count(cell: &str, trial: u64, host: &str, counter: Counter, count: Count) -> Self {
-        let value = [count.value];
-        let mut columns = vec![(counter.name(), &value[..])];
-        if count.is_incomplete {
-            columns.push((INCOMPLETE_COLUMN, &[1.0]));
-        }
-        Self::rows(
-            &counter.journal_id(cell, COUNT_REVISION),
-            trial..trial + 1,
-            host,
             &columns,
         )
     }

@@ -4,8 +4,11 @@ use super::ladder::Ladder;
 use super::question::Aspect;
 use super::scout::{effort, scout};
 use super::survey::{Survey, Sweep, extrapolate};
-use crate::model::spec::{Counter, Metric};
-use crate::pipeline::analysis::{heap_misses_memory, instructions_miss_work, rss_exceeds_counts};
+use crate::model::spec::Metric;
+use crate::programs::count_coverage::{
+    heap_misses_memory, instructions_miss_work, rss_exceeds_counts,
+};
+use crate::programs::counter::Counter;
 use crate::programs::rss_metric;
 use crate::stats::growth::{Finding, MIN_SIZES, MIN_SPAN, Verdict};
 use crate::support::error::{Cause, Error, Result};

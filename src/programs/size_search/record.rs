@@ -9,11 +9,11 @@ use toml::Value;
 use super::question::{Aspect, Question};
 use super::search::Answer;
 use super::survey::{Counted, Survey};
-use crate::model::spec::Count;
 use crate::pipeline::config::{self, Overrides};
 use crate::pipeline::plan::{Design, Plan};
 use crate::pipeline::registry::Registry;
 use crate::pipeline::store::{Manifest, Publisher, Record, RunFolder};
+use crate::programs::counter::Count;
 use crate::support::atomic_write::write_atomically;
 use crate::support::console::quoted;
 use crate::support::error::{Error, Result};
@@ -74,7 +74,16 @@ pub fn record(
                 value,
                 is_incomplete,
             };
-            writer.append(&Record::count(&cell.id, 1, host, counter, count))?;
+            let value = [count.value];
+            let mut columns = vec![(counter.name(), &value[..])];
+            if count.is_incomplete {
+                columns.push((crate::programs::counter::INCOMPLETE_COLUMN, &[1.0]));
+            }
+            let id = counter
+                .metric()
+                .extra_pass_id(&cell.id)
+                .expect("a count has its own pass");
+            writer.append(&Record::rows(&id, 1..2, host, &columns))?;
         }
     }
     writer.append(&Record::load(load))?;

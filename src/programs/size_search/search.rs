@@ -3,7 +3,8 @@
 use super::question::Aspect;
 use super::survey::{Survey, Sweep};
 use super::{counting, timing};
-use crate::model::spec::{Counter, Metric};
+use crate::model::spec::Metric;
+use crate::programs::counter::Counter;
 use crate::programs::{check_valgrind, cpu_metric, managed_runtime, rss_metric};
 use crate::support::child;
 use crate::support::console::grouped;

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use super::question::{Aspect, Question};
 use crate::model::experiment::Experiment;
-use crate::model::spec::{
-    CellId, Count, Counter, KERNEL_TIME_COLUMN, Metric, REJECTED_TIME_COLUMN, Value, Values,
-};
-use crate::pipeline::analysis::{Reading, find_growth};
+use crate::model::spec::{CellId, Metric, Value, Values};
+use crate::pipeline::analysis::find_growth;
 use crate::pipeline::plan::Plan;
+use crate::programs::count_coverage::Reading;
+use crate::programs::counter::{Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN};
 use crate::programs::{Draw, Program, Sample};
 use crate::stats::growth::{Finding, Measurement, Size, Stat};
 use crate::support::console::grouped;
@@ -310,8 +310,8 @@ impl<'a> Survey<'a> {
         );
         find_growth(
             measurements,
-            Some(metric),
-            sweep.counter(&metric.name),
+            metric,
+            &crate::programs::extension::ProgramExtension,
             &[size],
             claim,
         )

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::profile_pipe::{self, Dump};
 use super::session::{Run, Session, Tool};
-use crate::model::spec::Count;
+use crate::programs::counter::Count;
 use crate::support::error::Result;
 
 /// The C library's functions that make a process. Each call makes one, and calls none of the others.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 
 use super::session::{Run, Session, Tool};
-use crate::model::spec::Count;
+use crate::programs::counter::Count;
 use crate::support::error::Result;
 
 /// Part of the ELF note that holds a Go program's build id: its type and its owner.

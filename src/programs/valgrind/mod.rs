@@ -8,7 +8,7 @@ mod session;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::model::spec::{Count, Counter};
+use crate::programs::counter::{Count, Counter};
 use crate::support::child::Command;
 use crate::support::error::{Error, Result};
 

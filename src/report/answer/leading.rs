@@ -1,6 +1,5 @@
 //! The answer of a plain sweep: how its leading metric differs from cell to cell.
 
-use super::contest;
 use crate::model::spec::{CellId, Chart, FactorId, Metric, Scale};
 use crate::model::wording::{self, MAX_NAMED, listed};
 use crate::pipeline::analysis::Analysis;
@@ -71,7 +70,12 @@ fn about(analysis: &Analysis, metric: &Metric) -> Vec<String> {
         .ratios
         .first()
         .filter(|ratio| ratio.metric == metric && !rivals.is_empty());
-    if let Some(lead) = contest::lead(results).filter(|_| metric.is_derived()) {
+    if let Some(lead) = analysis
+        .contribution
+        .rating_statement
+        .clone()
+        .filter(|_| metric.is_derived())
+    {
         vec![lead]
     } else if means.cells.len() < 2 || results.constant(metric).is_some() {
         Vec::from_iter(Focus::new(results).headline(results, metric))
@@ -214,7 +218,7 @@ impl<'a> Means<'a> {
             .zip(first.2.value)
             .filter(|_| self.metric.is_derived());
         let rate = gain
-            .map(|(last, first)| rate(&levels, (last - first).abs()))
+            .map(|(last, first)| rate(&levels, (last - first).abs(), &self.metric.unit))
             .unwrap_or_default();
         Some(format!(
             "{} {verb} from {from} to {to}{rate}.",
@@ -287,11 +291,7 @@ impl<'a> Means<'a> {
     /// Between a rank and the next. Without a paired test, only an overlap says anything.
     fn is_gap_real(&self, rank: usize) -> Option<bool> {
         let [(a, above), (b, below)] = [self.cells[rank], self.cells[rank + 1]];
-        let tested = if let Scale::Elo(score) = &self.metric.scale {
-            score
-        } else {
-            &self.metric.name
-        };
+        let tested = self.metric.recorded_name();
         let paired = self
             .analysis
             .comparison(tested, [a, b])
@@ -310,8 +310,8 @@ fn is_above(a: Estimate, b: Estimate) -> bool {
         .is_some_and(|(low, high)| low > high)
 }
 
-/// What one step of an even sweep is worth, where all are worth `gain` Elo.
-fn rate(levels: &[f64], gain: f64) -> String {
+/// What one step of an even sweep is worth, where all of them together are worth `gain`.
+fn rate(levels: &[f64], gain: f64, unit: &str) -> String {
     let each = |is_so: fn(f64, f64) -> bool| levels.windows(2).all(|two| is_so(two[0], two[1]));
     let step = match (each(|a, b| b == a + 1.0), each(|a, b| b == 2.0 * a)) {
         (true, _) => "step",
@@ -319,7 +319,7 @@ fn rate(levels: &[f64], gain: f64) -> String {
         _ => return String::new(),
     };
     format!(
-        ": on average, {} Elo for each {step}",
+        ": on average, {} {unit} for each {step}",
         wording::fixed(gain / (levels.len() - 1) as f64, 0)
     )
 }

@@ -1,8 +1,7 @@
 //! The answer of a run with claims or checks: what became of them.
 
-use super::by_outcome;
 use crate::model::spec::CellId;
-use crate::model::wording::listed;
+use crate::model::wording::{by_outcome, listed};
 use crate::pipeline::analysis::{Analysis, ClaimVerdict};
 use crate::stats::growth::Verdict;
 use crate::support::group_by::group_by;

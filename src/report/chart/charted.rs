@@ -1,6 +1,7 @@
 //! A figure with the data behind it.
 
 use crate::model::spec::{Chart, Metric};
+use crate::model::table::Tabular;
 use crate::pipeline::results::Selection;
 use crate::report::draw::Figure;
 
@@ -14,7 +15,7 @@ pub struct Charted<'a> {
 pub enum Data<'a> {
     Summaries(Selection<'a>, Vec<&'a Metric>),
     Bins(Selection<'a>, &'a Metric),
-    Ratings,
+    Table(Tabular),
 }
 
 /// The cells that a chart has something to show of, and its metrics.

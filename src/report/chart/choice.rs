@@ -12,7 +12,7 @@ const MAX_BOXES: usize = 100;
 
 /// The kind's charts, less those that would show nothing or that the config has its own form of.
 pub fn of_the_kind(results: &Results) -> Vec<Chart> {
-    if results.study.round_robin.is_some() {
+    if !results.study.compares_cells {
         return Vec::new();
     }
     let (declared, own) = (declared(results), &results.study.own_charts);
@@ -75,7 +75,7 @@ fn declared(results: &Results) -> Vec<Chart> {
         .headlines()
         .into_iter()
         .find(|metric| metric.is_headline)
-        && !results.study.is_match()
+        && !results.metrics.iter().any(Metric::is_derived)
         && results
             .varying
             .iter()

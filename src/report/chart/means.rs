@@ -189,9 +189,9 @@ impl Sketch<'_> {
     fn notes_on_axes(&self, position: Option<&Axis>, value: &Axis, least: f64) -> String {
         let lacks_log_x =
             self.chart.log_x && self.is_own && position.is_some_and(|axis| !axis.is_log);
-        let is_sprt = matches!(self.shown.study.stop, Some(StopRule::Sprt(_)));
+        let has_test = matches!(self.shown.study.stop, Some(StopRule::Test(_)));
         those_that_hold(&[
-            (is_sprt, " An SPRT that stops early makes them too sure."),
+            (has_test, " A test that stops early makes them too sure."),
             (
                 lacks_log_x,
                 " The x axis is linear, since a log scale has no 0.",

@@ -7,14 +7,14 @@ mod choice;
 mod heat_map;
 mod histogram;
 mod labels;
+mod leaderboard;
 mod means;
 mod pens;
-mod ratings;
 mod verdicts;
 
 pub use charted::{Charted, Data, content};
 pub use choice::omission;
-pub use ratings::figure as of_ratings;
+pub use leaderboard::figure as of_leaderboard;
 pub use verdicts::GrowthChart;
 
 use super::files::file_stem;
@@ -36,13 +36,15 @@ pub struct NamedChart<'a> {
 pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
     let (results, whole) = (analysis.results, analysis.results.whole());
     let mut charts = Vec::new();
-    if let Some(figure) = ratings::figure(results, &analysis.standings, &Chart::default()) {
+    if let Some(leaderboard) = &analysis.contribution.leaderboard
+        && let Some(figure) = leaderboard::figure(&results.study, leaderboard, &Chart::default())
+    {
         add(
             &mut charts,
-            "ratings",
+            leaderboard.name,
             Charted {
                 figure,
-                data: Data::Ratings,
+                data: Data::Table(leaderboard.data.clone()),
             },
             Look::default(),
             None,

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::prose;
-use crate::model::spec::{CellId, FactorId, Metric, StopRule, Value, trial_range};
+use crate::model::spec::{CellId, FactorId, Metric, MetricRole, Value, trial_range};
 use crate::model::wording::{listed, mid_sentence};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Results;
@@ -11,6 +11,7 @@ use crate::support::console::{counted, grouped};
 
 const MAX_LEVELS: usize = 8;
 const MAX_METRICS: usize = 5;
+const PLAIN_TRIAL: &str = "one repeat of a cell, with its own random draws";
 
 pub fn method(analysis: &Analysis) -> Markup {
     let (results, study) = (analysis.results, &analysis.results.study);
@@ -34,7 +35,7 @@ pub fn method(analysis: &Analysis) -> Markup {
         .cells
         .iter()
         .any(|it| !it.theory.means.is_empty() || !it.theory.facts.is_empty());
-    let capping = results.metrics.iter().find(|metric| metric.marks_capped);
+    let capping = study.metric_with(MetricRole::MarksCapped);
     html! {
         p {
             "A " dfn { "cell" } " is one combination of the parameters’ values. This run of " code { (study.kind) }
@@ -44,8 +45,7 @@ pub fn method(analysis: &Analysis) -> Markup {
         }
         p {
             "A " dfn { "trial" } " is "
-            @if study.is_match() { "a " dfn { "pair" } " of games from one opening, in which the players swap sides" }
-            @else { "one repeat of a cell, with its own random draws" }
+            (with_terms(analysis.contribution.trial_definition.as_deref().unwrap_or(PLAIN_TRIAL)))
             ". " (if study.cells.len() > 1 { "Each cell" } else { "The cell" }) " has " (trials)
             ", and the " dfn { "seed" } ", " (study.seed) ", fixes all their draws. "
             @if !metrics.is_empty() { "The report is chiefly about " (prose(&metrics)) ". " }
@@ -58,13 +58,7 @@ pub fn method(analysis: &Analysis) -> Markup {
         p {
             "After ±, or in brackets, comes a 95% " dfn { "interval" } ": 19 in 20 such intervals hold the true mean. "
             @if has_theory { "Values from " dfn { "theory" } " are computed exactly, without any trial. " }
-            @if study.is_match() {
-                "A player’s " dfn { "score" } " is its share of the points, with a half for a draw. "
-                dfn { "Elo" } " restates it as a lead: 0 is even, and 100 is a score of 64%. "
-            }
-            @if matches!(study.stop, Some(StopRule::Sprt(_))) {
-                "The " dfn { "SPRT" } " is a test that plays until its measure of evidence, the " dfn { "LLR" } ", passes one of two bounds. "
-            }
+            @for definition in &analysis.contribution.definitions { (with_terms(definition)) " " }
         }
         @if is_compared {
             p {
@@ -73,6 +67,15 @@ pub fn method(analysis: &Analysis) -> Markup {
                 dfn { "p" } " is how often chance alone would give so large a difference. "
                 dfn { "Holm’s correction" } " raises it to allow for the number of comparisons."
             }
+        }
+    }
+}
+
+/// A definition, in which what stands between asterisks is the term being defined.
+fn with_terms(definition: &str) -> Markup {
+    html! {
+        @for (index, part) in definition.split('*').enumerate() {
+            @if index % 2 == 1 { dfn { (part) } } @else { (part) }
         }
     }
 }

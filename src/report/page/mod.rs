@@ -34,7 +34,14 @@ pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> 
     let sections = [
         ("method", "What was run", method::method(analysis)),
         ("findings", "Findings", list(&findings::all(analysis))),
-        ("ratings", "Ratings", tables::ratings(analysis)),
+        match &analysis.contribution.leaderboard {
+            Some(leaderboard) => (
+                leaderboard.name,
+                leaderboard.title,
+                tables::leaderboard(leaderboard),
+            ),
+            None => Default::default(),
+        },
         ("claims", "Claims", claims(analysis, charts)),
         ("checks", "Checks", checks(analysis)),
         ("charts", "Charts", plain_charts(results, charts)),
@@ -191,7 +198,7 @@ fn provenance(results: &Results) -> Markup {
             dt { "Host" } dd { (host) }
             @if hosts.iter().any(|&name| name != host.name) { dt { "Trials ran on" } dd { (hosts.join(", ")) } }
         }
-        @if !(study.is_match() && results.metrics.iter().any(|it| it.is_measured())) {
+        @if !study.has_clock() {
             p.about { "Counts come out the same on any machine. Times and memory do not." }
         }
     }

@@ -5,21 +5,19 @@ use unicode_width::UnicodeWidthStr;
 
 use super::downloads::{CSV, LATEX, download};
 use crate::model::spec::{CellId, Metric, Scale};
+use crate::model::table::{Field, Tabular};
 use crate::model::wording;
 use crate::pipeline::analysis::{Analysis, CellRatio, Pair};
+use crate::pipeline::extension::Leaderboard;
 use crate::pipeline::results::Results;
 use crate::report::files::{as_text, file_stem};
-use crate::report::standings;
 use crate::report::tables::summary_file;
-use crate::report::tabular::{Field, Tabular};
 use crate::stats::interval::Estimate;
 
 const MAX_SHOWN_ROWS: usize = 120;
 /// A longer table is not offered as a download, which would make the page too heavy.
 const MAX_SAVED_ROWS: usize = 10_000;
-const MAX_WORLDS: usize = 40;
-/// The most players in a cross table.
-const MAX_CROSSED: usize = 100;
+const MAX_RANKINGS: usize = 40;
 const MAX_FACT_CHARS: usize = 200;
 /// Longer text may take several lines.
 const MAX_UNBROKEN: usize = 24;
@@ -53,14 +51,13 @@ pub fn all(analysis: &Analysis) -> Markup {
     }
 }
 
-pub fn ratings(analysis: &Analysis) -> Markup {
+pub fn leaderboard(leaderboard: &Leaderboard) -> Markup {
     html! {
-        @for world in analysis.standings.iter().take(MAX_WORLDS) {
-            p { strong { (standings::label(analysis.results, world)) } }
-            @let table = standings::table(world, world.players.len() <= MAX_CROSSED);
-            (shown(&table, "Ratings"))
-            (downloads(&table, "ratings"))
-            p.about { (standings::origin(analysis.results, world)) ". “v. 2” is the score against the player ranked 2." }
+        @for ranking in leaderboard.rankings.iter().take(MAX_RANKINGS) {
+            p { strong { (ranking.label) } }
+            (shown(&ranking.table, leaderboard.title))
+            (downloads(&ranking.table, leaderboard.name))
+            p.about { (ranking.origin) " " (ranking.optional_columns_note) }
         }
     }
 }

@@ -6,8 +6,8 @@ use crate::games::checkers::position::Position;
 use crate::games::checkers::search::{Algorithm, Search, Searcher};
 use crate::games::checkers::suite::Suite;
 use crate::games::checkers::{openings, params};
-use crate::model::experiment::{Cell, Experiment, Trial};
-use crate::model::spec::{Chart, Kind, Metric, Param, Scale, Theory};
+use crate::model::experiment::{Cell, CellProperties, Experiment, Trial};
+use crate::model::spec::{Chart, Kind, Metric, Param, Theory};
 use crate::support::error::Result;
 
 pub struct SearchCost {
@@ -41,10 +41,14 @@ impl Experiment for SearchCost {
         .param(params::rules())
         .param(params::table_mb().treatment())
         .metric(Metric::number("value", "Value for Black", "points"))
-        .metric(Metric::count("nodes", "Search size", "nodes").headline())
+        .metric(
+            Metric::count("nodes", "Search size", "nodes")
+                .lower_is_better()
+                .headline(),
+        )
         .metric(Metric::time().headline())
         .metric(Metric::heap())
-        .metric(Metric::new("stack", "Peak stack", "bytes", Scale::Memory))
+        .metric(Metric::stack())
         .chart(by_depth("nodes").rate("effective branching factor"))
         .chart(by_depth("time"))
     }
@@ -81,11 +85,15 @@ impl Experiment for SearchCost {
         Ok(())
     }
 
-    fn cycle(&self) -> Option<u64> {
-        if let Roots::File(suite) = &self.roots {
+    fn properties(&self) -> CellProperties {
+        let cycle = if let Roots::File(suite) = &self.roots {
             Some(suite.count())
         } else {
             None
+        };
+        CellProperties {
+            cycle,
+            ..CellProperties::default()
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::games::hex::{bulk, exact};
-use crate::model::experiment::{Batch, Cell, Experiment};
+use crate::model::experiment::{Batch, Cell, CellProperties, Experiment};
 use crate::model::spec::{Chart, Kind, Theory};
 use crate::support::error::Result;
 
@@ -55,8 +55,11 @@ impl Experiment for RandomPlay {
         theory
     }
 
-    fn is_batch(&self) -> bool {
-        true
+    fn properties(&self) -> CellProperties {
+        CellProperties {
+            is_batch: true,
+            ..CellProperties::default()
+        }
     }
 
     fn batch(&self, batch: &mut Batch) {

@@ -29,8 +29,12 @@ impl Experiment for Scaling {
         .param(sets.treatment())
         .metric(moves())
         .metric(red_wins())
-        .metric(Metric::count("steps", "Work for a game", "steps"))
-        .metric(Metric::count("steps_per_move", "Work for a move", "steps").headline())
+        .metric(Metric::count("steps", "Work for a game", "steps").lower_is_better())
+        .metric(
+            Metric::count("steps_per_move", "Work for a move", "steps")
+                .lower_is_better()
+                .headline(),
+        )
         .metric(Metric::time().headline())
         .metric(Metric::heap().headline())
         .chart(by_side("steps_per_move"))

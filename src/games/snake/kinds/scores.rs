@@ -6,7 +6,7 @@ use crate::games::snake::referee::{SnakeEnding, SnakeReferee, SnakeRules};
 use crate::games::snake::{agents, params};
 use crate::matches::{Player, PlayerContext};
 use crate::model::experiment::{AgentSpec, Cell, Experiment, Trial};
-use crate::model::spec::{Chart, Kind, Metric, Theory, Values};
+use crate::model::spec::{Chart, Kind, Metric, MetricRole, Theory, Values};
 use crate::support::error::{Error, Result};
 use crate::support::interrupt;
 
@@ -21,10 +21,18 @@ impl Experiment for Scores {
     fn kind() -> Kind {
         let kind = Kind::new("snake.scores", "Scores and endings of Snake agents");
         params::declare(kind)
-            .metric(Metric::count("score", "Score", "apples").headline())
+            .metric(
+                Metric::count("score", "Score", "apples")
+                    .higher_is_better()
+                    .headline(),
+            )
             .metric(Metric::count("steps", "Game length", "steps").headline())
-            .metric(Metric::yes_no("won", "The snake fills the board").headline())
-            .metric(Metric::yes_no("died", "The snake dies"))
+            .metric(
+                Metric::yes_no("won", "The snake fills the board")
+                    .higher_is_better()
+                    .headline(),
+            )
+            .metric(Metric::yes_no("died", "The snake dies").lower_is_better())
             .metric(Metric::yes_no("looped", "The snake runs out of patience").marks_capped())
             .metric(Metric::count(
                 "steps_to_fill",
@@ -35,8 +43,11 @@ impl Experiment for Scores {
                 "first_four_optimal",
                 "The first four routes are shortest",
             ))
-            .metric(Metric::count("nodes", "Search in a game", "nodes"))
-            .metric(Metric::yes_no("forfeits", "The agent makes an illegal move").alarm())
+            .metric(Metric::count("nodes", "Search in a game", "nodes").lower_is_better())
+            .metric(
+                Metric::yes_no("forfeits", "The agent makes an illegal move")
+                    .role(MetricRole::Alarm),
+            )
             .chart(Chart::boxes("score"))
             .chart(Chart::histogram("score"))
             .chart(Chart::means("How games end", &["won", "died", "looped"]).x("agent"))

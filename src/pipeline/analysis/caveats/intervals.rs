@@ -1,14 +1,26 @@
 //! Caveats about intervals that are likely to be wrong.
 
-use super::{Caveat, CaveatKind};
-use crate::model::spec::{CellId, Metric, Scale};
+use crate::model::spec::{CellId, Metric, MetricRole, Scale};
 use crate::model::wording;
+use crate::pipeline::caveat::{Caveat, CaveatKind, HoldsBack};
 use crate::pipeline::results::{Results, Summary};
 use crate::stats::skew::is_too_skewed;
 use crate::support::console::counted;
 
 /// From this many values on, the intervals of a share and of a mean differ little, unless all are equal.
 const ENOUGH_ZEROS_AND_ONES: u64 = 30;
+
+const IMPLAUSIBLE: CaveatKind = CaveatKind::new(
+    "an implausible mean",
+    HoldsBack::Everything,
+    "the mean is too far from the exact value to be chance.",
+);
+const ZEROS_AND_ONES: CaveatKind = CaveatKind::informative("a number that is only 0 or 1");
+const SKEWED: CaveatKind = CaveatKind::new(
+    "skewed values",
+    HoldsBack::CloseCalls,
+    "the values are too lopsided to trust the interval this close to a limit; add trials.",
+);
 
 pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
     let summary = results
@@ -22,7 +34,7 @@ pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<C
         wording::exact(metric, summary.exact()?, summary.estimate())
     );
     Some(
-        Caveat::new(CaveatKind::Implausible, message)
+        Caveat::new(IMPLAUSIBLE, message)
             .in_cell(cell)
             .on_metric(&metric.name),
     )
@@ -38,16 +50,15 @@ pub fn of_headline_metrics(results: &Results) -> Vec<Caveat> {
     caveats
 }
 
-/// Timings have safeguards of their own, and so do the bounded numbers of a match.
-fn has_plain_student_interval(results: &Results, metric: &Metric) -> bool {
-    let is_score = results.study.is_match() && metric.name == "score";
-    metric.scale == Scale::Number && metric.max.is_none() && !is_score
+/// Timings have safeguards of their own, and so do scores and other bounded numbers.
+fn has_plain_student_interval(metric: &Metric) -> bool {
+    metric.scale == Scale::Number && metric.max.is_none() && metric.role != MetricRole::Score
 }
 
 fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
     let is_from_a_program =
         results.study.seats().is_empty() && !results.study.metrics.contains(metric);
-    if !is_from_a_program || !has_plain_student_interval(results, metric) {
+    if !is_from_a_program || !has_plain_student_interval(metric) {
         return None;
     }
     let summaries = results
@@ -67,7 +78,7 @@ fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
          have the program print true and false.",
         metric.name
     );
-    Some(Caveat::new(CaveatKind::ZerosAndOnes, message).on_metric(&metric.name))
+    Some(Caveat::new(ZEROS_AND_ONES, message).on_metric(&metric.name))
 }
 
 fn is_binary(summary: &Summary) -> bool {
@@ -80,7 +91,7 @@ fn is_binary(summary: &Summary) -> bool {
 
 /// One caveat for all of `cells` in which the values of `metric` are too lopsided.
 pub fn skewed(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Caveat> {
-    if !has_plain_student_interval(results, metric) {
+    if !has_plain_student_interval(metric) {
         return None;
     }
     let is_skewed = |cell: CellId| {
@@ -105,5 +116,5 @@ pub fn skewed(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Ca
         metric.name,
         counted(results.summary(first, &metric.name)?.count, "value")
     );
-    Some(Caveat::new(CaveatKind::Skewed, message).on_metric(&metric.name))
+    Some(Caveat::new(SKEWED, message).on_metric(&metric.name))
 }

@@ -2,10 +2,41 @@
 
 use std::ops::Range;
 
-use super::{Caveat, CaveatKind, MAX_NAMED};
-use crate::model::spec::{CellId, Metric, Scale};
+use crate::model::spec::{CellId, Metric, MetricRole, Scale};
+use crate::pipeline::caveat::{Caveat, CaveatKind, HoldsBack};
 use crate::pipeline::results::Results;
 use crate::support::console::{counted, grouped};
+
+const MAX_RANGES_LISTED: usize = 5;
+
+const LEFT_OUT: &str = "that leaves out trials that failed or are missing.";
+const CAPPED: &str =
+    "some trials were capped: stopped at a limit, before their true cost was known.";
+const MISSING_TRIALS: CaveatKind = CaveatKind::new("missing trials", HoldsBack::Passes, LEFT_OUT);
+const FAILED_TRIALS: CaveatKind = CaveatKind::new(
+    "failed trials, which failures.csv lists",
+    HoldsBack::Passes,
+    LEFT_OUT,
+);
+const CAPPED_TRIALS: CaveatKind =
+    CaveatKind::new("capped trials", HoldsBack::AllButLowerBounds, CAPPED);
+/// A claim is fitted to the other sizes alone, which can still refute it.
+const CAPPED_SIZES: CaveatKind = CaveatKind::new("capped trials", HoldsBack::Passes, CAPPED);
+const UNFINISHED_GAMES: CaveatKind = CaveatKind::new(
+    "unfinished games",
+    HoldsBack::AllButLowerBounds,
+    "that leaves out games that never end.",
+);
+const INPUT_CHANGED: CaveatKind = CaveatKind::new(
+    "changed input",
+    HoldsBack::Everything,
+    "a file that the trials read changed while they ran.",
+);
+const ALARM: CaveatKind = CaveatKind::informative("a count that should be 0");
+/// Intervals and tests already rest on the distinct trials alone.
+const REPEATED_TRIALS: CaveatKind = CaveatKind::informative("repeated trials");
+/// With `--reuse`, the user has vouched for the results.
+const REUSED_UNCHECKED: CaveatKind = CaveatKind::informative("unchecked results");
 
 pub fn missing(results: &Results, cell: CellId) -> Option<Caveat> {
     let found = &results.cells[cell];
@@ -19,7 +50,7 @@ pub fn missing(results: &Results, cell: CellId) -> Option<Caveat> {
         counted(results.study.cells[cell].trials, "trial"),
         list_ranges(&found.missing)
     );
-    Some(Caveat::new(CaveatKind::MissingTrials, message).in_cell(cell))
+    Some(Caveat::new(MISSING_TRIALS, message).in_cell(cell))
 }
 
 pub fn failed(results: &Results, cell: CellId) -> Option<Caveat> {
@@ -34,20 +65,30 @@ pub fn failed(results: &Results, cell: CellId) -> Option<Caveat> {
         counted(results.study.cells[cell].trials, "trial"),
         found.last_error()
     );
-    Some(Caveat::new(CaveatKind::FailedTrials, message).in_cell(cell))
+    Some(Caveat::new(FAILED_TRIALS, message).in_cell(cell))
 }
 
 /// A yes/no metric is known even for a capped trial, so it has no such caveat.
-pub fn capped(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
+pub fn capped(
+    results: &Results,
+    cell: CellId,
+    metric: &Metric,
+    is_about_growth: bool,
+) -> Option<Caveat> {
     if metric.scale == Scale::YesNo || !results.is_capped(cell) {
         return None;
     }
+    let kind = if is_about_growth {
+        CAPPED_SIZES
+    } else {
+        CAPPED_TRIALS
+    };
     let message = format!(
         "Capped{}: some trials were stopped at a limit.",
         results.place(cell)
     );
     Some(
-        Caveat::new(CaveatKind::CappedTrials, message)
+        Caveat::new(kind, message)
             .in_cell(cell)
             .on_metric(&metric.name),
     )
@@ -64,14 +105,14 @@ pub fn unfinished(results: &Results, cell: CellId, metric: &Metric) -> Option<Ca
         counted(games, "game")
     );
     Some(
-        Caveat::new(CaveatKind::UnfinishedGames, message)
+        Caveat::new(UNFINISHED_GAMES, message)
             .in_cell(cell)
             .on_metric(&metric.name),
     )
 }
 
 pub fn alarm(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
-    if !metric.is_alarm {
+    if metric.role != MetricRole::Alarm {
         return None;
     }
     let trials = results.summary(cell, &metric.name)?.nonzero;
@@ -80,7 +121,7 @@ pub fn alarm(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat>
     }
     let place = results.place(cell);
     let message = format!("{}{place}: in {}.", metric.label, counted(trials, "trial"));
-    Some(Caveat::new(CaveatKind::Alarm, message).in_cell(cell))
+    Some(Caveat::new(ALARM, message).in_cell(cell))
 }
 
 pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
@@ -91,29 +132,14 @@ pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
     {
         return None;
     }
-    let (noun, remedy) = if !results.study.is_match() {
-        (
-            "distinct position",
-            "The file is gone through more than once; give it more positions.",
-        )
-    } else if distinct == 1 {
-        (
-            "distinct pair",
-            "Nothing varies the games; give `opening` a number of random plies, or a file.",
-        )
-    } else {
-        (
-            "distinct pair",
-            "Nothing varies the games of one opening; give `opening` more lines, or a number of random plies.",
-        )
-    };
     let message = format!(
-        "Repeats{}: the {} trials have only {}, and intervals and tests rest on that number. {remedy}",
+        "Repeats{}: the {} trials have only {}, and intervals and tests rest on that number. \
+         Nothing else varies them, so give them more positions to start from.",
         results.place(cell),
         grouped(results.study.cells[cell].trials),
-        counted(distinct, noun)
+        counted(distinct, "distinct one")
     );
-    Some(Caveat::new(CaveatKind::RepeatedTrials, message).in_cell(cell))
+    Some(Caveat::new(REPEATED_TRIALS, message).in_cell(cell))
 }
 
 pub fn input_changed(results: &Results, cell: CellId) -> Option<Caveat> {
@@ -125,7 +151,7 @@ pub fn input_changed(results: &Results, cell: CellId) -> Option<Caveat> {
          and the next run repeats them. Keep files that the program writes out of its arguments, its settings and `inputs`.",
         results.place(cell)
     );
-    Some(Caveat::new(CaveatKind::InputChanged, message).in_cell(cell))
+    Some(Caveat::new(INPUT_CHANGED, message).in_cell(cell))
 }
 
 pub fn reused_unchecked(results: &Results) -> Option<Caveat> {
@@ -134,19 +160,19 @@ pub fn reused_unchecked(results: &Results) -> Option<Caveat> {
     }
     let message = "Stored results were reused without being checked, because of --reuse. \
                    They may come from an earlier version of the program.";
-    Some(Caveat::new(CaveatKind::ReusedUnchecked, message.to_owned()))
+    Some(Caveat::new(REUSED_UNCHECKED, message.to_owned()))
 }
 
 /// Such as "3, 7–9".
 fn list_ranges(ranges: &[Range<u64>]) -> String {
     let mut parts = Vec::new();
-    for trials in ranges.iter().take(MAX_NAMED) {
+    for trials in ranges.iter().take(MAX_RANGES_LISTED) {
         parts.push(match trials.end - trials.start {
             1 => trials.start.to_string(),
             _ => format!("{}–{}", trials.start, trials.end - 1),
         });
     }
-    if ranges.len() > MAX_NAMED {
+    if ranges.len() > MAX_RANGES_LISTED {
         parts.push("…".to_owned());
     }
     parts.join(", ")

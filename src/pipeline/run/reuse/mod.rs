@@ -220,7 +220,7 @@ impl Reviewer<'_> {
 
     /// Games under a clock never come out the same twice, so repeating one shows nothing.
     fn has_clock(&self, cell: CellId) -> bool {
-        self.plan.study.is_match() && self.has_measurements(cell)
+        self.plan.study.cells[cell].is_unrepeatable && self.has_measurements(cell)
     }
 
     /// Other shards run in other folders and environments, so a shard suspects only its own share.

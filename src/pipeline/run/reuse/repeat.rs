@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::sample::StoredTrial;
 use crate::model::scene::KeptGame;
-use crate::model::spec::{HIDDEN_COLUMNS, Keep, Scale};
+use crate::model::spec::{Keep, Scale, Study};
 use crate::pipeline::plan::{OutsideCode, Plan};
 use crate::pipeline::run::again::play_again;
 use crate::pipeline::run::options::RunOptions;
@@ -175,7 +175,11 @@ impl Comparer<'_> {
         } else {
             &[]
         };
-        observation(names.zip(row.values.iter().copied()), games)
+        observation(
+            &self.plan.study,
+            names.zip(row.values.iter().copied()),
+            games,
+        )
     }
 
     fn stored(&self, trial: StoredTrial) -> Result<Observation> {
@@ -197,6 +201,7 @@ impl Comparer<'_> {
                 .unwrap_or_default();
         }
         Ok(observation(
+            &self.plan.study,
             columns.into_iter().map(|(name, values)| (name, values[0])),
             &games,
         ))
@@ -279,9 +284,14 @@ impl Comparer<'_> {
     }
 }
 
-fn observation(values: impl Iterator<Item = (String, f64)>, games: &[KeptGame]) -> Observation {
+/// What a trial recorded, less the hidden columns, which hold timings.
+fn observation(
+    study: &Study,
+    values: impl Iterator<Item = (String, f64)>,
+    games: &[KeptGame],
+) -> Observation {
     let mut observation: Observation = values.filter(|(_, value)| !value.is_nan()).collect();
-    observation.retain(|name, _| !HIDDEN_COLUMNS.contains(&name.as_str()));
+    observation.retain(|name, _| !study.hidden_columns.contains(name));
     if !games.is_empty() {
         let moves: Vec<&str> = games.iter().map(|game| game.moves.as_str()).collect();
         observation.insert(

@@ -43,8 +43,12 @@ impl Experiment for Bfs {
                 .treatment(),
         )
         .metric(Metric::count("min_rolls", "Shortest game", "rolls").headline())
-        .metric(Metric::count("nodes", "Search work", "nodes").headline())
-        .metric(Metric::count("queue_peak", "Longest queue", "nodes"))
+        .metric(
+            Metric::count("nodes", "Search work", "nodes")
+                .lower_is_better()
+                .headline(),
+        )
+        .metric(Metric::count("queue_peak", "Longest queue", "nodes").lower_is_better())
         .metric(Metric::yes_no("capped", "The search runs out of nodes").marks_capped())
         .metric(Metric::time().headline())
         .metric(Metric::heap().headline())

@@ -11,8 +11,9 @@ use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::scene;
 use crate::games::ladders::setup::{RaceSetup, is_large_with_short_games};
 use crate::games::ladders::state::{RaceLength, RaceState, roll_for_start};
-use crate::model::experiment::{Batch, Cell, Experiment, Outline, Trial};
-use crate::model::spec::{Chart, Kind, Metric, Theory};
+use crate::model::experiment::{Batch, Cell, CellProperties, Experiment, Outline, Trial};
+use crate::model::spec::{Chart, Kind, Metric, MetricRole, Theory};
+use crate::pipeline::registry::RegisteredKind;
 use crate::support::error::Result;
 use crate::support::random::Stream;
 use lengths::LengthHistogram;
@@ -62,7 +63,10 @@ impl Experiment for RaceExperiment {
         with_seat_metrics(kind, WIN_IN_MIN, "wins in the fewest turns")
             .metric(Metric::count("rolls", "The total of all seats", "rolls"))
             .metric(Metric::count("turns", "Game length", "turns").headline())
-            .metric(Metric::yes_no("unfinished", "Every piece is trapped"))
+            .metric(
+                Metric::yes_no("unfinished", "Every piece is trapped")
+                    .role(MetricRole::MarksUnfinished),
+            )
             .fact("min_rolls", "Fewest rolls")
             .fact("min_dice", "Dice of a game with fewest rolls")
             .fact("min_turns", "Fewest turns")
@@ -93,20 +97,6 @@ impl Experiment for RaceExperiment {
             min_turns,
             kernel,
         })
-    }
-
-    fn outline(cell: &Cell) -> Result<Option<Outline>> {
-        let rules = params::rules(cell)?;
-        let LaddersBoard::Track(track) = params::board(cell, &rules)? else {
-            return Ok(None);
-        };
-        Ok(is_large_with_short_games(&track, &rules).then(|| Outline {
-            lacks: empty_seats(cell.get("players"))
-                .map(str::to_owned)
-                .collect(),
-            is_batch: cell.values.choice::<StartOrder>("order") == StartOrder::Fixed,
-            ..Outline::default()
-        }))
     }
 
     fn has_metric(&self, name: &str) -> bool {
@@ -151,8 +141,11 @@ impl Experiment for RaceExperiment {
         Ok(())
     }
 
-    fn is_batch(&self) -> bool {
-        self.kernel.is_some()
+    fn properties(&self) -> CellProperties {
+        CellProperties {
+            is_batch: self.kernel.is_some(),
+            ..CellProperties::default()
+        }
     }
 
     fn batch(&self, batch: &mut Batch) {
@@ -196,6 +189,35 @@ fn empty_seats(players: usize) -> impl Iterator<Item = &'static str> {
 }
 
 impl RaceExperiment {
+    /// The kind, together with its way of planning a cell without building it.
+    pub fn registered() -> RegisteredKind {
+        RegisteredKind {
+            outline: Self::outline,
+            ..RegisteredKind::of::<Self>()
+        }
+    }
+
+    /// Describes a cell whose board is large but quick to play, so that planning need not prepare it.
+    fn outline(cell: &Cell) -> Result<Option<Outline>> {
+        let rules = params::rules(cell)?;
+        let LaddersBoard::Track(track) = params::board(cell, &rules)? else {
+            return Ok(None);
+        };
+        if !is_large_with_short_games(&track, &rules) {
+            return Ok(None);
+        }
+        let is_batch = cell.values.choice::<StartOrder>("order") == StartOrder::Fixed;
+        Ok(Some(Outline {
+            lacks: empty_seats(cell.get("players"))
+                .map(str::to_owned)
+                .collect(),
+            properties: CellProperties {
+                is_batch,
+                ..CellProperties::default()
+            },
+        }))
+    }
+
     /// The winner of a race that seat `first` started, and that lasted `all_turns` turns of all
     /// seats.
     fn win(&self, all_turns: u64, first: usize) -> RaceWinner {

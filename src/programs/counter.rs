@@ -1,6 +1,6 @@
 //! What can be counted in a run of a program under Valgrind.
 
-use super::{Metric, Scale};
+use crate::model::spec::{Metric, Scale};
 
 /// Raise this when a change gives different counts, so that stored ones are taken again.
 pub const COUNT_REVISION: u32 = 1;
@@ -43,25 +43,27 @@ impl Counter {
         }
     }
 
+    /// The counter that `metric` comes from, if it is one of Valgrind's counts.
+    pub fn of(metric: &Metric) -> Option<Self> {
+        metric.extra_pass.as_ref()?;
+        Self::named(&metric.name)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|counter| counter.name() == name)
+    }
+
+    /// The counter's metric. It has a pass of its own, so that counts can be added to a run without
+    /// taking its timings again.
     pub fn metric(self) -> Metric {
-        match self {
+        let metric = match self {
             Self::Instructions => Metric::new(self.name(), "Instruction count", "", Scale::Work),
             Self::Heap => Metric::heap(),
-            Self::Stack => Metric::new(self.name(), "Peak stack", "bytes", Scale::Memory),
-        }
-    }
-
-    /// The identity of the cell that a [`journal_id`](Self::journal_id) belongs to. Other ids give `None`.
-    pub fn cell_of(journal_id: &str) -> Option<&str> {
-        Some(journal_id.split_once('/')?.0)
-    }
-
-    /// What the journal knows these counts of a cell by. They are stored apart from its timings,
-    /// so that either can be added to a run without taking the other again.
-    pub fn journal_id(self, cell: &str, revision: u32) -> String {
-        match revision {
-            0 => format!("{cell}/{}", self.name()),
-            _ => format!("{cell}/{}/{revision}", self.name()),
+            Self::Stack => Metric::stack(),
+        };
+        Metric {
+            extra_pass: Some(format!("{}/{COUNT_REVISION}", self.name())),
+            ..metric
         }
     }
 }

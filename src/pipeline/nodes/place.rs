@@ -14,7 +14,7 @@ pub enum Place {
     Span(Range<usize>),
     /// An argument of the command.
     Flag(String),
-    /// A call on a [`Design`](super::Design).
+    /// A call on a [`Design`](crate::Design).
     Code,
 }
 

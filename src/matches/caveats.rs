@@ -1,8 +1,9 @@
 //! Caveats about games that were not decided by play alone.
 
-use super::{Caveat, CaveatKind};
+use super::metrics::{FAULTS, FORFEITS, SCORE, TIMES};
 use crate::model::spec::{CellId, Metric};
 use crate::model::wording;
+use crate::pipeline::caveat::{Caveat, CaveatKind, HoldsBack};
 use crate::pipeline::results::Results;
 use crate::support::console::counted;
 
@@ -16,9 +17,52 @@ const MAX_TIME_RATIO: f64 = 1.5;
 const LATENCY_SECONDS: f64 = 0.001;
 const SIDES: [&str; 2] = ["the agent", "its opponent"];
 
-pub fn faults(results: &Results, cell: CellId) -> Option<Caveat> {
+const GAMES_LOST_BY_FAULTS: CaveatKind =
+    CaveatKind::informative("games lost by a fault, which failures.csv lists");
+const UNEARNED_WINS: CaveatKind = CaveatKind::new(
+    "unearned wins",
+    HoldsBack::Passes,
+    "the agent's wins include its opponent's illegal moves, crashes or time-outs.",
+);
+const UNEQUAL_TIME: CaveatKind = CaveatKind::new(
+    "unequal time",
+    HoldsBack::Everything,
+    "the two sides did not have equal time.",
+);
+const REPEATED_GAMES: CaveatKind = CaveatKind::informative("repeated games");
+
+pub fn in_cells(results: &Results, cells: &[CellId]) -> Vec<Caveat> {
+    let mut caveats = Vec::new();
+    for &cell in cells {
+        caveats.extend(faults(results, cell));
+        caveats.extend(unearned_wins(results, cell));
+        caveats.extend(unequal_time(results, cell));
+    }
+    if cells
+        .iter()
+        .any(|&cell| results.cells[cell].distinct.is_some())
+    {
+        let message = "To vary the games, give `opening` a number of random plies, or a file with more lines.";
+        caveats.push(Caveat::new(REPEATED_GAMES, message.to_owned()));
+    }
+    caveats
+}
+
+/// The total of one of a cell's counts of games.
+fn total_games(results: &Results, cell: CellId, metric: &str) -> u64 {
+    let Some(summary) = results.summary(cell, metric) else {
+        return 0;
+    };
+    (summary.mean().unwrap_or(0.0) * summary.count as f64).round() as u64
+}
+
+fn faults(results: &Results, cell: CellId) -> Option<Caveat> {
     let mut parts = Vec::new();
-    for (games, side) in results.faults(cell).into_iter().zip(SIDES) {
+    for (games, side) in FAULTS
+        .map(|metric| total_games(results, cell, metric))
+        .into_iter()
+        .zip(SIDES)
+    {
         if games > 0 {
             parts.push(format!("{} by {side}", counted(games, "game")));
         }
@@ -32,16 +76,15 @@ pub fn faults(results: &Results, cell: CellId) -> Option<Caveat> {
         wording::listed(&parts),
         results.cells[cell].last_error()
     );
-    Some(Caveat::new(CaveatKind::Faults, message).in_cell(cell))
+    Some(Caveat::new(GAMES_LOST_BY_FAULTS, message).in_cell(cell))
 }
 
-pub fn unearned_wins(results: &Results, cell: CellId) -> Option<Caveat> {
-    let unearned = results.games_counted_by(cell, "opponent_forfeits")
-        + results.games_counted_by(cell, "opponent_faults");
+fn unearned_wins(results: &Results, cell: CellId) -> Option<Caveat> {
+    let unearned = total_games(results, cell, FORFEITS[1]) + total_games(results, cell, FAULTS[1]);
     if unearned == 0 {
         return None;
     }
-    let score = results.summary(cell, "score")?;
+    let score = results.summary(cell, SCORE)?;
     let games = 2 * score.count();
     let (low, high) = score.interval()?;
     if (unearned as f64 / games as f64) < NEGLIGIBLE_SHARE_OF_INTERVAL * (high - low) {
@@ -53,19 +96,13 @@ pub fn unearned_wins(results: &Results, cell: CellId) -> Option<Caveat> {
         results.place(cell),
         counted(games, "game")
     );
-    Some(Caveat::new(CaveatKind::UnearnedWins, message).in_cell(cell))
+    Some(Caveat::new(UNEARNED_WINS, message).in_cell(cell))
 }
 
-pub fn unequal_time(results: &Results, cell: CellId) -> Option<Caveat> {
-    if !results.study.is_match() {
-        return None;
-    }
+fn unequal_time(results: &Results, cell: CellId) -> Option<Caveat> {
     let allowed = results.study.cells[cell].values[results.study.factor("move_time")?].as_ref()?;
     let allowed = allowed.number()?;
-    let times = [
-        results.mean(cell, "agent_time")?,
-        results.mean(cell, "opponent_time")?,
-    ];
+    let times = [results.mean(cell, TIMES[0])?, results.mean(cell, TIMES[1])?];
     let slower = usize::from(times[1] > times[0]);
     if times[slower] <= MAX_TIME_RATIO * allowed.max(times[1 - slower]) + LATENCY_SECONDS {
         return None;
@@ -80,5 +117,5 @@ pub fn unequal_time(results: &Results, cell: CellId) -> Option<Caveat> {
         seconds(times[1 - slower]),
         seconds(allowed)
     );
-    Some(Caveat::new(CaveatKind::UnequalTime, message).in_cell(cell))
+    Some(Caveat::new(UNEQUAL_TIME, message).in_cell(cell))
 }

@@ -4,8 +4,9 @@
 //! with the CPU time, and `heap` with the resident memory. The tests are generous, so that cache
 //! misses and a busy machine do not make an honest count fail them.
 
-use crate::model::spec::{CellId, Counter, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN};
+use crate::model::spec::{CellId, Metric, MetricRole};
 use crate::pipeline::results::Results;
+use crate::programs::counter::{Counter, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN};
 
 /// No instruction takes longer on average, even if each one misses every cache.
 const MAX_SECONDS_PER_INSTRUCTION: f64 = 200e-9;
@@ -88,9 +89,9 @@ pub struct Reading {
 /// single cell or one program at a range of sizes.
 ///
 /// It is `None` for metrics other than the counts and `rss`, and for cells that have no results.
-pub fn missed_by_count(results: &Results, metric: &str, cells: &[CellId]) -> Option<Missed> {
-    let counter = results.study.counter(metric);
-    if counter.is_none() && metric != "rss" {
+pub fn missed_by_count(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Missed> {
+    let counter = Counter::of(metric);
+    if counter.is_none() && metric.role != MetricRole::PeakResidentMemory {
         return None;
     }
     let mut cells = cells.to_vec();
@@ -124,10 +125,8 @@ fn sizes(results: &Results, cell: CellId) -> Vec<f64> {
 fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<Reading> {
     let least = |metric| Some(results.summary(cell, metric)?.range()?.0);
     let count = |counter: Counter| {
-        results
-            .study
-            .counter(counter.name())
-            .and_then(|it| results.mean(cell, it.name()))
+        Counter::of(results.metric(counter.name())?)?;
+        results.mean(cell, counter.name())
     };
     if let Some(counter) = counter {
         count(counter)?;
@@ -151,7 +150,10 @@ fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<
 
 fn is_marked_incomplete(results: &Results, cell: CellId, counter: Counter) -> bool {
     let spec = &results.study.cells[cell];
-    let id = counter.journal_id(&spec.id, results.study.count_revision);
+    let metric = results.metric(counter.name());
+    let Some(id) = metric.and_then(|metric| metric.extra_pass_id(&spec.id)) else {
+        return false;
+    };
     let mut counts = results.journal.rows(&id, spec.all_trials(), None).flatten();
     counts.any(|rows| rows.column(INCOMPLETE_COLUMN).is_some())
 }

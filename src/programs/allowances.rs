@@ -1,6 +1,6 @@
 //! What a measure of a whole process holds besides its algorithm, and what it leaves out.
 
-use crate::model::spec::Counter;
+use crate::programs::counter::Counter;
 use crate::stats::growth::Measurement;
 
 /// Reading a size and printing a result cost up to this much more for each digit that they gain.

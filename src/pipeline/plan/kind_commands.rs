@@ -1,44 +1,37 @@
-//! What a config says of the command that it measures, and all that a cell's runs of it depend on.
+//! The commands that a kind runs in each trial, and all that a cell's runs of them depend on.
 
 use super::command::{Program, seconds};
-use super::design::COMMAND_KEYS;
 use super::fingerprint::Fingerprint;
-use super::node::{Node, pick};
-use super::place::Checked;
+use super::placeholders::{INPUT, fill};
 use crate::model::experiment::Files;
-use crate::model::spec::{Counter, Values};
-use crate::programs::{INPUT, check_valgrind, fill, managed_runtime};
+use crate::model::spec::Values;
+use crate::pipeline::extension::Commands;
+use crate::pipeline::nodes::{Checked, Node};
 
 const TRIAL_SECONDS: u64 = 60;
 const MAX_FILES_BY_TRIAL: u64 = 100_000;
 
-pub struct Measured {
+pub struct KindCommands {
     pub program: Program,
     pub generator: Option<Program>,
-    pub counters: Vec<Counter>,
     pub is_parallel: bool,
     inputs: Vec<Node>,
 }
 
-impl Measured {
-    /// `table` has the [`COMMAND_KEYS`].
-    pub fn read(table: &Node, files: &Files) -> Checked<Self> {
-        let [words, inputs, timeout, parallel, measure, generator] =
-            table.fields("key", COMMAND_KEYS)?;
-        let timeout = seconds(timeout, TRIAL_SECONDS)?;
+impl KindCommands {
+    pub fn read(commands: &Commands, files: &Files) -> Checked<Self> {
+        let timeout = seconds(commands.timeout.as_ref(), TRIAL_SECONDS)?;
+        let read = |words| Program::read(words, timeout, files);
         Ok(Self {
-            program: Program::read(table.needs("command", words)?, timeout, files)?,
-            generator: generator
-                .map(|words| Program::read(words, timeout, files))
-                .transpose()?,
-            counters: measure.map_or(Ok(Vec::new()), counters)?,
-            is_parallel: parallel.map_or(Ok(false), Node::flag)?,
-            inputs: inputs.map_or(&[][..], Node::one_or_many).to_vec(),
+            program: read(&commands.command)?,
+            generator: commands.generator.as_ref().map(read).transpose()?,
+            is_parallel: commands.is_parallel,
+            inputs: commands
+                .inputs
+                .as_ref()
+                .map_or(&[][..], Node::one_or_many)
+                .to_vec(),
         })
-    }
-
-    pub fn runtime(&self) -> Option<String> {
-        managed_runtime(&self.program.command.words).map(str::to_owned)
     }
 
     /// Whether a parameter reaches the program, or the generator of its input.
@@ -102,24 +95,6 @@ impl Measured {
         // A program can tell "1" from "1.0".
         fingerprint.parts.extend(first);
         Ok(fingerprint)
-    }
-}
-
-fn counters(measure: &Node) -> Checked<Vec<Counter>> {
-    let names = Counter::ALL.map(Counter::name);
-    let counter = |node| Ok(Counter::ALL[pick(node, "count", &names)?]);
-    let mut counters = measure
-        .one_or_many()
-        .iter()
-        .map(counter)
-        .collect::<Checked<Vec<_>>>()?;
-    counters.sort();
-    counters.dedup();
-    match check_valgrind() {
-        Err(error) if !counters.is_empty() => Err(measure
-            .place
-            .fault(format!("`measure` counts with Valgrind, but {error}"))),
-        _ => Ok(counters),
     }
 }
 

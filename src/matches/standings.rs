@@ -1,0 +1,216 @@
+//! The players of a round robin, rated together, once for each combination of the other parameters.
+
+use std::collections::HashMap;
+
+use super::metrics::{SCORE, TIMES};
+use super::round_robin::RoundRobin;
+use crate::model::spec::{CellId, FactorId, Role};
+use crate::pipeline::results::Results;
+use crate::stats::interval::Estimate;
+use crate::stats::ratings::{self, Pairing};
+use crate::support::error::Result;
+
+pub struct Standings {
+    /// The cells that were rated, which differ only in their players.
+    pub cells: Vec<CellId>,
+    /// The best first.
+    pub players: Vec<PlayerRating>,
+    /// Whether the config's anchor is the one rated 0. Otherwise the mean rating is 0.
+    pub is_anchored: bool,
+}
+
+/// A row of `ratings.csv`.
+pub struct PlayerRating {
+    /// The player's agent with its swept settings, such as "mcts (playouts 100)".
+    pub name: String,
+    /// The name of the agent alone.
+    pub agent: String,
+    pub games: u64,
+    /// The player's share of the points.
+    pub score: Option<f64>,
+    pub elo: Estimate,
+    /// The mean time for a move, under a clock.
+    pub seconds: Option<f64>,
+    /// The player's score against each of the others, by name.
+    pub against: HashMap<String, f64>,
+}
+
+/// A player as it is found in the cells, before it is rated.
+struct Entrant {
+    name: String,
+    agent: String,
+    /// The mean time for a move in each of its pairings.
+    move_times: Vec<f64>,
+}
+
+impl Standings {
+    /// What sets these standings apart from the others of the run. It is empty if there are no others.
+    pub fn label(&self, results: &Results) -> String {
+        let mut conditions = results.study.conditions();
+        conditions.retain(|factor| results.varying.contains(factor));
+        results.study.describe(self.cells[0], &conditions)
+    }
+}
+
+pub fn find(results: &Results, round_robin: &RoundRobin) -> Result<Vec<Standings>> {
+    let study = &results.study;
+    let groups = study.group(&study.all_cells(), &study.conditions());
+    groups
+        .into_iter()
+        .map(|cells| rate(results, round_robin, cells))
+        .collect()
+}
+
+fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Result<Standings> {
+    let seats = results.study.seats();
+    let mut entrants: Vec<Entrant> = Vec::new();
+    let mut pairings = Vec::new();
+    for &cell in &cells {
+        let mut players = [0; 2];
+        for side in 0..2 {
+            let entrant = entrant(results, cell, seats[side]);
+            players[side] = entrants
+                .iter()
+                .position(|known| known.name == entrant.name)
+                .unwrap_or(entrants.len());
+            if players[side] == entrants.len() {
+                entrants.push(entrant);
+            }
+            entrants[players[side]]
+                .move_times
+                .extend(results.mean(cell, TIMES[side]));
+        }
+        pairings.extend(pairing(results, cell, players)?);
+    }
+    let anchor = entrants
+        .iter()
+        .position(|entrant| Some(&entrant.name) == round_robin.anchor.as_ref());
+    let elos = ratings::rate(entrants.len(), &pairings, anchor);
+    let is_anchored = anchor.is_some_and(|anchor| elos[anchor].value.is_some());
+    let mut players = Vec::new();
+    for (player, elo) in elos.into_iter().enumerate() {
+        players.push(player_rating(player, elo, &entrants, &pairings));
+    }
+    players.sort_by(|a, b| {
+        sort_key(b)
+            .partial_cmp(&sort_key(a))
+            .expect("ratings are finite")
+    });
+    Ok(Standings {
+        cells,
+        players,
+        is_anchored,
+    })
+}
+
+/// The player in one seat of a cell. Each value of a swept setting is a player of its own.
+fn entrant(results: &Results, cell: CellId, seat: FactorId) -> Entrant {
+    let spec = &results.study.cells[cell];
+    let agent = spec.values[seat]
+        .as_ref()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    let mut settings = Vec::new();
+    for &id in &results.varying {
+        let factor = &results.study.factors[id];
+        if factor.role == Role::Setting
+            && let Some(setting) = factor.name.strip_prefix(&format!("{agent}."))
+            && let Some(value) = spec.level(id)
+        {
+            settings.push(format!("{setting} {value}"));
+        }
+    }
+    let name = if settings.is_empty() {
+        agent.clone()
+    } else {
+        format!("{agent} ({})", settings.join(", "))
+    };
+    Entrant {
+        name,
+        agent,
+        move_times: Vec::new(),
+    }
+}
+
+/// The results of one cell as the rating fit takes them, unless it has none.
+fn pairing(results: &Results, cell: CellId, players: [usize; 2]) -> Result<Option<Pairing>> {
+    let Some(summary) = results.summary(cell, SCORE) else {
+        return Ok(None);
+    };
+    let Some(score) = summary.mean() else {
+        return Ok(None);
+    };
+    let mut scores = Vec::new();
+    for rows in results.source(cell).rows(Some(SCORE)) {
+        let rows = rows?;
+        scores.resize(rows.trials.start as usize - 1, f32::NAN);
+        scores.extend(
+            rows.column(SCORE)
+                .unwrap_or_default()
+                .iter()
+                .map(|&score| score as f32),
+        );
+    }
+    let distinct = results.cells[cell]
+        .distinct
+        .filter(|&distinct| distinct < summary.count);
+    Ok(Some(Pairing {
+        players,
+        count: summary.count,
+        score,
+        scores,
+        distinct,
+    }))
+}
+
+fn player_rating(
+    player: usize,
+    elo: Estimate,
+    entrants: &[Entrant],
+    pairings: &[Pairing],
+) -> PlayerRating {
+    let mut pairs = 0;
+    let mut points = 0.0;
+    let mut against = HashMap::new();
+    for pairing in pairings {
+        let Some(side) = pairing.players.iter().position(|&seated| seated == player) else {
+            continue;
+        };
+        let score = if side == 0 {
+            pairing.score
+        } else {
+            1.0 - pairing.score
+        };
+        pairs += pairing.count;
+        // A pair's score is a whole number of quarters.
+        points += (4.0 * score * pairing.count as f64).round() / 4.0;
+        against.insert(entrants[pairing.players[1 - side]].name.clone(), score);
+    }
+    let Entrant {
+        name,
+        agent,
+        move_times,
+    } = &entrants[player];
+    PlayerRating {
+        name: name.clone(),
+        agent: agent.clone(),
+        games: 2 * pairs,
+        score: (pairs > 0).then(|| points / pairs as f64),
+        elo,
+        seconds: (!move_times.is_empty())
+            .then(|| move_times.iter().sum::<f64>() / move_times.len() as f64),
+        against,
+    }
+}
+
+/// A player who won or lost every game has no rating, and ranks above or below all who have one.
+fn sort_key(player: &PlayerRating) -> (i8, Option<f64>, Option<f64>) {
+    let tier = match player.elo {
+        Estimate { value: Some(_), .. } => 0,
+        Estimate { low: Some(_), .. } => 1,
+        Estimate { high: Some(_), .. } => -1,
+        _ if player.score > Some(0.5) => 2,
+        _ => -2,
+    };
+    (tier, player.elo.value, player.score)
+}

@@ -1,0 +1,61 @@
+//! The parts that an extension adds to a report, as plain data.
+
+use crate::model::spec::Metric;
+use crate::model::table::Tabular;
+use crate::stats::interval::Estimate;
+
+/// In these sentences, `*word*` marks a term that is being defined, and backticks mark code.
+#[derive(Default)]
+pub struct Contribution {
+    /// The run's answer, in place of the one that its claims, checks or leading metric would give.
+    pub answer: Option<String>,
+    /// What to say if the answer turns out to be about the run's rating.
+    pub rating_statement: Option<String>,
+    /// Sentences that come first among the findings.
+    pub findings: Vec<String>,
+    /// What the config asked for and could not have. These are shown with the caveats.
+    pub omissions: Vec<String>,
+    /// The words that follow "A trial is", where a trial is more than one repeat of a cell.
+    pub trial_definition: Option<String>,
+    /// Sentences that define the extension's own terms.
+    pub definitions: Vec<String>,
+    pub leaderboard: Option<Leaderboard>,
+}
+
+/// Entrants ranked by one estimate. It gets a section of the page, a chart and a CSV file, and takes
+/// the place of the table of cells in the terminal.
+pub struct Leaderboard {
+    /// The id of the section, and the stem of the files.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// What an entrant is called, such as "player".
+    pub entrant: &'static str,
+    /// The metric that the entries are estimates of.
+    pub metric: Metric,
+    /// One ranking for each combination of the other parameters.
+    pub rankings: Vec<Ranking>,
+    /// All the rankings in full precision, as the CSV file has them.
+    pub data: Tabular,
+}
+
+pub struct Ranking {
+    /// What sets this ranking apart from the others. It is empty for the only one.
+    pub label: String,
+    /// A sentence that says what the estimates are relative to.
+    pub origin: String,
+    /// The best first.
+    pub entries: Vec<RankingEntry>,
+    /// A row for each entry.
+    pub table: Tabular,
+    /// How many of the table's last columns may be dropped where there is no room for them.
+    pub optional_columns: usize,
+    /// A sentence that explains those columns.
+    pub optional_columns_note: &'static str,
+}
+
+pub struct RankingEntry {
+    pub name: String,
+    /// Entries of one family, such as the settings of one agent, share a colour.
+    pub family: String,
+    pub estimate: Estimate,
+}

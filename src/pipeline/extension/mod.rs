@@ -1,0 +1,56 @@
+//! How a kind adds its own config keys, warnings, caveats and parts of the report.
+//!
+//! A kind that needs more than [`Experiment`](crate::Experiment) offers names an [`Extension`] in its
+//! declaration. A run folder stores that name and the extension's settings, so its report can be
+//! made again by a program that does not have the kind itself.
+
+mod contribution;
+mod setup;
+
+use crate::model::spec::{Metric, Study};
+use crate::pipeline::caveat::{Caveat, Conclusion};
+use crate::pipeline::nodes::Checked;
+use crate::pipeline::results::Results;
+use crate::stats::growth::Measurement;
+use crate::support::error::Result;
+pub use contribution::{Contribution, Leaderboard, Ranking, RankingEntry};
+pub use setup::{AgentOutline, Commands, ConfigView, Setup};
+
+/// The hooks of a family of kinds, in the order in which the pipeline calls them. Each does nothing
+/// by default.
+pub trait Extension: Sync {
+    /// The name that kinds and run folders know the extension by.
+    fn name(&self) -> &'static str;
+
+    /// Reads the kind's own top-level keys, before any cell is made.
+    fn read_config(&self, _config: ConfigView) -> Checked<Setup> {
+        Ok(Setup::default())
+    }
+
+    /// Adjusts the study once its cells are known. Returns warnings about likely mistakes in the config.
+    fn finish_study(&self, _study: &mut Study, _agents: &[AgentOutline]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Allows for known artefacts of a metric before a growth curve is fitted to its measurements.
+    fn adjust_measurements(&self, _metric: &Metric, _measurements: &mut [Measurement]) {}
+
+    /// The caveats that bear on one `conclusion` or, with `None`, those that a reader of the run must know.
+    fn caveats(&self, _results: &Results, _conclusion: Option<Conclusion>) -> Vec<Caveat> {
+        Vec::new()
+    }
+
+    /// The extension's own analysis, as parts of the report.
+    fn contribute(&self, _results: &Results) -> Result<Contribution> {
+        Ok(Contribution::default())
+    }
+}
+
+/// The extension of a kind that names none.
+pub struct NoExtension;
+
+impl Extension for NoExtension {
+    fn name(&self) -> &'static str {
+        ""
+    }
+}

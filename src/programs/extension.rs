@@ -1,0 +1,96 @@
+//! What the kind `program` adds to the pipeline: its config keys, and the caveats on what it measures.
+
+use serde_json::json;
+
+use super::allowances::{allow_for_digits, allow_for_pages};
+use super::counter::{Counter, HIDDEN_COLUMNS};
+use super::runtimes::managed_runtime;
+use super::valgrind::check_valgrind;
+use super::{count_caveats, timing_caveats};
+use crate::model::spec::{Metric, MetricRole};
+use crate::pipeline::caveat::{Caveat, Conclusion};
+use crate::pipeline::extension::{Commands, ConfigView, Extension, Setup};
+use crate::pipeline::nodes::{Checked, Node, pick};
+use crate::pipeline::results::Results;
+use crate::stats::growth::Measurement;
+
+pub const NAME: &str = "program";
+pub const KEYS: [&str; 6] = [
+    "command",
+    "inputs",
+    "timeout",
+    "parallel",
+    "measure",
+    "generator",
+];
+
+pub struct ProgramExtension;
+
+impl Extension for ProgramExtension {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn read_config(&self, config: ConfigView) -> Checked<Setup> {
+        let [command, inputs, timeout, parallel, measure, generator] =
+            config.keys.fields("key", KEYS)?;
+        let command = config.keys.needs("command", command)?;
+        let counters = measure.map_or(Ok(Vec::new()), read_counters)?;
+        let words = command
+            .one_or_many()
+            .iter()
+            .filter_map(|word| word.text().ok());
+        let words: Vec<String> = words.map(str::to_owned).collect();
+        Ok(Setup {
+            settings: json!({ count_caveats::RUNTIME_SETTING: managed_runtime(&words) }),
+            metrics: counters.into_iter().map(Counter::metric).collect(),
+            hidden_columns: HIDDEN_COLUMNS.map(str::to_owned).to_vec(),
+            commands: Some(Commands {
+                command: command.clone(),
+                generator: generator.cloned(),
+                inputs: inputs.cloned(),
+                timeout: timeout.cloned(),
+                is_parallel: parallel.map_or(Ok(false), Node::flag)?,
+            }),
+            ..Setup::default()
+        })
+    }
+
+    fn adjust_measurements(&self, metric: &Metric, measurements: &mut [Measurement]) {
+        if let Some(counter) = Counter::of(metric) {
+            allow_for_digits(counter, measurements);
+        } else if metric.role == MetricRole::PeakResidentMemory {
+            allow_for_pages(measurements);
+        }
+    }
+
+    fn caveats(&self, results: &Results, conclusion: Option<Conclusion>) -> Vec<Caveat> {
+        let Some(conclusion) = conclusion else {
+            let mut caveats = count_caveats::of_run(results);
+            caveats.extend(timing_caveats::start_up(results));
+            return caveats;
+        };
+        let mut caveats = count_caveats::on(results, conclusion);
+        caveats.extend(timing_caveats::distorted(results, conclusion));
+        caveats
+    }
+}
+
+/// The counters that `measure` names, in a fixed order and without repeats.
+fn read_counters(measure: &Node) -> Checked<Vec<Counter>> {
+    let names = Counter::ALL.map(Counter::name);
+    let mut counters = Vec::new();
+    for node in measure.one_or_many() {
+        counters.push(Counter::ALL[pick(node, "count", &names)?]);
+    }
+    counters.sort();
+    counters.dedup();
+    if !counters.is_empty()
+        && let Err(error) = check_valgrind()
+    {
+        return Err(measure
+            .place
+            .fault(format!("`measure` counts with Valgrind, but {error}")));
+    }
+    Ok(counters)
+}
