@@ -1,11 +1,14 @@
-//! Checkers: perft, and each search from the start. Every bench checks its answer.
+//! Benchmarks of checkers: perft, and each exact search from the starting position. Every benchmark
+//! checks its answer.
 
 use std::hint::black_box;
 
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use ludometer::games::checkers::{Algorithm, Position, Rules, Search, Searcher, perft};
+use ludometer::games::checkers::{
+    CheckersRules, MinimaxConfig, MinimaxSearcher, MinimaxVariant, Position, perft,
+};
 
 fn move_generation(criterion: &mut Criterion) {
     const LEAVES_AT_DEPTH_10: u64 = 18_391_564;
@@ -15,7 +18,7 @@ fn move_generation(criterion: &mut Criterion) {
     group.bench_function("10", |bencher| {
         bencher.iter(|| {
             assert_eq!(
-                perft(black_box(Position::START), Rules::English, 10),
+                perft(black_box(Position::START), CheckersRules::English, 10),
                 LEAVES_AT_DEPTH_10
             )
         });
@@ -23,9 +26,10 @@ fn move_generation(criterion: &mut Criterion) {
     group.finish();
 }
 
-/// At each depth the first search is the baseline for the others. Each run starts with an empty table.
+/// Times each algorithm at two depths. The first at each depth is the baseline for the others, and
+/// each run starts with an empty transposition table.
 fn searches(criterion: &mut Criterion) {
-    use Algorithm::{Alphabeta, Minimax, Tuned};
+    use MinimaxVariant::{Alphabeta, Minimax, Tuned};
     for (depth, algorithms) in [
         (10, &[Minimax, Alphabeta, Tuned][..]),
         (20, &[Alphabeta, Tuned]),
@@ -33,11 +37,14 @@ fn searches(criterion: &mut Criterion) {
         let mut group = criterion.benchmark_group("checkers/search");
         group.sample_size(10).sampling_mode(SamplingMode::Flat);
         for &algorithm in algorithms {
-            let search = Search::new(algorithm, Rules::English, depth);
+            let config = MinimaxConfig::new(algorithm, CheckersRules::English, depth);
             let id = BenchmarkId::new(format!("{algorithm:?}").to_lowercase(), depth);
             group.bench_function(id, |bencher| {
                 bencher.iter(|| {
-                    assert_eq!(Searcher::new(search).value(black_box(Position::START)), 0)
+                    assert_eq!(
+                        MinimaxSearcher::new(config).value(black_box(Position::START)),
+                        0
+                    )
                 });
             });
         }

@@ -4,7 +4,7 @@
 
 use ludometer::Stream;
 use ludometer::games::checkers::expert::network::{
-    HEADS, INPUTS, PRODUCTS, SUMS, UNITS, each_input, head_of,
+    HEADS, INPUTS, PRODUCTS, SUMS, UNITS, active_inputs, head_index,
 };
 use ludometer::games::cpu::with_wide_vectors;
 
@@ -46,7 +46,7 @@ pub fn learn(weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32 {
         true,
         #[inline(always)]
         || {
-            let start = FIRST_LAYER + head_of(sample.inputs) * HEAD;
+            let start = FIRST_LAYER + head_index(sample.inputs) * HEAD;
             let pass = Pass::forward(weights, &weights[start..][..HEAD], sample);
             let error = libm::tanhf(pass.logit / 2.0) - sample.value;
             let slopes = pass.backward(
@@ -56,7 +56,7 @@ pub fn learn(weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32 {
             );
             let rows = gradient.as_chunks_mut::<SUMS>().0;
             add(&mut rows[0], 1.0, &slopes);
-            for input in each_input(sample.inputs) {
+            for input in active_inputs(sample.inputs) {
                 add(&mut rows[1 + input], 1.0, &slopes);
             }
             error * error
@@ -82,7 +82,7 @@ impl Pass {
             units: [0.0; _],
             logit: head[BIAS],
         };
-        for input in each_input(sample.inputs) {
+        for input in active_inputs(sample.inputs) {
             add(&mut pass.clipped, 1.0, &rows[1 + input]);
         }
         for sum in &mut pass.clipped {
@@ -155,7 +155,7 @@ mod tests {
             value: 0.6,
         };
         let entropy = |weights: &[f32]| {
-            let head = &weights[FIRST_LAYER + head_of(sample.inputs) * HEAD..];
+            let head = &weights[FIRST_LAYER + head_index(sample.inputs) * HEAD..];
             let logit = f64::from(Pass::forward(weights, head, &sample).logit);
             // The value and the error run from -1 to 1, which is twice the range of a chance.
             2.0 * logit.exp().ln_1p() - (1.0 + f64::from(sample.value)) * logit

@@ -2,7 +2,9 @@
 
 use ludometer::checkers::Checkers;
 use ludometer::games::checkers::expert::network::{Inputs, Network};
-use ludometer::games::checkers::expert::{Idea, Limits, POINTS_PER_LOGIT, Searcher, quiet_inputs};
+use ludometer::games::checkers::expert::{
+    NodeBudget, POINTS_PER_LOGIT, PvsFeature, PvsSearcher, quiet_inputs,
+};
 use ludometer::{Game, GameState, Stream};
 
 const MAX_OPENING_PLIES: usize = 12;
@@ -39,11 +41,11 @@ pub fn game(network: &Network, nodes: u64, seed: u64) -> Vec<Sample> {
     } else {
         opening(stream)
     };
-    let mut searcher = Searcher::new(network, Idea::Nothing);
+    let mut searcher = PvsSearcher::new(network, PvsFeature::Nothing);
     let (mut plies, mut level_plies) = (Vec::new(), 0);
     while game.outcome().is_none() && level_plies < LEVEL_PLIES {
         let legal = game.legal_moves();
-        let choice = searcher.choose(&game, Limits { nodes, time: None }, stream);
+        let choice = searcher.choose(&game, NodeBudget { nodes, time: None }, stream);
         let value = libm::tanhf(choice.score as f32 / (2 * POINTS_PER_LOGIT) as f32);
         let inputs = quiet_inputs(&game);
         let is_ending = inputs.is_some_and(|inputs| inputs.count_ones() <= 10);

@@ -1,11 +1,11 @@
-//! `ludometer checkers perft` and `ludometer checkers check`.
+//! The commands `ludometer checkers perft` and `ludometer checkers check`.
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::movegen::{Rules, perft};
-use super::notation::pdn::{self, Problem};
+use super::movegen::{CheckersRules, perft};
+use super::notation::pdn::{self, PdnError};
 use super::position::Position;
 use super::search::MAX_DEPTH;
 use crate::support::console::outln;
@@ -13,7 +13,7 @@ use crate::support::error::{Error, Exit, Result};
 use crate::support::input;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Verb {
+pub(super) enum CheckersCommand {
     /// Count the leaves of the game tree, on one thread with no hashing
     Perft {
         /// Plies to play; a ply is a whole move
@@ -24,7 +24,7 @@ pub(super) enum Verb {
         fen: Option<Position>,
         #[arg(long, default_value = "english", ignore_case = true)]
         /// Which moves are legal
-        rules: Rules,
+        rules: CheckersRules,
     },
     /// Replay a PDN file, and name each game that is illegal or ambiguous
     Check {
@@ -36,36 +36,39 @@ pub(super) enum Verb {
     },
 }
 
-pub(super) fn run(verb: Verb) -> Result<Exit> {
-    match verb {
-        Verb::Perft { depth, fen, rules } => {
+/// Runs a `ludometer checkers` subcommand.
+pub(super) fn run(command: CheckersCommand) -> Result<Exit> {
+    match command {
+        CheckersCommand::Perft { depth, fen, rules } => {
             outln!("{}", perft(fen.unwrap_or(Position::START), rules, depth));
             Ok(Exit::Done)
         }
-        Verb::Check { file, json } => check(&file, json),
+        CheckersCommand::Check { file, json } => check(&file, json),
     }
 }
 
+/// The result of `checkers check`, in the form that `--json` prints.
 #[derive(Default, Serialize)]
-struct Findings {
+struct PdnCheckReport {
     games: usize,
-    problems: Vec<Problem>,
+    problems: Vec<PdnError>,
 }
 
+/// Replays every game in a PDN file and prints those that are illegal or ambiguous.
 fn check(file: &Path, json: bool) -> Result<Exit> {
-    let mut findings = Findings::default();
+    let mut report = PdnCheckReport::default();
     for game in pdn::read(&input::read_text(file)?) {
-        findings.games += 1;
-        findings.problems.extend(game.err());
+        report.games += 1;
+        report.problems.extend(game.err());
     }
-    let Findings { games, problems } = &findings;
+    let PdnCheckReport { games, problems } = &report;
     if *games == 0 {
         let remedy =
             "no game found; PDN has tags such as [Event \"…\"] and moves such as 1. 11-15 22-18";
         return Err(Error::new(remedy).at(file.display()));
     }
     if json {
-        outln!("{}", serde_json::to_string(&findings)?);
+        outln!("{}", serde_json::to_string(&report)?);
     } else {
         for problem in problems {
             outln!("{}: {problem}", file.display());

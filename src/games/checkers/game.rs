@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::board::Square;
+use super::board::DarkSquare;
 use super::position::{Colour, Move};
 use super::search::Eval;
 use super::state::Checkers;
-use super::{book, notation, openings, params, scene, text};
+use super::{opening_book, notation, openings, params, scene, text};
 use crate::matches::{Game, GameExtras, GameRecord, GameState, Outcome, Side};
 use crate::model::experiment::Cell;
 use crate::model::scene::Transcript;
@@ -33,7 +33,7 @@ impl GameState for Checkers {
     }
 
     fn move_label(&self, chosen: Move) -> String {
-        format!("{chosen} ({})", chosen.written(Square::grid_name))
+        format!("{chosen} ({})", chosen.format_path(DarkSquare::grid_name))
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, String> {
@@ -58,7 +58,7 @@ impl Game for Checkers {
             Some(openings::opening(plies, start.rules, stream).moves)
         },
         parse_position: parse_fen,
-        parse_game_records: |text| book::is_pdn(text).then(|| book::read(text)),
+        parse_game_records: |text| opening_book::is_pdn(text).then(|| opening_book::read(text)),
         replay: |record| Some(scene::replay(record)),
         transcript: pdn_transcript,
     };
@@ -100,7 +100,7 @@ impl Game for Checkers {
 
     /// The lead in material: 10 for a man and 20 for a king.
     fn evaluate(&self) -> i32 {
-        Eval::Material.of(self.position)
+        Eval::Material.score(self.position)
     }
 
     fn text(&self) -> String {
@@ -128,7 +128,7 @@ fn pdn_transcript(record: &GameRecord<Checkers>) -> Option<Transcript> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::movegen::Rules;
+    use super::super::movegen::CheckersRules;
     use super::super::position::Position;
     use super::super::testing::position;
     use super::*;
@@ -136,7 +136,7 @@ mod tests {
     fn game_at(fen: &str) -> Checkers {
         Checkers {
             position: position(fen),
-            ..Checkers::new(Rules::English)
+            ..Checkers::new(CheckersRules::English)
         }
     }
 

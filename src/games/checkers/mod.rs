@@ -2,14 +2,14 @@
 
 mod agents;
 mod board;
-mod book;
-mod candidate;
 mod commands;
 pub mod expert;
 mod game;
 mod kinds;
+mod move_order;
 mod movegen;
 mod notation;
+mod opening_book;
 mod openings;
 mod params;
 mod position;
@@ -21,9 +21,9 @@ mod suite;
 mod testing;
 mod text;
 
-pub use movegen::{Rules, perft};
+pub use movegen::{CheckersRules, perft};
 pub use position::{Colour, Move, Piece, Position};
-pub use search::{Algorithm, Search, Searcher};
+pub use search::{MinimaxConfig, MinimaxSearcher, MinimaxVariant};
 pub use state::Checkers;
 
 use crate::pipeline::registry::Registry;

@@ -1,39 +1,43 @@
-//! Seeded starting points: balanced openings for matches, and midgames for searches.
+//! Generates seeded starting points: balanced openings for matches, and midgame positions for
+//! searches.
 
-use super::movegen::Rules;
+use super::movegen::CheckersRules;
 use super::position::Position;
-use super::search::{Algorithm, Search, Searcher};
+use super::search::{MinimaxConfig, MinimaxSearcher, MinimaxVariant};
 use super::state::Checkers;
 use crate::matches::Game;
 use crate::support::random::Stream;
 
-/// Enough for thousands of different openings.
+/// The default length of an opening, which is enough for thousands of different ones.
 pub(super) const OPENING_PLIES: usize = 8;
+/// The number of random plies that lead to a midgame position.
 const MIDGAME_PLIES: usize = 20;
-/// How far ahead an opening must be level.
+/// The depth of the search that checks that an opening is balanced.
 const BALANCE_DEPTH: u32 = 8;
 
-/// A few random moves, after which a search finds that neither side wins material.
-pub(super) fn opening(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
-    let search = Search {
+/// A game of `plies` random moves, after which a search finds that neither side wins material.
+pub(super) fn opening(plies: usize, rules: CheckersRules, stream: &mut Stream) -> Checkers {
+    let search = MinimaxConfig {
         quiescence: true,
-        ..Search::new(Algorithm::Tuned, rules, BALANCE_DEPTH)
+        ..MinimaxConfig::new(MinimaxVariant::Tuned, rules, BALANCE_DEPTH)
     };
-    let mut judge = Searcher::new(search);
+    let mut searcher = MinimaxSearcher::new(search);
     loop {
-        let game = level_after(plies, rules, stream);
-        if judge.value(game.position) == 0 {
+        let game = random_balanced_game(plies, rules, stream);
+        if searcher.value(game.position) == 0 {
             return game;
         }
     }
 }
 
-pub(super) fn midgame(rules: Rules, stream: &mut Stream) -> Position {
-    level_after(MIDGAME_PLIES, rules, stream).position
+/// A random midgame position with equal numbers of pieces and no capture available.
+pub(super) fn midgame(rules: CheckersRules, stream: &mut Stream) -> Position {
+    random_balanced_game(MIDGAME_PLIES, rules, stream).position
 }
 
-/// A random game of `plies` moves that leaves the sides equal in number, with no capture to make.
-fn level_after(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
+/// Plays random games of `plies` moves until one leaves equal numbers of pieces and no capture
+/// available.
+fn random_balanced_game(plies: usize, rules: CheckersRules, stream: &mut Stream) -> Checkers {
     loop {
         let mut game = Checkers::new(rules);
         while game.moves.len() < plies && game.outcome().is_none() {
@@ -41,8 +45,8 @@ fn level_after(plies: usize, rules: Rules, stream: &mut Stream) -> Checkers {
             game.advance(moves[stream.below(moves.len())]);
         }
         let position = game.position;
-        let equal = position.own.count_ones() == position.enemy.count_ones();
-        if equal && game.outcome().is_none() && !position.can_capture() {
+        let has_equal_pieces = position.own.count_ones() == position.enemy.count_ones();
+        if has_equal_pieces && game.outcome().is_none() && !position.can_capture() {
             return game;
         }
     }
@@ -64,19 +68,23 @@ mod tests {
                 .collect();
             let distinct: BTreeSet<_> = positions.iter().map(Position::to_string).collect();
             assert!(distinct.len() >= 180, "{}", distinct.len());
-            let search = Search {
+            let search = MinimaxConfig {
                 quiescence: true,
-                ..Search::new(Algorithm::Alphabeta, rules, 8)
+                ..MinimaxConfig::new(MinimaxVariant::Alphabeta, rules, 8)
             };
             for &position in &positions[..20] {
                 assert_eq!(position.turn, Colour::Black);
-                assert_eq!(Searcher::new(search).value(position), 0, "{position}");
+                assert_eq!(
+                    MinimaxSearcher::new(search).value(position),
+                    0,
+                    "{position}"
+                );
             }
         }
     }
 
     #[test]
-    fn a_midgame_is_quiet_level_and_set_by_its_seed() {
+    fn a_midgame_is_quiet_balanced_and_set_by_its_seed() {
         for (rules, seed) in RULES
             .into_iter()
             .flat_map(|rules| (0..50).map(move |seed| (rules, seed)))

@@ -1,10 +1,11 @@
-//! A position, a move, and what the one does to the other.
+//! Colours, pieces, moves and positions, and how a move changes a position.
 
 use std::fmt;
 
-use super::board::{Direction, Square, Squares, block};
+use super::board::{DarkSquare, Diagonal, Squares, block};
 
-/// Whose a piece is. Black starts at the top, and is [`Side::First`](crate::Side::First).
+/// The colour of a piece or a player. Black starts at the top, and is
+/// [`Side::First`](crate::Side::First).
 ///
 /// ```
 /// # use ludometer::checkers::{Checkers, Colour};
@@ -12,9 +13,9 @@ use super::board::{Direction, Square, Squares, block};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
-    /// Starts on squares 1 to 12.
+    /// The side that starts on squares 1 to 12.
     Black,
-    /// Starts on squares 21 to 32.
+    /// The side that starts on squares 21 to 32.
     White,
 }
 
@@ -27,12 +28,12 @@ impl Colour {
         }
     }
 
-    /// The two ways that this side's men move.
+    /// The two diagonals along which this side's men move.
     #[inline(always)]
-    pub(super) fn forward(self) -> [Direction; 2] {
+    pub(super) fn forward(self) -> [Diagonal; 2] {
         match self {
-            Colour::Black => [Direction::DownLeft, Direction::DownRight],
-            Colour::White => [Direction::UpRight, Direction::UpLeft],
+            Colour::Black => [Diagonal::DownLeft, Diagonal::DownRight],
+            Colour::White => [Diagonal::UpRight, Diagonal::UpLeft],
         }
     }
 
@@ -65,9 +66,9 @@ impl fmt::Display for Colour {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Piece {
-    /// Whose it is.
+    /// The side that owns the piece.
     pub side: Colour,
-    /// Whether it has been crowned.
+    /// Whether the piece has been crowned.
     pub king: bool,
 }
 
@@ -84,22 +85,23 @@ pub struct Move {
     pub(super) from: Squares,
     pub(super) to: Squares,
     pub(super) captured: Squares,
-    /// The direction of each jump in two bits, the last lowest. A king can take the same pieces by
-    /// two routes, and those are two moves.
+    /// The diagonal of each jump in two bits, with the last jump in the lowest bits. A king can
+    /// capture the same pieces by two routes, which count as two moves.
     route: u32,
 }
 
 impl Move {
     /// The number of every square that the piece stands on, from first to last.
     pub fn squares(self) -> Vec<u8> {
-        self.path().into_iter().map(Square::number).collect()
+        self.path().into_iter().map(DarkSquare::number).collect()
     }
 
-    /// How many pieces it takes.
+    /// The number of pieces that the move captures.
     pub fn captures(self) -> u32 {
         self.captured.count_ones()
     }
 
+    /// A move that captures nothing.
     #[inline(always)]
     pub(super) fn step(from: Squares, to: Squares) -> Move {
         Move {
@@ -112,12 +114,13 @@ impl Move {
 
     /// The first jump of a capture.
     #[inline(always)]
-    pub(super) fn jump(from: Squares, direction: Direction) -> Move {
+    pub(super) fn jump(from: Squares, direction: Diagonal) -> Move {
         Move::step(from, from).then_jump(direction)
     }
 
+    /// This capture, extended by one more jump.
     #[inline(always)]
-    pub(super) fn then_jump(self, direction: Direction) -> Move {
+    pub(super) fn then_jump(self, direction: Diagonal) -> Move {
         let over = direction.shift(self.to);
         Move {
             from: self.from,
@@ -133,36 +136,39 @@ impl Move {
     }
 
     /// Every square that the piece stands on, from first to last.
-    pub(super) fn path(self) -> Vec<Square> {
-        let mut path = vec![Square::of(self.from)];
+    pub(super) fn path(self) -> Vec<DarkSquare> {
+        let mut path = vec![DarkSquare::from_bit(self.from)];
         let mut at = self.from;
         for jump in (0..self.captured.count_ones()).rev() {
-            let direction = Direction::ALL[(self.route >> (2 * jump) & 3) as usize];
+            let direction = Diagonal::ALL[(self.route >> (2 * jump) & 3) as usize];
             at = direction.shift(direction.shift(at));
-            path.push(Square::of(at));
+            path.push(DarkSquare::from_bit(at));
         }
         if !self.is_capture() {
-            path.push(Square::of(self.to));
+            path.push(DarkSquare::from_bit(self.to));
         }
         path
     }
 }
 
-/// Whose move it is: a [`Colour`], or a type that stands for one. With the latter, every rotation and
-/// mask that depends on the side is a constant.
-pub trait Turn: Copy {
-    type Next: Turn;
+/// The side to move, either as a run-time [`Colour`] or as a marker type. With a marker type, every
+/// rotation and mask that depends on the side is a compile-time constant.
+pub trait SideToMove: Copy {
+    /// The type of the side that moves next.
+    type Next: SideToMove;
     fn side(self) -> Colour;
     fn next(self) -> Self::Next;
 }
 
+/// The marker type for positions in which Black is to move.
 #[derive(Clone, Copy)]
 pub(super) struct BlackToMove;
 
+/// The marker type for positions in which White is to move.
 #[derive(Clone, Copy)]
 pub(super) struct WhiteToMove;
 
-impl Turn for Colour {
+impl SideToMove for Colour {
     type Next = Colour;
     fn side(self) -> Colour {
         self
@@ -172,7 +178,7 @@ impl Turn for Colour {
     }
 }
 
-impl Turn for BlackToMove {
+impl SideToMove for BlackToMove {
     type Next = WhiteToMove;
     fn side(self) -> Colour {
         Colour::Black
@@ -182,7 +188,7 @@ impl Turn for BlackToMove {
     }
 }
 
-impl Turn for WhiteToMove {
+impl SideToMove for WhiteToMove {
     type Next = BlackToMove;
     fn side(self) -> Colour {
         Colour::White
@@ -195,6 +201,7 @@ impl Turn for WhiteToMove {
 /// The pieces on the board, seen from the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position<T = Colour> {
+    /// The pieces of the side to move.
     pub(super) own: Squares,
     pub(super) enemy: Squares,
     /// The kings of both sides.
@@ -220,6 +227,7 @@ impl Position {
         }
     }
 
+    /// The squares that hold the pieces of `side`.
     pub(super) fn pieces(self, side: Colour) -> Squares {
         if side == self.turn {
             self.own
@@ -228,33 +236,37 @@ impl Position {
         }
     }
 
-    pub(super) fn piece_on(self, square: Square) -> Option<Piece> {
+    pub(super) fn piece_on(self, square: DarkSquare) -> Option<Piece> {
         let holds = |squares| squares & square.bit() != 0;
         let side = if holds(self.own) {
             self.turn
         } else {
             self.turn.other()
         };
-        (!holds(self.empty())).then_some(Piece {
-            side,
-            king: holds(self.kings),
-        })
+        if holds(self.empty()) {
+            None
+        } else {
+            Some(Piece {
+                side,
+                king: holds(self.kings),
+            })
+        }
     }
 
     /// Puts a piece on a square that is empty.
-    pub(super) fn place(&mut self, square: Square, piece: Piece) {
-        *(if piece.side == self.turn {
-            &mut self.own
+    pub(super) fn place(&mut self, square: DarkSquare, piece: Piece) {
+        if piece.side == self.turn {
+            self.own |= square.bit();
         } else {
-            &mut self.enemy
-        }) |= square.bit();
+            self.enemy |= square.bit();
+        }
         if piece.king {
             self.kings |= square.bit();
         }
     }
 
-    /// The same position, with its side to move as a type.
-    pub(super) fn typed<T: Turn>(self, turn: T) -> Position<T> {
+    /// This position with its side to move as a marker type, which must match `self.turn`.
+    pub(super) fn typed<T: SideToMove>(self, turn: T) -> Position<T> {
         debug_assert_eq!(turn.side(), self.turn);
         Position {
             own: self.own,
@@ -265,15 +277,16 @@ impl Position {
     }
 }
 
-impl<T: Turn> Position<T> {
+impl<T: SideToMove> Position<T> {
+    /// The empty squares.
     #[inline(always)]
     pub(super) fn empty(self) -> Squares {
         !(self.own | self.enemy)
     }
 
-    /// Whether the move is a capture or a man's, after which no earlier position can come again.
+    /// Whether `played` is a capture or a man's move, after which no earlier position can recur.
     #[inline(always)]
-    pub(super) fn is_changed_for_good_by(self, played: Move) -> bool {
+    pub(super) fn is_irreversible(self, played: Move) -> bool {
         played.is_capture() || played.from & self.kings == 0
     }
 

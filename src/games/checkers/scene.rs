@@ -1,19 +1,20 @@
-//! A finished game as a scene for the report, and as PDN.
+//! Turns a finished game into an animated replay for the report, and into a PDN transcript.
 
-use super::board::Square;
+use super::board::DarkSquare;
 use super::notation::pdn;
 use super::position::{Colour, Move, Piece, Position};
 use super::state::Checkers;
 use crate::matches::{GameRecord, Outcome, Side};
 use crate::model::scene::{Change, Look, Moment, PieceId, Replay, Shape, Spot};
 
-/// Room for the row letters and column numbers. A square's side is 1.
+/// The width of the frame that holds the row letters and column numbers. A square's side is 1.
 const MARGIN: f32 = 0.45;
 const LIGHT_SQUARE: &str = "#f0dcb8";
 const DARK_SQUARE: &str = "#a5774f";
 const FRAME: &str = "#5b3d26";
 const GOLD: &str = "#e6a800";
 
+/// The four kinds of piece. A [`Look`] is an index into this array.
 const LOOKS: [Piece; 4] = [
     Piece {
         side: Colour::Black,
@@ -33,19 +34,20 @@ const LOOKS: [Piece; 4] = [
     },
 ];
 
+/// The replay of a game, with one frame for the start and one for each ply.
 pub(super) fn replay(record: &GameRecord<Checkers>) -> Replay {
     let opening = record.opening;
     Replay {
         title: record.title(),
         size: [8.0 + 2.0 * MARGIN; 2],
         board: board(),
-        spots: Square::all().map(centre).collect(),
+        spots: DarkSquare::all().map(centre).collect(),
         looks: LOOKS.map(shapes).into(),
         frames: frames(
             record.start.position,
             &record.moves,
             opening,
-            &draw(record).unwrap_or(record.verdict()),
+            &draw_caption(record).unwrap_or(record.verdict()),
         ),
         pace: 2.0,
         moment: Some(Moment {
@@ -56,31 +58,25 @@ pub(super) fn replay(record: &GameRecord<Checkers>) -> Replay {
     }
 }
 
-/// Names the rule, if one drew the game.
-fn draw(record: &GameRecord<Checkers>) -> Option<String> {
+/// A sentence that names the rule that drew the game, or `None` if no rule did.
+fn draw_caption(record: &GameRecord<Checkers>) -> Option<String> {
     let mut end = record.start.clone();
-    record.moves.iter().for_each(|&played| end.advance(played));
+    for &played in &record.moves {
+        end.advance(played);
+    }
     end.draw_rule().map(|rule| format!("Draw by {rule}"))
 }
 
+/// The game as PDN.
 pub(super) fn transcript(record: &GameRecord<Checkers>) -> String {
-    let (
-        Checkers {
-            rules,
-            position: start,
-            ..
-        },
-        verdict,
-    ) = (
-        record.start.clone(),
-        &draw(record).unwrap_or(record.verdict_by_side()),
-    );
+    let verdict = &draw_caption(record).unwrap_or(record.verdict_by_side());
     let result = match record.outcome {
         Outcome::Win(Side::First) => "1-0",
         Outcome::Win(Side::Second) => "0-1",
         Outcome::Draw => "1/2-1/2",
     };
-    let ([black, white], trial) = (&record.players, record.trial.to_string());
+    let [black, white] = &record.players;
+    let trial = record.trial.to_string();
     let tags = [
         ("Event", "checkers.match"),
         ("Round", &trial),
@@ -88,32 +84,27 @@ pub(super) fn transcript(record: &GameRecord<Checkers>) -> String {
         ("White", white),
         ("Termination", verdict),
     ];
-    pdn::Record {
-        rules,
-        start,
+    let game = pdn::PdnGame {
+        rules: record.start.rules,
+        start: record.start.position,
         moves: record.moves.clone(),
-    }
-    .write(&tags, result)
+    };
+    game.write(&tags, result)
 }
 
+/// The changes that each frame makes. The first `opening` plies are captioned as given, and the
+/// last caption ends with `verdict`.
 fn frames(
     mut position: Position,
     moves: &[Move],
     opening: usize,
     verdict: &str,
 ) -> Vec<Vec<Change>> {
-    let first = Change::Say(format!("{} moves first", position.turn));
+    // Black's moves open each numbered pair, so a game that White starts skips one ply.
     let skipped = usize::from(position.turn == Colour::White);
-    // A piece goes by the spot that it started on.
+    // A piece's id is the index of the spot that it started on.
     let mut piece_on: [PieceId; 32] = std::array::from_fn(PieceId);
-    let place = |square| {
-        Some(Change::Place(
-            piece_on[spot(square).0],
-            look(position.piece_on(square)?),
-            spot(square),
-        ))
-    };
-    let mut frames = vec![Square::all().filter_map(place).chain([first]).collect()];
+    let mut frames = vec![first_frame(position)];
     for (ply, &played) in moves.iter().enumerate() {
         let mut caption = format!(
             "{}. {} plays {played}",
@@ -126,11 +117,12 @@ fn frames(
             caption += " (given opening)";
         }
         let mut frame = vec![Change::Say(caption)];
-        let (from, to) = (Square::of(played.from), Square::of(played.to));
+        let from = DarkSquare::from_bit(played.from);
+        let to = DarkSquare::from_bit(played.to);
         let piece = piece_on[spot(from).0];
         if played.is_capture() {
             for jump in played.path().windows(2) {
-                let over = Square {
+                let over = DarkSquare {
                     row: jump[0].row.midpoint(jump[1].row),
                     column: jump[0].column.midpoint(jump[1].column),
                 };
@@ -145,17 +137,36 @@ fn frames(
         piece_on[spot(to).0] = piece;
         let before = position.piece_on(from);
         position = position.after(played);
-        let crowned = position.piece_on(to).filter(|&after| Some(after) != before);
-        frame.extend(crowned.map(|king| Change::Place(piece, look(king), spot(to))));
+        if let Some(after) = position.piece_on(to)
+            && Some(after) != before
+        {
+            // The man has been crowned.
+            frame.push(Change::Place(piece, look(after), spot(to)));
+        }
         frames.push(frame);
     }
     frames
 }
 
-fn spot(square: Square) -> Spot {
+/// The frame that places the pieces of the starting position.
+fn first_frame(position: Position) -> Vec<Change> {
+    let mut frame = Vec::new();
+    for square in DarkSquare::all() {
+        if let Some(piece) = position.piece_on(square) {
+            let spot = spot(square);
+            frame.push(Change::Place(PieceId(spot.0), look(piece), spot));
+        }
+    }
+    frame.push(Change::Say(format!("{} moves first", position.turn)));
+    frame
+}
+
+/// A square's index among the replay's spots.
+fn spot(square: DarkSquare) -> Spot {
     Spot(usize::from(square.number() - 1))
 }
 
+/// A piece's index in [`LOOKS`].
 fn look(piece: Piece) -> Look {
     Look(
         LOOKS
@@ -165,16 +176,17 @@ fn look(piece: Piece) -> Look {
     )
 }
 
-fn centre(square: Square) -> [f32; 2] {
+fn centre(square: DarkSquare) -> [f32; 2] {
     [square.column, square.row].map(|line| MARGIN + f32::from(line) + 0.5)
 }
 
+/// The empty board, with its square numbers and its row and column labels.
 fn board() -> Vec<Shape> {
     let mut shapes = vec![
         Shape::rect([0.0; 2], [8.0 + 2.0 * MARGIN; 2]).fill(FRAME),
         Shape::rect([MARGIN; 2], [8.0; 2]).fill(LIGHT_SQUARE),
     ];
-    for square in Square::all() {
+    for square in DarkSquare::all() {
         let [x, y] = centre(square);
         shapes.push(Shape::rect([x - 0.5, y - 0.5], [1.0; 2]).fill(DARK_SQUARE));
         shapes.push(Shape::text([x - 0.37, y - 0.39], 0.18, square.to_string()).fill("#fff8ec"));
@@ -191,6 +203,7 @@ fn board() -> Vec<Shape> {
     shapes
 }
 
+/// The shapes that draw one piece, centred on the origin.
 fn shapes(piece: Piece) -> Vec<Shape> {
     let (fill, ridge) = match piece.side {
         Colour::Black => ("#26221f", "#6b635c"),
@@ -215,14 +228,14 @@ fn shapes(piece: Piece) -> Vec<Shape> {
 mod tests {
     use std::collections::BTreeMap;
 
-    use super::super::movegen::Rules;
+    use super::super::movegen::CheckersRules;
     use super::super::testing::random_game;
     use super::*;
 
     #[test]
     fn every_frame_shows_the_position_of_its_ply() {
         for seed in 0..50 {
-            let moves = random_game(Rules::English, Position::START, seed);
+            let moves = random_game(CheckersRules::English, Position::START, seed);
             let mut position = Position::START;
             let mut shown = BTreeMap::new();
             for (ply, frame) in frames(position, &moves, 0, "").into_iter().enumerate() {
@@ -238,8 +251,8 @@ mod tests {
                 }
                 let mut seen: Vec<_> = shown.values().copied().collect();
                 seen.sort_unstable();
-                let real =
-                    Square::all().filter_map(|at| Some((spot(at), look(position.piece_on(at)?))));
+                let real = DarkSquare::all()
+                    .filter_map(|at| Some((spot(at), look(position.piece_on(at)?))));
                 assert_eq!(seen, real.collect::<Vec<_>>(), "seed {seed}, ply {ply}");
                 position = moves
                     .get(ply)

@@ -1,13 +1,13 @@
-//! A game under way: a position, and the history that the draw rules need.
+//! A game in progress: its position, and the history that the draw rules need.
 
-use super::board::Square;
-use super::movegen::Rules;
+use super::board::DarkSquare;
+use super::movegen::CheckersRules;
 use super::position::{Move, Piece, Position};
 
-/// Forty moves each with no capture and no man's move draw the game.
+/// The 40-move rule: a game is drawn after this many plies without a capture or a man's move.
 pub(super) const MAX_IDLE_PLIES: usize = 80;
 
-/// A game of checkers under way. Its moves and rules are those of [`Game`](crate::Game).
+/// A game of checkers in progress. Play it through the [`Game`](crate::Game) trait.
 ///
 /// ```
 /// use ludometer::checkers::{Checkers, Colour, Piece};
@@ -22,24 +22,23 @@ pub(super) const MAX_IDLE_PLIES: usize = 80;
 /// ```
 #[derive(Clone)]
 pub struct Checkers {
-    pub(super) rules: Rules,
+    pub(super) rules: CheckersRules,
     pub(super) position: Position,
     /// Every move so far.
     pub(super) moves: Vec<Move>,
-    /// The earlier positions that could still come round again: those since the last capture or
-    /// man's move.
+    /// The earlier positions that could still recur: those since the last capture or man's move.
     pub(super) idle: Vec<Position>,
 }
 
 /// The start of a game by the English rules.
 impl Default for Checkers {
     fn default() -> Self {
-        Self::new(Rules::English)
+        Self::new(CheckersRules::English)
     }
 }
 
 impl Checkers {
-    pub(super) fn new(rules: Rules) -> Checkers {
+    pub(super) fn new(rules: CheckersRules) -> Checkers {
         Checkers {
             rules,
             position: Position::START,
@@ -50,7 +49,7 @@ impl Checkers {
 
     /// The piece on a square, numbered from 1 to 32 as in PDN.
     pub fn piece(&self, square: u8) -> Option<Piece> {
-        self.position.piece_on(Square::numbered(square)?)
+        self.position.piece_on(DarkSquare::from_number(square)?)
     }
 
     /// The position as a FEN, such as `B:W21,22:B1,K2`.
@@ -58,16 +57,22 @@ impl Checkers {
         self.position.to_string()
     }
 
-    /// In order of their squares, which is the order that a person looks for them in.
+    /// The legal moves, sorted by origin and then destination, which is the order that people
+    /// expect.
     pub(super) fn sorted_moves(&self) -> Vec<Move> {
         let mut moves = self.position.moves(self.rules);
-        moves.sort_by_key(|legal| (Square::of(legal.from), Square::of(legal.to)));
+        moves.sort_by_key(|legal| {
+            (
+                DarkSquare::from_bit(legal.from),
+                DarkSquare::from_bit(legal.to),
+            )
+        });
         moves
     }
 
     /// Makes a move that is known to be legal.
     pub(super) fn advance(&mut self, chosen: Move) {
-        if self.position.is_changed_for_good_by(chosen) {
+        if self.position.is_irreversible(chosen) {
             self.idle.clear();
         } else {
             self.idle.push(self.position);
@@ -76,20 +81,22 @@ impl Checkers {
         self.moves.push(chosen);
     }
 
-    /// The rule that has drawn the game, if one has.
+    /// The name of the rule that has drawn the game, or `None` if the game is not drawn.
     pub(super) fn draw_rule(&self) -> Option<&'static str> {
         if !self.position.can_move() {
-            None
-        } else if self
+            return None;
+        }
+        let earlier_occurrences = self
             .idle
             .iter()
             .filter(|&&earlier| earlier == self.position)
-            .count()
-            >= 2
-        {
+            .count();
+        if earlier_occurrences >= 2 {
             Some("threefold repetition")
+        } else if self.idle.len() >= MAX_IDLE_PLIES {
+            Some("the 40-move rule")
         } else {
-            (self.idle.len() >= MAX_IDLE_PLIES).then_some("the 40-move rule")
+            None
         }
     }
 }

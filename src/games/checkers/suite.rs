@@ -1,40 +1,49 @@
-//! A user's file of positions: a FEN on each line, or PDN games.
+//! Reads a user's file of positions to search, which holds either one FEN on each line or PDN
+//! games.
 
 use std::sync::{Arc, Mutex};
 
-use super::notation::pdn::{self, Problem};
+use super::notation::pdn::{self, PdnError};
 use super::position::Position;
 use crate::support::random::Stream;
 use crate::support::warnings::warning;
 
-pub(super) struct Suite {
-    /// Never empty.
+/// The positions of one file, in the order in which trials take them.
+pub(super) struct PositionSuite {
+    /// The positions, of which there is at least one.
     positions: Vec<Position>,
-    skipped: Vec<Problem>,
+    /// The errors of the games that could not be read.
+    skipped: Vec<PdnError>,
     is_shuffled: bool,
 }
 
-impl Suite {
-    /// Reads the file called `name`, and warns of its bad games. Every cell of a sweep asks for the
-    /// same few files, so each is read, and warned about, once.
+/// A suite that has been parsed already, with the text that it came from.
+struct CachedSuite {
+    text: Arc<str>,
+    suite: Arc<PositionSuite>,
+}
+
+impl PositionSuite {
+    /// Parses `text`, the contents of the file called `name`, and warns about its bad games. The
+    /// result is cached, because every cell of a sweep asks for the same few files.
     ///
-    /// A run that may not reach the end of the file gets its positions shuffled by `seed`, so that
-    /// it sees a fair sample of a sorted file. Any other keeps the file's order, in which a trial's
-    /// number tells its position.
+    /// If the run may stop before the end of the file, the positions are shuffled by `seed`, so that
+    /// a sorted file is sampled fairly. Otherwise they keep the file's order, so that a trial's
+    /// number identifies its position.
     pub fn shared(
         name: &str,
         text: Arc<str>,
         seed: u64,
         fixed_trials: Option<u64>,
-    ) -> Result<Arc<Suite>, String> {
-        static READ: Mutex<Vec<(Arc<str>, Arc<Suite>)>> = Mutex::new(Vec::new());
-        let mut read = READ.lock().expect("reading a file does not panic");
-        // A text that is held here alone belongs to a plan that has gone.
-        read.retain(|(known, _)| Arc::strong_count(known) > 1);
-        if let Some((_, suite)) = read.iter().find(|(known, _)| Arc::ptr_eq(known, &text)) {
-            return Ok(suite.clone());
+    ) -> Result<Arc<PositionSuite>, String> {
+        static CACHE: Mutex<Vec<CachedSuite>> = Mutex::new(Vec::new());
+        let mut cache = CACHE.lock().expect("reading a file does not panic");
+        // If only the cache still holds a text, the plan that read it has been dropped.
+        cache.retain(|cached| Arc::strong_count(&cached.text) > 1);
+        if let Some(cached) = cache.iter().find(|cached| Arc::ptr_eq(&cached.text, &text)) {
+            return Ok(cached.suite.clone());
         }
-        let mut suite = Suite::read(&text).map_err(|reason| format!("{name}: {reason}"))?;
+        let mut suite = PositionSuite::read(&text).map_err(|reason| format!("{name}: {reason}"))?;
         if suite.count() > 1 && fixed_trials.is_none_or(|trials| trials < suite.count()) {
             Stream::new(seed).shuffle(&mut suite.positions);
             suite.is_shuffled = true;
@@ -43,46 +52,52 @@ impl Suite {
         for problem in &suite.skipped {
             warning!("{name}: skipping {problem}");
         }
-        read.push((text, suite.clone()));
+        cache.push(CachedSuite {
+            text,
+            suite: suite.clone(),
+        });
         Ok(suite)
     }
 
-    fn read(text: &str) -> Result<Suite, String> {
+    /// Parses a list of FENs, in which a bad line is an error, or PDN games, of which bad ones are
+    /// skipped.
+    fn read(text: &str) -> Result<PositionSuite, String> {
         let lines = text
             .split(['\n', '\r'])
             .map(|line| line.split('#').next().unwrap_or_default().trim());
         let lines = lines.zip(1..).filter(|(line, _)| !line.is_empty());
-        let mut suite = Suite {
+        let mut suite = PositionSuite {
             positions: Vec::new(),
             skipped: Vec::new(),
             is_shuffled: false,
         };
         if !text.contains('[') && lines.clone().any(|(line, _)| starts_like_a_fen(line)) {
-            // What comes before the first colon is a title or a column's header.
-            for (line, number) in lines
-                .skip_while(|(line, _)| line.matches(':').count() < 2 && !starts_like_a_fen(line))
-            {
-                suite.positions.push(
-                    line.parse()
-                        .map_err(|reason| format!("line {number}: {reason}"))?,
-                );
+            // Lines before the first one that resembles a FEN are a title or a column header.
+            let is_header = |line: &str| line.matches(':').count() < 2 && !starts_like_a_fen(line);
+            for (line, number) in lines.skip_while(|(line, _)| is_header(line)) {
+                let position = line
+                    .parse()
+                    .map_err(|reason| format!("line {number}: {reason}"))?;
+                suite.positions.push(position);
             }
         } else {
-            for game in pdn::read_ends(text) {
+            for game in pdn::read_final_positions(text) {
                 match game {
                     Ok(end) => suite.positions.push(end),
                     Err(problem) => suite.skipped.push(problem),
                 }
             }
         }
-        match (suite.positions.is_empty(), suite.skipped.first()) {
-            (false, _) => Ok(suite),
-            (true, Some(problem)) => Err(format!("no game can be read; {problem}")),
-            (true, None) => Err("there is no FEN and no PDN game in it".to_owned()),
+        if !suite.positions.is_empty() {
+            return Ok(suite);
+        }
+        match suite.skipped.first() {
+            Some(problem) => Err(format!("no game can be read; {problem}")),
+            None => Err("there is no FEN and no PDN game in it".to_owned()),
         }
     }
 
-    /// Trial 1 takes the first position, and the list starts again when it runs out.
+    /// The position for a trial. Trial 1 takes the first, and the list repeats when it runs out.
     pub fn for_trial(&self, trial: u64) -> Position {
         self.positions[(trial.saturating_sub(1) % self.count()) as usize]
     }
@@ -95,6 +110,7 @@ impl Suite {
         self.is_shuffled
     }
 
+    /// A note for the report on how trials use the file.
     pub fn summary(&self) -> String {
         let count = self.positions.len();
         let skipped = match self.skipped.len() {
@@ -112,6 +128,7 @@ impl Suite {
     }
 }
 
+/// Whether a line starts with a side to move and a colon.
 fn starts_like_a_fen(line: &str) -> bool {
     line.split_once(':')
         .is_some_and(|(turn, _)| matches!(turn.trim_matches(['"', ' ']), "B" | "W" | "b" | "w"))
@@ -123,7 +140,7 @@ mod tests {
     use super::*;
 
     fn fens(text: &str) -> Vec<String> {
-        Suite::read(text)
+        PositionSuite::read(text)
             .unwrap()
             .positions
             .iter()
@@ -139,12 +156,14 @@ mod tests {
 
     #[test]
     fn a_bad_fen_names_its_line() {
-        let error = Suite::read("B:W21:B1\n\nB:W21:B99\n").err().unwrap();
+        let error = PositionSuite::read("B:W21:B1\n\nB:W21:B99\n")
+            .err()
+            .unwrap();
         assert!(
             error.starts_with("line 3: there is no square 99"),
             "{error}"
         );
-        let error = Suite::read("X:W21:B1\nB:W21:B1\n").err().unwrap();
+        let error = PositionSuite::read("X:W21:B1\nB:W21:B1\n").err().unwrap();
         assert!(error.starts_with("line 1: "), "{error}");
     }
 
@@ -152,12 +171,12 @@ mod tests {
     fn a_game_gives_its_last_position_and_a_bad_one_is_skipped() {
         let text = "[FEN \"B:W21:B1\"] 1. 1-5 *\n1. 1-5 *\n[FEN \"W:W22:BK2\"]";
         assert_eq!(fens(text), ["W:W21:B5", "W:W22:BK2"]);
-        assert_eq!(Suite::read(text).unwrap().skipped[0].game, 2);
+        assert_eq!(PositionSuite::read(text).unwrap().skipped[0].game, 2);
     }
 
     #[test]
     fn trials_go_round_the_positions() {
-        let suite = Suite::read("B:W21:B1\nB:W21:B2").unwrap();
+        let suite = PositionSuite::read("B:W21:B1\nB:W21:B2").unwrap();
         let taken = [1, 2, 3].map(|trial| suite.for_trial(trial).to_string());
         assert_eq!(taken, ["B:W21:B1", "B:W21:B2", "B:W21:B1"]);
     }
@@ -166,7 +185,7 @@ mod tests {
     fn garbled_text_is_refused_or_gives_a_position() {
         for text in garbled("fen\nB:W21:B1 # easy\n\"W:W22,23:BK2\"\n", 5_000) {
             assert!(
-                Suite::read(&text).map_or(true, |suite| !suite.positions.is_empty()),
+                PositionSuite::read(&text).map_or(true, |suite| !suite.positions.is_empty()),
                 "{text}"
             );
         }

@@ -1,21 +1,22 @@
 //! Seeded positions, games and garbled text for the tests.
 
-use super::board::Square;
-use super::movegen::Rules;
+use super::board::DarkSquare;
+use super::movegen::CheckersRules;
 use super::position::{Colour, Move, Piece, Position};
 use crate::support::random::Stream;
 
-pub const RULES: [Rules; 2] = [Rules::English, Rules::Simple];
+pub const RULES: [CheckersRules; 2] = [CheckersRules::English, CheckersRules::Simple];
 
 pub fn position(fen: &str) -> Position {
     fen.parse().unwrap()
 }
 
-/// Pieces scattered at random, from bare boards to full ones and from no kings to all kings.
+/// Positions with pieces scattered at random, from bare boards to full ones and from no kings to
+/// all kings.
 pub fn random_positions(count: u64) -> impl Iterator<Item = Position> {
     (0..count).map(|seed| {
         let mut stream = Stream::new(seed);
-        let mut squares: Vec<_> = Square::all().collect();
+        let mut squares: Vec<_> = DarkSquare::all().collect();
         stream.shuffle(&mut squares);
         let mut position = Position::empty_board([Colour::Black, Colour::White][stream.below(2)]);
         let kings_in_four = stream.below(5);
@@ -32,8 +33,8 @@ pub fn random_positions(count: u64) -> impl Iterator<Item = Position> {
     })
 }
 
-/// Random moves, until there are none or there have been 150.
-pub fn random_game(rules: Rules, mut position: Position, seed: u64) -> Vec<Move> {
+/// Plays random moves from `position` until a side has no move or the game reaches 150 plies.
+pub fn random_game(rules: CheckersRules, mut position: Position, seed: u64) -> Vec<Move> {
     let mut stream = Stream::new(seed);
     let next = || {
         let moves = position.moves(rules);

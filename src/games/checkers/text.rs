@@ -1,8 +1,8 @@
-//! The board in a terminal, with a key to the square numbers beside it.
+//! Draws the board for a terminal, with a key to the square numbers beside it.
 
 use crossterm::style::{Color, Stylize};
 
-use super::board::Square;
+use super::board::DarkSquare;
 use super::position::{Colour, Piece};
 use super::state::Checkers;
 use crate::support::console;
@@ -13,20 +13,20 @@ const JUST_PLAYED: Color = Color::AnsiValue(71);
 const BLACK_PIECE: Color = Color::AnsiValue(16);
 const WHITE_PIECE: Color = Color::AnsiValue(231);
 
+/// The board as text, in colour if the terminal supports it.
 pub(super) fn draw(game: &Checkers) -> String {
-    let colour = console::has_colour();
+    let has_colour = console::has_colour();
+    let draw_square = if has_colour {
+        coloured_square
+    } else {
+        plain_square
+    };
     let mut lines = vec!["   1  2  3  4  5  6  7  8".to_owned()];
     for row in 0..8 {
-        let squares = (0..8).map(|column| Square::at(row, column));
+        let squares = (0..8).map(|column| DarkSquare::at(row, column));
         let board: String = squares
             .clone()
-            .map(|square| {
-                if colour {
-                    painted(game, square)
-                } else {
-                    plain(game, square)
-                }
-            })
+            .map(|square| draw_square(game, square))
             .collect();
         let key: String = squares
             .map(|square| square.map_or("  ".to_owned(), |square| format!("{square:>2}")))
@@ -37,44 +37,40 @@ pub(super) fn draw(game: &Checkers) -> String {
             key.trim_end()
         ));
     }
-    if !colour {
+    if !has_colour {
         lines.push("b and w are Black's and White's men; B and W are kings.".to_owned());
     }
-    lines.extend(
-        game.draw_rule()
-            .map(|rule| format!("\nThe game ends by {rule}.")),
-    );
+    if let Some(rule) = game.draw_rule() {
+        lines.push(format!("\nThe game ends by {rule}."));
+    }
     lines.join("\n")
 }
 
-fn plain(game: &Checkers, square: Option<Square>) -> String {
-    let symbol = square.map_or(' ', |square| match game.position.piece_on(square) {
-        None => '.',
-        Some(Piece {
-            side: Colour::Black,
-            king,
-        }) => {
-            if king {
-                'B'
-            } else {
-                'b'
-            }
-        }
-        Some(Piece {
-            side: Colour::White,
-            king,
-        }) => {
-            if king {
-                'W'
-            } else {
-                'w'
-            }
-        }
-    });
+/// One square as three characters without colour. `None` is a light square.
+fn plain_square(game: &Checkers, square: Option<DarkSquare>) -> String {
+    let symbol = match square {
+        Some(square) => game.position.piece_on(square).map_or('.', piece_letter),
+        None => ' ',
+    };
     format!(" {symbol} ")
 }
 
-fn painted(game: &Checkers, square: Option<Square>) -> String {
+/// The initial of a piece's colour, in upper case for a king.
+fn piece_letter(piece: Piece) -> char {
+    let letter = match piece.side {
+        Colour::Black => 'b',
+        Colour::White => 'w',
+    };
+    if piece.king {
+        letter.to_ascii_uppercase()
+    } else {
+        letter
+    }
+}
+
+/// One square as three characters in colour, highlighted if the last move used it. `None` is a
+/// light square.
+fn coloured_square(game: &Checkers, square: Option<DarkSquare>) -> String {
     let Some(square) = square else {
         return "   ".on(LIGHT_SQUARE).to_string();
     };
@@ -93,11 +89,10 @@ fn painted(game: &Checkers, square: Option<Square>) -> String {
             if king { "(K)" } else { " ● " }.with(colour).bold()
         }
     };
-    content
-        .on(if just_played {
-            JUST_PLAYED
-        } else {
-            DARK_SQUARE
-        })
-        .to_string()
+    let background = if just_played {
+        JUST_PLAYED
+    } else {
+        DARK_SQUARE
+    };
+    content.on(background).to_string()
 }

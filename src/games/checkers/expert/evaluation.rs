@@ -1,60 +1,84 @@
-//! What a position is worth to the side to move, by the network.
+//! The expert's static evaluation: scores a position for the side to move with the neural network.
 
-use super::super::board::turned;
-use super::super::position::{Colour, Position, Turn};
+use super::super::board::rotated_180;
+use super::super::position::{Colour, Position, SideToMove};
 use super::super::state::Checkers;
-use super::network::{Inputs, Network, ONE, Row, SUMS};
+use super::network::{AlignedRow, Inputs, Network, ONE, SUMS};
 use crate::games::cpu::with_wide_vectors;
 
-/// For the side to move: a logit of its expected score, or `WIN` less the plies to a win.
-pub type Score = i32;
+/// A score for the side to move. An estimate is the logit of the expected result, scaled by
+/// [`POINTS_PER_LOGIT`]. A forced win is `WIN` minus the number of plies to the win.
+pub type ExpertScore = i32;
 
-pub const POINTS_PER_LOGIT: Score = ONE;
-pub(super) const WIN: Score = 30_000;
-/// Past this, a score is a win or a loss that the search has seen.
-pub(super) const MAX_ESTIMATED: Score = 20_000;
+/// The score that corresponds to a logit of 1.
+pub const POINTS_PER_LOGIT: ExpertScore = ONE;
+/// The score of a position that is already won.
+pub(super) const WIN: ExpertScore = 30_000;
+/// The largest score that the network may give. A larger magnitude means a forced win or loss.
+pub(super) const MAX_ESTIMATED: ExpertScore = 20_000;
 
-/// What the network is told of a game, unless a capture is due: it judges no such position.
+/// The network's inputs for the current position, or `None` if a capture is available. The network
+/// is trained only on positions without one.
 pub fn quiet_inputs(game: &Checkers) -> Option<Inputs> {
-    (!game.position.can_capture()).then(|| inputs(game.position))
+    if game.position.can_capture() {
+        None
+    } else {
+        Some(inputs(game.position))
+    }
 }
 
+/// Encodes a position for the network. The board is rotated when White is to move, so that the side
+/// to move always plays down the board.
 #[inline(always)]
-fn inputs<T: Turn>(
-    Position {
+fn inputs<T: SideToMove>(position: Position<T>) -> Inputs {
+    let Position {
         own,
         enemy,
         kings,
         turn,
-    }: Position<T>,
-) -> Inputs {
+    } = position;
     let pieces = [own, enemy, kings];
     let [own, enemy, kings] = if turn.side() == Colour::Black {
         pieces
     } else {
-        pieces.map(turned)
+        pieces.map(rotated_180)
     };
-    let side = |pieces: u32| Inputs::from(pieces & !kings) | Inputs::from(pieces & kings) << 32;
-    side(own) | side(enemy) << 64
+    let men_and_kings =
+        |pieces: u32| Inputs::from(pieces & !kings) | Inputs::from(pieces & kings) << 32;
+    men_and_kings(own) | men_and_kings(enemy) << 64
 }
 
+/// The first layer's sums for one position, kept so that they can be updated incrementally.
+#[derive(Clone, Copy)]
+struct Accumulator {
+    inputs: Inputs,
+    sums: AlignedRow<SUMS>,
+}
+
+/// Scores positions with a network, reusing the work done for the previous position.
 pub(super) struct Evaluator<'a> {
     network: &'a Network,
-    /// For each side to move, the last position judged and its sums. The next in a search differs
-    /// by a few pieces, so only their rows are added and taken away.
-    last: [(Inputs, Row<SUMS>); 2],
+    /// For each side to move, the last position evaluated. The next position in a search differs by
+    /// a few pieces, so only their rows need to be added or subtracted.
+    accumulators: [Accumulator; 2],
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(network: &'a Network) -> Self {
         Self {
             network,
-            last: [(0, network.biases); 2],
+            accumulators: [Accumulator {
+                inputs: 0,
+                sums: network.biases,
+            }; 2],
         }
     }
 
-    pub fn score<T: Turn>(&mut self, position: Position<T>) -> Score {
-        let (network, (old, sums)) = (self.network, &mut self.last[position.turn.side() as usize]);
+    /// The network's estimate for the side to move.
+    pub fn score<T: SideToMove>(&mut self, position: Position<T>) -> ExpertScore {
+        let network = self.network;
+        let Accumulator { inputs: old, sums } =
+            &mut self.accumulators[position.turn.side() as usize];
         let logit = with_wide_vectors(
             true,
             #[inline(always)]

@@ -1,4 +1,5 @@
-//! `expert`: a selective search over a small network that was learnt from its own games.
+//! The checkers agent `expert`: a selective search with a small neural network trained by
+//! self-play.
 
 mod evaluation;
 pub mod network;
@@ -10,8 +11,8 @@ mod tests;
 
 use std::time::Duration;
 
-pub use evaluation::{POINTS_PER_LOGIT, Score, quiet_inputs};
-pub use search::{Choice, Idea, Limits, Searcher};
+pub use evaluation::{ExpertScore, POINTS_PER_LOGIT, quiet_inputs};
+pub use search::{NodeBudget, PvsFeature, PvsSearcher, ScoredMove};
 
 use super::position::Move;
 use super::state::Checkers;
@@ -20,18 +21,19 @@ use crate::model::spec::Param;
 use crate::support::random::Stream;
 use network::Network;
 
+/// The default number of positions to search for each move.
 const DEFAULT_NODES: i64 = 20_000;
-/// More than it can search in the longest `move_time`.
+/// The limit on `nodes`. It is more than the expert can search in the longest `move_time`.
 const MAX_NODES: i64 = 100_000_000_000;
 
-/// New weights change its play, and so need a new revision.
+/// Declares the agent. New weights change its play, and so require a new revision.
 pub(super) fn kind() -> AgentKind<Checkers> {
     let about = "Our strongest: a selective search, with an evaluation learnt by self-play";
     let nodes = Param::int("nodes", DEFAULT_NODES, 1..=MAX_NODES);
-    let without = Param::variant_of::<Idea>("without");
+    let without = Param::variant_of::<PvsFeature>("without");
     AgentKind::new("expert", about, |_, settings, stream| {
-        let searcher = Searcher::new(Network::shipped(), settings.choice("without"));
-        Expert {
+        let searcher = PvsSearcher::new(Network::shipped(), settings.choice("without"));
+        CheckersExpert {
             searcher,
             nodes: settings.get("nodes"),
             stream,
@@ -41,15 +43,16 @@ pub(super) fn kind() -> AgentKind<Checkers> {
     .setting(without.about("One idea to leave out, to measure what it is worth"))
 }
 
-struct Expert {
-    searcher: Searcher<'static>,
+/// The `expert` agent for one game.
+struct CheckersExpert {
+    searcher: PvsSearcher<'static>,
     nodes: u64,
     stream: Stream,
 }
 
-impl Expert {
+impl CheckersExpert {
     fn search(&mut self, game: &Checkers, time: Option<Duration>) -> Move {
-        let limits = Limits {
+        let limits = NodeBudget {
             nodes: self.nodes,
             time,
         };
@@ -57,7 +60,7 @@ impl Expert {
     }
 }
 
-impl Agent<Checkers> for Expert {
+impl Agent<Checkers> for CheckersExpert {
     fn choose(&mut self, game: &Checkers) -> Move {
         self.search(game, None)
     }

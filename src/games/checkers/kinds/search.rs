@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use crate::games::checkers::position::Position;
-use crate::games::checkers::search::{Algorithm, Search, Searcher};
-use crate::games::checkers::suite::Suite;
+use crate::games::checkers::search::{MinimaxConfig, MinimaxSearcher, MinimaxVariant};
+use crate::games::checkers::suite::PositionSuite;
 use crate::games::checkers::{openings, params};
 use crate::model::experiment::{Cell, CellProperties, Experiment, Trial};
 use crate::model::spec::{Chart, Kind, Metric, Param, Theory};
 use crate::support::error::Result;
 
 pub struct SearchCost {
-    search: Search,
+    search: MinimaxConfig,
     roots: Roots,
 }
 
@@ -19,13 +19,13 @@ pub struct SearchCost {
 enum Roots {
     One(Position),
     Midgames,
-    File(Arc<Suite>),
+    File(Arc<PositionSuite>),
 }
 
 impl Experiment for SearchCost {
     fn kind() -> Kind {
         let by_depth = |metric| Chart::mean(metric).x("depth").log_y();
-        let algorithm = Param::variant_of::<Algorithm>("algorithm")
+        let algorithm = Param::variant_of::<MinimaxVariant>("algorithm")
             .about("The search; all find the same value");
         let position = Param::text("position", "start")
             .about("start, midgame, a FEN, or a file of FENs or PDN games");
@@ -55,7 +55,7 @@ impl Experiment for SearchCost {
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let values = &cell.values;
-        let search = Search {
+        let search = MinimaxConfig {
             algorithm: values.choice("algorithm"),
             rules: values.choice("rules"),
             depth: cell.get("depth"),
@@ -76,7 +76,7 @@ impl Experiment for SearchCost {
             Roots::File(suite) => suite.for_trial(trial.number()),
         };
         let (value, nodes, stack) = trial.measure(|| {
-            let mut searcher = Searcher::new(self.search);
+            let mut searcher = MinimaxSearcher::new(self.search);
             (searcher.value(root), searcher.nodes(), searcher.stack())
         });
         trial.record("value", value);
@@ -121,7 +121,8 @@ impl Roots {
                     "{error}; a position is start, midgame, a FEN or a file"
                 ))
             })?;
-            let suite = Suite::shared(name, text, cell.seed, cell.fixed_trials).map_err(reject)?;
+            let suite =
+                PositionSuite::shared(name, text, cell.seed, cell.fixed_trials).map_err(reject)?;
             if suite.is_shuffled() {
                 cell.revise("shuffled positions");
             }

@@ -1,68 +1,79 @@
-//! The generator against published counts, and against a plain one that goes square by square.
+//! Tests move generation against published perft counts, and against a simple square-by-square
+//! generator.
 
-use super::super::board::Square;
+use super::super::board::DarkSquare;
 use super::super::position::Piece;
 use super::super::testing::{RULES, position, random_positions};
 use super::*;
 
 /// A move's path, and the position that it leads to.
-type PlainMove = (Vec<Square>, Position);
-type Board = [[Option<Piece>; 8]; 8];
+type PlainMove = (Vec<DarkSquare>, Position);
+/// The simple generator's board, indexed by row and column.
+type PieceGrid = [[Option<Piece>; 8]; 8];
 
-fn plain_moves(position: Position, rules: Rules) -> Vec<PlainMove> {
-    let mut board = Board::default();
-    for square in Square::all() {
+/// The legal moves, found square by square without bitboards.
+fn plain_moves(position: Position, rules: CheckersRules) -> Vec<PlainMove> {
+    let mut board = PieceGrid::default();
+    for square in DarkSquare::all() {
         *cell(&mut board, square) = position.piece_on(square);
     }
     let (mut captures, mut steps) = (Vec::new(), Vec::new());
-    for from in Square::all() {
+    for from in DarkSquare::all() {
         let mut board = board;
         let Some(piece) = cell(&mut board, from).take_if(|piece| piece.side == position.turn)
         else {
             continue;
         };
         plain_jumps(board, piece, vec![from], rules, &mut captures);
-        for to in ways(piece).filter_map(|way| towards(from, way, 1)) {
+        for to in directions(piece).filter_map(|direction| towards(from, direction, 1)) {
             if cell(&mut board, to).is_none() {
-                steps.push(land(board, piece, vec![from, to]));
+                steps.push(finish_move(board, piece, vec![from, to]));
             }
         }
     }
-    if captures.is_empty() || rules == Rules::Simple {
+    if captures.is_empty() || rules == CheckersRules::Simple {
         captures.extend(steps);
     }
     captures
 }
 
+/// Adds to `found` every complete capture that begins with `path`. `board` lacks the moving piece.
 fn plain_jumps(
-    board: Board,
+    board: PieceGrid,
     piece: Piece,
-    path: Vec<Square>,
-    rules: Rules,
+    path: Vec<DarkSquare>,
+    rules: CheckersRules,
     found: &mut Vec<PlainMove>,
 ) {
-    let (at, before) = (path[path.len() - 1], found.len());
-    for way in ways(piece).filter(|_| rules == Rules::English || path.len() == 1) {
-        let (Some(over), Some(to)) = (towards(at, way, 1), towards(at, way, 2)) else {
+    let at = path[path.len() - 1];
+    let found_before = found.len();
+    if rules == CheckersRules::Simple && path.len() > 1 {
+        found.push(finish_move(board, piece, path));
+        return;
+    }
+    for direction in directions(piece) {
+        let (Some(over), Some(to)) = (towards(at, direction, 1), towards(at, direction, 2)) else {
             continue;
         };
         let mut board = board;
-        let prey = cell(&mut board, over).take();
-        if prey.is_some_and(|prey| prey.side != piece.side) && cell(&mut board, to).is_none() {
+        let jumped = cell(&mut board, over).take();
+        if jumped.is_some_and(|jumped| jumped.side != piece.side) && cell(&mut board, to).is_none()
+        {
             plain_jumps(board, piece, [&path[..], &[to]].concat(), rules, found);
         }
     }
-    if found.len() == before && path.len() > 1 {
-        found.push(land(board, piece, path));
+    if found.len() == found_before && path.len() > 1 {
+        found.push(finish_move(board, piece, path));
     }
 }
 
-fn land(mut board: Board, piece: Piece, path: Vec<Square>) -> PlainMove {
+/// Finishes a move: puts the piece on the last square of `path`, and crowns it on the king row.
+fn finish_move(mut board: PieceGrid, piece: Piece, path: Vec<DarkSquare>) -> PlainMove {
     let to = path[path.len() - 1];
     let king = piece.king || to.row == if piece.side == Colour::Black { 7 } else { 0 };
     *cell(&mut board, to) = Some(Piece { king, ..piece });
     let mut after = Position::empty_board(piece.side.other());
-    for square in Square::all() {
+    for square in DarkSquare::all() {
         if let Some(piece) = *cell(&mut board, square) {
             after.place(square, piece);
         }
@@ -70,23 +81,25 @@ fn land(mut board: Board, piece: Piece, path: Vec<Square>) -> PlainMove {
     (path, after)
 }
 
-fn cell(board: &mut Board, square: Square) -> &mut Option<Piece> {
+fn cell(board: &mut PieceGrid, square: DarkSquare) -> &mut Option<Piece> {
     &mut board[usize::from(square.row)][usize::from(square.column)]
 }
 
-fn ways(piece: Piece) -> impl Iterator<Item = (i8, i8)> {
-    let ways = [(1, -1), (1, 1), (-1, -1), (-1, 1)].into_iter();
-    ways.filter(move |(down, _)| piece.king || (*down == 1) == (piece.side == Colour::Black))
+/// The (row, column) directions in which a piece may move.
+fn directions(piece: Piece) -> impl Iterator<Item = (i8, i8)> {
+    let directions = [(1, -1), (1, 1), (-1, -1), (-1, 1)].into_iter();
+    directions.filter(move |(down, _)| piece.king || (*down == 1) == (piece.side == Colour::Black))
 }
 
-fn towards(from: Square, (down, right): (i8, i8), distance: i8) -> Option<Square> {
-    Square::at(
+/// The square `distance` steps from `from` in one direction, if it is on the board.
+fn towards(from: DarkSquare, (down, right): (i8, i8), distance: i8) -> Option<DarkSquare> {
+    DarkSquare::at(
         from.row.checked_add_signed(down * distance)?,
         from.column.checked_add_signed(right * distance)?,
     )
 }
 
-fn plain_perft(position: Position, rules: Rules, depth: u32) -> u64 {
+fn plain_perft(position: Position, rules: CheckersRules, depth: u32) -> u64 {
     match depth {
         0 => 1,
         _ => plain_moves(position, rules)
@@ -151,7 +164,7 @@ fn perft_from_the_start_matches_aart_biks_table() {
     ];
     for (depth, leaves) in (0..).zip(published) {
         assert_eq!(
-            perft(Position::START, Rules::English, depth),
+            perft(Position::START, CheckersRules::English, depth),
             leaves,
             "depth {depth}"
         );
@@ -187,14 +200,14 @@ fn perft_matches_the_reference_in_awkward_positions() {
     ];
     for (fen, leaves) in leaves_at_depths_1_4_and_8 {
         assert_eq!(
-            [1, 4, 8].map(|depth| perft(position(fen), Rules::English, depth)),
+            [1, 4, 8].map(|depth| perft(position(fen), CheckersRules::English, depth)),
             leaves,
             "{fen}"
         );
     }
 }
 
-fn moves(fen: &str, rules: Rules) -> String {
+fn moves(fen: &str, rules: CheckersRules) -> String {
     let mut moves: Vec<_> = position(fen)
         .moves(rules)
         .iter()
@@ -207,9 +220,9 @@ fn moves(fen: &str, rules: Rules) -> String {
 #[test]
 fn a_man_crowned_by_a_jump_stops() {
     let before = position("B:W26,27:B22");
-    assert_eq!(moves("B:W26,27:B22", Rules::English), "22x31");
+    assert_eq!(moves("B:W26,27:B22", CheckersRules::English), "22x31");
     assert_eq!(
-        before.after(before.moves(Rules::English)[0]),
+        before.after(before.moves(CheckersRules::English)[0]),
         position("W:W27:BK31")
     );
 }
@@ -225,11 +238,11 @@ fn captures_are_forced_and_go_to_the_end_but_need_not_be_the_longest() {
         ("B:W18:B1,14", "14x23"),
         ("B:W6,7,14,15:B2", "2x11x18 2x9x18"),
     ] {
-        assert_eq!(moves(fen, Rules::English), legal, "{fen}");
+        assert_eq!(moves(fen, CheckersRules::English), legal, "{fen}");
     }
 }
 
 #[test]
 fn simple_captures_are_optional_and_single() {
-    assert_eq!(moves("B:W11,19,27:B7", Rules::Simple), "7-10 7x16");
+    assert_eq!(moves("B:W11,19,27:B7", CheckersRules::Simple), "7-10 7x16");
 }

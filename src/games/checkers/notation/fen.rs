@@ -1,13 +1,16 @@
-//! Positions in FEN: the side to move, then each side's squares, as in `B:W21,22,K30:B1-12`.
+//! Reads and writes positions in FEN: the side to move, then each side's squares, as in
+//! `B:W21,22,K30:B1-12`.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::super::board::Square;
+use super::super::board::DarkSquare;
 use super::super::position::{Colour, Piece, Position};
 use super::messages::{ONLY_ON_TEN_BY_TEN, excerpt};
 
+/// The number of pieces that each side starts with.
 const MAX_PIECES: u32 = 12;
+/// The hint at the end of a syntax error.
 const EXAMPLE: &str = "a FEN looks like B:W21,22,K30:B1-12";
 
 impl fmt::Display for Position {
@@ -15,7 +18,7 @@ impl fmt::Display for Position {
         write!(f, "{}", letter(self.turn))?;
         for side in [Colour::White, Colour::Black] {
             write!(f, ":{}", letter(side))?;
-            let squares = Square::all().filter(|square| square.bit() & self.pieces(side) != 0);
+            let squares = DarkSquare::all().filter(|square| square.bit() & self.pieces(side) != 0);
             for (index, square) in squares.enumerate() {
                 let comma = if index == 0 { "" } else { "," };
                 let king = if square.bit() & self.kings == 0 {
@@ -31,12 +34,12 @@ impl fmt::Display for Position {
 }
 
 impl FromStr for Position {
-    /// What is wrong, naming the square or piece at fault.
+    /// A message that names the square or piece at fault.
     type Err = String;
 
     fn from_str(text: &str) -> Result<Position, String> {
         let text = text.to_ascii_uppercase();
-        let mut fields = unwrapped(&text)
+        let mut fields = strip_wrapping(&text)
             .split(':')
             .map(str::trim)
             .filter(|field| !field.is_empty());
@@ -86,20 +89,21 @@ fn letter(side: Colour) -> char {
     }
 }
 
-/// Drops the tag, quotes and final dot that a FEN is often copied with.
-fn unwrapped(text: &str) -> &str {
+/// Strips the tag, quotes and final dot that often surround a copied FEN.
+fn strip_wrapping(text: &str) -> &str {
     let trim = |c: char| c.is_whitespace() || "[]\"'.".contains(c);
     text.trim_matches(trim)
         .trim_start_matches("FEN")
         .trim_matches(trim)
 }
 
+/// Splits a field into the side that its first letter names and the remaining text.
 fn split_side(field: &str) -> Option<(Colour, &str)> {
     let split = |side| Some((side, field.strip_prefix(letter(side))?));
     split(Colour::Black).or_else(|| split(Colour::White))
 }
 
-/// Some sites add the half-move and full-move counts, as in `:H0:F1`.
+/// Whether a field is a half-move or full-move counter, which some sites add, as in `:H0:F1`.
 fn is_move_counter(field: &str) -> bool {
     field
         .strip_prefix(['H', 'F'])
@@ -116,13 +120,14 @@ fn place_item(position: &mut Position, side: Colour, item: &str) -> Result<(), S
     } else {
         last
     };
-    let (first, last) = (read_square(first, item)?, read_square(last, item)?);
+    let first = read_square(first, item)?;
+    let last = read_square(last, item)?;
     if first > last {
         return Err(format!(
             "the range {first}-{last} runs backwards; write {last}-{first}"
         ));
     }
-    for square in Square::all().filter(|square| (first..=last).contains(square)) {
+    for square in DarkSquare::all().filter(|square| (first..=last).contains(square)) {
         if position.piece_on(square).is_some() {
             return Err(format!("square {square} has two pieces on it"));
         }
@@ -131,14 +136,15 @@ fn place_item(position: &mut Position, side: Colour, item: &str) -> Result<(), S
     Ok(())
 }
 
-fn read_square(text: &str, item: &str) -> Result<Square, String> {
+/// Parses a square number. `item` is the whole list item, which an error quotes.
+fn read_square(text: &str, item: &str) -> Result<DarkSquare, String> {
     let Ok(number) = text.trim().parse::<u8>() else {
         return Err(format!(
             "\"{}\" is not a piece; write a square from 1 to 32, with K before a king's",
             excerpt(item)
         ));
     };
-    Square::numbered(number).ok_or_else(|| {
+    DarkSquare::from_number(number).ok_or_else(|| {
         let hint = if ONLY_ON_TEN_BY_TEN.contains(&number) {
             ", and 10×10 draughts is another game"
         } else {
@@ -148,12 +154,13 @@ fn read_square(text: &str, item: &str) -> Result<Square, String> {
     })
 }
 
-/// Refuses what no game can lead to and the searches rely on never meeting.
+/// Rejects an uncrowned man on its king row, and a side with too many pieces. No game leads to
+/// either, and the searches assume that neither occurs.
 fn check_reachable(position: Position) -> Result<(), String> {
     for side in [Colour::White, Colour::Black] {
         let pieces = position.pieces(side);
         let uncrowned = pieces & !position.kings & side.king_row();
-        if let Some(square) = Square::all().find(|square| square.bit() & uncrowned != 0) {
+        if let Some(square) = DarkSquare::all().find(|square| square.bit() & uncrowned != 0) {
             return Err(format!(
                 "{side}'s man on square {square} would have been crowned; write K{square}"
             ));
@@ -227,7 +234,7 @@ mod tests {
     }
 
     #[test]
-    fn garbled_text_is_refused_or_read_as_a_sound_position() {
+    fn garbled_text_is_refused_or_read_as_a_valid_position() {
         for text in garbled("[FEN \"W:W21,22,K30-31:B1-3,K9:H0.\"]", 20_000) {
             if let Ok(read) = text.parse::<Position>() {
                 assert_eq!(position(&read.to_string()), read, "{text}");

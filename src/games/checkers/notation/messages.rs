@@ -1,17 +1,17 @@
-//! What the readers of notation share in wording their errors.
+//! Helpers that the FEN, move and PDN parsers share for their error messages.
 
 /// Square numbers that only the 10×10 board has.
 pub const ONLY_ON_TEN_BY_TEN: std::ops::RangeInclusive<u8> = 33..=50;
 
-/// The start of some text from a user, short enough for a message.
+/// The start of a user's text, without control characters and short enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 40;
+    const MAX_CHARS: usize = 40;
     let mut excerpt: String = text
         .chars()
-        .take(LONGEST)
+        .take(MAX_CHARS)
         .filter(|c| !c.is_control())
         .collect();
-    if text.chars().nth(LONGEST).is_some() {
+    if text.chars().nth(MAX_CHARS).is_some() {
         excerpt.push('…');
     }
     excerpt

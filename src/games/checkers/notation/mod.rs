@@ -1,4 +1,4 @@
-//! Positions, moves and games as text.
+//! Reads and writes positions (FEN), moves and games (PDN) as text.
 
 mod fen;
 mod messages;

@@ -1,83 +1,98 @@
-//! Moves as text: `11-15`, `9x18x27`, `9x27` or `F7-E6`, and why one is not legal.
+//! Reads and writes moves such as `11-15`, `9x18x27`, `9x27` and `F7-E6`, and explains why a move
+//! is illegal.
 
 use std::fmt;
 
-use super::super::board::Square;
-use super::super::movegen::Rules;
+use super::super::board::DarkSquare;
+use super::super::movegen::CheckersRules;
 use super::super::position::{Colour, Move, Position};
 use super::messages::excerpt;
 
-/// What may stand between two squares. People mix these up, so none says whether a move captures.
+/// The characters allowed between two squares. People mix them up, so the separator is not used to
+/// decide whether a move is a capture.
 pub(super) const SEPARATORS: [char; 6] = ['-', 'x', 'X', ':', '×', '–'];
 
-/// Marks of a move's merit.
+/// The marks that annotators put after a good or bad move.
 pub(super) const ANNOTATIONS: [char; 3] = ['!', '?', '*'];
 
-/// PDN with the full path.
+/// Writes the move in PDN, with every square of its path.
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // An outside agent is sent thousands a second, and most need no path.
-        match self.is_capture() {
-            true => f.write_str(&self.written(|square| square.to_string())),
-            false => write!(f, "{}-{}", Square::of(self.from), Square::of(self.to)),
+        // External agents are sent thousands of moves a second, so a step avoids building its path.
+        if self.is_capture() {
+            f.write_str(&self.format_path(|square| square.to_string()))
+        } else {
+            write!(
+                f,
+                "{}-{}",
+                DarkSquare::from_bit(self.from),
+                DarkSquare::from_bit(self.to)
+            )
         }
     }
 }
 
 impl Move {
-    /// The full path, with each square under the name that `name` gives it.
-    pub(in super::super) fn written(self, name: impl Fn(Square) -> String) -> String {
+    /// Formats the move's full path, using `name` to name each square.
+    pub(in super::super) fn format_path(self, name: impl Fn(DarkSquare) -> String) -> String {
         let squares: Vec<_> = self.path().into_iter().map(name).collect();
         squares.join(if self.is_capture() { "x" } else { "-" })
     }
 }
 
-/// The legal move that `text` names, or the reason that it names none or several.
+/// The legal move that `text` names. The error explains why it names no move, or several.
 pub(in super::super) fn read_move(
     position: Position,
-    rules: Rules,
+    rules: CheckersRules,
     text: &str,
 ) -> Result<Move, String> {
     let squares = read_squares(text)?;
-    let (from, to) = (squares[0].bit(), squares[squares.len() - 1].bit());
+    let from = squares[0].bit();
+    let to = squares[squares.len() - 1].bit();
     let legal = position.moves(rules);
-    let mut fits: Vec<Move> = legal
+    let mut matching: Vec<Move> = legal
         .iter()
         .copied()
-        .filter(|m| (m.from, m.to) == (from, to))
+        .filter(|candidate| candidate.from == from && candidate.to == to)
         .collect();
     if squares.len() > 2 {
-        fits.retain(|fit| passes_through(&fit.path(), &squares));
+        matching.retain(|candidate| passes_through(&candidate.path(), &squares));
     }
-    match fits[..] {
+    match matching[..] {
         [only] => Ok(only),
         [] => Err(why_illegal(position, rules, &legal, &squares)),
-        _ => match fits.iter().find(|fit| fit.path() == squares) {
+        _ => match matching
+            .iter()
+            .find(|candidate| candidate.path() == squares)
+        {
             Some(&exact) => Ok(exact),
-            None => Err(format!("it is ambiguous: write {}", alternatives(fits))),
+            None => Err(format!("it is ambiguous: write {}", alternatives(matching))),
         },
     }
 }
 
-pub(super) fn first_square(text: &str) -> Option<Square> {
+/// The square that the move in `text` starts from, if `text` is a well-formed move.
+pub(super) fn first_square(text: &str) -> Option<DarkSquare> {
     Some(read_squares(text).ok()?[0])
 }
 
-/// Whether a move or a FEN names its squares as chess does. The dark ones, such as `c3`, are all
-/// light under our names.
+/// Whether a move or a FEN names its squares as chess does. Chess counts rows from the other side,
+/// so each of its dark squares, such as `c3`, is a light square under our grid names.
 pub(super) fn has_chess_coordinates(text: &str) -> bool {
-    let named = text
-        .as_bytes()
-        .array_windows()
-        .filter_map(|&[letter, digit]| {
-            let is_name = matches!((letter, digit), (b'a'..=b'h', b'1'..=b'8'));
-            is_name.then(|| Square::at(letter - b'a', digit - b'1'))
-        });
-    named.clone().count() > 1 && named.flatten().next().is_none()
+    let mut light_squares = 0;
+    for &[letter, digit] in text.as_bytes().array_windows() {
+        if matches!((letter, digit), (b'a'..=b'h', b'1'..=b'8')) {
+            if DarkSquare::at(letter - b'a', digit - b'1').is_some() {
+                return false;
+            }
+            light_squares += 1;
+        }
+    }
+    light_squares > 1
 }
 
-/// Two or more squares.
-fn read_squares(text: &str) -> Result<Vec<Square>, String> {
+/// Parses the squares of a move, of which there must be at least two.
+fn read_squares(text: &str) -> Result<Vec<DarkSquare>, String> {
     let bare = text.trim().trim_end_matches(ANNOTATIONS);
     let names = bare.split(|c: char| SEPARATORS.contains(&c) || c.is_whitespace());
     let squares: Option<Vec<_>> = names
@@ -93,27 +108,29 @@ fn read_squares(text: &str) -> Result<Vec<Square>, String> {
     }
 }
 
-/// Nothing if `name` does not look like a square, and an error if it does but the board has none such.
-fn read_square(name: &str) -> Option<Result<Square, String>> {
+/// Parses a square's number or grid name. Returns `None` if `name` looks like neither, and an error
+/// if it looks like one but the board has no such playing square.
+fn read_square(name: &str) -> Option<Result<DarkSquare, String>> {
     if let [letter @ b'A'..=b'H', digit @ b'1'..=b'8'] = *name.to_ascii_uppercase().as_bytes() {
         let light = || {
             format!("{name} is a light square, with rows A to H from the top and columns 1 to 8")
         };
-        return Some(Square::at(letter - b'A', digit - b'1').ok_or_else(light));
+        return Some(DarkSquare::at(letter - b'A', digit - b'1').ok_or_else(light));
     }
     let number = name.parse().ok()?;
     Some(
-        Square::numbered(number)
+        DarkSquare::from_number(number)
             .ok_or_else(|| format!("there is no square {number}: squares run from 1 to 32")),
     )
 }
 
-/// Whether `stops` are on `path`, in order.
-fn passes_through(path: &[Square], stops: &[Square]) -> bool {
+/// Whether `path` visits all of `stops`, in order.
+fn passes_through(path: &[DarkSquare], stops: &[DarkSquare]) -> bool {
     let mut rest = path.iter();
     stops.iter().all(|stop| rest.any(|square| square == stop))
 }
 
+/// Lists moves for a message, joined by "or".
 fn alternatives(mut moves: Vec<Move>) -> String {
     moves.sort_by_key(|legal| legal.path());
     moves
@@ -123,9 +140,17 @@ fn alternatives(mut moves: Vec<Move>) -> String {
         .join(" or ")
 }
 
-fn why_illegal(position: Position, rules: Rules, legal: &[Move], squares: &[Square]) -> String {
-    let (from, next, turn) = (squares[0], squares[1], position.turn);
-    let name = |square: Square| format!("{square} ({})", square.grid_name());
+/// Explains why the move through `squares` is not among the `legal` moves.
+fn why_illegal(
+    position: Position,
+    rules: CheckersRules,
+    legal: &[Move],
+    squares: &[DarkSquare],
+) -> String {
+    let from = squares[0];
+    let next = squares[1];
+    let turn = position.turn;
+    let name = |square: DarkSquare| format!("{square} ({})", square.grid_name());
     if legal.is_empty() {
         return format!("the game is over: {turn} has no move");
     }
@@ -139,25 +164,25 @@ fn why_illegal(position: Position, rules: Rules, legal: &[Move], squares: &[Squa
             piece.side
         );
     }
-    let longer: Vec<_> = legal
+    let continuations: Vec<_> = legal
         .iter()
         .copied()
-        .filter(|m| m.path().starts_with(squares))
+        .filter(|candidate| candidate.path().starts_with(squares))
         .collect();
     let backwards = if turn == Colour::Black {
         next.row < from.row
     } else {
         next.row > from.row
     };
-    if !longer.is_empty() {
-        format!("the capture must go on: {}", alternatives(longer))
-    } else if rules == Rules::English && position.can_capture() {
+    if !continuations.is_empty() {
+        format!("the capture must go on: {}", alternatives(continuations))
+    } else if rules == CheckersRules::English && position.can_capture() {
         format!("{turn} must capture: {}", alternatives(legal.to_vec()))
     } else if position.piece_on(next).is_some() {
         format!("square {} is occupied", name(next))
     } else if backwards && !piece.king {
         "only a king moves backwards".to_owned()
-    } else if rules == Rules::Simple && squares.len() > 2 {
+    } else if rules == CheckersRules::Simple && squares.len() > 2 {
         "under the simple rules a move is at most one jump".to_owned()
     } else {
         format!(
@@ -174,7 +199,7 @@ mod tests {
     use super::*;
 
     fn read(fen: &str, text: &str) -> Result<String, String> {
-        read_move(position(fen), Rules::English, text).map(|read| read.to_string())
+        read_move(position(fen), CheckersRules::English, text).map(|read| read.to_string())
     }
 
     #[test]
@@ -235,10 +260,11 @@ mod tests {
 
     #[test]
     fn moves_survive_a_round_trip_under_both_names() {
-        for (position, rules) in random_positions(1_000).flat_map(|p| RULES.map(|rules| (p, rules)))
+        for (position, rules) in
+            random_positions(1_000).flat_map(|position| RULES.map(|rules| (position, rules)))
         {
             for legal in position.moves(rules) {
-                for text in [legal.to_string(), legal.written(Square::grid_name)] {
+                for text in [legal.to_string(), legal.format_path(DarkSquare::grid_name)] {
                     assert_eq!(
                         read_move(position, rules, &text),
                         Ok(legal),
@@ -253,8 +279,8 @@ mod tests {
     fn garbled_text_is_refused_or_read_as_a_legal_move() {
         let fork = position("B:W6,7,14,15:B2");
         for text in garbled("A4x11-18!", 20_000) {
-            if let Ok(read) = read_move(fork, Rules::English, &text) {
-                assert!(fork.moves(Rules::English).contains(&read), "{text}");
+            if let Ok(read) = read_move(fork, CheckersRules::English, &text) {
+                assert!(fork.moves(CheckersRules::English).contains(&read), "{text}");
             }
         }
     }

@@ -1,15 +1,17 @@
-//! What a position is worth to the side to move.
+//! The static evaluation that the exact searches use: material, with an optional bonus for edges.
 
 use super::super::board::{EDGE, Squares};
-use super::super::position::{Move, Position, Turn};
+use super::super::position::{Move, Position, SideToMove};
 
-/// Points, for the side to move.
-pub type Value = i32;
+/// A score in points, for the side to move.
+pub type Points = i32;
 
-const MAN: Value = 10;
-/// What a king is worth over a man.
-const CROWN: Value = 10;
-const EDGE_BONUS: Value = 2;
+/// The value of a man.
+const MAN: Points = 10;
+/// The extra value of a king over a man.
+const CROWN: Points = 10;
+/// The extra value of a piece on an edge, under [`Eval::Edges`].
+const EDGE_BONUS: Points = 2;
 
 /// How a search scores the positions at its horizon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -22,57 +24,62 @@ pub enum Eval {
 
 impl Eval {
     #[inline(always)]
-    fn edge_bonus(self) -> Value {
+    fn edge_bonus(self) -> Points {
         match self {
             Eval::Material => 0,
             Eval::Edges => EDGE_BONUS,
         }
     }
 
-    pub(crate) fn of(self, position: Position) -> Value {
-        let worth = |pieces: Squares| {
+    /// The score of a position for the side to move.
+    pub(crate) fn score(self, position: Position) -> Points {
+        let value_of = |pieces: Squares| {
             MAN * count(pieces)
                 + CROWN * count(pieces & position.kings)
                 + self.edge_bonus() * count(pieces & EDGE)
         };
-        worth(position.own) - worth(position.enemy)
+        value_of(position.own) - value_of(position.enemy)
     }
 
-    /// What a move adds to [`Eval::of`], so that a search need not count the board at each leaf.
+    /// How much a move changes the mover's [`Eval::score`], so that a search need not count all the
+    /// pieces at each leaf.
     #[inline(always)]
-    pub(super) fn gain<T: Turn>(self, position: Position<T>, played: Move) -> Value {
+    pub(super) fn gain<T: SideToMove>(self, position: Position<T>, played: Move) -> Points {
         let Move {
             from, to, captured, ..
         } = played;
-        let on_edge = |square| Value::from(square & EDGE != 0);
+        let on_edge = |square| Points::from(square & EDGE != 0);
         let crowned = (to & position.turn.side().king_row() != 0) & (from & position.kings == 0);
         let mut gain =
-            CROWN * Value::from(crowned) + self.edge_bonus() * (on_edge(to) - on_edge(from));
-        // No captured piece had an edge bonus to lose.
+            CROWN * Points::from(crowned) + self.edge_bonus() * (on_edge(to) - on_edge(from));
+        // A piece on an edge cannot be jumped, so no captured piece had an edge bonus.
         let mut rest = captured;
         while rest != 0 {
-            gain += MAN + CROWN * Value::from(rest & rest.wrapping_neg() & position.kings != 0);
+            let lowest_bit = rest & rest.wrapping_neg();
+            gain += MAN + CROWN * Points::from(lowest_bit & position.kings != 0);
             rest &= rest - 1;
         }
         gain
     }
 
-    /// The most that a move can cost the side that makes it.
+    /// The most that a move can lower the mover's score, which happens when a piece leaves an edge.
     #[inline(always)]
-    pub(super) fn greatest_loss(self) -> Value {
+    pub(super) fn greatest_loss(self) -> Points {
         self.edge_bonus()
     }
 
-    /// A bound on [`Eval::gain`] for every move but a capture.
+    /// An upper bound on [`Eval::gain`] for every move that is not a capture.
     #[inline(always)]
-    pub(super) fn greatest_gain_by_a_step<T: Turn>(self, position: Position<T>) -> Value {
+    pub(super) fn greatest_gain_by_a_step<T: SideToMove>(self, position: Position<T>) -> Points {
         let side = position.turn.side();
-        let [one, other] = side.forward();
-        let last_row = one.open_steps(side.king_row()) | other.open_steps(side.king_row());
-        self.edge_bonus() + CROWN * Value::from(position.own & !position.kings & last_row != 0)
+        let [first, second] = side.forward();
+        let next_to_king_row =
+            first.open_steps(side.king_row()) | second.open_steps(side.king_row());
+        self.edge_bonus()
+            + CROWN * Points::from(position.own & !position.kings & next_to_king_row != 0)
     }
 }
 
-fn count(squares: Squares) -> Value {
-    squares.count_ones() as Value
+fn count(squares: Squares) -> Points {
+    squares.count_ones() as Points
 }

@@ -1,21 +1,27 @@
-//! The tuned search's last plies, where most answers follow from the evaluation with no move made.
+//! The last plies of the tuned search, where the static evaluation decides most tests without a
+//! move being made.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::super::position::Turn;
-use super::eval::Value;
+use super::super::position::SideToMove;
+use super::eval::Points;
 use super::textbook::alphabeta;
-use super::tree::{Depth, Node, Tree, loss};
+use super::tree::{Depth, GameTree, ScoredPosition, loss};
 
-/// As [`super::tuned::Tuned::test`], with no table and no ordering.
+/// A null-window test like [`super::tuned::MtdfSearch::test`], without the table or move ordering.
 #[inline(always)]
-pub(super) fn test<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth, target: Value) -> Value {
+pub(super) fn test<T: SideToMove>(
+    tree: &mut GameTree,
+    node: ScoredPosition<T>,
+    depth: Depth,
+    target: Points,
+) -> Points {
     if depth > 1 {
         return test_each_move(tree, node, depth, target);
     }
     if depth == 1
         && !tree.quiescence
-        && let Some(bound) = foregone(tree, node, target)
+        && let Some(bound) = static_bound(tree, node, target)
     {
         tree.nodes += 1;
         return bound;
@@ -23,7 +29,13 @@ pub(super) fn test<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth, target
     alphabeta(tree, node, depth, target - 1, target)
 }
 
-fn test_each_move<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth, target: Value) -> Value {
+/// Tests the node's moves in the generator's order, until one reaches `target`.
+fn test_each_move<T: SideToMove>(
+    tree: &mut GameTree,
+    node: ScoredPosition<T>,
+    depth: Depth,
+    target: Points,
+) -> Points {
     tree.enter();
     let mut bound = loss(depth);
     let _cut = node.position.try_moves(
@@ -41,16 +53,23 @@ fn test_each_move<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth, target:
     bound
 }
 
-/// The answer with one ply left, where no move could change it. Unlike the futility pruning of
-/// playing programs, this is a proof and never a guess.
+/// With one ply left, a bound that decides the test whichever move is played, if there is one.
+/// Unlike the futility pruning of playing programs, this bound is exact and never a guess.
 #[inline(always)]
-fn foregone<T: Turn>(tree: &Tree, node: Node<T>, target: Value) -> Option<Value> {
-    let Node { position, score } = node;
+fn static_bound<T: SideToMove>(
+    tree: &GameTree,
+    node: ScoredPosition<T>,
+    target: Points,
+) -> Option<Points> {
+    let ScoredPosition { position, score } = node;
     let floor = score - tree.eval.greatest_loss();
     if floor >= target {
         return position.can_move().then_some(floor);
     }
     let ceiling = score + tree.eval.greatest_gain_by_a_step(position);
-    (ceiling < target && !position.can_capture() && position.enemy_outlasts_any_step())
-        .then_some(ceiling)
+    if ceiling < target && !position.can_capture() && position.enemy_can_move_after_any_step() {
+        Some(ceiling)
+    } else {
+        None
+    }
 }

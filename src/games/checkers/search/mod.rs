@@ -1,4 +1,5 @@
-//! Three searches of one game tree. At one depth they all find the same value and the same move.
+//! Three exact searches of the game tree: minimax, alpha-beta and `tuned`. At the same depth, all
+//! three find the same value and the same move.
 
 mod eval;
 mod frontier;
@@ -9,22 +10,23 @@ mod textbook;
 mod tree;
 mod tuned;
 
-pub use eval::{Eval, Value};
+pub use eval::{Eval, Points};
 
-use super::movegen::Rules;
-use super::position::{BlackToMove, Colour, Move, Position, Turn, WhiteToMove};
+use super::movegen::CheckersRules;
+use super::position::{BlackToMove, Colour, Move, Position, SideToMove, WhiteToMove};
 use crate::support::measure::{Deadline, StackGauge};
 use textbook::{alphabeta, minimax};
-use tree::{Depth, INFINITY, Node, Tree, WIN};
-use tuned::Tuned;
+use tree::{Depth, GameTree, INFINITY, ScoredPosition, WIN};
+use tuned::MtdfSearch;
 
 /// The deepest search, in plies.
 pub(super) const MAX_DEPTH: u32 = 60;
+/// The default limit on the transposition table, in MiB.
 pub(super) const DEFAULT_TABLE_MB: usize = 16;
 
-/// A way to search.
+/// The algorithm that computes the minimax value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Algorithm {
+pub enum MinimaxVariant {
     /// Skips the moves that cannot change the value.
     Alphabeta,
     /// Visits every node.
@@ -33,24 +35,24 @@ pub enum Algorithm {
     Tuned,
 }
 
-/// Everything that defines a search.
+/// The settings of an exact search.
 #[derive(Clone, Copy, Debug)]
-pub struct Search {
-    pub algorithm: Algorithm,
-    pub rules: Rules,
-    /// In plies, from 1 to 60.
+pub struct MinimaxConfig {
+    pub algorithm: MinimaxVariant,
+    pub rules: CheckersRules,
+    /// The search depth in plies, from 1 to 60.
     pub depth: u32,
     pub eval: Eval,
     /// Whether captures are played out past the horizon.
     pub quiescence: bool,
-    /// The most memory for the table of `tuned`, in MiB.
+    /// The limit on the transposition table of `tuned`, in MiB.
     pub table_mb: usize,
 }
 
-impl Search {
-    /// A search by the material count, with no quiescence and a table of the default size.
-    pub const fn new(algorithm: Algorithm, rules: Rules, depth: u32) -> Search {
-        Search {
+impl MinimaxConfig {
+    /// Settings with the material evaluation, no quiescence and a table of the default size.
+    pub const fn new(algorithm: MinimaxVariant, rules: CheckersRules, depth: u32) -> MinimaxConfig {
+        MinimaxConfig {
             algorithm,
             rules,
             depth,
@@ -61,42 +63,47 @@ impl Search {
     }
 }
 
-enum Method {
+/// An algorithm together with its working memory, if it needs any.
+enum AlgorithmState {
     Minimax,
     Alphabeta,
-    Tuned(Tuned),
+    Tuned(MtdfSearch),
 }
 
-/// A search with its working memory, all of which is allocated when it is made.
-pub struct Searcher {
-    method: Method,
-    tree: Tree,
+/// An exact search that is ready to run. All its working memory is allocated when it is created.
+pub struct MinimaxSearcher {
+    state: AlgorithmState,
+    tree: GameTree,
     depth: Depth,
 }
 
-impl Searcher {
-    pub fn new(search: Search) -> Searcher {
-        let Search {
+impl MinimaxSearcher {
+    /// Allocates a searcher.
+    ///
+    /// # Panics
+    /// If the depth is not from 1 to 60.
+    pub fn new(config: MinimaxConfig) -> MinimaxSearcher {
+        let MinimaxConfig {
             algorithm,
             rules,
             depth,
             eval,
             quiescence,
             table_mb,
-        } = search;
+        } = config;
         assert!(
             (1..=MAX_DEPTH).contains(&depth),
             "a search is 1 to {MAX_DEPTH} plies deep"
         );
         let depth = depth as Depth;
-        let method = match algorithm {
-            Algorithm::Minimax => Method::Minimax,
-            Algorithm::Alphabeta => Method::Alphabeta,
-            Algorithm::Tuned => Method::Tuned(Tuned::new(depth, table_mb << 20)),
+        let state = match algorithm {
+            MinimaxVariant::Minimax => AlgorithmState::Minimax,
+            MinimaxVariant::Alphabeta => AlgorithmState::Alphabeta,
+            MinimaxVariant::Tuned => AlgorithmState::Tuned(MtdfSearch::new(depth, table_mb << 20)),
         };
-        Searcher {
-            method,
-            tree: Tree {
+        MinimaxSearcher {
+            state,
+            tree: GameTree {
                 rules,
                 eval,
                 quiescence,
@@ -108,32 +115,33 @@ impl Searcher {
         }
     }
 
-    /// The positions visited so far, roots and leaves included.
+    /// The number of positions visited so far, including roots and leaves.
     pub fn nodes(&self) -> u64 {
         self.tree.nodes
     }
 
-    /// The most bytes of stack that the latest call of `value` used.
+    /// The peak stack use of the latest call of [`value`](Self::value), in bytes.
     pub(super) fn stack(&self) -> u64 {
         self.tree.stack.bytes()
     }
 
     /// The minimax value for Black. A win in `n` plies is `1000 - n`.
-    pub fn value(&mut self, position: Position) -> Value {
+    pub fn value(&mut self, position: Position) -> Points {
         self.tree.stack = StackGauge::new();
         let for_black = match position.turn {
             Colour::Black => self.root_value(self.root(position, BlackToMove)),
             Colour::White => -self.root_value(self.root(position, WhiteToMove)),
         };
-        let decided = for_black.abs() > WIN / 2;
-        if decided {
+        let is_forced_result = for_black.abs() > WIN / 2;
+        if is_forced_result {
             for_black - for_black.signum() * self.depth
         } else {
             for_black
         }
     }
 
-    /// The first of the best moves, given all the legal ones, of which there is at least one.
+    /// The first move in `moves` that has the best value. `moves` must hold all the legal moves,
+    /// and must not be empty.
     pub(super) fn first_best(&mut self, position: Position, moves: &[Move]) -> Move {
         match (moves, position.turn) {
             (&[only], _) => only,
@@ -142,16 +150,18 @@ impl Searcher {
         }
     }
 
-    /// The same, from the deepest search that ends in time.
-    pub(super) fn first_best_by(
+    /// Like [`first_best`](Self::first_best), but deepens one ply at a time and returns the move
+    /// from the deepest search that finishes before `deadline`.
+    pub(super) fn first_best_before(
         &mut self,
         deadline: Deadline,
         position: Position,
         moves: &[Move],
     ) -> Move {
-        let (deepest, mut best) = (self.depth, moves[0]);
+        let max_depth = self.depth;
+        let mut best = moves[0];
         self.tree.deadline = deadline;
-        for depth in 1..=deepest {
+        for depth in 1..=max_depth {
             self.depth = depth;
             let found = self.first_best(position, moves);
             if self.tree.deadline.has_passed() {
@@ -159,45 +169,52 @@ impl Searcher {
             }
             best = found;
         }
-        (self.depth, self.tree.deadline) = (deepest, Deadline::default());
+        self.depth = max_depth;
+        self.tree.deadline = Deadline::default();
         best
     }
 
-    fn root<T: Turn>(&self, position: Position, turn: T) -> Node<T> {
-        Node {
+    fn root<T: SideToMove>(&self, position: Position, turn: T) -> ScoredPosition<T> {
+        ScoredPosition {
             position: position.typed(turn),
-            score: self.tree.eval.of(position),
+            score: self.tree.eval.score(position),
         }
     }
 
-    fn root_value<T: Turn>(&mut self, root: Node<T>) -> Value {
-        let (tree, depth) = (&mut self.tree, self.depth);
-        match &mut self.method {
-            Method::Minimax => minimax(tree, root, depth),
-            Method::Alphabeta => alphabeta(tree, root, depth, -INFINITY, INFINITY),
-            Method::Tuned(tuned) => tuned.value(tree, root, depth),
+    /// The value of the root for the side to move.
+    fn root_value<T: SideToMove>(&mut self, root: ScoredPosition<T>) -> Points {
+        let tree = &mut self.tree;
+        let depth = self.depth;
+        match &mut self.state {
+            AlgorithmState::Minimax => minimax(tree, root, depth),
+            AlgorithmState::Alphabeta => alphabeta(tree, root, depth, -INFINITY, INFINITY),
+            AlgorithmState::Tuned(tuned) => tuned.value(tree, root, depth),
         }
     }
 
-    fn first_best_at<T: Turn>(&mut self, root: Node<T>, moves: &[Move]) -> Move {
-        let (tree, below) = (&mut self.tree, self.depth - 1);
-        if let Method::Tuned(tuned) = &mut self.method {
+    /// [`first_best`](Self::first_best) for a side to move that is known at compile time.
+    fn first_best_at<T: SideToMove>(&mut self, root: ScoredPosition<T>, moves: &[Move]) -> Move {
+        let tree = &mut self.tree;
+        let child_depth = self.depth - 1;
+        if let AlgorithmState::Tuned(tuned) = &mut self.state {
             let value = tuned.value(tree, root, self.depth);
             let best = moves.iter().find(|&&legal| {
-                -tuned.test(tree, tree.child(root, legal), below, 1 - value) >= value
+                -tuned.test(tree, tree.child(root, legal), child_depth, 1 - value) >= value
                     || tree.deadline.has_passed()
             });
             return *best.expect("some move has the value of the position");
         }
-        let (mut best, mut alpha) = (moves[0], -INFINITY);
+        let mut best = moves[0];
+        let mut alpha = -INFINITY;
         for &legal in moves {
             let child = tree.child(root, legal);
-            let value = match self.method {
-                Method::Minimax => -minimax(tree, child, below),
-                _ => -alphabeta(tree, child, below, -INFINITY, -alpha),
+            let value = match self.state {
+                AlgorithmState::Minimax => -minimax(tree, child, child_depth),
+                _ => -alphabeta(tree, child, child_depth, -INFINITY, -alpha),
             };
             if value > alpha {
-                (best, alpha) = (legal, value);
+                best = legal;
+                alpha = value;
             }
         }
         best

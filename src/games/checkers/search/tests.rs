@@ -1,62 +1,66 @@
-//! The searches against reference values, a plain minimax and each other.
+//! Tests the exact searches against reference values, a simple minimax and each other.
 
-use super::super::board::Square;
+use super::super::board::DarkSquare;
 use super::super::movegen::perft;
 use super::super::testing::{RULES, position, random_positions};
 use super::*;
 use crate::support::random::Stream;
 
-const ALGORITHMS: [Algorithm; 3] = [Algorithm::Minimax, Algorithm::Alphabeta, Algorithm::Tuned];
+const ALGORITHMS: [MinimaxVariant; 3] = [
+    MinimaxVariant::Minimax,
+    MinimaxVariant::Alphabeta,
+    MinimaxVariant::Tuned,
+];
 
-fn english(algorithm: Algorithm, depth: u32) -> Searcher {
-    Searcher::new(Search::new(algorithm, Rules::English, depth))
+fn english(algorithm: MinimaxVariant, depth: u32) -> MinimaxSearcher {
+    MinimaxSearcher::new(MinimaxConfig::new(algorithm, CheckersRules::English, depth))
 }
 
-/// Random positions, each with a search of its own. Only the algorithm is left to choose.
-fn cases(count: u64, max_depth: usize) -> impl Iterator<Item = (Position, Search)> {
+/// Random positions, each with random search settings. The test then sets the algorithm.
+fn cases(count: u64, max_depth: usize) -> impl Iterator<Item = (Position, MinimaxConfig)> {
     let mut stream = Stream::new(5);
     random_positions(count).map(move |position| {
-        let mut search = Search::new(
-            Algorithm::Minimax,
+        let mut config = MinimaxConfig::new(
+            MinimaxVariant::Minimax,
             RULES[stream.below(2)],
             1 + stream.below(max_depth) as u32,
         );
-        search.eval = [Eval::Material, Eval::Edges][stream.below(2)];
+        config.eval = [Eval::Material, Eval::Edges][stream.below(2)];
         // A crowded board has too many orders of optional captures to try them all.
-        let crowded = search.rules == Rules::Simple && position.empty().count_ones() < 20;
-        search.quiescence = stream.below(2) == 0 && !crowded;
-        (position, search)
+        let crowded = config.rules == CheckersRules::Simple && position.empty().count_ones() < 20;
+        config.quiescence = stream.below(2) == 0 && !crowded;
+        (position, config)
     })
 }
 
-/// The definition of a value: Black maximises, and every leaf is counted square by square.
-fn plain_value(position: Position, search: Search, ply: u32) -> Value {
+/// The minimax value by its definition: Black maximises, and each leaf is scored square by square.
+fn plain_value(position: Position, config: MinimaxConfig, ply: u32) -> Points {
     let sign = |side| if side == Colour::Black { 1 } else { -1 };
-    let mut moves = position.moves(search.rules);
+    let mut moves = position.moves(config.rules);
     if moves.is_empty() {
-        return -sign(position.turn) * (1000 - ply as Value);
+        return -sign(position.turn) * (1000 - ply as Points);
     }
     let mut values = Vec::new();
-    if ply >= search.depth {
-        moves.retain(|legal| search.quiescence && legal.is_capture());
-        if moves.is_empty() || search.rules == Rules::Simple {
-            let worth = |square: Square| {
+    if ply >= config.depth {
+        moves.retain(|legal| config.quiescence && legal.is_capture());
+        if moves.is_empty() || config.rules == CheckersRules::Simple {
+            let worth = |square: DarkSquare| {
                 let piece = position.piece_on(square)?;
                 let on_edge = square.row.is_multiple_of(7) || square.column.is_multiple_of(7);
-                let bonus = if on_edge && search.eval == Eval::Edges {
+                let bonus = if on_edge && config.eval == Eval::Edges {
                     2
                 } else {
                     0
                 };
                 Some(sign(piece.side) * (bonus + if piece.king { 20 } else { 10 }))
             };
-            values.push(Square::all().filter_map(worth).sum());
+            values.push(DarkSquare::all().filter_map(worth).sum());
         }
     }
     values.extend(
         moves
             .iter()
-            .map(|&legal| plain_value(position.after(legal), search, ply + 1)),
+            .map(|&legal| plain_value(position.after(legal), config, ply + 1)),
     );
     values
         .into_iter()
@@ -96,17 +100,17 @@ fn every_search_finds_the_reference_values() {
 
 #[test]
 fn every_search_equals_a_plain_minimax() {
-    for (position, search) in cases(1_000, 3) {
-        let plain = plain_value(position, search, 0);
+    for (position, config) in cases(1_000, 3) {
+        let plain = plain_value(position, config, 0);
         for algorithm in ALGORITHMS {
-            let search = Search {
+            let config = MinimaxConfig {
                 algorithm,
-                ..search
+                ..config
             };
             assert_eq!(
-                Searcher::new(search).value(position),
+                MinimaxSearcher::new(config).value(position),
                 plain,
-                "{position} {search:?}"
+                "{position} {config:?}"
             );
         }
     }
@@ -114,23 +118,23 @@ fn every_search_equals_a_plain_minimax() {
 
 #[test]
 fn tuned_equals_alphabeta_at_depths_where_it_uses_its_table() {
-    for (position, search) in cases(400, 8) {
-        let value = Searcher::new(Search {
-            algorithm: Algorithm::Alphabeta,
-            ..search
+    for (position, config) in cases(400, 8) {
+        let value = MinimaxSearcher::new(MinimaxConfig {
+            algorithm: MinimaxVariant::Alphabeta,
+            ..config
         })
         .value(position);
         // A table of one slot makes every position collide.
         for table_mb in [0, 1] {
-            let search = Search {
-                algorithm: Algorithm::Tuned,
+            let config = MinimaxConfig {
+                algorithm: MinimaxVariant::Tuned,
                 table_mb,
-                ..search
+                ..config
             };
             assert_eq!(
-                Searcher::new(search).value(position),
+                MinimaxSearcher::new(config).value(position),
                 value,
-                "{position} {search:?}"
+                "{position} {config:?}"
             );
         }
     }
@@ -138,22 +142,22 @@ fn tuned_equals_alphabeta_at_depths_where_it_uses_its_table() {
 
 #[test]
 fn the_searches_choose_the_same_moves_throughout_a_game() {
-    for (mut position, search) in cases(40, 5) {
+    for (mut position, config) in cases(40, 5) {
         let mut searchers = ALGORITHMS.map(|algorithm| {
-            Searcher::new(Search {
+            MinimaxSearcher::new(MinimaxConfig {
                 algorithm,
-                ..search
+                ..config
             })
         });
         for _ in 0..12 {
-            let moves = position.moves(search.rules);
+            let moves = position.moves(config.rules);
             if moves.is_empty() {
                 break;
             }
             let chosen = searchers
                 .each_mut()
                 .map(|searcher| searcher.first_best(position, &moves));
-            assert_eq!(chosen, [chosen[0]; 3], "{position} {search:?}");
+            assert_eq!(chosen, [chosen[0]; 3], "{position} {config:?}");
             position = position.after(chosen[0]);
         }
     }
@@ -180,7 +184,7 @@ fn a_quicker_win_is_preferred() {
     // 18-22 blocks White's last man at once, and other moves can win later.
     let start = position("B:W29:B25,K18,K1");
     for algorithm in ALGORITHMS {
-        let chosen = english(algorithm, 7).first_best(start, &start.moves(Rules::English));
+        let chosen = english(algorithm, 7).first_best(start, &start.moves(CheckersRules::English));
         assert_eq!(chosen.to_string(), "18-22");
     }
 }
@@ -195,7 +199,7 @@ fn minimax_visits_every_node_and_each_other_search_fewer() {
     assert_eq!(
         minimax,
         (0..=9)
-            .map(|depth| perft(Position::START, Rules::English, depth))
+            .map(|depth| perft(Position::START, CheckersRules::English, depth))
             .sum::<u64>()
     );
     assert!(

@@ -3,26 +3,37 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::super::position::Turn;
-use super::eval::Value;
-use super::tree::{Depth, INFINITY, Node, Tree, loss};
+use super::super::position::SideToMove;
+use super::eval::Points;
+use super::tree::{Depth, GameTree, INFINITY, ScoredPosition, loss};
 
+/// The minimax value of a node for the side to move. This wrapper is inlined, so that a leaf costs
+/// no function call.
 #[inline(always)]
-pub(super) fn minimax<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> Value {
+pub(super) fn minimax<T: SideToMove>(
+    tree: &mut GameTree,
+    node: ScoredPosition<T>,
+    depth: Depth,
+) -> Points {
     if depth == 0 {
         tree.leaf(node, -INFINITY, INFINITY)
     } else {
-        best_of_all(tree, node, depth)
+        minimax_interior(tree, node, depth)
     }
 }
 
-fn best_of_all<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> Value {
+/// Minimax at an interior node: the best value among all its children.
+fn minimax_interior<T: SideToMove>(
+    tree: &mut GameTree,
+    node: ScoredPosition<T>,
+    depth: Depth,
+) -> Points {
     tree.enter();
-    if tree.is_late(depth) {
+    if tree.is_out_of_time(depth) {
         return 0;
     }
     let mut best = loss(depth);
-    node.position.each_move(
+    node.position.for_each_move(
         tree.rules,
         #[inline(always)]
         |legal| best = best.max(-minimax(tree, tree.child(node, legal), depth - 1)),
@@ -32,29 +43,30 @@ fn best_of_all<T: Turn>(tree: &mut Tree, node: Node<T>, depth: Depth) -> Value {
 
 /// The minimax value if that lies between `alpha` and `beta`, and otherwise a bound on it.
 #[inline(always)]
-pub(super) fn alphabeta<T: Turn>(
-    tree: &mut Tree,
-    node: Node<T>,
+pub(super) fn alphabeta<T: SideToMove>(
+    tree: &mut GameTree,
+    node: ScoredPosition<T>,
     depth: Depth,
-    alpha: Value,
-    beta: Value,
-) -> Value {
+    alpha: Points,
+    beta: Points,
+) -> Points {
     if depth == 0 {
         tree.leaf(node, alpha, beta)
     } else {
-        best_until_cut(tree, node, depth, alpha, beta)
+        alphabeta_interior(tree, node, depth, alpha, beta)
     }
 }
 
-fn best_until_cut<T: Turn>(
-    tree: &mut Tree,
-    node: Node<T>,
+/// Alpha-beta at an interior node: searches its children until one causes a cut-off.
+fn alphabeta_interior<T: SideToMove>(
+    tree: &mut GameTree,
+    node: ScoredPosition<T>,
     depth: Depth,
-    alpha: Value,
-    beta: Value,
-) -> Value {
+    alpha: Points,
+    beta: Points,
+) -> Points {
     tree.enter();
-    if tree.is_late(depth) {
+    if tree.is_out_of_time(depth) {
         return 0;
     }
     let mut best = loss(depth);

@@ -1,38 +1,42 @@
-//! The game tree that every search walks: its nodes, and the value of its leaves.
+//! The game tree that all the exact searches walk: its nodes and the values of its leaves.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::super::movegen::Rules;
-use super::super::position::{Move, Position, Turn};
-use super::eval::{Eval, Value};
+use super::super::movegen::CheckersRules;
+use super::super::position::{Move, Position, SideToMove};
+use super::eval::{Eval, Points};
 use crate::support::measure::{Deadline, StackGauge};
 
-/// Plies left before the horizon. Quiescence takes it below zero.
+/// The number of plies left before the horizon. It is negative during quiescence search.
 pub(super) type Depth = i32;
 
-/// A win at the horizon. Each ply sooner adds one, which prefers the quicker win and makes a node's
-/// value depend on its depth alone, not on its distance from the root.
-pub(super) const WIN: Value = 1000;
+/// The value of a win at the horizon. A win is worth one more for each ply sooner, so the search
+/// prefers quick wins, and a node's value depends only on its depth and not on the root.
+pub(super) const WIN: Points = 1000;
 
-/// Beyond every value.
-pub(super) const INFINITY: Value = 2 * WIN;
+/// A bound that is greater than every value.
+pub(super) const INFINITY: Points = 2 * WIN;
 
-/// The value of having no move.
+/// Subtrees shallower than this finish so quickly that reading the clock in them would waste time.
+const MIN_CLOCK_CHECK_DEPTH: Depth = 5;
+
+/// The value of a node at `depth` in which the side to move has no move.
 #[inline(always)]
-pub(super) fn loss(depth: Depth) -> Value {
+pub(super) fn loss(depth: Depth) -> Points {
     -(WIN + depth)
 }
 
-/// A position and its evaluation.
+/// A position with its static evaluation for the side to move.
 #[derive(Clone, Copy)]
-pub(super) struct Node<T> {
+pub(super) struct ScoredPosition<T> {
     pub position: Position<T>,
-    pub score: Value,
+    pub score: Points,
 }
 
-/// What defines the values in a tree, and a count of the nodes visited in it.
-pub(super) struct Tree {
-    pub rules: Rules,
+/// The settings that define the tree's values, with the counters and the deadline of a search of
+/// it.
+pub(super) struct GameTree {
+    pub rules: CheckersRules,
     pub eval: Eval,
     pub quiescence: bool,
     pub nodes: u64,
@@ -40,23 +44,28 @@ pub(super) struct Tree {
     pub deadline: Deadline,
 }
 
-impl Tree {
-    /// Whether to abandon the search. The last plies go by too quickly to look at a clock in.
+impl GameTree {
+    /// Whether the deadline has passed, so that the search should be abandoned.
     #[inline(always)]
-    pub fn is_late(&mut self, depth: Depth) -> bool {
-        depth > 4 && self.deadline.check()
+    pub fn is_out_of_time(&mut self, depth: Depth) -> bool {
+        depth >= MIN_CLOCK_CHECK_DEPTH && self.deadline.check()
     }
 
-    /// Counts a node that has a frame of its own on the stack.
+    /// Counts a node that has its own stack frame, and records the stack's depth.
     #[inline(always)]
     pub fn enter(&mut self) {
         self.nodes += 1;
         self.stack.mark();
     }
 
+    /// The node after a move, with its evaluation updated incrementally.
     #[inline(always)]
-    pub fn child<T: Turn>(&self, node: Node<T>, played: Move) -> Node<T::Next> {
-        Node {
+    pub fn child<T: SideToMove>(
+        &self,
+        node: ScoredPosition<T>,
+        played: Move,
+    ) -> ScoredPosition<T::Next> {
+        ScoredPosition {
             position: node.position.after(played),
             score: -(node.score + self.eval.gain(node.position, played)),
         }
@@ -64,7 +73,12 @@ impl Tree {
 
     /// Visits a node at the horizon. A value outside the window may be only a bound.
     #[inline(always)]
-    pub fn leaf<T: Turn>(&mut self, node: Node<T>, alpha: Value, beta: Value) -> Value {
+    pub fn leaf<T: SideToMove>(
+        &mut self,
+        node: ScoredPosition<T>,
+        alpha: Points,
+        beta: Points,
+    ) -> Points {
         if self.quiescence {
             return self.quiesce(node, 0, alpha, beta);
         }
@@ -77,13 +91,13 @@ impl Tree {
     }
 
     /// Plays out the captures, so that no position is scored halfway through an exchange.
-    fn quiesce<T: Turn>(
+    fn quiesce<T: SideToMove>(
         &mut self,
-        node: Node<T>,
+        node: ScoredPosition<T>,
         depth: Depth,
-        alpha: Value,
-        beta: Value,
-    ) -> Value {
+        alpha: Points,
+        beta: Points,
+    ) -> Points {
         self.enter();
         if !node.position.can_capture() {
             return if node.position.can_move() {
@@ -93,8 +107,8 @@ impl Tree {
             };
         }
         let mut best = match self.rules {
-            Rules::English => -INFINITY,
-            Rules::Simple => node.score,
+            CheckersRules::English => -INFINITY,
+            CheckersRules::Simple => node.score,
         };
         let _cut = node.position.try_captures(self.rules, &mut |capture| {
             if best >= beta {

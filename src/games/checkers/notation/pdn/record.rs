@@ -1,35 +1,39 @@
-//! A game that has been read or is to be written, and why one could not be read.
+//! A legal game and how it is written as PDN, and the error for a game that cannot be read.
 
 use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use super::super::super::movegen::Rules;
+use super::super::super::movegen::CheckersRules;
 use super::super::super::position::{Colour, Move, Position};
 
+/// The value of the `GameType` tag for English checkers.
 pub(super) const ENGLISH_GAME_TYPE: &str = "21";
+/// The longest line of moves that is written, so that files fit in 80 columns.
 pub(super) const LINE_WIDTH: usize = 79;
 
-/// A legal game, from its last set-up on.
+/// A legal game. If its text set up a new position along the way, the game starts from the last
+/// one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record {
-    pub rules: Rules,
+pub struct PdnGame {
+    pub rules: CheckersRules,
     pub start: Position,
     pub moves: Vec<Move>,
 }
 
 /// Why a game of a file cannot be replayed. Games and plies count from 1.
 #[derive(Debug, PartialEq, Eq, Serialize)]
-pub struct Problem {
+pub struct PdnError {
     pub game: usize,
-    /// Nothing, where the fault is in a tag.
+    /// The ply at fault, or `None` if the error is in a tag.
     pub ply: Option<usize>,
+    /// The move at fault, as it was written.
     #[serde(rename = "move")]
     pub text: Option<String>,
     pub reason: String,
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for PdnError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "game {}", self.game)?;
         if let Some(ply) = self.ply {
@@ -42,18 +46,20 @@ impl fmt::Display for Problem {
     }
 }
 
-impl Record {
+impl PdnGame {
+    /// The position after the last move.
     pub(super) fn end(&self) -> Position {
         self.moves
             .iter()
             .fold(self.start, |position, &played| position.after(played))
     }
 
-    /// The game as PDN, with `tags` first. The result is `1-0` where Black, who moves first, wins.
+    /// Formats the game as PDN, with `tags` before the standard tags. A `result` of `1-0` is a win
+    /// for Black, who moves first.
     pub fn write(&self, tags: &[(&str, &str)], result: &str) -> String {
         let fen = self.start.to_string();
         let mut tags = [tags, &[("Result", result), ("GameType", ENGLISH_GAME_TYPE)]].concat();
-        if self.rules == Rules::Simple {
+        if self.rules == CheckersRules::Simple {
             tags.push(("Rules", "simple"));
         }
         if self.start != Position::START {
@@ -61,7 +67,8 @@ impl Record {
         }
         let mut text = String::new();
         for (name, value) in tags {
-            // Many readers know no escapes, so a value is given nothing that needs one.
+            // Many PDN readers do not support escapes, so replace the characters that would need
+            // one.
             let value = value
                 .replace('"', "'")
                 .replace(|c: char| c.is_control() || c == '\\', " ");
@@ -81,6 +88,8 @@ impl Record {
         text + "\n"
     }
 
+    /// The moves as text, with a move number before each of Black's and before White's if it is
+    /// first.
     fn numbered_moves(&self) -> impl Iterator<Item = String> {
         let first = usize::from(self.start.turn == Colour::White);
         self.moves

@@ -1,9 +1,9 @@
-//! PDN as people write it, and as it goes wrong.
+//! Tests the PDN reader and writer on the notation that people really use, and on malformed files.
 
 use super::super::super::position::Move;
 use super::super::super::testing::{RULES, garbled, random_game, random_positions};
-use super::draft::MAX_NESTING;
 use super::record::LINE_WIDTH;
+use super::unchecked::MAX_NESTING;
 use super::*;
 
 const ANNOTATED: &str = r#"[Event "A \"friendly\" [1]"]
@@ -14,9 +14,9 @@ const ANNOTATED: &str = r#"[Event "A \"friendly\" [1]"]
 3. 8- 11(?) 1/2-1/2
 "#;
 
-/// Each game's moves, or its problem.
+/// For each game in `text`, its moves or its error message.
 fn games(text: &str) -> Vec<String> {
-    let moves = |record: Record| {
+    let moves = |record: PdnGame| {
         record
             .moves
             .iter()
@@ -112,8 +112,8 @@ fn a_set_up_among_the_moves_puts_a_new_position_on_the_board() {
 fn the_first_move_shows_whose_turn_a_question_mark_is() {
     let text = "[FEN \"?:W21:B1\"] 21-17 * [FEN \"?:W21:B1\"] 1-5 * [FEN \"?:W21:B1\"] *";
     assert_eq!(games(text), ["21-17", "1-5", ""]);
-    let ends: Vec<_> = read_ends(text)
-        .map(|end| end.map(|it| it.to_string()).ok())
+    let ends: Vec<_> = read_final_positions(text)
+        .map(|end| end.map(|position| position.to_string()).ok())
         .collect();
     assert_eq!(
         ends,
@@ -197,7 +197,7 @@ fn games_survive_a_round_trip() {
         .zip(starts)
         .map(|(seed, start)| {
             let rules = RULES[seed as usize / 2 % 2];
-            Record {
+            PdnGame {
                 rules,
                 start,
                 moves: random_game(rules, start, seed),

@@ -1,12 +1,14 @@
-//! A PDN file as the openings of a match: each game's FEN tag, if it has one, and then its moves.
+//! Reads a PDN file as the openings of a match. An opening is a game's FEN tag, if it has one,
+//! followed by its moves.
 
-use super::notation::pdn::{self, Record};
+use super::notation::pdn::{self, PdnGame};
 use super::position::Position;
 use crate::matches::WrittenOpening;
 
+/// The game results that identify a text as PDN.
 const RESULTS: [&str; 7] = ["*", "1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1"];
 
-/// Whether a text has a tag, a comment or a result of PDN, which a list of openings never has.
+/// Whether `text` has a PDN tag, comment or result, which a plain list of openings never has.
 pub fn is_pdn(text: &str) -> bool {
     let uncommented = text
         .lines()
@@ -16,15 +18,15 @@ pub fn is_pdn(text: &str) -> bool {
         .any(|word| word.contains(['[', '{']) || RESULTS.contains(&word))
 }
 
-/// One bad game refuses the file, since a match on the rest would not be the one asked for.
+/// Reads one opening from each game. Any bad game is an error, because a match on the remaining
+/// games would not be the match that the user asked for.
 pub fn read(text: &str) -> Result<Vec<WrittenOpening>, String> {
-    let games = pdn::read_with_known_turn(text);
-    games
-        .map(|game| game.map(opening).map_err(|problem| problem.to_string()))
+    pdn::read_with_known_turn(text)
+        .map(|game| game.map(to_opening).map_err(|error| error.to_string()))
         .collect()
 }
 
-fn opening(game: Record) -> WrittenOpening {
+fn to_opening(game: PdnGame) -> WrittenOpening {
     WrittenOpening {
         position: (game.start != Position::START).then(|| game.start.to_string()),
         moves: game.moves.iter().map(ToString::to_string).collect(),
