@@ -1,4 +1,5 @@
-//! Random games of Hex under each union-find and in bulk, beside the way petgraph would do it.
+//! Benchmarks of random Hex games, with each win detector and in bulk, against petgraph's
+//! union-find.
 
 mod common;
 
@@ -8,23 +9,24 @@ use std::process::Command;
 use clap::ValueEnum;
 use criterion::{BatchSize, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ludometer::Stream;
-use ludometer::games::hex::{Hexagon, Sets, Uncounted, play_random};
+use ludometer::games::hex::{Hexagon, Uncounted, WinDetection, play_random};
 use petgraph::unionfind::UnionFind;
 
-/// The baseline: four edge nodes, a union for each like neighbour, and a query after each move.
+/// The baseline, which returns the length of a game. It has four edge nodes, does a union for each
+/// neighbour of the same colour, and checks for a win after each move.
 fn petgraph_game(side: usize, order: &[Hexagon]) -> usize {
     let cells = side * side;
     let mut sets = UnionFind::<u32>::new(cells + 4);
     let mut stones = vec![None; cells];
-    for (earlier, hexagon) in order.iter().enumerate() {
-        let (row, column) = (usize::from(hexagon.row), usize::from(hexagon.column));
-        let (cell, is_red) = (row * side + column, earlier % 2 == 0);
+    for (ply, hexagon) in order.iter().enumerate() {
+        let row = usize::from(hexagon.row);
+        let column = usize::from(hexagon.column);
+        let cell = row * side + column;
+        let is_red = ply % 2 == 0;
         stones[cell] = Some(is_red);
         for (down, right) in [(-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0)] {
-            let (row, column) = (
-                row.wrapping_add_signed(down),
-                column.wrapping_add_signed(right),
-            );
+            let row = row.wrapping_add_signed(down);
+            let column = column.wrapping_add_signed(right);
             if row < side && column < side && stones[row * side + column] == Some(is_red) {
                 sets.union(cell as u32, (row * side + column) as u32);
             }
@@ -41,13 +43,14 @@ fn petgraph_game(side: usize, order: &[Hexagon]) -> usize {
             sets.union(cell as u32, edge + 1);
         }
         if sets.find_mut(edge) == sets.find_mut(edge + 1) {
-            return earlier + 1;
+            return ply + 1;
         }
     }
     unreachable!("a full board has a winner")
 }
 
-/// One game from moves already shuffled. Each is new, or the branch predictor would learn it.
+/// Times one game whose moves are shuffled beforehand. Each iteration gets a new game, because the
+/// branch predictor would learn a repeated one.
 fn move_by_move(criterion: &mut Criterion) {
     for side in [11, 1_024] {
         let mut group = criterion.benchmark_group(format!("hex/sets/{side}"));
@@ -58,13 +61,13 @@ fn move_by_move(criterion: &mut Criterion) {
             group.bench_function(name, |bencher| {
                 let order = Hexagon::shuffled(side, &mut Stream::new(2));
                 assert_eq!(play(&order), petgraph_game(side, &order));
-                let deal = || Hexagon::shuffled(side, &mut stream);
-                bencher.iter_batched_ref(deal, |order| play(order), batch);
+                let new_game = || Hexagon::shuffled(side, &mut stream);
+                bencher.iter_batched_ref(new_game, |order| play(order), batch);
             });
         };
         bench("petgraph", &|order| petgraph_game(black_box(side), order));
-        for &sets in Sets::value_variants() {
-            if side == 11 || !matches!(sets, Sets::Naive | Sets::Flood) {
+        for &sets in WinDetection::value_variants() {
+            if side == 11 || !matches!(sets, WinDetection::Naive | WinDetection::Flood) {
                 bench(sets.to_possible_value().unwrap().get_name(), &|order| {
                     sets.play(black_box(side), order, &mut Uncounted)
                 });
@@ -73,14 +76,15 @@ fn move_by_move(criterion: &mut Criterion) {
     }
 }
 
-/// Whole random games on side 11, their random numbers included.
+/// Times whole random games on side 11, including the generation of their random numbers.
 fn in_bulk(criterion: &mut Criterion) {
     const GAMES: usize = 10_000;
     let mut group = criterion.benchmark_group("hex/random/11");
     group
         .throughput(Throughput::Elements(GAMES as u64))
         .sample_size(10);
-    let (side, mut stream) = (black_box(11), Stream::new(1));
+    let side = black_box(11);
+    let mut stream = Stream::new(1);
     let mut order = Hexagon::shuffled(side, &mut stream);
     group.bench_function("petgraph", |bencher| {
         bencher.iter(|| {
@@ -97,7 +101,8 @@ fn in_bulk(criterion: &mut Criterion) {
     }
 }
 
-/// The whole command on one core, report included: with rows and `trials.csv`, and with none.
+/// Times the whole command on one core, including the report. The smaller run keeps its rows and
+/// writes `trials.csv`, and the larger run does not.
 fn whole_command(criterion: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("x.toml"), "kind = 'hex.random'").unwrap();

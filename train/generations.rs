@@ -1,4 +1,5 @@
-//! The loop that both games share: play a generation of games, and learn from the recent ones.
+//! The training loop for both games: play a generation of games, then learn from the recent
+//! generations.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -7,75 +8,95 @@ use ludometer::Stream;
 
 use crate::adam::Adam;
 
-/// How often a sample is learnt from, on average.
-const USES: usize = 12;
-/// The step size falls towards this share of its first.
-const LAST_RATE: f32 = 0.02;
+/// How many times each sample is used for training, on average.
+const USES_PER_SAMPLE: usize = 12;
+/// The learning rate falls linearly towards this fraction of its initial value.
+const FINAL_RATE_FRACTION: f32 = 0.02;
 
-pub struct Schedule {
+/// The length and hyperparameters of a training run.
+pub struct TrainingSchedule {
     pub generations: u64,
+    /// The number of self-play games in each generation.
     pub games: u64,
+    /// The number of samples in each optimiser step.
     pub batch: usize,
-    pub first_rate: f32,
-    /// Each step shrinks every weight by this share of the step size.
+    /// The initial learning rate.
+    pub initial_rate: f32,
+    /// The weight decay: each step shrinks every weight by this fraction times the learning rate.
     pub decay: f32,
 }
 
-/// What a game has to say of its own training.
+/// The game-specific parts of training.
 pub trait Learner: Sync {
+    /// One training example.
     type Sample: Sync;
 
-    const SCHEDULE: Schedule;
+    const SCHEDULE: TrainingSchedule;
 
-    fn first_weights(&self, stream: &mut Stream) -> Vec<f32>;
+    /// The weights that training starts from.
+    fn initial_weights(&self, stream: &mut Stream) -> Vec<f32>;
 
-    /// The weights as the expert reads them.
+    /// Converts the weights to the bytes that the expert reads.
     fn export(&self, weights: &[f32]) -> Vec<u8>;
 
-    /// Plays a game for each seed. `progress` goes from 0 towards 1, and searches grow with it.
+    /// Plays one self-play game for each seed. `progress` rises from 0 towards 1 during training,
+    /// and the search budget grows with it.
     fn play(&self, exported: &[u8], seeds: Range<u64>, progress: f32) -> Vec<Self::Sample>;
 
-    /// Adds a sample's gradient, and returns its loss.
+    /// Adds a sample's gradient to `gradient`, and returns the sample's loss.
     fn learn(&self, weights: &[f32], sample: &Self::Sample, gradient: &mut [f32]) -> f32;
 }
 
-/// The weights as the expert reads them. `report` is told each generation's loss.
-pub fn train<L: Learner>(learner: &L, schedule: &Schedule, report: impl Fn(u64, f32)) -> Vec<u8> {
-    let &Schedule {
+/// Trains from scratch and returns the exported weights. `report` is called with the number and
+/// mean loss of each generation.
+pub fn train<L: Learner>(
+    learner: &L,
+    schedule: &TrainingSchedule,
+    report: impl Fn(u64, f32),
+) -> Vec<u8> {
+    let &TrainingSchedule {
         generations,
         games,
         batch,
-        first_rate,
+        initial_rate,
         decay,
     } = schedule;
     let mut stream = Stream::new(0);
-    let mut adam = Adam::new(learner.first_weights(&mut stream), decay);
+    let mut adam = Adam::new(learner.initial_weights(&mut stream), decay);
     let mut recent = VecDeque::new();
     for generation in 0..generations {
         let progress = generation as f32 / generations as f32;
         let seeds = generation * games..(generation + 1) * games;
         let samples = learner.play(&learner.export(&adam.weights), seeds, progress);
-        let steps = (samples.len() * USES).div_ceil(batch);
+        let steps = (samples.len() * USES_PER_SAMPLE).div_ceil(batch);
         recent.push_back(samples);
         // Early games are poor, so only the later half of all so far is kept.
         if recent.len() as u64 > 1 + generation / 2 {
             recent.pop_front();
         }
-        let rate = first_rate * (1.0 - progress + LAST_RATE);
-        let step = |_| {
-            let draw = |_| {
-                let samples = &recent[stream.below(recent.len())];
-                &samples[stream.below(samples.len())]
-            };
-            let batch: Vec<_> = (0..batch).map(draw).collect();
-            adam.step(&batch, rate, |weights, sample, gradient| {
+        let rate = initial_rate * (1.0 - progress + FINAL_RATE_FRACTION);
+        let mut total_loss = 0.0;
+        for _ in 0..steps {
+            let batch = draw_batch(&recent, batch, &mut stream);
+            total_loss += adam.step(&batch, rate, |weights, sample, gradient| {
                 learner.learn(weights, sample, gradient)
-            })
-        };
-        report(
-            generation + 1,
-            (0..steps).map(step).sum::<f32>() / steps as f32,
-        );
+            });
+        }
+        report(generation + 1, total_loss / steps as f32);
     }
     learner.export(&adam.weights)
+}
+
+/// Draws `size` samples with replacement, each from a randomly chosen generation.
+fn draw_batch<'a, S>(
+    generations: &'a VecDeque<Vec<S>>,
+    size: usize,
+    stream: &mut Stream,
+) -> Vec<&'a S> {
+    let mut batch = Vec::with_capacity(size);
+    for _ in 0..size {
+        let samples = &generations[stream.below(generations.len())];
+        batch.push(&samples[stream.below(samples.len())]);
+    }
+    batch
 }

@@ -1,4 +1,4 @@
-//! Makes the experts' weights again, from nothing, by self-play. `docs/experts.md` has the method.
+//! Trains the experts' weights from scratch by self-play. `docs/experts.md` describes the method.
 
 mod adam;
 mod checkers;
@@ -16,32 +16,33 @@ use generations::{Learner, train};
 struct Arguments {
     /// Whose weights to make
     #[arg(default_values = ["checkers", "hex"])]
-    games: Vec<Game>,
+    games: Vec<TrainedGame>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Game {
+enum TrainedGame {
     Checkers,
     Hex,
 }
 
 fn main() -> io::Result<()> {
-    Arguments::parse()
-        .games
-        .into_iter()
-        .try_for_each(|game| match game {
-            Game::Checkers => write("checkers", &checkers::Checkers),
-            Game::Hex => write("hex", &hex::Hex::new()),
-        })
+    for game in Arguments::parse().games {
+        match game {
+            TrainedGame::Checkers => train_and_save("checkers", &checkers::CheckersLearner)?,
+            TrainedGame::Hex => train_and_save("hex", &hex::HexLearner::new())?,
+        }
+    }
+    Ok(())
 }
 
-fn write<L: Learner>(game: &str, learner: &L) -> io::Result<()> {
+/// Trains one game's expert, and writes the weights into that game's folder.
+fn train_and_save<L: Learner>(game: &str, learner: &L) -> io::Result<()> {
     let weights = train(learner, &L::SCHEDULE, |done, loss| {
-        let all = L::SCHEDULE.generations;
-        // A closed pipe is no reason to lose the work.
+        let total = L::SCHEDULE.generations;
+        // Ignore a failure to print, so that a closed pipe does not abort the training.
         let _ = writeln!(
             io::stderr(),
-            "{game}: generation {done} of {all}, loss {loss:.4}"
+            "{game}: generation {done} of {total}, loss {loss:.4}"
         );
     });
     let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/games");
@@ -54,11 +55,12 @@ fn write<L: Learner>(game: &str, learner: &L) -> io::Result<()> {
 mod tests {
     use std::cell::RefCell;
 
-    use super::generations::Schedule;
+    use super::generations::TrainingSchedule;
     use super::*;
 
-    fn assert_learns_alike_on_any_threads<L: Learner>(learner: &L, games: u64) {
-        let schedule = Schedule {
+    /// Checks that training lowers the loss, and gives the same result on one thread as on three.
+    fn assert_learns_deterministically<L: Learner>(learner: &L, games: u64) {
+        let schedule = TrainingSchedule {
             generations: 2,
             games,
             batch: 64,
@@ -76,22 +78,22 @@ mod tests {
             })
         });
         assert!(one == three);
-        let weights = learner.first_weights(&mut ludometer::Stream::new(0));
-        let unlearnt = learner.play(&learner.export(&weights), 0..games, 0.0);
+        let weights = learner.initial_weights(&mut ludometer::Stream::new(0));
+        let untrained = learner.play(&learner.export(&weights), 0..games, 0.0);
         let mut gradient = weights.clone();
-        let losses = unlearnt
+        let losses = untrained
             .iter()
             .map(|sample| learner.learn(&weights, sample, &mut gradient));
-        assert!(one.1[0] < 0.9 * losses.sum::<f32>() / unlearnt.len() as f32);
+        assert!(one.1[0] < 0.9 * losses.sum::<f32>() / untrained.len() as f32);
     }
 
     #[test]
     fn checkers_learns_and_its_weights_do_not_depend_on_the_threads() {
-        assert_learns_alike_on_any_threads(&checkers::Checkers, 30);
+        assert_learns_deterministically(&checkers::CheckersLearner, 30);
     }
 
     #[test]
     fn hex_learns_and_its_weights_do_not_depend_on_the_threads() {
-        assert_learns_alike_on_any_threads(&hex::Hex::new(), 4);
+        assert_learns_deterministically(&hex::HexLearner::new(), 4);
     }
 }

@@ -1,4 +1,4 @@
-//! Checkers: the network learns what each position of its own games turned out to be worth.
+//! Trains the checkers expert, whose network learns the value of the positions in its own games.
 
 mod gradient;
 mod self_play;
@@ -9,27 +9,28 @@ use ludometer::Stream;
 use ludometer::games::checkers::expert::network::{Network, ONE};
 use rayon::prelude::*;
 
-use crate::generations::{Learner, Schedule};
-use self_play::Sample;
+use crate::generations::{Learner, TrainingSchedule};
+use self_play::ValueSample;
 
-/// For each move, rising through the generations.
+/// The nodes searched for each move, which rise linearly from the first generation to the last.
 const NODES: Range<f32> = 100.0..900.0;
 
-pub struct Checkers;
+/// The training of the checkers expert.
+pub struct CheckersLearner;
 
-impl Learner for Checkers {
-    type Sample = Sample;
+impl Learner for CheckersLearner {
+    type Sample = ValueSample;
 
-    const SCHEDULE: Schedule = Schedule {
+    const SCHEDULE: TrainingSchedule = TrainingSchedule {
         generations: 70,
         games: 4_000,
         batch: 2_048,
-        first_rate: 0.002,
+        initial_rate: 0.002,
         decay: 0.0,
     };
 
-    fn first_weights(&self, stream: &mut Stream) -> Vec<f32> {
-        gradient::first_weights(stream)
+    fn initial_weights(&self, stream: &mut Stream) -> Vec<f32> {
+        gradient::initial_weights(stream)
     }
 
     fn export(&self, weights: &[f32]) -> Vec<u8> {
@@ -39,7 +40,7 @@ impl Learner for Checkers {
         rounded.flat_map(i16::to_le_bytes).collect()
     }
 
-    fn play(&self, exported: &[u8], seeds: Range<u64>, progress: f32) -> Vec<Sample> {
+    fn play(&self, exported: &[u8], seeds: Range<u64>, progress: f32) -> Vec<ValueSample> {
         let network = Network::from_bytes(exported);
         let nodes = (NODES.start + progress * (NODES.end - NODES.start)) as u64;
         seeds
@@ -48,7 +49,7 @@ impl Learner for Checkers {
             .collect()
     }
 
-    fn learn(&self, weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32 {
+    fn learn(&self, weights: &[f32], sample: &ValueSample, gradient: &mut [f32]) -> f32 {
         gradient::learn(weights, sample, gradient)
     }
 }

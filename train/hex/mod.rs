@@ -1,4 +1,5 @@
-//! Hex: the patterns learn which moves the searches of their own games favoured.
+//! Trains the Hex expert, whose move model learns to predict which moves its own searches visit
+//! most.
 
 mod self_play;
 mod terms;
@@ -6,48 +7,53 @@ mod terms;
 use std::ops::Range;
 
 use ludometer::Stream;
-use ludometer::games::hex::expert::patterns::{Clues, HINTS, Patterns, STEPS_PER_LOGIT};
+use ludometer::games::hex::expert::patterns::{
+    LOCATION_FEATURES, MoveFeatures, PatternModel, STEPS_PER_LOGIT,
+};
 use rayon::prelude::*;
 
-use crate::generations::{Learner, Schedule};
-use self_play::Sample;
+use crate::generations::{Learner, TrainingSchedule};
+use self_play::{MoveTarget, PolicySample};
 use terms::WEIGHTS;
 
-/// For each move, rising through the generations.
+/// The playouts for each move, which rise linearly from the first generation to the last.
 const PLAYOUTS: Range<f32> = 300.0..1_500.0;
 
-pub struct Hex {
-    /// The weights to sum for each pattern, and then for each reply.
+/// The training of the Hex expert.
+pub struct HexLearner {
+    /// For each pattern and then each reply pattern, the indices of the weights whose sum is its
+    /// logit.
     terms: Vec<Vec<u32>>,
 }
 
-impl Hex {
+impl HexLearner {
     pub fn new() -> Self {
         Self {
-            terms: terms::of_every_pattern(),
+            terms: terms::terms_of_all_patterns(),
         }
     }
 
-    fn terms_of(&self, clues: &Clues) -> impl Iterator<Item = usize> {
-        let terms = self.terms[clues.pattern as usize]
+    /// The indices of the weights whose sum is a move's logit.
+    fn terms_of(&self, features: &MoveFeatures) -> impl Iterator<Item = usize> {
+        let terms = self.terms[features.pattern as usize]
             .iter()
             .map(|&term| term as usize);
-        terms.chain(clues.hints.map(usize::from))
+        terms.chain(features.locations.map(usize::from))
     }
 }
 
-impl Learner for Hex {
-    type Sample = Sample;
+impl Learner for HexLearner {
+    type Sample = PolicySample;
 
-    const SCHEDULE: Schedule = Schedule {
+    const SCHEDULE: TrainingSchedule = TrainingSchedule {
         generations: 20,
         games: 250,
         batch: 512,
-        first_rate: 0.01,
+        initial_rate: 0.01,
         decay: 0.05,
     };
 
-    fn first_weights(&self, _: &mut Stream) -> Vec<f32> {
+    fn initial_weights(&self, _: &mut Stream) -> Vec<f32> {
         vec![0.0; WEIGHTS]
     }
 
@@ -62,14 +68,15 @@ impl Learner for Hex {
             .terms
             .iter()
             .map(sum)
-            .chain(weights[..HINTS].iter().copied());
+            .chain(weights[..LOCATION_FEATURES].iter().copied());
+        // -128 is reserved for an impossible move.
         logits
             .map(|logit| (logit * STEPS_PER_LOGIT).round().max(-127.0) as i8 as u8)
             .collect()
     }
 
-    fn play(&self, exported: &[u8], seeds: Range<u64>, progress: f32) -> Vec<Sample> {
-        let patterns = Patterns::from_bytes(exported);
+    fn play(&self, exported: &[u8], seeds: Range<u64>, progress: f32) -> Vec<PolicySample> {
+        let patterns = PatternModel::from_bytes(exported);
         let playouts = (PLAYOUTS.start + progress * (PLAYOUTS.end - PLAYOUTS.start)) as u32;
         let games = seeds.into_par_iter();
         games
@@ -77,16 +84,26 @@ impl Learner for Hex {
             .collect()
     }
 
-    /// By the cross-entropy of a softmax over the empty cells.
-    fn learn(&self, weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32 {
-        let odds = |clues| libm::expf(self.terms_of(clues).map(|term| weights[term]).sum());
-        let odds: Vec<f32> = sample.iter().map(|(clues, _)| odds(clues)).collect();
-        let (total, mut loss) = (odds.iter().sum::<f32>(), 0.0);
-        for ((clues, share), odds) in sample.iter().zip(odds) {
-            self.terms_of(clues)
-                .for_each(|term| gradient[term] += odds / total - share);
-            if *share > 0.0 {
-                loss -= share * libm::logf(odds / total);
+    /// The loss is the cross-entropy between the search's visits and a softmax over the empty
+    /// cells.
+    fn learn(&self, weights: &[f32], sample: &PolicySample, gradient: &mut [f32]) -> f32 {
+        let odds_of = |target: &MoveTarget| {
+            libm::expf(
+                self.terms_of(&target.features)
+                    .map(|term| weights[term])
+                    .sum(),
+            )
+        };
+        let odds: Vec<f32> = sample.iter().map(odds_of).collect();
+        let total: f32 = odds.iter().sum();
+        let mut loss = 0.0;
+        for (target, odds) in sample.iter().zip(odds) {
+            let probability = odds / total;
+            for term in self.terms_of(&target.features) {
+                gradient[term] += probability - target.visit_fraction;
+            }
+            if target.visit_fraction > 0.0 {
+                loss -= target.visit_fraction * libm::logf(probability);
             }
         }
         loss

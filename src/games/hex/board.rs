@@ -1,10 +1,10 @@
-//! The rhombus: its colours, its cells, which of them touch, and what they are called.
+//! The geometry of the Hex board: the two colours, the cells, their neighbours and their names.
 
 use std::fmt;
 
 use crate::support::random::Stream;
 
-/// Whose a stone is.
+/// The colour of a stone or a player.
 ///
 /// ```
 /// # use ludometer::hex::{Colour, Hex};
@@ -12,9 +12,9 @@ use crate::support::random::Stream;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
-    /// Moves first, and joins top to bottom.
+    /// The player who moves first, and joins top to bottom.
     Red,
-    /// Joins left to right.
+    /// The player who joins left to right.
     Blue,
 }
 
@@ -34,9 +34,9 @@ impl Colour {
         }
     }
 
-    /// Whose turn it is once `moves` moves have been made.
+    /// The colour to move after `moves` moves have been made.
     #[inline]
-    pub(super) fn after(moves: usize) -> Self {
+    pub(super) fn to_move_after(moves: usize) -> Self {
         if moves.is_multiple_of(2) {
             Self::Red
         } else {
@@ -55,15 +55,17 @@ impl Colour {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hexagon {
-    /// From the top.
+    /// The row, counted from the top.
     pub row: u16,
-    /// From the left.
+    /// The column, counted from the left.
     pub column: u16,
 }
 
 /// The (row, column) steps to the six neighbours, clockwise from the upper left.
-pub(super) const AROUND: [(i16, i16); 6] = [(-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1)];
+pub(super) const NEIGHBOUR_OFFSETS: [(i16, i16); 6] =
+    [(-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1)];
 
+/// How much of a bad cell name an error message repeats.
 const MAX_QUOTED_CHARS: usize = 20;
 
 impl Hexagon {
@@ -73,7 +75,8 @@ impl Hexagon {
         (0..side).flat_map(move |row| (0..side).map(move |column| Self { row, column }))
     }
 
-    /// Every cell in a uniformly random order: a random game, were it played until the board is full.
+    /// Every cell in a uniformly random order, which is a random game played until the board is
+    /// full.
     #[doc(hidden)]
     pub fn shuffled(side: usize, stream: &mut Stream) -> Vec<Self> {
         let mut order = Vec::with_capacity(side * side);
@@ -82,7 +85,8 @@ impl Hexagon {
         order
     }
 
-    /// The cell that `text` names, as `b3` or by its number from 1, or why there is none.
+    /// Parses a cell's name, such as `b3`, or its number counted from 1. The error gives the valid
+    /// range.
     pub(super) fn parse(text: &str, side: usize) -> Result<Self, String> {
         let text = text.trim().to_ascii_lowercase();
         let digits = text.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
@@ -92,46 +96,42 @@ impl Hexagon {
             .parse::<usize>()
             .ok()
             .and_then(|n| n.checked_sub(1));
-        let place = index.and_then(|index| match letters {
-            "" => Some((index / side, index % side)),
-            _ => Some((
-                index,
-                (0..side).find(|&column| column_name(column as u16) == letters)?,
-            )),
-        });
-        match place {
-            Some((row, column)) if row < side => Ok(Self {
+        let (row, column) = match (index, letters) {
+            (None, _) => return Err(not_a_cell(&text, side)),
+            (Some(index), "") => (index / side, Some(index % side)),
+            (Some(row), _) => (
+                row,
+                (0..side).find(|&column| column_name(column as u16) == letters),
+            ),
+        };
+        match column {
+            Some(column) if row < side => Ok(Self {
                 row: row as u16,
                 column: column as u16,
             }),
-            _ => {
-                let quoted: String = text.chars().take(MAX_QUOTED_CHARS).collect();
-                let (last, cells) = (column_name(side as u16 - 1), side * side);
-                Err(format!(
-                    "{quoted:?} is no cell of this board; they go from a1 to {last}{side}, \
-                     or from 1 to {cells}"
-                ))
-            }
+            _ => Err(not_a_cell(&text, side)),
         }
     }
 
-    /// The place of this cell in [`Self::all`].
+    /// This cell's index in the order of [`Self::all`].
     #[inline]
     pub(super) fn index(self, side: usize) -> usize {
         usize::from(self.row) * side + usize::from(self.column)
     }
 
-    /// The cells that it touches, on a board of this side.
+    /// The cells that touch this one, on a board with `side` cells along each edge.
     #[inline]
     pub fn neighbours(self, side: usize) -> impl Iterator<Item = Self> {
-        AROUND.into_iter().filter_map(move |(down, right)| {
-            let row = self.row.wrapping_add_signed(down);
-            let column = self.column.wrapping_add_signed(right);
-            (usize::from(row.max(column)) < side).then_some(Self { row, column })
-        })
+        NEIGHBOUR_OFFSETS
+            .into_iter()
+            .filter_map(move |(down, right)| {
+                let row = self.row.wrapping_add_signed(down);
+                let column = self.column.wrapping_add_signed(right);
+                (usize::from(row.max(column)) < side).then_some(Self { row, column })
+            })
     }
 
-    /// The cell that is to Blue as this one is to Red.
+    /// This cell reflected in the long diagonal, which exchanges the roles of Red and Blue.
     pub(super) fn mirrored(self) -> Self {
         Self {
             row: self.column,
@@ -139,7 +139,8 @@ impl Hexagon {
         }
     }
 
-    /// Whether this cell is on the first (top or left) and on the second of a colour's edges.
+    /// Whether this cell is on `colour`'s first edge (top or left), and whether it is on the
+    /// second.
     #[inline]
     pub(super) fn on_edges(self, colour: Colour, side: usize) -> [bool; 2] {
         let line = match colour {
@@ -150,7 +151,17 @@ impl Hexagon {
     }
 }
 
-/// Columns are lettered as in a spreadsheet: `a` to `z`, then `aa`.
+/// The error message for a `text` that names no cell of the board.
+fn not_a_cell(text: &str, side: usize) -> String {
+    let quoted: String = text.chars().take(MAX_QUOTED_CHARS).collect();
+    let last = column_name(side as u16 - 1);
+    let cells = side * side;
+    format!(
+        "{quoted:?} is no cell of this board; they go from a1 to {last}{side}, or from 1 to {cells}"
+    )
+}
+
+/// The letters of a column, as in a spreadsheet: `a` to `z`, then `aa`.
 pub(super) fn column_name(column: u16) -> String {
     fmt::from_fn(|f| write_column(column, f)).to_string()
 }

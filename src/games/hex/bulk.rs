@@ -1,33 +1,38 @@
-//! Random games in bulk: many at once in vector lanes, with no branch that depends on a game.
+//! Plays random games in bulk: many at once in SIMD lanes, with no branch that depends on a game.
 //!
 //! A random game is a random order of all the cells. Give each cell a random *key*; Red takes cells
-//! from the lowest key up, and Blue from the highest down. Exactly one cell, the *pivot*, is such that
-//! the keys up to it join top to bottom and the keys from it up join left to right. Whoever reaches
-//! the pivot first wins with it, so its rank tells both the winner and the length of the game.
+//! from the lowest key up, and Blue from the highest down. Exactly one cell, the *pivot*, is such
+//! that the cells with keys up to its own join top to bottom, and those with keys from its own
+//! upwards join left to right. Whoever reaches the pivot first wins with it, so its rank gives both
+//! the winner and the length of the game.
 //!
-//! The pivot is found by the Y reduction. Replacing every three cells that touch each other by one of
-//! their majority colour gives a smaller board with the same winner. The median of three keys is that
-//! majority for every threshold at once, so repeated medians leave the pivot's key.
+//! The pivot is found by the Y reduction. Replacing every three mutually adjacent cells by one cell
+//! of their majority colour gives a smaller board with the same winner. The median of three keys is
+//! that majority for every threshold at once, so repeated medians leave the pivot's key.
 
 use std::array::from_fn;
 
 use super::board::Hexagon;
-use super::sets::{Sets, Uncounted};
+use super::sets::{Uncounted, WinDetection};
 use crate::games::cpu::with_wide_vectors;
 use crate::support::random::Stream;
 
-/// Games played side by side. The arrays are plain, and the compiler makes vectors of them.
+/// The number of games played at once. The code uses plain arrays, which the compiler vectorises.
 const LANES: usize = 32;
 
-/// Signed, since every x86-64 has a vector minimum for `i16` and not for `u16`.
-type Key = i16;
-type Lanes = [Key; LANES];
+/// A cell's random key. It is signed, because every x86-64 processor has a vector minimum for `i16`
+/// but not for `u16`.
+type CellKey = i16;
+/// One cell's key in each of the games.
+type LaneKeys = [CellKey; LANES];
 
-/// The reduction takes side³ steps, so on wider boards a union-find is quicker.
+/// The largest side that is played in lanes. The reduction takes side³ steps, so on larger boards a
+/// union-find is faster.
 const MAX_LANE_SIDE: usize = 64;
 
-/// Plays `games` random games and hands over the length of each, in order. An odd length is a win
-/// for Red. A game depends neither on how many follow it nor on `portable`.
+/// Plays `games` random games and calls `record` with the length of each, in order. An odd length
+/// is a win for Red. A game's result depends neither on the number of games after it nor on
+/// `portable`, which turns off the wider vector instructions.
 pub fn play_random(
     side: usize,
     games: usize,
@@ -37,13 +42,17 @@ pub fn play_random(
 ) {
     if side > MAX_LANE_SIDE {
         for _ in 0..games {
-            record(Sets::Tuned.play(side, &Hexagon::shuffled(side, stream), &mut Uncounted));
+            record(WinDetection::Tuned.play(
+                side,
+                &Hexagon::shuffled(side, stream),
+                &mut Uncounted,
+            ));
         }
         return;
     }
-    let mut boards = Boards::new(side);
+    let mut boards = LaneBoards::new(side);
     for first in (0..games).step_by(LANES) {
-        boards.deal(stream);
+        boards.draw_keys(stream);
         let pivots = with_wide_vectors(
             !portable,
             #[inline(always)]
@@ -55,20 +64,22 @@ pub fn play_random(
     }
 }
 
-/// One game in each lane.
-struct Boards {
+/// The boards of [`LANES`] games, one in each lane.
+struct LaneBoards {
     side: usize,
-    keys: Vec<Lanes>,
-    reduced: Vec<Lanes>,
+    /// The keys of each cell, row by row.
+    keys: Vec<LaneKeys>,
+    /// Scratch space for the reduction.
+    reduced: Vec<LaneKeys>,
 }
 
 /// For each lane, how many keys are below the pivot's and how many equal it.
-struct Pivots {
+struct PivotRanks {
     below: [u16; LANES],
     equal: [u16; LANES],
 }
 
-impl Boards {
+impl LaneBoards {
     fn new(side: usize) -> Self {
         let keys = vec![[0; LANES]; side * side];
         Self {
@@ -78,34 +89,40 @@ impl Boards {
         }
     }
 
-    fn deal(&mut self, stream: &mut Stream) {
+    /// Draws new keys for every cell, four from each random word.
+    fn draw_keys(&mut self, stream: &mut Stream) {
         for four in self.keys.as_flattened_mut().as_chunks_mut::<4>().0 {
             let word = stream.next_u64();
-            *four = from_fn(|part| (word >> (16 * part)) as Key);
+            *four = from_fn(|part| (word >> (16 * part)) as CellKey);
         }
     }
 
+    /// Finds the pivot of each game, and ranks its key.
     #[inline(always)]
-    fn pivots(&mut self) -> Pivots {
+    fn pivots(&mut self) -> PivotRanks {
         self.reduced.copy_from_slice(&self.keys);
         let pivot = reduce(self.side, &mut self.reduced);
-        let (mut below, mut equal) = ([0; LANES], [0; LANES]);
+        let mut below = [0; LANES];
+        let mut equal = [0; LANES];
         for keys in &self.keys {
             for lane in 0..LANES {
                 below[lane] += u16::from(keys[lane] < pivot[lane]);
                 equal[lane] += u16::from(keys[lane] == pivot[lane]);
             }
         }
-        Pivots { below, equal }
+        PivotRanks { below, equal }
     }
 
-    fn length(&self, lane: usize, pivots: &Pivots, stream: &mut Stream) -> usize {
+    /// The number of moves in one lane's game.
+    fn length(&self, lane: usize, pivots: &PivotRanks, stream: &mut Stream) -> usize {
         if pivots.equal[lane] > 1 {
-            // The rank is in doubt (once in 500 games on side 11), so the game is played move by move.
-            return Sets::Tuned.play(self.side, &self.order(lane, stream), &mut Uncounted);
+            // Another key ties with the pivot's (once in 500 games on side 11), so play move by
+            // move.
+            return WinDetection::Tuned.play(self.side, &self.order(lane, stream), &mut Uncounted);
         }
         let rank = usize::from(pivots.below[lane]);
-        let (reached_by_red, reached_by_blue) = (2 * rank + 1, 2 * (self.keys.len() - rank));
+        let reached_by_red = 2 * rank + 1;
+        let reached_by_blue = 2 * (self.keys.len() - rank);
         reached_by_red.min(reached_by_blue)
     }
 
@@ -122,11 +139,12 @@ impl Boards {
     }
 }
 
-/// Takes medians in place, one diagonal fewer each round, until the top left cell alone is left.
+/// The Y reduction, which returns each lane's pivot key. Each round takes medians in place and
+/// leaves one diagonal fewer, until only the top left cell remains.
 #[inline(always)]
-fn reduce(side: usize, keys: &mut [Lanes]) -> Lanes {
-    // Below the board all is Red and to its right all is Blue, so along those two edges a median is
-    // the lower or the higher of two keys.
+fn reduce(side: usize, keys: &mut [LaneKeys]) -> LaneKeys {
+    // Cells below the board count as Red and cells to its right as Blue, so along those two edges a
+    // median is the lower or the higher of two keys.
     for diagonals in (1..2 * side - 1).rev() {
         for row in 0..side.min(diagonals) {
             let (upper, lower) = keys[row * side..].split_at_mut(side);
@@ -134,7 +152,7 @@ fn reduce(side: usize, keys: &mut [Lanes]) -> Lanes {
             let inner = length.min(side - 1);
             let Some(lower) = lower.get(..side) else {
                 for column in 0..inner {
-                    upper[column] = lowest(upper[column], upper[column + 1]);
+                    upper[column] = lane_min(upper[column], upper[column + 1]);
                 }
                 continue;
             };
@@ -142,7 +160,7 @@ fn reduce(side: usize, keys: &mut [Lanes]) -> Lanes {
                 upper[column] = median(upper[column], upper[column + 1], lower[column]);
             }
             if length == side {
-                upper[inner] = highest(upper[inner], lower[inner]);
+                upper[inner] = lane_max(upper[inner], lower[inner]);
             }
         }
     }
@@ -150,18 +168,18 @@ fn reduce(side: usize, keys: &mut [Lanes]) -> Lanes {
 }
 
 #[inline(always)]
-fn lowest(a: Lanes, b: Lanes) -> Lanes {
+fn lane_min(a: LaneKeys, b: LaneKeys) -> LaneKeys {
     from_fn(|lane| a[lane].min(b[lane]))
 }
 
 #[inline(always)]
-fn highest(a: Lanes, b: Lanes) -> Lanes {
+fn lane_max(a: LaneKeys, b: LaneKeys) -> LaneKeys {
     from_fn(|lane| a[lane].max(b[lane]))
 }
 
 #[inline(always)]
-fn median(a: Lanes, b: Lanes, c: Lanes) -> Lanes {
-    highest(lowest(a, b), lowest(highest(a, b), c))
+fn median(a: LaneKeys, b: LaneKeys, c: LaneKeys) -> LaneKeys {
+    lane_max(lane_min(a, b), lane_min(lane_max(a, b), c))
 }
 
 #[cfg(test)]
@@ -177,11 +195,11 @@ mod tests {
     }
 
     /// Plays each lane's game by flood fill too, and returns how many had a tie for the pivot.
-    fn check_against_flood_fill(boards: &mut Boards, stream: &mut Stream) -> usize {
+    fn check_against_flood_fill(boards: &mut LaneBoards, stream: &mut Stream) -> usize {
         let pivots = boards.pivots();
         for lane in 0..LANES {
             let order = boards.order(lane, &mut stream.clone());
-            let flooded = Sets::Flood.play(boards.side, &order, &mut Uncounted);
+            let flooded = WinDetection::Flood.play(boards.side, &order, &mut Uncounted);
             assert_eq!(boards.length(lane, &pivots, stream), flooded, "{order:?}");
         }
         pivots.equal.iter().filter(|&&equal| equal > 1).count()
@@ -191,9 +209,9 @@ mod tests {
     fn every_lane_agrees_with_flood_fill() {
         let mut stream = Stream::new(2);
         for side in (1..=20).chain([33, MAX_LANE_SIDE]) {
-            let mut boards = Boards::new(side);
+            let mut boards = LaneBoards::new(side);
             for _ in 0..(500 / (side * side)).clamp(1, 20) {
-                boards.deal(&mut stream);
+                boards.draw_keys(&mut stream);
                 check_against_flood_fill(&mut boards, &mut stream);
             }
         }
@@ -201,8 +219,8 @@ mod tests {
 
     #[test]
     fn games_with_equal_keys_agree_with_flood_fill() {
-        let (mut boards, mut stream) = (Boards::new(7), Stream::new(3));
-        boards.deal(&mut stream);
+        let (mut boards, mut stream) = (LaneBoards::new(7), Stream::new(3));
+        boards.draw_keys(&mut stream);
         boards
             .keys
             .as_flattened_mut()

@@ -1,13 +1,14 @@
-//! Chains of stones: the one that won the game, and one that lacks a single stone.
+//! Finds chains of stones: the chain that won a game, and a chain that one more stone would
+//! complete.
 
 use std::collections::VecDeque;
 use std::iter::successors;
 
 use super::board::{Colour, Hexagon};
-use super::position::Position;
+use super::position::HexPosition;
 
 /// A shortest chain of `colour` from its first edge to its second, if it has one.
-pub fn winning_chain(position: &Position, colour: Colour) -> Option<Vec<Hexagon>> {
+pub fn winning_chain(position: &HexPosition, colour: Colour) -> Option<Vec<Hexagon>> {
     let side = position.side();
     let distances = distances_from_edge(position, colour, 1);
     let distance = |hexagon: &Hexagon| distances[hexagon.index(side)];
@@ -18,17 +19,17 @@ pub fn winning_chain(position: &Position, colour: Colour) -> Option<Vec<Hexagon>
     let start = on_first_edge
         .filter(is_reached_stone)
         .min_by_key(distance)?;
-    let nearer = |stone: &Hexagon| {
+    let next_towards_edge = |stone: &Hexagon| {
         stone
             .neighbours(side)
             .filter(is_reached_stone)
             .find(|next| distance(next) < distance(stone))
     };
-    Some(successors(Some(start), nearer).collect())
+    Some(successors(Some(start), next_towards_edge).collect())
 }
 
 /// An empty cell that would complete a chain for the player to move.
-pub fn winning_cell(position: &Position) -> Option<Hexagon> {
+pub fn winning_cell(position: &HexPosition) -> Option<Hexagon> {
     let side = position.side();
     let edges = [0, 1].map(|edge| distances_from_edge(position, position.mover(), edge));
     Hexagon::all(side).find(|&hexagon| {
@@ -39,8 +40,9 @@ pub fn winning_cell(position: &Position) -> Option<Hexagon> {
     })
 }
 
-/// For each cell, the fewest stones of `colour` that lead up to it from that colour's `edge`.
-fn distances_from_edge(position: &Position, colour: Colour, edge: usize) -> Vec<Option<usize>> {
+/// For each cell, the smallest number of stones of `colour` that link it to that colour's `edge` (0
+/// or 1), not counting the cell itself. A cell with no such link has `None`.
+fn distances_from_edge(position: &HexPosition, colour: Colour, edge: usize) -> Vec<Option<usize>> {
     let side = position.side();
     let mut distances = vec![None; side * side];
     let on_edge = Hexagon::all(side).filter(|hexagon| hexagon.on_edges(colour, side)[edge]);

@@ -1,48 +1,55 @@
-//! The exact length and winner of a random game, by counting the sets of cells that join two edges.
+//! Computes the exact distribution of the length and winner of a random game, by counting the sets
+//! of cells that join two edges.
 //!
-//! The count sweeps the board cell by cell. All that the rest of the board can tell about the part
-//! swept is its [`Frontier`], so colourings with the same frontier are counted together.
+//! The count is a dynamic program that sweeps the board cell by cell. The rest of the board depends
+//! on the swept part only through its [`SweepFrontier`], so colourings with the same frontier are
+//! counted together.
 
 use std::collections::HashMap;
 
-/// Each side costs about four times the last, and this one takes over half a second.
+/// The largest side that is solved exactly. Each side costs about four times as much as the one
+/// before, and this one takes over half a second.
 pub const MAX_SIDE: usize = 13;
 
-/// The chance that a random game has each length, from 0. Red wins those of odd length.
-pub fn length_shares(side: usize) -> Vec<f64> {
+/// The probability of each length of a random game, indexed by length. Red wins the games of odd
+/// length.
+pub fn length_probabilities(side: usize) -> Vec<f64> {
     // A chain blocks every chain of the other colour, so the game ends on a player's k-th move
     // exactly when that player's first k stones join their edges and the first k - 1 do not.
-    let joins = joining_chances(side);
+    let joins = joining_probabilities(side);
     let stones = (0..=side * side).map(|length| length.div_ceil(2));
     stones
         .map(|k| joins[k] - joins[k.saturating_sub(1)])
         .collect()
 }
 
-/// For each k up to the number of Red's moves, the chance that k random cells join top to bottom.
-fn joining_chances(side: usize) -> Vec<f64> {
+/// For each k up to the number of Red's moves, the probability that k random cells join top to
+/// bottom.
+fn joining_probabilities(side: usize) -> Vec<f64> {
     let terms = (side * side).div_ceil(2) + 1;
-    let mut columns: Vec<Column> = (0..side).map(|_| Column::default()).collect();
-    columns[0].number(Frontier::top_edge(side));
+    let mut columns: Vec<ColumnFrontiers> = (0..side).map(|_| ColumnFrontiers::default()).collect();
+    columns[0].number(SweepFrontier::top_edge(side));
 
-    // For each frontier in turn, its colourings so far by their number of Red cells.
+    // `counts[frontier * terms + k]` is the number of colourings so far that have that frontier and
+    // k Red cells.
     let mut counts = vec![0.0; terms];
     counts[0] = 1.0;
     let mut next = Vec::new();
-    for (swept, column) in (0..side * side).map(|cell| (cell, cell % side)) {
-        let following = (column + 1) % side;
+    for swept in 0..side * side {
+        let column = swept % side;
+        let next_column = (column + 1) % side;
         for known in columns[column].successors.len()..counts.len() / terms {
             let frontier = columns[column].frontiers[known];
             let successors = [false, true].map(|red| {
                 frontier
                     .advance(side, column, red)
-                    .map(|after| columns[following].number(after))
+                    .map(|after| columns[next_column].number(after))
             });
             columns[column].successors.push(successors);
         }
 
         next.clear();
-        next.resize(columns[following].frontiers.len() * terms, 0.0);
+        next.resize(columns[next_column].frontiers.len() * terms, 0.0);
         for (before, successors) in counts.chunks_exact(terms).zip(&columns[column].successors) {
             let before = &before[..terms.min(swept + 1)];
             for (added, successor) in successors.iter().enumerate() {
@@ -56,9 +63,9 @@ fn joining_chances(side: usize) -> Vec<f64> {
 
     // A colouring still counted has a stone in the last row that is joined to the top.
     let mut joining = vec![0.0; terms];
-    counts
-        .chunks_exact(terms)
-        .for_each(|count| add_to(&mut joining, count));
+    for count in counts.chunks_exact(terms) {
+        add_to(&mut joining, count);
+    }
     joining
         .iter()
         .zip(binomials(side * side))
@@ -66,34 +73,36 @@ fn joining_chances(side: usize) -> Vec<f64> {
         .collect()
 }
 
+/// Adds `terms` to `sums`, element by element.
 fn add_to(sums: &mut [f64], terms: &[f64]) {
-    sums.iter_mut()
-        .zip(terms)
-        .for_each(|(sum, term)| *sum += term);
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term;
+    }
 }
 
 /// The number of ways to choose 0, 1, 2... of `n` things.
 fn binomials(n: usize) -> impl Iterator<Item = f64> {
     (0..=n).scan(1.0, move |ways, k| {
-        Some(std::mem::replace(
-            ways,
-            *ways * (n - k) as f64 / (k + 1) as f64,
-        ))
+        let current = *ways;
+        *ways = current * (n - k) as f64 / (k + 1) as f64;
+        Some(current)
     })
 }
 
-/// The frontiers met just before a column's cell, numbered as they were found. Every row meets the
-/// same ones, so where each leads is worked out once.
+/// The frontiers that occur just before the sweep reaches one column, numbered in order of
+/// discovery. Every row has the same ones, so the successors of each are computed once.
 #[derive(Default)]
-struct Column {
-    frontiers: Vec<Frontier>,
-    numbers: HashMap<Frontier, usize>,
-    /// Numbers in the next column, after a Blue and after a Red cell.
+struct ColumnFrontiers {
+    frontiers: Vec<SweepFrontier>,
+    numbers: HashMap<SweepFrontier, usize>,
+    /// For each frontier, its successor's number in the next column after a Blue cell and after a
+    /// Red cell. `None` means that the top edge is cut off.
     successors: Vec<[Option<usize>; 2]>,
 }
 
-impl Column {
-    fn number(&mut self, frontier: Frontier) -> usize {
+impl ColumnFrontiers {
+    /// The number of `frontier`, which is assigned when it is first seen.
+    fn number(&mut self, frontier: SweepFrontier) -> usize {
         *self.numbers.entry(frontier).or_insert_with(|| {
             self.frontiers.push(frontier);
             self.frontiers.len() - 1
@@ -101,24 +110,27 @@ impl Column {
     }
 }
 
-/// The last cell swept in each column, as [`BLUE`] or the Red group it belongs to.
+/// The last cell swept in each column: either [`BLUE`], or the label of its Red group.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Frontier([u8; MAX_SIDE]);
+struct SweepFrontier([u8; MAX_SIDE]);
 
+/// The label of a Blue cell.
 const BLUE: u8 = 0;
-/// The group that is joined to the top edge.
+/// The label of the Red group that is joined to the top edge.
 const TOP: u8 = 1;
-/// A name that no group has yet.
+/// A label that no group has yet.
 const NEW: u8 = MAX_SIDE as u8 + 1;
 
-impl Frontier {
+impl SweepFrontier {
+    /// The frontier before the sweep starts, which is the top edge itself.
     fn top_edge(side: usize) -> Self {
         Self(std::array::from_fn(
             |column| if column < side { TOP } else { BLUE },
         ))
     }
 
-    /// The frontier once the next cell of `column` is coloured, unless that cuts off the top edge.
+    /// The frontier after the next cell of `column` is coloured, or `None` if that cuts off the top
+    /// edge.
     fn advance(mut self, side: usize, column: usize, red: bool) -> Option<Self> {
         let groups = &mut self.0[..side];
         if red {
@@ -128,17 +140,20 @@ impl Frontier {
                 touched[usize::from(group)] = group != BLUE;
             }
             let joined = if touched[usize::from(TOP)] { TOP } else { NEW };
-            groups
-                .iter_mut()
-                .filter(|group| touched[usize::from(**group)])
-                .for_each(|g| *g = joined);
+            for group in groups.iter_mut() {
+                if touched[usize::from(*group)] {
+                    *group = joined;
+                }
+            }
             groups[column] = joined;
         } else {
             groups[column] = BLUE;
         }
-        groups.contains(&TOP).then_some(())?;
+        if !groups.contains(&TOP) {
+            return None;
+        }
         self.recolour_dead_cells(side, column);
-        Some(self.renamed())
+        Some(self.canonical())
     }
 
     /// Recolours cells whose colour can no longer matter, which leaves far fewer frontiers.
@@ -147,12 +162,13 @@ impl Frontier {
     /// of the cell's neighbours on the frontier. Only the newest cell, in mid-row, touches a third.
     fn recolour_dead_cells(&mut self, side: usize, newest: usize) {
         let groups = &mut self.0[..side];
-        let settled = |column: &usize| *column != newest || newest == side - 1;
+        let is_settled = |column: &usize| *column != newest || newest == side - 1;
 
-        // These two touch one such cell, so a Red neighbour makes every link that they could.
+        // The cells in these two columns each touch only one unswept cell, so a Red neighbour
+        // already makes every link that they could make.
         for column in [0, newest + 1]
             .into_iter()
-            .filter(settled)
+            .filter(is_settled)
             .filter(|&column| column < side)
         {
             let mut beside = [column.wrapping_sub(1), column + 1].into_iter();
@@ -162,34 +178,34 @@ impl Frontier {
         }
         // A lone Red cell joins nothing.
         let mut sizes = [0; NEW as usize + 1];
-        groups
-            .iter()
-            .for_each(|&group| sizes[usize::from(group)] += 1);
-        for column in (0..side).filter(settled) {
+        for &group in groups.iter() {
+            sizes[usize::from(group)] += 1;
+        }
+        for column in (0..side).filter(is_settled) {
             if groups[column] != TOP && sizes[usize::from(groups[column])] == 1 {
                 groups[column] = BLUE;
             }
         }
-        // A Blue cell inside one Red group parts nothing.
-        for column in (1..side - 1).filter(settled) {
+        // A Blue cell between two cells of the same Red group separates nothing.
+        for column in (1..side - 1).filter(is_settled) {
             if groups[column] == BLUE && groups[column - 1] == groups[column + 1] {
                 groups[column] = groups[column - 1];
             }
         }
     }
 
-    /// Names the groups from left to right, so that equal frontiers look equal.
-    fn renamed(self) -> Self {
-        let mut names = [BLUE; NEW as usize + 1];
-        names[usize::from(TOP)] = TOP;
+    /// Relabels the groups from left to right, so that equivalent frontiers compare equal.
+    fn canonical(self) -> Self {
+        let mut labels = [BLUE; NEW as usize + 1];
+        labels[usize::from(TOP)] = TOP;
         let mut last = TOP;
         Self(self.0.map(|group| {
-            let name = &mut names[usize::from(group)];
-            if group != BLUE && *name == BLUE {
+            let label = &mut labels[usize::from(group)];
+            if group != BLUE && *label == BLUE {
                 last += 1;
-                *name = last;
+                *label = last;
             }
-            *name
+            *label
         }))
     }
 }
@@ -198,7 +214,7 @@ impl Frontier {
 mod tests {
     use super::*;
     use crate::games::hex::board::Hexagon;
-    use crate::games::hex::sets::{Sets, Uncounted};
+    use crate::games::hex::sets::{Uncounted, WinDetection};
 
     /// Side, Red's chance, and the mean and standard deviation of the length, computed independently.
     const REFERENCE: [(usize, f64, f64, f64); 9] = [
@@ -216,15 +232,15 @@ mod tests {
     #[test]
     fn the_count_matches_the_reference() {
         for (side, red_wins, moves, deviation) in REFERENCE {
-            let shares = length_shares(side);
+            let probabilities = length_probabilities(side);
             let moment = |power| -> f64 {
-                shares
+                probabilities
                     .iter()
                     .zip(0..)
-                    .map(|(share, n)| share * f64::from(n).powi(power))
+                    .map(|(probability, n)| probability * f64::from(n).powi(power))
                     .sum()
             };
-            let odd: f64 = shares.iter().skip(1).step_by(2).sum();
+            let odd: f64 = probabilities.iter().skip(1).step_by(2).sum();
             assert!((odd - red_wins).abs() < 1e-10, "{side}");
             assert!((moment(1) - moves).abs() < 1e-10, "{side}");
             assert!(
@@ -234,12 +250,13 @@ mod tests {
         }
     }
 
-    /// Nothing in the count knows that somebody must win, so this tests the sides with no reference.
+    /// The count does not assume that every game has a winner, so this checks the sides that have
+    /// no reference values.
     #[test]
-    fn the_shares_add_up_to_one() {
+    fn the_probabilities_add_up_to_one() {
         for side in 1..=MAX_SIDE {
             assert!(
-                (length_shares(side).iter().sum::<f64>() - 1.0).abs() < 1e-12,
+                (length_probabilities(side).iter().sum::<f64>() - 1.0).abs() < 1e-12,
                 "{side}"
             );
         }
@@ -255,10 +272,10 @@ mod tests {
                 order.swap(choices - 1, code % choices);
                 code /= choices;
             }
-            games[Sets::Tuned.play(3, &order, &mut Uncounted)] += 1.0;
+            games[WinDetection::Tuned.play(3, &order, &mut Uncounted)] += 1.0;
         }
-        for (games, share) in games.into_iter().zip(length_shares(3)) {
-            assert!((games / ORDERS as f64 - share).abs() < 1e-14);
+        for (games, probability) in games.into_iter().zip(length_probabilities(3)) {
+            assert!((games / ORDERS as f64 - probability).abs() < 1e-14);
         }
     }
 }

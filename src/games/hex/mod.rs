@@ -21,7 +21,7 @@ pub use board::{Colour, Hexagon};
 pub use bulk::play_random;
 pub(crate) use gtp::serve as serve_gtp;
 pub use position::Move;
-pub use sets::{Sets, Uncounted};
+pub use sets::{Uncounted, WinDetection};
 pub use state::Hex;
 
 use crate::pipeline::registry::Registry;

@@ -1,11 +1,11 @@
-//! A position as rows of bits: which moves it allows, and who wins if it is filled at random.
+//! A Hex position stored as rows of bits, with its legal moves and uniformly random playouts.
 
 use std::fmt;
 
 use super::board::{Colour, Hexagon};
 use crate::support::random::Stream;
 
-/// A row is one word.
+/// The largest side for a game between agents, because a row is stored in one 64-bit word.
 pub const MAX_SIDE: usize = 64;
 
 /// A move of Hex. It is displayed as `a1` or `swap`.
@@ -31,18 +31,19 @@ impl fmt::Display for Move {
     }
 }
 
-/// It does not know when a game is won. Play can go on, since a chain once made is never undone.
+/// The stones and the side to move. A position does not detect a win. Play can safely continue
+/// after one, because a chain is never broken.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Position {
+pub struct HexPosition {
     side: usize,
     has_swap_rule: bool,
     moves_made: usize,
     empty_cells: usize,
-    /// By colour and row, a bit for each column.
+    /// The stones, indexed by colour and row, with one bit for each column.
     rows: [[u64; MAX_SIDE]; 2],
 }
 
-impl Position {
+impl HexPosition {
     pub fn new(side: usize, has_swap_rule: bool) -> Self {
         let rows = [[0; MAX_SIDE]; 2];
         Self {
@@ -54,8 +55,9 @@ impl Position {
         }
     }
 
-    /// One that no game need lead to, and that allows no swap. No two stones share a cell.
-    pub fn laid_out(side: usize, stones: &[(Colour, Hexagon)], mover: Colour) -> Self {
+    /// A position with the given stones, which must be on different cells but need not come from a
+    /// legal game. It allows no swap.
+    pub fn from_stones(side: usize, stones: &[(Colour, Hexagon)], mover: Colour) -> Self {
         let mut position = Self::new(side, false);
         for &(colour, hexagon) in stones {
             position.moves_made = colour as usize;
@@ -76,7 +78,7 @@ impl Position {
     }
 
     pub fn mover(&self) -> Colour {
-        Colour::after(self.moves_made)
+        Colour::to_move_after(self.moves_made)
     }
 
     pub fn stone(&self, Hexagon { row, column }: Hexagon) -> Option<Colour> {
@@ -85,13 +87,14 @@ impl Position {
         [Colour::Red, Colour::Blue].into_iter().find(has)
     }
 
-    /// Every move there is on a board of this size, allowed here or not.
+    /// Every move on a board of this size, whether or not it is legal in this position.
     pub fn all_moves(&self) -> impl Iterator<Item = Move> + use<> {
         [Move::Swap]
             .into_iter()
             .chain(Hexagon::all(self.side).map(Move::Stone))
     }
 
+    /// Whether a move is legal in this position.
     pub fn allows(&self, chosen: Move) -> bool {
         match chosen {
             Move::Stone(hexagon) => self.stone(hexagon).is_none(),
@@ -99,15 +102,16 @@ impl Position {
         }
     }
 
+    /// The number of legal moves.
     pub fn allowed_count(&self) -> usize {
         self.empty_cells + usize::from(self.allows(Move::Swap))
     }
 
-    /// Makes a move that is allowed, and returns the cell that now holds the mover's stone.
+    /// Makes a legal move, and returns the cell that now holds the mover's stone.
     pub fn play(&mut self, chosen: Move) -> Hexagon {
         let hexagon = match chosen {
             Move::Stone(hexagon) => hexagon,
-            Move::Swap => self.lift_only_stone().mirrored(),
+            Move::Swap => self.remove_only_stone().mirrored(),
         };
         self.rows[self.mover() as usize][usize::from(hexagon.row)] |= 1 << hexagon.column;
         self.empty_cells -= 1;
@@ -115,7 +119,8 @@ impl Position {
         hexagon
     }
 
-    fn lift_only_stone(&mut self) -> Hexagon {
+    /// Removes Red's only stone for a swap, and returns its cell.
+    fn remove_only_stone(&mut self) -> Hexagon {
         let red = &mut self.rows[Colour::Red as usize];
         let row = red.iter().position(|&row| row != 0).expect("Red has moved");
         let column = std::mem::take(&mut red[row]).trailing_zeros();
@@ -126,16 +131,17 @@ impl Position {
         }
     }
 
-    /// The winner once the players, in turn, have filled the board at random.
+    /// The winner after the players take turns to fill the board at random.
     pub fn playout(&self, stream: &mut Stream) -> Colour {
         let mut red = [u64::MAX; MAX_SIDE + 1];
         self.fill(&mut red[..self.side], stream);
         winner_of_full_board(&mut red[..=self.side])
     }
 
-    /// Writes Red's stones and a uniformly random choice of Red's share of the empty cells.
+    /// Writes Red's rows of a randomly filled board into `filled`: Red's stones, and a uniformly
+    /// random subset of the empty cells of the size that Red would get by taking turns.
     ///
-    /// A coin for each cell comes near that share, and turning a few random cells reaches it.
+    /// A coin toss for each cell gives nearly that size, and flipping a few random cells corrects it.
     fn fill(&self, filled: &mut [u64], stream: &mut Stream) {
         let [red, blue] = &self.rows;
         let empty = |row: usize| !(red[row] | blue[row]) & u64::MAX >> (MAX_SIDE - self.side);
@@ -146,24 +152,30 @@ impl Position {
             taken += heads.count_ones() as usize;
             *filled = red[row] | heads;
         }
-        let surplus_colour = if taken > share { 0 } else { u64::MAX };
+        // XOR with this mask sets the bits of the colour that has too many cells.
+        let surplus_mask = if taken > share { 0 } else { u64::MAX };
         let mut surplus = taken.abs_diff(share);
         while surplus > 0 {
-            let (row, column) = (stream.below(self.side), stream.below(self.side));
-            let turned = (filled[row] ^ surplus_colour) & empty(row) & 1 << column;
-            filled[row] ^= turned;
-            surplus -= usize::from(turned != 0);
+            let row = stream.below(self.side);
+            let column = stream.below(self.side);
+            let flipped = (filled[row] ^ surplus_mask) & empty(row) & 1 << column;
+            filled[row] ^= flipped;
+            surplus -= usize::from(flipped != 0);
         }
     }
 }
 
-/// The Y reduction of [`super::bulk`], on bits. `red` ends with a full row for the bottom edge.
+/// The winner of a full board, by the Y reduction that [`super::bulk`] describes. `red` holds Red's
+/// rows and then a full row for the bottom edge, and is overwritten.
 #[inline]
 pub fn winner_of_full_board(red: &mut [u64]) -> Colour {
     let side = red.len() - 1;
     for diagonals in (1..2 * side - 1).rev() {
         for row in 0..side.min(diagonals) {
-            let (this, right, below) = (red[row], red[row] >> 1, red[row + 1]);
+            let this = red[row];
+            let right = red[row] >> 1;
+            let below = red[row + 1];
+            // The majority of the three, for every column at once.
             red[row] = this & right | (this | right) & below;
         }
     }
@@ -184,7 +196,7 @@ mod tests {
         let mut stream = Stream::new(1);
         for side in (1..=13).chain([MAX_SIDE - 1, MAX_SIDE]) {
             for _ in 0..(400 / side) {
-                let mut full = Position::new(side, false);
+                let mut full = HexPosition::new(side, false);
                 for hexagon in Hexagon::shuffled(side, &mut stream) {
                     full.play(Move::Stone(hexagon));
                 }
@@ -200,7 +212,7 @@ mod tests {
         let mut stream = Stream::new(2);
         // Red has 2 of the 5 cells left on Blue's turn, and 3 of 5 on its own.
         for (moves, red_stones) in [("a1 swap c3 b2 c1", 4), ("a1 b1 c1 a2", 5)] {
-            let mut position = Position::new(3, true);
+            let mut position = HexPosition::new(3, true);
             for name in moves.split(' ') {
                 position.play(Hexagon::parse(name, 3).map_or(Move::Swap, Move::Stone));
             }

@@ -1,4 +1,5 @@
-//! A game as a replay for the report's page. Neighbouring cells are one unit apart.
+//! Turns a finished game into an animated replay for the report. Neighbouring cells are one unit
+//! apart.
 
 use super::board::{Colour, Hexagon, column_name};
 use super::position::Move;
@@ -6,8 +7,9 @@ use super::state::Hex;
 use crate::matches::GameRecord;
 use crate::model::scene::{Change, Look, Moment, PALETTE, PieceId, Replay, Shape, Spot};
 
+/// The vertical distance between rows, which is √3 / 2.
 const ROW_HEIGHT: f32 = 0.866;
-/// From the top left of the picture to the centre of `a1`.
+/// The distance along each axis from the top left of the picture to the centre of `a1`.
 const MARGIN: f32 = 1.4;
 /// A cell's corners from its centre, clockwise from the top.
 const CORNERS: [[f32; 2]; 6] = [
@@ -19,17 +21,18 @@ const CORNERS: [[f32; 2]; 6] = [
     [-0.5, -0.289],
 ];
 
-/// By colour.
-const PAINTS: [&str; 2] = [PALETTE[1], PALETTE[0]];
+/// The colours in which Red's and Blue's stones are drawn.
+const STONE_COLOURS: [&str; 2] = [PALETTE[1], PALETTE[0]];
 const WOOD: &str = "#f3ead7";
 const GRID: &str = "#b9ad94";
 const WHITE: &str = "#ffffff";
 
-/// Looks come in pairs, Red's and then Blue's. These are the first of each pair.
+// A stone's `Look` is one of these, plus 0 for Red or 1 for Blue.
 const PLAIN: usize = 0;
 const IN_CHAIN: usize = 2;
 const LATEST: usize = 4;
 
+/// The replay of a game, with frames for the empty board, for each move and for the winning chain.
 pub fn replay(record: &GameRecord<Hex>) -> Replay {
     let side = record.start.position().side();
     let frames = frames(record);
@@ -37,11 +40,13 @@ pub fn replay(record: &GameRecord<Hex>) -> Replay {
         row: side as u16 - 1,
         column: side as u16 - 1,
     });
-    let stone = |paint| Shape::circle([0.0; 2], 0.4).fill(paint);
+    let stone = |fill| Shape::circle([0.0; 2], 0.4).fill(fill);
     let ring = || Shape::circle([0.0; 2], 0.22).stroke(WHITE, 0.11);
-    let mut looks: Vec<_> = PAINTS.map(|paint| vec![stone(paint)]).into();
-    looks.extend(PAINTS.map(|paint| vec![stone(paint).stroke("#222222", 0.09), ring()]));
-    looks.extend(PAINTS.map(|paint| vec![stone(paint), Shape::circle([0.0; 2], 0.11).fill(WHITE)]));
+    let mut looks: Vec<_> = STONE_COLOURS.map(|fill| vec![stone(fill)]).into();
+    looks.extend(STONE_COLOURS.map(|fill| vec![stone(fill).stroke("#222222", 0.09), ring()]));
+    looks.extend(
+        STONE_COLOURS.map(|fill| vec![stone(fill), Shape::circle([0.0; 2], 0.11).fill(WHITE)]),
+    );
     Replay {
         title: record.title(),
         size: far_corner.map(|length| length + MARGIN),
@@ -58,7 +63,7 @@ pub fn replay(record: &GameRecord<Hex>) -> Replay {
     }
 }
 
-/// A stone is the piece with the number of its spot.
+/// The changes that each frame makes. A stone's piece id is the index of its cell.
 fn frames(record: &GameRecord<Hex>) -> Vec<Vec<Change>> {
     let mut game = record.start.clone();
     let side = game.position().side();
@@ -73,19 +78,21 @@ fn frames(record: &GameRecord<Hex>) -> Vec<Vec<Change>> {
     for (number, &chosen) in (1..).zip(&record.moves) {
         let mover = game.position().mover();
         let stone = (mover, game.place(chosen));
-        let earlier = latest.replace(stone).map(|(colour, hexagon)| match chosen {
-            Move::Swap => Change::Remove(PieceId(hexagon.index(side))),
-            Move::Stone(_) => show(PLAIN, (colour, hexagon)),
-        });
-        let caption = Change::Say(format!("{number}. {} plays {chosen}", mover.name()));
-        frames.push(
-            earlier
-                .into_iter()
-                .chain([show(LATEST, stone), caption])
-                .collect(),
-        );
+        let mut frame = Vec::new();
+        if let Some((colour, hexagon)) = latest.replace(stone) {
+            frame.push(match chosen {
+                Move::Swap => Change::Remove(PieceId(hexagon.index(side))),
+                Move::Stone(_) => show(PLAIN, (colour, hexagon)),
+            });
+        }
+        frame.push(show(LATEST, stone));
+        frame.push(Change::Say(format!(
+            "{number}. {} plays {chosen}",
+            mover.name()
+        )));
+        frames.push(frame);
     }
-    let winner = Colour::after(record.moves.len() + 1);
+    let winner = Colour::to_move_after(record.moves.len() + 1);
     let marked = game
         .chain()
         .into_iter()
@@ -101,11 +108,13 @@ fn centre(Hexagon { row, column }: Hexagon) -> [f32; 2] {
     ]
 }
 
+/// The point at an offset from a cell's centre.
 fn from_centre(hexagon: Hexagon, [right, down]: [f32; 2]) -> [f32; 2] {
     let [x, y] = centre(hexagon);
     [x + right, y + down]
 }
 
+/// The empty board, with its coloured edges and its row and column labels.
 fn board(side: usize) -> Vec<Shape> {
     let outlines = Hexagon::all(side).map(|hexagon| {
         let [x, y] = from_centre(hexagon, CORNERS[0]);
@@ -141,10 +150,10 @@ fn board(side: usize) -> Vec<Shape> {
     shapes
 }
 
-/// The zigzag through the outer `corners` of a line of cells.
+/// One edge of the board: the zigzag through the outer `corners` of a line of cells.
 fn edge(cells: impl Iterator<Item = Hexagon>, corners: [usize; 3], colour: Colour) -> Shape {
     let points = cells.flat_map(|cell| corners.map(|corner| from_centre(cell, CORNERS[corner])));
-    Shape::line(points).stroke(PAINTS[colour as usize], 0.14)
+    Shape::line(points).stroke(STONE_COLOURS[colour as usize], 0.14)
 }
 
 #[cfg(test)]

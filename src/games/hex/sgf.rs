@@ -1,13 +1,15 @@
-//! A game as SGF, as HexGui writes it. Red is Black there, and Blue is White.
+//! Writes a game as SGF, in HexGui's dialect, where Red is Black and Blue is White.
 
 use super::position::Move;
 use super::state::Hex;
 use crate::matches::{GameRecord, Outcome, Side};
 
-/// GTP has these too.
+/// The letters for Red and Blue, in both SGF and GTP.
 pub const COLOURS: [&str; 2] = ["B", "W"];
+/// The name of the swap move, in both SGF and GTP.
 pub const SWAP: &str = "swap-pieces";
 
+/// The game as an SGF document.
 pub fn write(record: &GameRecord<Hex>) -> String {
     let winner = COLOURS[usize::from(record.outcome != Outcome::Win(Side::First))];
     let [black, white, verdict] = [
@@ -16,7 +18,8 @@ pub fn write(record: &GameRecord<Hex>) -> String {
         &record.verdict_by_side(),
     ]
     .map(|text| escaped(text));
-    let (side, trial) = (record.start.side(), record.trial);
+    let side = record.start.side();
+    let trial = record.trial;
     let mut text = format!(
         "(;FF[4]CA[UTF-8]GM[11]SZ[{side}]GN[trial {trial}]PB[{black}]PW[{white}]RE[{winner}+]GC[{verdict}]\n"
     );
@@ -29,6 +32,7 @@ pub fn write(record: &GameRecord<Hex>) -> String {
     text + ")"
 }
 
+/// Escapes text for use as the value of an SGF property.
 fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\")
         .replace(']', "\\]")

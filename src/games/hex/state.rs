@@ -1,11 +1,11 @@
-//! A game of Hex under way: its stones, its moves and its winner.
+//! A game of Hex in progress: its stones, its moves and its winner.
 
 use super::board::{Colour, Hexagon};
 use super::chain::winning_chain;
-use super::position::{MAX_SIDE, Move, Position};
-use super::sets::{Referee, Tuned, Uncounted};
+use super::position::{HexPosition, MAX_SIDE, Move};
+use super::sets::{ArcUnionFind, Uncounted, WinDetector};
 
-/// A game of Hex under way. Its moves and rules are those of [`Game`](crate::Game).
+/// A game of Hex in progress. Play it through the [`Game`](crate::Game) trait.
 ///
 /// ```
 /// use ludometer::Game;
@@ -19,8 +19,8 @@ use super::sets::{Referee, Tuned, Uncounted};
 /// ```
 #[derive(Clone)]
 pub struct Hex {
-    position: Position,
-    referee: Tuned,
+    position: HexPosition,
+    win_detector: ArcUnionFind,
     pub(super) moves: Vec<Move>,
     pub(super) winner: Option<Colour>,
 }
@@ -32,49 +32,55 @@ impl Hex {
     /// If `side` is not from 1 to 64.
     pub fn new(side: usize, has_swap_rule: bool) -> Self {
         assert!((1..=MAX_SIDE).contains(&side), "no board has side {side}");
-        let position = Position::new(side, has_swap_rule);
+        let position = HexPosition::new(side, has_swap_rule);
         Self {
             position,
-            referee: Tuned::new(side),
+            win_detector: ArcUnionFind::new(side),
             moves: Vec::new(),
             winner: None,
         }
     }
 
-    /// As [`Position::laid_out`]. It has no moves so far.
-    pub(super) fn laid_out(side: usize, stones: &[(Colour, Hexagon)], mover: Colour) -> Self {
+    /// A game that starts from [`HexPosition::from_stones`], with no moves so far.
+    pub(super) fn from_stones(side: usize, stones: &[(Colour, Hexagon)], mover: Colour) -> Self {
         let mut game = Self {
-            position: Position::laid_out(side, stones, mover),
+            position: HexPosition::from_stones(side, stones, mover),
             ..Self::new(side, false)
         };
         for &(colour, hexagon) in stones {
-            let has_won = game.referee.place(hexagon, colour, &mut Uncounted);
-            game.winner = game.winner.or(has_won.then_some(colour));
+            let has_won = game.win_detector.place(hexagon, colour, &mut Uncounted);
+            if has_won && game.winner.is_none() {
+                game.winner = Some(colour);
+            }
         }
         game
     }
 
-    /// The cells along each edge.
+    /// The number of cells along each edge.
     pub fn side(&self) -> usize {
         self.position.side()
     }
 
-    /// The stone on a cell. One that is off the board has none.
+    /// The colour of the stone on a cell, or `None` if the cell is empty or off the board.
     pub fn stone(&self, hexagon: Hexagon) -> Option<Colour> {
         let is_on_board = usize::from(hexagon.row.max(hexagon.column)) < self.side();
-        is_on_board.then(|| self.position.stone(hexagon))?
+        if is_on_board {
+            self.position.stone(hexagon)
+        } else {
+            None
+        }
     }
 
-    /// Whose turn it is.
+    /// The colour whose turn it is.
     pub fn mover(&self) -> Colour {
         self.position.mover()
     }
 
-    pub(super) fn position(&self) -> &Position {
+    pub(super) fn position(&self) -> &HexPosition {
         &self.position
     }
 
-    /// The winner's stones from edge to edge; empty until then.
+    /// The winner's chain of stones from edge to edge, which is empty until the game is won.
     pub(super) fn chain(&self) -> Vec<Hexagon> {
         self.winner
             .and_then(|winner| winning_chain(&self.position, winner))
@@ -84,12 +90,12 @@ impl Hex {
     /// Makes a legal move, and returns the cell that now holds the mover's stone.
     pub(super) fn place(&mut self, chosen: Move) -> Hexagon {
         if chosen == Move::Swap {
-            self.referee = Tuned::new(self.position.side());
+            self.win_detector = ArcUnionFind::new(self.position.side());
         }
         let mover = self.position.mover();
         let hexagon = self.position.play(chosen);
         self.winner = self
-            .referee
+            .win_detector
             .place(hexagon, mover, &mut Uncounted)
             .then_some(mover);
         self.moves.push(chosen);

@@ -1,4 +1,5 @@
-//! The board in a terminal: a rhombus with each player's edges labelled in their colour.
+//! Draws the board for a terminal, as a rhombus with each player's edges labelled in that player's
+//! colour.
 
 use crossterm::style::Color;
 
@@ -7,27 +8,29 @@ use super::state::Hex;
 use crate::support::console::paint;
 
 /// The widest board that fits 80 columns when its cells are four characters apart.
-const MAX_ROOMY_SIDE: usize = 12;
+const MAX_WIDELY_SPACED_SIDE: usize = 12;
+/// The widest board whose columns all have one-letter names.
+const MAX_ONE_LETTER_SIDE: usize = 26;
 
+/// The board as text, followed by the players' goals or the winning chain.
 pub fn draw(game: &Hex) -> String {
-    let (position, chain) = (game.position(), game.chain());
+    let position = game.position();
+    let chain = game.chain();
     let side = position.side();
-    // Columns past `z` have two letters, and need the room.
-    let pitch = if (MAX_ROOMY_SIDE + 1..=26).contains(&side) {
+    // The characters from one cell to the next. Two-letter column names need the wider spacing.
+    let spacing = if (MAX_WIDELY_SPACED_SIDE + 1..=MAX_ONE_LETTER_SIDE).contains(&side) {
         2
     } else {
         4
     };
-    let (indent, gap) = (
-        |row: usize| " ".repeat(row * pitch / 2),
-        " ".repeat(pitch - 1),
-    );
+    let indent = |row: usize| " ".repeat(row * spacing / 2);
+    let gap = " ".repeat(spacing - 1);
     let letters: String = (0..side as u16)
-        .map(|column| format!("{:pitch$}", column_name(column)))
+        .map(|column| format!("{:spacing$}", column_name(column)))
         .collect();
     let letters = tint(letters.trim_end(), Colour::Red);
 
-    let mut lines = vec![format!("{}{letters}", " ".repeat(4 - pitch / 2))];
+    let mut lines = vec![format!("{}{letters}", " ".repeat(4 - spacing / 2))];
     for row in 0..side {
         let cells = (0..side as u16).map(|column| {
             let hexagon = Hexagon {
@@ -59,6 +62,7 @@ pub fn draw(game: &Hex) -> String {
     lines.join("\n")
 }
 
+/// Colours `text` in a player's colour, if the terminal supports it.
 fn tint(text: &str, colour: Colour) -> String {
     paint(text, [Color::Red, Color::Blue][colour as usize])
 }

@@ -1,4 +1,5 @@
-//! The textbook player of Hex: a faster `mcts` than the one for any game.
+//! The Hex agent `mcts`: textbook Monte Carlo tree search, faster than the generic `mcts` for any
+//! game.
 
 mod mcts;
 
@@ -11,11 +12,12 @@ use crate::matches::{self, Agent, AgentKind};
 use crate::support::measure::Deadline;
 use crate::support::random::Stream;
 
+/// Declares the agent.
 pub fn kind() -> AgentKind<Hex> {
     let mcts = AgentKind::new(
         "mcts",
         "Monte Carlo tree search (UCT)",
-        |_, settings, stream| Mcts {
+        |_, settings, stream| HexMctsAgent {
             playouts: settings.get("playouts"),
             stream,
         },
@@ -23,12 +25,13 @@ pub fn kind() -> AgentKind<Hex> {
     mcts.setting(matches::agents::playouts())
 }
 
-struct Mcts {
+/// The `mcts` agent for one game of Hex.
+struct HexMctsAgent {
     playouts: u32,
     stream: Stream,
 }
 
-impl Agent<Hex> for Mcts {
+impl Agent<Hex> for HexMctsAgent {
     fn choose(&mut self, game: &Hex) -> Move {
         self.search(game, Deadline::default())
     }
@@ -38,12 +41,13 @@ impl Agent<Hex> for Mcts {
     }
 }
 
-impl Mcts {
+impl HexMctsAgent {
     fn search(&mut self, game: &Hex, deadline: Deadline) -> Move {
-        // Far ahead, every move wins its playouts, and the search alone would dawdle.
-        let winning = winning_cell(game.position()).map(Move::Stone);
-        winning.unwrap_or_else(|| {
-            mcts::search(game.position(), self.playouts, deadline, &mut self.stream)
-        })
+        // Take an immediate win. With a large lead every move wins its playouts, so the search
+        // alone would not hurry to finish.
+        match winning_cell(game.position()) {
+            Some(hexagon) => Move::Stone(hexagon),
+            None => mcts::search(game.position(), self.playouts, deadline, &mut self.stream),
+        }
     }
 }

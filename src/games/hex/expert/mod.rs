@@ -1,4 +1,5 @@
-//! `expert`: a Monte Carlo tree search that is guided by learnt patterns, and cut short by proofs.
+//! The Hex agent `expert`: Monte Carlo tree search that is guided by learnt patterns and pruned by
+//! virtual connections.
 
 mod connections;
 pub mod grid;
@@ -12,51 +13,48 @@ mod tests;
 
 use std::time::Duration;
 
-pub use search::{Choice, Idea, Limits, Searcher};
+pub use search::{BestStone, MctsFeature, MctsSearcher, MoveVisits, PlayoutBudget};
 
 use super::position::Move;
 use super::state::Hex;
 use crate::matches::{self, Agent, AgentKind};
 use crate::model::spec::Param;
-use patterns::Patterns;
+use patterns::PatternModel;
 
-/// New weights change its play, and so need a new revision.
+/// Declares the agent. New weights change its play, and so require a new revision.
 pub(super) fn kind() -> AgentKind<Hex> {
     let about = "Our strongest: tree search with learnt patterns and virtual connections";
-    let without = Param::variant_of::<Idea>("without");
-    AgentKind::new("expert", about, |_, settings, stream| Expert {
-        searcher: Searcher::new(Patterns::shipped(), settings.choice("without"), stream),
+    let without = Param::variant_of::<MctsFeature>("without");
+    AgentKind::new("expert", about, |_, settings, stream| HexExpert {
+        searcher: MctsSearcher::new(PatternModel::shipped(), settings.choice("without"), stream),
         playouts: settings.get("playouts"),
     })
     .setting(matches::agents::playouts())
     .setting(without.about("One idea to leave out, to measure what it is worth"))
 }
 
-struct Expert {
-    searcher: Searcher<'static>,
+/// The `expert` agent for one game.
+struct HexExpert {
+    searcher: MctsSearcher<'static>,
     playouts: u32,
 }
 
-impl Agent<Hex> for Expert {
+impl HexExpert {
+    fn search(&mut self, game: &Hex, time: Option<Duration>) -> Move {
+        let limits = PlayoutBudget {
+            playouts: self.playouts,
+            time,
+        };
+        swap::choose(&mut self.searcher, game, limits)
+    }
+}
+
+impl Agent<Hex> for HexExpert {
     fn choose(&mut self, game: &Hex) -> Move {
-        swap::choose(
-            &mut self.searcher,
-            game,
-            Limits {
-                playouts: self.playouts,
-                time: None,
-            },
-        )
+        self.search(game, None)
     }
 
     fn choose_within(&mut self, game: &Hex, time: Duration) -> Move {
-        swap::choose(
-            &mut self.searcher,
-            game,
-            Limits {
-                playouts: self.playouts,
-                time: Some(time),
-            },
-        )
+        self.search(game, Some(time))
     }
 }

@@ -1,188 +1,246 @@
-//! A position in the search tree: what is known of each of its moves, and which to try next.
+//! A node of the expert's search tree: the statistics of each move, and the choice of the next to
+//! try.
+//!
+//! Each move also has RAVE (all-moves-as-first) statistics, which count the playouts in which the
+//! mover played its cell at any later time.
 
 use super::super::board::Colour;
-use super::grid::{Cell, Grid};
+use super::grid::{GridCell, PatternGrid};
 use crate::games::cpu::with_wide_vectors;
 
+/// The number of moves in a block, which is the number of `f32`s in a 256-bit vector.
 const LANES: usize = 8;
 
-/// So many moves, with each of their numbers side by side, for vectors to work on.
+/// The statistics of [`LANES`] moves, stored field by field so that loops over them vectorise.
 #[derive(Clone, Default)]
-struct Block {
-    cells: [Cell; LANES],
-    /// Shares of 1, or [`STRUCK`].
+struct MoveBlock {
+    cells: [GridCell; LANES],
+    /// Prior probabilities, or [`PRUNED`].
     priors: [f32; LANES],
-    tries: [i32; LANES],
+    visits: [i32; LANES],
     wins: [i32; LANES],
-    /// The playouts from here in which the mover took the cell, sooner or later.
-    takes: [f32; LANES],
-    takes_won: [f32; LANES],
+    /// The playouts from this node in which the mover played the cell at any time.
+    rave_visits: [f32; LANES],
+    /// The number of those playouts that the mover won.
+    rave_wins: [f32; LANES],
 }
 
-impl Block {
-    /// The move's share of wins, with its cell's takes counted as further tries, plus a bonus that
-    /// fades as it is tried.
+impl MoveBlock {
+    /// A block of up to [`LANES`] unvisited moves. `total_weight` is the sum over the whole node.
+    fn new(moves: &[WeightedMove], total_weight: f32) -> MoveBlock {
+        let mut block = MoveBlock {
+            priors: [PRUNED; _],
+            rave_visits: [INITIAL_RAVE_VISITS; _],
+            rave_wins: [INITIAL_RAVE_VISITS / 2.0; _],
+            ..MoveBlock::default()
+        };
+        for (lane, weighted) in moves.iter().enumerate() {
+            block.cells[lane] = weighted.cell;
+            block.priors[lane] = weighted.weight / total_weight;
+        }
+        block
+    }
+
+    /// A move's selection score: its win rate, with RAVE playouts counted as extra visits, plus an
+    /// exploration bonus that shrinks as the move is visited.
     #[inline(always)]
-    fn promise(&self, lane: usize, urge: f32) -> f32 {
-        let (tries, takes) = (self.tries[lane] as f32, self.takes[lane]);
-        let worth = MAX_BORROWED / (MAX_BORROWED + takes);
-        let share =
-            (self.wins[lane] as f32 + worth * self.takes_won[lane]) / (tries + worth * takes);
-        let doubt = 1.0 / (tries + 1.0).sqrt();
-        share + doubt * (EXPLORATION + self.priors[lane] * (PRIOR_BIAS + urge * doubt))
+    fn selection_score(&self, lane: usize, growth_weight: f32) -> f32 {
+        let visits = self.visits[lane] as f32;
+        let rave_visits = self.rave_visits[lane];
+        let rave_weight = MAX_RAVE_VISITS / (MAX_RAVE_VISITS + rave_visits);
+        let win_rate = (self.wins[lane] as f32 + rave_weight * self.rave_wins[lane])
+            / (visits + rave_weight * rave_visits);
+        let uncertainty = 1.0 / (visits + 1.0).sqrt();
+        win_rate
+            + uncertainty
+                * (EXPLORATION + self.priors[lane] * (PRIOR_BIAS + growth_weight * uncertainty))
     }
 }
 
-// These were tuned together by self-play on side 11, at 25 ms a move.
-/// However many a cell's takes, they count for no more than so many tries.
-const MAX_BORROWED: f32 = 125.0;
+// The next five constants were tuned together by self-play on side 11, at 25 ms a move.
+/// The most visits that a cell's RAVE playouts can be worth, however many there are.
+const MAX_RAVE_VISITS: f32 = 125.0;
+/// The exploration bonus that every move gets, whatever its prior.
 const EXPLORATION: f32 = 0.013;
+/// The weight of a move's prior in its exploration bonus.
 const PRIOR_BIAS: f32 = 2.2;
-/// The weight of a prior that grows with the node's visits, so that no likely move is left for good.
+/// The weight of a second prior term, which grows with the node's visits so that no likely move is
+/// abandoned for ever.
 const PRIOR_GROWTH: f32 = 0.3;
-/// Every cell starts as if taken so often, with half of those won.
-const FIRST_TAKES: f32 = 8.0;
+/// The number of RAVE playouts that every cell starts with, half of them won.
+const INITIAL_RAVE_VISITS: f32 = 8.0;
 
-/// The prior of a move that is never to be tried, and of a lane with no move.
-const STRUCK: f32 = -1e9;
+/// The prior of a move that is proved to lose, and of an unused lane. Neither is ever selected.
+const PRUNED: f32 = -1e9;
 
-pub(super) struct Node {
-    pub visits: u32,
-    /// Whether its virtual connections have been looked at.
-    pub is_examined: bool,
-    /// A move that is proved to win.
-    pub winning: Option<Cell>,
-    blocks: Vec<Block>,
-    pub children: Vec<Option<Box<Node>>>,
-    /// Moves not yet struck out.
-    open: usize,
+/// A move's cell, with a weight in proportion to its prior probability.
+pub(super) struct WeightedMove {
+    pub cell: GridCell,
+    pub weight: f32,
 }
 
-impl Node {
-    /// `moves` have weights in proportion to their priors.
-    pub fn new(moves: &[(Cell, f32)]) -> Node {
-        let total: f32 = moves.iter().map(|&(_, weight)| weight).sum();
-        let block = |moves: &[(Cell, f32)]| {
-            let mut block = Block {
-                priors: [STRUCK; _],
-                takes: [FIRST_TAKES; _],
-                takes_won: [FIRST_TAKES / 2.0; _],
-                ..Block::default()
-            };
-            for (lane, &(cell, weight)) in moves.iter().enumerate() {
-                (block.cells[lane], block.priors[lane]) = (cell, weight / total);
-            }
-            block
-        };
-        Node {
+/// The move that a node recommends.
+pub(super) struct BestMove {
+    pub cell: GridCell,
+    /// The estimated probability that the mover wins, which is 1 for a proved win.
+    pub win_rate: f32,
+}
+
+/// A position in the search tree. A move is identified by its index in the list given to `new`.
+pub(super) struct MctsNode {
+    pub visits: u32,
+    /// Whether the position's virtual connections have been computed.
+    pub is_examined: bool,
+    /// A move that is proved to win.
+    pub winning: Option<GridCell>,
+    blocks: Vec<MoveBlock>,
+    /// For each move, the node after it, if that has been expanded.
+    pub children: Vec<Option<Box<MctsNode>>>,
+    /// The number of moves that have not been pruned.
+    open_count: usize,
+}
+
+impl MctsNode {
+    /// An unvisited node with the given moves, whose weights are normalised to priors.
+    pub fn new(moves: &[WeightedMove]) -> MctsNode {
+        let total: f32 = moves.iter().map(|weighted| weighted.weight).sum();
+        MctsNode {
             visits: 0,
             is_examined: false,
             winning: None,
-            blocks: moves.chunks(LANES).map(block).collect(),
+            blocks: moves
+                .chunks(LANES)
+                .map(|chunk| MoveBlock::new(chunk, total))
+                .collect(),
             children: moves.iter().map(|_| None).collect(),
-            open: moves.len(),
+            open_count: moves.len(),
         }
     }
 
-    pub fn cell(&self, index: usize) -> Cell {
+    pub fn cell(&self, index: usize) -> GridCell {
         self.blocks[index / LANES].cells[index % LANES]
     }
 
-    pub fn tries(&self, index: usize) -> u32 {
-        self.blocks[index / LANES].tries[index % LANES] as u32
+    pub fn move_visits(&self, index: usize) -> u32 {
+        self.blocks[index / LANES].visits[index % LANES] as u32
     }
 
     fn prior(&self, index: usize) -> f32 {
         self.blocks[index / LANES].priors[index % LANES]
     }
 
-    /// The winning move, or else the most tried, with its share of wins. A lost position has none.
-    pub fn best(&self) -> Option<(Cell, f32)> {
+    /// The move that is proved to win, or else the most visited move. Returns `None` if every move
+    /// is proved to lose.
+    pub fn best(&self) -> Option<BestMove> {
+        if let Some(cell) = self.winning {
+            return Some(BestMove {
+                cell,
+                win_rate: 1.0,
+            });
+        }
         let wins = |index: usize| self.blocks[index / LANES].wins[index % LANES];
-        let rank = |&index: &usize| (self.tries(index), wins(index), self.prior(index).to_bits());
-        let most_tried = self.open_moves().max_by_key(rank);
-        let share = |index| (wins(index) as f32 + 0.5) / (self.tries(index) as f32 + 1.0);
-        let winning = self.winning.map(|cell| (cell, 1.0));
-        winning.or(most_tried.map(|index| (self.cell(index), share(index))))
+        let rank = |&index: &usize| {
+            (
+                self.move_visits(index),
+                wins(index),
+                self.prior(index).to_bits(),
+            )
+        };
+        let index = self.open_moves().max_by_key(rank)?;
+        Some(BestMove {
+            cell: self.cell(index),
+            win_rate: (wins(index) as f32 + 0.5) / (self.move_visits(index) as f32 + 1.0),
+        })
     }
 
-    /// The moves that are not proved to lose.
+    /// The indices of the moves that are not proved to lose.
     pub fn open_moves(&self) -> impl Iterator<Item = usize> {
         (0..self.children.len()).filter(|&index| self.prior(index) >= 0.0)
     }
 
-    /// Whether the mover is proved to win or to lose.
-    pub fn proof(&self) -> Option<bool> {
+    /// `Some(true)` if the mover is proved to win, `Some(false)` if proved to lose, and otherwise
+    /// `None`.
+    pub fn proved_result(&self) -> Option<bool> {
         if self.winning.is_some() {
             Some(true)
+        } else if self.open_count == 0 {
+            Some(false)
         } else {
-            (self.open == 0).then_some(false)
+            None
         }
     }
 
-    /// Strikes out the open moves that `loses` picks, and shares their priors among the rest.
-    pub fn strike(&mut self, loses: impl Fn(Cell) -> bool) {
-        let mut left = 0.0;
+    /// Prunes the moves for which `loses` is true, and renormalises the priors of the rest.
+    pub fn prune(&mut self, loses: impl Fn(GridCell) -> bool) {
+        let mut remaining_total = 0.0;
         for block in &mut self.blocks {
             for (prior, cell) in block.priors.iter_mut().zip(block.cells) {
                 if *prior >= 0.0 && loses(cell) {
-                    (*prior, self.open) = (STRUCK, self.open - 1);
+                    *prior = PRUNED;
+                    self.open_count -= 1;
                 }
-                left += prior.max(0.0);
+                remaining_total += prior.max(0.0);
             }
         }
-        let priors = self.blocks.iter_mut().flat_map(|block| &mut block.priors);
-        priors
-            .filter(|prior| **prior > 0.0)
-            .for_each(|prior| *prior /= left);
+        for prior in self.blocks.iter_mut().flat_map(|block| &mut block.priors) {
+            if *prior > 0.0 {
+                *prior /= remaining_total;
+            }
+        }
     }
 
-    /// The move with the best blend of its own results, those of its cell, and its prior.
-    pub fn most_promising(&self) -> usize {
-        let urge = PRIOR_GROWTH * (self.visits as f32 + 1.0).sqrt();
+    /// The index of the move with the highest selection score.
+    pub fn select_move(&self) -> usize {
+        let growth_weight = PRIOR_GROWTH * (self.visits as f32 + 1.0).sqrt();
         with_wide_vectors(
             true,
             #[inline(always)]
             || {
-                let (mut highest, mut best) = ([f32::MIN; LANES], [0_u32; LANES]);
+                // Each lane keeps its own maximum, and the lanes are compared at the end.
+                let mut highest = [f32::MIN; LANES];
+                let mut best = [0_u32; LANES];
                 for (index, block) in (0..).zip(&self.blocks) {
                     for lane in 0..LANES {
-                        let promise = block.promise(lane, urge);
-                        let is_higher = promise > highest[lane];
-                        highest[lane] = if is_higher { promise } else { highest[lane] };
+                        let selection_score = block.selection_score(lane, growth_weight);
+                        let is_higher = selection_score > highest[lane];
+                        highest[lane] = if is_higher {
+                            selection_score
+                        } else {
+                            highest[lane]
+                        };
                         best[lane] = if is_higher { index } else { best[lane] };
                     }
                 }
-                let higher = |one: usize, other: usize| {
-                    if highest[other] > highest[one] {
-                        other
-                    } else {
-                        one
+                let mut lane = 0;
+                for other in 1..LANES {
+                    if highest[other] > highest[lane] {
+                        lane = other;
                     }
-                };
-                let lane = (1..LANES).fold(0, higher);
+                }
                 best[lane] as usize * LANES + lane
             },
         )
     }
 
+    /// Records the result of a playout that went through the move at `index`.
     pub fn record(&mut self, index: usize, has_won: bool) {
         let block = &mut self.blocks[index / LANES];
-        block.tries[index % LANES] += 1;
+        block.visits[index % LANES] += 1;
         block.wins[index % LANES] += i32::from(has_won);
         self.visits += 1;
     }
 
-    /// Credits every cell that `mover` holds at the end of a playout, as if it had been played first.
-    pub fn record_all_moves(&mut self, end: &Grid, mover: Colour, has_won: bool) {
+    /// The RAVE update: credits every cell that `mover` holds on the final board `end`, as if it
+    /// had been played first.
+    pub fn record_all_moves(&mut self, end: &PatternGrid, mover: Colour, has_won: bool) {
         for block in &mut self.blocks {
             let mut taken = [0; LANES];
             for (taken, &cell) in taken.iter_mut().zip(&block.cells) {
                 *taken = i32::from(end.holds(cell, mover));
             }
             for (lane, taken) in taken.into_iter().enumerate() {
-                block.takes[lane] += taken as f32;
-                block.takes_won[lane] += (taken & i32::from(has_won)) as f32;
+                block.rave_visits[lane] += taken as f32;
+                block.rave_wins[lane] += (taken & i32::from(has_won)) as f32;
             }
         }
     }

@@ -1,125 +1,145 @@
-//! What the expert has learnt: how much a cell's surroundings speak for a stone there.
+//! The expert's learnt move model, which rates an empty cell by the stones around it and by its
+//! location.
 
 use std::sync::LazyLock;
 
 use super::super::board::{Colour, Hexagon};
-use super::grid::{Cell, Grid, PATTERNS, Pattern};
+use super::grid::{GridCell, PATTERNS, Pattern, PatternGrid};
 
-/// The patterns that start with an enemy stone.
-pub const REPLIES: usize = PATTERNS / 3;
-/// A logit is stored in a byte, as so many steps.
+/// The number of reply patterns. A reply pattern starts at the enemy's last stone, so its first
+/// digit is 0.
+pub const REPLY_PATTERNS: usize = PATTERNS / 3;
+/// The scale of a stored logit, which is multiplied by this and rounded to a signed byte.
 pub const STEPS_PER_LOGIT: f32 = 10.0;
 
-/// Rows from an edge, and steps from a stone, are told apart up to here.
-const REACH: i16 = 5;
-const PLACES: usize = 2 * (REACH as usize + 1).pow(2);
-const OFFSETS: usize = (2 * REACH as usize + 1).pow(2);
-pub const HINTS: usize = PLACES + 2 * OFFSETS;
+/// Distances from an edge or from a stone are capped at this many cells.
+const MAX_DISTANCE: i16 = 5;
+/// The number of board locations: two distances from edges, and whether the nearest corner is
+/// acute.
+const BOARD_LOCATIONS: usize = 2 * (MAX_DISTANCE as usize + 1).pow(2);
+/// The number of (row, column) offsets from a stone.
+const OFFSETS: usize = (2 * MAX_DISTANCE as usize + 1).pow(2);
+/// The number of location features: a board location, and an offset from each of the last two
+/// stones.
+pub const LOCATION_FEATURES: usize = BOARD_LOCATIONS + 2 * OFFSETS;
 
-/// What is known of an empty cell.
+/// The features of a move to one empty cell.
 #[derive(Clone, Copy)]
-pub struct Clues {
-    /// Its pattern. If it is beside the last stone, this starts there and has `PATTERNS` added.
+pub struct MoveFeatures {
+    /// The pattern around the cell. If the cell touches the last stone, this is a reply pattern: it
+    /// starts at that stone and has `PATTERNS` added.
     pub pattern: Pattern,
-    /// Its place between the edges, and where it lies from each of the last two stones.
-    pub hints: [u16; 3],
+    /// The indices of three location features: the cell's distances from the edges, and its offset
+    /// from each of the last two stones.
+    pub locations: [u16; 3],
 }
 
-impl Clues {
+impl MoveFeatures {
+    /// Computes the features of the mover's move to `cell`.
     #[inline(always)]
-    pub fn of(grid: &Grid, cell: Cell) -> Clues {
+    pub fn new(grid: &PatternGrid, cell: GridCell) -> MoveFeatures {
         let [last, before] = grid.recent();
         let beside_last = (0..6).find(|&direction| Some(grid.neighbour(cell, direction)) == last);
         let pattern = match beside_last {
             Some(direction) => PATTERNS as Pattern + grid.pattern(cell, direction),
             None => grid.pattern(cell, 0),
         };
-        // Mirrored for Blue, and turned to bring the cell into the upper half.
-        let far = grid.side() as i16 - 1;
-        let upright = |cell: Cell| {
+        // Use the board's symmetry: mirror it for Blue, and rotate it by 180 degrees (`sign`) if
+        // that brings the cell into the upper half.
+        let last_line = grid.side() as i16 - 1;
+        let oriented = |cell: GridCell| {
             let Hexagon { row, column } = grid.hexagon(cell);
-            let (row, column) = (row as i16, column as i16);
+            let row = row as i16;
+            let column = column as i16;
             if grid.mover() == Colour::Red {
                 (row, column)
             } else {
                 (column, row)
             }
         };
-        let (row, column) = upright(cell);
-        let sign = if 2 * row > far { -1 } else { 1 };
-        let is_acute = (2 * row > far) == (2 * column > far);
-        let [own, other] = [row, column].map(|index| index.min(far - index).min(REACH));
-        let place = 2 * (own * (REACH + 1) + other) + i16::from(is_acute);
-        let offset = |stone: Option<Cell>| {
-            let from = stone.map_or((row, column), upright);
+        let (row, column) = oriented(cell);
+        let sign = if 2 * row > last_line { -1 } else { 1 };
+        let is_acute = (2 * row > last_line) == (2 * column > last_line);
+        let [own, other] =
+            [row, column].map(|index| index.min(last_line - index).min(MAX_DISTANCE));
+        let location = 2 * (own * (MAX_DISTANCE + 1) + other) + i16::from(is_acute);
+        let offset = |stone: Option<GridCell>| {
+            let from = stone.map_or((row, column), oriented);
             let [down, right] = [row - from.0, column - from.1]
-                .map(|steps| REACH + (sign * steps).clamp(-REACH, REACH));
-            (down * (2 * REACH + 1) + right) as u16
+                .map(|steps| MAX_DISTANCE + (sign * steps).clamp(-MAX_DISTANCE, MAX_DISTANCE));
+            (down * (2 * MAX_DISTANCE + 1) + right) as u16
         };
-        let (places, offsets) = (PLACES as u16, OFFSETS as u16);
-        Clues {
+        let location_count = BOARD_LOCATIONS as u16;
+        let offset_count = OFFSETS as u16;
+        MoveFeatures {
             pattern,
-            hints: [
-                place as u16,
-                places + offset(last),
-                places + offsets + offset(before),
+            locations: [
+                location as u16,
+                location_count + offset(last),
+                location_count + offset_count + offset(before),
             ],
         }
     }
 }
 
-pub struct Patterns {
-    /// A signed logit for each pattern, then each reply, then each hint. Past those, all are
-    /// [`NEVER`], up to a length that spares the checks of bounds.
-    logits: Box<[u8; ROOM]>,
-    /// In playouts, for each logit.
+/// The learnt weights of the move model.
+pub struct PatternModel {
+    /// A signed logit for each pattern, then each reply pattern, then each location feature. The
+    /// rest is padded with [`IMPOSSIBLE`] to a power of two, so that indexing needs no bounds check.
+    logits: Box<[u8; TABLE_LENGTH]>,
+    /// For each stored logit, the weight of such a move in a playout.
     weights: [f32; 256],
 }
 
-/// Playouts raise the learnt odds to this power, which was tuned by self-play. A search spreads its
-/// tries over many moves, but a playout that fails to defend a connection misjudges the position.
+/// Playouts raise the learnt odds to this power, which was tuned by self-play. The tree search can
+/// spread its visits over many moves, but a playout that fails to defend a connection misjudges the
+/// position.
 const SHARPNESS: f32 = 2.2;
-const ROOM: usize = (PATTERNS + REPLIES + HINTS).next_power_of_two();
-/// The logit of no move, whose weight is 0.
-const NEVER: i8 = i8::MIN;
-/// A pattern that has it.
-pub(super) const NO_MOVE: Pattern = ROOM as Pattern - 1;
+/// The padded length of the table of logits.
+const TABLE_LENGTH: usize = (PATTERNS + REPLY_PATTERNS + LOCATION_FEATURES).next_power_of_two();
+/// The logit of an impossible move, whose weight is 0.
+const IMPOSSIBLE: i8 = i8::MIN;
+/// A pattern index whose logit is [`IMPOSSIBLE`].
+pub(super) const NO_MOVE: Pattern = TABLE_LENGTH as Pattern - 1;
 
-impl Patterns {
-    pub(super) fn shipped() -> &'static Patterns {
-        static SHIPPED: LazyLock<Patterns> =
-            LazyLock::new(|| Patterns::from_bytes(include_bytes!("weights.bin")));
+impl PatternModel {
+    /// The model whose weights are embedded in the program.
+    pub(super) fn shipped() -> &'static PatternModel {
+        static SHIPPED: LazyLock<PatternModel> =
+            LazyLock::new(|| PatternModel::from_bytes(include_bytes!("weights.bin")));
         &SHIPPED
     }
 
+    /// Reads the logits that the trainer exports.
+    ///
     /// # Panics
-    /// If there is not one byte for each pattern, reply and hint.
-    pub fn from_bytes(bytes: &[u8]) -> Patterns {
-        assert_eq!(bytes.len(), PATTERNS + REPLIES + HINTS);
-        let mut logits = vec![NEVER as u8; ROOM];
+    /// If there is not exactly one byte for each pattern, reply pattern and location feature.
+    pub fn from_bytes(bytes: &[u8]) -> PatternModel {
+        assert_eq!(bytes.len(), PATTERNS + REPLY_PATTERNS + LOCATION_FEATURES);
+        let mut logits = vec![IMPOSSIBLE as u8; TABLE_LENGTH];
         logits[..bytes.len()].copy_from_slice(bytes);
         let weight = |byte: usize| match byte as i8 {
-            NEVER => 0.0,
+            IMPOSSIBLE => 0.0,
             steps => libm::expf(SHARPNESS * f32::from(steps) / STEPS_PER_LOGIT),
         };
-        Patterns {
+        PatternModel {
             logits: logits.try_into().expect("it has the length"),
             weights: std::array::from_fn(weight),
         }
     }
 
-    /// How likely a move is in a playout, beside others.
+    /// The unnormalised probability of a move with this pattern in a playout.
     #[inline(always)]
     pub(super) fn weight(&self, pattern: Pattern) -> f32 {
-        self.weights[usize::from(self.logits[pattern as usize % ROOM])]
+        self.weights[usize::from(self.logits[pattern as usize % TABLE_LENGTH])]
     }
 
-    /// How likely a move is in a game, beside others.
+    /// The unnormalised prior probability of a move in the search tree.
     #[inline(always)]
-    pub(super) fn prior(&self, Clues { pattern, hints }: Clues) -> f32 {
-        let hints = hints.map(|hint| PATTERNS + REPLIES + usize::from(hint));
+    pub(super) fn prior(&self, MoveFeatures { pattern, locations }: MoveFeatures) -> f32 {
+        let locations = locations.map(|location| PATTERNS + REPLY_PATTERNS + usize::from(location));
         let steps = |index: usize| f32::from(self.logits[index] as i8);
-        let total = steps(pattern as usize) + hints.into_iter().map(steps).sum::<f32>();
+        let total = steps(pattern as usize) + locations.into_iter().map(steps).sum::<f32>();
         libm::expf(total / STEPS_PER_LOGIT)
     }
 }

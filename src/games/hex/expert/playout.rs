@@ -1,30 +1,35 @@
-//! Fills the board with likely moves.
+//! The expert's playouts, which fill the board with pattern-guided or uniformly random moves.
 
 use std::hint::select_unpredictable;
 
 use super::super::board::Colour;
-use super::grid::{Cell, Grid, PATTERNS, Pattern};
-use super::patterns::{NO_MOVE, Patterns};
+use super::grid::{GridCell, PATTERNS, Pattern, PatternGrid};
+use super::patterns::{NO_MOVE, PatternModel};
 use crate::games::cpu::with_wide_vectors;
 use crate::support::random::Stream;
 
-/// Cells drawn at random to stand for the whole board, so that no sum over it has to be kept.
-const DRAWN: usize = 3;
-/// The weight of not replying, for each empty cell. It was tuned by self-play.
-const ELSEWHERE: f32 = 0.025;
+/// The number of random empty cells that a move away from the last stone is chosen from. Sampling
+/// avoids keeping a sum of weights over the whole board.
+const SAMPLED_CELLS: usize = 3;
+/// The weight of not replying to the last stone, for each empty cell. It was tuned by self-play.
+const NO_REPLY_WEIGHT: f32 = 0.025;
 
-/// Each move is a reply beside the last stone, or else one of a few random cells, with a chance in
-/// proportion to its pattern's weight. Returns the winner.
-pub(super) fn by_patterns(grid: &mut Grid, patterns: &Patterns, stream: &mut Stream) -> Colour {
+/// Fills the board and returns the winner. Each move is either a reply next to the last stone or
+/// one of a few random cells, with probability in proportion to its pattern's weight.
+pub(super) fn by_patterns(
+    grid: &mut PatternGrid,
+    patterns: &PatternModel,
+    stream: &mut Stream,
+) -> Colour {
     with_wide_vectors(
         true,
         #[inline(always)]
         || {
             while !grid.empties().is_empty() {
                 let bits = stream.next_u64();
-                let cell = match reply(grid, patterns, unit(bits)) {
+                let cell = match pick_reply(grid, patterns, unit_interval(bits)) {
                     Some(cell) => cell,
-                    None => elsewhere(grid, patterns, bits),
+                    None => pick_elsewhere(grid, patterns, bits),
                 };
                 grid.play(cell);
             }
@@ -33,50 +38,69 @@ pub(super) fn by_patterns(grid: &mut Grid, patterns: &Patterns, stream: &mut Str
     )
 }
 
-/// The lowest 16 bits as a number below 1.
+/// Converts the lowest 16 bits to a number in [0, 1).
 #[inline(always)]
-fn unit(bits: u64) -> f32 {
+fn unit_interval(bits: u64) -> f32 {
     f32::from(bits as u16) / 65_536.0
 }
 
-/// A neighbour of the last stone, unless `chance` falls on playing elsewhere.
+/// Picks an empty neighbour of the last stone by weight, or returns `None` to play elsewhere.
+/// `uniform` is uniform in [0, 1).
 #[inline(always)]
-fn reply(grid: &Grid, patterns: &Patterns, chance: f32) -> Option<Cell> {
+fn pick_reply(grid: &PatternGrid, patterns: &PatternModel, uniform: f32) -> Option<GridCell> {
     let last = grid.recent()[0]?;
-    let (mut totals, mut total) = ([0.0; 6], 0.0);
-    for (direction, so_far) in totals.iter_mut().enumerate() {
+    let mut totals = [0.0; 6];
+    let mut total = 0.0;
+    for (direction, cumulative) in totals.iter_mut().enumerate() {
         let cell = grid.neighbour(last, direction);
         let pattern = grid
             .pattern(cell, (direction + 3) % 6)
             .wrapping_add(PATTERNS as Pattern);
         total += patterns.weight(select_unpredictable(grid.is_empty(cell), pattern, NO_MOVE));
-        *so_far = total;
+        *cumulative = total;
     }
-    let mark = chance * (total + ELSEWHERE * grid.empties().len() as f32);
-    (mark < total).then(|| grid.neighbour(last, passed(&totals[..5], mark)))
+    let threshold = uniform * (total + NO_REPLY_WEIGHT * grid.empties().len() as f32);
+    if threshold < total {
+        Some(grid.neighbour(last, select_index(&totals[..5], threshold)))
+    } else {
+        None
+    }
 }
 
+/// Samples [`SAMPLED_CELLS`] empty cells and picks one by weight, using the upper 48 of the random `bits`.
 #[inline(always)]
-fn elsewhere(grid: &Grid, patterns: &Patterns, bits: u64) -> Cell {
-    let (mut cells, mut totals, mut total) = ([0; DRAWN], [0.0; DRAWN], 0.0);
-    let (empties, mut bits) = (grid.empties(), bits >> 16 << 16);
-    for index in 0..DRAWN {
-        // The high half of the product is a place, and the low half is random bits for the next.
+fn pick_elsewhere(grid: &PatternGrid, patterns: &PatternModel, bits: u64) -> GridCell {
+    let mut cells = [0; SAMPLED_CELLS];
+    let mut totals = [0.0; SAMPLED_CELLS];
+    let mut total = 0.0;
+    let empties = grid.empties();
+    // `pick_reply` has used the lowest 16 bits.
+    let mut bits = bits >> 16 << 16;
+    for index in 0..SAMPLED_CELLS {
+        // The product's high half is a random index, and its low half is random bits for the next.
         let product = u128::from(bits) * empties.len() as u128;
-        (cells[index], bits) = (empties[(product >> 64) as usize], product as u64);
+        cells[index] = empties[(product >> 64) as usize];
+        bits = product as u64;
         total += patterns.weight(grid.pattern(cells[index], 0));
         totals[index] = total;
     }
-    cells[passed(&totals[..DRAWN - 1], unit(bits >> 48) * total)]
+    cells[select_index(
+        &totals[..SAMPLED_CELLS - 1],
+        unit_interval(bits >> 48) * total,
+    )]
 }
 
-/// How many of the running totals are at or below the mark.
+/// The index that `threshold` selects from cumulative weights: the number of `totals` at or below it.
 #[inline(always)]
-fn passed(totals: &[f32], mark: f32) -> usize {
-    totals.iter().map(|&total| usize::from(total <= mark)).sum()
+fn select_index(totals: &[f32], threshold: f32) -> usize {
+    totals
+        .iter()
+        .map(|&total| usize::from(total <= threshold))
+        .sum()
 }
 
-pub(super) fn at_random(grid: &mut Grid, stream: &mut Stream) -> Colour {
+/// Fills the board with uniformly random moves and returns the winner.
+pub(super) fn at_random(grid: &mut PatternGrid, stream: &mut Stream) -> Colour {
     with_wide_vectors(
         true,
         #[inline(always)]

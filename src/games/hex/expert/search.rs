@@ -4,27 +4,32 @@ use std::time::Duration;
 
 use super::super::board::{Colour, Hexagon};
 use super::super::chain::winning_cell;
-use super::super::position::{Move, Position};
+use super::super::position::{HexPosition, Move};
 use super::super::state::Hex;
-use super::connections::{Prover, Verdict};
-use super::grid::{Cell, Grid};
-use super::node::Node;
-use super::patterns::{Clues, Patterns};
+use super::connections::{ConnectionProof, Prover};
+use super::grid::{GridCell, PatternGrid};
+use super::node::{BestMove, MctsNode, WeightedMove};
+use super::patterns::{MoveFeatures, PatternModel};
 use super::playout;
 use crate::support::measure::Deadline;
 use crate::support::random::Stream;
 
-const MIN_TRIES_TO_EXPAND: u32 = 3;
-/// Finding a position's connections takes as long as some twenty playouts.
+/// The number of visits that a move needs before it gets its own node, while the tree is small.
+const MIN_VISITS_TO_EXPAND: u32 = 3;
+/// The number of visits after which a node's virtual connections are computed. That costs as much
+/// as about twenty playouts.
 const VISITS_TO_EXAMINE: u32 = 48;
-/// Once playouts times empty cells reach this, moves need ever more tries to get a node. The tree
-/// then grows only with the logarithm of the playouts, and stays within some hundreds of megabytes.
-const ROOMY_TREE: u64 = 2_000_000;
+/// A move needs one visit to be expanded for each time that this divides the playouts times the
+/// empty cells. A large tree therefore grows only with the logarithm of the playouts, and stays
+/// within a few hundred megabytes.
+const TREE_GROWTH_SCALE: u64 = 2_000_000;
+/// The limit on playouts in a position that is proved lost, where the choice matters little.
 const MAX_PLAYOUTS_WHEN_LOST: u32 = 2_000;
 
-/// What can be left out of the search.
+/// A feature of the search that the `without` setting can turn off, to measure its worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Idea {
+pub enum MctsFeature {
+    /// No feature: `without = "nothing"` gives the full search.
     Nothing,
     /// A move is also judged by the playouts in which its cell was taken later.
     Rave,
@@ -32,103 +37,141 @@ pub enum Idea {
     Priors,
     /// Playouts follow the patterns, and are not uniformly random.
     Playouts,
-    /// Virtual connections prove positions won or lost, and strike out moves that ignore a threat.
+    /// Virtual connections prove positions won or lost, and prune moves that ignore a threat.
     Connections,
     /// The tree under the moves that were played is kept for the next search.
     Reuse,
-    /// A first stone is swapped for where it is, and not for the search's estimate.
+    /// Whether to swap is decided by the first stone's location, and not by the search's estimate.
     Swap,
 }
 
-/// A search stops at whichever comes first.
+/// The budget for one move. The search stops at whichever limit it reaches first.
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct PlayoutBudget {
     pub playouts: u32,
     pub time: Option<Duration>,
 }
 
-pub struct Choice {
+/// The best cell that a search found.
+pub struct BestStone {
     pub best: Hexagon,
-    /// The share of playouts through it that the mover won, or 0 or 1 if that is proved.
-    pub chance: f32,
+    /// The mover's win rate in playouts through that cell, or 0 or 1 if the result is proved.
+    pub win_rate: f32,
 }
 
-pub struct Searcher<'a> {
-    patterns: &'a Patterns,
-    without: Idea,
+/// How often a search visited one move of the root.
+pub struct MoveVisits {
+    pub cell: GridCell,
+    pub visits: u32,
+}
+
+/// The tree of the previous search, with the position at its root.
+struct PreviousSearch {
+    position: HexPosition,
+    root: MctsNode,
+}
+
+/// The expert's search, with the state that it keeps from move to move.
+pub struct MctsSearcher<'a> {
+    patterns: &'a PatternModel,
+    without: MctsFeature,
     stream: Stream,
     prover: Prover,
-    /// A move gets a node once it has been tried so often.
-    tries_to_expand: u32,
-    /// The position is proved lost, so proofs would leave no move to choose.
-    is_resisting: bool,
-    /// The last search's position, and its tree.
-    last: Option<(Position, Node)>,
+    /// The number of visits that a move currently needs before it gets its own node.
+    visits_to_expand: u32,
+    /// Whether the root is proved lost. Proofs are then turned off, because they would prune every
+    /// move.
+    is_root_lost: bool,
+    previous_search: Option<PreviousSearch>,
 }
 
-impl<'a> Searcher<'a> {
-    pub fn new(patterns: &'a Patterns, without: Idea, stream: Stream) -> Self {
+impl<'a> MctsSearcher<'a> {
+    /// A searcher that is guided by `patterns`, and has the feature `without` turned off.
+    pub fn new(patterns: &'a PatternModel, without: MctsFeature, stream: Stream) -> Self {
         let prover = Prover::default();
         Self {
             patterns,
             without,
             stream,
             prover,
-            tries_to_expand: 0,
-            is_resisting: false,
-            last: None,
+            visits_to_expand: 0,
+            is_root_lost: false,
+            previous_search: None,
         }
     }
 
-    pub(super) fn uses(&self, idea: Idea) -> bool {
+    pub(super) fn uses(&self, idea: MctsFeature) -> bool {
         self.without != idea
     }
 
-    /// The best stone found in a game that is not over.
-    pub fn choose(&mut self, game: &Hex, Limits { playouts, time }: Limits) -> Choice {
+    /// Searches for the best stone in a game that is not over.
+    pub fn choose(
+        &mut self,
+        game: &Hex,
+        PlayoutBudget { playouts, time }: PlayoutBudget,
+    ) -> BestStone {
         let mut deadline = time.map_or_else(Deadline::default, Deadline::after);
         if let Some(best) = winning_cell(game.position()) {
-            self.last = None;
-            return Choice { best, chance: 1.0 };
+            self.previous_search = None;
+            return BestStone {
+                best,
+                win_rate: 1.0,
+            };
         }
-        let grid = Grid::of(game);
+        let grid = PatternGrid::from_game(game);
         let mut root = self
-            .kept_tree(game, &grid)
+            .reuse_subtree(game, &grid)
             .unwrap_or_else(|| self.expand(&grid));
-        self.grow(&mut root, &grid, playouts, &mut deadline);
-        let (best, chance) = match root.best() {
-            Some(best) => best,
-            None => (self.resist(&grid, playouts, &mut deadline), 0.0),
-        };
-        self.last = Some((*game.position(), root));
-        Choice {
-            best: grid.hexagon(best),
-            chance,
+        self.run_playouts(&mut root, &grid, playouts, &mut deadline);
+        let best = root.best().unwrap_or_else(|| BestMove {
+            cell: self.best_losing_move(&grid, playouts, &mut deadline),
+            win_rate: 0.0,
+        });
+        self.previous_search = Some(PreviousSearch {
+            position: *game.position(),
+            root,
+        });
+        BestStone {
+            best: grid.hexagon(best.cell),
+            win_rate: best.win_rate,
         }
     }
 
-    /// How often the last search tried each move that it left open, or else its winning move.
-    pub fn tries(&self) -> Vec<(Cell, u32)> {
-        let Some((_, root)) = &self.last else {
+    /// The visits to each unpruned move in the last search, which the trainer learns from. If a
+    /// move was proved to win, it alone is returned, with one visit.
+    pub fn root_visits(&self) -> Vec<MoveVisits> {
+        let Some(PreviousSearch { root, .. }) = &self.previous_search else {
             return Vec::new();
         };
-        let tried = || {
-            root.open_moves()
-                .map(|index| (root.cell(index), root.tries(index)))
-                .collect()
-        };
-        root.winning.map_or_else(tried, |cell| vec![(cell, 1)])
+        if let Some(cell) = root.winning {
+            return vec![MoveVisits { cell, visits: 1 }];
+        }
+        root.open_moves()
+            .map(|index| MoveVisits {
+                cell: root.cell(index),
+                visits: root.move_visits(index),
+            })
+            .collect()
     }
 
-    /// What the last search knows of this position, if it came one or two stones before.
-    fn kept_tree(&mut self, game: &Hex, grid: &Grid) -> Option<Node> {
-        let (mut position, mut node) = self.last.take().filter(|_| self.uses(Idea::Reuse))?;
-        let since = if position.mover() == game.mover() {
+    /// The previous search's subtree for the current position, if that search was one or two stones
+    /// ago.
+    fn reuse_subtree(&mut self, game: &Hex, grid: &PatternGrid) -> Option<MctsNode> {
+        let previous = self.previous_search.take()?;
+        if !self.uses(MctsFeature::Reuse) {
+            return None;
+        }
+        let mut position = previous.position;
+        let mut node = previous.root;
+        let plies_since = if position.mover() == game.mover() {
             2
         } else {
             1
         };
-        for &played in game.moves.get(game.moves.len().checked_sub(since)?..)? {
+        for &played in game
+            .moves
+            .get(game.moves.len().checked_sub(plies_since)?..)?
+        {
             let Move::Stone(hexagon) = played else {
                 return None;
             };
@@ -141,94 +184,113 @@ impl<'a> Searcher<'a> {
         (position == *game.position()).then_some(node)
     }
 
-    /// Runs playouts until they or the time are used up, or the root is settled.
-    fn grow(&mut self, root: &mut Node, start: &Grid, playouts: u32, deadline: &mut Deadline) {
+    /// Runs playouts until the budget is used up or the root's result is proved.
+    fn run_playouts(
+        &mut self,
+        root: &mut MctsNode,
+        start: &PatternGrid,
+        playouts: u32,
+        deadline: &mut Deadline,
+    ) {
         let mut grid = start.clone();
         self.examine(root, start);
         for _ in 0..playouts {
-            if root.proof().is_some() || deadline.check() {
+            if root.proved_result().is_some() || deadline.check() {
                 break;
             }
             let size = u64::from(root.visits) * start.empties().len() as u64;
-            self.tries_to_expand = ((size / ROOMY_TREE) as u32).max(MIN_TRIES_TO_EXPAND);
+            self.visits_to_expand = ((size / TREE_GROWTH_SCALE) as u32).max(MIN_VISITS_TO_EXPAND);
             grid.reset(start);
             self.descend(root, &mut grid);
         }
     }
 
-    /// In a lost position, the move that does best in playouts, since the other side may yet err.
-    fn resist(&mut self, grid: &Grid, playouts: u32, deadline: &mut Deadline) -> Cell {
-        self.is_resisting = true;
+    /// In a lost position, finds the move that does best in playouts, because the opponent may
+    /// still make a mistake.
+    fn best_losing_move(
+        &mut self,
+        grid: &PatternGrid,
+        playouts: u32,
+        deadline: &mut Deadline,
+    ) -> GridCell {
+        self.is_root_lost = true;
         let mut root = self.expand(grid);
-        self.grow(
+        self.run_playouts(
             &mut root,
             grid,
             playouts.min(MAX_PLAYOUTS_WHEN_LOST),
             deadline,
         );
-        self.is_resisting = false;
-        root.best().expect("only connections strike out moves").0
+        self.is_root_lost = false;
+        root.best().expect("only connections prune moves").cell
     }
 
-    /// Follows the most promising moves, plays out from the edge of the tree, and returns the winner.
-    fn descend(&mut self, node: &mut Node, grid: &mut Grid) -> Colour {
+    /// Runs one iteration from `node`: selects moves down to a leaf, plays out from there, updates
+    /// the statistics, and returns the winner.
+    fn descend(&mut self, node: &mut MctsNode, grid: &mut PatternGrid) -> Colour {
         let mover = grid.mover();
         if node.visits >= VISITS_TO_EXAMINE {
             self.examine(node, grid);
         }
-        if let Some(wins) = node.proof() {
+        if let Some(wins) = node.proved_result() {
             return if wins { mover } else { mover.other() };
         }
-        let index = node.most_promising();
+        let index = node.select_move();
         let cell = node.cell(index);
         grid.play(cell);
-        let is_due = node.tries(index) >= self.tries_to_expand && !grid.empties().is_empty();
-        if is_due && node.children[index].is_none() {
+        let should_expand =
+            node.move_visits(index) >= self.visits_to_expand && !grid.empties().is_empty();
+        if should_expand && node.children[index].is_none() {
             node.children[index] = Some(Box::new(self.expand(grid)));
         }
-        let (winner, proof) = match &mut node.children[index] {
-            Some(child) => (self.descend(child, grid), child.proof()),
+        let (winner, proved_result) = match &mut node.children[index] {
+            Some(child) => (self.descend(child, grid), child.proved_result()),
             None => (self.play_out(grid), None),
         };
         node.record(index, winner == mover);
-        match proof {
-            Some(true) => node.strike(|each| each == cell),
+        match proved_result {
+            Some(true) => node.prune(|other| other == cell),
             Some(false) => node.winning = Some(cell),
-            None if self.uses(Idea::Rave) => node.record_all_moves(grid, mover, winner == mover),
+            None if self.uses(MctsFeature::Rave) => {
+                node.record_all_moves(grid, mover, winner == mover)
+            }
             None => {}
         }
         winner
     }
 
-    fn play_out(&mut self, grid: &mut Grid) -> Colour {
-        match self.uses(Idea::Playouts) {
-            true => playout::by_patterns(grid, self.patterns, &mut self.stream),
-            false => playout::at_random(grid, &mut self.stream),
+    fn play_out(&mut self, grid: &mut PatternGrid) -> Colour {
+        if self.uses(MctsFeature::Playouts) {
+            playout::by_patterns(grid, self.patterns, &mut self.stream)
+        } else {
+            playout::at_random(grid, &mut self.stream)
         }
     }
 
-    fn expand(&self, grid: &Grid) -> Node {
-        let weight = |cell| match self.uses(Idea::Priors) {
-            true => self.patterns.prior(Clues::of(grid, cell)),
-            false => 1.0,
-        };
-        let moves: Vec<_> = grid
-            .empties()
-            .iter()
-            .map(|&cell| (cell, weight(cell)))
-            .collect();
-        Node::new(&moves)
+    /// Creates the node for a position, with a prior for each empty cell.
+    fn expand(&self, grid: &PatternGrid) -> MctsNode {
+        let mut moves = Vec::with_capacity(grid.empties().len());
+        for &cell in grid.empties() {
+            let weight = if self.uses(MctsFeature::Priors) {
+                self.patterns.prior(MoveFeatures::new(grid, cell))
+            } else {
+                1.0
+            };
+            moves.push(WeightedMove { cell, weight });
+        }
+        MctsNode::new(&moves)
     }
 
-    fn examine(&mut self, node: &mut Node, grid: &Grid) {
-        if node.is_examined || self.is_resisting || !self.uses(Idea::Connections) {
+    /// Computes a node's virtual connections, once, and applies what they prove.
+    fn examine(&mut self, node: &mut MctsNode, grid: &PatternGrid) {
+        if node.is_examined || self.is_root_lost || !self.uses(MctsFeature::Connections) {
             return;
         }
         node.is_examined = true;
         match self.prover.examine(grid) {
-            Verdict::Wins(cell) => node.winning = Some(cell),
-            Verdict::MustPlay(cells) => node.strike(|cell| !cells.contains(&cell)),
-            Verdict::Open => {}
+            ConnectionProof::Wins(cell) => node.winning = Some(cell),
+            ConnectionProof::MustPlay(cells) => node.prune(|cell| !cells.contains(&cell)),
+            ConnectionProof::Open => {}
         }
     }
 }

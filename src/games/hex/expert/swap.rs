@@ -1,37 +1,38 @@
-//! The first two moves under the swap rule.
+//! The expert's first two moves under the swap rule.
 //!
-//! After a swap, Blue has just the position that Red had. So Blue swaps if Red stands better, and
-//! Red does best with a stone that leaves the game level. On all but small boards, one stone moves
-//! a search's estimate by less than its noise, so both go by where the stone is.
+//! After a swap, Blue has exactly the position that Red had. So Blue should swap if Red stands
+//! better, and Red should open with a stone that leaves the game balanced. Except on small boards,
+//! one stone changes a search's estimate by less than its noise, so both players decide by the
+//! stone's location.
 
 use super::super::board::Hexagon;
 use super::super::position::Move;
 use super::super::state::Hex;
-use super::search::{Idea, Limits, Searcher};
+use super::search::{MctsFeature, MctsSearcher, PlayoutBudget};
 
-/// Up to this side, a search comes near to solving the game.
-const LARGEST_JUDGED: usize = 6;
+/// The largest side on which the search decides whether to swap. It nearly solves such boards.
+const MAX_SEARCHED_SIDE: usize = 6;
 
-/// The move to make, with the swap rule or without it.
-pub(super) fn choose(searcher: &mut Searcher, game: &Hex, limits: Limits) -> Move {
+/// Chooses the expert's move, whether or not the swap rule is on.
+pub(super) fn choose(searcher: &mut MctsSearcher, game: &Hex, limits: PlayoutBudget) -> Move {
     let side = game.side() as u16;
     if game.position().has_swap_rule() && game.moves.is_empty() {
-        // Next to the acute corner, where weak stones give way to strong ones.
+        // Open next to the acute corner, on the border between weak and strong first moves.
         return Move::Stone(Hexagon {
             row: 1.min(side - 1),
             column: 0,
         });
     }
     let may_swap = game.position().allows(Move::Swap);
-    let goes_by_place = game.side() > LARGEST_JUDGED && searcher.uses(Idea::Swap);
+    let decides_by_location = game.side() > MAX_SEARCHED_SIDE && searcher.uses(MctsFeature::Swap);
     if may_swap
-        && goes_by_place
-        && matches!(game.moves[..], [Move::Stone(it)] if is_strong(it, side))
+        && decides_by_location
+        && matches!(game.moves[..], [Move::Stone(first)] if is_strong(first, side))
     {
         return Move::Swap;
     }
     let choice = searcher.choose(game, limits);
-    let swaps = may_swap && !goes_by_place && choice.chance < 0.5;
+    let swaps = may_swap && !decides_by_location && choice.win_rate < 0.5;
     if swaps {
         Move::Swap
     } else {
@@ -39,14 +40,15 @@ pub(super) fn choose(searcher: &mut Searcher, game: &Hex, limits: Limits) -> Mov
     }
 }
 
-/// Red reaches its own edge from two rows away in any case, so a stone within those rows adds
-/// little, unless it is at an obtuse corner, where it also blocks Blue.
+/// Whether Red's first stone is strong enough to swap. Red can reach its own edge from two rows
+/// away in any case, so a stone in those rows adds little, except near an obtuse corner, where it
+/// also blocks Blue.
 fn is_strong(Hexagon { row, column }: Hexagon, side: u16) -> bool {
-    let far = side - 1;
+    let last_line = side - 1;
     let (row, from_obtuse) = if 2 * row < side {
-        (row, far - column)
+        (row, last_line - column)
     } else {
-        (far - row, column)
+        (last_line - row, column)
     };
     row >= 2 || from_obtuse <= row
 }

@@ -1,19 +1,19 @@
-//! The expert against plain searches, and against the solved small boards.
+//! Tests the expert against a simple exact solver, and against the solved small boards.
 
 use std::collections::HashMap;
 
 use clap::ValueEnum;
 
 use super::super::board::Hexagon;
-use super::connections::{Prover, Verdict};
-use super::grid::Grid;
+use super::connections::{ConnectionProof, Prover};
+use super::grid::PatternGrid;
 use super::*;
 use crate::matches::{Game, GameState};
 use crate::support::random::Stream;
 
-fn expert(without: Idea, playouts: u32, seed: u64) -> Expert {
-    Expert {
-        searcher: Searcher::new(Patterns::shipped(), without, Stream::new(seed)),
+fn expert(without: MctsFeature, playouts: u32, seed: u64) -> HexExpert {
+    HexExpert {
+        searcher: MctsSearcher::new(PatternModel::shipped(), without, Stream::new(seed)),
         playouts,
     }
 }
@@ -24,7 +24,7 @@ fn after(game: &Hex, played: Move) -> Hex {
     game
 }
 
-/// Random games that are not over, each with so many cells still empty.
+/// Random games that are not over, each with `empties` empty cells.
 fn positions(side: usize, empties: usize) -> impl Iterator<Item = Hex> {
     (0..).filter_map(move |seed| {
         let (mut game, mut stream) = (Hex::new(side, false), Stream::new(seed));
@@ -39,11 +39,11 @@ fn positions(side: usize, empties: usize) -> impl Iterator<Item = Hex> {
     })
 }
 
-/// Plain minimax, which remembers the positions that it has solved.
+/// A simple minimax solver that caches its results.
 #[derive(Default)]
-struct Solver(HashMap<Vec<Option<u8>>, bool>);
+struct ExactHexSolver(HashMap<Vec<Option<u8>>, bool>);
 
-impl Solver {
+impl ExactHexSolver {
     fn mover_wins(&mut self, game: &Hex) -> bool {
         let stone = |hexagon| game.stone(hexagon).map(|colour| colour as u8);
         let stones: Vec<_> = Hexagon::all(game.side()).map(stone).collect();
@@ -65,24 +65,24 @@ impl Solver {
 }
 
 #[test]
-fn patterns_that_are_kept_up_stone_by_stone_equal_those_read_from_the_board() {
+fn incrementally_updated_patterns_equal_those_read_from_the_board() {
     for side in [1, 2, 5, 11, 19] {
         let (mut game, mut stream) = (Hex::new(side, false), Stream::new(side as u64));
-        let mut kept = Grid::of(&game);
+        let mut incremental = PatternGrid::from_game(&game);
         while game.outcome().is_none() {
-            let read = Grid::of(&game);
-            assert_eq!(kept.empties().len(), read.empties().len());
+            let read = PatternGrid::from_game(&game);
+            assert_eq!(incremental.empties().len(), read.empties().len());
             for (&cell, first) in read.empties().iter().zip((0..6).cycle()) {
-                assert_eq!(kept.pattern(cell, first), read.pattern(cell, first));
-                assert_eq!(kept.empties()[kept.place(cell)], cell);
+                assert_eq!(incremental.pattern(cell, first), read.pattern(cell, first));
+                assert_eq!(incremental.empties()[incremental.empty_index(cell)], cell);
             }
             let cell = read.empties()[stream.below(read.empties().len())];
-            kept.play(cell);
+            incremental.play(cell);
             game.play(Move::Stone(read.hexagon(cell)));
         }
         let winner = game.mover().other();
         assert_eq!(
-            playout::by_patterns(&mut kept, Patterns::shipped(), &mut stream),
+            playout::by_patterns(&mut incremental, PatternModel::shipped(), &mut stream),
             winner
         );
     }
@@ -90,28 +90,30 @@ fn patterns_that_are_kept_up_stone_by_stone_equal_those_read_from_the_board() {
 
 #[test]
 fn what_connections_prove_is_true_by_minimax() {
-    let (mut prover, mut wins, mut struck) = (Prover::default(), 0, 0);
+    let mut prover = Prover::default();
+    let mut wins = 0;
+    let mut pruned = 0;
     for game in (4..=7).flat_map(|side| positions(side, 9 + side % 2).take(60)) {
-        let (grid, mut solver) = (Grid::of(&game), Solver::default());
+        let (grid, mut solver) = (PatternGrid::from_game(&game), ExactHexSolver::default());
         let mut wins_by = |cell| solver.wins_by(&game, Move::Stone(grid.hexagon(cell)));
         match prover.examine(&grid) {
-            Verdict::Wins(cell) => {
+            ConnectionProof::Wins(cell) => {
                 assert!(wins_by(cell), "{:?}", game.moves);
                 wins += 1;
             }
-            Verdict::MustPlay(cells) => {
+            ConnectionProof::MustPlay(cells) => {
                 for &cell in grid.empties().iter().filter(|cell| !cells.contains(cell)) {
                     assert!(!wins_by(cell), "{:?}", game.moves);
-                    struck += 1;
+                    pruned += 1;
                 }
             }
-            Verdict::Open => {}
+            ConnectionProof::Open => {}
         }
     }
-    assert!(wins > 100 && struck > 300, "{wins} {struck}");
+    assert!(wins > 100 && pruned > 300, "{wins} {pruned}");
 }
 
-/// A proof that is wrong on a board too large for minimax shows as one that does not last.
+/// On boards too large for minimax, a wrong proof shows up as a proved win that is then lost.
 #[test]
 fn a_proved_win_is_won_against_a_search() {
     let mut proved = 0;
@@ -120,11 +122,12 @@ fn a_proved_win_is_won_against_a_search() {
         .chain(positions(9, 50).take(40))
         .zip(0..)
     {
-        if let Verdict::Wins(_) = Prover::default().examine(&Grid::of(&game)) {
+        if let ConnectionProof::Wins(_) = Prover::default().examine(&PatternGrid::from_game(&game))
+        {
             let (mut game, winner) = (game.clone(), game.mover());
             let mut sides = [
-                expert(Idea::Nothing, 300, seed),
-                expert(Idea::Nothing, 50, seed),
+                expert(MctsFeature::Nothing, 300, seed),
+                expert(MctsFeature::Nothing, 50, seed),
             ];
             while game.outcome().is_none() {
                 game.play(sides[usize::from(game.mover() != winner)].choose(&game));
@@ -137,12 +140,15 @@ fn a_proved_win_is_won_against_a_search() {
 }
 
 #[test]
-fn it_keeps_a_won_ending_won_whatever_is_left_out() {
-    let won = positions(5, 9).filter(|game| Solver::default().mover_wins(game));
-    for (game, &without) in won.take(120).zip(Idea::value_variants().iter().cycle()) {
+fn the_expert_keeps_a_won_ending_won_with_any_feature_off() {
+    let won = positions(5, 9).filter(|game| ExactHexSolver::default().mover_wins(game));
+    for (game, &without) in won
+        .take(120)
+        .zip(MctsFeature::value_variants().iter().cycle())
+    {
         let played = expert(without, 20_000, 1).choose(&game);
         assert!(
-            Solver::default().wins_by(&game, played),
+            ExactHexSolver::default().wins_by(&game, played),
             "{without:?} {:?}",
             game.moves
         );
@@ -150,10 +156,10 @@ fn it_keeps_a_won_ending_won_whatever_is_left_out() {
 }
 
 #[test]
-fn it_plays_whole_games_on_any_side_with_the_swap_rule_and_without() {
+fn the_expert_plays_whole_games_on_any_side_with_the_swap_rule_and_without() {
     for side in (1..=19).chain([26, 64]) {
         let mut game = Hex::new(side, side % 2 == 1 || side == 2);
-        let mut player = expert(Idea::Nothing, 1 + side as u32 % 5, 1);
+        let mut player = expert(MctsFeature::Nothing, 1 + side as u32 % 5, 1);
         while game.outcome().is_none() && game.moves.len() < 400 {
             let played = player.choose(&game);
             assert!(
@@ -166,10 +172,10 @@ fn it_plays_whole_games_on_any_side_with_the_swap_rule_and_without() {
     }
 }
 
-/// Red's winning first moves, row by row, as Hayward and others solved them. The second half of a
-/// board is the first, turned.
+/// The maps show Red's winning first moves, row by row, as solved by Hayward and others. The second
+/// half of a board is the first half rotated, so it need not be tested.
 #[test]
-fn it_swaps_just_the_openings_that_win_on_solved_boards() {
+fn the_expert_swaps_just_the_openings_that_win_on_solved_boards() {
     for map in [
         "..x xxx x..",
         "...x ..x. .x.. x...",
@@ -181,15 +187,15 @@ fn it_swaps_just_the_openings_that_win_on_solved_boards() {
             .take(13)
         {
             let game = after(&Hex::new(side, true), Move::Stone(first));
-            let played = expert(Idea::Nothing, 60_000, 1).choose(&game);
+            let played = expert(MctsFeature::Nothing, 60_000, 1).choose(&game);
             assert_eq!(played == Move::Swap, mark == 'x', "{side} {first}");
         }
     }
 }
 
 #[test]
-fn on_a_large_board_it_keeps_its_own_opening_and_swaps_a_stone_in_the_middle() {
-    let (empty, mut player) = (Hex::new(11, true), expert(Idea::Nothing, 10, 1));
+fn on_a_large_board_the_expert_keeps_its_own_opening_and_swaps_a_stone_in_the_middle() {
+    let (empty, mut player) = (Hex::new(11, true), expert(MctsFeature::Nothing, 10, 1));
     let opened = after(&empty, player.choose(&empty));
     assert_ne!(player.choose(&opened), Move::Swap);
     for (names, swaps) in [

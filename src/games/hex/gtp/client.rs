@@ -132,7 +132,7 @@ impl ExternalAgent<Hex, Move> for Client {
         // `play` is on the clock too, or an engine could do its thinking there.
         let start = Instant::now();
         for ply in known.unwrap_or(usize::from(has_swapped))..game.moves.len() {
-            let colour = COLOURS[Colour::after(ply) as usize].to_lowercase();
+            let colour = COLOURS[Colour::to_move_after(ply) as usize].to_lowercase();
             self.demand(&format!("play {colour} {}", stone(game, ply)), None)?;
         }
         let genmove = format!("genmove {}", COLOURS[game.mover() as usize].to_lowercase());

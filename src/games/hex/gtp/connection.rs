@@ -1,18 +1,20 @@
-//! Sending an engine the commands of one game, and matching each reply to its command.
+//! Sends one game's commands to a GTP engine, and matches each reply to its command.
 
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::reply::Reply;
+use super::reply::GtpReply;
 use crate::support::child::Lease;
 use crate::support::error::Result;
 
-/// The id of each game's first command, whose reply shows whether the engine repeats ids.
+/// The id of each game's first command, whose reply shows whether the engine echoes ids.
 const FIRST_ID: u64 = 1;
 
+/// The link to an engine's process for one game.
 pub struct Connection {
     pub engine: Lease,
-    /// `None` for an engine that does not repeat ids, and so is sent none.
+    /// The id for the next command, or `None` for an engine that does not echo ids and so is sent
+    /// none.
     next_id: Option<u64>,
     /// Whether the engine has sent a reply that answered no command.
     has_stray_reply: bool,
@@ -27,13 +29,13 @@ impl Connection {
         }
     }
 
-    /// Finds out whether the engine repeats ids. GTP requires that, but small engines often do not.
+    /// Finds out whether the engine echoes ids. GTP requires that, but small engines often do not.
     pub fn open(&mut self) -> Result<()> {
         self.send("protocol_version", None).map(drop)
     }
 
-    /// Gives the engine's answer, or as the inner error its refusal. A `limit` takes the place of
-    /// the agent's `timeout`.
+    /// Sends a command and waits for its reply. The inner error is the engine's refusal, and the
+    /// outer error is a failure of the process. A `limit` replaces the agent's `timeout`.
     pub fn send(
         &mut self,
         command: &str,
@@ -46,8 +48,8 @@ impl Connection {
         };
         let has_stray_reply = Cell::new(false);
         let reply = self.engine.exchange(line.as_bytes(), limit, |output| {
-            while let Some(reply) = Reply::take(output) {
-                if answers(&reply, id, command) {
+            while let Some(reply) = GtpReply::take(output) {
+                if is_reply_to(&reply, id, command) {
                     return Some(reply);
                 }
                 has_stray_reply.set(true);
@@ -63,7 +65,8 @@ impl Connection {
         Ok(reply.answer)
     }
 
-    /// Frees the engine for another game, or stops it if it may be out of step.
+    /// Returns the engine to the pool, or stops it if its replies may be out of step with the
+    /// commands.
     pub fn close(self, has_forfeited: bool) {
         // Without ids, an illegal move may be the answer to an earlier command.
         if self.has_stray_reply || (has_forfeited && self.next_id.is_none()) {
@@ -87,12 +90,12 @@ impl Connection {
 }
 
 /// Whether `reply` can be the one to `command`, which was sent with `id`.
-fn answers(reply: &Reply, id: Option<u64>, command: &str) -> bool {
+fn is_reply_to(reply: &GtpReply, id: Option<u64>, command: &str) -> bool {
     match (id, reply.id) {
         (_, Some(_)) => reply.id == id,
         // Some engines leave the id out of a refusal.
         (Some(id), None) => id == FIRST_ID || reply.answer.is_err(),
-        // An empty reply is to the `play` before, since `genmove` gives a move.
+        // `genmove` always gives a move, so an empty reply belongs to the preceding `play`.
         (None, None) => !(command.starts_with("genmove") && reply.answer.as_deref() == Ok("")),
     }
 }

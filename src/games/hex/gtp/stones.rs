@@ -5,21 +5,23 @@ use crate::games::hex::position::Move;
 use crate::games::hex::state::Hex;
 use crate::matches::Game;
 
+/// The stones on the board. GTP lets either colour play at any time, so they need not form a game.
 #[derive(Clone)]
-pub struct Stones {
+pub struct GtpBoard {
     pub side: usize,
-    /// Oldest first.
+    /// The stones, oldest first.
     pub placed: Vec<(Colour, Hexagon)>,
 }
 
-impl Stones {
+impl GtpBoard {
+    /// Places a stone or swaps the only stone. The error says why the move is illegal.
     pub fn play(&mut self, colour: Colour, chosen: Move) -> Result<(), String> {
         match (chosen, &self.placed[..]) {
             (Move::Swap, &[(first, only)]) if first != colour => {
                 self.placed = vec![(colour, only.mirrored())];
             }
             (Move::Swap, _) => return Err("only the second move can be a swap".to_owned()),
-            (Move::Stone(hexagon), placed) if placed.iter().any(|stone| stone.1 == hexagon) => {
+            (Move::Stone(hexagon), placed) if placed.iter().any(|&(_, taken)| taken == hexagon) => {
                 return Err(format!("{hexagon} is taken"));
             }
             (Move::Stone(hexagon), _) => self.placed.push((colour, hexagon)),
@@ -27,43 +29,51 @@ impl Stones {
         Ok(())
     }
 
-    /// A start, and moves from it, that lead here with `mover` to move. Where no game does, the
-    /// start has the stones.
+    /// A starting position and moves from it that lead to this board with `mover` to move. If no
+    /// legal game does, or the game is over, the start holds all the stones and there are no moves.
     pub fn history(&self, mover: Colour, has_swap_rule: bool) -> (Hex, Vec<Move>) {
-        let [red, blue] = [Colour::Red, Colour::Blue].map(|colour| {
-            Vec::from_iter(
-                self.placed
-                    .iter()
-                    .filter(|it| it.0 == colour)
-                    .map(|it| it.1),
-            )
-        });
-        let in_turn = |blue: &[Hexagon]| {
-            let count = red.len() + blue.len();
-            let is_even = red.len() == blue.len() + usize::from(mover == Colour::Blue);
-            let stone = |ply: usize| Move::Stone([&red[..], blue][ply % 2][ply / 2]);
-            is_even.then(|| Vec::from_iter((0..count).map(stone)))
-        };
-        let after_a_swap = || {
-            let (first, rest) = blue.split_first()?;
-            Some(
-                [
-                    vec![Move::Stone(first.mirrored()), Move::Swap],
-                    in_turn(rest)?,
-                ]
-                .concat(),
-            )
-        };
-        let found = in_turn(&blue).map(|moves| (has_swap_rule, moves));
-        let found = found.or_else(|| Some((true, after_a_swap()?)));
-        let found = found.map(|(rule, moves)| (Hex::new(self.side, rule), moves));
-        let laid_out = self.laid_out(mover);
-        found
-            .filter(|_| laid_out.outcome().is_none())
-            .unwrap_or((laid_out, Vec::new()))
+        let as_start = self.to_game(mover);
+        if as_start.outcome().is_some() {
+            return (as_start, Vec::new());
+        }
+        let red = self.cells_of(Colour::Red);
+        let blue = self.cells_of(Colour::Blue);
+        if let Some(moves) = alternate(&red, &blue, mover) {
+            return (Hex::new(self.side, has_swap_rule), moves);
+        }
+        // Blue has one stone too many if its first came from a swap.
+        if let Some((first, rest)) = blue.split_first()
+            && let Some(later_moves) = alternate(&red, rest, mover)
+        {
+            let mut moves = vec![Move::Stone(first.mirrored()), Move::Swap];
+            moves.extend(later_moves);
+            return (Hex::new(self.side, true), moves);
+        }
+        (as_start, Vec::new())
     }
 
-    pub fn laid_out(&self, mover: Colour) -> Hex {
-        Hex::laid_out(self.side, &self.placed, mover)
+    /// The cells of one colour's stones, oldest first.
+    fn cells_of(&self, colour: Colour) -> Vec<Hexagon> {
+        let stones = self.placed.iter().filter(|&&(owner, _)| owner == colour);
+        stones.map(|&(_, hexagon)| hexagon).collect()
     }
+
+    /// A game that starts from these stones, with `mover` to move.
+    pub fn to_game(&self, mover: Colour) -> Hex {
+        Hex::from_stones(self.side, &self.placed, mover)
+    }
+}
+
+/// Interleaves the two colours' stones, Red first. Returns `None` if taking turns would not leave
+/// `mover` to move.
+fn alternate(red: &[Hexagon], blue: &[Hexagon], mover: Colour) -> Option<Vec<Move>> {
+    if red.len() != blue.len() + usize::from(mover == Colour::Blue) {
+        return None;
+    }
+    let mut moves = Vec::new();
+    for (turn, &hexagon) in red.iter().enumerate() {
+        moves.push(Move::Stone(hexagon));
+        moves.extend(blue.get(turn).copied().map(Move::Stone));
+    }
+    Some(moves)
 }

@@ -36,7 +36,7 @@ impl Experiment for RandomPlay {
     fn theory(&self) -> Theory {
         let mut theory = Theory::default();
         if self.side <= exact::MAX_SIDE {
-            let shares = exact::length_shares(self.side);
+            let shares = exact::length_probabilities(self.side);
             let mean = shares
                 .iter()
                 .enumerate()

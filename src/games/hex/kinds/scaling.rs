@@ -2,7 +2,7 @@
 
 use crate::games::hex::board::Hexagon;
 use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
-use crate::games::hex::sets::{Sets, Uncounted};
+use crate::games::hex::sets::{Uncounted, WinDetection};
 use crate::model::experiment::{Cell, Experiment, Trial};
 use crate::model::spec::{Chart, Kind, Metric, Param};
 use crate::support::error::Result;
@@ -12,13 +12,13 @@ const MAX_SLOW_SIDE: usize = 512;
 
 pub struct Scaling {
     side: usize,
-    sets: Sets,
+    sets: WinDetection,
 }
 
 impl Experiment for Scaling {
     fn kind() -> Kind {
         let about = format!("how a win is noticed; naive and flood go up to side {MAX_SLOW_SIDE}");
-        let sets = Param::variant_of::<Sets>("sets").about(&about);
+        let sets = Param::variant_of::<WinDetection>("sets").about(&about);
         let by_side = |metric| Chart::mean(metric).x("side").log_x().log_y();
         Kind::new(
             "hex.scaling",
@@ -47,7 +47,7 @@ impl Experiment for Scaling {
     fn prepare(cell: &Cell) -> Result<Self> {
         let (side, name): (usize, &str) = (cell.get("side"), cell.get("sets"));
         let sets = cell.values.choice("sets");
-        if matches!(sets, Sets::Naive | Sets::Flood) && side > MAX_SLOW_SIDE {
+        if matches!(sets, WinDetection::Naive | WinDetection::Flood) && side > MAX_SLOW_SIDE {
             let message = format!(
                 "{name:?} is too slow for side {side}: its limit is {MAX_SLOW_SIDE}. \
                  Give it a [[params]] table of its own, with a shorter range"

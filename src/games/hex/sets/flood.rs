@@ -1,15 +1,18 @@
-//! No sets at all: after each move, search the new stone's whole group for both edges.
+//! Detects a win without a union-find, by flood-filling the new stone's whole group after each
+//! move.
 
-use super::referee::{Referee, Steps};
+use super::detector::{StepCounter, WinDetector};
 use crate::games::hex::board::{Colour, Hexagon};
 
-pub struct Flood {
+/// The `flood` win detector.
+pub struct FloodFill {
     side: usize,
     stones: Vec<Option<Colour>>,
+    /// The queue of the flood fill, kept between moves to reuse its memory.
     group: Vec<Hexagon>,
 }
 
-impl Referee for Flood {
+impl WinDetector for FloodFill {
     fn new(side: usize) -> Self {
         let cells = side * side;
         Self {
@@ -19,13 +22,13 @@ impl Referee for Flood {
         }
     }
 
-    fn place(&mut self, hexagon: Hexagon, colour: Colour, steps: &mut impl Steps) -> bool {
+    fn place(&mut self, hexagon: Hexagon, colour: Colour, steps: &mut impl StepCounter) -> bool {
         let Self {
             side,
             ref mut stones,
             ref mut group,
         } = *self;
-        // A stone is lifted off the board when it is reached, which marks it as seen.
+        // A visited stone is removed from the board to mark it as seen, and put back afterwards.
         group.push(hexagon);
         let mut searched = 0;
         while let Some(&stone) = group.get(searched) {

@@ -1,45 +1,52 @@
-//! Ways to notice, move by move, that a player's two edges have met.
+//! Detects a win move by move, with one of several union-find structures or with flood fill.
 
+mod detector;
 mod flood;
 mod forests;
-mod referee;
 mod tuned;
 
 use super::board::Hexagon;
-use flood::Flood;
-use forests::{Compress, Joined, Naive, Rank, RankCompress, Rem};
-pub(super) use referee::Referee;
-pub use referee::{Steps, Uncounted};
-pub(super) use tuned::Tuned;
+pub(super) use detector::WinDetector;
+pub use detector::{StepCounter, Uncounted};
+use flood::FloodFill;
+use forests::{Compress, Naive, Rank, RankCompress, Rem, UnionFindDetector};
+pub(super) use tuned::ArcUnionFind;
 
-/// A value of the `sets` parameter.
+/// A method of detecting a win, as chosen by the `sets` parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Sets {
+pub enum WinDetection {
+    /// Union-find with path compression.
     Compress,
+    /// Union-find with no optimisation.
     Naive,
+    /// Union-find with union by rank.
     Rank,
+    /// Union-find with union by rank and path compression.
     RankCompress,
+    /// Rem's union-find algorithm.
     Rem,
+    /// A flood fill after each move.
     Flood,
+    /// A union-find specialised to Hex, which is the fastest.
     Tuned,
 }
 
-impl Sets {
-    /// The number of moves it takes for someone to win, the players taking turns through `order`.
-    /// The winner is whoever moved last.
+impl WinDetection {
+    /// Plays the cells of `order` for Red and Blue in turn, and returns the number of moves until
+    /// one of them wins. The winner is whoever moved last.
     ///
     /// # Panics
     ///
     /// If `order` runs out first, which it cannot if it holds every cell once.
-    pub fn play(self, side: usize, order: &[Hexagon], steps: &mut impl Steps) -> usize {
+    pub fn play(self, side: usize, order: &[Hexagon], steps: &mut impl StepCounter) -> usize {
         match self {
-            Self::Compress => Joined::<Compress>::play(side, order, steps),
-            Self::Naive => Joined::<Naive>::play(side, order, steps),
-            Self::Rank => Joined::<Rank>::play(side, order, steps),
-            Self::RankCompress => Joined::<RankCompress>::play(side, order, steps),
-            Self::Rem => Joined::<Rem>::play(side, order, steps),
-            Self::Flood => Flood::play(side, order, steps),
-            Self::Tuned => Tuned::play(side, order, steps),
+            Self::Compress => UnionFindDetector::<Compress>::play(side, order, steps),
+            Self::Naive => UnionFindDetector::<Naive>::play(side, order, steps),
+            Self::Rank => UnionFindDetector::<Rank>::play(side, order, steps),
+            Self::RankCompress => UnionFindDetector::<RankCompress>::play(side, order, steps),
+            Self::Rem => UnionFindDetector::<Rem>::play(side, order, steps),
+            Self::Flood => FloodFill::play(side, order, steps),
+            Self::Tuned => ArcUnionFind::play(side, order, steps),
         }
     }
 }
@@ -65,8 +72,8 @@ mod tests {
         for side in (1..=20).chain([31, 32, 33, 100]) {
             for _ in 0..(20_000 / (side * side)).min(500) {
                 let order = Hexagon::shuffled(side, &mut stream);
-                let moves = Sets::Flood.play(side, &order, &mut Uncounted);
-                for sets in Sets::value_variants() {
+                let moves = WinDetection::Flood.play(side, &order, &mut Uncounted);
+                for sets in WinDetection::value_variants() {
                     assert_eq!(
                         sets.play(side, &order, &mut 0),
                         moves,
@@ -86,7 +93,7 @@ mod tests {
             ("a1 b1 b2 c1 c3 a2 a3", 6),
             ("a2 a1 b2 b1 c2 c1 a3", 6),
         ];
-        for sets in Sets::value_variants() {
+        for sets in WinDetection::value_variants() {
             for (game, moves) in games {
                 assert_eq!(
                     sets.play(3, &cells(game, 3), &mut Uncounted),
@@ -99,21 +106,21 @@ mod tests {
 
     #[test]
     fn steps_are_links_followed_or_cells_flooded() {
-        let steps = |sets: Sets| {
+        let steps = |sets: WinDetection| {
             let mut steps = 0;
             sets.play(2, &cells("a1 b1 a2", 2), &mut steps);
             steps
         };
         // Groups of one, one and two stones.
-        assert_eq!(steps(Sets::Flood), 4);
+        assert_eq!(steps(WinDetection::Flood), 4);
         // The last move climbs from a1 to the top, from a2 to the top, and from there to the bottom.
-        assert_eq!(steps(Sets::Naive), 3);
+        assert_eq!(steps(WinDetection::Naive), 3);
     }
 
     #[test]
     fn tuned_has_labels_enough_for_the_most_scattered_stones() {
         for side in 1..=20 {
-            let mut tuned = Tuned::new(side);
+            let mut tuned = ArcUnionFind::new(side);
             for hexagon in Hexagon::all(side) {
                 // Cells whose row and column differ by the same amount, modulo 3, never touch.
                 let class = (hexagon.row + 2 * hexagon.column) % 3;

@@ -1,17 +1,19 @@
-//! The empty cells that a connection needs.
+//! The carrier of a virtual connection: the set of empty cells that the connection needs.
 
 use std::ops::{BitAnd, BitOr};
 
-/// A bit for each, by its place among the empty cells.
+/// A bit set of empty cells. A cell's bit is its index in the grid's list of empty cells.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Carrier<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Carrier<WORDS> {
-    pub const ROOM: usize = 64 * WORDS;
-    pub const NONE: Self = Self([0; WORDS]);
+    /// The number of cells that the set can represent.
+    pub const CAPACITY: usize = 64 * WORDS;
+    pub const EMPTY: Self = Self([0; WORDS]);
 
+    /// The set that contains only `point`.
     #[inline(always)]
-    pub fn of(point: usize) -> Self {
+    pub fn single(point: usize) -> Self {
         Self(std::array::from_fn(|word| {
             u64::from(word == point / 64) << (point % 64)
         }))
@@ -19,7 +21,7 @@ impl<const WORDS: usize> Carrier<WORDS> {
 
     #[inline(always)]
     pub fn without(self, point: usize) -> Self {
-        self & Self(Self::of(point).0.map(|word| !word))
+        self & Self(Self::single(point).0.map(|word| !word))
     }
 
     #[inline(always)]
@@ -28,13 +30,13 @@ impl<const WORDS: usize> Carrier<WORDS> {
     }
 
     #[inline(always)]
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
     #[inline(always)]
-    pub fn is_within(self, other: Self) -> bool {
-        !self.meets(Self(other.0.map(|word| !word)))
+    pub fn is_subset_of(self, other: Self) -> bool {
+        !self.intersects(Self(other.0.map(|word| !word)))
     }
 
     #[inline(always)]
@@ -42,8 +44,9 @@ impl<const WORDS: usize> Carrier<WORDS> {
         self.0.into_iter().map(u64::count_ones).sum()
     }
 
+    /// The indices of the cells in the set, in increasing order.
     pub fn points(self) -> impl Iterator<Item = usize> {
-        (0..Self::ROOM).filter(move |point| self.0[point / 64] >> (point % 64) & 1 == 1)
+        (0..Self::CAPACITY).filter(move |point| self.0[point / 64] >> (point % 64) & 1 == 1)
     }
 }
 

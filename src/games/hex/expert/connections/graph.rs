@@ -1,84 +1,113 @@
-//! The board as one side can use it: the empty cells, its groups, and which of them touch.
+//! The board from one player's point of view: the empty cells, that player's groups of stones, and
+//! the direct connections between them.
 
 use super::super::super::board::{Colour, Hexagon};
-use super::super::grid::{Cell, Grid};
+use super::super::grid::{GridCell, PatternGrid};
 use super::carrier::Carrier;
 
-/// The first two groups are the side's edges, with the stones that touch them.
-pub(super) const EDGES: usize = 2;
+/// The number of groups that stand for the player's edges, each with the stones that touch it. They
+/// are the first groups.
+pub(super) const EDGE_GROUPS: usize = 2;
 
-pub(super) struct Graph<const WORDS: usize> {
-    /// For each group, the empty cells beside it, by their places among the grid's.
-    pub borders: Vec<Vec<usize>>,
-    /// For each empty cell, those that it touches, shares a group with, or has a bridge to.
-    pub links: Vec<Vec<(usize, Carrier<WORDS>)>>,
+/// A direct connection from one empty cell to another.
+#[derive(Clone, Copy)]
+pub(super) struct CellLink<const WORDS: usize> {
+    /// The index of the other empty cell.
+    pub end: usize,
+    /// The two cells inside a bridge. It is empty if the cells touch or border the same group.
+    pub carrier: Carrier<WORDS>,
 }
 
-impl<const WORDS: usize> Graph<WORDS> {
-    /// `None` if the side has joined its edges already.
-    pub fn of(grid: &Grid, colour: Colour) -> Option<Self> {
+/// The input to H-search. An empty cell is identified by its index in [`PatternGrid::empties`].
+pub(super) struct ConnectionGraph<const WORDS: usize> {
+    /// For each group, the empty cells that touch it.
+    pub borders: Vec<Vec<usize>>,
+    /// For each empty cell, the empty cells that it touches, shares a group with, or has a bridge
+    /// to.
+    pub links: Vec<Vec<CellLink<WORDS>>>,
+}
+
+impl<const WORDS: usize> ConnectionGraph<WORDS> {
+    /// Builds the graph for `colour`, or returns `None` if that player has joined its edges
+    /// already.
+    pub fn new(grid: &PatternGrid, colour: Colour) -> Option<Self> {
         let borders = borders(grid, colour)?;
         let mut links: Vec<_> = grid
             .empties()
             .iter()
-            .map(|&cell| bare_links(grid, cell))
+            .map(|&cell| adjacent_and_bridge_links(grid, cell))
             .collect();
-        for border in &borders[EDGES..] {
+        for border in &borders[EDGE_GROUPS..] {
             for &one in border {
-                links[one].retain(|(other, _)| !border.contains(other));
+                links[one].retain(|link| !border.contains(&link.end));
                 let others = border.iter().filter(|&&other| other != one);
-                links[one].extend(others.map(|&other| (other, Carrier::NONE)));
+                links[one].extend(others.map(|&end| CellLink {
+                    end,
+                    carrier: Carrier::EMPTY,
+                }));
             }
         }
         Some(Self { borders, links })
     }
 }
 
-fn bare_links<const WORDS: usize>(grid: &Grid, cell: Cell) -> Vec<(usize, Carrier<WORDS>)> {
+/// The links from `cell` that need no stone: to its empty neighbours, and across empty bridges.
+fn adjacent_and_bridge_links<const WORDS: usize>(
+    grid: &PatternGrid,
+    cell: GridCell,
+) -> Vec<CellLink<WORDS>> {
     let mut links = Vec::with_capacity(16);
     for direction in 0..6 {
         let next = (direction + 1) % 6;
         let [one, other] = [direction, next].map(|way| grid.neighbour(cell, way));
         if grid.is_empty(one) {
-            links.push((grid.place(one), Carrier::NONE));
+            links.push(CellLink {
+                end: grid.empty_index(one),
+                carrier: Carrier::EMPTY,
+            });
             let across = grid.neighbour(one, next);
             if grid.is_empty(other) && grid.is_empty(across) {
-                let between = Carrier::of(grid.place(one)) | Carrier::of(grid.place(other));
-                links.push((grid.place(across), between));
+                let between = Carrier::single(grid.empty_index(one))
+                    | Carrier::single(grid.empty_index(other));
+                links.push(CellLink {
+                    end: grid.empty_index(across),
+                    carrier: between,
+                });
             }
         }
     }
     links
 }
 
-fn borders(grid: &Grid, colour: Colour) -> Option<Vec<Vec<usize>>> {
+/// Flood-fills the groups of `colour`, edges first, and returns the empty cells that touch each.
+/// Returns `None` if one group touches both edges.
+fn borders(grid: &PatternGrid, colour: Colour) -> Option<Vec<Vec<usize>>> {
     let side = grid.side();
-    let along = |edge: usize| {
+    let edge_cells = |edge: usize| {
         let on_edge = move |hexagon: &Hexagon| hexagon.on_edges(colour, side)[edge];
         Hexagon::all(side).filter(on_edge).collect::<Vec<_>>()
     };
     let holds = |hexagon: &Hexagon| grid.holds(grid.cell(*hexagon), colour);
-    // The last group that came to each cell.
+    // For each cell, the last group whose flood fill reached it.
     let mut reached = vec![None; side * side];
     let mut borders = Vec::new();
-    let seeds = [along(0), along(1)]
+    let seeds = [edge_cells(0), edge_cells(1)]
         .into_iter()
         .chain(Hexagon::all(side).filter(holds).map(|stone| vec![stone]));
-    for mut waiting in seeds {
-        let (group, mut border) = (borders.len(), Vec::new());
-        if group >= EDGES && reached[waiting[0].index(side)].is_some() {
+    for mut stack in seeds {
+        let group = borders.len();
+        let mut border = Vec::new();
+        if group >= EDGE_GROUPS && reached[stack[0].index(side)].is_some() {
             continue;
         }
-        while let Some(hexagon) = waiting.pop() {
-            let (earlier, cell) = (
-                reached[hexagon.index(side)].replace(group),
-                grid.cell(hexagon),
-            );
+        while let Some(hexagon) = stack.pop() {
+            let earlier = reached[hexagon.index(side)].replace(group);
+            let cell = grid.cell(hexagon);
             match earlier {
                 Some(earlier) if earlier == group => {}
                 Some(_) if holds(&hexagon) => return None,
-                _ if holds(&hexagon) => waiting.extend(hexagon.neighbours(side)),
-                _ if grid.is_empty(cell) => border.push(grid.place(cell)),
+                _ if holds(&hexagon) => stack.extend(hexagon.neighbours(side)),
+                _ if grid.is_empty(cell) => border.push(grid.empty_index(cell)),
                 _ => {}
             }
         }

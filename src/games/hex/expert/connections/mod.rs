@@ -1,55 +1,61 @@
-//! Virtual connections: proofs that one side can join its edges, whatever the other does.
+//! Virtual connections: proofs that a player can join its edges whatever the opponent does.
 
 mod carrier;
 mod graph;
 mod h_search;
 
-use super::grid::{Cell, Grid};
+use super::grid::{GridCell, PatternGrid};
 use carrier::Carrier;
-use graph::Graph;
+use graph::ConnectionGraph;
 use h_search::HSearch;
 
-/// What the connections say of a position, for the side to move.
+/// What virtual connections prove about a position, for the side to move.
 #[derive(Debug, PartialEq)]
-pub(super) enum Verdict {
-    Wins(Cell),
-    /// Every other move loses. With none, the position is lost.
-    MustPlay(Vec<Cell>),
+pub(super) enum ConnectionProof {
+    /// The side to move wins by playing this cell.
+    Wins(GridCell),
+    /// Every move outside these cells loses. If there are no cells, the position is lost.
+    MustPlay(Vec<GridCell>),
+    /// Nothing is proved.
     Open,
 }
 
-/// Keeps its memory from one position to the next.
+/// Runs H-search on positions, and reuses its memory from one to the next.
 #[derive(Default)]
 pub(super) struct Prover {
+    /// The search for up to 128 empty cells, which is enough for side 11.
     few_empties: HSearch<2>,
-    /// Enough for side 19.
+    /// The search for up to 384 empty cells, which is enough for side 19.
     many_empties: HSearch<6>,
 }
 
 impl Prover {
-    /// For a board that is not full.
-    pub fn examine(&mut self, grid: &Grid) -> Verdict {
+    /// Looks for a proof about a position that has at least one empty cell.
+    pub fn examine(&mut self, grid: &PatternGrid) -> ConnectionProof {
         match grid.empties().len() {
-            count if count <= Carrier::<2>::ROOM => examine(&mut self.few_empties, grid),
-            count if count <= Carrier::<6>::ROOM => examine(&mut self.many_empties, grid),
-            _ => Verdict::Open,
+            count if count <= Carrier::<2>::CAPACITY => examine(&mut self.few_empties, grid),
+            count if count <= Carrier::<6>::CAPACITY => examine(&mut self.many_empties, grid),
+            _ => ConnectionProof::Open,
         }
     }
 }
 
-fn examine<const WORDS: usize>(search: &mut HSearch<WORDS>, grid: &Grid) -> Verdict {
+/// Looks for a win for the side to move, and then for threats by the opponent.
+fn examine<const WORDS: usize>(search: &mut HSearch<WORDS>, grid: &PatternGrid) -> ConnectionProof {
     let empties = grid.empties();
-    let Some(other) = Graph::of(grid, grid.mover().other()) else {
-        return Verdict::MustPlay(Vec::new());
+    let Some(opponent) = ConnectionGraph::new(grid, grid.mover().other()) else {
+        return ConnectionProof::MustPlay(Vec::new());
     };
-    let Some(own) = Graph::of(grid, grid.mover()) else {
-        return Verdict::Wins(empties[0]);
+    let Some(own) = ConnectionGraph::new(grid, grid.mover()) else {
+        return ConnectionProof::Wins(empties[0]);
     };
     if let Some(key) = search.join_edges(&own, true).key {
-        return Verdict::Wins(empties[key]);
+        return ConnectionProof::Wins(empties[key]);
     }
-    match search.join_edges(&other, false).common {
-        Some(common) => Verdict::MustPlay(common.points().map(|point| empties[point]).collect()),
-        None => Verdict::Open,
+    match search.join_edges(&opponent, false).common {
+        Some(common) => {
+            ConnectionProof::MustPlay(common.points().map(|point| empties[point]).collect())
+        }
+        None => ConnectionProof::Open,
     }
 }
