@@ -139,8 +139,8 @@ impl Diagonal {
         STAYS_ON_BOARD[self as usize] & empty.rotate_right(self.rotation())
     }
 
-    /// The squares from which a jump along this diagonal passes over one of `enemies` and lands on one
-    /// of `empty`.
+    /// The squares from which a jump along this diagonal passes over one of `enemies` and lands on
+    /// one of `empty`.
     #[inline(always)]
     pub fn open_jumps(self, enemies: Squares, empty: Squares) -> Squares {
         self.open_steps(enemies & self.open_steps(empty))

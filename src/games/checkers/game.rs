@@ -1,4 +1,4 @@
-//! Checkers as the arena plays it.
+//! Implements [`GameState`] and [`Game`] for checkers, so that agents can play matches of it.
 
 use serde::Serialize;
 
@@ -6,7 +6,7 @@ use super::board::DarkSquare;
 use super::position::{Colour, Move};
 use super::search::Eval;
 use super::state::Checkers;
-use super::{opening_book, notation, openings, params, scene, text};
+use super::{notation, opening_book, openings, params, scene, text};
 use crate::matches::{Game, GameExtras, GameRecord, GameState, Outcome, Side};
 use crate::model::experiment::Cell;
 use crate::model::scene::Transcript;
@@ -14,8 +14,9 @@ use crate::model::spec::Kind;
 use crate::support::error::Result;
 use crate::support::random::Stream;
 
+/// The position as it is sent to an external agent.
 #[derive(Serialize)]
-struct ProtocolState {
+struct CheckersProtocolState {
     fen: String,
 }
 
@@ -41,7 +42,7 @@ impl GameState for Checkers {
     }
 
     fn protocol_state(&self) -> Option<impl Serialize> {
-        Some(ProtocolState { fen: self.fen() })
+        Some(CheckersProtocolState { fen: self.fen() })
     }
 }
 
@@ -119,6 +120,7 @@ fn parse_fen(start: &Checkers, line: &str) -> Option<Result<Checkers, String>> {
     }))
 }
 
+/// The game as a PDN file.
 fn pdn_transcript(record: &GameRecord<Checkers>) -> Option<Transcript> {
     Some(Transcript {
         extension: "pdn".into(),
@@ -145,8 +147,8 @@ mod tests {
         game.play(game.parse_move(text).unwrap());
     }
 
-    /// Plays kings' steps that never repeat a position and never offer a capture.
-    fn wander(game: &mut Checkers, plies: usize) {
+    /// Plays `plies` king moves that neither repeat a position nor allow a capture.
+    fn play_idle_moves(game: &mut Checkers, plies: usize) {
         let mut stream = Stream::new(1);
         for _ in 0..plies {
             assert_eq!(game.outcome(), None);
@@ -176,7 +178,7 @@ mod tests {
     }
 
     #[test]
-    fn the_third_sight_of_a_position_draws() {
+    fn the_third_occurrence_of_a_position_draws() {
         let mut game = game_at("B:WK32:BK1");
         for text in ["1-5", "32-28", "5-1", "28-32"].repeat(2) {
             play(&mut game, text);
@@ -188,7 +190,7 @@ mod tests {
     #[test]
     fn forty_idle_moves_each_draw() {
         let mut game = game_at("B:WK31,K32:BK1,K2");
-        wander(&mut game, 80);
+        play_idle_moves(&mut game, 80);
         assert_eq!(game.outcome(), Some(Outcome::Draw));
         assert_eq!(game.draw_rule(), Some("the 40-move rule"));
     }

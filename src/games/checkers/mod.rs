@@ -1,4 +1,5 @@
-//! English checkers: its rules and notation, three searches, an expert, and experiments on them.
+//! English checkers: its rules and notation, three exact searches, the `expert` agent, and
+//! experiments on them.
 
 mod agents;
 mod board;
@@ -28,6 +29,7 @@ pub use state::Checkers;
 
 use crate::pipeline::registry::Registry;
 
+/// Adds the checkers kinds, agents and commands to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
     registry
         .with::<kinds::SearchCost>()

@@ -22,10 +22,12 @@ pub(super) struct RankedMove {
 /// never be sorted.
 #[inline(always)]
 pub(super) fn bring_best_to_front(candidates: &mut [RankedMove]) -> RankedMove {
-    let (mut best, mut max_priority) = (0, i32::MIN);
+    let mut best = 0;
+    let mut max_priority = i32::MIN;
     for (index, candidate) in candidates.iter().enumerate() {
         if candidate.priority > max_priority {
-            (best, max_priority) = (index, candidate.priority);
+            best = index;
+            max_priority = candidate.priority;
         }
     }
     candidates.swap(0, best);

@@ -27,9 +27,9 @@ impl PositionSuite {
     /// Parses `text`, the contents of the file called `name`, and warns about its bad games. The
     /// result is cached, because every cell of a sweep asks for the same few files.
     ///
-    /// If the run may stop before the end of the file, the positions are shuffled by `seed`, so that
-    /// a sorted file is sampled fairly. Otherwise they keep the file's order, so that a trial's
-    /// number identifies its position.
+    /// If the run may stop before the end of the file, the positions are shuffled by `seed`, so
+    /// that a sorted file is sampled fairly. Otherwise they keep the file's order, so that a
+    /// trial's number identifies its position.
     pub fn shared(
         name: &str,
         text: Arc<str>,

@@ -45,7 +45,8 @@ impl Colour {
     }
 }
 
-/// A cell of the board, counted from 0 at the top left. Each row is shifted half a cell to the right.
+/// A cell of the board, counted from 0 at the top left. Each row is shifted half a cell to the
+/// right.
 ///
 /// ```
 /// # use ludometer::hex::Hexagon;

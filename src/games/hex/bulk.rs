@@ -219,7 +219,8 @@ mod tests {
 
     #[test]
     fn games_with_equal_keys_agree_with_flood_fill() {
-        let (mut boards, mut stream) = (LaneBoards::new(7), Stream::new(3));
+        let mut boards = LaneBoards::new(7);
+        let mut stream = Stream::new(3);
         boards.draw_keys(&mut stream);
         boards
             .keys

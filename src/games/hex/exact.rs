@@ -26,6 +26,7 @@ pub fn length_probabilities(side: usize) -> Vec<f64> {
 /// For each k up to the number of Red's moves, the probability that k random cells join top to
 /// bottom.
 fn joining_probabilities(side: usize) -> Vec<f64> {
+    // One count for each number of Red cells, from 0.
     let terms = (side * side).div_ceil(2) + 1;
     let mut columns: Vec<ColumnFrontiers> = (0..side).map(|_| ColumnFrontiers::default()).collect();
     columns[0].number(SweepFrontier::top_edge(side));
@@ -38,8 +39,8 @@ fn joining_probabilities(side: usize) -> Vec<f64> {
     for swept in 0..side * side {
         let column = swept % side;
         let next_column = (column + 1) % side;
-        for known in columns[column].successors.len()..counts.len() / terms {
-            let frontier = columns[column].frontiers[known];
+        for unexpanded in columns[column].successors.len()..counts.len() / terms {
+            let frontier = columns[column].frontiers[unexpanded];
             let successors = [false, true].map(|red| {
                 frontier
                     .advance(side, column, red)
@@ -52,9 +53,9 @@ fn joining_probabilities(side: usize) -> Vec<f64> {
         next.resize(columns[next_column].frontiers.len() * terms, 0.0);
         for (before, successors) in counts.chunks_exact(terms).zip(&columns[column].successors) {
             let before = &before[..terms.min(swept + 1)];
-            for (added, successor) in successors.iter().enumerate() {
+            for (red_cells_added, successor) in successors.iter().enumerate() {
                 if let Some(number) = successor {
-                    add_to(&mut next[number * terms..][added..terms], before);
+                    add_to(&mut next[number * terms..][red_cells_added..terms], before);
                 }
             }
         }
@@ -158,8 +159,9 @@ impl SweepFrontier {
 
     /// Recolours cells whose colour can no longer matter, which leaves far fewer frontiers.
     ///
-    /// A cell touches at most two cells yet to be swept. They touch each other, and each touches one
-    /// of the cell's neighbours on the frontier. Only the newest cell, in mid-row, touches a third.
+    /// A cell touches at most two cells yet to be swept. They touch each other, and each touches
+    /// one of the cell's neighbours on the frontier. Only the newest cell, in mid-row, touches a
+    /// third.
     fn recolour_dead_cells(&mut self, side: usize, newest: usize) {
         let groups = &mut self.0[..side];
         let is_settled = |column: &usize| *column != newest || newest == side - 1;
@@ -216,7 +218,8 @@ mod tests {
     use crate::games::hex::board::Hexagon;
     use crate::games::hex::sets::{Uncounted, WinDetection};
 
-    /// Side, Red's chance, and the mean and standard deviation of the length, computed independently.
+    /// Side, Red's probability of winning, and the mean and standard deviation of the length,
+    /// computed independently.
     const REFERENCE: [(usize, f64, f64, f64); 9] = [
         (1, 1.0, 1.0, 0.0),
         (2, 0.5, 3.5, 0.5),

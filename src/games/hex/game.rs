@@ -1,4 +1,4 @@
-//! Hex as the arena plays it.
+//! Implements [`GameState`] and [`Game`] for Hex, so that agents can play matches of it.
 
 use std::fmt::Display;
 
@@ -21,8 +21,9 @@ fn side_of(colour: Colour) -> Side {
     }
 }
 
+/// The game as it is sent to an external agent.
 #[derive(Serialize)]
-struct ProtocolState {
+struct HexProtocolState {
     side: usize,
     moves: Vec<AsText<Move>>,
 }
@@ -35,7 +36,7 @@ impl GameState for Hex {
     fn legal_moves(&self) -> Vec<Move> {
         self.position()
             .all_moves()
-            .filter(|&each| self.position().allows(each))
+            .filter(|&candidate| self.position().allows(candidate))
             .collect()
     }
 
@@ -45,13 +46,12 @@ impl GameState for Hex {
 
     fn parse_move(&self, text: &str) -> Result<Move, String> {
         if text.trim().eq_ignore_ascii_case("swap") {
-            return match (
-                self.position().allows(Move::Swap),
-                self.position().has_swap_rule(),
-            ) {
-                (true, _) => Ok(Move::Swap),
-                (false, true) => Err("only Blue's first move can be a swap".to_owned()),
-                (false, false) => Err("the swap rule is off (the parameter is `swap`)".to_owned()),
+            return if self.position().allows(Move::Swap) {
+                Ok(Move::Swap)
+            } else if self.position().has_swap_rule() {
+                Err("only Blue's first move can be a swap".to_owned())
+            } else {
+                Err("the swap rule is off (the parameter is `swap`)".to_owned())
             };
         }
         let hexagon = Hexagon::parse(text, self.position().side())?;
@@ -63,7 +63,7 @@ impl GameState for Hex {
 
     fn protocol_state(&self) -> Option<impl Serialize> {
         let moves = self.moves.iter().copied().map(AsText).collect();
-        Some(ProtocolState {
+        Some(HexProtocolState {
             side: self.side(),
             moves,
         })
@@ -108,6 +108,7 @@ impl Game for Hex {
     }
 }
 
+/// The game as an SGF file.
 fn sgf_transcript(record: &GameRecord<Hex>) -> Option<Transcript> {
     Some(Transcript {
         extension: "sgf".into(),
@@ -117,6 +118,7 @@ fn sgf_transcript(record: &GameRecord<Hex>) -> Option<Transcript> {
 
 #[cfg(test)]
 impl Hex {
+    /// The game after `moves`, which are separated by spaces.
     pub(super) fn after(side: usize, has_swap_rule: bool, moves: &str) -> Self {
         let mut game = Self::new(side, has_swap_rule);
         for name in moves.split_whitespace() {
@@ -171,7 +173,8 @@ mod tests {
         for side in (1..=6).cycle().take(1_200) {
             let mut game = Hex::new(side, true);
             while game.outcome().is_none() {
-                let (legal, mover) = (game.legal_moves(), game.position().mover());
+                let legal = game.legal_moves();
+                let mover = game.position().mover();
                 assert_eq!(legal.len(), game.position().allowed_count());
                 game.play(legal[stream.below(legal.len())]);
                 assert_eq!(
@@ -199,7 +202,8 @@ mod tests {
             "\0",
             "swap",
         ];
-        let (game, mut stream) = (Hex::after(3, true, "a1"), Stream::new(5));
+        let game = Hex::after(3, true, "a1");
+        let mut stream = Stream::new(5);
         for length in (0..6).cycle().take(20_000) {
             let text: String = (0..length)
                 .map(|_| pieces[stream.below(pieces.len())])

@@ -1,4 +1,5 @@
-//! Hex: union-finds measured on random games, exact answers for those games, and agents.
+//! Hex: its rules and agents, union-find structures measured on random games, and exact results for
+//! those games.
 
 mod agents;
 mod board;
@@ -26,11 +27,12 @@ pub use state::Hex;
 
 use crate::pipeline::registry::Registry;
 use kinds::random::RandomPlay;
-use kinds::scaling::Scaling;
+use kinds::scaling::UnionFindScaling;
 
+/// Adds the Hex kinds, agents and GTP protocol to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
     registry
-        .with::<Scaling>()
+        .with::<UnionFindScaling>()
         .with::<RandomPlay>()
         .with_game::<Hex>()
         .with_protocol(gtp::protocol())

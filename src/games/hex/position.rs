@@ -141,7 +141,8 @@ impl HexPosition {
     /// Writes Red's rows of a randomly filled board into `filled`: Red's stones, and a uniformly
     /// random subset of the empty cells of the size that Red would get by taking turns.
     ///
-    /// A coin toss for each cell gives nearly that size, and flipping a few random cells corrects it.
+    /// A coin toss for each cell gives nearly that size, and flipping a few random cells corrects
+    /// it.
     fn fill(&self, filled: &mut [u64], stream: &mut Stream) {
         let [red, blue] = &self.rows;
         let empty = |row: usize| !(red[row] | blue[row]) & u64::MAX >> (MAX_SIDE - self.side);

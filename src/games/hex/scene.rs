@@ -172,7 +172,8 @@ mod tests {
             game.play(chosen);
             chosen
         });
-        let (players, outcome) = (["a", "b"].map(String::from), Outcome::Win(Side::Second));
+        let players = ["a", "b"].map(String::from);
+        let outcome = Outcome::Win(Side::Second);
         let replay = replay(&GameRecord {
             trial: 1,
             start,
@@ -193,7 +194,8 @@ mod tests {
         }
         let mut shown: Vec<_> = pieces.into_values().collect();
         shown.sort();
-        let (red, chain) = (Colour::Red as usize, IN_CHAIN + Colour::Blue as usize);
+        let red = Colour::Red as usize;
+        let chain = IN_CHAIN + Colour::Blue as usize;
         assert_eq!(
             shown,
             [(0, red), (4, chain), (5, chain), (6, chain), (8, red)]

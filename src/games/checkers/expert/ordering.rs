@@ -5,7 +5,8 @@ use super::super::move_order::{MAX_HISTORY, RankedMove, bring_best_to_front, upd
 use super::super::movegen::CheckersRules;
 use super::super::position::{Move, Position, SideToMove};
 
-/// One history score for each side (1 bit), man or king (1 bit), origin and destination (5 bits each).
+/// One history score for each side (1 bit), man or king (1 bit), origin and destination (5 bits
+/// each).
 const HISTORY_SLOTS: usize = 1 << 12;
 /// A cut-off changes a history score by this much, times the square of the remaining depth.
 const HISTORY_BONUS: i32 = 32;

@@ -188,8 +188,8 @@ impl<'a> PvsSearcher<'a> {
     }
 
     #[inline(always)]
-    fn uses(&self, idea: PvsFeature) -> bool {
-        self.without != idea
+    fn uses(&self, feature: PvsFeature) -> bool {
+        self.without != feature
     }
 
     /// Whether the budget has run out. Scores that are returned after that are meaningless.

@@ -1,4 +1,4 @@
-//! `checkers.search`: what one search costs in nodes, time and memory.
+//! The kind `checkers.search`, which measures the nodes, time and memory of one search.
 
 use std::sync::Arc;
 
@@ -10,15 +10,19 @@ use crate::model::experiment::{Cell, CellProperties, Experiment, Trial};
 use crate::model::spec::{Chart, Kind, Metric, Param, Theory};
 use crate::support::error::Result;
 
+/// One cell of `checkers.search`: the settings of a search, and the positions to run it on.
 pub struct SearchCost {
-    search: MinimaxConfig,
-    roots: Roots,
+    config: MinimaxConfig,
+    positions: PositionSource,
 }
 
-/// Where each trial's position comes from.
-enum Roots {
+/// The source of the position that each trial searches.
+enum PositionSource {
+    /// One position for every trial.
     One(Position),
+    /// A random midgame position for each trial.
     Midgames,
+    /// The positions of a user's file, one for each trial.
     File(Arc<PositionSuite>),
 }
 
@@ -55,7 +59,7 @@ impl Experiment for SearchCost {
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let values = &cell.values;
-        let search = MinimaxConfig {
+        let config = MinimaxConfig {
             algorithm: values.choice("algorithm"),
             rules: values.choice("rules"),
             depth: cell.get("depth"),
@@ -64,19 +68,19 @@ impl Experiment for SearchCost {
             table_mb: cell.get("table_mb"),
         };
         Ok(SearchCost {
-            search,
-            roots: Roots::of(cell)?,
+            config,
+            positions: PositionSource::from_cell(cell)?,
         })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
-        let root = match &self.roots {
-            Roots::One(position) => *position,
-            Roots::Midgames => openings::midgame(self.search.rules, &mut trial.world()),
-            Roots::File(suite) => suite.for_trial(trial.number()),
+        let root = match &self.positions {
+            PositionSource::One(position) => *position,
+            PositionSource::Midgames => openings::midgame(self.config.rules, &mut trial.world()),
+            PositionSource::File(suite) => suite.for_trial(trial.number()),
         };
         let (value, nodes, stack) = trial.measure(|| {
-            let mut searcher = MinimaxSearcher::new(self.search);
+            let mut searcher = MinimaxSearcher::new(self.config);
             (searcher.value(root), searcher.nodes(), searcher.stack())
         });
         trial.record("value", value);
@@ -86,7 +90,7 @@ impl Experiment for SearchCost {
     }
 
     fn properties(&self) -> CellProperties {
-        let cycle = if let Roots::File(suite) = &self.roots {
+        let cycle = if let PositionSource::File(suite) = &self.positions {
             Some(suite.count())
         } else {
             None
@@ -98,23 +102,24 @@ impl Experiment for SearchCost {
     }
 
     fn theory(&self) -> Theory {
-        match &self.roots {
-            Roots::File(suite) => Theory::default().note(suite.summary()),
-            Roots::One(_) | Roots::Midgames => Theory::default(),
+        match &self.positions {
+            PositionSource::File(suite) => Theory::default().note(suite.summary()),
+            PositionSource::One(_) | PositionSource::Midgames => Theory::default(),
         }
     }
 }
 
-impl Roots {
-    fn of(cell: &Cell) -> Result<Roots> {
+impl PositionSource {
+    /// Interprets the `position` parameter as `start`, `midgame`, a FEN or the name of a file.
+    fn from_cell(cell: &Cell) -> Result<PositionSource> {
         let name = cell.get::<&str>("position").trim();
         let reject = |reason| cell.reject("position", reason);
         if name.eq_ignore_ascii_case("start") {
-            Ok(Roots::One(Position::START))
+            Ok(PositionSource::One(Position::START))
         } else if name.eq_ignore_ascii_case("midgame") {
-            Ok(Roots::Midgames)
+            Ok(PositionSource::Midgames)
         } else if name.contains(':') && !name.contains(['/', '\\']) {
-            name.parse().map(Roots::One).map_err(reject)
+            name.parse().map(PositionSource::One).map_err(reject)
         } else {
             let text = cell.read_file("position").map_err(|error| {
                 reject(format!(
@@ -126,7 +131,7 @@ impl Roots {
             if suite.is_shuffled() {
                 cell.revise("shuffled positions");
             }
-            Ok(Roots::File(suite))
+            Ok(PositionSource::File(suite))
         }
     }
 }

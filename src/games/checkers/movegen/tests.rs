@@ -17,7 +17,8 @@ fn plain_moves(position: Position, rules: CheckersRules) -> Vec<PlainMove> {
     for square in DarkSquare::all() {
         *cell(&mut board, square) = position.piece_on(square);
     }
-    let (mut captures, mut steps) = (Vec::new(), Vec::new());
+    let mut captures = Vec::new();
+    let mut steps = Vec::new();
     for from in DarkSquare::all() {
         let mut board = board;
         let Some(piece) = cell(&mut board, from).take_if(|piece| piece.side == position.turn)

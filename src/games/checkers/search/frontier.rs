@@ -53,7 +53,7 @@ fn test_each_move<T: SideToMove>(
     bound
 }
 
-/// With one ply left, a bound that decides the test whichever move is played, if there is one.
+/// A bound that decides a test at depth 1 whichever move is played, if there is such a bound.
 /// Unlike the futility pruning of playing programs, this bound is exact and never a guess.
 #[inline(always)]
 fn static_bound<T: SideToMove>(

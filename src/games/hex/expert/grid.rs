@@ -27,8 +27,8 @@ const MARGIN: usize = 2;
 #[repr(align(32))]
 struct PatternRotations([Pattern; 8]);
 
-/// `PATTERN_DELTAS[colour][step]` is what a new stone adds to the patterns of the cell at that [`step`] from
-/// it.
+/// `PATTERN_DELTAS[colour][step]` is what a new stone adds to the patterns of the cell at that
+/// [`step`] from it.
 static PATTERN_DELTAS: [[PatternRotations; PATTERN_CELLS]; 2] = {
     let mut deltas = [[PatternRotations([0; 8]); PATTERN_CELLS]; 2];
     let mut index = 0;
@@ -270,8 +270,8 @@ impl PatternGrid {
     }
 }
 
-/// Reads the patterns around a cell from the board. [`PatternGrid::play`] updates them incrementally
-/// instead.
+/// Reads the patterns around a cell from the board. [`PatternGrid::play`] updates them
+/// incrementally instead.
 fn read_rotations(game: &Hex, Hexagon { row, column }: Hexagon) -> PatternRotations {
     let digits: [Pattern; PATTERN_CELLS] = std::array::from_fn(|digit| {
         let (down, right) = step(digit);

@@ -201,13 +201,9 @@ impl MctsNode {
                 let mut best = [0_u32; LANES];
                 for (index, block) in (0..).zip(&self.blocks) {
                     for lane in 0..LANES {
-                        let selection_score = block.selection_score(lane, growth_weight);
-                        let is_higher = selection_score > highest[lane];
-                        highest[lane] = if is_higher {
-                            selection_score
-                        } else {
-                            highest[lane]
-                        };
+                        let score = block.selection_score(lane, growth_weight);
+                        let is_higher = score > highest[lane];
+                        highest[lane] = if is_higher { score } else { highest[lane] };
                         best[lane] = if is_higher { index } else { best[lane] };
                     }
                 }

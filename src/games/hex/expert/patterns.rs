@@ -85,7 +85,8 @@ impl MoveFeatures {
 /// The learnt weights of the move model.
 pub struct PatternModel {
     /// A signed logit for each pattern, then each reply pattern, then each location feature. The
-    /// rest is padded with [`IMPOSSIBLE`] to a power of two, so that indexing needs no bounds check.
+    /// rest is padded with [`IMPOSSIBLE`] to a power of two, so that indexing needs no bounds
+    /// check.
     logits: Box<[u8; TABLE_LENGTH]>,
     /// For each stored logit, the weight of such a move in a playout.
     weights: [f32; 256],

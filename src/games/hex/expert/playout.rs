@@ -67,7 +67,8 @@ fn pick_reply(grid: &PatternGrid, patterns: &PatternModel, uniform: f32) -> Opti
     }
 }
 
-/// Samples [`SAMPLED_CELLS`] empty cells and picks one by weight, using the upper 48 of the random `bits`.
+/// Samples [`SAMPLED_CELLS`] empty cells and picks one by weight, using the upper 48 of the random
+/// `bits`.
 #[inline(always)]
 fn pick_elsewhere(grid: &PatternGrid, patterns: &PatternModel, bits: u64) -> GridCell {
     let mut cells = [0; SAMPLED_CELLS];
@@ -90,7 +91,8 @@ fn pick_elsewhere(grid: &PatternGrid, patterns: &PatternModel, bits: u64) -> Gri
     )]
 }
 
-/// The index that `threshold` selects from cumulative weights: the number of `totals` at or below it.
+/// The index that `threshold` selects from cumulative weights: the number of `totals` at or below
+/// it.
 #[inline(always)]
 fn select_index(totals: &[f32], threshold: f32) -> usize {
     totals

@@ -19,9 +19,9 @@ const MIN_VISITS_TO_EXPAND: u32 = 3;
 /// The number of visits after which a node's virtual connections are computed. That costs as much
 /// as about twenty playouts.
 const VISITS_TO_EXAMINE: u32 = 48;
-/// A move needs one visit to be expanded for each time that this divides the playouts times the
-/// empty cells. A large tree therefore grows only with the logarithm of the playouts, and stays
-/// within a few hundred megabytes.
+/// Limits the tree's memory. The visits that a move needs before it is expanded are the playouts so
+/// far, times the empty cells, divided by this. A large tree therefore grows only with the
+/// logarithm of the playouts, and stays within a few hundred megabytes.
 const TREE_GROWTH_SCALE: u64 = 2_000_000;
 /// The limit on playouts in a position that is proved lost, where the choice matters little.
 const MAX_PLAYOUTS_WHEN_LOST: u32 = 2_000;
@@ -100,8 +100,8 @@ impl<'a> MctsSearcher<'a> {
         }
     }
 
-    pub(super) fn uses(&self, idea: MctsFeature) -> bool {
-        self.without != idea
+    pub(super) fn uses(&self, feature: MctsFeature) -> bool {
+        self.without != feature
     }
 
     /// Searches for the best stone in a game that is not over.

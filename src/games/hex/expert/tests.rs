@@ -27,7 +27,8 @@ fn after(game: &Hex, played: Move) -> Hex {
 /// Random games that are not over, each with `empties` empty cells.
 fn positions(side: usize, empties: usize) -> impl Iterator<Item = Hex> {
     (0..).filter_map(move |seed| {
-        let (mut game, mut stream) = (Hex::new(side, false), Stream::new(seed));
+        let mut game = Hex::new(side, false);
+        let mut stream = Stream::new(seed);
         for _ in empties..side * side {
             let legal = game.legal_moves();
             game.play(legal[stream.below(legal.len())]);
@@ -67,7 +68,8 @@ impl ExactHexSolver {
 #[test]
 fn incrementally_updated_patterns_equal_those_read_from_the_board() {
     for side in [1, 2, 5, 11, 19] {
-        let (mut game, mut stream) = (Hex::new(side, false), Stream::new(side as u64));
+        let mut game = Hex::new(side, false);
+        let mut stream = Stream::new(side as u64);
         let mut incremental = PatternGrid::from_game(&game);
         while game.outcome().is_none() {
             let read = PatternGrid::from_game(&game);
@@ -94,7 +96,8 @@ fn what_connections_prove_is_true_by_minimax() {
     let mut wins = 0;
     let mut pruned = 0;
     for game in (4..=7).flat_map(|side| positions(side, 9 + side % 2).take(60)) {
-        let (grid, mut solver) = (PatternGrid::from_game(&game), ExactHexSolver::default());
+        let grid = PatternGrid::from_game(&game);
+        let mut solver = ExactHexSolver::default();
         let mut wins_by = |cell| solver.wins_by(&game, Move::Stone(grid.hexagon(cell)));
         match prover.examine(&grid) {
             ConnectionProof::Wins(cell) => {
@@ -124,7 +127,8 @@ fn a_proved_win_is_won_against_a_search() {
     {
         if let ConnectionProof::Wins(_) = Prover::default().examine(&PatternGrid::from_game(&game))
         {
-            let (mut game, winner) = (game.clone(), game.mover());
+            let mut game = game.clone();
+            let winner = game.mover();
             let mut sides = [
                 expert(MctsFeature::Nothing, 300, seed),
                 expert(MctsFeature::Nothing, 50, seed),
@@ -195,7 +199,8 @@ fn the_expert_swaps_just_the_openings_that_win_on_solved_boards() {
 
 #[test]
 fn on_a_large_board_the_expert_keeps_its_own_opening_and_swaps_a_stone_in_the_middle() {
-    let (empty, mut player) = (Hex::new(11, true), expert(MctsFeature::Nothing, 10, 1));
+    let empty = Hex::new(11, true);
+    let mut player = expert(MctsFeature::Nothing, 10, 1);
     let opened = after(&empty, player.choose(&empty));
     assert_ne!(player.choose(&opened), Move::Swap);
     for (names, swaps) in [

@@ -11,7 +11,7 @@ use crate::support::error::Result;
 const FIRST_ID: u64 = 1;
 
 /// The link to an engine's process for one game.
-pub struct Connection {
+pub struct GtpConnection {
     pub engine: Lease,
     /// The id for the next command, or `None` for an engine that does not echo ids and so is sent
     /// none.
@@ -20,7 +20,7 @@ pub struct Connection {
     has_stray_reply: bool,
 }
 
-impl Connection {
+impl GtpConnection {
     pub fn new(engine: Lease) -> Self {
         Self {
             engine,

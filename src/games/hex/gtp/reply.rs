@@ -55,7 +55,10 @@ impl GtpReply {
 
 /// Whether a line cannot start a reply, such as a banner or a log message.
 fn is_log_line(line: &[u8]) -> bool {
-    !matches!(line, [b'=' | b'?', next, ..] if next.is_ascii_whitespace() || next.is_ascii_alphanumeric())
+    match line {
+        [b'=' | b'?', next, ..] => !(next.is_ascii_whitespace() || next.is_ascii_alphanumeric()),
+        _ => true,
+    }
 }
 
 #[cfg(test)]
@@ -81,7 +84,8 @@ mod tests {
             },
         ];
         for size in 1..bytes.len() {
-            let (mut output, mut replies) = (Vec::new(), Vec::new());
+            let mut output = Vec::new();
+            let mut replies = Vec::new();
             for chunk in bytes.chunks(size) {
                 output.extend(chunk);
                 replies.extend(std::iter::from_fn(|| GtpReply::take(&mut output)));

@@ -195,14 +195,14 @@ impl GtpServer<'_> {
         let side = self.board.side.into();
         let swap = game.position().has_swap_rule().into();
         let world = Values::from_iter([("side", &side), ("swap", &swap)]);
-        let seating = PlayerContext::new(&world, 1, mover as usize, stream);
-        let seating = PlayerContext {
+        let context = PlayerContext::new(&world, 1, mover as usize, stream);
+        let context = PlayerContext {
             clock: self.clock,
             is_two_sided: true,
-            ..seating
+            ..context
         };
         let decide = || -> Result<_> {
-            let mut player = Player::start(self.agent, &game, seating)?;
+            let mut player = Player::start(self.agent, &game, context)?;
             for played in moves {
                 player.observe(&game, played);
                 game.play(played);

@@ -1,4 +1,5 @@
-//! `hex.random`: who wins a game of random moves and how soon, simulated and exact.
+//! The kind `hex.random`: the winner and length of a game of random moves, both simulated and
+//! exact.
 
 use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
 use crate::games::hex::{bulk, exact};
@@ -6,8 +7,10 @@ use crate::model::experiment::{Batch, Cell, CellProperties, Experiment};
 use crate::model::spec::{Chart, Kind, Theory};
 use crate::support::error::Result;
 
+/// One cell of `hex.random`.
 pub struct RandomPlay {
     side: usize,
+    /// Whether to avoid the wider vector instructions. The results are the same either way.
     portable: bool,
 }
 
@@ -36,20 +39,21 @@ impl Experiment for RandomPlay {
     fn theory(&self) -> Theory {
         let mut theory = Theory::default();
         if self.side <= exact::MAX_SIDE {
-            let shares = exact::length_probabilities(self.side);
-            let mean = shares
+            let probabilities = exact::length_probabilities(self.side);
+            let mean = probabilities
                 .iter()
                 .enumerate()
-                .map(|(moves, share)| moves as f64 * share)
+                .map(|(moves, probability)| moves as f64 * probability)
                 .sum();
-            let red = shares.iter().skip(1).step_by(2).sum();
+            let red = probabilities.iter().skip(1).step_by(2).sum();
             theory = theory
                 .mean("moves", mean)
                 .mean("red_wins", red)
-                .distribution("moves", shares);
+                .distribution("moves", probabilities);
         }
         if self.side.is_multiple_of(2) {
-            // Played on until it is full, the board has as many stones of one colour as of the other.
+            // With an even number of cells, a full board has equally many stones of each colour, so
+            // by symmetry each player wins half of the games.
             theory = theory.mean("red_wins", 0.5);
         }
         theory
@@ -64,7 +68,8 @@ impl Experiment for RandomPlay {
 
     fn batch(&self, batch: &mut Batch) {
         let Self { side, portable } = *self;
-        let (games, mut stream) = (batch.trials(), batch.stream());
+        let games = batch.trials();
+        let mut stream = batch.stream();
         if batch.keeps_rows() {
             let mut lengths = Vec::with_capacity(games);
             bulk::play_random(side, games, &mut stream, portable, |moves| {
@@ -82,13 +87,11 @@ impl Experiment for RandomPlay {
             bulk::play_random(side, games, &mut stream, portable, |moves| {
                 counts[moves] += 1
             });
-            for (moves, count) in counts
-                .into_iter()
-                .enumerate()
-                .filter(|&(_, count)| count > 0)
-            {
-                batch.count("moves", moves, count.into());
-                batch.count("red_wins", is_won_by_red(moves), count.into());
+            for (moves, count) in counts.into_iter().enumerate() {
+                if count > 0 {
+                    batch.count("moves", moves, count.into());
+                    batch.count("red_wins", is_won_by_red(moves), count.into());
+                }
             }
         }
     }

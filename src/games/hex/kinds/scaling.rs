@@ -1,4 +1,4 @@
-//! `hex.scaling`: the work, time and memory of each union-find on the same random games.
+//! The kind `hex.scaling`: the work, time and memory of each union-find on the same random games.
 
 use crate::games::hex::board::Hexagon;
 use crate::games::hex::params::{MAX_SIDE, is_won_by_red, moves, red_wins, side};
@@ -7,15 +7,17 @@ use crate::model::experiment::{Cell, Experiment, Trial};
 use crate::model::spec::{Chart, Kind, Metric, Param};
 use crate::support::error::Result;
 
-/// For `naive` and `flood`, whose moves grow dearer with the board. A game here takes seconds.
+/// The largest side for `naive` and `flood`, whose cost for each move grows with the board. At this
+/// side a game takes seconds.
 const MAX_SLOW_SIDE: usize = 512;
 
-pub struct Scaling {
+/// One cell of `hex.scaling`.
+pub struct UnionFindScaling {
     side: usize,
     sets: WinDetection,
 }
 
-impl Experiment for Scaling {
+impl Experiment for UnionFindScaling {
     fn kind() -> Kind {
         let about = format!("how a win is noticed; naive and flood go up to side {MAX_SLOW_SIDE}");
         let sets = Param::variant_of::<WinDetection>("sets").about(&about);
@@ -45,7 +47,8 @@ impl Experiment for Scaling {
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {
-        let (side, name): (usize, &str) = (cell.get("side"), cell.get("sets"));
+        let side: usize = cell.get("side");
+        let name: &str = cell.get("sets");
         let sets = cell.values.choice("sets");
         if matches!(sets, WinDetection::Naive | WinDetection::Flood) && side > MAX_SLOW_SIDE {
             let message = format!(
@@ -61,6 +64,7 @@ impl Experiment for Scaling {
         let Self { side, sets } = *self;
         let order = Hexagon::shuffled(side, &mut trial.world());
         let moves = trial.measure(|| sets.play(side, &order, &mut Uncounted));
+        // Steps are counted in a second pass, so that counting does not slow the timed one.
         let mut steps = 0;
         sets.play(side, &order, &mut steps);
         trial.record("moves", moves);

@@ -113,7 +113,8 @@ mod tests {
         };
         // Groups of one, one and two stones.
         assert_eq!(steps(WinDetection::Flood), 4);
-        // The last move climbs from a1 to the top, from a2 to the top, and from there to the bottom.
+        // The last move climbs from a1 to the top, from a2 to the top, and from there to the
+        // bottom.
         assert_eq!(steps(WinDetection::Naive), 3);
     }
 

@@ -70,7 +70,7 @@ impl<'a> UncheckedGame<'a> {
         game
     }
 
-    /// Consumes the game's tags, and keeps the values of `FEN`, `GameType` and `CheckersRules`.
+    /// Consumes the game's tags, and keeps the values of `FEN`, `GameType` and `Rules`.
     fn take_tags(&mut self, tokens: &mut Peekable<PdnLexer<'a>>) {
         let mut names: Vec<&str> = Vec::new();
         while let Some(&PdnToken::Tag { name, value }) = tokens.peek() {
@@ -249,7 +249,7 @@ impl<'a> UncheckedGame<'a> {
     }
 }
 
-/// The same pieces as in `position`, with `turn` to move.
+/// A copy of `position` that has `turn` to move.
 fn with_turn(position: Position, turn: Colour) -> Position {
     let own = position.pieces(turn);
     let enemy = position.pieces(turn.other());

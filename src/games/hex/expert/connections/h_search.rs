@@ -18,7 +18,7 @@ const MAX_SEMIS: usize = 12;
 /// starts at an edge.
 const MAX_EXTENDED_CARRIER: u32 = 6;
 
-/// What the search has proved about the player's two edges.
+/// The connections that the search has proved between the player's two edges.
 #[derive(Clone, Copy, Default)]
 pub(super) struct EdgeConnection<const WORDS: usize> {
     /// A move that joins the edges: the key of the first semi-connection found between them.

@@ -9,7 +9,7 @@ use carrier::Carrier;
 use graph::ConnectionGraph;
 use h_search::HSearch;
 
-/// What virtual connections prove about a position, for the side to move.
+/// The result that virtual connections prove about a position, for the side to move.
 #[derive(Debug, PartialEq)]
 pub(super) enum ConnectionProof {
     /// The side to move wins by playing this cell.
