@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::import::table::unit::Measure;
-use crate::import::{self, Group, Selection, Tool};
+use crate::import::{self, BenchmarkTool, Group, ImportSelection};
 use crate::model::spec::{Metric, Scale};
 use crate::model::wording::{amount, fixed, listed, rounded};
 use crate::report::output_file::OutputFile;
@@ -39,7 +39,7 @@ pub struct Args {
     conditions: Vec<(String, String)>,
     /// The tool that wrote the file, which then needs no --x or --y
     #[arg(long, value_name = "TOOL", ignore_case = true)]
-    from: Option<Tool>,
+    from: Option<BenchmarkTool>,
     /// What stands for the rows of one size
     #[arg(long, default_value = "mean", ignore_case = true)]
     stat: Stat,
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Result<Exit> {
         ..
     } = args;
     let has_several = y.len() > 1;
-    let selection = Selection {
+    let selection = ImportSelection {
         x,
         y,
         by,

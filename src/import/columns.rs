@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
 
-use super::tools::{Export, Tool};
+use super::tools::{BenchmarkTool, Export};
 use crate::import::table::unit::Measure;
-use crate::import::table::{Column, Row, Table};
+use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::model::wording::listed;
 use crate::stats::growth::{MIN_SIZES, Stat};
 use crate::support::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::support::error::{Error, Result};
 pub const MAX_LISTED: usize = 20;
 
 /// The user's choice of what to read from a file. Columns are given by name or by number.
-pub struct Selection {
+pub struct ImportSelection {
     /// The columns of sizes.
     pub x: Vec<String>,
     /// The columns of measured values.
@@ -26,27 +26,27 @@ pub struct Selection {
     /// alternatives.
     pub conditions: Vec<(String, String)>,
     /// The tool that wrote the file, or `None` to detect it.
-    pub tool: Option<Tool>,
+    pub tool: Option<BenchmarkTool>,
     /// How to combine repeated measurements of one size.
     pub stat: Stat,
 }
 
 /// A parsed file: either a plain table or the export of a known tool.
 pub enum ImportSource {
-    Plain(Table),
-    Export(Tool, Export),
+    Plain(InputTable),
+    Export(BenchmarkTool, Export),
 }
 
 /// A column, with the name that the user knows it by.
 #[derive(Clone, PartialEq)]
 pub struct NamedColumn {
     pub name: String,
-    pub column: Column,
+    pub column: InputColumn,
 }
 
 impl NamedColumn {
     /// A column under the name in its table's header.
-    fn from_header(table: &Table, column: Column) -> Self {
+    fn from_header(table: &InputTable, column: InputColumn) -> Self {
         Self {
             name: table.name(column),
             column,
@@ -55,8 +55,8 @@ impl NamedColumn {
 }
 
 impl ImportSource {
-    pub fn read(text: &str, selection: &Selection) -> Result<ImportSource> {
-        if let Some(tool) = selection.tool.or_else(|| Tool::detect(text)) {
+    pub fn read(text: &str, selection: &ImportSelection) -> Result<ImportSource> {
+        if let Some(tool) = selection.tool.or_else(|| BenchmarkTool::detect(text)) {
             return Ok(ImportSource::Export(tool, tool.read(text)?));
         }
         if text.trim_start().starts_with('{') {
@@ -68,10 +68,10 @@ impl ImportSource {
         let wanted: Vec<&str> = chain!(&selection.x, &selection.y, &selection.by, conditions)
             .map(String::as_str)
             .collect();
-        Ok(ImportSource::Plain(Table::parse_all(text, &wanted)?))
+        Ok(ImportSource::Plain(InputTable::parse_all(text, &wanted)?))
     }
 
-    pub fn table(&self) -> &Table {
+    pub fn table(&self) -> &InputTable {
         match self {
             ImportSource::Plain(table) | ImportSource::Export(_, Export { table, .. }) => table,
         }
@@ -106,7 +106,11 @@ impl ImportSource {
     }
 
     /// The columns of sizes: those that the user chose, or else the only plausible one.
-    pub fn sizes(&self, selection: &Selection, rows: &[Row]) -> Result<Vec<NamedColumn>> {
+    pub fn sizes(
+        &self,
+        selection: &ImportSelection,
+        rows: &[InputRow],
+    ) -> Result<Vec<NamedColumn>> {
         if !selection.x.is_empty() {
             return self.columns(&selection.x);
         }
@@ -148,13 +152,13 @@ impl ImportSource {
 
     /// The columns of measured values: those that the user chose, or else the default for the
     /// format.
-    pub fn values(&self, selection: &Selection) -> Result<Vec<NamedColumn>> {
+    pub fn values(&self, selection: &ImportSelection) -> Result<Vec<NamedColumn>> {
         if !selection.y.is_empty() {
             return self.columns(&selection.y);
         }
         match self {
             ImportSource::Plain(_) => Ok(vec![self.default_column(1, "--y", "measurements")?]),
-            ImportSource::Export(Tool::Hyperfine, _) if selection.stat == Stat::Max => {
+            ImportSource::Export(BenchmarkTool::Hyperfine, _) if selection.stat == Stat::Max => {
                 Ok(vec![self.column("max")?])
             }
             ImportSource::Export(_, Export { table, times, .. }) => match times.first() {
@@ -168,7 +172,8 @@ impl ImportSource {
     /// sizes are in the column named `n` or `size`, or else in the first, unless that holds times.
     fn default_column(&self, index: usize, flag: &str, role: &str) -> Result<NamedColumn> {
         let table = self.table();
-        let is_filled = |&column: &Column| table.rows().any(|row| !row.text(column).is_empty());
+        let is_filled =
+            |&column: &InputColumn| table.rows().any(|row| !row.text(column).is_empty());
         let mut columns: Vec<NamedColumn> = table
             .columns()
             .filter(is_filled)
@@ -201,7 +206,7 @@ impl ImportSource {
 }
 
 /// The number of different numeric values in a column.
-fn count_numeric_levels(rows: &[Row], column: Column) -> usize {
+fn count_numeric_levels(rows: &[InputRow], column: InputColumn) -> usize {
     let numeric = rows.iter().filter(|row| row.quantity(column).is_ok());
     numeric
         .map(|row| row.text(column))

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::columns::{ImportSource, MAX_LISTED, NamedColumn};
-use crate::import::table::Row;
+use crate::import::table::InputRow;
 use crate::support::console::counted;
 use crate::support::error::{Error, Result, unknown};
 use crate::support::warnings::warning;
@@ -16,7 +16,7 @@ struct RowCondition<'a> {
 
 impl RowCondition<'_> {
     /// Whether the row's field equals the value, either as text in any letter case or as a number.
-    fn matches(&self, row: &Row) -> bool {
+    fn matches(&self, row: &InputRow) -> bool {
         let column = self.field.column;
         let is_same_number = |number: f64| row.number(column).is_ok_and(|field| field == number);
         row.text(column).eq_ignore_ascii_case(self.value)
@@ -29,7 +29,7 @@ impl RowCondition<'_> {
 pub fn rows_matching<'a>(
     source: &'a ImportSource,
     pairs: &[(String, String)],
-) -> Result<Vec<Row<'a>>> {
+) -> Result<Vec<InputRow<'a>>> {
     let mut conditions = Vec::new();
     for (name, value) in pairs {
         conditions.push(RowCondition {
@@ -37,7 +37,7 @@ pub fn rows_matching<'a>(
             value: value.trim(),
         });
     }
-    let mut rows: Vec<Row> = source.table().rows().collect();
+    let mut rows: Vec<InputRow> = source.table().rows().collect();
     for condition in &conditions {
         let column = condition.field.column;
         if !rows.iter().any(|row| condition.matches(row)) {
@@ -64,10 +64,10 @@ pub fn rows_matching<'a>(
 /// The rows in which the column is neither blank nor `NA`, which is how R writes a missing value.
 /// Warns about the others.
 pub fn rows_with_value<'a>(
-    rows: Vec<Row<'a>>,
+    rows: Vec<InputRow<'a>>,
     NamedColumn { name, column }: &NamedColumn,
-) -> Result<Vec<Row<'a>>> {
-    let (rows, blanks): (Vec<Row>, Vec<Row>) = rows
+) -> Result<Vec<InputRow<'a>>> {
+    let (rows, blanks): (Vec<InputRow>, Vec<InputRow>) = rows
         .into_iter()
         .partition(|row| !["", "NA"].contains(&row.text(*column)));
     if rows.is_empty() {

@@ -5,25 +5,25 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::columns::{ImportSource, NamedColumn};
-use super::tools::{Export, Tool, hyperfine};
-use crate::import::table::{Column, Row};
+use super::tools::{BenchmarkTool, Export, hyperfine};
+use crate::import::table::{InputColumn, InputRow};
 use crate::support::group_by::group_by;
 
 /// Rows that measure the same thing at different sizes.
 pub struct RowGroup<'a> {
     /// The group's name, or `None` if it is the only group and the user asked for no grouping.
     pub name: Option<String>,
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<InputRow<'a>>,
 }
 
 /// Groups rows by the columns `by` and then, in a tool's export, by benchmark.
 pub fn split<'a>(
     source: &ImportSource,
-    rows: Vec<Row<'a>>,
+    rows: Vec<InputRow<'a>>,
     by: &[NamedColumn],
     sizes: &[NamedColumn],
 ) -> Vec<RowGroup<'a>> {
-    let mut by: Vec<Column> = by.iter().map(|named| named.column).collect();
+    let mut by: Vec<InputColumn> = by.iter().map(|named| named.column).collect();
     let ImportSource::Export(tool, export) = source else {
         return split_by_columns(rows, &by);
     };
@@ -33,7 +33,7 @@ pub fn split<'a>(
     let mut groups = Vec::new();
     for group in &requested {
         let labels = match tool {
-            Tool::Hyperfine => command_labels(export, &group.rows, sizes),
+            BenchmarkTool::Hyperfine => command_labels(export, &group.rows, sizes),
             _ => labels(export, &group.rows, sizes, |row| {
                 row.text(export.name).to_owned()
             }),
@@ -59,11 +59,11 @@ pub fn split<'a>(
 }
 
 /// Groups the rows that have the same text in `columns`, and names each group after that text.
-fn split_by_columns<'a>(rows: Vec<Row<'a>>, columns: &[Column]) -> Vec<RowGroup<'a>> {
+fn split_by_columns<'a>(rows: Vec<InputRow<'a>>, columns: &[InputColumn]) -> Vec<RowGroup<'a>> {
     if columns.is_empty() {
         return vec![RowGroup { name: None, rows }];
     }
-    let key = |row: &Row<'a>| columns.iter().map(|&column| row.text(column)).collect_vec();
+    let key = |row: &InputRow<'a>| columns.iter().map(|&column| row.text(column)).collect_vec();
     group_by(rows, key)
         .into_iter()
         .map(|rows| RowGroup {
@@ -75,11 +75,11 @@ fn split_by_columns<'a>(rows: Vec<Row<'a>>, columns: &[Column]) -> Vec<RowGroup<
 
 /// A label for each row of a hyperfine export: its command, with the parameters that vary among
 /// the rows of that command.
-fn command_labels(export: &Export, rows: &[Row], sizes: &[NamedColumn]) -> Vec<String> {
+fn command_labels(export: &Export, rows: &[InputRow], sizes: &[NamedColumn]) -> Vec<String> {
     let templates = hyperfine::templates(rows, export.name, sizes);
     let mut all_labels = vec![String::new(); rows.len()];
     for indices in group_by(0..rows.len(), |&index| &templates[index]) {
-        let same_command: Vec<Row> = indices.iter().map(|&index| rows[index]).collect();
+        let same_command: Vec<InputRow> = indices.iter().map(|&index| rows[index]).collect();
         let template = &templates[indices[0]];
         let labels = labels(export, &same_command, sizes, |_| template.clone());
         for (&index, label) in indices.iter().zip(labels) {
@@ -93,9 +93,9 @@ fn command_labels(export: &Export, rows: &[Row], sizes: &[NamedColumn]) -> Vec<S
 /// fills its placeholder in the name, or else is appended if it varies among the rows.
 fn labels(
     export: &Export,
-    rows: &[Row],
+    rows: &[InputRow],
     sizes: &[NamedColumn],
-    name: impl Fn(&Row) -> String,
+    name: impl Fn(&InputRow) -> String,
 ) -> Vec<String> {
     let sizes_are_counters = sizes.iter().all(|size| !export.parameters.contains(size));
     let mut labels: Vec<String> = rows.iter().map(name).collect();
@@ -123,7 +123,12 @@ fn labels(
 }
 
 /// Whether rows with the same benchmark name and sizes always have the same value in `column`.
-fn is_fixed_by_size(export: &Export, rows: &[Row], sizes: &[NamedColumn], column: Column) -> bool {
+fn is_fixed_by_size(
+    export: &Export,
+    rows: &[InputRow],
+    sizes: &[NamedColumn],
+    column: InputColumn,
+) -> bool {
     let mut values = BTreeMap::new();
     rows.iter().all(|row| {
         let key_columns = sizes.iter().map(|size| size.column).chain([export.name]);

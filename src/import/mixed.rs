@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::samples::{RowValue, Samples};
-use crate::import::table::{Column, Table};
+use crate::import::table::{InputColumn, InputTable};
 use crate::support::warnings::warning;
 
 /// The upper quartile of true repeats is seldom more than this many times the lower one.
@@ -19,7 +19,12 @@ const MAX_LEVELS: usize = 20;
 
 /// Warns if the repeats of column `y` seem to mix different things, and returns whether it warned.
 /// `is_grouped` says whether the user has already split the rows with `--by`.
-pub fn warn_if_mixed(table: &Table, samples: &Samples, y: Column, is_grouped: bool) -> bool {
+pub fn warn_if_mixed(
+    table: &InputTable,
+    samples: &Samples,
+    y: InputColumn,
+    is_grouped: bool,
+) -> bool {
     let repeats = samples.by_size().map(|(_, repeats)| repeats).collect_vec();
     let largest = &repeats[repeats.len().saturating_sub(SIZES_CHECKED)..];
     let splitting_column = table
@@ -47,7 +52,7 @@ pub fn warn_if_mixed(table: &Table, samples: &Samples, y: Column, is_grouped: bo
 }
 
 /// Whether the same value of `column` is clearly the most expensive at each of two or more sizes.
-fn splits_repeats(sizes: &[&[RowValue]], column: Column) -> bool {
+fn splits_repeats(sizes: &[&[RowValue]], column: InputColumn) -> bool {
     let levels = sizes
         .iter()
         .map(|repeats| most_expensive_level(repeats, column))
@@ -67,7 +72,7 @@ fn is_widely_spread(repeats: &[RowValue]) -> bool {
 }
 
 /// The value of `column` whose rows have the highest mean, if that is clearly above another's.
-fn most_expensive_level<'a>(repeats: &[RowValue<'a>], column: Column) -> Option<&'a str> {
+fn most_expensive_level<'a>(repeats: &[RowValue<'a>], column: InputColumn) -> Option<&'a str> {
     let mut totals: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
     for repeat in repeats {
         let (sum, count) = totals.entry(repeat.row.text(column)).or_default();

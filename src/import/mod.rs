@@ -10,18 +10,18 @@ pub mod table;
 mod tools;
 
 use crate::import::table::unit::Measure;
-use crate::import::table::{Column, Row, line_with_sizes_across, parse_size_heading};
+use crate::import::table::{InputColumn, InputRow, line_with_sizes_across, parse_size_heading};
 use crate::stats::growth::{Measurement, Noise, Stat};
 use crate::support::error::{Error, Result};
+pub use columns::ImportSelection;
 use columns::ImportSource;
-pub use columns::Selection;
 use filter::{rows_matching, rows_with_value};
 use samples::Samples;
 use split_tables::TableSplitter;
-pub use tools::Tool;
+pub use tools::BenchmarkTool;
 
 /// The measurements read from one file.
-pub struct Data {
+pub struct ImportedData {
     /// The names of the columns of sizes.
     pub sizes: Vec<String>,
     pub groups: Vec<Group>,
@@ -42,7 +42,7 @@ pub struct Group {
 }
 
 /// Reads the selected measurements from the text of a file.
-pub fn read(text: &str, selection: &Selection) -> Result<Data> {
+pub fn read(text: &str, selection: &ImportSelection) -> Result<ImportedData> {
     read_columns(text, selection).map_err(|error| match line_with_sizes_across(text) {
         Some(line) => Error::new(format!(
             "the sizes seem to run across line {line}, but they must go down a column, \
@@ -53,7 +53,7 @@ pub fn read(text: &str, selection: &Selection) -> Result<Data> {
 }
 
 /// Does the work of [`read`], which adds a hint to the error if the table seems to be transposed.
-fn read_columns(text: &str, selection: &Selection) -> Result<Data> {
+fn read_columns(text: &str, selection: &ImportSelection) -> Result<ImportedData> {
     let source = ImportSource::read(text, selection)?;
     let mut rows = rows_matching(&source, &selection.conditions)?;
     let sizes = source.sizes(selection, &rows)?;
@@ -105,14 +105,14 @@ fn read_columns(text: &str, selection: &Selection) -> Result<Data> {
             });
         }
     }
-    Ok(Data {
+    Ok(ImportedData {
         sizes: sizes.into_iter().map(|size| size.name).collect(),
         groups,
     })
 }
 
 /// What a column measures, going by the unit of its first nonzero value. A zero needs no unit.
-fn column_measure(rows: &[Row], column: Column) -> Result<Measure> {
+fn column_measure(rows: &[InputRow], column: InputColumn) -> Result<Measure> {
     let nonzero = rows
         .iter()
         .find(|row| !matches!(row.quantity(column), Ok((0.0, _))));
@@ -121,7 +121,7 @@ fn column_measure(rows: &[Row], column: Column) -> Result<Measure> {
 }
 
 /// The kind of noise to expect in a column.
-fn column_noise(source: &ImportSource, column: Column, measure: Measure) -> Noise {
+fn column_noise(source: &ImportSource, column: InputColumn, measure: Measure) -> Noise {
     match (measure, source) {
         (Measure::Seconds, _) => Noise::Timing,
         (_, ImportSource::Export(_, export)) if export.times.contains(&column) => Noise::Timing,

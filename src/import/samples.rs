@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::columns::NamedColumn;
 use crate::import::table::unit::Measure;
-use crate::import::table::{Column, Row};
+use crate::import::table::{InputColumn, InputRow};
 use crate::stats::growth::{Measurement, Stat};
 use crate::support::error::Result;
 
 /// A measured value and the row that it came from.
 #[derive(Clone, Copy)]
 pub struct RowValue<'a> {
-    pub row: Row<'a>,
+    pub row: InputRow<'a>,
     pub value: f64,
 }
 
@@ -25,9 +25,9 @@ pub struct Samples<'a> {
 impl<'a> Samples<'a> {
     /// Reads the columns `sizes` and `y`. Every nonzero value must have a unit of `measure`.
     pub fn read(
-        rows: &[Row<'a>],
+        rows: &[InputRow<'a>],
         sizes: &[NamedColumn],
-        y: Column,
+        y: InputColumn,
         measure: Measure,
     ) -> Result<Self> {
         let mut all_sizes = Vec::new();
@@ -96,8 +96,8 @@ impl<'a> Samples<'a> {
     }
 }
 
-/// Reads a field as [`Row::quantity`] does, but rejects a negative number.
-fn non_negative_quantity(row: Row, column: Column) -> Result<(f64, Measure)> {
+/// Reads a field as [`InputRow::quantity`] does, but rejects a negative number.
+fn non_negative_quantity(row: InputRow, column: InputColumn) -> Result<(f64, Measure)> {
     let (amount, measure) = row.quantity(column)?;
     if amount < 0.0 {
         return Err(row.error(column, "is negative; sizes and costs are 0 or more"));

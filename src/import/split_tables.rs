@@ -9,16 +9,16 @@ use super::groups::RowGroup;
 use super::mixed::MIN_DISTINCT_RATIO;
 use super::samples::Samples;
 use crate::import::table::unit::Measure;
-use crate::import::table::{Column, Row, Table};
+use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::stats::growth::Stat;
 use crate::support::error::Result;
 use crate::support::group_by::group_by;
 
 /// Splits groups of rows by the table that they came from. The fields say which columns to compare.
 pub struct TableSplitter<'a> {
-    pub table: &'a Table,
+    pub table: &'a InputTable,
     pub sizes: &'a [NamedColumn],
-    pub y: Column,
+    pub y: InputColumn,
     pub measure: Measure,
     pub stat: Stat,
 }
@@ -51,7 +51,7 @@ impl TableSplitter<'_> {
     }
 
     /// Whether the tables measure different things, going by the file's layout and by their values.
-    fn are_different(&self, tables: &[Vec<Row>]) -> Result<bool> {
+    fn are_different(&self, tables: &[Vec<InputRow>]) -> Result<bool> {
         let means: Vec<MeansBySize> = tables
             .iter()
             .map(|rows| self.means(rows))
@@ -70,7 +70,7 @@ impl TableSplitter<'_> {
         Ok(self.stat == Stat::Mean && disagree(&means))
     }
 
-    fn means(&self, rows: &[Row]) -> Result<MeansBySize> {
+    fn means(&self, rows: &[InputRow]) -> Result<MeansBySize> {
         let samples = Samples::read(rows, self.sizes, self.y, self.measure)?;
         let mut means = MeansBySize::new();
         for (size, repeats) in samples.by_size() {
@@ -84,8 +84,8 @@ impl TableSplitter<'_> {
     }
 
     /// A label for each table: its title, with its number if the title is missing or not unique.
-    fn labels(&self, tables: &[Vec<Row>]) -> Vec<String> {
-        let title = |rows: &Vec<Row>| self.table.sections[rows[0].section()].title.as_deref();
+    fn labels(&self, tables: &[Vec<InputRow>]) -> Vec<String> {
+        let title = |rows: &Vec<InputRow>| self.table.sections[rows[0].section()].title.as_deref();
         let titles: Vec<Option<&str>> = tables.iter().map(title).collect();
         let uses = titles.iter().counts();
         let label = |(title, number): (&Option<&str>, usize)| match title {

@@ -59,7 +59,8 @@ mod tests {
 
     #[test]
     fn students_sleep_data_give_welchs_test() {
-        // R's t.test(extra ~ group, sleep) has 17.8 degrees of freedom: −0.205 to 3.365, p = 0.0794.
+        // R's t.test(extra ~ group, sleep) has 17.8 degrees of freedom: −0.205 to 3.365, p =
+        // 0.0794.
         let group = |mean, sd: f64| SampledMean {
             count: 10,
             mean,

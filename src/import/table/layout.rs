@@ -78,9 +78,9 @@ impl TableLayout {
         Some(TableLayout::from_header(best.separator, &first))
     }
 
-    /// The sort key of a candidate header in [`Self::by_names`], lowest first. It prefers, in order:
-    /// more wanted columns, a shape that fits the data, more names that are words, an earlier line,
-    /// and fewer uneven rows.
+    /// The sort key of a candidate header in [`Self::by_names`], lowest first. It prefers, in
+    /// order: more wanted columns, a shape that fits the data, more names that are words, an
+    /// earlier line, and fewer uneven rows.
     fn header_rank(&self, text: &str, wanted: &[&str]) -> impl Ord + use<> {
         let found = self.count_wanted(wanted);
         // Any title splits into words at its spaces, so only a real delimiter makes words count.

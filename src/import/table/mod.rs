@@ -26,7 +26,7 @@ const MAX_QUOTED: usize = 40;
 
 /// A table of text fields, which can be read as numbers on demand.
 #[derive(Debug)]
-pub struct Table {
+pub struct InputTable {
     /// The column names, which are empty strings if the file has no header.
     names: Vec<String>,
     header_line: u64,
@@ -47,21 +47,21 @@ pub struct Table {
 
 /// The index of a column in its table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Column(usize);
+pub struct InputColumn(usize);
 
 /// A row below the header.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
-    table: &'a Table,
+pub struct InputRow<'a> {
+    table: &'a InputTable,
     index: usize,
 }
 
-impl Table {
+impl InputTable {
     /// Reads the table that has the `wanted` columns, passing over any title above it. Blank rows
     /// and repeats of the header are skipped.
-    pub fn parse(text: &str, wanted: &[&str]) -> Result<Table> {
+    pub fn parse(text: &str, wanted: &[&str]) -> Result<InputTable> {
         let text = normalize_line_ends(text)?;
-        let (mut table, layout) = Table::with_header_of(&text, wanted)?;
+        let (mut table, layout) = InputTable::with_header_of(&text, wanted)?;
         let wanted = table.columns_named(wanted)?;
         let mut totals = Vec::new();
         let rows = records(&text, layout.separator).skip_while(|record| record.line <= layout.line);
@@ -102,9 +102,9 @@ impl Table {
     /// Like [`parse`](Self::parse), but reads every table in the file that has the `wanted`
     /// columns. Their rows share one set of columns, and [`sections`](Self::sections) tells them
     /// apart.
-    pub fn parse_all(text: &str, wanted: &[&str]) -> Result<Table> {
+    pub fn parse_all(text: &str, wanted: &[&str]) -> Result<InputTable> {
         let text = normalize_line_ends(text)?;
-        let (mut table, layout) = Table::with_header_of(&text, wanted)?;
+        let (mut table, layout) = InputTable::with_header_of(&text, wanted)?;
         let columns = table.columns_named(wanted)?;
         table.sections = sections::read(&text, &layout, wanted, &mut |line, fields| {
             table.push(line, fields)
@@ -114,7 +114,7 @@ impl Table {
     }
 
     /// Finds the header in `text`, and returns an empty table with those columns.
-    fn with_header_of(text: &str, wanted: &[&str]) -> Result<(Table, TableLayout)> {
+    fn with_header_of(text: &str, wanted: &[&str]) -> Result<(InputTable, TableLayout)> {
         let layout = TableLayout::find(text, wanted).ok_or_else(|| match wanted {
             [] => Error::new("the file is empty"),
             _ => Error::new(format!(
@@ -122,19 +122,19 @@ impl Table {
                 quoted_list(wanted)
             )),
         })?;
-        let mut table = Table::new(layout.names.clone());
+        let mut table = InputTable::new(layout.names.clone());
         table.header_line = layout.line;
         Ok((table, layout))
     }
 
-    fn columns_named(&self, names: &[&str]) -> Result<Vec<Column>> {
+    fn columns_named(&self, names: &[&str]) -> Result<Vec<InputColumn>> {
         names.iter().map(|name| self.column(name)).collect()
     }
 
     /// A table with no rows yet, whose numbers will have decimal points.
-    pub fn new(names: Vec<String>) -> Table {
+    pub fn new(names: Vec<String>) -> InputTable {
         let decimal_marks = vec![Some(DecimalMark::Point); names.len()];
-        Table {
+        InputTable {
             names,
             header_line: 0,
             fields: String::new(),
@@ -164,8 +164,8 @@ impl Table {
     }
 
     /// Finds a column by name, ignoring letter case and spaces, or else by its number from 1.
-    pub fn column(&self, name: &str) -> Result<Column> {
-        let matching = |is_same: fn(&str, &str) -> bool| -> Vec<Column> {
+    pub fn column(&self, name: &str) -> Result<InputColumn> {
+        let matching = |is_same: fn(&str, &str) -> bool| -> Vec<InputColumn> {
             self.columns()
                 .filter(|column| is_same(&self.names[column.0], name))
                 .collect()
@@ -186,7 +186,7 @@ impl Table {
         }
         let count = self.names.len();
         let problem = match name.parse::<usize>() {
-            Ok(number) if (1..=count).contains(&number) => return Ok(Column(number - 1)),
+            Ok(number) if (1..=count).contains(&number) => return Ok(InputColumn(number - 1)),
             Ok(number) => format!("there is no column {number}; they go from 1 to {count}"),
             Err(_) if !self.has_header() => {
                 format!("no column is named {name:?}, since the file has no header")
@@ -204,8 +204,8 @@ impl Table {
     }
 
     /// Finds the [`column`](Self::column) for each of `names`.
-    pub fn named<const COUNT: usize>(&self, names: [&str; COUNT]) -> Result<[Column; COUNT]> {
-        let mut columns = [Column(0); COUNT];
+    pub fn named<const COUNT: usize>(&self, names: [&str; COUNT]) -> Result<[InputColumn; COUNT]> {
+        let mut columns = [InputColumn(0); COUNT];
         for (column, name) in columns.iter_mut().zip(names) {
             *column = self.column(name)?;
         }
@@ -216,31 +216,32 @@ impl Table {
         self.names.iter().any(|name| !name.is_empty())
     }
 
-    pub fn columns(&self) -> impl ExactSizeIterator<Item = Column> + Clone + use<> {
-        (0..self.names.len()).map(Column)
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = InputColumn> + Clone + use<> {
+        (0..self.names.len()).map(InputColumn)
     }
 
     /// The column's heading, or a name such as "column 2" if it has none.
-    pub fn name(&self, column: Column) -> String {
+    pub fn name(&self, column: InputColumn) -> String {
         match &self.names[column.0] {
             name if name.is_empty() => format!("column {}", column.0 + 1),
             name => name.clone(),
         }
     }
 
-    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
-        (0..self.lines.len()).map(|index| Row { table: self, index })
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = InputRow<'_>> {
+        (0..self.lines.len()).map(|index| InputRow { table: self, index })
     }
 
     /// Decides each column's decimal mark from its own unambiguous numbers, or failing that from
     /// those of the other wanted columns.
-    fn infer_decimal_marks(&mut self, wanted: &[Column], separator: Separator) {
+    fn infer_decimal_marks(&mut self, wanted: &[InputColumn], separator: Separator) {
         let wanted = if wanted.is_empty() {
             self.columns().collect()
         } else {
             wanted.to_vec()
         };
-        let numbers = |column: Column| self.rows().map(move |row| unit::split(row.text(column)).0);
+        let numbers =
+            |column: InputColumn| self.rows().map(move |row| unit::split(row.text(column)).0);
         let marks_seen: Vec<MarksSeen> = wanted
             .iter()
             .map(|&column| MarksSeen::in_fields(numbers(column)))
@@ -265,13 +266,13 @@ impl Table {
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> InputRow<'a> {
     /// The line of the file on which the row starts, from 1.
     pub fn line(self) -> u64 {
         self.table.lines[self.index]
     }
 
-    /// The index of the row's section in [`Table::sections`].
+    /// The index of the row's section in [`InputTable::sections`].
     pub fn section(self) -> usize {
         let started = self
             .table
@@ -281,7 +282,7 @@ impl<'a> Row<'a> {
     }
 
     /// The field without the spaces around it; empty if the row is too short to have it.
-    pub fn text(self, column: Column) -> &'a str {
+    pub fn text(self, column: InputColumn) -> &'a str {
         let ends = &self.table.ends;
         let position = self.index * self.table.names.len() + column.0;
         let start = position.checked_sub(1).map_or(0, |before| ends[before]);
@@ -289,12 +290,12 @@ impl<'a> Row<'a> {
     }
 
     /// The field as a finite number.
-    pub fn number(self, column: Column) -> Result<f64> {
+    pub fn number(self, column: InputColumn) -> Result<f64> {
         self.parse_number(self.text(column), column)
     }
 
     /// The field as a number that may have a unit, in seconds or bytes if it does.
-    pub fn quantity(self, column: Column) -> Result<(f64, Measure)> {
+    pub fn quantity(self, column: InputColumn) -> Result<(f64, Measure)> {
         let (number, name) = unit::split(self.text(column));
         let number = self.parse_number(number, column)?;
         let (measure, size) = unit::lookup(name).ok_or_else(|| {
@@ -309,7 +310,7 @@ impl<'a> Row<'a> {
 
     /// An error such as `line 7: "-3" in column "time" is negative`, where `problem` is "is
     /// negative".
-    pub fn error(self, column: Column, problem: impl Display) -> Error {
+    pub fn error(self, column: InputColumn, problem: impl Display) -> Error {
         let field = match self.text(column) {
             "" => "the empty field".to_owned(),
             text => quoted(text),
@@ -326,7 +327,7 @@ impl<'a> Row<'a> {
         Error::new(format!("{position}{field} in column {column} {problem}"))
     }
 
-    fn parse_number(self, number: &str, column: Column) -> Result<f64> {
+    fn parse_number(self, number: &str, column: InputColumn) -> Result<f64> {
         match (
             ParsedNumber::parse(number),
             self.table.decimal_marks[column.0],

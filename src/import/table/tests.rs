@@ -4,7 +4,7 @@ use super::*;
 use crate::support::random::Stream;
 
 fn read(text: &str) -> Result<Vec<(f64, f64)>> {
-    let table = Table::parse_all(text, &["n", "wall time"])?;
+    let table = InputTable::parse_all(text, &["n", "wall time"])?;
     let n = table.column("n")?;
     let time = table.column("wall time")?;
     table
@@ -60,7 +60,7 @@ fn columns_can_be_chosen_by_number_with_or_without_a_header() {
         "Timings of 2 sorts\nsort,size,time\na,1000,0.5\nb,2000,1.25\n",
     ];
     for file in files {
-        let table = Table::parse_all(file, &["2", "3"]).unwrap();
+        let table = InputTable::parse_all(file, &["2", "3"]).unwrap();
         let values = |name| -> Vec<f64> {
             table
                 .rows()
@@ -83,7 +83,10 @@ fn a_damaged_first_row_is_not_taken_for_the_header() {
         "n,y\n?,1\n2,4\n3,9\n",
     ] {
         assert_eq!(
-            Table::parse_all(file, &["1", "2"]).unwrap().rows().len(),
+            InputTable::parse_all(file, &["1", "2"])
+                .unwrap()
+                .rows()
+                .len(),
             3,
             "{file:?}"
         );
@@ -92,7 +95,7 @@ fn a_damaged_first_row_is_not_taken_for_the_header() {
 
 #[test]
 fn a_numeric_heading_wins_over_a_column_number() {
-    let table = Table::parse("n,2,1\n10,20,30\n40,50,60\n", &["1", "3"]).unwrap();
+    let table = InputTable::parse("n,2,1\n10,20,30\n40,50,60\n", &["1", "3"]).unwrap();
     assert_eq!(table.column("1").unwrap(), table.column("3").unwrap());
     assert_eq!(table.rows().len(), 2);
 }
@@ -115,12 +118,15 @@ fn a_number_that_could_mean_two_things_is_refused() {
 
 #[test]
 fn rows_know_their_line() {
-    let table = Table::parse(
+    let table = InputTable::parse(
         "title\r\n\r\nn,note\r\n\r\n1,\"two\r\nlines\"\r\n\r\n\r\n2,\r\n3\r\n",
         &["n"],
     )
     .unwrap();
-    assert_eq!(table.rows().map(Row::line).collect::<Vec<_>>(), [5, 9, 10]);
+    assert_eq!(
+        table.rows().map(InputRow::line).collect::<Vec<_>>(),
+        [5, 9, 10]
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::export::{
     Export, ExportEntry, other_fields, parse_printed_number, seconds_field, warn_left_out,
 };
 use super::names::NameParser;
-use crate::import::table::Table;
+use crate::import::table::InputTable;
 use crate::support::error::Result;
 
 /// The text between a benchmark's name and its times in console output.
@@ -24,7 +24,7 @@ pub fn read(text: &str) -> Result<Export> {
 }
 
 fn read_raw_csv(text: &str) -> Result<Export> {
-    let table = Table::parse(text, &[SAMPLE, "iteration_count"])?;
+    let table = InputTable::parse(text, &[SAMPLE, "iteration_count"])?;
     let columns = table.named([
         "group",
         "function",

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use crate::import::columns::NamedColumn;
 use crate::import::table::unit::{self, Measure};
-use crate::import::table::{Column, Row, Table};
+use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::support::console::listed_up_to;
 use crate::support::error::{Error, Result};
 use crate::support::warnings::warning;
@@ -14,13 +14,13 @@ const MAX_FAILURES_NAMED: usize = 8;
 
 /// A table with one row for each measurement, and the roles of its columns.
 pub struct Export {
-    pub table: Table,
+    pub table: InputTable,
     /// The column of benchmark names, in which placeholders replace any parameters.
-    pub name: Column,
+    pub name: InputColumn,
     /// The columns of parameters, under the names that the benchmark's author gave them.
     pub parameters: Vec<NamedColumn>,
     /// The columns of times, with the default one first.
-    pub times: Vec<Column>,
+    pub times: Vec<InputColumn>,
 }
 
 /// One measurement, as a tool's reader finds it.
@@ -55,7 +55,8 @@ impl Export {
     pub fn from_entries(entries: &[ExportEntry], name: &str, times: &[&str]) -> Result<Export> {
         let parameters = unique_keys(entries.iter().flat_map(|entry| &entry.parameters));
         let values = unique_keys(entries.iter().flat_map(|entry| &entry.values));
-        let mut table = Table::new([&[name.to_owned()], &parameters[..], &values[..]].concat());
+        let mut table =
+            InputTable::new([&[name.to_owned()], &parameters[..], &values[..]].concat());
         for entry in entries {
             let fields = chain!(
                 [entry.name.as_str()],
@@ -66,7 +67,7 @@ impl Export {
             );
             table.push(entry.line, fields)?;
         }
-        let columns: Vec<Column> = table.columns().collect();
+        let columns: Vec<InputColumn> = table.columns().collect();
         let (parameter_columns, value_columns) = columns[1..].split_at(parameters.len());
         let times = times
             .iter()
@@ -103,9 +104,9 @@ pub fn warn_left_out(names: &[impl AsRef<str>], reason: &str) {
 /// The names and values of the fields that a reader does not use. They are kept so that the user
 /// can select them.
 pub fn other_fields(
-    table: &Table,
-    row: Row,
-    is_used: impl Fn(Column) -> bool,
+    table: &InputTable,
+    row: InputRow,
+    is_used: impl Fn(InputColumn) -> bool,
 ) -> Vec<(String, String)> {
     let others = table.columns().filter(|&column| !is_used(column));
     others

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::export::{Export, parse_json, parse_printed_number, seconds_field, warn_left_out};
 use super::names::NameParser;
-use crate::import::table::{Row, Table};
+use crate::import::table::{InputRow, InputTable};
 use crate::support::error::Result;
 
 const TIMES: [&str; 2] = ["real_time", "cpu_time"];
@@ -94,11 +94,11 @@ pub fn read(text: &str) -> Result<Export> {
 }
 
 fn read_csv(text: &str) -> Result<Vec<GoogleRun>> {
-    let table = Table::parse(text, &["name", "real_time", "cpu_time"])?;
+    let table = InputTable::parse(text, &["name", "real_time", "cpu_time"])?;
     table.rows().map(|row| csv_run(&table, row)).collect()
 }
 
-fn csv_run(table: &Table, row: Row) -> Result<GoogleRun> {
+fn csv_run(table: &InputTable, row: InputRow) -> Result<GoogleRun> {
     let text = |name| table.column(name).map_or("", |column| row.text(column));
     let time = |name| {
         if text(name).is_empty() {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::export::{Export, ExportEntry, parse_json, warn_left_out};
 use crate::import::columns::NamedColumn;
-use crate::import::table::{Column, Row, Table};
+use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::support::error::{Error, Result};
 
 const PARAMETER_PREFIX: &str = "parameter_";
@@ -39,7 +39,7 @@ pub fn read(text: &str) -> Result<Export> {
 fn read_csv(text: &str) -> Result<Vec<ExportEntry>> {
     let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mean = words.find(|word| word.to_lowercase().rsplit('_').next() == Some("mean"));
-    let table = Table::parse(text, &["command", mean.unwrap_or("mean")])?;
+    let table = InputTable::parse(text, &["command", mean.unwrap_or("mean")])?;
     let command = table.column("command")?;
     Ok(table
         .rows()
@@ -47,7 +47,7 @@ fn read_csv(text: &str) -> Result<Vec<ExportEntry>> {
         .collect())
 }
 
-fn csv_entry(table: &Table, row: Row, command: Column) -> ExportEntry {
+fn csv_entry(table: &InputTable, row: InputRow, command: InputColumn) -> ExportEntry {
     let mut entry = ExportEntry {
         line: row.line(),
         name: row.text(command).to_owned(),
@@ -151,9 +151,10 @@ fn has_failed(result: &Value) -> bool {
 /// Each row's command with placeholders for its sizes, so that two programs are never taken for
 /// repeats of one. A size can also be in a command by chance, so a row takes the template that fits
 /// the most rows.
-pub fn templates(rows: &[Row], command: Column, sizes: &[NamedColumn]) -> Vec<String> {
-    let own_template = |row: &Row| replace_sizes(row, command, sizes);
-    let fits = |template: &str, row: &Row| fill_sizes(template, row, sizes) == row.text(command);
+pub fn templates(rows: &[InputRow], command: InputColumn, sizes: &[NamedColumn]) -> Vec<String> {
+    let own_template = |row: &InputRow| replace_sizes(row, command, sizes);
+    let fits =
+        |template: &str, row: &InputRow| fill_sizes(template, row, sizes) == row.text(command);
     let mut candidates = rows.iter().map(own_template).sorted().dedup().collect_vec();
     candidates.sort_by_cached_key(|template| {
         Reverse(rows.iter().filter(|row| fits(template, row)).count())
@@ -170,7 +171,7 @@ pub fn templates(rows: &[Row], command: Column, sizes: &[NamedColumn]) -> Vec<St
 
 /// The row's command with a placeholder for every occurrence of each size. Longer sizes go first,
 /// because a shorter one may be part of them.
-fn replace_sizes(row: &Row, command: Column, sizes: &[NamedColumn]) -> String {
+fn replace_sizes(row: &InputRow, command: InputColumn, sizes: &[NamedColumn]) -> String {
     let mut template = row.text(command).to_owned();
     for size in sizes
         .iter()
@@ -182,7 +183,7 @@ fn replace_sizes(row: &Row, command: Column, sizes: &[NamedColumn]) -> String {
 }
 
 /// The command that `template` gives for the row's sizes.
-fn fill_sizes(template: &str, row: &Row, sizes: &[NamedColumn]) -> String {
+fn fill_sizes(template: &str, row: &InputRow, sizes: &[NamedColumn]) -> String {
     let mut command = template.to_owned();
     for size in sizes {
         command = command.replace(&format!("{{{}}}", size.name), row.text(size.column));

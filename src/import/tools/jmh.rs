@@ -9,7 +9,7 @@ use super::export::{
     warn_left_out,
 };
 use super::names::NameParser;
-use crate::import::table::Table;
+use crate::import::table::InputTable;
 use crate::support::error::{Error, Result};
 
 const SCORE: &str = "Score";
@@ -101,7 +101,7 @@ fn is_primary(benchmark: &str) -> bool {
 }
 
 fn read_csv(text: &str) -> Result<Vec<JmhRun>> {
-    let table = Table::parse(text, &["Benchmark", "Mode", SCORE, "Unit"])?;
+    let table = InputTable::parse(text, &["Benchmark", "Mode", SCORE, "Unit"])?;
     let [benchmark, mode, score, unit] = table.named(["Benchmark", "Mode", SCORE, "Unit"])?;
     let threads = table.column("Threads").ok();
     let mut runs = Vec::new();

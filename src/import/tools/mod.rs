@@ -17,7 +17,7 @@ const MAX_DETECTION_LINES: usize = 500;
 
 /// A benchmarking tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Tool {
+pub enum BenchmarkTool {
     Hyperfine,
     GoogleBenchmark,
     Jmh,
@@ -25,9 +25,9 @@ pub enum Tool {
     Criterion,
 }
 
-impl Tool {
+impl BenchmarkTool {
     /// The tool that wrote `text`, or `None` if the format is not recognised.
-    pub fn detect(text: &str) -> Option<Tool> {
+    pub fn detect(text: &str) -> Option<BenchmarkTool> {
         let first_lines: Vec<&str> = text.lines().take(MAX_DETECTION_LINES).collect();
         let is_json = text.trim_start().starts_with(['{', '[']);
         let has_keys =
@@ -39,26 +39,26 @@ impl Tool {
                 .iter()
                 .any(|line| hyperfine::is_version_2_header(line))
         {
-            Some(Tool::Hyperfine)
+            Some(BenchmarkTool::Hyperfine)
         } else if has_keys(&["benchmarks", "real_time"])
             || has_words(&["name", "real_time", "cpu_time", "iterations"])
             || has_words(&["Benchmark", "Time", "CPU", "Iterations"])
         {
-            Some(Tool::GoogleBenchmark)
+            Some(BenchmarkTool::GoogleBenchmark)
         } else if has_keys(&["primaryMetric"])
             || has_words(&["#", "JMH", "version:"])
             || has_words(&["Benchmark", "Mode", "Score", "Unit"])
             || has_words(&["Benchmark", "Mode", "Score", "Units"])
         {
-            Some(Tool::Jmh)
+            Some(BenchmarkTool::Jmh)
         } else if go::has_results(&first_lines) {
-            Some(Tool::Go)
+            Some(BenchmarkTool::Go)
         } else if has_words(&["sample_measured_value", "iteration_count"])
             || first_lines
                 .iter()
                 .any(|line| line.contains(criterion::TIME_MARKER))
         {
-            Some(Tool::Criterion)
+            Some(BenchmarkTool::Criterion)
         } else {
             None
         }
@@ -67,17 +67,17 @@ impl Tool {
     /// Parses `text` as this tool's export, with a section for each run of the tool.
     pub fn read(self, text: &str) -> Result<Export> {
         let (export, formats) = match self {
-            Tool::Hyperfine => (
+            BenchmarkTool::Hyperfine => (
                 hyperfine::read(text),
                 "hyperfine's --export-csv or --export-json",
             ),
-            Tool::GoogleBenchmark => (
+            BenchmarkTool::GoogleBenchmark => (
                 google::read(text),
                 "Google Benchmark's JSON, CSV or console output",
             ),
-            Tool::Jmh => (jmh::read(text), "JMH's CSV, JSON or text results"),
-            Tool::Go => (go::read(text), "the output of go test -bench"),
-            Tool::Criterion => (
+            BenchmarkTool::Jmh => (jmh::read(text), "JMH's CSV, JSON or text results"),
+            BenchmarkTool::Go => (go::read(text), "the output of go test -bench"),
+            BenchmarkTool::Criterion => (
                 criterion::read(text),
                 "criterion's raw.csv or its console output",
             ),
@@ -105,11 +105,11 @@ impl Tool {
             .trim_start_matches("[info]")
             .trim_start_matches([' ', '"']);
         let starts: &[&str] = match self {
-            Tool::Hyperfine => &["command,", "command;"],
-            Tool::GoogleBenchmark => &["Benchmark ", "name,"],
-            Tool::Jmh => &["Benchmark ", "Benchmark\"", "Benchmark,"],
-            Tool::Go => &["goos:", "ok ", "FAIL\t"],
-            Tool::Criterion => &["Running "],
+            BenchmarkTool::Hyperfine => &["command,", "command;"],
+            BenchmarkTool::GoogleBenchmark => &["Benchmark ", "name,"],
+            BenchmarkTool::Jmh => &["Benchmark ", "Benchmark\"", "Benchmark,"],
+            BenchmarkTool::Go => &["goos:", "ok ", "FAIL\t"],
+            BenchmarkTool::Criterion => &["Running "],
         };
         starts.iter().any(|start| row.starts_with(start))
     }

@@ -2,14 +2,14 @@
 
 use libm::{log, pow};
 
-use super::class::{self, Curve, EXPONENTIAL, Prior};
+use super::class::{self, EXPONENTIAL, GrowthCurve, Prior};
 use super::drift::{self, Threshold};
-use super::exponential::{self, Steps};
+use super::exponential::{self, StepTrend};
 use super::fit::{Fit, scaled_values};
 use super::formula::Formula;
 use super::ranking::ModelRanking;
 use super::series::{Noise, Point, Series};
-use super::shape::{self, Shape};
+use super::shape::{self, SeriesShape};
 use super::trend::{self, MIN_SIZES};
 use super::{count_fit, timing_fit};
 
@@ -35,29 +35,29 @@ pub struct Growth {
     pub base: Option<f64>,
     /// The fit of the best curve, with the coefficients of its formula.
     pub fit: Option<Fit>,
-    pub(super) shape: Shape,
+    pub(super) shape: SeriesShape,
     /// Every curve that the data cannot rule out, the best first.
-    pub(super) curves: Vec<Curve>,
+    pub(super) curves: Vec<GrowthCurve>,
     /// The points that were fitted, which leave out warm-up and any first plateau.
     pub(super) points: Vec<Point>,
     /// An upper bound on the relative scatter about the best curve, if the count fit was used.
     pub(super) scatter: Option<f64>,
     /// How the steps between sizes behave, if the best class is exponential.
-    pub(super) steps: Option<Steps>,
+    pub(super) steps: Option<StepTrend>,
 }
 
 impl Growth {
     /// `claimed` joins the classes as one more curve that the data might follow.
-    pub fn of(series: &Series, claimed: Option<&Curve>) -> Growth {
+    pub fn of(series: &Series, claimed: Option<&GrowthCurve>) -> Growth {
         let all = series.sized();
         // A timing can follow a wrong curve closely, so a known timing never gets the count fit.
         let may_be_count = series.noise != Noise::Timing;
         let points = match shape::points_to_fit(all) {
-            Err(shape @ (Shape::TooFewSizes | Shape::TooNarrow)) => {
+            Err(shape @ (SeriesShape::TooFewSizes | SeriesShape::TooNarrow)) => {
                 return Growth::unknown(shape, all);
             }
             _ if may_be_count && shape::is_falling(all) => return Growth::falling(all),
-            Err(Shape::Constant) => return Growth::constant(all),
+            Err(SeriesShape::Constant) => return Growth::constant(all),
             Err(shape) => return Growth::unknown(shape, all),
             Ok(points) => points,
         };
@@ -66,14 +66,14 @@ impl Growth {
         } else if let Some(ranking) = timing_fit::plausible(points, claimed, series.noise) {
             Growth::from_ranking(ranking, points)
         } else {
-            Growth::unknown(Shape::TooFewRises, all)
+            Growth::unknown(SeriesShape::TooFewRises, all)
         }
     }
 
     /// Whether the data follows a curve closely, and rules out every curve of another order.
     pub fn has_one_curve(&self) -> bool {
         self.scatter.is_some()
-            && (self.curves.len() == 1 || self.curves.iter().all(Curve::is_exponential))
+            && (self.curves.len() == 1 || self.curves.iter().all(GrowthCurve::is_exponential))
     }
 
     /// The name of the curve that fits best, which need not be a class.
@@ -105,7 +105,7 @@ impl Growth {
             scatter: Some(scatter),
             ..Growth::from_ranking(ranking, points)
         };
-        if growth.shape == Shape::Rising
+        if growth.shape == SeriesShape::Rising
             && let Some(precise) = count_fit::precise_fit(points, &growth.curves[0].formula)
         {
             growth.fit = Some(Fit {
@@ -130,9 +130,9 @@ impl Growth {
             plausible: class_names(&curves),
             exponent: log_log_slope(larger, fit.fixed_part),
             shape: if ranking.is_flat {
-                Shape::Flat
+                SeriesShape::Flat
             } else {
-                Shape::Rising
+                SeriesShape::Rising
             },
             curves,
             fit: Some(fit),
@@ -154,7 +154,7 @@ impl Growth {
         growth
     }
 
-    fn describe_exponential(&mut self, best: &Curve) {
+    fn describe_exponential(&mut self, best: &GrowthCurve) {
         // The base that was fitted comes before one that was claimed.
         let fitted = self
             .curves
@@ -164,7 +164,7 @@ impl Growth {
         let steps = exponential::steps(&self.work(), base);
         self.best = Some(EXPONENTIAL.to_owned());
         self.exponent = None;
-        self.base = (steps == Steps::Steady).then_some(base);
+        self.base = (steps == StepTrend::Steady).then_some(base);
         self.steps = Some(steps);
     }
 
@@ -178,7 +178,7 @@ impl Growth {
         Growth {
             best: Some("1".to_owned()),
             exponent: Some(0.0),
-            shape: Shape::Constant,
+            shape: SeriesShape::Constant,
             fit: Some(fit),
             ..Growth::falling(all)
         }
@@ -187,13 +187,13 @@ impl Growth {
     fn falling(all: &[Point]) -> Growth {
         Growth {
             plausible: vec!["1".to_owned()],
-            curves: vec![Curve::new("1", Formula::Number(1.0), Prior::Common)],
+            curves: vec![GrowthCurve::new("1", Formula::Number(1.0), Prior::Common)],
             scatter: Some(0.0),
-            ..Growth::unknown(Shape::Falling, all)
+            ..Growth::unknown(SeriesShape::Falling, all)
         }
     }
 
-    fn unknown(shape: Shape, all: &[Point]) -> Growth {
+    fn unknown(shape: SeriesShape, all: &[Point]) -> Growth {
         let exponent = log_log_slope(trend::larger_sizes(all, MIN_SLOPE_SIZES), 0.0);
         Growth {
             shape,
@@ -205,7 +205,7 @@ impl Growth {
 }
 
 /// The names of the classes that `curves` belong to, from the lowest up.
-fn class_names(curves: &[Curve]) -> Vec<String> {
+fn class_names(curves: &[GrowthCurve]) -> Vec<String> {
     let mut names = class::classes().map(|class| class.name).to_vec();
     names.push(EXPONENTIAL.to_owned());
     names.retain(|name| curves.iter().any(|curve| curve.class() == Some(name)));
@@ -213,7 +213,7 @@ fn class_names(curves: &[Curve]) -> Vec<String> {
 }
 
 /// Whether the log-log slope of `curve` over the sizes of `points` is near `slope`.
-fn has_slope(curve: &Curve, points: &[Point], slope: Option<f64>) -> bool {
+fn has_slope(curve: &GrowthCurve, points: &[Point], slope: Option<f64>) -> bool {
     let on_curve = points.iter().zip(scaled_values(&curve.formula, points));
     let on_curve: Vec<Point> = on_curve
         .map(|(point, value)| Point { value, ..*point })

@@ -40,15 +40,15 @@ impl Prior {
 
 /// A named curve in one size.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Curve {
+pub struct GrowthCurve {
     pub name: String,
     pub formula: Formula,
     pub prior: Prior,
 }
 
-impl Curve {
-    pub fn new(name: impl Into<String>, formula: Formula, prior: Prior) -> Curve {
-        Curve {
+impl GrowthCurve {
+    pub fn new(name: impl Into<String>, formula: Formula, prior: Prior) -> GrowthCurve {
+        GrowthCurve {
             name: name.into(),
             formula,
             prior,
@@ -78,7 +78,7 @@ impl Curve {
     }
 
     /// Whether the curve has the order of `lower` times log n.
-    pub fn is_log_factor_above(&self, lower: &Curve) -> bool {
+    pub fn is_log_factor_above(&self, lower: &GrowthCurve) -> bool {
         lower
             .formula
             .clone()
@@ -94,25 +94,25 @@ impl Curve {
 }
 
 /// The classes below the exponential, from the lowest up.
-pub fn classes() -> [Curve; 11] {
+pub fn classes() -> [GrowthCurve; 11] {
     use Prior::{Common, Rare};
     [
-        Curve::new("1", Formula::Number(1.0), Common),
-        Curve::new("log n", N.log(), Common),
-        Curve::new("sqrt n", N.pow(0.5), Common),
-        Curve::new("n", N, Common),
-        Curve::new("n log n", N.times(N.log()), Common),
-        Curve::new("n^1.5", N.pow(1.5), Rare),
-        Curve::new("n^2", N.pow(2.0), Common),
-        Curve::new("n^2 log n", N.pow(2.0).times(N.log()), Common),
-        Curve::new("n^2.5", N.pow(2.5), Rare),
-        Curve::new("n^3", N.pow(3.0), Common),
-        Curve::new("n^4", N.pow(4.0), Rare),
+        GrowthCurve::new("1", Formula::Number(1.0), Common),
+        GrowthCurve::new("log n", N.log(), Common),
+        GrowthCurve::new("sqrt n", N.pow(0.5), Common),
+        GrowthCurve::new("n", N, Common),
+        GrowthCurve::new("n log n", N.times(N.log()), Common),
+        GrowthCurve::new("n^1.5", N.pow(1.5), Rare),
+        GrowthCurve::new("n^2", N.pow(2.0), Common),
+        GrowthCurve::new("n^2 log n", N.pow(2.0).times(N.log()), Common),
+        GrowthCurve::new("n^2.5", N.pow(2.5), Rare),
+        GrowthCurve::new("n^3", N.pow(3.0), Common),
+        GrowthCurve::new("n^4", N.pow(4.0), Rare),
     ]
 }
 
 /// Curves of real algorithms that are neither a class nor a plain power.
-pub fn unusual_curves() -> [Curve; 7] {
+pub fn unusual_curves() -> [GrowthCurve; 7] {
     [
         ("log log n", N.log().log()),
         ("log^2 n", N.log().pow(2.0)),
@@ -122,5 +122,5 @@ pub fn unusual_curves() -> [Curve; 7] {
         ("n^3 log n", N.pow(3.0).times(N.log())),
         ("n!", Formula::Factorial(Box::new(N))),
     ]
-    .map(|(name, formula)| Curve::new(name, formula, Prior::Unusual))
+    .map(|(name, formula)| GrowthCurve::new(name, formula, Prior::Unusual))
 }

@@ -5,18 +5,19 @@
 
 use libm::{hypot, log, log1p};
 
-use super::class::{self, Curve, Prior};
+use super::class::{self, GrowthCurve, Prior};
 use super::fit::{Fit, Shift, Term, scaled_values};
 use super::formula::{Formula, N, Operator};
-use super::least_squares::{Solution, solve};
-use super::ranking::{Explains, FitMethod, Model, ModelRanking};
+use super::least_squares::{LeastSquaresFit, solve};
+use super::ranking::{Explains, FitMethod, FittedCurve, ModelRanking};
 use super::series::Point;
 use super::trend::{self, MIN_SIZES};
 
 /// Residuals under this share of the work are not evidence. Even an exact count has small terms
 /// that the model lacks, and a wrong curve can match those better by chance.
 const PRECISION: f64 = 1e-3;
-/// The precision at which the winning curve is fitted again, to find the small terms of its formula.
+/// The precision at which the winning curve is fitted again, to find the small terms of its
+/// formula.
 const FORMULA_PRECISION: f64 = 1e-7;
 /// If the best curve misses by more than this, beyond the errors, the data is not for this method.
 const MAX_UNEXPLAINED_RESIDUAL: f64 = 0.1;
@@ -55,11 +56,12 @@ const MAX_SHIFT_POSITIONS: usize = 24;
 /// A residual is measured against at least this share of the largest work, because any residual is
 /// a large share of next to no work.
 const MIN_WORK_SHARE: f64 = 0.02;
-/// Residuals are measured over at least this many sizes, to leave some that no coefficient is spent on.
+/// Residuals are measured over at least this many sizes, to leave some that no coefficient is spent
+/// on.
 pub const MIN_RESIDUAL_SIZES: usize = 6;
 
 /// The curves that the points could follow, or `None` if no curve follows them closely.
-pub fn plausible(points: &[Point], claimed: Option<&Curve>) -> Option<ModelRanking> {
+pub fn plausible(points: &[Point], claimed: Option<&GrowthCurve>) -> Option<ModelRanking> {
     let points = without_size_one(points);
     let mut ranking = ModelRanking::new(&CountFit::new(points, PRECISION), claimed)?;
     for model in &mut ranking.models {
@@ -92,7 +94,8 @@ pub fn precise_fit(points: &[Point], curve: &Formula) -> Option<Fit> {
     CountFit::new(without_size_one(points), FORMULA_PRECISION).fit(curve, Explains::Rise)
 }
 
-/// The logarithm of a size under 2 is a matter of convention, so such sizes are used only if needed.
+/// The logarithm of a size under 2 is a matter of convention, so such sizes are used only if
+/// needed.
 fn without_size_one(points: &[Point]) -> &[Point] {
     let rest = &points[points.partition_point(|point| point.n < 2.0)..];
     if rest.len() >= MIN_SIZES && points[0].n >= 1.0 {
@@ -102,7 +105,7 @@ fn without_size_one(points: &[Point]) -> &[Point] {
     }
 }
 
-fn is_plausible(model: &Model, best: &Model, imitation_margin: f64) -> bool {
+fn is_plausible(model: &FittedCurve, best: &FittedCurve, imitation_margin: f64) -> bool {
     let order = model.curve.formula.growth_against(&best.curve.formula);
     // A timing that caches bend looks like its own curve plus some of a much higher one.
     let may_be_bent = best.fit.is_mixture() && best.fit.residual > MAX_EXACT_RESIDUAL;
@@ -127,9 +130,9 @@ fn is_plausible(model: &Model, best: &Model, imitation_margin: f64) -> bool {
         }
 }
 
-/// Whether `model` is `lower` times a log factor that the data does not show: data ÷ `lower` is flat
-/// over the larger sizes, and `model` fits only because extra terms hide its rise.
-fn is_unseen_log(model: &Model, lower: &Model, points: &[Point]) -> bool {
+/// Whether `model` is `lower` times a log factor that the data does not show: data ÷ `lower` is
+/// flat over the larger sizes, and `model` fits only because extra terms hide its rise.
+fn is_unseen_log(model: &FittedCurve, lower: &FittedCurve, points: &[Point]) -> bool {
     if !model.fit.has_extra_terms() || !model.curve.is_log_factor_above(&lower.curve) {
         return false;
     }
@@ -183,7 +186,7 @@ struct ErrorModel {
 
 /// A curve, with its [`scaled_values`].
 #[derive(Clone)]
-struct Column {
+struct CurveColumn {
     curve: Formula,
     values: Vec<f64>,
 }
@@ -191,14 +194,14 @@ struct Column {
 /// Lower terms that may go with a leading curve.
 #[derive(Default)]
 struct LowerTerms {
-    columns: Vec<Column>,
+    columns: Vec<CurveColumn>,
     penalty: f64,
 }
 
 /// The terms of a model, before their coefficients are known.
 #[derive(Clone, Copy)]
-struct Design<'a> {
-    leading: &'a Column,
+struct ModelTerms<'a> {
+    leading: &'a CurveColumn,
     lower: &'a LowerTerms,
     shift: Option<Shift>,
     must_explain: Explains,
@@ -219,7 +222,8 @@ impl<'a> CountFit<'a> {
             .fold(1.0, f64::min);
         let smallest = smallest.max(f64::MIN_POSITIVE.cbrt());
         let measured = pooled_errors(points);
-        // What the model misses may be in proportion to the work, the same at every size, or between.
+        // What the model misses may be in proportion to the work, the same at every size, or
+        // between.
         let error_models = [smallest, smallest.sqrt(), 1.0].map(|floor| {
             let errors: Vec<f64> = (0..points.len())
                 .map(|index| hypot(measured[index] / scale, precision * (work[index] + floor)))
@@ -236,8 +240,8 @@ impl<'a> CountFit<'a> {
         }
     }
 
-    fn column(&self, curve: Formula) -> Column {
-        Column {
+    fn column(&self, curve: Formula) -> CurveColumn {
+        CurveColumn {
             values: scaled_values(&curve, self.points),
             curve,
         }
@@ -281,7 +285,7 @@ impl<'a> CountFit<'a> {
     }
 
     /// The shifts to try: a sudden one where data ÷ curve jumps most, and gradual ones anywhere.
-    fn shifts(&self, leading: &Column) -> Vec<Shift> {
+    fn shifts(&self, leading: &CurveColumn) -> Vec<Shift> {
         let points = self.points;
         let step_cost = |index: usize| {
             (points[index + 1].value - points[index].value)
@@ -324,7 +328,7 @@ impl<'a> CountFit<'a> {
     }
 
     /// The best fit of `design`, with or without a fixed part, under any error model.
-    fn fit_design(&self, design: Design) -> Option<Fit> {
+    fn fit_design(&self, design: ModelTerms) -> Option<Fit> {
         let mut columns = vec![design.leading.values.clone()];
         columns.extend(
             design
@@ -353,7 +357,7 @@ impl<'a> CountFit<'a> {
         lowest_score(fits)
     }
 
-    fn shifted_values(&self, leading: &Column, shift: Shift) -> Vec<f64> {
+    fn shifted_values(&self, leading: &CurveColumn, shift: Shift) -> Vec<f64> {
         let before = self.term(leading, 1.0).at(shift.after);
         let points = self.points.iter().zip(&leading.values);
         points
@@ -361,7 +365,7 @@ impl<'a> CountFit<'a> {
             .collect()
     }
 
-    fn term(&self, column: &Column, value: f64) -> Term {
+    fn term(&self, column: &CurveColumn, value: f64) -> Term {
         Term {
             curve: column.curve.clone(),
             size: self.points[self.points.len() - 1].n,
@@ -369,8 +373,14 @@ impl<'a> CountFit<'a> {
         }
     }
 
-    /// `columns` holds the leading term, the lower terms, any shift and any fixed part, in that order.
-    fn fit_columns(&self, design: Design, columns: &[Vec<f64>], model: &ErrorModel) -> Option<Fit> {
+    /// `columns` holds the leading term, the lower terms, any shift and any fixed part, in that
+    /// order.
+    fn fit_columns(
+        &self,
+        design: ModelTerms,
+        columns: &[Vec<f64>],
+        model: &ErrorModel,
+    ) -> Option<Fit> {
         let weigh = |values: &Vec<f64>| -> Vec<f64> {
             values
                 .iter()
@@ -427,7 +437,7 @@ impl FitMethod for CountFit<'_> {
         let lower_terms = self.lower_terms(curve);
         if curve.is_number() && must_explain == Explains::Values {
             let lower = &LowerTerms::default();
-            return self.fit_design(Design {
+            return self.fit_design(ModelTerms {
                 leading,
                 lower,
                 shift: None,
@@ -436,7 +446,7 @@ impl FitMethod for CountFit<'_> {
         }
         let mut fits = Vec::new();
         for lower in &lower_terms {
-            fits.extend(self.fit_design(Design {
+            fits.extend(self.fit_design(ModelTerms {
                 leading,
                 lower,
                 shift: None,
@@ -450,7 +460,7 @@ impl FitMethod for CountFit<'_> {
                 .filter(|lower| lower.columns.iter().all(|column| column.curve == N));
             for lower in linear {
                 for shift in self.shifts(leading).into_iter().map(Some) {
-                    fits.extend(self.fit_design(Design {
+                    fits.extend(self.fit_design(ModelTerms {
                         leading,
                         lower,
                         shift,
@@ -485,9 +495,10 @@ fn pooled_errors(points: &[Point]) -> Vec<f64> {
     points.iter().map(corrected).collect()
 }
 
-/// Minus twice the log-likelihood, plus a penalty for each coefficient that grows with how finely it
-/// is tuned. If the residuals exceed the errors, then the errors in `solution` are scaled up to match.
-fn score(solution: &mut Solution, model: &ErrorModel) -> f64 {
+/// Minus twice the log-likelihood, plus a penalty for each coefficient that grows with how finely
+/// it is tuned. If the residuals exceed the errors, then the errors in `solution` are scaled up to
+/// match.
+fn score(solution: &mut LeastSquaresFit, model: &ErrorModel) -> f64 {
     let count = model.errors.len() as f64;
     let freedom = count - solution.weights.len() as f64;
     let inflation = (solution.squared_residuals / freedom).max(1.0).sqrt();
@@ -505,8 +516,8 @@ fn score(solution: &mut Solution, model: &ErrorModel) -> f64 {
 }
 
 /// Whether the data shows the first column. Without this test, a trace of any high curve would fit.
-fn can_lead(solution: &Solution, columns: &[Vec<f64>], must_explain: Explains) -> bool {
-    let Solution {
+fn can_lead(solution: &LeastSquaresFit, columns: &[Vec<f64>], must_explain: Explains) -> bool {
+    let LeastSquaresFit {
         weights, errors, ..
     } = solution;
     let contribution = |index: usize| match must_explain {

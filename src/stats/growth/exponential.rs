@@ -7,12 +7,13 @@ use super::trend;
 
 /// A rate is the logarithm of a base. Over three sizes, a change of up to this share may be noise.
 const MAX_RATE_CHANGE: f64 = 0.2;
-/// A rate is measured over one part in this many of the larger sizes, so that a short warm-up shows.
+/// A rate is measured over one part in this many of the larger sizes, so that a short warm-up
+/// shows.
 const STRETCHES: usize = 4;
 
 /// How the growth factor from one size to the next behaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Steps {
+pub enum StepTrend {
     /// The factor stays near the fitted base.
     Steady,
     /// The factor keeps rising, so the data may outgrow every exponential.
@@ -22,10 +23,10 @@ pub enum Steps {
 }
 
 /// Compares the rate of each stretch of `work`, the values less any fixed part, with `base`.
-pub fn steps(work: &[Point], base: f64) -> Steps {
+pub fn steps(work: &[Point], base: f64) -> StepTrend {
     let work = trend::larger_sizes(work, trend::MIN_SIZES + 1);
     if work.len() < 3 {
-        return Steps::Unsteady;
+        return StepTrend::Unsteady;
     }
     // A stretch has an odd number of sizes where it can, so that alternating steps cancel.
     let length = (work.len().div_ceil(STRETCHES) | 1)
@@ -40,13 +41,13 @@ pub fn steps(work: &[Point], base: f64) -> Steps {
     let middle = rates[(rates.len() - 1) / 2];
     let last = rates[rates.len() - 1];
     if rates.is_sorted() && last > (1.0 + MAX_RATE_CHANGE) * middle {
-        Steps::Rising
+        StepTrend::Rising
     } else if rates
         .iter()
         .all(|rate| (rate / log(base) - 1.0).abs() <= tolerance)
     {
-        Steps::Steady
+        StepTrend::Steady
     } else {
-        Steps::Unsteady
+        StepTrend::Unsteady
     }
 }

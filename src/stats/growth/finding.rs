@@ -2,7 +2,7 @@
 
 use super::analysis::Growth;
 use super::claim::Claim;
-use super::class::{Curve, Prior};
+use super::class::{GrowthCurve, Prior};
 use super::lines::{self, Line, Lines};
 use super::series::{Measurement, Noise, Point, Size};
 use super::verdict::{Reason, Verdict};
@@ -79,7 +79,7 @@ impl JudgedLine {
         let claimed = line
             .claimed
             .clone()
-            .map(|formula| Curve::new(name, formula, Prior::Claimed));
+            .map(|formula| GrowthCurve::new(name, formula, Prior::Claimed));
         let growth = Growth::of(&line.series, claimed.as_ref());
         let reason = claim.map(|claim| claim.judge(claimed.as_ref(), &growth, line.series.noise));
         JudgedLine {
@@ -128,8 +128,8 @@ impl Line {
         self.claimed.as_ref().map(|claimed| claimed.ln_at(&[n]))
     }
 
-    /// The points, less any fixed part, divided by the claimed curve or else by the exponential that
-    /// was fitted, on a scale that makes the first 1.
+    /// The points, less any fixed part, divided by the claimed curve or else by the exponential
+    /// that was fitted, on a scale that makes the first 1.
     pub fn ratios(&self, growth: &Growth) -> Vec<Point> {
         let points = self.series.sized();
         let work = self

@@ -25,7 +25,8 @@ pub struct Fit {
 #[derive(Clone, Debug)]
 pub struct Term {
     pub curve: Formula,
-    /// The term is stored by its value at one size, because the coefficient of `n!` would underflow.
+    /// The term is stored by its value at one size, because the coefficient of `n!` would
+    /// underflow.
     pub size: f64,
     pub value: f64,
 }

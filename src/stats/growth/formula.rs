@@ -115,7 +115,8 @@ impl Formula {
         }
     }
 
-    /// The terms that the formula is the sum of. Products are multiplied out if that makes few terms.
+    /// The terms that the formula is the sum of. Products are multiplied out if that makes few
+    /// terms.
     pub fn terms(&self) -> Vec<Formula> {
         const MAX_TERMS: usize = 8;
         let Formula::Pair(operator, left, right) = self else {

@@ -8,7 +8,7 @@ const MIN_INDEPENDENT_SHARE: f64 = 1e-9;
 
 /// The weights of some columns whose sum is nearest to a target.
 #[derive(Debug, PartialEq)]
-pub(super) struct Solution {
+pub(super) struct LeastSquaresFit {
     pub weights: Vec<f64>,
     /// The standard errors of the weights, if each value of the target has an error of 1.
     pub errors: Vec<f64>,
@@ -22,7 +22,7 @@ pub(super) struct Solution {
 ///
 /// Uses modified Gram-Schmidt. The normal equations would square the condition number, which is
 /// already large for curves as similar as n and n log n.
-pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<Solution> {
+pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<LeastSquaresFit> {
     let count = columns.len();
     let mut triangle = vec![vec![0.0; count]; count];
     let mut weights = vec![0.0; count];
@@ -50,7 +50,7 @@ pub(super) fn solve(mut columns: Vec<Vec<f64>>, mut target: Vec<f64>) -> Option<
             .zip(inverse)
             .for_each(|(sum, entry)| *sum += entry * entry);
     }
-    Some(Solution {
+    Some(LeastSquaresFit {
         weights: substitute_back(&triangle, weights),
         errors: variances.into_iter().map(f64::sqrt).collect(),
         independent_lengths: (0..count).map(|index| triangle[index][index]).collect(),
@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn finds_the_regression_line() {
         let columns = vec![vec![1.0; 4], vec![1.0, 2.0, 3.0, 4.0]];
-        let Solution {
+        let LeastSquaresFit {
             weights,
             errors,
             squared_residuals,

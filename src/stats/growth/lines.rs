@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use libm::{exp, log};
 
 use super::formula::{Formula, N, Operator};
-use super::least_squares::{Solution, solve};
+use super::least_squares::{LeastSquaresFit, solve};
 use super::series::{Measurement, Noise, Point, Series};
 use super::trend::{MIN_SIZES, MIN_SPAN};
 use crate::support::digits::rounded;
@@ -165,7 +165,7 @@ fn weighted(claimed: &Formula, all: &[&Measurement]) -> Option<Formula> {
         .chain([&Formula::Number(1.0)])
         .map(column)
         .collect();
-    let Solution {
+    let LeastSquaresFit {
         weights,
         errors,
         squared_residuals,

@@ -27,7 +27,8 @@ pub fn plain(written: &str) -> String {
         })
 }
 
-/// Reads [`plain`] text. `sizes` are names in lower case; where there is one, any letter stands for it.
+/// Reads [`plain`] text. `sizes` are names in lower case; where there is one, any letter stands for
+/// it.
 pub fn formula(text: &str, sizes: &[String]) -> Parsed {
     let mut parser = Parser {
         rest: text,
@@ -92,7 +93,8 @@ impl<'a> Parser<'a> {
         Ok(base.join(Operator::Power, exponent))
     }
 
-    /// `n^3/2` is n^1.5, but `n^2/2` is half of n²: nobody writes a power as a fraction that cancels.
+    /// `n^3/2` is n^1.5, but `n^2/2` is half of n²: nobody writes a power as a fraction that
+    /// cancels.
     fn exponent(&mut self) -> Parsed {
         let start = self.rest;
         if let (Some(above), true, Some(below)) = (self.number(), self.take("/"), self.number())
@@ -146,7 +148,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads what follows `log`: an optional base, an optional power as in `log^2 n`, and the operand.
+    /// Reads what follows `log`: an optional base, an optional power as in `log^2 n`, and the
+    /// operand.
     fn logarithm(&mut self, base: Option<f64>) -> Parsed {
         if self.peek() == Some('*') {
             return Err("log* is constant at any size that can be run, so leave it out".to_owned());
@@ -204,7 +207,8 @@ impl<'a> Parser<'a> {
             letter: None,
             ..*self
         };
-        // Look at the next atom only. Parsing a whole tower of powers here would take exponential time.
+        // Look at the next atom only. Parsing a whole tower of powers here would take exponential
+        // time.
         ahead.take("^") && (ahead.word().is_some() || ahead.has_letter_in_brackets())
     }
 

@@ -2,7 +2,7 @@
 
 use libm::{exp, log};
 
-use super::class::{self, Curve, EXPONENTIAL, Prior};
+use super::class::{self, EXPONENTIAL, GrowthCurve, Prior};
 use super::fit::Fit;
 use super::formula::{Formula, N};
 use super::series::Point;
@@ -45,22 +45,22 @@ pub enum Explains {
 
 /// A curve with its fit, whose score includes the curve's prior.
 #[derive(Clone, Debug)]
-pub struct Model {
-    pub curve: Curve,
+pub struct FittedCurve {
+    pub curve: GrowthCurve,
     pub fit: Fit,
 }
 
 /// Fitted curves, the best first. There is at least one.
 #[derive(Clone, Debug)]
 pub struct ModelRanking {
-    pub models: Vec<Model>,
+    pub models: Vec<FittedCurve>,
     /// Whether no curve does clearly better than a constant.
     pub is_flat: bool,
 }
 
 impl ModelRanking {
     /// Ranks the classes, the unusual curves and the `claimed` curve. `None` if none can be fitted.
-    pub fn new(method: &impl FitMethod, claimed: Option<&Curve>) -> Option<ModelRanking> {
+    pub fn new(method: &impl FitMethod, claimed: Option<&GrowthCurve>) -> Option<ModelRanking> {
         let mut models = rank(method, claimed, Explains::Rise);
         let constant = method.fit(&Formula::Number(1.0), Explains::Values);
         let best_rising = models.iter().find(|model| !model.curve.formula.is_number());
@@ -73,19 +73,23 @@ impl ModelRanking {
         (!models.is_empty()).then_some(ModelRanking { models, is_flat })
     }
 
-    pub fn best(&self) -> &Model {
+    pub fn best(&self) -> &FittedCurve {
         &self.models[0]
     }
 }
 
-fn rank<M: FitMethod>(method: &M, claimed: Option<&Curve>, must_explain: Explains) -> Vec<Model> {
+fn rank<M: FitMethod>(
+    method: &M,
+    claimed: Option<&GrowthCurve>,
+    must_explain: Explains,
+) -> Vec<FittedCurve> {
     let mut models = Vec::new();
     for curve in candidates(method, claimed, must_explain) {
         if let Some(mut fit) = method.fit(&curve.formula, must_explain)
             && fit.score.is_finite()
         {
             fit.score += curve.prior.penalty();
-            models.push(Model { curve, fit });
+            models.push(FittedCurve { curve, fit });
         }
     }
     models.sort_by(|a, b| a.fit.score.total_cmp(&b.fit.score));
@@ -97,9 +101,9 @@ fn rank<M: FitMethod>(method: &M, claimed: Option<&Curve>, must_explain: Explain
 
 fn candidates<M: FitMethod>(
     method: &M,
-    claimed: Option<&Curve>,
+    claimed: Option<&GrowthCurve>,
     must_explain: Explains,
-) -> Vec<Curve> {
+) -> Vec<GrowthCurve> {
     let score = |curve: Formula| {
         method
             .fit(&curve, must_explain)
@@ -116,7 +120,7 @@ fn candidates<M: FitMethod>(
     }
     if let Some(claimed) = claimed {
         let has_claimed_order =
-            |curve: &Curve| curve.formula.growth_against(&claimed.formula).is_eq();
+            |curve: &GrowthCurve| curve.formula.growth_against(&claimed.formula).is_eq();
         if !class::classes().iter().any(has_claimed_order) {
             curves.retain(|curve| curve.is_class() || !has_claimed_order(curve));
             curves.push(claimed.clone());
@@ -124,28 +128,28 @@ fn candidates<M: FitMethod>(
         if claimed.formula.is_superpolynomial() {
             for factor in [1.0 / NEIGHBOUR_BASE_FACTOR, NEIGHBOUR_BASE_FACTOR] {
                 let neighbour = claimed.formula.clone().times(Formula::exponential(factor));
-                curves.push(Curve::new(EXPONENTIAL, neighbour, Prior::Claimed));
+                curves.push(GrowthCurve::new(EXPONENTIAL, neighbour, Prior::Claimed));
             }
         }
     }
     curves
 }
 
-fn best_exponential(points: &[Point], score: impl Fn(Formula) -> f64) -> Curve {
+fn best_exponential(points: &[Point], score: impl Fn(Formula) -> f64) -> GrowthCurve {
     let min_rate = log(MIN_BASE).min(MIN_EXPONENTIAL_LN_RISE / points[points.len() - 1].n);
     let max_rate = SEARCH_HEADROOM * steepest_slope(points, |n| n).max(SEARCH_HEADROOM * min_rate);
     let rate = minimise(min_rate, max_rate, |rate| {
         score(Formula::exponential(exp(rate)))
     });
-    Curve::new(EXPONENTIAL, Formula::exponential(exp(rate)), Prior::Rare)
+    GrowthCurve::new(EXPONENTIAL, Formula::exponential(exp(rate)), Prior::Rare)
 }
 
-fn best_power(points: &[Point], min_power: f64, score: impl Fn(Formula) -> f64) -> Curve {
+fn best_power(points: &[Point], min_power: f64, score: impl Fn(Formula) -> f64) -> GrowthCurve {
     let max_power = SEARCH_HEADROOM * steepest_slope(points, log).max(min_power + 1.0);
     let power = minimise(min_power, max_power.min(MAX_POWER), |power| {
         score(N.pow(power))
     });
-    Curve::new(format!("n^{power:.2}"), N.pow(power), Prior::FreePower)
+    GrowthCurve::new(format!("n^{power:.2}"), N.pow(power), Prior::FreePower)
 }
 
 /// The slope of the last step or of the whole series, since steps can alternate in height.

@@ -9,7 +9,7 @@ const MIN_WARM_UP_FALL: f64 = 1.5;
 
 /// The overall form of a series.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Shape {
+pub enum SeriesShape {
     #[default]
     TooFewSizes,
     /// The sizes cover too narrow a range.
@@ -25,16 +25,16 @@ pub enum Shape {
 }
 
 /// The points to fit curves to, or the shape that makes fitting pointless.
-pub fn points_to_fit(all: &[Point]) -> Result<&[Point], Shape> {
+pub fn points_to_fit(all: &[Point]) -> Result<&[Point], SeriesShape> {
     if all.len() < MIN_SIZES {
-        return Err(Shape::TooFewSizes);
+        return Err(SeriesShape::TooFewSizes);
     }
     if !is_wide(all) {
-        return Err(Shape::TooNarrow);
+        return Err(SeriesShape::TooNarrow);
     }
     let larger = trend::larger_sizes(all, MIN_SIZES);
     if larger.iter().all(|point| point.value == larger[0].value) {
-        return Err(Shape::Constant);
+        return Err(SeriesShape::Constant);
     }
     // A peak of memory stays at that of start-up until the work needs more.
     let plateau = all
@@ -50,7 +50,7 @@ pub fn points_to_fit(all: &[Point]) -> Result<&[Point], Shape> {
         all
     };
     if points.len() < MIN_SIZES || is_short_staircase(all) {
-        return Err(Shape::TooFewRises);
+        return Err(SeriesShape::TooFewRises);
     }
     Ok(after_warm_up(points))
 }

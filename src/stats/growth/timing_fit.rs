@@ -5,10 +5,10 @@
 
 use libm::{exp, hypot, log};
 
-use super::class::Curve;
+use super::class::GrowthCurve;
 use super::fit::{Fit, Term, scaled_values};
 use super::formula::{Formula, N};
-use super::ranking::{Explains, FitMethod, Model, ModelRanking};
+use super::ranking::{Explains, FitMethod, FittedCurve, ModelRanking};
 use super::series::{Noise, Point};
 use super::trend::{self, MIN_SIZES};
 
@@ -37,7 +37,11 @@ const LARGEST_SIZE_WEIGHT: f64 = 4.5;
 const FIXED_PART_STEPS: u8 = 16;
 
 /// The curves that the points could follow, or `None` if too few of the points are positive.
-pub fn plausible(points: &[Point], claimed: Option<&Curve>, noise: Noise) -> Option<ModelRanking> {
+pub fn plausible(
+    points: &[Point],
+    claimed: Option<&GrowthCurve>,
+    noise: Noise,
+) -> Option<ModelRanking> {
     let points = trend::positive(points);
     if points.len() < MIN_SIZES {
         return None;
@@ -53,7 +57,7 @@ pub fn plausible(points: &[Point], claimed: Option<&Curve>, noise: Noise) -> Opt
     Some(ranking)
 }
 
-fn score_to_beat(model: &Model) -> f64 {
+fn score_to_beat(model: &FittedCurve) -> f64 {
     model.fit.score
         + if model.curve.formula == N.pow(0.5) {
             SQUARE_ROOT_HANDICAP
@@ -62,7 +66,7 @@ fn score_to_beat(model: &Model) -> f64 {
         }
 }
 
-fn is_plausible(model: &Model, best: &Model, noise: Noise) -> bool {
+fn is_plausible(model: &FittedCurve, best: &FittedCurve, noise: Noise) -> bool {
     let gap = model.fit.score - score_to_beat(best);
     if model
         .curve

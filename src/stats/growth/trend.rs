@@ -6,7 +6,8 @@ use super::series::{Point, after_last};
 
 /// Fewer sizes than this show no curve.
 pub const MIN_SIZES: usize = 4;
-/// The largest size must be this multiple of the smallest, unless the values themselves rise steeply.
+/// The largest size must be this multiple of the smallest, unless the values themselves rise
+/// steeply.
 pub const MIN_SPAN: f64 = 4.0;
 /// The time for one operation has bent once it is this many times its least so far.
 pub const BEND: f64 = 1.3;

@@ -5,11 +5,11 @@ use std::fmt;
 
 use super::analysis::Growth;
 use super::claim::{Bound, Claim};
-use super::class::{Curve, Prior};
+use super::class::{GrowthCurve, Prior};
 use super::drift::{self, Threshold};
-use super::exponential::Steps;
+use super::exponential::StepTrend;
 use super::series::Noise;
-use super::shape::{self, Shape};
+use super::shape::{self, SeriesShape};
 use super::trend;
 
 /// A fitted power or base within this share of the claimed one is the claimed one, rounded.
@@ -76,13 +76,18 @@ impl Reason {
 
 impl Claim {
     /// `claimed` is the claim's curve in the size of the series, and `growth` was found with it.
-    pub(super) fn judge(&self, claimed: Option<&Curve>, growth: &Growth, noise: Noise) -> Reason {
+    pub(super) fn judge(
+        &self,
+        claimed: Option<&GrowthCurve>,
+        growth: &Growth,
+        noise: Noise,
+    ) -> Reason {
         let mut orders: Vec<Ordering> = growth
             .curves
             .iter()
             .map(|curve| order(curve, claimed, growth))
             .collect();
-        if growth.steps == Some(Steps::Rising) && !self.is_bare_exponential() {
+        if growth.steps == Some(StepTrend::Rising) && !self.is_bare_exponential() {
             // Steps that keep rising may outgrow any curve.
             orders.push(Ordering::Greater);
         }
@@ -114,7 +119,7 @@ impl Claim {
     }
 
     /// A drift against the claim that is too large for caches or warm-up to explain.
-    fn large_drift(&self, claimed: Option<&Curve>, growth: &Growth) -> Option<Reason> {
+    fn large_drift(&self, claimed: Option<&GrowthCurve>, growth: &Growth) -> Option<Reason> {
         let points = trend::positive(&growth.points);
         let curve = claimed.map(|claimed| &claimed.formula);
         let is_smooth = growth
@@ -141,22 +146,24 @@ impl Claim {
 
 /// Whether the data is precise enough to refute a claim that no plausible curve meets.
 fn is_precise_enough(
-    claimed: Option<&Curve>,
+    claimed: Option<&GrowthCurve>,
     growth: &Growth,
     noise: Noise,
     order: Ordering,
 ) -> bool {
     match growth.shape {
         // Growth can hide below an earlier peak of memory, or within one tick of a clock.
-        Shape::Constant => noise == Noise::Count && shape::ends_in_long_plateau(&growth.points),
-        Shape::Rising => drifts_beyond_scatter(claimed, growth, order),
+        SeriesShape::Constant => {
+            noise == Noise::Count && shape::ends_in_long_plateau(&growth.points)
+        }
+        SeriesShape::Rising => drifts_beyond_scatter(claimed, growth, order),
         // Growth can hide in the noise of a fixed part.
         _ => false,
     }
 }
 
 /// Whether the data leaves the claimed curve, towards `order`, by far more than its own scatter.
-fn drifts_beyond_scatter(claimed: Option<&Curve>, growth: &Growth, order: Ordering) -> bool {
+fn drifts_beyond_scatter(claimed: Option<&GrowthCurve>, growth: &Growth, order: Ordering) -> bool {
     let (Some(scatter), Some(fit)) = (growth.scatter, &growth.fit) else {
         return false;
     };
@@ -178,7 +185,7 @@ fn drifts_beyond_scatter(claimed: Option<&Curve>, growth: &Growth, order: Orderi
 }
 
 /// How `curve` grows beside the claimed curve, or beside any exponential if none is given.
-fn order(curve: &Curve, claimed: Option<&Curve>, growth: &Growth) -> Ordering {
+fn order(curve: &GrowthCurve, claimed: Option<&GrowthCurve>, growth: &Growth) -> Ordering {
     match claimed {
         Some(claimed) if is_claimed_curve(curve, claimed, growth) => Ordering::Equal,
         Some(claimed) => curve.formula.growth_against(&claimed.formula),
@@ -189,7 +196,7 @@ fn order(curve: &Curve, claimed: Option<&Curve>, growth: &Growth) -> Ordering {
 }
 
 /// Whether `curve` has a fitted base or power that stands for the claimed one.
-fn is_claimed_curve(curve: &Curve, claimed: &Curve, growth: &Growth) -> bool {
+fn is_claimed_curve(curve: &GrowthCurve, claimed: &GrowthCurve, growth: &Growth) -> bool {
     let is_near = |fitted: f64, claimed: f64| (fitted / claimed - 1.0).abs() < ROUNDING_TOLERANCE;
     if curve.is_class() && curve.is_exponential() && claimed.is_exponential() {
         // If the claimed curve is plausible, then its two neighbours stand for the other bases.

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use super::analysis::Growth;
 use super::claim::Claim;
-use super::class::{Curve, EXPONENTIAL};
+use super::class::{EXPONENTIAL, GrowthCurve};
 use super::drift::MAX_CACHE_SLOWDOWN;
-use super::exponential::Steps;
+use super::exponential::StepTrend;
 use super::lines::Line;
 use super::series::{Measurement, Noise, Point, Size};
-use super::shape::Shape;
+use super::shape::SeriesShape;
 use super::trend::{self, ERROR_BAR, MIN_SIZES, MIN_SPAN};
 use super::verdict::Reason;
 use crate::support::console::listed;
@@ -21,7 +21,8 @@ const MAX_SHARE_OF_LIMIT: f64 = 0.9;
 const MAX_MENTIONED_HEADROOM: f64 = 100.0;
 /// A fixed part is mentioned if it is this share of the largest value.
 const MIN_MENTIONED_FIXED_PART: f64 = 0.25;
-/// A shift in cost is mentioned if it is this many times the scatter, since noise can look like one.
+/// A shift in cost is mentioned if it is this many times the scatter, since noise can look like
+/// one.
 const MIN_SHIFT_PER_SCATTER: f64 = 5.0;
 /// More repeats are advised if some relative error is over this.
 const MAX_QUIET_ERROR: f64 = 0.01;
@@ -59,31 +60,33 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
         Noise::Timing => "the time",
     };
     let text = match growth.shape {
-        Shape::TooFewSizes => format!(
+        SeriesShape::TooFewSizes => format!(
             "too few sizes: {}, and at least {MIN_SIZES} are needed; add more, each about double the last",
             points.len()
         ),
-        Shape::TooNarrow => format!(
+        SeriesShape::TooNarrow => format!(
             "sizes from {} are too narrow a range; the largest must be {MIN_SPAN} times the smallest",
             size_range(points)
         ),
-        Shape::TooFewRises => format!(
+        SeriesShape::TooFewRises => format!(
             "{subject} rises at too few sizes to show a curve{}",
             advice.map_or(String::new(), |advice| format!("; {advice}"))
         ),
-        Shape::Constant if trend::max_value(points) == 0.0 => {
+        SeriesShape::Constant if trend::max_value(points) == 0.0 => {
             format!("{subject} is 0 at every size from {}", size_range(points))
         }
-        Shape::Constant => format!("{subject} is the same at all the larger sizes"),
-        Shape::Falling => {
+        SeriesShape::Constant => format!("{subject} is the same at all the larger sizes"),
+        SeriesShape::Falling => {
             "the values fall as n grows, so they may be a rate and not a cost".to_owned()
         }
-        Shape::Flat => format!(
+        SeriesShape::Flat => format!(
             "{subject} is flat from n = {}, though growth of up to {}% could hide in the noise",
             size_range(points),
             rounded(100.0 * hidden_growth(points), 2)
         ),
-        Shape::Rising => format!("{subject} {}{}", growth_phrase(growth), fit_details(growth)),
+        SeriesShape::Rising => {
+            format!("{subject} {}{}", growth_phrase(growth), fit_details(growth))
+        }
     };
     match line.label.as_str() {
         "" => sentence(&text),
@@ -111,7 +114,7 @@ fn hidden_growth(points: &[Point]) -> f64 {
 fn growth_phrase(growth: &Growth) -> String {
     match curves_in_order(growth)[..] {
         [only] if only.formula.is_number() => "levels off".to_owned(),
-        [only] if only.is_exponential() && growth.steps == Some(Steps::Rising) => {
+        [only] if only.is_exponential() && growth.steps == Some(StepTrend::Rising) => {
             "is at least exponential: the factor from one size to the next keeps rising".to_owned()
         }
         [only] => format!("grows as {}", curve_name(only, growth)),
@@ -124,7 +127,7 @@ fn growth_phrase(growth: &Growth) -> String {
                 curve_name(low, growth)
             )
         }
-        [low, ..] if growth.steps == Some(Steps::Rising) => {
+        [low, ..] if growth.steps == Some(StepTrend::Rising) => {
             format!("grows at least as {}", curve_name(low, growth))
         }
         [low, high] => {
@@ -144,8 +147,8 @@ fn growth_phrase(growth: &Growth) -> String {
 }
 
 /// The plausible curves from the lowest up, with only the best of the exponentials.
-fn curves_in_order(growth: &Growth) -> Vec<&Curve> {
-    let mut curves: Vec<&Curve> = Vec::new();
+fn curves_in_order(growth: &Growth) -> Vec<&GrowthCurve> {
+    let mut curves: Vec<&GrowthCurve> = Vec::new();
     for curve in &growth.curves {
         if !(curve.is_exponential() && curves.iter().any(|other| other.is_exponential())) {
             let lower = curves
@@ -157,7 +160,7 @@ fn curves_in_order(growth: &Growth) -> Vec<&Curve> {
     curves
 }
 
-fn curve_name(curve: &Curve, growth: &Growth) -> String {
+fn curve_name(curve: &GrowthCurve, growth: &Growth) -> String {
     match growth.base {
         _ if curve.formula.is_number() => "a constant".to_owned(),
         Some(base) if curve.name == EXPONENTIAL => format!("an exponential, {}^n", base_text(base)),
@@ -243,7 +246,7 @@ pub(super) fn explain(
         Reason::SeemsHigher => format!(
             "that would be a higher order than {curve}, but noise or a change in the cost of an operation could explain the gap; {remedy}"
         ),
-        Reason::SeemsLower if growth.shape != Shape::Rising => {
+        Reason::SeemsLower if growth.shape != SeriesShape::Rising => {
             format!("a fixed part, such as start-up, could hide growth as {curve}; {remedy}")
         }
         Reason::SeemsLower if is_timing => format!(

@@ -30,8 +30,8 @@ struct Replacement {
 }
 
 impl Redactor {
-    /// A redactor for a config in `folder`. It learns the secrets in `texts` and in the environment,
-    /// so that it also masks them where they stand with no name beside them.
+    /// A redactor for a config in `folder`. It learns the secrets in `texts` and in the
+    /// environment, so that it also masks them where they stand with no name beside them.
     pub fn new<'a>(folder: Option<&Path>, texts: impl IntoIterator<Item = &'a str>) -> Self {
         let mut known = secrets_in_environment();
         for text in texts {

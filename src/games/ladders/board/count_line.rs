@@ -4,12 +4,12 @@
 //! 2.
 
 use super::track_builder::TrackBuilder;
-use crate::import::table::{Column, Row, Table};
+use crate::import::table::{InputColumn, InputRow, InputTable};
 
 /// Whether the first row gives the numbers of ladders and snakes below it, in either order. Adds a
 /// warning to `builder` if it does, and also if the row is read as a jump but could be a count.
-pub fn is_present(table: &Table, ends: [Column; 2], builder: &mut TrackBuilder) -> bool {
-    let numbers = |row: Row| Some([row.number(ends[0]).ok()?, row.number(ends[1]).ok()?]);
+pub fn is_present(table: &InputTable, ends: [InputColumn; 2], builder: &mut TrackBuilder) -> bool {
+    let numbers = |row: InputRow| Some([row.number(ends[0]).ok()?, row.number(ends[1]).ok()?]);
     let rows: Option<Vec<[f64; 2]>> = table.rows().map(numbers).collect();
     let Some(&[[first, second], ref jumps @ ..]) = rows.as_deref() else {
         return false;
@@ -17,7 +17,7 @@ pub fn is_present(table: &Table, ends: [Column; 2], builder: &mut TrackBuilder) 
     if jumps.is_empty() {
         return false;
     }
-    let line = table.rows().next().map_or(0, Row::line);
+    let line = table.rows().next().map_or(0, InputRow::line);
     let total = jumps.len() as f64;
     let ladders = jumps.iter().filter(|[from, to]| to > from).count() as f64;
     let snakes = total - ladders;

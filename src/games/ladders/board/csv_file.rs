@@ -7,7 +7,7 @@ use super::loaded::{BoardError, LoadedBoard};
 use super::track::TrackSquare;
 use super::track_builder::TrackBuilder;
 use super::vocabulary::{EndLabel, JumpEnd, JumpKind, words};
-use crate::import::table::{Column, Row, Table};
+use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::support::console::counted;
 
 /// The accepted layouts, appended to errors about a table's shape.
@@ -18,7 +18,7 @@ const FORMS: &str = "a table of jumps has two columns of squares, with no header
 struct ColumnPair {
     /// The label of the first column.
     label: EndLabel,
-    columns: [Column; 2],
+    columns: [InputColumn; 2],
 }
 
 /// Parses a table of jumps. If that fails, tries again without titles and section headings.
@@ -30,10 +30,10 @@ pub fn parse(text: &str, goal: TrackSquare) -> Result<LoadedBoard, BoardError> {
 /// Reads the jumps in `text`, which is the `original` file, possibly with some lines blanked.
 fn read(text: &str, original: &str, goal: TrackSquare) -> Result<LoadedBoard, BoardError> {
     let unreadable = |problem| BoardError::new(format!("{problem}; {FORMS}"));
-    let has_from_and_to = |table: &Table| table.named(["from", "to"]).is_ok();
-    let table = match Table::parse(text, &["from", "to"]) {
+    let has_from_and_to = |table: &InputTable| table.named(["from", "to"]).is_ok();
+    let table = match InputTable::parse(text, &["from", "to"]) {
         Ok(table) if has_from_and_to(&table) => table,
-        _ => Table::parse(text, &[]).map_err(unreadable)?,
+        _ => InputTable::parse(text, &[]).map_err(unreadable)?,
     };
     let mut builder = TrackBuilder::with_goal_given(0, goal).map_err(BoardError::new)?;
     let mut pairs = named_pairs(&table);
@@ -51,7 +51,7 @@ fn read(text: &str, original: &str, goal: TrackSquare) -> Result<LoadedBoard, Bo
             columns,
         });
     }
-    let has_types = |&column: &Column| {
+    let has_types = |&column: &InputColumn| {
         table
             .rows()
             .any(|row| JumpKind::parse(row.text(column)).is_some())
@@ -124,7 +124,7 @@ fn kinds_by_heading(original: &str, text: &str) -> BTreeMap<u64, JumpKind> {
 
 /// Finds the pairs of columns whose headers name a jump's ends. Each start column is paired with
 /// the first matching end column that is still free.
-fn named_pairs(table: &Table) -> Vec<ColumnPair> {
+fn named_pairs(table: &InputTable) -> Vec<ColumnPair> {
     let has_from_and_to = table.named(["from", "to"]).is_ok();
     let mut labelled = Vec::new();
     for column in table.columns() {
@@ -162,7 +162,7 @@ fn is_from_or_to(header: &str) -> bool {
 }
 
 /// Finds the two numeric columns of a table whose headers do not name a jump's ends.
-fn unnamed_ends(table: &Table) -> Result<[Column; 2], BoardError> {
+fn unnamed_ends(table: &InputTable) -> Result<[InputColumn; 2], BoardError> {
     let numeric = table
         .columns()
         .filter(|&column| table.rows().any(|row| row.number(column).is_ok()));
@@ -184,8 +184,8 @@ fn unnamed_ends(table: &Table) -> Result<[Column; 2], BoardError> {
 }
 
 /// Whether the table has a jump's ends in rows instead of columns.
-fn is_transposed(table: &Table) -> bool {
-    let first_field = |row: Row| EndLabel::parse(row.text(table.columns().next()?));
+fn is_transposed(table: &InputTable) -> bool {
+    let first_field = |row: InputRow| EndLabel::parse(row.text(table.columns().next()?));
     let labels: Vec<_> = table.rows().take(3).filter_map(first_field).collect();
     labels
         .iter()
@@ -229,7 +229,7 @@ fn is_number(word: &str) -> bool {
 }
 
 /// Reads a square's number from a field.
-fn square(row: Row, column: Column) -> Result<i64, BoardError> {
+fn square(row: InputRow, column: InputColumn) -> Result<i64, BoardError> {
     match row.number(column).map_err(BoardError::new)? {
         number if number.fract() == 0.0 => Ok(number as i64),
         _ => Err(BoardError::new(

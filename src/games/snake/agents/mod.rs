@@ -30,7 +30,7 @@ static KINDS: LazyLock<[AgentKind<Board>; 8]> = LazyLock::new(kinds);
 
 /// The built-in agents. Each allocates all its memory when it is created, and none during a game.
 pub(super) fn kinds() -> [AgentKind<Board>; 8] {
-    type Kind = AgentKind<Board>;
+    type SnakeAgentKind = AgentKind<Board>;
     let node_cap = Param::int("node_cap", 1_000, 1..=MAX_NODES)
         .about("Nodes that A* may expand before it falls back on greedy for that move");
     let forward_cap = Param::int("forward_cap", 1_000, 1..=MAX_NODES)
@@ -40,12 +40,12 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
     let long_path =
         Param::variant_of::<LongPath>("long_path").about("How the long way to the tail is found");
     [
-        Kind::new(
+        SnakeAgentKind::new(
             "random",
             "Any move that does not kill at once",
             |_, _, stream| RandomAgent(stream),
         ),
-        Kind::new(
+        SnakeAgentKind::new(
             "greedy",
             "The move that ends nearest the apple",
             |_, settings, stream| GreedyAgent {
@@ -54,7 +54,7 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             },
         )
         .setting(tie_break),
-        Kind::new(
+        SnakeAgentKind::new(
             "astar",
             "A shortest route, with the tail moving on as it searches",
             |start, settings, stream| {
@@ -62,7 +62,7 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             },
         )
         .setting(node_cap.clone()),
-        Kind::new(
+        SnakeAgentKind::new(
             "astar-forward",
             "A*, refusing routes that end in a dead end",
             |start, settings, stream| {
@@ -77,7 +77,7 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
         )
         .setting(node_cap)
         .setting(forward_cap),
-        Kind::new(
+        SnakeAgentKind::new(
             "tail-chase",
             "Eats if it can reach its tail afterwards, or else follows it",
             |start, settings, stream| {
@@ -85,17 +85,17 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             },
         )
         .setting(long_path),
-        Kind::new(
+        SnakeAgentKind::new(
             "hamilton",
             "One fixed cycle through the board",
             |start, _, _| CycleAgent::new(start.snake.grid(), false),
         ),
-        Kind::new(
+        SnakeAgentKind::new(
             "shortcut",
             "The fixed cycle, cutting across it until the board is half full",
             |start, _, _| CycleAgent::new(start.snake.grid(), true),
         ),
-        Kind::new(
+        SnakeAgentKind::new(
             "celltree",
             "The record agent, which always wins; even sizes only",
             |start, _, _| CellTree::new(&start.snake),

@@ -23,7 +23,7 @@ fn tight(curve: &str) -> Claim {
     Claim::parse(&format!("Θ({curve})"), &["n"]).unwrap()
 }
 
-impl Random {
+impl TestRandom {
     /// The curve of this rank, plus an overhead and a lower curve that together never outweigh it
     /// at the largest size.
     fn costs(&mut self, rank: usize, sizes: &[f64]) -> Vec<f64> {
@@ -48,7 +48,7 @@ impl Random {
     }
 
     /// One series for each curve, range and noise level. Timings get a cliff at a random size.
-    fn round(&mut self, noise: Noise) -> Vec<(&'static str, Data)> {
+    fn round(&mut self, noise: Noise) -> Vec<(&'static str, TestSeries)> {
         let mut cases = Vec::new();
         for (rank, curve) in CURVES.into_iter().enumerate() {
             let narrow = vec![4.0, 6.0, 8.0, 11.0, 14.0, 19.0, 25.0, 32.0];
@@ -70,7 +70,7 @@ impl Random {
                     .zip(costs)
                     .map(|(&n, cost)| (n, self.measure(cost, deviation)));
                 let class = if curve == "2^n" { "exponential" } else { curve };
-                cases.push((class, Data::of_repeats(noise, repeats)));
+                cases.push((class, TestSeries::of_repeats(noise, repeats)));
             }
         }
         cases
@@ -89,8 +89,8 @@ impl Random {
     }
 }
 
-fn cases(rounds: usize, noise: Noise) -> Vec<(&'static str, Data)> {
-    let mut generator = Random::new(1);
+fn cases(rounds: usize, noise: Noise) -> Vec<(&'static str, TestSeries)> {
+    let mut generator = TestRandom::new(1);
     (0..rounds).flat_map(|_| generator.round(noise)).collect()
 }
 

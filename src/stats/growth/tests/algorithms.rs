@@ -6,7 +6,7 @@ use super::Verdict::{Refuted, Supported};
 use super::*;
 
 /// The comparisons that `sort` makes on five shuffles of each size.
-fn comparisons(sizes: impl Iterator<Item = u64>, sort: fn(&mut [u64]) -> u64) -> Data {
+fn comparisons(sizes: impl Iterator<Item = u64>, sort: fn(&mut [u64]) -> u64) -> TestSeries {
     let mut stream = Stream::new(7);
     let mut trial = |n| {
         let mut items: Vec<u64> = (0..n).collect();
@@ -15,7 +15,7 @@ fn comparisons(sizes: impl Iterator<Item = u64>, sort: fn(&mut [u64]) -> u64) ->
         assert!(items.is_sorted());
         count as f64
     };
-    Data::of_repeats(
+    TestSeries::of_repeats(
         Noise::Count,
         sizes.map(|n| (n as f64, (0..5).map(|_| trial(n)).collect())),
     )
@@ -165,7 +165,7 @@ fn tiny_boards_do_not_refute_that_breadth_first_search_is_quadratic() {
         value,
         error,
     });
-    let growth = Data {
+    let growth = TestSeries {
         measurements: measurements.into(),
         ..counts([], |n| n)
     }

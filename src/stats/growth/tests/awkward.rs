@@ -153,7 +153,7 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
             let sizes = (0..width).map(|_| value()).collect();
             Measurement::of(sizes, [value(), value()].into_iter(), Stat::Mean)
         };
-        let data = Data {
+        let data = TestSeries {
             measurements: (0..count).map(&mut measurement).collect(),
             noise: [Noise::Count, Noise::Timing, Noise::Peak][round / 4 % 3],
             sizes: ["n", "m"][..width]

@@ -55,7 +55,7 @@ struct VerdictCounts {
 }
 
 impl VerdictCounts {
-    fn add(&mut self, data: &Data, claim: &str) {
+    fn add(&mut self, data: &TestSeries, claim: &str) {
         let finding = data.judge(claim);
         let values: Vec<_> = data
             .measurements
@@ -100,7 +100,7 @@ fn theta(curve: &str) -> String {
 
 #[test]
 fn exact_counts_with_lower_terms_are_told_from_a_log_factor() {
-    let mut random = Random::new(1);
+    let mut random = TestRandom::new(1);
     let mut right = VerdictCounts::default();
     let mut wrong = VerdictCounts::default();
     for class in CLASSES.iter().cycle().take(ROUNDS) {
@@ -120,7 +120,7 @@ fn exact_counts_with_lower_terms_are_told_from_a_log_factor() {
 
 #[test]
 fn a_merge_sort_is_never_a_power_just_above_one() {
-    let mut random = Random::new(2);
+    let mut random = TestRandom::new(2);
     let mut right = VerdictCounts::default();
     for _ in 0..ROUNDS {
         let linear = random.between(-1.0, 25.0);
@@ -135,7 +135,7 @@ fn a_merge_sort_is_never_a_power_just_above_one() {
 
 #[test]
 fn one_shift_in_the_cost_of_an_operation_refutes_nothing() {
-    let mut random = Random::new(3);
+    let mut random = TestRandom::new(3);
     let mut right = VerdictCounts::default();
     let mut wrong = VerdictCounts::default();
     for (round, class) in CLASSES.iter().cycle().take(3 * ROUNDS).enumerate() {
@@ -170,7 +170,7 @@ fn one_shift_in_the_cost_of_an_operation_refutes_nothing() {
 
 #[test]
 fn a_sum_of_two_powers_is_no_class_between_them() {
-    let mut random = Random::new(4);
+    let mut random = TestRandom::new(4);
     let mut right = VerdictCounts::default();
     let mut between = VerdictCounts::default();
     for round in 0..2 * ROUNDS {
@@ -197,7 +197,7 @@ fn a_sum_of_two_powers_is_no_class_between_them() {
 
 #[test]
 fn a_staircase_keeps_its_class_and_is_never_exponential() {
-    let mut random = Random::new(5);
+    let mut random = TestRandom::new(5);
     let mut right = VerdictCounts::default();
     for round in 0..2 * ROUNDS {
         let bits = 2.0 + random.below(7) as f64;
@@ -228,7 +228,7 @@ fn a_staircase_keeps_its_class_and_is_never_exponential() {
 
 #[test]
 fn times_that_are_not_marked_as_times_refute_nothing_true() {
-    let mut random = Random::new(6);
+    let mut random = TestRandom::new(6);
     let mut right = VerdictCounts::default();
     let mut far_too_low = VerdictCounts::default();
     for (round, class) in CLASSES.iter().cycle().take(4 * ROUNDS).enumerate() {
@@ -255,7 +255,7 @@ fn times_that_are_not_marked_as_times_refute_nothing_true() {
 
 #[test]
 fn warm_up_refutes_nothing_and_gives_no_wrong_base() {
-    let mut random = Random::new(7);
+    let mut random = TestRandom::new(7);
     let mut right = VerdictCounts::default();
     for round in 0..2 * ROUNDS {
         let noise = [Noise::Timing, Noise::Count][round % 2];
@@ -280,7 +280,7 @@ fn warm_up_refutes_nothing_and_gives_no_wrong_base() {
 
 #[test]
 fn a_flat_ratio_in_noisy_counts_supports_the_claim_and_a_log_factor_does_not() {
-    let mut random = Random::new(8);
+    let mut random = TestRandom::new(8);
     let mut right = VerdictCounts::default();
     let mut wrong = VerdictCounts::default();
     for round in 0..2 * ROUNDS {

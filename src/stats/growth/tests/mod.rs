@@ -14,7 +14,7 @@ use libm::{exp, log};
 use super::*;
 use crate::support::random::Stream;
 
-struct Data {
+struct TestSeries {
     measurements: Vec<Measurement>,
     noise: Noise,
     sizes: Vec<Size>,
@@ -26,15 +26,15 @@ impl Claim {
     }
 }
 
-impl Data {
-    fn of_repeats(noise: Noise, repeats: impl IntoIterator<Item = (f64, Vec<f64>)>) -> Data {
+impl TestSeries {
+    fn of_repeats(noise: Noise, repeats: impl IntoIterator<Item = (f64, Vec<f64>)>) -> TestSeries {
         let mean =
             |(n, values): (f64, Vec<f64>)| Measurement::of(vec![n], values.into_iter(), Stat::Mean);
         let sizes = vec![Size {
             name: "n".into(),
             limit: None,
         }];
-        Data {
+        TestSeries {
             measurements: repeats.into_iter().map(mean).collect(),
             noise,
             sizes,
@@ -75,14 +75,14 @@ fn exact(
     noise: Noise,
     sizes: impl IntoIterator<Item = u64>,
     mut value: impl FnMut(f64) -> f64,
-) -> Data {
-    Data::of_repeats(
+) -> TestSeries {
+    TestSeries::of_repeats(
         noise,
         sizes.into_iter().map(|n| (n as f64, vec![value(n as f64)])),
     )
 }
 
-fn counts(sizes: impl IntoIterator<Item = u64>, value: impl FnMut(f64) -> f64) -> Data {
+fn counts(sizes: impl IntoIterator<Item = u64>, value: impl FnMut(f64) -> f64) -> TestSeries {
     exact(Noise::Count, sizes, value)
 }
 
@@ -95,17 +95,17 @@ fn repeats(
     sizes: impl IntoIterator<Item = u64>,
     count: usize,
     mut trial: impl FnMut(f64) -> f64,
-) -> Data {
+) -> TestSeries {
     let trials = |n: u64| (n as f64, (0..count).map(|_| trial(n as f64)).collect());
-    Data::of_repeats(Noise::Count, sizes.into_iter().map(trials))
+    TestSeries::of_repeats(Noise::Count, sizes.into_iter().map(trials))
 }
 
 /// Seeded random numbers for making series.
-struct Random(Stream);
+struct TestRandom(Stream);
 
-impl Random {
-    fn new(seed: u64) -> Random {
-        Random(Stream::new(seed))
+impl TestRandom {
+    fn new(seed: u64) -> TestRandom {
+        TestRandom(Stream::new(seed))
     }
 
     fn below(&mut self, limit: usize) -> usize {

@@ -4,14 +4,14 @@ use super::Verdict::{Refuted, Supported};
 use super::*;
 
 /// Reads a table with the columns `n` and `value`, in which repeats are adjacent.
-fn read(noise: Noise, table: &str) -> Data {
+fn read(noise: Noise, table: &str) -> TestSeries {
     let mut rows: Vec<(f64, f64)> = Vec::new();
     for line in table.lines().skip(1) {
         let (n, value) = line.split_once(',').unwrap();
         rows.push((n.parse().unwrap(), value.parse().unwrap()));
     }
     let sizes = rows.chunk_by(|a, b| a.0 == b.0);
-    Data::of_repeats(
+    TestSeries::of_repeats(
         noise,
         sizes.map(|rows| (rows[0].0, rows.iter().map(|row| row.1).collect())),
     )

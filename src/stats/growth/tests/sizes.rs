@@ -3,7 +3,7 @@
 use super::Verdict::{Inconclusive, Refuted, Supported};
 use super::*;
 
-fn graphs(sizes: impl IntoIterator<Item = (u64, u64)>, cost: fn(f64, f64) -> f64) -> Data {
+fn graphs(sizes: impl IntoIterator<Item = (u64, u64)>, cost: fn(f64, f64) -> f64) -> TestSeries {
     let measurement = |(v, e): (u64, u64)| Measurement {
         sizes: vec![v as f64, e as f64],
         value: cost(v as f64, e as f64),
@@ -13,14 +13,14 @@ fn graphs(sizes: impl IntoIterator<Item = (u64, u64)>, cost: fn(f64, f64) -> f64
         name: name.into(),
         limit: None,
     });
-    Data {
+    TestSeries {
         measurements: sizes.into_iter().map(measurement).collect(),
         noise: Noise::Count,
         sizes: names.into(),
     }
 }
 
-fn grid(cost: fn(f64, f64) -> f64) -> Data {
+fn grid(cost: fn(f64, f64) -> f64) -> TestSeries {
     graphs(
         doubling(16, 1024).flat_map(|v| doubling(64, 2048).map(move |e| (v, e))),
         cost,

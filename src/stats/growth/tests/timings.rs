@@ -3,7 +3,7 @@
 use super::Verdict::{Inconclusive, Refuted, Supported};
 use super::*;
 
-fn times(sizes: impl IntoIterator<Item = u64>, values: &[f64]) -> Data {
+fn times(sizes: impl IntoIterator<Item = u64>, values: &[f64]) -> TestSeries {
     let mut values = values.iter();
     exact(Noise::Timing, sizes, |_| *values.next().unwrap())
 }
@@ -92,6 +92,6 @@ fn one_slow_repeat_changes_no_verdict() {
             ],
         )
     };
-    Data::of_repeats(Noise::Timing, doubling(16, 4096).map(repeats))
+    TestSeries::of_repeats(Noise::Timing, doubling(16, 4096).map(repeats))
         .expect(Supported, &["O(n^3)", "Ω(n)"]);
 }

@@ -248,7 +248,7 @@ impl Planner {
                 let [from, to] = self
                     .routes
                     .get_disjoint_mut([candidate.route, unused])
-                    .expect("two trails");
+                    .expect("the two routes differ");
                 to.copy_suffix_from(from, self.shared_steps[candidate.route][unused]);
                 self.shared_steps[candidate.route][candidate.route] = from.steps.len();
                 self.shared_steps[unused] = self.shared_steps[candidate.route];

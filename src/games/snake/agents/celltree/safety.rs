@@ -1,16 +1,18 @@
 //! Checks that a route leaves the snake able to win, wherever the apples appear.
 //!
-//! On the lattice, partners share their exits, so a head always has an exit unless it has come
-//! right up behind the tail. Where the tail vacates, it can follow, and so never dies. Where the
-//! tail blocks, it dies only by eating all the empty squares that it can reach while others are
-//! sealed off in pockets. A pocket opens when the tail passes it, but the tail stands still whenever
-//! the snake eats. So the question is how many steps the snake can be sure to take without eating.
+//! On the lattice, partners share their exits, so the head always has an exit unless it is right
+//! behind the tail. If the tail vacates its square, the head can follow it, so the snake never
+//! dies. If the tail blocks, the snake dies only by eating on all the empty squares that it can
+//! reach while others are sealed off in pockets. A pocket opens when the tail passes it, but the
+//! tail stands still whenever the snake eats. So the question is how many steps the snake can be
+//! sure to take without eating.
 //!
-//! Call an empty square within reach *spare* if some way from the head to the tail avoids it.
-//! An apple on a spare square or in a pocket need not be eaten until every pocket is open. On the
-//! way to any other apple, the snake can walk through every spare square before it, and each moves
-//! the tail. So it is safe if each pocket opens before the spare squares are used up, counting those
-//! of the pockets that open earlier. [`tour`](super::tour) plays that strategy, and keeps it true.
+//! Call a reachable empty square *spare* if some path from the head to the tail avoids it. An apple
+//! on a spare square or in a pocket need not be eaten until every pocket is open. On the way to any
+//! other apple, the snake can first walk through every spare square before it, and each such step
+//! moves the tail. So the snake is safe if each pocket opens before the spare squares are used up,
+//! counting the squares of pockets that open earlier. The [`tour`](super::tour) follows that
+//! strategy, and preserves this condition.
 //!
 //! The count needs one correction. If spare squares join the path only where it meets the tail, a
 //! snake that eats at every step up to there must turn into them, and may then have to eat all the

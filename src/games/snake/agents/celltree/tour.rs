@@ -5,10 +5,11 @@
 //! path does. The snake can follow that loop for ever. Where the head's partner lies on another
 //! loop, swapping their exits splices the two loops into one.
 //!
-//! The tour splices in every loop that it meets, but leaves the apple's own until a whole lap is done.
-//! A lap has at most as many steps as the board has squares, so it eats within twice that. By then
-//! either every empty square is within reach, or the apple could not be avoided and the snake has
-//! walked through every spare square before it, as [`safety`](super::safety) counts on.
+//! The tour splices in every loop that it meets, but leaves the apple's loop until a whole lap is
+//! done. A lap has at most as many steps as the board has squares, so the snake eats within twice
+//! that. By then either every empty square is reachable, or the apple could not be avoided and the
+//! snake has walked through every spare square before it, as the [`safety`](super::safety) check
+//! assumes.
 
 use super::lattice::{Lattice, STAY, Site};
 use super::route::LatticeSnake;
