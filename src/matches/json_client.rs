@@ -32,7 +32,8 @@ pub struct JsonClient {
     /// Messages not yet sent. `start` waits here for the first `move`, which saves waking the
     /// program once.
     outgoing: Vec<u8>,
-    /// The names of the moves so far. Only a game of two sides sends them.
+    /// The names of the moves so far. They are kept only in a game of two sides whose own state
+    /// does not list them.
     history: Option<Vec<String>>,
     clock: Option<MoveClock>,
     timekeeper: Option<Timekeeper>,
@@ -49,14 +50,15 @@ pub struct JsonClient {
 }
 
 impl JsonClient {
-    /// Begins a game of `S`. The program's seed is drawn from the player's stream.
+    /// Begins a game at `start`. The program's seed is drawn from the player's stream.
     pub fn start<S: GameState>(
         pool: &Arc<Pool>,
+        start: &S,
         settings: &Values,
         mut context: PlayerContext,
     ) -> Result<Self> {
         let child = Lease::new(pool, "", context.trial)?;
-        let start = StartMessage {
+        let message = StartMessage {
             protocol: PROTOCOL_VERSION,
             game: S::NAME,
             seed: context.stream.child_seed(),
@@ -66,11 +68,12 @@ impl JsonClient {
             seat: context.seat,
         };
         let mut outgoing = Vec::new();
-        queue(&mut outgoing, &start);
+        queue(&mut outgoing, &message);
+        let keeps_history = context.is_two_sided && !state_lists_moves(start);
         Ok(Self {
             child,
             outgoing,
-            history: context.is_two_sided.then(Vec::new),
+            history: keeps_history.then(Vec::new),
             clock: context.clock,
             timekeeper: context.clock.map(Timekeeper::new),
             may_resign: context.is_two_sided,
@@ -161,12 +164,13 @@ impl<S: GameState> ExternalAgent<S, S::Move> for JsonClient {
             .into_iter()
             .map(|legal_move| AsText(game.move_name(legal_move)))
             .collect();
-        let moves = self.history.as_deref();
+        let history = self.history.as_deref();
+        let (state, moves) = match game.protocol_state() {
+            Some(state) => (RequestState::Custom(state), history),
+            None => (RequestState::History { moves: history }, None),
+        };
         let request = MoveRequest {
-            state: match game.protocol_state() {
-                Some(state) => RequestState::Custom(state),
-                None => RequestState::History { moves },
-            },
+            state,
             legal,
             moves,
             time: self.clock.map(|MoveClock(time)| time.as_secs_f64()),
@@ -213,6 +217,12 @@ impl<S: GameState> ExternalAgent<S, S::Move> for JsonClient {
             self.child.release(&self.outgoing);
         }
     }
+}
+
+/// Whether the game's own protocol state has a list called `moves`, as Hex's does. Sending that
+/// list a second time would slow every request.
+fn state_lists_moves(game: &impl GameState) -> bool {
+    serde_json::to_value(game.protocol_state()).is_ok_and(|state| state["moves"].is_array())
 }
 
 /// The fault of a program that replied with `line`, as a phrase that follows the agent's name.

@@ -27,7 +27,7 @@ pub struct StartMessage<'a> {
 pub struct MoveRequest<'a, S, L> {
     pub state: RequestState<'a, S>,
     pub legal: L,
-    /// The names of the moves so far, in a game of two sides.
+    /// The names of the moves so far, in a game of two sides whose `state` does not list them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<&'a [String]>,
     /// The seconds allowed for the move, under a clock.

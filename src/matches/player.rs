@@ -64,7 +64,7 @@ impl<S: GameState> Player<S> {
                 }
             }
             AgentSource::Program(pool, Protocol::Json) => {
-                Self::Program(Box::new(JsonClient::start::<S>(pool, settings, context)?))
+                Self::Program(Box::new(JsonClient::start(pool, start, settings, context)?))
             }
             AgentSource::Program(pool, Protocol::Registered { protocol, setup }) => {
                 let connect: &Connect<S> = protocol

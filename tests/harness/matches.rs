@@ -334,7 +334,7 @@ fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
 }
 
 #[test]
-fn hex_sends_the_moves_so_far_beside_its_state() {
+fn a_state_that_lists_the_moves_is_not_sent_with_a_second_copy() {
     let lab = lab_with(
         "kind = 'hex.match'\n[params]\nside = 3\nopening = 2\nagent = 'mine'",
         "",
@@ -350,10 +350,8 @@ fn hex_sends_the_moves_so_far_beside_its_state() {
         .map(|line| serde_json::from_str::<Value>(line).unwrap())
         .filter(|message| message["type"] == "move")
         .collect();
-    assert_eq!(requests[0]["moves"].as_array().unwrap().len(), 2);
-    for request in requests {
-        assert_eq!(request["moves"], request["state"]["moves"]);
-    }
+    assert_eq!(requests[0]["state"]["moves"].as_array().unwrap().len(), 2);
+    assert!(requests.iter().all(|request| request["moves"].is_null()));
 }
 
 #[test]
