@@ -122,7 +122,7 @@ impl<G: Game> Experiment for Match<G> {
         }
         pair.record_results(trial);
         if self.is_unrepeatable() {
-            self.record_efforts(&pair, trial);
+            self.record_player_stats(&pair, trial);
         }
         trial
             .row
@@ -196,9 +196,9 @@ impl<G: Game> Match<G> {
         Ok(played.expect("only a person leaves a game"))
     }
 
-    fn record_efforts(&self, pair: &GamePair<G>, trial: &mut Trial) {
+    fn record_player_stats(&self, pair: &GamePair<G>, trial: &mut Trial) {
         for (seat, agent) in self.agents.iter().enumerate() {
-            let [a, b] = pair.efforts(seat);
+            let [a, b] = pair.player_stats(seat);
             if a.timed_moves + b.timed_moves > 0 {
                 trial.record(
                     TIMES[seat],
@@ -227,7 +227,7 @@ impl<G: Game> Match<G> {
 
 impl<G: Game> GamePair<G> {
     /// `seat` is 0 for the agent, and 1 for its opponent.
-    fn efforts(&self, seat: usize) -> [&PlayerStats; 2] {
+    fn player_stats(&self, seat: usize) -> [&PlayerStats; 2] {
         [0, 1].map(|game| &self.0[game].stats[game ^ seat])
     }
 
@@ -240,7 +240,11 @@ impl<G: Game> GamePair<G> {
 
     /// An agent that has never given a move is broken, and no loser.
     fn fault_of_a_mute_agent(&self) -> Option<&Error> {
-        let is_mute = |&seat: &usize| self.efforts(seat).iter().all(|effort| !effort.has_answered);
+        let is_mute = |&seat: &usize| {
+            self.player_stats(seat)
+                .iter()
+                .all(|stats| !stats.has_answered)
+        };
         let mut losses = (0..2).filter(is_mute).flat_map(|seat| self.lost_by(seat));
         losses.find_map(|game| game.fault.as_ref())
     }

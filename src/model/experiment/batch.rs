@@ -26,15 +26,15 @@ pub struct Batch<'a> {
 /// The destination of a batch's results.
 pub enum BatchOutput<'a> {
     /// A function that stores a range of trials, given one column for each metric.
-    Rows(&'a mut dyn FnMut(Range<u64>, Vec<Column>)),
+    Rows(&'a mut dyn FnMut(Range<u64>, Vec<MetricColumn>)),
     /// One tally for each metric, when individual trials are not kept.
-    Tallies(&'a mut [Column]),
+    Tallies(&'a mut [MetricColumn]),
 }
 
 /// The columns of one chunk of trials, which the experiment fills in.
 pub struct BatchRows<'a> {
     metrics: &'a [Metric],
-    columns: Vec<Column>,
+    columns: Vec<MetricColumn>,
 }
 
 impl Batch<'_> {
@@ -65,7 +65,7 @@ impl Batch<'_> {
             let columns = self
                 .metrics
                 .iter()
-                .map(|_| Column::Values(Vec::new()))
+                .map(|_| MetricColumn::Values(Vec::new()))
                 .collect();
             let mut rows = BatchRows {
                 metrics: self.metrics,
@@ -81,7 +81,7 @@ impl Batch<'_> {
         let BatchOutput::Tallies(columns) = &mut self.output else {
             panic!("rows need `record_rows`")
         };
-        if let Column::Tally(tally) = &mut columns[metric_index(metric, self.metrics)]
+        if let MetricColumn::Tally(tally) = &mut columns[metric_index(metric, self.metrics)]
             && let Some(value) = value.to_f64()
         {
             tally.add(value, times);
@@ -101,7 +101,7 @@ impl BatchRows<'_> {
     /// Records a metric's value in each trial of the chunk.
     pub fn record<N: Number>(&mut self, metric: &str, values: impl Iterator<Item = N>) {
         let values = values.map(|value| value.to_f64().unwrap_or(f64::NAN));
-        self.columns[metric_index(metric, self.metrics)] = Column::Values(values.collect());
+        self.columns[metric_index(metric, self.metrics)] = MetricColumn::Values(values.collect());
     }
 }
 
@@ -114,14 +114,14 @@ fn metric_index(name: &str, metrics: &[Metric]) -> usize {
 }
 
 /// The values of one metric over a range of trials.
-pub enum Column {
+pub enum MetricColumn {
     /// Each trial's value in order, with NaN where a trial has none.
     Values(Vec<f64>),
     /// The number of trials that had each value.
     Tally(Tally),
 }
 
-impl Column {
+impl MetricColumn {
     /// Adds the next trial's value, which is NaN if it has none.
     #[inline]
     pub fn push(&mut self, value: f64) {

@@ -39,7 +39,7 @@ struct FileCache {
     /// The hashes of the bytes of the files and folders that a user's program reads.
     hashes: BTreeMap<PathBuf, u128>,
     /// Each single file behind `hashes`, including those inside folders.
-    watched: BTreeMap<PathBuf, Watched>,
+    watched: BTreeMap<PathBuf, WatchedFile>,
 }
 
 /// The text of a file, and the hash of that text.
@@ -51,14 +51,14 @@ pub(super) struct HashedText {
 
 /// A file that a user's program reads for itself, as it was when it was hashed.
 #[derive(Clone)]
-pub struct Watched {
+pub struct WatchedFile {
     pub stamp: Option<FileStamp>,
     content_hash: u128,
     /// Whether the file is code that is run. Any other file may be one that the program writes.
     pub is_code: bool,
 }
 
-impl Watched {
+impl WatchedFile {
     /// Whether the file at `path` still holds what it held when it was hashed.
     pub fn has_same_contents(&self, path: &Path) -> bool {
         hash_file_into(path, &mut Xxh3::new()).is_ok_and(|hash| hash == self.content_hash)
@@ -117,7 +117,7 @@ impl Files {
         let metadata = fs::metadata(path)?;
         if metadata.is_file() {
             let stamp = FileStamp::of(path);
-            let watched = Watched {
+            let watched = WatchedFile {
                 stamp,
                 content_hash: hash_file_into(path, hasher)?,
                 is_code: false,
@@ -161,7 +161,7 @@ impl Files {
 
     /// Each file that was hashed, alone or in a folder. The texts that ludometer reads itself are
     /// left out: they are read only once, so a later change cannot affect the run.
-    pub fn watched(&self) -> BTreeMap<PathBuf, Watched> {
+    pub fn watched(&self) -> BTreeMap<PathBuf, WatchedFile> {
         self.cache().watched.clone()
     }
 

@@ -9,9 +9,9 @@ mod replays;
 mod trial;
 
 pub use agent::{AgentSource, AgentSpec, Protocol, RegisteredAgent, RegisteredProtocol, Roster};
-pub use batch::{Batch, BatchOutput, Column};
+pub use batch::{Batch, BatchOutput, MetricColumn};
 pub use cell::Cell;
-pub use files::{Files, Watched};
+pub use files::{Files, WatchedFile};
 pub use play::{PlaySetup, Playable, Seat};
 pub use replays::ReplayQueue;
 pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};

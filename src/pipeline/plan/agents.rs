@@ -13,7 +13,7 @@ use crate::support::error::{position, unknown};
 use crate::support::privacy::{MASK, is_secret};
 
 /// An agent that a config can seat, with all the values that the config gives its settings.
-pub struct Agent {
+pub struct ConfiguredAgent {
     pub name: String,
     pub source: AgentSource,
     /// The declarations of the agent's settings.
@@ -33,7 +33,7 @@ pub fn read(
     tables: &[Entry],
     files: &Files,
     logs: Option<&Path>,
-) -> Checked<Vec<Agent>> {
+) -> Checked<Vec<ConfiguredAgent>> {
     if roster.agents.is_empty()
         && let Some(table) = tables.first()
     {
@@ -45,10 +45,10 @@ pub fn read(
         files,
         logs,
     };
-    let mut agents: Vec<Agent> = roster
+    let mut agents: Vec<ConfiguredAgent> = roster
         .agents
         .iter()
-        .map(|base| Agent::registered(&base.name, base))
+        .map(|base| ConfiguredAgent::registered(&base.name, base))
         .collect();
     for table in tables {
         let entries = table.node.entries()?;
@@ -84,14 +84,18 @@ impl AgentTables<'_> {
     }
 
     /// The one of `agents` that has the registered name which `key` spells, in any letter case.
-    fn find_registered<'a>(&self, key: &str, agents: &'a mut [Agent]) -> Option<&'a mut Agent> {
+    fn find_registered<'a>(
+        &self,
+        key: &str,
+        agents: &'a mut [ConfiguredAgent],
+    ) -> Option<&'a mut ConfiguredAgent> {
         let index = position(key, self.registered_names())?;
         let name = &self.roster.agents[index].name;
         agents.iter_mut().find(|agent| agent.name == *name)
     }
 
     /// Reads a table that defines a new agent, with either `base` or `command`.
-    fn define(&self, table: &Entry) -> Checked<Agent> {
+    fn define(&self, table: &Entry) -> Checked<ConfiguredAgent> {
         let name = &table.key;
         if name.eq_ignore_ascii_case("human") || name.is_empty() {
             return Err(table.place.fault("give this agent another name"));
@@ -114,7 +118,7 @@ impl AgentTables<'_> {
     }
 
     /// Copies the registered agent or the program that `base` names, and applies `overrides`.
-    fn derive(&self, name: &str, base: &Node, overrides: Vec<Entry>) -> Checked<Agent> {
+    fn derive(&self, name: &str, base: &Node, overrides: Vec<Entry>) -> Checked<ConfiguredAgent> {
         let programs: Vec<&Entry> = self
             .tables
             .iter()
@@ -124,7 +128,7 @@ impl AgentTables<'_> {
         base_names.extend(programs.iter().map(|table| table.key.as_str()));
         let index = pick(base, "agent", &base_names)?;
         if let Some(registered) = self.roster.agents.get(index) {
-            let mut agent = Agent::registered(name, registered);
+            let mut agent = ConfiguredAgent::registered(name, registered);
             agent.read_settings(&overrides)?;
             return Ok(agent);
         }
@@ -136,13 +140,13 @@ impl AgentTables<'_> {
     }
 
     /// Reads the table of a user's program. Each key that is not ours declares a setting.
-    fn outside_agent(&self, name: &str, entries: &[Entry]) -> Checked<Agent> {
+    fn outside_agent(&self, name: &str, entries: &[Entry]) -> Checked<ConfiguredAgent> {
         let OutsideAgent {
             source,
             fingerprint,
         } = outside::read(name, entries, &self.roster.protocols, self.files, self.logs)?;
         let settings = without(entries, &PROGRAM_KEYS);
-        let mut agent = Agent {
+        let mut agent = ConfiguredAgent {
             name: name.to_owned(),
             source,
             settings: settings
@@ -174,7 +178,7 @@ fn without(entries: &[Entry], keys: &[&str]) -> Vec<Entry> {
         .collect()
 }
 
-impl Agent {
+impl ConfiguredAgent {
     /// The registered agent `base` under `name`, with no settings given yet.
     fn registered(name: &str, base: &Arc<RegisteredAgent>) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::agents::{self, Agent};
+use super::agents::{self, ConfiguredAgent};
 use super::design::Design;
 use super::grid::{self, seated, with_defaults};
 use super::kind_commands::KindCommands;
@@ -15,7 +15,7 @@ use crate::pipeline::nodes::Checked;
 /// What all the cells of one design share.
 pub struct CellMaker {
     pub params: Vec<Param>,
-    pub agents: Vec<Agent>,
+    pub agents: Vec<ConfiguredAgent>,
     /// What a kind that takes a command is to run.
     pub program: Option<KindCommands>,
     pub files: Arc<Files>,
@@ -111,7 +111,7 @@ impl CellMaker {
 }
 
 /// What an extension is told about `agents`.
-pub fn outlines(agents: &[Agent]) -> Vec<AgentOutline> {
+pub fn outlines(agents: &[ConfiguredAgent]) -> Vec<AgentOutline> {
     let mut outlines = Vec::new();
     for agent in agents {
         let prefix = format!("{}.", agent.name);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::agents::Agent;
+use super::agents::ConfiguredAgent;
 use super::design::KEYS;
 use super::kind_commands::KindCommands;
 use super::reserved_names;
@@ -50,7 +50,7 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Ch
     Ok(params)
 }
 
-pub fn read(params: &[Param], tables: &[Node], agents: &[Agent]) -> Checked<Vec<Grid>> {
+pub fn read(params: &[Param], tables: &[Node], agents: &[ConfiguredAgent]) -> Checked<Vec<Grid>> {
     let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
     let agent_names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
     let grid = |table: &Node| {
@@ -72,7 +72,7 @@ pub fn read(params: &[Param], tables: &[Node], agents: &[Agent]) -> Checked<Vec<
 }
 
 /// The columns that every table begins with.
-pub fn factors(params: &[Param], grids: &[Grid], agents: &[Agent]) -> ByFactor<Factor> {
+pub fn factors(params: &[Param], grids: &[Grid], agents: &[ConfiguredAgent]) -> ByFactor<Factor> {
     let has_column = |param: &&Param| {
         let mut given = grids.iter().flat_map(|grid| &grid.sweeps);
         !param.is_added_later || given.any(|(name, _)| *name == param.name)
@@ -105,7 +105,7 @@ pub fn factors(params: &[Param], grids: &[Grid], agents: &[Agent]) -> ByFactor<F
 pub fn points<'a>(
     params: &[Param],
     grids: &'a [Grid],
-    agents: &'a [Agent],
+    agents: &'a [ConfiguredAgent],
 ) -> Checked<Vec<Point<'a>>> {
     let mut points = Vec::new();
     let mut seen = HashSet::new();
@@ -113,7 +113,7 @@ pub fn points<'a>(
         for given in Point::all(grid.sweeps.iter(), &grid.place)? {
             let values = with_defaults(params, |name| given.value(name));
             // An agent in both seats counts once.
-            let plays = |agent: &&Agent| {
+            let plays = |agent: &&ConfiguredAgent| {
                 seated(params, &values, agents).any(|(_, each)| each.name == agent.name)
             };
             let sweeps = agents.iter().filter(plays).flat_map(|agent| &agent.sweeps);
@@ -157,8 +157,8 @@ pub fn with_defaults<'a>(params: &[Param], given: impl Fn(&str) -> Option<&'a Va
 pub fn seated<'a>(
     params: &'a [Param],
     values: &'a Values,
-    agents: &'a [Agent],
-) -> impl Iterator<Item = (&'a str, &'a Agent)> {
+    agents: &'a [ConfiguredAgent],
+) -> impl Iterator<Item = (&'a str, &'a ConfiguredAgent)> {
     params
         .iter()
         .filter(|param| param.names_an_agent())

@@ -1,6 +1,6 @@
 //! Resolves the cell and the players of one game in the terminal.
 
-use super::agents::Agent;
+use super::agents::ConfiguredAgent;
 use super::cells::CellMaker;
 use super::design::Design;
 use super::grid;
@@ -36,7 +36,7 @@ pub fn seat(
 }
 
 /// The person or the agent that `name` on the command line refers to.
-fn find_player(name: &str, agents: &[Agent]) -> Checked<Seat> {
+fn find_player(name: &str, agents: &[ConfiguredAgent]) -> Checked<Seat> {
     let mut names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
     names.push("human");
     let argument = Node::value(name, &Place::Flag("SEAT".into()));

@@ -1,6 +1,6 @@
 //! Warnings about things that a config may do, but that are usually mistakes.
 
-use super::agents::Agent;
+use super::agents::ConfiguredAgent;
 use super::cells::CellMaker;
 use super::outside::PROGRAM_KEYS;
 use crate::model::experiment::{AgentSource, Protocol};
@@ -57,7 +57,7 @@ protocol.title
 }
 
 /// Whether another agent runs the same program, as one that has this for its `base` does.
-fn is_a_base(agent: &Agent, maker: &CellMaker) -> bool {
+fn is_a_base(agent: &ConfiguredAgent, maker: &CellMaker) -> bool {
     maker
         .agents
         .iter()

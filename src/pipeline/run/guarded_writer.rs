@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 
-use crate::model::experiment::{Files, Watched};
+use crate::model::experiment::{Files, WatchedFile};
 use crate::model::spec::CellId;
 use crate::pipeline::plan::Plan;
 use crate::pipeline::store::{Record, RunContext, Writer};
@@ -23,13 +23,13 @@ pub struct GuardedWriter<'a> {
     writer: Writer,
     plan: &'a Plan,
     redactor: Redactor,
-    code: Vec<(PathBuf, Watched)>,
+    code: Vec<(PathBuf, WatchedFile)>,
     data: Mutex<WatchedData>,
 }
 
 struct WatchedData {
     /// The files that have not changed so far.
-    files: Vec<(PathBuf, Watched)>,
+    files: Vec<(PathBuf, WatchedFile)>,
     next_look: Instant,
 }
 
@@ -118,7 +118,7 @@ impl<'a> GuardedWriter<'a> {
 }
 
 /// Whether a data file has new contents. Its stamp is brought up to date.
-fn has_changed(path: &Path, file: &mut Watched) -> bool {
+fn has_changed(path: &Path, file: &mut WatchedFile) -> bool {
     let before = std::mem::replace(&mut file.stamp, FileStamp::of(path));
     before != file.stamp && !file.has_same_contents(path)
 }
@@ -133,7 +133,7 @@ pub fn check_code(files: &Files) -> Result<()> {
     check_unchanged(&code, files)
 }
 
-fn check_unchanged(code: &[(PathBuf, Watched)], files: &Files) -> Result<()> {
+fn check_unchanged(code: &[(PathBuf, WatchedFile)], files: &Files) -> Result<()> {
     match code
         .iter()
         .find(|(path, file)| FileStamp::of(path) != file.stamp)

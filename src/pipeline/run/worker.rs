@@ -8,7 +8,7 @@ use super::guarded_writer::GuardedWriter;
 use super::schedule::Schedule;
 use super::timings::Timings;
 use super::waves::{ReadyCell, Unit};
-use crate::model::experiment::{Batch, BatchOutput, Column, Trial, TrialValues};
+use crate::model::experiment::{Batch, BatchOutput, MetricColumn, Trial, TrialValues};
 use crate::model::scene::KeptGame;
 use crate::model::spec::{Keep, Metric, Study};
 use crate::pipeline::store::Record;
@@ -37,7 +37,7 @@ struct Held {
     trials: Range<u64>,
     /// Only tallies go on past a failure.
     failed: u64,
-    columns: Vec<Column>,
+    columns: Vec<MetricColumn>,
     games: Vec<KeptGame>,
     faults: Vec<Record>,
 }
@@ -47,7 +47,7 @@ impl Held {
         Self::of(first..first, Vec::new())
     }
 
-    fn of(trials: Range<u64>, columns: Vec<Column>) -> Self {
+    fn of(trials: Range<u64>, columns: Vec<MetricColumn>) -> Self {
         Self {
             trials,
             failed: 0,
@@ -90,9 +90,9 @@ impl Worker<'_> {
             self.blank_values().metrics,
             self.schedule.journals_rows(cell.id),
         );
-        let mut tallies: Vec<Column> = metrics
+        let mut tallies: Vec<MetricColumn> = metrics
             .iter()
-            .map(|_| Column::Tally(Tally::default()))
+            .map(|_| MetricColumn::Tally(Tally::default()))
             .collect();
         let mut stored = Ok(());
         let mut store_rows = |trials, columns| {
@@ -148,11 +148,11 @@ impl Worker<'_> {
                     // A program may report a number that earlier trials did not.
                     while held.columns.len() < values.values.len() {
                         held.columns.push(match keeps_rows {
-                            true => Column::Values(vec![
+                            true => MetricColumn::Values(vec![
                                 f64::NAN;
                                 (number - held.trials.start) as usize
                             ]),
-                            false => Column::Tally(Tally::default()),
+                            false => MetricColumn::Tally(Tally::default()),
                         });
                     }
                     for (column, &value) in held.columns.iter_mut().zip(&values.values) {
@@ -263,9 +263,11 @@ impl Worker<'_> {
         let (mut values, mut tallies) = (Vec::new(), Vec::new());
         for (metric, column) in metrics.iter().zip(&columns) {
             match column {
-                Column::Values(column) if column.iter().all(|value| value.is_nan()) => {}
-                Column::Values(column) => values.push((metric.name.as_str(), column.as_slice())),
-                Column::Tally(tally) => tallies.push((metric.name.as_str(), tally)),
+                MetricColumn::Values(column) if column.iter().all(|value| value.is_nan()) => {}
+                MetricColumn::Values(column) => {
+                    values.push((metric.name.as_str(), column.as_slice()))
+                }
+                MetricColumn::Tally(tally) => tallies.push((metric.name.as_str(), tally)),
             }
         }
         self.done
