@@ -10,6 +10,9 @@ use crate::support::random::Stream;
 /// in the parser's notation, and an error if it is but has a mistake.
 type Recognised<T> = Option<Result<T, String>>;
 
+/// One attempt at a random opening. It gives `None` if the moves end the game.
+type RandomOpening<G, M> = fn(start: &G, plies: usize, &mut Stream) -> Option<Vec<M>>;
+
 /// A game's defaults, notations and replays. A built-in game overrides some fields of
 /// [`DEFAULT`](Self::DEFAULT) in [`Game::EXTRAS`].
 pub struct GameExtras<G: Game> {
@@ -19,8 +22,7 @@ pub struct GameExtras<G: Game> {
     pub opening_plies: i64,
     /// The longest random opening that a config may ask for.
     pub max_opening_plies: i64,
-    /// Makes one attempt at a random opening. It gives `None` if the moves end the game.
-    pub random_opening: fn(start: &G, plies: usize, &mut Stream) -> Option<Vec<G::Move>>,
+    pub random_opening: RandomOpening<G, G::Move>,
     /// Reads a line of an openings file as a position, such as a FEN, under the rules of `start`.
     pub parse_position: fn(start: &G, line: &str) -> Recognised<G>,
     /// Reads a file of games in the game's own notation, such as PDN, as openings. An error names

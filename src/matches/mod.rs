@@ -1,4 +1,5 @@
-//! Where agents play: games, players, the match kind, and agents that need only the rules.
+//! Matches between agents: the game traits, players and their protocols, openings, the clock, the
+//! match kind with its ratings, and the generic agents.
 
 mod agent;
 pub mod agents;

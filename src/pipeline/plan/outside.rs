@@ -95,7 +95,7 @@ fn read_protocol(
     for node in setup.map_or(&[][..], Node::one_or_many) {
         let command = node.text()?.trim();
         if !(protocol.is_setup_command)(command) {
-            return Err(node.expected(&format!("one command of {}", protocol.title)));
+            return Err(node.expected(format!("one command of {}", protocol.title)));
         }
         commands.push(command.to_owned());
     }
