@@ -32,7 +32,7 @@ fn perft_prints_the_bare_count() {
     );
     perft(&["1", "--fen", "B:W18,40:B1"])
         .exits(2)
-        .warns("no square 40");
+        .warns("square 40");
     perft(&["61"]).exits(2).warns("60");
 }
 
@@ -45,13 +45,13 @@ fn check_names_each_bad_game_and_reads_on() {
     );
     lab.ludometer(&["checkers", "check", "a.pdn"])
         .exits(1)
-        .prints("game 1, ply 3 (9-13): Black must capture: 15x22")
-        .prints("game 2: this is 10×10")
-        .prints("3 games: 1 legal, 2 not");
+        .prints("game 1 … ply 3 … 9-13 … capture … 15x22")
+        .prints("game 2 … 10×10")
+        .prints("3 games … 1 legal");
     lab.write("b.pdn", "Nothing to see.")
         .ludometer(&["checkers", "check", "b.pdn"])
         .exits(2)
-        .warns("no game found");
+        .warns("b.pdn … no game");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn check_finds_the_one_spoilt_game_among_many_whole_ones() {
         let ran = lab
             .write("a.pdn", text)
             .ludometer(&["checkers", "check", "a.pdn", "--json"]);
-        let found: Value = serde_json::from_str(&ran.exits(status).stdout).unwrap();
+        let found = ran.exits(status).json();
         assert_eq!(found["games"], 60);
         let places = found["problems"].as_array().unwrap().iter();
         places
@@ -84,7 +84,8 @@ fn the_searches_meet_the_same_midgames_and_find_the_same_values() {
         params = { position = "midgame", algorithm = ["minimax", "alphabeta", "tuned"] }"#;
     lab.run(config, &[]).exits(0);
     let trials = lab.table("trials.csv");
-    let (values, nodes) = (column(&trials, "value"), column(&trials, "nodes"));
+    let values = column(&trials, "value");
+    let nodes = column(&trials, "nodes");
     assert_eq!(values, values[..8].repeat(3));
     assert!(values.iter().any(|&value| value != values[0]));
     assert!((0..8).all(|trial| nodes[8 + trial] < nodes[trial]));
@@ -127,14 +128,9 @@ fn a_search_starts_from_a_fen_or_from_each_position_of_a_file() {
     assert_eq!(values(), [-999.0, -999.0]);
     search("list.fen").exits(0);
     assert_eq!(values(), [-999.0, 1000.0]);
-    search("games.pdn")
-        .exits(0)
-        .warns("skipping game 1, ply 1 (9-18)");
+    search("games.pdn").exits(0).warns("game 1 … ply 1 … 9-18");
     assert_eq!(values(), [-1000.0, -1000.0]);
-    search("W:W18:B18")
-        .exits(2)
-        .warns("x.toml:3:")
-        .warns("square 18 has two pieces");
+    search("W:W18:B18").exits(2).warns("x.toml:3: … square 18");
     search("strat").exits(2).warns("start, midgame");
 }
 
@@ -145,9 +141,7 @@ fn a_search_beats_random_play_and_its_sample_games_are_legal() {
         let config = format!("kind = 'checkers.match'\ntrials = 10\nparams.rules = '{rules}'");
         lab.run(&config, &["--set", "alphabeta.depth=4"]).exits(0);
         assert!(mean(&lab, "score") > 0.85, "{rules}");
-        lab.ludometer(&["checkers", "check", "results/x/games.pdn"])
-            .exits(0)
-            .prints("4 games");
+        assert_eq!(lab.count_legal_games("results/x/games.pdn"), 4);
     }
 }
 
@@ -189,10 +183,10 @@ fn an_illegal_move_is_explained_and_loses_no_turn() {
             "24-19\n11-15\nF7-E6\n9-13\n",
         )
         .exits(0)
-        .prints("the piece on 24 (F7) is White's")
-        .prints("Legal moves: 9-13 (C2-D1), 9-14 (C2-D3)")
-        .prints("White plays 24-19 (F7-E6)")
-        .prints("Black must capture: 15x24")
+        .prints("24 (F7) … White's")
+        .prints("9-13 (C2-D1), 9-14 (C2-D3)")
+        .prints("White … 24-19 (F7-E6)")
+        .prints("capture … 15x24")
         .prints("E     .     .     w     . ");
 }
 

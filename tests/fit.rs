@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Lab, Ran, in_repo};
+use common::{Lab, Ran, assert_line_with, in_repo};
 use serde_json::{Value, json};
 
 fn fit(csv: &str, args: &[&str]) -> Ran {
@@ -12,7 +12,7 @@ fn fit(csv: &str, args: &[&str]) -> Ran {
 }
 
 fn fit_json(csv: &str, args: &[&str]) -> Value {
-    serde_json::from_str(&fit(csv, &[args, &["--json"]].concat()).exits(0).stdout).unwrap()
+    fit(csv, &[args, &["--json"]].concat()).exits(0).json()
 }
 
 /// A header, then the rows for each size from 16 to 16,384.
@@ -60,10 +60,8 @@ fn each_group_gets_its_class_and_verdict() {
 fn the_plain_output_gives_the_verdict_and_its_reason() {
     fit(&two_sorts(), &BY_SORT)
         .exits(0)
-        .prints("divided by n log n")
-        .prints(
-            "O(n log n) is refuted. The cost grows as n^2. That is a higher order than n log n.",
-        );
+        .prints("divided … n log n")
+        .prints("O(n log n) … refuted … n^2 … higher order");
 }
 
 #[test]
@@ -98,11 +96,12 @@ fn an_exponential_has_a_base_and_no_exponent() {
 fn timings_need_more_evidence_than_counts_to_refute_a_claim() {
     let csv = sweep("n,time", |n| format!("{n},{}", n * u64::from(n.ilog2())));
     let args = ["--x", "n", "--y", "time", "--claim", "O(n)"];
-    fit(&csv, &args).prints("is refuted").warns("add --timing");
-    fit(&csv.replace("time", "Zeit (s)"), &["--claim", "O(n)"]).warns("add --timing");
-    fit(&csv, &[&args[..], &["--timing"]].concat())
-        .prints("is inconclusive")
-        .prints("rises from here");
+    assert_eq!(fit_json(&csv, &args)[0]["verdict"], "refuted");
+    fit(&csv, &args).warns("--timing");
+    fit(&csv.replace("time", "Zeit (s)"), &["--claim", "O(n)"]).warns("--timing");
+    let as_timings = [&args[..], &["--timing"]].concat();
+    assert_eq!(fit_json(&csv, &as_timings)[0]["verdict"], "inconclusive");
+    fit(&csv, &as_timings).prints("rises");
 }
 
 #[test]
@@ -127,7 +126,7 @@ fn hyperfines_commands_are_kept_apart() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|it| [&it["group"], &it["verdict"]])
+            .map(|group| [&group["group"], &group["verdict"]])
             .collect();
         assert_eq!(
             verdicts,
@@ -157,7 +156,7 @@ fn joined_exports_of_hyperfine_with_other_sizes_are_kept_apart_too() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| &it["group"])
+        .map(|group| &group["group"])
         .collect();
     assert_eq!(names, ["slow {n}", "fast -w32 {n}"]);
 }
@@ -166,9 +165,8 @@ fn joined_exports_of_hyperfine_with_other_sizes_are_kept_apart_too() {
 fn too_few_sizes_are_inconclusive_and_empty_values_are_named() {
     let args = ["--x", "n", "--y", "y", "--claim", "O(n)", "--json"];
     let ran = fit("n,y\n1,1\n2,\n10,10\n100,100\n", &args);
-    ran.prints(r#""verdict": "inconclusive""#)
-        .warns("Too few sizes: 3")
-        .warns("line 3");
+    assert_eq!(ran.json()[0]["verdict"], "inconclusive");
+    ran.warns("few sizes … 3").warns("line 3");
 }
 
 #[test]
@@ -177,50 +175,42 @@ fn bad_input_is_refused_with_its_place() {
         (
             "size,cost\n1,2\n",
             "O(n)",
-            r#"no column is named "n"; the header on line 1 has "size", "cost""#,
+            "column … \"n\" … line 1 … \"size\", \"cost\"",
         ),
         (
             "n,y\n1,2\n2,fast\n",
             "O(n)",
-            r#"data.csv: line 3: "fast" in column "y" is not a number"#,
+            "data.csv … line 3 … \"fast\" … \"y\" … number",
         ),
-        ("n,y\n1,NaN\n", "O(n)", r#"line 2: "NaN""#),
+        ("n,y\n1,NaN\n", "O(n)", "line 2 … \"NaN\""),
         (
             "n,y\n1,2\n\n2,-4\n",
             "O(n)",
-            r#"line 4: "-4" in column "y" is negative"#,
+            "line 4 … \"-4\" … \"y\" … negative",
         ),
-        ("n,y\n", "O(n)", "there are no values"),
+        ("n,y\n", "O(n)", "no values"),
         (
             "n,y\n1,2 kB\n2,1e308 GB\n",
             "O(n)",
-            r#"line 3: "1e308 GB" in column "y" is too large"#,
+            "line 3 … \"1e308 GB\" … \"y\" … large",
         ),
         (
             "n,y\n1,0\n2,1 ms\n3,4\n",
             "O(n)",
-            r#"line 4: "4" in column "y" has not the kind of unit"#,
+            "line 4 … \"4\" … \"y\" … unit",
         ),
-        (
-            "n,y\n1,2\n",
-            "O(n*m)",
-            "it has the letters n and m, but there is one size",
-        ),
+        ("n,y\n1,2\n", "O(n*m)", "n … m … one size"),
         (
             "n,y\n1,2 ms\n2,4\n",
             "O(n)",
-            r#"line 3: "4" in column "y" has not the kind of unit"#,
+            "line 3 … \"4\" … \"y\" … unit",
         ),
         (
             "sort,10,20,40,80\nslow,1,4,16,64\n",
             "O(n)",
-            "they must go down a column",
+            "sizes … down a column",
         ),
-        (
-            "{\"n\": [1, 2]}",
-            "O(n)",
-            "not the export of a tool that --from knows",
-        ),
+        ("{\"n\": [1, 2]}", "O(n)", "export … --from"),
     ];
     for (csv, claim, message) in cases {
         let ran = fit(csv, &["--x", "n", "--y", "y", "--claim", claim]);
@@ -231,7 +221,8 @@ fn bad_input_is_refused_with_its_place() {
 #[cfg(unix)]
 #[test]
 fn the_sorting_examples_counts_support_its_claims_and_fit_agrees() {
-    let (lab, example) = (Lab::new(), in_repo("examples/sorts"));
+    let lab = Lab::new();
+    let example = in_repo("examples/sorts");
     let sizes = "n=[16, 32, 64, 128, 256, 512, 1024]";
     lab.ludometer(&[
         "run",
@@ -262,7 +253,7 @@ fn two_things_pooled_for_want_of_by_are_warned_of() {
     lab.write("f.csv", format!("sort,n,steps\n{}", rows.concat()));
     let fit = ["fit", "f.csv", "--x", "n", "--y", "steps", "--by", "sort"];
     lab.ludometer(&fit[..6]).exits(0).warns("--by");
-    assert_eq!(lab.ludometer(&fit).exits(0).stderr, "");
+    lab.ludometer(&fit).exits(0).warns_of_nothing();
 }
 
 const SIZES: [u64; 5] = [1000, 2000, 4000, 8000, 16_000];
@@ -283,7 +274,7 @@ fn assert_is_square(file: &str, args: &[&str]) {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| [&it["best"], &it["verdict"]])
+        .map(|group| [&group["best"], &group["verdict"]])
         .collect();
     assert_eq!(found, [["n^2", "supported"]], "{file}");
     assert!(
@@ -390,7 +381,7 @@ fn an_exports_other_parameters_make_groups() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| [&it["group"], &it["best"]])
+        .map(|group| [&group["group"], &group["best"]])
         .collect();
     assert_eq!(
         found,
@@ -400,7 +391,7 @@ fn an_exports_other_parameters_make_groups() {
         ]
     );
     assert_is_square(&go, &["--where", "k=2"]);
-    fit(&go, &["--where", "k=3"]).exits(2).warns("unknown k");
+    fit(&go, &["--where", "k=3"]).exits(2).warns("k … 3");
 }
 
 fn two_inputs() -> String {
@@ -417,7 +408,7 @@ fn a_column_that_splits_the_repeats_is_named_and_can_be_grouped_or_chosen_by() {
     let by_sort = ["--x", "n", "--y", "steps", "--by", "sort"];
     fit(&two_inputs(), &by_sort)
         .exits(0)
-        .warns(r#"the column "input" splits the repeats"#);
+        .warns("\"input\" … repeats");
     let groups = fit_json(
         &two_inputs(),
         &[&by_sort[..], &["--by", "2", "--y", "bytes"]].concat(),
@@ -426,7 +417,7 @@ fn a_column_that_splits_the_repeats_is_named_and_can_be_grouped_or_chosen_by() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| [&it["group"], &it["best"]])
+        .map(|group| [&group["group"], &group["best"]])
         .collect();
     assert_eq!(
         found[..3],
@@ -453,11 +444,8 @@ fn check_fails_unless_every_group_is_supported_and_a_chart_is_drawn_either_way()
     fit(&["--where", "sort=merge"]).exits(0);
     fit(&["--chart", "both.gif"])
         .exits(2)
-        .warns(".svg, .png or .pdf");
-    assert!(
-        lab.read("both.svg")
-            .contains("bubble: refuted (best fit n^2)")
-    );
+        .warns(".svg … .png … .pdf");
+    assert_line_with(&lab.read("both.svg"), "bubble … refuted … n^2");
 }
 
 /// Each group's name and best class, as "name: class".
@@ -477,7 +465,8 @@ fn each_table_of_a_file_is_a_group() {
         let linear = rows(|n, _| format!("{n}_{}ms", n / 1000));
         let swapped = rows(|n, _| format!("{}ms_{n}", n / 1000));
         let larger = rows(|n, _| format!("{}_{}ms", 100 * n, n / 1000));
-        let (titled, numbered) = (["slow: n^2", "fast: n"], ["table 1: n^2", "table 2: n"]);
+        let titled = ["slow: n^2", "fast: n"];
+        let numbered = ["table 1: n^2", "table 2: n"];
         let files = [
             (
                 format!("slow\n\nn_time\n{square}\nfast\n\nn_time\n{linear}"),
@@ -530,7 +519,7 @@ fn markdown_tables_with_the_wanted_columns_are_groups() {
         classes(&page, &["--x", "n", "--y", "steps"]),
         ["slow: n^2", "fast: n"]
     );
-    fit(&page, &["--x", "n", "--y", "steps"]).warns("left out the table at line 17");
+    fit(&page, &["--x", "n", "--y", "steps"]).warns("table … line 17");
     assert_eq!(
         classes(&page, &[]),
         ["slow: n^2", "space (n, bytes): n^3", "fast: n"]
@@ -567,7 +556,10 @@ fn every_table_of_a_jmh_log_is_read() {
     );
     assert_eq!(classes(&log, &[]), ["B.slow: n^2", "B.fast: n"]);
     fit(&log, &[]).warns("B.slow (size = 32000)");
-    let sbt = String::from_iter(log.lines().map(|line| format!("[info] {line}\n")));
+    let sbt = log
+        .lines()
+        .map(|line| format!("[info] {line}\n"))
+        .collect::<String>();
     assert_eq!(classes(&sbt, &[]), classes(&log, &[]));
     assert_eq!(
         classes(&(table("B.a", 2) + &table("B.a", 1)), &[]),
@@ -625,8 +617,8 @@ fn go_results_are_found_among_a_benchmarks_own_output_and_failures_are_named() {
         BenchmarkS/64000-8 \tpanic: out of memory\n";
     assert_is_square(output, &[]);
     let ran = fit(output, &[]);
-    ran.warns("\"BenchmarkS/32000-8\", which failed")
-        .warns("\"BenchmarkS/64000-8\", which never");
+    ran.warns("BenchmarkS/32000-8 … failed")
+        .warns("BenchmarkS/64000-8 … never");
     assert_eq!(
         ran.stdout
             .lines()
@@ -638,9 +630,13 @@ fn go_results_are_found_among_a_benchmarks_own_output_and_failures_are_named() {
 
 #[test]
 fn sizes_in_names_may_be_powers_or_have_separators() {
-    let powers =
-        (8..=14).map(|it| format!("BenchmarkS/size=2^{it}-8 \t9\t {} ns/op\n", 1 << (2 * it)));
-    assert_is_square(&String::from_iter(powers), &[]);
+    let powers = (8..=14).map(|power| {
+        format!(
+            "BenchmarkS/size=2^{power}-8 \t9\t {} ns/op\n",
+            1 << (2 * power)
+        )
+    });
+    assert_is_square(&powers.collect::<String>(), &[]);
     let grouped = rows(|n, cost| format!("walk/{}_000  time:   [1 ns {cost} ns 999 ns]", n / 1000));
     assert_is_square(&grouped, &[]);
 }

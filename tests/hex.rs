@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Lab, in_repo};
+use common::{Lab, assert_line_with, in_repo};
 
 const SETS: &str = r#"["compress", "naive", "rank", "rank-compress", "rem", "flood", "tuned"]"#;
 
@@ -70,16 +70,15 @@ fn a_side_past_a_limit_is_refused_with_the_limit() {
     let refusals = [
         ("scaling", "side = 513\nsets = \"naive\"", "512"),
         ("scaling", "side = 513\nsets = \"flood\"", "512"),
-        ("scaling", "side = 2049", "048"),
-        ("random", "side = 2049", "048"),
+        ("scaling", "side = 2049", "2,048"),
+        ("random", "side = 2049", "2,048"),
         ("match", "side = 65", "64"),
     ];
     for (kind, params, limit) in refusals {
         Lab::new()
             .run(&config(kind, 1, params), &[])
             .exits(2)
-            .warns("x.toml:4")
-            .warns(limit);
+            .warns(&format!("x.toml:4 … {limit}"));
     }
 }
 
@@ -170,17 +169,12 @@ fn the_python_agent_beats_random_with_legal_moves() {
 fn an_illegal_move_is_explained_and_loses_no_turn() {
     let args = ["play", "hex", "human", "human", "--set", "side=2"];
     let ran = Lab::new().piped(&args, "\u{feff}A1\r\na1\nswap\n5\n2\n\n3\n");
-    ran.exits(0)
-        .prints("a1 is already taken by Red")
-        .prints("the swap rule is off");
-    ran.prints("from 1 to 4")
-        .prints("Legal moves: b1, a2, b2")
+    ran.exits(0).prints("a1 … taken … Red").prints("swap … off");
+    ran.prints("1 … 4")
+        .prints("b1, a2, b2")
         .prints("Blue plays b1");
-    assert!(
-        ran.stdout.ends_with("Winning chain: a1 a2\n\nRed wins\n"),
-        "{}",
-        ran.stdout
-    );
+    ran.prints("chain … a1 a2");
+    assert_line_with(ran.last_line(), "Red wins");
 }
 
 #[test]
@@ -188,6 +182,6 @@ fn a_game_against_mcts_ends_cleanly_with_the_input() {
     let ran = Lab::new().piped(&["play", "hex"], "f6\n");
     ran.exits(0)
         .prints("Red plays f6")
-        .prints("Blue plays ")
+        .prints("Blue plays")
         .prints("unfinished");
 }

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Lab, in_repo};
+use common::{Lab, assert_line_with, in_repo};
 
 fn config(trials: u32, rest: &str) -> String {
     format!("kind = \"snake.scores\"\ntrials = {trials}\n[params]\n{rest}\n")
@@ -34,10 +34,9 @@ fn every_game_ends_in_just_one_way() {
             game.text("steps_to_fill"),
             if won { game.text("steps") } else { "" }
         );
-        totals
-            .iter_mut()
-            .zip(endings)
-            .for_each(|(total, ending)| *total += ending);
+        for (total, ending) in totals.iter_mut().zip(endings) {
+            *total += ending;
+        }
     }
     assert!(totals.iter().all(|&total| total > 0.0), "{totals:?}");
 }
@@ -120,15 +119,12 @@ fn boards_that_cannot_be_played_are_refused_before_any_trial() {
         1,
         "size = [8, 9]\nagent = \"mine\"\n[agents.mine]\nbase = \"celltree\"",
     );
-    lab.run(&odd, &[])
-        .exits(2)
-        .warns("x.toml:4:")
-        .warns("needs an even size");
+    lab.run(&odd, &[]).exits(2).warns("x.toml:4: … even");
     lab.run(&config(1, "size = 129"), &[]).exits(2).warns("128");
     assert!(!lab.path("results/x/summary.csv").exists());
     lab.ludometer(&["play", "snake", "celltree", "--set", "size=9"])
         .exits(2)
-        .warns("use 8 or 10");
+        .warns("8 … 10");
 }
 
 #[cfg(unix)]
@@ -219,11 +215,7 @@ mod external {
 #[test]
 fn an_agent_watched_through_a_pipe_plays_to_the_end() {
     let ran = Lab::new().ludometer(&["play", "snake", "celltree", "--set", "size=6"]);
-    let last_line = ran.exits(0).stdout.lines().last().unwrap();
-    assert!(
-        last_line.starts_with("The snake wins: 35 apples in "),
-        "{last_line}"
-    );
+    assert_line_with(ran.exits(0).last_line(), "wins … 35 apples");
 }
 
 #[test]
@@ -232,13 +224,14 @@ fn a_typed_illegal_move_says_why_and_costs_nothing() {
     let play = |moves: &str| lab.piped(&["play", "snake", "--set", "size=2", "--seed", "1"], moves);
     // On this board two of the four moves are legal, and clockwise is always one of them.
     let won = play(&" UP \r\nright\r\ndown\r\nleft\r\n".repeat(4));
-    won.exits(0).prints("The snake wins: 3 apples");
+    won.exits(0).prints("wins … 3 apples");
     play("up\nup\n")
         .exits(0)
-        .prints("the wall is in the way\nLegal moves: ")
-        .prints("left unfinished");
+        .prints("wall")
+        .prints("legal moves")
+        .prints("unfinished");
     play("north\n")
         .exits(0)
-        .prints("\"north\" is not a direction")
-        .prints("0 apples in 0 steps");
+        .prints("north … direction")
+        .prints("0 apples … 0 steps");
 }

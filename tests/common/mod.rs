@@ -1,12 +1,21 @@
 //! Running the real binary in a scratch folder, and reading what it wrote.
-// Each test file uses its own part of this.
-#![allow(dead_code)]
+// Each test file uses its own part of this module.
+#![allow(dead_code, unused_imports)]
+
+mod html;
+mod journal;
+mod keywords;
+mod output;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+pub use html::{element_text, html_text};
+pub use keywords::{assert_line_with, assert_mentions, has_line_with, mentions};
+pub use output::{PlannedTrials, Ran, TrialCounts, without_elapsed_time};
 
 /// The files that depend on nothing but the config and the seed.
 pub const REPRODUCIBLE: [&str; 7] = [
@@ -21,13 +30,6 @@ pub const REPRODUCIBLE: [&str; 7] = [
 
 /// A scratch folder, deleted when dropped. Commands start in it.
 pub struct Lab(tempfile::TempDir);
-
-#[derive(Debug)]
-pub struct Ran {
-    pub status: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
 
 /// One row of a CSV, by column.
 #[derive(Debug, PartialEq)]
@@ -57,7 +59,8 @@ impl Lab {
     pub fn copy_in(&self, folder: &str, name: &str) -> &Self {
         for entry in fs::read_dir(in_repo(folder)).unwrap().flatten() {
             let file = entry.file_name().into_string().unwrap();
-            let (from, to) = (format!("{folder}/{file}"), format!("{name}/{file}"));
+            let from = format!("{folder}/{file}");
+            let to = format!("{name}/{file}");
             if entry.path().is_dir() {
                 self.copy_in(&from, &to)
             } else {
@@ -84,23 +87,27 @@ impl Lab {
         Ran::of(&mut self.command(args))
     }
 
-    /// Runs one of the crate's examples, building it if need be.
+    /// Runs one of the crate's examples, which `cargo test` builds beside the tests.
     pub fn example(&self, name: &str, args: &[&str]) -> Ran {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .args([
-                "run",
-                "--locked",
-                "--quiet",
-                "--example",
-                name,
-                "--manifest-path",
-            ])
-            .arg(in_repo("Cargo.toml"));
-        Ran::of(cargo.arg("--").args(args).current_dir(self.0.path()))
+        // Tests are in `target/PROFILE/deps`, and examples in `target/PROFILE/examples`.
+        let test = std::env::current_exe().unwrap();
+        let examples = test.parent().unwrap().with_file_name("examples");
+        let example = examples.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+        assert!(
+            example.is_file(),
+            "{} has not been built. `cargo test` builds the examples unless it is given a target \
+             such as --test; in that case, run `cargo build --examples` first.",
+            example.display()
+        );
+        Ran::of(
+            Command::new(example)
+                .args(args)
+                .current_dir(self.0.path())
+                .stdin(Stdio::null()),
+        )
     }
 
-    /// Runs with `input` on standard input.
+    /// Runs ludometer with `input` on standard input.
     pub fn piped(&self, args: &[&str], input: &str) -> Ran {
         let mut command = self.command(args);
         let mut child = command
@@ -150,6 +157,17 @@ impl Lab {
         rows.remove(0)
     }
 
+    /// The number of games in a PDN file. Asserts that `checkers check` finds them all legal.
+    #[track_caller]
+    pub fn count_legal_games(&self, file: &str) -> u64 {
+        let found = self
+            .ludometer(&["checkers", "check", file, "--json"])
+            .exits(0)
+            .json();
+        assert_eq!(found["problems"], serde_json::json!([]));
+        found["games"].as_u64().unwrap()
+    }
+
     /// The text of a run folder's reproducible files.
     pub fn reproducible(&self, folder: &str) -> Vec<Option<String>> {
         assert!(
@@ -160,56 +178,6 @@ impl Lab {
             .iter()
             .map(|name| fs::read_to_string(self.path(folder).join(name)).ok())
             .collect()
-    }
-}
-
-impl Ran {
-    pub fn of(command: &mut Command) -> Self {
-        command.output().unwrap().into()
-    }
-
-    #[track_caller]
-    pub fn exits(&self, status: i32) -> &Self {
-        assert_eq!(
-            self.status,
-            Some(status),
-            "\n{}\n{}",
-            self.stdout,
-            self.stderr
-        );
-        self
-    }
-
-    #[track_caller]
-    pub fn prints(&self, text: &str) -> &Self {
-        assert!(
-            self.stdout.contains(text),
-            "no {text:?} in:\n{}",
-            self.stdout
-        );
-        self
-    }
-
-    /// On standard error.
-    #[track_caller]
-    pub fn warns(&self, text: &str) -> &Self {
-        assert!(
-            self.stderr.contains(text),
-            "no {text:?} in:\n{}",
-            self.stderr
-        );
-        self
-    }
-}
-
-impl From<std::process::Output> for Ran {
-    fn from(output: std::process::Output) -> Self {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self {
-            status: output.status.code(),
-            stdout: text(&output.stdout),
-            stderr: text(&output.stderr),
-        }
     }
 }
 

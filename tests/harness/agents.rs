@@ -1,6 +1,6 @@
 //! Users' own agents, well behaved and not.
 
-use crate::common::{Lab, Ran, in_repo};
+use crate::common::{Lab, Ran, assert_line_with, assert_mentions, in_repo};
 use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
 
 const SNAKE: &str = "kind = 'snake.scores'\n[params]\nsize = 5\nagent = ['greedy', 'mine']";
@@ -28,7 +28,7 @@ fn run(lab: &Lab) -> Ran {
 }
 
 #[test]
-fn a_worker_keeps_one_child_and_editing_it_invalidates_no_one_else() {
+fn each_thread_keeps_one_agent_process_and_editing_the_agent_reruns_only_its_trials() {
     let lab = lab_with(SNAKE, "");
     run(&lab).exits(0);
     assert!((1..=2).contains(&recorded(&lab).len()) && survivors(&lab).is_empty());
@@ -36,8 +36,8 @@ fn a_worker_keeps_one_child_and_editing_it_invalidates_no_one_else() {
     lab.write("bot.py", lab.read("bot.py") + "# edited\n");
     lab.ludometer(&["run", "x.toml", "--jobs", "1"])
         .exits(0)
-        .prints("ran 12 trials")
-        .prints("reused 12");
+        .ran(12)
+        .reused(12);
     assert_eq!(lab.reproducible("results/x"), first);
 }
 
@@ -51,9 +51,8 @@ fn an_illegal_move_loses_that_game_and_is_counted() {
         let lab = lab_with(game, "fault = 'cheat'");
         run(&lab)
             .exits(0)
-            .warns("nowhere")
-            .warns("illegal move")
-            .warns("in 12 trials");
+            .warns("mine … illegal … nowhere")
+            .warns("12 trials");
         assert_eq!(
             lab.row("summary.csv", &[("agent", "mine"), ("metric", metric)])
                 .number("mean"),
@@ -63,34 +62,27 @@ fn an_illegal_move_loses_that_game_and_is_counted() {
 }
 
 #[test]
-fn a_broken_child_fails_its_trial_and_is_restarted() {
+fn a_broken_agent_fails_its_trial_and_is_restarted() {
     let faults = [
-        ("crash", "RuntimeError: out of ideas"),
-        ("babble", "thinking..."),
-        ("endless", "limit of 1 MiB"),
-        ("stall", "no reply within 1 s"),
+        ("fault = 'crash'", "RuntimeError: out of ideas"),
+        ("fault = 'babble'", "thinking..."),
+        ("fault = 'endless'", "1 MiB"),
+        ("fault = 'stall'\ntimeout = 1", "timeout … 1 s"),
     ];
     for (fault, error) in faults {
-        let lab = lab_with(
-            SNAKE,
-            &format!("fault = '{fault}'\none_in = 4\ntimeout = 1"),
-        );
-        run(&lab)
-            .exits(1)
-            .prints("* This mean leaves out trials that failed.");
-        assert!(lab.read("results/x/report.html").contains("failed trial"));
+        let lab = lab_with(SNAKE, &format!("{fault}\none_in = 4"));
+        run(&lab).exits(1).prints("* … failed");
+        assert_line_with(&lab.report_text("tables"), "failed");
         let row = lab.row("summary.csv", &[("agent", "mine"), ("metric", "score")]);
         let failures = lab.table("failures.csv");
         assert!(
             row.number("count") > 0.0 && row.number("count") + failures.len() as f64 == 12.0,
             "{row:?}"
         );
-        assert!(
-            failures
-                .iter()
-                .all(|failure| failure.text("error").contains(error)),
-            "{failures:?}"
-        );
+        assert!(!failures.is_empty());
+        for failure in &failures {
+            assert_mentions(failure.text("error"), error);
+        }
         assert_eq!(survivors(&lab), [""; 0]);
     }
 }
@@ -98,16 +90,13 @@ fn a_broken_child_fails_its_trial_and_is_restarted() {
 #[test]
 fn an_agent_that_always_fails_is_given_up_on_early_with_the_reason() {
     for (settings, reason) in [
-        (
-            "fault = 'no-flush'\nstart_timeout = 1",
-            "forgetting to flush",
-        ),
+        ("fault = 'no-flush'\nstart_timeout = 0.25", "flush"),
         ("fault = 'crash'", "out of ideas"),
     ] {
         let lab = lab_with(SNAKE, settings);
         lab.ludometer(&["run", "x.toml", "--jobs", "2", "--trials", "500"])
             .exits(1)
-            .warns("gave up on agent \"mine\"")
+            .warns("gave up … mine")
             .warns(reason);
         assert!(recorded(&lab).len() <= 12);
         assert_eq!(
@@ -119,9 +108,13 @@ fn an_agent_that_always_fails_is_given_up_on_early_with_the_reason() {
 }
 
 #[test]
-fn a_slow_start_is_not_a_slow_move() {
-    let lab = lab_with(HEX, "timeout = 1");
-    Ran::of(lab.command(&["run", "x.toml"]).env("LOAD_SECONDS", "1.5")).exits(0);
+fn the_time_limit_for_a_move_does_not_apply_while_the_agent_starts() {
+    // No Python starts in a millisecond. On a board of one cell, its first move is its only one.
+    let lab = lab_with(HEX, "timeout = 0.001");
+    lab.ludometer(&["run", "x.toml", "--trials", "1", "--set", "side=1"])
+        .exits(0);
+    let pair = lab.row("trials.csv", &[]);
+    assert_eq!([pair.number("wins"), pair.number("faults")], [1.0, 0.0]);
 }
 
 #[test]
@@ -175,12 +168,8 @@ fn a_cell_that_has_ever_worked_is_never_given_up_on() {
 fn settings_that_reach_the_child_differently_are_different_cells() {
     let lab = lab_with(SNAKE, "k = 1");
     run(&lab).exits(0);
-    for (set, stored) in [
-        ("mine.k=1", "24 stored"),
-        ("mine.k=1.0", "12 stored"),
-        ("mine.k='1'", "12 stored"),
-    ] {
-        lab.ludometer(&["run", "x.toml", "--dry-run", "--set", set])
-            .prints(stored);
+    for (set, stored) in [("mine.k=1", 24), ("mine.k=1.0", 12), ("mine.k='1'", 12)] {
+        let dry_run = lab.ludometer(&["run", "x.toml", "--dry-run", "--set", set]);
+        assert_eq!(dry_run.planned_trials().stored, stored, "{set}");
     }
 }

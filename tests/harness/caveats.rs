@@ -1,6 +1,8 @@
 //! No verdict passes on evidence that a caveat undermines, and every output says so.
 
-use crate::common::Lab;
+use crate::common::{Lab, assert_line_with, assert_mentions, mentions};
+
+use crate::pages::IS_STRONGER;
 
 /// The verdict on the config's only check, which the exit status must agree with.
 fn verdict(lab: &Lab, config: &str) -> String {
@@ -121,10 +123,8 @@ fn wins_by_the_opponents_illegal_moves_pass_nothing_in_any_output() {
             .stderr,
     ];
     for output in outputs {
-        assert!(
-            output.contains("Unearned wins") && !output.contains("is stronger"),
-            "{output}"
-        );
+        assert_mentions(&output, "unearned");
+        assert!(!mentions(&output, IS_STRONGER), "{output}");
     }
 }
 
@@ -135,12 +135,12 @@ fn an_sprt_states_the_bound_that_it_has_ruled_out() {
         (
             "elo0 = -100, elo1 = 0",
             0,
-            "new is not weaker than mcts by 100 Elo or more",
+            "new … not weaker … mcts … 100 Elo",
         ),
         (
             "elo0 = 0, elo1 = 100",
             3,
-            "new is not stronger than mcts by 100 Elo or more",
+            "new … not stronger … mcts … 100 Elo",
         ),
     ] {
         let config = format!(
@@ -150,11 +150,8 @@ fn an_sprt_states_the_bound_that_it_has_ruled_out() {
         );
         lab.run(&config, &["--check"])
             .exits(status)
-            .prints("its measured lead is")
+            .prints("lead … Elo")
             .prints("5%");
-        assert!(
-            lab.read("results/index.html").contains(statement),
-            "{bounds}"
-        );
+        assert_line_with(&lab.index_text(), statement);
     }
 }

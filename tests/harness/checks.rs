@@ -1,6 +1,6 @@
 //! Ratios between cells, and `[[checks]]`.
 
-use crate::common::Lab;
+use crate::common::{Lab, assert_line_with, html_text};
 use crate::program::shell;
 
 /// `old` reports the times 10, 20, 30 and 40, and `new` reports 6, 9, 16 and 19, in microseconds.
@@ -18,9 +18,9 @@ fn versions(lab: &Lab, checks: &str) -> String {
 #[test]
 fn a_ratio_has_its_interval_in_the_table_the_terminal_and_the_report() {
     let lab = Lab::new();
-    let sentence = "takes 0.50 (0.43 to 0.58) of the time of";
-    lab.run(&versions(&lab, ""), &[]).exits(0).prints(sentence);
-    assert!(lab.read("results/x/report.html").contains(sentence));
+    let ratio = "time … 0.50 (0.43 to 0.58)";
+    lab.run(&versions(&lab, ""), &[]).exits(0).prints(ratio);
+    assert_line_with(&html_text(&lab.read("results/x/report.html")), ratio);
     let header = "n,metric,over,level_a,level_b,count,ratio,ci_low,ci_high,p_value\n";
     assert!(lab.read("results/x/ratios.csv").starts_with(header));
     let row = lab.row(
@@ -69,7 +69,7 @@ fn a_check_passes_only_if_its_whole_interval_does() {
 }
 
 #[test]
-fn a_check_gates_a_score_of_a_game_and_a_senseless_one_is_refused() {
+fn a_check_gates_a_score_of_a_game_and_a_contradictory_one_is_refused() {
     let lab = Lab::new();
     let config = |keys: &str| {
         format!(
@@ -88,11 +88,11 @@ fn a_check_gates_a_score_of_a_game_and_a_senseless_one_is_refused() {
         ["refuted", "supported"]
     );
     for (keys, message) in [
-        ("metric = 'score'", "needs `at_most`, `at_least` or both"),
+        ("metric = 'score'", "at_most … at_least"),
         ("metric = 'scor'\nat_most = 1", r#"did you mean "score""#),
         (
             "metric = 'score'\nat_most = 1\nat_least = 2",
-            "nothing can pass",
+            "x.toml … nothing … pass",
         ),
         (
             "metric = 'score'\nat_most = 1\nagainst = { agent = 'greedy' }",

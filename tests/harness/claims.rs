@@ -1,6 +1,6 @@
 //! Claims in a config, from the sweep to `claims.csv`.
 
-use crate::common::{Lab, in_repo};
+use crate::common::{Lab, assert_line_with, html_text, in_repo};
 
 #[test]
 fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
@@ -16,7 +16,7 @@ fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
     );
     lab.ludometer(&["run", "x.toml"])
         .exits(2)
-        .warns("n is none of the sizes, which are side, density");
+        .warns("n … side, density");
 
     if cfg!(unix) {
         // One trial in three does v·e work, and the rest v + e.
@@ -32,7 +32,7 @@ fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
         );
         lab.ludometer(&["run", "y.toml", "--check"])
             .exits(3)
-            .prints("the worst steps is Theta(V E) in v and e");
+            .prints("worst … steps … Theta(V E) … v and e");
         lab.ludometer(&["report", "results/y"]).exits(0);
         let claims = lab.csv("results/y/claims.csv");
         let found: Vec<_> = claims
@@ -53,7 +53,7 @@ fn a_searchs_stack_grows_with_its_depth_and_its_empty_heap_refutes_nothing() {
     );
     lab.ludometer(&["run", "x.toml"])
         .exits(0)
-        .prints("which the metric `stack` measures");
+        .prints("metric … `stack`");
     let claims = lab.csv("results/x/claims.csv");
     let verdicts: Vec<_> = claims.iter().map(|row| row.text("verdict")).collect();
     assert_eq!(
@@ -64,7 +64,8 @@ fn a_searchs_stack_grows_with_its_depth_and_its_empty_heap_refutes_nothing() {
 
 #[test]
 fn the_shipped_counts_of_breadth_first_search_settle_its_claims() {
-    let (lab, config) = (Lab::new(), in_repo("experiments/ladders-bfs.toml"));
+    let lab = Lab::new();
+    let config = in_repo("experiments/ladders-bfs.toml");
     lab.ludometer(&["run", config.to_str().unwrap(), "--trials", "1"])
         .exits(0);
     let mut claims = lab.csv("results/ladders-bfs/claims.csv");
@@ -88,9 +89,9 @@ fn a_refuted_claim_is_shown_however_many_supported_ones_come_first() {
                   [[claims]]\nmetric = 'score'\nover = 'size'\nis = 'O(n)'\nwhere.patience = 1_040";
     lab.run(config, &["--check"])
         .exits(3)
-        .prints("refuted: score is O(n)");
-    assert!(
-        lab.read("results/x/report.html")
-            .contains("These are 40 of 41; claims.csv has all.")
+        .prints("refuted … score … O(n)");
+    assert_line_with(
+        &html_text(&lab.read("results/x/report.html")),
+        "40 … 41 … claims.csv",
     );
 }

@@ -1,6 +1,6 @@
-//! The small verbs, and a program of someone else's that calls our `main`.
+//! The small commands, and the examples that call the library's `main`.
 
-use crate::common::{Lab, in_repo};
+use crate::common::{Lab, assert_line_with, element_text, in_repo};
 
 #[test]
 fn init_writes_configs_that_are_sound_and_overwrites_nothing() {
@@ -8,12 +8,12 @@ fn init_writes_configs_that_are_sound_and_overwrites_nothing() {
     lab.write("experiments/hex-scaling.toml", "kind = 'hex.random' # mine");
     lab.ludometer(&["init"])
         .exits(0)
-        .prints("kept  experiments/hex-scaling.toml");
+        .prints("kept … experiments/hex-scaling.toml");
     assert!(lab.read("experiments/hex-scaling.toml").ends_with("# mine"));
     lab.ludometer(&["init", "other"]).exits(0);
     lab.ludometer(&["run", "other", "other/long", "--dry-run"])
         .exits(0)
-        .prints("ladders-race: ladders.race");
+        .prints("ladders-race … ladders.race");
     assert!(!lab.path("results").exists());
 }
 
@@ -21,9 +21,10 @@ fn init_writes_configs_that_are_sound_and_overwrites_nothing() {
 fn help_groups_every_command_and_shows_placeholders_as_they_are_typed() {
     let lab = Lab::new();
     let help = lab.ludometer(&["--help"]);
-    help.exits(0)
-        .prints("Run experiments:\n  init ")
-        .prints("\n\nOptions:");
+    help.exits(0);
+    for start_of_group in [":\n  init ", "\n\nOptions:"] {
+        assert!(help.stdout.contains(start_of_group), "{}", help.stdout);
+    }
     let games = help
         .stdout
         .split("Games:\n")
@@ -39,7 +40,7 @@ fn help_groups_every_command_and_shows_placeholders_as_they_are_typed() {
     assert_eq!(names, ["play", "hex", "ladders", "checkers"]);
     lab.ludometer(&["growth", "--help"])
         .exits(0)
-        .prints("with {n} where")
+        .prints("{n} … size")
         .prints("seq {n}");
 }
 
@@ -49,12 +50,12 @@ fn list_shows_defaults_limits_agents_and_metrics() {
     lab.ludometer(&["list", "snake.scores"])
         .exits(0)
         .prints("size = 10")
-        .prints("to 128")
+        .prints("size … 128")
         .prints("astar.node_cap")
         .prints("steps_to_fill");
     lab.ludometer(&["list", "snake.score"])
         .exits(2)
-        .warns("did you mean");
+        .warns("did you mean \"snake.scores\"");
     lab.ludometer(&["completions", "zsh"])
         .exits(0)
         .prints("--shard")
@@ -73,8 +74,9 @@ fn the_birthday_example_has_sweeps_claims_and_reports() {
     );
     lab.copy_in("examples/birthday", "birthday");
     lab.example("birthday", &["run", "birthday", "--check"])
-        .exits(0)
-        .prints("supported");
+        .exits(0);
+    let claims = lab.csv("results/birthday/claims.csv");
+    assert!(!claims.is_empty() && claims.iter().all(|row| row.text("verdict") == "supported"));
     let year = lab
         .csv("results/birthday/summary.csv")
         .into_iter()
@@ -85,10 +87,8 @@ fn the_birthday_example_has_sweeps_claims_and_reports() {
         (year.number("exact") - 24.616_59).abs() < 1e-5
             && (year.number("mean") - 24.616_59).abs() < 0.7
     );
-    assert!(
-        lab.read("results/birthday/report.html")
-            .contains("agrees with theory")
-    );
+    let findings = element_text(&lab.read("results/birthday/report.html"), "findings").unwrap();
+    assert_line_with(&findings, "agrees … theory");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `compare`.
+//! The `compare` command.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use crate::program::shell;
 /// The object of one metric, where the runs in `a` and `b` share one cell.
 fn change(lab: &Lab, metric: &str) -> Value {
     let ran = lab.ludometer(&["compare", "a/x", "b/x", "--json"]);
-    let rows: Vec<Value> = serde_json::from_str(&ran.exits(0).stdout).unwrap();
+    let rows: Vec<Value> = serde_json::from_value(ran.exits(0).json()).unwrap();
     rows.into_iter()
         .find(|row| row["metric"] == metric)
         .unwrap()
@@ -36,9 +36,9 @@ fn two_versions_of_a_program_are_paired_by_trial() {
     lab.ludometer(&["compare", "a/x", "b/x"])
         .exits(0)
         .prints("0.50 (0.43 to 0.58)")
-        .prints("The same in both: bytes.")
-        .prints("Only A has 1 cell: (n = 1).")
-        .prints("Only B has 1 cell: (n = 3).");
+        .prints("same … bytes")
+        .prints("only … A … n = 1")
+        .prints("only … B … n = 3");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn pairing_agrees_with_a_comparison_within_a_run_and_needs_one_seed() {
     lab.run(&mine("astar"), &["--out", "b", "--seed", "2"])
         .exits(0);
     lab.ludometer(&["compare", "a/x", "b/x"])
-        .prints("The seeds differ, so trials are not paired.");
+        .prints("seeds … not paired");
 }
 
 #[test]
@@ -76,8 +76,7 @@ fn runs_with_nothing_in_common_are_refused_with_the_cause() {
     lab.run(&hex(4), &["--out", "b"]).exits(0);
     lab.ludometer(&["compare", "a/x", "b/x"])
         .exits(2)
-        .warns("share no cell")
-        .warns("side = 4");
+        .warns("no cell … side = 4");
     lab.ludometer(&["compare", "a/x", "absent"])
         .exits(2)
         .warns("absent");

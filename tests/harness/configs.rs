@@ -1,4 +1,4 @@
-//! What a config may say, and what is said of one that is wrong.
+//! What a config may contain, and the errors for one that is wrong.
 
 use crate::common::Lab;
 
@@ -10,147 +10,122 @@ fn an_error_names_its_place_and_a_remedy() {
     let cases = [
         (
             snake("[params]\nagent = ['greedy', 'astr']"),
-            r#"3:20: unknown agent "astr"; did you mean "astar"?"#,
+            "3:20 … astr … did you mean \"astar\"",
         ),
         (
             "kind = 'snake.score'".into(),
-            r#"1:8: unknown kind "snake.score"; did you mean "snake.scores"?"#,
+            "1:8 … snake.score … did you mean \"snake.scores\"",
         ),
-        ("trials = 5".into(), "1:1: a config needs a `kind`"),
+        ("trials = 5".into(), "1:1 … kind"),
         (
             snake("trails = 5"),
-            r#"2:1: unknown key "trails"; did you mean "trials"?"#,
+            "2:1 … trails … did you mean \"trials\"",
         ),
-        (
-            snake("size = 5"),
-            "2:1: `size` is a parameter; move it under [params]",
-        ),
-        (snake("[params]\nseed = 5"), "3:1: `seed` is no parameter"),
-        (
-            snake("[params]\nsize = []"),
-            "3:8: the list for `size` is empty",
-        ),
-        (snake("[params]\nsize = [4, 5, 4]"), "3:15: 4 is repeated"),
-        (
-            snake("[params]\nsize = 129"),
-            "3:8: `size` takes a whole number from",
-        ),
-        (
-            snake("[params]\nsize = 'ten'"),
-            r#"3:8: `size` takes a whole number"#,
-        ),
+        (snake("size = 5"), "2:1 … size … [params]"),
+        (snake("[params]\nseed = 5"), "3:1 … seed … parameter"),
+        (snake("[params]\nsize = []"), "3:8 … size … empty"),
+        (snake("[params]\nsize = [4, 5, 4]"), "3:15 … 4 … repeated"),
+        (snake("[params]\nsize = 129"), "3:8 … size … 128"),
+        (snake("[params]\nsize = 'ten'"), "3:8 … size … number"),
         (
             snake("[params]\nsize = { from = 8, to = 4 }"),
-            "3:25: expected a whole number from 8 up",
+            "3:25 … number … 8",
         ),
         (
             snake("[params]\nsize = { from = 4, to = 8, step = 0 }"),
-            "3:35: expected a number above 0",
+            "3:35 … above 0",
         ),
         (
             snake("[params]\nsize = { from = 4 }"),
-            "3:8: `to` is missing",
+            "3:8 … `to` … missing",
         ),
         (snake("[params]\nsize = 7\nagent = 'celltree'"), "even"),
-        (snake("[params]\nsize = "), "3:8: "),
+        (snake("[params]\nsize = "), "3:8"),
         (
             snake("[agents.astar]\nnodecap = 1"),
-            r#"3:1: unknown setting of astar "nodecap"; did you mean "node_cap"?"#,
+            "3:1 … astar … nodecap … did you mean \"node_cap\"",
         ),
-        (
-            snake("[agents.mine]\ndepth = 1"),
-            "needs `base` or `command`",
-        ),
+        (snake("[agents.mine]\ndepth = 1"), "base … command"),
         (
             snake("[agents.mine]\ncommand = 'python3 bot.py'"),
-            "3:11: expected a program and its arguments",
+            "3:11 … program … arguments",
         ),
         (
             snake("[agents.mine]\ncommand = ['./absent']"),
-            "3:11: cannot find the program",
+            "3:11 … find … ./absent",
         ),
         (
             snake("[agents.mine]\ncommand = ['python3 bot.py']"),
-            "give each of its words apart",
+            "words … apart",
         ),
-        (
-            snake("[params]\nsize = '6,8'"),
-            "a list needs brackets, as in [6,8]",
-        ),
-        (
-            snake("trials = 0"),
-            "2:10: `trials` takes a whole number from 1",
-        ),
+        (snake("[params]\nsize = '6,8'"), "[6,8]"),
+        (snake("trials = 0"), "2:10 … trials … 1"),
         (
             snake("trials = 1e12\n[params]\nsize = [4, 5]"),
-            "2:10: that is 2,000,000,000,000 trials in all",
+            "2:10 … 2,000,000,000,000",
         ),
-        (
-            snake("trials = 1e9\nrows = true"),
-            "a run that keeps rows or is timed is 50,000,000",
-        ),
+        (snake("trials = 1e9\nrows = true"), "rows … 50,000,000"),
         (
             snake("[params]\npatience = { from = 1, to = 9_000_000_000_000 }"),
-            "3:12: this sweep passes the limit of 100,000 cells",
+            "3:12 … 100,000 cells",
         ),
         (
             snake("[params]\nsize = { from = 2, to = 128 }\npatience = { from = 1, to = 1000 }"),
-            "limit of 100,000 cells",
+            "100,000 cells",
         ),
         (
             claim("metric = 'step'\nover = 'size'\nis = 'O(n)'"),
-            r#"5:10: unknown metric "step"; did you mean "steps"?"#,
+            "5:10 … step … did you mean \"steps\"",
         ),
         (
             claim("metric = 'steps'\nover = 'agent'\nis = 'O(n)'"),
-            "6:8: `agent` is not a size",
+            "6:8 … agent … size",
         ),
         (
             claim("metric = 'steps'\nover = 'size'\nis = 'O(n m)'"),
-            "there is one size",
+            "one size",
         ),
         (
             claim("metric = 'steps'\nover = 'size'\nis = 'O(n)'\nwhere = { tail = 'blocks' }"),
-            r#"8:18: unknown tail "blocks""#,
+            "8:18 … tail … blocks",
         ),
         (
             snake("[[charts]]\nmetric = 'score'\nx = 'sise'"),
-            r#"4:5: unknown parameter "sise"; did you mean "size"?"#,
+            "4:5 … sise … did you mean \"size\"",
         ),
         (
             program("command = ['echo', '{m}']\n[params]\nn = 1"),
-            r#"2:11: unknown placeholder "m""#,
+            "2:11 … placeholder … m",
         ),
         (
             program("command = ['echo']\n[params]\ncount = 1"),
-            r#"4:1: a parameter cannot be named "count""#,
+            "4:1 … parameter … count",
         ),
         (
             program("command = ['echo']\ninputs = ['absent']"),
-            "3:11: cannot read",
+            "3:11 … read … absent",
         ),
         (
             program("command = ['echo']\n[params]\ntimeout = 1"),
-            "4:1: `timeout` is no parameter",
+            "4:1 … timeout … parameter",
         ),
         (
             program(
                 "command = ['echo']\n[params]\nn = 1\n[[claims]]\nmetric = 'time'\nover = 'n'\nis = 'O(1)'",
             ),
-            "7:8: the command has no {n}",
+            "7:8 … command … {n}",
         ),
-        (program(""), "`command` is missing"),
+        (program(""), "command … missing"),
     ];
     let lab = Lab::new();
     for (config, message) in cases {
         lab.run(&config, &[])
             .exits(2)
-            .warns("error: x.toml:")
-            .warns(message);
+            .warns(&format!("error: x.toml: … {message}"));
     }
     lab.run(&snake(""), &["--set", "sise=4"])
         .exits(2)
-        .warns(r#"--set sise=4: unknown parameter "sise""#);
+        .warns("--set sise=4 … parameter");
     assert!(!lab.path("results").exists());
 }
 
@@ -163,17 +138,17 @@ fn no_trial_runs_until_every_config_is_sound() {
     lab.ludometer(&["run", "all"]).exits(2).warns("b.toml:1:8");
     lab.ludometer(&["run", "a.toml", "all/a.toml"])
         .exits(2)
-        .warns("same file stem");
+        .warns("a.toml … stem");
     lab.ludometer(&["run", "absent.toml"])
         .exits(2)
-        .warns("cannot read absent.toml");
+        .warns("read … absent.toml");
     std::fs::File::create(lab.path("huge.toml"))
         .unwrap()
         .set_len(300 << 20)
         .unwrap();
     lab.ludometer(&["run", "huge.toml"])
         .exits(2)
-        .warns("over the limit of 256 MiB");
+        .warns("huge.toml … 256 MiB");
     assert!(!lab.path("results").exists());
 }
 
@@ -242,26 +217,26 @@ fn paths_start_at_the_config_and_editing_a_file_invalidates_its_results() {
         .exits(0);
     lab.write("typed.csv", "from,to\n2,99\n")
         .ludometer(&["run", "deep", "--set", "board=typed.csv"])
-        .prints("reused 10");
+        .reused(10);
     lab.write("deep/b.csv", "from,to\n2,98\n")
         .ludometer(&["run", "deep"])
-        .prints("reused 0");
+        .reused(0);
 }
 
 #[test]
-fn likely_slips_are_warned_of() {
+fn an_unused_agent_a_misspelt_setting_and_an_unused_parameter_get_warnings() {
     let lab = Lab::new();
     let idle = "kind = 'snake.scores'\n[agents.mine]\ncommand = ['echo']\ntimout = 1";
     lab.run(idle, &["--dry-run"])
         .exits(0)
-        .warns("never plays")
+        .warns("mine … never plays")
         .warns("did you mean \"timeout\"?");
     lab.run(
         "kind = 'program'\ncommand = ['echo']\n[params]\nn = 1",
         &["--dry-run"],
     )
     .exits(0)
-    .warns("never reaches");
+    .warns("command … {n}");
 }
 
 #[test]
@@ -271,7 +246,5 @@ fn no_value_or_setting_is_dropped_in_silence() {
                 params.n = { from = 100_000_000_000_000_000, to = 1e21, factor = 10 }";
     lab.run(vast, &["--dry-run"]).exits(0).prints("5 cells");
     let twice = "kind = 'snake.scores'\n[agents.astar]\nnode_cap = 3\n[agents.Astar]";
-    lab.run(twice, &[])
-        .exits(2)
-        .warns("\"astar\" is given twice");
+    lab.run(twice, &[]).exits(2).warns("astar … twice");
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::common::{Lab, Ran, in_repo};
 
-/// It has the program `./work`.
+/// A lab with the program `./work`.
 pub fn lab_with_work() -> Lab {
     lab_with_work_built(&[])
 }
@@ -193,8 +193,9 @@ fn counts_are_added_to_stored_timings_and_never_pass_for_them() {
     lab.run(&counted.replace("measure = 'heap'", ""), &[])
         .exits(0);
     let timed = lab.row("samples.csv", &[]);
-    // Valgrind takes longer than this to start.
-    lab.run(&format!("timeout = 0.2\n{counted}"), &[]).exits(0);
+    // Valgrind takes longer than this limit to start. With --reuse, no timed run has to meet it.
+    lab.run(&format!("timeout = 0.2\n{counted}"), &["--reuse"])
+        .exits(0);
     let both = lab.row("samples.csv", &[]);
     assert_eq!(
         [both.text("time"), both.text("heap")],
@@ -211,6 +212,5 @@ fn without_valgrind_a_config_is_refused_with_the_remedy() {
     );
     Ran::of(lab.command(&["run", "x.toml"]).env("PATH", lab.path("")))
         .exits(2)
-        .warns("x.toml:4:11")
-        .warns("apt install valgrind");
+        .warns("x.toml:4:11 … apt install valgrind");
 }

@@ -1,9 +1,9 @@
 //! The configs, commands, code and links in the docs.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::common::{Lab, in_repo};
+use crate::common::{Lab, in_repo, mentions, without_elapsed_time};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(in_repo("docs"))
@@ -18,7 +18,7 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 struct Block<'a> {
     language: &'a str,
-    /// What the reader is to save it as, which follows the language on its fence.
+    /// The name under which the reader is to save the block. It follows the language on the fence.
     file: Option<&'a str>,
     text: &'a str,
 }
@@ -71,12 +71,21 @@ fn checkout() -> Lab {
 }
 
 #[test]
-fn every_config_runs_and_every_board_is_solved() {
+fn every_config_runs_to_its_report_and_every_board_is_solved() {
     let lab = checkout();
     for block in blocks("toml") {
         if block.lines().any(|line| line.starts_with("kind =")) {
-            lab.run(&block, &["--trials", "2", "--shard", "1/1"])
-                .exits(0);
+            lab.run(&block, &["--trials", "2"]).exits(0);
+            assert!(
+                !lab.table("summary.csv").is_empty() || !lab.table("measurements.csv").is_empty(),
+                "{block}"
+            );
+            assert_eq!(lab.table("failures.csv"), [], "{block}");
+            assert_ne!(lab.report_text("answer").trim(), "", "{block}");
+            assert!(
+                lab.read("results/index.html").contains("x/report.html"),
+                "{block}"
+            );
             fs::remove_dir_all(lab.path("results")).unwrap();
         } else {
             lab.write("board.toml", &block)
@@ -89,42 +98,35 @@ fn every_config_runs_and_every_board_is_solved() {
 /// In a block marked `console`, each command prints what is shown under it, with `…` for lines left out.
 #[test]
 fn each_page_can_be_followed_and_prints_what_it_shows() {
-    let untimed = |text: &str| {
-        let line = |line: &str| match (line.split_once(" in "), line.split_once(" s; ")) {
-            (Some((before, _)), Some((_, after))) => format!("{before} {after}\n"),
-            _ => format!("{line}\n"),
-        };
-        text.lines().map(line).collect::<String>()
-    };
-    for (path, page) in pages()
-        .iter()
-        .filter(|(_, page)| page.contains("```console"))
-    {
+    for (path, page) in pages() {
+        if !page.contains("```console") {
+            continue;
+        }
         let lab = checkout();
-        for Block {
-            language,
-            file,
-            text,
-        } in blocks_of(page)
-        {
-            file.into_iter().for_each(|file| _ = lab.write(file, text));
-            for step in text
-                .split("$ ludometer ")
-                .skip(1)
-                .filter(|_| language == "console")
-            {
-                let (command, shown) = step.split_once('\n').unwrap();
-                let words = shlex::split(command.split(" > ").next().unwrap()).unwrap();
-                let ran = lab.ludometer(&Vec::from_iter(words.iter().map(String::as_str)));
-                let printed = untimed(&ran.exits(0).stdout);
-                for part in untimed(shown).split("…\n") {
-                    assert!(
-                        printed.contains(part),
-                        "{path:?} shows\n{part}\nand not\n{printed}"
-                    );
+        for block in blocks_of(&page) {
+            if let Some(file) = block.file {
+                lab.write(file, block.text);
+            }
+            if block.language == "console" {
+                for step in block.text.split("$ ludometer ").skip(1) {
+                    assert_step_prints_what_it_shows(&lab, &path, step);
                 }
             }
         }
+    }
+}
+
+/// Runs one step of a `console` block: a line of arguments, and the output shown below it.
+fn assert_step_prints_what_it_shows(lab: &Lab, page: &Path, step: &str) {
+    let (command, shown) = step.split_once('\n').unwrap();
+    let words = shlex::split(command.split(" > ").next().unwrap()).unwrap();
+    let args: Vec<&str> = words.iter().map(String::as_str).collect();
+    let printed = without_elapsed_time(&lab.ludometer(&args).exits(0).stdout);
+    for part in without_elapsed_time(shown).split("…\n") {
+        assert!(
+            printed.contains(part),
+            "{page:?} shows\n{part}\nbut the output is\n{printed}"
+        );
     }
 }
 
@@ -133,7 +135,7 @@ fn no_command_or_config_hides_in_a_block_that_is_not_run() {
     let is_sample = |line: &&str| {
         ["ludometer ", "$ ", "kind ="]
             .iter()
-            .any(|it| line.starts_with(it))
+            .any(|start| line.starts_with(start))
     };
     assert_eq!(blocks("text").concat().lines().find(is_sample), None);
 }
@@ -149,11 +151,12 @@ fn every_command_marked_sh_runs() {
     {
         let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
         assert_eq!(words.remove(0), "ludometer");
-        // The full runs take minutes, or a cluster.
+        // The full runs take minutes, or a cluster. `growth` is cut short by its sizes, since a
+        // short budget could run out on a busy machine.
         match words[0] {
             "run" if words.contains(&"--shard") => words.extend(["--trials", "4"]),
             "run" | "submit" => words.insert(1, "--dry-run"),
-            "growth" => drop(words.splice(1..1, ["--budget", "6"])),
+            "growth" => drop(words.splice(1..1, ["--budget", "300", "--to", "6"])),
             _ => {}
         }
         lab.ludometer(&words).exits(0);
@@ -188,18 +191,26 @@ fn the_rust_samples_are_examples_that_run() {
 }
 
 #[test]
-fn the_python_sample_plays() {
+fn the_python_sample_plays_legal_moves() {
     let lab = Lab::new();
     lab.write("bot.py", blocks("python").concat());
     let config = "kind = 'snake.scores'\n[params]\nagent = ['greedy', 'astar', 'mine']\n[agents.mine]\ncommand = ['python3', 'bot.py']";
     let ran = lab.run(config, &["--trials", "10", "--set", "size=4"]);
-    ran.exits(0).prints("higher for greedy than for mine");
-    assert!(
-        ran.stderr
-            .lines()
-            .all(|line| line.starts_with("warning: Skewed")),
-        "{}",
-        ran.stderr
-    );
+    ran.exits(0);
+    let fields = [
+        ("metric", "score"),
+        ("level_a", "greedy"),
+        ("level_b", "mine"),
+    ];
+    assert!(lab.row("comparisons.csv", &fields).number("ci_high") < 0.0);
+    let forfeits = lab.row("summary.csv", &[("metric", "forfeits"), ("agent", "mine")]);
+    assert_eq!(forfeits.number("max"), 0.0);
+    for warning in ran.warnings() {
+        // Ten games give a skewed sample, and a busy machine can make Python slow to start.
+        assert!(
+            mentions(&warning, "skewed") || mentions(&warning, "start_timeout"),
+            "{warning}"
+        );
+    }
     assert!(lab.table("failures.csv").is_empty());
 }

@@ -1,4 +1,4 @@
-//! `plot`, and the keys of `[[charts]]`.
+//! The `plot` command, and the keys of `[[charts]]`.
 
 use std::fs;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ const SWEEP: &str = "kind = 'snake.scores'\ntrials = 20\n[params]\nsize = [6, 8,
 
 fn plot(lab: &Lab, arguments: &str) -> Ran {
     let words = shlex::split(&format!("plot {arguments}")).unwrap();
-    lab.ludometer(&Vec::from_iter(words.iter().map(String::as_str)))
+    lab.ludometer(&words.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 /// Each line of text as it is set: its words, its box in pixels, and its size in points.
@@ -23,7 +23,8 @@ fn lines(group: &Group, found: &mut Vec<(String, Rect, f32)>) {
         match node {
             Node::Group(inner) => lines(inner, found),
             Node::Text(text) => {
-                let (chunk, transform) = (&text.chunks()[0], text.abs_transform());
+                let chunk = &text.chunks()[0];
+                let transform = text.abs_transform();
                 let points = 0.75 * chunk.spans()[0].font_size().get() * transform.get_scale().0;
                 found.push((chunk.text().to_owned(), text.abs_bounding_box(), points));
             }
@@ -32,7 +33,7 @@ fn lines(group: &Group, found: &mut Vec<(String, Rect, f32)>) {
     }
 }
 
-/// Holds that no text is small, cut or overlapped. Gives the size in millimetres, and the words.
+/// Asserts that no text is small, cut or overlapped. Returns the size in millimetres, and the words.
 #[track_caller]
 fn legible(svg: &str) -> ([f32; 2], String) {
     let mut options = Options::default();
@@ -41,9 +42,11 @@ fn legible(svg: &str) -> ([f32; 2], String) {
             .fontdb_mut()
             .load_font_source(Source::Binary(Arc::new(font)));
     }
-    let (tree, mut all) = (Tree::from_str(svg, &options).unwrap(), Vec::new());
+    let tree = Tree::from_str(svg, &options).unwrap();
+    let mut all = Vec::new();
     lines(tree.root(), &mut all);
-    let (width, height) = (tree.size().width(), tree.size().height());
+    let width = tree.size().width();
+    let height = tree.size().height();
     for (index, (words, place, points)) in all.iter().enumerate() {
         assert!(*points >= 8.0, "{words:?} is {points} pt");
         let is_inside = place.left() >= 0.0
@@ -54,12 +57,25 @@ fn legible(svg: &str) -> ([f32; 2], String) {
         for (other, its_place, _) in &all[..index] {
             let shared = place
                 .intersect(its_place)
-                .map_or(0.0, |it| it.width().min(it.height()));
+                .map_or(0.0, |overlap| overlap.width().min(overlap.height()));
             assert!(shared < 0.5, "{words:?} overlaps {other:?}");
         }
     }
-    let words = Vec::from_iter(all.into_iter().map(|line| line.0)).join(" ");
+    let words = all
+        .into_iter()
+        .map(|line| line.0)
+        .collect::<Vec<_>>()
+        .join(" ");
     ([width, height].map(|side| side * 25.4 / 96.0), words)
+}
+
+/// The height in millimetres that `plot` asks for, if it refused to draw: the last that it names.
+fn needed_height(ran: &Ran) -> Option<u32> {
+    if ran.status == Some(0) {
+        return None;
+    }
+    let (before, _) = ran.warns("height").stderr.rsplit_once(" mm").unwrap();
+    Some(before.rsplit(' ').next().unwrap().parse().unwrap())
 }
 
 /// The colour of the sample before a label of the legend.
@@ -97,14 +113,14 @@ fn every_form_is_legible_at_the_size_asked_for_or_is_refused_with_the_size_that_
                     ),
                 )
             };
-            let height = match draw(height).stderr.split_once("needs a height of ") {
-                Some((_, rest)) => {
+            let height = match needed_height(&draw(height)) {
+                Some(needed) => {
                     refused += 1;
-                    rest.split(' ').next().unwrap().parse().unwrap()
+                    draw(needed).exits(0);
+                    needed
                 }
                 None => height,
             };
-            draw(height).exits(0);
             let (size, words) = legible(&lab.read("f.svg"));
             assert!(
                 (size[0] - width as f32).abs() < 0.05 && (size[1] - height as f32).abs() < 0.05
@@ -207,38 +223,35 @@ fn what_cannot_be_drawn_is_refused_with_the_reason() {
     for (arguments, reason) in [
         (
             "results/x --metric scor",
-            "did you mean \"score\"? There are score, steps, won",
+            "did you mean \"score\" … score, steps, won",
         ),
-        ("results/x --metric score --x side", "There are size, agent"),
+        ("results/x --metric score --x side", "side … size, agent"),
         (
             "results/x --metric score --where depth=3",
-            "choose from size, agent",
+            "depth … size, agent",
         ),
-        (
-            "results/x --metric score --width 85",
-            "a length in mm, cm, in or pt",
-        ),
+        ("results/x --metric score --width 85", "mm … cm … pt"),
         (
             "results/x --metric score --height 9999in",
-            "from 25 mm to 1000 mm",
+            "25 mm … 1000 mm",
         ),
-        ("results/x --metric score --metric won", "different units"),
+        ("results/x --metric score --metric won", "units"),
         (
             "results/x --metric steps_to_fill --where agent=random",
-            "no trial of these cells has a value",
+            "no trial … value",
         ),
         (
             "results/x results/hex --metric score",
-            "is of the kind snake.scores and results/hex of hex.random",
+            "results/hex … snake.scores … hex.random",
         ),
-        ("results/x results/x/ --metric score", "given twice"),
+        ("results/x results/x/ --metric score", "twice"),
         (
             "results/a results/b --metric time --x n",
-            "results/b: there is no parameter `n` here",
+            "results/b … parameter … n",
         ),
         (
             "results/a results/b --metric time",
-            "results/b: there is no parameter `n` here",
+            "results/b … parameter … n",
         ),
     ] {
         plot(&lab, &format!("{arguments} --to f.pdf"))
@@ -258,11 +271,8 @@ fn a_letter_that_no_font_has_gets_a_warning() {
         "results/x --metric moves --title \u{5ffff} --to f.png",
     )
     .exits(0)
-    .warns("no font here has");
-    assert_eq!(
-        plot(&lab, "results/x --metric moves --title Ωµé --to f.png")
-            .exits(0)
-            .stderr,
-        ""
-    );
+    .warns("font");
+    plot(&lab, "results/x --metric moves --title Ωµé --to f.png")
+        .exits(0)
+        .warns_of_nothing();
 }

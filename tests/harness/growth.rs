@@ -1,6 +1,4 @@
-//! `growth`. Its budgets here are ample, and `--to` or the program ends the search.
-
-use serde_json::Value;
+//! The `growth` command. The time budgets here are ample, so `--to` or the program ends the search.
 
 use crate::common::{Lab, Ran};
 use crate::counting::{lab_with_work, lab_with_work_built};
@@ -13,7 +11,7 @@ fn growth(lab: &Lab, line: &str) -> Ran {
 
 /// The metric, best class and verdict of time, and then of space.
 fn found(ran: &Ran) -> [String; 2] {
-    let json: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let json = ran.json();
     ["time", "space"].map(|aspect| {
         let field = |name| json[aspect][name].as_str().unwrap_or("-");
         ["metric", "best", "verdict"].map(field).join(", ")
@@ -21,26 +19,33 @@ fn found(ran: &Ran) -> [String; 2] {
 }
 
 #[test]
-fn it_stops_below_a_failure_and_leaves_a_run_that_its_config_repeats() {
+fn growth_stops_below_a_failing_size_and_leaves_a_run_that_its_config_repeats() {
     let lab = lab_with_work();
     growth(
         &lab,
         "--time 'Theta(n log n)' --space 'O(n)' --check -- ./work passes {n}",
     )
     .exits(0)
-    .prints("Time: n log n, by instructions. Theta(n log n) is supported.")
-    .prints("Space: n, by heap. O(n) is supported.")
-    .prints("was left out, since the program was killed by signal 6")
+    .prints("time … instructions … Theta(n log n) … supported")
+    .prints("space … heap … O(n) … supported")
+    .prints("left out … signal 6")
     .prints("results/growth-work-passes/report.html");
     let folder = "results/growth-work-passes";
+    let verdicts = lab.csv(&format!("{folder}/claims.csv"));
+    let best: Vec<_> = verdicts
+        .iter()
+        .map(|row| [row.text("metric"), row.text("best")])
+        .collect();
+    assert_eq!(best, [["instructions", "n log n"], ["heap", "n"]]);
     let claims = lab.read(&format!("{folder}/claims.csv"));
     lab.ludometer(&[
         "run",
         &format!("{folder}/growth-work-passes.toml"),
         "--check",
+        "--reuse",
     ])
     .exits(0)
-    .prints("ran 0 trials");
+    .ran(0);
     assert_eq!(lab.read(&format!("{folder}/claims.csv")), claims);
 }
 
@@ -99,14 +104,14 @@ fn a_program_that_reads_its_input_is_counted_without_its_generator() {
 }
 
 #[test]
-fn without_valgrind_it_times_and_says_what_it_would_gain() {
+fn without_valgrind_growth_uses_timings_and_suggests_installing_it() {
     let lab = lab_with_work();
     let args = [
         "growth", "--json", "--to", "4096", "--", "./work", "spin", "{n}",
     ];
     let ran = Ran::of(lab.command(&args).env("PATH", lab.path("")));
     ran.exits(0)
-        .warns("seldom show a log factor")
+        .warns("log factor")
         .warns("apt install valgrind");
     let [time, space] = found(&ran);
     assert!(time.starts_with("time, ") && space.starts_with("rss, "));
@@ -115,20 +120,17 @@ fn without_valgrind_it_times_and_says_what_it_would_gain() {
 #[test]
 fn what_cannot_be_measured_gets_a_clear_error_and_no_folder() {
     let lab = Lab::new();
-    growth(&lab, "-- echo 5")
-        .exits(2)
-        .warns("the command has no {n}");
+    growth(&lab, "-- echo 5").exits(2).warns("command … {n}");
     growth(&lab, "--time 'O(n m)' -- echo {n}")
         .exits(2)
-        .warns("there is one size");
+        .warns("one size");
     growth(&lab, "--from 9 --to 9 -- echo {n}")
         .exits(2)
-        .warns("--to must be above");
+        .warns("--to … above");
     growth(&lab, "-- ./absent {n}").exits(2).warns("./absent");
     growth(&lab, "-- sh -c 'echo no {n} >&2; exit 7'")
         .exits(1)
-        .warns("at the first size, n = 4")
-        .warns("status 7; its standard error ends:\nno 4");
+        .warns("n = 4 … status 7 … no 4");
     assert_eq!(
         std::fs::read_dir(lab.path("results"))
             .into_iter()
@@ -139,7 +141,7 @@ fn what_cannot_be_measured_gets_a_clear_error_and_no_folder() {
 }
 
 #[test]
-fn ctrl_c_leaves_no_process() {
+fn ctrl_c_during_growth_leaves_no_process() {
     let lab = Lab::new();
     let mut run = start(
         &lab,

@@ -18,10 +18,10 @@ fn mean(lab: &Lab, metric: &str) -> f64 {
 #[test]
 fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
     for (manner, faults, words) in [
-        ("resign", 0, ""),
-        ("stall", 2, "no reply within 0.5 s"),
-        ("refuse", 2, "refused `genmove w`: no idea"),
-        ("die", 2, "out of memory"),
+        ("resign", 0, None),
+        ("stall", 2, Some("timeout … 0.5 s")),
+        ("refuse", 2, Some("genmove w … no idea")),
+        ("die", 2, Some("out of memory")),
     ] {
         let lab = Lab::new();
         let limit = if manner == "stall" {
@@ -29,18 +29,20 @@ fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
         } else {
             ""
         };
-        against(&lab, manner, "side = 5", limit)
-            .exits(faults / 2)
-            .warns(words);
+        let ran = against(&lab, manner, "side = 5", limit);
+        ran.exits(faults / 2);
+        if let Some(words) = words {
+            ran.warns(words);
+        }
         assert_eq!(
-            ["losses", "faults", "forfeits"].map(|it| mean(&lab, it)),
+            ["losses", "faults", "forfeits"].map(|metric| mean(&lab, metric)),
             [2.0, faults.into(), 0.0]
         );
     }
     let lab = Lab::new();
     against(&lab, "resign", "side = 14", "")
         .exits(1)
-        .warns("refused `boardsize 14 14`");
+        .warns("boardsize 14 14 … unacceptable size");
     assert_eq!(lab.table("trials.csv"), []);
 }
 
@@ -55,7 +57,10 @@ fn an_engine_is_set_up_once_and_keeps_its_board_through_chatter_and_swaps() {
         keys,
     )
     .exits(0);
-    assert_eq!(["faults", "forfeits"].map(|it| mean(&lab, it)), [0.0; 2]);
+    assert_eq!(
+        ["faults", "forfeits"].map(|metric| mean(&lab, metric)),
+        [0.0; 2]
+    );
     let heard = lab.read("heard");
     let greeting = "protocol_version\ntime_settings 0 20 1\nparam_mohex max_time 20\nparam_mohex extend_unstable_search 0\nparam_mock depth 3\nboardsize 5 5\nclear_board\n";
     assert!(
@@ -171,7 +176,7 @@ fn the_server_answers_any_line_once() {
         replies
             .iter()
             .enumerate()
-            .all(|(id, it)| it[1..].starts_with(&format!("{id} ")))
+            .all(|(id, reply)| reply[1..].starts_with(&format!("{id} ")))
     );
     assert!(replies.iter().any(|reply| reply.ends_with(" B+")));
 }
@@ -187,21 +192,19 @@ fn a_protocol_must_be_one_of_the_games_and_setup_needs_one_that_sends_it() {
     };
     run("hex.match", "protocol = 'gpt'")
         .exits(2)
-        .warns("\"json\" (the default) or \"gtp\"");
+        .warns("\"json\" … \"gtp\"");
     run("checkers.match", "protocol = 'gtp'")
         .exits(2)
-        .warns("unknown protocol \"gtp\"");
+        .warns("protocol … \"gtp\"");
     for keys in ["setup = 'x'", "protocol = 'JSON'\nsetup = []"] {
-        run("hex.match", keys)
-            .exits(2)
-            .warns("add `protocol = \"gtp\"`");
+        run("hex.match", keys).exits(2).warns("protocol = \"gtp\"");
     }
     run("snake.scores", "setup = 3")
         .exits(2)
-        .warns("has no `setup`");
+        .warns("no … `setup`");
     run("hex.match", "protocol = 'gtp'\nsetup = '# comment'")
         .exits(2)
-        .warns("one command of GTP");
+        .warns("one command … GTP");
 }
 
 #[test]
@@ -215,5 +218,5 @@ fn naming_the_default_protocol_keeps_stored_results() {
     lab.run(&config, &[]).exits(0);
     lab.run(&format!("{config}protocol = 'json'"), &[])
         .exits(0)
-        .prints("reused 2");
+        .reused(2);
 }

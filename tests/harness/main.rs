@@ -25,6 +25,7 @@ mod figures;
 mod growth;
 #[cfg(unix)]
 mod gtp;
+mod keywords;
 #[cfg(unix)]
 mod matches;
 mod openings;
@@ -32,6 +33,8 @@ mod output_files;
 mod overwriting;
 mod pages;
 mod paper_tables;
+#[cfg(target_os = "linux")]
+mod pauses;
 #[cfg(unix)]
 mod privacy;
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::agents::{CHECKERS, HEX, lab_with};
-use crate::common::{Lab, Ran, Row};
+use crate::common::{Lab, Ran, Row, assert_line_with, has_line_with, html_text};
 
 const RUN: [&str; 2] = ["run", "x.toml"];
 const SELF_PLAY: &str = "kind = 'hex.match'\n[params]\nside = 4\nagent = 'mine'\nopponent = 'mine'";
@@ -30,19 +30,20 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
         .exits(1)
         .warns("plays on")
         .warns("out of ideas");
-    let (faults, first) = (total(&lab, "faults"), lab.reproducible("results/x"));
+    let faults = total(&lab, "faults");
+    let first = lab.reproducible("results/x");
     assert!(
         faults > 5.0 && faults <= total(&lab, "losses") && total(&lab, "opponent_faults") == 0.0
     );
     assert_eq!(lab.table("failures.csv").len() as f64, faults);
     assert_eq!(
-        ["count", "failed"].map(|it| summary(&lab, "score").number(it)),
+        ["count", "failed"].map(|column| summary(&lab, "score").number(column)),
         [12.0, 0.0]
     );
-    lab.ludometer(&RUN).exits(1).prints("ran 0 trials");
+    lab.ludometer(&RUN).exits(1).ran(0);
     lab.ludometer(&["report", "results/x"])
         .exits(1)
-        .warns("Lost by a crash, a time-out or a bad reply");
+        .warns("lost … crash");
     with(&lab, &["--fresh", "--jobs", "4"]).exits(1);
     assert_eq!(lab.reproducible("results/x"), first);
     // Some of these shares have only a trial in which it crashes at once.
@@ -74,12 +75,12 @@ fn a_child_that_makes_an_illegal_move_may_be_a_reply_behind_and_is_replaced() {
         let lab = lab_with(HEX, &format!("fault = '{fault}'"));
         with(&lab, &["--jobs", "1", "--trials", "3"])
             .exits(0)
-            .warns("` in trial 1: ");
+            .warns("illegal … trial 1");
         assert_eq!(total(&lab, "forfeits"), 6.0);
         assert_eq!(lab.read("pids").lines().count(), 6, "{fault}");
-        assert!(
-            lab.read("results/x/report.html")
-                .contains(": mine against ")
+        assert_line_with(
+            &html_text(&lab.read("results/x/report.html")),
+            "mine against",
         );
     }
 }
@@ -90,9 +91,9 @@ fn a_reply_too_many_at_the_end_of_a_game_does_not_spoil_the_next() {
     let lab = lab_with(game, "fault = 'stutter'");
     with(&lab, &["--jobs", "1", "--trials", "3"])
         .exits(0)
-        .warns("more replies than");
+        .warns("mine … more replies");
     assert_eq!(
-        ["wins", "faults", "forfeits"].map(|it| total(&lab, it)),
+        ["wins", "faults", "forfeits"].map(|metric| total(&lab, metric)),
         [3.0, 0.0, 0.0]
     );
 }
@@ -103,8 +104,11 @@ fn an_agent_that_is_always_a_little_late_loses_every_game() {
     let lab = lab_with(&format!("{game}\nmove_time = 0.001"), "fault = 'overrun'");
     with(&lab, &["--trials", "2"])
         .exits(1)
-        .warns("ran out of time");
-    assert_eq!(["losses", "faults"].map(|it| total(&lab, it)), [4.0, 4.0]);
+        .warns("mine … move_time");
+    assert_eq!(
+        ["losses", "faults"].map(|metric| total(&lab, metric)),
+        [4.0, 4.0]
+    );
 }
 
 #[test]
@@ -115,9 +119,7 @@ fn trials_before_an_agents_first_move_are_played_again_once_it_has_made_one() {
         "'python3', '-E', 'bot.py'",
         &format!("'sh', '-c', '{script}'"),
     );
-    lab.run(&config, &["--jobs", "1"])
-        .exits(0)
-        .prints("ran 12 trials");
+    lab.run(&config, &["--jobs", "1"]).exits(0).ran(12);
     assert_eq!(lab.table("failures.csv"), []);
 }
 
@@ -126,26 +128,25 @@ fn an_agent_that_never_moves_is_a_failure_and_no_loser() {
     let lab = lab_with(HEX, "fault = 'crash'");
     with(&lab, &["--trials", "500"])
         .exits(1)
-        .warns("gave up on agent \"mine\"");
+        .warns("gave up … mine");
     assert_eq!(summary(&lab, "score").number("count"), 0.0);
-    let lab = lab_with(HEX, "fault = 'no-flush'\nstart_timeout = 4");
-    lab.ludometer(&RUN)
-        .exits(1)
-        .warns("has not replied yet, and has 4 s for its first move");
 }
 
 #[test]
 fn only_a_raised_limit_plays_a_time_out_again() {
-    let lab = lab_with(HEX, "fault = 'dawdle'\none_in = 8\ntimeout = 0.5");
-    lab.ludometer(&RUN).exits(1).warns("no reply within 0.5 s");
+    let lab = lab_with(HEX, "fault = 'wait'\none_in = 8\ntimeout = 0.5");
+    lab.ludometer(&RUN).exits(1).warns("timeout … 0.5 s");
     let late = lab
         .table("trials.csv")
         .iter()
         .filter(|row| row.number("faults") > 0.0)
         .count();
+    assert!(late > 0);
+    // Without --reuse, a check of the stored games would have to meet the short limit too.
     with(
         &lab,
         &[
+            "--reuse",
             "--set",
             "mine.timeout=0.4",
             "--set",
@@ -153,10 +154,11 @@ fn only_a_raised_limit_plays_a_time_out_again() {
         ],
     )
     .exits(1)
-    .prints("ran 0 trials");
-    with(&lab, &["--set", "mine.timeout=30"])
+    .ran(0);
+    lab.write("go", "");
+    with(&lab, &["--set", "mine.timeout=300"])
         .exits(0)
-        .prints(&format!("ran {late} trial"));
+        .ran(late as u64);
     assert_eq!(total(&lab, "faults"), 0.0);
     lab.ludometer(&["report", "results/x"]).exits(0);
 }
@@ -167,26 +169,28 @@ fn each_side_has_its_own_forfeits_and_may_resign() {
     let lab = lab_with(game, "fault = 'cheat'");
     lab.ludometer(&RUN).exits(0);
     assert_eq!(
-        ["forfeits", "opponent_forfeits", "first_wins"].map(|it| total(&lab, it)),
+        ["forfeits", "opponent_forfeits", "first_wins"].map(|metric| total(&lab, metric)),
         [0.0, 24.0, 12.0]
     );
     let score = summary(&lab, "score");
     assert!(score.number("ci_high") == 1.0 && (0.7..0.8).contains(&score.number("ci_low")));
     with(&lab, &["--set", "mine.fault=resign"]).exits(0);
     assert_eq!(
-        ["wins", "opponent_forfeits"].map(|it| total(&lab, it)),
+        ["wins", "opponent_forfeits"].map(|metric| total(&lab, metric)),
         [24.0, 0.0]
     );
 }
 
 #[test]
 fn one_pair_played_over_and_over_is_one_pair_of_evidence() {
+    let has_repeats = |lab: &Lab| has_line_with(&lab.caveats(), "distinct");
     let lab = lab_with(SELF_PLAY, "[stop]\nsprt = { elo0 = 0, elo1 = 50 }");
     with(&lab, &["--trials", "200"])
         .exits(0)
-        .warns("only 1 distinct pair")
-        .warns("`opening`");
-    let (elo, stop) = (summary(&lab, "elo"), lab.row("stops.csv", &[]));
+        .warns("1 distinct pair … `opening`");
+    assert!(has_repeats(&lab));
+    let elo = summary(&lab, "elo");
+    let stop = lab.row("stops.csv", &[]);
     assert!(
         elo.number("count") == 200.0 && elo.number("ci_high") > 400.0,
         "{elo:?}"
@@ -197,26 +201,19 @@ fn one_pair_played_over_and_over_is_one_pair_of_evidence() {
     );
 
     lab.write("book", "a1\nb2 c3\nd4\n");
-    with(&lab, &["--trials", "30", "--set", "opening=book"]).warns("only 3 distinct pairs");
+    with(&lab, &["--trials", "30", "--set", "opening=book"]).warns("3 distinct pairs");
     let frail = lab_with(SELF_PLAY, "fault = 'crash'\none_in = 2");
-    assert!(
-        !frail.ludometer(&RUN).exits(1).stderr.contains("distinct"),
-        "its seed varies these"
-    );
+    frail.ludometer(&RUN).exits(1);
+    assert!(!has_repeats(&frail), "the agent's seed varies these games");
     // Seeded openings coincide on so small a board, and so do seeded agents' games.
-    assert!(
-        !with(&lab, &["--trials", "50", "--set", "opening=1"])
-            .stderr
-            .contains("distinct")
-    );
-    assert_eq!(
-        lab.run(
-            "kind = 'hex.match'\n[params]\nside = 2\nopponent = 'mcts'",
-            &[]
-        )
-        .stderr,
-        ""
-    );
+    with(&lab, &["--trials", "50", "--set", "opening=1"]).exits(0);
+    assert!(!has_repeats(&lab));
+    lab.run(
+        "kind = 'hex.match'\n[params]\nside = 2\nopponent = 'mcts'",
+        &[],
+    )
+    .exits(0)
+    .warns_of_nothing();
 }
 
 #[test]
@@ -235,8 +232,9 @@ fn a_second_pass_through_a_file_of_positions_narrows_no_interval() {
             .number("p_value");
         (ran, nodes.number("ci_low"), p_value)
     };
-    let (once, often) = (found("3"), found("30"));
-    often.0.warns("only 3 distinct positions");
+    let once = found("3");
+    let often = found("30");
+    often.0.warns("3 distinct positions");
     assert!((once.1 - often.1).abs() < 1e-6 && (once.2 - often.2).abs() < 1e-6);
 }
 
@@ -247,18 +245,15 @@ fn a_file_of_openings_is_read_as_people_write_it() {
     let games = |book: &str| {
         lab.write("book", book).run(config, &[]).exits(0);
         let lines = lab.read("results/x/games.pdn");
-        Vec::from_iter(
-            lines
-                .lines()
-                .filter(|it| it.starts_with('1') || it.starts_with("[FEN"))
-                .map(|it| it[..9].to_owned()),
-        )
+        lines
+            .lines()
+            .filter(|line| line.starts_with('1') || line.starts_with("[FEN"))
+            .map(|line| line[..9].to_owned())
+            .collect::<Vec<_>>()
     };
     let starts = games("11-15 23-19\nW:W21-32:B1-8\n");
     assert!(starts.contains(&"1. 11-15 ".to_owned()) && starts.contains(&"[FEN \"W:W".to_owned()));
-    lab.ludometer(&["checkers", "check", "results/x/games.pdn"])
-        .exits(0)
-        .prints("6 games: 6 legal");
+    assert_eq!(lab.count_legal_games("results/x/games.pdn"), 6);
     assert_eq!(
         games("\u{feff}# Old Faithful\r\n1. 11-15, 23-19,\r\n\r\n11-15 23-19\r\n\"W:W21-32:B1-8\"")
             [0],
@@ -267,27 +262,25 @@ fn a_file_of_openings_is_read_as_people_write_it() {
     lab.write("book", "11-15\n\n11-15 11-16")
         .run(config, &[])
         .exits(2)
-        .warns("x.toml:6:")
-        .warns("book, line 3: move 2");
+        .warns("x.toml:6: … book … line 3 … move 2");
     lab.run("kind = 'hex.match'\n[params]\nside = 3\nopening = 9", &[])
         .exits(2)
-        .warns("give fewer");
+        .warns("x.toml:4:11 … 9 … fewer");
 }
 
 #[test]
 fn a_sweep_of_both_seats_is_warned_of_and_a_base_may_be_a_program() {
     let lab = lab_with(SELF_PLAY, "fault = ['none', 'resign']");
-    with(&lab, &["--dry-run"])
-        .warns("changes both")
-        .warns("base = \"mine\"");
+    let remedy = "base = \"mine\"";
+    with(&lab, &["--dry-run"]).warns(&format!("both seats … {remedy}"));
     let game = SELF_PLAY.replace("agent = 'mine'", "agent = 'new'");
     let lab = lab_with(
         &game,
         "count = 'nodes'\n[agents.new]\nbase = 'mine'\nfault = 'resign'",
     );
-    assert!(!lab.ludometer(&RUN).exits(0).stderr.contains("changes both"));
+    assert!(!lab.ludometer(&RUN).exits(0).stderr.contains(remedy));
     assert_eq!(
-        ["losses", "agent_nodes"].map(|it| total(&lab, it)),
+        ["losses", "agent_nodes"].map(|metric| total(&lab, metric)),
         [24.0, 48.0]
     );
 }
@@ -300,7 +293,7 @@ fn an_agents_numbers_are_summed_and_its_standard_error_is_kept() {
     );
     with(&lab, &["--logs"])
         .exits(0)
-        .warns("`agent_time`, which is a metric of ours");
+        .warns("agent_time … left out");
     let log = lab.read("results/x/logs/mine.log");
     assert_eq!(total(&lab, "agent_nodes"), 2.0 * log.lines().count() as f64);
     assert!(
@@ -319,17 +312,17 @@ fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
             .env("TRANSCRIPT", "told"),
     )
     .exits(0)
-    .prints("cannot be repeated");
+    .prints("clock … repeated");
     let told: Vec<Value> = lab
         .read("told")
         .lines()
-        .map(|it| serde_json::from_str(it).unwrap())
+        .map(|line| serde_json::from_str(line).unwrap())
         .collect();
     let seats = told
         .iter()
-        .filter(|it| it["type"] == "start" && it["trial"] == 1)
-        .map(|it| &it["seat"]);
-    assert_eq!(Vec::from_iter(seats), [0, 1]);
+        .filter(|message| message["type"] == "start" && message["trial"] == 1)
+        .map(|message| &message["seat"]);
+    assert_eq!(seats.collect::<Vec<_>>(), [0, 1]);
     assert!(told[1]["time"] == 30.0 && told[1]["moves"].as_array().unwrap().len() == 8);
 }
 
@@ -355,33 +348,56 @@ fn a_state_that_lists_the_moves_is_not_sent_with_a_second_copy() {
 }
 
 #[test]
-fn a_clock_replaces_a_default_budget_and_an_overrun_loses() {
+fn a_clock_replaces_the_default_budget_of_a_search() {
     let lab = Lab::new();
-    let seconds = |game: &str, tables: &str| {
-        lab.run(
-            &format!("kind = '{game}.match'\ntrials = 1\n[params]\n{tables}"),
-            &["--fresh"],
-        )
-        .exits(0);
-        assert!(summary(&lab, "score").number("mean") >= 0.5, "{tables}");
+    let seconds_per_move = |game: &str, params: &str| {
+        let config = format!("kind = '{game}.match'\ntrials = 1\n[params]\n{params}");
+        let ran = lab.run(&config, &["--fresh"]);
+        // A busy machine can make a move late, but nothing else may go wrong.
+        let failures = lab.table("failures.csv");
+        ran.exits(i32::from(!failures.is_empty()));
+        for failure in failures {
+            assert_line_with(failure.text("error"), "move_time");
+        }
+        assert_eq!(total(&lab, "forfeits"), 0.0, "{params}");
         lab.row("measurements.csv", &[("metric", "agent_time")])
             .number("mean")
     };
-    // With no end to their search, these would never finish.
+    // These searches have no other limit, so they end only because the clock stops them.
+    // Load can only lengthen them, so a lower bound on their time is safe.
     for agent in ["minimax", "alphabeta", "tuned", "mcts"] {
-        assert!(seconds("checkers", &format!("agent = '{agent}'\nmove_time = 0.02")) > 0.002);
+        let params = format!("agent = '{agent}'\nmove_time = 0.02");
+        assert!(seconds_per_move("checkers", &params) > 0.002, "{agent}");
     }
-    assert!(seconds("hex", "side = 6\nmove_time = 0.05") > 0.02);
-    // Nor would this, if the clock took the place of the limit that is given.
-    seconds(
-        "hex",
-        "side = 6\nmove_time = 3_000\n[agents.mcts]\nplayouts = 2_000",
-    );
+    assert!(seconds_per_move("hex", "side = 6\nmove_time = 0.05") > 0.02);
+}
 
-    let lab = lab_with(&format!("{HEX}\nmove_time = 0.1"), "fault = 'dawdle'");
+#[test]
+fn a_search_under_a_clock_keeps_a_limit_that_the_config_gives_and_plays_well() {
+    for (game, agent, limit) in [
+        ("checkers", "minimax", "depth = 4"),
+        ("checkers", "alphabeta", "depth = 4"),
+        ("checkers", "tuned", "depth = 4"),
+        ("checkers", "mcts", "playouts = 100"),
+        ("hex", "mcts", "playouts = 500"),
+    ] {
+        // If the clock replaced the limit, each move would take 50 minutes.
+        let config = format!(
+            "kind = '{game}.match'\ntrials = 1\nagents.{agent}.{limit}
+             params = {{ agent = '{agent}', move_time = 3_000 }}"
+        );
+        let lab = Lab::new();
+        lab.run(&config, &[]).exits(0);
+        assert!(summary(&lab, "score").number("mean") >= 0.5, "{config}");
+    }
+}
+
+#[test]
+fn an_agent_that_overruns_its_clock_and_its_reserve_loses() {
+    let lab = lab_with(&format!("{HEX}\nmove_time = 0.1"), "fault = 'wait'");
     with(&lab, &["--trials", "1"])
         .exits(1)
-        .warns("no reply within 0.21 s");
+        .warns("move_time … 0.21 s");
     assert_eq!(total(&lab, "faults"), 2.0);
 }
 
@@ -392,12 +408,8 @@ fn a_sweep_of_a_setting_names_its_best_as_a_pick_and_has_the_others_as_level_lin
         "kind = 'hex.match'\ntrials = 10\n[params]\nside = [3, 4]\nagent = ['mcts', 'alphabeta']
         opponent = 'random'\n[agents.mcts]\nplayouts = [2, 4, 8]
         [[charts]]\nmetric = 'score'\nx = 'mcts.playouts'\nseries = 'side'";
-    lab.run(config, &[])
-        .exits(0)
-        .prints("was picked as the best of 4");
+    lab.run(config, &[]).exits(0).prints("best of 4");
     let chart = lab.read("results/x/charts/score.svg");
-    assert!(
-        chart.contains("A level line") && chart.contains("side = 4, alphabeta"),
-        "{chart}"
-    );
+    assert_line_with(&chart, "level line");
+    assert_line_with(&chart, "side = 4, alphabeta");
 }

@@ -25,11 +25,10 @@ fn first_moves(lab: &Lab, agents: &str, flags: &[&str]) -> Vec<String> {
 #[test]
 fn a_sorted_book_is_shuffled_by_the_seed_alone_and_used_up_before_it_repeats() {
     let lab = Lab::new();
-    let book = Vec::from_iter(
-        "abcde"
-            .chars()
-            .flat_map(|it| (1..=5).map(move |row| format!("{it}{row}"))),
-    );
+    let book = "abcde"
+        .chars()
+        .flat_map(|column| (1..=5).map(move |row| format!("{column}{row}")))
+        .collect::<Vec<_>>();
     lab.write("book", book.join("\n"));
     let taken = first_moves(
         &lab,
@@ -77,7 +76,7 @@ fn an_index_column_is_no_stone() {
         lab.write("book", ambiguous)
             .run(HEX, &[])
             .exits(2)
-            .warns("delete that column");
+            .warns("delete … column");
     }
 }
 
@@ -101,7 +100,7 @@ fn each_game_of_a_pdn_file_is_an_opening() {
     lab.write("b.pdn", "1. 11-15 *\n1. 11-20 *")
         .run(config, &[])
         .exits(2)
-        .warns("b.pdn, game 2");
+        .warns("b.pdn … game 2");
 }
 
 #[test]
@@ -110,15 +109,14 @@ fn a_short_search_of_a_sorted_file_sees_both_halves() {
     // Black is a man down in the first half, and a man up in the second.
     let behind = (1..=12).map(|square| format!("B:W31,32:B{square}\n"));
     let ahead = (21..=32).map(|square| format!("B:W{square}:B1,2\n"));
-    lab.write("fens", String::from_iter(behind.chain(ahead)));
+    lab.write("fens", behind.chain(ahead).collect::<String>());
     let config = "kind = 'checkers.search'\n[params]\ndepth = 1\nposition = 'fens'";
     let is_ahead = |trials| {
         lab.run(config, &["--trials", trials]).exits(0);
-        Vec::from_iter(
-            lab.table("trials.csv")
-                .iter()
-                .map(|row| row.number("value") > 0.0),
-        )
+        lab.table("trials.csv")
+            .iter()
+            .map(|row| row.number("value") > 0.0)
+            .collect::<Vec<_>>()
     };
     assert_eq!(BTreeSet::from_iter(is_ahead("10")).len(), 2);
     assert_eq!(is_ahead("24"), [[false; 12], [true; 12]].concat());

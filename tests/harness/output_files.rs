@@ -37,7 +37,7 @@ fn a_command_replaces_only_its_own_unedited_output() {
     ] {
         let run = |flags: &str| {
             let line = format!("{command} {file} {flags}");
-            lab.ludometer(&Vec::from_iter(line.split_whitespace()))
+            lab.ludometer(&line.split_whitespace().collect::<Vec<_>>())
         };
         let (first, second) = if change.is_empty() {
             ("--trial 1", "--trial 2")
@@ -82,7 +82,8 @@ fn a_search_that_fails_keeps_the_earlier_board() {
 
 #[test]
 fn init_restores_an_edited_config_only_by_force() {
-    let (lab, config) = (Lab::new(), "experiments/snake-scores.toml");
+    let lab = Lab::new();
+    let config = "experiments/snake-scores.toml";
     lab.write(config, "mine").ludometer(&["init"]).exits(0);
     assert_eq!(lab.read(config), "mine");
     lab.ludometer(&["init", "--force"]).exits(0);

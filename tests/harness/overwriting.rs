@@ -51,7 +51,7 @@ fn fresh_does_not_discard_the_results_of_another_config_of_the_same_name() {
         .warns("a/test.toml");
     run(&["b/test.toml"]).exits(0);
     run(&["b/test.toml", "--fresh"]).exits(2);
-    run(&["a/test.toml"]).prints("reused 5");
+    run(&["a/test.toml"]).reused(5);
     run(&["b/test.toml", "--fresh", "--force"]).exits(0);
-    run(&["a/test.toml"]).prints("reused 0");
+    run(&["a/test.toml"]).reused(0);
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::Lab;
+use crate::common::{Lab, assert_line_with, element_text, has_line_with, html_text};
 
 fn charts(lab: &Lab) -> Vec<String> {
     let files = fs::read_dir(lab.path("results/x/charts"))
@@ -26,54 +26,42 @@ fn charts(lab: &Lab) -> Vec<String> {
     .collect()
 }
 
-/// The words of a page, from `start` to the first `end` after it.
-fn words(page: &str, start: &str, end: &str) -> String {
-    let part = page.split_once(start).unwrap().1.split_once(end).unwrap().0;
-    format!(">{part}")
-        .split('<')
-        .filter_map(|piece| Some(piece.split_once('>')?.1))
-        .collect()
-}
-
-fn answer(page: &str) -> String {
-    words(page, r#"<p id="answer">"#, "</p>")
-}
+/// The words by which an answer declares the winner of a match.
+pub const IS_STRONGER: &str = "is stronger";
 
 #[test]
 fn the_page_opens_with_the_answer_to_what_its_config_asks() {
     let hex = "kind = 'hex.match'\ntrials = 60\n[params]\nside = 5\nopponent = 'random'";
     let claim = "[[claims]]\nmetric = 'steps'\nover = 'size'\nis = 'O(n^2)'";
+    let mcts_wins = format!("mcts {IS_STRONGER} … random");
     let cases = [
         (
             format!("{hex}\nagent = 'mcts'\n[agents.mcts]\nplayouts = 50"),
-            "mcts is stronger than random, by ",
+            &*mcts_wins,
         ),
-        (
-            format!("{hex}\nagent = 'random'"),
-            "These games cannot tell random from random",
-        ),
+        (format!("{hex}\nagent = 'random'"), "cannot tell … random"),
         (
             format!("{hex}\nagent = 'mcts'\n[agents.mcts]\nplayouts = [4, 8, 16, 32]"),
-            " Elo for each doubling.",
+            "Elo … doubling",
         ),
         (
             "kind = 'snake.scores'\n[params]\nsize = [6, 7, 8]\nagent = ['greedy', 'astar']"
                 .to_owned(),
-            "With size = 8, score is highest for astar, at ",
+            "size = 8 … score … highest … astar",
         ),
         (
             format!(
                 "kind = 'snake.scores'\ntrials = 5\n[params]\nagent = 'hamilton'\nsize = [4, 6, 8, 12, 16, 24]\n{claim}"
             ),
-            "The claim that steps is O(n^2) in size is refuted; the best fit is n^4.",
+            "steps … O(n^2) … refuted … n^4",
         ),
     ];
     for (config, expected) in cases {
         let lab = Lab::new();
         lab.run(&config, &[]).exits(0);
-        let answer = answer(&lab.read("results/x/report.html"));
-        assert!(answer.contains(expected), "{answer}");
-        assert!(words(&lab.read("results/index.html"), "<main>", "</main>").contains(&answer));
+        let answer = lab.report_text("answer");
+        assert_line_with(&answer, expected);
+        assert!(lab.index_text().contains(&answer));
     }
 }
 
@@ -84,17 +72,15 @@ fn capped_trials_are_marked_wherever_their_numbers_are_quoted() {
         "kind = 'snake.scores'\ntrials = 20\n[params]\npatience = 12\nagent = ['greedy', 'astar']";
     lab.run(config, &[])
         .exits(0)
-        .prints("†")
-        .prints("† Some trials were capped");
+        .prints("astar … †")
+        .prints("† … capped");
     let page = lab.read("results/x/report.html");
     let capped = 20.0
         * lab
             .row("summary.csv", &[("metric", "looped"), ("agent", "astar")])
             .number("mean");
-    for section in [r#"id="answer">"#, r#"id="findings">"#, r#"id="tables">"#] {
-        assert!(
-            words(&page, section, "</section>").contains(&format!("with {capped} capped trials"))
-        );
+    for section in ["answer", "findings", "tables"] {
+        assert_line_with(&lab.report_text(section), &format!("{capped} capped"));
     }
     assert!(charts(&lab).iter().any(|svg| svg.contains("capped")));
     for word in ["cell", "trial", "capped", "world", "paired"] {
@@ -109,7 +95,8 @@ fn a_mean_says_what_it_leaves_out_and_a_late_parameter_has_its_default_beside_ot
     lab.write("one.toml", race)
         .write("two.toml", format!("{race}[params]\ndice = [1, 2]"));
     lab.ludometer(&["run", "one.toml", "two.toml"]).exits(0);
-    assert!(answer(&lab.read("results/two/report.html")).contains("unfinished games)"));
+    let answer = element_text(&lab.read("results/two/report.html"), "answer").unwrap();
+    assert_line_with(&answer, "unfinished");
     let table = |condition| {
         let runs = ["results/one", "results/two"];
         let ran = lab.ludometer(
@@ -121,7 +108,7 @@ fn a_mean_says_what_it_leaves_out_and_a_late_parameter_has_its_default_beside_ot
         );
         ran.exits(0).stdout.clone()
     };
-    assert!(table("dice=2").contains("§ This mean leaves out games that never end."));
+    assert_line_with(&table("dice=2"), "§ … never end");
     assert!(table("dice=1").contains("| one") && !table("dice=1").contains('§'));
 }
 
@@ -133,14 +120,10 @@ fn a_series_whose_trials_all_failed_is_named_where_it_would_have_been() {
     let config = "kind = 'program'\ncommand = ['sh', 'p.sh', '{algo}', '{n}']\ntrials = 2\n\
                   [params]\nalgo = ['good', 'bad']\nn = [1, 2]\n[[charts]]\nmetric = 'ops'";
     lab.run(config, &[]).exits(1);
-    let sentence = "Every trial failed with algo = bad.";
-    assert!(answer(&lab.read("results/x/report.html")).contains(sentence));
-    assert!(lab.read("results/x/charts/ops.svg").contains("bad."));
-    assert!(
-        lab.ludometer(&["table", "results/x"])
-            .stdout
-            .contains(sentence)
-    );
+    let failed_series = "failed … algo = bad";
+    assert_line_with(&lab.report_text("answer"), failed_series);
+    assert_line_with(&lab.read("results/x/charts/ops.svg"), "bad");
+    lab.ludometer(&["table", "results/x"]).prints(failed_series);
 }
 
 #[test]
@@ -161,18 +144,9 @@ fn an_interval_that_misses_theory_is_named_with_the_size_of_the_miss() {
             .replace("\"moves\": 3.5", &moved),
     );
     lab.ludometer(&["report", "results/x"]).exits(0);
-    let findings = words(
-        &lab.read("results/x/report.html"),
-        r#"id="findings">"#,
-        "</section>",
-    );
-    assert!(
-        findings.contains("1 of 2 intervals hold the exact value. The miss: moves is 3."),
-        "{findings}"
-    );
-    assert!(
-        findings.contains("which is 0.02 moves below 3."),
-        "{findings}"
+    assert_line_with(
+        &lab.report_text("findings"),
+        "1 of 2 … exact … 0.02 moves below",
     );
 }
 
@@ -183,10 +157,12 @@ fn the_page_leads_with_findings_and_the_index_links_it() {
         .ludometer(&["run", "a b#.toml", "--seed", "3"])
         .exits(0);
     let page = lab.read("results/a b#/report.html");
-    assert!(answer(&page).contains("Seat 1 wins 50.") && page.contains("; theory gives 50.780%."));
-    assert!(
-        page.contains("ludometer run 'a b#.toml' --seed 3") && !page.contains("Before you trust")
-    );
+    let answer = element_text(&page, "answer").unwrap();
+    assert_line_with(&answer, "seat 1 … wins");
+    assert!(answer.contains(" 50."), "{answer}");
+    assert_line_with(&html_text(&page), "theory … 50.780%");
+    assert!(page.contains("ludometer run 'a b#.toml' --seed 3"));
+    assert_eq!(element_text(&page, "caveats"), None);
     assert!(
         lab.read("results/index.html")
             .contains(r#"href="a%20b%23/report.html""#)
@@ -207,8 +183,8 @@ fn a_value_far_from_the_exact_one_stands_out() {
             .replace("\"moves\": 3.5", "\"moves\": 3.6"),
     );
     lab.ludometer(&["report", "results/x"])
-        .warns("Implausible: moves is 3.");
-    assert!(lab.read("results/x/report.html").contains("far from exact"));
+        .warns("implausible … moves … 3.6");
+    assert_line_with(&lab.report_text("tables"), "far … exact");
 }
 
 #[test]
@@ -229,10 +205,7 @@ fn charts_survive_one_point_equal_values_and_zeros_on_a_log_axis() {
                 .all(|svg| !svg.contains("NaN") && !svg.contains("2147483647"))
         );
         let mine = charts.iter().find(|svg| svg.contains("Mine")).unwrap();
-        assert_eq!(
-            mine.contains("no place on the log scale"),
-            sides.contains(',')
-        );
+        assert_eq!(has_line_with(mine, "0 … log scale"), sides.contains(','));
     }
 }
 
@@ -243,7 +216,7 @@ fn two_long_sweeps_make_a_heat_map() {
     assert!(
         charts(&lab)
             .iter()
-            .any(|svg| svg.contains("by side and density") && svg.contains("#FDE725"))
+            .any(|svg| has_line_with(svg, "side and density") && svg.contains("#FDE725"))
     );
 }
 

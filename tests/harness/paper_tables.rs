@@ -1,4 +1,4 @@
-//! `table`.
+//! The `table` command.
 
 use serde_json::Value;
 
@@ -36,14 +36,12 @@ fn each_format_has_the_summary_to_the_digits_that_its_interval_justifies() {
         "summary.csv",
         &[("metric", "score"), ("size", "8"), ("agent", "astar")],
     );
-    let (mean, reach) = (
-        stored.number("mean"),
-        stored.number("ci_high") - stored.number("mean"),
-    );
-    assert!((0.3..3.0).contains(&reach));
-    assert!(table(&lab, "markdown").contains(&format!(" {mean:.1} ± {reach:.1} |")));
+    let mean = stored.number("mean");
+    let half_width = stored.number("ci_high") - mean;
+    assert!((0.3..3.0).contains(&half_width));
+    assert!(table(&lab, "markdown").contains(&format!(" {mean:.1} ± {half_width:.1} |")));
     let latex = table(&lab, "latex");
-    assert!(latex.contains(&format!(r" {mean:.1} $\pm$ {reach:.1} \\")));
+    assert!(latex.contains(&format!(r" {mean:.1} $\pm$ {half_width:.1} \\")));
     assert!(latex.contains("\\begin{tabular}{lr}\n\\toprule\nagent"));
 
     let objects: Value = serde_json::from_str(&table(&lab, "json")).unwrap();
@@ -104,5 +102,5 @@ fn several_runs_share_a_table_under_the_parts_of_their_paths_that_differ() {
         .prints("| again   |");
     lab.ludometer(&["table", "results/x", "--metric", "apples"])
         .exits(2)
-        .warns("choose from score, steps");
+        .warns("apples … score, steps");
 }

@@ -26,7 +26,9 @@ fn assert_nothing_private(lab: &Lab, files: Vec<PathBuf>) {
     let mut private = vec!["s3cret".to_owned(), root.display().to_string()];
     let host = gethostname::gethostname().into_string().unwrap();
     // A short name could occur in any file by chance.
-    private.extend((host.len() >= 8).then_some(host));
+    if host.len() >= 8 {
+        private.push(host);
+    }
     assert!(!files.is_empty());
     for file in files {
         let name = file

@@ -30,7 +30,7 @@ pub fn press_ctrl_c(child: &Child) {
     signal("INT", &child.id().to_string());
 }
 
-/// A shell calls that 130, and stops a loop for it.
+/// Asserts that `child` dies of SIGINT. A shell reports that as status 130, and stops a loop for it.
 #[track_caller]
 pub fn dies_of_ctrl_c(child: &mut Child) {
     assert_eq!(child.wait().unwrap().signal(), Some(2));

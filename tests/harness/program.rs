@@ -1,6 +1,6 @@
 //! The `program` kind, and claims about what it measures.
 
-use crate::common::Lab;
+use crate::common::{Lab, assert_line_with, assert_mentions, has_line_with};
 use crate::processes::{recorded, start, survivors, wait_until};
 
 /// A config that runs `script` in a shell, with `$1` as n, `$2` as the seed and `$3` as the trial.
@@ -11,10 +11,18 @@ pub fn shell(lab: &Lab, script: &str, rest: &str) -> String {
     )
 }
 
+/// The lines that timed trials have added to `file`. A trial is taken again if the machine stalls
+/// during it, so a line that repeats the one before is dropped.
+pub fn logged_trials(lab: &Lab, file: &str) -> Vec<String> {
+    let mut lines: Vec<String> = lab.read(file).lines().map(str::to_owned).collect();
+    lines.dedup();
+    lines
+}
+
 #[test]
 fn arguments_reach_the_program_as_text_and_its_numbers_become_metrics() {
     let lab = Lab::new();
-    let script = r#"printf '%s\n' "$1" >> seen; echo "{\"got\": $2, \"nth\": $3, \"n\": 0, \"time\": 7e-6}""#;
+    let script = r#"printf '%s\n' "$3 $1" >> seen; echo "{\"got\": $2, \"nth\": $3, \"n\": 0, \"time\": 7e-6}""#;
     lab.run(
         &shell(
             &lab,
@@ -24,11 +32,13 @@ fn arguments_reach_the_program_as_text_and_its_numbers_become_metrics() {
         &[],
     )
     .exits(0);
-    let seen = lab.read("seen");
-    let second_round = seen
-        .strip_prefix("$(touch hit); *\n=1+1\n")
-        .expect("cells take turns");
-    assert_eq!(second_round.replace("=1+1\n", ""), "$(touch hit); *\n");
+    let mut seen = logged_trials(&lab, "seen");
+    // Cells take turns, and after the first round their order is random.
+    seen[2..].sort();
+    assert_eq!(
+        seen,
+        ["1 $(touch hit); *", "1 =1+1", "2 $(touch hit); *", "2 =1+1"]
+    );
     assert!(
         lab.read("results/x/trials.csv")
             .starts_with("n,trial,got,nth\n")
@@ -73,31 +83,26 @@ fn a_failed_trial_stays_out_of_the_means_and_alone_is_tried_again() {
     let config = shell(&lab, script, "trials = 4\n[params]\nn = 1");
     lab.run(&config, &["--shard", "1/1", "--out", "alone"])
         .exits(1)
-        .warns("1 trial failed");
+        .warns("1 trial … failed");
     lab.run(&config, &[]).exits(1).warns("no luck");
     let row = lab.row("summary.csv", &[("metric", "nth")]);
     assert_eq!(
         ["count", "failed", "mean"].map(|column| row.number(column)),
         [3.0, 1.0, 8.0 / 3.0]
     );
-    assert!(
-        lab.read("results/x/report.html")
-            .contains("Before you trust these numbers")
-    );
+    assert_line_with(&lab.caveats(), "failed");
+    // Without --reuse, the new file would have every trial timed again.
     lab.write("mended", "")
-        .run(&config, &[])
+        .run(&config, &["--reuse"])
         .exits(0)
-        .prints("ran 1 trial ");
+        .ran(1);
     assert_eq!(
         lab.row("summary.csv", &[("metric", "nth")])
             .number("failed"),
         0.0
     );
-    assert!(
-        lab.row("failures.csv", &[("trial", "2")])
-            .text("error")
-            .contains("status 4; its standard error ends:\nno luck")
-    );
+    let failure = lab.row("failures.csv", &[("trial", "2")]);
+    assert_mentions(failure.text("error"), "status 4 … no luck");
 }
 
 #[test]
@@ -106,11 +111,7 @@ fn editing_the_program_or_an_input_invalidates_results_but_a_time_limit_does_not
     lab.write("data/a.txt", "1");
     let rest = "trials = 1\ninputs = ['data']\n[params]\nn = 1";
     lab.run(&shell(&lab, "true", rest), &[]).exits(0);
-    let stored = |config: String| {
-        lab.run(&config, &["--dry-run"])
-            .stdout
-            .contains("1 stored already")
-    };
+    let stored = |config: String| lab.run(&config, &["--dry-run"]).planned_trials().stored == 1;
     assert!(stored(shell(&lab, "true", &format!("timeout = 9\n{rest}"))));
     assert!(!stored(shell(&lab, "true ", rest)));
     lab.write("data/a.txt", "2");
@@ -118,7 +119,7 @@ fn editing_the_program_or_an_input_invalidates_results_but_a_time_limit_does_not
 }
 
 #[test]
-fn rss_is_the_childs_own() {
+fn rss_measures_the_program_and_not_the_harness() {
     let lab = Lab::new();
     // The first config makes the harness itself large.
     lab.write(
@@ -143,28 +144,34 @@ fn rss_is_the_childs_own() {
     );
 }
 
+/// A script that starts a child, records both process ids, and never ends.
+const HANGS_WITH_A_CHILD: &str =
+    "echo stuck >&2; sleep 600 & echo $! >> pids; echo $$ >> pids; sleep 600";
+
 #[test]
-fn no_orphan_outlives_a_time_limit_or_a_killed_run() {
+fn no_orphan_outlives_a_time_limit() {
+    // On a busy machine, a short limit can end the script before it has started its child.
+    for timeout in [0.25, 2.0, 30.0] {
+        let lab = Lab::new();
+        let rest = format!("trials = 1\ntimeout = {timeout}\n[params]\nn = 1");
+        let ran = lab.run(&shell(&lab, HANGS_WITH_A_CHILD, &rest), &[]);
+        ran.exits(1).warns(&format!("timed out … {timeout} s"));
+        assert_eq!(survivors(&lab), [""; 0]);
+        assert_eq!(lab.table("samples.csv"), []);
+        if recorded(&lab).len() >= 2 {
+            ran.warns("stuck");
+            return;
+        }
+    }
+    panic!("the script never started its child");
+}
+
+#[test]
+fn no_orphan_outlives_a_killed_run() {
     let lab = Lab::new();
-    let script = "sleep 600 & echo $! >> pids; echo $$ >> pids; echo stuck >&2; sleep 600";
-    lab.run(
-        &shell(&lab, script, "trials = 1\ntimeout = 1\n[params]\nn = 1"),
-        &[],
-    )
-    .exits(1)
-    .warns("timed out after 1 s")
-    .warns("stuck");
-    assert_eq!(
-        (
-            recorded(&lab).len(),
-            survivors(&lab).len(),
-            lab.table("samples.csv").len()
-        ),
-        (2, 0, 0)
-    );
-    lab.write("x.toml", shell(&lab, script, "[params]\nn = 1"));
+    lab.write("x.toml", shell(&lab, HANGS_WITH_A_CHILD, "[params]\nn = 1"));
     let mut run = start(&lab, &["run", "x.toml"]);
-    wait_until("the program has started", || recorded(&lab).len() == 4);
+    wait_until("the program has started", || recorded(&lab).len() == 2);
     run.kill().unwrap();
     run.wait().unwrap();
     wait_until("the program is gone", || survivors(&lab).is_empty());
@@ -174,9 +181,9 @@ fn no_orphan_outlives_a_time_limit_or_a_killed_run() {
 fn check_passes_only_when_every_claim_is_supported() {
     let lab = Lab::new();
     let script = r#"[ "$1" != 4096 ] && echo "{\"work\": $(($1 * ($1 - 1) / 2))}""#;
-    let claim = |is: &str, most: u32| {
+    let claim = |is: &str, max_size: u32| {
         let rest = format!(
-            "trials = 1\n[params]\nn = {{ from = 8, to = {most}, factor = 2 }}\n[[claims]]\nmetric = 'work'\nover = 'n'\nis = '{is}'"
+            "trials = 1\n[params]\nn = {{ from = 8, to = {max_size}, factor = 2 }}\n[[claims]]\nmetric = 'work'\nover = 'n'\nis = '{is}'"
         );
         let status = lab
             .run(&shell(&lab, script, &rest), &["--check"])
@@ -214,10 +221,10 @@ fn each_trials_own_file_counts_and_a_written_one_is_warned_of() {
     lab.write("2.json", r#"{"time": -4}"#)
         .run(config, &[])
         .exits(1)
-        .warns("out of range");
+        .warns("time … range");
     lab.run("kind = 'program'\ncommand = ['cp', '1.json', 'out']", &[])
         .exits(0)
-        .warns("out changed during the run");
+        .warns("out … changed");
 }
 
 #[test]
@@ -230,10 +237,7 @@ fn numbers_reach_a_program_as_they_were_meant() {
             &format!("trials = 1\n[params]\nn = {values}"),
         );
         lab.write("seen", "").run(&config, &["--fresh"]).exits(0);
-        lab.read("seen")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
+        logged_trials(&lab, "seen").join(" ")
     };
     assert_eq!(sent("[1e3, 2.5e3, 1.0, 1e-3, 7]"), "1000 2500 1.0 0.001 7");
     assert_eq!(
@@ -258,9 +262,9 @@ fn an_input_with_a_placeholder_belongs_to_its_own_cell() {
     );
     lab.run(&config, &[]).exits(0);
     lab.write("data/2.txt", "c")
-        .run(&config, &[])
+        .run(&config, &["--reuse"])
         .exits(0)
-        .prints("ran 1 trial ");
+        .ran(1);
     lab.run(&config, &["--set", "n=3"])
         .exits(2)
         .warns("data/3.txt");
@@ -287,11 +291,7 @@ fn a_generator_makes_the_input_outside_the_measurement() {
         .run(config, &[])
         .exits(1);
     let failure = lab.row("failures.csv", &[]);
-    assert!(
-        ["the generator", "no ink"]
-            .iter()
-            .all(|it| failure.text("error").contains(it))
-    );
+    assert_mentions(failure.text("error"), "generator … no ink");
 }
 
 #[test]
@@ -311,11 +311,7 @@ fn a_managed_runtimes_memory_refutes_nothing() {
     assert_eq!(claim("sh").text("verdict"), "refuted");
     let held_back = claim("./node");
     assert_eq!(held_back.text("verdict"), "inconclusive");
-    assert!(
-        held_back
-            .text("note")
-            .contains("node's compiler or collector")
-    );
+    assert_mentions(held_back.text("note"), "node … collector");
 }
 
 #[test]
@@ -326,7 +322,7 @@ fn true_and_false_get_wilsons_interval_and_mcnemars_test() {
     let script =
         r#"[ $1 -le $2 ] && echo '{"ok": true, "bit": 1}' || echo '{"ok": false, "bit": 0}'"#;
     let ran = lab.write("job.sh", script).run(config, &["--check"]);
-    ran.exits(3).warns("`bit` is only ever 0 or 1");
+    ran.exits(3).warns("bit … 0 or 1");
     let all = lab.row("summary.csv", &[("metric", "ok"), ("n", "10")]);
     assert!((all.number("ci_low") - 0.7225).abs() < 1e-4);
     assert_eq!(
@@ -341,7 +337,7 @@ fn true_and_false_get_wilsons_interval_and_mcnemars_test() {
 }
 
 #[test]
-fn a_few_lopsided_values_are_warned_of_and_even_ones_are_not() {
+fn a_few_skewed_values_are_warned_of_and_even_ones_are_not() {
     let lab = Lab::new();
     let config = "kind = 'program'\ntrials = 8\ncommand = ['sh', 'job.sh', '{trial}']";
     lab.write(
@@ -349,10 +345,6 @@ fn a_few_lopsided_values_are_warned_of_and_even_ones_are_not() {
         r#"echo "{\"even\": $1, \"wild\": $((1 << 2 * $1))}""#,
     );
     let ran = lab.run(config, &[]);
-    assert!(
-        !ran.exits(0)
-            .warns("Skewed: `wild` is too lopsided for 8")
-            .stderr
-            .contains("`even`")
-    );
+    ran.exits(0).warns("skewed … `wild` … 8");
+    assert!(!has_line_with(&ran.stderr, "`even`"));
 }

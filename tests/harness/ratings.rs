@@ -17,7 +17,7 @@ fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
         &[],
     )
     .exits(0)
-    .prints("random is rated 0");
+    .prints("random … rated 0");
     assert!(
         lab.read("results/x/ratings.csv")
             .starts_with("side,swap,player,games,score,elo,ci_low,ci_high\n")
@@ -26,7 +26,10 @@ fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
     assert_eq!(lab.table("ratings.csv").len(), 6);
     for world in lab.table("ratings.csv").chunks(3) {
         assert_eq!(
-            Vec::from_iter(world.iter().map(|row| row.text("player"))),
+            world
+                .iter()
+                .map(|row| row.text("player"))
+                .collect::<Vec<_>>(),
             ["mcts", "weak", "random"]
         );
         assert_eq!(
@@ -38,7 +41,7 @@ fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
                 |other: f64| 1.0 / (1.0 + 10f64.powf((other - player.number("elo")) / 400.0));
             let expected = (world
                 .iter()
-                .map(|it| against(it.number("elo")))
+                .map(|rival| against(rival.number("elo")))
                 .sum::<f64>()
                 - 0.5)
                 / 2.0;
@@ -62,8 +65,8 @@ fn two_players_are_rated_as_their_match_is_and_a_third_plays_only_its_own_pairin
     // One interval is even about the rating, and the other about the score.
     assert!((width(&rated) / width(&lead) - 1.0).abs() < 0.15);
     lab.run(&round_robin("players = ['weak', 'mcts', 'random']"), &[])
-        .prints("ran 240 trials")
-        .prints("reused 120");
+        .ran(240)
+        .reused(120);
     let pairing = [
         "--where",
         "side=3",
@@ -77,17 +80,17 @@ fn two_players_are_rated_as_their_match_is_and_a_third_plays_only_its_own_pairin
 }
 
 #[test]
-fn a_senseless_round_robin_is_refused() {
+fn an_invalid_round_robin_is_refused() {
     let lab = Lab::new();
     for (keys, message) in [
-        ("players = ['weak']", "from 2 to 400 players"),
-        ("players = ['weak', 'weak']", "repeated"),
+        ("players = ['weak']", "2 … 400 … players"),
+        ("players = ['weak', 'weak']", "weak … repeated"),
         ("players = ['weak', 'randm']", "did you mean \"random\""),
         (
             "players = ['weak', 'mcts']\nanchor = 'random'",
-            "unknown player",
+            "player … random",
         ),
-        ("anchor = 'mcts'", "there are none"),
+        ("anchor = 'mcts'", "anchor … players"),
     ] {
         lab.run(&round_robin(keys), &[]).exits(2).warns(message);
     }
@@ -96,5 +99,5 @@ fn a_senseless_round_robin_is_refused() {
         &["--set", "agent=weak"],
     )
     .exits(2)
-    .warns("one or the other");
+    .warns("players … agent");
 }

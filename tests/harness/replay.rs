@@ -7,9 +7,12 @@ use crate::common::{Lab, Ran};
 const HEX: &str = "kind = 'hex.match'\ntrials = 20\n[params]\nside = [3, 5]\nagent = 'random'";
 
 fn replay(lab: &Lab, flags: &str) -> Ran {
-    lab.ludometer(&Vec::from_iter(
-        ["replay", "results/x"].into_iter().chain(flags.split(' ')),
-    ))
+    lab.ludometer(
+        &["replay", "results/x"]
+            .into_iter()
+            .chain(flags.split(' '))
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[test]
@@ -41,16 +44,15 @@ fn a_game_that_is_played_again_is_the_one_that_would_have_been_kept() {
     // The first line of a file that `replay` wrote has a stamp.
     let (_, rest) = again.split_once('\n').unwrap();
     assert!(games() == 80 && lab.read("results/x/games.sgf").contains(rest));
-    lab.run(&format!("games = 'lost'\n{HEX}"), &[])
-        .prints("ran 0 trials");
+    lab.run(&format!("games = 'lost'\n{HEX}"), &[]).ran(0);
 }
 
 #[test]
 fn every_game_comes_in_every_form_that_it_has() {
     for (kind, params, words) in [
-        ("hex.match", "side = 4", " wins"),
-        ("checkers.match", "agent = 'random'", "Opening: "),
-        ("snake.scores", "size = 5", " apples in "),
+        ("hex.match", "side = 4", "wins"),
+        ("checkers.match", "agent = 'random'", "opening"),
+        ("snake.scores", "size = 5", "apples"),
         ("ladders.race", "order = 'rolled'", "rolls"),
     ] {
         let lab = Lab::new();
@@ -74,22 +76,20 @@ fn every_game_comes_in_every_form_that_it_has() {
         }
         replay(&lab, "--trial 9 --to a.doc")
             .exits(2)
-            .warns(".png and .pdf");
+            .warns(".png … .pdf");
     }
 }
 
 #[cfg(unix)]
 #[test]
-fn an_outside_agent_is_not_needed_again() {
+fn replaying_a_game_does_not_need_the_external_agent_that_played_it() {
     let lab = crate::agents::lab_with(crate::agents::CHECKERS, "");
     lab.ludometer(&["run", "x.toml"]).exits(0);
-    ["bot.py", "x.toml"]
-        .iter()
-        .for_each(|name| fs::remove_file(lab.path(name)).unwrap());
+    for name in ["bot.py", "x.toml"] {
+        fs::remove_file(lab.path(name)).unwrap();
+    }
     replay(&lab, "--trial 11 --to a.pdn").exits(0);
-    lab.ludometer(&["checkers", "check", "a.pdn"])
-        .exits(0)
-        .prints("2 games: 2 legal");
+    assert_eq!(lab.count_legal_games("a.pdn"), 2);
 }
 
 #[test]
@@ -100,18 +100,17 @@ fn what_cannot_be_shown_is_refused_with_the_cause() {
         .exits(0);
     replay(&lab, "--trial 5")
         .exits(2)
-        .warns("2 cells match")
-        .warns("side = 3");
+        .warns("2 cells … side = 3");
     replay(&lab, "--trial 5 --where side=4")
         .exits(2)
-        .warns("unknown side");
+        .warns("side … 4");
     replay(&lab, "--trial 21 --where side=3")
         .exits(2)
-        .warns("from 1 to 20");
+        .warns("1 … 20");
     lab.write("book", "b1");
     replay(&lab, "--trial 5 --where side=3")
         .exits(2)
-        .warns("have changed");
+        .warns("changed");
     replay(&lab, "--trial 1 --where side=3")
         .exits(0)
         .prints("Red plays a1");

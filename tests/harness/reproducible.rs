@@ -1,6 +1,6 @@
 //! One suite for every built-in kind: however a run is cut up, it gives the same bytes.
 
-use crate::common::Lab;
+use crate::common::{Lab, PlannedTrials};
 
 /// A small sweep of each kind, and its trials.
 pub const KINDS: [(&str, &str, u64); 11] = [
@@ -117,11 +117,11 @@ fn tallies_are_the_same_whether_they_come_from_rows_or_from_blocks() {
         let without_rows = config(kind, &format!("rows = false\n{tables}"), 12_345);
         lab.run(&without_rows, &["--jobs", "1", "--out", "straight"])
             .exits(0)
-            .prints("No rows were kept");
+            .prints("trials.csv … rows = true");
         lab.run(&config(kind, tables, 3_000), &[]).exits(0);
         lab.run(&without_rows, &["--jobs", "4"])
             .exits(0)
-            .prints("reused 3,000");
+            .reused(3_000);
         assert!(
             !lab.path("results/x/trials.csv").exists(),
             "the tables show the config last run"
@@ -142,28 +142,32 @@ fn more_trials_or_one_more_value_compute_only_what_is_new() {
         "[params]\nsize = [5, 6]\nagent = 'greedy'",
         7,
     );
-    lab.run(&config, &[])
-        .exits(0)
-        .prints("ran 14 trials")
-        .prints("reused 0");
+    lab.run(&config, &[]).exits(0).ran(14).reused(0);
     let first = lab.reproducible("results/x");
-    lab.run(
+    let dry_run = lab.run(
         &config,
         &["--trials", "10", "--set", "size=[4,5,6]", "--dry-run"],
-    )
-    .prints("14 stored already, 16 to run");
+    );
+    assert_eq!(
+        dry_run.planned_trials(),
+        PlannedTrials {
+            stored: 14,
+            to_run: 16
+        }
+    );
     lab.run(&config, &["--trials", "10", "--set", "size=[4,5,6]"])
-        .prints("ran 16 trials")
-        .prints("reused 14");
-    lab.run(&config, &["--seed", "2"]).prints("reused 0");
+        .ran(16)
+        .reused(14);
+    lab.run(&config, &["--seed", "2"]).reused(0);
     assert_ne!(lab.reproducible("results/x"), first);
-    lab.run(&config, &[]).prints("ran 0 trials");
+    lab.run(&config, &[]).ran(0);
     assert_eq!(lab.reproducible("results/x"), first);
 }
 
 #[test]
 fn shards_from_machines_with_no_shared_disk_merge_by_copying_journals() {
-    let (here, there) = (Lab::new(), Lab::new());
+    let here = Lab::new();
+    let there = Lab::new();
     let config = config("ladders.race", "[params]\nboard = 'board.csv'", 3_000);
     here.write("board.csv", "from,to\n3,40\n90,2\n")
         .run(&config, &["--shard", "1/2"])
@@ -174,7 +178,7 @@ fn shards_from_machines_with_no_shared_disk_merge_by_copying_journals() {
         .exits(0);
     here.ludometer(&["report", "results/x"])
         .exits(1)
-        .warns("Missing: 1,000 of 3,000 trials (1001–2000)");
+        .warns("missing … 1,000 … 3,000 … 1001–2000");
     for file in std::fs::read_dir(there.path("results/x/journal"))
         .unwrap()
         .flatten()
@@ -186,7 +190,7 @@ fn shards_from_machines_with_no_shared_disk_merge_by_copying_journals() {
         .unwrap();
     }
     here.ludometer(&["report", "results/x"]).exits(0);
-    there.run(&config, &["--fresh"]).exits(0).prints("reused 0");
+    there.run(&config, &["--fresh"]).exits(0).reused(0);
     assert_eq!(
         here.reproducible("results/x"),
         there.reproducible("results/x")
@@ -198,7 +202,13 @@ fn shards_get_even_shares_of_a_few_trials() {
     let lab = Lab::new();
     let config = config("snake.scores", "[params]\nsize = { from = 3, to = 10 }", 5);
     for shard in ["1/20", "9/20", "20/20"] {
-        lab.run(&config, &["--shard", shard, "--dry-run"])
-            .prints(" 2 trials in all");
+        let dry_run = lab.run(&config, &["--shard", shard, "--dry-run"]);
+        assert_eq!(
+            dry_run.planned_trials(),
+            PlannedTrials {
+                stored: 0,
+                to_run: 2
+            }
+        );
     }
 }

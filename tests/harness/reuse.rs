@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::common::{Lab, Ran};
+use crate::program::logged_trials;
 
 /// An agent for any game that plays the first legal move, or the last if `LAST` names a file that exists.
 pub const FIRST_MOVE_BOT: &str = r#"
@@ -14,6 +15,8 @@ for line in sys.stdin:
         print(json.dumps({"move": message["legal"][index]}), flush=True)
 "#;
 
+/// A config that runs `script` in a shell. Where a test expects reuse, the script reports a fixed
+/// `time`, since a real one that a busy machine has stretched would count as a change.
 fn program(script: &str, trials: u32) -> String {
     format!("kind = 'program'\ntrials = {trials}\ncommand = ['sh', '-c', {script:?}]\n")
 }
@@ -22,88 +25,92 @@ fn mean_of_x(lab: &Lab) -> f64 {
     lab.row("summary.csv", &[("metric", "x")]).number("mean")
 }
 
-/// The number of lines that the program has added to `calls` since this was last asked.
+/// The number of trials that the program has logged in `calls` since the last call of this function.
 fn take_calls(lab: &Lab) -> usize {
-    let calls = lab.read("calls").lines().count();
+    let calls = logged_trials(lab, "calls").len();
     lab.write("calls", "");
     calls
 }
 
 #[test]
 fn a_change_that_no_file_nearby_shows_is_found_by_repeating_trials() {
-    let (lab, elsewhere) = (Lab::new(), Lab::new());
+    let lab = Lab::new();
+    let elsewhere = Lab::new();
     lab.write("where", elsewhere.path("x.json").to_str().unwrap());
     let config = program("cat $(cat where)", 20);
     for x in [10, 999, 10] {
-        elsewhere.write("x.json", format!("{{\"x\": {x}}}"));
-        lab.run(&config, &[]).exits(0).prints("reused 0");
+        elsewhere.write("x.json", format!(r#"{{"x": {x}, "time": 1e-6}}"#));
+        lab.run(&config, &[]).exits(0).reused(0);
         assert_eq!(mean_of_x(&lab), f64::from(x));
-        lab.run(&config, &[]).exits(0).prints("reused 20");
+        lab.run(&config, &[]).exits(0).reused(20);
     }
-    assert!(fs::read_dir(lab.path("results/x/journal")).unwrap().count() >= 3);
+    assert!(lab.journal_files().len() >= 3);
 }
 
 #[test]
 fn a_change_shows_through_a_programs_own_randomness() {
-    let (lab, elsewhere) = (Lab::new(), Lab::new());
+    let lab = Lab::new();
+    let elsewhere = Lab::new();
     lab.write("where", elsewhere.path("x").to_str().unwrap());
-    let script =
-        r#"echo "{{\"x\": $(cat $(cat where)).$(od -An -N4 -tu4 /dev/urandom | tr -d ' ')}}""#;
+    let script = r#"echo "{{\"time\": 1e-6, \"x\": $(cat $(cat where)).$(od -An -N4 -tu4 /dev/urandom | tr -d ' ')}}""#;
     let config = program(script, 20);
     elsewhere.write("x", "10");
     lab.run(&config, &[]).exits(0);
-    lab.run(&config, &[]).prints("reused 20");
+    lab.run(&config, &[]).reused(20);
     elsewhere.write("x", "999");
-    lab.run(&config, &[]).prints("reused 0");
+    lab.run(&config, &[]).reused(0);
     assert_eq!(mean_of_x(&lab).floor(), 999.0);
 }
 
 #[test]
 fn checking_an_unchanged_run_repeats_at_most_five_trials_in_a_hundred() {
     let lab = Lab::new();
-    let config = program(r#"echo >> calls; echo "{{\"x\": {seed}, \"n2\": {n}}}""#, 5)
-        + "parallel = true\nparams.n = { from = 1, to = 400 }";
+    let config = program(
+        r#"echo {n} {trial} >> calls; echo "{{\"x\": {seed}, \"n2\": {n}}}""#,
+        5,
+    ) + "parallel = true\nparams.n = { from = 1, to = 400 }";
     lab.run(&config, &["--shard", "1/1"]).exits(0);
     assert_eq!(take_calls(&lab), 2_000);
-    lab.run(&config, &["--shard", "1/1"])
-        .exits(0)
-        .prints("reused 2,000");
+    lab.run(&config, &["--shard", "1/1"]).exits(0).reused(2_000);
     assert!((1..=100).contains(&take_calls(&lab)));
 }
 
 #[test]
 fn timings_are_measured_again_after_any_sign_of_a_change() {
     let lab = Lab::new();
-    let config = program("echo >> calls; true -cp ../build", 6);
+    let config = program(
+        r#"echo >> calls; true -cp ../build; echo '{{"time": 1e-6}}'"#,
+        6,
+    );
     lab.write("old/x.toml", &config)
         .write("new/x.toml", &config);
     lab.write("build/a/B.class", "1")
         .write("old/access.log", "1")
         .write("older", "0");
     let run = |config: &str, mode: &str| Ran::of(lab.command(&["run", config]).env("MODE", mode));
-    let expect = |reused: &str| _ = run("old/x.toml", "a").exits(0).prints(reused);
-    expect("reused 0");
+    let reused = || run("old/x.toml", "a").exits(0).trial_counts().reused;
+    assert_eq!(reused(), 0);
     lab.write("old/notes.md", "Slow!")
         .write("old/y.toml", &config)
         .write("old/calls", "");
-    expect("reused 6");
+    assert_eq!(reused(), 6);
 
     for file in ["build/a/B.class", "old/access.log"] {
         lab.write(file, "2");
-        expect("reused 0");
-        expect("reused 6");
+        assert_eq!(reused(), 0);
+        assert_eq!(reused(), 6);
     }
     fs::rename(lab.path("older"), lab.path("old/access.log")).unwrap();
-    expect("reused 0");
-    run("old/x.toml", "b").prints("reused 0");
-    run("new/x.toml", "b").prints("reused 0");
-    run("new/x.toml", "b").prints("reused 6");
+    assert_eq!(reused(), 0);
+    run("old/x.toml", "b").reused(0);
+    run("new/x.toml", "b").reused(0);
+    run("new/x.toml", "b").reused(6);
 }
 
 #[test]
 fn check_judges_only_new_timings_and_reuse_overrides_that_openly() {
     let lab = Lab::new();
-    let config = program("echo >> calls", 5) + "[[checks]]\nmetric = 'time'\nat_most = 1e3";
+    let config = program("echo {trial} >> calls", 5) + "[[checks]]\nmetric = 'time'\nat_most = 1e3";
     for _ in 0..2 {
         lab.run(&config, &["--check"]).exits(0);
         assert_eq!(take_calls(&lab), 5);
@@ -122,7 +129,8 @@ fn check_judges_only_new_timings_and_reuse_overrides_that_openly() {
 
 #[test]
 fn an_agent_that_plays_differently_loses_its_own_stored_games_and_no_one_elses() {
-    let (lab, elsewhere) = (Lab::new(), Lab::new());
+    let lab = Lab::new();
+    let elsewhere = Lab::new();
     lab.write("bot.py", FIRST_MOVE_BOT);
     let config = format!(
         "kind = 'hex.match'\ntrials = 4\nplayers = ['a', 'b', 'random']\nparams.side = 3
@@ -131,15 +139,10 @@ fn an_agent_that_plays_differently_loses_its_own_stored_games_and_no_one_elses()
         elsewhere.path("deep/switch").display()
     );
     lab.run(&config, &[]).exits(0);
-    lab.write("unrelated.txt", "1")
-        .run(&config, &[])
-        .prints("reused 12");
+    lab.write("unrelated.txt", "1").run(&config, &[]).reused(12);
     // The switch is a folder, so that it is no part of the agent's identity.
     elsewhere.write("deep/switch/on", "");
-    lab.run(&config, &[])
-        .exits(0)
-        .prints("ran 8 trials")
-        .prints("reused 4");
+    lab.run(&config, &[]).exits(0).ran(8).reused(4);
     lab.run(&config, &["--out", "anew"]).exits(0);
     assert_eq!(lab.reproducible("results/x"), lab.reproducible("anew/x"));
 }

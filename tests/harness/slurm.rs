@@ -4,16 +4,16 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, PlannedTrials, Ran, assert_line_with, element_text};
 use crate::processes::wait_until;
 
 const CONFIG: &str = "it's \"a\" $dir/x.toml";
 const OUT: &str = "out my%20stuff 'o' \"k\" a\\b";
 
-/// Its program waits for as long as a file `hold` exists, in the trial that this file names.
+/// A lab with a finished local run of a program that waits while a file `hold-N-TRIAL` exists.
 fn lab() -> Lab {
     let lab = Lab::new();
-    let script = r#"while [ -e "hold-$1-$3" ]; do touch held; sleep 0.1; done; echo "{\"draw\": $(($2 % $1))}""#;
+    let script = r#"while [ -e "hold-$1-$3" ]; do touch held; sleep 0.1; done; echo "{\"draw\": $(($2 % $1)), \"time\": 1e-6}""#;
     lab.write("it's \"a\" $dir/job.sh", script);
     lab.write(CONFIG, "kind = 'program'\ncommand = ['sh', 'job.sh', '{n}', '{seed}', '{trial}']\ntrials = 6\n[params]\nn = 10");
     lab.ludometer(&["run", CONFIG, "--set", "n=[100, 1000]", "--out", "local"])
@@ -51,10 +51,10 @@ fn without_slurm_submit_points_to_shard_and_a_dry_run_still_prints_the_scripts()
     Ran::of(submit(&lab, &["--dry-run"]).env("PATH", ""))
         .exits(0)
         .prints("#SBATCH --array=1-3")
-        .prints(" report ");
+        .prints("report");
     Ran::of(&mut submit(&lab, &["--", "--array=1-2"]))
         .exits(2)
-        .warns("give --shards");
+        .warns("--shards");
     assert!(!lab.path(OUT).exists());
 }
 
@@ -103,19 +103,17 @@ fn the_scripts_run_from_anywhere_and_refuse_inputs_that_have_changed() {
     run(scripts[0], "1").exits(0);
     run(scripts[1], "")
         .exits(1)
-        .warns("Missing with n = 100: 4 of 6 trials");
-    ["2", "3"]
-        .into_iter()
-        .for_each(|task| _ = run(scripts[0], task).exits(0));
+        .warns("missing … n = 100 … 4 of 6");
+    for task in ["2", "3"] {
+        run(scripts[0], task).exits(0);
+    }
     run(scripts[1], "").exits(0);
     assert_eq!(
         lab.reproducible(&format!("{OUT}/x")),
         lab.reproducible("local/x")
     );
     lab.write("it's \"a\" $dir/job.sh", "true");
-    run(scripts[0], "1")
-        .exits(2)
-        .warns("job.sh has changed since this run was submitted");
+    run(scripts[0], "1").exits(2).warns("job.sh … changed");
 }
 
 #[test]
@@ -152,18 +150,21 @@ fn a_submitted_run_equals_a_local_one_even_after_a_task_is_cancelled() {
     });
     slurm(&["scancel", &format!("{array}_2")]);
     drained();
-    assert!(
-        lab.read(&format!("{folder}/report.html"))
-            .contains("Before you trust these numbers")
-    );
+    let page = lab.read(&format!("{folder}/report.html"));
+    assert_line_with(&element_text(&page, "caveats").unwrap(), "missing");
     lab.ludometer(&["report", &folder])
         .exits(1)
-        .warns("Missing with n = 1000");
+        .warns("missing … n = 1000");
 
     std::fs::remove_file(lab.path("it's \"a\" $dir/hold-100-2")).unwrap();
-    Ran::of(&mut submit(&lab, &[]))
-        .exits(0)
-        .prints("4 to run; 8 stored already");
+    let resubmitted = Ran::of(&mut submit(&lab, &[]));
+    assert_eq!(
+        resubmitted.exits(0).planned_trials(),
+        PlannedTrials {
+            stored: 8,
+            to_run: 4
+        }
+    );
     drained();
     assert_eq!(lab.reproducible(&folder), lab.reproducible("local/x"));
 }
@@ -189,5 +190,5 @@ fn a_task_keeps_to_its_share_of_the_node_and_slurm_keeps_its_log() {
     let log = submission.unwrap().path().join("report.log");
     let has_ended = || std::fs::read_to_string(&log).is_ok_and(|log| log.contains("report.html"));
     wait_until("the report is made", has_ended);
-    assert!(lab.read("results/x/manifest.json").contains("\"cores\": 1"));
+    assert_eq!(lab.manifest()["host"]["cores"], 1);
 }

@@ -5,9 +5,13 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Stdio};
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, assert_line_with};
 use crate::processes::wait_until;
 use crate::reuse::FIRST_MOVE_BOT;
+
+/// A program that reports a number from its module `lib`. It also reports a fixed time, since a real
+/// one that a busy machine has stretched would count as a change.
+const MAIN: &str = "import lib\nprint('{\"x\": %d, \"time\": 1e-6}' % lib.X)";
 
 fn mean(lab: &Lab) -> f64 {
     lab.row("summary.csv", &[("metric", "x")]).number("mean")
@@ -22,8 +26,7 @@ fn an_edited_module_is_noticed_however_the_script_is_started() {
         "['./wrapper']",
     ] {
         let lab = Lab::new();
-        lab.write("main.py", "import lib\nprint('{\"x\": %d}' % lib.X)")
-            .write("lib.py", "X = 2");
+        lab.write("main.py", MAIN).write("lib.py", "X = 2");
         lab.write(
             "wrapper",
             "#!/bin/sh\nexec python3 -B \"$(dirname \"$0\")/main.py\"",
@@ -31,10 +34,8 @@ fn an_edited_module_is_noticed_however_the_script_is_started() {
         fs::set_permissions(lab.path("wrapper"), fs::Permissions::from_mode(0o755)).unwrap();
         let config = format!("kind = 'program'\ntrials = 1\ncommand = {command}");
         lab.run(&config, &[]).exits(0);
-        lab.run(&config, &[]).prints("reused 1");
-        lab.write("lib.py", "X = 3")
-            .run(&config, &[])
-            .prints("reused 0");
+        lab.run(&config, &[]).reused(1);
+        lab.write("lib.py", "X = 3").run(&config, &[]).reused(0);
         assert_eq!(mean(&lab), 3.0, "{command}");
     }
 }
@@ -42,7 +43,7 @@ fn an_edited_module_is_noticed_however_the_script_is_started() {
 #[test]
 fn the_modules_of_a_linked_script_are_those_beside_its_target() {
     let lab = Lab::new();
-    lab.write("real/main.py", "import lib\nprint('{\"x\": %d}' % lib.X)");
+    lab.write("real/main.py", MAIN);
     std::os::unix::fs::symlink("real/main.py", lab.path("main.py")).unwrap();
     for x in [2, 3] {
         let config = "kind = 'program'\ntrials = 1\ncommand = ['python3', '-B', 'main.py']";
@@ -63,10 +64,7 @@ fn a_file_that_a_setting_names_counts_for_its_own_cell_alone() {
         .write("b.bin", "2")
         .run(config, &[])
         .exits(0);
-    lab.write("b.bin", "3")
-        .run(config, &[])
-        .prints("ran 2 trials")
-        .prints("reused 2");
+    lab.write("b.bin", "3").run(config, &[]).ran(2).reused(2);
 }
 
 #[test]
@@ -140,13 +138,9 @@ fn no_trial_is_kept_once_the_script_has_been_edited_even_if_that_is_undone() {
     let run = held_run(&lab, &[]);
     lab.write("job.sh", format!("{JOB} # edited"))
         .write("job.sh", JOB);
-    release(&lab, run)
-        .exits(1)
-        .warns("job.sh changed during the run");
-    lab.run(HELD, &[])
-        .exits(0)
-        .prints("ran 2 trials")
-        .prints("reused 2");
+    release(&lab, run).exits(1).warns("job.sh … changed");
+    // With --reuse, every trial that was stored is kept, whatever its timing.
+    lab.run(HELD, &["--reuse"]).exits(0).ran(2).reused(2);
 }
 
 #[test]
@@ -154,18 +148,13 @@ fn results_are_shown_and_never_reused_where_their_data_changed_under_them() {
     let lab = Lab::new();
     let run = held_run(&lab, &[]);
     lab.write("x.json", "{\"x\": 40}");
-    release(&lab, run)
-        .exits(0)
-        .warns("x.json changed during the run");
+    release(&lab, run).exits(0).warns("x.json … changed");
     assert_eq!(mean(&lab), 21.0);
-    assert!(
-        lab.read("results/index.html")
-            .contains("x.json changed during the run")
-    );
+    assert_line_with(&lab.index_text(), "x.json … changed");
     lab.write("x.json", "{\"x\": 2}")
         .run(HELD, &[])
         .exits(0)
-        .prints("reused 0");
+        .reused(0);
     assert_eq!(mean(&lab), 2.0);
 }
 
@@ -180,11 +169,8 @@ fn an_input_that_changes_during_a_run_spoils_only_the_cells_that_read_it() {
         .write("b.bin", "1");
     lab.run(config, &[])
         .exits(0)
-        .warns("agent = b: b.bin changed");
-    lab.write("b.bin", "1")
-        .run(config, &[])
-        .prints("ran 3 trials")
-        .prints("reused 6");
+        .warns("agent = b … b.bin … changed");
+    lab.write("b.bin", "1").run(config, &[]).ran(3).reused(6);
 }
 
 #[test]
@@ -193,12 +179,9 @@ fn fresh_leaves_a_running_shard_alone_and_a_shard_notices_a_lost_journal() {
     let run = held_run(&lab, &["--shard", "1/1"]);
     lab.ludometer(&["run", "x.toml", "--fresh"])
         .exits(1)
-        .warns("another run is writing to");
-    let mut journals = fs::read_dir(lab.path("results/x/journal")).unwrap();
-    fs::remove_file(journals.next().unwrap().unwrap().path()).unwrap();
-    release(&lab, run)
-        .exits(1)
-        .warns("was deleted while this run wrote to it");
+        .warns("another run");
+    fs::remove_file(&lab.journal_files()[0]).unwrap();
+    release(&lab, run).exits(1).warns("journal … deleted");
 }
 
 #[test]

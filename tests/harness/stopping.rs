@@ -1,4 +1,4 @@
-//! `[stop]`.
+//! The `[stop]` table, which ends a cell early by an SPRT or by the width of its interval.
 
 use crate::common::Lab;
 
@@ -15,7 +15,7 @@ fn an_sprt_stops_each_cell_at_the_first_checkpoint_past_a_bound() {
     let lab = Lab::new();
     lab.run(&sprt("[20, 60]", 20_000), &["--check"])
         .exits(3)
-        .prints("is biased");
+        .prints("biased");
     for (playouts, decision, sign) in [("20", "not_stronger", -1.0), ("60", "stronger", 1.0)] {
         let stop = lab.row(
             "stops.csv",
@@ -36,15 +36,15 @@ fn an_sprt_stops_each_cell_at_the_first_checkpoint_past_a_bound() {
         );
         assert!(sign * stop.number("llr") >= 2.944 && trials.len() < 1_000);
         let sooner = sprt(playouts, trials.len() as u32 - 10);
-        lab.run(&sooner, &["--out", "sooner", "--check"])
-            .exits(3)
-            .prints("undecided");
+        lab.run(&sooner, &["--out", "sooner", "--check"]).exits(3);
+        assert_eq!(
+            lab.csv("sooner/x/stops.csv")[0].text("decision"),
+            "undecided"
+        );
     }
-    lab.run(&sprt("60", 20_000), &["--check"])
-        .exits(0)
-        .prints("ran 0 trials");
-    lab.run(&sprt("60", 20_000), &["--dry-run"])
-        .prints(", 0 to run");
+    lab.run(&sprt("60", 20_000), &["--check"]).exits(0).ran(0);
+    let dry_run = lab.run(&sprt("60", 20_000), &["--dry-run"]);
+    assert_eq!(dry_run.planned_trials().to_run, 0);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn the_tables_are_the_same_on_any_threads_after_a_split_and_after_a_shorter_run(
 fn an_interval_is_narrowed_just_as_far_as_asked() {
     let lab = Lab::new();
     let config = "kind = 'snake.scores'\ntrials = 100_000\n[stop]\nmetric = 'score'\nwithin = 0.8";
-    let reach = |flags: &[&str]| {
+    let half_width = |flags: &[&str]| {
         lab.run(config, flags).exits(0);
         let row = lab.row("summary.csv", &[("metric", "score")]);
         (
@@ -92,7 +92,7 @@ fn an_interval_is_narrowed_just_as_far_as_asked() {
             row.number("count"),
         )
     };
-    let (narrow, count) = reach(&[]);
+    let (narrow, count) = half_width(&[]);
     assert!(
         narrow <= 0.8
             && lab
@@ -100,38 +100,34 @@ fn an_interval_is_narrowed_just_as_far_as_asked() {
                 .number("count")
                 == count
     );
-    assert!(reach(&["--trials", &(count - 10.0).to_string()]).0 > 0.8);
+    assert!(half_width(&["--trials", &(count - 10.0).to_string()]).0 > 0.8);
 }
 
 #[test]
-fn a_senseless_rule_is_refused() {
+fn an_invalid_stop_rule_is_refused() {
     for (kind, rule, message) in [
         (
             "snake.scores",
             "sprt = { elo0 = 0, elo1 = 5 }",
-            "an SPRT is of a match",
+            "SPRT … match",
         ),
         (
             "hex.match",
             "sprt = { elo0 = 5, elo1 = 5 }",
-            "`elo1` must be above `elo0`",
+            "elo1 … above … elo0",
         ),
         (
             "hex.match",
             "sprt = { elo0 = 0, elo1 = 5, alpha = 5 }",
-            "to 0.49",
+            "0.49",
         ),
-        ("hex.match", "within = 1", "either `sprt`, or both"),
+        ("hex.match", "within = 1", "sprt … metric … within"),
         (
             "hex.match",
             "metric = 'scor'\nwithin = 1",
             "did you mean \"score\"",
         ),
-        (
-            "hex.match",
-            "metric = 'elo'\nwithin = 0",
-            "a number above 0",
-        ),
+        ("hex.match", "metric = 'elo'\nwithin = 0", "above 0"),
     ] {
         Lab::new()
             .run(&format!("kind = '{kind}'\n[stop]\n{rule}"), &[])
@@ -149,11 +145,11 @@ fn a_rule_that_has_nothing_to_go_by_says_why() {
         command = ['echo', '{{"nodes": 1}}']
         stop = { metric = 'nods', within = 1 }"#;
     lab.run(config, &[])
-        .warns("is that its name?")
+        .warns("nods … name")
         .prints("did you mean \"nodes\"?");
     lab.run(&sprt("60", 100), &["--shard", "2/2", "--out", "half"])
         .exits(0);
     lab.ludometer(&["report", "half/x"])
         .exits(1)
-        .prints("awaits those that are missing");
+        .prints("undecided … missing");
 }

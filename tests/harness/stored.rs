@@ -4,11 +4,11 @@ use std::fs;
 
 use ludometer::Stream;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, assert_line_with, assert_mentions};
 use crate::reproducible::{KINDS, config};
 
-/// Never write a fixture again: add a folder for a new format.
-fn format(number: u32) -> Lab {
+/// A lab with the stored run folders of one format. Never rewrite those: add a folder for a new format.
+fn lab_with_format(number: u32) -> Lab {
     let lab = Lab::new();
     lab.copy_in(&format!("tests/fixtures/format-{number}"), ".");
     lab
@@ -16,22 +16,25 @@ fn format(number: u32) -> Lab {
 
 #[test]
 fn run_folders_of_every_format_open_whole_and_can_be_extended() {
-    [1, 2].map(format).iter().for_each(open_and_extend);
+    for number in [1, 2] {
+        open_and_extend(&lab_with_format(number));
+    }
 }
 
 fn open_and_extend(lab: &Lab) {
     for (name, more, reused) in [
-        ("rows", "5", "reused 6"),
-        ("tallies", "3000", "reused 2,000"),
-        ("timed", "3", "reused 10"),
+        ("rows", "5", 6),
+        ("tallies", "3000", 2_000),
+        ("timed", "3", 10),
     ] {
-        let (folder, config) = (format!("results/{name}"), format!("{name}.toml"));
+        let folder = format!("results/{name}");
+        let config = format!("{name}.toml");
         let stored = lab.reproducible(&folder);
         lab.ludometer(&["report", &folder]).exits(0);
         assert_eq!(lab.reproducible(&folder), corrected(stored), "{name}");
         lab.ludometer(&["run", &config, "--trials", more])
             .exits(0)
-            .prints(reused);
+            .reused(reused);
         lab.ludometer(&["run", &config, "--trials", more, "--out", "anew"])
             .exits(0);
         assert_eq!(
@@ -43,18 +46,22 @@ fn open_and_extend(lab: &Lab) {
     assert!(lab.read("results/rows/report.html").contains("replay-data"));
 }
 
-/// Earlier versions were sure that three like pairs of a yes or no meant no difference at all.
+/// Earlier versions were sure that three equal pairs of a yes/no metric meant no difference at all.
 /// Bonett and Price's interval is ± 1.96 √(2/25).
 fn corrected(tables: Vec<Option<String>>) -> Vec<Option<String>> {
-    let reach = 1.959_963_984_540_054 * (0.4_f64 / 5.0).sqrt();
-    let correct =
-        |table: String| table.replace(",3,0,0,0,\n", &format!(",3,0,-{reach},{reach},\n"));
+    let half_width = 1.959_963_984_540_054 * (0.4_f64 / 5.0).sqrt();
+    let correct = |table: String| {
+        table.replace(
+            ",3,0,0,0,\n",
+            &format!(",3,0,-{half_width},{half_width},\n"),
+        )
+    };
     tables.into_iter().map(|table| table.map(correct)).collect()
 }
 
 #[test]
 fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_same() {
-    let lab = format(1);
+    let lab = lab_with_format(1);
     let trials = || lab.csv("results/match/trials.csv");
     let stored = trials();
     lab.ludometer(&["report", "results/match"]).exits(0);
@@ -63,10 +70,8 @@ fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_sam
     assert!(summary[0].number("ci_high") < 1.0 && summary[1].number("ci_high") == 2.0);
     lab.ludometer(&["replay", "results/match", "--trial", "5"])
         .exits(0)
-        .prints("Moves: ");
-    lab.ludometer(&["run", "match.toml"])
-        .exits(0)
-        .prints("reused 0");
+        .prints("moves");
+    lab.ludometer(&["run", "match.toml"]).exits(0).reused(0);
     assert_eq!(trials().len(), stored.len());
     for (old, new) in stored.iter().zip(trials()) {
         assert!(
@@ -79,7 +84,7 @@ fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_sam
 
 #[test]
 fn a_folder_of_a_newer_format_is_refused_by_name_and_left_alone() {
-    let lab = format(1);
+    let lab = lab_with_format(1);
     lab.write("results/rows/manifest.json", r#"{"format": 99}"#);
     for args in [
         &["report", "results/rows"][..],
@@ -98,15 +103,13 @@ fn a_folder_of_a_newer_format_is_refused_by_name_and_left_alone() {
 
 #[test]
 fn timings_from_two_hosts_are_not_pooled_silently() {
-    let lab = format(1);
+    let lab = lab_with_format(1);
     lab.ludometer(&["run", "timed.toml", "--trials", "3"])
         .exits(0)
-        .warns("The timings pool 2 hosts (host-");
+        .warns("2 hosts … host-");
     let claims = lab.csv("results/timed/claims.csv");
-    assert!(
-        claims[0].text("verdict") == "inconclusive"
-            && claims[0].text("note").contains("several hosts")
-    );
+    assert_eq!(claims[0].text("verdict"), "inconclusive");
+    assert_mentions(claims[0].text("note"), "hosts");
 }
 
 fn digest(text: &str) -> String {
@@ -125,12 +128,9 @@ fn each_kind_still_gives_the_results_of_its_revision() {
     for (kind, tables, trials) in KINDS {
         let lab = Lab::new();
         lab.run(&config(kind, tables, trials), &[]).exits(0);
-        let manifest: serde_json::Value =
-            serde_json::from_str(&lab.read("results/x/manifest.json")).unwrap();
-        let (revision, cells) = (
-            &manifest["config"]["revision"],
-            &manifest["config"]["cells"],
-        );
+        let manifest = lab.manifest();
+        let revision = &manifest["config"]["revision"];
+        let cells = &manifest["config"]["cells"];
         let ids: String = cells
             .as_array()
             .unwrap()
@@ -169,7 +169,8 @@ fn a_large_report_is_made_again_only_when_something_has_changed() {
     };
     let report = |ran: &Ran| ran.exits(0).stdout.split_once("\n\n").unwrap().1.to_owned();
     let first = report(&lab.run(config, &[]));
-    let (files, when) = (lab.reproducible("results/x"), written());
+    let files = lab.reproducible("results/x");
+    let when = written();
     assert_eq!((report(&lab.run(config, &[])), written()), (first, when));
 
     lab.write("results/x/summary.csv", "edited")
@@ -199,26 +200,24 @@ fn the_index_lists_a_run_without_reading_its_manifest() {
     lab.run("kind = 'hex.random'\ntrials = 2", &[]).exits(0);
     let index = lab.read("results/index.html");
     assert!(index.contains(">A &lt;b&gt; &amp; c</a>") && !index.contains("theirs"));
-    assert!(index.contains("big · hex.random · 7 trials</p>"));
+    assert_line_with(&lab.index_text(), "big … hex.random … 7 trials");
 }
 
 #[test]
 fn whatever_damage_a_journal_takes_the_next_run_gives_the_same_tables() {
-    let (lab, mut stream) = (Lab::new(), Stream::new(1));
+    let lab = Lab::new();
+    let mut stream = Stream::new(1);
     let config = "kind = 'snake.scores'\ntrials = 6\n[params]\nsize = [3, 4, 5]";
     lab.run(config, &[]).exits(0);
     let sound = lab.reproducible("results/x");
     for _ in 0..12 {
-        for file in fs::read_dir(lab.path("results/x/journal"))
-            .unwrap()
-            .flatten()
-        {
-            let mut bytes = fs::read(file.path()).unwrap();
+        for file in lab.journal_files() {
+            let mut bytes = fs::read(&file).unwrap();
             let start = stream.below(bytes.len() + 1);
             let end = (start + stream.below(300)).min(bytes.len());
             let scraps: [&[u8]; 6] = [b"", b"\n", b"\t", b"7", b"\0\0\0", b"\xff\r\n"];
             bytes.splice(start..end, scraps[stream.below(scraps.len())].to_vec());
-            fs::write(file.path(), bytes).unwrap();
+            fs::write(file, bytes).unwrap();
         }
         lab.run(config, &[]).exits(0);
         assert_eq!(lab.reproducible("results/x"), sound);
@@ -228,35 +227,17 @@ fn whatever_damage_a_journal_takes_the_next_run_gives_the_same_tables() {
 #[test]
 fn a_record_with_a_sound_checksum_and_an_unsound_body_is_refused() {
     let faults = [
-        (r#"["steps""#, r#"["score""#, "has `score` twice"),
-        (
-            r#""width":1"#,
-            r#""width":3"#,
-            "lacks the rows that its head promises",
-        ),
+        (r#"["steps""#, r#"["score""#, "score … twice"),
+        (r#""width":1"#, r#""width":3"#, "journal … rows"),
     ];
     for (sound, unsound, reason) in faults {
         let lab = Lab::new();
         lab.run("kind = 'snake.scores'\ntrials = 1\nparams.size = 3", &[])
             .exits(0);
-        let file = fs::read_dir(lab.path("results/x/journal"))
-            .unwrap()
-            .flatten()
-            .next()
-            .unwrap();
-        let forge = |line: &str| {
-            let rest = line.split_once('\t').unwrap().1.replace(sound, unsound);
-            format!(
-                "{:016x}\t{rest}\n",
-                xxhash_rust::xxh3::xxh3_64(rest.as_bytes())
-            )
-        };
-        let forged: String = fs::read_to_string(file.path())
-            .unwrap()
-            .lines()
-            .map(forge)
-            .collect();
-        fs::write(file.path(), forged).unwrap();
+        lab.edit_journal(|record| {
+            let forged = record.body.to_string().replace(sound, unsound);
+            record.body = serde_json::from_str(&forged).unwrap();
+        });
         lab.ludometer(&["report", "results/x"])
             .exits(1)
             .warns(reason);

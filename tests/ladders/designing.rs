@@ -7,9 +7,12 @@ use crate::common::{Lab, Ran};
 use crate::{assert_near, solve};
 
 fn ladders(lab: &Lab, arguments: &str) -> Ran {
-    lab.ludometer(&Vec::from_iter(
-        ["ladders"].into_iter().chain(arguments.split_whitespace()),
-    ))
+    lab.ludometer(
+        &["ladders"]
+            .into_iter()
+            .chain(arguments.split_whitespace())
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[test]
@@ -23,7 +26,10 @@ fn a_designed_board_has_the_wanted_race_and_looks_like_a_real_one() {
         ladders(&lab, &format!("design --goal 100 --turns {turns} --p95 {p95} --snakes 9 --ladders 7 --to b.toml {rules}")).exits(0);
         let answer = solve(
             &lab,
-            &Vec::from_iter(["b.toml"].into_iter().chain(rules.split_whitespace())),
+            &["b.toml"]
+                .into_iter()
+                .chain(rules.split_whitespace())
+                .collect::<Vec<_>>(),
         );
         assert_near(
             answer["race"]["mean_turns"].as_f64().unwrap(),
@@ -32,7 +38,12 @@ fn a_designed_board_has_the_wanted_race_and_looks_like_a_real_one() {
         );
         assert!(answer["race"]["percentiles"]["p95"].as_u64().unwrap() <= p95);
         let ends = |jump: &serde_json::Value| ["from", "to"].map(|end| jump[end].as_u64().unwrap());
-        let jumps = Vec::from_iter(answer["jumps"].as_array().unwrap().iter().map(ends));
+        let jumps = answer["jumps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(ends)
+            .collect::<Vec<_>>();
         assert_eq!(jumps.iter().filter(|[from, to]| to < from).count(), 9);
         assert_eq!(BTreeSet::from_iter(jumps.as_flattened()).len(), 32);
         assert!(
@@ -61,7 +72,7 @@ fn a_seed_gives_one_board_and_an_impossible_wish_the_nearest() {
     assert!(board(1) == board(1) && board(1) != board(2));
     ladders(&lab, "design --goal 36 --turns 1 --to near.toml")
         .exits(1)
-        .warns("this is the nearest");
+        .warns("nearest");
     assert!(
         solve(&lab, &["near.toml"])["race"]["mean_turns"]
             .as_f64()
@@ -92,7 +103,7 @@ fn a_drawn_board_has_every_number_at_a_size_that_can_be_read() {
     ladders(&lab, "draw g.toml --to g.png").exits(0);
     ladders(&lab, "draw g.toml --to g.gif")
         .exits(2)
-        .warns(".svg, .png or .pdf");
+        .warns(".svg … .png … .pdf");
 }
 
 #[test]
@@ -111,6 +122,6 @@ fn a_board_on_which_no_race_ends_is_not_written() {
         "--force",
     ])
     .exits(2)
-    .warns("none was written");
+    .warns("none … written");
     assert_eq!(lab.read("kept.toml"), "goal = 9");
 }

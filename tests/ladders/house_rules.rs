@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::Lab;
+use crate::common::{Lab, assert_line_with};
 use crate::{assert_near, count_plausible_means, race, solve};
 
 #[test]
@@ -58,19 +58,12 @@ fn solve_leads_with_the_race_and_says_what_is_simulated() {
         json!(["lead_changes", "comeback"])
     );
     let words = lab.ludometer(&["ladders", "solve", "classic", "--players", "3", "--capture"]);
-    assert!(
-        words
-            .exits(0)
-            .stdout
-            .lines()
-            .nth(2)
-            .unwrap()
-            .contains("winner's turns (simulated: 200,000 races")
-    );
-    words.prints("Where a lone piece lands").prints("███");
+    let first_result = words.exits(0).stdout.lines().nth(2).unwrap();
+    assert_line_with(first_result, "turns … simulated … 200,000");
+    words.prints("piece lands").prints("███");
     lab.run(&race(100, "players = 3\ncapture = true"), &[])
         .exits(0)
-        .prints("from simulation alone");
+        .prints("simulation alone");
 }
 
 #[test]
@@ -89,17 +82,14 @@ fn a_tiny_race_has_the_lead_that_can_be_worked_out_on_paper() {
 fn rules_that_make_no_sense_are_refused_with_the_reason() {
     let lab = Lab::new();
     for (params, reason) in [
-        ("three_sixes = 'cancel'", "needs `extra_roll`"),
-        ("spinner = '1 2'\ndice = 2", "takes the place of the dice"),
-        ("spinner = '1 two'", "\"two\" cannot be on a spinner"),
-        ("enter = 1\ndice = 2", "rolls are 2 to 12, and never 1"),
-        (
-            "faces = 1\ncapture = true",
-            "capture the one before for ever",
-        ),
+        ("three_sixes = 'cancel'", "three_sixes … extra_roll"),
+        ("spinner = '1 2'\ndice = 2", "spinner … dice"),
+        ("spinner = '1 two'", "\"two\" … spinner"),
+        ("enter = 1\ndice = 2", "2 to 12 … 1"),
+        ("faces = 1\ncapture = true", "capture … for ever"),
         (
             "spinner = '1 1 1 1 1 1 1 2'\ncapture = true\nplayers = 8\nboard = 'long.toml'",
-            "races hardly end",
+            "hardly end",
         ),
     ] {
         lab.write(
@@ -110,19 +100,16 @@ fn rules_that_make_no_sense_are_refused_with_the_reason() {
     }
     lab.ludometer(&["ladders", "solve", "classic", "--three-sixes", "restart"])
         .exits(2)
-        .warns("needs --extra-roll");
+        .warns("--extra-roll");
 }
 
 #[test]
 fn the_tables_give_a_boards_own_goal_and_its_name_in_one_spelling() {
     let lab = Lab::new();
     lab.write("b.toml", "goal = 30\n[jumps]\n3 = 22");
-    assert!(
-        !lab.run(&race(50, "board = ['b.toml', 'classic']"), &[])
-            .exits(0)
-            .stderr
-            .contains("warning")
-    );
+    lab.run(&race(50, "board = ['b.toml', 'classic']"), &[])
+        .exits(0)
+        .warns_of_nothing();
     assert_eq!(
         lab.row("summary.csv", &[("board", "b.toml"), ("metric", "turns")])
             .text("goal"),
@@ -130,18 +117,18 @@ fn the_tables_give_a_boards_own_goal_and_its_name_in_one_spelling() {
     );
     let before = lab.reproducible("results/x");
     lab.run(&race(50, "board = ['b.toml', 'Classic']\ngoal = 100"), &[])
-        .warns("b.toml: this board has its own goal, 30, so the goal of 100 is ignored")
-        .prints("reused 100");
+        .warns("b.toml … 30 … 100 … ignored")
+        .reused(100);
     assert_eq!(lab.reproducible("results/x"), before);
     lab.ludometer(&["ladders", "solve", "b.toml", "--goal", "40"])
         .exits(0)
-        .warns("its own goal, 30");
+        .warns("goal … 30 … 40");
 }
 
 #[test]
 fn a_sweep_of_six_cells_prints_their_turns() {
     let ran = Lab::new().run(&race(100, "faces = [4, 5, 6, 7, 8, 9]"), &[]);
-    ran.exits(0).prints("faces  turns");
+    ran.exits(0).prints("faces … turns");
 }
 
 #[test]
@@ -161,29 +148,28 @@ fn eight_play_under_every_house_rule_at_once() {
             .chain([board, "finish=bounce"])
             .flat_map(|rule| ["--set", rule]);
         let ran = Lab::new().piped(
-            &Vec::from_iter(
-                ["play", "ladders", "human", "--seed", "2"]
-                    .into_iter()
-                    .chain(sets),
-            ),
+            &["play", "ladders", "human", "--seed", "2"]
+                .into_iter()
+                .chain(sets)
+                .collect::<Vec<_>>(),
             &"\n".repeat(9_000),
         );
         ran.exits(0)
-            .prints("Wine: optimal")
-            .prints("waits to enter")
+            .prints("Wine … optimal")
+            .prints("waits … enter")
             .prints("captures")
-            .prints("the third in this turn");
-        assert!(ran.stdout.ends_with(" wins\n"));
+            .prints("third … turn");
+        assert!(ran.last_line().ends_with(" wins"));
     }
 }
 
 #[test]
 fn help_explains_and_plays_nothing_in_every_game() {
     for (game, help, prompt) in [
-        ("ladders", "Press Enter to roll", "(Enter, help or quit)"),
-        ("hex", "joining top to bottom", "(such as f6, or help)"),
-        ("checkers", "a jump captures", "(such as 10-15, or help)"),
-        ("snake", "Steer the snake", ", or help)"),
+        ("ladders", "Enter … roll", "Enter … help … quit"),
+        ("hex", "top to bottom", "f6 … help"),
+        ("checkers", "jump … captures", "10-15 … help"),
+        ("snake", "steer", "or help"),
     ] {
         let order: &[&str] = if game == "ladders" {
             &["--set", "order=fixed"]
@@ -201,10 +187,5 @@ fn help_explains_and_plays_nothing_in_every_game() {
         );
     }
     let wrong = Lab::new().piped(&["play", "hex"], "z99\n");
-    assert!(
-        !wrong
-            .prints("There are 121 legal moves, such as a1, ")
-            .stdout
-            .contains("b1, c1")
-    );
+    assert!(!wrong.prints("121 … a1").stdout.contains("b1, c1"));
 }

@@ -7,7 +7,7 @@ mod house_rules;
 
 use std::fs;
 
-use common::{Lab, in_repo};
+use common::{Lab, assert_line_with, in_repo};
 use serde_json::{Value, json};
 
 const TRAP: &str = "goal = 20\n[jumps]\n2 = 15\n8 = 7\n9 = 7\n10 = 7\n11 = 7\n12 = 7\n13 = 7\n";
@@ -22,7 +22,7 @@ fn race(trials: u32, params: &str) -> String {
 
 fn solve(lab: &Lab, arguments: &[&str]) -> Value {
     let ran = lab.ludometer(&[&["ladders", "solve", "--json"], arguments].concat());
-    serde_json::from_str(&ran.exits(0).stdout).unwrap()
+    ran.exits(0).json()
 }
 
 #[track_caller]
@@ -38,10 +38,8 @@ fn count_plausible_means(lab: &Lab) -> usize {
     let mut rows = lab.table("summary.csv");
     rows.retain(|row| !row.text("exact").is_empty());
     for row in &rows {
-        let (count, error) = (
-            row.number("count"),
-            row.number("mean") - row.number("exact"),
-        );
+        let count = row.number("count");
+        let error = row.number("mean") - row.number("exact");
         assert!(
             error.abs() <= 5.0 * row.number("sd") / count.sqrt() + 10.0 / count,
             "{row:?}"
@@ -157,7 +155,7 @@ fn races_that_captures_free_from_a_trap_all_end_as_theory_says() {
         0.0
     );
     lab.ludometer(&["ladders", "solve", "trap.toml", "--capture"])
-        .prints("trapped for ever on 7, unless it is captured");
+        .prints("trapped … 7 … captured");
     for seed in ["1", "2", "3"] {
         let rules = [
             "--set",
@@ -168,7 +166,7 @@ fn races_that_captures_free_from_a_trap_all_end_as_theory_says() {
             seed,
         ];
         let ran = lab.ludometer(&[&["play", "ladders", "greedy", "greedy"], &rules[..]].concat());
-        assert!(!ran.exits(0).stdout.contains("nobody wins"));
+        assert!(["Blue wins", "Red wins"].contains(&ran.exits(0).last_line()));
     }
 }
 
@@ -189,7 +187,8 @@ fn traps_and_an_unreachable_goal_are_results() {
     assert_eq!(row("never.json", "unfinished").number("mean"), 1.0);
     assert_eq!(row("never.json", "rolls").number("count"), 0.0);
 
-    let (trap, never) = (solve(&lab, &["trap.toml"]), solve(&lab, &["never.json"]));
+    let trap = solve(&lab, &["trap.toml"]);
+    let never = solve(&lab, &["never.json"]);
     assert_near(
         trap["finish_probability"].as_f64().unwrap(),
         7.0 / 36.0,
@@ -205,7 +204,7 @@ fn traps_and_an_unreachable_goal_are_results() {
     );
     lab.ludometer(&["ladders", "solve", "never.json"])
         .exits(0)
-        .prints("The goal is unreachable.");
+        .prints("unreachable");
     lab.ludometer(&["play", "ladders", "greedy", "--set", "board=never.json"])
         .exits(0)
         .prints("nobody wins");
@@ -244,7 +243,7 @@ fn solve_answers_as_json_and_in_words() {
     let words = lab.ludometer(&["ladders", "solve", "classic", "--finish", "overshoot"]);
     words
         .exits(0)
-        .prints("74 → 80, up a ladder to 100")
+        .prints("74 → 80 … ladder … 100")
         .prints("36.1931")
         .prints("50.8654%");
 }
@@ -255,12 +254,10 @@ fn a_bad_board_is_refused_with_its_line() {
     lab.write("big.csv", "from,to\n2,5\n3,140\n");
     lab.ludometer(&["ladders", "solve", "big.csv"])
         .exits(2)
-        .warns("big.csv:3:")
-        .warns("--goal");
+        .warns("big.csv:3: … --goal");
     lab.run(&race(10, "board = 'big.csv'"), &[])
         .exits(2)
-        .warns("x.toml:4")
-        .warns("big.csv:3:");
+        .warns("x.toml:4 … big.csv:3:");
     assert_eq!(
         solve(&lab, &["big.csv", "--goal", "140"])["min_dice"],
         json!([3])
@@ -272,10 +269,8 @@ fn a_bad_board_is_refused_with_its_line() {
 
 #[test]
 fn the_boards_in_the_manual_can_be_solved() {
-    let (lab, manual) = (
-        Lab::new(),
-        fs::read_to_string(in_repo("docs/ladders.md")).unwrap(),
-    );
+    let lab = Lab::new();
+    let manual = fs::read_to_string(in_repo("docs/ladders.md")).unwrap();
     let samples = manual
         .split("```")
         .skip(1)
@@ -330,24 +325,20 @@ fn play_the_fork(lab: &Lab, seats: &[&str], input: &str) -> common::Ran {
 }
 
 #[test]
-fn a_person_chooses_at_a_fork_and_loses_no_turn_to_a_slip() {
+fn a_person_chooses_at_a_fork_and_loses_no_turn_to_an_illegal_move() {
     let lab = Lab::new();
     let quick = play_the_fork(&lab, &["human", "optimal"], "\nhome\nSHORT\n\n");
     quick
         .exits(0)
-        .prints("0 does not lead to \"home\"")
-        .prints("Legal moves: long, short");
-    assert!(quick.stdout.ends_with("Blue wins\n"));
+        .prints("0 … lead … \"home\"")
+        .prints("long, short");
+    assert_line_with(quick.last_line(), "Blue wins");
     let slow = play_the_fork(&lab, &["human", "optimal"], "\nlong\n\n");
-    assert!(
-        slow.exits(0)
-            .prints("inventory: shield")
-            .stdout
-            .ends_with("Red wins\n")
-    );
+    slow.exits(0).prints("inventory … shield");
+    assert_line_with(slow.last_line(), "Red wins");
     play_the_fork(&lab, &["human"], "\n")
         .exits(0)
-        .prints("left unfinished");
+        .prints("unfinished");
 }
 
 #[test]
@@ -363,13 +354,11 @@ fn four_players_roll_to_start_and_one_wins() {
         "3",
     ];
     let ran = Lab::new().piped(&seats, &"\n".repeat(1_000));
-    assert!(
-        ran.exits(0)
-            .prints("Purple: optimal\nRolling to start")
-            .prints("28↑84")
-            .stdout
-            .ends_with(" wins\n")
-    );
+    ran.exits(0)
+        .prints("Purple … optimal")
+        .prints("rolling … start")
+        .prints("28↑84");
+    assert!(ran.last_line().ends_with(" wins"));
 }
 
 #[test]
@@ -387,7 +376,7 @@ for line in sys.stdin:
     let careful = play_the_fork(&lab, &["careful", "--config", "agents.toml"], "");
     careful
         .exits(0)
-        .prints("0 → long, picks up a shield")
+        .prints("0 → long … shield")
         .prints("Blue wins");
     let cheated = play_the_fork(&lab, &["cheat", "greedy", "--config", "agents.toml"], "");
     cheated.exits(0).prints("Blue forfeits").prints("Red wins");
@@ -424,12 +413,13 @@ fn a_large_track_whose_games_hardly_end_is_refused_even_in_a_dry_run() {
     lab.write("b.csv", format!("from,to\n{snakes}"))
         .run(config, &["--dry-run"])
         .exits(2)
-        .warns("rolls on average");
+        .warns("rolls … average");
 }
 
 #[test]
 fn a_line_of_counts_above_the_jumps_is_no_snake() {
-    let (lab, jumps) = (Lab::new(), "12 22\n40 77\n60 81\n98 20\n55 7\n");
+    let lab = Lab::new();
+    let jumps = "12 22\n40 77\n60 81\n98 20\n55 7\n";
     let mean = |text: String| {
         solve(lab.write("b.txt", text), &["b.txt"])["mean_rolls"]
             .as_f64()

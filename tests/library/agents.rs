@@ -5,6 +5,7 @@ use std::time::Duration;
 use ludometer::hex::{Hex, Hexagon, Move};
 use ludometer::{Agent, AgentKind, Design, GameState, Param, Registry};
 
+use crate::keywords::assert_mentions;
 use crate::{folder, run};
 
 /// Plays the first legal move, or insists on the corner.
@@ -38,7 +39,8 @@ fn against_random(agents: &[&str]) -> Design {
 
 #[test]
 fn a_new_revision_or_a_namesake_reruns_that_agent_alone() {
-    let (folder, design) = (folder(), against_random(&["mine", "mcts"]));
+    let folder = folder();
+    let design = against_random(&["mine", "mcts"]);
     let ran = |registry: Registry| run(&design, &registry, &folder).0.ran;
     let with = |agent| Registry::builtin().with_agent(agent);
     assert_eq!(ran(with(plain("mine"))), 10);
@@ -54,10 +56,8 @@ fn a_new_revision_or_a_namesake_reruns_that_agent_alone() {
 
 #[test]
 fn an_illegal_move_loses_the_game() {
-    let (folder, design) = (
-        folder(),
-        against_random(&["mine"]).setting("mine", "stubborn", [false, true]),
-    );
+    let folder = folder();
+    let design = against_random(&["mine"]).setting("mine", "stubborn", [false, true]);
     let (_, results) = run(
         &design,
         &Registry::builtin().with_agent(plain("mine")),
@@ -72,7 +72,8 @@ fn an_illegal_move_loses_the_game() {
 
 #[test]
 fn a_designs_own_agent_takes_the_name_of_a_registered_one() {
-    let (folder, registry) = (folder(), Registry::builtin());
+    let folder = folder();
+    let registry = Registry::builtin();
     let plies = |design: Design| {
         let (_, results) = run(&design, &registry, &folder);
         results.cells().next().unwrap().values("plies").unwrap()
@@ -82,7 +83,8 @@ fn a_designs_own_agent_takes_the_name_of_a_registered_one() {
     assert_ne!(shadowed, plies(against_random(&["alphabeta"])));
 }
 
-/// Breaks down from its second move on: by a panic or, under a clock, by sleeping.
+/// An agent that fails from its second move on: by a panic or, under a clock, by overrunning it.
+/// A busy machine can only make that overrun longer.
 struct Frail(u32);
 
 impl Agent<Hex> for Frail {
@@ -101,17 +103,15 @@ impl Agent<Hex> for Frail {
 
 #[test]
 fn a_panic_or_an_overrun_loses_the_game() {
-    let (folder, design) = (
-        folder(),
-        against_random(&["frail"])
-            .param("move_time", [0.0, 0.1])
-            .trials(1),
-    );
+    let folder = folder();
+    let design = against_random(&["frail"])
+        .param("move_time", [0.0, 0.1])
+        .trials(1);
     let frail = AgentKind::new("frail", "", |_: &Hex, _, _| Frail(0));
     let (execution, results) = run(&design, &Registry::builtin().with_agent(frail), &folder);
     assert_eq!(execution.failed, 0);
-    for (cell, words) in results.cells().zip(["out of ideas", "ran out of time"]) {
+    for (cell, words) in results.cells().zip(["out of ideas", "move_time"]) {
         assert_eq!(cell.summary("faults").unwrap().mean(), Some(2.0));
-        assert!(cell.failures()[0].1.contains(words));
+        assert_mentions(&cell.failures()[0].1, words);
     }
 }

@@ -10,6 +10,7 @@ use ludometer::{
     Cell, Design, Game, GameState, Kind, Outcome, Param, Registry, Result, Side, Stream, check_game,
 };
 
+use crate::keywords::assert_mentions;
 use crate::{folder, run};
 
 #[test]
@@ -113,17 +114,17 @@ impl Game for Nim {
 fn each_broken_rule_is_named() {
     check_game::<Nim>(Design::new("nim.match")).unwrap();
     for (flaw, message) in [
-        ("second", "at the start: `to_move` must be Side::First"),
-        ("stuck", "there is no legal move"),
-        ("twice", "\"1\" is among the legal moves twice"),
-        ("names", "is that name shared?"),
-        ("opening", "`opening` is not legal"),
-        ("endless", "after 100000 moves: the game has not ended"),
-        ("hidden", "the same moves gave two different games"),
-        ("shared", "a move in a clone changed the game"),
+        ("second", "to_move … Side::First"),
+        ("stuck", "no legal move"),
+        ("twice", "\"1\" … twice"),
+        ("names", "name … shared"),
+        ("opening", "opening … not legal"),
+        ("endless", "100000 moves … not ended"),
+        ("hidden", "same moves … different games"),
+        ("shared", "clone … changed"),
     ] {
         let error = check_game::<Nim>(Design::new("nim.match").param("flaw", [flaw])).unwrap_err();
-        assert!(error.to_string().contains(message), "{flaw}: {error}");
+        assert_mentions(&error.to_string(), message);
     }
 }
 

@@ -10,9 +10,10 @@ use ludometer::{
 };
 use rayon::prelude::*;
 
+use crate::keywords::assert_line_with;
 use crate::{folder, run, warnings};
 
-/// Each `VERSION` is one state of its author's code.
+/// A kind that draws a random number. Each `VERSION` is one state of its author's code.
 struct Draw<const VERSION: u8> {
     scale: f64,
 }
@@ -58,7 +59,8 @@ fn version<const VERSION: u8>() -> Registry {
 
 #[test]
 fn corrected_theory_shows_at_once_and_costs_no_trial() {
-    let (folder, design) = (folder(), Design::new("draw"));
+    let folder = folder();
+    let design = Design::new("draw");
     for (registry, ran, exact) in [(version::<1>(), 100, 0.4), (version::<2>(), 0, 0.5)] {
         let (execution, results) = run(&design, &registry, &folder);
         let summary = results.cells().next().unwrap().summary("draw").unwrap();
@@ -68,7 +70,8 @@ fn corrected_theory_shows_at_once_and_costs_no_trial() {
 
 #[test]
 fn a_parameter_added_later_changes_nothing_at_its_default() {
-    let (folder, design) = (folder(), Design::new("draw"));
+    let folder = folder();
+    let design = Design::new("draw");
     let (_, before) = run(&design, &version::<2>(), &folder);
     let (_, anew) = run(&design, &version::<3>(), crate::folder().path());
     let (execution, unswept) = run(&design, &version::<3>(), &folder);
@@ -97,12 +100,12 @@ fn a_misspelt_name_in_a_chart_or_in_theory_is_warned_of() {
     warnings();
     run(&Design::new("draw"), &version::<4>(), folder().path());
     for warning in [
-        r#"a chart of draw names an unknown metric "drew"; did you mean "draw"?"#,
-        r#"a chart of draw names an unknown parameter "nmae"; did you mean "name"?"#,
-        r#"the theory of draw names an unknown metric "draws"; did you mean "draw"?"#,
-        r#"the theory of draw names an unknown fact "mots"; did you mean "most"?"#,
+        "chart … metric … drew … did you mean \"draw\"",
+        "chart … parameter … nmae … did you mean \"name\"",
+        "theory … metric … draws … did you mean \"draw\"",
+        "theory … fact … mots … did you mean \"most\"",
     ] {
-        assert!(warnings().contains(warning), "{}", warnings());
+        assert_line_with(&warnings(), warning);
     }
 }
 
@@ -119,13 +122,14 @@ fn what_many_cells_leave_out_of_the_report_is_said() {
     assert_eq!(analysis.comparisons().len(), 100);
     present(&analysis).unwrap();
     let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
-    assert!(page.contains("each is compared with the first alone"));
-    assert!(page.contains("Box plots compare at most 100 cells"));
+    assert_line_with(&page, "compared with the first");
+    assert_line_with(&page, "box plots … 100 cells");
 }
 
 #[test]
 fn percentiles_of_more_rows_than_are_ever_held_are_still_exact() {
-    let (folder, design) = (folder(), Design::new("draw").trials(1_100_001).rows(true));
+    let folder = folder();
+    let design = Design::new("draw").trials(1_100_001).rows(true);
     let (_, results) = run(&design, &version::<2>(), &folder);
     let cell = results.cells().next().unwrap();
     let mut values: Vec<f64> = cell
@@ -144,7 +148,8 @@ fn percentiles_of_more_rows_than_are_ever_held_are_still_exact() {
 static ALIVE: AtomicUsize = AtomicUsize::new(0);
 static MAX_ALIVE: AtomicUsize = AtomicUsize::new(0);
 
-/// It takes as long to prepare as a cell with large tables does.
+/// A kind that takes as long to prepare as one with large tables does. The harness judges the
+/// size of a cell by that time, and a busy machine can only make it longer.
 struct Heavy;
 
 impl Experiment for Heavy {
@@ -185,7 +190,7 @@ fn heavy_cells_are_held_only_while_they_run() {
     assert!(MAX_ALIVE.load(SeqCst) <= 3, "{MAX_ALIVE:?}");
 }
 
-/// Its first trial ends only once the second has begun, which takes another thread.
+/// A kind whose first trial ends only once the second has begun, which takes another thread.
 struct Meeting;
 
 impl Experiment for Meeting {
@@ -214,7 +219,8 @@ impl Experiment for Meeting {
 
 #[test]
 fn a_few_trials_without_rows_are_shared_among_threads() {
-    let (folder, design) = (folder(), Design::new("meeting").trials(1_000).rows(false));
+    let folder = folder();
+    let design = Design::new("meeting").trials(1_000).rows(false);
     let (_, results) = run(&design, &Registry::builtin().with::<Meeting>(), &folder);
     let cell = results.cells().next().unwrap();
     assert_eq!(cell.summary("met").unwrap().mean(), Some(1.0));

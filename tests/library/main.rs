@@ -1,5 +1,15 @@
 //! The library, as another crate uses it.
 
+#[path = "../common/keywords.rs"]
+#[allow(dead_code)]
+mod keywords;
+
+// The example's tests run here. With `test = true` in Cargo.toml, `cargo test` would not build the
+// example as a program, which the harness tests start.
+#[path = "../../examples/connect4/main.rs"]
+#[allow(dead_code)]
+mod connect4;
+
 mod agents;
 mod games;
 mod kinds;

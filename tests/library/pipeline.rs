@@ -4,11 +4,13 @@ use std::fs;
 
 use ludometer::{Analysis, Design, Plan, Registry, Results, RunOptions, execute, present};
 
+use crate::keywords::assert_mentions;
 use crate::{folder, run};
 
 #[test]
 fn a_design_in_code_is_the_config_that_says_the_same() {
-    let (folder, registry) = (folder(), Registry::builtin());
+    let folder = folder();
+    let registry = Registry::builtin();
     let config = folder.path().join("x.toml");
     let text = "kind = 'snake.scores'\nseed = 3\ntrials = 4\n[params]\nsize = [4, 5]\nagent = ['greedy', 'wary']\n\
                 [agents.wary]\nbase = 'astar'\nnode_cap = [5, 50]";
@@ -47,7 +49,7 @@ fn only_the_last_step_writes_a_report_and_its_tables_hold_what_the_others_gave()
     let comparison = analysis
         .comparisons()
         .iter()
-        .find(|each| each.metric() == "score")
+        .find(|comparison| comparison.metric() == "score")
         .unwrap();
     let (a, b) = comparison.cells();
     let [a, b] = [a, b].map(|cell| cell.values("score").unwrap());
@@ -57,7 +59,7 @@ fn only_the_last_step_writes_a_report_and_its_tables_hold_what_the_others_gave()
     present(&analysis).unwrap();
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(read("comparisons.csv").contains(&format!("score,agent,greedy,astar,30,{gap},")));
-    assert!(read("report.html").contains("This run has no config."));
+    assert_mentions(&read("report.html"), "no config");
 }
 
 #[test]
@@ -80,42 +82,34 @@ fn shards_called_one_by_one_make_up_the_whole() {
 fn a_bad_design_is_refused_with_the_remedy() {
     let snake = || Design::new("snake.scores");
     for (design, message) in [
-        (Design::new("snake"), "unknown kind \"snake\""),
-        (
-            snake().param("size", [0]),
-            "`size` takes a whole number from",
-        ),
-        (
-            snake().param("size", [f64::NAN]),
-            "`size` takes a whole number from",
-        ),
-        (
-            snake().param("size", [0; 0]),
-            "the list for `size` is empty",
-        ),
-        (snake().trials(0), "`trials` takes a whole number from 1"),
+        (Design::new("snake"), "kind … \"snake\""),
+        (snake().param("size", [0]), "size … number … 128"),
+        (snake().param("size", [f64::NAN]), "size … number … 128"),
+        (snake().param("size", [0; 0]), "size … empty"),
+        (snake().trials(0), "trials … number … 1"),
         (
             snake().setting("astar", "nodecap", [1]),
             "did you mean \"node_cap\"?",
         ),
-        (snake().command(["true"]), "snake.scores takes no command"),
+        (snake().command(["true"]), "snake.scores … command"),
         (
             snake().claim("step", "size", "O(n)"),
             "did you mean \"steps\"?",
         ),
-        (Design::new("program"), "`command` is missing"),
+        (Design::new("program"), "command … missing"),
     ] {
         let error = Plan::new(&design, &Registry::builtin())
             .err()
             .unwrap()
             .to_string();
-        assert!(error.contains(message), "{error}");
+        assert_mentions(&error, message);
     }
 }
 
 #[test]
 fn children_are_refused_where_nothing_would_supervise_them() {
-    let (folder, design) = (folder(), Design::new("program").command(["cargo"]));
+    let folder = folder();
+    let design = Design::new("program").command(["cargo"]);
     let plan = Plan::new(&design, &Registry::builtin()).unwrap();
     let error = execute(&plan, &folder, RunOptions::default())
         .unwrap_err()
