@@ -9,8 +9,20 @@
 //! - **Call the pipeline** yourself. Each step stands alone, and only the last prints:
 //!   a [`Design`] or a config gives a [`Plan`], [`execute`] stores its trials in a folder,
 //!   [`Results`] reads that, [`Analysis`] draws conclusions, and [`present`] writes the report.
+//!
+//! Two Cargo features are on by default. `report` provides [`present`], and `cli` provides [`main`].
+//! A program that only runs trials and reads their results builds faster without them.
 #![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "only the report and the commands use some items"
+    )
+)]
 
+#[cfg(feature = "cli")]
 mod cli;
 /// Open for this crate's benchmarks and trainer alone, and no part of the stable interface.
 #[doc(hidden)]
@@ -20,10 +32,12 @@ mod matches;
 mod model;
 mod pipeline;
 mod programs;
+#[cfg(feature = "report")]
 mod report;
 mod stats;
 mod support;
 
+#[cfg(feature = "cli")]
 pub use cli::main;
 pub use matches::conformance::check_game;
 pub use matches::{Agent, AgentKind, Game, GameState, Outcome, Side};
@@ -35,6 +49,7 @@ pub use pipeline::plan::{Design, Plan};
 pub use pipeline::registry::Registry;
 pub use pipeline::results::{CellResults, Results, Summary};
 pub use pipeline::run::{Execution, RunOptions, execute};
+#[cfg(feature = "report")]
 pub use report::present;
 pub use stats::growth::Verdict;
 pub use support::child::supervise_children;

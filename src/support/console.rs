@@ -86,7 +86,11 @@ pub fn prompt(question: &str) -> Option<String> {
 
 /// A whole number with commas between the thousands.
 pub fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }
 
 /// A count with its noun: "1 trial", "2,000 trials".

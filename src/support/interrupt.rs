@@ -13,6 +13,7 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// Installs the signal handler. A signal sets the flag and, after [`GRACE_PERIOD`], prints
 /// `exit_message` and ends the process.
+#[cfg(feature = "cli")]
 pub fn watch(exit_message: &'static str) {
     #[cfg(unix)]
     let was_ignoring_hangups = ignore_hangups();

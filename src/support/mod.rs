@@ -7,6 +7,7 @@ pub mod console;
 pub mod digits;
 pub mod error;
 pub mod file_stamp;
+pub mod font;
 pub mod group_by;
 pub mod input;
 pub mod interrupt;

@@ -3,6 +3,7 @@
 
 mod agents;
 mod board;
+#[cfg(feature = "cli")]
 mod commands;
 pub mod expert;
 mod game;
@@ -31,14 +32,15 @@ use crate::pipeline::registry::Registry;
 
 /// Adds the checkers kinds, agents and commands to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
+    #[cfg(feature = "cli")]
+    let registry = registry.with_command(
+        "checkers",
+        "Count checkers moves, or check a PDN file",
+        commands::run,
+    );
     registry
         .with::<kinds::SearchCost>()
         .with_game::<Checkers>()
         .with_builtin_agents(agents::kinds())
         .with_builtin_agents([expert::kind()])
-        .with_command(
-            "checkers",
-            "Count checkers moves, or check a PDN file",
-            commands::run,
-        )
 }

@@ -13,6 +13,7 @@
 
 mod agents;
 mod board;
+#[cfg(feature = "cli")]
 mod commands;
 mod design;
 mod effects;
@@ -44,14 +45,15 @@ use crate::pipeline::registry::Registry;
 
 /// Adds this game's experiments, agents, terminal play and subcommand to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
+    #[cfg(feature = "cli")]
+    let registry = registry.with_command(
+        "ladders",
+        "Solve, draw or design a snakes and ladders board",
+        commands::run,
+    );
     registry
         .with_kind(kinds::race::RaceExperiment::registered())
         .with::<kinds::bfs::Bfs>()
         .with_builtin_agents(agents::kinds())
         .with_playable(play::playable())
-        .with_command(
-            "ladders",
-            "Solve, draw or design a snakes and ladders board",
-            commands::run,
-        )
 }

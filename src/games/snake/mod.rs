@@ -7,6 +7,7 @@ mod first_routes;
 mod grid;
 mod kinds;
 mod params;
+#[cfg(feature = "cli")]
 mod play;
 mod recorder;
 mod referee;
@@ -23,15 +24,16 @@ use crate::model::experiment::{Experiment, Playable};
 use crate::pipeline::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {
+    #[cfg(feature = "cli")]
+    let registry = registry.with_playable(Playable {
+        name: "snake",
+        kind: Scores::kind(),
+        default_seats: vec!["human"],
+        min_seats: 1,
+        max_seats: 1,
+        play: play::play,
+    });
     registry
         .with::<Scores>()
         .with_builtin_agents(agents::kinds())
-        .with_playable(Playable {
-            name: "snake",
-            kind: Scores::kind(),
-            default_seats: vec!["human"],
-            min_seats: 1,
-            max_seats: 1,
-            play: play::play,
-        })
 }

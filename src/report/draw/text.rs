@@ -6,7 +6,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::canvas::{Area, Drawn, FAINT, FINENESS, INK, Point, fine_point};
 use crate::model::scene::FONT_FAMILIES;
 use crate::model::wording::shortened;
-use crate::report::render::fonts;
+use crate::support::font;
 
 /// 8.25 pt, since journals ask for 8 or more.
 const SMALLEST: f64 = 11.0;
@@ -62,7 +62,7 @@ impl Font {
 
     pub fn width(self, text: &str) -> f64 {
         text.chars()
-            .map(|letter| fonts::advance(letter, self.is_bold))
+            .map(|letter| font::letter_width(letter, self.is_bold))
             .sum::<f64>()
             * self.size
     }

@@ -1,6 +1,6 @@
 //! Pictures as files: SVG to PNG and PDF, and the fonts that their text is set in.
 
-pub mod fonts;
+mod fonts;
 mod formats;
 
 pub use formats::{Format, Picture, extension};

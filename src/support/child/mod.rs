@@ -8,15 +8,13 @@ mod once;
 mod pool;
 mod process;
 mod scratch;
+mod spawn;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::io;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::support::error::{Error, Result};
 pub use command::{Command, MAX_LINE_BYTES};
@@ -70,25 +68,6 @@ pub fn dismiss_supervisors() {
 }
 
 #[cfg(not(unix))]
-pub fn create_named_pipe(_path: &std::path::Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
-/// Hold this lock while making a pipe or a socket, and while starting a process.
-///
-/// macOS sets close-on-exec on a new pipe in a second step. A process that another thread starts in
-/// between would inherit the pipe and keep it open, so that a finished trial seemed to hang.
-fn spawn_lock() -> MutexGuard<'static, ()> {
-    static LOCK: Mutex<()> = Mutex::new(());
-    LOCK.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The path by which to start another copy of this executable.
-fn this_binary() -> io::Result<PathBuf> {
-    // Linux's link still works after a rebuild has replaced the file in the middle of a run.
-    if cfg!(target_os = "linux") {
-        Ok("/proc/self/exe".into())
-    } else {
-        std::env::current_exe()
-    }
+pub fn create_named_pipe(_path: &std::path::Path) -> std::io::Result<()> {
+    Err(std::io::ErrorKind::Unsupported.into())
 }

@@ -13,7 +13,7 @@ use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
-use super::{spawn_lock, this_binary};
+use super::spawn::{spawn_lock, this_binary};
 use crate::support::error::{Error, Result};
 
 /// The first argument of a cleaner process. The second is its folder.

@@ -8,7 +8,7 @@ use super::roads::road;
 use crate::games::ladders::board::LaddersBoard;
 use crate::games::ladders::board::graph::{BONUS_PIPS, PowerUp, Space, SpaceGraph};
 use crate::model::scene::Shape;
-use crate::report::render::fonts;
+use crate::support::font;
 
 const INK: &str = "#222";
 const PAPER: &str = "#fff";
@@ -144,7 +144,7 @@ fn labels(board: &LaddersBoard, layout: &BoardLayout, place: u32) -> Vec<Shape> 
 fn fitted_text(text: &str, at: BoardPoint, max_height: f32, tile: f32) -> Shape {
     let ems: f64 = text
         .chars()
-        .map(|letter| fonts::advance(letter, false))
+        .map(|letter| font::letter_width(letter, false))
         .sum();
     let height = max_height.min(0.92 * tile / ems as f32);
     // XML does not allow these two characters.

@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
 use super::command::{CHUNK_BYTES, Command, Usage};
-use super::spawn_lock;
+use super::spawn::spawn_lock;
 pub use supervisor::run_if_requested;
 use supervisors::Supervisor;
 pub use supervisors::stop_idle_supervisors;

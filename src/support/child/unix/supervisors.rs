@@ -10,7 +10,7 @@ use std::process::{Child, Stdio};
 use std::sync::{Mutex, MutexGuard};
 
 use super::super::command::{Command, Usage};
-use super::super::{spawn_lock, this_binary};
+use super::super::spawn::{spawn_lock, this_binary};
 use super::launch::{self, Streams};
 use super::supervisor::SUBCOMMAND;
 
