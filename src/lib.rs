@@ -18,6 +18,7 @@
     allow(
         dead_code,
         unused_imports,
+        unused_macros,
         reason = "only the report and the commands use some items"
     )
 )]

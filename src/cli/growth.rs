@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::help::verbatim;
 use super::job::parse_count;
-use super::run::tell_of_retakes;
+use super::run::print_retakes;
 use super::{growth_summary, progress};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::registry::Registry;
@@ -111,7 +111,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     }
     crate::pipeline::run::check_code(plan.files())?;
     let answer = answer?;
-    tell_of_retakes(survey.retaken);
+    print_retakes(survey.retaken);
     let (folder, config) = size_search::record(&survey, &answer, &args.out, registry)?;
     let results = Results::read(&folder.path)?;
     let analysis = Analysis::of(&results)?;

@@ -1,10 +1,9 @@
-//! What `--help` needs beyond clap's own.
-
-use std::fmt::Write;
+//! The layout of `--help`: commands in groups, and a hint for a first run.
 
 use clap::Command;
 
-/// Any command that is not here is a game's own.
+const GAMES_HEADING: &str = "Games";
+/// Each heading with its commands. Any other command is a game's own, and goes under "Games".
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Run experiments", &["init", "list", "run"]),
     ("Find how a cost grows", &["growth", "fit"]),
@@ -12,58 +11,61 @@ const GROUPS: [(&str, &[&str]); 5] = [
         "Use stored results",
         &["report", "plot", "table", "compare", "replay"],
     ),
-    (GAMES, &["play"]),
+    (GAMES_HEADING, &["play"]),
     ("Set-up and clusters", &["submit", "completions"]),
 ];
-const GAMES: &str = "Games";
-const START: &str = "New here? Try:
+const FIRST_STEPS: &str = "New here? Try:
   ludometer init
   ludometer run experiments/snake-scores.toml
 `ludometer COMMAND --help` describes a command.";
 
-/// Clap has headings for options alone, so the commands are written into its template.
-pub fn grouped(command: Command) -> Command {
-    let all: Vec<&Command> = command.get_subcommands().collect();
-    let width = all
-        .iter()
-        .map(|each| each.get_name().len())
-        .max()
-        .unwrap_or(0);
-    let is_placed = |name| GROUPS.iter().any(|(_, names)| names.contains(&name));
-    let (heading, literal) = (
-        command.get_styles().get_header(),
-        command.get_styles().get_literal(),
-    );
+/// Makes the help list subcommands under headings. Clap has headings only for options, so the list
+/// is written into its template.
+pub fn with_command_groups(command: Command) -> Command {
+    let heading = command.get_styles().get_header();
+    let literal = command.get_styles().get_literal();
+    let name_lengths = command
+        .get_subcommands()
+        .map(|subcommand| subcommand.get_name().len());
+    let width = name_lengths.max().unwrap_or(0);
     let mut list = String::new();
     for (title, names) in GROUPS {
-        let _ = writeln!(list, "{heading}{title}:{heading:#}");
-        let named = names
-            .iter()
-            .filter_map(|name| command.find_subcommand(name));
-        let others = all
-            .iter()
-            .copied()
-            .filter(|it| title == GAMES && !is_placed(it.get_name()));
-        for each in named.chain(others) {
-            let about = each
-                .get_about()
-                .map(ToString::to_string)
-                .unwrap_or_default();
-            let _ = writeln!(
-                list,
-                "  {literal}{:width$}{literal:#}  {about}",
-                each.get_name()
-            );
+        list += &format!("{heading}{title}:{heading:#}\n");
+        for subcommand in commands_in_group(&command, title, names) {
+            let name = subcommand.get_name();
+            let about = subcommand.get_about().cloned().unwrap_or_default();
+            list += &format!("  {literal}{name:width$}{literal:#}  {about}\n");
         }
         list.push('\n');
     }
     let template = format!(
-        "{{about-with-newline}}\n{{usage-heading}} {{usage}}{{after-help}}{heading}Options:{heading:#}\n{{options}}\n\n{START}\n"
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}{{after-help}}{heading}Options:{heading:#}\n{{options}}\n\n{FIRST_STEPS}\n"
     );
     command.help_template(template).after_help(list)
 }
 
-/// Clap would print `{n}` as a line break. A reset of the style, which shows as nothing, hides it.
+fn commands_in_group<'a>(command: &'a Command, title: &str, names: &[&str]) -> Vec<&'a Command> {
+    let mut group: Vec<&Command> = names
+        .iter()
+        .filter_map(|name| command.find_subcommand(name))
+        .collect();
+    if title == GAMES_HEADING {
+        group.extend(
+            command
+                .get_subcommands()
+                .filter(|subcommand| !has_group(subcommand)),
+        );
+    }
+    group
+}
+
+fn has_group(command: &Command) -> bool {
+    GROUPS
+        .iter()
+        .any(|(_, names)| names.contains(&command.get_name()))
+}
+
+/// Keeps clap from printing `{n}` as a line break, by putting an invisible style reset inside it.
 pub fn verbatim(text: &str) -> String {
     text.replace("{n}", "{\x1b[0mn}")
 }

@@ -10,7 +10,7 @@ use crate::pipeline::registry::Registry;
 use crate::support::error::{Exit, Result};
 
 #[derive(clap::Subcommand)]
-pub enum Verb {
+pub enum HexCommand {
     /// Serve an agent over GTP, on standard input and output
     Gtp {
         #[arg(default_value = "mcts")]
@@ -27,19 +27,17 @@ pub enum Verb {
     },
 }
 
-pub fn run(
-    Verb::Gtp {
+pub fn run(command: HexCommand, registry: &Registry) -> Result<Exit> {
+    let HexCommand::Gtp {
         agent,
         set,
         config,
         seed,
-    }: Verb,
-    registry: &Registry,
-) -> Result<Exit> {
-    let (hex, seed) = (
-        Playable::two_sided::<Hex>(),
-        seed.unwrap_or_else(fresh_seed),
-    );
-    let known = registry.roster_of(&hex.kind);
-    serve_gtp(&config::play_setup(&hex, &known, config.as_deref(), &[&agent], &set, seed)?.0)
+    } = command;
+    let hex = Playable::two_sided::<Hex>();
+    let seed = seed.unwrap_or_else(fresh_seed);
+    let roster = registry.roster_of(&hex.kind);
+    let (setup, _is_sweep) =
+        config::play_setup(&hex, &roster, config.as_deref(), &[&agent], &set, seed)?;
+    serve_gtp(&setup)
 }

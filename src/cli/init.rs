@@ -30,6 +30,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+/// Copies an embedded folder and its subfolders to `root`. Existing files are kept, unless `force`.
 fn write_out(shipped: &Dir, root: &Path, force: bool) -> Result<()> {
     let folder = root.join(shipped.path());
     fs::create_dir_all(&folder).map_err(Error::io("make", &folder))?;

@@ -14,10 +14,11 @@ use crate::report;
 use crate::support::console::outln;
 use crate::support::error::{Error, Result};
 
+/// More threads than any machine has cores, so a larger number is a typing mistake.
 const MAX_JOBS: i64 = 4_096;
 
 #[derive(clap::Args)]
-pub struct Flags {
+pub struct RunFlags {
     /// Where results go: each config to DIR/<its file stem>/
     #[arg(long, value_name = "DIR", default_value = "results")]
     pub out: PathBuf,
@@ -56,10 +57,10 @@ pub struct Flags {
     pub check: bool,
 }
 
-/// A whole number from 1 to `most`. Takes `1_000_000` and `1e6`, as a config does.
-pub fn parse_count(text: &str, most: f64) -> Option<u64> {
+/// Parses a whole number from 1 to `max`. Accepts `1_000_000` and `1e6`, as a config does.
+pub fn parse_count(text: &str, max: f64) -> Option<u64> {
     let count = text.replace('_', "").parse::<f64>().ok()?;
-    (count.fract() == 0.0 && (1.0..=most).contains(&count)).then_some(count as u64)
+    (count.fract() == 0.0 && (1.0..=max).contains(&count)).then_some(count as u64)
 }
 
 fn parse_trials(text: &str) -> Result<u64, String> {
@@ -67,7 +68,7 @@ fn parse_trials(text: &str) -> Result<u64, String> {
         .ok_or_else(|| format!("give a whole number from 1 to {MAX_TRIALS}"))
 }
 
-impl Flags {
+impl RunFlags {
     pub fn overrides(&self) -> Overrides<'_> {
         Overrides {
             trials: self.trials,
@@ -107,8 +108,8 @@ pub struct Job {
 }
 
 impl Job {
-    /// Writes nothing.
-    pub fn load(config: &Path, flags: &Flags, registry: &Registry) -> Result<Self> {
+    /// Reads and checks the config, and checks that its run folder is free to use. Writes nothing.
+    pub fn load(config: &Path, flags: &RunFlags, registry: &Registry) -> Result<Self> {
         let plan = config::load(config, registry, &flags.overrides())?;
         let name = config
             .file_stem()
@@ -135,22 +136,32 @@ impl Job {
         })
     }
 
-    /// A program that makes a file among its own arguments disowns its results.
-    pub fn warn_of_new_inputs(&self, flags: &Flags, registry: &Registry) {
+    /// Warns if the run created a file that its own command names. The file then counts as an input,
+    /// so the results just stored cannot be reused.
+    pub fn warn_of_new_inputs(&self, flags: &RunFlags, registry: &Registry) {
         if !self.plan.starts_children() {
             return;
         }
-        let (files, before) = (self.plan.files(), self.plan.files().watched());
-        let now = config::load(&self.config, registry, &flags.overrides());
-        let now = now.map(|plan| plan.files().watched()).unwrap_or_default();
+        let Ok(new_plan) = config::load(&self.config, registry, &flags.overrides()) else {
+            return;
+        };
+        let files = self.plan.files();
+        let before = files.watched();
+        let now = new_plan.files().watched();
         if let Some(path) = now.keys().find(|path| !before.contains_key(*path)) {
             warn_of_change(&files.name(path));
         }
     }
 
+    /// Prints the line that opens a run: its name, kind and size.
     pub fn announce(&self) {
         let study = &self.plan.study;
-        let most = if study.stop.is_some() { " at most" } else { "" };
-        outln!("{}: {}, {}{most}", self.name, study.kind, study.extent());
+        let qualifier = if study.stop.is_some() { " at most" } else { "" };
+        outln!(
+            "{}: {}, {}{qualifier}",
+            self.name,
+            study.kind,
+            study.extent()
+        );
     }
 }

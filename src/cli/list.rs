@@ -1,4 +1,4 @@
-//! `list`: the kinds, or all that one of them declares.
+//! `list`: show the kinds of experiment, or everything that one kind declares.
 
 use crate::model::spec::{Direction, Domain, Kind, Metric, Param, Scale};
 use crate::pipeline::registry::Registry;
@@ -26,74 +26,44 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+/// Prints everything that a config of `kind` can set, and everything that its trials record.
 fn describe(kind: &Kind, registry: &Registry) {
-    let agents = registry.roster_of(kind).agents;
     outln!(
         "{}: {}\nTrials for each cell, by default: {}\n",
         kind.name,
         kind.about,
         grouped(kind.trials)
     );
+    let keys = registry.extension(kind.extension).key_descriptions();
+    section(
+        "Top-level keys",
+        keys.iter().map(|row| row.map(str::to_owned).to_vec()),
+    );
     if kind.takes_command {
-        let keys = [
-            [
-                "command",
-                "The program and its arguments; {name}, {seed} and {trial} are filled in",
-            ],
-            [
-                "measure",
-                "What to count under Valgrind as well: instructions, heap, stack",
-            ],
-            [
-                "generator",
-                "A command that prints the program's standard input, which is also the file {input}",
-            ],
-            [
-                "inputs",
-                "Files or folders that results depend on, beside those in the command",
-            ],
-            ["timeout = 60", "Seconds for one trial"],
-            [
-                "parallel = false",
-                "Run trials side by side, where only counts matter",
-            ],
-        ];
-        section(
-            "Top-level keys",
-            keys.iter().map(|row| row.map(str::to_owned).to_vec()),
-        );
         outln!(
             "Parameters take any names. Each number of a JSON object on the last line of output is a metric.\n"
         );
     }
     section(
         "Parameters (* a treatment: its cells meet the same worlds)",
-        kind.params.iter().map(|param| {
-            param_row(
-                format!(
-                    "{}{}",
-                    param.name,
-                    if param.is_treatment { "*" } else { "" }
-                ),
-                param,
-            )
-        }),
+        kind.params.iter().map(kind_param_row),
     );
-    section(
-        "Agents",
-        agents
-            .iter()
-            .map(|agent| vec![agent.name.to_owned(), agent.about.to_owned()]),
-    );
-    section(
-        "Agents' settings",
-        agents.iter().flat_map(|agent| {
-            agent
-                .settings
-                .iter()
-                .map(|setting| param_row(format!("{}.{}", agent.name, setting.name), setting))
-        }),
-    );
+
+    let agents = registry.roster_of(kind).agents;
+    let mut agent_rows = Vec::new();
+    let mut setting_rows = Vec::new();
+    for agent in &agents {
+        agent_rows.push(vec![agent.name.to_owned(), agent.about.to_owned()]);
+        for setting in &agent.settings {
+            setting_rows.push(param_row(
+                &format!("{}.{}", agent.name, setting.name),
+                setting,
+            ));
+        }
+    }
+    section("Agents", agent_rows);
+    section("Agents' settings", setting_rows);
+
     section("Metrics", kind.metrics.iter().map(metric_row));
     section(
         "Facts",
@@ -103,8 +73,9 @@ fn describe(kind: &Kind, registry: &Registry) {
     );
 }
 
-fn section(heading: &str, rows: impl Iterator<Item = Vec<String>>) {
-    let rows: Vec<_> = rows.collect();
+/// Prints a heading and its rows, or nothing if there are no rows.
+fn section(heading: &str, rows: impl IntoIterator<Item = Vec<String>>) {
+    let rows: Vec<_> = rows.into_iter().collect();
     if !rows.is_empty() {
         outln!("{heading}");
         print_columns(&rows);
@@ -112,13 +83,18 @@ fn section(heading: &str, rows: impl Iterator<Item = Vec<String>>) {
     }
 }
 
-fn param_row(name: String, param: &Param) -> Vec<String> {
+fn kind_param_row(param: &Param) -> Vec<String> {
+    let mark = if param.is_treatment { "*" } else { "" };
+    param_row(&format!("{}{mark}", param.name), param)
+}
+
+fn param_row(name: &str, param: &Param) -> Vec<String> {
     let limits = match &param.domain {
         Domain::Flag => "true or false".to_owned(),
         Domain::Int(limits) => format!("{} to {}", limits.start(), limits.end()),
         Domain::Float(limits) => format!("{:?} to {:?}", limits.start(), limits.end()),
         Domain::Choice(options) => options.join(", "),
-        Domain::CountOrFile(most) => format!("0 to {most}, or a file"),
+        Domain::CountOrFile(max) => format!("0 to {max}, or a file"),
         Domain::Agent => "an agent".to_owned(),
         Domain::Text | Domain::Any => "text".to_owned(),
     };

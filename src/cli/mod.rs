@@ -1,7 +1,10 @@
-//! The command line: a file for each verb.
+//! The command line: one file for each command, and a few that commands share.
 
 mod compare;
+mod config_files;
+mod dry_run;
 mod fit;
+mod fit_output;
 mod growth;
 mod growth_summary;
 mod help;
@@ -16,6 +19,7 @@ mod replay;
 mod report;
 mod run;
 mod sbatch;
+mod slurm_scripts;
 mod submit;
 mod table;
 
@@ -29,7 +33,7 @@ use crate::support::error::{Exit, Result};
 
 #[derive(Parser)]
 #[command(name = "ludometer", version, about, arg_required_else_help = true)]
-enum Verb {
+enum BuiltinCommand {
     /// Run configs on every core, reusing stored results, and write their reports
     Run(run::Args),
     /// Find how any command's time and memory grow with a size, and judge claims about them
@@ -56,14 +60,15 @@ enum Verb {
     Play(play::Args),
     /// Serve a Hex agent over GTP
     #[command(subcommand)]
-    Hex(hex::Verb),
+    Hex(hex::HexCommand),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command line with the experiments in `registry`.
 ///
-/// Call it first thing in `main`: the binary is also started afresh to watch over users' programs.
+/// Call this function first thing in `main`, because further copies of the binary are started to
+/// supervise users' programs.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -89,11 +94,13 @@ pub fn main(registry: Registry) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+/// The whole command line, including the commands that games have registered.
 fn definition(registry: &Registry) -> clap::Command {
-    let of_games = registry.commands.iter().map(|game| game.definition.clone());
-    help::grouped(Verb::command().subcommands(of_games))
+    let game_commands = registry.commands.iter().map(|game| game.definition.clone());
+    help::with_command_groups(BuiltinCommand::command().subcommands(game_commands))
 }
 
+/// Parses the arguments and runs the command that they name.
 fn dispatch(registry: &Registry) -> Result<Exit> {
     let matches = definition(registry).get_matches();
     for game in &registry.commands {
@@ -101,22 +108,22 @@ fn dispatch(registry: &Registry) -> Result<Exit> {
             return (game.run)(matches);
         }
     }
-    match Verb::from_arg_matches(&matches)? {
-        Verb::Run(args) => run::run(args, registry),
-        Verb::Report(args) => report::run(args, registry),
-        Verb::Plot(args) => plot::run(args, registry),
-        Verb::Table(args) => table::run(args, registry),
-        Verb::Compare(args) => compare::run(args),
-        Verb::Growth(args) => growth::run(args, registry),
-        Verb::Replay(args) => replay::run(args, registry),
-        Verb::Hex(verb) => hex::run(verb, registry),
-        Verb::Init(args) => init::run(args),
-        Verb::List(args) => list::run(args, registry),
-        Verb::Fit(args) => fit::run(args),
-        Verb::Submit(args) => submit::run(args, registry),
-        Verb::Play(args) => play::run(args, registry),
-        Verb::Completions { shell } => {
-            // Written straight out, it would panic on a closed pipe.
+    match BuiltinCommand::from_arg_matches(&matches)? {
+        BuiltinCommand::Run(args) => run::run(args, registry),
+        BuiltinCommand::Report(args) => report::run(args, registry),
+        BuiltinCommand::Plot(args) => plot::run(args, registry),
+        BuiltinCommand::Table(args) => table::run(args, registry),
+        BuiltinCommand::Compare(args) => compare::run(args),
+        BuiltinCommand::Growth(args) => growth::run(args, registry),
+        BuiltinCommand::Replay(args) => replay::run(args, registry),
+        BuiltinCommand::Hex(command) => hex::run(command, registry),
+        BuiltinCommand::Init(args) => init::run(args),
+        BuiltinCommand::List(args) => list::run(args, registry),
+        BuiltinCommand::Fit(args) => fit::run(args),
+        BuiltinCommand::Submit(args) => submit::run(args, registry),
+        BuiltinCommand::Play(args) => play::run(args, registry),
+        BuiltinCommand::Completions { shell } => {
+            // Writing the script straight to standard output would panic on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut definition(registry), "ludometer", &mut script);
             out!("{}", String::from_utf8_lossy(&script));

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use crate::model::experiment::Playable;
 use crate::pipeline::config;
 use crate::pipeline::registry::Registry;
 use crate::support::console::note;
@@ -27,32 +28,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
-    let games = &registry.playables;
-    let playable = games
-        .iter()
-        .find(|playable| playable.name.eq_ignore_ascii_case(&args.game));
-    let playable = playable.ok_or_else(|| {
-        Error::new(unknown(
-            "game",
-            &args.game,
-            games.iter().map(|game| game.name),
-        ))
-    })?;
-    let mut seats: Vec<&str> = args.seats.iter().map(String::as_str).collect();
-    if seats.len() > playable.max_seats {
-        return Err(Error::new(format!(
-            "{} seats at most {}, not {}",
-            playable.name,
-            playable.max_seats,
-            seats.len()
-        )));
-    }
-    let wanted = if seats.is_empty() {
-        playable.default_seats.len()
-    } else {
-        playable.min_seats
-    };
-    seats.extend(playable.default_seats.iter().take(wanted).skip(seats.len()));
+    let playable = find_game(&args.game, &registry.playables)?;
+    let seats = fill_seats(playable, &args.seats)?;
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let (setup, is_sweep) = config::play_setup(
         playable,
@@ -71,6 +48,37 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     (playable.play)(&setup)
 }
 
+fn find_game<'a>(name: &str, games: &'a [Playable]) -> Result<&'a Playable> {
+    let found = games
+        .iter()
+        .find(|game| game.name.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| Error::new(unknown("game", name, games.iter().map(|game| game.name))))
+}
+
+/// The seats that the user named, followed by default seats if the game needs more.
+fn fill_seats<'a>(game: &Playable, named: &'a [String]) -> Result<Vec<&'a str>> {
+    if named.len() > game.max_seats {
+        return Err(Error::new(format!(
+            "{} seats at most {}, not {}",
+            game.name,
+            game.max_seats,
+            named.len()
+        )));
+    }
+    if named.is_empty() {
+        return Ok(game.default_seats.clone());
+    }
+    let mut seats: Vec<&str> = named.iter().map(String::as_str).collect();
+    seats.extend(
+        game.default_seats
+            .iter()
+            .take(game.min_seats)
+            .skip(named.len()),
+    );
+    Ok(seats)
+}
+
+/// A seed from the clock, short enough for the user to type again.
 pub fn fresh_seed() -> u64 {
     SystemTime::UNIX_EPOCH
         .elapsed()

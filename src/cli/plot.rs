@@ -13,13 +13,13 @@ use crate::support::error::{Exit, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Several share the figure, with `run` as one more parameter
+    /// Run folders. Several share one figure, with `run` as one more parameter
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
-    /// What to show. Several of one unit become the series
+    /// The metric to show. Several with the same unit become the series
     #[arg(long, required = true, value_name = "NAME")]
     metric: Vec<String>,
-    /// A .pdf, .svg or .png
+    /// The file to write: .pdf, .svg or .png
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
     /// Replace the file even if ludometer did not write it, or it has been edited
@@ -43,7 +43,7 @@ pub struct Args {
     /// A logarithmic axis of the values
     #[arg(long)]
     log_y: bool,
-    /// In place of the one that would be written
+    /// The title, in place of the automatic one
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
     /// The title of the x axis
@@ -52,10 +52,10 @@ pub struct Args {
     /// The title of the y axis
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     y_label: Option<String>,
-    /// Such as 85mm or 3.3in [default: 170mm]
+    /// The width, such as 85mm or 3.3in [default: 170mm]
     #[arg(long, value_name = "LENGTH")]
     width: Option<String>,
-    /// The same [default: as high as suits it]
+    /// The height, in the same units [default: to suit the chart]
     #[arg(long, value_name = "LENGTH")]
     height: Option<String>,
     /// No colour: series differ by marker and dash
@@ -85,14 +85,14 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 }
 
 impl Args {
-    /// As a config would have them, so that both are read alike.
+    /// The flags as a `[[charts]]` table of a config, so that one reader checks both.
     fn as_table(&self) -> Node {
         let place = |key: &str| Place::Flag(format!("--{}", key.replace('_', "-")));
         let mut table = Node::empty_table(&Place::Code);
         let metrics = self
             .metric
             .iter()
-            .map(|name| Node::value(&**name, &place("metric")));
+            .map(|name| Node::value(name.as_str(), &place("metric")));
         table.put(
             "metric",
             Node {
@@ -111,8 +111,9 @@ impl Args {
             ("height", &self.height),
         ];
         for (key, text) in texts {
-            text.iter()
-                .for_each(|text| table.put(key, Node::value(&**text, &place(key))));
+            if let Some(text) = text {
+                table.put(key, Node::value(text.as_str(), &place(key)));
+            }
         }
         let flags = [
             ("log_x", self.log_x),

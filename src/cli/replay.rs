@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use crate::matches::RoundRobin;
 use crate::model::spec::CellId;
 use crate::model::wording::listed;
@@ -18,9 +20,10 @@ const MAX_CELLS_LISTED: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A run folder, such as results/snake-scores
     #[arg(value_name = "RUN_DIR")]
     folder: PathBuf,
-    /// Its number, as in trials.csv
+    /// The trial's number, as in trials.csv
     #[arg(long, value_name = "N")]
     trial: u64,
     /// Chooses the cell, where the run has several: agent=mine
@@ -41,19 +44,14 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         .map(|path| OutputFile::new(path, args.force))
         .transpose()?;
     let results = Results::read(&args.folder)?;
-    let mut cell = only_cell(&results, &args.conditions);
-    if RoundRobin::of(&results.study).is_some() {
-        let swapped = Vec::from_iter(args.conditions.iter().map(|it| with_the_other_seat(it)));
-        cell = cell.or_else(|error| only_cell(&results, &swapped).map_err(|_| error));
-    }
-    let cell = cell?;
+    let cell = choose_cell(&results, &args.conditions)?;
     let games = game_records::games(&results, cell, args.trial, registry)?;
     let parts = [
         results.study.title.clone(),
         results.label(cell),
         format!("trial {}", args.trial),
     ];
-    let label = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" · ");
+    let label = parts.iter().filter(|part| !part.is_empty()).join(" · ");
     match &file {
         Some(file) => {
             let count = counted(games.len() as u64, "game");
@@ -68,7 +66,22 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// Which player of a pairing has which seat is an accident of their order.
+/// The cell that the `--where` conditions select. In a round robin, which player has which seat is an
+/// accident of their order, so the conditions may name them either way round.
+fn choose_cell(results: &Results, conditions: &[String]) -> Result<CellId> {
+    let as_typed = only_cell(results, conditions);
+    if as_typed.is_err() && RoundRobin::of(&results.study).is_some() {
+        let swapped: Vec<String> = conditions
+            .iter()
+            .map(|condition| with_the_other_seat(condition))
+            .collect();
+        if let Ok(cell) = only_cell(results, &swapped) {
+            return Ok(cell);
+        }
+    }
+    as_typed
+}
+
 fn with_the_other_seat(condition: &str) -> String {
     match condition.split_once('=') {
         Some(("agent", player)) => format!("opponent={player}"),
@@ -77,6 +90,7 @@ fn with_the_other_seat(condition: &str) -> String {
     }
 }
 
+/// The one cell that meets the conditions. The error lists the cells if there are more.
 fn only_cell(results: &Results, conditions: &[String]) -> Result<CellId> {
     let study = &results.study;
     let cells = results
@@ -86,20 +100,17 @@ fn only_cell(results: &Results, conditions: &[String]) -> Result<CellId> {
     if let [only] = cells[..] {
         return Ok(only);
     }
-    let apart = study.varying(&cells);
-    let some = cells
-        .iter()
-        .take(MAX_CELLS_LISTED)
-        .map(|&cell| format!("\n  {}", study.describe(cell, &apart)));
-    Err(Error::new(format!(
-        "{} match; choose one by {}, with --where KEY=VALUE:{}{}",
+    let varying = study.varying(&cells);
+    let mut message = format!(
+        "{} match; choose one by {}, with --where KEY=VALUE:",
         counted(cells.len() as u64, "cell"),
-        listed(&study.names(&apart)),
-        String::from_iter(some),
-        if cells.len() > MAX_CELLS_LISTED {
-            "\n  …"
-        } else {
-            ""
-        }
-    )))
+        listed(&study.names(&varying)),
+    );
+    for &cell in cells.iter().take(MAX_CELLS_LISTED) {
+        message += &format!("\n  {}", study.describe(cell, &varying));
+    }
+    if cells.len() > MAX_CELLS_LISTED {
+        message += "\n  …";
+    }
+    Err(Error::new(message))
 }

@@ -25,12 +25,11 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let mut runs = Vec::new();
-    // `report results/*` also names the page that links the runs.
-    for path in args
-        .folders
-        .iter()
-        .filter(|path| args.folders.len() == 1 || !path.ends_with("index.html"))
-    {
+    for path in &args.folders {
+        // `report results/*` also names the page that links the runs.
+        if args.folders.len() > 1 && path.ends_with("index.html") {
+            continue;
+        }
         let folder = RunFolder::new(path.clone());
         runs.push((folder.manifest()?, folder));
     }
@@ -41,7 +40,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         }
         outln!("{}: {}", folder.path.display(), manifest.study.kind);
         if args.check && !manifest.study.has_verdicts() {
-            warn_of_no_check(&folder);
+            warn_of_nothing_to_check(&folder);
         }
         let brief = threads::install(None, || {
             report::publish(&Publisher::of(&folder, args.force)?, manifest, registry)
@@ -53,16 +52,17 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
             warning!("{error}");
         }
     }
-    Ok(gravest(&exits))
+    Ok(worst_exit(&exits))
 }
 
-pub fn warn_of_no_check(folder: &RunFolder) {
+pub fn warn_of_nothing_to_check(folder: &RunFolder) {
     warning!(
         "--check has nothing to check in {}: its config has no [[claims]], [[checks]] or SPRT",
         folder.path.display()
     );
 }
 
+/// The exit status that a report calls for. Verdicts count only under `--check`.
 pub fn exit_for(brief: &Brief, check: bool) -> Exit {
     if !brief.is_sound {
         Exit::Failed
@@ -73,8 +73,8 @@ pub fn exit_for(brief: &Brief, check: bool) -> Exit {
     }
 }
 
-/// Missing results matter more than a verdict on those there are.
-pub fn gravest(exits: &[Exit]) -> Exit {
+/// The most serious of several exit statuses. Failed trials outrank an unsupported claim.
+pub fn worst_exit(exits: &[Exit]) -> Exit {
     [Exit::Failed, Exit::ClaimNotSupported]
         .into_iter()
         .find(|exit| exits.contains(exit))

@@ -1,4 +1,4 @@
-//! Handing a script to Slurm.
+//! Hands a script to Slurm.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -7,66 +7,93 @@ use std::process::{Command, Stdio};
 use crate::support::error::{Error, Result};
 use crate::support::input;
 
-/// The options that would undo a submission: each one's letter, name and shortest form, and why.
-const REFUSED: [(Option<char>, &str, &str, &str); 5] = [
-    (
-        Some('a'),
-        "--array",
-        "--ar",
-        "the array is of the shards; give --shards",
-    ),
-    (
-        Some('Q'),
-        "--quiet",
-        "--qu",
-        "it hides the id of the job that the report waits for",
-    ),
-    (
-        Some('W'),
-        "--wait",
-        "--wait",
-        "the report could be submitted only after the shards had ended",
-    ),
-    (None, "--wrap", "--wr", "it takes the place of the script"),
-    (
-        None,
-        "--test-only",
-        "--te",
-        "it submits nothing; give --dry-run",
-    ),
+/// An option of `sbatch` that would break a submission.
+struct RefusedOption {
+    letter: Option<char>,
+    name: &'static str,
+    /// The shortest abbreviation of the name that `sbatch` accepts.
+    abbreviation: &'static str,
+    reason: &'static str,
+}
+
+const REFUSED_OPTIONS: [RefusedOption; 5] = [
+    RefusedOption {
+        letter: Some('a'),
+        name: "--array",
+        abbreviation: "--ar",
+        reason: "the array is of the shards; give --shards",
+    },
+    RefusedOption {
+        letter: Some('Q'),
+        name: "--quiet",
+        abbreviation: "--qu",
+        reason: "it hides the id of the job that the report waits for",
+    },
+    RefusedOption {
+        letter: Some('W'),
+        name: "--wait",
+        abbreviation: "--wait",
+        reason: "the report could be submitted only after the shards had ended",
+    },
+    RefusedOption {
+        letter: None,
+        name: "--wrap",
+        abbreviation: "--wr",
+        reason: "it takes the place of the script",
+    },
+    RefusedOption {
+        letter: None,
+        name: "--test-only",
+        abbreviation: "--te",
+        reason: "it submits nothing; give --dry-run",
+    },
 ];
 /// The one-letter options that take no value, and so may have another straight after them.
 const SWITCHES: [char; 6] = ['H', 'O', 's', 'v', 'Q', 'W'];
 
-/// `sbatch`, with a user's arguments.
-pub struct Sbatch<'a>(&'a [OsString]);
-
-impl<'a> Sbatch<'a> {
-    pub fn new(arguments: &'a [OsString]) -> Result<Self> {
-        for word in arguments.iter().filter_map(|word| word.to_str()) {
-            let name = word.split('=').next().unwrap_or_default();
-            let letters = word.strip_prefix('-').unwrap_or_default();
-            let switches = letters
-                .chars()
-                .take_while(|letter| SWITCHES.contains(letter))
-                .count();
-            for (letter, long, shortest, reason) in REFUSED {
-                if long.starts_with(name) && name.starts_with(shortest)
-                    || letters
-                        .chars()
-                        .take(switches + 1)
-                        .any(|each| Some(each) == letter)
-                {
-                    return Err(Error::new(format!(
-                        "{word} cannot be passed to sbatch: {reason}"
-                    )));
-                }
+impl RefusedOption {
+    /// Whether one word of a command line gives this option, in long form or among joined letters.
+    fn is_given_by(&self, word: &str) -> bool {
+        let name = word.split('=').next().unwrap_or_default();
+        if self.name.starts_with(name) && name.starts_with(self.abbreviation) {
+            return true;
+        }
+        for letter in word.strip_prefix('-').unwrap_or_default().chars() {
+            if Some(letter) == self.letter {
+                return true;
+            }
+            if !SWITCHES.contains(&letter) {
+                // The rest of the word is this option's value.
+                break;
             }
         }
-        Ok(Self(arguments))
+        false
+    }
+}
+
+/// The `sbatch` command, with the user's own arguments for it.
+pub struct Sbatch<'a> {
+    arguments: &'a [OsString],
+}
+
+impl<'a> Sbatch<'a> {
+    /// Fails if an argument would break the submission.
+    pub fn new(arguments: &'a [OsString]) -> Result<Self> {
+        for word in arguments.iter().filter_map(|word| word.to_str()) {
+            if let Some(option) = REFUSED_OPTIONS
+                .iter()
+                .find(|option| option.is_given_by(word))
+            {
+                return Err(Error::new(format!(
+                    "{word} cannot be passed to sbatch: {}",
+                    option.reason
+                )));
+            }
+        }
+        Ok(Self { arguments })
     }
 
-    pub fn check_is_there(&self) -> Result<()> {
+    pub fn check_is_installed(&self) -> Result<()> {
         Command::new("sbatch").arg("--version").output().map(drop).map_err(|error| {
             Error::new(format!(
                 "cannot run sbatch ({error}), so Slurm cannot be used here. Any other scheduler can run \
@@ -75,7 +102,8 @@ impl<'a> Sbatch<'a> {
         })
     }
 
-    /// Gives the job's id. `log` goes beside the script.
+    /// Submits `script`, to start once the job `after` has ended, and returns the new job's id.
+    /// The file `log` goes beside the script.
     pub fn submit(
         &self,
         name: &str,
@@ -89,7 +117,7 @@ impl<'a> Sbatch<'a> {
         command
             .args(["--parsable", &format!("--job-name={name}"), "--chdir"])
             .arg(folder);
-        command.arg(format!("--output={log}")).args(self.0);
+        command.arg(format!("--output={log}")).args(self.arguments);
         // After `afterok`, one dead task would leave the report pending for good.
         command
             .args(after.map(|id| format!("--dependency=afterany:{id}")))
@@ -118,12 +146,16 @@ impl<'a> Sbatch<'a> {
     }
 }
 
+/// Whether Slurm itself can write a log in `folder`.
+///
 /// Slurm reads `%` and `\` as patterns in the whole path of a log, and no escape serves for both.
 /// In such a folder, a script must open its log itself.
 pub fn can_log_in(folder: &Path) -> bool {
     !folder.to_string_lossy().contains(['%', '\\'])
 }
 
+/// Finds the job's id in what `sbatch` printed.
+///
 /// A site's wrapper may print a banner too. On a federation, the cluster's name follows the id.
 fn job_id(printed: &str) -> Option<&str> {
     printed.lines().rev().find_map(|line| {

@@ -27,6 +27,20 @@ impl Extension for MatchExtension {
         NAME
     }
 
+    fn key_descriptions(&self) -> &'static [[&'static str; 2]] {
+        &[
+            [
+                "players",
+                "The agents of a round robin, in place of agent and opponent",
+            ],
+            ["anchor", "The player of a round robin whose rating is 0"],
+            [
+                "games",
+                "Which games to keep as records: sample, lost or all",
+            ],
+        ]
+    }
+
     fn read_config(&self, config: ConfigView) -> Checked<Setup> {
         let [players, anchor, games] = config.keys.fields("key", KEYS)?;
         let mut setup = Setup {

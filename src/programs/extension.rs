@@ -31,6 +31,32 @@ impl Extension for ProgramExtension {
         NAME
     }
 
+    fn key_descriptions(&self) -> &'static [[&'static str; 2]] {
+        &[
+            [
+                "command",
+                "The program and its arguments; {name}, {seed} and {trial} are filled in",
+            ],
+            [
+                "measure",
+                "What to count under Valgrind as well: instructions, heap, stack",
+            ],
+            [
+                "generator",
+                "A command that prints the program's standard input, which is also the file {input}",
+            ],
+            [
+                "inputs",
+                "Files or folders that results depend on, beside those in the command",
+            ],
+            ["timeout = 60", "Seconds for one trial"],
+            [
+                "parallel = false",
+                "Run trials side by side, where only counts matter",
+            ],
+        ]
+    }
+
     fn read_config(&self, config: ConfigView) -> Checked<Setup> {
         let [command, inputs, timeout, parallel, measure, generator] =
             config.keys.fields("key", KEYS)?;

@@ -22,6 +22,11 @@ pub trait Extension: Sync {
     /// The name that kinds and run folders know the extension by.
     fn name(&self) -> &'static str;
 
+    /// Each of the kind's own top-level keys with its meaning, for `ludometer list`.
+    fn key_descriptions(&self) -> &'static [[&'static str; 2]] {
+        &[]
+    }
+
     /// Reads the kind's own top-level keys, before any cell is made.
     fn read_config(&self, _config: ConfigView) -> Checked<Setup> {
         Ok(Setup::default())
