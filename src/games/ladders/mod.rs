@@ -8,8 +8,8 @@
 //! rolls by the same seat, and a *round* is one turn for every seat. A *jump* is a snake or a
 //! ladder. A piece is *trapped* when it can no longer reach the goal.
 //!
-//! Only `commands` and `play` use the command line or the terminal, and nothing else depends on
-//! them.
+//! The command line and the terminal are confined to `commands`, `play` and `text`. No other module
+//! depends on those three.
 
 mod agents;
 mod board;

@@ -77,7 +77,7 @@ impl BoardSketch {
     ) -> Option<Self> {
         let columns = default_columns(goal);
         let top_row = (goal - 1) / columns * columns + 1;
-
+        // The number of snakes that cover the trap squares.
         let guards = if traps <= snakes && traps + columns < goal {
             traps
         } else {
