@@ -1,6 +1,7 @@
 //! Stored results of a user's code are reused only on evidence that they still hold.
 
 use std::fs;
+use std::process::Command;
 
 use crate::common::{Lab, Ran};
 use crate::program::logged_trials;
@@ -79,13 +80,14 @@ fn checking_an_unchanged_run_repeats_at_most_five_trials_in_a_hundred() {
 fn timings_are_measured_again_after_any_sign_of_a_change() {
     let lab = Lab::new();
     let config = program(
-        r#"echo >> calls; true -cp ../build; echo '{{"time": 1e-6}}'"#,
+        r#"echo >> calls; true -cp ../build $MODE < access.log; echo '{{"time": 1e-6}}'"#,
         6,
     );
     lab.write("old/x.toml", &config)
         .write("new/x.toml", &config);
     lab.write("build/a/B.class", "1")
         .write("old/access.log", "1")
+        .write("new/access.log", "0")
         .write("older", "0");
     let run = |config: &str, mode: &str| Ran::of(lab.command(&["run", config]).env("MODE", mode));
     let reused = || run("old/x.toml", "a").exits(0).trial_counts().reused;
@@ -165,4 +167,139 @@ fn shards_of_a_random_program_merge_whatever_their_environments() {
         lab.row("summary.csv", &[("metric", "x")]).number("count"),
         30.0
     );
+}
+
+/// A lab with `config` as `p/x.toml`, so that other folders lie outside the config's.
+fn project(config: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("p/x.toml", config).write("p/bot.py", MOODY_BOT);
+    lab
+}
+
+/// Writes `setting` to a file outside the config's folder, and runs the config.
+fn run_project(lab: &Lab, setting: &str, flags: &[&str]) -> Ran {
+    lab.write("far/setting", setting)
+        .ludometer(&[&["run", "p/x.toml"], flags].concat())
+}
+
+/// An agent that moves at random without its seed, unless a file far from it says to make illegal moves.
+const MOODY_BOT: &str = r#"
+import json, random, sys
+is_broken = open("../far/setting").read() == "broken"
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "move":
+        print(json.dumps({"move": "z9" if is_broken else random.choice(message["legal"])}), flush=True)
+"#;
+
+#[test]
+fn an_agent_that_does_not_repeat_itself_is_played_again_under_check_and_its_collapse_is_noticed() {
+    for clock in ["", "params.move_time = 30"] {
+        let lab = project(&format!(
+            "kind = 'hex.match'\ntrials = 40\nparams.side = 3\nparams.agent = 'mine'\n{clock}
+             params.opponent = 'random'\nagents.mine.command = ['python3', 'bot.py']
+             checks = [{{ metric = 'score', at_least = 0.05 }}]"
+        ));
+        run_project(&lab, "sound", &[]).exits(0);
+        run_project(&lab, "sound", &["--check"]).exits(0).reused(0);
+        assert_ne!(run_project(&lab, "broken", &["--check"]).status, Some(0));
+        run_project(&lab, "sound", &[]).reused(0);
+    }
+}
+
+#[test]
+fn a_shift_within_a_programs_own_spread_is_noticed() {
+    let script = r#"echo "{{\"x\": $(($(cat $PWD/../far/setting) + $(od -An -N1 -tu1 /dev/urandom) / 8))}}""#;
+    let lab = project(&(program(script, 60) + "checks = [{ metric = 'x', at_most = 200 }]"));
+    run_project(&lab, "80", &[]).exits(0);
+    run_project(&lab, "112", &[])
+        .exits(0)
+        .prints("now gives another result");
+    assert!(mean_of_x(&lab) >= 112.0);
+    run_project(&lab, "113", &["--check"]).exits(0).reused(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_rebuilt_library_outside_the_configs_folder_is_a_sign_of_change() {
+    let lab = project("kind = 'program'\ntrials = 3\ncommand = ['./main']");
+    let compile = |args: &str| {
+        Ran::of(
+            Command::new("cc")
+                .args(args.split(' '))
+                .current_dir(lab.path("p")),
+        )
+        .exits(0);
+    };
+    let build_library = |work: u32| {
+        lab.write(
+            "lib/f.c",
+            format!("void f(void) {{ for (volatile int i = 0; i < {work}; i++); }}"),
+        );
+        compile("-shared -fPIC ../lib/f.c -o ../lib/libf.so");
+    };
+    build_library(10);
+    lab.write("p/main.c", "void f(void); int main(void) { f(); }");
+    compile("main.c -o main -L../lib -lf -Wl,-rpath,../lib");
+    run_project(&lab, "", &[]).exits(0);
+    run_project(&lab, "", &[]).reused(3);
+    build_library(100);
+    run_project(&lab, "", &[])
+        .prints("libf.so has changed")
+        .reused(0);
+}
+
+#[test]
+fn our_own_output_and_a_new_terminal_cost_no_results() {
+    let lab = Lab::new();
+    lab.write("x.toml", program("true $MODE < input.csv", 8))
+        .write("input.csv", "1");
+    let redirected = |args: &str, file: &str, terminal: &str| {
+        let mut command = lab.command(&args.split(' ').collect::<Vec<_>>());
+        command.stdout(fs::File::create(lab.path(file)).unwrap());
+        Ran::of(
+            command
+                .env("MODE", "a")
+                .env("KITTY_PID", terminal)
+                .env(terminal, "1"),
+        )
+        .exits(0);
+        lab.read(file)
+    };
+    redirected("run x.toml --shard 1/2", "first.log", "TAB_ONE");
+    redirected("table results/x", "t.csv", "TAB_ONE");
+    redirected("run x.toml --shard 2/2", "second", "TAB_TWO");
+    lab.write("t.csv", "another table")
+        .write("first.log", "another log");
+    assert!(redirected("run x.toml", "third.txt", "TAB_THREE").contains("reused 8"));
+    // The program does read this variable.
+    lab.ludometer(&["run", "x.toml"])
+        .prints("no longer set")
+        .reused(0);
+}
+
+#[test]
+fn a_project_keeps_its_results_when_it_is_moved_or_copied() {
+    let lab = Lab::new();
+    lab.write("a/x.toml", program("true -cp classes < 'model.bin'", 4))
+        .write("a/classes/Main.class", "1")
+        .write("a/model.bin", vec![0; 100_000]);
+    let run_in = |folder: &str| {
+        Ran::of(
+            lab.command(&["run", "x.toml"])
+                .current_dir(lab.path(folder)),
+        )
+    };
+    run_in("a").exits(0);
+    fs::rename(lab.path("a"), lab.path("b")).unwrap();
+    run_in("b").reused(4);
+    Ran::of(
+        Command::new("cp")
+            .args(["-a", "b", "c"])
+            .current_dir(lab.path("")),
+    )
+    .exits(0);
+    run_in("c").reused(4);
+    lab.write("c/model.bin", vec![1; 100_000]);
+    run_in("c").prints("model.bin has changed").reused(0);
 }

@@ -5,7 +5,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::SystemTime;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
@@ -22,8 +21,6 @@ pub struct Files {
     pub folder: PathBuf,
     /// The results folder. Its contents change with every run, so it is never an input.
     out: Option<PathBuf>,
-    /// The time at which this cache was created, before it read any file.
-    pub opened: SystemTime,
     /// The values given on the command line. A path among them may be relative to the current
     /// folder instead of the config's.
     typed: Vec<String>,
@@ -71,7 +68,6 @@ impl Files {
         Self {
             folder,
             out,
-            opened: SystemTime::now(),
             typed,
             cache: Mutex::default(),
         }

@@ -10,7 +10,7 @@ use std::time::Instant;
 use crate::model::experiment::{Files, WatchedFile};
 use crate::model::spec::CellId;
 use crate::pipeline::plan::Plan;
-use crate::pipeline::store::{Record, RunContext, Writer};
+use crate::pipeline::store::{Record, Writer};
 use crate::support::error::{Error, Result};
 use crate::support::file_stamp::FileStamp;
 use crate::support::privacy::Redactor;
@@ -59,10 +59,6 @@ impl<'a> GuardedWriter<'a> {
 
     pub fn heartbeat(&self) {
         self.writer.heartbeat();
-    }
-
-    pub fn context(&self) -> &RunContext {
-        self.writer.context()
     }
 
     /// Stores a record, unless the code has been written to, even if that has been undone.

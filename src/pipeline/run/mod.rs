@@ -148,6 +148,9 @@ impl<'a> Run<'a> {
     pub fn compute(mut self, watcher: &impl Watcher) -> Result<Execution> {
         let repeated = self.check_stored_results(watcher)?;
         let study = &self.plan.study;
+        if self.schedule.trials_pending() > 0 || study.extra_pass_metrics().next().is_some() {
+            reuse::store_snapshot(self.plan, &self.writer)?;
+        }
         let heap = study.metric_with(MetricRole::PeakHeap);
         let needs_allocator = heap.is_some_and(|metric| metric.extra_pass.is_none());
         if needs_allocator && !heap_is_counted() {

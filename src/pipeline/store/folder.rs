@@ -9,6 +9,7 @@ use super::record::RunContext;
 use super::writer::Writer;
 use crate::model::spec::{Source, Study};
 use crate::support::error::{Error, Result};
+use crate::support::privacy::relative_path;
 
 #[derive(Clone, Debug)]
 pub struct RunFolder {
@@ -57,7 +58,15 @@ impl RunFolder {
 
     /// A writer for the results of `study`, in a new journal file.
     pub fn writer(&self, study: &Study) -> Writer {
-        Writer::new(&self.journal_path(), RunContext::current(study, &self.path))
+        let config = self.path_to_config(study);
+        Writer::new(&self.journal_path(), RunContext { config })
+    }
+
+    /// The path from this folder, which must exist, to the config of `study`.
+    fn path_to_config(&self, study: &Study) -> Option<String> {
+        let source = study.source.as_ref()?;
+        let folder = relative_path(source.folder.as_ref()?, &self.path)?;
+        Some(format!("{folder}/{}", source.file_name))
     }
 
     /// A config other than that of `study` which has results here, and which still exists.

@@ -35,7 +35,7 @@ pub struct Journal {
     /// The lines that fail their checksum and that the user has not been told of: file and byte.
     damage: Vec<(String, u64)>,
     /// The file last read from. There can be more files than a process may have open.
-    open: Mutex<Option<(usize, File)>>,
+    open: Mutex<Option<(RunId, File)>>,
 }
 
 /// A game that an agent lost by passing one of its limits.
@@ -51,7 +51,8 @@ pub struct Stored {
     pub trials: Range<u64>,
     pub content: Content,
     pub run: RunId,
-    body: Range<u64>,
+    /// The bytes of the run's file that hold the body.
+    pub(super) body: Range<u64>,
 }
 
 /// What a record holds, as its head says.
@@ -196,6 +197,10 @@ impl Journal {
             }
             Topic::Start(context) => {
                 self.runs[run.0].context = Some(context);
+                return;
+            }
+            Topic::Snapshot => {
+                self.runs[run.0].snapshot = Some(body);
                 return;
             }
             Topic::End(time) => {
@@ -379,28 +384,44 @@ impl Journal {
         attempts.min_by_key(|&(_, failed)| failed)
     }
 
+    /// Reads and parses the JSON body of a record.
     pub fn body<T: DeserializeOwned>(&self, stored: &Stored) -> Result<T> {
-        self.parse_body(stored, |bytes| Ok(serde_json::from_slice(bytes)?))
+        self.parse_body(stored.run, &stored.body, parse_json)
     }
 
+    /// The snapshot of its surroundings that `run` stored, if any.
+    pub fn snapshot<T: DeserializeOwned>(&self, run: RunId) -> Result<Option<T>> {
+        match &self.run(run).snapshot {
+            Some(body) => self.parse_body(run, body, parse_json).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Reads the bytes `body` of the file of `run`, and passes them to `parse`.
     pub(super) fn parse_body<T>(
         &self,
-        stored: &Stored,
+        run: RunId,
+        body: &Range<u64>,
         parse: impl FnOnce(&[u8]) -> io::Result<T>,
     ) -> Result<T> {
-        let path = &self.runs[stored.run.0].path;
-        let read = || {
-            let mut bytes = vec![0; (stored.body.end - stored.body.start) as usize];
-            let mut open = self.open.lock().expect("reading does not panic");
-            let file = match &mut *open {
-                Some((index, file)) if *index == stored.run.0 => file,
-                open => &mut open.insert((stored.run.0, File::open(path)?)).1,
-            };
-            file.seek(SeekFrom::Start(stored.body.start))?;
-            file.read_exact(&mut bytes).map(|()| bytes)
-        };
-        read()
+        self.read_bytes(run, body)
             .and_then(|bytes| parse(&bytes))
-            .map_err(Error::io("read", path))
+            .map_err(Error::io("read", &self.run(run).path))
     }
+
+    fn read_bytes(&self, run: RunId, range: &Range<u64>) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        let mut open = self.open.lock().expect("reading does not panic");
+        let file = match &mut *open {
+            Some((open_run, file)) if *open_run == run => file,
+            open => &mut open.insert((run, File::open(&self.run(run).path)?)).1,
+        };
+        file.seek(SeekFrom::Start(range.start))?;
+        file.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    Ok(serde_json::from_slice(bytes)?)
 }

@@ -1,6 +1,5 @@
 //! A run folder: the manifest, which says what was asked for, and the journal of all that was done.
 
-mod context;
 mod folder;
 mod format3;
 mod games;
@@ -21,7 +20,7 @@ pub use journal::{Content, Journal, Stored};
 pub use locks::Lock;
 pub use manifest::{Manifest, Provenance};
 pub use publisher::Publisher;
-pub use record::{Record, RunContext};
+pub use record::Record;
 pub use rows::{Coverage, Rows};
 pub use runs::RunId;
 pub use writer::Writer;

@@ -63,6 +63,8 @@ pub enum Topic {
     },
     /// The first record of a file. It is of no cell.
     Start(RunContext),
+    /// The body holds hashes of the environment and of the files near the run's outside code.
+    Snapshot,
     /// The last record of a run that was not killed, with its time. It is of no cell.
     End(SystemTime),
     /// The cell's results from these runs may be of other code. Readers pass over them.
@@ -77,13 +79,11 @@ pub enum Topic {
     Unseeded,
 }
 
-/// The circumstances of one run, which a later run compares with its own.
+/// Where a run came from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunContext {
     /// The path of the config from the run folder. A study that was made in code has none.
     pub config: Option<String>,
-    /// A hash of the environment variables.
-    pub environment: String,
 }
 
 /// A line, or several, ready to append.
@@ -160,6 +160,10 @@ impl Record {
             },
             &(),
         )
+    }
+
+    pub fn snapshot(snapshot: &impl Serialize) -> Self {
+        Self::new("", 0..0, Topic::Snapshot, snapshot)
     }
 
     pub fn unseeded(cell: &str) -> Self {

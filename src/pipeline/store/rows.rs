@@ -104,7 +104,8 @@ impl Journal {
     ) -> impl Iterator<Item = Result<Rows<'_>>> {
         self.row_records(cell, trials)
             .map(move |(stored, trials, host)| {
-                let mut columns = self.parse_body(stored, |body| columns(body, stored, only))?;
+                let mut columns =
+                    self.parse_body(stored.run, &stored.body, |body| columns(body, stored, only))?;
                 for (_, values) in &mut columns {
                     values.drain(..(trials.start - stored.trials.start) as usize);
                     values.truncate((trials.end - trials.start) as usize);

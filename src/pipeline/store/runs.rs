@@ -24,7 +24,9 @@ pub struct RunId(pub usize);
 pub struct RunInfo {
     pub(super) path: PathBuf,
     /// Formats 1 and 2 did not store the context.
-    pub context: Option<RunContext>,
+    pub(super) context: Option<RunContext>,
+    /// The bytes of the file that hold the body of the run's snapshot, if it stored one.
+    pub(super) snapshot: Option<Range<u64>>,
     /// The wall and CPU time of the timed trials. It is unknown for a run that was killed.
     pub load: Option<Load>,
     pub(super) end: Option<SystemTime>,
@@ -40,6 +42,7 @@ impl RunInfo {
             has_changed_input_mark: path.with_extension(CHANGED_INPUT_MARK).exists(),
             path,
             context: None,
+            snapshot: None,
             load: None,
             end: None,
             changed_inputs: HashMap::new(),
@@ -51,6 +54,12 @@ impl RunInfo {
     pub fn name(&self) -> String {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         stem.split('-').take(2).collect::<Vec<_>>().join("-")
+    }
+
+    /// The path that the run's config had, if the run folder has stayed in its place beside it.
+    pub fn config_path(&self) -> Option<PathBuf> {
+        let run_folder = self.path.parent()?.parent()?;
+        Some(run_folder.join(self.context.as_ref()?.config.as_ref()?))
     }
 
     /// The time from the run's start to its end or, if it was killed, to just after its last heartbeat.

@@ -75,11 +75,6 @@ impl Writer {
         }
     }
 
-    /// The circumstances of this run.
-    pub fn context(&self) -> &RunContext {
-        &self.context
-    }
-
     /// Records when the run ended, unless it has stored nothing.
     pub fn close(&self) -> Result<()> {
         if self.file.lock().expect("writing does not panic").is_none() {

@@ -5,13 +5,17 @@
 //!
 //! 1. A [`sample`] of the stored trials is [run again](repeat). If one comes out differently, the
 //!    code has changed, whatever the cause.
-//! 2. Results that cannot be repeated, such as timings, are measured again if there is any
-//!    [sign of change](signs).
+//! 2. Results that cannot be repeated exactly, such as timings, are computed again if there is any
+//!    [sign of change](signs), and always when `--check` would judge them.
 //!
-//! Results that are replaced stay in the journal, where readers pass over them.
+//! Results that are replaced stay in the journal, where readers skip them.
 
+mod code_text;
+mod environment;
+mod nearby_files;
 mod repeat;
 mod sample;
+mod sign_test;
 mod signs;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,19 +25,24 @@ use super::guarded_writer::GuardedWriter;
 use super::options::RunOptions;
 use super::progress::Watcher;
 use super::schedule::Schedule;
-use crate::model::spec::{CellId, Scale};
+use crate::model::spec::{CellId, Scale, Study};
 use crate::pipeline::plan::{OutsideCode, Plan};
 use crate::pipeline::store::{Journal, Record, RunId};
 use crate::support::error::Result;
 use crate::support::interrupt;
-use repeat::{Outcome, Outcomes};
-use signs::Signs;
+use repeat::{RepeatOutcome, RepeatOutcomes};
+use sample::Sample;
+use signs::{Signs, Snapshot};
+
+/// Why `--check` sets aside the results of code that has a clock or randomness of its own.
+const CHECK_NEEDS_REPEATABLE: &str =
+    "--check judges only new results of code that does not repeat itself";
 
 /// Stored results that must not be reused.
 #[derive(Default)]
 pub struct Stale {
     runs_by_cell: BTreeMap<CellId, BTreeSet<RunId>>,
-    /// Why, in phrases that follow "because".
+    /// Why the results are stale, in phrases that follow "because".
     pub reasons: BTreeSet<String>,
 }
 
@@ -86,7 +95,7 @@ pub fn cells_to_check(plan: &Plan, journal: &Journal) -> Vec<CellId> {
 }
 
 /// The stored results that are known to be stale without running anything: those whose input
-/// changed under them and, for `--check`, the measurements that a verdict would rest on.
+/// changed under them and, for `--check`, those that repeating a trial cannot confirm.
 pub fn known_stale(plan: &Plan, journal: &Journal, options: RunOptions) -> Stale {
     let needs_new_measurements = options.check && judges_measurements(plan);
     let mut stale = Stale::default();
@@ -97,6 +106,11 @@ pub fn known_stale(plan: &Plan, journal: &Journal, options: RunOptions) -> Stale
                 journal.runs_of(&spec.id),
                 "--check judges only new measurements",
             );
+        } else if judges_results(plan, options)
+            && !plan.outside_code(cell).is_empty()
+            && (is_clocked(&plan.study, cell) || has_only_tallies(journal, &spec.id))
+        {
+            stale.add(cell, journal.runs_of(&spec.id), CHECK_NEEDS_REPEATABLE);
         } else if let Some(file) = journal.changed_input(&spec.id) {
             let mut runs = journal.runs_of(&spec.id);
             runs.retain(|&run| journal.run(run).changed_input(&spec.id).is_some());
@@ -110,24 +124,54 @@ pub fn known_stale(plan: &Plan, journal: &Journal, options: RunOptions) -> Stale
     stale
 }
 
+/// Stores the surroundings of the plan's outside code, for later runs to compare with their own.
+pub fn store_snapshot(plan: &Plan, writer: &GuardedWriter) -> Result<()> {
+    if !has_outside_code(plan) {
+        return Ok(());
+    }
+    writer.append(&Record::snapshot(&Snapshot::take(plan)))
+}
+
+fn has_outside_code(plan: &Plan) -> bool {
+    let mut cells = plan.study.cells.keys();
+    cells.any(|cell| !plan.outside_code(cell).is_empty())
+}
+
+/// Whether a verdict on the results will decide the exit status.
+fn judges_results(plan: &Plan, options: RunOptions) -> bool {
+    options.check && plan.study.has_verdicts()
+}
+
 /// Whether a claim or a check is about a timing, or about any measurement of outside code.
 fn judges_measurements(plan: &Plan) -> bool {
     let study = &plan.study;
-    let is_outside = || {
-        study
-            .cells
-            .keys()
-            .any(|cell| !plan.outside_code(cell).is_empty())
-    };
     study.metrics.iter().any(|metric| {
         study.judged_metrics().any(|name| *name == metric.name)
-            && (metric.scale == Scale::Time || metric.is_measured() && is_outside())
+            && (metric.scale == Scale::Time || (metric.is_measured() && has_outside_code(plan)))
     })
+}
+
+fn has_measurements(study: &Study, cell: CellId) -> bool {
+    let lacks = &study.cells[cell].lacks;
+    study
+        .metrics
+        .iter()
+        .any(|metric| metric.is_measured() && !lacks.contains(&metric.name))
+}
+
+/// Whether the cell's agents play against a clock, so that a trial need not come out the same twice.
+fn is_clocked(study: &Study, cell: CellId) -> bool {
+    study.cells[cell].is_unrepeatable && has_measurements(study, cell)
+}
+
+/// Whether a cell has results, but no single trial that a repeat could be compared with.
+fn has_only_tallies(journal: &Journal, cell_id: &str) -> bool {
+    journal.has_results(cell_id) && journal.hosts(cell_id, 1..u64::MAX).next().is_none()
 }
 
 /// What checking the stored results of outside code found.
 #[derive(Default)]
-pub struct Review {
+pub struct ReuseReview {
     pub stale: Stale,
     /// How many trials were run for the check.
     pub repeated: u64,
@@ -143,10 +187,16 @@ pub struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    pub fn review(&self, watcher: &impl Watcher) -> Result<Review> {
-        let Self { plan, journal, .. } = *self;
+    /// Finds the stored results that no longer hold, by signs of change and by repeating trials.
+    pub fn review(&self, watcher: &impl Watcher) -> Result<ReuseReview> {
+        let Self {
+            plan,
+            journal,
+            options,
+            ..
+        } = *self;
         let mut cells = cells_to_check(plan, journal);
-        let mut review = Review::default();
+        let mut review = ReuseReview::default();
         if cells.is_empty() {
             return Ok(review);
         }
@@ -154,108 +204,104 @@ impl Reviewer<'_> {
             // What the programs write during the check is then known to be their own output.
             self.writer.open()?;
         }
-        let mut signs = Signs::find(plan, journal, self.writer.context());
+        let mut signs = Signs::find(plan, journal, self.runs_in_share(&cells))?;
         if plan.has_command() && signs.has_changed_files() {
             // One trial shows which of those files the program writes itself.
             let _ = play_again(plan, cells[0], 1, true);
             review.repeated += 1;
             signs.forget_rewritten_files();
         }
-        for &cell in cells
-            .iter()
-            .filter(|&&cell| !self.can_be_compared_in_full(cell))
-        {
-            self.add_suspect_runs(cell, &signs, &mut review.stale);
+        for &cell in &cells {
+            if !self.can_be_compared_in_full(cell) {
+                self.add_suspect_runs(cell, &signs, &mut review.stale);
+            }
         }
 
-        cells.retain(|&cell| !review.stale.contains(cell) && !self.has_clock(cell));
-        let is_suspect = cells.iter().any(|&cell| {
-            self.runs_in_share(cell)
-                .into_iter()
-                .any(|run| signs.since(run).is_some())
-        });
-        let trials = sample::choose(plan, journal, &cells, is_suspect, self.options.shard);
-        let outcomes = watcher.watch(trials.len() as u64, "stored trial", |meter| {
-            repeat::compare(plan, journal, &trials, self.options, &meter.done)
+        cells.retain(|&cell| !review.stale.contains(cell));
+        if options.shard.is_some() {
+            // Other shards may have played under their clocks on a faster or a slower machine.
+            cells.retain(|&cell| !is_clocked(&plan.study, cell));
+        }
+        let runs = self.runs_in_share(&cells);
+        let is_suspect = runs.into_iter().any(|run| signs.since(run).is_some());
+        let sample = Sample::choose(plan, journal, &cells, is_suspect, options.shard);
+        let outcomes = watcher.watch(sample.trials.len() as u64, "stored trial", |meter| {
+            repeat::compare(plan, journal, &sample, options, &meter.done)
         })?;
         if interrupt::requested() {
-            return Ok(Review::default());
+            return Ok(ReuseReview::default());
         }
         review.repeated += outcomes.trials_run;
         signs.forget_rewritten_files();
         self.add_changed_code(&outcomes, &mut review.stale);
-        let varying = outcomes.code_with(Outcome::Varies);
-        for &cell in &cells {
-            let code = plan.outside_code(cell);
-            let varies = match outcomes.by_code.get(&code) {
-                Some(&outcome) => outcome == Outcome::Varies,
-                None => code.iter().any(|part| varying.contains(part)),
-            };
-            if varies {
-                self.add_suspect_runs(cell, &signs, &mut review.stale);
-            }
-        }
+        self.add_random_code(&cells, &outcomes, &signs, &mut review.stale);
         Ok(review)
     }
 
     /// Whether running a trial again can show that all of its stored values still hold.
     fn can_be_compared_in_full(&self, cell: CellId) -> bool {
         let study = &self.plan.study;
-        let has_rows = self
-            .journal
-            .hosts(&study.cells[cell].id, 1..u64::MAX)
-            .next()
-            .is_some();
-        has_rows && !self.has_measurements(cell)
+        !has_only_tallies(self.journal, &study.cells[cell].id) && !has_measurements(study, cell)
     }
 
-    fn has_measurements(&self, cell: CellId) -> bool {
-        let study = &self.plan.study;
-        let lacks = &study.cells[cell].lacks;
-        study
-            .metrics
-            .iter()
-            .any(|metric| metric.is_measured() && !lacks.contains(&metric.name))
-    }
-
-    /// Games under a clock never come out the same twice, so repeating one shows nothing.
-    fn has_clock(&self, cell: CellId) -> bool {
-        self.plan.study.cells[cell].is_unrepeatable && self.has_measurements(cell)
-    }
-
-    /// Other shards run in other folders and environments, so a shard suspects only its own share.
-    fn runs_in_share(&self, cell: CellId) -> BTreeSet<RunId> {
-        let id = &self.plan.study.cells[cell].id;
-        if self.options.shard.is_none() {
-            return self.journal.runs_of(id);
-        }
-        let share: Vec<_> = self.schedule.share(cell).collect();
+    /// The runs that stored this shard's trials of `cells`. Other shards run in other folders and
+    /// environments, so a shard suspects only its own share.
+    fn runs_in_share(&self, cells: &[CellId]) -> BTreeSet<RunId> {
         let mut runs = BTreeSet::new();
-        for stored in self.journal.records(id) {
-            if share.iter().any(|unit| unit.contains(&stored.trials.start)) {
-                runs.insert(stored.run);
+        for &cell in cells {
+            let id = &self.plan.study.cells[cell].id;
+            if self.options.shard.is_none() {
+                runs.extend(self.journal.runs_of(id));
+                continue;
+            }
+            let share: Vec<_> = self.schedule.share(cell).collect();
+            for stored in self.journal.records(id) {
+                if share.iter().any(|unit| unit.contains(&stored.trials.start)) {
+                    runs.insert(stored.run);
+                }
             }
         }
         runs
     }
 
+    /// Adds the results of `cell` from each run since which there is a sign of change.
     fn add_suspect_runs(&self, cell: CellId, signs: &Signs, stale: &mut Stale) {
-        for run in self.runs_in_share(cell) {
+        for run in self.runs_in_share(&[cell]) {
             if let Some(sign) = signs.since(run) {
                 stale.add(cell, [run], &sign);
             }
         }
     }
 
-    /// A change that showed in one cell makes every cell of the same code stale.
-    fn add_changed_code(&self, outcomes: &Outcomes, stale: &mut Stale) {
-        let cleared = outcomes.code_with(Outcome::Same);
+    /// Adds the results of code that has randomness of its own, which a sample cannot confirm.
+    /// They are stale after a sign of change, and whenever `--check` would judge them.
+    fn add_random_code(
+        &self,
+        cells: &[CellId],
+        outcomes: &RepeatOutcomes,
+        signs: &Signs,
+        stale: &mut Stale,
+    ) {
+        let random_code = outcomes.code_with(RepeatOutcome::Varies);
+        for &cell in cells {
+            let code = self.plan.outside_code(cell);
+            let is_random = match outcomes.by_code.get(&code) {
+                Some(&outcome) => outcome == RepeatOutcome::Varies,
+                None => code.iter().any(|part| random_code.contains(part)),
+            };
+            if is_random && judges_results(self.plan, self.options) {
+                stale.add(cell, self.runs_in_share(&[cell]), CHECK_NEEDS_REPEATABLE);
+            } else if is_random {
+                self.add_suspect_runs(cell, signs, stale);
+            }
+        }
+    }
+
+    /// Adds every cell of any code whose change showed in one cell.
+    fn add_changed_code(&self, outcomes: &RepeatOutcomes, stale: &mut Stale) {
+        let cleared = outcomes.code_with(RepeatOutcome::Same);
         let mut changed = BTreeSet::new();
-        for (code, _) in outcomes
-            .by_code
-            .iter()
-            .filter(|(_, it)| **it == Outcome::Changed)
-        {
+        for code in outcomes.combinations_with(RepeatOutcome::Changed) {
             // Of two agents in a game that changed, one may have played another game as before.
             let is_all_cleared = code.iter().all(|part| cleared.contains(part));
             changed.extend(
@@ -267,12 +313,10 @@ impl Reviewer<'_> {
             return;
         }
         for (cell, spec) in self.plan.study.cells.iter_enumerated() {
-            for part in self
-                .plan
-                .outside_code(cell)
-                .iter()
-                .filter(|part| changed.contains(part))
-            {
+            for part in self.plan.outside_code(cell) {
+                if !changed.contains(&part) {
+                    continue;
+                }
                 let reason = match part {
                     OutsideCode::Kind => "a stored trial now gives another result".to_owned(),
                     OutsideCode::Agent(name) => format!("agent {name:?} now plays differently"),

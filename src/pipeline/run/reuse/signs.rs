@@ -1,127 +1,269 @@
-//! Signs that a program may have changed since a run stored its results: another config, other
-//! environment variables, or a changed file near the command.
+//! Signs that outside code may have changed since a run stored its results.
+//!
+//! Each run stores a [`Snapshot`] of the environment variables and of the files near its commands.
+//! A later run compares that with its own surroundings.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::fs::{self, Metadata};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use same_file::Handle;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::experiment::Files;
-use crate::pipeline::plan::{Plan, is_of_the_system, is_script};
-use crate::pipeline::store::{Journal, RunContext, RunId};
+use super::code_text::CodeText;
+use super::environment::{self, HashedVariable};
+use super::nearby_files::{self, Relation, has_extension_among, is_code, is_compiled};
+use crate::pipeline::plan::Plan;
+use crate::pipeline::store::{Journal, RunId};
+use crate::support::error::Result;
 use crate::support::file_stamp::FileStamp;
+use crate::support::input;
 
-/// A config may lie in a home folder, so the search of each folder stops after this many entries.
-const MAX_ENTRIES: usize = 10_000;
-/// Files of these types are made from results, and are not read by programs that lie beside them.
-const WRITE_UP_EXTENSIONS: [&str; 6] = ["html", "md", "pdf", "png", "svg", "tex"];
-const COMPILED_EXTENSIONS: [&str; 6] = ["class", "dll", "dylib", "exe", "jar", "so"];
-/// These variables list the folders that a program loads code from.
-const SEARCH_PATHS: [&str; 5] = [
-    "CLASSPATH",
-    "DYLD_LIBRARY_PATH",
-    "LD_LIBRARY_PATH",
-    "NODE_PATH",
-    "PYTHONPATH",
+/// A file up to this size is known by its contents. A larger one is known by its length and its
+/// modification time, since reading thousands of them would slow every run.
+const MAX_HASHED_BYTES: u64 = 16 << 10;
+/// The types of file that ludometer writes, or that its output is redirected to. A file with no
+/// extension is treated as one of them.
+const OUTPUT_EXTENSIONS: [&str; 16] = [
+    "csv", "err", "gif", "html", "json", "log", "md", "out", "pdf", "pdn", "png", "sgf", "svg",
+    "tex", "tsv", "txt",
 ];
+/// If more files than this have changed, that is a sign in itself. Searching the code for each of
+/// their names would be slow.
+const MAX_FILES_LOOKED_UP: usize = 1_000;
 
-pub struct Signs<'a> {
-    journal: &'a Journal,
-    context: &'a RunContext,
-    /// A program that runs inside this process is not affected by its config's place or environment.
-    starts_children: bool,
-    /// The latest first.
-    changed_files: Vec<ChangedFile>,
+/// The surroundings of a run's outside code, as they were before its first trial.
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    variables: Vec<HashedVariable>,
+    /// The version of each nearby file, by the hash of its path from the config's folder. Neither
+    /// changes when the whole project is moved.
+    files: BTreeMap<u32, u32>,
 }
 
-struct ChangedFile {
+impl Snapshot {
+    pub fn take(plan: &Plan) -> Self {
+        let mut files = BTreeMap::new();
+        for path in nearby_files::list(plan).keys() {
+            if let Some(version) = file_version(path) {
+                files.insert(path_key(&plan.files().name(path)), version);
+            }
+        }
+        Self {
+            variables: environment::hashed_variables(),
+            files,
+        }
+    }
+}
+
+fn path_key(name: &str) -> u32 {
+    xxh3_64(name.as_bytes()) as u32
+}
+
+/// A hash that changes when the file does. See [`MAX_HASHED_BYTES`].
+fn file_version(path: &Path) -> Option<u32> {
+    let stamp @ FileStamp(length, _) = FileStamp::of(path)?;
+    let bytes = if length <= MAX_HASHED_BYTES {
+        fs::read(path).ok()?
+    } else {
+        serde_json::to_vec(&stamp).ok()?
+    };
+    Some(xxh3_64(&bytes) as u32)
+}
+
+/// The signs of change since each of some runs.
+pub struct Signs {
+    by_run: BTreeMap<RunId, RunSigns>,
+}
+
+/// The signs of change since one run.
+struct RunSigns {
+    /// A change of config or of environment, as a phrase that follows "because".
+    context_change: Option<String>,
+    changed_files: Vec<NearbyFile>,
+}
+
+/// A file that the outside code might read, as it is now.
+#[derive(Clone)]
+struct NearbyFile {
     path: PathBuf,
     /// The path as the config would write it.
     name: String,
-    changed: SystemTime,
-    stamp: Option<FileStamp>,
+    relation: Relation,
+    stamp: FileStamp,
+    version: u32,
 }
 
-impl<'a> Signs<'a> {
-    /// Looks for files that have changed since the first run in `journal`.
-    pub fn find(plan: &Plan, journal: &'a Journal, context: &'a RunContext) -> Self {
-        let files = plan.files();
-        let periods: Vec<_> = journal
-            .all_runs()
-            .iter()
-            .filter_map(|run| run.period())
-            .collect();
-        let first_start = periods.first().map_or(files.opened, |period| period.start);
-        let watched = watched_paths(files);
-        let mut changed_files = Vec::new();
-        for Candidate { path, is_named } in candidates(plan) {
-            let Some(changed) = change_time(&path) else {
-                continue;
+impl NearbyFile {
+    fn modified(&self) -> SystemTime {
+        self.stamp.1
+    }
+}
+
+impl Signs {
+    /// Compares the present surroundings with those of each of `runs`.
+    pub fn find(plan: &Plan, journal: &Journal, runs: BTreeSet<RunId>) -> Result<Self> {
+        let surroundings = Surroundings::read(plan, journal);
+        let mut by_run = BTreeMap::new();
+        for run in runs {
+            let snapshot: Option<Snapshot> = journal.snapshot(run)?;
+            let signs = RunSigns {
+                context_change: surroundings.context_change(run, snapshot.as_ref()),
+                changed_files: surroundings.changed_files(run, snapshot.as_ref()),
             };
-            if !(first_start..files.opened).contains(&changed)
-                || is_output(&path, changed, &periods)
-                || !is_named && is_write_up(&path)
-                || is_config(&path)
-                || path
-                    .canonicalize()
-                    .is_ok_and(|path| watched.contains(&path))
-            {
-                continue;
-            }
-            let (name, stamp) = (files.name(&path), FileStamp::of(&path));
-            changed_files.push(ChangedFile {
-                path,
-                name,
-                changed,
-                stamp,
-            });
+            by_run.insert(run, signs);
         }
-        changed_files.sort_by_key(|file| std::cmp::Reverse(file.changed));
-        Self {
-            journal,
-            context,
-            starts_children: plan.starts_children(),
-            changed_files,
-        }
+        Ok(Self { by_run })
     }
 
     pub fn has_changed_files(&self) -> bool {
-        !self.changed_files.is_empty()
+        self.by_run
+            .values()
+            .any(|signs| !signs.changed_files.is_empty())
     }
 
     /// Forgets the files that the program has written since they were found. They are its output.
     pub fn forget_rewritten_files(&mut self) {
-        self.changed_files
-            .retain(|file| is_code(&file.path) || FileStamp::of(&file.path) == file.stamp);
+        for signs in self.by_run.values_mut() {
+            signs.changed_files.retain(|file| {
+                is_code(&file.path) || FileStamp::of(&file.path) == Some(file.stamp)
+            });
+        }
     }
 
     /// A sign of change since `run`, as a phrase that follows "because".
     pub fn since(&self, run: RunId) -> Option<String> {
-        let run = self.journal.run(run);
-        if let Some(then) = &run.context
-            && self.starts_children
-        {
-            if then.config != self.context.config {
-                return Some("they came from a config in another place".to_owned());
-            }
-            if then.environment != self.context.environment {
-                return Some("an environment variable has changed".to_owned());
-            }
+        let signs = self.by_run.get(&run)?;
+        if signs.context_change.is_some() {
+            return signs.context_change.clone();
         }
-        let start = run.period()?.start;
-        let latest = self
+        let latest = signs
             .changed_files
-            .first()
-            .filter(|file| file.changed >= start)?;
+            .iter()
+            .max_by_key(|file| file.modified())?;
         Some(format!("{} has changed", latest.name))
     }
 }
 
+/// The present surroundings of a plan's outside code.
+struct Surroundings<'a> {
+    plan: &'a Plan,
+    journal: &'a Journal,
+    listing: BTreeMap<PathBuf, Relation>,
+    /// The files of `listing` that are neither watched nor known to be a program's output.
+    files: Vec<NearbyFile>,
+    code_text: OnceCell<CodeText>,
+}
+
+impl<'a> Surroundings<'a> {
+    fn read(plan: &'a Plan, journal: &'a Journal) -> Self {
+        let listing = nearby_files::list(plan);
+        let watched = watched_paths(plan);
+        let runs = journal.all_runs().iter();
+        let periods: Vec<_> = runs.filter_map(|run| run.period()).collect();
+        let mut files = Vec::new();
+        for (path, &relation) in &listing {
+            let (Some(stamp), Some(version)) = (FileStamp::of(path), file_version(path)) else {
+                continue;
+            };
+            let file = NearbyFile {
+                path: path.clone(),
+                name: plan.files().name(path),
+                relation,
+                stamp,
+                version,
+            };
+            let is_watched = path
+                .canonicalize()
+                .is_ok_and(|path| watched.contains(&path));
+            if !is_watched && !is_program_output(&file, &periods) {
+                files.push(file);
+            }
+        }
+        Self {
+            plan,
+            journal,
+            listing,
+            files,
+            code_text: OnceCell::new(),
+        }
+    }
+
+    fn code_text(&self) -> &CodeText {
+        self.code_text
+            .get_or_init(|| CodeText::read(self.plan, &self.listing))
+    }
+
+    /// Describes a change of config or of environment since `run`.
+    fn context_change(&self, run: RunId, snapshot: Option<&Snapshot>) -> Option<String> {
+        // Code that runs inside this process does not depend on its config's place or environment.
+        if !self.plan.starts_children() {
+            return None;
+        }
+        // A config that is no longer in its old place has been moved, and is not another one.
+        let old_config = self.journal.run(run).config_path();
+        let new_config = self
+            .plan
+            .study
+            .source
+            .as_ref()
+            .and_then(|source| source.path());
+        if let (Some(old), Some(new)) = (old_config, new_config)
+            && same_file::is_same_file(old, new).is_ok_and(|is_same| !is_same)
+        {
+            return Some("they came from a config in another place".to_owned());
+        }
+        environment::find_change(&snapshot?.variables, || self.code_text())
+    }
+
+    /// The files that have changed or appeared since `run`, and that its code may read.
+    /// Runs of formats 1 and 2 have no snapshot, so only the modification times can tell.
+    fn changed_files(&self, run: RunId, snapshot: Option<&Snapshot>) -> Vec<NearbyFile> {
+        let start = self.journal.run(run).period().map(|period| period.start);
+        let mut changed = Vec::new();
+        let mut files_looked_up = 0;
+        for file in &self.files {
+            let old_version =
+                snapshot.and_then(|snapshot| snapshot.files.get(&path_key(&file.name)));
+            let has_changed = match old_version {
+                Some(&version) => version != file.version,
+                None => start.is_some_and(|start| file.modified() >= start),
+            };
+            if !has_changed || is_config(&file.path) {
+                continue;
+            }
+            files_looked_up += 1;
+            let is_new = snapshot.is_some() && old_version.is_none();
+            if files_looked_up > MAX_FILES_LOOKED_UP || self.may_be_read(file, is_new) {
+                changed.push(file.clone());
+            }
+        }
+        changed
+    }
+
+    /// Whether the code may read `file`. A new file, or one of a type that ludometer's own output
+    /// has, counts only if something ties it to the code.
+    fn may_be_read(&self, file: &NearbyFile, is_new: bool) -> bool {
+        if file.relation == Relation::Reached
+            || is_compiled(&file.path)
+            || file.path.ends_with(".env")
+        {
+            return true;
+        }
+        if !is_new && (!has_output_type(&file.path) || self.code_text().has_pattern_for(&file.path))
+        {
+            return true;
+        }
+        self.code_text().names_file(Path::new(&file.name))
+    }
+}
+
 /// The files whose hashes are in the cells' identities. A change to one makes new cells by itself.
-fn watched_paths(files: &Files) -> BTreeSet<PathBuf> {
+fn watched_paths(plan: &Plan) -> BTreeSet<PathBuf> {
+    let files = plan.files();
     let paths = files
         .watched()
         .into_keys()
@@ -129,168 +271,27 @@ fn watched_paths(files: &Files) -> BTreeSet<PathBuf> {
     paths.filter_map(|path| path.canonicalize().ok()).collect()
 }
 
-struct Candidate {
-    path: PathBuf,
-    /// It lies in a folder that a command names, and not just near the command.
-    is_named: bool,
-}
-
-/// The files that the plan's outside code might read.
-fn candidates(plan: &Plan) -> Vec<Candidate> {
-    let files = plan.files();
-    let mut found = Vec::new();
-    let mut add = |paths: Vec<PathBuf>, is_named| {
-        found.extend(paths.into_iter().map(|path| Candidate { path, is_named }));
-    };
-    if plan.has_registered_code() {
-        add(Vec::from_iter(std::env::current_exe()), true);
-    }
-    if !plan.starts_children() {
-        return found;
-    }
-    let mut named = BTreeSet::new();
-    let mut nearby = BTreeSet::from([files.folder.clone()]);
-    for word in plan.command_words() {
-        for path in paths_in(&word, &files.folder) {
-            if path.is_dir() {
-                named.insert(path);
-            } else {
-                nearby.extend(path.parent().map(Path::to_owned));
-            }
-        }
-    }
-    for script in files.watched().into_keys().filter(|path| is_script(path)) {
-        nearby.extend(script.parent().map(Path::to_owned));
-    }
-    // `-cp .` names the config's own folder, with the user's write-ups in it.
-    named.retain(|folder| !nearby.contains(folder));
-    named
+/// Whether the file is data that was last written during a run, and so is taken to be its output.
+fn is_program_output(file: &NearbyFile, run_periods: &[Range<SystemTime>]) -> bool {
+    run_periods
         .iter()
-        .for_each(|folder| add(entries_below(folder, files), true));
-    nearby
-        .iter()
-        .for_each(|folder| add(entries_below(folder, files), false));
-    for list in SEARCH_PATHS.iter().filter_map(std::env::var_os) {
-        for entry in std::env::split_paths(&list) {
-            let entry = files.folder.join(entry);
-            let mut code = entries_below(&entry, files);
-            code.push(entry);
-            code.retain(|path| is_code(path));
-            add(code, true);
-        }
+        .any(|period| period.contains(&file.modified()))
+        && !is_code(&file.path)
+}
+
+fn has_output_type(path: &Path) -> bool {
+    match path.extension() {
+        Some(_) => has_extension_among(path, &OUTPUT_EXTENSIONS),
+        None => which::which(path).is_err(),
     }
-    found
 }
 
-/// The existing paths in a word such as `--data=sets`, `lib/*:classes` or a whole shell line.
-fn paths_in(word: &str, folder: &Path) -> Vec<PathBuf> {
-    let pieces =
-        word.split(|letter: char| letter.is_whitespace() || "=:;,*\"'<>|&()".contains(letter));
-    let mut paths = Vec::new();
-    for piece in pieces.chain([word]).filter(|piece| !piece.is_empty()) {
-        let path = folder.join(piece);
-        let is_special = ["/dev", "/proc", "/sys"]
-            .iter()
-            .any(|root| path.starts_with(root));
-        if path.exists() && path.parent().is_some() && !is_special && !is_of_the_system(&path) {
-            paths.push(path);
-        }
-    }
-    paths
-}
-
-/// The files and folders below `root`, the shallowest first. Run folders are left out.
-fn entries_below(root: &Path, files: &Files) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    let mut waiting = VecDeque::from([root.to_owned()]);
-    while let Some(folder) = waiting.pop_front() {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        for entry in entries.take(MAX_ENTRIES.saturating_sub(found.len())) {
-            let path = entry.path();
-            let is_folder = path.is_dir();
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            if is_folder && (files.is_incidental(&path) || path.join("journal").is_dir()) {
-                continue;
-            }
-            if is_folder {
-                waiting.push_back(path.clone());
-            }
-            if !is_hidden || entry.file_name() == ".env" {
-                found.push(path);
-            }
-        }
-    }
-    found.push(root.to_owned());
-    found
-}
-
-/// When a file was last written or moved into place, or when a folder was moved into place.
-fn change_time(path: &Path) -> Option<SystemTime> {
-    let about = fs::metadata(path).ok()?;
-    let written = about.modified().ok()?;
-    let moved = inode_change_time(&about);
-    let relinked = fs::symlink_metadata(path).ok().filter(Metadata::is_symlink);
-    let relinked = relinked.and_then(|link| link.modified().ok());
-    if about.is_dir() {
-        // Adding a file to a folder sets both times, and that file speaks for itself.
-        return moved.filter(|&moved| moved > written).max(relinked);
-    }
-    moved.or(Some(written)).max(relinked)
-}
-
-/// Unlike the time of the last write, this cannot be carried over from an older file.
-#[cfg(unix)]
-fn inode_change_time(about: &Metadata) -> Option<SystemTime> {
-    use std::os::unix::fs::MetadataExt;
-    let seconds = u64::try_from(about.ctime()).ok()?;
-    Some(SystemTime::UNIX_EPOCH + std::time::Duration::new(seconds, about.ctime_nsec() as u32))
-}
-
-#[cfg(not(unix))]
-fn inode_change_time(about: &Metadata) -> Option<SystemTime> {
-    about.modified().ok().max(about.created().ok())
-}
-
-/// Data that changed during a run is taken to be the program's output. So is the file that this
-/// process prints to.
-fn is_output(path: &Path, changed: SystemTime, runs: &[Range<SystemTime>]) -> bool {
-    if !is_code(path) && runs.iter().any(|run| run.contains(&changed)) {
-        return true;
-    }
-    // Opening a named pipe would block.
-    let Some(Ok(file)) = path.is_file().then(|| Handle::from_path(path)) else {
-        return false;
-    };
-    [Handle::stdout(), Handle::stderr()]
-        .into_iter()
-        .flatten()
-        .any(|stream| stream == file)
-}
-
-fn is_code(path: &Path) -> bool {
-    let is_versioned_library = path.to_string_lossy().contains(".so.");
-    has_extension_among(path, &COMPILED_EXTENSIONS)
-        || is_versioned_library
-        || path.extension().is_some() && is_script(path)
-}
-
-fn is_write_up(path: &Path) -> bool {
-    has_extension_among(path, &WRITE_UP_EXTENSIONS)
-}
-
-/// Whether the file is a config of ludometer's, which no program reads.
+/// Whether the file is a ludometer config, which no program reads.
 fn is_config(path: &Path) -> bool {
-    let has_kind = |text: String| {
-        text.parse::<toml::Table>()
-            .is_ok_and(|it| it.contains_key("kind"))
-    };
-    has_extension_among(path, &["toml"])
-        && crate::support::input::read_text(path).is_ok_and(has_kind)
-}
-
-fn has_extension_among(path: &Path, extensions: &[&str]) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    extensions
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
+    if !has_extension_among(path, &["toml"]) {
+        return false;
+    }
+    let text = input::read_text(path).unwrap_or_default();
+    text.parse::<toml::Table>()
+        .is_ok_and(|table| table.contains_key("kind"))
 }
