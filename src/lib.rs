@@ -81,7 +81,7 @@ impl Registry {
     /// The kinds, games and commands that `ludometer` itself has.
     pub fn builtin() -> Self {
         let mut registry = games::register(Self::empty())
-            .with::<programs::Program>()
+            .with::<programs::ProgramExperiment>()
             .with_extension(&matches::MatchExtension)
             .with_extension(&programs::ProgramExtension);
         for entry in &mut registry.entries {

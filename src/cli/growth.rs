@@ -4,14 +4,16 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::growth_summary::GrowthSummary;
 use super::help::verbatim;
 use super::job::parse_count;
+use super::progress;
 use super::run::print_retakes;
-use super::{growth_summary, progress};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Results;
-use crate::programs::size_search::{self, Question, Survey};
+use crate::pipeline::run::check_code;
+use crate::programs::size_search::{self, GrowthRequest, SizeSearch};
 use crate::report;
 use crate::stats::growth::{Claim, Verdict};
 use crate::support::console::note;
@@ -19,11 +21,14 @@ use crate::support::error::{Error, Exit, Result};
 use crate::support::interrupt;
 use crate::support::warnings::warning;
 
-const BUDGETS: std::ops::RangeInclusive<f64> = 2.0..=604_800.0;
-const LOG_EVERY: Duration = Duration::from_secs(5);
-const FIRST_SIZE: u64 = 4;
+/// The limits of `--budget`: from two seconds to a week.
+const BUDGET_SECONDS: std::ops::RangeInclusive<f64> = 2.0..=604_800.0;
+/// The time between progress lines when the output is not a terminal.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+const DEFAULT_FIRST_SIZE: u64 = 4;
 /// Twice this would overflow a program's `int`.
-const LAST_SIZE: u64 = 1 << 30;
+const DEFAULT_LAST_SIZE: u64 = 1 << 30;
+/// A size must fit a config's 64-bit integers.
 const MAX_SIZE: f64 = 9e18;
 
 const COMMAND_HELP: &str =
@@ -44,7 +49,7 @@ pub struct Args {
     /// The smallest size to try [default: 4, or less if the largest is under 32]
     #[arg(long, value_name = "N", value_parser = parse_size)]
     from: Option<u64>,
-    /// The largest [default: 2^30]
+    /// The largest size to try [default: 2^30]
     #[arg(long, value_name = "N", value_parser = parse_size)]
     to: Option<u64>,
     #[arg(long, value_name = "COMMAND", help = verbatim(GENERATOR_HELP))]
@@ -68,18 +73,14 @@ fn parse_claim(text: &str) -> Result<Claim, String> {
 }
 
 fn parse_budget(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| BUDGETS.contains(seconds));
-    let refusal = || {
-        format!(
+    match text.parse() {
+        Ok(seconds) if BUDGET_SECONDS.contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!(
             "give a number of seconds from {} to {}",
-            BUDGETS.start(),
-            BUDGETS.end()
-        )
-    };
-    seconds.map(Duration::from_secs_f64).ok_or_else(refusal)
+            BUDGET_SECONDS.start(),
+            BUDGET_SECONDS.end()
+        )),
+    }
 }
 
 fn parse_size(text: &str) -> Result<u64, String> {
@@ -87,71 +88,58 @@ fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
-    let (start, question) = (Instant::now(), question(&args)?);
-    let plan = size_search::probe_plan(&question, registry)?;
+    let start = Instant::now();
+    let request = read_request(&args)?;
+    let plan = request.plan(registry)?;
     std::fs::create_dir_all(&args.out).map_err(Error::io("make", &args.out))?;
     if args.check && args.time.is_none() && args.space.is_none() {
         warning!("--check has nothing to check; give a claim with --time or --space");
     }
     interrupt::watch("Interrupted.");
-    let doing = Mutex::default();
-    let mut survey = Survey::new(&question, &plan, start, &doing)?;
-    let state = || {
-        let (spent, budget) = (start.elapsed().as_secs_f64(), args.budget.as_secs_f64());
-        let doing = doing.lock().expect("storing cannot panic");
-        (
-            spent / budget,
-            format!("{spent:.0} s of at most {budget}, {doing}"),
-        )
-    };
-    let answer = progress::show(state, LOG_EVERY, || size_search::search(&mut survey));
+    let activity = Mutex::default();
+    let mut search = SizeSearch::new(&request, &plan, start, &activity)?;
+    let state = || progress_state(start.elapsed(), args.budget, &activity);
+    let outcome = progress::show(state, LOG_INTERVAL, || size_search::measure(&mut search));
     if interrupt::requested() {
         note!("Interrupted.");
         return Ok(Exit::Interrupted);
     }
-    crate::pipeline::run::check_code(plan.files())?;
-    let answer = answer?;
-    print_retakes(survey.retaken);
-    let (folder, config) = size_search::record(&survey, &answer, &args.out, registry)?;
-    let results = Results::read(&folder.path)?;
+    check_code(plan.files())?;
+    let outcome = outcome?;
+    print_retakes(search.retaken);
+
+    let config = size_search::save(&search, &outcome, &args.out, registry)?;
+    let results = Results::read(config.parent().expect("the config is in the run folder"))?;
     let analysis = Analysis::of(&results)?;
     report::save(&analysis)?;
     report::write_index(&args.out)?;
-    let summary = growth_summary::Summary::new(&survey, &answer, &analysis);
+    let summary = GrowthSummary::new(&search, &outcome, &analysis);
     summary.print(args.json, &config)?;
-    let is_refused = args.check
+    if args.check
         && summary
             .verdicts()
-            .any(|verdict| verdict != Verdict::Supported);
-    Ok(if is_refused {
-        Exit::ClaimNotSupported
-    } else {
-        Exit::Done
-    })
+            .any(|verdict| verdict != Verdict::Supported)
+    {
+        return Ok(Exit::ClaimNotSupported);
+    }
+    Ok(Exit::Done)
 }
 
-fn question(args: &Args) -> Result<Question> {
-    let split = |line: &String| {
-        // There, a backslash is part of a path.
-        let escaped = if cfg!(windows) {
-            line.replace('\\', r"\\")
-        } else {
-            line.clone()
-        };
-        let words = shlex::split(&escaped).filter(|words| !words.is_empty());
-        words.ok_or_else(|| {
-            Error::new(format!(
-                "--generator {line:?} is empty or has an unclosed quote"
-            ))
-        })
-    };
-    let generator = args.generator.as_ref().map(split).transpose()?;
-    if !args
-        .command
-        .iter()
-        .chain(generator.iter().flatten())
-        .any(|word| word.contains("{n}"))
-    {
+/// The share of the budget that is spent, and a line that says what is under way.
+fn progress_state(spent: Duration, budget: Duration, activity: &Mutex<String>) -> (f64, String) {
+    let spent = spent.as_secs_f64();
+    let budget = budget.as_secs_f64();
+    let activity = activity.lock().expect("storing cannot panic");
+    (
+        spent / budget,
+        format!("{spent:.0} s of at most {budget}, {activity}"),
+    )
+}
+
+fn read_request(args: &Args) -> Result<GrowthRequest> {
+    let generator = args.generator.as_deref().map(split_generator).transpose()?;
+    let mut words = args.command.iter().chain(generator.iter().flatten());
+    if !words.any(|word| word.contains("{n}")) {
         return Err(Error::new(
             "the command has no {n}, so nothing can grow; put it where the size goes, as in\n  \
              ludometer growth -- python3 sort.py {n}\n\
@@ -159,26 +147,45 @@ fn question(args: &Args) -> Result<Question> {
              ludometer growth --generator \"seq {n}\" -- sort",
         ));
     }
-    let from = args.from.unwrap_or(
-        args.to
-            .map_or(FIRST_SIZE, |to| (to / 8).clamp(1, FIRST_SIZE)),
-    );
-    let to = args
-        .to
-        .unwrap_or(LAST_SIZE.max(from.saturating_mul(1 << 10).min(MAX_SIZE as u64)));
-    if to <= from {
+    // The defaults leave room for at least three doublings below `--to`, and ten above `--from`.
+    let first_size = match (args.from, args.to) {
+        (Some(from), _) => from,
+        (None, Some(to)) => (to / 8).clamp(1, DEFAULT_FIRST_SIZE),
+        (None, None) => DEFAULT_FIRST_SIZE,
+    };
+    let default_last_size = first_size
+        .saturating_mul(1 << 10)
+        .clamp(DEFAULT_LAST_SIZE, MAX_SIZE as u64);
+    let last_size = args.to.unwrap_or(default_last_size);
+    if last_size <= first_size {
         return Err(Error::new(format!(
-            "--to must be above the first size, {from}"
+            "--to must be above the first size, {first_size}"
         )));
     }
-    Ok(Question {
+    Ok(GrowthRequest {
         command: args.command.clone(),
         generator,
         folder: std::env::current_dir()?,
-        time: args.time.clone(),
-        space: args.space.clone(),
-        sizes: args.from.unwrap_or(1)..=to,
-        first: from,
+        time_claim: args.time.clone(),
+        space_claim: args.space.clone(),
+        sizes: args.from.unwrap_or(1)..=last_size,
+        first_size,
         budget: args.budget,
     })
+}
+
+/// Splits the value of `--generator` into words, as a shell would.
+fn split_generator(line: &str) -> Result<Vec<String>> {
+    // On Windows, a backslash is part of a path.
+    let escaped = if cfg!(windows) {
+        line.replace('\\', r"\\")
+    } else {
+        line.to_owned()
+    };
+    match shlex::split(&escaped) {
+        Some(words) if !words.is_empty() => Ok(words),
+        _ => Err(Error::new(format!(
+            "--generator {line:?} is empty or has an unclosed quote"
+        ))),
+    }
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::model::spec::Metric;
+use crate::model::spec::{Metric, MetricRole};
 use crate::model::wording;
 use crate::pipeline::analysis::Analysis;
-use crate::programs::size_search::{Answer, Aspect, Survey};
+use crate::programs::size_search::{Resource, SearchOutcome, SizeSearch};
 use crate::programs::{Counter, rss_hides_growth};
 use crate::report::{fit_for_a_terminal, painted};
 use crate::stats::growth::{Claim, Finding, Verdict};
@@ -15,18 +15,22 @@ use crate::support::console::{grouped, note, outln, print_columns};
 use crate::support::error::Result;
 use crate::support::warnings::warning;
 
-/// A size that takes this many times as long as the last may well hang.
-const SUDDEN: f64 = 100.0;
+/// A size that takes this many times as long as the one before may well hang.
+const SUDDEN_SLOWDOWN: f64 = 100.0;
 
-pub struct Summary<'a> {
-    survey: &'a Survey<'a>,
-    answer: &'a Answer,
+const WHY_RSS: &str = "Space goes by rss, because Valgrind saw little or none of the program's memory. \
+    It cannot see static arrays, mapped pages, or the heap of a static or Go program.";
+
+pub struct GrowthSummary<'a> {
+    search: &'a SizeSearch<'a>,
+    outcome: &'a SearchOutcome,
     analysis: &'a Analysis<'a>,
-    time: Part<'a>,
-    space: Part<'a>,
+    time: ResourceSummary<'a>,
+    space: ResourceSummary<'a>,
 }
 
-struct Part<'a> {
+/// What was found about time, or about space.
+struct ResourceSummary<'a> {
     metric: &'a Metric,
     claim: Option<&'a Claim>,
     finding: Finding,
@@ -35,13 +39,13 @@ struct Part<'a> {
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
-    time: JsonPart<'a>,
-    space: JsonPart<'a>,
+struct SummaryJson<'a> {
+    time: ResourceJson<'a>,
+    space: ResourceJson<'a>,
 }
 
-#[derive(Serialize)]
-struct JsonPart<'a> {
+#[derive(Default, Serialize)]
+struct ResourceJson<'a> {
     metric: &'a str,
     best: Option<&'a str>,
     plausible: &'a [String],
@@ -49,38 +53,22 @@ struct JsonPart<'a> {
     verdict: Option<String>,
 }
 
-impl<'a> Summary<'a> {
-    pub fn new(survey: &'a Survey<'a>, answer: &'a Answer, analysis: &'a Analysis<'a>) -> Self {
-        let [time, space] = [Aspect::Time, Aspect::Space].map(|aspect| {
-            let (metric, claim) = (answer.metric(aspect), survey.question.claim(aspect));
-            let mut finding = survey.finding(&answer.sweep, metric, aspect);
-            // The report's note also says what the metric leaves out.
-            if let Some(judged) = analysis
-                .verdicts
-                .iter()
-                .find(|it| it.spec.metric == metric.name)
-            {
-                finding.verdict = claim.map(|_| judged.verdict());
-                finding.note = judged.note().to_owned();
-            }
-            let is_blind = metric.name == "rss"
-                && rss_hides_growth(&survey.readings(&answer.sweep, Counter::Heap));
-            Part {
-                metric,
-                claim,
-                finding,
-                is_blind,
-            }
-        });
+impl<'a> GrowthSummary<'a> {
+    pub fn new(
+        search: &'a SizeSearch<'a>,
+        outcome: &'a SearchOutcome,
+        analysis: &'a Analysis<'a>,
+    ) -> Self {
         Self {
-            survey,
-            answer,
+            search,
+            outcome,
             analysis,
-            time,
-            space,
+            time: ResourceSummary::new(Resource::Time, search, outcome, analysis),
+            space: ResourceSummary::new(Resource::Space, search, outcome, analysis),
         }
     }
 
+    /// The verdicts on the user's claims.
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
         [self.time.finding.verdict, self.space.finding.verdict]
             .into_iter()
@@ -94,142 +82,162 @@ impl<'a> Summary<'a> {
             config.with_file_name("report.html").display()
         ));
         remarks.push(format!("Config: {}", config.display()));
+        let remarks = remarks.join("\n");
         if as_json {
-            let json = Json {
+            let json = SummaryJson {
                 time: self.time.json(),
                 space: self.space.json(),
             };
             outln!("{}", serde_json::to_string_pretty(&json)?);
             note!(
-                "Time: {}\nSpace: {}",
+                "Time: {}\nSpace: {}\n{remarks}",
                 self.time.finding.note,
                 self.space.finding.note
             );
-            remarks.iter().for_each(|remark| note!("{remark}"));
         } else {
             print_columns(&self.table());
             self.time.print("Time");
             self.space.print("Space");
-            outln!();
-            remarks.iter().for_each(|remark| outln!("{remark}"));
+            outln!("\n{remarks}");
         }
-        if let Some(drawback) = &self.answer.drawback {
-            warning!("{}", fit_for_a_terminal(drawback));
-            self.analysis
-                .caveats
-                .iter()
-                .for_each(|caveat| warning!("{caveat}"));
+        if let Some(reason) = &self.outcome.why_timed {
+            warning!("{}", fit_for_a_terminal(reason));
+            for caveat in &self.analysis.caveats {
+                warning!("{caveat}");
+            }
         }
         Ok(())
     }
 
+    /// A row for each size, with the two metrics that were judged and the wall time.
     fn table(&self) -> Vec<Vec<String>> {
-        let (results, time) = (self.analysis.results, Metric::time());
-        let mut metrics = vec![self.time.metric, self.space.metric, &time];
-        metrics.truncate(if *self.time.metric == time { 2 } else { 3 });
-        let header = ["n"]
-            .into_iter()
-            .chain(metrics.iter().map(|metric| metric.name.as_str()));
-        let row = |(cell, &n): (_, &u64)| {
-            let field = |metric: &&Metric| {
-                let summary = results.summary(cell, &metric.name);
-                summary
-                    .map(|it| wording::estimate(metric, it.estimate()))
-                    .unwrap_or_default()
-            };
-            [grouped(n)]
-                .into_iter()
-                .chain(metrics.iter().map(field))
-                .collect()
-        };
-        let rows = results.cells.keys().zip(&self.answer.sweep.sizes).map(row);
-        [header.map(str::to_owned).collect()]
-            .into_iter()
-            .chain(rows)
-            .collect()
+        let results = self.analysis.results;
+        let wall_time = Metric::time();
+        let mut metrics = vec![self.time.metric, self.space.metric];
+        if self.time.metric.role != MetricRole::WallTime {
+            metrics.push(&wall_time);
+        }
+        let mut header = vec!["n".to_owned()];
+        header.extend(metrics.iter().map(|metric| metric.name.clone()));
+        let mut rows = vec![header];
+        for (cell, &n) in results.cells.keys().zip(&self.outcome.sweep.sizes) {
+            let mut row = vec![grouped(n)];
+            for metric in &metrics {
+                row.push(match results.summary(cell, &metric.name) {
+                    Some(summary) => wording::estimate(metric, summary.estimate()),
+                    None => String::new(),
+                });
+            }
+            rows.push(row);
+        }
+        rows
     }
 
     fn remarks(&self) -> Vec<String> {
-        let (survey, sweep) = (self.survey, &self.answer.sweep);
-        let ceiling = survey.failed.iter().next().map(|(&n, error)| {
-            fit_for_a_terminal(&format!("n = {} was left out, since {error}", grouped(n)))
-        });
-        // A size that is slow because it is large needs no remark.
-        let slow = survey.too_slow.filter(|&(n, seconds)| {
-            let largest = survey.largest();
-            n > largest && n <= 2 * largest && seconds > SUDDEN * survey.work(largest)
-        });
-        let slow = slow.map(|(n, seconds)| {
-            let time = wording::amount(&Metric::time(), seconds);
-            format!(
-                "n = {} was left out, since it was still running after {time}.",
+        let mut remarks = Vec::new();
+        let space_role = self.space.metric.role;
+        let complete_stacks = self
+            .search
+            .counts(Counter::Stack)
+            .filter(|(_, count)| !count.is_incomplete);
+        if space_role != MetricRole::PeakStack
+            && let Some((n, stack)) = complete_stacks.last()
+        {
+            let bytes = wording::amount(&Counter::Stack.metric(), stack.value);
+            remarks.push(format!("The stack peaks at {bytes} at n = {}.", grouped(n)));
+        }
+        if space_role == MetricRole::PeakResidentMemory && !self.outcome.sweep.counters.is_empty() {
+            remarks.push(WHY_RSS.to_owned());
+        }
+        if let Some((&n, error)) = self.search.failed.first_key_value() {
+            remarks.push(fit_for_a_terminal(&format!(
+                "n = {} was left out, since {error}",
                 grouped(n)
-            )
-        });
-        let stack = survey
-            .counted
-            .iter()
-            .rfind(|(key, counted)| key.1 == Counter::Stack && !counted.is_incomplete);
-        let stack =
-            stack
-                .filter(|_| self.space.metric.name != "stack")
-                .map(|(&(n, _), counted)| {
-                    let bytes = wording::amount(&Counter::Stack.metric(), counted.value);
-                    format!("The stack peaks at {bytes} at n = {}.", grouped(n))
-                });
-        let elsewhere = (!sweep.counters.is_empty() && self.space.metric.name == "rss").then(|| {
-            "Space goes by rss, because Valgrind saw little or none of the program's memory. It cannot see static arrays, mapped pages, or the heap of a static or Go program.".to_owned()
-        });
-        [stack, elsewhere, ceiling, slow]
-            .into_iter()
-            .flatten()
-            .collect()
+            )));
+        }
+        remarks.extend(self.remark_on_a_hang());
+        remarks
+    }
+
+    /// A remark on a size that was suddenly far slower. One that is slow because it is large needs none.
+    fn remark_on_a_hang(&self) -> Option<String> {
+        let slow = self.search.timed_out?;
+        let largest = self.search.largest_timed();
+        let is_next_size = slow.n > largest && slow.n <= 2 * largest;
+        if !is_next_size || slow.seconds <= SUDDEN_SLOWDOWN * self.search.work(largest) {
+            return None;
+        }
+        let time = wording::amount(&Metric::time(), slow.seconds);
+        Some(format!(
+            "n = {} was left out, since it was still running after {time}.",
+            grouped(slow.n)
+        ))
     }
 }
 
-impl Part<'_> {
-    fn print(&self, aspect: &str) {
-        let growth = self.finding.growth();
-        let class = match (&growth.best, &growth.plausible[..]) {
-            _ if self.is_blind => "unknown".to_owned(),
-            (Some(best), [_]) => best.clone(),
-            (_, []) => growth.best_curve().unwrap_or("unknown").to_owned(),
-            (_, [lowest, .., highest]) if growth.plausible.len() > 2 => {
-                format!("{lowest} to {highest}")
-            }
-            (_, classes) => classes.join(" or "),
-        };
-        let verdict = self.claim.zip(self.finding.verdict);
-        let verdict = verdict.map(|(claim, verdict)| format!(" {claim} is {}.", painted(verdict)));
-        outln!(
-            "\n{aspect}: {class}, by {}.{}",
-            self.metric.name,
-            verdict.unwrap_or_default()
-        );
-        outln!("  {}", self.finding.note);
+impl<'a> ResourceSummary<'a> {
+    fn new(
+        resource: Resource,
+        search: &'a SizeSearch,
+        outcome: &'a SearchOutcome,
+        analysis: &Analysis,
+    ) -> Self {
+        let metric = outcome.metric(resource);
+        let claim = search.request.claim(resource);
+        let mut finding = search.finding(&outcome.sweep, metric, resource);
+        // The report's verdict has been through the caveats, and its note says what the metric leaves out.
+        if let Some(judged) = analysis
+            .verdicts
+            .iter()
+            .find(|judged| judged.spec.metric == metric.name)
+        {
+            finding.verdict = claim.map(|_| judged.verdict());
+            finding.note = judged.note().to_owned();
+        }
+        let is_blind = metric.role == MetricRole::PeakResidentMemory
+            && rss_hides_growth(&search.readings(&outcome.sweep, Counter::Heap));
+        Self {
+            metric,
+            claim,
+            finding,
+            is_blind,
+        }
     }
 
-    fn json(&self) -> JsonPart<'_> {
-        let growth = self.finding.growth();
-        let (metric, verdict) = (
-            &self.metric.name,
-            self.finding.verdict.map(|it| it.to_string()),
-        );
+    /// The class that fits, or the range of plausible classes, in words.
+    fn class(&self) -> String {
         if self.is_blind {
-            return JsonPart {
-                metric,
-                best: None,
-                plausible: &[],
-                exponent: None,
-                verdict,
-            };
+            return "unknown".to_owned();
         }
-        JsonPart {
-            metric,
-            best: growth.best.as_deref(),
-            plausible: &growth.plausible,
-            exponent: growth.exponent,
-            verdict,
+        let growth = self.finding.growth();
+        match (&growth.best, &growth.plausible[..]) {
+            (Some(best), [_]) => best.clone(),
+            (_, []) => growth.best_curve().unwrap_or("unknown").to_owned(),
+            (_, [lowest, _, .., highest]) => format!("{lowest} to {highest}"),
+            (_, classes) => classes.join(" or "),
         }
+    }
+
+    fn print(&self, heading: &str) {
+        let mut line = format!("{heading}: {}, by {}.", self.class(), self.metric.name);
+        if let Some((claim, verdict)) = self.claim.zip(self.finding.verdict) {
+            line += &format!(" {claim} is {}.", painted(verdict));
+        }
+        outln!("\n{line}\n  {}", self.finding.note);
+    }
+
+    fn json(&self) -> ResourceJson<'_> {
+        let mut json = ResourceJson {
+            metric: &self.metric.name,
+            verdict: self.finding.verdict.map(|verdict| verdict.to_string()),
+            ..ResourceJson::default()
+        };
+        if !self.is_blind {
+            let growth = self.finding.growth();
+            json.best = growth.best.as_deref();
+            json.plausible = &growth.plausible;
+            json.exponent = growth.exponent;
+        }
+        json
     }
 }

@@ -34,7 +34,7 @@ pub enum Counter {
 impl Counter {
     pub const ALL: [Self; 3] = [Self::Instructions, Self::Heap, Self::Stack];
 
-    /// Of its metric.
+    /// The name of the counter's metric.
     pub fn name(self) -> &'static str {
         match self {
             Self::Instructions => "instructions",

@@ -1,8 +1,7 @@
-//! A program as an experiment.
+//! The declaration of the kind `program`, and what one of its trials records.
 
 use super::extension;
-use super::runner::{Draw, Program};
-use super::valgrind::valgrind_limit;
+use super::runner::{ProgramExperiment, TrialPlaceholders};
 use crate::model::experiment::{Cell, Experiment, Trial};
 use crate::model::spec::{Fallback, Kind, Metric, MetricRole, Scale};
 use crate::programs::counter::{
@@ -31,7 +30,7 @@ pub fn rss_metric() -> Metric {
         .role(MetricRole::PeakResidentMemory)
 }
 
-impl Experiment for Program {
+impl Experiment for ProgramExperiment {
     fn kind() -> Kind {
         let kind = Kind::new(
             "program",
@@ -53,42 +52,38 @@ impl Experiment for Program {
             .command
             .clone()
             .expect("a config of this kind has a command");
-        let (generator, values) = (cell.generator.clone(), cell.values.clone());
         Ok(Self {
             command,
-            generator,
-            values,
+            generator: cell.generator.clone(),
+            values: cell.values.clone(),
             deadline: None,
             has_forked: Default::default(),
         })
     }
 
     fn trial(&self, trial: &mut Trial) -> Result<()> {
-        // A trial that asks for neither is known to be the same under every seed.
-        let draw = if self.takes_seed_or_trial() {
-            Draw::new(trial.number(), trial.world())
+        // A trial that asks for neither its number nor a seed is known to be the same under every seed.
+        let placeholders = if self.takes_seed_or_trial() {
+            // Every parameter is a treatment, so the world depends on the seed and the trial alone.
+            TrialPlaceholders {
+                trial: trial.number(),
+                seed: trial.world().child_seed(),
+            }
         } else {
-            Draw::default()
+            TrialPlaceholders::default()
         };
         if let Some(counter) = trial.row.extra_pass.as_deref().and_then(Counter::named) {
-            return self.record_count(counter, draw, trial);
+            let count = self.run_counted(counter, placeholders)?;
+            trial.record(counter.name(), count.value);
+            if count.is_incomplete {
+                trial.record_extra(INCOMPLETE_COLUMN, 1.0);
+            }
+            return Ok(());
         }
-        let sample = self.timed(draw, self.command.timeout)?;
-        trial.row.load = Some(sample.load);
-        for (name, number) in &sample.numbers {
+        let run = self.run_timed(placeholders)?;
+        trial.row.load = Some(run.load);
+        for (name, number) in &run.numbers {
             trial.record_extra(name, *number);
-        }
-        Ok(())
-    }
-}
-
-impl Program {
-    /// Runs the trial under Valgrind, and records one count.
-    fn record_count(&self, counter: Counter, draw: Draw, trial: &mut Trial) -> Result<()> {
-        let count = self.counted(counter, draw, valgrind_limit(self.command.timeout))?;
-        trial.record(counter.name(), count.value);
-        if count.is_incomplete {
-            trial.record_extra(INCOMPLETE_COLUMN, 1.0);
         }
         Ok(())
     }

@@ -19,6 +19,6 @@ pub use count_coverage::rss_hides_growth;
 pub use counter::Counter;
 pub use extension::ProgramExtension;
 pub use kind::{cpu_metric, rss_metric};
-pub use runner::{Draw, Program, Sample};
+pub use runner::ProgramExperiment;
 pub use runtimes::managed_runtime;
 pub use valgrind::check_valgrind;

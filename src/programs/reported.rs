@@ -24,14 +24,14 @@ type Object = serde_json::Map<String, Value>;
 
 /// The numbers of a JSON object on the last line of a program's output. Other output has none.
 #[derive(Debug, Default, PartialEq)]
-pub struct Report {
+pub struct ReportedNumbers {
     /// The value of `time`, which is a timing only if the program ran for at least that long.
     pub time: Option<f64>,
     /// The others, with `true` as 1 and a mark for each yes/no metric.
     pub numbers: Vec<(String, f64)>,
 }
 
-impl Report {
+impl ReportedNumbers {
     pub fn parse(output: &[u8]) -> Result<Self> {
         let mut object = last_object(output)?;
         if is_log_record(&object) {
@@ -118,7 +118,8 @@ mod tests {
 
     #[test]
     fn only_an_object_on_the_last_line_gives_numbers() {
-        let read = |output: &str| Report::parse(output.as_bytes()).map(|report| report.numbers);
+        let read =
+            |output: &str| ReportedNumbers::parse(output.as_bytes()).map(|report| report.numbers);
         let numbers =
             read("sorting\r\n{\"ok\": true, \"name\": \"x\", \"swaps\": 1e3}\r\n\n").unwrap();
         let expected = [("ok", 1.0), ("swaps", 1000.0), ("#yes/no ok", 1.0)];
@@ -139,16 +140,20 @@ mod tests {
             r#"{"time": "2024-05-01T10:00:00Z", "swaps": 3}"#,
             r#"{"time": true, "cpu": false, "rss": 1e300, "swaps": 3}"#,
         ] {
-            let expected = Report {
+            let expected = ReportedNumbers {
                 time: None,
                 numbers: swaps.clone(),
             };
-            assert_eq!(Report::parse(line.as_bytes()).unwrap(), expected, "{line}");
+            assert_eq!(
+                ReportedNumbers::parse(line.as_bytes()).unwrap(),
+                expected,
+                "{line}"
+            );
         }
-        let of_a_game = Report::parse(br#"{"level": 3, "time": 0.5}"#).unwrap();
+        let of_a_game = ReportedNumbers::parse(br#"{"level": 3, "time": 0.5}"#).unwrap();
         assert_eq!(
             of_a_game,
-            Report {
+            ReportedNumbers {
                 time: Some(0.5),
                 numbers: vec![("level".into(), 3.0)]
             }

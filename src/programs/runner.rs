@@ -5,72 +5,48 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
+use super::counter::{Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN, WALL_TIME_COLUMN};
 use super::input_file::InputFile;
-use super::reported::Report;
+use super::reported::ReportedNumbers;
 use super::valgrind;
 use crate::model::spec::Values;
 use crate::pipeline::plan::{INPUT, fill};
-use crate::programs::counter::{
-    Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN, WALL_TIME_COLUMN,
-};
 use crate::support::child::{self, Command};
 use crate::support::error::Result;
 use crate::support::measure::Load;
-use crate::support::random::Stream;
 use crate::support::warnings::warning;
 
 /// Starting and ending a process takes up to this many seconds that are not its own CPU time.
 const LAUNCH_SECONDS: f64 = 0.001;
 
+/// One cell of the kind `program`: a command, and the values for its placeholders.
 #[derive(Clone)]
-pub struct Program {
+pub struct ProgramExperiment {
     pub(super) command: Command,
+    /// The command that prints the program's input, if it has one.
     pub(super) generator: Option<Command>,
-    /// What fills the placeholders.
     pub(super) values: Values,
+    /// When to stop the generator and the program, whatever their own time limits are.
     pub(super) deadline: Option<Instant>,
-    /// Whether a count has seen the program fork. Clones share it.
+    /// Whether a count has seen the program fork. Clones share this flag.
     pub(super) has_forked: Arc<AtomicBool>,
 }
 
-/// What tells one trial's command from another's.
+/// The values of `{trial}` and `{seed}` in one trial.
 #[derive(Clone, Copy, Default)]
-pub struct Draw {
-    trial: u64,
-    seed: u32,
+pub struct TrialPlaceholders {
+    pub trial: u64,
+    pub seed: u32,
 }
 
-impl Draw {
-    /// Every parameter is a treatment, so the `world` depends on the seed and the trial alone.
-    pub fn new(trial: u64, mut world: Stream) -> Self {
-        Self {
-            trial,
-            seed: world.child_seed(),
-        }
-    }
-}
-
-/// What a timed run gives.
-#[derive(Clone)]
-pub struct Sample {
-    /// `time`, `cpu`, `rss`, those that the program reports, and the journal's hidden columns.
+/// The results of one plain run of a program.
+pub struct TimedRun {
+    /// `time`, `cpu`, `rss`, the numbers that the program reports, and the journal's hidden columns.
     pub numbers: BTreeMap<String, f64>,
     pub load: Load,
 }
 
-impl Program {
-    pub fn with_values(self, values: Values) -> Self {
-        Self { values, ..self }
-    }
-
-    /// Stops the generator and the program at `deadline`, whatever their own limits.
-    pub fn ending_by(self, deadline: Instant) -> Self {
-        Self {
-            deadline: Some(deadline),
-            ..self
-        }
-    }
-
+impl ProgramExperiment {
     /// Whether the command or its generator has `{seed}` or `{trial}` among its words.
     pub(super) fn takes_seed_or_trial(&self) -> bool {
         let commands = [&self.command].into_iter().chain(&self.generator);
@@ -78,80 +54,87 @@ impl Program {
         words.any(|word| word.contains("{seed}") || word.contains("{trial}"))
     }
 
-    pub fn timed(&self, draw: Draw, limit: Duration) -> Result<Sample> {
-        let (command, _input) = self.ready(draw, limit)?;
+    /// Runs the program once, and measures its time and memory.
+    pub(super) fn run_timed(&self, placeholders: TrialPlaceholders) -> Result<TimedRun> {
+        let (command, _input) = self.command_and_input(placeholders, self.command.timeout)?;
         let (usage, output) = child::run_to_end("the program", &command)?;
-        let (wall, cpu) = (usage.seconds, usage.cpu_seconds);
-        let ours = [
+        let wall = usage.seconds;
+        let measured = [
             ("time", wall),
-            ("cpu", cpu),
+            ("cpu", usage.cpu_seconds),
             ("rss", usage.peak_bytes as f64),
             (KERNEL_TIME_COLUMN, usage.kernel_seconds),
         ];
-        let mut numbers = BTreeMap::from(ours.map(|(name, number)| (name.to_owned(), number)));
-        let report = Report::parse(&output)?;
-        numbers.extend(report.numbers);
-        match report.time {
+        let mut numbers = BTreeMap::from(measured.map(|(name, number)| (name.to_owned(), number)));
+        let reported = ReportedNumbers::parse(&output)?;
+        numbers.extend(reported.numbers);
+        match reported.time {
             Some(time) if time > wall => {
                 warn_of_rejected_time(time, wall);
                 numbers.insert(REJECTED_TIME_COLUMN.to_owned(), 1.0);
             }
             Some(time) => {
-                numbers.extend([
-                    ("time".to_owned(), time),
-                    (WALL_TIME_COLUMN.to_owned(), wall),
-                ]);
+                numbers.insert("time".to_owned(), time);
+                numbers.insert(WALL_TIME_COLUMN.to_owned(), wall);
             }
             None => {}
         }
-        Ok(Sample {
-            numbers,
-            load: Load {
-                wall,
-                cpu: cpu + LAUNCH_SECONDS,
-            },
-        })
+        let load = Load {
+            wall,
+            cpu: usage.cpu_seconds + LAUNCH_SECONDS,
+        };
+        Ok(TimedRun { numbers, load })
     }
 
-    pub fn counted(&self, counter: Counter, draw: Draw, limit: Duration) -> Result<Count> {
-        valgrind::count(counter, &self.has_forked, || self.ready(draw, limit))
+    /// Runs the program under Valgrind, for one count.
+    pub(super) fn run_counted(
+        &self,
+        counter: Counter,
+        placeholders: TrialPlaceholders,
+    ) -> Result<Count> {
+        let limit = valgrind::valgrind_limit(self.command.timeout);
+        valgrind::count(counter, &self.has_forked, || {
+            self.command_and_input(placeholders, limit)
+        })
     }
 
     /// The command of one run, and its input file, which lasts until it is dropped. Every run gets a
     /// file of its own, since a program may write to it.
-    fn ready(&self, draw: Draw, limit: Duration) -> Result<(Command, Option<InputFile>)> {
+    fn command_and_input(
+        &self,
+        placeholders: TrialPlaceholders,
+        limit: Duration,
+    ) -> Result<(Command, Option<InputFile>)> {
         let mut values = self.values.clone();
         let mut input = None;
         if let Some(generator) = &self.generator {
-            let generator = self.filled(generator, &self.values, draw, generator.timeout)?;
-            let file = input.insert(InputFile::generate(&generator)?);
+            let generator = self.fill_in(generator, &values, placeholders, generator.timeout)?;
+            let file = InputFile::generate(&generator)?;
             values.push(INPUT, file.path.to_string_lossy().as_ref().into());
+            input = Some(file);
         }
-        let command = self.filled(&self.command, &values, draw, limit)?;
-        Ok((
-            Command {
-                input: input.as_ref().map(|file| file.path.clone()),
-                ..command
-            },
-            input,
-        ))
+        let mut command = self.fill_in(&self.command, &values, placeholders, limit)?;
+        command.input = input.as_ref().map(|file| file.path.clone());
+        Ok((command, input))
     }
 
-    fn filled(
+    /// `command` with its placeholders filled in, and with a time limit that ends by the deadline.
+    fn fill_in(
         &self,
         command: &Command,
         values: &Values,
-        Draw { trial, seed }: Draw,
+        placeholders: TrialPlaceholders,
         limit: Duration,
     ) -> Result<Command> {
+        let TrialPlaceholders { trial, seed } = placeholders;
         let words = command
             .words
             .iter()
             .map(|word| fill(word, values, seed, trial));
-        let left = self
-            .deadline
-            .map(|end| end.saturating_duration_since(Instant::now()));
-        let timeout = left.map_or(limit, |left| left.min(limit));
+        let timeout = match self.deadline {
+            Some(deadline) => limit.min(deadline.saturating_duration_since(Instant::now())),
+            None => limit,
+        };
         Ok(Command {
             words: words.collect::<Result<_>>()?,
             timeout,

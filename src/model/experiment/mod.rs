@@ -13,7 +13,7 @@ pub use batch::{Batch, BatchOutput, MetricColumn};
 pub use cell::Cell;
 pub use files::{Files, WatchedFile};
 pub use play::{PlaySetup, Playable, Seat};
-pub use replays::ReplayQueue;
+pub use replays::{OfferedReplay, ReplayQueue};
 pub use trial::{MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};
 
 use crate::model::spec::{Kind, Theory};

@@ -1,6 +1,6 @@
 //! Where a `[stop]` rule ends each cell.
 //!
-//! It looks only at fixed checkpoints, and at all the trials up to each, so the answer is the same
+//! A rule looks only at fixed checkpoints, and at all the trials up to each, so the answer is the same
 //! however the trials were run. Those past the deciding checkpoint stay out of the results.
 
 use std::fmt;
@@ -18,6 +18,7 @@ use crate::stats::interval::Estimate;
 use crate::stats::tally::Tally;
 use crate::support::error::Result;
 
+/// The fewest trials between two checkpoints.
 const SHORTEST_STEP: u64 = 10;
 /// Fewer values say too little about their own spread.
 const MIN_VALUES_FOR_A_WIDTH: u64 = 30;
@@ -34,6 +35,7 @@ pub enum Decision {
 /// The evidence at the deciding checkpoint, or else at the last that the trials reach.
 #[derive(Clone, Copy, Default)]
 pub struct Stop {
+    /// The number of trials up to the checkpoint.
     pub count: u64,
     /// How many of those trials have a value.
     pub values: u64,
@@ -61,7 +63,7 @@ impl Stop {
     }
 }
 
-/// It is empty if the study has no rule.
+/// Applies the study's rule to each cell. The result is empty if the study has no rule.
 pub fn judge_stops(study: &Study, journal: &Journal) -> Result<ByCell<Stop>> {
     let Some(rule) = &study.stop else {
         return Ok(ByCell::new());
@@ -84,7 +86,7 @@ pub fn judge_stops(study: &Study, journal: &Journal) -> Result<ByCell<Stop>> {
 }
 
 impl Study {
-    /// Gives each cell that has been decided no more trials than that took.
+    /// Cuts the trials of each decided cell down to the number at which it was decided.
     pub(crate) fn end_at(&mut self, stops: &ByCell<Stop>) {
         for (cell, stop) in self
             .cells
@@ -97,20 +99,21 @@ impl Study {
     }
 
     /// The numbers of trials at which a cell is judged: every 10, and from 10,000 on, every 1% at most.
-    /// Where trials are stored in blocks, they are the ends of those.
+    /// Where trials are stored in blocks, the checkpoints are the ends of the blocks.
     pub(crate) fn checkpoints(&self, cell: &CellSpec) -> Box<dyn Iterator<Item = u64>> {
-        let most = cell.trials;
+        let max_trials = cell.trials;
         if cell.is_batch || !self.keeps_rows() {
-            return Box::new(blocks(most, cell.is_batch).map(|block| block.end - 1));
+            return Box::new(blocks(max_trials, cell.is_batch).map(|block| block.end - 1));
         }
         let next = move |&done: &u64| {
             let step = 10u64.pow(done.checked_ilog10().unwrap_or(0)) / 100;
-            (done < most).then(|| most.min(done + step.max(SHORTEST_STEP)))
+            (done < max_trials).then(|| max_trials.min(done + step.max(SHORTEST_STEP)))
         };
         Box::new(std::iter::successors(Some(0), next).skip(1))
     }
 }
 
+/// Goes through one cell's checkpoints until the rule decides, or a trial is missing.
 fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
     let metric = match study
         .metrics

@@ -1,51 +1,60 @@
-//! Sharing units among the threads or, where they are timed, running them alone.
+//! Shares units among the threads or, where they are timed, runs them one at a time.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::waves::Unit;
+use super::unit::Unit;
 use super::worker::Worker;
 use crate::model::spec::ByCell;
 use crate::support::error::Result;
 
-/// A timed trial shorter than this would notice cold caches, so each unit of them is warmed up.
-const BRIEF_TRIAL: Duration = Duration::from_millis(2);
-/// For warming up cells whose speed is not yet known.
+/// A timed trial shorter than this is distorted by cold caches, so each of its units is warmed up.
+const SHORT_TRIAL: Duration = Duration::from_millis(2);
+/// The time allowed for warming up the cells whose speed is not known yet.
 const FIRST_WARM_UPS: Duration = Duration::from_millis(200);
 
-/// Every thread of the current pool takes units until there are none, or one meets an error.
-pub fn run_together(
+/// Makes every thread of the current pool take units until none are left, or one gives an error.
+pub fn run_in_parallel(
     worker: &Worker,
     units: impl Iterator<Item = Result<Unit>> + Send,
 ) -> Result<()> {
+    // An error empties the queue, which stops the other threads.
     let queue = Mutex::new(Some(units));
     let lock = || queue.lock().expect("a panic in `prepare` is caught");
-    let next = || lock().as_mut()?.next();
-    let take_units = || std::iter::from_fn(next).try_for_each(|unit| worker.run(&unit?));
-    rayon::broadcast(|_| take_units().inspect_err(|_| *lock() = None))
-        .into_iter()
-        .collect()
+    let next_unit = || lock().as_mut()?.next();
+    let outcomes = rayon::broadcast(|_| {
+        let outcome = std::iter::from_fn(next_unit).try_for_each(|unit| worker.run(&unit?));
+        if outcome.is_err() {
+            *lock() = None;
+        }
+        outcome
+    });
+    outcomes.into_iter().collect()
 }
 
-/// Runs the units one at a time. A command starts cold every time, and may have effects that must not
-/// be doubled, so it may not be warmed up.
-pub fn run_alone(
+/// Runs the units one at a time. A command must not be warmed up: it starts cold every time, and
+/// may have side effects.
+pub fn run_serially(
     worker: &Worker,
     units: impl Iterator<Item = Result<Unit>>,
     may_warm_up: bool,
 ) -> Result<()> {
-    let mut start = None;
-    let mut is_brief: ByCell<Option<bool>> = vec![None; worker.study.cells.len()].into();
+    let mut first_start = None;
+    let mut trial_times: ByCell<Option<Duration>> = vec![None; worker.study.cells.len()].into();
     for unit in units {
-        let (unit, start) = (unit?, *start.get_or_insert_with(Instant::now));
-        let Unit { cell, trials } = &unit;
-        if may_warm_up && is_brief[cell.id].unwrap_or_else(|| start.elapsed() < FIRST_WARM_UPS) {
-            worker.warm_up(cell);
+        let unit = unit?;
+        let first_start = *first_start.get_or_insert_with(Instant::now);
+        let needs_warm_up = match trial_times[unit.cell.id] {
+            Some(trial_time) => trial_time < SHORT_TRIAL,
+            None => first_start.elapsed() < FIRST_WARM_UPS,
+        };
+        if may_warm_up && needs_warm_up {
+            worker.warm_up(&unit.cell);
         }
-        let began = Instant::now();
+        let start = Instant::now();
         worker.run(&unit)?;
-        let each = began.elapsed().div_f64((trials.end - trials.start) as f64);
-        is_brief[cell.id] = Some(each < BRIEF_TRIAL);
+        let trial_count = unit.trials.end - unit.trials.start;
+        trial_times[unit.cell.id] = Some(start.elapsed().div_f64(trial_count as f64));
     }
     Ok(())
 }

@@ -1,28 +1,31 @@
-//! Running finished trials once more for each metric that needs a pass of its own.
+//! Finds the trials that must run once more for a metric that needs a pass of its own.
 //!
 //! Nothing else on the machine disturbs such a metric, so these passes use every core.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use rayon::prelude::*;
-
-use super::again::play_extra_pass;
-use super::failures::FailureWatch;
-use super::guarded_writer::GuardedWriter;
 use super::schedule::Schedule;
-use crate::model::experiment::TrialValues;
+use super::unit::{ReadyCell, Unit};
 use crate::model::spec::{CellId, Metric};
 use crate::pipeline::plan::Plan;
-use crate::pipeline::store::{Journal, Record};
+use crate::pipeline::store::Journal;
 use crate::support::error::Result;
-use crate::support::interrupt;
+use crate::support::panics::catch_panic;
 
 /// One more run of one trial, for one metric.
 pub struct ExtraPass<'a> {
     pub cell: CellId,
     pub trial: u64,
     metric: &'a Metric,
-    journal_id: String,
+}
+
+impl ExtraPass<'_> {
+    pub fn unit(&self, plan: &Plan) -> Result<Unit> {
+        let experiment = catch_panic(|| plan.prepare(self.cell))?;
+        let cell = ReadyCell {
+            extra_pass: Some(self.metric.name.clone()),
+            ..ReadyCell::new(plan, self.cell, experiment)
+        };
+        Ok(cell.single_trial(self.trial))
+    }
 }
 
 /// The passes in a shard's share that the journal lacks.
@@ -35,58 +38,14 @@ pub fn pending<'a>(plan: &'a Plan, schedule: &Schedule, journal: &Journal) -> Ve
                 continue;
             };
             let stored = journal.coverage(&journal_id);
-            for trial in schedule
-                .share(cell)
-                .flat_map(|unit| stored.gaps(&unit))
-                .flatten()
-            {
-                passes.push(ExtraPass {
-                    cell,
-                    trial,
-                    metric,
-                    journal_id: journal_id.clone(),
-                });
-            }
+            let gaps = schedule.share(cell).flat_map(|unit| stored.gaps(&unit));
+            passes.extend(gaps.flatten().map(|trial| ExtraPass {
+                cell,
+                trial,
+                metric,
+            }));
         }
     }
     passes.sort_by_key(|pass| pass.trial);
     passes
-}
-
-/// Runs `passes` on the current thread pool. An error is a failure to write the journal, and ends the run.
-pub fn run(
-    plan: &Plan,
-    passes: &[ExtraPass],
-    writer: &GuardedWriter,
-    host: &str,
-    failures: &FailureWatch,
-    done: &AtomicU64,
-) -> Result<()> {
-    passes.iter().par_bridge().try_for_each(|pass| {
-        if interrupt::requested() || failures.has_given_up(pass.cell) {
-            return Ok(());
-        }
-        let outcome = play_extra_pass(plan, pass.cell, pass.trial, &pass.metric.name);
-        if outcome.is_err() && interrupt::requested() {
-            return Ok(());
-        }
-        done.fetch_add(1, Relaxed);
-        match outcome {
-            Ok(row) => writer.append(&record(pass, host, &row)),
-            Err(error) => {
-                failures.note_failure(pass.cell, &error);
-                writer.append_failure(pass.cell, pass.trial, &error)
-            }
-        }
-    })
-}
-
-fn record(pass: &ExtraPass, host: &str, row: &TrialValues) -> Record {
-    let mut columns = Vec::new();
-    for (metric, value) in row.metrics.iter().zip(&row.values) {
-        if !value.is_nan() {
-            columns.push((metric.name.as_str(), std::slice::from_ref(value)));
-        }
-    }
-    Record::rows(&pass.journal_id, pass.trial..pass.trial + 1, host, &columns)
 }

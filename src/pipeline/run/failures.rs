@@ -1,8 +1,8 @@
-//! When to stop running a cell that keeps failing.
+//! Decides when to stop running a cell that keeps failing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use crate::model::spec::{ByCell, CellId, MetricRole, Role, Study, Value};
 use crate::pipeline::store::Journal;
@@ -12,107 +12,59 @@ use crate::support::warnings::warning;
 
 /// A cell that fails this often is dropped from the run, before it fills the disk.
 const MAX_FAILURES: u64 = 10_000;
+/// Each failure of an agent carries a share of this much blame. An agent that has never worked in a
+/// cell is given up on there once the shares add up to it.
+const MAX_BLAME: u64 = 100;
 /// An agent that has been given up on in this many cells, and works in none, is dropped from all.
 const MAX_HOPELESS_CELLS: usize = 3;
-/// The user is told, there and then, of an agent that has lost this many games by a fault.
-const FAULTS_WORTH_A_WARNING: u64 = 3;
+/// The user is warned at once when an agent has lost this many games by a crash or on time.
+const FAULTS_BEFORE_A_WARNING: u64 = 3;
 
+/// Counts the failures of a run, for all its threads.
 pub struct FailureWatch<'a> {
     study: &'a Study,
     cells: ByCell<CellFailures>,
-    /// By agent, the games that it has lost by a crash or on time.
+    /// For each agent, the number of games that it has lost by a crash or on time.
     faults: Mutex<BTreeMap<String, u64>>,
-    /// The trials of a match whose agent broke down before any was known to work: cell, trial and
-    /// error. If it turns out to, they are played again, and it loses those games.
-    doubtful: Mutex<Vec<(CellId, u64, Error)>>,
+    deferred: Mutex<Vec<DeferredFailure>>,
+}
+
+/// A trial in which an agent broke down before it was known to work at all. If the agent later
+/// turns out to work, the trial is played again and the agent loses that game.
+pub struct DeferredFailure {
+    pub cell: CellId,
+    pub trial: u64,
+    pub error: Error,
 }
 
 #[derive(Default)]
 struct CellFailures {
     has_succeeded: AtomicBool,
     failures: AtomicU64,
-    /// How much of its chance, in hundredths, an agent that has never worked has used up.
+    /// See [`MAX_BLAME`].
     blame: AtomicU64,
+    /// Why the cell was given up on, if it was.
     given_up: OnceLock<String>,
 }
 
 impl<'a> FailureWatch<'a> {
     /// A cell that has results in `journal` is known to work.
     pub fn new(study: &'a Study, journal: &Journal) -> Self {
-        let record = |cell: CellId| CellFailures {
-            has_succeeded: journal.has_results(&study.cells[cell].id).into(),
+        let cells = study.cells.iter().map(|cell| CellFailures {
+            has_succeeded: journal.has_results(&cell.id).into(),
             ..CellFailures::default()
-        };
-        let cells = study.cells.keys().map(record).collect();
+        });
         Self {
             study,
-            cells,
+            cells: cells.collect(),
             faults: Mutex::default(),
-            doubtful: Mutex::default(),
+            deferred: Mutex::default(),
         }
     }
 
     #[inline]
     pub fn has_succeeded(&self, cell: CellId) -> bool {
         self.cells[cell].has_succeeded.load(Relaxed)
-    }
-
-    pub fn note_fault(&self, error: &Error) {
-        let Cause::Agent { name, .. } = &error.cause else {
-            return;
-        };
-        let mut faults = self.faults.lock().expect("counting does not panic");
-        let count = faults.entry(name.clone()).or_default();
-        *count += 1;
-        if *count == FAULTS_WORTH_A_WARNING {
-            let (games, reason) = (counted(*count, "game"), error.gist());
-            warning!(
-                "{reason}. It has lost {games} by a crash or on time, and plays on; see failures.csv"
-            );
-        }
-    }
-
-    /// Takes charge of a failure that may yet prove to be a lost game, and says if this is one.
-    pub fn doubts(&self, cell: CellId, trial: u64, error: &Error) -> bool {
-        let is_doubtful = self.study.metric_with(MetricRole::CountsFaults).is_some()
-            && matches!(error.cause, Cause::Agent { .. });
-        if is_doubtful {
-            self.doubtful.lock().expect("pushing does not panic").push((
-                cell,
-                trial,
-                error.clone(),
-            ));
-        }
-        is_doubtful
-    }
-
-    /// The cells that have doubtful trials, and that have neither worked nor been given up on.
-    pub fn unproven(&self) -> BTreeSet<CellId> {
-        let doubtful = self.doubtful.lock().expect("pushing does not panic");
-        let cells = doubtful.iter().map(|doubt| doubt.0);
-        cells
-            .filter(|&cell| !self.has_succeeded(cell) && !self.has_given_up(cell))
-            .collect()
-    }
-
-    /// Gives the doubtful trials that stay failures, and the number that are to be played again.
-    pub fn settle_doubts(&self) -> (Vec<(CellId, u64, Error)>, u64) {
-        let doubtful = std::mem::take(&mut *self.doubtful.lock().expect("pushing does not panic"));
-        let (again, failed): (Vec<_>, Vec<_>) = doubtful
-            .into_iter()
-            .partition(|doubt| self.has_succeeded(doubt.0));
-        again
-            .iter()
-            .for_each(|doubt| _ = self.cells[doubt.0].failures.fetch_sub(1, Relaxed));
-        (failed, again.len() as u64)
-    }
-
-    pub fn faults(&self) -> u64 {
-        self.faults
-            .lock()
-            .expect("counting does not panic")
-            .values()
-            .sum()
     }
 
     #[inline]
@@ -132,6 +84,7 @@ impl<'a> FailureWatch<'a> {
         }
     }
 
+    /// Counts a failed trial, and gives up on its cell or its agent if there have been too many.
     pub fn note_failure(&self, cell: CellId, error: &Error) {
         let record = &self.cells[cell];
         if record.failures.fetch_add(1, Relaxed) + 1 >= MAX_FAILURES {
@@ -139,51 +92,114 @@ impl<'a> FailureWatch<'a> {
                 format!("gave up on a cell after {} failures", grouped(MAX_FAILURES))
             });
         }
-        let Cause::Agent { name, blame, .. } = &error.cause else {
+        if let Cause::Agent { name, blame, .. } = &error.cause {
+            let total_blame = record.blame.fetch_add(*blame, Relaxed) + blame;
+            if total_blame >= MAX_BLAME && !self.has_succeeded(cell) {
+                self.give_up_on_agent(name, cell);
+            }
+        }
+    }
+
+    /// Gives up on an agent in `cell`, and in all its cells if it is hopeless in several.
+    fn give_up_on_agent(&self, agent: &str, cell: CellId) {
+        let reason =
+            || format!("gave up on agent {agent:?} where it fails every time; see failures.csv");
+        self.cells[cell].given_up.get_or_init(reason);
+        let agents_cells = self.cells_of(agent);
+        let hopeless = agents_cells
+            .iter()
+            .filter(|&&cell| self.cells[cell].given_up.get().is_some());
+        let works_somewhere = agents_cells.iter().any(|&cell| self.has_succeeded(cell));
+        if hopeless.count() >= MAX_HOPELESS_CELLS && !works_somewhere {
+            for cell in agents_cells {
+                self.cells[cell].given_up.get_or_init(reason);
+            }
+        }
+    }
+
+    /// The cells in which `agent` plays.
+    fn cells_of(&self, agent: &str) -> Vec<CellId> {
+        let agent = Some(Value::Text(agent.to_owned()));
+        let mut cells = Vec::new();
+        for (cell, spec) in self.study.cells.iter_enumerated() {
+            let mut values = self.study.factors.iter().zip(&spec.values);
+            if values.any(|(factor, value)| factor.role == Role::Agent && *value == agent) {
+                cells.push(cell);
+            }
+        }
+        cells
+    }
+
+    /// Counts a game that an agent lost by a crash or on time.
+    pub fn note_fault(&self, error: &Error) {
+        let Cause::Agent { name, .. } = &error.cause else {
             return;
         };
-        if record.blame.fetch_add(*blame, Relaxed) + blame < 100
-            || record.has_succeeded.load(Relaxed)
-        {
-            return;
-        }
-        let reason =
-            || format!("gave up on agent {name:?} where it fails every time; see failures.csv");
-        record.given_up.get_or_init(reason);
-        let its_cells: Vec<&CellFailures> = self.cells_of(name).collect();
-        let hopeless = its_cells
-            .iter()
-            .filter(|record| record.given_up.get().is_some())
-            .count();
-        if hopeless >= MAX_HOPELESS_CELLS
-            && !its_cells
-                .iter()
-                .any(|record| record.has_succeeded.load(Relaxed))
-        {
-            its_cells
-                .iter()
-                .for_each(|record| _ = record.given_up.get_or_init(reason));
+        let mut faults = self.faults.lock().expect("counting does not panic");
+        let count = faults.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == FAULTS_BEFORE_A_WARNING {
+            warning!(
+                "{}. It has lost {} by a crash or on time, and plays on; see failures.csv",
+                error.gist(),
+                counted(*count, "game")
+            );
         }
     }
 
-    fn cells_of(&self, agent: &str) -> impl Iterator<Item = &CellFailures> {
-        let agent = Some(Value::Text(agent.to_owned()));
-        let cells = self
-            .study
-            .cells
-            .iter()
-            .zip(&self.cells)
-            .filter(move |(spec, _)| {
-                self.study
-                    .factors
-                    .iter()
-                    .zip(&spec.values)
-                    .any(|(factor, value)| factor.role == Role::Agent && *value == agent)
+    /// Holds back a failure that may yet prove to be a lost game. Returns whether this is one.
+    pub fn defer(&self, cell: CellId, trial: u64, error: &Error) -> bool {
+        let counts_faults = self.study.metric_with(MetricRole::CountsFaults).is_some();
+        let is_deferred = counts_faults && matches!(error.cause, Cause::Agent { .. });
+        if is_deferred {
+            self.deferred().push(DeferredFailure {
+                cell,
+                trial,
+                error: error.clone(),
             });
-        cells.map(|(_, record)| record)
+        }
+        is_deferred
     }
 
-    pub fn failures(&self) -> u64 {
+    /// The cells with deferred failures that have neither worked nor been given up on.
+    pub fn unproven(&self) -> BTreeSet<CellId> {
+        let deferred = self.deferred();
+        let cells = deferred.iter().map(|failure| failure.cell);
+        cells
+            .filter(|&cell| !self.has_succeeded(cell) && !self.has_given_up(cell))
+            .collect()
+    }
+
+    /// Returns the deferred failures that stand, and the number of trials that are to be played again.
+    pub fn resolve_deferred(&self) -> (Vec<DeferredFailure>, u64) {
+        let mut standing = Vec::new();
+        let mut to_replay = 0;
+        for failure in self.deferred().drain(..) {
+            if self.has_succeeded(failure.cell) {
+                self.cells[failure.cell].failures.fetch_sub(1, Relaxed);
+                to_replay += 1;
+            } else {
+                standing.push(failure);
+            }
+        }
+        (standing, to_replay)
+    }
+
+    fn deferred(&self) -> MutexGuard<'_, Vec<DeferredFailure>> {
+        self.deferred.lock().expect("pushing does not panic")
+    }
+
+    /// The number of games that agents lost by a crash or on time.
+    pub fn fault_count(&self) -> u64 {
+        self.faults
+            .lock()
+            .expect("counting does not panic")
+            .values()
+            .sum()
+    }
+
+    /// The number of failed trials.
+    pub fn failure_count(&self) -> u64 {
         self.cells
             .iter()
             .map(|record| record.failures.load(Relaxed))

@@ -1,4 +1,4 @@
-//! Running the trials that a plan's folder lacks.
+//! Runs the trials that a plan's folder lacks.
 
 mod again;
 mod dispatch;
@@ -6,21 +6,25 @@ mod extra_passes;
 mod failures;
 mod guarded_writer;
 mod options;
+mod probe;
 mod progress;
 mod reuse;
+mod runner;
 mod schedule;
+mod sink;
 mod stages;
 #[cfg(test)]
 mod tests;
 mod theory;
 mod timings;
+mod unit;
 mod waves;
 mod worker;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use crate::model::spec::{ByCell, MetricRole, StopRule, Study};
 use crate::pipeline::plan::Plan;
@@ -39,18 +43,18 @@ use failures::FailureWatch;
 use guarded_writer::GuardedWriter;
 pub use guarded_writer::{check_code, warn_of_change};
 pub use options::{Execution, RunOptions};
+pub use probe::{Probe, store_probes};
 use progress::Unwatched;
 pub use progress::{Meter, Watcher};
 use reuse::Reviewer;
 pub use reuse::{cells_to_check, known_stale};
+use runner::{Concurrency, IncrementalRunner};
 pub use schedule::{Schedule, Shard};
+use sink::JournalSink;
 use stages::Stages;
 use timings::Timings;
-use worker::Worker;
 
-/// The most work on rows that `kill -9` can lose, besides the trials under way.
-const JOURNAL_EVERY: Duration = Duration::from_millis(250);
-/// As many as a whole run tries before it gives up on an agent.
+/// The trials that a shard tries before it gives up on an agent: as many as a whole run would.
 const TRIALS_TO_PROVE: usize = 10;
 
 /// Runs the trials of `plan` that the run folder lacks, and stores them there. It prints nothing.
@@ -71,7 +75,7 @@ pub fn execute(plan: &Plan, folder: impl AsRef<Path>, options: RunOptions) -> Re
     Run::open(plan, &RunFolder::new(folder.as_ref()), options)?.compute(&Unwatched)
 }
 
-/// The study, less the trials that its rule has made needless.
+/// The study without the trials that its `[stop]` rule has made unnecessary.
 pub fn still_wanted(study: &Study, journal: &Journal) -> Result<Study> {
     let mut wanted = study.clone();
     let stops = threads::install(None, || judge_stops(study, journal))?;
@@ -79,7 +83,7 @@ pub fn still_wanted(study: &Study, journal: &Journal) -> Result<Study> {
     Ok(wanted)
 }
 
-/// A plan whose manifest is stored, after which `report` works whatever becomes of the trials.
+/// A run that has stored its manifest, so `report` will work even if the trials are interrupted.
 pub struct Run<'a> {
     plan: &'a Plan,
     folder: RunFolder,
@@ -96,6 +100,7 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// Locks the folder, stores the manifest, and sets aside the results that are known to be stale.
     pub fn open(plan: &'a Plan, folder: &RunFolder, options: RunOptions) -> Result<Self> {
         let study = &plan.study;
         let options = RunOptions {
@@ -158,25 +163,20 @@ impl<'a> Run<'a> {
                 "`heap` will be empty: this program's global allocator is not ludometer::CountingAllocator"
             );
         }
-        let (start, pending, timings) = (
-            Instant::now(),
+        let start = Instant::now();
+        let timings = Timings::default();
+        let (ran, reused) = watcher.watch(
             self.schedule.trials_pending(),
-            Timings::default(),
-        );
-        let (ran, reused) = watcher.watch(pending, "trial", |meter| -> Result<_> {
-            let run = |timings| match study.stop.as_ref().filter(|_| self.options.shard.is_none()) {
-                Some(rule) => self.run_stages(rule, timings, meter),
-                None => {
-                    self.run_to_the_end(&self.schedule, timings, &meter.done)?;
-                    Ok(self.schedule.trials_in_share() - pending)
-                }
-            };
-            let reused = match study.is_measured() {
-                true => pauses::watching(|| run(Some(&timings))),
-                false => run(None),
-            }?;
-            Ok((meter.done.load(Relaxed), reused))
-        })?;
+            "trial",
+            |meter| -> Result<_> {
+                let reused = if study.is_measured() {
+                    pauses::watching(|| self.run_trials(Some(&timings), meter))?
+                } else {
+                    self.run_trials(None, meter)?
+                };
+                Ok((meter.done.load(Relaxed), reused))
+            },
+        )?;
         let timings = timings.finish();
         if self.plan.is_serial() && timings.load.wall > 0.0 {
             self.writer.append(&Record::load(timings.load))?;
@@ -184,15 +184,14 @@ impl<'a> Run<'a> {
         let counted = self.run_extra_passes(watcher)?;
         child::dismiss_supervisors();
         self.writer.close()?;
-        self.failures
-            .reasons()
-            .iter()
-            .for_each(|reason| warning!("{reason}"));
+        for reason in self.failures.reasons() {
+            warning!("{reason}");
+        }
         Ok(Execution {
             ran,
             reused,
-            faults: self.failures.faults(),
-            failed: self.failures.failures(),
+            faults: self.failures.fault_count(),
+            failed: self.failures.failure_count(),
             elapsed: start.elapsed(),
             repeated,
             stale_reasons: self.stale_reasons,
@@ -202,27 +201,23 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// Replaces the stored results of outside code that no longer hold. Returns the trials that took.
+    /// Replaces the stored results of outside code that no longer hold. Returns the number of
+    /// trials that were run again to check them.
     fn check_stored_results(&mut self, watcher: &impl Watcher) -> Result<u64> {
         let mut journal = std::mem::take(&mut self.journal);
         if self.options.reuse {
             return Ok(0);
         }
-        let Self {
-            plan,
-            options,
-            ref schedule,
-            ref writer,
-            ..
-        } = *self;
-        let review = Reviewer {
+        let Self { plan, options, .. } = *self;
+        let writer = &self.writer;
+        let reviewer = Reviewer {
             plan,
             journal: &journal,
-            schedule,
+            schedule: &self.schedule,
             writer,
             options,
-        }
-        .review(watcher)?;
+        };
+        let review = reviewer.review(watcher)?;
         if !review.stale.is_empty() {
             review.stale.replace(plan, &mut journal, writer)?;
             self.schedule =
@@ -233,15 +228,45 @@ impl<'a> Run<'a> {
         Ok(review.repeated)
     }
 
-    /// A shard cannot know the decision, so this is for a whole run. Gives the trials reused.
-    fn run_stages(&self, rule: &StopRule, timings: Option<&Timings>, meter: &Meter) -> Result<u64> {
-        let study = &self.plan.study;
-        let threads = if self.plan.is_serial() {
-            1
+    /// Runs the pending trials, and returns the number that were reused.
+    fn run_trials(&self, timings: Option<&Timings>, meter: &Meter) -> Result<u64> {
+        let concurrency = if self.plan.is_serial() {
+            Concurrency::Serial
         } else {
-            self.options.jobs.unwrap_or_else(threads::cores)
+            Concurrency::Parallel(self.options.jobs)
         };
-        let (mut stages, mut reused) = (Stages::new(study, threads), 0);
+        let runner = IncrementalRunner {
+            plan: self.plan,
+            sink: &self.sink(),
+            failures: &self.failures,
+            concurrency,
+            timings,
+            done: &meter.done,
+        };
+        // A shard cannot know what a rule will decide, so it runs its whole share.
+        if let Some(rule) = &self.plan.study.stop
+            && self.options.shard.is_none()
+        {
+            return self.run_in_stages(&runner, rule, meter);
+        }
+        self.run_schedule(&runner, &self.schedule)?;
+        Ok(self.schedule.trials_in_share() - self.schedule.trials_pending())
+    }
+
+    /// Runs stage after stage until `rule` has decided every cell. Returns the number of trials reused.
+    fn run_in_stages(
+        &self,
+        runner: &IncrementalRunner,
+        rule: &StopRule,
+        meter: &Meter,
+    ) -> Result<u64> {
+        let study = &self.plan.study;
+        let thread_count = match runner.concurrency {
+            Concurrency::Serial => 1,
+            Concurrency::Parallel(jobs) => jobs.unwrap_or_else(threads::cores),
+        };
+        let mut stages = Stages::new(study, thread_count);
+        let mut reused = 0;
         while !interrupt::requested() {
             let journal = self.folder.journal(study)?;
             let stops = threads::install(self.options.jobs, || {
@@ -254,123 +279,88 @@ impl<'a> Run<'a> {
                 break;
             };
             let schedule = Schedule::new(&stage, &journal, Shard::WHOLE).past(&stages.tried);
-            let new = stage
-                .cells
-                .iter()
-                .zip(&stages.tried)
-                .map(|(it, &tried)| it.trials.saturating_sub(tried));
-            reused += new.sum::<u64>().saturating_sub(schedule.trials_pending());
+            reused += stages
+                .trials_added_by(&stage)
+                .saturating_sub(schedule.trials_pending());
             let start = Instant::now();
-            self.run_to_the_end(&schedule, timings, &meter.done)?;
+            self.run_schedule(runner, &schedule)?;
             stages.finish(&stage, start);
         }
         Ok(reused)
     }
 
-    /// Then plays again the trials that failed only because their agent was not yet known to work.
-    fn run_to_the_end(
-        &self,
-        schedule: &Schedule,
-        timings: Option<&Timings>,
-        done: &AtomicU64,
-    ) -> Result<()> {
-        self.run_trials(schedule, timings, done)?;
-        // The trials that would show an agent to work may all be another shard's.
-        for cell in self
-            .failures
-            .unproven()
-            .into_iter()
-            .filter(|_| self.options.shard.is_some())
-        {
-            let mut first = self.plan.study.cells[cell]
+    /// Runs a schedule, and then replays the trials that failed only because their agent was not yet
+    /// known to work.
+    fn run_schedule(&self, runner: &IncrementalRunner, schedule: &Schedule) -> Result<()> {
+        runner.step(waves::units(self.plan, schedule))?;
+        if self.options.shard.is_some() {
+            self.test_unproven_agents();
+        }
+        let (standing, to_replay) = self.failures.resolve_deferred();
+        for failure in standing {
+            self.writer
+                .append_failure(failure.cell, failure.trial, &failure.error)?;
+        }
+        if to_replay == 0 {
+            return Ok(());
+        }
+        runner.done.fetch_sub(to_replay, Relaxed);
+        let journal = self.folder.journal(&self.plan.study)?;
+        let rest = schedule.remaining(&journal, |cell| !self.failures.has_succeeded(cell));
+        runner.step(waves::units(self.plan, &rest))
+    }
+
+    /// Tries the first trials of each cell whose agent has only failed here. The trials that would
+    /// show it to work may all belong to other shards.
+    fn test_unproven_agents(&self) {
+        for cell in self.failures.unproven() {
+            let mut first_trials = self.plan.study.cells[cell]
                 .all_trials()
                 .take(TRIALS_TO_PROVE);
-            if first.any(|trial| play_again(self.plan, cell, trial, false).is_ok()) {
+            if first_trials.any(|trial| play_again(self.plan, cell, trial, false).is_ok()) {
                 self.failures.note_success(cell);
             }
         }
-        let (failed, again) = self.failures.settle_doubts();
-        for (cell, trial, error) in failed {
-            self.writer.append_failure(cell, trial, &error)?;
-        }
-        if again == 0 {
-            return Ok(());
-        }
-        done.fetch_sub(again, Relaxed);
-        let has_failed = |cell| !self.failures.has_succeeded(cell);
-        let rest = schedule.left(&self.folder.journal(&self.plan.study)?, has_failed);
-        self.run_trials(&rest, timings, done)
     }
 
-    fn run_trials(
-        &self,
-        schedule: &Schedule,
-        timings: Option<&Timings>,
-        done: &AtomicU64,
-    ) -> Result<()> {
-        let Self {
-            plan,
-            failures,
-            writer,
-            options,
-            ..
-        } = self;
-        let (study, host, ticks) = (&plan.study, self.host(), &AtomicU64::new(0));
-        let worker = Worker {
-            study,
-            schedule,
-            writer,
-            timings,
-            host,
-            failures,
-            done,
-            ticks,
-        };
-        let units = waves::units(plan, schedule).take_while(|_| !interrupt::requested());
-        let tick = || {
-            ticks.fetch_add(1, Relaxed);
-            writer.heartbeat();
-        };
-        threads::every(JOURNAL_EVERY, tick, || match plan.is_serial() {
-            true => dispatch::run_alone(&worker, units, !plan.has_command()),
-            false => threads::install(options.jobs, || dispatch::run_together(&worker, units)),
-        })
-    }
-
-    /// Only a trial that has succeeded gets its extra passes, whose time limit is much longer.
+    /// Runs the pending extra passes, and returns their number. Only a trial that has succeeded gets
+    /// its extra passes, because their time limit is much longer.
     fn run_extra_passes(&self, watcher: &impl Watcher) -> Result<u64> {
-        let Self {
-            plan,
-            schedule,
-            failures,
-            writer,
-            options,
-            ..
-        } = self;
-        if plan.study.extra_pass_metrics().next().is_none() {
+        let study = &self.plan.study;
+        if study.extra_pass_metrics().next().is_none() {
             return Ok(0);
         }
-        let journal = self.folder.journal(&plan.study)?;
-        let wanted = still_wanted(&plan.study, &journal)?;
-        let timed: ByCell<_> = plan
-            .study
+        let journal = self.folder.journal(study)?;
+        let wanted = still_wanted(study, &journal)?;
+        let succeeded: ByCell<_> = study
             .cells
             .iter()
             .map(|cell| journal.coverage(&cell.id))
             .collect();
-        let mut pending = extra_passes::pending(plan, schedule, &journal);
-        pending
-            .retain(|it| timed[it.cell].has(it.trial) && it.trial <= wanted.cells[it.cell].trials);
-        watcher.watch(pending.len() as u64, "count", |Meter { done, .. }| {
-            threads::install(options.jobs, || {
-                extra_passes::run(plan, &pending, writer, self.host(), failures, done)
-            })?;
-            Ok(done.load(Relaxed))
+        let mut passes = extra_passes::pending(self.plan, &self.schedule, &journal);
+        passes.retain(|pass| {
+            succeeded[pass.cell].has(pass.trial) && pass.trial <= wanted.cells[pass.cell].trials
+        });
+        watcher.watch(passes.len() as u64, "count", |meter| {
+            let runner = IncrementalRunner {
+                plan: self.plan,
+                sink: &self.sink(),
+                failures: &self.failures,
+                concurrency: Concurrency::Parallel(self.options.jobs),
+                timings: None,
+                done: &meter.done,
+            };
+            runner.step(passes.iter().map(|pass| pass.unit(self.plan)))?;
+            Ok(meter.done.load(Relaxed))
         })
     }
 
-    fn host(&self) -> &str {
-        &self.manifest.provenance.host.name
+    fn sink(&self) -> JournalSink<'_> {
+        JournalSink {
+            study: &self.plan.study,
+            writer: &self.writer,
+            host: &self.manifest.provenance.host.name,
+        }
     }
 }
 
@@ -391,10 +381,10 @@ pub fn check_folder(plan: &Plan, folder: &RunFolder, options: RunOptions) -> Res
     Ok(())
 }
 
-/// Under a clock, players must not have to share a core.
+/// The number of threads, lowered if need be so that players under a clock do not share a core.
 fn fair_jobs(plan: &Plan, jobs: Option<usize>) -> Option<usize> {
-    let (study, cores) = (&plan.study, threads::cores());
-    if study.has_clock() && jobs > Some(cores) {
+    let cores = threads::cores();
+    if plan.study.has_clock() && jobs > Some(cores) {
         warning!("under a clock each game needs a core, so --jobs is lowered to {cores}");
         return Some(cores);
     }

@@ -63,7 +63,7 @@ impl RunOptions {
     }
 }
 
-/// What one call of [`execute`](crate::execute) did. That function has an example.
+/// What one call of [`execute`](crate::execute) did. See that function for an example.
 #[derive(Debug)]
 pub struct Execution {
     /// Trials run, failed ones too.

@@ -1,4 +1,4 @@
-//! Letting the caller show how far a run has come.
+//! Lets the caller show how far a run has come.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
@@ -6,8 +6,9 @@ use std::sync::atomic::AtomicU64;
 /// How far some work has come.
 #[derive(Default)]
 pub struct Meter {
+    /// The number of items finished.
     pub done: AtomicU64,
-    /// For a rule that may stop it early.
+    /// How near a `[stop]` rule is to a decision, in words.
     pub evidence: Mutex<Option<String>>,
 }
 
@@ -17,7 +18,7 @@ pub trait Watcher {
     fn watch<T>(&self, total: u64, noun: &str, work: impl FnOnce(&Meter) -> T) -> T;
 }
 
-/// Shows nothing.
+/// A watcher that shows nothing.
 pub struct Unwatched;
 
 impl Watcher for Unwatched {

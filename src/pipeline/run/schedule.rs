@@ -39,6 +39,7 @@ impl FromStr for Shard {
     }
 }
 
+/// The work of one shard, in rounds. Each round has at most one unit of each cell.
 pub struct Schedule<'a> {
     study: &'a Study,
     shard: Shard,
@@ -48,14 +49,15 @@ pub struct Schedule<'a> {
     /// do, and let a few slow trials be shared among cores and kept one by one.
     is_small: bool,
     rows_in_a_unit: u64,
-    /// As far as the cell with the most trials goes.
+    /// The blocks of a cell that runs trial by trial, enough for the cell with the most trials.
     trial_blocks: Vec<Range<u64>>,
+    /// The blocks of a cell that runs in batches.
     batch_blocks: Vec<Range<u64>>,
 }
 
 impl<'a> Schedule<'a> {
     pub fn new(study: &'a Study, journal: &Journal, shard: Shard) -> Self {
-        let most = study
+        let max_trials = study
             .cells
             .iter()
             .map(|cell| cell.trials)
@@ -67,8 +69,8 @@ impl<'a> Schedule<'a> {
             stored: ByCell::new(),
             is_small: study.total_trials() <= ROWS_BY_DEFAULT,
             rows_in_a_unit: (study.total_trials() / UNITS_OF_ROWS).max(1),
-            trial_blocks: blocks(most, false).collect(),
-            batch_blocks: blocks(most, true).collect(),
+            trial_blocks: blocks(max_trials, false).collect(),
+            batch_blocks: blocks(max_trials, true).collect(),
         };
         schedule.stored = study
             .cells
@@ -78,26 +80,22 @@ impl<'a> Schedule<'a> {
         schedule
     }
 
-    /// The same share of what the `journal` lacks by now, less the cells that are `left_out`.
-    pub fn left(&self, journal: &Journal, left_out: impl Fn(CellId) -> bool) -> Self {
-        let last = |cell| {
-            if left_out(cell) {
-                self.study.cells[cell].trials
-            } else {
-                0
-            }
-        };
-        Self::new(self.study, journal, self.shard)
-            .past(&self.study.cells.keys().map(last).collect())
+    /// The part of this shard's share that `journal` still lacks, without the cells that are skipped.
+    pub fn remaining(&self, journal: &Journal, is_skipped: impl Fn(CellId) -> bool) -> Self {
+        let mut skipped = ByCell::new();
+        for (cell, spec) in self.study.cells.iter_enumerated() {
+            skipped.push(if is_skipped(cell) { spec.trials } else { 0 });
+        }
+        Self::new(self.study, journal, self.shard).past(&skipped)
     }
 
-    /// Leaves out the trials of each cell up to so many, which this run has tried already.
+    /// Leaves out the first trials of each cell, up to the number that `tried` gives for it.
     pub fn past(mut self, tried: &ByCell<u64>) -> Self {
         self.stored = self
             .stored
             .into_iter()
             .zip(tried)
-            .map(|(it, &last)| it.or_up_to(last))
+            .map(|(stored, &last)| stored.or_up_to(last))
             .collect();
         self
     }
@@ -108,7 +106,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// The units of `cells` that this shard has yet to run, each with its position in `cells`.
-    /// Cells take turns, so that drift hits all alike.
+    /// Cells take turns, so that drift in the machine's speed affects all equally.
     pub fn pending(&self, cells: Vec<CellId>) -> impl Iterator<Item = (usize, Range<u64>)> {
         let rounds = cells
             .iter()
@@ -116,21 +114,14 @@ impl<'a> Schedule<'a> {
             .max()
             .unwrap_or(0);
         let is_measured = self.study.is_measured();
-        let turns = (0..rounds).flat_map({
-            let count = cells.len();
-            move |round| {
-                let mut places = Vec::from_iter(0..count);
-                // Processes land on the cores in turn, so a fixed order can give a cell the slower.
-                if is_measured && round > 0 {
-                    Stream::new(round as u64).shuffle(&mut places);
-                }
-                places.into_iter().map(move |place| (round, place))
-            }
+        let cell_count = cells.len();
+        let turns = (0..rounds).flat_map(move |round| {
+            let order = order_of_round(round, cell_count, is_measured);
+            order.into_iter().map(move |index| (round, index))
         });
-        turns.flat_map(move |(round, place)| {
-            self.missing(cells[place], round)
-                .into_iter()
-                .map(move |trials| (place, trials))
+        turns.flat_map(move |(round, index)| {
+            let missing = self.missing(cells[index], round);
+            missing.into_iter().map(move |trials| (index, trials))
         })
     }
 
@@ -150,7 +141,7 @@ impl<'a> Schedule<'a> {
             .sum()
     }
 
-    /// Stored or not.
+    /// The number of trials in this shard's share, stored or not.
     pub fn trials_in_share(&self) -> u64 {
         self.study
             .cells
@@ -165,6 +156,7 @@ impl<'a> Schedule<'a> {
         (0..self.unit_count(cell)).filter_map(move |round| self.unit(cell, round))
     }
 
+    /// The trials of a cell whose stored results can be used.
     fn find_stored(&self, cell: CellId, journal: &Journal) -> Coverage {
         let spec = &self.study.cells[cell];
         let grid = self.blocks(cell);
@@ -180,11 +172,11 @@ impl<'a> Schedule<'a> {
         let results: Coverage = usable.map(|stored| stored.trials.clone()).collect();
         match self.study.kept(spec) {
             Keep::Sample => results,
-            sort => results.and(&journal.games_coverage(&spec.id, sort)),
+            keep => results.and(&journal.games_coverage(&spec.id, keep)),
         }
     }
 
-    /// The last may reach past the cell's trials.
+    /// A cell's blocks of trials. The last block may reach past the cell's trials.
     fn blocks(&self, cell: CellId) -> &[Range<u64>] {
         let spec = &self.study.cells[cell];
         let all = if spec.is_batch {
@@ -195,33 +187,38 @@ impl<'a> Schedule<'a> {
         &all[..all.partition_point(|block| block.start <= spec.trials)]
     }
 
-    /// A kernel's block has one stream, and a tally has no parts.
+    /// Whether the cell's units are whole blocks. A batch draws a block from one random stream, and a
+    /// tally cannot be split.
     fn runs_whole_blocks(&self, cell: CellId) -> bool {
         self.study.cells[cell].is_batch || !self.journals_rows(cell)
     }
 
     fn unit_count(&self, cell: CellId) -> usize {
-        match self.runs_whole_blocks(cell) {
-            true => self.blocks(cell).len(),
-            false => self.study.cells[cell].trials.div_ceil(self.rows_in_a_unit) as usize,
+        if self.runs_whole_blocks(cell) {
+            self.blocks(cell).len()
+        } else {
+            self.study.cells[cell].trials.div_ceil(self.rows_in_a_unit) as usize
         }
     }
 
-    /// A cell's unit in one round, if it has one and that is this shard's.
+    /// The trials of a cell's unit in one round, if it has one and that unit is this shard's.
     fn unit(&self, cell: CellId, round: usize) -> Option<Range<u64>> {
         let count = self.unit_count(cell);
-        // Dealt cell by cell, every shard gets a part of every cell, cheap or dear.
-        let is_ours = (cell.0 * count + round) % self.shard.count == self.shard.index - 1;
-        (round < count && is_ours).then(|| {
+        // Units are dealt cell by cell, so every shard gets a part of every cell, cheap or expensive.
+        let shard_index = (cell.0 * count + round) % self.shard.count + 1;
+        if round >= count || shard_index != self.shard.index {
+            return None;
+        }
+        let trials = if self.runs_whole_blocks(cell) {
+            self.blocks(cell)[round].clone()
+        } else {
             let first = 1 + round as u64 * self.rows_in_a_unit;
-            let whole = match self.runs_whole_blocks(cell) {
-                true => self.blocks(cell)[round].clone(),
-                false => first..first + self.rows_in_a_unit,
-            };
-            whole.start..whole.end.min(self.study.cells[cell].trials + 1)
-        })
+            first..first + self.rows_in_a_unit
+        };
+        Some(trials.start..trials.end.min(self.study.cells[cell].trials + 1))
     }
 
+    /// The ranges of trials that must be run to complete a cell's unit in one round.
     fn missing(&self, cell: CellId, round: usize) -> Vec<Range<u64>> {
         let Some(unit) = self.unit(cell, round) else {
             return Vec::new();
@@ -233,6 +230,16 @@ impl<'a> Schedule<'a> {
             gaps
         }
     }
+}
+
+/// The order in which cells take their turns in a round.
+fn order_of_round(round: usize, cell_count: usize, is_measured: bool) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..cell_count).collect();
+    // Processes land on the cores in turn, so a fixed order could always give one cell the slower core.
+    if is_measured && round > 0 {
+        Stream::new(round as u64).shuffle(&mut order);
+    }
+    order
 }
 
 fn length(trials: Range<u64>) -> u64 {

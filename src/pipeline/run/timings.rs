@@ -1,4 +1,4 @@
-//! Taking timed trials again when they are disturbed, and keeping track of how they went.
+//! Runs timed trials again when the machine was paused, and adds up their wall time and CPU time.
 
 use std::sync::Mutex;
 
@@ -9,12 +9,13 @@ use crate::support::measure::{Load, pauses};
 use crate::support::warnings::warning;
 
 #[derive(Default)]
-pub struct Timings(Mutex<Totals>);
+pub struct Timings(Mutex<TimingTotals>);
 
 #[derive(Clone, Copy, Default)]
-pub struct Totals {
-    /// Of the samples that were kept.
+pub struct TimingTotals {
+    /// The wall time and CPU time of the samples that were kept.
     pub load: Load,
+    /// Samples that were taken again after a pause.
     pub retaken: u64,
     /// Samples that were paused in every attempt.
     paused: u64,
@@ -38,7 +39,8 @@ impl Timings {
         outcome
     }
 
-    pub fn finish(self) -> Totals {
+    /// Returns the totals, and warns of any samples that could not be taken without a pause.
+    pub fn finish(self) -> TimingTotals {
         let totals = self.0.into_inner().expect("adding does not panic");
         if totals.paused > 0 {
             warning!(

@@ -1,80 +1,46 @@
-//! Running one unit, and journalling what comes of it.
+//! Runs one unit of trials, and hands its results to a sink.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::failures::FailureWatch;
-use super::guarded_writer::GuardedWriter;
-use super::schedule::Schedule;
+use super::sink::{Sink, UnitResults};
 use super::timings::Timings;
-use super::waves::{ReadyCell, Unit};
+use super::unit::{ReadyCell, Unit};
 use crate::model::experiment::{Batch, BatchOutput, MetricColumn, Trial, TrialValues};
-use crate::model::scene::KeptGame;
-use crate::model::spec::{Keep, Metric, Study};
-use crate::pipeline::store::Record;
+use crate::model::spec::{Metric, Study};
 use crate::stats::tally::Tally;
 use crate::support::error::{Error, Result};
 use crate::support::interrupt;
 use crate::support::panics::catch_panic;
 
-/// What the threads of one run share.
+/// What the threads of one step share.
 pub struct Worker<'a> {
     pub study: &'a Study,
-    pub schedule: &'a Schedule<'a>,
-    pub writer: &'a GuardedWriter<'a>,
+    pub sink: &'a dyn Sink,
     /// `None` unless the trials are timed.
     pub timings: Option<&'a Timings>,
-    pub host: &'a str,
     pub failures: &'a FailureWatch<'a>,
-    /// Trials run so far, failed ones too.
+    /// The trials run so far, failed ones too.
     pub done: &'a AtomicU64,
-    /// Rows are journalled whenever this moves on. Reading a clock would cost as much as a brief trial.
+    /// Rows are stored whenever this counter changes. Reading a clock would cost as much as a short trial.
     pub ticks: &'a AtomicU64,
 }
 
-/// The results of some trials on their way to the journal.
-struct Held {
-    trials: Range<u64>,
-    /// Only tallies go on past a failure.
-    failed: u64,
-    columns: Vec<MetricColumn>,
-    games: Vec<KeptGame>,
-    faults: Vec<Record>,
-}
-
-impl Held {
-    fn starting_at(first: u64) -> Self {
-        Self::of(first..first, Vec::new())
-    }
-
-    fn of(trials: Range<u64>, columns: Vec<MetricColumn>) -> Self {
-        Self {
-            trials,
-            failed: 0,
-            columns,
-            games: Vec::new(),
-            faults: Vec::new(),
-        }
-    }
-
-    /// Gives what it holds, and goes on from the trial `next`.
-    fn restart(&mut self, next: u64) -> Self {
-        std::mem::replace(self, Self::starting_at(next))
-    }
-}
-
 impl Worker<'_> {
-    /// An error is a failure to journal, and ends the run.
+    /// Runs a unit. A failed trial is no error; an error comes from the sink, and ends the run.
     pub fn run(&self, Unit { cell, trials }: &Unit) -> Result<()> {
-        match self.study.cells[cell.id].is_batch {
-            _ if self.should_stop(cell) => Ok(()),
-            true => self.run_batch(cell, trials.clone()),
-            false if let Some(timings) = self.timings => {
-                self.run_trials(cell, trials.clone(), |number, values| {
-                    timings.take(values, |values| self.trial(cell, number, values))
-                })
-            }
-            false => self.run_trials(cell, trials.clone(), |number, values| {
+        if self.should_stop(cell) {
+            return Ok(());
+        }
+        if self.study.cells[cell.id].is_batch {
+            return self.run_batch(cell, trials.clone());
+        }
+        match self.timings {
+            Some(timings) => self.run_trials(cell, trials.clone(), |number, values| {
+                timings.take(values, |values| self.trial(cell, number, values))
+            }),
+            None => self.run_trials(cell, trials.clone(), |number, values| {
                 self.trial(cell, number, values)
             }),
         }
@@ -82,32 +48,42 @@ impl Worker<'_> {
 
     /// Runs a trial that is not kept, to bring the cell's code and data into the caches.
     pub fn warm_up(&self, cell: &ReadyCell) {
-        let _ = self.trial(cell, 0, &mut self.blank_values());
+        let _ = self.trial(cell, 0, &mut self.blank_values(cell));
     }
 
     fn run_batch(&self, cell: &ReadyCell, trials: Range<u64>) -> Result<()> {
-        let (metrics, keeps_rows) = (
-            self.blank_values().metrics,
-            self.schedule.journals_rows(cell.id),
-        );
+        let metrics = self.blank_values(cell).metrics;
         let mut tallies: Vec<MetricColumn> = metrics
             .iter()
             .map(|_| MetricColumn::Tally(Tally::default()))
             .collect();
-        let mut stored = Ok(());
+        let store = |trials, columns| {
+            self.store(
+                cell,
+                &metrics,
+                UnitResults {
+                    trials,
+                    columns,
+                    ..UnitResults::default()
+                },
+            )
+        };
+        let mut rows_stored = Ok(());
         let mut store_rows = |trials, columns| {
-            if stored.is_ok() {
-                stored = self.journal(cell, &metrics, Held::of(trials, columns));
+            if rows_stored.is_ok() {
+                rows_stored = store(trials, columns);
             }
+        };
+        let output = if cell.keeps_rows {
+            BatchOutput::Rows(&mut store_rows)
+        } else {
+            BatchOutput::Tallies(&mut tallies)
         };
         let mut batch = Batch {
             trials: trials.clone(),
             world_key: cell.world_key,
             metrics: &metrics,
-            output: match keeps_rows {
-                true => BatchOutput::Rows(&mut store_rows),
-                false => BatchOutput::Tallies(&mut tallies),
-            },
+            output,
             replays: &cell.replays,
         };
         let played = catch_panic(|| {
@@ -115,8 +91,8 @@ impl Worker<'_> {
             Ok(())
         });
         match played {
-            Ok(()) if keeps_rows => stored,
-            Ok(()) => self.journal(cell, &metrics, Held::of(trials, tallies)),
+            Ok(()) if cell.keeps_rows => rows_stored,
+            Ok(()) => store(trials, tallies),
             Err(error) => self.fail(cell, trials.start, &error),
         }
     }
@@ -125,64 +101,52 @@ impl Worker<'_> {
         &self,
         cell: &ReadyCell,
         trials: Range<u64>,
-        trial: impl Fn(u64, &mut TrialValues) -> Result<()>,
+        run_trial: impl Fn(u64, &mut TrialValues) -> Result<()>,
     ) -> Result<()> {
-        let keeps_rows = self.schedule.journals_rows(cell.id);
-        let (mut values, mut held) = (self.blank_values(), Held::starting_at(trials.start));
+        let keeps_rows = cell.keeps_rows;
+        let mut values = self.blank_values(cell);
+        let mut pending = no_results(trials.start);
         let mut has_result = false;
         let mut tick = self.ticks.load(Relaxed);
         for number in trials.clone().take_while(|_| !self.should_stop(cell)) {
-            let mut stands_alone = false;
-            match trial(number, &mut values) {
+            let mut needs_own_record = false;
+            match run_trial(number, &mut values) {
                 Ok(()) => {
                     has_result = true;
                     self.failures.note_success(cell.id);
                     // A raised time limit must be able to undo this trial, and no other.
-                    stands_alone = keeps_rows && !values.faults.is_empty();
-                    if stands_alone {
-                        self.journal(cell, &values.metrics, held.restart(number))?;
+                    needs_own_record = keeps_rows && !values.faults.is_empty();
+                    if needs_own_record {
+                        self.flush(cell, &values.metrics, &mut pending, number)?;
                     }
-                    if !(values.faults.is_empty() && values.games.is_empty()) {
-                        self.hold_games(cell, number, &mut values, &mut held);
+                    if !values.faults.is_empty() || !values.games.is_empty() {
+                        self.add_games(number, &mut values, &mut pending);
                     }
-                    // A program may report a number that earlier trials did not.
-                    while held.columns.len() < values.values.len() {
-                        held.columns.push(match keeps_rows {
-                            true => MetricColumn::Values(vec![
-                                f64::NAN;
-                                (number - held.trials.start) as usize
-                            ]),
-                            false => MetricColumn::Tally(Tally::default()),
-                        });
-                    }
-                    for (column, &value) in held.columns.iter_mut().zip(&values.values) {
-                        column.push(value);
-                    }
+                    add_values(number, &values, keeps_rows, &mut pending);
                 }
-                // Ctrl-C is no fault of the trial's.
+                // A trial that Ctrl-C cut short has not failed.
                 Err(_) if interrupt::requested() => break,
                 Err(error) if keeps_rows => {
                     self.fail(cell, number, &error)?;
-                    self.journal(cell, &values.metrics, held.restart(number + 1))?;
+                    self.flush(cell, &values.metrics, &mut pending, number + 1)?;
                 }
                 Err(error) => {
                     self.fail(cell, number, &error)?;
-                    held.failed += 1;
+                    pending.failed += 1;
                 }
             }
-            held.trials.end = number + 1;
-            if stands_alone || keeps_rows && tick != self.ticks.load(Relaxed) {
+            pending.trials.end = number + 1;
+            if needs_own_record || (keeps_rows && tick != self.ticks.load(Relaxed)) {
                 tick = self.ticks.load(Relaxed);
-                self.journal(cell, &values.metrics, held.restart(number + 1))?;
+                self.flush(cell, &values.metrics, &mut pending, number + 1)?;
             }
         }
-        if has_result && !values.is_seeded.get() {
-            self.writer
-                .append(&Record::unseeded(&self.study.cells[cell.id].id))?;
+        if has_result && !values.is_seeded.get() && cell.extra_pass.is_none() {
+            self.sink.store_unseeded(cell.id)?;
         }
-        // A part of a block's tally would fit nowhere on the grid.
-        if keeps_rows || held.trials == trials {
-            self.journal(cell, &values.metrics, held)?;
+        // A tally is stored only for a whole block, because a later run could not complete a part.
+        if keeps_rows || pending.trials == trials {
+            self.store(cell, &values.metrics, pending)?;
         }
         Ok(())
     }
@@ -190,33 +154,25 @@ impl Worker<'_> {
     #[inline(always)]
     fn trial(&self, cell: &ReadyCell, number: u64, row: &mut TrialValues) -> Result<()> {
         row.clear();
-        let ReadyCell {
-            world_key,
-            ref replays,
-            keep,
-            ..
-        } = *cell;
-        let is_proven = self.failures.has_succeeded(cell.id);
         let mut trial = Trial {
             number,
-            world_key,
+            world_key: cell.world_key,
             row,
-            replays,
-            keep,
-            is_proven,
+            replays: &cell.replays,
+            keep: cell.keep,
+            is_proven: self.failures.has_succeeded(cell.id),
         };
         catch_panic(|| cell.experiment.trial(&mut trial))
     }
 
+    /// Moves a trial's kept games and its agents' faults into `results`.
     #[cold]
-    fn hold_games(&self, cell: &ReadyCell, trial: u64, values: &mut TrialValues, held: &mut Held) {
-        let id = &self.study.cells[cell.id].id;
+    fn add_games(&self, trial: u64, values: &mut TrialValues, results: &mut UnitResults) {
         for fault in &values.faults {
             self.failures.note_fault(fault);
-            held.faults
-                .push(Record::fault(id, trial, fault, &self.writer.message(fault)));
+            results.faults.push((trial, fault.clone()));
         }
-        held.games.append(&mut values.games);
+        results.games.append(&mut values.games);
     }
 
     #[inline]
@@ -224,61 +180,65 @@ impl Worker<'_> {
         interrupt::requested() || self.failures.has_given_up(cell.id)
     }
 
-    fn blank_values(&self) -> TrialValues {
-        TrialValues::new(self.study.recorded_metrics())
+    fn blank_values(&self, cell: &ReadyCell) -> TrialValues {
+        let mut values = TrialValues::new(self.study.recorded_metrics());
+        values.extra_pass = cell.extra_pass.clone();
+        values
     }
 
     fn fail(&self, cell: &ReadyCell, trial: u64, error: &Error) -> Result<()> {
         self.failures.note_failure(cell.id, error);
         self.done.fetch_add(1, Relaxed);
-        if self.failures.doubts(cell.id, trial, error) {
+        if self.failures.defer(cell.id, trial, error) {
             return Ok(());
         }
-        self.writer.append_failure(cell.id, trial, error)
+        self.sink.store_failure(cell.id, trial, error)
     }
 
-    fn journal(&self, cell: &ReadyCell, metrics: &[Metric], held: Held) -> Result<()> {
-        let (
-            id,
-            Held {
-                trials,
-                failed,
-                columns,
-                games,
-                faults,
-            },
-        ) = (&self.study.cells[cell.id].id, held);
-        // Replays go first: once the trials are stored, nothing would offer them again.
-        for offered in cell.replays.take() {
-            self.writer.append(&Record::replay(
-                id,
-                offered.trial,
-                offered.badness,
-                &offered.replay,
-            ))?;
-        }
-        if trials.is_empty() {
-            return Ok(());
-        }
-        let (mut values, mut tallies) = (Vec::new(), Vec::new());
-        for (metric, column) in metrics.iter().zip(&columns) {
-            match column {
-                MetricColumn::Values(column) if column.iter().all(|value| value.is_nan()) => {}
-                MetricColumn::Values(column) => {
-                    values.push((metric.name.as_str(), column.as_slice()))
-                }
-                MetricColumn::Tally(tally) => tallies.push((metric.name.as_str(), tally)),
-            }
-        }
-        self.done
-            .fetch_add(trials.end - trials.start - failed, Relaxed);
-        let games = (cell.keep > Keep::Sample)
-            .then(|| Record::games(id, trials.clone(), cell.keep, &games));
-        let results = match self.schedule.journals_rows(cell.id) {
-            true => Record::rows(id, trials, self.host, &values),
-            false => Record::tallies(id, trials, failed, &tallies),
+    /// Stores the `pending` results, and starts new ones at the trial `next`.
+    fn flush(
+        &self,
+        cell: &ReadyCell,
+        metrics: &[Metric],
+        pending: &mut UnitResults,
+        next: u64,
+    ) -> Result<()> {
+        self.store(cell, metrics, std::mem::replace(pending, no_results(next)))
+    }
+
+    fn store(&self, cell: &ReadyCell, metrics: &[Metric], results: UnitResults) -> Result<()> {
+        let succeeded = results.trials.end - results.trials.start - results.failed;
+        self.done.fetch_add(succeeded, Relaxed);
+        let results = UnitResults {
+            are_rows: cell.keeps_rows,
+            extra_pass: cell.extra_pass.clone(),
+            replays: cell.replays.take(),
+            ..results
         };
-        self.writer
-            .append(&results.after(faults.into_iter().chain(games)))
+        self.sink.store(cell.id, metrics, results)
+    }
+}
+
+fn no_results(first_trial: u64) -> UnitResults {
+    UnitResults {
+        trials: first_trial..first_trial,
+        ..UnitResults::default()
+    }
+}
+
+/// Appends one trial's values to the columns of `results`.
+#[inline(always)]
+fn add_values(trial: u64, values: &TrialValues, keeps_rows: bool, results: &mut UnitResults) {
+    // A program may report a number that earlier trials did not.
+    while results.columns.len() < values.values.len() {
+        let earlier_trials = (trial - results.trials.start) as usize;
+        results.columns.push(if keeps_rows {
+            MetricColumn::Values(vec![f64::NAN; earlier_trials])
+        } else {
+            MetricColumn::Tally(Tally::default())
+        });
+    }
+    for (column, &value) in results.columns.iter_mut().zip(&values.values) {
+        column.push(value);
     }
 }

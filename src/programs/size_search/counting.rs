@@ -1,9 +1,13 @@
-//! Counting a program under Valgrind, at more sizes for as long as that sharpens the verdicts.
+//! Counts a program under Valgrind, at more sizes for as long as that sharpens the verdicts.
 
-use super::ladder::Ladder;
-use super::question::Aspect;
-use super::scout::{effort, scout};
-use super::survey::{Survey, Sweep, extrapolate};
+use itertools::Itertools;
+
+use super::extrapolate::extrapolate;
+use super::request::Resource;
+use super::search::SizeSearch;
+use super::spacing::SizeSequence;
+use super::sweep::SizeSweep;
+use super::upper_size::{find_upper_size, load_at};
 use crate::model::spec::Metric;
 use crate::programs::count_coverage::{
     heap_misses_memory, instructions_miss_work, rss_exceeds_counts,
@@ -13,88 +17,86 @@ use crate::programs::rss_metric;
 use crate::stats::growth::{Finding, MIN_SIZES, MIN_SPAN, Verdict};
 use crate::support::error::{Cause, Error, Result};
 
-/// How many times slower Valgrind makes a program's work, until it has been seen.
+/// How many times slower Valgrind is assumed to make a program's work, until that has been measured.
 const USUAL_SLOWDOWN: f64 = 30.0;
-/// The share of the budget for the work of the ladder's top rung.
-const FOR_THE_TOP: f64 = 1.0 / 16.0;
-const RUNGS: usize = 7;
+/// Valgrind makes any work at least this many times slower.
+const MIN_SLOWDOWN: f64 = 2.0;
+/// The share of the budget that counting the work of the top size should take.
+const TOP_SIZE_SHARE: f64 = 1.0 / 16.0;
+/// The number of sizes that are counted before any are added for a sharper verdict.
+const INITIAL_SIZES: usize = 7;
 const MAX_SIZES: usize = 20;
+/// The shares of the time left that one more size may take: a size above the top while the top is
+/// cheap, a size above the top for a sharper verdict, and a size below the top.
+const CHEAP_SIZE_SHARE: f64 = 0.3;
+const LARGER_SIZE_SHARE: f64 = 0.6;
+const SMALLER_SIZE_SHARE: f64 = 0.9;
 /// No compiled program runs more instructions than this before it starts to work.
 const INTERPRETER_START_UP: f64 = 2e7;
 /// The C library's own use of the stack and the heap stays below this.
 const START_UP_BYTES: f64 = 32e3;
+/// Space is judged by the stack if its log-log slope is steeper than the heap's by this much.
+const MIN_SLOPE_LEAD: f64 = 0.25;
 
-struct Climb<'a, 'q> {
-    survey: &'a mut Survey<'q>,
-    ladder: Ladder,
-    sweep: Sweep,
-    /// The smallest size that ran out of time.
-    too_slow: u64,
-}
-
-/// Gives `None` if the instructions miss much of the program's work. An error says why the program
+/// Returns `None` if the instructions miss much of the program's work. An error says why the program
 /// cannot be counted.
-pub fn count(survey: &mut Survey) -> Result<Option<Sweep>> {
-    let target = FOR_THE_TOP * survey.budget() / USUAL_SLOWDOWN;
-    scout(survey, target);
-    if mostly_waits(survey, target) {
+pub fn count(search: &mut SizeSearch) -> Result<Option<SizeSweep>> {
+    let target = TOP_SIZE_SHARE * search.budget() / USUAL_SLOWDOWN;
+    find_upper_size(search, target);
+    if mostly_waits(search, target) {
         return Err(Error::new(
             "the program spends its time waiting, which takes no instructions",
         ));
     }
-    // A wait for a busy processor can pass for work, and end the scouting at a size that has none.
-    survey.goes_by_cpu = true;
-    if effort(survey, survey.largest()) < target / 4.0 {
-        scout(survey, target);
+    // A wait for a busy processor can pass for work, and end the search at a size that has none.
+    search.uses_cpu_time = true;
+    if load_at(search, search.largest_timed()) < target / 4.0 {
+        find_upper_size(search, target);
     }
-    let counters = vec![Counter::Instructions, Counter::Heap];
-    let (ladder, sweep) = (
-        Ladder::new(survey, target),
-        Sweep {
+    let mut counting = CountingSearch {
+        sequence: SizeSequence::new(search, target),
+        search,
+        sweep: SizeSweep {
             trials: 1,
-            counters,
-            ..Sweep::default()
+            counters: vec![Counter::Instructions, Counter::Heap],
+            ..SizeSweep::default()
         },
-    );
-    let mut climb = Climb {
-        survey,
-        ladder,
-        sweep,
-        too_slow: u64::MAX,
+        timed_out_size: u64::MAX,
     };
-    climb.start()?;
-    // Each stage is checked, so that as much of the budget as possible is left for timing.
+    counting.count_lowest_size()?;
+    // The counts are checked after each stage, to leave as much of the budget as possible for timing.
     let stages = [
-        Climb::up_the_ladder,
-        Climb::above_the_ladder,
-        Climb::look_at_the_stack,
-        Climb::sharpen,
+        CountingSearch::count_initial_sizes,
+        CountingSearch::count_cheap_larger_sizes,
+        CountingSearch::count_stack_if_deep,
+        CountingSearch::sharpen_verdicts,
     ];
     for stage in stages {
-        stage(&mut climb);
-        if climb.misses_work() {
+        stage(&mut counting);
+        if counting.misses_work() {
             return Ok(None);
         }
     }
-    let Climb { survey, sweep, .. } = climb;
-    match survey.failed.iter().find(|(n, _)| survey.trials(**n) > 0) {
+    let CountingSearch { search, sweep, .. } = counting;
+    let failed_under_valgrind = search
+        .failed
+        .iter()
+        .find(|&(&n, _)| search.trial_count(n) > 0);
+    match failed_under_valgrind {
         Some((_, error)) if sweep.sizes.len() < MIN_SIZES => Err(error.clone()),
         _ => Ok(Some(sweep)),
     }
 }
 
-/// The metric that sees the part of the memory which grows fastest.
-pub fn space_metric(survey: &Survey, sweep: &Sweep) -> Metric {
-    let power = |counter: Counter| {
-        survey
-            .finding(sweep, &counter.metric(), Aspect::Space)
-            .growth()
-            .exponent
-            .unwrap_or(f64::MAX)
+/// The metric that sees the fastest-growing part of the program's memory.
+pub fn space_metric(search: &SizeSearch, sweep: &SizeSweep) -> Metric {
+    let slope = |counter: Counter| {
+        let finding = search.finding(sweep, &counter.metric(), Resource::Space);
+        finding.growth().exponent.unwrap_or(f64::MAX)
     };
-    let readings = survey.readings(sweep, Counter::Heap);
+    let readings = search.readings(sweep, Counter::Heap);
     if sweep.counters.contains(&Counter::Stack)
-        && power(Counter::Stack) > power(Counter::Heap) + 0.25
+        && slope(Counter::Stack) > slope(Counter::Heap) + MIN_SLOPE_LEAD
         && !rss_exceeds_counts(&readings)
     {
         Counter::Stack.metric()
@@ -105,28 +107,40 @@ pub fn space_metric(survey: &Survey, sweep: &Sweep) -> Metric {
     }
 }
 
-fn mostly_waits(survey: &mut Survey, target: f64) -> bool {
-    let waits_for = |survey: &Survey, share: f64| {
-        let wait = |n| survey.least(n, |timed| timed.sample.load.wall - timed.sample.load.cpu);
-        let (first, last) = (survey.question.first, survey.largest());
-        let work = survey.work(last);
-        work >= target / 4.0 && wait(last) - wait(first) > share * work
-    };
-    // Beside a slow start, a short wait may be chance.
-    waits_for(survey, 0.5) && {
-        scout(survey, 3.0 * survey.start_up());
-        waits_for(survey, 0.9)
+/// Whether the program's time grows because it waits, and not because it computes.
+fn mostly_waits(search: &mut SizeSearch, target: f64) -> bool {
+    if !waiting_exceeds(search, target, 0.5) {
+        return false;
     }
+    // Beside a slow start-up, a short wait may be chance, so look again at a larger size.
+    find_upper_size(search, 3.0 * search.start_up());
+    waiting_exceeds(search, target, 0.9)
 }
 
-impl Climb<'_, '_> {
-    /// Counts the lowest rung, which shows what Valgrind takes to start the program.
-    fn start(&mut self) -> Result<()> {
-        let limit = self.survey.left() / (MIN_SIZES + 1) as f64 / self.turns();
-        let is_possible =
-            |&n: &u64| self.survey.trials(n) > 0 || self.survey.time(n, limit).is_ok();
-        let lowest = self.ladder.rungs(RUNGS).into_iter().find(is_possible);
-        let lowest = lowest.unwrap_or(self.survey.question.first);
+/// Whether waiting makes up more than `share` of the work at the largest timed size.
+fn waiting_exceeds(search: &SizeSearch, target: f64, share: f64) -> bool {
+    let waiting = |n| search.min_over_trials(n, |probe| probe.load.wall - probe.load.cpu);
+    let largest = search.largest_timed();
+    let work = search.work(largest);
+    work >= target / 4.0 && waiting(largest) - waiting(search.request.first_size) > share * work
+}
+
+/// A sweep of counted sizes that is being built.
+struct CountingSearch<'a, 'r> {
+    search: &'a mut SizeSearch<'r>,
+    sequence: SizeSequence,
+    sweep: SizeSweep,
+    /// The smallest size whose count ran out of time.
+    timed_out_size: u64,
+}
+
+impl CountingSearch<'_, '_> {
+    /// Counts the lowest size, which shows how long Valgrind takes to start the program.
+    fn count_lowest_size(&mut self) -> Result<()> {
+        let limit = self.search.seconds_left() / (MIN_SIZES + 1) as f64 / self.turns_per_size();
+        let mut sizes = self.sequence.sizes(INITIAL_SIZES).into_iter();
+        let lowest = sizes.find(|&n| self.ensure_timed(n, limit));
+        let lowest = lowest.unwrap_or(self.search.request.first_size);
         self.add(&[lowest], limit)
             .map_err(|error| match error.cause {
                 Cause::Timeout => Error::new(
@@ -136,214 +150,245 @@ impl Climb<'_, '_> {
             })
     }
 
-    /// Where start-up is dear, the rungs just above the lowest are the ones to do without.
-    fn up_the_ladder(&mut self) {
+    /// Counts the rest of the initial sizes. If start-up is expensive, the smallest are skipped.
+    fn count_initial_sizes(&mut self) {
         let lowest = self.largest();
-        let spare = 0.8 * self.survey.left() - 2.0 * FOR_THE_TOP * self.survey.budget();
-        let affordable = ((spare / self.start_up() / self.turns()) as usize).max(MIN_SIZES);
-        let mut rungs = self.ladder.rungs(RUNGS);
-        rungs.retain(|&n| n > lowest);
-        rungs.drain(..rungs.len().saturating_sub(affordable));
-        for sizes in rungs.chunks(self.sizes_at_once()) {
+        let spare_seconds =
+            0.8 * self.search.seconds_left() - 2.0 * TOP_SIZE_SHARE * self.search.budget();
+        let affordable =
+            ((spare_seconds / self.start_up() / self.turns_per_size()) as usize).max(MIN_SIZES);
+        let mut sizes = self.sequence.sizes(INITIAL_SIZES);
+        sizes.retain(|&n| n > lowest);
+        sizes.drain(..sizes.len().saturating_sub(affordable));
+        for group in sizes.chunks(self.sizes_at_once()) {
             if self.misses_work() {
                 return;
             }
-            self.try_sizes(sizes, 1.0);
+            self.try_sizes(group, 1.0);
         }
     }
 
-    /// Whether the CPU time disagrees with the instructions, even when it is measured again.
-    fn misses_work(&mut self) -> bool {
-        let disagrees = |survey: &Survey| {
-            let readings = survey.readings(&self.sweep, Counter::Instructions);
-            // One size shows no growth, and a slow start-up is no reason to give up counting.
-            (readings.len() > 1 || readings[0].is_incomplete) && instructions_miss_work(&readings)
-        };
-        if !disagrees(self.survey) {
-            return false;
+    /// Counts larger sizes while they are cheap, since [`USUAL_SLOWDOWN`] may have been far too high.
+    fn count_cheap_larger_sizes(&mut self) {
+        loop {
+            let next = self.sequence.after(self.largest());
+            let is_cheap = self.predicted_seconds(next)
+                < self.start_up() + TOP_SIZE_SHARE * self.search.budget();
+            if !is_cheap || !self.try_sizes(&[next], CHEAP_SIZE_SHARE) || self.misses_work() {
+                return;
+            }
         }
-        self.survey.retime(self.largest(), self.survey.left() / 4.0);
-        disagrees(self.survey)
     }
 
-    /// The scout's guess of Valgrind's slowdown may have been far too high.
-    fn above_the_ladder(&mut self) {
-        while self.cost(self.ladder.above(self.largest()))
-            < self.start_up() + FOR_THE_TOP * self.survey.budget()
-            && self.try_sizes(&[self.ladder.above(self.largest())], 0.3)
-            && !self.misses_work()
-        {}
-    }
-
-    /// Counts the stack at every size, if at the largest it is deep. An interpreter keeps its
-    /// frames elsewhere.
-    fn look_at_the_stack(&mut self) {
-        let (n, limit) = (self.largest(), self.survey.left() / 4.0);
-        if self.least(Counter::Instructions) > INTERPRETER_START_UP
-            || self.survey.count(&[n], &[Counter::Stack], limit).is_err()
-            || self.survey.counted[&(n, Counter::Stack)].value < START_UP_BYTES
-            || self.survey.counted[&(n, Counter::Stack)].is_incomplete
+    /// Counts the stack at every size, if it is deep at the largest.
+    fn count_stack_if_deep(&mut self) {
+        // An interpreter keeps its frames elsewhere.
+        if self.min_count(Counter::Instructions) > INTERPRETER_START_UP {
+            return;
+        }
+        let largest = self.largest();
+        let limit = self.search.seconds_left() / 4.0;
+        if self
+            .search
+            .count(&[largest], &[Counter::Stack], limit)
+            .is_err()
         {
             return;
         }
-        let sizes = Vec::from_iter(self.sweep.sizes.iter().copied());
-        if self.survey.count(&sizes, &[Counter::Stack], limit).is_ok() {
+        let stack = self.search.count_at(largest, Counter::Stack);
+        if stack.value < START_UP_BYTES || stack.is_incomplete {
+            return;
+        }
+        let sizes: Vec<u64> = self.sweep.sizes.iter().copied().collect();
+        if self.search.count(&sizes, &[Counter::Stack], limit).is_ok() {
             self.sweep.counters.push(Counter::Stack);
         }
     }
 
-    /// A larger size tells most, and failing that, one between those near the top.
-    fn sharpen(&mut self) {
+    /// Adds sizes until the findings on time and space are both sharp, or no more can be afforded.
+    fn sharpen_verdicts(&mut self) {
         while self.sweep.sizes.len() < MAX_SIZES && !self.misses_work() {
             let time =
-                self.survey
-                    .finding(&self.sweep, &Counter::Instructions.metric(), Aspect::Time);
-            let space_metric = space_metric(self.survey, &self.sweep);
+                self.search
+                    .finding(&self.sweep, &Counter::Instructions.metric(), Resource::Time);
+            let space_metric = space_metric(self.search, &self.sweep);
             let space = self
-                .survey
-                .finding(&self.sweep, &space_metric, Aspect::Space);
-            let is_level = |finding: &Finding| finding.growth().best.as_deref() == Some("1");
-            let may_be_hidden = is_level(&space) && self.least(Counter::Heap) > START_UP_BYTES;
-            if is_sharp(&time) && is_sharp(&space) && !may_be_hidden {
+                .search
+                .finding(&self.sweep, &space_metric, Resource::Space);
+            let start_up_may_hide_space =
+                is_constant(&space) && self.min_count(Counter::Heap) > START_UP_BYTES;
+            if is_sharp(&time) && is_sharp(&space) && !start_up_may_hide_space {
                 return;
             }
-            let (top, above) = (self.largest(), self.ladder.above(self.largest()));
-            let mut sizes = vec![(above, 0.6), (top.midpoint(above), 0.6)];
-            let low = top / MIN_SPAN as u64;
-            sizes.extend(
-                self.sweep
-                    .sizes
-                    .iter()
-                    .all(|&n| n > low)
-                    .then_some((low, 0.9)),
-            );
-            // More sizes between two that are level would be level too.
-            if [time, space]
+            // More sizes between two that cost the same would cost the same too.
+            let fills_gaps = [time, space]
                 .iter()
-                .any(|it| !is_sharp(it) && !is_level(it))
-            {
-                sizes.extend(self.gaps().into_iter().map(|n| (n, 0.9)));
-            }
-            if !sizes
-                .into_iter()
-                .any(|(n, share)| self.try_sizes(&[n], share))
-            {
+                .any(|finding| !is_sharp(finding) && !is_constant(finding));
+            if !self.add_most_informative_size(fills_gaps) {
                 return;
             }
         }
     }
 
-    /// The middles of the gaps between sizes, the widest and highest first.
-    fn gaps(&self) -> Vec<u64> {
-        let sizes = Vec::from_iter(self.sweep.sizes.iter().copied());
-        let worth =
-            |pair: &&[u64]| (pair[1] as f64 / pair[0] as f64).ln() * (pair[1] as f64).sqrt();
-        let mut gaps: Vec<&[u64]> = sizes.windows(2).collect();
-        gaps.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-        gaps.iter().map(|pair| pair[0].midpoint(pair[1])).collect()
+    /// Adds a larger size if one is affordable, or else a smaller one. Returns whether any was added.
+    fn add_most_informative_size(&mut self, fills_gaps: bool) -> bool {
+        let top = self.largest();
+        let next = self.sequence.after(top);
+        let mut smaller = Vec::new();
+        let low_enough = top / MIN_SPAN as u64;
+        if self.sweep.sizes.iter().all(|&n| n > low_enough) {
+            smaller.push(low_enough);
+        }
+        if fills_gaps {
+            smaller.extend(self.middles_of_gaps());
+        }
+        self.try_sizes(&[next], LARGER_SIZE_SHARE)
+            || self.try_sizes(&[top.midpoint(next)], LARGER_SIZE_SHARE)
+            || smaller
+                .into_iter()
+                .any(|n| self.try_sizes(&[n], SMALLER_SIZE_SHARE))
     }
 
-    /// Adds those of `sizes` that seem to fit in a `share` of the time left. Says if any was added.
+    /// The middles of the gaps between counted sizes, the widest and highest first.
+    fn middles_of_gaps(&self) -> Vec<u64> {
+        let priority =
+            |&(low, high): &(u64, u64)| (high as f64 / low as f64).ln() * (high as f64).sqrt();
+        let mut gaps: Vec<(u64, u64)> = self.sweep.sizes.iter().copied().tuple_windows().collect();
+        gaps.sort_by(|a, b| priority(b).total_cmp(&priority(a)));
+        gaps.into_iter()
+            .map(|(low, high)| low.midpoint(high))
+            .collect()
+    }
+
+    /// Whether the CPU time disagrees with the instructions, even when it is measured again.
+    fn misses_work(&mut self) -> bool {
+        if !self.disagrees_with_cpu_time() {
+            return false;
+        }
+        self.search
+            .retime(self.largest(), self.search.seconds_left() / 4.0);
+        self.disagrees_with_cpu_time()
+    }
+
+    fn disagrees_with_cpu_time(&self) -> bool {
+        let readings = self.search.readings(&self.sweep, Counter::Instructions);
+        // One size shows no growth, and a slow start-up is no reason to give up counting.
+        (readings.len() > 1 || readings[0].is_incomplete) && instructions_miss_work(&readings)
+    }
+
+    /// Adds those of `sizes` that seem to fit in a `share` of the time left. Returns whether any was added.
     fn try_sizes(&mut self, sizes: &[u64], share: f64) -> bool {
-        let (known, allowed) = (
-            self.sweep.sizes.len(),
-            share * self.survey.left() / self.turns(),
-        );
+        let count_before = self.sweep.sizes.len();
+        let allowed = share * self.search.seconds_left() / self.turns_per_size();
         let mut sizes = sizes.to_vec();
-        sizes.retain(|&n| {
-            !self.sweep.sizes.contains(&n)
-                && n < self.too_slow
-                && self.survey.may_try(n)
-                && self.cost(n) < allowed
-                && (self.survey.trials(n) > 0 || self.survey.time(n, allowed / 4.0).is_ok())
-                && self.cost(n) < allowed
-        });
-        let dearest = sizes.iter().map(|&n| self.cost(n)).fold(0.0, f64::max);
-        let limit = (3.0 * dearest).max(self.survey.left() / 3.0);
-        if self
-            .add(&sizes, limit)
-            .is_err_and(|error| error.cause == Cause::Timeout)
+        sizes.retain(|&n| self.is_worth_counting(n, allowed));
+        let slowest = sizes
+            .iter()
+            .map(|&n| self.predicted_seconds(n))
+            .fold(0.0, f64::max);
+        let limit = (3.0 * slowest).max(self.search.seconds_left() / 3.0);
+        if let Err(error) = self.add(&sizes, limit)
+            && error.cause == Cause::Timeout
+            && let Some(&unfinished) = sizes.iter().find(|n| !self.sweep.sizes.contains(n))
         {
-            self.too_slow = sizes
-                .into_iter()
-                .find(|n| !self.sweep.sizes.contains(n))
-                .unwrap_or(self.too_slow);
+            self.timed_out_size = unfinished;
         }
-        self.sweep.sizes.len() > known
+        self.sweep.sizes.len() > count_before
     }
 
+    /// Whether `n` is a new size that seems countable in `allowed` seconds. It is timed to find out.
+    fn is_worth_counting(&mut self, n: u64, allowed: f64) -> bool {
+        if self.sweep.sizes.contains(&n) || n >= self.timed_out_size || !self.search.may_try(n) {
+            return false;
+        }
+        // The timing improves the prediction, so that is made again after it.
+        self.predicted_seconds(n) < allowed
+            && self.ensure_timed(n, allowed / 4.0)
+            && self.predicted_seconds(n) < allowed
+    }
+
+    /// Times `n` unless it has been timed. Returns whether it now has a timing.
+    fn ensure_timed(&mut self, n: u64, limit: f64) -> bool {
+        self.search.trial_count(n) > 0 || self.search.time(n, limit).is_ok()
+    }
+
+    /// Counts `sizes`, and adds those whose counts all succeed to the sweep.
     fn add(&mut self, sizes: &[u64], limit: f64) -> Result<()> {
-        let (counters, survey) = (&self.sweep.counters, &mut *self.survey);
-        let outcome = survey.count(sizes, counters, limit);
-        let is_whole = |&&n: &&u64| {
-            counters
+        let counters = &self.sweep.counters;
+        let outcome = self.search.count(sizes, counters, limit);
+        for &n in sizes {
+            if counters
                 .iter()
-                .all(|&it| survey.counted.contains_key(&(n, it)))
-        };
-        self.sweep.sizes.extend(sizes.iter().filter(is_whole));
+                .all(|&counter| self.search.counted.contains_key(&(n, counter)))
+            {
+                self.sweep.sizes.insert(n);
+            }
+        }
         outcome
     }
 
-    /// A guess of the seconds that the slowest count of a size takes.
-    fn cost(&self, n: u64) -> f64 {
-        let (start_up, top) = (self.start_up(), self.largest());
-        let work = self.seen_cost(top) - start_up;
-        let by_plain_run = |slowdown| {
-            if self.survey.trials(n) > 0 {
-                slowdown * self.survey.work(n)
-            } else {
-                0.0
-            }
+    /// The seconds that the slowest count of size `n` is expected to take.
+    fn predicted_seconds(&self, n: u64) -> f64 {
+        let start_up = self.start_up();
+        let top = self.largest();
+        let work_at_top = self.measured_seconds(top) - start_up;
+        let plain_work = if self.search.trial_count(n) > 0 {
+            self.search.work(n)
+        } else {
+            0.0
         };
-        if work < start_up / 2.0 {
-            return start_up + by_plain_run(USUAL_SLOWDOWN / 3.0);
+        if work_at_top < start_up / 2.0 {
+            // The counts so far are mostly start-up, so only the plain run can predict, optimistically.
+            return start_up + plain_work * USUAL_SLOWDOWN / 3.0;
         }
         // Instructions show how the work grows far better than seconds do.
-        let base = self.least(Counter::Instructions);
-        let extra = |&n: &u64| {
-            (
-                n,
-                self.survey.counted[&(n, Counter::Instructions)].value - base,
-            )
-        };
-        let growth = extrapolate(self.sweep.sizes.iter().map(extra), n) / extra(&top).1.max(1.0);
-        start_up + (work * growth).max(by_plain_run(2.0))
+        let base = self.min_count(Counter::Instructions);
+        let beyond_base = |n: u64| self.search.count_at(n, Counter::Instructions).value - base;
+        let points = self
+            .sweep
+            .sizes
+            .iter()
+            .map(|&size| (size, beyond_base(size)));
+        let growth = extrapolate(points, n) / beyond_base(top).max(1.0);
+        start_up + (work_at_top * growth).max(plain_work * MIN_SLOWDOWN)
     }
 
-    fn seen_cost(&self, n: u64) -> f64 {
-        self.sweep
-            .counters
-            .iter()
-            .map(|&it| self.survey.counted[&(n, it)].cost)
+    /// The seconds that the slowest count of a counted size took.
+    fn measured_seconds(&self, n: u64) -> f64 {
+        let counters = self.sweep.counters.iter();
+        counters
+            .map(|&counter| self.search.counted[&(n, counter)].seconds)
             .fold(0.0, f64::max)
     }
 
+    /// The seconds that Valgrind takes to start the program.
     fn start_up(&self) -> f64 {
         self.sweep
             .sizes
             .iter()
-            .map(|&n| self.seen_cost(n))
+            .map(|&n| self.measured_seconds(n))
             .fold(f64::MAX, f64::min)
     }
 
-    fn least(&self, counter: Counter) -> f64 {
+    fn min_count(&self, counter: Counter) -> f64 {
         self.sweep
             .sizes
             .iter()
-            .map(|&n| self.survey.counted[&(n, counter)].value)
+            .map(|&n| self.search.count_at(n, counter).value)
             .fold(f64::MAX, f64::min)
     }
 
+    /// The largest size that has been counted.
     fn largest(&self) -> u64 {
         *self
             .sweep
             .sizes
             .last()
-            .expect("the lowest rung has been counted")
+            .expect("the lowest size has been counted")
     }
 
-    /// How many of one size's counts must wait for each other.
-    fn turns(&self) -> f64 {
+    /// How many of one size's counts must run one after another, for want of cores.
+    fn turns_per_size(&self) -> f64 {
         self.sweep
             .counters
             .len()
@@ -355,6 +400,11 @@ impl Climb<'_, '_> {
     }
 }
 
+/// Whether a finding has just one plausible class, and a verdict if it has a claim.
 fn is_sharp(finding: &Finding) -> bool {
     finding.growth().has_one_curve() && finding.verdict != Some(Verdict::Inconclusive)
+}
+
+fn is_constant(finding: &Finding) -> bool {
+    finding.growth().best.as_deref() == Some("1")
 }

@@ -1,19 +1,23 @@
-//! Choosing the sizes at which to measure a program, within a budget of time.
+//! Chooses the sizes at which `growth` measures a program, within a budget of time.
 //!
-//! `scout` finds how large a size the program can take in a moment, and `ladder` spaces sizes below
-//! that. `counting` climbs them under Valgrind for as long as it sharpens the verdicts. Where it
-//! cannot, `timing` goes over them again and again. `record` leaves it all as an ordinary run.
+//! [`upper_size`] finds a size at which the program's work takes a given time, and [`spacing`] spreads
+//! sizes below it. [`counting`] counts those under Valgrind, and adds more while that sharpens the
+//! verdicts. Where counting is not possible, [`timing`] times them in rounds. [`run_folder`] stores
+//! the measurements as an ordinary run.
 
+mod config_text;
 mod counting;
-mod ladder;
-mod question;
-mod record;
-mod scout;
+mod extrapolate;
+mod method;
+mod request;
+mod run_folder;
 mod search;
-mod survey;
+mod spacing;
+mod sweep;
 mod timing;
+mod upper_size;
 
-pub use question::{Aspect, Question};
-pub use record::{probe_plan, record};
-pub use search::{Answer, search};
-pub use survey::Survey;
+pub use method::{SearchOutcome, measure};
+pub use request::{GrowthRequest, Resource};
+pub use run_folder::save;
+pub use search::SizeSearch;

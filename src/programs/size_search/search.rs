@@ -1,97 +1,275 @@
-//! Counting a program if that can be done, and timing it if not.
+//! The state of a search: the probes of one program so far, and the time that is left for more.
 
-use super::question::Aspect;
-use super::survey::{Survey, Sweep};
-use super::{counting, timing};
-use crate::model::spec::Metric;
-use crate::programs::counter::Counter;
-use crate::programs::{check_valgrind, cpu_metric, managed_runtime, rss_metric};
-use crate::support::child;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::extrapolate::extrapolate;
+use super::request::GrowthRequest;
+use crate::model::experiment::Experiment;
+use crate::model::spec::{CellId, Value, Values};
+use crate::pipeline::plan::Plan;
+use crate::pipeline::run::Probe;
+use crate::programs::ProgramExperiment;
+use crate::programs::counter::{Count, Counter, INCOMPLETE_COLUMN};
 use crate::support::console::grouped;
 use crate::support::error::{Cause, Error, Result};
-use crate::support::measure::pauses;
-use crate::support::threads;
+use crate::support::interrupt;
 
-/// What was measured, and which metrics to go by.
-pub struct Answer {
-    pub sweep: Sweep,
-    time: Metric,
-    space: Metric,
-    /// Why nothing was counted, and what that costs.
-    pub drawback: Option<String>,
+/// The share of the budget that may be planned for, since a probe can overrun its deadline a little.
+const USABLE_BUDGET: f64 = 0.98;
+/// The time kept back for writing the report.
+const REPORT_TIME: Duration = Duration::from_millis(600);
+/// No size is tried that seems to need more memory than this, so that the machine does not run out.
+const MAX_BYTES: f64 = 2e9;
+
+pub struct SizeSearch<'a> {
+    pub request: &'a GrowthRequest,
+    plan: &'a Plan,
+    program: ProgramExperiment,
+    deadline: Instant,
+    /// What is under way, in words for the progress line.
+    activity: &'a Mutex<String>,
+    /// For each size, its plain runs, from trial 1 on.
+    pub timed: BTreeMap<u64, Vec<Probe>>,
+    /// For each size and counter, the run of trial 1 under Valgrind.
+    pub counted: BTreeMap<(u64, Counter), Probe>,
+    /// The sizes at which the program failed, other than by running out of time.
+    pub failed: BTreeMap<u64, Error>,
+    /// The smallest size at which a plain run was stopped for taking too long.
+    pub timed_out: Option<TimedOutSize>,
+    /// The number of timings that were taken again after a pause.
+    pub retaken: u64,
+    /// Whether work is judged by CPU time, and not by wall time, which a busy machine stretches.
+    pub uses_cpu_time: bool,
 }
 
-impl Answer {
-    pub fn metric(&self, aspect: Aspect) -> &Metric {
-        match aspect {
-            Aspect::Time => &self.time,
-            Aspect::Space => &self.space,
+#[derive(Clone, Copy)]
+pub struct TimedOutSize {
+    pub n: u64,
+    /// How long the run was allowed.
+    pub seconds: f64,
+}
+
+impl<'a> SizeSearch<'a> {
+    /// `plan` is the request's own. The budget runs from `start`.
+    pub fn new(
+        request: &'a GrowthRequest,
+        plan: &'a Plan,
+        start: Instant,
+        activity: &'a Mutex<String>,
+    ) -> Result<Self> {
+        Ok(Self {
+            request,
+            plan,
+            program: ProgramExperiment::prepare(&plan.cell(CellId(0)))?,
+            deadline: start
+                + request
+                    .budget
+                    .mul_f64(USABLE_BUDGET)
+                    .saturating_sub(REPORT_TIME),
+            activity,
+            timed: BTreeMap::new(),
+            counted: BTreeMap::new(),
+            failed: BTreeMap::new(),
+            timed_out: None,
+            retaken: 0,
+            uses_cpu_time: false,
+        })
+    }
+
+    /// The whole budget, in seconds.
+    pub fn budget(&self) -> f64 {
+        self.request.budget.as_secs_f64()
+    }
+
+    pub fn seconds_left(&self) -> f64 {
+        if interrupt::requested() {
+            return 0.0;
+        }
+        self.deadline
+            .saturating_duration_since(Instant::now())
+            .as_secs_f64()
+    }
+
+    /// Times the next trial of a size, allowing it `limit` seconds.
+    pub fn time(&mut self, n: u64, limit: f64) -> Result<()> {
+        self.announce("timing", n);
+        let start = Instant::now();
+        match self.probe(n, self.trial_count(n) as u64 + 1, None, limit) {
+            Ok(probe) => {
+                self.retaken += u64::from(probe.was_retaken);
+                self.timed.entry(n).or_default().push(probe);
+                Ok(())
+            }
+            Err(error) => {
+                let is_smallest = self.timed_out.is_none_or(|slow| n < slow.n);
+                if error.cause == Cause::Timeout && self.seconds_left() > 0.0 && is_smallest {
+                    self.timed_out = Some(TimedOutSize {
+                        n,
+                        seconds: start.elapsed().as_secs_f64(),
+                    });
+                }
+                self.note_failure(n, &error);
+                Err(error)
+            }
+        }
+    }
+
+    /// Times the first trial of a size again, and keeps whichever run took less CPU time.
+    pub fn retime(&mut self, n: u64, limit: f64) {
+        if let Ok(probe) = self.probe(n, 1, None, limit)
+            && let Some(probes) = self.timed.get_mut(&n)
+            && probe.load.cpu < probes[0].load.cpu
+        {
+            probes[0] = probe;
+        }
+    }
+
+    /// Takes the counts that these sizes lack, in parallel, allowing each `limit` seconds.
+    pub fn count(&mut self, sizes: &[u64], counters: &[Counter], limit: f64) -> Result<()> {
+        if let Some(&largest) = sizes.iter().max() {
+            self.announce("counting", largest);
+        }
+        let wanted = sizes
+            .iter()
+            .rev()
+            .copied()
+            .cartesian_product(counters.iter().copied());
+        let missing = wanted.filter(|key| !self.counted.contains_key(key));
+        let take_count =
+            |(n, counter): (u64, Counter)| (n, counter, self.probe(n, 1, Some(counter), limit));
+        let probes: Vec<_> = missing.par_bridge().map(take_count).collect();
+        let mut outcome = Ok(());
+        for (n, counter, probe) in probes {
+            match probe {
+                Ok(probe) => _ = self.counted.insert((n, counter), probe),
+                Err(error) => {
+                    self.note_failure(n, &error);
+                    outcome = Err(error);
+                }
+            }
+        }
+        outcome
+    }
+
+    /// Runs one trial of size `n`, plainly or for one count, and stops it after `limit` seconds.
+    fn probe(&self, n: u64, trial: u64, counter: Option<Counter>, limit: f64) -> Result<Probe> {
+        let program = ProgramExperiment {
+            values: Values::from_iter([("n", &Value::Int(n as i64))]),
+            deadline: Some(
+                self.deadline
+                    .min(Instant::now() + Duration::from_secs_f64(limit)),
+            ),
+            ..self.program.clone()
+        };
+        Probe::run(
+            self.plan,
+            Arc::new(program),
+            trial,
+            counter.map(Counter::name),
+        )
+    }
+
+    /// A count that has been taken.
+    pub fn count_at(&self, n: u64, counter: Counter) -> Count {
+        let probe = &self.counted[&(n, counter)];
+        Count {
+            value: value_of(probe, counter.name()),
+            is_incomplete: probe.value(INCOMPLETE_COLUMN).is_some(),
+        }
+    }
+
+    /// Each size that has this count, in order, with the count.
+    pub fn counts(&self, counter: Counter) -> impl Iterator<Item = (u64, Count)> {
+        let keys = self.counted.keys().filter(move |key| key.1 == counter);
+        keys.map(|&(n, counter)| (n, self.count_at(n, counter)))
+    }
+
+    /// The number of times that a size has been timed.
+    pub fn trial_count(&self, n: u64) -> usize {
+        self.timed.get(&n).map_or(0, Vec::len)
+    }
+
+    /// The seconds of the quickest run of any size, which is nearly all start-up.
+    pub fn start_up(&self) -> f64 {
+        self.timed
+            .values()
+            .flatten()
+            .map(|probe| self.run_time(probe))
+            .fold(f64::MAX, f64::min)
+    }
+
+    /// The seconds that a timed size takes beyond start-up.
+    pub fn work(&self, n: u64) -> f64 {
+        self.min_over_trials(n, |probe| self.run_time(probe)) - self.start_up()
+    }
+
+    fn run_time(&self, probe: &Probe) -> f64 {
+        if self.uses_cpu_time {
+            probe.load.cpu
+        } else {
+            probe.load.wall
+        }
+    }
+
+    /// The least value of `quantity` among the trials of a timed size.
+    pub fn min_over_trials(&self, n: u64, quantity: impl Fn(&Probe) -> f64) -> f64 {
+        self.timed[&n].iter().map(quantity).fold(f64::MAX, f64::min)
+    }
+
+    /// The largest size that has been timed.
+    pub fn largest_timed(&self) -> u64 {
+        self.timed
+            .keys()
+            .copied()
+            .max()
+            .unwrap_or(self.request.first_size)
+    }
+
+    /// The smallest failed size above all those that have worked. The program is taken to fail from there on.
+    pub fn failing_size(&self) -> Option<u64> {
+        self.failed
+            .range(self.largest_timed() + 1..)
+            .next()
+            .map(|(&n, _)| n)
+    }
+
+    /// Whether a size is in range, has not failed, and seems to fit in memory.
+    pub fn may_try(&self, n: u64) -> bool {
+        let resident = self
+            .timed
+            .keys()
+            .map(|&n| (n, self.min_over_trials(n, |probe| value_of(probe, "rss"))));
+        // The heap counts too, because Valgrind touches pages that the program never does.
+        let heaps = self
+            .counts(Counter::Heap)
+            .map(|(n, count)| (n, count.value));
+        self.request.sizes.contains(&n)
+            && !self.failed.contains_key(&n)
+            && self.failing_size().is_none_or(|failing| n < failing)
+            && extrapolate(resident, n) < MAX_BYTES
+            && extrapolate(heaps, n) < MAX_BYTES
+    }
+
+    fn announce(&self, verb: &str, n: u64) {
+        *self.activity.lock().expect("storing cannot panic") = format!("{verb} n = {}", grouped(n));
+    }
+
+    /// Marks a size as failed, unless it only ran out of the time that the search allowed it.
+    fn note_failure(&mut self, n: u64, error: &Error) {
+        if error.cause != Cause::Timeout {
+            self.failed.insert(n, error.clone());
         }
     }
 }
 
-pub fn search(survey: &mut Survey) -> Result<Answer> {
-    let answer = pauses::watching(|| threads::install(None, || measure(survey)));
-    child::dismiss_supervisors();
-    answer
-}
-
-fn measure(survey: &mut Survey) -> Result<Answer> {
-    try_first_size(survey)?;
-    let mut time = Metric::time();
-    let drawback = if let Some(runtime) = managed_runtime(&survey.question.command) {
-        format!(
-            "{runtime} compiles a program as it runs, which bends a count as much as a timing, so it was timed. \
-             Its memory shows its collector's policy as well as the program's needs."
-        )
-    } else {
-        match check_valgrind().and_then(|()| counting::count(survey)) {
-            Ok(Some(sweep)) => {
-                let (time, space) = (
-                    Counter::Instructions.metric(),
-                    counting::space_metric(survey, &sweep),
-                );
-                return Ok(Answer {
-                    sweep,
-                    time,
-                    space,
-                    drawback: None,
-                });
-            }
-            Ok(None) => {
-                time = cpu_metric();
-                "This goes by cpu and rss, which seldom show a log factor or a small heap. \
-                 Valgrind's count of instructions missed work that the program does, \
-                 such as work in the kernel or in a process that is killed."
-                    .to_owned()
-            }
-            Err(error) => format!(
-                "This goes by time and rss, which seldom show a log factor or a small heap. \
-                 Instructions and heap bytes counted by Valgrind would, but {error}"
-            ),
-        }
-    };
-    survey.goes_by_cpu = false;
-    // What failed only under Valgrind may still be timed.
-    survey.failed.retain(|n, _| !survey.timed.contains_key(n));
-    let sweep = timing::time(survey);
-    Ok(Answer {
-        sweep,
-        time,
-        space: rss_metric(),
-        drawback: Some(drawback),
-    })
-}
-
-fn try_first_size(survey: &mut Survey) -> Result<()> {
-    let first = survey.question.first;
-    survey.time(first, survey.left() / 2.0).map_err(|error| {
-        let place = format!("at the first size, n = {}", grouped(first));
-        Error::failure(match error.cause {
-            Cause::Timeout => format!(
-                "{place}, the program took over half of the budget; raise --budget, or lower --from"
-            ),
-            _ => format!("{place} (see --from), {error}"),
-        })
-    })
+/// A value that ludometer measures itself, and that a probe therefore always has.
+pub fn value_of(probe: &Probe, name: &str) -> f64 {
+    probe
+        .value(name)
+        .expect("every run of a program records this value")
 }

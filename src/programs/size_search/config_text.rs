@@ -1,0 +1,110 @@
+//! Writes the config that would repeat what a search measured.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use toml::Value;
+
+use super::method::SearchOutcome;
+use super::request::{GrowthRequest, Resource};
+use super::search::SizeSearch;
+use crate::support::console::quoted;
+use crate::support::privacy::relative_path;
+
+/// The config's `timeout` is the budget, but no less than the default of 60 seconds.
+const MIN_TIMEOUT: f64 = 60.0;
+
+/// The config, without its `[frozen]` table.
+pub fn config(search: &SizeSearch, outcome: &SearchOutcome) -> String {
+    let request = search.request;
+    let sweep = &outcome.sweep;
+    let mut text = "# Written by `ludometer growth`.\n".to_owned();
+    text += &line("kind", "program");
+    text += &line(
+        "title",
+        format!("How does {} grow?", command_line(&request.command)),
+    );
+    text += &line("command", request.command.clone());
+    if let Some(generator) = &request.generator {
+        text += &line("generator", generator.clone());
+    }
+    if !sweep.counters.is_empty() {
+        text += &line(
+            "measure",
+            sweep
+                .counters
+                .iter()
+                .map(|counter| counter.name())
+                .collect_vec(),
+        );
+    }
+    text += &line("trials", sweep.trials as i64);
+    text += &line("timeout", search.budget().max(MIN_TIMEOUT).ceil() as i64);
+    text += "\n[params]\n";
+    text += &line("n", sweep.sizes.iter().map(|&n| n as i64).collect_vec());
+    for resource in [Resource::Time, Resource::Space] {
+        text += &claim_and_chart(search, outcome, resource);
+    }
+    text
+}
+
+/// The table that leads from the config, which is in the run folder, to where its command starts.
+pub fn frozen_table(request: &GrowthRequest, run_folder: &Path) -> String {
+    let folder = relative_path(&request.folder, run_folder)
+        .unwrap_or_else(|| request.folder.display().to_string());
+    format!(
+        "\n# Where the command starts.\n[frozen]\n{}",
+        line("folder", folder)
+    )
+}
+
+/// The `[[claims]]` and `[[charts]]` tables of one resource. If the user made no claim, the class
+/// that fits best takes its place.
+fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resource) -> String {
+    let metric = outcome.metric(resource);
+    let finding = search.finding(&outcome.sweep, metric, resource);
+    let best = finding.growth().best.as_deref();
+    let is_exponential = best == Some("exponential");
+    let mut text = "\n".to_owned();
+    if let Some(claim) = search.request.claim(resource) {
+        text += &claim_table(&metric.name, &claim.to_string());
+    } else if let Some(best) = best {
+        let claim = if is_exponential {
+            best.to_owned()
+        } else {
+            format!("Theta({best})")
+        };
+        text += "# Nothing was claimed, and this fitted best.\n";
+        text += &claim_table(&metric.name, &claim);
+    }
+    text += "[[charts]]\n";
+    text += &line("metric", metric.name.as_str());
+    text += &line("log_x", !is_exponential);
+    text += &line("log_y", true);
+    text
+}
+
+fn claim_table(metric: &str, claim: &str) -> String {
+    format!(
+        "[[claims]]\n{}{}{}\n",
+        line("metric", metric),
+        line("over", "n"),
+        line("is", claim)
+    )
+}
+
+/// A command as a user would type it. Placeholders such as `{n}` are left unquoted.
+fn command_line(words: &[String]) -> String {
+    let quote_if_needed = |word: &String| {
+        if word.contains([' ', '"', '\'']) {
+            quoted(word)
+        } else {
+            word.clone()
+        }
+    };
+    words.iter().map(quote_if_needed).join(" ")
+}
+
+fn line(key: &str, value: impl Into<Value>) -> String {
+    format!("{key} = {}\n", value.into())
+}
