@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
 
+use super::named_column::NamedColumn;
 use super::tools::{BenchmarkTool, Export};
 use crate::import::table::unit::Measure;
 use crate::import::table::{InputColumn, InputRow, InputTable};
@@ -35,23 +36,6 @@ pub struct ImportSelection {
 pub enum ImportSource {
     Plain(InputTable),
     Export(BenchmarkTool, Export),
-}
-
-/// A column, with the name that the user knows it by.
-#[derive(Clone, PartialEq)]
-pub struct NamedColumn {
-    pub name: String,
-    pub column: InputColumn,
-}
-
-impl NamedColumn {
-    /// A column under the name in its table's header.
-    fn from_header(table: &InputTable, column: InputColumn) -> Self {
-        Self {
-            name: table.name(column),
-            column,
-        }
-    }
 }
 
 impl ImportSource {

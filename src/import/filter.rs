@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::columns::{ImportSource, MAX_LISTED, NamedColumn};
+use super::columns::{ImportSource, MAX_LISTED};
+use super::named_column::NamedColumn;
 use crate::import::table::InputRow;
 use crate::support::console::counted;
 use crate::support::error::{Error, Result, unknown};

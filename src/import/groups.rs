@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::columns::{ImportSource, NamedColumn};
+use super::columns::ImportSource;
+use super::named_column::NamedColumn;
 use super::tools::{BenchmarkTool, Export, hyperfine};
 use crate::import::table::{InputColumn, InputRow};
 use crate::support::group_by::group_by;

@@ -4,6 +4,7 @@ mod columns;
 mod filter;
 mod groups;
 mod mixed;
+mod named_column;
 mod samples;
 mod split_tables;
 pub mod table;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::columns::NamedColumn;
+use super::named_column::NamedColumn;
 use crate::import::table::unit::Measure;
 use crate::import::table::{InputColumn, InputRow};
 use crate::stats::growth::{Measurement, Stat};

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::columns::NamedColumn;
 use super::groups::RowGroup;
 use super::mixed::MIN_DISTINCT_RATIO;
+use super::named_column::NamedColumn;
 use super::samples::Samples;
 use crate::import::table::unit::Measure;
 use crate::import::table::{InputColumn, InputRow, InputTable};

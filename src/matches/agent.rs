@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::time::Duration;
 
-use super::game::GameState;
+use super::state::GameState;
 use crate::model::experiment::RegisteredAgent;
 use crate::model::spec::{Param, Values};
 use crate::support::random::Stream;

@@ -1,7 +1,8 @@
 //! Converts a finished game to the form that the journal stores, and a stored game to a replay.
 
-use super::game::{Game, Outcome, Side};
+use super::game::Game;
 use super::record::{GameEnding, GameRecord};
+use super::state::{Outcome, Side};
 use crate::model::scene::{KeptGame, Replay, Transcript};
 use crate::support::error::{Error, Result};
 

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::clock::{MoveClock, Timekeeper};
-use super::game::GameState;
 use super::json_messages::{
     AsText, EndMessage, MoveReply, MoveRequest, PROTOCOL_VERSION, RequestState, StartMessage,
 };
 use super::seating::{
     AgentMetrics, ExternalAgent, MAX_QUOTED_CHARS, PlayerAction, PlayerContext, interpret_reply,
 };
+use super::state::GameState;
 use crate::model::spec::Values;
 use crate::support::child::{Lease, Pool};
 use crate::support::error::Result;

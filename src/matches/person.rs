@@ -1,6 +1,6 @@
 //! Asks a person at the terminal for a move.
 
-use super::game::GameState;
+use super::state::GameState;
 use crate::support::console::{listed, outln, prompt};
 
 /// If there are more legal moves than this, only [`EXAMPLE_MOVES`] of them are shown.

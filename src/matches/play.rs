@@ -1,13 +1,14 @@
 //! Plays a game of two sides in the terminal, for `ludometer play`.
 
 use super::clock::MoveClock;
-use super::game::{Game, GameState};
+use super::game::Game;
 use super::kind::Match;
 use super::openings::{Opening, Openings};
 use super::person::{MovePrompt, example_move};
 use super::player::Player;
 use super::referee::{self, GameSetup};
 use super::seating::{PlayerAction, PlayerContext};
+use super::state::GameState;
 use crate::model::experiment::{Experiment, PlaySetup, Playable, Seat};
 use crate::support::console::outln;
 use crate::support::error::{Exit, Result};

@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use super::agent::{Agent, AgentFactory};
 use super::clock::{MoveClock, Timekeeper};
-use super::game::GameState;
 use super::json_client::JsonClient;
 use super::person::{self, MovePrompt};
 use super::protocol::Connect;
 use super::seating::{AgentMetrics, ExternalAgent, PlayerAction, PlayerContext};
+use super::state::GameState;
 use crate::model::experiment::{AgentSource, AgentSpec, Protocol};
 use crate::support::digits::rounded;
 use crate::support::error::{Cause, Error, Result};

@@ -3,8 +3,8 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::game::GameState;
 use super::seating::{ExternalAgent, PlayerContext};
+use super::state::GameState;
 use crate::model::experiment::RegisteredProtocol;
 use crate::model::spec::Values;
 use crate::support::child::Pool;

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use super::game::{Game, Outcome, Side};
+use super::game::Game;
 use super::player::Player;
 use super::record::{GameEnding, GameRecord};
 use super::seating::{AgentMetrics, PlayerAction};
+use super::state::{Outcome, Side};
 use crate::support::error::{Cause, Error, Result};
 use crate::support::interrupt;
 

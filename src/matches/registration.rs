@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::agent::AgentKind;
 use super::agents;
-use super::game::{Game, GameState};
+use super::game::Game;
 use super::kind::Match;
 use super::protocol::ProtocolKind;
+use super::state::GameState;
 use crate::model::experiment::{Playable, RegisteredAgent};
 use crate::pipeline::registry::Registry;
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::clock::MoveClock;
-use super::game::GameState;
+use super::state::GameState;
 use crate::model::spec::Values;
 use crate::support::child::Lease;
 use crate::support::error::Result;

@@ -35,12 +35,13 @@ pub struct Registry {
     pub(crate) commands: Vec<GameCommand>,
 }
 
+/// A kind's declaration, with the functions that make its cells.
 #[derive(Clone)]
 pub struct RegisteredKind {
     pub kind: Kind,
     /// The kind is ludometer's own, so its revision covers every change to its results.
     pub is_builtin: bool,
-    /// Checks a cell without building its heavy tables. Where that gives `None`, `prepare` checks it.
+    /// Checks a cell without building its heavy tables. If this gives `None`, `prepare` checks the cell.
     pub outline: fn(&Cell) -> Result<Option<Outline>>,
     pub prepare: fn(&Cell) -> Result<Arc<dyn Experiment>>,
     /// Shows a game that a trial kept. The cell has its values, and no agents.
@@ -59,11 +60,12 @@ impl RegisteredKind {
     }
 }
 
-type Action = Box<dyn Fn(&ArgMatches) -> Result<Exit> + Sync>;
+type CommandHandler = Box<dyn Fn(&ArgMatches) -> Result<Exit> + Sync>;
 
+/// A command that a game adds, such as `ludometer ladders`.
 pub struct GameCommand {
     pub definition: clap::Command,
-    pub run: Action,
+    pub run: CommandHandler,
 }
 
 impl Registry {
@@ -78,7 +80,7 @@ impl Registry {
         }
     }
 
-    /// Adds an experiment. It replaces any other whose kind has the same name.
+    /// Adds an experiment, in place of any other whose kind has the same name.
     ///
     /// # Panics
     /// If a parameter is named like a metric or like one of the tables' own columns.
@@ -135,12 +137,12 @@ impl Registry {
     }
 
     pub(crate) fn with_playable(mut self, playable: Playable) -> Self {
-        self.playables.retain(|each| each.name != playable.name);
+        self.playables.retain(|known| known.name != playable.name);
         self.playables.push(playable);
         self
     }
 
-    /// Adds `ludometer NAME …`, whose verbs are the variants of `C`.
+    /// Adds `ludometer NAME …`, whose subcommands are the variants of `C`.
     pub(crate) fn with_command<C: Subcommand + 'static>(
         mut self,
         name: &'static str,
@@ -157,6 +159,7 @@ impl Registry {
         self
     }
 
+    /// The kind with this name, in any letter case. The error suggests a similar name.
     pub(crate) fn entry(&self, name: &str) -> Result<&RegisteredKind, String> {
         let found = self
             .entries
@@ -166,12 +169,12 @@ impl Registry {
             unknown(
                 "kind",
                 name,
-                self.entries.iter().map(|each| &each.kind.name),
+                self.entries.iter().map(|entry| &entry.kind.name),
             )
         })
     }
 
-    /// None, if the kind is not registered.
+    /// The parameters of the kind with this name. There are none if it is not registered.
     pub(crate) fn params_of(&self, kind: &str) -> &[Param] {
         self.entry(kind).map_or(&[], |entry| &entry.kind.params)
     }

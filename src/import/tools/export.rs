@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use crate::import::columns::NamedColumn;
+use crate::import::named_column::NamedColumn;
 use crate::import::table::unit::{self, Measure};
 use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::support::console::listed_up_to;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::export::{Export, ExportEntry, parse_json, warn_left_out};
-use crate::import::columns::NamedColumn;
+use crate::import::named_column::NamedColumn;
 use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::support::error::{Error, Result};
 

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::matches::agent::Agent;
-use crate::matches::game::{Game, Outcome, Side};
+use crate::matches::game::Game;
+use crate::matches::state::{Outcome, Side};
 use crate::support::measure::Deadline;
 use crate::support::random::Stream;
 

@@ -6,7 +6,8 @@ use std::collections::HashSet;
 
 use super::index_column;
 use super::line::{BookLine, content_lines};
-use super::opening::{Opening, WrittenOpening};
+use super::opening::Opening;
+use crate::matches::extras::WrittenOpening;
 use crate::matches::game::Game;
 
 /// The openings of a file, in the file's order and without duplicates.

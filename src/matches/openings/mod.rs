@@ -11,7 +11,7 @@ use crate::model::spec::{Param, Value};
 use crate::support::error::{Error, Result};
 use crate::support::random::Stream;
 use file::BookFormat;
-pub use opening::{Opening, WrittenOpening};
+pub use opening::Opening;
 
 const PARAM: &str = "opening";
 /// The attempts at a random opening that a cell gets when its length is checked.

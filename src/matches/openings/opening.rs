@@ -1,14 +1,7 @@
 //! One opening: a position to start from, and moves to make from there.
 
+use crate::matches::extras::WrittenOpening;
 use crate::matches::game::Game;
-
-/// An opening as a file gives it, not yet checked against the rules of a match.
-pub struct WrittenOpening {
-    /// The text of the starting position, or `None` for the game's usual start.
-    pub position: Option<String>,
-    /// The names of the moves.
-    pub moves: Vec<String>,
-}
 
 /// A legal opening that leaves the game unfinished.
 #[derive(Clone)]

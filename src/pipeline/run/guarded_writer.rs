@@ -1,4 +1,4 @@
-//! Writing to the journal while watching the files that the results are filed under.
+//! Writes to the journal while watching the files that the results are filed under.
 //!
 //! A program reads its files for itself, at any time, so the hashes in a plan are true only for as
 //! long as nobody writes to those files.
@@ -16,8 +16,8 @@ use crate::support::file_stamp::FileStamp;
 use crate::support::privacy::Redactor;
 use crate::support::warnings::warning;
 
-/// A look at the data is followed by a rest this many times as long, since a folder can be large.
-const REST_FACTOR: u32 = 20;
+/// Each check of the data files is followed by a pause this many times as long, since a folder can be large.
+const PAUSE_FACTOR: u32 = 20;
 
 pub struct GuardedWriter<'a> {
     writer: Writer,
@@ -30,7 +30,7 @@ pub struct GuardedWriter<'a> {
 struct WatchedData {
     /// The files that have not changed so far.
     files: Vec<(PathBuf, WatchedFile)>,
-    next_look: Instant,
+    next_check: Instant,
 }
 
 impl<'a> GuardedWriter<'a> {
@@ -42,7 +42,7 @@ impl<'a> GuardedWriter<'a> {
             .partition(|(_, file)| file.is_code);
         let data = Mutex::new(WatchedData {
             files,
-            next_look: Instant::now(),
+            next_check: Instant::now(),
         });
         Self {
             writer,
@@ -64,7 +64,7 @@ impl<'a> GuardedWriter<'a> {
     /// Stores a record, unless the code has been written to, even if that has been undone.
     pub fn append(&self, record: &Record) -> Result<()> {
         check_unchanged(&self.code, self.plan.files())?;
-        self.look_at_data(false)?;
+        self.check_data(false)?;
         self.writer.append(record)
     }
 
@@ -83,23 +83,23 @@ impl<'a> GuardedWriter<'a> {
     }
 
     pub fn close(&self) -> Result<()> {
-        self.look_at_data(true)?;
+        self.check_data(true)?;
         self.writer.close()
     }
 
-    /// A program may write to a file among its own arguments, so a change does not stop the run.
-    /// It marks this run's results of the cells that depend on the file.
-    fn look_at_data(&self, is_last_look: bool) -> Result<()> {
-        let mut data = self.data.lock().expect("looking does not panic");
+    /// Marks this run's results of the cells that depend on a data file which has changed. A program may
+    /// write to a file among its own arguments, so a change does not stop the run.
+    fn check_data(&self, is_last_check: bool) -> Result<()> {
+        let mut data = self.data.lock().expect("checking does not panic");
         let start = Instant::now();
-        if start < data.next_look && !is_last_look {
+        if start < data.next_check && !is_last_check {
             return Ok(());
         }
         let changed: Vec<_> = data
             .files
             .extract_if(.., |(path, file)| has_changed(path, file))
             .collect();
-        data.next_look = Instant::now() + start.elapsed() * REST_FACTOR;
+        data.next_check = Instant::now() + start.elapsed() * PAUSE_FACTOR;
         for (path, _) in changed {
             let name = self.redactor.redact(&self.plan.files().name(&path));
             for cell in self.plan.cells_reading(&path) {
@@ -113,7 +113,7 @@ impl<'a> GuardedWriter<'a> {
     }
 }
 
-/// Whether a data file has new contents. Its stamp is brought up to date.
+/// Whether a data file has new contents. Also updates the file's stamp.
 fn has_changed(path: &Path, file: &mut WatchedFile) -> bool {
     let before = std::mem::replace(&mut file.stamp, FileStamp::of(path));
     before != file.stamp && !file.has_same_contents(path)
