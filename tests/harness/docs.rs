@@ -98,6 +98,7 @@ fn every_config_runs_to_its_report_and_every_board_is_solved() {
 /// In a block marked `console`, each command prints what is shown under it, with `…` for lines left out.
 #[test]
 fn each_page_can_be_followed_and_prints_what_it_shows() {
+    let mut mismatches = Vec::new();
     for (path, page) in pages() {
         if !page.contains("```console") {
             continue;
@@ -109,25 +110,26 @@ fn each_page_can_be_followed_and_prints_what_it_shows() {
             }
             if block.language == "console" {
                 for step in block.text.split("$ ludometer ").skip(1) {
-                    assert_step_prints_what_it_shows(&lab, &path, step);
+                    mismatches.extend(find_mismatch(&lab, &path, step));
                 }
             }
         }
     }
+    assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
 }
 
 /// Runs one step of a `console` block: a line of arguments, and the output shown below it.
-fn assert_step_prints_what_it_shows(lab: &Lab, page: &Path, step: &str) {
+/// Describes the first part of that output which the command did not print.
+fn find_mismatch(lab: &Lab, page: &Path, step: &str) -> Option<String> {
     let (command, shown) = step.split_once('\n').unwrap();
     let words = shlex::split(command.split(" > ").next().unwrap()).unwrap();
     let args: Vec<&str> = words.iter().map(String::as_str).collect();
     let printed = without_elapsed_time(&lab.ludometer(&args).exits(0).stdout);
-    for part in without_elapsed_time(shown).split("…\n") {
-        assert!(
-            printed.contains(part),
-            "{page:?} shows\n{part}\nbut the output is\n{printed}"
-        );
-    }
+    let shown = without_elapsed_time(shown);
+    let missing = shown.split("…\n").find(|part| !printed.contains(part))?;
+    Some(format!(
+        "{page:?} shows\n{missing}\nbut the output is\n{printed}"
+    ))
 }
 
 #[test]

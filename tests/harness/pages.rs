@@ -183,7 +183,7 @@ fn a_value_far_from_the_exact_one_stands_out() {
             .replace("\"moves\": 3.5", "\"moves\": 3.6"),
     );
     lab.ludometer(&["report", "results/x"])
-        .warns("implausible … moves … 3.6");
+        .warns("implausible … moves … exact");
     assert_line_with(&lab.report_text("tables"), "far … exact");
 }
 

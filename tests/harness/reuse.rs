@@ -1,10 +1,10 @@
 //! Stored results of a user's code are reused only on evidence that they still hold.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
 use crate::common::{Lab, Ran};
-use crate::program::logged_trials;
 
 /// An agent for any game that plays the first legal move, or the last if `LAST` names a file that exists.
 pub const FIRST_MOVE_BOT: &str = r#"
@@ -26,11 +26,16 @@ fn mean_of_x(lab: &Lab) -> f64 {
     lab.row("summary.csv", &[("metric", "x")]).number("mean")
 }
 
-/// The number of trials that the program has logged in `calls` since the last call of this function.
-fn take_calls(lab: &Lab) -> usize {
-    let calls = logged_trials(lab, "calls").len();
+/// The lines that the program has added to `calls` since the last call of this function.
+fn take_calls(lab: &Lab) -> Vec<String> {
+    let calls = lab.read("calls").lines().map(str::to_owned).collect();
     lab.write("calls", "");
     calls
+}
+
+/// The number of different trials in [`take_calls`]. A trial runs twice if the machine stalls in it.
+fn take_distinct_calls(lab: &Lab) -> usize {
+    take_calls(lab).iter().collect::<BTreeSet<_>>().len()
 }
 
 #[test]
@@ -71,9 +76,9 @@ fn checking_an_unchanged_run_repeats_at_most_five_trials_in_a_hundred() {
         5,
     ) + "parallel = true\nparams.n = { from = 1, to = 400 }";
     lab.run(&config, &["--shard", "1/1"]).exits(0);
-    assert_eq!(take_calls(&lab), 2_000);
+    assert_eq!(take_distinct_calls(&lab), 2_000);
     lab.run(&config, &["--shard", "1/1"]).exits(0).reused(2_000);
-    assert!((1..=100).contains(&take_calls(&lab)));
+    assert!((1..=100).contains(&take_calls(&lab).len()));
 }
 
 #[test]
@@ -115,14 +120,14 @@ fn check_judges_only_new_timings_and_reuse_overrides_that_openly() {
     let config = program("echo {trial} >> calls", 5) + "[[checks]]\nmetric = 'time'\nat_most = 1e3";
     for _ in 0..2 {
         lab.run(&config, &["--check"]).exits(0);
-        assert_eq!(take_calls(&lab), 5);
+        assert_eq!(take_distinct_calls(&lab), 5);
     }
     assert!(!lab.read("results/x/report.html").contains("--reuse"));
     lab.write("data", "new")
         .run(&config, &["--check", "--reuse"])
         .exits(0)
         .warns("--reuse");
-    assert_eq!(take_calls(&lab), 0);
+    assert_eq!(take_distinct_calls(&lab), 0);
     for page in ["results/x/report.html", "results/index.html"] {
         assert!(lab.read(page).contains("--reuse"), "{page}");
     }

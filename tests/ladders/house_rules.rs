@@ -82,7 +82,7 @@ fn a_tiny_race_has_the_lead_that_can_be_worked_out_on_paper() {
 fn rules_that_make_no_sense_are_refused_with_the_reason() {
     let lab = Lab::new();
     for (params, reason) in [
-        ("three_sixes = 'cancel'", "three_sixes … extra_roll"),
+        ("three_sixes = 'cancel'", "x.toml:4:15 … extra_roll"),
         ("spinner = '1 2'\ndice = 2", "spinner … dice"),
         ("spinner = '1 two'", "\"two\" … spinner"),
         ("enter = 1\ndice = 2", "2 to 12 … 1"),
