@@ -28,7 +28,7 @@ pub fn tally(differences: &mut Tally, a: &[f64], b: &[f64]) {
 /// error. `distinct` is the effective sample size, if some trials only repeat others.
 pub fn test(differences: &Tally, magnitude: f64, distinct: Option<u64>) -> Difference {
     let all = differences.moments();
-    let moments = all.resting_on(distinct);
+    let moments = all.with_effective_count(distinct);
     // A constant difference between fractions still varies by their rounding error.
     let rounding = 4.0 * f64::EPSILON * magnitude;
     let varies = moments.sd().is_some_and(|sd| sd > rounding);

@@ -297,7 +297,7 @@ impl Moments {
 
     /// The moments with an effective sample size of `distinct`, for when the other values are only
     /// copies.
-    pub fn resting_on(self, distinct: Option<u64>) -> Self {
+    pub fn with_effective_count(self, distinct: Option<u64>) -> Self {
         match distinct {
             Some(count) if count < self.count => Self {
                 count,

@@ -8,7 +8,9 @@ use crate::stats::tally::{Moments, Tally};
 impl Metric {
     /// The estimate from a `tally` of the values that the metric [is computed from](Self::recorded_name).
     pub(crate) fn estimate(&self, tally: &Tally, sampling: Sampling) -> Estimate {
-        let moments = tally.moments().resting_on(self.evidence(sampling.distinct));
+        let moments = tally
+            .moments()
+            .with_effective_count(self.evidence(sampling.distinct));
         let Moments { count, mean, .. } = moments;
         if count == 0 {
             return Estimate::default();

@@ -36,7 +36,7 @@ pub fn test(
 
 fn of_shares(differences: &Tally, distinct: Option<u64>) -> Difference {
     let all = differences.moments();
-    let evidence = all.resting_on(distinct).count;
+    let evidence = all.with_effective_count(distinct).count;
     let pairs = |is_wanted: fn(f64) -> bool| {
         let bins = differences
             .bins()

@@ -187,7 +187,11 @@ fn judge_test(test: &SequentialTest, values: &Tally) -> Stop {
 fn judge_precision(metric: &Metric, within: f64, values: &Tally, sampling: Sampling) -> Stop {
     let half_width = half_width(metric, values, sampling);
     let is_precise = half_width.is_some_and(|half_width| half_width <= within)
-        && values.moments().resting_on(sampling.distinct).count >= MIN_VALUES_FOR_A_WIDTH;
+        && values
+            .moments()
+            .with_effective_count(sampling.distinct)
+            .count
+            >= MIN_VALUES_FOR_A_WIDTH;
     let decision = if is_precise {
         Decision::Precise
     } else {

@@ -126,7 +126,8 @@ impl Summary {
 
     /// `None` for a lone value, or a rating. Only `distinct` values count, if the rest are repeats.
     pub(crate) fn sampled(&self, distinct: Option<u64>) -> Option<SampledMean> {
-        let moments = Moments::new(self.count, self.mean()?, self.sd()?).resting_on(distinct);
+        let moments =
+            Moments::new(self.count, self.mean()?, self.sd()?).with_effective_count(distinct);
         Some(SampledMean {
             count: moments.count,
             mean: moments.mean,
