@@ -22,7 +22,7 @@ pub struct Ratio {
 
 impl Ratio {
     /// The ratio b ÷ a without an interval or a test.
-    pub fn bare(count: u64, a: f64, b: f64) -> Self {
+    pub fn without_interval(count: u64, a: f64, b: f64) -> Self {
         let estimate = Estimate::new((a > 0.0).then(|| b / a), None);
         Self {
             count,
@@ -115,7 +115,7 @@ impl PairedSums {
     /// of b − ratio · a.
     pub fn ratio(&self) -> Ratio {
         let BatchSums { a, b, count } = self.totals();
-        let ratio = Ratio::bare(count, a, b);
+        let ratio = Ratio::without_interval(count, a, b);
         let filled = self.batches.iter().filter(|batch| batch.count > 0);
         let batches = filled.clone().count() as f64;
         if batches < 2.0 {

@@ -40,7 +40,8 @@ pub fn ratio(a: SampledMean, b: SampledMean) -> Ratio {
         },
         b,
     );
-    Ratio::bare(a.count.min(b.count), a.mean, b.mean).with_error(error / a.mean, degrees_of_freedom)
+    Ratio::without_interval(a.count.min(b.count), a.mean, b.mean)
+        .with_error(error / a.mean, degrees_of_freedom)
 }
 
 /// The standard error of a difference, and its Welch–Satterthwaite degrees of freedom, rounded

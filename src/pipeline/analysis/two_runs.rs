@@ -121,7 +121,7 @@ impl<'a> TwoRuns<'a> {
                     of_difference(shares::unpaired(a, b))
                 }
                 (None, Some((a, b)), false) => of_difference(unpaired::difference(a, b)),
-                (None, None, true) => of_ratio(Ratio::bare(1, means[0], means[1])),
+                (None, None, true) => of_ratio(Ratio::without_interval(1, means[0], means[1])),
                 (None, None, false) => (Estimate::new(Some(means[1] - means[0]), None), None),
             };
             Some(Change {
