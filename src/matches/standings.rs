@@ -7,7 +7,7 @@ use super::round_robin::RoundRobin;
 use crate::model::spec::{CellId, FactorId, Role};
 use crate::pipeline::results::Results;
 use crate::stats::interval::Estimate;
-use crate::stats::ratings::{self, Pairing};
+use crate::stats::ratings::{self, PairingScores};
 use crate::support::error::Result;
 
 pub struct Standings {
@@ -133,7 +133,7 @@ fn entrant(results: &Results, cell: CellId, seat: FactorId) -> Entrant {
 }
 
 /// The results of one cell as the rating fit takes them, unless it has none.
-fn pairing(results: &Results, cell: CellId, players: [usize; 2]) -> Result<Option<Pairing>> {
+fn pairing(results: &Results, cell: CellId, players: [usize; 2]) -> Result<Option<PairingScores>> {
     let Some(summary) = results.summary(cell, SCORE) else {
         return Ok(None);
     };
@@ -154,7 +154,7 @@ fn pairing(results: &Results, cell: CellId, players: [usize; 2]) -> Result<Optio
     let distinct = results.cells[cell]
         .distinct
         .filter(|&distinct| distinct < summary.count);
-    Ok(Some(Pairing {
+    Ok(Some(PairingScores {
         players,
         count: summary.count,
         score,
@@ -167,7 +167,7 @@ fn player_rating(
     player: usize,
     elo: Estimate,
     entrants: &[Entrant],
-    pairings: &[Pairing],
+    pairings: &[PairingScores],
 ) -> PlayerRating {
     let mut pairs = 0;
     let mut points = 0.0;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::Pairing;
+use super::PairingScores;
 use super::matrix::{self, Matrix};
 use crate::stats::elo;
 use crate::stats::interval::{Estimate, Interval, t_quantile};
@@ -22,12 +22,16 @@ const MIN_VARIANCE_SHARE: f64 = 1e-9;
 /// A pairing within the group, with the indices of its players in the group.
 struct GroupPairing<'a> {
     indices: [usize; 2],
-    pairing: &'a Pairing,
+    pairing: &'a PairingScores,
 }
 
 /// The ratings of the players in `group`, in that order. `group` must be sorted and have finite
 /// ratings, and `anchor` is an index into it.
-pub fn ratings(group: &[usize], pairings: &[Pairing], anchor: Option<usize>) -> Vec<Estimate> {
+pub fn ratings(
+    group: &[usize],
+    pairings: &[PairingScores],
+    anchor: Option<usize>,
+) -> Vec<Estimate> {
     let mut links = Vec::new();
     for pairing in pairings {
         if let [Ok(a), Ok(b)] = pairing.players.map(|player| group.binary_search(&player)) {

@@ -14,7 +14,7 @@ const MAX_RATING: f64 = 1e6;
 const BISECTION_STEPS: usize = 60;
 
 /// The results of the pairs of games between two players.
-pub struct Pairing {
+pub struct PairingScores {
     /// The indices of the two players.
     pub players: [usize; 2],
     /// The number of pairs of games.
@@ -34,7 +34,7 @@ pub struct Pairing {
 /// Finite ratings exist only within a group in which every player has scored against the rest, and
 /// only the largest such group is rated. A player who won or lost every game against that group
 /// gets a one-sided bound.
-pub fn rate(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<Estimate> {
+pub fn rate(players: usize, pairings: &[PairingScores], anchor: Option<usize>) -> Vec<Estimate> {
     let group = rated_group(players, pairings, anchor);
     let mut ratings = vec![Estimate::default(); players];
     let anchor_index = group.iter().position(|&player| Some(player) == anchor);
@@ -68,7 +68,7 @@ pub fn rate(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<
 
 /// The players who get finite ratings: the largest strongly connected group. Ties go to the group
 /// with the anchor, and then to one that is neither at the very top nor at the very bottom.
-fn rated_group(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<usize> {
+fn rated_group(players: usize, pairings: &[PairingScores], anchor: Option<usize>) -> Vec<usize> {
     let reaches = has_scored_against(players, pairings);
     let group = |one: usize| -> Vec<usize> {
         (0..players)
@@ -94,7 +94,7 @@ fn rated_group(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> V
 
 /// For each two players, whether the first has scored against the second, directly or through a
 /// chain of other players. This is the transitive closure, by Warshall's algorithm.
-fn has_scored_against(players: usize, pairings: &[Pairing]) -> Vec<Vec<bool>> {
+fn has_scored_against(players: usize, pairings: &[PairingScores]) -> Vec<Vec<bool>> {
     let mut reaches: Vec<Vec<bool>> = (0..players)
         .map(|one| (0..players).map(|other| one == other).collect())
         .collect();
@@ -124,7 +124,7 @@ struct RatedOpponent {
 
 impl RatedOpponent {
     /// The opponent of `player` in `pairing`, if `player` is in it and the opponent has a rating.
-    fn in_pairing(player: usize, pairing: &Pairing, rated: &[Estimate]) -> Option<Self> {
+    fn in_pairing(player: usize, pairing: &PairingScores, rated: &[Estimate]) -> Option<Self> {
         let seat = pairing.players.iter().position(|&other| other == player)?;
         Some(Self {
             rating: rated[pairing.players[1 - seat]].value?,
@@ -136,7 +136,7 @@ impl RatedOpponent {
 
 /// The one-sided bound for a player who won or lost every game against the `rated` players: the
 /// rating whose expected score is the end of Wilson's interval.
-fn sweep_bound(player: usize, pairings: &[Pairing], rated: &[Estimate]) -> Estimate {
+fn sweep_bound(player: usize, pairings: &[PairingScores], rated: &[Estimate]) -> Estimate {
     let opponents: Vec<RatedOpponent> = pairings
         .iter()
         .filter_map(|pairing| RatedOpponent::in_pairing(player, pairing, rated))

@@ -3,13 +3,13 @@
 use super::*;
 use crate::support::random::Stream;
 
-fn pairing(players: [usize; 2], scores: Vec<f32>) -> Pairing {
+fn pairing(players: [usize; 2], scores: Vec<f32>) -> PairingScores {
     let known = scores
         .iter()
         .filter(|score| !score.is_nan())
         .map(|&score| f64::from(score));
     let count = known.clone().count() as u64;
-    Pairing {
+    PairingScores {
         players,
         count,
         score: known.sum::<f64>() / count as f64,
@@ -43,7 +43,7 @@ fn independent_games_give_the_published_ratings() {
             ];
             pairing(players, scores.concat())
         };
-    let pairings: Vec<Pairing> = results
+    let pairings: Vec<PairingScores> = results
         .into_iter()
         .enumerate()
         .map(on_separate_trials)
@@ -123,7 +123,7 @@ fn repeated_pairs_and_equal_scores_give_no_false_certainty() {
     let all_draws = || pairing([0, 1], vec![0.5; 500]);
     let [varied, copied] = [
         all_draws(),
-        Pairing {
+        PairingScores {
             distinct: Some(1),
             ..all_draws()
         },
