@@ -7,7 +7,7 @@ use crate::model::spec::{CellId, Chart, FactorId, Metric, Role, Scale};
 use crate::model::wording::{self, MAX_NAMED, listed};
 use crate::pipeline::analysis::{Analysis, Comparison};
 use crate::pipeline::results::{Results, Summary};
-use crate::stats::growth::{Growth, Noise, Series, Stat};
+use crate::stats::growth::{Growth, GrowthSeries, Noise, Stat};
 use crate::stats::interval::Estimate;
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
@@ -265,7 +265,7 @@ fn rate(results: &Results, cells: &[CellId], x: FactorId, metric: &str) -> Optio
         let mean = results.measurement(cell, &[x], metric, Stat::Mean)?;
         Some(mean.at(mean.sizes[0]))
     };
-    let series = Series::new(cells.iter().filter_map(point).collect(), Noise::Count);
+    let series = GrowthSeries::new(cells.iter().filter_map(point).collect(), Noise::Count);
     let [first, .., last] = series.points() else {
         return None;
     };

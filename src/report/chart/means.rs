@@ -9,7 +9,7 @@ use super::pens::Pens;
 use crate::model::spec::{CellId, Chart, FactorId, Metric, Scale, StopRule};
 use crate::pipeline::results::Selection;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
-use crate::stats::growth::{Point, bend};
+use crate::stats::growth::{SeriesPoint, bend};
 use crate::stats::interval::Estimate;
 
 /// A longer line is drawn through its points, with no markers on most of them.
@@ -399,7 +399,7 @@ fn bent_point(points: &[(f64, f64)]) -> Option<(f64, f64)> {
     let from = bend(
         &points
             .iter()
-            .map(|&(n, value)| Point {
+            .map(|&(n, value)| SeriesPoint {
                 n,
                 value,
                 error: 0.0,

@@ -9,7 +9,7 @@ use crate::model::wording::listed;
 use crate::pipeline::analysis::ClaimVerdict;
 use crate::pipeline::results::Selection;
 use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
-use crate::stats::growth::{Claim, Finding, Growth, Line, Point, Stat};
+use crate::stats::growth::{Claim, Finding, Growth, Line, SeriesPoint, Stat};
 use crate::stats::interval::Estimate;
 
 const MAX_FIGURES: usize = 4;
@@ -212,7 +212,7 @@ fn label(group: &str, finding: &Finding, line: &Line, growth: &Growth) -> String
     }
 }
 
-fn dot(point: &Point, pen: Pen) -> Mark {
+fn dot(point: &SeriesPoint, pen: Pen) -> Mark {
     let reach = REACH * point.error;
     let estimate = Estimate {
         value: Some(point.value),

@@ -8,7 +8,7 @@ use super::exponential::{self, StepTrend};
 use super::fit::{Fit, scaled_values};
 use super::formula::Formula;
 use super::ranking::ModelRanking;
-use super::series::{Noise, Point, Series};
+use super::series::{GrowthSeries, Noise, SeriesPoint};
 use super::shape::{self, SeriesShape};
 use super::trend::{self, MIN_SIZES};
 use super::{count_fit, timing_fit};
@@ -39,7 +39,7 @@ pub struct Growth {
     /// Every curve that the data cannot rule out, the best first.
     pub(super) curves: Vec<GrowthCurve>,
     /// The points that were fitted, which leave out warm-up and any first plateau.
-    pub(super) points: Vec<Point>,
+    pub(super) points: Vec<SeriesPoint>,
     /// An upper bound on the relative scatter about the best curve, if the count fit was used.
     pub(super) scatter: Option<f64>,
     /// How the steps between sizes behave, if the best class is exponential.
@@ -48,7 +48,7 @@ pub struct Growth {
 
 impl Growth {
     /// `claimed` joins the classes as one more curve that the data might follow.
-    pub fn of(series: &Series, claimed: Option<&GrowthCurve>) -> Growth {
+    pub fn of(series: &GrowthSeries, claimed: Option<&GrowthCurve>) -> Growth {
         let all = series.sized();
         // A timing can follow a wrong curve closely, so a known timing never gets the count fit.
         let may_be_count = series.noise != Noise::Timing;
@@ -90,12 +90,12 @@ impl Growth {
     }
 
     /// The fitted points less the fixed part of the best fit.
-    pub(super) fn work(&self) -> Vec<Point> {
+    pub(super) fn work(&self) -> Vec<SeriesPoint> {
         let fixed_part = self.fit.as_ref().map_or(0.0, |fit| fit.fixed_part);
         trend::above(&self.points, fixed_part.max(0.0))
     }
 
-    fn from_count_fit(ranking: ModelRanking, points: &[Point]) -> Growth {
+    fn from_count_fit(ranking: ModelRanking, points: &[SeriesPoint]) -> Growth {
         let fit = &ranking.best().fit;
         let sizes = trend::larger_sizes(points, count_fit::MIN_RESIDUAL_SIZES).len();
         let spare_points = sizes.saturating_sub(fit.parameters()).max(1);
@@ -116,7 +116,7 @@ impl Growth {
         growth
     }
 
-    fn from_ranking(ranking: ModelRanking, points: &[Point]) -> Growth {
+    fn from_ranking(ranking: ModelRanking, points: &[SeriesPoint]) -> Growth {
         let fit = ranking.best().fit.clone();
         let mut curves = vec![ranking.best().curve.clone()];
         for model in &ranking.models[1..] {
@@ -168,7 +168,7 @@ impl Growth {
         self.steps = Some(steps);
     }
 
-    fn constant(all: &[Point]) -> Growth {
+    fn constant(all: &[SeriesPoint]) -> Growth {
         let larger = trend::larger_sizes(all, MIN_SIZES);
         let fit = Fit {
             fixed_part: larger[0].value,
@@ -184,7 +184,7 @@ impl Growth {
         }
     }
 
-    fn falling(all: &[Point]) -> Growth {
+    fn falling(all: &[SeriesPoint]) -> Growth {
         Growth {
             plausible: vec!["1".to_owned()],
             curves: vec![GrowthCurve::new("1", Formula::Number(1.0), Prior::Common)],
@@ -193,7 +193,7 @@ impl Growth {
         }
     }
 
-    fn unknown(shape: SeriesShape, all: &[Point]) -> Growth {
+    fn unknown(shape: SeriesShape, all: &[SeriesPoint]) -> Growth {
         let exponent = log_log_slope(trend::larger_sizes(all, MIN_SLOPE_SIZES), 0.0);
         Growth {
             shape,
@@ -213,15 +213,15 @@ fn class_names(curves: &[GrowthCurve]) -> Vec<String> {
 }
 
 /// Whether the log-log slope of `curve` over the sizes of `points` is near `slope`.
-fn has_slope(curve: &GrowthCurve, points: &[Point], slope: Option<f64>) -> bool {
+fn has_slope(curve: &GrowthCurve, points: &[SeriesPoint], slope: Option<f64>) -> bool {
     let on_curve = points.iter().zip(scaled_values(&curve.formula, points));
-    let on_curve: Vec<Point> = on_curve
-        .map(|(point, value)| Point { value, ..*point })
+    let on_curve: Vec<SeriesPoint> = on_curve
+        .map(|(point, value)| SeriesPoint { value, ..*point })
         .collect();
     slope.is_none_or(|slope| (slope - trend::slope(&on_curve, log)).abs() <= MAX_SLOPE_GAP)
 }
 
-fn log_log_slope(points: &[Point], fixed_part: f64) -> Option<f64> {
+fn log_log_slope(points: &[SeriesPoint], fixed_part: f64) -> Option<f64> {
     let slope = trend::slope(&trend::above(points, fixed_part.max(0.0)), log);
     slope.is_finite().then_some(slope)
 }

@@ -10,7 +10,7 @@ use super::fit::{Fit, Shift, Term, scaled_values};
 use super::formula::{Formula, N, Operator};
 use super::least_squares::{LeastSquaresFit, solve};
 use super::ranking::{Explains, FitMethod, FittedCurve, ModelRanking};
-use super::series::Point;
+use super::series::SeriesPoint;
 use super::trend::{self, MIN_SIZES};
 
 /// Residuals under this share of the work are not evidence. Even an exact count has small terms
@@ -61,7 +61,7 @@ const MIN_WORK_SHARE: f64 = 0.02;
 pub const MIN_RESIDUAL_SIZES: usize = 6;
 
 /// The curves that the points could follow, or `None` if no curve follows them closely.
-pub fn plausible(points: &[Point], claimed: Option<&GrowthCurve>) -> Option<ModelRanking> {
+pub fn plausible(points: &[SeriesPoint], claimed: Option<&GrowthCurve>) -> Option<ModelRanking> {
     let points = without_size_one(points);
     let mut ranking = ModelRanking::new(&CountFit::new(points, PRECISION), claimed)?;
     for model in &mut ranking.models {
@@ -90,13 +90,13 @@ pub fn plausible(points: &[Point], claimed: Option<&GrowthCurve>) -> Option<Mode
 }
 
 /// The fit of `curve` with every term that the points show, however small.
-pub fn precise_fit(points: &[Point], curve: &Formula) -> Option<Fit> {
+pub fn precise_fit(points: &[SeriesPoint], curve: &Formula) -> Option<Fit> {
     CountFit::new(without_size_one(points), FORMULA_PRECISION).fit(curve, Explains::Rise)
 }
 
 /// The logarithm of a size under 2 is a matter of convention, so such sizes are used only if
 /// needed.
-fn without_size_one(points: &[Point]) -> &[Point] {
+fn without_size_one(points: &[SeriesPoint]) -> &[SeriesPoint] {
     let rest = &points[points.partition_point(|point| point.n < 2.0)..];
     if rest.len() >= MIN_SIZES && points[0].n >= 1.0 {
         rest
@@ -132,7 +132,7 @@ fn is_plausible(model: &FittedCurve, best: &FittedCurve, imitation_margin: f64) 
 
 /// Whether `model` is `lower` times a log factor that the data does not show: data ÷ `lower` is
 /// flat over the larger sizes, and `model` fits only because extra terms hide its rise.
-fn is_unseen_log(model: &FittedCurve, lower: &FittedCurve, points: &[Point]) -> bool {
+fn is_unseen_log(model: &FittedCurve, lower: &FittedCurve, points: &[SeriesPoint]) -> bool {
     if !model.fit.has_extra_terms() || !model.curve.is_log_factor_above(&lower.curve) {
         return false;
     }
@@ -156,7 +156,7 @@ fn has_small_lead(fit: &Fit) -> bool {
 
 /// The root mean square of the residuals over the larger sizes, as shares of the work. The first
 /// `forgiven_errors` standard errors of each residual do not count.
-fn residual(fit: &Fit, points: &[Point], forgiven_errors: f64) -> f64 {
+fn residual(fit: &Fit, points: &[SeriesPoint], forgiven_errors: f64) -> f64 {
     let points = trend::positive(trend::larger_sizes(points, MIN_RESIDUAL_SIZES));
     let fixed_part = fit.fixed_part.clamp(0.0, trend::min_value(points).max(0.0));
     let min_work = fixed_part.min(MIN_WORK_SHARE * (trend::max_value(points) - fixed_part));
@@ -171,7 +171,7 @@ fn residual(fit: &Fit, points: &[Point], forgiven_errors: f64) -> f64 {
 }
 
 struct CountFit<'a> {
-    points: &'a [Point],
+    points: &'a [SeriesPoint],
     /// The values are divided by this, so that none overflows when squared.
     scale: f64,
     /// The ways in which the error might depend on the size. Each fit takes the likeliest.
@@ -208,7 +208,7 @@ struct ModelTerms<'a> {
 }
 
 impl<'a> CountFit<'a> {
-    fn new(points: &'a [Point], precision: f64) -> Self {
+    fn new(points: &'a [SeriesPoint], precision: f64) -> Self {
         let scale = trend::max_value(points);
         let lowest = trend::min_value(points);
         let work: Vec<f64> = points
@@ -428,7 +428,7 @@ impl<'a> CountFit<'a> {
 impl FitMethod for CountFit<'_> {
     const MIN_UNUSUAL_POWER: f64 = 0.0;
 
-    fn points(&self) -> &[Point] {
+    fn points(&self) -> &[SeriesPoint] {
         self.points
     }
 
@@ -478,15 +478,15 @@ fn lowest_score(fits: Vec<Fit>) -> Option<Fit> {
 }
 
 /// The median of the relative standard errors.
-fn typical_error(points: &[Point]) -> f64 {
+fn typical_error(points: &[SeriesPoint]) -> f64 {
     let relative = points.iter().map(|point| point.error / point.value);
     trend::median(relative.filter(|error| error.is_finite()).collect())
 }
 
 /// The standard error of each point, corrected for the luck of a few repeats.
-fn pooled_errors(points: &[Point]) -> Vec<f64> {
+fn pooled_errors(points: &[SeriesPoint]) -> Vec<f64> {
     let typical = typical_error(points);
-    let corrected = |point: &Point| {
+    let corrected = |point: &SeriesPoint| {
         // Repeats can agree by chance, so no size is surer than the typical one. Any excess comes
         // from outliers, which move the mean by about as much again.
         let expected = typical * point.value;

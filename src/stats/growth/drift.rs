@@ -3,7 +3,7 @@
 use libm::{exp, log};
 
 use super::formula::Formula;
-use super::series::{Point, after_last};
+use super::series::{SeriesPoint, after_last};
 use super::trend::{self, MIN_SIZES};
 
 /// Caches, or a compiler that is warming up, can change the cost of an operation by this factor.
@@ -60,13 +60,13 @@ impl Threshold {
 }
 
 /// The factor by which the points ÷ `curve` rise from their lowest, if it passes `threshold`.
-pub fn rise(points: &[Point], curve: &Formula, threshold: Threshold) -> Option<f64> {
+pub fn rise(points: &[SeriesPoint], curve: &Formula, threshold: Threshold) -> Option<f64> {
     climb(&trend::divided_by(points, |n| curve.ln_at(&[n])), threshold)
 }
 
 /// The factor by which the points ÷ `curve` fall from their highest, if it passes `threshold`.
 /// If there is no curve, the points are divided by the exponential through their first two points.
-pub fn fall(points: &[Point], curve: Option<&Formula>, threshold: Threshold) -> Option<f64> {
+pub fn fall(points: &[SeriesPoint], curve: Option<&Formula>, threshold: Threshold) -> Option<f64> {
     let rate = trend::slope(points.get(..2)?, |n| n);
     let mut ratios = trend::divided_by(points, |n| {
         curve.map_or(rate * n, |curve| curve.ln_at(&[n]))
@@ -79,14 +79,14 @@ pub fn fall(points: &[Point], curve: Option<&Formula>, threshold: Threshold) -> 
 }
 
 /// The larger sizes at which work outweighs overhead. Elsewhere, a ratio falls whatever the order.
-pub fn mostly_work(points: &[Point]) -> &[Point] {
+pub fn mostly_work(points: &[SeriesPoint]) -> &[SeriesPoint] {
     let min_value = MIN_WORK_FACTOR * trend::min_value(points);
     after_last(trend::larger_sizes(points, MIN_SIZES), |point| {
         point.value < min_value
     })
 }
 
-fn climb(ratios: &[Point], threshold: Threshold) -> Option<f64> {
+fn climb(ratios: &[SeriesPoint], threshold: Threshold) -> Option<f64> {
     let lowest = trend::min_value(ratios);
     let climb = &ratios[ratios.iter().rposition(|point| point.value == lowest)?..];
     // One step is a shift in cost. A wrong order goes on.
@@ -110,12 +110,12 @@ fn climb(ratios: &[Point], threshold: Threshold) -> Option<f64> {
 }
 
 /// The factor from `low` to `high`, less the standard errors of both.
-fn sure_rise(low: &Point, high: &Point) -> f64 {
+fn sure_rise(low: &SeriesPoint, high: &SeriesPoint) -> f64 {
     high.value / low.value / (1.0 + low.error / low.value) / (1.0 + high.error / high.value)
 }
 
 /// The last doubling of the size, or the last quarter of the points if that is shorter.
-fn tail(points: &[Point]) -> &[Point] {
+fn tail(points: &[SeriesPoint]) -> &[SeriesPoint] {
     let half_size = points[points.len() - 1].n / 2.0;
     let last_doubling = points.partition_point(|point| point.n < half_size);
     &points[last_doubling
@@ -124,7 +124,7 @@ fn tail(points: &[Point]) -> &[Point] {
 }
 
 /// The log-log slope by Theil and Sen's method, which one disturbed size cannot sway.
-fn median_slope(points: &[Point]) -> f64 {
+fn median_slope(points: &[SeriesPoint]) -> f64 {
     let mut slopes = Vec::new();
     for (index, later) in points.iter().enumerate() {
         slopes.extend(

@@ -2,7 +2,7 @@
 
 use libm::log;
 
-use super::series::Point;
+use super::series::SeriesPoint;
 use super::trend;
 
 /// A rate is the logarithm of a base. Over three sizes, a change of up to this share may be noise.
@@ -23,7 +23,7 @@ pub enum StepTrend {
 }
 
 /// Compares the rate of each stretch of `work`, the values less any fixed part, with `base`.
-pub fn steps(work: &[Point], base: f64) -> StepTrend {
+pub fn steps(work: &[SeriesPoint], base: f64) -> StepTrend {
     let work = trend::larger_sizes(work, trend::MIN_SIZES + 1);
     if work.len() < 3 {
         return StepTrend::Unsteady;

@@ -4,7 +4,7 @@ use super::analysis::Growth;
 use super::claim::Claim;
 use super::class::{GrowthCurve, Prior};
 use super::lines::{self, Line, Lines};
-use super::series::{Measurement, Noise, Point, Size};
+use super::series::{Measurement, Noise, SeriesPoint, Size};
 use super::verdict::{Reason, Verdict};
 use super::{trend, wording};
 
@@ -130,7 +130,7 @@ impl Line {
 
     /// The points, less any fixed part, divided by the claimed curve or else by the exponential
     /// that was fitted, on a scale that makes the first 1.
-    pub fn ratios(&self, growth: &Growth) -> Vec<Point> {
+    pub fn ratios(&self, growth: &Growth) -> Vec<SeriesPoint> {
         let points = self.series.sized();
         let work = self
             .fixed_part(growth)

@@ -3,7 +3,7 @@
 use libm::exp;
 
 use super::formula::Formula;
-use super::series::Point;
+use super::series::SeriesPoint;
 
 /// `fixed_part + Σ terms`, plus a one-time shift in the cost of the leading term if it has one.
 #[derive(Clone, Debug, Default)]
@@ -97,7 +97,7 @@ impl Shift {
 }
 
 /// The curve's value at each point, scaled so that the last is 1 and none overflows.
-pub fn scaled_values(curve: &Formula, points: &[Point]) -> Vec<f64> {
+pub fn scaled_values(curve: &Formula, points: &[SeriesPoint]) -> Vec<f64> {
     let ln_last = curve.ln_at(&[points[points.len() - 1].n]);
     points
         .iter()

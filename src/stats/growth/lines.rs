@@ -9,7 +9,7 @@ use libm::{exp, log};
 
 use super::formula::{Formula, N, Operator};
 use super::least_squares::{LeastSquaresFit, solve};
-use super::series::{Measurement, Noise, Point, Series};
+use super::series::{GrowthSeries, Measurement, Noise, SeriesPoint};
 use super::trend::{MIN_SIZES, MIN_SPAN};
 use crate::support::digits::rounded;
 
@@ -22,7 +22,7 @@ const POWER_RESOLUTION: f64 = 0.05;
 pub struct Line {
     /// The sizes in terms of n, such as `v = n, e = 4n`. It is empty where there is only one size.
     pub label: String,
-    pub series: Series,
+    pub series: GrowthSeries,
     /// The claimed curve in terms of n.
     pub(super) claimed: Option<Formula>,
 }
@@ -42,7 +42,7 @@ impl Line {
             .collect();
         Line {
             label: path.label,
-            series: Series::new(points, noise),
+            series: GrowthSeries::new(points, noise),
             claimed: claimed.map(|claimed| claimed.along(&path.sizes)),
         }
     }
@@ -125,13 +125,13 @@ pub(super) fn through(
 /// The line for measurements that form no grid. Its size is the value of the claimed curve.
 fn against_claimed_curve(all: &[&Measurement], claimed: &Formula, noise: Noise) -> Line {
     let size = weighted(claimed, all).unwrap_or_else(|| claimed.clone());
-    let points: Vec<Point> = all
+    let points: Vec<SeriesPoint> = all
         .iter()
         .map(|measurement| measurement.at(exp(size.ln_at(&measurement.sizes))))
         .collect();
     Line {
         label: "n = a weighted sum of the claim's terms".to_owned(),
-        series: Series::new(points, noise),
+        series: GrowthSeries::new(points, noise),
         claimed: Some(N),
     }
 }

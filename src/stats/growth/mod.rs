@@ -35,6 +35,6 @@ pub use analysis::Growth;
 pub use claim::Claim;
 pub use finding::Finding;
 pub use lines::Line;
-pub use series::{Measurement, Noise, Point, Series, Size, Stat};
+pub use series::{GrowthSeries, Measurement, Noise, SeriesPoint, Size, Stat};
 pub use trend::{BEND, MIN_SIZES, MIN_SPAN, bend};
 pub use verdict::Verdict;

@@ -5,7 +5,7 @@ use libm::{exp, log};
 use super::class::{self, EXPONENTIAL, GrowthCurve, Prior};
 use super::fit::Fit;
 use super::formula::{Formula, N};
-use super::series::Point;
+use super::series::SeriesPoint;
 use super::trend;
 
 /// The data is flat unless some curve's score beats a constant's by this much.
@@ -28,7 +28,7 @@ pub trait FitMethod {
     const MIN_UNUSUAL_POWER: f64;
 
     /// The points that are fitted.
-    fn points(&self) -> &[Point];
+    fn points(&self) -> &[SeriesPoint];
 
     /// The best fit that has `curve` as its leading term, or `None` if `curve` cannot lead.
     fn fit(&self, curve: &Formula, must_explain: Explains) -> Option<Fit>;
@@ -135,7 +135,7 @@ fn candidates<M: FitMethod>(
     curves
 }
 
-fn best_exponential(points: &[Point], score: impl Fn(Formula) -> f64) -> GrowthCurve {
+fn best_exponential(points: &[SeriesPoint], score: impl Fn(Formula) -> f64) -> GrowthCurve {
     let min_rate = log(MIN_BASE).min(MIN_EXPONENTIAL_LN_RISE / points[points.len() - 1].n);
     let max_rate = SEARCH_HEADROOM * steepest_slope(points, |n| n).max(SEARCH_HEADROOM * min_rate);
     let rate = minimise(min_rate, max_rate, |rate| {
@@ -144,7 +144,11 @@ fn best_exponential(points: &[Point], score: impl Fn(Formula) -> f64) -> GrowthC
     GrowthCurve::new(EXPONENTIAL, Formula::exponential(exp(rate)), Prior::Rare)
 }
 
-fn best_power(points: &[Point], min_power: f64, score: impl Fn(Formula) -> f64) -> GrowthCurve {
+fn best_power(
+    points: &[SeriesPoint],
+    min_power: f64,
+    score: impl Fn(Formula) -> f64,
+) -> GrowthCurve {
     let max_power = SEARCH_HEADROOM * steepest_slope(points, log).max(min_power + 1.0);
     let power = minimise(min_power, max_power.min(MAX_POWER), |power| {
         score(N.pow(power))
@@ -153,7 +157,7 @@ fn best_power(points: &[Point], min_power: f64, score: impl Fn(Formula) -> f64) 
 }
 
 /// The slope of the last step or of the whole series, since steps can alternate in height.
-fn steepest_slope(points: &[Point], axis: fn(f64) -> f64) -> f64 {
+fn steepest_slope(points: &[SeriesPoint], axis: fn(f64) -> f64) -> f64 {
     trend::slope(&points[points.len() - 2..], axis).max(trend::slope(points, axis))
 }
 

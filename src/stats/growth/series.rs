@@ -79,8 +79,8 @@ impl Measurement {
         }
     }
 
-    pub fn at(&self, n: f64) -> Point {
-        Point {
+    pub fn at(&self, n: f64) -> SeriesPoint {
+        SeriesPoint {
             n,
             value: self.value,
             error: self.error,
@@ -90,7 +90,7 @@ impl Measurement {
 
 /// The value at one size.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Point {
+pub struct SeriesPoint {
     pub n: f64,
     pub value: f64,
     /// The standard error; 0 where it is unknown.
@@ -99,14 +99,14 @@ pub struct Point {
 
 /// Values against one size.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Series {
-    points: Vec<Point>,
+pub struct GrowthSeries {
+    points: Vec<SeriesPoint>,
     pub noise: Noise,
 }
 
-impl Series {
+impl GrowthSeries {
     /// The points may be in any order. Those that are not finite are left out.
-    pub fn new(mut points: Vec<Point>, noise: Noise) -> Series {
+    pub fn new(mut points: Vec<SeriesPoint>, noise: Noise) -> GrowthSeries {
         points.retain(|point| point.n.is_finite() && point.value.is_finite());
         for point in points.iter_mut().filter(|point| !point.error.is_finite()) {
             point.error = 0.0;
@@ -119,34 +119,37 @@ impl Series {
             }
             _ => 0.0,
         };
-        let bin = |point: &Point| (log(point.n) / width).floor();
+        let bin = |point: &SeriesPoint| (log(point.n) / width).floor();
         let points = points.chunk_by(|a, b| a.n == b.n || (width > 0.0 && bin(a) == bin(b)));
-        Series {
+        GrowthSeries {
             points: points.map(pooled).collect(),
             noise,
         }
     }
 
     /// The points, from the smallest size to the largest.
-    pub fn points(&self) -> &[Point] {
+    pub fn points(&self) -> &[SeriesPoint] {
         &self.points
     }
 
     /// The points that a curve can be fitted to, since a size of 0 has no logarithm.
-    pub(super) fn sized(&self) -> &[Point] {
+    pub(super) fn sized(&self) -> &[SeriesPoint] {
         after_last(&self.points, |point| point.n <= 0.0)
     }
 }
 
 /// The points after the last that passes `test`.
-pub(super) fn after_last(points: &[Point], test: impl Fn(&Point) -> bool) -> &[Point] {
+pub(super) fn after_last(
+    points: &[SeriesPoint],
+    test: impl Fn(&SeriesPoint) -> bool,
+) -> &[SeriesPoint] {
     &points[points.iter().rposition(test).map_or(0, |last| last + 1)..]
 }
 
-fn pooled(points: &[Point]) -> Point {
+fn pooled(points: &[SeriesPoint]) -> SeriesPoint {
     let count = points.len() as f64;
     // Summing offsets makes the mean of equal numbers exact.
-    let mean = |part: fn(&Point) -> f64| {
+    let mean = |part: fn(&SeriesPoint) -> f64| {
         let first = part(&points[0]);
         first
             + points
@@ -158,7 +161,7 @@ fn pooled(points: &[Point]) -> Point {
         .iter()
         .fold(0.0, |sum, point| libm::hypot(sum, point.error))
         / count;
-    Point {
+    SeriesPoint {
         n: mean(|point| point.n),
         value: mean(|point| point.value),
         error,

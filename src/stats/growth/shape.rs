@@ -1,7 +1,7 @@
 //! What can be seen in a series before any curve is fitted: warm-up, plateaus and too little data.
 
 use super::drift::MAX_CACHE_SLOWDOWN;
-use super::series::Point;
+use super::series::SeriesPoint;
 use super::trend::{self, ERROR_BAR, MIN_SIZES, MIN_SPAN};
 
 /// A cost that falls by this factor as the size grows was still warming up. Noise seldom does that.
@@ -25,7 +25,7 @@ pub enum SeriesShape {
 }
 
 /// The points to fit curves to, or the shape that makes fitting pointless.
-pub fn points_to_fit(all: &[Point]) -> Result<&[Point], SeriesShape> {
+pub fn points_to_fit(all: &[SeriesPoint]) -> Result<&[SeriesPoint], SeriesShape> {
     if all.len() < MIN_SIZES {
         return Err(SeriesShape::TooFewSizes);
     }
@@ -56,7 +56,7 @@ pub fn points_to_fit(all: &[Point]) -> Result<&[Point], SeriesShape> {
 }
 
 /// Whether the larger sizes never rise, and fall by more than their error.
-pub fn is_falling(all: &[Point]) -> bool {
+pub fn is_falling(all: &[SeriesPoint]) -> bool {
     let larger = trend::larger_sizes(all, MIN_SIZES);
     let [first, .., last] = larger else {
         return false;
@@ -66,7 +66,7 @@ pub fn is_falling(all: &[Point]) -> bool {
 
 /// Whether the last plateau is too long to be one stair of a slow staircase, such as ⌊log log n⌋.
 /// On a logarithmic axis, it must be over twice as long as everything before it.
-pub fn ends_in_long_plateau(all: &[Point]) -> bool {
+pub fn ends_in_long_plateau(all: &[SeriesPoint]) -> bool {
     let plateau = all
         .chunk_by(|a, b| a.value == b.value)
         .next_back()
@@ -74,12 +74,12 @@ pub fn ends_in_long_plateau(all: &[Point]) -> bool {
     trend::span(plateau) > (plateau[0].n / all[0].n).powi(2)
 }
 
-fn is_wide(points: &[Point]) -> bool {
+fn is_wide(points: &[SeriesPoint]) -> bool {
     trend::span(points) >= MIN_SPAN || trend::rise(trend::positive(points)) >= MAX_CACHE_SLOWDOWN
 }
 
 /// Whether the values climb through too few levels to show a curve, with several sizes on a level.
-fn is_short_staircase(points: &[Point]) -> bool {
+fn is_short_staircase(points: &[SeriesPoint]) -> bool {
     let levels = points.chunk_by(|a, b| a.value == b.value).count();
     points.is_sorted_by(|a, b| a.value <= b.value)
         && levels < MIN_SIZES
@@ -88,7 +88,7 @@ fn is_short_staircase(points: &[Point]) -> bool {
 
 /// The points from the end of the last large fall, provided that they show a curve by themselves
 /// and climb above everything before them.
-fn after_warm_up(points: &[Point]) -> &[Point] {
+fn after_warm_up(points: &[SeriesPoint]) -> &[SeriesPoint] {
     for start in (1..=points.len() - MIN_SIZES).rev() {
         let (before, rest) = points.split_at(start);
         let peak = before

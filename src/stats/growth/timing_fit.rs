@@ -9,7 +9,7 @@ use super::class::GrowthCurve;
 use super::fit::{Fit, Term, scaled_values};
 use super::formula::{Formula, N};
 use super::ranking::{Explains, FitMethod, FittedCurve, ModelRanking};
-use super::series::{Noise, Point};
+use super::series::{Noise, SeriesPoint};
 use super::trend::{self, MIN_SIZES};
 
 /// No timing follows a curve more closely than this, except by luck.
@@ -38,7 +38,7 @@ const FIXED_PART_STEPS: u8 = 16;
 
 /// The curves that the points could follow, or `None` if too few of the points are positive.
 pub fn plausible(
-    points: &[Point],
+    points: &[SeriesPoint],
     claimed: Option<&GrowthCurve>,
     noise: Noise,
 ) -> Option<ModelRanking> {
@@ -83,7 +83,7 @@ fn is_plausible(model: &FittedCurve, best: &FittedCurve, noise: Noise) -> bool {
 }
 
 struct TimingFit<'a> {
-    points: &'a [Point],
+    points: &'a [SeriesPoint],
     /// The weight of each point. The weights add up to 1.
     weights: Vec<f64>,
     /// The smallest residual that means anything, given the errors of the points.
@@ -93,7 +93,7 @@ struct TimingFit<'a> {
 }
 
 impl<'a> TimingFit<'a> {
-    fn new(all: &'a [Point]) -> Self {
+    fn new(all: &'a [SeriesPoint]) -> Self {
         let points = trend::larger_sizes(all, MIN_SIZES);
         let mut weights = Vec::new();
         for point in points {
@@ -167,7 +167,7 @@ impl<'a> TimingFit<'a> {
 impl FitMethod for TimingFit<'_> {
     const MIN_UNUSUAL_POWER: f64 = 4.5;
 
-    fn points(&self) -> &[Point] {
+    fn points(&self) -> &[SeriesPoint] {
         self.points
     }
 
@@ -192,7 +192,7 @@ impl FitMethod for TimingFit<'_> {
     }
 }
 
-fn relative_variance(point: &Point) -> f64 {
+fn relative_variance(point: &SeriesPoint) -> f64 {
     /// Keeps the weight of an absurdly noisy point above 0.
     const MAX_VARIANCE: f64 = 1e6;
     (point.error / point.value).powi(2).min(MAX_VARIANCE)

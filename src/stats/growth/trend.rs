@@ -2,7 +2,7 @@
 
 use libm::{exp, log};
 
-use super::series::{Point, after_last};
+use super::series::{SeriesPoint, after_last};
 
 /// Fewer sizes than this show no curve.
 pub const MIN_SIZES: usize = 4;
@@ -20,7 +20,7 @@ const MIN_VISIBLE_WORK: f64 = 0.01;
 
 /// The upper part of the range, where start-up and lower terms matter least.
 /// The result has at least `min_count` points, if there are that many.
-pub(super) fn larger_sizes(points: &[Point], min_count: usize) -> &[Point] {
+pub(super) fn larger_sizes(points: &[SeriesPoint], min_count: usize) -> &[SeriesPoint] {
     let [first, .., last] = points else {
         return points;
     };
@@ -30,32 +30,32 @@ pub(super) fn larger_sizes(points: &[Point], min_count: usize) -> &[Point] {
 }
 
 /// The points after the last value that is 0 or negative.
-pub(super) fn positive(points: &[Point]) -> &[Point] {
+pub(super) fn positive(points: &[SeriesPoint]) -> &[SeriesPoint] {
     after_last(points, |point| point.value <= 0.0)
 }
 
 /// The points less a fixed part, without those that are nearly all fixed part.
-pub(super) fn above(points: &[Point], fixed_part: f64) -> Vec<Point> {
+pub(super) fn above(points: &[SeriesPoint], fixed_part: f64) -> Vec<SeriesPoint> {
     let floor = (MIN_VISIBLE_WORK * (max_value(points) - fixed_part))
         .min(fixed_part / 2.0)
         .max(0.0);
     let kept = after_last(points, |point| point.value - fixed_part <= floor);
     kept.iter()
-        .map(|point| Point {
+        .map(|point| SeriesPoint {
             value: point.value - fixed_part,
             ..*point
         })
         .collect()
 }
 
-pub(super) fn min_value(points: &[Point]) -> f64 {
+pub(super) fn min_value(points: &[SeriesPoint]) -> f64 {
     points
         .iter()
         .map(|point| point.value)
         .fold(f64::INFINITY, f64::min)
 }
 
-pub(super) fn max_value(points: &[Point]) -> f64 {
+pub(super) fn max_value(points: &[SeriesPoint]) -> f64 {
     points.iter().map(|point| point.value).fold(0.0, f64::max)
 }
 
@@ -66,12 +66,12 @@ pub(super) fn median(mut numbers: Vec<f64>) -> f64 {
 }
 
 /// The largest size as a multiple of the smallest.
-pub(super) fn span(points: &[Point]) -> f64 {
+pub(super) fn span(points: &[SeriesPoint]) -> f64 {
     points.last().map_or(1.0, |last| last.n / points[0].n)
 }
 
 /// The last value as a multiple of the least.
-pub(super) fn rise(points: &[Point]) -> f64 {
+pub(super) fn rise(points: &[SeriesPoint]) -> f64 {
     points
         .last()
         .map_or(1.0, |last| last.value / min_value(points))
@@ -79,7 +79,7 @@ pub(super) fn rise(points: &[Point]) -> f64 {
 
 /// The slope of the line through ln(value) against `axis(n)`: an exponent if `axis` is the
 /// logarithm, and the logarithm of a base if it is the identity. Not finite without two points.
-pub(super) fn slope(points: &[Point], axis: impl Fn(f64) -> f64) -> f64 {
+pub(super) fn slope(points: &[SeriesPoint], axis: impl Fn(f64) -> f64) -> f64 {
     let middle = points.iter().map(|point| axis(point.n)).sum::<f64>() / points.len() as f64;
     let mut covariance = 0.0;
     let mut variance = 0.0;
@@ -92,7 +92,7 @@ pub(super) fn slope(points: &[Point], axis: impl Fn(f64) -> f64) -> f64 {
 }
 
 /// The standard error of the log-log [`slope`], if each value has this relative error.
-pub(super) fn slope_error(points: &[Point], relative_error: f64) -> f64 {
+pub(super) fn slope_error(points: &[SeriesPoint], relative_error: f64) -> f64 {
     let middle = points.iter().map(|point| log(point.n)).sum::<f64>() / points.len() as f64;
     let spread: f64 = points
         .iter()
@@ -102,15 +102,18 @@ pub(super) fn slope_error(points: &[Point], relative_error: f64) -> f64 {
 }
 
 /// The points divided by a curve, on a scale that makes the first 1.
-pub(super) fn divided_by(points: &[Point], ln_curve: impl Fn(f64) -> f64) -> Vec<Point> {
+pub(super) fn divided_by(
+    points: &[SeriesPoint],
+    ln_curve: impl Fn(f64) -> f64,
+) -> Vec<SeriesPoint> {
     // Far beyond any threshold, yet safe from overflow.
     const MAX_LN_RATIO: f64 = 300.0;
     let points = positive(points);
-    let ln_ratio = |point: &Point| log(point.value) - ln_curve(point.n);
-    let divide = |point: &Point| {
+    let ln_ratio = |point: &SeriesPoint| log(point.value) - ln_curve(point.n);
+    let divide = |point: &SeriesPoint| {
         let value =
             exp((ln_ratio(point) - ln_ratio(&points[0])).clamp(-MAX_LN_RATIO, MAX_LN_RATIO));
-        Point {
+        SeriesPoint {
             n: point.n,
             value,
             error: value * (point.error / point.value),
@@ -120,7 +123,7 @@ pub(super) fn divided_by(points: &[Point], ln_curve: impl Fn(f64) -> f64) -> Vec
 }
 
 /// The size from which every value is over [`BEND`] times the least before it.
-pub fn bend(points: &[Point]) -> Option<f64> {
+pub fn bend(points: &[SeriesPoint]) -> Option<f64> {
     let mut least = f64::INFINITY;
     let mut bend = None;
     for point in points {

@@ -8,7 +8,7 @@ use super::class::{EXPONENTIAL, GrowthCurve};
 use super::drift::MAX_CACHE_SLOWDOWN;
 use super::exponential::StepTrend;
 use super::lines::Line;
-use super::series::{Measurement, Noise, Point, Size};
+use super::series::{Measurement, Noise, SeriesPoint, Size};
 use super::shape::SeriesShape;
 use super::trend::{self, ERROR_BAR, MIN_SIZES, MIN_SPAN};
 use super::verdict::Reason;
@@ -94,7 +94,7 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
     }
 }
 
-fn size_range(points: &[Point]) -> String {
+fn size_range(points: &[SeriesPoint]) -> String {
     format!(
         "{} to {}",
         rounded(points[0].n, 4),
@@ -103,7 +103,7 @@ fn size_range(points: &[Point]) -> String {
 }
 
 /// The share of flat data that could be growth, given its spread and its errors.
-fn hidden_growth(points: &[Point]) -> f64 {
+fn hidden_growth(points: &[SeriesPoint]) -> f64 {
     let larger = trend::larger_sizes(points, MIN_SIZES);
     let error = larger.iter().map(|point| point.error).fold(0.0, f64::max);
     let spread = trend::max_value(larger) - trend::min_value(larger);
