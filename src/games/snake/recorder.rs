@@ -22,7 +22,7 @@ const HEAD_LOOK: Look = Look(1);
 
 /// The state of the game after one step.
 #[derive(Clone, Copy)]
-struct Snapshot {
+struct StepSnapshot {
     head: GridSquare,
     apple: GridSquare,
     length: u16,
@@ -31,7 +31,7 @@ struct Snapshot {
 /// Keeps the latest steps of a game: those to show, and enough earlier ones to reconstruct the body
 /// in the first frame.
 pub(super) struct GameRecorder {
-    snapshots: VecDeque<Snapshot>,
+    snapshots: VecDeque<StepSnapshot>,
     max_snapshots: usize,
 }
 
@@ -54,7 +54,7 @@ impl GameRecorder {
         }
         let head = game.snake().head();
         let length = game.snake().length() as u16;
-        self.snapshots.push_back(Snapshot {
+        self.snapshots.push_back(StepSnapshot {
             head,
             apple: game.apple(),
             length,
@@ -161,7 +161,7 @@ fn spot(grid: SnakeGrid, square: GridSquare) -> Spot {
 }
 
 /// The changes that set the snake's length, the apple and the score.
-fn apple_and_score_changes(grid: SnakeGrid, snapshot: Snapshot) -> [Change; 3] {
+fn apple_and_score_changes(grid: SnakeGrid, snapshot: StepSnapshot) -> [Change; 3] {
     [
         Change::Length(snapshot.length.into()),
         Change::Place(APPLE_PIECE, APPLE_LOOK, spot(grid, snapshot.apple)),
