@@ -174,7 +174,7 @@ fn a_large_report_is_made_again_only_when_something_has_changed() {
     assert_eq!((report(&lab.run(config, &[])), written()), (first, when));
 
     lab.write("results/x/summary.csv", "edited")
-        .run(config, &[])
+        .run(config, &["--force"])
         .exits(0);
     assert_eq!(lab.reproducible("results/x"), files);
     fs::remove_file(lab.path("results/x/charts/moves-histogram.png")).unwrap();

@@ -7,6 +7,7 @@ mod journal;
 mod locks;
 mod manifest;
 mod migrations;
+mod ownership;
 mod packed;
 mod publisher;
 mod receipt;

@@ -1,60 +1,34 @@
 //! Replacing a run folder's manifest and report, and deleting only our own files.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path};
+use std::path::Path;
 use std::sync::Mutex;
 
 use super::folder::RunFolder;
 use super::journal::Journal;
 use super::locks::Lock;
 use super::manifest::Manifest;
+use super::ownership::OwnFiles;
 use super::runs::CHANGED_INPUT_MARK;
-use crate::support::atomic_write::{sweep_partials, write_atomically};
+use crate::support::atomic_write::{sweep_partials, unique_stamp};
 use crate::support::error::{Error, Result};
+use crate::support::warnings::warning;
 
-/// Lists the files of the last report, so that the next can replace them and leave the user's.
-const LISTING: &str = ".written";
-
-/// Which of the files in a run folder a report may replace.
-enum Ownership {
-    All,
-    Listed(BTreeSet<String>),
-}
-
-impl Ownership {
-    fn read(folder: &RunFolder) -> Self {
-        match fs::read_to_string(folder.path.join(LISTING)) {
-            Ok(listing) => Self::Listed(listing.lines().map(str::to_owned).collect()),
-            // A run folder that was copied without its hidden files still holds our report.
-            Err(_) if folder.has_been_used() => Self::All,
-            Err(_) => Self::Listed(BTreeSet::new()),
-        }
-    }
-
-    fn check(&self, folder: &RunFolder, name: &str) -> Result<()> {
-        let path = folder.path.join(name);
-        match self {
-            Self::Listed(ours) if !ours.contains(name) && path.exists() => {
-                Err(Error::new(format!(
-                    "{} was not written by ludometer, and the report would replace it; \
-                 move it, choose another --out, or replace it with --force",
-                    path.display()
-                )))
-            }
-            _ => Ok(()),
-        }
-    }
-}
+const MANIFEST: &str = "manifest.json";
 
 impl RunFolder {
     /// Fails if a report that writes these files would replace one of the user's.
     pub fn check_may_write<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let ownership = Ownership::read(self);
-        names
-            .into_iter()
-            .try_for_each(|name| ownership.check(self, name))
+        let own_files = OwnFiles::read(self);
+        for name in names {
+            if own_files.check(name).is_err() {
+                // Another process may have replaced the file since the listing was read.
+                OwnFiles::read(self).check(name)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -62,40 +36,46 @@ impl RunFolder {
 pub struct Publisher<'a> {
     pub folder: &'a RunFolder,
     _lock: Lock,
-    written: Mutex<BTreeSet<String>>,
-    ownership: Ownership,
+    /// The files written so far, with the marks that identify their content.
+    written: Mutex<BTreeMap<String, Vec<String>>>,
+    own_files: OwnFiles,
+    force: bool,
 }
 
 impl<'a> Publisher<'a> {
     /// Makes the folder if need be, and waits for any other process that is publishing there.
-    /// With `force`, it may replace files that ludometer did not write.
+    /// With `force`, it may replace files that the user wrote or edited.
     pub fn of(folder: &'a RunFolder, force: bool) -> Result<Self> {
         let journal = folder.journal_path();
         fs::create_dir_all(&journal).map_err(Error::io("make", &journal))?;
         let lock = Lock::to_publish(folder)?;
         sweep_partials(&folder.path);
         sweep_partials(&folder.path.join("charts"));
-        if !folder.has_been_used() {
-            // From now on, a file that is not in the listing is known to be the user's.
-            append_to_listing(folder, "")?;
-        }
-        let ownership = if force {
-            Ownership::All
-        } else {
-            Ownership::read(folder)
-        };
+        let own_files = OwnFiles::read(folder);
+        own_files.save_if_inferred()?;
         Ok(Self {
             folder,
             _lock: lock,
             written: Mutex::default(),
-            ownership,
+            own_files,
+            force,
         })
     }
 
+    /// Replaces the manifest. One that the user has edited is kept beside it, unless forced.
     pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
-        write_atomically(&self.folder.manifest_path(), |out| {
-            manifest.write(out, &self.folder.path)
-        })
+        let path = self.folder.manifest_path();
+        if !self.force && OwnFiles::read(self.folder).is_edited(MANIFEST) {
+            let copy = path.with_extension(format!("edited-{}.json", unique_stamp()));
+            fs::copy(&path, &copy).map_err(Error::io("write", &copy))?;
+            warning!(
+                "the manifest had been edited; that version is now {}",
+                copy.display()
+            );
+        }
+        self.own_files
+            .write(MANIFEST, |out| manifest.write(out, &self.folder.path))?;
+        self.own_files.keep(MANIFEST)
     }
 
     /// The files of the report that it has written so far.
@@ -103,7 +83,7 @@ impl<'a> Publisher<'a> {
         self.written
             .lock()
             .expect("inserting cannot panic")
-            .iter()
+            .keys()
             .cloned()
             .collect()
     }
@@ -114,30 +94,19 @@ impl<'a> Publisher<'a> {
         name: &str,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let mut written = self.written.lock().expect("inserting cannot panic");
-        if !written.contains(name) {
-            self.ownership.check(self.folder, name)?;
-            append_to_listing(self.folder, &format!("{name}\n"))?;
-            written.insert(name.to_owned());
+        if !self.force && !self.written().iter().any(|written| written == name) {
+            self.own_files.check(name)?;
         }
-        drop(written);
-        write_atomically(&self.folder.path.join(name), fill)
+        let marks = self.own_files.write(name, fill)?;
+        let mut written = self.written.lock().expect("inserting cannot panic");
+        written.insert(name.to_owned(), marks);
+        Ok(())
     }
 
-    /// Deletes the files of earlier reports that this publisher has not replaced.
+    /// Deletes the unedited files of earlier reports that this publisher has not replaced.
     pub fn retire_earlier(&self) -> Result<()> {
         let current = self.written.lock().expect("inserting cannot panic");
-        let path = self.folder.path.join(LISTING);
-        for name in fs::read_to_string(&path).unwrap_or_default().lines() {
-            let is_inside = Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)));
-            if is_inside && !name.is_empty() && !current.contains(name) {
-                remove(&self.folder.path.join(name))?;
-            }
-        }
-        let names: String = current.iter().map(|name| format!("{name}\n")).collect();
-        fs::write(&path, names).map_err(Error::io("write", &path))
+        OwnFiles::read(self.folder).retire_all_but(&current)
     }
 
     /// Deletes all stored results, and nothing that someone else put here.
@@ -149,15 +118,6 @@ impl<'a> Publisher<'a> {
         }
         self.retire_earlier()
     }
-}
-
-fn append_to_listing(folder: &RunFolder, lines: &str) -> Result<()> {
-    File::options()
-        .append(true)
-        .create(true)
-        .open(folder.path.join(LISTING))
-        .and_then(|mut file| file.write_all(lines.as_bytes()))
-        .map_err(Error::io("write in", &folder.path))
 }
 
 fn remove(path: &Path) -> Result<()> {
