@@ -23,39 +23,46 @@ const MANAGED_RUNTIME: CaveatKind = CaveatKind {
 /// The caveats that bear on one conclusion.
 pub fn on(results: &Results, conclusion: Conclusion) -> Vec<Caveat> {
     let Conclusion { metric, cells, .. } = conclusion;
-    if conclusion.growth.is_some() {
-        let found = [
-            incomplete(results, metric, cells),
-            managed_runtime(results, metric),
-        ];
-        return found.into_iter().flatten().collect();
-    }
-    cells
-        .iter()
-        .filter_map(|&cell| incomplete(results, metric, &[cell]))
-        .collect()
-}
-
-/// At most one caveat for each count of the run.
-pub fn of_run(results: &Results) -> Vec<Caveat> {
-    let study = &results.study;
-    let is_size = |factor: &FactorId| {
-        study
-            .cells
-            .iter()
-            .any(|cell| cell.number(*factor).is_some())
-    };
-    let sizes: Vec<FactorId> = results.varying.iter().copied().filter(is_size).collect();
-    let programs = study.group(&study.all_cells(), &results.varying_but(&sizes));
     let mut caveats = Vec::new();
-    for metric in study.extra_pass_metrics() {
-        caveats.extend(
-            programs
-                .iter()
-                .find_map(|cells| incomplete(results, metric, cells)),
-        );
+    if conclusion.growth.is_some() {
+        caveats.extend(incomplete(results, metric, cells));
+        caveats.extend(managed_runtime(results, metric));
+    } else if Counter::of(metric).is_some() {
+        for &cell in cells {
+            caveats.extend(incomplete(results, metric, &[cell]));
+        }
+        // What a count misses at one size, it also misses at sizes that are too small to show it.
+        for sweep in size_sweeps(results) {
+            if cells.iter().any(|cell| sweep.contains(cell)) {
+                caveats.extend(incomplete(results, metric, &sweep));
+            }
+        }
     }
     caveats
+}
+
+/// The caveats that a reader of the run must know: at most one for each count.
+pub fn of_run(results: &Results) -> Vec<Caveat> {
+    let sweeps = size_sweeps(results);
+    let mut caveats = Vec::new();
+    for metric in results.study.extra_pass_metrics() {
+        let mut checked_cells = results.study.all_cells();
+        checked_cells.retain(|&cell| results.is_checked(cell, &metric.name));
+        let mut groups = sweeps
+            .iter()
+            .map(Vec::as_slice)
+            .chain(checked_cells.chunks(1));
+        caveats.extend(groups.find_map(|cells| incomplete(results, metric, cells)));
+    }
+    caveats
+}
+
+/// The run's cells in groups that differ only in numeric parameters: each program at all its sizes.
+fn size_sweeps(results: &Results) -> Vec<Vec<CellId>> {
+    let study = &results.study;
+    let is_size = |&factor: &FactorId| study.cells.iter().any(|cell| cell.number(factor).is_some());
+    let sizes: Vec<FactorId> = results.varying.iter().copied().filter(is_size).collect();
+    study.group(&study.all_cells(), &results.varying_but(&sizes))
 }
 
 /// The caveat on `metric` in `cells`, which are a single cell or one program at a range of sizes.

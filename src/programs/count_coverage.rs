@@ -32,8 +32,13 @@ const CACHE_BYTES: f64 = 1e6;
 const MALLOC_OVERHEAD: f64 = 5.0;
 /// Resident memory moves by less than this with no change in what a program holds.
 const RESIDENT_NOISE_BYTES: f64 = 2e6;
-/// The code and libraries of a program that holds nothing take up to this much resident memory.
-const MAX_START_UP_RESIDENT_BYTES: f64 = 8e6;
+/// The resident code and libraries of a small C or C++ program take up to this much memory.
+const MIN_CODE_BYTES: f64 = 2e6;
+/// The resident code and libraries of an interpreter take up to this much memory.
+const MAX_CODE_BYTES: f64 = 8e6;
+/// A larger runtime also allocates more as it starts, so each byte of heap allows for this much
+/// more code. Perl starts with about 0.2 MB of heap and 5 MB resident, and Python with 1 MB and 8 MB.
+const CODE_BYTES_PER_HEAP_BYTE: f64 = 5.0;
 
 /// What a count failed to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -188,7 +193,10 @@ pub fn rss_exceeds_counts(readings: &[Reading]) -> bool {
     let explained = |heap: f64, stack: f64| MALLOC_OVERHEAD * heap + stack + RESIDENT_NOISE_BYTES;
     match readings {
         [] => false,
-        [only] => only.rss > explained(only.heap, only.stack) + MAX_START_UP_RESIDENT_BYTES,
+        [only] => {
+            let code = (MIN_CODE_BYTES + CODE_BYTES_PER_HEAP_BYTE * only.heap).min(MAX_CODE_BYTES);
+            only.rss > explained(only.heap, only.stack) + code
+        }
         _ => {
             let (heap, stack) = (rise(readings, |it| it.heap), rise(readings, |it| it.stack));
             rise(readings, |it| it.rss) > explained(heap, stack)
@@ -400,6 +408,17 @@ mod tests {
         });
         for readings in [small_blocks, recursion, sweep(1e7, |_| IDLE)] {
             assert!(!heap_misses_memory(&readings) && !heap_misses_memory(&readings[6..]));
+        }
+    }
+
+    #[test]
+    fn a_few_mapped_megabytes_are_missed_in_one_cell_and_a_runtimes_code_is_not() {
+        let is_missed = |heap, rss| heap_misses_memory(&[Reading { heap, rss, ..IDLE }]);
+        // C and C++ programs that map 3 MB and 6 MB.
+        assert!(is_missed(4096.0, 4.5e6) && is_missed(4096.0, 7.5e6) && is_missed(74e3, 6.4e6));
+        // Idle C, C++, Perl and Python programs.
+        for (heap, rss) in [(4096.0, 2.8e6), (74e3, 3.4e6), (0.2e6, 5e6), (1e6, 8.4e6)] {
+            assert!(!is_missed(heap, rss), "{heap} {rss}");
         }
     }
 

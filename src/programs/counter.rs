@@ -1,5 +1,6 @@
 //! What can be counted in a run of a program under Valgrind.
 
+use crate::model::experiment::INPUT_HASH;
 use crate::model::spec::{Metric, Scale};
 
 /// Raise this when a change gives different counts, so that stored ones are taken again.
@@ -14,7 +15,12 @@ pub const REJECTED_TIME_COLUMN: &str = "#rejected time";
 /// The journal's column that marks an incomplete [`Count`].
 pub const INCOMPLETE_COLUMN: &str = "#incomplete";
 /// The columns that are stored beside a program's metrics, and are not metrics themselves.
-pub const HIDDEN_COLUMNS: [&str; 3] = [KERNEL_TIME_COLUMN, WALL_TIME_COLUMN, REJECTED_TIME_COLUMN];
+pub const HIDDEN_COLUMNS: [&str; 4] = [
+    INPUT_HASH,
+    KERNEL_TIME_COLUMN,
+    WALL_TIME_COLUMN,
+    REJECTED_TIME_COLUMN,
+];
 
 /// What Valgrind counted in one trial.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,8 @@ use crate::support::error::Result;
 /// The file is removed when this is dropped.
 pub struct InputFile {
     pub path: PathBuf,
+    /// A checksum of the contents, which shows whether the generator varies its output.
+    pub hash: u32,
     _scratch: Scratch,
 }
 
@@ -22,11 +24,14 @@ impl InputFile {
         let write_error = |error| Scratch::write_error(&error).at("the generator's output");
         let mut file = File::create(&path).map_err(write_error)?;
         let mut room = limits::max_file_bytes().unwrap_or(u64::MAX);
+        let mut hasher = crc32fast::Hasher::new();
         child::run_streaming("the generator", generator, |output| {
+            hasher.update(output);
             append(&mut file, output, &mut room).map_err(write_error)
         })?;
         Ok(Self {
             path,
+            hash: hasher.finalize(),
             _scratch: scratch,
         })
     }

@@ -9,6 +9,7 @@ use super::counter::{Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN, W
 use super::input_file::InputFile;
 use super::reported::ReportedNumbers;
 use super::valgrind;
+use crate::model::experiment::INPUT_HASH;
 use crate::model::spec::Values;
 use crate::pipeline::plan::{INPUT, fill};
 use crate::support::child::{self, Command};
@@ -56,7 +57,7 @@ impl ProgramExperiment {
 
     /// Runs the program once, and measures its time and memory.
     pub(super) fn run_timed(&self, placeholders: TrialPlaceholders) -> Result<TimedRun> {
-        let (command, _input) = self.command_and_input(placeholders, self.command.timeout)?;
+        let (command, input) = self.command_and_input(placeholders, self.command.timeout)?;
         let (usage, output) = child::run_to_end("the program", &command)?;
         let wall = usage.seconds;
         let measured = [
@@ -66,6 +67,11 @@ impl ProgramExperiment {
             (KERNEL_TIME_COLUMN, usage.kernel_seconds),
         ];
         let mut numbers = BTreeMap::from(measured.map(|(name, number)| (name.to_owned(), number)));
+        if let Some(input) = &input
+            && !self.takes_seed_or_trial()
+        {
+            numbers.insert(INPUT_HASH.to_owned(), input.hash.into());
+        }
         let reported = ReportedNumbers::parse(&output)?;
         numbers.extend(reported.numbers);
         match reported.time {

@@ -8,7 +8,6 @@ use crate::model::wording::{self, MAX_NAMED, listed};
 use crate::pipeline::analysis::{Analysis, Comparison};
 use crate::pipeline::results::{Results, Summary};
 use crate::stats::growth::{Growth, GrowthSeries, Noise, Stat};
-use crate::stats::interval::Estimate;
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
     let results = analysis.results;
@@ -180,16 +179,10 @@ impl Focus {
         let sentence = |pair: &[(CellId, f64)]| {
             let (higher, lower) = (pair[0].0, pair[1].0);
             let comparison = analysis.comparison(&metric.name, [higher, lower]);
-            let Comparison {
-                pair, difference, ..
-            } = comparison.filter(|each| is_rival(&results.study, each.pair.over))?;
-            let (p_value, interval) = (difference.p_value?, difference.interval?);
-            let estimate = Estimate::new(difference.mean, Some(interval));
-            let estimate = if pair.b == higher {
-                estimate
-            } else {
-                estimate.negated()
-            };
+            let comparison = comparison.filter(|each| is_rival(&results.study, each.pair.over))?;
+            let p_value = comparison.p_value()?;
+            let (low, high) = comparison.interval()?;
+            let estimate = comparison.estimate_for(higher);
             let aside = results.missing_data_of(&[higher, lower], metric).aside();
             let [higher, lower] = [higher, lower].map(|cell| self.name(results, cell));
             let gap = wording::gap(metric, estimate);
@@ -199,7 +192,7 @@ impl Focus {
                 "which may be chance"
             };
             let tested = |each: &&Comparison| each.metric == metric && each.p_value().is_some();
-            let is_at_odds = p_value >= 0.05 && (interval.low > 0.0 || interval.high < 0.0);
+            let is_at_odds = p_value >= 0.05 && (low > 0.0 || high < 0.0);
             let correction = match analysis.comparisons.iter().filter(tested).count() {
                 _ if !is_at_odds => String::new(),
                 _ if metric.scale == Scale::YesNo => {

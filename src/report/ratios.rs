@@ -3,9 +3,8 @@
 use super::focus::{Focus, is_rival};
 use crate::model::spec::{CellId, Metric, MetricRole};
 use crate::model::wording::{self, MAX_NAMED, listed};
-use crate::pipeline::analysis::{Analysis, CellRatio};
+use crate::pipeline::analysis::{Analysis, Comparison};
 use crate::pipeline::caveat::Conclusion;
-use crate::stats::interval::Estimate;
 
 /// For the cells that are next to each other in the first measured metric, from the cheapest.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
@@ -22,17 +21,12 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let sentence = |pair: &[(CellId, f64)]| {
         let (dear, cheap) = (pair[0].0, pair[1].0);
         // Along a sweep of sizes, it is no news that the smaller costs less.
-        let is_theirs = |each: &&CellRatio| {
-            [(dear, cheap), (cheap, dear)].contains(&(each.pair.a, each.pair.b))
+        let is_theirs = |each: &&Comparison| {
+            each.is_between([dear, cheap])
                 && (ranked.len() == 2 || is_rival(&results.study, each.pair.over))
         };
         let mut ratios = analysis.ratios.iter().filter(is_theirs).filter_map(|each| {
-            let ratio = each.ratio.estimate;
-            let ratio = if each.pair.b == cheap {
-                ratio
-            } else {
-                inverse(ratio)
-            };
+            let ratio = each.estimate_for(cheap);
             ratio.value.map(|_| (wording::ratio(ratio), each.metric))
         });
         let (ratio, metric) = ratios.next()?;
@@ -73,15 +67,6 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
         .filter_map(sentence)
         .take(MAX_NAMED - 1)
         .collect()
-}
-
-fn inverse(Estimate { value, low, high }: Estimate) -> Estimate {
-    let inverse = |ratio: Option<f64>| ratio.filter(|&ratio| ratio > 0.0).map(f64::recip);
-    Estimate {
-        value: inverse(value),
-        low: inverse(high),
-        high: inverse(low),
-    }
 }
 
 /// What the metric is called in "half of the time of".

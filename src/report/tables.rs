@@ -6,10 +6,9 @@ use super::sheet::{Lead, Sheet};
 use super::trials;
 use crate::model::spec::{CellId, Metric, Study, Value};
 use crate::model::wording;
-use crate::pipeline::analysis::{Analysis, CellRatio, Pair, StopVerdict};
+use crate::pipeline::analysis::{Analysis, Comparison, Pair, StopVerdict};
 use crate::pipeline::results::{Results, Selection};
 use crate::stats::interval::Estimate;
-use crate::stats::paired::Difference;
 use crate::stats::spread::Spread;
 use crate::stats::tally::{Bin, Tally};
 use crate::support::error::Error;
@@ -217,41 +216,28 @@ fn facts(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn comparisons(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let study = &analysis.results.study;
     let header = "metric,over,level_a,level_b,count,difference,ci_low,ci_high,p_value";
-    let mut sheet = Sheet::new(out, study, header.split(','))?;
-    for comparison in &analysis.comparisons {
-        let Difference {
-            count,
-            mean,
-            interval,
-            p_value,
-        } = comparison.difference;
-        begin_pair(&mut sheet, study, comparison.pair, comparison.metric);
-        sheet
-            .count(count)
-            .estimate(Estimate::new(mean, interval))
-            .numbers([p_value])
-            .end()?;
-    }
-    sheet.finish()
+    write_comparisons(&analysis.results.study, header, &analysis.comparisons, out)
 }
 
 fn ratios(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let study = &analysis.results.study;
     let header = "metric,over,level_a,level_b,count,ratio,ci_low,ci_high,p_value";
+    write_comparisons(&analysis.results.study, header, &analysis.ratios, out)
+}
+
+fn write_comparisons(
+    study: &Study,
+    header: &str,
+    comparisons: &[Comparison],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut sheet = Sheet::new(out, study, header.split(','))?;
-    for CellRatio {
-        pair,
-        metric,
-        ratio,
-    } in &analysis.ratios
-    {
-        begin_pair(&mut sheet, study, *pair, metric);
+    for comparison in comparisons {
+        begin_pair(&mut sheet, study, comparison.pair, comparison.metric);
         sheet
-            .count(ratio.count)
-            .estimate(ratio.estimate)
-            .numbers([ratio.p_value])
+            .count(comparison.effect.count)
+            .estimate(comparison.effect.estimate)
+            .numbers([comparison.effect.p_value])
             .end()?;
     }
     sheet.finish()

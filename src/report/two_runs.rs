@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::model::spec::{CellId, Metric, Scale, Values};
 use crate::model::wording::{self, MAX_NAMED, listed, listed_up_to};
-use crate::pipeline::analysis::{Change, TwoRuns};
+use crate::pipeline::analysis::{MetricChange, TwoRuns};
 use crate::pipeline::results::Results;
 use crate::stats::interval::Estimate;
 use crate::support::console::{columns, counted};
@@ -28,7 +28,7 @@ pub struct Row<'a> {
 }
 
 pub fn rows<'a>(two: &TwoRuns<'a>) -> Vec<Row<'a>> {
-    let row = |change: &Change<'a>| {
+    let row = |change: &MetricChange<'a>| {
         let [a, b] = change.means;
         Row {
             cell: values(two, change.cells, |_, _| true),
@@ -37,9 +37,9 @@ pub fn rows<'a>(two: &TwoRuns<'a>) -> Vec<Row<'a>> {
             b,
             difference: b - a,
             ratio: Some(b / a).filter(|ratio| ratio.is_finite()),
-            ci_low: change.estimate.low,
-            ci_high: change.estimate.high,
-            p_value: change.p_value,
+            ci_low: change.effect.estimate.low,
+            ci_high: change.effect.estimate.high,
+            p_value: change.effect.p_value,
         }
     };
     two.changes.iter().map(row).collect()
@@ -63,7 +63,9 @@ fn values(two: &TwoRuns, cells: [CellId; 2], wanted: impl Fn(&Results, &str) -> 
 
 /// A table of the metrics that differ, and a sentence on those that do not.
 pub fn lines(two: &TwoRuns) -> Vec<String> {
-    let differs = |change: &Change| change.means[0] != change.means[1] || change.p_value.is_some();
+    let differs = |change: &MetricChange| {
+        change.means[0] != change.means[1] || change.effect.p_value.is_some()
+    };
     let differing: HashSet<&str> = two
         .changes
         .iter()
@@ -76,7 +78,7 @@ pub fn lines(two: &TwoRuns) -> Vec<String> {
         .partition(|metric| differing.contains(metric.name.as_str()));
     let mut lines = Vec::new();
     for metric in shown {
-        let changes: Vec<&Change> = two
+        let changes: Vec<&MetricChange> = two
             .changes
             .iter()
             .filter(|it| it.metric == metric)
@@ -112,7 +114,7 @@ pub fn lines(two: &TwoRuns) -> Vec<String> {
     lines
 }
 
-fn fields(two: &TwoRuns, change: &Change) -> Vec<String> {
+fn fields(two: &TwoRuns, change: &MetricChange) -> Vec<String> {
     let varies = |run: &Results, name: &str| {
         run.study
             .factor(name)
@@ -127,15 +129,19 @@ fn fields(two: &TwoRuns, change: &Change) -> Vec<String> {
         .means
         .map(|mean| wording::estimate(change.metric, Estimate::new(Some(mean), None)));
     let estimate = match change.metric.is_measured() {
-        true => wording::ratio(change.estimate),
-        false => wording::estimate(change.metric, change.estimate),
+        true => wording::ratio(change.effect.estimate),
+        false => wording::estimate(change.metric, change.effect.estimate),
     };
     vec![
         label.join(", "),
         a,
         b,
         estimate,
-        change.p_value.map(wording::p_value).unwrap_or_default(),
+        change
+            .effect
+            .p_value
+            .map(wording::p_value)
+            .unwrap_or_default(),
     ]
 }
 
@@ -208,6 +214,14 @@ pub fn warnings(two: &TwoRuns) -> Vec<String> {
                 "failed or missing trials, which its means leave out",
             ),
             (
+                any(&|cell| {
+                    two.metrics
+                        .iter()
+                        .any(|metric| run.missing_data(cell, metric).unreported > 0)
+                }),
+                "trials that reported no value for a metric, which its means leave out",
+            ),
+            (
                 any(&|cell| run.has_faults(cell)),
                 "games lost by a crash or on time, which are in its scores",
             ),
@@ -230,7 +244,7 @@ pub fn warnings(two: &TwoRuns) -> Vec<String> {
     } else if two
         .changes
         .iter()
-        .any(|it| it.metric.scale == Scale::Time && it.p_value.is_some_and(|p| p < 0.05))
+        .any(|it| it.metric.scale == Scale::Time && it.effect.p_value.is_some_and(|p| p < 0.05))
     {
         warnings.push(
             "the intervals of timings leave out the machine's drift between the two runs; \

@@ -19,6 +19,7 @@ mod configs;
 mod counting;
 mod docs;
 #[cfg(unix)]
+mod false_passes;
 mod faults;
 mod figures;
 #[cfg(target_os = "linux")]

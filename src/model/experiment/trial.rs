@@ -12,6 +12,8 @@ pub const MAX_VALUE: f64 = 1e140;
 /// In a cell that has a [`cycle`](super::CellProperties::cycle), the column that tells one trial's play
 /// from another's. It is no metric.
 pub const PLAY_HASH: &str = "#play";
+/// The hidden column that tells apart the generated inputs of trials that take no seed.
+pub const INPUT_HASH: &str = "#input";
 /// Before a name, it makes that of a column which says that a program printed `true` or `false` there.
 pub const YES_NO_MARK: &str = "#yes/no ";
 

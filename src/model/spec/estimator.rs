@@ -27,7 +27,9 @@ impl Metric {
             Some(Interval::of_share(mean, count))
         } else if self.role == MetricRole::Score {
             Some(elo::score_interval(&moments))
-        } else if let (Some(low), Some(high), false) = (self.min, self.max, sampling.is_unseeded) {
+        } else if let (Some(low), Some(high), false) =
+            (self.min, self.max, sampling.is_deterministic)
+        {
             bounded_interval(&moments, tally, Interval { low, high })
         } else {
             Interval::of_mean(&moments)
@@ -41,8 +43,8 @@ impl Metric {
 pub struct Sampling {
     /// How many of the trials differ, if the rest only repeat them.
     pub distinct: Option<u64>,
-    /// The seed has no part in the trials, so that equal values are equal by design.
-    pub is_unseeded: bool,
+    /// The trials take no seed and show no randomness of their own, so equal values are equal by design.
+    pub is_deterministic: bool,
     /// The true mean, where theory gives it.
     pub exact: Option<f64>,
 }
@@ -50,7 +52,8 @@ pub struct Sampling {
 impl Sampling {
     /// Whether all values are equal, though a trial with another seed might give a different one.
     pub fn is_equal_by_chance(self, metric: &Metric, tally: &Tally) -> bool {
-        let is_repeatable = self.is_unseeded || matches!(metric.scale, Scale::Memory | Scale::Work);
+        let is_repeatable =
+            self.is_deterministic || matches!(metric.scale, Scale::Memory | Scale::Work);
         !is_repeatable
             && tally
                 .range()

@@ -1,109 +1,96 @@
-//! Holding a metric, or its ratio between two cells, to the limits of a `[[checks]]` table.
+//! Judging each `[[checks]]` table: whether a mean, or a ratio of two means, is within its limits.
 
 use super::gate::Gate;
-use super::side_by_side;
-use crate::model::spec::{CellId, CheckSpec, FactorId, Metric, Scale};
+use super::pairs::agree_where_both_are_set;
+use super::two_cells::TwoCells;
+use crate::model::spec::{CellId, CheckSpec, FactorId, Metric};
 use crate::model::wording;
 use crate::pipeline::caveat::Conclusion;
-use crate::pipeline::results::Results;
+use crate::pipeline::results::{CellResults, Results};
 use crate::stats::growth::Verdict;
 use crate::stats::interval::Estimate;
-use crate::stats::ratio;
 use crate::support::console::grouped;
 use crate::support::error::{Result, unknown};
 
-/// A row of `checks.csv`.
+/// The verdict on one check in one cell: a row of `checks.csv`.
 pub struct CheckVerdict<'a> {
     results: &'a Results,
     pub spec: &'a CheckSpec,
-    /// `None` if no cell matches.
+    /// The cell that was judged, or `None` if no cell matches the check.
     pub cell: Option<CellId>,
-    /// The cell that it is divided by.
+    /// The cell whose mean is the denominator, for a check with `against`.
     baseline: Option<CellId>,
+    /// The mean or the ratio that was held against the limits.
     pub estimate: Estimate,
     pub verdict: Verdict,
+    /// The reason for the verdict, in sentences.
     pub note: String,
 }
 
+/// A cell that a check applies to.
+struct CheckedCell {
+    cell: CellId,
+    /// The cells that differ from `cell` only in the factors that `against` names.
+    baselines: Vec<CellId>,
+}
+
+/// Judges every check of the study in every cell that it applies to.
 pub fn judge(gate: Gate<'_>) -> Result<Vec<CheckVerdict<'_>>> {
     let results = gate.results;
     let mut verdicts = Vec::new();
     for spec in &results.study.checks {
-        let open = |cell, note: String| CheckVerdict {
-            results,
-            spec,
-            cell,
-            baseline: None,
-            estimate: Estimate::default(),
-            verdict: Verdict::Inconclusive,
-            note,
-        };
         let Some(metric) = results.metric(&spec.metric) else {
             let known = results.metrics.iter().map(|metric| &metric.name);
-            let unknown = unknown("metric", &spec.metric, known);
-            verdicts.push(open(None, format!("Nothing was recorded: {unknown}")));
+            let note = format!(
+                "Nothing was recorded: {}",
+                unknown("metric", &spec.metric, known)
+            );
+            verdicts.push(CheckVerdict::inconclusive(results, spec, None, &note));
             continue;
         };
-        let cells = subjects(results, spec);
+        let cells = checked_cells(results, spec);
         if cells.is_empty() {
-            verdicts.push(open(
-                None,
-                "No cell of this run matches the check.".to_owned(),
-            ));
+            let note = "No cell of this run matches the check.";
+            verdicts.push(CheckVerdict::inconclusive(results, spec, None, note));
         }
-        for (cell, baselines) in cells {
+        for CheckedCell { cell, baselines } in cells {
             if spec.against.is_empty() {
-                verdicts.push(examine(gate, spec, metric, cell, None)?);
+                verdicts.push(judge_cell(gate, spec, metric, cell, None)?);
             } else if baselines.is_empty() {
                 let note = "No cell matches `against` and has this one's other values.";
-                verdicts.push(open(Some(cell), note.to_owned()));
+                verdicts.push(CheckVerdict::inconclusive(results, spec, Some(cell), note));
             }
             for baseline in baselines {
-                verdicts.push(examine(gate, spec, metric, cell, Some(baseline))?);
+                verdicts.push(judge_cell(gate, spec, metric, cell, Some(baseline))?);
             }
         }
     }
     Ok(verdicts)
 }
 
-/// Each cell to judge, with those that differ from it only in what `against` names.
-fn subjects(results: &Results, spec: &CheckSpec) -> Vec<(CellId, Vec<CellId>)> {
+/// The cells that the check applies to, each with its baselines.
+fn checked_cells(results: &Results, spec: &CheckSpec) -> Vec<CheckedCell> {
     let study = &results.study;
-    let cells = study
-        .cells
-        .keys()
-        .filter(|&cell| !study.cells[cell].lacks.contains(&spec.metric));
-    let (baselines, others): (Vec<CellId>, Vec<CellId>) = cells
+    let mut cells = study.all_cells();
+    cells.retain(|&cell| !study.cells[cell].lacks.contains(&spec.metric));
+    let (all_baselines, candidates): (Vec<CellId>, Vec<CellId>) = cells
+        .into_iter()
         .partition(|&cell| !spec.against.is_empty() && study.cells[cell].passes(&spec.against));
     let named: Vec<FactorId> = spec.against.iter().map(|condition| condition.0).collect();
     let fixed = results.varying_but(&named);
-    // Two agents have different settings, so one that either lacks cannot be asked to match.
-    let agree = |a: CellId, b: CellId| {
-        let levels = |&factor| {
-            study.cells[a]
-                .level(factor)
-                .zip(study.cells[b].level(factor))
-        };
-        fixed.iter().filter_map(levels).all(|(a, b)| a == b)
-    };
-    let with_baselines = |cell| {
-        (
-            cell,
-            baselines
-                .iter()
-                .copied()
-                .filter(|&baseline| agree(cell, baseline))
-                .collect(),
-        )
-    };
-    others
-        .into_iter()
-        .filter(|&cell| study.cells[cell].passes(&spec.only))
-        .map(with_baselines)
-        .collect()
+    let mut checked = Vec::new();
+    for cell in candidates {
+        if study.cells[cell].passes(&spec.only) {
+            let mut baselines = all_baselines.clone();
+            baselines.retain(|&baseline| agree_where_both_are_set(study, [cell, baseline], &fixed));
+            checked.push(CheckedCell { cell, baselines });
+        }
+    }
+    checked
 }
 
-fn examine<'a>(
+/// Judges the mean of `cell`, or its ratio to the mean of `baseline`.
+fn judge_cell<'a>(
     gate: Gate<'a>,
     spec: &'a CheckSpec,
     metric: &Metric,
@@ -112,48 +99,40 @@ fn examine<'a>(
 ) -> Result<CheckVerdict<'a>> {
     let results = gate.results;
     let estimate = match baseline {
-        None => mean(results, metric, cell),
-        Some(baseline) => ratio_of_means(results, metric, cell, baseline)?,
+        None => CellResults { results, id: cell }.mean_for_verdicts(metric),
+        Some(baseline) => TwoCells::within(results, baseline, cell).ratio_for_verdicts(metric)?,
     };
     let cells: Vec<CellId> = baseline.into_iter().chain([cell]).collect();
-    let mut verdict = verdict(spec, estimate);
-    let mut note = vec![describe(metric, estimate, baseline.is_some())];
+    let mut verdict = compare_with_limits(spec, estimate);
+    let mut sentences = vec![describe(metric, estimate, baseline.is_some())];
     if verdict == Verdict::Inconclusive && estimate.value.is_some() {
-        note.push(remedy(results, metric, &cells, estimate).to_owned());
+        sentences.push(remedy(results, metric, &cells, estimate).to_owned());
     }
     let values = results
         .summary(cell, &metric.name)
         .map_or(0, |summary| summary.count);
     let trials = results.study.cells[cell].trials;
     if (1..trials).contains(&values) && results.cells[cell].is_complete() {
-        note.push(format!(
+        sentences.push(format!(
             "Only {} of the {} trials have a value.",
             grouped(values),
             grouped(trials)
         ));
     }
 
-    let is_lower_bound = match verdict {
-        Verdict::Supported => spec.at_most.is_none(),
-        _ => spec
-            .at_most
-            .zip(estimate.low)
-            .is_some_and(|(limit, low)| low > limit),
-    };
     let conclusion = Conclusion {
-        is_lower_bound: is_lower_bound && baseline.is_none(),
-        is_close_call: self::verdict(spec, widened(estimate)) != verdict,
+        is_lower_bound: baseline.is_none() && is_lower_bound(spec, estimate, verdict),
+        is_close_call: compare_with_limits(spec, widened(estimate)) != verdict,
         ..Conclusion::new(metric, &cells, verdict == Verdict::Supported)
     };
     if verdict != Verdict::Inconclusive
         && let Some(caveat) = gate.objection(conclusion)
     {
         verdict = Verdict::Inconclusive;
-        note.push(caveat.as_objection());
+        sentences.push(caveat.as_objection());
     } else if cells.iter().any(|&cell| !results.cells[cell].is_complete()) {
-        note.push("That leaves out trials that failed or are missing.".to_owned());
+        sentences.push("That leaves out trials that failed or are missing.".to_owned());
     }
-    let note = note.join(" ");
     Ok(CheckVerdict {
         results,
         spec,
@@ -161,44 +140,20 @@ fn examine<'a>(
         baseline,
         estimate,
         verdict,
-        note,
+        note: sentences.join(" "),
     })
 }
 
-fn mean(results: &Results, metric: &Metric, cell: CellId) -> Estimate {
-    match results.summary(cell, &metric.name) {
-        Some(summary) => summary.estimate_for_verdicts(metric, results.cells[cell].distinct),
-        None => Estimate::default(),
+/// Whether the verdict says only that the mean is above some value.
+fn is_lower_bound(spec: &CheckSpec, estimate: Estimate, verdict: Verdict) -> bool {
+    match (spec.at_most, estimate.low) {
+        _ if verdict == Verdict::Supported => spec.at_most.is_none(),
+        (Some(limit), Some(low)) => low > limit,
+        _ => false,
     }
 }
 
-/// The mean of `cell` divided by that of `baseline`, paired trial by trial where that can be done.
-fn ratio_of_means(
-    results: &Results,
-    metric: &Metric,
-    cell: CellId,
-    baseline: CellId,
-) -> Result<Estimate> {
-    let can_pair = results.study.keeps_rows()
-        && metric.scale != Scale::YesNo
-        && metric
-            .evidence(results.distinct([baseline, cell]))
-            .is_none();
-    if can_pair {
-        let sources = [baseline, cell].map(|cell| results.source(cell));
-        let paired = side_by_side::sums(sources, &[metric])?[0].ratio().estimate;
-        // A ratio that was the same in every trial so far need not be so in the next.
-        let has_no_width = paired.low.is_some() && paired.low == paired.high;
-        if !has_no_width || matches!(metric.scale, Scale::Memory | Scale::Work) {
-            return Ok(paired);
-        }
-    }
-    Ok(ratio::of_estimates(
-        mean(results, metric, baseline),
-        mean(results, metric, cell),
-    ))
-}
-
+/// A sentence that quotes the estimate.
 fn describe(metric: &Metric, estimate: Estimate, is_ratio: bool) -> String {
     if estimate.value.or(estimate.low).or(estimate.high).is_none() {
         "It has no value.".to_owned()
@@ -232,14 +187,14 @@ fn remedy(
     } else if estimate.low.is_some() && estimate.high.is_some() {
         "That interval spans a limit; more trials would narrow it."
     } else if cells.iter().any(is_equal_by_chance) {
-        "Every trial so far gave the same value, but a rare one with another seed could be far off. \
+        "Every trial so far gave the same value, but trials are random, so a rare one could be far off. \
          Add trials, or check a yes/no metric, such as whether the limit was passed."
     } else {
         "It has no interval; add trials."
     }
 }
 
-/// The same estimate with an interval that is twice as wide.
+/// The estimate with an interval that is twice as wide.
 fn widened(estimate: Estimate) -> Estimate {
     match estimate.value {
         Some(value) => estimate.map(|end| value + 2.0 * (end - value)),
@@ -247,31 +202,46 @@ fn widened(estimate: Estimate) -> Estimate {
     }
 }
 
-fn verdict(spec: &CheckSpec, estimate: Estimate) -> Verdict {
-    let (low, high) = (
-        estimate.low.unwrap_or(f64::MIN),
-        estimate.high.unwrap_or(f64::MAX),
-    );
-    let (least, most) = (
-        spec.at_least.unwrap_or(f64::MIN),
-        spec.at_most.unwrap_or(f64::MAX),
-    );
-    if least <= low && high <= most {
+/// The verdict from the interval alone, before any caveat is considered.
+fn compare_with_limits(spec: &CheckSpec, estimate: Estimate) -> Verdict {
+    let low = estimate.low.unwrap_or(f64::MIN);
+    let high = estimate.high.unwrap_or(f64::MAX);
+    let min = spec.at_least.unwrap_or(f64::MIN);
+    let max = spec.at_most.unwrap_or(f64::MAX);
+    if min <= low && high <= max {
         Verdict::Supported
-    } else if high < least || most < low {
+    } else if high < min || max < low {
         Verdict::Refuted
     } else {
         Verdict::Inconclusive
     }
 }
 
-impl CheckVerdict<'_> {
-    /// Such as "at most 1.05 times that with version = old".
+impl<'a> CheckVerdict<'a> {
+    /// The verdict on a check that has nothing to judge.
+    fn inconclusive(
+        results: &'a Results,
+        spec: &'a CheckSpec,
+        cell: Option<CellId>,
+        note: &str,
+    ) -> Self {
+        Self {
+            results,
+            spec,
+            cell,
+            baseline: None,
+            estimate: Estimate::default(),
+            verdict: Verdict::Inconclusive,
+            note: note.to_owned(),
+        }
+    }
+
+    /// The check's limits in words, such as "at most 1.05 times that with version = old".
     pub fn limits(&self) -> String {
         let limits = match (self.spec.at_least, self.spec.at_most) {
-            (Some(least), Some(most)) => format!("from {least} to {most}"),
-            (Some(least), None) => format!("at least {least}"),
-            (None, most) => format!("at most {}", most.unwrap_or(f64::INFINITY)),
+            (Some(min), Some(max)) => format!("from {min} to {max}"),
+            (Some(min), None) => format!("at least {min}"),
+            (None, max) => format!("at most {}", max.unwrap_or(f64::INFINITY)),
         };
         let study = &self.results.study;
         match self.cell.zip(self.baseline) {
@@ -279,10 +249,10 @@ impl CheckVerdict<'_> {
                 let differs = |&factor: &FactorId| {
                     study.cells[cell].level(factor) != study.cells[baseline].level(factor)
                 };
-                let apart: Vec<FactorId> = study.factors.keys().filter(differs).collect();
+                let differing: Vec<FactorId> = study.factors.keys().filter(differs).collect();
                 format!(
                     "{limits} times that with {}",
-                    study.describe(baseline, &apart)
+                    study.describe(baseline, &differing)
                 )
             }
             None if self.spec.against.is_empty() => limits,
@@ -290,7 +260,7 @@ impl CheckVerdict<'_> {
         }
     }
 
-    /// Such as "time with version = new is at most 1.05 times that with version = old".
+    /// The whole check in words, such as "time with version = new is at most 1.05 times that with version = old".
     pub fn statement(&self) -> String {
         let place = self
             .cell

@@ -1,13 +1,12 @@
-//! Comparing two cells trial by trial.
+//! The paired comparisons among the cells of one run.
 
 use rayon::prelude::*;
 
 use super::pairs::Pair;
-use super::side_by_side;
-use crate::model::spec::Metric;
-use crate::pipeline::results::{CellResults, Results, Summary};
-use crate::stats::paired::{self, Difference};
-use crate::stats::tally::Tally;
+use super::two_cells::{Effect, TwoCells, correct_p_values};
+use crate::model::spec::{CellId, Metric};
+use crate::pipeline::results::{CellResults, Results};
+use crate::stats::interval::Estimate;
 use crate::support::error::Result;
 
 /// One metric in two cells that met the same worlds: a row of `comparisons.csv`.
@@ -16,18 +15,14 @@ pub struct Comparison<'a> {
     results: &'a Results,
     pub(crate) pair: Pair,
     pub(crate) metric: &'a Metric,
-    pub(crate) difference: Difference,
+    pub(crate) effect: Effect,
 }
 
 impl<'a> Comparison<'a> {
     /// The cells a and b, which differ in one treatment.
     pub fn cells(&self) -> (CellResults<'a>, CellResults<'a>) {
-        [self.pair.a, self.pair.b]
-            .map(|id| CellResults {
-                results: self.results,
-                id,
-            })
-            .into()
+        let TwoCells { a, b } = TwoCells::within(self.results, self.pair.a, self.pair.b);
+        (a, b)
     }
 
     /// The name of the metric.
@@ -35,84 +30,83 @@ impl<'a> Comparison<'a> {
         &self.metric.name
     }
 
-    /// The mean of b − a, over the trials where both have a value.
+    /// The mean of b − a, over the trials where both cells have a value.
     pub fn difference(&self) -> Option<f64> {
-        self.difference.mean
+        self.effect.estimate.value
     }
 
-    /// The low and high ends of its 95% interval.
+    /// The low and high ends of the difference's 95% interval.
     pub fn interval(&self) -> Option<(f64, f64)> {
-        self.difference
-            .interval
-            .map(|interval| (interval.low, interval.high))
+        self.effect.estimate.low.zip(self.effect.estimate.high)
     }
 
-    /// From Student's paired test, or for a yes or no McNemar's, with Holm's correction
-    /// among the comparisons of this metric.
+    /// The p-value of Student's paired test, or of McNemar's test for a yes/no metric, with Holm's
+    /// correction among the comparisons of this metric.
     pub fn p_value(&self) -> Option<f64> {
-        self.difference.p_value
+        self.effect.p_value
+    }
+
+    /// Whether the comparison is between these two cells, in either order.
+    pub(crate) fn is_between(&self, cells: [CellId; 2]) -> bool {
+        cells == [self.pair.a, self.pair.b] || cells == [self.pair.b, self.pair.a]
+    }
+
+    /// The estimate for `cell` against the other cell of the pair.
+    pub(crate) fn estimate_for(&self, cell: CellId) -> Estimate {
+        if cell == self.pair.b {
+            self.effect.estimate
+        } else {
+            self.effect.reversed(self.metric)
+        }
     }
 }
 
-pub fn compare<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<Comparison<'a>>> {
-    let metrics: Vec<&Metric> = results
-        .metrics
-        .iter()
-        .filter(|metric| !metric.is_measured() && !metric.is_derived())
-        .collect();
-    let pairs = if metrics.is_empty() || !results.study.rows {
-        &[]
-    } else {
-        pairs
-    };
-    let by_pair = pairs
-        .par_iter()
-        .map(|&pair| compare_pair(results, pair, &metrics));
-    let mut comparisons: Vec<Comparison> = by_pair
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .collect();
-    for metric in metrics {
-        let of_metric = comparisons
-            .iter_mut()
-            .filter(|each| each.metric.name == metric.name);
-        paired::correct(
-            of_metric
-                .filter_map(|each| each.difference.p_value.as_mut())
-                .collect(),
-        );
+/// The rows of `comparisons.csv`: differences in the metrics that depend on the seed alone.
+pub fn differences<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<Comparison<'a>>> {
+    if !results.study.rows {
+        return Ok(Vec::new());
     }
-    Ok(comparisons)
+    compare_pairs(results, pairs, |metric| {
+        !metric.is_measured() && !metric.is_derived()
+    })
 }
 
-fn compare_pair<'a>(
+/// The rows of `ratios.csv`: ratios of the measured metrics.
+pub fn ratios<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<Comparison<'a>>> {
+    compare_pairs(results, pairs, Metric::is_measured)
+}
+
+fn compare_pairs<'a>(
     results: &'a Results,
-    pair: Pair,
-    metrics: &[&'a Metric],
+    pairs: &[Pair],
+    is_wanted: fn(&Metric) -> bool,
 ) -> Result<Vec<Comparison<'a>>> {
-    let comparison = |(&metric, differences): (&&'a Metric, Tally)| {
-        let summaries = [
-            results.summary(pair.a, &metric.name)?,
-            results.summary(pair.b, &metric.name)?,
-        ];
-        let difference = side_by_side::test(
-            metric,
-            &differences,
-            summaries.map(Summary::range),
-            results.distinct([pair.a, pair.b]),
-        );
-        Some(Comparison {
-            results,
-            pair,
-            metric,
-            difference,
-        })
-    };
-    let differences = side_by_side::differences(pair.sources(results), metrics)?;
-    Ok(metrics
-        .iter()
-        .zip(differences)
-        .filter_map(comparison)
-        .collect())
+    let mut metrics: Vec<&Metric> = results.metrics.iter().collect();
+    metrics.retain(|metric| is_wanted(metric));
+    if metrics.is_empty() {
+        return Ok(Vec::new());
+    }
+    let effects_by_pair: Vec<Vec<Option<Effect>>> = pairs
+        .par_iter()
+        .map(|pair| TwoCells::within(results, pair.a, pair.b).paired_effects(&metrics))
+        .collect::<Result<_>>()?;
+    let mut comparisons = Vec::new();
+    for (&pair, effects) in pairs.iter().zip(effects_by_pair) {
+        for (&metric, effect) in metrics.iter().zip(effects) {
+            if let Some(effect) = effect {
+                comparisons.push(Comparison {
+                    results,
+                    pair,
+                    metric,
+                    effect,
+                });
+            }
+        }
+    }
+    correct_p_values(
+        comparisons
+            .iter_mut()
+            .map(|comparison| (comparison.metric, &mut comparison.effect)),
+    );
+    Ok(comparisons)
 }

@@ -24,6 +24,7 @@ impl Gate<'_> {
         for cell in results.cells.keys() {
             caveats.extend(self.on_every_metric(cell));
             for metric in &results.metrics {
+                caveats.extend(trials::unreported(results, cell, metric));
                 caveats.extend(trials::alarm(results, cell, metric));
                 caveats.extend(intervals::implausible(results, cell, metric));
             }
@@ -47,6 +48,7 @@ impl Gate<'_> {
                 metric,
                 conclusion.growth.is_some(),
             ));
+            caveats.extend(trials::unreported(results, cell, metric));
             caveats.extend(trials::unfinished(results, cell, metric));
             caveats.extend(intervals::implausible(results, cell, metric));
         }

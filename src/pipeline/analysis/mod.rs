@@ -1,4 +1,4 @@
-//! What follows from the results: comparisons, ratios, verdicts and caveats. Data goes in, and data comes out.
+//! Statistical analysis of a run's results: comparisons, verdicts and caveats. Nothing here writes a file.
 
 mod caveats;
 mod checks;
@@ -7,9 +7,8 @@ mod comparisons;
 mod gate;
 mod omissions;
 mod pairs;
-mod ratios;
-mod side_by_side;
 mod stops;
+mod two_cells;
 mod two_runs;
 
 use crate::model::spec::{ByCell, CellId, ClaimSpec, StopRule};
@@ -25,11 +24,10 @@ pub use claims::{ClaimVerdict, find_growth};
 pub use comparisons::Comparison;
 pub use gate::Gate;
 pub use pairs::Pair;
-pub use ratios::CellRatio;
 pub use stops::{StopVerdict, judge as judge_stop_rule, sentences as stop_sentences};
-pub use two_runs::{Change, TwoRuns};
+pub use two_runs::{MetricChange, TwoRuns};
 
-/// All that is drawn from a run's [`Results`].
+/// The comparisons, verdicts and caveats that follow from a run's [`Results`].
 ///
 /// ```
 /// use ludometer::{Analysis, Design, Plan, Registry, Results, RunOptions, Verdict, execute};
@@ -44,27 +42,31 @@ pub use two_runs::{Change, TwoRuns};
 /// let results = Results::read(&folder)?;
 /// let analysis = Analysis::of(&results)?;
 ///
-/// for each in analysis.comparisons().iter().filter(|each| each.metric() == "score") {
-///     let (a, b) = each.cells();
-///     println!("{} minus {}: {:?}, p = {:?}", b.label(), a.label(), each.interval(), each.p_value());
-///     assert!(each.difference() > Some(0.0));
+/// for row in analysis.comparisons().iter().filter(|row| row.metric() == "score") {
+///     let (a, b) = row.cells();
+///     println!("{} minus {}: {:?}, p = {:?}", b.label(), a.label(), row.interval(), row.p_value());
+///     assert!(row.difference() > Some(0.0));
 /// }
-/// let of_hamilton = &analysis.verdicts()[1];
-/// println!("{}: {}", of_hamilton.statement(), of_hamilton.note());
-/// assert_eq!(of_hamilton.verdict(), Verdict::Supported);
+/// let hamilton = &analysis.verdicts()[1];
+/// println!("{}: {}", hamilton.statement(), hamilton.note());
+/// assert_eq!(hamilton.verdict(), Verdict::Supported);
 /// // Ten games of `random` are too few for a sound interval.
 /// assert!(analysis.caveats()[0].starts_with("Skewed"));
 /// # Ok::<(), ludometer::Error>(())
 /// ```
 pub struct Analysis<'a> {
     pub(crate) results: &'a Results,
+    /// Paired differences in the metrics that depend on the seed alone.
     pub(crate) comparisons: Vec<Comparison<'a>>,
+    /// The verdicts on claims.
     pub(crate) verdicts: Vec<ClaimVerdict<'a>>,
-    pub(crate) ratios: Vec<CellRatio<'a>>,
+    /// Paired ratios of the measured metrics.
+    pub(crate) ratios: Vec<Comparison<'a>>,
     pub(crate) checks: Vec<CheckVerdict<'a>>,
     pub(crate) gate: Gate<'a>,
     /// What the kind's extension adds to the report.
     pub(crate) contribution: Contribution,
+    /// The verdict of the `[stop]` rule in each cell. It is empty if the study has no rule.
     pub(crate) stops: ByCell<StopVerdict>,
     /// The messages of the run's caveats, and then notes on what the analysis had to leave out.
     pub(crate) caveats: Vec<String>,
@@ -74,16 +76,18 @@ impl<'a> Analysis<'a> {
     /// Analyses `results`, with the help of the `extension` that their kind names.
     pub(crate) fn new(results: &'a Results, extension: &'a dyn Extension) -> Result<Self> {
         let gate = Gate { results, extension };
-        let pairing = pairs::choose(&results.study, &results.varying);
+        let chosen = pairs::choose(&results.study, &results.varying);
         let contribution = extension.contribute(results)?;
         let mut caveats = caveats::messages(&gate.caveats());
-        caveats.extend(omissions::find(results, &pairing));
+        caveats.extend(omissions::notes(results, &chosen));
         caveats.extend(contribution.omissions.iter().cloned());
         Ok(Self {
             results,
-            comparisons: threads::install(None, || comparisons::compare(results, &pairing.pairs))?,
+            comparisons: threads::install(None, || {
+                comparisons::differences(results, &chosen.pairs)
+            })?,
             verdicts: claims::judge(gate)?,
-            ratios: threads::install(None, || ratios::find(results, &pairing.pairs))?,
+            ratios: threads::install(None, || comparisons::ratios(results, &chosen.pairs))?,
             checks: checks::judge(gate)?,
             stops: stops::judge(gate),
             caveats,
@@ -109,35 +113,30 @@ impl<'a> Analysis<'a> {
 
     /// Whether every claim and check is supported and every sequential test has passed, as `--check` requires.
     pub(crate) fn passes(&self) -> bool {
-        let has_test = matches!(self.results.study.stop, Some(StopRule::Test(_)));
-        self.verdicts
+        let is_supported = |verdict| verdict == Verdict::Supported;
+        let claims_pass = self
+            .verdicts
             .iter()
-            .all(|claim| claim.verdict() == Verdict::Supported)
-            && self
-                .checks
-                .iter()
-                .all(|check| check.verdict == Verdict::Supported)
-            && (!has_test
-                || self
-                    .stops
-                    .iter()
-                    .all(|it| it.stop.decision == Decision::Passed))
+            .map(ClaimVerdict::verdict)
+            .all(is_supported);
+        let checks_pass = self.checks.iter().all(|check| is_supported(check.verdict));
+        let has_test = matches!(self.results.study.stop, Some(StopRule::Test(_)));
+        let has_passed = |verdict: &StopVerdict| verdict.stop.decision == Decision::Passed;
+        claims_pass && checks_pass && (!has_test || self.stops.iter().all(has_passed))
     }
 
-    /// That of two cells, in either order.
-    pub(crate) fn comparison(&self, metric: &str, [a, b]: [CellId; 2]) -> Option<&Comparison<'a>> {
-        let is_theirs = |each: &&Comparison| [(a, b), (b, a)].contains(&(each.pair.a, each.pair.b));
+    /// The paired difference in `metric` between two cells, which may be given in either order.
+    pub(crate) fn comparison(&self, metric: &str, cells: [CellId; 2]) -> Option<&Comparison<'a>> {
         self.comparisons
             .iter()
-            .filter(is_theirs)
-            .find(|each| each.metric.name == metric)
+            .find(|comparison| comparison.is_between(cells) && comparison.metric.name == metric)
     }
 
-    /// Those on one of the study's claims.
+    /// The verdicts on one of the study's claims: one for each group of cells.
     pub(crate) fn verdicts_on(&self, spec: &ClaimSpec) -> Vec<&ClaimVerdict<'_>> {
         self.verdicts
             .iter()
-            .filter(|each| std::ptr::eq(each.spec, spec))
+            .filter(|verdict| std::ptr::eq(verdict.spec, spec))
             .collect()
     }
 }

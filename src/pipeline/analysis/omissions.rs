@@ -1,11 +1,12 @@
 //! Notes on what a config asked for and the analysis could not give.
 
-use super::pairs::{MAX_PAIRS_IN_A_GROUP, Pairing};
+use super::pairs::{ChosenPairs, MAX_PAIRS_IN_A_GROUP};
 use crate::pipeline::results::Results;
 use crate::support::console::grouped;
 use crate::support::error::unknown;
 
-pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
+/// One note for each chart of an unknown metric, and for each treatment with too many pairs.
+pub fn notes(results: &Results, chosen: &ChosenPairs) -> Vec<String> {
     let study = &results.study;
     let mut notes = Vec::new();
     for name in study.own_charts.iter().flat_map(|chart| &chart.metrics) {
@@ -17,7 +18,7 @@ pub fn find(results: &Results, pairing: &Pairing) -> Vec<String> {
             ));
         }
     }
-    for &factor in &pairing.thinned {
+    for &factor in &chosen.thinned {
         notes.push(format!(
             "Comparing each `{}` with each would make over {} pairs, so each is compared with the first alone. \
              To compare two others, sweep fewer; stored trials are reused.",

@@ -1,42 +1,40 @@
-//! The cells that two runs share, and how each metric differs between them.
+//! The cells that two runs share, and how each metric differs between the runs.
 
 use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::side_by_side;
+use super::two_cells::{self, Effect, MeansAndEffect, TwoCells, correct_p_values};
 use crate::model::spec::{CellId, FactorId, Metric, Scale};
-use crate::pipeline::results::Results;
-use crate::stats::interval::Estimate;
-use crate::stats::paired::{self, Difference};
-use crate::stats::ratio::Ratio;
-use crate::stats::shares::{self, Share};
-use crate::stats::unpaired::{self, SampledMean};
+use crate::pipeline::results::{CellResults, Results};
 use crate::support::error::{Error, Result};
 
+/// What `ludometer compare` finds for run B against run A.
 pub struct TwoRuns<'a> {
-    /// A, and then B.
+    /// Run A, then run B.
     pub runs: [&'a Results; 2],
+    /// The cells that the runs share, each as its id in A and its id in B.
     pub shared: Vec<[CellId; 2]>,
-    /// Those that both runs have.
+    /// The metrics that both runs have.
     pub metrics: Vec<&'a Metric>,
-    pub changes: Vec<Change<'a>>,
+    pub changes: Vec<MetricChange<'a>>,
 }
 
-/// One metric in one shared cell.
-pub struct Change<'a> {
+/// How one metric differs between two runs in one shared cell.
+pub struct MetricChange<'a> {
+    /// The cell's id in A and its id in B.
     pub cells: [CellId; 2],
     pub metric: &'a Metric,
-    /// Where trials are paired, these are of the trials that both have.
+    /// The means in A and in B. If trials are paired, they cover only the trials that both have.
     pub means: [f64; 2],
-    /// Of b ÷ a for a measured metric, and otherwise of b − a.
-    pub estimate: Estimate,
-    /// With Holm's correction among the cells.
-    pub p_value: Option<f64>,
+    /// The effect of B against A. Its p-value has Holm's correction among the cells.
+    pub effect: Effect,
 }
 
 impl<'a> TwoRuns<'a> {
-    pub fn compare(runs @ [a, b]: [&'a Results; 2]) -> Result<Self> {
+    /// Compares every cell that the two runs share. The runs must be of the same kind.
+    pub fn compare(runs: [&'a Results; 2]) -> Result<Self> {
+        let [a, b] = runs;
         if a.study.kind != b.study.kind {
             return Err(Error::new(format!(
                 "{} is of the kind {} and {} of {}, so they share no cell",
@@ -46,117 +44,103 @@ impl<'a> TwoRuns<'a> {
                 b.study.kind
             )));
         }
-        let in_both = |metric: &'a Metric| {
-            let other = b.metric(&metric.name).filter(|_| !metric.is_derived())?;
-            match (&metric.scale, &other.scale) {
-                // One program may print 1 where the other prints true.
-                (Scale::YesNo, Scale::Number) => Some(other),
-                (Scale::Number, Scale::YesNo) => Some(metric),
-                (one, other) => (one == other).then_some(metric),
-            }
-        };
-        let (shared, metrics) = (
-            shared_cells(runs),
-            a.metrics.iter().filter_map(in_both).collect(),
+        let shared = shared_cells(a, b);
+        let metrics = shared_metrics(a, b);
+        let changes_by_cell: Vec<Vec<MetricChange>> = shared
+            .par_iter()
+            .map(|&cells| changes_in_cell(runs, cells, &metrics))
+            .collect::<Result<_>>()?;
+        let mut changes: Vec<MetricChange> = changes_by_cell.into_iter().flatten().collect();
+        correct_p_values(
+            changes
+                .iter_mut()
+                .map(|change| (change.metric, &mut change.effect)),
         );
-        let mut two = Self {
+        Ok(Self {
             runs,
             shared,
             metrics,
-            changes: Vec::new(),
-        };
-        let by_cell = two.shared.par_iter().map(|&cells| two.changes_in(cells));
-        two.changes = by_cell
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect();
-        for metric in &two.metrics {
-            let of_metric = two
-                .changes
-                .iter_mut()
-                .filter(|each| each.metric.name == metric.name);
-            paired::correct(of_metric.filter_map(|each| each.p_value.as_mut()).collect());
-        }
-        Ok(two)
+            changes,
+        })
     }
 
-    /// Whether trials of one number met the same world, and their values were kept.
+    /// Whether trials with the same number met the same world in both runs, and their values were kept.
     pub fn can_pair(&self) -> bool {
-        let [a, b] = self.runs.map(|run| &run.study);
-        a.seed == b.seed && a.keeps_rows() && b.keeps_rows()
-    }
-
-    fn changes_in(&self, cells: [CellId; 2]) -> Result<Vec<Change<'a>>> {
-        let sources = [0, 1].map(|side| self.runs[side].source(cells[side]));
-        let sums = side_by_side::sums(sources, &self.metrics)?;
-        let differences = side_by_side::differences(sources, &self.metrics)?;
-        let distinct = [0, 1].map(|side| self.runs[side].cells[cells[side]].distinct);
-        let change = |(index, &metric): (usize, &&'a Metric)| {
-            let [a, b] = [0, 1].map(|side| self.runs[side].summary(cells[side], &metric.name));
-            let (a, b) = a.zip(b)?;
-            let paired_means = sums[index].means().filter(|_| self.can_pair());
-            let means: [f64; 2] = paired_means.or(a.mean().zip(b.mean()))?.into();
-            let of_ratio = |ratio: Ratio| (ratio.estimate, ratio.p_value);
-            let of_difference = |it: Difference| (Estimate::new(it.mean, it.interval), it.p_value);
-            let (estimate, p_value) = match (
-                paired_means,
-                a.sampled(metric.evidence(distinct[0]))
-                    .zip(b.sampled(metric.evidence(distinct[1]))),
-                metric.is_measured(),
-            ) {
-                (Some(_), _, true) => of_ratio(sums[index].ratio()),
-                (Some(_), _, false) => of_difference(side_by_side::test(
-                    metric,
-                    &differences[index],
-                    [a.range(), b.range()],
-                    distinct.into_iter().flatten().min(),
-                )),
-                (None, Some((a, b)), true) => of_ratio(unpaired::ratio(a, b)),
-                (None, Some((a, b)), false) if metric.scale == Scale::YesNo => {
-                    let [a, b] = [a, b].map(|SampledMean { count, mean, .. }| Share {
-                        yes: (mean * count as f64).round() as u64,
-                        count,
-                    });
-                    of_difference(shares::unpaired(a, b))
-                }
-                (None, Some((a, b)), false) => of_difference(unpaired::difference(a, b)),
-                (None, None, true) => of_ratio(Ratio::without_interval(1, means[0], means[1])),
-                (None, None, false) => (Estimate::new(Some(means[1] - means[0]), None), None),
-            };
-            Some(Change {
-                cells,
-                metric,
-                means,
-                estimate,
-                p_value,
-            })
-        };
-        Ok(self.metrics.iter().enumerate().filter_map(change).collect())
+        two_cells::can_pair(self.runs[0], self.runs[1])
     }
 }
 
-/// Those that agree on every column that both runs have.
-fn shared_cells([a, b]: [&Results; 2]) -> Vec<[CellId; 2]> {
-    let in_both = |factor: FactorId| Some((factor, b.study.factor(&a.study.factors[factor].name)?));
-    let (of_a, of_b): (Vec<FactorId>, Vec<FactorId>) =
-        a.study.factors.keys().filter_map(in_both).unzip();
-    let key = |run: &Results, cell: CellId, factors: &[FactorId]| -> Vec<Option<String>> {
-        let values = &run.study.cells[cell].values;
-        factors
-            .iter()
-            .map(|&factor| Some(values[factor].as_ref()?.canonical()))
-            .collect()
-    };
-    let mut in_b = HashMap::<_, Vec<CellId>>::new();
-    b.cells
-        .keys()
-        .for_each(|cell| in_b.entry(key(b, cell, &of_b)).or_default().push(cell));
-    let matches = |cell| {
-        in_b.get(&key(a, cell, &of_a))
-            .into_iter()
-            .flatten()
-            .map(move |&other| [cell, other])
-    };
-    a.cells.keys().flat_map(matches).collect()
+fn changes_in_cell<'a>(
+    runs: [&'a Results; 2],
+    cells: [CellId; 2],
+    metrics: &[&'a Metric],
+) -> Result<Vec<MetricChange<'a>>> {
+    let [a, b] = [0, 1].map(|side| CellResults {
+        results: runs[side],
+        id: cells[side],
+    });
+    let compared = TwoCells { a, b }.means_and_effects(metrics)?;
+    let mut changes = Vec::new();
+    for (&metric, compared) in metrics.iter().zip(compared) {
+        if let Some(MeansAndEffect { means, effect }) = compared {
+            changes.push(MetricChange {
+                cells,
+                metric,
+                means,
+                effect,
+            });
+        }
+    }
+    Ok(changes)
+}
+
+/// The recorded metrics that have the same name and a compatible scale in both runs.
+fn shared_metrics<'a>(a: &'a Results, b: &'a Results) -> Vec<&'a Metric> {
+    let mut metrics = Vec::new();
+    for in_a in a.metrics.iter().filter(|metric| !metric.is_derived()) {
+        let Some(in_b) = b.metric(&in_a.name) else {
+            continue;
+        };
+        match (&in_a.scale, &in_b.scale) {
+            // One program may print 1 where the other prints true.
+            (Scale::YesNo, Scale::Number) => metrics.push(in_b),
+            (Scale::Number, Scale::YesNo) => metrics.push(in_a),
+            _ if in_a.scale == in_b.scale => metrics.push(in_a),
+            _ => {}
+        }
+    }
+    metrics
+}
+
+/// The pairs of cells that agree on every factor that both runs have.
+fn shared_cells(a: &Results, b: &Results) -> Vec<[CellId; 2]> {
+    let mut factors_in_a = Vec::new();
+    let mut factors_in_b = Vec::new();
+    for (in_a, factor) in a.study.factors.iter_enumerated() {
+        if let Some(in_b) = b.study.factor(&factor.name) {
+            factors_in_a.push(in_a);
+            factors_in_b.push(in_b);
+        }
+    }
+    let mut cells_in_b = HashMap::<_, Vec<CellId>>::new();
+    for cell in b.cells.keys() {
+        let key = canonical_values(b, cell, &factors_in_b);
+        cells_in_b.entry(key).or_default().push(cell);
+    }
+    let mut shared = Vec::new();
+    for cell in a.cells.keys() {
+        if let Some(matches) = cells_in_b.get(&canonical_values(a, cell, &factors_in_a)) {
+            shared.extend(matches.iter().map(|&other| [cell, other]));
+        }
+    }
+    shared
+}
+
+/// A cell's value of each of `factors`, in a form that is equal for equal values in any run.
+fn canonical_values(run: &Results, cell: CellId, factors: &[FactorId]) -> Vec<Option<String>> {
+    let values = &run.study.cells[cell].values;
+    factors
+        .iter()
+        .map(|&factor| Some(values[factor].as_ref()?.canonical()))
+        .collect()
 }

@@ -5,6 +5,7 @@ use super::run::Results;
 use super::source::CellSource;
 use super::summary::Summary;
 use crate::model::spec::{CellId, Metric, Value};
+use crate::stats::interval::Estimate;
 use crate::stats::tally::Tally;
 use crate::support::error::{Error, Result, unknown};
 
@@ -79,6 +80,19 @@ impl<'a> CellResults<'a> {
     /// Whether each of its trials has a result.
     pub fn is_complete(self) -> bool {
         self.results.cells[self.id].is_complete()
+    }
+
+    /// The mean of `metric`, with an interval that a verdict may rest on.
+    pub(crate) fn mean_for_verdicts(self, metric: &Metric) -> Estimate {
+        match self.summary(&metric.name) {
+            Some(summary) => summary.estimate_for_verdicts(metric, self.distinct()),
+            None => Estimate::default(),
+        }
+    }
+
+    /// The number of distinct trials, if the others only repeat them.
+    pub(crate) fn distinct(self) -> Option<u64> {
+        self.results.cells[self.id].distinct
     }
 
     pub(crate) fn source(self) -> CellSource<'a> {

@@ -42,7 +42,8 @@ impl MergedCell {
     pub(super) fn new(study: &Study, source: CellSource, redactor: &Redactor) -> Result<Self> {
         let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies()?);
         let declared = Vec::with_capacity(study.metrics.len());
-        let distinct = Repeats::of(source)?.distinct(spec.trials);
+        let repeats = Repeats::of(source)?;
+        let distinct = repeats.distinct(spec.trials);
         let mut cell = Self {
             declared,
             failed: tallies.failed,
@@ -66,7 +67,7 @@ impl MergedCell {
         let empty = Tally::default();
         let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
         let summarise = |metric @ Metric { name, .. }: &Metric| -> Result<Summary> {
-            let sampling = source.sampling(name, distinct);
+            let sampling = repeats.sampling(name, spec.trials);
             let values = tally(metric.recorded_name());
             let spread = if metric.is_derived() {
                 None

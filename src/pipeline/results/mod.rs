@@ -17,6 +17,5 @@ pub use joined::Joined;
 pub use missing_data::MissingData;
 pub use run::Results;
 pub use selection::Selection;
-pub use source::CellSource;
 pub use stopping::{Decision, Stop, judge_stops};
 pub use summary::Summary;

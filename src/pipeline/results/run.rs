@@ -134,17 +134,38 @@ impl Results {
         self.metrics.iter().find(|metric| metric.name == name)
     }
 
+    /// The position of a metric among those that the kind declares.
+    pub(super) fn declared_index(&self, name: &str) -> Option<usize> {
+        let declared = &self.study.metrics;
+        declared.iter().position(|metric| metric.name == name)
+    }
+
+    /// The summary of a metric in a cell, or `None` if the cell does not have that metric.
     pub(crate) fn summary(&self, cell: CellId, metric: &str) -> Option<&Summary> {
         let cell = &self.cells[cell];
-        match self
-            .study
-            .metrics
-            .iter()
-            .position(|each| each.name == metric)
-        {
+        match self.declared_index(metric) {
             Some(index) => cell.declared[index].as_ref(),
-            None => cell.reported.get(metric).map(|it| &it.summary),
+            None => cell.reported.get(metric).map(|reported| &reported.summary),
         }
+    }
+
+    /// Whether a claim, a check or the `[stop]` rule rests on the value of `metric` in `cell`.
+    pub(crate) fn is_judged(&self, cell: CellId, metric: &str) -> bool {
+        let spec = &self.study.cells[cell];
+        let mut claims = self.study.claims.iter();
+        let stop = self.study.stop.as_ref();
+        claims.any(|claim| claim.metric == metric && spec.passes(&claim.only))
+            || self.is_checked(cell, metric)
+            || stop.is_some_and(|rule| rule.metric() == metric)
+    }
+
+    /// Whether a check rests on the value of `metric` in `cell`, as its subject or its baseline.
+    pub(crate) fn is_checked(&self, cell: CellId, metric: &str) -> bool {
+        let spec = &self.study.cells[cell];
+        self.study.checks.iter().any(|check| {
+            let is_baseline = !check.against.is_empty() && spec.passes(&check.against);
+            check.metric == metric && (is_baseline || spec.passes(&check.only))
+        })
     }
 
     pub(crate) fn mean(&self, cell: CellId, metric: &str) -> Option<f64> {
@@ -243,21 +264,13 @@ impl Results {
         })
     }
 
-    /// How many trials two cells' differences rest on, if the trials of either repeat.
-    pub(crate) fn distinct(&self, cells: [CellId; 2]) -> Option<u64> {
-        cells
-            .into_iter()
-            .filter_map(|cell| self.cells[cell].distinct)
-            .min()
-    }
-
     /// Whether a budget cut any of the cell's trials short.
     pub(crate) fn is_capped(&self, cell: CellId) -> bool {
-        self.capping(cell).is_some()
+        self.capped_marker(cell).is_some()
     }
 
-    /// The metric that says so, if one does.
-    pub(super) fn capping(&self, cell: CellId) -> Option<&Summary> {
+    /// The summary of the metric that marks some of the cell's trials as capped, if one does.
+    pub(super) fn capped_marker(&self, cell: CellId) -> Option<&Summary> {
         let markers = self
             .metrics
             .iter()

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::fallback;
-use crate::model::experiment::YES_NO_MARK;
-use crate::model::spec::{CellSpec, Metric, Sampling, Study, blocks};
+use crate::model::experiment::{INPUT_HASH, YES_NO_MARK};
+use crate::model::spec::{CellSpec, Metric, Study, blocks};
 use crate::pipeline::store::{Coverage, Journal, Rows, RunId};
 use crate::stats::select::select;
 use crate::stats::spread::{self, Levels, Spread};
@@ -25,6 +25,8 @@ pub struct CellSource<'a> {
     metrics: &'a [Metric],
     /// The metrics that are read from their fallback columns.
     fallen_back: &'a [Metric],
+    /// The columns that the kind stores beside its metrics.
+    hidden_columns: &'a [String],
 }
 
 #[derive(Default)]
@@ -62,6 +64,7 @@ impl<'a> CellSource<'a> {
             keeps_rows: study.keeps_rows(),
             metrics: &study.metrics,
             fallen_back: &[],
+            hidden_columns: &study.hidden_columns,
         }
     }
 
@@ -72,13 +75,12 @@ impl<'a> CellSource<'a> {
         }
     }
 
-    /// How the trials behind `metric` were drawn, given how many of them are `distinct`.
-    pub(super) fn sampling(self, metric: &str, distinct: Option<u64>) -> Sampling {
-        Sampling {
-            distinct,
-            is_unseeded: self.journal.is_unseeded(&self.spec.id),
-            exact: self.spec.theory.means.get(metric).copied(),
-        }
+    /// Whether a column holds a measurement, which differs between runs even of a deterministic trial.
+    pub(super) fn is_measured_column(self, name: &str) -> bool {
+        let is_hidden = self.hidden_columns.iter().any(|hidden| hidden == name);
+        let mut metrics = self.metrics.iter();
+        (is_hidden && name != INPUT_HASH)
+            || metrics.any(|metric| metric.name == name && metric.is_measured())
     }
 
     /// For every metric, or `only` one. There are none unless the study keeps rows.

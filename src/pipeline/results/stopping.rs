@@ -145,7 +145,7 @@ fn judge(rule: &StopRule, study: &Study, source: CellSource) -> Result<Stop> {
                 &metric,
                 *within,
                 &tally,
-                source.sampling(&metric.name, distinct),
+                repeats.sampling(&metric.name, count),
             ),
             (StopRule::Test(test), None) => judge_test(test, &tally),
             // Trials that only repeat earlier ones add no evidence.

@@ -7,12 +7,11 @@ use super::downloads::{CSV, LATEX, download};
 use crate::model::spec::{CellId, Metric, Scale};
 use crate::model::table::{Field, Tabular};
 use crate::model::wording;
-use crate::pipeline::analysis::{Analysis, CellRatio, Pair};
+use crate::pipeline::analysis::{Analysis, Pair};
 use crate::pipeline::extension::Leaderboard;
 use crate::pipeline::results::Results;
 use crate::report::files::{as_text, file_stem};
 use crate::report::tables::summary_file;
-use crate::stats::interval::Estimate;
 
 const MAX_SHOWN_ROWS: usize = 120;
 /// A longer table is not offered as a download, which would make the page too heavy.
@@ -166,7 +165,7 @@ fn comparisons(analysis: &Analysis) -> Markup {
         .iter()
         .filter(|each| headlines.contains(&each.metric))
         .map(|each| {
-            let estimate = Estimate::new(each.difference.mean, each.difference.interval);
+            let estimate = each.effect.estimate;
             of_pair(
                 results,
                 each.pair,
@@ -187,16 +186,17 @@ fn comparisons(analysis: &Analysis) -> Markup {
 }
 
 fn ratios(analysis: &Analysis) -> Markup {
-    let rows = analysis.ratios.iter().map(
-        |CellRatio {
-             pair,
-             metric,
-             ratio,
-         }| {
-            let field = Field::interval(wording::ratio(ratio.estimate), ratio.estimate);
-            of_pair(analysis.results, *pair, metric, field, ratio.p_value)
-        },
-    );
+    let rows = analysis.ratios.iter().map(|ratio| {
+        let estimate = ratio.effect.estimate;
+        let field = Field::interval(wording::ratio(estimate), estimate);
+        of_pair(
+            analysis.results,
+            ratio.pair,
+            ratio.metric,
+            field,
+            ratio.p_value(),
+        )
+    });
     Listing {
         title: "Ratios on the same seeds (p has Holm’s correction, and the intervals do not)"
             .to_owned(),

@@ -11,7 +11,7 @@ use super::ranking::ModelRanking;
 use super::series::{GrowthSeries, Noise, SeriesPoint};
 use super::shape::{self, SeriesShape};
 use super::trend::{self, MIN_SIZES};
-use super::{count_fit, timing_fit};
+use super::{count_fit, rising_rate, timing_fit};
 
 /// A class is not called the best if its log-log slope is this far from the data's: about half a
 /// power, which is the distance to the next class.
@@ -21,6 +21,9 @@ const MIN_SLOPE_SIZES: usize = 3;
 /// Of many models, one can fit this many times better than the noise by luck, if only one point is
 /// left to test it. With k points left, the factor is the k-th root of this.
 const MAX_LUCK: f64 = 50.0;
+/// Data with less scatter than this is the fitted formula itself, so its lower terms explain any rise
+/// in its growth rate.
+const MAX_EXACT_SCATTER: f64 = 1e-5;
 
 /// The curves that a series could follow.
 #[derive(Clone, Debug, Default)]
@@ -161,7 +164,14 @@ impl Growth {
             .iter()
             .find(|curve| curve.is_class() && curve.is_exponential());
         let base = fitted.unwrap_or(best).base();
-        let steps = exponential::steps(&self.work(), base);
+        let is_exact = self
+            .scatter
+            .is_some_and(|scatter| scatter < MAX_EXACT_SCATTER);
+        let steps = if !is_exact && rising_rate::keeps_rising(&self.points) {
+            StepTrend::Rising
+        } else {
+            exponential::steps(&self.work(), base)
+        };
         self.best = Some(EXPONENTIAL.to_owned());
         self.exponent = None;
         self.base = (steps == StepTrend::Steady).then_some(base);

@@ -22,6 +22,7 @@ mod least_squares;
 mod lines;
 mod parse;
 mod ranking;
+mod rising_rate;
 mod series;
 mod shape;
 #[cfg(test)]

@@ -27,6 +27,11 @@ const UNFINISHED_GAMES: CaveatKind = CaveatKind::new(
     HoldsBack::AllButLowerBounds,
     "that leaves out games that never end.",
 );
+const UNREPORTED_VALUES: CaveatKind = CaveatKind::new(
+    "trials with no value",
+    HoldsBack::Passes,
+    "that leaves out trials that reported no value, and those may be the worst.",
+);
 const INPUT_CHANGED: CaveatKind = CaveatKind::new(
     "changed input",
     HoldsBack::Everything,
@@ -111,6 +116,38 @@ pub fn unfinished(results: &Results, cell: CellId, metric: &Metric) -> Option<Ca
     )
 }
 
+/// The caveat for successful trials in which a user's program gave no value for `metric`.
+pub fn unreported(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
+    let trials = results.unreported_trials(cell, metric);
+    if trials == 0 {
+        return None;
+    }
+    let has_agents = !results.study.seats().is_empty();
+    // Unless a verdict needs it, a number may belong to only some programs, or some moves of an agent.
+    let is_expected = results.summary(cell, &metric.name).is_some() && !has_agents;
+    if !is_expected && !results.is_judged(cell, &metric.name) {
+        return None;
+    }
+    let remedy = if has_agents {
+        "Have the agent report it in every game."
+    } else {
+        "Print it in every trial, in a JSON object on the last line of output."
+    };
+    let message = format!(
+        "No value{}: {} of {} did not report `{}`, and its mean leaves them out. {remedy}",
+        results.place(cell),
+        grouped(trials),
+        counted(results.study.cells[cell].trials, "trial"),
+        metric.name
+    );
+    Some(
+        Caveat::new(UNREPORTED_VALUES, message)
+            .in_cell(cell)
+            .on_metric(&metric.name),
+    )
+}
+
+/// The caveat for a metric that should be 0 in every trial, and is not.
 pub fn alarm(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
     if metric.role != MetricRole::Alarm {
         return None;

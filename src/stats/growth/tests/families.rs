@@ -320,3 +320,50 @@ fn the_nodes_of_an_uncapped_tree_search_have_no_base() {
     tree.says("O(n^2)", "at least exponential")
         .expect(Supported, &["exponential"]);
 }
+
+#[test]
+fn steps_that_rise_slowly_but_steadily_give_no_base_and_support_no_upper_bound() {
+    let factorial = |n: f64| (1..=n as u64).product::<u64>() as f64;
+    let listed = |first: u64, values: &[f64]| {
+        let sizes = first..first + values.len() as u64;
+        counts(sizes, |n| values[n as usize - first as usize])
+    };
+    let tree = [5.0, 24.0, 170.0, 1900.0, 32e3, 750e3, 23e6];
+    // The nodes that backtracking visits to place n queens.
+    let queens = [
+        17.0, 54.0, 153.0, 552.0, 2057.0, 8394.0, 35_539.0, 166_926.0, 856_189.0,
+    ];
+    for (series, false_bound) in [
+        (counts(4..=9, |n| n * factorial(n)), "O(11^n)"),
+        (counts(4..=8, |n| n * factorial(n)), "O(11^n)"),
+        (counts(10..=20, |n| factorial(n).sqrt()), "O(5^n)"),
+        (listed(1, &tree), "O(31^n)"),
+        (listed(4, &queens), "O(5^n)"),
+    ] {
+        assert_eq!(series.growth().base, None, "{false_bound}");
+        for claim in [false_bound, "O(1000^n)"] {
+            assert_ne!(series.judge(claim).verdict, Some(Supported), "{claim}");
+        }
+        series.expect(Supported, &["Ω(2^n)"]);
+    }
+}
+
+#[test]
+fn steps_that_rise_towards_a_base_keep_that_base() {
+    let costs: [fn(f64) -> f64; 3] = [
+        |n| pow(2.0, n) + n,
+        |n| 3.0 * pow(2.0, n) - 1.0,
+        |n| pow(2.0, n) + 100.0,
+    ];
+    for cost in costs {
+        for largest in [10, 14, 24] {
+            let series = counts(1..=largest, cost);
+            let base = series.growth().base;
+            assert!(
+                base.is_some_and(|base| (base - 2.0).abs() < 0.05),
+                "{base:?}"
+            );
+        }
+        counts(1..=14, cost).expect(Supported, &["O(2^n)"]);
+    }
+}
