@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::model::experiment::Files;
 use crate::pipeline::nodes::{Checked, Place};
 
+/// The words of a command and the hashes of its files, as they go into a cell's identity.
 #[derive(Clone, Default, PartialEq)]
 pub struct Fingerprint {
     /// The words and hashes that go into the identity, in order.
@@ -29,6 +30,7 @@ impl Fingerprint {
         Ok(())
     }
 
+    /// Appends the parts and the paths of `other`.
     pub fn extend(&mut self, other: Self) {
         self.parts.extend(other.parts);
         self.paths.extend(other.paths);

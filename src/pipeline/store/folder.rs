@@ -1,4 +1,4 @@
-//! Where the parts of a run folder are.
+//! Locating and opening the parts of a run folder.
 
 use std::path::PathBuf;
 use std::{fs, io};
@@ -11,6 +11,7 @@ use crate::model::spec::{Source, Study};
 use crate::support::error::{Error, Result};
 use crate::support::privacy::relative_path;
 
+/// The folder that holds the results of one config. It need not exist yet.
 #[derive(Clone, Debug)]
 pub struct RunFolder {
     pub path: PathBuf,
@@ -21,6 +22,7 @@ impl RunFolder {
         Self { path: path.into() }
     }
 
+    /// Reads the manifest, and migrates it if it is of an earlier format.
     pub fn manifest(&self) -> Result<Manifest> {
         let bytes = self.manifest_bytes()?.ok_or_else(|| {
             let remedy = match Journal::files(&self.journal_path()) {
@@ -41,15 +43,15 @@ impl RunFolder {
             return Ok(());
         };
         match Manifest::parse_kind(&bytes, &self.manifest_path())? {
-            held if held == kind || fresh => Ok(()),
-            held => Err(Error::new(format!(
-                "{} holds results of {held}, not {kind}; rename the config, choose another --out, or discard them with --fresh",
+            stored_kind if stored_kind == kind || fresh => Ok(()),
+            stored_kind => Err(Error::new(format!(
+                "{} holds results of {stored_kind}, not {kind}; rename the config, choose another --out, or discard them with --fresh",
                 self.path.display(),
             ))),
         }
     }
 
-    /// As it stands for `study`, whose time limits may have outdated some results.
+    /// Reads the journal, without the games that were lost under lower time limits than `study` has.
     pub fn journal(&self, study: &Study) -> Result<Journal> {
         let mut journal = Journal::read(&self.journal_path())?;
         journal.forget_time_outs_below(&study.agent_limits);
@@ -69,7 +71,7 @@ impl RunFolder {
         Some(format!("{folder}/{}", source.file_name))
     }
 
-    /// A config other than that of `study` which has results here, and which still exists.
+    /// The path of a config that has results here, still exists, and is not the config of `study`.
     pub fn other_config(&self, study: &Study) -> Result<Option<PathBuf>> {
         let own = study.source.as_ref().and_then(Source::path);
         let Some(own) = own.and_then(|path| path.canonicalize().ok()) else {
@@ -103,6 +105,7 @@ impl RunFolder {
         self.path.join("journal")
     }
 
+    /// The contents of the manifest file, or `None` if there is none.
     pub(super) fn manifest_bytes(&self) -> Result<Option<Vec<u8>>> {
         let path = self.manifest_path();
         match fs::read(&path) {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::model::spec::{self, FactorId, Value};
 use crate::stats::growth::Stat;
 
+/// The whole file. Each struct here mirrors, and is documented by, the model type of the same name.
 #[derive(Serialize, Deserialize)]
 pub struct Manifest<Cells = Vec<Cell>> {
     pub format: u64,
@@ -51,35 +52,11 @@ pub struct Study<Cells = Vec<Cell>> {
 }
 
 /// Cells that are converted one by one as they are written, since there can be very many.
-pub struct CellsOf<'a>(&'a spec::Study);
+pub struct LazyCells<'a>(&'a spec::Study);
 
-impl Serialize for CellsOf<'_> {
+impl Serialize for LazyCells<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cell = |spec::CellSpec {
-                        id,
-                        trials,
-                        values,
-                        implied,
-                        lacks,
-                        is_batch,
-                        cycle,
-                        is_unrepeatable,
-                        theory,
-                    }| {
-            let (values, implied, theory) = (values.into(), all(implied), theory.into());
-            Cell {
-                id,
-                trials,
-                values,
-                implied,
-                lacks,
-                is_batch,
-                cycle,
-                is_unrepeatable,
-                theory,
-            }
-        };
-        serializer.collect_seq(self.0.cells.iter().cloned().map(cell))
+        serializer.collect_seq(self.0.cells.iter().cloned().map(Cell::from))
     }
 }
 
@@ -100,14 +77,80 @@ pub struct Cell {
     pub theory: Theory,
 }
 
+impl From<spec::CellSpec> for Cell {
+    fn from(cell: spec::CellSpec) -> Self {
+        Self {
+            id: cell.id,
+            trials: cell.trials,
+            values: cell.values.into(),
+            implied: convert_all(cell.implied),
+            lacks: cell.lacks,
+            is_batch: cell.is_batch,
+            cycle: cell.cycle,
+            is_unrepeatable: cell.is_unrepeatable,
+            theory: cell.theory.into(),
+        }
+    }
+}
+
+impl From<Cell> for spec::CellSpec {
+    fn from(cell: Cell) -> Self {
+        Self {
+            id: cell.id,
+            trials: cell.trials,
+            values: cell.values.into(),
+            implied: convert_all(cell.implied),
+            lacks: cell.lacks,
+            is_batch: cell.is_batch,
+            cycle: cell.cycle,
+            is_unrepeatable: cell.is_unrepeatable,
+            theory: cell.theory.into(),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Claim {
     pub metric: String,
-    /// Each factor, with the most that it can be.
+    /// The index of each factor that is a size, with its greatest possible value if it has one.
     pub over: Vec<(usize, Option<f64>)>,
     pub text: String,
     pub is_of_max: bool,
     pub only: Filter,
+}
+
+impl From<spec::ClaimSpec> for Claim {
+    fn from(claim: spec::ClaimSpec) -> Self {
+        let factors = claim.over.iter().map(|factor| factor.0);
+        Self {
+            metric: claim.metric,
+            over: factors.zip(claim.limits).collect(),
+            text: claim.text,
+            is_of_max: claim.stat == Stat::Max,
+            only: convert_filter(claim.only),
+        }
+    }
+}
+
+impl From<Claim> for spec::ClaimSpec {
+    fn from(claim: Claim) -> Self {
+        Self {
+            metric: claim.metric,
+            over: claim
+                .over
+                .iter()
+                .map(|&(factor, _)| FactorId(factor))
+                .collect(),
+            limits: claim.over.iter().map(|&(_, limit)| limit).collect(),
+            text: claim.text,
+            stat: if claim.is_of_max {
+                Stat::Max
+            } else {
+                Stat::Mean
+            },
+            only: convert_filter(claim.only),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -117,6 +160,30 @@ pub struct Check {
     against: Filter,
     at_least: Option<f64>,
     at_most: Option<f64>,
+}
+
+impl From<spec::CheckSpec> for Check {
+    fn from(check: spec::CheckSpec) -> Self {
+        Self {
+            metric: check.metric,
+            only: convert_filter(check.only),
+            against: convert_filter(check.against),
+            at_least: check.at_least,
+            at_most: check.at_most,
+        }
+    }
+}
+
+impl From<Check> for spec::CheckSpec {
+    fn from(check: Check) -> Self {
+        Self {
+            metric: check.metric,
+            only: convert_filter(check.only),
+            against: convert_filter(check.against),
+            at_least: check.at_least,
+            at_most: check.at_most,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -199,6 +266,7 @@ impl From<Metric> for spec::Metric {
     }
 }
 
+/// The index of each factor that is restricted, with the values that it may have.
 type Filter = Vec<(usize, Vec<Value>)>;
 
 /// Declares stored structs whose fields are today those of a model, with conversions both ways.
@@ -236,7 +304,7 @@ stored_as! {
         file_name: String,
         text: String,
         flags: Vec<String>,
-        /// Relative to the run folder.
+        /// The config's folder, relative to the run folder.
         #[serde(default)]
         pub folder: Option<PathBuf>,
     }
@@ -307,7 +375,7 @@ stored_as! {
     }
 }
 
-/// The same for enums.
+/// Declares stored enums whose variants are today those of a model, with conversions both ways.
 macro_rules! stored_enums {
     ($($name:ident { $($variant:ident $(($inner:ident: $type:ty))?),* })*) => {$(
         #[derive(Serialize, Deserialize)]
@@ -349,49 +417,23 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn all<From: Into<To>, To, List: FromIterator<To>>(items: impl IntoIterator<Item = From>) -> List {
+/// Converts each of `items`, from the model to its stored form or back.
+fn convert_all<Item: Into<To>, To, List: FromIterator<To>>(
+    items: impl IntoIterator<Item = Item>,
+) -> List {
     items.into_iter().map(Into::into).collect()
 }
 
-fn filter<From: Into<To>, To>(filter: Vec<(From, Vec<Value>)>) -> Vec<(To, Vec<Value>)> {
+/// Converts the factors of a filter, from ids to indices or back.
+fn convert_filter<Id: Into<To>, To>(filter: Vec<(Id, Vec<Value>)>) -> Vec<(To, Vec<Value>)> {
     filter
         .into_iter()
         .map(|(factor, values)| (factor.into(), values))
         .collect()
 }
 
-impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
+impl<'a> From<&'a spec::Study> for Study<LazyCells<'a>> {
     fn from(study: &'a spec::Study) -> Self {
-        let claim = |spec::ClaimSpec {
-                         metric,
-                         over,
-                         limits,
-                         text,
-                         stat,
-                         only,
-                     }| {
-            let over = over.iter().map(|factor| factor.0).zip(limits).collect();
-            Claim {
-                metric,
-                over,
-                text,
-                is_of_max: stat == Stat::Max,
-                only: filter(only),
-            }
-        };
-        let check = |spec::CheckSpec {
-                         metric,
-                         only,
-                         against,
-                         at_least,
-                         at_most,
-                     }| Check {
-            metric,
-            only: filter(only),
-            against: filter(against),
-            at_least,
-            at_most,
-        };
         Self {
             kind: study.kind.clone(),
             revision: study.revision,
@@ -399,85 +441,27 @@ impl<'a> From<&'a spec::Study> for Study<CellsOf<'a>> {
             seed: study.seed,
             rows: study.rows,
             source: study.source.clone().map(Into::into),
-            factors: all(study.factors.clone()),
+            factors: convert_all(study.factors.clone()),
             own_agents: study.own_agents.clone(),
-            metrics: all(study.metrics.clone()),
+            metrics: convert_all(study.metrics.clone()),
             hidden_columns: study.hidden_columns.clone(),
             facts: study.facts.clone(),
-            own_charts: all(study.own_charts.clone()),
-            charts: all(study.charts.clone()),
-            claims: study.claims.iter().cloned().map(claim).collect(),
-            checks: study.checks.iter().cloned().map(check).collect(),
+            own_charts: convert_all(study.own_charts.clone()),
+            charts: convert_all(study.charts.clone()),
+            claims: convert_all(study.claims.clone()),
+            checks: convert_all(study.checks.clone()),
             stop: study.stop.clone().map(Into::into),
             compares_cells: study.compares_cells,
             extension: study.extension.clone().map(Into::into),
             games: study.games,
-            agent_limits: all(study.agent_limits.clone()),
-            cells: CellsOf(study),
+            agent_limits: convert_all(study.agent_limits.clone()),
+            cells: LazyCells(study),
         }
     }
 }
 
 impl From<Study> for spec::Study {
     fn from(study: Study) -> Self {
-        let claim = |Claim {
-                         metric,
-                         over,
-                         text,
-                         is_of_max,
-                         only,
-                     }| {
-            let (over, limits) = over
-                .into_iter()
-                .map(|(factor, limit)| (FactorId(factor), limit))
-                .unzip();
-            let stat = if is_of_max { Stat::Max } else { Stat::Mean };
-            spec::ClaimSpec {
-                metric,
-                over,
-                limits,
-                text,
-                stat,
-                only: filter(only),
-            }
-        };
-        let check = |Check {
-                         metric,
-                         only,
-                         against,
-                         at_least,
-                         at_most,
-                     }| spec::CheckSpec {
-            metric,
-            only: filter(only),
-            against: filter(against),
-            at_least,
-            at_most,
-        };
-        let cell = |Cell {
-                        id,
-                        trials,
-                        values,
-                        implied,
-                        lacks,
-                        is_batch,
-                        cycle,
-                        is_unrepeatable,
-                        theory,
-                    }| {
-            let (values, implied, theory) = (values.into(), all(implied), theory.into());
-            spec::CellSpec {
-                id,
-                trials,
-                values,
-                implied,
-                lacks,
-                is_batch,
-                cycle,
-                is_unrepeatable,
-                theory,
-            }
-        };
         Self {
             kind: study.kind,
             revision: study.revision,
@@ -485,21 +469,21 @@ impl From<Study> for spec::Study {
             seed: study.seed,
             rows: study.rows,
             source: study.source.map(Into::into),
-            factors: all(study.factors),
+            factors: convert_all(study.factors),
             own_agents: study.own_agents,
-            metrics: all(study.metrics),
+            metrics: convert_all(study.metrics),
             hidden_columns: study.hidden_columns,
             facts: study.facts,
-            own_charts: all(study.own_charts),
-            charts: all(study.charts),
-            claims: study.claims.into_iter().map(claim).collect(),
-            checks: study.checks.into_iter().map(check).collect(),
+            own_charts: convert_all(study.own_charts),
+            charts: convert_all(study.charts),
+            claims: convert_all(study.claims),
+            checks: convert_all(study.checks),
             stop: study.stop.map(Into::into),
             compares_cells: study.compares_cells,
             extension: study.extension.map(Into::into),
             games: study.games,
-            agent_limits: all(study.agent_limits),
-            cells: study.cells.into_iter().map(cell).collect(),
+            agent_limits: convert_all(study.agent_limits),
+            cells: convert_all(study.cells),
         }
     }
 }

@@ -19,27 +19,39 @@ use crate::support::measure::Load;
 use crate::support::privacy::host_label;
 use crate::support::warnings::warning;
 
-/// Where everything is. Bodies stay on disk until they are asked for.
+/// A large buffer, so that indexing a long journal takes few system calls.
+const READ_BUFFER_BYTES: usize = 1 << 16;
+
+/// An index of all the records in a run folder. Their bodies stay on disk until they are asked for.
 #[derive(Default)]
 pub struct Journal {
     runs: Vec<RunInfo>,
+    /// The records of each cell, sorted by their first trial.
     cells: HashMap<String, Vec<Stored>>,
     /// The trials of each cell in which an agent had a fault, with the run that played them.
     faults: HashMap<String, HashSet<(RunId, u64)>>,
+    /// The labels of the hosts that stored rows.
     pub(super) hosts: Vec<String>,
-    /// For each cell that has extra passes, the ids under which those are stored.
+    /// The ids under which a cell's extra passes are stored, by the cell's id.
     extra_pass_ids: HashMap<String, BTreeSet<String>>,
-    /// For each cell, the names of the runs whose results have been replaced.
+    /// The names of the runs whose results have been replaced, by the cell's id.
     replaced: HashMap<String, Vec<String>>,
-    time_outs: Vec<TimeOut>,
-    /// The lines that fail their checksum and that the user has not been told of: file and byte.
-    damage: Vec<(String, u64)>,
+    time_outs: Vec<LostOnTime>,
+    /// The lines that fail their checksum and that the user has not been told of.
+    damage: Vec<DamagedLine>,
     /// The file last read from. There can be more files than a process may have open.
     open: Mutex<Option<(RunId, File)>>,
 }
 
-/// A game that an agent lost by passing one of its limits.
-struct TimeOut {
+/// The place of a line that fails its checksum.
+#[derive(PartialEq, Eq, Hash)]
+struct DamagedLine {
+    file_name: String,
+    offset: u64,
+}
+
+/// A game that an agent lost by exceeding one of its time limits.
+struct LostOnTime {
     cell: String,
     run: RunId,
     trial: u64,
@@ -47,6 +59,7 @@ struct TimeOut {
     limit: TimeLimit,
 }
 
+/// One record in the index: what it holds, and where its body is.
 pub struct Stored {
     pub trials: Range<u64>,
     pub content: Content,
@@ -58,26 +71,20 @@ pub struct Stored {
 /// What a record holds, as its head says.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
-    /// `host` is a position among the journal's hosts.
-    Rows {
-        host: usize,
-        is_packed: bool,
-    },
-    Tallies {
-        failed: u64,
-    },
-    /// Of a trial, or of an agent in one of its games.
+    /// A value for each trial and metric. `host` is an index into the journal's hosts.
+    Rows { host: usize, is_packed: bool },
+    /// A tally for each metric over a block of trials.
+    Tallies { failed: u64 },
+    /// The error of a failed trial, or of an agent's fault in one game.
     Failure,
-    Games {
-        kept: Keep,
-    },
-    Replay {
-        badness: Option<f64>,
-    },
+    /// The games of some trials.
+    Games { kept: Keep },
+    /// One trial's replay for the report.
+    Replay { badness: Option<f64> },
 }
 
 impl Journal {
-    /// Oldest first.
+    /// The journal files in `folder`, oldest first.
     pub(super) fn files(folder: &Path) -> Result<Vec<PathBuf>> {
         let listing = match fs::read_dir(folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -88,7 +95,10 @@ impl Journal {
             .into_iter()
             .map(|entry| entry.path());
         let mut files: Vec<_> = paths
-            .filter(|path| path.extension().is_some_and(|end| end == EXTENSION))
+            .filter(|path| {
+                path.extension()
+                    .is_some_and(|extension| extension == EXTENSION)
+            })
             .collect();
         files.sort();
         Ok(files)
@@ -111,17 +121,18 @@ impl Journal {
         Ok(contexts)
     }
 
+    /// Indexes all the journal files in `folder`.
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let mut journal = Self::default();
-        let mut told = HashSet::new();
+        let mut reported = HashSet::new();
         for path in Self::files(folder)? {
             journal.runs.push(RunInfo::new(path.clone()));
             journal
-                .index(&path, &mut told)
+                .index(&path, &mut reported)
                 .map_err(Error::io("read", &path))?;
         }
         journal.forget_replaced();
-        journal.damage.retain(|place| !told.contains(place));
+        journal.damage.retain(|line| !reported.contains(line));
         // The sort is stable, so of two records of the same trials the older comes first.
         for records in journal.cells.values_mut() {
             records.sort_by_key(|stored| stored.trials.start);
@@ -130,44 +141,40 @@ impl Journal {
         Ok(journal)
     }
 
-    fn index(&mut self, path: &Path, told: &mut HashSet<(String, u64)>) -> io::Result<()> {
-        let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
-        let (mut line, mut offset) = (Vec::new(), 0);
-        while let length @ 1.. = reader.read_until(b'\n', &mut line)? {
-            let content = line
-                .strip_suffix(b"\n")
-                .map(|content| content.strip_suffix(b"\r").unwrap_or(content));
-            match content.and_then(|content| Some((record::parse(content)?, content.len()))) {
-                Some(((head, start), end)) => {
-                    self.add(head, offset + start as u64..offset + end as u64, told)
-                }
-                None => self.damage.push((
-                    path.file_name()
-                        .unwrap_or_default()
-                        .to_string_lossy()
-                        .into(),
-                    offset,
-                )),
+    /// Adds the records of the latest run's file, which is at `path`.
+    fn index(&mut self, path: &Path, reported: &mut HashSet<DamagedLine>) -> io::Result<()> {
+        let mut reader = BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?);
+        let mut line = Vec::new();
+        let mut offset = 0;
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            if let Some(content) = without_line_end(&line)
+                && let Some((head, body_start)) = record::parse(content)
+            {
+                let body = offset + body_start as u64..offset + content.len() as u64;
+                self.add(head, body, reported);
+            } else {
+                let file_name = path
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into();
+                self.damage.push(DamagedLine { file_name, offset });
             }
-            offset += length as u64;
+            offset += line.len() as u64;
             line.clear();
         }
         Ok(())
     }
 
-    /// `told` takes the places of the damage that the user knows of.
-    fn add(&mut self, head: Head, body: Range<u64>, told: &mut HashSet<(String, u64)>) {
-        let (trials, run) = (head.trials(), RunId(self.runs.len() - 1));
+    /// Adds one record of the latest run. `reported` collects the damage that the user knows of.
+    fn add(&mut self, head: Head, body: Range<u64>, reported: &mut HashSet<DamagedLine>) {
+        let trials = head.trials();
+        let run = RunId(self.runs.len() - 1);
         let content = match head.topic {
-            Topic::Rows { host, packed } => {
-                let host = host_label(&host);
-                let known = self.hosts.iter().position(|each| *each == host);
-                self.hosts.extend(known.is_none().then_some(host));
-                Content::Rows {
-                    host: known.unwrap_or(self.hosts.len() - 1),
-                    is_packed: packed,
-                }
-            }
+            Topic::Rows { host, packed } => Content::Rows {
+                host: self.host_index(host_label(&host)),
+                is_packed: packed,
+            },
             Topic::Tallies { failed } => Content::Tallies { failed },
             Topic::Failure => Content::Failure,
             Topic::Fault { agent, limit } => {
@@ -175,20 +182,24 @@ impl Journal {
                     .entry(head.cell.clone())
                     .or_default()
                     .insert((run, head.first));
-                let (cell, trial) = (head.cell.clone(), head.first);
-                self.time_outs.extend(limit.map(|limit| TimeOut {
-                    cell,
-                    run,
-                    trial,
-                    agent,
-                    limit,
-                }));
+                if let Some(limit) = limit {
+                    self.time_outs.push(LostOnTime {
+                        cell: head.cell.clone(),
+                        run,
+                        trial: head.first,
+                        agent,
+                        limit,
+                    });
+                }
                 Content::Failure
             }
             Topic::Games { kept } => Content::Games { kept },
             Topic::Replay { badness } => Content::Replay { badness },
             Topic::Damage => {
-                told.insert((head.cell, head.first));
+                reported.insert(DamagedLine {
+                    file_name: head.cell,
+                    offset: head.first,
+                });
                 return;
             }
             Topic::Load { wall, cpu } => {
@@ -235,6 +246,15 @@ impl Journal {
         self.cells.entry(head.cell).or_default().push(stored);
     }
 
+    /// The index of `label` among the hosts, to which it is added if it is new.
+    fn host_index(&mut self, label: String) -> usize {
+        if let Some(index) = self.hosts.iter().position(|known| *known == label) {
+            return index;
+        }
+        self.hosts.push(label);
+        self.hosts.len() - 1
+    }
+
     /// Forgets the records that a later run has replaced, together with their extra passes.
     fn forget_replaced(&mut self) {
         let ids_by_name: HashMap<String, RunId> = self
@@ -244,14 +264,8 @@ impl Journal {
             .map(|(index, run)| (run.name(), RunId(index)))
             .collect();
         for (cell, names) in std::mem::take(&mut self.replaced) {
-            self.forget(
-                &cell,
-                &names
-                    .iter()
-                    .filter_map(|name| ids_by_name.get(name))
-                    .copied()
-                    .collect(),
-            );
+            let runs = names.iter().filter_map(|name| ids_by_name.get(name));
+            self.forget(&cell, &runs.copied().collect());
         }
     }
 
@@ -266,41 +280,42 @@ impl Journal {
 
     /// Forgets the results of games that were lost under lower limits than these.
     pub(super) fn forget_time_outs_below(&mut self, limits: &[AgentLimits]) {
-        for TimeOut {
-            cell,
-            run,
-            trial,
-            agent,
-            limit,
-        } in &self.time_outs
-        {
-            if limits.iter().any(|now| now.is_above(agent, *limit))
-                && let Some(records) = self.cells.get_mut(cell)
+        for game in &self.time_outs {
+            if limits
+                .iter()
+                .any(|now| now.is_above(&game.agent, game.limit))
+                && let Some(records) = self.cells.get_mut(&game.cell)
             {
                 records.retain(|stored| {
                     stored.content == Content::Failure
-                        || stored.run != *run
-                        || !stored.trials.contains(trial)
+                        || stored.run != game.run
+                        || !stored.trials.contains(&game.trial)
                 });
             }
         }
     }
 
-    /// Warns of damage. With a `writer`, notes that it has, so that the warning comes only once.
+    /// Warns of damaged lines. Given a `writer`, it records the warning, which then comes only once.
     pub fn warn_of_damage(&self, writer: Option<&Writer>) -> Result<()> {
-        if let Some((file, _)) = self.damage.first() {
+        if let Some(DamagedLine { file_name, .. }) = self.damage.first() {
             let lines = counted(self.damage.len() as u64, "line");
             warning!(
-                "the journal has {lines} damaged or cut short, first in {file}; `run` computes what is lost again"
+                "the journal has {lines} damaged or cut short, first in {file_name}; `run` computes what is lost again"
             );
         }
         let Some(writer) = writer else { return Ok(()) };
-        self.damage.iter().try_for_each(|(file, at)| {
-            writer.append(&Record::new(file, *at..*at, Topic::Damage, &()))
-        })
+        for line in &self.damage {
+            writer.append(&Record::new(
+                &line.file_name,
+                line.offset..line.offset,
+                Topic::Damage,
+                &(),
+            ))?;
+        }
+        Ok(())
     }
 
-    /// A cell's records, by their first trial.
+    /// A cell's records, sorted by their first trial.
     pub fn records(&self, cell: &str) -> &[Stored] {
         self.cells.get(cell).map_or(&[], Vec::as_slice)
     }
@@ -370,7 +385,8 @@ impl Journal {
             })
     }
 
-    /// The tallies of just this block, from the attempt with the fewest failures, and that number.
+    /// The record of tallies for exactly `block`, with its number of failed trials. Of several
+    /// attempts at the block, the one with the fewest failures is chosen.
     pub fn block(&self, cell: &str, block: &Range<u64>) -> Option<(&Stored, u64)> {
         let records = self.records(cell);
         let from = records.partition_point(|stored| stored.trials.start < block.start);
@@ -420,6 +436,12 @@ impl Journal {
         file.read_exact(&mut bytes)?;
         Ok(bytes)
     }
+}
+
+/// A line without its `\n` or `\r\n`. A line that has neither was cut short, and gives `None`.
+fn without_line_end(line: &[u8]) -> Option<&[u8]> {
+    let content = line.strip_suffix(b"\n")?;
+    Some(content.strip_suffix(b"\r").unwrap_or(content))
 }
 
 fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {

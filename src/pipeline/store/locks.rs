@@ -9,28 +9,30 @@ use std::fs::{File, TryLockError};
 use super::folder::RunFolder;
 use crate::support::error::{Error, Result};
 
+/// The file that is locked while the manifest or the report is being replaced.
 const PUBLISHING: &str = ".publishing";
+/// The file that is locked while trials are being run.
 const RUNNING: &str = ".running";
 
-/// It is held until it is dropped.
+/// A lock on a run folder, which is held until it is dropped.
 pub struct Lock(#[expect(dead_code)] File);
 
 impl Lock {
-    /// Waits for any other process that is replacing the manifest or the report.
+    /// Locks the manifest and the report, waiting for any other process that is replacing them.
     pub(super) fn to_publish(folder: &RunFolder) -> Result<Self> {
         let file = open(folder, PUBLISHING)?;
         let _ = file.lock();
         Ok(Self(file))
     }
 
-    /// Any number of runs may hold this one.
+    /// Marks the folder as in use by a run. Any number of runs may hold this lock at once.
     pub fn to_run(folder: &RunFolder) -> Result<Self> {
         let file = open(folder, RUNNING)?;
         let _ = file.lock_shared();
         Ok(Self(file))
     }
 
-    /// Fails while a run is under way.
+    /// Locks out all runs, so that results can be deleted. It fails while a run is under way.
     pub(super) fn to_discard(folder: &RunFolder) -> Result<Self> {
         let file = open(folder, RUNNING)?;
         match file.try_lock() {

@@ -1,4 +1,4 @@
-//! The manifest: the study last run and what ran it, read from any format and written in the latest.
+//! Reading `manifest.json` in any released format, and writing it in the latest.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -13,7 +13,7 @@ use crate::support::error::{Error, Result};
 use crate::support::measure::Host;
 use crate::support::privacy::{Redactor, host_label, relative_path};
 
-/// Of the whole run folder. Raise it only together with a migration from the one before.
+/// The version of the run folder's format. Raise it only together with a migration from the one before.
 const FORMAT: u64 = 3;
 
 /// The study that was last run in a folder, with nothing private in it.
@@ -21,20 +21,22 @@ const FORMAT: u64 = 3;
 pub struct Manifest {
     pub provenance: Provenance,
     pub study: Study,
-    /// Takes what is private out of the run's error messages too.
+    /// Masks the study's secrets and paths in the run's error messages too.
     pub redactor: Redactor,
 }
 
+/// The program and the machine that ran a study.
 #[derive(Clone, Debug)]
 pub struct Provenance {
     pub version: String,
     pub build: String,
     pub host: Host,
-    /// `--reuse` kept stored results that would otherwise have been checked or measured again.
+    /// Whether `--reuse` kept stored results that would otherwise have been checked or measured again.
     pub reused_unchecked: bool,
 }
 
 impl Manifest {
+    /// The manifest for running `study` with this program on this machine.
     pub fn new(mut study: Study) -> Self {
         let provenance = Provenance {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -52,7 +54,7 @@ impl Manifest {
 
     /// Parses the manifest at `path`, which may be of any released format.
     pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
-        let format = format_of(bytes, path)?;
+        let format = parse_format(bytes, path)?;
         let stored: format3::Manifest = if format == FORMAT {
             parse(bytes, path)?
         } else {
@@ -94,20 +96,21 @@ impl Manifest {
         })
     }
 
-    /// The kind alone, which is where it is in every format.
+    /// Parses only the name of the kind, which is in the same place in every format.
     pub(super) fn parse_kind(bytes: &[u8], path: &Path) -> Result<String> {
         #[derive(Deserialize)]
-        struct Outer {
-            config: Inner,
+        struct ConfigOnly {
+            config: KindOnly,
         }
         #[derive(Deserialize)]
-        struct Inner {
+        struct KindOnly {
             kind: String,
         }
-        format_of(bytes, path)?;
-        Ok(parse::<Outer>(bytes, path)?.config.kind)
+        parse_format(bytes, path)?;
+        Ok(parse::<ConfigOnly>(bytes, path)?.config.kind)
     }
 
+    /// Writes the manifest as JSON, with the path of its config relative to `run_folder`.
     pub(super) fn write(&self, out: &mut dyn Write, run_folder: &Path) -> io::Result<()> {
         let Provenance {
             version,
@@ -119,7 +122,7 @@ impl Manifest {
         if let Some(source) = &mut config.source {
             let folder = source.folder.take();
             source.folder = folder
-                .and_then(|it| relative_path(&it, run_folder))
+                .and_then(|folder| relative_path(&folder, run_folder))
                 .map(Into::into);
         }
         let host = host.into();
@@ -136,17 +139,18 @@ impl Manifest {
     }
 }
 
-fn format_of(bytes: &[u8], path: &Path) -> Result<u64> {
+/// The version of a manifest's format. It is an error if that is newer than this program's.
+fn parse_format(bytes: &[u8], path: &Path) -> Result<u64> {
     #[derive(Deserialize)]
-    struct Label {
+    struct FormatOnly {
         format: u64,
     }
     match parse(bytes, path)? {
-        Label { format } if format > FORMAT => Err(Error::new(format!(
+        FormatOnly { format } if format > FORMAT => Err(Error::new(format!(
             "{} is of format {format}, from a newer ludometer; this one reads up to format {FORMAT}",
             path.display()
         ))),
-        Label { format } => Ok(format),
+        FormatOnly { format } => Ok(format),
     }
 }
 
@@ -154,6 +158,7 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
     serde_json::from_slice(bytes).map_err(|error| damaged(path, error))
 }
 
+/// The error for a manifest that cannot be used.
 fn damaged(path: &Path, reason: impl Display) -> Error {
     Error::new(format!(
         "{} is damaged or is not ludometer's ({reason}); \
@@ -162,39 +167,31 @@ fn damaged(path: &Path, reason: impl Display) -> Error {
     ))
 }
 
+/// Whether a parsed study keeps the rules that the rest of the program relies on.
 fn is_consistent(study: &Study) -> bool {
-    let Study {
-        factors,
-        cells,
-        claims,
-        checks,
-        ..
-    } = study;
-    let checked = checks
-        .iter()
-        .flat_map(|check| check.only.iter().chain(&check.against));
-    let claimed = claims.iter().flat_map(|claim| {
-        claim
-            .only
-            .iter()
-            .map(|only| only.0)
-            .chain(claim.over.clone())
-    });
-    let limit = if study.keeps_rows() {
+    let max_trials = if study.keeps_rows() {
         MAX_ROWS
     } else {
         MAX_TRIALS
     };
-    let total = cells
-        .iter()
-        .fold(0, |total: u64, cell| total.saturating_add(cell.trials));
-    (1..=limit).contains(&total)
-        && cells
+    let trials = study.cells.iter().map(|cell| cell.trials);
+    let total_trials = trials.fold(0, u64::saturating_add);
+    let are_cells_valid = study.cells.iter().all(|cell| {
+        cell.trials > 0 && cell.values.len() == study.factors.len() && cell.cycle != Some(0)
+    });
+    let mut factors_used = Vec::new();
+    for claim in &study.claims {
+        factors_used.extend(claim.over.iter().copied());
+        factors_used.extend(claim.only.iter().map(|&(factor, _)| factor));
+    }
+    for check in &study.checks {
+        let conditions = check.only.iter().chain(&check.against);
+        factors_used.extend(conditions.map(|&(factor, _)| factor));
+    }
+    (1..=max_trials).contains(&total_trials)
+        && are_cells_valid
+        && study.claims.iter().all(|claim| !claim.over.is_empty())
+        && factors_used
             .iter()
-            .all(|cell| cell.trials > 0 && cell.values.len() == factors.len())
-        && cells.iter().all(|cell| cell.cycle != Some(0))
-        && claims.iter().all(|claim| !claim.over.is_empty())
-        && claimed
-            .chain(checked.map(|only| only.0))
-            .all(|factor| factor.0 < factors.len())
+            .all(|factor| factor.0 < study.factors.len())
 }

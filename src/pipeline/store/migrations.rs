@@ -76,6 +76,7 @@ fn format_2_to_3(config: &mut Value) -> Option<()> {
     rename_clashing_factors(config)
 }
 
+/// The role that format 2 implied by a metric's flags, name and scale.
 fn role_in_format_2(metric: &Object, is_match: bool, is_race: bool) -> Option<&'static str> {
     if metric.get("marks_capped")? == true {
         return Some("marks_capped");
@@ -83,19 +84,20 @@ fn role_in_format_2(metric: &Object, is_match: bool, is_race: bool) -> Option<&'
     if metric.get("is_alarm")? == true {
         return Some("alarm");
     }
-    Some(
-        match (metric.get("name")?.as_str()?, metric.get("scale")?.as_str()) {
-            ("score", _) if is_match => "score",
-            ("faults" | "opponent_faults", _) if is_match => "counts_faults",
-            ("unfinished", _) if is_race => "marks_unfinished",
-            ("time", Some("time")) => "wall_time",
-            ("cpu", Some("time")) => "cpu_time",
-            ("heap", Some("memory")) => "peak_heap",
-            ("stack", Some("memory")) => "peak_stack",
-            ("rss", Some("memory")) => "peak_resident_memory",
-            _ => "plain",
-        },
-    )
+    let name = metric.get("name")?.as_str()?;
+    let scale = metric.get("scale")?.as_str();
+    let role = match (name, scale) {
+        ("score", _) if is_match => "score",
+        ("faults" | "opponent_faults", _) if is_match => "counts_faults",
+        ("unfinished", _) if is_race => "marks_unfinished",
+        ("time", Some("time")) => "wall_time",
+        ("cpu", Some("time")) => "cpu_time",
+        ("heap", Some("memory")) => "peak_heap",
+        ("stack", Some("memory")) => "peak_stack",
+        ("rss", Some("memory")) => "peak_resident_memory",
+        _ => "plain",
+    };
+    Some(role)
 }
 
 /// Adds the direction, the bounds and the extra pass that format 2 left implicit.

@@ -1,4 +1,5 @@
-//! A run folder: the manifest, which says what was asked for, and the journal of all that was done.
+//! Reading and writing a run folder: its manifest, which describes the study, and its journal,
+//! which holds every result.
 
 mod folder;
 mod format3;

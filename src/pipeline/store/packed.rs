@@ -1,4 +1,4 @@
-//! A column of values in the fewest whole bytes that hold each exactly, little-endian, as Base64.
+//! Packing a column of values into the fewest whole bytes that hold each one exactly.
 
 use std::borrow::Cow;
 
@@ -6,98 +6,104 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-/// Adding 2⁵² leaves a small whole number in the low bits, far sooner than a cast would.
+/// Adding 2⁵² leaves a small whole number in the low bits of an `f64`, much faster than a cast does.
 const WHOLE_SHIFT: f64 = (1u64 << 52) as f64;
+/// Values are tested in chunks of this many: enough to vectorise, and few enough to stop early.
+const CHUNK_LENGTH: usize = 256;
 
+/// A column of values as little-endian numbers of one width, in Base64.
 #[derive(Serialize, Deserialize)]
 pub struct Packed<'a> {
-    /// 1, 2 or 4 for whole numbers, of which the greatest stands for no value. 8 for an `f64`.
+    /// The bytes for each value: 8 for an `f64`, or 1, 2 or 4 for a whole number. The greatest
+    /// whole number of a width stands for a missing value.
     width: usize,
     #[serde(borrow)]
     base64: Cow<'a, str>,
 }
 
 impl Packed<'_> {
-    /// NaN stands for no value.
+    /// Packs `values`, in which NaN stands for a missing value.
     pub fn new(values: &[f64]) -> Self {
-        let bytes = narrow::<1>(values)
-            .or_else(|| narrow::<2>(values))
-            .or_else(|| narrow::<4>(values));
-        // Adding 0 makes −0 the 0 that it is in a narrow column.
-        let (width, bytes) = bytes.unwrap_or_else(|| {
-            (
-                8,
-                values
-                    .iter()
-                    .flat_map(|value| (value + 0.0).to_le_bytes())
-                    .collect(),
-            )
-        });
+        Self::whole_numbers::<1>(values)
+            .or_else(|| Self::whole_numbers::<2>(values))
+            .or_else(|| Self::whole_numbers::<4>(values))
+            .unwrap_or_else(|| Self::floats(values))
+    }
+
+    /// Unpacks the values. Returns `None` if the column is not one that [`new`](Self::new) makes.
+    pub fn values(&self) -> Option<Vec<f64>> {
+        let bytes = STANDARD.decode(&*self.base64).ok()?;
+        match self.width {
+            1 => Some(unpack_whole_numbers::<1>(&bytes)),
+            2 => Some(unpack_whole_numbers::<2>(&bytes)),
+            4 => Some(unpack_whole_numbers::<4>(&bytes)),
+            8 => {
+                let (floats, _) = bytes.as_chunks();
+                Some(
+                    floats
+                        .iter()
+                        .map(|&float| f64::from_le_bytes(float))
+                        .collect(),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    /// Packs `values` in `WIDTH` bytes each, if they all fit. The loops have no branch, so they vectorise.
+    fn whole_numbers<const WIDTH: usize>(values: &[f64]) -> Option<Self> {
+        let missing = f64::from(missing_marker::<WIDTH>());
+        let fits = |value: f64| {
+            value.is_nan()
+                | (value >= 0.0) & (value < missing) & (value + WHOLE_SHIFT - WHOLE_SHIFT == value)
+        };
+        let all_fit = |chunk: &[f64]| chunk.iter().fold(true, |all, &value| all & fits(value));
+        if !values.chunks(CHUNK_LENGTH).all(all_fit) {
+            return None;
+        }
+        let pack = |value: &f64| -> [u8; WIDTH] {
+            // `min` ignores a NaN, and so turns it into the marker.
+            let bytes = (value.min(missing) + WHOLE_SHIFT).to_le_bytes();
+            std::array::from_fn(|index| bytes[index])
+        };
+        let packed: Vec<_> = values.iter().map(pack).collect();
+        Some(Self::encode(WIDTH, packed.as_flattened()))
+    }
+
+    fn floats(values: &[f64]) -> Self {
+        // Adding 0 turns −0 into 0, as packing it as a whole number does.
+        let bytes: Vec<u8> = values
+            .iter()
+            .flat_map(|value| (value + 0.0).to_le_bytes())
+            .collect();
+        Self::encode(size_of::<f64>(), &bytes)
+    }
+
+    fn encode(width: usize, bytes: &[u8]) -> Self {
         Self {
             width,
             base64: STANDARD.encode(bytes).into(),
         }
     }
-
-    /// `None` if it is not what [`new`](Self::new) makes.
-    pub fn values(&self) -> Option<Vec<f64>> {
-        let bytes = STANDARD.decode(&*self.base64).ok()?;
-        Some(match self.width {
-            1 => widen::<1>(&bytes),
-            2 => widen::<2>(&bytes),
-            4 => widen::<4>(&bytes),
-            8 => bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&value| f64::from_le_bytes(value))
-                .collect(),
-            _ => return None,
-        })
-    }
 }
 
-const fn absent<const WIDTH: usize>() -> u32 {
+/// The whole number that stands for a missing value: the greatest that fits in `WIDTH` bytes.
+const fn missing_marker<const WIDTH: usize>() -> u32 {
     u32::MAX >> (32 - 8 * WIDTH)
 }
 
-/// The width and the bytes, if all the values fit. The loops have no branch, so they vectorise.
-fn narrow<const WIDTH: usize>(values: &[f64]) -> Option<(usize, Vec<u8>)> {
-    let absent = f64::from(absent::<WIDTH>());
-    let fits = |value: f64| {
-        value.is_nan()
-            | (value >= 0.0) & (value < absent) & (value + WHOLE_SHIFT - WHOLE_SHIFT == value)
-    };
-    let all_fit = |some: &[f64]| some.iter().fold(true, |all, &value| all & fits(value));
-    // `min` takes the number where the other is NaN.
-    let packed = |value: &f64| -> [u8; WIDTH] {
-        let bytes = (value.min(absent) + WHOLE_SHIFT).to_le_bytes();
-        std::array::from_fn(|index| bytes[index])
-    };
-    values.chunks(256).all(all_fit).then(|| {
-        (
-            WIDTH,
-            values
-                .iter()
-                .map(packed)
-                .collect::<Vec<_>>()
-                .into_flattened(),
-        )
-    })
-}
-
-fn widen<const WIDTH: usize>(bytes: &[u8]) -> Vec<f64> {
-    let value = |packed: &[u8; WIDTH]| {
+fn unpack_whole_numbers<const WIDTH: usize>(bytes: &[u8]) -> Vec<f64> {
+    let unpack = |packed: &[u8; WIDTH]| {
         let mut bytes = [0; 4];
         bytes[..WIDTH].copy_from_slice(packed);
         let whole = u32::from_le_bytes(bytes);
-        if whole == absent::<WIDTH>() {
+        if whole == missing_marker::<WIDTH>() {
             f64::NAN
         } else {
             whole.into()
         }
     };
-    bytes.as_chunks().0.iter().map(value).collect()
+    bytes.as_chunks().0.iter().map(unpack).collect()
 }
 
 #[cfg(test)]

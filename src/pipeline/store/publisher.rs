@@ -78,7 +78,7 @@ impl<'a> Publisher<'a> {
         self.own_files.keep(MANIFEST)
     }
 
-    /// The files of the report that it has written so far.
+    /// The names of the files that this publisher has written so far.
     pub(super) fn written(&self) -> Vec<String> {
         self.written
             .lock()
@@ -88,7 +88,7 @@ impl<'a> Publisher<'a> {
             .collect()
     }
 
-    /// Writes a file of the report, named from the folder.
+    /// Writes one file of the report. `name` is relative to the run folder.
     pub fn write(
         &self,
         name: &str,
@@ -120,6 +120,7 @@ impl<'a> Publisher<'a> {
     }
 }
 
+/// Deletes a file, if it exists.
 fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {

@@ -1,4 +1,4 @@
-//! A note of what the last report was made from, so that the same one need not be made again.
+//! Recording what the last report was made from, so that the same report need not be made again.
 
 use std::fs;
 
@@ -11,7 +11,7 @@ use super::publisher::Publisher;
 use crate::support::error::Result;
 use crate::support::file_stamp::FileStamp;
 
-/// It is no part of the stored format: one that cannot be read only costs a report.
+/// The receipt's file. It is not part of the stored format: if it cannot be read, the report is made again.
 const RECEIPT: &str = ".receipt";
 
 /// All that a report depends on: the manifest, the journal, and the program that makes it.
@@ -21,6 +21,7 @@ pub struct Sources {
     files: Vec<Option<FileStamp>>,
 }
 
+/// The sources of the last report, the files that it wrote, and its outcome.
 #[derive(Serialize, Deserialize)]
 struct Receipt<T> {
     sources: Sources,
@@ -29,7 +30,8 @@ struct Receipt<T> {
 }
 
 impl Publisher<'_> {
-    /// Take them before reading the journal, which another process may add to at any time.
+    /// The present sources of a report. Call this before reading the journal, which another process
+    /// may add to at any time.
     pub fn sources(&self) -> Result<Sources> {
         let files = Journal::files(&self.folder.journal_path())?;
         let files = files.into_iter().chain(std::env::current_exe());
@@ -43,26 +45,25 @@ impl Publisher<'_> {
     pub fn write_receipt(&self, sources: Sources, outcome: &impl Serialize) -> Result<()> {
         let stamped = |name: String| (name.clone(), FileStamp::of(&self.folder.path.join(name)));
         let report = self.written().into_iter().map(stamped).collect();
-        self.write(RECEIPT, |out| {
-            Ok(serde_json::to_writer(
-                out,
-                &Receipt {
-                    sources,
-                    report,
-                    outcome,
-                },
-            )?)
-        })
+        let receipt = Receipt {
+            sources,
+            report,
+            outcome,
+        };
+        self.write(RECEIPT, |out| Ok(serde_json::to_writer(out, &receipt)?))
     }
 
     /// The outcome of the last report, if that came from `sources` and nobody has touched it.
     pub fn receipt<T: DeserializeOwned>(&self, sources: &Sources) -> Option<T> {
         let bytes = fs::read(self.folder.path.join(RECEIPT)).ok()?;
         let receipt: Receipt<T> = serde_json::from_slice(&bytes).ok()?;
-        let is_untouched = |(name, then): &(String, Option<FileStamp>)| {
-            then.is_some() && FileStamp::of(&self.folder.path.join(name)) == *then
+        let is_untouched = |(name, stamp): &(String, Option<FileStamp>)| {
+            stamp.is_some() && FileStamp::of(&self.folder.path.join(name)) == *stamp
         };
-        (receipt.sources == *sources && receipt.report.iter().all(is_untouched))
-            .then_some(receipt.outcome)
+        if receipt.sources == *sources && receipt.report.iter().all(is_untouched) {
+            Some(receipt.outcome)
+        } else {
+            None
+        }
     }
 }

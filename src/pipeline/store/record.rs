@@ -16,8 +16,10 @@ use crate::stats::tally::Tally;
 use crate::support::error::{Cause, Error, TimeLimit};
 use crate::support::measure::Load;
 
+/// The length of a checksum: 16 hexadecimal digits and a tab.
 const CHECKSUM_BYTES: usize = 17;
 
+/// The part of a record that says which cell and trials it is about, and what its body holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Head {
     pub cell: String,
@@ -26,20 +28,19 @@ pub struct Head {
     pub topic: Topic,
 }
 
+/// The type of a record. One that is about a whole run has an empty cell id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     /// The body pairs each metric with its values. All these trials succeeded.
     Rows {
         host: String,
-        /// In format 1 they are not, but are a list of numbers with `null` for none.
+        /// Whether the values are [`Packed`]. Format 1 had lists of numbers, with `null` for a missing one.
         #[serde(default)]
         packed: bool,
     },
     /// The body pairs each metric with its tally over one block of the grid, less the failed trials.
-    Tallies {
-        failed: u64,
-    },
+    Tallies { failed: u64 },
     /// The body is the error.
     Failure,
     /// The body is the error by which an agent lost a game. The trial has a result all the same.
@@ -47,34 +48,24 @@ pub enum Topic {
         agent: String,
         limit: Option<TimeLimit>,
     },
-    /// The body lists all the games of these trials that are of the sort `kept`.
-    Games {
-        kept: Keep,
-    },
-    Replay {
-        badness: Option<f64>,
-    },
+    /// The body lists all the games of these trials that `kept` selects.
+    Games { kept: Keep },
+    /// The body is one trial's replay. `badness` ranks a trial that is shown for going badly.
+    Replay { badness: Option<f64> },
     /// The user has been told of the damaged line at byte `first` of the file named in `cell`.
     Damage,
-    /// The seconds that all the timed trials of this file took. It is of no cell.
-    Load {
-        wall: f64,
-        cpu: f64,
-    },
-    /// The first record of a file. It is of no cell.
+    /// The seconds that all the timed trials of this file took.
+    Load { wall: f64, cpu: f64 },
+    /// The first record of a file.
     Start(RunContext),
     /// The body holds hashes of the environment and of the files near the run's outside code.
     Snapshot,
-    /// The last record of a run that was not killed, with its time. It is of no cell.
+    /// The last record of a run that was not killed, with its time.
     End(SystemTime),
-    /// The cell's results from these runs may be of other code. Readers pass over them.
-    Replaced {
-        runs: Vec<String>,
-    },
+    /// The cell's results from these runs may have come from other code. Readers skip them.
+    Replaced { runs: Vec<String> },
     /// A file that the cell depends on changed while this run's trials read it.
-    InputChanged {
-        file: String,
-    },
+    InputChanged { file: String },
     /// The cell's trials use neither their number nor a random stream, so the seed cannot vary them.
     Unseeded,
 }
@@ -86,7 +77,7 @@ pub struct RunContext {
     pub config: Option<String>,
 }
 
-/// A line, or several, ready to append.
+/// One or more lines of the journal, ready to append.
 pub struct Record(pub(super) Vec<u8>);
 
 impl Head {
@@ -113,7 +104,7 @@ impl Record {
         Self(line)
     }
 
-    /// NaN stands for no value.
+    /// The values of `trials` for each metric, in which NaN stands for a missing value.
     pub fn rows(cell: &str, trials: Range<u64>, host: &str, columns: &[(&str, &[f64])]) -> Self {
         let columns: Vec<_> = columns
             .iter()
@@ -188,7 +179,7 @@ impl Record {
         Self::new(cell, trials, Topic::Games { kept }, &games)
     }
 
-    /// For records that belong together, so that one write stores them all.
+    /// Joins the `earlier` records and this one, so that a single write stores them all.
     pub fn after(self, earlier: impl IntoIterator<Item = Self>) -> Self {
         let mut lines: Vec<u8> = earlier.into_iter().flat_map(|record| record.0).collect();
         if lines.is_empty() {
@@ -203,17 +194,16 @@ impl Record {
     }
 }
 
-/// The head of a sound line without its line end, and where its body starts.
+/// Parses a line that has no line end, and returns its head and the offset of its body.
+/// A damaged line gives `None`.
 pub(super) fn parse(line: &[u8]) -> Option<(Head, usize)> {
-    let (stated, rest) = line.split_at_checked(CHECKSUM_BYTES)?;
-    if stated != checksum(rest).as_bytes() {
+    let (stored_checksum, rest) = line.split_at_checked(CHECKSUM_BYTES)?;
+    if stored_checksum != checksum(rest).as_bytes() {
         return None;
     }
     let tab = rest.iter().position(|&byte| byte == b'\t')?;
-    Some((
-        serde_json::from_slice(&rest[..tab]).ok()?,
-        CHECKSUM_BYTES + tab + 1,
-    ))
+    let head = serde_json::from_slice(&rest[..tab]).ok()?;
+    Some((head, CHECKSUM_BYTES + tab + 1))
 }
 
 fn checksum(bytes: &[u8]) -> String {

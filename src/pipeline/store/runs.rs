@@ -23,16 +23,19 @@ pub struct RunId(pub usize);
 /// One run's journal file, and what that file says about the run as a whole.
 pub struct RunInfo {
     pub(super) path: PathBuf,
-    /// Formats 1 and 2 did not store the context.
+    /// Where the run came from. Formats 1 and 2 did not store that.
     pub(super) context: Option<RunContext>,
     /// The bytes of the file that hold the body of the run's snapshot, if it stored one.
     pub(super) snapshot: Option<Range<u64>>,
     /// The wall and CPU time of the timed trials. It is unknown for a run that was killed.
     pub load: Option<Load>,
+    /// When the run ended, unless it was killed.
     pub(super) end: Option<SystemTime>,
-    /// For each cell whose input changed during the run, the name of that file.
+    /// The name of an input file that changed during the run, by the id of each cell that reads it.
     pub(super) changed_inputs: HashMap<String, String>,
+    /// Whether a [`CHANGED_INPUT_MARK`] lies beside the file.
     has_changed_input_mark: bool,
+    /// The ids of the cells whose trials made no use of the seed.
     pub(super) unseeded_cells: HashSet<String>,
 }
 

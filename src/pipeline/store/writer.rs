@@ -1,12 +1,12 @@
-//! Adding to the journal.
+//! Appending records to the journal.
 //!
 //! Each process appends to a file of its own, since shared appends race on network file systems.
 //! Nothing ever rewrites or truncates one.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use super::record::{Record, RunContext, Topic};
@@ -14,6 +14,7 @@ use crate::support::atomic_write::unique_stamp;
 use crate::support::error::{Error, Result};
 use crate::support::privacy::this_host_label;
 
+/// The extension of a journal file.
 pub const EXTENSION: &str = "journal";
 
 /// Appends to this process's own file, which is made when there is first something to put in it.
@@ -33,33 +34,39 @@ impl Writer {
         }
     }
 
-    /// Once this returns, the record survives any end of this process.
+    /// Appends a record. Once this returns, the record survives even if the process is killed.
     pub fn append(&self, record: &Record) -> Result<()> {
-        let mut file = self.file.lock().expect("writing does not panic");
-        let mut write = || match &mut *file {
-            Some(file) => file.write_all(&record.0),
-            None => {
-                let start = Record::new("", 0..0, Topic::Start(self.context.clone()), &());
-                let file = file.insert(File::create_new(&self.path)?);
-                file.write_all(&[&start.0[..], &record.0].concat())
-            }
-        };
-        let written = write().map_err(Error::io("write", &self.path));
-        drop(file);
-        self.check_is_there().and(written)
+        let written = self.write(record).map_err(Error::io("write", &self.path));
+        self.check_still_exists().and(written)
     }
 
-    /// A deleted file goes on taking what is written to it.
-    fn check_is_there(&self) -> Result<()> {
-        let is_made = self.file.lock().expect("writing does not panic").is_some();
-        match is_made && self.path.try_exists().is_ok_and(|exists| !exists) {
-            false => Ok(()),
-            true => Err(Error::failure(format!(
+    /// Writes a record, after making the file with its start record if need be.
+    fn write(&self, record: &Record) -> io::Result<()> {
+        let mut file = self.lock_file();
+        if let Some(file) = &mut *file {
+            return file.write_all(&record.0);
+        }
+        let start = Record::new("", 0..0, Topic::Start(self.context.clone()), &());
+        let file = file.insert(File::create_new(&self.path)?);
+        file.write_all(&[&start.0[..], &record.0].concat())
+    }
+
+    /// The file, or `None` if it has not been made yet.
+    fn lock_file(&self) -> MutexGuard<'_, Option<File>> {
+        self.file.lock().expect("writing does not panic")
+    }
+
+    /// Fails if the file has been deleted. Writing to a deleted file gives no error by itself.
+    fn check_still_exists(&self) -> Result<()> {
+        let is_made = self.lock_file().is_some();
+        if is_made && self.path.try_exists().is_ok_and(|exists| !exists) {
+            return Err(Error::failure(format!(
                 "{} was deleted while this run wrote to it, perhaps by another with --fresh, \
                  so its results are lost; run it again",
                 self.path.display()
-            ))),
+            )));
         }
+        Ok(())
     }
 
     /// Makes the file now, so that the journal knows when this run took place even if it stores nothing.
@@ -69,15 +76,15 @@ impl Writer {
 
     /// Notes that the run is still under way, so that the time of a kill is known later.
     pub fn heartbeat(&self) {
-        if let Some(file) = &*self.file.lock().expect("writing does not panic") {
-            // Without it, the run's own last output is at worst taken for a sign of change.
+        if let Some(file) = &*self.lock_file() {
+            // If this fails, the run's own last output is at worst taken for a sign of change.
             let _ = file.set_modified(SystemTime::now());
         }
     }
 
     /// Records when the run ended, unless it has stored nothing.
     pub fn close(&self) -> Result<()> {
-        if self.file.lock().expect("writing does not panic").is_none() {
+        if self.lock_file().is_none() {
             return Ok(());
         }
         self.append(&Record::new("", 0..0, Topic::End(SystemTime::now()), &()))

@@ -1,59 +1,75 @@
-//! The scripts and programs that a script names, in any language.
+//! Finding the scripts and programs that a script names, in any language.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{has_extension, is_of_the_system, is_script, python};
 
-/// Of those that a script may have gone to with `cd`.
+/// The most folders in which a name is looked up. Each `cd` in a script adds some.
 const MAX_FOLDERS: usize = 16;
 
-/// `extension` is the script's own, which its imports may leave out. Paths start from any of `folders`.
+/// The runnable files that `text` names, less those that it writes. Paths start from any of
+/// `folders`. `extension` is the script's own, which its imports may leave out.
 pub fn find(text: &str, extension: Option<&OsStr>, folders: &[PathBuf]) -> Vec<PathBuf> {
-    let (mut folders, mut found, mut written) = (folders.to_vec(), Vec::new(), Vec::new());
-    let is_code = |line: &&str| {
-        !["#", "//"]
-            .iter()
-            .any(|mark| line.trim_start().starts_with(mark))
-    };
-    for line in text.lines().filter(is_code) {
-        let implied = extension.filter(|_| line.contains("require") || line.contains("import"));
-        let (mut previous, mut has_moved) = (String::new(), false);
+    let mut folders = folders.to_vec();
+    let mut found = Vec::new();
+    let mut written = Vec::new();
+    for line in text.lines().filter(|line| !is_comment(line)) {
+        let is_import = line.contains("require") || line.contains("import");
+        let implied_extension = if is_import { extension } else { None };
+        let mut previous_word = String::new();
+        let mut follows_cd = false;
         for word in words(line) {
-            let paths = places(&word, &folders);
-            match previous.as_str() {
-                "-o" => written.extend(paths),
-                "-m" => found.extend(python::run_module(&word, &folders)),
-                _ if has_moved && paths.iter().any(|path| path.is_dir()) => {
-                    let is_new = |path: &PathBuf| path.is_dir() && !folders.contains(path);
-                    let room = MAX_FOLDERS.saturating_sub(folders.len());
-                    folders.extend(Vec::from_iter(paths.into_iter().filter(is_new).take(room)));
-                }
-                _ => {
-                    let whole = |path: &PathBuf| Some(path.with_added_extension(implied?));
-                    let wholes: Vec<_> = paths.iter().filter_map(whole).collect();
-                    found.extend(
-                        paths
-                            .into_iter()
-                            .chain(wholes)
-                            .filter(|path| is_runnable(path)),
-                    );
-                }
+            let paths = possible_paths(&word, &folders);
+            if previous_word == "-o" {
+                written.extend(paths);
+            } else if previous_word == "-m" {
+                found.extend(python::run_module(&word, &folders));
+            } else if follows_cd && paths.iter().any(|path| path.is_dir()) {
+                add_folders(paths, &mut folders);
+            } else {
+                found.extend(runnable_files(paths, implied_extension));
             }
-            has_moved |= word == "cd";
-            previous = word;
+            follows_cd |= word == "cd";
+            previous_word = word;
         }
     }
     found.retain(|path| !written.contains(path));
     found
 }
 
-/// All that may be a path, with `-o` in place of a redirection. One with spaces needs quotes.
+fn is_comment(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with('#') || line.starts_with("//")
+}
+
+/// Adds the new folders among `paths` to `folders`, up to [`MAX_FOLDERS`].
+fn add_folders(mut paths: Vec<PathBuf>, folders: &mut Vec<PathBuf>) {
+    paths.retain(|path| path.is_dir() && !folders.contains(path));
+    paths.truncate(MAX_FOLDERS.saturating_sub(folders.len()));
+    folders.extend(paths);
+}
+
+/// The runnable files among `paths`, as they are and with `extension` added.
+fn runnable_files(mut paths: Vec<PathBuf>, extension: Option<&OsStr>) -> Vec<PathBuf> {
+    if let Some(extension) = extension {
+        let extended: Vec<_> = paths
+            .iter()
+            .map(|path| path.with_added_extension(extension))
+            .collect();
+        paths.extend(extended);
+    }
+    paths.retain(|path| is_runnable(path));
+    paths
+}
+
+/// The words of a line that may be paths, with `-o` in place of each redirection.
+/// A path with spaces in it is found only if it is quoted.
 fn words(line: &str) -> Vec<String> {
-    let is_part = |sign: char| sign.is_alphanumeric() || "._-+/\\".contains(sign);
+    let is_path_character = |letter: char| letter.is_alphanumeric() || "._-+/\\".contains(letter);
     let line = line.replace("=>", " ").replace('>', " -o ");
     let plain = line
-        .split(|sign| !is_part(sign))
+        .split(|letter| !is_path_character(letter))
         .filter(|word| !word.is_empty());
     let quoted = line
         .split(['"', '\''])
@@ -63,25 +79,25 @@ fn words(line: &str) -> Vec<String> {
     plain.chain(quoted).map(str::to_owned).collect()
 }
 
-/// In `$HERE/bot.py`, only the end is known.
-fn places(word: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
-    let ends = word
-        .match_indices(['/', '\\'])
-        .take(1)
-        .map(|(index, _)| &word[index + 1..]);
+/// The paths that `word` may mean from each of `folders`. The word is also tried without its first
+/// part, which may be a variable, as in `$HERE/bot.py`.
+fn possible_paths(word: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut names = vec![word];
+    if let Some((_, rest)) = word.split_once(['/', '\\']) {
+        names.push(rest);
+    }
     // What is left of a URL would send Windows to look for a server.
-    let names = [word]
-        .into_iter()
-        .chain(ends)
-        .filter(|name| !name.starts_with("//"));
+    names.retain(|name| !name.starts_with("//"));
     names
+        .into_iter()
         .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
         .collect()
 }
 
+/// Whether `path` is a script or an executable of the user's.
 fn is_runnable(path: &Path) -> bool {
     let is_named_like_a_program =
         path.extension().is_none() || has_extension(path, "exe") || path.ends_with("a.out");
     let is_program = || path.is_file() && !is_of_the_system(path) && which::which(path).is_ok();
-    is_script(path) || is_named_like_a_program && is_program()
+    is_script(path) || (is_named_like_a_program && is_program())
 }

@@ -1,7 +1,7 @@
-//! The user's own code that a command runs, as far as reading it can show.
+//! Finding the user's own code that a command runs, as far as reading that code can show.
 //!
-//! Too much costs only a needless run, and too little a stale result. But a file that the program
-//! writes must be left out, or none of its results could ever be reused.
+//! Finding too many files costs only a needless run, and finding too few risks a stale result. But a
+//! file that the program writes must be left out, or none of its results could ever be reused.
 
 mod mentions;
 mod python;
@@ -11,22 +11,25 @@ mod tests;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::support::file_stamp::FileStamp;
 use crate::support::input;
 
 const SOURCE_EXTENSIONS: [&str; 22] = [
     "py", "sh", "bash", "bat", "cmd", "ps1", "js", "mjs", "cjs", "ts", "rb", "pl", "lua", "r",
     "jl", "php", "java", "jar", "go", "c", "cpp", "rs",
 ];
-/// A larger file is watched, and not read for what it runs.
+/// The largest file that is searched for the code that it runs. A larger one is only watched.
 const MAX_BYTES_READ: u64 = 1 << 20;
+/// The most files that one command is followed to, which bounds the time that planning takes.
 const MAX_FILES: usize = 2_000;
 
 /// The files that a command's words show it to run. `program` is the file of the first word.
 pub fn entries(program: &Path, words: &[String], folder: &Path) -> Vec<PathBuf> {
-    let mut entries = Vec::from_iter(is_script(program).then(|| program.to_owned()));
-    let mut named = words[1..].iter().map(|word| folder.join(word));
-    entries.extend(named.find(|path| is_script(path)));
+    let mut entries = Vec::new();
+    if is_script(program) {
+        entries.push(program.to_owned());
+    }
+    let mut arguments = words[1..].iter().map(|word| folder.join(word));
+    entries.extend(arguments.find(|path| is_script(path)));
     let folders = [folder.to_owned()];
     let is_python = words.iter().any(|word| python::is_interpreter(word));
     for [flag, word] in words.array_windows() {
@@ -42,64 +45,102 @@ pub fn entries(program: &Path, words: &[String], folder: &Path) -> Vec<PathBuf> 
     entries
 }
 
-/// The `entries` and all that they lead to, in an order that does not depend on where they are.
+/// A file that has yet to be searched for the code that it runs.
+struct PendingFile {
+    path: PathBuf,
+    /// The folder of the script that was started, where Python looks for modules.
+    script_folder: PathBuf,
+}
+
+impl PendingFile {
+    /// A file that is started as a program, and not imported.
+    fn started(path: PathBuf) -> Self {
+        // Python looks beside the target of a link.
+        let script_folder = match path.read_link() {
+            Ok(target) => parent(&parent(&path).join(target)),
+            Err(_) => parent(&path),
+        };
+        Self {
+            path,
+            script_folder,
+        }
+    }
+}
+
+/// The `entries` and all the code that they lead to, in an order that does not depend on where the
+/// project is. `folder` is the one in which the command runs.
 pub fn follow(entries: &[PathBuf], folder: &Path) -> Vec<PathBuf> {
-    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
-    // Python also looks in these, once any module has added them to its path.
-    let mut added = vec![folder.to_owned()];
-    let mut waiting: Vec<(PathBuf, PathBuf)> = entries
+    let mut found = Vec::new();
+    let mut seen = BTreeSet::new();
+    // Python also looks in these folders, once any module has added them to its path.
+    let mut python_path = vec![folder.to_owned()];
+    let mut stack: Vec<_> = entries
         .iter()
         .rev()
-        .map(|entry| (entry.clone(), home_of(entry)))
+        .cloned()
+        .map(PendingFile::started)
         .collect();
-    // `home` is the folder of the script that was started, where Python looks for modules.
-    while let Some((path, home)) = waiting.pop().filter(|_| found.len() < MAX_FILES) {
+    while found.len() < MAX_FILES
+        && let Some(PendingFile {
+            path,
+            script_folder,
+        }) = stack.pop()
+    {
         if !seen.insert(path.canonicalize().ok()) {
             continue;
         }
-        let (text, own) = (text_of(&path).unwrap_or_default(), parent(&path));
-        let first_line = text.lines().next().unwrap_or_default();
-        if has_extension(&path, "py")
-            || first_line.starts_with("#!") && first_line.contains("python")
-        {
-            added.extend(python::added_folders(&text, &own, folder));
-            let mut known = BTreeSet::new();
-            added.retain(|path| known.insert(path.canonicalize().ok()));
-            let folders = Vec::from_iter([&home].into_iter().chain(&added).cloned());
-            let imported = python::imports(&text, &own, &folders);
-            waiting.extend(imported.into_iter().map(|module| (module, home.clone())));
+        let text = source_text(&path).unwrap_or_default();
+        let own_folder = parent(&path);
+        if is_python_source(&path, &text) {
+            python_path.extend(python::added_folders(&text, &own_folder, folder));
+            let mut distinct = BTreeSet::new();
+            python_path.retain(|path| distinct.insert(path.canonicalize().ok()));
+            let mut folders = vec![script_folder.clone()];
+            folders.extend_from_slice(&python_path);
+            for module in python::imports(&text, &own_folder, &folders) {
+                stack.push(PendingFile {
+                    path: module,
+                    script_folder: script_folder.clone(),
+                });
+            }
         } else {
-            let named = mentions::find(&text, path.extension(), &[folder.to_owned(), own]);
-            waiting.extend(
-                named
-                    .into_iter()
-                    .map(|script| (script.clone(), home_of(&script))),
-            );
+            let named = mentions::find(&text, path.extension(), &[folder.to_owned(), own_folder]);
+            stack.extend(named.into_iter().map(PendingFile::started));
         }
         found.push(path);
     }
     found
 }
 
-/// Whether it is code that a person writes, and not a compiler.
+fn is_python_source(path: &Path, text: &str) -> bool {
+    let first_line = text.lines().next().unwrap_or_default();
+    has_extension(path, "py") || (first_line.starts_with("#!") && first_line.contains("python"))
+}
+
+/// Whether `path` is a source file or a script of the user's, as opposed to a compiled program.
 pub fn is_script(path: &Path) -> bool {
-    // What pyenv or asdf puts in place of a program is none of the user's.
+    // A shim that pyenv or asdf puts in place of a program is not the user's code.
     let is_shim = parent(path).ends_with("shims");
-    let has_hashbang = || text_of(path).is_some_and(|text| text.starts_with("#!"));
+    let has_hashbang = || source_text(path).is_some_and(|text| text.starts_with("#!"));
     let is_source = SOURCE_EXTENSIONS
         .iter()
         .any(|extension| has_extension(path, extension));
     path.is_file()
         && !is_shim
         && !is_of_the_system(path)
-        && (is_source || path.extension().is_none() && has_hashbang())
+        && (is_source || (path.extension().is_none() && has_hashbang()))
 }
 
-/// Interpreters there differ between the machines that share a run, and users do not edit them.
+/// Whether `path` is one of the operating system's programs. Those are not watched: they differ
+/// between the machines that share a run, and users do not edit them.
 pub fn is_of_the_system(path: &Path) -> bool {
-    let windows = std::env::var_os("SystemRoot").filter(|_| cfg!(windows));
+    let windows_folder = if cfg!(windows) {
+        std::env::var_os("SystemRoot")
+    } else {
+        None
+    };
     ["/usr/bin", "/bin"].iter().any(|folder| path.starts_with(folder))
-        || windows.is_some_and(|folder| path.starts_with(folder))
+        || windows_folder.is_some_and(|folder| path.starts_with(folder))
         // What the Microsoft Store puts on the PATH cannot be read.
         || path.iter().any(|folder| folder == "WindowsApps")
 }
@@ -113,15 +154,11 @@ fn parent(path: &Path) -> PathBuf {
     path.parent().unwrap_or(path).to_owned()
 }
 
-/// Python looks beside the target of a link.
-fn home_of(script: &Path) -> PathBuf {
-    script.read_link().map_or(parent(script), |target| {
-        parent(&parent(script).join(target))
-    })
-}
-
-fn text_of(path: &Path) -> Option<String> {
-    FileStamp::of(path).filter(|&FileStamp(length, _)| length <= MAX_BYTES_READ)?;
+/// The text of a file, unless it is binary or larger than [`MAX_BYTES_READ`].
+fn source_text(path: &Path) -> Option<String> {
+    if path.metadata().ok()?.len() > MAX_BYTES_READ {
+        return None;
+    }
     input::read_text(path)
         .ok()
         .filter(|text| !text.contains('\0'))

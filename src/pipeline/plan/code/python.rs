@@ -1,7 +1,10 @@
-//! The modules of the user's own that some Python imports.
+//! Finding the user's own modules that Python code imports.
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
+/// Whether a word of a command names a Python interpreter.
 pub fn is_interpreter(word: &str) -> bool {
     let name = Path::new(word)
         .file_stem()
@@ -10,70 +13,72 @@ pub fn is_interpreter(word: &str) -> bool {
     !word.contains(' ') && (name == "py" || name.starts_with("python") || name.starts_with("pypy"))
 }
 
-/// What `python -m` runs.
+/// The files that `python -m name` runs, looked up in each of `folders`.
 pub fn run_module(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
     folders
         .iter()
-        .flat_map(|folder| files(folder, &format!("{name}.__main__")))
+        .flat_map(|folder| module_files(folder, &format!("{name}.__main__")))
         .collect()
 }
 
-/// Relative imports start from the folder `own`, and others from each of `folders`.
-pub fn imports(text: &str, own: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
+/// The files that `text` imports. Relative imports start from `own_folder`, and others from each
+/// of `folders`.
+pub fn imports(text: &str, own_folder: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for name in imported_names(text) {
         let module = name.trim_start_matches('.');
-        match name.len() - module.len() {
-            0 => found.extend(folders.iter().flat_map(|folder| files(folder, module))),
-            dots => found.extend(
-                own.ancestors()
-                    .nth(dots - 1)
+        let leading_dots = name.len() - module.len();
+        if leading_dots == 0 {
+            found.extend(
+                folders
                     .iter()
-                    .flat_map(|it| files(it, module)),
-            ),
+                    .flat_map(|folder| module_files(folder, module)),
+            );
+        } else if let Some(package) = own_folder.ancestors().nth(leading_dots - 1) {
+            found.extend(module_files(package, module));
         }
     }
     found
 }
 
-/// The folders that a file in `own` may add to `sys.path`: those just above it, and those that the
-/// quoted words of any line spell out, as `join(here, "..", "lib")` does.
-pub fn added_folders(text: &str, own: &Path, working: &Path) -> Vec<PathBuf> {
+/// The folders that a file in `own_folder` may add to `sys.path`: those just above it, and those
+/// that the quoted words of any line spell out, as `join(here, "..", "lib")` does.
+pub fn added_folders(text: &str, own_folder: &Path, working_folder: &Path) -> Vec<PathBuf> {
     if !text.contains("sys.path") && !text.contains("addsitedir") {
         return Vec::new();
     }
-    let above = ["", "..", "../.."].map(|steps| own.join(steps));
-    let starts = [&above[..], &[working.to_owned()]].concat();
-    let mut folders = starts.clone();
+    let mut bases = ["", "..", "../.."]
+        .map(|steps| own_folder.join(steps))
+        .to_vec();
+    bases.push(working_folder.to_owned());
+    let mut folders = bases.clone();
     for line in text.lines() {
-        let quoted = Vec::from_iter(line.split(['"', '\'']).skip(1).step_by(2)).join("/");
-        // It may be the end of a path, as in `here + "/lib"` or f"{here}/lib".
-        let end = quoted
-            .rsplit('}')
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches('/');
-        if !end.is_empty() && !quoted.starts_with("//") {
-            folders.extend(
-                starts
-                    .iter()
-                    .map(|start| start.join(end))
-                    .filter(|it| it.is_dir()),
-            );
-            folders
-                .extend(Some(PathBuf::from(&quoted)).filter(|it| it.is_absolute() && it.is_dir()));
+        let quoted = line.split(['"', '\'']).skip(1).step_by(2).join("/");
+        // The quoted words may be only the end of a path, as in `here + "/lib"` or f"{here}/lib".
+        let after_placeholder = quoted.rsplit('}').next().unwrap_or_default();
+        let relative = after_placeholder.trim_start_matches('/');
+        if relative.is_empty() || quoted.starts_with("//") {
+            continue;
+        }
+        let paths = bases.iter().map(|base| base.join(relative));
+        folders.extend(paths.filter(|path| path.is_dir()));
+        let as_written = PathBuf::from(&quoted);
+        if as_written.is_absolute() && as_written.is_dir() {
+            folders.push(as_written);
         }
     }
     folders
 }
 
-/// `from a import b` gives `a.b`, since `b` may be a module too.
+/// The dotted names that `text` imports. `from a import b` gives `a.b`, since `b` may be a module too.
 fn imported_names(text: &str) -> Vec<String> {
     let code = text
         .lines()
-        .map(|line| line.split('#').next().unwrap_or_default());
-    let code = code.collect::<Vec<_>>().join("\n").replace("\\\n", " ");
-    let (mut statements, mut names) = (code.split(['\n', ';', ':']), Vec::new());
+        .map(|line| line.split('#').next().unwrap_or_default())
+        .join("\n")
+        .replace("\\\n", " ");
+    let mut statements = code.split(['\n', ';', ':']);
+    let mut names = Vec::new();
     while let Some(statement) = statements.next() {
         let statement = statement.replace('(', " ( ");
         let words: Vec<&str> = statement.split_whitespace().collect();
@@ -82,6 +87,7 @@ fn imported_names(text: &str) -> Vec<String> {
             ["from", package, "import", ref list @ ..] => (package, list.join(" ")),
             _ => continue,
         };
+        // A list in parentheses can go on over several lines.
         while list.contains('(') && !list.contains(')') {
             let Some(more) = statements.next() else { break };
             list += more;
@@ -99,18 +105,20 @@ fn imported_names(text: &str) -> Vec<String> {
     names
 }
 
-/// Importing `a.b` runs `a` as well.
-fn files(folder: &Path, module: &str) -> Vec<PathBuf> {
-    let (mut path, mut files) = (folder.to_owned(), Vec::new());
-    let is_name = |part: &&str| {
-        part.chars()
-            .all(|sign| sign.is_alphanumeric() || sign == '_')
-    };
-    for part in module.split('.').take_while(is_name) {
-        files.push(path.join(format!("{part}.py")));
-        path.push(part);
-        files.push(path.join("__init__.py"));
+/// The files below `folder` that importing `module` runs. Importing `a.b` runs `a` as well.
+fn module_files(folder: &Path, module: &str) -> Vec<PathBuf> {
+    let mut package = folder.to_owned();
+    let mut files = Vec::new();
+    for part in module.split('.').take_while(|part| is_identifier(part)) {
+        files.push(package.join(format!("{part}.py")));
+        package.push(part);
+        files.push(package.join("__init__.py"));
     }
     files.retain(|file| file.is_file());
     files
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.chars()
+        .all(|letter| letter.is_alphanumeric() || letter == '_')
 }

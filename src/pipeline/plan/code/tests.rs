@@ -1,34 +1,34 @@
-//! What is found of small projects.
+//! Tests of which files are found in small projects.
+
+use itertools::Itertools;
 
 use super::*;
 
-/// The names of the files that `command` is found to run, among `files` and some that it does not.
+/// Files that every project has, and that no command runs.
+const UNUSED_FILES: [(&str, &str); 3] = [("other.py", ""), ("data.txt", ""), ("other.sh", "")];
+
+/// The sorted names of the files that `command` is found to run, in a project made of `files`.
 fn found(command: &[&str], files: &[(&str, &str)]) -> String {
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [
-        files,
-        &[("other.py", ""), ("data.txt", ""), ("other.sh", "")],
-    ]
-    .concat()
-    {
+    for (name, text) in files.iter().chain(&UNUSED_FILES) {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
     let words: Vec<String> = command.iter().map(|&word| word.to_owned()).collect();
     let entries = entries(&folder.path().join(command[0]), &words, folder.path());
-    let name = |path: &PathBuf| {
-        let (path, folder) = (
-            path.canonicalize().unwrap(),
-            folder.path().canonicalize().unwrap(),
+    let root = folder.path().canonicalize().unwrap();
+    let mut names = BTreeSet::new();
+    for path in follow(&entries, folder.path()) {
+        let path = path.canonicalize().unwrap();
+        names.insert(
+            path.strip_prefix(&root)
+                .unwrap()
+                .to_string_lossy()
+                .replace('\\', "/"),
         );
-        path.strip_prefix(folder)
-            .unwrap()
-            .to_string_lossy()
-            .replace('\\', "/")
-    };
-    let names: BTreeSet<String> = follow(&entries, folder.path()).iter().map(name).collect();
-    Vec::from_iter(names).join(" ")
+    }
+    names.iter().join(" ")
 }
 
 #[test]

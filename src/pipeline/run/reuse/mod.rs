@@ -31,8 +31,8 @@ use crate::pipeline::store::{Journal, Record, RunId};
 use crate::support::error::Result;
 use crate::support::interrupt;
 use repeat::{RepeatOutcome, RepeatOutcomes};
-use sample::Sample;
-use signs::{Signs, Snapshot};
+use sample::TrialSample;
+use signs::{RunSnapshot, Signs};
 
 /// Why `--check` sets aside the results of code that has a clock or randomness of its own.
 const CHECK_NEEDS_REPEATABLE: &str =
@@ -129,7 +129,7 @@ pub fn store_snapshot(plan: &Plan, writer: &GuardedWriter) -> Result<()> {
     if !has_outside_code(plan) {
         return Ok(());
     }
-    writer.append(&Record::snapshot(&Snapshot::take(plan)))
+    writer.append(&Record::snapshot(&RunSnapshot::take(plan)))
 }
 
 fn has_outside_code(plan: &Plan) -> bool {
@@ -224,7 +224,7 @@ impl Reviewer<'_> {
         }
         let runs = self.runs_in_share(&cells);
         let is_suspect = runs.into_iter().any(|run| signs.since(run).is_some());
-        let sample = Sample::choose(plan, journal, &cells, is_suspect, options.shard);
+        let sample = TrialSample::choose(plan, journal, &cells, is_suspect, options.shard);
         let outcomes = watcher.watch(sample.trials.len() as u64, "stored trial", |meter| {
             repeat::compare(plan, journal, &sample, options, &meter.done)
         })?;

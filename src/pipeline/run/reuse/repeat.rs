@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::is_clocked;
-use super::sample::{Sample, StoredTrial};
+use super::sample::{StoredTrial, TrialSample};
 use super::sign_test::SignTest;
 use crate::model::scene::KeptGame;
 use crate::model::spec::{CellId, Keep, Metric, MetricRole, Scale};
@@ -87,7 +87,7 @@ struct RepeatedTrial {
 pub fn compare(
     plan: &Plan,
     journal: &Journal,
-    sample: &Sample,
+    sample: &TrialSample,
     options: RunOptions,
     done: &AtomicU64,
 ) -> Result<RepeatOutcomes> {
@@ -134,7 +134,7 @@ pub fn compare(
 struct Comparer<'a> {
     plan: &'a Plan,
     journal: &'a Journal,
-    sample: &'a Sample,
+    sample: &'a TrialSample,
     options: RunOptions,
     trials_run: AtomicU64,
 }

@@ -32,7 +32,7 @@ pub struct StoredTrial {
 }
 
 /// The stored trials that a check runs again.
-pub struct Sample {
+pub struct TrialSample {
     /// The trials that are always repeated, spread evenly over the cells and over each cell's trials.
     pub trials: Vec<StoredTrial>,
     /// No trial of the [reserve](Self::reserve) is repeated once this many have been run in all.
@@ -41,7 +41,7 @@ pub struct Sample {
     seed: u64,
 }
 
-impl Sample {
+impl TrialSample {
     /// Samples the stored trials of `cells`. `is_suspect` says that something suggests a change.
     pub fn choose(
         plan: &Plan,

@@ -1,6 +1,6 @@
 //! Signs that outside code may have changed since a run stored its results.
 //!
-//! Each run stores a [`Snapshot`] of the environment variables and of the files near its commands.
+//! Each run stores a [`RunSnapshot`] of the environment variables and of the files near its commands.
 //! A later run compares that with its own surroundings.
 
 use std::cell::OnceCell;
@@ -37,14 +37,14 @@ const MAX_FILES_LOOKED_UP: usize = 1_000;
 
 /// The surroundings of a run's outside code, as they were before its first trial.
 #[derive(Serialize, Deserialize)]
-pub struct Snapshot {
+pub struct RunSnapshot {
     variables: Vec<HashedVariable>,
     /// The version of each nearby file, by the hash of its path from the config's folder. Neither
     /// changes when the whole project is moved.
     files: BTreeMap<u32, u32>,
 }
 
-impl Snapshot {
+impl RunSnapshot {
     pub fn take(plan: &Plan) -> Self {
         let mut files = BTreeMap::new();
         for path in nearby_files::list(plan).keys() {
@@ -109,7 +109,7 @@ impl Signs {
         let surroundings = Surroundings::read(plan, journal);
         let mut by_run = BTreeMap::new();
         for run in runs {
-            let snapshot: Option<Snapshot> = journal.snapshot(run)?;
+            let snapshot: Option<RunSnapshot> = journal.snapshot(run)?;
             let signs = RunSigns {
                 context_change: surroundings.context_change(run, snapshot.as_ref()),
                 changed_files: surroundings.changed_files(run, snapshot.as_ref()),
@@ -198,7 +198,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Describes a change of config or of environment since `run`.
-    fn context_change(&self, run: RunId, snapshot: Option<&Snapshot>) -> Option<String> {
+    fn context_change(&self, run: RunId, snapshot: Option<&RunSnapshot>) -> Option<String> {
         // Code that runs inside this process does not depend on its config's place or environment.
         if !self.plan.starts_children() {
             return None;
@@ -221,7 +221,7 @@ impl<'a> Surroundings<'a> {
 
     /// The files that have changed or appeared since `run`, and that its code may read.
     /// Runs of formats 1 and 2 have no snapshot, so only the modification times can tell.
-    fn changed_files(&self, run: RunId, snapshot: Option<&Snapshot>) -> Vec<NearbyFile> {
+    fn changed_files(&self, run: RunId, snapshot: Option<&RunSnapshot>) -> Vec<NearbyFile> {
         let start = self.journal.run(run).period().map(|period| period.start);
         let mut changed = Vec::new();
         let mut files_looked_up = 0;
