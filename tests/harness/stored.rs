@@ -60,6 +60,31 @@ fn corrected(tables: Vec<Option<String>>) -> Vec<Option<String>> {
 }
 
 #[test]
+fn round_robins_sequential_tests_and_counts_open_whole() {
+    for number in [2] {
+        let lab = lab_with_format(number);
+        for (name, tables) in [
+            ("round-robin", &["ratings.csv", "summary.csv", "trials.csv"]),
+            ("sprt", &["stops.csv", "summary.csv", "trials.csv"]),
+            ("counts", &["measurements.csv", "ratios.csv", "trials.csv"]),
+        ] {
+            let folder = format!("results/{name}");
+            let paths = tables.map(|table| format!("{folder}/{table}"));
+            let stored = paths.each_ref().map(|path| lab.csv(path));
+            for path in &paths {
+                fs::remove_file(lab.path(path)).unwrap();
+            }
+            lab.ludometer(&["report", &folder]).exits(0);
+            assert_eq!(paths.map(|path| lab.csv(&path)), stored, "{name}");
+        }
+        lab.ludometer(&["run", "round-robin.toml"])
+            .exits(0)
+            .reused(18);
+        lab.ludometer(&["run", "sprt.toml"]).exits(0).reused(10);
+    }
+}
+
+#[test]
 fn a_match_of_an_earlier_revision_reports_and_replays_and_its_games_stay_the_same() {
     let lab = lab_with_format(1);
     let trials = || lab.csv("results/match/trials.csv");
