@@ -198,7 +198,8 @@ impl Comparer<'_> {
     }
 
     /// Whether a number of random `code` has shifted, by a sign test over its `repeats`.
-    /// While a test is undecided, more trials are repeated, as far as the sample's budget allows.
+    /// While a test is undecided, more trials are repeated: up to the sample's budget, or beyond
+    /// it for as long as a shift looks likely.
     fn has_shifted(&self, code: &[OutsideCode], repeats: &[RepeatedTrial]) -> Result<bool> {
         let mut tests = BTreeMap::new();
         for repeat in repeats {
@@ -217,7 +218,8 @@ impl Comparer<'_> {
                     self.sample.is_exhaustive() && tests.values().any(SignTest::is_unanimous)
                 );
             };
-            if self.trials_run.load(Relaxed) >= self.sample.budget {
+            let is_over_budget = self.trials_run.load(Relaxed) >= self.sample.budget;
+            if is_over_budget && !tests.values().any(SignTest::suggests_shift) {
                 return Ok(false);
             }
             let observation = self.attempt(trial);

@@ -35,7 +35,8 @@ pub struct StoredTrial {
 pub struct TrialSample {
     /// The trials that are always repeated, spread evenly over the cells and over each cell's trials.
     pub trials: Vec<StoredTrial>,
-    /// No trial of the [reserve](Self::reserve) is repeated once this many have been run in all.
+    /// How many trials the check may run in all, with those of the [reserve](Self::reserve), unless
+    /// they suggest a change.
     pub budget: u64,
     cells: Vec<StoredCell>,
     seed: u64,
@@ -85,7 +86,7 @@ impl TrialSample {
         let mut cells: Vec<&StoredCell> = self.cells.iter().collect();
         cells.retain(|cell| plan.outside_code(cell.id) == code);
         let mut stream = Stream::new(self.seed);
-        let mut reserve = spread_over_cells(&cells, self.budget.min(MAX_TRIALS), &mut stream);
+        let mut reserve = spread_over_cells(&cells, MAX_TRIALS, &mut stream);
         reserve.retain(|trial| !self.trials.contains(trial));
         stream.shuffle(&mut reserve);
         reserve

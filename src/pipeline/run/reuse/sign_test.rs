@@ -1,15 +1,17 @@
 //! A sequential sign test of whether a random number has shifted since its trials were stored.
 //!
 //! If the code is unchanged, a repeated trial is as likely to come out above its stored value as
-//! below it. The alternative is a shift, under which nine differences in ten go the same way.
+//! below it. The alternative is a shift, under which most differences go the same way.
 
 /// The share of the differences that go the same way under a shift.
-const SHARE_UNDER_SHIFT: f64 = 0.9;
-/// A tie counts slightly against a shift, so that the test of a number that rarely differs ends.
-const TIE_PENALTY: f64 = 0.2;
-/// The log-likelihood ratio that shows a shift: ln 2,000, which takes 13 differences in a row.
+const SHARE_UNDER_SHIFT: f64 = 0.85;
+/// A number that has this many ties for each difference, and as many again, has not shifted.
+const TIES_FOR_EACH_DIFFERENCE: u32 = 8;
+/// The log-likelihood ratio that shows a shift: ln 2,000, which takes 15 differences in a row.
 /// Unchanged code reaches it less than once in 2,000 checks for each metric and direction.
 const SHIFT_THRESHOLD: f64 = 7.6;
+/// The log-likelihood ratio from which a shift is likely: ln 5.
+const LIKELY_THRESHOLD: f64 = 1.6;
 /// The log-likelihood ratio below which more trials are not worth their cost.
 const NO_SHIFT_THRESHOLD: f64 = -1.5;
 /// The fewest differences that show a shift in a run too small to reach [`SHIFT_THRESHOLD`].
@@ -39,8 +41,15 @@ impl SignTest {
         self.log_likelihood_ratio() >= SHIFT_THRESHOLD
     }
 
+    /// Whether the evidence leans far enough towards a shift to be worth settling.
+    pub fn suggests_shift(&self) -> bool {
+        self.log_likelihood_ratio() >= LIKELY_THRESHOLD
+    }
+
     pub fn rules_out_shift(&self) -> bool {
+        let differences = self.above + self.below;
         self.log_likelihood_ratio() < NO_SHIFT_THRESHOLD
+            || self.ties >= TIES_FOR_EACH_DIFFERENCE * (differences + 1)
     }
 
     /// Whether there are several differences, and all go the same way.
@@ -54,7 +63,6 @@ impl SignTest {
         let minority = f64::from(self.above.min(self.below));
         majority * (2.0 * SHARE_UNDER_SHIFT).ln()
             + minority * (2.0 * (1.0 - SHARE_UNDER_SHIFT)).ln()
-            - f64::from(self.ties) * TIE_PENALTY
     }
 }
 
@@ -63,12 +71,12 @@ mod tests {
     use super::*;
     use crate::support::random::Stream;
 
-    /// How many of 10,000 checks of up to 40 trials find a shift in a number from 0 to 31.
+    /// How many of 10,000 checks of up to 200 trials find a shift in a number from 0 to 31.
     fn alarms(shift: f64) -> usize {
         let mut stream = Stream::new(1);
         let mut finds_shift = || {
             let mut test = SignTest::default();
-            for trial in 1..=40 {
+            for trial in 1..=200 {
                 test.add(stream.below(32) as f64, stream.below(32) as f64 + shift);
                 if test.shows_shift() || (trial >= 3 && test.rules_out_shift()) {
                     break;
@@ -81,7 +89,8 @@ mod tests {
 
     #[test]
     fn a_shift_is_found_and_false_alarms_are_rare() {
-        assert!(alarms(0.0) <= 10);
+        assert!(alarms(0.0) <= 20);
         assert!(alarms(30.0) >= 9_950 && alarms(-30.0) >= 9_950);
+        assert!(alarms(16.0) >= 7_000);
     }
 }
