@@ -4,7 +4,7 @@ use std::fs;
 
 use ludometer::Stream;
 
-use crate::common::{Lab, Ran, assert_line_with, assert_mentions};
+use crate::common::{Lab, Ran, Row, assert_line_with, assert_mentions};
 use crate::reproducible::{KINDS, config};
 
 /// A lab with the stored run folders of one format. Never rewrite those: add a folder for a new format.
@@ -59,9 +59,20 @@ fn corrected(tables: Vec<Option<String>>) -> Vec<Option<String>> {
     tables.into_iter().map(|table| table.map(correct)).collect()
 }
 
+/// The rows of a table. A summary's intervals are left out, since later versions have corrected some.
+fn stable_columns(lab: &Lab, path: &str) -> Vec<Row> {
+    let mut rows = lab.csv(path);
+    if path.ends_with("summary.csv") {
+        for row in &mut rows {
+            row.0.retain(|column, _| !column.starts_with("ci_"));
+        }
+    }
+    rows
+}
+
 #[test]
 fn round_robins_sequential_tests_and_counts_open_whole() {
-    for number in [2] {
+    for number in [2, 3] {
         let lab = lab_with_format(number);
         for (name, tables) in [
             ("round-robin", &["ratings.csv", "summary.csv", "trials.csv"]),
@@ -70,12 +81,16 @@ fn round_robins_sequential_tests_and_counts_open_whole() {
         ] {
             let folder = format!("results/{name}");
             let paths = tables.map(|table| format!("{folder}/{table}"));
-            let stored = paths.each_ref().map(|path| lab.csv(path));
+            let stored = paths.each_ref().map(|path| stable_columns(&lab, path));
             for path in &paths {
                 fs::remove_file(lab.path(path)).unwrap();
             }
             lab.ludometer(&["report", &folder]).exits(0);
-            assert_eq!(paths.map(|path| lab.csv(&path)), stored, "{name}");
+            assert_eq!(
+                paths.map(|path| stable_columns(&lab, &path)),
+                stored,
+                "{name}"
+            );
         }
         lab.ludometer(&["run", "round-robin.toml"])
             .exits(0)
