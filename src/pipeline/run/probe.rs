@@ -10,6 +10,7 @@ use std::time::Instant;
 use super::failures::FailureWatch;
 use super::guarded_writer::GuardedWriter;
 use super::reuse;
+use super::reuse::store_snapshot;
 use super::runner::{Concurrency, IncrementalRunner};
 use super::sink::{JournalSink, Sink, UnitResults};
 use super::timings::Timings;
@@ -93,6 +94,7 @@ pub fn store_probes(plan: &Plan, folder: &RunFolder, probes: &[(CellId, &Probe)]
     let manifest = Manifest::new(study.clone());
     Publisher::of(folder, false)?.write_manifest(&manifest)?;
     let writer = GuardedWriter::new(folder.writer(study), plan, manifest.redactor.clone());
+    store_snapshot(plan, &writer)?;
     reuse::store_snapshot(plan, &writer)?;
     let host = &manifest.provenance.host.name;
     let sink = JournalSink {
