@@ -132,3 +132,45 @@ fn the_report_of_a_format_2_folder_is_redacted() {
     assert_nothing_private(&lab, files);
     assert_eq!(lab.csv("results/secrets/trials.csv").len(), 2);
 }
+
+#[test]
+fn paths_outside_the_configs_folder_are_stored_as_relative_ones() {
+    let lab = Lab::new();
+    lab.write("data.txt", "1");
+    let data = lab.path("data.txt").canonicalize().unwrap();
+    lab.write(
+        "project/x.toml",
+        format!(
+            "kind = 'program'\ntrials = 2\ncommand = ['cat', '{{file}}']\nparams.file = '{}'",
+            data.display()
+        ),
+    );
+    lab.ludometer(&["run", "project/x.toml"]).exits(0);
+    assert_nothing_private(&lab, files_below(&lab.path("results")));
+    assert_eq!(lab.table("summary.csv")[0].text("file"), "../data.txt");
+}
+
+#[test]
+fn swept_words_stay_readable_under_names_that_secrets_also_have() {
+    let lab = Lab::new();
+    let config = "kind = 'program'\ntrials = 2\ncommand = ['true', '{key}', '{token}']
+        params = { key = ['uint64_t', 'Int64Key'], token = ['sentence', 'paragraph'] }";
+    lab.run(config, &[]).exits(0);
+    let cell = [
+        ("key", "Int64Key"),
+        ("token", "paragraph"),
+        ("metric", "time"),
+    ];
+    assert_eq!(lab.row("summary.csv", &cell).text("count"), "2");
+}
+
+#[test]
+fn a_config_is_refused_until_its_masked_secrets_are_put_back() {
+    let lab = Lab::new();
+    let in_command = "kind = 'program'\ntrials = 2\ncommand = ['true', '--token=***']";
+    lab.run(in_command, &[]).exits(2);
+    let in_param = "kind = 'program'\ntrials = 2\ncommand = ['true', '{api_key}']
+        params.api_key = '***'";
+    lab.run(in_param, &[]).exits(2);
+    lab.run(in_param, &["--set", "api_key=s3cret1"]).exits(0);
+}

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{ByFactor, Factor, Filter, Role, Source, Study, Value};
-use crate::support::privacy::{MASK, Redactor, is_secret};
+use super::{ByCell, ByFactor, CellSpec, Factor, FactorId, Filter, Role, Source, Study, Value};
+use crate::support::privacy::{MASK, Redactor, is_readable_sweep};
 
 impl Source {
     /// A redactor that knows this config's folder and its secrets.
@@ -27,10 +27,12 @@ impl Study {
             }
         }
 
-        let mut columns: ByFactor<Column> = self
+        let mut columns: ByFactor<FactorRedactor> = self
             .factors
-            .iter()
-            .map(|factor| Column::new(factor, &redactor))
+            .iter_enumerated()
+            .map(|(id, factor)| {
+                FactorRedactor::new(factor, &swept_values(&self.cells, id), &redactor)
+            })
             .collect();
         for cell in self.cells.iter_mut() {
             for (column, value) in columns.iter_mut().zip(&mut cell.values) {
@@ -58,7 +60,14 @@ impl Study {
     }
 }
 
-fn redact_filter(filter: &mut Filter, columns: &mut ByFactor<Column>) {
+/// The distinct values of a factor, as text.
+fn swept_values(cells: &ByCell<CellSpec>, factor: FactorId) -> Vec<String> {
+    let values = cells.iter().filter_map(|cell| cell.values[factor].as_ref());
+    let distinct: HashSet<String> = values.map(Value::to_string).collect();
+    distinct.into_iter().collect()
+}
+
+fn redact_filter(filter: &mut Filter, columns: &mut ByFactor<FactorRedactor>) {
     for (factor, values) in filter {
         values
             .iter_mut()
@@ -67,28 +76,29 @@ fn redact_filter(filter: &mut Filter, columns: &mut ByFactor<Column>) {
 }
 
 /// Redacts the values of one factor, so that equal values stay equal and different ones stay apart.
-struct Column<'a> {
+struct FactorRedactor<'a> {
     factor: &'a Factor,
     redactor: &'a Redactor,
-    may_be_a_password: bool,
+    /// Whether the factor is swept over plain words, which are no secrets whatever its name.
+    is_readable: bool,
     public_by_private: HashMap<String, String>,
+    /// The public texts so far, which no other value may be given.
     used: HashSet<String>,
 }
 
-impl<'a> Column<'a> {
-    fn new(factor: &'a Factor, redactor: &'a Redactor) -> Self {
+impl<'a> FactorRedactor<'a> {
+    fn new(factor: &'a Factor, values: &[String], redactor: &'a Redactor) -> Self {
         Self {
             factor,
             redactor,
-            may_be_a_password: is_secret(&factor.name, "0"),
+            is_readable: is_readable_sweep(&factor.name, values),
             public_by_private: HashMap::new(),
             used: HashSet::new(),
         }
     }
 
     fn redact(&mut self, value: &mut Value) {
-        let is_text = matches!(value, Value::Text(_));
-        if self.factor.role == Role::Agent || !is_text && !self.may_be_a_password {
+        if self.factor.role == Role::Agent {
             return;
         }
         let private = value.to_string();
@@ -103,8 +113,10 @@ impl<'a> Column<'a> {
     }
 
     fn new_public_text(&mut self, private: &str) -> String {
-        let redacted = if is_secret(&self.factor.name, private) {
+        let redacted = if !self.is_readable && self.redactor.is_secret(&self.factor.name, private) {
             MASK.to_owned()
+        } else if private.parse::<f64>().is_ok() {
+            return private.to_owned();
         } else {
             self.redactor.redact(private)
         };

@@ -2,6 +2,7 @@
 
 mod document;
 mod frozen;
+mod masked_secrets;
 mod play;
 #[cfg(test)]
 mod tests;
@@ -77,12 +78,9 @@ pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
         sets: &sets,
         ..Overrides::default()
     };
-    parse(
-        unmasked.as_ref().unwrap_or(&source.text),
-        &path,
-        registry,
-        &overrides,
-    )
+    let text = unmasked.as_ref().unwrap_or(&source.text);
+    read(text, &path, registry, &overrides, Masks::Allowed)
+        .map_err(|fault| fault.locate(&path, text))
 }
 
 pub fn show_warnings(plan: &Plan, path: &Path) {
@@ -93,10 +91,24 @@ pub fn show_warnings(plan: &Plan, path: &Path) {
 
 /// The plan of a config with this `text`, as if it had been read from `path`.
 pub fn parse(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Result<Plan> {
-    read(text, path, registry, overrides).map_err(|fault| fault.locate(path, text))
+    read(text, path, registry, overrides, Masks::Refused).map_err(|fault| fault.locate(path, text))
 }
 
-fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> Checked<Plan> {
+/// Whether a config may have masks in place of its secrets.
+#[derive(PartialEq)]
+enum Masks {
+    /// The plan is for replaying stored games, which seldom needs a secret.
+    Allowed,
+    Refused,
+}
+
+fn read(
+    text: &str,
+    path: &Path,
+    registry: &Registry,
+    overrides: &Overrides,
+    masks: Masks,
+) -> Checked<Plan> {
     let root = toml_tree::parse_document(text, Exponents::Float)?;
     let frozen = document::get(&root, "frozen")
         .map(Frozen::read)
@@ -140,6 +152,9 @@ fn read(text: &str, path: &Path, registry: &Registry, overrides: &Overrides) -> 
             trials as i64,
             &Place::Flag(format!("--trials {trials}")),
         ));
+    }
+    if masks == Masks::Refused {
+        masked_secrets::refuse(&design, frozen.is_some())?;
     }
     let plan = Plan::resolve(&design, registry)?;
     frozen.map_or(Ok(()), |frozen| frozen.check(&plan.files().hashes()))?;

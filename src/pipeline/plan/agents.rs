@@ -10,7 +10,7 @@ use crate::model::spec::{AgentLimits, Kind, Param, Value, Values};
 use crate::pipeline::nodes::sweep::{Sweeps, levels};
 use crate::pipeline::nodes::{Checked, Entry, Node, pick, select};
 use crate::support::error::{position, unknown};
-use crate::support::privacy::{MASK, is_secret};
+use crate::support::privacy::{MASK, is_readable_sweep, is_secret};
 
 /// An agent that a config can seat, with all the values that the config gives its settings.
 pub struct ConfiguredAgent {
@@ -246,7 +246,7 @@ impl ConfiguredAgent {
         for setting in &self.settings {
             let name = &setting.name;
             if let Some(value) = value_of(&self.column(name)) {
-                label_parts.push(label_part(name, value));
+                label_parts.push(self.label_part(name, value));
                 settings.push(name, value.clone());
                 clocked_settings.push(name, value.clone());
             } else {
@@ -268,16 +268,22 @@ impl ConfiguredAgent {
             clocked_settings,
         }
     }
-}
 
-/// One setting in an agent's label, such as "depth 4". Labels are stored with games and shown in
-/// replays, so a secret is masked.
-fn label_part(setting: &str, value: &Value) -> String {
-    let text = value.to_string();
-    let shown = if is_secret(setting, &text) {
-        MASK
-    } else {
-        &text
-    };
-    format!("{setting} {shown}")
+    /// One setting in the agent's label, such as "depth 4". Labels are stored with games and shown
+    /// in replays, so a secret is masked.
+    fn label_part(&self, setting: &str, value: &Value) -> String {
+        let text = value.to_string();
+        if is_secret(setting, &text) && !is_readable_sweep(setting, &self.swept_values(setting)) {
+            return format!("{setting} {MASK}");
+        }
+        format!("{setting} {text}")
+    }
+
+    /// The values that the config gives a setting, as text.
+    fn swept_values(&self, setting: &str) -> Vec<String> {
+        let column = self.column(setting);
+        let sweeps = self.sweeps.iter().filter(|(name, _)| *name == column);
+        let levels = sweeps.flat_map(|(_, levels)| levels);
+        levels.map(|level| level.value.to_string()).collect()
+    }
 }

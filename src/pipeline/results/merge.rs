@@ -55,7 +55,7 @@ impl MergedCell {
                 // The journals of formats 1 and 2 hold errors as the program printed them.
                 let error: String = journal.body(stored)?;
                 cell.failures
-                    .push((stored.trials.start, redactor.redact(&error)));
+                    .push((stored.trials.start, redactor.redact_error(&error)));
             }
         }
         tallies

@@ -79,7 +79,7 @@ impl<'a> GuardedWriter<'a> {
 
     /// The text of `error` as it may be stored.
     pub fn message(&self, error: &Error) -> String {
-        self.redactor.redact(&error.to_string())
+        self.redactor.redact_error(&error.to_string())
     }
 
     pub fn close(&self) -> Result<()> {

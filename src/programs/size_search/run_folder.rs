@@ -58,6 +58,9 @@ pub fn save(
 fn folder_name(command: &[String], redactor: &Redactor) -> String {
     let mut name = "growth".to_owned();
     for word in command {
+        if redactor.holds_secret(word) {
+            continue;
+        }
         let word = redactor.redact(word);
         if word.starts_with('-') || word.contains(['{', ' ']) {
             continue;

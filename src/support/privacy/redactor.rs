@@ -1,115 +1,117 @@
 //! Rewriting a config, a command or an error message so that it is safe to share.
 
-use std::path::{MAIN_SEPARATOR_STR, Path};
-use std::sync::LazyLock;
+use std::ops::Range;
+use std::path::Path;
 
-use regex_lite::Regex;
-
-use super::host::{this_host_label, this_host_name};
-use super::secrets::{self, MASK, is_secret};
+use super::MASK;
+use super::host::{host_label, this_host_name};
+use super::names::is_secret;
+use super::paths::{PathRewriter, without_user_names};
+use super::replace::{is_whole_word, replace_where};
+use super::secrets::{self, ReadableValues};
 
 /// A shorter secret or host name could be an ordinary word, so it is not searched for by itself.
 const MIN_SEARCHED_LENGTH: usize = 6;
 
-static HOME_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(^|[\s"'=:(])(?:/home/|/Users/|[A-Z]:\\{1,2}Users\\{1,2})[^\s"'/\\:]+"#)
-        .expect("the pattern is valid")
-});
-
 /// Masks secrets, makes paths relative to the config's folder, and replaces the host's name.
 #[derive(Clone, Debug, Default)]
 pub struct Redactor {
-    /// The replacements, which are applied in order and only to whole words.
-    replacements: Vec<Replacement>,
-}
-
-#[derive(Clone, Debug)]
-struct Replacement {
-    private: String,
-    public: String,
+    /// The secrets of the config and of the environment.
+    secrets: Vec<String>,
+    readable: ReadableValues,
+    paths: PathRewriter,
+    /// The host's full name and then, if it has a domain, its name without that.
+    host_names: Vec<String>,
+    host_label: String,
 }
 
 impl Redactor {
-    /// A redactor for a config in `folder`. It learns the secrets in `texts` and in the
-    /// environment, so that it also masks them where they stand with no name beside them.
+    /// A redactor for a config in `folder`. It learns the secrets in `texts` and in the environment,
+    /// so that it also masks them where they stand with no name beside them.
     pub fn new<'a>(folder: Option<&Path>, texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut known = secrets_in_environment();
+        let texts: Vec<&str> = texts.into_iter().collect();
+        let mut readable = ReadableValues::default();
+        for text in &texts {
+            readable.learn(text);
+        }
+        let mut secrets = secrets_in_environment();
+        secrets.retain(|secret| secret.len() >= MIN_SEARCHED_LENGTH);
         for text in texts {
-            known.extend(
-                secrets::find(text)
-                    .into_iter()
-                    .map(|secret| text[secret].to_owned()),
-            );
-        }
-        known.retain(|secret| secret.len() >= MIN_SEARCHED_LENGTH);
-        // One secret may contain another.
-        known.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-
-        let mut redactor = Self::default();
-        for secret in known {
-            redactor.add(secret, MASK);
-        }
-        redactor.add_folders(folder);
-        let host = this_host_name();
-        if host.len() >= MIN_SEARCHED_LENGTH && host != "localhost" {
-            redactor.add(host, &this_host_label());
-        }
-        redactor
-    }
-
-    /// Paths in the config's folder, or elsewhere in the same home folder, become relative to it.
-    fn add_folders(&mut self, config_folder: Option<&Path>) {
-        let home = std::env::home_dir().filter(|home| home.parent().is_some());
-        let Some(as_given) = config_folder else {
-            return;
-        };
-        let resolved = as_given
-            .canonicalize()
-            .unwrap_or_else(|_| as_given.to_owned());
-        if as_given != resolved && as_given.is_absolute() {
-            self.add(as_given.display().to_string(), ".");
-        }
-        let mut steps_up = String::from(".");
-        for (depth, folder) in resolved.ancestors().enumerate() {
-            let is_in_home = home.as_ref().is_some_and(|home| folder.starts_with(home));
-            if folder.parent().is_none() || depth > 0 && !is_in_home {
-                break;
+            for secret in secrets::find(text, &readable) {
+                secrets.push(text[secret].to_owned());
             }
-            self.add(folder.display().to_string(), &steps_up);
-            steps_up = vec![".."; depth + 1].join(MAIN_SEPARATOR_STR);
         }
-        if let Some(home) = home {
-            self.add(home.display().to_string(), "~");
-        }
+        let redactor = Self {
+            secrets,
+            readable,
+            paths: folder.map(PathRewriter::new).unwrap_or_default(),
+            ..Self::default()
+        };
+        redactor.on_host(&this_host_name())
     }
 
-    fn add(&mut self, private: String, public: &str) {
-        self.replacements.push(Replacement {
-            private,
-            public: public.to_owned(),
-        });
+    /// Makes the redactor hide the host that is called `name`.
+    pub(super) fn on_host(mut self, name: &str) -> Self {
+        self.host_label = host_label(name);
+        self.host_names = vec![name.to_owned()];
+        if let Some((short_name, _domain)) = name.split_once('.') {
+            self.host_names.push(short_name.to_owned());
+        }
+        self.host_names
+            .retain(|name| !name.is_empty() && name != "localhost");
+        self
+    }
+
+    /// Whether `value` is a secret as the value of the parameter or setting `name`.
+    pub fn is_secret(&self, name: &str, value: &str) -> bool {
+        is_secret(name, value) && !self.readable.contains(name, value)
+    }
+
+    /// Whether one argument of a command holds a learned secret, however short.
+    pub fn holds_secret(&self, argument: &str) -> bool {
+        let mut secrets = self.secrets.iter();
+        secrets.any(|secret| whole_words(argument, secret).next().is_some())
     }
 
     /// Returns `text` with everything private removed.
     pub fn redact(&self, text: &str) -> String {
-        HOME_FOLDER
-            .replace_all(&self.redact_runnable(text), "$1~")
-            .into_owned()
+        without_user_names(&self.redact_runnable(text))
+    }
+
+    /// Like [`redact`](Self::redact), for a message that quotes a program's output. Any word there
+    /// could name the host, so the name is replaced however short it is.
+    pub fn redact_error(&self, message: &str) -> String {
+        let mut message = self.redact(message);
+        for name in &self.host_names {
+            message = replace_where(&message, name, &self.host_label, is_whole_word);
+        }
+        message
     }
 
     /// Like [`redact`](Self::redact), but every path still leads to the same file, so a path in
     /// another user's home folder is kept.
     pub fn redact_runnable(&self, text: &str) -> String {
-        self.redact_known(&mask_named_secrets(text))
+        self.redact_with(text, secrets::find(text, &self.readable))
     }
 
     /// Replaces only the secrets and paths that the redactor has learned. It is quick on long text.
     pub fn redact_known(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for Replacement { private, public } in &self.replacements {
-            if text.contains(private.as_str()) {
-                text = replace_whole_words(&text, private, public);
+        self.redact_with(text, Vec::new())
+    }
+
+    /// Masks the learned secrets and the text at `positions`, then rewrites paths and host names.
+    fn redact_with(&self, text: &str, mut positions: Vec<Range<usize>>) -> String {
+        for secret in &self.secrets {
+            if secret.len() >= MIN_SEARCHED_LENGTH {
+                positions.extend(whole_words(text, secret));
             }
+        }
+        let mut text = self.paths.rewrite(masked(text, positions));
+        for name in &self.host_names {
+            text = replace_where(&text, name, &self.host_label, |before, after| {
+                is_whole_word(before, after)
+                    && (name.len() >= MIN_SEARCHED_LENGTH || introduces_a_host(before))
+            });
         }
         text
     }
@@ -126,10 +128,19 @@ fn secrets_in_environment() -> Vec<String> {
     secrets
 }
 
-fn mask_named_secrets(text: &str) -> String {
+/// The positions at which `word` is a whole word of `text`.
+fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+    text.match_indices(word)
+        .map(|(start, _)| start..start + word.len())
+        .filter(|found| is_whole_word(&text[..found.start], &text[found.end..]))
+}
+
+/// Returns `text` with the mask at each of `positions`. Those that overlap share one mask.
+fn masked(text: &str, mut positions: Vec<Range<usize>>) -> String {
+    positions.sort_by_key(|secret| secret.start);
     let mut masked = String::new();
     let mut copied_to = 0;
-    for secret in secrets::find(text) {
+    for secret in positions {
         if secret.start >= copied_to {
             masked += &text[copied_to..secret.start];
             masked += MASK;
@@ -139,107 +150,12 @@ fn mask_named_secrets(text: &str) -> String {
     masked + &text[copied_to..]
 }
 
-/// Replaces `word` except where it is part of a longer word, as `/data` is of `/database`.
-fn replace_whole_words(text: &str, word: &str, replacement: &str) -> String {
-    let mut replaced = String::new();
-    let mut copied_to = 0;
-    for (start, _) in text.match_indices(word) {
-        let end = start + word.len();
-        let is_inside_a_word = text[..start].ends_with(char::is_alphanumeric)
-            || text[end..].starts_with(char::is_alphanumeric);
-        if !is_inside_a_word {
-            replaced += &text[copied_to..start];
-            replaced += replacement;
-            copied_to = end;
-        }
-    }
-    replaced + &text[copied_to..]
-}
-
-/// The way from the folder `base` to the folder `target`, with `/` between its parts on any system.
-/// There is none if either is missing, or if they are on different drives.
-pub fn relative_path(target: &Path, base: &Path) -> Option<String> {
-    let path = pathdiff::diff_paths(target.canonicalize().ok()?, base.canonicalize().ok()?)?;
-    if path.has_root() || path.is_absolute() {
-        return None;
-    }
-    let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-    Some(if parts.is_empty() {
-        ".".to_owned()
-    } else {
-        parts.join("/")
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_secret_is_masked_however_it_is_named() {
-        for (text, masked) in [
-            (
-                r#"["bot", "--token=abc", "-v"]"#,
-                r#"["bot", "--token=***", "-v"]"#,
-            ),
-            (
-                r#"["bot", "--api-key", "abc", "5"]"#,
-                r#"["bot", "--api-key", "***", "5"]"#,
-            ),
-            (
-                "sh -c 'OPENAI_KEY=abc bot --password 1234'",
-                "sh -c 'OPENAI_KEY=*** bot --password ***'",
-            ),
-            ("apiKey = 'a b'\nn = 3", "apiKey = '***'\nn = 3"),
-            (
-                r#"auth_token = ["abc", "def"]"#,
-                r#"auth_token = ["***", "***"]"#,
-            ),
-            (
-                r#"{"client_secret": "abc", "n": 1}"#,
-                r#"{"client_secret": "***", "n": 1}"#,
-            ),
-            ("Authorization: Bearer abc", "Authorization: Bearer ***"),
-            (
-                "postgres://me:abc@db/x?token=abc&n=1",
-                "postgres://me:***@db/x?token=***&n=1",
-            ),
-            ("bad key sk-abcdefghijklmnop.", "bad key ***."),
-            ("--key=9f8e7d6c5b4a", "--key=***"),
-            ("java -Ddb.password=abc Main", "java -Ddb.password=*** Main"),
-        ] {
-            assert_eq!(Redactor::default().redact(text), masked);
-        }
-    }
-
-    #[test]
-    fn harmless_names_and_values_stay() {
-        for text in [
-            "sort --key=2,3 --key name",
-            "max_tokens = 100\ntoken = 5\nsort_key = 'length'\nauthor = 'Ann'\nauth = true",
-            "bot --token={token} --auth --verbose",
-            "KeyError: 'monkey'",
-            "SyntaxError: Unexpected token '}'",
-        ] {
-            assert_eq!(Redactor::default().redact(text), text);
-        }
-    }
-
-    #[test]
-    fn a_learned_secret_is_masked_with_no_name_beside_it() {
-        let redactor = Redactor::new(None, ["--token=hunter22"]);
-        assert_eq!(
-            redactor.redact("refused hunter22, hunter223"),
-            "refused ***, hunter223"
-        );
-    }
-
-    #[test]
-    fn paths_become_relative_and_name_no_user() {
-        let redactor = Redactor::new(Some(Path::new("/srv/lab")), []);
-        assert_eq!(
-            redactor.redact(r#"File "/srv/lab/a.py", /srv/labs/b.py, /home/ann/c.py"#),
-            r#"File "./a.py", /srv/labs/b.py, ~/c.py"#
-        );
-    }
+/// Whether the word after `before` must be a host's name, as after `ann@` or `--host=`.
+fn introduces_a_host(before: &str) -> bool {
+    let name = before.trim_end_matches([' ', '=', ':', ',', '[', '"', '\'']);
+    before.ends_with('@')
+        || before.ends_with("://")
+        || ["host", "hostname", "HOST"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
 }
