@@ -1,4 +1,4 @@
-//! Numbers as a reader wants them: in a fitting unit, and to the precision that they have.
+//! Formatting numbers for readers: in a fitting unit, and to the precision that they have.
 
 use crate::model::spec::{Metric, Scale};
 use crate::stats::interval::Estimate;
@@ -7,23 +7,34 @@ use crate::support::digits::{at_places, places, to_places};
 pub use crate::support::digits::{fixed, rounded};
 use crate::support::group_by::group_by;
 
-/// A sentence names this many cells at most. Of more, it gives the extremes.
+/// The most cells that a sentence names. If there are more, it gives the extremes.
 pub const MAX_NAMED: usize = 4;
 
+/// A value that falls short of a unit only by rounding error is still written in that unit.
+const UNIT_TOLERANCE: f64 = 1.000_001;
+/// An interval is written with ± if the value is within this share of a half-width of its middle.
+const MAX_ASYMMETRY: f64 = 0.1;
+/// An exact value within this relative error of a whole number is written as that number.
+const WHOLE_NUMBER_TOLERANCE: f64 = 1e-11;
+
+// Each unit is its size in the metric's own unit, and its symbol.
 const TIME_UNITS: [(f64, &str); 4] = [(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")];
 const MEMORY_UNITS: [(f64, &str); 4] = [(1.0, "B"), (1e3, "kB"), (1e6, "MB"), (1e9, "GB")];
 const WORK_UNITS: [(f64, &str); 4] = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G")];
 
-/// A way to write the values of one metric that are near some size.
+/// A unit for writing the values of a metric, such as milliseconds.
 pub struct Unit {
+    /// The size of the unit in the metric's own unit: 0.001 for milliseconds.
     pub size: f64,
-    /// Follows a number directly. It is empty for a count, whose unit a heading gives.
+    /// The text that directly follows a number. It is empty for a count, whose unit a heading
+    /// gives.
     pub suffix: String,
 }
 
 impl Unit {
+    /// The largest of the metric's units in which `value` is at least 1, or else the smallest.
     pub fn fitting(metric: &Metric, value: f64) -> Self {
-        let ladder = match metric.scale {
+        let units = match metric.scale {
             Scale::Time => TIME_UNITS,
             Scale::Memory => MEMORY_UNITS,
             Scale::Work => WORK_UNITS,
@@ -40,11 +51,11 @@ impl Unit {
                 };
             }
         };
-        let (size, name) = ladder
+        let (size, name) = units
             .into_iter()
             .rev()
-            .find(|unit| unit.0 <= value.abs() * 1.000_001)
-            .unwrap_or(ladder[0]);
+            .find(|&(size, _)| size <= value.abs() * UNIT_TOLERANCE)
+            .unwrap_or(units[0]);
         Self {
             size,
             suffix: format!(" {name}").trim_end().to_owned(),
@@ -58,64 +69,58 @@ pub fn amount(metric: &Metric, value: f64) -> String {
     format!("{}{}", rounded(value / unit.size, 4), unit.suffix)
 }
 
-/// The places that an interval's reach justifies: one figure of it, or two if the first is small.
-/// A reach of 100 or more keeps two figures, and so has places below 0.
-fn justified(estimate: Estimate) -> Option<i32> {
-    match (estimate.high? - estimate.low?) / 2.0 {
-        reach @ 100.0.. => Some(1 - reach.log10().floor() as i32),
-        reach => (reach > 0.0).then(|| places(reach / 3.0, 1) as i32),
+/// The decimal places that an interval justifies: one significant figure of its half-width, or two
+/// if the first is small. A half-width of 100 or more keeps two figures, so its places are
+/// negative.
+fn justified_places(estimate: Estimate) -> Option<i32> {
+    let half_width = (estimate.high? - estimate.low?) / 2.0;
+    if half_width >= 100.0 {
+        Some(1 - half_width.log10().floor() as i32)
+    } else if half_width > 0.0 {
+        Some(places(half_width / 3.0, 1) as i32)
+    } else {
+        None
     }
 }
 
-/// `number`, rounded as the estimate that it belongs to is.
+/// Rounds `number` to the places that the interval of `estimate` justifies.
 pub fn justify(number: f64, estimate: Estimate) -> f64 {
-    justified(estimate).map_or(number, |places| to_places(number, places))
+    justified_places(estimate).map_or(number, |places| to_places(number, places))
 }
 
-/// Such as "50.78% ± 0.01", or "0% (0.0 to 3.7)" where the interval is lopsided.
+/// An estimate with its interval, such as "50.78% ± 0.01", or "0% (0.0 to 3.7)" if the interval is
+/// asymmetric.
 pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
     let unit = Unit::fitting(metric, estimate.value.unwrap_or(0.0));
     let scaled = estimate.map(|value| value / unit.size);
     let suffix = &unit.suffix;
-    match (scaled, justified(scaled)) {
-        (
-            Estimate {
-                value: Some(value),
-                low: Some(low),
-                high: Some(high),
-            },
-            Some(decimals),
-        ) => {
-            let reach = (high - low) / 2.0;
-            let [shown, low_shown, high_shown, reach_shown] =
-                [value, low, high, reach].map(|number| at_places(number, decimals));
-            if (value - low - reach).abs() > 0.1 * reach {
-                let shown = if value.fract() == 0.0 && decimals > 0 {
-                    fixed(value, 0)
-                } else {
-                    shown
-                };
-                format!("{shown}{suffix} ({low_shown} to {high_shown})")
-            } else if metric.scale == Scale::YesNo {
-                format!("{shown}{suffix} ± {reach_shown}")
-            } else {
-                format!("{shown} ± {reach_shown}{suffix}")
-            }
+    let Some(value) = scaled.value else {
+        return match (scaled.low, scaled.high) {
+            (Some(low), _) => format!("over {}{suffix}", fixed(low, 0)),
+            (None, Some(high)) => format!("under {}{suffix}", fixed(high, 0)),
+            (None, None) => "–".to_owned(),
+        };
+    };
+    let (Some(low), Some(high), Some(decimals)) =
+        (scaled.low, scaled.high, justified_places(scaled))
+    else {
+        return format!("{}{suffix}", rounded(value, 4));
+    };
+    let half_width = (high - low) / 2.0;
+    let mut shown = at_places(value, decimals);
+    if (value - low - half_width).abs() > MAX_ASYMMETRY * half_width {
+        if value.fract() == 0.0 && decimals > 0 {
+            shown = fixed(value, 0);
         }
-        (
-            Estimate {
-                value: Some(value), ..
-            },
-            _,
-        ) => format!("{}{suffix}", rounded(value, 4)),
-        (Estimate { low: Some(low), .. }, _) => format!("over {}{suffix}", fixed(low, 0)),
-        (
-            Estimate {
-                high: Some(high), ..
-            },
-            _,
-        ) => format!("under {}{suffix}", fixed(high, 0)),
-        _ => "–".to_owned(),
+        let low = at_places(low, decimals);
+        let high = at_places(high, decimals);
+        return format!("{shown}{suffix} ({low} to {high})");
+    }
+    let half_width = at_places(half_width, decimals);
+    if metric.scale == Scale::YesNo {
+        format!("{shown}{suffix} ± {half_width}")
+    } else {
+        format!("{shown} ± {half_width}{suffix}")
     }
 }
 
@@ -123,8 +128,12 @@ pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
 pub fn exact(metric: &Metric, exact: f64, beside: Estimate) -> String {
     let unit = Unit::fitting(metric, exact);
     let value = exact / unit.size;
-    let text = match justified(beside.map(|value| value / unit.size)) {
-        _ if (value - value.round()).abs() < 1e-11 * value.abs() || value == 0.0 => fixed(value, 0),
+    let text = match justified_places(beside.map(|value| value / unit.size)) {
+        _ if (value - value.round()).abs() < WHOLE_NUMBER_TOLERANCE * value.abs()
+            || value == 0.0 =>
+        {
+            fixed(value, 0)
+        }
         Some(decimals) => fixed(
             value,
             ((decimals + 1).max(0) as usize).max(places(value, 2)),
@@ -150,7 +159,7 @@ pub fn gap(metric: &Metric, gap: Estimate) -> String {
     }
 }
 
-/// Such as "Game length (turns)".
+/// A metric's label with its unit, such as "Game length (turns)".
 pub fn heading(metric: &Metric) -> String {
     match unit_word(metric).trim() {
         "" => metric.label.clone(),
@@ -169,38 +178,28 @@ pub fn mid_sentence(label: &str) -> String {
     }
 }
 
-/// Such as "0.31 (0.29 to 0.33)".
+/// A ratio with its interval, such as "0.31 (0.29 to 0.33)".
 pub fn ratio(ratio: Estimate) -> String {
-    match (ratio, justified(ratio)) {
-        (
-            Estimate {
-                value: Some(value),
-                low: Some(low),
-                high: Some(high),
-            },
-            Some(decimals),
-        ) => {
-            // An interval may be far wider than its low end, or far narrower than anyone cares.
-            let decimals = (decimals.max(0) as usize)
-                .max(places(low, 1))
-                .min(places(value, 4));
-            let [value, low, high] = [value, low, high].map(|number| fixed(number, decimals));
-            if low == high {
-                value
-            } else {
-                format!("{value} ({low} to {high})")
-            }
-        }
-        (
-            Estimate {
-                value: Some(value), ..
-            },
-            _,
-        ) => rounded(value, 3),
-        _ => "–".to_owned(),
+    let Some(value) = ratio.value else {
+        return "–".to_owned();
+    };
+    let (Some(low), Some(high), Some(decimals)) = (ratio.low, ratio.high, justified_places(ratio))
+    else {
+        return rounded(value, 3);
+    };
+    // An interval may be far wider than its low end, or far narrower than anyone cares.
+    let decimals = (decimals.max(0) as usize)
+        .max(places(low, 1))
+        .min(places(value, 4));
+    let [value, low, high] = [value, low, high].map(|number| fixed(number, decimals));
+    if low == high {
+        value
+    } else {
+        format!("{value} ({low} to {high})")
     }
 }
 
+/// A p-value as text, such as "p = 0.012" or "p < 0.001".
 pub fn p_value(p_value: f64) -> String {
     if p_value < 0.001 {
         "p < 0.001".to_owned()
@@ -209,33 +208,33 @@ pub fn p_value(p_value: f64) -> String {
     }
 }
 
-/// `text` in at most `letters` letters, with an ellipsis for its middle if need be.
+/// Shortens `text` to at most `letters` characters, by putting an ellipsis in place of its middle.
 pub fn shortened(text: &str, letters: usize) -> String {
     let all: Vec<char> = text.chars().collect();
     if all.len() <= letters {
         return text.to_owned();
     }
-    let (head, tail) = (&all[..(letters - 1) / 2], &all[all.len() - letters / 2..]);
+    let head = &all[..(letters - 1) / 2];
+    let tail = &all[all.len() - letters / 2..];
     head.iter().chain(&['…']).chain(tail).collect()
 }
 
-/// Such as "supported for a and b, and refuted for c". Too many names give way to their number.
+/// Lists pairs of an outcome and a case's name, such as "supported for a and b, and refuted for c".
+/// More than [`MAX_NAMED`] cases of one outcome are counted instead of named.
 pub fn by_outcome(outcomes: &[(String, String)]) -> String {
-    let groups = group_by(outcomes, |(outcome, _)| outcome.clone());
-    let part = |group: &Vec<&(String, String)>| {
-        let (outcome, names) = (
-            &group[0].0,
-            Vec::from_iter(group.iter().map(|it| it.1.clone())),
-        );
-        match names.len() {
+    let mut parts = Vec::new();
+    for group in group_by(outcomes, |(outcome, _)| outcome.clone()) {
+        let (outcome, _) = group[0];
+        let names: Vec<String> = group.iter().map(|(_, name)| name.clone()).collect();
+        parts.push(match names.len() {
             1 if names[0].is_empty() => outcome.clone(),
             1..=MAX_NAMED => format!("{outcome} for {}", listed(&names)),
-            many => format!("{outcome} for {many} of the {} cases", outcomes.len()),
-        }
-    };
-    match &Vec::from_iter(groups.iter().map(part))[..] {
-        [most @ .., last] if !most.is_empty() => format!("{}, and {last}", most.join(", ")),
-        few => few.concat(),
+            count => format!("{outcome} for {count} of the {} cases", outcomes.len()),
+        });
+    }
+    match parts.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{}, and {last}", others.join(", ")),
+        _ => parts.concat(),
     }
 }
 

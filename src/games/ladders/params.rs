@@ -30,7 +30,7 @@ pub(super) fn declare(kind: Kind, players: i64, order: StartOrder) -> Kind {
     let kind = kind
         .param(
             Param::text("board", "classic")
-                .knowing(&file::names())
+                .with_known_names(&file::names())
                 .about(board),
         )
         .param(Param::int("players", players, 1..=MAX_PLAYERS as i64).about("Pieces in the race"))
@@ -50,7 +50,7 @@ pub(super) fn declare(kind: Kind, players: i64, order: StartOrder) -> Kind {
             "Dice, which are summed",
         ),
         (
-            Param::text("spinner", "none").knowing(&["none"]),
+            Param::text("spinner", "none").with_known_names(&["none"]),
             "Equally likely values in place of dice: \"1 2 2 3 5 8\"",
         ),
         (

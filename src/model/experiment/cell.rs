@@ -27,18 +27,18 @@ pub struct Cell {
     pub(crate) values: Values,
     /// The values of the parameters that are not treatments.
     pub(crate) world: Values,
-    /// By the name of the parameter that chose each.
+    /// The cell's agents, each with the name of the parameter that chose it.
     pub(crate) agents: Vec<(String, AgentSpec)>,
-    /// What a kind that runs a command is to run.
+    /// The command to measure, for a kind that takes one.
     pub(crate) command: Option<Command>,
-    /// What prints the input of that command.
+    /// The command that prints the measured command's input.
     pub(crate) generator: Option<Command>,
-    /// No CPU-specific instructions may be used. Results must not depend on it.
+    /// Whether CPU-specific instructions are forbidden. Results must not depend on this.
     pub(crate) portable: bool,
     pub(crate) files: Arc<Files>,
-    /// For each parameter that was read as a file, the hash of what it held.
-    pub(crate) read: RefCell<HashMap<String, u128>>,
-    /// The parameters that it was handed a value for.
+    /// The hash of the file's contents, for each parameter that was read as a file.
+    pub(crate) file_hashes: RefCell<HashMap<String, u128>>,
+    /// The names of the parameters that were given a value, as opposed to taking their default.
     pub(crate) given: Vec<String>,
     pub(crate) remarks: RefCell<Remarks>,
     /// The config's seed.
@@ -47,12 +47,12 @@ pub struct Cell {
     pub(crate) fixed_trials: Option<u64>,
 }
 
-/// What an experiment found in reading a cell.
+/// What an experiment reports back to the harness while it reads a cell.
 #[derive(Default)]
 pub struct Remarks {
     /// Warnings for the user.
     pub warnings: Vec<String>,
-    /// Parameters, each with the value that holds, whatever was given.
+    /// The parameters passed to [`Cell::settle`], each with the value that really applies.
     pub settled: Vec<(&'static str, Option<Value>)>,
     /// The names given to [`Cell::revise`].
     pub revisions: BTreeSet<&'static str>,
@@ -75,7 +75,7 @@ impl Cell {
             .files
             .read(path)
             .map_err(|error| self.reject(param, error))?;
-        self.read.borrow_mut().insert(param.to_owned(), hash);
+        self.file_hashes.borrow_mut().insert(param.to_owned(), hash);
         Ok(text)
     }
 
@@ -84,6 +84,7 @@ impl Cell {
         Error::because(Cause::Param(param.to_owned()), message)
     }
 
+    /// Whether `param` was given a value, as opposed to taking its default.
     pub(crate) fn is_given(&self, param: &str) -> bool {
         self.given.iter().any(|name| name == param)
     }
@@ -97,7 +98,8 @@ impl Cell {
         std::mem::take(&mut self.remarks.borrow_mut().warnings)
     }
 
-    /// Has the tables show the value that a parameter really has. The cell's identity keeps the given one.
+    /// Makes the tables show the value that a parameter really has. The cell's identity keeps the
+    /// given value.
     pub(crate) fn settle(&self, param: &'static str, value: Option<Value>) {
         self.remarks.borrow_mut().settled.push((param, value));
     }
@@ -111,9 +113,9 @@ impl Cell {
 
     /// The agent that a [`Param::agent`](crate::Param::agent) names.
     pub(crate) fn agent(&self, param: &str) -> &AgentSpec {
-        let chosen = self.agents.iter().find(|(name, _)| name == param);
-        &chosen
-            .unwrap_or_else(|| panic!("{param:?} is not declared as an agent"))
-            .1
+        match self.agents.iter().find(|(name, _)| name == param) {
+            Some((_, agent)) => agent,
+            None => panic!("{param:?} is not declared as an agent"),
+        }
     }
 }

@@ -22,11 +22,12 @@ use crate::support::error::{Error, Result};
 /// What the harness must know about how a cell runs. Only built-in kinds differ from the default.
 #[derive(Clone, Copy, Default)]
 pub struct CellProperties {
-    /// The cell runs through [`Experiment::batch`], and never through `trial`.
+    /// Whether the cell runs through [`Experiment::batch`], and never through `trial`.
     pub is_batch: bool,
     /// The number of trials after which the cell comes back to its first start, if it does.
     pub cycle: Option<u64>,
-    /// The cell's games must all be kept, since they might not be played the same way again.
+    /// Whether the cell's games must all be kept, since they might not be played the same way
+    /// again.
     pub is_unrepeatable: bool,
 }
 

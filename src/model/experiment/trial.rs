@@ -1,4 +1,4 @@
-//! What one trial is handed: its random streams, and a row to fill in.
+//! What an experiment gets for one trial: its random streams, and a row of values to fill in.
 
 use super::replays::ReplayQueue;
 use crate::model::scene::{KeptGame, Replay};
@@ -7,14 +7,17 @@ use crate::support::error::{Error, unknown};
 use crate::support::measure::{Load, cost_of};
 use crate::support::random::Stream;
 
-/// Squares of larger values, summed over a run, could overflow.
+/// The largest magnitude that a metric may have. Squares of larger values, summed over a run, could
+/// overflow.
 pub const MAX_VALUE: f64 = 1e140;
-/// In a cell that has a [`cycle`](super::CellProperties::cycle), the column that tells one trial's play
-/// from another's. It is no metric.
+/// The name of the column that holds a hash of a trial's moves, in a cell that has a
+/// [`cycle`](super::CellProperties::cycle). It tells repeated games from distinct ones, and is not
+/// a metric.
 pub const PLAY_HASH: &str = "#play";
 /// The hidden column that tells apart the generated inputs of trials that take no seed.
 pub const INPUT_HASH: &str = "#input";
-/// Before a name, it makes that of a column which says that a program printed `true` or `false` there.
+/// The prefix of a column which records that a program printed `true` or `false` for the metric
+/// whose name follows.
 pub const YES_NO_MARK: &str = "#yes/no ";
 
 /// One trial of one cell.
@@ -34,12 +37,13 @@ pub struct Trial<'a> {
     pub(crate) row: &'a mut TrialValues,
     pub(crate) replays: &'a ReplayQueue,
     pub(crate) keep: Keep,
-    /// Some trial of the cell has a result, so its agents are known to work.
+    /// Whether some trial of the cell has a result already, so that its agents are known to work.
     pub(crate) is_proven: bool,
 }
 
 impl Trial<'_> {
-    /// Which trial this is, from 1. A timed cell may be warmed up with a trial 0, which is not kept.
+    /// The number of this trial, from 1. A timed cell may be warmed up with a trial 0, which is not
+    /// kept.
     #[inline]
     pub fn number(&self) -> u64 {
         self.row.is_seeded.set(true);
@@ -92,11 +96,12 @@ impl Trial<'_> {
 
     /// Records a number that the kind could not declare.
     pub(crate) fn record_extra(&mut self, name: &str, value: f64) {
-        self.row.admit(name);
+        self.row.add_reported_metric(name);
         self.record(name, value);
     }
 
-    /// Whether to [`show`](Self::show) it: it is among the `first` few, or has been asked for.
+    /// Whether this trial's replay should be [shown](Self::show): the trial is among the `first`
+    /// few, or a replay has been asked for.
     pub(crate) fn is_sample(&self, first: u64) -> bool {
         self.number <= first || self.replays.wants_any
     }
@@ -152,50 +157,52 @@ impl<N: Number> Number for Option<N> {
     }
 }
 
-/// The values of the trial under way, NaN where there is none.
+/// The values that the current trial has recorded.
 pub struct TrialValues {
     pub metrics: Vec<Metric>,
+    /// The value of each of `metrics`, or NaN if none is recorded.
     pub values: Vec<f64>,
-    /// Of the child that did the work, if one did.
+    /// The load on the machine while a child process ran the trial, if one did.
     pub load: Option<Load>,
-    /// How agents broke down in games that they lost for it.
+    /// The errors by which agents forfeited games in this trial.
     pub faults: Vec<Error>,
     pub games: Vec<KeptGame>,
     /// Whether any trial that has used this row asked for its number or for a random stream.
     pub is_seeded: std::cell::Cell<bool>,
     /// The metric that the trial is being run again for, if this is an extra pass.
     pub extra_pass: Option<String>,
-    /// Trials mostly record in the order declared, so this is where to look first.
-    expected: usize,
+    /// The index to try first for the next metric, since trials mostly record in the order
+    /// declared.
+    next_index: usize,
 }
 
 impl TrialValues {
     pub fn new(metrics: Vec<Metric>) -> Self {
-        let (values, faults, games) = (vec![f64::NAN; metrics.len()], Vec::new(), Vec::new());
         Self {
-            values,
+            values: vec![f64::NAN; metrics.len()],
             metrics,
             load: None,
-            faults,
-            games,
+            faults: Vec::new(),
+            games: Vec::new(),
             is_seeded: false.into(),
             extra_pass: None,
-            expected: 0,
+            next_index: 0,
         }
     }
 
+    /// Empties the row for the next trial.
     #[inline]
     pub fn clear(&mut self) {
         self.values.fill(f64::NAN);
-        self.expected = 0;
+        self.next_index = 0;
         if !(self.faults.is_empty() && self.games.is_empty()) {
             self.faults.clear();
             self.games.clear();
         }
     }
 
-    /// Makes room for a metric that only the user's program knows of.
-    fn admit(&mut self, name: &str) {
+    /// Adds a metric that a user's program has reported, unless the row has it already.
+    fn add_reported_metric(&mut self, name: &str) {
         if self.position(name).is_none() {
             self.metrics.push(Metric::reported(name));
             self.values.push(f64::NAN);
@@ -206,11 +213,12 @@ impl TrialValues {
         self.metrics.iter().position(|metric| metric.name == name)
     }
 
-    /// Inlined, the name's length is a constant, and comparing it takes no call.
+    /// Sets a metric's value. This is inlined so that the name's length is a constant, and
+    /// comparing the name needs no call.
     #[inline(always)]
     fn set(&mut self, name: &str, value: f64) {
-        let index = match self.metrics.get(self.expected) {
-            Some(metric) if metric.name == name => self.expected,
+        let index = match self.metrics.get(self.next_index) {
+            Some(metric) if metric.name == name => self.next_index,
             _ => self.find(name),
         };
         // Testing for 0 and for 1 in turn would be a branch that nothing can predict.
@@ -219,10 +227,10 @@ impl TrialValues {
             _ => value.abs() <= MAX_VALUE,
         };
         if !is_valid {
-            invalid(name, value);
+            panic_on_invalid_value(name, value);
         }
         self.values[index] = value;
-        self.expected = index + 1;
+        self.next_index = index + 1;
     }
 
     #[inline(never)]
@@ -233,12 +241,13 @@ impl TrialValues {
 }
 
 #[cold]
-fn invalid(name: &str, value: f64) -> ! {
+fn panic_on_invalid_value(name: &str, value: f64) -> ! {
     panic!(
         "the metric {name:?} cannot be {value:e}: a yes or no is 1 or 0, and no number may pass ±{MAX_VALUE:e}"
     )
 }
 
+/// Panics because a trial has recorded `name`, which is not among the declared `metrics`.
 #[cold]
 pub(super) fn undeclared(name: &str, metrics: &[Metric]) -> ! {
     panic!(

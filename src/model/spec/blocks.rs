@@ -7,21 +7,24 @@
 
 use std::ops::Range;
 
-const SHORTEST: u64 = 1_000;
-/// A kernel runs best on long blocks, so its blocks grow faster, up to this length.
-const KERNEL_BLOCK: u64 = 1_000_000;
+/// The length of the first blocks. Shorter ones would only lengthen the journal.
+const MIN_BLOCK_LENGTH: u64 = 1_000;
+/// A batch kernel runs best on long blocks, so its blocks grow faster until they have this length.
+const BATCH_BLOCK_LENGTH: u64 = 1_000_000;
 
-/// Trials count from 1. The last block may be cut short.
+/// The blocks of a cell's trials, which count from 1. A block is a hundredth of the last power of
+/// ten before it, and a batch's longest blocks are a thousandth. The last may be cut short.
 pub fn blocks(trials: u64, is_batch: bool) -> impl Iterator<Item = Range<u64>> {
     let mut done: u64 = 0;
     std::iter::from_fn(move || {
         let magnitude = 10u64.pow(done.checked_ilog10().unwrap_or(0));
-        let length = match is_batch {
-            true => magnitude.min(KERNEL_BLOCK).max(magnitude / 1_000),
-            false => magnitude / 100,
+        let length = if is_batch {
+            magnitude.min(BATCH_BLOCK_LENGTH).max(magnitude / 1_000)
+        } else {
+            magnitude / 100
         };
         let first = done + 1;
-        done = trials.min(done + length.max(SHORTEST));
+        done = trials.min(done + length.max(MIN_BLOCK_LENGTH));
         (first <= trials).then_some(first..done + 1)
     })
 }

@@ -2,7 +2,7 @@
 
 use super::Value;
 
-/// In millimetres: the text of an A4 page.
+/// The width of the text on an A4 page, in millimetres.
 const DEFAULT_WIDTH: f64 = 170.0;
 
 /// A chart that every run of a kind gets.
@@ -29,34 +29,39 @@ pub struct Chart {
     pub(crate) series: Option<String>,
     pub(crate) log_x: bool,
     pub(crate) log_y: bool,
+    /// The metric whose mean the values are divided by.
     pub(crate) per: Option<String>,
+    /// The fact whose value is marked on a histogram.
     pub(crate) mark: Option<String>,
+    /// The name under which the growth factor for each step of `x` is reported.
     pub(crate) rate: Option<String>,
-    /// Parameters, each with the values that a cell may have.
+    /// The cells to show: names of parameters, each with the values that a cell may have.
     pub(crate) only: Vec<(String, Vec<Value>)>,
     pub(crate) x_label: Option<String>,
     pub(crate) y_label: Option<String>,
     pub(crate) look: Look,
 }
 
-/// How a chart's files are made, whatever it shows.
+/// The size and style of a chart's files, whatever the chart shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
-    /// In millimetres.
+    /// The width in millimetres.
     pub width: Option<f64>,
-    /// The same. `None` is as high as suits it.
+    /// The height in millimetres. With `None`, the height is chosen to suit the chart.
     pub height: Option<f64>,
     pub is_grey: bool,
-    /// It has no title or footnote, since a paper's caption takes their place.
+    /// Whether the title and footnote are left out, for a paper whose caption takes their place.
     pub is_bare: bool,
 }
 
 impl Look {
+    /// The width in millimetres, or the default.
     pub fn width(self) -> f64 {
         self.width.unwrap_or(DEFAULT_WIDTH)
     }
 }
 
+/// The type of plot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
     #[default]
@@ -102,7 +107,7 @@ impl Chart {
         }
     }
 
-    /// The parameter for the x axis, whenever it is swept.
+    /// Puts `param` on the x axis whenever it is swept.
     pub fn x(self, param: &str) -> Self {
         Self {
             x: Some(param.into()),
@@ -110,7 +115,7 @@ impl Chart {
         }
     }
 
-    /// A logarithmic x axis, where that axis is the parameter named by [`x`](Self::x).
+    /// Makes the x axis logarithmic, if that axis is the parameter named by [`x`](Self::x).
     pub fn log_x(self) -> Self {
         Self {
             log_x: true,
@@ -118,7 +123,7 @@ impl Chart {
         }
     }
 
-    /// A logarithmic y axis.
+    /// Makes the y axis logarithmic.
     pub fn log_y(self) -> Self {
         Self {
             log_y: true,

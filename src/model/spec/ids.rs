@@ -21,11 +21,13 @@ macro_rules! ids {
 }
 
 ids!(
-    /// Where a cell stands in its study.
+    /// The index of a cell in its study.
     CellId,
-    /// Where a factor stands among the leading columns of its study's tables.
+    /// The index of a factor among the leading columns of its study's tables.
     FactorId
 );
 
+/// A vector with one item for each cell.
 pub type ByCell<T> = typed_index_collections::TiVec<CellId, T>;
+/// A vector with one item for each factor.
 pub type ByFactor<T> = typed_index_collections::TiVec<FactorId, T>;

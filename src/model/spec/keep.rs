@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Each choice includes those before it. The journal and the manifest store these names.
+/// Which games are kept. Each choice includes those before it. The journal and the manifest store
+/// the variants' names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Keep {

@@ -5,7 +5,8 @@ use std::any::TypeId;
 use super::{Chart, Metric, Param, Theory};
 use crate::support::error::unknown;
 
-/// The tables' own columns, and the keys that belong above `[params]`.
+/// The names that no parameter may have: the tables' own columns, and keys that belong above
+/// `[params]`.
 const RESERVED_NAMES: &str = "seed trials metric unit count failed mean sd ci_low ci_high min p05 \
     p25 median p75 p95 max exact trial low high exact_share fact value over level_a level_b \
     difference p_value host claim verdict best plausible exponent base note error";
@@ -30,13 +31,13 @@ pub struct Kind {
     pub(crate) revision: u32,
     pub(crate) trials: u64,
     pub(crate) params: Vec<Param>,
-    /// The state that its agents play from, if it has any.
+    /// The type of the state that the kind's agents play from, if it has agents.
     pub(crate) game: Option<TypeId>,
     pub(crate) metrics: Vec<Metric>,
-    /// Names with their labels.
+    /// The name and the label of each fact.
     pub(crate) facts: Vec<(String, String)>,
     pub(crate) charts: Vec<Chart>,
-    /// The config names a command, and makes up the parameters and metrics.
+    /// Whether the config names a command, and chooses the parameters and metrics itself.
     pub(crate) takes_command: bool,
     /// The name of the kind's extension, if it has one.
     pub(crate) extension: Option<&'static str>,
@@ -45,7 +46,8 @@ pub struct Kind {
 }
 
 impl Kind {
-    /// `name` is what a config's `kind` says, and `about` is one line for `ludometer list`.
+    /// Declares a kind. `name` is what a config's `kind` says, and `about` is one line for
+    /// `ludometer list`.
     pub fn new(name: &str, about: &str) -> Self {
         Self {
             name: name.into(),
@@ -63,12 +65,13 @@ impl Kind {
         }
     }
 
-    /// Raise it from 1 whenever a change to the code changes results, so that none are reused.
+    /// Sets the revision, which starts at 1. Raise it whenever a change to the code changes
+    /// results, so that stored results are not reused.
     pub fn revision(self, revision: u32) -> Self {
         Self { revision, ..self }
     }
 
-    /// Trials for each cell where the config does not say; otherwise 100.
+    /// Sets the number of trials in each cell for a config that gives none. The default is 100.
     pub fn trials(self, trials: u64) -> Self {
         Self { trials, ..self }
     }
@@ -114,38 +117,48 @@ impl Kind {
             || self.metrics.iter().any(|metric| metric.name == name)
     }
 
-    /// What its charts name that it does not declare, each as a warning.
+    /// A warning for each metric or parameter that the kind's charts name but it does not declare.
     pub(crate) fn chart_warnings(&self) -> impl Iterator<Item = String> {
         let charted = self.charts.iter().flat_map(|chart| &chart.metrics);
-        let metrics = charted.filter_map(|name| self.unknown_metric(name));
-        let params = || self.params.iter().map(|param| &param.name);
-        // An agent's setting, which has a dot in its name, is a column only in some runs.
-        let axes = self.charts.iter().filter_map(|chart| chart.x.as_ref());
-        let axes = axes.filter(move |&x| !x.contains('.') && params().all(|name| name != x));
-        let mistakes = metrics.chain(axes.map(move |x| unknown("parameter", x, params())));
-        mistakes.map(|mistake| format!("a chart of {} names an {mistake}", self.name))
+        let mut mistakes: Vec<String> = charted
+            .filter_map(|name| self.unknown_metric(name))
+            .collect();
+        let params: Vec<&String> = self.params.iter().map(|param| &param.name).collect();
+        for x in self.charts.iter().filter_map(|chart| chart.x.as_ref()) {
+            // An agent's setting, which has a dot in its name, is a column only in some runs.
+            if !x.contains('.') && !params.contains(&x) {
+                mistakes.push(unknown("parameter", x, &params));
+            }
+        }
+        mistakes
+            .into_iter()
+            .map(|mistake| format!("a chart of {} names an {mistake}", self.name))
     }
 
-    /// The same for what a cell's theory names.
+    /// A warning for each metric or fact that a cell's theory names but the kind does not declare.
     pub(crate) fn theory_warnings(&self, theory: &Theory) -> Vec<String> {
         let named = theory.means.keys().chain(theory.shares.keys());
-        let metrics = named.filter_map(|name| self.unknown_metric(name));
-        let declared = || self.facts.iter().map(|(name, _)| name);
-        let facts = theory
-            .facts
-            .keys()
-            .filter(|&fact| declared().all(|name| name != fact));
-        let mistakes = metrics.chain(facts.map(|fact| unknown("fact", fact, declared())));
+        let mut mistakes: Vec<String> =
+            named.filter_map(|name| self.unknown_metric(name)).collect();
+        let declared: Vec<&String> = self.facts.iter().map(|(name, _)| name).collect();
+        for fact in theory.facts.keys() {
+            if !declared.contains(&fact) {
+                mistakes.push(unknown("fact", fact, &declared));
+            }
+        }
         mistakes
+            .iter()
             .map(|mistake| format!("the theory of {} names an {mistake}", self.name))
             .collect()
     }
 
+    /// The text "unknown metric …", if the kind declares no metric called `name`.
     fn unknown_metric(&self, name: &str) -> Option<String> {
-        let declared = || self.metrics.iter().map(|metric| &metric.name);
-        declared()
-            .all(|each| each != name)
-            .then(|| unknown("metric", name, declared()))
+        if self.metrics.iter().any(|metric| metric.name == name) {
+            return None;
+        }
+        let declared = self.metrics.iter().map(|metric| &metric.name);
+        Some(unknown("metric", name, declared))
     }
 
     /// Names the extension that reads these top-level keys of a config, and adds to the kind's report.

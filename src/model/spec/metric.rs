@@ -25,8 +25,9 @@ pub struct Metric {
     pub(crate) min: Option<f64>,
     /// The greatest value that a trial can record, if the kind declares one.
     pub(crate) max: Option<f64>,
-    /// Set for a metric that is taken by running each trial once more. The journal stores those
-    /// results under the cell's id followed by this name, so they can be added to a run later.
+    /// The name of the pass, for a metric that is taken by running each trial once more. The
+    /// journal stores those results under the cell's id followed by this name, so they can be added
+    /// to a run later.
     pub(crate) extra_pass: Option<String>,
     pub(crate) fallback: Option<Fallback>,
 }
@@ -108,13 +109,13 @@ impl Metric {
         }
     }
 
-    /// A count or other number. `label` titles an axis and fits "… averages 52.5 rolls", where
-    /// `unit` is the last word: `Metric::number("rolls", "Game length", "rolls")`.
+    /// Declares a count or other number. `label` titles an axis and fits "… averages 52.5 rolls",
+    /// where `unit` is the last word: `Metric::number("rolls", "Game length", "rolls")`.
     pub fn number(name: &str, label: &str, unit: &str) -> Self {
         Self::new(name, label, unit, Scale::Number)
     }
 
-    /// Something that happens or not. `label` fits "… 51% of the time":
+    /// Declares an event that happens or not. `label` fits "… 51% of the time":
     /// `Metric::yes_no("red_wins", "Red wins")`.
     pub fn yes_no(name: &str, label: &str) -> Self {
         Self::new(name, label, "share", Scale::YesNo)
@@ -212,8 +213,8 @@ impl Metric {
         Some(format!("{cell_id}/{}", self.extra_pass.as_ref()?))
     }
 
-    /// How many of a cell's values are independent, given that only `distinct` of its trials differ.
-    /// `None` means all of them: the timings of one trial, run over and over, still differ.
+    /// The number of a cell's values that are independent, given that only `distinct` of its trials
+    /// differ. `None` means all of them: the timings of one trial, run over and over, still differ.
     pub(crate) fn evidence(&self, distinct: Option<u64>) -> Option<u64> {
         if distinct == Some(1) && self.is_measured() {
             return None;

@@ -27,11 +27,11 @@ pub struct Param {
     pub(crate) domain: Domain,
     pub(crate) is_treatment: bool,
     pub(crate) is_added_later: bool,
-    /// Texts that mean the same in any letter case.
-    pub(crate) known: Vec<String>,
+    /// The names that a text parameter accepts in any letter case.
+    pub(crate) known_names: Vec<String>,
     is_budget: bool,
     is_clock: bool,
-    default: Fallback,
+    default: DefaultValue,
 }
 
 /// The values that a parameter can take.
@@ -42,53 +42,54 @@ pub enum Domain {
     Float(RangeInclusive<f64>),
     Choice(Vec<String>),
     Text,
-    /// A whole number from 0 up to this, or else the name of a file.
+    /// A whole number from 0 up to the given maximum, or else the name of a file.
     CountOrFile(i64),
     /// The name of an agent: one of the kind's, or one that the config defines.
     Agent,
-    /// Whatever the user's own program takes.
+    /// Any single value, for a parameter of the user's own program.
     Any,
 }
 
+/// The value that a parameter has if the config gives none.
 #[derive(Clone, Debug)]
-enum Fallback {
+enum DefaultValue {
     Fixed(Value),
+    /// A value computed from earlier parameters, with a description of the rule for `ludometer
+    /// list`.
     Derived(&'static str, fn(&Values) -> i64),
 }
 
 impl Param {
     fn new(name: &str, domain: Domain, default: Value) -> Self {
-        let default = Fallback::Fixed(default);
-        let (name, about) = (name.into(), String::new());
         Self {
-            name,
-            about,
+            name: name.into(),
+            about: String::new(),
             domain,
             is_treatment: false,
             is_added_later: false,
-            known: Vec::new(),
+            known_names: Vec::new(),
             is_budget: false,
             is_clock: false,
-            default,
+            default: DefaultValue::Fixed(default),
         }
     }
 
-    /// `true` or `false`.
+    /// Declares a parameter that is `true` or `false`.
     pub fn flag(name: &str, default: bool) -> Self {
         Self::new(name, Domain::Flag, Value::Flag(default))
     }
 
-    /// A whole number within `limits`.
+    /// Declares a whole number within `limits`.
     pub fn int(name: &str, default: i64, limits: RangeInclusive<i64>) -> Self {
         Self::new(name, Domain::Int(limits), Value::Int(default))
     }
 
-    /// Any number within `limits`.
+    /// Declares a number within `limits`.
     pub fn float(name: &str, default: f64, limits: RangeInclusive<f64>) -> Self {
         Self::new(name, Domain::Float(limits), Value::Float(default))
     }
 
-    /// One of `options`, of which the first is the default.
+    /// Declares a choice among `options`, of which the first is the default.
     ///
     /// # Panics
     /// If there are no options.
@@ -97,21 +98,23 @@ impl Param {
         Self::new(name, domain, Value::Text(options[0].into()))
     }
 
-    /// Any text, such as a path for [`Cell::read_file`](crate::Cell::read_file).
+    /// Declares a parameter that is any text, such as a path for
+    /// [`Cell::read_file`](crate::Cell::read_file).
     pub fn text(name: &str, default: &str) -> Self {
         Self::new(name, Domain::Text, Value::Text(default.into()))
     }
 
-    /// For a text that may be one of these names, which are then read in any letter case.
-    pub(crate) fn knowing(self, names: &[&str]) -> Self {
+    /// Lists names that a text parameter accepts in any letter case, beside any other text.
+    pub(crate) fn with_known_names(self, names: &[&str]) -> Self {
         Self {
-            known: names.iter().map(|&name| name.into()).collect(),
+            known_names: names.iter().map(|&name| name.into()).collect(),
             ..self
         }
     }
 
-    pub(crate) fn count_or_file(name: &str, default: i64, most: i64) -> Self {
-        Self::new(name, Domain::CountOrFile(most), Value::Int(default))
+    /// Declares a parameter that is a whole number up to `max`, or the name of a file.
+    pub(crate) fn count_or_file(name: &str, default: i64, max: i64) -> Self {
+        Self::new(name, Domain::CountOrFile(max), Value::Int(default))
     }
 
     /// Marks a whole number that limits an agent's search. A clock takes the place of its default.
@@ -131,11 +134,13 @@ impl Param {
         }
     }
 
-    /// What takes the place of the default under a clock, if anything does.
+    /// The value that replaces the default when agents play against a clock. A budget is raised to
+    /// its maximum, and other parameters give `None`.
     pub(crate) fn under_a_clock(&self) -> Option<Value> {
-        self.most()
-            .filter(|_| self.is_budget)
-            .map(|most| Value::Int(most as i64))
+        if !self.is_budget {
+            return None;
+        }
+        self.max_value().map(|max| Value::Int(max as i64))
     }
 
     /// A choice among the variants of `E`, of which the first is the default.
@@ -148,7 +153,7 @@ impl Param {
     /// Replaces the default, in a declaration that several kinds share.
     pub(crate) fn defaulting_to(self, default: &impl ValueEnum) -> Self {
         Self {
-            default: Fallback::Fixed(Value::Text(choice_name(default))),
+            default: DefaultValue::Fixed(Value::Text(choice_name(default))),
             ..self
         }
     }
@@ -171,12 +176,12 @@ impl Param {
         limits: RangeInclusive<i64>,
     ) -> Self {
         Self {
-            default: Fallback::Derived(rule, default),
+            default: DefaultValue::Derived(rule, default),
             ..Self::int(name, 0, limits)
         }
     }
 
-    /// What `ludometer list` says of it.
+    /// Sets the description that `ludometer list` shows.
     pub fn about(self, about: &str) -> Self {
         Self {
             about: about.into(),
@@ -184,8 +189,8 @@ impl Param {
         }
     }
 
-    /// Makes it something under test, such as an algorithm. Cells that differ only in treatments
-    /// meet the same random worlds, and are compared in pairs.
+    /// Marks the parameter as something under test, such as an algorithm. Cells that differ only in
+    /// treatments meet the same random worlds, and are compared in pairs.
     pub fn treatment(self) -> Self {
         Self {
             is_treatment: true,
@@ -193,9 +198,9 @@ impl Param {
         }
     }
 
-    /// Marks one that the kind or agent did not always have, and whose default does as it did
-    /// before. At that default, stored results are still reused and no random stream changes.
-    /// It has a column only where a config gives it.
+    /// Marks a parameter that the kind or agent did not always have, and whose default keeps the
+    /// earlier behaviour. At that default, stored results are still reused and no random stream
+    /// changes. The parameter has a column only if a config gives it.
     pub fn added_later(self) -> Self {
         Self {
             is_added_later: true,
@@ -203,10 +208,11 @@ impl Param {
         }
     }
 
+    /// The default, given the values of the parameters that are declared `earlier`.
     pub(crate) fn default_value(&self, earlier: &Values) -> Value {
         match &self.default {
-            Fallback::Fixed(value) => value.clone(),
-            Fallback::Derived(_, rule) => Value::Int(rule(earlier)),
+            DefaultValue::Fixed(value) => value.clone(),
+            DefaultValue::Derived(_, rule) => Value::Int(rule(earlier)),
         }
     }
 
@@ -215,22 +221,23 @@ impl Param {
     }
 
     /// The greatest value that a number can take.
-    pub(crate) fn most(&self) -> Option<f64> {
+    pub(crate) fn max_value(&self) -> Option<f64> {
         match &self.domain {
             Domain::Int(limits) => Some(*limits.end() as f64),
-            Domain::Float(limits) => Some(*limits.end()).filter(|most| most.is_finite()),
+            Domain::Float(limits) => Some(*limits.end()).filter(|max| max.is_finite()),
             _ => None,
         }
     }
 
     pub(crate) fn has_derived_default(&self) -> bool {
-        matches!(self.default, Fallback::Derived(..))
+        matches!(self.default, DefaultValue::Derived(..))
     }
 
+    /// The default, or its rule, as `ludometer list` shows it.
     pub(crate) fn default_text(&self) -> String {
         match &self.default {
-            Fallback::Fixed(value) => value.to_string(),
-            Fallback::Derived(rule, _) => (*rule).to_owned(),
+            DefaultValue::Fixed(value) => value.to_string(),
+            DefaultValue::Derived(rule, _) => (*rule).to_owned(),
         }
     }
 }
@@ -245,15 +252,17 @@ impl Values {
             .any(|seconds| seconds > 0.0)
     }
 
+    /// The default value of each of `params`.
     pub(crate) fn defaults(params: &[Param]) -> Self {
         let mut values = Self::default();
-        params
-            .iter()
-            .for_each(|param| values.push(&param.name, param.default_value(&values)));
+        for param in params {
+            values.push(&param.name, param.default_value(&values));
+        }
         values
     }
 
-    /// Those that results depend on: all but the late additions that are at their defaults.
+    /// The values that results depend on: all but those of [later additions](Param::added_later)
+    /// that are at their defaults.
     pub(crate) fn significant(&self, params: &[Param]) -> Self {
         let is_unchanged_addition = |name: &str, value: &Value| {
             let mut additions = params.iter().filter(|param| param.is_added_later);

@@ -53,7 +53,9 @@ impl Study {
                 .iter_mut()
                 .find(|column| column.factor.name == *name)
             {
-                values.iter_mut().for_each(|value| column.redact(value));
+                for value in values {
+                    column.redact(value);
+                }
             }
         }
         redactor
@@ -69,9 +71,9 @@ fn swept_values(cells: &ByCell<CellSpec>, factor: FactorId) -> Vec<String> {
 
 fn redact_filter(filter: &mut Filter, columns: &mut ByFactor<FactorRedactor>) {
     for (factor, values) in filter {
-        values
-            .iter_mut()
-            .for_each(|value| columns[*factor].redact(value));
+        for value in values {
+            columns[*factor].redact(value);
+        }
     }
 }
 

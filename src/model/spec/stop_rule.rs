@@ -3,9 +3,10 @@
 use crate::stats::sprt::{Pentanomial, Sprt};
 use crate::stats::tally::Tally;
 
+/// The condition on which a cell's trials end.
 #[derive(Clone, Debug)]
 pub enum StopRule {
-    /// Stop once the metric's 95% interval reaches at most `within` on each side.
+    /// Stop once the half-width of the metric's 95% interval is at most `within`.
     Precision { metric: String, within: f64 },
     /// Stop once a sequential test passes or fails.
     Test(SequentialTest),
@@ -33,16 +34,19 @@ pub struct TestState {
     pub log_likelihood_ratio: f64,
     /// How many trials had each of the five possible scores, from the lowest up.
     pub counts: Pentanomial,
-    /// `None` while the test is undecided.
+    /// Whether the test has passed or failed. `None` while it is undecided.
     pub has_passed: Option<bool>,
 }
 
 impl SequentialTest {
-    /// The names that `stops.csv` gives to passing and to failing.
+    /// The decision in `stops.csv` for a test that has passed.
     pub const PASSED: &str = "stronger";
+    /// The decision in `stops.csv` for a test that has failed.
     pub const FAILED: &str = "not_stronger";
 
+    /// The test's evidence, given the tally of the scores so far.
     pub fn state(&self, scores: &Tally) -> TestState {
+        // A score is 0, 1/4, 1/2, 3/4 or 1, so four times the score is its index.
         let mut counts = [0; 5];
         for bin in scores.bins() {
             counts[((4.0 * bin.low).round() as usize).min(4)] += bin.count;

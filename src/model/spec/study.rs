@@ -1,4 +1,4 @@
-//! A config, resolved: all that a report needs to know besides the results.
+//! The study: a resolved config, which is all that a report needs to know besides the results.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -13,15 +13,16 @@ use crate::stats::growth::Stat;
 use crate::support::console::{counted, grouped};
 use crate::support::group_by::group_by;
 
-/// In one run, over all its cells. Tallies stay exact up to here.
+/// The limit on a run's trials, over all its cells. Tallies stay exact up to this number.
 pub const MAX_TRIALS: u64 = 1_000_000_000_000;
-/// The same where rows are kept, whose table then takes some gigabytes.
+/// The limit on trials in a run that keeps rows, whose table then takes some gigabytes.
 pub const MAX_ROWS: u64 = 50_000_000;
 
+/// A config with its sweeps expanded into cells and its names resolved.
 #[derive(Clone, Debug)]
 pub struct Study {
     pub kind: String,
-    /// The kind's. Format 1 did not store it.
+    /// The revision of the kind. Format 1 did not store it.
     pub revision: Option<u32>,
     pub title: String,
     pub seed: u64,
@@ -30,25 +31,27 @@ pub struct Study {
     /// The config, unless code made the study.
     pub source: Option<Source>,
     pub factors: ByFactor<Factor>,
-    /// The agents that are programs of the user's.
+    /// The names of the agents that are the user's own programs.
     pub own_agents: Vec<Value>,
     pub agent_limits: Vec<AgentLimits>,
     pub metrics: Vec<Metric>,
     /// Columns that trials store beside the metrics, and that no table shows.
     pub hidden_columns: Vec<String>,
-    /// Names with their labels.
+    /// The name and the label of each fact.
     pub facts: Vec<(String, String)>,
-    /// The config's own charts, then the kind's.
+    /// The charts that the config asks for.
     pub own_charts: Vec<Chart>,
+    /// The charts that the kind declares.
     pub charts: Vec<Chart>,
     pub claims: Vec<ClaimSpec>,
     pub checks: Vec<CheckSpec>,
-    /// With one, a cell's trials are the most that it may get, until its results say otherwise.
+    /// The rule that ends a cell early. With a rule, a cell's `trials` is only an upper limit until
+    /// its results are in.
     pub stop: Option<StopRule>,
     /// Whether cells that differ in one treatment are compared in pairs.
     pub compares_cells: bool,
     pub extension: Option<ExtensionData>,
-    /// Those whose records the report gives.
+    /// The games whose records the report includes.
     pub games: Keep,
     pub cells: ByCell<CellSpec>,
 }
@@ -60,14 +63,14 @@ pub struct ExtensionData {
     pub settings: serde_json::Value,
 }
 
-/// What the user gave.
+/// The config and the options that the user gave.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub file_name: String,
     pub text: String,
-    /// The arguments that override it.
+    /// The command-line arguments that override the config.
     pub flags: Vec<String>,
-    /// The folder where its paths start. Format 1 did not store it.
+    /// The folder that the config's paths start from. Format 1 did not store it.
     pub folder: Option<PathBuf>,
 }
 
@@ -85,9 +88,12 @@ pub struct Factor {
     pub role: Role,
 }
 
+/// The part that a factor plays in a study.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// A parameter that shapes the random world, such as a board's size.
     World,
+    /// A parameter under test. Cells that differ only in treatments meet the same worlds.
     Treatment,
     /// A treatment that names an agent.
     Agent,
@@ -95,55 +101,64 @@ pub enum Role {
     Setting,
 }
 
+/// What a study stores about one cell.
 #[derive(Clone, Debug)]
 pub struct CellSpec {
-    /// A hash of all that its results depend on. The journal knows the cell by this alone.
+    /// A hash of all that the cell's results depend on. The journal knows the cell by this alone.
     pub id: String,
     pub trials: u64,
+    /// The cell's value for each factor. A setting of an agent that does not play has none.
     pub values: ByFactor<Option<Value>>,
     /// The factors whose value merely follows from others, and so tells no two cells apart.
     pub implied: Vec<FactorId>,
     /// The declared metrics that this cell does not have.
     pub lacks: Vec<String>,
+    /// Whether the cell runs whole blocks of trials at once.
     pub is_batch: bool,
-    /// After this many trials it comes back to its first start, and only its agents' chance can
-    /// make the rest differ.
+    /// The number of trials after which the cell's starting positions repeat, if they do. Later
+    /// trials differ only through the agents' own randomness.
     pub cycle: Option<u64>,
-    /// A clock or a user's program has a part in its games, so all are kept.
+    /// Whether a clock or a user's program has a part in the cell's games, so that all must be
+    /// kept.
     pub is_unrepeatable: bool,
     pub theory: Theory,
 }
 
+/// One `[[claims]]` table, resolved.
 #[derive(Clone, Debug)]
 pub struct ClaimSpec {
     pub metric: String,
-    /// The factors that are its sizes.
+    /// The factors that are the sizes in the claim's formula.
     pub over: Vec<FactorId>,
-    /// The most that each can be, where that is known.
+    /// The greatest value that each size can have, where that is known.
     pub limits: Vec<Option<f64>>,
+    /// The claim as the config words it, such as `O(n log n)`.
     pub text: String,
     pub stat: Stat,
+    /// The cells that the claim applies to.
     pub only: Filter,
 }
 
 impl CellSpec {
-    /// Trials count from 1.
+    /// The numbers of the cell's trials, which count from 1.
     pub fn all_trials(&self) -> Range<u64> {
         1..self.trials + 1
     }
 
-    /// The value that the config chose for a factor.
+    /// The value that the config chose for a factor. An implied value gives `None`.
     pub fn level(&self, factor: FactorId) -> Option<&Value> {
-        self.values[factor]
-            .as_ref()
-            .filter(|_| !self.implied.contains(&factor))
+        if self.implied.contains(&factor) {
+            return None;
+        }
+        self.values[factor].as_ref()
     }
 
+    /// The cell's [level](Self::level) of a factor, if that is a number.
     pub fn number(&self, factor: FactorId) -> Option<f64> {
         self.level(factor)?.number()
     }
 
-    /// Equal for two cells just when they agree on `factors`.
+    /// A key that is equal for two cells if and only if they agree on `factors`.
     pub fn key(&self, factors: &[FactorId]) -> Vec<Option<String>> {
         factors
             .iter()
@@ -151,6 +166,7 @@ impl CellSpec {
             .collect()
     }
 
+    /// Whether the cell's value for `factor`, chosen or implied, is among `values`.
     pub fn has_one_of(&self, factor: FactorId, values: &[Value]) -> bool {
         let own = self.values[factor].as_ref().map(Value::canonical);
         values
@@ -180,19 +196,19 @@ impl Study {
             .collect()
     }
 
-    /// Whether any of its metrics depends on the machine.
+    /// Whether any of the study's metrics depends on the machine.
     pub(crate) fn is_measured(&self) -> bool {
         self.metrics.iter().any(Metric::is_measured)
     }
 
-    /// Whether `--check` has anything to go by.
+    /// Whether the study has a claim, a check or a sequential test for `--check` to judge.
     pub fn has_verdicts(&self) -> bool {
         !self.claims.is_empty()
             || !self.checks.is_empty()
             || matches!(self.stop, Some(StopRule::Test(_)))
     }
 
-    /// The names of the metrics that its claims and checks are about.
+    /// The names of the metrics that the study's claims and checks are about.
     pub fn judged_metrics(&self) -> impl Iterator<Item = &String> {
         let claimed = self.claims.iter().map(|claim| &claim.metric);
         claimed.chain(self.checks.iter().map(|check| &check.metric))
@@ -248,14 +264,14 @@ impl Study {
         }
     }
 
-    /// Those that hold for every seat alike.
+    /// The factors that apply to every seat equally: all but agents and their settings.
     pub fn conditions(&self) -> Vec<FactorId> {
         let is_shared =
             |&factor: &FactorId| matches!(self.factors[factor].role, Role::World | Role::Treatment);
         self.factors.keys().filter(is_shared).collect()
     }
 
-    /// Those that name agents.
+    /// The factors that name agents.
     pub fn seats(&self) -> Vec<FactorId> {
         self.factors
             .keys()
@@ -267,7 +283,7 @@ impl Study {
         self.cells.iter().map(|cell| cell.trials).sum()
     }
 
-    /// Such as "3 cells × 100 trials", or "3 cells × 12 to 100 trials".
+    /// The study's size as text, such as "3 cells × 100 trials" or "3 cells × 12 to 100 trials".
     pub fn extent(&self) -> String {
         let trials = trial_range(self.cells.iter().map(|cell| cell.trials));
         format!("{} × {trials}", counted(self.cells.len() as u64, "cell"))
@@ -277,7 +293,8 @@ impl Study {
         self.factors.position(|factor| factor.name == name)
     }
 
-    /// A filter as a chart keeps it.
+    /// Converts a filter to the form that a chart stores, with factors' names in place of their
+    /// ids.
     pub fn named(&self, filter: Filter) -> Vec<(String, Vec<Value>)> {
         filter
             .into_iter()
@@ -285,7 +302,7 @@ impl Study {
             .collect()
     }
 
-    /// The other way.
+    /// Converts a chart's filter back from names to ids. Names that the study lacks are dropped.
     pub fn filter(&self, named: &[(String, Vec<Value>)]) -> Filter {
         named
             .iter()
@@ -297,6 +314,7 @@ impl Study {
         self.cells.keys().collect()
     }
 
+    /// All factors except those in `left_out`.
     pub fn factors_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
         self.factors
             .keys()
@@ -311,25 +329,32 @@ impl Study {
             .collect()
     }
 
-    /// The factors that tell `cells` apart. An agent's one setting does not: its name does that.
+    /// The factors that tell `cells` apart. A setting with only one value is not among them, since
+    /// its agent's name already tells those cells from the rest.
     pub fn varying(&self, cells: &[CellId]) -> Vec<FactorId> {
-        let varies = |&factor: &FactorId| {
-            let is_setting = self.factors[factor].role == Role::Setting;
-            let levels = cells.iter().map(|&cell| self.cells[cell].level(factor));
-            let mut levels = levels.filter(|level| level.is_some() || !is_setting);
-            levels
-                .next()
-                .is_some_and(|first| levels.any(|other| other != first))
-        };
-        self.factors.keys().filter(varies).collect()
+        let factors = self.factors.keys();
+        factors
+            .filter(|&factor| self.varies(factor, cells))
+            .collect()
     }
 
-    /// Splits `cells` into those that agree on `factors`, in the order first met.
+    fn varies(&self, factor: FactorId, cells: &[CellId]) -> bool {
+        let is_setting = self.factors[factor].role == Role::Setting;
+        let levels = cells.iter().map(|&cell| self.cells[cell].level(factor));
+        let mut levels = levels.filter(|level| level.is_some() || !is_setting);
+        let Some(first) = levels.next() else {
+            return false;
+        };
+        levels.any(|other| other != first)
+    }
+
+    /// Splits `cells` into groups that agree on `factors`, in order of first appearance.
     pub fn group(&self, cells: &[CellId], factors: &[FactorId]) -> Vec<Vec<CellId>> {
         group_by(cells.iter().copied(), |&cell| self.cells[cell].key(factors))
     }
 
-    /// As [`describe`](Self::describe), but a value that speaks for itself stands alone: "astar".
+    /// A short label for a cell. It is like [`describe`](Self::describe), but a value that needs no
+    /// name stands alone: "astar".
     pub fn nickname(&self, cell: CellId, factors: &[FactorId]) -> String {
         let seats = self.seats();
         // An opponent's bare name would pass for the agent's.
@@ -337,51 +362,47 @@ impl Study {
             .iter()
             .filter(|factor| seats.contains(factor))
             .eq(seats.first());
-        let part = |&factor: &FactorId| {
+        let mut parts = Vec::new();
+        for &factor in factors {
             let Factor { name, role } = &self.factors[factor];
-            Some(match (self.cells[cell].level(factor)?, role) {
+            let Some(value) = self.cells[cell].level(factor) else {
+                continue;
+            };
+            parts.push(match (value, role) {
                 (Value::Text(text), Role::Agent) if has_lone_agent => text.clone(),
                 (Value::Text(text), Role::World | Role::Treatment | Role::Setting)
                     if factors.len() == 1 =>
                 {
                     text.clone()
                 }
-                (value, Role::Setting) if has_lone_agent => {
+                (_, Role::Setting) if has_lone_agent => {
                     format!("{} = {value}", name.rsplit('.').next().unwrap_or(name))
                 }
-                (value, ..) => format!("{name} = {value}"),
-            })
-        };
-        factors
-            .iter()
-            .filter_map(part)
-            .collect::<Vec<_>>()
-            .join(", ")
+                _ => format!("{name} = {value}"),
+            });
+        }
+        parts.join(", ")
     }
 
-    /// Such as "agent = astar, size = 10".
+    /// A cell's values for `factors` as text, such as "agent = astar, size = 10".
     pub fn describe(&self, cell: CellId, factors: &[FactorId]) -> String {
-        let part = |&factor: &FactorId| {
-            Some(format!(
-                "{} = {}",
-                self.factors[factor].name,
-                self.cells[cell].level(factor)?
-            ))
-        };
-        factors
-            .iter()
-            .filter_map(part)
-            .collect::<Vec<_>>()
-            .join(", ")
+        let mut parts = Vec::new();
+        for &factor in factors {
+            if let Some(value) = self.cells[cell].level(factor) {
+                parts.push(format!("{} = {value}", self.factors[factor].name));
+            }
+        }
+        parts.join(", ")
     }
 }
 
-/// "100 trials" where all the counts agree, and otherwise "12 to 100 trials".
+/// Describes counts of trials: "100 trials" if all are equal, and otherwise "12 to 100 trials".
 pub fn trial_range(counts: impl Iterator<Item = u64> + Clone) -> String {
-    match (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0)) {
-        (least, most) if least < most => {
-            format!("{} to {}", grouped(least), counted(most, "trial"))
-        }
-        (_, most) => counted(most, "trial"),
+    let min = counts.clone().min().unwrap_or(0);
+    let max = counts.max().unwrap_or(0);
+    if min < max {
+        format!("{} to {}", grouped(min), counted(max, "trial"))
+    } else {
+        counted(max, "trial")
     }
 }

@@ -1,4 +1,4 @@
-//! What is known of a cell without running a trial.
+//! Exact answers for a cell, which are known without running a trial.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -18,18 +18,19 @@ use super::{Metric, Scale};
 pub struct Theory {
     pub(crate) facts: BTreeMap<String, String>,
     pub(crate) means: BTreeMap<String, f64>,
+    /// For each metric, the probability of each whole value from 0 up.
     pub(crate) shares: BTreeMap<String, Vec<f64>>,
     pub(crate) notes: Vec<String>,
 }
 
 impl Theory {
-    /// The value of a declared fact, for `facts.csv`. One left out is empty there.
+    /// Sets the value of a declared fact, for `facts.csv`. A fact that is not set is empty there.
     pub fn fact(mut self, name: &str, value: impl Display) -> Self {
         self.facts.insert(name.into(), value.to_string());
         self
     }
 
-    /// The true mean of a metric, over the trials that record it. Ignored unless finite.
+    /// Sets the true mean of a metric, over the trials that record it. It is ignored unless finite.
     pub fn mean(mut self, metric: &str, mean: f64) -> Self {
         if mean.is_finite() {
             self.means.insert(metric.into(), mean);
@@ -37,8 +38,8 @@ impl Theory {
         self
     }
 
-    /// The true distribution of a metric: `shares[k]` is the chance of the value `k`.
-    /// The far tail may be left off. Ignored unless all are finite.
+    /// Sets the true distribution of a metric: `shares[k]` is the probability of the value `k`. The
+    /// far tail may be left off. It is ignored unless all shares are finite.
     pub fn distribution(mut self, metric: &str, shares: Vec<f64>) -> Self {
         if shares.iter().all(|share| share.is_finite()) {
             self.shares.insert(metric.into(), shares);
@@ -46,7 +47,7 @@ impl Theory {
         self
     }
 
-    /// A sentence that the reader must see, such as "The goal is unreachable."
+    /// Adds a sentence that the report's reader must see, such as "The goal is unreachable."
     pub fn note(mut self, sentence: impl Display) -> Self {
         self.notes.push(sentence.to_string());
         self
@@ -60,7 +61,10 @@ impl Theory {
                 .get(&metric.name)
                 .map(|&yes| if low == 1.0 { yes } else { 1.0 - yes });
         }
-        let shares = self.shares.get(&metric.name).filter(|_| low >= 0.0)?;
+        if low < 0.0 {
+            return None;
+        }
+        let shares = self.shares.get(&metric.name)?;
         Some(
             shares
                 .get(low.ceil() as usize..=high as usize)?

@@ -36,7 +36,8 @@ impl Value {
         }
     }
 
-    /// Text that is equal just when two values mean the same, as 1 and 1.0 do.
+    /// The value as text that is equal for two values if and only if they mean the same, as 1 and
+    /// 1.0 do.
     pub(crate) fn canonical(&self) -> String {
         match self {
             Self::Float(float) => float.to_string(),
@@ -128,7 +129,7 @@ macro_rules! integers_from_values {
 }
 integers_from_values!(u8, u16, u32, u64, usize, i32, i64);
 
-/// How a config spells a variant.
+/// The name of an enum's variant in a config.
 pub fn choice_name(variant: &impl ValueEnum) -> String {
     variant
         .to_possible_value()
@@ -171,7 +172,7 @@ impl Values {
 
     pub(crate) fn find(&self, name: &str) -> Option<&Value> {
         self.iter()
-            .find(|(each, _)| *each == name)
+            .find(|(known, _)| *known == name)
             .map(|(_, value)| value)
     }
 

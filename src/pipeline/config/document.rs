@@ -1,4 +1,4 @@
-//! A config's top level as a design, with the command line's `--set` laid over it.
+//! Reading a config's top-level keys, and the command line's `--set`, into a design.
 
 use std::path::{Path, PathBuf};
 
@@ -11,32 +11,36 @@ use crate::support::error::{position, unknown};
 /// The value of a top-level key, in any letter case.
 pub fn get<'a>(root: &'a Node, key: &str) -> Option<&'a Node> {
     let entries = root.entries().ok()?;
-    Some(&entries[position(key, entries.iter().map(|entry| entry.key.as_str()))?].node)
+    let index = position(key, entries.iter().map(|entry| entry.key.as_str()))?;
+    Some(&entries[index].node)
 }
 
 /// The value of `kind`, which decides what else a config may hold.
 pub fn kind_node(root: &Node) -> Checked<&Node> {
-    let near = root
+    if let Some(kind) = get(root, "kind") {
+        return Ok(kind);
+    }
+    let misspelled = root
         .entries()?
         .iter()
         .find(|entry| strsim::osa_distance(&entry.key, "kind") == 1);
-    get(root, "kind").ok_or_else(|| match near {
+    Err(match misspelled {
         Some(entry) => entry.place.fault(unknown("key", &entry.key, KEYS)),
         None => Place::START
             .fault("a config needs a `kind` above its tables; `ludometer list` shows the kinds"),
     })
 }
 
-/// What the config says, over what `design` has.
+/// Returns `design` with the config's top-level keys in place of its own values.
 pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
     let entries = root.entries()?;
-    if let Some(stray) = entries
+    if let Some(misplaced) = entries
         .iter()
         .find(|entry| kind.params.iter().any(|param| param.name == entry.key))
     {
-        return Err(stray.place.fault(format!(
+        return Err(misplaced.place.fault(format!(
             "`{}` is a parameter; move it under [params]",
-            stray.key
+            misplaced.key
         )));
     }
     let mut keys = KEYS.to_vec();
@@ -68,27 +72,26 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
     let (key, value) = assignment
         .split_once('=')
         .ok_or_else(|| place.fault("write it as KEY=VALUE"))?;
-    let (key, node) = (
-        key.trim(),
-        parse_flag(value.trim(), &place, exponents(kind)),
-    );
+    let key = key.trim();
+    let node = parse_flag(value.trim(), &place, exponents(kind));
     if ["seed", "trials"].contains(&key) {
         return Err(place.fault(format!("use --{key} for that")));
     }
     for item in node.one_or_many() {
         if let Item::Value(Value::Text(text)) = &item.item {
-            design.typed.push(text.clone());
+            design.flag_texts.push(text.clone());
         }
     }
     design.is_overridden = true;
     // A command's parameters may have any names, with dots too.
-    match key.rsplit_once('.').filter(|_| !kind.takes_command) {
-        None => design.put_param(key, &node),
-        Some((agent, setting)) => design.put_setting(agent, setting, node),
+    match key.rsplit_once('.') {
+        Some((agent, setting)) if !kind.takes_command => design.put_setting(agent, setting, node),
+        _ => design.put_param(key, &node),
     }
     Ok(())
 }
 
+/// How a config of this kind reads a number such as `1e3`.
 pub fn exponents(kind: &Kind) -> Exponents {
     if kind.takes_command {
         Exponents::Whole
@@ -97,7 +100,7 @@ pub fn exponents(kind: &Kind) -> Exponents {
     }
 }
 
-/// Where a config's paths start.
+/// The folder that a config's relative paths start from.
 pub fn folder_of(config: &Path) -> PathBuf {
     config
         .parent()

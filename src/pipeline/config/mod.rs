@@ -1,4 +1,4 @@
-//! From a config file to a plan, with errors that point into the file.
+//! Reading a config file into a plan, with errors that point into the file.
 
 mod document;
 mod frozen;
@@ -22,15 +22,18 @@ pub use frozen::freeze;
 pub use play::play_setup;
 use toml_tree::Exponents;
 
-/// What the command line says that bears on a config's meaning.
+/// The command-line options that affect how a config is read.
 #[derive(Default)]
 pub struct Overrides<'a> {
     pub trials: Option<u64>,
     pub seed: Option<u64>,
+    /// The `KEY=VALUE` of each `--set`.
     pub sets: &'a [String],
+    /// Whether CPU-specific instructions are forbidden.
     pub portable: bool,
+    /// The folder that holds run folders.
     pub out: Option<&'a Path>,
-    /// Agents' standard error is kept, in the run folder.
+    /// Whether agents' standard error is kept in the run folder.
     pub logs: bool,
 }
 
@@ -50,28 +53,23 @@ impl Plan {
     }
 }
 
+/// Reads the config at `path` into a plan, without printing its warnings.
 pub fn load(path: &Path, registry: &Registry, overrides: &Overrides) -> Result<Plan> {
     parse(&input::read_text(path)?, path, registry, overrides)
 }
 
-/// The plan of a stored run, from its config and the files that that names, as they are now.
+/// Rebuilds the plan of a stored run from its config and the current contents of its input files.
 pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
     let sets = source.flags.chunks(2).filter(|flag| flag[0] == "--set");
     let sets: Vec<String> = sets.filter_map(|flag| flag.get(1).cloned()).collect();
     let path = source
         .path()
         .unwrap_or_else(|| source.file_name.clone().into());
-    // The stored text has its secrets masked. The file has them, if it is otherwise the same.
-    let unmasked = input::read_text(&path).ok().filter(|text| {
-        Source {
-            text: text.clone(),
-            ..source.clone()
-        }
-        .redactor()
-        .redact(text)
-            == source.text
-    });
-    // The number of trials has no part in any one of them.
+    // The stored text has its secrets masked, so the file is used instead if it has not changed.
+    let unmasked = input::read_text(&path)
+        .ok()
+        .filter(|text| is_stored_as(text, source));
+    // A trial's result does not depend on the number of trials, so one is enough.
     let overrides = Overrides {
         trials: Some(1),
         seed: Some(seed),
@@ -83,10 +81,20 @@ pub fn reload(source: &Source, seed: u64, registry: &Registry) -> Result<Plan> {
         .map_err(|fault| fault.locate(&path, text))
 }
 
+/// Whether redacting the config `text` gives the text that `stored` has.
+fn is_stored_as(text: &str, stored: &Source) -> bool {
+    let current = Source {
+        text: text.to_owned(),
+        ..stored.clone()
+    };
+    current.redactor().redact(text) == stored.text
+}
+
+/// Prints the plan's warnings, each after the path of its config.
 pub fn show_warnings(plan: &Plan, path: &Path) {
-    plan.warnings
-        .iter()
-        .for_each(|message| warning!("{}: {message}", path.display()));
+    for message in &plan.warnings {
+        warning!("{}: {message}", path.display());
+    }
 }
 
 /// The plan of a config with this `text`, as if it had been read from `path`.
@@ -128,21 +136,23 @@ fn read(
         flags: overrides.flags(),
         folder: std::path::absolute(&folder).ok(),
     };
-    let blank = Design {
+    let logs = match overrides.out {
+        Some(out) if overrides.logs => Some(out.join(stem).join("logs")),
+        _ => None,
+    };
+    let defaults = Design {
         kind: document::kind_node(&root)?.clone(),
         folder,
-        logs: overrides
-            .out
-            .filter(|_| overrides.logs)
-            .map(|out| out.join(stem).join("logs")),
+        logs,
         out: overrides.out.map(Path::to_owned),
         portable: overrides.portable,
         source: Some(source),
         ..Design::new("").title(&stem.to_string_lossy())
     };
-    let kind = &blank.registered_kind(registry)?.kind;
+    let kind = &defaults.registered_kind(registry)?.kind;
+    // The kind decides how numbers are read, so the text is parsed again now that it is known.
     let root = toml_tree::parse_document(text, document::exponents(kind))?;
-    let mut design = document::read(&root, kind, blank)?;
+    let mut design = document::read(&root, kind, defaults)?;
     for assignment in overrides.sets {
         document::set(&mut design, assignment, kind)?;
     }
@@ -157,24 +167,25 @@ fn read(
         masked_secrets::refuse(&design, frozen.is_some())?;
     }
     let plan = Plan::resolve(&design, registry)?;
-    frozen.map_or(Ok(()), |frozen| frozen.check(&plan.files().hashes()))?;
+    if let Some(frozen) = frozen {
+        frozen.check(&plan.files().hashes())?;
+    }
     Ok(plan)
 }
 
 impl Overrides<'_> {
-    /// The arguments that change results.
+    /// The options that change results, as command-line arguments.
     pub fn flags(&self) -> Vec<String> {
-        let numbers = [("trials", self.trials), ("seed", self.seed)];
-        let numbers = numbers
-            .into_iter()
-            .filter_map(|(name, value)| Some([format!("--{name}"), value?.to_string()]));
-        numbers
-            .chain(
-                self.sets
-                    .iter()
-                    .map(|set| ["--set".to_owned(), set.clone()]),
-            )
-            .flatten()
-            .collect()
+        let mut flags = Vec::new();
+        if let Some(trials) = self.trials {
+            flags.extend(["--trials".to_owned(), trials.to_string()]);
+        }
+        if let Some(seed) = self.seed {
+            flags.extend(["--seed".to_owned(), seed.to_string()]);
+        }
+        for assignment in self.sets {
+            flags.extend(["--set".to_owned(), assignment.clone()]);
+        }
+        flags
     }
 }

@@ -1,4 +1,4 @@
-//! The parameters and agents of one game in the terminal, read as a config's are.
+//! Reading the parameters and agents of one game in the terminal, by the same rules as a config's.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +10,8 @@ use crate::pipeline::plan::{self, Design};
 use crate::support::error::{Result, position};
 use crate::support::input;
 
-/// As [`plan::seat`], from a config if there is one, and from `--set`.
+/// Sets up one game from an optional config and the `--set` options. Returns what [`plan::seat`]
+/// does.
 pub fn play_setup(
     playable: &Playable,
     roster: &Roster,
@@ -23,53 +24,63 @@ pub fn play_setup(
         .map(input::read_text)
         .transpose()?
         .unwrap_or_default();
-    let kind = &playable.kind;
-    let read = || -> Checked<_> {
-        let root = toml_tree::parse_document(&text, document::exponents(kind))?;
-        if let Some(named) = document::get(&root, "kind")
-            && !named.text()?.eq_ignore_ascii_case(&kind.name)
-        {
-            return Err(named.place.fault(format!(
-                "to play {}, give a config of {}",
-                playable.name, kind.name
-            )));
-        }
-        let folder = config.map_or(".".into(), document::folder_of);
-        let mut design = document::read(
-            &root,
-            kind,
-            Design {
-                folder,
-                ..Design::new(&kind.name)
-            },
-        )?;
-        for assignment in sets
-            .iter()
-            .flat_map(|assignment| qualified(assignment, &roster.agents, seats))
-        {
-            document::set(&mut design, &assignment, kind)?;
-        }
-        plan::seat(&design.seed(seed), kind, roster, seats)
-    };
-    read().map_err(|fault| match config {
+    let setup = read_design(&text, config, playable, roster, seats, sets)
+        .and_then(|design| plan::seat(&design.seed(seed), &playable.kind, roster, seats));
+    setup.map_err(|fault| match config {
         Some(path) => fault.locate(path, &text),
         None => fault.into_error(),
     })
 }
 
-/// A bare `depth=8` is meant for each seated agent that has such a setting.
-fn qualified(assignment: &str, known: &[Arc<RegisteredAgent>], seats: &[&str]) -> Vec<String> {
-    let key = assignment.split('=').next().unwrap_or_default().trim();
-    let takers = known.iter().filter(|agent| {
-        position(&agent.name, seats.iter().copied()).is_some()
-            && agent.settings.iter().any(|setting| setting.name == key)
-    });
-    let qualified: Vec<String> = takers
-        .map(|agent| format!("{}.{assignment}", agent.name))
-        .collect();
-    if qualified.is_empty() {
-        vec![assignment.to_owned()]
-    } else {
-        qualified
+/// The design that a config's `text` and the `--set` options give. The text may be empty.
+fn read_design(
+    text: &str,
+    config: Option<&Path>,
+    playable: &Playable,
+    roster: &Roster,
+    seats: &[&str],
+    sets: &[String],
+) -> Checked<Design> {
+    let kind = &playable.kind;
+    let root = toml_tree::parse_document(text, document::exponents(kind))?;
+    if let Some(named) = document::get(&root, "kind")
+        && !named.text()?.eq_ignore_ascii_case(&kind.name)
+    {
+        return Err(named.place.fault(format!(
+            "to play {}, give a config of {}",
+            playable.name, kind.name
+        )));
     }
+    let defaults = Design {
+        folder: config.map_or(".".into(), document::folder_of),
+        ..Design::new(&kind.name)
+    };
+    let mut design = document::read(&root, kind, defaults)?;
+    for assignment in sets {
+        for qualified in with_agent_names(assignment, &roster.agents, seats) {
+            document::set(&mut design, &qualified, kind)?;
+        }
+    }
+    Ok(design)
+}
+
+/// Expands a bare `depth=8` to `AGENT.depth=8` for each seated agent that has such a setting.
+/// If none has, the assignment is returned as it is.
+fn with_agent_names(
+    assignment: &str,
+    agents: &[Arc<RegisteredAgent>],
+    seats: &[&str],
+) -> Vec<String> {
+    let key = assignment.split('=').next().unwrap_or_default().trim();
+    let mut qualified = Vec::new();
+    for agent in agents {
+        let is_seated = position(&agent.name, seats.iter().copied()).is_some();
+        if is_seated && agent.settings.iter().any(|setting| setting.name == key) {
+            qualified.push(format!("{}.{assignment}", agent.name));
+        }
+    }
+    if qualified.is_empty() {
+        qualified.push(assignment.to_owned());
+    }
+    qualified
 }

@@ -1,3 +1,5 @@
+//! Random configs must give a plan or a located error, and never a panic.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

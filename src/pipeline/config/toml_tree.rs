@@ -1,4 +1,4 @@
-//! TOML text as a tree of values with their places.
+//! Parsing TOML text into a tree of nodes that know their places.
 
 use std::ops::Range;
 
@@ -7,12 +7,12 @@ use toml::de::{DeTable, DeValue};
 use crate::model::spec::Value;
 use crate::pipeline::nodes::{Checked, Entry, Item, Node, Place};
 
-/// What a whole number with an exponent, such as `1e3`, is taken for.
+/// The type that a whole number with an exponent, such as `1e3`, is read as.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exponents {
-    /// As TOML has it.
+    /// A float, as TOML specifies.
     Float,
-    /// For a command, which is sent the value as text and may refuse "1000.0".
+    /// An integer. A command gets its values as text, and may refuse "1000.0".
     Whole,
 }
 
@@ -27,44 +27,46 @@ pub fn parse_document(text: &str, exponents: Exponents) -> Checked<Node> {
     )
 }
 
-/// The value of a flag: TOML, or else a bare word, or a list of words that lost their quotes.
+/// Parses the value of a command-line option: TOML, a bare word, or a list of words whose quotes
+/// the shell has removed.
 pub fn parse_flag(text: &str, place: &Place, exponents: Exponents) -> Node {
-    let parsed = DeValue::parse(text).ok().and_then(|value| {
-        convert(
+    if let Ok(value) = DeValue::parse(text)
+        && let Ok(node) = convert(
             value.get_ref(),
             place.clone(),
             &|_| place.clone(),
             exponents,
         )
-        .ok()
-    });
-    parsed.unwrap_or_else(|| {
-        let item = match text
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'))
-        {
-            Some(list) if !list.contains('[') => Item::List(
-                list.split(',')
-                    .map(|word| parse_flag(word.trim(), place, exponents))
-                    .collect(),
-            ),
-            _ => Item::Value(Value::Text(text.to_owned())),
-        };
-        Node {
-            place: place.clone(),
-            item,
-        }
-    })
+    {
+        return node;
+    }
+    let in_brackets = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    let item = match in_brackets {
+        Some(list) if !list.contains('[') => Item::List(
+            list.split(',')
+                .map(|word| parse_flag(word.trim(), place, exponents))
+                .collect(),
+        ),
+        _ => Item::Value(Value::Text(text.to_owned())),
+    };
+    Node {
+        place: place.clone(),
+        item,
+    }
 }
 
+/// Converts a TOML value at `place` to a node. `place_of` gives the place of a span within it.
 fn convert(
     value: &DeValue,
     place: Place,
-    at: &dyn Fn(Range<usize>) -> Place,
+    place_of: &dyn Fn(Range<usize>) -> Place,
     exponents: Exponents,
 ) -> Checked<Node> {
-    let inner =
-        |value: &toml::Spanned<DeValue>| convert(value.get_ref(), at(value.span()), at, exponents);
+    let convert_child = |value: &toml::Spanned<DeValue>| {
+        convert(value.get_ref(), place_of(value.span()), place_of, exponents)
+    };
     let item = match value {
         DeValue::String(text) => Item::Value(Value::Text(text.to_string())),
         DeValue::Boolean(flag) => Item::Value(Value::Flag(*flag)),
@@ -85,16 +87,19 @@ fn convert(
             _ => return Err(place.fault("a number must be finite")),
         },
         DeValue::Datetime(_) => return Err(place.fault("put a date or a time in quotes")),
-        DeValue::Array(items) => Item::List(items.iter().map(inner).collect::<Checked<_>>()?),
+        DeValue::Array(items) => {
+            Item::List(items.iter().map(convert_child).collect::<Checked<_>>()?)
+        }
         DeValue::Table(table) => {
-            let entries = table.iter().map(|(key, value)| {
-                Ok(Entry {
+            let mut entries = Vec::new();
+            for (key, value) in table {
+                entries.push(Entry {
                     key: key.get_ref().to_string(),
-                    place: at(key.span()),
-                    node: inner(value)?,
-                })
-            });
-            Item::Table(entries.collect::<Checked<_>>()?)
+                    place: place_of(key.span()),
+                    node: convert_child(value)?,
+                });
+            }
+            Item::Table(entries)
         }
     };
     Ok(Node { place, item })

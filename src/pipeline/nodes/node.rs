@@ -1,4 +1,4 @@
-//! Values as a user gave them: a tree whose every part knows where it was written.
+//! A tree of config values, in which each node knows where the user wrote it.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -7,12 +7,14 @@ use super::place::{Checked, Fault, Place};
 use crate::model::spec::Value;
 use crate::support::error::{position, unknown};
 
+/// A value, a list or a table of a config, with the place where it was written.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub place: Place,
     pub item: Item,
 }
 
+/// The contents of a [`Node`].
 #[derive(Clone, Debug)]
 pub enum Item {
     Value(Value),
@@ -20,6 +22,7 @@ pub enum Item {
     Table(Vec<Entry>),
 }
 
+/// One key of a table, with its value.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: String,
@@ -27,7 +30,7 @@ pub struct Entry {
     pub node: Node,
 }
 
-/// Such as `6,8`, but not `1,000`.
+/// Whether `text` is a list of numbers that lacks its brackets: `6,8` is one, but `1,000` is not.
 fn is_bare_list(text: &str) -> bool {
     let is_item = |item: &str| item.trim().parse::<f64>().is_ok() && !item.starts_with("00");
     text.contains(',') && text.split(',').all(is_item)
@@ -48,10 +51,10 @@ impl Node {
         }
     }
 
-    /// Gives a table's `key` this value, in place of any that it had.
+    /// Sets `key` in a table, replacing any value that the key had in any letter case.
     pub fn put(&mut self, key: &str, node: Self) {
         if let Item::Table(entries) = &mut self.item {
-            match position(key, entries.iter().map(|each| each.key.as_str())) {
+            match position(key, entries.iter().map(|entry| entry.key.as_str())) {
                 Some(index) => entries[index].node = node,
                 None => entries.push(Entry {
                     key: key.to_owned(),
@@ -62,6 +65,7 @@ impl Node {
         }
     }
 
+    /// The error "expected `what`, not …", which describes this node and points at it.
     pub fn expected(&self, what: impl Display) -> Fault {
         let found = match &self.item {
             Item::Value(Value::Text(text)) if is_bare_list(text) => {
@@ -89,38 +93,38 @@ impl Node {
         }
     }
 
-    /// `1e6` will do for a million.
+    /// The node as a whole number within `limits`. A whole float, such as `1e6`, is accepted.
     pub fn int(&self, limits: RangeInclusive<i64>) -> Checked<i64> {
         let int = match self.item {
             Item::Value(Value::Int(int)) => Some(int),
             Item::Value(Value::Float(float)) if float as i64 as f64 == float => Some(float as i64),
             _ => None,
         };
-        int.filter(|int| limits.contains(int))
-            .ok_or_else(|| match limits.into_inner() {
-                (i64::MIN, i64::MAX) => self.expected("a whole number"),
-                (least, i64::MAX) => self.expected(format!("a whole number from {least} up")),
-                (least, most) => self.expected(format!("a whole number from {least} to {most}")),
-            })
+        if let Some(int) = int
+            && limits.contains(&int)
+        {
+            return Ok(int);
+        }
+        Err(match limits.into_inner() {
+            (i64::MIN, i64::MAX) => self.expected("a whole number"),
+            (min, i64::MAX) => self.expected(format!("a whole number from {min} up")),
+            (min, max) => self.expected(format!("a whole number from {min} to {max}")),
+        })
     }
 
+    /// The node as a number within `limits`.
     pub fn number(&self, limits: RangeInclusive<f64>) -> Checked<f64> {
-        let number = if let Item::Value(value) = &self.item {
-            value.number()
-        } else {
-            None
-        };
-        number
-            .filter(|number| limits.contains(number))
-            .ok_or_else(|| {
-                self.expected(format!(
-                    "a number from {} to {}",
-                    limits.start(),
-                    limits.end()
-                ))
-            })
+        if let Item::Value(value) = &self.item
+            && let Some(number) = value.number()
+            && limits.contains(&number)
+        {
+            return Ok(number);
+        }
+        let (min, max) = limits.into_inner();
+        Err(self.expected(format!("a number from {min} to {max}")))
     }
 
+    /// The node as a finite number.
     pub fn any_number(&self) -> Checked<f64> {
         self.number(f64::MIN..=f64::MAX)
             .map_err(|_| self.expected("a number"))
@@ -141,7 +145,8 @@ impl Node {
         }
     }
 
-    /// A table's values for `keys`, in any letter case. Any other key is an unknown `what`.
+    /// A table's values for `keys`, which match in any letter case. Any other key is an error that
+    /// calls it an unknown `what`.
     pub fn fields<const N: usize>(
         &self,
         what: &str,
@@ -151,13 +156,14 @@ impl Node {
         Ok(std::array::from_fn(|index| found[index]))
     }
 
-    /// A value that this table must have.
+    /// Unwraps `found`, the value of a required `key`. If it is missing, the error points at this
+    /// table.
     pub fn needs<'a>(&self, key: &str, found: Option<&'a Self>) -> Checked<&'a Self> {
         found.ok_or_else(|| self.place.fault(format!("`{key}` is missing here")))
     }
 }
 
-/// As [`Node::fields`], for keys that are not known beforehand.
+/// The values of `keys` among `entries`, like [`Node::fields`] but for any number of keys.
 pub fn select<'a>(
     entries: &'a [Entry],
     what: &str,
@@ -176,7 +182,8 @@ pub fn select<'a>(
     Ok(found)
 }
 
-/// The one of `names` that a node's text means.
+/// The index of the node's text among `names`, in any letter case. `what` is the noun for the
+/// error, such as "agent".
 pub fn pick<S: AsRef<str>>(node: &Node, what: &str, names: &[S]) -> Checked<usize> {
     let name = node.text()?;
     position(name, names.iter().map(AsRef::as_ref))

@@ -1,4 +1,4 @@
-//! A value, a list or a range, turned into the checked values that it stands for.
+//! Expanding a value, a list or a range into the checked values that a parameter is swept over.
 
 use std::collections::HashSet;
 
@@ -8,16 +8,17 @@ use super::range;
 use crate::model::spec::{Domain, Param, Value};
 use crate::support::console::grouped;
 
+/// The limit on a study's cells, which stops a mistyped range before it fills the memory.
 pub const MAX_CELLS: usize = 100_000;
 
-/// One value of a sweep.
+/// One value of a sweep, with the place where it was written.
 #[derive(Clone, Debug)]
 pub struct Level {
     pub value: Value,
     pub place: Place,
 }
 
-/// The levels that a design gives to some parameters or settings, by column.
+/// The levels that a design gives to some parameters or settings, each under its column's name.
 pub type Sweeps = Vec<(String, Vec<Level>)>;
 
 /// The values that `node` gives to `param`. `agents` are the names that an agent may have.
@@ -33,7 +34,8 @@ pub fn levels(node: &Node, param: &Param, agents: &[&str]) -> Checked<Vec<Level>
             return Err(too_many_cells(&item.place));
         }
         for single in singles {
-            let value = check(&single, param, agents).map_err(|fault| fault.about(&param.name))?;
+            let value =
+                checked_value(&single, param, agents).map_err(|fault| fault.about(&param.name))?;
             if !seen.insert(value.canonical()) {
                 return Err(single
                     .place
@@ -57,7 +59,9 @@ pub fn levels(node: &Node, param: &Param, agents: &[&str]) -> Checked<Vec<Level>
     Ok(levels)
 }
 
-fn check(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
+/// The single value in `node`, if it is in the domain of `param`. Names get their declared
+/// spelling.
+fn checked_value(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
     Ok(match (&param.domain, &node.item) {
         (Domain::Flag, _) => Value::Flag(node.flag()?),
         (Domain::Int(limits), _) => Value::Int(node.int(limits.clone())?),
@@ -70,15 +74,14 @@ fn check(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
         }
         (Domain::Agent, _) => Value::Text(agents[pick(node, "agent", agents)?].to_owned()),
         (Domain::CountOrFile(_), Item::Value(file @ Value::Text(_))) => file.clone(),
-        (Domain::CountOrFile(most), _) => Value::Int(node.int(0..=*most)?),
+        (Domain::CountOrFile(max), _) => Value::Int(node.int(0..=*max)?),
         (Domain::Text, _) => {
             let text = node.text()?;
-            param
-                .known
-                .iter()
-                .find(|name| name.eq_ignore_ascii_case(text))
-                .map_or(text, |name| name)
-                .into()
+            let mut names = param.known_names.iter();
+            match names.find(|name| name.eq_ignore_ascii_case(text)) {
+                Some(name) => Value::Text(name.clone()),
+                None => text.into(),
+            }
         }
         (Domain::Any, Item::Value(Value::Float(float))) if !float.is_finite() => {
             return Err(node.expected("a finite number"));
@@ -88,7 +91,7 @@ fn check(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> {
     })
 }
 
-/// Every way to take one level from each sweep, the last changing fastest.
+/// The Cartesian product of `sweeps`, with the last one changing fastest.
 pub fn combinations<'a>(sweeps: &[&'a [Level]], place: &Place) -> Checked<Vec<Vec<&'a Level>>> {
     let count = sweeps
         .iter()
@@ -96,15 +99,17 @@ pub fn combinations<'a>(sweeps: &[&'a [Level]], place: &Place) -> Checked<Vec<Ve
     let count = count
         .filter(|&count| count <= MAX_CELLS)
         .ok_or_else(|| too_many_cells(place))?;
-    let combination = |index: usize| {
+    let mut combinations = Vec::with_capacity(count);
+    for index in 0..count {
         let mut stride = count;
-        let level = |sweep: &&'a [Level]| {
+        let mut combination = Vec::new();
+        for sweep in sweeps {
             stride /= sweep.len();
-            &sweep[index / stride % sweep.len()]
-        };
-        sweeps.iter().map(level).collect()
-    };
-    Ok((0..count).map(combination).collect())
+            combination.push(&sweep[index / stride % sweep.len()]);
+        }
+        combinations.push(combination);
+    }
+    Ok(combinations)
 }
 
 pub fn too_many_cells(place: &Place) -> Fault {

@@ -1,4 +1,4 @@
-//! Making a cell from its values, whenever one is needed.
+//! Building a cell from its values on demand, so that a large sweep need not hold all its cells.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -12,20 +12,21 @@ use crate::model::spec::{CellId, Kind, Param, Study, Value, Values};
 use crate::pipeline::extension::{AgentOutline, ConfigView, Extension, Setup};
 use crate::pipeline::nodes::Checked;
 
-/// What all the cells of one design share.
+/// Builds the cells of one design from the parameters, agents and files that they share.
 pub struct CellMaker {
     pub params: Vec<Param>,
     pub agents: Vec<ConfiguredAgent>,
-    /// What a kind that takes a command is to run.
+    /// The commands to run, for a kind that takes a command.
     pub program: Option<KindCommands>,
     pub files: Arc<Files>,
     portable: bool,
     seed: u64,
+    /// The number of trials in each cell, unless a `[stop]` rule may end them early.
     fixed_trials: Option<u64>,
 }
 
 impl CellMaker {
-    /// Also returns what the kind's extension made of the design.
+    /// Reads the design's agents and commands. Also returns what the kind's extension read from it.
     pub fn new(
         design: &Design,
         kind: &Kind,
@@ -36,7 +37,7 @@ impl CellMaker {
         let files = Arc::new(Files::new(
             folder,
             design.out.as_deref(),
-            design.typed.clone(),
+            design.flag_texts.clone(),
         ));
         for entry in design.kind_keys.entries()? {
             if !kind.config_keys.contains(&entry.key.as_str()) {
@@ -75,42 +76,48 @@ impl CellMaker {
         Ok((maker, setup))
     }
 
-    /// `given` has the values by column. Where it has none, the default holds.
+    /// Builds the cell whose value for each column is `given`. A column without one takes its
+    /// default.
     pub fn cell<'a>(&self, given: impl Fn(&str) -> Option<&'a Value>) -> Cell {
         let values = with_defaults(&self.params, &given);
         let significant = values.significant(&self.params);
-        let shapes_world = |(name, _): &(&str, &Value)| {
-            self.params
-                .iter()
-                .any(|param| param.name == *name && !param.is_treatment)
-        };
-        let agents = seated(&self.params, &values, &self.agents);
-        let measured = self.program.as_ref();
+        let world = significant
+            .iter()
+            .filter(|(name, _)| self.shapes_world(name))
+            .collect();
+        let agents = seated(&self.params, &values, &self.agents)
+            .map(|(param, agent)| (param.to_owned(), agent.spec(&given)))
+            .collect();
+        let given_params = self
+            .params
+            .iter()
+            .filter(|param| given(&param.name).is_some());
+        let commands = self.program.as_ref();
+        let generator = commands.and_then(|commands| commands.generator.as_ref());
         Cell {
-            world: significant.iter().filter(shapes_world).collect::<Values>(),
-            agents: agents
-                .map(|(param, agent)| (param.to_owned(), agent.spec(&given)))
-                .collect(),
+            world,
+            agents,
             values,
-            command: measured.map(|measured| measured.program.command.clone()),
-            generator: measured.and_then(|it| Some(it.generator.as_ref()?.command.clone())),
+            command: commands.map(|commands| commands.program.command.clone()),
+            generator: generator.map(|generator| generator.command.clone()),
             portable: self.portable,
             seed: self.seed,
             fixed_trials: self.fixed_trials,
             files: self.files.clone(),
-            read: RefCell::default(),
-            given: self
-                .params
-                .iter()
-                .filter(|it| given(&it.name).is_some())
-                .map(|it| it.name.clone())
-                .collect(),
+            file_hashes: RefCell::default(),
+            given: given_params.map(|param| param.name.clone()).collect(),
             remarks: RefCell::default(),
         }
     }
+
+    /// Whether the parameter `name` is part of the world, as opposed to a treatment.
+    fn shapes_world(&self, name: &str) -> bool {
+        let mut params = self.params.iter();
+        params.any(|param| param.name == name && !param.is_treatment)
+    }
 }
 
-/// What an extension is told about `agents`.
+/// Describes `agents` for a kind's extension.
 pub fn outlines(agents: &[ConfiguredAgent]) -> Vec<AgentOutline> {
     let mut outlines = Vec::new();
     for agent in agents {
@@ -126,7 +133,7 @@ pub fn outlines(agents: &[ConfiguredAgent]) -> Vec<AgentOutline> {
     outlines
 }
 
-/// A cell of a stored run, with its values and none of its agents.
+/// Rebuilds a cell of a stored run with its values, but without its agents or commands.
 pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
     let stored = |name: &str| study.cells[cell].values[study.factor(name)?].as_ref();
     let folder = study
@@ -147,7 +154,7 @@ pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
             None,
             Vec::new(),
         )),
-        read: RefCell::default(),
+        file_hashes: RefCell::default(),
         given: Vec::new(),
         remarks: RefCell::default(),
     }

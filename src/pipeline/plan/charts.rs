@@ -1,4 +1,5 @@
-//! A `[[charts]]` table, or the flags of `plot` in the shape of one.
+//! Reading a `[[charts]]` table. The options of `plot` are put in the shape of one and read here
+//! too.
 
 use super::filter;
 use super::requests::{factor, metric_name};
@@ -10,12 +11,14 @@ const FORMS: [(&str, Form); 3] = [
     ("boxes", Form::Boxes),
     ("histogram", Form::Histogram),
 ];
-/// Each in millimetres.
+/// The units of length, each with its size in millimetres.
 const UNITS: [(&str, f64); 4] = [("mm", 1.0), ("cm", 10.0), ("in", 25.4), ("pt", 25.4 / 72.0)];
+/// The limits on a chart's size in millimetres. A smaller chart has no room for its labels.
 const MIN_WIDTH: f64 = 40.0;
 const MIN_HEIGHT: f64 = 25.0;
-const LONGEST_SIDE: f64 = 1_000.0;
+const MAX_SIDE: f64 = 1_000.0;
 
+/// Reads one chart, and refuses keys that contradict each other.
 pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) -> Checked<Chart> {
     #[rustfmt::skip]
     let [metric, form, x, series, only, log_x, log_y, title, x_label, y_label, width, height, grey, bare] =
@@ -37,7 +40,7 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
     let only = filter::read(only, study, is_overridden)?;
     let chart = Chart {
         metrics: metrics.collect::<Checked<_>>()?,
-        form: FORMS[form.map_or(Ok(0), |node| pick(node, "form", &FORMS.map(|form| form.0)))?].1,
+        form: form.map_or(Ok(Form::Means), read_form)?,
         x: name(x)?,
         series: name(series)?,
         only: study.named(only),
@@ -54,81 +57,80 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
         },
         ..Chart::default()
     };
-    let declared = Vec::from_iter(
-        study
-            .metrics
-            .iter()
-            .filter(|it| chart.metrics.contains(&it.name)),
-    );
-    let (is_of_means, has_several) = (chart.form == Form::Means, chart.metrics.len() > 1);
-    let is_histogram = chart.form == Form::Histogram;
-    let clashes = [
-        (
+    let declared: Vec<_> = study
+        .metrics
+        .iter()
+        .filter(|metric| chart.metrics.contains(&metric.name))
+        .collect();
+    let shows_means = chart.form == Form::Means;
+    let has_several_metrics = chart.metrics.len() > 1;
+    if chart.metrics.is_empty() {
+        refuse(Some(metric), "this list is empty; name a metric")?;
+    }
+    if chart.x == chart.series {
+        refuse(series, "`series` must differ from `x`")?;
+    }
+    if has_several_metrics {
+        refuse(series, "several metrics are the series already")?;
+    }
+    if has_several_metrics && !shows_means {
+        refuse(form, "this form shows one metric")?;
+    }
+    if declared.windows(2).any(|pair| pair[0].unit != pair[1].unit) {
+        refuse(
             Some(metric),
-            chart.metrics.is_empty(),
-            "this list is empty; name a metric",
-        ),
-        (
-            series,
-            chart.x == chart.series,
-            "`series` must differ from `x`",
-        ),
-        (
-            series,
-            has_several,
-            "several metrics are the series already",
-        ),
-        (
-            form,
-            has_several && !is_of_means,
-            "this form shows one metric",
-        ),
-        (
-            Some(metric),
-            declared.windows(2).any(|two| two[0].unit != two[1].unit),
             "metrics in different units cannot share an axis",
-        ),
-        (
-            form,
-            !is_of_means && declared.iter().any(|metric| metric.is_derived()),
-            "a rating has no distribution; chart `score`",
-        ),
-        (
+        )?;
+    }
+    if !shows_means && declared.iter().any(|metric| metric.is_derived()) {
+        refuse(form, "a rating has no distribution; chart `score`")?;
+    }
+    if chart.form == Form::Histogram {
+        refuse(
             x,
-            is_histogram,
             "a histogram has the metric along its x axis; use `series` or `where`",
-        ),
-        (
+        )?;
+    }
+    if chart.log_x && !shows_means {
+        refuse(
             log_x,
-            chart.log_x && !is_of_means,
             "only means have a log x axis; `log_y` is that of the values",
-        ),
-    ];
-    match clashes
-        .into_iter()
-        .find_map(|(node, clashes, why)| Some((node.filter(|_| clashes)?, why)))
-    {
-        Some((node, why)) => Err(node.place.fault(why)),
-        None => Ok(chart),
+        )?;
+    }
+    Ok(chart)
+}
+
+/// Fails with `reason` at a key's value, if the table gives that key.
+fn refuse(value: Option<&Node>, reason: &str) -> Checked<()> {
+    match value {
+        Some(node) => Err(node.place.fault(reason)),
+        None => Ok(()),
     }
 }
 
-/// In millimetres.
-fn length(node: &Node, least: f64) -> Checked<f64> {
-    let text = node.text().unwrap_or_default().trim().to_lowercase();
-    let in_unit = |(unit, size): (&str, f64)| {
-        Some(
-            size * text
-                .strip_suffix(unit)?
-                .trim()
-                .replace(',', ".")
-                .parse::<f64>()
-                .ok()?,
-        )
-    };
-    match UNITS.into_iter().find_map(in_unit) {
-        Some(length) if (least..=LONGEST_SIDE).contains(&length) => Ok(length),
-        Some(_) => Err(node.expected(format!("a length from {least} mm to {LONGEST_SIDE} mm"))),
+fn read_form(node: &Node) -> Checked<Form> {
+    let index = pick(node, "form", &FORMS.map(|(name, _)| name))?;
+    let (_, form) = FORMS[index];
+    Ok(form)
+}
+
+/// Reads a length of at least `min` millimetres, and returns it in millimetres.
+fn length(node: &Node, min: f64) -> Checked<f64> {
+    match parse_millimetres(node.text().unwrap_or_default()) {
+        Some(length) if (min..=MAX_SIDE).contains(&length) => Ok(length),
+        Some(_) => Err(node.expected(format!("a length from {min} mm to {MAX_SIDE} mm"))),
         None => Err(node.expected(r#"a length in mm, cm, in or pt, such as "85mm""#)),
     }
+}
+
+/// Parses a number with a unit, such as "85mm" or "8,5 cm".
+fn parse_millimetres(text: &str) -> Option<f64> {
+    let text = text.trim().to_lowercase();
+    for (unit, millimetres) in UNITS {
+        if let Some(number) = text.strip_suffix(unit) {
+            let number: f64 = number.trim().replace(',', ".").parse().ok()?;
+            return Some(millimetres * number);
+        }
+    }
+    None
 }

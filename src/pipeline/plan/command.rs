@@ -1,4 +1,4 @@
-//! A user's program in a config: its words, its time limit and the files that it depends on.
+//! Reading a user's command from a config, and finding the files that its results depend on.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, is_separator};
@@ -11,16 +11,21 @@ use crate::model::experiment::Files;
 use crate::pipeline::nodes::{Checked, Item, Node, Place};
 use crate::support::child::Command;
 
-const WEEK_SECONDS: f64 = 604_800.0;
+/// Time limits are not enforced more finely than a millisecond.
+const MIN_TIMEOUT_SECONDS: f64 = 0.001;
+/// One week. A longer limit is probably in the wrong unit.
+const MAX_TIMEOUT_SECONDS: f64 = 604_800.0;
 
-pub struct Program {
+/// A command in a config, before its placeholders are filled in.
+pub struct UserCommand {
     pub command: Command,
     pub place: Place,
-    /// The code that each list of entries leads to, which every cell would otherwise read again.
-    followed: Mutex<BTreeMap<Vec<PathBuf>, Vec<PathBuf>>>,
+    /// A cache of the source files that each list of entry points leads to, so that the code is not
+    /// read again for every cell.
+    code_by_entries: Mutex<BTreeMap<Vec<PathBuf>, Vec<PathBuf>>>,
 }
 
-impl Program {
+impl UserCommand {
     pub fn read(words: &Node, timeout: Duration, files: &Files) -> Checked<Self> {
         let place = words.place.clone();
         let words = match &words.item {
@@ -46,11 +51,11 @@ impl Program {
         Ok(Self {
             command,
             place,
-            followed: Mutex::default(),
+            code_by_entries: Mutex::default(),
         })
     }
 
-    /// Whether a parameter is filled into its words.
+    /// Whether the command has a placeholder for `param`.
     pub fn takes(&self, param: &str) -> bool {
         self.command
             .words
@@ -58,25 +63,16 @@ impl Program {
             .any(|word| word.contains(&format!("{{{param}}}")))
     }
 
-    /// Everything that its results depend on, when it is run as `words`.
+    /// Everything that the command's results depend on when it is run as `words`: its text, the
+    /// `inputs`, its program, the files in its arguments and the code that it imports.
     pub fn fingerprint(
         &self,
         words: &[String],
         inputs: Fingerprint,
         files: &Files,
     ) -> Checked<Fingerprint> {
-        let program = find_program(&words[0], &files.folder).ok_or_else(|| {
-            let folder = files.folder.display();
-            let remedy = if words.len() == 1 && words[0].contains(' ') {
-                "no shell splits a command, so give each of its words apart".to_owned()
-            } else if code::is_script(&files.folder.join(&words[0])) {
-                "put its interpreter, such as python3, before it".to_owned()
-            } else {
-                format!("name one on PATH, or a path such as \"./name\" from {folder}")
-            };
-            self.place
-                .fault(format!("cannot find the program {:?}; {remedy}", words[0]))
-        })?;
+        let program = find_program(&words[0], &files.folder)
+            .ok_or_else(|| self.place.fault(not_found_message(words, &files.folder)))?;
         let mut fingerprint = Fingerprint::of_words(self.command.words.clone());
         fingerprint.extend(inputs);
         if !code::is_of_the_system(&program) {
@@ -85,10 +81,13 @@ impl Program {
         }
         fingerprint.extend(self.files_in_arguments(&words[1..], files)?);
         let entries = code::entries(&program, words, &files.folder);
-        let mut followed = self.followed.lock().expect("reading code does not panic");
-        for path in followed
+        let mut code_by_entries = self
+            .code_by_entries
+            .lock()
+            .expect("reading code does not panic");
+        for path in code_by_entries
             .entry(entries)
-            .or_insert_with_key(|it| code::follow(it, &files.folder))
+            .or_insert_with_key(|entries| code::follow(entries, &files.folder))
         {
             if !fingerprint.paths.contains(path) {
                 fingerprint.add_file(path, &self.place, files)?;
@@ -101,7 +100,7 @@ impl Program {
         Ok(fingerprint)
     }
 
-    /// An argument may be a file, or end in one, as `--model=best.pt` does.
+    /// Hashes the files that `arguments` name, either whole or after `=`, as in `--model=best.pt`.
     pub fn files_in_arguments(&self, arguments: &[String], files: &Files) -> Checked<Fingerprint> {
         let mut fingerprint = Fingerprint::default();
         for word in arguments {
@@ -124,16 +123,34 @@ fn with_home_expanded(word: String) -> String {
     }
 }
 
+/// The file that the program `name` is: a path from `folder`, or a name on `PATH`.
 fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
-    // One that may not be run fails in its trials, where the system says why.
-    let given =
-        Some(folder.join(name)).filter(|path| name.contains(is_separator) && path.is_file());
-    given.or_else(|| which::which_in(name, std::env::var_os("PATH"), folder).ok())
+    // A file that is not executable is accepted. It fails in its trials, where the system says why.
+    let path = folder.join(name);
+    if name.contains(is_separator) && path.is_file() {
+        return Some(path);
+    }
+    which::which_in(name, std::env::var_os("PATH"), folder).ok()
 }
 
+/// The error for a command whose program does not exist, with the likeliest remedy.
+fn not_found_message(words: &[String], folder: &Path) -> String {
+    let name = &words[0];
+    let remedy = if words.len() == 1 && name.contains(' ') {
+        "no shell splits a command, so give each of its words apart".to_owned()
+    } else if code::is_script(&folder.join(name)) {
+        "put its interpreter, such as python3, before it".to_owned()
+    } else {
+        let folder = folder.display();
+        format!("name one on PATH, or a path such as \"./name\" from {folder}")
+    };
+    format!("cannot find the program {name:?}; {remedy}")
+}
+
+/// Reads a time limit in seconds. Without a node, the limit is `default` seconds.
 pub fn seconds(node: Option<&Node>, default: u64) -> Checked<Duration> {
     node.map_or(Ok(Duration::from_secs(default)), |node| {
-        node.number(0.001..=WEEK_SECONDS)
+        node.number(MIN_TIMEOUT_SECONDS..=MAX_TIMEOUT_SECONDS)
             .map(Duration::from_secs_f64)
     })
 }

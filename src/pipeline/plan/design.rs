@@ -1,4 +1,4 @@
-//! What is asked for, before any of it has been checked.
+//! The design: what a config or a library user asks for, before any of it is checked.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use crate::model::spec::{Kind, MAX_TRIALS, Source, Value};
 use crate::pipeline::nodes::{Checked, Item, Node, Place};
 use crate::support::error::position;
 
-/// What a config may hold at its top level.
+/// The top-level keys that a config of any kind may have.
 pub const KEYS: [&str; 12] = [
     "kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "checks", "charts",
     "stop", "frozen",
@@ -48,17 +48,19 @@ pub struct Design {
     pub(crate) claims: Vec<Node>,
     pub(crate) checks: Vec<Node>,
     pub(crate) charts: Vec<Node>,
-    /// Where paths start.
+    /// The folder that relative paths start from.
     pub(crate) folder: PathBuf,
-    /// Where results go, which is never an input.
+    /// The folder that results go to. Its files never count as inputs.
     pub(crate) out: Option<PathBuf>,
-    /// The folder for its agents' standard error, if that is kept.
+    /// The folder for agents' standard error, if that is kept.
     pub(crate) logs: Option<PathBuf>,
-    /// Texts from the command line, where a path may also start from the current folder.
-    pub(crate) typed: Vec<String>,
-    /// The command line has changed the sweep, so parts of the config may be left idle.
+    /// The text values of `--set`. A path among them may also start from the current folder.
+    pub(crate) flag_texts: Vec<String>,
+    /// Whether `--set` has changed the sweep, so that parts of the config may apply to no cell.
     pub(crate) is_overridden: bool,
+    /// Whether CPU-specific instructions are forbidden.
     pub(crate) portable: bool,
+    /// The config that the design was read from, if any.
     pub(crate) source: Option<Source>,
 }
 
@@ -73,7 +75,7 @@ impl Design {
             .map_err(|fault| fault.about("trials"))? as u64)
     }
 
-    /// One cell of `kind`, with every default. Paths start from the current folder.
+    /// A design with one cell of `kind`, with every default. Paths start from the current folder.
     pub fn new(kind: &str) -> Self {
         let table = || Node::empty_table(&Place::START);
         Self {
@@ -92,14 +94,14 @@ impl Design {
             folder: ".".into(),
             out: None,
             logs: None,
-            typed: Vec::new(),
+            flag_texts: Vec::new(),
             is_overridden: false,
             portable: false,
             source: None,
         }
     }
 
-    /// The report's heading.
+    /// Sets the report's heading.
     pub fn title(self, title: &str) -> Self {
         Self {
             title: title.to_owned(),
@@ -107,12 +109,12 @@ impl Design {
         }
     }
 
-    /// The seed of every random stream; otherwise 1.
+    /// Sets the seed of every random stream. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Trials for each cell; otherwise the kind's own number.
+    /// Sets the number of trials in each cell. The default is the kind's own.
     pub fn trials(self, trials: u64) -> Self {
         Self {
             trials: Some(Node::value(trials as f64, &Place::Code)),
@@ -120,7 +122,8 @@ impl Design {
         }
     }
 
-    /// Whether to keep each trial's values. By default, a run of up to a million trials does.
+    /// Sets whether each trial's values are kept. By default, they are in a run of up to a million
+    /// trials.
     pub fn rows(self, rows: bool) -> Self {
         Self {
             rows: Some(rows),
@@ -162,21 +165,21 @@ impl Design {
         self
     }
 
-    /// What the kind `program` measures. Running it needs
+    /// Sets the command that the kind `program` measures. Running it needs
     /// [`supervise_children`](crate::supervise_children).
     pub fn command(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
         self.kind_keys.put("command", list(words));
         self
     }
 
-    /// A command whose output is the standard input of the [`command`](Self::command), and the
-    /// file `{input}`. Its own time and memory are not measured.
+    /// Sets a command whose output is the standard input of the [`command`](Self::command), and the
+    /// file `{input}`. The generator's own time and memory are not measured.
     pub fn generator(mut self, words: impl IntoIterator<Item: Into<Value>>) -> Self {
         self.kind_keys.put("generator", list(words));
         self
     }
 
-    /// The seconds that the [`command`](Self::command) has for one trial; otherwise 60.
+    /// Sets the seconds that the [`command`](Self::command) has for one trial. The default is 60.
     pub fn timeout(mut self, seconds: f64) -> Self {
         self.kind_keys
             .put("timeout", Node::value(seconds, &Place::Code));
@@ -193,19 +196,21 @@ impl Design {
         self
     }
 
+    /// Sets a parameter's values in every grid.
     pub(crate) fn put_param(&mut self, name: &str, values: &Node) {
-        self.grids
-            .iter_mut()
-            .for_each(|grid| grid.put(name, values.clone()));
+        for grid in &mut self.grids {
+            grid.put(name, values.clone());
+        }
     }
 
+    /// Sets one key of an agent's table, and adds the table if there is none.
     pub(crate) fn put_setting(&mut self, agent: &str, name: &str, values: Node) {
         let tables = self.agents.entries().unwrap_or_default();
         let known = position(agent, tables.iter().map(|table| table.key.as_str()));
-        let mut table = known.map_or_else(
-            || Node::empty_table(&values.place),
-            |at| tables[at].node.clone(),
-        );
+        let mut table = match known {
+            Some(index) => tables[index].node.clone(),
+            None => Node::empty_table(&values.place),
+        };
         table.put(name, values);
         self.agents.put(agent, table);
     }

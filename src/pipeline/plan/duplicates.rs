@@ -1,4 +1,5 @@
-//! Finding the cells of a sweep that prove to be one cell, once their values are settled.
+//! Finding the cells of a sweep that turn out to be equal once the experiment has settled their
+//! values.
 //!
 //! `goal = [50, 60]` on a board with a goal of its own gives two cells with that goal. Both would
 //! have the same keys in every table, so only one is run.
@@ -14,14 +15,15 @@ use crate::model::spec::{ByCell, CellId, CellSpec, Value};
 pub struct Duplicates(HashMap<u128, CellId>);
 
 impl Duplicates {
-    /// The earlier one of `cells` that has the keys of `spec`. If there is none, `spec` is taken
-    /// to be the next of `cells`.
+    /// The cell among `cells` that has the same values as `spec`. If there is none, the caller must
+    /// push `spec` onto `cells`.
     pub fn find(&mut self, spec: &CellSpec, cells: &ByCell<CellSpec>) -> Option<CellId> {
-        let keys = spec
+        let keys: Vec<_> = spec
             .values
             .iter()
-            .map(|value| value.as_ref().map(Value::canonical));
-        let hash = xxh3_128(format!("{:?}", Vec::from_iter(keys)).as_bytes());
+            .map(|value| value.as_ref().map(Value::canonical))
+            .collect();
+        let hash = xxh3_128(format!("{keys:?}").as_bytes());
         let first = *self.0.entry(hash).or_insert(cells.next_key());
         (first != cells.next_key()).then_some(first)
     }

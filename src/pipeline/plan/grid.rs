@@ -1,4 +1,4 @@
-//! From tables of parameters to the combinations of values that they sweep.
+//! Expanding tables of parameters into the combinations of values that they sweep.
 
 use std::collections::HashSet;
 
@@ -14,14 +14,14 @@ use crate::pipeline::nodes::sweep::{
 };
 use crate::pipeline::nodes::{Checked, Node, Place, select};
 
-/// One table of parameters, checked.
-pub struct Grid {
+/// One checked `[params]` table.
+pub struct ParamGrid {
     place: Place,
     sweeps: Sweeps,
 }
 
-/// The levels that a design gives to one cell, by column. The rest are defaults.
-pub struct Point<'a>(Vec<(&'a str, &'a Level)>);
+/// The levels that a design gives to one cell, by column name. Other columns take their defaults.
+pub struct SweepPoint<'a>(Vec<(&'a str, &'a Level)>);
 
 /// The kind's parameters. For a kind that runs a command, they are whatever the grids name.
 pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Checked<Vec<Param>> {
@@ -29,9 +29,9 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Ch
     for grid in grids {
         for entry in grid.entries()? {
             let key = entry.key.as_str();
-            let is_meant = program.is_some_and(|program| program.takes(key))
+            let is_a_param = program.is_some_and(|program| program.takes(key))
                 || params.iter().any(|param| param.name == key);
-            if (KEYS.contains(&key) || kind.config_keys.contains(&key)) && !is_meant {
+            if (KEYS.contains(&key) || kind.config_keys.contains(&key)) && !is_a_param {
                 return Err(entry.place.fault(format!(
                     "`{key}` is no parameter; it belongs in the config, above [params]"
                 )));
@@ -50,85 +50,78 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Ch
     Ok(params)
 }
 
-pub fn read(params: &[Param], tables: &[Node], agents: &[ConfiguredAgent]) -> Checked<Vec<Grid>> {
+/// Checks each `[params]` table against the declared parameters.
+pub fn read(
+    params: &[Param],
+    tables: &[Node],
+    agents: &[ConfiguredAgent],
+) -> Checked<Vec<ParamGrid>> {
     let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
     let agent_names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
-    let grid = |table: &Node| {
+    let mut grids = Vec::new();
+    for table in tables {
+        let nodes = select(table.entries()?, "parameter", &names)?;
         let mut sweeps = Vec::new();
-        for (param, node) in params
-            .iter()
-            .zip(select(table.entries()?, "parameter", &names)?)
-        {
+        for (param, node) in params.iter().zip(nodes) {
             if let Some(node) = node {
                 sweeps.push((param.name.clone(), levels(node, param, &agent_names)?));
             }
         }
-        Ok(Grid {
+        grids.push(ParamGrid {
             place: table.place.clone(),
             sweeps,
-        })
-    };
-    tables.iter().map(grid).collect()
+        });
+    }
+    Ok(grids)
 }
 
-/// The columns that every table begins with.
-pub fn factors(params: &[Param], grids: &[Grid], agents: &[ConfiguredAgent]) -> ByFactor<Factor> {
-    let has_column = |param: &&Param| {
-        let mut given = grids.iter().flat_map(|grid| &grid.sweeps);
-        !param.is_added_later || given.any(|(name, _)| *name == param.name)
-    };
-    let of_param = |param: &Param| {
+/// The study's factors: the parameters, and then the settings that the design gives to agents.
+pub fn factors(params: &[Param], grids: &[ParamGrid], agents: &[Agent]) -> ByFactor<Factor> {
+    let mut factors = ByFactor::new();
+    for param in params {
+        let mut sweeps = grids.iter().flat_map(|grid| &grid.sweeps);
+        if param.is_added_later && !sweeps.any(|(name, _)| *name == param.name) {
+            continue;
+        }
         let role = match param.domain {
             Domain::Agent => Role::Agent,
             _ if param.is_treatment => Role::Treatment,
             _ => Role::World,
         };
-        Factor {
+        factors.push(Factor {
             name: param.name.clone(),
             role,
-        }
-    };
-    let settings = agents.iter().flat_map(|agent| &agent.sweeps);
-    let settings = settings.map(|(column, _)| Factor {
-        name: column.clone(),
-        role: Role::Setting,
-    });
-    params
-        .iter()
-        .filter(has_column)
-        .map(of_param)
-        .chain(settings)
-        .collect()
+        });
+    }
+    for (column, _) in agents.iter().flat_map(|agent| &agent.sweeps) {
+        factors.push(Factor {
+            name: column.clone(),
+            role: Role::Setting,
+        });
+    }
+    factors
 }
 
-/// The union of the grids, in the order written.
+/// Every point of every grid, in the order written and without repeats. Each is crossed with the
+/// swept settings of the agents that play in it.
 pub fn points<'a>(
     params: &[Param],
-    grids: &'a [Grid],
+    grids: &'a [ParamGrid],
     agents: &'a [ConfiguredAgent],
-) -> Checked<Vec<Point<'a>>> {
+) -> Checked<Vec<SweepPoint<'a>>> {
     let mut points = Vec::new();
     let mut seen = HashSet::new();
     for grid in grids {
-        for given in Point::all(grid.sweeps.iter(), &grid.place)? {
+        for given in SweepPoint::all(grid.sweeps.iter(), &grid.place)? {
             let values = with_defaults(params, |name| given.value(name));
             // An agent in both seats counts once.
             let plays = |agent: &&ConfiguredAgent| {
-                seated(params, &values, agents).any(|(_, each)| each.name == agent.name)
+                seated(params, &values, agents).any(|(_, seated)| seated.name == agent.name)
             };
             let sweeps = agents.iter().filter(plays).flat_map(|agent| &agent.sweeps);
-            for Point(settings) in Point::all(sweeps, &grid.place)? {
-                let chosen = settings
-                    .iter()
-                    .map(|&(column, level)| (column, &level.value));
-                let spelled = values
-                    .iter()
-                    .chain(chosen)
-                    .map(|(name, value)| (name, value.canonical()));
-                if seen.insert(xxh3_128(
-                    format!("{:?}", Vec::from_iter(spelled)).as_bytes(),
-                )) {
-                    points.push(Point([&given.0[..], &settings].concat()));
+            for SweepPoint(settings) in SweepPoint::all(sweeps, &grid.place)? {
+                if seen.insert(point_hash(&values, &settings)) {
+                    points.push(SweepPoint([&given.0[..], &settings].concat()));
                 }
                 if points.len() > MAX_CELLS {
                     return Err(too_many_cells(&grid.place));
@@ -139,13 +132,26 @@ pub fn points<'a>(
     Ok(points)
 }
 
+/// A hash that is equal for two points that have the same values, whether given or by default.
+fn point_hash(params: &Values, settings: &[(&str, &Level)]) -> u128 {
+    let settings = settings
+        .iter()
+        .map(|&(column, level)| (column, &level.value));
+    let canonical: Vec<_> = params
+        .iter()
+        .chain(settings)
+        .map(|(name, value)| (name, value.canonical()))
+        .collect();
+    xxh3_128(format!("{canonical:?}").as_bytes())
+}
+
 /// Each parameter with the value that is `given` for it, or else its default.
 pub fn with_defaults<'a>(params: &[Param], given: impl Fn(&str) -> Option<&'a Value>) -> Values {
     let mut values = Values::default();
     for param in params {
         match given(&param.name) {
             Some(value) => values.push(&param.name, value.clone()),
-            // A name that another grid made up has no value here.
+            // A command's parameter that only another grid names has no default.
             None if matches!(param.domain, Domain::Any) => {}
             None => values.push(&param.name, param.default_value(&values)),
         }
@@ -173,8 +179,8 @@ pub fn seated<'a>(
         })
 }
 
-impl<'a> Point<'a> {
-    /// Every way to take one level from each sweep.
+impl<'a> SweepPoint<'a> {
+    /// The points of the Cartesian product of `sweeps`.
     fn all(
         sweeps: impl Iterator<Item = &'a (String, Vec<Level>)>,
         place: &Place,

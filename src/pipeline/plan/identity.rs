@@ -1,4 +1,4 @@
-//! What a cell is known by: a hash of all that its results depend on.
+//! A cell's identity: a hash of everything that its results depend on.
 //!
 //! Stored results and every random stream depend on these recipes, so they never change.
 
@@ -12,15 +12,19 @@ use crate::model::experiment::{AgentSource, Cell};
 use crate::model::spec::{Kind, Value, Values};
 use crate::pipeline::nodes::Checked;
 
+/// The hashes that identify a cell, and the files that went into them.
 pub struct Identity {
+    /// The name of the cell in the journal.
     pub id: String,
-    /// Names the family of random streams that its trials draw on. Treatments are no part of it.
+    /// The key of the cell's random streams. It leaves out treatments, so that cells which differ
+    /// only in those meet the same worlds.
     pub world_key: u64,
     /// The hashed files and folders that a user's program reads for itself.
     pub paths: Vec<PathBuf>,
 }
 
-/// The cell must have been checked, so that the files it reads and its own revisions are known.
+/// Computes a cell's identity. The cell must have been checked, so that the files that it reads and
+/// its own revisions are known.
 pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Identity> {
     let mut parts = vec![seed.to_string(), kind.name.clone()];
     parts.extend(describe(&cell.world, cell));
@@ -42,9 +46,11 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         let settings = spec.settings(cell.values.has_clock(&maker.params));
         parts.extend(match spec.source {
             AgentSource::Rust(_) => describe(&settings.significant(&agent.settings), cell),
-            AgentSource::Program(..) => {
-                [as_sent(settings), named_files(settings, cell, &mut paths)].concat()
-            }
+            AgentSource::Program(..) => [
+                describe_as_json(settings),
+                named_files(settings, cell, &mut paths),
+            ]
+            .concat(),
         });
     }
     if let Some(program) = &maker.program {
@@ -59,9 +65,10 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
     })
 }
 
-/// `name=value` in order of name, with a file's contents in place of its path.
+/// The `values` as `name=value`, sorted. A parameter that was read as a file has the hash of the
+/// file's contents in place of its path.
 fn describe(values: &Values, cell: &Cell) -> Vec<String> {
-    let part = |(name, value): (&str, &Value)| match cell.read.borrow().get(name) {
+    let part = |(name, value): (&str, &Value)| match cell.file_hashes.borrow().get(name) {
         Some(hash) => format!("{name}#{hash:032x}"),
         None => format!("{name}={}", value.canonical()),
     };
@@ -70,8 +77,9 @@ fn describe(values: &Values, cell: &Cell) -> Vec<String> {
     parts
 }
 
-/// The same as JSON, in which a program can tell 1 from 1.0 and from "1".
-fn as_sent(settings: &Values) -> Vec<String> {
+/// The `settings` as `name=JSON`, sorted. JSON is what a program is sent, and it can tell 1 from
+/// 1.0 and from "1".
+fn describe_as_json(settings: &Values) -> Vec<String> {
     let mut parts: Vec<String> = settings
         .iter()
         .map(|(name, value)| format!("{name}={}", serde_json::json!(value)))
@@ -80,8 +88,8 @@ fn as_sent(settings: &Values) -> Vec<String> {
     parts
 }
 
-/// The contents of each file that a setting names. One that cannot be read is the agent's affair.
-/// The files are added to `paths`.
+/// The hash of each file that a setting names, sorted. The files are also added to `paths`. An
+/// unreadable file is skipped, and left for the agent to report.
 fn named_files(settings: &Values, cell: &Cell, paths: &mut Vec<PathBuf>) -> Vec<String> {
     let mut parts = Vec::new();
     for (name, value) in settings.iter() {
@@ -98,7 +106,7 @@ fn named_files(settings: &Values, cell: &Cell, paths: &mut Vec<PathBuf>) -> Vec<
     parts
 }
 
-/// XXH3-128 of the parts, each after its length.
+/// The XXH3-128 hash of the parts. Each is prefixed with its length, so that their bounds count.
 fn hash(parts: &[String]) -> u128 {
     xxh3_128(
         parts

@@ -1,6 +1,7 @@
-//! The commands that a kind runs in each trial, and all that a cell's runs of them depend on.
+//! The commands that a kind runs in each trial, and the fingerprint that they add to a cell's
+//! identity.
 
-use super::command::{Program, seconds};
+use super::command::{UserCommand, seconds};
 use super::fingerprint::Fingerprint;
 use super::placeholders::{INPUT, fill};
 use crate::model::experiment::Files;
@@ -8,20 +9,27 @@ use crate::model::spec::Values;
 use crate::pipeline::extension::Commands;
 use crate::pipeline::nodes::{Checked, Node};
 
-const TRIAL_SECONDS: u64 = 60;
-const MAX_FILES_BY_TRIAL: u64 = 100_000;
+/// The time limit for one trial, unless the config has a `timeout`.
+const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
+/// The search for files that are named by `{trial}` stops at this trial.
+const MAX_TRIALS_WITH_OWN_FILES: u64 = 100_000;
 
+/// The commands of a kind that takes a command.
 pub struct KindCommands {
-    pub program: Program,
-    pub generator: Option<Program>,
+    /// The command that is measured.
+    pub program: UserCommand,
+    /// The command that prints the program's input.
+    pub generator: Option<UserCommand>,
+    /// Whether the config lets timed trials run side by side.
     pub is_parallel: bool,
+    /// The paths in the config's `inputs`, which may have placeholders.
     inputs: Vec<Node>,
 }
 
 impl KindCommands {
     pub fn read(commands: &Commands, files: &Files) -> Checked<Self> {
-        let timeout = seconds(commands.timeout.as_ref(), TRIAL_SECONDS)?;
-        let read = |words| Program::read(words, timeout, files);
+        let timeout = seconds(commands.timeout.as_ref(), DEFAULT_TIMEOUT_SECONDS)?;
+        let read = |words| UserCommand::read(words, timeout, files);
         Ok(Self {
             program: read(&commands.command)?,
             generator: commands.generator.as_ref().map(read).transpose()?,
@@ -36,10 +44,14 @@ impl KindCommands {
 
     /// Whether a parameter reaches the program, or the generator of its input.
     pub fn takes(&self, param: &str) -> bool {
-        self.program.takes(param) || self.generator.as_ref().is_some_and(|it| it.takes(param))
+        self.program.takes(param)
+            || self
+                .generator
+                .as_ref()
+                .is_some_and(|generator| generator.takes(param))
     }
 
-    /// The part of a cell's identity that comes of its commands and their files.
+    /// The part of a cell's identity that comes from its commands and their files.
     pub fn fingerprint(&self, values: &Values, files: &Files) -> Checked<Fingerprint> {
         let mut inputs = Fingerprint::default();
         for input in &self.inputs {
@@ -51,40 +63,37 @@ impl KindCommands {
         if self.generator.is_some() {
             with_input.push(INPUT, "{input}".into());
         }
-        let mut fingerprint = self.as_run(&self.program, &with_input, inputs, files)?;
+        let mut fingerprint =
+            self.command_fingerprint(&self.program, &with_input, inputs, files)?;
         if let Some(generator) = &self.generator {
-            fingerprint.extend(self.as_run(generator, values, Fingerprint::default(), files)?);
+            fingerprint.extend(self.command_fingerprint(
+                generator,
+                values,
+                Fingerprint::default(),
+                files,
+            )?);
         }
         Ok(fingerprint)
     }
 
-    /// A command with the cell's values filled in, and the files that it names.
-    fn as_run(
+    /// The fingerprint of one command with a cell's values filled in, and of the files that it
+    /// names.
+    fn command_fingerprint(
         &self,
-        program: &Program,
+        program: &UserCommand,
         values: &Values,
         inputs: Fingerprint,
         files: &Files,
     ) -> Checked<Fingerprint> {
-        let words = |trial| {
-            let filled = program
-                .command
-                .words
-                .iter()
-                .map(|word| fill(word, values, 0, trial));
-            filled
-                .collect::<Result<Vec<_>, _>>()
-                .map_err(|error| program.place.fault(error))
-        };
-        let first = words(1)?;
+        let first = filled_words(program, values, 1)?;
         let mut fingerprint = program.fingerprint(&first, inputs, files)?;
         // Each trial may name a file of its own. All count, so that adding trials changes nothing.
-        for trial in 2..=MAX_FILES_BY_TRIAL {
-            let own: Vec<String> = words(trial)?
+        for trial in 2..=MAX_TRIALS_WITH_OWN_FILES {
+            let changed_words: Vec<String> = filled_words(program, values, trial)?
                 .into_iter()
                 .filter(|word| !first.contains(word))
                 .collect();
-            let named = program.files_in_arguments(&own, files)?;
+            let named = program.files_in_arguments(&changed_words, files)?;
             if named.paths.is_empty() {
                 break;
             }
@@ -98,9 +107,19 @@ impl KindCommands {
     }
 }
 
-/// The paths that one of `inputs` names in a cell: with `{trial}`, each trial's that there is.
+/// A command's words in one trial, with 0 for the seed.
+fn filled_words(program: &UserCommand, values: &Values, trial: u64) -> Checked<Vec<String>> {
+    let words = program.command.words.iter();
+    words
+        .map(|word| fill(word, values, 0, trial).map_err(|error| program.place.fault(error)))
+        .collect()
+}
+
+/// The paths that one item of `inputs` names in a cell. With `{trial}`, there is one for each
+/// trial, up to the first whose file is missing.
 fn input_paths(input: &Node, values: &Values, files: &Files) -> Checked<Vec<String>> {
-    let (name, place) = (input.text()?, &input.place);
+    let name = input.text()?;
+    let place = &input.place;
     // A file may have braces in its own name.
     if files.folder.join(name).exists() {
         return Ok(vec![name.to_owned()]);
@@ -112,11 +131,12 @@ fn input_paths(input: &Node, values: &Values, files: &Files) -> Checked<Vec<Stri
     }
     let path = |trial| fill(name, values, 0, trial).map_err(|error| place.fault(error));
     let mut paths = vec![path(1)?];
-    for trial in 2..=MAX_FILES_BY_TRIAL {
-        match path(trial)? {
-            own if own != paths[0] && files.folder.join(&own).exists() => paths.push(own),
-            _ => break,
+    for trial in 2..=MAX_TRIALS_WITH_OWN_FILES {
+        let next = path(trial)?;
+        if next == paths[0] || !files.folder.join(&next).exists() {
+            break;
         }
+        paths.push(next);
     }
     Ok(paths)
 }

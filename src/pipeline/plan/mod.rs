@@ -1,4 +1,4 @@
-//! From a design to a plan: cells that have passed every check, each with its identity.
+//! Turning a design into a plan: a list of checked cells, each with its identity.
 
 mod agents;
 mod cells;

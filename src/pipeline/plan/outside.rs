@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{Program, seconds};
+use super::command::{UserCommand, seconds};
 use super::fingerprint::Fingerprint;
 use crate::model::experiment::{AgentSource, Files, Protocol, RegisteredProtocol};
 use crate::pipeline::nodes::{Checked, Entry, Node};
@@ -52,7 +52,7 @@ pub fn read(
         PROGRAM_KEYS.map(|key| field(entries, key));
     let timeout = seconds(timeout, DEFAULT_TIMEOUT_SECONDS)?;
     let start_timeout = seconds(start_timeout, DEFAULT_START_TIMEOUT_SECONDS)?;
-    let program = Program::read(command.expect("the table has a command"), timeout, files)?;
+    let program = UserCommand::read(command.expect("the table has a command"), timeout, files)?;
 
     let mut inputs_fingerprint = Fingerprint::default();
     for input in inputs.map_or(&[][..], Node::one_or_many) {

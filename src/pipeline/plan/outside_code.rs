@@ -51,14 +51,19 @@ impl Plan {
     pub(crate) fn has_registered_code(&self) -> bool {
         let is_registered =
             |source: &AgentSource| !source.is_program() && source.builtin_name().is_none();
-        !self.registered.is_builtin || self.maker.agents.iter().any(|it| is_registered(&it.source))
+        !self.registered.is_builtin
+            || self
+                .maker
+                .agents
+                .iter()
+                .any(|agent| is_registered(&agent.source))
     }
 
     /// The words of every command in the design, with each cell's values among them.
     pub(crate) fn command_words(&self) -> BTreeSet<String> {
         let mut words = BTreeSet::new();
-        if let Some(measured) = &self.maker.program {
-            for program in [&measured.program].into_iter().chain(&measured.generator) {
+        if let Some(commands) = &self.maker.program {
+            for program in [&commands.program].into_iter().chain(&commands.generator) {
                 for cell in self.study.cells.keys() {
                     let values = self.cell(cell).values;
                     let filled = program

@@ -1,12 +1,13 @@
-//! The names in braces among a command's words.
+//! Filling in the placeholders in a command's words, such as `{n}`.
 
 use crate::model::spec::Values;
 use crate::support::error::{Error, Result, unknown};
 
-/// Stands for the file that a generator has made, unless a parameter has that name.
+/// The placeholder for the file that a generator has printed, unless a parameter has that name.
 pub const INPUT: &str = "input";
 
-/// Puts values in place of `{name}`, `{seed}` and `{trial}`. `{{` and `}}` are braces.
+/// Replaces `{name}`, `{seed}` and `{trial}` in `word` with their values. `{{` and `}}` stand for
+/// literal braces.
 pub fn fill(word: &str, values: &Values, seed: u32, trial: u64) -> Result<String> {
     let mut filled = String::new();
     let mut rest = word;

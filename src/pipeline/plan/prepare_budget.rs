@@ -1,14 +1,16 @@
-//! How many cells may be held ready at once.
+//! The limit on how many prepared cells are kept in memory at once.
 //!
-//! What a cell holds cannot be seen, but tables take time to fill, so the time spent in preparing
-//! cells bounds their memory. Results never depend on it.
+//! A cell's memory cannot be measured, but tables take time to fill, so the time spent in preparing
+//! cells bounds their memory. Results never depend on the limit.
 
 use std::time::{Duration, Instant};
 
-/// Enough to fill some tens of megabytes.
-const PREPARING: Duration = Duration::from_millis(50);
-const CELLS: usize = 1_000;
+/// This is enough time to fill some tens of megabytes.
+const MAX_PREPARING_TIME: Duration = Duration::from_millis(50);
+/// The limit for cells that take almost no time to prepare.
+const MAX_HELD_CELLS: usize = 1_000;
 
+/// Decides whether another prepared cell may be kept.
 pub struct PrepareBudget {
     start: Instant,
 }
@@ -22,6 +24,6 @@ impl PrepareBudget {
 
     /// Whether one more cell may join the `held` that have been prepared since the start.
     pub fn has_room(&self, held: usize) -> bool {
-        held == 0 || held < CELLS && self.start.elapsed() < PREPARING
+        held == 0 || held < MAX_HELD_CELLS && self.start.elapsed() < MAX_PREPARING_TIME
     }
 }

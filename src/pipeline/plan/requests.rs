@@ -1,4 +1,4 @@
-//! What a config asks of its report: `[[claims]]` and `[[checks]]`.
+//! Reading a config's `[[claims]]` and `[[checks]]`.
 
 use super::filter;
 use super::kind_commands::KindCommands;
@@ -7,7 +7,8 @@ use crate::pipeline::nodes::{Checked, Node, pick};
 use crate::stats::growth::{Claim, Stat};
 use crate::support::error::{position, unknown_among};
 
-/// Where `--set` has changed the sweep, a claim may be left with no cells.
+/// Reads one `[[claims]]` table. If `--set` has changed the sweep (`is_overridden`), its `where`
+/// may match no cell.
 pub fn claim(
     table: &Node,
     study: &Study,
@@ -17,13 +18,10 @@ pub fn claim(
 ) -> Checked<ClaimSpec> {
     let [metric, over, is, stat, only] =
         table.fields("key of a claim", ["metric", "over", "is", "stat", "where"])?;
-    let (metric_node, over_node) = (table.needs("metric", metric)?, table.needs("over", over)?);
+    let metric_node = table.needs("metric", metric)?;
+    let over_node = table.needs("over", over)?;
     let metric = metric_name(metric_node, study, program.is_some())?;
-    if study
-        .metrics
-        .iter()
-        .any(|each| each.name == metric && each.is_derived())
-    {
+    if is_derived(&metric, study) {
         return Err(metric_node
             .place
             .fault("a claim is about a count, a time or memory"));
@@ -31,16 +29,17 @@ pub fn claim(
     let over: Vec<FactorId> = over_node
         .one_or_many()
         .iter()
-        .map(|node| size(node, study, program))
+        .map(|node| size_factor(node, study, program))
         .collect::<Checked<_>>()?;
     if over.is_empty() {
         return Err(over_node
             .place
             .fault("this list is empty; name a parameter"));
     }
-    let (names, is) = (study.names(&over), table.needs("is", is)?);
+    let names = study.names(&over);
+    let is = table.needs("is", is)?;
     Claim::parse(is.text()?, &names).map_err(|reason| is.place.fault(reason))?;
-    let limit = |name: &String| params.iter().find(|param| param.name == *name)?.most();
+    let limit = |name: &String| params.iter().find(|param| param.name == *name)?.max_value();
     let limits = names.iter().map(limit).collect();
     let stat = stat.map_or(Ok(0), |node| pick(node, "stat", &["mean", "max"]))?;
     let stat = [Stat::Mean, Stat::Max][stat];
@@ -55,6 +54,7 @@ pub fn claim(
     })
 }
 
+/// Reads one `[[checks]]` table.
 pub fn check(
     table: &Node,
     study: &Study,
@@ -72,30 +72,42 @@ pub fn check(
         at_least: limit(at_least)?,
         at_most: limit(at_most)?,
     };
-    let is_derived = study
-        .metrics
-        .iter()
-        .any(|each| each.name == check.metric && each.is_derived());
-    let (node, fault) = match (check.at_least, check.at_most, against_node) {
-        (None, None, _) => (table, "a check needs `at_most`, `at_least` or both"),
-        (Some(least), Some(most), _) if least > most => (
-            table,
-            "nothing can pass, since `at_least` is above `at_most`",
-        ),
-        (.., Some(node)) if check.against.is_empty() => (
-            node,
-            "this table is empty; give the values of the cells to divide by",
-        ),
-        (.., Some(node)) if is_derived => (
-            node,
-            "a ratio of ratings means nothing; limit the rating itself",
-        ),
-        _ => return Ok(check),
-    };
-    Err(node.place.fault(fault))
+    match (check.at_least, check.at_most) {
+        (None, None) => {
+            return Err(table
+                .place
+                .fault("a check needs `at_most`, `at_least` or both"));
+        }
+        (Some(min), Some(max)) if min > max => {
+            return Err(table
+                .place
+                .fault("nothing can pass, since `at_least` is above `at_most`"));
+        }
+        _ => {}
+    }
+    if let Some(node) = against_node {
+        if check.against.is_empty() {
+            return Err(node
+                .place
+                .fault("this table is empty; give the values of the cells to divide by"));
+        }
+        if is_derived(&check.metric, study) {
+            return Err(node
+                .place
+                .fault("a ratio of ratings means nothing; limit the rating itself"));
+        }
+    }
+    Ok(check)
 }
 
-fn size(node: &Node, study: &Study, program: Option<&KindCommands>) -> Checked<FactorId> {
+/// Whether the metric called `name` is computed from another, as a rating is.
+fn is_derived(name: &str, study: &Study) -> bool {
+    let mut metrics = study.metrics.iter();
+    metrics.any(|metric| metric.name == name && metric.is_derived())
+}
+
+/// The factor that `node` names, which must be a size: a number from 0 up that reaches the program.
+fn size_factor(node: &Node, study: &Study, program: Option<&KindCommands>) -> Checked<FactorId> {
     let size = factor(node, study)?;
     let name = &study.factors[size].name;
     let is_size = |value: &Value| value.number().is_some_and(|number| number >= 0.0);
@@ -117,25 +129,24 @@ fn size(node: &Node, study: &Study, program: Option<&KindCommands>) -> Checked<F
     Ok(size)
 }
 
-/// A program may report any number, so only its results can tell that a name is wrong.
+/// The name of the metric in `node`, as it is declared. A program or an outside agent may report
+/// any number, so an unknown name is accepted if one of those could report it.
 pub fn metric_name(node: &Node, study: &Study, is_program: bool) -> Checked<String> {
-    let is_a_seats = |seat: &String| {
-        node.text()
-            .is_ok_and(|name| name.starts_with(&format!("{seat}_")))
-    };
-    let is_an_agents =
-        !study.own_agents.is_empty() && study.names(&study.seats()).iter().any(is_a_seats);
-    let (name, names) = (
-        node.text()?,
-        study.metrics.iter().map(|metric| metric.name.as_str()),
-    );
+    let name = node.text()?;
+    let names = study.metrics.iter().map(|metric| metric.name.as_str());
+    let seats = study.names(&study.seats());
+    let may_be_reported_by_an_agent = !study.own_agents.is_empty()
+        && seats
+            .iter()
+            .any(|seat| name.starts_with(&format!("{seat}_")));
     match position(name, names.clone()) {
         Some(index) => Ok(study.metrics[index].name.clone()),
-        None if is_program || is_an_agents => Ok(name.to_owned()),
+        None if is_program || may_be_reported_by_an_agent => Ok(name.to_owned()),
         None => Err(node.place.fault(unknown_among("metric", name, names))),
     }
 }
 
+/// The factor that `node` names.
 pub fn factor(node: &Node, study: &Study) -> Checked<FactorId> {
     filter::factor(node.text()?, &node.place, study)
 }

@@ -23,6 +23,7 @@ pub fn check(study: &Study, setup: &Setup, design: &Design) -> Checked<()> {
     Err(refusal(name, &Place::START))
 }
 
+/// The error for a parameter whose name is taken by a column.
 pub fn refusal(name: &str, place: &Place) -> Fault {
     place.fault(format!(
         "a parameter cannot be named {name:?}, since the results have such a column; rename it"

@@ -1,4 +1,4 @@
-//! Checking a design cell by cell, and preparing a cell when its turn comes.
+//! The plan: checking a design cell by cell, and preparing each cell when it is about to run.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cells::{CellMaker, outlines};
 use super::design::Design;
-use super::grid::{self, Grid};
+use super::grid::{self, ParamGrid};
 use super::resolved_cells::{CellTables, ResolvedCells};
 use super::{charts, requests, reserved_names, stop, warnings};
 use crate::model::experiment::{Cell, Experiment, Files};
@@ -20,9 +20,9 @@ use crate::support::console::grouped;
 use crate::support::error::Result;
 use crate::support::warnings::warning;
 
-/// A larger run keeps no rows unless its design asks for them.
+/// A run of more trials than this keeps no rows, unless its design asks for them.
 pub const ROWS_BY_DEFAULT: u64 = 1_000_000;
-/// A sweep of boards might otherwise fill the screen.
+/// The limit on warnings from single cells, since a sweep of boards could fill the screen.
 const MAX_CELL_WARNINGS: usize = 20;
 
 /// A design that has passed every check, ready for [`execute`](crate::execute).
@@ -40,6 +40,7 @@ const MAX_CELL_WARNINGS: usize = 20;
 /// ```
 pub struct Plan {
     pub(crate) study: Study,
+    /// Each cell's key for its random streams.
     pub(crate) world_keys: ByCell<u64>,
     /// Warnings about likely mistakes in the design.
     pub(crate) warnings: Vec<String>,
@@ -47,30 +48,31 @@ pub struct Plan {
     pub(super) readers: BTreeMap<PathBuf, Vec<CellId>>,
     pub(super) registered: RegisteredKind,
     pub(super) maker: CellMaker,
-    /// The first cells, which were prepared for their checks and are light enough to keep.
-    kept: ByCell<Arc<dyn Experiment>>,
+    /// The experiments of the first cells, kept from their checks as far as the budget allowed.
+    prepared: ByCell<Arc<dyn Experiment>>,
 }
 
 impl Plan {
     /// Checks every cell of `design`, and runs no trial.
     pub fn new(design: &Design, registry: &Registry) -> Result<Self> {
         let plan = Self::resolve(design, registry).map_err(Fault::into_error)?;
-        plan.warnings
-            .iter()
-            .for_each(|message| warning!("{message}"));
+        for message in &plan.warnings {
+            warning!("{message}");
+        }
         Ok(plan)
     }
 
-    /// How many combinations of values it has.
+    /// The number of cells, which are the combinations of swept values.
     pub fn cell_count(&self) -> usize {
         self.study.cells.len()
     }
 
-    /// How many trials it has, over all its cells.
+    /// The number of trials in all cells together.
     pub fn trial_count(&self) -> u64 {
         self.study.total_trials()
     }
 
+    /// Checks `design` like [`new`](Self::new), but prints no warnings and keeps an error's place.
     pub(crate) fn resolve(design: &Design, registry: &Registry) -> Checked<Self> {
         let registered = design.registered_kind(registry)?;
         let kind = &registered.kind;
@@ -88,12 +90,12 @@ impl Plan {
         let CellTables {
             world_keys,
             readers,
-            kept,
+            prepared,
             warnings: cell_warnings,
         } = cells.tables;
         let extension_warnings = extension.finish_study(&mut study, &outlines(&maker.agents));
         read_stop_rule(design, &maker, &setup, &mut study)?;
-        settle_rows(design, &mut study)?;
+        decide_rows(design, &mut study)?;
         read_requests(design, &maker, &mut study)?;
         reserved_names::check(&study, &setup, design)?;
 
@@ -108,7 +110,7 @@ impl Plan {
             readers,
             registered: registered.clone(),
             maker,
-            kept,
+            prepared,
         })
     }
 
@@ -116,21 +118,22 @@ impl Plan {
         &self.registered.kind
     }
 
+    /// Builds a cell's values and agents, as its experiment reads them.
     pub(crate) fn cell(&self, cell: CellId) -> Cell {
         let values = &self.study.cells[cell].values;
         self.maker
             .cell(|column| values[self.study.factor(column)?].as_ref())
     }
 
-    /// A cell with whatever tables it needs, which last as long as the result does.
+    /// A cell's experiment, ready to run. Any tables that it builds are freed when it is dropped.
     pub(crate) fn prepare(&self, cell: CellId) -> Result<Arc<dyn Experiment>> {
-        match self.kept.get(cell) {
+        match self.prepared.get(cell) {
             Some(experiment) => Ok(experiment.clone()),
             None => (self.registered.prepare)(&self.cell(cell)),
         }
     }
 
-    /// Whether its trials are timed, and so run one at a time.
+    /// Whether the plan's trials are timed, and so run one at a time.
     pub(crate) fn is_serial(&self) -> bool {
         let is_parallel = self
             .maker
@@ -141,21 +144,24 @@ impl Plan {
         self.study.is_measured() && !is_parallel && !self.study.has_clock()
     }
 
+    /// Whether each trial runs a command of the user's.
     pub(crate) fn has_command(&self) -> bool {
         self.maker.program.is_some()
     }
 
+    /// Whether trials start child processes: a command, or agents that are programs.
     pub(crate) fn starts_children(&self) -> bool {
         self.has_command() || !self.study.own_agents.is_empty()
     }
 
-    /// Those that its results depend on, and where its paths start.
+    /// The files that the plan's results depend on, and the folder that its paths start from.
     pub(crate) fn files(&self) -> &Files {
         &self.maker.files
     }
 }
 
 impl Design {
+    /// The registry's entry for the design's kind.
     pub(crate) fn registered_kind<'a>(
         &self,
         registry: &'a Registry,
@@ -172,7 +178,7 @@ fn empty_study(
     kind: &Kind,
     maker: &CellMaker,
     setup: &Setup,
-    grids: &[Grid],
+    grids: &[ParamGrid],
 ) -> Study {
     let outside_agents = maker.agents.iter().filter(|agent| agent.is_external());
     Study {
@@ -242,8 +248,8 @@ fn read_requests(design: &Design, maker: &CellMaker, study: &mut Study) -> Check
     Ok(())
 }
 
-/// Decides whether rows are kept, and holds the run to the limit for that.
-fn settle_rows(design: &Design, study: &mut Study) -> Checked<()> {
+/// Decides whether each trial's row is kept, and refuses a run with too many trials.
+fn decide_rows(design: &Design, study: &mut Study) -> Checked<()> {
     let total = study.total_trials();
     // Leaderboards and sequential tests are less exact without rows.
     let needs_rows = !study.compares_cells || matches!(study.stop, Some(StopRule::Test(_)));
@@ -253,14 +259,16 @@ fn settle_rows(design: &Design, study: &mut Study) -> Checked<()> {
         ROWS_BY_DEFAULT
     };
     study.rows = design.rows.unwrap_or(total <= default_limit);
-    let (limit, runs) = match study.keeps_rows() {
-        true => (MAX_ROWS, "a run that keeps rows or is timed"),
-        false => (MAX_TRIALS, "a run"),
+    let (limit, runs) = if study.keeps_rows() {
+        (MAX_ROWS, "a run that keeps rows or is timed")
+    } else {
+        (MAX_TRIALS, "a run")
     };
     if total <= limit {
         return Ok(());
     }
-    let (total, limit) = (grouped(total), grouped(limit));
+    let total = grouped(total);
+    let limit = grouped(limit);
     let place = design
         .trials
         .as_ref()

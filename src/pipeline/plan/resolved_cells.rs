@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cells::CellMaker;
 use super::duplicates::{self, Duplicates};
-use super::grid::Point;
+use super::grid::SweepPoint;
 use super::identity;
 use super::prepare_budget::PrepareBudget;
 use crate::model::experiment::{Cell, Experiment, Outline};
@@ -29,11 +29,12 @@ pub struct ResolvedCells<'a> {
 /// What a plan needs to know about its cells, beyond what the study stores.
 #[derive(Default)]
 pub struct CellTables {
+    /// Each cell's key for its random streams.
     pub world_keys: ByCell<u64>,
     /// For each hashed file or folder that a user's program reads, the cells that depend on it.
     pub readers: BTreeMap<PathBuf, Vec<CellId>>,
-    /// The first cells, which were prepared for their checks and are light enough to keep.
-    pub kept: ByCell<Arc<dyn Experiment>>,
+    /// The experiments of the first cells, kept from their checks as far as the budget allowed.
+    pub prepared: ByCell<Arc<dyn Experiment>>,
     /// The warnings that the cells raised.
     pub warnings: BTreeSet<String>,
 }
@@ -56,10 +57,12 @@ impl<'a> ResolvedCells<'a> {
         }
     }
 
-    pub fn add(&mut self, point: &Point, study: &mut Study) -> Checked<()> {
+    /// Checks the cell at `point` and adds it to `study`, unless it duplicates an earlier cell.
+    pub fn add(&mut self, point: &SweepPoint, study: &mut Study) -> Checked<()> {
         let cell = self.maker.cell(|column| point.value(column));
-        let kept = self.tables.kept.len();
-        let may_keep = kept == study.cells.len() && self.budget.has_room(kept);
+        // Prepared cells are looked up by position, so none is kept after one has been dropped.
+        let prepared = self.tables.prepared.len();
+        let may_keep = prepared == study.cells.len() && self.budget.has_room(prepared);
         let (outline, experiment) =
             check(self.registered, &cell).map_err(|error| self.locate(error, point))?;
         let identity = identity::of(&cell, &self.registered.kind, self.seed, self.maker)?;
@@ -79,17 +82,17 @@ impl<'a> ResolvedCells<'a> {
             self.tables.readers.entry(path).or_default().push(id);
         }
         if may_keep {
-            self.tables.kept.extend(experiment);
+            self.tables.prepared.extend(experiment);
         }
         Ok(())
     }
 
-    /// What the study stores about a cell that has passed its checks.
+    /// The study's record of a cell that has passed its checks.
     fn spec(
         &self,
         id: String,
         cell: &Cell,
-        point: &Point,
+        point: &SweepPoint,
         outline: Outline,
         study: &Study,
     ) -> CellSpec {
@@ -129,7 +132,7 @@ impl<'a> ResolvedCells<'a> {
     }
 
     /// Points a cell's error at the value in the config that it is about.
-    fn locate(&self, error: Error, point: &Point) -> Fault {
+    fn locate(&self, error: Error, point: &SweepPoint) -> Fault {
         if let Cause::Param(param) = &error.cause
             && let Some(level) = point.level(param)
         {

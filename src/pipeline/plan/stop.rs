@@ -4,6 +4,7 @@ use super::requests::metric_name;
 use crate::model::spec::{StopRule, Study};
 use crate::pipeline::nodes::{Checked, Node};
 
+/// Reads a `[stop]` table of `metric` and `within` into a rule.
 pub fn read(table: &Node, study: &Study, is_program: bool) -> Checked<StopRule> {
     let what = format!("key of [stop] for {}", study.kind);
     let [Some(metric_node), Some(within)] = table.fields(&what, ["metric", "within"])? else {

@@ -7,45 +7,27 @@ use crate::model::experiment::{AgentSource, Protocol};
 use crate::model::spec::{Factor, Study, Value};
 use crate::pipeline::extension::Setup;
 
-/// Where `--set` has changed the sweep, an idle agent is to be expected.
+/// The warnings for a study. If `--set` has changed the sweep (`is_overridden`), an agent that never
+/// plays is to be expected.
 pub fn find(study: &Study, maker: &CellMaker, setup: &Setup, is_overridden: bool) -> Vec<String> {
-    let (mut warnings, program) = (Vec::new(), maker.program.as_ref());
+    let mut warnings = Vec::new();
     for agent in maker.agents.iter().filter(|agent| agent.is_external()) {
-        let name = &agent.name;
-        let seated = Some(Value::Text(name.clone()));
-        if !is_overridden
-            && !is_a_base(agent, maker)
-            && !study.cells.iter().any(|cell| cell.values.contains(&seated))
-        {
+        if !is_overridden && !is_a_base(agent, maker) && !plays(agent, study) {
             let place = match setup.entrants_key {
                 Some(key) => format!("among the `{key}`"),
                 None => "under [params]".to_owned(),
             };
             warnings.push(format!(
-                "agent {name:?} is defined but never plays; name it {place}"
+                "agent {:?} is defined but never plays; name it {place}",
+                agent.name
             ));
         }
-        for setting in agent.settings.iter().map(|setting| &setting.name) {
-            if let AgentSource::Program(_, Protocol::Registered { protocol, setup }) = &agent.source
-                && !setup
-                    .iter()
-                    .any(|command| command.contains(&format!("{{{setting}}}")))
-            {
-                warnings.push(format!(
-                    "{setting:?} never reaches agent {name:?}; over {}, put {{{setting}}} in a command of its `setup`",
-protocol.title
-                ));
-            }
-            if let Some(key) = PROGRAM_KEYS
-                .iter()
-                .find(|key| strsim::osa_distance(setting, key) == 1)
-            {
-                warnings.push(format!(
-                    "{setting:?} is passed to agent {name:?} as a setting; did you mean {key:?}?"
-                ));
-            }
+        for setting in &agent.settings {
+            warnings.extend(unsent_setting(agent, &setting.name));
+            warnings.extend(misspelled_key(agent, &setting.name));
         }
     }
+    let program = maker.program.as_ref();
     for Factor { name, .. } in &study.factors {
         if program.is_some_and(|program| !program.takes(name)) {
             warnings.push(format!(
@@ -56,7 +38,38 @@ protocol.title
     warnings
 }
 
-/// Whether another agent runs the same program, as one that has this for its `base` does.
+fn plays(agent: &Agent, study: &Study) -> bool {
+    let name = Some(Value::Text(agent.name.clone()));
+    study.cells.iter().any(|cell| cell.values.contains(&name))
+}
+
+/// A warning if the agent gets its settings through `setup` commands, and none of them has `setting`.
+fn unsent_setting(agent: &Agent, setting: &str) -> Option<String> {
+    let AgentSource::Program(_, Protocol::Registered { protocol, setup }) = &agent.source else {
+        return None;
+    };
+    let placeholder = format!("{{{setting}}}");
+    if setup.iter().any(|command| command.contains(&placeholder)) {
+        return None;
+    }
+    Some(format!(
+        "{setting:?} never reaches agent {:?}; over {}, put {placeholder} in a command of its `setup`",
+        agent.name, protocol.title
+    ))
+}
+
+/// A warning if `setting` is one edit away from a key that ludometer itself reads.
+fn misspelled_key(agent: &Agent, setting: &str) -> Option<String> {
+    let key = PROGRAM_KEYS
+        .iter()
+        .find(|key| strsim::osa_distance(setting, key) == 1)?;
+    Some(format!(
+        "{setting:?} is passed to agent {:?} as a setting; did you mean {key:?}?",
+        agent.name
+    ))
+}
+
+/// Whether another agent runs the same program as `agent`, as it does if `agent` is its `base`.
 fn is_a_base(agent: &ConfiguredAgent, maker: &CellMaker) -> bool {
     maker
         .agents
