@@ -86,7 +86,9 @@ fn an_agents_secret_setting_is_masked_and_its_games_still_replay() {
         let lab = Lab::new();
         let config = format!(
             "kind = '{kind}'\ntrials = 6\nparams = {{ agent = 'mine', {params} }}
-             agents.mine = {{ command = ['python3', 'bot.py'], auth_token = 's3cret1' }}"
+             agents.mine = {{ command = ['python3', 'bot.py'], auth_token = 's3cret1', \
+             options = '--token=s3cret2', model = '{}' }}",
+            lab.path("bot.py").display()
         );
         lab.write("bot.py", FIRST_MOVE_BOT)
             .run(&config, &[])
@@ -147,7 +149,7 @@ fn paths_outside_the_configs_folder_are_stored_as_relative_ones() {
     );
     lab.ludometer(&["run", "project/x.toml"]).exits(0);
     assert_nothing_private(&lab, files_below(&lab.path("results")));
-    assert_eq!(lab.table("summary.csv")[0].text("file"), "../data.txt");
+    assert_eq!(lab.table("samples.csv")[0].text("file"), "../data.txt");
 }
 
 #[test]
@@ -156,12 +158,8 @@ fn swept_words_stay_readable_under_names_that_secrets_also_have() {
     let config = "kind = 'program'\ntrials = 2\ncommand = ['true', '{key}', '{token}']
         params = { key = ['uint64_t', 'Int64Key'], token = ['sentence', 'paragraph'] }";
     lab.run(config, &[]).exits(0);
-    let cell = [
-        ("key", "Int64Key"),
-        ("token", "paragraph"),
-        ("metric", "time"),
-    ];
-    assert_eq!(lab.row("summary.csv", &cell).text("count"), "2");
+    let cell = [("key", "Int64Key"), ("token", "paragraph"), ("trial", "2")];
+    assert_eq!(lab.row("samples.csv", &cell).text("key"), "Int64Key");
 }
 
 #[test]

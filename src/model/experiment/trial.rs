@@ -162,7 +162,7 @@ pub struct TrialValues {
     pub metrics: Vec<Metric>,
     /// The value of each of `metrics`, or NaN if none is recorded.
     pub values: Vec<f64>,
-    /// The load on the machine while a child process ran the trial, if one did.
+    /// The wall-clock and CPU time of the child process that ran the trial, if one did.
     pub load: Option<Load>,
     /// The errors by which agents forfeited games in this trial.
     pub faults: Vec<Error>,

@@ -4,6 +4,10 @@ use crate::pipeline::nodes::{Checked, Item, Node};
 use crate::pipeline::plan::Design;
 use crate::support::privacy::{MASK, has_masked_secret};
 
+/// The error for a mask that stands where a secret belongs.
+pub const MESSAGE: &str =
+    "a secret was masked when this config was saved; put it back in place of ***";
+
 /// Refuses a mask in a secret's place among the design's commands, parameters and agents.
 /// In a config that ludometer has saved, an argument that is only a mask is refused too.
 pub fn refuse(design: &Design, is_saved: bool) -> Checked<()> {
@@ -31,9 +35,7 @@ fn check(key: &str, node: &Node, refuses_bare_masks: bool) -> Checked<()> {
             continue;
         }
         if refuses_bare_masks && word == MASK || has_masked_secret(&format!("{key} = {words:?}")) {
-            return Err(item.place.fault(format!(
-                "a secret was masked when this config was saved; put it back in place of {MASK}"
-            )));
+            return Err(item.place.fault(MESSAGE));
         }
     }
     Ok(())

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
 
+use super::masked_secrets;
 use crate::model::spec::Value;
 use crate::pipeline::nodes::{Checked, Entry, Item, Node, Place};
+use crate::support::privacy::MASK;
 
 /// The type that a whole number with an exponent, such as `1e3`, is read as.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,8 +19,19 @@ pub enum Exponents {
 }
 
 pub fn parse_document(text: &str, exponents: Exponents) -> Checked<Node> {
-    let table = DeTable::parse(text)
-        .map_err(|error| Place::Span(error.span().unwrap_or(0..0)).fault(error.message().trim()))?;
+    let table = DeTable::parse(text).map_err(|error| {
+        let span = error.span().unwrap_or(0..0);
+        // A masked number has no quotes, so it is not valid TOML.
+        let is_mask = text
+            .get(span.start..)
+            .is_some_and(|rest| rest.starts_with(MASK));
+        let message = if is_mask {
+            masked_secrets::MESSAGE
+        } else {
+            error.message().trim()
+        };
+        Place::Span(span).fault(message)
+    })?;
     convert(
         &DeValue::Table(table.into_inner()),
         Place::START,

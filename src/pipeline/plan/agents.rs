@@ -10,7 +10,7 @@ use crate::model::spec::{AgentLimits, Kind, Param, Value, Values};
 use crate::pipeline::nodes::sweep::{Sweeps, levels};
 use crate::pipeline::nodes::{Checked, Entry, Node, pick, select};
 use crate::support::error::{position, unknown};
-use crate::support::privacy::{MASK, is_readable_sweep, is_secret};
+use crate::support::privacy::{MASK, Redactor, is_readable_sweep, is_secret};
 
 /// An agent that a config can seat, with all the values that the config gives its settings.
 pub struct ConfiguredAgent {
@@ -22,6 +22,8 @@ pub struct ConfiguredAgent {
     pub sweeps: Sweeps,
     /// Everything but the settings that the agent's play depends on.
     pub fingerprint: Fingerprint,
+    /// Takes absolute paths and secrets out of the settings in the agent's label.
+    redactor: Redactor,
 }
 
 /// Returns the registered agents and those that the `[agents.NAME]` `tables` define. A config's
@@ -66,6 +68,9 @@ pub fn read(
             agents.retain(|agent| agent.name != defined.name);
             agents.push(defined);
         }
+    }
+    for agent in agents.iter_mut().filter(|agent| !agent.sweeps.is_empty()) {
+        agent.redactor = Redactor::new(Some(&files.folder), []);
     }
     Ok(agents)
 }
@@ -155,6 +160,7 @@ impl AgentTables<'_> {
                 .collect(),
             sweeps: Vec::new(),
             fingerprint,
+            redactor: Redactor::default(),
         };
         agent.read_settings(&settings)?;
         Ok(agent)
@@ -187,6 +193,7 @@ impl ConfiguredAgent {
             settings: base.settings.clone(),
             sweeps: Vec::new(),
             fingerprint: Fingerprint::of_words(base.fingerprint()),
+            redactor: Redactor::default(),
         }
     }
 
@@ -270,13 +277,16 @@ impl ConfiguredAgent {
     }
 
     /// One setting in the agent's label, such as "depth 4". Labels are stored with games and shown
-    /// in replays, so a secret is masked.
+    /// in replays, so they are redacted.
     fn label_part(&self, setting: &str, value: &Value) -> String {
         let text = value.to_string();
         if is_secret(setting, &text) && !is_readable_sweep(setting, &self.swept_values(setting)) {
             return format!("{setting} {MASK}");
         }
-        format!("{setting} {text}")
+        match value {
+            Value::Text(_) => format!("{setting} {}", self.redactor.redact(&text)),
+            _ => format!("{setting} {text}"),
+        }
     }
 
     /// The values that the config gives a setting, as text.

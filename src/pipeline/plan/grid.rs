@@ -76,7 +76,11 @@ pub fn read(
 }
 
 /// The study's factors: the parameters, and then the settings that the design gives to agents.
-pub fn factors(params: &[Param], grids: &[ParamGrid], agents: &[Agent]) -> ByFactor<Factor> {
+pub fn factors(
+    params: &[Param],
+    grids: &[ParamGrid],
+    agents: &[ConfiguredAgent],
+) -> ByFactor<Factor> {
     let mut factors = ByFactor::new();
     for param in params {
         let mut sweeps = grids.iter().flat_map(|grid| &grid.sweeps);

@@ -38,13 +38,13 @@ pub fn find(study: &Study, maker: &CellMaker, setup: &Setup, is_overridden: bool
     warnings
 }
 
-fn plays(agent: &Agent, study: &Study) -> bool {
+fn plays(agent: &ConfiguredAgent, study: &Study) -> bool {
     let name = Some(Value::Text(agent.name.clone()));
     study.cells.iter().any(|cell| cell.values.contains(&name))
 }
 
 /// A warning if the agent gets its settings through `setup` commands, and none of them has `setting`.
-fn unsent_setting(agent: &Agent, setting: &str) -> Option<String> {
+fn unsent_setting(agent: &ConfiguredAgent, setting: &str) -> Option<String> {
     let AgentSource::Program(_, Protocol::Registered { protocol, setup }) = &agent.source else {
         return None;
     };
@@ -59,7 +59,7 @@ fn unsent_setting(agent: &Agent, setting: &str) -> Option<String> {
 }
 
 /// A warning if `setting` is one edit away from a key that ludometer itself reads.
-fn misspelled_key(agent: &Agent, setting: &str) -> Option<String> {
+fn misspelled_key(agent: &ConfiguredAgent, setting: &str) -> Option<String> {
     let key = PROGRAM_KEYS
         .iter()
         .find(|key| strsim::osa_distance(setting, key) == 1)?;
