@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::pipeline::nodes::{Fault, Item, Node, Place};
+use crate::pipeline::nodes::{Fault, Node, NodeContent, Place};
 use crate::pipeline::plan::{charts, filter};
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Joined;
@@ -97,7 +97,7 @@ impl Args {
             "metric",
             Node {
                 place: place("metric"),
-                item: Item::List(metrics.collect()),
+                item: NodeContent::List(metrics.collect()),
             },
         );
         let texts = [

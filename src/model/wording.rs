@@ -23,7 +23,7 @@ const MEMORY_UNITS: [(f64, &str); 4] = [(1.0, "B"), (1e3, "kB"), (1e6, "MB"), (1
 const WORK_UNITS: [(f64, &str); 4] = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G")];
 
 /// A unit for writing the values of a metric, such as milliseconds.
-pub struct Unit {
+pub struct DisplayUnit {
     /// The size of the unit in the metric's own unit: 0.001 for milliseconds.
     pub size: f64,
     /// The text that directly follows a number. It is empty for a count, whose unit a heading
@@ -31,7 +31,7 @@ pub struct Unit {
     pub suffix: String,
 }
 
-impl Unit {
+impl DisplayUnit {
     /// The largest of the metric's units in which `value` is at least 1, or else the smallest.
     pub fn fitting(metric: &Metric, value: f64) -> Self {
         let units = match metric.scale {
@@ -65,7 +65,7 @@ impl Unit {
 
 /// One value of a metric, such as "1.25 ms".
 pub fn amount(metric: &Metric, value: f64) -> String {
-    let unit = Unit::fitting(metric, value);
+    let unit = DisplayUnit::fitting(metric, value);
     format!("{}{}", rounded(value / unit.size, 4), unit.suffix)
 }
 
@@ -91,7 +91,7 @@ pub fn justify(number: f64, estimate: Estimate) -> f64 {
 /// An estimate with its interval, such as "50.78% ± 0.01", or "0% (0.0 to 3.7)" if the interval is
 /// asymmetric.
 pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
-    let unit = Unit::fitting(metric, estimate.value.unwrap_or(0.0));
+    let unit = DisplayUnit::fitting(metric, estimate.value.unwrap_or(0.0));
     let scaled = estimate.map(|value| value / unit.size);
     let suffix = &unit.suffix;
     let Some(value) = scaled.value else {
@@ -126,7 +126,7 @@ pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
 
 /// An exact value, to one more place than the estimate beside it.
 pub fn exact(metric: &Metric, exact: f64, beside: Estimate) -> String {
-    let unit = Unit::fitting(metric, exact);
+    let unit = DisplayUnit::fitting(metric, exact);
     let value = exact / unit.size;
     let text = match justified_places(beside.map(|value| value / unit.size)) {
         _ if (value - value.round()).abs() < WHOLE_NUMBER_TOLERANCE * value.abs()

@@ -4,7 +4,7 @@ use super::chart::{self, Data, GrowthChart, NamedChart};
 use super::draw::{self, Concession, Drawing, Figure, Pen};
 use super::files::as_text;
 use super::tables::{self, Precision};
-use crate::model::spec::{Chart, Form, Look};
+use crate::model::spec::{Chart, ChartStyle, Form};
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Joined;
 use crate::pipeline::store::Publisher;
@@ -46,14 +46,14 @@ pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<Drawn
     let on_screen = |width| {
         draw::drawing(
             figure,
-            Look {
+            ChartStyle {
                 width,
-                ..Look::default()
+                ..ChartStyle::default()
             },
         )
         .svg
     };
-    let wide = if chart.look == Look::default() {
+    let wide = if chart.look == ChartStyle::default() {
         svg
     } else {
         on_screen(None)
@@ -138,11 +138,16 @@ pub fn save_growth_chart(
     let figure = chart
         .figure(&groups)
         .ok_or_else(|| Error::new("there is nothing to draw"))?;
-    save(&figure, Look::default(), Format::of(file.path())?, file)
+    save(
+        &figure,
+        ChartStyle::default(),
+        Format::of(file.path())?,
+        file,
+    )
 }
 
 /// It has just the size that is asked for, or is refused.
-fn save(figure: &Figure, look: Look, format: Format, file: &OutputFile) -> Result<()> {
+fn save(figure: &Figure, look: ChartStyle, format: Format, file: &OutputFile) -> Result<()> {
     let Drawing { svg, concession } = draw::drawing(figure, look);
     match concession {
         Some(lack @ (Concession::Height(_) | Concession::Width)) => {

@@ -39,12 +39,12 @@ pub struct Chart {
     pub(crate) only: Vec<(String, Vec<Value>)>,
     pub(crate) x_label: Option<String>,
     pub(crate) y_label: Option<String>,
-    pub(crate) look: Look,
+    pub(crate) look: ChartStyle,
 }
 
 /// The size and style of a chart's files, whatever the chart shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Look {
+pub struct ChartStyle {
     /// The width in millimetres.
     pub width: Option<f64>,
     /// The height in millimetres. With `None`, the height is chosen to suit the chart.
@@ -54,7 +54,7 @@ pub struct Look {
     pub is_bare: bool,
 }
 
-impl Look {
+impl ChartStyle {
     /// The width in millimetres, or the default.
     pub fn width(self) -> f64 {
         self.width.unwrap_or(DEFAULT_WIDTH)

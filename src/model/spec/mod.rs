@@ -18,7 +18,7 @@ mod value;
 
 pub use agent_limits::AgentLimits;
 pub use blocks::blocks;
-pub use chart::{Chart, Form, Look};
+pub use chart::{Chart, ChartStyle, Form};
 pub use check::{CheckSpec, Filter};
 pub use estimator::Sampling;
 pub use ids::{ByCell, ByFactor, CellId, FactorId};

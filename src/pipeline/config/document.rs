@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::toml_tree::{Exponents, parse_flag};
 use crate::model::spec::{Kind, Value};
-use crate::pipeline::nodes::{Checked, Item, Node, Place, select};
+use crate::pipeline::nodes::{Checked, Node, NodeContent, Place, select};
 use crate::pipeline::plan::{Design, KEYS};
 use crate::support::error::{position, unknown};
 
@@ -78,7 +78,7 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
         return Err(place.fault(format!("use --{key} for that")));
     }
     for item in node.one_or_many() {
-        if let Item::Value(Value::Text(text)) = &item.item {
+        if let NodeContent::Value(Value::Text(text)) = &item.item {
             design.flag_texts.push(text.clone());
         }
     }

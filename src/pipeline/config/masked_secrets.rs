@@ -1,6 +1,6 @@
 //! Refusing a shared or saved config whose secrets are still masked, since its trials would fail.
 
-use crate::pipeline::nodes::{Checked, Item, Node};
+use crate::pipeline::nodes::{Checked, Node, NodeContent};
 use crate::pipeline::plan::Design;
 use crate::support::privacy::{MASK, has_masked_secret};
 
@@ -20,7 +20,7 @@ pub fn refuse(design: &Design, is_saved: bool) -> Checked<()> {
 
 /// Checks `node`, which is the value of `key`, and everything in it.
 fn check(key: &str, node: &Node, refuses_bare_masks: bool) -> Checked<()> {
-    if let Item::Table(entries) = &node.item {
+    if let NodeContent::Table(entries) = &node.item {
         for entry in entries {
             check(&entry.key, &entry.node, refuses_bare_masks)?;
         }

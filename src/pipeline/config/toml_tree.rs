@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::masked_secrets;
 use crate::model::spec::Value;
-use crate::pipeline::nodes::{Checked, Entry, Item, Node, Place};
+use crate::pipeline::nodes::{Checked, Entry, Node, NodeContent, Place};
 use crate::support::privacy::MASK;
 
 /// The type that a whole number with an exponent, such as `1e3`, is read as.
@@ -57,12 +57,12 @@ pub fn parse_flag(text: &str, place: &Place, exponents: Exponents) -> Node {
         .strip_prefix('[')
         .and_then(|rest| rest.strip_suffix(']'));
     let item = match in_brackets {
-        Some(list) if !list.contains('[') => Item::List(
+        Some(list) if !list.contains('[') => NodeContent::List(
             list.split(',')
                 .map(|word| parse_flag(word.trim(), place, exponents))
                 .collect(),
         ),
-        _ => Item::Value(Value::Text(text.to_owned())),
+        _ => NodeContent::Value(Value::Text(text.to_owned())),
     };
     Node {
         place: place.clone(),
@@ -81,10 +81,10 @@ fn convert(
         convert(value.get_ref(), place_of(value.span()), place_of, exponents)
     };
     let item = match value {
-        DeValue::String(text) => Item::Value(Value::Text(text.to_string())),
-        DeValue::Boolean(flag) => Item::Value(Value::Flag(*flag)),
+        DeValue::String(text) => NodeContent::Value(Value::Text(text.to_string())),
+        DeValue::Boolean(flag) => NodeContent::Value(Value::Flag(*flag)),
         DeValue::Integer(int) => match i64::from_str_radix(int.as_str(), int.radix()) {
-            Ok(int) => Item::Value(Value::Int(int)),
+            Ok(int) => NodeContent::Value(Value::Int(int)),
             Err(_) => return Err(place.fault("this number is too large")),
         },
         DeValue::Float(text) => match text.as_str().parse::<f64>() {
@@ -94,14 +94,14 @@ fn convert(
                     && float.fract() == 0.0
                     && float.abs() < i64::MAX as f64 =>
             {
-                Item::Value(Value::Int(float as i64))
+                NodeContent::Value(Value::Int(float as i64))
             }
-            Ok(float) if float.is_finite() => Item::Value(Value::Float(float)),
+            Ok(float) if float.is_finite() => NodeContent::Value(Value::Float(float)),
             _ => return Err(place.fault("a number must be finite")),
         },
         DeValue::Datetime(_) => return Err(place.fault("put a date or a time in quotes")),
         DeValue::Array(items) => {
-            Item::List(items.iter().map(convert_child).collect::<Checked<_>>()?)
+            NodeContent::List(items.iter().map(convert_child).collect::<Checked<_>>()?)
         }
         DeValue::Table(table) => {
             let mut entries = Vec::new();
@@ -112,7 +112,7 @@ fn convert(
                     node: convert_child(value)?,
                 });
             }
-            Item::Table(entries)
+            NodeContent::Table(entries)
         }
     };
     Ok(Node { place, item })

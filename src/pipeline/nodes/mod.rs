@@ -5,5 +5,5 @@ mod place;
 mod range;
 pub mod sweep;
 
-pub use node::{Entry, Item, Node, pick, select};
+pub use node::{Entry, Node, NodeContent, pick, select};
 pub use place::{Checked, Fault, Place};

@@ -11,12 +11,12 @@ use crate::support::error::{position, unknown};
 #[derive(Clone, Debug)]
 pub struct Node {
     pub place: Place,
-    pub item: Item,
+    pub item: NodeContent,
 }
 
 /// The contents of a [`Node`].
 #[derive(Clone, Debug)]
-pub enum Item {
+pub enum NodeContent {
     Value(Value),
     List(Vec<Node>),
     Table(Vec<Entry>),
@@ -40,20 +40,20 @@ impl Node {
     pub fn value(value: impl Into<Value>, place: &Place) -> Self {
         Self {
             place: place.clone(),
-            item: Item::Value(value.into()),
+            item: NodeContent::Value(value.into()),
         }
     }
 
     pub fn empty_table(place: &Place) -> Self {
         Self {
             place: place.clone(),
-            item: Item::Table(Vec::new()),
+            item: NodeContent::Table(Vec::new()),
         }
     }
 
     /// Sets `key` in a table, replacing any value that the key had in any letter case.
     pub fn put(&mut self, key: &str, node: Self) {
-        if let Item::Table(entries) = &mut self.item {
+        if let NodeContent::Table(entries) = &mut self.item {
             match position(key, entries.iter().map(|entry| entry.key.as_str())) {
                 Some(index) => entries[index].node = node,
                 None => entries.push(Entry {
@@ -68,27 +68,27 @@ impl Node {
     /// The error "expected `what`, not …", which describes this node and points at it.
     pub fn expected(&self, what: impl Display) -> Fault {
         let found = match &self.item {
-            Item::Value(Value::Text(text)) if is_bare_list(text) => {
+            NodeContent::Value(Value::Text(text)) if is_bare_list(text) => {
                 format!("the text {text:?}; a list needs brackets, as in [{text}]")
             }
-            Item::Value(Value::Text(text)) => format!("the text {text:?}"),
-            Item::Value(value) => value.to_string(),
-            Item::List(_) => "a list".to_owned(),
-            Item::Table(_) => "a table".to_owned(),
+            NodeContent::Value(Value::Text(text)) => format!("the text {text:?}"),
+            NodeContent::Value(value) => value.to_string(),
+            NodeContent::List(_) => "a list".to_owned(),
+            NodeContent::Table(_) => "a table".to_owned(),
         };
         self.place.fault(format!("expected {what}, not {found}"))
     }
 
     pub fn text(&self) -> Checked<&str> {
         match &self.item {
-            Item::Value(Value::Text(text)) => Ok(text),
+            NodeContent::Value(Value::Text(text)) => Ok(text),
             _ => Err(self.expected("text in quotes")),
         }
     }
 
     pub fn flag(&self) -> Checked<bool> {
         match self.item {
-            Item::Value(Value::Flag(flag)) => Ok(flag),
+            NodeContent::Value(Value::Flag(flag)) => Ok(flag),
             _ => Err(self.expected("true or false")),
         }
     }
@@ -96,8 +96,10 @@ impl Node {
     /// The node as a whole number within `limits`. A whole float, such as `1e6`, is accepted.
     pub fn int(&self, limits: RangeInclusive<i64>) -> Checked<i64> {
         let int = match self.item {
-            Item::Value(Value::Int(int)) => Some(int),
-            Item::Value(Value::Float(float)) if float as i64 as f64 == float => Some(float as i64),
+            NodeContent::Value(Value::Int(int)) => Some(int),
+            NodeContent::Value(Value::Float(float)) if float as i64 as f64 == float => {
+                Some(float as i64)
+            }
             _ => None,
         };
         if let Some(int) = int
@@ -114,7 +116,7 @@ impl Node {
 
     /// The node as a number within `limits`.
     pub fn number(&self, limits: RangeInclusive<f64>) -> Checked<f64> {
-        if let Item::Value(value) = &self.item
+        if let NodeContent::Value(value) = &self.item
             && let Some(number) = value.number()
             && limits.contains(&number)
         {
@@ -133,14 +135,14 @@ impl Node {
     /// The items of a list, or else the node itself.
     pub fn one_or_many(&self) -> &[Self] {
         match &self.item {
-            Item::List(items) => items,
+            NodeContent::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
 
     pub fn entries(&self) -> Checked<&[Entry]> {
         match &self.item {
-            Item::Table(entries) => Ok(entries),
+            NodeContent::Table(entries) => Ok(entries),
             _ => Err(self.expected("a table")),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::node::{Item, Node};
+use super::node::{Node, NodeContent};
 use super::place::Checked;
 use crate::model::spec::Value;
 
@@ -79,7 +79,8 @@ fn fractional_values(keys: &RangeKeys, max_count: usize) -> Checked<Vec<Value>> 
     }
     let places = decimal_places(from).max(decimal_places(step));
     // A range that starts at an integer is one of sizes, even if they grow by a factor of 1.5.
-    let is_whole = matches!(keys.from.item, Item::Value(Value::Int(_))) && step.fract() == 0.0;
+    let is_whole =
+        matches!(keys.from.item, NodeContent::Value(Value::Int(_))) && step.fract() == 0.0;
 
     let mut values = Vec::new();
     for index in 0..max_count {

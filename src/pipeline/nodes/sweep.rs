@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::node::{Item, Node, pick};
+use super::node::{Node, NodeContent, pick};
 use super::place::{Checked, Fault, Place};
 use super::range;
 use crate::model::spec::{Domain, Param, Value};
@@ -27,7 +27,7 @@ pub fn levels(node: &Node, param: &Param, agents: &[&str]) -> Checked<Vec<Level>
     let mut seen = HashSet::new();
     for item in node.one_or_many() {
         let singles = match item.item {
-            Item::Table(_) => range::values(item, MAX_CELLS + 1)?,
+            NodeContent::Table(_) => range::values(item, MAX_CELLS + 1)?,
             _ => vec![item.clone()],
         };
         if singles.len() > MAX_CELLS {
@@ -65,7 +65,7 @@ fn checked_value(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> 
     Ok(match (&param.domain, &node.item) {
         (Domain::Flag, _) => Value::Flag(node.flag()?),
         (Domain::Int(limits), _) => Value::Int(node.int(limits.clone())?),
-        (Domain::Float(limits), Item::Value(as_typed)) => {
+        (Domain::Float(limits), NodeContent::Value(as_typed)) => {
             node.number(limits.clone())?;
             as_typed.clone()
         }
@@ -73,7 +73,7 @@ fn checked_value(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> 
             Value::Text(options[pick(node, &param.name, options)?].clone())
         }
         (Domain::Agent, _) => Value::Text(agents[pick(node, "agent", agents)?].to_owned()),
-        (Domain::CountOrFile(_), Item::Value(file @ Value::Text(_))) => file.clone(),
+        (Domain::CountOrFile(_), NodeContent::Value(file @ Value::Text(_))) => file.clone(),
         (Domain::CountOrFile(max), _) => Value::Int(node.int(0..=*max)?),
         (Domain::Text, _) => {
             let text = node.text()?;
@@ -83,10 +83,10 @@ fn checked_value(node: &Node, param: &Param, agents: &[&str]) -> Checked<Value> 
                 None => text.into(),
             }
         }
-        (Domain::Any, Item::Value(Value::Float(float))) if !float.is_finite() => {
+        (Domain::Any, NodeContent::Value(Value::Float(float))) if !float.is_finite() => {
             return Err(node.expected("a finite number"));
         }
-        (Domain::Any, Item::Value(value)) => value.clone(),
+        (Domain::Any, NodeContent::Value(value)) => value.clone(),
         (Domain::Any | Domain::Float(_), _) => return Err(node.expected("a single value")),
     })
 }

@@ -3,7 +3,7 @@
 
 use super::filter;
 use super::requests::{factor, metric_name};
-use crate::model::spec::{Chart, Form, Look, Study};
+use crate::model::spec::{Chart, ChartStyle, Form, Study};
 use crate::pipeline::nodes::{Checked, Node, pick};
 
 const FORMS: [(&str, Form); 3] = [
@@ -49,7 +49,7 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
         title: text(title)?,
         x_label: text(x_label)?,
         y_label: text(y_label)?,
-        look: Look {
+        look: ChartStyle {
             width: width.map(|node| length(node, MIN_WIDTH)).transpose()?,
             height: height.map(|node| length(node, MIN_HEIGHT)).transpose()?,
             is_grey: flag(grey)?,

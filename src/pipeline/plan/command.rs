@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::code;
 use super::fingerprint::Fingerprint;
 use crate::model::experiment::Files;
-use crate::pipeline::nodes::{Checked, Item, Node, Place};
+use crate::pipeline::nodes::{Checked, Node, NodeContent, Place};
 use crate::support::child::Command;
 
 /// Time limits are not enforced more finely than a millisecond.
@@ -29,7 +29,7 @@ impl UserCommand {
     pub fn read(words: &Node, timeout: Duration, files: &Files) -> Checked<Self> {
         let place = words.place.clone();
         let words = match &words.item {
-            Item::List(words) if !words.is_empty() => words,
+            NodeContent::List(words) if !words.is_empty() => words,
             _ => {
                 return Err(
                     words.expected(r#"a program and its arguments, as in ["python3", "bot.py"]"#)
@@ -37,7 +37,7 @@ impl UserCommand {
             }
         };
         let word = |node: &Node| match &node.item {
-            Item::Value(value) => Ok(with_home_expanded(value.to_string())),
+            NodeContent::Value(value) => Ok(with_home_expanded(value.to_string())),
             _ => Err(node.expected("text in quotes")),
         };
         let words = words.iter().map(word).collect::<Checked<_>>()?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::spec::{Kind, MAX_TRIALS, Source, Value};
-use crate::pipeline::nodes::{Checked, Item, Node, Place};
+use crate::pipeline::nodes::{Checked, Node, NodeContent, Place};
 use crate::support::error::position;
 
 /// The top-level keys that a config of any kind may have.
@@ -222,6 +222,6 @@ fn list(values: impl IntoIterator<Item: Into<Value>>) -> Node {
         .map(|value| Node::value(value, &Place::Code));
     Node {
         place: Place::Code,
-        item: Item::List(items.collect()),
+        item: NodeContent::List(items.collect()),
     }
 }

@@ -1,7 +1,7 @@
 //! Choosing cells by their values: a config's `where`, and `--where` on the command line.
 
 use crate::model::spec::{FactorId, Filter, Study, Value};
-use crate::pipeline::nodes::{Checked, Entry, Fault, Item, Node, Place};
+use crate::pipeline::nodes::{Checked, Entry, Fault, Node, NodeContent, Place};
 use crate::support::error::{Error, Result, position, unknown_among};
 use crate::support::group_by::group_by;
 
@@ -80,7 +80,7 @@ fn flatten(entries: &[Entry], prefix: &str, into: &mut Vec<Entry>) {
     for entry in entries {
         let key = format!("{prefix}{}", entry.key);
         match &entry.node.item {
-            Item::Table(inner) => flatten(inner, &format!("{key}."), into),
+            NodeContent::Table(inner) => flatten(inner, &format!("{key}."), into),
             _ => into.push(Entry {
                 key,
                 ..entry.clone()
@@ -98,7 +98,7 @@ fn condition(entry: &Entry, study: &Study, is_overridden: bool) -> Checked<(Fact
     }
     let mut allowed = Vec::new();
     for node in nodes {
-        let Item::Value(value) = &node.item else {
+        let NodeContent::Value(value) = &node.item else {
             return Err(node.expected("a single value"));
         };
         match level(&value.canonical(), factor, &node.place, study) {

@@ -354,10 +354,10 @@ stored_as! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         y_label: Option<String>,
         #[serde(default, skip_serializing_if = "is_default")]
-        look: Look,
+        look: ChartStyle,
     }
     #[derive(Default, PartialEq)]
-    spec::Look => Look {
+    spec::ChartStyle => ChartStyle {
         width: Option<f64>,
         height: Option<f64>,
         is_grey: bool,

@@ -18,7 +18,7 @@ pub use leaderboard::figure as of_leaderboard;
 pub use verdicts::GrowthChart;
 
 use super::files::file_stem;
-use crate::model::spec::{Chart, FactorId, Form, Look};
+use crate::model::spec::{Chart, ChartStyle, FactorId, Form};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Selection;
 use crate::support::error::Result;
@@ -28,7 +28,7 @@ pub struct NamedChart<'a> {
     /// The stem of its files.
     pub name: String,
     pub charted: Charted<'a>,
-    pub look: Look,
+    pub look: ChartStyle,
     /// Which of the study's claims it illustrates, if any.
     pub claim: Option<usize>,
 }
@@ -46,7 +46,7 @@ pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
                 figure,
                 data: Data::Table(leaderboard.data.clone()),
             },
-            Look::default(),
+            ChartStyle::default(),
             None,
         );
     }
@@ -72,7 +72,13 @@ pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
     for (index, spec) in results.study.claims.iter().enumerate() {
         for charted in verdicts::figures(&whole, &analysis.verdicts_on(spec)) {
             let name = format!("claim-{}", spec.metric);
-            add(&mut charts, &name, charted, Look::default(), Some(index));
+            add(
+                &mut charts,
+                &name,
+                charted,
+                ChartStyle::default(),
+                Some(index),
+            );
         }
     }
     Ok(charts)
@@ -129,7 +135,7 @@ fn add<'a>(
     charts: &mut Vec<NamedChart<'a>>,
     name: &str,
     charted: Charted<'a>,
-    look: Look,
+    look: ChartStyle,
     claim: Option<usize>,
 ) {
     let stem = file_stem(name);

@@ -10,7 +10,7 @@ use super::frame::{Frame, Room, heading};
 use super::legend::Legend;
 use super::pens::Inks;
 use super::text::{FOOTNOTE, Paragraph, TITLE};
-use crate::model::spec::Look;
+use crate::model::spec::ChartStyle;
 
 const MARGIN: f64 = 4.0;
 const GAP: f64 = 5.0;
@@ -59,7 +59,7 @@ struct Attempt {
     columns: usize,
 }
 
-pub fn drawing(figure: &Figure, look: Look) -> Drawing {
+pub fn drawing(figure: &Figure, look: ChartStyle) -> Drawing {
     let (sheet, concession) = fitted(figure, look);
     let inks = Inks {
         is_grey: look.is_grey,
@@ -76,7 +76,7 @@ pub fn drawing(figure: &Figure, look: Look) -> Drawing {
     Drawing { svg, concession }
 }
 
-fn fitted(figure: &Figure, look: Look) -> (Sheet<'_>, Option<Concession>) {
+fn fitted(figure: &Figure, look: ChartStyle) -> (Sheet<'_>, Option<Concession>) {
     let width = look.width() * PIXELS_TO_A_MILLIMETRE;
     let whole = Attempt {
         width,

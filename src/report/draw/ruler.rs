@@ -7,7 +7,7 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use super::figure::Axis;
 use super::text::printable;
 use crate::model::spec::Scale;
-use crate::model::wording::{Unit, amount, fixed, rounded};
+use crate::model::wording::{DisplayUnit, amount, fixed, rounded};
 
 /// Room left beyond the data at each end, as a share of the range.
 const PADDING: f64 = 0.05;
@@ -95,7 +95,7 @@ impl Ruler {
             let scale = axis
                 .metric
                 .as_ref()
-                .map(|metric| Unit::fitting(metric, high.abs().max(low.abs())));
+                .map(|metric| DisplayUnit::fitting(metric, high.abs().max(low.abs())));
             let is_whole =
                 !axis.levels.is_empty() && axis.levels.iter().all(|level| level.fract() == 0.0);
             ruler.ticks = linear_ticks(
