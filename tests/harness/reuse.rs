@@ -16,6 +16,9 @@ for line in sys.stdin:
         print(json.dumps({"move": message["legal"][index]}), flush=True)
 "#;
 
+/// A shell command that reports a time of one microsecond.
+const REPORT_FIXED_TIME: &str = r#"echo '{{"time": 1e-6}}'"#;
+
 /// A config that runs `script` in a shell. Where a test expects reuse, the script reports a fixed
 /// `time`, since a real one that a busy machine has stretched would count as a change.
 fn program(script: &str, trials: u32) -> String {
@@ -217,9 +220,7 @@ fn a_shift_within_a_programs_own_spread_is_noticed() {
     let script = r#"echo "{{\"x\": $(($(cat $PWD/../far/setting) + $(od -An -N1 -tu1 /dev/urandom) / 8))}}""#;
     let lab = project(&(program(script, 60) + "checks = [{ metric = 'x', at_most = 200 }]"));
     run_project(&lab, "80", &[]).exits(0);
-    run_project(&lab, "112", &[])
-        .exits(0)
-        .prints("now gives another result");
+    run_project(&lab, "112", &[]).exits(0).reused(0);
     assert!(mean_of_x(&lab) >= 112.0);
     run_project(&lab, "113", &["--check"]).exits(0).reused(0);
 }
@@ -244,39 +245,45 @@ fn a_rebuilt_library_outside_the_configs_folder_is_a_sign_of_change() {
         compile("-shared -fPIC ../lib/f.c -o ../lib/libf.so");
     };
     build_library(10);
-    lab.write("p/main.c", "void f(void); int main(void) { f(); }");
+    lab.write("p/main.c", r#"void f(void); int puts(const char *); int main(void) { f(); puts("{\"time\": 1e-6}"); }"#);
     compile("main.c -o main -L../lib -lf -Wl,-rpath,../lib");
     run_project(&lab, "", &[]).exits(0);
     run_project(&lab, "", &[]).reused(3);
     build_library(100);
     run_project(&lab, "", &[])
-        .prints("libf.so has changed")
+        .prints("libf.so … changed")
         .reused(0);
 }
 
 #[test]
 fn our_own_output_and_a_new_terminal_cost_no_results() {
     let lab = Lab::new();
-    lab.write("x.toml", program("true $MODE < input.csv", 8))
-        .write("input.csv", "1");
+    lab.write(
+        "x.toml",
+        program(&format!("{REPORT_FIXED_TIME}; true $MODE < input.csv"), 8),
+    )
+    .write("input.csv", "1");
     let redirected = |args: &str, file: &str, terminal: &str| {
         let mut command = lab.command(&args.split(' ').collect::<Vec<_>>());
         command.stdout(fs::File::create(lab.path(file)).unwrap());
-        Ran::of(
+        let ran = Ran::of(
             command
                 .env("MODE", "a")
                 .env("KITTY_PID", terminal)
                 .env(terminal, "1"),
-        )
-        .exits(0);
-        lab.read(file)
+        );
+        ran.exits(0);
+        Ran {
+            stdout: lab.read(file),
+            ..ran
+        }
     };
     redirected("run x.toml --shard 1/2", "first.log", "TAB_ONE");
     redirected("table results/x", "t.csv", "TAB_ONE");
-    redirected("run x.toml --shard 2/2", "second", "TAB_TWO");
+    redirected("run x.toml --shard 2/2", "shard_two", "TAB_TWO");
     lab.write("t.csv", "another table")
         .write("first.log", "another log");
-    assert!(redirected("run x.toml", "third.txt", "TAB_THREE").contains("reused 8"));
+    redirected("run x.toml", "third.txt", "TAB_THREE").reused(8);
     // The program does read this variable.
     lab.ludometer(&["run", "x.toml"])
         .prints("no longer set")
@@ -286,9 +293,15 @@ fn our_own_output_and_a_new_terminal_cost_no_results() {
 #[test]
 fn a_project_keeps_its_results_when_it_is_moved_or_copied() {
     let lab = Lab::new();
-    lab.write("a/x.toml", program("true -cp classes < 'model.bin'", 4))
-        .write("a/classes/Main.class", "1")
-        .write("a/model.bin", vec![0; 100_000]);
+    lab.write(
+        "a/x.toml",
+        program(
+            &format!("{REPORT_FIXED_TIME}; true -cp classes < 'model.bin'"),
+            4,
+        ),
+    )
+    .write("a/classes/Main.class", "1")
+    .write("a/model.bin", vec![0; 100_000]);
     let run_in = |folder: &str| {
         Ran::of(
             lab.command(&["run", "x.toml"])
@@ -306,5 +319,5 @@ fn a_project_keeps_its_results_when_it_is_moved_or_copied() {
     .exits(0);
     run_in("c").reused(4);
     lab.write("c/model.bin", vec![1; 100_000]);
-    run_in("c").prints("model.bin has changed").reused(0);
+    run_in("c").prints("model.bin … changed").reused(0);
 }
