@@ -7,17 +7,19 @@ use crate::stats::growth::{Claim, Finding, Size};
 #[derive(Clone, Debug)]
 pub struct Caveat {
     pub kind: CaveatKind,
-    /// `None` for a caveat that concerns several cells together.
+    /// The cell that the caveat concerns, or `None` if it concerns several together.
     pub cell: Option<CellId>,
-    /// `None` for a caveat that concerns every metric.
+    /// The metric that the caveat concerns, or `None` if it concerns every metric.
     pub metric: Option<String>,
     /// The caveat in full sentences, with its remedy.
     pub message: String,
 }
 
-/// What all the caveats of one sort have in common. Each sort is a constant beside the code that finds it.
+/// What all the caveats of one kind have in common. Each kind is a constant beside the code that
+/// finds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CaveatKind {
+    /// The kind as a noun phrase, such as "missing trials".
     pub name: &'static str,
     pub holds_back: HoldsBack,
     /// Why a verdict is held back, worded to follow "But". With `None`, the caveat's message serves.
@@ -27,22 +29,23 @@ pub struct CaveatKind {
 /// The conclusions that a caveat undermines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HoldsBack {
-    /// The reader should know, but the intervals allow for it or another caveat covers its effect.
+    /// No conclusion. The intervals allow for the caveat, or another caveat covers its effect.
     Nothing,
-    /// What is left out or distorted may be just what would fail.
+    /// Passing verdicts, because the trials that are left out or distorted may be the ones that
+    /// would fail.
     Passes,
-    /// The numbers may look worse than the code deserves.
+    /// Failing verdicts, because the numbers may look worse than the code deserves.
     Failures,
-    /// The numbers are too low, so they can still show that the truth is above some value.
+    /// All conclusions except that the truth is above some value, because the numbers are too low.
     AllButLowerBounds,
-    /// The numbers are a little less sure than they seem.
+    /// Verdicts that are close to a limit, because the intervals are a little too narrow.
     CloseCalls,
-    /// The numbers are not of the thing that the verdict is about.
+    /// Every conclusion, because the numbers do not measure what the verdict is about.
     Everything,
 }
 
 impl CaveatKind {
-    /// A sort of caveat that holds back no verdict.
+    /// A kind of caveat that holds back no verdict.
     pub const fn informative(name: &'static str) -> Self {
         Self {
             name,
@@ -51,6 +54,7 @@ impl CaveatKind {
         }
     }
 
+    /// A kind of caveat that holds back some verdicts, with an `objection` worded to follow "But".
     pub const fn new(name: &'static str, holds_back: HoldsBack, objection: &'static str) -> Self {
         Self {
             name,
@@ -61,6 +65,7 @@ impl CaveatKind {
 }
 
 impl Caveat {
+    /// A caveat on every metric of every cell.
     pub fn new(kind: CaveatKind, message: String) -> Self {
         Self {
             kind,
@@ -70,16 +75,20 @@ impl Caveat {
         }
     }
 
+    /// Narrows the caveat to one cell.
     pub fn in_cell(mut self, cell: CellId) -> Self {
         self.cell = Some(cell);
         self
     }
 
+    /// Narrows the caveat to one metric.
     pub fn on_metric(mut self, metric: &str) -> Self {
         self.metric = Some(metric.to_owned());
         self
     }
 
+    /// Whether the caveat holds back `conclusion`, given that it concerns the same cells and
+    /// metric.
     pub fn undermines(&self, conclusion: Conclusion) -> bool {
         match self.kind.holds_back {
             HoldsBack::Nothing => false,
@@ -103,13 +112,13 @@ pub struct Conclusion<'a> {
     pub metric: &'a Metric,
     /// The cells whose numbers the conclusion rests on.
     pub cells: &'a [CellId],
-    /// The conclusion is the one that the user hopes for, and that `--check` accepts.
+    /// Whether the conclusion is the one that the user hopes for, and that `--check` accepts.
     pub passes: bool,
-    /// The conclusion says only that the metric is above some value.
+    /// Whether the conclusion says only that the metric is above some value.
     pub is_lower_bound: bool,
-    /// An interval twice as wide would have given another verdict.
+    /// Whether an interval twice as wide would have given another verdict.
     pub is_close_call: bool,
-    /// Set for a conclusion about how the metric grows across the cells.
+    /// The claim and its fit, for a conclusion about how the metric grows across the cells.
     pub growth: Option<GrowthEvidence<'a>>,
 }
 
@@ -123,6 +132,7 @@ pub struct GrowthEvidence<'a> {
 }
 
 impl<'a> Conclusion<'a> {
+    /// A conclusion about a mean, which is neither a lower bound nor a close call.
     pub fn new(metric: &'a Metric, cells: &'a [CellId], passes: bool) -> Self {
         Self {
             metric,

@@ -1,4 +1,4 @@
-//! The games of one stored trial: as they were kept or, failing that, played again.
+//! The games of one stored trial, read from the journal or else played again.
 
 use crate::model::experiment::TrialValues;
 use crate::model::scene::{KeptGame, Replay};
@@ -12,14 +12,15 @@ use crate::pipeline::store::Content;
 use crate::support::console::grouped;
 use crate::support::error::{Error, Result};
 
-/// There is at least one.
+/// The replays of one trial's games. There is at least one.
 pub fn games(
     results: &Results,
     cell: CellId,
     trial: u64,
     registry: &Registry,
 ) -> Result<Vec<Replay>> {
-    let (study, spec) = (&results.study, &results.study.cells[cell]);
+    let study = &results.study;
+    let spec = &study.cells[cell];
     if !spec.all_trials().contains(&trial) {
         return Err(Error::new(format!(
             "there is no trial {trial}; they go from 1 to {}",
@@ -31,63 +32,81 @@ pub fn games(
             "use the program that made this run, since this one has an {unknown}"
         ))
     })?;
-    let review = |games: &[KeptGame]| -> Result<Vec<Replay>> {
+    let to_replays = |games: &[KeptGame]| -> Result<Vec<Replay>> {
         let cell = stored_cell(&kind.kind, study, cell);
         games
             .iter()
             .map(|game| (kind.review)(&cell, game))
             .collect()
     };
-    let kept = |sort| {
-        results
-            .journal
-            .games(&spec.id, trial..trial + 1, sort)
-            .next()
-            .transpose()
-    };
-    if let Some(games) = kept(Keep::All)?.filter(|games| !games.is_empty()) {
-        return review(&games);
+    let all_games = kept_games(results, cell, trial, Keep::All)?;
+    if !all_games.is_empty() {
+        return to_replays(&all_games);
     }
-    let again =
-        again(results, cell, trial, registry).and_then(|(row, shown)| match &row.games[..] {
-            [] if shown.is_empty() => Err(Error::new(format!(
+    let replayed = rerun_trial(results, cell, trial, registry).and_then(|rerun| {
+        if !rerun.games.is_empty() {
+            to_replays(&rerun.games)
+        } else if !rerun.replays.is_empty() {
+            Ok(rerun.replays)
+        } else {
+            Err(Error::new(format!(
                 "a trial of {} has no game to show here",
                 study.kind
-            ))),
-            [] => Ok(shown),
-            games => review(games),
-        });
-    // What was kept of it may be less, but needs nothing else.
-    match (
-        kept(Keep::Lost)?.unwrap_or_default(),
-        samples(results, cell, trial)?,
-    ) {
-        _ if again.is_ok() => again,
-        (_, samples) if !samples.is_empty() => Ok(samples),
-        (lost, _) if !lost.is_empty() => review(&lost),
-        _ => again,
+            )))
+        }
+    });
+    if replayed.is_ok() {
+        return replayed;
     }
+    // The report's samples and the lost games may be only part of the trial, but need no agent.
+    let samples = sample_replays(results, cell, trial)?;
+    if !samples.is_empty() {
+        return Ok(samples);
+    }
+    let lost_games = kept_games(results, cell, trial, Keep::Lost)?;
+    if !lost_games.is_empty() {
+        return to_replays(&lost_games);
+    }
+    replayed
 }
 
-/// Those of the trial's replays that the report shows.
-fn samples(results: &Results, cell: CellId, trial: u64) -> Result<Vec<Replay>> {
-    let (study, journal) = (&results.study, &results.journal);
-    let records = journal.records(&study.cells[cell].id).iter();
-    let of_trial = records
-        .filter(|it| matches!(it.content, Content::Replay { .. }) && it.trials.start == trial);
-    of_trial
+/// What a trial gave to look at, when it was run again.
+struct RerunTrial {
+    games: Vec<KeptGame>,
+    /// The replays that the trial offered to the report.
+    replays: Vec<Replay>,
+}
+
+/// The games of a trial that the journal kept under the rule `keep`.
+fn kept_games(results: &Results, cell: CellId, trial: u64, keep: Keep) -> Result<Vec<KeptGame>> {
+    let id = &results.study.cells[cell].id;
+    let mut records = results.journal.games(id, trial..trial + 1, keep);
+    Ok(records.next().transpose()?.unwrap_or_default())
+}
+
+/// The trial's replays that were stored for the report to show.
+fn sample_replays(results: &Results, cell: CellId, trial: u64) -> Result<Vec<Replay>> {
+    let Results { study, journal, .. } = results;
+    journal
+        .records(&study.cells[cell].id)
+        .iter()
+        .filter(|record| {
+            matches!(record.content, Content::Replay { .. }) && record.trials.start == trial
+        })
         .take(study.seats().len().max(1))
-        .map(|stored| journal.body(stored))
+        .map(|record| journal.body(record))
         .collect()
 }
 
-fn again(
+/// Runs a trial again from the stored config, and checks that it gives the stored result.
+fn rerun_trial(
     results: &Results,
     cell: CellId,
     trial: u64,
     registry: &Registry,
-) -> Result<(TrialValues, Vec<Replay>)> {
-    let (study, spec) = (&results.study, &results.study.cells[cell]);
+) -> Result<RerunTrial> {
+    let study = &results.study;
+    let spec = &study.cells[cell];
     let refuse = |reason: &dyn std::fmt::Display| {
         Error::new(format!(
             "trial {trial} was not kept, and cannot be played again: {reason}"
@@ -116,44 +135,54 @@ fn again(
         .as_ref()
         .ok_or_else(|| refuse(&"this run has no config"))?;
     let plan = config::reload(source, study.seed, registry).map_err(|error| refuse(&error))?;
-    let twin = twin(results, cell, &plan).ok_or_else(|| {
+    let planned_cell = matching_cell(results, cell, &plan).ok_or_else(|| {
         refuse(&"its agent, its files or the way ludometer plays it have changed since")
     })?;
-    let (row, shown) = play_again(&plan, twin, trial, true)?;
-    match agrees(results, cell, trial, &row)? {
-        true => Ok((row, shown)),
-        false => Err(refuse(
+    let (row, replays) = play_again(&plan, planned_cell, trial, true)?;
+    if !matches_stored_row(results, cell, trial, &row)? {
+        return Err(refuse(
             &"it comes out differently, so its agent has changed or does not keep to its seed",
-        )),
+        ));
     }
+    Ok(RerunTrial {
+        games: row.games,
+        replays,
+    })
 }
 
-/// The same cell in a new plan. A new revision of the kind changes identities, and often no game.
-fn twin(results: &Results, cell: CellId, plan: &Plan) -> Option<CellId> {
-    let (spec, cells) = (&results.study.cells[cell], &plan.study.cells);
+/// The cell of `plan` that corresponds to a stored cell. A new revision of the kind changes the ids
+/// of cells, often without changing any game, so the cells are then matched by their values.
+fn matching_cell(results: &Results, cell: CellId, plan: &Plan) -> Option<CellId> {
+    let stored = &results.study.cells[cell];
     let is_revised = results.study.revision.unwrap_or(1) != plan.kind().revision;
-    cells.position(|other| other.id == spec.id || is_revised && other.values == spec.values)
+    plan.study.cells.position(|planned| {
+        planned.id == stored.id || (is_revised && planned.values == stored.values)
+    })
 }
 
-/// With the stored row, if there is one.
-fn agrees(results: &Results, cell: CellId, trial: u64, row: &TrialValues) -> Result<bool> {
+/// Whether `row` has the stored value of each metric that depends on the seed alone. It is true if no
+/// row was stored.
+fn matches_stored_row(
+    results: &Results,
+    cell: CellId,
+    trial: u64,
+    row: &TrialValues,
+) -> Result<bool> {
     let id = &results.study.cells[cell].id;
-    let Some(stored) = results
-        .journal
-        .rows(id, trial..trial + 1, None)
-        .next()
-        .transpose()?
-    else {
+    let mut stored_rows = results.journal.rows(id, trial..trial + 1, None);
+    let Some(stored) = stored_rows.next().transpose()? else {
         return Ok(true);
     };
-    let mut declared = row.metrics.iter().zip(&row.values).filter(|(metric, _)| {
-        !metric.is_measured()
+    for (metric, &value) in row.metrics.iter().zip(&row.values) {
+        let is_reproducible = !metric.is_measured()
             && metric.role != MetricRole::Alarm
-            && results.study.metrics.contains(metric)
-    });
-    Ok(declared.all(|(metric, value)| {
-        stored
-            .column(&metric.name)
-            .is_none_or(|stored| stored[0] == *value || value.is_nan() && stored[0].is_nan())
-    }))
+            && results.study.metrics.contains(metric);
+        if is_reproducible && let Some(&[stored_value, ..]) = stored.column(&metric.name) {
+            let are_both_absent = value.is_nan() && stored_value.is_nan();
+            if value != stored_value && !are_both_absent {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
 }

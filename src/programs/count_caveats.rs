@@ -21,7 +21,7 @@ const MANAGED_RUNTIME: CaveatKind = CaveatKind {
 };
 
 /// The caveats that bear on one conclusion.
-pub fn on(results: &Results, conclusion: Conclusion) -> Vec<Caveat> {
+pub fn for_conclusion(results: &Results, conclusion: Conclusion) -> Vec<Caveat> {
     let Conclusion { metric, cells, .. } = conclusion;
     let mut caveats = Vec::new();
     if conclusion.growth.is_some() {
@@ -42,7 +42,7 @@ pub fn on(results: &Results, conclusion: Conclusion) -> Vec<Caveat> {
 }
 
 /// The caveats that a reader of the run must know: at most one for each count.
-pub fn of_run(results: &Results) -> Vec<Caveat> {
+pub fn for_run(results: &Results) -> Vec<Caveat> {
     let sweeps = size_sweeps(results);
     let mut caveats = Vec::new();
     for metric in results.study.extra_pass_metrics() {
@@ -65,14 +65,16 @@ fn size_sweeps(results: &Results) -> Vec<Vec<CellId>> {
     study.group(&study.all_cells(), &results.varying_but(&sizes))
 }
 
-/// The caveat on `metric` in `cells`, which are a single cell or one program at a range of sizes.
+/// The caveat for a count that missed work or memory in `cells`, which are a single cell or one
+/// program at a range of sizes.
 fn incomplete(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Caveat> {
     let explanation = missed_by_count(results, metric, cells)?.explanation(&metric.name);
     let message = format!("`{}` is not to be trusted here: {explanation}", metric.name);
     Some(Caveat::new(INCOMPLETE_COUNT, message).on_metric(&metric.name))
 }
 
-/// Counts and resident memory of a Java or Node program show its runtime as much as its algorithm.
+/// The caveat for counts and resident memory of a Java or Node program, which show its runtime as
+/// much as its algorithm.
 fn managed_runtime(results: &Results, metric: &Metric) -> Option<Caveat> {
     if Counter::of(metric).is_none() && metric.role != MetricRole::PeakResidentMemory {
         return None;

@@ -19,13 +19,17 @@ const PAGE_BYTES: f64 = 4096.0;
 const MIN_MISSED_SECONDS: f64 = 0.015;
 /// Two runs of the same short program differ by about this much CPU time.
 const CPU_NOISE_SECONDS: f64 = 0.001;
-/// One cell whose CPU time is more than this share in the kernel is not described by its count.
+/// The count does not describe a single cell that spends more than this share of its CPU time in
+/// the kernel.
 const MAX_KERNEL_SHARE: f64 = 0.8;
+/// Work counts as mostly the kernel's above this share of its CPU time.
+const MOSTLY_KERNEL_SHARE: f64 = 0.5;
 /// How much the time per instruction may rise over a range of sizes if most of it is spent in the
 /// kernel. A busy machine changes CPU time by up to a factor of two.
 const MAX_SLOWDOWN_IN_KERNEL: f64 = 3.0;
 /// How much the time per instruction may rise if the data fits in the processor's caches.
 const MAX_SLOWDOWN_IN_CACHE: f64 = 10.0;
+/// Data up to this size fits in the caches of any usual processor.
 const CACHE_BYTES: f64 = 1e6;
 
 /// malloc takes up to this many times the bytes of a small block.
@@ -42,12 +46,12 @@ const CODE_BYTES_PER_HEAP_BYTE: f64 = 5.0;
 
 /// What a count failed to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Missed {
+pub enum MissedCost {
     Work,
     Memory,
 }
 
-impl Missed {
+impl MissedCost {
     /// Why a verdict on `metric` is held back and what to do, worded to follow that verdict's note.
     pub fn explanation(self, metric: &str) -> &'static str {
         match (self, metric) {
@@ -77,24 +81,25 @@ impl Missed {
 pub struct Reading {
     /// The largest of the cell's sizes.
     pub size: f64,
-    /// CPU seconds of the fastest trial.
+    /// The CPU seconds of the fastest trial.
     pub cpu: f64,
     /// The part of `cpu` that was spent in the kernel, or 0 if that was not stored.
     pub kernel: f64,
+    /// The mean peak of resident memory, in bytes.
     pub rss: f64,
     pub instructions: f64,
     pub heap: f64,
-    /// 0 if the stack was not counted.
+    /// The peak stack in bytes, or 0 if it was not counted.
     pub stack: f64,
-    /// Valgrind is known to have lost part of the count, such as that of a killed process.
+    /// Whether Valgrind is known to have lost part of the count, such as that of a killed process.
     pub is_incomplete: bool,
 }
 
 /// Whether `metric` failed to see much of what the program did in `cells`, which are either a
 /// single cell or one program at a range of sizes.
 ///
-/// It is `None` for metrics other than the counts and `rss`, and for cells that have no results.
-pub fn missed_by_count(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Missed> {
+/// The result is `None` for metrics other than the counts and `rss`, and for cells that have no results.
+pub fn missed_by_count(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<MissedCost> {
     let counter = Counter::of(metric);
     if counter.is_none() && metric.role != MetricRole::PeakResidentMemory {
         return None;
@@ -107,13 +112,15 @@ pub fn missed_by_count(results: &Results, metric: &Metric, cells: &[CellId]) -> 
     });
     let readings: Vec<Reading> = cells
         .iter()
-        .filter_map(|&cell| reading(results, cell, counter))
+        .filter_map(|&cell| read_cell(results, cell, counter))
         .collect();
     match counter {
-        None => rss_hides_growth(&readings).then_some(Missed::Memory),
-        Some(Counter::Instructions) => instructions_miss_work(&readings).then_some(Missed::Work),
-        Some(Counter::Heap) => heap_misses_memory(&readings).then_some(Missed::Memory),
-        Some(Counter::Stack) => is_any_incomplete(&readings).then_some(Missed::Memory),
+        None => rss_hides_growth(&readings).then_some(MissedCost::Memory),
+        Some(Counter::Instructions) => {
+            instructions_miss_work(&readings).then_some(MissedCost::Work)
+        }
+        Some(Counter::Heap) => heap_misses_memory(&readings).then_some(MissedCost::Memory),
+        Some(Counter::Stack) => is_any_incomplete(&readings).then_some(MissedCost::Memory),
     }
 }
 
@@ -126,9 +133,9 @@ fn sizes(results: &Results, cell: CellId) -> Vec<f64> {
         .collect()
 }
 
-/// `None` unless the cell has a timing, and a count by the `counter` that is in question, if any.
-fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<Reading> {
-    let least = |metric| Some(results.summary(cell, metric)?.range()?.0);
+/// The measurements of one cell. It is `None` unless the cell has a timing, and also a count by
+/// `counter` if one is given.
+fn read_cell(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<Reading> {
     let count = |counter: Counter| {
         Counter::of(results.metric(counter.name())?)?;
         results.mean(cell, counter.name())
@@ -136,14 +143,14 @@ fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<
     if let Some(counter) = counter {
         count(counter)?;
     }
-    // The journal has been read once already, to make `results`.
+    // An error is not expected here, since the journal has been read once already to make `results`.
     let kernel = results
         .source(cell)
         .values(KERNEL_TIME_COLUMN, 1)
         .unwrap_or_default();
     Some(Reading {
         size: sizes(results, cell).into_iter().fold(0.0, f64::max),
-        cpu: least("cpu")?,
+        cpu: results.summary(cell, "cpu")?.range()?.0,
         kernel: kernel.into_iter().reduce(f64::min).unwrap_or(0.0),
         rss: results.mean(cell, "rss")?,
         instructions: count(Counter::Instructions).unwrap_or(0.0),
@@ -153,6 +160,7 @@ fn reading(results: &Results, cell: CellId, counter: Option<Counter>) -> Option<
     })
 }
 
+/// Whether Valgrind is known to have lost part of the count in any trial of the cell.
 fn is_marked_incomplete(results: &Results, cell: CellId, counter: Counter) -> bool {
     let spec = &results.study.cells[cell];
     let metric = results.metric(counter.name());
@@ -173,8 +181,8 @@ pub fn instructions_miss_work(readings: &[Reading]) -> bool {
         [] => false,
         [only] => is_too_slow(only) || kernel_share(only) > MAX_KERNEL_SHARE,
         [smaller @ .., largest] => {
-            let start_up = least_of_each(readings);
-            let growth = largest.beyond(&start_up);
+            let start_up = start_up_reading(readings);
+            let growth = largest.minus(&start_up);
             // Beside a slow start-up, a small rise may be chance.
             growth.cpu > start_up.cpu
                 && (is_too_slow(&growth) || slows_down(smaller, &growth, &start_up))
@@ -184,7 +192,7 @@ pub fn instructions_miss_work(readings: &[Reading]) -> bool {
 
 /// Whether the heap count saw nothing, lost a part, or is far below the resident memory.
 pub fn heap_misses_memory(readings: &[Reading]) -> bool {
-    let saw_nothing = !readings.is_empty() && readings.iter().all(|it| it.heap == 0.0);
+    let saw_nothing = !readings.is_empty() && readings.iter().all(|reading| reading.heap == 0.0);
     saw_nothing || is_any_incomplete(readings) || rss_exceeds_counts(readings)
 }
 
@@ -198,8 +206,9 @@ pub fn rss_exceeds_counts(readings: &[Reading]) -> bool {
             only.rss > explained(only.heap, only.stack) + code
         }
         _ => {
-            let (heap, stack) = (rise(readings, |it| it.heap), rise(readings, |it| it.stack));
-            rise(readings, |it| it.rss) > explained(heap, stack)
+            let heap = rise(readings, |reading| reading.heap);
+            let stack = rise(readings, |reading| reading.stack);
+            rise(readings, |reading| reading.rss) > explained(heap, stack)
         }
     }
 }
@@ -208,12 +217,14 @@ pub fn rss_exceeds_counts(readings: &[Reading]) -> bool {
 /// small that a byte for each element would not show in it.
 pub fn rss_hides_growth(readings: &[Reading]) -> bool {
     readings.len() > 1
-        && rise(readings, |it| it.rss) < RESIDENT_NOISE_BYTES
-        && readings.iter().all(|it| it.size < RESIDENT_NOISE_BYTES)
+        && rise(readings, |reading| reading.rss) < RESIDENT_NOISE_BYTES
+        && readings
+            .iter()
+            .all(|reading| reading.size < RESIDENT_NOISE_BYTES)
 }
 
 fn is_any_incomplete(readings: &[Reading]) -> bool {
-    readings.iter().any(|it| it.is_incomplete)
+    readings.iter().any(|reading| reading.is_incomplete)
 }
 
 /// Whether even the slowest instructions would take less CPU time.
@@ -229,7 +240,7 @@ fn slows_down(smaller: &[Reading], growth: &Reading, start_up: &Reading) -> bool
     if seconds < MIN_MISSED_SECONDS + USUAL_SECONDS_PER_INSTRUCTION * growth.instructions {
         return false;
     }
-    let max_slowdown = if kernel_share(growth) > 0.5 {
+    let max_slowdown = if kernel_share(growth) > MOSTLY_KERNEL_SHARE {
         MAX_SLOWDOWN_IN_KERNEL
     } else if growth.rss < CACHE_BYTES {
         MAX_SLOWDOWN_IN_CACHE
@@ -239,7 +250,7 @@ fn slows_down(smaller: &[Reading], growth: &Reading, start_up: &Reading) -> bool
     let noise = CPU_NOISE_SECONDS.max(start_up.cpu / 2.0);
     smaller
         .iter()
-        .map(|reading| reading.beyond(start_up))
+        .map(|reading| reading.minus(start_up))
         .any(|earlier| {
             let slowest_earlier_pace = (earlier.cpu + noise) / earlier.instructions;
             seconds / growth.instructions > max_slowdown * slowest_earlier_pace
@@ -251,34 +262,34 @@ fn kernel_share(reading: &Reading) -> f64 {
     (reading.kernel - page_fault_seconds(reading) - MIN_MISSED_SECONDS / 2.0) / reading.cpu
 }
 
-/// The most time that touching the resident pages can have taken. Each touch takes an instruction.
+/// The longest that touching the resident pages can have taken. Each touch takes an instruction.
 fn page_fault_seconds(reading: &Reading) -> f64 {
     MAX_SECONDS_PER_PAGE_FAULT * (reading.rss / PAGE_BYTES).min(reading.instructions)
 }
 
-/// From the least value of `field` to the greatest.
+/// The maximum of `field` over the readings, less its minimum.
 fn rise(readings: &[Reading], field: fn(&Reading) -> f64) -> f64 {
-    readings.iter().map(field).fold(0.0, f64::max) - least(readings, field)
+    readings.iter().map(field).fold(0.0, f64::max) - minimum(readings, field)
 }
 
-fn least(readings: &[Reading], field: fn(&Reading) -> f64) -> f64 {
+fn minimum(readings: &[Reading], field: fn(&Reading) -> f64) -> f64 {
     readings.iter().map(field).fold(f64::INFINITY, f64::min)
 }
 
-/// The least time, instructions and resident memory at any size, which stand for start-up.
-fn least_of_each(readings: &[Reading]) -> Reading {
+/// The minimum time, instructions and resident memory at any size, which stand for start-up.
+fn start_up_reading(readings: &[Reading]) -> Reading {
     Reading {
-        cpu: least(readings, |it| it.cpu),
-        kernel: least(readings, |it| it.kernel),
-        rss: least(readings, |it| it.rss),
-        instructions: least(readings, |it| it.instructions),
+        cpu: minimum(readings, |reading| reading.cpu),
+        kernel: minimum(readings, |reading| reading.kernel),
+        rss: minimum(readings, |reading| reading.rss),
+        instructions: minimum(readings, |reading| reading.instructions),
         ..Reading::default()
     }
 }
 
 impl Reading {
     /// The time, instructions and resident memory that this reading has more of than `start_up`.
-    fn beyond(&self, start_up: &Self) -> Self {
+    fn minus(&self, start_up: &Self) -> Self {
         Self {
             cpu: self.cpu - start_up.cpu,
             kernel: self.kernel - start_up.kernel,
@@ -314,10 +325,9 @@ mod tests {
     }
 
     fn working(instructions: f64, user: f64, kernel: f64) -> Reading {
-        let (instructions, cpu) = (IDLE.instructions + instructions, IDLE.cpu + user + kernel);
         Reading {
-            instructions,
-            cpu,
+            instructions: IDLE.instructions + instructions,
+            cpu: IDLE.cpu + user + kernel,
             kernel,
             ..IDLE
         }
@@ -392,7 +402,7 @@ mod tests {
             assert!(
                 ![growing, constant, slow_start]
                     .iter()
-                    .any(|it| instructions_miss_work(it))
+                    .any(|readings| instructions_miss_work(readings))
             );
         }
     }

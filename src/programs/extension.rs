@@ -92,11 +92,11 @@ impl Extension for ProgramExtension {
 
     fn caveats(&self, results: &Results, conclusion: Option<Conclusion>) -> Vec<Caveat> {
         let Some(conclusion) = conclusion else {
-            let mut caveats = count_caveats::of_run(results);
+            let mut caveats = count_caveats::for_run(results);
             caveats.extend(timing_caveats::start_up(results));
             return caveats;
         };
-        let mut caveats = count_caveats::on(results, conclusion);
+        let mut caveats = count_caveats::for_conclusion(results, conclusion);
         caveats.extend(timing_caveats::distorted(results, conclusion));
         caveats
     }

@@ -16,10 +16,12 @@ pub struct ClaimVerdict<'a> {
     results: &'a Results,
     pub(crate) spec: &'a ClaimSpec,
     pub(crate) claim: Claim,
+    /// The group of cells that was judged, which differ only in the sizes.
     pub(crate) cells: Vec<CellId>,
     pub(crate) finding: Finding,
 }
 
+/// Judges every claim of the study, on each group of cells that differ only in the claim's sizes.
 pub fn judge(gate: Gate<'_>) -> Result<Vec<ClaimVerdict<'_>>> {
     let results = gate.results;
     let study = &results.study;
@@ -31,13 +33,14 @@ pub fn judge(gate: Gate<'_>) -> Result<Vec<ClaimVerdict<'_>>> {
             spec.over.iter().all(|&size| cell.values[size].is_some()) && cell.passes(&spec.only)
         };
         let cells: Vec<CellId> = study.all_cells().into_iter().filter(is_claimed).collect();
+        // A claim that matches no cell still gets a verdict, which says so.
         let groups = if cells.is_empty() {
             vec![cells]
         } else {
             study.group(&cells, &study.factors_but(&spec.over))
         };
         for cells in groups {
-            let finding = examine(gate, spec, &claim, &cells);
+            let finding = judge_group(gate, spec, &claim, &cells);
             verdicts.push(ClaimVerdict {
                 results,
                 spec,
@@ -51,12 +54,12 @@ pub fn judge(gate: Gate<'_>) -> Result<Vec<ClaimVerdict<'_>>> {
 }
 
 /// Judges a claim on one group of cells, which differ only in its sizes.
-fn examine(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Finding {
+fn judge_group(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Finding {
     let results = gate.results;
-    let mut sound = cells.to_vec();
-    sound.retain(|&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
+    let mut usable = cells.to_vec();
+    usable.retain(|&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
     let measure = |&cell: &CellId| results.measurement(cell, &spec.over, &spec.metric, spec.stat);
-    let measurements: Vec<Measurement> = sound.iter().filter_map(measure).collect();
+    let measurements: Vec<Measurement> = usable.iter().filter_map(measure).collect();
     let names = results.study.names(&spec.over).into_iter();
     let sizes: Vec<Size> = names
         .zip(&spec.limits)
@@ -80,15 +83,15 @@ fn examine(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Fin
             ..finding
         };
     }
-    if measurements.len() < sound.len() {
-        let sizes = counted((sound.len() - measurements.len()) as u64, "size");
+    if measurements.len() < usable.len() {
+        let sizes = counted((usable.len() - measurements.len()) as u64, "size");
         finding.note += &format!(" Left out for having no value of {}: {sizes}.", spec.metric);
         if metric.scale == Scale::Memory && metric.extra_pass.is_none() {
             finding.note += " Trials stored before it was measured need --fresh.";
         }
     }
-    if sound.len() < cells.len() {
-        let sizes = counted((cells.len() - sound.len()) as u64, "size");
+    if usable.len() < cells.len() {
+        let sizes = counted((cells.len() - usable.len()) as u64, "size");
         finding.note += &format!(" Left out for failed, missing or capped trials: {sizes}.");
     }
 
@@ -110,6 +113,7 @@ fn examine(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Fin
     finding
 }
 
+/// The note for a claim whose cells or measurements cannot be fitted at all, if that is so.
 fn why_nothing_can_be_judged(
     results: &Results,
     spec: &ClaimSpec,
@@ -156,19 +160,18 @@ pub fn find_growth(
 
 /// A sentence about the memory that a metric cannot see.
 fn blind_spot(results: &Results, metric: &Metric) -> Option<String> {
-    let sentence = match (
-        metric.role,
-        results.study.metric_with(MetricRole::PeakStack),
-    ) {
-        (MetricRole::PeakHeap, Some(stack)) => {
-            return Some(format!(
-                "The heap leaves out recursion, which the metric `{}` measures.",
-                stack.name
-            ));
-        }
-        (MetricRole::PeakHeap, None) => "The heap leaves out the stack, and so any recursion.",
-        (MetricRole::PeakStack, _) => "The stack leaves out whatever is on the heap.",
-        (MetricRole::PeakResidentMemory, _) => {
+    if metric.role == MetricRole::PeakHeap
+        && let Some(stack) = results.study.metric_with(MetricRole::PeakStack)
+    {
+        return Some(format!(
+            "The heap leaves out recursion, which the metric `{}` measures.",
+            stack.name
+        ));
+    }
+    let sentence = match metric.role {
+        MetricRole::PeakHeap => "The heap leaves out the stack, and so any recursion.",
+        MetricRole::PeakStack => "The stack leaves out whatever is on the heap.",
+        MetricRole::PeakResidentMemory => {
             "Resident memory cannot show growth that stays below the peak of start-up."
         }
         _ => return None,
@@ -177,18 +180,16 @@ fn blind_spot(results: &Results, metric: &Metric) -> Option<String> {
 }
 
 impl ClaimVerdict<'_> {
-    /// Such as "steps is O(n^4) in size, for agent = hamilton".
+    /// The claim in words, such as "steps is O(n^4) in size, for agent = hamilton".
     pub fn statement(&self) -> String {
-        let (
-            ClaimSpec {
-                metric,
-                over,
-                text,
-                stat,
-                ..
-            },
-            study,
-        ) = (self.spec, &self.results.study);
+        let ClaimSpec {
+            metric,
+            over,
+            text,
+            stat,
+            ..
+        } = self.spec;
+        let study = &self.results.study;
         let others = self.results.varying_but(over);
         let label = self
             .cells
@@ -207,9 +208,11 @@ impl ClaimVerdict<'_> {
         )
     }
 
-    /// What the data makes of the claim.
+    /// Whether the data supports the claim, refutes it or cannot tell.
     pub fn verdict(&self) -> Verdict {
-        self.finding.verdict.expect("it was given a claim")
+        self.finding
+            .verdict
+            .expect("a finding for a claim has a verdict")
     }
 
     /// The reason in plain sentences and, if the verdict is inconclusive, what to add.

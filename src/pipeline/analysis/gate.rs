@@ -9,6 +9,7 @@ use crate::pipeline::caveat::{Caveat, Conclusion};
 use crate::pipeline::extension::Extension;
 use crate::pipeline::results::Results;
 
+/// A run's results, with the extension that knows the caveats of their kind.
 #[derive(Clone, Copy)]
 pub struct Gate<'a> {
     pub results: &'a Results,
@@ -20,7 +21,8 @@ impl Gate<'_> {
     /// among them, since every table marks those beside the number.
     pub fn caveats(self) -> Vec<Caveat> {
         let results = self.results;
-        let mut caveats = Vec::from_iter(trials::reused_unchecked(results));
+        let mut caveats = Vec::new();
+        caveats.extend(trials::reused_unchecked(results));
         for cell in results.cells.keys() {
             caveats.extend(self.on_every_metric(cell));
             for metric in &results.metrics {
@@ -29,8 +31,8 @@ impl Gate<'_> {
                 caveats.extend(intervals::implausible(results, cell, metric));
             }
         }
-        caveats.extend(intervals::of_headline_metrics(results));
-        caveats.extend(timings::of_run(results));
+        caveats.extend(intervals::for_headline_metrics(results));
+        caveats.extend(timings::for_run(results));
         caveats.extend(self.extension.caveats(results, None));
         caveats
     }

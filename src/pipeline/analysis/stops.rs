@@ -6,11 +6,12 @@ use crate::pipeline::caveat::{Caveat, Conclusion};
 use crate::pipeline::results::{Decision, Results, Stop};
 use crate::support::console::counted;
 
+/// The terminal and the page describe this many cells, and leave the rest to `stops.csv`.
 const MAX_CELLS_DESCRIBED: usize = 30;
 
-/// A row of `stops.csv`.
+/// The verdict of the `[stop]` rule in one cell: a row of `stops.csv`.
 pub struct StopVerdict {
-    /// The evidence. Its decision is `Undecided` if there is an objection.
+    /// The rule's evidence and decision. The decision is `Undecided` if there is an objection.
     pub stop: Stop,
     /// The caveat that held back the rule's decision.
     pub objection: Option<Caveat>,
@@ -34,18 +35,15 @@ pub fn judge(gate: Gate) -> ByCell<StopVerdict> {
     verdicts
 }
 
+/// The caveat that undermines the rule's `decision` in `cell`, if any does.
 fn objection(gate: Gate, cell: CellId, decision: Decision) -> Option<Caveat> {
     if decision == Decision::Undecided {
         return None;
     }
-    let metric = gate
-        .results
-        .metric(gate.results.study.stop.as_ref()?.metric())?;
-    gate.objection(Conclusion::new(
-        metric,
-        &[cell],
-        decision != Decision::Failed,
-    ))
+    let rule = gate.results.study.stop.as_ref()?;
+    let metric = gate.results.metric(rule.metric())?;
+    let passes = decision != Decision::Failed;
+    gate.objection(Conclusion::new(metric, &[cell], passes))
 }
 
 /// A sentence for each of the first cells. `describe` says what the rule found in one, and this adds
@@ -56,28 +54,40 @@ pub fn sentences(
     describe: impl Fn(CellId) -> String,
 ) -> Vec<String> {
     let mut sentences = Vec::new();
-    for (cell, StopVerdict { stop, objection }) in
-        verdicts.iter_enumerated().take(MAX_CELLS_DESCRIBED)
-    {
-        let found = &results.cells[cell];
-        sentences.push(match objection {
-            _ if !stop.is_decided() && !found.missing.is_empty() => format!(
+    for (cell, verdict) in verdicts.iter_enumerated().take(MAX_CELLS_DESCRIBED) {
+        let is_waiting = !verdict.stop.is_decided() && !results.cells[cell].missing.is_empty();
+        let sentence = if is_waiting {
+            format!(
                 "[stop]{} is undecided. It goes by trials in their order, and awaits those that are missing after {}.",
                 results.place(cell),
-                counted(stop.count, "trial")
-            ),
-            Some(caveat) => format!("{} {}", describe(cell), caveat.as_objection()),
-            None if stop.is_decided() || stop.values == 0 => describe(cell),
-            None if found.distinct.is_some() => describe(cell) + " Its trials only repeat, so more would not help.",
-            None if found.is_complete() => describe(cell) + " Raise `trials` to go on from here.",
-            None => describe(cell),
-        });
+                counted(verdict.stop.count, "trial")
+            )
+        } else if let Some(caveat) = &verdict.objection {
+            format!("{} {}", describe(cell), caveat.as_objection())
+        } else if let Some(advice) = advice(results, cell, verdict.stop) {
+            format!("{} {advice}", describe(cell))
+        } else {
+            describe(cell)
+        };
+        sentences.push(sentence);
     }
-    if let Some(more @ 1..) = verdicts.len().checked_sub(MAX_CELLS_DESCRIBED) {
-        sentences.push(format!(
-            "stops.csv has {}.",
-            counted(more as u64, "more cell")
-        ));
+    if verdicts.len() > MAX_CELLS_DESCRIBED {
+        let more = (verdicts.len() - MAX_CELLS_DESCRIBED) as u64;
+        sentences.push(format!("stops.csv has {}.", counted(more, "more cell")));
     }
     sentences
+}
+
+/// Whether more trials would help a cell that is still undecided, as a sentence.
+fn advice(results: &Results, cell: CellId, stop: Stop) -> Option<&'static str> {
+    let merged = &results.cells[cell];
+    if stop.is_decided() || stop.values == 0 {
+        None
+    } else if merged.distinct.is_some() {
+        Some("Its trials only repeat, so more would not help.")
+    } else if merged.is_complete() {
+        Some("Raise `trials` to go on from here.")
+    } else {
+        None
+    }
 }

@@ -182,7 +182,7 @@ impl<'a> TwoCells<'a> {
         PairedSums::new(self.a.source().trials().min(self.b.source().trials()))
     }
 
-    /// For each of `metrics`, its sums over the trials in which both cells have a value.
+    /// The sums of each of `metrics` over the trials in which both cells have a value.
     fn paired_sums(self, metrics: &[&Metric]) -> Result<Vec<PairedSums>> {
         let mut sums = vec![self.empty_sums(); metrics.len()];
         self.scan(metrics, |index, first_trial, a, b| {

@@ -17,7 +17,7 @@ pub struct CellResults<'a> {
 }
 
 impl Results {
-    /// In the order of the plan.
+    /// The results of each cell, in the order of the plan.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = CellResults<'_>> {
         self.cells
             .keys()
@@ -32,12 +32,12 @@ impl<'a> CellResults<'a> {
         study.cells[self.id].values[study.factor(column)?].as_ref()
     }
 
-    /// What sets it apart from the other cells, such as "size = 10, agent = astar".
+    /// The values that set the cell apart from the others, such as "size = 10, agent = astar".
     pub fn label(self) -> String {
         self.results.label(self.id)
     }
 
-    /// `None` for a metric that the cell does not have.
+    /// The summary of a metric, or `None` if the cell does not have that metric.
     pub fn summary(self, metric: &str) -> Option<&'a Summary> {
         self.results.summary(self.id, metric)
     }
@@ -53,8 +53,8 @@ impl<'a> CellResults<'a> {
         let recorded = results
             .metrics
             .iter()
-            .filter(|each| !each.is_derived())
-            .map(|each| &each.name);
+            .filter(|known| !known.is_derived())
+            .map(|known| &known.name);
         if recorded.clone().all(|name| name != metric) {
             return Err(Error::new(unknown("metric", metric, recorded)));
         }
@@ -72,12 +72,13 @@ impl<'a> CellResults<'a> {
         Ok(values)
     }
 
-    /// Every failed attempt, past ones too: its trial and its error.
+    /// The trial number and the error of every failed attempt, including those that later
+    /// succeeded.
     pub fn failures(self) -> &'a [(u64, String)] {
         &self.results.cells[self.id].failures
     }
 
-    /// Whether each of its trials has a result.
+    /// Whether every trial of the cell has a result.
     pub fn is_complete(self) -> bool {
         self.results.cells[self.id].is_complete()
     }
@@ -95,10 +96,12 @@ impl<'a> CellResults<'a> {
         self.results.cells[self.id].distinct
     }
 
+    /// The cell's stored trials.
     pub(crate) fn source(self) -> CellSource<'a> {
         self.results.source(self.id)
     }
 
+    /// The histogram of a metric's values, which is empty if it has none.
     pub(crate) fn tally(self, metric: &Metric) -> Result<Tally> {
         Ok(self
             .results
@@ -107,6 +110,7 @@ impl<'a> CellResults<'a> {
             .unwrap_or_default())
     }
 
+    /// The trials that the mean of `metric` leaves out or cuts short.
     pub(crate) fn missing_data(self, metric: &Metric) -> MissingData {
         self.results.missing_data(self.id, metric)
     }

@@ -20,6 +20,7 @@ pub(super) fn triggered(study: &Study, journal: &Journal) -> Result<Vec<Metric>>
     Ok(metrics)
 }
 
+/// Whether any trial of the study has marked the first source as wrong.
 fn is_triggered(fallback: &Fallback, study: &Study, journal: &Journal) -> Result<bool> {
     for cell in &study.cells {
         for rows in journal.rows(&cell.id, cell.all_trials(), Some(&fallback.trigger)) {
@@ -36,11 +37,10 @@ fn is_triggered(fallback: &Fallback, study: &Study, journal: &Journal) -> Result
 
 /// Puts the fallback's value in place of the metric's own, in each trial that has one.
 pub(super) fn apply(metric: &Metric, rows: &mut Rows) {
-    let replacements = metric
-        .fallback
-        .as_ref()
-        .and_then(|fallback| rows.column(&fallback.column));
-    let Some(replacements) = replacements.map(<[f64]>::to_vec) else {
+    let Some(fallback) = &metric.fallback else {
+        return;
+    };
+    let Some(replacements) = rows.column(&fallback.column).map(<[f64]>::to_vec) else {
         return;
     };
     let Some((_, values)) = rows

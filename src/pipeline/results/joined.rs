@@ -6,20 +6,23 @@ use std::path::{Path, PathBuf};
 use super::run::Results;
 use super::selection::Selection;
 use crate::model::spec::{
-    CellSpec, Factor, FactorId, Metric, Param, Role, Scale, Study, Value, Values,
+    CellId, CellSpec, Factor, FactorId, Metric, Param, Role, Scale, Study, Value, Values,
 };
 use crate::support::error::{Error, Result, unknown_among};
 
-const RUN: &str = "run";
+/// The name of the factor that says which run a cell comes from.
+const RUN_FACTOR: &str = "run";
 
+/// The results of several runs of one kind, with a study that covers them all.
 pub struct Joined {
     pub runs: Vec<Results>,
-    /// With every factor, metric and cell of theirs.
+    /// A study with every factor, metric and cell of the runs.
     pub study: Study,
 }
 
 impl Joined {
-    /// Reads at least one folder. It changes nothing there. `params_of` gives those of a kind.
+    /// Reads one or more run folders, without changing them. `params_of` gives the parameters of a
+    /// kind.
     pub fn read<'a>(folders: &[PathBuf], params_of: impl Fn(&str) -> &'a [Param]) -> Result<Self> {
         let runs: Vec<Results> = folders.iter().map(Results::read).collect::<Result<_>>()?;
         let mut study = Study {
@@ -37,35 +40,33 @@ impl Joined {
                     run.study.kind
                 )));
             }
-            let factors = run
-                .study
-                .factors
-                .iter()
-                .filter(|it| study.factor(&it.name).is_none());
-            study.factors.extend(Vec::from_iter(factors.cloned()));
-            let is_new = |metric: &&Metric| study.metrics.iter().all(|it| it.name != metric.name);
-            study
-                .metrics
-                .extend(Vec::from_iter(run.metrics.iter().filter(is_new).cloned()));
+            for factor in &run.study.factors {
+                if study.factor(&factor.name).is_none() {
+                    study.factors.push(factor.clone());
+                }
+            }
+            for metric in &run.metrics {
+                if study.metrics.iter().all(|known| known.name != metric.name) {
+                    study.metrics.push(metric.clone());
+                }
+            }
         }
         for run in &runs {
-            let cells = run
-                .study
-                .cells
-                .iter()
-                .map(|cell| restated(cell, &run.study, &study));
-            study.cells.extend(Vec::from_iter(cells));
+            for cell in &run.study.cells {
+                let cell = with_joined_factors(cell, &run.study, &study);
+                study.cells.push(cell);
+            }
         }
         let mut joined = Self { runs, study };
         joined.fill_in_defaults(params_of(&joined.study.kind));
         if folders.len() > 1 {
-            joined.add_run_factor(names(folders)?);
+            joined.add_run_factor(distinct_names(folders)?);
         }
         Ok(joined)
     }
 
-    /// A run has no column for one of its kind's `params` that was added later and that it left
-    /// alone. Beside a run that has, its cells get the default.
+    /// Gives the default to cells that have no value for a parameter that was added to the kind
+    /// later. A run that left such a parameter alone has no column for it.
     fn fill_in_defaults(&mut self, params: &[Param]) {
         let defaults = Values::defaults(params);
         for param in params.iter().filter(|param| param.is_added_later) {
@@ -78,29 +79,34 @@ impl Joined {
         }
     }
 
+    /// The selection of every cell of every run.
     pub fn whole(&self) -> Selection<'_> {
-        Selection::of(&self.runs, &self.study)
+        Selection::all_cells(&self.runs, &self.study)
     }
 
-    /// Refuses a metric that a run lacks, or that is not the same thing in all.
+    /// Fails if a run lacks `metric`, or has it with another scale or unit.
     pub fn share(&self, metric: &Metric) -> Result<()> {
         for run in &self.runs {
             let reason = match run.metric(&metric.name) {
                 None => unknown_among(
                     "metric",
                     &metric.name,
-                    run.metrics.iter().map(|it| &it.name),
+                    run.metrics.iter().map(|known| &known.name),
                 ),
-                Some(its) if (its.scale == Scale::YesNo) != (metric.scale == Scale::YesNo) => {
+                Some(in_run)
+                    if (in_run.scale == Scale::YesNo) != (metric.scale == Scale::YesNo) =>
+                {
                     format!(
                         "`{}` is a yes or no in one run and a number in another, so they cannot be shown together",
                         metric.name
                     )
                 }
-                Some(its) if (&its.unit, &its.scale) != (&metric.unit, &metric.scale) => format!(
-                    "`{}` is in {:?} here and in {:?} in another run, so they cannot be shown together",
-                    metric.name, its.unit, metric.unit
-                ),
+                Some(in_run) if (&in_run.unit, &in_run.scale) != (&metric.unit, &metric.scale) => {
+                    format!(
+                        "`{}` is in {:?} here and in {:?} in another run, so they cannot be shown together",
+                        metric.name, in_run.unit, metric.unit
+                    )
+                }
                 Some(_) => continue,
             };
             return Err(Error::new(reason).at(run.folder.path.display()));
@@ -108,70 +114,58 @@ impl Joined {
         Ok(())
     }
 
-    /// Refuses a parameter that a run lacks. An agent's setting is that agent's alone.
+    /// Fails if a run lacks the parameter `factor`. An agent's setting is exempt, since other
+    /// agents do not have it.
     pub fn share_axis(&self, factor: FactorId) -> Result<()> {
         let Factor { name, role } = &self.study.factors[factor];
-        let is_of_all = *role != Role::Setting && Some(factor) != self.run_factor();
-        let has_gaps = self
+        let is_set_in_every_cell = self
             .study
             .cells
             .iter()
-            .any(|cell| cell.level(factor).is_none());
-        let lacks_it = |run: &&Results| is_of_all && has_gaps && run.study.factor(name).is_none();
-        match self.runs.iter().find(lacks_it) {
-            Some(run) => {
+            .all(|cell| cell.level(factor).is_some());
+        if *role == Role::Setting || Some(factor) == self.run_factor() || is_set_in_every_cell {
+            return Ok(());
+        }
+        for run in &self.runs {
+            if run.study.factor(name).is_none() {
                 let reason =
                     format!("there is no parameter `{name}` here, so it cannot share that axis");
-                Err(Error::new(reason).at(run.folder.path.display()))
+                return Err(Error::new(reason).at(run.folder.path.display()));
             }
-            None => Ok(()),
+        }
+        Ok(())
+    }
+
+    /// The factor that says which run a cell comes from, if there are several runs.
+    pub fn run_factor(&self) -> Option<FactorId> {
+        if self.runs.len() > 1 {
+            self.study.factors.last_key()
+        } else {
+            None
         }
     }
 
-    /// The parameter that says which run a cell is of, where there are several.
-    pub fn run_factor(&self) -> Option<FactorId> {
-        self.study
-            .factors
-            .last_key()
-            .filter(|_| self.runs.len() > 1)
-    }
-
-    /// Leaves the runs' names out of labels if some parameter, such as the agent, says as much.
-    /// Measurements keep them, since each run may be of another program or machine.
+    /// Leaves the runs' names out of labels if another parameter, such as the agent, tells the runs
+    /// apart. Measurements keep the names, since each run may be of another program or machine.
     pub fn imply_run(&mut self) {
-        let Some(run) = self.run_factor().filter(|_| !self.study.is_measured()) else {
+        let Some(run) = self.run_factor() else {
             return;
         };
-        let by_run = self.study.group(&self.study.all_cells(), &[run]);
-        let tells_runs_apart = |factor: FactorId| {
-            let mut seen = HashSet::new();
-            by_run.iter().all(|cells| {
-                let groups = self.study.group(cells, &[factor]);
-                groups.iter().all(|group| {
-                    self.study.cells[group[0]]
-                        .level(factor)
-                        .is_some_and(|level| {
-                            (groups.len() == 1 || level.number().is_none())
-                                && seen.insert(level.canonical())
-                        })
-                })
-            })
-        };
-        if self
-            .study
-            .factors_but(&[run])
-            .into_iter()
-            .any(tells_runs_apart)
-        {
-            self.study
-                .cells
-                .iter_mut()
-                .for_each(|cell| cell.implied.push(run));
+        if self.study.is_measured() {
+            return;
+        }
+        let cells_by_run = self.study.group(&self.study.all_cells(), &[run]);
+        let mut others = self.study.factors_but(&[run]).into_iter();
+        if others.any(|factor| tells_runs_apart(&self.study, &cells_by_run, factor)) {
+            for cell in self.study.cells.iter_mut() {
+                cell.implied.push(run);
+            }
         }
     }
 
+    /// Adds a last factor, whose level in each cell is the name of its run.
     fn add_run_factor(&mut self, names: Vec<String>) {
-        let mut name = RUN.to_owned();
+        let mut name = RUN_FACTOR.to_owned();
         while self.study.factor(&name).is_some() {
             name += "_dir";
         }
@@ -179,24 +173,43 @@ impl Joined {
             name,
             role: Role::Treatment,
         });
-        let of_cells = self
+        let name_of_each_cell = self
             .runs
             .iter()
             .zip(names)
             .flat_map(|(run, name)| vec![name; run.cells.len()]);
-        for (cell, name) in self.study.cells.iter_mut().zip(of_cells) {
+        for (cell, name) in self.study.cells.iter_mut().zip(name_of_each_cell) {
             cell.values.push(Some(Value::Text(name)));
         }
     }
 }
 
-/// A cell of `own`, with the factors of `joined`.
-fn restated(cell: &CellSpec, own: &Study, joined: &Study) -> CellSpec {
+/// Whether each level of `factor` occurs in only one run. A number that a run sweeps does not count,
+/// since it may be an axis and not a label.
+fn tells_runs_apart(study: &Study, cells_by_run: &[Vec<CellId>], factor: FactorId) -> bool {
+    let mut seen = HashSet::new();
+    for cells in cells_by_run {
+        let cells_by_level = study.group(cells, &[factor]);
+        for group in &cells_by_level {
+            let Some(level) = study.cells[group[0]].level(factor) else {
+                return false;
+            };
+            let is_swept_number = cells_by_level.len() > 1 && level.number().is_some();
+            if is_swept_number || !seen.insert(level.canonical()) {
+                return false;
+            }
+        }
+    }
+    true
+}
+
+/// A cell of the study `own`, with its values rearranged to match the factors of `joined`.
+fn with_joined_factors(cell: &CellSpec, own: &Study, joined: &Study) -> CellSpec {
     let value = |factor: &Factor| cell.values[own.factor(&factor.name)?].clone();
     let implied = cell
         .implied
         .iter()
-        .filter_map(|&it| joined.factor(&own.factors[it].name));
+        .filter_map(|&factor| joined.factor(&own.factors[factor].name));
     CellSpec {
         values: joined.factors.iter().map(value).collect(),
         implied: implied.collect(),
@@ -204,43 +217,44 @@ fn restated(cell: &CellSpec, own: &Study, joined: &Study) -> CellSpec {
     }
 }
 
-/// The parts of their paths that differ: `old/sort` and `new/sort` are "old" and "new".
-fn names(folders: &[PathBuf]) -> Result<Vec<String>> {
-    let parts = |folder: &PathBuf| {
+/// A short name for each folder, from the parts of the paths that differ: `old/sort` and `new/sort`
+/// are "old" and "new".
+fn distinct_names(folders: &[PathBuf]) -> Result<Vec<String>> {
+    let mut paths: Vec<PathBuf> = Vec::new();
+    for folder in folders {
         let path = folder.canonicalize().map_err(Error::io("find", folder))?;
-        Ok(Vec::from_iter(
-            path.iter().map(|part| part.to_string_lossy().into_owned()),
-        ))
-    };
-    let paths: Vec<Vec<String>> = folders.iter().map(parts).collect::<Result<_>>()?;
-    if let Some(again) = (1..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
-        return Err(Error::new(format!(
-            "{} is given twice",
-            folders[again].display()
-        )));
+        if paths.contains(&path) {
+            return Err(Error::new(format!("{} is given twice", folder.display())));
+        }
+        paths.push(path);
     }
-    let shortest = paths.iter().map(Vec::len).min().unwrap_or(0);
-    let from_the_end = |count: usize, skipped: usize| -> Vec<String> {
-        let part = |path: &Vec<String>| {
-            let kept = &path[path.len().saturating_sub(count + skipped)..path.len() - skipped];
-            kept.iter()
-                .map(Path::new)
-                .collect::<PathBuf>()
-                .display()
-                .to_string()
-        };
-        paths.iter().map(part).collect()
-    };
-    let is_shared = |&skipped: &usize| {
-        from_the_end(1, skipped)
-            .windows(2)
-            .all(|two| two[0] == two[1])
-    };
-    let skipped = (0..shortest).take_while(is_shared).count();
-    let are_distinct =
-        |names: &Vec<String>| names.iter().collect::<HashSet<_>>().len() == names.len();
-    Ok((1..)
-        .map(|count| from_the_end(count, skipped))
-        .find(are_distinct)
-        .expect("the paths differ"))
+    // Drop the last parts while all the paths share them. The paths differ, so this ends.
+    while paths
+        .iter()
+        .all(|path| path.file_name() == paths[0].file_name())
+    {
+        for path in &mut paths {
+            path.pop();
+        }
+    }
+    let mut part_count = 1;
+    loop {
+        let names: Vec<PathBuf> = paths
+            .iter()
+            .map(|path| last_parts(path, part_count))
+            .collect();
+        if names.iter().collect::<HashSet<_>>().len() == names.len() {
+            return Ok(names
+                .iter()
+                .map(|name| name.display().to_string())
+                .collect());
+        }
+        part_count += 1;
+    }
+}
+
+/// The last `count` components of `path`, or all of them if it has fewer.
+fn last_parts(path: &Path, count: usize) -> PathBuf {
+    let skipped = path.iter().count().saturating_sub(count);
+    path.iter().skip(skipped).collect()
 }

@@ -1,141 +1,120 @@
-//! The little that is kept in memory of one cell: its summaries, and what it lacks.
+//! Merging one cell's stored trials into what is kept in memory: its summaries and its gaps.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::repeats::Repeats;
-use super::source::CellSource;
+use super::source::{CellSource, CellTallies};
 use super::summary::Summary;
 use crate::model::experiment::{PLAY_HASH, YES_NO_MARK};
-use crate::model::spec::{Metric, Scale, Study};
+use crate::model::spec::{CellSpec, Metric, Scale, Study};
 use crate::pipeline::store::Content;
 use crate::stats::tally::Tally;
 use crate::support::error::Result;
 use crate::support::privacy::Redactor;
 
+/// With fewer rows than this, tallying them again is cheaper than keeping the tallies in memory.
 const MIN_ROWS_TO_KEEP_TALLIES: u64 = 100_000;
 
+/// The summaries of one cell's metrics, and the trials that they leave out.
 #[derive(Default)]
 pub struct MergedCell {
-    /// In the order of the study's metrics, with `None` for one that the cell lacks.
+    /// The summaries of the study's metrics, in order, with `None` for a metric that the cell lacks.
     pub(super) declared: Vec<Option<Summary>>,
-    /// The numbers that only a user's program knows of.
-    pub(super) reported: BTreeMap<String, Reported>,
-    /// Kept only where they are dear to make again.
+    /// The numbers that a user's program reported and the kind does not declare, by name.
+    pub(super) reported: BTreeMap<String, ReportedMetric>,
+    /// The tallies by metric, if they would be expensive to make again.
     pub(super) tallies: Option<BTreeMap<String, Tally>>,
-    /// Trials that failed and have not succeeded since.
+    /// The number of trials that failed and have not succeeded since.
     pub failed: u64,
-    /// Trials that have never been run.
+    /// The trials that have never been run.
     pub missing: Vec<Range<u64>>,
-    /// Every failed attempt, and every game lost by a fault: trial and error.
+    /// The trial number and the error of every failed attempt, and of every game lost by a fault.
     pub failures: Vec<(u64, String)>,
-    /// How many of its trials differ, if the rest only repeat them.
+    /// The number of distinct trials, if the others only repeat them.
     pub distinct: Option<u64>,
 }
 
-pub(super) struct Reported {
+/// A number that a user's program reported in one cell.
+pub(super) struct ReportedMetric {
+    /// Whether the program printed it as `true` or `false`.
     pub is_yes_no: bool,
     pub summary: Summary,
 }
 
 impl MergedCell {
+    /// Reads and summarises the cell's stored trials.
     pub(super) fn new(study: &Study, source: CellSource, redactor: &Redactor) -> Result<Self> {
-        let (CellSource { journal, spec, .. }, tallies) = (source, source.tallies()?);
-        let declared = Vec::with_capacity(study.metrics.len());
+        let spec = source.spec;
+        let tallies = source.tallies()?;
         let repeats = Repeats::of(source)?;
-        let distinct = repeats.distinct(spec.trials);
         let mut cell = Self {
-            declared,
+            declared: Vec::with_capacity(study.metrics.len()),
             failed: tallies.failed,
-            distinct,
+            failures: read_failures(source, redactor)?,
+            distinct: repeats.distinct(spec.trials),
             ..Self::default()
         };
-        for stored in journal.records(&spec.id) {
-            if stored.content == Content::Failure && stored.trials.start <= spec.trials {
-                // The journals of formats 1 and 2 hold errors as the program printed them.
-                let error: String = journal.body(stored)?;
-                cell.failures
-                    .push((stored.trials.start, redactor.redact_error(&error)));
-            }
+        for trials in &tallies.absent {
+            cell.add_absent(trials.clone());
         }
-        tallies
-            .absent
-            .iter()
-            .cloned()
-            .for_each(|trials| cell.note_absent(trials));
-
-        let empty = Tally::default();
-        let tally = |name: &str| tallies.by_metric.get(name).unwrap_or(&empty);
-        let summarise = |metric @ Metric { name, .. }: &Metric| -> Result<Summary> {
-            let sampling = repeats.sampling(name, spec.trials);
-            let values = tally(metric.recorded_name());
-            let spread = if metric.is_derived() {
+        for metric in &study.metrics {
+            let summary = if spec.lacks.contains(&metric.name) {
                 None
             } else {
-                source.spread(name, values)?
+                Some(summarise(metric, source, &tallies, repeats)?)
             };
-            Ok(Summary::new(metric, values, sampling, spread))
-        };
-        for metric in &study.metrics {
-            let is_had = !spec.lacks.contains(&metric.name);
-            cell.declared
-                .push(is_had.then(|| summarise(metric)).transpose()?);
+            cell.declared.push(summary);
         }
         for (name, tally) in &tallies.by_metric {
-            // A program's number that is named like a parameter is ignored.
-            let is_taken = study.metrics.iter().any(|metric| metric.name == *name)
-                || study.factor(name).is_some()
-                || name.starts_with(YES_NO_MARK)
-                || study.hidden_columns.contains(name)
-                || spec.cycle.is_some() && name == PLAY_HASH;
-            if !is_taken && tally.range().is_some() {
+            if is_reported_column(study, spec, name) && tally.range().is_some() {
                 let metric = tallies.reported(name);
-                let is_yes_no = metric.scale == Scale::YesNo;
-                cell.reported.insert(
-                    name.clone(),
-                    Reported {
-                        is_yes_no,
-                        summary: summarise(&metric)?,
-                    },
-                );
+                let reported = ReportedMetric {
+                    is_yes_no: metric.scale == Scale::YesNo,
+                    summary: summarise(&metric, source, &tallies, repeats)?,
+                };
+                cell.reported.insert(name.clone(), reported);
             }
         }
-        let are_dear = source.keeps_rows && spec.trials >= MIN_ROWS_TO_KEEP_TALLIES;
-        Ok(Self {
-            tallies: are_dear.then_some(tallies.by_metric),
-            ..cell
-        })
+        if source.keeps_rows && spec.trials >= MIN_ROWS_TO_KEEP_TALLIES {
+            cell.tallies = Some(tallies.by_metric);
+        }
+        Ok(cell)
     }
 
+    /// The summaries of all the metrics that the cell has.
     pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
-        self.declared
-            .iter()
-            .flatten()
-            .chain(self.reported.values().map(|it| &it.summary))
+        let reported = self.reported.values().map(|reported| &reported.summary);
+        self.declared.iter().flatten().chain(reported)
     }
 
-    /// Sorts trials that have no result into those that failed and those never run.
-    fn note_absent(&mut self, trials: Range<u64>) {
-        let from = self
+    /// Counts each of `trials`, which have no result, as failed or as missing.
+    fn add_absent(&mut self, trials: Range<u64>) {
+        let first = self
             .failures
-            .partition_point(|failure| failure.0 < trials.start);
-        let failed = self.failures[from..]
+            .partition_point(|(trial, _)| *trial < trials.start);
+        let failed: BTreeSet<u64> = self.failures[first..]
             .iter()
-            .map(|failure| failure.0)
-            .take_while(|&trial| trial < trials.end);
+            .map(|(trial, _)| *trial)
+            .take_while(|&trial| trial < trials.end)
+            .collect();
+        self.failed += failed.len() as u64;
         let mut next = trials.start;
-        for stop in failed
-            .collect::<BTreeSet<u64>>()
-            .into_iter()
-            .chain([trials.end])
-        {
-            match self.missing.last_mut() {
-                _ if next == stop => {}
-                Some(last) if last.end == next => last.end = stop,
-                _ => self.missing.push(next..stop),
-            }
-            self.failed += u64::from(stop < trials.end);
-            next = stop + 1;
+        for trial in failed {
+            self.add_missing(next..trial);
+            next = trial + 1;
+        }
+        self.add_missing(next..trials.end);
+    }
+
+    /// Appends `trials` to the missing ones, joining ranges that touch.
+    fn add_missing(&mut self, trials: Range<u64>) {
+        if trials.is_empty() {
+            return;
+        }
+        match self.missing.last_mut() {
+            Some(last) if last.end == trials.start => last.end = trials.end,
+            _ => self.missing.push(trials),
         }
     }
 
@@ -144,6 +123,7 @@ impl MergedCell {
         self.failures.last().map_or("", |(_, error)| error)
     }
 
+    /// The number of trials that have never been run.
     pub fn missing_count(&self) -> u64 {
         self.missing
             .iter()
@@ -151,7 +131,52 @@ impl MergedCell {
             .sum()
     }
 
+    /// Whether every trial has a result.
     pub fn is_complete(&self) -> bool {
         self.failed == 0 && self.missing.is_empty()
     }
+}
+
+/// The trial number and the error of each failure in the journal, in the order of the trials.
+fn read_failures(source: CellSource, redactor: &Redactor) -> Result<Vec<(u64, String)>> {
+    let CellSource { journal, spec, .. } = source;
+    let mut failures = Vec::new();
+    for record in journal.records(&spec.id) {
+        if record.content == Content::Failure && record.trials.start <= spec.trials {
+            // The journals of formats 1 and 2 hold errors as the program printed them.
+            let error: String = journal.body(record)?;
+            failures.push((record.trials.start, redactor.redact_error(&error)));
+        }
+    }
+    Ok(failures)
+}
+
+fn summarise(
+    metric: &Metric,
+    source: CellSource,
+    tallies: &CellTallies,
+    repeats: Repeats,
+) -> Result<Summary> {
+    let empty = Tally::default();
+    let tally = tallies
+        .by_metric
+        .get(metric.recorded_name())
+        .unwrap_or(&empty);
+    let spread = if metric.is_derived() {
+        None
+    } else {
+        source.spread(&metric.name, tally)?
+    };
+    let sampling = repeats.sampling(&metric.name, source.trials());
+    Ok(Summary::new(metric, tally, sampling, spread))
+}
+
+/// Whether a stored column holds a number that a user's program reported. A number that is named like
+/// a parameter is ignored.
+fn is_reported_column(study: &Study, spec: &CellSpec, name: &String) -> bool {
+    let is_declared = study.metrics.iter().any(|metric| metric.name == *name);
+    let is_hidden = name.starts_with(YES_NO_MARK)
+        || study.hidden_columns.contains(name)
+        || (spec.cycle.is_some() && name == PLAY_HASH);
+    !is_declared && !is_hidden && study.factor(name).is_none()
 }

@@ -59,7 +59,7 @@ impl Results {
 
     /// The number of successful trials in which a user's program gave no value for `metric`.
     ///
-    /// It is 0 for a metric that the kind declares, because a kind omits a value by design: a game
+    /// The count is 0 for a metric that the kind declares, because a kind omits a value by design: a game
     /// that was lost has no number of steps to a win.
     pub(crate) fn unreported_trials(&self, cell: CellId, metric: &Metric) -> u64 {
         if self.declared_index(&metric.name).is_some() {

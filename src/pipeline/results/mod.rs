@@ -1,4 +1,4 @@
-//! A run folder, merged and ready for questions. Rows stay on disk, and are read as they are needed.
+//! Reading a run folder into summaries of each cell. Rows stay on disk, and are read as they are needed.
 
 mod cell;
 mod fallback;

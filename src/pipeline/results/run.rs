@@ -44,10 +44,10 @@ pub struct Results {
     pub(crate) redactor: Redactor,
     pub(crate) study: Study,
     pub(crate) journal: Journal,
-    /// Those that a measured program reported, those declared, and those that agents reported.
+    /// Every metric of the run, whether the kind declares it or a program reported it.
     pub(crate) metrics: Vec<Metric>,
     pub(crate) cells: ByCell<MergedCell>,
-    /// Empty unless the study has a rule for them.
+    /// Where the `[stop]` rule ends each cell. It is empty if the study has no rule.
     pub(crate) stops: ByCell<Stop>,
     /// The metrics that are read from their fallback columns.
     fallen_back: Vec<Metric>,
@@ -56,12 +56,13 @@ pub struct Results {
 }
 
 impl Results {
-    /// Merges what a run folder stores, of any released format. It changes nothing there.
+    /// Reads a run folder of any released format, without changing it.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = RunFolder::new(folder.as_ref());
         Self::merge(&folder, folder.manifest()?)
     }
 
+    /// Merges the trials that `folder` stores for the cells of `manifest`.
     pub(crate) fn merge(folder: &RunFolder, manifest: Manifest) -> Result<Self> {
         let Manifest {
             provenance,
@@ -79,32 +80,10 @@ impl Results {
         };
         let cells: Vec<MergedCell> =
             threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
-        let reported: BTreeSet<&String> =
-            cells.iter().flat_map(|cell| cell.reported.keys()).collect();
-        let had = study.metrics.iter().filter(|metric| {
-            study
-                .cells
-                .iter()
-                .any(|cell| !cell.lacks.contains(&metric.name))
-        });
-        let mut metrics: Vec<Metric> = had.cloned().collect();
-        let place = if study.seats().is_empty() {
-            0
-        } else {
-            metrics.len()
-        };
-        let metric = |name: &String| match cells
-            .iter()
-            .filter_map(|cell| cell.reported.get(name))
-            .all(|it| it.is_yes_no)
-        {
-            true => Metric::yes_no(name, name),
-            false => Metric::reported(name),
-        };
-        metrics.splice(place..place, reported.into_iter().map(metric));
-        let (folder, varying) = (folder.clone(), study.varying(&study.all_cells()));
+        let metrics = all_metrics(&study, &cells);
+        let varying = study.varying(&study.all_cells());
         Ok(Self {
-            folder,
+            folder: folder.clone(),
             provenance,
             redactor,
             study,
@@ -117,12 +96,13 @@ impl Results {
         })
     }
 
+    /// A cell's stored trials.
     pub(crate) fn source(&self, cell: CellId) -> CellSource<'_> {
         CellSource::new(&self.journal, &self.study, &self.study.cells[cell])
             .with_fallbacks(&self.fallen_back)
     }
 
-    /// By metric.
+    /// A cell's tallies, by metric.
     pub(crate) fn tallies(&self, cell: CellId) -> Result<BTreeMap<String, Tally>> {
         match &self.cells[cell].tallies {
             Some(tallies) => Ok(tallies.clone()),
@@ -172,7 +152,7 @@ impl Results {
         self.summary(cell, metric)?.mean()
     }
 
-    /// A cell's value of a metric, at its values of the factors `over`.
+    /// A cell's value of a metric as a point of a growth curve, whose sizes are the factors `over`.
     pub(crate) fn measurement(
         &self,
         cell: CellId,
@@ -181,17 +161,13 @@ impl Results {
         stat: Stat,
     ) -> Option<Measurement> {
         let size = |&factor: &FactorId| self.study.cells[cell].values[factor].as_ref()?.number();
-        let (sizes, summary) = (
-            over.iter().map(size).collect::<Option<_>>()?,
-            self.summary(cell, metric)?,
-        );
+        let sizes = over.iter().map(size).collect::<Option<_>>()?;
+        let summary = self.summary(cell, metric)?;
         let (value, error) = match stat {
             Stat::Mean => {
-                let sampled = summary.sampled(self.cells[cell].distinct.filter(|&it| it > 1));
-                (
-                    summary.mean()?,
-                    sampled.map_or(0.0, |sampled| sampled.error),
-                )
+                let distinct = self.cells[cell].distinct.filter(|&count| count > 1);
+                let error = summary.sampled(distinct).map_or(0.0, |mean| mean.error);
+                (summary.mean()?, error)
             }
             Stat::Max => (summary.range()?.1, 0.0),
         };
@@ -202,15 +178,15 @@ impl Results {
         })
     }
 
-    /// The metrics that the config charts or makes claims about, then those that the kind marks,
-    /// led by that of its first chart. One that is the same in every trial of a sweep comes last.
+    /// The metrics that the report leads with. First come those that the config charts, claims or
+    /// checks, and then those that the kind marks, led by the metric of its first chart. A metric
+    /// that is the same in every trial of a sweep comes last.
     pub(crate) fn headlines(&self) -> Vec<&Metric> {
         let any_marked = self.metrics.iter().any(|metric| metric.is_headline);
-        let mut marked = Vec::from_iter(
-            self.metrics
-                .iter()
-                .filter(|it| it.is_headline || !any_marked),
-        );
+        let mut marked: Vec<&Metric> = self.metrics.iter().collect();
+        if any_marked {
+            marked.retain(|metric| metric.is_headline);
+        }
         let first_charted = self
             .study
             .charts
@@ -236,15 +212,19 @@ impl Results {
         headlines
     }
 
-    /// The one value that a metric has in every trial of several cells, if it has only one.
+    /// The value of a metric, if the run has several cells and it is the same in all their trials.
     pub(crate) fn constant(&self, metric: &Metric) -> Option<f64> {
-        let mut ranges = self.cells.keys().map(|cell| {
-            let spread = self.summary(cell, &metric.name)?.spread()?;
-            (spread.min == spread.max).then_some(spread.min)
-        });
-        ranges
-            .next()?
-            .filter(|&first| self.cells.len() > 1 && ranges.all(|other| other == Some(first)))
+        if self.cells.len() < 2 {
+            return None;
+        }
+        let mut constant = None;
+        for cell in self.cells.keys() {
+            let (min, max) = self.summary(cell, &metric.name)?.range()?;
+            if min != max || *constant.get_or_insert(min) != min {
+                return None;
+            }
+        }
+        constant
     }
 
     /// Whether every trial has a result.
@@ -277,10 +257,10 @@ impl Results {
             .filter(|metric| metric.role == MetricRole::MarksCapped);
         markers
             .filter_map(|metric| self.summary(cell, &metric.name))
-            .find(|it| it.nonzero > 0)
+            .find(|summary| summary.nonzero > 0)
     }
 
-    /// The hosts that ran the trials of `cells`, where rows are kept.
+    /// The hosts that ran the trials of `cells`, if the study keeps rows.
     pub(crate) fn hosts(&self, cells: &[CellId]) -> BTreeSet<&str> {
         cells
             .iter()
@@ -288,7 +268,7 @@ impl Results {
             .collect()
     }
 
-    /// The runs that took those trials, oldest first.
+    /// The runs that took the trials of `cells`, oldest first.
     pub(crate) fn runs(&self, cells: &[CellId]) -> BTreeSet<RunId> {
         cells
             .iter()
@@ -296,7 +276,7 @@ impl Results {
             .collect()
     }
 
-    /// The swept factors besides these.
+    /// The swept factors, except those that are `left_out`.
     pub(crate) fn varying_but(&self, left_out: &[FactorId]) -> Vec<FactorId> {
         self.varying
             .iter()
@@ -305,16 +285,46 @@ impl Results {
             .collect()
     }
 
-    /// What sets a cell apart from the others. It is empty for the only one.
+    /// The values that set a cell apart from the others. The text is empty if the run has only one
+    /// cell.
     pub(crate) fn label(&self, cell: CellId) -> String {
         self.study.describe(cell, &self.varying)
     }
 
-    /// The label as it goes in a sentence, such as " with depth = 3".
+    /// A cell's label as it goes in a sentence, such as " with depth = 3".
     pub(crate) fn place(&self, cell: CellId) -> String {
-        match self.label(cell) {
-            label if label.is_empty() => label,
-            label => format!(" with {label}"),
+        let label = self.label(cell);
+        if label.is_empty() {
+            label
+        } else {
+            format!(" with {label}")
         }
+    }
+}
+
+/// The declared metrics that some cell has, with the numbers that users' programs reported. A measured
+/// program's own numbers come first, since they are its subject, and an agent's come last.
+fn all_metrics(study: &Study, cells: &[MergedCell]) -> Vec<Metric> {
+    let mut declared = study.metrics.clone();
+    declared.retain(|metric| {
+        study
+            .cells
+            .iter()
+            .any(|cell| !cell.lacks.contains(&metric.name))
+    });
+    let names: BTreeSet<&String> = cells.iter().flat_map(|cell| cell.reported.keys()).collect();
+    let mut reported = Vec::new();
+    for name in names {
+        let mut in_cells = cells.iter().filter_map(|cell| cell.reported.get(name));
+        reported.push(if in_cells.all(|metric| metric.is_yes_no) {
+            Metric::yes_no(name, name)
+        } else {
+            Metric::reported(name)
+        });
+    }
+    if study.seats().is_empty() {
+        [reported, declared].concat()
+    } else {
+        [declared, reported].concat()
     }
 }

@@ -8,24 +8,26 @@ use super::summary::Summary;
 use crate::model::spec::{CellId, FactorId, Filter, Metric, Study};
 use crate::support::group_by::group_by;
 
+/// A subset of the cells of one run, or of several joined runs.
 #[derive(Clone)]
 pub struct Selection<'a> {
-    /// Their cells follow each other in `study`.
+    /// The runs, whose cells follow one another in `study`.
     runs: &'a [Results],
     pub study: &'a Study,
     pub cells: Vec<CellId>,
-    /// The factors that tell those apart.
+    /// The factors that tell the selected cells apart.
     pub varying: Vec<FactorId>,
 }
 
 impl Results {
+    /// The selection of every cell of the run.
     pub(crate) fn whole(&self) -> Selection<'_> {
-        Selection::of(std::slice::from_ref(self), &self.study)
+        Selection::all_cells(std::slice::from_ref(self), &self.study)
     }
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn of(runs: &'a [Results], study: &'a Study) -> Self {
+    pub(super) fn all_cells(runs: &'a [Results], study: &'a Study) -> Self {
         let cells = study.all_cells();
         Self {
             runs,
@@ -35,6 +37,7 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// The selected cells that pass `filter`.
     pub fn passing(&self, filter: &Filter) -> Self {
         let mut cells = self.cells.clone();
         cells.retain(|&cell| self.study.cells[cell].passes(filter));
@@ -45,7 +48,7 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Those that have a value of any of the metrics. They keep their labels.
+    /// The selected cells that have a value of any of `metrics`. They keep their labels.
     pub fn having(&self, metrics: &[&Metric]) -> Self {
         let mut kept = self.clone();
         kept.cells.retain(|&cell| {
@@ -56,67 +59,66 @@ impl<'a> Selection<'a> {
         kept
     }
 
-    /// A sentence on the cells that have nothing to show because every trial failed, if there are any.
+    /// A sentence on the cells in which every trial failed, if there are some and other cells have
+    /// results.
     pub fn all_failed(&self) -> Option<String> {
         let has_failed = |&cell: &CellId| {
             let CellResults { results, id } = self.cell(cell);
             results.cells[id].failed == results.study.cells[id].trials
         };
-        let failed = Vec::from_iter(self.cells.iter().copied().filter(has_failed));
-        let first = *failed.first().filter(|_| failed.len() < self.cells.len())?;
-        let (apart, mut shared) = (self.study.varying(&failed), self.varying.clone());
-        shared.retain(|factor| !apart.contains(factor));
+        let failed: Vec<CellId> = self.cells.iter().copied().filter(has_failed).collect();
+        if failed.is_empty() || failed.len() == self.cells.len() {
+            return None;
+        }
+        let first = failed[0];
+        let differing = self.study.varying(&failed);
+        let mut shared = self.varying.clone();
+        shared.retain(|factor| !differing.contains(factor));
         let key = |cell: CellId| self.study.cells[cell].key(&shared);
-        let alike = self
-            .cells
-            .iter()
-            .filter(|&&cell| key(cell) == key(first))
-            .count();
-        Some(match alike == failed.len() {
-            true => format!(
+        let matching = self.cells.iter().filter(|&&cell| key(cell) == key(first));
+        // The values that the failed cells share describe them only if no other cell has those values.
+        if matching.count() == failed.len() {
+            return Some(format!(
                 "Every trial failed with {}.",
                 self.study.describe(first, &shared)
-            ),
-            false => format!(
-                "Every trial failed in {} of the {} cases, such as {}.",
-                failed.len(),
-                self.cells.len(),
-                self.study.describe(first, &self.varying)
-            ),
-        })
+            ));
+        }
+        Some(format!(
+            "Every trial failed in {} of the {} cases, such as {}.",
+            failed.len(),
+            self.cells.len(),
+            self.study.describe(first, &self.varying)
+        ))
     }
 
     /// Each run that has any of the cells, with those cells as that run numbers them.
     pub fn by_run(&self) -> Vec<(&'a Results, HashSet<CellId>)> {
-        let found = self.cells.iter().map(|&cell| self.cell(cell));
-        let groups = group_by(found, |cell| std::ptr::from_ref(cell.results));
+        let cells = self.cells.iter().map(|&cell| self.cell(cell));
+        let groups = group_by(cells, |cell| std::ptr::from_ref(cell.results));
         groups
             .iter()
-            .map(|run| (run[0].results, run.iter().map(|it| it.id).collect()))
+            .map(|run| (run[0].results, run.iter().map(|cell| cell.id).collect()))
             .collect()
     }
 
-    /// The cell in its own run.
+    /// The results of a cell, in the run that it comes from.
     pub fn cell(&self, CellId(mut index): CellId) -> CellResults<'a> {
         for results in self.runs {
-            match index.checked_sub(results.cells.len()) {
-                Some(later) => index = later,
-                None => {
-                    return CellResults {
-                        results,
-                        id: CellId(index),
-                    };
-                }
+            if index < results.cells.len() {
+                let id = CellId(index);
+                return CellResults { results, id };
             }
+            index -= results.cells.len();
         }
         unreachable!("the study has just the cells of its runs")
     }
 
+    /// The metric of this name in the first run that has one.
     pub fn metric(&self, name: &str) -> Option<&'a Metric> {
         self.runs.iter().find_map(|run| run.metric(name))
     }
 
-    /// `None` unless some trial has a value.
+    /// The summary of a metric in a cell, or `None` unless some trial has a value.
     pub fn summary(&self, cell: CellId, metric: &Metric) -> Option<&'a Summary> {
         self.cell(cell)
             .summary(&metric.name)

@@ -12,14 +12,17 @@ use crate::stats::spread::{self, Levels, Spread};
 use crate::stats::tally::{Bin, Tally};
 use crate::support::error::Result;
 
-/// The most values of one metric that are ever held at once.
-const MAX_HELD: u64 = 1 << 20;
+/// At most this many values of one metric are held at once, which bounds the memory for a cell of
+/// any size.
+const MAX_VALUES_IN_MEMORY: u64 = 1 << 20;
 
+/// A handle for reading one cell's trials from the journal.
 #[derive(Clone, Copy)]
 pub struct CellSource<'a> {
     pub(super) journal: &'a Journal,
     pub(super) spec: &'a CellSpec,
-    /// Otherwise, any rows that the journal has only stand in for tallies.
+    /// Whether the study keeps each trial's values. If not, any rows in the journal only stand in
+    /// for tallies.
     pub(super) keeps_rows: bool,
     /// The metrics whose extra passes, if they have any, are joined to the rows.
     metrics: &'a [Metric],
@@ -29,17 +32,18 @@ pub struct CellSource<'a> {
     hidden_columns: &'a [String],
 }
 
+/// The tallies of some of a cell's trials, and the trials that they leave out.
 #[derive(Default)]
-pub struct Tallies {
+pub struct CellTallies {
     pub by_metric: BTreeMap<String, Tally>,
-    /// Trials that failed within a block that has a tally.
+    /// The number of trials that failed within a block that has a tally.
     pub failed: u64,
-    /// Other trials that have no result.
+    /// The other trials that have no result.
     pub absent: Vec<Range<u64>>,
 }
 
-impl Tallies {
-    /// What is known of a number that only a user's program has named.
+impl CellTallies {
+    /// The metric for a number that a user's program reported: a yes/no if it was printed as one.
     pub fn reported(&self, name: &str) -> Metric {
         let is_marked = self.by_metric.contains_key(&format!("{YES_NO_MARK}{name}"));
         let is_binary = |bin: &Bin| bin.low == bin.high && bin.low <= 1.0 && bin.low >= 0.0;
@@ -68,6 +72,7 @@ impl<'a> CellSource<'a> {
         }
     }
 
+    /// The source that reads the `fallen_back` metrics from their fallback columns.
     pub(super) fn with_fallbacks(self, fallen_back: &'a [Metric]) -> Self {
         Self {
             fallen_back,
@@ -83,7 +88,7 @@ impl<'a> CellSource<'a> {
             || metrics.any(|metric| metric.name == name && metric.is_measured())
     }
 
-    /// For every metric, or `only` one. There are none unless the study keeps rows.
+    /// The rows of every metric, or of `only` one. There are none unless the study keeps rows.
     pub fn rows(self, only: Option<&str>) -> impl Iterator<Item = Result<Rows<'a>>> {
         self.rows_of(self.trials_with_rows(), only)
     }
@@ -134,7 +139,7 @@ impl<'a> CellSource<'a> {
     }
 
     /// The trials that lack a row or an extra pass, given the `gaps` in the rows.
-    fn incomplete(self, trials: &Range<u64>, mut gaps: Vec<Range<u64>>) -> Vec<Range<u64>> {
+    fn incomplete_trials(self, trials: &Range<u64>, mut gaps: Vec<Range<u64>>) -> Vec<Range<u64>> {
         for pass in self
             .metrics
             .iter()
@@ -146,7 +151,7 @@ impl<'a> CellSource<'a> {
         Coverage::from_iter(gaps).into_stretches()
     }
 
-    /// How many of the trials each run took.
+    /// The number of the cell's trials that each run took.
     pub fn runs(self) -> BTreeMap<RunId, u64> {
         let mut runs = BTreeMap::new();
         for (run, trials) in self.journal.runs(&self.spec.id, self.trials_with_rows()) {
@@ -155,72 +160,86 @@ impl<'a> CellSource<'a> {
         runs
     }
 
+    /// The number of trials that the cell should have.
     pub fn trials(self) -> u64 {
         self.spec.trials
     }
 
+    /// The hosts that ran the cell's trials, if the study keeps rows.
     pub fn hosts(self) -> impl Iterator<Item = &'a str> {
         self.journal.hosts(&self.spec.id, self.trials_with_rows())
     }
 
     /// Every `stride`-th value that a metric has.
     pub fn values(self, metric: &str, stride: u64) -> Result<Vec<f64>> {
-        let (mut values, mut seen) = (Vec::new(), 0u64);
+        let mut values = Vec::new();
+        let mut seen = 0u64;
         self.scan(metric, &mut |value| {
-            values.extend(seen.is_multiple_of(stride).then_some(value));
+            if seen.is_multiple_of(stride) {
+                values.push(value);
+            }
             seen += 1;
         })?;
         Ok(values)
     }
 
-    pub(super) fn tallies(self) -> Result<Tallies> {
-        let (coverage, mut tallies) = (self.journal.coverage(&self.spec.id), Tallies::default());
-        self.groups()
-            .try_for_each(|group| self.add_group(group, None, &coverage, &mut tallies))?;
+    /// The tallies of all the cell's trials.
+    pub(super) fn tallies(self) -> Result<CellTallies> {
+        let coverage = self.journal.coverage(&self.spec.id);
+        let mut tallies = CellTallies::default();
+        for group in self.groups() {
+            self.add_group(group, None, &coverage, &mut tallies)?;
+        }
         Ok(tallies)
     }
 
-    /// Of one of the [`groups`](Self::groups) or, where the journal has rows, of any trials.
-    pub(super) fn tallies_of(self, trials: Range<u64>, only: Option<&str>) -> Result<Tallies> {
-        let (coverage, mut tallies) = (self.journal.coverage(&self.spec.id), Tallies::default());
-        // An extra pass is run only once its trial is known to be wanted.
-        Self {
+    /// The tallies of `trials`, which must be one of the [`groups`](Self::groups) unless the
+    /// journal has rows.
+    pub(super) fn tallies_of(self, trials: Range<u64>, only: Option<&str>) -> Result<CellTallies> {
+        let coverage = self.journal.coverage(&self.spec.id);
+        let mut tallies = CellTallies::default();
+        // An extra pass is run only once its trial is known to be wanted, so it may not be there yet.
+        let without_extra_passes = Self {
             metrics: &[],
             ..self
-        }
-        .add_group(trials, only, &coverage, &mut tallies)?;
+        };
+        without_extra_passes.add_group(trials, only, &coverage, &mut tallies)?;
         Ok(tallies)
     }
 
-    /// Fractions round differently as they are grouped, so the groups are fixed.
+    /// The ranges of trials that are tallied together. They are fixed, because the rounding of a
+    /// sum of fractions depends on how it is grouped.
     pub(super) fn groups(self) -> impl Iterator<Item = Range<u64>> {
-        let whole = self.keeps_rows.then(|| self.spec.all_trials());
-        let in_blocks = if self.keeps_rows { 0 } else { self.spec.trials };
-        whole
+        let in_rows = self.keeps_rows.then(|| self.spec.all_trials());
+        let trials_in_blocks = if self.keeps_rows { 0 } else { self.spec.trials };
+        in_rows
             .into_iter()
-            .chain(blocks(in_blocks, self.spec.is_batch))
+            .chain(blocks(trials_in_blocks, self.spec.is_batch))
     }
 
+    /// Adds one group to `tallies`, from its stored block or from its rows, whichever has more
+    /// trials.
     fn add_group(
         self,
         group: Range<u64>,
         only: Option<&str>,
         coverage: &Coverage,
-        tallies: &mut Tallies,
+        tallies: &mut CellTallies,
     ) -> Result<()> {
         let gaps = coverage.gaps(&group);
-        let lacking = gaps.iter().map(|gap| gap.end - gap.start).sum();
-        let block = self
-            .journal
-            .block(&self.spec.id, &group)
-            .filter(|_| !self.keeps_rows);
+        let trials_without_rows = gaps.iter().map(|gap| gap.end - gap.start).sum();
+        let block = if self.keeps_rows {
+            None
+        } else {
+            self.journal.block(&self.spec.id, &group)
+        };
         let found: Vec<(String, Tally)> = match block {
-            Some((stored, failed)) if failed < lacking => {
+            Some((stored, failed)) if failed < trials_without_rows => {
                 tallies.failed += failed;
                 self.journal.body(stored)?
             }
             _ => {
-                tallies.absent.extend(self.incomplete(&group, gaps));
+                tallies.absent.extend(self.incomplete_trials(&group, gaps));
                 tally_rows(self.rows_of(group, only))?
             }
         };
@@ -230,21 +249,24 @@ impl<'a> CellSource<'a> {
         Ok(())
     }
 
-    /// Exact where rows are kept, and otherwise as near as the tally's bins allow.
+    /// The range and the quantiles of a metric. They are exact if rows are kept, and otherwise as
+    /// near as the bins of its `tally` allow.
     pub fn spread(self, metric: &str, tally: &Tally) -> Result<Option<Spread>> {
         let Some(range) = tally.range() else {
             return Ok(None);
         };
         let count = tally.moments().count;
         let ranks = Spread::ranks(count);
-        let at_ranks = match count > MAX_HELD && self.rows_know_more(tally) {
-            true => select(&ranks, |each| self.scan(metric, each))?,
-            false => spread::at_ranks(&self.levels(metric, tally)?, &ranks),
+        let at_ranks = if count > MAX_VALUES_IN_MEMORY && self.rows_know_more(tally) {
+            select(&ranks, |visit| self.scan(metric, visit))?
+        } else {
+            spread::at_ranks(&self.levels(metric, tally)?, &ranks)
         };
         Ok(Some(Spread::new(count, range, &at_ranks)))
     }
 
-    /// A metric's values as finely as they are known. Of very many, an even sample with the extremes.
+    /// A metric's values with their counts, as finely as they are known. If there are very many,
+    /// this is an even sample with the minimum and the maximum.
     pub fn levels(self, metric: &str, tally: &Tally) -> Result<Levels> {
         let Some((min, max)) = tally.range() else {
             return Ok(Vec::new());
@@ -253,12 +275,14 @@ impl<'a> CellSource<'a> {
             return Ok(tally
                 .bins()
                 .iter()
-                .map(|bin| (typical(bin).clamp(min, max), bin.count))
+                .map(|bin| (representative_value(bin).clamp(min, max), bin.count))
                 .collect());
         }
-        let stride = tally.moments().count.div_ceil(MAX_HELD);
+        let stride = tally.moments().count.div_ceil(MAX_VALUES_IN_MEMORY);
         let mut values = self.values(metric, stride)?;
-        values.extend([min, max].iter().filter(|_| stride > 1));
+        if stride > 1 {
+            values.extend([min, max]);
+        }
         Ok(spread::levels(values))
     }
 
@@ -267,6 +291,7 @@ impl<'a> CellSource<'a> {
         self.keeps_rows && tally.bins().iter().any(|bin| bin.low < bin.high)
     }
 
+    /// All the trials if the study keeps rows, and otherwise none.
     fn trials_with_rows(self) -> Range<u64> {
         if self.keeps_rows {
             self.spec.all_trials()
@@ -275,17 +300,19 @@ impl<'a> CellSource<'a> {
         }
     }
 
-    fn scan(self, metric: &str, each: &mut dyn FnMut(f64)) -> Result<()> {
+    /// Calls `visit` with each value of `metric`, in the order of the trials.
+    fn scan(self, metric: &str, visit: &mut dyn FnMut(f64)) -> Result<()> {
         for rows in self.rows(Some(metric)) {
-            present(rows?.column(metric).unwrap_or_default()).for_each(&mut *each);
+            present(rows?.column(metric).unwrap_or_default()).for_each(&mut *visit);
         }
         Ok(())
     }
 }
 
-fn tally_rows<'a>(all: impl Iterator<Item = Result<Rows<'a>>>) -> Result<Vec<(String, Tally)>> {
+/// The tally of each column of some rows.
+fn tally_rows<'a>(chunks: impl Iterator<Item = Result<Rows<'a>>>) -> Result<Vec<(String, Tally)>> {
     let mut tallies = BTreeMap::<String, Tally>::new();
-    for rows in all {
+    for rows in chunks {
         for (metric, values) in rows?.columns {
             let tally = tallies.entry(metric).or_default();
             present(&values).for_each(|value| tally.add(value, 1));
@@ -294,13 +321,14 @@ fn tally_rows<'a>(all: impl Iterator<Item = Result<Rows<'a>>>) -> Result<Vec<(St
     Ok(tallies.into_iter().collect())
 }
 
+/// The values that are not NaN, which marks a trial with no value.
 fn present(values: &[f64]) -> impl Iterator<Item = f64> {
     values.iter().copied().filter(|value| !value.is_nan())
 }
 
-/// The middle of a run of whole numbers. Otherwise the edge nearer 0, which is exact for a value
-/// such as 0.25.
-fn typical(bin: &Bin) -> f64 {
+/// The value that stands for a bin: the middle of a range of integers, and otherwise the edge
+/// nearer 0, which is exact for a value such as 0.25.
+fn representative_value(bin: &Bin) -> f64 {
     match (bin.low.fract(), bin.high.fract()) {
         (0.0, 0.0) => bin.low.midpoint(bin.high),
         _ if bin.high < 0.0 => bin.high,

@@ -1,4 +1,4 @@
-//! What the trials of one cell come to, for one metric.
+//! The summary statistics of one metric in one cell.
 
 use crate::model::spec::{Metric, Sampling, Scale};
 use crate::stats::interval::{Estimate, is_implausible_mean, is_implausible_share, unseen_share};
@@ -9,25 +9,28 @@ use crate::stats::unpaired::SampledMean;
 /// One metric in one cell: a row of `summary.csv`. [`Results`](crate::Results) has an example.
 #[derive(Clone, Debug)]
 pub struct Summary {
+    /// The number of trials that have a value.
     pub(crate) count: u64,
-    /// The trials whose value is not 0.
+    /// The number of trials whose value is not 0.
     pub(crate) nonzero: u64,
-    mean: Optional,
-    low: Optional,
-    high: Optional,
-    sd: Optional,
-    exact: Optional,
+    mean: CompactOption,
+    low: CompactOption,
+    high: CompactOption,
+    sd: CompactOption,
+    exact: CompactOption,
     spread: Option<PackedSpread>,
-    /// The mean is further from the exact value than luck can explain.
+    /// Whether the mean is further from the exact value than chance can explain.
     pub(crate) is_implausible: bool,
-    /// Every trial gave the same value, but only by chance for all that is known.
+    /// Whether every trial gave the same value, although another trial might not.
     pub(crate) is_equal_by_chance: bool,
 }
 
-/// An `Option<f64>` in half the room, since a run can have a million summaries.
+/// An `Option<f64>` in half the room, with NaN for `None`, since a run can have a million
+/// summaries.
 #[derive(Clone, Copy, Debug)]
-struct Optional(f64);
+struct CompactOption(f64);
 
+/// A [`Spread`] that takes no allocation if all the values are equal.
 #[derive(Clone, Debug)]
 enum PackedSpread {
     /// Every trial has this value.
@@ -35,7 +38,17 @@ enum PackedSpread {
     Varied(Box<Spread>),
 }
 
-impl Optional {
+impl PackedSpread {
+    fn new(spread: Spread) -> Self {
+        if spread.min == spread.max {
+            Self::Constant(spread.min)
+        } else {
+            Self::Varied(Box::new(spread))
+        }
+    }
+}
+
+impl CompactOption {
     fn new(value: Option<f64>) -> Self {
         Self(value.unwrap_or(f64::NAN))
     }
@@ -46,7 +59,7 @@ impl Optional {
 }
 
 impl Summary {
-    /// `tally` is of the metric or, for a rating, of its scores.
+    /// Summarises a `tally` of the metric or, for a rating, of the scores that it is derived from.
     pub(super) fn new(
         metric: &Metric,
         tally: &Tally,
@@ -54,11 +67,12 @@ impl Summary {
         spread: Option<Spread>,
     ) -> Self {
         let exact = sampling.exact;
-        let moments @ Moments { count, mean, .. } = tally.moments();
-        let bare = Self::of(count, metric.estimate(tally, sampling));
+        let moments = tally.moments();
+        let Moments { count, mean, .. } = moments;
+        let bare = Self::from_estimate(count, metric.estimate(tally, sampling));
         if count == 0 || metric.is_derived() {
             return Self {
-                exact: Optional::new(exact),
+                exact: CompactOption::new(exact),
                 ..bare
             };
         }
@@ -68,34 +82,32 @@ impl Summary {
         });
         Self {
             nonzero: count - tally.zeros(),
-            sd: Optional::new(moments.sd()),
-            exact: Optional::new(exact),
-            spread: spread.map(|spread| match spread.min == spread.max {
-                true => PackedSpread::Constant(spread.min),
-                false => PackedSpread::Varied(Box::new(spread)),
-            }),
+            sd: CompactOption::new(moments.sd()),
+            exact: CompactOption::new(exact),
+            spread: spread.map(PackedSpread::new),
             is_implausible,
             is_equal_by_chance: sampling.is_equal_by_chance(metric, tally),
             ..bare
         }
     }
 
-    fn of(count: u64, Estimate { value, low, high }: Estimate) -> Self {
-        let [mean, low, high, sd, exact] = [value, low, high, None, None].map(Optional::new);
+    /// A summary that has only a count, a mean and an interval.
+    fn from_estimate(count: u64, estimate: Estimate) -> Self {
         Self {
             count,
             nonzero: 0,
-            mean,
-            low,
-            high,
-            sd,
-            exact,
+            mean: CompactOption::new(estimate.value),
+            low: CompactOption::new(estimate.low),
+            high: CompactOption::new(estimate.high),
+            sd: CompactOption::new(None),
+            exact: CompactOption::new(None),
             spread: None,
             is_implausible: false,
             is_equal_by_chance: false,
         }
     }
 
+    /// The mean with its 95% interval.
     pub(crate) fn estimate(&self) -> Estimate {
         Estimate {
             value: self.mean.get(),
@@ -109,10 +121,10 @@ impl Summary {
     pub(crate) fn estimate_for_verdicts(&self, metric: &Metric, distinct: Option<u64>) -> Estimate {
         let estimate = self.estimate();
         let has_no_width = self.interval().is_some_and(|(low, high)| low == high);
-        let Some(value) = estimate
-            .value
-            .filter(|_| self.is_equal_by_chance && has_no_width)
-        else {
+        if !(self.is_equal_by_chance && has_no_width) {
+            return estimate;
+        }
+        let Some(value) = estimate.value else {
             return estimate;
         };
         let unseen = unseen_share(metric.evidence(distinct).unwrap_or(self.count));
@@ -124,7 +136,8 @@ impl Summary {
         }
     }
 
-    /// `None` for a lone value, or a rating. Only `distinct` values count, if the rest are repeats.
+    /// The mean with its standard error, or `None` for a single value or a rating. If some values
+    /// are repeats, the error rests on the `distinct` ones.
     pub(crate) fn sampled(&self, distinct: Option<u64>) -> Option<SampledMean> {
         let moments =
             Moments::new(self.count, self.mean()?, self.sd()?).with_effective_count(distinct);
@@ -135,6 +148,7 @@ impl Summary {
         })
     }
 
+    /// The range and the quantiles of the values.
     pub(crate) fn spread(&self) -> Option<Spread> {
         Some(match *self.spread.as_ref()? {
             PackedSpread::Constant(value) => Spread::constant(value),
@@ -147,7 +161,8 @@ impl Summary {
         self.count
     }
 
-    /// For `elo`, the lead that the mean score gives. A clean sweep has none.
+    /// The mean. For a rating such as `elo` it is the lead that the mean score gives, and a clean
+    /// sweep has none.
     pub fn mean(&self) -> Option<f64> {
         self.mean.get()
     }
@@ -162,12 +177,12 @@ impl Summary {
         self.sd.get()
     }
 
-    /// The middle value.
+    /// The median of the values.
     pub fn median(&self) -> Option<f64> {
         Some(self.spread()?.median)
     }
 
-    /// The least and the greatest value.
+    /// The minimum and the maximum of the values.
     pub fn range(&self) -> Option<(f64, f64)> {
         self.spread().map(|spread| (spread.min, spread.max))
     }

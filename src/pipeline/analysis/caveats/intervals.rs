@@ -8,7 +8,7 @@ use crate::stats::skew::is_too_skewed;
 use crate::support::console::counted;
 
 /// From this many values on, the intervals of a share and of a mean differ little, unless all are equal.
-const ENOUGH_ZEROS_AND_ONES: u64 = 30;
+const MIN_COUNT_FOR_BINARY_MEAN: u64 = 30;
 
 const IMPLAUSIBLE: CaveatKind = CaveatKind::new(
     "an implausible mean",
@@ -22,10 +22,12 @@ const SKEWED: CaveatKind = CaveatKind::new(
     "the values are too lopsided to trust the interval this close to a limit; add trials.",
 );
 
+/// The caveat for a mean that is further from its exact value than chance can explain.
 pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
-    let summary = results
-        .summary(cell, &metric.name)
-        .filter(|summary| summary.is_implausible)?;
+    let summary = results.summary(cell, &metric.name)?;
+    if !summary.is_implausible {
+        return None;
+    }
     let message = format!(
         "Implausible{}: {} is {}, too far from the exact {} to be chance.",
         results.place(cell),
@@ -41,7 +43,7 @@ pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<C
 }
 
 /// At most one caveat for each metric that the report leads with.
-pub fn of_headline_metrics(results: &Results) -> Vec<Caveat> {
+pub fn for_headline_metrics(results: &Results) -> Vec<Caveat> {
     let cells = results.study.all_cells();
     let mut caveats = Vec::new();
     for metric in results.headlines() {
@@ -50,11 +52,14 @@ pub fn of_headline_metrics(results: &Results) -> Vec<Caveat> {
     caveats
 }
 
-/// Timings have safeguards of their own, and so do scores and other bounded numbers.
+/// Whether the metric gets Student's interval with no safeguard. Timings, scores and other bounded
+/// numbers have safeguards of their own.
 fn has_plain_student_interval(metric: &Metric) -> bool {
     metric.scale == Scale::Number && metric.max.is_none() && metric.role != MetricRole::Score
 }
 
+/// The caveat for a reported number that is really a yes/no, and whose interval is too narrow for
+/// one.
 fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
     let is_from_a_program =
         results.study.seats().is_empty() && !results.study.metrics.contains(metric);
@@ -68,7 +73,7 @@ fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
     let summaries: Vec<&Summary> = summaries.filter(|summary| summary.count > 1).collect();
     let is_too_sure = |summary: &&Summary| {
         summary.nonzero == summary.count
-            || summary.nonzero > 0 && summary.count < ENOUGH_ZEROS_AND_ONES
+            || (summary.nonzero > 0 && summary.count < MIN_COUNT_FOR_BINARY_MEAN)
     };
     if !summaries.iter().all(|summary| is_binary(summary)) || !summaries.iter().any(is_too_sure) {
         return None;
@@ -81,6 +86,7 @@ fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
     Some(Caveat::new(ZEROS_AND_ONES, message).on_metric(&metric.name))
 }
 
+/// Whether every value is 0 or 1: they lie between the two, and sum to the count of nonzero values.
 fn is_binary(summary: &Summary) -> bool {
     let (Some((min, max)), Some(mean)) = (summary.range(), summary.mean()) else {
         return false;
@@ -89,21 +95,14 @@ fn is_binary(summary: &Summary) -> bool {
     min >= 0.0 && max <= 1.0 && (total - summary.nonzero as f64).abs() < 1e-9
 }
 
-/// One caveat for all of `cells` in which the values of `metric` are too lopsided.
+/// One caveat for all of `cells` in which the values of `metric` are too skewed for their number.
 pub fn skewed(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Caveat> {
     if !has_plain_student_interval(metric) {
         return None;
     }
-    let is_skewed = |cell: CellId| {
-        let summary = results.summary(cell, &metric.name)?;
-        Some(is_too_skewed(
-            summary.count,
-            summary.mean()?,
-            summary.sd()?,
-            summary.range()?,
-        ))
-    };
-    let mut skewed_cells = cells.iter().filter(|&&cell| is_skewed(cell) == Some(true));
+    let mut skewed_cells = cells
+        .iter()
+        .filter(|&&cell| results.summary(cell, &metric.name).is_some_and(is_skewed));
     let &first = skewed_cells.next()?;
     let others = match skewed_cells.count() {
         0 => String::new(),
@@ -117,4 +116,11 @@ pub fn skewed(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Ca
         counted(results.summary(first, &metric.name)?.count, "value")
     );
     Some(Caveat::new(SKEWED, message).on_metric(&metric.name))
+}
+
+fn is_skewed(summary: &Summary) -> bool {
+    match (summary.mean(), summary.sd(), summary.range()) {
+        (Some(mean), Some(sd), Some(range)) => is_too_skewed(summary.count, mean, sd, range),
+        _ => false,
+    }
 }

@@ -27,7 +27,7 @@ const SEVERAL_RUNS: CaveatKind = CaveatKind::informative("several runs");
 const BUSY_MACHINE: CaveatKind = CaveatKind::informative("a busy machine");
 
 /// The caveats on all the timings of a run.
-pub fn of_run(results: &Results) -> Vec<Caveat> {
+pub fn for_run(results: &Results) -> Vec<Caveat> {
     let has_timings = results
         .metrics
         .iter()
@@ -77,7 +77,8 @@ pub fn pooled(results: &Results, cells: &[CellId]) -> Option<Caveat> {
     Some(Caveat::new(kind, message))
 }
 
-/// Whether each run took about the same share of every cell's trials, so that drift hit all alike.
+/// Whether each run took about the same share of every cell's trials, so that any drift between
+/// runs affected all cells equally.
 fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
     let mut trials_by_run: Vec<_> = cells
         .iter()
@@ -88,9 +89,9 @@ fn are_evenly_timed(results: &Results, cells: &[CellId]) -> bool {
     for run in runs {
         let mut min_share: f64 = 1.0;
         let mut max_share: f64 = 0.0;
-        for of_cell in &trials_by_run {
-            let taken = of_cell.get(run).copied().unwrap_or(0);
-            let share = taken as f64 / of_cell.values().sum::<u64>() as f64;
+        for cell_trials in &trials_by_run {
+            let taken = cell_trials.get(run).copied().unwrap_or(0);
+            let share = taken as f64 / cell_trials.values().sum::<u64>() as f64;
             min_share = min_share.min(share);
             max_share = max_share.max(share);
         }

@@ -7,6 +7,7 @@ use crate::pipeline::caveat::{Caveat, CaveatKind, HoldsBack};
 use crate::pipeline::results::Results;
 use crate::support::console::{counted, grouped};
 
+/// A message lists this many ranges of missing trials, so that it fits on a line.
 const MAX_RANGES_LISTED: usize = 5;
 
 const LEFT_OUT: &str = "that leaves out trials that failed or are missing.";
@@ -20,7 +21,8 @@ const FAILED_TRIALS: CaveatKind = CaveatKind::new(
 );
 const CAPPED_TRIALS: CaveatKind =
     CaveatKind::new("capped trials", HoldsBack::AllButLowerBounds, CAPPED);
-/// A claim is fitted to the other sizes alone, which can still refute it.
+/// Capped trials under a claim. The claim is fitted to the other sizes alone, which can still
+/// refute it.
 const CAPPED_SIZES: CaveatKind = CaveatKind::new("capped trials", HoldsBack::Passes, CAPPED);
 const UNFINISHED_GAMES: CaveatKind = CaveatKind::new(
     "unfinished games",
@@ -38,42 +40,45 @@ const INPUT_CHANGED: CaveatKind = CaveatKind::new(
     "a file that the trials read changed while they ran.",
 );
 const ALARM: CaveatKind = CaveatKind::informative("a count that should be 0");
-/// Intervals and tests already rest on the distinct trials alone.
+/// Repeated trials hold nothing back, since intervals and tests rest on the distinct trials alone.
 const REPEATED_TRIALS: CaveatKind = CaveatKind::informative("repeated trials");
-/// With `--reuse`, the user has vouched for the results.
+/// Unchecked results hold nothing back, since the user has vouched for them with `--reuse`.
 const REUSED_UNCHECKED: CaveatKind = CaveatKind::informative("unchecked results");
 
+/// The caveat for trials that have not been run.
 pub fn missing(results: &Results, cell: CellId) -> Option<Caveat> {
-    let found = &results.cells[cell];
-    if found.missing.is_empty() {
+    let merged = &results.cells[cell];
+    if merged.missing.is_empty() {
         return None;
     }
     let message = format!(
         "Missing{}: {} of {} ({}).",
         results.place(cell),
-        grouped(found.missing_count()),
+        grouped(merged.missing_count()),
         counted(results.study.cells[cell].trials, "trial"),
-        list_ranges(&found.missing)
+        list_ranges(&merged.missing)
     );
     Some(Caveat::new(MISSING_TRIALS, message).in_cell(cell))
 }
 
+/// The caveat for trials that failed and have not succeeded since.
 pub fn failed(results: &Results, cell: CellId) -> Option<Caveat> {
-    let found = &results.cells[cell];
-    if found.failed == 0 {
+    let merged = &results.cells[cell];
+    if merged.failed == 0 {
         return None;
     }
     let message = format!(
         "Failed{}: {} of {}, left out of the means until a later run succeeds. The last: {}",
         results.place(cell),
-        grouped(found.failed),
+        grouped(merged.failed),
         counted(results.study.cells[cell].trials, "trial"),
-        found.last_error()
+        merged.last_error()
     );
     Some(Caveat::new(FAILED_TRIALS, message).in_cell(cell))
 }
 
-/// A yes/no metric is known even for a capped trial, so it has no such caveat.
+/// The caveat for trials that a budget cut short. A yes/no metric is known even for a capped trial,
+/// so it has no such caveat.
 pub fn capped(
     results: &Results,
     cell: CellId,
@@ -99,6 +104,7 @@ pub fn capped(
     )
 }
 
+/// The caveat for games that never end, and so have no value of `metric`.
 pub fn unfinished(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat> {
     let games = results.missing_data(cell, metric).unfinished;
     if games == 0 {
@@ -134,7 +140,7 @@ pub fn unreported(results: &Results, cell: CellId, metric: &Metric) -> Option<Ca
         "Print it in every trial, in a JSON object on the last line of output."
     };
     let message = format!(
-        "No value{}: {} of {} did not report `{}`, and its mean leaves them out. {remedy}",
+        "No value{}: {} of {} did not report `{}`. {remedy}",
         results.place(cell),
         grouped(trials),
         counted(results.study.cells[cell].trials, "trial"),
@@ -161,6 +167,7 @@ pub fn alarm(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat>
     Some(Caveat::new(ALARM, message).in_cell(cell))
 }
 
+/// The caveat for a cell whose trials are the same few, over and over.
 pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
     let distinct = results.cells[cell].distinct?;
     if results.cells[cell]
@@ -179,6 +186,7 @@ pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
     Some(Caveat::new(REPEATED_TRIALS, message).in_cell(cell))
 }
 
+/// The caveat for a file that changed while the cell's trials were reading it.
 pub fn input_changed(results: &Results, cell: CellId) -> Option<Caveat> {
     let file = results
         .journal
@@ -191,6 +199,7 @@ pub fn input_changed(results: &Results, cell: CellId) -> Option<Caveat> {
     Some(Caveat::new(INPUT_CHANGED, message).in_cell(cell))
 }
 
+/// The caveat for a run that reused stored results because of `--reuse`.
 pub fn reused_unchecked(results: &Results) -> Option<Caveat> {
     if !results.provenance.reused_unchecked {
         return None;
@@ -200,7 +209,7 @@ pub fn reused_unchecked(results: &Results) -> Option<Caveat> {
     Some(Caveat::new(REUSED_UNCHECKED, message.to_owned()))
 }
 
-/// Such as "3, 7–9".
+/// Ranges of trials as text, such as "3, 7–9".
 fn list_ranges(ranges: &[Range<u64>]) -> String {
     let mut parts = Vec::new();
     for trials in ranges.iter().take(MAX_RANGES_LISTED) {
