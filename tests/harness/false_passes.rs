@@ -1,6 +1,9 @@
-//! `--check` does not pass on values that a program left out, or that were equal only by chance.
+//! `--check` does not pass on values that a program left out, that were equal only by chance, or
+//! that a count failed to see.
 
-use crate::common::Lab;
+use std::process::Command;
+
+use crate::common::{Lab, Ran};
 
 /// Runs `script` as `sh p.sh {n} ARGUMENT` with `--check`, and returns the verdict in `table`, which
 /// the exit status must agree with.
@@ -101,4 +104,35 @@ fn equal_values_without_a_seed_are_exact_only_if_nothing_else_varies() {
         assert_eq!(check(&lab, &script, "fixed", &config), expected);
         assert_eq!(lab.row("stops.csv", &[]).text("decision"), decision);
     }
+}
+
+#[test]
+fn a_heap_that_misses_mapped_memory_at_one_size_passes_no_check_at_another() {
+    let source = "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>
+        int main(int count, char **words) {
+            long n = atol(words[1]);
+            char *held = malloc(1000);
+            memset(mmap(0, n, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, n);
+            return !held;
+        }";
+    let lab = Lab::new();
+    lab.write("map.c", source);
+    Ran::of(
+        Command::new("cc")
+            .arg(lab.path("map.c"))
+            .arg("-o")
+            .arg(lab.path("map")),
+    )
+    .exits(0);
+    let run = |sizes: &str| {
+        let config = format!(
+            "kind = 'program'\ntrials = 2\ncommand = ['./map', '{{n}}']\nmeasure = 'heap'
+             params.n = {sizes}
+             checks = [{{ metric = 'heap', at_most = 100_000, where = {{ n = 1000 }} }}]"
+        );
+        lab.run(&config, &["--check"])
+    };
+    run("[1000]").exits(0);
+    run("[1000, 6_000_000]").exits(3);
+    assert_every_output_says(&lab, "is not to be trusted here");
 }

@@ -273,7 +273,7 @@ fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
     }
     if is_timing {
         remedies.push("count operations instead");
-    } else if growth.scatter.is_none() {
+    } else if growth.scatter.is_none() && growth.steps != Some(StepTrend::Rising) {
         remedies.push("let the sizes double, if the cost rises in steps");
     }
     match &remedies[..] {
