@@ -9,7 +9,7 @@ use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Joined;
 use crate::pipeline::store::Publisher;
 use crate::report::output_file::{OutputFile, stamp};
-use crate::report::render::{Format, Picture};
+use crate::report::render::{Format, ParsedSvg};
 use crate::stats::growth::Finding;
 use crate::support::error::{Error, Result};
 use crate::support::warnings::warning;
@@ -35,7 +35,7 @@ pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<Drawn
     let figure = &chart.charted.figure;
     let Drawing { svg, concession } = draw::drawing(figure, chart.look);
     concession.inspect(|concession| warning!("the chart {} {concession}", chart.name));
-    let (picture, mut files) = (Picture::new(&svg)?, Vec::new());
+    let (picture, mut files) = (ParsedSvg::new(&svg)?, Vec::new());
     for format in Format::ALL {
         let name = format!("charts/{}.{}", chart.name, format.extension());
         // Stamped, so that it is the very file that `plot` would write.

@@ -1,4 +1,4 @@
-//! Fitting a chart to a sweep: which factors go along the axis, into colours, and into panels.
+//! Decides which of a sweep's factors go on a chart's axis, into its series, and into its panels.
 
 use std::cmp::Reverse;
 
@@ -9,58 +9,76 @@ use crate::pipeline::results::Selection;
 use crate::report::draw::Axis;
 use crate::support::console::grouped;
 
+/// A figure with more panels, rows or series than these would be unreadable, so it is truncated.
 const MAX_PANELS: usize = 12;
 const MAX_ROWS: usize = 40;
 const MAX_SERIES: usize = 40;
+/// A numeric factor needs this many values to show a trend.
+pub const MIN_SWEEP_LEVELS: usize = 3;
+/// A sweep is geometric if its last value is at least this multiple of its first, and its median
+/// lies within the first [`MAX_GEOMETRIC_MEDIAN`] of its range.
+const MIN_GEOMETRIC_RATIO: f64 = 8.0;
+const MAX_GEOMETRIC_MEDIAN: f64 = 0.25;
 
+/// The part that each varying factor plays in a chart.
 #[derive(Default)]
 pub struct Arrangement {
-    /// The numeric factor along the axis. Without one, the axis is a list of `rows`.
+    /// The numeric factor on the position axis. Without one, that axis lists the rows.
     pub x: Option<FactorId>,
+    /// The factors whose values name the rows.
     pub rows: Vec<FactorId>,
+    /// The factors whose values get different pens.
     pub series: Vec<FactorId>,
+    /// The factors whose values get different panels.
     pub panels: Vec<FactorId>,
 }
 
+/// The cells of a figure, divided among its panels.
+pub struct PanelCells {
+    /// The cells of each panel.
+    pub groups: Vec<Vec<CellId>>,
+    /// A sentence for the footnote if some cells did not fit. Otherwise it is empty.
+    pub truncation_note: String,
+}
+
 impl Arrangement {
-    /// With `has_own_series`, colours are taken by several metrics, and no factor gets them.
-    pub fn of_means(shown: &Selection, chart: &Chart, has_own_series: bool) -> Self {
-        let series = Vec::from_iter(swept(shown, &chart.series));
-        let mut rest = but(&shown.varying, &series);
-        let along = swept(shown, &chart.x).or_else(|| longest_sweep(shown, &rest));
-        rest.retain(|&factor| Some(factor) != along);
-        match along {
-            None => Self {
+    /// Arranges a chart of means. If it `has_several_metrics`, the metrics take the pens, and no
+    /// factor is chosen for the series.
+    pub fn for_means(shown: &Selection, chart: &Chart, has_several_metrics: bool) -> Self {
+        let mut series = requested_series(shown, chart);
+        let mut rest = without(&shown.varying, &series);
+        let x = varying_factor(shown, &chart.x).or_else(|| longest_sweep(shown, &rest));
+        let Some(x) = x else {
+            return Self {
                 series,
-                ..Self::in_rows(shown.study, &rest)
-            },
-            Some(x) if levels(shown, x).is_empty() => Self {
+                ..Self::rows_by_role(shown.study, &rest)
+            };
+        };
+        rest.retain(|&factor| factor != x);
+        if numeric_levels(shown, x).is_empty() {
+            return Self {
                 series,
-                ..Self::by_name(shown.study, x, &rest)
-            },
-            Some(x) => {
-                let series = if has_own_series {
-                    series
-                } else {
-                    series_along(shown, x, series, &rest)
-                };
-                Self {
-                    x: Some(x),
-                    rows: Vec::new(),
-                    panels: but(&rest, &series),
-                    series,
-                }
-            }
+                ..Self::rows_by_factor(shown.study, x, &rest)
+            };
+        }
+        if !has_several_metrics {
+            series = choose_series(shown, x, series, &rest);
+        }
+        Self {
+            x: Some(x),
+            rows: Vec::new(),
+            panels: without(&rest, &series),
+            series,
         }
     }
 
-    /// Each box has a row, so the series are among the rows.
-    pub fn of_boxes(shown: &Selection, chart: &Chart) -> Self {
-        let series = Vec::from_iter(swept(shown, &chart.series));
-        let rest = but(&shown.varying, &series);
-        let mut arrangement = match swept(shown, &chart.x) {
-            Some(x) => Self::by_name(shown.study, x, &but(&rest, &[x])),
-            None => Self::in_rows(shown.study, &rest),
+    /// Arranges box plots. Each box needs its own row, so the series' factors also name rows.
+    pub fn for_boxes(shown: &Selection, chart: &Chart) -> Self {
+        let series = requested_series(shown, chart);
+        let rest = without(&shown.varying, &series);
+        let mut arrangement = match varying_factor(shown, &chart.x) {
+            Some(x) => Self::rows_by_factor(shown.study, x, &without(&rest, &[x])),
+            None => Self::rows_by_role(shown.study, &rest),
         };
         arrangement.rows.extend(&series);
         Self {
@@ -69,93 +87,94 @@ impl Arrangement {
         }
     }
 
-    pub fn of_histograms(shown: &Selection, chart: &Chart) -> Self {
-        let series = Vec::from_iter(swept(shown, &chart.series));
+    /// Arranges histograms. Every factor but the requested series goes into the panels.
+    pub fn for_histograms(shown: &Selection, chart: &Chart) -> Self {
+        let series = requested_series(shown, chart);
         Self {
-            panels: but(&shown.varying, &series),
+            panels: without(&shown.varying, &series),
             series,
             ..Self::default()
         }
     }
 
-    /// Treatments in rows, and a panel for each world. With only one of the two, all in rows.
-    fn in_rows(study: &Study, factors: &[FactorId]) -> Self {
+    /// Puts the factors with the role `World` into panels, and the others into rows. If there are
+    /// no others, the worlds go into rows.
+    fn rows_by_role(study: &Study, factors: &[FactorId]) -> Self {
         let (worlds, treatments): (Vec<FactorId>, Vec<FactorId>) = factors
             .iter()
             .partition(|&&factor| study.factors[factor].role == Role::World);
-        let (rows, panels) = if treatments.is_empty() {
-            (worlds, treatments)
+        if treatments.is_empty() {
+            Self {
+                rows: worlds,
+                ..Self::default()
+            }
         } else {
-            (treatments, worlds)
-        };
-        Self {
-            rows,
-            panels,
-            ..Self::default()
+            Self {
+                rows: treatments,
+                panels: worlds,
+                ..Self::default()
+            }
         }
     }
 
-    /// A row for each value of `named`. A setting belongs with its agent's name.
-    fn by_name(study: &Study, named: FactorId, rest: &[FactorId]) -> Self {
+    /// Puts `row_factor` into rows, and the `rest` into panels. If the rows are agents, their
+    /// settings go into the rows with them.
+    fn rows_by_factor(study: &Study, row_factor: FactorId, rest: &[FactorId]) -> Self {
         let role = |factor: FactorId| study.factors[factor].role;
         let (settings, panels): (Vec<FactorId>, Vec<FactorId>) = rest
             .iter()
-            .partition(|&&it| role(named) == Role::Agent && role(it) == Role::Setting);
+            .partition(|&&factor| role(row_factor) == Role::Agent && role(factor) == Role::Setting);
         Self {
-            rows: [vec![named], settings].concat(),
+            rows: [vec![row_factor], settings].concat(),
             panels,
             ..Self::default()
         }
     }
 
-    /// The cells of each panel, and a sentence for the footnote if there are more than fit.
-    pub fn split(&self, shown: &Selection) -> (Vec<Vec<CellId>>, String) {
-        let (study, all) = (shown.study, shown.cells.len());
-        let first = |cells: &[CellId], factors: &[FactorId], most: usize| {
-            let groups = study.group(cells, factors);
-            if groups.len() > most {
-                groups[..most].concat()
-            } else {
-                cells.to_vec()
-            }
+    /// Divides the cells among panels, leaving out any series, panels and rows over the limits.
+    pub fn split_into_panels(&self, shown: &Selection) -> PanelCells {
+        let study = shown.study;
+        let cells = limit_groups(study, &shown.cells, &self.series, MAX_SERIES);
+        let groups: Vec<Vec<CellId>> = study
+            .group(&cells, &self.panels)
+            .iter()
+            .take(MAX_PANELS)
+            .map(|panel| limit_groups(study, panel, &self.rows, MAX_ROWS))
+            .collect();
+        let kept: usize = groups.iter().map(Vec::len).sum();
+        let truncation_note = if kept < shown.cells.len() {
+            format!(
+                " Only the first {} of {} cells fit here.",
+                grouped(kept as u64),
+                grouped(shown.cells.len() as u64)
+            )
+        } else {
+            String::new()
         };
-        let mut panels = study.group(&first(&shown.cells, &self.series, MAX_SERIES), &self.panels);
-        panels.truncate(MAX_PANELS);
-        panels
-            .iter_mut()
-            .for_each(|panel| *panel = first(panel, &self.rows, MAX_ROWS));
-        let remark = match panels.iter().map(Vec::len).sum::<usize>() {
-            some if some < all => {
-                let [some, all] = [some, all].map(|count| grouped(count as u64));
-                format!(" Only the first {some} of {all} cells fit here.")
-            }
-            _ => String::new(),
-        };
-        (panels, remark)
+        PanelCells {
+            groups,
+            truncation_note,
+        }
     }
 
-    /// The axis of names for a panel's cells, and the cells of each row.
+    /// Returns the axis that names the rows of a panel, and the cells of each row.
     pub fn row_axis(&self, study: &Study, cells: &[CellId]) -> (Axis, Vec<Vec<CellId>>) {
         let rows = study.group(cells, &self.rows);
-        (
-            Axis {
-                names: rows
-                    .iter()
-                    .map(|row| study.nickname(row[0], &self.rows))
-                    .collect(),
-                ..Axis::default()
-            },
-            rows,
-        )
+        let names = rows
+            .iter()
+            .map(|row| study.nickname(row[0], &self.rows))
+            .collect();
+        let axis = Axis {
+            names,
+            ..Axis::default()
+        };
+        (axis, rows)
     }
 
-    /// Such as " by size and agent".
-    pub fn by(&self, study: &Study) -> String {
-        let factors = self
-            .x
-            .iter()
-            .chain(&self.rows)
-            .chain(self.series.iter().filter(|it| !self.rows.contains(it)));
+    /// Returns a suffix for the title, such as " by size and agent".
+    pub fn title_suffix(&self, study: &Study) -> String {
+        let series = without(&self.series, &self.rows);
+        let factors = self.x.iter().chain(&self.rows).chain(&series);
         let names: Vec<String> = factors
             .map(|&factor| study.factors[factor].name.clone())
             .collect();
@@ -167,74 +186,93 @@ impl Arrangement {
     }
 }
 
-/// The factor of that name, if it tells any of the cells apart.
-pub fn swept(shown: &Selection, name: &Option<String>) -> Option<FactorId> {
+/// Returns the factor called `name`, if it varies among the cells shown.
+pub fn varying_factor(shown: &Selection, name: &Option<String>) -> Option<FactorId> {
     shown
         .study
         .factor(name.as_ref()?)
         .filter(|factor| shown.varying.contains(factor))
 }
 
-fn but(factors: &[FactorId], left_out: &[FactorId]) -> Vec<FactorId> {
+/// Returns the factor that the chart names as its series, if that varies, as a list.
+fn requested_series(shown: &Selection, chart: &Chart) -> Vec<FactorId> {
+    varying_factor(shown, &chart.series).into_iter().collect()
+}
+
+fn without(factors: &[FactorId], excluded: &[FactorId]) -> Vec<FactorId> {
     factors
         .iter()
         .copied()
-        .filter(|factor| !left_out.contains(factor))
+        .filter(|factor| !excluded.contains(factor))
         .collect()
 }
 
-/// The number that makes the best axis, if some cells differ in it alone, and so make a line.
+/// Groups `cells` by `factors`, and returns the cells of the first `max_groups` groups.
+fn limit_groups(
+    study: &Study,
+    cells: &[CellId],
+    factors: &[FactorId],
+    max_groups: usize,
+) -> Vec<CellId> {
+    let groups = study.group(cells, factors);
+    if groups.len() > max_groups {
+        groups[..max_groups].concat()
+    } else {
+        cells.to_vec()
+    }
+}
+
+/// Returns the numeric factor that makes the best x axis. Returns `None` if no two cells differ in
+/// that factor alone, since there would be no line to draw.
 fn longest_sweep(shown: &Selection, factors: &[FactorId]) -> Option<FactorId> {
-    let numeric = factors
+    // A factor that every cell has beats one agent's setting. After that, the factor with more
+    // values wins, and then the earlier one.
+    let (_, longest) = factors
         .iter()
-        .map(|&factor| (levels(shown, factor).len(), factor));
-    // A factor that every cell has beats one agent's setting.
-    let rank = |&(count, factor): &(usize, FactorId)| {
-        (
-            shown.study.factors[factor].role != Role::Setting,
-            count,
-            Reverse(factor),
-        )
-    };
-    let (_, longest) = numeric.filter(|&(count, _)| count >= 3).max_by_key(rank)?;
+        .map(|&factor| (numeric_levels(shown, factor).len(), factor))
+        .filter(|&(count, _)| count >= MIN_SWEEP_LEVELS)
+        .max_by_key(|&(count, factor)| {
+            let is_shared = shown.study.factors[factor].role != Role::Setting;
+            (is_shared, count, Reverse(factor))
+        })?;
     let lines = shown
         .study
-        .group(&shown.cells, &but(&shown.varying, &[longest]));
+        .group(&shown.cells, &without(&shown.varying, &[longest]));
     lines.iter().any(|line| line.len() > 1).then_some(longest)
 }
 
-/// The factors that make the lines along `x`: those `asked` for, or else some of the `rest`.
-fn series_along(
+/// Returns the factors that tell the lines along `x` apart: the `requested` ones, or else some of
+/// the `rest` that need no more colours than the palette has.
+fn choose_series(
     shown: &Selection,
     x: FactorId,
-    asked: Vec<FactorId>,
+    requested: Vec<FactorId>,
     rest: &[FactorId],
 ) -> Vec<FactorId> {
     let study = shown.study;
-    let fits = |factors: &Vec<FactorId>| {
+    let fits_palette = |factors: &Vec<FactorId>| {
         !factors.is_empty() && study.group(&shown.cells, factors).len() <= PALETTE.len()
     };
-    if asked.is_empty() {
-        let treatments = rest
-            .iter()
-            .copied()
-            .filter(|&it| study.factors[it].role != Role::World);
-        let choices = [treatments.collect()]
-            .into_iter()
-            .chain(rest.iter().map(|&it| vec![it]));
-        return choices.into_iter().find(fits).unwrap_or_default();
+    if requested.is_empty() {
+        let mut treatments = rest.to_vec();
+        treatments.retain(|&factor| study.factors[factor].role != Role::World);
+        if fits_palette(&treatments) {
+            return treatments;
+        }
+        let mut single_factors = rest.iter().map(|&factor| vec![factor]);
+        return single_factors.find(fits_palette).unwrap_or_default();
     }
-    // Along one agent's setting, the others are level lines beside its curve.
-    let all = [asked.clone(), but(rest, &study.conditions())].concat();
-    if study.factors[x].role == Role::Setting && fits(&all) {
-        all
+    // If x is one agent's setting, the other agents are drawn as level lines beside its curve.
+    let extended = [requested.clone(), without(rest, &study.conditions())].concat();
+    if study.factors[x].role == Role::Setting && fits_palette(&extended) {
+        extended
     } else {
-        asked
+        requested
     }
 }
 
-/// A factor's values in rising order, or none unless all are numbers.
-pub fn levels(shown: &Selection, factor: FactorId) -> Vec<f64> {
+/// Returns a factor's distinct values in ascending order, or nothing if any is not a number.
+pub fn numeric_levels(shown: &Selection, factor: FactorId) -> Vec<f64> {
     let cells = shown.cells.iter().map(|&cell| &shown.study.cells[cell]);
     let numbers = cells
         .filter_map(|cell| cell.level(factor))
@@ -245,12 +283,13 @@ pub fn levels(shown: &Selection, factor: FactorId) -> Vec<f64> {
     levels
 }
 
-/// Whether a sweep multiplies more than it adds, so that a linear axis would crowd its start.
+/// Whether ascending `levels` grow roughly geometrically, so that a linear axis would crowd them.
 pub fn is_geometric(levels: &[f64]) -> bool {
     let [first, .., last] = *levels else {
         return false;
     };
+    let median = levels[(levels.len() - 1) / 2];
     first > 0.0
-        && last >= 8.0 * first
-        && levels[(levels.len() - 1) / 2] - first < 0.25 * (last - first)
+        && last >= MIN_GEOMETRIC_RATIO * first
+        && median - first < MAX_GEOMETRIC_MEDIAN * (last - first)
 }

@@ -1,11 +1,11 @@
-//! A figure with the data behind it.
+//! Selects the data that a chart shows, and keeps it with the figure for export.
 
 use crate::model::spec::{Chart, Metric};
 use crate::model::table::Tabular;
 use crate::pipeline::results::Selection;
 use crate::report::draw::Figure;
 
-/// A figure, and what it is made from.
+/// A figure with the data that it was built from.
 pub struct Charted<'a> {
     pub figure: Figure,
     pub data: Data<'a>,
@@ -13,18 +13,25 @@ pub struct Charted<'a> {
 
 /// The rows of the run's tables that are behind a figure.
 pub enum Data<'a> {
+    /// The summary statistics of some metrics in the selected cells.
     Summaries(Selection<'a>, Vec<&'a Metric>),
+    /// The histogram bins of one metric in the selected cells.
     Bins(Selection<'a>, &'a Metric),
+    /// A table that the kind supplied, such as a leaderboard.
     Table(Tabular),
 }
 
-/// The cells that a chart has something to show of, and its metrics.
+/// Returns the cells that pass the chart's filter and have a value to show, and its metrics.
 pub fn content<'a>(whole: &Selection<'a>, chart: &Chart) -> (Selection<'a>, Vec<&'a Metric>) {
-    let metrics = Vec::from_iter(chart.metrics.iter().filter_map(|name| whole.metric(name)));
-    (asked_for(whole, chart).having(&metrics), metrics)
+    let metrics: Vec<&Metric> = chart
+        .metrics
+        .iter()
+        .filter_map(|name| whole.metric(name))
+        .collect();
+    (filtered_cells(whole, chart).having(&metrics), metrics)
 }
 
-/// The cells that pass a chart's filter, with a value or not.
-pub fn asked_for<'a>(whole: &Selection<'a>, chart: &Chart) -> Selection<'a> {
+/// Returns the cells that pass the chart's filter, including those without a value.
+pub fn filtered_cells<'a>(whole: &Selection<'a>, chart: &Chart) -> Selection<'a> {
     whole.passing(&whole.study.filter(&chart.only))
 }

@@ -1,95 +1,106 @@
-//! Which charts a run gets without asking.
+//! Chooses the charts that a run gets by default.
 
-use super::arrangement::levels;
+use super::arrangement::{MIN_SWEEP_LEVELS, numeric_levels};
 use super::charted::content;
 use crate::model::spec::{CellId, Chart, Form, Metric, Scale};
 use crate::pipeline::results::Results;
 
-const MAX_UNASKED: usize = 8;
-/// More cells than this are compared better by box plots.
+/// A kind that declares no charts gets one for each of at most this many headline metrics.
+const MAX_HEADLINE_CHARTS: usize = 8;
+/// More cells than this are easier to compare as box plots.
 const MAX_HISTOGRAMS: usize = 6;
+/// A run with more cells than this gets no default chart of distributions.
 const MAX_BOXES: usize = 100;
 
-/// The kind's charts, less those that would show nothing or that the config has its own form of.
-pub fn of_the_kind(results: &Results) -> Vec<Chart> {
+/// Returns the kind's charts, except those that would show nothing or repeat one in the config.
+pub fn default_charts(results: &Results) -> Vec<Chart> {
     if !results.study.compares_cells {
         return Vec::new();
     }
-    let (declared, own) = (declared(results), &results.study.own_charts);
-    let had =
-        |chart: &Chart| Vec::from_iter(chart.metrics.iter().filter_map(|it| results.metric(it)));
+    let candidates = candidates(results);
+    let user_charts = &results.study.own_charts;
     let mut charts: Vec<Chart> = Vec::new();
-    for mut chart in declared.iter().cloned() {
+    for mut chart in candidates.iter().cloned() {
         if chart.form == Form::Histogram && results.cells.len() > MAX_HISTOGRAMS {
             chart.form = Form::Boxes;
         }
-        let shows_the_same = |other: &Chart| {
-            (other.form, had(other), &other.per) == (chart.form, had(&chart), &chart.per)
-                && other.only.is_empty()
-        };
-        if !charts.iter().chain(own).any(shows_the_same) && is_telling(results, &chart) {
+        let is_repeat = charts
+            .iter()
+            .chain(user_charts)
+            .any(|other| repeats(results, &chart, other));
+        if !is_repeat && is_informative(results, &chart) {
             charts.push(chart);
         }
     }
-    if charts.is_empty() && own.is_empty() {
-        declared.into_iter().take(1).collect()
+    if charts.is_empty() && user_charts.is_empty() {
+        candidates.into_iter().take(1).collect()
     } else {
         charts
     }
 }
 
-/// What the reader is told where a run has too many cells for a chart that its kind has.
+/// Whether `other` already shows the metrics of `chart`, in the same form and for every cell.
+fn repeats(results: &Results, chart: &Chart, other: &Chart) -> bool {
+    let recorded_metrics = |chart: &Chart| -> Vec<&Metric> {
+        chart
+            .metrics
+            .iter()
+            .filter_map(|name| results.metric(name))
+            .collect()
+    };
+    other.form == chart.form
+        && other.per == chart.per
+        && other.only.is_empty()
+        && recorded_metrics(other) == recorded_metrics(chart)
+}
+
+/// Returns a note for the reader if the run has too many cells for its kind's box plots.
 pub fn omission(results: &Results) -> Option<String> {
-    let distributions = results
+    let max_cells = results
         .study
         .charts
         .iter()
-        .filter(|chart| chart.form != Form::Means);
-    let most = distributions
+        .filter(|chart| chart.form != Form::Means)
         .map(|chart| content(&results.whole(), chart).0.cells.len())
         .max()?;
-    (most > MAX_BOXES).then(|| {
+    (max_cells > MAX_BOXES).then(|| {
         format!("Box plots compare at most {MAX_BOXES} cells, so there are none; summary.csv has each cell's percentiles.")
     })
 }
 
-/// A kind that declares none gets one for each headline metric.
-fn declared(results: &Results) -> Vec<Chart> {
-    let unasked = |metric: &Metric| match results.varying.is_empty() && metric.scale != Scale::YesNo
-    {
-        true => Chart::histogram(&metric.name),
-        false => Chart::mean(&metric.name),
-    };
-    let mut charts: Vec<Chart> = match &results.study.charts[..] {
-        [] => results
-            .headlines()
-            .into_iter()
-            .take(MAX_UNASKED)
-            .map(unasked)
-            .collect(),
-        charts => charts.to_vec(),
-    };
-    // A swept number calls for the trend of the leading metric, whatever else the kind shows.
+/// Returns the charts that the kind declares, or else one for each headline metric.
+fn candidates(results: &Results) -> Vec<Chart> {
+    let headlines = results.headlines();
+    let mut charts = results.study.charts.clone();
+    if charts.is_empty() {
+        for metric in headlines.iter().take(MAX_HEADLINE_CHARTS) {
+            if results.varying.is_empty() && metric.scale != Scale::YesNo {
+                charts.push(Chart::histogram(&metric.name));
+            } else {
+                charts.push(Chart::mean(&metric.name));
+            }
+        }
+    }
+    // A numeric sweep also gets the trend of the leading metric, whatever else the kind shows.
     let whole = results.whole();
-    if let Some(Metric { name, .. }) = results
-        .headlines()
-        .into_iter()
-        .find(|metric| metric.is_headline)
+    let has_numeric_sweep = results
+        .varying
+        .iter()
+        .any(|&factor| numeric_levels(&whole, factor).len() >= MIN_SWEEP_LEVELS);
+    if has_numeric_sweep
         && !results.metrics.iter().any(Metric::is_derived)
-        && results
-            .varying
-            .iter()
-            .any(|&factor| levels(&whole, factor).len() >= 3)
+        && let Some(leading) = headlines.iter().find(|metric| metric.is_headline)
         && !charts
             .iter()
-            .any(|chart| chart.form == Form::Means && chart.metrics.contains(name))
+            .any(|chart| chart.form == Form::Means && chart.metrics.contains(&leading.name))
     {
-        charts.insert(0, Chart::mean(name));
+        charts.insert(0, Chart::mean(&leading.name));
     }
     charts
 }
 
-fn is_telling(results: &Results, chart: &Chart) -> bool {
+/// Whether the chart would show some variation, and is small enough to read.
+fn is_informative(results: &Results, chart: &Chart) -> bool {
     let (shown, metrics) = content(&results.whole(), chart);
     let has_spread = |&cell: &CellId| {
         shown

@@ -1,16 +1,19 @@
-//! Means as colours, where two long sweeps would make too many lines.
+//! Builds a heat map of means, for two numeric sweeps that would otherwise need too many lines.
 
-use super::arrangement::{Arrangement, levels};
+use super::arrangement::{Arrangement, numeric_levels};
 use crate::model::scene::PALETTE;
 use crate::model::spec::{CellId, FactorId};
 use crate::model::wording::rounded;
 use crate::pipeline::results::Selection;
-use crate::report::draw::{Axis, Figure, Mark, Panel, Ramp};
+use crate::report::draw::{Axis, ColourScale, Figure, Mark, Panel, Tile};
 
-/// More would be finer than the eye, and too heavy for the page.
-const MAX_SIDE: usize = 80;
+/// More tiles than this on a side would be too small to see, and would bloat the HTML report.
+const MAX_TILES_PER_SIDE: usize = 80;
 
-/// `None` unless `arrangement` would give a panel to each of many values of a second number.
+/// Builds the heat map. Returns `None` unless `arrangement` has a numeric x axis, no series, and
+/// panels for more values of a second numeric factor than there are colours.
+///
+/// `value` describes the means, and `trials` is the footnote's count of trials.
 pub fn figure(
     shown: &Selection,
     arrangement: &Arrangement,
@@ -19,40 +22,39 @@ pub fn figure(
     mean: impl Fn(CellId) -> Option<f64>,
 ) -> Option<Figure> {
     let study = shown.study;
-    let (x, [y], []) = (
-        arrangement.x?,
-        &arrangement.panels[..],
-        &arrangement.series[..],
-    ) else {
+    let x = arrangement.x?;
+    let [y] = arrangement.panels[..] else {
         return None;
     };
-    let [xs, ys] = [x, *y].map(|factor| levels(shown, factor));
-    if ys.len() <= PALETTE.len() {
+    let x_levels = numeric_levels(shown, x);
+    let y_levels = numeric_levels(shown, y);
+    if !arrangement.series.is_empty() || y_levels.len() <= PALETTE.len() {
         return None;
     }
-    let is_thinned = xs.len().max(ys.len()) > MAX_SIDE;
-    let [xs, ys] = [xs, ys].map(|levels| {
-        levels
-            .iter()
-            .copied()
-            .step_by(levels.len().div_ceil(MAX_SIDE))
-            .collect::<Vec<_>>()
-    });
-    let tile = |&cell: &CellId| {
-        let place = |levels: &[f64], factor| {
-            levels
-                .iter()
-                .position(|&level| Some(level) == study.cells[cell].number(factor))
-        };
-        Some((
-            place(&xs, x)? as f64,
-            place(&ys, *y)? as f64,
-            mean(cell).filter(|&mean| mean > 0.0 || !value.is_log)?,
-        ))
+    let thinning_note = if x_levels.len().max(y_levels.len()) > MAX_TILES_PER_SIDE {
+        " Evenly spaced values of the sweep stand for the rest."
+    } else {
+        ""
     };
-    let tiles: Vec<_> = shown.cells.iter().filter_map(tile).collect();
-    let means = || tiles.iter().map(|tile| tile.2);
-    let ramp = Ramp {
+    let x_levels = thinned(&x_levels);
+    let y_levels = thinned(&y_levels);
+
+    let mut tiles = Vec::new();
+    for &cell in &shown.cells {
+        if let Some(column) = index_of(study.cells[cell].number(x), &x_levels)
+            && let Some(row) = index_of(study.cells[cell].number(y), &y_levels)
+            && let Some(number) = mean(cell)
+            && (number > 0.0 || !value.is_log)
+        {
+            tiles.push(Tile {
+                column: column as f64,
+                row: row as f64,
+                number,
+            });
+        }
+    }
+    let means = || tiles.iter().map(|tile| tile.number);
+    let colour_scale = ColourScale {
         axis: value.clone(),
         low: means().reduce(f64::min)?,
         high: means().reduce(f64::max)?,
@@ -62,29 +64,27 @@ pub fn figure(
         names: levels.iter().map(|&level| rounded(level, 6)).collect(),
         ..Axis::default()
     };
-    let marks = tiles
-        .iter()
-        .map(|&(x, y, mean)| Mark::Tile(x, y, mean))
-        .collect();
-    let thinned = if is_thinned {
-        " Evenly spaced values of the sweep stand for the rest."
-    } else {
-        ""
-    };
+    let marks = tiles.into_iter().map(Mark::Tile).collect();
+    let panel = Panel::new(String::new(), axis(x, &x_levels), axis(y, &y_levels), marks);
     Some(Figure {
         title: format!(
             "{} by {} and {}",
-            value.title, study.factors[x].name, study.factors[*y].name
+            value.title, study.factors[x].name, study.factors[y].name
         ),
-        footnote: format!("Means of {trials}; the tables have any intervals.{thinned}"),
+        footnote: format!("Means of {trials}; the tables have any intervals.{thinning_note}"),
         legend: Vec::new(),
-        ramp: Some(ramp),
-        panels: vec![Panel::new(
-            String::new(),
-            axis(x, &xs),
-            axis(*y, &ys),
-            marks,
-        )],
-        shares_values: true,
+        colour_scale: Some(colour_scale),
+        panels: vec![panel],
+        shares_value_axis: true,
     })
+}
+
+/// Returns at most [`MAX_TILES_PER_SIDE`] of `levels`, taken at even steps.
+fn thinned(levels: &[f64]) -> Vec<f64> {
+    let stride = levels.len().div_ceil(MAX_TILES_PER_SIDE);
+    levels.iter().copied().step_by(stride).collect()
+}
+
+fn index_of(number: Option<f64>, levels: &[f64]) -> Option<usize> {
+    levels.iter().position(|&level| Some(level) == number)
 }

@@ -1,14 +1,15 @@
-//! The axes, keys and phrases that several forms of chart share.
+//! The axes, legend entries and phrases that several forms of chart share.
 
 use crate::model::spec::{CellId, Chart, Metric, trial_range};
 use crate::pipeline::results::{MissingData, Selection};
-use crate::report::draw::{Axis, Figure, Key, Sample};
+use crate::report::draw::{Axis, Figure, LegendEntry, Swatch};
 use crate::stats::growth::BEND;
 
-/// Not "exact", which is also a rule of snakes and ladders.
+/// The legend's label for theoretical values. "Exact" could be mistaken for a parameter's value.
 pub const THEORY: &str = "theory";
 
-/// How many trials stand behind each mark: "98 to 100 trials each (without 2 failed trials in all)".
+/// Says how many trials are behind each mark, as in "98 to 100 trials each (without 2 failed
+/// trials in all)".
 pub fn trial_counts(shown: &Selection, metric: &Metric, cells: &[CellId]) -> String {
     let counts = cells
         .iter()
@@ -28,11 +29,20 @@ pub fn trial_counts(shown: &Selection, metric: &Metric, cells: &[CellId]) -> Str
     }
 }
 
-/// For a title, the players of a match whom no axis or key names: ": mine against mcts".
-pub fn fixed_seats(shown: &Selection) -> String {
-    let (study, cell) = (shown.study, &shown.study.cells[shown.cells[0]]);
-    let name = |seat| cell.level(seat).filter(|_| !shown.varying.contains(&seat));
-    match Vec::from_iter(study.seats().into_iter().map(name))[..] {
+/// Returns a suffix for the title, such as ": mine against mcts", that names the agents that are
+/// the same in every cell shown. No axis or legend entry names those.
+pub fn fixed_agents_suffix(shown: &Selection) -> String {
+    let study = shown.study;
+    let first_cell = &study.cells[shown.cells[0]];
+    let fixed_agent = |seat| {
+        if shown.varying.contains(&seat) {
+            None
+        } else {
+            first_cell.level(seat)
+        }
+    };
+    let agents: Vec<_> = study.seats().into_iter().map(fixed_agent).collect();
+    match agents[..] {
         [Some(agent), Some(opponent)] => format!(": {agent} against {opponent}"),
         [Some(agent), None] => format!(", for {agent}"),
         [None, Some(opponent)] => format!(", against {opponent}"),
@@ -40,13 +50,15 @@ pub fn fixed_seats(shown: &Selection) -> String {
     }
 }
 
-pub fn bend_key() -> Key {
-    Key {
+/// Returns the legend entry for the ring that marks where timings bend upwards.
+pub fn bend_legend_entry() -> LegendEntry {
+    LegendEntry {
         label: format!("from here, over {BEND}× the least so far"),
-        sample: Sample::Ring,
+        swatch: Swatch::Ring,
     }
 }
 
+/// Returns an axis with the metric's label and unit.
 pub fn metric_axis(metric: &Metric, is_log: bool) -> Axis {
     Axis {
         title: metric.label.clone(),
@@ -56,20 +68,20 @@ pub fn metric_axis(metric: &Metric, is_log: bool) -> Axis {
     }
 }
 
-/// Puts the user's own words in place of ours.
-pub fn apply(chart: &Chart, figure: &mut Figure) {
-    figure.title = chart
-        .title
-        .clone()
-        .unwrap_or(std::mem::take(&mut figure.title));
+/// Replaces the figure's title and axis titles with any that `chart` gives.
+pub fn apply_user_labels(chart: &Chart, figure: &mut Figure) {
+    if let Some(title) = &chart.title {
+        figure.title = title.clone();
+    }
     for panel in &mut figure.panels {
         for (axis, label) in [
             (&mut panel.position, &chart.x_label),
             (&mut panel.value, &chart.y_label),
         ] {
             if let Some(label) = label {
-                (axis.title, axis.has_own_title) = (label.clone(), true);
-                panel.prefers_upright = true;
+                axis.title = label.clone();
+                axis.has_user_title = true;
+                panel.prefers_vertical = true;
             }
         }
     }

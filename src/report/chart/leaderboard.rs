@@ -1,4 +1,4 @@
-//! The chart of a leaderboard: each entrant's estimate, with its interval.
+//! Builds the figure for a leaderboard: each entrant's estimate, with its interval.
 
 use super::labels::{self, metric_axis};
 use super::pens::Pens;
@@ -6,17 +6,22 @@ use crate::model::spec::{Chart, Study};
 use crate::pipeline::extension::{Leaderboard, Ranking};
 use crate::report::draw::{Axis, Dot, Figure, Mark, Panel};
 
+/// A larger figure would be too long to read, so the footnote points to the CSV file instead.
 const MAX_PANELS: usize = 12;
 const MAX_ROWS: usize = 60;
 
-/// Returns `None` unless some entrant has an estimate or a bound.
+/// Builds a figure with a panel for each ranking. Returns `None` if no entrant has an interval
+/// or a bound.
 pub fn figure(study: &Study, leaderboard: &Leaderboard, chart: &Chart) -> Option<Figure> {
     let rankings = &leaderboard.rankings;
     let entries = rankings.iter().flat_map(|ranking| &ranking.entries);
     let estimates: Vec<_> = entries.map(|entry| entry.estimate).collect();
-    estimates
+    if estimates
         .iter()
-        .find_map(|estimate| estimate.low.or(estimate.high))?;
+        .all(|estimate| estimate.low.is_none() && estimate.high.is_none())
+    {
+        return None;
+    }
 
     let mut footnote = format!("{} Bars are 95% intervals.", rankings[0].origin);
     if estimates.iter().any(|estimate| estimate.value.is_none()) {
@@ -34,15 +39,15 @@ pub fn figure(study: &Study, leaderboard: &Leaderboard, chart: &Chart) -> Option
         title: leaderboard.title.to_owned(),
         footnote,
         legend: Vec::new(),
-        ramp: None,
+        colour_scale: None,
         panels: rankings
             .iter()
             .take(MAX_PANELS)
             .map(|ranking| panel(leaderboard, ranking, &pens))
             .collect(),
-        shares_values: true,
+        shares_value_axis: true,
     };
-    labels::apply(chart, &mut figure);
+    labels::apply_user_labels(chart, &mut figure);
     Some(figure)
 }
 
@@ -52,11 +57,11 @@ fn panel(leaderboard: &Leaderboard, ranking: &Ranking, pens: &Pens) -> Panel {
     for (row, entry) in ranking.entries.iter().take(MAX_ROWS).enumerate() {
         names.push(entry.name.clone());
         let dot = Dot {
-            at: row as f64,
+            position: row as f64,
             estimate: entry.estimate,
             is_hollow: false,
         };
-        marks.push(Mark::Dot(dot, pens.of_name(&entry.family)));
+        marks.push(Mark::Dot(dot, pens.for_name(&entry.family)));
     }
     let entrants = Axis {
         names,

@@ -1,49 +1,60 @@
-//! Charts of means: lines along a swept number, or dots in rows.
+//! Builds the figure for a chart of means: lines along a numeric sweep, or dots in named rows.
 
 use std::collections::HashMap;
 
-use super::arrangement::{Arrangement, is_geometric, levels};
+use super::arrangement::{Arrangement, PanelCells, is_geometric, numeric_levels};
 use super::heat_map;
-use super::labels::{THEORY, bend_key, metric_axis, trial_counts};
+use super::labels::{THEORY, bend_legend_entry, metric_axis, trial_counts};
 use super::pens::Pens;
 use crate::model::spec::{CellId, Chart, FactorId, Metric, Scale, StopRule};
 use crate::pipeline::results::Selection;
-use crate::report::draw::{Axis, Dot, Figure, Key, Mark, Panel, Pen, Sample};
+use crate::report::draw::{Axis, Dot, Figure, LegendEntry, Mark, Panel, Pen, Swatch};
 use crate::stats::growth::{SeriesPoint, bend};
 use crate::stats::interval::Estimate;
 
-/// A longer line is drawn through its points, with no markers on most of them.
-const MAX_DOTS: usize = 60;
-/// A line is no more pixels wide than this, so more points add only to its cost.
-const MAX_STRETCHES: usize = 1_000;
+/// A line with more points than this has markers on only some of them.
+const MAX_DOTS_PER_LINE: usize = 60;
+/// A long line is downsampled to this many buckets, since no plot is more pixels wide.
+const MAX_LINE_BUCKETS: usize = 1_000;
+/// A default chart gets a log axis if its means differ by more than this factor.
+const MAX_LINEAR_RATIO: f64 = 100.0;
+/// The dots of one row are spread over this fraction of it, so that they do not overlap.
+const ROW_SPREAD: f64 = 0.7;
 
-/// What one colour stands for.
-struct Series<'a> {
+/// The means that are drawn with one pen, under one legend entry.
+struct MeanSeries<'a> {
     label: String,
     pen: Pen,
     metric: &'a Metric,
     cells: Vec<CellId>,
 }
 
-struct Sketch<'a> {
+/// The inputs that every part of a chart of means needs.
+struct MeansChart<'a> {
     shown: &'a Selection<'a>,
     chart: &'a Chart,
     metrics: &'a [&'a Metric],
-    is_own: bool,
+    is_user_chart: bool,
     arrangement: Arrangement,
     pens: Pens<'a>,
     series_pens: HashMap<CellId, Pen>,
 }
 
-pub fn figure(shown: &Selection, chart: &Chart, metrics: &[&Metric], is_own: bool) -> Figure {
-    let arrangement = Arrangement::of_means(shown, chart, metrics.len() > 1);
+/// Builds a figure of the means of `metrics`. Two long numeric sweeps give a heat map.
+pub fn figure(
+    shown: &Selection,
+    chart: &Chart,
+    metrics: &[&Metric],
+    is_user_chart: bool,
+) -> Figure {
+    let arrangement = Arrangement::for_means(shown, chart, metrics.len() > 1);
     let pens = Pens::new(shown.study);
-    let series_pens = pens.of_series(shown, &arrangement.series);
-    Sketch {
+    let series_pens = pens.by_series(shown, &arrangement.series);
+    MeansChart {
         shown,
         chart,
         metrics,
-        is_own,
+        is_user_chart,
         arrangement,
         pens,
         series_pens,
@@ -51,7 +62,7 @@ pub fn figure(shown: &Selection, chart: &Chart, metrics: &[&Metric], is_own: boo
     .figure()
 }
 
-impl Sketch<'_> {
+impl MeansChart<'_> {
     fn figure(&self) -> Figure {
         let Self {
             shown,
@@ -61,31 +72,33 @@ impl Sketch<'_> {
         } = self;
         let mean = |cell| self.estimate(cell, metrics[0])?.value;
         let means = || shown.cells.iter().filter_map(|&cell| mean(cell));
-        let (least, most) = (
-            means().fold(f64::MAX, f64::min),
-            means().fold(f64::MIN, f64::max),
-        );
-        let (position, value) = (self.position_axis(), self.value_axis(least, most));
+        let min_mean = means().fold(f64::MAX, f64::min);
+        let max_mean = means().fold(f64::MIN, f64::max);
+        let position = self.position_axis();
+        let value = self.value_axis(min_mean, max_mean);
         let trials = trial_counts(shown, metrics[0], &shown.cells);
         if metrics.len() == 1
             && let Some(figure) = heat_map::figure(shown, arrangement, &value, &trials, mean)
         {
             return figure;
         }
-        let (groups, remark) = arrangement.split(shown);
+        let PanelCells {
+            groups,
+            truncation_note,
+        } = arrangement.split_into_panels(shown);
         let panels: Vec<Panel> = groups
             .iter()
             .map(|cells| self.panel(cells, position.as_ref(), &value))
             .collect();
         let marks: Vec<&Mark> = panels.iter().flat_map(|panel| &panel.marks).collect();
-        let notes =
-            notes_on_marks(&marks, &value) + &self.notes_on_axes(position.as_ref(), &value, least);
+        let notes = notes_on_marks(&marks, &value)
+            + &self.notes_on_axes(position.as_ref(), &value, min_mean);
         Figure {
-            title: value.title.clone() + &arrangement.by(shown.study),
-            footnote: format!("Means of {trials}.{notes}{remark}"),
+            title: value.title.clone() + &arrangement.title_suffix(shown.study),
+            footnote: format!("Means of {trials}.{notes}{truncation_note}"),
             legend: self.legend(&groups.concat(), &marks),
-            ramp: None,
-            shares_values: arrangement.x.is_some()
+            colour_scale: None,
+            shares_value_axis: arrangement.x.is_some()
                 || metrics.len() > 1
                 || metrics[0].is_derived()
                 || metrics[0].scale == Scale::YesNo,
@@ -93,59 +106,68 @@ impl Sketch<'_> {
         }
     }
 
+    /// Returns the numeric x axis, or `None` if the cells are drawn in rows.
     fn position_axis(&self) -> Option<Axis> {
-        let (study, x) = (self.shown.study, self.arrangement.x?);
-        let (title, levels) = (study.factors[x].name.clone(), levels(self.shown, x));
-        let is_asked = self.chart.log_x && (self.is_own || self.chart.x.as_ref() == Some(&title));
-        let is_log = levels[0] > 0.0 && (is_asked || !self.is_own && is_geometric(&levels));
+        let x = self.arrangement.x?;
+        let title = self.shown.study.factors[x].name.clone();
+        let levels = numeric_levels(self.shown, x);
+        let wants_log = if self.is_user_chart {
+            self.chart.log_x
+        } else {
+            // A kind's `log_x` applies only to the parameter that the kind named.
+            (self.chart.log_x && self.chart.x.as_ref() == Some(&title)) || is_geometric(&levels)
+        };
         Some(Axis {
             title,
-            is_log,
+            is_log: wants_log && levels[0] > 0.0,
             levels,
             ..Axis::default()
         })
     }
 
-    /// For means from `least` to `most`.
-    fn value_axis(&self, least: f64, most: f64) -> Axis {
-        let (is_alone, is_share) = (
-            self.metrics.len() == 1,
-            self.metrics[0].scale == Scale::YesNo,
-        );
-        let suits_log =
-            !self.is_own && is_alone && !is_share && least > 0.0 && most > 100.0 * least;
-        let mut axis = metric_axis(
-            self.metrics[0],
-            (self.chart.log_y || suits_log) && most > 0.0,
-        );
-        if let Some(per) = self
-            .chart
-            .per
-            .as_ref()
-            .and_then(|per| self.shown.metric(per))
+    /// Returns the axis for means that run from `min_mean` to `max_mean`.
+    fn value_axis(&self, min_mean: f64, max_mean: f64) -> Axis {
+        let has_one_metric = self.metrics.len() == 1;
+        let is_proportion = self.metrics[0].scale == Scale::YesNo;
+        let suits_log = !self.is_user_chart
+            && has_one_metric
+            && !is_proportion
+            && min_mean > 0.0
+            && max_mean > MAX_LINEAR_RATIO * min_mean;
+        let is_log = (self.chart.log_y || suits_log) && max_mean > 0.0;
+        let mut axis = metric_axis(self.metrics[0], is_log);
+        if let Some(name) = &self.chart.per
+            && let Some(per) = self.shown.metric(name)
         {
             axis.title += &format!(" per {}", per.unit.trim_end_matches('s'));
-        } else if !is_alone {
-            axis.title = if is_share { "Share of trials" } else { "Mean" }.to_owned();
+        } else if !has_one_metric {
+            axis.title = if is_proportion {
+                "Share of trials"
+            } else {
+                "Mean"
+            }
+            .to_owned();
         }
         axis
     }
 
     fn panel(&self, cells: &[CellId], position: Option<&Axis>, value: &Axis) -> Panel {
-        let (position, mut marks) = match position.zip(self.arrangement.x) {
-            Some((axis, x)) => {
-                let series = self.series(cells);
-                (
-                    axis.clone(),
-                    series
-                        .iter()
-                        .flat_map(|series| self.line(series, x))
-                        .collect(),
-                )
+        let mut marks = Vec::new();
+        if self.metrics[0].is_derived() {
+            marks.push(Mark::Zero);
+        }
+        let position = if let Some(axis) = position
+            && let Some(x) = self.arrangement.x
+        {
+            for series in self.series(cells) {
+                marks.extend(self.line_marks(&series, x));
             }
-            None => self.rows(cells),
+            axis.clone()
+        } else {
+            let (axis, rows) = self.arrangement.row_axis(self.shown.study, cells);
+            marks.extend(self.row_marks(cells, &rows));
+            axis
         };
-        marks.splice(..0, self.metrics[0].is_derived().then_some(Mark::Zero));
         let title = self
             .shown
             .study
@@ -153,81 +175,76 @@ impl Sketch<'_> {
         Panel::new(title, position, value.clone(), marks)
     }
 
-    fn legend(&self, cells: &[CellId], marks: &[&Mark]) -> Vec<Key> {
-        let named = self
-            .series(cells)
-            .into_iter()
-            .filter(|series| !series.label.is_empty());
-        let key = |Series {
-                       label, pen, cells, ..
-                   }| {
-            let has_place = |x| {
-                cells
-                    .iter()
-                    .any(|&it| self.shown.study.cells[it].number(x).is_some())
-            };
-            let sample = match self.arrangement.x.map(has_place) {
-                None => Sample::Dot(pen),
-                Some(true) => Sample::Series(pen),
-                Some(false) => Sample::Line(pen),
-            };
-            Key { label, sample }
-        };
-        let mut legend: Vec<Key> = named.map(key).collect();
+    fn legend(&self, cells: &[CellId], marks: &[&Mark]) -> Vec<LegendEntry> {
+        let mut legend = Vec::new();
+        for series in self.series(cells) {
+            if !series.label.is_empty() {
+                legend.push(LegendEntry::new(&series.label, self.swatch(&series)));
+            }
+        }
         if marks.iter().any(|mark| matches!(mark, Mark::Theory(..))) {
-            legend.push(Key {
-                label: THEORY.into(),
-                sample: Sample::Theory,
-            });
+            legend.push(LegendEntry::new(THEORY, Swatch::Theory));
         }
         if marks.iter().any(|mark| matches!(mark, Mark::Ring(..))) {
-            legend.push(bend_key());
+            legend.push(bend_legend_entry());
         }
         legend
     }
 
-    fn notes_on_axes(&self, position: Option<&Axis>, value: &Axis, least: f64) -> String {
-        let lacks_log_x =
-            self.chart.log_x && self.is_own && position.is_some_and(|axis| !axis.is_log);
-        let has_test = matches!(self.shown.study.stop, Some(StopRule::Test(_)));
-        those_that_hold(&[
-            (has_test, " A test that stops early makes them too sure."),
-            (
-                lacks_log_x,
-                " The x axis is linear, since a log scale has no 0.",
-            ),
-            (
-                self.chart.log_y && !value.is_log,
-                " The axis is linear, since no value is above 0.",
-            ),
-            (
-                value.is_log && least <= 0.0,
-                " Values of 0 or less have no place on the log scale.",
-            ),
-        ])
+    /// Returns the legend symbol that matches how the series is drawn.
+    fn swatch(&self, series: &MeanSeries) -> Swatch {
+        let Some(x) = self.arrangement.x else {
+            return Swatch::Dot(series.pen);
+        };
+        let has_x = |&cell: &CellId| self.shown.study.cells[cell].number(x).is_some();
+        if series.cells.iter().any(has_x) {
+            Swatch::Series(series.pen)
+        } else {
+            Swatch::Line(series.pen)
+        }
     }
 
+    /// Returns the footnote's sentences about early stopping and log axes.
+    fn notes_on_axes(&self, position: Option<&Axis>, value: &Axis, min_mean: f64) -> String {
+        let mut notes = String::new();
+        if matches!(self.shown.study.stop, Some(StopRule::Test(_))) {
+            notes += " A test that stops early makes them too sure.";
+        }
+        if self.chart.log_x && self.is_user_chart && position.is_some_and(|axis| !axis.is_log) {
+            notes += " The x axis is linear, since a log scale has no 0.";
+        }
+        if self.chart.log_y && !value.is_log {
+            notes += " The axis is linear, since no value is above 0.";
+        }
+        if value.is_log && min_mean <= 0.0 {
+            notes += " Values of 0 or less have no place on the log scale.";
+        }
+        notes
+    }
+
+    /// Returns the cell's mean of the chart's `per` metric if it is positive, or 1 without `per`.
     fn divisor(&self, cell: CellId) -> Option<f64> {
-        self.chart.per.as_ref().map_or(Some(1.0), |per| {
-            self.shown
-                .cell(cell)
-                .summary(per)?
-                .mean()
-                .filter(|&mean| mean > 0.0)
-        })
+        let Some(per) = &self.chart.per else {
+            return Some(1.0);
+        };
+        let mean = self.shown.cell(cell).summary(per)?.mean();
+        mean.filter(|&mean| mean > 0.0)
     }
 
+    /// Returns the mean and interval to draw for a cell.
     fn estimate(&self, cell: CellId, metric: &Metric) -> Option<Estimate> {
-        let (summary, divisor) = (self.shown.summary(cell, metric)?, self.divisor(cell)?);
+        let summary = self.shown.summary(cell, metric)?;
+        let divisor = self.divisor(cell)?;
         Some(summary.estimate().map(|value| value / divisor))
     }
 
-    fn series(&self, cells: &[CellId]) -> Vec<Series<'_>> {
-        let study = self.shown.study;
+    /// Returns a series for each metric, or for each group of `cells` if there is only one metric.
+    fn series(&self, cells: &[CellId]) -> Vec<MeanSeries<'_>> {
         if self.metrics.len() > 1 {
-            let series = self.pens.others(self.metrics.len()).zip(self.metrics);
-            return series
-                .map(|(pen, metric)| Series {
+            let pens = self.pens.spare(self.metrics.len());
+            return pens
+                .zip(self.metrics)
+                .map(|(pen, metric)| MeanSeries {
                     label: metric.label.clone(),
                     pen,
                     metric,
@@ -235,176 +252,149 @@ impl Sketch<'_> {
                 })
                 .collect();
         }
+        let study = self.shown.study;
         let factors = &self.arrangement.series;
-        let series = |cells: Vec<CellId>| Series {
-            label: study.nickname(cells[0], factors),
-            pen: self.series_pens[&cells[0]],
-            metric: self.metrics[0],
-            cells,
-        };
         study
             .group(cells, factors)
             .into_iter()
-            .map(series)
+            .map(|cells| MeanSeries {
+                label: study.nickname(cells[0], factors),
+                pen: self.series_pens[&cells[0]],
+                metric: self.metrics[0],
+                cells,
+            })
             .collect()
     }
 
-    /// A cell's estimate, and its exact value.
-    fn marks(
-        &self,
-        cell: CellId,
-        at: f64,
-        metric: &Metric,
-        pen: Pen,
-    ) -> impl Iterator<Item = Mark> + use<> {
-        let is_hollow = !self.shown.cell(cell).missing_data(metric).is_none();
-        let dot = self.estimate(cell, metric).map(|estimate| {
-            Mark::Dot(
-                Dot {
-                    at,
-                    estimate,
-                    is_hollow,
-                },
-                pen,
-            )
-        });
-        let exact = self
-            .shown
-            .summary(cell, metric)
-            .and_then(|summary| summary.exact())
-            .filter(|_| self.chart.per.is_none());
-        exact
-            .map(|exact| Mark::Theory(at, exact))
-            .into_iter()
-            .chain(dot)
-    }
-
-    fn line(&self, series: &Series, x: FactorId) -> Vec<Mark> {
-        let Series { pen, metric, .. } = *series;
-        let mut placed = Vec::new();
+    /// Returns the marks for a cell's theoretical value and its estimate.
+    fn cell_marks(&self, cell: CellId, position: f64, metric: &Metric, pen: Pen) -> Vec<Mark> {
         let mut marks = Vec::new();
-        for &cell in &series.cells {
-            match self.shown.study.cells[cell].number(x) {
-                Some(at) => placed.push((at, cell)),
-                None => marks.extend(
-                    self.estimate(cell, metric)
-                        .map(|estimate| Mark::Band(estimate, pen)),
-                ),
-            }
+        if self.chart.per.is_none()
+            && let Some(summary) = self.shown.summary(cell, metric)
+            && let Some(exact) = summary.exact()
+        {
+            marks.push(Mark::Theory(position, exact));
         }
-        placed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let points: Vec<(f64, f64)> = placed
-            .iter()
-            .filter_map(|&(at, cell)| Some((at, self.estimate(cell, metric)?.value?)))
-            .collect();
-        let bend = (self.chart.per.is_some() && metric.scale == Scale::Time)
-            .then(|| bent_point(&points))
-            .flatten();
-        marks.push(Mark::Line(outline(&points), pen));
-        let dotted = placed
-            .iter()
-            .step_by(placed.len().div_ceil(MAX_DOTS).max(1));
-        marks.extend(dotted.flat_map(|&(at, cell)| self.marks(cell, at, metric, pen)));
-        marks.extend(bend.map(|(at, value)| Mark::Ring(at, value)));
+        if let Some(estimate) = self.estimate(cell, metric) {
+            let is_hollow = !self.shown.cell(cell).missing_data(metric).is_none();
+            let dot = Dot {
+                position,
+                estimate,
+                is_hollow,
+            };
+            marks.push(Mark::Dot(dot, pen));
+        }
         marks
     }
 
-    fn rows(&self, cells: &[CellId]) -> (Axis, Vec<Mark>) {
-        let (axis, rows) = self.arrangement.row_axis(self.shown.study, cells);
-        let all = self.series(cells);
+    /// Returns the marks of a series along `x`. A cell without a value of `x` is a level band.
+    fn line_marks(&self, series: &MeanSeries, x: FactorId) -> Vec<Mark> {
+        let MeanSeries { pen, metric, .. } = *series;
+        let mut cells_by_x = Vec::new();
         let mut marks = Vec::new();
-        for (index, series) in all.iter().enumerate() {
-            let shift = 0.7 * ((index as f64 + 0.5) / all.len() as f64 - 0.5);
+        for &cell in &series.cells {
+            if let Some(position) = self.shown.study.cells[cell].number(x) {
+                cells_by_x.push((position, cell));
+            } else if let Some(estimate) = self.estimate(cell, metric) {
+                marks.push(Mark::Band(estimate, pen));
+            }
+        }
+        cells_by_x.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let points: Vec<(f64, f64)> = cells_by_x
+            .iter()
+            .filter_map(|&(position, cell)| Some((position, self.estimate(cell, metric)?.value?)))
+            .collect();
+        marks.push(Mark::Line(downsample(&points), pen));
+        let stride = cells_by_x.len().div_ceil(MAX_DOTS_PER_LINE).max(1);
+        for &(position, cell) in cells_by_x.iter().step_by(stride) {
+            marks.extend(self.cell_marks(cell, position, metric, pen));
+        }
+        if self.chart.per.is_some() && metric.scale == Scale::Time {
+            marks.extend(ring_at_bend(&points));
+        }
+        marks
+    }
+
+    /// Returns the marks of a panel's `cells`, each placed in its row among `rows`.
+    fn row_marks(&self, cells: &[CellId], rows: &[Vec<CellId>]) -> Vec<Mark> {
+        let all_series = self.series(cells);
+        let is_coloured_by_row = self.metrics.len() == 1 && self.arrangement.series.is_empty();
+        let mut marks = Vec::new();
+        for (index, series) in all_series.iter().enumerate() {
+            let offset = ROW_SPREAD * ((index as f64 + 0.5) / all_series.len() as f64 - 0.5);
             for &cell in &series.cells {
                 let row = rows
                     .iter()
                     .position(|row| row.contains(&cell))
                     .expect("every cell has a row");
-                let pen = match self.metrics.len() == 1 && self.arrangement.series.is_empty() {
-                    true => self.pens.of_cell(cell, &self.arrangement.rows),
-                    false => series.pen,
+                let pen = if is_coloured_by_row {
+                    self.pens.for_cell(cell, &self.arrangement.rows)
+                } else {
+                    series.pen
                 };
-                marks.extend(self.marks(cell, row as f64 + shift, series.metric, pen));
+                marks.extend(self.cell_marks(cell, row as f64 + offset, series.metric, pen));
             }
         }
-        (axis, marks)
+        marks
     }
 }
 
-/// The lowest and the highest point of each short stretch of a line.
-fn outline(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
-    let extremes = |stretch: &[(f64, f64)]| {
-        let by_value = |a: &&(f64, f64), b: &&(f64, f64)| a.1.total_cmp(&b.1);
-        let ends = [
-            stretch.iter().min_by(by_value),
-            stretch.iter().max_by(by_value),
+/// Splits a long line into buckets, and keeps the lowest and the highest point of each.
+fn downsample(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let by_value = |a: &&(f64, f64), b: &&(f64, f64)| a.1.total_cmp(&b.1);
+    let mut kept = Vec::new();
+    for bucket in points.chunks(points.len().div_ceil(MAX_LINE_BUCKETS).max(1)) {
+        let extremes = [
+            bucket.iter().min_by(by_value),
+            bucket.iter().max_by(by_value),
         ];
-        stretch
-            .iter()
-            .filter(|point| ends.contains(&Some(point)))
-            .copied()
-            .collect::<Vec<_>>()
-    };
-    points
-        .chunks(points.len().div_ceil(MAX_STRETCHES).max(1))
-        .flat_map(extremes)
-        .collect()
+        kept.extend(
+            bucket
+                .iter()
+                .filter(|point| extremes.contains(&Some(point))),
+        );
+    }
+    kept
 }
 
+/// Returns the footnote's sentences that explain the kinds of mark in use.
 fn notes_on_marks(marks: &[&Mark], value: &Axis) -> String {
     let dots = || {
-        marks.iter().filter_map(|mark| {
-            if let Mark::Dot(dot, _) = mark {
-                Some(dot)
-            } else {
-                None
-            }
+        marks.iter().filter_map(|mark| match mark {
+            Mark::Dot(dot, _) => Some(dot),
+            _ => None,
         })
     };
-    let has_bars = dots().any(|dot| dot.estimate.low.or(dot.estimate.high).is_some());
-    let has_band = marks.iter().any(|mark| matches!(mark, Mark::Band(..)));
-    let has_hollow = dots().any(|dot| dot.is_hollow);
-    let has_bound = dots().any(|dot| dot.estimate.value.is_none());
-    let reaches_0 = dots().any(|dot| dot.estimate.low.is_some_and(|low| low <= 0.0));
-    those_that_hold(&[
-        (
-            has_bars,
-            " Bars are 95% intervals, which can be too short to see.",
-        ),
-        (has_band, " A level line does not depend on the axis."),
-        (
-            has_hollow,
-            " A hollow marker has trials that were capped, failed, unfinished or missing.",
-        ),
-        (
-            has_bound,
-            " A bar with no marker is a bound from a clean sweep.",
-        ),
-        (
-            value.is_log && reaches_0,
-            " A dashed bar reaches 0; more trials would shorten it.",
-        ),
-    ])
-}
-
-fn those_that_hold(notes: &[(bool, &str)]) -> String {
+    let mut notes = String::new();
+    if dots().any(|dot| dot.estimate.low.or(dot.estimate.high).is_some()) {
+        notes += " Bars are 95% intervals, which can be too short to see.";
+    }
+    if marks.iter().any(|mark| matches!(mark, Mark::Band(..))) {
+        notes += " A level line does not depend on the axis.";
+    }
+    if dots().any(|dot| dot.is_hollow) {
+        notes += " A hollow marker has trials that were capped, failed, unfinished or missing.";
+    }
+    if dots().any(|dot| dot.estimate.value.is_none()) {
+        notes += " A bar with no marker is a bound from a clean sweep.";
+    }
+    if value.is_log && dots().any(|dot| dot.estimate.low.is_some_and(|low| low <= 0.0)) {
+        notes += " A dashed bar reaches 0; more trials would shorten it.";
+    }
     notes
-        .iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, note)| *note)
-        .collect()
 }
 
-fn bent_point(points: &[(f64, f64)]) -> Option<(f64, f64)> {
-    let from = bend(
-        &points
-            .iter()
-            .map(|&(n, value)| SeriesPoint {
-                n,
-                value,
-                error: 0.0,
-            })
-            .collect::<Vec<_>>(),
-    )?;
-    points.iter().copied().find(|point| point.0 == from)
+/// Returns a ring at the point from which a line stays well above its earlier minimum, if any.
+fn ring_at_bend(line: &[(f64, f64)]) -> Option<Mark> {
+    let points: Vec<SeriesPoint> = line
+        .iter()
+        .map(|&(n, value)| SeriesPoint {
+            n,
+            value,
+            error: 0.0,
+        })
+        .collect();
+    let n = bend(&points)?;
+    let point = points.iter().find(|point| point.n == n)?;
+    Some(Mark::Ring(point.n, point.value))
 }

@@ -1,76 +1,76 @@
-//! What goes on each chart, and the charts of a run.
+//! Chooses a run's charts and builds a figure for each. The `draw` module turns figures into SVG.
 
 mod arrangement;
 mod boxes;
 mod charted;
 mod choice;
+mod growth;
 mod heat_map;
 mod histogram;
 mod labels;
 mod leaderboard;
 mod means;
 mod pens;
-mod verdicts;
 
 pub use charted::{Charted, Data, content};
 pub use choice::omission;
+pub use growth::GrowthChart;
 pub use leaderboard::figure as of_leaderboard;
-pub use verdicts::GrowthChart;
 
+use self::arrangement::{Arrangement, varying_factor};
 use super::files::file_stem;
 use crate::model::spec::{Chart, ChartStyle, FactorId, Form};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Selection;
 use crate::support::error::Result;
 
+/// A chart's file name lists at most this many of its metrics.
+const MAX_METRICS_IN_NAME: usize = 3;
+
 /// One of a run's charts.
 pub struct NamedChart<'a> {
-    /// The stem of its files.
+    /// The stem of the chart's file names, which is unique within the run.
     pub name: String,
     pub charted: Charted<'a>,
     pub look: ChartStyle,
-    /// Which of the study's claims it illustrates, if any.
+    /// The index of the study's claim that the chart illustrates, if any.
     pub claim: Option<usize>,
 }
 
+/// Builds all of a run's charts: the leaderboard's, the config's, the kind's, then the claims'.
 pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
-    let (results, whole) = (analysis.results, analysis.results.whole());
+    let results = analysis.results;
+    let whole = results.whole();
     let mut charts = Vec::new();
     if let Some(leaderboard) = &analysis.contribution.leaderboard
         && let Some(figure) = leaderboard::figure(&results.study, leaderboard, &Chart::default())
     {
+        let data = Data::Table(leaderboard.data.clone());
+        let charted = Charted { figure, data };
         add(
             &mut charts,
             leaderboard.name,
-            Charted {
-                figure,
-                data: Data::Table(leaderboard.data.clone()),
-            },
+            charted,
             ChartStyle::default(),
             None,
         );
     }
-    let own = results
-        .study
-        .own_charts
-        .iter()
-        .map(|chart| (chart.clone(), true));
-    let of_kind = choice::of_the_kind(results)
-        .into_iter()
-        .map(|chart| (chart, false));
-    for (chart, is_own) in own.chain(of_kind) {
-        if let Some(charted) = one(&whole, &chart, is_own)? {
-            add(
-                &mut charts,
-                &stem(&whole, &chart),
-                charted,
-                chart.look,
-                None,
-            );
+    let defaults = choice::default_charts(results);
+    for (specs, is_user_chart) in [(&results.study.own_charts, true), (&defaults, false)] {
+        for chart in specs {
+            if let Some(charted) = one(&whole, chart, is_user_chart)? {
+                add(
+                    &mut charts,
+                    &chart_name(&whole, chart),
+                    charted,
+                    chart.look,
+                    None,
+                );
+            }
         }
     }
     for (index, spec) in results.study.claims.iter().enumerate() {
-        for charted in verdicts::figures(&whole, &analysis.verdicts_on(spec)) {
+        for charted in growth::claim_charts(&whole, &analysis.verdicts_on(spec)) {
             let name = format!("claim-{}", spec.metric);
             add(
                 &mut charts,
@@ -84,26 +84,30 @@ pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
     Ok(charts)
 }
 
-/// `None` if it would be empty. A user's own chart has just the log axes that it asks for, and any
-/// other gets those that suit.
-pub fn one<'a>(whole: &Selection<'a>, chart: &Chart, is_own: bool) -> Result<Option<Charted<'a>>> {
+/// Builds one chart, or returns `None` if it would be empty. A user's chart has only the log axes
+/// that it asks for. Other charts also get log axes where those suit the data.
+pub fn one<'a>(
+    whole: &Selection<'a>,
+    chart: &Chart,
+    is_user_chart: bool,
+) -> Result<Option<Charted<'a>>> {
     let (shown, mut metrics) = content(whole, chart);
     if shown.cells.is_empty() {
         return Ok(None);
     }
     let mut figure = match chart.form {
-        Form::Means => means::figure(&shown, chart, &metrics, is_own),
+        Form::Means => means::figure(&shown, chart, &metrics, is_user_chart),
         Form::Boxes => boxes::figure(&shown, chart, metrics[0])?,
         Form::Histogram => histogram::figure(&shown, chart, metrics[0])?,
     };
-    if !figure.shares_values && figure.panels.len() > 1 {
+    if !figure.shares_value_axis && figure.panels.len() > 1 {
         figure.footnote += " Each panel has its own scale.";
     }
-    if let Some(failed) = charted::asked_for(whole, chart).all_failed() {
+    if let Some(failed) = charted::filtered_cells(whole, chart).all_failed() {
         figure.footnote += &format!(" {failed}");
     }
-    figure.title += &labels::fixed_seats(&shown);
-    labels::apply(chart, &mut figure);
+    figure.title += &labels::fixed_agents_suffix(&shown);
+    labels::apply_user_labels(chart, &mut figure);
     metrics.extend(chart.per.as_ref().and_then(|per| whole.metric(per)));
     let data = match chart.form {
         Form::Histogram => Data::Bins(shown, metrics[0]),
@@ -112,25 +116,34 @@ pub fn one<'a>(whole: &Selection<'a>, chart: &Chart, is_own: bool) -> Result<Opt
     Ok(Some(Charted { figure, data }))
 }
 
-/// The parameter along the x axis, if there is one.
+/// Returns the parameter on the chart's x axis, if there is one.
 pub fn axis(shown: &Selection, chart: &Chart) -> Option<FactorId> {
-    let chosen = || arrangement::Arrangement::of_means(shown, chart, false).x;
-    arrangement::swept(shown, &chart.x).or_else(|| chosen().filter(|_| chart.form == Form::Means))
+    let requested = varying_factor(shown, &chart.x);
+    if requested.is_none() && chart.form == Form::Means {
+        return Arrangement::for_means(shown, chart, false).x;
+    }
+    requested
 }
 
-fn stem(whole: &Selection, chart: &Chart) -> String {
+/// Names a chart after its metrics and its form, as in `turns-boxes`.
+fn chart_name(whole: &Selection, chart: &Chart) -> String {
     let suffix = match chart.form {
         Form::Means => chart.per.as_ref().map(|per| format!("per-{per}")),
         Form::Boxes => Some("boxes".to_owned()),
         Form::Histogram => Some("histogram".to_owned()),
     };
-    let names = chart
+    let parts: Vec<String> = chart
         .metrics
         .iter()
-        .filter(|name| whole.metric(name).is_some());
-    Vec::from_iter(names.take(3).cloned().chain(suffix)).join("-")
+        .filter(|name| whole.metric(name).is_some())
+        .take(MAX_METRICS_IN_NAME)
+        .cloned()
+        .chain(suffix)
+        .collect();
+    parts.join("-")
 }
 
+/// Appends a chart to `charts`. If `name` is taken, the chart gets `name-2`, `name-3` and so on.
 fn add<'a>(
     charts: &mut Vec<NamedChart<'a>>,
     name: &str,
@@ -139,10 +152,12 @@ fn add<'a>(
     claim: Option<usize>,
 ) {
     let stem = file_stem(name);
-    let mut names = std::iter::once(stem.clone()).chain((2..).map(|copy| format!("{stem}-{copy}")));
-    let name = names
-        .find(|name| charts.iter().all(|each| each.name != *name))
-        .expect("numbers never run out");
+    let mut name = stem.clone();
+    let mut copy = 1;
+    while charts.iter().any(|chart| chart.name == name) {
+        copy += 1;
+        name = format!("{stem}-{copy}");
+    }
     charts.push(NamedChart {
         name,
         charted,

@@ -1,58 +1,65 @@
-//! The sheet that plotters draws on. Our lengths are in pixels of 96 to the inch.
+//! The SVG canvas that plotters draws on. All lengths in `draw` are in pixels, at 96 per inch.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-pub const PIXELS_TO_A_MILLIMETRE: f64 = 96.0 / 25.4;
-/// plotters places things on whole numbers, so it is given this many to a pixel.
-pub const FINENESS: f64 = 10.0;
+pub const PIXELS_PER_MM: f64 = 96.0 / 25.4;
+/// plotters uses integer coordinates, so it draws on a finer grid that the SVG scales down.
+pub const BACKEND_UNITS_PER_PIXEL: f64 = 10.0;
 
-// The page's dark theme finds these colours by their values.
+// The HTML report's dark theme replaces these colours by value, so change both together.
+/// The colour of text and of marks that belong to no series.
 pub const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
+/// The colour of axes and footnotes.
 pub const FAINT: RGBColor = RGBColor(0x5c, 0x5c, 0x5c);
 pub const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
 
-pub type Point = (f64, f64);
-/// With plotters' own pixels for coordinates, or else a panel's data.
+/// A point as `(x, y)`, or a size as `(width, height)`.
+pub type Xy = (f64, f64);
+/// A region to draw on. Its coordinates are backend units by default, or a panel's data.
 pub type Area<'a, Coordinates = Shift> = DrawingArea<SVGBackend<'a>, Coordinates>;
 
-/// An SVG document of what `paint` draws on white.
-pub fn document((width, height): Point, paint: impl FnOnce(&Area)) -> String {
-    let (fine_width, fine_height) = fine_point((width, height));
+/// Returns an SVG document, sized in millimetres, of what `paint` draws on a white background.
+pub fn document((width, height): Xy, paint: impl FnOnce(&Area)) -> String {
+    let (backend_width, backend_height) = backend_point((width, height));
     let mut svg = String::new();
     {
-        let backend = SVGBackend::with_string(&mut svg, (fine_width as u32, fine_height as u32));
-        let sheet = backend.into_drawing_area();
-        sheet.fill(&WHITE).drawn();
-        paint(&sheet);
+        let backend =
+            SVGBackend::with_string(&mut svg, (backend_width as u32, backend_height as u32));
+        let area = backend.into_drawing_area();
+        area.fill(&WHITE).expect_drawn();
+        paint(&area);
     }
-    let [width, height] = [width, height].map(|side| side / PIXELS_TO_A_MILLIMETRE);
+    let [width, height] = [width, height].map(|side| side / PIXELS_PER_MM);
     svg.replacen(
-        &format!(r#"width="{fine_width}" height="{fine_height}""#),
+        &format!(r#"width="{backend_width}" height="{backend_height}""#),
         &format!(r#"width="{width:.2}mm" height="{height:.2}mm" stroke-linejoin="round""#),
         1,
     )
 }
 
-pub fn fine(length: f64) -> i32 {
-    (length * FINENESS).round() as i32
+/// Converts a length in pixels to plotters' integer units.
+pub fn backend_length(length: f64) -> i32 {
+    (length * BACKEND_UNITS_PER_PIXEL).round() as i32
 }
 
-pub fn fine_point((x, y): Point) -> (i32, i32) {
-    (fine(x), fine(y))
+/// Converts a point in pixels to plotters' integer units.
+pub fn backend_point((x, y): Xy) -> (i32, i32) {
+    (backend_length(x), backend_length(y))
 }
 
+/// Returns the style of a line that is `width` pixels wide.
 pub fn stroke(colour: RGBColor, width: f64) -> ShapeStyle {
-    colour.stroke_width(fine(width) as u32)
+    colour.stroke_width(backend_length(width) as u32)
 }
 
-/// Drawing into a string cannot fail.
-pub trait Drawn<T> {
-    fn drawn(self) -> T;
+/// Unwraps the result of a plotters call, since drawing into a string cannot fail.
+pub trait ExpectDrawn<T> {
+    fn expect_drawn(self) -> T;
 }
 
-impl<T, E: std::fmt::Debug> Drawn<T> for Result<T, E> {
-    fn drawn(self) -> T {
-        self.expect("a string has room")
+impl<T, E: std::fmt::Debug> ExpectDrawn<T> for Result<T, E> {
+    fn expect_drawn(self) -> T {
+        self.expect("drawing into a string cannot fail")
     }
 }

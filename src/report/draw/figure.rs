@@ -1,80 +1,117 @@
-//! A chart as plain data: marks placed by position and value.
+//! A chart as plain data, before any layout.
+//!
+//! Marks are placed by *position* (the independent variable) and *value* (the dependent one).
+//! Position is usually x and value y, but the layout swaps them to list names down the side.
 
 use super::pens::Pen;
 use crate::model::spec::Metric;
 use crate::stats::interval::Estimate;
 use crate::stats::spread::{Spread, Whiskers};
 
+/// A whole chart: one or more panels, with a title, a legend and a footnote.
 pub struct Figure {
     pub title: String,
-    /// How to read it.
+    /// The sentences under the panels that explain how to read them.
     pub footnote: String,
-    pub legend: Vec<Key>,
-    pub ramp: Option<Ramp>,
+    pub legend: Vec<LegendEntry>,
+    /// The colour scale, if the figure is a heat map.
+    pub colour_scale: Option<ColourScale>,
     pub panels: Vec<Panel>,
-    /// All panels get the same range of values, so that they can be compared by eye.
-    pub shares_values: bool,
+    /// Whether all panels get the same range of values, so that they can be compared by eye.
+    pub shares_value_axis: bool,
 }
 
+/// One pair of axes and the marks on them.
 pub struct Panel {
     pub title: String,
     pub position: Axis,
     pub value: Axis,
+    /// The marks, in drawing order.
     pub marks: Vec<Mark>,
-    /// A list of names should stand along the foot, and not down the side.
-    pub prefers_upright: bool,
+    /// Whether named positions should go on the x axis if they fit, instead of down the side.
+    pub prefers_vertical: bool,
 }
 
+/// What an axis shows. The layout chooses its range and ticks.
 #[derive(Clone, Default)]
 pub struct Axis {
     pub title: String,
-    /// The user wrote the title, which therefore gets no word added but a unit.
-    pub has_own_title: bool,
-    /// What the numbers are, where they are a metric's.
+    /// Whether the user wrote the title. Nothing but a unit is added to such a title.
+    pub has_user_title: bool,
+    /// The metric that the axis measures, if any. It supplies the unit.
     pub metric: Option<Metric>,
     pub is_log: bool,
-    /// The values that were swept, which make the best ticks.
+    /// The swept values, which are used as ticks if they fit.
     pub levels: Vec<f64>,
-    /// Names for the positions 0, 1, 2, ….
+    /// The names of the positions 0, 1, 2, … on a categorical axis. Empty on a numeric axis.
     pub names: Vec<String>,
 }
 
+/// An estimate, drawn as a marker with an error bar.
 #[derive(Clone, Copy)]
 pub struct Dot {
-    pub at: f64,
+    pub position: f64,
     pub estimate: Estimate,
     pub is_hollow: bool,
 }
 
+/// A histogram bar that covers the positions `from` to `to`.
+#[derive(Clone, Copy)]
+pub struct Bar {
+    pub from: f64,
+    pub to: f64,
+    pub height: f64,
+}
+
+/// A box with its whiskers, outliers and mean.
+pub struct BoxPlot {
+    pub position: f64,
+    pub spread: Spread,
+    pub whiskers: Whiskers,
+    pub mean: Estimate,
+}
+
+/// One rectangle of a heat map.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    /// The tile's index along the position axis.
+    pub column: f64,
+    /// The tile's index along the value axis.
+    pub row: f64,
+    /// The number that the tile's colour stands for.
+    pub number: f64,
+}
+
+/// Something drawn in a panel. A pair of numbers is a position and a value.
 pub enum Mark {
-    /// An estimate with its interval.
     Dot(Dot, Pen),
     Line(Vec<(f64, f64)>, Pen),
-    /// An estimate that holds at every position.
+    /// An estimate that holds at every position: a level line with its interval shaded.
     Band(Estimate, Pen),
-    /// An exact value.
+    /// A cross at a theoretical value.
     Theory(f64, f64),
+    /// A theoretical distribution, drawn over a histogram.
     TheoryCurve(Vec<(f64, f64)>),
-    /// From, to and height.
-    Bars(Vec<(f64, f64, f64)>, Pen),
-    Box(f64, Spread, Whiskers, Estimate, Pen),
-    /// A line across the panel at a position.
+    Bars(Vec<Bar>, Pen),
+    Box(BoxPlot, Pen),
+    /// A dashed line across the panel at a position.
     Rule(f64),
-    /// A line across the panel at the value that means no difference.
+    /// A line across the panel at the value 0, which means no difference.
     Zero,
-    /// A ring around a point of note.
+    /// A ring that highlights a point.
     Ring(f64, f64),
-    /// Position, value, and the number that gives its colour on the figure's ramp.
-    Tile(f64, f64, f64),
+    Tile(Tile),
 }
 
-pub struct Key {
+/// A label in the legend, with the symbol that it explains.
+pub struct LegendEntry {
     pub label: String,
-    pub sample: Sample,
+    pub swatch: Swatch,
 }
 
+/// The symbol of a legend entry: a small copy of a [`Mark`].
 #[derive(Clone, Copy)]
-pub enum Sample {
+pub enum Swatch {
     Dot(Pen),
     Line(Pen),
     /// A line through a marker.
@@ -86,11 +123,18 @@ pub enum Sample {
     Rule,
 }
 
-/// The numbers that a heat map's colours run between.
-pub struct Ramp {
+/// The range of numbers that a heat map's colours cover.
+pub struct ColourScale {
     pub axis: Axis,
     pub low: f64,
     pub high: f64,
+}
+
+/// The positions and values that the axes must cover to show some marks.
+#[derive(Default)]
+pub(super) struct DataExtent {
+    pub positions: Vec<f64>,
+    pub values: Vec<f64>,
 }
 
 impl Panel {
@@ -100,36 +144,69 @@ impl Panel {
             position,
             value,
             marks,
-            prefers_upright: false,
+            prefers_vertical: false,
         }
     }
 }
 
-impl Mark {
-    /// The positions and the values that must be in view.
-    pub(super) fn extent(&self) -> (Vec<f64>, Vec<f64>) {
-        let ends = |estimate: &Estimate| {
-            [estimate.value, estimate.low, estimate.high]
-                .into_iter()
-                .flatten()
-        };
-        match self {
-            Self::Dot(dot, _) => (vec![dot.at], ends(&dot.estimate).collect()),
-            Self::Line(points, _) | Self::TheoryCurve(points) => points.iter().copied().unzip(),
-            Self::Band(estimate, _) => (Vec::new(), ends(estimate).collect()),
-            Self::Theory(at, value) | Self::Ring(at, value) | Self::Tile(at, value, _) => {
-                (vec![*at], vec![*value])
-            }
-            Self::Bars(bars, _) => bars
-                .iter()
-                .flat_map(|&(from, to, height)| [(from, 0.0), (to, height)])
-                .unzip(),
-            Self::Box(at, spread, _, mean, _) => (
-                vec![*at],
-                ends(mean).chain([spread.min, spread.max]).collect(),
-            ),
-            Self::Zero => (Vec::new(), vec![0.0]),
-            Self::Rule(at) => (vec![*at], Vec::new()),
+impl LegendEntry {
+    pub fn new(label: impl Into<String>, swatch: Swatch) -> Self {
+        Self {
+            label: label.into(),
+            swatch,
         }
+    }
+}
+
+impl DataExtent {
+    /// Returns the extent of all the marks in `panels`.
+    pub fn covering(panels: &[Panel]) -> Self {
+        let mut extent = Self::default();
+        for mark in panels.iter().flat_map(|panel| &panel.marks) {
+            extent.add_mark(mark);
+        }
+        extent
+    }
+
+    fn add_mark(&mut self, mark: &Mark) {
+        match mark {
+            Mark::Dot(dot, _) => {
+                self.positions.push(dot.position);
+                self.add_estimate(&dot.estimate);
+            }
+            Mark::Line(points, _) | Mark::TheoryCurve(points) => {
+                for &(position, value) in points {
+                    self.add_point(position, value);
+                }
+            }
+            Mark::Band(estimate, _) => self.add_estimate(estimate),
+            Mark::Theory(position, value) | Mark::Ring(position, value) => {
+                self.add_point(*position, *value)
+            }
+            Mark::Tile(tile) => self.add_point(tile.column, tile.row),
+            Mark::Bars(bars, _) => {
+                for bar in bars {
+                    self.add_point(bar.from, 0.0);
+                    self.add_point(bar.to, bar.height);
+                }
+            }
+            Mark::Box(plot, _) => {
+                self.positions.push(plot.position);
+                self.add_estimate(&plot.mean);
+                self.values.extend([plot.spread.min, plot.spread.max]);
+            }
+            Mark::Zero => self.values.push(0.0),
+            Mark::Rule(position) => self.positions.push(*position),
+        }
+    }
+
+    fn add_point(&mut self, position: f64, value: f64) {
+        self.positions.push(position);
+        self.values.push(value);
+    }
+
+    fn add_estimate(&mut self, estimate: &Estimate) {
+        let values = [estimate.value, estimate.low, estimate.high];
+        self.values.extend(values.into_iter().flatten());
     }
 }

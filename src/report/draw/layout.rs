@@ -1,276 +1,301 @@
-//! Laying a figure out at a physical size: title, legend, a grid of panels, and footnote.
+//! Lays a figure out at a physical size: title, legend, a grid of panels, and footnote.
 
 use std::fmt::{self, Display};
 
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{self, PIXELS_TO_A_MILLIMETRE, Point};
-use super::figure::{Figure, Mark, Panel};
-use super::frame::{Frame, Room, heading};
+use super::canvas::{self, PIXELS_PER_MM, Xy};
+use super::figure::{DataExtent, Figure};
 use super::legend::Legend;
-use super::pens::Inks;
+use super::panel_layout::{PanelLayout, PanelSpace, heading};
+use super::pens::ColourScheme;
 use super::text::{FOOTNOTE, Paragraph, TITLE};
 use crate::model::spec::ChartStyle;
 
+/// The space around the figure.
 const MARGIN: f64 = 4.0;
+/// The space between the parts of the figure.
 const GAP: f64 = 5.0;
-/// What a panel gets, where the figure may be as high as it likes.
-const ROOMY_PANEL: f64 = 280.0;
+/// The width that each column of panels needs when the figure's height is free.
+const PREFERRED_PANEL_WIDTH: f64 = 280.0;
 const MAX_COLUMNS: usize = 4;
-/// The most of the width that a legend beside the plots may take.
-const SHARE_FOR_A_LEGEND: f64 = 0.45;
-/// By which a figure grows until it fits, in millimetres.
-const GROWTH: f64 = 5.0;
-const MAX_GROWTHS: u8 = 60;
+/// The largest fraction of the width that a legend beside the panels may take.
+const MAX_LEGEND_FRACTION: f64 = 0.45;
+/// A figure that does not fit is made taller in steps of this size.
+const HEIGHT_STEP_MM: f64 = 5.0;
+/// The steps stop after 300 mm, which is more than a page.
+const MAX_HEIGHT_STEPS: u8 = 60;
 
+/// A figure as SVG.
 pub struct Drawing {
     pub svg: String,
     pub concession: Option<Concession>,
 }
 
-/// What was given up where a figure would not fit with its text at full size.
+/// What was given up because a figure did not fit the requested size. Text is never shrunk.
 #[derive(Debug, PartialEq)]
 pub enum Concession {
+    /// The footnote was left out.
     Footnote,
+    /// The title and the footnote were left out.
     TitleAndFootnote,
-    /// It is this high, in millimetres.
+    /// The figure was made taller, to this many millimetres.
     Height(f64),
+    /// The figure is too narrow to be legible.
     Width,
 }
 
-/// A figure with a place for every part.
-struct Sheet<'a> {
+/// A figure with every part placed.
+struct FigureLayout<'a> {
     title: Paragraph,
     legend: Legend,
-    legend_corner: Point,
-    frames: Vec<(Point, Frame<'a>)>,
+    legend_top_left: Xy,
+    panels: Vec<PlacedPanel<'a>>,
     footnote: Paragraph,
-    size: Point,
+    size: Xy,
 }
 
-/// One way to try.
+struct PlacedPanel<'a> {
+    top_left: Xy,
+    layout: PanelLayout<'a>,
+}
+
+/// The choices that determine a [`FigureLayout`].
 #[derive(Clone, Copy)]
-struct Attempt {
+struct LayoutOptions {
     width: f64,
+    /// The figure's height, or `None` to let its content decide.
     height: Option<f64>,
     has_title: bool,
     has_footnote: bool,
+    /// Whether the legend is to the right of the panels, instead of above them.
     is_legend_beside: bool,
     columns: usize,
 }
 
+/// Draws `figure` as close to the size that `look` asks for as is legible.
 pub fn drawing(figure: &Figure, look: ChartStyle) -> Drawing {
-    let (sheet, concession) = fitted(figure, look);
-    let inks = Inks {
+    let (layout, concession) = fit(figure, look);
+    let colours = ColourScheme {
         is_grey: look.is_grey,
     };
-    let svg = canvas::document(sheet.size, |area| {
-        sheet.title.draw(area, (MARGIN, MARGIN), HPos::Left);
-        sheet.legend.draw(area, sheet.legend_corner, inks);
-        for (corner, frame) in &sheet.frames {
-            frame.draw(area, *corner, figure.ramp.as_ref(), inks);
+    let svg = canvas::document(layout.size, |area| {
+        layout.title.draw(area, (MARGIN, MARGIN), HPos::Left);
+        layout.legend.draw(area, layout.legend_top_left, colours);
+        for panel in &layout.panels {
+            panel
+                .layout
+                .draw(area, panel.top_left, figure.colour_scale.as_ref(), colours);
         }
-        let top = sheet.size.1 - MARGIN - sheet.footnote.height();
-        sheet.footnote.draw(area, (MARGIN, top), HPos::Left);
+        layout
+            .footnote
+            .draw(area, (MARGIN, layout.footnote_top()), HPos::Left);
     });
     Drawing { svg, concession }
 }
 
-fn fitted(figure: &Figure, look: ChartStyle) -> (Sheet<'_>, Option<Concession>) {
-    let width = look.width() * PIXELS_TO_A_MILLIMETRE;
-    let whole = Attempt {
+/// Finds a legible layout. If the requested height is too small, this tries leaving out the
+/// footnote, then the title too, and then keeping both in a taller figure.
+fn fit(figure: &Figure, look: ChartStyle) -> (FigureLayout<'_>, Option<Concession>) {
+    let width = look.width() * PIXELS_PER_MM;
+    let complete = LayoutOptions {
         width,
         height: None,
         has_title: !look.is_bare,
         has_footnote: !look.is_bare,
         is_legend_beside: false,
-        columns: ((width / ROOMY_PANEL) as usize)
+        columns: ((width / PREFERRED_PANEL_WIDTH) as usize)
             .min(figure.panels.len())
             .clamp(1, MAX_COLUMNS),
     };
-    let natural = Sheet::new(figure, whole);
-    let Some(height) = look.height.filter(|_| natural.is_legible()) else {
-        let concession = (!natural.is_legible()).then_some(Concession::Width);
-        return (natural, concession);
+    let natural = FigureLayout::new(figure, complete);
+    if !natural.is_legible() {
+        return (natural, Some(Concession::Width));
+    }
+    let Some(height_mm) = look.height else {
+        return (natural, None);
     };
-    let shorter = [
-        (
-            Attempt {
-                has_footnote: false,
-                ..whole
-            },
-            Concession::Footnote,
-        ),
-        (
-            Attempt {
-                has_footnote: false,
-                has_title: false,
-                ..whole
-            },
-            Concession::TitleAndFootnote,
-        ),
-    ];
-    let shorter = shorter
-        .into_iter()
-        .map(|(attempt, lack)| (attempt, height, Some(lack)));
-    let taller = (1..=MAX_GROWTHS).map(|steps| height + GROWTH * f64::from(steps));
-    let taller = taller.map(|height| (whole, height, Some(Concession::Height(height))));
-    let mut attempts = [(whole, height, None)]
-        .into_iter()
-        .chain(shorter)
-        .chain(taller);
-    let found = attempts.find_map(|(attempt, height, concession)| {
-        let height = Some(height * PIXELS_TO_A_MILLIMETRE);
-        Some((roomiest(figure, Attempt { height, ..attempt })?, concession))
-    });
-    let height = (natural.size.1 / PIXELS_TO_A_MILLIMETRE).ceil();
-    found.unwrap_or((natural, Some(Concession::Height(height))))
+
+    let no_footnote = LayoutOptions {
+        has_footnote: false,
+        ..complete
+    };
+    let no_text = LayoutOptions {
+        has_title: false,
+        ..no_footnote
+    };
+    for (options, concession) in [
+        (complete, None),
+        (no_footnote, Some(Concession::Footnote)),
+        (no_text, Some(Concession::TitleAndFootnote)),
+    ] {
+        if let Some(layout) = best_at_height(figure, options, height_mm) {
+            return (layout, concession);
+        }
+    }
+    for steps in 1..=MAX_HEIGHT_STEPS {
+        let taller_mm = height_mm + HEIGHT_STEP_MM * f64::from(steps);
+        if let Some(layout) = best_at_height(figure, complete, taller_mm) {
+            return (layout, Some(Concession::Height(taller_mm)));
+        }
+    }
+    let natural_mm = (natural.size.1 / PIXELS_PER_MM).ceil();
+    (natural, Some(Concession::Height(natural_mm)))
 }
 
-/// Of the places for the legend and the grids of panels, those that leave a plot the most room.
-fn roomiest(figure: &Figure, attempt: Attempt) -> Option<Sheet<'_>> {
-    let is_narrow =
-        |legend: Legend| (1.0..=SHARE_FOR_A_LEGEND * attempt.width).contains(&legend.size.0);
-    let may_stand_beside = is_narrow(Legend::new(figure, attempt.width, true));
-    let places = [false, true]
+/// Tries each place for the legend and each number of columns, and returns the legible layout
+/// with the largest plots.
+fn best_at_height(
+    figure: &Figure,
+    mut options: LayoutOptions,
+    height_mm: f64,
+) -> Option<FigureLayout<'_>> {
+    options.height = Some(height_mm * PIXELS_PER_MM);
+    let stacked_legend_width = Legend::new(figure, options.width, true).size.0;
+    let legend_fits_beside =
+        (1.0..=MAX_LEGEND_FRACTION * options.width).contains(&stacked_legend_width);
+    let mut layouts = Vec::new();
+    for is_legend_beside in [false, true] {
+        if is_legend_beside && !legend_fits_beside {
+            continue;
+        }
+        for columns in 1..=figure.panels.len().clamp(1, MAX_COLUMNS) {
+            layouts.push(FigureLayout::new(
+                figure,
+                LayoutOptions {
+                    is_legend_beside,
+                    columns,
+                    ..options
+                },
+            ));
+        }
+    }
+    layouts
         .into_iter()
-        .filter(|&is_beside| !is_beside || may_stand_beside);
-    let attempts = places.flat_map(|is_legend_beside| {
-        let grids = 1..=figure.panels.len().clamp(1, MAX_COLUMNS);
-        grids.map(move |columns| Attempt {
-            is_legend_beside,
-            columns,
-            ..attempt
-        })
-    });
-    let sheets = attempts
-        .map(|attempt| Sheet::new(figure, attempt))
-        .filter(Sheet::is_legible);
-    sheets.max_by(|a, b| a.roominess().total_cmp(&b.roominess()))
+        .filter(FigureLayout::is_legible)
+        .max_by(|a, b| a.useful_plot_area().total_cmp(&b.useful_plot_area()))
 }
 
-impl<'a> Sheet<'a> {
-    fn new(figure: &'a Figure, attempt: Attempt) -> Self {
-        let Attempt {
-            width,
-            height,
-            is_legend_beside,
-            ..
-        } = attempt;
-        let room = width - 2.0 * MARGIN;
-        let title = TITLE.paragraph(if attempt.has_title { &figure.title } else { "" }, room);
-        let footnote = FOOTNOTE.paragraph(
-            if attempt.has_footnote {
-                &figure.footnote
-            } else {
-                ""
-            },
-            room,
-        );
-        let spaced = |height: f64| if height > 0.0 { height + GAP } else { 0.0 };
-        let (top, below) = (
-            MARGIN + spaced(title.height()),
-            MARGIN + spaced(footnote.height()),
-        );
-        let legend = Legend::new(figure, room, is_legend_beside);
-        let (legend_corner, grid_top, grid_width) = match is_legend_beside {
-            true => (
-                (width - MARGIN - legend.size.0, top + GAP),
-                top,
-                room - spaced(legend.size.0),
-            ),
-            false => ((MARGIN, top), top + spaced(legend.size.1), room),
+impl<'a> FigureLayout<'a> {
+    fn new(figure: &'a Figure, options: LayoutOptions) -> Self {
+        let LayoutOptions { width, height, .. } = options;
+        let inner_width = width - 2.0 * MARGIN;
+        let title = if options.has_title { &figure.title } else { "" };
+        let title = TITLE.paragraph(title, inner_width);
+        let footnote = if options.has_footnote {
+            &figure.footnote
+        } else {
+            ""
+        };
+        let footnote = FOOTNOTE.paragraph(footnote, inner_width);
+        let above = MARGIN + with_gap(title.height());
+        let below = MARGIN + with_gap(footnote.height());
+
+        let legend = Legend::new(figure, inner_width, options.is_legend_beside);
+        let mut grid_top = above;
+        let mut grid_width = inner_width;
+        let legend_top_left = if options.is_legend_beside {
+            grid_width -= with_gap(legend.size.0);
+            (width - MARGIN - legend.size.0, above + GAP)
+        } else {
+            grid_top += with_gap(legend.size.1);
+            (MARGIN, above)
         };
         let grid_height = height.map(|height| height - grid_top - below);
-        let frames = grid(
+        let panels = place_panels(
             figure,
-            attempt.columns,
+            options.columns,
             (MARGIN, grid_top),
             grid_width,
             grid_height,
         );
-        let bottom = frames
+        let grid_bottom = panels
             .iter()
-            .map(|(at, frame)| at.1 + frame.size.1)
+            .map(|panel| panel.top_left.1 + panel.layout.size.1)
             .fold(grid_top, f64::max);
-        let size = (width, height.unwrap_or(bottom + below));
         Self {
             title,
             legend,
-            legend_corner,
-            frames,
+            legend_top_left,
+            panels,
             footnote,
-            size,
+            size: (width, height.unwrap_or(grid_bottom + below)),
         }
     }
 
-    fn is_legible(&self) -> bool {
-        let legend_bottom = self.legend_corner.1 + self.legend.size.1;
-        legend_bottom <= self.size.1 - MARGIN - self.footnote.height()
-            && self.frames.iter().all(|(_, frame)| frame.is_legible)
+    fn footnote_top(&self) -> f64 {
+        self.size.1 - MARGIN - self.footnote.height()
     }
 
-    /// The area of the first plot, less what makes it a thin strip.
-    fn roominess(&self) -> f64 {
-        let (across, down) = self
-            .frames
+    /// Whether the legend ends above the footnote, and every panel has room for its labels.
+    fn is_legible(&self) -> bool {
+        let legend_bottom = self.legend_top_left.1 + self.legend.size.1;
+        legend_bottom <= self.footnote_top()
+            && self.panels.iter().all(|panel| panel.layout.is_legible)
+    }
+
+    /// Returns the area of the first plot, counting only the part whose aspect ratio is between
+    /// 1:1 and 2:1, so that a thin strip scores badly.
+    fn useful_plot_area(&self) -> f64 {
+        let (width, height) = self
+            .panels
             .first()
-            .map_or((0.0, 0.0), |(_, frame)| frame.plot);
-        across.min(2.0 * down) * down.min(across)
+            .map_or((0.0, 0.0), |panel| panel.layout.plot_size);
+        width.min(2.0 * height) * height.min(width)
     }
 }
 
-/// Each panel with its top left corner.
-fn grid(
+/// Returns the space that a part of the figure takes with its gap. An empty part takes none.
+fn with_gap(length: f64) -> f64 {
+    if length > 0.0 { length + GAP } else { 0.0 }
+}
+
+/// Returns the length of each of `parts` equal parts of `length`, with a gap between neighbours.
+fn part_length(length: f64, parts: usize) -> f64 {
+    (length + GAP) / parts as f64 - GAP
+}
+
+/// Lays the panels out row by row, in a grid with the given top left corner and size.
+fn place_panels(
     figure: &Figure,
     columns: usize,
-    (left, mut top): Point,
+    (left, mut top): Xy,
     width: f64,
     height: Option<f64>,
-) -> Vec<(Point, Frame<'_>)> {
-    let share = |length: f64, parts: usize| (length + GAP) / parts as f64 - GAP;
-    let (panels, width) = (&figure.panels, share(width, columns));
-    let (positions, values) = extent(panels);
-    let room = Room {
-        width,
-        height: height.map(|height| share(height, panels.len().div_ceil(columns))),
+) -> Vec<PlacedPanel<'_>> {
+    let panels = &figure.panels;
+    let panel_width = part_length(width, columns);
+    let extent = DataExtent::covering(panels);
+    let space = PanelSpace {
+        width: panel_width,
+        height: height.map(|height| part_length(height, panels.len().div_ceil(columns))),
         heading_height: panels
             .iter()
-            .map(|it| heading(it, width).height())
+            .map(|panel| heading(panel, panel_width).height())
             .fold(0.0, f64::max),
-        positions: &positions,
-        values: &values,
+        positions: &extent.positions,
+        values: &extent.values,
     };
-    let mut frames: Vec<(Point, Frame)> = Vec::new();
+    let mut placed = Vec::new();
     for row in panels.chunks(columns) {
         let mut row_height = 0.0;
         for (column, panel) in row.iter().enumerate() {
-            let own = (!figure.shares_values).then(|| extent(std::slice::from_ref(panel)).1);
-            let frame = Frame::new(
-                panel,
-                Room {
-                    values: own.as_ref().unwrap_or(&values),
-                    ..room
-                },
-            );
-            row_height = frame.size.1.max(row_height);
-            frames.push(((left + column as f64 * (width + GAP), top), frame));
+            let layout = if figure.shares_value_axis {
+                PanelLayout::new(panel, space)
+            } else {
+                let values = &DataExtent::covering(std::slice::from_ref(panel)).values;
+                PanelLayout::new(panel, PanelSpace { values, ..space })
+            };
+            row_height = layout.size.1.max(row_height);
+            let top_left = (left + column as f64 * (panel_width + GAP), top);
+            placed.push(PlacedPanel { top_left, layout });
         }
         top += row_height + GAP;
     }
-    frames
+    placed
 }
 
-/// The positions and the values that must be in view.
-fn extent(panels: &[Panel]) -> (Vec<f64>, Vec<f64>) {
-    let (positions, values): (Vec<_>, Vec<_>) = panels
-        .iter()
-        .flat_map(|panel| &panel.marks)
-        .map(Mark::extent)
-        .unzip();
-    (positions.concat(), values.concat())
-}
-
+/// A concession is shown as the end of a sentence whose subject is the figure.
 impl Display for Concession {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

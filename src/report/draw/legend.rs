@@ -1,129 +1,177 @@
-//! The legend, outside the plots. plotters' own stands inside one, over its data.
+//! Lays out and draws the legend outside the panels. plotters' own legend would cover the data.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Area, Drawn, INK, Point, fine_point, stroke};
-use super::figure::{Figure, Sample};
-use super::marks::{cross, ring, rule};
-use super::pens::Inks;
+use super::canvas::{Area, ExpectDrawn, INK, Xy, backend_point, stroke};
+use super::figure::{ColourScale, Figure, Swatch};
+use super::marks::{THEORY_LINE_WIDTH, cross, ring, rule};
+use super::pens::ColourScheme;
 use super::text::{LABEL, Paragraph};
 
-const SAMPLE_WIDTH: f64 = 14.0;
-/// Long enough to show a dash on each side of a marker.
-const LINE_SAMPLE_WIDTH: f64 = 34.0;
-const GAP: f64 = 5.0;
-const BETWEEN_KEYS: f64 = 12.0;
-const RAMP_STEPS: u8 = 40;
+const SWATCH_WIDTH: f64 = 14.0;
+const SWATCH_HEIGHT: f64 = 12.0;
+/// A line's swatch is long enough to show a dash on each side of a marker.
+const LINE_SWATCH_WIDTH: f64 = 34.0;
+/// The space between a swatch and its label.
+const LABEL_GAP: f64 = 5.0;
+/// The space between two entries on one line.
+const ENTRY_GAP: f64 = 12.0;
+/// The colour bar is drawn as this many flat steps, which is enough to look smooth.
+const COLOUR_BAR_STEPS: u8 = 40;
+const COLOUR_BAR_HEIGHT: f64 = 10.0;
+const MAX_COLOUR_BAR_LENGTH: f64 = 120.0;
 
+/// A legend that has been laid out. Coordinates are relative to its top left corner.
 pub struct Legend {
-    /// Each with its top left corner.
-    keys: Vec<(Point, Sample, Paragraph)>,
-    /// With its top, and the labels of its ends.
-    ramp: Option<(f64, [Paragraph; 2])>,
-    pub size: Point,
+    entries: Vec<PlacedEntry>,
+    colour_bar: Option<ColourBar>,
+    pub size: Xy,
+}
+
+struct PlacedEntry {
+    top_left: Xy,
+    swatch: Swatch,
+    label: Paragraph,
+}
+
+/// The gradient that explains a heat map, with a label at each end.
+struct ColourBar {
+    top: f64,
+    low_label: Paragraph,
+    high_label: Paragraph,
 }
 
 impl Legend {
-    /// Keys follow each other like words, in lines of `room`, unless each `has_own_line`.
-    pub fn new(figure: &Figure, room: f64, has_own_line: bool) -> Self {
-        let mut legend = Self {
-            keys: Vec::new(),
-            ramp: None,
-            size: (0.0, 0.0),
-        };
-        let (mut x, mut top) = (0.0, 0.0);
-        for key in &figure.legend {
-            let indent = key.sample.width() + GAP;
-            let label = LABEL.paragraph(&key.label, room - indent);
-            let width = indent + label.width();
-            if has_own_line || x + width > room {
-                (x, top) = (0.0, legend.size.1);
+    /// Wraps the entries like words into lines of `max_width`, or stacks them if `one_per_line`.
+    pub fn new(figure: &Figure, max_width: f64, one_per_line: bool) -> Self {
+        let mut entries = Vec::new();
+        let mut width: f64 = 0.0;
+        let mut height: f64 = 0.0;
+        let mut left = 0.0;
+        let mut top = 0.0;
+        for entry in &figure.legend {
+            let indent = entry.swatch.width() + LABEL_GAP;
+            let label = LABEL.paragraph(&entry.label, max_width - indent);
+            let entry_width = indent + label.width();
+            if one_per_line || left + entry_width > max_width {
+                left = 0.0;
+                top = height;
             }
-            let (right, bottom) = (x + width, top + label.height() + 1.0);
-            legend.size = (legend.size.0.max(right), legend.size.1.max(bottom));
-            legend.keys.push(((x, top), key.sample, label));
-            x = right + BETWEEN_KEYS;
+            let right = left + entry_width;
+            width = width.max(right);
+            height = height.max(top + label.height() + 1.0);
+            entries.push(PlacedEntry {
+                top_left: (left, top),
+                swatch: entry.swatch,
+                label,
+            });
+            left = right + ENTRY_GAP;
         }
-        if let Some(ramp) = &figure.ramp {
-            let scale = if ramp.axis.is_log { ", log scale" } else { "" };
-            let high = format!("{} ({}{scale})", ramp.label(ramp.high), ramp.axis.title);
-            let ends = [(&ramp.label(ramp.low), 0.25), (&high, 0.5)];
-            let ends = ends.map(|(label, share)| LABEL.paragraph(label, share * room));
-            let bottom = legend.size.1 + ends[0].height().max(ends[1].height());
-            legend.ramp = Some((legend.size.1, ends));
-            legend.size = (room, bottom);
+        let colour_bar = figure
+            .colour_scale
+            .as_ref()
+            .map(|scale| ColourBar::new(scale, height, max_width));
+        if let Some(bar) = &colour_bar {
+            width = max_width;
+            height += bar.low_label.height().max(bar.high_label.height());
         }
-        legend
+        Self {
+            entries,
+            colour_bar,
+            size: (width, height),
+        }
     }
 
-    pub fn draw(&self, sheet: &Area, (left, top): Point, inks: Inks) {
-        let middle = LABEL.line_height() / 2.0;
-        for ((x, y), sample, label) in &self.keys {
-            sample.draw(sheet, (left + x, top + y + middle), inks);
-            label.draw(
-                sheet,
-                (left + x + sample.width() + GAP, top + y),
-                HPos::Left,
-            );
+    /// Draws the legend with its top left corner at the given point.
+    pub fn draw(&self, area: &Area, (left, top): Xy, colours: ColourScheme) {
+        let half_line = LABEL.line_height() / 2.0;
+        for entry in &self.entries {
+            let x = left + entry.top_left.0;
+            let y = top + entry.top_left.1;
+            entry.swatch.draw(area, (x, y + half_line), colours);
+            let label_left = x + entry.swatch.width() + LABEL_GAP;
+            entry.label.draw(area, (label_left, y), HPos::Left);
         }
-        let Some((y, [low, high])) = &self.ramp else {
-            return;
-        };
-        let length = (self.size.0 - low.width() - high.width() - 2.0 * GAP).min(120.0);
-        let (start, y) = (left + low.width() + GAP, top + y);
-        low.draw(sheet, (left, y), HPos::Left);
-        high.draw(sheet, (start + length + GAP, y), HPos::Left);
-        // Each step runs to the end, under the next, so that no hairline shows between them.
-        for share in (0..RAMP_STEPS).map(|step| f64::from(step) / f64::from(RAMP_STEPS)) {
-            let corners = [
-                (start + share * length, y + middle - 5.0),
-                (start + length, y + middle + 5.0),
-            ];
-            sheet
-                .draw(&Rectangle::new(
-                    corners.map(fine_point),
-                    inks.heat(share).filled(),
-                ))
-                .drawn();
+        if let Some(bar) = &self.colour_bar {
+            bar.draw(area, (left, top + bar.top), self.size.0, colours);
         }
     }
 }
 
-impl Sample {
-    fn width(self) -> f64 {
-        match self {
-            Self::Series(_) | Self::Line(_) => LINE_SAMPLE_WIDTH,
-            _ => SAMPLE_WIDTH,
+impl ColourBar {
+    fn new(scale: &ColourScale, top: f64, max_width: f64) -> Self {
+        let log_note = if scale.axis.is_log { ", log scale" } else { "" };
+        let high = format!(
+            "{} ({}{log_note})",
+            scale.label(scale.high),
+            scale.axis.title
+        );
+        // The labels leave at least a quarter of the width for the bar itself.
+        Self {
+            top,
+            low_label: LABEL.paragraph(&scale.label(scale.low), 0.25 * max_width),
+            high_label: LABEL.paragraph(&high, 0.5 * max_width),
         }
     }
 
-    fn draw(self, sheet: &Area, (left, y): Point, inks: Inks) {
-        let (x, right) = (left + self.width() / 2.0, left + self.width());
-        let (centre, line) = (
-            fine_point((x, y)),
-            [(left, y), (right, y)].map(fine_point).to_vec(),
-        );
-        let [top, bottom] = [y - 6.0, y + 6.0];
+    fn draw(&self, area: &Area, (left, top): Xy, max_width: f64, colours: ColourScheme) {
+        let free_width =
+            max_width - self.low_label.width() - self.high_label.width() - 2.0 * LABEL_GAP;
+        let length = free_width.min(MAX_COLOUR_BAR_LENGTH);
+        let start = left + self.low_label.width() + LABEL_GAP;
+        self.low_label.draw(area, (left, top), HPos::Left);
+        self.high_label
+            .draw(area, (start + length + LABEL_GAP, top), HPos::Left);
+        let middle = top + LABEL.line_height() / 2.0;
+        // Each step runs to the end, under the next, so that no hairline shows between them.
+        for step in 0..COLOUR_BAR_STEPS {
+            let fraction = f64::from(step) / f64::from(COLOUR_BAR_STEPS);
+            let corners = [
+                (start + fraction * length, middle - COLOUR_BAR_HEIGHT / 2.0),
+                (start + length, middle + COLOUR_BAR_HEIGHT / 2.0),
+            ];
+            let rectangle =
+                Rectangle::new(corners.map(backend_point), colours.heat(fraction).filled());
+            area.draw(&rectangle).expect_drawn();
+        }
+    }
+}
+
+impl Swatch {
+    fn width(self) -> f64 {
         match self {
-            Self::Dot(pen) => inks.marker(sheet, centre, pen, false),
-            Self::Line(pen) => inks.line(sheet, line, pen),
+            Self::Series(_) | Self::Line(_) => LINE_SWATCH_WIDTH,
+            _ => SWATCH_WIDTH,
+        }
+    }
+
+    /// Draws the swatch from `left`, centred vertically on `y`.
+    fn draw(self, area: &Area, (left, y): Xy, colours: ColourScheme) {
+        let x = left + self.width() / 2.0;
+        let right = left + self.width();
+        let top = y - SWATCH_HEIGHT / 2.0;
+        let bottom = y + SWATCH_HEIGHT / 2.0;
+        let centre = backend_point((x, y));
+        let line = [(left, y), (right, y)].map(backend_point).to_vec();
+        match self {
+            Self::Dot(pen) => colours.marker(area, centre, pen, false),
+            Self::Line(pen) => colours.line(area, line, pen),
             Self::Series(pen) => {
-                inks.line(sheet, line, pen);
-                inks.marker(sheet, centre, pen, false);
+                colours.line(area, line, pen);
+                colours.marker(area, centre, pen, false);
             }
             Self::Bar => {
-                let corners = [(left, top + 1.0), (right, bottom - 1.0)].map(fine_point);
-                sheet
-                    .draw(&Rectangle::new(corners, INK.mix(0.3).filled()))
-                    .drawn()
+                let corners = [(left, top + 1.0), (right, bottom - 1.0)].map(backend_point);
+                area.draw(&Rectangle::new(corners, INK.mix(0.3).filled()))
+                    .expect_drawn()
             }
-            Self::Theory => cross(sheet, centre),
-            Self::TheoryCurve => sheet
-                .draw(&PathElement::new(line, stroke(INK, 1.2)))
-                .drawn(),
-            Self::Ring => ring(sheet, centre),
-            Self::Rule => rule(sheet, [(x, top), (x, bottom)].map(fine_point)),
+            Self::Theory => cross(area, centre),
+            Self::TheoryCurve => area
+                .draw(&PathElement::new(line, stroke(INK, THEORY_LINE_WIDTH)))
+                .expect_drawn(),
+            Self::Ring => ring(area, centre),
+            Self::Rule => rule(area, [(x, top), (x, bottom)].map(backend_point)),
         }
     }
 }

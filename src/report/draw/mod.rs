@@ -1,15 +1,17 @@
-//! Drawing a figure as SVG. Nothing here knows what the numbers mean.
+//! Draws a figure as SVG. Nothing here knows what the numbers mean.
 
+mod axis_scale;
 mod canvas;
 mod figure;
-mod frame;
 mod layout;
 mod legend;
 mod marks;
+mod panel_layout;
 mod pens;
-mod ruler;
 mod text;
 
-pub use figure::{Axis, Dot, Figure, Key, Mark, Panel, Ramp, Sample};
+pub use figure::{
+    Axis, Bar, BoxPlot, ColourScale, Dot, Figure, LegendEntry, Mark, Panel, Swatch, Tile,
+};
 pub use layout::{Concession, Drawing, drawing};
 pub use pens::Pen;

@@ -1,4 +1,4 @@
-//! SVG to PNG and PDF.
+//! Converts SVG to PNG and PDF.
 
 use std::path::Path;
 
@@ -13,13 +13,15 @@ use resvg::usvg::{Options, Tree};
 use super::fonts;
 use crate::support::error::{Error, Result};
 
-const PIXELS_TO_AN_INCH: f32 = 96.0;
-const POINTS_TO_AN_INCH: f32 = 72.0;
-const DOTS_TO_AN_INCH: f32 = 300.0;
-/// A larger picture gets fewer dots to the inch.
+const PIXELS_PER_INCH: f32 = 96.0;
+const POINTS_PER_INCH: f32 = 72.0;
+/// The resolution of a PNG, which is the usual one for print.
+const DOTS_PER_INCH: f32 = 300.0;
+/// A PNG that would have more dots than this gets a lower resolution, to limit memory use.
 const MAX_DOTS: f32 = 40e6;
-const INCHES_TO_A_METRE: f32 = 39.37;
+const INCHES_PER_METRE: f32 = 39.37;
 
+/// A file format for pictures.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Pdf,
@@ -27,13 +29,13 @@ pub enum Format {
     Png,
 }
 
-/// An SVG with its text set, ready for any format.
-pub struct Picture<'a> {
+/// An SVG document that is parsed and has its text shaped, ready to convert to any format.
+pub struct ParsedSvg<'a> {
     svg: &'a str,
     tree: Tree,
 }
 
-/// In lower case.
+/// Returns the extension of `path` in lower case, or an empty string if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension()
         .unwrap_or_default()
@@ -44,7 +46,7 @@ pub fn extension(path: &Path) -> String {
 impl Format {
     pub const ALL: [Self; 3] = [Self::Pdf, Self::Svg, Self::Png];
 
-    /// The one that a file's name asks for.
+    /// Returns the format that the extension of `path` names.
     pub fn of(path: &Path) -> Result<Self> {
         Self::ALL
             .into_iter()
@@ -73,16 +75,17 @@ impl Format {
         }
     }
 
+    /// Returns the bytes of `svg` as a file in this format.
     pub fn convert(self, svg: &str) -> Result<Vec<u8>> {
         if self == Self::Svg {
             Ok(svg.into())
         } else {
-            Picture::new(svg)?.to(self)
+            ParsedSvg::new(svg)?.to(self)
         }
     }
 }
 
-impl<'a> Picture<'a> {
+impl<'a> ParsedSvg<'a> {
     pub fn new(svg: &'a str) -> Result<Self> {
         let options = Options {
             fontdb: fonts::covering(svg),
@@ -94,6 +97,7 @@ impl<'a> Picture<'a> {
         })
     }
 
+    /// Returns the bytes of the picture as a file in `format`.
     pub fn to(&self, format: Format) -> Result<Vec<u8>> {
         match format {
             Format::Pdf => self.pdf(),
@@ -102,18 +106,20 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// Returns the width and the height in inches.
     fn inches(&self) -> [f32; 2] {
-        [self.tree.size().width(), self.tree.size().height()].map(|side| side / PIXELS_TO_AN_INCH)
+        [self.tree.size().width(), self.tree.size().height()].map(|side| side / PIXELS_PER_INCH)
     }
 
     fn pdf(&self) -> Result<Vec<u8>> {
-        let [width, height] = self.inches().map(|side| side * POINTS_TO_AN_INCH);
-        let size = Size::from_wh(width, height).ok_or_else(no_size)?;
-        // pdfLaTeX warns of any later version.
+        let [width, height] = self.inches().map(|side| side * POINTS_PER_INCH);
+        let size = Size::from_wh(width, height).ok_or_else(empty_picture_error)?;
+        // pdfLaTeX warns about any PDF version after 1.5.
         let configuration = ConfigurationBuilder::new()
             .with_version(PdfVersion::Pdf15)
             .finish();
-        let configuration = configuration.expect("no standard is asked for that could clash");
+        let configuration = configuration
+            .expect("no PDF standard is requested, so none can conflict with the version");
         let mut document = Document::new_with(SerializeSettings {
             configuration,
             ..Default::default()
@@ -130,11 +136,11 @@ impl<'a> Picture<'a> {
 
     fn png(&self) -> Result<Vec<u8>> {
         let inches = self.inches();
-        let density = DOTS_TO_AN_INCH.min((MAX_DOTS / inches[0] / inches[1]).sqrt());
-        let [width, height] = inches.map(|side| (side * density).round() as u32);
-        let mut image = Pixmap::new(width, height).ok_or_else(no_size)?;
+        let dpi = DOTS_PER_INCH.min((MAX_DOTS / inches[0] / inches[1]).sqrt());
+        let [width, height] = inches.map(|side| (side * dpi).round() as u32);
+        let mut image = Pixmap::new(width, height).ok_or_else(empty_picture_error)?;
         image.fill(resvg::tiny_skia::Color::WHITE);
-        let scale = density / PIXELS_TO_AN_INCH;
+        let scale = dpi / PIXELS_PER_INCH;
         resvg::render(
             &self.tree,
             Transform::from_scale(scale, scale),
@@ -142,31 +148,32 @@ impl<'a> Picture<'a> {
         );
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
-        let per_metre = (density * INCHES_TO_A_METRE).round() as u32;
+        let dots_per_metre = (dpi * INCHES_PER_METRE).round() as u32;
         let unit = png::Unit::Meter;
         encoder.set_pixel_dims(Some(png::PixelDimensions {
-            xppu: per_metre,
-            yppu: per_metre,
+            xppu: dots_per_metre,
+            yppu: dots_per_metre,
             unit,
         }));
         encoder.set_color(png::ColorType::Rgb);
-        // Harder compression would take longer than all the rest of a report.
+        // Stronger compression would take longer than the rest of the report.
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         encoder.set_filter(png::Filter::Up);
         // The picture is opaque, so its pixels need no demultiplying.
-        let pixels = image
+        let pixels: Vec<[u8; 3]> = image
             .data()
             .as_chunks()
             .0
             .iter()
-            .map(|&[red, green, blue, _]| [red, green, blue]);
+            .map(|&[red, green, blue, _]| [red, green, blue])
+            .collect();
         encoder
             .write_header()?
-            .write_image_data(Vec::from_iter(pixels).as_flattened())?;
+            .write_image_data(pixels.as_flattened())?;
         Ok(file)
     }
 }
 
-fn no_size() -> Error {
+fn empty_picture_error() -> Error {
     Error::failure("a picture has no size")
 }

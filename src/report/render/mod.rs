@@ -1,6 +1,6 @@
-//! Pictures as files: SVG to PNG and PDF, and the fonts that their text is set in.
+//! Converts SVG pictures to PNG and PDF, with the fonts that their text needs.
 
 mod fonts;
 mod formats;
 
-pub use formats::{Format, Picture, extension};
+pub use formats::{Format, ParsedSvg, extension};
