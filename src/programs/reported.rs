@@ -1,4 +1,4 @@
-//! The numbers that a program prints about itself.
+//! Parses the metrics that a program reports as JSON on its last line of output.
 
 use serde_json::Value;
 
@@ -8,30 +8,37 @@ use crate::support::child::MAX_LINE_BYTES;
 use crate::support::error::{Error, Result};
 use crate::support::input;
 
+/// Each reported number becomes a metric, so the limit keeps the tables to a usable size.
 const MAX_REPORTED_NUMBERS: usize = 100;
-/// Names that the harness gives a value to, and a program cannot.
+/// An error about malformed JSON quotes this many characters of the line.
+const MAX_QUOTED_CHARS: usize = 120;
+/// The keys that are ignored in a report, because the harness sets those values itself.
 const RESERVED_KEYS: [&str; 4] = ["trial", "seed", "cpu", "rss"];
-/// Where logging libraries put a record's severity and its text.
+/// The keys under which logging libraries put a record's severity.
 const LEVEL_KEYS: [&str; 5] = ["level", "lvl", "levelname", "severity", "log.level"];
+/// The keys under which logging libraries put a record's text.
 const MESSAGE_KEYS: [&str; 3] = ["msg", "message", "event"];
+/// The usual names of severities, in lower case.
 const LEVEL_NAMES: [&str; 9] = [
     "trace", "debug", "info", "notice", "warn", "warning", "error", "critical", "fatal",
 ];
-/// The numbers that logging libraries add to every record.
+/// The keys of the numbers that logging libraries add to every record.
 const LOG_KEYS: [&str; 6] = ["time", "ts", "timestamp", "level", "pid", "v"];
 
-type Object = serde_json::Map<String, Value>;
+type JsonObject = serde_json::Map<String, Value>;
 
-/// The numbers of a JSON object on the last line of a program's output. Other output has none.
+/// The numbers in the JSON object on the last line of a program's output.
 #[derive(Debug, Default, PartialEq)]
 pub struct ReportedNumbers {
     /// The value of `time`, which is a timing only if the program ran for at least that long.
     pub time: Option<f64>,
-    /// The others, with `true` as 1 and a mark for each yes/no metric.
+    /// The other numbers by name, with booleans as 0 or 1. Each boolean also has an entry whose
+    /// name starts with [`YES_NO_MARK`], which marks it as a yes/no metric.
     pub numbers: Vec<(String, f64)>,
 }
 
 impl ReportedNumbers {
+    /// Parses a program's `output`. The result is empty if the last line is not a JSON object.
     pub fn parse(output: &[u8]) -> Result<Self> {
         let mut object = last_object(output)?;
         if is_log_record(&object) {
@@ -41,7 +48,7 @@ impl ReportedNumbers {
             !RESERVED_KEYS.contains(&key.as_str()) && !HIDDEN_COLUMNS.contains(&key.as_str())
         });
         let time = object.remove("time").and_then(|time| time.as_f64());
-        let mut numbers: Vec<_> = object.iter().filter_map(as_number).collect();
+        let mut numbers: Vec<_> = object.iter().filter_map(named_number).collect();
         if numbers.len() > MAX_REPORTED_NUMBERS {
             return Err(Error::failure(format!(
                 "the program reports more than the limit of {MAX_REPORTED_NUMBERS} numbers"
@@ -55,14 +62,14 @@ impl ReportedNumbers {
         if let Some((name, number)) = numbers.iter().find(|(_, number)| number.abs() > MAX_VALUE) {
             return Err(out_of_range(name, *number));
         }
-        let yes_or_no = object.iter().filter(|(_, value)| value.is_boolean());
-        numbers.extend(yes_or_no.map(|(name, _)| (format!("{YES_NO_MARK}{name}"), 1.0)));
+        let booleans = object.iter().filter(|(_, value)| value.is_boolean());
+        numbers.extend(booleans.map(|(name, _)| (format!("{YES_NO_MARK}{name}"), 1.0)));
         Ok(Self { time, numbers })
     }
 }
 
-/// The JSON object on the last line of `output`, or an empty one if that line is something else.
-fn last_object(output: &[u8]) -> Result<Object> {
+/// Returns the JSON object on the last line of `output`, or an empty one if there is none.
+fn last_object(output: &[u8]) -> Result<JsonObject> {
     let line = output
         .trim_ascii_end()
         .rsplit(|&byte| byte == b'\n')
@@ -76,19 +83,19 @@ fn last_object(output: &[u8]) -> Result<Object> {
     }
     let line = input::decode(line.trim_ascii_start());
     if !line.starts_with('{') {
-        return Ok(Object::new());
+        return Ok(JsonObject::new());
     }
     serde_json::from_str(&line).map_err(|error| {
-        let start: String = line.chars().take(120).collect();
+        let start: String = line.chars().take(MAX_QUOTED_CHARS).collect();
         Error::failure(format!(
             "the last line of output looks like JSON but is not ({error}): {start}"
         ))
     })
 }
 
-/// Whether a logging library wrote the object. Its `time` then says when, and not for how long. A
-/// `level` alone may be a game's, so it must be a severity or come with a message.
-fn is_log_record(object: &Object) -> bool {
+/// Whether a logging library wrote the object, so that its `time` is a timestamp and not a
+/// duration. `level` could also be a game's level, so it must be a severity or come with a message.
+fn is_log_record(object: &JsonObject) -> bool {
     let Some(level) = LEVEL_KEYS.iter().find_map(|&key| object.get(key)) else {
         return false;
     };
@@ -99,7 +106,8 @@ fn is_log_record(object: &Object) -> bool {
             .any(|&key| object.get(key).is_some_and(Value::is_string))
 }
 
-fn as_number((name, value): (&String, &Value)) -> Option<(String, f64)> {
+/// Converts an entry whose value is a number or a boolean. Other entries give `None`.
+fn named_number((name, value): (&String, &Value)) -> Option<(String, f64)> {
     Some((
         name.clone(),
         value.as_f64().or(value.as_bool().map(f64::from))?,
@@ -150,9 +158,9 @@ mod tests {
                 "{line}"
             );
         }
-        let of_a_game = ReportedNumbers::parse(br#"{"level": 3, "time": 0.5}"#).unwrap();
+        let game_level = ReportedNumbers::parse(br#"{"level": 3, "time": 0.5}"#).unwrap();
         assert_eq!(
-            of_a_game,
+            game_level,
             ReportedNumbers {
                 time: Some(0.5),
                 numbers: vec![("level".into(), 3.0)]

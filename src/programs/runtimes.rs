@@ -1,14 +1,14 @@
-//! Runtimes whose counts and memory are not the program's alone.
+//! Recognises managed runtimes, whose instruction counts and memory use are not the program's own.
 
 use std::path::Path;
 
-/// These compile a program as it runs, and collect its garbage from a heap of their own.
-const MANAGED: [&str; 8] = [
+/// The executables of runtimes that have a JIT compiler and a garbage-collected heap.
+const MANAGED_RUNTIMES: [&str; 8] = [
     "java", "node", "nodejs", "deno", "bun", "dotnet", "julia", "pypy3",
 ];
 
-/// The name of the one that a command starts, if any.
+/// Returns the name of the managed runtime that the command `words` starts, if any.
 pub fn managed_runtime(words: &[String]) -> Option<&'static str> {
     let program = Path::new(words.first()?).file_stem()?;
-    MANAGED.into_iter().find(|&name| program == name)
+    MANAGED_RUNTIMES.into_iter().find(|&name| program == name)
 }

@@ -9,13 +9,15 @@ use crate::pipeline::extension::NoExtension;
 use crate::pipeline::results::Results;
 use crate::stats::growth::{MIN_SIZES, Verdict};
 
-/// Starting a process costs about a millisecond, so a run that is shorter than this is largely that.
+/// Starting a process costs about a millisecond, which is a large part of a run this short.
 const SHORT_RUN_SECONDS: f64 = 0.005;
-/// No usual interpreter takes longer to start.
+/// No common interpreter takes longer than this to start.
 const MAX_START_UP_SECONDS: f64 = 0.5;
-/// Work is said to grow if some cell takes twice the least CPU time, and this much more.
+/// A time stands clear of the smallest one if it is more than this multiple of it.
+const CLEAR_RISE_FACTOR: f64 = 2.0;
+/// The work counts as growing only if some cell's CPU time exceeds a clear rise by this much.
 const MIN_CPU_GROWTH_SECONDS: f64 = 0.05;
-/// A `time` below this share of the CPU time is one that the program took of a part of itself.
+/// If `time` is below this fraction of the CPU time, the program timed only a part of itself.
 const MIN_WALL_SHARE_OF_CPU: f64 = 0.7;
 
 const DISTORTED: CaveatKind = CaveatKind::new(
@@ -27,58 +29,61 @@ const START_UP: CaveatKind = CaveatKind::informative("process start-up");
 
 /// The median times of one cell, in seconds.
 #[derive(Clone, Copy)]
-struct Medians {
+struct MedianTimes {
     wall: f64,
     cpu: f64,
 }
 
-impl Medians {
-    fn of_cells(results: &Results, cells: &[CellId]) -> Option<Vec<Self>> {
+impl MedianTimes {
+    /// Returns the medians of each of `cells`, or `None` if any cell lacks one of the timings.
+    fn for_cells(results: &Results, cells: &[CellId]) -> Option<Vec<Self>> {
         let median = |cell, role| {
             results
                 .summary(cell, &results.study.metric_with(role)?.name)?
                 .median()
         };
-        let of_cell = |&cell: &CellId| {
+        let cell_medians = |&cell: &CellId| {
             Some(Self {
                 wall: median(cell, MetricRole::WallTime)?,
                 cpu: median(cell, MetricRole::CpuTime)?,
             })
         };
-        cells.iter().map(of_cell).collect()
+        cells.iter().map(cell_medians).collect()
     }
 
+    /// Whether the wall time is that of the whole process, and not one that the program reported
+    /// for a part of its work.
     fn covers_whole_process(&self) -> bool {
         self.wall > MIN_WALL_SHARE_OF_CPU * self.cpu
     }
 }
 
-/// The caveat for a conclusion about wall time that a busy machine may have decided. A program that
-/// only waits, or that times a part of itself, is not affected.
+/// Returns a caveat if a busy machine may have decided a conclusion about wall time. A program
+/// that only waits, or that times a part of itself, is not affected.
 pub fn distorted(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
     if conclusion.metric.role != MetricRole::WallTime {
         return None;
     }
-    let medians = Medians::of_cells(results, conclusion.cells)?;
+    let medians = MedianTimes::for_cells(results, conclusion.cells)?;
     let min_cpu = medians.iter().map(|cell| cell.cpu).reduce(f64::min)?;
     let has_growing_work = medians
         .iter()
-        .any(|cell| cell.cpu > 2.0 * min_cpu + MIN_CPU_GROWTH_SECONDS);
-    if !has_growing_work || !medians.iter().all(Medians::covers_whole_process) {
+        .any(|cell| cell.cpu > CLEAR_RISE_FACTOR * min_cpu + MIN_CPU_GROWTH_SECONDS);
+    if !has_growing_work || !medians.iter().all(MedianTimes::covers_whole_process) {
         return None;
     }
     let busy = busy_machine(results, conclusion.cells)?;
-    let is_in_doubt = match conclusion.growth {
+    let is_uncertain = match conclusion.growth {
         Some(evidence) => cpu_time_disagrees(results, conclusion.cells, evidence)?,
         None => conclusion.is_close_call,
     };
-    is_in_doubt.then_some(Caveat {
+    is_uncertain.then_some(Caveat {
         kind: DISTORTED,
         ..busy
     })
 }
 
-/// Whether CPU time gives both another class and another verdict than wall time did.
+/// Whether CPU time gives both a different complexity class and a different verdict from wall time.
 fn cpu_time_disagrees(
     results: &Results,
     cells: &[CellId],
@@ -96,7 +101,7 @@ fn cpu_time_disagrees(
         .filter(|&&cell| results.cells[cell].is_complete());
     let measurements =
         complete.filter_map(|&cell| results.measurement(cell, &spec.over, &cpu.name, spec.stat));
-    let by_cpu = find_growth(
+    let cpu_finding = find_growth(
         measurements.collect(),
         cpu,
         &NoExtension,
@@ -105,12 +110,12 @@ fn cpu_time_disagrees(
     );
     Some(
         finding.verdict != Some(Verdict::Inconclusive)
-            && by_cpu.verdict != finding.verdict
-            && by_cpu.growth().best_curve() != finding.growth().best_curve(),
+            && cpu_finding.verdict != finding.verdict
+            && cpu_finding.growth().best_curve() != finding.growth().best_curve(),
     )
 }
 
-/// The caveat for a run whose timings are mostly the start-up of the process.
+/// Returns a caveat if the timings are mostly the start-up of the process.
 pub fn start_up(results: &Results) -> Option<Caveat> {
     let study = &results.study;
     let is_timing = |name: &String| {
@@ -131,8 +136,8 @@ pub fn start_up(results: &Results) -> Option<Caveat> {
         .varying
         .iter()
         .any(|&factor| first.number(factor).is_some());
-    let seconds = swamping_start_up(
-        &Medians::of_cells(results, &study.all_cells())?,
+    let seconds = dominant_start_up(
+        &MedianTimes::for_cells(results, &study.all_cells())?,
         sweeps_sizes,
     )?;
     let time = Metric::time();
@@ -143,31 +148,34 @@ pub fn start_up(results: &Results) -> Option<Caveat> {
     Some(Caveat::new(START_UP, message).on_metric(&time.name))
 }
 
-/// The start-up time, if it swamps the sweep: half of the cells take hardly longer than the quickest,
-/// and the rest are too few to show a curve.
-fn swamping_start_up(medians: &[Medians], sweeps_sizes: bool) -> Option<f64> {
-    if !medians.iter().all(Medians::covers_whole_process) {
+/// Returns the start-up time if it dominates the sweep, meaning that half of the cells take hardly
+/// longer than the fastest, and the rest are too few to show a curve.
+fn dominant_start_up(medians: &[MedianTimes], sweeps_sizes: bool) -> Option<f64> {
+    if !medians.iter().all(MedianTimes::covers_whole_process) {
         return None;
     }
     let mut times: Vec<f64> = medians.iter().map(|cell| cell.wall).collect();
     times.sort_by(f64::total_cmp);
-    let quickest = *times.first()?;
-    let middle = times[times.len() / 2];
-    let is_swamped = middle < SHORT_RUN_SECONDS
-        || sweeps_sizes && quickest < MAX_START_UP_SECONDS && middle < 2.0 * quickest;
-    let clear_of_start_up = times.iter().filter(|&&time| time > 2.0 * quickest).count();
+    let fastest = *times.first()?;
+    let median = times[times.len() / 2];
+    let is_dominated = median < SHORT_RUN_SECONDS
+        || (sweeps_sizes && fastest < MAX_START_UP_SECONDS && median < CLEAR_RISE_FACTOR * fastest);
+    let clear_of_start_up = times
+        .iter()
+        .filter(|&&time| time > CLEAR_RISE_FACTOR * fastest)
+        .count();
     let shows_a_curve = sweeps_sizes && clear_of_start_up >= MIN_SIZES;
-    (is_swamped && !shows_a_curve).then_some(quickest)
+    (is_dominated && !shows_a_curve).then_some(fastest)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn all_on_cpu(times: &[f64]) -> Vec<Medians> {
+    fn all_on_cpu(times: &[f64]) -> Vec<MedianTimes> {
         times
             .iter()
-            .map(|&time| Medians {
+            .map(|&time| MedianTimes {
                 wall: time,
                 cpu: time,
             })
@@ -177,21 +185,21 @@ mod tests {
     #[test]
     fn start_up_is_named_where_sizes_hardly_change_the_time() {
         assert_eq!(
-            swamping_start_up(&all_on_cpu(&[0.021, 0.02, 0.025, 0.3]), true),
+            dominant_start_up(&all_on_cpu(&[0.021, 0.02, 0.025, 0.3]), true),
             Some(0.02)
         );
-        assert_eq!(swamping_start_up(&all_on_cpu(&[0.001]), false), Some(0.001));
+        assert_eq!(dominant_start_up(&all_on_cpu(&[0.001]), false), Some(0.001));
         assert_eq!(
-            swamping_start_up(&all_on_cpu(&[0.02, 0.05, 0.3]), true),
+            dominant_start_up(&all_on_cpu(&[0.02, 0.05, 0.3]), true),
             None
         );
-        assert_eq!(swamping_start_up(&all_on_cpu(&[0.02, 0.02]), false), None);
+        assert_eq!(dominant_start_up(&all_on_cpu(&[0.02, 0.02]), false), None);
         let long = [[0.02; 5], [0.03, 0.05, 0.1, 0.2, 0.4]].concat();
-        assert_eq!(swamping_start_up(&all_on_cpu(&long), true), None);
-        let self_timed = Medians {
+        assert_eq!(dominant_start_up(&all_on_cpu(&long), true), None);
+        let self_timed = MedianTimes {
             wall: 0.001,
             cpu: 0.02,
         };
-        assert_eq!(swamping_start_up(&[self_timed; 2], true), None);
+        assert_eq!(dominant_start_up(&[self_timed; 2], true), None);
     }
 }

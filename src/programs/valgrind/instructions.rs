@@ -1,4 +1,4 @@
-//! Counting the instructions of a program and all its children, each exactly once.
+//! Counts the instructions of a program and all its children, each exactly once.
 //!
 //! Cachegrind is the faster tool, but suits only a single process: a forked child starts with its
 //! parent's count, and an `exec` discards the count so far. Callgrind can write its count out and
@@ -9,11 +9,12 @@ use std::env;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::profile_pipe::{self, Dump};
-use super::session::{Run, Session, Tool};
+use super::session::{RunProgram, Session, Tool};
 use crate::programs::counter::Count;
 use crate::support::error::Result;
 
-/// The C library's functions that make a process. Each call makes one, and calls none of the others.
+/// The C library's functions that create a process. None of them calls another, so each call
+/// stands for exactly one child.
 const FORK_FUNCTIONS: [&str; 3] = ["fork", "vfork", "posix_spawn*"];
 /// The functions that replace a process's program: the C library's, and Go's.
 const EXEC_FUNCTIONS: [&str; 4] = [
@@ -26,19 +27,24 @@ const EXEC_FUNCTIONS: [&str; 4] = [
 /// What Callgrind wrote in one run.
 struct Profiles {
     dumps: Vec<Dump>,
+    /// How many processes ran, including any that wrote no dump.
     processes: usize,
 }
 
-/// `has_forked` remembers that the program forks, so that later counts need not try Cachegrind.
-pub fn count(run: Run, has_forked: &AtomicBool) -> Result<Count> {
+/// Counts the program's instructions. `has_forked` is set once the program is seen to fork, so that
+/// later counts skip Cachegrind.
+pub fn count(run: RunProgram, has_forked: &AtomicBool) -> Result<Count> {
     let mut is_one_process = false;
     if !has_forked.load(Relaxed) {
         let session = Session::new()?;
         run(&session, cachegrind(&session))?;
-        is_one_process = session.processes() == 1;
+        is_one_process = session.process_count() == 1;
         if !is_one_process {
             has_forked.store(true, Relaxed);
-        } else if let Some(total) = session.texts("out.").find_map(|text| total(&text)) {
+        } else if let Some(total) = session
+            .read_files("out.")
+            .find_map(|text| cachegrind_total(&text))
+        {
             return Ok(Count {
                 value: total as f64,
                 is_incomplete: false,
@@ -50,7 +56,7 @@ pub fn count(run: Run, has_forked: &AtomicBool) -> Result<Count> {
     if profiles.has_unseen_fork() {
         profiles = profile(run, &possible_fork_functions(run)?)?;
     }
-    // A single process of which Cachegrind wrote nothing has called `exec`.
+    // If Cachegrind saw a single process but wrote no count, that process called `exec`.
     let has_unseen_exec = is_one_process && !profiles.dumps.iter().any(is_before_exec);
     Ok(Count {
         value: profiles
@@ -74,7 +80,8 @@ impl Profiles {
         forks.count() + 1 < self.processes
     }
 
-    /// Valgrind writes a count when a process exits or dies of any signal but SIGKILL.
+    /// Whether some process wrote no final count. Valgrind writes one when a process exits, or dies
+    /// of any signal except SIGKILL.
     fn has_killed_process(&self) -> bool {
         self.dumps
             .iter()
@@ -90,7 +97,7 @@ fn is_before_exec(dump: &Dump) -> bool {
         .is_some_and(|function| EXEC_FUNCTIONS.contains(&function))
 }
 
-/// Any program that the first one starts runs at full speed, since its count would be of no use.
+/// Configures Cachegrind. Child programs are not traced, since their counts would not be used.
 fn cachegrind(session: &Session) -> Tool {
     let mut tool = Tool::new(
         "cachegrind",
@@ -101,6 +108,7 @@ fn cachegrind(session: &Session) -> Tool {
     tool
 }
 
+/// Configures Callgrind to trace every child, with the extra `options`.
 fn callgrind(options: &[&str]) -> Tool {
     let mut tool = Tool::new(
         "callgrind",
@@ -115,7 +123,7 @@ fn callgrind(options: &[&str]) -> Tool {
 }
 
 /// Runs Callgrind, with a dump before each fork, each `exec` and each call of `other_functions`.
-fn profile(run: Run, other_functions: &BTreeSet<String>) -> Result<Profiles> {
+fn profile(run: RunProgram, other_functions: &BTreeSet<String>) -> Result<Profiles> {
     let session = Session::new()?;
     let mut tool = callgrind(&["--combine-dumps=yes"]);
     tool.options
@@ -126,40 +134,41 @@ fn profile(run: Run, other_functions: &BTreeSet<String>) -> Result<Profiles> {
         .extend(functions.map(|function| format!("--dump-before={function}")));
     let dumps = profile_pipe::collect(&session.path("profiles"), || run(&session, tool))?;
     if dumps.is_empty() {
-        return Err(session.no_count());
+        return Err(session.no_count_error());
     }
     Ok(Profiles {
         dumps,
-        processes: session.processes(),
+        processes: session.process_count(),
     })
 }
 
-/// The functions that make a system call no more often than the program forks.
+/// Returns the functions that make at least one system call, and no more than there are processes.
 ///
-/// The one that forks is among them, whatever its name. In a program that is stripped of its
+/// The function that forks is among them, whatever its name. In a program that is stripped of its
 /// symbols, Callgrind names a function by its address.
-fn possible_fork_functions(run: Run) -> Result<BTreeSet<String>> {
+fn possible_fork_functions(run: RunProgram) -> Result<BTreeSet<String>> {
     let session = Session::new()?;
     let mut tool = callgrind(&["--collect-systime=yes", "--compress-strings=no"]);
     tool.options
         .push(session.file_option("--callgrind-out-file", "out.%p"));
     run(&session, tool)?;
-    let mut most_calls = BTreeMap::<String, usize>::new();
-    for text in session.texts("out.") {
+    let mut max_calls = BTreeMap::<String, usize>::new();
+    for text in session.read_files("out.") {
         for (function, calls) in system_calls(&text) {
-            let most = most_calls.entry(function.to_owned()).or_default();
-            *most = calls.max(*most);
+            let max = max_calls.entry(function.to_owned()).or_default();
+            *max = calls.max(*max);
         }
     }
-    let processes = session.processes();
-    most_calls.retain(|_, calls| (1..=processes).contains(calls));
-    Ok(most_calls.into_keys().collect())
+    let processes = session.process_count();
+    max_calls.retain(|_, calls| (1..=processes).contains(calls));
+    Ok(max_calls.into_keys().collect())
 }
 
-/// How many system calls each function made itself, from a Callgrind profile whose cost lines hold
-/// a position, the instructions and the system calls.
+/// Counts the system calls that each function made directly. Each cost line of the Callgrind
+/// `profile` holds a position, the instructions and the system calls.
 fn system_calls(profile: &str) -> BTreeMap<&str, usize> {
-    let (mut calls, mut function) = (BTreeMap::new(), "");
+    let mut calls = BTreeMap::new();
+    let mut function = "";
     let mut lines = profile.lines();
     while let Some(line) = lines.next() {
         if let Some(name) = line.strip_prefix("fn=") {
@@ -176,9 +185,11 @@ fn system_calls(profile: &str) -> BTreeMap<&str, usize> {
     calls
 }
 
-/// The instructions in a Cachegrind file, unless it is cut short. Its last line has a count for each
-/// of the `events`, in their order. `Ir` is instructions, and a dot or a missing count is 0.
-fn total(text: &str) -> Option<u64> {
+/// Returns the instruction count in a Cachegrind file, or `None` if the file is truncated.
+///
+/// The last line has a count for each of the `events`, in order. The event `Ir` is instructions,
+/// and a dot or a missing count means 0.
+fn cachegrind_total(text: &str) -> Option<u64> {
     let text = text.strip_suffix('\n')?;
     let field = |name| text.lines().rev().find_map(|line| line.strip_prefix(name));
     let column = field("events:")?
@@ -197,7 +208,7 @@ mod tests {
     #[test]
     fn instructions_are_read_from_their_own_column() {
         let read = |events: &str, summary: &str| {
-            total(&format!(
+            cachegrind_total(&format!(
                 "cmd: ./a 5\nevents: {events}\nfn=main\n1 7\nsummary: {summary}\n"
             ))
         };
@@ -205,8 +216,8 @@ mod tests {
         assert_eq!(read("Dr Ir Dw", "3 7 ."), Some(7));
         assert_eq!(read("Dr Ir", "3 ."), Some(0));
         assert_eq!(read("Dr", "3"), None);
-        assert_eq!(total("cmd: ./a\nevents: Ir\n1 7\n"), None);
-        assert_eq!(total("cmd: ./a\nevents: Ir\nsummary: 12"), None);
+        assert_eq!(cachegrind_total("cmd: ./a\nevents: Ir\n1 7\n"), None);
+        assert_eq!(cachegrind_total("cmd: ./a\nevents: Ir\nsummary: 12"), None);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Running a command under Valgrind, for a count that no other work on the machine can disturb.
+//! Runs a command under Valgrind, for counts that other load on the machine cannot disturb.
 
 mod instructions;
 mod memory;
@@ -14,27 +14,30 @@ use crate::support::error::{Error, Result};
 
 /// Valgrind slows a program by less than this factor.
 const MAX_SLOWDOWN: u32 = 100;
+/// The time allowed for Valgrind to start and load the program.
 const MAX_START_UP: Duration = Duration::from_secs(60);
 
-/// An error that says how to get Valgrind, unless it is there.
+/// Checks that Valgrind is on PATH. The error says how to install it.
 pub fn check_valgrind() -> Result<()> {
-    let remedy = match cfg!(target_os = "linux") {
-        true => "install it, as with `sudo apt install valgrind` or `sudo dnf install valgrind`",
-        false => "it needs Linux, which may be WSL or a container",
+    let remedy = if cfg!(target_os = "linux") {
+        "install it, as with `sudo apt install valgrind` or `sudo dnf install valgrind`"
+    } else {
+        "it needs Linux, which may be WSL or a container"
     };
     let found = which::which("valgrind").map(drop);
     found.map_err(|_| Error::new(format!("Valgrind is not on PATH; {remedy}")))
 }
 
-/// The time under Valgrind for a program that is allowed `limit` alone.
+/// Returns the timeout under Valgrind for a program whose usual timeout is `limit`.
 pub fn valgrind_limit(limit: Duration) -> Duration {
     MAX_START_UP + limit * MAX_SLOWDOWN
 }
 
-/// Instructions are summed over all the processes. Memory is the most that any one of them held.
+/// Measures `counter` for a program. Instructions are summed over all its processes, and memory is
+/// the highest peak of any one process.
 ///
-/// A count can take several runs. `prepare` gives the command for each, with an input of its own.
-/// `has_forked` carries what one count learns of the program to the next.
+/// A count can take several runs. `prepare` returns the command for each run, with an input that is
+/// kept until the run ends. `has_forked` remembers between counts that the program forks.
 pub fn count<Input>(
     counter: Counter,
     has_forked: &AtomicBool,

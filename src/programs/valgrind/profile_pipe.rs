@@ -1,8 +1,8 @@
-//! Collecting Callgrind's profiles through a named pipe.
+//! Collects Callgrind's profiles through a named pipe.
 //!
-//! Files would not do. A process keeps its id across an `exec`, so the new program would overwrite
-//! the profiles that the old one wrote. Profiles of processes that run side by side are interleaved
-//! in the pipe, but only their first few lines are needed, and those arrive in one write.
+//! Ordinary files would lose data: a process keeps its id across an `exec`, so the new program would
+//! overwrite the old one's profiles. The profiles of concurrent processes are interleaved in the
+//! pipe, but only their first few lines are needed, and those arrive in one write.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -15,32 +15,35 @@ use crate::support::error::Result;
 /// The header of one profile, which covers one process since its previous profile.
 #[derive(Debug, PartialEq)]
 pub struct Dump {
-    /// The function on whose entry it was written, or `None` at the end of the process.
+    /// The function whose call triggered the dump, or `None` for the dump at the end of a process.
     pub before: Option<String>,
     pub instructions: u64,
 }
 
-/// Makes a named pipe at `path`, and gives the profiles that are written to it during `run`.
+/// Creates a named pipe at `path`, and returns the profiles that are written to it during `run`.
 pub fn collect(path: &Path, run: impl FnOnce() -> Result<()>) -> Result<Vec<Dump>> {
     let write_error = |error| Scratch::write_error(&error);
     child::create_named_pipe(path).map_err(write_error)?;
-    // Callgrind reopens the pipe for each profile. This writer keeps it from ending in between.
+    // Callgrind reopens the pipe for each profile. This writer prevents an EOF in between.
     let writer = File::options()
         .read(true)
         .write(true)
         .open(path)
         .map_err(write_error)?;
     let reader = BufReader::new(File::open(path).map_err(write_error)?);
-    let reading = thread::spawn(|| parse(reader));
-    let ran = run();
+    let reader_thread = thread::spawn(|| parse(reader));
+    let outcome = run();
     drop(writer);
-    // After a failure, a process that has lost its supervisor may still hold the pipe open.
-    ran?;
-    Ok(reading.join().expect("parsing does not panic"))
+    // A failed run returns without joining, since an orphaned process may hold the pipe open.
+    outcome?;
+    Ok(reader_thread.join().expect("parsing does not panic"))
 }
 
+/// Reads each profile's trigger and instruction count, and skips all other lines.
 fn parse(mut profiles: impl BufRead) -> Vec<Dump> {
-    let (mut dumps, mut line, mut trigger) = (Vec::new(), Vec::new(), None);
+    let mut dumps = Vec::new();
+    let mut line = Vec::new();
+    let mut trigger = None;
     while let Ok(1..) = profiles.read_until(b'\n', &mut line) {
         if let Some(text) = line.strip_prefix(b"desc: Trigger: ") {
             trigger = Some(String::from_utf8_lossy(text).trim().to_owned());
