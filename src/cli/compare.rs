@@ -22,31 +22,34 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (a, b) = (Results::read(&args.run_a)?, Results::read(&args.run_b)?);
-    let two = threads::install(None, || TwoRuns::compare([&a, &b]))?;
-    if two.shared.is_empty() {
-        let apart = [0, 1].map(|side| two_runs::only_in(&two, side)).concat();
+    let a = Results::read(&args.run_a)?;
+    let b = Results::read(&args.run_b)?;
+    let both = threads::install(None, || TwoRuns::compare([&a, &b]))?;
+    if both.shared.is_empty() {
+        let unshared = two_runs::unshared(&both).join("\n  ");
         return Err(Error::new(format!(
-            "these runs share no cell.\n  {}",
-            apart.join("\n  ")
+            "these runs share no cell.\n  {unshared}"
         )));
     }
     if args.json {
-        outln!("{}", serde_json::to_string_pretty(&two_runs::rows(&two))?);
-        two_runs::remarks(&two)
-            .iter()
-            .for_each(|remark| note!("{remark}"));
+        outln!(
+            "{}",
+            serde_json::to_string_pretty(&two_runs::json_rows(&both))?
+        );
+        for remark in two_runs::remarks(&both) {
+            note!("{remark}");
+        }
     } else {
         outln!("A: {}\nB: {}\n", args.run_a.display(), args.run_b.display());
-        two_runs::lines(&two)
-            .iter()
-            .for_each(|line| outln!("{line}"));
-        two_runs::remarks(&two)
-            .iter()
-            .for_each(|remark| outln!("  {remark}"));
+        for line in two_runs::lines(&both) {
+            outln!("{line}");
+        }
+        for remark in two_runs::remarks(&both) {
+            outln!("  {remark}");
+        }
     }
-    two_runs::warnings(&two)
-        .iter()
-        .for_each(|sentence| warning!("{sentence}"));
+    for sentence in two_runs::warnings(&both) {
+        warning!("{sentence}");
+    }
     Ok(Exit::Done)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::pipeline::registry::Registry;
 use crate::pipeline::store::{Publisher, RunFolder};
-use crate::report::{self, Brief};
+use crate::report::{self, TerminalReport};
 use crate::support::console::outln;
 use crate::support::error::{Exit, Result};
 use crate::support::threads;
@@ -42,11 +42,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         if args.check && !manifest.study.has_verdicts() {
             warn_of_nothing_to_check(&folder);
         }
-        let brief = threads::install(None, || {
+        let summary = threads::install(None, || {
             report::publish(&Publisher::of(&folder, args.force)?, manifest, registry)
         })?;
-        brief.print(&folder);
-        exits.push(exit_for(&brief, args.check));
+        summary.print(&folder);
+        exits.push(exit_for(&summary, args.check));
         // The folder may have been copied anywhere, so its parent need not be ours to write in.
         if let Err(error) = report::write_index(&folder.path.join("..")) {
             warning!("{error}");
@@ -63,10 +63,10 @@ pub fn warn_of_nothing_to_check(folder: &RunFolder) {
 }
 
 /// The exit status that a report calls for. Verdicts count only under `--check`.
-pub fn exit_for(brief: &Brief, check: bool) -> Exit {
-    if !brief.is_sound {
+pub fn exit_for(summary: &TerminalReport, check: bool) -> Exit {
+    if !summary.is_sound {
         Exit::Failed
-    } else if check && !brief.is_all_supported {
+    } else if check && !summary.is_all_supported {
         Exit::ClaimNotSupported
     } else {
         Exit::Done

@@ -28,22 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     let joined = Joined::read(&args.folders, |kind| registry.params_of(kind))?;
-    let all = &joined.study.metrics;
-    let named = |name: &String| {
-        let names = all.iter().map(|metric| metric.name.as_str());
-        let index = position(name, names.clone())
-            .ok_or_else(|| Error::new(unknown_among("metric", name, names)).at("--metric"))?;
-        joined.share(&all[index]).map(|()| &all[index])
-    };
-    let mut metrics: Vec<&Metric> = args.metric.iter().map(named).collect::<Result<_>>()?;
-    if metrics.is_empty() {
-        metrics = if args.format.is_data() {
-            all.iter().collect()
-        } else {
-            joined.runs[0].headlines()
-        };
-        metrics.retain(|metric| joined.share(metric).is_ok());
-    }
+    let metrics = chosen_metrics(&args, &joined)?;
     let selection = joined
         .whole()
         .passing(&filter::of_flags(&args.conditions, &joined.study)?);
@@ -54,7 +39,37 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     );
     // CSV and JSON have no place for notes.
     if args.format.is_data() {
-        caveats.iter().for_each(|caveat| warning!("{caveat}"));
+        for caveat in &caveats {
+            warning!("{caveat}");
+        }
     }
     Ok(Exit::Done)
+}
+
+/// The metrics that `--metric` names, or else the default ones that all the runs agree on.
+fn chosen_metrics<'a>(args: &Args, joined: &'a Joined) -> Result<Vec<&'a Metric>> {
+    if !args.metric.is_empty() {
+        return args
+            .metric
+            .iter()
+            .map(|name| find_metric(joined, name))
+            .collect();
+    }
+    let mut metrics = if args.format.is_data() {
+        joined.study.metrics.iter().collect()
+    } else {
+        joined.runs[0].headlines()
+    };
+    metrics.retain(|metric| joined.share(metric).is_ok());
+    Ok(metrics)
+}
+
+fn find_metric<'a>(joined: &'a Joined, name: &str) -> Result<&'a Metric> {
+    let metrics = &joined.study.metrics;
+    let names = metrics.iter().map(|metric| metric.name.as_str());
+    let Some(index) = position(name, names.clone()) else {
+        return Err(Error::new(unknown_among("metric", name, names)).at("--metric"));
+    };
+    joined.share(&metrics[index])?;
+    Ok(&metrics[index])
 }

@@ -1,26 +1,31 @@
-//! Naming the small files of a report, and holding their text.
+//! Helpers for the small files of a report: their names, and their content as a string.
 
 use std::io::{self, Write};
 
 use crate::support::error::Result;
 
-pub fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String> {
+/// Keeps a path well within the limits of file systems.
+const MAX_STEM_CHARS: usize = 60;
+
+/// Collects the text that `write` produces.
+pub fn write_to_string(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String> {
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     Ok(String::from_utf8(bytes)?)
 }
 
-/// A metric's name may be anything that a user's program printed, so a file gets only its plain part.
+/// A file stem for `name` that every system accepts. A metric's name may be anything that a user's
+/// program printed.
 pub fn file_stem(name: &str) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '-';
-    let plain = |letter: char| {
-        if is_plain(letter) {
-            letter.to_ascii_lowercase()
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || character == '-';
+    let sanitise = |character: char| {
+        if is_plain(character) {
+            character.to_ascii_lowercase()
         } else {
             '_'
         }
     };
-    let stem: String = name.chars().take(60).map(plain).collect();
+    let stem: String = name.chars().take(MAX_STEM_CHARS).map(sanitise).collect();
     // Windows keeps these names for devices, whatever their extension.
     let is_port = |port| {
         stem.strip_prefix(port)

@@ -1,29 +1,20 @@
-//! Tables, charts, the page and the terminal's summary, from an analysis. Nothing here knows a game.
+//! Makes the tables, the charts, the page and the terminal's summary from an analysis.
+//! Nothing here knows a game.
 
-mod answer;
-mod brief;
 mod chart;
 mod draw;
 mod files;
 mod findings;
-mod focus;
 mod games;
-mod judged;
-mod leaderboard;
-mod means_table;
+mod leading_metric;
 pub mod output_file;
-mod overview;
 mod page;
 mod pictures;
-mod ratios;
 pub mod render;
 mod replays;
-mod sheet;
-mod stops;
-mod tables;
-mod tabular;
-mod theory;
-mod trials;
+mod sentences;
+mod table;
+mod terminal;
 pub mod two_runs;
 
 use rayon::prelude::*;
@@ -35,13 +26,16 @@ use crate::pipeline::results::Results;
 use crate::pipeline::store::{Manifest, Publisher, RunFolder};
 use crate::support::error::Result;
 use crate::support::threads;
-pub use brief::{Brief, fit_for_a_terminal, painted};
 pub use chart::GrowthChart;
 pub use games::{print_games, save_games};
-pub use means_table::{TableFormat, caveats as caveats_on, means_table};
+use page::IndexEntry;
 pub use page::write_index;
+use pictures::DrawnChart;
 pub use pictures::{plot, save_growth_chart};
 use replays::Gallery;
+pub use table::means::{TableFormat, caveats_on, means_table};
+use table::run_files::CsvFile;
+pub use terminal::{TerminalReport, fit_for_a_terminal, painted};
 
 const PAGE: &str = "report.html";
 /// The report of a smaller run is made again in a moment, so it needs no receipt.
@@ -63,71 +57,78 @@ const MIN_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
 /// ```
 pub fn present(analysis: &Analysis) -> Result<()> {
     save(analysis)?;
-    Brief::of(analysis).print(&analysis.results.folder);
+    TerminalReport::new(analysis).print(&analysis.results.folder);
     Ok(())
 }
 
-/// As [`present`], but prints nothing.
+/// Writes the report as [`present`] does, but prints nothing.
 pub fn save(analysis: &Analysis) -> Result<()> {
     let publisher = Publisher::of(&analysis.results.folder, false)?;
     threads::install(None, || write(&publisher, analysis))?;
     publisher.retire_earlier()
 }
 
-/// Fails if the tables or the page of `study` would replace a file that ludometer did not write.
+/// Fails if the tables or the page of `study` would replace a file that the user wrote or edited.
 pub fn check_folder_is_free(folder: &RunFolder, study: &Study) -> Result<()> {
-    let tables = tables::all(study).into_iter().map(|(name, _)| name);
+    let tables = CsvFile::all_for(study).into_iter().map(CsvFile::name);
     folder.check_may_write(tables.chain([PAGE]))
 }
 
-/// The brief of the report in a folder, if that is of just what the folder now stores.
-pub fn current(publisher: &Publisher) -> Result<Option<Brief>> {
+/// The summary of the folder's report, if that report is up to date with the stored results.
+pub fn current(publisher: &Publisher) -> Result<Option<TerminalReport>> {
     Ok(publisher.receipt(&publisher.sources()?))
 }
 
-/// Merges, analyses and writes, for a manifest that is the folder's own.
-pub fn publish(publisher: &Publisher, manifest: Manifest, registry: &Registry) -> Result<Brief> {
+/// Merges and analyses the stored results, and writes their report. `manifest` is the folder's own.
+pub fn publish(
+    publisher: &Publisher,
+    manifest: Manifest,
+    registry: &Registry,
+) -> Result<TerminalReport> {
     let sources = publisher.sources()?;
     let results = Results::merge(publisher.folder, manifest)?;
     let analysis = Analysis::new(&results, registry.extension_of(&results.study))?;
     write(publisher, &analysis)?;
-    let brief = Brief::of(&analysis);
+    let summary = TerminalReport::new(&analysis);
     if results.study.total_trials() >= MIN_TRIALS_FOR_A_RECEIPT {
-        publisher.write_receipt(sources, &brief)?;
+        publisher.write_receipt(sources, &summary)?;
     }
     publisher.retire_earlier()?;
-    Ok(brief)
+    Ok(summary)
 }
 
 fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
-    let write_tables = || {
-        let tables = tables::all(&analysis.results.study)
-            .into_par_iter()
-            .with_max_len(1);
-        tables.try_for_each(|(name, table)| publisher.write(name, |out| table(analysis, out)))
-    };
-    let draw_charts = || -> Result<Vec<_>> {
-        let charts = chart::all(analysis)?.into_par_iter().with_max_len(1);
-        charts
-            .map(|chart| pictures::publish(chart, publisher))
-            .collect()
-    };
-    let (tables_written, charts) = rayon::join(write_tables, draw_charts);
-    tables_written?;
-    if let Some(leaderboard) = &analysis.contribution.leaderboard {
-        publisher.write(&format!("{}.csv", leaderboard.name), |out| {
-            leaderboard.data.csv(out)
-        })?;
-    }
+    let (tables, charts) = rayon::join(
+        || write_tables(publisher, analysis),
+        || write_charts(publisher, analysis),
+    );
+    tables?;
     games::write_records(publisher, analysis.results)?;
-    let gallery = Gallery::gather(analysis.results)?;
-    let page = page::report(analysis, &charts?, &gallery);
-    for (name, text) in gallery
-        .transcripts
-        .iter()
-        .chain([(&PAGE.to_owned(), &page)])
-    {
+    let gallery = Gallery::from_results(analysis.results)?;
+    for (name, text) in &gallery.transcripts {
         publisher.write(name, |out| out.write_all(text.as_bytes()))?;
     }
+    let page = page::report(analysis, &charts?, &gallery);
+    publisher.write(PAGE, |out| out.write_all(page.as_bytes()))?;
+    publisher.write(IndexEntry::FILE, |out| IndexEntry::new(analysis).write(out))
+}
+
+fn write_tables(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
+    CsvFile::all_for(&analysis.results.study)
+        .into_par_iter()
+        .with_max_len(1)
+        .try_for_each(|file| publisher.write(file.name(), |out| file.write(analysis, out)))?;
+    if let Some(leaderboard) = &analysis.contribution.leaderboard {
+        let name = format!("{}.csv", leaderboard.name);
+        publisher.write(&name, |out| leaderboard.data.csv(out))?;
+    }
     Ok(())
+}
+
+fn write_charts<'a>(publisher: &Publisher, analysis: &Analysis<'a>) -> Result<Vec<DrawnChart<'a>>> {
+    chart::all(analysis)?
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|chart| pictures::publish(chart, publisher))
+        .collect()
 }

@@ -1,9 +1,10 @@
-//! Charts as files: those of a run, the one that `plot` asks for, and that of `fit`.
+//! Saves charts as files, for a run folder and for the commands `plot` and `fit`.
 
 use super::chart::{self, Data, GrowthChart, NamedChart};
 use super::draw::{self, Concession, Drawing, Figure, Pen};
-use super::files::as_text;
-use super::tables::{self, Precision};
+use super::files::write_to_string;
+use super::table::run_files::write_histogram;
+use super::table::summary::{self, Precision};
 use crate::model::spec::{Chart, ChartStyle, Form};
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Joined;
@@ -14,31 +15,36 @@ use crate::stats::growth::Finding;
 use crate::support::error::{Error, Result};
 use crate::support::warnings::warning;
 
-/// In millimetres, which a browser takes for 340 pixels.
+/// The width of a chart on a phone, in millimetres. A browser takes it for 340 pixels.
 const PHONE_WIDTH: f64 = 90.0;
-/// More would make the page too heavy to mail.
+/// A chart's data for more cells than this would make the page too heavy to mail.
 const MAX_CELLS_IN_A_PAGE: usize = 10_000;
 
 /// One of a run's charts, ready for its page.
 pub struct DrawnChart<'a> {
     pub chart: NamedChart<'a>,
-    /// As SVG: for a desk, and for a phone.
+    /// The SVG for a desktop screen.
     pub wide: String,
+    /// The SVG for a phone.
     pub narrow: String,
+    /// The content of the chart's file in each format.
     pub files: Vec<(Format, Vec<u8>)>,
-    /// As CSV, unless there is too much.
+    /// The rows behind the chart as CSV, unless there are too many.
     pub data: Option<String>,
 }
 
-/// Writes it into the run folder, in every format.
+/// Writes `chart` into the run folder, in every format.
 pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<DrawnChart<'a>> {
     let figure = &chart.charted.figure;
     let Drawing { svg, concession } = draw::drawing(figure, chart.look);
-    concession.inspect(|concession| warning!("the chart {} {concession}", chart.name));
-    let (picture, mut files) = (ParsedSvg::new(&svg)?, Vec::new());
+    if let Some(concession) = concession {
+        warning!("the chart {} {concession}", chart.name);
+    }
+    let picture = ParsedSvg::new(&svg)?;
+    let mut files = Vec::new();
     for format in Format::ALL {
         let name = format!("charts/{}.{}", chart.name, format.extension());
-        // Stamped, so that it is the very file that `plot` would write.
+        // The stamp makes this the same file that `plot` would write.
         let bytes = stamp::add(&picture.to(format)?, format.extension());
         publisher.write(&name, |out| out.write_all(&bytes))?;
         files.push((format, bytes));
@@ -58,9 +64,9 @@ pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<Drawn
     } else {
         on_screen(None)
     };
-    let (narrow, data) = (on_screen(Some(PHONE_WIDTH)), data(&chart.charted.data));
+    let narrow = on_screen(Some(PHONE_WIDTH));
     Ok(DrawnChart {
-        data: data.transpose()?,
+        data: data_as_csv(&chart.charted.data)?,
         chart,
         wide,
         narrow,
@@ -68,23 +74,29 @@ pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<Drawn
     })
 }
 
-fn data(data: &Data) -> Option<Result<String>> {
+fn data_as_csv(data: &Data) -> Result<Option<String>> {
     if matches!(data, Data::Summaries(shown, _) if shown.cells.len() > MAX_CELLS_IN_A_PAGE) {
-        return None;
+        return Ok(None);
     }
-    Some(as_text(|out| match data {
-        Data::Summaries(shown, metrics) => tables::summaries(shown, metrics, Precision::Full, out),
-        Data::Bins(shown, metric) => tables::bins(shown, &[metric], out),
+    let csv = write_to_string(|out| match data {
+        Data::Summaries(shown, metrics) => summary::write_csv(shown, metrics, Precision::Full, out),
+        Data::Bins(shown, metric) => write_histogram(shown, &[metric], out),
         Data::Table(table) => table.csv(out),
-    }))
+    })?;
+    Ok(Some(csv))
 }
 
 /// Draws one chart of stored runs to a file, in the format that its extension names.
 pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Registry) -> Result<()> {
-    let (format, whole) = (Format::of(file.path())?, joined.whole());
+    let format = Format::of(file.path())?;
+    let whole = joined.whole();
     let (shown, metrics) = chart::content(&whole, chart);
-    metrics.iter().try_for_each(|metric| joined.share(metric))?;
-    chart::axis(&shown, chart).map_or(Ok(()), |x| joined.share_axis(x))?;
+    for metric in &metrics {
+        joined.share(metric)?;
+    }
+    if let Some(x) = chart::axis(&shown, chart) {
+        joined.share_axis(x)?;
+    }
     for name in chart.x.iter().chain(&chart.series) {
         if !shown
             .study
@@ -95,7 +107,7 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
         }
     }
     let is_plain = chart.form == Form::Means && chart.x.is_none() && chart.series.is_none();
-    let of_leaderboard = match &joined.runs[..] {
+    let leaderboard_figure = match &joined.runs[..] {
         [run] if is_plain && chart.only.is_empty() && metrics[0].is_derived() => {
             let leaderboard = registry
                 .extension_of(&run.study)
@@ -106,7 +118,8 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
         }
         _ => None,
     };
-    let figure = of_leaderboard.or(chart::one(&whole, chart, true)?.map(|charted| charted.figure));
+    let figure =
+        leaderboard_figure.or(chart::one(&whole, chart, true)?.map(|charted| charted.figure));
     let empty = || {
         Error::new(format!(
             "no trial of these cells has a value of {}",
@@ -116,20 +129,20 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
     save(&figure.ok_or_else(empty)?, chart.look, format, file)
 }
 
-/// The same for named findings.
+/// Draws the growth of each named group to a file, in the format that its extension names.
 pub fn save_growth_chart(
     chart: &GrowthChart,
     groups: Vec<(String, &Finding)>,
     file: &OutputFile,
 ) -> Result<()> {
-    let most = chart.most_groups();
-    if groups.len() > most {
+    let max_groups = chart.most_groups();
+    if groups.len() > max_groups {
         warning!(
-            "the chart has room for {most} of the {} groups; choose with --where",
+            "the chart has room for {max_groups} of the {} groups; choose with --where",
             groups.len()
         );
     }
-    let pens = (0..most).map(Pen::nth);
+    let pens = (0..max_groups).map(Pen::nth);
     let groups: Vec<_> = groups
         .into_iter()
         .zip(pens)
@@ -146,17 +159,17 @@ pub fn save_growth_chart(
     )
 }
 
-/// It has just the size that is asked for, or is refused.
+/// Saves `figure` at exactly the size that `look` asks for, or fails if it does not fit.
 fn save(figure: &Figure, look: ChartStyle, format: Format, file: &OutputFile) -> Result<()> {
     let Drawing { svg, concession } = draw::drawing(figure, look);
     match concession {
-        Some(lack @ (Concession::Height(_) | Concession::Width)) => {
+        Some(concession @ (Concession::Height(_) | Concession::Width)) => {
             return Err(Error::new(format!(
-                "this figure {lack}; give it that, or show less with --where"
+                "this figure {concession}; give it that, or show less with --where"
             )));
         }
-        Some(lack) => warning!(
-            "the figure {lack}; say this in its caption: {}",
+        Some(concession) => warning!(
+            "the figure {concession}; say this in its caption: {}",
             figure.footnote
         ),
         None => {}

@@ -1,100 +1,79 @@
-//! Choosing, from the replays that the journal holds, those that the report shows.
+//! Chooses the replays that the page shows, from those that the journal holds.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use crate::model::scene::Replay;
-use crate::model::spec::Keep;
+use crate::model::spec::{CellId, Keep};
 use crate::pipeline::results::Results;
 use crate::pipeline::store::{Content, Stored};
 use crate::support::error::Result;
 
-/// Keeps a page light enough to mail.
+/// The total size of a page's replays, which keeps the page light enough to mail.
 const MAX_BYTES: usize = 3_000_000;
 
+/// The replays of one page.
 #[derive(Default)]
 pub struct Gallery {
-    /// Each as the JSON that the page's script reads.
+    /// Each replay as the JSON that the page's script reads.
     pub shown: Vec<String>,
+    /// The number of replays that did not fit.
     pub left_out: usize,
     /// The games in their own notation, by file name.
     pub transcripts: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
-struct Labelled<'a> {
+struct LabelledReplay<'a> {
     label: String,
     #[serde(flatten)]
     replay: &'a Replay,
 }
 
 impl Gallery {
-    pub fn of(games: Vec<Replay>) -> Result<Self> {
-        let json = |game: Replay| {
-            let replay = &Replay {
-                transcript: None,
-                text: None,
-                ..game
-            };
-            Ok(serde_json::to_string(&Labelled {
-                label: replay.title.clone(),
-                replay,
-            })?)
-        };
-        Ok(Self {
-            shown: games.into_iter().map(json).collect::<Result<_>>()?,
-            ..Self::default()
-        })
+    /// A gallery of just these games, however large they are.
+    pub fn from_games(games: Vec<Replay>) -> Result<Self> {
+        let mut gallery = Self::default();
+        for mut replay in games {
+            replay.transcript = None;
+            replay.text = None;
+            gallery.shown.push(to_json(replay.title.clone(), &replay)?);
+        }
+        Ok(gallery)
     }
 
-    pub fn gather(results: &Results) -> Result<Self> {
+    /// A gallery of each cell's sample games and its worst game, as far as they fit.
+    pub fn from_results(results: &Results) -> Result<Self> {
         let mut gallery = Self::default();
-        let (journal, mut room) = (&results.journal, MAX_BYTES);
+        let mut free_bytes = MAX_BYTES;
         for (cell, spec) in results.study.cells.iter_enumerated() {
             let mut seen = Vec::new();
-            for stored in choose(journal.records(&spec.id), spec.trials) {
-                let mut replay: Replay = journal.body(stored)?;
-                let transcript = replay
-                    .transcript
-                    .take()
-                    .filter(|_| results.study.games == Keep::Sample);
+            for stored in choose(results.journal.records(&spec.id), spec.trials) {
+                let mut replay: Replay = results.journal.body(stored)?;
+                let transcript = replay.transcript.take();
                 replay.text = None;
-                let trial = if spec.is_batch {
-                    String::new()
-                } else {
-                    format!("trial {}", stored.trials.start)
-                };
-                let parts = [results.label(cell), replay.title.clone(), trial];
-                let label = parts
-                    .into_iter()
-                    .filter(|part| !part.is_empty())
-                    .collect::<Vec<_>>()
-                    .join(" · ");
-                let json = serde_json::to_string(&Labelled {
-                    label,
-                    replay: &replay,
-                })?;
+                let json = to_json(label(results, cell, &replay, stored), &replay)?;
                 // In formats 1 and 2, a player's label has its secret settings.
                 let json = results.redactor.redact_known(&json);
-                // A trial that was run twice has offered its games twice.
+                // A trial that was run twice has stored its games twice.
                 if seen.contains(&json) {
                     continue;
                 }
                 seen.push(json.clone());
-                if let Some(transcript) = transcript
+                if results.study.games == Keep::Sample
+                    && let Some(transcript) = transcript
                     && let Some(name) = transcript.file_name()
                 {
                     let file = gallery.transcripts.entry(name).or_default();
                     *file += &results.redactor.redact_known(transcript.text.trim_end());
                     *file += "\n\n";
                 }
-                match room.checked_sub(json.len()) {
-                    Some(left) => {
-                        room = left;
-                        gallery.shown.push(json);
-                    }
-                    None => gallery.left_out += 1,
+                if json.len() <= free_bytes {
+                    free_bytes -= json.len();
+                    gallery.shown.push(json);
+                } else {
+                    gallery.left_out += 1;
                 }
             }
         }
@@ -102,7 +81,21 @@ impl Gallery {
     }
 }
 
-/// A cell's samples, then its worst game: the earliest of the most bad.
+fn to_json(label: String, replay: &Replay) -> Result<String> {
+    Ok(serde_json::to_string(&LabelledReplay { label, replay })?)
+}
+
+/// A replay's name in the page's menu: its cell, its title and its trial.
+fn label(results: &Results, cell: CellId, replay: &Replay, stored: &Stored) -> String {
+    let mut parts = vec![results.label(cell), replay.title.clone()];
+    if !results.study.cells[cell].is_batch {
+        parts.push(format!("trial {}", stored.trials.start));
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join(" · ")
+}
+
+/// A cell's sample games, and then its worst game. The earliest wins a tie for the worst.
 fn choose(records: &[Stored], trials: u64) -> Vec<&Stored> {
     let mut chosen = Vec::new();
     let mut worst: Option<(f64, &Stored)> = None;
@@ -110,14 +103,17 @@ fn choose(records: &[Stored], trials: u64) -> Vec<&Stored> {
         .iter()
         .filter(|stored| stored.trials.start <= trials)
     {
-        match stored.content {
-            Content::Replay { badness: None } => chosen.push(stored),
-            Content::Replay {
-                badness: Some(badness),
-            } if worst.is_none_or(|worst| badness > worst.0) => worst = Some((badness, stored)),
-            _ => {}
+        let Content::Replay { badness } = stored.content else {
+            continue;
+        };
+        match badness {
+            None => chosen.push(stored),
+            Some(badness) if worst.is_none_or(|(max, _)| badness > max) => {
+                worst = Some((badness, stored));
+            }
+            Some(_) => {}
         }
     }
-    chosen.extend(worst.map(|worst| worst.1));
+    chosen.extend(worst.map(|(_, stored)| stored));
     chosen
 }

@@ -1,21 +1,25 @@
-//! Two runs side by side, in words and as JSON.
+//! The output of the `compare` command: two runs side by side, in words or as JSON.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::findings::SIGNIFICANCE_LEVEL;
 use crate::model::spec::{CellId, Metric, Scale, Values};
+use crate::model::table::{Field, Tabular};
 use crate::model::wording::{self, MAX_NAMED, listed, listed_up_to};
 use crate::pipeline::analysis::{MetricChange, TwoRuns};
 use crate::pipeline::results::Results;
 use crate::stats::interval::Estimate;
-use crate::support::console::{columns, counted};
+use crate::support::console::counted;
 
-const NAMES: [&str; 2] = ["A", "B"];
+const RUN_NAMES: [&str; 2] = ["A", "B"];
+/// A metric's table is cut off after this many cells. `--json` has them all.
 const MAX_ROWS: usize = 60;
 
+/// One metric in one shared cell, as `--json` prints it.
 #[derive(Serialize)]
-pub struct Row<'a> {
+pub struct JsonChange<'a> {
     cell: Values,
     metric: &'a str,
     a: f64,
@@ -27,11 +31,12 @@ pub struct Row<'a> {
     p_value: Option<f64>,
 }
 
-pub fn rows<'a>(two: &TwoRuns<'a>) -> Vec<Row<'a>> {
-    let row = |change: &MetricChange<'a>| {
+pub fn json_rows<'a>(both: &TwoRuns<'a>) -> Vec<JsonChange<'a>> {
+    let mut rows = Vec::new();
+    for change in &both.changes {
         let [a, b] = change.means;
-        Row {
-            cell: values(two, change.cells, |_, _| true),
+        rows.push(JsonChange {
+            cell: factor_values(both, change.cells, |_, _| true),
             metric: &change.metric.name,
             a,
             b,
@@ -40,18 +45,22 @@ pub fn rows<'a>(two: &TwoRuns<'a>) -> Vec<Row<'a>> {
             ci_low: change.effect.estimate.low,
             ci_high: change.effect.estimate.high,
             p_value: change.effect.p_value,
-        }
-    };
-    two.changes.iter().map(row).collect()
+        });
+    }
+    rows
 }
 
-/// A shared cell's values, from either run, in the columns that are `wanted` of a run.
-fn values(two: &TwoRuns, cells: [CellId; 2], wanted: impl Fn(&Results, &str) -> bool) -> Values {
+/// A shared cell's values from either run, for the factors of each run that `is_wanted` names.
+fn factor_values(
+    both: &TwoRuns,
+    cells: [CellId; 2],
+    is_wanted: impl Fn(&Results, &str) -> bool,
+) -> Values {
     let mut values = Values::default();
-    for (run, cell) in two.runs.into_iter().zip(cells) {
+    for (run, cell) in both.runs.into_iter().zip(cells) {
         for (factor, value) in run.study.factors.iter().zip(&run.study.cells[cell].values) {
             if let Some(value) = value
-                && wanted(run, &factor.name)
+                && is_wanted(run, &factor.name)
                 && values.find(&factor.name).is_none()
             {
                 values.push(&factor.name, value.clone());
@@ -61,191 +70,165 @@ fn values(two: &TwoRuns, cells: [CellId; 2], wanted: impl Fn(&Results, &str) -> 
     values
 }
 
-/// A table of the metrics that differ, and a sentence on those that do not.
-pub fn lines(two: &TwoRuns) -> Vec<String> {
-    let differs = |change: &MetricChange| {
+/// A table for each metric that differs, and a sentence on the metrics that do not.
+pub fn lines(both: &TwoRuns) -> Vec<String> {
+    let differs = |change: &&MetricChange| {
         change.means[0] != change.means[1] || change.effect.p_value.is_some()
     };
-    let differing: HashSet<&str> = two
-        .changes
-        .iter()
-        .filter(|it| differs(it))
-        .map(|it| it.metric.name.as_str())
-        .collect();
-    let (shown, same): (Vec<&Metric>, Vec<&Metric>) = two
-        .metrics
-        .iter()
-        .partition(|metric| differing.contains(metric.name.as_str()));
     let mut lines = Vec::new();
-    for metric in shown {
-        let changes: Vec<&MetricChange> = two
-            .changes
-            .iter()
-            .filter(|it| it.metric == metric)
-            .collect();
-        let change = if metric.is_measured() {
-            "B ÷ A"
-        } else {
-            "B − A"
-        };
-        let header = [&metric.name, "A", "B", change].map(str::to_owned).to_vec();
-        let rows = changes
-            .iter()
-            .take(MAX_ROWS)
-            .map(|change| fields(two, change));
-        lines.extend(columns(
-            &[header].into_iter().chain(rows).collect::<Vec<_>>(),
-        ));
-        if let Some(more @ 1..) = changes.len().checked_sub(MAX_ROWS) {
-            lines.push(format!(
-                "  … and {} in --json",
-                counted(more as u64, "more cell")
-            ));
+    let mut unchanged = Vec::new();
+    for &metric in &both.metrics {
+        let mut changes: Vec<&MetricChange> = both.changes.iter().collect();
+        changes.retain(|change| change.metric == metric);
+        if changes.iter().any(differs) {
+            lines.extend(table(both, metric, &changes).text_lines());
+            lines.push(String::new());
+        } else if !changes.is_empty() {
+            unchanged.push(metric.name.clone());
         }
-        lines.push(String::new());
     }
-    let is_compared = |metric: &&Metric| two.changes.iter().any(|it| it.metric == *metric);
-    let same: Vec<String> = same
-        .into_iter()
-        .filter(is_compared)
-        .map(|it| it.name.clone())
-        .collect();
-    lines.extend((!same.is_empty()).then(|| format!("  The same in both: {}.", listed(&same))));
+    if !unchanged.is_empty() {
+        lines.push(format!("  The same in both: {}.", listed(&unchanged)));
+    }
     lines
 }
 
-fn fields(two: &TwoRuns, change: &MetricChange) -> Vec<String> {
-    let varies = |run: &Results, name: &str| {
-        run.study
-            .factor(name)
-            .is_some_and(|factor| run.varying.contains(&factor))
+fn table(both: &TwoRuns, metric: &Metric, changes: &[&MetricChange]) -> Tabular {
+    let effect = if metric.is_measured() {
+        "B ÷ A"
+    } else {
+        "B − A"
     };
-    let label = values(two, change.cells, varies);
-    let label: Vec<String> = label
+    let shown = changes.iter().take(MAX_ROWS);
+    let mut table = Tabular {
+        headings: [&metric.name, "A", "B", effect, ""]
+            .map(str::to_owned)
+            .to_vec(),
+        rows: shown.map(|change| row(both, change)).collect(),
+        notes: Vec::new(),
+    };
+    if changes.len() > MAX_ROWS {
+        let more = counted((changes.len() - MAX_ROWS) as u64, "more cell");
+        table.notes.push(format!("… and {more} in --json"));
+    }
+    table
+}
+
+fn row(both: &TwoRuns, change: &MetricChange) -> Vec<Field> {
+    let is_varying = |run: &Results, name: &str| {
+        let factor = run.study.factor(name);
+        factor.is_some_and(|factor| run.varying.contains(&factor))
+    };
+    let label: Vec<String> = factor_values(both, change.cells, is_varying)
         .iter()
         .map(|(name, value)| format!("{name} = {value}"))
         .collect();
     let [a, b] = change
         .means
-        .map(|mean| wording::estimate(change.metric, Estimate::new(Some(mean), None)));
-    let estimate = match change.metric.is_measured() {
-        true => wording::ratio(change.effect.estimate),
-        false => wording::estimate(change.metric, change.effect.estimate),
+        .map(|mean| Field::estimate(change.metric, Estimate::new(Some(mean), None)));
+    let estimate = change.effect.estimate;
+    let effect = if change.metric.is_measured() {
+        Field::interval(wording::ratio(estimate), estimate)
+    } else {
+        Field::estimate(change.metric, estimate)
     };
-    vec![
-        label.join(", "),
-        a,
-        b,
-        estimate,
-        change
-            .effect
-            .p_value
-            .map(wording::p_value)
-            .unwrap_or_default(),
-    ]
+    let p_value = Field::number(change.effect.p_value, wording::p_value);
+    vec![Field::text(label.join(", ")), a, b, effect, p_value]
 }
 
 /// How the runs were compared, and what only one of them has.
-pub fn remarks(two: &TwoRuns) -> Vec<String> {
-    let studies = two.runs.map(|run| &run.study);
-    let is_uneven =
-        |&[a, b]: &[CellId; 2]| studies[0].cells[a].trials != studies[1].cells[b].trials;
-    let method = match () {
-        () if studies[0].seed != studies[1].seed => "The seeds differ, so trials are not paired.",
-        () if !two.can_pair() => "A run kept no rows, so trials are not paired.",
-        () if two.shared.iter().any(is_uneven) => {
-            "Trials are paired by seed, and those that only one run has are left out."
-        }
-        () => "Trials are paired by seed.",
+pub fn remarks(both: &TwoRuns) -> Vec<String> {
+    let [a, b] = both.runs.map(|run| &run.study);
+    let has_unequal_trials =
+        |&[in_a, in_b]: &[CellId; 2]| a.cells[in_a].trials != b.cells[in_b].trials;
+    let method = if a.seed != b.seed {
+        "The seeds differ, so trials are not paired."
+    } else if !both.can_pair() {
+        "A run kept no rows, so trials are not paired."
+    } else if both.shared.iter().any(has_unequal_trials) {
+        "Trials are paired by seed, and those that only one run has are left out."
+    } else {
+        "Trials are paired by seed."
     };
     let mut remarks = vec![format!(
-        "{method} ± and ranges are 95% intervals. p has Holm's correction for the number of cells, and the intervals do not."
+        "{method} ± and ranges are 95% intervals. \
+         p has Holm's correction for the number of cells, and the intervals do not."
     )];
-    remarks.extend((0..2).flat_map(|side| only_in(two, side)));
+    remarks.extend(unshared(both));
     remarks
 }
 
-/// The cells, parameters and metrics of one run that the other lacks.
-pub fn only_in(two: &TwoRuns, side: usize) -> Vec<String> {
-    let (run, other) = (two.runs[side], two.runs[1 - side]);
-    let shared: HashSet<CellId> = two.shared.iter().map(|cells| cells[side]).collect();
-    // With nothing in common, a value that is fixed in each run is the likely cause.
-    let apart = if shared.is_empty() || run.varying.is_empty() {
+/// Sentences on the cells, parameters and metrics that only one of the runs has.
+pub fn unshared(both: &TwoRuns) -> Vec<String> {
+    [only_in(both, 0), only_in(both, 1)].concat()
+}
+
+fn only_in(both: &TwoRuns, side: usize) -> Vec<String> {
+    let run = both.runs[side];
+    let other = both.runs[1 - side];
+    let shared: HashSet<CellId> = both.shared.iter().map(|cells| cells[side]).collect();
+    // If the runs share no cell, the likely cause is a value that is fixed in each run.
+    let named_factors = if shared.is_empty() || run.varying.is_empty() {
         run.study.factors_but(&[])
     } else {
         run.varying.clone()
     };
-    let cells = run.cells.keys().filter(|cell| !shared.contains(cell));
-    let cells = cells.map(|cell| format!("({})", run.study.describe(cell, &apart)));
-    let factors = run.study.factors.iter().map(|factor| factor.name.clone());
+    let cells: Vec<String> = run
+        .cells
+        .keys()
+        .filter(|cell| !shared.contains(cell))
+        .map(|cell| format!("({})", run.study.describe(cell, &named_factors)))
+        .collect();
+    let parameters = run
+        .study
+        .factors
+        .iter()
+        .filter(|factor| other.study.factor(&factor.name).is_none())
+        .map(|factor| factor.name.clone())
+        .collect();
+    let is_shared = |metric: &Metric| both.metrics.iter().any(|shared| shared.name == metric.name);
     let metrics = run
         .metrics
         .iter()
-        .filter(|it| !it.is_derived() && two.metrics.iter().all(|shared| shared.name != it.name));
-    let sorts: [(&str, Vec<String>); 3] = [
-        ("cell", cells.collect()),
-        (
-            "parameter",
-            factors
-                .filter(|name| other.study.factor(name).is_none())
-                .collect(),
-        ),
-        (
-            "metric",
-            metrics.map(|metric| metric.name.clone()).collect(),
-        ),
-    ];
-    let sentence = |(noun, names): (&str, Vec<String>)| {
-        let count = counted(names.len() as u64, noun);
-        let names = listed_up_to(MAX_NAMED, names.into_iter());
-        (!names.is_empty()).then(|| format!("Only {} has {count}: {names}.", NAMES[side]))
-    };
-    sorts.into_iter().filter_map(sentence).collect()
+        .filter(|metric| !metric.is_derived() && !is_shared(metric))
+        .map(|metric| metric.name.clone())
+        .collect();
+    let mut sentences = Vec::new();
+    for (noun, names) in [
+        ("cell", cells),
+        ("parameter", parameters),
+        ("metric", metrics),
+    ] {
+        if !names.is_empty() {
+            let count = counted(names.len() as u64, noun);
+            let names = listed_up_to(MAX_NAMED, names.into_iter());
+            sentences.push(format!("Only {} has {count}: {names}.", RUN_NAMES[side]));
+        }
+    }
+    sentences
 }
 
-/// What could pass for a difference between the two.
-pub fn warnings(two: &TwoRuns) -> Vec<String> {
+/// Warnings of whatever could pass for a real difference between the runs.
+pub fn warnings(both: &TwoRuns) -> Vec<String> {
     let mut warnings = Vec::new();
-    for (side, run) in two.runs.into_iter().enumerate() {
-        let any = |test: &dyn Fn(CellId) -> bool| two.shared.iter().any(|cells| test(cells[side]));
-        let troubles = [
-            (
-                any(&|cell| !run.cells[cell].is_complete()),
-                "failed or missing trials, which its means leave out",
-            ),
-            (
-                any(&|cell| {
-                    two.metrics
-                        .iter()
-                        .any(|metric| run.missing_data(cell, metric).unreported > 0)
-                }),
-                "trials that reported no value for a metric, which its means leave out",
-            ),
-            (
-                any(&|cell| run.has_faults(cell)),
-                "games lost by a crash or on time, which are in its scores",
-            ),
-            (
-                any(&|cell| run.cells[cell].distinct.is_some()),
-                "trials that repeat, and intervals rest on the distinct ones",
-            ),
-        ];
-        let found = troubles.into_iter().filter(|trouble| trouble.0);
-        warnings.extend(found.map(|(_, trouble)| format!("{} has {trouble}", NAMES[side])));
+    for (side, name) in RUN_NAMES.into_iter().enumerate() {
+        for problem in problems(both, side) {
+            warnings.push(format!("{name} has {problem}"));
+        }
     }
-    if !two.metrics.iter().any(|metric| metric.is_measured()) {
+    if !both.metrics.iter().any(|metric| metric.is_measured()) {
         return warnings;
     }
-    let [a, b] = two.runs.map(machines);
+    let is_significant_timing = |change: &MetricChange| {
+        let p_value = change.effect.p_value;
+        change.metric.scale == Scale::Time && p_value.is_some_and(|p| p < SIGNIFICANCE_LEVEL)
+    };
+    let [a, b] = both.runs.map(hosts);
     if a != b {
         warnings.push(format!(
             "the hosts differ, so the ratios compare machines as well: A ran on {a}, and B on {b}"
         ));
-    } else if two
-        .changes
-        .iter()
-        .any(|it| it.metric.scale == Scale::Time && it.effect.p_value.is_some_and(|p| p < 0.05))
-    {
+    } else if both.changes.iter().any(is_significant_timing) {
         warnings.push(
             "the intervals of timings leave out the machine's drift between the two runs; \
              to rule that out, sweep both versions in one config"
@@ -255,15 +238,40 @@ pub fn warnings(two: &TwoRuns) -> Vec<String> {
     warnings
 }
 
-fn machines(run: &Results) -> String {
-    let reporter = &run.provenance.host;
-    let hosts: BTreeSet<&str> = run.hosts(&run.study.all_cells());
-    let describe = |name: &str| {
-        if name == reporter.name {
-            reporter.to_string()
-        } else {
-            name.to_owned()
-        }
+/// What is wrong with the trials of one run's shared cells.
+fn problems(both: &TwoRuns, side: usize) -> Vec<&'static str> {
+    let run = both.runs[side];
+    let cells = || both.shared.iter().map(|cells| cells[side]);
+    let lacks_values = |cell| {
+        let mut metrics = both.metrics.iter();
+        metrics.any(|metric| run.missing_data(cell, metric).unreported > 0)
     };
-    listed(&hosts.into_iter().map(describe).collect::<Vec<_>>())
+    let mut problems = Vec::new();
+    if cells().any(|cell| !run.cells[cell].is_complete()) {
+        problems.push("failed or missing trials, which its means leave out");
+    }
+    if cells().any(lacks_values) {
+        problems.push("trials that reported no value for a metric, which its means leave out");
+    }
+    if cells().any(|cell| run.has_faults(cell)) {
+        problems.push("games lost by a crash or on time, which are in its scores");
+    }
+    if cells().any(|cell| run.cells[cell].distinct.is_some()) {
+        problems.push("trials that repeat, and intervals rest on the distinct ones");
+    }
+    problems
+}
+
+/// The hosts that ran the trials, with details for the one that the manifest describes.
+fn hosts(run: &Results) -> String {
+    let described = &run.provenance.host;
+    let mut hosts = Vec::new();
+    for name in run.hosts(&run.study.all_cells()) {
+        if name == described.name {
+            hosts.push(described.to_string());
+        } else {
+            hosts.push(name.to_owned());
+        }
+    }
+    listed(&hosts)
 }

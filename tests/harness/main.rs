@@ -26,6 +26,7 @@ mod figures;
 mod growth;
 #[cfg(unix)]
 mod gtp;
+mod index;
 mod keywords;
 #[cfg(unix)]
 mod matches;

@@ -122,3 +122,13 @@ fn a_folder_without_checksums_is_updated_unless_a_file_is_newer_than_the_rest() 
         assert_eq!(lab.read("results/x/summary.csv"), "mine");
     }
 }
+
+#[test]
+fn an_edited_index_is_left_as_it_is() {
+    let lab = Lab::new();
+    lab.run(CONFIG, &[]).exits(0);
+    let edited = lab.read("results/index.html").replace("<h1>", "<h1>My ");
+    lab.write("results/index.html", &edited);
+    lab.run(CONFIG, &[]).exits(0).warns("index.html");
+    assert_eq!(lab.read("results/index.html"), edited);
+}

@@ -145,3 +145,15 @@ fn treatments_meet_the_same_worlds_and_heap_is_measured() {
     assert!((40.0..150.0).contains(&(heap("100") / heap("10"))));
     assert_eq!(lab.table("samples.csv").len(), 20);
 }
+
+#[test]
+fn a_cell_whose_trials_all_failed_has_no_footnote_on_its_mean() {
+    let lab = Lab::new();
+    let config = "kind = 'program'\ntrials = 2\ncommand = ['test', '{n}', '=', '1']
+        [params]\nn = [1, 2]";
+    lab.run(config, &[]).exits(1);
+    let table = lab.ludometer(&["table", "results/x", "--metric", "time"]);
+    let row = table.stdout.lines().nth(3).unwrap();
+    let fields: Vec<&str> = row.split('|').map(str::trim).collect();
+    assert_eq!(fields, ["", "2", "–", ""]);
+}

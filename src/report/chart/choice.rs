@@ -4,6 +4,7 @@ use super::arrangement::{MIN_SWEEP_LEVELS, numeric_levels};
 use super::charted::content;
 use crate::model::spec::{CellId, Chart, Form, Metric, Scale};
 use crate::pipeline::results::Results;
+use crate::report::leading_metric::leading_metric_among;
 
 /// A kind that declares no charts gets one for each of at most this many headline metrics.
 const MAX_HEADLINE_CHARTS: usize = 8;
@@ -89,7 +90,7 @@ fn candidates(results: &Results) -> Vec<Chart> {
         .any(|&factor| numeric_levels(&whole, factor).len() >= MIN_SWEEP_LEVELS);
     if has_numeric_sweep
         && !results.metrics.iter().any(Metric::is_derived)
-        && let Some(leading) = headlines.iter().find(|metric| metric.is_headline)
+        && let Some(leading) = leading_metric_among(results, |metric| metric.is_headline)
         && !charts
             .iter()
             .any(|chart| chart.form == Form::Means && chart.metrics.contains(&leading.name))

@@ -13,9 +13,10 @@ use crate::support::error::{Error, Result};
 /// A larger file is no figure, page or board of ours, and is not worth reading to find that out.
 const MAX_OWN_BYTES: u64 = 256 << 20;
 
+/// A path that has been checked not to hold a file of the user's.
 pub struct OutputFile {
     path: PathBuf,
-    /// `--force` was given, so any file may be replaced.
+    /// Whether `--force` was given, so that any file may be replaced.
     force: bool,
 }
 
@@ -65,6 +66,7 @@ impl OutputFile {
         )))
     }
 
+    /// Whether ludometer wrote the file and nobody has edited it.
     /// An empty file, such as `mktemp` makes, has nothing to lose and counts as ours.
     fn is_ours(&self) -> bool {
         let Ok(bytes) = fs::read(&self.path) else {

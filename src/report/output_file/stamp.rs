@@ -3,17 +3,23 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+/// The text that precedes the checksum in every stamp.
 const LABEL: &str = "ludometer:checksum ";
 /// The length of the chunk that ends every PNG.
 const PNG_END_BYTES: usize = 12;
 
-/// `content` with its stamp. `extension` names its format.
+/// Returns `content` with its stamp added. `extension` names the format.
 pub fn add(content: &[u8], extension: &str) -> Vec<u8> {
-    let (before, after) = content.split_at(place(content, extension));
+    let (before, after) = content.split_at(insertion_point(content, extension));
     [before, &stamp(xxh3_64(content), extension), after].concat()
 }
 
-/// Whether `file` is just what [`add`] gave for some content.
+/// Whether `file` has a stamp, intact or not.
+pub fn is_present(file: &[u8]) -> bool {
+    find_last(file, LABEL).is_some()
+}
+
+/// Whether `file` is exactly what [`add`] gave for some content.
 pub fn is_intact(file: &[u8], extension: &str) -> bool {
     let sample = stamp(0, extension);
     let offset = find_last(&sample, LABEL).expect("every stamp has the label");
@@ -26,20 +32,20 @@ pub fn is_intact(file: &[u8], extension: &str) -> bool {
     add(&[&file[..start], after].concat(), extension) == file
 }
 
-/// Where the stamp goes in `content`.
-fn place(content: &[u8], extension: &str) -> usize {
+/// The offset in `content` at which the stamp goes.
+fn insertion_point(content: &[u8], extension: &str) -> usize {
     let first_line_end = || content.iter().position(|&byte| byte == b'\n');
-    let place = match extension {
+    let offset = match extension {
         "svg" => find_last(content, "</svg>"),
         "html" => find_last(content, "</body>"),
         // No object lies beyond this, so the PDF's table of offsets stays right.
         "pdf" => find_last(content, "startxref"),
         "png" => content.len().checked_sub(PNG_END_BYTES),
-        // Among the first game's properties or tags.
+        // The stamp goes among the first game's properties or tags.
         "sgf" | "pdn" => first_line_end(),
         _ => None,
     };
-    place.unwrap_or(content.len())
+    offset.unwrap_or(content.len())
 }
 
 fn stamp(checksum: u64, extension: &str) -> Vec<u8> {

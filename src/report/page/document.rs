@@ -1,10 +1,10 @@
-//! The frame around every page of ours.
+//! The HTML document around the body of every page.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const STYLES: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
-/// Has the browser refuse any request, whatever a config put in the page.
+/// The content security policy. It has the browser refuse any request, whatever a config put in the page.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 

@@ -1,4 +1,4 @@
-//! What was run, with each word of the report defined.
+//! The section "What was run", which also defines the terms of the report.
 
 use maud::{Markup, html};
 
@@ -9,33 +9,31 @@ use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Results;
 use crate::support::console::{counted, grouped};
 
+/// A factor with more levels than this is described by their range.
 const MAX_LEVELS: usize = 8;
+/// How many of the headline metrics the section names.
 const MAX_METRICS: usize = 5;
+/// The definition of a trial, for a kind whose extension gives none.
 const PLAIN_TRIAL: &str = "one repeat of a cell, with its own random draws";
 
 pub fn method(analysis: &Analysis) -> Markup {
-    let (results, study) = (analysis.results, &analysis.results.study);
-    let varied = Vec::from_iter(
-        results
-            .varying
-            .iter()
-            .map(|&factor| levels(results, factor)),
-    );
+    let results = analysis.results;
+    let study = &results.study;
+    let varying = results.varying.iter();
+    let varied: Vec<String> = varying
+        .map(|&factor| describe_factor(results, factor))
+        .collect();
     let fixed = study.describe(CellId(0), &study.factors_but(&results.varying));
     let trials = trial_range(study.cells.iter().map(|cell| cell.trials));
-    let named = |metric: &Metric| match metric.label.eq_ignore_ascii_case(&metric.name) {
-        true => format!("`{}`", metric.name),
-        false => format!("`{}` ({})", metric.name, mid_sentence(&metric.label)),
-    };
-    let metrics = listed(&Vec::from_iter(
-        results.headlines().into_iter().take(MAX_METRICS).map(named),
-    ));
+    let headlines = results.headlines().into_iter().take(MAX_METRICS);
+    let metrics = listed(&headlines.map(describe_metric).collect::<Vec<_>>());
     let is_compared = !analysis.comparisons.is_empty() || !analysis.ratios.is_empty();
     let has_theory = study
         .cells
         .iter()
-        .any(|it| !it.theory.means.is_empty() || !it.theory.facts.is_empty());
-    let capping = study.metric_with(MetricRole::MarksCapped);
+        .any(|cell| !cell.theory.means.is_empty() || !cell.theory.facts.is_empty());
+    let capped_marker = study.metric_with(MetricRole::MarksCapped);
+    let has_capped = results.cells.keys().any(|cell| results.is_capped(cell));
     html! {
         p {
             "A " dfn { "cell" } " is one combination of the parameters’ values. This run of " code { (study.kind) }
@@ -49,7 +47,7 @@ pub fn method(analysis: &Analysis) -> Markup {
             ". " (if study.cells.len() > 1 { "Each cell" } else { "The cell" }) " has " (trials)
             ", and the " dfn { "seed" } ", " (study.seed) ", fixes all their draws. "
             @if !metrics.is_empty() { "The report is chiefly about " (prose(&metrics)) ". " }
-            @if let Some(metric) = capping.filter(|_| results.cells.keys().any(|cell| results.is_capped(cell))) {
+            @if let (Some(metric), true) = (capped_marker, has_capped) {
                 "A trial is " dfn { "capped" } " when " (mid_sentence(&metric.label))
                 "; it counts as far as it got, so its numbers are too low. "
             }
@@ -71,7 +69,16 @@ pub fn method(analysis: &Analysis) -> Markup {
     }
 }
 
-/// A definition, in which what stands between asterisks is the term being defined.
+/// A metric's name as code, followed by its label if that says more.
+fn describe_metric(metric: &Metric) -> String {
+    if metric.label.eq_ignore_ascii_case(&metric.name) {
+        format!("`{}`", metric.name)
+    } else {
+        format!("`{}` ({})", metric.name, mid_sentence(&metric.label))
+    }
+}
+
+/// A definition as HTML. The text between asterisks is the term being defined.
 fn with_terms(definition: &str) -> Markup {
     html! {
         @for (index, part) in definition.split('*').enumerate() {
@@ -80,8 +87,8 @@ fn with_terms(definition: &str) -> Markup {
     }
 }
 
-/// Such as "size (8, 12, 16)", or "size (30 values, 4 to 33)".
-fn levels(results: &Results, factor: FactorId) -> String {
+/// A factor with its levels, such as "size (8, 12, 16)", or "size (30 values, 4 to 33)".
+fn describe_factor(results: &Results, factor: FactorId) -> String {
     let study = &results.study;
     let groups = study.group(&study.all_cells(), &[factor]);
     let levels = groups
@@ -89,19 +96,20 @@ fn levels(results: &Results, factor: FactorId) -> String {
         .filter_map(|cells| study.cells[cells[0]].level(factor));
     let levels: Vec<&Value> = levels.collect();
     let values = if levels.len() <= MAX_LEVELS {
-        Vec::from_iter(levels.iter().map(ToString::to_string)).join(", ")
+        let texts: Vec<String> = levels.iter().map(ToString::to_string).collect();
+        texts.join(", ")
     } else {
         format!(
             "{} values, {}",
             grouped(levels.len() as u64),
-            extent(levels)
+            range_of(levels)
         )
     };
     format!("{} ({values})", study.factors[factor].name)
 }
 
 /// The least and the greatest of several numbers, or the first two of several names.
-fn extent(mut levels: Vec<&Value>) -> String {
+fn range_of(mut levels: Vec<&Value>) -> String {
     if levels.iter().any(|level| level.number().is_none()) {
         return format!("such as {} and {}", levels[0], levels[1]);
     }

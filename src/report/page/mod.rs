@@ -1,4 +1,4 @@
-//! `report.html`: one file that needs nothing else, and `index.html`, which links the runs.
+//! The HTML pages: the self-contained `report.html`, and `index.html`, which links the runs.
 //!
 //! maud escapes all text. Only our own styles, script, SVG and JSON go in unescaped.
 
@@ -7,81 +7,96 @@ mod downloads;
 mod index;
 mod method;
 mod player;
+mod table_html;
 mod tables;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::judged::Judged;
 use super::pictures::DrawnChart;
 use super::replays::Gallery;
-use super::{answer, chart, findings};
-use crate::model::spec::trial_range;
+use super::sentences::{self, WordedVerdict};
+use super::table::run_files::CsvFile;
+use super::{chart, findings};
+use crate::model::spec::{Study, trial_range};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Results;
-use crate::pipeline::store::Provenance;
-use crate::stats::growth::Verdict;
 use crate::support::console::{counted, quoted};
 use crate::support::privacy::MASK;
 use document::document;
 use downloads::{CSV, download};
-pub use index::write_index;
+pub use index::{IndexEntry, write_index};
 use player::player;
 
+/// Further verdicts on a claim, or on the checks, are left to the CSV file.
 const MAX_VERDICTS: usize = 40;
 
-pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> String {
-    let (results, study) = (analysis.results, &analysis.results.study);
-    let sections = [
-        ("method", "What was run", method::method(analysis)),
-        ("findings", "Findings", list(&findings::all(analysis))),
-        match &analysis.contribution.leaderboard {
-            Some(leaderboard) => (
-                leaderboard.name,
-                leaderboard.title,
-                tables::leaderboard(leaderboard),
-            ),
-            None => Default::default(),
-        },
-        ("claims", "Claims", claims(analysis, charts)),
-        ("checks", "Checks", checks(analysis)),
-        ("charts", "Charts", plain_charts(results, charts)),
-        (
-            "replays",
-            "Replays",
-            html! { @if !gallery.shown.is_empty() { (player(gallery)) } },
-        ),
-        ("tables", "Tables", tables::all(analysis)),
-        ("reproduce", "How to reproduce this", provenance(results)),
-    ];
-    let sections = Vec::from_iter(
-        sections
-            .into_iter()
-            .filter(|(.., content)| !content.0.is_empty()),
+/// A part of the report that has a heading and an entry in the table of contents.
+struct PageSection {
+    id: &'static str,
+    heading: &'static str,
+    content: Markup,
+}
+
+/// The sections of the report that have any content.
+fn sections(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> Vec<PageSection> {
+    let mut sections = Vec::new();
+    let mut add = |id, heading, content: Markup| {
+        if !content.0.is_empty() {
+            sections.push(PageSection {
+                id,
+                heading,
+                content,
+            });
+        }
+    };
+    add("method", "What was run", method::method(analysis));
+    let findings = sentences::describe(analysis, &findings::for_page(analysis));
+    add("findings", "Findings", list(&findings));
+    if let Some(leaderboard) = &analysis.contribution.leaderboard {
+        add(
+            leaderboard.name,
+            leaderboard.title,
+            tables::leaderboard(leaderboard),
+        );
+    }
+    add("claims", "Claims", claims(analysis, charts));
+    add("checks", "Checks", checks(analysis));
+    add("charts", "Charts", plain_charts(analysis.results, charts));
+    if !gallery.shown.is_empty() {
+        add("replays", "Replays", player(gallery));
+    }
+    add("tables", "Tables", tables::all(analysis));
+    add(
+        "reproduce",
+        "How to reproduce this",
+        provenance(analysis.results),
     );
-    let trials = trial_range(study.cells.iter().map(|cell| cell.trials));
+    sections
+}
+
+/// The text of `report.html`.
+pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> String {
+    let study = &analysis.results.study;
+    let sections = sections(analysis, charts, gallery);
     let body = html! {
         header {
             h1 { (study.title) }
-            p #answer { (prose(&answer::sentences(analysis).join(" "))) }
-            p.about {
-                (study.kind) " · "
-                @if study.cells.len() > 1 { (counted(study.cells.len() as u64, "combination")) " × " }
-                (trials) " · seed " (study.seed)
-            }
+            p #answer { (prose(&sentences::answer(analysis))) }
+            p.about { (extent(study)) " · seed " (study.seed) }
         }
         @if !analysis.caveats.is_empty() {
             section #caveats role="alert" { h2 { "Before you trust these numbers" } (list(&analysis.caveats)) }
         }
         nav aria-label="Contents" {
-            ol { @for (id, heading, _) in &sections { li { a href={ "#" (id) } { (heading) } } } }
+            ol { @for PageSection { id, heading, .. } in &sections { li { a href={ "#" (id) } { (heading) } } } }
             a #index href="../index.html" { "All results" }
         }
-        @for (id, heading, content) in &sections { section id=(id) { h2 { (heading) } (content) } }
+        @for PageSection { id, heading, content } in &sections { section id=(id) { h2 { (heading) } (content) } }
     };
     document(&study.title, &body)
 }
 
-/// A page of games alone.
+/// A page that has only a player for some games.
 pub fn replays(title: &str, gallery: &Gallery) -> String {
     document(
         title,
@@ -89,11 +104,33 @@ pub fn replays(title: &str, gallery: &Gallery) -> String {
     )
 }
 
-/// A sentence, with what stands between backticks as code.
-fn prose(sentence: &str) -> Markup {
+/// A study's kind and size, such as "hex.random · 3 combinations × 100 trials".
+fn extent(study: &Study) -> String {
+    let trials = trial_range(study.cells.iter().map(|cell| cell.trials));
+    if study.cells.len() == 1 {
+        return format!("{} · {trials}", study.kind);
+    }
+    let cells = counted(study.cells.len() as u64, "combination");
+    format!("{} · {cells} × {trials}", study.kind)
+}
+
+/// Splits a sentence at its backticks, if they pair up. The parts at odd indices are code.
+fn split_code(sentence: &str) -> impl Iterator<Item = &str> {
     let is_paired = sentence.matches('`').count().is_multiple_of(2);
-    let parts = sentence.split(|sign| is_paired && sign == '`').enumerate();
-    html! { @for (index, part) in parts { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+    sentence.split(move |character| is_paired && character == '`')
+}
+
+fn without_code_marks(sentence: &str) -> String {
+    split_code(sentence).collect()
+}
+
+/// A sentence as HTML, with the text between backticks as code.
+fn prose(sentence: &str) -> Markup {
+    html! {
+        @for (index, part) in split_code(sentence).enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    }
 }
 
 fn list(sentences: &[String]) -> Markup {
@@ -110,7 +147,7 @@ fn claims(analysis: &Analysis, charts: &[DrawnChart]) -> Markup {
             }
         }
         @for (index, spec) in claims.iter().enumerate() {
-            (verdicts(analysis.verdicts_on(spec).into_iter().map(Judged::of_claim), "claims.csv"))
+            (verdicts(analysis.verdicts_on(spec).into_iter().map(WordedVerdict::on_claim), CsvFile::Claims))
             (figures(charts, Some(index)))
         }
     }
@@ -122,22 +159,32 @@ fn checks(analysis: &Analysis) -> Markup {
         @if !checks.is_empty() {
             p { "A " dfn { "check" } " is a limit. It is supported if the whole interval keeps to it, and refuted if none of it does." }
         }
-        (verdicts(checks.iter().map(Judged::of_check), "checks.csv"))
+        (verdicts(checks.iter().map(WordedVerdict::on_check), CsvFile::Checks))
     }
 }
 
-fn verdicts(all: impl ExactSizeIterator<Item = Judged>, table: &str) -> Markup {
+fn verdicts(all: impl ExactSizeIterator<Item = WordedVerdict>, file: CsvFile) -> Markup {
     let count = all.len();
     html! {
-        @for each in Judged::shown(all, MAX_VERDICTS) { (verdict(each.verdict, &each.statement, &each.note)) }
-        @if count > MAX_VERDICTS { p.about { "These are " (MAX_VERDICTS) " of " (count) "; " (table) " has all." } }
+        @for worded in WordedVerdict::most_important(all, MAX_VERDICTS) {
+            @let verdict = worded.verdict.to_string();
+            div.claim.(verdict) {
+                p { span.verdict { (verdict) } " " strong { (worded.statement) } }
+                p { (prose(&worded.note)) }
+            }
+        }
+        @if count > MAX_VERDICTS {
+            p.about { "These are " (MAX_VERDICTS) " of " (count) "; " (file.name()) " has all." }
+        }
     }
 }
 
+/// The charts that illustrate no claim.
 fn plain_charts(results: &Results, charts: &[DrawnChart]) -> Markup {
     html! { (figures(charts, None)) @if let Some(omission) = chart::omission(results) { p.about { (omission) } } }
 }
 
+/// The charts for the claim with this index, or for `None`, those for no claim.
 fn figures(charts: &[DrawnChart], claim: Option<usize>) -> Markup {
     html! {
         @for DrawnChart { chart, wide, narrow, files, data } in charts.iter().filter(|drawn| drawn.chart.claim == claim) {
@@ -160,27 +207,12 @@ fn figures(charts: &[DrawnChart], claim: Option<usize>) -> Markup {
     }
 }
 
-fn verdict(verdict: Verdict, statement: &str, note: &str) -> Markup {
-    let verdict = verdict.to_string();
-    html! {
-        div.claim.(verdict) {
-            p { span.verdict { (verdict) } " " strong { (statement) } }
-            p { (prose(note)) }
-        }
-    }
-}
-
+/// The section "How to reproduce this".
 fn provenance(results: &Results) -> Markup {
-    let (
-        study,
-        Provenance {
-            version,
-            build,
-            host,
-            ..
-        },
-    ) = (&results.study, &results.provenance);
-    let hosts = Vec::from_iter(results.hosts(&study.all_cells()));
+    let study = &results.study;
+    let provenance = &results.provenance;
+    let host = &provenance.host;
+    let hosts: Vec<&str> = results.hosts(&study.all_cells()).into_iter().collect();
     html! {
         @if let Some(source) = &study.source {
             p { "Save the config below as " code { (source.file_name) } " and run:" }
@@ -194,7 +226,7 @@ fn provenance(results: &Results) -> Markup {
         }
         dl {
             dt { "Seed" } dd { (study.seed) }
-            dt { "Version" } dd { "ludometer " (version) " (" (build) ")" }
+            dt { "Version" } dd { "ludometer " (provenance.version) " (" (provenance.build) ")" }
             dt { "Host" } dd { (host) }
             @if hosts.iter().any(|&name| name != host.name) { dt { "Trials ran on" } dd { (hosts.join(", ")) } }
         }

@@ -5,10 +5,13 @@ use maud::{Markup, PreEscaped, html};
 use crate::report::replays::Gallery;
 use crate::support::console::counted;
 
-/// The first draws a replay, and the second plays it.
+/// The script that draws a replay, and the script that plays it.
 const SCRIPTS: [&str; 2] = [include_str!("board.js"), include_str!("player.js")];
+/// The playback speeds on offer, as multiples of the normal one.
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 
+/// The player for the games of `gallery`.
+///
 /// `autocomplete` is off so that a browser restores no control behind the script's back.
 pub fn player(gallery: &Gallery) -> Markup {
     // `<` can stand only inside a JSON string, where its escape means the same and ends no element.

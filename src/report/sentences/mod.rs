@@ -1,0 +1,112 @@
+//! Puts a run's [findings](super::findings) into words, for the page, the index and the terminal.
+//!
+//! Backticks in a sentence mark code.
+
+mod comparisons;
+mod means;
+mod theory;
+mod verdicts;
+
+use super::findings::{self, Focus, RunFinding};
+use crate::model::spec::CellId;
+use crate::pipeline::analysis::Analysis;
+use crate::pipeline::results::Results;
+pub use verdicts::WordedVerdict;
+
+/// An answer is read at a glance, so it is cut off after this many sentences.
+const MAX_ANSWER_SENTENCES: usize = 2;
+
+/// The sentences that state the `findings`.
+pub fn describe(analysis: &Analysis, findings: &[RunFinding]) -> Vec<String> {
+    let narrator = Narrator {
+        analysis,
+        results: analysis.results,
+        focus: Focus::new(analysis.results),
+    };
+    findings
+        .iter()
+        .flat_map(|finding| narrator.sentences(finding))
+        .collect()
+}
+
+/// The run's answer to its question, in a sentence or two.
+pub fn answer(analysis: &Analysis) -> String {
+    if let Some(answer) = &analysis.contribution.answer {
+        return answer.clone();
+    }
+    let mut sentences = describe(analysis, &findings::answer(analysis));
+    sentences.truncate(MAX_ANSWER_SENTENCES);
+    if sentences.is_empty() {
+        sentences.push("No trial has a result, so there is no answer yet.".to_owned());
+    }
+    sentences.extend(analysis.results.whole().all_failed());
+    sentences.join(" ")
+}
+
+/// Words the findings of one run.
+struct Narrator<'a> {
+    analysis: &'a Analysis<'a>,
+    results: &'a Results,
+    focus: Focus,
+}
+
+impl Narrator<'_> {
+    fn sentences(&self, finding: &RunFinding) -> Vec<String> {
+        let sentence = match *finding {
+            RunFinding::Claims(verdicts) => return self.claims(verdicts),
+            RunFinding::PrecisionStop { metric, within } => {
+                return self.precision_stop(metric, within);
+            }
+            RunFinding::FromExtension(sentence) => sentence.to_owned(),
+            RunFinding::Constant { metric, value } => means::constant(metric, value),
+            RunFinding::Means { metric, ref cells } => self.means(metric, cells),
+            RunFinding::MeanRange {
+                metric,
+                lowest,
+                highest,
+            } => self.mean_range(metric, lowest, highest),
+            RunFinding::Extremes {
+                metric,
+                highest,
+                lowest,
+            } => self.extremes(metric, highest, lowest),
+            RunFinding::Family { cell, ref metrics } => self.family(cell, metrics),
+            RunFinding::Trend(ref trend) => self.trend(trend),
+            RunFinding::Ranking(ref ranking) => self.ranking(ranking),
+            RunFinding::Gap(ref gap) => self.gap(gap),
+            RunFinding::SelectionBias {
+                metric,
+                best,
+                candidates,
+            } => self.selection_bias(metric, best, candidates),
+            RunFinding::Ratios(ref ratios) => self.ratios(ratios),
+            RunFinding::GrowthRates(ref rates) => self.growth_rates(rates),
+            RunFinding::TheoryNote { note, ref cells } => self.theory_note(note, cells),
+            RunFinding::Facts(ref facts) => self.facts(facts),
+            RunFinding::TheoryAgreement(ref agreement) => self.agreement(agreement),
+            RunFinding::Checks {
+                total,
+                passed,
+                example,
+            } => verdicts::checks(total, passed, example),
+        };
+        vec![sentence]
+    }
+
+    /// The name that tells `cell` from the other cells of the focus.
+    fn name(&self, cell: CellId) -> String {
+        self.results.study.nickname(cell, &self.focus.compared)
+    }
+
+    /// Where the focus is, such as ", at size = 30". It is empty if the focus is the whole run.
+    fn at_focus(&self) -> String {
+        if self.focus.fixed.is_empty() {
+            return String::new();
+        }
+        let conditions = self
+            .results
+            .study
+            .describe(self.focus.cells[0], &self.focus.fixed);
+        format!(", at {conditions}")
+    }
+}

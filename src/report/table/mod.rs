@@ -1,0 +1,18 @@
+//! The columns of a run's tables, and the writers of [the table model](crate::model::table).
+//!
+//! `summary` and `comparisons` define their columns for every output. `run_files` lists the CSV
+//! files of a run folder. `csv`, `json`, `markup` and `text` are the writers, and the page has one
+//! more for HTML.
+
+pub mod comparisons;
+mod csv;
+mod json;
+mod markup;
+pub mod means;
+pub mod run_files;
+pub mod summary;
+mod text;
+mod trials;
+
+/// The heading of the column that says what is wrong with a row.
+pub const WARNING_HEADING: &str = "warning";
