@@ -1,8 +1,8 @@
 //! Collects Callgrind's profiles through a named pipe.
 //!
-//! Ordinary files would lose data: a process keeps its id across an `exec`, so the new program would
-//! overwrite the old one's profiles. The profiles of concurrent processes are interleaved in the
-//! pipe, but only their first few lines are needed, and those arrive in one write.
+//! Ordinary files would lose data: a process keeps its id across an `exec`, so the new program
+//! would overwrite the old one's profiles. The profiles of concurrent processes are interleaved in
+//! the pipe, but only their first few lines are needed, and those arrive in one write.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};

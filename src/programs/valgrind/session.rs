@@ -10,7 +10,7 @@ use crate::support::child::{self, Command, Scratch, limits};
 use crate::support::error::{Cause, Error, Result};
 use crate::support::input;
 
-/// The options for every tool. The first makes Valgrind ignore `VALGRIND_OPTS` and any `.valgrindrc`.
+/// The options for every tool. The first makes Valgrind ignore `VALGRIND_OPTS` and `.valgrindrc`.
 const COMMON_OPTIONS: [&str; 3] = [
     "--command-line-only=yes",
     "--vgdb=no",

@@ -59,7 +59,7 @@ impl<'a> Pens<'a> {
         })
     }
 
-    /// Maps each cell shown to the pen of its series. A series is the cells that agree on `factors`.
+    /// Maps each cell shown to the pen of its series. The cells of a series agree on `factors`.
     pub fn by_series(&self, shown: &Selection, factors: &[FactorId]) -> HashMap<CellId, Pen> {
         if factors.is_empty() {
             return shown
