@@ -1,6 +1,6 @@
 //! `list`: show the kinds of experiment, or everything that one kind declares.
 
-use crate::model::spec::{Direction, Domain, Kind, Metric, Param, Scale};
+use crate::model::spec::{Domain, Kind, Metric, MetricDirection, Param, Scale};
 use crate::pipeline::registry::Registry;
 use crate::support::console::{grouped, outln, print_columns};
 use crate::support::error::{Error, Exit, Result};
@@ -114,9 +114,9 @@ fn metric_row(metric: &Metric) -> Vec<String> {
         Scale::Number => format!(" ({})", metric.unit),
     };
     let direction = match metric.direction {
-        Direction::Neither => "",
-        Direction::HigherIsBetter => "; higher is better",
-        Direction::LowerIsBetter => "; lower is better",
+        MetricDirection::Neither => "",
+        MetricDirection::HigherIsBetter => "; higher is better",
+        MetricDirection::LowerIsBetter => "; lower is better",
     };
     vec![
         metric.name.clone(),

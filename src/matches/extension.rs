@@ -6,7 +6,9 @@ use super::{caveats, ratings, sprt, standings, statements};
 use crate::model::spec::{CellSpec, Keep, Study, Value};
 use crate::pipeline::analysis::Gate;
 use crate::pipeline::caveat::{Caveat, Conclusion};
-use crate::pipeline::extension::{AgentOutline, ConfigView, Contribution, Extension, Setup};
+use crate::pipeline::extension::{
+    AgentOutline, ConfigView, Contribution, Extension, RepeatWording, Setup,
+};
 use crate::pipeline::nodes::{Checked, Node, pick};
 use crate::pipeline::results::Results;
 use crate::support::error::Result;
@@ -68,6 +70,18 @@ impl Extension for MatchExtension {
             .iter()
             .filter_map(|agent| sweep_of_both_seats(agent, study))
             .collect()
+    }
+
+    fn describe_repeats(&self, distinct: u64) -> RepeatWording {
+        let remedy = if distinct == 1 {
+            "Nothing varies the games; give `opening` a number of random plies, or a file."
+        } else {
+            "Nothing varies the games of one opening; give `opening` more lines, or a number of random plies."
+        };
+        RepeatWording {
+            noun: "pair",
+            remedy,
+        }
     }
 
     fn caveats(&self, results: &Results, conclusion: Option<Conclusion>) -> Vec<Caveat> {

@@ -19,7 +19,7 @@ pub struct Metric {
     pub(crate) unit: String,
     pub(crate) scale: Scale,
     pub(crate) role: MetricRole,
-    pub(crate) direction: Direction,
+    pub(crate) direction: MetricDirection,
     pub(crate) is_headline: bool,
     /// The least value that a trial can record, if the kind declares one.
     pub(crate) min: Option<f64>,
@@ -71,7 +71,7 @@ pub enum MetricRole {
 
 /// Which way a metric improves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Direction {
+pub enum MetricDirection {
     #[default]
     Neither,
     HigherIsBetter,
@@ -90,9 +90,9 @@ pub struct Fallback {
 impl Metric {
     pub(crate) fn new(name: &str, label: &str, unit: &str, scale: Scale) -> Self {
         let direction = match scale {
-            Scale::Time | Scale::Memory | Scale::Work => Direction::LowerIsBetter,
-            Scale::Rating(_) => Direction::HigherIsBetter,
-            Scale::Number | Scale::YesNo => Direction::Neither,
+            Scale::Time | Scale::Memory | Scale::Work => MetricDirection::LowerIsBetter,
+            Scale::Rating(_) => MetricDirection::HigherIsBetter,
+            Scale::Number | Scale::YesNo => MetricDirection::Neither,
         };
         Self {
             name: name.into(),
@@ -162,13 +162,13 @@ impl Metric {
 
     /// Declares that more of the metric is better, as with a score.
     pub fn higher_is_better(mut self) -> Self {
-        self.direction = Direction::HigherIsBetter;
+        self.direction = MetricDirection::HigherIsBetter;
         self
     }
 
     /// Declares that less of the metric is better, as with a cost. Time and memory are so already.
     pub fn lower_is_better(mut self) -> Self {
-        self.direction = Direction::LowerIsBetter;
+        self.direction = MetricDirection::LowerIsBetter;
         self
     }
 

@@ -24,7 +24,7 @@ pub use estimator::Sampling;
 pub use ids::{ByCell, ByFactor, CellId, FactorId};
 pub use keep::Keep;
 pub use kind::Kind;
-pub use metric::{Direction, Fallback, Metric, MetricRole, Scale, cell_of_extra_pass};
+pub use metric::{Fallback, Metric, MetricDirection, MetricRole, Scale, cell_of_extra_pass};
 pub use param::{Domain, Param};
 pub use stop_rule::{SequentialTest, StopRule, TestState};
 pub use study::{

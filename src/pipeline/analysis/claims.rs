@@ -153,6 +153,8 @@ pub fn find_growth(
     let noise = match metric.scale {
         Scale::Time => Noise::Timing,
         Scale::Memory => Noise::Peak,
+        // A number that a program reports has no declared bounds, and may be a time.
+        Scale::Number if metric.min.is_some() => Noise::DeclaredCount,
         _ => Noise::Count,
     };
     Finding::of(&measurements, noise, sizes, claim)

@@ -70,7 +70,7 @@ impl Gate<'_> {
             trials::missing(self.results, cell),
             trials::failed(self.results, cell),
             trials::input_changed(self.results, cell),
-            trials::repeated(self.results, cell),
+            trials::repeated(self.results, self.extension, cell),
         ];
         found.into_iter().flatten()
     }

@@ -40,6 +40,14 @@ pub trait Extension: Sync {
     /// Allows for known artefacts of a metric before a growth curve is fitted to its measurements.
     fn adjust_measurements(&self, _metric: &Metric, _measurements: &mut [Measurement]) {}
 
+    /// The words for a cell whose trials repeat after the first `distinct` of them.
+    fn describe_repeats(&self, _distinct: u64) -> RepeatWording {
+        RepeatWording {
+            noun: "position",
+            remedy: "The file is gone through more than once; give it more positions.",
+        }
+    }
+
     /// The caveats that bear on one `conclusion` or, with `None`, those that a reader of the run must know.
     fn caveats(&self, _results: &Results, _conclusion: Option<Conclusion>) -> Vec<Caveat> {
         Vec::new()
@@ -49,6 +57,14 @@ pub trait Extension: Sync {
     fn contribute(&self, _results: &Results) -> Result<Contribution> {
         Ok(Contribution::default())
     }
+}
+
+/// The kind's own words in a warning that trials repeat.
+pub struct RepeatWording {
+    /// What tells one trial from another.
+    pub noun: &'static str,
+    /// A sentence that says how to get more variety.
+    pub remedy: &'static str,
 }
 
 /// The extension of a kind that names none.

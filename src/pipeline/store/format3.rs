@@ -218,7 +218,7 @@ pub struct Metric {
     unit: String,
     scale: Scale,
     role: MetricRole,
-    direction: Direction,
+    direction: MetricDirection,
     is_headline: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     min: Option<f64>,
@@ -409,7 +409,7 @@ stored_enums! {
         Plain, Score, MarksCapped, MarksUnfinished, Alarm, CountsFaults,
         WallTime, CpuTime, PeakHeap, PeakStack, PeakResidentMemory
     }
-    Direction { Neither, HigherIsBetter, LowerIsBetter }
+    MetricDirection { Neither, HigherIsBetter, LowerIsBetter }
     Form { Means, Boxes, Histogram }
 }
 

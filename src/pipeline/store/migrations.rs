@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-type Object = Map<String, Value>;
+type JsonObject = Map<String, Value>;
 
 /// Upgrades a manifest of the given `format` to the latest. Returns `None` if it is malformed.
 pub fn upgrade(manifest: &mut Value, format: u64) -> Option<()> {
@@ -77,7 +77,7 @@ fn format_2_to_3(config: &mut Value) -> Option<()> {
 }
 
 /// The role that format 2 implied by a metric's flags, name and scale.
-fn role_in_format_2(metric: &Object, is_match: bool, is_race: bool) -> Option<&'static str> {
+fn role_in_format_2(metric: &JsonObject, is_match: bool, is_race: bool) -> Option<&'static str> {
     if metric.get("marks_capped")? == true {
         return Some("marks_capped");
     }
@@ -101,7 +101,7 @@ fn role_in_format_2(metric: &Object, is_match: bool, is_race: bool) -> Option<&'
 }
 
 /// Adds the direction, the bounds and the extra pass that format 2 left implicit.
-fn describe_metric(metric: &mut Object, counters: &[Value]) -> Option<()> {
+fn describe_metric(metric: &mut JsonObject, counters: &[Value]) -> Option<()> {
     let scale = metric.get("scale")?.clone();
     let mut direction = "neither";
     if let Some(score) = scale.get("elo") {
@@ -124,7 +124,7 @@ fn describe_metric(metric: &mut Object, counters: &[Value]) -> Option<()> {
 
 /// Format 2 allowed a parameter to be named like a column of some tables, where it became `param_NAME`.
 /// Such a parameter now has that name in every table.
-fn rename_clashing_factors(config: &mut Object) -> Option<()> {
+fn rename_clashing_factors(config: &mut JsonObject) -> Option<()> {
     let mut columns = Vec::new();
     let metrics = config.get("metrics")?.as_array()?;
     if metrics

@@ -5,11 +5,13 @@ use libm::log;
 /// With more sizes than this, neighbours are pooled, to bound the time of a fit.
 const MAX_SIZES: usize = 200;
 
-/// What is known about the measurements. A known kind only makes verdicts more cautious.
+/// What is known about the measurements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Noise {
-    /// Operations, or values of an unknown kind. They are trusted as far as a curve follows them.
+    /// Values of an unknown kind, such as operations. They are trusted as far as a curve follows them.
     Count,
+    /// A count that an experiment declares as one, and that caches therefore cannot bend.
+    DeclaredCount,
     /// The most memory held, which shows nothing of whatever stays below an earlier peak.
     Peak,
     /// Times, which warm-up, caches and other programs disturb.

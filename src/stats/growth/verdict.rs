@@ -106,7 +106,7 @@ impl Claim {
         } else if agreeing == 0 && is_precise_enough(claimed, growth, noise, best_order) {
             Reason::Fails(shared_order)
         } else if !self.allows(best_order)
-            && let Some(reason) = self.large_drift(claimed, growth)
+            && let Some(reason) = self.large_drift(claimed, growth, noise)
         {
             reason
         } else if agreeing > 0 {
@@ -119,7 +119,12 @@ impl Claim {
     }
 
     /// A drift against the claim that is too large for caches or warm-up to explain.
-    fn large_drift(&self, claimed: Option<&GrowthCurve>, growth: &Growth) -> Option<Reason> {
+    fn large_drift(
+        &self,
+        claimed: Option<&GrowthCurve>,
+        growth: &Growth,
+        noise: Noise,
+    ) -> Option<Reason> {
         let points = trend::positive(&growth.points);
         let curve = claimed.map(|claimed| &claimed.formula);
         let is_smooth = growth
@@ -131,7 +136,12 @@ impl Claim {
         {
             let mut factor = drift::rise(points, curve, Threshold::ROUGH);
             if is_smooth {
-                factor = factor.or(drift::rise(points, curve, Threshold::SMOOTH));
+                let threshold = if noise == Noise::DeclaredCount {
+                    Threshold::SMOOTH_COUNT
+                } else {
+                    Threshold::SMOOTH
+                };
+                factor = factor.or(drift::rise(points, curve, threshold));
             }
             if let Some(factor) = factor {
                 return Some(Reason::RatioRises(factor));
@@ -154,7 +164,8 @@ fn is_precise_enough(
     match growth.shape {
         // Growth can hide below an earlier peak of memory, or within one tick of a clock.
         SeriesShape::Constant => {
-            noise == Noise::Count && shape::ends_in_long_plateau(&growth.points)
+            matches!(noise, Noise::Count | Noise::DeclaredCount)
+                && shape::ends_in_long_plateau(&growth.points)
         }
         SeriesShape::Rising => drifts_beyond_scatter(claimed, growth, order),
         // Growth can hide in the noise of a fixed part.

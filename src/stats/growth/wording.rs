@@ -55,7 +55,7 @@ pub(super) fn ask_for_larger_sizes(sizes: &[Size], measurements: &[Measurement])
 pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
     let points = line.series.sized();
     let subject = match line.series.noise {
-        Noise::Count => "the cost",
+        Noise::Count | Noise::DeclaredCount => "the cost",
         Noise::Peak => "the memory",
         Noise::Timing => "the time",
     };

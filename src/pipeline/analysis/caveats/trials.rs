@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::model::spec::{CellId, Metric, MetricRole, Scale};
 use crate::pipeline::caveat::{Caveat, CaveatKind, HoldsBack};
+use crate::pipeline::extension::{Extension, RepeatWording};
 use crate::pipeline::results::Results;
 use crate::support::console::{counted, grouped};
 
@@ -168,7 +169,7 @@ pub fn alarm(results: &Results, cell: CellId, metric: &Metric) -> Option<Caveat>
 }
 
 /// The caveat for a cell whose trials are the same few, over and over.
-pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
+pub fn repeated(results: &Results, extension: &dyn Extension, cell: CellId) -> Option<Caveat> {
     let distinct = results.cells[cell].distinct?;
     if results.cells[cell]
         .summaries()
@@ -176,12 +177,12 @@ pub fn repeated(results: &Results, cell: CellId) -> Option<Caveat> {
     {
         return None;
     }
+    let RepeatWording { noun, remedy } = extension.describe_repeats(distinct);
     let message = format!(
-        "Repeats{}: the {} trials have only {}, and intervals and tests rest on that number. \
-         Nothing else varies them, so give them more positions to start from.",
+        "Repeats{}: the {} trials have only {}, and intervals and tests rest on that number. {remedy}",
         results.place(cell),
         grouped(results.study.cells[cell].trials),
-        counted(distinct, "distinct one")
+        counted(distinct, &format!("distinct {noun}"))
     );
     Some(Caveat::new(REPEATED_TRIALS, message).in_cell(cell))
 }

@@ -1,4 +1,4 @@
-//! Deciding which stored results of a user's code still hold.
+//! Decides which stored results of a user's code still hold.
 //!
 //! A cell's identity covers the files that a command is known to read, but a program can read
 //! anything. So its stored results are reused only on evidence:
@@ -12,6 +12,7 @@
 
 mod code_text;
 mod environment;
+mod measured_cells;
 mod nearby_files;
 mod repeat;
 mod sample;
@@ -25,11 +26,12 @@ use super::guarded_writer::GuardedWriter;
 use super::options::RunOptions;
 use super::progress::Watcher;
 use super::schedule::Schedule;
-use crate::model::spec::{CellId, Scale, Study};
+use crate::model::spec::{CellId, Scale};
 use crate::pipeline::plan::{OutsideCode, Plan};
 use crate::pipeline::store::{Journal, Record, RunId};
 use crate::support::error::Result;
 use crate::support::interrupt;
+use measured_cells::{has_measurements, is_clocked};
 use repeat::{RepeatOutcome, RepeatOutcomes};
 use sample::TrialSample;
 use signs::{RunSnapshot, Signs};
@@ -149,19 +151,6 @@ fn judges_measurements(plan: &Plan) -> bool {
         study.judged_metrics().any(|name| *name == metric.name)
             && (metric.scale == Scale::Time || (metric.is_measured() && has_outside_code(plan)))
     })
-}
-
-fn has_measurements(study: &Study, cell: CellId) -> bool {
-    let lacks = &study.cells[cell].lacks;
-    study
-        .metrics
-        .iter()
-        .any(|metric| metric.is_measured() && !lacks.contains(&metric.name))
-}
-
-/// Whether the cell's agents play against a clock, so that a trial need not come out the same twice.
-fn is_clocked(study: &Study, cell: CellId) -> bool {
-    study.cells[cell].is_unrepeatable && has_measurements(study, cell)
 }
 
 /// Whether a cell has results, but no single trial that a repeat could be compared with.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::is_clocked;
+use super::measured_cells::is_clocked;
 use super::sample::{StoredTrial, TrialSample};
 use super::sign_test::SignTest;
 use crate::model::scene::KeptGame;
