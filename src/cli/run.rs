@@ -19,6 +19,8 @@ use crate::support::warnings::warning;
 
 const INTERRUPTED_MESSAGE: &str =
     "Interrupted. Finished trials are kept; the same command goes on from them.";
+const INTERRUPTED_CHECK_MESSAGE: &str = "Interrupted. Finished trials are kept, but --check runs timed or \
+    unrepeatable ones again; add --reuse to go on from them.";
 const MAX_REASONS_LISTED: usize = 4;
 
 #[derive(clap::Args)]
@@ -51,7 +53,12 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
             warn_of_nothing_to_check(&job.folder);
         }
     }
-    interrupt::watch(INTERRUPTED_MESSAGE);
+    let interrupted_message = if flags.check && !flags.reuse {
+        INTERRUPTED_CHECK_MESSAGE
+    } else {
+        INTERRUPTED_MESSAGE
+    };
+    interrupt::watch(interrupted_message);
     let mut exits = Vec::new();
     for (index, job) in jobs.into_iter().enumerate() {
         if index > 0 {
@@ -60,7 +67,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
         job.announce();
         let execution = compute(&job, &args)?;
         if interrupt::requested() {
-            note!("{INTERRUPTED_MESSAGE}");
+            note!("{interrupted_message}");
             return Ok(Exit::Interrupted);
         }
         job.warn_of_new_inputs(flags, registry);

@@ -44,6 +44,21 @@ fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
 }
 
 #[test]
+fn a_noisy_count_that_is_a_whole_power_above_its_claim_refutes_it() {
+    // On a fixed cycle, the snake walks about a quarter of the board's n² cells for each of n² apples.
+    let lab = Lab::new();
+    let mut config = "kind = 'snake.scores'\ntrials = 20\n[params]\nagent = 'hamilton'\nsize = [4, 6, 8, 12, 16, 24, 32]\n".to_owned();
+    for claim in ["O(n^3)", "Theta(n^4)"] {
+        config += &format!("[[claims]]\nmetric = 'steps'\nover = 'size'\nis = '{claim}'\n");
+    }
+    lab.write("x.toml", config);
+    lab.ludometer(&["run", "x.toml"]).exits(0);
+    let claims = lab.csv("results/x/claims.csv");
+    let verdicts: Vec<_> = claims.iter().map(|row| row.text("verdict")).collect();
+    assert_eq!(verdicts, ["refuted", "supported"]);
+}
+
+#[test]
 fn a_searchs_stack_grows_with_its_depth_and_its_empty_heap_refutes_nothing() {
     let lab = Lab::new();
     let shipped = std::fs::read_to_string(in_repo("experiments/checkers-space.toml")).unwrap();

@@ -14,7 +14,5 @@ pub use host::{host_label, this_host_label};
 pub use names::{is_readable_sweep, is_secret};
 pub use paths::relative_path;
 pub use redactor::Redactor;
+pub use replace::MASK;
 pub use secrets::has_masked_secret;
-
-/// The text that is shown in place of a secret.
-pub const MASK: &str = "***";

@@ -1,6 +1,6 @@
 //! Judging whether a value is a secret by the name of its flag, setting or environment variable.
 
-use super::MASK;
+use super::replace::MASK;
 use super::words::{is_plain_name, looks_random};
 
 const PASSWORD_ENDINGS: [&str; 4] = ["password", "passwd", "passphrase", "secret"];

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::MASK;
 use super::host::{host_label, this_host_name};
 use super::names::is_secret;
 use super::paths::{PathRewriter, without_user_names};
+use super::replace::MASK;
 use super::replace::{is_whole_word, replace_where};
 use super::secrets::{self, ReadableValues};
 

@@ -1,5 +1,8 @@
 //! Replacing a word in a text, depending on what stands around it.
 
+/// The text that is shown in place of a secret.
+pub const MASK: &str = "***";
+
 /// Replaces each occurrence of `word` for which `is_wanted(text before, text after)` holds.
 pub(super) fn replace_where(
     text: &str,

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Match, Regex};
 
-use super::MASK;
 use super::names::{Sensitivity, is_readable_sweep};
+use super::replace::MASK;
 use super::words::{is_file_name, is_plain_name};
 
 const QUOTES: [char; 2] = ['"', '\''];
