@@ -11,7 +11,7 @@ use crate::support::threads;
 use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CompareArgs {
     /// The run folder to compare against, such as the old version's
     run_a: PathBuf,
     /// The other. Differences are B − A, and ratios B ÷ A
@@ -21,7 +21,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: CompareArgs) -> Result<Exit> {
     let a = Results::read(&args.run_a)?;
     let b = Results::read(&args.run_b)?;
     let both = threads::install(None, || TwoRuns::compare([&a, &b]))?;

@@ -20,7 +20,7 @@ use crate::support::warnings::warning;
 const MAX_FALLING_SLOPE: f64 = -0.3;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct FitArgs {
     /// A table with a row for each measurement, or the export of a benchmarking tool
     file: PathBuf,
     /// The column of sizes, by its name or its number from 1; repeat it for several sizes
@@ -68,7 +68,7 @@ fn parse_condition(text: &str) -> Result<(String, String), &'static str> {
     Ok((column.trim().to_owned(), value.to_owned()))
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: FitArgs) -> Result<Exit> {
     let chart_file = match &args.chart {
         Some(path) => Some(OutputFile::new(path, args.force)?),
         None => None,
@@ -105,7 +105,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-impl Args {
+impl FitArgs {
     /// The columns and rows that the flags select.
     fn selection(&self) -> ImportSelection {
         ImportSelection {
@@ -123,7 +123,7 @@ fn fit_group<'a>(
     group: &'a Group,
     size_names: &[String],
     claim: Option<&Claim>,
-    args: &Args,
+    args: &FitArgs,
 ) -> GroupFit<'a> {
     let sizes: Vec<Size> = size_names
         .iter()

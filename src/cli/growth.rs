@@ -36,7 +36,7 @@ const COMMAND_HELP: &str =
 const GENERATOR_HELP: &str = "A command, such as \"seq {n}\", that prints the standard input, which is also the file {input}";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct GrowthArgs {
     /// A claim about its time, such as "O(n log n)"
     #[arg(long, value_name = "CLAIM", value_parser = parse_claim)]
     time: Option<Claim>,
@@ -87,7 +87,7 @@ fn parse_size(text: &str) -> Result<u64, String> {
     parse_count(text, MAX_SIZE).ok_or_else(|| format!("give a whole number from 1 to {MAX_SIZE:e}"))
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: GrowthArgs, registry: &Registry) -> Result<Exit> {
     let start = Instant::now();
     let request = read_request(&args)?;
     let plan = request.plan(registry)?;
@@ -136,7 +136,7 @@ fn progress_state(spent: Duration, budget: Duration, activity: &Mutex<String>) -
     )
 }
 
-fn read_request(args: &Args) -> Result<GrowthRequest> {
+fn read_request(args: &GrowthArgs) -> Result<GrowthRequest> {
     let generator = args.generator.as_deref().map(split_generator).transpose()?;
     let mut words = args.command.iter().chain(generator.iter().flatten());
     if !words.any(|word| word.contains("{n}")) {

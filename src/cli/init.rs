@@ -12,7 +12,7 @@ use crate::support::error::{Error, Exit, Result};
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct InitArgs {
     /// Where to write them; a file that is there already is kept
     #[arg(value_name = "DIR", default_value = "experiments")]
     folder: PathBuf,
@@ -21,7 +21,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: InitArgs) -> Result<Exit> {
     write_out(&SHIPPED, &args.folder, args.force)?;
     outln!(
         "\nRun them with: ludometer run {}",

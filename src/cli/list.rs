@@ -6,12 +6,12 @@ use crate::support::console::{grouped, outln, print_columns};
 use crate::support::error::{Error, Exit, Result};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ListArgs {
     /// Show this kind's parameters, defaults, limits, agents and metrics
     kind: Option<String>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: ListArgs, registry: &Registry) -> Result<Exit> {
     match args.kind {
         Some(name) => describe(&registry.entry(&name).map_err(Error::new)?.kind, registry),
         None => {

@@ -35,29 +35,29 @@ use crate::support::error::{Exit, Result};
 #[command(name = "ludometer", version, about, arg_required_else_help = true)]
 enum BuiltinCommand {
     /// Run configs on every core, reusing stored results, and write their reports
-    Run(run::Args),
+    Run(run::RunArgs),
     /// Find how any command's time and memory grow with a size, and judge claims about them
-    Growth(growth::Args),
+    Growth(growth::GrowthArgs),
     /// Rebuild tables, charts and page from stored results; merges shards
-    Report(report::Args),
+    Report(report::ReportArgs),
     /// Draw one figure from stored runs, at the size that a paper needs
-    Plot(plot::Args),
+    Plot(plot::PlotArgs),
     /// Print stored means with their intervals, as LaTeX, Markdown, CSV or JSON
-    Table(table::Args),
+    Table(table::TableArgs),
     /// Set two run folders side by side: two versions, or two machines
-    Compare(compare::Args),
+    Compare(compare::CompareArgs),
     /// Show the games of one trial as text, a page, a record or a picture
-    Replay(replay::Args),
+    Replay(replay::ReplayArgs),
     /// Write the shipped configs to a folder
-    Init(init::Args),
+    Init(init::InitArgs),
     /// Show the kinds of experiment, or describe one
-    List(list::Args),
+    List(list::ListArgs),
     /// Find how a column of any CSV grows with another, and judge a claim about it
-    Fit(fit::Args),
+    Fit(fit::FitArgs),
     /// Run a config as a Slurm job array, then report
-    Submit(submit::Args),
+    Submit(submit::SubmitArgs),
     /// Play or watch a game in the terminal
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// Serve a Hex agent over GTP
     #[command(subcommand)]
     Hex(hex::HexCommand),

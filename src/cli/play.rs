@@ -10,7 +10,7 @@ use crate::support::console::note;
 use crate::support::error::{Error, Exit, Result, unknown};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PlayArgs {
     /// ladders, snake, checkers, hex, or a game that this program adds
     game: String,
     /// In turn order: human, or an agent
@@ -27,7 +27,7 @@ pub struct Args {
     seed: Option<u64>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: PlayArgs, registry: &Registry) -> Result<Exit> {
     let playable = find_game(&args.game, &registry.playables)?;
     let seats = fill_seats(playable, &args.seats)?;
     let seed = args.seed.unwrap_or_else(fresh_seed);

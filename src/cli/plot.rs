@@ -12,7 +12,7 @@ use crate::support::console::outln;
 use crate::support::error::{Exit, Result};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PlotArgs {
     /// Run folders. Several share one figure, with `run` as one more parameter
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
@@ -66,7 +66,7 @@ pub struct Args {
     bare: bool,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: PlotArgs, registry: &Registry) -> Result<Exit> {
     let file = OutputFile::new(&args.to, args.force)?;
     let mut joined = Joined::read(&args.folders, |kind| registry.params_of(kind))?;
     let mut chart =
@@ -84,7 +84,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-impl Args {
+impl PlotArgs {
     /// The flags as a `[[charts]]` table of a config, so that one reader checks both.
     fn as_table(&self) -> Node {
         let place = |key: &str| Place::Flag(format!("--{}", key.replace('_', "-")));

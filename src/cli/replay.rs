@@ -19,7 +19,7 @@ use crate::support::error::{Error, Exit, Result};
 const MAX_CELLS_LISTED: usize = 8;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReplayArgs {
     /// A run folder, such as results/snake-scores
     #[arg(value_name = "RUN_DIR")]
     folder: PathBuf,
@@ -37,7 +37,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: ReplayArgs, registry: &Registry) -> Result<Exit> {
     let file = args
         .to
         .as_ref()

@@ -11,7 +11,7 @@ use crate::support::threads;
 use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReportArgs {
     /// Run folders, such as results/snake-scores
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: ReportArgs, registry: &Registry) -> Result<Exit> {
     let mut runs = Vec::new();
     for path in &args.folders {
         // `report results/*` also names the page that links the runs.

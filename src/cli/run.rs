@@ -24,7 +24,7 @@ const INTERRUPTED_CHECK_MESSAGE: &str = "Interrupted. Finished trials are kept, 
 const MAX_REASONS_LISTED: usize = 4;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RunArgs {
     /// Config files; a folder means the *.toml directly in it
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -35,7 +35,7 @@ pub struct Args {
     shard: Option<Shard>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: RunArgs, registry: &Registry) -> Result<Exit> {
     let flags = &args.flags;
     let configs = config_files::find(&args.paths)?;
     let jobs = configs
@@ -82,7 +82,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 }
 
 /// Runs the trials that the job still lacks, and prints how many ran.
-fn compute(job: &Job, args: &Args) -> Result<Execution> {
+fn compute(job: &Job, args: &RunArgs) -> Result<Execution> {
     let run = Run::open(&job.plan, &job.folder, args.flags.run_options(args.shard))?;
     let execution = run.compute(&Progress)?;
     print_stale_reasons(&execution.stale_reasons);

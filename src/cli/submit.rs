@@ -20,7 +20,7 @@ use crate::support::error::{Exit, Result};
 const MAX_SHARDS: i64 = 1_000;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SubmitArgs {
     /// The config file to run
     config: PathBuf,
     /// How many tasks share the work
@@ -33,7 +33,7 @@ pub struct Args {
     sbatch_args: Vec<OsString>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: SubmitArgs, registry: &Registry) -> Result<Exit> {
     let sbatch = Sbatch::new(&args.sbatch_args)?;
     let job = Job::load(&args.config, &args.flags, registry)?;
     // Each submission has files of its own, so that a second cannot change one that is queued.

@@ -12,7 +12,7 @@ use crate::support::error::{Error, Exit, Result, position, unknown_among};
 use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct TableArgs {
     /// Several share the table, with `run` as one more parameter
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Args {
     format: TableFormat,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
+pub fn run(args: TableArgs, registry: &Registry) -> Result<Exit> {
     let joined = Joined::read(&args.folders, |kind| registry.params_of(kind))?;
     let metrics = chosen_metrics(&args, &joined)?;
     let selection = joined
@@ -47,7 +47,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<Exit> {
 }
 
 /// The metrics that `--metric` names, or else the default ones that all the runs agree on.
-fn chosen_metrics<'a>(args: &Args, joined: &'a Joined) -> Result<Vec<&'a Metric>> {
+fn chosen_metrics<'a>(args: &TableArgs, joined: &'a Joined) -> Result<Vec<&'a Metric>> {
     if !args.metric.is_empty() {
         return args
             .metric

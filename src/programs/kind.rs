@@ -74,7 +74,7 @@ impl Experiment for ProgramExperiment {
         };
         if let Some(counter) = trial.row.extra_pass.as_deref().and_then(Counter::named) {
             let count = self.run_counted(counter, placeholders)?;
-            trial.record(counter.name(), count.value);
+            trial.record_extra(counter.name(), count.value);
             if count.is_incomplete {
                 trial.record_extra(INCOMPLETE_COLUMN, 1.0);
             }

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use crate::support::error::Result;
 
+/// The name of a run's page.
+pub const PAGE: &str = "report.html";
 /// Keeps a path well within the limits of file systems.
 const MAX_STEM_CHARS: usize = 60;
 

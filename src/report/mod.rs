@@ -27,6 +27,7 @@ use crate::pipeline::store::{Manifest, Publisher, RunFolder};
 use crate::support::error::Result;
 use crate::support::threads;
 pub use chart::GrowthChart;
+use files::PAGE;
 pub use games::{print_games, save_games};
 use page::IndexEntry;
 pub use page::write_index;
@@ -37,7 +38,6 @@ pub use table::means::{TableFormat, caveats_on, means_table};
 use table::run_files::CsvFile;
 pub use terminal::{TerminalReport, fit_for_a_terminal, painted};
 
-const PAGE: &str = "report.html";
 /// The report of a smaller run is made again in a moment, so it needs no receipt.
 const MIN_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
 

@@ -9,7 +9,6 @@ use std::time::Instant;
 
 use super::failures::FailureWatch;
 use super::guarded_writer::GuardedWriter;
-use super::reuse;
 use super::reuse::store_snapshot;
 use super::runner::{Concurrency, IncrementalRunner};
 use super::sink::{JournalSink, Sink, UnitResults};
@@ -95,7 +94,6 @@ pub fn store_probes(plan: &Plan, folder: &RunFolder, probes: &[(CellId, &Probe)]
     Publisher::of(folder, false)?.write_manifest(&manifest)?;
     let writer = GuardedWriter::new(folder.writer(study), plan, manifest.redactor.clone());
     store_snapshot(plan, &writer)?;
-    reuse::store_snapshot(plan, &writer)?;
     let host = &manifest.provenance.host.name;
     let sink = JournalSink {
         study,

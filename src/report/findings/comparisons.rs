@@ -2,7 +2,7 @@
 
 use super::RunFinding;
 use super::focus::{Focus, is_rival};
-use crate::model::spec::{CellId, Direction, FactorId, Metric, Role};
+use crate::model::spec::{CellId, FactorId, Metric, MetricDirection, Role};
 use crate::model::wording::MAX_NAMED;
 use crate::pipeline::analysis::{Analysis, Comparison};
 use crate::pipeline::caveat::{Caveat, Conclusion};
@@ -88,7 +88,7 @@ pub fn selection_bias<'a>(results: &'a Results, focus: &Focus) -> Option<RunFind
     // The warning is about the highest mean, so a metric in which that is the best comes first.
     let is_marked = |metric: &Metric| metric.is_headline && !metric.is_derived();
     let is_score =
-        |metric: &Metric| is_marked(metric) && metric.direction == Direction::HigherIsBetter;
+        |metric: &Metric| is_marked(metric) && metric.direction == MetricDirection::HigherIsBetter;
     let metric = leading_metric_among(results, is_score)
         .or_else(|| leading_metric_among(results, is_marked))?;
     let ranked = focus.ranked(results, &metric.name);

@@ -9,11 +9,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde::{Deserialize, Serialize};
 
 use super::document::document;
-use super::{extent, without_code_marks};
+use super::text::{extent, without_code_marks};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::store::RunFolder;
+use crate::report::files::PAGE;
 use crate::report::output_file::stamp;
-use crate::report::{PAGE, sentences};
+use crate::report::sentences;
 use crate::support::atomic_write::write_atomically;
 use crate::support::error::{Error, Result};
 use crate::support::warnings::warning;

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::prose;
+use super::text::prose;
 use crate::model::spec::{CellId, FactorId, Metric, MetricRole, Value, trial_range};
 use crate::model::wording::{listed, mid_sentence};
 use crate::pipeline::analysis::Analysis;

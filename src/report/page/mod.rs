@@ -9,6 +9,7 @@ mod method;
 mod player;
 mod table_html;
 mod tables;
+mod text;
 
 use maud::{Markup, PreEscaped, html};
 
@@ -17,15 +18,15 @@ use super::replays::Gallery;
 use super::sentences::{self, WordedVerdict};
 use super::table::run_files::CsvFile;
 use super::{chart, findings};
-use crate::model::spec::{Study, trial_range};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Results;
-use crate::support::console::{counted, quoted};
+use crate::support::console::quoted;
 use crate::support::privacy::MASK;
 use document::document;
 use downloads::{CSV, download};
 pub use index::{IndexEntry, write_index};
 use player::player;
+use text::{extent, list, prose};
 
 /// Further verdicts on a claim, or on the checks, are left to the CSV file.
 const MAX_VERDICTS: usize = 40;
@@ -102,39 +103,6 @@ pub fn replays(title: &str, gallery: &Gallery) -> String {
         title,
         &html! { header { h1 { (title) } } section #replays { (player(gallery)) } },
     )
-}
-
-/// A study's kind and size, such as "hex.random · 3 combinations × 100 trials".
-fn extent(study: &Study) -> String {
-    let trials = trial_range(study.cells.iter().map(|cell| cell.trials));
-    if study.cells.len() == 1 {
-        return format!("{} · {trials}", study.kind);
-    }
-    let cells = counted(study.cells.len() as u64, "combination");
-    format!("{} · {cells} × {trials}", study.kind)
-}
-
-/// Splits a sentence at its backticks, if they pair up. The parts at odd indices are code.
-fn split_code(sentence: &str) -> impl Iterator<Item = &str> {
-    let is_paired = sentence.matches('`').count().is_multiple_of(2);
-    sentence.split(move |character| is_paired && character == '`')
-}
-
-fn without_code_marks(sentence: &str) -> String {
-    split_code(sentence).collect()
-}
-
-/// A sentence as HTML, with the text between backticks as code.
-fn prose(sentence: &str) -> Markup {
-    html! {
-        @for (index, part) in split_code(sentence).enumerate() {
-            @if index % 2 == 1 { code { (part) } } @else { (part) }
-        }
-    }
-}
-
-fn list(sentences: &[String]) -> Markup {
-    html! { @if !sentences.is_empty() { ul { @for sentence in sentences { li { (prose(sentence)) } } } } }
 }
 
 fn claims(analysis: &Analysis, charts: &[DrawnChart]) -> Markup {

@@ -1,0 +1,39 @@
+//! Turns sentences into markup, for both pages.
+
+use maud::{Markup, html};
+
+use crate::model::spec::{Study, trial_range};
+use crate::support::console::counted;
+
+/// A study's kind and size, such as "hex.random · 3 combinations × 100 trials".
+pub fn extent(study: &Study) -> String {
+    let trials = trial_range(study.cells.iter().map(|cell| cell.trials));
+    if study.cells.len() == 1 {
+        return format!("{} · {trials}", study.kind);
+    }
+    let cells = counted(study.cells.len() as u64, "combination");
+    format!("{} · {cells} × {trials}", study.kind)
+}
+
+/// Splits a sentence at its backticks, if they pair up. The parts at odd indices are code.
+fn split_code(sentence: &str) -> impl Iterator<Item = &str> {
+    let is_paired = sentence.matches('`').count().is_multiple_of(2);
+    sentence.split(move |character| is_paired && character == '`')
+}
+
+pub fn without_code_marks(sentence: &str) -> String {
+    split_code(sentence).collect()
+}
+
+/// A sentence as HTML, with the text between backticks as code.
+pub fn prose(sentence: &str) -> Markup {
+    html! {
+        @for (index, part) in split_code(sentence).enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    }
+}
+
+pub fn list(sentences: &[String]) -> Markup {
+    html! { @if !sentences.is_empty() { ul { @for sentence in sentences { li { (prose(sentence)) } } } } }
+}
