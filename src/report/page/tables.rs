@@ -50,7 +50,7 @@ pub fn leaderboard(leaderboard: &Leaderboard) -> Markup {
 }
 
 /// A table of the varying factors of each row's cell, and then the `columns`.
-/// It stops as soon as it is too long to save.
+/// Rows beyond the first that makes the table too long to save are not read.
 fn tabulate<R>(
     results: &Results,
     columns: &[TableColumn<R>],
