@@ -7,6 +7,9 @@ use crate::model::wording;
 use crate::stats::interval::Estimate;
 use crate::support::console::grouped;
 
+/// The heading of the column that says what is wrong with a row.
+pub const WARNING_HEADING: &str = "warning";
+
 /// A column of a table whose rows are `R`: its heading, and how to get its value from a row.
 pub struct TableColumn<R> {
     pub heading: &'static str,

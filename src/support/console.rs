@@ -11,6 +11,9 @@ use unicode_width::UnicodeWidthStr;
 /// is harmless.
 const MAX_TYPED_BYTES: u64 = 4096;
 
+/// A table or a list of verdicts is cut off here, so that it fits on about one screen.
+pub const MAX_ROWS_ON_SCREEN: usize = 30;
+
 static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
 
 /// Prints a result on standard output, as `print!` does.

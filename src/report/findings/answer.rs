@@ -5,7 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::{RunFinding, means, rates};
+use super::finding::RunFinding;
+use super::{means, rates};
 use crate::model::spec::{CellId, Chart};
 use crate::pipeline::analysis::{Analysis, CheckVerdict};
 use crate::report::leading_metric::leading_metric;

@@ -1,42 +1,16 @@
 //! Findings on which of the rivals is ahead, and by how much.
 
-use super::RunFinding;
+use super::finding::{CostRatios, PairedGap, RunFinding};
 use super::focus::{Focus, is_rival};
 use crate::model::spec::{CellId, FactorId, Metric, MetricDirection, Role};
 use crate::model::wording::MAX_NAMED;
 use crate::pipeline::analysis::{Analysis, Comparison};
-use crate::pipeline::caveat::{Caveat, Conclusion};
+use crate::pipeline::caveat::Conclusion;
 use crate::pipeline::results::Results;
 use crate::report::leading_metric::{leading_metric, leading_metric_among};
-use crate::stats::interval::Estimate;
 
 /// A p-value below this is called more than chance. It goes with the 95% intervals.
 pub const SIGNIFICANCE_LEVEL: f64 = 0.05;
-
-/// The paired difference between two cells that are next to each other in rank.
-pub struct PairedGap<'a> {
-    pub metric: &'a Metric,
-    pub higher: CellId,
-    pub lower: CellId,
-    /// The higher cell's mean minus the lower's.
-    pub estimate: Estimate,
-    /// The p-value, corrected for `comparisons` tests of this metric.
-    pub p_value: f64,
-    pub comparisons: usize,
-    pub interval_excludes_zero: bool,
-}
-
-/// The measured costs of one cell as fractions of those of the next more expensive cell.
-pub struct CostRatios<'a> {
-    pub cheaper: CellId,
-    pub costlier: CellId,
-    /// The ratio of each measured metric. There is at least one, and the first ranks the cells.
-    pub ratios: Vec<(&'a Metric, Estimate)>,
-    /// Whether each cell has only one trial.
-    pub is_single_trial: bool,
-    /// A reason to distrust the first ratio.
-    pub objection: Option<Caveat>,
-}
 
 /// The gaps in the leading metric between neighbours in rank, from the top. If any of the user's
 /// own agents plays, only its gaps are given. Cells that lack trials are left out.

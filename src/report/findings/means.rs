@@ -1,7 +1,8 @@
 //! Findings on how a metric's mean differs from cell to cell.
 
+use super::comparisons::{self, SIGNIFICANCE_LEVEL};
+use super::finding::{RivalRanking, RunFinding, SweepStep, Trend};
 use super::focus::{Focus, VaryingFactors};
-use super::{RunFinding, SIGNIFICANCE_LEVEL, comparisons};
 use crate::model::spec::{CellId, FactorId, Metric};
 use crate::model::wording::MAX_NAMED;
 use crate::pipeline::analysis::Analysis;
@@ -10,35 +11,6 @@ use crate::stats::interval::Estimate;
 
 /// If rivals are compared under more conditions than this, only one condition gets a ranking.
 const MAX_RANKINGS: usize = 2;
-
-/// A metric that rises or falls along the one swept number, and never clearly turns back.
-pub struct Trend<'a> {
-    pub metric: &'a Metric,
-    pub is_rising: bool,
-    pub first: CellId,
-    pub last: CellId,
-    /// For a rating over an even sweep, the sort of step and the mean size of the change at each.
-    pub change_per_step: Option<(SweepStep, f64)>,
-}
-
-/// How each level of an even sweep follows from the one before.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SweepStep {
-    AddOne,
-    Double,
-}
-
-/// Rivals under the same conditions, in the order of a metric's mean.
-pub struct RivalRanking<'a> {
-    pub metric: &'a Metric,
-    /// The factors that vary in the run, but have one value in these cells.
-    pub conditions: Vec<FactorId>,
-    /// At least two cells, the highest first.
-    pub cells: Vec<CellId>,
-    /// Whether the gap below each rank is more than chance, or `None` if that is unknown.
-    /// In a ranking too long to name every cell, only the first gap is judged.
-    pub gaps_are_real: Vec<Option<bool>>,
-}
 
 #[derive(Clone, Copy)]
 struct CellMean {

@@ -2,82 +2,21 @@
 
 mod answer;
 mod comparisons;
+mod finding;
 mod focus;
 mod means;
 mod rates;
 mod theory;
 
-use crate::model::spec::{CellId, Metric, StopRule};
-use crate::pipeline::analysis::{Analysis, CheckVerdict, ClaimVerdict};
+use crate::model::spec::StopRule;
+use crate::pipeline::analysis::Analysis;
 pub use answer::answer;
-pub use comparisons::{CostRatios, PairedGap, SIGNIFICANCE_LEVEL};
+pub use comparisons::SIGNIFICANCE_LEVEL;
+pub use finding::{
+    CostRatios, Deviation, GrowthRates, KnownFact, PairedGap, RivalRanking, RunFinding, SweepStep,
+    TheoryAgreement, Trend,
+};
 pub use focus::Focus;
-pub use means::{RivalRanking, SweepStep, Trend};
-pub use rates::GrowthRates;
-pub use theory::{Deviation, KnownFact, TheoryAgreement};
-
-/// One thing that a report says about a run.
-pub enum RunFinding<'a> {
-    /// A sentence that the kind's extension has already worded.
-    FromExtension(&'a str),
-    /// What a `[stop]` rule on precision decided in each cell.
-    PrecisionStop {
-        metric: &'a str,
-        within: f64,
-    },
-    /// A metric has the same value in every trial.
-    Constant {
-        metric: &'a Metric,
-        value: f64,
-    },
-    /// A metric's mean in each of a few cells of the [`Focus`].
-    Means {
-        metric: &'a Metric,
-        cells: Vec<CellId>,
-    },
-    /// The lowest and the highest of a metric's means in the many cells of the [`Focus`].
-    MeanRange {
-        metric: &'a Metric,
-        lowest: CellId,
-        highest: CellId,
-    },
-    /// The cells with the highest and the lowest mean, in a run that has no rivals to rank.
-    Extremes {
-        metric: &'a Metric,
-        highest: CellId,
-        lowest: CellId,
-    },
-    /// The means of a family of metrics in one cell, such as each seat's chance of winning.
-    Family {
-        cell: CellId,
-        metrics: Vec<&'a Metric>,
-    },
-    Trend(Trend<'a>),
-    Ranking(RivalRanking<'a>),
-    Gap(PairedGap<'a>),
-    /// The highest of several noisy means was picked, so it owes some of its height to luck.
-    SelectionBias {
-        metric: &'a Metric,
-        best: CellId,
-        candidates: usize,
-    },
-    Ratios(CostRatios<'a>),
-    GrowthRates(GrowthRates<'a>),
-    /// A note from theory, with the cells that it applies to.
-    TheoryNote {
-        note: &'a str,
-        cells: Vec<CellId>,
-    },
-    Facts(Vec<KnownFact<'a>>),
-    TheoryAgreement(TheoryAgreement<'a>),
-    Claims(&'a [ClaimVerdict<'a>]),
-    /// How many checks passed, with the first that did not, or else the first of all.
-    Checks {
-        total: usize,
-        passed: usize,
-        example: &'a CheckVerdict<'a>,
-    },
-}
 
 /// The findings that the page lists.
 pub fn for_page<'a>(analysis: &'a Analysis<'a>) -> Vec<RunFinding<'a>> {

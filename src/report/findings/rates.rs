@@ -1,6 +1,6 @@
 //! Findings on the growth factors that a kind's charts name, such as an effective branching factor.
 
-use super::RunFinding;
+use super::finding::{GrowthRates, RunFinding};
 use crate::model::spec::{CellId, Chart, FactorId};
 use crate::model::wording::MAX_NAMED;
 use crate::pipeline::results::Results;
@@ -8,16 +8,6 @@ use crate::stats::growth::{Growth, GrowthSeries, Noise, Stat};
 
 /// One sentence has room for the rates of this many series.
 const MAX_SERIES: usize = 2 * MAX_NAMED;
-
-/// The factor by which a metric grows at each step, in each series of a chart.
-pub struct GrowthRates<'a> {
-    /// The chart's name for the factor.
-    pub name: &'a str,
-    /// The factors that tell the series apart.
-    pub series_factors: Vec<FactorId>,
-    /// The first cell of each series, with the series' rate.
-    pub rates: Vec<(CellId, f64)>,
-}
 
 pub fn growth_rates(results: &Results) -> Vec<RunFinding<'_>> {
     let charts = results.study.charts.iter();

@@ -1,41 +1,14 @@
 //! Findings on what theory says of a run, and on whether the simulation agrees.
 
-use super::RunFinding;
+use super::finding::{Deviation, KnownFact, RunFinding, TheoryAgreement};
 use crate::model::spec::{CellId, Metric};
 use crate::model::wording::MAX_NAMED;
-use crate::pipeline::results::{Results, Summary};
+use crate::pipeline::results::Results;
 
 /// More notes than this would crowd out the other findings.
 const MAX_NOTES: usize = 2 * MAX_NAMED;
 /// A longer fact does not fit in a sentence, and is left to the tables.
 const MAX_FACT_BYTES: usize = 80;
-
-/// Something that is known without any trial.
-pub struct KnownFact<'a> {
-    pub label: &'a str,
-    /// The value in each cell, or a single value that all the cells share.
-    pub values: Vec<&'a str>,
-}
-
-/// How the simulated means compare with the exact ones.
-pub struct TheoryAgreement<'a> {
-    /// The number of intervals that hold the exact value.
-    pub hits: usize,
-    /// The means whose intervals miss the exact value, the widest miss first.
-    pub misses: Vec<Deviation<'a>>,
-}
-
-/// A simulated mean beside the exact one.
-pub struct Deviation<'a> {
-    pub cell: CellId,
-    pub metric: &'a Metric,
-    pub summary: &'a Summary,
-    pub exact: f64,
-    /// The mean minus the exact value.
-    pub gap: f64,
-    /// The size of the gap, in half-widths of the interval on the side of the exact value.
-    half_widths: f64,
-}
 
 impl<'a> Deviation<'a> {
     /// Returns `None` if the mean has no exact value, or no random error.

@@ -5,8 +5,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::downloads::{CSV, LATEX, download};
 use crate::model::table::Tabular;
+use crate::model::table::WARNING_HEADING;
 use crate::report::files::{file_stem, write_to_string};
-use crate::report::table::WARNING_HEADING;
 
 /// Text that is wider than this may wrap onto several lines.
 const MAX_UNWRAPPED_WIDTH: usize = 24;

@@ -1,6 +1,6 @@
 //! Sentences on paired differences and ratios.
 
-use super::Narrator;
+use super::narrator::Narrator;
 use crate::model::spec::{CellId, Metric, MetricRole, Scale};
 use crate::model::wording::{self, listed};
 use crate::report::findings::{CostRatios, PairedGap, SIGNIFICANCE_LEVEL};

@@ -1,6 +1,6 @@
 //! Sentences on means: their values, trends, rankings and growth rates.
 
-use super::Narrator;
+use super::narrator::Narrator;
 use crate::model::spec::{CellId, Metric, Scale};
 use crate::model::wording::{self, MAX_NAMED, listed, mid_sentence};
 use crate::pipeline::results::Summary;

@@ -4,13 +4,13 @@
 
 mod comparisons;
 mod means;
+mod narrator;
 mod theory;
 mod verdicts;
 
 use super::findings::{self, Focus, RunFinding};
-use crate::model::spec::CellId;
 use crate::pipeline::analysis::Analysis;
-use crate::pipeline::results::Results;
+use narrator::Narrator;
 pub use verdicts::WordedVerdict;
 
 /// An answer is read at a glance, so it is cut off after this many sentences.
@@ -41,13 +41,6 @@ pub fn answer(analysis: &Analysis) -> String {
     }
     sentences.extend(analysis.results.whole().all_failed());
     sentences.join(" ")
-}
-
-/// Words the findings of one run.
-struct Narrator<'a> {
-    analysis: &'a Analysis<'a>,
-    results: &'a Results,
-    focus: Focus,
 }
 
 impl Narrator<'_> {
@@ -91,22 +84,5 @@ impl Narrator<'_> {
             } => verdicts::checks(total, passed, example),
         };
         vec![sentence]
-    }
-
-    /// The name that tells `cell` from the other cells of the focus.
-    fn name(&self, cell: CellId) -> String {
-        self.results.study.nickname(cell, &self.focus.compared)
-    }
-
-    /// Where the focus is, such as ", at size = 30". It is empty if the focus is the whole run.
-    fn at_focus(&self) -> String {
-        if self.focus.fixed.is_empty() {
-            return String::new();
-        }
-        let conditions = self
-            .results
-            .study
-            .describe(self.focus.cells[0], &self.focus.fixed);
-        format!(", at {conditions}")
     }
 }

@@ -1,6 +1,6 @@
 //! Sentences on what theory says, and on whether the simulation agrees.
 
-use super::Narrator;
+use super::narrator::Narrator;
 use crate::model::spec::CellId;
 use crate::model::wording::{self, MAX_NAMED, listed};
 use crate::report::findings::{Deviation, KnownFact, TheoryAgreement};

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Narrator;
+use super::narrator::Narrator;
 use crate::model::spec::CellId;
 use crate::model::wording::{by_outcome, listed, rounded};
 use crate::pipeline::analysis::{CheckVerdict, ClaimVerdict, StopVerdict, stop_sentences};

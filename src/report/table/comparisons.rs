@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::WARNING_HEADING;
 use super::csv::{CsvWriter, FactorFields};
 use crate::model::spec::{CellId, Value};
+use crate::model::table::WARNING_HEADING;
 use crate::model::table::{Field, TableColumn};
 use crate::model::wording;
 use crate::pipeline::analysis::{Comparison, Pair};

@@ -13,6 +13,3 @@ pub mod run_files;
 pub mod summary;
 mod text;
 mod trials;
-
-/// The heading of the column that says what is wrong with a row.
-pub const WARNING_HEADING: &str = "warning";

@@ -3,9 +3,9 @@
 
 use std::io::{self, Write};
 
-use super::WARNING_HEADING;
 use super::csv::{CsvWriter, FactorFields};
 use crate::model::spec::{CellId, Metric, Scale};
+use crate::model::table::WARNING_HEADING;
 use crate::model::table::{Field, TableColumn};
 use crate::model::wording;
 use crate::pipeline::results::{MissingData, Results, Selection, Summary};

@@ -1,8 +1,8 @@
 //! A leaderboard as lines for the terminal.
 
-use super::MAX_ROWS;
 use crate::model::table::Tabular;
 use crate::pipeline::extension::{Leaderboard, Ranking};
+use crate::support::console::MAX_ROWS_ON_SCREEN;
 use crate::support::console::counted;
 
 /// More optional columns than this are too wide for a terminal.
@@ -21,9 +21,9 @@ pub fn lines(leaderboard: &Leaderboard) -> Vec<String> {
             lines.push(format!("  {}", ranking.label));
         }
         lines.extend(part_that_fits(ranking).text_lines());
-        if ranking.entries.len() > MAX_ROWS {
+        if ranking.entries.len() > MAX_ROWS_ON_SCREEN {
             lines.push(more_in_file(
-                ranking.entries.len() - MAX_ROWS,
+                ranking.entries.len() - MAX_ROWS_ON_SCREEN,
                 leaderboard.entrant,
             ));
         }
@@ -44,7 +44,7 @@ fn part_that_fits(ranking: &Ranking) -> Tabular {
     if ranking.optional_columns > MAX_OPTIONAL_COLUMNS {
         width -= ranking.optional_columns;
     }
-    let rows = ranking.table.rows.iter().take(MAX_ROWS);
+    let rows = ranking.table.rows.iter().take(MAX_ROWS_ON_SCREEN);
     let table = Tabular {
         headings: ranking.table.headings[..width].to_vec(),
         rows: rows.map(|row| row[..width].to_vec()).collect(),

@@ -12,10 +12,8 @@ use super::{chart, findings};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::store::RunFolder;
 use crate::stats::growth::Verdict;
-use crate::support::console::{counted, note, outln, paint};
+use crate::support::console::{MAX_ROWS_ON_SCREEN, counted, note, outln, paint};
 
-/// A table or a list of verdicts is cut off here, so that it fits on about one screen.
-const MAX_ROWS: usize = 30;
 /// How many of the last lines of a long caveat are shown.
 const MAX_ERROR_LINES: usize = 6;
 
@@ -61,10 +59,10 @@ impl TerminalReport {
                 None => overview::table(results).text_lines(),
             },
             findings: sentences::describe(analysis, &findings::for_terminal(analysis)),
-            claims: WordedVerdict::most_important(claims, MAX_ROWS),
-            claims_not_shown: analysis.verdicts.len().saturating_sub(MAX_ROWS) as u64,
-            checks: WordedVerdict::most_important(checks, MAX_ROWS),
-            checks_not_shown: analysis.checks.len().saturating_sub(MAX_ROWS) as u64,
+            claims: WordedVerdict::most_important(claims, MAX_ROWS_ON_SCREEN),
+            claims_not_shown: analysis.verdicts.len().saturating_sub(MAX_ROWS_ON_SCREEN) as u64,
+            checks: WordedVerdict::most_important(checks, MAX_ROWS_ON_SCREEN),
+            checks_not_shown: analysis.checks.len().saturating_sub(MAX_ROWS_ON_SCREEN) as u64,
             caveats: caveats.map(|caveat| fit_for_a_terminal(caveat)).collect(),
             omissions,
         }

@@ -1,6 +1,5 @@
 //! The one small table of means that shows a run in the terminal.
 
-use super::MAX_ROWS;
 use crate::model::spec::{CellId, FactorId, Metric, Study};
 use crate::model::table::{Field, Tabular};
 use crate::model::wording;
@@ -8,6 +7,7 @@ use crate::pipeline::results::{MissingData, Results};
 use crate::report::leading_metric::leading_metric;
 use crate::report::table::run_files::CsvFile;
 use crate::report::table::summary::SummaryRow;
+use crate::support::console::MAX_ROWS_ON_SCREEN;
 use crate::support::console::counted;
 
 /// No more metrics than this fit across a terminal, beside the factors.
@@ -119,7 +119,7 @@ fn two_way(results: &Results) -> Option<Tabular> {
     let [across, mut down] = sides;
     if study.cells.len() <= MAX_LISTED_CELLS
         || across.levels.len() > MAX_TWO_WAY_COLUMNS
-        || down.levels.len() > MAX_ROWS
+        || down.levels.len() > MAX_ROWS_ON_SCREEN
     {
         return None;
     }
@@ -156,19 +156,22 @@ fn row_per_cell(results: &Results, metrics: &[&Metric]) -> Tabular {
         .iter()
         .flat_map(|metric| [metric.name.as_str(), "exactly"]);
     let mut table = Tabular::with_factors(&results.study, &results.varying, headings);
-    for cell in results.cells.keys().take(MAX_ROWS) {
+    for cell in results.cells.keys().take(MAX_ROWS_ON_SCREEN) {
         let mut row = Field::levels(&results.study, cell, &results.varying);
         for metric in metrics {
             row.extend([mean(results, cell, metric), exact(results, cell, metric)]);
         }
         table.rows.push(row);
     }
-    if results.cells.len() > MAX_ROWS {
+    if results.cells.len() > MAX_ROWS_ON_SCREEN {
         let file = |metric: &&Metric| CsvFile::summarising(metric).name().to_owned();
         let mut files: Vec<String> = metrics.iter().map(file).collect();
         files.sort();
         files.dedup();
-        let more = counted((results.cells.len() - MAX_ROWS) as u64, "more cell");
+        let more = counted(
+            (results.cells.len() - MAX_ROWS_ON_SCREEN) as u64,
+            "more cell",
+        );
         table
             .notes
             .push(format!("… and {more} in {}", wording::listed(&files)));
