@@ -14,7 +14,18 @@ from pathlib import Path
 Module = tuple[str, ...]
 
 # The folders of src/, in the order of docs/architecture.md.
-LAYERS = "support stats model pipeline report import matches programs games cli".split()
+LAYERS = [
+    "support",
+    "stats",
+    "model",
+    "pipeline",
+    "report",
+    "import",
+    "matches",
+    "programs",
+    "games",
+    "cli",
+]
 
 USE = re.compile(r"^\s*(pub(?:\(\w+\))? )?use ([^;]+);", re.MULTILINE)
 INLINE_PATH = re.compile(r"\b(?:crate|super)(?:::\w+)+")
@@ -77,6 +88,12 @@ def is_upward(module: Module, target: Module) -> bool:
 
 
 def main() -> int:
+    for folder in Path("src").iterdir():
+        if folder.is_dir() and folder.name not in LAYERS:
+            print(
+                f"add {folder} to LAYERS and to docs/architecture.md", file=sys.stderr
+            )
+            return 1
     all_imports = sorted(set(imports(read_modules(Path("src")))))
     upward = [pair for pair in all_imports if is_upward(*pair)]
     for module, target in upward:

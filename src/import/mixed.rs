@@ -33,7 +33,7 @@ pub fn warn_if_mixed(
     if let Some(column) = splitting_column {
         let name = table.name(column);
         warning!(
-            "the column {name:?} splits the repeats of each size into cheaper and dearer ones; \
+            "the column {name:?} splits the repeats of each size into cheaper and costlier ones; \
              if they measure different things, add --by {name:?}"
         );
         return true;

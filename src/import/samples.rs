@@ -39,7 +39,7 @@ impl<'a> Samples<'a> {
             }
             let (value, row_measure) = non_negative_quantity(row, y)?;
             if row_measure != measure && value != 0.0 {
-                let problem = "has not the kind of unit that the first row has; \
+                let problem = "has a different kind of unit from the first row; \
                                give every value a unit, or none";
                 return Err(row.error(y, problem));
             }

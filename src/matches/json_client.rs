@@ -9,7 +9,7 @@ use super::clock::{MoveClock, Timekeeper};
 use super::json_messages::{
     AsText, EndMessage, MoveReply, MoveRequest, PROTOCOL_VERSION, RequestState, StartMessage,
 };
-use super::seating::{
+use super::player_interface::{
     AgentMetrics, ExternalAgent, MAX_QUOTED_CHARS, PlayerAction, PlayerContext, interpret_reply,
 };
 use super::state::GameState;
@@ -147,7 +147,7 @@ impl JsonClient {
                 return;
             }
         }
-        self.child.pool.complain(
+        self.child.pool.warn_once(
             "metrics",
             format_args!(
                 "reports {name:.MAX_QUOTED_CHARS$}, which is left out: `metrics` takes up to {MAX_METRICS} numbers, \
@@ -190,7 +190,7 @@ impl<S: GameState> ExternalAgent<S, S::Move> for JsonClient {
         }
     }
 
-    fn is_loaded(&self) -> bool {
+    fn has_moved(&self) -> bool {
         self.child.has_moved()
     }
 
@@ -204,7 +204,7 @@ impl<S: GameState> ExternalAgent<S, S::Move> for JsonClient {
         if self.has_forfeited {
             self.child.dismiss(&self.outgoing);
         } else if self.has_extra_reply() {
-            self.child.pool.complain(
+            self.child.pool.warn_once(
                 "extra reply",
                 format_args!(
                     "wrote more replies than it was asked for in trial {}, so some of its moves there \

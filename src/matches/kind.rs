@@ -8,9 +8,9 @@ use super::game_records;
 use super::metrics::{self, FAULTS, FORFEITS, TIMES};
 use super::openings::{Opening, Openings};
 use super::player::Player;
+use super::player_interface::{AgentMetrics, PlayerContext};
 use super::record::GameRecord;
 use super::referee::{self, GameSetup, PlayedGame};
-use super::seating::{AgentMetrics, PlayerContext};
 use super::state::{Outcome, Side};
 use crate::model::experiment::{
     AgentSource, AgentSpec, Cell, CellProperties, Experiment, PLAY_HASH, Trial,
@@ -164,7 +164,7 @@ impl<G: Game> Match<G> {
     /// The kind, together with its way of showing the games that it has kept.
     pub fn registered() -> RegisteredKind {
         RegisteredKind {
-            review: |cell, game| game_records::review(G::start(cell)?, game),
+            replay_game: |cell, game| game_records::review(G::start(cell)?, game),
             ..RegisteredKind::of::<Self>()
         }
     }
@@ -221,7 +221,7 @@ impl<G: Game> Match<G> {
                     .as_flattened()
                     .contains(&name.as_str())
                 {
-                    pool.complain(
+                    pool.warn_once(
                         "clash",
                         format_args!("reports a number that would be `{name}`, which is a metric of ours, so it is left out"),
                     );

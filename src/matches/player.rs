@@ -6,8 +6,8 @@ use super::agent::{Agent, AgentFactory};
 use super::clock::{MoveClock, Timekeeper};
 use super::json_client::JsonClient;
 use super::person::{self, MovePrompt};
+use super::player_interface::{AgentMetrics, ExternalAgent, PlayerAction, PlayerContext};
 use super::protocol::Connect;
-use super::seating::{AgentMetrics, ExternalAgent, PlayerAction, PlayerContext};
 use super::state::GameState;
 use crate::model::experiment::{AgentSource, AgentSpec, Protocol};
 use crate::support::digits::rounded;
@@ -108,9 +108,9 @@ impl<S: GameState> Player<S> {
     }
 
     /// Whether the player has finished loading, so that its next move can be timed.
-    pub fn is_loaded(&self) -> bool {
+    pub fn has_moved(&self) -> bool {
         match self {
-            Self::Program(program) => program.is_loaded(),
+            Self::Program(program) => program.has_moved(),
             _ => true,
         }
     }

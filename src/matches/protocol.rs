@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::seating::{ExternalAgent, PlayerContext};
+use super::player_interface::{ExternalAgent, PlayerContext};
 use super::state::GameState;
 use crate::model::experiment::RegisteredProtocol;
 use crate::model::spec::Values;

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::game::Game;
 use super::player::Player;
+use super::player_interface::{AgentMetrics, PlayerAction};
 use super::record::{GameEnding, GameRecord};
-use super::seating::{AgentMetrics, PlayerAction};
 use super::state::{Outcome, Side};
 use crate::support::error::{Cause, Error, Result};
 use crate::support::interrupt;
@@ -130,7 +130,7 @@ fn ask<G: Game>(
     is_timed: bool,
     stats: &mut PlayerStats,
 ) -> Result<PlayerAction<G::Move>> {
-    let start = (is_timed && player.is_loaded()).then(Instant::now);
+    let start = (is_timed && player.has_moved()).then(Instant::now);
     let action = player.choose(game);
     if let Some(start) = start {
         stats.timed_moves += 1;

@@ -161,7 +161,7 @@ fn design(sprt: &Sprt) -> String {
 
 /// Such as "its measured lead is 12 ± 9 Elo".
 fn measured_lead(results: &Results, cell: CellId) -> String {
-    let metric = results.metrics.iter().find(|metric| metric.is_derived());
+    let metric = results.metrics.iter().find(|metric| metric.is_rating());
     match metric.and_then(|metric| Some((metric, results.summary(cell, &metric.name)?))) {
         Some((metric, summary)) if summary.count > 0 => {
             format!(

@@ -36,7 +36,7 @@ pub fn games(
         let cell = stored_cell(&kind.kind, study, cell);
         games
             .iter()
-            .map(|game| (kind.review)(&cell, game))
+            .map(|game| (kind.replay_game)(&cell, game))
             .collect()
     };
     let all_games = kept_games(results, cell, trial, Keep::All)?;

@@ -45,7 +45,7 @@ pub struct RegisteredKind {
     pub outline: fn(&Cell) -> Result<Option<Outline>>,
     pub prepare: fn(&Cell) -> Result<Arc<dyn Experiment>>,
     /// Shows a game that a trial kept. The cell has its values, and no agents.
-    pub review: fn(&Cell, &KeptGame) -> Result<Replay>,
+    pub replay_game: fn(&Cell, &KeptGame) -> Result<Replay>,
 }
 
 impl RegisteredKind {
@@ -55,7 +55,7 @@ impl RegisteredKind {
             is_builtin: false,
             outline: |_| Ok(None),
             prepare: |cell| Ok(Arc::new(E::prepare(cell)?)),
-            review: |_, _| Err(Error::failure("this experiment keeps no games")),
+            replay_game: |_, _| Err(Error::failure("this experiment keeps no games")),
         }
     }
 }
@@ -93,14 +93,15 @@ impl Registry {
         if let Some(param) = kind
             .params
             .iter()
-            .find(|param| kind.has_column(&param.name))
+            .find(|param| kind.is_reserved_name(&param.name))
         {
             panic!(
                 "rename the parameter {:?}: the results have such a column",
                 param.name
             );
         }
-        self.entries.retain(|entry| entry.kind.name != kind.name);
+        self.entries
+            .retain(|entry| !entry.kind.name.eq_ignore_ascii_case(&kind.name));
         self.entries.push(registered);
         self
     }

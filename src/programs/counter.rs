@@ -1,4 +1,5 @@
-//! What can be counted in a run of a program under Valgrind.
+//! What can be counted in a run of a program under Valgrind, and the journal's columns that help to
+//! judge those counts and timings.
 
 use crate::model::experiment::INPUT_HASH;
 use crate::model::spec::{Metric, Scale};
@@ -14,7 +15,8 @@ pub const WALL_TIME_COLUMN: &str = "#wall time";
 pub const REJECTED_TIME_COLUMN: &str = "#rejected time";
 /// The journal's column that marks an incomplete [`Count`].
 pub const INCOMPLETE_COLUMN: &str = "#incomplete";
-/// The columns that are stored beside a program's metrics, and are not metrics themselves.
+/// The columns that are stored beside a timed trial's metrics, and are not metrics themselves.
+/// [`INCOMPLETE_COLUMN`] is not among them, because it is stored with a count.
 pub const HIDDEN_COLUMNS: [&str; 4] = [
     INPUT_HASH,
     KERNEL_TIME_COLUMN,
@@ -51,8 +53,11 @@ impl Counter {
 
     /// The counter that `metric` comes from, if it is one of Valgrind's counts.
     pub fn of(metric: &Metric) -> Option<Self> {
-        metric.extra_pass.as_ref()?;
-        Self::named(&metric.name)
+        if metric.extra_pass.is_some() {
+            Self::named(&metric.name)
+        } else {
+            None
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {

@@ -108,7 +108,7 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
     }
     let is_plain = chart.form == Form::Means && chart.x.is_none() && chart.series.is_none();
     let leaderboard_figure = match &joined.runs[..] {
-        [run] if is_plain && chart.only.is_empty() && metrics[0].is_derived() => {
+        [run] if is_plain && chart.only.is_empty() && metrics[0].is_rating() => {
             let leaderboard = registry
                 .extension_of(&run.study)
                 .contribute(run)?

@@ -190,7 +190,7 @@ fn only_in(both: &TwoRuns, side: usize) -> Vec<String> {
     let metrics = run
         .metrics
         .iter()
-        .filter(|metric| !metric.is_derived() && !is_shared(metric))
+        .filter(|metric| !metric.is_rating() && !is_shared(metric))
         .map(|metric| metric.name.clone())
         .collect();
     let mut sentences = Vec::new();

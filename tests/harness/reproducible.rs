@@ -67,7 +67,11 @@ fn the_suite_covers_every_kind() {
     let missed: Vec<&str> = kinds
         .filter(|kind| KINDS.iter().all(|case| case.0 != *kind))
         .collect();
-    assert_eq!(missed, ["program"]);
+    assert_eq!(
+        missed,
+        ["program"],
+        "add a small sweep of each new kind to KINDS"
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::model::spec::{Metric, Param};
 
-/// The largest side for random games. Its four million cells are far larger than any cache.
+/// The largest side for random games. Its four million hexagons are far larger than any cache.
 pub const MAX_SIDE: usize = 2_048;
 
 /// The `side` parameter, from 1 to `limit`.

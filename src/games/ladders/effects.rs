@@ -9,9 +9,9 @@ use super::setup::RaceSetup;
 /// The work budget, in elimination steps. It takes about a second.
 const MAX_WORK: u64 = 1_000_000_000;
 /// The cost of building one move of a model, in elimination steps.
-const WORK_TO_BUILD: u64 = 50;
+const WORK_PER_MOVE: u64 = 50;
 /// The cost of one move where the optimal policy must also be found, in elimination steps.
-const WORK_TO_WEIGH: u64 = 500;
+const WORK_PER_MOVE_WITH_CHOICES: u64 = 500;
 
 /// A jump, and what it adds to a lone player's mean game.
 #[derive(Clone, Copy)]
@@ -23,13 +23,13 @@ pub struct JumpEffect {
 }
 
 /// Computes the effect of every jump, given the `means` of the whole board.
-/// Returns `None` if that would exceed the work budget.
+/// Returns `None` if that would exceed the work budget, or if the board cannot be solved without some jump.
 pub fn jump_effects(setup: &RaceSetup, means: SoloMeans) -> Option<Vec<JumpEffect>> {
     let jumps = setup.board.jumps();
     let work_per_move = if setup.allowed.has_choices() {
-        WORK_TO_WEIGH
+        WORK_PER_MOVE_WITH_CHOICES
     } else {
-        WORK_TO_BUILD
+        WORK_PER_MOVE
     };
     let building = work_per_move * setup.allowed.move_count() as u64;
     let is_affordable = |solving: u64| (building + solving) * jumps.len() as u64 <= MAX_WORK;

@@ -16,9 +16,9 @@ pub(super) const MAX_PLAYERS: usize = 8;
 /// What a roll that would pass the last square does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Finish {
-    /// It is forfeited.
+    /// The roll is forfeited.
     Exact,
-    /// It wins.
+    /// The roll wins.
     Overshoot,
     /// The piece walks back by the pips left over.
     Bounce,
@@ -27,11 +27,11 @@ pub(super) enum Finish {
 /// What happens on the third roll of a turn that would earn an extra roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum ThreeSixes {
-    /// It is played like any other.
+    /// The roll is played like any other.
     Off,
-    /// It ends the turn, and sends the piece to the start.
+    /// The roll ends the turn, and sends the piece to the start.
     Restart,
-    /// It ends the turn, and puts the piece back where the turn began.
+    /// The roll ends the turn, and puts the piece back where the turn began.
     Cancel,
 }
 

@@ -15,7 +15,7 @@ impl Metric {
         if count == 0 {
             return Estimate::default();
         }
-        if self.is_derived() {
+        if self.is_rating() {
             let (low, high) = elo::bounds(&moments);
             return Estimate {
                 value: elo::lead(mean),

@@ -110,7 +110,7 @@ impl Kind {
     }
 
     /// Whether the tables need this name for something other than a parameter.
-    pub(crate) fn has_column(&self, name: &str) -> bool {
+    pub(crate) fn is_reserved_name(&self, name: &str) -> bool {
         RESERVED_NAMES
             .split_whitespace()
             .any(|reserved| reserved == name)

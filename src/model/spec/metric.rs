@@ -195,8 +195,8 @@ impl Metric {
         matches!(self.scale, Scale::Time | Scale::Memory | Scale::Work)
     }
 
-    /// Whether the metric is computed from another, and is never recorded itself.
-    pub(crate) fn is_derived(&self) -> bool {
+    /// Whether the metric is a rating, which is computed from a score and never recorded itself.
+    pub(crate) fn is_rating(&self) -> bool {
         matches!(self.scale, Scale::Rating(_))
     }
 

@@ -191,7 +191,7 @@ impl Study {
     pub(crate) fn recorded_metrics(&self) -> Vec<Metric> {
         self.metrics
             .iter()
-            .filter(|metric| !metric.is_derived())
+            .filter(|metric| !metric.is_rating())
             .cloned()
             .collect()
     }

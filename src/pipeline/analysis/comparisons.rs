@@ -67,7 +67,7 @@ pub fn differences<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<Compa
         return Ok(Vec::new());
     }
     compare_pairs(results, pairs, |metric| {
-        !metric.is_measured() && !metric.is_derived()
+        !metric.is_measured() && !metric.is_rating()
     })
 }
 

@@ -97,7 +97,7 @@ fn changes_in_cell<'a>(
 /// The recorded metrics that have the same name and a compatible scale in both runs.
 fn shared_metrics<'a>(a: &'a Results, b: &'a Results) -> Vec<&'a Metric> {
     let mut metrics = Vec::new();
-    for in_a in a.metrics.iter().filter(|metric| !metric.is_derived()) {
+    for in_a in a.metrics.iter().filter(|metric| !metric.is_rating()) {
         let Some(in_b) = b.metric(&in_a.name) else {
             continue;
         };

@@ -1,4 +1,4 @@
-//! Reading the parameters and agents of one game in the terminal, by the same rules as a config's.
+//! Reads the parameters and agents of one game in the terminal, by the same rules as a config's.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use crate::pipeline::plan::{self, Design};
 use crate::support::error::{Result, position};
 use crate::support::input;
 
-/// Sets up one game from an optional config and the `--set` options. Returns what [`plan::seat`]
-/// does.
+/// Sets up one game from an optional config and the `--set` options. The flag says whether a sweep
+/// was cut down to its first value.
 pub fn play_setup(
     playable: &Playable,
     roster: &Roster,

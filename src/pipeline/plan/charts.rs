@@ -82,7 +82,7 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
             "metrics in different units cannot share an axis",
         )?;
     }
-    if !shows_means && declared.iter().any(|metric| metric.is_derived()) {
+    if !shows_means && declared.iter().any(|metric| metric.is_rating()) {
         refuse(form, "a rating has no distribution; chart `score`")?;
     }
     if chart.form == Form::Histogram {

@@ -39,7 +39,7 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Ch
             if program.is_none() {
                 continue;
             }
-            if kind.has_column(key) {
+            if kind.is_reserved_name(key) {
                 return Err(reserved_names::refusal(key, &entry.place));
             }
             if params.iter().all(|param| param.name != entry.key) {

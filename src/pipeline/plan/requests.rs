@@ -21,7 +21,7 @@ pub fn claim(
     let metric_node = table.needs("metric", metric)?;
     let over_node = table.needs("over", over)?;
     let metric = metric_name(metric_node, study, program.is_some())?;
-    if is_derived(&metric, study) {
+    if is_rating(&metric, study) {
         return Err(metric_node
             .place
             .fault("a claim is about a count, a time or memory"));
@@ -91,7 +91,7 @@ pub fn check(
                 .place
                 .fault("this table is empty; give the values of the cells to divide by"));
         }
-        if is_derived(&check.metric, study) {
+        if is_rating(&check.metric, study) {
             return Err(node
                 .place
                 .fault("a ratio of ratings means nothing; limit the rating itself"));
@@ -101,9 +101,9 @@ pub fn check(
 }
 
 /// Whether the metric called `name` is computed from another, as a rating is.
-fn is_derived(name: &str, study: &Study) -> bool {
+fn is_rating(name: &str, study: &Study) -> bool {
     let mut metrics = study.metrics.iter();
-    metrics.any(|metric| metric.name == name && metric.is_derived())
+    metrics.any(|metric| metric.name == name && metric.is_rating())
 }
 
 /// The factor that `node` names, which must be a size: a number from 0 up that reaches the program.

@@ -6,7 +6,7 @@ use crate::pipeline::extension::Setup;
 use crate::pipeline::nodes::{Checked, Fault, Place};
 
 /// Refuses a parameter that is named like a column which only some studies have. The columns that
-/// every study has are refused earlier, by [`Kind::has_column`](crate::Kind::has_column).
+/// every study has are refused earlier, by [`Kind::is_reserved_name`](crate::Kind::is_reserved_name).
 pub fn check(study: &Study, setup: &Setup, design: &Design) -> Checked<()> {
     let mut columns = study.optional_columns();
     columns.extend(setup.table_columns);

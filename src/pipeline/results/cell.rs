@@ -53,7 +53,7 @@ impl<'a> CellResults<'a> {
         let recorded = results
             .metrics
             .iter()
-            .filter(|known| !known.is_derived())
+            .filter(|known| !known.is_rating())
             .map(|known| &known.name);
         if recorded.clone().all(|name| name != metric) {
             return Err(Error::new(unknown("metric", metric, recorded)));

@@ -162,7 +162,7 @@ fn summarise(
         .by_metric
         .get(metric.recorded_name())
         .unwrap_or(&empty);
-    let spread = if metric.is_derived() {
+    let spread = if metric.is_rating() {
         None
     } else {
         source.spread(&metric.name, tally)?

@@ -192,7 +192,7 @@ impl Results {
             .charts
             .first()
             .and_then(|chart| chart.metrics.first());
-        marked.sort_by_key(|metric| Some(&metric.name) != first_charted || metric.is_derived());
+        marked.sort_by_key(|metric| Some(&metric.name) != first_charted || metric.is_rating());
         let marked = marked.into_iter().map(|metric| &metric.name);
         let charted = self
             .study

@@ -70,7 +70,7 @@ impl Summary {
         let moments = tally.moments();
         let Moments { count, mean, .. } = moments;
         let bare = Self::from_estimate(count, metric.estimate(tally, sampling));
-        if count == 0 || metric.is_derived() {
+        if count == 0 || metric.is_rating() {
             return Self {
                 exact: CompactOption::new(exact),
                 ..bare

@@ -89,7 +89,7 @@ fn candidates(results: &Results) -> Vec<Chart> {
         .iter()
         .any(|&factor| numeric_levels(&whole, factor).len() >= MIN_SWEEP_LEVELS);
     if has_numeric_sweep
-        && !results.metrics.iter().any(Metric::is_derived)
+        && !results.metrics.iter().any(Metric::is_rating)
         && let Some(leading) = leading_metric_among(results, |metric| metric.is_headline)
         && !charts
             .iter()

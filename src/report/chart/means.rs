@@ -100,7 +100,7 @@ impl MeansChart<'_> {
             colour_scale: None,
             shares_value_axis: arrangement.x.is_some()
                 || metrics.len() > 1
-                || metrics[0].is_derived()
+                || metrics[0].is_rating()
                 || metrics[0].scale == Scale::YesNo,
             panels,
         }
@@ -153,7 +153,7 @@ impl MeansChart<'_> {
 
     fn panel(&self, cells: &[CellId], position: Option<&Axis>, value: &Axis) -> Panel {
         let mut marks = Vec::new();
-        if self.metrics[0].is_derived() {
+        if self.metrics[0].is_rating() {
             marks.push(Mark::Zero);
         }
         let position = if let Some(axis) = position

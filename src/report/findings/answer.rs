@@ -61,7 +61,7 @@ fn from_means<'a>(analysis: &'a Analysis<'a>) -> Vec<RunFinding<'a>> {
         }
         return findings;
     }
-    let rating = results.metrics.iter().find(|metric| metric.is_derived());
+    let rating = results.metrics.iter().find(|metric| metric.is_rating());
     if let Some(metric) = rating.or_else(|| leading_metric(results)) {
         findings.extend(means::main_pattern(analysis, metric));
     }

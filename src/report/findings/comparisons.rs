@@ -60,7 +60,7 @@ fn gap<'a>(
 /// A warning that the best of three or more agents or settings may owe its place to luck.
 pub fn selection_bias<'a>(results: &'a Results, focus: &Focus) -> Option<RunFinding<'a>> {
     // The warning is about the highest mean, so a metric in which that is the best comes first.
-    let is_marked = |metric: &Metric| metric.is_headline && !metric.is_derived();
+    let is_marked = |metric: &Metric| metric.is_headline && !metric.is_rating();
     let is_score =
         |metric: &Metric| is_marked(metric) && metric.direction == MetricDirection::HigherIsBetter;
     let metric = leading_metric_among(results, is_score)

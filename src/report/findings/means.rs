@@ -65,7 +65,7 @@ pub fn overview<'a>(
 /// The most telling account of `metric` over the whole run: a trend, a ratio, rankings or extremes.
 pub fn main_pattern<'a>(analysis: &'a Analysis<'a>, metric: &'a Metric) -> Vec<RunFinding<'a>> {
     let results = analysis.results;
-    if metric.is_derived()
+    if metric.is_rating()
         && let Some(statement) = &analysis.contribution.rating_statement
     {
         return vec![RunFinding::FromExtension(statement)];
@@ -80,11 +80,11 @@ pub fn main_pattern<'a>(analysis: &'a Analysis<'a>, metric: &'a Metric) -> Vec<R
         return vec![RunFinding::Trend(trend)];
     }
     let VaryingFactors { rivals, conditions } = VaryingFactors::new(results);
-    let leads_the_ratios = analysis
+    let is_first_ratio_metric = analysis
         .ratios
         .first()
         .is_some_and(|first| first.metric == metric);
-    if leads_the_ratios && !rivals.is_empty() {
+    if is_first_ratio_metric && !rivals.is_empty() {
         let mut ratios = comparisons::ratios(analysis, &Focus::new(results));
         if !ratios.is_empty() {
             ratios.truncate(1);
@@ -122,6 +122,7 @@ pub fn family<'a>(results: &'a Results, names: &[String]) -> Option<RunFinding<'
             .filter(|metric| results.mean(cell, &metric.name).is_some())
             .collect()
     };
+    // Reversed, because `max_by_key` keeps the last of equal cells and the first is wanted.
     let cell = results
         .cells
         .keys()
@@ -144,6 +145,7 @@ fn trend<'a>(results: &Results, metric: &'a Metric, means: &[CellMean]) -> Optio
     }
     points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     let (levels, means): (Vec<f64>, Vec<CellMean>) = points.into_iter().unzip();
+    // A trend needs at least three points.
     let [first, _, .., last] = means[..] else {
         return None;
     };
@@ -162,7 +164,7 @@ fn trend<'a>(results: &Results, metric: &'a Metric, means: &[CellMean]) -> Optio
         return None;
     }
     let mut change_per_step = None;
-    if metric.is_derived()
+    if metric.is_rating()
         && let Some(step) = sweep_step(&levels)
         && let (Some(from), Some(to)) = (first.estimate.value, last.estimate.value)
     {
@@ -211,7 +213,8 @@ fn ranking<'a>(
     }
 }
 
-/// Whether a gap is more than chance. Without a paired test, only overlapping intervals say anything.
+/// Whether a gap is more than chance. Without a paired test, that is `Some(false)` if the intervals
+/// overlap, and unknown if they do not.
 fn is_gap_real(
     analysis: &Analysis,
     metric: &Metric,

@@ -59,7 +59,7 @@ pub fn write_samples(
 }
 
 fn recorded_names<'a>(metrics: &[&'a Metric]) -> Vec<&'a str> {
-    let recorded = metrics.iter().filter(|metric| !metric.is_derived());
+    let recorded = metrics.iter().filter(|metric| !metric.is_rating());
     recorded.map(|metric| metric.name.as_str()).collect()
 }
 

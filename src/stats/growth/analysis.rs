@@ -124,7 +124,7 @@ impl Growth {
         let mut curves = vec![ranking.best().curve.clone()];
         for model in &ranking.models[1..] {
             // However ragged the data, it does not follow a curve that it has left far behind.
-            if drift::rise(points, &model.curve.formula, Threshold::ROUGH).is_none() {
+            if drift::rise(points, &model.curve.formula, Threshold::ANY_DATA).is_none() {
                 curves.push(model.curve.clone());
             }
         }

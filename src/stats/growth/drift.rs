@@ -39,7 +39,7 @@ pub enum Threshold {
 
 impl Threshold {
     /// The threshold that holds for any data.
-    pub const ROUGH: Threshold = Threshold::Overall {
+    pub const ANY_DATA: Threshold = Threshold::Overall {
         factor: MAX_CACHE_SLOWDOWN,
         slope: MIN_SLOPE,
     };

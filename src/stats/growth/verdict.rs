@@ -12,7 +12,7 @@ use super::series::Noise;
 use super::shape::{self, SeriesShape};
 use super::trend;
 
-/// A fitted power or base within this share of the claimed one is the claimed one, rounded.
+/// A fitted power or base within this fraction of the claimed one counts as equal to it.
 const ROUNDING_TOLERANCE: f64 = 0.01;
 /// Data is smooth if the residual of its best curve is under this.
 const MAX_SMOOTH_RESIDUAL: f64 = 0.08;
@@ -75,7 +75,8 @@ impl Reason {
 }
 
 impl Claim {
-    /// `claimed` is the claim's curve in the size of the series, and `growth` was found with it.
+    /// Judges the claim. `claimed` is its curve in the size of the series, or `None` for a claim of
+    /// any exponential. `growth` was fitted with that curve among the candidates.
     pub(super) fn judge(
         &self,
         claimed: Option<&GrowthCurve>,
@@ -134,7 +135,7 @@ impl Claim {
         if self.bound != Bound::Lower
             && let Some(curve) = curve
         {
-            let mut factor = drift::rise(points, curve, Threshold::ROUGH);
+            let mut factor = drift::rise(points, curve, Threshold::ANY_DATA);
             if is_smooth {
                 let threshold = if noise == Noise::DeclaredCount {
                     Threshold::SMOOTH_COUNT
@@ -150,7 +151,7 @@ impl Claim {
         if self.bound == Bound::Upper {
             return None;
         }
-        drift::fall(drift::mostly_work(points), curve, Threshold::ROUGH).map(Reason::RatioFalls)
+        drift::fall(drift::mostly_work(points), curve, Threshold::ANY_DATA).map(Reason::RatioFalls)
     }
 }
 
@@ -210,7 +211,8 @@ fn order(curve: &GrowthCurve, claimed: Option<&GrowthCurve>, growth: &Growth) ->
 fn is_claimed_curve(curve: &GrowthCurve, claimed: &GrowthCurve, growth: &Growth) -> bool {
     let is_near = |fitted: f64, claimed: f64| (fitted / claimed - 1.0).abs() < ROUNDING_TOLERANCE;
     if curve.is_class() && curve.is_exponential() && claimed.is_exponential() {
-        // If the claimed curve is plausible, then its two neighbours stand for the other bases.
+        // If the claimed base is plausible, the fitted base counts as that one. The ranking tests
+        // other bases by two further curves, one just above the claim and one just below.
         return growth.curves.contains(claimed) || is_near(curve.base(), claimed.base());
     }
     curve.prior == Prior::FreePower && is_near(curve.formula.degree(), claimed.formula.degree())

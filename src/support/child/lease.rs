@@ -108,7 +108,7 @@ impl Lease {
                      unless it is loading or thinking, {FLUSH_HINT}",
                     limit.as_secs_f64()
                 );
-                self.pool.complain(NO_REPLY_TOPIC, wait);
+                self.pool.warn_once(NO_REPLY_TOPIC, wait);
             }
         }
     }
@@ -117,7 +117,7 @@ impl Lease {
     pub fn release(mut self, mut message: &[u8]) {
         self.child.process.send(&mut message);
         if self.child.has_moved {
-            self.pool.silence_topic(NO_REPLY_TOPIC);
+            self.pool.mark_warned(NO_REPLY_TOPIC);
         }
         if message.is_empty() {
             self.pool.put_back(self.child);

@@ -32,7 +32,7 @@ pub struct Pool {
 struct PoolState {
     idle: Vec<PooledChild>,
     /// The topics on which no further warning is needed.
-    silenced_topics: BTreeSet<&'static str>,
+    warned_topics: BTreeSet<&'static str>,
 }
 
 /// One child process of an agent.
@@ -78,14 +78,14 @@ impl Pool {
         if let Some(index) = state.idle.iter().rposition(|child| child.setup == setup) {
             return Ok(state.idle.remove(index));
         }
-        let spare = if state.idle.len() > MAX_SPARE_CHILDREN {
+        let evicted = if state.idle.len() > MAX_SPARE_CHILDREN {
             Some(state.idle.remove(0))
         } else {
             None
         };
         // Killing a child takes time, so the lock is released first.
         drop(state);
-        drop(spare);
+        drop(evicted);
         let mut process = Process::start(&self.command)?;
         process.log = self.log.as_ref().map(StderrLog::writer);
         Ok(PooledChild {
@@ -100,15 +100,15 @@ impl Pool {
     }
 
     /// Warns of something about the agent, once for each `topic`.
-    pub fn complain(&self, topic: &'static str, complaint: impl Display) {
-        if self.silence_topic(topic) {
-            warning!("agent {:?} {complaint}", self.name);
+    pub fn warn_once(&self, topic: &'static str, message: impl Display) {
+        if self.mark_warned(topic) {
+            warning!("agent {:?} {message}", self.name);
         }
     }
 
-    /// Suppresses further warnings on `topic`. Returns whether they were not yet suppressed.
-    pub(super) fn silence_topic(&self, topic: &'static str) -> bool {
-        self.state().silenced_topics.insert(topic)
+    /// Suppresses further warnings on `topic`. Returns true only the first time.
+    pub(super) fn mark_warned(&self, topic: &'static str) -> bool {
+        self.state().warned_topics.insert(topic)
     }
 
     fn state(&self) -> MutexGuard<'_, PoolState> {

@@ -113,6 +113,7 @@ fn a_lost_side_takes_a_repetition_or_the_fortieth_move() {
         ("32-28", 0)
     );
     let late = Checkers {
+        // Two plies short of the draw by 40 moves.
         idle: vec![Position::START; 78],
         ..start
     };

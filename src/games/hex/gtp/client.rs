@@ -114,7 +114,7 @@ impl ExternalAgent<Hex, Move> for GtpClient {
         if self.moves_on_board.is_none() {
             self.connection.open()?;
         }
-        if !self.is_loaded() {
+        if !self.has_moved() {
             self.send_setup()?;
         }
         // Engines disagree on what a swap does to the board, so none is ever sent one. After a swap
@@ -155,7 +155,7 @@ impl ExternalAgent<Hex, Move> for GtpClient {
         Ok(decision)
     }
 
-    fn is_loaded(&self) -> bool {
+    fn has_moved(&self) -> bool {
         self.connection.engine.has_moved()
     }
 

@@ -78,7 +78,7 @@ impl GtpConnection {
 
     fn note_stray_reply(&mut self, command: &str) {
         self.has_stray_reply = true;
-        self.engine.pool.complain(
+        self.engine.pool.warn_once(
             "stray reply",
             format_args!(
                 "was sent `{command}` in trial {}, and gave a reply that is not to that command. \

@@ -64,7 +64,7 @@ pub fn pooled(results: &Results, cells: &[CellId]) -> Option<Caveat> {
     let (kind, effect) = if are_evenly_timed(results, cells) {
         (
             SEVERAL_RUNS,
-            "Each run timed every cell about as often, so drift between the runs hits all alike.",
+            "Each run timed every cell about as often, so drift between the runs affects all cells equally.",
         )
     } else {
         (

@@ -78,7 +78,7 @@ pub trait ExternalAgent<S, M> {
     fn observe(&mut self, _before: &S, _played: M) {}
 
     /// Whether the program has moved before. The time of its first move may include loading.
-    fn is_loaded(&self) -> bool;
+    fn has_moved(&self) -> bool;
 
     /// Takes the metrics that the program has reported in this game.
     fn take_metrics(&mut self) -> AgentMetrics {
@@ -106,7 +106,7 @@ pub fn interpret_reply<S: GameState>(
                 reply.escape_debug().to_string(),
                 child.trial
             );
-            child.pool.complain("illegal move", warning);
+            child.pool.warn_once("illegal move", warning);
             PlayerAction::Illegal(reason)
         }
     }
