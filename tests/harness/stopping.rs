@@ -109,7 +109,7 @@ fn an_invalid_stop_rule_is_refused() {
         (
             "snake.scores",
             "sprt = { elo0 = 0, elo1 = 5 }",
-            "SPRT … match",
+            "snake.scores … sprt … metric, within",
         ),
         (
             "hex.match",

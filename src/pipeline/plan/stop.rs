@@ -6,7 +6,7 @@ use crate::pipeline::nodes::{Checked, Node};
 
 /// Reads a `[stop]` table of `metric` and `within` into a rule.
 pub fn read(table: &Node, study: &Study, is_program: bool) -> Checked<StopRule> {
-    let what = format!("key of [stop] for {}", study.kind);
+    let what = format!("{} [stop] key", study.kind);
     let [Some(metric_node), Some(within)] = table.fields(&what, ["metric", "within"])? else {
         return Err(table.place.fault("[stop] takes both `metric` and `within`"));
     };

@@ -10,7 +10,7 @@ use super::trend::{self, MIN_SIZES};
 pub const MAX_CACHE_SLOWDOWN: f64 = 20.0;
 /// The factor that refutes a curve if the data is smooth, which rules out steps between caches.
 const MAX_SMOOTH_SLOWDOWN: f64 = 8.0;
-/// The factor that refutes a curve if smooth data is known to be a count. Only lower terms can
+/// The factor that refutes a curve if the data is known to be a count. Only lower terms can
 /// then make the ratio rise, and they level off.
 const MAX_COUNT_RISE: f64 = 4.0;
 /// A ratio is still moving if its log-log slope is this steep: nearly that of sqrt n.
@@ -48,10 +48,10 @@ impl Threshold {
         factor: MAX_SMOOTH_SLOWDOWN,
         slope: MIN_SMOOTH_SLOPE,
     };
-    /// The threshold for a rise in a declared count that a curve fits smoothly.
-    pub const SMOOTH_COUNT: Threshold = Threshold::Overall {
+    /// The threshold for a rise in a declared count.
+    pub const DECLARED_COUNT: Threshold = Threshold::Overall {
         factor: MAX_COUNT_RISE,
-        slope: MIN_SMOOTH_SLOPE,
+        slope: MIN_SLOPE,
     };
 
     /// The threshold for data with this relative scatter about its best curve.

@@ -136,13 +136,10 @@ impl Claim {
             && let Some(curve) = curve
         {
             let mut factor = drift::rise(points, curve, Threshold::ANY_DATA);
-            if is_smooth {
-                let threshold = if noise == Noise::DeclaredCount {
-                    Threshold::SMOOTH_COUNT
-                } else {
-                    Threshold::SMOOTH
-                };
-                factor = factor.or(drift::rise(points, curve, threshold));
+            if noise == Noise::DeclaredCount {
+                factor = factor.or(drift::rise(points, curve, Threshold::DECLARED_COUNT));
+            } else if is_smooth {
+                factor = factor.or(drift::rise(points, curve, Threshold::SMOOTH));
             }
             if let Some(factor) = factor {
                 return Some(Reason::RatioRises(factor));
