@@ -80,6 +80,7 @@ impl Experiment for Walk {
 
 pub fn registry() -> Registry {
     fn is_data<T: Clone + Send + Sync>() {}
+    fn is_sync<T: Sync>() {}
     fn can_unwind<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe + Send + Sync>() {}
     let _ = (
         is_data::<Chart>,
@@ -92,6 +93,8 @@ pub fn registry() -> Registry {
         can_unwind::<Param>,
         can_unwind::<Stream>,
         can_unwind::<Error>,
+        can_unwind::<Analysis>,
+        is_sync::<Trial>,
     );
     let _: fn(Registry) -> std::process::ExitCode = main;
     Registry::builtin().with::<Walk>()

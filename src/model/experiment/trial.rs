@@ -1,5 +1,7 @@
 //! What an experiment gets for one trial: its random streams, and a row of values to fill in.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::replays::ReplayQueue;
 use crate::model::scene::{KeptGame, Replay};
 use crate::model::spec::{Keep, Metric, MetricRole, Scale};
@@ -46,7 +48,7 @@ impl Trial<'_> {
     /// kept.
     #[inline]
     pub fn number(&self) -> u64 {
-        self.row.is_seeded.set(true);
+        self.row.is_seeded.store(true, Ordering::Relaxed);
         self.number
     }
 
@@ -168,7 +170,7 @@ pub struct TrialValues {
     pub faults: Vec<Error>,
     pub games: Vec<KeptGame>,
     /// Whether any trial that has used this row asked for its number or for a random stream.
-    pub is_seeded: std::cell::Cell<bool>,
+    pub is_seeded: AtomicBool,
     /// The metric that the trial is being run again for, if this is an extra pass.
     pub extra_pass: Option<String>,
     /// The index to try first for the next metric, since trials mostly record in the order

@@ -7,6 +7,8 @@
 mod contribution;
 mod setup;
 
+use std::panic::RefUnwindSafe;
+
 use crate::model::spec::{Metric, Study};
 use crate::pipeline::caveat::{Caveat, Conclusion};
 use crate::pipeline::nodes::Checked;
@@ -18,7 +20,7 @@ pub use setup::{AgentOutline, Commands, ConfigView, Setup};
 
 /// The hooks of a family of kinds, in the order in which the pipeline calls them. Each does nothing
 /// by default.
-pub trait Extension: Sync {
+pub trait Extension: Sync + RefUnwindSafe {
     /// The name that kinds and run folders know the extension by.
     fn name(&self) -> &'static str;
 

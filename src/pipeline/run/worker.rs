@@ -141,7 +141,7 @@ impl Worker<'_> {
                 self.flush(cell, &values.metrics, &mut pending, number + 1)?;
             }
         }
-        if has_result && !values.is_seeded.get() && cell.extra_pass.is_none() {
+        if has_result && !values.is_seeded.load(Relaxed) && cell.extra_pass.is_none() {
             self.sink.store_unseeded(cell.id)?;
         }
         // A tally is stored only for a whole block, because a later run could not complete a part.
