@@ -1,5 +1,5 @@
 //! The built-in games. Each game is one folder that does not depend on the others, and one entry in
-//! `GAMES`. The only code that they share is in [`cpu`].
+//! `GAMES`. The only code that they share is in `cpu`.
 
 pub mod checkers;
 pub mod cpu;
