@@ -6,7 +6,6 @@ mod dry_run;
 mod fit;
 mod fit_output;
 mod growth;
-mod growth_summary;
 mod help;
 mod hex;
 mod init;

@@ -199,6 +199,14 @@ pub fn ratio(ratio: Estimate) -> String {
     }
 }
 
+/// A share from 0 to 1 as a whole percentage, such as "49%" or "<1%".
+pub fn share(share: f64) -> String {
+    if share > 0.0 && share < 0.005 {
+        return "<1%".to_owned();
+    }
+    format!("{:.0}%", 100.0 * share)
+}
+
 /// A p-value as text, such as "p = 0.012" or "p < 0.001".
 pub fn p_value(p_value: f64) -> String {
     if p_value < 0.001 {

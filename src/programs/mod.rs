@@ -7,6 +7,7 @@ mod counter;
 mod extension;
 mod input_file;
 mod kind;
+pub mod profile;
 mod reported;
 mod runner;
 mod runtimes;

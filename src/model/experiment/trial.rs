@@ -102,6 +102,12 @@ impl Trial<'_> {
         self.record(name, value);
     }
 
+    /// Stores `data` beside the trial's numbers, for the kind's extension to read in the report.
+    pub(crate) fn attach(&mut self, data: &impl serde::Serialize) {
+        let json = serde_json::to_value(data).expect("an attachment is plain data");
+        self.row.attachment = Some(json);
+    }
+
     /// Whether this trial's replay should be [shown](Self::show): the trial is among the `first`
     /// few, or a replay has been asked for.
     pub(crate) fn is_sample(&self, first: u64) -> bool {
@@ -169,6 +175,8 @@ pub struct TrialValues {
     /// The errors by which agents forfeited games in this trial.
     pub faults: Vec<Error>,
     pub games: Vec<KeptGame>,
+    /// What the trial has [attached](Trial::attach).
+    pub attachment: Option<serde_json::Value>,
     /// Whether any trial that has used this row asked for its number or for a random stream.
     pub is_seeded: AtomicBool,
     /// The metric that the trial is being run again for, if this is an extra pass.
@@ -186,6 +194,7 @@ impl TrialValues {
             load: None,
             faults: Vec::new(),
             games: Vec::new(),
+            attachment: None,
             is_seeded: false.into(),
             extra_pass: None,
             next_index: 0,
@@ -197,10 +206,17 @@ impl TrialValues {
     pub fn clear(&mut self) {
         self.values.fill(f64::NAN);
         self.next_index = 0;
-        if !(self.faults.is_empty() && self.games.is_empty()) {
+        if self.has_details() {
             self.faults.clear();
             self.games.clear();
+            self.attachment = None;
         }
+    }
+
+    /// Whether the trial has left anything besides numbers.
+    #[inline]
+    pub fn has_details(&self) -> bool {
+        !self.faults.is_empty() || !self.games.is_empty() || self.attachment.is_some()
     }
 
     /// Adds a metric that a user's program has reported, unless the row has it already.

@@ -77,11 +77,7 @@ fn judge_group(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) ->
         Some(claim),
     );
     if let Some(note) = why_nothing_can_be_judged(results, spec, cells, &measurements) {
-        return Finding {
-            verdict: Some(Verdict::Inconclusive),
-            note,
-            ..finding
-        };
+        return finding.without_verdict(note);
     }
     if measurements.len() < usable.len() {
         let sizes = counted((usable.len() - measurements.len()) as u64, "size");

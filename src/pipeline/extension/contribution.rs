@@ -1,7 +1,8 @@
 //! The parts that an extension adds to a report, as plain data.
 
-use crate::model::spec::Metric;
+use crate::model::spec::{CellId, Metric};
 use crate::model::table::Tabular;
+use crate::stats::growth::Finding;
 use crate::stats::interval::Estimate;
 
 /// In these sentences, `*word*` marks a term that is being defined, and backticks mark code.
@@ -20,6 +21,48 @@ pub struct Contribution {
     /// Sentences that define the extension's own terms.
     pub definitions: Vec<String>,
     pub leaderboard: Option<Leaderboard>,
+    /// A table that says more than the cells' means do. It takes their place in the terminal and
+    /// among the findings, and opens the page.
+    pub overview: Option<Tabular>,
+    /// Charts that compare how several series grow.
+    pub growth_charts: Vec<GrowthComparison>,
+    /// Code with the cost of each of its parts. It gets a section of the page.
+    pub listings: Vec<Listing>,
+}
+
+impl Contribution {
+    /// Whether the extension sums up the cells, so that their means need no findings of their own.
+    pub fn replaces_means(&self) -> bool {
+        self.leaderboard.is_some() || self.overview.is_some()
+    }
+}
+
+/// Several series of one metric, each with its fitted curve.
+pub struct GrowthComparison {
+    pub metric: Metric,
+    /// The names of the size parameters.
+    pub sizes: Vec<String>,
+    /// The name and the fit of each series.
+    pub series: Vec<(String, Finding)>,
+    /// The cells that the series were fitted to.
+    pub cells: Vec<CellId>,
+}
+
+/// Lines of source code, or names of functions, with how each one's cost grows.
+pub struct Listing {
+    /// A sentence that says what was measured, and at which size the shares were taken.
+    pub caption: String,
+    pub rows: Vec<ListingRow>,
+}
+
+pub struct ListingRow {
+    /// Where the code is, such as `sorts.py:12`.
+    pub place: String,
+    pub code: String,
+    /// The class of the row's cost. It is empty for code that did not run.
+    pub class: String,
+    /// The row's share of the whole cost, from 0 to 1.
+    pub share: f64,
 }
 
 /// Entrants ranked by one estimate. It gets a section of the page, a chart and a CSV file, and takes

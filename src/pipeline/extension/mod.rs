@@ -15,7 +15,9 @@ use crate::pipeline::nodes::Checked;
 use crate::pipeline::results::Results;
 use crate::stats::growth::Measurement;
 use crate::support::error::Result;
-pub use contribution::{Contribution, Leaderboard, Ranking, RankingEntry};
+pub use contribution::{
+    Contribution, GrowthComparison, Leaderboard, Listing, ListingRow, Ranking, RankingEntry,
+};
 pub use setup::{AgentOutline, Commands, ConfigView, Setup};
 
 /// The hooks of a family of kinds, in the order in which the pipeline calls them. Each does nothing

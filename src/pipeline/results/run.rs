@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 
 use super::fallback;
 use super::merge::MergedCell;
@@ -11,7 +12,7 @@ use super::source::CellSource;
 use super::stopping::{Stop, judge_stops};
 use super::summary::Summary;
 use crate::model::spec::{ByCell, CellId, FactorId, Metric, MetricRole, Study};
-use crate::pipeline::store::{Journal, Manifest, Provenance, RunFolder, RunId};
+use crate::pipeline::store::{Content, Journal, Manifest, Provenance, RunFolder, RunId};
 use crate::stats::growth::{Measurement, Stat};
 use crate::stats::tally::Tally;
 use crate::support::error::Result;
@@ -108,6 +109,19 @@ impl Results {
             Some(tallies) => Ok(tallies.clone()),
             None => Ok(self.source(cell).tallies()?.by_metric),
         }
+    }
+
+    /// The data that the first trial of a cell attached when it measured `metric`, if it attached any.
+    pub(crate) fn attachment<T: DeserializeOwned>(
+        &self,
+        cell: CellId,
+        metric: &Metric,
+    ) -> Result<Option<T>> {
+        let cell_id = &self.study.cells[cell].id;
+        let id = metric.extra_pass_id(cell_id).unwrap_or(cell_id.clone());
+        let mut records = self.journal.records(&id).iter();
+        let first = records.find(|record| record.content == Content::Attachment);
+        first.map(|record| self.journal.body(record)).transpose()
     }
 
     pub(crate) fn metric(&self, name: &str) -> Option<&Metric> {

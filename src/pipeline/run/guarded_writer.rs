@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 
+use serde_json::Value;
+
 use crate::model::experiment::{Files, WatchedFile};
 use crate::model::spec::CellId;
 use crate::pipeline::plan::Plan;
@@ -80,6 +82,19 @@ impl<'a> GuardedWriter<'a> {
     /// The text of `error` as it may be stored.
     pub fn message(&self, error: &Error) -> String {
         self.redactor.redact_error(&error.to_string())
+    }
+
+    /// A copy of `json` with nothing private in any of its strings.
+    pub fn redacted(&self, json: &Value) -> Value {
+        match json {
+            Value::String(text) => self.redactor.redact(text).into(),
+            Value::Array(items) => items.iter().map(|item| self.redacted(item)).collect(),
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(name, value)| (name.clone(), self.redacted(value)))
+                .collect(),
+            other => other.clone(),
+        }
     }
 
     pub fn close(&self) -> Result<()> {

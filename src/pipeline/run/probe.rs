@@ -7,6 +7,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
+use serde::de::DeserializeOwned;
+
 use super::failures::FailureWatch;
 use super::guarded_writer::GuardedWriter;
 use super::reuse::store_snapshot;
@@ -84,6 +86,12 @@ impl Probe {
             MetricColumn::Values(values) if !values[0].is_nan() => Some(values[0]),
             _ => None,
         }
+    }
+
+    /// The data that the trial attached, if it attached any.
+    pub fn attachment<T: DeserializeOwned>(&self) -> Option<T> {
+        let (_, json) = self.results.attachments.first()?;
+        T::deserialize(json).ok()
     }
 }
 

@@ -23,6 +23,8 @@ pub struct UnitResults {
     pub columns: Vec<MetricColumn>,
     pub replays: Vec<OfferedReplay>,
     pub games: Vec<KeptGame>,
+    /// Each trial that attached some data, with that data.
+    pub attachments: Vec<(u64, serde_json::Value)>,
     /// Each trial in which an agent crashed or ran out of time, with the error.
     pub faults: Vec<(u64, Error)>,
 }
@@ -72,6 +74,10 @@ impl JournalSink<'_> {
                 fault,
                 &self.writer.message(fault),
             ));
+        }
+        for (trial, attachment) in &results.attachments {
+            let shareable = self.writer.redacted(attachment);
+            details.push(Record::attachment(id, *trial, &shareable));
         }
         let keep = self.study.kept(spec);
         if keep > Keep::Sample {

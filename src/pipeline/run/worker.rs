@@ -119,8 +119,8 @@ impl Worker<'_> {
                     if needs_own_record {
                         self.flush(cell, &values.metrics, &mut pending, number)?;
                     }
-                    if !values.faults.is_empty() || !values.games.is_empty() {
-                        self.add_games(number, &mut values, &mut pending);
+                    if values.has_details() {
+                        self.add_details(number, &mut values, &mut pending);
                     }
                     add_values(number, &values, keeps_rows, &mut pending);
                 }
@@ -165,14 +165,17 @@ impl Worker<'_> {
         catch_panic(|| cell.experiment.trial(&mut trial))
     }
 
-    /// Moves a trial's kept games and its agents' faults into `results`.
+    /// Moves a trial's kept games, its attachment and its agents' faults into `results`.
     #[cold]
-    fn add_games(&self, trial: u64, values: &mut TrialValues, results: &mut UnitResults) {
+    fn add_details(&self, trial: u64, values: &mut TrialValues, results: &mut UnitResults) {
         for fault in &values.faults {
             self.failures.note_fault(fault);
             results.faults.push((trial, fault.clone()));
         }
         results.games.append(&mut values.games);
+        if let Some(attachment) = values.attachment.take() {
+            results.attachments.push((trial, attachment));
+        }
     }
 
     #[inline]

@@ -81,6 +81,8 @@ pub enum Content {
     Games { kept: Keep },
     /// One trial's replay for the report.
     Replay { badness: Option<f64> },
+    /// The data that one trial attached.
+    Attachment,
 }
 
 impl Journal {
@@ -195,6 +197,7 @@ impl Journal {
             }
             Topic::Games { kept } => Content::Games { kept },
             Topic::Replay { badness } => Content::Replay { badness },
+            Topic::Attachment => Content::Attachment,
             Topic::Damage => {
                 reported.insert(DamagedLine {
                     file_name: head.cell,
@@ -381,7 +384,10 @@ impl Journal {
             .any(|stored| match stored.content {
                 Content::Rows { .. } => true,
                 Content::Tallies { failed } => failed < stored.trials.end - stored.trials.start,
-                Content::Failure | Content::Games { .. } | Content::Replay { .. } => false,
+                Content::Failure
+                | Content::Games { .. }
+                | Content::Replay { .. }
+                | Content::Attachment => false,
             })
     }
 

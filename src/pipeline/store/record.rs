@@ -52,6 +52,8 @@ pub enum Topic {
     Games { kept: Keep },
     /// The body is one trial's replay. `badness` ranks a trial that is shown for going badly.
     Replay { badness: Option<f64> },
+    /// The body is data that one trial stored for its kind's extension, such as a profile.
+    Attachment,
     /// The user has been told of the damaged line at byte `first` of the file named in `cell`.
     Damage,
     /// The seconds that all the timed trials of this file took.
@@ -177,6 +179,10 @@ impl Record {
 
     pub fn games(cell: &str, trials: Range<u64>, kept: Keep, games: &[KeptGame]) -> Self {
         Self::new(cell, trials, Topic::Games { kept }, &games)
+    }
+
+    pub fn attachment(cell: &str, trial: u64, data: &impl Serialize) -> Self {
+        Self::new(cell, trial..trial + 1, Topic::Attachment, data)
     }
 
     /// Joins the `earlier` records and this one, so that a single write stores them all.

@@ -8,6 +8,7 @@ use crate::model::scene::PALETTE;
 use crate::model::spec::Metric;
 use crate::model::wording::listed;
 use crate::pipeline::analysis::ClaimVerdict;
+use crate::pipeline::extension::GrowthComparison;
 use crate::pipeline::results::Selection;
 use crate::report::draw::{Axis, Dot, Figure, LegendEntry, Mark, Panel, Pen, Swatch};
 use crate::stats::growth::{Claim, Finding, Growth, Line, SeriesPoint, Stat};
@@ -81,6 +82,30 @@ pub fn claim_charts<'a>(whole: &Selection<'a>, verdicts: &[&ClaimVerdict]) -> Ve
         }
     }
     charts
+}
+
+/// Builds the chart on which an extension compares how several series grow.
+pub fn comparison_chart<'a>(
+    whole: &Selection<'a>,
+    comparison: &GrowthComparison,
+) -> Option<Charted<'a>> {
+    let metric = whole.metric(&comparison.metric.name)?;
+    let chart = GrowthChart {
+        metric,
+        sizes: &comparison.sizes,
+        stat: Stat::Mean,
+        claim: None,
+    };
+    let mut groups = Vec::new();
+    for (index, (name, finding)) in comparison.series.iter().enumerate() {
+        groups.push((name.clone(), finding, Pen::nth(index)));
+    }
+    let mut shown = whole.clone();
+    shown.cells = comparison.cells.clone();
+    Some(Charted {
+        figure: chart.figure(&groups)?,
+        data: Data::Summaries(shown, vec![metric]),
+    })
 }
 
 impl GrowthChart<'_> {

@@ -37,7 +37,7 @@ pub struct NamedChart<'a> {
     pub claim: Option<usize>,
 }
 
-/// Builds all of a run's charts: the leaderboard's, the config's, the kind's, then the claims'.
+/// Builds all of a run's charts: the extension's, the config's, the kind's, then the claims'.
 pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
     let results = analysis.results;
     let whole = results.whole();
@@ -54,6 +54,12 @@ pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
             ChartStyle::default(),
             None,
         );
+    }
+    for comparison in &analysis.contribution.growth_charts {
+        if let Some(charted) = growth::comparison_chart(&whole, comparison) {
+            let name = format!("growth-{}", comparison.metric.name);
+            add(&mut charts, &name, charted, ChartStyle::default(), None);
+        }
     }
     let defaults = choice::default_charts(results);
     for (specs, is_user_chart) in [(&results.study.own_charts, true), (&defaults, false)] {

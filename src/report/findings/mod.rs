@@ -23,8 +23,7 @@ pub fn for_page<'a>(analysis: &'a Analysis<'a>) -> Vec<RunFinding<'a>> {
     let results = analysis.results;
     let focus = Focus::new(results);
     let mut findings = decisions(analysis);
-    // A leaderboard says more than any one of its cells.
-    if analysis.contribution.leaderboard.is_none() {
+    if !analysis.contribution.replaces_means() {
         for metric in results.headlines() {
             findings.extend(means::overview(results, &focus, metric));
         }
@@ -57,7 +56,7 @@ fn decisions<'a>(analysis: &'a Analysis<'a>) -> Vec<RunFinding<'a>> {
 fn beyond_the_means<'a>(analysis: &'a Analysis<'a>, focus: &Focus) -> Vec<RunFinding<'a>> {
     let results = analysis.results;
     let mut findings = Vec::new();
-    if analysis.contribution.leaderboard.is_none() {
+    if !analysis.contribution.replaces_means() {
         findings.extend(comparisons::gaps(analysis, focus));
         findings.extend(comparisons::selection_bias(results, focus));
     }

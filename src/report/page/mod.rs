@@ -5,6 +5,7 @@
 mod document;
 mod downloads;
 mod index;
+mod listing;
 mod method;
 mod player;
 mod table_html;
@@ -50,6 +51,12 @@ fn sections(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> Ve
             });
         }
     };
+    let contribution = &analysis.contribution;
+    if let Some(table) = &contribution.overview {
+        add("summary", "Summary", tables::overview(table));
+    }
+    let listings = listing::listings(&contribution.listings);
+    add("hotspots", "Where the growth is", listings);
     add("method", "What was run", method::method(analysis));
     let findings = sentences::describe(analysis, &findings::for_page(analysis));
     add("findings", "Findings", list(&findings));

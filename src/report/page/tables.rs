@@ -38,6 +38,11 @@ pub fn all(analysis: &Analysis) -> Markup {
     }
 }
 
+/// The table with which a kind's extension sums up the run.
+pub fn overview(table: &Tabular) -> Markup {
+    html! { (table_html(table, "Summary")) (table_downloads(table, "overview")) }
+}
+
 pub fn leaderboard(leaderboard: &Leaderboard) -> Markup {
     html! {
         @for ranking in leaderboard.rankings.iter().take(MAX_RANKINGS) {

@@ -54,10 +54,7 @@ impl TerminalReport {
         Self {
             is_sound: results.is_complete() && !has_faults,
             is_all_supported: analysis.passes(),
-            table: match &analysis.contribution.leaderboard {
-                Some(leaderboard) => leaderboard::lines(leaderboard),
-                None => overview::table(results).text_lines(),
-            },
+            table: table_lines(analysis),
             findings: sentences::describe(analysis, &findings::for_terminal(analysis)),
             claims: WordedVerdict::most_important(claims, MAX_ROWS_ON_SCREEN),
             claims_not_shown: analysis.verdicts.len().saturating_sub(MAX_ROWS_ON_SCREEN) as u64,
@@ -89,6 +86,16 @@ impl TerminalReport {
             "  Tables, charts and report.html are in {}",
             folder.path.display()
         );
+    }
+}
+
+/// The table that opens the summary: the extension's own, or else one of the cells' means.
+fn table_lines(analysis: &Analysis) -> Vec<String> {
+    let contribution = &analysis.contribution;
+    match (&contribution.leaderboard, &contribution.overview) {
+        (Some(leaderboard), _) => leaderboard::lines(leaderboard),
+        (None, Some(table)) => table.text_lines(),
+        (None, None) => overview::table(analysis.results).text_lines(),
     }
 }
 

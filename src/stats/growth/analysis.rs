@@ -5,7 +5,7 @@ use libm::{log, pow};
 use super::class::{self, EXPONENTIAL, GrowthCurve, Prior};
 use super::drift::{self, Threshold};
 use super::exponential::{self, StepTrend};
-use super::fit::{Fit, scaled_values};
+use super::fit::{Fit, slope_of};
 use super::formula::Formula;
 use super::ranking::ModelRanking;
 use super::series::{GrowthSeries, Noise, SeriesPoint};
@@ -224,11 +224,7 @@ fn class_names(curves: &[GrowthCurve]) -> Vec<String> {
 
 /// Whether the log-log slope of `curve` over the sizes of `points` is near `slope`.
 fn has_slope(curve: &GrowthCurve, points: &[SeriesPoint], slope: Option<f64>) -> bool {
-    let on_curve = points.iter().zip(scaled_values(&curve.formula, points));
-    let on_curve: Vec<SeriesPoint> = on_curve
-        .map(|(point, value)| SeriesPoint { value, ..*point })
-        .collect();
-    slope.is_none_or(|slope| (slope - trend::slope(&on_curve, log)).abs() <= MAX_SLOPE_GAP)
+    slope.is_none_or(|slope| (slope - slope_of(&curve.formula, points)).abs() <= MAX_SLOPE_GAP)
 }
 
 fn log_log_slope(points: &[SeriesPoint], fixed_part: f64) -> Option<f64> {

@@ -1,5 +1,7 @@
 //! The result of analysing one set of measurements: how they grow, and the verdict on a claim.
 
+use std::cmp::Ordering;
+
 use super::analysis::Growth;
 use super::claim::Claim;
 use super::class::{GrowthCurve, Prior};
@@ -9,12 +11,17 @@ use super::verdict::{Reason, Verdict};
 use super::{trend, wording};
 
 /// How some measurements grow, and what follows for a claim.
+#[derive(Clone)]
 pub struct Finding {
     /// The series that were judged: one if there is one size. The note is about the first.
     pub lines: Vec<(Line, Growth)>,
     pub verdict: Option<Verdict>,
     /// The reason in plain sentences and, if the verdict is inconclusive, what to add.
     pub note: String,
+    /// The words of the note that say what to measure next, if it has any.
+    remedy: Option<String>,
+    /// Why the first line gets its verdict.
+    reason: Option<Reason>,
 }
 
 /// One line, with what it shows.
@@ -42,9 +49,10 @@ impl Finding {
             .map(|line| JudgedLine::new(line, claim))
             .collect();
         judged.sort_by_key(|line| match line.verdict() {
-            Some(Verdict::Refuted) => 0,
-            Some(Verdict::Inconclusive) => 1,
-            _ => 2,
+            Some(Verdict::Refuted) if line.reason.is_some_and(Reason::exceeds_claim) => 0,
+            Some(Verdict::Refuted) => 1,
+            Some(Verdict::Inconclusive) => 2,
+            _ => 3,
         });
         let mut verdict = judged[0].verdict();
         let advice = wording::ask_for_larger_sizes(sizes, measurements);
@@ -53,6 +61,12 @@ impl Finding {
             verdict = Some(Verdict::Inconclusive);
             note += " The claim holds there, but the sizes never vary apart; let each grow while the others stay fixed.";
         }
+        let reason = judged[0].reason;
+        let remedy = wording::remedy(&judged[0].line, &judged[0].growth, advice.as_deref());
+        let remedy = [Some(remedy), advice]
+            .into_iter()
+            .flatten()
+            .find(|remedy| note.to_lowercase().contains(remedy));
         let lines = judged
             .into_iter()
             .map(|judged| (judged.line, judged.growth))
@@ -61,7 +75,51 @@ impl Finding {
             lines,
             verdict,
             note,
+            remedy,
+            reason,
         }
+    }
+
+    /// Withdraws the verdict, and puts `note` in place of the reason for it.
+    pub fn without_verdict(self, note: String) -> Finding {
+        Finding {
+            verdict: Some(Verdict::Inconclusive),
+            note,
+            remedy: None,
+            ..self
+        }
+    }
+
+    /// The note, with `advice` in place of what it says to measure next. That suits a caller who
+    /// chose the sizes itself. The advice is a clause such as "raise --budget".
+    pub fn note_with_advice(&self, advice: &str) -> String {
+        match &self.remedy {
+            Some(remedy) => wording::replace_remedy(&self.note, remedy, advice),
+            None => self.note.clone(),
+        }
+    }
+
+    /// Whether the data refutes the claim by growing faster, and not by growing more slowly.
+    pub fn exceeds_claim(&self) -> bool {
+        self.reason.is_some_and(Reason::exceeds_claim)
+    }
+
+    /// The line along which the measurements grow fastest.
+    pub fn steepest(&self) -> &(Line, Growth) {
+        let mut steepest = &self.lines[0];
+        for line in &self.lines[1..] {
+            let is_steeper = match (line.1.curves.first(), steepest.1.curves.first()) {
+                (Some(new), Some(old)) => match new.formula.growth_against(&old.formula) {
+                    Ordering::Equal => line.0.largest_value() > steepest.0.largest_value(),
+                    order => order.is_gt(),
+                },
+                (new, _) => new.is_some(),
+            };
+            if is_steeper {
+                steepest = line;
+            }
+        }
+        steepest
     }
 
     /// The growth of the line that decided the verdict.
@@ -123,6 +181,10 @@ fn note(judged: &[JudgedLine], claim: Option<&Claim>, advice: Option<&str>) -> S
 }
 
 impl Line {
+    fn largest_value(&self) -> f64 {
+        trend::max_value(self.series.points())
+    }
+
     /// The natural logarithm of the claimed curve at `n`, if one was claimed.
     pub fn ln_claimed(&self, n: f64) -> Option<f64> {
         self.claimed.as_ref().map(|claimed| claimed.ln_at(&[n]))

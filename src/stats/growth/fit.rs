@@ -1,9 +1,10 @@
 //! A curve fitted to a series: its terms, their coefficients, and how well it fits.
 
-use libm::exp;
+use libm::{exp, log};
 
 use super::formula::Formula;
 use super::series::SeriesPoint;
+use super::trend;
 
 /// `fixed_part + Σ terms`, plus a one-time shift in the cost of the leading term if it has one.
 #[derive(Clone, Debug, Default)]
@@ -103,4 +104,13 @@ pub fn scaled_values(curve: &Formula, points: &[SeriesPoint]) -> Vec<f64> {
         .iter()
         .map(|point| exp(curve.ln_at(&[point.n]) - ln_last))
         .collect()
+}
+
+/// The log-log slope of `curve` over the sizes of `points`.
+pub fn slope_of(curve: &Formula, points: &[SeriesPoint]) -> f64 {
+    let on_curve = points.iter().zip(scaled_values(curve, points));
+    let on_curve: Vec<SeriesPoint> = on_curve
+        .map(|(point, value)| SeriesPoint { value, ..*point })
+        .collect();
+    trend::slope(&on_curve, log)
 }

@@ -19,6 +19,7 @@ const MAX_STARTS: usize = 32;
 const POWER_RESOLUTION: f64 = 0.05;
 
 /// Measurements whose sizes all follow from one number, n.
+#[derive(Clone)]
 pub struct Line {
     /// The sizes in terms of n, such as `v = n, e = 4n`. It is empty where there is only one size.
     pub label: String,

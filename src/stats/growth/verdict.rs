@@ -72,6 +72,14 @@ impl Reason {
             _ => Verdict::Inconclusive,
         }
     }
+
+    /// Whether the claim is refuted because the data grows faster.
+    pub fn exceeds_claim(self) -> bool {
+        matches!(
+            self,
+            Reason::Fails(Ordering::Greater) | Reason::RatioRises(_)
+        )
+    }
 }
 
 impl Claim {

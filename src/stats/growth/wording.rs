@@ -260,7 +260,7 @@ pub(super) fn explain(
 }
 
 /// What to measure next, to settle an inconclusive claim.
-fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
+pub(super) fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
     let is_timing = line.series.noise == Noise::Timing;
     let points = line.series.points();
     let mut remedies = advice.into_iter().collect::<Vec<_>>();
@@ -281,6 +281,13 @@ fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> String {
         [only] => format!("to settle it, {only}"),
         [others @ .., last] => format!("to settle it, {}, or {last}", others.join(", ")),
     }
+}
+
+/// Returns `note` with `advice` in place of `remedy`, which may begin a sentence there.
+pub(super) fn replace_remedy(note: &str, remedy: &str, advice: &str) -> String {
+    let advice = format!("to settle it, {advice}");
+    note.replace(&sentence(remedy), &sentence(&advice))
+        .replace(remedy, &advice)
 }
 
 fn times(factor: f64) -> String {

@@ -1,14 +1,12 @@
-//! `growth`: how a command's time and space grow, at sizes that it finds itself.
+//! `growth` on a command.
 
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::growth_summary::GrowthSummary;
-use super::help::verbatim;
-use super::job::parse_count;
-use super::progress;
-use super::run::print_retakes;
+use super::command_summary::CommandSummary;
+use super::options::{GrowthArgs, MAX_SIZE};
+use crate::cli::progress;
+use crate::cli::run::print_retakes;
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Results;
@@ -21,75 +19,15 @@ use crate::support::error::{Error, Exit, Result};
 use crate::support::interrupt;
 use crate::support::warnings::warning;
 
-/// The limits of `--budget`: from two seconds to a week.
-const BUDGET_SECONDS: std::ops::RangeInclusive<f64> = 2.0..=604_800.0;
 /// The time between progress lines when the output is not a terminal.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 const DEFAULT_FIRST_SIZE: u64 = 4;
 /// Twice this would overflow a program's `int`.
 const DEFAULT_LAST_SIZE: u64 = 1 << 30;
-/// A size must fit a config's 64-bit integers.
-const MAX_SIZE: f64 = 9e18;
 
-const COMMAND_HELP: &str =
-    "The program and its arguments, with {n} where the size goes; no shell comes between";
-const GENERATOR_HELP: &str = "A command, such as \"seq {n}\", that prints the standard input, which is also the file {input}";
-
-#[derive(clap::Args)]
-pub struct GrowthArgs {
-    /// A claim about its time, such as "O(n log n)"
-    #[arg(long, value_name = "CLAIM", value_parser = parse_claim)]
-    time: Option<Claim>,
-    /// A claim about its memory, such as "O(n)"
-    #[arg(long, value_name = "CLAIM", value_parser = parse_claim)]
-    space: Option<Claim>,
-    /// The most time to take; it stops sooner once the answer is clear
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_budget)]
-    budget: Duration,
-    /// The smallest size to try [default: 4, or less if the largest is under 32]
-    #[arg(long, value_name = "N", value_parser = parse_size)]
-    from: Option<u64>,
-    /// The largest size to try [default: 2^30]
-    #[arg(long, value_name = "N", value_parser = parse_size)]
-    to: Option<u64>,
-    #[arg(long, value_name = "COMMAND", help = verbatim(GENERATOR_HELP))]
-    generator: Option<String>,
-    /// Where to make the run folder
-    #[arg(long, value_name = "DIR", default_value = "results")]
-    out: PathBuf,
-    /// Print the classes and verdicts as JSON
-    #[arg(long)]
-    json: bool,
-    /// Exit with status 3 unless every claim is supported
-    #[arg(long)]
-    check: bool,
-    #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
-    #[arg(help = verbatim(COMMAND_HELP))]
-    command: Vec<String>,
-}
-
-fn parse_claim(text: &str) -> Result<Claim, String> {
-    Claim::parse(text, &["n"])
-}
-
-fn parse_budget(text: &str) -> Result<Duration, String> {
-    match text.parse() {
-        Ok(seconds) if BUDGET_SECONDS.contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err(format!(
-            "give a number of seconds from {} to {}",
-            BUDGET_SECONDS.start(),
-            BUDGET_SECONDS.end()
-        )),
-    }
-}
-
-fn parse_size(text: &str) -> Result<u64, String> {
-    parse_count(text, MAX_SIZE).ok_or_else(|| format!("give a whole number from 1 to {MAX_SIZE:e}"))
-}
-
-pub fn run(args: GrowthArgs, registry: &Registry) -> Result<Exit> {
+pub fn run(args: &GrowthArgs, registry: &Registry) -> Result<Exit> {
     let start = Instant::now();
-    let request = read_request(&args)?;
+    let request = read_request(args)?;
     let plan = request.plan(registry)?;
     std::fs::create_dir_all(&args.out).map_err(Error::io("make", &args.out))?;
     if args.check && args.time.is_none() && args.space.is_none() {
@@ -113,7 +51,7 @@ pub fn run(args: GrowthArgs, registry: &Registry) -> Result<Exit> {
     let analysis = Analysis::of(&results)?;
     report::save(&analysis)?;
     report::write_index(&args.out)?;
-    let summary = GrowthSummary::new(&search, &outcome, &analysis);
+    let summary = CommandSummary::new(&search, &outcome, &analysis);
     summary.print(args.json, &config)?;
     if args.check
         && summary
@@ -138,7 +76,7 @@ fn progress_state(spent: Duration, budget: Duration, activity: &Mutex<String>) -
 
 fn read_request(args: &GrowthArgs) -> Result<GrowthRequest> {
     let generator = args.generator.as_deref().map(split_generator).transpose()?;
-    let mut words = args.command.iter().chain(generator.iter().flatten());
+    let mut words = args.subject.iter().chain(generator.iter().flatten());
     if !words.any(|word| word.contains("{n}")) {
         return Err(Error::new(
             "the command has no {n}, so nothing can grow; put it where the size goes, as in\n  \
@@ -163,11 +101,11 @@ fn read_request(args: &GrowthArgs) -> Result<GrowthRequest> {
         )));
     }
     Ok(GrowthRequest {
-        command: args.command.clone(),
+        command: args.subject.clone(),
         generator,
         folder: std::env::current_dir()?,
-        time_claim: args.time.clone(),
-        space_claim: args.space.clone(),
+        time_claim: parse_claim("--time", &args.time)?,
+        space_claim: parse_claim("--space", &args.space)?,
         sizes: args.from.unwrap_or(1)..=last_size,
         first_size,
         budget: args.budget,
@@ -188,4 +126,11 @@ fn split_generator(line: &str) -> Result<Vec<String>> {
             "--generator {line:?} is empty or has an unclosed quote"
         ))),
     }
+}
+
+fn parse_claim(flag: &str, text: &Option<String>) -> Result<Option<Claim>> {
+    let claim = text.as_ref().map(|text| Claim::parse(text, &["n"]));
+    claim
+        .transpose()
+        .map_err(|reason| Error::new(reason).at(flag))
 }

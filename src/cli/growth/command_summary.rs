@@ -1,9 +1,10 @@
-//! What `growth` prints.
+//! What `growth` prints about a command.
 
 use std::path::Path;
 
 use serde::Serialize;
 
+use super::json::ResourceJson;
 use crate::model::spec::{Metric, MetricRole};
 use crate::model::wording;
 use crate::pipeline::analysis::Analysis;
@@ -21,7 +22,7 @@ const SUDDEN_SLOWDOWN: f64 = 100.0;
 const WHY_RSS: &str = "Space goes by rss, because Valgrind saw little or none of the program's memory. \
     It cannot see static arrays, mapped pages, or the heap of a static or Go program.";
 
-pub struct GrowthSummary<'a> {
+pub struct CommandSummary<'a> {
     search: &'a SizeSearch<'a>,
     outcome: &'a SearchOutcome,
     analysis: &'a Analysis<'a>,
@@ -39,21 +40,12 @@ struct ResourceSummary<'a> {
 }
 
 #[derive(Serialize)]
-struct SummaryJson<'a> {
-    time: ResourceJson<'a>,
-    space: ResourceJson<'a>,
+struct SummaryJson {
+    time: ResourceJson,
+    space: ResourceJson,
 }
 
-#[derive(Default, Serialize)]
-struct ResourceJson<'a> {
-    metric: &'a str,
-    best: Option<&'a str>,
-    plausible: &'a [String],
-    exponent: Option<f64>,
-    verdict: Option<String>,
-}
-
-impl<'a> GrowthSummary<'a> {
+impl<'a> CommandSummary<'a> {
     pub fn new(
         search: &'a SizeSearch<'a>,
         outcome: &'a SearchOutcome,
@@ -226,18 +218,8 @@ impl<'a> ResourceSummary<'a> {
         outln!("\n{line}\n  {}", self.finding.note);
     }
 
-    fn json(&self) -> ResourceJson<'_> {
-        let mut json = ResourceJson {
-            metric: &self.metric.name,
-            verdict: self.finding.verdict.map(|verdict| verdict.to_string()),
-            ..ResourceJson::default()
-        };
-        if !self.is_blind {
-            let growth = self.finding.growth();
-            json.best = growth.best.as_deref();
-            json.plausible = &growth.plausible;
-            json.exponent = growth.exponent;
-        }
-        json
+    fn json(&self) -> ResourceJson {
+        let growth = (!self.is_blind).then(|| self.finding.growth());
+        ResourceJson::new(&self.metric.name, growth, self.finding.verdict)
     }
 }

@@ -1,0 +1,65 @@
+//! The parts of `growth --json` that commands and functions share.
+
+use serde::Serialize;
+
+use crate::programs::profile::Hotspots;
+use crate::stats::growth::{Growth, Verdict};
+
+/// The JSON lists at most this many hotspots.
+const MAX_HOTSPOTS: usize = 10;
+
+/// What was found about time, or about space.
+#[derive(Default, Serialize)]
+pub struct ResourceJson {
+    pub metric: String,
+    pub best: Option<String>,
+    pub plausible: Vec<String>,
+    pub exponent: Option<f64>,
+    pub formula: Option<String>,
+    pub verdict: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct HotspotJson {
+    file: Option<String>,
+    line: Option<u32>,
+    function: String,
+    best: String,
+    share: f64,
+}
+
+impl ResourceJson {
+    /// `growth` is `None` if the metric cannot show the class.
+    pub fn new(metric: &str, growth: Option<&Growth>, verdict: Option<Verdict>) -> Self {
+        let mut json = Self {
+            metric: metric.to_owned(),
+            verdict: verdict.map(|verdict| verdict.to_string()),
+            ..Self::default()
+        };
+        if let Some(growth) = growth {
+            json.best = growth.best.clone();
+            json.plausible = growth.plausible.clone();
+            json.exponent = growth.exponent;
+            json.formula = growth.formula();
+        }
+        json
+    }
+}
+
+impl HotspotJson {
+    /// The largest contributors to the growth, in order.
+    pub fn list(hotspots: &Hotspots) -> Vec<Self> {
+        let mut list = Vec::new();
+        for hotspot in hotspots.ranked().into_iter().take(MAX_HOTSPOTS) {
+            let site = &hotspot.site;
+            list.push(Self {
+                file: Some(site.file.clone()).filter(|file| !file.is_empty()),
+                line: site.line,
+                function: site.function.clone(),
+                best: hotspot.class.clone(),
+                share: hotspot.share,
+            });
+        }
+        list
+    }
+}
