@@ -1,6 +1,6 @@
 //! Caveats about what a count by Valgrind, or a peak of resident memory, has failed to see.
 
-use super::count_coverage::missed_by_count;
+use super::count_coverage::{MissedCost, missed_by_count};
 use super::counter::Counter;
 use crate::model::spec::{CellId, FactorId, Metric, MetricRole};
 use crate::pipeline::caveat::{Caveat, CaveatKind, Conclusion, HoldsBack};
@@ -34,7 +34,7 @@ pub fn for_conclusion(results: &Results, conclusion: Conclusion) -> Vec<Caveat> 
         // What a count misses at one size, it also misses at sizes that are too small to show it.
         for sweep in size_sweeps(results) {
             if cells.iter().any(|cell| sweep.contains(cell)) {
-                caveats.extend(incomplete(results, metric, &sweep));
+                caveats.extend(incomplete_at_each_size(results, metric, &sweep));
             }
         }
     }
@@ -52,7 +52,7 @@ pub fn for_run(results: &Results) -> Vec<Caveat> {
             .iter()
             .map(Vec::as_slice)
             .chain(checked_cells.chunks(1));
-        caveats.extend(groups.find_map(|cells| incomplete(results, metric, cells)));
+        caveats.extend(groups.find_map(|cells| incomplete_at_each_size(results, metric, cells)));
     }
     caveats
 }
@@ -71,6 +71,14 @@ fn incomplete(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Ca
     let explanation = missed_by_count(results, metric, cells)?.explanation(&metric.name);
     let message = format!("`{}` is not to be trusted here: {explanation}", metric.name);
     Some(Caveat::new(INCOMPLETE_COUNT, message).on_metric(&metric.name))
+}
+
+/// The caveat for a count whose values are too low, and not only too level to show growth.
+fn incomplete_at_each_size(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Caveat> {
+    if missed_by_count(results, metric, cells)? == MissedCost::SmallMemory {
+        return None;
+    }
+    incomplete(results, metric, cells)
 }
 
 /// The caveat for counts and resident memory of a Java or Node program, which show its runtime as

@@ -6,7 +6,9 @@
 
 use crate::model::spec::{CellId, Metric, MetricRole};
 use crate::pipeline::results::Results;
-use crate::programs::counter::{Counter, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN};
+use crate::programs::counter::{
+    Counter, INCOMPLETE_COLUMN, KERNEL_TIME_COLUMN, is_inside_function,
+};
 
 /// No instruction takes longer on average, even if each one misses every cache.
 const MAX_SECONDS_PER_INSTRUCTION: f64 = 200e-9;
@@ -44,25 +46,44 @@ const MAX_CODE_BYTES: f64 = 8e6;
 /// more code. Perl starts with about 0.2 MB of heap and 5 MB resident, and Python with 1 MB and 8 MB.
 const CODE_BYTES_PER_HEAP_BYTE: f64 = 5.0;
 
+/// A heap this large at every size is an interpreter's, which peaks during start-up. That peak hides
+/// some tens of kilobytes of the program's own.
+const MIN_INTERPRETER_HEAP_BYTES: f64 = 5e5;
+/// An interpreter's peak moves by less than this share with no change in what a program holds.
+const INTERPRETER_HEAP_NOISE: f64 = 1e-3;
+/// From this size on, eight bytes for each element rise above an interpreter's peak.
+const MIN_SIZE_ABOVE_START_UP: f64 = 8000.0;
+
+/// The sentence with which a caveat asks for sizes that would show in resident memory.
+pub const ADD_HUGE_SIZES: &str = "Add sizes in the millions.";
+/// The sentence with which a caveat asks for sizes that would show in an interpreter's heap.
+pub const ADD_LARGE_SIZES: &str = "Add sizes above ten thousand.";
+
 /// What a count failed to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MissedCost {
     Work,
     Memory,
+    /// Memory that stays below the peak of start-up.
+    SmallMemory,
 }
 
 impl MissedCost {
     /// Why a verdict on `metric` is held back and what to do, worded to follow that verdict's note.
-    pub fn explanation(self, metric: &str) -> &'static str {
-        match (self, metric) {
+    pub fn explanation(self, metric: &str) -> String {
+        let text = match (self, metric) {
             (Self::Work, _) => {
                 "the count has missed work, such as the kernel's or a killed process's. \
                  Judge `cpu` or `time`."
             }
-            (Self::Memory, "rss") => {
+            (Self::SmallMemory, _) => &format!(
+                "the peak of start-up hides some tens of kilobytes, so these sizes are too small \
+                 to tell. {ADD_LARGE_SIZES}"
+            ),
+            (Self::Memory, "rss") => &format!(
                 "resident memory cannot show growth of less than a few megabytes, so these \
-                 sizes are too small to tell. Add sizes in the millions."
-            }
+                 sizes are too small to tell. {ADD_HUGE_SIZES}"
+            ),
             (Self::Memory, "stack") => {
                 "Valgrind cannot see the stack of Go, of coroutines or of a killed process. \
                  Judge `rss`."
@@ -72,7 +93,8 @@ impl MissedCost {
                  static arrays, mapped pages, a killed process, or the heap of a static or Go \
                  program. Judge `rss` or `stack`."
             }
-        }
+        };
+        text.to_owned()
     }
 }
 
@@ -100,6 +122,10 @@ pub struct Reading {
 ///
 /// The result is `None` for metrics other than the counts and `rss`, and for cells that have no results.
 pub fn missed_by_count(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<MissedCost> {
+    // CPU time is of the whole program, so it says nothing about a count inside one function.
+    if is_inside_function(metric) {
+        return None;
+    }
     let counter = Counter::of(metric);
     if counter.is_none() && metric.role != MetricRole::PeakResidentMemory {
         return None;
@@ -119,7 +145,8 @@ pub fn missed_by_count(results: &Results, metric: &Metric, cells: &[CellId]) -> 
         Some(Counter::Instructions) => {
             instructions_miss_work(&readings).then_some(MissedCost::Work)
         }
-        Some(Counter::Heap) => heap_misses_memory(&readings).then_some(MissedCost::Memory),
+        Some(Counter::Heap) if heap_misses_memory(&readings) => Some(MissedCost::Memory),
+        Some(Counter::Heap) => heap_hides_growth(&readings).then_some(MissedCost::SmallMemory),
         Some(Counter::Stack) => is_any_incomplete(&readings).then_some(MissedCost::Memory),
     }
 }
@@ -221,6 +248,18 @@ pub fn rss_hides_growth(readings: &[Reading]) -> bool {
         && readings
             .iter()
             .all(|reading| reading.size < RESIDENT_NOISE_BYTES)
+}
+
+/// Whether the heap stays at an interpreter's start-up peak, at sizes so small that eight bytes for
+/// each element would not rise above it.
+pub fn heap_hides_growth(readings: &[Reading]) -> bool {
+    let start_up = minimum(readings, |reading| reading.heap);
+    readings.len() > 1
+        && start_up > MIN_INTERPRETER_HEAP_BYTES
+        && rise(readings, |reading| reading.heap) < INTERPRETER_HEAP_NOISE * start_up
+        && readings
+            .iter()
+            .all(|reading| reading.size < MIN_SIZE_ABOVE_START_UP)
 }
 
 fn is_any_incomplete(readings: &[Reading]) -> bool {
@@ -439,6 +478,15 @@ mod tests {
         assert!(rss_hides_growth(&small));
         assert!(!rss_hides_growth(&sweep(1e8, |_| holding(0.0, 0.0))));
         assert!(!rss_hides_growth(&sweep(4096.0, |n| holding(0.0, n * n))));
+    }
+
+    #[test]
+    fn an_interpreters_level_heap_shows_nothing_at_small_sizes() {
+        let table = |n: f64| holding((1e6 + 8.0 * n * n).max(1.05e6), 0.0);
+        assert!(heap_hides_growth(&sweep(34.0, table)));
+        assert!(!heap_hides_growth(&sweep(512.0, table)));
+        assert!(!heap_hides_growth(&sweep(1e5, |_| holding(1.05e6, 0.0))));
+        assert!(!heap_hides_growth(&sweep(34.0, |_| IDLE)));
     }
 
     #[test]

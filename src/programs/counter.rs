@@ -1,6 +1,8 @@
 //! What can be counted in a run of a program under Valgrind, and the journal's columns that help to
 //! judge those counts and timings.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::model::experiment::INPUT_HASH;
 use crate::model::spec::{Metric, Scale};
 
@@ -15,6 +17,10 @@ pub const WALL_TIME_COLUMN: &str = "#wall time";
 pub const REJECTED_TIME_COLUMN: &str = "#rejected time";
 /// The journal's column that marks an incomplete [`Count`].
 pub const INCOMPLETE_COLUMN: &str = "#incomplete";
+/// The journal's column for the instructions of the whole program, beside a count inside a function.
+pub const PROGRAM_INSTRUCTIONS_COLUMN: &str = "#program instructions";
+/// What separates the name of a count's pass from the hash of the function that it is confined to.
+const FUNCTION_PASS_MARK: &str = "/function-";
 /// The columns that are stored beside a timed trial's metrics, and are not metrics themselves.
 /// [`INCOMPLETE_COLUMN`] is not among them, because it is stored with a count.
 pub const HIDDEN_COLUMNS: [&str; 4] = [
@@ -77,4 +83,23 @@ impl Counter {
             ..metric
         }
     }
+
+    /// The counter's metric in a run that may name a `function`, which confines only instructions.
+    /// Each function has its own pass, so one's stored counts are never taken for another's.
+    pub fn metric_in(self, function: Option<&str>) -> Metric {
+        let mut metric = self.metric();
+        if let (Self::Instructions, Some(function), Some(pass)) =
+            (self, function, &mut metric.extra_pass)
+        {
+            *pass += &format!("{FUNCTION_PASS_MARK}{:016x}", xxh3_64(function.as_bytes()));
+            metric.label += &format!(" in {function}");
+        }
+        metric
+    }
+}
+
+/// Whether `metric` counts the instructions inside one function, and not those of a whole program.
+pub fn is_inside_function(metric: &Metric) -> bool {
+    let pass = metric.extra_pass.as_ref();
+    pass.is_some_and(|pass| pass.contains(FUNCTION_PASS_MARK))
 }

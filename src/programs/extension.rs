@@ -3,25 +3,28 @@
 use serde_json::json;
 
 use super::allowances::{allow_for_digits, allow_for_pages};
-use super::counter::{Counter, HIDDEN_COLUMNS};
+use super::counter::{Counter, HIDDEN_COLUMNS, is_inside_function};
+use super::function_report::{self, FUNCTION_SETTING};
 use super::runtimes::managed_runtime;
 use super::valgrind::check_valgrind;
 use super::{count_caveats, timing_caveats};
 use crate::model::spec::{Metric, MetricRole};
 use crate::pipeline::caveat::{Caveat, Conclusion};
-use crate::pipeline::extension::{Commands, ConfigView, Extension, Setup};
+use crate::pipeline::extension::{Commands, ConfigView, Contribution, Extension, Setup};
 use crate::pipeline::nodes::{Checked, Node, pick};
 use crate::pipeline::results::Results;
 use crate::stats::growth::Measurement;
+use crate::support::error::Result;
 
 pub const NAME: &str = "program";
-pub const KEYS: [&str; 6] = [
+pub const KEYS: [&str; 7] = [
     "command",
     "inputs",
     "timeout",
     "parallel",
     "measure",
     "generator",
+    "function",
 ];
 
 pub struct ProgramExtension;
@@ -42,6 +45,10 @@ impl Extension for ProgramExtension {
                 "What to count under Valgrind as well: instructions, heap, stack",
             ],
             [
+                "function",
+                "A function of a compiled program; instructions are then counted only inside it",
+            ],
+            [
                 "generator",
                 "A command that prints the program's standard input, which is also the file {input}",
             ],
@@ -58,18 +65,37 @@ impl Extension for ProgramExtension {
     }
 
     fn read_config(&self, config: ConfigView) -> Checked<Setup> {
-        let [command, inputs, timeout, parallel, measure, generator] =
-            config.keys.fields("key", KEYS)?;
+        let [
+            command,
+            inputs,
+            timeout,
+            parallel,
+            measure,
+            generator,
+            function,
+        ] = config.keys.fields("key", KEYS)?;
         let command = config.keys.needs("command", command)?;
-        let counters = measure.map_or(Ok(Vec::new()), read_counters)?;
+        let mut counters = measure.map_or(Ok(Vec::new()), read_counters)?;
+        let function = function.map(read_function).transpose()?;
+        let mut settings = json!({});
+        if let Some(function) = function {
+            settings[FUNCTION_SETTING] = function.into();
+            if !counters.contains(&Counter::Instructions) {
+                counters.insert(0, Counter::Instructions);
+            }
+        }
         let words = command
             .one_or_many()
             .iter()
             .filter_map(|word| word.text().ok());
         let words: Vec<String> = words.map(str::to_owned).collect();
+        settings[count_caveats::RUNTIME_SETTING] = managed_runtime(&words).into();
         Ok(Setup {
-            settings: json!({ count_caveats::RUNTIME_SETTING: managed_runtime(&words) }),
-            metrics: counters.into_iter().map(Counter::metric).collect(),
+            settings,
+            metrics: counters
+                .iter()
+                .map(|counter| counter.metric_in(function))
+                .collect(),
             hidden_columns: HIDDEN_COLUMNS.map(str::to_owned).to_vec(),
             commands: Some(Commands {
                 command: command.clone(),
@@ -83,6 +109,10 @@ impl Extension for ProgramExtension {
     }
 
     fn adjust_measurements(&self, metric: &Metric, measurements: &mut [Measurement]) {
+        // A function neither starts the process nor parses its arguments.
+        if is_inside_function(metric) {
+            return;
+        }
         if let Some(counter) = Counter::of(metric) {
             allow_for_digits(counter, measurements);
         } else if metric.role == MetricRole::PeakResidentMemory {
@@ -100,6 +130,26 @@ impl Extension for ProgramExtension {
         caveats.extend(timing_caveats::distorted(results, conclusion));
         caveats
     }
+
+    fn contribute(&self, results: &Results) -> Result<Contribution> {
+        function_report::contribute(results)
+    }
+}
+
+/// The name that `function` gives.
+fn read_function(function: &Node) -> Checked<&str> {
+    let name = function.text()?;
+    if name.trim().is_empty() {
+        return Err(function
+            .place
+            .fault("`function` needs the name of a function"));
+    }
+    if let Err(error) = check_valgrind() {
+        return Err(function
+            .place
+            .fault(format!("`function` counts with Valgrind, but {error}")));
+    }
+    Ok(name)
 }
 
 /// The counters that `measure` names, in a fixed order and without repeats.

@@ -1,11 +1,12 @@
 //! The declaration of the kind `program`, and what one of its trials records.
 
 use super::extension;
+use super::function_report::FUNCTION_SETTING;
 use super::runner::{ProgramExperiment, TrialPlaceholders};
 use crate::model::experiment::{Cell, Experiment, Trial};
 use crate::model::spec::{Fallback, Kind, Metric, MetricRole, Scale};
 use crate::programs::counter::{
-    Counter, INCOMPLETE_COLUMN, REJECTED_TIME_COLUMN, WALL_TIME_COLUMN,
+    Counter, INCOMPLETE_COLUMN, PROGRAM_INSTRUCTIONS_COLUMN, REJECTED_TIME_COLUMN, WALL_TIME_COLUMN,
 };
 use crate::support::error::Result;
 
@@ -56,6 +57,9 @@ impl Experiment for ProgramExperiment {
             command,
             generator: cell.generator.clone(),
             values: cell.values.clone(),
+            function: cell.extension_settings[FUNCTION_SETTING]
+                .as_str()
+                .map(str::to_owned),
             deadline: None,
             has_forked: Default::default(),
         })
@@ -72,7 +76,21 @@ impl Experiment for ProgramExperiment {
         } else {
             TrialPlaceholders::default()
         };
-        if let Some(counter) = trial.row.extra_pass.as_deref().and_then(Counter::named) {
+        let counter = trial.row.extra_pass.as_deref().and_then(Counter::named);
+        if let (Some(Counter::Instructions), Some(function)) = (counter, &self.function) {
+            let count = self.run_counted_in(function, placeholders)?;
+            trial.record_extra(Counter::Instructions.name(), count.instructions as f64);
+            trial.record_extra(
+                PROGRAM_INSTRUCTIONS_COLUMN,
+                count.program_instructions as f64,
+            );
+            // Without `{trial}` or `{seed}` in the command, every trial is the same, and is numbered 0.
+            if placeholders.trial <= 1 {
+                trial.attach(&count.profile);
+            }
+            return Ok(());
+        }
+        if let Some(counter) = counter {
             let count = self.run_counted(counter, placeholders)?;
             trial.record_extra(counter.name(), count.value);
             if count.is_incomplete {

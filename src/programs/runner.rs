@@ -27,6 +27,8 @@ pub struct ProgramExperiment {
     /// The command that prints the program's input, if it has one.
     pub(super) generator: Option<Command>,
     pub(super) values: Values,
+    /// The function inside which instructions are counted, in place of the whole program.
+    pub(super) function: Option<String>,
     /// When to stop the generator and the program, whatever their own time limits are.
     pub(super) deadline: Option<Instant>,
     /// Whether a count has seen the program fork. Clones share this flag.
@@ -100,6 +102,18 @@ impl ProgramExperiment {
     ) -> Result<Count> {
         let limit = valgrind::valgrind_limit(self.command.timeout);
         valgrind::count(counter, &self.has_forked, || {
+            self.command_and_input(placeholders, limit)
+        })
+    }
+
+    /// Runs the program under Valgrind, and counts the instructions inside the function called `name`.
+    pub(super) fn run_counted_in(
+        &self,
+        name: &str,
+        placeholders: TrialPlaceholders,
+    ) -> Result<valgrind::FunctionCount> {
+        let limit = valgrind::valgrind_limit(self.command.timeout);
+        valgrind::count_in_function(name, &self.command.folder, || {
             self.command_and_input(placeholders, limit)
         })
     }

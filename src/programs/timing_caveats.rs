@@ -20,6 +20,9 @@ const MIN_CPU_GROWTH_SECONDS: f64 = 0.05;
 /// If `time` is below this fraction of the CPU time, the program timed only a part of itself.
 const MIN_WALL_SHARE_OF_CPU: f64 = 0.7;
 
+/// The words with which the caveat on start-up asks for other sizes.
+pub const USE_LARGER_SIZES: &str = "Use larger sizes";
+
 const DISTORTED: CaveatKind = CaveatKind::new(
     "a busy machine",
     HoldsBack::Everything,
@@ -142,7 +145,7 @@ pub fn start_up(results: &Results) -> Option<Caveat> {
     )?;
     let time = Metric::time();
     let message = format!(
-        "Process start-up, about {}, seems to swamp the timing. Use larger sizes, or have the program print its own {{\"time\": seconds}}.",
+        "Process start-up, about {}, seems to swamp the timing. {USE_LARGER_SIZES}, or have the program print its own {{\"time\": seconds}}.",
         wording::amount(&time, seconds)
     );
     Some(Caveat::new(START_UP, message).on_metric(&time.name))

@@ -4,13 +4,13 @@ use crate::common::{Lab, Ran};
 use crate::counting::{lab_with_work, lab_with_work_built};
 use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
 
-fn growth(lab: &Lab, line: &str) -> Ran {
+pub fn growth(lab: &Lab, line: &str) -> Ran {
     let words = shlex::split(&format!("growth --budget 300 {line}")).unwrap();
     lab.ludometer(&words.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 /// The metric, best class and verdict of time, and then of space.
-fn found(ran: &Ran) -> [String; 2] {
+pub fn found(ran: &Ran) -> [String; 2] {
     let json = ran.json();
     ["time", "space"].map(|aspect| {
         let field = |name| json[aspect][name].as_str().unwrap_or("-");
@@ -115,6 +115,80 @@ fn without_valgrind_growth_uses_timings_and_suggests_installing_it() {
         .warns("apt install valgrind");
     let [time, space] = found(&ran);
     assert!(time.starts_with("time, ") && space.starts_with("rss, "));
+}
+
+/// A script that prints how many pairs n things make, after running `first`.
+fn lab_with_pairs(first: &str) -> Lab {
+    let lab = Lab::new();
+    let print = r#"echo "{\"pairs\": $(($1 * ($1 - 1) / 2)), \"things\": $1}""#;
+    lab.write("pairs.sh", format!("{first}\n{print}"));
+    lab
+}
+
+#[test]
+fn a_printed_number_is_judged_without_valgrind_and_its_config_repeats_it() {
+    let lab = lab_with_pairs("");
+    let line = "growth --json --to 4096 --metric pairs --time O(n) -- /bin/sh pairs.sh {n}";
+    let args: Vec<&str> = line.split(' ').collect();
+    let ran = Ran::of(lab.command(&args).env("PATH", lab.path("")));
+    assert_eq!(found(ran.exits(0)), ["pairs, n^2, refuted", "rss, -, -"]);
+    let json = ran.json();
+    assert_eq!(json["target"], "/bin/sh pairs.sh {n}");
+    assert!(
+        json["time"]["formula"]
+            .as_str()
+            .unwrap()
+            .starts_with("0.5*n^2")
+    );
+    assert_eq!(json["cases"], serde_json::json!({}));
+    assert_eq!(json["hotspots"], serde_json::json!([]));
+
+    let config = "results/growth-sh-pairs/growth-sh-pairs.toml";
+    lab.ludometer(&["run", config, "--check", "--fresh"])
+        .exits(3);
+    let claim = &lab.csv("results/growth-sh-pairs/claims.csv")[0];
+    assert_eq!([claim.text("metric"), claim.text("best")], ["pairs", "n^2"]);
+}
+
+#[test]
+fn a_number_that_is_not_printed_gets_a_list_of_those_that_are() {
+    let lab = lab_with_pairs("");
+    for name in ["pears", "time", "rss"] {
+        growth(&lab, &format!("--metric {name} -- sh pairs.sh {{n}}"))
+            .exits(2)
+            .warns(&format!("{name} … pairs, things"));
+    }
+    growth(&lab, "--metric pairs -- echo {n}")
+        .exits(2)
+        .warns("JSON");
+}
+
+#[test]
+fn a_machine_that_turns_busy_or_stalls_does_not_narrow_the_sizes() {
+    let turns_busy = "if [ $1 -ge 16 ]; then touch busy; fi; if [ -e busy ]; then sleep 0.12; fi";
+    let stalls_once = "if [ $1 = 32 ] && [ ! -e stalled ]; then touch stalled; sleep 100; fi";
+    for disturbance in [turns_busy, stalls_once] {
+        let lab = lab_with_pairs(disturbance);
+        let line = "growth --to 128 --metric pairs -- sh pairs.sh {n}";
+        lab.ludometer(&line.split(' ').collect::<Vec<_>>()).exits(0);
+        let samples = lab.csv("results/growth-sh-pairs/samples.csv");
+        let largest = samples
+            .iter()
+            .map(|row| row.number("n"))
+            .fold(0.0, f64::max);
+        assert_eq!(largest, 128.0, "{disturbance}");
+    }
+}
+
+#[test]
+fn memory_that_start_up_hides_gets_no_class_and_the_advice_names_a_flag() {
+    let lab = lab_with_work();
+    let ran = growth(&lab, "--json --to 34 --space 'O(1)' -- ./work table {n}");
+    assert_eq!(found(ran.exits(0))[1], "heap, -, inconclusive");
+    assert!(ran.stderr.contains("raise --to") && ran.stderr.contains("--function"));
+    assert!(!ran.stderr.to_lowercase().contains("add sizes"));
+    let wider = growth(&lab, "--json --from 512 --to 4096 -- ./work table {n}");
+    assert_eq!(found(wider.exits(0))[1], "heap, n^2, -");
 }
 
 #[test]

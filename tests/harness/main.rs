@@ -24,6 +24,8 @@ mod faults;
 mod figures;
 #[cfg(target_os = "linux")]
 mod growth;
+#[cfg(target_os = "linux")]
+mod growth_compiled;
 #[cfg(unix)]
 mod gtp;
 mod index;

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::command_advice::function_target;
 use super::command_summary::CommandSummary;
 use super::options::{GrowthArgs, MAX_SIZE};
 use crate::cli::progress;
@@ -11,6 +12,7 @@ use crate::pipeline::analysis::Analysis;
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Results;
 use crate::pipeline::run::check_code;
+use crate::programs::check_valgrind;
 use crate::programs::size_search::{self, GrowthRequest, SizeSearch};
 use crate::report;
 use crate::stats::growth::{Claim, Verdict};
@@ -51,7 +53,7 @@ pub fn run(args: &GrowthArgs, registry: &Registry) -> Result<Exit> {
     let analysis = Analysis::of(&results)?;
     report::save(&analysis)?;
     report::write_index(&args.out)?;
-    let summary = CommandSummary::new(&search, &outcome, &analysis);
+    let summary = CommandSummary::new(&search, &outcome, &analysis)?;
     summary.print(args.json, &config)?;
     if args.check
         && summary
@@ -85,6 +87,9 @@ fn read_request(args: &GrowthArgs) -> Result<GrowthRequest> {
              ludometer growth --generator \"seq {n}\" -- sort",
         ));
     }
+    if let Some(function) = &args.function {
+        check_function(function, args)?;
+    }
     // The defaults leave room for at least three doublings below `--to`, and ten above `--from`.
     let first_size = match (args.from, args.to) {
         (Some(from), _) => from,
@@ -104,12 +109,34 @@ fn read_request(args: &GrowthArgs) -> Result<GrowthRequest> {
         command: args.subject.clone(),
         generator,
         folder: std::env::current_dir()?,
+        function: args.function.clone(),
+        printed_metric: args.metric.clone(),
         time_claim: parse_claim("--time", &args.time)?,
         space_claim: parse_claim("--space", &args.space)?,
         sizes: args.from.unwrap_or(1)..=last_size,
         first_size,
         budget: args.budget,
     })
+}
+
+/// Checks that the instructions inside the command's `function` can be counted.
+fn check_function(function: &str, args: &GrowthArgs) -> Result<()> {
+    if function.trim().is_empty() {
+        return Err(Error::new("--function needs the name of a function"));
+    }
+    if args.metric.is_some() {
+        return Err(Error::new(
+            "--function and --metric each say what to judge the time by; give only one of them",
+        ));
+    }
+    if let Some(target) = function_target(&args.subject, function) {
+        return Err(Error::new(format!(
+            "with a command, --function is for compiled code, such as C, C++ or Rust. Name the source file instead:\n  \
+             ludometer growth {target}"
+        )));
+    }
+    check_valgrind()
+        .map_err(|error| Error::new(format!("--function counts with Valgrind, but {error}")))
 }
 
 /// Splits the value of `--generator` into words, as a shell would.

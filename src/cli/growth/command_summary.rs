@@ -4,20 +4,28 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::json::ResourceJson;
+use super::command_advice;
+use super::command_resource::ResourceSummary;
+use super::json::{HotspotJson, ResourceJson};
 use crate::model::spec::{Metric, MetricRole};
 use crate::model::wording;
 use crate::pipeline::analysis::Analysis;
-use crate::programs::size_search::{Resource, SearchOutcome, SizeSearch};
-use crate::programs::{Counter, rss_hides_growth};
-use crate::report::{fit_for_a_terminal, painted};
-use crate::stats::growth::{Claim, Finding, Verdict};
+use crate::programs::profile::Hotspots;
+use crate::programs::size_search::{Resource, SearchOutcome, SizeSearch, predict};
+use crate::programs::{Counter, function_hotspots, size_factor};
+use crate::report::fit_for_a_terminal;
+use crate::stats::growth::{Verdict, typeset};
 use crate::support::console::{grouped, note, outln, print_columns};
+use crate::support::digits::rounded;
 use crate::support::error::Result;
 use crate::support::warnings::warning;
 
 /// A size that takes this many times as long as the one before may well hang.
 const SUDDEN_SLOWDOWN: f64 = 100.0;
+
+/// The terminal shows at most this many hotspots, and after the first only those with this share.
+const MAX_HOTSPOTS: usize = 3;
+const MIN_HOTSPOT_SHARE: f64 = 0.05;
 
 const WHY_RSS: &str = "Space goes by rss, because Valgrind saw little or none of the program's memory. \
     It cannot see static arrays, mapped pages, or the heap of a static or Go program.";
@@ -28,21 +36,18 @@ pub struct CommandSummary<'a> {
     analysis: &'a Analysis<'a>,
     time: ResourceSummary<'a>,
     space: ResourceSummary<'a>,
-}
-
-/// What was found about time, or about space.
-struct ResourceSummary<'a> {
-    metric: &'a Metric,
-    claim: Option<&'a Claim>,
-    finding: Finding,
-    /// The metric could not have shown growth at these sizes, so it gives no class.
-    is_blind: bool,
+    /// Where the growth is. It is empty unless a function was named.
+    hotspots: Hotspots,
 }
 
 #[derive(Serialize)]
 struct SummaryJson {
+    target: String,
     time: ResourceJson,
     space: ResourceJson,
+    /// Always empty, since a command makes its own input.
+    cases: serde_json::Map<String, serde_json::Value>,
+    hotspots: Vec<HotspotJson>,
 }
 
 impl<'a> CommandSummary<'a> {
@@ -50,14 +55,22 @@ impl<'a> CommandSummary<'a> {
         search: &'a SizeSearch<'a>,
         outcome: &'a SearchOutcome,
         analysis: &'a Analysis<'a>,
-    ) -> Self {
-        Self {
+    ) -> Result<Self> {
+        let results = analysis.results;
+        let hotspots = match size_factor(results) {
+            Some(size) if search.request.function.is_some() => {
+                function_hotspots(results, &results.study.all_cells(), size)?
+            }
+            _ => Hotspots::default(),
+        };
+        Ok(Self {
+            hotspots,
             search,
             outcome,
             analysis,
             time: ResourceSummary::new(Resource::Time, search, outcome, analysis),
             space: ResourceSummary::new(Resource::Space, search, outcome, analysis),
-        }
+        })
     }
 
     /// The verdicts on the user's claims.
@@ -77,28 +90,76 @@ impl<'a> CommandSummary<'a> {
         let remarks = remarks.join("\n");
         if as_json {
             let json = SummaryJson {
+                target: self.search.request.command_line(),
                 time: self.time.json(),
                 space: self.space.json(),
+                cases: serde_json::Map::new(),
+                hotspots: HotspotJson::list(&self.hotspots),
             };
             outln!("{}", serde_json::to_string_pretty(&json)?);
             note!(
                 "Time: {}\nSpace: {}\n{remarks}",
-                self.time.finding.note,
-                self.space.finding.note
+                self.time.note,
+                self.space.note
             );
         } else {
             print_columns(&self.table());
             self.time.print("Time");
+            if let Some(prediction) = self.prediction() {
+                outln!("  {prediction}");
+            }
+            self.print_hotspots();
             self.space.print("Space");
             outln!("\n{remarks}");
         }
         if let Some(reason) = &self.outcome.why_timed {
             warning!("{}", fit_for_a_terminal(reason));
             for caveat in &self.analysis.caveats {
-                warning!("{caveat}");
+                warning!(
+                    "{}",
+                    command_advice::caveat(self.search, self.outcome, caveat)
+                );
             }
         }
         Ok(())
+    }
+
+    /// A sentence that says what the fitted formula predicts for a larger size.
+    fn prediction(&self) -> Option<String> {
+        let prediction = predict(self.search, self.outcome, self.time.growth()?)?;
+        let amount = match prediction.seconds {
+            Some(seconds) => format!("{} on this machine", rough_duration(seconds)),
+            None => format!("{} {}", roughly(prediction.value), self.time.metric.name),
+        };
+        Some(format!(
+            "At n = {}, that predicts about {amount}.",
+            grouped(prediction.n)
+        ))
+    }
+
+    /// Prints the functions that contribute most to the growth.
+    fn print_hotspots(&self) {
+        for (rank, hotspot) in self
+            .hotspots
+            .ranked()
+            .into_iter()
+            .take(MAX_HOTSPOTS)
+            .enumerate()
+        {
+            if rank > 0 && hotspot.share < MIN_HOTSPOT_SHARE {
+                continue;
+            }
+            let site = &hotspot.site;
+            let mut place = site.function.clone();
+            if let Some(file) = Path::new(&site.file).file_name() {
+                place += &format!(" ({})", file.display());
+            }
+            outln!(
+                "  In {place}: {}, {} of the instructions",
+                typeset(&hotspot.class),
+                wording::share(hotspot.share)
+            );
+        }
     }
 
     /// A row for each size, with the two metrics that were judged and the wall time.
@@ -148,6 +209,14 @@ impl<'a> CommandSummary<'a> {
             )));
         }
         remarks.extend(self.remark_on_a_hang());
+        if self.search.request.function.is_some() {
+            remarks.push("Space and the wall time are those of the whole program.".to_owned());
+        }
+        remarks.extend(command_advice::function_form(
+            self.search,
+            self.outcome,
+            &self.time.finding,
+        ));
         remarks
     }
 
@@ -167,59 +236,30 @@ impl<'a> CommandSummary<'a> {
     }
 }
 
-impl<'a> ResourceSummary<'a> {
-    fn new(
-        resource: Resource,
-        search: &'a SizeSearch,
-        outcome: &'a SearchOutcome,
-        analysis: &Analysis,
-    ) -> Self {
-        let metric = outcome.metric(resource);
-        let claim = search.request.claim(resource);
-        let mut finding = search.finding(&outcome.sweep, metric, resource);
-        // The report's verdict has been through the caveats, and its note says what the metric leaves out.
-        if let Some(judged) = analysis
-            .verdicts
-            .iter()
-            .find(|judged| judged.spec.metric == metric.name)
-        {
-            finding.verdict = claim.map(|_| judged.verdict());
-            finding.note = judged.note().to_owned();
-        }
-        let is_blind = metric.role == MetricRole::PeakResidentMemory
-            && rss_hides_growth(&search.readings(&outcome.sweep, Counter::Heap));
-        Self {
-            metric,
-            claim,
-            finding,
-            is_blind,
-        }
+/// A time to two figures, in a unit from nanoseconds to years.
+fn rough_duration(seconds: f64) -> String {
+    const LONG_UNITS: [(&str, f64); 4] = [
+        ("years", 365.25 * 86_400.0),
+        ("days", 86_400.0),
+        ("hours", 3_600.0),
+        ("minutes", 60.0),
+    ];
+    match LONG_UNITS.iter().find(|(_, size)| seconds >= 2.0 * size) {
+        Some((unit, size)) => format!("{} {unit}", roughly(seconds / size)),
+        None => wording::amount(&Metric::time(), to_two_figures(seconds)),
     }
+}
 
-    /// The class that fits, or the range of plausible classes, in words.
-    fn class(&self) -> String {
-        if self.is_blind {
-            return "unknown".to_owned();
-        }
-        let growth = self.finding.growth();
-        match (&growth.best, &growth.plausible[..]) {
-            (Some(best), [_]) => best.clone(),
-            (_, []) => growth.best_curve().unwrap_or("unknown").to_owned(),
-            (_, [lowest, _, .., highest]) => format!("{lowest} to {highest}"),
-            (_, classes) => classes.join(" or "),
-        }
+/// A number to two figures, with an exponent if it is too long to read.
+fn roughly(number: f64) -> String {
+    const MAX_WRITTEN_OUT: f64 = 1e12;
+    if number < MAX_WRITTEN_OUT {
+        rounded(to_two_figures(number), 2)
+    } else {
+        format!("{number:.1e}")
     }
+}
 
-    fn print(&self, heading: &str) {
-        let mut line = format!("{heading}: {}, by {}.", self.class(), self.metric.name);
-        if let Some((claim, verdict)) = self.claim.zip(self.finding.verdict) {
-            line += &format!(" {claim} is {}.", painted(verdict));
-        }
-        outln!("\n{line}\n  {}", self.finding.note);
-    }
-
-    fn json(&self) -> ResourceJson {
-        let growth = (!self.is_blind).then(|| self.finding.growth());
-        ResourceJson::new(&self.metric.name, growth, self.finding.verdict)
-    }
+fn to_two_figures(number: f64) -> f64 {
+    format!("{number:.1e}").parse().unwrap_or(number)
 }

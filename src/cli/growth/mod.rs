@@ -1,6 +1,8 @@
 //! `growth`: how the time and space of a function or a command grow, at sizes that it finds itself.
 
 mod command;
+mod command_advice;
+mod command_resource;
 mod command_summary;
 mod json;
 mod options;

@@ -33,6 +33,8 @@ pub struct Cell {
     pub(crate) command: Option<Command>,
     /// The command that prints the measured command's input.
     pub(crate) generator: Option<Command>,
+    /// What the kind's extension has read from the config's top-level keys.
+    pub(crate) extension_settings: Arc<serde_json::Value>,
     /// Whether CPU-specific instructions are forbidden. Results must not depend on this.
     pub(crate) portable: bool,
     pub(crate) files: Arc<Files>,

@@ -18,6 +18,8 @@ pub struct CellMaker {
     pub agents: Vec<ConfiguredAgent>,
     /// The commands to run, for a kind that takes a command.
     pub program: Option<KindCommands>,
+    /// What the kind's extension has read from the config's top-level keys.
+    extension_settings: Arc<serde_json::Value>,
     pub files: Arc<Files>,
     portable: bool,
     seed: u64,
@@ -68,6 +70,7 @@ impl CellMaker {
             params: grid::params(kind, &design.grids, program.as_ref())?,
             agents,
             program,
+            extension_settings: Arc::new(setup.settings.clone()),
             files,
             portable: design.portable,
             seed: design.seed,
@@ -100,6 +103,7 @@ impl CellMaker {
             values,
             command: commands.map(|commands| commands.program.command.clone()),
             generator: generator.map(|generator| generator.command.clone()),
+            extension_settings: self.extension_settings.clone(),
             portable: self.portable,
             seed: self.seed,
             fixed_trials: self.fixed_trials,
@@ -146,6 +150,7 @@ pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
         agents: Vec::new(),
         command: None,
         generator: None,
+        extension_settings: Arc::default(),
         portable: true,
         seed: study.seed,
         fixed_trials: None,

@@ -88,6 +88,12 @@ impl Probe {
         }
     }
 
+    /// The names of the metrics and hidden columns that the trial recorded.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let names = self.metrics.iter().map(|metric| metric.name.as_str());
+        names.filter(|name| self.value(name).is_some())
+    }
+
     /// The data that the trial attached, if it attached any.
     pub fn attachment<T: DeserializeOwned>(&self) -> Option<T> {
         let (_, json) = self.results.attachments.first()?;

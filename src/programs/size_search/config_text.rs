@@ -8,7 +8,6 @@ use toml::Value;
 use super::method::SearchOutcome;
 use super::request::{GrowthRequest, Resource};
 use super::search::SizeSearch;
-use crate::support::console::quoted;
 use crate::support::privacy::relative_path;
 
 /// The config's `timeout` is the budget, but no less than the default of 60 seconds.
@@ -20,13 +19,17 @@ pub fn config(search: &SizeSearch, outcome: &SearchOutcome) -> String {
     let sweep = &outcome.sweep;
     let mut text = "# Written by `ludometer growth`.\n".to_owned();
     text += &line("kind", "program");
-    text += &line(
-        "title",
-        format!("How does {} grow?", command_line(&request.command)),
-    );
+    let subject = match &request.function {
+        Some(function) => format!("{function} in {}", request.command_line()),
+        None => request.command_line(),
+    };
+    text += &line("title", format!("How does {subject} grow?"));
     text += &line("command", request.command.clone());
     if let Some(generator) = &request.generator {
         text += &line("generator", generator.clone());
+    }
+    if let Some(function) = &request.function {
+        text += &line("function", function.as_str());
     }
     if !sweep.counters.is_empty() {
         text += &line(
@@ -91,18 +94,6 @@ fn claim_table(metric: &str, claim: &str) -> String {
         line("over", "n"),
         line("is", claim)
     )
-}
-
-/// A command as a user would type it. Placeholders such as `{n}` are left unquoted.
-fn command_line(words: &[String]) -> String {
-    let quote_if_needed = |word: &String| {
-        if word.contains([' ', '"', '\'']) {
-            quoted(word)
-        } else {
-            word.clone()
-        }
-    };
-    words.iter().map(quote_if_needed).join(" ")
 }
 
 fn line(key: &str, value: impl Into<Value>) -> String {

@@ -9,6 +9,7 @@ use super::spacing::SizeSequence;
 use super::sweep::SizeSweep;
 use super::upper_size::{find_upper_size, load_at};
 use crate::model::spec::Metric;
+use crate::pipeline::run::Probe;
 use crate::programs::count_coverage::{
     heap_misses_memory, instructions_miss_work, rss_exceeds_counts,
 };
@@ -26,6 +27,10 @@ const TOP_SIZE_SHARE: f64 = 1.0 / 16.0;
 /// The number of sizes that are counted before any are added for a sharper verdict.
 const INITIAL_SIZES: usize = 7;
 const MAX_SIZES: usize = 20;
+/// The sizes that are added below a function's lowest are this far apart. They stop at
+/// [`MIN_SMALLER_SIZE`], below which many algorithms switch to a simpler method.
+const SMALLER_SIZE_RATIO: u64 = 4;
+const MIN_SMALLER_SIZE: u64 = 64;
 /// The shares of the time left that one more size may take: a size above the top while the top is
 /// cheap, a size above the top for a sharper verdict, and a size below the top.
 const CHEAP_SIZE_SHARE: f64 = 0.3;
@@ -35,6 +40,10 @@ const SMALLER_SIZE_SHARE: f64 = 0.9;
 const INTERPRETER_START_UP: f64 = 2e7;
 /// The C library's own use of the stack and the heap stays below this.
 const START_UP_BYTES: f64 = 32e3;
+/// Doubling n multiplies the work of n⁴, with its lower terms, by less than this.
+const MAX_POLYNOMIAL_RISE: f64 = 24.0;
+/// Work below this share of the instructions of start-up is too little to tell its growth by.
+const MIN_STEEP_SHARE: f64 = 0.01;
 /// Space is judged by the stack if its log-log slope is steeper than the heap's by this much.
 const MIN_SLOPE_LEAD: f64 = 0.25;
 
@@ -43,7 +52,7 @@ const MIN_SLOPE_LEAD: f64 = 0.25;
 pub fn count(search: &mut SizeSearch) -> Result<Option<SizeSweep>> {
     let target = TOP_SIZE_SHARE * search.budget() / USUAL_SLOWDOWN;
     find_upper_size(search, target);
-    if mostly_waits(search, target) {
+    if search.request.judges_whole_count() && mostly_waits(search, target) {
         return Err(Error::new(
             "the program spends its time waiting, which takes no instructions",
         ));
@@ -68,6 +77,7 @@ pub fn count(search: &mut SizeSearch) -> Result<Option<SizeSweep>> {
     let stages = [
         CountingSearch::count_initial_sizes,
         CountingSearch::count_cheap_larger_sizes,
+        CountingSearch::count_smaller_sizes_in_function,
         CountingSearch::count_stack_if_deep,
         CountingSearch::sharpen_verdicts,
     ];
@@ -119,10 +129,13 @@ fn mostly_waits(search: &mut SizeSearch, target: f64) -> bool {
 
 /// Whether waiting makes up more than `share` of the work at the largest timed size.
 fn waiting_exceeds(search: &SizeSearch, target: f64, share: f64) -> bool {
-    let waiting = |n| search.min_over_trials(n, |probe| probe.load.wall - probe.load.cpu);
+    let waiting = |probe: &Probe| probe.load.wall - probe.load.cpu;
     let largest = search.largest_timed();
     let work = search.work(largest);
-    work >= target / 4.0 && waiting(largest) - waiting(search.request.first_size) > share * work
+    let at_start_up = search.min_over_trials(search.request.first_size, waiting);
+    let in_control = search.controls.get(&largest).map_or(0.0, waiting);
+    let added = search.min_over_trials(largest, waiting) - at_start_up.max(in_control);
+    work >= target / 4.0 && added > share * work
 }
 
 /// A sweep of counted sizes that is being built.
@@ -171,19 +184,56 @@ impl CountingSearch<'_, '_> {
     /// Counts larger sizes while they are cheap, since [`USUAL_SLOWDOWN`] may have been far too high.
     fn count_cheap_larger_sizes(&mut self) {
         loop {
-            let next = self.sequence.after(self.largest());
-            let is_cheap = self.predicted_seconds(next)
-                < self.start_up() + TOP_SIZE_SHARE * self.search.budget();
-            if !is_cheap || !self.try_sizes(&[next], CHEAP_SIZE_SHARE) || self.misses_work() {
+            let cheap_seconds = self.start_up() + TOP_SIZE_SHARE * self.search.budget();
+            let mut sizes = self.larger_sizes();
+            sizes.retain(|&n| self.predicted_seconds(n) < cheap_seconds);
+            let has_added = sizes
+                .into_iter()
+                .any(|n| self.try_sizes(&[n], CHEAP_SIZE_SHARE));
+            if !has_added || self.misses_work() {
                 return;
             }
+        }
+    }
+
+    /// The sizes that could follow the largest, in order of preference. Equal steps were chosen by
+    /// timings, which a busy machine can bend, so they give way to doubling unless the counts agree.
+    fn larger_sizes(&self) -> Vec<u64> {
+        let top = self.largest();
+        let next = self.sequence.after(top);
+        if self.sequence.has_equal_steps() && !self.grows_steeply() {
+            vec![top.saturating_mul(2), next]
+        } else {
+            vec![next]
+        }
+    }
+
+    /// Whether the instructions at the largest sizes rise faster than a usual polynomial's would.
+    fn grows_steeply(&self) -> bool {
+        let top = self.largest();
+        let work = self.instructions_beyond_start_up(top);
+        self.sweep.sizes.len() < MIN_SIZES
+            || (work > MIN_STEEP_SHARE * self.min_instructions()
+                && self.predicted_instructions(top.saturating_mul(2)) > MAX_POLYNOMIAL_RISE * work)
+    }
+
+    /// Counts smaller sizes too if only a function is judged. No start-up hides its work there, and
+    /// a logarithm needs a wide range to show.
+    fn count_smaller_sizes_in_function(&mut self) {
+        if self.search.request.function.is_none() {
+            return;
+        }
+        let lowest = self.sweep.sizes.first().copied().unwrap_or_default();
+        let mut n = lowest / SMALLER_SIZE_RATIO;
+        while n >= MIN_SMALLER_SIZE && self.try_sizes(&[n], CHEAP_SIZE_SHARE) {
+            n /= SMALLER_SIZE_RATIO;
         }
     }
 
     /// Counts the stack at every size, if it is deep at the largest.
     fn count_stack_if_deep(&mut self) {
         // An interpreter keeps its frames elsewhere.
-        if self.min_count(Counter::Instructions) > INTERPRETER_START_UP {
+        if self.min_instructions() > INTERPRETER_START_UP {
             return;
         }
         let largest = self.largest();
@@ -208,9 +258,10 @@ impl CountingSearch<'_, '_> {
     /// Adds sizes until the findings on time and space are both sharp, or no more can be afforded.
     fn sharpen_verdicts(&mut self) {
         while self.sweep.sizes.len() < MAX_SIZES && !self.misses_work() {
-            let time =
-                self.search
-                    .finding(&self.sweep, &Counter::Instructions.metric(), Resource::Time);
+            let time_metric = self.search.request.counted_time_metric();
+            let time = self
+                .search
+                .finding(&self.sweep, &time_metric, Resource::Time);
             let space_metric = space_metric(self.search, &self.sweep);
             let space = self
                 .search
@@ -233,7 +284,8 @@ impl CountingSearch<'_, '_> {
     /// Adds a larger size if one is affordable, or else a smaller one. Returns whether any was added.
     fn add_most_informative_size(&mut self, fills_gaps: bool) -> bool {
         let top = self.largest();
-        let next = self.sequence.after(top);
+        let mut larger = self.larger_sizes();
+        larger.push(top.midpoint(larger[0]));
         let mut smaller = Vec::new();
         let low_enough = top / MIN_SPAN as u64;
         if self.sweep.sizes.iter().all(|&n| n > low_enough) {
@@ -242,8 +294,9 @@ impl CountingSearch<'_, '_> {
         if fills_gaps {
             smaller.extend(self.middles_of_gaps());
         }
-        self.try_sizes(&[next], LARGER_SIZE_SHARE)
-            || self.try_sizes(&[top.midpoint(next)], LARGER_SIZE_SHARE)
+        larger
+            .into_iter()
+            .any(|n| self.try_sizes(&[n], LARGER_SIZE_SHARE))
             || smaller
                 .into_iter()
                 .any(|n| self.try_sizes(&[n], SMALLER_SIZE_SHARE))
@@ -262,7 +315,7 @@ impl CountingSearch<'_, '_> {
 
     /// Whether the CPU time disagrees with the instructions, even when it is measured again.
     fn misses_work(&mut self) -> bool {
-        if !self.disagrees_with_cpu_time() {
+        if !self.search.request.judges_whole_count() || !self.disagrees_with_cpu_time() {
             return false;
         }
         self.search
@@ -342,15 +395,30 @@ impl CountingSearch<'_, '_> {
             return start_up + plain_work * USUAL_SLOWDOWN / 3.0;
         }
         // Instructions show how the work grows far better than seconds do.
-        let base = self.min_count(Counter::Instructions);
-        let beyond_base = |n: u64| self.search.count_at(n, Counter::Instructions).value - base;
-        let points = self
-            .sweep
-            .sizes
-            .iter()
-            .map(|&size| (size, beyond_base(size)));
-        let growth = extrapolate(points, n) / beyond_base(top).max(1.0);
+        let growth =
+            self.predicted_instructions(n) / self.instructions_beyond_start_up(top).max(1.0);
         start_up + (work_at_top * growth).max(plain_work * MIN_SLOWDOWN)
+    }
+
+    /// The instructions beyond start-up that the program is expected to run at size `n`.
+    fn predicted_instructions(&self, n: u64) -> f64 {
+        let sizes = self.sweep.sizes.iter();
+        extrapolate(
+            sizes.map(|&size| (size, self.instructions_beyond_start_up(size))),
+            n,
+        )
+    }
+
+    fn instructions_beyond_start_up(&self, n: u64) -> f64 {
+        self.search.program_instructions(n) - self.min_instructions()
+    }
+
+    /// The fewest instructions that the whole program ran at any size.
+    fn min_instructions(&self) -> f64 {
+        let sizes = self.sweep.sizes.iter();
+        sizes
+            .map(|&n| self.search.program_instructions(n))
+            .fold(f64::MAX, f64::min)
     }
 
     /// The seconds that the slowest count of a counted size took.
@@ -401,7 +469,7 @@ impl CountingSearch<'_, '_> {
 }
 
 /// Whether a finding has just one plausible class, and a verdict if it has a claim.
-fn is_sharp(finding: &Finding) -> bool {
+pub fn is_sharp(finding: &Finding) -> bool {
     finding.growth().has_one_curve() && finding.verdict != Some(Verdict::Inconclusive)
 }
 

@@ -14,7 +14,9 @@ use crate::model::spec::{CellId, Value, Values};
 use crate::pipeline::plan::Plan;
 use crate::pipeline::run::Probe;
 use crate::programs::ProgramExperiment;
-use crate::programs::counter::{Count, Counter, INCOMPLETE_COLUMN};
+use crate::programs::counter::{
+    Count, Counter, INCOMPLETE_COLUMN, PROGRAM_INSTRUCTIONS_COLUMN, WALL_TIME_COLUMN,
+};
 use crate::support::console::grouped;
 use crate::support::error::{Cause, Error, Result};
 use crate::support::interrupt;
@@ -35,6 +37,9 @@ pub struct SizeSearch<'a> {
     activity: &'a Mutex<String>,
     /// For each size, its plain runs, from trial 1 on.
     pub timed: BTreeMap<u64, Vec<Probe>>,
+    /// For some sizes, a run of the first size that was taken between two of theirs. It shows how
+    /// long start-up took at that moment.
+    pub controls: BTreeMap<u64, Probe>,
     /// For each size and counter, the run of trial 1 under Valgrind.
     pub counted: BTreeMap<(u64, Counter), Probe>,
     /// The sizes at which the program failed, other than by running out of time.
@@ -65,7 +70,10 @@ impl<'a> SizeSearch<'a> {
         Ok(Self {
             request,
             plan,
-            program: ProgramExperiment::prepare(&plan.cell(CellId(0)))?,
+            program: ProgramExperiment {
+                function: request.function.clone(),
+                ..ProgramExperiment::prepare(&plan.cell(CellId(0)))?
+            },
             deadline: start
                 + request
                     .budget
@@ -73,6 +81,7 @@ impl<'a> SizeSearch<'a> {
                     .saturating_sub(REPORT_TIME),
             activity,
             timed: BTreeMap::new(),
+            controls: BTreeMap::new(),
             counted: BTreeMap::new(),
             failed: BTreeMap::new(),
             timed_out: None,
@@ -99,8 +108,10 @@ impl<'a> SizeSearch<'a> {
     pub fn time(&mut self, n: u64, limit: f64) -> Result<()> {
         self.announce("timing", n);
         let start = Instant::now();
-        match self.probe(n, self.trial_count(n) as u64 + 1, None, limit) {
+        let probe = self.probe(n, self.trial_count(n) as u64 + 1, None, limit);
+        match probe.and_then(|probe| self.check_printed_metric(probe)) {
             Ok(probe) => {
+                self.timed_out.take_if(|slow| slow.n <= n);
                 self.retaken += u64::from(probe.was_retaken);
                 self.timed.entry(n).or_default().push(probe);
                 Ok(())
@@ -116,6 +127,40 @@ impl<'a> SizeSearch<'a> {
                 self.note_failure(n, &error);
                 Err(error)
             }
+        }
+    }
+
+    /// Passes a plain run on if it printed the number that the request names, or none is named.
+    fn check_printed_metric(&self, probe: Probe) -> Result<Probe> {
+        let Some(wanted) = &self.request.printed_metric else {
+            return Ok(probe);
+        };
+        let is_printed = |name: &&str| match *name {
+            "time" => probe.value(WALL_TIME_COLUMN).is_some(),
+            "n" | "cpu" | "rss" => false,
+            _ => !name.starts_with('#'),
+        };
+        let printed = probe.names().filter(is_printed).collect_vec();
+        if printed.contains(&wanted.as_str()) {
+            return Ok(probe);
+        }
+        let advice = if printed.is_empty() {
+            format!("its last line of output must be a JSON object, such as {{{wanted:?}: 123}}")
+        } else {
+            format!(
+                "--metric can be one that it did print: {}",
+                printed.join(", ")
+            )
+        };
+        Err(Error::new(format!(
+            "the program printed no number called `{wanted}`; {advice}"
+        )))
+    }
+
+    /// Times the first size again, as the control for size `n`.
+    pub fn time_control(&mut self, n: u64, limit: f64) {
+        if let Ok(probe) = self.probe(self.request.first_size, 1, None, limit) {
+            self.controls.insert(n, probe);
         }
     }
 
@@ -183,6 +228,13 @@ impl<'a> SizeSearch<'a> {
         }
     }
 
+    /// The instructions of the whole program at a counted size, even if a function's are judged.
+    pub fn program_instructions(&self, n: u64) -> f64 {
+        let probe = &self.counted[&(n, Counter::Instructions)];
+        let whole = probe.value(PROGRAM_INSTRUCTIONS_COLUMN);
+        whole.unwrap_or_else(|| value_of(probe, Counter::Instructions.name()))
+    }
+
     /// Each size that has this count, in order, with the count.
     pub fn counts(&self, counter: Counter) -> impl Iterator<Item = (u64, Count)> {
         let keys = self.counted.keys().filter(move |key| key.1 == counter);
@@ -205,7 +257,11 @@ impl<'a> SizeSearch<'a> {
 
     /// The seconds that a timed size takes beyond start-up.
     pub fn work(&self, n: u64) -> f64 {
-        self.min_over_trials(n, |probe| self.run_time(probe)) - self.start_up()
+        let start_up = match self.controls.get(&n) {
+            Some(control) => self.run_time(control).max(self.start_up()),
+            None => self.start_up(),
+        };
+        (self.min_over_trials(n, |probe| self.run_time(probe)) - start_up).max(0.0)
     }
 
     fn run_time(&self, probe: &Probe) -> f64 {
@@ -240,6 +296,14 @@ impl<'a> SizeSearch<'a> {
 
     /// Whether a size is in range, has not failed, and seems to fit in memory.
     pub fn may_try(&self, n: u64) -> bool {
+        self.request.sizes.contains(&n)
+            && !self.failed.contains_key(&n)
+            && self.failing_size().is_none_or(|failing| n < failing)
+            && self.fits_in_memory(n)
+    }
+
+    /// Whether the memory of the sizes so far suggests that `n` is safe to try.
+    pub fn fits_in_memory(&self, n: u64) -> bool {
         let resident = self
             .timed
             .keys()
@@ -248,11 +312,7 @@ impl<'a> SizeSearch<'a> {
         let heaps = self
             .counts(Counter::Heap)
             .map(|(n, count)| (n, count.value));
-        self.request.sizes.contains(&n)
-            && !self.failed.contains_key(&n)
-            && self.failing_size().is_none_or(|failing| n < failing)
-            && extrapolate(resident, n) < MAX_BYTES
-            && extrapolate(heaps, n) < MAX_BYTES
+        extrapolate(resident, n) < MAX_BYTES && extrapolate(heaps, n) < MAX_BYTES
     }
 
     fn announce(&self, verb: &str, n: u64) {

@@ -2,7 +2,7 @@
 
 use super::extrapolate::extrapolate;
 use super::search::SizeSearch;
-use super::upper_size::load_at;
+use super::upper_size::{has_found_limit, load_at};
 
 /// A range with fewer doublings than this is cut into equal steps, which suit an exponential.
 const MIN_DOUBLINGS: u32 = 5;
@@ -56,7 +56,12 @@ impl SizeSequence {
             }
             top = n;
         }
-        Self::between(first, top, top == *search.request.sizes.end())
+        let last = *search.request.sizes.end();
+        // Equal steps are for a program that has been seen to grow steeply.
+        if !has_found_limit(search, target) {
+            top = top.max(first.saturating_mul(1 << MIN_DOUBLINGS)).min(last);
+        }
+        Self::between(first, top, top == last)
     }
 
     fn between(first: u64, top: u64, is_whole_range: bool) -> Self {
@@ -100,6 +105,10 @@ impl SizeSequence {
             Spacing::Ratio(ratio) => Some(n / ratio),
             Spacing::Step(step) => n.checked_sub(step),
         }
+    }
+
+    pub fn has_equal_steps(&self) -> bool {
+        matches!(self.spacing, Spacing::Step(_))
     }
 
     /// The size that follows `n`.

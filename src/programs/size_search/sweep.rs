@@ -10,7 +10,7 @@ use crate::pipeline::run::Probe;
 use crate::programs::count_coverage::Reading;
 use crate::programs::counter::{Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN};
 use crate::programs::extension::ProgramExtension;
-use crate::stats::growth::{Finding, Measurement, Size, Stat};
+use crate::stats::growth::{Claim, Finding, Measurement, Size, Stat, Verdict};
 
 /// Some sizes that all have the same number of timed trials, and the same counts.
 #[derive(Clone, Default)]
@@ -20,21 +20,31 @@ pub struct SizeSweep {
     pub counters: Vec<Counter>,
 }
 
+impl SizeSweep {
+    /// The largest size, or 0 if there is none.
+    pub fn largest(&self) -> u64 {
+        self.sizes.last().copied().unwrap_or_default()
+    }
+}
+
 impl SizeSearch<'_> {
     /// How `metric` grows over the sweep, with a verdict if the request has a claim about `resource`.
     pub fn finding(&self, sweep: &SizeSweep, metric: &Metric, resource: Resource) -> Finding {
+        self.judge(sweep, metric, self.request.claim(resource))
+    }
+
+    /// The verdict on a claim about `metric`, before any caveat is applied.
+    pub fn verdict_on(&self, sweep: &SizeSweep, metric: &Metric, claim: &Claim) -> Option<Verdict> {
+        self.judge(sweep, metric, Some(claim)).verdict
+    }
+
+    fn judge(&self, sweep: &SizeSweep, metric: &Metric, claim: Option<&Claim>) -> Finding {
         let size = Size {
             name: "n".to_owned(),
             limit: None,
         };
         let measurements = self.measurements(sweep, &metric.name);
-        find_growth(
-            measurements,
-            metric,
-            &ProgramExtension,
-            &[size],
-            self.request.claim(resource),
-        )
+        find_growth(measurements, metric, &ProgramExtension, &[size], claim)
     }
 
     /// The plain runs of one size that are part of the sweep.
@@ -42,7 +52,7 @@ impl SizeSearch<'_> {
         &self.timed[&n][..sweep.trials]
     }
 
-    fn measurements(&self, sweep: &SizeSweep, metric: &str) -> Vec<Measurement> {
+    pub(super) fn measurements(&self, sweep: &SizeSweep, metric: &str) -> Vec<Measurement> {
         let counter = sweep
             .counters
             .iter()

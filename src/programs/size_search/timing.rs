@@ -6,6 +6,7 @@ use super::search::SizeSearch;
 use super::spacing::SizeSequence;
 use super::sweep::SizeSweep;
 use super::upper_size::find_upper_size;
+use crate::support::error::Cause;
 
 /// The share of the time left that the work of one run at the top size should take.
 const TOP_SIZE_SHARE: f64 = 1.0 / 16.0;
@@ -27,6 +28,7 @@ pub fn time(search: &mut SizeSearch) -> SizeSweep {
     let mut sizes = choose_sizes(search, target);
     // The runs so far were taken in order of size, and the first of them with cold caches.
     let earlier_runs = std::mem::take(&mut search.timed);
+    let earlier_controls = std::mem::take(&mut search.controls);
     let mut rounds = 0;
     while rounds < MAX_ROUNDS && ROUND_MARGIN * round_time(search, &sizes) < search.seconds_left() {
         let finished = time_one_round(search, &sizes, rounds == 0);
@@ -41,6 +43,7 @@ pub fn time(search: &mut SizeSearch) -> SizeSweep {
         sizes = earlier_runs.keys().copied().collect();
         rounds = 1;
         search.timed = earlier_runs;
+        search.controls = earlier_controls;
     }
     SizeSweep {
         sizes: sizes.into_iter().collect(),
@@ -53,8 +56,15 @@ pub fn time(search: &mut SizeSearch) -> SizeSweep {
 fn time_one_round(search: &mut SizeSearch, sizes: &[u64], is_first: bool) -> Vec<u64> {
     // In the first round a size may prove far slower than predicted, and must not use up the budget.
     let share = if is_first { 1.0 / 3.0 } else { 1.0 };
-    let mut finished = sizes.to_vec();
-    finished.retain(|&n| search.time(n, share * search.seconds_left()).is_ok());
+    let mut finished = Vec::new();
+    for &n in sizes {
+        match search.time(n, share * search.seconds_left()) {
+            Ok(()) => finished.push(n),
+            // Larger sizes would take longer still.
+            Err(error) if error.cause == Cause::Timeout && !finished.is_empty() => break,
+            Err(_) => {}
+        }
+    }
     finished
 }
 

@@ -5,6 +5,10 @@ use super::search::SizeSearch;
 /// The time allowed for a run's work. In a longer run, an exponential could fill the memory.
 const MIN_RUN_SECONDS: f64 = 0.5;
 const MAX_RUN_SECONDS: f64 = 3.0;
+/// A busy machine seldom holds up a run for longer than this.
+const MAX_STALL_SECONDS: f64 = 1.5;
+/// Less work than this cannot be told from a wait for a processor.
+const MIN_VISIBLE_SECONDS: f64 = 0.002;
 /// The share of the budget for getting through sizes that are all start-up.
 const START_UP_SHARE: f64 = 0.1;
 /// The share of the budget for one call of [`find_upper_size`].
@@ -21,17 +25,59 @@ const GENERATOR_WEIGHT: f64 = 0.25;
 pub fn find_upper_size(search: &mut SizeSearch, target: f64) {
     let reserve = (search.seconds_left() - SEARCH_SHARE * search.budget()).max(0.0);
     let mut too_large = None;
-    while search.seconds_left() > reserve
-        && let Some(n) = next_size(search, target, too_large)
-    {
-        let limit = time_limit(search, n, target);
-        if search.time(n, limit).is_err() {
-            too_large = Some(n);
-        } else if (target..3.0 * target).contains(&search.work(n)) {
-            // A run that only just reaches the target is repeated, so that one hiccup cannot end the search.
-            let _ = search.time(n, limit);
+    let mut has_retried = false;
+    while search.seconds_left() > reserve {
+        if let Some(n) = next_size(search, target, too_large) {
+            if !time_and_confirm(search, n, target) {
+                too_large = Some(n);
+            }
+        } else if let Some(n) = too_large
+            && !has_retried
+            && is_sudden_time_out(search, n, target)
+        {
+            has_retried = true;
+            too_large = too_large.filter(|&n| !time_and_confirm(search, n, target));
+        } else {
+            return;
         }
     }
+}
+
+/// Times a size, and returns whether it finished.
+///
+/// A run that would end the search, or shorten its steps, may only have met a busy moment. So it
+/// is repeated after a control run of the first size, and only its lead over that counts as work.
+fn time_and_confirm(search: &mut SizeSearch, n: u64, target: f64) -> bool {
+    let limit = time_limit(search, n, target);
+    if search.time(n, limit).is_err() {
+        return false;
+    }
+    let is_decisive = load_at(search, n) >= target || (n < SMALL_SIZE && shows_work(search, n));
+    if is_decisive && search.work(n) < MAX_STALL_SECONDS.max(3.0 * target) {
+        search.time_control(n, limit);
+        // If the repeat fails, the first run stands.
+        let _ = search.time(n, limit);
+    }
+    true
+}
+
+/// Whether size `n` ran out of time although the size just below it is quick. Either the program
+/// hangs there, or the machine stalled.
+fn is_sudden_time_out(search: &SizeSearch, n: u64, target: f64) -> bool {
+    search.may_try(n) && load_at(search, search.largest_timed()) < target / 4.0
+}
+
+fn shows_work(search: &SizeSearch, n: u64) -> bool {
+    search.work(n) > search.start_up().max(MIN_VISIBLE_SECONDS)
+}
+
+/// Whether something is known to keep the sizes from growing much beyond the largest that was
+/// timed. If not, the search merely ran out of time.
+pub fn has_found_limit(search: &SizeSearch, target: f64) -> bool {
+    let largest = search.largest_timed();
+    load_at(search, largest) >= target / 4.0
+        || search.timed_out.is_some()
+        || !search.may_try(largest.saturating_mul(2))
 }
 
 /// The seconds of work at a timed size, or of making its input if that is the greater cost.
@@ -82,8 +128,7 @@ fn next_size(search: &SizeSearch, target: f64, too_large: Option<u64>) -> Option
 /// The size to try after `n`, while no size is known to be too large.
 fn larger_size(search: &SizeSearch, n: u64) -> u64 {
     if n < SMALL_SIZE {
-        let shows_work = search.work(n) > search.start_up();
-        return if shows_work {
+        return if shows_work(search, n) {
             n + (n / 4).max(1)
         } else {
             2 * n

@@ -15,7 +15,7 @@ use crate::support::error::Result;
 
 /// The C library's functions that create a process. None of them calls another, so each call
 /// stands for exactly one child.
-const FORK_FUNCTIONS: [&str; 3] = ["fork", "vfork", "posix_spawn*"];
+pub const FORK_FUNCTIONS: [&str; 3] = ["fork", "vfork", "posix_spawn*"];
 /// The functions that replace a process's program: the C library's, and Go's.
 const EXEC_FUNCTIONS: [&str; 4] = [
     "execve",
@@ -109,7 +109,7 @@ fn cachegrind(session: &Session) -> Tool {
 }
 
 /// Configures Callgrind to trace every child, with the extra `options`.
-fn callgrind(options: &[&str]) -> Tool {
+pub fn callgrind(options: &[&str]) -> Tool {
     let mut tool = Tool::new(
         "callgrind",
         &[&["--quiet", "--trace-children=yes"], options].concat(),

@@ -1,16 +1,21 @@
 //! Runs a command under Valgrind, for counts that other load on the machine cannot disturb.
 
+mod call_graph;
+mod function;
 mod instructions;
 mod memory;
 mod profile_pipe;
 mod session;
+mod symbol;
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use crate::programs::counter::{Count, Counter};
 use crate::support::child::Command;
 use crate::support::error::{Error, Result};
+pub use function::FunctionCount;
 
 /// Valgrind slows a program by less than this factor.
 const MAX_SLOWDOWN: u32 = 100;
@@ -52,4 +57,18 @@ pub fn count<Input>(
         Counter::Heap => memory::peak_heap(&run),
         Counter::Stack => memory::peak_stack(&run),
     }
+}
+
+/// Counts the instructions inside the function called `name`. `prepare` is as for [`count`], and
+/// `folder` is where the program starts.
+pub fn count_in_function<Input>(
+    name: &str,
+    folder: &Path,
+    prepare: impl Fn() -> Result<(Command, Input)>,
+) -> Result<FunctionCount> {
+    let run = |session: &session::Session, tool: session::Tool| {
+        let (command, _input) = prepare()?;
+        session.run(&tool, &command)
+    };
+    function::count(&run, name, folder)
 }

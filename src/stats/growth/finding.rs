@@ -63,10 +63,14 @@ impl Finding {
         }
         let reason = judged[0].reason;
         let remedy = wording::remedy(&judged[0].line, &judged[0].growth, advice.as_deref());
-        let remedy = [Some(remedy), advice]
-            .into_iter()
-            .flatten()
-            .find(|remedy| note.to_lowercase().contains(remedy));
+        let remedy = [
+            Some(remedy),
+            advice,
+            Some(wording::ADD_MORE_SIZES.to_owned()),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|remedy| note.to_lowercase().contains(remedy));
         let lines = judged
             .into_iter()
             .map(|judged| (judged.line, judged.growth))

@@ -27,6 +27,9 @@ const MIN_SHIFT_PER_SCATTER: f64 = 5.0;
 /// More repeats are advised if some relative error is over this.
 const MAX_QUIET_ERROR: f64 = 0.01;
 
+/// The advice for a series that has too few sizes.
+pub(super) const ADD_MORE_SIZES: &str = "add more, each about double the last";
+
 /// The advice to add larger sizes, or `None` if a size is already near its limit.
 pub(super) fn ask_for_larger_sizes(sizes: &[Size], measurements: &[Measurement]) -> Option<String> {
     let mut limits = Vec::new();
@@ -61,7 +64,7 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
     };
     let text = match growth.shape {
         SeriesShape::TooFewSizes => format!(
-            "too few sizes: {}, and at least {MIN_SIZES} are needed; add more, each about double the last",
+            "too few sizes: {}, and at least {MIN_SIZES} are needed; {ADD_MORE_SIZES}",
             points.len()
         ),
         SeriesShape::TooNarrow => format!(
