@@ -82,6 +82,8 @@ impl Registry {
     pub fn builtin() -> Self {
         let mut registry = games::register(Self::empty())
             .with::<programs::ProgramExperiment>()
+            .with::<programs::functions::FunctionExperiment>()
+            .with_extension(&programs::functions::FunctionExtension)
             .with_extension(&matches::MatchExtension)
             .with_extension(&programs::ProgramExtension);
         for entry in &mut registry.entries {

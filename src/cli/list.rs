@@ -39,10 +39,8 @@ fn describe(kind: &Kind, registry: &Registry) {
         "Top-level keys",
         keys.iter().map(|row| row.map(str::to_owned).to_vec()),
     );
-    if kind.takes_command {
-        outln!(
-            "Parameters take any names. Each number of a JSON object on the last line of output is a metric.\n"
-        );
+    if kind.runs_user_code {
+        outln!("A config may add parameters with any names.\n");
     }
     section(
         "Parameters (* a treatment: its cells meet the same worlds)",

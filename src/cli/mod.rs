@@ -35,7 +35,7 @@ use crate::support::error::{Exit, Result};
 enum BuiltinCommand {
     /// Run configs on every core, reusing stored results, and write their reports
     Run(run::RunArgs),
-    /// Find how any command's time and memory grow with a size, and judge claims about them
+    /// Find how the time and memory of a function or a command grow, and judge claims about them
     Growth(growth::GrowthArgs),
     /// Rebuild tables, charts and page from stored results; merges shards
     Report(report::ReportArgs),
@@ -113,7 +113,7 @@ fn dispatch(registry: &Registry) -> Result<Exit> {
         BuiltinCommand::Plot(args) => plot::run(args, registry),
         BuiltinCommand::Table(args) => table::run(args, registry),
         BuiltinCommand::Compare(args) => compare::run(args),
-        BuiltinCommand::Growth(args) => growth::run(args, registry),
+        BuiltinCommand::Growth(args) => growth::run(args, definition(registry), registry),
         BuiltinCommand::Replay(args) => replay::run(args, registry),
         BuiltinCommand::Hex(command) => hex::run(command, registry),
         BuiltinCommand::Init(args) => init::run(args),

@@ -38,7 +38,7 @@ impl Extension for ProgramExtension {
         &[
             [
                 "command",
-                "The program and its arguments; {name}, {seed} and {trial} are filled in",
+                "The program and its arguments; {name}, {seed} and {trial} are filled in. Each number of a JSON object on its last line of output is a metric",
             ],
             [
                 "measure",

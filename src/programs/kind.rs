@@ -33,7 +33,7 @@ pub fn rss_metric() -> Metric {
 
 impl Experiment for ProgramExperiment {
     fn kind() -> Kind {
-        let kind = Kind::new(
+        Kind::new(
             "program",
             "Any command, in any language: its time, its memory and the numbers it reports",
         )
@@ -41,11 +41,8 @@ impl Experiment for ProgramExperiment {
         .extended_by(extension::NAME, &extension::KEYS)
         .metric(time_metric())
         .metric(cpu_metric())
-        .metric(rss_metric());
-        Kind {
-            takes_command: true,
-            ..kind
-        }
+        .metric(rss_metric())
+        .running_user_code()
     }
 
     fn prepare(cell: &Cell) -> Result<Self> {

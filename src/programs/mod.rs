@@ -1,11 +1,14 @@
-//! The kind that measures any command.
+//! The kinds that measure a user's own code: any command, or one function.
 
 mod allowances;
 mod count_caveats;
 mod count_coverage;
 mod counter;
+mod driver;
 mod extension;
 mod function_report;
+pub mod functions;
+mod growth_folder;
 mod input_file;
 mod kind;
 pub mod profile;

@@ -25,6 +25,9 @@ pub struct Site {
     #[serde(default)]
     pub code: String,
     pub cost: f64,
+    /// The items that the line passed to code whose cost is not known.
+    #[serde(default)]
+    pub unpriced: f64,
 }
 
 /// The sites of one trial, in the order of the source. Trial 1 attaches its profile.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::cli::help::verbatim;
 use crate::cli::job::parse_count;
+use crate::programs::functions::Target;
 
 /// The limits of `--budget`: from two seconds to a week.
 const BUDGET_SECONDS: std::ops::RangeInclusive<f64> = 2.0..=604_800.0;
@@ -70,6 +71,37 @@ pub struct GrowthArgs {
     )]
     #[arg(help = verbatim(SUBJECT_HELP))]
     pub subject: Vec<String>,
+}
+
+impl GrowthArgs {
+    /// Whether the subject is functions. A script that takes `{n}` or an input is a command.
+    pub fn names_functions(&self) -> bool {
+        let first = &self.subject[0];
+        let is_command =
+            self.generator.is_some() || self.subject.iter().any(|word| word.contains("{n}"));
+        match Target::parse(first) {
+            Some(target) => !target.name.is_empty() || !is_command,
+            // A function in another language gets the error that lists ours.
+            None => first.contains(':') && !is_command,
+        }
+    }
+
+    /// The first option that was given and does not apply to the subject.
+    pub fn misplaced_flag(&self, names_functions: bool) -> Option<&'static str> {
+        let flags = if names_functions {
+            vec![("--metric", &self.metric), ("--generator", &self.generator)]
+        } else {
+            vec![
+                ("--args", &self.args),
+                ("--setup", &self.setup),
+                ("--case", &self.case),
+            ]
+        };
+        flags
+            .into_iter()
+            .find(|(_, value)| value.is_some())
+            .map(|(flag, _)| flag)
+    }
 }
 
 fn parse_budget(text: &str) -> Result<Duration, String> {

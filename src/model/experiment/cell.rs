@@ -1,8 +1,10 @@
 //! One combination of a config's values, as an experiment reads it.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::agent::AgentSpec;
@@ -35,6 +37,8 @@ pub struct Cell {
     pub(crate) generator: Option<Command>,
     /// What the kind's extension has read from the config's top-level keys.
     pub(crate) extension_settings: Arc<serde_json::Value>,
+    /// What the kind's extension made for all the cells of this design.
+    pub(crate) shared: Option<Arc<dyn Any + Send + Sync>>,
     /// Whether CPU-specific instructions are forbidden. Results must not depend on this.
     pub(crate) portable: bool,
     pub(crate) files: Arc<Files>,
@@ -58,6 +62,8 @@ pub struct Remarks {
     pub settled: Vec<(&'static str, Option<Value>)>,
     /// The names given to [`Cell::revise`].
     pub revisions: BTreeSet<&'static str>,
+    /// The files given to [`Cell::depend_on_code`].
+    pub code: Vec<PathBuf>,
 }
 
 impl Cell {
@@ -111,6 +117,23 @@ impl Cell {
     /// revision, this leaves the stored results of other cells in use.
     pub(crate) fn revise(&self, change: &'static str) {
         self.remarks.borrow_mut().revisions.insert(change);
+    }
+
+    /// Makes stored results depend on a source file of the user's, and on the code that it imports.
+    pub(crate) fn depend_on_code(&self, file: &Path) {
+        self.remarks
+            .borrow_mut()
+            .code
+            .push(self.files.folder.join(file));
+    }
+
+    /// What the kind's extension made for all the cells of this design.
+    pub(crate) fn shared<T: Send + Sync + 'static>(&self) -> Arc<T> {
+        let shared = self
+            .shared
+            .clone()
+            .and_then(|shared| shared.downcast().ok());
+        shared.expect("the kind's extension shares a value of this type")
     }
 
     /// The agent that a [`Param::agent`](crate::Param::agent) names.

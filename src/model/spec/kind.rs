@@ -37,8 +37,9 @@ pub struct Kind {
     /// The name and the label of each fact.
     pub(crate) facts: Vec<(String, String)>,
     pub(crate) charts: Vec<Chart>,
-    /// Whether the config names a command, and chooses the parameters and metrics itself.
-    pub(crate) takes_command: bool,
+    /// Whether the kind runs a user's program or function, so that the config may add parameters and
+    /// metrics of its own.
+    pub(crate) runs_user_code: bool,
     /// The name of the kind's extension, if it has one.
     pub(crate) extension: Option<&'static str>,
     /// The top-level keys that the extension reads.
@@ -59,7 +60,7 @@ impl Kind {
             metrics: Vec::new(),
             facts: Vec::new(),
             charts: Vec::new(),
-            takes_command: false,
+            runs_user_code: false,
             extension: None,
             config_keys: &[],
         }
@@ -105,6 +106,14 @@ impl Kind {
     pub(crate) fn with_agents_of<S: 'static>(self) -> Self {
         Self {
             game: Some(TypeId::of::<S>()),
+            ..self
+        }
+    }
+
+    /// Declares that the kind runs a user's program or function.
+    pub(crate) fn running_user_code(self) -> Self {
+        Self {
+            runs_user_code: true,
             ..self
         }
     }

@@ -137,6 +137,8 @@ pub struct ClaimSpec {
     pub stat: Stat,
     /// The cells that the claim applies to.
     pub only: Filter,
+    /// A factor whose values are cases, such as shapes of input. The claim is about the worst of them.
+    pub worst_of: Option<FactorId>,
 }
 
 impl CellSpec {

@@ -1,14 +1,17 @@
 //! Judging a study's claims, once for each combination of the other parameters.
 
+use rayon::prelude::*;
+
 use super::gate::Gate;
 use crate::model::spec::{CellId, ClaimSpec, Metric, MetricRole, Scale};
 use crate::model::wording::listed;
 use crate::pipeline::caveat::{Conclusion, GrowthEvidence};
 use crate::pipeline::extension::Extension;
 use crate::pipeline::results::Results;
-use crate::stats::growth::{Claim, Finding, Measurement, Noise, Size, Verdict};
+use crate::stats::growth::{Claim, Finding, Measurement, Noise, Size, Verdict, worst_case};
 use crate::support::console::counted;
 use crate::support::error::{Error, Result, unknown};
+use crate::support::threads;
 
 /// One claim, judged for one group of cells: a row of `claims.csv`.
 /// [`Analysis`](crate::Analysis) has an example.
@@ -16,7 +19,7 @@ pub struct ClaimVerdict<'a> {
     results: &'a Results,
     pub(crate) spec: &'a ClaimSpec,
     pub(crate) claim: Claim,
-    /// The group of cells that was judged, which differ only in the sizes.
+    /// The group of cells that was judged, which differ only in the sizes. Of several cases, it is the worst.
     pub(crate) cells: Vec<CellId>,
     pub(crate) finding: Finding,
 }
@@ -33,51 +36,107 @@ pub fn judge(gate: Gate<'_>) -> Result<Vec<ClaimVerdict<'_>>> {
             spec.over.iter().all(|&size| cell.values[size].is_some()) && cell.passes(&spec.only)
         };
         let cells: Vec<CellId> = study.all_cells().into_iter().filter(is_claimed).collect();
+        let mut within_a_group = spec.over.clone();
+        within_a_group.extend(spec.worst_of);
         // A claim that matches no cell still gets a verdict, which says so.
         let groups = if cells.is_empty() {
             vec![cells]
         } else {
-            study.group(&cells, &study.factors_but(&spec.over))
+            study.group(&cells, &study.factors_but(&within_a_group))
         };
-        for cells in groups {
-            let finding = judge_group(gate, spec, &claim, &cells);
-            verdicts.push(ClaimVerdict {
-                results,
-                spec,
-                claim: claim.clone(),
-                cells,
-                finding,
-            });
-        }
+        let judge_group = |cells: &Vec<CellId>| judge_group(gate, spec, &claim, cells);
+        let judged = || Ok(groups.par_iter().map(judge_group).collect::<Vec<_>>());
+        verdicts.extend(threads::install(None, judged)?);
     }
     Ok(verdicts)
 }
 
-/// Judges a claim on one group of cells, which differ only in its sizes.
-fn judge_group(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) -> Finding {
+/// Judges a claim on one group of cells, which differ only in its sizes and its cases.
+fn judge_group<'a>(
+    gate: Gate<'a>,
+    spec: &'a ClaimSpec,
+    claim: &Claim,
+    cells: &[CellId],
+) -> ClaimVerdict<'a> {
     let results = gate.results;
-    let mut usable = cells.to_vec();
-    usable.retain(|&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
-    let measure = |&cell: &CellId| results.measurement(cell, &spec.over, &spec.metric, spec.stat);
-    let measurements: Vec<Measurement> = usable.iter().filter_map(measure).collect();
     let names = results.study.names(&spec.over).into_iter();
     let sizes: Vec<Size> = names
         .zip(&spec.limits)
         .map(|(name, &limit)| Size { name, limit })
         .collect();
-
-    let declared = results.metric(&spec.metric);
     let unrecorded = Metric::reported(&spec.metric);
-    let metric = declared.unwrap_or(&unrecorded);
+    let metric = results.metric(&spec.metric).unwrap_or(&unrecorded);
+
+    let mut cases = match spec.worst_of {
+        Some(case) if !cells.is_empty() => results.study.group(cells, &[case]),
+        _ => vec![cells.to_vec()],
+    };
+    let fit_case = |cells: &Vec<CellId>| fit(gate, spec, claim, metric, &sizes, cells);
+    let mut fits: Vec<CaseFit> = cases.par_iter().map(fit_case).collect();
+    let worst = worst_case(&fits.iter().map(|fit| &fit.finding).collect::<Vec<_>>());
+    let CaseFit {
+        mut finding,
+        is_judged,
+    } = fits.swap_remove(worst);
+
+    let conclusion = Conclusion {
+        growth: Some(GrowthEvidence {
+            spec,
+            claim,
+            sizes: &sizes,
+            finding: &finding,
+        }),
+        ..Conclusion::new(metric, cells, finding.verdict != Some(Verdict::Refuted))
+    };
+    if is_judged {
+        if let Some(caveat) = gate.objection(conclusion) {
+            finding.verdict = Some(Verdict::Inconclusive);
+            finding.note += &format!(" {}", caveat.as_objection());
+        } else if let Some(blind_spot) = blind_spot(results, metric) {
+            finding.note += &format!(" {blind_spot}");
+        }
+    }
+    ClaimVerdict {
+        results,
+        spec,
+        claim: claim.clone(),
+        cells: cases.swap_remove(worst),
+        finding,
+    }
+}
+
+/// What the cells of one case show about a claim, before any caveat is considered.
+struct CaseFit {
+    finding: Finding,
+    /// False if the cells could not be fitted at all.
+    is_judged: bool,
+}
+
+fn fit(
+    gate: Gate,
+    spec: &ClaimSpec,
+    claim: &Claim,
+    metric: &Metric,
+    sizes: &[Size],
+    cells: &[CellId],
+) -> CaseFit {
+    let results = gate.results;
+    let mut usable = cells.to_vec();
+    usable.retain(|&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
+    let measure = |&cell: &CellId| results.measurement(cell, &spec.over, &spec.metric, spec.stat);
+    let measurements: Vec<Measurement> = usable.iter().filter_map(measure).collect();
     let mut finding = find_growth(
         measurements.clone(),
         metric,
         gate.extension,
-        &sizes,
+        sizes,
         Some(claim),
     );
     if let Some(note) = why_nothing_can_be_judged(results, spec, cells, &measurements) {
-        return finding.without_verdict(note);
+        return CaseFit {
+            finding: finding.without_verdict(note),
+            is_judged: false,
+        };
     }
     if measurements.len() < usable.len() {
         let sizes = counted((usable.len() - measurements.len()) as u64, "size");
@@ -90,23 +149,10 @@ fn judge_group(gate: Gate, spec: &ClaimSpec, claim: &Claim, cells: &[CellId]) ->
         let sizes = counted((cells.len() - usable.len()) as u64, "size");
         finding.note += &format!(" Left out for failed, missing or capped trials: {sizes}.");
     }
-
-    let conclusion = Conclusion {
-        growth: Some(GrowthEvidence {
-            spec,
-            claim,
-            sizes: &sizes,
-            finding: &finding,
-        }),
-        ..Conclusion::new(metric, cells, finding.verdict != Some(Verdict::Refuted))
-    };
-    if let Some(caveat) = gate.objection(conclusion) {
-        finding.verdict = Some(Verdict::Inconclusive);
-        finding.note += &format!(" {}", caveat.as_objection());
-    } else if let Some(blind_spot) = blind_spot(results, metric) {
-        finding.note += &format!(" {blind_spot}");
+    CaseFit {
+        finding,
+        is_judged: true,
     }
-    finding
 }
 
 /// The note for a claim whose cells or measurements cannot be fitted at all, if that is so.

@@ -85,7 +85,7 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
     design.is_overridden = true;
     // A command's parameters may have any names, with dots too.
     match key.rsplit_once('.') {
-        Some((agent, setting)) if !kind.takes_command => design.put_setting(agent, setting, node),
+        Some((agent, setting)) if !kind.runs_user_code => design.put_setting(agent, setting, node),
         _ => design.put_param(key, &node),
     }
     Ok(())
@@ -93,7 +93,7 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
 
 /// How a config of this kind reads a number such as `1e3`.
 pub fn exponents(kind: &Kind) -> Exponents {
-    if kind.takes_command {
+    if kind.runs_user_code {
         Exponents::Whole
     } else {
         Exponents::Float

@@ -1,5 +1,9 @@
 //! What an extension sees of a config, and what it decides from that.
 
+use std::any::Any;
+use std::path::Path;
+use std::sync::Arc;
+
 use crate::model::spec::{Keep, Metric, SequentialTest};
 use crate::pipeline::nodes::Node;
 
@@ -14,6 +18,8 @@ pub struct ConfigView<'a> {
     pub stop: Option<&'a Node>,
     /// The agents that the config can seat.
     pub agents: &'a [AgentOutline],
+    /// The folder that the config's paths start from.
+    pub folder: &'a Path,
 }
 
 /// What an extension is told about an agent.
@@ -45,6 +51,13 @@ pub struct Setup {
     /// Set where a [`Leaderboard`](super::Leaderboard) compares the cells, which are then not compared
     /// in pairs. It is the top-level key that lists the entrants.
     pub entrants_key: Option<&'static str>,
+    /// Whether the extension sums up the cells itself, so that they get no default charts and are not
+    /// compared in pairs.
+    pub summarises_cells: bool,
+    /// Whether a `[[params]]` table may have a `trials` of its own.
+    pub grids_set_trials: bool,
+    /// What all the cells share, such as child processes. [`Cell::shared`](crate::Cell::shared) reads it.
+    pub shared: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// The commands of a kind that runs a user's program. The plan checks them and watches their files.

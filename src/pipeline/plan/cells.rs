@@ -1,5 +1,6 @@
 //! Building a cell from its values on demand, so that a large sweep need not hold all its cells.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub struct CellMaker {
     /// What the kind's extension has read from the config's top-level keys.
     extension_settings: Arc<serde_json::Value>,
     pub files: Arc<Files>,
+    shared: Option<Arc<dyn Any + Send + Sync>>,
     portable: bool,
     seed: u64,
     /// The number of trials in each cell, unless a `[stop]` rule may end them early.
@@ -61,13 +63,15 @@ impl CellMaker {
             grids: &design.grids,
             stop: design.stop.as_ref(),
             agents: &outlines(&agents),
+            folder: &files.folder,
         })?;
         let program = match &setup.commands {
             Some(commands) => Some(KindCommands::read(commands, &files)?),
             None => None,
         };
         let maker = Self {
-            params: grid::params(kind, &design.grids, program.as_ref())?,
+            params: grid::params(kind, &design.grids, program.as_ref(), &setup)?,
+            shared: setup.shared.clone(),
             agents,
             program,
             extension_settings: Arc::new(setup.settings.clone()),
@@ -108,6 +112,7 @@ impl CellMaker {
             seed: self.seed,
             fixed_trials: self.fixed_trials,
             files: self.files.clone(),
+            shared: self.shared.clone(),
             file_hashes: RefCell::default(),
             given: given_params.map(|param| param.name.clone()).collect(),
             remarks: RefCell::default(),
@@ -151,6 +156,7 @@ pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
         command: None,
         generator: None,
         extension_settings: Arc::default(),
+        shared: None,
         portable: true,
         seed: study.seed,
         fixed_trials: None,

@@ -8,27 +8,44 @@ use super::agents::ConfiguredAgent;
 use super::design::KEYS;
 use super::kind_commands::KindCommands;
 use super::reserved_names;
-use crate::model::spec::{ByFactor, Domain, Factor, Kind, Param, Role, Value, Values};
+use crate::model::spec::{ByFactor, Domain, Factor, Kind, MAX_TRIALS, Param, Role, Value, Values};
+use crate::pipeline::extension::Setup;
 use crate::pipeline::nodes::sweep::{
     Level, MAX_CELLS, Sweeps, combinations, levels, too_many_cells,
 };
 use crate::pipeline::nodes::{Checked, Node, Place, select};
 
+/// The key by which a grid sets its own number of trials, where its kind allows that.
+const TRIALS: &str = "trials";
+
 /// One checked `[params]` table.
 pub struct ParamGrid {
     place: Place,
     sweeps: Sweeps,
+    trials: Option<u64>,
 }
 
 /// The levels that a design gives to one cell, by column name. Other columns take their defaults.
-pub struct SweepPoint<'a>(Vec<(&'a str, &'a Level)>);
+pub struct SweepPoint<'a> {
+    levels: Vec<(&'a str, &'a Level)>,
+    /// The number of trials that the point's own grid asks for.
+    pub trials: Option<u64>,
+}
 
-/// The kind's parameters. For a kind that runs a command, they are whatever the grids name.
-pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Checked<Vec<Param>> {
+/// The kind's parameters. For a kind that runs a user's code, they include whatever the grids name.
+pub fn params(
+    kind: &Kind,
+    grids: &[Node],
+    program: Option<&KindCommands>,
+    setup: &Setup,
+) -> Checked<Vec<Param>> {
     let mut params = kind.params.clone();
     for grid in grids {
         for entry in grid.entries()? {
             let key = entry.key.as_str();
+            if key == TRIALS && setup.grids_set_trials {
+                continue;
+            }
             let is_a_param = program.is_some_and(|program| program.takes(key))
                 || params.iter().any(|param| param.name == key);
             if (KEYS.contains(&key) || kind.config_keys.contains(&key)) && !is_a_param {
@@ -36,7 +53,7 @@ pub fn params(kind: &Kind, grids: &[Node], program: Option<&KindCommands>) -> Ch
                     "`{key}` is no parameter; it belongs in the config, above [params]"
                 )));
             }
-            if program.is_none() {
+            if !kind.runs_user_code {
                 continue;
             }
             if kind.is_reserved_name(key) {
@@ -55,12 +72,20 @@ pub fn read(
     params: &[Param],
     tables: &[Node],
     agents: &[ConfiguredAgent],
+    setup: &Setup,
 ) -> Checked<Vec<ParamGrid>> {
-    let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
+    let mut names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
+    if setup.grids_set_trials {
+        names.push(TRIALS);
+    }
     let agent_names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
     let mut grids = Vec::new();
     for table in tables {
         let nodes = select(table.entries()?, "parameter", &names)?;
+        let trials = nodes.get(params.len()).copied().flatten();
+        let trials = trials
+            .map(|node| node.int(1..=MAX_TRIALS as i64))
+            .transpose()?;
         let mut sweeps = Vec::new();
         for (param, node) in params.iter().zip(nodes) {
             if let Some(node) = node {
@@ -70,6 +95,7 @@ pub fn read(
         grids.push(ParamGrid {
             place: table.place.clone(),
             sweeps,
+            trials: trials.map(|count| count as u64),
         });
     }
     Ok(grids)
@@ -123,9 +149,12 @@ pub fn points<'a>(
                 seated(params, &values, agents).any(|(_, seated)| seated.name == agent.name)
             };
             let sweeps = agents.iter().filter(plays).flat_map(|agent| &agent.sweeps);
-            for SweepPoint(settings) in SweepPoint::all(sweeps, &grid.place)? {
-                if seen.insert(point_hash(&values, &settings)) {
-                    points.push(SweepPoint([&given.0[..], &settings].concat()));
+            for settings in SweepPoint::all(sweeps, &grid.place)? {
+                if seen.insert(point_hash(&values, &settings.levels)) {
+                    points.push(SweepPoint {
+                        levels: [&given.levels[..], &settings.levels].concat(),
+                        trials: grid.trials,
+                    });
                 }
                 if points.len() > MAX_CELLS {
                     return Err(too_many_cells(&grid.place));
@@ -192,7 +221,10 @@ impl<'a> SweepPoint<'a> {
         let (columns, levels): (Vec<&str>, Vec<&[Level]>) = sweeps
             .map(|(column, levels)| (column.as_str(), levels.as_slice()))
             .unzip();
-        let point = |chosen: Vec<&'a Level>| Self(columns.iter().copied().zip(chosen).collect());
+        let point = |chosen: Vec<&'a Level>| Self {
+            levels: columns.iter().copied().zip(chosen).collect(),
+            trials: None,
+        };
         Ok(combinations(&levels, place)?
             .into_iter()
             .map(point)
@@ -200,7 +232,7 @@ impl<'a> SweepPoint<'a> {
     }
 
     pub fn level(&self, column: &str) -> Option<&'a Level> {
-        self.0
+        self.levels
             .iter()
             .find(|(name, _)| *name == column)
             .map(|&(_, level)| level)

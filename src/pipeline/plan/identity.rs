@@ -7,10 +7,12 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::cells::CellMaker;
+use super::code;
+use super::fingerprint::Fingerprint;
 use super::grid::seated;
 use crate::model::experiment::{AgentSource, Cell};
 use crate::model::spec::{Kind, Value, Values};
-use crate::pipeline::nodes::Checked;
+use crate::pipeline::nodes::{Checked, Place};
 
 /// The hashes that identify a cell, and the files that went into them.
 pub struct Identity {
@@ -58,11 +60,24 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         parts.extend(fingerprint.parts);
         paths.extend(fingerprint.paths);
     }
+    let sources = source_fingerprint(cell)?;
+    parts.extend(sources.parts);
+    paths.extend(sources.paths);
     Ok(Identity {
         id: format!("{:032x}", hash(&parts)),
         world_key,
         paths,
     })
+}
+
+/// The hashes of the source files that the cell [depends on](Cell::depend_on_code).
+fn source_fingerprint(cell: &Cell) -> Checked<Fingerprint> {
+    let mut fingerprint = Fingerprint::default();
+    for path in code::follow(&cell.remarks.borrow().code, &cell.files.folder) {
+        fingerprint.add_file(&path, &Place::START, &cell.files)?;
+        cell.files.mark_as_code(&path);
+    }
+    Ok(fingerprint)
 }
 
 /// The `values` as `name=value`, sorted. A parameter that was read as a file has the hash of the

@@ -26,6 +26,7 @@ mod warnings;
 
 pub use cells::stored_cell;
 pub use code::{is_of_the_system, is_script};
+pub use command::seconds;
 pub use design::{Design, KEYS};
 pub use outside_code::OutsideCode;
 pub use placeholders::{INPUT, fill};

@@ -30,7 +30,7 @@ impl Plan {
     /// The code that a cell runs and that is not ludometer's own, in order and without repeats.
     pub(crate) fn outside_code(&self, cell: CellId) -> Vec<OutsideCode> {
         let mut code = Vec::new();
-        if self.has_command() || !self.registered.is_builtin {
+        if self.runs_user_code() || !self.registered.is_builtin {
             code.push(OutsideCode::Kind);
         }
         for seat in self.study.seats() {

@@ -1,8 +1,9 @@
 //! Reading a config's `[[claims]]` and `[[checks]]`.
 
+use super::cells::CellMaker;
 use super::filter;
 use super::kind_commands::KindCommands;
-use crate::model::spec::{CheckSpec, ClaimSpec, FactorId, Param, Study, Value};
+use crate::model::spec::{CheckSpec, ClaimSpec, FactorId, Kind, Study, Value};
 use crate::pipeline::nodes::{Checked, Node, pick};
 use crate::stats::growth::{Claim, Stat};
 use crate::support::error::{position, unknown_among};
@@ -12,15 +13,18 @@ use crate::support::error::{position, unknown_among};
 pub fn claim(
     table: &Node,
     study: &Study,
-    params: &[Param],
-    program: Option<&KindCommands>,
+    kind: &Kind,
+    maker: &CellMaker,
     is_overridden: bool,
 ) -> Checked<ClaimSpec> {
-    let [metric, over, is, stat, only] =
-        table.fields("key of a claim", ["metric", "over", "is", "stat", "where"])?;
+    let keys = ["metric", "over", "is", "stat", "where", "worst_of"];
+    let [metric, over, is, stat, only, worst_of] = table.fields("key of a claim", keys)?;
+    let CellMaker {
+        params, program, ..
+    } = maker;
     let metric_node = table.needs("metric", metric)?;
     let over_node = table.needs("over", over)?;
-    let metric = metric_name(metric_node, study, program.is_some())?;
+    let metric = metric_name(metric_node, study, kind.runs_user_code)?;
     if is_rating(&metric, study) {
         return Err(metric_node
             .place
@@ -29,7 +33,7 @@ pub fn claim(
     let over: Vec<FactorId> = over_node
         .one_or_many()
         .iter()
-        .map(|node| size_factor(node, study, program))
+        .map(|node| size_factor(node, study, program.as_ref()))
         .collect::<Checked<_>>()?;
     if over.is_empty() {
         return Err(over_node
@@ -44,7 +48,9 @@ pub fn claim(
     let stat = stat.map_or(Ok(0), |node| pick(node, "stat", &["mean", "max"]))?;
     let stat = [Stat::Mean, Stat::Max][stat];
     let only = filter::read(only, study, is_overridden)?;
+    let worst_of = worst_of.map(|node| case_factor(node, &over, study));
     Ok(ClaimSpec {
+        worst_of: worst_of.transpose()?,
         metric,
         over,
         limits,
@@ -58,12 +64,12 @@ pub fn claim(
 pub fn check(
     table: &Node,
     study: &Study,
-    program: Option<&KindCommands>,
+    is_program: bool,
     is_overridden: bool,
 ) -> Checked<CheckSpec> {
     let keys = ["metric", "where", "against", "at_least", "at_most"];
     let [metric, only, against_node, at_least, at_most] = table.fields("key of a check", keys)?;
-    let metric = metric_name(table.needs("metric", metric)?, study, program.is_some())?;
+    let metric = metric_name(table.needs("metric", metric)?, study, is_program)?;
     let limit = |node: Option<&Node>| node.map(Node::any_number).transpose();
     let check = CheckSpec {
         metric,
@@ -127,6 +133,15 @@ fn size_factor(node: &Node, study: &Study, program: Option<&KindCommands>) -> Ch
         )));
     }
     Ok(size)
+}
+
+/// The factor whose values are the cases of a claim, which cannot also be one of its sizes.
+fn case_factor(node: &Node, sizes: &[FactorId], study: &Study) -> Checked<FactorId> {
+    let case = factor(node, study)?;
+    if sizes.contains(&case) {
+        return Err(node.place.fault("`worst_of` must differ from `over`"));
+    }
+    Ok(case)
 }
 
 /// The name of the metric in `node`, as it is declared. A program or an outside agent may report

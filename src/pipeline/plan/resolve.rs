@@ -79,13 +79,18 @@ impl Plan {
         let extension = registry.extension(kind.extension);
         let (maker, setup) = CellMaker::new(design, kind, &registry.roster_of(kind), extension)?;
         let tables = setup.grids.as_ref().unwrap_or(&design.grids);
-        let grids = grid::read(&maker.params, tables, &maker.agents)?;
+        let grids = grid::read(&maker.params, tables, &maker.agents, &setup)?;
         let mut study = empty_study(design, kind, &maker, &setup, &grids);
 
-        let mut cells =
-            ResolvedCells::new(registered, &maker, design.seed, design.trial_count(kind)?);
+        let mut cells = ResolvedCells::new(registered, &maker, design.seed);
+        let trials = design.trial_count(kind)?;
         for point in &grid::points(&maker.params, &grids, &maker.agents)? {
-            cells.add(point, &mut study)?;
+            // A count for the whole design comes before that of one grid.
+            let trials = match (&design.trials, point.trials) {
+                (None, Some(of_the_grid)) => of_the_grid,
+                _ => trials,
+            };
+            cells.add(point, trials, &mut study)?;
         }
         let CellTables {
             world_keys,
@@ -94,9 +99,9 @@ impl Plan {
             warnings: cell_warnings,
         } = cells.tables;
         let extension_warnings = extension.finish_study(&mut study, &outlines(&maker.agents));
-        read_stop_rule(design, &maker, &setup, &mut study)?;
+        read_stop_rule(design, kind, &setup, &mut study)?;
         decide_rows(design, &mut study)?;
-        read_requests(design, &maker, &mut study)?;
+        read_requests(design, kind, &maker, &mut study)?;
         reserved_names::check(&study, &setup, design)?;
 
         let mut warnings: Vec<String> = kind.chart_warnings().collect();
@@ -144,14 +149,14 @@ impl Plan {
         self.study.is_measured() && !is_parallel && !self.study.has_clock()
     }
 
-    /// Whether each trial runs a command of the user's.
-    pub(crate) fn has_command(&self) -> bool {
-        self.maker.program.is_some()
+    /// Whether each trial runs a program or a function of the user's.
+    pub(crate) fn runs_user_code(&self) -> bool {
+        self.kind().runs_user_code
     }
 
     /// Whether trials start child processes: a command, or agents that are programs.
     pub(crate) fn starts_children(&self) -> bool {
-        self.has_command() || !self.study.own_agents.is_empty()
+        self.runs_user_code() || !self.study.own_agents.is_empty()
     }
 
     /// The files that the plan's results depend on, and the folder that its paths start from.
@@ -205,7 +210,7 @@ fn empty_study(
         claims: Vec::new(),
         checks: Vec::new(),
         stop: None,
-        compares_cells: setup.entrants_key.is_none(),
+        compares_cells: setup.entrants_key.is_none() && !setup.summarises_cells,
         extension: kind.extension.map(|name| ExtensionData {
             name: name.to_owned(),
             settings: setup.settings.clone(),
@@ -215,34 +220,33 @@ fn empty_study(
     }
 }
 
-fn read_stop_rule(
-    design: &Design,
-    maker: &CellMaker,
-    setup: &Setup,
-    study: &mut Study,
-) -> Checked<()> {
+fn read_stop_rule(design: &Design, kind: &Kind, setup: &Setup, study: &mut Study) -> Checked<()> {
     if let Some(test) = &setup.test {
         study.stop = Some(StopRule::Test(test.clone()));
     } else if let Some(table) = &design.stop {
-        study.stop = Some(stop::read(table, study, maker.program.is_some())?);
+        study.stop = Some(stop::read(table, study, kind.runs_user_code)?);
     }
     Ok(())
 }
 
 /// Reads the design's claims, checks and charts into `study`.
-fn read_requests(design: &Design, maker: &CellMaker, study: &mut Study) -> Checked<()> {
-    let program = maker.program.as_ref();
+fn read_requests(
+    design: &Design,
+    kind: &Kind,
+    maker: &CellMaker,
+    study: &mut Study,
+) -> Checked<()> {
     let is_overridden = design.is_overridden;
     for table in &design.claims {
-        let claim = requests::claim(table, study, &maker.params, program, is_overridden)?;
+        let claim = requests::claim(table, study, kind, maker, is_overridden)?;
         study.claims.push(claim);
     }
     for table in &design.checks {
-        let check = requests::check(table, study, program, is_overridden)?;
+        let check = requests::check(table, study, kind.runs_user_code, is_overridden)?;
         study.checks.push(check);
     }
     for table in &design.charts {
-        let chart = charts::read(table, study, program.is_some(), is_overridden)?;
+        let chart = charts::read(table, study, kind.runs_user_code, is_overridden)?;
         study.own_charts.push(chart);
     }
     Ok(())

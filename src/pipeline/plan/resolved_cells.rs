@@ -10,7 +10,7 @@ use super::grid::SweepPoint;
 use super::identity;
 use super::prepare_budget::PrepareBudget;
 use crate::model::experiment::{Cell, Experiment, Outline};
-use crate::model::spec::{ByCell, CellId, CellSpec, Study, Theory};
+use crate::model::spec::{ByCell, CellId, CellSpec, Param, Study, Theory};
 use crate::pipeline::nodes::{Checked, Fault, Place};
 use crate::pipeline::registry::RegisteredKind;
 use crate::support::error::{Cause, Error, Result};
@@ -20,7 +20,6 @@ pub struct ResolvedCells<'a> {
     registered: &'a RegisteredKind,
     maker: &'a CellMaker,
     seed: u64,
-    trials: u64,
     budget: PrepareBudget,
     duplicates: Duplicates,
     pub tables: CellTables,
@@ -40,17 +39,11 @@ pub struct CellTables {
 }
 
 impl<'a> ResolvedCells<'a> {
-    pub fn new(
-        registered: &'a RegisteredKind,
-        maker: &'a CellMaker,
-        seed: u64,
-        trials: u64,
-    ) -> Self {
+    pub fn new(registered: &'a RegisteredKind, maker: &'a CellMaker, seed: u64) -> Self {
         Self {
             registered,
             maker,
             seed,
-            trials,
             budget: PrepareBudget::start(),
             duplicates: Duplicates::default(),
             tables: CellTables::default(),
@@ -58,7 +51,7 @@ impl<'a> ResolvedCells<'a> {
     }
 
     /// Checks the cell at `point` and adds it to `study`, unless it duplicates an earlier cell.
-    pub fn add(&mut self, point: &SweepPoint, study: &mut Study) -> Checked<()> {
+    pub fn add(&mut self, point: &SweepPoint, trials: u64, study: &mut Study) -> Checked<()> {
         let cell = self.maker.cell(|column| point.value(column));
         // Prepared cells are looked up by position, so none is kept after one has been dropped.
         let prepared = self.tables.prepared.len();
@@ -66,7 +59,15 @@ impl<'a> ResolvedCells<'a> {
         let (outline, experiment) =
             check(self.registered, &cell).map_err(|error| self.locate(error, point))?;
         let identity = identity::of(&cell, &self.registered.kind, self.seed, self.maker)?;
-        let spec = self.spec(identity.id, &cell, point, outline, study);
+        let spec = Self::spec(
+            identity.id,
+            trials,
+            &cell,
+            point,
+            outline,
+            study,
+            &self.maker.params,
+        );
         self.tables.warnings.extend(cell.take_warnings());
 
         if let Some(earlier) = self.duplicates.find(&spec, &study.cells) {
@@ -89,17 +90,18 @@ impl<'a> ResolvedCells<'a> {
 
     /// The study's record of a cell that has passed its checks.
     fn spec(
-        &self,
         id: String,
+        trials: u64,
         cell: &Cell,
         point: &SweepPoint,
         outline: Outline,
         study: &Study,
+        params: &[Param],
     ) -> CellSpec {
         let value = |name: &str| cell.values.find(name).or(point.value(name)).cloned();
         let mut spec = CellSpec {
             id,
-            trials: self.trials,
+            trials,
             values: study
                 .factors
                 .iter()
@@ -112,7 +114,7 @@ impl<'a> ResolvedCells<'a> {
             is_unrepeatable: outline.properties.is_unrepeatable,
             theory: Theory::default(),
         };
-        for param in &self.maker.params {
+        for param in params {
             if param.has_derived_default() && point.level(&param.name).is_none() {
                 spec.implied.extend(study.factor(&param.name));
             }

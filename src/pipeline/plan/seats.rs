@@ -7,6 +7,7 @@ use super::grid;
 use crate::model::experiment::{PlaySetup, Roster, Seat};
 use crate::model::spec::Kind;
 use crate::pipeline::extension::NoExtension;
+use crate::pipeline::extension::Setup;
 use crate::pipeline::nodes::{Checked, Node, Place, pick};
 
 /// Sets up a terminal game, where each of `seats` is "human" or an agent's name. A swept parameter
@@ -20,7 +21,7 @@ pub fn seat(
     // One game needs nothing from the keys that shape a whole study.
     let (maker, _) = CellMaker::new(design, kind, roster, &NoExtension)?;
     let CellMaker { params, agents, .. } = &maker;
-    let grids = grid::read(params, &design.grids, agents)?;
+    let grids = grid::read(params, &design.grids, agents, &Setup::default())?;
     let points = grid::points(params, &grids, agents)?;
     let seats = seats
         .iter()

@@ -102,7 +102,13 @@ impl Probe {
 }
 
 /// Stores `probes` in an empty folder, each as a trial of the cell of `plan` that comes with it.
-pub fn store_probes(plan: &Plan, folder: &RunFolder, probes: &[(CellId, &Probe)]) -> Result<()> {
+/// `failures` are the errors of cells whose first trial failed.
+pub fn store_probes(
+    plan: &Plan,
+    folder: &RunFolder,
+    probes: &[(CellId, &Probe)],
+    failures: &[(CellId, &Error)],
+) -> Result<()> {
     let study = &plan.study;
     let manifest = Manifest::new(study.clone());
     Publisher::of(folder, false)?.write_manifest(&manifest)?;
@@ -121,6 +127,9 @@ pub fn store_probes(plan: &Plan, folder: &RunFolder, probes: &[(CellId, &Probe)]
         }
         sink.write(cell, &probe.metrics, &probe.results)?;
         load += probe.load;
+    }
+    for &(cell, error) in failures {
+        sink.store_failure(cell, 1, error)?;
     }
     writer.append(&Record::load(load))?;
     writer.close()

@@ -57,7 +57,9 @@ impl IncrementalRunner<'_> {
             self.sink.heartbeat();
         };
         threads::every(STORE_INTERVAL, tick, || match self.concurrency {
-            Concurrency::Serial => dispatch::run_serially(&worker, units, !self.plan.has_command()),
+            Concurrency::Serial => {
+                dispatch::run_serially(&worker, units, !self.plan.runs_user_code())
+            }
             Concurrency::Parallel(jobs) => {
                 threads::install(jobs, || dispatch::run_in_parallel(&worker, units))
             }

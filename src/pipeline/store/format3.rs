@@ -117,6 +117,8 @@ pub struct Claim {
     pub text: String,
     pub is_of_max: bool,
     pub only: Filter,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worst_of: Option<usize>,
 }
 
 impl From<spec::ClaimSpec> for Claim {
@@ -127,6 +129,7 @@ impl From<spec::ClaimSpec> for Claim {
             over: factors.zip(claim.limits).collect(),
             text: claim.text,
             is_of_max: claim.stat == Stat::Max,
+            worst_of: claim.worst_of.map(|factor| factor.0),
             only: convert_filter(claim.only),
         }
     }
@@ -143,6 +146,7 @@ impl From<Claim> for spec::ClaimSpec {
                 .collect(),
             limits: claim.over.iter().map(|&(_, limit)| limit).collect(),
             text: claim.text,
+            worst_of: claim.worst_of.map(FactorId),
             stat: if claim.is_of_max {
                 Stat::Max
             } else {

@@ -181,7 +181,7 @@ fn is_consistent(study: &Study) -> bool {
     });
     let mut factors_used = Vec::new();
     for claim in &study.claims {
-        factors_used.extend(claim.over.iter().copied());
+        factors_used.extend(claim.over.iter().copied().chain(claim.worst_of));
         factors_used.extend(claim.only.iter().map(|&(factor, _)| factor));
     }
     for check in &study.checks {

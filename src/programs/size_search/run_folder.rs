@@ -50,7 +50,7 @@ pub fn save(
             probes.push((cell, &search.counted[&(n, counter)]));
         }
     }
-    store_probes(&plan, &folder, &probes)?;
+    store_probes(&plan, &folder, &probes, &[])?;
     Ok(config_path)
 }
 

@@ -3,6 +3,7 @@
 mod call_graph;
 mod function;
 mod instructions;
+mod marks;
 mod memory;
 mod profile_pipe;
 mod session;
@@ -16,6 +17,7 @@ use crate::programs::counter::{Count, Counter};
 use crate::support::child::Command;
 use crate::support::error::{Error, Result};
 pub use function::FunctionCount;
+pub use marks::MarkCounter;
 
 /// Valgrind slows a program by less than this factor.
 const MAX_SLOWDOWN: u32 = 100;

@@ -108,7 +108,7 @@ impl Session {
         self.append_log(Error::failure("Valgrind wrote no count"))
     }
 
-    fn files(&self, prefix: &str) -> impl Iterator<Item = PathBuf> {
+    pub fn files(&self, prefix: &str) -> impl Iterator<Item = PathBuf> {
         let entries = fs::read_dir(self.0.path()).into_iter().flatten().flatten();
         entries
             .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
@@ -116,7 +116,7 @@ impl Session {
     }
 
     /// Returns the Valgrind command that runs `command` under `tool`.
-    fn wrap(&self, tool: &Tool, command: &Command) -> Command {
+    pub fn wrap(&self, tool: &Tool, command: &Command) -> Command {
         let stack_bytes = limits::max_stack_bytes().unwrap_or(u64::MAX);
         let stack_bytes = stack_bytes.clamp(MIN_STACK_BYTES, MAX_STACK_BYTES);
         let mut words = vec!["valgrind".to_owned(), format!("--tool={}", tool.name)];

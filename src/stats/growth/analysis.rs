@@ -92,6 +92,14 @@ impl Growth {
             .map(|fit| fit.at(n))
     }
 
+    /// The factor by which `timings` ÷ the highest plausible curve rises, if that is too much for
+    /// caches and noise to explain and it is still rising.
+    pub fn outgrown_by(&self, timings: &[SeriesPoint]) -> Option<f64> {
+        let curves = self.curves.iter().map(|curve| &curve.formula);
+        let highest = curves.max_by(|a, b| a.growth_against(b))?;
+        drift::rise(timings, highest, Threshold::DECLARED_COUNT)
+    }
+
     /// The fitted points less the fixed part of the best fit.
     pub(super) fn work(&self) -> Vec<SeriesPoint> {
         let fixed_part = self.fit.as_ref().map_or(0.0, |fit| fit.fixed_part);

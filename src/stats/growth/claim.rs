@@ -61,6 +61,34 @@ impl Claim {
         }
     }
 
+    /// Whether the claim sets an upper limit, as O and Θ do.
+    pub fn has_upper_bound(&self) -> bool {
+        self.bound != Bound::Lower
+    }
+
+    /// Whether the claim sets a lower limit that not every cost meets, as Θ(n) does and Θ(1) does not.
+    pub fn has_lower_bound(&self) -> bool {
+        self.bound != Bound::Upper && !self.formula.as_ref().is_some_and(Formula::is_number)
+    }
+
+    /// Whether a claim about two sizes means the same with the two exchanged.
+    pub fn is_symmetric(&self) -> bool {
+        let is_symmetric = |formula: &Formula| {
+            (formula.ln_at(&[7.0, 90.0]) - formula.ln_at(&[90.0, 7.0])).abs() < 1e-9
+        };
+        self.formula.as_ref().is_none_or(is_symmetric)
+    }
+
+    /// The sizes that the claim `text` mentions, in lower case and in order of appearance. Each is one
+    /// of the `known` names, or else a single letter.
+    pub fn size_names(text: &str, known: &[String]) -> Vec<String> {
+        let plain = parse::plain(text);
+        match plain.split_once('(') {
+            Some((_, curve)) if !is_any_exponential(curve) => parse::size_names(curve, known),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether the claim is the word `exponential` alone, which in common use sets no upper limit.
     pub(super) fn is_bare_exponential(&self) -> bool {
         self.written.eq_ignore_ascii_case("exponential")

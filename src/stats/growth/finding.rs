@@ -185,6 +185,14 @@ fn note(judged: &[JudgedLine], claim: Option<&Claim>, advice: Option<&str>) -> S
 }
 
 impl Line {
+    /// The value of each size at the point `n` of the line.
+    pub fn sizes_at(&self, n: f64) -> Vec<f64> {
+        self.path
+            .iter()
+            .map(|size| libm::exp(size.ln_at(&[n])))
+            .collect()
+    }
+
     fn largest_value(&self) -> f64 {
         trend::max_value(self.series.points())
     }

@@ -110,7 +110,7 @@ fn operand_text(curve: &Formula) -> String {
 }
 
 /// A coefficient as a program could read it.
-fn number_text(number: f64) -> String {
+pub(super) fn number_text(number: f64) -> String {
     let scientific = format!("{number:.*e}", FIGURES as usize - 1);
     match scientific.parse::<f64>() {
         Ok(rounded) if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) => {

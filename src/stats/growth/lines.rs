@@ -17,6 +17,8 @@ use crate::support::digits::rounded;
 const MAX_STARTS: usize = 32;
 /// Sizes are rounded to whole numbers, so powers this close together count as one direction.
 const POWER_RESOLUTION: f64 = 0.05;
+/// Two diagonals tell two sizes apart if their powers differ by this much.
+const MIN_POWER_GAP: f64 = 0.45;
 
 /// Measurements whose sizes all follow from one number, n.
 #[derive(Clone)]
@@ -26,6 +28,12 @@ pub struct Line {
     pub series: GrowthSeries,
     /// The claimed curve in terms of n.
     pub(super) claimed: Option<Formula>,
+    /// The index of the size that n is.
+    pub axis: usize,
+    /// The sizes of each measurement on the line.
+    pub members: Vec<Vec<f64>>,
+    /// Every size in terms of n, or nothing if the measurements form no grid.
+    pub(super) path: Vec<Formula>,
 }
 
 impl Line {
@@ -45,6 +53,9 @@ impl Line {
             label: path.label,
             series: GrowthSeries::new(points, noise),
             claimed: claimed.map(|claimed| claimed.along(&path.sizes)),
+            axis,
+            members: members.iter().map(|member| member.sizes.clone()).collect(),
+            path: path.sizes,
         }
     }
 }
@@ -85,8 +96,14 @@ pub(super) fn through(
         measurement.value.is_finite() && measurement.sizes.iter().all(|&size| size > 0.0)
     });
     let axes = (0..names.len()).map(|index| (axis(&all, index), index));
+    let diagonals = diagonals(&all);
+    let has_two_diagonals = diagonals.len() == 2;
     let mut lines = Vec::new();
-    for (members, index) in [(diagonal(&all), 0)].into_iter().chain(axes) {
+    for (members, index) in diagonals
+        .into_iter()
+        .map(|members| (members, 0))
+        .chain(axes)
+    {
         if members.len() >= MIN_SIZES
             && members[members.len() - 1].sizes[index] >= MIN_SPAN * members[0].sizes[index]
         {
@@ -99,7 +116,7 @@ pub(super) fn through(
             ));
         }
     }
-    if lines.len() > names.len() {
+    if lines.len() > names.len() || (has_two_diagonals && lines.len() == 2) {
         return Lines {
             lines,
             sizes_vary_apart: true,
@@ -134,6 +151,9 @@ fn against_claimed_curve(all: &[&Measurement], claimed: &Formula, noise: Noise) 
         label: "n = a weighted sum of the claim's terms".to_owned(),
         series: GrowthSeries::new(points, noise),
         claimed: Some(N),
+        axis: 0,
+        members: Vec::new(),
+        path: Vec::new(),
     }
 }
 
@@ -203,6 +223,23 @@ fn axis<'a>(all: &[&'a Measurement], index: usize) -> Vec<&'a Measurement> {
             .push(measurement);
     }
     longest(rows.into_values(), index)
+}
+
+/// The longest diagonal and, if two sizes lie wholly on it and one other, that other too. Sparse and
+/// dense graphs make such a pair: E is tied to V, so neither can grow far alone.
+fn diagonals<'a>(all: &[&'a Measurement]) -> Vec<Vec<&'a Measurement>> {
+    let first = diagonal(all);
+    let mut rest = all.to_vec();
+    rest.retain(|measurement| !first.contains(measurement));
+    let second = diagonal(&rest);
+    let is_pair =
+        second.len() == rest.len() && second.len() >= MIN_SIZES && second[0].sizes.len() == 2;
+    let direction = |line: &[&Measurement]| powers(line[0], line[line.len() - 1], 0).sum::<f64>();
+    if is_pair && (direction(&first) - direction(&second)).abs() > MIN_POWER_GAP {
+        vec![first, second]
+    } else {
+        vec![first]
+    }
 }
 
 /// The most measurements on a straight line of a log-log plot along which every size grows.

@@ -31,6 +31,7 @@ mod shape;
 mod tests;
 mod timing_fit;
 mod trend;
+mod two_sizes;
 mod verdict;
 mod wording;
 mod worst_case;

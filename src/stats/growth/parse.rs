@@ -42,6 +42,26 @@ pub fn formula(text: &str, sizes: &[String]) -> Parsed {
     }
 }
 
+/// The words of [`plain`] text that can only be sizes, without repeats.
+pub fn size_names(text: &str, known: &[String]) -> Vec<String> {
+    let known: Vec<String> = known.iter().map(|name| name.to_lowercase()).collect();
+    let mut parser = Parser {
+        rest: text,
+        sizes: &known,
+        letter: None,
+    };
+    let mut names: Vec<String> = Vec::new();
+    while let Some(next) = parser.peek() {
+        match parser.word() {
+            Some(word) if FUNCTIONS.contains(&word) || names.iter().any(|name| name == word) => {}
+            Some("e") if parser.is_raised_to_a_size() => {}
+            Some(word) => names.push(word.to_owned()),
+            None => parser.rest = &parser.rest[next.len_utf8()..],
+        }
+    }
+    names
+}
+
 struct Parser<'a> {
     rest: &'a str,
     sizes: &'a [String],

@@ -51,12 +51,12 @@ impl Lease {
     /// Whether the child has ever made a move. Until then it may be loading, so it gets
     /// `start_timeout` for each reply.
     pub fn has_moved(&self) -> bool {
-        self.child.has_moved
+        self.child.has_replied
     }
 
     /// Records that the child has made a move.
     pub fn note_move(&mut self) {
-        self.child.has_moved = true;
+        self.child.has_replied = true;
         self.has_moved_in_this_game = true;
     }
 
@@ -84,7 +84,7 @@ impl Lease {
         allowance: Option<Duration>,
         take: impl Fn(&mut Vec<u8>) -> Option<T>,
     ) -> Result<T> {
-        let limit = if self.child.has_moved {
+        let limit = if self.child.has_replied {
             allowance.unwrap_or(self.pool.timeout())
         } else {
             self.pool.start_timeout
@@ -102,7 +102,7 @@ impl Lease {
                 let limit = MAX_LINE_BYTES >> 20;
                 return Err(self.fail(format!("sent a line longer than the limit of {limit} MiB")));
             }
-            if !self.child.has_moved && start.elapsed() > HINT_AFTER {
+            if !self.child.has_replied && start.elapsed() > HINT_AFTER {
                 let wait = format_args!(
                     "has not replied yet, and has {} s for its first move (see `start_timeout`); \
                      unless it is loading or thinking, {FLUSH_HINT}",
@@ -116,7 +116,7 @@ impl Lease {
     /// Sends a last short `message`, and returns the child to the pool for another game.
     pub fn release(mut self, mut message: &[u8]) {
         self.child.process.send(&mut message);
-        if self.child.has_moved {
+        if self.child.has_replied {
             self.pool.mark_warned(NO_REPLY_TOPIC);
         }
         if message.is_empty() {
@@ -142,14 +142,14 @@ impl Lease {
             NoOutput::Interrupted => self.fail("was interrupted"),
             NoOutput::Ended => {
                 let fault = self.child.process.stop().fault;
-                let exit = if self.child.has_moved && !self.has_moved_in_this_game {
+                let exit = if self.child.has_replied && !self.has_moved_in_this_game {
                     "exited without replying, after an earlier game; one child must serve many"
                 } else {
                     "exited without replying"
                 };
                 self.fail(fault.unwrap_or_else(|| exit.to_owned()))
             }
-            NoOutput::TimedOut if !self.child.has_moved => {
+            NoOutput::TimedOut if !self.child.has_replied => {
                 let fault = format!(
                     "timed out: no first reply within {seconds} s (see `start_timeout`); \
                      {FLUSH_HINT}"

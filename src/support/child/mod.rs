@@ -13,6 +13,7 @@ mod spawn;
 mod unix;
 #[cfg(windows)]
 mod windows;
+mod worker_process;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -24,6 +25,7 @@ pub use pool::Pool;
 pub use scratch::Scratch;
 #[cfg(unix)]
 pub use unix::create_named_pipe;
+pub use worker_process::WorkerProcess;
 
 static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 

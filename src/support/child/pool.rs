@@ -1,4 +1,4 @@
-//! Keeps an agent's child processes alive between games, for any worker to reuse.
+//! Keeps child processes alive between games or calls, for any thread to reuse.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -18,7 +18,7 @@ const EXIT_GRACE_PERIOD: Duration = Duration::from_secs(1);
 /// With more idle children than this, the oldest is killed when a different setup needs a new one.
 const MAX_SPARE_CHILDREN: usize = 4;
 
-/// The child processes of one external agent.
+/// The child processes of one external agent, or of one worker program.
 pub struct Pool {
     pub(super) name: String,
     command: Command,
@@ -35,13 +35,13 @@ struct PoolState {
     warned_topics: BTreeSet<&'static str>,
 }
 
-/// One child process of an agent.
+/// One child process of a pool.
 pub(super) struct PooledChild {
     pub process: Process,
     /// The configuration that the child has been sent, which lasts from game to game.
     setup: String,
-    /// Whether the child has made a move in any game.
-    pub has_moved: bool,
+    /// Whether the child has answered any request for work, and so has finished loading.
+    pub has_replied: bool,
 }
 
 impl Pool {
@@ -91,12 +91,18 @@ impl Pool {
         Ok(PooledChild {
             process,
             setup: setup.to_owned(),
-            has_moved: false,
+            has_replied: false,
         })
     }
 
     pub(super) fn put_back(&self, child: PooledChild) {
         self.state().idle.push(child);
+    }
+
+    /// Kills the idle children, without waiting for them to exit by themselves.
+    pub fn kill_idle(&self) {
+        let idle = std::mem::take(&mut self.state().idle);
+        drop(idle);
     }
 
     /// Warns of something about the agent, once for each `topic`.

@@ -194,7 +194,7 @@ impl Reviewer<'_> {
             self.writer.open()?;
         }
         let mut signs = Signs::find(plan, journal, self.runs_in_share(&cells))?;
-        if plan.has_command() && signs.has_changed_files() {
+        if plan.runs_user_code() && signs.has_changed_files() {
             // One trial shows which of those files the program writes itself.
             let _ = play_again(plan, cells[0], 1, true);
             review.repeated += 1;

@@ -1,0 +1,160 @@
+//! What the measurements of a function cannot show, and the verdicts that this holds back.
+
+use super::arguments::{PLAIN_CASE, PRIME_CASE};
+use super::metrics::{self, BITS_COLUMN, EFFORT_COLUMN, UNPRICED_COLUMN};
+use crate::model::spec::{CellId, FactorId};
+use crate::pipeline::caveat::{Caveat, CaveatKind, Conclusion, HoldsBack};
+use crate::pipeline::results::Results;
+use crate::programs::profile::Profile;
+use crate::stats::growth::{Finding, SeriesPoint, Verdict};
+
+const UNSEEN: CaveatKind = CaveatKind {
+    name: "what a function's measurements cannot show",
+    holds_back: HoldsBack::Everything,
+    objection: None,
+};
+/// Integers with this many bits cost noticeably more than a machine word does.
+const MIN_BIG_INTEGER_BITS: f64 = 256.0;
+/// Code of unknown cost matters once the items that it is given, for each step, rise by this factor.
+const MIN_UNPRICED_RISE: f64 = 1.25;
+/// Even on a slow and busy machine, no line of Python takes this long by itself.
+const MAX_SECONDS_PER_LINE: f64 = 1e-6;
+/// A shorter time than this can come from cold caches alone.
+const MIN_TELLING_SECONDS: f64 = 2e-4;
+
+/// The reason that a verdict on a claim cannot stand, if there is one.
+pub fn for_claim(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
+    let Conclusion { metric, cells, .. } = conclusion;
+    let evidence = conclusion.growth?;
+    let (claim, finding) = (evidence.claim, evidence.finding);
+    let verdict = finding
+        .verdict
+        .filter(|&verdict| verdict != Verdict::Inconclusive)?;
+    let is_too_low = verdict == Verdict::Refuted && !finding.exceeds_claim();
+    let needs_all_the_work =
+        is_too_low || (verdict == Verdict::Supported && claim.has_upper_bound());
+
+    let objection = if *metric == metrics::steps()
+        && needs_all_the_work
+        && let Some(hidden) = hidden_work(results, cells, &evidence.spec.over, finding)
+    {
+        hidden
+    } else if *metric == metrics::allocated()
+        && (verdict == Verdict::Refuted || claim.has_lower_bound())
+    {
+        "this counts all the memory that the call allocates, and it may hold less at any one time. So only an O can be supported, and nothing refuted.".to_owned()
+    } else if *metric == metrics::memory()
+        && finding.exceeds_claim()
+        && has_big_integers(results, cells)
+    {
+        "its integers outgrow a machine word, and claims seldom count the memory of their digits."
+            .to_owned()
+    } else if is_too_low && evidence.spec.worst_of.is_some() && !are_all_sizes(results, cells) {
+        "a worse input than those tried may exist. A claim about one input, as with --case, could be refuted.".to_owned()
+    } else {
+        return None;
+    };
+    Some(Caveat::new(UNSEEN, objection).on_metric(&metric.name))
+}
+
+/// Whether the function takes only sizes, so that no other input exists.
+fn are_all_sizes(results: &Results, cells: &[CellId]) -> bool {
+    let cases = [PLAIN_CASE.into(), PRIME_CASE.into()];
+    let study = &results.study;
+    study.factor("case").is_some_and(|case| {
+        cells
+            .iter()
+            .all(|&cell| study.cells[cell].has_one_of(case, &cases))
+    })
+}
+
+pub fn has_big_integers(results: &Results, cells: &[CellId]) -> bool {
+    cells
+        .iter()
+        .any(|&cell| hidden_value(results, cell, BITS_COLUMN) >= MIN_BIG_INTEGER_BITS)
+}
+
+/// A sentence that names the line whose work the steps leave out, if they leave any out. `cells` are
+/// those of one function, and `worst` is how its steps grow at worst.
+pub fn hidden_work(
+    results: &Results,
+    cells: &[CellId],
+    sizes: &[FactorId],
+    worst: &Finding,
+) -> Option<String> {
+    let study = &results.study;
+    let (line, growth) = worst.steepest();
+    for mut series in study.group(cells, &study.factors_but(sizes)) {
+        let size = |cell: CellId| study.cells[cell].number(sizes[line.axis]).unwrap_or(0.0);
+        series.retain(|&cell| {
+            let own: Vec<f64> = sizes
+                .iter()
+                .filter_map(|&size| study.cells[cell].number(size))
+                .collect();
+            results.cells[cell].is_complete() && (sizes.len() == 1 || line.members.contains(&own))
+        });
+        series.sort_by(|&a, &b| size(a).total_cmp(&size(b)));
+        let Some(&largest) = series.last() else {
+            continue;
+        };
+
+        let unpriced_share = |cell| {
+            let steps = results.mean(cell, "steps").unwrap_or(0.0).max(1.0);
+            1.0 + hidden_value(results, cell, UNPRICED_COLUMN) / steps
+        };
+        if unpriced_share(largest) >= MIN_UNPRICED_RISE * unpriced_share(series[series.len() / 2]) {
+            let line = suspect_line(results, largest);
+            return Some(format!(
+                "{line} passes more and more data to code whose steps cannot be counted, so the true cost may grow faster."
+            ));
+        }
+        let timing = |&cell: &CellId| {
+            let (fastest, _) = results.summary(cell, "time")?.range()?;
+            Some(SeriesPoint {
+                n: size(cell),
+                value: fastest,
+                error: 0.0,
+            })
+        };
+        let timings: Vec<SeriesPoint> = series.iter().filter_map(timing).collect();
+        let explained = MIN_TELLING_SECONDS
+            + MAX_SECONDS_PER_LINE * hidden_value(results, largest, EFFORT_COLUMN);
+        if timings.last().is_some_and(|last| last.value > explained)
+            && !has_big_integers(results, &series)
+            && growth.outgrown_by(&timings).is_some()
+        {
+            let line = suspect_line(results, largest);
+            return Some(format!(
+                "the time for each step keeps rising, so {line} may do work that the steps leave out."
+            ));
+        }
+    }
+    None
+}
+
+/// The line of a cell's profile that calls the most code of unknown cost, or else that runs the most.
+fn suspect_line(results: &Results, cell: CellId) -> String {
+    let profile: Profile = results
+        .attachment(cell, &metrics::steps())
+        .ok()
+        .flatten()
+        .unwrap_or_default();
+    let suspect = profile.iter().max_by(|a, b| {
+        a.unpriced
+            .total_cmp(&b.unpriced)
+            .then(a.cost.total_cmp(&b.cost))
+    });
+    match suspect {
+        Some(site) => format!("{} (`{}`)", site.place(), site.code.trim()),
+        None => "some line".to_owned(),
+    }
+}
+
+/// The greatest value of a hidden column in a cell, or 0 if it has none.
+fn hidden_value(results: &Results, cell: CellId, column: &str) -> f64 {
+    let tallies = results.tallies(cell).unwrap_or_default();
+    tallies
+        .get(column)
+        .and_then(|tally| tally.range())
+        .map_or(0.0, |(_, max)| max)
+}

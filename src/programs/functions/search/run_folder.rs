@@ -1,0 +1,174 @@
+//! Stores the calls of some functions as an ordinary run folder, with the config that would repeat them.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::function_search::MeasuredFunction;
+use super::request::FunctionRequest;
+use super::sweep::Sweep;
+use crate::pipeline::registry::Registry;
+use crate::pipeline::run::store_probes;
+use crate::programs::functions::kind::NAME;
+use crate::programs::growth_folder::{GrowthFolder, config_line};
+use crate::support::error::{Cause, Error, Result};
+use crate::support::group_by::group_by;
+
+/// One `[[params]]` table: some sizes of one case, which differ only in the last size.
+struct SizeTable<'a> {
+    function: &'a MeasuredFunction,
+    sweep: &'a Sweep,
+    points: Vec<&'a Vec<u64>>,
+}
+
+/// Makes a new run folder in `out`, and returns the path of the config in it. `notes` are sentences
+/// for the report.
+pub fn save(
+    functions: &[&MeasuredFunction],
+    notes: &[String],
+    request: &FunctionRequest,
+    out: &Path,
+    registry: &Registry,
+) -> Result<PathBuf> {
+    let tables: Vec<SizeTable> = functions
+        .iter()
+        .flat_map(|function| size_tables(function))
+        .collect();
+    let (title, words) = match functions {
+        [only] => (
+            format!("How does {} grow?", only.target),
+            vec![
+                only.target.file.display().to_string(),
+                only.target.name.replace('.', "-"),
+            ],
+        ),
+        _ => (
+            format!("How do {} functions grow?", functions.len()),
+            vec![format!("{}-functions", functions.len())],
+        ),
+    };
+    let mut text = "# Written by `ludometer growth`.\n".to_owned();
+    text += &config_line("kind", NAME);
+    text += &config_line("title", title);
+    if !notes.is_empty() {
+        text += &config_line("notes", notes.to_vec());
+    }
+    text.extend(tables.iter().map(|table| table.text(request)));
+    text += &claim_tables(functions, request);
+    let GrowthFolder {
+        folder,
+        config_path,
+        plan,
+    } = GrowthFolder::create(out, &words, &text, &request.folder, registry)?;
+
+    let mut probes = Vec::new();
+    let mut failures: Vec<(_, &Error)> = Vec::new();
+    let points = tables
+        .iter()
+        .flat_map(|table| table.points.iter().map(|&sizes| (table.sweep, sizes)));
+    for (cell, (sweep, sizes)) in plan.study.cells.keys().zip_eq(points) {
+        match sweep.points.get(sizes) {
+            Some(trials) => {
+                probes.extend(trials[..sweep.trials()].iter().map(|probe| (cell, probe)))
+            }
+            None => failures.push((cell, &sweep.failures[sizes].error)),
+        }
+    }
+    store_probes(&plan, &folder, &probes, &failures)?;
+    Ok(config_path)
+}
+
+fn size_tables(function: &MeasuredFunction) -> Vec<SizeTable<'_>> {
+    let mut tables = Vec::new();
+    for sweep in &function.sweeps {
+        let mut points: Vec<&Vec<u64>> = sweep.points.keys().collect();
+        if sweep.never_ends() {
+            // The call is stored as a failed trial, which holds back every claim about the function.
+            let mut failures = sweep.failures.iter();
+            points.extend(
+                failures
+                    .find(|(_, failure)| failure.error.cause == Cause::Timeout)
+                    .map(|(sizes, _)| sizes),
+            );
+        }
+        for points in group_by(points, |sizes| sizes[..sizes.len() - 1].to_vec()) {
+            tables.push(SizeTable {
+                function,
+                sweep,
+                points,
+            });
+        }
+    }
+    tables
+}
+
+impl SizeTable<'_> {
+    fn text(&self, request: &FunctionRequest) -> String {
+        let function = self.function;
+        let mut text = "\n[[params]]\n".to_owned();
+        text += &config_line("function", function.target.to_string());
+        text += &match &request.setup {
+            Some(setup) => config_line("setup", setup.clone()),
+            None => config_line("args", function.arguments.to_string()),
+        };
+        if function.uses_valgrind {
+            text += &config_line("valgrind", true);
+        }
+        text += &config_line("case", self.sweep.case.clone());
+        let names = function.arguments.size_names();
+        for (index, name) in names.iter().enumerate() {
+            text += &if index + 1 < names.len() {
+                config_line(name, self.points[0][index] as i64)
+            } else {
+                config_line(
+                    name,
+                    self.points
+                        .iter()
+                        .map(|sizes| sizes[index] as i64)
+                        .collect_vec(),
+                )
+            };
+        }
+        text + &config_line("trials", self.sweep.trials().max(1) as i64)
+    }
+}
+
+/// The `[[claims]]` tables. Functions with the same metrics and sizes share them.
+fn claim_tables(functions: &[&MeasuredFunction], request: &FunctionRequest) -> String {
+    let key = |function: &&&MeasuredFunction| {
+        (
+            function.metrics().time.name,
+            function.arguments.size_names(),
+            function.has_fixed_case,
+        )
+    };
+    let groups = group_by(functions, key);
+    let mut text = String::new();
+    for group in &groups {
+        let first = group[0];
+        let metrics = first.metrics();
+        for (metric, claim) in [
+            (&metrics.time, &request.time_claim),
+            (&metrics.space, &request.space_claim),
+        ] {
+            let Some(claim) = claim else { continue };
+            text += "\n[[claims]]\n";
+            text += &config_line("metric", metric.name.clone());
+            text += &config_line("over", first.arguments.size_names());
+            text += &config_line("is", claim.clone());
+            if !first.has_fixed_case {
+                text += &config_line("worst_of", "case");
+            }
+            if groups.len() > 1 {
+                text += &config_line(
+                    "where.function",
+                    group
+                        .iter()
+                        .map(|function| function.target.to_string())
+                        .collect_vec(),
+                );
+            }
+        }
+    }
+    text
+}

@@ -1,0 +1,390 @@
+//! Puts what was found about functions into words and tables, for the terminal and the report.
+
+use super::arguments::{PLAIN_CASE, PRIME_CASE, SETUP_CASE};
+use super::findings::{FunctionFindings, ResourceFindings};
+use super::metrics;
+use crate::model::spec::Metric;
+use crate::model::table::{Field, Tabular};
+use crate::model::wording::{amount, listed};
+use crate::pipeline::extension::{Contribution, GrowthComparison, Listing};
+use crate::programs::profile::Hotspot;
+use crate::stats::growth::{Finding, typeset};
+use crate::support::console::{counted, grouped};
+use crate::support::digits::{fixed, places, to_places};
+use crate::support::group_by::group_by;
+
+/// A prediction is for a size that is at least this many times the largest that was measured.
+const MIN_PREDICTED_FACTOR: f64 = 20.0;
+/// A recursion is mentioned from this depth on.
+const MIN_MENTIONED_DEPTH: f64 = 8.0;
+/// With more functions than this, the report's findings are left to its table.
+const MAX_DESCRIBED_FUNCTIONS: usize = 4;
+
+/// The parts of the report that describe `functions`.
+pub fn contribution(functions: &[FunctionFindings]) -> Contribution {
+    let mut contribution = Contribution {
+        trial_definition: Some("one call of the function, on newly generated input".to_owned()),
+        growth_charts: growth_charts(functions),
+        listings: functions.iter().filter_map(listing).collect(),
+        ..Contribution::default()
+    };
+    if functions
+        .iter()
+        .any(|function| function.time.metric == metrics::steps())
+    {
+        let definition = "A *step* is a statement or a turn of a loop, or an item that a built-in operation goes through.";
+        contribution.definitions.push(definition.to_owned());
+    }
+    match functions {
+        [] => return contribution,
+        [only] => {
+            contribution.answer = Some(format!(
+                "{} {}",
+                only.time_sentence(),
+                only.space_sentence()
+            ));
+            contribution.overview = Some(only.table_of_cases());
+        }
+        several => {
+            contribution.answer = Some(comparison(several));
+            contribution.overview = Some(table_of_functions(several));
+        }
+    }
+    if functions.len() <= MAX_DESCRIBED_FUNCTIONS {
+        for function in functions {
+            let subject = format!(
+                "`{}` was called with `{}`.",
+                function.target, function.arguments
+            );
+            let mut sentences = vec![subject, function.time_sentence()];
+            sentences.extend(function.time_remarks());
+            sentences.push(function.space_sentence());
+            sentences.extend(function.space_remarks());
+            contribution.findings.push(sentences.join(" "));
+        }
+    }
+    contribution
+}
+
+impl FunctionFindings {
+    /// The class of a finding on time, which is only a floor if the steps leave work out.
+    pub fn time_class(&self, finding: &Finding) -> String {
+        let class = class_text(finding, &self.sizes);
+        if self.hidden_work.is_some() {
+            format!("at least {class}")
+        } else {
+            class
+        }
+    }
+
+    /// The class of a finding on space, which is only a ceiling if all that is allocated counts.
+    pub fn space_class(&self, finding: &Finding) -> String {
+        let class = class_text(finding, &self.sizes);
+        let is_ceiling = self.space.metric == metrics::allocated()
+            && !["1", "unknown"].contains(&class.as_str());
+        if is_ceiling {
+            format!("at most {class}")
+        } else {
+            class
+        }
+    }
+
+    /// The class of one line, in the names of the sizes.
+    pub fn class_of(&self, hotspot: &Hotspot) -> String {
+        let worst = self.time.worst();
+        match &self.sizes[..] {
+            [only] => typeset(&in_terms_of(&hotspot.class, only)),
+            _ if worst.steepest().1.best.as_ref() == Some(&hotspot.class) => {
+                class_text(worst, &self.sizes)
+            }
+            _ if hotspot.class == "1" => hotspot.class.clone(),
+            _ => "less".to_owned(),
+        }
+    }
+
+    pub fn table_of_cases(&self) -> Tabular {
+        let mut table = Tabular {
+            headings: ["input", "time", "space"].map(str::to_owned).to_vec(),
+            ..Tabular::default()
+        };
+        for (index, case) in self.cases.iter().enumerate() {
+            let texts = [
+                case.clone(),
+                self.time_class(&self.time.cases[index]),
+                self.space_class(&self.space.cases[index]),
+            ];
+            table.rows.push(texts.map(Field::text).to_vec());
+        }
+        table
+    }
+
+    /// The cases that share the worst class of `resource`, unless all do.
+    pub fn worst_inputs(&self, resource: &ResourceFindings) -> Option<Vec<String>> {
+        let class = |finding| class_text(finding, &self.sizes);
+        let cases = self.cases.iter().zip(&resource.cases);
+        let worst = cases.filter(|(_, finding)| class(finding) == class(resource.worst()));
+        let names: Vec<String> = worst.map(|(name, _)| name.clone()).collect();
+        (names.len() < self.cases.len()).then_some(names)
+    }
+
+    /// A sentence such as "Time: n² on sorted input, about 0.5·n² steps."
+    pub fn time_sentence(&self) -> String {
+        let class = self.time_class(self.time.worst());
+        format!("Time: {class}{}.", self.input_and_formula(&self.time))
+    }
+
+    pub fn space_sentence(&self) -> String {
+        let class = self.space_class(self.space.worst());
+        format!("Space: {class}{}.", self.input_and_formula(&self.space))
+    }
+
+    fn input_and_formula(&self, resource: &ResourceFindings) -> String {
+        let case = self.cases[resource.worst].as_str();
+        let mut text = match case {
+            SETUP_CASE | PLAIN_CASE => String::new(),
+            _ if self.cases.len() > 1 && self.worst_inputs(resource).is_none() => {
+                " on every input tried".to_owned()
+            }
+            PRIME_CASE => " on primes".to_owned(),
+            _ => format!(" on {case} input"),
+        };
+        if let Some(formula) = formula(resource.worst(), &self.sizes) {
+            text += &format!(
+                ", about {} {}",
+                typeset(&formula),
+                unit_noun(&resource.metric)
+            );
+        }
+        text
+    }
+
+    /// The prediction for a larger size, and whatever the measure of time leaves out.
+    pub fn time_remarks(&self) -> Vec<String> {
+        if let Some(hidden) = &self.hidden_work {
+            return vec![format!("But {hidden}")];
+        }
+        let mut remarks: Vec<String> = self.prediction().into_iter().collect();
+        if self.has_big_integers {
+            remarks.push("Its integers outgrow a machine word. Arithmetic on them counts as one step, as in a textbook, so the real time grows faster.".to_owned());
+        }
+        remarks
+    }
+
+    pub fn space_remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if let Some((n, depth)) = self.deepest_call
+            && depth >= MIN_MENTIONED_DEPTH
+        {
+            let place = self.size_text(self.space.worst(), n);
+            remarks.push(format!(
+                "That includes a recursion {} calls deep at {place}.",
+                grouped(depth as u64)
+            ));
+        }
+        remarks
+    }
+
+    /// The time of the largest call, and the time that the fitted curve gives for a much larger one.
+    fn prediction(&self) -> Option<String> {
+        let (largest, seconds) = self.largest_call?;
+        let worst = self.time.worst();
+        let (_, growth) = worst.steepest();
+        let larger = match growth.best.as_deref()? {
+            "1" => return None,
+            "exponential" => 2.0 * largest,
+            _ => 10f64.powf((MIN_PREDICTED_FACTOR * largest).log10().ceil()),
+        };
+        let predicted = seconds * growth.fitted(larger)? / growth.fitted(largest)?;
+        let mode = if self.time.metric == metrics::steps() {
+            "A"
+        } else {
+            "With the JIT compiler off, a"
+        };
+        let mut sentence = format!(
+            "{mode} call takes {} at {}",
+            duration(seconds),
+            self.size_text(worst, largest)
+        );
+        if predicted.is_finite() && !self.has_big_integers {
+            sentence += &format!(
+                ", and would take about {} at {}",
+                duration(predicted),
+                self.size_text(worst, larger)
+            );
+        }
+        Some(sentence + ".")
+    }
+
+    /// A place on the steepest line of `finding`, such as "n = 1,024" or "v = 64, e = 1,024".
+    fn size_text(&self, finding: &Finding, n: f64) -> String {
+        let values = finding.steepest().0.sizes_at(n);
+        let sizes = self.sizes.iter().zip(values);
+        let parts: Vec<String> = sizes
+            .map(|(name, value)| format!("{name} = {}", grouped(value.round() as u64)))
+            .collect();
+        parts.join(", ")
+    }
+}
+
+/// The class of a finding in the names of its sizes, or the range of its plausible classes.
+fn class_text(finding: &Finding, sizes: &[String]) -> String {
+    if let Some(joint) = finding.joint_class(sizes) {
+        return typeset(&joint.name);
+    }
+    let (line, growth) = finding.steepest();
+    let class = match (&growth.plausible[..], growth.best_curve()) {
+        // A curve such as n log² n may fit better than any class.
+        ([] | [_], Some(curve)) if growth.has_one_curve() || growth.plausible.is_empty() => {
+            curve.to_owned()
+        }
+        ([], _) => return "unknown".to_owned(),
+        ([lowest, _, .., highest], _) => format!("{lowest} to {highest}"),
+        (classes, _) => classes.join(" or "),
+    };
+    match sizes {
+        [only] => typeset(&in_terms_of(&class, only)),
+        _ => format!("{} with {}", typeset(&class), typeset(&line.label)),
+    }
+}
+
+/// The fitted formula in the names of the sizes, if one class fits.
+pub fn formula(finding: &Finding, sizes: &[String]) -> Option<String> {
+    match sizes {
+        [only] => Some(in_terms_of(&finding.growth().formula()?, only)),
+        _ => Some(finding.joint_class(sizes)?.formula),
+    }
+}
+
+/// A class or a formula in n, with `size` in place of n.
+fn in_terms_of(text: &str, size: &str) -> String {
+    let words = text.split_inclusive(|letter: char| !letter.is_alphabetic());
+    let rename = |word: &str| match word.strip_prefix('n') {
+        Some(rest) if !rest.starts_with(char::is_alphabetic) => format!("{size}{rest}"),
+        _ => word.to_owned(),
+    };
+    words.map(rename).collect()
+}
+
+fn unit_noun(metric: &Metric) -> &str {
+    match metric.unit.as_str() {
+        "s" => "seconds",
+        "" => &metric.name,
+        unit => unit,
+    }
+}
+
+/// A time to two figures, in a unit from nanoseconds to years.
+fn duration(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 4] = [
+        (31_557_600.0, "years"),
+        (86_400.0, "days"),
+        (3_600.0, "hours"),
+        (60.0, "minutes"),
+    ];
+    let two_figures = |value: f64| to_places(value, 1 - value.max(1e-12).log10().floor() as i32);
+    match UNITS.into_iter().find(|(unit, _)| seconds >= 2.0 * unit) {
+        Some((unit, name)) => format!(
+            "{} {name}",
+            fixed(two_figures(seconds / unit), places(seconds / unit, 2))
+        ),
+        None => amount(&Metric::time(), two_figures(seconds)),
+    }
+}
+
+/// A table with the worst case of each function.
+fn table_of_functions(functions: &[FunctionFindings]) -> Tabular {
+    let headings = ["function", "arguments", "time", "worst input", "space"];
+    let mut table = Tabular {
+        headings: headings.map(str::to_owned).to_vec(),
+        ..Tabular::default()
+    };
+    for function in functions {
+        let texts = [
+            function.target.clone(),
+            function.arguments.clone(),
+            function.time_class(function.time.worst()),
+            function
+                .worst_inputs(&function.time)
+                .map_or("any".to_owned(), |names| names.join(", ")),
+            function.space_class(function.space.worst()),
+        ];
+        table.rows.push(texts.map(Field::text).to_vec());
+    }
+    table
+}
+
+/// A sentence that says how many of the functions have each class of time.
+fn comparison(functions: &[FunctionFindings]) -> String {
+    let class = |function: &FunctionFindings| function.time_class(function.time.worst());
+    let mut parts = Vec::new();
+    for same_class in group_by(functions, |function| class(function)) {
+        let names = match same_class[..] {
+            [only] => format!("`{}`", only.target),
+            _ => counted(same_class.len() as u64, "function"),
+        };
+        parts.push(format!("{} for {names}", class(same_class[0])));
+    }
+    format!("The time at worst is {}.", listed(&parts))
+}
+
+/// Charts of time and of space: each case of a lone function, or the worst case of several.
+fn growth_charts(functions: &[FunctionFindings]) -> Vec<GrowthComparison> {
+    let resources: [fn(&FunctionFindings) -> &ResourceFindings; 2] =
+        [|function| &function.time, |function| &function.space];
+    let mut charts = Vec::new();
+    for resource in resources {
+        for group in group_by(functions, |function| {
+            (&resource(function).metric.name, &function.sizes)
+        }) {
+            let mut series = Vec::new();
+            for function in &group {
+                let findings = resource(function);
+                for (index, case) in function.cases.iter().enumerate() {
+                    let mut finding = findings.cases[index].clone();
+                    // A verdict must pass the caveats first, and the claim's own chart shows it.
+                    finding.verdict = None;
+                    if functions.len() == 1
+                        && (function.sizes.len() == 1 || index == findings.worst)
+                    {
+                        series.push((case.clone(), finding));
+                    } else if functions.len() > 1 && index == findings.worst {
+                        series.push((function.target.clone(), finding));
+                    }
+                }
+            }
+            charts.push(GrowthComparison {
+                metric: resource(group[0]).metric.clone(),
+                sizes: group[0].sizes.clone(),
+                series,
+                cells: group
+                    .iter()
+                    .flat_map(|function| function.cells.clone())
+                    .collect(),
+            });
+        }
+    }
+    charts
+}
+
+fn listing(function: &FunctionFindings) -> Option<Listing> {
+    let hotspots = &function.hotspots;
+    if hotspots.in_order.is_empty() {
+        return None;
+    }
+    let row = |hotspot: &Hotspot| {
+        let mut row = hotspot.listing_row();
+        if !row.class.is_empty() {
+            row.class = function.class_of(hotspot);
+        }
+        row
+    };
+    Some(Listing {
+        caption: format!(
+            "The steps of `{}` in its worst case ({}), with each line's share at {}.",
+            function.target,
+            function.cases[function.time.worst],
+            function.size_text(function.time.worst(), hotspots.largest_size)
+        ),
+        rows: hotspots.in_order.iter().map(row).collect(),
+    })
+}
