@@ -246,6 +246,34 @@ pub fn by_outcome(outcomes: &[(String, String)]) -> String {
     }
 }
 
+/// A time to two figures, in a unit from nanoseconds to years.
+pub fn rough_duration(seconds: f64) -> String {
+    const LONG_UNITS: [(&str, f64); 4] = [
+        ("years", 365.25 * 86_400.0),
+        ("days", 86_400.0),
+        ("hours", 3_600.0),
+        ("minutes", 60.0),
+    ];
+    match LONG_UNITS.iter().find(|(_, size)| seconds >= 2.0 * size) {
+        Some((unit, size)) => format!("{} {unit}", roughly(seconds / size)),
+        None => amount(&Metric::time(), to_two_figures(seconds)),
+    }
+}
+
+/// A number to two figures, with an exponent if it is too long to read.
+pub fn roughly(number: f64) -> String {
+    const MAX_WRITTEN_OUT: f64 = 1e12;
+    if number < MAX_WRITTEN_OUT {
+        rounded(to_two_figures(number), 2)
+    } else {
+        format!("{number:.1e}")
+    }
+}
+
+fn to_two_figures(number: f64) -> f64 {
+    format!("{number:.1e}").parse().unwrap_or(number)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

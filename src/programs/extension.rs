@@ -1,5 +1,7 @@
 //! What the kind `program` adds to the pipeline: its config keys, and the caveats on what it measures.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::allowances::{allow_for_digits, allow_for_pages};
@@ -28,6 +30,9 @@ pub const KEYS: [&str; 7] = [
 ];
 
 pub struct ProgramExtension;
+
+/// The function inside which all the cells count instructions, if the config names one.
+pub struct CountedFunction(pub Option<String>);
 
 impl Extension for ProgramExtension {
     fn name(&self) -> &'static str {
@@ -96,6 +101,7 @@ impl Extension for ProgramExtension {
                 .iter()
                 .map(|counter| counter.metric_in(function))
                 .collect(),
+            shared: Some(Arc::new(CountedFunction(function.map(str::to_owned)))),
             hidden_columns: HIDDEN_COLUMNS.map(str::to_owned).to_vec(),
             commands: Some(Commands {
                 command: command.clone(),

@@ -1,7 +1,7 @@
 //! The declaration of the kind `program`, and what one of its trials records.
 
 use super::extension;
-use super::function_report::FUNCTION_SETTING;
+use super::extension::CountedFunction;
 use super::runner::{ProgramExperiment, TrialPlaceholders};
 use crate::model::experiment::{Cell, Experiment, Trial};
 use crate::model::spec::{Fallback, Kind, Metric, MetricRole, Scale};
@@ -54,9 +54,7 @@ impl Experiment for ProgramExperiment {
             command,
             generator: cell.generator.clone(),
             values: cell.values.clone(),
-            function: cell.extension_settings[FUNCTION_SETTING]
-                .as_str()
-                .map(str::to_owned),
+            function: cell.shared::<CountedFunction>().0.clone(),
             deadline: None,
             has_forked: Default::default(),
         })

@@ -19,7 +19,6 @@ use crate::stats::growth::{Claim, Verdict};
 use crate::support::console::note;
 use crate::support::error::{Error, Exit, Result};
 use crate::support::interrupt;
-use crate::support::warnings::warning;
 
 /// The time between progress lines when the output is not a terminal.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
@@ -32,9 +31,6 @@ pub fn run(args: &GrowthArgs, registry: &Registry) -> Result<Exit> {
     let request = read_request(args)?;
     let plan = request.plan(registry)?;
     std::fs::create_dir_all(&args.out).map_err(Error::io("make", &args.out))?;
-    if args.check && args.time.is_none() && args.space.is_none() {
-        warning!("--check has nothing to check; give a claim with --time or --space");
-    }
     interrupt::watch("Interrupted.");
     let activity = Mutex::default();
     let mut search = SizeSearch::new(&request, &plan, start, &activity)?;

@@ -8,7 +8,7 @@ use super::command_advice;
 use super::command_resource::ResourceSummary;
 use super::json::{HotspotJson, ResourceJson};
 use crate::model::spec::{Metric, MetricRole};
-use crate::model::wording;
+use crate::model::wording::{self, rough_duration, roughly};
 use crate::pipeline::analysis::Analysis;
 use crate::programs::profile::Hotspots;
 use crate::programs::size_search::{Resource, SearchOutcome, SizeSearch, predict};
@@ -16,7 +16,6 @@ use crate::programs::{Counter, function_hotspots, size_factor};
 use crate::report::fit_for_a_terminal;
 use crate::stats::growth::{Verdict, typeset};
 use crate::support::console::{grouped, note, outln, print_columns};
-use crate::support::digits::rounded;
 use crate::support::error::Result;
 use crate::support::warnings::warning;
 
@@ -234,32 +233,4 @@ impl<'a> CommandSummary<'a> {
             grouped(slow.n)
         ))
     }
-}
-
-/// A time to two figures, in a unit from nanoseconds to years.
-fn rough_duration(seconds: f64) -> String {
-    const LONG_UNITS: [(&str, f64); 4] = [
-        ("years", 365.25 * 86_400.0),
-        ("days", 86_400.0),
-        ("hours", 3_600.0),
-        ("minutes", 60.0),
-    ];
-    match LONG_UNITS.iter().find(|(_, size)| seconds >= 2.0 * size) {
-        Some((unit, size)) => format!("{} {unit}", roughly(seconds / size)),
-        None => wording::amount(&Metric::time(), to_two_figures(seconds)),
-    }
-}
-
-/// A number to two figures, with an exponent if it is too long to read.
-fn roughly(number: f64) -> String {
-    const MAX_WRITTEN_OUT: f64 = 1e12;
-    if number < MAX_WRITTEN_OUT {
-        rounded(to_two_figures(number), 2)
-    } else {
-        format!("{number:.1e}")
-    }
-}
-
-fn to_two_figures(number: f64) -> f64 {
-    format!("{number:.1e}").parse().unwrap_or(number)
 }

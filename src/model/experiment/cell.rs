@@ -35,8 +35,6 @@ pub struct Cell {
     pub(crate) command: Option<Command>,
     /// The command that prints the measured command's input.
     pub(crate) generator: Option<Command>,
-    /// What the kind's extension has read from the config's top-level keys.
-    pub(crate) extension_settings: Arc<serde_json::Value>,
     /// What the kind's extension made for all the cells of this design.
     pub(crate) shared: Option<Arc<dyn Any + Send + Sync>>,
     /// Whether CPU-specific instructions are forbidden. Results must not depend on this.

@@ -19,8 +19,6 @@ pub struct CellMaker {
     pub agents: Vec<ConfiguredAgent>,
     /// The commands to run, for a kind that takes a command.
     pub program: Option<KindCommands>,
-    /// What the kind's extension has read from the config's top-level keys.
-    extension_settings: Arc<serde_json::Value>,
     pub files: Arc<Files>,
     shared: Option<Arc<dyn Any + Send + Sync>>,
     portable: bool,
@@ -74,7 +72,6 @@ impl CellMaker {
             shared: setup.shared.clone(),
             agents,
             program,
-            extension_settings: Arc::new(setup.settings.clone()),
             files,
             portable: design.portable,
             seed: design.seed,
@@ -107,7 +104,6 @@ impl CellMaker {
             values,
             command: commands.map(|commands| commands.program.command.clone()),
             generator: generator.map(|generator| generator.command.clone()),
-            extension_settings: self.extension_settings.clone(),
             portable: self.portable,
             seed: self.seed,
             fixed_trials: self.fixed_trials,
@@ -155,7 +151,6 @@ pub fn stored_cell(kind: &Kind, study: &Study, cell: CellId) -> Cell {
         agents: Vec::new(),
         command: None,
         generator: None,
-        extension_settings: Arc::default(),
         shared: None,
         portable: true,
         seed: study.seed,

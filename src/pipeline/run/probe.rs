@@ -7,8 +7,6 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
-use serde::de::DeserializeOwned;
-
 use super::failures::FailureWatch;
 use super::guarded_writer::GuardedWriter;
 use super::reuse::store_snapshot;
@@ -92,12 +90,6 @@ impl Probe {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let names = self.metrics.iter().map(|metric| metric.name.as_str());
         names.filter(|name| self.value(name).is_some())
-    }
-
-    /// The data that the trial attached, if it attached any.
-    pub fn attachment<T: DeserializeOwned>(&self) -> Option<T> {
-        let (_, json) = self.results.attachments.first()?;
-        T::deserialize(json).ok()
     }
 }
 

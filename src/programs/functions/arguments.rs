@@ -46,8 +46,21 @@ pub struct Generated {
     pub sizes: Vec<SizeExpression>,
     /// The letters to draw text from, if they are not a to z.
     pub alphabet: Option<String>,
+    /// The numbers to use in place of 1 to n.
+    pub numbers: Option<Numbers>,
     /// The shape that the call fixes, whatever the case.
     pub shape: Option<Shape>,
+}
+
+/// Which numbers a list or a grid holds, where it is not those from 1 to n.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Numbers {
+    /// From 0 to n - 1.
+    Indices,
+    /// From -n/2 to n/2, without 0.
+    Signed,
+    /// Only these.
+    Among(Vec<i64>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -197,6 +210,11 @@ impl fmt::Display for Argument {
                 .as_deref()
                 .map(|letters| Value::from(letters).to_string()),
         );
+        parts.extend(generated.numbers.as_ref().map(|numbers| match numbers {
+            Numbers::Indices => "indices".to_owned(),
+            Numbers::Signed => "signed".to_owned(),
+            Numbers::Among(values) => Value::from(values.clone()).to_string(),
+        }));
         parts.extend(generated.shape.as_ref().map(choice_name));
         write!(
             f,
@@ -291,11 +309,15 @@ impl<'a> Parser<'a> {
             generator,
             sizes: Vec::new(),
             alphabet: None,
+            numbers: None,
             shape: None,
         };
         loop {
             let takes_a_size = call.sizes.len() < generator.max_sizes();
+            let has_numbers = matches!(generator, Generator::Ints | Generator::Grid);
             match self.word() {
+                Some("indices") if has_numbers => call.numbers = Some(Numbers::Indices),
+                Some("signed") if has_numbers => call.numbers = Some(Numbers::Signed),
                 Some(word) => match Shape::from_str(word, true) {
                     Ok(shape) if shapes.contains(&shape) => call.shape = Some(shape),
                     Err(_) if takes_a_size => call.sizes.push(self.named_size(word)?),
@@ -310,6 +332,13 @@ impl<'a> Parser<'a> {
                             && matches!(generator, Generator::Text | Generator::Words) =>
                     {
                         call.alphabet = Some(letters);
+                    }
+                    Value::Array(items)
+                        if has_numbers && !items.is_empty() && items.iter().all(Value::is_i64) =>
+                    {
+                        call.numbers = Some(Numbers::Among(
+                            items.iter().filter_map(Value::as_i64).collect(),
+                        ));
                     }
                     other => return Err(format!("{name} cannot take {other}")),
                 },
@@ -384,10 +413,8 @@ mod tests {
 
     #[test]
     fn arguments_read_the_same_however_they_are_typed() {
-        let tidy =
-            r#"ints(n, sorted), text(m, "()"), grid(n, 2), n-1, m/2, -1, [1,"a,b"], true, "x""#;
-        let untidy =
-            r#" INTS( n ,Sorted ) ,text(m,'()'),grid(n,2), n - 1, m // 2,-1,[1, "a,b"],True,'x',"#;
+        let tidy = r#"ints(n, sorted), text(m, "()"), grid(n, 2, [0,1]), n-1, m/2, -1, [1,"a,b"], true, "x""#;
+        let untidy = r#" INTS( n ,Sorted ) ,text(m,'()'),grid(n,2,[0, 1]), n - 1, m // 2,-1,[1, "a,b"],True,'x',"#;
         let arguments = Arguments::parse(untidy).unwrap();
         assert_eq!(arguments.to_string(), tidy);
         assert_eq!(arguments, Arguments::parse(tidy).unwrap());

@@ -1,12 +1,10 @@
 //! Works out a function's arguments from the types and the names of its parameters.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
-use regex_lite::Regex;
 use serde_json::Value;
 
 use super::arguments::Arguments;
+use super::literals::{alphabets_in, compared_numbers};
 use super::types::{Parameter, ValueType};
 use crate::stats::growth::Claim;
 use crate::support::error::{Error, Result};
@@ -15,6 +13,7 @@ use crate::support::error::{Error, Result};
 const GRAPH_NAMES: &str = "graph adj adjacency adjlist adjacencylist neighbours neighbors g";
 const EDGE_NAMES: &str = "edges prerequisites connections roads trust relations";
 const PAIR_NAMES: &str = "intervals points pairs envelopes meetings ranges events coordinates";
+const TRIPLE_NAMES: &str = "triplets triples";
 const GRID_NAMES: &str = "grid matrix mat board";
 const LETTERS_NAMES: &str = "s chars letters tasks";
 const SIZE_NAMES: &str = "n size length len";
@@ -27,12 +26,22 @@ const SOUGHT_NAMES: &str = "target key x val value item element needle";
 enum Role {
     /// A value from the generator with this name.
     Sequence(&'static str),
-    Text,
     Grid,
-    Pairs,
+    /// A list of rows that each have this many numbers.
+    Rows(u8),
     Graph(&'static str),
     Number,
     Fixed(&'static str),
+}
+
+/// What one parameter could be given, as `--args` would write it.
+#[derive(Default)]
+pub struct Choices {
+    pub usual: String,
+    /// Values that may make the function work harder.
+    pub harder: Vec<String>,
+    /// Values to try if the function fails on all the others.
+    pub fallbacks: Vec<String>,
 }
 
 /// The function's parameters, and what is known about its input.
@@ -45,27 +54,30 @@ pub struct Inference<'a> {
 }
 
 impl Inference<'_> {
-    /// The arguments that are worth trying, the most usual first.
-    pub fn candidates(&self) -> Result<Vec<Arguments>> {
+    /// What each parameter could be given.
+    pub fn choices(&self) -> Result<Vec<Choices>> {
         let mut roles = Vec::new();
         for (index, parameter) in self.parameters.iter().enumerate() {
             roles.push(role(parameter, index).ok_or_else(|| self.cannot_infer(parameter))?);
         }
         let sizes = self.assign_sizes(&roles)?;
-        let mut alphabets = vec![None];
-        if roles.contains(&Role::Text) {
-            alphabets.extend(alphabets_in(self.source).into_iter().map(Some));
+        if sizes.iter().all(Vec::is_empty) {
+            return Err(self.ask_for_args("no parameter can grow"));
         }
-        let mut texts = Vec::new();
-        for alphabet in &alphabets {
-            for variant in 0..NUMBER_VARIANTS {
-                let argument =
-                    |index| self.argument(index, &roles, &sizes, alphabet.as_deref(), variant);
-                texts.push((0..roles.len()).map(argument).join(", "));
-            }
-        }
-        let parse = |text: String| Arguments::parse(&text).map_err(|_| self.nothing_grows());
-        texts.into_iter().unique().map(parse).collect()
+        Ok((0..roles.len())
+            .map(|index| self.choices_for(index, &roles, &sizes))
+            .collect())
+    }
+
+    /// The usual value of each parameter.
+    pub fn usual_arguments(&self) -> Result<Arguments> {
+        Arguments::parse(
+            &self
+                .choices()?
+                .iter()
+                .map(|choices| &choices.usual)
+                .join(", "),
+        )
     }
 
     /// The sizes of each parameter. A number that is no size of its own has none.
@@ -146,44 +158,84 @@ impl Inference<'_> {
         letters.len() == 2 && self.claims.iter().all(is_symmetric)
     }
 
-    /// The text of one argument. `variant` chooses among the values that a number could have.
-    fn argument(
-        &self,
-        index: usize,
-        roles: &[Role],
-        sizes: &[Vec<String>],
-        alphabet: Option<&str>,
-        variant: usize,
-    ) -> String {
+    fn choices_for(&self, index: usize, roles: &[Role], sizes: &[Vec<String>]) -> Choices {
         let own = sizes[index].join(", ");
+        let with = |generator: &str, option: &str| format!("{generator}({own}, {option})");
+        let mut choices = Choices::default();
         match roles[index] {
-            Role::Sequence(generator) | Role::Graph(generator) => format!("{generator}({own})"),
-            Role::Text => match alphabet {
-                Some(letters) => format!("text({own}, {})", Value::from(letters)),
-                None => format!("text({own})"),
-            },
-            Role::Grid => format!("grid({own})"),
-            Role::Pairs => format!("grid({own}, 2)"),
-            Role::Fixed(text) => text.to_owned(),
-            Role::Number => {
-                let name = &self.parameters[index].name;
-                let n = sizes.iter().flatten().next().map_or("n", String::as_str);
-                if !roles.iter().any(|role| role.has_items()) {
-                    let is_first = !roles[..index].contains(&Role::Number);
-                    let is_free = !is_first && own == n && !is_among(name, SIZE_NAMES);
-                    return if is_free {
-                        among_sizes(n, variant)
-                    } else {
-                        own
-                    };
-                }
-                let is_in_graph = roles.iter().any(|role| matches!(role, Role::Graph(_)));
-                if own.is_empty() {
-                    beside_a_collection(name, n, is_in_graph, variant)
-                } else {
-                    own
-                }
+            Role::Number => return self.number_choices(index, roles, sizes),
+            Role::Fixed(text) => choices.usual = text.to_owned(),
+            Role::Sequence(generator @ ("text" | "words")) => {
+                choices.usual = format!("{generator}({own})");
+                let alphabets = alphabets_in(self.source).into_iter();
+                choices.harder = alphabets
+                    .map(|letters| with(generator, &Value::from(letters).to_string()))
+                    .collect();
+                choices.fallbacks = [r#""01""#, r#""ABCDEFGHIJKLMNOPQRSTUVWXYZ""#]
+                    .map(|letters| with(generator, letters))
+                    .to_vec();
             }
+            Role::Sequence("ints") => {
+                choices.usual = format!("ints({own})");
+                choices
+                    .harder
+                    .extend(compared_numbers(self.source).map(|numbers| with("ints", &numbers)));
+                choices.fallbacks = vec![with("ints", "indices"), with("ints", "signed")];
+            }
+            Role::Sequence(generator) | Role::Graph(generator) => {
+                choices.usual = format!("{generator}({own})");
+            }
+            Role::Grid if sizes[index].len() > 1 => choices.usual = format!("grid({own})"),
+            Role::Grid => {
+                choices.usual = format!("grid({own})");
+                choices.fallbacks = vec![
+                    with("grid", "2"),
+                    with("grid", "3"),
+                    with("edges", &format!("{own}-1")),
+                    with("grid", "3, [1,2,3]"),
+                    format!("graph({own})"),
+                ];
+            }
+            Role::Rows(width) => {
+                choices.usual = with("grid", &width.to_string());
+                choices.fallbacks = vec![with("grid", "3"), format!("grid({own})")];
+            }
+        }
+        choices
+    }
+
+    fn number_choices(&self, index: usize, roles: &[Role], sizes: &[Vec<String>]) -> Choices {
+        let name = self.parameters[index].name.as_str();
+        let own = sizes[index].join(", ");
+        let n = sizes.iter().flatten().next().map_or("n", String::as_str);
+        let half = format!("{n}/2");
+        let is_in_graph = roles.iter().any(|role| matches!(role, Role::Graph(_)));
+        let is_among_numbers = !roles.iter().any(|role| role.has_items());
+        let is_first_number = !roles[..index].contains(&Role::Number);
+        let last = format!("{n}-1");
+        let values: &[&str] =
+            if is_among_numbers && own == n && !is_first_number && !is_among(name, SIZE_NAMES) {
+                &[n, &half, "2", "1"]
+            } else if !own.is_empty() {
+                &[&own]
+            } else if is_among(name, SIZE_NAMES)
+                || (is_in_graph && (name == "V" || name.starts_with("num")))
+            {
+                &[n]
+            } else if is_among(name, FIRST_INDEX_NAMES) {
+                &["0"]
+            } else if is_among(name, LAST_INDEX_NAMES) || (is_in_graph && name == "target") {
+                &[&last]
+            } else if is_among(name, SOUGHT_NAMES) {
+                // No usual number is negative, so a search for -1 goes on to the end.
+                &["-1", &half, "1"]
+            } else {
+                &[&half, "2", n]
+            };
+        Choices {
+            usual: values[0].to_owned(),
+            harder: values[1..].iter().map(|&value| value.to_owned()).collect(),
+            fallbacks: Vec::new(),
         }
     }
 
@@ -198,10 +250,6 @@ impl Inference<'_> {
         ))
     }
 
-    fn nothing_grows(&self) -> Error {
-        self.ask_for_args("no parameter can grow")
-    }
-
     fn ask_for_args(&self, reason: &str) -> Error {
         let mut example = vec!["ints(n)", "ints(m)", "0"];
         example.resize(self.parameters.len().max(1), "0");
@@ -210,31 +258,6 @@ impl Inference<'_> {
             example.join(", ")
         ))
     }
-}
-
-/// How many values are tried for a number whose part is not clear.
-const NUMBER_VARIANTS: usize = 3;
-
-/// A number beside a collection of the size `n`.
-fn beside_a_collection(name: &str, n: &str, is_in_graph: bool, variant: usize) -> String {
-    let half = format!("{n}/2");
-    if is_among(name, SIZE_NAMES) || (is_in_graph && (name == "V" || name.starts_with("num"))) {
-        n.to_owned()
-    } else if is_among(name, FIRST_INDEX_NAMES) {
-        "0".to_owned()
-    } else if is_among(name, LAST_INDEX_NAMES) || (is_in_graph && name == "target") {
-        format!("{n}-1")
-    } else if is_among(name, SOUGHT_NAMES) {
-        // No generated number is negative, so a search for -1 goes on to the end.
-        ["-1".to_owned(), half, "1".to_owned()][variant].clone()
-    } else {
-        [half, "2".to_owned(), "1".to_owned()][variant].clone()
-    }
-}
-
-/// A further number of a function that takes only numbers.
-fn among_sizes(n: &str, variant: usize) -> String {
-    [n.to_owned(), format!("{n}/2"), "2".to_owned()][variant].clone()
 }
 
 impl Role {
@@ -253,7 +276,7 @@ fn role(parameter: &Parameter, index: usize) -> Option<Role> {
         ValueType::Float => return Some(Role::Fixed("1.0")),
         ValueType::Bool => return Some(Role::Fixed("false")),
         ValueType::Char => return Some(Role::Fixed(r#""z""#)),
-        ValueType::Text => return Some(Role::Text),
+        ValueType::Text => return Some(Role::Sequence("text")),
         ValueType::Other => return None,
         ValueType::Collection("dict", item) => {
             let is_graph = matches!(item.item(), Some(ValueType::Int | ValueType::Any))
@@ -266,14 +289,14 @@ fn role(parameter: &Parameter, index: usize) -> Option<Role> {
         ValueType::Any => Some(nested_role(name).unwrap_or(Role::Sequence("ints"))),
         ValueType::Int | ValueType::Bool => Some(Role::Sequence("ints")),
         ValueType::Float => Some(Role::Sequence("floats")),
-        ValueType::Char => Some(Role::Text),
-        ValueType::Text if is_among(name, LETTERS_NAMES) => Some(Role::Text),
+        ValueType::Char => Some(Role::Sequence("text")),
+        ValueType::Text if is_among(name, LETTERS_NAMES) => Some(Role::Sequence("text")),
         ValueType::Text => Some(Role::Sequence("words")),
         ValueType::Collection(python_type, cell)
             if cell.item().is_none() && *cell != ValueType::Other =>
         {
             let usual = if python_type == "tuple" {
-                Role::Pairs
+                Role::Rows(2)
             } else {
                 Role::Grid
             };
@@ -288,7 +311,8 @@ fn nested_role(name: &str) -> Option<Role> {
     let roles = [
         (GRAPH_NAMES, Role::Graph("graph")),
         (EDGE_NAMES, Role::Graph("edges")),
-        (PAIR_NAMES, Role::Pairs),
+        (PAIR_NAMES, Role::Rows(2)),
+        (TRIPLE_NAMES, Role::Rows(3)),
         (GRID_NAMES, Role::Grid),
     ];
     roles
@@ -320,39 +344,11 @@ fn is_among(name: &str, names: &str) -> bool {
     names.split(' ').any(|usual| usual == plain)
 }
 
-/// Alphabets for code that looks for letters other than a to z, such as brackets or digits.
-///
-/// The shape `equal` repeats an alphabet's first letter, so each of the first letters leads once.
-fn alphabets_in(source: &str) -> Vec<String> {
-    const MAX_LEADING_LETTERS: usize = 3;
-    static QUOTED_LETTER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"'([!-~])'|"([!-~])""#).expect("the pattern is valid"));
-    let quoted = QUOTED_LETTER
-        .captures_iter(source)
-        .filter_map(|found| found[0].chars().nth(1));
-    let mut letters: Vec<char> = quoted
-        .filter(|letter| !letter.is_ascii_lowercase())
-        .unique()
-        .collect();
-    let mut alphabets = Vec::new();
-    for _ in 0..letters.len().min(MAX_LEADING_LETTERS) {
-        alphabets.push(letters.iter().collect());
-        letters.rotate_left(1);
-    }
-    let reads_digits = ["int(", "isdigit", "isDigit", "parseInt", "Number("]
-        .iter()
-        .any(|word| source.contains(word));
-    if reads_digits || letters.iter().any(char::is_ascii_digit) {
-        alphabets.push("1234567890".to_owned());
-    }
-    alphabets
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The first candidate for parameters written as `name: type; name: type`.
+    /// The usual arguments for parameters written as `name: type; name: type`.
     fn infer(signature: &str, claim: &str) -> String {
         let parameter = |text: &str| {
             let (name, type_text) = text.split_once(": ").unwrap_or((text, ""));
@@ -367,8 +363,8 @@ mod tests {
             claims: vec![claim],
             source: "",
         };
-        match inference.candidates() {
-            Ok(candidates) => candidates[0].to_string(),
+        match inference.usual_arguments() {
+            Ok(arguments) => arguments.to_string(),
             Err(error) => error.to_string(),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use clap::ValueEnum;
 use serde_json::Value;
 
-use super::arguments::{Argument, Arguments, Generated, Generator, Shape, SizeExpression};
+use super::arguments::{Argument, Arguments, Generated, Generator, Numbers, Shape, SizeExpression};
 use crate::support::random::Stream;
 
 const LOWER_CASE: &str = "abcdefghijklmnopqrstuvwxyz";
@@ -91,7 +91,7 @@ fn generate(call: &Generated, sizes: Sizes, shape: Shape, stream: &mut Stream) -
         .chars()
         .collect();
     match call.generator {
-        Generator::Ints => ints(count, shape, FEW_VALUES, stream).into(),
+        Generator::Ints => numbers(call, count, shape, FEW_VALUES, stream).into(),
         Generator::Floats => {
             let ints = ints(count, shape, FEW_VALUES, stream);
             ints.iter()
@@ -101,7 +101,7 @@ fn generate(call: &Generated, sizes: Sizes, shape: Shape, stream: &mut Stream) -
         Generator::Text => text(count, shape, &alphabet, stream).into(),
         Generator::Words => words(count, shape, &alphabet, stream).into(),
         Generator::Grid => {
-            let cells = ints(count * second, shape, 2, stream);
+            let cells = numbers(call, count * second, shape, 2, stream);
             cells.chunks(second.max(1)).map(Value::from).collect()
         }
         Generator::Edges => edges(count, second, shape, stream)
@@ -119,6 +119,32 @@ fn generate(call: &Generated, sizes: Sizes, shape: Shape, stream: &mut Stream) -
             neighbours.into()
         }
     }
+}
+
+/// The integers of one call. They are in the same order as [`ints`], whichever numbers it asks for.
+fn numbers(
+    call: &Generated,
+    count: usize,
+    shape: Shape,
+    few: usize,
+    stream: &mut Stream,
+) -> Vec<i64> {
+    let are_distinct = !matches!(shape, Shape::Equal | Shape::Few);
+    let half = count as i64 / 2;
+    let convert = |int: usize| match (&call.numbers, int as i64) {
+        (Some(Numbers::Among(values)), _) if shape == Shape::Equal => values[0],
+        (Some(Numbers::Among(values)), _) if shape == Shape::Few => values[int % values.len()],
+        (Some(Numbers::Among(values)), _) => values[(int - 1) * values.len() / count],
+        (Some(Numbers::Indices), int) if shape != Shape::Few => int - 1,
+        (Some(Numbers::Signed), int) if are_distinct && int > half => int - half,
+        (Some(Numbers::Signed), int) if are_distinct => int - half - 1,
+        (Some(Numbers::Signed), int) => int - 1,
+        (_, int) => int,
+    };
+    ints(count, shape, few, stream)
+        .into_iter()
+        .map(convert)
+        .collect()
 }
 
 /// The numbers from 1 to `count` in some order; or all ones; or draws from 0 up to `few`.
@@ -211,6 +237,14 @@ mod tests {
         assert_eq!(
             values("graph(n, n-1)", "path", 3),
             json!([[[1], [0, 2], [1]]])
+        );
+        assert_eq!(
+            values(
+                "ints(n, signed), ints(n, indices), ints(n, [5,9])",
+                "sorted",
+                4
+            ),
+            json!([[-2, -1, 1, 2], [0, 1, 2, 3], [5, 5, 9, 9]])
         );
         let mut random: Vec<Vec<u64>> =
             serde_json::from_value(values("ints(n)", "random", 50)).unwrap();

@@ -229,7 +229,7 @@ impl FunctionExperiment {
             claims: Vec::new(),
             source: "",
         };
-        Ok(inference.candidates()?.swap_remove(0))
+        inference.usual_arguments()
     }
 }
 

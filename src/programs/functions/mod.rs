@@ -13,6 +13,7 @@ pub mod findings;
 mod inference;
 mod inputs;
 mod kind;
+mod literals;
 mod metrics;
 mod protocol;
 pub mod search;

@@ -5,12 +5,11 @@ use super::findings::{FunctionFindings, ResourceFindings};
 use super::metrics;
 use crate::model::spec::Metric;
 use crate::model::table::{Field, Tabular};
-use crate::model::wording::{amount, listed};
+use crate::model::wording::{listed, rough_duration};
 use crate::pipeline::extension::{Contribution, GrowthComparison, Listing};
 use crate::programs::profile::Hotspot;
 use crate::stats::growth::{Finding, typeset};
 use crate::support::console::{counted, grouped};
-use crate::support::digits::{fixed, places, to_places};
 use crate::support::group_by::group_by;
 
 /// A prediction is for a size that is at least this many times the largest that was measured.
@@ -202,13 +201,13 @@ impl FunctionFindings {
         };
         let mut sentence = format!(
             "{mode} call takes {} at {}",
-            duration(seconds),
+            rough_duration(seconds),
             self.size_text(worst, largest)
         );
         if predicted.is_finite() && !self.has_big_integers {
             sentence += &format!(
                 ", and would take about {} at {}",
-                duration(predicted),
+                rough_duration(predicted),
                 self.size_text(worst, larger)
             );
         }
@@ -270,24 +269,6 @@ fn unit_noun(metric: &Metric) -> &str {
         "s" => "seconds",
         "" => &metric.name,
         unit => unit,
-    }
-}
-
-/// A time to two figures, in a unit from nanoseconds to years.
-fn duration(seconds: f64) -> String {
-    const UNITS: [(f64, &str); 4] = [
-        (31_557_600.0, "years"),
-        (86_400.0, "days"),
-        (3_600.0, "hours"),
-        (60.0, "minutes"),
-    ];
-    let two_figures = |value: f64| to_places(value, 1 - value.max(1e-12).log10().floor() as i32);
-    match UNITS.into_iter().find(|(unit, _)| seconds >= 2.0 * unit) {
-        Some((unit, name)) => format!(
-            "{} {name}",
-            fixed(two_figures(seconds / unit), places(seconds / unit, 2))
-        ),
-        None => amount(&Metric::time(), two_figures(seconds)),
     }
 }
 

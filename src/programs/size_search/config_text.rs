@@ -1,14 +1,11 @@
 //! Writes the config that would repeat what a search measured.
 
-use std::path::Path;
-
 use itertools::Itertools;
-use toml::Value;
 
 use super::method::SearchOutcome;
-use super::request::{GrowthRequest, Resource};
+use super::request::Resource;
 use super::search::SizeSearch;
-use crate::support::privacy::relative_path;
+use crate::programs::growth_folder::config_line;
 
 /// The config's `timeout` is the budget, but no less than the default of 60 seconds.
 const MIN_TIMEOUT: f64 = 60.0;
@@ -18,21 +15,21 @@ pub fn config(search: &SizeSearch, outcome: &SearchOutcome) -> String {
     let request = search.request;
     let sweep = &outcome.sweep;
     let mut text = "# Written by `ludometer growth`.\n".to_owned();
-    text += &line("kind", "program");
+    text += &config_line("kind", "program");
     let subject = match &request.function {
         Some(function) => format!("{function} in {}", request.command_line()),
         None => request.command_line(),
     };
-    text += &line("title", format!("How does {subject} grow?"));
-    text += &line("command", request.command.clone());
+    text += &config_line("title", format!("How does {subject} grow?"));
+    text += &config_line("command", request.command.clone());
     if let Some(generator) = &request.generator {
-        text += &line("generator", generator.clone());
+        text += &config_line("generator", generator.clone());
     }
     if let Some(function) = &request.function {
-        text += &line("function", function.as_str());
+        text += &config_line("function", function.as_str());
     }
     if !sweep.counters.is_empty() {
-        text += &line(
+        text += &config_line(
             "measure",
             sweep
                 .counters
@@ -41,24 +38,14 @@ pub fn config(search: &SizeSearch, outcome: &SearchOutcome) -> String {
                 .collect_vec(),
         );
     }
-    text += &line("trials", sweep.trials as i64);
-    text += &line("timeout", search.budget().max(MIN_TIMEOUT).ceil() as i64);
+    text += &config_line("trials", sweep.trials as i64);
+    text += &config_line("timeout", search.budget().max(MIN_TIMEOUT).ceil() as i64);
     text += "\n[params]\n";
-    text += &line("n", sweep.sizes.iter().map(|&n| n as i64).collect_vec());
+    text += &config_line("n", sweep.sizes.iter().map(|&n| n as i64).collect_vec());
     for resource in [Resource::Time, Resource::Space] {
         text += &claim_and_chart(search, outcome, resource);
     }
     text
-}
-
-/// The table that leads from the config, which is in the run folder, to where its command starts.
-pub fn frozen_table(request: &GrowthRequest, run_folder: &Path) -> String {
-    let folder = relative_path(&request.folder, run_folder)
-        .unwrap_or_else(|| request.folder.display().to_string());
-    format!(
-        "\n# Where the command starts.\n[frozen]\n{}",
-        line("folder", folder)
-    )
 }
 
 /// The `[[claims]]` and `[[charts]]` tables of one resource. If the user made no claim, the class
@@ -81,21 +68,17 @@ fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resou
         text += &claim_table(&metric.name, &claim);
     }
     text += "[[charts]]\n";
-    text += &line("metric", metric.name.as_str());
-    text += &line("log_x", !is_exponential);
-    text += &line("log_y", true);
+    text += &config_line("metric", metric.name.as_str());
+    text += &config_line("log_x", !is_exponential);
+    text += &config_line("log_y", true);
     text
 }
 
 fn claim_table(metric: &str, claim: &str) -> String {
     format!(
         "[[claims]]\n{}{}{}\n",
-        line("metric", metric),
-        line("over", "n"),
-        line("is", claim)
+        config_line("metric", metric),
+        config_line("over", "n"),
+        config_line("is", claim)
     )
-}
-
-fn line(key: &str, value: impl Into<Value>) -> String {
-    format!("{key} = {}\n", value.into())
 }

@@ -218,7 +218,12 @@ fn is_claimed_curve(curve: &GrowthCurve, claimed: &GrowthCurve, growth: &Growth)
     if curve.is_class() && curve.is_exponential() && claimed.is_exponential() {
         // If the claimed base is plausible, the fitted base counts as that one. The ranking tests
         // other bases by two further curves, one just above the claim and one just below.
-        return growth.curves.contains(claimed) || is_near(curve.base(), claimed.base());
+        // Over the sizes measured, a factor such as the n of n·2ⁿ looks like a slightly larger base.
+        let largest = growth.points.last().map_or(f64::MAX, |point| point.n);
+        let last_step = claimed.formula.ln_at(&[largest]) - claimed.formula.ln_at(&[largest - 1.0]);
+        return growth.curves.contains(claimed)
+            || is_near(curve.base(), claimed.base())
+            || (claimed.base()..libm::exp(last_step)).contains(&curve.base());
     }
     curve.prior == Prior::FreePower && is_near(curve.formula.degree(), claimed.formula.degree())
 }

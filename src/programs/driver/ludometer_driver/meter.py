@@ -79,7 +79,7 @@ def charge_big_integer(bits: int) -> None:
     """Notes an integer that outgrew a machine word. That takes effort, but costs no steps."""
     global max_bits
     max_bits = max(max_bits, bits)
-    spend(bits / 64 / BUILT_IN_SPEED_UP)
+    spend((bits / 64) ** 1.3 / BUILT_IN_SPEED_UP)
 
 
 def spend(effort: float) -> None:

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::notes::{notes, sizes_text};
+use super::pilot::hardest_arguments;
 use super::prober::Prober;
 use super::request::{Claims, FunctionRequest};
 use super::sweep::{Extent, Sweep};
@@ -15,14 +16,14 @@ use crate::pipeline::plan::{Design, Plan};
 use crate::pipeline::registry::Registry;
 use crate::programs::functions::arguments::{Arguments, PRIME_CASE, SETUP_CASE};
 use crate::programs::functions::findings::fit;
-use crate::programs::functions::inference::Inference;
+use crate::programs::functions::inference::{Choices, Inference};
 use crate::programs::functions::kind::{LoadedFunctions, MAX_ITEMS, NAME, find_case};
 use crate::programs::functions::metrics::{self, JudgedMetrics};
 use crate::programs::functions::target::{Language, Target};
 use crate::programs::functions::user_function::{FunctionSpec, UserFunction};
 use crate::programs::valgrind::check_valgrind;
 use crate::stats::growth::{Claim, Finding, Verdict, worst_case};
-use crate::support::error::{Cause, Error, Result};
+use crate::support::error::{Error, Result};
 use crate::support::input;
 
 /// The effort at which a sweep ends, in lines of Python, and the most items in an input. Both rise in
@@ -46,9 +47,9 @@ const MAX_SHARPENING_ROUNDS: u32 = 2;
 const USABLE_BUDGET: f64 = 0.9;
 /// Valgrind takes some seconds to start a runtime, so a smaller budget than this is spent on timings.
 const MIN_BUDGET_FOR_VALGRIND: Duration = Duration::from_secs(15);
-/// Inferred arguments are compared at this size, and a later candidate must cost this much more.
-const PILOT_SIZE: u64 = 48;
-const MIN_PILOT_GAIN: f64 = 1.5;
+/// A case is not sharpened once its calls have taken this many times [`EFFORT`] in all, since each
+/// round takes several times as long as those before.
+const MAX_EFFORTS_SPENT: f64 = 40.0;
 
 /// The calls that were made of one function.
 pub struct MeasuredFunction {
@@ -142,19 +143,21 @@ impl FunctionSearch<'_> {
             request.budget / 3,
         ));
         let function = functions.get(&spec)?;
-        let candidates = self.candidates(&function, given)?;
-        let sizes = candidates[0].size_names();
+        let (arguments, choices) = self.arguments(&function, given)?;
+        let sizes = arguments.size_names();
         self.plan(&sizes)?;
         let claims = request.claims(&sizes)?;
-        let prober = |arguments| Prober {
+        let mut prober = Prober {
             plan: &plan,
-            functions: functions.clone(),
-            spec: spec.clone(),
+            functions,
+            spec,
             arguments,
             budget: request.budget,
             deadline: self.deadline,
         };
-        let prober = self.costliest(candidates.into_iter().map(prober).collect())?;
+        if !choices.is_empty() {
+            prober.arguments = hardest_arguments(&prober, &choices, request.case.as_deref())?;
+        }
 
         let mut sweeps: Vec<Sweep> = self
             .cases(&prober)?
@@ -210,31 +213,31 @@ impl FunctionSearch<'_> {
         Plan::new(&design, self.registry)
     }
 
-    /// The arguments that were given, or else those that are worth trying.
-    fn candidates(
+    /// The arguments that were given or else the usual ones, with what else each could then be.
+    fn arguments(
         &self,
         function: &UserFunction,
         given: Option<Arguments>,
-    ) -> Result<Vec<Arguments>> {
+    ) -> Result<(Arguments, Vec<Choices>)> {
         if let Some(sizes) = function.setup_sizes() {
             if sizes.is_empty() {
                 return Err(Error::new(
                     "the set-up has no parameter; it must take a size, such as n",
                 ));
             }
-            return Ok(vec![Arguments::of_sizes(&sizes)]);
+            return Ok((Arguments::of_sizes(&sizes), Vec::new()));
         }
         if let Some(arguments) = given {
             function.check_arity(&arguments)?;
-            return Ok(vec![arguments]);
+            return Ok((arguments, Vec::new()));
         }
         let source = input::read_text(&self.request.folder.join(&self.target.file))?;
-        Inference {
+        let inference = Inference {
             parameters: function.parameters(),
             claims: self.request.claim_texts(),
             source: &source,
-        }
-        .candidates()
+        };
+        Ok((inference.usual_arguments()?, inference.choices()?))
     }
 
     fn cases(&self, prober: &Prober) -> Result<Vec<String>> {
@@ -246,29 +249,6 @@ impl FunctionSearch<'_> {
             Some(name) => Ok(vec![find_case(name, &all)?]),
             None => Ok(all),
         }
-    }
-
-    /// The candidate whose arguments make the function work hardest, since claims are about the worst case.
-    fn costliest<'p>(&self, mut candidates: Vec<Prober<'p>>) -> Result<Prober<'p>> {
-        if candidates.len() == 1 || candidates[0].is_timed() {
-            return Ok(candidates.swap_remove(0));
-        }
-        let cases = self.cases(&candidates[0])?;
-        let mut scored: Vec<(&Prober, f64)> =
-            candidates.iter().map(|prober| (prober, 0.0)).collect();
-        self.for_each(&candidates[0], &mut scored, |(prober, score)| {
-            *score = cases
-                .iter()
-                .map(|case| pilot_effort(prober, case))
-                .fold(0.0, f64::max);
-        });
-        let mut best = 0;
-        for (index, (_, score)) in scored.iter().enumerate() {
-            if *score > MIN_PILOT_GAIN * scored[best].1 {
-                best = index;
-            }
-        }
-        Ok(candidates.swap_remove(best))
     }
 
     /// Does `work` on each item, side by side unless that would disturb a timing or another function.
@@ -330,6 +310,16 @@ impl FunctionSearch<'_> {
             };
             rounds[index] += 1;
             let sweep = &mut sweeps[index];
+            let spent: f64 = sweep
+                .points
+                .values()
+                .flatten()
+                .map(|probe| prober.effort(probe))
+                .sum();
+            if spent > MAX_EFFORTS_SPENT * self.extent(prober, 0).effort {
+                rounds[index] = MAX_SHARPENING_ROUNDS;
+                continue;
+            }
             let trials = sweep.trials();
             // A case that varies gains most from more trials, and then from larger sizes.
             if trials > 1 && rounds[index] == 1 {
@@ -366,23 +356,6 @@ impl FunctionSearch<'_> {
             message += "\nIf it needs other arguments, give them, as in --args \"text(n), 3\".";
         }
         Error::failure(message)
-    }
-}
-
-/// The effort of one call at a middling size. It is 0 if the call fails, or never ends even at a small size.
-fn pilot_effort(prober: &Prober, case: &str) -> f64 {
-    let probe = |n| {
-        prober.probe(
-            case,
-            &vec![n; prober.arguments.size_names().len()],
-            1,
-            EFFORT,
-        )
-    };
-    match probe(PILOT_SIZE) {
-        Ok(probe) => prober.effort(&probe),
-        Err(error) if error.cause == Cause::Timeout && probe(FIRST_SIZE).is_ok() => EFFORT,
-        Err(_) => 0.0,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Chooses the arguments and the sizes at which `growth` measures a function.
 //!
-//! [`prober`] makes single calls. [`sweep`] takes one case to larger and larger sizes, along the
+//! [`prober`] makes single calls, and [`pilot`] uses a few to choose the arguments. [`sweep`] takes one case to larger and larger sizes, along the
 //! [`ray`]s that the arguments need. [`function_search`] does so for every case, and goes further while
 //! an answer is in doubt. [`run_folder`] stores the calls as an ordinary run.
 //!
@@ -8,6 +8,7 @@
 
 mod function_search;
 mod notes;
+mod pilot;
 mod prober;
 mod ray;
 mod request;

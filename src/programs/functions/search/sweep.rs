@@ -15,9 +15,11 @@ use crate::support::error::{Cause, Error};
 /// A call is stopped at this multiple of the effort that is aimed at.
 const LIMIT_FACTOR: f64 = 10.0;
 /// Before anything is known of a function, a call may take this much effort: about a second.
-const FIRST_LIMIT: f64 = 3e6;
+const FIRST_LIMIT: f64 = 2e6;
+/// From a large first size, the sizes that a curve needs may take this many times its effort.
+const MAX_FORCED_RISE: f64 = 1e3;
 /// A repeat of a size may take this many times the effort of its first trial.
-const REPEAT_LIMIT_FACTOR: f64 = 50.0;
+const REPEAT_LIMIT_FACTOR: f64 = 10.0;
 /// A function that raises an error on a small input may only need a larger one, up to this size.
 const MAX_SKIPPED_SIZE: u64 = 32;
 /// If doubling gives fewer sizes than this, those between are measured too.
@@ -322,9 +324,9 @@ impl Climb<'_> {
         match self.efforts.values().next() {
             // A function that is slow from the start still needs some sizes above the first.
             Some(first)
-                if self.efforts.len() < MIN_SIZES && *first > self.extent.effort / LIMIT_FACTOR =>
+                if self.efforts.len() < MIN_SIZES && self.extent.first_size > MAX_STEEP_SIZE =>
             {
-                usual.max(FIRST_LIMIT).max(1e3 * first)
+                usual.max(FIRST_LIMIT).max(MAX_FORCED_RISE * first)
             }
             Some(first) => usual + 2.0 * first,
             None => usual.max(FIRST_LIMIT),
