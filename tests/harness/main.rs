@@ -27,6 +27,10 @@ mod growth;
 #[cfg(target_os = "linux")]
 mod growth_compiled;
 #[cfg(unix)]
+mod growth_functions;
+#[cfg(target_os = "linux")]
+mod growth_runtimes;
+#[cfg(unix)]
 mod gtp;
 mod index;
 mod keywords;

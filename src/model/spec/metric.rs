@@ -67,6 +67,8 @@ pub enum MetricRole {
     PeakHeap,
     PeakStack,
     PeakResidentMemory,
+    /// The memory of a managed runtime's objects, where the cost of an item changes in steps.
+    ObjectMemory,
 }
 
 /// Which way a metric improves.

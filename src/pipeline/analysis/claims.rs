@@ -194,6 +194,7 @@ pub fn find_growth(
     extension.adjust_measurements(metric, &mut measurements);
     let noise = match metric.scale {
         Scale::Time => Noise::Timing,
+        Scale::Memory if metric.role == MetricRole::ObjectMemory => Noise::Stepped,
         Scale::Memory => Noise::Peak,
         // A number that a program reports has no declared bounds, and may be a time.
         Scale::Number if metric.min.is_some() => Noise::DeclaredCount,

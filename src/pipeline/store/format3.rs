@@ -411,7 +411,7 @@ stored_enums! {
     Scale { Number, YesNo, Time, Memory, Work, Rating(score: String) }
     MetricRole {
         Plain, Score, MarksCapped, MarksUnfinished, Alarm, CountsFaults,
-        WallTime, CpuTime, PeakHeap, PeakStack, PeakResidentMemory
+        WallTime, CpuTime, PeakHeap, PeakStack, PeakResidentMemory, ObjectMemory
     }
     MetricDirection { Neither, HigherIsBetter, LowerIsBetter }
     Form { Means, Boxes, Histogram }

@@ -25,7 +25,7 @@ pub const KEYS: [&str; 2] = ["timeout", "notes"];
 /// A generated argument is sent to the driver whole, so a larger one is refused.
 pub const MAX_ITEMS: u64 = 4_000_000;
 /// The memory that is charged for each level of a Python recursion, which is about what a frame takes.
-const FRAME_BYTES: f64 = 500.0;
+const FRAME_BYTES: f64 = 200.0;
 /// No call in a config's run has a limit of work, other than its `timeout`.
 const NO_LIMIT: f64 = 1e15;
 

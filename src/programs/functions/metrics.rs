@@ -1,7 +1,7 @@
 //! What a trial of a function records.
 
 use super::target::Language;
-use crate::model::spec::{Metric, Scale};
+use crate::model::spec::{Metric, MetricRole, Scale};
 use crate::programs::counter::Counter;
 
 /// The hidden column for how long counting a Python call took, in lines.
@@ -25,6 +25,7 @@ pub fn instructions() -> Metric {
 
 pub fn memory() -> Metric {
     Metric::new("memory", "Peak memory of the call", "bytes", Scale::Memory)
+        .role(MetricRole::ObjectMemory)
 }
 
 pub fn depth() -> Metric {
@@ -38,6 +39,7 @@ pub fn allocated() -> Metric {
         "bytes",
         Scale::Memory,
     )
+    .role(MetricRole::ObjectMemory)
 }
 
 /// The metrics by which claims about a function are judged.

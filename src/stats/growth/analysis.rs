@@ -5,13 +5,13 @@ use libm::{log, pow};
 use super::class::{self, EXPONENTIAL, GrowthCurve, Prior};
 use super::drift::{self, Threshold};
 use super::exponential::{self, StepTrend};
-use super::fit::{Fit, slope_of};
+use super::fit::{Fit, Term, slope_of};
 use super::formula::Formula;
 use super::ranking::ModelRanking;
 use super::series::{GrowthSeries, Noise, SeriesPoint};
 use super::shape::{self, SeriesShape};
 use super::trend::{self, MIN_SIZES};
-use super::{count_fit, rising_rate, timing_fit};
+use super::{count_fit, rising_rate, stepped, timing_fit};
 
 /// A class is not called the best if its log-log slope is this far from the data's: about half a
 /// power, which is the distance to the next class.
@@ -24,6 +24,11 @@ const MAX_LUCK: f64 = 50.0;
 /// Data with less scatter than this is the fitted formula itself, so its lower terms explain any rise
 /// in its growth rate.
 const MAX_EXACT_SCATTER: f64 = 1e-5;
+/// The scatter that is assumed for memory which grows in steps. It takes more than a log factor to
+/// refute a claim about that.
+const STEPPED_SCATTER: f64 = 0.05;
+/// If one class alone follows the data this closely, it is the best even where lower terms flatten the slope.
+const MAX_DECISIVE_SCATTER: f64 = 0.01;
 
 /// The curves that a series could follow.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +63,14 @@ impl Growth {
         let points = match shape::points_to_fit(all) {
             Err(shape @ (SeriesShape::TooFewSizes | SeriesShape::TooNarrow)) => {
                 return Growth::unknown(shape, all);
+            }
+            _ if series.noise == Noise::Stepped && stepped::is_level(all) => {
+                return Growth::constant(all);
+            }
+            _ if series.noise == Noise::Stepped
+                && let Some(class) = stepped::class(all) =>
+            {
+                return Growth::stepped(class, all);
             }
             _ if may_be_count && shape::is_falling(all) => return Growth::falling(all),
             Err(SeriesShape::Constant) => return Growth::constant(all),
@@ -116,6 +129,13 @@ impl Growth {
             scatter: Some(scatter),
             ..Growth::from_ranking(ranking, points)
         };
+        if let [only] = &growth.curves[..]
+            && growth.best.is_none()
+            && only.is_class()
+            && scatter <= MAX_DECISIVE_SCATTER
+        {
+            growth.best = Some(only.name.clone());
+        }
         if growth.shape == SeriesShape::Rising
             && let Some(precise) = count_fit::precise_fit(points, &growth.curves[0].formula)
         {
@@ -184,6 +204,39 @@ impl Growth {
         self.exponent = None;
         self.base = (steps == StepTrend::Steady).then_some(base);
         self.steps = Some(steps);
+    }
+
+    /// Growth as `class`, with a curve through the largest size.
+    fn stepped(class: GrowthCurve, all: &[SeriesPoint]) -> Growth {
+        let larger = trend::larger_sizes(all, MIN_SIZES);
+        let (first, last) = (larger[0], larger[larger.len() - 1]);
+        let unit = Term {
+            curve: class.formula.clone(),
+            size: last.n,
+            value: 1.0,
+        };
+        let slope = (last.value - first.value) / (1.0 - unit.at(first.n));
+        let fixed_part = (last.value - slope).clamp(0.0, trend::min_value(all));
+        let fit = Fit {
+            terms: vec![Term {
+                value: last.value - fixed_part,
+                ..unit
+            }],
+            fixed_part,
+            min_size: first.n,
+            ..Fit::default()
+        };
+        Growth {
+            best: Some(class.name.clone()),
+            plausible: vec![class.name.clone()],
+            exponent: log_log_slope(larger, fixed_part),
+            fit: Some(fit),
+            shape: SeriesShape::Rising,
+            curves: vec![class],
+            points: all.to_vec(),
+            scatter: Some(STEPPED_SCATTER),
+            ..Growth::default()
+        }
     }
 
     fn constant(all: &[SeriesPoint]) -> Growth {

@@ -27,6 +27,7 @@ mod ranking;
 mod rising_rate;
 mod series;
 mod shape;
+mod stepped;
 #[cfg(test)]
 mod tests;
 mod timing_fit;

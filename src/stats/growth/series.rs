@@ -14,6 +14,8 @@ pub enum Noise {
     DeclaredCount,
     /// The most memory held, which shows nothing of whatever stays below an earlier peak.
     Peak,
+    /// The memory of a managed runtime's objects, where the cost of an item changes in steps.
+    Stepped,
     /// Times, which warm-up, caches and other programs disturb.
     Timing,
 }

@@ -59,7 +59,7 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
     let points = line.series.sized();
     let subject = match line.series.noise {
         Noise::Count | Noise::DeclaredCount => "the cost",
-        Noise::Peak => "the memory",
+        Noise::Peak | Noise::Stepped => "the memory",
         Noise::Timing => "the time",
     };
     let text = match growth.shape {

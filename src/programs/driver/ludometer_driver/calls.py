@@ -21,8 +21,28 @@ Function = Callable[..., Any]
 
 # A function of these modules or types that has no rule takes constant time.
 CONSTANT_TIME = {
-    *("builtins", "collections", "functools", "itertools", "math", "operator", "queue", "random"),
-    *("dataclasses", "enum", "sys", "time", "typing", "list", "tuple", "dict", "set", "deque"),
+    *(
+        "builtins",
+        "collections",
+        "functools",
+        "itertools",
+        "math",
+        "operator",
+        "queue",
+        "random",
+    ),
+    *(
+        "dataclasses",
+        "enum",
+        "sys",
+        "time",
+        "typing",
+        "list",
+        "tuple",
+        "dict",
+        "set",
+        "deque",
+    ),
 }
 BASE_TYPES = {
     "list": (list, bytearray),
@@ -42,15 +62,27 @@ def callee(site: int, function: Any) -> Any:
     """What to call in place of `function`, so that the call is charged to `site`."""
     kind = type(function)
     if kind is BuiltinFunctionType:
-        key: object = (type(function.__self__), function.__module__, function.__qualname__)
+        key: object = (
+            type(function.__self__),
+            function.__module__,
+            function.__qualname__,
+        )
     elif not callable(function) or is_of_the_user(function):
         return function
     elif kind is MethodDescriptorType:
-        return lambda self, *rest, **named: callee(site, function.__get__(self))(*rest, **named)
+        return lambda self, *rest, **named: callee(site, function.__get__(self))(
+            *rest, **named
+        )
     elif kind is functools.partial:
-        return functools.partial(callee(site, function.func), *function.args, **function.keywords)
+        return functools.partial(
+            callee(site, function.func), *function.args, **function.keywords
+        )
     else:
-        key = (kind, getattr(function, "__module__", None), getattr(function, "__qualname__", None))
+        key = (
+            kind,
+            getattr(function, "__module__", None),
+            getattr(function, "__qualname__", None),
+        )
     if key not in known_rules:
         known_rules[key] = find_rule(function)
     found = known_rules[key]
@@ -65,7 +97,9 @@ def find_rule(function: Any) -> Rule | None:
     if isinstance(function, BuiltinFunctionType) and not isinstance(owner, ModuleType):
         name = function.__name__
         owner_type = owner if isinstance(owner, type) else type(owner)
-        bases = (base for base, types in BASE_TYPES.items() if issubclass(owner_type, types))
+        bases = (
+            base for base, types in BASE_TYPES.items() if issubclass(owner_type, types)
+        )
         home = next(bases, home)
     home = home.lstrip("_")
     if home == "str" and f"str.{name}" not in RULES:
@@ -95,7 +129,9 @@ def priced(site: int, value: Any) -> Any:
 
 
 def has_unknown_cost(site: int, function: Function, /, *args: Any, **named: Any) -> Any:
-    items = sum(map(size, (getattr(function, "__self__", None), *args, *named.values())))
+    items = sum(
+        map(size, (getattr(function, "__self__", None), *args, *named.values()))
+    )
     is_sort = "sort" in getattr(function, "__name__", "")
     meter.charge_unpriced(site, items * log2(items) if is_sort else max(items, 1))
     return function(*args, **named)
@@ -130,10 +166,19 @@ def reads_arguments(site: int, function: Function, /, *args: Any, **named: Any) 
 )
 def reads_lazily(site: int, function: Function, /, *args: Any, **named: Any) -> Any:
     owner = getattr(function, "__self__", None)
-    if isinstance(owner, (set, frozenset)) and args and isinstance(args[0], (set, frozenset)):
+    if (
+        isinstance(owner, (set, frozenset))
+        and args
+        and isinstance(args[0], (set, frozenset))
+    ):
         meter.charge(site, min(len(owner), len(args[0])))
         return function(*args)
-    args = tuple(meter.counted(site, arg) if isinstance(arg, Iterable) and not callable(arg) else priced(site, arg) for arg in args)
+    args = tuple(
+        meter.counted(site, arg)
+        if isinstance(arg, Iterable) and not callable(arg)
+        else priced(site, arg)
+        for arg in args
+    )
     return function(*args, **named)
 
 
@@ -157,8 +202,13 @@ def adds_up(site: int, function: Function, /, items: Any, start: Any = 0) -> Any
     return start
 
 
-@rule(builtins="zip", itertools="combinations combinations_with_replacement permutations product")
-def yields_tuples(site: int, function: Function, /, *args: Any, **named: Any) -> Iterator[Any]:
+@rule(
+    builtins="zip",
+    itertools="combinations combinations_with_replacement permutations product",
+)
+def yields_tuples(
+    site: int, function: Function, /, *args: Any, **named: Any
+) -> Iterator[Any]:
     def charged(tuples: Iterable[Any]) -> Iterator[Any]:
         for item in tuples:
             meter.charge(site, len(item))
@@ -178,7 +228,9 @@ def sorts_in_place(site: int, function: Any, /, **named: Any) -> Any:
     return charge_sorting(site, function, function.__self__, named)
 
 
-def charge_sorting(site: int, sort: Function, items: list[Any], named: dict[str, Any]) -> Any:
+def charge_sorting(
+    site: int, sort: Function, items: list[Any], named: dict[str, Any]
+) -> Any:
     """Sorts, and charges for merging the runs that are in order already, as Python's sort does."""
     key = priced(site, named.get("key"))
     keys = items.copy()
@@ -192,12 +244,17 @@ def charge_sorting(site: int, sort: Function, items: list[Any], named: dict[str,
         named["key"] = remembered_key
     result = sort(**named)
     descents = sum(map(bool, map(operator.lt, keys[1:], keys)))
-    meter.charge(site, len(keys) * (1 + log2(min(descents, len(keys) - 1 - descents) if keys else 0)))
+    meter.charge(
+        site,
+        len(keys) * (1 + log2(min(descents, len(keys) - 1 - descents) if keys else 0)),
+    )
     return result
 
 
 @rule(heapq="nlargest nsmallest")
-def selects(site: int, function: Function, count: int, items: Any, /, *rest: Any, **named: Any) -> Any:
+def selects(
+    site: int, function: Function, count: int, items: Any, /, *rest: Any, **named: Any
+) -> Any:
     items = list(read(site, items))
     meter.charge(site, len(items) * log2(max(0, min(count, len(items)))))
     return function(count, items, *rest, **named)
@@ -210,7 +267,9 @@ def ranks_counts(site: int, function: Any, /, *args: Any, **named: Any) -> Any:
     return result
 
 
-@rule(heapq="heappush heappop heappushpop heapreplace", bisect="bisect_left bisect_right")
+@rule(
+    heapq="heappush heappop heappushpop heapreplace", bisect="bisect_left bisect_right"
+)
 def halves_argument(site: int, function: Function, /, *args: Any, **named: Any) -> Any:
     meter.charge(site, log2(size(args[0])) if args else 0)
     return function(*args, **named)
@@ -224,7 +283,9 @@ def uses_queue(site: int, function: Any, /, *args: Any, **named: Any) -> Any:
 
 
 @rule(bisect="insort_left insort_right")
-def inserts_in_order(site: int, function: Function, items: Any, /, *args: Any, **named: Any) -> Any:
+def inserts_in_order(
+    site: int, function: Function, items: Any, /, *args: Any, **named: Any
+) -> Any:
     index = len(items) // 2 if named else bisect.bisect_right(items, *args)
     meter.charge(site, log2(len(items)) + len(items) - index)
     return function(items, *args, **named)
@@ -266,7 +327,11 @@ def searches_owner(site: int, function: Any, item: Any, /, *bounds: Any) -> Any:
         index = function(item, *bounds)
         if index >= 0:
             is_backwards = function.__name__.startswith("r")
-            cost = searched.stop - index if is_backwards else index - searched.start + size(item)
+            cost = (
+                searched.stop - index
+                if is_backwards
+                else index - searched.start + size(item)
+            )
         return index
     finally:
         meter.charge(site, cost)
@@ -283,7 +348,10 @@ def compares_affix(site: int, function: Function, affix: Any, /, *bounds: Any) -
 def joins(site: int, function: Function, parts: Any, /) -> Any:
     parts = list(read(site, parts))
     result = function(parts)
-    if len(result) > MAX_SHORT_TEXT and max(map(len, parts), default=0) > MAX_SHORT_TEXT:
+    if (
+        len(result) > MAX_SHORT_TEXT
+        and max(map(len, parts), default=0) > MAX_SHORT_TEXT
+    ):
         meter.charge(site, len(result))
     return result
 
@@ -321,7 +389,10 @@ def reads_deeply(site: int, function: Function, /, *args: Any, **named: Any) -> 
 @rule(math="factorial comb perm", builtins="pow")
 def multiplies(site: int, function: Function, /, *args: Any, **named: Any) -> Any:
     if function is not pow:
-        meter.charge(site, min(args[-1], args[0] - args[-1]) if function is math.comb else args[-1])
+        meter.charge(
+            site,
+            min(args[-1], args[0] - args[-1]) if function is math.comb else args[-1],
+        )
     elif len(args) == 2:
         return power(site, operator.pow, *args)
     elif len(args) == 3:

@@ -17,7 +17,12 @@ Parser = Callable[[bytes, str], ast.Module]
 
 LIBRARY_FOLDERS = tuple(
     os.path.join(folder, "")
-    for folder in (os.path.dirname(os.__file__), os.path.dirname(__file__), *site.getsitepackages(), site.getusersitepackages())
+    for folder in (
+        os.path.dirname(os.__file__),
+        os.path.dirname(__file__),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+    )
 )
 # LeetCode imports these modules, and everything in them, before a solution runs.
 USUAL_MODULES = "sys re random copy operator string math typing functools itertools bisect heapq collections"
@@ -43,7 +48,9 @@ class ListNode:
 class TreeNode:
     """LeetCode's binary tree, which its solutions use without defining it."""
 
-    def __init__(self, val: Any = 0, left: TreeNode | None = None, right: TreeNode | None = None) -> None:
+    def __init__(
+        self, val: Any = 0, left: TreeNode | None = None, right: TreeNode | None = None
+    ) -> None:
         self.val = val
         self.left = left
         self.right = right
@@ -70,7 +77,9 @@ class FreshLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         names.add(module.__name__)
         if self.path not in usual_imports:
-            usual_imports[self.path] = find_usual_imports(self.get_data(self.path), self.path)
+            usual_imports[self.path] = find_usual_imports(
+                self.get_data(self.path), self.path
+            )
         vars(module).update(usual_imports[self.path])
         super().exec_module(module)
 
@@ -79,22 +88,41 @@ class UserModuleFinder(PathFinder):
     """Gives each source file outside Python's libraries to `FreshLoader`."""
 
     @classmethod
-    def find_spec(cls, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        cls,
+        fullname: str,
+        path: Sequence[str] | None = None,
+        target: ModuleType | None = None,
+    ) -> ModuleSpec | None:
         spec = super().find_spec(fullname, path, target)
-        if spec and isinstance(spec.loader, SourceFileLoader) and not spec.loader.path.startswith(LIBRARY_FOLDERS):
+        if (
+            spec
+            and isinstance(spec.loader, SourceFileLoader)
+            and not spec.loader.path.startswith(LIBRARY_FOLDERS)
+        ):
             spec.loader = FreshLoader(fullname, spec.loader.path)
         return spec
 
 
 def find_usual_imports(source: bytes, file: str) -> dict[str, Any]:
     """The modules and names that pasted code uses, and that LeetCode would have imported for it."""
-    mentioned = {node.id for node in ast.walk(ast.parse(source, file)) if isinstance(node, ast.Name)}
+    mentioned = {
+        node.id
+        for node in ast.walk(ast.parse(source, file))
+        if isinstance(node, ast.Name)
+    }
     found: dict[str, Any] = {"ListNode": ListNode, "TreeNode": TreeNode}
     for module in USUAL_LIBRARY:
         public = getattr(module, "__all__", dir(module))
-        found.update({name: getattr(module, name) for name in mentioned.intersection(public)})
+        found.update(
+            {name: getattr(module, name) for name in mentioned.intersection(public)}
+        )
     found.update({module.__name__: module for module in USUAL_LIBRARY})
-    return {name: found[name] for name in mentioned & found.keys() if name not in sys.modules["builtins"].__dict__ and not name.startswith("_")}
+    return {
+        name: found[name]
+        for name in mentioned & found.keys()
+        if name not in sys.modules["builtins"].__dict__ and not name.startswith("_")
+    }
 
 
 # These are imported before the user's folder is searched, which may have a heapq.py of its own.

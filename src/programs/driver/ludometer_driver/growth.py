@@ -46,15 +46,25 @@ def parameters(function: Callable[..., Any], has_self: bool) -> list[inspect.Par
         declared = list(inspect.signature(function).parameters.values())[has_self:]
     except ValueError:
         return []
-    positional = [one for one in declared if one.kind not in (one.KEYWORD_ONLY, one.VAR_KEYWORD)]
-    required = [one for one in positional if one.default is one.empty and one.kind != one.VAR_POSITIONAL]
+    positional = [
+        one for one in declared if one.kind not in (one.KEYWORD_ONLY, one.VAR_KEYWORD)
+    ]
+    required = [
+        one
+        for one in positional
+        if one.default is one.empty and one.kind != one.VAR_POSITIONAL
+    ]
     return required or positional[:1]
 
 
 def type_text(annotation: object) -> str:
     if annotation is inspect.Parameter.empty:
         return ""
-    return annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    return (
+        annotation
+        if isinstance(annotation, str)
+        else inspect.formatannotation(annotation)
+    )
 
 
 def list_functions(file: str) -> Json:
@@ -63,7 +73,9 @@ def list_functions(file: str) -> Json:
     listed = []
     for name, function in loader.functions(module).items():
         found = parameters(function, loader.owner(module, name) is not None)
-        described = [{"name": one.name, "type": type_text(one.annotation)} for one in found]
+        described = [
+            {"name": one.name, "type": type_text(one.annotation)} for one in found
+        ]
         listed.append({"name": name, "parameters": described})
     return {"functions": listed}
 
@@ -79,28 +91,47 @@ def convert(value: Json) -> Any:
     return {"tuple": tuple, "set": set, "deque": deque}[value["#as"]](value["items"])
 
 
+def parse_arguments(request: Json) -> list[Any]:
+    arguments: list[Any] = json.loads(request["arguments"], object_hook=convert)
+    return arguments
+
+
 class Call:
     """One call of the function, on newly loaded code and newly built arguments."""
 
-    def __init__(self, request: Json, parser: fresh_modules.Parser, max_effort: float) -> None:
+    def __init__(
+        self, request: Json, parser: fresh_modules.Parser, max_effort: float
+    ) -> None:
         meter.reset(float("inf"))
         fresh_modules.forget(parser)
         target, setup = request["function"], request["setup"]
         module = loader.load(target["file"], fresh_modules.FreshLoader)
         loader.seed_generators(request["seed"])
-        self.arguments = json.loads(request["arguments"], object_hook=convert)
+        self.arguments = parse_arguments(request)
         instance = None
         if setup:
-            build = loader.bind(loader.load(setup["file"], fresh_modules.FreshLoader), setup["name"])
+            build = loader.bind(
+                loader.load(setup["file"], fresh_modules.FreshLoader), setup["name"]
+            )
             meter.reset(max_effort)
-            instance = self.take_setup(build(*self.arguments), target["arity"], loader.owner(module, target["name"]))
+            instance = self.take_setup(
+                build(*self.arguments),
+                target["arity"],
+                loader.owner(module, target["name"]),
+            )
         self.function = loader.bind(module, target["name"], instance)
 
     def take_setup(self, built: Any, arity: int, owner: type | None) -> object:
         """Takes the arguments from what a set-up returned. Returns the instance, if that comes first."""
-        is_several = isinstance(built, tuple) or (isinstance(built, list) and (arity > 1 or len(built) == 1))
+        is_several = isinstance(built, tuple) or (
+            isinstance(built, list) and (arity > 1 or len(built) == 1)
+        )
         self.arguments = list(built) if is_several else [built]
-        if owner and len(self.arguments) > arity and isinstance(self.arguments[0], owner):
+        if (
+            owner
+            and len(self.arguments) > arity
+            and isinstance(self.arguments[0], owner)
+        ):
             return self.arguments.pop(0)
         return None
 
@@ -110,7 +141,12 @@ class Call:
             return importlib.import_module("asyncio").run(result)
         if isinstance(result, Iterator):
             # A generator does its work only as its items are taken.
-            deque(meter.counted(RESULT_SITE, result) if meter.effort_left < float("inf") else result, maxlen=0)
+            deque(
+                meter.counted(RESULT_SITE, result)
+                if meter.effort_left < float("inf")
+                else result,
+                maxlen=0,
+            )
         return result
 
 
@@ -140,19 +176,31 @@ def count_steps(request: Json) -> Json:
 def profile() -> list[Json]:
     """Every line of each function that ran, with its steps."""
     sites = {(line.file, line.number): site for site, line in enumerate(meter.lines)}
-    ran = {(line.file, line.extent) for site, line in enumerate(meter.lines) if meter.steps[site]}
-    numbers = {(file, number) for file, (first, last) in ran for number in range(first, last + 1)}
+    ran = {
+        (line.file, line.extent)
+        for site, line in enumerate(meter.lines)
+        if meter.steps[site]
+    }
+    numbers = {
+        (file, number)
+        for file, (first, last) in ran
+        for number in range(first, last + 1)
+    }
     rows = []
     for file, number in sorted(numbers):
         site = sites.get((file, number))
-        rows.append({
-            "file": os.path.relpath(file) if file.startswith(os.getcwd()[:3]) else file,
-            "line": number,
-            "code": linecache.getline(file, number).rstrip(),
-            "function": "" if site is None else meter.lines[site].function,
-            "cost": 0 if site is None else round(meter.steps[site]),
-            "unpriced": 0 if site is None else meter.unpriced[site],
-        })
+        rows.append(
+            {
+                "file": os.path.relpath(file)
+                if file.startswith(os.getcwd()[:3])
+                else file,
+                "line": number,
+                "code": linecache.getline(file, number).rstrip(),
+                "function": "" if site is None else meter.lines[site].function,
+                "cost": 0 if site is None else round(meter.steps[site]),
+                "unpriced": 0 if site is None else meter.unpriced[site],
+            }
+        )
     return rows
 
 
@@ -177,9 +225,27 @@ def peak_bytes(request: Json) -> int:
         before = tracemalloc.get_traced_memory()[0]
         tracemalloc.reset_peak()
         call.run()
-        return tracemalloc.get_traced_memory()[1] - before
+        peak = tracemalloc.get_traced_memory()[1] - before
+        if request["setup"]:
+            return peak
+        # Writing a number over another takes no more space in a textbook, whatever Python allocates.
+        after = release_numbers(call.arguments)
+        return (
+            max(peak - max(after - release_numbers(parse_arguments(request)), 0), 0)
+            if after
+            else peak
+        )
     finally:
         tracemalloc.stop()
+
+
+def release_numbers(items: list[Any]) -> int:
+    """Drops the numbers in a list and in the lists inside it, and returns the bytes that this frees."""
+    if not set(map(type, items)) <= {int, float}:
+        return sum(release_numbers(item) for item in items if type(item) is list)
+    before = tracemalloc.get_traced_memory()[0]
+    items[:] = [0] * len(items)
+    return before - tracemalloc.get_traced_memory()[0]
 
 
 def measure(request: Json) -> Json:
@@ -194,14 +260,16 @@ def measure(request: Json) -> Json:
 
 def answer(request: Json) -> Json:
     try:
-        return list_functions(request["list"]) if "list" in request else measure(request)
+        return (
+            list_functions(request["list"]) if "list" in request else measure(request)
+        )
     except meter.TooMuchWork:
         return {"failure": "work"}
     except RecursionError as error:
         return {"failure": "depth", "traceback": channel.user_traceback(error)}
     except MemoryError:
         return {"failure": "memory"}
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 - sys.exit() is the user's error too
         return {"failure": "error", "traceback": channel.user_traceback(error)}
 
 
@@ -225,6 +293,8 @@ def main() -> None:
         import resource
 
         with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+            resource.setrlimit(
+                resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES)
+            )
     threading.stack_size(STACK_BYTES)
     threading.Thread(target=serve).start()

@@ -13,7 +13,9 @@ from types import ModuleType
 from typing import Any
 
 
-def load(file: str, loader_type: type[SourceFileLoader] = SourceFileLoader) -> ModuleType:
+def load(
+    file: str, loader_type: type[SourceFileLoader] = SourceFileLoader
+) -> ModuleType:
     """Imports `file`, which can import its neighbours as it could if it were run as a script."""
     path = os.path.abspath(file)
     name = module_name(path)
@@ -43,7 +45,10 @@ def module_name(path: str) -> str:
     folder, file_name = os.path.split(path)
     name = os.path.splitext(file_name)[0].replace(".", "_")
     root = folder
-    while os.path.isfile(os.path.join(root, "__init__.py")) and os.path.dirname(root) != root:
+    while (
+        os.path.isfile(os.path.join(root, "__init__.py"))
+        and os.path.dirname(root) != root
+    ):
         root, package = os.path.split(root)
         name = f"{package}.{name}"
     if root not in sys.path:

@@ -101,8 +101,7 @@ def enter(site: int) -> None:
     global depth, max_depth
     step(site)
     depth += 1
-    if depth > max_depth:
-        max_depth = depth
+    max_depth = max(max_depth, depth)
 
 
 def leave() -> None:

@@ -14,10 +14,17 @@ from . import meter
 from .fresh_modules import is_of_the_user
 
 SEQUENCES = (list, tuple, str, bytes, bytearray, deque, array)
-HASHED = (set, frozenset, dict, type({}.keys()), type({}.items()))
+HASHED: tuple[type[Any], ...] = (set, frozenset, dict, type({}.keys()), type({}.items()))
 COLLECTIONS = (*SEQUENCES, *HASHED, range, ValuesView)
 SCALARS = {int, float, bool, complex, type(None)}
-COMPARISONS = {operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge}
+COMPARISONS = {
+    operator.eq,
+    operator.ne,
+    operator.lt,
+    operator.le,
+    operator.gt,
+    operator.ge,
+}
 MAX_WORD = 1 << 64
 # Building a string this short costs one step, so that a number's digits do not pass for a log factor.
 MAX_SHORT_TEXT = 24
@@ -71,7 +78,9 @@ def arithmetic(site: int, operation: Operation, left: Any, right: Any) -> Any:
         meter.charge(site, comparison_cost(operation, left, right))
     elif operation is operator.mod:
         return built(site, left % right)
-    elif operation is operator.iadd and isinstance(left, (list, deque, bytearray, array)):
+    elif operation is operator.iadd and isinstance(
+        left, (list, deque, bytearray, array)
+    ):
         right = read(site, right)
     else:
         meter.charge(site, combining_cost(operation, left, right))
@@ -98,7 +107,11 @@ def combining_cost(operation: Operation, left: Any, right: Any) -> int:
             return min(size(left), size(right))
         if operation is operator.sub:
             return size(left)
-    if isinstance(left, (set, dict)) and operation in (operator.ior, operator.isub, operator.ixor):
+    if isinstance(left, (set, dict)) and operation in (
+        operator.ior,
+        operator.isub,
+        operator.ixor,
+    ):
         return size(right)
     total = size(left) + size(right)
     return 0 if isinstance(left, str) and total <= MAX_SHORT_TEXT else total
@@ -112,7 +125,9 @@ def comparison_cost(operation: Operation, left: Any, right: Any) -> int:
         return 0
     if not isinstance(left, SEQUENCES) or not isinstance(right, SEQUENCES):
         return shorter
-    differences = itertools.compress(itertools.count(), map(operator.is_not, left, right))
+    differences = itertools.compress(
+        itertools.count(), map(operator.is_not, left, right)
+    )
     index = next(differences, shorter)
     try:
         while index < shorter and left[index] == right[index]:
@@ -127,7 +142,11 @@ def comparison_cost(operation: Operation, left: Any, right: Any) -> int:
 
 def append(site: int, operation: Operation, left: Any, right: Any) -> Any:
     """Applies `+` in `name += right`. Python extends a string in place if nothing else refers to it."""
-    if type(left) is str and type(right) is str and sys.getrefcount(left) <= SOLE_REFERENCES:
+    if (
+        type(left) is str
+        and type(right) is str
+        and sys.getrefcount(left) <= SOLE_REFERENCES
+    ):
         meter.charge(site, building_cost(right))
         return left + right
     return arithmetic(site, operation, left, right)
@@ -178,7 +197,9 @@ def get_item(site: int, items: Any, key: Any) -> Any:
 def delete_item(site: int, items: Any, key: Any) -> None:
     """Runs `del items[key]`, which moves all the items after it."""
     if isinstance(items, SEQUENCES) and items:
-        start = key.indices(len(items))[0] if isinstance(key, slice) else key % len(items)
+        start = (
+            key.indices(len(items))[0] if isinstance(key, slice) else key % len(items)
+        )
         moved = len(items) - start
         meter.charge(site, min(start, moved) if isinstance(items, deque) else moved)
     del items[key]

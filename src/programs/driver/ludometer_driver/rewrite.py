@@ -56,13 +56,17 @@ class StepCounter(ast.NodeTransformer):
 
     def call(self, function: Any, at: ast.expr | ast.stmt, *args: ast.expr) -> ast.expr:
         """A call of one of our own functions, with the site of `at` as its first argument."""
-        return ast.copy_location(ast.Call(helper(function), [self.site(at), *args], []), at)
+        return ast.copy_location(
+            ast.Call(helper(function), [self.site(at), *args], []), at
+        )
 
     def statement(self, function: Any, at: ast.stmt, *args: ast.expr) -> ast.stmt:
         return ast.copy_location(ast.Expr(self.call(function, at, *args)), at)
 
     def visit(self, node: ast.AST) -> Any:
-        is_scope = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef))
+        is_scope = isinstance(
+            node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+        )
         if not self.function and not is_scope:
             # Code at the top of a module is not part of any call.
             return self.generic_visit(node)
@@ -99,7 +103,9 @@ class StepCounter(ast.NodeTransformer):
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
         outer = self.enter_function(node, self.function or "<lambda>")
-        node.body = ast.BoolOp(ast.And(), [self.call(meter.step, node), self.visit(node.body)])
+        node.body = ast.BoolOp(
+            ast.And(), [self.call(meter.step, node), self.visit(node.body)]
+        )
         self.function = outer
         return node
 
@@ -131,11 +137,23 @@ class StepCounter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         # The frames of these must be the user's own, and they take constant time.
-        if not (isinstance(node.func, ast.Name) and node.func.id in ("super", "len", "range")):
+        if not (
+            isinstance(node.func, ast.Name)
+            and node.func.id in ("super", "len", "range")
+        ):
             node.func = self.call(calls.callee, node, node.func)
         return node
 
-    def operate(self, at: ast.expr | ast.stmt, op: ast.AST, left: ast.expr, right: ast.expr, *, in_place: bool = False, is_append: bool = False) -> ast.expr:
+    def operate(
+        self,
+        at: ast.expr | ast.stmt,
+        op: ast.AST,
+        left: ast.expr,
+        right: ast.expr,
+        *,
+        in_place: bool = False,
+        is_append: bool = False,
+    ) -> ast.expr:
         name = OPERATORS[type(op)]
         operation = getattr(operator, f"__i{name}__" if in_place else f"__{name}__")
         if is_append:
@@ -164,7 +182,9 @@ class StepCounter(ast.NodeTransformer):
             return ast.Tuple([self.key(item) for item in node.elts], ast.Load())
         if not isinstance(node, ast.Slice):
             return node
-        parts = [part or ast.Constant(None) for part in (node.lower, node.upper, node.step)]
+        parts = [
+            part or ast.Constant(None) for part in (node.lower, node.upper, node.step)
+        ]
         return ast.Call(helper(slice), parts, [])
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
@@ -199,7 +219,9 @@ class StepCounter(ast.NodeTransformer):
         for target in node.targets:
             if isinstance(target, ast.Subscript):
                 key = self.key(target.slice)
-                statements.append(self.statement(operators.delete_item, node, target.value, key))
+                statements.append(
+                    self.statement(operators.delete_item, node, target.value, key)
+                )
             else:
                 statements.append(ast.copy_location(ast.Delete([target]), node))
         return statements
@@ -225,7 +247,9 @@ class StepCounter(ast.NodeTransformer):
             return node
         if isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Slice):
             key = self.key(target.slice)
-            return self.statement(operators.set_slice, node, node.value, target.value, key)
+            return self.statement(
+                operators.set_slice, node, node.value, target.value, key
+            )
         if any(isinstance(part, ast.Starred) for part in getattr(target, "elts", [])):
             node.value = self.call(operators.read, node, node.value)
         return node
@@ -236,7 +260,11 @@ class StepCounter(ast.NodeTransformer):
         statements: list[ast.stmt] = []
 
         def evaluate_once(name: str, value: ast.expr) -> ast.expr:
-            statements.append(ast.copy_location(ast.Assign([ast.Name(name, ast.Store())], value), node))
+            statements.append(
+                ast.copy_location(
+                    ast.Assign([ast.Name(name, ast.Store())], value), node
+                )
+            )
             return ast.Name(name, ast.Load())
 
         current: ast.expr
@@ -250,7 +278,9 @@ class StepCounter(ast.NodeTransformer):
             target.slice = evaluate_once("__ludometer_key__", self.key(target.slice))
             current = ast.Subscript(target.value, target.slice, ast.Load())
         is_append = isinstance(target, ast.Name) and isinstance(node.op, ast.Add)
-        value = self.operate(node, node.op, current, node.value, in_place=True, is_append=is_append)
+        value = self.operate(
+            node, node.op, current, node.value, in_place=True, is_append=is_append
+        )
         return [*statements, ast.copy_location(ast.Assign([target], value), node)]
 
 

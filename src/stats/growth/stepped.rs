@@ -1,0 +1,149 @@
+//! Names the class of memory whose cost for each item changes in steps.
+//!
+//! In a managed runtime, an integer above 256 may take five times the memory of a smaller one, and a
+//! hash table may quadruple. No smooth curve follows that. But between such steps, the rise from one
+//! size to its double still grows by a power of two, and the median of those powers gives the class.
+
+use libm::log;
+
+use super::class::{self, GrowthCurve};
+use super::series::SeriesPoint;
+use super::trend::{self, MIN_SIZES};
+
+/// A runtime's bookkeeping moves the memory of a call by up to this many bytes.
+const MAX_INCIDENTAL_BYTES: f64 = 2_500.0;
+/// A rise of this many bytes for each unit of size is no bookkeeping: a list takes eight.
+const MAX_INCIDENTAL_BYTES_PER_ITEM: f64 = 4.0;
+/// Memory that rises by a pointer's bytes at each of this many last sizes is growing, however little.
+const STEADY_RISES: usize = 3;
+const POINTER_BYTES: f64 = 8.0;
+/// The classes that are recognised, each with the power by which its rises grow.
+const POWERS: [(&str, f64); 4] = [("log n", 0.0), ("n", 1.0), ("n^2", 2.0), ("n^3", 3.0)];
+/// The median power may be this far below the class's, where a lower term still counts.
+const MAX_POWER_BELOW: f64 = 0.3;
+/// The median power may be this far above the class's. A log factor adds at least twice as much.
+const MAX_POWER_ABOVE: f64 = 0.05;
+/// A single power that is further than this from the class's is a step.
+const MAX_POWER_SCATTER: f64 = 0.35;
+/// The median is taken over at most this many of the last powers.
+const MAX_POWERS: usize = 5;
+/// Between these sizes, indices outgrow the small integers that a runtime shares. A step at the last
+/// size is then expected, while elsewhere it may be the start of a higher class.
+const BOXING_SIZES: std::ops::RangeInclusive<f64> = 257.0..=512.0;
+
+/// Whether the larger sizes differ only by bookkeeping.
+pub fn is_level(points: &[SeriesPoint]) -> bool {
+    let last_steps = &points[points.len().saturating_sub(STEADY_RISES + 1)..];
+    let is_steady = last_steps
+        .array_windows()
+        .all(|[a, b]| b.value - a.value >= POINTER_BYTES + a.error + b.error);
+    let larger = trend::larger_sizes(points, MIN_SIZES);
+    let spread = trend::max_value(larger) - trend::min_value(larger);
+    let largest_size = points[points.len() - 1].n;
+    !is_steady && spread <= MAX_INCIDENTAL_BYTES.min(MAX_INCIDENTAL_BYTES_PER_ITEM * largest_size)
+}
+
+/// The class that the rises show in spite of a few steps, if they show one.
+pub fn class(points: &[SeriesPoint]) -> Option<GrowthCurve> {
+    // A table that quadruples is equally full only at every second doubling.
+    let name = class_at_ratio(points, 2.0).or_else(|| class_at_ratio(points, 4.0))?;
+    class::classes()
+        .into_iter()
+        .find(|class| class.name == name)
+}
+
+fn class_at_ratio(points: &[SeriesPoint], ratio: f64) -> Option<&'static str> {
+    let chain = chain(points, ratio);
+    let power = |[high, middle, low]: &[SeriesPoint; 3]| {
+        let growth = (high.value - middle.value) / (middle.value - low.value);
+        if high.value > middle.value && growth > 0.0 && growth.is_finite() {
+            log(growth) / log(ratio)
+        } else {
+            f64::MIN
+        }
+    };
+    let max_powers = if ratio > 2.0 {
+        MAX_POWERS - 2
+    } else {
+        MAX_POWERS
+    };
+    let powers: Vec<f64> = chain.array_windows().map(power).take(max_powers).collect();
+    if powers.len() < 2 {
+        return None;
+    }
+    POWERS.into_iter().find_map(|(name, expected)| {
+        let is_near = |power: &f64| (power - expected).abs() <= MAX_POWER_SCATTER;
+        let near: Vec<f64> = powers.iter().copied().filter(is_near).collect();
+        let is_last_explained = is_near(&powers[0]) || BOXING_SIZES.contains(&chain[0].n);
+        let has_majority = 2 * near.len() > powers.len();
+        let gap = lower_median(near) - expected;
+        (has_majority && is_last_explained && (-MAX_POWER_BELOW..=MAX_POWER_ABOVE).contains(&gap))
+            .then_some(name)
+    })
+}
+
+/// The largest point, and those whose sizes are each about `ratio` times smaller than the one before.
+fn chain(points: &[SeriesPoint], ratio: f64) -> Vec<SeriesPoint> {
+    const MAX_RATIO_ERROR: f64 = 0.1;
+    let mut chain = vec![points[points.len() - 1]];
+    for point in points.iter().rev() {
+        if (chain[chain.len() - 1].n / point.n / ratio - 1.0).abs() <= MAX_RATIO_ERROR {
+            chain.push(*point);
+        }
+    }
+    chain
+}
+
+/// The middle number, or the lower of the two in the middle.
+fn lower_median(numbers: Vec<f64>) -> f64 {
+    -trend::median(numbers.into_iter().map(|number| -number).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn points(largest: u32, bytes: impl Fn(f64) -> f64) -> Vec<SeriesPoint> {
+        let sizes = (2..=largest.ilog2()).map(|power| f64::from(1 << power));
+        sizes
+            .map(|n| SeriesPoint {
+                n,
+                value: 700.0 + bytes(n),
+                error: 0.0,
+            })
+            .collect()
+    }
+
+    fn name(largest: u32, bytes: impl Fn(f64) -> f64) -> Option<String> {
+        class(&points(largest, bytes)).map(|class| class.name)
+    }
+
+    #[test]
+    fn steps_in_the_cost_of_an_item_do_not_change_the_class() {
+        let boxed_indices = |n: f64| 8.0 * n + 32.0 * (n - 256.0).max(0.0);
+        let quadrupling_set = |n: f64| 32.0 * 4f64.powf((n.log2() / 2.0).ceil());
+        for largest in [256, 512, 1_024, 4_096, 65_536] {
+            assert_eq!(name(largest, boxed_indices).as_deref(), Some("n"));
+            assert_eq!(name(largest, quadrupling_set).as_deref(), Some("n"));
+        }
+    }
+
+    #[test]
+    fn a_log_factor_or_a_late_square_is_not_taken_for_a_step() {
+        for largest in [256, 4_096, 65_536] {
+            assert_eq!(name(largest, |n| 8.0 * n * n.log2()), None);
+        }
+        assert_eq!(name(4_096, |n| 8.0 * n + n * n / 500.0), None);
+    }
+
+    #[test]
+    fn only_bookkeeping_is_level() {
+        assert!(is_level(&points(4_096, |n| if n > 256.0 {
+            96.0
+        } else {
+            0.0
+        })));
+        assert!(!is_level(&points(4_096, |n| 100.0 * n.log2())));
+        assert!(!is_level(&points(64, |n| 8.0 * n)));
+    }
+}

@@ -1,0 +1,549 @@
+//! `growth` on Python functions. Steps are exact, so the classes here never depend on the machine.
+
+use serde_json::Value;
+
+use crate::common::{Lab, Ran};
+use crate::processes::{dies_of_ctrl_c, press_ctrl_c, recorded, start, survivors, wait_until};
+
+const SORTS: &str = "
+def quick_sort(items):
+    if len(items) <= 1:
+        return items
+    print('sorting', len(items))
+    low, high = [], []
+    for index in range(1, len(items)):
+        (low if items[index] < items[0] else high).append(items[index])
+    return quick_sort(low) + [items[0]] + quick_sort(high)
+
+def insertion_sort(items):
+    for i in range(1, len(items)):
+        key = items[i]
+        while i > 0 and items[i - 1] > key:
+            items[i] = items[i - 1]
+            i -= 1
+        items[i] = key
+";
+
+pub fn growth(lab: &Lab, line: &str) -> Ran {
+    let words = shlex::split(&format!("growth {line}")).unwrap();
+    lab.ludometer(&words.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+/// The best class and the verdict of one resource, such as `n^2, refuted`.
+pub fn outcome(resource: &Value) -> String {
+    let field = |name| resource[name].as_str().unwrap_or("-");
+    format!("{}, {}", field("best"), field("verdict"))
+}
+
+fn lab_with(file: &str, source: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write(file, source);
+    lab
+}
+
+/// Measures every function of `source` that `expected` names, and checks its class of `resource`.
+fn assert_classes(source: &str, flags: &str, resource: &str, expected: &[(&str, &str)]) {
+    let lab = lab_with("code.py", source);
+    let targets: Vec<String> = expected
+        .iter()
+        .map(|(name, _)| format!("code.py:{name}"))
+        .collect();
+    let json = growth(&lab, &format!("{} --json {flags}", targets.join(" ")))
+        .exits(0)
+        .json();
+    let classes = json
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|function| function[resource]["best"].as_str().unwrap_or("-"));
+    let found: Vec<(&str, &str)> = expected
+        .iter()
+        .map(|(name, _)| *name)
+        .zip(classes)
+        .collect();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn a_claim_is_judged_on_the_worst_case_and_its_config_repeats_the_run() {
+    let lab = lab_with("sorts.py", SORTS);
+    let json = growth(
+        &lab,
+        "sorts.py:insertion_sort --time 'O(n log n)' --space 'Theta(1)' --check --json",
+    )
+    .exits(3)
+    .json();
+    assert_eq!(json["target"], "sorts.py:insertion_sort");
+    assert_eq!(outcome(&json["time"]), "n^2, refuted");
+    assert_eq!(outcome(&json["space"]), "1, supported");
+    assert_eq!(outcome(&json["cases"]["sorted"]["time"]), "n, supported");
+    assert_eq!(outcome(&json["cases"]["random"]["time"]), "n^2, refuted");
+    // Reversed input makes n(n - 1)/2 turns of three steps each.
+    assert!(
+        json["time"]["formula"]
+            .as_str()
+            .unwrap()
+            .starts_with("1.5*n^2")
+    );
+    let first = &json["hotspots"][0];
+    assert!((14..=16).contains(&first["line"].as_u64().unwrap()) && first["best"] == "n^2");
+
+    let folder = "results/growth-sorts-insertion-sort";
+    assert!(
+        lab.read(&format!("{folder}/report.html"))
+            .contains("key = items[i]")
+    );
+    let summary = lab.read(&format!("{folder}/summary.csv"));
+    let config = format!("{folder}/growth-sorts-insertion-sort.toml");
+    lab.ludometer(&["run", &config, "--out", "again", "--check"])
+        .exits(3);
+    assert_eq!(
+        lab.read("again/growth-sorts-insertion-sort/summary.csv"),
+        summary
+    );
+    lab.ludometer(&["run", &config]).exits(0).ran(0);
+    assert!(!lab.path("__pycache__").exists());
+}
+
+#[test]
+fn only_a_fixed_case_can_refute_a_lower_bound() {
+    let lab = lab_with("sorts.py", SORTS);
+    let time = |flags| {
+        outcome(
+            &growth(
+                &lab,
+                &format!("sorts.py:quick_sort --json --to 256 {flags}"),
+            )
+            .exits(0)
+            .json()["time"],
+        )
+    };
+    assert_eq!(time("--time 'Theta(n^2)'"), "n^2, supported");
+    assert_eq!(time("--time 'Theta(n^3)'"), "n^2, inconclusive");
+    assert_eq!(time("--time 'Theta(n^3)' --case Sorted"), "n^2, refuted");
+}
+
+#[test]
+fn the_work_of_built_ins_is_counted() {
+    let source = "
+from collections import deque
+import helper
+def in_list(a): return [x for x in a if -x in a]
+def in_set(a):
+    s = set(a)
+    return [x for x in a if -x in s]
+def pop_front(a):
+    while a: a.pop(0)
+def pop_back(a):
+    while a: a.pop()
+def pop_left(a):
+    q = deque(a)
+    while q: q.popleft()
+def insert_front(a):
+    b = []
+    for x in a: b.insert(0, x)
+def delete_front(a):
+    while a: del a[0]
+def concatenate(a):
+    b = []
+    for x in a: b = b + [x]
+def extend(a):
+    b = []
+    for x in a: b += [x]
+def build_text(a):
+    s = ''
+    for x in a: s += str(x)
+def unpack(a):
+    while a: _, *a = a
+def compare(a):
+    b = a[:]
+    return sum(a == b for _ in a)
+def lazy(a): return [max(map(abs, a)) for _ in a]
+def flatten(a): return sum(([x] for x in a), [])
+def built_in_sort(a): return sorted(a, key=lambda x: -x)
+def generator(a):
+    for x in a: yield from a
+def other_module(a): return helper.pairs(a)
+";
+    let lab = lab_with("code.py", source);
+    lab.write(
+        "helper.py",
+        "def pairs(a): return [(x, y) for x in a for y in a]",
+    );
+    let linear = "in_set pop_back pop_left extend build_text";
+    let quadratic = "in_list pop_front insert_front delete_front concatenate unpack compare lazy flatten generator other_module";
+    for (names, class) in [
+        (linear, "n"),
+        (quadratic, "n^2"),
+        ("built_in_sort", "n log n"),
+    ] {
+        let targets: Vec<String> = names
+            .split(' ')
+            .map(|name| format!("code.py:{name}"))
+            .collect();
+        let line = format!(
+            "{} --case random --to 256 --time 'Theta({class})' --check",
+            targets.join(" ")
+        );
+        growth(&lab, &line).exits(0);
+    }
+}
+
+#[test]
+fn counting_steps_does_not_change_what_code_does() {
+    let source = r#"
+from __future__ import annotations
+import dataclasses, heapq, itertools
+calls = []
+def once(value):
+    calls.append(value)
+    return value
+class Base:
+    def total(self, items): return sum(items)
+@dataclasses.dataclass
+class Box(Base):
+    __hidden: int = 0
+    def total(self, items):
+        """Adds up."""
+        self.__hidden += super().total(items)
+        return self.__hidden
+def check(n):
+    calls.clear()
+    grid = [[0] * 3 for _ in range(3)]
+    once(grid)[once(1)][1:] += [n]
+    assert grid[1] == [0, 0, 0, n] and len(calls) == 2
+    items = list(range(n))
+    items[1:3] = (x for x in "ab")
+    del items[0], items[-1]
+    assert items[:2] == ["a", "b"] and "c" not in items and 0 < 1 < n
+    assert Box().total(iter([1, 2])) == 3 and Box.total.__doc__ == "Adds up."
+    assert f"{n:>{2 + 3}}{'x'!r}" == str(n).rjust(5) + "'x'" and "%d" % n == str(n)
+    assert sorted("bca", key=str.upper, reverse=True) == ["c", "b", "a"]
+    assert max([], default=7) == 7 and {**{1: 2}, 3: 4} == dict(zip([1, 3], [2, 4]))
+    assert heapq.nsmallest(2, iter([3, 1, 2])) == [1, 2] and "abcb".rfind("b", 0, 3) == 1
+    assert list(itertools.islice(itertools.count(), 1, 3)) == [1, 2] and sum([[1], [2]], []) == [1, 2]
+    assert isinstance(n, int) and type(n)("5") == 5 and pow(2, 10, 7) == 2 and (y := n) == y
+"#;
+    let lab = lab_with("code.py", source);
+    let json = growth(&lab, "code.py:check --json --case plain --to 64")
+        .exits(0)
+        .json();
+    assert_eq!(json["notes"], serde_json::json!([]));
+}
+
+#[test]
+fn no_cache_outlasts_a_call_and_primes_are_tried() {
+    let source = "
+from functools import lru_cache
+@lru_cache(None)
+def cached(n): return n if n < 2 else (cached(n - 1) + cached(n - 2)) % 97
+def default_memo(n, memo={}):
+    if n not in memo: memo[n] = n if n < 2 else (default_memo(n - 1) + default_memo(n - 2)) % 97
+    return memo[n]
+def naive(n): return n if n < 2 else naive(n - 1) + naive(n - 2)
+def is_prime(n): return all(n % d for d in range(2, int(n ** 0.5) + 1))
+";
+    let expected = [
+        ("cached", "n"),
+        ("default_memo", "n"),
+        ("naive", "exponential"),
+        ("is_prime", "sqrt n"),
+    ];
+    assert_classes(source, "", "time", &expected);
+}
+
+#[test]
+fn space_is_the_calls_own_peak_with_its_recursion() {
+    let source = "
+def in_place(a):
+    for i in range(1, len(a)): a[i] += a[i - 1]
+def copy(a): return len(set(a))
+def descend(a, i=0): return 0 if i == len(a) else descend(a, i + 1)
+def halve(a, size=None):
+    size = len(a) if size is None else size
+    return 0 if size < 2 else halve(a, size // 2)
+def table(a): return len([[0] * len(a) for _ in a])
+";
+    let expected = [
+        ("in_place", "1"),
+        ("copy", "n"),
+        ("descend", "n"),
+        ("halve", "log n"),
+        ("table", "n^2"),
+    ];
+    assert_classes(source, "--case random", "space", &expected);
+}
+
+#[test]
+fn a_pasted_solution_needs_no_imports_and_its_arguments_follow_from_its_types() {
+    let source = "
+class Solution:
+    def twoSum(self, nums: List[int], target: int) -> Optional[List[int]]:
+        seen = defaultdict(int)
+        for index, number in enumerate(nums):
+            if target - number in seen: return [seen[target - number], index]
+            seen[number] = index
+    def isValid(self, s: str) -> bool:
+        depth = 0
+        for letter in s:
+            if letter != '(' and letter != ')': return False
+            depth += 1 if letter == '(' else -1
+        return depth == 0
+    @staticmethod
+    def sum_of_grid(grid: List[List[int]]) -> int: return sum(map(sum, grid))
+";
+    assert_classes(
+        source,
+        "",
+        "time",
+        &[
+            ("twoSum", "n"),
+            ("Solution.isValid", "n"),
+            ("sum_of_grid", "n^2"),
+        ],
+    );
+}
+
+#[test]
+fn a_claim_may_have_several_sizes() {
+    let source = "
+def common(a: str, b: str): return sum(x == y for x in a for y in b)
+def reach(graph, start):
+    seen, stack = {start}, [start]
+    while stack:
+        for other in graph[stack.pop()]:
+            if other not in seen:
+                seen.add(other)
+                stack.append(other)
+";
+    let lab = lab_with("code.py", source);
+    let time = |line| {
+        outcome(
+            &growth(&lab, &format!("code.py:{line} --json"))
+                .exits(0)
+                .json()["time"],
+        )
+    };
+    assert_eq!(
+        time("common --time 'Theta(n*m)' --case equal"),
+        "n*m, supported"
+    );
+    assert_eq!(
+        time("common --args 'text(n), text(m)' --time 'O(n + m)' --case equal"),
+        "n*m, refuted"
+    );
+    assert_eq!(time("reach --time 'O(V + E)'"), "v + e, supported");
+    assert_eq!(
+        time("reach --args 'graph(v, e), 0' --time 'O(V)' --case random"),
+        "v + e, refuted"
+    );
+}
+
+#[test]
+fn a_set_up_builds_objects_and_is_not_measured() {
+    let source = "
+class Tree:
+    def __init__(self, low, high):
+        self.key = (low + high) // 2
+        self.left = Tree(low, self.key) if low < self.key else None
+        self.right = Tree(self.key + 1, high) if self.key + 1 < high else None
+    def find(self, key):
+        child = self.left if key < self.key else self.right
+        return key == self.key or (child is not None and child.find(key))
+";
+    let lab = lab_with("tree.py", source);
+    lab.write(
+        "make.py",
+        "from tree import Tree\ndef make(n): return Tree(0, n), -1",
+    );
+    growth(
+        &lab,
+        "tree.py:find --setup make.py:make --time 'Theta(log n)' --space 'Theta(log n)' --check",
+    )
+    .exits(0);
+}
+
+#[test]
+fn work_that_steps_cannot_see_supports_no_upper_bound() {
+    let source = "
+import re
+def search(text: str): return re.findall('a', text)
+def fibonacci(n):
+    a, b = 0, 1
+    for _ in range(n): a, b = b, a + b
+";
+    let lab = lab_with("code.py", source);
+    let ran = growth(&lab, "code.py:search --time 'O(1)' --json --check");
+    assert_eq!(
+        outcome(&ran.exits(3).warns("code.py:3 … findall").json()["time"]),
+        "-, inconclusive"
+    );
+    let ran = growth(
+        &lab,
+        "code.py:fibonacci --time 'Theta(n)' --space 'O(1)' --json",
+    );
+    let json = ran.exits(0).warns("machine word").json();
+    assert_eq!(outcome(&json["time"]), "n, supported");
+    assert_eq!(json["space"]["verdict"], "inconclusive");
+}
+
+#[test]
+fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
+    let lab = Lab::new();
+    let submissions = [
+        ("a_good.py", "def sort(a): return sorted(a)"),
+        (
+            "b_slow.py",
+            "def sort(a): return [a.pop(a.index(min(a))) for _ in a[:]]",
+        ),
+        ("c_syntax.py", "def sort(a) return a"),
+        (
+            "d_endless.py",
+            "def sort(a):\n    while True:\n        try: pass\n        except: pass",
+        ),
+        ("e_exits.py", "import os\ndef sort(a): os._exit(3)"),
+        (
+            "f_hangs_on_equal.py",
+            "def sort(a):\n    while a[0] == a[1] == a[2] == a[3] == 1: pass\n    return sorted(a)",
+        ),
+        (
+            "g_raises_on_equal.py",
+            "def sort(a): return sorted(a, key=lambda x: x / (max(a[:4]) - min(a[:4])))",
+        ),
+    ];
+    for (file, source) in submissions {
+        lab.write(file, source);
+    }
+    let files = submissions.map(|(file, _)| file).join(" ");
+    let ran = growth(
+        &lab,
+        &format!("{files} --function sort --time 'O(n log n)' --to 256 --json --check"),
+    );
+    let json = ran
+        .exits(3)
+        .warns("SyntaxError")
+        .warns("Skipped equal … ZeroDivisionError")
+        .json();
+    let verdicts: Vec<&Value> = json
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| &one["time"]["verdict"])
+        .collect();
+    assert_eq!(
+        verdicts,
+        [
+            "supported",
+            "refuted",
+            "inconclusive",
+            "inconclusive",
+            "inconclusive",
+            "inconclusive",
+            "supported"
+        ]
+    );
+    assert!(json[6]["cases"].get("equal").is_none());
+    assert!(
+        lab.path("results/growth-4-functions/charts/growth-steps.svg")
+            .exists()
+    );
+}
+
+#[test]
+fn runaway_memory_or_recursion_only_ends_the_range() {
+    let source = "
+def memory(a):
+    if len(a) > 200: return [0] * 10 ** 12
+    return sum(a)
+def recursion(a):
+    return recursion(a) if len(a) > 200 else sum(a)
+def endless(a):
+    while len(a) > 200: pass
+    return sum(a)
+";
+    assert_classes(
+        source,
+        "--case sorted",
+        "time",
+        &[("memory", "n"), ("recursion", "n"), ("endless", "n")],
+    );
+}
+
+#[test]
+fn what_cannot_be_measured_gets_a_clear_error() {
+    let lab = lab_with("sorts.py", SORTS);
+    lab.write("imports.py", "import no_such_module\ndef f(a): pass");
+    lab.write(
+        "odd.py",
+        "def tree(root: 'Node'): pass\ndef raises(a):\n    return a.upper()",
+    );
+    growth(&lab, "sorts.py:bogo")
+        .exits(2)
+        .warns("bogo … quick_sort, insertion_sort");
+    growth(&lab, "sorts.py")
+        .exits(2)
+        .warns("sorts.py:quick_sort");
+    growth(&lab, "absent.py:f")
+        .exits(2)
+        .warns("no file absent.py");
+    growth(&lab, "main.c:f").exits(2).warns(".py, .java");
+    growth(&lab, "imports.py:f")
+        .exits(1)
+        .warns("imports.py\", line 1 … no_such_module");
+    growth(&lab, "odd.py:raises")
+        .exits(1)
+        .warns("line 3, in raises … AttributeError … --args");
+    growth(&lab, "odd.py:tree")
+        .exits(2)
+        .warns("Node … --args \"ints(n)\" … --setup");
+    growth(&lab, "sorts.py:quick_sort --args 'int(n)'")
+        .exits(2)
+        .warns("did you mean \"ints\"");
+    growth(&lab, "sorts.py:quick_sort --case path")
+        .exits(2)
+        .warns("random, sorted");
+    growth(&lab, "sorts.py:quick_sort --time 'O(n'")
+        .exits(2)
+        .warns("--time");
+    growth(&lab, "sorts.py:quick_sort --metric x")
+        .exits(2)
+        .warns("for a command");
+    growth(&lab, "--case sorted -- echo {n}")
+        .exits(2)
+        .warns("for a function");
+    assert_eq!(std::fs::read_dir(lab.path("results")).unwrap().count(), 0);
+}
+
+#[test]
+fn the_report_shows_source_as_text_and_without_secrets() {
+    let source = "
+API_TOKEN = 'sk-module-level-8f3a9b2c7d'
+def scan(a):
+    password = 'hunter2-in-the-function'
+    return ['<script>alert(1)</script>' for _ in a]
+";
+    let lab = lab_with("code.py", source);
+    growth(&lab, "code.py:scan --case sorted --to 64").exits(0);
+    let page = lab.read("results/growth-code-scan/report.html");
+    assert!(page.contains("&lt;script&gt;alert(1)"));
+    for journal in std::fs::read_dir(lab.path("results/growth-code-scan/journal")).unwrap() {
+        let stored = std::fs::read_to_string(journal.unwrap().path()).unwrap() + &page;
+        assert!(!stored.contains("hunter2") && !stored.contains("8f3a9b2c7d"));
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_no_driver() {
+    let source = "
+import os, time
+def wait(a):
+    with open('pids', 'a') as file: print(os.getpid(), file=file)
+    time.sleep(600)
+";
+    let lab = lab_with("code.py", source);
+    let mut run = start(&lab, &["growth", "code.py:wait", "--budget", "600"]);
+    wait_until("the call has started", || !recorded(&lab).is_empty());
+    press_ctrl_c(&run);
+    dies_of_ctrl_c(&mut run);
+    assert!(survivors(&lab).is_empty());
+}
