@@ -19,6 +19,7 @@ mod shims;
 pub mod size_search;
 mod timing_caveats;
 mod valgrind;
+pub mod workers;
 
 pub use count_coverage::{ADD_HUGE_SIZES, ADD_LARGE_SIZES, heap_hides_growth, rss_hides_growth};
 pub use counter::Counter;

@@ -48,6 +48,9 @@ pub(crate) enum Cause {
     Failure,
     /// A program exceeded its time limit.
     Timeout,
+    /// A worker process was lost. A cell that has never succeeded is given up on once the `blame` of
+    /// its failures adds up to 100.
+    Worker { blame: u64 },
     /// A user's agent failed.
     Agent {
         name: String,
@@ -115,7 +118,9 @@ impl Error {
     pub(crate) fn exit(&self) -> Exit {
         match self.cause {
             Cause::Input | Cause::Param(_) => Exit::BadInput,
-            Cause::Failure | Cause::Timeout | Cause::Agent { .. } => Exit::Failed,
+            Cause::Failure | Cause::Timeout | Cause::Worker { .. } | Cause::Agent { .. } => {
+                Exit::Failed
+            }
         }
     }
 }

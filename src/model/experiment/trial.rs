@@ -1,5 +1,7 @@
 //! What an experiment gets for one trial: its random streams, and a row of values to fill in.
 
+use std::any::Any;
+use std::panic::RefUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::replays::ReplayQueue;
@@ -96,6 +98,11 @@ impl Trial<'_> {
         result
     }
 
+    /// The stream that [`world`](Self::world) gives in the cell's trial `number`.
+    pub(crate) fn world_of(&self, number: u64) -> Stream {
+        Stream::keyed(self.world_key, number)
+    }
+
     /// Records a number that the kind could not declare.
     pub(crate) fn record_extra(&mut self, name: &str, value: f64) {
         self.row.add_reported_metric(name);
@@ -181,6 +188,10 @@ pub struct TrialValues {
     pub is_seeded: AtomicBool,
     /// The metric that the trial is being run again for, if this is an extra pass.
     pub extra_pass: Option<String>,
+    /// The last of the consecutive trials that will use this row. A kind may start them early.
+    pub last_trial: u64,
+    /// Whatever the kind keeps from one of those trials for the next.
+    pub lookahead: Option<Box<dyn Any + Send + Sync + RefUnwindSafe>>,
     /// The index to try first for the next metric, since trials mostly record in the order
     /// declared.
     next_index: usize,
@@ -197,6 +208,8 @@ impl TrialValues {
             attachment: None,
             is_seeded: false.into(),
             extra_pass: None,
+            last_trial: 0,
+            lookahead: None,
             next_index: 0,
         }
     }

@@ -18,7 +18,7 @@ use crate::support::error::Result;
 pub use contribution::{
     Contribution, GrowthComparison, Leaderboard, Listing, ListingRow, Ranking, RankingEntry,
 };
-pub use setup::{AgentOutline, Commands, ConfigView, Setup};
+pub use setup::{AgentOutline, Commands, ConfigView, Dependencies, Setup};
 
 /// The hooks of a family of kinds, in the order in which the pipeline calls them. Each does nothing
 /// by default.

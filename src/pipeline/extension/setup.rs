@@ -4,8 +4,10 @@ use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::model::experiment::Files;
 use crate::model::spec::{Keep, Metric, SequentialTest};
 use crate::pipeline::nodes::Node;
+use crate::pipeline::plan::Fingerprint;
 
 /// The parts of a config that an extension may read.
 #[derive(Clone, Copy)]
@@ -18,8 +20,10 @@ pub struct ConfigView<'a> {
     pub stop: Option<&'a Node>,
     /// The agents that the config can seat.
     pub agents: &'a [AgentOutline],
-    /// The folder that the config's paths start from.
-    pub folder: &'a Path,
+    /// The files that results depend on, and the folder that the config's paths start from.
+    pub files: &'a Files,
+    /// The folder for the standard error of child processes, if that is kept.
+    pub logs: Option<&'a Path>,
 }
 
 /// What an extension is told about an agent.
@@ -44,6 +48,8 @@ pub struct Setup {
     pub table_columns: &'static [&'static str],
     /// The user's commands that each trial runs.
     pub commands: Option<Commands>,
+    /// What the results depend on, for a kind that starts the user's program itself.
+    pub dependencies: Option<Dependencies>,
     /// The test that the `[stop]` table asks for, if it asks for one of the extension's own.
     pub test: Option<SequentialTest>,
     /// The games that go into the run's file of records.
@@ -58,6 +64,17 @@ pub struct Setup {
     pub grids_set_trials: bool,
     /// What all the cells share, such as child processes. [`Cell::shared`](crate::Cell::shared) reads it.
     pub shared: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+/// What the results of a program depend on, if it is sent each cell's parameters as JSON.
+#[derive(Clone)]
+pub struct Dependencies {
+    /// The words that name the program in the config.
+    pub words: Vec<String>,
+    /// The part of every cell's identity that stands for the program.
+    pub fingerprint: Fingerprint,
+    /// Further files and folders, whose paths may have placeholders.
+    pub inputs: Vec<Node>,
 }
 
 /// The commands of a kind that runs a user's program. The plan checks them and watches their files.

@@ -10,7 +10,7 @@ use super::grid::{self, seated, with_defaults};
 use super::kind_commands::KindCommands;
 use crate::model::experiment::{Cell, Files, Roster};
 use crate::model::spec::{CellId, Kind, Param, Study, Value, Values};
-use crate::pipeline::extension::{AgentOutline, ConfigView, Extension, Setup};
+use crate::pipeline::extension::{AgentOutline, ConfigView, Dependencies, Extension, Setup};
 use crate::pipeline::nodes::Checked;
 
 /// Builds the cells of one design from the parameters, agents and files that they share.
@@ -19,6 +19,8 @@ pub struct CellMaker {
     pub agents: Vec<ConfiguredAgent>,
     /// The commands to run, for a kind that takes a command.
     pub program: Option<KindCommands>,
+    /// What the results depend on, for a kind that starts the user's program itself.
+    pub dependencies: Option<Dependencies>,
     pub files: Arc<Files>,
     shared: Option<Arc<dyn Any + Send + Sync>>,
     portable: bool,
@@ -61,7 +63,8 @@ impl CellMaker {
             grids: &design.grids,
             stop: design.stop.as_ref(),
             agents: &outlines(&agents),
-            folder: &files.folder,
+            files: &files,
+            logs: design.logs.as_deref(),
         })?;
         let program = match &setup.commands {
             Some(commands) => Some(KindCommands::read(commands, &files)?),
@@ -72,6 +75,7 @@ impl CellMaker {
             shared: setup.shared.clone(),
             agents,
             program,
+            dependencies: setup.dependencies.clone(),
             files,
             portable: design.portable,
             seed: design.seed,

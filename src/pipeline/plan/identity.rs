@@ -10,8 +10,10 @@ use super::cells::CellMaker;
 use super::code;
 use super::fingerprint::Fingerprint;
 use super::grid::seated;
+use super::kind_commands::input_paths;
 use crate::model::experiment::{AgentSource, Cell};
 use crate::model::spec::{Kind, Value, Values};
+use crate::pipeline::extension::Dependencies;
 use crate::pipeline::nodes::{Checked, Place};
 
 /// The hashes that identify a cell, and the files that went into them.
@@ -60,6 +62,11 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         parts.extend(fingerprint.parts);
         paths.extend(fingerprint.paths);
     }
+    if let Some(dependencies) = &maker.dependencies {
+        let fingerprint = dependencies_fingerprint(dependencies, cell)?;
+        parts.extend(fingerprint.parts);
+        paths.extend(fingerprint.paths);
+    }
     let sources = source_fingerprint(cell)?;
     parts.extend(sources.parts);
     paths.extend(sources.paths);
@@ -68,6 +75,20 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         world_key,
         paths,
     })
+}
+
+/// The fingerprint of a program that is sent the cell's values, and of the files that it reads.
+fn dependencies_fingerprint(dependencies: &Dependencies, cell: &Cell) -> Checked<Fingerprint> {
+    let mut fingerprint = dependencies.fingerprint.clone();
+    for input in &dependencies.inputs {
+        for path in input_paths(input, &cell.values, &cell.files)? {
+            fingerprint.add_file(path.as_ref(), &input.place, &cell.files)?;
+        }
+    }
+    let named = named_files(&cell.values, cell, &mut fingerprint.paths);
+    fingerprint.parts.extend(named);
+    fingerprint.parts.extend(describe_as_json(&cell.values));
+    Ok(fingerprint)
 }
 
 /// The hashes of the source files that the cell [depends on](Cell::depend_on_code).

@@ -117,7 +117,7 @@ fn filled_words(program: &UserCommand, values: &Values, trial: u64) -> Checked<V
 
 /// The paths that one item of `inputs` names in a cell. With `{trial}`, there is one for each
 /// trial, up to the first whose file is missing.
-fn input_paths(input: &Node, values: &Values, files: &Files) -> Checked<Vec<String>> {
+pub fn input_paths(input: &Node, values: &Values, files: &Files) -> Checked<Vec<String>> {
     let name = input.text()?;
     let place = &input.place;
     // A file may have braces in its own name.

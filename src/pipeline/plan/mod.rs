@@ -26,8 +26,9 @@ mod warnings;
 
 pub use cells::stored_cell;
 pub use code::{is_of_the_system, is_script};
-pub use command::seconds;
+pub use command::{UserCommand, seconds};
 pub use design::{Design, KEYS};
+pub use fingerprint::Fingerprint;
 pub use outside_code::OutsideCode;
 pub use placeholders::{INPUT, fill};
 pub use prepare_budget::PrepareBudget;

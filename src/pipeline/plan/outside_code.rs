@@ -75,6 +75,11 @@ impl Plan {
                 }
             }
         }
+        if let Some(dependencies) = &self.maker.dependencies {
+            words.extend(dependencies.words.iter().cloned());
+            let values = self.study.cells.iter().flat_map(|cell| &cell.values);
+            words.extend(values.flatten().map(Value::to_string));
+        }
         for agent in &self.maker.agents {
             if let AgentSource::Program(pool, _) = &agent.source {
                 words.extend(pool.words().iter().cloned());

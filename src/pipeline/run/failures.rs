@@ -92,12 +92,22 @@ impl<'a> FailureWatch<'a> {
                 format!("gave up on a cell after {} failures", grouped(MAX_FAILURES))
             });
         }
-        if let Cause::Agent { name, blame, .. } = &error.cause {
-            let total_blame = record.blame.fetch_add(*blame, Relaxed) + blame;
-            if total_blame >= MAX_BLAME && !self.has_succeeded(cell) {
+        match &error.cause {
+            Cause::Agent { name, blame, .. } if self.add_blame(cell, *blame) => {
                 self.give_up_on_agent(name, cell);
             }
+            Cause::Worker { blame } if self.add_blame(cell, *blame) => {
+                let reason = "gave up on the cells in which every trial fails; see failures.csv";
+                record.given_up.get_or_init(|| reason.to_owned());
+            }
+            _ => {}
         }
+    }
+
+    /// Adds to a cell's blame, and returns whether the cell is now hopeless.
+    fn add_blame(&self, cell: CellId, blame: u64) -> bool {
+        let total = self.cells[cell].blame.fetch_add(blame, Relaxed) + blame;
+        total >= MAX_BLAME && !self.has_succeeded(cell)
     }
 
     /// Gives up on an agent in `cell`, and in all its cells if it is hopeless in several.

@@ -105,6 +105,10 @@ impl Worker<'_> {
     ) -> Result<()> {
         let keeps_rows = cell.keeps_rows;
         let mut values = self.blank_values(cell);
+        // A timed trial must do its own work, and no other's.
+        if self.timings.is_none() {
+            values.last_trial = trials.end - 1;
+        }
         let mut pending = no_results(trials.start);
         let mut has_result = false;
         let mut tick = self.ticks.load(Relaxed);

@@ -18,6 +18,8 @@ const FILES: &[(&str, &str)] = &embedded![
     "ludometer_driver/meter.py",
     "ludometer_driver/operators.py",
     "ludometer_driver/rewrite.py",
+    "ludometer_driver/seeding.py",
+    "ludometer_driver/worker.py",
 ];
 /// The environment variable that names the interpreter, if it is not the one on `PATH`.
 const INTERPRETER_VARIABLE: &str = "LUDOMETER_PYTHON";

@@ -56,7 +56,7 @@ impl Extension for FunctionExtension {
             summarises_cells: true,
             grids_set_trials: true,
             shared: Some(Arc::new(LoadedFunctions::new(
-                config.folder.to_owned(),
+                config.files.folder.clone(),
                 timeout,
             ))),
             ..Setup::default()

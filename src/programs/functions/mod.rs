@@ -24,4 +24,4 @@ mod user_function;
 
 pub use extension::FunctionExtension;
 pub use kind::FunctionExperiment;
-pub use target::Target;
+pub use target::{Language, Target};

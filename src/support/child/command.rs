@@ -26,6 +26,9 @@ pub struct Command {
     pub unset_variables: Vec<OsString>,
     /// A file to use as standard input, in place of a pipe.
     pub input: Option<PathBuf>,
+    /// Whether the harness may ask if the program has read all that it was sent.
+    #[cfg_attr(not(unix), allow(dead_code))]
+    pub tracks_input: bool,
     /// On Linux, how long processes that outlive the program get between SIGTERM and SIGKILL.
     #[cfg_attr(not(unix), allow(dead_code))]
     pub grace_period: Duration,

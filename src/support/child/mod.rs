@@ -18,14 +18,15 @@ mod worker_process;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::support::error::{Error, Result};
-pub use command::{Command, MAX_LINE_BYTES};
+pub use command::{Command, MAX_LINE_BYTES, NoOutput};
 pub use lease::Lease;
 pub use once::{run_streaming, run_to_end};
 pub use pool::Pool;
+pub use process::Process;
 pub use scratch::Scratch;
 #[cfg(unix)]
 pub use unix::create_named_pipe;
-pub use worker_process::WorkerProcess;
+pub use worker_process::{MAX_REPLY_BYTES, WorkerProcess};
 
 static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 

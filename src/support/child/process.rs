@@ -45,9 +45,24 @@ impl Process {
         self.process.close_input();
     }
 
+    /// Whether the program has yet to read some of its input, or `None` if that is not known.
+    pub fn has_unread_input(&self) -> Option<bool> {
+        self.process.has_unread_input()
+    }
+
     /// Sends as much of `unsent` as the pipe accepts, and then waits briefly for output.
     pub fn poll_io(
         &mut self,
+        unsent: &mut &[u8],
+        countdown: &mut Countdown,
+    ) -> Result<(), NoOutput> {
+        self.poll_io_within(INTERRUPT_POLL_INTERVAL, unsent, countdown)
+    }
+
+    /// Does what [`poll_io`](Self::poll_io) does, but waits no longer than `wait`.
+    pub fn poll_io_within(
+        &mut self,
+        wait: Duration,
         unsent: &mut &[u8],
         countdown: &mut Countdown,
     ) -> Result<(), NoOutput> {
@@ -63,7 +78,7 @@ impl Process {
         let buffers = [&mut self.output, &mut self.stderr];
         self.process.read(
             !unsent.is_empty(),
-            limit.min(INTERRUPT_POLL_INTERVAL),
+            limit.min(wait).min(INTERRUPT_POLL_INTERVAL),
             buffers,
         );
         self.log_errors_from(logged);

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use super::command::NoOutput;
 use super::pool::{Pool, PooledChild};
+use super::process::Process;
 use crate::support::digits::rounded;
 use crate::support::error::{Cause, Error, Result};
 use crate::support::measure::pauses::Countdown;
 
 /// A child that has printed this much without completing a reply is stopped.
-const MAX_REPLY_BYTES: usize = 16 << 20;
+pub const MAX_REPLY_BYTES: usize = 16 << 20;
 
 /// Exclusive use of one child from a [`Pool`]. Dropping it without releasing it kills the child.
 pub struct WorkerProcess {
@@ -30,6 +31,23 @@ impl WorkerProcess {
     /// Whether the child has ever replied. Until then it may be loading.
     pub fn has_replied(&self) -> bool {
         self.child.has_replied
+    }
+
+    /// Records that the child has replied, for a caller that reads its output directly.
+    pub fn note_reply(&mut self) {
+        self.child.has_replied = true;
+    }
+
+    /// The child itself, for a protocol that needs more than [`exchange`](Self::exchange).
+    pub fn process(&mut self) -> &mut Process {
+        &mut self.child.process
+    }
+
+    /// Sets the text that is put before the child's next lines in the log.
+    pub fn label_log(&mut self, label: impl FnOnce() -> String) {
+        if let Some(log) = &mut self.child.process.log {
+            log.label = label();
+        }
     }
 
     /// Sends `request`, and reads for up to `limit` until `take_reply` finds a reply in the output.
@@ -61,7 +79,8 @@ impl WorkerProcess {
         self.pool.put_back(self.child);
     }
 
-    fn no_reply_error(&mut self, reason: NoOutput, limit: Duration) -> Error {
+    /// Stops the child, and returns the error for a reply that never came.
+    pub fn no_reply_error(&mut self, reason: NoOutput, limit: Duration) -> Error {
         match reason {
             NoOutput::Interrupted => self.fail(Cause::Failure, "was interrupted"),
             NoOutput::Ended => {
@@ -82,7 +101,7 @@ impl WorkerProcess {
     }
 
     /// Stops the child, and returns an error that describes its `fault`.
-    fn fail(&mut self, cause: Cause, fault: &str) -> Error {
+    pub fn fail(&mut self, cause: Cause, fault: &str) -> Error {
         self.child.process.stop();
         let stderr = self.child.process.stderr_suffix();
         Error::because(cause, format!("{} {fault}{stderr}", self.pool.name))

@@ -14,7 +14,13 @@ from . import meter
 from .fresh_modules import is_of_the_user
 
 SEQUENCES = (list, tuple, str, bytes, bytearray, deque, array)
-HASHED: tuple[type[Any], ...] = (set, frozenset, dict, type({}.keys()), type({}.items()))
+HASHED: tuple[type[Any], ...] = (
+    set,
+    frozenset,
+    dict,
+    type({}.keys()),
+    type({}.items()),
+)
 COLLECTIONS = (*SEQUENCES, *HASHED, range, ValuesView)
 SCALARS = {int, float, bool, complex, type(None)}
 COMPARISONS = {

@@ -7,11 +7,11 @@ mod sys;
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::ioctl_fionbio;
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
 use super::command::{CHUNK_BYTES, Command, Usage};
 use super::spawn::spawn_lock;
@@ -25,6 +25,8 @@ pub struct OsProcess {
     /// The program's supervisor, or `None` once the program has been stopped.
     supervisor: Option<Supervisor>,
     stdin: Option<PipeWriter>,
+    /// A copy of the program's end of `stdin`. Only that end tells on every Unix how much is unread.
+    tracked_input: Option<OwnedFd>,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     chunk: Vec<u8>,
@@ -32,7 +34,7 @@ pub struct OsProcess {
 
 impl OsProcess {
     pub fn start(command: &Command) -> io::Result<Self> {
-        let (input, stdin) = match &command.input {
+        let (input, stdin): (OwnedFd, _) = match &command.input {
             Some(path) => (File::open(path)?.into(), None),
             None => pipe().map(|(theirs, ours)| (theirs.into(), Some(ours)))?,
         };
@@ -41,12 +43,17 @@ impl OsProcess {
         if let Some(pipe) = &stdin {
             ioctl_fionbio(pipe, true)?;
         }
+        let tracked_input = command
+            .tracks_input
+            .then(|| input.try_clone())
+            .transpose()?;
         Ok(Self {
             supervisor: Some(Supervisor::launch(
                 command,
                 &[input, output.into(), errors.into()],
             )?),
             stdin,
+            tracked_input,
             stdout: Some(stdout),
             stderr: Some(stderr),
             chunk: vec![0; CHUNK_BYTES],
@@ -68,6 +75,11 @@ impl OsProcess {
                 Err(_) => {}
             }
         }
+    }
+
+    /// Whether the program has yet to read some of its input, or `None` if that is not tracked.
+    pub fn has_unread_input(&self) -> Option<bool> {
+        Some(ioctl_fionread(self.tracked_input.as_ref()?).ok()? > 0)
     }
 
     pub fn has_ended(&self) -> bool {

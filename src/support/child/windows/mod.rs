@@ -116,6 +116,11 @@ impl OsProcess {
         }
     }
 
+    /// Windows does not say whether the program has read its input.
+    pub fn has_unread_input(&self) -> Option<bool> {
+        None
+    }
+
     pub fn has_ended(&self) -> bool {
         self.events.is_none()
     }

@@ -1,0 +1,135 @@
+//! The worker processes that all the cells of one design share.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Once, OnceLock};
+use std::time::Duration;
+
+use super::command::CommandWorkers;
+use super::faults::Fault;
+use super::python::PythonWorkers;
+use super::request::Request;
+use crate::programs::functions::Target;
+use crate::support::child::Command;
+use crate::support::error::{Error, Result};
+use crate::support::warnings::warning;
+
+/// A new process may take this long to load, even if a trial's `timeout` is shorter.
+const MIN_START_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The code that answers requests.
+pub(super) enum Program {
+    Function(Target),
+    Command(Command),
+}
+
+/// A user's function or command, with its idle processes. A thread starts one when it needs one.
+pub struct Workers {
+    pub(super) program: Program,
+    /// The time limit for one request.
+    pub(super) timeout: Duration,
+    folder: PathBuf,
+    log: Option<PathBuf>,
+    processes: OnceLock<Result<Processes>>,
+    /// Why the program can answer no request, once that is known.
+    broken: OnceLock<Error>,
+    has_replied: AtomicBool,
+    has_printed_extra_lines: AtomicBool,
+    batch_fault_warning: Once,
+}
+
+enum Processes {
+    Python(PythonWorkers),
+    Command(CommandWorkers),
+}
+
+/// The replies to some requests.
+pub(super) struct Answer {
+    /// One line for each request, each with its line end.
+    pub lines: Vec<u8>,
+    /// The time from sending the requests to having the replies, without any start of a process.
+    pub elapsed: Duration,
+}
+
+/// Some requests that go to one process together.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    pub requests: &'a [Request],
+    /// The time limit for all the replies.
+    pub limit: Duration,
+    /// How long one request has taken lately.
+    pub expected_each: Duration,
+}
+
+impl Workers {
+    pub(super) fn new(
+        program: Program,
+        folder: PathBuf,
+        timeout: Duration,
+        log: Option<PathBuf>,
+    ) -> Self {
+        Self {
+            program,
+            timeout,
+            folder,
+            log,
+            processes: OnceLock::new(),
+            broken: OnceLock::new(),
+            has_replied: false.into(),
+            has_printed_extra_lines: false.into(),
+            batch_fault_warning: Once::new(),
+        }
+    }
+
+    /// Sends a batch to an idle process, or to a new one, and waits for all its replies.
+    pub(super) fn ask(&self, batch: Batch) -> Result<Answer, Fault> {
+        if let Some(error) = self.broken.get() {
+            return Err(Fault::Broken(error.clone()));
+        }
+        let answer = match self.processes.get_or_init(|| self.processes()) {
+            Ok(Processes::Python(workers)) => workers.ask(batch),
+            Ok(Processes::Command(workers)) => workers.ask(batch),
+            Err(error) => Err(Fault::Broken(error.clone())),
+        };
+        match answer {
+            Ok(_) => self.has_replied.store(true, Relaxed),
+            Err(Fault::ExtraLines(_)) => self.has_printed_extra_lines.store(true, Relaxed),
+            // One process that fails to start does not condemn a program that has worked.
+            Err(Fault::Broken(error)) if self.has_replied.load(Relaxed) => {
+                return Err(Fault::Crash(error));
+            }
+            Err(Fault::Broken(ref error)) => _ = self.broken.set(error.clone()),
+            Err(_) => {}
+        }
+        answer
+    }
+
+    /// Whether requests may still be sent in batches. In a batch, an extra line and a missing reply
+    /// could cancel out, so a program that has printed an extra line gets no more batches.
+    pub(super) fn takes_batches(&self) -> bool {
+        !self.has_printed_extra_lines.load(Relaxed)
+    }
+
+    /// Warns, once, of a fault in a batch that none of its requests had when it was sent alone.
+    pub(super) fn warn_of_batch_fault(&self, error: &Error) {
+        self.batch_fault_warning.call_once(|| {
+            warning!("some trials failed together, and succeeded when they were run again one at a time: {error}");
+        });
+    }
+
+    fn processes(&self) -> Result<Processes> {
+        let start_timeout = self.timeout.max(MIN_START_TIMEOUT);
+        let log = self.log.clone();
+        Ok(match &self.program {
+            Program::Function(target) => Processes::Python(PythonWorkers::new(
+                target,
+                &self.folder,
+                start_timeout,
+                log,
+            )?),
+            Program::Command(command) => {
+                Processes::Command(CommandWorkers::new(command, start_timeout, log))
+            }
+        })
+    }
+}
