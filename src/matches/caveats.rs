@@ -1,6 +1,7 @@
 //! Caveats about games that were not decided by play alone.
 
 use super::metrics::{FAULTS, FORFEITS, SCORE, TIMES};
+use super::time_odds;
 use crate::model::spec::{CellId, Metric};
 use crate::model::wording;
 use crate::pipeline::caveat::{Caveat, CaveatKind, HoldsBack};
@@ -10,8 +11,8 @@ use crate::support::console::counted;
 /// Unearned wins are negligible if scoring them as losses would move the score by less than this
 /// share of its interval's width.
 const NEGLIGIBLE_SHARE_OF_INTERVAL: f64 = 0.1;
-/// A side has had more than its share if its mean time for a move is over this many times both
-/// `move_time` and the other side's mean.
+/// A side has had more than its share if it takes over this many times its `move_time`, and
+/// over this many times the share that the other side takes of its own.
 const MAX_TIME_RATIO: f64 = 1.5;
 /// Passing a move through a pipe can add this many seconds to any clock.
 const LATENCY_SECONDS: f64 = 0.001;
@@ -27,7 +28,7 @@ const UNEARNED_WINS: CaveatKind = CaveatKind::new(
 const UNEQUAL_TIME: CaveatKind = CaveatKind::new(
     "unequal time",
     HoldsBack::Everything,
-    "the two sides did not have equal time.",
+    "one side took more time than its clock gives it.",
 );
 const REPEATED_GAMES: CaveatKind = CaveatKind::informative("repeated games");
 
@@ -100,11 +101,13 @@ fn unearned_wins(results: &Results, cell: CellId) -> Option<Caveat> {
 }
 
 fn unequal_time(results: &Results, cell: CellId) -> Option<Caveat> {
-    let allowed = results.study.cells[cell].values[results.study.factor("move_time")?].as_ref()?;
-    let allowed = allowed.number()?;
+    let clocks = time_odds::clocks(results, cell)?;
     let times = [results.mean(cell, TIMES[0])?, results.mean(cell, TIMES[1])?];
-    let slower = usize::from(times[1] > times[0]);
-    if times[slower] <= MAX_TIME_RATIO * allowed.max(times[1 - slower]) + LATENCY_SECONDS {
+    let shares_used = [0, 1].map(|seat| clocks[seat].map_or(0.0, |clock| times[seat] / clock));
+    let slower = usize::from(shares_used[1] > shares_used[0]);
+    let allowed = clocks[slower]?;
+    let fair_time = allowed * shares_used[1 - slower].max(1.0);
+    if times[slower] <= MAX_TIME_RATIO * fair_time + LATENCY_SECONDS {
         return None;
     }
     let seconds = |time| wording::amount(&Metric::time(), time);

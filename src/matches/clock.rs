@@ -1,8 +1,9 @@
-//! The clock that gives both sides equal time, and the rules by which a player loses on time.
+//! The clock that limits a player's time for a move, and the rules by which a player loses on time.
 
 use std::time::Duration;
 
-use crate::model::spec::{Param, Value, Values};
+use crate::model::experiment::AgentSpec;
+use crate::model::spec::{CellId, Param, Study, Value, Values};
 use crate::support::digits::rounded;
 
 const PARAM: &str = "move_time";
@@ -26,17 +27,24 @@ impl MoveClock {
     /// The declaration of the match parameter `move_time`.
     pub fn param() -> Param {
         Param::float(PARAM, 0.0, 0.0..=MAX_SECONDS)
-            .about("Seconds for each move of either side; 0 is no clock")
+            .about("Seconds for each move, unless an agent sets its own; 0 is no clock")
             .clock()
             .added_later()
     }
 
-    /// The clock that a match cell's values set, if any.
-    pub fn of(values: &Values) -> Option<Self> {
-        values
-            .find(PARAM)
-            .and_then(Value::number)
-            .and_then(Self::from_seconds)
+    /// The clock of `agent` in a cell with these `values`: its own, or else the cell's.
+    pub fn of(agent: &AgentSpec, values: &Values) -> Option<Self> {
+        let shared = values.find(PARAM).and_then(Value::number);
+        agent.move_time.or(shared).and_then(Self::from_seconds)
+    }
+
+    /// The seconds that the agent called `agent` has for a move in a stored cell, if it has a clock.
+    pub fn stored_seconds(study: &Study, cell: CellId, agent: &str) -> Option<f64> {
+        let value = |column: &str| study.cells[cell].values[study.factor(column)?].as_ref();
+        let seconds = value(&format!("{agent}.{PARAM}"))
+            .or(value(PARAM))?
+            .number()?;
+        (seconds > 0.0).then_some(seconds)
     }
 
     /// A clock of `seconds` a move, capped at the maximum. Zero or less means no clock.

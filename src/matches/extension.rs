@@ -2,7 +2,7 @@
 
 use super::metrics::TIMES;
 use super::round_robin::{self, RoundRobin};
-use super::{caveats, ratings, sprt, standings, statements};
+use super::{caveats, ratings, sprt, standings, statements, time_odds};
 use crate::model::spec::{CellSpec, Keep, Study, Value};
 use crate::pipeline::analysis::Gate;
 use crate::pipeline::caveat::{Caveat, Conclusion};
@@ -113,6 +113,7 @@ impl Extension for MatchExtension {
         }
         sprt::report(gate, &mut contribution);
         if results.study.has_clock() {
+            contribution.findings.extend(time_odds::finding(results));
             contribution.findings.push(CLOCK_FINDING.to_owned());
         }
         Ok(contribution)

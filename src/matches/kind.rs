@@ -35,7 +35,8 @@ pub struct Match<G: Game> {
     /// The values of the parameters that both players are told.
     world: Values,
     openings: Openings<G>,
-    clock: Option<MoveClock>,
+    /// The clocks of the agent and of its opponent.
+    clocks: [Option<MoveClock>; 2],
     /// The number of trials after which the openings repeat, if no player is random.
     cycle: Option<u64>,
 }
@@ -75,8 +76,14 @@ impl<G: Game> Experiment for Match<G> {
         } else {
             openings.count(&start)
         };
-        let clock = MoveClock::of(&cell.values);
-        for agent in &agents {
+        let clocks = agents
+            .each_ref()
+            .map(|agent| MoveClock::of(agent, &cell.values));
+        for (agent, clock) in agents.iter().zip(clocks) {
+            // A program's `move_time` was once only a setting that it was told.
+            if agent.move_time.is_some() {
+                cell.revise("an agent's own clock");
+            }
             if clock.is_some() && agent.source.builtin_name().is_none() {
                 cell.revise("one reserve of time for a game");
             }
@@ -91,13 +98,13 @@ impl<G: Game> Experiment for Match<G> {
             agents,
             world: cell.world.clone(),
             openings,
-            clock,
+            clocks,
             cycle,
         })
     }
 
     fn has_metric(&self, name: &str) -> bool {
-        self.clock.is_some() || !TIMES.contains(&name)
+        self.has_clock() || !TIMES.contains(&name)
     }
 
     fn properties(&self) -> CellProperties {
@@ -169,9 +176,14 @@ impl<G: Game> Match<G> {
         }
     }
 
+    /// Whether either player has a clock.
+    fn has_clock(&self) -> bool {
+        self.clocks.iter().any(Option::is_some)
+    }
+
     /// Whether a clock or a user's program has a part in the games.
     fn is_unrepeatable(&self) -> bool {
-        self.clock.is_some() || self.agents.iter().any(|agent| agent.source.is_program())
+        self.has_clock() || self.agents.iter().any(|agent| agent.source.is_program())
     }
 
     /// One game, in which the agent has `side`. The four seats of a pair have a stream each.
@@ -181,7 +193,7 @@ impl<G: Game> Match<G> {
         let start_player = |seat: usize| {
             let stream = trial.agent_stream(2 * side as usize + seat);
             let context = PlayerContext {
-                clock: self.clock,
+                clock: self.clocks[seat ^ side as usize],
                 is_two_sided: true,
                 ..PlayerContext::new(&self.world, trial.number(), seat, stream)
             };
@@ -192,7 +204,7 @@ impl<G: Game> Match<G> {
             start,
             opening: &opening.moves,
             labels: agents.map(|agent| agent.label.as_str()),
-            is_timed: self.clock.is_some(),
+            is_timed: self.has_clock(),
         };
         let played = referee::play(setup, [start_player(0)?, start_player(1)?], |_, _| {})?;
         Ok(played.expect("only a person leaves a game"))

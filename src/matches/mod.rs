@@ -32,6 +32,7 @@ mod sprt;
 mod standings;
 mod state;
 mod statements;
+mod time_odds;
 
 pub use agent::{Agent, AgentKind};
 pub use clock::{MoveClock, Timekeeper};

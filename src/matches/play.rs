@@ -42,7 +42,7 @@ impl PlaySetup {
             return Ok(Player::Person(prompt_for));
         };
         let context = PlayerContext {
-            clock: MoveClock::of(&self.cell.values),
+            clock: MoveClock::of(agent, &self.cell.values),
             // Only a match has the parameter `opponent`.
             is_two_sided: self.cell.values.find("opponent").is_some(),
             ..PlayerContext::new(&self.cell.world, TRIAL, seat, self.agent_stream(seat))

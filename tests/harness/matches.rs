@@ -327,6 +327,59 @@ fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
 }
 
 #[test]
+fn an_agents_own_clock_takes_the_place_of_the_shared_one_on_both_sides() {
+    for (shared, own, expected) in [
+        ("", "move_time = 20", Some(20.0)),
+        ("move_time = 30", "move_time = 20", Some(20.0)),
+        ("move_time = 30", "move_time = 0", None),
+        ("[agents.random]\nmove_time = 30", "", None),
+    ] {
+        let game = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'mine'";
+        let lab = lab_with(&format!("{game}\n{shared}"), own);
+        let mut command = lab.command(&["run", "x.toml", "--trials", "1"]);
+        Ran::of(command.env("TRANSCRIPT", "told"))
+            .exits(0)
+            .prints("time odds");
+        let told = lab.read("told");
+        let messages = told.lines().map(|line| serde_json::from_str(line).unwrap());
+        let requests: Vec<Value> = messages
+            .filter(|message: &Value| message["type"] == "move")
+            .collect();
+        assert!(requests.len() >= 4);
+        for request in requests {
+            assert_eq!(request["time"].as_f64(), expected, "{shared} {own}");
+        }
+    }
+}
+
+#[test]
+fn a_built_in_agents_own_clock_is_swept_and_reruns_no_other_cell() {
+    let lab = Lab::new();
+    let config = "kind = 'hex.match'\ntrials = 1\n[params]\nside = 5\nagent = ['mcts', 'random']";
+    lab.run(config, &[]).exits(0).ran(2);
+    let with_odds = format!("{config}\n[agents.mcts]\nmove_time = [0.001, 0.04]");
+    lab.run(&with_odds, &[]).exits(0).ran(2).reused(1);
+    // Load can only lengthen a search, so a lower bound on its time is safe.
+    let slow = [("metric", "agent_time"), ("mcts.move_time", "0.04")];
+    assert!(lab.row("measurements.csv", &slow).number("mean") > 0.015);
+    lab.run(&with_odds.replace("0.04", "-1"), &[]).exits(2);
+}
+
+#[test]
+fn a_new_or_changed_checkpoint_runs_only_its_own_cells() {
+    let game = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'mine'";
+    let lab = lab_with(game, "inputs = 'models/{side}-{seed}.pt'\nseed = [1, 2]");
+    lab.write("models/3-1.pt", "a").write("models/3-2.pt", "b");
+    with(&lab, &["--trials", "2"]).exits(0).ran(4);
+    let three = ["--trials", "2", "--set", "mine.seed=[1,2,3]"];
+    with(&lab, &three).exits(2).warns("3-3.pt");
+    lab.write("models/3-3.pt", "c");
+    with(&lab, &three).exits(0).ran(2).reused(4);
+    lab.write("models/3-1.pt", "retrained");
+    with(&lab, &three).exits(0).ran(2).reused(4);
+}
+
+#[test]
 fn a_state_that_lists_the_moves_is_not_sent_with_a_second_copy() {
     let lab = lab_with(
         "kind = 'hex.match'\n[params]\nside = 3\nopening = 2\nagent = 'mine'",

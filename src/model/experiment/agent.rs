@@ -31,6 +31,8 @@ pub struct AgentSpec {
     pub settings: Values,
     /// The settings under a clock, where a search budget that the config omits is at its maximum.
     pub clocked_settings: Values,
+    /// The seconds for a move, if the config gives the agent a clock of its own. 0 is no clock.
+    pub move_time: Option<f64>,
 }
 
 /// The code that plays for an agent.

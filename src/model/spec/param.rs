@@ -30,7 +30,7 @@ pub struct Param {
     /// The names that a text parameter accepts in any letter case.
     pub(crate) known_names: Vec<String>,
     is_budget: bool,
-    is_clock: bool,
+    pub(crate) is_clock: bool,
     default: DefaultValue,
 }
 
@@ -126,7 +126,8 @@ impl Param {
     }
 
     /// Marks the seconds that agents have for a move. A cell in which this parameter is above 0
-    /// has a clock, which replaces the agents' default [budgets](Self::budget).
+    /// has a clock, which replaces the agents' default [budgets](Self::budget). Each agent also
+    /// takes it as a setting, which gives that agent a clock of its own.
     pub(crate) fn clock(self) -> Self {
         Self {
             is_clock: true,

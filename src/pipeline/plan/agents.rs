@@ -22,6 +22,8 @@ pub struct ConfiguredAgent {
     pub sweeps: Sweeps,
     /// Everything but the settings that the agent's play depends on.
     pub fingerprint: Fingerprint,
+    /// The items of a program's `inputs` that have placeholders, and so differ between cells.
+    pub varying_inputs: Vec<Node>,
     /// Takes absolute paths and secrets out of the settings in the agent's label.
     redactor: Redactor,
 }
@@ -41,7 +43,9 @@ pub fn read(
     {
         return Err(table.place.fault(format!("{} has no agents", kind.name)));
     }
+    let clock = kind.params.iter().find(|param| param.is_clock);
     let reader = AgentTables {
+        clock,
         roster,
         tables,
         files,
@@ -50,7 +54,7 @@ pub fn read(
     let mut agents: Vec<ConfiguredAgent> = roster
         .agents
         .iter()
-        .map(|base| ConfiguredAgent::registered(&base.name, base))
+        .map(|base| ConfiguredAgent::registered(&base.name, base, clock))
         .collect();
     for table in tables {
         let entries = table.node.entries()?;
@@ -77,6 +81,8 @@ pub fn read(
 
 /// A config's `[agents.NAME]` tables, with everything that is needed to read them.
 struct AgentTables<'a> {
+    /// The kind's clock, if it has one, which any agent may set for itself.
+    clock: Option<&'a Param>,
     roster: &'a Roster,
     tables: &'a [Entry],
     files: &'a Files,
@@ -133,7 +139,7 @@ impl AgentTables<'_> {
         base_names.extend(programs.iter().map(|table| table.key.as_str()));
         let index = pick(base, "agent", &base_names)?;
         if let Some(registered) = self.roster.agents.get(index) {
-            let mut agent = ConfiguredAgent::registered(name, registered);
+            let mut agent = ConfiguredAgent::registered(name, registered, self.clock);
             agent.read_settings(&overrides)?;
             return Ok(agent);
         }
@@ -149,6 +155,7 @@ impl AgentTables<'_> {
         let OutsideAgent {
             source,
             fingerprint,
+            varying_inputs,
         } = outside::read(name, entries, &self.roster.protocols, self.files, self.logs)?;
         let settings = without(entries, &PROGRAM_KEYS);
         let mut agent = ConfiguredAgent {
@@ -156,14 +163,23 @@ impl AgentTables<'_> {
             source,
             settings: settings
                 .iter()
-                .map(|entry| Param::any(&entry.key))
+                .map(|entry| self.program_setting(&entry.key))
                 .collect(),
             sweeps: Vec::new(),
             fingerprint,
+            varying_inputs,
             redactor: Redactor::default(),
         };
         agent.read_settings(&settings)?;
         Ok(agent)
+    }
+
+    /// The declaration of a program's setting, which takes any value unless it is the clock.
+    fn program_setting(&self, key: &str) -> Param {
+        match self.clock {
+            Some(clock) if clock.name.eq_ignore_ascii_case(key) => clock.clone(),
+            _ => Param::any(key),
+        }
     }
 }
 
@@ -185,14 +201,22 @@ fn without(entries: &[Entry], keys: &[&str]) -> Vec<Entry> {
 }
 
 impl ConfiguredAgent {
-    /// The registered agent `base` under `name`, with no settings given yet.
-    fn registered(name: &str, base: &Arc<RegisteredAgent>) -> Self {
+    /// The registered agent `base` under `name`, with no settings given yet. It takes the kind's
+    /// `clock` as a further setting, unless it declares one of that name.
+    fn registered(name: &str, base: &Arc<RegisteredAgent>, clock: Option<&Param>) -> Self {
+        let mut settings = base.settings.clone();
+        if let Some(clock) = clock
+            && settings.iter().all(|setting| setting.name != clock.name)
+        {
+            settings.push(clock.clone());
+        }
         Self {
             name: name.to_owned(),
             source: AgentSource::Rust(base.clone()),
-            settings: base.settings.clone(),
+            settings,
             sweeps: Vec::new(),
             fingerprint: Fingerprint::of_words(base.fingerprint()),
+            varying_inputs: Vec::new(),
             redactor: Redactor::default(),
         }
     }
@@ -250,13 +274,17 @@ impl ConfiguredAgent {
         let mut settings = Values::default();
         let mut clocked_settings = Values::default();
         let mut label_parts = Vec::new();
+        let mut move_time = None;
         for setting in &self.settings {
             let name = &setting.name;
             if let Some(value) = value_of(&self.column(name)) {
                 label_parts.push(self.label_part(name, value));
                 settings.push(name, value.clone());
                 clocked_settings.push(name, value.clone());
-            } else {
+                if setting.is_clock {
+                    move_time = value.number();
+                }
+            } else if !setting.is_clock {
                 let default = setting.default_value(&settings);
                 clocked_settings.push(name, setting.under_a_clock().unwrap_or(default.clone()));
                 settings.push(name, default);
@@ -273,6 +301,7 @@ impl ConfiguredAgent {
             source: self.source.clone(),
             settings,
             clocked_settings,
+            move_time,
         }
     }
 

@@ -7,10 +7,9 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::cells::CellMaker;
-use super::code;
 use super::fingerprint::Fingerprint;
 use super::grid::seated;
-use super::kind_commands::input_paths;
+use super::{code, inputs};
 use crate::model::experiment::{AgentSource, Cell};
 use crate::model::spec::{Kind, Value, Values};
 use crate::pipeline::extension::Dependencies;
@@ -47,15 +46,28 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
         parts.extend(agent.fingerprint.parts.iter().cloned());
         paths.extend(agent.fingerprint.paths.iter().cloned());
         let spec = cell.agent(param);
-        let settings = spec.settings(cell.values.has_clock(&maker.params));
-        parts.extend(match spec.source {
-            AgentSource::Rust(_) => describe(&settings.significant(&agent.settings), cell),
+        let is_clocked = match spec.move_time {
+            Some(seconds) => seconds > 0.0,
+            None => cell.values.has_clock(&maker.params),
+        };
+        let settings = spec.settings(is_clocked);
+        parts.extend(match &spec.source {
+            AgentSource::Rust(registered) => {
+                describe(&settings.significant(&registered.settings), cell)
+            }
             AgentSource::Program(..) => [
                 describe_as_json(settings),
                 named_files(settings, cell, &mut paths),
             ]
             .concat(),
         });
+        if !agent.varying_inputs.is_empty() {
+            // A setting hides a parameter of the same name.
+            let values = settings.iter().chain(cell.values.iter()).collect();
+            let inputs = inputs::fingerprint(&agent.varying_inputs, &values, &cell.files)?;
+            parts.extend(inputs.parts);
+            paths.extend(inputs.paths);
+        }
     }
     if let Some(program) = &maker.program {
         let fingerprint = program.fingerprint(&cell.values, &cell.files)?;
@@ -80,11 +92,8 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
 /// The fingerprint of a program that is sent the cell's values, and of the files that it reads.
 fn dependencies_fingerprint(dependencies: &Dependencies, cell: &Cell) -> Checked<Fingerprint> {
     let mut fingerprint = dependencies.fingerprint.clone();
-    for input in &dependencies.inputs {
-        for path in input_paths(input, &cell.values, &cell.files)? {
-            fingerprint.add_file(path.as_ref(), &input.place, &cell.files)?;
-        }
-    }
+    let inputs = inputs::fingerprint(&dependencies.inputs, &cell.values, &cell.files)?;
+    fingerprint.extend(inputs);
     let named = named_files(&cell.values, cell, &mut fingerprint.paths);
     fingerprint.parts.extend(named);
     fingerprint.parts.extend(describe_as_json(&cell.values));

@@ -3,6 +3,7 @@
 
 use super::command::{UserCommand, seconds};
 use super::fingerprint::Fingerprint;
+use super::inputs::{self, MAX_TRIALS_WITH_OWN_FILES};
 use super::placeholders::{INPUT, fill};
 use crate::model::experiment::Files;
 use crate::model::spec::Values;
@@ -11,8 +12,6 @@ use crate::pipeline::nodes::{Checked, Node};
 
 /// The time limit for one trial, unless the config has a `timeout`.
 const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
-/// The search for files that are named by `{trial}` stops at this trial.
-const MAX_TRIALS_WITH_OWN_FILES: u64 = 100_000;
 
 /// The commands of a kind that takes a command.
 pub struct KindCommands {
@@ -53,12 +52,7 @@ impl KindCommands {
 
     /// The part of a cell's identity that comes from its commands and their files.
     pub fn fingerprint(&self, values: &Values, files: &Files) -> Checked<Fingerprint> {
-        let mut inputs = Fingerprint::default();
-        for input in &self.inputs {
-            for path in input_paths(input, values, files)? {
-                inputs.add_file(path.as_ref(), &input.place, files)?;
-            }
-        }
+        let inputs = inputs::fingerprint(&self.inputs, values, files)?;
         let mut with_input = values.clone();
         if self.generator.is_some() {
             with_input.push(INPUT, "{input}".into());
@@ -113,30 +107,4 @@ fn filled_words(program: &UserCommand, values: &Values, trial: u64) -> Checked<V
     words
         .map(|word| fill(word, values, 0, trial).map_err(|error| program.place.fault(error)))
         .collect()
-}
-
-/// The paths that one item of `inputs` names in a cell. With `{trial}`, there is one for each
-/// trial, up to the first whose file is missing.
-pub fn input_paths(input: &Node, values: &Values, files: &Files) -> Checked<Vec<String>> {
-    let name = input.text()?;
-    let place = &input.place;
-    // A file may have braces in its own name.
-    if files.folder.join(name).exists() {
-        return Ok(vec![name.to_owned()]);
-    }
-    if name.contains("{seed}") {
-        return Err(
-            place.fault("`inputs` cannot depend on {seed}; name the folder that holds them")
-        );
-    }
-    let path = |trial| fill(name, values, 0, trial).map_err(|error| place.fault(error));
-    let mut paths = vec![path(1)?];
-    for trial in 2..=MAX_TRIALS_WITH_OWN_FILES {
-        let next = path(trial)?;
-        if next == paths[0] || !files.folder.join(&next).exists() {
-            break;
-        }
-        paths.push(next);
-    }
-    Ok(paths)
 }

@@ -11,6 +11,7 @@ pub mod filter;
 mod fingerprint;
 mod grid;
 mod identity;
+mod inputs;
 mod kind_commands;
 mod outside;
 mod outside_code;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::command::{UserCommand, seconds};
 use super::fingerprint::Fingerprint;
+use super::inputs::has_placeholders;
 use crate::model::experiment::{AgentSource, Files, Protocol, RegisteredProtocol};
 use crate::pipeline::nodes::{Checked, Entry, Node};
 use crate::support::child::Pool;
@@ -29,6 +30,8 @@ pub struct OutsideAgent {
     pub source: AgentSource,
     /// Everything but the settings that the agent's play depends on.
     pub fingerprint: Fingerprint,
+    /// The items of `inputs` that have placeholders. The fingerprint leaves them to each cell.
+    pub varying_inputs: Vec<Node>,
 }
 
 /// The value of `key` in a table, in any letter case.
@@ -55,8 +58,14 @@ pub fn read(
     let program = UserCommand::read(command.expect("the table has a command"), timeout, files)?;
 
     let mut inputs_fingerprint = Fingerprint::default();
+    let mut varying_inputs = Vec::new();
     for input in inputs.map_or(&[][..], Node::one_or_many) {
-        inputs_fingerprint.add_file(input.text()?.as_ref(), &input.place, files)?;
+        let path = input.text()?;
+        if has_placeholders(path, files) {
+            varying_inputs.push(input.clone());
+        } else {
+            inputs_fingerprint.add_file(path.as_ref(), &input.place, files)?;
+        }
     }
     let mut fingerprint = program.fingerprint(&program.command.words, inputs_fingerprint, files)?;
     let protocol = read_protocol(protocol, setup, protocols)?;
@@ -72,6 +81,7 @@ pub fn read(
     Ok(OutsideAgent {
         source: AgentSource::Program(pool, protocol),
         fingerprint,
+        varying_inputs,
     })
 }
 

@@ -26,9 +26,10 @@ pub fn fill(word: &str, values: &Values, seed: u32, trial: u64) -> Result<String
             ))
         })?;
         filled += &match (name, values.find(name)) {
-            ("seed", _) => seed.to_string(),
-            ("trial", _) => trial.to_string(),
+            // An agent may have a setting called `seed`, though no parameter has that name.
             (_, Some(value)) => value.to_string(),
+            ("seed", None) => seed.to_string(),
+            ("trial", None) => trial.to_string(),
             (INPUT, None) => {
                 return Err(Error::new(
                     "{input} is the file that a `generator` prints, and there is none here",

@@ -64,7 +64,7 @@ pub fn serve(setup: &PlaySetup) -> Result<Exit> {
         placed: Vec::new(),
     };
     let has_swap_rule = setup.cell.get("swap");
-    let clock = MoveClock::of(&setup.cell.values);
+    let clock = MoveClock::of(agent, &setup.cell.values);
     let mut server = GtpServer {
         setup,
         agent,
