@@ -43,9 +43,10 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<Exit> {
         .as_ref()
         .map(|path| OutputFile::new(path, args.force))
         .transpose()?;
-    let results = Results::read(&args.folder)?;
-    let cell = choose_cell(&results, &args.conditions)?;
-    let games = game_records::games(&results, cell, args.trial, registry)?;
+    let merged = Results::read(&args.folder)?;
+    let results = merged.per_replicate();
+    let cell = choose_cell(results, &args.conditions)?;
+    let games = game_records::games(results, cell, args.trial, registry)?;
     let parts = [
         results.study.title.clone(),
         results.label(cell),

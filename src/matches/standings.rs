@@ -64,7 +64,9 @@ pub fn find(results: &Results, round_robin: &RoundRobin) -> Result<Vec<Standings
 fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Result<Standings> {
     let seats = results.study.seats();
     let mut entrants: Vec<Entrant> = Vec::new();
+    let each = results.per_replicate();
     let mut pairings = Vec::new();
+    let mut replicates = Vec::new();
     for &cell in &cells {
         let mut players = [0; 2];
         for side in 0..2 {
@@ -80,12 +82,20 @@ fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Resu
                 .move_times
                 .extend(results.mean(cell, TIMES[side]));
         }
-        pairings.extend(pairing(results, cell, players)?);
+        let values = results.replicates(cell).map(|group| &group.values);
+        for (index, member) in results.members(cell).into_iter().enumerate() {
+            if let Some(pairing) = pairing(each, member, players)? {
+                pairings.push(pairing);
+                replicates.push(values.map(|values| values[index].clone()));
+            }
+        }
     }
     let anchor = entrants
         .iter()
         .position(|entrant| Some(&entrant.name) == round_robin.anchor.as_ref());
-    let elos = ratings::rate(entrants.len(), &pairings, anchor);
+    let elos = ratings::rate_over_replicates(&pairings, &replicates, |pairings| {
+        ratings::rate(entrants.len(), pairings, anchor)
+    });
     let is_anchored = anchor.is_some_and(|anchor| elos[anchor].value.is_some());
     let mut players = Vec::new();
     for (player, elo) in elos.into_iter().enumerate() {
@@ -171,7 +181,8 @@ fn player_rating(
 ) -> PlayerRating {
     let mut pairs = 0;
     let mut points = 0.0;
-    let mut against = HashMap::new();
+    // Two players have several pairings if they have replicates.
+    let mut scores_against = HashMap::<String, Vec<f64>>::new();
     for pairing in pairings {
         let Some(side) = pairing.players.iter().position(|&seated| seated == player) else {
             continue;
@@ -184,7 +195,12 @@ fn player_rating(
         pairs += pairing.count;
         // A pair's score is a whole number of quarters.
         points += (4.0 * score * pairing.count as f64).round() / 4.0;
-        against.insert(entrants[pairing.players[1 - side]].name.clone(), score);
+        let opponent = entrants[pairing.players[1 - side]].name.clone();
+        scores_against.entry(opponent).or_default().push(score);
+    }
+    let mut against = HashMap::new();
+    for (opponent, scores) in scores_against {
+        against.insert(opponent, scores.iter().sum::<f64>() / scores.len() as f64);
     }
     let Entrant {
         name,

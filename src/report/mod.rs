@@ -103,8 +103,8 @@ fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
         || write_charts(publisher, analysis),
     );
     tables?;
-    games::write_records(publisher, analysis.results)?;
-    let gallery = Gallery::from_results(analysis.results)?;
+    games::write_records(publisher, analysis.results.per_replicate())?;
+    let gallery = Gallery::from_results(analysis.results.per_replicate())?;
     for (name, text) in &gallery.transcripts {
         publisher.write(name, |out| out.write_all(text.as_bytes()))?;
     }

@@ -141,7 +141,10 @@ pub fn remarks(both: &TwoRuns) -> Vec<String> {
     let [a, b] = both.runs.map(|run| &run.study);
     let has_unequal_trials =
         |&[in_a, in_b]: &[CellId; 2]| a.cells[in_a].trials != b.cells[in_b].trials;
-    let method = if a.seed != b.seed {
+    let method = if !(a.replicates.is_empty() && b.replicates.is_empty()) {
+        "Cells with replicates are compared by their means: in pairs if both runs have the same values, \
+         and otherwise as independent samples."
+    } else if a.seed != b.seed {
         "The seeds differ, so trials are not paired."
     } else if !both.can_pair() {
         "A run kept no rows, so trials are not paired."

@@ -63,6 +63,25 @@ impl Estimate {
         })
     }
 
+    /// The estimate with an interval that also allows for an independent standard `error`.
+    pub fn with_further_error(self, error: f64) -> Self {
+        self.widened_by(NORMAL_QUANTILE * error)
+    }
+
+    /// The estimate with an interval that also allows for an independent error, whose own interval
+    /// has this `half_width`.
+    pub fn widened_by(self, half_width: f64) -> Self {
+        let Some(value) = self.value else {
+            return self;
+        };
+        let widen = |end: f64| libm::hypot(end - value, half_width);
+        Self {
+            value: self.value,
+            low: self.low.map(|low| value - widen(low)),
+            high: self.high.map(|high| value + widen(high)),
+        }
+    }
+
     /// Applies an increasing function to the value and to both bounds.
     pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self {

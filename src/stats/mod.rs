@@ -7,6 +7,7 @@ pub mod interval;
 pub mod paired;
 pub mod ratings;
 pub mod ratio;
+pub mod replicates;
 pub mod select;
 pub mod shares;
 pub mod skew;

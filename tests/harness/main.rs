@@ -51,6 +51,8 @@ mod processes;
 mod program;
 mod ratings;
 mod replay;
+#[cfg(unix)]
+mod replicates;
 mod reproducible;
 #[cfg(unix)]
 mod reuse;

@@ -36,6 +36,49 @@ impl Metric {
         };
         Estimate::new(Some(mean), interval)
     }
+
+    /// The estimate from a tally of the `means` of replicates. Its interval is Student's, within
+    /// the metric's bounds.
+    pub(crate) fn estimate_over_replicates(&self, means: &Tally) -> Estimate {
+        let moments = means.moments();
+        if moments.count == 0 {
+            return Estimate::default();
+        }
+        let is_score = self.is_rating() || self.role == MetricRole::Score;
+        let interval = match Interval::of_mean(&moments) {
+            Some(_) if is_score => Some(elo::score_interval(&moments)),
+            Some(student) => Some(self.within_bounds(student, &moments)),
+            None => None,
+        };
+        if !self.is_rating() {
+            return Estimate::new(Some(moments.mean), interval);
+        }
+        Estimate {
+            value: elo::lead(moments.mean),
+            low: interval.and_then(|scores| elo::lead(scores.low)),
+            high: interval.and_then(|scores| elo::lead(scores.high)),
+        }
+    }
+
+    /// Cuts Student's interval off at the metric's bounds. If all the means are equal and there are
+    /// two bounds, it leaves room for a replicate that differs.
+    fn within_bounds(&self, student: Interval, moments: &Moments) -> Interval {
+        let (min, max) = match self.scale {
+            Scale::YesNo => (Some(0.0), Some(1.0)),
+            _ => (self.min, self.max),
+        };
+        if let (Some(min), Some(max), true) = (min, max, student.low == student.high) {
+            let unseen = unseen_share(moments.count);
+            return Interval {
+                low: moments.mean - unseen * (moments.mean - min),
+                high: moments.mean + unseen * (max - moments.mean),
+            };
+        }
+        Interval {
+            low: student.low.max(min.unwrap_or(f64::MIN)),
+            high: student.high.min(max.unwrap_or(f64::MAX)),
+        }
+    }
 }
 
 /// How far a cell's trials are independent draws, which decides what their agreement is worth.

@@ -29,7 +29,7 @@ pub use param::{Domain, Param};
 pub use stop_rule::{SequentialTest, StopRule, TestState};
 pub use study::{
     CellSpec, ClaimSpec, ExtensionData, Factor, MAX_ROWS, MAX_TRIALS, Role, Source, Study,
-    trial_range,
+    count_range_of, trial_range,
 };
 pub use theory::Theory;
 pub use value::{FromValue, Value, Values, choice_name};

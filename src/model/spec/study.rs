@@ -9,6 +9,7 @@ use super::{
     AgentLimits, ByCell, ByFactor, CellId, Chart, CheckSpec, FactorId, Filter, Keep, Metric,
     MetricRole, StopRule, Theory, Value,
 };
+use crate::model::wording::listed;
 use crate::stats::growth::Stat;
 use crate::support::console::{counted, grouped};
 use crate::support::group_by::group_by;
@@ -31,6 +32,9 @@ pub struct Study {
     /// The config, unless code made the study.
     pub source: Option<Source>,
     pub factors: ByFactor<Factor>,
+    /// The names of the columns whose values are replicates: one parameter, or the same setting of
+    /// some agents. The study of merged results has them here, and no longer among its factors.
+    pub replicates: Vec<String>,
     /// The names of the agents that are the user's own programs.
     pub own_agents: Vec<Value>,
     pub agent_limits: Vec<AgentLimits>,
@@ -281,6 +285,37 @@ impl Study {
             .collect()
     }
 
+    /// The name of the replicates for a sentence, such as "`bot.seed`".
+    pub fn replicate_names(&self) -> String {
+        let names: Vec<String> = self
+            .replicates
+            .iter()
+            .map(|name| format!("`{name}`"))
+            .collect();
+        listed(&names)
+    }
+
+    /// The factors whose values are replicates.
+    pub fn replicate_factors(&self) -> Vec<FactorId> {
+        let names = self.replicates.iter();
+        names.filter_map(|name| self.factor(name)).collect()
+    }
+
+    /// The cell's value as a replicate, unless it has none, as with a baseline agent.
+    pub fn replicate_value(&self, cell: CellId) -> Option<&Value> {
+        let mut names = self.replicates.iter();
+        names.find_map(|name| self.cells[cell].level(self.factor(name)?))
+    }
+
+    /// Splits the cells into groups that differ only in their replicate.
+    pub fn replicate_groups(&self) -> Vec<Vec<CellId>> {
+        let others = self.factors_but(&self.replicate_factors());
+        group_by(self.cells.keys(), |&cell| {
+            let is_replicate = self.replicate_value(cell).is_some();
+            (is_replicate, self.cells[cell].key(&others))
+        })
+    }
+
     pub fn total_trials(&self) -> u64 {
         self.cells.iter().map(|cell| cell.trials).sum()
     }
@@ -400,11 +435,16 @@ impl Study {
 
 /// Describes counts of trials: "100 trials" if all are equal, and otherwise "12 to 100 trials".
 pub fn trial_range(counts: impl Iterator<Item = u64> + Clone) -> String {
+    count_range_of("trial", counts)
+}
+
+/// Describes `counts` of what `noun` names, as [`trial_range`] does those of trials.
+pub fn count_range_of(noun: &str, counts: impl Iterator<Item = u64> + Clone) -> String {
     let min = counts.clone().min().unwrap_or(0);
     let max = counts.max().unwrap_or(0);
     if min < max {
-        format!("{} to {}", grouped(min), counted(max, "trial"))
+        format!("{} to {}", grouped(min), counted(max, noun))
     } else {
-        counted(max, "trial")
+        counted(max, noun)
     }
 }

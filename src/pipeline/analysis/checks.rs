@@ -106,17 +106,18 @@ fn judge_cell<'a>(
     let mut verdict = compare_with_limits(spec, estimate);
     let mut sentences = vec![describe(metric, estimate, baseline.is_some())];
     if verdict == Verdict::Inconclusive && estimate.value.is_some() {
-        sentences.push(remedy(results, metric, &cells, estimate).to_owned());
+        sentences.push(remedy(results, metric, &cells, estimate));
     }
     let values = results
         .summary(cell, &metric.name)
         .map_or(0, |summary| summary.count);
-    let trials = results.study.cells[cell].trials;
+    let trials = results.source(cell).trials();
     if (1..trials).contains(&values) && results.cells[cell].is_complete() {
         sentences.push(format!(
-            "Only {} of the {} trials have a value.",
+            "Only {} of the {} {} have a value.",
             grouped(values),
-            grouped(trials)
+            grouped(trials),
+            results.units(&[cell])
         ));
     }
 
@@ -169,12 +170,8 @@ fn describe(metric: &Metric, estimate: Estimate, is_ratio: bool) -> String {
 }
 
 /// Why an estimate settles nothing, and what would help.
-fn remedy(
-    results: &Results,
-    metric: &Metric,
-    cells: &[CellId],
-    estimate: Estimate,
-) -> &'static str {
+fn remedy(results: &Results, metric: &Metric, cells: &[CellId], estimate: Estimate) -> String {
+    let units = results.units(cells);
     let is_equal_by_chance = |&cell: &CellId| {
         let summary = results.summary(cell, &metric.name);
         summary.is_some_and(|summary| summary.is_equal_by_chance && summary.count > 1)
@@ -183,14 +180,14 @@ fn remedy(
         .iter()
         .any(|&cell| results.cells[cell].distinct.is_some())
     {
-        "Its trials repeat, so more would not help; vary where they start."
+        "Its trials repeat, so more would not help; vary where they start.".to_owned()
     } else if estimate.low.is_some() && estimate.high.is_some() {
-        "That interval spans a limit; more trials would narrow it."
+        format!("That interval spans a limit; more {units} would narrow it.")
     } else if cells.iter().any(is_equal_by_chance) {
         "Every trial so far gave the same value, but trials are random, so a rare one could be far off. \
-         Add trials, or check a yes/no metric, such as whether the limit was passed."
+         Add trials, or check a yes/no metric, such as whether the limit was passed.".to_owned()
     } else {
-        "It has no interval; add trials."
+        format!("It has no interval; add {units}.")
     }
 }
 

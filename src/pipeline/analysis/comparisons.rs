@@ -46,6 +46,11 @@ impl<'a> Comparison<'a> {
         self.effect.p_value
     }
 
+    /// Whether the cells were compared pair by pair, and not as independent samples.
+    pub(crate) fn is_paired(&self) -> bool {
+        TwoCells::within(self.results, self.pair.a, self.pair.b).is_paired()
+    }
+
     /// Whether the comparison is between these two cells, in either order.
     pub(crate) fn is_between(&self, cells: [CellId; 2]) -> bool {
         cells == [self.pair.a, self.pair.b] || cells == [self.pair.b, self.pair.a]
@@ -63,7 +68,7 @@ impl<'a> Comparison<'a> {
 
 /// The rows of `comparisons.csv`: differences in the metrics that depend on the seed alone.
 pub fn differences<'a>(results: &'a Results, pairs: &[Pair]) -> Result<Vec<Comparison<'a>>> {
-    if !results.study.rows {
+    if !results.study.rows && results.study.replicates.is_empty() {
         return Ok(Vec::new());
     }
     compare_pairs(results, pairs, |metric| {
@@ -88,7 +93,7 @@ fn compare_pairs<'a>(
     }
     let effects_by_pair: Vec<Vec<Option<Effect>>> = pairs
         .par_iter()
-        .map(|pair| TwoCells::within(results, pair.a, pair.b).paired_effects(&metrics))
+        .map(|pair| TwoCells::within(results, pair.a, pair.b).effects(&metrics))
         .collect::<Result<_>>()?;
     let mut comparisons = Vec::new();
     for (&pair, effects) in pairs.iter().zip(effects_by_pair) {

@@ -24,7 +24,8 @@ pub struct ChosenPairs {
 /// Chooses the pairs for each treatment among the `varying` factors.
 pub fn choose(study: &Study, varying: &[FactorId]) -> ChosenPairs {
     let mut chosen = ChosenPairs::default();
-    if study.keeps_rows() && study.compares_cells {
+    let has_values = study.keeps_rows() || !study.replicates.is_empty();
+    if has_values && study.compares_cells {
         for &over in varying {
             if study.factors[over].role != Role::World {
                 chosen.add_treatment(study, over);

@@ -63,9 +63,31 @@ impl<'a> TwoCells<'a> {
         }
     }
 
-    /// The effect on each of `metrics`, over the trials in which both cells have a value. It is
-    /// `None` for a metric that either cell lacks.
-    pub fn paired_effects(self, metrics: &[&Metric]) -> Result<Vec<Option<Effect>>> {
+    /// Whether the cells' values pair up: trials by their number, or replicates by their value.
+    pub fn is_paired(self) -> bool {
+        match (self.a.replicate_values(), self.b.replicate_values()) {
+            (None, None) => can_pair(self.a.results, self.b.results),
+            (a, b) => a == b,
+        }
+    }
+
+    /// Whether the values of `metric` are yes or no in both cells. Means of replicates are not.
+    fn is_yes_no(self, metric: &Metric) -> bool {
+        let has_replicates = self
+            .a
+            .replicate_values()
+            .or(self.b.replicate_values())
+            .is_some();
+        metric.scale == Scale::YesNo && !has_replicates
+    }
+
+    /// The effect on each of `metrics`. If the cells pair up, it is over the trials in which both
+    /// have a value. It is `None` for a metric that either cell lacks.
+    pub fn effects(self, metrics: &[&Metric]) -> Result<Vec<Option<Effect>>> {
+        if !self.is_paired() {
+            let effect = |metric: &&Metric| Some(self.unpaired(metric)?.effect);
+            return Ok(metrics.iter().map(effect).collect());
+        }
         let mut sums = vec![self.empty_sums(); metrics.len()];
         let mut differences = vec![Tally::default(); metrics.len()];
         self.scan(metrics, |index, first_trial, a, b| {
@@ -92,11 +114,11 @@ impl<'a> TwoCells<'a> {
     /// The means and the effect for each of `metrics`: paired if any trials pair up, and otherwise
     /// as independent samples. It is `None` for a metric that has no mean in either cell.
     pub fn means_and_effects(self, metrics: &[&Metric]) -> Result<Vec<Option<MeansAndEffect>>> {
-        if !can_pair(self.a.results, self.b.results) {
+        if !self.is_paired() {
             return Ok(metrics.iter().map(|metric| self.unpaired(metric)).collect());
         }
         let sums = self.paired_sums(metrics)?;
-        let effects = self.paired_effects(metrics)?;
+        let effects = self.effects(metrics)?;
         let mut compared = Vec::new();
         for (index, metric) in metrics.iter().enumerate() {
             compared.push(match (sums[index].means(), effects[index]) {
@@ -112,8 +134,15 @@ impl<'a> TwoCells<'a> {
 
     /// The ratio b ÷ a for any metric, with an interval that a verdict may rest on.
     pub fn ratio_for_verdicts(self, metric: &Metric) -> Result<Estimate> {
-        let is_paired = can_pair(self.a.results, self.b.results)
-            && metric.scale != Scale::YesNo
+        // Pairs of replicates do not show the luck that they all share, which the means allow for.
+        let has_shared_luck = self
+            .a
+            .shared_error(metric)
+            .or(self.b.shared_error(metric))
+            .is_some();
+        let is_paired = !has_shared_luck
+            && self.is_paired()
+            && !self.is_yes_no(metric)
             && metric.evidence(self.distinct()).is_none();
         if is_paired {
             let paired = self.paired_sums(&[metric])?[0].ratio().estimate;
@@ -137,7 +166,7 @@ impl<'a> TwoCells<'a> {
         let sample_b = b.sampled(metric.evidence(self.b.distinct()));
         let effect = match sample_a.zip(sample_b) {
             Some((a, b)) if metric.is_measured() => unpaired::ratio(a, b).into(),
-            Some((a, b)) if metric.scale == Scale::YesNo => {
+            Some((a, b)) if self.is_yes_no(metric) => {
                 shares::unpaired(as_share(a), as_share(b)).into()
             }
             Some((a, b)) => unpaired::difference(a, b).into(),
@@ -159,7 +188,7 @@ impl<'a> TwoCells<'a> {
         differences: &Tally,
         summaries: [&Summary; 2],
     ) -> Difference {
-        if metric.scale == Scale::YesNo {
+        if self.is_yes_no(metric) {
             return mcnemar_test(differences, self.distinct());
         }
         let mut magnitude: f64 = 0.0;

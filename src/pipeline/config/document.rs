@@ -59,6 +59,7 @@ pub fn read(root: &Node, kind: &Kind, mut design: Design) -> Checked<Design> {
             "claims" => design.claims = node.one_or_many().to_vec(),
             "checks" => design.checks = node.one_or_many().to_vec(),
             "charts" => design.charts = node.one_or_many().to_vec(),
+            "replicates" => design.replicates = Some(node.clone()),
             "stop" => design.stop = Some(node.clone()),
             _ => design.kind_keys.put(key, node.clone()),
         }

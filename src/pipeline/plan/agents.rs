@@ -255,11 +255,12 @@ impl ConfiguredAgent {
         })
     }
 
-    /// The column of the first setting that has several values, if any does.
-    pub fn swept(&self) -> Option<&str> {
+    /// The column of the first setting that has several values, if any does. The
+    /// `replicates` do not count, since their values are not told apart.
+    pub fn swept(&self, replicates: &[String]) -> Option<&str> {
         self.sweeps
             .iter()
-            .find(|(_, levels)| levels.len() > 1)
+            .find(|(column, levels)| levels.len() > 1 && !replicates.contains(column))
             .map(|(column, _)| column.as_str())
     }
 

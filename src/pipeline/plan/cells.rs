@@ -8,6 +8,7 @@ use super::agents::{self, ConfiguredAgent};
 use super::design::Design;
 use super::grid::{self, seated, with_defaults};
 use super::kind_commands::KindCommands;
+use super::replicates;
 use crate::model::experiment::{Cell, Files, Roster};
 use crate::model::spec::{CellId, Kind, Param, Study, Value, Values};
 use crate::pipeline::extension::{AgentOutline, ConfigView, Dependencies, Extension, Setup};
@@ -17,6 +18,8 @@ use crate::pipeline::nodes::Checked;
 pub struct CellMaker {
     pub params: Vec<Param>,
     pub agents: Vec<ConfiguredAgent>,
+    /// The columns whose values are replicates.
+    pub replicates: Vec<String>,
     /// The commands to run, for a kind that takes a command.
     pub program: Option<KindCommands>,
     /// What the results depend on, for a kind that starts the user's program itself.
@@ -58,11 +61,12 @@ impl CellMaker {
             &files,
             design.logs.as_deref(),
         )?;
+        let replicates = replicates::columns(design, kind, &agents)?;
         let setup = extension.read_config(ConfigView {
             keys: &design.kind_keys,
             grids: &design.grids,
             stop: design.stop.as_ref(),
-            agents: &outlines(&agents),
+            agents: &outlines(&agents, &replicates),
             files: &files,
             logs: design.logs.as_deref(),
         })?;
@@ -74,6 +78,7 @@ impl CellMaker {
             params: grid::params(kind, &design.grids, program.as_ref(), &setup)?,
             shared: setup.shared.clone(),
             agents,
+            replicates,
             program,
             dependencies: setup.dependencies.clone(),
             files,
@@ -127,12 +132,12 @@ impl CellMaker {
 }
 
 /// Describes `agents` for a kind's extension.
-pub fn outlines(agents: &[ConfiguredAgent]) -> Vec<AgentOutline> {
+pub fn outlines(agents: &[ConfiguredAgent], replicates: &[String]) -> Vec<AgentOutline> {
     let mut outlines = Vec::new();
     for agent in agents {
         let prefix = format!("{}.", agent.name);
         let swept_setting = agent
-            .swept()
+            .swept(replicates)
             .and_then(|column| column.strip_prefix(&prefix));
         outlines.push(AgentOutline {
             name: agent.name.clone(),

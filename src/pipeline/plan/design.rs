@@ -7,9 +7,20 @@ use crate::pipeline::nodes::{Checked, Node, NodeContent, Place};
 use crate::support::error::position;
 
 /// The top-level keys that a config of any kind may have.
-pub const KEYS: [&str; 12] = [
-    "kind", "title", "seed", "trials", "rows", "params", "agents", "claims", "checks", "charts",
-    "stop", "frozen",
+pub const KEYS: [&str; 13] = [
+    "kind",
+    "title",
+    "seed",
+    "trials",
+    "rows",
+    "params",
+    "agents",
+    "claims",
+    "checks",
+    "charts",
+    "stop",
+    "frozen",
+    "replicates",
 ];
 
 /// A config as values in code. [`Plan::new`](crate::Plan::new) checks it.
@@ -38,6 +49,8 @@ pub struct Design {
     pub(crate) seed: u64,
     pub(crate) trials: Option<Node>,
     pub(crate) rows: Option<bool>,
+    /// The name of the parameter or setting whose values are replicates.
+    pub(crate) replicates: Option<Node>,
     /// A table of parameters for each grid. There is at least one.
     pub(crate) grids: Vec<Node>,
     /// A table with a table for each agent.
@@ -84,6 +97,7 @@ impl Design {
             seed: 1,
             trials: None,
             rows: None,
+            replicates: None,
             grids: vec![table()],
             agents: table(),
             kind_keys: table(),
@@ -127,6 +141,15 @@ impl Design {
     pub fn rows(self, rows: bool) -> Self {
         Self {
             rows: Some(rows),
+            ..self
+        }
+    }
+
+    /// Makes the values of a parameter, or of a setting such as `bot.seed`, replicates. Results are
+    /// then taken over the means of those values.
+    pub fn replicates(self, name: &str) -> Self {
+        Self {
+            replicates: Some(Node::value(name, &Place::Code)),
             ..self
         }
     }

@@ -53,8 +53,14 @@ fn parse_flag(flag: &str, study: &Study) -> Checked<(FactorId, Vec<Value>)> {
     Ok((factor, items.map(level).collect::<Checked<_>>()?))
 }
 
-/// The factor called `name`, in any letter case.
+/// The factor called `name`, in any letter case. A replicate is refused.
 pub fn factor(name: &str, place: &Place, study: &Study) -> Checked<FactorId> {
+    if position(name, study.replicates.iter().map(String::as_str)).is_some() {
+        return Err(place.fault(format!(
+            "`{name}` is a replicate, so results are taken over all its values. \
+             replicates.csv has each; to tell them apart here, run the config without `replicates`"
+        )));
+    }
     let names = study.factors.iter().map(|factor| factor.name.as_str());
     let found = position(name, names.clone()).map(FactorId);
     found.ok_or_else(|| place.fault(unknown_among("parameter", name, names)))

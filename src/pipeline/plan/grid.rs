@@ -47,7 +47,9 @@ pub fn params(
                 continue;
             }
             let is_a_param = program.is_some_and(|program| program.takes(key))
-                || params.iter().any(|param| param.name == key);
+                || params.iter().any(|param| param.name == key)
+                // A user's own parameter may count replicates. The key of that name is text.
+                || (key == "replicates" && kind.runs_user_code && entry.node.text().is_err());
             if (KEYS.contains(&key) || kind.config_keys.contains(&key)) && !is_a_param {
                 return Err(entry.place.fault(format!(
                     "`{key}` is no parameter; it belongs in the config, above [params]"

@@ -17,6 +17,7 @@ mod outside;
 mod outside_code;
 mod placeholders;
 mod prepare_budget;
+mod replicates;
 mod requests;
 mod reserved_names;
 mod resolve;

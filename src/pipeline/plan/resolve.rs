@@ -8,7 +8,7 @@ use super::cells::{CellMaker, outlines};
 use super::design::Design;
 use super::grid::{self, ParamGrid};
 use super::resolved_cells::{CellTables, ResolvedCells};
-use super::{charts, requests, reserved_names, stop, warnings};
+use super::{charts, replicates, requests, reserved_names, stop, warnings};
 use crate::model::experiment::{Cell, Experiment, Files};
 use crate::model::spec::{
     ByCell, CellId, ExtensionData, Kind, MAX_ROWS, MAX_TRIALS, StopRule, Study, Value,
@@ -85,6 +85,9 @@ impl Plan {
         let mut cells = ResolvedCells::new(registered, &maker, design.seed);
         let trials = design.trial_count(kind)?;
         for point in &grid::points(&maker.params, &grids, &maker.agents)? {
+            if !replicates::is_matched(point, &maker.replicates, &maker.agents)? {
+                continue;
+            }
             // A count for the whole design comes before that of one grid.
             let trials = match (&design.trials, point.trials) {
                 (None, Some(of_the_grid)) => of_the_grid,
@@ -98,7 +101,9 @@ impl Plan {
             prepared,
             warnings: cell_warnings,
         } = cells.tables;
-        let extension_warnings = extension.finish_study(&mut study, &outlines(&maker.agents));
+        let extension_warnings =
+            extension.finish_study(&mut study, &outlines(&maker.agents, &maker.replicates));
+        replicates::check(design, &study)?;
         read_stop_rule(design, kind, &setup, &mut study)?;
         decide_rows(design, &mut study)?;
         read_requests(design, kind, &maker, &mut study)?;
@@ -194,6 +199,7 @@ fn empty_study(
         rows: false,
         source: design.source.clone(),
         factors: grid::factors(&maker.params, grids, &maker.agents),
+        replicates: maker.replicates.clone(),
         own_agents: outside_agents
             .map(|agent| Value::Text(agent.name.clone()))
             .collect(),

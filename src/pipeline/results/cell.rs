@@ -5,6 +5,7 @@ use super::run::Results;
 use super::source::CellSource;
 use super::summary::Summary;
 use crate::model::spec::{CellId, Metric, Value};
+use crate::stats::elo;
 use crate::stats::interval::Estimate;
 use crate::stats::tally::Tally;
 use crate::support::error::{Error, Result, unknown};
@@ -43,6 +44,7 @@ impl<'a> CellResults<'a> {
     }
 
     /// Each trial that has a value for `metric`, with that value. The run must keep rows.
+    /// A cell that is taken over replicates gives their means, numbered from 1.
     pub fn values(self, metric: &str) -> Result<Vec<(u64, f64)>> {
         let Self { results, id } = self;
         if !results.study.keeps_rows() {
@@ -85,10 +87,36 @@ impl<'a> CellResults<'a> {
 
     /// The mean of `metric`, with an interval that a verdict may rest on.
     pub(crate) fn mean_for_verdicts(self, metric: &Metric) -> Estimate {
-        match self.summary(&metric.name) {
-            Some(summary) => summary.estimate_for_verdicts(metric, self.distinct()),
-            None => Estimate::default(),
+        let Some(summary) = self.summary(&metric.name) else {
+            return Estimate::default();
+        };
+        match self.shared_error(metric) {
+            Some(error) if metric.is_rating() => self.rating_with_error(metric, error),
+            Some(error) => summary.estimate().with_further_error(error),
+            None => summary.estimate_for_verdicts(metric, self.distinct()),
         }
+    }
+
+    /// The standard error in `metric` that all the cell's replicates share, if it is not negligible.
+    pub(crate) fn shared_error(self, metric: &Metric) -> Option<f64> {
+        let group = self.results.replicates(self.id)?;
+        group.shared_errors.get(metric.recorded_name()).copied()
+    }
+
+    /// A rating whose score has a further standard `error`.
+    fn rating_with_error(self, rating: &Metric, error: f64) -> Estimate {
+        let score = self.summary(rating.recorded_name()).map(Summary::estimate);
+        let score = score.unwrap_or_default().with_further_error(error);
+        Estimate {
+            value: score.value.and_then(elo::lead),
+            low: score.low.and_then(elo::lead),
+            high: score.high.and_then(elo::lead),
+        }
+    }
+
+    /// The values of the replicates that the cell is taken over, if it is.
+    pub(crate) fn replicate_values(self) -> Option<&'a [String]> {
+        Some(&self.results.replicates(self.id)?.values)
     }
 
     /// The number of distinct trials, if the others only repeat them.

@@ -45,6 +45,11 @@ impl Joined {
                     study.factors.push(factor.clone());
                 }
             }
+            for name in &run.study.replicates {
+                if !study.replicates.contains(name) {
+                    study.replicates.push(name.clone());
+                }
+            }
             for metric in &run.metrics {
                 if study.metrics.iter().all(|known| known.name != metric.name) {
                     study.metrics.push(metric.clone());

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::repeats::Repeats;
+use super::replicate_group::ReplicateGroup;
 use super::source::{CellSource, CellTallies};
 use super::summary::Summary;
 use crate::model::experiment::{PLAY_HASH, YES_NO_MARK};
@@ -17,7 +18,7 @@ use crate::support::privacy::Redactor;
 const MIN_ROWS_TO_KEEP_TALLIES: u64 = 100_000;
 
 /// The summaries of one cell's metrics, and the trials that they leave out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MergedCell {
     /// The summaries of the study's metrics, in order, with `None` for a metric that the cell lacks.
     pub(super) declared: Vec<Option<Summary>>,
@@ -33,9 +34,12 @@ pub struct MergedCell {
     pub failures: Vec<(u64, String)>,
     /// The number of distinct trials, if the others only repeat them.
     pub distinct: Option<u64>,
+    /// The replicates whose means the summaries are of, if they are not of trials.
+    pub(super) replicates: Option<Box<ReplicateGroup>>,
 }
 
 /// A number that a user's program reported in one cell.
+#[derive(Clone)]
 pub(super) struct ReportedMetric {
     /// Whether the program printed it as `true` or `false`.
     pub is_yes_no: bool,

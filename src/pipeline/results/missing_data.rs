@@ -35,6 +35,11 @@ struct MissingDataLabel {
 impl Results {
     /// The trials that the mean of `metric` in `cell` leaves out or cuts short.
     pub(crate) fn missing_data(&self, cell: CellId, metric: &Metric) -> MissingData {
+        if self.replicates(cell).is_some() {
+            return self
+                .per_replicate()
+                .missing_data_of(&self.members(cell), metric);
+        }
         let merged = &self.cells[cell];
         let mut missing_data = MissingData {
             failed: merged.failed,

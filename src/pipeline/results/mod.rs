@@ -6,6 +6,8 @@ mod joined;
 mod merge;
 mod missing_data;
 mod repeats;
+mod replicate_group;
+mod replicates;
 mod run;
 mod selection;
 mod source;

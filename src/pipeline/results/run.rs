@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
 use super::fallback;
 use super::merge::MergedCell;
+use super::replicates::PerReplicate;
 use super::source::CellSource;
 use super::stopping::{Stop, judge_stops};
 use super::summary::Summary;
@@ -44,16 +46,18 @@ pub struct Results {
     pub(crate) provenance: Provenance,
     pub(crate) redactor: Redactor,
     pub(crate) study: Study,
-    pub(crate) journal: Journal,
+    pub(crate) journal: Arc<Journal>,
     /// Every metric of the run, whether the kind declares it or a program reported it.
     pub(crate) metrics: Vec<Metric>,
     pub(crate) cells: ByCell<MergedCell>,
     /// Where the `[stop]` rule ends each cell. It is empty if the study has no rule.
     pub(crate) stops: ByCell<Stop>,
     /// The metrics that are read from their fallback columns.
-    fallen_back: Vec<Metric>,
+    pub(super) fallen_back: Vec<Metric>,
     /// The factors that the config sweeps.
     pub(crate) varying: Vec<FactorId>,
+    /// The results of each replicate, if the cells here are taken over replicates.
+    pub(super) per_replicate: Option<Box<PerReplicate>>,
 }
 
 impl Results {
@@ -83,24 +87,27 @@ impl Results {
             threads::install(None, || study.cells.raw.par_iter().map(merge).collect())?;
         let metrics = all_metrics(&study, &cells);
         let varying = study.varying(&study.all_cells());
-        Ok(Self {
+        let results = Self {
             folder: folder.clone(),
             provenance,
             redactor,
             study,
-            journal,
+            journal: Arc::new(journal),
             metrics,
             cells: cells.into(),
             stops,
             fallen_back,
             varying,
-        })
+            per_replicate: None,
+        };
+        results.over_replicates()
     }
 
     /// A cell's stored trials.
     pub(crate) fn source(&self, cell: CellId) -> CellSource<'_> {
         CellSource::new(&self.journal, &self.study, &self.study.cells[cell])
             .with_fallbacks(&self.fallen_back)
+            .with_replicates(self.replicates(cell))
     }
 
     /// A cell's tallies, by metric.
@@ -183,13 +190,21 @@ impl Results {
                 let error = summary.sampled(distinct).map_or(0.0, |mean| mean.error);
                 (summary.mean()?, error)
             }
-            Stat::Max => (summary.range()?.1, 0.0),
+            Stat::Max => (self.greatest_value(cell, metric)?, 0.0),
         };
         Some(Measurement {
             sizes,
             value,
             error,
         })
+    }
+
+    /// The greatest value of `metric` in any one trial of a cell.
+    fn greatest_value(&self, cell: CellId, metric: &str) -> Option<f64> {
+        let each = self.per_replicate();
+        let members = self.members(cell).into_iter();
+        let ranges = members.filter_map(|member| each.summary(member, metric)?.range());
+        ranges.map(|(_, max)| max).reduce(f64::max)
     }
 
     /// The metrics that the report leads with. First come those that the config charts, claims or
@@ -231,9 +246,10 @@ impl Results {
         if self.cells.len() < 2 {
             return None;
         }
+        let each = self.per_replicate();
         let mut constant = None;
-        for cell in self.cells.keys() {
-            let (min, max) = self.summary(cell, &metric.name)?.range()?;
+        for cell in each.cells.keys() {
+            let (min, max) = each.summary(cell, &metric.name)?.range()?;
             if min != max || *constant.get_or_insert(min) != min {
                 return None;
             }
@@ -276,17 +292,17 @@ impl Results {
 
     /// The hosts that ran the trials of `cells`, if the study keeps rows.
     pub(crate) fn hosts(&self, cells: &[CellId]) -> BTreeSet<&str> {
-        cells
-            .iter()
-            .flat_map(|&cell| self.source(cell).hosts())
+        self.members_of(cells)
+            .into_iter()
+            .flat_map(|cell| self.per_replicate().source(cell).hosts())
             .collect()
     }
 
     /// The runs that took the trials of `cells`, oldest first.
     pub(crate) fn runs(&self, cells: &[CellId]) -> BTreeSet<RunId> {
-        cells
-            .iter()
-            .flat_map(|&cell| self.source(cell).runs().into_keys())
+        self.members_of(cells)
+            .into_iter()
+            .flat_map(|cell| self.per_replicate().source(cell).runs().into_keys())
             .collect()
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::fallback;
+use super::replicate_group::ReplicateGroup;
 use crate::model::experiment::{INPUT_HASH, YES_NO_MARK};
 use crate::model::spec::{CellSpec, Metric, Study, blocks};
 use crate::pipeline::store::{Coverage, Journal, Rows, RunId};
@@ -30,6 +31,8 @@ pub struct CellSource<'a> {
     fallen_back: &'a [Metric],
     /// The columns that the kind stores beside its metrics.
     hidden_columns: &'a [String],
+    /// The replicates whose means take the place of trials, in a cell that merges some.
+    replicates: Option<&'a ReplicateGroup>,
 }
 
 /// The tallies of some of a cell's trials, and the trials that they leave out.
@@ -69,6 +72,7 @@ impl<'a> CellSource<'a> {
             metrics: &study.metrics,
             fallen_back: &[],
             hidden_columns: &study.hidden_columns,
+            replicates: None,
         }
     }
 
@@ -76,6 +80,15 @@ impl<'a> CellSource<'a> {
     pub(super) fn with_fallbacks(self, fallen_back: &'a [Metric]) -> Self {
         Self {
             fallen_back,
+            ..self
+        }
+    }
+
+    /// The source whose rows are the means of `replicates`, if there are any.
+    pub(super) fn with_replicates(self, replicates: Option<&'a ReplicateGroup>) -> Self {
+        Self {
+            replicates,
+            keeps_rows: self.keeps_rows || replicates.is_some(),
             ..self
         }
     }
@@ -90,7 +103,10 @@ impl<'a> CellSource<'a> {
 
     /// The rows of every metric, or of `only` one. There are none unless the study keeps rows.
     pub fn rows(self, only: Option<&str>) -> impl Iterator<Item = Result<Rows<'a>>> {
-        self.rows_of(self.trials_with_rows(), only)
+        let means = self.replicates.map(|group| Ok(group.rows()));
+        means
+            .into_iter()
+            .chain(self.rows_of(self.trials_with_rows(), only))
     }
 
     /// The rows of `trials`, joined with the results of their extra passes.
@@ -160,9 +176,10 @@ impl<'a> CellSource<'a> {
         runs
     }
 
-    /// The number of trials that the cell should have.
+    /// The number of trials that the cell should have, or of the replicates that stand for them.
     pub fn trials(self) -> u64 {
-        self.spec.trials
+        self.replicates
+            .map_or(self.spec.trials, |group| group.values.len() as u64)
     }
 
     /// The hosts that ran the cell's trials, if the study keeps rows.

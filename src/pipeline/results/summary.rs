@@ -2,7 +2,7 @@
 
 use crate::model::spec::{Metric, Sampling, Scale};
 use crate::stats::interval::{Estimate, is_implausible_mean, is_implausible_share, unseen_share};
-use crate::stats::spread::Spread;
+use crate::stats::spread::{self, Spread};
 use crate::stats::tally::{Moments, Tally};
 use crate::stats::unpaired::SampledMean;
 
@@ -91,6 +91,33 @@ impl Summary {
         }
     }
 
+    /// Summarises the `means` that replicates have of a metric, or for a rating, of its score.
+    /// `each` has the replicates' own summaries.
+    pub(super) fn over_replicates(metric: &Metric, means: &[f64], each: &[&Self]) -> Self {
+        let tally: Tally = means.iter().copied().collect();
+        let count = means.len() as u64;
+        let mut summary = Self::from_estimate(count, metric.estimate_over_replicates(&tally));
+        if each.iter().all(|one| one.exact() == each[0].exact()) {
+            summary.exact = each[0].exact;
+        }
+        let Some(range) = tally.range() else {
+            return summary;
+        };
+        if metric.is_rating() {
+            return summary;
+        }
+        let at_ranks = spread::at_ranks(&spread::levels(means.to_vec()), &Spread::ranks(count));
+        let is_exact = |one: &&Self| one.sd().is_none_or(|sd| sd == 0.0) && !one.is_equal_by_chance;
+        Self {
+            nonzero: count - tally.zeros(),
+            sd: CompactOption::new(tally.moments().sd()),
+            spread: Some(PackedSpread::new(Spread::new(count, range, &at_ranks))),
+            is_implausible: each.iter().any(|one| one.is_implausible),
+            is_equal_by_chance: range.0 == range.1 && !each.iter().all(is_exact),
+            ..summary
+        }
+    }
+
     /// A summary that has only a count, a mean and an interval.
     fn from_estimate(count: u64, estimate: Estimate) -> Self {
         Self {
@@ -156,7 +183,7 @@ impl Summary {
         })
     }
 
-    /// How many trials have a value.
+    /// How many trials have a value, or in a cell that is taken over replicates, how many of those.
     pub fn count(&self) -> u64 {
         self.count
     }

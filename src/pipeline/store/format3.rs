@@ -29,6 +29,8 @@ pub struct Study<Cells = Vec<Cell>> {
     pub rows: bool,
     pub source: Option<Source>,
     pub factors: Vec<Factor>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replicates: Vec<String>,
     pub own_agents: Vec<Value>,
     pub metrics: Vec<Metric>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -446,6 +448,7 @@ impl<'a> From<&'a spec::Study> for Study<LazyCells<'a>> {
             rows: study.rows,
             source: study.source.clone().map(Into::into),
             factors: convert_all(study.factors.clone()),
+            replicates: study.replicates.clone(),
             own_agents: study.own_agents.clone(),
             metrics: convert_all(study.metrics.clone()),
             hidden_columns: study.hidden_columns.clone(),
@@ -474,6 +477,7 @@ impl From<Study> for spec::Study {
             rows: study.rows,
             source: study.source.map(Into::into),
             factors: convert_all(study.factors),
+            replicates: study.replicates,
             own_agents: study.own_agents,
             metrics: convert_all(study.metrics),
             hidden_columns: study.hidden_columns,

@@ -47,7 +47,12 @@ pub fn figure(shown: &Selection, chart: &Chart, metric: &Metric) -> Result<Figur
         // An axis whose levels are all integers gets integer ticks.
         position.levels = vec![0.0];
     }
-    let value = metric_axis(&Metric::yes_no("", "Share of trials"), chart.log_y);
+    let share = if shown.study.replicates.is_empty() {
+        "Share of trials"
+    } else {
+        "Share of replicates"
+    };
+    let value = metric_axis(&Metric::yes_no("", share), chart.log_y);
     let mut panels = Vec::new();
     for group in &groups {
         let mut marks = Vec::new();

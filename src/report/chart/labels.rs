@@ -1,6 +1,6 @@
 //! The axes, legend entries and phrases that several forms of chart share.
 
-use crate::model::spec::{CellId, Chart, Metric, trial_range};
+use crate::model::spec::{CellId, Chart, Metric, count_range_of, trial_range};
 use crate::pipeline::results::{MissingData, Selection};
 use crate::report::draw::{Axis, Figure, LegendEntry, Swatch};
 use crate::stats::growth::BEND;
@@ -11,21 +11,35 @@ pub const THEORY: &str = "theory";
 /// Says how many trials are behind each mark, as in "98 to 100 trials each (without 2 failed
 /// trials in all)".
 pub fn trial_counts(shown: &Selection, metric: &Metric, cells: &[CellId]) -> String {
-    let counts = cells
-        .iter()
-        .filter_map(|&cell| Some(shown.summary(cell, metric)?.count));
+    let counts = count_range(shown, metric, cells);
     let missing_data: MissingData = cells
         .iter()
         .map(|&cell| shown.cell(cell).missing_data(metric))
         .sum();
     match cells.len() {
-        1 => trial_range(counts) + &missing_data.aside(),
-        _ if missing_data.is_none() => format!("{} each", trial_range(counts)),
-        _ => format!(
-            "{} each ({} in all)",
-            trial_range(counts),
-            missing_data.words()
-        ),
+        1 => counts + &missing_data.aside(),
+        _ if missing_data.is_none() => format!("{counts} each"),
+        _ => format!("{counts} each ({} in all)", missing_data.words()),
+    }
+}
+
+/// The numbers of values in `cells`, such as "100 trials" or "5 replicates or 100 trials".
+fn count_range(shown: &Selection, metric: &Metric, cells: &[CellId]) -> String {
+    let mut replicates = Vec::new();
+    let mut trials = Vec::new();
+    for &cell in cells {
+        let count = shown.summary(cell, metric).map(|summary| summary.count);
+        match shown.cell(cell).replicate_values() {
+            Some(_) => replicates.extend(count),
+            None => trials.extend(count),
+        }
+    }
+    let of_trials = trial_range(trials.iter().copied());
+    let of_replicates = count_range_of("replicate", replicates.iter().copied());
+    match (replicates.is_empty(), trials.is_empty()) {
+        (true, _) => of_trials,
+        (false, true) => of_replicates,
+        (false, false) => format!("{of_replicates} or {of_trials}"),
     }
 }
 

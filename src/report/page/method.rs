@@ -28,6 +28,10 @@ pub fn method(analysis: &Analysis) -> Markup {
     let headlines = results.headlines().into_iter().take(MAX_METRICS);
     let metrics = listed(&headlines.map(describe_metric).collect::<Vec<_>>());
     let is_compared = !analysis.comparisons.is_empty() || !analysis.ratios.is_empty();
+    let mut comparisons = analysis.comparisons.iter().chain(&analysis.ratios);
+    let has_paired_trials = comparisons.any(|comparison| {
+        comparison.is_paired() && results.replicates(comparison.pair.a).is_none()
+    });
     let has_theory = study
         .cells
         .iter()
@@ -53,6 +57,14 @@ pub fn method(analysis: &Analysis) -> Markup {
             }
             @if !results.is_complete() { "Trials that failed or are missing are left out of the means. " }
         }
+        @if !study.replicates.is_empty() {
+            p {
+                "The values of " (prose(&study.replicate_names())) " are " dfn { "replicates" } ": repeats of the whole experiment, "
+                "such as agents trained from different seeds. A cell that has them shares its trials among them, and each gives one mean. "
+                "The cell’s mean, interval and charts are taken over those means. Two cells with the same replicates are "
+                "compared replicate by replicate, and a cell with others or with none as an independent sample."
+            }
+        }
         p {
             "After ±, or in brackets, comes a 95% " dfn { "interval" } ": 19 in 20 such intervals hold the true mean. "
             @if has_theory { "Values from " dfn { "theory" } " are computed exactly, without any trial. " }
@@ -60,8 +72,10 @@ pub fn method(analysis: &Analysis) -> Markup {
         }
         @if is_compared {
             p {
-                "A trial’s " dfn { "world" } " is its setting and its random draws, which every agent or algorithm meets alike. "
-                "So differences on the same seeds are " dfn { "paired" } ": taken trial by trial, which cancels much of the luck. "
+                @if has_paired_trials {
+                    "A trial’s " dfn { "world" } " is its setting and its random draws, which every agent or algorithm meets alike. "
+                    "So differences on the same seeds are " dfn { "paired" } ": taken trial by trial, which cancels much of the luck. "
+                }
                 dfn { "p" } " is how often chance alone would give so large a difference. "
                 dfn { "Holm’s correction" } " raises it to allow for the number of comparisons."
             }

@@ -29,10 +29,15 @@ pub fn all(analysis: &Analysis) -> Markup {
     let comparisons = analysis.comparisons.iter();
     let differences = comparisons.filter(|comparison| headlines.contains(&comparison.metric));
     html! {
-        p.about { "sd is the standard deviation of single trials, and count is how many have a value." }
-        (failures(results))
+        p.about { "sd is the standard deviation of single trials, and count is how many have a value."
+            @if !results.study.replicates.is_empty() {
+                " In a cell with replicates, every column is about their means instead. "
+                (CsvFile::Replicates.name()) " has each replicate’s own results."
+            }
+        }
+        (failures(results.per_replicate()))
         @for metric in &results.metrics { (summaries(results, metric, headlines.contains(&metric))) }
-        (facts(results))
+        (facts(results.per_replicate()))
         (paired(results, EffectKind::Difference, differences))
         (paired(results, EffectKind::Ratio, analysis.ratios.iter()))
     }
@@ -152,10 +157,13 @@ fn paired<'a>(
         EffectKind::Difference => ("Differences", CsvFile::Comparisons),
         EffectKind::Ratio => ("Ratios", CsvFile::Ratios),
     };
+    let basis = if results.study.replicates.is_empty() {
+        "on the same seeds"
+    } else {
+        "over the replicates"
+    };
     let frame = FoldingFrame {
-        title: &format!(
-            "{noun} on the same seeds (p has Holm’s correction, and the intervals do not)"
-        ),
+        title: &format!("{noun} {basis} (p has Holm’s correction, and the intervals do not)"),
         download_name: &noun.to_lowercase(),
         file,
         is_open: false,

@@ -12,11 +12,16 @@ impl Narrator<'_> {
         } else {
             "which may be chance"
         };
+        let basis = if self.results.has_replicates(&[gap.higher, gap.lower]) {
+            "Over the replicates"
+        } else {
+            "On the same seeds"
+        };
         let missing_data = self
             .results
             .missing_data_of(&[gap.higher, gap.lower], gap.metric);
         format!(
-            "On the same seeds{}, {} is {} higher for {} than for {}{}, {verdict} ({}{}).",
+            "{basis}{}, {} is {} higher for {} than for {}{}, {verdict} ({}{}).",
             self.at_focus(),
             gap.metric.name,
             wording::gap(gap.metric, gap.estimate),
@@ -34,9 +39,14 @@ impl Narrator<'_> {
         best: CellId,
         candidates: usize,
     ) -> String {
+        let remedy = if self.results.has_replicates(&[best]) {
+            "new replicates"
+        } else {
+            "another --seed"
+        };
         format!(
             "The highest {}{}, for {}, was picked as the best of {candidates}, so luck may \
-             flatter it; confirm it with another --seed.",
+             flatter it; confirm it with {remedy}.",
             metric.name,
             self.at_focus(),
             self.name(best),

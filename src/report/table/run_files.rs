@@ -28,10 +28,11 @@ pub enum CsvFile {
     Ratios,
     Checks,
     Stops,
+    Replicates,
 }
 
 impl CsvFile {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::Trials,
         Self::Summary,
         Self::Histogram,
@@ -44,6 +45,7 @@ impl CsvFile {
         Self::Ratios,
         Self::Checks,
         Self::Stops,
+        Self::Replicates,
     ];
 
     /// The files that a run of `study` has.
@@ -53,6 +55,7 @@ impl CsvFile {
             Self::Ratios => study.is_measured(),
             Self::Checks => !study.checks.is_empty(),
             Self::Stops => study.stop.is_some(),
+            Self::Replicates => !study.replicates.is_empty(),
             _ => true,
         };
         Self::ALL.into_iter().filter(is_written).collect()
@@ -81,18 +84,20 @@ impl CsvFile {
             Self::Ratios => "ratios.csv",
             Self::Checks => "checks.csv",
             Self::Stops => "stops.csv",
+            Self::Replicates => "replicates.csv",
         }
     }
 
     pub fn write(self, analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
         let results = analysis.results;
+        let each = results.per_replicate();
         let (measured, repeatable): (Vec<&Metric>, Vec<&Metric>) = results
             .metrics
             .iter()
             .partition(|metric| metric.is_measured());
         match self {
-            Self::Trials => trials::write_trials(results, &repeatable, out),
-            Self::Samples => trials::write_samples(results, &measured, out),
+            Self::Trials => trials::write_trials(each, &repeatable, out),
+            Self::Samples => trials::write_samples(each, &measured, out),
             Self::Summary => {
                 summary::write_csv(&results.whole(), &repeatable, Precision::Full, out)
             }
@@ -100,7 +105,7 @@ impl CsvFile {
                 summary::write_csv(&results.whole(), &measured, Precision::Full, out)
             }
             Self::Histogram => write_histogram(&results.whole(), &repeatable, out),
-            Self::Facts => write_facts(&results.study, out),
+            Self::Facts => write_facts(&each.study, out),
             Self::Comparisons => {
                 comparisons::write_csv(results, EffectKind::Difference, &analysis.comparisons, out)
             }
@@ -109,8 +114,12 @@ impl CsvFile {
             }
             Self::Claims => write_claims(analysis, out),
             Self::Checks => write_checks(analysis, out),
-            Self::Failures => write_failures(results, out),
+            Self::Failures => write_failures(each, out),
             Self::Stops => write_stops(analysis, out),
+            Self::Replicates => {
+                let metrics: Vec<&Metric> = each.metrics.iter().collect();
+                summary::write_csv(&each.whole(), &metrics, Precision::Full, out)
+            }
         }
     }
 }

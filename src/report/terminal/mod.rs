@@ -43,7 +43,13 @@ impl TerminalReport {
         let checks = analysis.checks.iter().map(WordedVerdict::on_check);
         let caveats = analysis.caveats.iter();
         let mut omissions = Vec::new();
-        if !results.study.rows {
+        if !results.study.replicates.is_empty() {
+            omissions.push(format!(
+                "Means and intervals are over the values of {}; {} has each one.",
+                results.study.replicate_names(),
+                CsvFile::Replicates.name()
+            ));
+        } else if !results.study.rows {
             omissions.push(
                 "No rows were kept, so there is no trials.csv and no comparisons; \
                  `rows = true` keeps them."

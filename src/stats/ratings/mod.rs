@@ -2,8 +2,11 @@
 
 mod fit;
 mod matrix;
+mod replicated;
 #[cfg(test)]
 mod tests;
+
+pub use replicated::rate_over_replicates;
 
 use super::elo;
 use super::interval::{Estimate, Interval};
@@ -14,6 +17,7 @@ const MAX_RATING: f64 = 1e6;
 const BISECTION_STEPS: usize = 60;
 
 /// The results of the pairs of games between two players.
+#[derive(Clone)]
 pub struct PairingScores {
     /// The indices of the two players.
     pub players: [usize; 2],

@@ -16,10 +16,12 @@ const IMPLAUSIBLE: CaveatKind = CaveatKind::new(
     "the mean is too far from the exact value to be chance.",
 );
 const ZEROS_AND_ONES: CaveatKind = CaveatKind::informative("a number that is only 0 or 1");
+/// Shared luck holds nothing back, since the intervals of checks allow for it.
+const SHARED_LUCK: CaveatKind = CaveatKind::informative("luck that replicates share");
 const SKEWED: CaveatKind = CaveatKind::new(
     "skewed values",
     HoldsBack::CloseCalls,
-    "the values are too lopsided to trust the interval this close to a limit; add trials.",
+    "the values are too lopsided to trust the interval this close to a limit; more of them are needed.",
 );
 
 /// The caveat for a mean that is further from its exact value than chance can explain.
@@ -42,14 +44,41 @@ pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<C
     )
 }
 
-/// At most one caveat for each metric that the report leads with.
+/// The caveats on the intervals of the metrics that the report leads with. None is about one cell.
 pub fn for_headline_metrics(results: &Results) -> Vec<Caveat> {
     let cells = results.study.all_cells();
     let mut caveats = Vec::new();
     for metric in results.headlines() {
-        caveats.extend(zeros_and_ones(results, metric).or_else(|| skewed(results, metric, &cells)));
+        let too_sure = zeros_and_ones(results.per_replicate(), metric);
+        caveats.extend(too_sure.or_else(|| skewed(results, metric, &cells)));
+        caveats.extend(shared_luck(results, metric));
     }
     caveats
+}
+
+/// The caveat for replicates that met the same worlds, where the luck of those worlds is not small
+/// beside the differences between the replicates.
+fn shared_luck(results: &Results, metric: &Metric) -> Option<Caveat> {
+    let mut cells = results.cells.keys().filter(|&cell| {
+        let group = results.replicates(cell);
+        group.is_some_and(|group| group.shared_errors.contains_key(&metric.name))
+    });
+    let first = cells.next()?;
+    let message = format!(
+        "Too narrow{}{}: the replicates all met the same worlds, whose luck moves `{}` about as much as \
+         the replicates differ, or more. Intervals and tests over replicates leave that luck out. Add trials.",
+        results.place(first),
+        and_in_more_cells(cells.count()),
+        metric.name
+    );
+    Some(Caveat::new(SHARED_LUCK, message).on_metric(&metric.name))
+}
+
+fn and_in_more_cells(count: usize) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(" and in {}", counted(count as u64, "more cell")),
+    }
 }
 
 /// Whether the metric gets Student's interval with no safeguard. Timings, scores and other bounded
@@ -104,13 +133,11 @@ pub fn skewed(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Ca
         .iter()
         .filter(|&&cell| results.summary(cell, &metric.name).is_some_and(is_skewed));
     let &first = skewed_cells.next()?;
-    let others = match skewed_cells.count() {
-        0 => String::new(),
-        count => format!(" and in {}", counted(count as u64, "more cell")),
-    };
+    let others = and_in_more_cells(skewed_cells.count());
+    let units = results.units(&[first]);
     let message = format!(
         "Skewed{}{others}: `{}` is too lopsided for {} to give a sound interval, which may miss the true \
-         mean more often than 1 time in 20. Add trials.",
+         mean more often than 1 time in 20. Add {units}.",
         results.place(first),
         metric.name,
         counted(results.summary(first, &metric.name)?.count, "value")
