@@ -374,16 +374,15 @@ def fibonacci(n):
 ";
     let lab = lab_with("code.py", source);
     let ran = growth(&lab, "code.py:search --time 'O(1)' --json --check");
-    assert_eq!(
-        outcome(&ran.exits(3).warns("code.py:3 … findall").json()["time"]),
-        "-, inconclusive"
-    );
+    assert_eq!(outcome(&ran.exits(3).json()["time"]), "-, inconclusive");
+    assert!(ran.stderr.contains("code.py:3 (`def search"));
     let ran = growth(
         &lab,
         "code.py:fibonacci --time 'Theta(n)' --space 'O(1)' --json",
     );
-    let json = ran.exits(0).warns("machine word").json();
+    let json = ran.exits(0).json();
     assert_eq!(outcome(&json["time"]), "n, supported");
+    assert!(ran.stderr.contains("machine word"));
     assert_eq!(json["space"]["verdict"], "inconclusive");
 }
 
@@ -419,11 +418,7 @@ fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
         &lab,
         &format!("{files} --function sort --time 'O(n log n)' --to 256 --json --check"),
     );
-    let json = ran
-        .exits(3)
-        .warns("SyntaxError")
-        .warns("Skipped equal … ZeroDivisionError")
-        .json();
+    let json = ran.exits(3).json();
     let verdicts: Vec<&Value> = json
         .as_array()
         .unwrap()
@@ -441,6 +436,13 @@ fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
             "inconclusive",
             "supported"
         ]
+    );
+    assert!(json[2]["error"].as_str().unwrap().contains("SyntaxError"));
+    assert!(
+        json[6]["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("ZeroDivisionError")
     );
     assert!(json[6]["cases"].get("equal").is_none());
     assert!(

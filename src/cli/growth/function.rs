@@ -72,7 +72,11 @@ pub fn run(args: &GrowthArgs, registry: &Registry) -> Result<Exit> {
             config: None,
         }
         .print()?;
-        return Ok(Exit::Failed);
+        return Ok(if args.check {
+            Exit::ClaimNotSupported
+        } else {
+            Exit::Failed
+        });
     }
     let config = search::save(
         &measured,

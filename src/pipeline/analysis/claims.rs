@@ -235,17 +235,23 @@ impl ClaimVerdict<'_> {
             ..
         } = self.spec;
         let study = &self.results.study;
-        let others = self.results.varying_but(over);
+        let mut others = self.results.varying_but(over);
+        others.retain(|&factor| Some(factor) != self.spec.worst_of);
         let label = self
             .cells
             .first()
             .map(|&cell| study.describe(cell, &others))
             .unwrap_or_default();
-        let group = if label.is_empty() {
+        let mut group = if label.is_empty() {
             label
         } else {
             format!(", for {label}")
         };
+        if let Some((&cell, case)) = self.cells.first().zip(self.spec.worst_of)
+            && self.results.varying.contains(&case)
+        {
+            group += &format!(", at worst ({})", study.describe(cell, &[case]));
+        }
         let worst = stat.qualifier();
         format!(
             "{worst}{metric} is {text} in {}{group}",

@@ -65,6 +65,7 @@ pub enum Numbers {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Generator {
+    Number,
     Ints,
     Floats,
     Text,
@@ -90,6 +91,7 @@ impl Generator {
         use Shape::{Acyclic, Equal, Few, Path, Random, Reversed, Sorted};
         match self {
             Self::Ints | Self::Floats | Self::Grid => &[Random, Sorted, Reversed, Equal, Few],
+            Self::Number => &[Random],
             Self::Text | Self::Words => &[Random, Equal, Few],
             Self::Graph | Self::Edges => &[Random, Path, Acyclic],
         }

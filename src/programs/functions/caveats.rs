@@ -1,6 +1,6 @@
 //! What the measurements of a function cannot show, and the verdicts that this holds back.
 
-use super::arguments::{PLAIN_CASE, PRIME_CASE};
+use super::arguments::{Argument, Arguments};
 use super::metrics::{self, BITS_COLUMN, EFFORT_COLUMN, UNPRICED_COLUMN};
 use crate::model::spec::{CellId, FactorId};
 use crate::pipeline::caveat::{Caveat, CaveatKind, Conclusion, HoldsBack};
@@ -17,8 +17,8 @@ const UNSEEN: CaveatKind = CaveatKind {
 const MIN_BIG_INTEGER_BITS: f64 = 256.0;
 /// Code of unknown cost matters once the items that it is given, for each step, rise by this factor.
 const MIN_UNPRICED_RISE: f64 = 1.25;
-/// Even on a slow and busy machine, no line of Python takes this long by itself.
-const MAX_SECONDS_PER_LINE: f64 = 1e-6;
+/// A line of Python often takes this long by itself, so a quicker call hides no work.
+const MAX_SECONDS_PER_LINE: f64 = 1.5e-7;
 /// A shorter time than this can come from cold caches alone.
 const MIN_TELLING_SECONDS: f64 = 2e-4;
 
@@ -49,7 +49,10 @@ pub fn for_claim(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
     {
         "its integers outgrow a machine word, and claims seldom count the memory of their digits."
             .to_owned()
-    } else if is_too_low && evidence.spec.worst_of.is_some() && !are_all_sizes(results, cells) {
+    } else if is_too_low
+        && evidence.spec.worst_of.is_some()
+        && !takes_only_its_size(results, cells[0])
+    {
         "a worse input than those tried may exist. A claim about one input, as with --case, could be refuted.".to_owned()
     } else {
         return None;
@@ -57,15 +60,14 @@ pub fn for_claim(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
     Some(Caveat::new(UNSEEN, objection).on_metric(&metric.name))
 }
 
-/// Whether the function takes only sizes, so that no other input exists.
-fn are_all_sizes(results: &Results, cells: &[CellId]) -> bool {
-    let cases = [PLAIN_CASE.into(), PRIME_CASE.into()];
+/// Whether the function's only argument is its size, so that no other input exists.
+fn takes_only_its_size(results: &Results, cell: CellId) -> bool {
     let study = &results.study;
-    study.factor("case").is_some_and(|case| {
-        cells
-            .iter()
-            .all(|&cell| study.cells[cell].has_one_of(case, &cases))
-    })
+    let text = study
+        .factor("args")
+        .and_then(|args| study.cells[cell].values[args].as_ref());
+    let arguments = text.and_then(|text| Arguments::parse(&text.to_string()).ok());
+    arguments.is_some_and(|arguments| matches!(arguments.list[..], [Argument::Size(_)]))
 }
 
 pub fn has_big_integers(results: &Results, cells: &[CellId]) -> bool {

@@ -213,9 +213,10 @@ impl Inference<'_> {
         let is_among_numbers = !roles.iter().any(|role| role.has_items());
         let is_first_number = !roles[..index].contains(&Role::Number);
         let last = format!("{n}-1");
+        let random = format!("number({n})");
         let values: &[&str] =
             if is_among_numbers && own == n && !is_first_number && !is_among(name, SIZE_NAMES) {
-                &[n, &half, "2", "1"]
+                &[n, &half, "2", "1", &random]
             } else if !own.is_empty() {
                 &[&own]
             } else if is_among(name, SIZE_NAMES)

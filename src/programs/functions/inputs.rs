@@ -57,6 +57,7 @@ impl Arguments {
     pub fn items(&self, sizes: Sizes) -> u64 {
         let items = |call: &Generated| match sizes.dimensions(call) {
             (vertices, edges) if call.generator.makes_a_graph() => vertices.max(edges),
+            _ if call.generator == Generator::Number => 0,
             (rows, columns) => rows.saturating_mul(columns),
         };
         self.generated().map(items).max().unwrap_or(0)
@@ -91,6 +92,7 @@ fn generate(call: &Generated, sizes: Sizes, shape: Shape, stream: &mut Stream) -
         .chars()
         .collect();
     match call.generator {
+        Generator::Number => (count - stream.below(count / 2 + 1)).into(),
         Generator::Ints => numbers(call, count, shape, FEW_VALUES, stream).into(),
         Generator::Floats => {
             let ints = ints(count, shape, FEW_VALUES, stream);

@@ -99,10 +99,10 @@ impl Experiment for FunctionExperiment {
                 .treatment()
                 .added_later(),
         )
-        .metric(metrics::steps().headline())
-        .metric(metrics::instructions().headline())
-        .metric(metrics::memory().headline())
-        .metric(metrics::allocated().headline())
+        .metric(metrics::steps())
+        .metric(metrics::instructions())
+        .metric(metrics::memory())
+        .metric(metrics::allocated())
         .metric(metrics::depth())
         .metric(Metric::time())
     }

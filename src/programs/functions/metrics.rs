@@ -13,19 +13,22 @@ pub const BITS_COLUMN: &str = "#bits";
 pub const HIDDEN_COLUMNS: [&str; 3] = [EFFORT_COLUMN, UNPRICED_COLUMN, BITS_COLUMN];
 
 pub fn steps() -> Metric {
-    Metric::count("steps", "Steps of the call", "steps").lower_is_better()
+    Metric::count("steps", "Steps of the call", "steps")
+        .lower_is_better()
+        .headline()
 }
 
 pub fn instructions() -> Metric {
     Metric {
         extra_pass: None,
-        ..Counter::Instructions.metric()
+        ..Counter::Instructions.metric().headline()
     }
 }
 
 pub fn memory() -> Metric {
     Metric::new("memory", "Peak memory of the call", "bytes", Scale::Memory)
         .role(MetricRole::ObjectMemory)
+        .headline()
 }
 
 pub fn depth() -> Metric {
@@ -40,6 +43,7 @@ pub fn allocated() -> Metric {
         Scale::Memory,
     )
     .role(MetricRole::ObjectMemory)
+    .headline()
 }
 
 /// The metrics by which claims about a function are judged.

@@ -1,5 +1,7 @@
 //! Puts what was found about functions into words and tables, for the terminal and the report.
 
+use itertools::Itertools;
+
 use super::arguments::{PLAIN_CASE, PRIME_CASE, SETUP_CASE};
 use super::findings::{FunctionFindings, ResourceFindings};
 use super::metrics;
@@ -18,6 +20,8 @@ const MIN_PREDICTED_FACTOR: f64 = 20.0;
 const MIN_MENTIONED_DEPTH: f64 = 8.0;
 /// With more functions than this, the report's findings are left to its table.
 const MAX_DESCRIBED_FUNCTIONS: usize = 4;
+/// A chart with more series than this has a colour for each class, and not for each function.
+const MAX_NAMED_SERIES: usize = 9;
 
 /// The parts of the report that describe `functions`.
 pub fn contribution(functions: &[FunctionFindings]) -> Contribution {
@@ -147,7 +151,8 @@ impl FunctionFindings {
             PRIME_CASE => " on primes".to_owned(),
             _ => format!(" on {case} input"),
         };
-        if let Some(formula) = formula(resource.worst(), &self.sizes) {
+        let is_floor = self.hidden_work.is_some() && resource.metric == self.time.metric;
+        if !is_floor && let Some(formula) = formula(resource.worst(), &self.sizes) {
             text += &format!(
                 ", about {} {}",
                 typeset(&formula),
@@ -204,7 +209,7 @@ impl FunctionFindings {
             rough_duration(seconds),
             self.size_text(worst, largest)
         );
-        if predicted.is_finite() && !self.has_big_integers {
+        if predicted.is_finite() && growth.formula().is_some() && !self.has_big_integers {
             sentence += &format!(
                 ", and would take about {} at {}",
                 rough_duration(predicted),
@@ -333,6 +338,9 @@ fn growth_charts(functions: &[FunctionFindings]) -> Vec<GrowthComparison> {
                     }
                 }
             }
+            if series.len() > MAX_NAMED_SERIES {
+                name_by_class(&mut series);
+            }
             charts.push(GrowthComparison {
                 metric: resource(group[0]).metric.clone(),
                 sizes: group[0].sizes.clone(),
@@ -345,6 +353,15 @@ fn growth_charts(functions: &[FunctionFindings]) -> Vec<GrowthComparison> {
         }
     }
     charts
+}
+
+/// Renames each series after the number of functions that have its class, so that they share a colour.
+fn name_by_class(series: &mut [(String, Finding)]) {
+    let class = |finding: &Finding| finding.steepest().1.best.clone();
+    let counts = series.iter().counts_by(|(_, finding)| class(finding));
+    for (name, finding) in series {
+        *name = counted(counts[&class(finding)] as u64, "function");
+    }
 }
 
 fn listing(function: &FunctionFindings) -> Option<Listing> {

@@ -1,6 +1,8 @@
 //! Builds the chart of growth: the data with its fitted curve, and beside it the data divided by
 //! the claimed curve.
 
+use indexmap::IndexSet;
+
 use super::charted::{Charted, Data};
 use super::labels::{bend_legend_entry, metric_axis};
 use super::pens::Pens;
@@ -97,7 +99,10 @@ pub fn comparison_chart<'a>(
         claim: None,
     };
     let mut groups = Vec::new();
-    for (index, (name, finding)) in comparison.series.iter().enumerate() {
+    let mut looks = IndexSet::new();
+    for (name, finding) in &comparison.series {
+        // Series with the same name and class share a pen, and an entry in the legend.
+        let (index, _) = looks.insert_full((name, &finding.growth().best));
         groups.push((name.clone(), finding, Pen::nth(index)));
     }
     let mut shown = whole.clone();
@@ -137,6 +142,7 @@ impl GrowthChart<'_> {
         let size_axis = self.size_axis(&lines)?;
 
         let mut legend = Vec::new();
+        let mut labels = IndexSet::new();
         let mut data = Vec::new();
         let mut ratios = Vec::new();
         let drawable = lines.iter().filter(|fitted| !fitted.points().is_empty());
@@ -146,7 +152,9 @@ impl GrowthChart<'_> {
             } else {
                 Pen::nth(index)
             };
-            legend.push(LegendEntry::new(&fitted.label, Swatch::Series(pen)));
+            if labels.insert(&fitted.label) {
+                legend.push(LegendEntry::new(&fitted.label, Swatch::Series(pen)));
+            }
             data.push(Mark::Line(fitted.curve(size_axis.is_log), pen));
             data.extend(fitted.points().iter().map(|point| dot(point, pen)));
             if self.claim.is_some() {

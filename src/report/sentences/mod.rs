@@ -32,7 +32,10 @@ pub fn describe(analysis: &Analysis, findings: &[RunFinding]) -> Vec<String> {
 /// The run's answer to its question, in a sentence or two.
 pub fn answer(analysis: &Analysis) -> String {
     if let Some(answer) = &analysis.contribution.answer {
-        return answer.clone();
+        let mut sentences = describe(analysis, &[RunFinding::Claims(&analysis.verdicts)]);
+        sentences.truncate(MAX_ANSWER_SENTENCES);
+        sentences.push(answer.clone());
+        return sentences.join(" ");
     }
     let mut sentences = describe(analysis, &findings::answer(analysis));
     sentences.truncate(MAX_ANSWER_SENTENCES);

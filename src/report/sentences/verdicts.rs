@@ -112,7 +112,8 @@ impl Narrator<'_> {
             .filter_map(|claim| claim.cells.first().copied())
             .collect();
         let mut differing = study.varying(&first_cells);
-        differing.retain(|factor| !verdicts[0].spec.over.contains(factor));
+        let spec = verdicts[0].spec;
+        differing.retain(|&factor| !spec.over.contains(&factor) && Some(factor) != spec.worst_of);
         let mut outcomes = Vec::new();
         for claim in verdicts {
             let name = claim

@@ -5,23 +5,34 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use super::analysis::Growth;
-use super::class;
+use super::class::{self, EXPONENTIAL};
 use super::fit::Term;
 use super::formula::{Formula, Operator};
 use crate::support::digits::to_places;
 
-/// A term that is under this share of the value at the largest size is left out.
-const MIN_SHOWN_SHARE: f64 = 0.005;
+/// A term that is under this share of the value at the largest size is left out. In a fit that is not
+/// exact, a small term is more likely to be noise.
+const MIN_EXACT_SHARE: f64 = 0.005;
+const MIN_NOISY_SHARE: f64 = 0.05;
+const MAX_EXACT_RESIDUAL: f64 = 0.001;
 /// More figures than this would show the noise of the fit.
 const FIGURES: i32 = 3;
 
 impl Growth {
-    /// The fitted formula, such as `0.5*n^2 + 1.5*n`. `None` unless some class fits best.
+    /// The fitted formula, such as `0.5*n^2 + 1.5*n`. `None` unless some class fits best, with a steady
+    /// base if it is an exponential.
     pub fn formula(&self) -> Option<String> {
         let fit = self.fit.as_ref()?;
-        self.best.as_ref()?;
+        if self.best.as_ref()? == EXPONENTIAL && self.base.is_none() {
+            return None;
+        }
         let largest = self.points.last()?.n;
-        let min_value = MIN_SHOWN_SHARE * fit.at(largest).abs();
+        let min_share = if fit.residual <= MAX_EXACT_RESIDUAL {
+            MIN_EXACT_SHARE
+        } else {
+            MIN_NOISY_SHARE
+        };
+        let min_value = min_share * fit.at(largest).abs();
         let mut terms = fit.terms.clone();
         if let Some(shift) = fit.shift {
             // The formula describes the sizes above the shift.
@@ -78,7 +89,10 @@ fn term_text(term: &Term) -> String {
         .find(|class| class.growth_against(&term.curve).is_eq());
     let curve = same_class.unwrap_or(&term.curve);
     let coefficient = term.value / libm::exp(curve.ln_at(&[term.size]));
-    format!("{}*{}", number_text(coefficient), curve_text(curve))
+    match number_text(coefficient).as_str() {
+        "1" => curve_text(curve),
+        number => format!("{number}*{}", curve_text(curve)),
+    }
 }
 
 fn curve_text(curve: &Formula) -> String {

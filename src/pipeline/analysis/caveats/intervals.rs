@@ -48,6 +48,10 @@ pub fn implausible(results: &Results, cell: CellId, metric: &Metric) -> Option<C
 pub fn for_headline_metrics(results: &Results) -> Vec<Caveat> {
     let cells = results.study.all_cells();
     let mut caveats = Vec::new();
+    if !results.study.compares_cells {
+        // The report then rests on the extension's own summary, and on no cell's interval.
+        return caveats;
+    }
     for metric in results.headlines() {
         let too_sure = zeros_and_ones(results.per_replicate(), metric);
         caveats.extend(too_sure.or_else(|| skewed(results, metric, &cells)));

@@ -379,11 +379,19 @@ def reads_deeply(site: int, function: Function, /, *args: Any, **named: Any) -> 
         elif isinstance(value, COLLECTIONS) and id(value) not in seen:
             seen.add(id(value))
             meter.charge(site, len(value))
+            meter.spend(len(value))
             waiting.extend(value.values() if isinstance(value, dict) else value)
         elif isinstance(function, FunctionType) and is_of_the_user(type(value)):
             # Only a deep copy looks inside the user's own objects.
             waiting.append(getattr(value, "__dict__", None))
     return function(*args, **named)
+
+
+@rule(time="sleep")
+def sleeps(site: int, function: Function, seconds: float, /) -> Any:
+    """Waiting costs a step for each microsecond, since a sleep often stands in for work."""
+    meter.charge(site, seconds * 1e6)
+    return function(seconds)
 
 
 @rule(math="factorial comb perm", builtins="pow")

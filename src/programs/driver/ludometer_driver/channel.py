@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import traceback
 from typing import BinaryIO
@@ -24,11 +25,11 @@ def take_standard_streams(output: int) -> tuple[BinaryIO, BinaryIO]:
 
 
 def user_traceback(error: BaseException) -> str:
-    """The traceback of `error`, without the frames of the driver and of Python's import system."""
+    """The traceback of `error`, without the frames of the driver, the parser and the import system."""
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith((DRIVER_FOLDER, "<frozen "))
+        if not frame.filename.startswith((DRIVER_FOLDER, ast.__file__, "<frozen "))
     ]
     if len(frames) > 2 * MAX_END_FRAMES:
         frames = frames[:MAX_END_FRAMES] + frames[-MAX_END_FRAMES:]

@@ -299,7 +299,6 @@ impl FunctionSearch<'_> {
         while prober.has_time_left() && !prober.is_timed() {
             let mut doubtful = doubtful_case(prober, sweeps, &time, claims.time.as_ref());
             if doubtful.is_none_or(|index| rounds[index] == MAX_SHARPENING_ROUNDS)
-                && claims.space.is_some()
                 && space == metrics::memory()
             {
                 doubtful = doubtful_case(prober, sweeps, &space, claims.space.as_ref());

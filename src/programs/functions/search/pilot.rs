@@ -9,6 +9,9 @@ use crate::support::error::{Cause, Result};
 
 const SMALL_SIZE: u64 = 4;
 const PILOT_SIZE: u64 = 32;
+/// A function of numbers that takes less than this effort is tried at a large size, where a logarithm shows.
+const MAX_CHEAP_EFFORT: f64 = 60.0;
+const LARGE_SIZE: u64 = 1 << 20;
 /// A call with more effort than this counts as the hardest that there can be.
 const MAX_EFFORT: f64 = 30_000.0;
 /// Another value replaces the usual one if it takes this many times the effort. Less would seldom
@@ -76,6 +79,14 @@ fn effort(prober: &Prober, case: &str) -> f64 {
     let size_count = prober.arguments.size_names().len();
     let probe = |n| prober.probe(case, &vec![n; size_count], 1, MAX_EFFORT);
     match probe(PILOT_SIZE) {
+        Ok(small)
+            if prober.items(&vec![LARGE_SIZE; size_count]) == 0
+                && prober.effort(&small) < MAX_CHEAP_EFFORT =>
+        {
+            probe(LARGE_SIZE).map_or(MAX_CHEAP_EFFORT, |large| {
+                prober.effort(&large).min(MAX_CHEAP_EFFORT)
+            })
+        }
         Ok(probe) => prober.effort(&probe).min(MAX_EFFORT),
         Err(error) if error.cause == Cause::Timeout && probe(SMALL_SIZE).is_ok() => MAX_EFFORT,
         Err(_) => 0.0,

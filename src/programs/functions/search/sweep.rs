@@ -9,7 +9,7 @@ use super::ray::Ray;
 use crate::model::spec::Metric;
 use crate::pipeline::run::Probe;
 use crate::programs::functions::arguments::PRIME_CASE;
-use crate::stats::growth::{MIN_SIZES, Measurement, Stat};
+use crate::stats::growth::{MIN_SIZES, MIN_SPAN, Measurement, Stat};
 use crate::support::error::{Cause, Error};
 
 /// A call is stopped at this multiple of the effort that is aimed at.
@@ -241,8 +241,10 @@ impl Climb<'_> {
                 break;
             }
         }
+        let top = self.efforts.keys().next_back().copied().unwrap_or(top);
         for n in (self.extent.min_size.max(self.ray.min_size())..lowest).rev() {
-            if self.efforts.len() >= ENOUGH_SIZES || !self.measure(n) {
+            let is_wide = top as f64 >= MIN_SPAN * (n + 1) as f64;
+            if (is_wide && self.efforts.len() >= ENOUGH_SIZES) || !self.measure(n) {
                 break;
             }
         }
