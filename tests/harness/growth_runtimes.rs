@@ -99,7 +99,7 @@ fn errors_point_at_the_users_own_lines() {
     lab.write("broken.js", "function f(a) {\n  return a.b.c;\n}");
     growth(&lab, "Solution.java:fails --budget 14")
         .exits(1)
-        .warns("ArrayIndexOutOfBounds … Solution.java:15");
+        .warns("ArrayIndexOutOfBoundsException … Solution.java:15");
     growth(&lab, "Solution.java:absent")
         .exits(2)
         .warns("search");
