@@ -113,7 +113,7 @@ impl Extension for MatchExtension {
         }
         sprt::report(gate, &mut contribution);
         if results.study.has_clock() {
-            contribution.findings.extend(time_odds::finding(results));
+            time_odds::report(results, &mut contribution);
             contribution.findings.push(CLOCK_FINDING.to_owned());
         }
         Ok(contribution)

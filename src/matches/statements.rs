@@ -7,7 +7,7 @@ use crate::model::spec::CellId;
 use crate::model::wording::{self, MAX_NAMED, listed_up_to};
 use crate::pipeline::analysis::Gate;
 use crate::pipeline::caveat::{Caveat, Conclusion};
-use crate::pipeline::results::Results;
+use crate::pipeline::results::{CellResults, Results};
 use crate::stats::interval::Estimate;
 
 /// The names of a cell's agent and of its opponent.
@@ -42,7 +42,7 @@ pub fn lead(gate: Gate) -> Option<String> {
         return None;
     }
     let [agent, opponent] = seated_names(results, cell)?;
-    let lead = summary.estimate();
+    let lead = CellResults { results, id: cell }.mean_for_verdicts(metric);
     let aside = results.missing_data(cell, metric).aside();
     let in_elo = |lead| format!("{} Elo{aside}", wording::estimate(metric, lead));
     let is_ahead = lead.low.is_some_and(|low| low > 0.0);

@@ -6,6 +6,7 @@ use super::clock::MoveClock;
 use super::statements::seated_names;
 use crate::model::spec::CellId;
 use crate::model::wording::{MAX_NAMED, listed_up_to};
+use crate::pipeline::extension::Contribution;
 use crate::pipeline::results::Results;
 
 /// The seconds that a cell's agent and its opponent have for a move. A player with no clock has `None`.
@@ -14,8 +15,22 @@ pub fn clocks(results: &Results, cell: CellId) -> Option<[Option<f64>; 2]> {
     Some(names.map(|name| MoveClock::stored_seconds(&results.study, cell, &name)))
 }
 
+/// Adds any time odds to the findings, and to the answer, which would mislead without them.
+pub fn report(results: &Results, contribution: &mut Contribution) {
+    let Some(odds) = finding(results) else {
+        return;
+    };
+    for answer in [&mut contribution.rating_statement, &mut contribution.answer]
+        .into_iter()
+        .flatten()
+    {
+        *answer += " The players had different clocks.";
+    }
+    contribution.findings.push(odds);
+}
+
 /// A sentence with each player's time for a move, in the cells where the two clocks differ.
-pub fn finding(results: &Results) -> Option<String> {
+fn finding(results: &Results) -> Option<String> {
     let mut players = Vec::new();
     for cell in results.cells.keys() {
         let clocks = clocks(results, cell)?;

@@ -50,7 +50,7 @@ pub fn figure(shown: &Selection, chart: &Chart, metric: &Metric) -> Result<Figur
     let share = if shown.study.replicates.is_empty() {
         "Share of trials"
     } else {
-        "Share of replicates"
+        "Share of values"
     };
     let value = metric_axis(&Metric::yes_no("", share), chart.log_y);
     let mut panels = Vec::new();
