@@ -7,6 +7,7 @@ use super::round_robin::RoundRobin;
 use crate::model::spec::{CellId, FactorId, Role};
 use crate::pipeline::results::Results;
 use crate::stats::interval::Estimate;
+use crate::stats::ratings::replicated::rate_over_replicates;
 use crate::stats::ratings::{self, PairingScores};
 use crate::support::error::Result;
 
@@ -93,7 +94,7 @@ fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Resu
     let anchor = entrants
         .iter()
         .position(|entrant| Some(&entrant.name) == round_robin.anchor.as_ref());
-    let elos = ratings::rate_over_replicates(&pairings, &replicates, |pairings| {
+    let elos = rate_over_replicates(&pairings, &replicates, |pairings| {
         ratings::rate(entrants.len(), pairings, anchor)
     });
     let is_anchored = anchor.is_some_and(|anchor| elos[anchor].value.is_some());

@@ -345,6 +345,8 @@ fn intervals_cover_the_truth_where_those_of_single_replicates_do_not() {
         covering.count() as f64 / results.cells().len() as f64
     };
     let [merged, single] = [&results, results.per_replicate()].map(coverage);
-    println!("over replicates: {merged}; of single replicates: {single}");
-    assert!((0.93..0.97).contains(&merged) && single < 0.2);
+    assert!(
+        (0.93..0.97).contains(&merged) && single < 0.2,
+        "{merged}, {single}"
+    );
 }

@@ -2,11 +2,9 @@
 
 mod fit;
 mod matrix;
-mod replicated;
+pub mod replicated;
 #[cfg(test)]
 mod tests;
-
-pub use replicated::rate_over_replicates;
 
 use super::elo;
 use super::interval::{Estimate, Interval};
