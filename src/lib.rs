@@ -84,6 +84,8 @@ impl Registry {
             .with::<programs::ProgramExperiment>()
             .with::<programs::functions::FunctionExperiment>()
             .with_extension(&programs::functions::FunctionExtension)
+            .with::<programs::simulation::SimulationExperiment>()
+            .with_extension(&programs::simulation::SimulationExtension)
             .with_extension(&matches::MatchExtension)
             .with_extension(&programs::ProgramExtension);
         for entry in &mut registry.entries {

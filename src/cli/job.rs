@@ -49,7 +49,7 @@ pub struct RunFlags {
     /// Play games in bulk with no CPU-specific instructions; the results are the same
     #[arg(long)]
     pub portable: bool,
-    /// Keep each outside agent's standard error, in logs/NAME.log in the run folder
+    /// Keep the standard error of outside agents and workers, in logs/ in the run folder
     #[arg(long)]
     pub logs: bool,
     /// Exit with status 3 unless every claim and check is supported, and every SPRT passes

@@ -1,4 +1,4 @@
-//! The kinds that measure a user's own code: any command, or one function.
+//! The kinds that run a user's own code: any command, one function, or a simulation.
 
 mod allowances;
 mod count_caveats;
@@ -16,6 +16,7 @@ mod reported;
 mod runner;
 mod runtimes;
 mod shims;
+pub mod simulation;
 pub mod size_search;
 mod timing_caveats;
 mod valgrind;

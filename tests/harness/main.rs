@@ -57,6 +57,8 @@ mod reproducible;
 #[cfg(unix)]
 mod reuse;
 #[cfg(unix)]
+mod simulation;
+#[cfg(unix)]
 mod slurm;
 #[cfg(unix)]
 mod stale;

@@ -3,7 +3,7 @@
 use crate::common::{Lab, PlannedTrials};
 
 /// A small sweep of each kind, and its trials.
-pub const KINDS: [(&str, &str, u64); 11] = [
+pub const KINDS: [(&str, &str, u64); 12] = [
     ("ladders.race", "[params]\nplayers = [1, 3]", 2_500),
     (
         "ladders.race",
@@ -51,7 +51,22 @@ pub const KINDS: [(&str, &str, u64); 11] = [
         "[params]\nside = 7\nswap = true\nagent = 'expert'\nopponent = 'expert'\n[agents.expert]\nplayouts = 150",
         4,
     ),
+    (
+        "simulation",
+        "function = 'dice.py:roll'\n[params]\nfaces = [6, 20]",
+        2_500,
+    ),
 ];
+
+/// A folder with the files that the sweeps in [`KINDS`] name.
+pub fn lab_for_kinds() -> Lab {
+    let lab = Lab::new();
+    lab.write(
+        "dice.py",
+        "import random\n\ndef roll(faces):\n    return {'face': 1 + int(faces * random.random())}\n",
+    );
+    lab
+}
 
 pub fn config(kind: &str, tables: &str, trials: u64) -> String {
     format!("kind = '{kind}'\ntrials = {trials}\n{tables}\n")
@@ -69,7 +84,7 @@ fn the_suite_covers_every_kind() {
         .collect();
     assert_eq!(
         missed,
-        ["program"],
+        ["program", "function"],
         "add a small sweep of each new kind to KINDS"
     );
 }
@@ -77,7 +92,7 @@ fn the_suite_covers_every_kind() {
 #[test]
 fn threads_shards_portability_and_extension_change_no_byte() {
     for (kind, tables, trials) in KINDS {
-        let lab = Lab::new();
+        let lab = lab_for_kinds();
         lab.run(
             &config(kind, tables, trials),
             &["--jobs", "1", "--out", "straight"],

@@ -5,7 +5,7 @@ use std::fs;
 use ludometer::Stream;
 
 use crate::common::{Lab, Ran, Row, assert_line_with, assert_mentions};
-use crate::reproducible::{KINDS, config};
+use crate::reproducible::{KINDS, config, lab_for_kinds};
 
 /// A lab with the stored run folders of one format. Never rewrite those: add a folder for a new format.
 fn lab_with_format(number: u32) -> Lab {
@@ -166,7 +166,7 @@ fn each_kind_still_gives_the_results_of_its_revision() {
         .collect();
     let mut unrecorded = String::new();
     for (kind, tables, trials) in KINDS {
-        let lab = Lab::new();
+        let lab = lab_for_kinds();
         lab.run(&config(kind, tables, trials), &[]).exits(0);
         let manifest = lab.manifest();
         let revision = &manifest["config"]["revision"];

@@ -14,7 +14,9 @@ pub use cell::Cell;
 pub use files::{Files, WatchedFile};
 pub use play::{PlaySetup, Playable, Seat};
 pub use replays::{OfferedReplay, ReplayQueue};
-pub use trial::{INPUT_HASH, MAX_VALUE, Number, PLAY_HASH, Trial, TrialValues, YES_NO_MARK};
+pub use trial::{
+    INPUT_HASH, MAX_VALUE, Number, PLAY_HASH, POSITION_MARK, Trial, TrialValues, YES_NO_MARK,
+};
 
 use crate::model::spec::{Kind, Theory};
 use crate::support::error::{Error, Result};

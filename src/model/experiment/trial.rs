@@ -23,6 +23,9 @@ pub const INPUT_HASH: &str = "#input";
 /// The prefix of a column which records that a program printed `true` or `false` for the metric
 /// whose name follows.
 pub const YES_NO_MARK: &str = "#yes/no ";
+/// The prefix of a column which records how many metrics a program reported before the metric whose
+/// name follows. Reports keep that order.
+pub const POSITION_MARK: &str = "#position ";
 
 /// One trial of one cell.
 ///
@@ -234,7 +237,8 @@ impl TrialValues {
 
     /// Adds a metric that a user's program has reported, unless the row has it already.
     fn add_reported_metric(&mut self, name: &str) {
-        if self.position(name).is_none() {
+        let next = self.metrics.get(self.next_index);
+        if next.is_none_or(|metric| metric.name != name) && self.position(name).is_none() {
             self.metrics.push(Metric::reported(name));
             self.values.push(f64::NAN);
         }

@@ -7,7 +7,7 @@ use super::repeats::Repeats;
 use super::replicate_group::ReplicateGroup;
 use super::source::{CellSource, CellTallies};
 use super::summary::Summary;
-use crate::model::experiment::{PLAY_HASH, YES_NO_MARK};
+use crate::model::experiment::{PLAY_HASH, POSITION_MARK, YES_NO_MARK};
 use crate::model::spec::{CellSpec, Metric, Scale, Study};
 use crate::pipeline::store::Content;
 use crate::stats::tally::Tally;
@@ -43,6 +43,8 @@ pub struct MergedCell {
 pub(super) struct ReportedMetric {
     /// Whether the program printed it as `true` or `false`.
     pub is_yes_no: bool,
+    /// The most metrics that the program reported before it, if the kind records that.
+    pub position: Option<u64>,
     pub summary: Summary,
 }
 
@@ -73,7 +75,9 @@ impl MergedCell {
         for (name, tally) in &tallies.by_metric {
             if is_reported_column(study, spec, name) && tally.range().is_some() {
                 let metric = tallies.reported(name);
+                let positions = tallies.by_metric.get(&format!("{POSITION_MARK}{name}"));
                 let reported = ReportedMetric {
+                    position: positions.and_then(Tally::range).map(|(_, max)| max as u64),
                     is_yes_no: metric.scale == Scale::YesNo,
                     summary: summarise(&metric, source, &tallies, repeats)?,
                 };
@@ -180,6 +184,7 @@ fn summarise(
 fn is_reported_column(study: &Study, spec: &CellSpec, name: &String) -> bool {
     let is_declared = study.metrics.iter().any(|metric| metric.name == *name);
     let is_hidden = name.starts_with(YES_NO_MARK)
+        || name.starts_with(POSITION_MARK)
         || study.hidden_columns.contains(name)
         || (spec.cycle.is_some() && name == PLAY_HASH);
     !is_declared && !is_hidden && study.factor(name).is_none()

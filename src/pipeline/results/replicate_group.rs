@@ -82,7 +82,15 @@ pub(super) fn merge(each: &Results, members: &[CellId]) -> Result<MergedCell> {
             cell.declared[index] = Some(summary);
         } else {
             let is_yes_no = metric.scale == Scale::YesNo;
-            let reported = ReportedMetric { is_yes_no, summary };
+            let in_members = members
+                .iter()
+                .filter_map(|&member| each.cells[member].reported.get(&metric.name));
+            let position = in_members.filter_map(|reported| reported.position).max();
+            let reported = ReportedMetric {
+                is_yes_no,
+                position,
+                summary,
+            };
             cell.reported.insert(metric.name.clone(), reported);
         }
     }

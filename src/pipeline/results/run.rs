@@ -343,6 +343,11 @@ fn all_metrics(study: &Study, cells: &[MergedCell]) -> Vec<Metric> {
             .any(|cell| !cell.lacks.contains(&metric.name))
     });
     let names: BTreeSet<&String> = cells.iter().flat_map(|cell| cell.reported.keys()).collect();
+    let mut names: Vec<&String> = names.into_iter().collect();
+    names.sort_by_cached_key(|&name| {
+        let in_cells = cells.iter().filter_map(|cell| cell.reported.get(name));
+        in_cells.filter_map(|metric| metric.position).max()
+    });
     let mut reported = Vec::new();
     for name in names {
         let mut in_cells = cells.iter().filter_map(|cell| cell.reported.get(name));

@@ -91,7 +91,13 @@ impl CellWorker {
 
     /// Runs one request by itself, and returns its reply and how long that took to come.
     pub fn run_timed(&self, trial: &Trial, arguments: &Arguments) -> Result<(Vec<u8>, Duration)> {
-        let answer = self.ask_one(request(trial, trial.number(), arguments))?;
+        let batch = Batch {
+            requests: &[request(trial, trial.number(), arguments)],
+            limit: self.workers.timeout,
+            expected_each: Duration::ZERO,
+            is_timed: true,
+        };
+        let answer = self.workers.ask(batch).map_err(Fault::into_error)?;
         self.unless_raised(&answer.lines)?;
         Ok((answer.lines, answer.elapsed))
     }
@@ -170,6 +176,7 @@ impl CellWorker {
             requests,
             limit,
             expected_each: Duration::from_nanos(self.request_nanos.load(Relaxed)),
+            is_timed: false,
         })?;
         let count = requests.len() as u64;
         let nanos = (answer.elapsed.as_nanos() as u64 / count).max(1);

@@ -6,8 +6,8 @@
 //! reads this byte has finished with the batch, and only then are its lines counted and used.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ use super::reply::{count_lines, quoted};
 use super::request::{Request, log_label, push_number};
 use crate::programs::shims;
 use crate::support::child::{Command, MAX_REPLY_BYTES, NoOutput, Pool, Process, WorkerProcess};
-use crate::support::error::{Cause, Result};
+use crate::support::error::{Cause, Error, Result};
 use crate::support::measure::pauses::Countdown;
 use crate::support::warnings::warning;
 
@@ -45,6 +45,15 @@ pub struct CommandWorkers {
     pool: Arc<Pool>,
     /// Whether the command has replied, or has been checked for a forgotten flush.
     is_flush_checked: AtomicBool,
+    /// The error for a forgotten flush, at which every thread stops waiting.
+    forgotten_flush: OnceLock<Error>,
+}
+
+/// One batch's use of a process.
+struct Exchange {
+    worker: WorkerProcess,
+    /// Whether the [`OPENING`] of the request after this batch has been sent.
+    has_sent_opening: bool,
 }
 
 impl CommandWorkers {
@@ -55,6 +64,7 @@ impl CommandWorkers {
             pool: Pool::new("the command", command.clone(), start_timeout, log),
             command,
             is_flush_checked: false.into(),
+            forgotten_flush: OnceLock::new(),
         }
     }
 
@@ -69,11 +79,16 @@ impl CommandWorkers {
         }
         let start = Instant::now();
         let mut countdown = Countdown::new(batch.limit);
-        self.wait_for_lines(&mut worker, batch, &mut countdown)?;
+        let mut exchange = Exchange {
+            worker,
+            has_sent_opening: false,
+        };
+        self.wait_for_lines(&mut exchange, batch, &mut countdown)?;
         self.is_flush_checked.store(true, Relaxed);
         let elapsed = start.elapsed();
 
-        let finished = wait_until_finished(worker.process(), &mut countdown);
+        let finished = exchange.wait_until_finished(&mut countdown);
+        let mut worker = exchange.worker;
         let lines = std::mem::take(&mut worker.process().output);
         if count_lines(&lines) > batch.requests.len() || !lines.ends_with(b"\n") {
             return Err(extra_lines(&mut worker, &lines));
@@ -81,6 +96,7 @@ impl CommandWorkers {
         match finished {
             Ok(()) => {
                 worker.note_reply();
+                worker.process().forget_stderr();
                 worker.release();
             }
             // All that the command will ever print has been counted, and another can take its place.
@@ -123,7 +139,7 @@ impl CommandWorkers {
     /// Sends the batch, and waits until the command has printed a line for each request.
     fn wait_for_lines(
         &self,
-        worker: &mut WorkerProcess,
+        exchange: &mut Exchange,
         batch: Batch,
         countdown: &mut Countdown,
     ) -> Result<(), Fault> {
@@ -133,6 +149,10 @@ impl CommandWorkers {
         let mut lines = 0;
         let mut counted = 0;
         while lines < batch.requests.len() {
+            if let Some(error) = self.forgotten_flush.get() {
+                return Err(Fault::Broken(error.clone()));
+            }
+            let worker = &mut exchange.worker;
             let process = worker.process();
             process.send(&mut unsent);
             // Waking for every line would cost both processes more than a short trial does.
@@ -150,33 +170,43 @@ impl CommandWorkers {
             }
             let has_timed_out = matches!(polled, Err(NoOutput::TimedOut));
             let is_overdue = has_timed_out || start.elapsed() > FLUSH_CHECK_AFTER;
-            if lines == 0 && is_overdue && !self.is_flush_checked.swap(true, Relaxed) {
-                self.check_flush(worker, &batch.requests[0])?;
+            if lines == 0
+                && unsent.is_empty()
+                && is_overdue
+                && !self.is_flush_checked.swap(true, Relaxed)
+            {
+                self.check_flush(exchange, &batch.requests[0])?;
             }
             if let Err(reason) = polled {
-                return Err(Fault::no_reply(worker, reason, batch.limit));
+                return Err(Fault::no_reply(&mut exchange.worker, reason, batch.limit));
             }
         }
         Ok(())
     }
 
-    /// Fails if `worker` is silent because its reply to `request` is stuck in its buffer.
-    fn check_flush(&self, worker: &mut WorkerProcess, request: &Request) -> Result<(), Fault> {
-        let process = worker.process();
-        if self.replies_at_end_of_input(request)
-            && wait_until_finished(process, &mut Countdown::new(FLUSH_CHECK_LIMIT)).is_ok()
-            && !process.output.contains(&b'\n')
-        {
-            let fault =
-                format!("replies only when its input ends, so it has forgotten to {FLUSH_ADVICE}");
-            return Err(Fault::Broken(worker.fail(Cause::Failure, &fault)));
+    /// Fails if a process is silent because its reply to `request` is stuck in its buffer.
+    fn check_flush(&self, exchange: &mut Exchange, request: &Request) -> Result<(), Fault> {
+        let is_stuck = self.replies_at_end_of_input(request)
+            && exchange
+                .wait_until_finished(&mut Countdown::new(FLUSH_CHECK_LIMIT))
+                .is_ok();
+        let process = exchange.worker.process();
+        let _ = process.poll_output(&mut Countdown::new(QUIET_PERIOD));
+        if process.output.contains(&b'\n') {
+            return Ok(());
         }
-        if !process.output.contains(&b'\n') {
+        if !is_stuck {
             warning!(
                 "the command has not replied yet; unless it is still at work, it has forgotten to {FLUSH_ADVICE}"
             );
+            return Ok(());
         }
-        Ok(())
+        let fault =
+            format!("replies only when its input ends, so it has forgotten to {FLUSH_ADVICE}");
+        let error = exchange.worker.fail(Cause::Failure, &fault);
+        Err(Fault::Broken(
+            self.forgotten_flush.get_or_init(|| error).clone(),
+        ))
     }
 
     /// Whether a new process soon replies to `request` if its input ends there, which flushes its buffer.
@@ -199,6 +229,20 @@ impl Drop for CommandWorkers {
     }
 }
 
+impl Exchange {
+    /// Waits until the command asks for more input, and collects what it has printed by then.
+    fn wait_until_finished(&mut self, countdown: &mut Countdown) -> Result<(), NoOutput> {
+        let process = self.worker.process();
+        if !self.has_sent_opening {
+            // The opening must not be read along with the last request.
+            wait_until_read(process, countdown)?;
+            process.send(&mut &OPENING[..]);
+            self.has_sent_opening = true;
+        }
+        wait_until_read(process, countdown)
+    }
+}
+
 /// One line for each request.
 fn encode(requests: &[Request]) -> Vec<u8> {
     let mut lines = Vec::new();
@@ -212,14 +256,6 @@ fn encode(requests: &[Request]) -> Vec<u8> {
         lines.extend_from_slice(b"}\n");
     }
     lines
-}
-
-/// Waits until the command asks for more input, and collects what it has printed by then.
-fn wait_until_finished(process: &mut Process, countdown: &mut Countdown) -> Result<(), NoOutput> {
-    // The opening must not be read along with the last request.
-    wait_until_read(process, countdown)?;
-    process.send(&mut &OPENING[..]);
-    wait_until_read(process, countdown)
 }
 
 /// Waits until the command has read all its input, and collects what it has printed by then.

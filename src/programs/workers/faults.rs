@@ -35,6 +35,16 @@ impl Fault {
         Self::Timeout(worker.fail(Cause::Timeout, &fault))
     }
 
+    /// The same fault, with its error reworded.
+    pub fn map(self, reword: impl FnOnce(Error) -> Error) -> Self {
+        match self {
+            Self::Crash(error) => Self::Crash(reword(error)),
+            Self::Timeout(error) => Self::Timeout(reword(error)),
+            Self::ExtraLines(error) => Self::ExtraLines(reword(error)),
+            Self::Broken(error) => Self::Broken(reword(error)),
+        }
+    }
+
     pub fn into_error(self) -> Error {
         let (blame, error) = match self {
             Self::Crash(error) | Self::ExtraLines(error) => (BLAME_FOR_A_RESTART, error),

@@ -22,5 +22,5 @@ mod request;
 pub use cell_worker::CellWorker;
 pub use config::WorkerKeys;
 pub use pool::Workers;
-pub use reply::{parse_reply, quoted};
+pub use reply::{parse_reply, quoted, standard_json};
 pub use request::Arguments;

@@ -59,6 +59,8 @@ pub(super) struct Batch<'a> {
     pub limit: Duration,
     /// How long one request has taken lately.
     pub expected_each: Duration,
+    /// Whether a Python function's calls are to be timed by the driver, without the round trip.
+    pub is_timed: bool,
 }
 
 impl Workers {

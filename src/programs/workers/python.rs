@@ -59,11 +59,12 @@ impl PythonWorkers {
         let start = Instant::now();
         let mut countdown = Countdown::new(batch.limit);
         let mut replies = 0;
-        while replies < batch.requests.len() {
+        while replies < batch.requests.len() + usize::from(batch.is_timed) {
             let process = worker.process();
             let counted = process.output.len();
             if let Err(reason) = process.poll_io(&mut unsent, &mut countdown) {
-                return Err(Fault::no_reply(&mut worker, reason, batch.limit));
+                let fault = Fault::no_reply(&mut worker, reason, batch.limit);
+                return Err(fault.map(without_driver_frames));
             }
             replies += count_lines(&process.output[counted..]);
             if process.output.len() > MAX_REPLY_BYTES * (replies + 1) {
@@ -71,12 +72,14 @@ impl PythonWorkers {
                 return Err(Fault::Crash(worker.fail(Cause::Failure, &fault)));
             }
         }
-        let lines = std::mem::take(&mut worker.process().output);
+        let mut lines = std::mem::take(&mut worker.process().output);
+        let mut elapsed = start.elapsed();
+        if batch.is_timed {
+            elapsed = take_time(&mut lines).unwrap_or(elapsed);
+        }
+        worker.process().forget_stderr();
         worker.release();
-        Ok(Answer {
-            lines,
-            elapsed: start.elapsed(),
-        })
+        Ok(Answer { lines, elapsed })
     }
 
     fn wait_until_loaded(&self, worker: &mut WorkerProcess) -> Result<()> {
@@ -104,6 +107,28 @@ fn take_greeting(output: &mut Vec<u8>) -> Option<Vec<u8>> {
     None
 }
 
+/// `error` without the driver's own frames in the stack that Python prints on a crash or a hang.
+fn without_driver_frames(error: Error) -> Error {
+    let message = error.to_string();
+    let is_ours = |line: &str| {
+        line.starts_with("  File ")
+            && (line.contains("ludometer_driver") || line.contains("\"<string>\""))
+    };
+    let lines: Vec<&str> = message.lines().filter(|line| !is_ours(line)).collect();
+    Error::because(error.cause, lines.join("\n"))
+}
+
+/// Takes the last line of a timed batch, which has the nanoseconds that its calls took.
+fn take_time(lines: &mut Vec<u8>) -> Option<Duration> {
+    let end = lines
+        .trim_ascii_end()
+        .iter()
+        .rposition(|&byte| byte == b'\n')?;
+    serde_json::from_slice(&lines.split_off(end + 1))
+        .ok()
+        .map(Duration::from_nanos)
+}
+
 /// The error that a line from the driver reports, if it reports one.
 pub fn raised(line: &[u8]) -> Option<Error> {
     let message: String = serde_json::from_slice(line.strip_prefix(ERROR_MARK)?).ok()?;
@@ -113,7 +138,12 @@ pub fn raised(line: &[u8]) -> Option<Error> {
 /// The line that asks the driver for a batch of calls.
 fn encode(batch: Batch) -> Vec<u8> {
     let mut distinct: Vec<&Arguments> = Vec::new();
-    let mut line = format!("{{\"timeout\":{},\"calls\":[", batch.limit.as_secs_f64()).into_bytes();
+    let mut line = format!(
+        "{{\"timeout\":{},\"timed\":{},\"calls\":[",
+        batch.limit.as_secs_f64(),
+        batch.is_timed
+    )
+    .into_bytes();
     for Request {
         trial,
         seed,

@@ -14,16 +14,24 @@ pub fn parse_reply(line: &[u8]) -> Result<Value> {
     if let Ok(reply) = serde_json::from_slice(line) {
         return Ok(reply);
     }
-    let text = input::decode(line);
-    let json = with_null_for_nan(&text).ok_or_else(|| {
+    serde_json::from_str(&standard_json(line)?).map_err(|error| not_json(line, &error))
+}
+
+/// A reply with `null` in place of each NaN. It is an error unless the result is JSON.
+pub fn standard_json(line: &[u8]) -> Result<String> {
+    let json = with_null_for_nan(&input::decode(line)).ok_or_else(|| {
         Error::failure(format!(
             "the reply has an infinite number, which cannot be averaged: {}; give a finite number, \
              or null (None) for no value",
             quoted(line)
         ))
     })?;
-    serde_json::from_str(&json)
-        .map_err(|error| Error::failure(format!("the reply {} is not JSON: {error}", quoted(line))))
+    serde_json::from_str::<Value>(&json).map_err(|error| not_json(line, &error))?;
+    Ok(json)
+}
+
+fn not_json(line: &[u8], error: &serde_json::Error) -> Error {
+    Error::failure(format!("the reply {} is not JSON ({error})", quoted(line)))
 }
 
 /// `json` with `null` for each NaN outside its strings, or `None` if it has an infinity there.

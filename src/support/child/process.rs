@@ -114,6 +114,11 @@ impl Process {
         }
     }
 
+    /// Drops the standard error so far from later error messages.
+    pub fn forget_stderr(&mut self) {
+        self.stderr.clear();
+    }
+
     /// The last part of the program's standard error, worded to be appended to an error message.
     pub fn stderr_suffix(&self) -> String {
         match input::decode(&self.stderr).trim() {

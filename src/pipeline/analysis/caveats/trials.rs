@@ -138,7 +138,7 @@ pub fn unreported(results: &Results, cell: CellId, metric: &Metric) -> Option<Ca
     let remedy = if has_agents {
         "Have the agent report it in every game."
     } else {
-        "Print it in every trial, in a JSON object on the last line of output."
+        "Give it a number, not NaN or null, in every trial's reply or last line of JSON."
     };
     let message = format!(
         "No value{}: {} of {} did not report `{}`. {remedy}",

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
+from typing import Any
 
 NUMPY_RANDOM = "numpy.random"
 
@@ -16,6 +17,10 @@ class Seeder:
 
     def __init__(self) -> None:
         self.current = 0
+        # Calling the seed method of its base class does what `random.seed` does with an int, without its checks.
+        self.generator: Any = random.seed.__self__  # type: ignore[attr-defined]
+        twister_type: Any = random.Random.__base__
+        self.seed_twister = twister_type.seed
         loaded = sys.modules.get(NUMPY_RANDOM)
         self.seed_numpy: Callable[[int], None] | None = getattr(loaded, "seed", None)
         sys.meta_path.insert(0, self)
@@ -23,7 +28,8 @@ class Seeder:
 
     def seed(self, seed: int) -> None:
         self.current = seed
-        random.seed(seed)
+        self.seed_twister(self.generator, seed)
+        self.generator.gauss_next = None
         if self.seed_numpy is not None:
             self.seed_numpy(seed)
 

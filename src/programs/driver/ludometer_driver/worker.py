@@ -2,10 +2,11 @@
 
 After loading the function, the driver sends the line `#ready`. Each line that it then reads is a batch:
 
-    {"timeout": 60, "calls": [trial, seed, index, ...], "arguments": [{"params": {...}}, ...]}
+    {"timeout": 60, "timed": false, "calls": [trial, seed, index, ...], "arguments": [{"params": {...}}, ...]}
 
 Each call has three numbers, of which the last is an index into `arguments`. The driver answers with a
 line for each call: what the function returned, as JSON, or `#error` and a message as a JSON string.
+A timed batch has one call, and gets a second line with the nanoseconds that the call took.
 """
 
 from __future__ import annotations
@@ -16,14 +17,19 @@ import json
 import marshal
 import os
 import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from . import channel, loader
 from .seeding import Seeder
 
 # A call that has used this share of its time limit prints its stack, since it may soon be killed.
 STACK_DUMP_SHARE = 0.9
+
+
+class NoSuchFunction(Exception):
+    """The user's file lacks the function that the config names."""
 
 
 class NotData(TypeError):
@@ -49,9 +55,8 @@ def make_encoder() -> Callable[[Any, int], Sequence[str]]:
     if make is None:
         return lambda value, _: [json.dumps(value, default=plain)]
     quote = json.encoder.encode_basestring_ascii
-    encoder: Callable[[Any, int], Sequence[str]]
     encoder = make(None, plain, quote, None, ":", ",", False, False, True)
-    return encoder
+    return cast("Callable[[Any, int], Sequence[str]]", encoder)
 
 
 def error_line(message: str) -> str:
@@ -87,8 +92,18 @@ class Caller:
             p.kind is p.VAR_KEYWORD for p in parameters.values()
         )
         self.encode = make_encoder()
+        self.nanoseconds = 0
 
-    def answer(self, calls: list[int], arguments: list[dict[str, Any]]) -> str:
+    def timed_call(self, /, **keywords: Any) -> Any:
+        """Calls the function, and notes how long it took."""
+        start = time.perf_counter_ns()
+        result = self.function(**keywords)
+        self.nanoseconds = time.perf_counter_ns() - start
+        return result
+
+    def answer(
+        self, calls: list[int], arguments: list[dict[str, Any]], is_timed: bool
+    ) -> str:
         """The reply to each call, one on a line."""
         params = [fields.pop("params") for fields in arguments]
         # The function may change a list such as `players`, so each call gets a copy of its own.
@@ -96,7 +111,8 @@ class Caller:
         # A function that is given other fields is promised its seed too.
         takes_seed = self.takes_seed or (self.takes_any_keyword and any(extras))
         takes_trial = self.takes_trial
-        function, encode, seed_generators = self.function, self.encode, self.seeder.seed
+        function = self.timed_call if is_timed else self.function
+        encode, seed_generators = self.encode, self.seeder.seed
         pid = os.getpid()
         pieces: list[str] = []
         numbers = iter(calls)
@@ -127,11 +143,9 @@ class Caller:
         # A copy of this process that the function has forked must not reply as well.
         if os.getpid() != pid:
             os._exit(0)
+        if is_timed:
+            pieces.append(f"{self.nanoseconds}\n")
         return "".join(pieces)
-
-
-class NoSuchFunction(Exception):
-    """The user's file lacks the function that the config names."""
 
 
 def flush_prints() -> None:
@@ -167,7 +181,7 @@ def main() -> None:
             faulthandler.dump_traceback_later(
                 STACK_DUMP_SHARE * batch["timeout"], file=2
             )
-        answer = caller.answer(batch["calls"], batch["arguments"])
+        answer = caller.answer(batch["calls"], batch["arguments"], batch["timed"])
         if is_alone:
             faulthandler.cancel_dump_traceback_later()
         flush_prints()
