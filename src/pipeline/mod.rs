@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod caveat;
 pub mod config;
 pub mod extension;
+pub mod fingerprint;
 pub mod game_records;
 pub mod nodes;
 pub mod plan;

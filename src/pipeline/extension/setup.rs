@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::model::experiment::Files;
 use crate::model::spec::{Keep, Metric, SequentialTest};
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::Node;
-use crate::pipeline::plan::Fingerprint;
 
 /// The parts of a config that an extension may read.
 #[derive(Clone, Copy)]

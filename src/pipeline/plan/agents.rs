@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fingerprint::Fingerprint;
 use super::outside::{self, OutsideAgent, PROGRAM_KEYS, field};
 use crate::model::experiment::{AgentSource, AgentSpec, Files, RegisteredAgent, Roster};
 use crate::model::spec::{AgentLimits, Kind, Param, Value, Values};
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::sweep::{Sweeps, levels};
 use crate::pipeline::nodes::{Checked, Entry, Node, pick, select};
 use crate::support::error::{position, unknown};

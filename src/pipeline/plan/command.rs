@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::code;
-use super::fingerprint::Fingerprint;
 use crate::model::experiment::Files;
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Node, NodeContent, Place};
 use crate::support::child::Command;
 

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::cells::CellMaker;
-use super::fingerprint::Fingerprint;
 use super::grid::seated;
 use super::{code, inputs};
 use crate::model::experiment::{AgentSource, Cell};
 use crate::model::spec::{Kind, Value, Values};
 use crate::pipeline::extension::Dependencies;
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Place};
 
 /// The hashes that identify a cell, and the files that went into them.

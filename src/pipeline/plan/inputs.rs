@@ -1,9 +1,9 @@
 //! The files and folders that a config's `inputs` name in one cell.
 
-use super::fingerprint::Fingerprint;
 use super::placeholders::fill;
 use crate::model::experiment::Files;
 use crate::model::spec::Values;
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Node};
 
 /// The search for files that are named by `{trial}` stops at this trial.

@@ -2,12 +2,12 @@
 //! identity.
 
 use super::command::{UserCommand, seconds};
-use super::fingerprint::Fingerprint;
 use super::inputs::{self, MAX_TRIALS_WITH_OWN_FILES};
 use super::placeholders::{INPUT, fill};
 use crate::model::experiment::Files;
 use crate::model::spec::Values;
 use crate::pipeline::extension::Commands;
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Node};
 
 /// The time limit for one trial, unless the config has a `timeout`.

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::command::{UserCommand, seconds};
-use super::fingerprint::Fingerprint;
 use super::inputs::has_placeholders;
 use crate::model::experiment::{AgentSource, Files, Protocol, RegisteredProtocol};
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Entry, Node};
 use crate::support::child::Pool;
 use crate::support::error::position;

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::faults::Fault;
-use super::pool::{Answer, Batch, Program, Workers};
+use super::pool::{Program, Workers};
 use super::python;
-use super::request::{Arguments, Request};
+use super::request::{Answer, Arguments, Batch, Request};
 use crate::model::experiment::{Cell, Trial};
 use crate::support::error::{Error, Result};
 use crate::support::interrupt;

@@ -12,9 +12,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::faults::Fault;
-use super::pool::{Answer, Batch};
 use super::reply::{count_lines, quoted};
-use super::request::{Request, log_label, push_number};
+use super::request::{Answer, Batch, Request, log_label, push_number};
 use crate::programs::shims;
 use crate::support::child::{Command, MAX_REPLY_BYTES, NoOutput, Pool, Process, WorkerProcess};
 use crate::support::error::{Cause, Error, Result};

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::pool::{Program, Workers};
 use crate::pipeline::extension::{ConfigView, Dependencies};
+use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Node};
-use crate::pipeline::plan::{Fingerprint, UserCommand, seconds};
+use crate::pipeline::plan::{UserCommand, seconds};
 use crate::programs::functions::{Language, Target};
 
 const DEFAULT_TIMEOUT_SECONDS: u64 = 60;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::command::CommandWorkers;
 use super::faults::Fault;
 use super::python::PythonWorkers;
-use super::request::Request;
+use super::request::{Answer, Batch};
 use crate::programs::functions::Target;
 use crate::support::child::Command;
 use crate::support::error::{Error, Result};
@@ -41,26 +41,6 @@ pub struct Workers {
 enum Processes {
     Python(PythonWorkers),
     Command(CommandWorkers),
-}
-
-/// The replies to some requests.
-pub(super) struct Answer {
-    /// One line for each request, each with its line end.
-    pub lines: Vec<u8>,
-    /// The time from sending the requests to having the replies, without any start of a process.
-    pub elapsed: Duration,
-}
-
-/// Some requests that go to one process together.
-#[derive(Clone, Copy)]
-pub(super) struct Batch<'a> {
-    pub requests: &'a [Request],
-    /// The time limit for all the replies.
-    pub limit: Duration,
-    /// How long one request has taken lately.
-    pub expected_each: Duration,
-    /// Whether a Python function's calls are to be timed by the driver, without the round trip.
-    pub is_timed: bool,
 }
 
 impl Workers {

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::faults::Fault;
-use super::pool::{Answer, Batch};
 use super::reply::count_lines;
-use super::request::{Arguments, Request, log_label, push_number};
+use super::request::{Answer, Arguments, Batch, Request, log_label, push_number};
 use crate::programs::driver::python_command;
 use crate::programs::functions::Target;
 use crate::support::child::{MAX_REPLY_BYTES, Pool, Scratch, WorkerProcess};

@@ -1,6 +1,7 @@
-//! What a worker is asked.
+//! What a worker is asked, and what it answers.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -35,6 +36,26 @@ pub(super) struct Request {
     pub trial: u64,
     pub seed: u32,
     pub arguments: Arguments,
+}
+
+/// The replies to some requests.
+pub(super) struct Answer {
+    /// One line for each request, each with its line end.
+    pub lines: Vec<u8>,
+    /// The time from sending the requests to having the replies, without any start of a process.
+    pub elapsed: Duration,
+}
+
+/// Some requests that go to one process together.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    pub requests: &'a [Request],
+    /// The time limit for all the replies.
+    pub limit: Duration,
+    /// How long one request has taken lately.
+    pub expected_each: Duration,
+    /// Whether a Python function's calls are to be timed by the driver, without the round trip.
+    pub is_timed: bool,
 }
 
 /// Appends a number to some JSON.
