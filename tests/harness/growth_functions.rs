@@ -193,11 +193,15 @@ def other_module(a): return helper.pairs(a)
 fn counting_steps_does_not_change_what_code_does() {
     let source = r#"
 from __future__ import annotations
-import dataclasses, heapq, itertools
+import dataclasses, heapq, itertools, sys
 calls = []
 def once(value):
     calls.append(value)
     return value
+class Key:
+    def __init__(self, value): self.value = value
+    def __eq__(self, other): return once(self.value) == other.value
+    def __lt__(self, other): return once(self.value) < other.value
 class Base:
     def total(self, items): return sum(items)
 @dataclasses.dataclass
@@ -222,6 +226,8 @@ def check(n):
     assert max([], default=7) == 7 and {**{1: 2}, 3: 4} == dict(zip([1, 3], [2, 4]))
     assert heapq.nsmallest(2, iter([3, 1, 2])) == [1, 2] and "abcb".rfind("b", 0, 3) == 1
     assert list(itertools.islice(itertools.count(), 1, 3)) == [1, 2] and sum([[1], [2]], []) == [1, 2]
+    assert Key(1) not in [Key(2), Key(3)] and sorted([Key(1), Key(2)]) and len(calls) == 2 + 2 + 1
+    print("é", file=sys.stdout, flush=True); sys.stdout.buffer.write(b"x")
     assert isinstance(n, int) and type(n)("5") == 5 and pow(2, 10, 7) == 2 and (y := n) == y
 "#;
     let lab = lab_with("code.py", source);
@@ -250,6 +256,33 @@ def is_prime(n): return all(n % d for d in range(2, int(n ** 0.5) + 1))
         ("is_prime", "sqrt n"),
     ];
     assert_classes(source, "", "time", &expected);
+}
+
+#[test]
+fn a_true_claim_about_a_function_of_one_number_is_not_refuted() {
+    let source = "
+def bits(n):
+    count = 0
+    for place in range(32):
+        if n >> place & 1:
+            count += 1
+def erratic(n): return n % 8 == 7 or sum(1 for _ in range(int(n ** 0.5)))
+def queens(n, placed=()):
+    free = [c for c in range(n) if all(c != d and abs(c - d) != len(placed) - i for i, d in enumerate(placed))]
+    return len(placed) == n or sum(queens(n, placed + (c,)) for c in free)
+def only_odd(n): return n % 2 and (n < 3 or only_odd(n - 2) + only_odd(n - 2) + only_odd(n - 2))
+";
+    let lab = lab_with("code.py", source);
+    let verdict = |line| {
+        growth(&lab, &format!("code.py:{line} --json"))
+            .exits(0)
+            .json()["time"]["verdict"]
+            .clone()
+    };
+    assert_ne!(verdict("bits --time 'O(1)'"), "refuted");
+    assert_ne!(verdict("erratic --time 'O(sqrt n)'"), "refuted");
+    assert_eq!(verdict("queens --time 'O(n! * n^2)'"), "supported");
+    assert_eq!(verdict("only_odd --time 'O(n)'"), "refuted");
 }
 
 #[test]
@@ -305,9 +338,40 @@ class Solution:
 }
 
 #[test]
+fn inferred_text_is_made_hard_for_a_search() {
+    let source = "
+def untimed(function):
+    def wrapper(*args): return function(*args)
+    return wrapper
+@untimed
+def find(text: str, pattern: str):
+    return any(all(text[i + j] == c for j, c in enumerate(pattern)) for i in range(len(text) - len(pattern) + 1))
+def cancel(s: str):
+    while '()' in s: s = s.replace('()', '')
+";
+    let lab = lab_with("code.py", source);
+    let verdict = |line| {
+        growth(&lab, &format!("code.py:{line} --json"))
+            .exits(0)
+            .json()["time"]["verdict"]
+            .clone()
+    };
+    assert_eq!(verdict("find --time 'O(n + m)'"), "refuted");
+    assert_eq!(verdict("find --time 'O(n)'"), "refuted");
+    assert_ne!(verdict("cancel --time 'O(n)'"), "supported");
+}
+
+#[test]
 fn a_claim_may_have_several_sizes() {
     let source = "
 def common(a: str, b: str): return sum(x == y for x in a for y in b)
+def dijkstra(graph, start):
+    settled, heap = {}, [(0, start)]
+    while heap:
+        distance, vertex = heappop(heap)
+        if vertex not in settled:
+            settled[vertex] = distance
+            for other, weight in graph[vertex]: heappush(heap, (distance + weight, other))
 def reach(graph, start):
     seen, stack = {start}, [start]
     while stack:
@@ -332,6 +396,7 @@ def reach(graph, start):
         time("common --args 'text(n), text(m)' --time 'O(n + m)' --case equal"),
         "n*m, refuted"
     );
+    assert!(time("dijkstra --time 'O((V + E) log V)' --case random").ends_with("supported"));
     assert_eq!(time("reach --time 'O(V + E)'"), "v + e, supported");
     assert_eq!(
         time("reach --args 'graph(v, e), 0' --time 'O(V)' --case random"),
@@ -460,15 +525,21 @@ def memory(a):
 def recursion(a):
     return recursion(a) if len(a) > 200 else sum(a)
 def endless(a):
-    while len(a) > 200: pass
+    while len(a) > 40: pass
     return sum(a)
 ";
-    assert_classes(
-        source,
-        "--case sorted",
-        "time",
-        &[("memory", "n"), ("recursion", "n"), ("endless", "n")],
-    );
+    let lab = lab_with("code.py", source);
+    let line = "code.py:memory code.py:recursion code.py:endless --case sorted --json";
+    let json = growth(&lab, line).exits(0).json();
+    for index in 0..3 {
+        assert_eq!(json[index]["time"]["best"], "n");
+        assert!(
+            json[index]["notes"][0]
+                .as_str()
+                .unwrap()
+                .contains("was left out")
+        );
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::common::{Lab, Ran};
 use crate::growth_functions::{growth, outcome};
 
-const JAVA: &str = "
+const JAVA: &str = "package pasted;
 public class Solution {
     static Map<Integer, Integer> memo = new HashMap<>();
     public int search(List<Integer> nums, int target) { return search(nums, target, 0, nums.size()); }
@@ -17,7 +17,7 @@ public class Solution {
         if (n > 1 && !memo.containsKey(n)) memo.put(n, (cached(n - 1) + cached(n - 2)) % 97);
         return memo.getOrDefault(n, n);
     }
-    void fails(int[] nums) { nums[nums.length] = 0; }
+    void fails(int[] nums) { nums[nums.length] = new Pair<>(1, new TreeNode()).getKey(); }
 }
 ";
 

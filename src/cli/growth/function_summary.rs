@@ -20,7 +20,7 @@ use crate::support::console::{columns, note, outln, paint};
 use crate::support::error::{Error, Result};
 
 /// What would help with an inconclusive verdict, since the sizes were not the user's choice.
-const ADVICE: &str = "raise --budget above 60, which allows larger sizes";
+const ADVICE: &str = "raise --budget; above 60, it also allows larger sizes";
 /// The terminal shows this many of the lines that the growth comes from, if they have this share.
 const MAX_SHOWN_LINES: usize = 3;
 const MIN_SHOWN_SHARE: f64 = 0.1;

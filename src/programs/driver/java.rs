@@ -20,8 +20,11 @@ const DRIVER: &[(&str, &str)] = &embedded![
     "java/ludometer/driver/UserCode.java",
     "java/ludometer/driver/Wire.java",
 ];
-const LEETCODE_CLASSES: &[(&str, &str)] =
-    &embedded!["java/leetcode/ListNode.java", "java/leetcode/TreeNode.java"];
+const LEETCODE_CLASSES: &[(&str, &str)] = &embedded![
+    "java/leetcode/ListNode.java",
+    "java/leetcode/Pair.java",
+    "java/leetcode/TreeNode.java"
+];
 /// What LeetCode imports for a solution. It is added within a line, so that line numbers stay.
 const USUAL_IMPORTS: &str = "import java.util.*; import java.util.function.*; import java.util.stream.*; import java.math.*; ";
 const COMPILER_OPTIONS: [&str; 10] = [
@@ -86,7 +89,8 @@ impl JavaClasses {
         which::which("javac")
             .map_err(|_| Error::new("javac is not on PATH; install a JDK, version 11 or later"))?;
         let root = scratch.path();
-        unpack(&[DRIVER, LEETCODE_CLASSES].concat(), root)?;
+        unpack(DRIVER, root)?;
+        let leetcode_root = root.join("leetcode");
         let classes = root.join("classes");
         let mut sources: Vec<PathBuf> = DRIVER.iter().map(|(name, _)| root.join(name)).collect();
         let mut search_path = Vec::new();
@@ -104,8 +108,9 @@ impl JavaClasses {
                 .nth(1 + source.package.components().count());
             search_path.extend(package_root.map(Path::to_owned));
             copies.push(root.join(name));
+            unpack_leetcode_classes(&source.package, &leetcode_root)?;
         }
-        search_path.push(root.join("java/leetcode"));
+        search_path.push(leetcode_root);
         sources.extend(copies.iter().cloned());
 
         let mut words = vec!["javac".to_owned()];
@@ -188,6 +193,22 @@ impl JavaClasses {
         names.sort();
         Ok(names)
     }
+}
+
+/// Writes LeetCode's classes below `root`, as members of `package`.
+fn unpack_leetcode_classes(package: &Path, root: &Path) -> Result<()> {
+    let declaration = match package.display().to_string().replace(['/', '\\'], ".") {
+        name if name.is_empty() => name,
+        name => format!("package {name};\n"),
+    };
+    for (path, text) in LEETCODE_CLASSES {
+        let file_name = path.rsplit('/').next().unwrap_or(path);
+        unpack(
+            &[(file_name, &format!("{declaration}{text}"))],
+            &root.join(package),
+        )?;
+    }
+    Ok(())
 }
 
 impl SourceFile {

@@ -46,8 +46,12 @@ pub struct Generated {
     pub sizes: Vec<SizeExpression>,
     /// The letters to draw text from, if they are not a to z.
     pub alphabet: Option<String>,
+    /// The letters that each text ends in, after those that are drawn.
+    pub ending: Option<String>,
     /// The numbers to use in place of 1 to n.
     pub numbers: Option<Numbers>,
+    /// Whether each edge of a graph has a weight.
+    pub is_weighted: bool,
     /// The shape that the call fixes, whatever the case.
     pub shape: Option<Shape>,
 }
@@ -206,17 +210,17 @@ impl fmt::Display for Argument {
             Self::Generated(generated) => generated,
         };
         let mut parts: Vec<String> = generated.sizes.iter().map(ToString::to_string).collect();
-        parts.extend(
-            generated
-                .alphabet
-                .as_deref()
-                .map(|letters| Value::from(letters).to_string()),
-        );
+        for letters in generated.alphabet.iter().chain(&generated.ending) {
+            parts.push(Value::from(letters.as_str()).to_string());
+        }
         parts.extend(generated.numbers.as_ref().map(|numbers| match numbers {
             Numbers::Indices => "indices".to_owned(),
             Numbers::Signed => "signed".to_owned(),
             Numbers::Among(values) => Value::from(values.clone()).to_string(),
         }));
+        if generated.is_weighted {
+            parts.push("weighted".to_owned());
+        }
         parts.extend(generated.shape.as_ref().map(choice_name));
         write!(
             f,
@@ -311,7 +315,9 @@ impl<'a> Parser<'a> {
             generator,
             sizes: Vec::new(),
             alphabet: None,
+            ending: None,
             numbers: None,
+            is_weighted: false,
             shape: None,
         };
         loop {
@@ -319,6 +325,7 @@ impl<'a> Parser<'a> {
             let has_numbers = matches!(generator, Generator::Ints | Generator::Grid);
             match self.word() {
                 Some("indices") if has_numbers => call.numbers = Some(Numbers::Indices),
+                Some("weighted") if generator.makes_a_graph() => call.is_weighted = true,
                 Some("signed") if has_numbers => call.numbers = Some(Numbers::Signed),
                 Some(word) => match Shape::from_str(word, true) {
                     Ok(shape) if shapes.contains(&shape) => call.shape = Some(shape),
@@ -333,7 +340,10 @@ impl<'a> Parser<'a> {
                         if !letters.is_empty()
                             && matches!(generator, Generator::Text | Generator::Words) =>
                     {
-                        call.alphabet = Some(letters);
+                        match call.alphabet {
+                            None => call.alphabet = Some(letters),
+                            Some(_) => call.ending = Some(letters),
+                        }
                     }
                     Value::Array(items)
                         if has_numbers && !items.is_empty() && items.iter().all(Value::is_i64) =>

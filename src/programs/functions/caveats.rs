@@ -17,6 +17,8 @@ const UNSEEN: CaveatKind = CaveatKind {
 const MIN_BIG_INTEGER_BITS: f64 = 256.0;
 /// Code of unknown cost matters once the items that it is given, for each step, rise by this factor.
 const MIN_UNPRICED_RISE: f64 = 1.25;
+/// A cost that falls by this factor as the size grows depends on more than the size.
+const MIN_ERRATIC_FACTOR: f64 = 3.0;
 /// A line of Python often takes this long by itself, so a quicker call hides no work.
 const MAX_SECONDS_PER_LINE: f64 = 1.5e-7;
 /// A shorter time than this can come from cold caches alone.
@@ -49,6 +51,15 @@ pub fn for_claim(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
     {
         "its integers outgrow a machine word, and claims seldom count the memory of their digits."
             .to_owned()
+    } else if finding.exceeds_claim() && is_erratic(finding) {
+        "the cost jumps up and down from one size to the next, and its peaks may keep to the claim."
+            .to_owned()
+    } else if finding.exceeds_claim()
+        && takes_only_its_size(results, cells[0])
+        && has_slight_rise(finding)
+    {
+        "the cost does not even double, as may happen in a loop over the bits of a machine word."
+            .to_owned()
     } else if is_too_low
         && evidence.spec.worst_of.is_some()
         && !takes_only_its_size(results, cells[0])
@@ -58,6 +69,26 @@ pub fn for_claim(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
         return None;
     };
     Some(Caveat::new(UNSEEN, objection).on_metric(&metric.name))
+}
+
+/// Whether the cost falls steeply somewhere, and the data ÷ the claim ends no higher than it has been.
+fn is_erratic(finding: &Finding) -> bool {
+    let (line, growth) = &finding.lines[0];
+    let has_fall = line
+        .series
+        .points()
+        .array_windows()
+        .any(|[a, b]| a.value > MIN_ERRATIC_FACTOR * b.value);
+    let ratios = line.ratios(growth);
+    let (earlier, later) = ratios.split_at(ratios.len() / 2);
+    let peak = |ratios: &[SeriesPoint]| ratios.iter().map(|ratio| ratio.value).fold(0.0, f64::max);
+    has_fall && peak(later) < MIN_ERRATIC_FACTOR * peak(earlier)
+}
+
+/// Whether the cost at the largest size is less than twice that at the smallest.
+fn has_slight_rise(finding: &Finding) -> bool {
+    let points = finding.lines[0].0.series.points();
+    points[points.len() - 1].value < 2.0 * points[0].value
 }
 
 /// Whether the function's only argument is its size, so that no other input exists.

@@ -17,9 +17,12 @@ const TRIPLE_NAMES: &str = "triplets triples";
 const GRID_NAMES: &str = "grid matrix mat board";
 const LETTERS_NAMES: &str = "s chars letters tasks";
 const SIZE_NAMES: &str = "n size length len";
-const FIRST_INDEX_NAMES: &str = "lo low left l start begin first i idx index source src p";
+const FIRST_INDEX_NAMES: &str =
+    "lo low left l start begin first i idx index source src p node vertex";
 const LAST_INDEX_NAMES: &str = "hi high right r end last goal dest destination dst";
 const SOUGHT_NAMES: &str = "target key x val value item element needle";
+
+pub const SETUP_ADVICE: &str = "For trees and other objects, name a function that builds them from n, as in --setup make_input";
 
 /// What a parameter is given.
 #[derive(Clone, Copy, PartialEq)]
@@ -171,6 +174,13 @@ impl Inference<'_> {
                 choices.harder = alphabets
                     .map(|letters| with(generator, &Value::from(letters).to_string()))
                     .collect();
+                if generator == "text" {
+                    // A match that fails only at its last letter is the worst case of most searches.
+                    choices.harder.push(with("text", r#""ab", "c""#));
+                    if sizes[..index].contains(&sizes[index]) {
+                        choices.harder.push(format!(r#"text({own}/2, "ab", "c")"#));
+                    }
+                }
                 choices.fallbacks = [r#""01""#, r#""ABCDEFGHIJKLMNOPQRSTUVWXYZ""#]
                     .map(|letters| with(generator, letters))
                     .to_vec();
@@ -182,17 +192,24 @@ impl Inference<'_> {
                     .extend(compared_numbers(self.source).map(|numbers| with("ints", &numbers)));
                 choices.fallbacks = vec![with("ints", "indices"), with("ints", "signed")];
             }
-            Role::Sequence(generator) | Role::Graph(generator) => {
+            Role::Sequence(generator) => choices.usual = format!("{generator}({own})"),
+            Role::Graph(generator) => {
                 choices.usual = format!("{generator}({own})");
+                choices.fallbacks.push(with(generator, "weighted"));
+                if sizes[index].len() == 1 {
+                    choices.fallbacks.push(with(generator, &format!("{own}-1")));
+                }
             }
             Role::Grid if sizes[index].len() > 1 => choices.usual = format!("grid({own})"),
             Role::Grid => {
                 choices.usual = format!("grid({own})");
+                // A maze needs open cells.
+                choices.harder.push(with("grid", "[0,1]"));
                 choices.fallbacks = vec![
                     with("grid", "2"),
                     with("grid", "3"),
                     with("edges", &format!("{own}-1")),
-                    with("grid", "3, [1,2,3]"),
+                    with("edges", "weighted"),
                     format!("graph({own})"),
                 ];
             }
@@ -217,6 +234,12 @@ impl Inference<'_> {
         let values: &[&str] =
             if is_among_numbers && own == n && !is_first_number && !is_among(name, SIZE_NAMES) {
                 &[n, &half, "2", "1", &random]
+            } else if is_among_numbers
+                && own == n
+                && roles.get(index + 1) == Some(&Role::Number)
+                && is_among(name, FIRST_INDEX_NAMES)
+            {
+                &[n, "1"]
             } else if !own.is_empty() {
                 &[&own]
             } else if is_among(name, SIZE_NAMES)
@@ -246,18 +269,25 @@ impl Inference<'_> {
             return self.ask_for_args(&format!("the parameter `{name}` has no type"));
         }
         let type_text = type_text.replace("ludometer_driver.fresh_modules.", "");
-        self.ask_for_args(&format!(
-            "no generator makes a {type_text}, which `{name}` is"
+        Error::new(format!(
+            "no generator makes the type {type_text}, which `{name}` has. {SETUP_ADVICE}. \
+             Lists, text and numbers need only {}",
+            self.example()
         ))
     }
 
     fn ask_for_args(&self, reason: &str) -> Error {
-        let mut example = vec!["ints(n)", "ints(m)", "0"];
-        example.resize(self.parameters.len().max(1), "0");
         Error::new(format!(
-            "{reason}. Give the arguments, as in --args \"{}\"; or name a function that builds them from n, as in --setup make_input",
-            example.join(", ")
+            "{reason}. Give the arguments, as in {}, where a number could be n, and a matrix grid(n). {SETUP_ADVICE}",
+            self.example()
         ))
+    }
+
+    /// An example of `--args` with an argument for each parameter.
+    fn example(&self) -> String {
+        let mut example = vec!["ints(n)", "ints(m)"];
+        example.resize(self.parameters.len().max(1), "0");
+        format!("--args \"{}\"", example.join(", "))
     }
 }
 
@@ -280,7 +310,9 @@ fn role(parameter: &Parameter, index: usize) -> Option<Role> {
         ValueType::Text => return Some(Role::Sequence("text")),
         ValueType::Other => return None,
         ValueType::Collection("dict", item) => {
-            let is_graph = matches!(item.item(), Some(ValueType::Int | ValueType::Any))
+            let is_graph = item
+                .item()
+                .is_some_and(|neighbour| *neighbour != ValueType::Other)
                 || (*item == ValueType::Any && is_among(name, GRAPH_NAMES));
             return is_graph.then_some(Role::Graph("graph"));
         }
@@ -303,6 +335,8 @@ fn role(parameter: &Parameter, index: usize) -> Option<Role> {
             };
             Some(nested_role(name).unwrap_or(usual))
         }
+        // The neighbours of each vertex may be pairs of a vertex and a weight.
+        ValueType::Collection(..) if is_among(name, GRAPH_NAMES) => Some(Role::Graph("graph")),
         _ => None,
     }
 }

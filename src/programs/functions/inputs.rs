@@ -9,6 +9,7 @@ use super::arguments::{Argument, Arguments, Generated, Generator, Numbers, Shape
 use crate::support::random::Stream;
 
 const LOWER_CASE: &str = "abcdefghijklmnopqrstuvwxyz";
+const MAX_WEIGHT: usize = 100;
 const WORD_LENGTH: usize = 6;
 /// The shape `few` draws from this many numbers or words, and from two letters or two kinds of cell.
 const FEW_VALUES: usize = 3;
@@ -91,6 +92,7 @@ fn generate(call: &Generated, sizes: Sizes, shape: Shape, stream: &mut Stream) -
         .unwrap_or(LOWER_CASE)
         .chars()
         .collect();
+    let ending = call.ending.as_deref().unwrap_or_default();
     match call.generator {
         Generator::Number => (count - stream.below(count / 2 + 1)).into(),
         Generator::Ints => numbers(call, count, shape, FEW_VALUES, stream).into(),
@@ -100,26 +102,48 @@ fn generate(call: &Generated, sizes: Sizes, shape: Shape, stream: &mut Stream) -
                 .map(|&int| int as f64 / (count + FEW_VALUES) as f64)
                 .collect()
         }
-        Generator::Text => text(count, shape, &alphabet, stream).into(),
-        Generator::Words => words(count, shape, &alphabet, stream).into(),
+        Generator::Text => {
+            let drawn = count.saturating_sub(ending.chars().count());
+            (text(drawn, shape, &alphabet, stream) + ending).into()
+        }
+        Generator::Words => words(count, shape, &alphabet, stream)
+            .into_iter()
+            .map(|word| word + ending)
+            .collect(),
         Generator::Grid => {
             let cells = numbers(call, count * second, shape, 2, stream);
             cells.chunks(second.max(1)).map(Value::from).collect()
         }
-        Generator::Edges => edges(count, second, shape, stream)
-            .iter()
-            .map(|edge| Value::from(&edge[..]))
-            .collect(),
-        Generator::Graph => {
-            let mut neighbours = vec![Vec::new(); count];
-            for [from, to] in edges(count, second, shape, stream) {
-                neighbours[from].push(to);
-                if shape != Shape::Acyclic {
-                    neighbours[to].push(from);
-                }
-            }
-            neighbours.into()
+        Generator::Edges | Generator::Graph => graph(call, count, second, shape, stream),
+    }
+}
+
+/// A graph as its list of edges, or as the neighbours of each vertex. A weight comes last in either.
+fn graph(
+    call: &Generated,
+    vertices: usize,
+    count: usize,
+    shape: Shape,
+    stream: &mut Stream,
+) -> Value {
+    let mut edge_list = Vec::new();
+    let mut neighbours = vec![Vec::new(); vertices];
+    for [from, to] in edges(vertices, count, shape, stream) {
+        let weight = call.is_weighted.then(|| 1 + stream.below(MAX_WEIGHT));
+        let neighbour = |vertex: usize| match weight {
+            Some(weight) => Value::from([vertex, weight]),
+            None => vertex.into(),
+        };
+        edge_list.push([from, to].into_iter().chain(weight).collect::<Value>());
+        neighbours[from].push(neighbour(to));
+        if shape != Shape::Acyclic {
+            neighbours[to].push(neighbour(from));
         }
+    }
+    if call.generator == Generator::Edges {
+        edge_list.into()
+    } else {
+        neighbours.into()
     }
 }
 

@@ -12,7 +12,10 @@ const MAX_LEADING_LETTERS: usize = 3;
 /// Source that has any of these may read its text as a number.
 const DIGIT_READERS: [&str; 5] = ["int(", "isdigit", "isDigit", "parseInt", "Number("];
 
-static QUOTED_LETTER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"'[!-~]'|"[!-~]""#));
+/// One letter in quotes, or a few signs such as "()".
+static QUOTED_LETTERS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"'([!-&(-~]|[#-&(-/:-@\[\]{}]{2,8})'|"([!#-~]|[#-&(-/:-@\[\]{}]{2,8})""#)
+});
 static COMPARED_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[=!]= *(-?\d{1,9})\b"));
 
 fn pattern(text: &str) -> Regex {
@@ -21,9 +24,9 @@ fn pattern(text: &str) -> Regex {
 
 /// Alphabets for source that looks for letters other than a to z, such as brackets or digits.
 pub fn alphabets_in(source: &str) -> Vec<String> {
-    let quoted = QUOTED_LETTER
+    let quoted = QUOTED_LETTERS
         .find_iter(source)
-        .filter_map(|found| found.as_str().chars().nth(1));
+        .flat_map(|found| found.as_str().trim_matches(['"', '\'']).chars());
     let mut letters: Vec<char> = quoted
         .filter(|letter| !letter.is_ascii_lowercase())
         .unique()

@@ -1,6 +1,9 @@
 //! Puts what was found about functions into words and tables, for the terminal and the report.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex_lite::{Captures, Regex};
 
 use super::arguments::{PLAIN_CASE, PRIME_CASE, SETUP_CASE};
 use super::findings::{FunctionFindings, ResourceFindings};
@@ -247,7 +250,22 @@ fn class_text(finding: &Finding, sizes: &[String]) -> String {
     };
     match sizes {
         [only] => typeset(&in_terms_of(&class, only)),
-        _ => format!("{} with {}", typeset(&class), typeset(&line.label)),
+        _ => {
+            // The label gives each size in terms of n, which is the size on the line's axis.
+            let axis = &sizes[line.axis];
+            let parts = line
+                .label
+                .split(", ")
+                .filter_map(|part| part.split_once(" = "));
+            let mut others = parts
+                .filter(|(name, _)| name != axis)
+                .map(|(name, value)| format!("{name} = {}", in_terms_of(value, axis)));
+            typeset(&format!(
+                "{} where {}",
+                in_terms_of(&class, axis),
+                others.join(", ")
+            ))
+        }
     }
 }
 
@@ -261,12 +279,11 @@ pub fn formula(finding: &Finding, sizes: &[String]) -> Option<String> {
 
 /// A class or a formula in n, with `size` in place of n.
 fn in_terms_of(text: &str, size: &str) -> String {
-    let words = text.split_inclusive(|letter: char| !letter.is_alphabetic());
-    let rename = |word: &str| match word.strip_prefix('n') {
-        Some(rest) if !rest.starts_with(char::is_alphabetic) => format!("{size}{rest}"),
-        _ => word.to_owned(),
-    };
-    words.map(rename).collect()
+    static LONE_N: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(^|[^a-z])n\b").expect("the pattern is valid"));
+    LONE_N
+        .replace_all(text, |found: &Captures| format!("{}{size}", &found[1]))
+        .into_owned()
 }
 
 fn unit_noun(metric: &Metric) -> &str {

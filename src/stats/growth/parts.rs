@@ -6,7 +6,7 @@
 use libm::log;
 
 use super::analysis::Growth;
-use super::class::{self, EXPONENTIAL, GrowthCurve, Prior};
+use super::class::{self, GrowthCurve, Prior};
 use super::fit::slope_of;
 use super::series::SeriesPoint;
 use super::trend::{self, MIN_SIZES};
@@ -17,7 +17,7 @@ const MIN_DOMINANT_SHARE: f64 = 0.5;
 impl Growth {
     /// The class of a `part` of this growth, which was measured at the same sizes.
     pub fn class_of_part(&self, part: &[SeriesPoint]) -> String {
-        let whole = self.curves.iter().find(|curve| curve.class().is_some());
+        let whole = self.curves.first();
         let part = trend::larger_sizes(trend::positive(part), MIN_SIZES);
         let [_, .., last] = part else {
             return "1".to_owned();
@@ -26,7 +26,7 @@ impl Growth {
             && let Some(total) = self.points.last()
             && last.value - part[0].value >= MIN_DOMINANT_SHARE * total.value
         {
-            return whole.class().unwrap_or(EXPONENTIAL).to_owned();
+            return self.name_of(whole);
         }
 
         let mut candidates = class::classes().to_vec();
@@ -39,9 +39,14 @@ impl Growth {
         let slope = trend::slope(part, log);
         let gap = |curve: &GrowthCurve| (slope_of(&curve.formula, part) - slope).abs();
         let nearest = candidates.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        nearest
-            .and_then(GrowthCurve::class)
-            .unwrap_or("1")
-            .to_owned()
+        nearest.map_or("1".to_owned(), |curve| self.name_of(curve))
+    }
+
+    /// The name of a curve's class. The curve that fits best has the name that the whole is given.
+    fn name_of(&self, curve: &GrowthCurve) -> String {
+        match &self.best {
+            Some(best) if self.curves.first() == Some(curve) => best.clone(),
+            _ => curve.class().unwrap_or(&curve.name).to_owned(),
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::series::SeriesPoint;
 use super::trend::{self, MIN_SIZES};
 
 /// A runtime's bookkeeping moves the memory of a call by up to this many bytes.
-const MAX_INCIDENTAL_BYTES: f64 = 2_500.0;
+const MAX_INCIDENTAL_BYTES: f64 = 1_000.0;
 /// A rise of this many bytes for each unit of size is no bookkeeping: a list takes eight.
 const MAX_INCIDENTAL_BYTES_PER_ITEM: f64 = 4.0;
 /// Memory that rises by a pointer's bytes at each of this many last sizes is growing, however little.
@@ -23,6 +23,8 @@ const POWERS: [(&str, f64); 4] = [("log n", 0.0), ("n", 1.0), ("n^2", 2.0), ("n^
 const MAX_POWER_BELOW: f64 = 0.3;
 /// The median power may be this far above the class's. A log factor adds at least twice as much.
 const MAX_POWER_ABOVE: f64 = 0.05;
+/// The log-log slope over all the larger sizes may be this far below the class's.
+const MAX_SLOPE_BELOW: f64 = 0.4;
 /// A single power that is further than this from the class's is a step.
 const MAX_POWER_SCATTER: f64 = 0.35;
 /// The median is taken over at most this many of the last powers.
@@ -68,17 +70,25 @@ fn class_at_ratio(points: &[SeriesPoint], ratio: f64) -> Option<&'static str> {
         MAX_POWERS
     };
     let powers: Vec<f64> = chain.array_windows().map(power).take(max_powers).collect();
-    if powers.len() < 2 {
+    if powers.len() < 2 && ratio == 2.0 {
         return None;
     }
+    let above_the_least = trend::above(points, trend::min_value(points));
+    let overall_slope = trend::slope(trend::larger_sizes(&above_the_least, MIN_SIZES), log);
     POWERS.into_iter().find_map(|(name, expected)| {
         let is_near = |power: &f64| (power - expected).abs() <= MAX_POWER_SCATTER;
         let near: Vec<f64> = powers.iter().copied().filter(is_near).collect();
-        let is_last_explained = is_near(&powers[0]) || BOXING_SIZES.contains(&chain[0].n);
+        let is_last_explained =
+            powers.first().is_some_and(is_near) || BOXING_SIZES.contains(&chain[0].n);
+        // Noise can make a few rises look like any power, but not the whole of the larger sizes.
+        let has_slope = expected == 0.0 || overall_slope >= expected - MAX_SLOPE_BELOW;
         let has_majority = 2 * near.len() > powers.len();
         let gap = lower_median(near) - expected;
-        (has_majority && is_last_explained && (-MAX_POWER_BELOW..=MAX_POWER_ABOVE).contains(&gap))
-            .then_some(name)
+        (has_majority
+            && has_slope
+            && is_last_explained
+            && (-MAX_POWER_BELOW..=MAX_POWER_ABOVE).contains(&gap))
+        .then_some(name)
     })
 }
 
@@ -134,6 +144,16 @@ mod tests {
             assert_eq!(name(largest, |n| 8.0 * n * n.log2()), None);
         }
         assert_eq!(name(4_096, |n| 8.0 * n + n * n / 500.0), None);
+    }
+
+    #[test]
+    fn the_noisy_depth_of_a_random_tree_is_neither_level_nor_linear() {
+        let depths = [
+            3.0, 5.0, 8.0, 9.0, 12.0, 15.0, 17.0, 22.0, 29.0, 24.0, 25.0, 34.0,
+        ];
+        let bytes = |n: f64| 200.0 * depths[n.log2() as usize - 2];
+        assert!(!is_level(&points(8_192, bytes)));
+        assert_ne!(name(8_192, bytes).as_deref(), Some("n"));
     }
 
     #[test]

@@ -38,12 +38,12 @@ impl Finding {
                 let (line, _) = self.steepest();
                 let last = line.series.points().last()?;
                 let coefficient = last.value / libm::exp(curve.along(&line.path).ln_at(&[last.n]));
-                let factor = if name.contains('+') {
-                    format!("({name})")
-                } else {
-                    name.clone()
+                let coefficient = number_text(coefficient);
+                let formula = match name.as_str() {
+                    "1" => coefficient,
+                    sum if sum.contains('+') => format!("{coefficient}*({sum})"),
+                    product => format!("{coefficient}*{product}"),
                 };
-                let formula = format!("{}*{factor}", number_text(coefficient));
                 return Some(JointClass { name, formula });
             }
         }

@@ -96,7 +96,10 @@ impl Claim {
             .iter()
             .map(|curve| order(curve, claimed, growth))
             .collect();
-        if growth.steps == Some(StepTrend::Rising) && !self.is_bare_exponential() {
+        if growth.steps == Some(StepTrend::Rising)
+            && !self.is_bare_exponential()
+            && !claimed.is_some_and(|claimed| has_steeper_steps(claimed, growth))
+        {
             // Steps that keep rising may outgrow any curve.
             orders.push(Ordering::Greater);
         }
@@ -158,6 +161,21 @@ impl Claim {
         }
         drift::fall(drift::mostly_work(points), curve, Threshold::ANY_DATA).map(Reason::RatioFalls)
     }
+}
+
+/// Whether a curve such as n!, whose own steps keep rising, pulls further away from the data at each
+/// of the last sizes.
+fn has_steeper_steps(claimed: &GrowthCurve, growth: &Growth) -> bool {
+    let last_points = &growth.points[growth.points.len().saturating_sub(trend::MIN_SIZES)..];
+    let ratios = trend::divided_by(last_points, |n| claimed.formula.ln_at(&[n]));
+    let falls: Vec<f64> = ratios
+        .array_windows()
+        .map(|[a, b]| a.value / b.value)
+        .collect();
+    claimed.formula.is_superpolynomial()
+        && !claimed.is_exponential()
+        && falls.is_sorted()
+        && falls.last() > Some(&1.0)
 }
 
 /// Whether the data is precise enough to refute a claim that no plausible curve meets.

@@ -243,11 +243,12 @@ def charge_sorting(
 
         named["key"] = remembered_key
     result = sort(**named)
-    descents = sum(map(bool, map(operator.lt, keys[1:], keys)))
-    meter.charge(
-        site,
-        len(keys) * (1 + log2(min(descents, len(keys) - 1 - descents) if keys else 0)),
-    )
+    # A class of the user's may count its comparisons, so it is taken to be in random order.
+    descents = len(keys) // 2
+    if keys and isinstance(keys[0], (int, float, str, tuple, list)):
+        descents = sum(map(bool, map(operator.lt, keys[1:], keys)))
+    runs = max(min(descents, len(keys) - 1 - descents), 0)
+    meter.charge(site, len(keys) * (1 + log2(runs)))
     return result
 
 

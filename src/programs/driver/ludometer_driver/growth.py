@@ -33,11 +33,22 @@ MAX_REPEATED_SECONDS = 0.002
 clock = time.perf_counter if os.name == "nt" else time.process_time
 
 
-class Discard(io.TextIOBase):
-    """Stands in for standard output. It has no buffer that could pass for the call's memory."""
+def discarded_output() -> io.TextIOWrapper:
+    """A stand-in for standard output, with no buffer that could pass for the call's memory."""
+    return io.TextIOWrapper(
+        io.FileIO(os.devnull, "w"), "utf-8", "replace", write_through=True
+    )
 
-    def write(self, text: str) -> int:
-        return len(text)
+
+def undecorated(function: Callable[..., Any], name: str) -> Callable[..., Any]:
+    """The function called `name` that a decorator has wrapped without `functools.wraps`."""
+    if getattr(function, "__name__", name) != name:
+        for value in inspect.getclosurevars(function).nonlocals.values():
+            if inspect.isfunction(value) and value is not function:
+                inner = undecorated(value, name)
+                if inner.__name__ == name:
+                    return inner
+    return function
 
 
 def parameters(function: Callable[..., Any], has_self: bool) -> list[inspect.Parameter]:
@@ -72,6 +83,8 @@ def list_functions(file: str) -> Json:
     module = loader.load(file, fresh_modules.FreshLoader)
     listed = []
     for name, function in loader.functions(module).items():
+        if inspect.isfunction(function):
+            function = undecorated(function, name.rpartition(".")[2])
         found = parameters(function, loader.owner(module, name) is not None)
         described = [
             {"name": one.name, "type": type_text(one.annotation)} for one in found
@@ -275,7 +288,7 @@ def answer(request: Json) -> Json:
 
 def serve() -> None:
     requests, replies = channel.take_standard_streams(os.open(os.devnull, os.O_WRONLY))
-    sys.stdout = sys.stderr = Discard()
+    sys.stdout = sys.stderr = discarded_output()
     fresh_modules.install()
     for line in requests:
         sys.setrecursionlimit(MAX_DEPTH)

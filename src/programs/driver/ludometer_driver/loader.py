@@ -91,7 +91,12 @@ def bind(module: ModuleType, name: str, instance: object = None) -> Callable[...
     if cls is None:
         instance = getattr(module, class_name) if class_name else module
     elif instance is None:
-        instance = cls()
+        try:
+            instance = cls()
+        except TypeError as error:
+            raise TypeError(
+                f"{class_name}() cannot be made without arguments: {error}"
+            ) from None
     function: Callable[..., Any] = getattr(instance, function_name)
     return function
 

@@ -21,7 +21,7 @@ HASHED: tuple[type[Any], ...] = (
     type({}.keys()),
     type({}.items()),
 )
-COLLECTIONS = (*SEQUENCES, *HASHED, range, ValuesView)
+COLLECTIONS: tuple[type[Any], ...] = (*SEQUENCES, *HASHED, range, ValuesView)
 SCALARS = {int, float, bool, complex, type(None)}
 COMPARISONS = {
     operator.eq,
@@ -135,6 +135,9 @@ def comparison_cost(operation: Operation, left: Any, right: Any) -> int:
         itertools.count(), map(operator.is_not, left, right)
     )
     index = next(differences, shorter)
+    if index < shorter and is_of_the_user(type(left[index])):
+        # The user's own comparison counts its steps, and must not be called more often than it would be.
+        return index
     try:
         while index < shorter and left[index] == right[index]:
             index += 1
@@ -176,12 +179,13 @@ def contains(site: int, item: Any, items: Any) -> bool:
     if isinstance(items, (*HASHED, range)):
         if type(item) is tuple and len(item) > MAX_SHORT_TEXT:
             meter.charge(site, len(item))
-    elif isinstance(items, SEQUENCES):
+    elif isinstance(items, SEQUENCES) and not is_of_the_user(type(items).__contains__):
         try:
             meter.charge(site, items.index(item))
             return True
         except ValueError:
             meter.charge(site, len(items))
+            return False
     elif isinstance(items, (Iterator, ValuesView)):
         return item in meter.counted(site, items)
     else:

@@ -16,7 +16,7 @@ use crate::pipeline::plan::{Design, Plan};
 use crate::pipeline::registry::Registry;
 use crate::programs::functions::arguments::{Arguments, PRIME_CASE, SETUP_CASE};
 use crate::programs::functions::findings::fit;
-use crate::programs::functions::inference::{Choices, Inference};
+use crate::programs::functions::inference::{Choices, Inference, SETUP_ADVICE};
 use crate::programs::functions::kind::{LoadedFunctions, MAX_ITEMS, NAME, find_case};
 use crate::programs::functions::metrics::{self, JudgedMetrics};
 use crate::programs::functions::target::{Language, Target};
@@ -167,6 +167,13 @@ impl FunctionSearch<'_> {
         self.for_each(&prober, &mut sweeps, |sweep| {
             sweep.extend(&prober, self.extent(&prober, 0))
         });
+        if let [plain, prime] = &sweeps[..]
+            && prime.case == PRIME_CASE
+            && plain.has_every_size()
+        {
+            // The plain sizes of so steep a function include the primes.
+            sweeps.pop();
+        }
         self.for_each(&prober, &mut sweeps, |sweep| {
             if prober.is_timed() {
                 sweep.repeat(&prober, TIMED_TRIALS);
@@ -180,8 +187,7 @@ impl FunctionSearch<'_> {
         self.sharpen(&prober, &mut sweeps, &claims);
 
         let notes = notes(&sweeps, &sizes);
-        sweeps
-            .retain(|sweep| sweep.is_usable() || (sweep.never_ends() && sweep.case != PRIME_CASE));
+        sweeps.retain(|sweep| sweep.is_usable() || sweep.never_ends());
         let arguments = prober.arguments;
         let has_free_shape = arguments.generated().any(|call| call.shape.is_none());
         let mut target = self.target.clone();
@@ -352,7 +358,9 @@ impl FunctionSearch<'_> {
             );
         }
         if self.request.arguments.is_none() && prober.spec.setup.is_none() {
-            message += "\nIf it needs other arguments, give them, as in --args \"text(n), 3\".";
+            message += &format!(
+                "\nIf it needs other arguments, give them, as in --args \"text(n), 3\". {SETUP_ADVICE}."
+            );
         }
         Error::failure(message)
     }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::sweep::Sweep;
-use crate::programs::functions::arguments::PRIME_CASE;
 use crate::support::console::{grouped, listed};
 use crate::support::error::{Cause, Error};
 use crate::support::group_by::group_by;
@@ -64,10 +63,6 @@ fn trouble(sweep: &Sweep, names: &[String]) -> Option<Trouble> {
     } else {
         Outcome::CaseSkipped
     };
-    // An exponential reaches too few primes, and its plain sizes include them anyway.
-    if outcome == Outcome::NeverEnds && sweep.case == PRIME_CASE {
-        return None;
-    }
     let mut failures = sweep.failures.iter();
     let (sizes, failure) = match outcome {
         Outcome::SizeLeftOut => failures.find(|(_, failure)| !failure.is_expected)?,

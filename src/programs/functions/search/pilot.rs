@@ -3,6 +3,7 @@
 //! Claims are about the worst case, so the arguments that make the function work hardest are kept.
 
 use super::prober::Prober;
+use super::ray::Ray;
 use crate::programs::functions::arguments::Arguments;
 use crate::programs::functions::inference::Choices;
 use crate::support::error::{Cause, Result};
@@ -77,7 +78,7 @@ fn worst_effort(prober: &Prober, values: &[&str], only_case: Option<&str>) -> Re
 /// The effort of one call. It is 0 if the call fails, or never ends even at a small size.
 fn effort(prober: &Prober, case: &str) -> f64 {
     let size_count = prober.arguments.size_names().len();
-    let probe = |n| prober.probe(case, &vec![n; size_count], 1, MAX_EFFORT);
+    let probe = |n| prober.probe(case, &Ray::Together.sizes(n, size_count), 1, MAX_EFFORT);
     match probe(PILOT_SIZE) {
         Ok(small)
             if prober.items(&vec![LARGE_SIZE; size_count]) == 0

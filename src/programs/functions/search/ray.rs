@@ -14,7 +14,8 @@ const MIN_DENSE_VERTICES: u64 = 12;
 /// Gives every size from one number, n.
 #[derive(Clone, Copy)]
 pub enum Ray {
-    /// All the sizes are n.
+    /// The first size is n and the others are half of that, since a pattern as long as its text, or
+    /// a k as large as n, is often a special case.
     Together,
     /// The size at this index is n, and the others stay small.
     Alone(usize),
@@ -62,7 +63,7 @@ impl Ray {
     pub fn sizes(self, n: u64, count: usize) -> Vec<u64> {
         let mut sizes = vec![n; count];
         match self {
-            Self::Together => {}
+            Self::Together => sizes[1..].fill(n.div_ceil(2)),
             Self::Alone(index) => {
                 sizes.fill(FIXED_SIZE);
                 sizes[index] = n;

@@ -9,6 +9,7 @@ use super::ray::Ray;
 use crate::model::spec::Metric;
 use crate::pipeline::run::Probe;
 use crate::programs::functions::arguments::PRIME_CASE;
+use crate::programs::functions::metrics::JudgedMetrics;
 use crate::stats::growth::{MIN_SIZES, MIN_SPAN, Measurement, Stat};
 use crate::support::error::{Cause, Error};
 
@@ -26,10 +27,12 @@ const MAX_SKIPPED_SIZE: u64 = 32;
 const ENOUGH_SIZES: usize = 7;
 /// A function that is slow by this size may be exponential, and is measured at every size.
 const MAX_STEEP_SIZE: u64 = 16;
+/// A function that grows by this power may be exponential, and then outruns any prediction.
+const MIN_STEEP_POWER: f64 = 1.8;
 /// Above this size, a function that takes little effort is measured only at every second doubling.
 const MIN_SPARSE_SIZE: u64 = 4_096;
 const MAX_LITTLE_EFFORT_SHARE: f64 = 0.05;
-/// Counts of instructions that differ by less than this share are taken to be the same.
+/// Counts of instructions or of bytes that differ by less than this share are taken to be the same.
 const MAX_EQUAL_DIFFERENCE: f64 = 0.01;
 
 /// How far to take a sweep.
@@ -85,6 +88,16 @@ impl Sweep {
                 .any(|failure| failure.error.cause == Cause::Timeout)
     }
 
+    /// Whether the function was so steep that it was measured at each whole number up to its largest size.
+    pub fn has_every_size(&self) -> bool {
+        self.is_usable()
+            && self
+                .points
+                .keys()
+                .tuple_windows()
+                .all(|(a, b)| b[0] == a[0] + 1)
+    }
+
     /// The number of trials that every size has.
     pub fn trials(&self) -> usize {
         self.points.values().map(Vec::len).min().unwrap_or(0)
@@ -114,23 +127,33 @@ impl Sweep {
 
     /// Whether a second trial costs other than the first, at either of two of the larger sizes.
     pub fn varies(&self, prober: &Prober) -> bool {
-        let metric = prober.metrics().time.name;
         let tolerance = if prober.spec.uses_valgrind {
             MAX_EQUAL_DIFFERENCE
         } else {
             0.0
         };
+        let JudgedMetrics { time, space } = prober.metrics();
+        let effort = |trials: &[Probe]| prober.effort(&trials[0]);
         let by_effort = self
             .points
             .iter()
-            .sorted_by(|a, b| prober.effort(&b.1[0]).total_cmp(&prober.effort(&a.1[0])));
-        by_effort.skip(2).take(2).any(|(sizes, trials)| {
-            let second = prober.probe(&self.case, sizes, 2, repeat_limit(prober, &trials[0]));
-            let costs = trials[0]
-                .value(&metric)
-                .zip(second.ok().and_then(|probe| probe.value(&metric)));
-            costs.is_none_or(|(first, second)| (first - second).abs() > tolerance * first)
-        })
+            .sorted_by(|a, b| effort(b.1).total_cmp(&effort(a.1)));
+        for (sizes, trials) in by_effort.skip(2).take(2) {
+            let Ok(second) = prober.probe(&self.case, sizes, 2, repeat_limit(prober, &trials[0]))
+            else {
+                return true;
+            };
+            let differs = |metric: &Metric, tolerance: f64| {
+                let values = trials[0]
+                    .value(&metric.name)
+                    .zip(second.value(&metric.name));
+                values.is_some_and(|(first, second)| (first - second).abs() > tolerance * first)
+            };
+            if differs(&time, tolerance) || differs(&space, MAX_EQUAL_DIFFERENCE) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Brings each size up to `count` trials, a round at a time. A size that fails in one is dropped.
@@ -222,7 +245,7 @@ impl Climb<'_> {
         else {
             return;
         };
-        if self.efforts.len() >= ENOUGH_SIZES || self.sweep.case == PRIME_CASE {
+        if self.efforts.len() >= ENOUGH_SIZES {
             return;
         }
         if top > MAX_STEEP_SIZE {
@@ -234,6 +257,9 @@ impl Climb<'_> {
             return;
         }
         for n in lowest.. {
+            if self.sweep.case == PRIME_CASE && prime_at_most(n) != n {
+                continue;
+            }
             if (n > top && self.has_enough_effort())
                 || n >= 2 * top.max(MAX_STEEP_SIZE)
                 || !self.measure(n)
@@ -273,9 +299,10 @@ impl Climb<'_> {
                     self.sweep.points.insert(sizes.clone(), vec![probe]);
                 }
                 Err(error) => {
-                    let is_steep = n <= 4 * MAX_STEEP_SIZE || predicted * LIMIT_FACTOR > limit;
+                    let is_steep =
+                        self.power_below(n) >= MIN_STEEP_POWER || predicted * LIMIT_FACTOR > limit;
                     let is_expected =
-                        error.cause == Cause::Timeout && is_steep && !self.efforts.is_empty();
+                        error.cause == Cause::Timeout && (is_steep || self.efforts.len() == 1);
                     self.sweep
                         .failures
                         .insert(sizes, SizeFailure { error, is_expected });
@@ -337,18 +364,25 @@ impl Climb<'_> {
 
     /// The effort at `n`, if it went on growing by the power that the two sizes below it show.
     fn predicted_effort(&self, n: u64) -> f64 {
-        let Some(((&large, &high), (&small, &low))) = self.efforts.range(..n).rev().next_tuple()
-        else {
+        let Some((&below, effort)) = self.efforts.range(..n).next_back() else {
             return 0.0;
         };
-        let power = (high / low.max(1.0)).ln() / (large as f64 / small as f64).ln();
         // A size between two that were measured is known to be within reach.
         let ceiling = self
             .efforts
             .range(n..)
             .next()
             .map_or(f64::MAX, |(_, &above)| above);
-        (high * (n as f64 / large as f64).powf(power.max(0.0))).min(ceiling)
+        (effort * (n as f64 / below as f64).powf(self.power_below(n))).min(ceiling)
+    }
+
+    /// The power by which the effort grew between the two largest sizes below `n`.
+    fn power_below(&self, n: u64) -> f64 {
+        let Some(((&large, &high), (&small, &low))) = self.efforts.range(..n).rev().next_tuple()
+        else {
+            return 0.0;
+        };
+        ((high / low.max(1.0)).ln() / (large as f64 / small as f64).ln()).max(0.0)
     }
 }
 
