@@ -7,6 +7,7 @@ mod merge;
 mod missing_data;
 mod repeats;
 mod replicate_group;
+mod replicate_merge;
 mod replicates;
 mod run;
 mod selection;

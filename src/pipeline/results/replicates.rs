@@ -7,18 +7,12 @@
 use rayon::prelude::*;
 
 use super::merge::MergedCell;
-use super::replicate_group::{self, ReplicateGroup};
-use super::run::Results;
+use super::replicate_group::ReplicateGroup;
+use super::replicate_merge;
+use super::run::{PerReplicate, Results};
 use crate::model::spec::{ByCell, CellId, CellSpec, FactorId, Filter, Study, Theory, Value};
 use crate::support::error::Result;
 use crate::support::threads;
-
-/// The results from before replicates were merged.
-pub(super) struct PerReplicate {
-    results: Results,
-    /// For each merged cell, its cells in `results`.
-    members: ByCell<Vec<CellId>>,
-}
 
 impl Results {
     /// Merges the cells that differ only in their replicate. Results with none are returned as they are.
@@ -32,7 +26,7 @@ impl Results {
                 .sort_by_cached_key(|&cell| self.study.replicate_value(cell).map(Value::canonical));
         }
         let merge = |group: &Vec<CellId>| match self.study.replicate_value(group[0]) {
-            Some(_) => replicate_group::merge(&self, group),
+            Some(_) => replicate_merge::merge(&self, group),
             None => Ok(self.cells[group[0]].clone()),
         };
         let cells: Vec<MergedCell> =

@@ -9,7 +9,6 @@ use serde::de::DeserializeOwned;
 
 use super::fallback;
 use super::merge::MergedCell;
-use super::replicates::PerReplicate;
 use super::source::CellSource;
 use super::stopping::{Stop, judge_stops};
 use super::summary::Summary;
@@ -58,6 +57,13 @@ pub struct Results {
     pub(crate) varying: Vec<FactorId>,
     /// The results of each replicate, if the cells here are taken over replicates.
     pub(super) per_replicate: Option<Box<PerReplicate>>,
+}
+
+/// The results from before replicates were merged.
+pub(super) struct PerReplicate {
+    pub results: Results,
+    /// For each merged cell, its cells in `results`.
+    pub members: ByCell<Vec<CellId>>,
 }
 
 impl Results {
