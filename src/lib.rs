@@ -86,6 +86,8 @@ impl Registry {
             .with_extension(&programs::functions::FunctionExtension)
             .with::<programs::simulation::SimulationExperiment>()
             .with_extension(&programs::simulation::SimulationExtension)
+            .with_kind(programs::refereed::registered())
+            .with_extension(&programs::refereed::RefereedExtension)
             .with_extension(&matches::MatchExtension)
             .with_extension(&programs::ProgramExtension);
         for entry in &mut registry.entries {

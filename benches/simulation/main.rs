@@ -1,5 +1,6 @@
-//! The kind `simulation` as whole commands, each against its baseline in the same run.
+//! The kinds `simulation` and `match` as whole commands, each against its baseline in the same run.
 //!
+//! `match` needs `pip install open_spiel`. The argument `match` runs it alone.
 //! Set `LUDOMETER` to measure another build of the binary than the one that Cargo makes.
 #![expect(clippy::print_stdout)]
 
@@ -15,6 +16,7 @@ const ROUNDS: usize = 5;
 /// The argument that makes this program a worker that does nothing.
 const WORKER_FLAG: &str = "--worker";
 const EMPTY_TRIALS: u64 = 1_000_000;
+const CONNECT_FOUR_PAIRS: u64 = 20_000;
 
 /// A Python function's cost, and the plain way to run it that is the baseline.
 struct PythonJob {
@@ -95,10 +97,10 @@ fn least_costs<const N: usize>(commands: [Vec<String>; N], folder: &Path) -> Res
     Ok(least)
 }
 
-/// Saves a simulation's config, and returns the command that runs it from scratch.
-fn run_command(config: &str, jobs: u64, folder: &Path) -> Result<Vec<String>> {
+/// Saves a config, and returns the command that runs it from scratch.
+fn run_command(kind: &str, config: &str, jobs: u64, folder: &Path) -> Result<Vec<String>> {
     let [path, out] = ["x.toml", "results"].map(|name| folder.join(name).display().to_string());
-    fs::write(&path, format!("kind = 'simulation'\n{config}"))?;
+    fs::write(&path, format!("kind = '{kind}'\n{config}"))?;
     let binary = env::var("LUDOMETER").unwrap_or(env!("CARGO_BIN_EXE_ludometer").to_owned());
     let words = [
         &binary,
@@ -130,8 +132,47 @@ fn compare(job: &PythonJob, folder: &Path) -> Result<()> {
     ];
     let commands = [
         baseline.map(str::to_owned).into(),
-        run_command(&config, job.jobs, folder)?,
+        run_command("simulation", &config, job.jobs, folder)?,
     ];
+    print_ratio(name, commands, folder)
+}
+
+/// Plays OpenSpiel's Connect Four between random players, through the example referee.
+fn compare_connect_four(folder: &Path) -> Result<()> {
+    let name = "Connect Four, against a loop";
+    if !Command::new("python3")
+        .args(["-c", "import pyspiel"])
+        .output()?
+        .status
+        .success()
+    {
+        println!("{name:<36} not measured: it needs `pip install open_spiel`");
+        return Ok(());
+    }
+    let script = folder.join("connect_four.py");
+    fs::write(&script, include_str!("connect_four.py"))?;
+    fs::write(
+        folder.join("spiel.py"),
+        include_str!("../../examples/referees/spiel.py"),
+    )?;
+    let config = format!(
+        "function = 'spiel.py:play'\ntrials = {CONNECT_FOUR_PAIRS}\n\
+         [params]\ngame = 'connect_four'\nagent = 'a'\nopponent = 'b'"
+    );
+    let baseline = vec![
+        "python3".to_owned(),
+        script.display().to_string(),
+        CONNECT_FOUR_PAIRS.to_string(),
+    ];
+    print_ratio(
+        name,
+        [baseline, run_command("match", &config, 1, folder)?],
+        folder,
+    )
+}
+
+/// Measures a baseline and our own command, in that order.
+fn print_ratio(name: &str, commands: [Vec<String>; 2], folder: &Path) -> Result<()> {
     let [baseline, ours] = least_costs(commands, folder)?;
     println!(
         "{name:<36} {:5.2} s against {:5.2} s: {:.2}× the time, {:.2}× the CPU",
@@ -150,6 +191,10 @@ fn main() -> Result<()> {
     ludometer::supervise_children();
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
+    compare_connect_four(folder)?;
+    if env::args().any(|argument| argument == "match") {
+        return Ok(());
+    }
     fs::write(folder.join("model.py"), include_str!("model.py"))?;
     for job in &PYTHON_JOBS {
         compare(job, folder)?;
@@ -160,7 +205,7 @@ fn main() -> Result<()> {
         worker.display()
     );
     for jobs in [1, 2] {
-        let [cost] = least_costs([run_command(&config, jobs, folder)?], folder)?;
+        let [cost] = least_costs([run_command("simulation", &config, jobs, folder)?], folder)?;
         let [wall, cpu] = [cost.wall, cost.cpu].map(|seconds| seconds * 1e6 / EMPTY_TRIALS as f64);
         let name = format!("an empty compiled worker, --jobs {jobs}");
         println!("{name:<36} {wall:5.2} µs for a trial, {cpu:.2} µs of CPU");

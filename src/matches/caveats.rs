@@ -32,13 +32,19 @@ const UNEQUAL_TIME: CaveatKind = CaveatKind::new(
 );
 const REPEATED_GAMES: CaveatKind = CaveatKind::informative("repeated games");
 
-pub fn in_cells(results: &Results, cells: &[CellId]) -> Vec<Caveat> {
+/// The caveats about crashes, time-outs, illegal moves and clocks.
+pub fn of_conduct(results: &Results, cells: &[CellId]) -> Vec<Caveat> {
     let mut caveats = Vec::new();
     for &cell in cells {
         caveats.extend(faults(results, cell));
         caveats.extend(unearned_wins(results, cell));
         caveats.extend(unequal_time(results, cell));
     }
+    caveats
+}
+
+pub fn in_cells(results: &Results, cells: &[CellId]) -> Vec<Caveat> {
+    let mut caveats = of_conduct(results, cells);
     if cells
         .iter()
         .any(|&cell| results.cells[cell].distinct.is_some())
@@ -50,7 +56,7 @@ pub fn in_cells(results: &Results, cells: &[CellId]) -> Vec<Caveat> {
 }
 
 /// The total of one of a cell's counts of games.
-fn total_games(results: &Results, cell: CellId, metric: &str) -> u64 {
+pub fn total_games(results: &Results, cell: CellId, metric: &str) -> u64 {
     let Some(summary) = results.summary(cell, metric) else {
         return 0;
     };

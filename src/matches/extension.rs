@@ -108,8 +108,8 @@ impl Extension for MatchExtension {
             contribution
                 .omissions
                 .extend(ratings::unrated_anchor(&round_robin, &standings));
-            contribution.leaderboard =
-                Some(ratings::leaderboard(results, &round_robin, &standings));
+            contribution.leaderboards =
+                vec![ratings::leaderboard(results, &round_robin, &standings)];
         }
         sprt::report(gate, &mut contribution);
         if results.study.has_clock() {
@@ -120,7 +120,8 @@ impl Extension for MatchExtension {
     }
 }
 
-fn read_games(node: Option<&Node>) -> Checked<Keep> {
+/// Reads the key `games`.
+pub fn read_games(node: Option<&Node>) -> Checked<Keep> {
     let Some(node) = node else {
         return Ok(Keep::Sample);
     };

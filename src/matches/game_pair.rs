@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::game::Game;
-use super::metrics::{FAULTS, FORFEITS, SCORE};
+use super::metrics::{self, FAULTS, FORFEITS};
 use super::record::GameEnding;
 use super::referee::{PlayedGame, PlayerStats};
 use super::state::{Outcome, Side};
@@ -48,10 +48,7 @@ impl<G: Game> GamePair<G> {
     pub fn record_results(&self, trial: &mut Trial) {
         let wins = self.lost_by(OPPONENT).count();
         let losses = self.lost_by(AGENT).count();
-        trial.record(SCORE, (2 + wins - losses) as f64 / 4.0);
-        trial.record("wins", wins);
-        trial.record("draws", 2 - wins - losses);
-        trial.record("losses", losses);
+        metrics::record_score(trial, wins, losses);
 
         let mut plies = 0;
         let mut first_wins = 0_usize;

@@ -16,7 +16,7 @@ pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, agent_side:
         (G::EXTRAS.transcript)(record).unwrap_or_else(|| plain_transcript(record, &names));
     KeptGame {
         trial: record.trial,
-        players: record.players.clone(),
+        players: record.players.to_vec(),
         position: position.map(str::to_owned),
         transcript,
         moves: names.join("\n"),
@@ -77,7 +77,11 @@ fn restore<G: Game>(mut start: G, kept: &KeptGame) -> Result<GameRecord<G>, Stri
         start,
         moves,
         opening: kept.opening,
-        players: kept.players.clone(),
+        players: kept
+            .players
+            .clone()
+            .try_into()
+            .map_err(|_| "it does not have two players")?,
         outcome: match kept.winner {
             Some(0) => Outcome::Win(Side::First),
             Some(_) => Outcome::Win(Side::Second),

@@ -1,5 +1,6 @@
 //! The metrics of a match. In each pair of names, the agent's comes first and its opponent's second.
 
+use crate::model::experiment::Trial;
 use crate::model::spec::{Metric, MetricRole, Scale};
 
 pub const SCORE: &str = "score";
@@ -32,6 +33,22 @@ pub fn all() -> Vec<Metric> {
         seconds(TIMES[0], "The agent's time for a move"),
         seconds(TIMES[1], "The opponent's time for a move"),
     ]
+}
+
+/// The metrics that follow from the results of a pair, with no knowledge of its moves.
+pub fn of_results() -> Vec<Metric> {
+    let of_moves = [&FORFEITS[..], &TIMES, &["plies"]].concat();
+    let mut metrics = all();
+    metrics.retain(|metric| !of_moves.contains(&metric.name.as_str()));
+    metrics
+}
+
+/// Records the agent's results in a pair of games.
+pub fn record_score(trial: &mut Trial, wins: usize, losses: usize) {
+    trial.record(SCORE, (2 + wins - losses) as f64 / 4.0);
+    trial.record("wins", wins);
+    trial.record("draws", 2 - wins - losses);
+    trial.record("losses", losses);
 }
 
 pub fn elo(label: &str) -> Metric {

@@ -63,6 +63,7 @@ impl<S: GameState> Player<S> {
                     guest,
                 }
             }
+            AgentSource::Named => unreachable!("a registered game has code for all its agents"),
             AgentSource::Program(pool, Protocol::Json) => {
                 Self::Program(Box::new(JsonClient::start(pool, start, settings, context)?))
             }

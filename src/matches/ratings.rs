@@ -2,15 +2,63 @@
 
 use super::metrics;
 use super::round_robin::{COLUMNS, RoundRobin};
-use super::standings::Standings;
-use crate::model::spec::Metric;
+use super::standings::{Placings, Standings};
+use crate::model::spec::{CellId, Metric};
 use crate::model::table::{Field, Tabular};
 use crate::model::wording::{self, fixed};
 use crate::pipeline::extension::{Leaderboard, Ranking, RankingEntry};
 use crate::pipeline::results::Results;
+use crate::stats::interval::Estimate;
 
 /// More players than this get no cross table.
 const MAX_PLAYERS_CROSSED: usize = 100;
+
+/// The further columns of `ratings.csv`, in games of more than two seats.
+pub const PLACING_COLUMNS: [&str; 6] = [
+    "win_share",
+    "win_share_low",
+    "win_share_high",
+    "mean_rank",
+    "mean_rank_low",
+    "mean_rank_high",
+];
+
+impl Placings {
+    pub const HEADINGS: [&str; 2] = ["wins", "mean rank"];
+
+    /// The fields under [`Self::HEADINGS`].
+    pub fn fields(self) -> [Field; 2] {
+        [
+            Field::estimate(&Metric::yes_no("wins", ""), self.win_share),
+            Field::estimate(&Metric::number("rank", "", ""), self.mean_rank),
+        ]
+    }
+
+    /// The fields under [`PLACING_COLUMNS`].
+    pub fn data(self) -> impl Iterator<Item = Field> {
+        [self.win_share, self.mean_rank]
+            .into_iter()
+            .flat_map(estimate_data)
+    }
+}
+
+/// An estimate and the ends of its interval, in full precision.
+pub fn estimate_data(Estimate { value, low, high }: Estimate) -> [Field; 3] {
+    [value, low, high].map(|number| Field::number(number, |number| number.to_string()))
+}
+
+/// The values of the parameters that all seats of `cell` share, with which a row of data starts.
+pub fn condition_fields(results: &Results, cell: CellId) -> Vec<Field> {
+    let values = &results.study.cells[cell].values;
+    let texts = results
+        .study
+        .conditions()
+        .into_iter()
+        .map(|factor| values[factor].as_ref().map(ToString::to_string));
+    texts
+        .map(|text| Field::text(text.unwrap_or_default()))
+        .collect()
+}
 
 pub fn metric() -> Metric {
     metrics::elo("Rating")
@@ -75,6 +123,9 @@ fn table(standings: &Standings, crossed: usize) -> Tabular {
     let mut headings = ["rank", "player", "elo", "games", "score"]
         .map(str::to_owned)
         .to_vec();
+    if players.iter().any(|player| player.placings.is_some()) {
+        headings.extend(Placings::HEADINGS.map(str::to_owned));
+    }
     if is_clocked {
         headings.push("a move".to_owned());
     }
@@ -88,6 +139,7 @@ fn table(standings: &Standings, crossed: usize) -> Tabular {
             Field::count(player.games),
             percentage(player.score),
         ];
+        row.extend(player.placings.into_iter().flat_map(Placings::fields));
         if is_clocked {
             row.push(Field::number(player.seconds, |seconds| {
                 wording::amount(&Metric::time(), seconds)
@@ -118,28 +170,21 @@ fn data(results: &Results, all: &[Standings]) -> Tabular {
     let conditions = study.conditions();
     let mut headings = study.names(&conditions);
     headings.extend(COLUMNS.map(str::to_owned));
+    if all
+        .iter()
+        .flat_map(|standings| &standings.players)
+        .any(|player| player.placings.is_some())
+    {
+        headings.extend(PLACING_COLUMNS.map(str::to_owned));
+    }
     let mut rows = Vec::new();
     for standings in all {
-        let values = &study.cells[standings.cells[0]].values;
         for player in &standings.players {
-            let mut row = Vec::new();
-            for &factor in &conditions {
-                row.push(Field::text(
-                    values[factor]
-                        .as_ref()
-                        .map(ToString::to_string)
-                        .unwrap_or_default(),
-                ));
-            }
+            let mut row = condition_fields(results, standings.cells[0]);
             row.extend([Field::text(&player.name), Field::count(player.games)]);
-            for number in [
-                player.score,
-                player.elo.value,
-                player.elo.low,
-                player.elo.high,
-            ] {
-                row.push(Field::number(number, |number| number.to_string()));
-            }
+            row.push(Field::number(player.score, |score| score.to_string()));
+            row.extend(estimate_data(player.elo));
+            row.extend(player.placings.into_iter().flat_map(Placings::data));
             rows.push(row);
         }
     }

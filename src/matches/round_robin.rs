@@ -10,7 +10,7 @@ use crate::pipeline::nodes::{Checked, Node, pick};
 
 /// The pairings of this many players are within the limit on cells.
 const MAX_PLAYERS: usize = 400;
-const SEATS: [&str; 2] = ["agent", "opponent"];
+pub const SEATS: [&str; 2] = ["agent", "opponent"];
 /// The columns of `ratings.csv`, after the parameters.
 pub const COLUMNS: [&str; 6] = ["player", "games", "score", "elo", "ci_low", "ci_high"];
 
@@ -41,17 +41,7 @@ pub fn set_up(
     config: ConfigView,
     setup: &mut Setup,
 ) -> Checked<()> {
-    let names: Vec<&str> = config
-        .agents
-        .iter()
-        .map(|agent| agent.name.as_str())
-        .collect();
-    let entrants = levels(players, &Param::agent("players", ""), &names)?;
-    if !(2..=MAX_PLAYERS).contains(&entrants.len()) {
-        return Err(players.place.fault(format!(
-            "a round robin takes from 2 to {MAX_PLAYERS} players"
-        )));
-    }
+    let entrants = read_players(players, config)?;
     let mut grids = Vec::new();
     for grid in config.grids {
         grids.extend(pairings(grid, &entrants)?);
@@ -68,6 +58,22 @@ pub fn set_up(
         setup.games = Keep::Decisive;
     }
     Ok(())
+}
+
+/// Reads the key `players`.
+pub fn read_players(players: &Node, config: ConfigView) -> Checked<Vec<Level>> {
+    let names: Vec<&str> = config
+        .agents
+        .iter()
+        .map(|agent| agent.name.as_str())
+        .collect();
+    let entrants = levels(players, &Param::agent("players", ""), &names)?;
+    if !(2..=MAX_PLAYERS).contains(&entrants.len()) {
+        return Err(players.place.fault(format!(
+            "a round robin takes from 2 to {MAX_PLAYERS} players"
+        )));
+    }
+    Ok(entrants)
 }
 
 /// A copy of `grid` for each two of the `entrants`, with those two in its seats.
@@ -90,7 +96,8 @@ fn pairings(grid: &Node, entrants: &[Level]) -> Checked<Vec<Node>> {
     Ok(pairings)
 }
 
-fn read_anchor(node: &Node, entrants: &[Level], agents: &[AgentOutline]) -> Checked<String> {
+/// Reads the key `anchor`, which names one of the `entrants`.
+pub fn read_anchor(node: &Node, entrants: &[Level], agents: &[AgentOutline]) -> Checked<String> {
     let players: Vec<String> = entrants
         .iter()
         .map(|level| level.value.to_string())

@@ -34,17 +34,43 @@ pub struct PlayerRating {
     pub seconds: Option<f64>,
     /// The player's score against each of the others, by name.
     pub against: HashMap<String, f64>,
+    /// Where the player finished, in games of more than two seats.
+    pub placings: Option<Placings>,
+}
+
+/// Where a player or a seat finished, in games of more than two seats.
+#[derive(Clone, Copy)]
+pub struct Placings {
+    /// The share of games won. Those who tie for first place divide the win.
+    pub win_share: Estimate,
+    /// The mean rank, from 1 for first place. Those who tie have the mean of their places.
+    pub mean_rank: Estimate,
 }
 
 /// A player as it is found in the cells, before it is rated.
-struct Entrant {
-    name: String,
-    agent: String,
+pub struct Entrant {
+    pub name: String,
+    pub agent: String,
     /// The mean time for a move in each of its pairings.
     move_times: Vec<f64>,
 }
 
 impl Standings {
+    /// Sorts the `players`, of whom `anchor` is an index.
+    pub fn new(cells: Vec<CellId>, mut players: Vec<PlayerRating>, anchor: Option<usize>) -> Self {
+        let is_anchored = anchor.is_some_and(|anchor| players[anchor].elo.value.is_some());
+        players.sort_by(|a, b| {
+            sort_key(b)
+                .partial_cmp(&sort_key(a))
+                .expect("ratings are finite")
+        });
+        Self {
+            cells,
+            players,
+            is_anchored,
+        }
+    }
+
     /// What sets these standings apart from the others of the run. It is empty if there are no others.
     pub fn label(&self, results: &Results) -> String {
         let mut conditions = results.study.conditions();
@@ -71,14 +97,7 @@ fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Resu
     for &cell in &cells {
         let mut players = [0; 2];
         for side in 0..2 {
-            let entrant = entrant(results, cell, seats[side]);
-            players[side] = entrants
-                .iter()
-                .position(|known| known.name == entrant.name)
-                .unwrap_or(entrants.len());
-            if players[side] == entrants.len() {
-                entrants.push(entrant);
-            }
+            players[side] = enter(&mut entrants, entrant(results, cell, seats[side]));
             entrants[players[side]]
                 .move_times
                 .extend(results.mean(cell, TIMES[side]));
@@ -97,25 +116,24 @@ fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Resu
     let elos = rate_over_replicates(&pairings, &replicates, |pairings| {
         ratings::rate(entrants.len(), pairings, anchor)
     });
-    let is_anchored = anchor.is_some_and(|anchor| elos[anchor].value.is_some());
     let mut players = Vec::new();
     for (player, elo) in elos.into_iter().enumerate() {
         players.push(player_rating(player, elo, &entrants, &pairings));
     }
-    players.sort_by(|a, b| {
-        sort_key(b)
-            .partial_cmp(&sort_key(a))
-            .expect("ratings are finite")
-    });
-    Ok(Standings {
-        cells,
-        players,
-        is_anchored,
+    Ok(Standings::new(cells, players, anchor))
+}
+
+/// The index of `entrant` among the `entrants`, to which it is added if it is new.
+pub fn enter(entrants: &mut Vec<Entrant>, entrant: Entrant) -> usize {
+    let known = entrants.iter().position(|known| known.name == entrant.name);
+    known.unwrap_or_else(|| {
+        entrants.push(entrant);
+        entrants.len() - 1
     })
 }
 
 /// The player in one seat of a cell. Each value of a swept setting is a player of its own.
-fn entrant(results: &Results, cell: CellId, seat: FactorId) -> Entrant {
+pub fn entrant(results: &Results, cell: CellId, seat: FactorId) -> Entrant {
     let spec = &results.study.cells[cell];
     let agent = spec.values[seat]
         .as_ref()
@@ -174,7 +192,8 @@ fn pairing(results: &Results, cell: CellId, players: [usize; 2]) -> Result<Optio
     }))
 }
 
-fn player_rating(
+/// One player's row, if each trial of the `pairings` is a pair of games.
+pub fn player_rating(
     player: usize,
     elo: Estimate,
     entrants: &[Entrant],
@@ -217,6 +236,7 @@ fn player_rating(
         seconds: (!move_times.is_empty())
             .then(|| move_times.iter().sum::<f64>() / move_times.len() as f64),
         against,
+        placings: None,
     }
 }
 

@@ -12,6 +12,7 @@ mod growth_folder;
 mod input_file;
 mod kind;
 pub mod profile;
+pub mod refereed;
 mod reported;
 mod runner;
 mod runtimes;

@@ -118,7 +118,7 @@ fn write_tables(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
         .into_par_iter()
         .with_max_len(1)
         .try_for_each(|file| publisher.write(file.name(), |out| file.write(analysis, out)))?;
-    if let Some(leaderboard) = &analysis.contribution.leaderboard {
+    for leaderboard in &analysis.contribution.leaderboards {
         let name = format!("{}.csv", leaderboard.name);
         publisher.write(&name, |out| leaderboard.data.csv(out))?;
     }

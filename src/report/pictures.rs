@@ -109,12 +109,13 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
     let is_plain = chart.form == Form::Means && chart.x.is_none() && chart.series.is_none();
     let leaderboard_figure = match &joined.runs[..] {
         [run] if is_plain && chart.only.is_empty() && metrics[0].is_rating() => {
-            let leaderboard = registry
+            let leaderboards = registry
                 .extension_of(&run.study)
                 .contribute(run)?
-                .leaderboard;
-            leaderboard
-                .and_then(|leaderboard| chart::of_leaderboard(&run.study, &leaderboard, chart))
+                .leaderboards;
+            leaderboards
+                .first()
+                .and_then(|leaderboard| chart::of_leaderboard(&run.study, leaderboard, chart))
         }
         _ => None,
     };

@@ -69,6 +69,10 @@ impl Gallery {
                     *file += &results.redactor.redact_known(transcript.text.trim_end());
                     *file += "\n\n";
                 }
+                // A game that is only text has nothing for the page to play.
+                if replay.frames.is_empty() {
+                    continue;
+                }
                 if json.len() <= free_bytes {
                     free_bytes -= json.len();
                     gallery.shown.push(json);

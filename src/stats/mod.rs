@@ -15,6 +15,7 @@ pub mod skew;
 mod small_samples;
 pub mod spread;
 pub mod sprt;
+pub mod table_sample;
 pub mod tally;
 pub mod unpaired;
 

@@ -73,6 +73,13 @@ fn checkout() -> Lab {
 #[test]
 fn every_config_runs_to_its_report_and_every_board_is_solved() {
     let lab = checkout();
+    for (_, page) in pages() {
+        for block in blocks_of(&page).filter(|block| block.language == "python") {
+            if let Some(file) = block.file {
+                lab.write(file, block.text);
+            }
+        }
+    }
     for block in blocks("toml") {
         if block.lines().any(|line| line.starts_with("kind =")) {
             lab.run(&block, &["--trials", "2"]).exits(0);

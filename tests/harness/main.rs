@@ -50,6 +50,7 @@ mod processes;
 #[cfg(unix)]
 mod program;
 mod ratings;
+mod refereed;
 mod replay;
 #[cfg(unix)]
 mod replicates;

@@ -3,7 +3,7 @@
 use crate::common::{Lab, PlannedTrials};
 
 /// A small sweep of each kind, and its trials.
-pub const KINDS: [(&str, &str, u64); 12] = [
+pub const KINDS: [(&str, &str, u64); 14] = [
     ("ladders.race", "[params]\nplayers = [1, 3]", 2_500),
     (
         "ladders.race",
@@ -56,6 +56,16 @@ pub const KINDS: [(&str, &str, u64); 12] = [
         "function = 'dice.py:roll'\n[params]\nfaces = [6, 20]",
         2_500,
     ),
+    (
+        "match",
+        "function = 'race.py:play'\n[params]\nagent = 'a'\nopponent = 'b'",
+        60,
+    ),
+    (
+        "match",
+        "function = 'race.py:play'\nseats = 3\nplayers = ['a', 'b', 'c', 'd']",
+        60,
+    ),
 ];
 
 /// A folder with the files that the sweeps in [`KINDS`] name.
@@ -64,6 +74,10 @@ pub fn lab_for_kinds() -> Lab {
     lab.write(
         "dice.py",
         "import random\n\ndef roll(faces):\n    return {'face': 1 + int(faces * random.random())}\n",
+    );
+    lab.write(
+        "race.py",
+        "import random\n\ndef play(players):\n    return [int(6 * random.random()) + ord(p['name']) for p in players]\n",
     );
     lab
 }

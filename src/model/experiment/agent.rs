@@ -41,6 +41,8 @@ pub enum AgentSource {
     Rust(Arc<RegisteredAgent>),
     /// A user's program: the pool of its child processes, and the protocol that they speak.
     Program(Arc<Pool>, Protocol),
+    /// The user's code that the kind runs, which is told the agent's name and settings.
+    Named,
 }
 
 /// The protocol that an outside agent speaks.
@@ -125,6 +127,11 @@ impl AgentSource {
             Self::Program(_, Protocol::Registered { protocol, .. }) => Some(protocol),
             _ => None,
         }
+    }
+
+    /// Whether the agent has code of its own that does not ship with ludometer.
+    pub fn has_users_code(&self) -> bool {
+        !matches!(self, Self::Named) && self.builtin_name().is_none()
     }
 
     pub fn is_program(&self) -> bool {

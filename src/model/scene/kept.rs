@@ -9,7 +9,7 @@ use super::replay::Transcript;
 pub struct KeptGame {
     pub trial: u64,
     /// The agents' labels, indexed by side.
-    pub players: [String; 2],
+    pub players: Vec<String>,
     /// The starting position as an openings file wrote it, or `None` for the game's usual start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<String>,
@@ -17,7 +17,7 @@ pub struct KeptGame {
     pub moves: String,
     /// The number of moves that came from the opening, before the players took over.
     pub opening: usize,
-    /// The side that won, as 0 or 1, or `None` for a draw.
+    /// The side that won, from 0, or `None` for a draw.
     pub winner: Option<usize>,
     /// Whether the agent whose results are reported lost the game.
     pub is_lost: bool,

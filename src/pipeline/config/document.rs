@@ -85,8 +85,11 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
     }
     design.is_overridden = true;
     // A command's parameters may have any names, with dots too.
+    let has_agents = kind.params.iter().any(|param| param.names_an_agent());
     match key.rsplit_once('.') {
-        Some((agent, setting)) if !kind.runs_user_code => design.put_setting(agent, setting, node),
+        Some((agent, setting)) if has_agents || !kind.runs_user_code => {
+            design.put_setting(agent, setting, node)
+        }
         _ => design.put_param(key, &node),
     }
     Ok(())

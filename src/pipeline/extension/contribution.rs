@@ -20,7 +20,8 @@ pub struct Contribution {
     pub trial_definition: Option<String>,
     /// Sentences that define the extension's own terms.
     pub definitions: Vec<String>,
-    pub leaderboard: Option<Leaderboard>,
+    /// The main one comes first.
+    pub leaderboards: Vec<Leaderboard>,
     /// A table that says more than the cells' means do. It takes their place in the terminal and
     /// among the findings, and opens the page.
     pub overview: Option<Tabular>,
@@ -33,7 +34,7 @@ pub struct Contribution {
 impl Contribution {
     /// Whether the extension sums up the cells, so that their means need no findings of their own.
     pub fn replaces_means(&self) -> bool {
-        self.leaderboard.is_some() || self.overview.is_some()
+        !self.leaderboards.is_empty() || self.overview.is_some()
     }
 }
 

@@ -11,7 +11,7 @@ use std::panic::RefUnwindSafe;
 
 use crate::model::spec::{Metric, Study};
 use crate::pipeline::caveat::{Caveat, Conclusion};
-use crate::pipeline::nodes::Checked;
+use crate::pipeline::nodes::{Checked, Node};
 use crate::pipeline::results::Results;
 use crate::stats::growth::Measurement;
 use crate::support::error::Result;
@@ -29,6 +29,12 @@ pub trait Extension: Sync + RefUnwindSafe {
     /// Each of the kind's own top-level keys with its meaning, for `ludometer list`.
     fn key_descriptions(&self) -> &'static [[&'static str; 2]] {
         &[]
+    }
+
+    /// The agents that a config names in its `keys` and `grids`, if the kind takes any name for an
+    /// agent, with any settings. `None` means that each agent must have code of its own.
+    fn free_agent_names(&self, _keys: &Node, _grids: &[Node]) -> Option<Vec<String>> {
+        None
     }
 
     /// Reads the kind's own top-level keys, before any cell is made.

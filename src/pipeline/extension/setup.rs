@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::model::experiment::Files;
-use crate::model::spec::{Keep, Metric, SequentialTest};
+use crate::model::spec::{Keep, Metric, Param, SequentialTest};
 use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::Node;
 
@@ -40,6 +40,8 @@ pub struct Setup {
     pub settings: serde_json::Value,
     /// `[params]` tables to use in place of the config's own.
     pub grids: Option<Vec<Node>>,
+    /// Parameters to use in place of those that the kind declares.
+    pub params: Option<Vec<Param>>,
     /// Metrics besides those that the kind declares.
     pub metrics: Vec<Metric>,
     /// Columns that trials store beside the metrics, and that no table shows.

@@ -79,6 +79,27 @@ pub fn read(
     Ok(agents)
 }
 
+/// Returns agents that are only a name and settings: one for each of the `tables`, and one with no
+/// settings for each of the other `names`.
+pub fn read_named(
+    names: &[String],
+    tables: &[Entry],
+    files: &Files,
+) -> Checked<Vec<ConfiguredAgent>> {
+    let mut agents = Vec::new();
+    for table in tables {
+        let mut agent = ConfiguredAgent::named(&table.key, table.node.entries()?)?;
+        agent.redactor = Redactor::new(Some(&files.folder), []);
+        agents.push(agent);
+    }
+    for name in names {
+        if agents.iter().all(|agent| agent.name != *name) {
+            agents.push(ConfiguredAgent::named(name, &[])?);
+        }
+    }
+    Ok(agents)
+}
+
 /// A config's `[agents.NAME]` tables, with everything that is needed to read them.
 struct AgentTables<'a> {
     /// The kind's clock, if it has one, which any agent may set for itself.
@@ -221,6 +242,21 @@ impl ConfiguredAgent {
         }
     }
 
+    /// An agent with no code of its own. Each of the `entries` declares a setting.
+    fn named(name: &str, entries: &[Entry]) -> Checked<Self> {
+        let mut agent = Self {
+            name: name.to_owned(),
+            source: AgentSource::Named,
+            settings: entries.iter().map(|entry| Param::any(&entry.key)).collect(),
+            sweeps: Vec::new(),
+            fingerprint: Fingerprint::of_words(vec![name.to_owned()]),
+            varying_inputs: Vec::new(),
+            redactor: Redactor::default(),
+        };
+        agent.read_settings(entries)?;
+        Ok(agent)
+    }
+
     /// Checks `entries` against the agent's settings, and adds their values to its sweeps.
     fn read_settings(&mut self, entries: &[Entry]) -> Checked<()> {
         let names: Vec<&str> = self
@@ -238,9 +274,9 @@ impl ConfiguredAgent {
         Ok(())
     }
 
-    /// Whether the agent is a user's program.
+    /// Whether the agent is played by a user's program.
     pub fn is_external(&self) -> bool {
-        self.source.is_program()
+        !matches!(self.source, AgentSource::Rust(_))
     }
 
     /// The time limits of an agent that is a user's program.

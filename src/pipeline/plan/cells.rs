@@ -54,13 +54,11 @@ impl CellMaker {
             }
         }
         let trials = design.trial_count(kind)?;
-        let agents = agents::read(
-            kind,
-            roster,
-            design.agents.entries()?,
-            &files,
-            design.logs.as_deref(),
-        )?;
+        let tables = design.agents.entries()?;
+        let agents = match extension.free_agent_names(&design.kind_keys, &design.grids) {
+            Some(names) => agents::read_named(&names, tables, &files)?,
+            None => agents::read(kind, roster, tables, &files, design.logs.as_deref())?,
+        };
         let replicates = replicates::columns(design, kind, &agents)?;
         let setup = extension.read_config(ConfigView {
             keys: &design.kind_keys,

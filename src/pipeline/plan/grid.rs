@@ -39,7 +39,7 @@ pub fn params(
     program: Option<&KindCommands>,
     setup: &Setup,
 ) -> Checked<Vec<Param>> {
-    let mut params = kind.params.clone();
+    let mut params = setup.params.as_ref().unwrap_or(&kind.params).clone();
     for grid in grids {
         for entry in grid.entries()? {
             let key = entry.key.as_str();

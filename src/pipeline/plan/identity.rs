@@ -55,7 +55,7 @@ pub fn of(cell: &Cell, kind: &Kind, seed: u64, maker: &CellMaker) -> Checked<Ide
             AgentSource::Rust(registered) => {
                 describe(&settings.significant(&registered.settings), cell)
             }
-            AgentSource::Program(..) => [
+            AgentSource::Program(..) | AgentSource::Named => [
                 describe_as_json(settings),
                 named_files(settings, cell, &mut paths),
             ]

@@ -38,7 +38,7 @@ impl Plan {
                 continue;
             };
             let agent = self.maker.agents.iter().find(|agent| agent.name == *name);
-            if agent.is_some_and(|agent| agent.source.builtin_name().is_none()) {
+            if agent.is_some_and(|agent| agent.source.has_users_code()) {
                 code.push(OutsideCode::Agent(name.clone()));
             }
         }
@@ -49,8 +49,7 @@ impl Plan {
 
     /// Whether a library user's own experiment or agent is compiled into this program.
     pub(crate) fn has_registered_code(&self) -> bool {
-        let is_registered =
-            |source: &AgentSource| !source.is_program() && source.builtin_name().is_none();
+        let is_registered = |source: &AgentSource| !source.is_program() && source.has_users_code();
         !self.registered.is_builtin
             || self
                 .maker

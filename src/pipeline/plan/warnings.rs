@@ -22,6 +22,9 @@ pub fn find(study: &Study, maker: &CellMaker, setup: &Setup, is_overridden: bool
                 agent.name
             ));
         }
+        if !agent.source.is_program() {
+            continue;
+        }
         for setting in agent.settings.iter().filter(|setting| !setting.is_clock) {
             warnings.extend(unsent_setting(agent, &setting.name));
             warnings.extend(misspelled_key(agent, &setting.name));

@@ -13,6 +13,7 @@ use super::request::{Answer, Arguments, Batch, Request};
 use crate::model::experiment::{Cell, Trial};
 use crate::support::error::{Error, Result};
 use crate::support::interrupt;
+use crate::support::random::Stream;
 
 /// A batch is sized to take about this long: enough to hide a round trip, and little to run again.
 const BATCH_TIME: Duration = Duration::from_millis(40);
@@ -30,6 +31,8 @@ pub struct CellWorker {
     batch_size: AtomicU64,
     /// The mean time of a request in the last batch.
     request_nanos: AtomicU64,
+    /// What sets the cell's seeds apart from those of other cells, if anything does.
+    seed_key: Option<u64>,
 }
 
 /// What one thread knows about the trials that it will run next.
@@ -56,6 +59,28 @@ impl CellWorker {
             workers,
             batch_size: 1.into(),
             request_nanos: 0.into(),
+            seed_key: None,
+        }
+    }
+
+    /// Gives the cell seeds that it shares only with cells of the same `key`.
+    pub fn with_own_seeds(self, key: u64) -> Self {
+        Self {
+            seed_key: Some(key),
+            ..self
+        }
+    }
+
+    /// A request of the trial `number`, in the cell of `trial`.
+    fn request(&self, trial: &Trial, number: u64, arguments: &Arguments) -> Request {
+        let mut stream = trial.world_of(number);
+        if let Some(key) = self.seed_key {
+            stream = Stream::keyed(key, stream.next_u64());
+        }
+        Request {
+            trial: number,
+            seed: stream.child_seed(),
+            arguments: arguments.clone(),
         }
     }
 
@@ -92,7 +117,7 @@ impl CellWorker {
     /// Runs one request by itself, and returns its reply and how long that took to come.
     pub fn run_timed(&self, trial: &Trial, arguments: &Arguments) -> Result<(Vec<u8>, Duration)> {
         let batch = Batch {
-            requests: &[request(trial, trial.number(), arguments)],
+            requests: &[self.request(trial, trial.number(), arguments)],
             limit: self.workers.timeout,
             expected_each: Duration::ZERO,
             is_timed: true,
@@ -118,7 +143,7 @@ impl CellWorker {
         let mut requests = Vec::new();
         while requests.len() < size && trials.end <= trial.row.last_trial {
             for arguments in arguments_of(trials.end).as_ref() {
-                requests.push(request(trial, trials.end, arguments));
+                requests.push(self.request(trial, trials.end, arguments));
             }
             trials.end += 1;
         }
@@ -150,7 +175,7 @@ impl CellWorker {
     ) -> Result<()> {
         let number = trial.number();
         for arguments in arguments {
-            let answer = self.ask_one(request(trial, number, arguments));
+            let answer = self.ask_one(self.request(trial, number, arguments));
             let answer = answer.inspect_err(|_| ahead.unexplained = None)?;
             on_reply(trial, self.unless_raised(&answer.lines)?)?;
         }
@@ -216,13 +241,4 @@ fn take_lookahead(trial: &mut Trial) -> Box<Lookahead> {
     };
     let kept: Box<dyn Any> = kept;
     kept.downcast().expect("only workers keep a lookahead")
-}
-
-/// A request of the trial `number`, in the cell of `trial`.
-fn request(trial: &Trial, number: u64, arguments: &Arguments) -> Request {
-    Request {
-        trial: number,
-        seed: trial.world_of(number).child_seed(),
-        arguments: arguments.clone(),
-    }
 }

@@ -42,9 +42,11 @@ pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
     let results = analysis.results;
     let whole = results.whole();
     let mut charts = Vec::new();
-    if let Some(leaderboard) = &analysis.contribution.leaderboard
-        && let Some(figure) = leaderboard::figure(&results.study, leaderboard, &Chart::default())
-    {
+    for leaderboard in &analysis.contribution.leaderboards {
+        let Some(figure) = leaderboard::figure(&results.study, leaderboard, &Chart::default())
+        else {
+            continue;
+        };
         let data = Data::Table(leaderboard.data.clone());
         let charted = Charted { figure, data };
         add(

@@ -60,7 +60,7 @@ fn sections(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> Ve
     add("method", "What was run", method::method(analysis));
     let findings = sentences::describe(analysis, &findings::for_page(analysis));
     add("findings", "Findings", list(&findings));
-    if let Some(leaderboard) = &analysis.contribution.leaderboard {
+    for leaderboard in &analysis.contribution.leaderboards {
         add(
             leaderboard.name,
             leaderboard.title,

@@ -98,10 +98,17 @@ impl TerminalReport {
 /// The table that opens the summary: the extension's own, or else one of the cells' means.
 fn table_lines(analysis: &Analysis) -> Vec<String> {
     let contribution = &analysis.contribution;
-    match (&contribution.leaderboard, &contribution.overview) {
-        (Some(leaderboard), _) => leaderboard::lines(leaderboard),
-        (None, Some(table)) => table.text_lines(),
-        (None, None) => overview::table(analysis.results).text_lines(),
+    if !contribution.leaderboards.is_empty() {
+        let tables: Vec<_> = contribution
+            .leaderboards
+            .iter()
+            .map(leaderboard::lines)
+            .collect();
+        return tables.join(&String::new());
+    }
+    match &contribution.overview {
+        Some(table) => table.text_lines(),
+        None => overview::table(analysis.results).text_lines(),
     }
 }
 

@@ -11,8 +11,8 @@ use crate::stats::interval::{Estimate, Interval, t_quantile};
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 /// The limit on the steps of Newton's method, in case it does not converge.
 const MAX_NEWTON_STEPS: usize = 200;
-/// Fewer pairs of games than this estimate their own variance too poorly.
-const MIN_PAIRS_FOR_VARIANCE: u64 = 5;
+/// Fewer trials than this estimate their own variance too poorly.
+pub const MIN_TRIALS_FOR_VARIANCE: u64 = 5;
 
 /// Newton's method stops once no rating moves by this much, in log-odds.
 const NEWTON_TOLERANCE: f64 = 1e-11;
@@ -32,6 +32,37 @@ pub fn ratings(
     pairings: &[PairingScores],
     anchor: Option<usize>,
 ) -> Vec<Estimate> {
+    let links = within_group(group, pairings);
+    let fit = Fit::of_links(group.len(), &links);
+    let (observed, trials) = empirical_covariance(&links, &fit.ratings);
+    let assumed = max_covariance(
+        links.iter().filter(|link| !link.has_usable_variance()),
+        &fit.ratings,
+    );
+    let quantile = t_quantile(if trials > 1 { trials - 1 } else { u64::MAX });
+    let mut estimates = Vec::new();
+    for player in 0..group.len() {
+        let variance_under = |covariance| fit.variance(player, anchor, covariance);
+        let variance = nonzero_variance(
+            variance_under(&observed) + variance_under(&assumed),
+            variance_under(&fit.information),
+        );
+        estimates.push(fit.estimate(player, anchor, variance, quantile));
+    }
+    estimates
+}
+
+/// The `observed` variance, or `max` if that is 0. If all trials had the same result, their
+/// variance of 0 would claim false certainty.
+pub fn nonzero_variance(observed: f64, max: f64) -> f64 {
+    if observed < MIN_VARIANCE_SHARE * max {
+        max
+    } else {
+        observed
+    }
+}
+
+fn within_group<'a>(group: &[usize], pairings: &'a [PairingScores]) -> Vec<GroupPairing<'a>> {
     let mut links = Vec::new();
     for pairing in pairings {
         if let [Ok(a), Ok(b)] = pairing.players.map(|player| group.binary_search(&player)) {
@@ -41,37 +72,61 @@ pub fn ratings(
             });
         }
     }
-    let (ratings, inverse) = solve(group.len(), &links);
-    let (observed, trials) = empirical_covariance(&links, &ratings);
-    let assumed = max_covariance(
-        links.iter().filter(|link| !link.has_usable_variance()),
-        &ratings,
-    );
-    let largest = max_covariance(links.iter(), &ratings);
-    let quantile = t_quantile(if trials > 1 { trials - 1 } else { u64::MAX });
-    let mut estimates = Vec::new();
-    for player in 0..group.len() {
-        let anchor_entry = |column: usize| anchor.map_or(0.0, |anchor| inverse[anchor][column]);
-        let leverage: Vec<f64> = (0..group.len())
-            .map(|column| inverse[player][column] - anchor_entry(column))
-            .collect();
-        let variance_under =
-            |covariance| crate::stats::dot(&leverage, &matrix::multiply(covariance, &leverage));
-        let mut variance = variance_under(&observed) + variance_under(&assumed);
-        let max_variance = variance_under(&largest);
-        // If all pairs had the same score, their variance of 0 would claim false certainty.
-        if variance < MIN_VARIANCE_SHARE * max_variance {
-            variance = max_variance;
+    links
+}
+
+/// The likeliest ratings of a group. Players are given by their indices in the group.
+pub struct Fit {
+    /// The ratings, whose mean is 0.
+    pub ratings: Vec<f64>,
+    /// The covariance of the players' surplus points if every distinct result were an independent
+    /// win or loss.
+    pub information: Matrix,
+    /// How far each rating moves, in log-odds, for a surplus point of each player.
+    inverse: Matrix,
+}
+
+impl Fit {
+    /// Fits the players in `group`, which must be sorted and have finite ratings.
+    pub fn new(group: &[usize], pairings: &[PairingScores]) -> Self {
+        Self::of_links(group.len(), &within_group(group, pairings))
+    }
+
+    fn of_links(players: usize, links: &[GroupPairing]) -> Self {
+        let (ratings, inverse) = solve(players, links);
+        Self {
+            information: max_covariance(links.iter(), &ratings),
+            ratings,
+            inverse,
         }
-        let value = ratings[player] - anchor.map_or(0.0, |anchor| ratings[anchor]);
+    }
+
+    /// The variance of a player's rating in log-odds, given the `covariance` of the surplus points.
+    pub fn variance(&self, player: usize, anchor: Option<usize>, covariance: &Matrix) -> f64 {
+        let anchor_entry =
+            |column: usize| anchor.map_or(0.0, |anchor| self.inverse[anchor][column]);
+        let leverage: Vec<f64> = (0..self.ratings.len())
+            .map(|column| self.inverse[player][column] - anchor_entry(column))
+            .collect();
+        crate::stats::dot(&leverage, &matrix::multiply(covariance, &leverage))
+    }
+
+    /// A player's rating, with an interval of `quantile` standard errors on each side.
+    pub fn estimate(
+        &self,
+        player: usize,
+        anchor: Option<usize>,
+        variance: f64,
+        quantile: f64,
+    ) -> Estimate {
+        let value = self.ratings[player] - anchor.map_or(0.0, |anchor| self.ratings[anchor]);
         let half_width = quantile * ELO_PER_LOG_ODDS * variance.max(0.0).sqrt();
         let interval = Interval {
             low: value - half_width,
             high: value + half_width,
         };
-        estimates.push(Estimate::new(Some(value), Some(interval)));
+        Estimate::new(Some(value), Some(interval))
     }
-    estimates
 }
 
 impl GroupPairing<'_> {
@@ -100,7 +155,7 @@ impl GroupPairing<'_> {
 
     /// Whether there are enough known scores to estimate their variance.
     fn has_usable_variance(&self) -> bool {
-        !self.pairing.scores.is_empty() && self.distinct_pairs() >= MIN_PAIRS_FOR_VARIANCE
+        !self.pairing.scores.is_empty() && self.distinct_pairs() >= MIN_TRIALS_FOR_VARIANCE
     }
 }
 

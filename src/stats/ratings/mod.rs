@@ -1,8 +1,11 @@
-//! Joint Elo ratings from the pairings of a round robin.
+//! Joint Elo ratings from the pairings of a round robin, or from tables of more than two players.
 
 mod fit;
 mod matrix;
 pub mod replicated;
+#[cfg(test)]
+mod table_tests;
+pub mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -37,18 +40,29 @@ pub struct PairingScores {
 /// only the largest such group is rated. A player who won or lost every game against that group
 /// gets a one-sided bound.
 pub fn rate(players: usize, pairings: &[PairingScores], anchor: Option<usize>) -> Vec<Estimate> {
+    rate_by(players, pairings, anchor, 2, |group, anchor_index| {
+        fit::ratings(group, pairings, anchor_index)
+    })
+}
+
+/// Rates each player as [`rate`] describes, from the pairings at tables of so many `seats`.
+/// `fit_group` rates a group that has finite ratings, given the anchor's index in that group.
+fn rate_by(
+    players: usize,
+    pairings: &[PairingScores],
+    anchor: Option<usize>,
+    seats: usize,
+    fit_group: impl FnOnce(&[usize], Option<usize>) -> Vec<Estimate>,
+) -> Vec<Estimate> {
     let group = rated_group(players, pairings, anchor);
     let mut ratings = vec![Estimate::default(); players];
     let anchor_index = group.iter().position(|&player| Some(player) == anchor);
-    for (&player, rating) in group
-        .iter()
-        .zip(fit::ratings(&group, pairings, anchor_index))
-    {
+    for (&player, rating) in group.iter().zip(fit_group(&group, anchor_index)) {
         ratings[player] = rating;
     }
     let rated = ratings.clone();
     for player in (0..players).filter(|player| !group.contains(player)) {
-        ratings[player] = sweep_bound(player, pairings, &rated);
+        ratings[player] = sweep_bound(player, pairings, &rated, seats);
     }
     // With only two players and no anchor, neither is the reference, so each gets half the bound.
     if let ([one], 2, None) = (&group[..], players, anchor_index) {
@@ -138,7 +152,12 @@ impl RatedOpponent {
 
 /// The one-sided bound for a player who won or lost every game against the `rated` players: the
 /// rating whose expected score is the end of Wilson's interval.
-fn sweep_bound(player: usize, pairings: &[PairingScores], rated: &[Estimate]) -> Estimate {
+fn sweep_bound(
+    player: usize,
+    pairings: &[PairingScores],
+    rated: &[Estimate],
+    seats: usize,
+) -> Estimate {
     let opponents: Vec<RatedOpponent> = pairings
         .iter()
         .filter_map(|pairing| RatedOpponent::in_pairing(player, pairing, rated))
@@ -147,7 +166,9 @@ fn sweep_bound(player: usize, pairings: &[PairingScores], rated: &[Estimate]) ->
         return Estimate::default();
     };
     let pairs: u64 = opponents.iter().map(|opponent| opponent.pairs).sum();
-    let interval = Interval::of_share(f64::from(has_won), pairs);
+    // One trial meets all the others at its table, and is only one piece of evidence.
+    let trials = pairs.div_ceil(seats as u64 - 1);
+    let interval = Interval::of_share(f64::from(has_won), trials);
     let share = if has_won { interval.low } else { interval.high };
     let points = share * pairs as f64;
     let mut low = -MAX_RATING;

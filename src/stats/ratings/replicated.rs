@@ -6,15 +6,27 @@ use super::PairingScores;
 use crate::stats::interval::Estimate;
 use crate::stats::replicates::jackknife_half_width;
 
+/// The results of some players against each other.
+pub trait Pairing: Clone {
+    /// Makes the results count as one trial, repeated.
+    fn count_once(&mut self);
+}
+
+impl Pairing for PairingScores {
+    fn count_once(&mut self) {
+        self.distinct = Some(1);
+    }
+}
+
 /// Rates the players by `rate`, with intervals that also allow for the differences between
 /// replicates. `replicates` has each pairing's replicate, or `None` if it is in none.
 ///
 /// The ratings come from all the games. The jackknife over the replicates gives one error and the
 /// trials another, and the two are added as independent ones.
-pub fn rate_over_replicates(
-    pairings: &[PairingScores],
+pub fn rate_over_replicates<P: Pairing>(
+    pairings: &[P],
     replicates: &[Option<String>],
-    rate: impl Fn(&[PairingScores]) -> Vec<Estimate>,
+    rate: impl Fn(&[P]) -> Vec<Estimate>,
 ) -> Vec<Estimate> {
     let mut ratings = rate(pairings);
     let values: BTreeSet<&String> = replicates.iter().flatten().collect();
@@ -27,7 +39,7 @@ pub fn rate_over_replicates(
             .iter()
             .zip(replicates)
             .filter(|(_, own)| own.as_ref() != Some(value));
-        let others: Vec<PairingScores> = others.map(|(pairing, _)| pairing.clone()).collect();
+        let others: Vec<P> = others.map(|(pairing, _)| pairing.clone()).collect();
         fits_without_one.push(rate(&others));
     }
     // A fit that rates other players has another origin, so its ratings are not comparable.
@@ -52,14 +64,11 @@ pub fn rate_over_replicates(
 
 /// The pairings as if each replicate's were one pair of games, repeated. That is the least evidence
 /// that it can be, and serves where the jackknife cannot, as for a player who won every game.
-fn as_single_pairs(
-    pairings: &[PairingScores],
-    replicates: &[Option<String>],
-) -> Vec<PairingScores> {
+fn as_single_pairs<P: Pairing>(pairings: &[P], replicates: &[Option<String>]) -> Vec<P> {
     let mut pairings = pairings.to_vec();
     for (pairing, replicate) in pairings.iter_mut().zip(replicates) {
         if replicate.is_some() {
-            pairing.distinct = Some(1);
+            pairing.count_once();
         }
     }
     pairings
