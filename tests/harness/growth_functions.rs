@@ -322,6 +322,8 @@ class Solution:
             if letter != '(' and letter != ')': return False
             depth += 1 if letter == '(' else -1
         return depth == 0
+    def countOdds(self, low: int, high: int) -> int:
+        return sum(number % 2 for number in range(low, high + 1))
     @staticmethod
     def sum_of_grid(grid: List[List[int]]) -> int: return sum(map(sum, grid))
 ";
@@ -332,6 +334,7 @@ class Solution:
         &[
             ("twoSum", "n"),
             ("Solution.isValid", "n"),
+            ("countOdds", "n"),
             ("sum_of_grid", "n^2"),
         ],
     );

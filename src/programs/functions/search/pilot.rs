@@ -34,7 +34,7 @@ pub fn hardest_arguments(
     if !has_harder && cases.iter().any(|case| effort(prober, case) > 0.0) {
         return Ok(prober.arguments.clone());
     }
-    let mut best_effort = worst_effort(prober, &chosen, case)?;
+    let mut best_effort = worst_effort(prober, &chosen, case);
     for is_fallback in [false, true] {
         for (index, choices) in choices.iter().enumerate() {
             for value in if is_fallback {
@@ -50,7 +50,7 @@ pub fn hardest_arguments(
                 }
                 let mut changed = chosen.clone();
                 changed[index] = value;
-                let effort = worst_effort(prober, &changed, case)?;
+                let effort = worst_effort(prober, &changed, case);
                 if effort > MIN_GAIN * best_effort {
                     (chosen, best_effort) = (changed, effort);
                 }
@@ -61,18 +61,21 @@ pub fn hardest_arguments(
 }
 
 /// The effort of the hardest case of the arguments `values`, or of the `only_case`.
-fn worst_effort(prober: &Prober, values: &[&str], only_case: Option<&str>) -> Result<f64> {
-    let arguments = Arguments::parse(&values.join(", "))?;
+fn worst_effort(prober: &Prober, values: &[&str], only_case: Option<&str>) -> f64 {
+    let Ok(arguments) = Arguments::parse(&values.join(", ")) else {
+        // No size is left among these values.
+        return 0.0;
+    };
     let mut cases = arguments.cases();
     cases.retain(|case| only_case.is_none_or(|only| only.eq_ignore_ascii_case(case)));
     let prober = Prober {
         arguments,
         ..prober.clone()
     };
-    Ok(cases
+    cases
         .iter()
         .map(|case| effort(&prober, case))
-        .fold(0.0, f64::max))
+        .fold(0.0, f64::max)
 }
 
 /// The effort of one call. It is 0 if the call fails, or never ends even at a small size.
