@@ -68,7 +68,7 @@ fn without_valgrind_a_call_is_timed() {
     let lab = Lab::new();
     lab.write(
         "solution.mjs",
-        &format!("import {{ ok }} from 'node:assert';\n{JAVASCRIPT}"),
+        format!("import {{ ok }} from 'node:assert';\n{JAVASCRIPT}"),
     );
     std::os::unix::fs::symlink(which::which("node").unwrap(), lab.path("node")).unwrap();
     let args = [

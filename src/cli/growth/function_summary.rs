@@ -327,6 +327,11 @@ impl Found<'_> {
         }
         let mut json =
             ResourceJson::new(&resource.metric.name, Some(&finding.steepest().1), verdict);
+        let (_, growth) = finding.steepest();
+        if growth.plausible.is_empty() && growth.has_one_curve() {
+            // A curve such as n! or n log^2 n is no class of the fitter's, but is still the answer.
+            json.best = growth.best_curve().map(str::to_owned);
+        }
         if findings.sizes.len() > 1 {
             json.formula = formula(finding, &findings.sizes);
             if let Some(joint) = finding.joint_class(&findings.sizes) {
