@@ -17,6 +17,7 @@ const FILES: &[(&str, &str)] = &embedded![
     "ludometer_driver/loader.py",
     "ludometer_driver/meter.py",
     "ludometer_driver/operators.py",
+    "ludometer_driver/packed.py",
     "ludometer_driver/rewrite.py",
     "ludometer_driver/seeding.py",
     "ludometer_driver/worker.py",

@@ -5,30 +5,23 @@ from __future__ import annotations
 import ast
 import importlib
 import marshal
-import os
-import site
 import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
+from .loader import LIBRARY_FOLDERS
+
 Parser = Callable[[bytes, str], ast.Module]
 
-LIBRARY_FOLDERS = tuple(
-    os.path.join(folder, "")
-    for folder in (
-        os.path.dirname(os.__file__),
-        os.path.dirname(__file__),
-        *site.getsitepackages(),
-        site.getusersitepackages(),
-    )
-)
 # LeetCode imports these modules, and everything in them, before a solution runs.
 USUAL_MODULES = "sys re random copy operator string math typing functools itertools bisect heapq collections"
 
 # The names of the user's modules.
 names: set[str] = set()
+# The names of the modules whose functions and classes came in a pickle.
+adopted_names: set[str] = set()
 # How the user's source becomes a syntax tree, at present.
 parser: Parser = ast.parse
 # The compiled code of each file, for each parser.
@@ -59,7 +52,7 @@ class TreeNode:
 def is_of_the_user(value: object) -> bool:
     """Whether a function or a class comes from the user's code, whose steps count themselves."""
     module = getattr(value, "__module__", None)
-    return module in names or module == __name__
+    return module in names or module in adopted_names or module == __name__
 
 
 class FreshLoader(SourceFileLoader):
@@ -82,6 +75,11 @@ class FreshLoader(SourceFileLoader):
             )
         vars(module).update(usual_imports[self.path])
         super().exec_module(module)
+
+    def adopt(self, modules: list[str]) -> Parser:
+        """Counts what was pickled from `modules` as the user's code. Returns the parser for it."""
+        adopted_names.update(modules)
+        return parser
 
 
 class UserModuleFinder(PathFinder):

@@ -6,23 +6,40 @@ import importlib
 import importlib.util
 import inspect
 import os
+import site
 import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any
 
+# Code in these folders is not the user's own.
+LIBRARY_FOLDERS = tuple(
+    os.path.join(folder, "")
+    for folder in (
+        os.path.dirname(os.__file__),
+        os.path.dirname(__file__),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+    )
+)
+# Paths start from here, even if the user's code changes the current folder.
+START_FOLDER = os.getcwd()
+# Where the program that called the Python package looks for modules.
+CALLER_PATH = os.environ.get("LUDOMETER_PYTHON_PATH", "").split(os.pathsep)
+
 
 def load(
     file: str, loader_type: type[SourceFileLoader] = SourceFileLoader
 ) -> ModuleType:
     """Imports `file`, which can import its neighbours as it could if it were run as a script."""
-    path = os.path.abspath(file)
+    path = os.path.normpath(os.path.join(START_FOLDER, file))
+    sys.path[:0] = [entry for entry in CALLER_PATH if entry and entry not in sys.path]
     name = module_name(path)
     package = name.rpartition(".")[0]
     if package:
         importlib.import_module(package)
-    if name in sys.modules:
+    while name in sys.modules:
         if getattr(sys.modules[name], "__file__", None) == path:
             return sys.modules[name]
         # The file is named like a module that is in use, such as random.py.
@@ -58,17 +75,19 @@ def module_name(path: str) -> str:
 
 
 def functions(module: ModuleType) -> dict[str, Callable[..., Any]]:
-    """The functions that a module defines, and the methods of its classes as `Class.method`."""
+    """The functions that a module defines or exports, and the methods of its classes as `Class.method`."""
     found = {}
+    exported = getattr(module, "__all__", ())
     for name, value in list(vars(module).items()):
-        if not callable(value) or getattr(value, "__module__", None) != module.__name__:
+        home = getattr(value, "__module__", None)
+        if not callable(value) or (home != module.__name__ and name not in exported):
             continue
         if not inspect.isclass(value):
             found[name] = value
             continue
         for method_name in dir(value):
             method = getattr(value, method_name, None)
-            is_own = getattr(method, "__module__", None) == module.__name__
+            is_own = getattr(method, "__module__", None) == home
             if is_own and inspect.isroutine(method):
                 found[f"{name}.{method_name}"] = method
     return found

@@ -84,6 +84,7 @@ class Caller:
             raise NoSuchFunction(
                 f"the file has no {name!r}; its functions are: {names}"
             )
+        self.seeder.find_generators(module)
         self.function = loader.bind(module, name)
         parameters = inspect.signature(self.function).parameters
         self.takes_seed = "seed" in parameters
