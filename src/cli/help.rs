@@ -53,7 +53,7 @@ fn commands_in_group<'a>(command: &'a Command, title: &str, names: &[&str]) -> V
         group.extend(
             command
                 .get_subcommands()
-                .filter(|subcommand| !has_group(subcommand)),
+                .filter(|subcommand| !has_group(subcommand) && !subcommand.is_hide_set()),
         );
     }
     group

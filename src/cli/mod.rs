@@ -3,6 +3,7 @@
 mod compare;
 mod config_files;
 mod dry_run;
+mod export;
 mod fit;
 mod fit_output;
 mod growth;
@@ -24,11 +25,15 @@ mod table;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 
 use crate::pipeline::registry::Registry;
 use crate::support::console::{self, note, out};
 use crate::support::error::{Exit, Result};
+use crate::support::events;
+
+/// The hidden flag by which the Python package asks for [`events`].
+const EVENTS_FLAG: &str = "events";
 
 #[derive(Parser)]
 #[command(name = "ludometer", version, about, arg_required_else_help = true)]
@@ -60,6 +65,9 @@ enum BuiltinCommand {
     /// Serve a Hex agent over GTP
     #[command(subcommand)]
     Hex(hex::HexCommand),
+    /// Print what the Python package reads of a run folder
+    #[command(hide = true)]
+    Export(export::ExportArgs),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -96,12 +104,20 @@ pub fn main(registry: Registry) -> ExitCode {
 /// The whole command line, including the commands that games have registered.
 fn definition(registry: &Registry) -> clap::Command {
     let game_commands = registry.commands.iter().map(|game| game.definition.clone());
-    help::with_command_groups(BuiltinCommand::command().subcommands(game_commands))
+    let events = Arg::new(EVENTS_FLAG)
+        .long(EVENTS_FLAG)
+        .action(ArgAction::SetTrue)
+        .hide(true);
+    let command = BuiltinCommand::command().arg(events);
+    help::with_command_groups(command.subcommands(game_commands))
 }
 
 /// Parses the arguments and runs the command that they name.
 fn dispatch(registry: &Registry) -> Result<Exit> {
     let matches = definition(registry).get_matches();
+    if matches.get_flag(EVENTS_FLAG) {
+        events::enable();
+    }
     for game in &registry.commands {
         if let Some(matches) = matches.subcommand_matches(game.definition.get_name()) {
             return (game.run)(matches);
@@ -112,6 +128,7 @@ fn dispatch(registry: &Registry) -> Result<Exit> {
         BuiltinCommand::Report(args) => report::run(args, registry),
         BuiltinCommand::Plot(args) => plot::run(args, registry),
         BuiltinCommand::Table(args) => table::run(args, registry),
+        BuiltinCommand::Export(args) => export::run(args, registry),
         BuiltinCommand::Compare(args) => compare::run(args),
         BuiltinCommand::Growth(args) => growth::run(args, definition(registry), registry),
         BuiltinCommand::Replay(args) => replay::run(args, registry),

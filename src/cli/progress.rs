@@ -7,7 +7,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::pipeline::run::{Meter, Watcher};
 use crate::support::console::{counted, grouped, note};
-use crate::support::threads;
+use crate::support::{events, interrupt, threads};
 
 /// The resolution of the bar.
 const BAR_STEPS: u64 = 1_000;
@@ -56,6 +56,13 @@ pub fn show<T>(
     let mut last_logged = Instant::now();
     let redraw = || {
         let (share, message) = state();
+        if events::is_enabled() {
+            if events::send_progress(share, &message).is_err() {
+                // The Python process was killed, as when a notebook's kernel is restarted.
+                interrupt::die();
+            }
+            return;
+        }
         if bar.is_hidden() && last_logged.elapsed() >= log_interval {
             note!("  {message}");
             last_logged = Instant::now();

@@ -43,7 +43,12 @@ pub fn run(args: ReportArgs, registry: &Registry) -> Result<Exit> {
             warn_of_nothing_to_check(&folder);
         }
         let summary = threads::install(None, || {
-            report::publish(&Publisher::of(&folder, args.force)?, manifest, registry)
+            report::publish(
+                &Publisher::of(&folder, args.force)?,
+                manifest,
+                registry,
+                false,
+            )
         })?;
         summary.print(&folder);
         exits.push(exit_for(&summary, args.check));

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use super::job::{Job, RunFlags};
 use super::progress::Progress;
 use super::report::{exit_for, warn_of_nothing_to_check, worst_exit};
-use super::{config_files, dry_run};
+use super::{config_files, dry_run, export};
+use crate::pipeline::analysis::Analysis;
 use crate::pipeline::registry::Registry;
+use crate::pipeline::results::Results;
 use crate::pipeline::run::{Execution, Run, Shard};
 use crate::pipeline::store::{Publisher, RunFolder};
 use crate::report;
-use crate::support::console::{counted, grouped, listed_up_to, note, outln};
+use crate::support::console::{self, counted, grouped, listed_up_to, note, outln};
 use crate::support::error::{Exit, Result};
 use crate::support::interrupt;
 use crate::support::threads;
@@ -33,10 +35,19 @@ pub struct RunArgs {
     /// Run only share I of N, and write no report; `report` merges the shares
     #[arg(long, value_name = "I/N", conflicts_with_all = ["fresh", "check"])]
     shard: Option<Shard>,
+    /// Print a line of JSON for each config, and the usual text on standard error
+    #[arg(long, conflicts_with_all = ["shard", "dry_run"])]
+    json: bool,
+    /// Store the results alone, as the Python package does in a temporary folder
+    #[arg(long, hide = true, requires = "json")]
+    no_report: bool,
 }
 
 pub fn run(args: RunArgs, registry: &Registry) -> Result<Exit> {
     let flags = &args.flags;
+    if args.json {
+        console::reserve_output_for_data();
+    }
     let configs = config_files::find(&args.paths)?;
     let jobs = configs
         .iter()
@@ -75,7 +86,7 @@ pub fn run(args: RunArgs, registry: &Registry) -> Result<Exit> {
         drop(job.plan);
         exits.push(match args.shard {
             Some(_) => end_shard(&execution),
-            None => report_on(&job.folder, execution, flags, registry)?,
+            None => report_on(&job.folder, execution, &args, registry)?,
         });
     }
     Ok(worst_exit(&exits))
@@ -152,16 +163,22 @@ fn end_shard(execution: &Execution) -> Exit {
 fn report_on(
     folder: &RunFolder,
     execution: Execution,
-    flags: &RunFlags,
+    args: &RunArgs,
     registry: &Registry,
 ) -> Result<Exit> {
+    let flags = &args.flags;
     // Another run into this folder may have stored its own manifest meanwhile.
     let publisher = Publisher::of(folder, flags.force)?;
     publisher.write_manifest(&execution.manifest)?;
-    let publish = || report::publish(&publisher, execution.manifest, registry);
+    if args.no_report {
+        let results = Results::merge(folder, execution.manifest)?;
+        let analysis = Analysis::new(&results, registry.extension_of(&results.study))?;
+        return Ok(exit_for(&export::describe(&analysis)?, flags.check));
+    }
+    let publish = || report::publish(&publisher, execution.manifest, registry, args.json);
     let brief = match report::current(&publisher)? {
-        Some(brief) => brief,
-        None => threads::install(flags.jobs.map(usize::from), publish)?,
+        Some(brief) if !args.json => brief,
+        _ => threads::install(flags.jobs.map(usize::from), publish)?,
     };
     brief.print(folder);
     report::write_index(&flags.out)?;

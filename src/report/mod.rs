@@ -12,10 +12,13 @@ mod page;
 mod pictures;
 pub mod render;
 mod replays;
+mod run_json;
 mod sentences;
 mod table;
 mod terminal;
 pub mod two_runs;
+
+use std::io::Write;
 
 use rayon::prelude::*;
 
@@ -24,16 +27,17 @@ use crate::pipeline::analysis::Analysis;
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Results;
 use crate::pipeline::store::{Manifest, Publisher, RunFolder};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result, unknown_among};
 use crate::support::threads;
 pub use chart::GrowthChart;
 use files::PAGE;
 pub use games::{print_games, save_games};
 use page::IndexEntry;
-pub use page::write_index;
+pub use page::{notebook_html, write_index};
 use pictures::DrawnChart;
 pub use pictures::{plot, save_growth_chart};
 use replays::Gallery;
+pub use run_json::RunJson;
 pub use table::means::{TableFormat, caveats_on, means_table};
 use table::run_files::CsvFile;
 pub use terminal::{TerminalReport, fit_for_a_terminal, painted};
@@ -84,6 +88,7 @@ pub fn publish(
     publisher: &Publisher,
     manifest: Manifest,
     registry: &Registry,
+    prints_json: bool,
 ) -> Result<TerminalReport> {
     let sources = publisher.sources()?;
     let results = Results::merge(publisher.folder, manifest)?;
@@ -94,7 +99,26 @@ pub fn publish(
         publisher.write_receipt(sources, &summary)?;
     }
     publisher.retire_earlier()?;
+    if prints_json {
+        RunJson::new(&analysis).print()?;
+    }
     Ok(summary)
+}
+
+/// Writes the table that a run folder has as the file `NAME.csv`.
+pub fn write_table(analysis: &Analysis, name: &str, out: &mut dyn Write) -> Result<()> {
+    let files = CsvFile::all_for(&analysis.results.study);
+    let stem = |file: &CsvFile| file.name().trim_end_matches(".csv");
+    if let Some(file) = files.iter().find(|file| stem(file) == name) {
+        return Ok(file.write(analysis, out)?);
+    }
+    let leaderboards = &analysis.contribution.leaderboards;
+    if let Some(leaderboard) = leaderboards.iter().find(|board| board.name == name) {
+        return Ok(leaderboard.data.csv(out)?);
+    }
+    let leaderboard_names = leaderboards.iter().map(|board| board.name);
+    let names = files.iter().map(stem).chain(leaderboard_names);
+    Err(Error::new(unknown_among("table", name, names)))
 }
 
 fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {

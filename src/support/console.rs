@@ -3,9 +3,12 @@
 use std::fmt::{Arguments, Display};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::style::{Color, Stylize};
 use unicode_width::UnicodeWidthStr;
+
+use crate::support::events;
 
 /// The limit on a typed line: longer than any move, and short enough that piping in a binary file
 /// is harmless.
@@ -15,6 +18,7 @@ const MAX_TYPED_BYTES: u64 = 4096;
 pub const MAX_ROWS_ON_SCREEN: usize = 30;
 
 static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+static IS_RESERVED_FOR_DATA: AtomicBool = AtomicBool::new(false);
 
 /// Prints a result on standard output, as `print!` does.
 macro_rules! out {
@@ -34,8 +38,22 @@ macro_rules! note {
 
 pub(crate) use {note, out, outln};
 
-/// Writes to standard output for [`out!`], and records an error instead of panicking.
+/// From now on, [`out!`] prints on standard error, and only [`write_data`] on standard output.
+pub fn reserve_output_for_data() {
+    IS_RESERVED_FOR_DATA.store(true, Ordering::Relaxed);
+}
+
+/// Writes the text of [`out!`].
 pub fn write_out(text: Arguments) {
+    if IS_RESERVED_FOR_DATA.load(Ordering::Relaxed) {
+        write_to_standard_error(&text.to_string());
+    } else {
+        write_data(text);
+    }
+}
+
+/// Writes to standard output, and records an error instead of panicking.
+pub fn write_data(text: Arguments) {
     let mut stdout = io::stdout().lock();
     if let Err(error) = stdout.write_fmt(text).and_then(|()| stdout.flush()) {
         OUTPUT_ERROR.get_or_init(|| error);
@@ -44,8 +62,16 @@ pub fn write_out(text: Arguments) {
 
 /// Writes a line to standard error for [`note!`].
 pub fn write_note(text: Arguments) {
+    write_to_standard_error(&format!("{text}\n"));
+}
+
+fn write_to_standard_error(text: &str) {
     // There is nowhere left to report a failure to write on standard error.
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    let _ = if events::is_enabled() {
+        events::send_note(text)
+    } else {
+        io::stderr().write_all(text.as_bytes())
+    };
 }
 
 /// The first error in writing to standard output. After one, assume that nobody is reading.
@@ -55,7 +81,9 @@ pub fn output_error() -> Option<&'static io::Error> {
 
 /// Whether standard output is a terminal and `NO_COLOR` is unset or empty.
 pub fn has_colour() -> bool {
-    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    io::stdout().is_terminal()
+        && !IS_RESERVED_FOR_DATA.load(Ordering::Relaxed)
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Makes `text` bold and coloured, if standard output supports colour.

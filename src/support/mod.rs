@@ -6,6 +6,7 @@ pub mod child;
 pub mod console;
 pub mod digits;
 pub mod error;
+pub mod events;
 pub mod file_stamp;
 pub mod font;
 pub mod group_by;

@@ -87,8 +87,10 @@ pub fn run(args: &GrowthArgs, registry: &Registry) -> Result<Exit> {
     )?;
     let results = Results::read(config.parent().expect("the config is in the run folder"))?;
     let analysis = Analysis::of(&results)?;
-    report::save(&analysis)?;
-    report::write_index(&args.out)?;
+    if !args.no_report {
+        report::save(&analysis)?;
+        report::write_index(&args.out)?;
+    }
     let findings = FunctionFindings::read(&results)?;
     let outcomes = FunctionOutcome::all(&targets, &searches, &findings, Some(&analysis));
     FunctionsSummary {

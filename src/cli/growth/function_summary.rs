@@ -57,6 +57,8 @@ struct FunctionJson {
     hotspots: Vec<HotspotJson>,
     notes: Vec<String>,
     error: Option<String>,
+    /// The run folder, unless no function could be measured.
+    folder: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -107,7 +109,10 @@ impl<'a> FunctionOutcome<'a> {
         outcomes
     }
 
-    fn json(&self, args: &GrowthArgs) -> FunctionJson {
+    fn json(&self, args: &GrowthArgs, config: Option<&Path>) -> FunctionJson {
+        let folder = config
+            .and_then(Path::parent)
+            .map(|folder| folder.display().to_string());
         let target = self.target.to_string();
         let found = match &self.found {
             Ok(found) => found,
@@ -120,6 +125,7 @@ impl<'a> FunctionOutcome<'a> {
                     time: undecided(&args.time),
                     space: undecided(&args.space),
                     error: Some(error.to_string()),
+                    folder,
                     ..FunctionJson::default()
                 };
             }
@@ -144,6 +150,7 @@ impl<'a> FunctionOutcome<'a> {
             hotspots: HotspotJson::list(&findings.hotspots),
             notes: found.notes.to_vec(),
             error: None,
+            folder,
         }
     }
 }
@@ -175,7 +182,7 @@ impl FunctionsSummary<'_> {
         let objects: Vec<FunctionJson> = self
             .outcomes
             .iter()
-            .map(|outcome| outcome.json(self.args))
+            .map(|outcome| outcome.json(self.args, self.config))
             .collect();
         match &objects[..] {
             [only] if self.args.subject.len() == 1 => {

@@ -64,6 +64,9 @@ pub struct GrowthArgs {
     /// Exit with status 3 unless every claim is supported
     #[arg(long)]
     pub check: bool,
+    /// Store the results alone, as the Python package does in a temporary folder
+    #[arg(long, hide = true)]
+    pub no_report: bool,
     #[arg(
         required = true,
         trailing_var_arg = true,

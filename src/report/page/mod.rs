@@ -7,6 +7,7 @@ mod downloads;
 mod index;
 mod listing;
 mod method;
+mod notebook;
 mod player;
 mod table_html;
 mod tables;
@@ -26,7 +27,9 @@ use crate::support::privacy::MASK;
 use document::document;
 use downloads::{CSV, download};
 pub use index::{IndexEntry, write_index};
+pub use notebook::notebook_html;
 use player::player;
+pub use text::without_code_marks;
 use text::{extent, list, prose};
 
 /// Further verdicts on a claim, or on the checks, are left to the CSV file.

@@ -6,7 +6,7 @@
 
 pub mod comparisons;
 mod csv;
-mod json;
+pub mod json;
 mod markup;
 pub mod means;
 pub mod run_files;

@@ -1,7 +1,7 @@
 //! The short form of a report, for the terminal.
 
 mod leaderboard;
-mod overview;
+pub mod overview;
 
 use crossterm::style::Color;
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub struct TerminalReport {
 }
 
 impl TerminalReport {
-    pub(super) fn new(analysis: &Analysis) -> Self {
+    pub fn new(analysis: &Analysis) -> Self {
         let results = analysis.results;
         let has_faults = results.cells.keys().any(|cell| results.has_faults(cell));
         let claims = analysis.verdicts.iter().map(WordedVerdict::on_claim);
