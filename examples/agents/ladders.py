@@ -8,6 +8,8 @@ Name it in a config, and take a seat against it:
     ludometer play ladders human careful --config FILE --set board=forks
 """
 
+from __future__ import annotations
+
 import json
 import sys
 from typing import TypedDict
