@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use crate::matches::RoundRobin;
+use crate::model::scene::Replay;
 use crate::model::spec::CellId;
 use crate::model::wording::listed;
 use crate::pipeline::game_records;
@@ -13,7 +14,8 @@ use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Results;
 use crate::report;
 use crate::report::output_file::OutputFile;
-use crate::support::console::{counted, outln};
+use crate::report::render::extension;
+use crate::support::console::{counted, note, outln};
 use crate::support::error::{Error, Exit, Result};
 
 const MAX_CELLS_LISTED: usize = 8;
@@ -29,6 +31,9 @@ pub struct ReplayArgs {
     /// Chooses the cell, where the run has several: agent=mine
     #[arg(long = "where", value_name = "KEY=VALUE")]
     conditions: Vec<String>,
+    /// Only this game of the trial, from 1. Some viewers, such as HexGui, read one game from a file
+    #[arg(long, value_name = "N")]
+    game: Option<usize>,
     /// A page (.html), a record (.pdn, .sgf) or a picture of the end (.svg, .png, .pdf)
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
@@ -46,7 +51,10 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<Exit> {
     let merged = Results::read(&args.folder)?;
     let results = merged.per_replicate();
     let cell = choose_cell(results, &args.conditions)?;
-    let games = game_records::games(results, cell, args.trial, registry)?;
+    let mut games = game_records::games(results, cell, args.trial, registry)?;
+    if let Some(number) = args.game {
+        games = vec![only_game(games, number)?];
+    }
     let parts = [
         results.study.title.clone(),
         results.label(cell),
@@ -56,8 +64,12 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<Exit> {
     match &file {
         Some(file) => {
             let count = counted(games.len() as u64, "game");
+            let has_hidden_games = games.len() > 1 && extension(file.path()) == "sgf";
             report::save_games(games, &label, file)?;
             outln!("wrote {count} to {}", file.path().display());
+            if has_hidden_games {
+                note!("HexGui reads only the first game of a file. Choose another with --game N.");
+            }
         }
         None => {
             outln!("{label}\n");
@@ -65,6 +77,17 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<Exit> {
         }
     }
     Ok(Exit::Done)
+}
+
+/// The game with this `number`, from 1, among the `games` of a trial.
+fn only_game(mut games: Vec<Replay>, number: usize) -> Result<Replay> {
+    if !(1..=games.len()).contains(&number) {
+        return Err(Error::new(format!(
+            "there is no game {number}; this trial has {}, numbered from 1",
+            counted(games.len() as u64, "game")
+        )));
+    }
+    Ok(games.swap_remove(number - 1))
 }
 
 /// The cell that the `--where` conditions select. In a round robin, which player has which seat is an

@@ -36,7 +36,6 @@ impl Gallery {
     pub fn from_games(games: Vec<Replay>) -> Result<Self> {
         let mut gallery = Self::default();
         for mut replay in games {
-            replay.transcript = None;
             replay.text = None;
             gallery.shown.push(to_json(replay.title.clone(), &replay)?);
         }
@@ -51,10 +50,12 @@ impl Gallery {
             let mut seen = Vec::new();
             for stored in choose(results.journal.records(&spec.id), spec.trials) {
                 let mut replay: Replay = results.journal.body(stored)?;
-                let transcript = replay.transcript.take();
                 replay.text = None;
-                let json = to_json(label(results, cell, &replay, stored), &replay)?;
                 // In formats 1 and 2, a player's label has its secret settings.
+                if let Some(transcript) = &mut replay.transcript {
+                    transcript.text = results.redactor.redact_known(transcript.text.trim_end());
+                }
+                let json = to_json(label(results, cell, &replay, stored), &replay)?;
                 let json = results.redactor.redact_known(&json);
                 // A trial that was run twice has stored its games twice.
                 if seen.contains(&json) {
@@ -62,11 +63,11 @@ impl Gallery {
                 }
                 seen.push(json.clone());
                 if results.study.games == Keep::Sample
-                    && let Some(transcript) = transcript
+                    && let Some(transcript) = &replay.transcript
                     && let Some(name) = transcript.file_name()
                 {
                     let file = gallery.transcripts.entry(name).or_default();
-                    *file += &results.redactor.redact_known(transcript.text.trim_end());
+                    *file += &transcript.text;
                     *file += "\n\n";
                 }
                 // A game that is only text has nothing for the page to play.

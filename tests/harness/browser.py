@@ -1,9 +1,9 @@
 """Opens every report that an index links, and uses it as a reader would."""
 
-import shutil
 import sys
 from pathlib import Path
 
+from browsers import IS_FIREFOX, launch
 from playwright.sync_api import expect, sync_playwright
 
 
@@ -56,7 +56,9 @@ def controls_stay_put(page):
 def work_by_keyboard(page):
     board, count = page.locator("#replay-board"), page.locator("#replay-count")
     page.focus("#replay-choice")
-    controls = page.locator("#replays :is(button, input, select, svg):visible").count()
+    controls = page.locator(
+        "#replays :is(a, button, input, select, svg):visible"
+    ).count()
     for _ in range(controls - 1):
         page.keyboard.press("Tab")
         assert page.evaluate("!!document.activeElement.closest('#replays')")
@@ -75,9 +77,61 @@ def work_by_keyboard(page):
     board.press("-")
 
 
+def use_keys_after_a_click(page):
+    count = page.locator("#replay-count")
+    page.fill("#replay-slider", "0")
+    page.click("#replay-play")
+    page.keyboard.press("Space")
+    expect(page.locator("#replay-play")).to_have_text("Play")
+    frame = int(page.input_value("#replay-slider"))
+    page.keyboard.press("ArrowRight")
+    expect(count).to_contain_text(f"{frame + 1} /")
+    page.keyboard.press("ArrowLeft")
+    expect(count).to_contain_text(f"{frame} /")
+
+
+def zoom_after_a_drag(page):
+    board = page.locator("#replay-board")
+
+    def centre():
+        left, top, width, height = map(float, board.get_attribute("viewBox").split())
+        return round(left + width / 2, 3), round(top + height / 2, 3)
+
+    page.fill("#replay-slider", "0")
+    for _ in range(3):
+        page.click("#replay-zoom-in")
+    followed = centre()
+    board.scroll_into_view_if_needed()
+    box = board.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    # The view may be against an edge, so that only one of two opposite drags moves it.
+    for pixels in (80, -40):
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + pixels, y + pixels, steps=3)
+        page.mouse.up()
+    dragged = centre()
+    page.click("#replay-zoom-in")
+    assert followed != dragged == centre()
+    for _ in range(4):
+        page.click("#replay-zoom-out")
+
+
+def save_one_game(page, folder):
+    page.select_option("#replay-choice", index=1)
+    with page.expect_download() as started:
+        page.click("#replay-record")
+    name = Path(started.value.suggested_filename)
+    games = (folder / f"games{name.suffix}").read_text().split("\n\n")
+    assert started.value.path().read_text() == games[1] + "\n"
+
+
 def return_to_a_game(page):
     page.select_option("#replay-choice", index=1)
     shown = page.inner_html("#replay-board"), page.text_content("#replay-title")
+    page.click("nav ol a[href='#tables']")
+    page.reload()
+    assert page.input_value("#replay-choice") == "1"
     page.click("#index")
     page.go_back()
     assert page.input_value("#replay-choice") == "1"
@@ -124,7 +178,7 @@ def change_theme_and_print(page):
 
 
 with sync_playwright() as playwright:
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    browser = launch(playwright)
     page = browser.new_page()
     errors, requests = [], set()
     page.on("console", lambda line: errors.append(line.text))
@@ -155,10 +209,16 @@ with sync_playwright() as playwright:
         if "/hex/" in link:
             assert "very many words (Blue) wins" in page.inner_text("#replay-caption")
         work_by_keyboard(page)
+        use_keys_after_a_click(page)
+        zoom_after_a_drag(page)
+        if "/hex/" in link or "/checkers/" in link:
+            save_one_game(page, index.parent / link.split("/")[-2])
         if games > 1:
             return_to_a_game(page)
         take_away(page, index.parent / link.split("/")[-2])
-        change_theme_and_print(page)
+        # Playwright cannot change the theme or the medium of an ordinary Firefox.
+        if not IS_FIREFOX:
+            change_theme_and_print(page)
     assert errors == [], errors
     assert requests == {index.as_uri(), *links}, requests
     print(len(links), "reports checked")

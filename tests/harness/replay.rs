@@ -48,6 +48,28 @@ fn a_game_that_is_played_again_is_the_one_that_would_have_been_kept() {
 }
 
 #[test]
+fn each_game_of_a_pair_can_have_a_file_of_its_own() {
+    let lab = Lab::new();
+    lab.run(HEX, &[]).exits(0);
+    let both = replay(&lab, "--trial 3 --where side=5 --to both.sgf");
+    assert!(both.exits(0).stderr.contains("--game"));
+    for (number, black) in [(1, "PB[random"), (2, "PW[random")] {
+        let flags = format!("--trial 3 --where side=5 --game {number} --to one.sgf");
+        replay(&lab, &flags).exits(0).prints("1 game");
+        let one = lab.read("one.sgf");
+        assert!(one.matches("(;").count() == 1 && one.contains(black));
+        let (_, moves) = one.split_once('\n').unwrap();
+        let both = lab.read("both.sgf");
+        assert!(both.split("(;").nth(number).unwrap().contains(moves));
+    }
+    for number in [0, 3] {
+        replay(&lab, &format!("--trial 3 --where side=5 --game {number}"))
+            .exits(2)
+            .warns("no game … 2 games");
+    }
+}
+
+#[test]
 fn every_game_comes_in_every_form_that_it_has() {
     for (kind, params, words) in [
         ("hex.match", "side = 4", "wins"),

@@ -23,6 +23,16 @@ const POWER_UP: &str = "#cfe8f7";
 const EVENT: &str = "#f7d3c4";
 /// The height of a place's name, as a share of its tile.
 const NAME_HEIGHT: f32 = 0.27;
+/// The pips on each face of a die, on a grid from -1 to 1.
+#[rustfmt::skip]
+const PIPS: [&[BoardPoint]; 6] = [
+    &[[0.0, 0.0]],
+    &[[-1.0, 1.0], [1.0, -1.0]],
+    &[[-1.0, 1.0], [0.0, 0.0], [1.0, -1.0]],
+    &[[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]],
+    &[[-1.0, -1.0], [-1.0, 1.0], [0.0, 0.0], [1.0, -1.0], [1.0, 1.0]],
+    &[[-1.0, -1.0], [-1.0, 0.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 0.0], [1.0, 1.0]],
+];
 
 /// All the shapes of a board, from back to front.
 pub fn board(board: &LaddersBoard, layout: &BoardLayout) -> Vec<Shape> {
@@ -178,4 +188,21 @@ pub fn piece(seat: usize, players: usize, colour: &str) -> Vec<Shape> {
             .stroke("#fff", 0.035),
         Shape::text(centre, 1.15 * radius, (seat + 1).to_string()).fill("#fff"),
     ]
+}
+
+/// Draws a die whose sides are `side` long. It shows `value` as pips if a die has such a face, and
+/// otherwise as a number.
+pub fn die(value: u8, [x, y]: BoardPoint, side: f32, colour: &str) -> Vec<Shape> {
+    let corner = [x - side / 2.0, y - side / 2.0];
+    let face = Shape::rect(corner, [side; 2]).fill(PAPER);
+    let mut shapes = vec![face.stroke(colour, 0.09 * side)];
+    let Some(pips) = PIPS.get(usize::from(value).wrapping_sub(1)) else {
+        shapes.push(Shape::text([x, y], 0.48 * side, value.to_string()).fill(colour));
+        return shapes;
+    };
+    for [across, down] in *pips {
+        let centre = [x + 0.25 * side * across, y + 0.25 * side * down];
+        shapes.push(Shape::circle(centre, 0.095 * side).fill(colour));
+    }
+    shapes
 }

@@ -148,14 +148,15 @@ fn frames(setup: &RaceSetup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec
     frames
 }
 
-/// An overlay with a line through a shortest game, and each roll's pips where its walk stops.
+/// An overlay with a line through a shortest game, and each roll's die where its walk stops.
 fn shortest_path(setup: &RaceSetup, layout: &BoardLayout, game: &ShortestGames) -> Overlay {
     let mut places = vec![setup.board.start().place];
     let mut labels = Vec::new();
     for walk in game.rolls.iter().map(|&roll| Walk::new(setup, roll)) {
         if let Some(&stop) = walk.route.last() {
-            labels.push(Shape::circle(layout.spot(stop), 0.17).fill(PATH_COLOUR));
-            labels.push(Shape::text(layout.spot(stop), 0.24, walk.die.to_string()).fill("#fff"));
+            // The die is below the middle of its square, to keep clear of the square's name.
+            let [x, y] = layout.spot(stop);
+            labels.extend(art::die(walk.die, [x, y + 0.08], 0.4, PATH_COLOUR));
         }
         places.extend(&walk.route);
         places.push(walk.landing.piece.place);

@@ -4,11 +4,14 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
+use super::super::super::board::DarkSquare;
 use super::super::super::movegen::CheckersRules;
 use super::super::super::position::{Colour, Move, Position};
 
 /// The value of the `GameType` tag for English checkers.
 pub(super) const ENGLISH_GAME_TYPE: &str = "21";
+/// The only end of a game that PDN 3.0 lets a program write. The result is in a tag.
+const TERMINATOR: &str = "*";
 /// The longest line of moves that is written, so that files fit in 80 columns.
 pub(super) const LINE_WIDTH: usize = 79;
 
@@ -54,8 +57,8 @@ impl PdnGame {
             .fold(self.start, |position, &played| position.after(played))
     }
 
-    /// Formats the game as PDN, with `tags` before the standard tags. A `result` of `1-0` is a win
-    /// for Black, who moves first.
+    /// Formats the game as PDN 3.0, with `tags` before the standard tags. A `result` of `1-0` is a
+    /// win for Black, who moves first.
     pub fn write(&self, tags: &[(&str, &str)], result: &str) -> String {
         let fen = self.start.to_string();
         let mut tags = [tags, &[("Result", result), ("GameType", ENGLISH_GAME_TYPE)]].concat();
@@ -76,7 +79,11 @@ impl PdnGame {
         }
 
         let mut line_start = text.len();
-        for word in self.numbered_moves().chain([result.to_owned()]) {
+        for word in self
+            .numbered_moves()
+            .into_iter()
+            .chain([TERMINATOR.to_owned()])
+        {
             if text.len() - line_start + word.len() >= LINE_WIDTH {
                 text.push('\n');
                 line_start = text.len();
@@ -90,15 +97,31 @@ impl PdnGame {
 
     /// The moves as text, with a move number before each of Black's and before White's if it is
     /// first.
-    fn numbered_moves(&self) -> impl Iterator<Item = String> {
+    fn numbered_moves(&self) -> Vec<String> {
         let first = usize::from(self.start.turn == Colour::White);
-        self.moves
-            .iter()
-            .zip(first..)
-            .map(move |(played, ply)| match ply % 2 {
-                0 => format!("{}. {played}", ply / 2 + 1),
-                _ if ply == first => format!("1... {played}"),
-                _ => played.to_string(),
-            })
+        let mut position = self.start;
+        let mut words = Vec::new();
+        for (&played, ply) in self.moves.iter().zip(first..) {
+            let text = written_move(position, self.rules, played);
+            words.push(match ply % 2 {
+                0 => format!("{}. {text}", ply / 2 + 1),
+                _ if ply == first => format!("1... {text}"),
+                _ => text,
+            });
+            position = position.after(played);
+        }
+        words
+    }
+}
+
+/// A move as PDN 3.0 writes it. A capture has only its first and last squares, unless another legal
+/// move has the same two.
+fn written_move(position: Position, rules: CheckersRules, played: Move) -> String {
+    let has_same_ends = |other: &&Move| other.from == played.from && other.to == played.to;
+    if played.is_capture() && position.moves(rules).iter().filter(has_same_ends).count() == 1 {
+        let [from, to] = [played.from, played.to].map(DarkSquare::from_bit);
+        format!("{from}x{to}")
+    } else {
+        played.to_string()
     }
 }

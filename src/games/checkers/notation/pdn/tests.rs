@@ -191,6 +191,20 @@ fn a_bad_game_is_named_and_the_next_is_still_read() {
 }
 
 #[test]
+fn a_game_is_written_with_short_captures_unless_ambiguous_and_ends_with_an_asterisk() {
+    for (fen, typed, written) in [
+        ("B:W11,19,27:B7", "7x16x23x32", "1. 7x32 *"),
+        ("B:W6,7,14,15:B2", "2x11x18", "1. 2x11x18 *"),
+        ("W:W21:B1", "21-17", "1... 21-17 *"),
+    ] {
+        let game = read(&format!("[FEN \"{fen}\"] {typed}")).next().unwrap();
+        let text = game.unwrap().write(&[], "1-0");
+        assert!(text.contains("[Result \"1-0\"]"), "{text}");
+        assert_eq!(text.lines().last(), Some(written));
+    }
+}
+
+#[test]
 fn games_survive_a_round_trip() {
     let starts = random_positions(150).flat_map(|start| [start, Position::START]);
     let records: Vec<_> = (0..)
