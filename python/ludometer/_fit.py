@@ -75,7 +75,7 @@ class Fit:
     def _repr_html_(self) -> str:
         chart = base64.b64encode(self.plot().svg.encode()).decode()
         return (
-            f"<pre>{html.escape(repr(self))}</pre>"
+            f'<pre style="font-family: monospace">{html.escape(repr(self))}</pre>'
             f'<img alt="The data and their fit" src="data:image/svg+xml;base64,{chart}">'
         )
 

@@ -78,6 +78,8 @@ def growth(
         raise InputError(
             'args is text such as "ints(n), -1"; a function that builds the arguments is a setup'
         )
+    if isinstance(setup, str) and ":" not in setup:
+        setup = getattr(function, "__globals__", {}).get(setup, setup)
     workspace = Workspace()
     out_folder = workspace.out_folder(out)
     names, working_folder = target_names([*subjects, setup], out_folder)
@@ -104,7 +106,6 @@ def growth(
         text = text.partition("\n\nReport: ")[0]
     results = []
     for fields in found if isinstance(found, list) else [found]:
-        fields["target"] = in_python_terms(fields["target"])
         folder = (
             RunFolder(Path(fields["folder"]), workspace) if fields["folder"] else None
         )

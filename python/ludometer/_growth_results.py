@@ -93,8 +93,10 @@ class Growth:
         if self._folder is None:
             return None
         # The table and the chart say nothing of the lines that the growth comes from.
-        details = f"<details open><summary>Details</summary><pre>{html.escape(self._text)}</pre></details>"
-        return self._folder.html() + details
+        details = html.escape(self._text[max(self._text.find("Time: "), 0) :])
+        return (
+            f'{self._folder.html()}<pre style="font-family: monospace">{details}</pre>'
+        )
 
 
 class GrowthList(list[Growth]):

@@ -78,6 +78,10 @@ def export(function: Function, for_growth: bool) -> tuple[str, object, str]:
         return class_name, owner, f".{method}"
     inner = innermost(function)
     name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
+    if namespace.get(name) is not function:
+        # A decorator's wrapper or a lambda is better known by the global that holds it.
+        holders = [key for key, value in namespace.items() if value is function]
+        name = next((key for key in holders if not key.startswith("_")), name)
     if not name.isidentifier():
         name = "function"
     if for_growth and (inspect.isbuiltin(inner) or inspect.isclass(inner)):

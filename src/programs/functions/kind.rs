@@ -109,8 +109,8 @@ impl Experiment for FunctionExperiment {
 
     fn prepare(cell: &Cell) -> Result<Self> {
         let optional = |name| Some(cell.get::<&str>(name)).filter(|text| !text.is_empty());
-        let target =
-            Target::read(cell.get("function")).map_err(|error| cell.reject("function", error))?;
+        let target = Target::read_in(cell.get("function"), &cell.files.folder)
+            .map_err(|error| cell.reject("function", error))?;
         let setup = optional("setup").map(|text| target.setup(text));
         let setup = setup
             .transpose()

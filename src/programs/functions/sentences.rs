@@ -130,7 +130,7 @@ impl FunctionFindings {
         let cases = self.cases.iter().zip(&resource.cases);
         let worst = cases.filter(|(_, finding)| class(finding) == class(resource.worst()));
         let names: Vec<String> = worst.map(|(name, _)| name.clone()).collect();
-        (names.len() < self.cases.len()).then_some(names)
+        (names.len() < self.cases.len() || names.len() == 1).then_some(names)
     }
 
     /// A sentence such as "Time: n² on sorted input, about 0.5·n² steps."

@@ -5,6 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::support::error::{Error, Result};
 
+/// The file in which the Python package puts a notebook's functions. Its name means nothing to the
+/// user, so tables and charts call those functions by their own names alone.
+const UNNAMED_FILE: &str = "__main__.py";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
     Python,
@@ -53,6 +57,14 @@ impl Target {
         })
     }
 
+    /// Reads a target as `Display` writes it, for a config whose paths start from `folder`.
+    pub fn read_in(text: &str, folder: &Path) -> Result<Self> {
+        if Self::parse(text).is_none() && folder.join(UNNAMED_FILE).is_file() {
+            return Self::read(&format!("{UNNAMED_FILE}:{text}"));
+        }
+        Self::read(text)
+    }
+
     /// Reads the name of this function's set-up, which is in the same file unless it names another.
     pub fn setup(&self, text: &str) -> Result<Self> {
         let setup = if text.contains(':') {
@@ -74,6 +86,9 @@ impl Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.file == Path::new(UNNAMED_FILE) && !self.name.is_empty() {
+            return write!(f, "{}", self.name);
+        }
         write!(f, "{}", self.file.display())?;
         if !self.name.is_empty() {
             write!(f, ":{}", self.name)?;
