@@ -1,18 +1,20 @@
 //! `fit`: how the measurements in any file grow.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::fit_output::{self, GroupFit};
 use crate::import::table::unit::Measure;
-use crate::import::{self, BenchmarkTool, Group, ImportSelection};
+use crate::import::{self, BenchmarkTool, Group, ImportSelection, ImportedData};
 use crate::model::spec::{Metric, Scale};
 use crate::report::output_file::OutputFile;
 use crate::report::{GrowthChart, save_growth_chart};
 use crate::stats::growth::{Claim, Finding, Noise, Size, Stat, Verdict};
 use crate::support::error::{Error, Exit, Result};
-use crate::support::input::read_text;
+use crate::support::input::{read_bytes, read_stream};
 use crate::support::threads;
 use crate::support::warnings::warning;
 
@@ -21,7 +23,7 @@ const MAX_FALLING_SLOPE: f64 = -0.3;
 
 #[derive(clap::Args)]
 pub struct FitArgs {
-    /// A table with a row for each measurement, or the export of a benchmarking tool
+    /// A table of measurements, a workbook, or the export of a benchmarking tool; - is standard input
     file: PathBuf,
     /// The column of sizes, by its name or its number from 1; repeat it for several sizes
     #[arg(long, value_name = "COL")]
@@ -44,6 +46,9 @@ pub struct FitArgs {
     /// A claim to judge, such as "O(n^2)", "Theta(n log n)", "O(V + E)" or "exponential"
     #[arg(long)]
     claim: Option<String>,
+    /// Predict the value at this size, such as 1000000 or 1e6, with a range
+    #[arg(long, value_name = "N", value_parser = parse_size)]
+    at: Option<f64>,
     /// The measurements are times, which caches bend, so refuting a claim takes more evidence
     #[arg(long)]
     timing: bool,
@@ -68,19 +73,27 @@ fn parse_condition(text: &str) -> Result<(String, String), &'static str> {
     Ok((column.trim().to_owned(), value.to_owned()))
 }
 
+fn parse_size(text: &str) -> Result<f64, &'static str> {
+    import::table::parse_size(text).ok_or("write a number above 0, such as 50000, 1e6 or 2^20")
+}
+
 pub fn run(args: FitArgs) -> Result<Exit> {
     let chart_file = match &args.chart {
         Some(path) => Some(OutputFile::new(path, args.force)?),
         None => None,
     };
-    let data = import::read(&read_text(&args.file)?, &args.selection())
-        .map_err(|error| error.at(args.file.display()))?;
+    let data = read_measurements(&args)?;
+    if args.at.is_some() && data.sizes.len() > 1 {
+        let reason = "a prediction needs one column of sizes; fix the others with --where";
+        return Err(Error::new(reason).at("--at"));
+    }
     let claim = match &args.claim {
         Some(text) => Some(Claim::parse(text, &data.sizes).map_err(Error::new)?),
         None => None,
     };
     let claim = claim.as_ref();
-    let fit_one = |group| fit_group(group, &data.sizes, claim, &args);
+    let has_several_metrics = !data.groups.iter().map(|group| &group.metric).all_equal();
+    let fit_one = |group| fit_group(group, &data.sizes, has_several_metrics, claim, &args);
     let fits: Vec<GroupFit> =
         threads::install(None, || Ok(data.groups.par_iter().map(fit_one).collect()))?;
 
@@ -92,9 +105,9 @@ pub fn run(args: FitArgs) -> Result<Exit> {
         save_chart(&fits, &data.sizes, args.stat, claim, file)?;
     }
     if args.json {
-        fit_output::print_json(&fits)?;
+        fit_output::print_json(&fits, &data.sizes, args.at)?;
     } else {
-        fit_output::print_text(&fits, &data.sizes, args.stat, claim);
+        fit_output::print_text(&fits, &data.sizes, args.stat, claim, args.at);
     }
     let are_all_supported = fits
         .iter()
@@ -103,6 +116,17 @@ pub fn run(args: FitArgs) -> Result<Exit> {
         return Ok(Exit::ClaimNotSupported);
     }
     Ok(Exit::Done)
+}
+
+fn read_measurements(args: &FitArgs) -> Result<ImportedData> {
+    let mut name = args.file.display().to_string();
+    let bytes = if args.file == Path::new("-") {
+        name = "standard input".to_owned();
+        read_stream(io::stdin(), &name)?
+    } else {
+        read_bytes(&args.file)?
+    };
+    import::read(&bytes, &args.selection()).map_err(|error| error.at(name))
 }
 
 impl FitArgs {
@@ -122,6 +146,7 @@ impl FitArgs {
 fn fit_group<'a>(
     group: &'a Group,
     size_names: &[String],
+    has_several_metrics: bool,
     claim: Option<&Claim>,
     args: &FitArgs,
 ) -> GroupFit<'a> {
@@ -137,7 +162,6 @@ fn fit_group<'a>(
     } else {
         group.noise
     };
-    let has_several_metrics = args.y.len() > 1;
     let name = match (&group.name, has_several_metrics) {
         (Some(name), true) => Some(format!("{name}, {}", group.metric)),
         (None, true) => Some(group.metric.clone()),

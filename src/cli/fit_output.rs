@@ -2,15 +2,21 @@
 
 use serde::Serialize;
 
+use super::growth_json::GrowthJson;
 use crate::import::Group;
+use crate::import::table::unit::Measure;
 use crate::model::spec::Metric;
-use crate::model::wording::{amount, fixed, listed, rounded};
-use crate::stats::growth::{Claim, Finding, Growth, Line, Stat, Verdict};
+use crate::model::wording::{amount, fixed, listed, rough_duration, rounded};
+use crate::stats::growth::{
+    Claim, Finding, Growth, Line, NoPrediction, Prediction, Stat, Verdict, typeset,
+};
 use crate::support::console::{note, outln, print_columns};
 use crate::support::error::Result;
 
 /// A series with more sizes than this is summed up without its table.
 const MAX_ROWS_SHOWN: usize = 24;
+/// A larger prediction is written with an exponent.
+const MAX_WRITTEN_OUT: f64 = 1e12;
 
 /// One group of a file's measurements, and the growth that was found in it.
 pub struct GroupFit<'a> {
@@ -24,24 +30,31 @@ pub struct GroupFit<'a> {
 #[derive(Serialize)]
 struct GroupJson<'a> {
     group: Option<&'a str>,
-    best: Option<&'a str>,
-    plausible: &'a [String],
-    exponent: Option<f64>,
-    base: Option<f64>,
-    verdict: Option<String>,
+    #[serde(flatten)]
+    growth: GrowthJson,
+    /// Left out without `--at`, and null if no prediction can be made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prediction: Option<Option<Prediction>>,
 }
 
-pub fn print_text(fits: &[GroupFit], sizes: &[String], stat: Stat, claim: Option<&Claim>) {
+pub fn print_text(
+    fits: &[GroupFit],
+    sizes: &[String],
+    stat: Stat,
+    claim: Option<&Claim>,
+    at: Option<f64>,
+) {
     for (index, fit) in fits.iter().enumerate() {
         if index > 0 {
             outln!();
         }
-        let mut heading = format!(
-            "{}{} against {}",
-            stat.qualifier(),
-            fit.group.metric,
-            listed(sizes)
-        );
+        let metric = &fit.group.metric;
+        let qualifier = if metric == stat.name() {
+            ""
+        } else {
+            stat.qualifier()
+        };
+        let mut heading = format!("{qualifier}{metric} against {}", listed(sizes));
         if let Some(name) = &fit.group.name {
             heading += &format!(", for {name:?}");
         }
@@ -49,11 +62,64 @@ pub fn print_text(fits: &[GroupFit], sizes: &[String], stat: Stat, claim: Option
         for (line, growth) in &fit.finding.lines {
             print_line(&fit.metric, line, growth, &sizes[0], claim);
         }
+        print_formula(fit, sizes);
+        if let Some(n) = at {
+            outln!("{}", prediction_sentence(fit, &sizes[0], n));
+        }
         let note = &fit.finding.note;
         match claim.zip(fit.finding.verdict) {
             Some((claim, verdict)) => outln!("{claim} is {verdict}. {note}"),
             None => outln!("{note}"),
         }
+    }
+}
+
+fn print_formula(fit: &GroupFit, sizes: &[String]) {
+    let Some(formula) = fit.finding.formula(sizes) else {
+        return;
+    };
+    let unit = match fit.group.measure {
+        Measure::Number => "",
+        Measure::Seconds => ", in seconds",
+        Measure::Bytes => ", in bytes",
+    };
+    let meaning_of_n = match sizes {
+        [size] if !size.eq_ignore_ascii_case("n") => format!(", where n is {size}"),
+        _ => String::new(),
+    };
+    outln!("Best fit{unit}: {}{meaning_of_n}", typeset(&formula));
+}
+
+/// The predicted value where `size` is `n`, or the reason that there is none.
+fn prediction_sentence(fit: &GroupFit, size: &str, n: f64) -> String {
+    let place = format!("{size} = {}", rounded(n, 6));
+    let reason = match fit.finding.growth().predict(n) {
+        Ok(Prediction { value, low, high }) => {
+            let [value, low, high] = [value, low, high].map(|value| predicted_amount(fit, value));
+            if low == high {
+                return format!("Predicted at {place}: {value}");
+            }
+            return format!("Predicted at {place}: {value} (likely {low} to {high})");
+        }
+        Err(NoPrediction::NoCurve) => "no curve could be fitted".to_owned(),
+        Err(NoPrediction::BelowFit(smallest)) => {
+            format!("the curve describes sizes from {} up", rounded(smallest, 6))
+        }
+        Err(NoPrediction::OutOfRange) => "that is too far from the measured sizes".to_owned(),
+    };
+    format!("No prediction at {place}: {reason}.")
+}
+
+/// A predicted value, to fewer figures than a measured one.
+fn predicted_amount(fit: &GroupFit, value: f64) -> String {
+    if fit.group.measure == Measure::Seconds {
+        return rough_duration(value);
+    }
+    let three_figures = format!("{value:.2e}");
+    match three_figures.parse() {
+        Ok(rounded @ ..MAX_WRITTEN_OUT) => amount(&fit.metric, rounded),
+        _ if fit.metric.unit.is_empty() => three_figures,
+        _ => format!("{three_figures} {}", fit.metric.unit),
     }
 }
 
@@ -111,30 +177,39 @@ fn table(
     rows
 }
 
-pub fn print_json(fits: &[GroupFit]) -> Result<()> {
+pub fn print_json(fits: &[GroupFit], sizes: &[String], at: Option<f64>) -> Result<()> {
     let mut objects = Vec::new();
-    for GroupFit { name, finding, .. } in fits {
+    for fit in fits {
+        let finding = &fit.finding;
         let growth = finding.growth();
         let is_undecided = match finding.verdict {
             Some(verdict) => verdict == Verdict::Inconclusive,
             None => growth.best.is_none(),
         };
-        // The JSON has no field for the reason, so that goes to standard error.
         if is_undecided {
-            match name {
-                Some(name) => note!("{name:?}: {}", finding.note),
-                None => note!("{}", finding.note),
-            }
+            print_reason(fit, &finding.note);
+        }
+        let prediction = at.map(|n| growth.predict(n).ok());
+        if let (Some(n), Some(None)) = (at, prediction) {
+            print_reason(fit, &prediction_sentence(fit, &sizes[0], n));
         }
         objects.push(GroupJson {
-            group: name.as_deref(),
-            best: growth.best.as_deref(),
-            plausible: &growth.plausible,
-            exponent: growth.exponent,
-            base: growth.base,
-            verdict: finding.verdict.as_ref().map(Verdict::to_string),
+            group: fit.name.as_deref(),
+            growth: GrowthJson {
+                formula: finding.formula(sizes),
+                ..GrowthJson::new(Some(growth), finding.verdict)
+            },
+            prediction,
         });
     }
     outln!("{}", serde_json::to_string_pretty(&objects)?);
     Ok(())
+}
+
+/// The JSON has no field for a reason, so that goes to standard error.
+fn print_reason(fit: &GroupFit, reason: &str) {
+    match &fit.name {
+        Some(name) => note!("{name:?}: {reason}"),
+        None => note!("{reason}"),
+    }
 }

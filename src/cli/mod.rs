@@ -7,6 +7,7 @@ mod export;
 mod fit;
 mod fit_output;
 mod growth;
+mod growth_json;
 mod help;
 mod hex;
 mod init;

@@ -16,6 +16,7 @@ use crate::support::error::{Error, Result};
 pub const MAX_LISTED: usize = 20;
 
 /// The user's choice of what to read from a file. Columns are given by name or by number.
+#[derive(Clone)]
 pub struct ImportSelection {
     /// The columns of sizes.
     pub x: Vec<String>,
@@ -30,6 +31,16 @@ pub struct ImportSelection {
     pub tool: Option<BenchmarkTool>,
     /// How to combine repeated measurements of one size.
     pub stat: Stat,
+}
+
+impl ImportSelection {
+    /// Every column that the user has named.
+    pub fn wanted_columns(&self) -> Vec<&str> {
+        let conditions = self.conditions.iter().map(|(name, _)| name);
+        chain!(&self.x, &self.y, &self.by, conditions)
+            .map(String::as_str)
+            .collect()
+    }
 }
 
 /// A parsed file: either a plain table or the export of a known tool.
@@ -48,11 +59,8 @@ impl ImportSource {
                 "this JSON is not the export of a tool that --from knows; save the numbers as CSV",
             ));
         }
-        let conditions = selection.conditions.iter().map(|(name, _)| name);
-        let wanted: Vec<&str> = chain!(&selection.x, &selection.y, &selection.by, conditions)
-            .map(String::as_str)
-            .collect();
-        Ok(ImportSource::Plain(InputTable::parse_all(text, &wanted)?))
+        let table = InputTable::parse_all(text, &selection.wanted_columns())?;
+        Ok(ImportSource::Plain(table))
     }
 
     pub fn table(&self) -> &InputTable {
@@ -142,8 +150,9 @@ impl ImportSource {
         }
         match self {
             ImportSource::Plain(_) => Ok(vec![self.default_column(1, "--y", "measurements")?]),
-            ImportSource::Export(BenchmarkTool::Hyperfine, _) if selection.stat == Stat::Max => {
-                Ok(vec![self.column("max")?])
+            ImportSource::Export(tool, _) if tool.has_a_column_for_each_stat() => {
+                let column = self.table().column(selection.stat.name())?;
+                Ok(vec![NamedColumn::from_header(self.table(), column)])
             }
             ImportSource::Export(_, Export { table, times, .. }) => match times.first() {
                 Some(&time) => Ok(vec![NamedColumn::from_header(table, time)]),

@@ -9,6 +9,9 @@ use crate::support::console::counted;
 use crate::support::error::{Error, Result, unknown};
 use crate::support::warnings::warning;
 
+/// How R, spreadsheets and people write that a value is missing.
+const MISSING_VALUES: [&str; 8] = ["", "NA", "N/A", "n/a", "#N/A", "-", "–", "—"];
+
 /// A value that a row must have in one column.
 struct RowCondition<'a> {
     field: NamedColumn,
@@ -62,15 +65,14 @@ pub fn rows_matching<'a>(
     Ok(rows)
 }
 
-/// The rows in which the column is neither blank nor `NA`, which is how R writes a missing value.
-/// Warns about the others.
+/// The rows that have a value in the column. Warns about the others.
 pub fn rows_with_value<'a>(
     rows: Vec<InputRow<'a>>,
     NamedColumn { name, column }: &NamedColumn,
 ) -> Result<Vec<InputRow<'a>>> {
     let (rows, blanks): (Vec<InputRow>, Vec<InputRow>) = rows
         .into_iter()
-        .partition(|row| !["", "NA"].contains(&row.text(*column)));
+        .partition(|row| !MISSING_VALUES.contains(&row.text(*column)));
     if rows.is_empty() {
         return Err(Error::new(format!(
             "there are no values in column {name:?}"

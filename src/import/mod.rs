@@ -1,6 +1,8 @@
 //! Imports measurements from other programs' files: any table, or a benchmarking tool's export.
 
 mod columns;
+#[cfg(feature = "cli")]
+mod file;
 mod filter;
 mod groups;
 mod mixed;
@@ -9,13 +11,18 @@ mod samples;
 mod split_tables;
 pub mod table;
 mod tools;
+#[cfg(feature = "cli")]
+mod workbook;
 
 use crate::import::table::unit::Measure;
-use crate::import::table::{InputColumn, InputRow, line_with_sizes_across, parse_size_heading};
+use crate::import::table::{InputColumn, InputRow};
 use crate::stats::growth::{Measurement, Noise, Stat};
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
+use crate::support::warnings::warning;
 pub use columns::ImportSelection;
 use columns::ImportSource;
+#[cfg(feature = "cli")]
+pub use file::read;
 use filter::{rows_matching, rows_with_value};
 use samples::Samples;
 use split_tables::TableSplitter;
@@ -42,33 +49,11 @@ pub struct Group {
     pub measurements: Vec<Measurement>,
 }
 
-/// Reads the selected measurements from the text of a file.
-pub fn read(text: &str, selection: &ImportSelection) -> Result<ImportedData> {
-    read_columns(text, selection).map_err(|error| match line_with_sizes_across(text) {
-        Some(line) => Error::new(format!(
-            "the sizes seem to run across line {line}, but they must go down a column, \
-             with a row for each measurement ({error})"
-        )),
-        None => error,
-    })
-}
-
-/// Does the work of [`read`], which adds a hint to the error if the table seems to be transposed.
-fn read_columns(text: &str, selection: &ImportSelection) -> Result<ImportedData> {
-    let source = ImportSource::read(text, selection)?;
+/// Reads the selected measurements from one table or export.
+fn read_columns(source: ImportSource, selection: &ImportSelection) -> Result<ImportedData> {
     let mut rows = rows_matching(&source, &selection.conditions)?;
     let sizes = source.sizes(selection, &rows)?;
     let by = source.columns(&selection.by)?;
-    if let Some(size) = sizes
-        .iter()
-        .find(|size| parse_size_heading(&size.name).is_some())
-        && line_with_sizes_across(text).is_some()
-    {
-        return Err(Error::new(format!(
-            "the column {:?} has the measurements at one size",
-            size.name
-        )));
-    }
     if matches!(source, ImportSource::Export(..)) {
         for size in &sizes {
             rows = rows_with_value(rows, size)?;
@@ -76,6 +61,7 @@ fn read_columns(text: &str, selection: &ImportSelection) -> Result<ImportedData>
     }
     let mut groups = Vec::new();
     let mut has_warned = false;
+    let mut has_repeats = false;
     for metric in source.values(selection)? {
         let y = metric.column;
         let rows = rows_with_value(rows.clone(), &metric)?;
@@ -91,11 +77,13 @@ fn read_columns(text: &str, selection: &ImportSelection) -> Result<ImportedData>
             let samples = Samples::read(&group.rows, &sizes, y, measure)?;
             // With `max`, different inputs at one size are expected: the user wants the worst.
             if !has_warned
-                && selection.stat == Stat::Mean
+                && selection.stat != Stat::Max
                 && let ImportSource::Plain(table) = &source
             {
                 has_warned = mixed::warn_if_mixed(table, &samples, y, !by.is_empty());
             }
+            has_repeats |= metric.name == selection.stat.name()
+                || samples.by_size().any(|(_, repeats)| repeats.len() > 1);
             groups.push(Group {
                 name: group.name,
                 metric: metric.name.clone(),
@@ -105,6 +93,10 @@ fn read_columns(text: &str, selection: &ImportSelection) -> Result<ImportedData>
                 measurements: samples.measurements(selection.stat),
             });
         }
+    }
+    if !has_repeats && matches!(selection.stat, Stat::Median | Stat::Min) {
+        let stat = selection.stat.name();
+        warning!("each size has only one value, so --stat {stat} changes nothing");
     }
     Ok(ImportedData {
         sizes: sizes.into_iter().map(|size| size.name).collect(),

@@ -67,7 +67,7 @@ impl TableSplitter<'_> {
             return Ok(true);
         }
         // With `max`, different inputs at one size are expected: the user wants the worst.
-        Ok(self.stat == Stat::Mean && disagree(&means))
+        Ok(self.stat != Stat::Max && disagree(&means))
     }
 
     fn means(&self, rows: &[InputRow]) -> Result<MeansBySize> {

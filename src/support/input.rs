@@ -1,5 +1,6 @@
 //! Reads a user's file as text, with a limit on its size.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -11,27 +12,39 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Reads the text of a file. A missing, unreadable or oversized file counts as bad input.
 pub fn read_text(path: &Path) -> Result<String> {
-    let refuse = |reason: String| Error::new(format!("cannot read {}: {reason}", path.display()));
-    let too_large = || {
-        refuse(format!(
-            "it is over the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        ))
-    };
-    let file = File::open(path).map_err(|error| refuse(error.to_string()))?;
+    Ok(decode(&read_bytes(path)?))
+}
+
+/// Reads a file as [`read_text`] does, but does not decode it.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let name = path.display();
+    let file = File::open(path).map_err(|error| unreadable(&name, error))?;
     if file
         .metadata()
         .is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES)
     {
-        return Err(too_large());
+        return Err(too_large(name));
     }
-    // A pipe has no length to check beforehand.
+    read_stream(file, name)
+}
+
+/// Reads a stream to its end. A pipe has no length to check beforehand. Errors call it `name`.
+pub fn read_stream(stream: impl Read, name: impl Display) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| refuse(error.to_string()))? as u64 > MAX_FILE_BYTES {
-        return Err(too_large());
+    let read = stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| unreadable(&name, error))? as u64 > MAX_FILE_BYTES {
+        return Err(too_large(name));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
+}
+
+fn unreadable(name: impl Display, reason: impl Display) -> Error {
+    Error::new(format!("cannot read {name}: {reason}"))
+}
+
+fn too_large(name: impl Display) -> Error {
+    let limit = MAX_FILE_BYTES >> 20;
+    unreadable(name, format!("it is over the limit of {limit} MiB"))
 }
 
 /// Decodes bytes as UTF-8, or as UTF-16 if they start with its byte-order mark. Invalid bytes are

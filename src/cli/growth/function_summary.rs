@@ -13,7 +13,6 @@ use crate::pipeline::analysis::{Analysis, ClaimVerdict};
 use crate::programs::functions::Target;
 use crate::programs::functions::findings::{FunctionFindings, ResourceFindings};
 use crate::programs::functions::search::MeasuredFunction;
-use crate::programs::functions::sentences::formula;
 use crate::report::painted;
 use crate::stats::growth::{Finding, Verdict, typeset};
 use crate::support::console::{columns, note, outln, paint};
@@ -137,9 +136,10 @@ impl<'a> FunctionOutcome<'a> {
             let space = found.resource_json(&findings.space, found.space_verdict, index);
             cases.push((name.clone(), CaseJson { time, space }));
         }
-        let worst = |resource: &ResourceFindings, judged: Option<&ClaimVerdict>| ResourceJson {
-            verdict: judged.map(|judged| judged.verdict().to_string()),
-            ..found.resource_json(resource, judged, resource.worst)
+        let worst = |resource: &ResourceFindings, judged: Option<&ClaimVerdict>| {
+            let mut json = found.resource_json(resource, judged, resource.worst);
+            json.growth.verdict = judged.map(|judged| judged.verdict().to_string());
+            json
         };
         FunctionJson {
             target,
@@ -337,13 +337,13 @@ impl Found<'_> {
         let (_, growth) = finding.steepest();
         if growth.plausible.is_empty() && growth.has_one_curve() {
             // A curve such as n! or n log^2 n is no class of the fitter's, but is still the answer.
-            json.best = growth.best_curve().map(str::to_owned);
+            json.growth.best = growth.best_curve().map(str::to_owned);
         }
         if findings.sizes.len() > 1 {
-            json.formula = formula(finding, &findings.sizes);
+            json.growth.formula = finding.formula(&findings.sizes);
             if let Some(joint) = finding.joint_class(&findings.sizes) {
-                json.plausible = vec![joint.name.clone()];
-                json.best = Some(joint.name);
+                json.growth.plausible = vec![joint.name.clone()];
+                json.growth.best = Some(joint.name);
             }
         }
         json

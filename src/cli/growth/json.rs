@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::cli::growth_json::GrowthJson;
 use crate::programs::profile::Hotspots;
 use crate::stats::growth::{Growth, Verdict};
 
@@ -12,11 +13,8 @@ const MAX_HOTSPOTS: usize = 10;
 #[derive(Default, Serialize)]
 pub struct ResourceJson {
     pub metric: String,
-    pub best: Option<String>,
-    pub plausible: Vec<String>,
-    pub exponent: Option<f64>,
-    pub formula: Option<String>,
-    pub verdict: Option<String>,
+    #[serde(flatten)]
+    pub growth: GrowthJson,
 }
 
 #[derive(Serialize)]
@@ -31,18 +29,10 @@ pub struct HotspotJson {
 impl ResourceJson {
     /// `growth` is `None` if the metric cannot show the class.
     pub fn new(metric: &str, growth: Option<&Growth>, verdict: Option<Verdict>) -> Self {
-        let mut json = Self {
+        Self {
             metric: metric.to_owned(),
-            verdict: verdict.map(|verdict| verdict.to_string()),
-            ..Self::default()
-        };
-        if let Some(growth) = growth {
-            json.best = growth.best.clone();
-            json.plausible = growth.plausible.clone();
-            json.exponent = growth.exponent;
-            json.formula = growth.formula();
+            growth: GrowthJson::new(growth, verdict),
         }
-        json
     }
 }
 

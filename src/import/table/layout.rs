@@ -7,8 +7,6 @@ use super::records::{RawRecord, SEPARATORS, Separator, markdown_rules, records};
 
 /// The number of rows that are searched for the start of the table.
 const MAX_SCANNED_ROWS: usize = 100;
-/// The number of increasing numbers in a row that suggests a transposed table.
-const MIN_SIZES_ACROSS: usize = 4;
 
 /// The position, separator and column names of a table in a file.
 pub(super) struct TableLayout {
@@ -186,32 +184,8 @@ impl TableLayout {
     }
 }
 
-/// Detects a transposed table. Returns the line of the first row if that has a label followed only
-/// by increasing numbers.
-pub fn line_with_sizes_across(text: &str) -> Option<u64> {
-    SEPARATORS.into_iter().find_map(|separator| {
-        let row = records(text, separator)
-            .take(MAX_SCANNED_ROWS)
-            .find(|row| row.width() > MIN_SIZES_ACROSS)?;
-        let sizes = row
-            .fields()
-            .skip(1)
-            .filter(|field| !field.is_empty())
-            .map(parse_size_heading);
-        let sizes: Vec<f64> = sizes.collect::<Option<_>>()?;
-        let is_labelled = !row.fields().take(1).any(is_number);
-        (is_labelled && sizes.len() >= MIN_SIZES_ACROSS && sizes.is_sorted_by(|a, b| a < b))
-            .then_some(row.line)
-    })
-}
-
-/// The number in a heading such as `1000` or `N = 1000`.
-pub fn parse_size_heading(heading: &str) -> Option<f64> {
-    heading.rsplit('=').next()?.trim().parse().ok()
-}
-
 /// Whether two column names are equal, ignoring letter case and whitespace.
-pub(super) fn is_same_name(a: &str, b: &str) -> bool {
+pub fn is_same_name(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars()
             .filter(|c| !c.is_whitespace())

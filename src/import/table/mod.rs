@@ -8,15 +8,19 @@ mod records;
 mod sections;
 #[cfg(test)]
 mod tests;
+pub mod transposed;
 pub mod unit;
 
 use std::fmt::Display;
 
+use itertools::Itertools;
+
 use crate::support::error::{Error, Result};
 use crate::support::warnings::warning;
-use layout::{TableLayout, is_same_name};
-pub use layout::{line_with_sizes_across, parse_size_heading};
-use number::{DecimalMark, MarksSeen, ParsedNumber};
+use layout::TableLayout;
+pub use layout::is_same_name;
+use number::{DecimalMark, MarksSeen, ParsedNumber, mark_implied_by_thousands};
+pub use number::{is_number, parse_size};
 use records::{Separator, check_record, markdown_rules, records, total_error};
 pub use sections::Section;
 use unit::Measure;
@@ -257,8 +261,16 @@ impl InputTable {
                 .iter()
                 .flat_map(|&column| numbers(column))
                 .any(is_ambiguous_comma);
-        let file_mark =
-            MarksSeen::union(&marks_seen).mark_or(is_plain.then_some(DecimalMark::Point));
+        let default_mark = if is_plain {
+            Some(DecimalMark::Point)
+        } else {
+            let fields = |column| self.rows().map(move |row| row.text(column));
+            let implied = wanted
+                .iter()
+                .filter_map(|&column| mark_implied_by_thousands(fields(column)));
+            implied.dedup().exactly_one().ok()
+        };
+        let file_mark = MarksSeen::union(&marks_seen).mark_or(default_mark);
         self.decimal_marks.fill(file_mark);
         for (column, marks_seen) in wanted.iter().zip(marks_seen) {
             self.decimal_marks[column.0] = marks_seen.mark_or(file_mark);
@@ -352,7 +364,7 @@ impl<'a> InputRow<'a> {
 }
 
 /// Converts all line ends to `\n`, and rejects binary files.
-fn normalize_line_ends(text: &str) -> Result<String> {
+pub fn normalize_line_ends(text: &str) -> Result<String> {
     if text.contains('\0') {
         return Err(Error::new(
             "this is not plain text; in a spreadsheet, save it as CSV (UTF-8)",

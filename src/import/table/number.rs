@@ -100,10 +100,72 @@ impl MarksSeen {
     }
 }
 
+/// The decimal mark of a column such as `30`, `400`, `5,200`, whose style shows that its only mark
+/// separates thousands. `None` if the column does not show that.
+///
+/// A column that is written to three decimals would have `30,000` for 30. A column that is written
+/// to as many as each number needs would have `5,2`. So plain numbers beside a trailing zero rule
+/// out both. Without a trailing zero, the numbers must rise as thousands and not as decimals.
+pub(super) fn mark_implied_by_thousands<'a>(
+    fields: impl Iterator<Item = &'a str>,
+) -> Option<DecimalMark> {
+    let mut plain_units = Vec::new();
+    let mut marked = Vec::new();
+    let mut as_thousands = Vec::new();
+    let mut as_decimals = Vec::new();
+    for field in fields {
+        let (number, unit) = unit::split(field);
+        match ParsedNumber::parse(number) {
+            // A writer who separates thousands would have done so here.
+            ParsedNumber::Plain(1_000.0..) => return None,
+            ParsedNumber::Plain(value) if value > 0.0 => {
+                plain_units.push(unit);
+                as_thousands.push(value);
+                as_decimals.push(value);
+            }
+            ParsedNumber::Ambiguous { point, comma } => {
+                marked.push((number, unit));
+                as_thousands.push(point.max(comma));
+                as_decimals.push(point.min(comma));
+            }
+            _ => {}
+        }
+    }
+    let shares_a_unit = marked.iter().any(|(_, unit)| plain_units.contains(unit));
+    let has_trailing_zero = marked.iter().any(|(number, _)| number.ends_with('0'));
+    let rises_only_as_thousands =
+        marked.len() > 1 && as_thousands.is_sorted() && !as_decimals.is_sorted();
+    if !shares_a_unit || !(has_trailing_zero || rises_only_as_thousands) {
+        return None;
+    }
+    if marked.iter().all(|(number, _)| number.contains(',')) {
+        Some(DecimalMark::Point)
+    } else if marked.iter().all(|(number, _)| number.contains('.')) {
+        Some(DecimalMark::Comma)
+    } else {
+        None
+    }
+}
+
 /// Whether a field is a number, with a unit or without.
-pub(super) fn is_number(field: &str) -> bool {
+pub fn is_number(field: &str) -> bool {
     let (number, unit) = unit::split(field);
     ParsedNumber::parse(number) != ParsedNumber::NotANumber && unit::lookup(unit).is_some()
+}
+
+/// Parses a size that stands alone, such as `1e6`, `2^20`, `64k` or `50,000`. A size is seldom a
+/// fraction, so a comma before three digits separates thousands.
+pub fn parse_size(text: &str) -> Option<f64> {
+    let (number, name) = unit::split(text.trim());
+    let (_, unit_size) = unit::lookup(name)?;
+    let number = match ParsedNumber::parse(number) {
+        ParsedNumber::NotANumber => return None,
+        ParsedNumber::Plain(number)
+        | ParsedNumber::Marked(_, number)
+        | ParsedNumber::Ambiguous { point: number, .. } => number,
+    };
+    let size = number * unit_size;
+    (size > 0.0 && size.is_finite()).then_some(size)
 }
 
 /// The value of a size written as `2^10`, `2**10` or `1<<10`.

@@ -66,6 +66,19 @@ impl RawRecord {
         self.fields.len()
     }
 
+    /// The number of fields that are not empty.
+    pub fn filled_fields(&self) -> usize {
+        self.fields().filter(|field| !field.is_empty()).count()
+    }
+
+    /// The record without its first `count` fields.
+    pub fn without_first(self, count: usize) -> RawRecord {
+        RawRecord {
+            fields: self.fields.iter().skip(count).collect(),
+            ..self
+        }
+    }
+
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(unquoted)
     }

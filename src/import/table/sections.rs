@@ -201,9 +201,9 @@ impl SectionReader<'_> {
         let fits = if is_whitespace {
             header.width() == row.width()
         } else {
-            filled_fields(header) + 1 >= filled_fields(row)
+            header.filled_fields() + 1 >= row.filled_fields()
         };
-        if !fits || filled_fields(header) < 2 || header.has_number() || !row.has_number() {
+        if !fits || header.filled_fields() < 2 || header.has_number() || !row.has_number() {
             return false;
         }
         let is_known = |name: &str| {
@@ -216,7 +216,7 @@ impl SectionReader<'_> {
             .any(|name| !name.is_empty() && is_known(name));
         let has_title = above
             .last()
-            .is_some_and(|title| is_whitespace || filled_fields(title) == 1);
+            .is_some_and(|title| is_whitespace || title.filled_fields() == 1);
         // In a space-separated file, a title with as many words as there are columns looks like a
         // header.
         let may_be_title = is_whitespace && header.width() == self.header.names.len();
@@ -350,7 +350,7 @@ impl SectionReader<'_> {
             return !record.has_number() || self.follows_gap(record.line);
         }
         // A spreadsheet pads a title with empty fields, but so does a row that has only its label.
-        record.width() == 1 || (filled_fields(record) == 1 && self.header.key_column == Some(0))
+        record.width() == 1 || (record.filled_fields() == 1 && self.header.key_column == Some(0))
     }
 
     fn start_section(&mut self, section: Section) -> Result<()> {
@@ -420,10 +420,6 @@ impl SectionReader<'_> {
                 .to_owned(),
         )
     }
-}
-
-fn filled_fields(record: &RawRecord) -> usize {
-    record.fields().filter(|field| !field.is_empty()).count()
 }
 
 /// The index of `name` in `names`. An exact match wins over one that ignores case and spaces.

@@ -107,12 +107,27 @@ fn a_number_that_could_mean_two_things_is_refused() {
         "n;wall time\n1;1.250\n",
         "n,wall time\n1,\"1,250\"\n",
         "n;wall time\n1;1,250\n2;0,5\n3;0.5\n",
+        "n;wall time\n1;1,253\n2;3\n",
+        "n;wall time\n1;1,250\n2;3000\n",
     ] {
         let message = error_message(file);
         assert!(
             message.starts_with("line 2: ") && message.contains("could mean"),
             "{message}"
         );
+    }
+}
+
+#[test]
+fn plain_numbers_can_show_that_a_mark_separates_thousands() {
+    for (times, largest) in [
+        (["30", "400", "5,200"], 5_200.0),
+        (["30", "400", "5.200"], 5_200.0),
+        (["400", "5,213", "66,127"], 66_127.0),
+    ] {
+        let rows = (1..).zip(times).map(|(n, time)| format!("{n};{time}\n"));
+        let file = "n;wall time\n".to_owned() + &rows.collect::<String>();
+        assert_eq!(read(&file).unwrap()[2], (3.0, largest), "{file}");
     }
 }
 

@@ -1,6 +1,9 @@
 //! The table that every tool's export is converted to, and helpers shared by the tools' readers.
 
+use std::borrow::Cow;
+
 use itertools::{Itertools, chain};
+use regex_lite::{Captures, Regex};
 
 use crate::import::named_column::NamedColumn;
 use crate::import::table::unit::{self, Measure};
@@ -141,6 +144,22 @@ pub fn parse_printed_number(line: u64, word: &str) -> Result<f64> {
     number.map_err(|_| Error::new(format!("line {line}: {word:?} is not a number")))
 }
 
+/// Parses JSON. Tools write 0/0 as `NaN` and 1/0 as `Infinity`, which JSON does not allow, so those
+/// are read as `null`.
 pub fn parse_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| Error::new(error.to_string()))
+    serde_json::from_str(text)
+        .or_else(|_| serde_json::from_str(&with_null_for_non_finite(text)))
+        .map_err(|error| Error::new(error.to_string()))
+}
+
+fn with_null_for_non_finite(json: &str) -> Cow<'_, str> {
+    // Strings are matched too, so that the same words inside them are left alone.
+    let pattern = Regex::new(r#""(?:[^"\\]|\\.)*"|-?(?:NaN|nan|Infinity|inf)\b"#);
+    let replacement = |found: &Captures| match &found[0] {
+        string if string.starts_with('"') => string.to_owned(),
+        _ => "null".to_owned(),
+    };
+    pattern
+        .expect("the pattern is valid")
+        .replace_all(json, replacement)
 }

@@ -50,9 +50,7 @@ pub fn read(text: &str) -> Result<Export> {
         benchmarks: Vec<GoogleRun>,
     }
     let mut runs = if text.trim_start().starts_with('{') {
-        // The tool writes 0/0 as NaN, which JSON does not allow.
-        let text = text.replace(": NaN", ": null").replace(": -NaN", ": null");
-        parse_json::<GoogleReport>(&text)?.benchmarks
+        parse_json::<GoogleReport>(text)?.benchmarks
     } else if text.contains("cpu_time") {
         read_csv(text)?
     } else {

@@ -7,6 +7,7 @@ mod google;
 pub(super) mod hyperfine;
 mod jmh;
 mod names;
+mod pytest;
 
 use crate::import::table::Section;
 use crate::support::error::{Error, Result};
@@ -23,6 +24,7 @@ pub enum BenchmarkTool {
     Jmh,
     Go,
     Criterion,
+    PytestBenchmark,
 }
 
 impl BenchmarkTool {
@@ -33,7 +35,9 @@ impl BenchmarkTool {
         let has_keys =
             |keys: &[&str]| is_json && keys.iter().all(|key| text.contains(&format!("\"{key}\"")));
         let has_words = |words: &[&str]| first_lines.iter().any(|line| has_all_words(line, words));
-        if has_keys(&["results", "command"])
+        if has_keys(&["benchmarks", "stats", "rounds"]) {
+            Some(BenchmarkTool::PytestBenchmark)
+        } else if has_keys(&["results", "command"])
             || has_words(&["command", "stddev", "median", "user", "system"])
             || first_lines
                 .iter()
@@ -81,6 +85,9 @@ impl BenchmarkTool {
                 criterion::read(text),
                 "criterion's raw.csv or its console output",
             ),
+            BenchmarkTool::PytestBenchmark => {
+                (pytest::read(text), "pytest-benchmark's --benchmark-json")
+            }
         };
         let mut export =
             export.map_err(|error| Error::new(format!("{error} (read as {formats})")))?;
@@ -99,6 +106,14 @@ impl BenchmarkTool {
         Ok(export)
     }
 
+    /// Whether the tool sums up its own repeats, in columns called `mean`, `median`, `min` and `max`.
+    pub fn has_a_column_for_each_stat(self) -> bool {
+        matches!(
+            self,
+            BenchmarkTool::Hyperfine | BenchmarkTool::PytestBenchmark
+        )
+    }
+
     /// Whether a line stands between two runs of the tool, in a file that joins their output.
     fn separates_runs(self, row: &str) -> bool {
         let row = row
@@ -110,6 +125,7 @@ impl BenchmarkTool {
             BenchmarkTool::Jmh => &["Benchmark ", "Benchmark\"", "Benchmark,"],
             BenchmarkTool::Go => &["goos:", "ok ", "FAIL\t"],
             BenchmarkTool::Criterion => &["Running "],
+            BenchmarkTool::PytestBenchmark => &[],
         };
         starts.iter().any(|start| row.starts_with(start))
     }

@@ -196,6 +196,8 @@ impl Results {
                 let error = summary.sampled(distinct).map_or(0.0, |mean| mean.error);
                 (summary.mean()?, error)
             }
+            Stat::Median => (summary.median()?, 0.0),
+            Stat::Min => (summary.range()?.0, 0.0),
             Stat::Max => (self.greatest_value(cell, metric)?, 0.0),
         };
         Some(Measurement {

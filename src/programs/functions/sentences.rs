@@ -270,10 +270,11 @@ fn class_text(finding: &Finding, sizes: &[String]) -> String {
 }
 
 /// The fitted formula in the names of the sizes, if one class fits.
-pub fn formula(finding: &Finding, sizes: &[String]) -> Option<String> {
+fn formula(finding: &Finding, sizes: &[String]) -> Option<String> {
+    let formula = finding.formula(sizes)?;
     match sizes {
-        [only] => Some(in_terms_of(&finding.growth().formula()?, only)),
-        _ => Some(finding.joint_class(sizes)?.formula),
+        [only] => Some(in_terms_of(&formula, only)),
+        _ => Some(formula),
     }
 }
 

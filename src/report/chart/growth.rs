@@ -237,6 +237,8 @@ impl GrowthChart<'_> {
                 "Markers are the measurements."
             }
             Stat::Mean => "Markers are means, and bars are two standard errors.",
+            Stat::Median => "Markers are medians, and bars are two standard errors.",
+            Stat::Min => "Each marker is the least value seen at its size.",
             Stat::Max => "Each marker is the worst value seen at its size.",
         });
         if points().any(|point| point.value == 0.0) {

@@ -43,6 +43,8 @@ pub struct Growth {
     pub base: Option<f64>,
     /// The fit of the best curve, with the coefficients of its formula.
     pub fit: Option<Fit>,
+    /// The fits of the other curves that the data cannot rule out.
+    pub(super) rival_fits: Vec<Fit>,
     pub(super) shape: SeriesShape,
     /// Every curve that the data cannot rule out, the best first.
     pub(super) curves: Vec<GrowthCurve>,
@@ -150,10 +152,12 @@ impl Growth {
     fn from_ranking(ranking: ModelRanking, points: &[SeriesPoint]) -> Growth {
         let fit = ranking.best().fit.clone();
         let mut curves = vec![ranking.best().curve.clone()];
+        let mut rival_fits = Vec::new();
         for model in &ranking.models[1..] {
             // However ragged the data, it does not follow a curve that it has left far behind.
             if drift::rise(points, &model.curve.formula, Threshold::ANY_DATA).is_none() {
                 curves.push(model.curve.clone());
+                rival_fits.push(model.fit.clone());
             }
         }
         let larger = trend::larger_sizes(points, MIN_SLOPE_SIZES);
@@ -166,6 +170,7 @@ impl Growth {
                 SeriesShape::Rising
             },
             curves,
+            rival_fits,
             fit: Some(fit),
             points: points.to_vec(),
             ..Growth::default()

@@ -6,6 +6,7 @@ use regex_lite::{Captures, Regex};
 
 use super::analysis::Growth;
 use super::class::{self, EXPONENTIAL};
+use super::finding::Finding;
 use super::fit::Term;
 use super::formula::{Formula, Operator};
 use crate::support::digits::to_places;
@@ -56,6 +57,16 @@ impl Growth {
     }
 }
 
+impl Finding {
+    /// The fitted formula: in `n` if there is one size, and otherwise in the names of the `sizes`.
+    pub fn formula(&self, sizes: &[String]) -> Option<String> {
+        match sizes {
+            [_] => self.growth().formula(),
+            _ => Some(self.joint_class(sizes)?.formula),
+        }
+    }
+}
+
 /// A class or a formula as it would be printed in a book: `n^2*log2(n)` becomes `n²·log₂ n`.
 pub fn typeset(text: &str) -> String {
     const SPELLINGS: [(&str, &str); 6] = [
@@ -91,6 +102,7 @@ fn term_text(term: &Term) -> String {
     let coefficient = term.value / libm::exp(curve.ln_at(&[term.size]));
     match number_text(coefficient).as_str() {
         "1" => curve_text(curve),
+        "-1" => format!("-{}", curve_text(curve)),
         number => format!("{number}*{}", curve_text(curve)),
     }
 }

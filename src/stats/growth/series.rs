@@ -25,6 +25,10 @@ pub enum Noise {
 pub enum Stat {
     /// The average case
     Mean,
+    /// The middle value, which a few disturbed repeats do not move
+    Median,
+    /// The least value, which for timings is the least disturbed
+    Min,
     /// The worst case seen
     Max,
 }
@@ -32,7 +36,22 @@ pub enum Stat {
 impl Stat {
     /// The words that go before a metric's name in a sentence.
     pub fn qualifier(self) -> &'static str {
-        if self == Stat::Max { "the worst " } else { "" }
+        match self {
+            Stat::Mean => "",
+            Stat::Median => "the median ",
+            Stat::Min => "the least ",
+            Stat::Max => "the worst ",
+        }
+    }
+
+    /// The statistic's name, which is also that of its column in a benchmarking tool's export.
+    pub fn name(self) -> &'static str {
+        match self {
+            Stat::Mean => "mean",
+            Stat::Median => "median",
+            Stat::Min => "min",
+            Stat::Max => "max",
+        }
     }
 }
 
@@ -60,26 +79,16 @@ impl Measurement {
         repeats: impl ExactSizeIterator<Item = f64> + Clone,
         stat: Stat,
     ) -> Self {
-        let count = repeats.len() as f64;
-        let greatest = repeats.clone().fold(f64::MIN, f64::max);
-        if stat == Stat::Max {
-            return Measurement {
-                sizes,
-                value: greatest,
-                error: 0.0,
-            };
-        }
-        // Summing offsets makes the mean of equal numbers exact.
-        let value = greatest
-            - repeats
-                .clone()
-                .map(|repeat| (greatest - repeat) / count)
-                .sum::<f64>();
-        let squares: f64 = repeats.map(|repeat| (repeat - value).powi(2)).sum();
+        let (value, error) = match stat {
+            Stat::Mean => mean_and_error(repeats),
+            Stat::Median => median_and_error(repeats.collect()),
+            Stat::Min => (repeats.fold(f64::MAX, f64::min), 0.0),
+            Stat::Max => (repeats.fold(f64::MIN, f64::max), 0.0),
+        };
         Measurement {
             sizes,
             value,
-            error: (squares / (count - 1.0).max(1.0) / count).sqrt(),
+            error,
         }
     }
 
@@ -90,6 +99,37 @@ impl Measurement {
             error: self.error,
         }
     }
+}
+
+/// The mean of `repeats`, and its standard error.
+fn mean_and_error(repeats: impl ExactSizeIterator<Item = f64> + Clone) -> (f64, f64) {
+    let count = repeats.len() as f64;
+    let greatest = repeats.clone().fold(f64::MIN, f64::max);
+    // Summing offsets makes the mean of equal numbers exact.
+    let offsets = repeats.clone().map(|repeat| (greatest - repeat) / count);
+    let mean = greatest - offsets.sum::<f64>();
+    let squares: f64 = repeats.map(|repeat| (repeat - mean).powi(2)).sum();
+    (mean, (squares / (count - 1.0).max(1.0) / count).sqrt())
+}
+
+/// The median of `repeats`, and its standard error. The error comes from the median absolute
+/// deviation, so that outliers do not inflate it.
+fn median_and_error(repeats: Vec<f64>) -> (f64, f64) {
+    /// For normal data, the standard deviation is this multiple of the median absolute deviation.
+    const SD_PER_DEVIATION: f64 = 1.4826;
+    /// For normal data, the error of a median is √(π/2) times that of a mean.
+    const MEDIAN_ERROR_FACTOR: f64 = 1.2533;
+    let count = repeats.len() as f64;
+    let middle = median(repeats.clone());
+    let deviations = repeats.iter().map(|repeat| (repeat - middle).abs());
+    let sd = SD_PER_DEVIATION * median(deviations.collect());
+    (middle, MEDIAN_ERROR_FACTOR * sd / count.sqrt())
+}
+
+/// The middle number, or the mean of the middle two. There must be at least one.
+fn median(mut numbers: Vec<f64>) -> f64 {
+    numbers.sort_by(f64::total_cmp);
+    numbers[(numbers.len() - 1) / 2].midpoint(numbers[numbers.len() / 2])
 }
 
 /// The value at one size.

@@ -1,6 +1,9 @@
 //! `fit`, from a file on disk to what the user reads.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod files;
+mod predictions;
 
 use common::{Lab, Ran, assert_line_with, in_repo};
 use serde_json::{Value, json};
@@ -50,8 +53,8 @@ fn each_group_gets_its_class_and_verdict() {
         assert!((groups[index]["exponent"].take().as_f64().unwrap() - slope).abs() < 0.01);
     }
     let expected = json!([
-        {"group": "merge", "best": "n log n", "plausible": ["n log n"], "exponent": null, "base": null, "verdict": "supported"},
-        {"group": "bubble", "best": "n^2", "plausible": ["n^2"], "exponent": null, "base": null, "verdict": "refuted"},
+        {"group": "merge", "best": "n log n", "plausible": ["n log n"], "exponent": null, "base": null, "formula": "n*log2(n) - n", "verdict": "supported"},
+        {"group": "bubble", "best": "n^2", "plausible": ["n^2"], "exponent": null, "base": null, "formula": "0.5*n^2", "verdict": "refuted"},
     ]);
     assert_eq!(groups, expected);
 }
@@ -208,7 +211,7 @@ fn bad_input_is_refused_with_its_place() {
         (
             "sort,10,20,40,80\nslow,1,4,16,64\n",
             "O(n)",
-            "sizes … down a column",
+            "sizes run across line 1 … \"y\" … \"slow\"",
         ),
         ("{\"n\": [1, 2]}", "O(n)", "export … --from"),
     ];
