@@ -442,3 +442,30 @@ fn goals_that_a_board_ignores_make_one_cell_whatever_their_order() {
     assert_eq!(rows("[50, 60]"), rows("[60, 50]"));
     assert_eq!(rows("[50, 100, 60]"), rows("100"));
 }
+
+#[test]
+fn a_start_on_the_command_line_is_like_one_in_the_file() {
+    let lab = Lab::new();
+    lab.write("list.txt", "Ladders: 3-22, 40-77\nSnakes: 98-2, 55-7\n");
+    let jumps = "[jumps]\n3 = 22\n40 = 77\n98 = 2\n55 = 7\n";
+    lab.write("own.toml", format!("goal = 100\nstart = 1\n{jumps}"));
+    let mean_rolls = |arguments: &[&str]| solve(&lab, arguments)["mean_rolls"].as_f64().unwrap();
+    assert_near(mean_rolls(&["list.txt"]), 47.5645, 1e-4);
+    assert_near(mean_rolls(&["own.toml", "--start", "0"]), 47.5645, 1e-4);
+    assert_eq!(
+        mean_rolls(&["list.txt", "--start", "1"]),
+        mean_rolls(&["own.toml"])
+    );
+    // From 99, only a roll of 1 moves the piece.
+    assert_near(mean_rolls(&["list.txt", "--start", "99"]), 6.0, 1e-9);
+    for (start, reason) in [
+        ("100", "--start … goal"),
+        ("101", "--start … no square 101"),
+    ] {
+        lab.ludometer(&[
+            "ladders", "draw", "list.txt", "--to", "b.svg", "--start", start,
+        ])
+        .exits(2)
+        .warns(reason);
+    }
+}

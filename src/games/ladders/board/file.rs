@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::loaded::{BoardError, LoadedBoard};
 use super::track::TrackSquare;
-use super::{csv_file, json_file, toml_file};
+use super::{csv_file, json_file, jump_list, toml_file};
 use crate::support::error::{Error, Result, unknown};
 
 /// The name and the TOML text of each built-in board.
@@ -88,12 +88,21 @@ fn parse(name: &str, text: &str, goal: TrackSquare) -> Result<LoadedBoard, Board
         .extension()
         .unwrap_or_default()
         .to_ascii_lowercase();
-    match extension.to_str() {
-        Some("toml") => toml_file::parse(text),
-        Some("json") => json_file::parse(text, goal),
+    let parsed = match extension.to_str() {
+        Some("toml") => return toml_file::parse(text),
+        Some("json") => return json_file::parse(text, goal),
         Some("csv" | "tsv") => csv_file::parse(text, goal),
         _ if text.contains('=') => toml_file::parse(text),
         _ if text.trim_start().starts_with(['[', '{']) => json_file::parse(text, goal),
         _ => csv_file::parse(text, goal),
+    };
+    match parsed {
+        Err(error) if jump_list::is_list(text) => {
+            // A mistake in TOML or JSON is better explained by that format's reader.
+            let is_structured = text.replace("=>", "").contains(['=', '{', '[']);
+            jump_list::parse(text, goal)
+                .map_err(|list_error| if is_structured { error } else { list_error })
+        }
+        parsed => parsed,
     }
 }

@@ -5,6 +5,7 @@ mod csv_file;
 pub mod file;
 pub mod graph;
 mod json_file;
+mod jump_list;
 mod loaded;
 mod matrix;
 #[cfg(test)]
@@ -50,6 +51,35 @@ impl LaddersBoard {
             Self::Track(track) => PieceState::on(track.start),
             Self::Graph(graph) => PieceState::on(graph.start),
         }
+    }
+
+    /// Makes pieces start on the square `start`, or on the space of a graph that has that id.
+    pub fn set_start(&mut self, start: u32) -> Result<(), String> {
+        let name = start.to_string();
+        let Some(place) = (0..self.places()).find(|&place| self.name(place) == name) else {
+            return Err(format!("the board has no square {start}"));
+        };
+        if self.is_goal(place) {
+            return Err(format!("{start} is the goal; start before it"));
+        }
+        let jump_to_zero = self
+            .jumps()
+            .into_iter()
+            .find(|jump| jump.from == 0 || jump.to == 0);
+        match self {
+            Self::Track(track) => {
+                if let Some(Jump { from, to, .. }) = jump_to_zero
+                    && start > 0
+                {
+                    return Err(format!(
+                        "the jump from {from} to {to} needs square 0, which only a board that starts there has"
+                    ));
+                }
+                track.start = place;
+            }
+            Self::Graph(graph) => graph.start = place,
+        }
+        Ok(())
     }
 
     pub fn is_goal(&self, place: u32) -> bool {

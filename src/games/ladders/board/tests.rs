@@ -175,7 +175,17 @@ fn a_board_loads_in_the_shapes_that_people_keep_it_in() {
             "Ladders": [{"bottom": 3, "top": 12}, ["L", 8, 17]]}}"#,
         "goal = 100\n[snakes]\n15 = 4\n19 = 7\n[ladders]\n3 = 12\n8 = 17",
     ];
-    for text in tables.into_iter().chain(others) {
+    let lists = [
+        "Ladders (up):\n* 3 -> 12\n* 8 -> 17\n\nSnakes (down):\n* 15 -> 4\n* 19 -> 7",
+        "Ladders: 3-12, 8-17\r\nSnakes: 15–4, 19-7\r\n",
+        "Snakes (2): 15→4; 19→7. Ladders (2): 3 to 12 and 8 to 17",
+        "Ladder 1: 3 => 12\nLadder 2: 8 => 17\nSnake 1: 15 => 4\nSnake 2: 19 => 7",
+        "1. 3->12 (ladder)\n2. 15->4 (snake)\n3. 8->17 (ladder)\n4. 19->7 (snake)",
+        "snakes = {15: 4, 19: 7}\nladders = [(3, 12), (8, 17)]",
+        "2\n15 4\n19 7\n2\n3 12\n8 17\n",
+        "1\n2\n3 12\n8 17\n2\n15 4\n19 7\n2\nAda\nBob\n",
+    ];
+    for text in tables.into_iter().chain(others).chain(lists) {
         let found = file::load("b.txt", None, || Ok(text))
             .unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!(found.warnings(&RaceRules::STANDARD), [""; 0], "{text}");
@@ -207,7 +217,7 @@ fn a_likely_mistake_gets_a_warning() {
         ),
         (
             "goal = 100\nstart = 1\n[jumps]\n1 = 38",
-            "1 can never be reached",
+            "the jump on square 1 is never taken",
         ),
         (
             "2 1\n13 22\n18 27\n15 4",
@@ -375,6 +385,22 @@ fn a_bad_board_is_refused_with_its_line_and_the_cause() {
             "expected one of `shield`",
         ),
         ("b.toml:", "spaces = []", "no space is a goal"),
+        (
+            "b.txt:2:",
+            "Ladders: 3-12\nSnakes: 15-4, 19",
+            "not part of a jump",
+        ),
+        ("b.txt:2:", "Ladders: 3-12\nSnakes: 150-4", "off the board"),
+        (
+            "b.txt:3:",
+            "1\n3 12\n2\n15 4",
+            "counts 2, but the list below it has 1",
+        ),
+        (
+            "b.txt:1:",
+            "30\n1\n3 12\n1\n15 4",
+            "a number of boards or a goal",
+        ),
     ];
     for (place, text, cause) in cases {
         let message = load(place.split(':').next().unwrap(), text)

@@ -30,7 +30,15 @@ pub fn check(board: &LaddersBoard, rules: &RaceRules) -> Vec<String> {
             && board.jump(place).is_none();
         !reached[place as usize] && !is_walked
     };
-    let missed: Vec<_> = board.drawn_places().filter(is_missed).collect();
+    let mut missed: Vec<_> = board.drawn_places().filter(is_missed).collect();
+    let start = board.start().place;
+    if board.jump(start).is_some() && missed.contains(&start) {
+        missed.retain(|&place| place != start);
+        warnings.push(format!(
+            "the jump on {noun} {} is never taken, since pieces start there and no roll stops on it",
+            board.name(start)
+        ));
+    }
     if !missed.is_empty() {
         let plural = if missed.len() > 1 { "s" } else { "" };
         let names = listed_up_to(MAX_NAMED, missed.iter().map(|&place| board.name(place)));

@@ -21,6 +21,9 @@ pub struct BoardFlags {
     /// The last square of a board that does not give its own [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_GOAL)))]
     goal: Option<u32>,
+    /// The square that pieces start on [default: the board's own, or else 0]
+    #[arg(long, value_name = "N")]
+    start: Option<u32>,
 }
 
 #[derive(clap::Args)]
@@ -58,9 +61,13 @@ pub struct RuleFlags {
 impl BoardFlags {
     /// Loads the board, and prints any warnings about it under `rules`.
     pub fn load(&self, rules: &RaceRules) -> Result<LaddersBoard> {
-        let loaded = file::load(&self.name, self.goal, || {
+        let mut loaded = file::load(&self.name, self.goal, || {
             input::read_text(Path::new(&self.name))
         })?;
+        if let Some(start) = self.start {
+            let moved = loaded.board.set_start(start);
+            moved.map_err(|reason| Error::new(reason).at("--start"))?;
+        }
         for message in &loaded.warnings(rules) {
             warning!("{message}");
         }
