@@ -1,10 +1,11 @@
 //! Works out what kind of file some bytes are, and reads each part of it that has measurements.
 
-use super::columns::ImportSource;
+use super::columns::{ImportSelection, ImportSource};
+use super::measurements::{ImportedData, read_columns};
 use super::table::transposed::{SizeRow, TransposedTable};
 use super::table::{is_number, is_same_name, normalize_line_ends};
+use super::tools::BenchmarkTool;
 use super::workbook::{self, Sheet};
-use super::{BenchmarkTool, ImportSelection, ImportedData, read_columns};
 use crate::support::error::{Error, Result};
 use crate::support::input::decode;
 use crate::support::warnings::warning;
