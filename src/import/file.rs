@@ -3,7 +3,7 @@
 use super::columns::{ImportSelection, ImportSource};
 use super::measurements::{ImportedData, read_columns};
 use super::table::transposed::{SizeRow, TransposedTable};
-use super::table::{is_number, is_same_name, normalize_line_ends};
+use super::table::{checked_text, is_number, is_same_name};
 use super::tools::BenchmarkTool;
 use super::workbook::{self, Sheet};
 use crate::support::error::{Error, Result};
@@ -69,14 +69,14 @@ fn has_table(sheet: &Sheet, wanted: &[&str]) -> bool {
 }
 
 fn read_text(text: &str, selection: &ImportSelection) -> Result<ImportedData> {
+    let text = &checked_text(text)?;
     let as_columns = || read_columns(ImportSource::read(text, selection)?, selection);
     if selection.tool.is_some() || BenchmarkTool::detect(text).is_some() {
         return as_columns();
     }
-    let text = normalize_line_ends(text)?;
-    match SizeRow::find(&text, &selection.x) {
+    match SizeRow::find(text, &selection.x) {
         None => as_columns(),
-        Some(row) if row.is_clearly_sizes => read_transposed(row.read_tables(&text)?, selection),
+        Some(row) if row.is_clearly_sizes => read_transposed(row.read_tables(text)?, selection),
         Some(SizeRow { line, .. }) => as_columns().map_err(|error| {
             Error::new(format!(
                 "{error}; if line {line} has the sizes, put \"n\" in its first field"

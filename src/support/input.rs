@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use crate::support::error::{Error, Result};
 
@@ -51,4 +54,17 @@ fn too_large(name: impl Display) -> Error {
 /// replaced.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// The text with `\n` for every line end, and without the colour codes of a terminal's log.
+pub fn plain_text(text: &str) -> String {
+    static TERMINAL_CODE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1B\[[0-9;]*[A-Za-z]").expect("the pattern is valid"));
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // The search for one character is much quicker than the pattern.
+    if text.contains('\x1b') {
+        TERMINAL_CODE.replace_all(&text, "").into_owned()
+    } else {
+        text
+    }
 }

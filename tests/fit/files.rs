@@ -141,3 +141,20 @@ fn pytest_benchmarks_json_gives_a_group_for_each_function_and_the_chosen_statist
         classes(&file, &[])
     );
 }
+
+#[test]
+fn a_log_may_have_colours_and_any_line_ends_or_spaces() {
+    let mut log = "[info] Benchmark (n) Mode Cnt Score Error Units\n".to_owned();
+    for n in [100, 200, 400, 800, 1600, 3200] {
+        log += &format!("[info] S.sort {n} avgt 5 {} ± 1 us/op\n", n * n);
+    }
+    let as_sbt_colours_it = log.replace("[info]", "\x1b[0m[\x1b[0minfo\x1b[0m]\x1b[0J");
+    let as_a_browser_copies_it = log.replace(' ', "\u{a0}");
+    for file in [
+        as_sbt_colours_it,
+        as_a_browser_copies_it,
+        log.replace('\n', "\r"),
+    ] {
+        assert_eq!(classes(&file, &[]), [": n^2"]);
+    }
+}

@@ -284,7 +284,7 @@ fn the_boards_in_the_manual_can_be_solved() {
                 .as_u64()
                 .unwrap()
         });
-    assert_eq!(shortest.collect::<Vec<_>>(), [3, 14, 14, 2, 1]);
+    assert_eq!(shortest.collect::<Vec<_>>(), [3, 14, 8, 14, 2, 1]);
 }
 
 #[test]
@@ -449,7 +449,10 @@ fn a_start_on_the_command_line_is_like_one_in_the_file() {
     lab.write("list.txt", "Ladders: 3-22, 40-77\nSnakes: 98-2, 55-7\n");
     let jumps = "[jumps]\n3 = 22\n40 = 77\n98 = 2\n55 = 7\n";
     lab.write("own.toml", format!("goal = 100\nstart = 1\n{jumps}"));
-    let mean_rolls = |arguments: &[&str]| solve(&lab, arguments)["mean_rolls"].as_f64().unwrap();
+    let mean_rolls = |arguments: &[&str]| {
+        let alone = solve(&lab, &[arguments, &["--players", "1"]].concat());
+        alone["mean_rolls"].as_f64().unwrap()
+    };
     assert_near(mean_rolls(&["list.txt"]), 47.5645, 1e-4);
     assert_near(mean_rolls(&["own.toml", "--start", "0"]), 47.5645, 1e-4);
     assert_eq!(
@@ -467,5 +470,29 @@ fn a_start_on_the_command_line_is_like_one_in_the_file() {
         ])
         .exits(2)
         .warns(reason);
+    }
+}
+
+#[test]
+fn lists_in_two_styles_are_read_whole_or_refused() {
+    let lab = Lab::new();
+    for list in [
+        "Ladders: 3-22, 40-77\nSnakes:\n* 98 -> 2\n* 55 -> 7\n",
+        "Ladders:\n1. 3: 22\n2. 40: 77\nSnakes\n98 to 2\n55 to 7\n",
+        "Snakes: 98: 2, 55: 7\nLadders: 3: 22  40: 77\n",
+        "2\r3 22\r40 77\r2\r98 2\r55 7\r",
+        "Board of 2024-01-02\nfrom,to\n3,22\n40,77\n98,2\n55,7\n",
+    ] {
+        let alone = solve(lab.write("b.txt", list), &["b.txt", "--players", "1"]);
+        assert_near(alone["mean_rolls"].as_f64().unwrap(), 47.5645, 1e-4);
+    }
+    for list in [
+        "Snakes: (98, 2), (55, 7)\n\nLadders\n3 22\n40 77\n",
+        "Ladders\n3,22\n40,77\nSnakes\n98 -> 2\n55 -> 7\n",
+    ] {
+        lab.write("b.txt", list)
+            .ludometer(&["ladders", "solve", "b.txt"])
+            .exits(2)
+            .warns("b.txt: … 3 -> 22");
     }
 }

@@ -16,6 +16,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use crate::support::error::{Error, Result};
+use crate::support::input::plain_text;
 use crate::support::warnings::warning;
 use layout::TableLayout;
 pub use layout::is_same_name;
@@ -64,7 +65,7 @@ impl InputTable {
     /// Reads the table that has the `wanted` columns, passing over any title above it. Blank rows
     /// and repeats of the header are skipped.
     pub fn parse(text: &str, wanted: &[&str]) -> Result<InputTable> {
-        let text = normalize_line_ends(text)?;
+        let text = checked_text(text)?;
         let (mut table, layout) = InputTable::with_header_of(&text, wanted)?;
         let wanted = table.columns_named(wanted)?;
         let mut totals = Vec::new();
@@ -107,7 +108,7 @@ impl InputTable {
     /// columns. Their rows share one set of columns, and [`sections`](Self::sections) tells them
     /// apart.
     pub fn parse_all(text: &str, wanted: &[&str]) -> Result<InputTable> {
-        let text = normalize_line_ends(text)?;
+        let text = checked_text(text)?;
         let (mut table, layout) = InputTable::with_header_of(&text, wanted)?;
         let columns = table.columns_named(wanted)?;
         table.sections = sections::read(&text, &layout, wanted, &mut |line, fields| {
@@ -363,14 +364,14 @@ impl<'a> InputRow<'a> {
     }
 }
 
-/// Converts all line ends to `\n`, and rejects binary files.
-pub fn normalize_line_ends(text: &str) -> Result<String> {
+/// The [`plain_text`] of a file. A binary file is rejected.
+pub fn checked_text(text: &str) -> Result<String> {
     if text.contains('\0') {
         return Err(Error::new(
             "this is not plain text; in a spreadsheet, save it as CSV (UTF-8)",
         ));
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(plain_text(text))
 }
 
 /// Quotes and joins the nonempty names, up to [`MAX_QUOTED`] of them.

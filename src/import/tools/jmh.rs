@@ -146,7 +146,8 @@ fn strip_log_prefix(row: &str) -> &str {
 }
 
 fn is_text_header(row: &str) -> bool {
-    strip_log_prefix(row).starts_with("Benchmark ") && row.trim_end().ends_with(" Units")
+    let mut words = strip_log_prefix(row).split_whitespace();
+    words.next() == Some("Benchmark") && words.next_back() == Some("Units")
 }
 
 /// The benchmarks that a log shows to have failed, each with its parameters.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::count_line;
 use super::loaded::{BoardError, LoadedBoard};
 use super::track::TrackSquare;
 use super::track_builder::TrackBuilder;
 use super::vocabulary::{EndLabel, JumpEnd, JumpKind, words};
+use super::{count_line, jump_list};
 use crate::import::table::{InputColumn, InputRow, InputTable};
 use crate::support::console::counted;
 
@@ -38,6 +38,12 @@ fn read(text: &str, original: &str, goal: TrackSquare) -> Result<LoadedBoard, Bo
     let mut builder = TrackBuilder::with_goal_given(0, goal).map_err(BoardError::new)?;
     let mut pairs = named_pairs(&table);
     if pairs.is_empty() {
+        // The spaces in a list such as `1. 3: 22` would make columns of the wrong numbers.
+        if jump_list::is_list(original)
+            && let Ok(board) = jump_list::parse(original, goal)
+        {
+            return Ok(board);
+        }
         let columns = unnamed_ends(&table)?;
         if table.has_header() {
             let [from, to] = columns.map(|column| table.name(column));
@@ -59,6 +65,11 @@ fn read(text: &str, original: &str, goal: TrackSquare) -> Result<LoadedBoard, Bo
     let types = table.columns().find(has_types);
     let first_row = table.rows().next().map_or(0, |row| row.line() as usize);
     for (line, content) in (1..).zip(original.lines()) {
+        if line < first_row && jump_list::has_only_jumps(content) {
+            let message = "the jumps on this line are written differently from those below; \
+                           write them all in one way, such as 3 -> 22";
+            return Err(BoardError::on_line(line, message));
+        }
         if gives_a_goal(content, line < first_row, goal) {
             builder.warn(format!(
                 "line {line} may give a goal, but a table has none, so the goal is {goal}; \

@@ -6,6 +6,7 @@ use super::loaded::{BoardError, LoadedBoard};
 use super::track::TrackSquare;
 use super::{csv_file, json_file, jump_list, toml_file};
 use crate::support::error::{Error, Result, unknown};
+use crate::support::input::plain_text;
 
 /// The name and the TOML text of each built-in board.
 const BUILT_IN: [(&str, &str); 3] = [
@@ -96,6 +97,7 @@ fn parse(name: &str, text: &str, goal: TrackSquare) -> Result<LoadedBoard, Board
         _ if text.trim_start().starts_with(['[', '{']) => json_file::parse(text, goal),
         _ => csv_file::parse(text, goal),
     };
+    let text = &plain_text(text);
     match parsed {
         Err(error) if jump_list::is_list(text) => {
             // A mistake in TOML or JSON is better explained by that format's reader.

@@ -40,6 +40,24 @@ pub fn is_list(text: &str) -> bool {
     (lines_with_jumps > 0 && 2 * lines_with_jumps >= lines_with_numbers) || is_counted(text)
 }
 
+/// Whether a line has pairs of numbers, and no word but perhaps a first one such as "Snakes". Such a
+/// line is no title or header, wherever it stands.
+pub fn has_only_jumps(line: &str) -> bool {
+    let pairs_up = |line: &str| {
+        let parts = line.split(|character: char| !character.is_ascii_digit());
+        let numbers = parts.filter(|part| !part.is_empty()).count();
+        numbers > 0 && numbers.is_multiple_of(2)
+    };
+    let mut words: Vec<&str> = line.split(|letter: char| !letter.is_alphabetic()).collect();
+    words.retain(|word| !word.is_empty());
+    let other_words = match &words[..] {
+        [first, rest @ ..] if JumpKind::parse(first).is_some() => rest,
+        all => all,
+    };
+    other_words.iter().all(|&word| word == "to")
+        && (pairs_up(line) || pairs_up(&without_numbering(line)))
+}
+
 fn is_counted(text: &str) -> bool {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     lines.next().and_then(count).is_some() && lines.any(|line| count(line).is_some())
@@ -58,7 +76,10 @@ pub fn parse(text: &str, goal: TrackSquare) -> Result<LoadedBoard, BoardError> {
             .add(from, to, jump.kind)
             .map_err(|message| BoardError::on_line(jump.line, message))?;
     }
-    Ok(builder.finish())
+    Ok(LoadedBoard {
+        revision: Some("jumps in lists"),
+        ..builder.finish()
+    })
 }
 
 /// The jumps of lists that each follow their count. A list of players' names is passed over.
