@@ -20,6 +20,7 @@ mod replay;
 mod report;
 mod run;
 mod sbatch;
+mod selection;
 mod slurm_scripts;
 mod submit;
 mod table;

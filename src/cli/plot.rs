@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use super::selection::{chosen_claim, select};
+use crate::model::spec::{Chart, Study};
+use crate::pipeline::analysis::Analysis;
 use crate::pipeline::nodes::{Fault, Node, NodeContent, Place};
-use crate::pipeline::plan::{charts, filter};
+use crate::pipeline::plan::charts;
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Joined;
 use crate::report;
 use crate::report::output_file::OutputFile;
 use crate::support::console::outln;
-use crate::support::error::{Exit, Result};
+use crate::support::error::{Error, Exit, Result};
 
 #[derive(clap::Args)]
 pub struct PlotArgs {
@@ -17,8 +20,11 @@ pub struct PlotArgs {
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
     /// The metric to show. Several with the same unit become the series
-    #[arg(long, required = true, value_name = "NAME")]
+    #[arg(long, required_unless_present = "claim", value_name = "NAME")]
     metric: Vec<String>,
+    /// Draw the chart of the run's claim. If it has several, give the number of one, or its --metric
+    #[arg(long, value_name = "NUMBER", conflicts_with_all = ["form", "x", "series", "log_x", "log_y"])]
+    claim: Option<Option<usize>>,
     /// The file to write: .pdf, .svg or .png
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
@@ -69,28 +75,60 @@ pub struct PlotArgs {
 pub fn run(args: PlotArgs, registry: &Registry) -> Result<Exit> {
     let file = OutputFile::new(&args.to, args.force)?;
     let mut joined = Joined::read(&args.folders, |kind| registry.params_of(kind))?;
-    let mut chart =
-        charts::read(&args.as_table(), &joined.study, false, false).map_err(Fault::into_error)?;
-    let only = filter::of_flags(&args.conditions, &joined.study)?;
-    chart.only = joined.study.named(only);
+    match args.claim {
+        Some(number) => plot_claim(&args, number, &joined, &file, registry)?,
+        None => plot_metric(&args, &mut joined, &file, registry)?,
+    }
+    outln!("wrote {}", args.to.display());
+    Ok(Exit::Done)
+}
+
+fn plot_metric(
+    args: &PlotArgs,
+    joined: &mut Joined,
+    file: &OutputFile,
+    registry: &Registry,
+) -> Result<()> {
+    let chart = args.chart(&args.metric, &joined.study)?;
     let run = joined
         .run_factor()
         .map(|run| joined.study.factors[run].name.clone());
     if chart.x != run && chart.series != run {
         joined.imply_run();
     }
-    report::plot(&joined, &chart, &file, registry)?;
-    outln!("wrote {}", args.to.display());
-    Ok(Exit::Done)
+    let selected = select(joined, &args.conditions)?;
+    report::plot(joined, &selected, &chart, file, registry)
+}
+
+/// Draws the claim that has this `number`, or else the only one that the other flags allow.
+fn plot_claim(
+    args: &PlotArgs,
+    number: Option<usize>,
+    joined: &Joined,
+    file: &OutputFile,
+    registry: &Registry,
+) -> Result<()> {
+    let [run] = &joined.runs[..] else {
+        return Err(Error::new("a claim belongs to one run; give one folder").at("--claim"));
+    };
+    let selected = select(joined, &args.conditions)?;
+    let analysis = Analysis::new(run, registry.extension_of(&run.study))?;
+    let verdicts = chosen_claim(&analysis, &selected, &args.metric, number)?;
+    let chart = args.chart(&[verdicts[0].spec.metric.clone()], &joined.study)?;
+    report::plot_claim(&run.whole(), &verdicts, &chart, file)
 }
 
 impl PlotArgs {
+    /// The chart of these `metrics` that the flags describe.
+    fn chart(&self, metrics: &[String], study: &Study) -> Result<Chart> {
+        charts::read(&self.as_table(metrics), study, false, false).map_err(Fault::into_error)
+    }
+
     /// The flags as a `[[charts]]` table of a config, so that one reader checks both.
-    fn as_table(&self) -> Node {
+    fn as_table(&self, metrics: &[String]) -> Node {
         let place = |key: &str| Place::Flag(format!("--{}", key.replace('_', "-")));
         let mut table = Node::empty_table(&Place::Code);
-        let metrics = self
-            .metric
+        let metrics = metrics
             .iter()
             .map(|name| Node::value(name.as_str(), &place("metric")));
         table.put(

@@ -92,6 +92,11 @@ pub fn justify(number: f64, estimate: Estimate) -> f64 {
 /// asymmetric.
 pub fn estimate(metric: &Metric, estimate: Estimate) -> String {
     let unit = DisplayUnit::fitting(metric, estimate.value.unwrap_or(0.0));
+    estimate_in(&unit, metric, estimate)
+}
+
+/// An [`estimate`] in a given unit.
+pub fn estimate_in(unit: &DisplayUnit, metric: &Metric, estimate: Estimate) -> String {
     let scaled = estimate.map(|value| value / unit.size);
     let suffix = &unit.suffix;
     let Some(value) = scaled.value else {

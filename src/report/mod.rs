@@ -35,10 +35,11 @@ pub use games::{print_games, save_games};
 use page::IndexEntry;
 pub use page::{notebook_html, write_index};
 use pictures::DrawnChart;
-pub use pictures::{plot, save_growth_chart};
+pub use pictures::{plot, plot_claim, save_growth_chart};
 use replays::Gallery;
 pub use run_json::RunJson;
 pub use table::means::{TableFormat, caveats_on, means_table};
+pub use table::pivot::TableArrangement;
 use table::run_files::CsvFile;
 pub use terminal::{TerminalReport, fit_for_a_terminal, painted};
 

@@ -6,8 +6,9 @@ use super::files::write_to_string;
 use super::table::run_files::write_histogram;
 use super::table::summary::{self, Precision};
 use crate::model::spec::{Chart, ChartStyle, Form};
+use crate::pipeline::analysis::ClaimVerdict;
 use crate::pipeline::registry::Registry;
-use crate::pipeline::results::Joined;
+use crate::pipeline::results::{Joined, Selection};
 use crate::pipeline::store::Publisher;
 use crate::report::output_file::{OutputFile, stamp};
 use crate::report::render::{Format, ParsedSvg};
@@ -37,8 +38,10 @@ pub struct DrawnChart<'a> {
 pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<DrawnChart<'a>> {
     let figure = &chart.charted.figure;
     let Drawing { svg, concession } = draw::drawing(figure, chart.look);
-    if let Some(concession) = concession {
-        warning!("the chart {} {concession}", chart.name);
+    match concession {
+        // Most of a run's charts never go on paper.
+        None | Some(Concession::TallerThanPage(_)) => {}
+        Some(concession) => warning!("the chart {} {concession}", chart.name),
     }
     let picture = ParsedSvg::new(&svg)?;
     let mut files = Vec::new();
@@ -49,22 +52,8 @@ pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<Drawn
         publisher.write(&name, |out| out.write_all(&bytes))?;
         files.push((format, bytes));
     }
-    let on_screen = |width| {
-        draw::drawing(
-            figure,
-            ChartStyle {
-                width,
-                ..ChartStyle::default()
-            },
-        )
-        .svg
-    };
-    let wide = if chart.look == ChartStyle::default() {
-        svg
-    } else {
-        on_screen(None)
-    };
-    let narrow = on_screen(Some(PHONE_WIDTH));
+    let wide = draw::drawing_for_screen(figure, None);
+    let narrow = draw::drawing_for_screen(figure, Some(PHONE_WIDTH));
     Ok(DrawnChart {
         data: data_as_csv(&chart.charted.data)?,
         chart,
@@ -86,11 +75,16 @@ fn data_as_csv(data: &Data) -> Result<Option<String>> {
     Ok(Some(csv))
 }
 
-/// Draws one chart of stored runs to a file, in the format that its extension names.
-pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Registry) -> Result<()> {
+/// Draws one chart of the `selected` cells to a file, in the format that its extension names.
+pub fn plot(
+    joined: &Joined,
+    selected: &Selection,
+    chart: &Chart,
+    file: &OutputFile,
+    registry: &Registry,
+) -> Result<()> {
     let format = Format::of(file.path())?;
-    let whole = joined.whole();
-    let (shown, metrics) = chart::content(&whole, chart);
+    let (shown, metrics) = chart::content(selected, chart);
     for metric in &metrics {
         joined.share(metric)?;
     }
@@ -107,8 +101,9 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
         }
     }
     let is_plain = chart.form == Form::Means && chart.x.is_none() && chart.series.is_none();
+    let has_every_cell = selected.cells.len() == joined.study.cells.len();
     let leaderboard_figure = match &joined.runs[..] {
-        [run] if is_plain && chart.only.is_empty() && metrics[0].is_rating() => {
+        [run] if is_plain && has_every_cell && metrics[0].is_rating() => {
             let leaderboards = registry
                 .extension_of(&run.study)
                 .contribute(run)?
@@ -120,7 +115,7 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
         _ => None,
     };
     let figure =
-        leaderboard_figure.or(chart::one(&whole, chart, true)?.map(|charted| charted.figure));
+        leaderboard_figure.or(chart::one(selected, chart, true)?.map(|charted| charted.figure));
     let empty = || {
         Error::new(format!(
             "no trial of these cells has a value of {}",
@@ -128,6 +123,18 @@ pub fn plot(joined: &Joined, chart: &Chart, file: &OutputFile, registry: &Regist
         ))
     };
     save(&figure.ok_or_else(empty)?, chart.look, format, file)
+}
+
+/// Draws the `verdicts` on one claim to a file, with the words and the look of `chart`.
+pub fn plot_claim(
+    whole: &Selection,
+    verdicts: &[&ClaimVerdict],
+    chart: &Chart,
+    file: &OutputFile,
+) -> Result<()> {
+    let format = Format::of(file.path())?;
+    let figure = chart::of_claim(whole, verdicts, chart)?;
+    save(&figure, chart.look, format, file)
 }
 
 /// Draws the growth of each named group to a file, in the format that its extension names.
@@ -168,6 +175,9 @@ fn save(figure: &Figure, look: ChartStyle, format: Format, file: &OutputFile) ->
             return Err(Error::new(format!(
                 "this figure {concession}; give it that, or show less with --where"
             )));
+        }
+        Some(concession @ Concession::TallerThanPage(_)) => {
+            warning!("the figure {concession}; show less with --where");
         }
         Some(concession) => warning!(
             "the figure {concession}; say this in its caption: {}",

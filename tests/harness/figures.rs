@@ -276,3 +276,54 @@ fn a_letter_that_no_font_has_gets_a_warning() {
         .exits(0)
         .warns_of_nothing();
 }
+
+#[test]
+fn a_figure_of_many_rows_or_panels_fits_on_a_page() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 3\n[params]\nsize = 5\nagent = 'astar-forward'
+        [agents.astar-forward]\nnode_cap = [2, 3, 4, 5, 6]\nforward_cap = [1, 2, 4, 8, 16, 32, 64, 128]";
+    lab.run(config, &[]).exits(0);
+    for flags in ["--metric score --form boxes", "--metric won --metric died"] {
+        plot(&lab, &format!("results/x {flags} --to f.svg"))
+            .exits(0)
+            .warns_of_nothing();
+        let svg = lab.read("f.svg");
+        let ([_, height], _) = legible(&svg);
+        assert!(height <= 221.1, "{flags}: {height} mm");
+        // LibreOffice ignores these, and would set the labels too high.
+        assert!(!svg.contains(" dy=") && !svg.contains("baseline"));
+    }
+}
+
+#[test]
+fn plot_draws_a_claim_as_the_run_does_and_asks_which_if_there_are_several() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 5
+        [params]\nsize = [4, 6, 8, 10]\nagent = ['hamilton', 'greedy']
+        [[claims]]\nmetric = 'score'\nover = 'size'\nis = 'O(n^2)'
+        [[claims]]\nmetric = 'steps'\nover = 'size'\nis = 'O(n^4)'";
+    lab.run(config, &[]).exits(0);
+    for flags in ["--claim 2", "--claim --metric steps"] {
+        plot(&lab, &format!("results/x {flags} --to f.svg")).exits(0);
+        assert!(lab.read("f.svg") == lab.read("results/x/charts/claim-steps.svg"));
+    }
+    let flags = "--claim 1 --where agent=greedy --width 85mm --y-label Apples --to f.svg";
+    plot(&lab, &format!("results/x {flags}")).exits(0);
+    let ([width, _], words) = legible(&lab.read("f.svg"));
+    assert!((width - 85.0).abs() < 0.1);
+    assert!(words.contains("greedy") && !words.contains("hamilton"));
+    assert_eq!(words.matches("Apples").count(), 1);
+
+    for (flags, reason) in [
+        (
+            "--claim",
+            "several claims … --claim 1 … score … --claim 2 … steps",
+        ),
+        ("--claim 3", "no claim matches"),
+        ("--claim 1 --where size=4,6", "all its sizes"),
+    ] {
+        plot(&lab, &format!("results/x {flags} --to g.svg"))
+            .exits(2)
+            .warns(reason);
+    }
+}

@@ -412,13 +412,24 @@ impl Study {
                 {
                     text.clone()
                 }
-                (_, Role::Setting) if has_lone_agent => {
+                (_, Role::Setting) if has_lone_agent && !self.is_opponents_setting(cell, name) => {
                     format!("{} = {value}", name.rsplit('.').next().unwrap_or(name))
                 }
                 _ => format!("{name} = {value}"),
             });
         }
         parts.join(", ")
+    }
+
+    /// Whether the setting called `name`, such as "mcts.playouts", belongs to an agent that is in
+    /// another seat of `cell` and not in the first.
+    fn is_opponents_setting(&self, cell: CellId, name: &str) -> bool {
+        let owner = name.rsplit_once('.').map(|(owner, _)| owner.to_owned());
+        let agent_in = |seat: FactorId| self.cells[cell].level(seat).map(Value::to_string);
+        let mut agents = self.seats().into_iter().map(agent_in);
+        agents
+            .position(|agent| agent == owner)
+            .is_some_and(|seat| seat > 0)
     }
 
     /// A cell's values for `factors` as text, such as "agent = astar, size = 10".

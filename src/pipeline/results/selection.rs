@@ -41,6 +41,11 @@ impl<'a> Selection<'a> {
     pub fn passing(&self, filter: &Filter) -> Self {
         let mut cells = self.cells.clone();
         cells.retain(|&cell| self.study.cells[cell].passes(filter));
+        self.with_cells(cells)
+    }
+
+    /// A selection of other `cells` of the same runs.
+    pub fn with_cells(&self, cells: Vec<CellId>) -> Self {
         Self {
             varying: self.study.varying(&cells),
             cells,

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use crate::model::scene::PALETTE;
 use crate::model::spec::{CellId, Chart, FactorId, Role, Study, Value};
 use crate::model::wording::listed;
@@ -162,13 +164,31 @@ impl Arrangement {
         let rows = study.group(cells, &self.rows);
         let names = rows
             .iter()
-            .map(|row| study.nickname(row[0], &self.rows))
+            .map(|row| self.row_name(study, row[0]))
             .collect();
         let axis = Axis {
             names,
             ..Axis::default()
         };
         (axis, rows)
+    }
+
+    /// Returns the name of a cell's row. If the rows differ in several settings of one agent, the
+    /// agent's name is left out of each, so that a row takes one line.
+    fn row_name(&self, study: &Study, cell: CellId) -> String {
+        let name = study.nickname(cell, &self.rows);
+        let owners = self.rows.iter().map(|&factor| {
+            let factor = &study.factors[factor];
+            let (owner, _) = factor.name.rsplit_once('.')?;
+            (factor.role == Role::Setting).then_some(owner)
+        });
+        match owners.dedup().exactly_one() {
+            Ok(Some(owner)) if self.rows.len() > 1 => {
+                let name = name.replace(&format!(", {owner}."), ", ");
+                name.replacen(&format!("{owner}."), "", 1)
+            }
+            _ => name,
+        }
     }
 
     /// Returns a suffix for the title, such as " by size and agent".

@@ -4,6 +4,7 @@ mod arrangement;
 mod boxes;
 mod charted;
 mod choice;
+mod claim;
 mod growth;
 mod heat_map;
 mod histogram;
@@ -14,6 +15,7 @@ mod pens;
 
 pub use charted::{Charted, Data, content};
 pub use choice::omission;
+pub use claim::figure as of_claim;
 pub use growth::GrowthChart;
 pub use leaderboard::figure as of_leaderboard;
 

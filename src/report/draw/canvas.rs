@@ -1,7 +1,10 @@
 //! The SVG canvas that plotters draws on. All lengths in `draw` are in pixels, at 96 per inch.
 
+use std::sync::LazyLock;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
+use regex_lite::{Captures, Regex};
 
 pub const PIXELS_PER_MM: f64 = 96.0 / 25.4;
 /// plotters uses integer coordinates, so it draws on a finer grid that the SVG scales down.
@@ -31,11 +34,37 @@ pub fn document((width, height): Xy, paint: impl FnOnce(&Area)) -> String {
         paint(&area);
     }
     let [width, height] = [width, height].map(|side| side / PIXELS_PER_MM);
-    svg.replacen(
+    with_plain_baselines(&svg).replacen(
         &format!(r#"width="{backend_width}" height="{backend_height}""#),
         &format!(r#"width="{width:.2}mm" height="{height:.2}mm" stroke-linejoin="round""#),
         1,
     )
+}
+
+/// Adds each text's `dy` to its `y`. plotters gives that shift in units of the font, which
+/// LibreOffice ignores, so that its labels would sit too high.
+fn with_plain_baselines(svg: &str) -> String {
+    /// The height of an x in DejaVu Sans, as a share of the font's size.
+    const EMS_PER_EX: f64 = 0.547;
+    static SHIFTED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#" y="(-?\d+)" dy="([-.\d]+)(em|ex)"(.* font-size="([.\d]+)")"#)
+            .expect("the pattern is valid")
+    });
+    let with_shift_added = |found: &Captures| {
+        let [y, shift, font_size] = [1, 2, 5].map(|group| found[group].parse().unwrap_or(0.0));
+        let ems_per_unit = if &found[3] == "ex" { EMS_PER_EX } else { 1.0 };
+        let baseline: f64 = y + shift * ems_per_unit * font_size;
+        format!(r#" y="{baseline:.0}"{}"#, &found[4])
+    };
+    let mut plain = String::new();
+    for line in svg.split_inclusive('\n') {
+        if line.starts_with("<text ") {
+            plain += &SHIFTED.replace(line, with_shift_added);
+        } else {
+            plain += line;
+        }
+    }
+    plain
 }
 
 /// Converts a length in pixels to plotters' integer units.

@@ -25,6 +25,11 @@ const MAX_LEGEND_FRACTION: f64 = 0.45;
 const HEIGHT_STEP_MM: f64 = 5.0;
 /// The steps stop after 300 mm, which is more than a page.
 const MAX_HEIGHT_STEPS: u8 = 60;
+/// A figure of this height fits on the page of a default LaTeX `article`, with a caption.
+const PAGE_HEIGHT_MM: f64 = 180.0;
+/// A wide figure may be this many times as high as it is wide. At the default width, that fits
+/// between one-inch margins on Letter or A4.
+const PAGE_ASPECT: f64 = 1.3;
 
 /// A figure as SVG.
 pub struct Drawing {
@@ -43,6 +48,8 @@ pub enum Concession {
     Height(f64),
     /// The figure is too narrow to be legible.
     Width,
+    /// No height was requested, and the figure needs this many millimetres, which is more than a page.
+    TallerThanPage(f64),
 }
 
 /// A figure with every part placed.
@@ -76,6 +83,29 @@ struct LayoutOptions {
 /// Draws `figure` as close to the size that `look` asks for as is legible.
 pub fn drawing(figure: &Figure, look: ChartStyle) -> Drawing {
     let (layout, concession) = fit(figure, look);
+    if look.height.is_none() && concession.is_none() {
+        let (layout, concession) = fit_on_page(figure, look, layout);
+        return paint(figure, look, &layout, concession);
+    }
+    paint(figure, look, &layout, concession)
+}
+
+/// Draws `figure` for a screen, which scrolls, so that its height has no limit.
+pub fn drawing_for_screen(figure: &Figure, width: Option<f64>) -> String {
+    let look = ChartStyle {
+        width,
+        ..ChartStyle::default()
+    };
+    let (layout, concession) = fit(figure, look);
+    paint(figure, look, &layout, concession).svg
+}
+
+fn paint(
+    figure: &Figure,
+    look: ChartStyle,
+    layout: &FigureLayout,
+    concession: Option<Concession>,
+) -> Drawing {
     let colours = ColourScheme {
         is_grey: look.is_grey,
     };
@@ -97,17 +127,7 @@ pub fn drawing(figure: &Figure, look: ChartStyle) -> Drawing {
 /// Finds a legible layout. If the requested height is too small, this tries leaving out the
 /// footnote, then the title too, and then keeping both in a taller figure.
 fn fit(figure: &Figure, look: ChartStyle) -> (FigureLayout<'_>, Option<Concession>) {
-    let width = look.width() * PIXELS_PER_MM;
-    let complete = LayoutOptions {
-        width,
-        height: None,
-        has_title: !look.is_bare,
-        has_footnote: !look.is_bare,
-        is_legend_beside: false,
-        columns: ((width / PREFERRED_PANEL_WIDTH) as usize)
-            .min(figure.panels.len())
-            .clamp(1, MAX_COLUMNS),
-    };
+    let complete = LayoutOptions::natural(figure, look);
     let natural = FigureLayout::new(figure, complete);
     if !natural.is_legible() {
         return (natural, Some(Concession::Width));
@@ -141,6 +161,46 @@ fn fit(figure: &Figure, look: ChartStyle) -> (FigureLayout<'_>, Option<Concessio
     }
     let natural_mm = (natural.size.1 / PIXELS_PER_MM).ceil();
     (natural, Some(Concession::Height(natural_mm)))
+}
+
+/// Squeezes a `natural` layout that is taller than a page, as far as it stays legible.
+fn fit_on_page<'a>(
+    figure: &'a Figure,
+    look: ChartStyle,
+    natural: FigureLayout<'a>,
+) -> (FigureLayout<'a>, Option<Concession>) {
+    let page_mm = PAGE_HEIGHT_MM.max(PAGE_ASPECT * look.width());
+    let natural_mm = natural.size.1 / PIXELS_PER_MM;
+    if natural_mm <= page_mm {
+        return (natural, None);
+    }
+    let complete = LayoutOptions::natural(figure, look);
+    let mut height_mm = page_mm;
+    while height_mm < natural_mm {
+        if let Some(layout) = best_at_height(figure, complete, height_mm) {
+            let concession = (height_mm > page_mm).then_some(Concession::TallerThanPage(height_mm));
+            return (layout, concession);
+        }
+        height_mm += HEIGHT_STEP_MM;
+    }
+    (natural, Some(Concession::TallerThanPage(natural_mm)))
+}
+
+impl LayoutOptions {
+    /// Every part of the figure, at the height that its content asks for.
+    fn natural(figure: &Figure, look: ChartStyle) -> Self {
+        let width = look.width() * PIXELS_PER_MM;
+        Self {
+            width,
+            height: None,
+            has_title: !look.is_bare,
+            has_footnote: !look.is_bare,
+            is_legend_beside: false,
+            columns: ((width / PREFERRED_PANEL_WIDTH) as usize)
+                .min(figure.panels.len())
+                .clamp(1, MAX_COLUMNS),
+        }
+    }
 }
 
 /// Tries each place for the legend and each number of columns, and returns the legible layout
@@ -304,6 +364,10 @@ impl Display for Concession {
                 write!(f, "has no room for its title or footnote at this size")
             }
             Self::Height(height) => write!(f, "needs a height of {height:.0} mm for text of 8 pt"),
+            Self::TallerThanPage(height) => write!(
+                f,
+                "is {height:.0} mm high, since it shows too much to be read on one page"
+            ),
             Self::Width => write!(f, "needs more width for text of 8 pt"),
         }
     }

@@ -13,5 +13,5 @@ mod text;
 pub use figure::{
     Axis, Bar, BoxPlot, ColourScale, Dot, Figure, LegendEntry, Mark, Panel, Swatch, Tile,
 };
-pub use layout::{Concession, Drawing, drawing};
+pub use layout::{Concession, Drawing, drawing, drawing_for_screen};
 pub use pens::Pen;

@@ -48,7 +48,7 @@ pub fn table_downloads(table: &Tabular, name: &str) -> Markup {
         p.downloads {
             "Save as"
             (download("CSV", &format!("{stem}.csv"), CSV, csv))
-            (download("LaTeX", &format!("{stem}.tex"), LATEX, table.latex()))
+            (download("LaTeX", &format!("{stem}.tex"), LATEX, table.latex("")))
         }
     }
 }

@@ -1,14 +1,19 @@
 //! The columns of a run's tables, and the writers of [the table model](crate::model::table).
 //!
 //! `summary` and `comparisons` define their columns for every output. `run_files` lists the CSV
-//! files of a run folder. `csv`, `json`, `markup` and `text` are the writers, and the page has one
-//! more for HTML.
+//! files of a run folder. `means` and `pivot` make the table of the `table` command. `csv`, `html`,
+//! `json`, `latex`, `markdown` and `text` are the writers, and the page has one of its own.
 
 pub mod comparisons;
 mod csv;
+mod html;
 pub mod json;
-mod markup;
+mod latex;
+mod latex_text;
+mod markdown;
 pub mod means;
+mod padding;
+pub mod pivot;
 pub mod run_files;
 pub mod summary;
 mod text;

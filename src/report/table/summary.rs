@@ -7,7 +7,7 @@ use super::csv::{CsvWriter, FactorFields};
 use crate::model::spec::{CellId, Metric, Scale};
 use crate::model::table::WARNING_HEADING;
 use crate::model::table::{Field, TableColumn};
-use crate::model::wording;
+use crate::model::wording::{self, DisplayUnit};
 use crate::pipeline::results::{MissingData, Results, Selection, Summary};
 use crate::stats::spread::Spread;
 
@@ -116,6 +116,19 @@ impl<'a> SummaryRow<'a> {
         let mut field = self.mean();
         field.text += &self.missing_data().marks();
         field
+    }
+
+    /// The [marked mean](Self::marked_mean) in a given unit.
+    pub fn marked_mean_in(&self, unit: &DisplayUnit) -> Field {
+        let estimate = self.summary.estimate();
+        let text = wording::estimate_in(unit, self.metric, estimate);
+        Field::interval(text + &self.missing_data().marks(), estimate)
+    }
+
+    /// The mean, and the low and high ends of its interval.
+    pub fn mean_and_ends(&self) -> [Option<f64>; 3] {
+        let estimate = self.summary.estimate();
+        [estimate.value, estimate.low, estimate.high].map(|number| self.rounded(number))
     }
 
     /// The exact mean that theory gives, or an empty field.
