@@ -62,7 +62,7 @@ enum BuiltinCommand {
     Fit(fit::FitArgs),
     /// Run a config as a Slurm job array, then report
     Submit(submit::SubmitArgs),
-    /// Play or watch a game in the terminal
+    /// Play or watch a game in the terminal, or with --web in the browser
     Play(play::PlayArgs),
     /// Serve a Hex agent over GTP
     #[command(subcommand)]

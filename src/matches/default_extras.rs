@@ -1,9 +1,13 @@
 //! The extras of a game that customises none of them.
 
+use std::rc::Rc;
+
 use super::extras::GameExtras;
 use super::game::Game;
-use super::record::GameRecord;
+use super::record::{GameRecord, Scoresheet};
+use super::state::Side;
 use crate::model::scene::Replay;
+use crate::model::session::{Choice, View};
 use crate::support::random::Stream;
 
 impl<G: Game> GameExtras<G> {
@@ -17,6 +21,10 @@ impl<G: Game> GameExtras<G> {
         parse_game_records: |_| None,
         replay: replay_from_pictures,
         transcript: |_| None,
+        title: None,
+        adviser: None,
+        colours: None,
+        draw: draw_with_buttons,
     };
 }
 
@@ -51,9 +59,37 @@ fn replay_from_pictures<G: Game>(record: &GameRecord<G>) -> Option<Replay> {
         stills.push((game.picture()?, caption));
     }
     let (_, last_caption) = stills.last_mut()?;
-    *last_caption += &format!(". {}", record.verdict());
+    let sheet = record.scoresheet();
+    *last_caption += &format!(". {}", sheet.verdict());
     Some(Replay {
-        title: record.title(),
+        title: sheet.title(),
         ..Replay::from_pictures(stills)
     })
+}
+
+/// Shows the game's [`Game::picture`], or else its [`Game::text`], with a button for each move.
+fn draw_with_buttons<G: Game>(
+    sheet: &Scoresheet<G>,
+    _: Option<Side>,
+    offers_moves: bool,
+    view: &mut View,
+) {
+    let game = sheet.final_position();
+    match game.picture() {
+        Some(picture) => view.board = Some(Rc::new(picture.into_board())),
+        None => view.text = Some(without_colours(&game.text())),
+    }
+    if offers_moves {
+        for legal in game.legal_moves() {
+            let name = game.move_name(legal).to_string();
+            view.choices
+                .push(Choice::button(name, game.move_label(legal)));
+        }
+    }
+}
+
+/// Removes the escape sequences that colour text in a terminal.
+fn without_colours(text: &str) -> String {
+    let escape = regex_lite::Regex::new("\x1b\\[[0-9;]*m").expect("the pattern is valid");
+    escape.replace_all(text, "").into_owned()
 }

@@ -1,8 +1,9 @@
 //! The parts of a game that only built-in games customise, kept out of the public `Game` trait.
 
-use super::record::GameRecord;
-use super::state::GameState;
+use super::record::{GameRecord, Scoresheet};
+use super::state::{GameState, Side};
 use crate::model::scene::{Replay, Transcript};
+use crate::model::session::View;
 use crate::support::random::Stream;
 
 /// The result of a parser that is tried on text in an unknown notation: `None` if the text is not
@@ -29,8 +30,17 @@ pub struct GameExtras<G: GameState> {
     pub parse_game_records: fn(text: &str) -> Recognised<Vec<WrittenOpening>>,
     /// Animates a finished game for the report.
     pub replay: fn(&GameRecord<G>) -> Option<Replay>,
-    /// Writes a finished game in the game's own notation, if there is one.
-    pub transcript: fn(&GameRecord<G>) -> Option<Transcript>,
+    /// Writes a game in the game's own notation, if there is one.
+    pub transcript: fn(&Scoresheet<G>) -> Option<Transcript>,
+    /// The heading of the game's page in `play`, if it is not the game's name.
+    pub title: Option<&'static str>,
+    /// The agent that gives hints in `play`, if it is not `Game::OPPONENT`.
+    pub adviser: Option<&'static str>,
+    /// The colours of the two sides on the game's page.
+    pub colours: Option<[&'static str; 2]>,
+    /// Adds the board to a view of the game, as seen from the side of `viewer`, and the legal moves
+    /// too if `offers_moves`.
+    pub draw: fn(&Scoresheet<G>, viewer: Option<Side>, offers_moves: bool, &mut View),
 }
 
 /// An opening as a file gives it, not yet checked against the rules of a match.

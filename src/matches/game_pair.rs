@@ -74,7 +74,7 @@ impl<G: Game> GamePair<G> {
         let games = self
             .0
             .each_ref()
-            .map(|game| (game.record.move_names(), game.record.outcome));
+            .map(|game| (game.record.scoresheet().move_names(), game.record.outcome));
         f64::from(xxh3_64(format!("{games:?}").as_bytes()) as u32)
     }
 }

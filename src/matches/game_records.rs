@@ -1,7 +1,7 @@
 //! Converts a finished game to the form that the journal stores, and a stored game to a replay.
 
 use super::game::Game;
-use super::record::{GameEnding, GameRecord};
+use super::record::{GameEnding, GameRecord, Scoresheet};
 use super::state::{Outcome, Side};
 use crate::model::scene::{KeptGame, Replay, Transcript};
 use crate::support::error::{Error, Result};
@@ -11,15 +11,13 @@ const MOVES_PER_LINE: usize = 12;
 /// The stored form of a game. `position` is the text of its starting position, if an openings
 /// file gave one, and `agent_side` is the side of the agent whose results are reported.
 pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, agent_side: Side) -> KeptGame {
-    let names = record.move_names();
-    let transcript =
-        (G::EXTRAS.transcript)(record).unwrap_or_else(|| plain_transcript(record, &names));
+    let sheet = record.scoresheet();
     KeptGame {
         trial: record.trial,
         players: record.players.to_vec(),
         position: position.map(str::to_owned),
-        transcript,
-        moves: names.join("\n"),
+        transcript: transcript(&sheet),
+        moves: sheet.move_names().join("\n"),
         opening: record.opening,
         winner: match record.outcome {
             Outcome::Win(winner) => Some(winner as usize),
@@ -30,17 +28,20 @@ pub fn keep<G: Game>(record: &GameRecord<G>, position: Option<&str>, agent_side:
     }
 }
 
-/// The transcript of a game that has no notation of its own.
-fn plain_transcript<G: Game>(record: &GameRecord<G>, move_names: &[String]) -> Transcript {
+/// A game in its own notation, or as plain text if it has none.
+pub fn transcript<G: Game>(sheet: &Scoresheet<G>) -> Transcript {
+    (G::EXTRAS.transcript)(sheet).unwrap_or_else(|| plain_transcript(sheet))
+}
+
+fn plain_transcript<G: Game>(sheet: &Scoresheet<G>) -> Transcript {
+    let heading = match sheet.trial {
+        Some(trial) => format!("Trial {trial}: {}", sheet.title()),
+        None => sheet.title(),
+    };
+    let moves = sheet.move_names().join(" ");
     Transcript {
         extension: "txt".to_owned(),
-        text: format!(
-            "Trial {}: {}\n{}\n{}",
-            record.trial,
-            record.title(),
-            move_names.join(" "),
-            record.verdict_by_side()
-        ),
+        text: format!("{heading}\n{moves}\n{}", sheet.verdict_by_side()),
     }
 }
 
@@ -51,7 +52,7 @@ pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
         Error::failure(format!("a stored game breaks today's rules: {reason}"))
     })?;
     Ok(Replay {
-        title: record.title(),
+        title: record.scoresheet().title(),
         transcript: Some(kept.transcript.clone()),
         text: Some(terminal_text(&record)),
         ..(G::EXTRAS.replay)(&record).unwrap_or_default()
@@ -96,7 +97,8 @@ fn restore<G: Game>(mut start: G, kept: &KeptGame) -> Result<GameRecord<G>, Stri
 
 /// A game as `ludometer replay` prints it: the moves, the final board and the result.
 fn terminal_text<G: Game>(record: &GameRecord<G>) -> String {
-    let names = record.move_names();
+    let sheet = record.scoresheet();
+    let names = sheet.move_names();
     let (opening, played) = names.split_at(record.opening.min(names.len()));
     let mut text = String::new();
     if !opening.is_empty() {
@@ -105,11 +107,11 @@ fn terminal_text<G: Game>(record: &GameRecord<G>) -> String {
     if !played.is_empty() {
         text += &format!("Moves: {}\n", wrap_moves(played));
     }
-    let board = record.final_position().text();
+    let board = sheet.final_position().text();
     if !board.is_empty() {
         text += &format!("\n{board}\n\n");
     }
-    text + &record.verdict()
+    text + &sheet.verdict()
 }
 
 fn wrap_moves(names: &[String]) -> String {

@@ -153,7 +153,7 @@ fn keep_game<G: Game>(record: &GameRecord<G>, opening: &Opening<G>, side: Side, 
     if trial.number() <= SAMPLE_TRIALS {
         trial.show(|| {
             Some(Replay {
-                transcript: (G::EXTRAS.transcript)(record),
+                transcript: (G::EXTRAS.transcript)(&record.scoresheet()),
                 ..(G::EXTRAS.replay)(record)?
             })
         });
@@ -206,8 +206,7 @@ impl<G: Game> Match<G> {
             labels: agents.map(|agent| agent.label.as_str()),
             is_timed: self.has_clock(),
         };
-        let played = referee::play(setup, [start_player(0)?, start_player(1)?], |_, _| {})?;
-        Ok(played.expect("only a person leaves a game"))
+        referee::play(setup, [start_player(0)?, start_player(1)?])
     }
 
     /// Records each player's time for a move, and the numbers that an outside agent reports.

@@ -1,11 +1,10 @@
-//! The player in one seat of one game: an agent in Rust, a user's program, or a person.
+//! The player in one seat of one game: an agent in Rust, or a user's program.
 
 use std::time::Instant;
 
 use super::agent::{Agent, AgentFactory};
 use super::clock::{MoveClock, Timekeeper};
 use super::json_client::JsonClient;
-use super::person::{self, MovePrompt};
 use super::player_interface::{AgentMetrics, ExternalAgent, PlayerAction, PlayerContext};
 use super::protocol::Connect;
 use super::state::GameState;
@@ -27,8 +26,6 @@ pub enum Player<S: GameState> {
         guest: Option<GuestChecks>,
     },
     Program(Box<dyn ExternalAgent<S, S::Move>>),
-    /// A person, with the function that makes the prompt for a position.
-    Person(fn(&S) -> MovePrompt),
 }
 
 /// The state needed to hold a user's Rust agent to the rules and the clock.
@@ -82,7 +79,6 @@ impl<S: GameState> Player<S> {
         match self {
             Self::Rust { agent, .. } => agent.observe(before, played),
             Self::Program(program) => program.observe(before, played),
-            Self::Person(_) => {}
         }
     }
 
@@ -101,10 +97,6 @@ impl<S: GameState> Player<S> {
                 guest: Some(checks),
             } => checks.ask(agent.as_mut(), state, *clock)?,
             Self::Program(program) => program.choose(state)?,
-            Self::Person(prompt_for) => match person::ask(state, &prompt_for(state)) {
-                Some(chosen) => PlayerAction::Move(chosen),
-                None => PlayerAction::Quit,
-            },
         })
     }
 

@@ -50,8 +50,6 @@ pub enum PlayerAction<M> {
     /// The player chose an illegal move, and loses the game. The text says why it is illegal.
     Illegal(String),
     Resign,
-    /// A person stopped playing.
-    Quit,
 }
 
 impl<M> PlayerAction<M> {

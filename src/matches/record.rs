@@ -1,4 +1,4 @@
-//! The record of a finished game.
+//! The record of a finished game, and the scoresheet of one that may still be under way.
 
 use super::state::{GameState, Outcome};
 use crate::support::error::Error;
@@ -17,13 +17,38 @@ pub struct GameRecord<G: GameState> {
     pub ending: GameEnding,
 }
 
+/// A game so far, as it is written down or drawn.
+pub struct Scoresheet<'a, G: GameState> {
+    /// The game's trial in a match, or `None` for a game of `play`.
+    pub trial: Option<u64>,
+    pub start: &'a G,
+    pub moves: &'a [G::Move],
+    /// The players' labels, indexed by side.
+    pub players: [&'a str; 2],
+    /// The outcome and its reason, or `None` if the game is unfinished.
+    pub result: Option<(Outcome, GameEnding)>,
+}
+
+impl<G: GameState> GameRecord<G> {
+    pub fn scoresheet(&self) -> Scoresheet<'_, G> {
+        Scoresheet {
+            trial: Some(self.trial),
+            start: &self.start,
+            moves: &self.moves,
+            players: self.players.each_ref().map(String::as_str),
+            result: Some((self.outcome, self.ending.clone())),
+        }
+    }
+}
+
 /// The reason that a game ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum GameEnding {
     ByTheRules,
     /// The loser chose an illegal move. The text says why it was illegal.
     Forfeit(String),
-    /// Any other reason, as a phrase that can follow "Red wins", such as "by resignation".
+    Resignation,
+    /// Any other reason, as a phrase that can follow "Red wins".
     Otherwise(String),
 }
 
@@ -39,6 +64,7 @@ impl GameEnding {
         match self {
             Self::ByTheRules => None,
             Self::Forfeit(reason) => Some(format!("by forfeit: {reason}")),
+            Self::Resignation => Some("by resignation".to_owned()),
             Self::Otherwise(phrase) => Some(phrase.clone()),
         }
     }

@@ -1,4 +1,4 @@
-//! Plays one game between two players, and decides how it ended.
+//! Keeps one game between two players, and decides how it ended. Matches and `play` both use it.
 
 use std::time::Instant;
 
@@ -43,78 +43,128 @@ pub struct PlayerStats {
     pub metrics: AgentMetrics,
 }
 
-/// Plays a game to its end, or returns `None` if a person quits. `players` are indexed by side,
-/// and `watch` is called with each action before it takes effect.
-pub fn play<G: Game>(
-    setup: GameSetup<G>,
-    mut players: [Player<G>; 2],
-    mut watch: impl FnMut(&G, &PlayerAction<G::Move>),
-) -> Result<Option<PlayedGame<G>>> {
-    let mut game = setup.start.clone();
-    let mut moves = Vec::new();
-    let mut stats = <[PlayerStats; 2]>::default();
-    let mut fault = None;
+/// A game under way.
+pub struct Referee<G: Game> {
+    pub game: G,
+    pub moves: Vec<G::Move>,
+    /// The outcome and its reason, once the game is over.
+    pub result: Option<(Outcome, GameEnding)>,
+    /// The loser's crash or time-out, if that ended the game.
+    pub fault: Option<Error>,
+    /// The players, indexed by side. A person's seat is empty, and so are both once the game is over.
+    players: [Option<Player<G>>; 2],
+    stats: [PlayerStats; 2],
+}
+
+/// Plays a game to its end. `players` are indexed by side.
+pub fn play<G: Game>(setup: GameSetup<G>, players: [Player<G>; 2]) -> Result<PlayedGame<G>> {
+    let mut referee = Referee::new(setup.start, setup.opening, players.map(Some));
     let (outcome, ending) = loop {
-        if let Some(outcome) = game.outcome() {
-            break (outcome, GameEnding::ByTheRules);
-        }
-        let side = game.to_move() as usize;
-        let mover_loses = Outcome::Win(game.to_move().other());
-        let action = match setup.opening.get(moves.len()) {
-            Some(&opening_move) => PlayerAction::Move(opening_move),
-            None => match ask(&mut players[side], &game, setup.is_timed, &mut stats[side]) {
-                Ok(action) => action,
-                Err(error) if is_agent_fault(&error) => {
-                    let ending = GameEnding::from_fault(&error);
-                    fault = Some(error);
-                    break (mover_loses, ending);
-                }
-                Err(error) => return Err(error),
-            },
-        };
-        watch(&game, &action);
-        match action {
-            PlayerAction::Move(chosen) => {
-                for player in &mut players {
-                    player.observe(&game, chosen);
-                }
-                game.play(chosen);
-                moves.push(chosen);
-            }
-            PlayerAction::Illegal(reason) => break (mover_loses, GameEnding::Forfeit(reason)),
-            PlayerAction::Resign => {
-                break (
-                    mover_loses,
-                    GameEnding::Otherwise("by resignation".to_owned()),
-                );
-            }
-            PlayerAction::Quit => return Ok(None),
+        match referee.result.take() {
+            Some(result) => break result,
+            None => referee.ask_mover(setup.is_timed)?,
         }
     };
-    for (mut player, side) in players.into_iter().zip([Side::First, Side::Second]) {
-        stats[side as usize].metrics = player.take_metrics();
-        match outcome {
-            Outcome::Win(winner) if winner == side => player.end("won", 1),
-            // The process of a program with a fault has already been stopped.
-            Outcome::Win(_) if fault.is_some() => {}
-            Outcome::Win(_) => player.end("lost", 0),
-            Outcome::Draw => player.end("drawn", 0.5),
-        }
-    }
     let record = GameRecord {
         trial: setup.trial,
         start: setup.start.clone(),
-        opening: setup.opening.len().min(moves.len()),
-        moves,
+        opening: setup.opening.len().min(referee.moves.len()),
+        moves: referee.moves,
         players: setup.labels.map(str::to_owned),
         outcome,
         ending,
     };
-    Ok(Some(PlayedGame {
+    Ok(PlayedGame {
         record,
-        fault,
-        stats,
-    }))
+        fault: referee.fault,
+        stats: referee.stats,
+    })
+}
+
+impl<G: Game> Referee<G> {
+    /// Begins a game at `start`, and makes the moves of `opening` for as long as the game lasts.
+    pub fn new(start: &G, opening: &[G::Move], players: [Option<Player<G>>; 2]) -> Self {
+        let mut referee = Self {
+            game: start.clone(),
+            moves: Vec::new(),
+            result: None,
+            fault: None,
+            players,
+            stats: Default::default(),
+        };
+        referee.end_if_decided();
+        for &opening_move in opening {
+            if referee.result.is_none() {
+                referee.make_move(opening_move);
+            }
+        }
+        referee
+    }
+
+    /// Asks the agent whose turn it is, and acts on its answer. An agent's fault loses it the game,
+    /// and is no error.
+    #[inline]
+    pub fn ask_mover(&mut self, is_timed: bool) -> Result<()> {
+        let mover = self.game.to_move();
+        let player = self.players[mover as usize]
+            .as_mut()
+            .expect("an agent is to move");
+        let stats = &mut self.stats[mover as usize];
+        match ask(player, &self.game, is_timed, stats) {
+            Ok(PlayerAction::Move(chosen)) => self.make_move(chosen),
+            Ok(PlayerAction::Illegal(reason)) => {
+                self.end(Outcome::Win(mover.other()), GameEnding::Forfeit(reason));
+            }
+            Ok(PlayerAction::Resign) => self.resign(mover),
+            Err(error) if is_agent_fault(&error) => {
+                let ending = GameEnding::from_fault(&error);
+                self.fault = Some(error);
+                self.end(Outcome::Win(mover.other()), ending);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Makes a move that is known to be legal.
+    #[inline]
+    pub fn make_move(&mut self, chosen: G::Move) {
+        for player in self.players.iter_mut().flatten() {
+            player.observe(&self.game, chosen);
+        }
+        self.game.play(chosen);
+        self.moves.push(chosen);
+        self.end_if_decided();
+    }
+
+    pub fn resign(&mut self, loser: Side) {
+        self.end(Outcome::Win(loser.other()), GameEnding::Resignation);
+    }
+
+    #[inline]
+    fn end_if_decided(&mut self) {
+        if let Some(outcome) = self.game.outcome() {
+            self.end(outcome, GameEnding::ByTheRules);
+        }
+    }
+
+    /// Records the result, and tells it to the players.
+    fn end(&mut self, outcome: Outcome, ending: GameEnding) {
+        self.result = Some((outcome, ending));
+        for side in [Side::First, Side::Second] {
+            let Some(mut player) = self.players[side as usize].take() else {
+                continue;
+            };
+            self.stats[side as usize].metrics = player.take_metrics();
+            match outcome {
+                Outcome::Win(winner) if winner == side => player.end("won", 1),
+                // The process of a program with a fault has already been stopped.
+                Outcome::Win(_) if self.fault.is_some() => {}
+                Outcome::Win(_) => player.end("lost", 0),
+                Outcome::Draw => player.end("drawn", 0.5),
+            }
+        }
+    }
 }
 
 /// Whether `error` loses the agent its game. An agent that Ctrl-C stopped is not at fault.

@@ -3,6 +3,7 @@
 
 pub mod experiment;
 pub mod scene;
+pub mod session;
 pub mod spec;
 pub mod table;
 pub mod wording;

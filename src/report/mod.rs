@@ -33,7 +33,7 @@ pub use chart::GrowthChart;
 use files::PAGE;
 pub use games::{print_games, save_games};
 use page::IndexEntry;
-pub use page::{notebook_html, write_index};
+pub use page::{RENDERER, notebook_html, write_index};
 use pictures::DrawnChart;
 pub use pictures::{plot, plot_claim, save_growth_chart};
 use replays::Gallery;

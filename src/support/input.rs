@@ -68,3 +68,11 @@ pub fn plain_text(text: &str) -> String {
         text
     }
 }
+
+/// Puts the home folder in place of `~` at the start of a path, as a shell does.
+pub fn with_home_expanded(word: String) -> String {
+    match (word.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest).display().to_string(),
+        _ => word,
+    }
+}

@@ -40,6 +40,21 @@ pub fn in_repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The binary of one of the crate's examples, which `cargo test` builds beside the tests.
+pub fn example_path(name: &str) -> PathBuf {
+    // Tests are in `target/PROFILE/deps`, and examples in `target/PROFILE/examples`.
+    let test = std::env::current_exe().unwrap();
+    let examples = test.parent().unwrap().with_file_name("examples");
+    let example = examples.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    assert!(
+        example.is_file(),
+        "{} has not been built. `cargo test` builds the examples unless it is given a target \
+         such as --test; in that case, run `cargo build --examples` first.",
+        example.display()
+    );
+    example
+}
+
 impl Lab {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -87,20 +102,10 @@ impl Lab {
         Ran::of(&mut self.command(args))
     }
 
-    /// Runs one of the crate's examples, which `cargo test` builds beside the tests.
+    /// Runs one of the crate's examples.
     pub fn example(&self, name: &str, args: &[&str]) -> Ran {
-        // Tests are in `target/PROFILE/deps`, and examples in `target/PROFILE/examples`.
-        let test = std::env::current_exe().unwrap();
-        let examples = test.parent().unwrap().with_file_name("examples");
-        let example = examples.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
-        assert!(
-            example.is_file(),
-            "{} has not been built. `cargo test` builds the examples unless it is given a target \
-             such as --test; in that case, run `cargo build --examples` first.",
-            example.display()
-        );
         Ran::of(
-            Command::new(example)
+            Command::new(example_path(name))
                 .args(args)
                 .current_dir(self.0.path())
                 .stdin(Stdio::null()),

@@ -1,8 +1,8 @@
-//! Reports in a real headless Chromium.
+//! Reports and games in a real headless Chromium.
 
 use std::process::Command;
 
-use crate::common::{Lab, Ran, in_repo};
+use crate::common::{Lab, Ran, example_path, in_repo};
 
 #[test]
 #[ignore = "needs Chromium, and Python with playwright; .ci/run installs them"]
@@ -25,4 +25,17 @@ fn reports_load_cleanly_and_their_replays_downloads_and_printing_work() {
         .arg(in_repo("tests/harness/browser.py"))
         .arg(lab.path("results/index.html"));
     Ran::of(&mut driver).exits(0).prints("4 reports checked");
+}
+
+#[test]
+#[ignore = "needs Chromium, and Python with playwright; .ci/run installs them"]
+fn every_game_can_be_played_to_its_end_in_the_browser() {
+    let lab = Lab::new();
+    let mut driver = Command::new("python3");
+    driver
+        .arg(in_repo("tests/harness/browser_play.py"))
+        .arg(env!("CARGO_BIN_EXE_ludometer"))
+        .arg(example_path("connect4"))
+        .current_dir(lab.path(""));
+    Ran::of(&mut driver).exits(0).prints("scenarios played");
 }

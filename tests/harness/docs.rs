@@ -165,6 +165,8 @@ fn every_command_marked_sh_runs() {
         match words[0] {
             "run" if words.contains(&"--shard") => words.extend(["--trials", "4"]),
             "run" | "submit" => words.insert(1, "--dry-run"),
+            // With --web it would serve its page until Ctrl-C.
+            "play" => words.retain(|&word| word != "--web"),
             "growth" => drop(words.splice(1..1, ["--budget", "300", "--to", "6"])),
             _ => {}
         }

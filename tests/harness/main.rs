@@ -43,6 +43,9 @@ mod pages;
 mod paper_tables;
 #[cfg(target_os = "linux")]
 mod pauses;
+mod playing;
+#[cfg(unix)]
+mod playing_server;
 #[cfg(unix)]
 mod privacy;
 #[cfg(unix)]

@@ -7,7 +7,7 @@ use super::position::{Colour, Move};
 use super::search::Eval;
 use super::state::Checkers;
 use super::{notation, opening_book, openings, params, scene, text};
-use crate::matches::{Game, GameExtras, GameRecord, GameState, Outcome, Side};
+use crate::matches::{Game, GameExtras, GameState, Outcome, Scoresheet, Side};
 use crate::model::experiment::Cell;
 use crate::model::scene::Transcript;
 use crate::model::spec::Kind;
@@ -62,6 +62,10 @@ impl Game for Checkers {
         parse_game_records: |text| opening_book::is_pdn(text).then(|| opening_book::read(text)),
         replay: |record| Some(scene::replay(record)),
         transcript: pdn_transcript,
+        title: Some("Checkers"),
+        adviser: Some("expert"),
+        colours: Some(scene::PIECE_COLOURS),
+        draw: scene::draw,
     };
 
     fn declare(kind: Kind) -> Kind {
@@ -121,10 +125,10 @@ fn parse_fen(start: &Checkers, line: &str) -> Option<Result<Checkers, String>> {
 }
 
 /// The game as a PDN file.
-fn pdn_transcript(record: &GameRecord<Checkers>) -> Option<Transcript> {
+fn pdn_transcript(sheet: &Scoresheet<Checkers>) -> Option<Transcript> {
     Some(Transcript {
         extension: "pdn".into(),
-        text: scene::transcript(record),
+        text: scene::transcript(sheet),
     })
 }
 

@@ -8,7 +8,7 @@ use super::board::{Colour, Hexagon};
 use super::position::{MAX_SIDE, Move};
 use super::state::Hex;
 use super::{params, scene, sgf, text};
-use crate::matches::{AsText, Game, GameExtras, GameRecord, GameState, Outcome, Side};
+use crate::matches::{AsText, Game, GameExtras, GameState, Outcome, Scoresheet, Side};
 use crate::model::experiment::Cell;
 use crate::model::scene::Transcript;
 use crate::model::spec::{Kind, Param};
@@ -77,6 +77,10 @@ impl Game for Hex {
     const EXTRAS: GameExtras<Self> = GameExtras {
         replay: |record| Some(scene::replay(record)),
         transcript: sgf_transcript,
+        title: Some("Hex"),
+        adviser: Some("expert"),
+        colours: Some(scene::STONE_COLOURS),
+        draw: |sheet, _, offers_moves, view| scene::draw(sheet, offers_moves, view),
         ..GameExtras::DEFAULT
     };
 
@@ -109,10 +113,10 @@ impl Game for Hex {
 }
 
 /// The game as an SGF file.
-fn sgf_transcript(record: &GameRecord<Hex>) -> Option<Transcript> {
+fn sgf_transcript(sheet: &Scoresheet<Hex>) -> Option<Transcript> {
     Some(Transcript {
         extension: "sgf".into(),
-        text: sgf::write(record),
+        text: sgf::write(sheet),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::position::Move;
 use super::state::Hex;
-use crate::matches::{GameRecord, Outcome, Side};
+use crate::matches::{Outcome, Scoresheet};
 
 /// The letters for Red and Blue, in both SGF and GTP.
 pub const COLOURS: [&str; 2] = ["B", "W"];
@@ -10,20 +10,22 @@ pub const COLOURS: [&str; 2] = ["B", "W"];
 pub const SWAP: &str = "swap-pieces";
 
 /// The game as an SGF document.
-pub fn write(record: &GameRecord<Hex>) -> String {
-    let winner = COLOURS[usize::from(record.outcome != Outcome::Win(Side::First))];
-    let [black, white, verdict] = [
-        &record.players[0],
-        &record.players[1],
-        &record.verdict_by_side(),
-    ]
-    .map(|text| escaped(text));
-    let side = record.start.side();
-    let trial = record.trial;
+pub fn write(sheet: &Scoresheet<Hex>) -> String {
+    let [black, white] = sheet.players.map(escaped);
+    let verdict = escaped(&sheet.verdict_by_side());
+    let side = sheet.start.side();
+    let name = match sheet.trial {
+        Some(trial) => format!("GN[trial {trial}]"),
+        None => String::new(),
+    };
+    let result = match sheet.outcome() {
+        Some(Outcome::Win(winner)) => format!("RE[{}+]", COLOURS[winner as usize]),
+        _ => String::new(),
+    };
     let mut text = format!(
-        "(;FF[4]CA[UTF-8]GM[11]SZ[{side}]GN[trial {trial}]PB[{black}]PW[{white}]RE[{winner}+]GC[{verdict}]\n"
+        "(;FF[4]CA[UTF-8]GM[11]SZ[{side}]{name}PB[{black}]PW[{white}]{result}GC[{verdict}]\n"
     );
-    for (played, colour) in record.moves.iter().zip(COLOURS.iter().cycle()) {
+    for (played, colour) in sheet.moves.iter().zip(COLOURS.iter().cycle()) {
         text += &match played {
             Move::Stone(hexagon) => format!(";{colour}[{hexagon}]"),
             Move::Swap => format!(";{colour}[{SWAP}]"),

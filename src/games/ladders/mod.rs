@@ -43,7 +43,7 @@ mod traps;
 
 use crate::pipeline::registry::Registry;
 
-/// Adds this game's experiments, agents, terminal play and subcommand to the registry.
+/// Adds this game's experiments, agents, entry in `play` and subcommand to the registry.
 pub(super) fn register(registry: Registry) -> Registry {
     #[cfg(feature = "cli")]
     let registry = registry.with_command(

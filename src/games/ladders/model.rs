@@ -170,6 +170,21 @@ impl PieceModel {
         .classified()
     }
 
+    /// This model with no state left as unreachable, for a piece that other choices than the
+    /// model's may have brought anywhere.
+    pub fn covering_every_state(&self) -> Self {
+        let mut model = self.clone();
+        for (status, rolls) in model.status.iter_mut().zip(self.rolls_to_win()) {
+            if *status == StateStatus::Unreachable {
+                *status = match rolls {
+                    u32::MAX => StateStatus::Trapped,
+                    _ => StateStatus::Live,
+                };
+            }
+        }
+        model
+    }
+
     /// The number of states.
     pub fn states(&self) -> StateId {
         self.status.len() as StateId

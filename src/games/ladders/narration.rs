@@ -118,6 +118,17 @@ pub(super) fn inventory(piece: PieceState) -> Vec<&'static str> {
     names
 }
 
+/// What a piece gains and loses by one end of a roll: its `inventory`, and any change to its turns.
+pub(super) fn end_notes(inventory: &[&'static str], wait: u8) -> Vec<&'static str> {
+    let mut notes = inventory.to_vec();
+    match wait {
+        0 => notes.push("another roll"),
+        LOST_TURN_WAIT => notes.push("a lost turn"),
+        _ => {}
+    }
+    notes
+}
+
 /// Describes a board and its rules in one line.
 pub(super) fn summary(RaceSetup { board, rules, .. }: &RaceSetup) -> String {
     let jumps = board.jumps();

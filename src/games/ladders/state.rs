@@ -21,6 +21,7 @@ pub(super) struct RaceLength {
 }
 
 /// A race in progress. Seats are numbered from 0.
+#[derive(Clone)]
 pub(super) struct RaceState {
     /// Each seat's state. Only the first `players` entries are used.
     pub states: [StateId; MAX_PLAYERS],
@@ -32,7 +33,7 @@ pub(super) struct RaceState {
     pub max_rolls: u64,
     players: usize,
     /// For each seat, whether it loses its next turn.
-    sits_out: [bool; MAX_PLAYERS],
+    pub sits_out: [bool; MAX_PLAYERS],
 }
 
 impl RaceState {

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use crossterm::style::Color;
 
-use crate::games::ladders::board::graph::{LOST_TURN_WAIT, PowerUp};
+use crate::games::ladders::board::graph::PowerUp;
 use crate::games::ladders::board::{LaddersBoard, StateId};
 use crate::games::ladders::game::Fork;
-use crate::games::ladders::narration::{SEATS, inventory, summary};
+use crate::games::ladders::narration::{SEATS, end_notes, inventory, summary};
 use crate::games::ladders::rules::MAX_PLAYERS;
 use crate::games::ladders::setup::RaceSetup;
-use crate::matches::MovePrompt;
+use crate::matches::describe_legal_moves;
+use crate::model::session::MovePrompt;
 use crate::support::console::paint;
 
 /// Each seat's colour in the terminal.
@@ -46,12 +47,7 @@ pub fn question(fork: &Fork) -> MovePrompt {
         "{name} rolled {die} and is at the fork on {space}, with {pips} to walk:"
     )];
     for end in fork.ends() {
-        let mut notes = end.inventory;
-        match end.wait {
-            0 => notes.push("another roll"),
-            LOST_TURN_WAIT => notes.push("a lost turn"),
-            _ => {}
-        }
+        let notes = end_notes(&end.inventory, end.wait);
         let with = if notes.is_empty() {
             String::new()
         } else {
@@ -69,6 +65,7 @@ pub fn question(fork: &Fork) -> MovePrompt {
         briefing: Some(lines.join("\n")),
         prompt,
         help: help(&fork.setup),
+        legal_moves: Some(describe_legal_moves(fork)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Snake: the rules, the agents, the `snake.scores` experiment, and play in the terminal.
+//! Snake: the rules, the agents, the `snake.scores` experiment, and its part in `play`.
 
 mod agents;
 mod board;
@@ -7,7 +7,6 @@ mod first_routes;
 mod grid;
 mod kinds;
 mod params;
-#[cfg(feature = "cli")]
 mod play;
 mod recorder;
 mod referee;
@@ -24,14 +23,15 @@ use crate::model::experiment::{Experiment, Playable};
 use crate::pipeline::registry::Registry;
 
 pub(super) fn register(registry: Registry) -> Registry {
-    #[cfg(feature = "cli")]
     let registry = registry.with_playable(Playable {
         name: "snake",
+        title: "Snake",
         kind: Scores::kind(),
         default_seats: vec!["human"],
         min_seats: 1,
         max_seats: 1,
-        play: play::play,
+        adviser: None,
+        start: play::start,
     });
     registry
         .with::<Scores>()

@@ -155,6 +155,23 @@ impl GameRecorder {
     }
 }
 
+/// The changes that draw a game's present position on the board of an [`empty_replay`].
+pub(super) fn position_changes(game: &SnakeReferee) -> Vec<Change> {
+    let snake = game.snake();
+    let grid = snake.grid();
+    let mut changes = vec![Change::Length(snake.length())];
+    if game.ending() != Some(SnakeEnding::Won) {
+        changes.push(Change::Place(
+            APPLE_PIECE,
+            APPLE_LOOK,
+            spot(grid, game.apple()),
+        ));
+    }
+    let tail_first = snake.body().iter().rev();
+    changes.extend(tail_first.map(|&square| Change::Advance(spot(grid, square))));
+    changes
+}
+
 fn spot(grid: SnakeGrid, square: GridSquare) -> Spot {
     let [x, y] = grid.xy(square);
     Spot(y * grid.size() + x)
@@ -170,7 +187,7 @@ fn apple_and_score_changes(grid: SnakeGrid, snapshot: StepSnapshot) -> [Change; 
 }
 
 /// A replay with the board and the shapes of the pieces, but no frames yet.
-fn empty_replay(grid: SnakeGrid) -> Replay {
+pub(super) fn empty_replay(grid: SnakeGrid) -> Replay {
     let size = grid.size();
     let extent = [size as f32; 2];
     let lines: String = (1..size)

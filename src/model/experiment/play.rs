@@ -2,13 +2,16 @@
 
 use super::agent::AgentSpec;
 use super::cell::Cell;
+use crate::model::session::{Interface, Session};
 use crate::model::spec::Kind;
-use crate::support::error::{Exit, Result};
+use crate::support::error::Result;
 use crate::support::random::Stream;
 
 /// A game that `ludometer play` offers.
 pub struct Playable {
     pub name: &'static str,
+    /// The heading of the game's page.
+    pub title: &'static str,
     /// The kind whose parameters can be set and whose agents can be seated. Its treatments are
     /// left at their defaults.
     pub kind: Kind,
@@ -17,25 +20,32 @@ pub struct Playable {
     pub default_seats: Vec<&'static str>,
     pub min_seats: usize,
     pub max_seats: usize,
-    /// Plays one game, ending with a line such as `Red wins`. The end of input is not an error.
-    pub play: fn(&PlaySetup) -> Result<Exit>,
+    /// The agent that gives hints, if the game has them.
+    pub adviser: Option<&'static str>,
+    pub start: fn(&PlaySetup, Interface) -> Result<Box<dyn Session + '_>>,
 }
 
-/// A game about to be played in the terminal.
+/// A game about to be played.
 pub struct PlaySetup {
     pub cell: Cell,
     /// The players, in turn order.
     pub seats: Vec<Seat>,
+    /// The agent that gives hints, with its default settings.
+    pub adviser: Option<AgentSpec>,
     pub seed: u64,
 }
 
-/// The occupant of one seat in a terminal game.
+/// The occupant of one seat.
 pub enum Seat {
     Human,
     Agent(AgentSpec),
 }
 
 impl PlaySetup {
+    pub fn has_person(&self) -> bool {
+        self.seats.iter().any(Seat::is_person)
+    }
+
     /// The random stream of the game itself: its dice, apples or opening.
     pub fn world(&self) -> Stream {
         Stream::keyed(self.seed, 0)
@@ -48,6 +58,10 @@ impl PlaySetup {
 }
 
 impl Seat {
+    pub fn is_person(&self) -> bool {
+        matches!(self, Self::Human)
+    }
+
     /// The agent's name, or "human".
     pub fn name(&self) -> &str {
         match self {

@@ -31,6 +31,16 @@ impl Picture {
             shapes: shapes.into_iter().collect(),
         }
     }
+
+    /// A replay with no frames, whose board is this picture.
+    pub(crate) fn into_board(self) -> Replay {
+        Replay {
+            size: self.size,
+            board: self.shapes,
+            pace: FRAMES_PER_SECOND,
+            ..Replay::default()
+        }
+    }
 }
 
 impl Replay {

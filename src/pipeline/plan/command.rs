@@ -10,6 +10,7 @@ use crate::model::experiment::Files;
 use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Node, NodeContent, Place};
 use crate::support::child::Command;
+use crate::support::input::with_home_expanded;
 
 /// Time limits are not enforced more finely than a millisecond.
 const MIN_TIMEOUT_SECONDS: f64 = 0.001;
@@ -112,14 +113,6 @@ impl UserCommand {
             }
         }
         Ok(fingerprint)
-    }
-}
-
-/// Puts the home folder in place of `~` at the start of a path, as a shell does.
-fn with_home_expanded(word: String) -> String {
-    match (word.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest).display().to_string(),
-        _ => word,
     }
 }
 

@@ -30,6 +30,7 @@ pub fn seat(
     let setup = PlaySetup {
         cell: maker.cell(|column| points[0].value(column)),
         seats,
+        adviser: None,
         seed: design.seed,
     };
     let is_sweep = points.len() > 1;

@@ -28,6 +28,7 @@ use document::document;
 use downloads::{CSV, download};
 pub use index::{IndexEntry, write_index};
 pub use notebook::notebook_html;
+pub use player::RENDERER;
 use player::player;
 pub use text::without_code_marks;
 use text::{extent, list, prose};

@@ -207,7 +207,7 @@ pub fn visits(model: &PieceModel) -> Vec<f64> {
 }
 
 /// The probability distribution of a lone piece over its states.
-struct SoloDistribution<'a> {
+pub struct SoloDistribution<'a> {
     model: &'a PieceModel,
     unit: LengthUnit,
     /// The probabilities, indexed by the turns until the piece's next roll and then by state.
@@ -215,7 +215,8 @@ struct SoloDistribution<'a> {
     live: Vec<StateId>,
     /// The states in which a piece has won or is trapped.
     ends: Vec<(usize, StateStatus)>,
-    work: u64,
+    /// The work done so far, in moves followed.
+    pub work: u64,
 }
 
 impl<'a> SoloDistribution<'a> {
@@ -235,12 +236,20 @@ impl<'a> SoloDistribution<'a> {
         }
     }
 
+    /// A piece in the middle of a race. It is in `state`, and loses its next turn if it `sits_out`.
+    pub fn resumed(model: &'a PieceModel, state: StateId, sits_out: bool) -> Self {
+        let mut piece = Self::new(model, LengthUnit::Turns);
+        piece.due[0][model.start as usize] = 0.0;
+        piece.due[usize::from(sits_out)][state as usize] = 1.0;
+        piece
+    }
+
     /// Advances the distribution by one turn.
     ///
     /// `is_first_chance` marks the first turn that can win. In that turn, runs of extra rolls are
     /// followed however unlikely they are, because the probability of the shortest game is
     /// reported.
-    fn turn(&mut self, is_first_chance: bool) -> TurnProbabilities {
+    pub fn turn(&mut self, is_first_chance: bool) -> TurnProbabilities {
         let mut turn = TurnProbabilities::default();
         loop {
             turn.rolls += self.sweep();

@@ -6,6 +6,7 @@
 pub mod curve;
 pub mod elimination;
 pub mod means;
+pub mod midgame;
 pub mod odds;
 pub mod shortest;
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Pictures of a board: a page to print, and a replay of a race for the report.
+//! Pictures of a board: a page to print, a replay of a race for the report, and the board of a race
+//! in the browser.
 
 mod art;
 mod geometry;
@@ -6,7 +7,10 @@ mod jumps;
 mod layout;
 mod roads;
 
+use std::rc::Rc;
+
 use super::board::LaddersBoard;
+use super::board::graph::SpaceGraph;
 use super::exact::curve::visits;
 use super::exact::shortest::ShortestGames;
 use super::model::Roll;
@@ -15,14 +19,21 @@ use super::rules::spaced;
 use super::setup::RaceSetup;
 use super::state::RaceState;
 use crate::model::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot, on_paper};
+pub(super) use art::die;
 use layout::BoardLayout;
 
 /// The size of the largest board that is replayed. A larger one would be illegible, and would not
 /// fit in a replay's share of the page.
 const MAX_PLACES: u32 = 1025;
+/// The size of the largest board that is drawn for play. Beyond it, a browser is too slow to use.
+const MAX_LIVE_PLACES: u32 = 10_001;
 /// The maximum number of rolls that a replay shows.
 const MAX_FRAMES: usize = 300;
 const HOPS_PER_SECOND: f32 = 4.0;
+/// Pieces hop faster in play than in a replay, because a person is waiting for them.
+const LIVE_HOPS_PER_SECOND: f32 = 5.0;
+/// The width of the line that marks a road to be chosen.
+const ROAD_MARK_WIDTH: f32 = 0.16;
 const PATH_COLOUR: &str = "#882255";
 const HEAT_COLOUR: &str = "#e69f00";
 const HEAT_LEVELS: u8 = 12;
@@ -67,20 +78,97 @@ pub(super) fn replay(setup: &RaceSetup, players: usize, rolls: &[(usize, Roll)])
         ShortestGames::find(&setup.allowed).map(|game| shortest_path(setup, &layout, &game));
     Replay {
         title: "First game".to_owned(),
-        size: layout.size,
-        board: art::board(&setup.board, &layout),
         overlays: [heat_map(setup, &layout)]
             .into_iter()
             .chain(shortest)
             .collect(),
+        frames: frames(setup, players, rolls),
+        pace: HOPS_PER_SECOND,
+        ..empty_replay(&setup.board, &layout, players)
+    }
+}
+
+/// A replay with the board and the looks of the pieces, but no frames yet.
+fn empty_replay(board: &LaddersBoard, layout: &BoardLayout, players: usize) -> Replay {
+    Replay {
+        size: layout.size,
+        board: art::board(board, layout),
         looks: (0..players)
             .map(|seat| art::piece(seat, players, PALETTE[seat]))
             .collect(),
-        frames: frames(setup, players, rolls),
-        pace: HOPS_PER_SECOND,
-        spots: layout.spots,
+        spots: layout.spots.clone(),
         ..Replay::default()
     }
+}
+
+/// The board of a race in the browser.
+pub(super) struct LiveBoard {
+    pub replay: Rc<Replay>,
+    layout: BoardLayout,
+}
+
+impl LiveBoard {
+    /// Returns `None` if the board is too large to draw.
+    pub fn new(setup: &RaceSetup, players: usize) -> Option<Self> {
+        if setup.board.places() > MAX_LIVE_PLACES {
+            return None;
+        }
+        let layout = BoardLayout::new(&setup.board, None);
+        let replay = Rc::new(Replay {
+            pace: LIVE_HOPS_PER_SECOND,
+            ..empty_replay(&setup.board, &layout, players)
+        });
+        Some(Self { replay, layout })
+    }
+
+    /// The square of one place, around the origin.
+    pub fn tile_outline(&self) -> Shape {
+        let side = self.layout.tile;
+        Shape::rect([-side / 2.0; 2], [side; 2])
+    }
+
+    /// A thick line along the road between two spaces.
+    pub fn road(&self, graph: &SpaceGraph, from: u32, to: u32) -> Shape {
+        let number = graph.roads().position(|road| road == (from, to));
+        let points = roads::road(&self.layout, from, to, number.unwrap_or_default());
+        Shape::line(points).stroke(PATH_COLOUR, ROAD_MARK_WIDTH)
+    }
+}
+
+/// The changes that put each seat's piece on its place.
+pub(super) fn placements(places: &[u32]) -> Vec<Change> {
+    let place = |(seat, &place): (usize, &u32)| {
+        Change::Place(PieceId(seat), Look(seat), Spot(place as usize))
+    };
+    places.iter().enumerate().map(place).collect()
+}
+
+/// The hops of a seat's piece along `route`.
+pub(super) fn hops(seat: usize, route: &[u32]) -> Vec<Change> {
+    let spots = route.iter().map(|&place| Spot(place as usize));
+    spots.map(|spot| Change::Hop(PieceId(seat), spot)).collect()
+}
+
+/// The changes that animate one roll: its hops, any snake or ladder, and the return of its `victims`.
+pub(super) fn roll_changes(
+    board: &LaddersBoard,
+    seat: usize,
+    walk: &Walk,
+    victims: &[usize],
+) -> Vec<Change> {
+    let mut changes = hops(seat, &walk.route);
+    let stop = walk.route.last().copied().unwrap_or(walk.from.place);
+    let end = walk.landing.piece.place;
+    if stop != end {
+        changes.push(Change::Slide(PieceId(seat), Spot(end as usize)));
+    }
+    let home = Spot(board.start().place as usize);
+    changes.extend(
+        victims
+            .iter()
+            .map(|&victim| Change::Slide(PieceId(victim), home)),
+    );
+    changes
 }
 
 /// A replay's frames: one that places the pieces, one for each roll, and one for the result.
@@ -89,10 +177,7 @@ fn frames(setup: &RaceSetup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec
     let seats: Vec<String> = (0..players)
         .map(|seat| format!("{} is seat {}", SEATS[seat], seat + 1))
         .collect();
-    let home = Spot(board.start().place as usize);
-    let mut opening: Vec<Change> = (0..players)
-        .map(|seat| Change::Place(PieceId(seat), Look(seat), home))
-        .collect();
+    let mut opening = placements(&vec![board.start().place; players]);
     opening.push(Change::Say(seats.join(", ")));
     let mut frames = vec![opening];
     let model = setup.played();
@@ -116,22 +201,7 @@ fn frames(setup: &RaceSetup, players: usize, rolls: &[(usize, Roll)]) -> Vec<Vec
             caption += &format!(" (holds {})", held.join(" and "));
         }
         let mut frame = vec![Change::Say(caption)];
-        frame.extend(
-            walk.route
-                .iter()
-                .map(|&place| Change::Hop(PieceId(seat), Spot(place as usize))),
-        );
-        if walk.route.last().copied().unwrap_or(walk.from.place) != walk.landing.piece.place {
-            frame.push(Change::Slide(
-                PieceId(seat),
-                Spot(walk.landing.piece.place as usize),
-            ));
-        }
-        frame.extend(
-            victims
-                .iter()
-                .map(|&victim| Change::Slide(PieceId(victim), home)),
-        );
+        frame.extend(roll_changes(board, seat, &walk, &victims));
         frames.push(frame);
     }
     let winner = rolls
