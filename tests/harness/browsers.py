@@ -13,7 +13,11 @@ def launch(playwright):
         return playwright.firefox.launch(
             channel="moz-firefox",
             executable_path=program,
-            # Playwright misses the return to a page that Firefox has kept in memory.
-            firefox_user_prefs={"browser.sessionhistory.max_total_viewers": 0},
+            firefox_user_prefs={
+                # Playwright misses the return to a page that Firefox has kept in memory.
+                "browser.sessionhistory.max_total_viewers": 0,
+                # The panel of downloads would take the keyboard from the page.
+                "browser.download.alwaysOpenPanel": False,
+            },
         )
     return playwright.chromium.launch(executable_path=shutil.which("chromium"))
