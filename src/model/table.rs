@@ -74,6 +74,15 @@ pub struct Field {
     pub number: Option<f64>,
     /// The low and high ends of the number's confidence interval.
     pub interval: [Option<f64>; 2],
+    /// What the number is an estimate of, if that is a metric.
+    pub quantity: Option<Quantity>,
+}
+
+/// The name of a metric, and the unit that its numbers are stored in.
+#[derive(Clone)]
+pub struct Quantity {
+    pub metric: String,
+    pub unit: String,
 }
 
 impl Field {
@@ -102,7 +111,14 @@ impl Field {
 
     /// An estimate of `metric`, with its interval and in a suitable unit.
     pub fn estimate(metric: &Metric, estimate: Estimate) -> Self {
-        Self::interval(wording::estimate(metric, estimate), estimate)
+        let quantity = Quantity {
+            metric: metric.name.clone(),
+            unit: metric.unit.clone(),
+        };
+        Self {
+            quantity: Some(quantity),
+            ..Self::interval(wording::estimate(metric, estimate), estimate)
+        }
     }
 
     /// An estimate that the caller has already formatted as `text`.
@@ -111,6 +127,7 @@ impl Field {
             text,
             number: value,
             interval: [low, high],
+            quantity: None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The `table` command.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use crate::common::Lab;
@@ -201,4 +202,31 @@ fn a_round_robins_table_names_both_players_and_finds_one_in_either_seat() {
     );
     let headings = &markdown_rows(&lab, "--columns agent")[0];
     assert!(headings.contains(&"random, mcts.playouts = 2".to_owned()));
+}
+
+/// The text of the file that the report's link saves under this `name`.
+fn saved_from_report(lab: &Lab, name: &str) -> String {
+    let page = lab.read("results/x/report.html");
+    let (_, link) = page.split_once(&format!("download=\"{name}\"")).unwrap();
+    let (_, data) = link.split_once("base64,").unwrap();
+    let bytes = BASE64_STANDARD.decode(data.split('"').next().unwrap());
+    String::from_utf8(bytes.unwrap()).unwrap()
+}
+
+#[test]
+fn a_table_that_is_saved_from_the_report_says_what_it_holds() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 20\n[params]\nsize = [6, 8]\nagent = 'greedy'";
+    lab.run(config, &[]).exits(0);
+    let latex = saved_from_report(&lab, "score-table.tex");
+    for words in ["Score (apples)", r"95\%", "agent = greedy"] {
+        assert!(latex.contains(words), "{latex}");
+    }
+    let csv = saved_from_report(&lab, "score-table.csv");
+    let rows = lab.write("saved.csv", csv).csv("saved.csv");
+    let stored = lab.row("summary.csv", &[("metric", "score"), ("size", "8")]);
+    for column in ["size", "metric", "unit", "mean", "ci_low"] {
+        assert_eq!(rows[1].text(column), stored.text(column));
+    }
+    assert!(rows[0].text("notes").contains("agent = greedy"));
 }

@@ -124,10 +124,15 @@ impl Shape {
                     ShapeGeometry::Rect([x, y, width, height]) => rect x=(x) y=(y) width=(width) height=(height) {},
                     ShapeGeometry::Circle([x, y, radius]) => circle cx=(x) cy=(y) r=(radius) {},
                     ShapeGeometry::Path(data) => path d=(data) {},
-                    ShapeGeometry::Text([x, y, height], words) => text
+                    ShapeGeometry::Text([x, y, height], words) => g
                         transform={ "translate(" (x) " " (y) ") scale(" (height / LAYOUT_FONT_SIZE) ")" }
-                        stroke-width=[width.map(|width| width * LAYOUT_FONT_SIZE / height)]
-                        font-size=(LAYOUT_FONT_SIZE) dy="35" text-anchor="middle" paint-order="stroke" { (words) },
+                        font-size=(LAYOUT_FONT_SIZE) text-anchor="middle" {
+                        // The outline is a text of its own below the letters, since LibreOffice ignores `paint-order`.
+                        @if let Some(width) = width {
+                            text y="35" fill="none" stroke-width=(width * LAYOUT_FONT_SIZE / height) { (words) }
+                        }
+                        text y="35" stroke="none" { (words) }
+                    },
                 }
             }
         }

@@ -9,6 +9,7 @@ mod listing;
 mod method;
 mod notebook;
 mod player;
+mod saved_table;
 mod table_html;
 mod tables;
 mod text;

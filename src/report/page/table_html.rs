@@ -1,12 +1,10 @@
-//! Writes a table as HTML, with links that save it.
+//! Writes a table as HTML.
 
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::downloads::{CSV, LATEX, download};
 use crate::model::table::Tabular;
 use crate::model::table::WARNING_HEADING;
-use crate::report::files::{file_stem, write_to_string};
 
 /// Text that is wider than this may wrap onto several lines.
 const MAX_UNWRAPPED_WIDTH: usize = 24;
@@ -37,19 +35,6 @@ pub fn table_html(table: &Tabular, title: &str) -> Markup {
             }
         }
         @for note in &table.notes { p.about { (note) } }
-    }
-}
-
-/// Links that save the whole table, in files that are named after `name`.
-pub fn table_downloads(table: &Tabular, name: &str) -> Markup {
-    let stem = file_stem(name);
-    let csv = write_to_string(|out| table.csv(out)).expect("a string takes any text");
-    html! {
-        p.downloads {
-            "Save as"
-            (download("CSV", &format!("{stem}.csv"), CSV, csv))
-            (download("LaTeX", &format!("{stem}.tex"), LATEX, table.latex("")))
-        }
     }
 }
 

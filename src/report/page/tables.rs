@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::table_html::{table_downloads, table_html};
+use super::saved_table::SavedTable;
+use super::table_html::table_html;
 use crate::model::spec::{CellId, Metric};
 use crate::model::table::{Field, TableColumn, Tabular};
 use crate::model::wording;
@@ -45,7 +46,7 @@ pub fn all(analysis: &Analysis) -> Markup {
 
 /// The table with which a kind's extension sums up the run.
 pub fn overview(table: &Tabular) -> Markup {
-    html! { (table_html(table, "Summary")) (table_downloads(table, "overview")) }
+    html! { (table_html(table, "Summary")) (SavedTable::new(table, "Summary").links("overview")) }
 }
 
 pub fn leaderboard(leaderboard: &Leaderboard) -> Markup {
@@ -53,7 +54,11 @@ pub fn leaderboard(leaderboard: &Leaderboard) -> Markup {
         @for ranking in leaderboard.rankings.iter().take(MAX_RANKINGS) {
             p { strong { (ranking.label) } }
             (table_html(&ranking.table, leaderboard.title))
-            (table_downloads(&ranking.table, leaderboard.name))
+            (SavedTable::new(&ranking.table, leaderboard.title)
+                .with_note(&ranking.label)
+                .with_note(&ranking.origin)
+                .with_note(ranking.optional_columns_note)
+                .links(leaderboard.name))
             p.about { (ranking.origin) " " (ranking.optional_columns_note) }
         }
     }
@@ -95,7 +100,7 @@ fn failures(results: &Results) -> Markup {
         file: CsvFile::Failures,
         is_open: !results.is_complete(),
     };
-    frame.around(tabulate(results, &failure_columns(), rows))
+    frame.around(results, tabulate(results, &failure_columns(), rows))
 }
 
 /// A table with a column for each fact that the kind declares.
@@ -125,7 +130,7 @@ fn facts(results: &Results) -> Markup {
         file: CsvFile::Facts,
         is_open: true,
     };
-    frame.around(table)
+    frame.around(results, table)
 }
 
 fn summaries(results: &Results, metric: &Metric, is_headline: bool) -> Markup {
@@ -145,7 +150,7 @@ fn summaries(results: &Results, metric: &Metric, is_headline: bool) -> Markup {
     };
     let cells = results.cells.keys();
     let rows = cells.filter_map(|cell| Some((cell, SummaryRow::new(results, cell, metric)?)));
-    frame.around(tabulate(results, &summary::page_columns(), rows))
+    frame.around(results, tabulate(results, &summary::page_columns(), rows))
 }
 
 fn paired<'a>(
@@ -177,7 +182,7 @@ fn paired<'a>(
             },
         )
     });
-    frame.around(tabulate(results, &kind.page_columns(), rows))
+    frame.around(results, tabulate(results, &kind.page_columns(), rows))
 }
 
 /// The title and downloads around a table that the reader can fold away.
@@ -191,14 +196,15 @@ struct FoldingFrame<'a> {
 
 impl FoldingFrame<'_> {
     /// Shows `table` without its empty columns, or nothing if it has no rows.
-    fn around(&self, table: Tabular) -> Markup {
+    fn around(&self, results: &Results, table: Tabular) -> Markup {
         if table.rows.is_empty() {
             return html! {};
         }
         let mut table = table.without_empty_columns();
         let file = self.file.name();
         let (downloads, where_to_find_all) = if table.rows.len() <= MAX_SAVED_ROWS {
-            let downloads = table_downloads(&table, self.download_name);
+            let saved = SavedTable::new(&table, self.title).with_fixed_agents(results);
+            let downloads = saved.links(self.download_name);
             (downloads, format!("The downloads and {file} have all."))
         } else {
             let note = format!("The table is too long to save from this page; {file} has all.");

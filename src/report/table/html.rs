@@ -8,6 +8,8 @@ use crate::model::table::Tabular;
 const TOP_RULE: &str = "border-top:1pt solid #000;";
 const HEADING_RULE: &str = "border-bottom:0.5pt solid #000;";
 const BOTTOM_RULE: &str = "border-bottom:1pt solid #000;";
+/// Every cell has this. LibreOffice sizes a column wrongly if only some of its cells have a style.
+const PADDING: &str = "padding:2pt 6pt;";
 
 impl Tabular {
     /// The table, under `title` unless that is empty. Styles are on each element, since a word
@@ -24,16 +26,19 @@ impl Tabular {
                 }
                 body {
                     @if !title.is_empty() { p { b { (title) } } }
-                    table cellspacing="0" cellpadding="4" style="border-collapse:collapse" {
+                    table cellspacing="0" cellpadding="8" style="border-collapse:collapse" {
                         thead { tr {
                             @for (column, heading) in self.headings.iter().enumerate() {
-                                th align=(side(column)) valign="bottom" style={ (TOP_RULE) (HEADING_RULE) } { (heading) }
+                                th align=(side(column)) valign="bottom" style={ (PADDING) (TOP_RULE) (HEADING_RULE) } { (heading) }
                             }
                         } }
                         tbody { @for (index, row) in self.rows.iter().enumerate() { tr {
-                            @let rule = (index + 1 == self.rows.len()).then_some(BOTTOM_RULE);
+                            @let rule = if index + 1 == self.rows.len() { BOTTOM_RULE } else { "" };
                             @for (column, field) in row.iter().enumerate() {
-                                td align=(side(column)) nowrap[is_numeric[column]] style=[rule] { (field.text) }
+                                td align=(side(column)) style={ (PADDING) (rule) } {
+                                    // No line may break between a mean and its interval.
+                                    @if is_numeric[column] { (field.text.replace(' ', "\u{a0}")) } @else { (field.text) }
+                                }
                             }
                         } } }
                     }

@@ -156,10 +156,14 @@ impl TableStyle {
 
     /// Divides the columns among tables that fit, each of which starts with the rows' names.
     fn divide_columns(self, mut columns: Vec<LatexColumn>) -> Vec<Vec<LatexColumn>> {
-        if self.fits(&columns) {
+        if self.fits(&columns) || columns.len() < 2 {
             return vec![columns];
         }
-        let name_count = count_name_columns(&columns);
+        let mut name_count = count_name_columns(&columns);
+        // A rank tells the rows apart, but the reader wants the name that follows it too.
+        if name_count == 1 && columns[0].is_numeric && !columns[1].is_numeric {
+            name_count = 2;
+        }
         let max_name_width = (MAX_NAME_SHARE * self.max_width())
             .min(self.max_width() - self.gap() - widest_column(&columns[name_count..]));
         let names: Vec<LatexColumn> = if self.total_width(&columns[..name_count]) <= max_name_width
