@@ -43,8 +43,8 @@ pub fn run(args: ExportArgs, registry: &Registry) -> Result<Exit> {
 /// Prints what `run --json` does, and returns the summary.
 pub fn describe(analysis: &Analysis) -> Result<TerminalReport> {
     console::reserve_output_for_data();
-    let summary = TerminalReport::new(analysis);
+    let summary = report::summarise(analysis)?;
     summary.print(&analysis.results.folder);
-    RunJson::new(analysis).print()?;
+    RunJson::new(analysis)?.print()?;
     Ok(summary)
 }

@@ -79,6 +79,9 @@ pub fn run(args: RunArgs, registry: &Registry) -> Result<Exit> {
         let execution = compute(&job, &args)?;
         if interrupt::requested() {
             note!("{interrupted_message}");
+            if args.shard.is_none() {
+                report::write_index(&flags.out)?;
+            }
             return Ok(Exit::Interrupted);
         }
         job.warn_of_new_inputs(flags, registry);

@@ -116,10 +116,16 @@ fn finding(results: &Results, sprt: &Sprt, cell: CellId, verdict: &StopVerdict) 
     let (low, high) = sprt.bounds();
     let llr = stop.test.map_or(0.0, |state| state.log_likelihood_ratio);
     let [llr, low, high] = [llr, low, high].map(|number| fixed(number, 2));
+    let outcome = match seated_names(results, cell) {
+        Some([agent, opponent]) if stop.is_decided() => {
+            let outcome = outcome(sprt, stop.decision, &format!(" than {opponent}"));
+            format!("{agent} is {outcome}")
+        }
+        _ => outcome(sprt, stop.decision, ""),
+    };
     format!(
-        "SPRT{}: {}. After {}, {}, in {} (LLR {llr}; the bounds are {low} and {high}).",
+        "SPRT{}: {outcome}. After {}, {}, in {} (LLR {llr}; the bounds are {low} and {high}).",
         results.place(cell),
-        outcome(sprt, stop.decision, ""),
         counted(stop.count, "pair"),
         measured_lead(results, cell),
         design(sprt)

@@ -18,6 +18,9 @@ pub struct Standings {
     pub players: Vec<PlayerRating>,
     /// Whether the config's anchor is the one rated 0. Otherwise the mean rating is 0.
     pub is_anchored: bool,
+    /// The first player's lead over the second. Two ratings share much of their error, so the
+    /// interval of their difference does not follow from their own.
+    pub lead: Estimate,
 }
 
 /// A row of `ratings.csv`.
@@ -56,18 +59,29 @@ pub struct Entrant {
 }
 
 impl Standings {
-    /// Sorts the `players`, of whom `anchor` is an index.
-    pub fn new(cells: Vec<CellId>, mut players: Vec<PlayerRating>, anchor: Option<usize>) -> Self {
+    /// Sorts the `players`, of whom `anchor` is an index. `rate` rates them relative to any one.
+    pub fn new(
+        cells: Vec<CellId>,
+        players: Vec<PlayerRating>,
+        anchor: Option<usize>,
+        rate: impl Fn(Option<usize>) -> Vec<Estimate>,
+    ) -> Self {
         let is_anchored = anchor.is_some_and(|anchor| players[anchor].elo.value.is_some());
-        players.sort_by(|a, b| {
+        let mut ranked: Vec<(usize, PlayerRating)> = players.into_iter().enumerate().collect();
+        ranked.sort_by(|(_, a), (_, b)| {
             sort_key(b)
                 .partial_cmp(&sort_key(a))
                 .expect("ratings are finite")
         });
+        let lead = match ranked[..] {
+            [(first, _), (second, _), ..] => lead(first, second, rate),
+            _ => Estimate::default(),
+        };
         Self {
             cells,
-            players,
+            players: ranked.into_iter().map(|(_, player)| player).collect(),
             is_anchored,
+            lead,
         }
     }
 
@@ -77,6 +91,19 @@ impl Standings {
         conditions.retain(|factor| results.varying.contains(factor));
         results.study.describe(self.cells[0], &conditions)
     }
+}
+
+/// The lead of one player over another. It is unknown if neither has a rating.
+fn lead(first: usize, second: usize, rate: impl Fn(Option<usize>) -> Vec<Estimate>) -> Estimate {
+    let against_second = rate(Some(second));
+    if against_second[second].value.is_some() {
+        return against_second[first];
+    }
+    let against_first = rate(Some(first));
+    if against_first[first].value.is_some() {
+        return against_first[second].negated();
+    }
+    Estimate::default()
 }
 
 pub fn find(results: &Results, round_robin: &RoundRobin) -> Result<Vec<Standings>> {
@@ -113,14 +140,16 @@ fn rate(results: &Results, round_robin: &RoundRobin, cells: Vec<CellId>) -> Resu
     let anchor = entrants
         .iter()
         .position(|entrant| Some(&entrant.name) == round_robin.anchor.as_ref());
-    let elos = rate_over_replicates(&pairings, &replicates, |pairings| {
-        ratings::rate(entrants.len(), pairings, anchor)
-    });
+    let rate = |anchor| {
+        rate_over_replicates(&pairings, &replicates, |pairings| {
+            ratings::rate(entrants.len(), pairings, anchor)
+        })
+    };
     let mut players = Vec::new();
-    for (player, elo) in elos.into_iter().enumerate() {
+    for (player, elo) in rate(anchor).into_iter().enumerate() {
         players.push(player_rating(player, elo, &entrants, &pairings));
     }
-    Ok(Standings::new(cells, players, anchor))
+    Ok(Standings::new(cells, players, anchor, rate))
 }
 
 /// The index of `entrant` among the `entrants`, to which it is added if it is new.

@@ -2,13 +2,12 @@
 
 use super::metrics::ELO;
 use super::ratings;
-use super::standings::{PlayerRating, Standings};
+use super::standings::Standings;
 use crate::model::spec::CellId;
 use crate::model::wording::{self, MAX_NAMED, listed_up_to};
 use crate::pipeline::analysis::Gate;
 use crate::pipeline::caveat::{Caveat, Conclusion};
 use crate::pipeline::results::{CellResults, Results};
-use crate::stats::interval::Estimate;
 
 /// The names of a cell's agent and of its opponent.
 pub fn seated_names(results: &Results, cell: CellId) -> Option<[String; 2]> {
@@ -69,43 +68,40 @@ pub fn lead(gate: Gate) -> Option<String> {
     Some(with_objection(sentence, objection.as_ref()))
 }
 
-/// The answer of a round robin, from the last of its standings.
+/// The answer of a round robin, from the last of its standings. It names a winner only if the first
+/// player's lead over the second is more than chance.
 pub fn ratings(gate: Gate, all: &[Standings]) -> Option<String> {
     let standings = all.last()?;
-    let (first, others) = standings.players.split_first()?;
+    let [first, second, others @ ..] = &standings.players[..] else {
+        return None;
+    };
     if first.games == 0 {
         return None;
     }
-    let others = listed_up_to(
-        MAX_NAMED,
-        others.iter().map(|player| with_rating(player, "")),
-    );
     let label = standings.label(gate.results);
     let place = if label.is_empty() {
         label
     } else {
-        format!(", with {label}")
+        format!(" with {label}")
     };
-    let sentence = format!(
-        "First comes {}, then {others}{place}.",
-        with_rating(first, " Elo")
-    );
-    let objection = gate.objection(Conclusion::new(&ratings::metric(), &standings.cells, false));
-    Some(with_objection(sentence, objection.as_ref()))
-}
-
-/// Such as "mcts at 120 ± 30", followed by `unit`.
-fn with_rating(player: &PlayerRating, unit: &str) -> String {
-    match player.elo {
-        Estimate {
-            value: None,
-            low: None,
-            high: None,
-        } => player.name.clone(),
-        elo => format!(
-            "{} at {}{unit}",
-            player.name,
-            wording::estimate(&ratings::metric(), elo)
-        ),
+    let [first, second] = [&first.name, &second.name];
+    let lead = wording::estimate(&ratings::metric(), standings.lead);
+    let is_clear = standings.lead.low.is_some_and(|low| low > 0.0);
+    let mut sentence = if is_clear {
+        format!("{first} is the strongest{place}, {lead} Elo ahead of {second}.")
+    } else if standings.lead.low.is_some() {
+        format!(
+            "There is no clear winner{place}: {first} leads {second} by {lead} Elo, which may be chance."
+        )
+    } else {
+        format!("There is no clear winner{place}: these games cannot tell {first} from {second}.")
+    };
+    if !others.is_empty() {
+        let verb = if others.len() == 1 { "comes" } else { "come" };
+        let names = others.iter().map(|player| player.name.clone());
+        sentence += &format!(" Then {verb} {}.", listed_up_to(MAX_NAMED, names));
     }
+    let metric = ratings::metric();
+    let objection = gate.objection(Conclusion::new(&metric, &standings.cells, is_clear));
+    Some(with_objection(sentence, objection.as_ref()))
 }

@@ -9,6 +9,8 @@ use crate::support::console::grouped;
 
 /// The heading of the column that says what is wrong with a row.
 pub const WARNING_HEADING: &str = "warning";
+/// The start of the heading of a column of verdicts.
+pub const VERDICT_HEADING: &str = "verdict on";
 
 /// A column of a table whose rows are `R`: its heading, and how to get its value from a row.
 pub struct TableColumn<R> {

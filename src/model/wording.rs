@@ -183,6 +183,18 @@ pub fn mid_sentence(label: &str) -> String {
     }
 }
 
+/// `text` with a capital letter at its start.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
+/// A description as a sentence, with a capital letter and one full stop.
+pub fn as_sentence(text: &str) -> String {
+    format!("{}.", capitalised(text.trim_end_matches('.')))
+}
+
 /// A ratio with its interval, such as "0.31 (0.29 to 0.33)".
 pub fn ratio(ratio: Estimate) -> String {
     let Some(value) = ratio.value else {
@@ -192,6 +204,10 @@ pub fn ratio(ratio: Estimate) -> String {
     else {
         return rounded(value, 3);
     };
+    if decimals < 0 && low >= 10f64.powi(-decimals) {
+        let [value, low, high] = [value, low, high].map(|end| fixed(to_places(end, decimals), 0));
+        return format!("{value} ({low} to {high})");
+    }
     // An interval may be far wider than its low end, or far narrower than anyone cares.
     let decimals = (decimals.max(0) as usize)
         .max(places(low, 1))
@@ -261,7 +277,7 @@ pub fn rough_duration(seconds: f64) -> String {
     ];
     match LONG_UNITS.iter().find(|(_, size)| seconds >= 2.0 * size) {
         Some((unit, size)) => format!("{} {unit}", roughly(seconds / size)),
-        None => amount(&Metric::time(), to_two_figures(seconds)),
+        None => amount(&Metric::time(), to_figures(seconds, 2)),
     }
 }
 
@@ -269,14 +285,16 @@ pub fn rough_duration(seconds: f64) -> String {
 pub fn roughly(number: f64) -> String {
     const MAX_WRITTEN_OUT: f64 = 1e12;
     if number < MAX_WRITTEN_OUT {
-        rounded(to_two_figures(number), 2)
+        rounded(to_figures(number, 2), 2)
     } else {
         format!("{number:.1e}")
     }
 }
 
-fn to_two_figures(number: f64) -> f64 {
-    format!("{number:.1e}").parse().unwrap_or(number)
+/// Rounds `number` to this many significant `figures`.
+pub fn to_figures(number: f64, figures: usize) -> f64 {
+    let decimals = figures - 1;
+    format!("{number:.decimals$e}").parse().unwrap_or(number)
 }
 
 #[cfg(test)]
@@ -296,6 +314,13 @@ mod tests {
         let [value, low, high] = [3.04e-8, 2.52e-8, 3.56e-8].map(Some);
         let shown = estimate(&Metric::number("x", "x", ""), Estimate { value, low, high });
         assert_eq!(shown, "3.0e−8 ± 5e−9");
+    }
+
+    #[test]
+    fn a_large_ratio_has_only_the_figures_that_its_interval_justifies() {
+        let narrow = within(10_674.0, 9_497.0, 11_997.0);
+        assert_eq!(ratio(narrow), "10,700 (9,500 to 12,000)");
+        assert_eq!(ratio(within(300.0, 4.0, 9_000.0)), "300 (4 to 9,000)");
     }
 
     #[test]

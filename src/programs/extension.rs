@@ -5,9 +5,11 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::allowances::{allow_for_digits, allow_for_pages};
+use super::count_coverage::{ADD_HUGE_SIZES, ADD_LARGE_SIZES};
 use super::counter::{Counter, HIDDEN_COLUMNS, is_inside_function};
 use super::function_report::{self, FUNCTION_SETTING};
 use super::runtimes::managed_runtime;
+use super::timing_caveats::USE_LARGER_SIZES;
 use super::valgrind::check_valgrind;
 use super::{count_caveats, timing_caveats};
 use crate::model::spec::{Metric, MetricRole};
@@ -127,19 +129,35 @@ impl Extension for ProgramExtension {
     }
 
     fn caveats(&self, results: &Results, conclusion: Option<Conclusion>) -> Vec<Caveat> {
-        let Some(conclusion) = conclusion else {
-            let mut caveats = count_caveats::for_run(results);
+        let mut caveats = Vec::new();
+        let claim = if let Some(conclusion) = conclusion {
+            caveats.extend(count_caveats::for_conclusion(results, conclusion));
+            caveats.extend(timing_caveats::distorted(results, conclusion));
+            conclusion.growth.map(|growth| growth.spec)
+        } else {
+            caveats.extend(count_caveats::for_run(results));
             caveats.extend(timing_caveats::start_up(results));
-            return caveats;
+            results.study.claims.first()
         };
-        let mut caveats = count_caveats::for_conclusion(results, conclusion);
-        caveats.extend(timing_caveats::distorted(results, conclusion));
+        if let Some(advice) = claim.and_then(|claim| claim.advice.as_ref()) {
+            for caveat in &mut caveats {
+                caveat.message = with_advice(&caveat.message, advice);
+            }
+        }
         caveats
     }
 
     fn contribute(&self, results: &Results) -> Result<Contribution> {
         function_report::contribute(results)
     }
+}
+
+/// The `text` of a caveat, with `advice` in place of its request for other sizes.
+pub fn with_advice(text: &str, advice: &str) -> String {
+    let advice = format!("To settle it, {advice}");
+    text.replace(ADD_HUGE_SIZES, &format!("{advice}."))
+        .replace(ADD_LARGE_SIZES, &format!("{advice}."))
+        .replace(USE_LARGER_SIZES, &advice)
 }
 
 /// The name that `function` gives.

@@ -23,12 +23,12 @@ mod timing_caveats;
 mod valgrind;
 pub mod workers;
 
-pub use count_coverage::{ADD_HUGE_SIZES, ADD_LARGE_SIZES, heap_hides_growth, rss_hides_growth};
+pub use count_coverage::{heap_hides_growth, rss_hides_growth};
 pub use counter::Counter;
 pub use extension::ProgramExtension;
+pub use extension::with_advice;
 pub use function_report::{function_hotspots, size_factor};
 pub use kind::{cpu_metric, rss_metric};
 pub use runner::ProgramExperiment;
 pub use runtimes::managed_runtime;
-pub use timing_caveats::USE_LARGER_SIZES;
 pub use valgrind::check_valgrind;

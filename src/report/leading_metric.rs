@@ -19,3 +19,14 @@ pub fn leading_metric_among(
     let mut in_order = results.headlines().into_iter();
     in_order.find(|metric| is_suitable(metric))
 }
+
+/// The metric that the report's answer is about. It is the leading metric, except that a rating
+/// speaks for its score unless the config charts, claims or checks something.
+pub fn answer_metric(results: &Results) -> Option<&Metric> {
+    let study = &results.study;
+    let is_chosen = !study.own_charts.is_empty() || study.judged_metrics().next().is_some();
+    match results.metrics.iter().find(|metric| metric.is_rating()) {
+        Some(rating) if !is_chosen => Some(rating),
+        _ => leading_metric(results),
+    }
+}

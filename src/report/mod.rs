@@ -30,9 +30,11 @@ use crate::pipeline::store::{Manifest, Publisher, RunFolder};
 use crate::support::error::{Error, Result, unknown_among};
 use crate::support::threads;
 pub use chart::GrowthChart;
+use chart::NamedChart;
 use files::PAGE;
+use findings::Findings;
 pub use games::{print_games, save_games};
-use page::IndexEntry;
+use page::{IndexEntry, PageContent};
 pub use page::{RENDERER, notebook_html, write_index};
 use pictures::DrawnChart;
 pub use pictures::{plot, plot_claim, save_growth_chart};
@@ -61,16 +63,27 @@ const MIN_TRIALS_FOR_A_RECEIPT: u64 = 100_000;
 /// # Ok::<(), ludometer::Error>(())
 /// ```
 pub fn present(analysis: &Analysis) -> Result<()> {
-    save(analysis)?;
-    TerminalReport::new(analysis).print(&analysis.results.folder);
+    save_and_summarise(analysis)?.print(&analysis.results.folder);
     Ok(())
 }
 
 /// Writes the report as [`present`] does, but prints nothing.
 pub fn save(analysis: &Analysis) -> Result<()> {
+    save_and_summarise(analysis).map(drop)
+}
+
+fn save_and_summarise(analysis: &Analysis) -> Result<TerminalReport> {
     let publisher = Publisher::of(&analysis.results.folder, false)?;
-    threads::install(None, || write(&publisher, analysis))?;
-    publisher.retire_earlier()
+    let summary = threads::install(None, || write(&publisher, analysis))?;
+    publisher.retire_earlier()?;
+    Ok(summary)
+}
+
+/// The summary for the terminal, without writing any file.
+pub fn summarise(analysis: &Analysis) -> Result<TerminalReport> {
+    let findings = Findings::new(analysis)?;
+    let charts = chart::all(&findings)?;
+    TerminalReport::new(&findings, &Vec::from_iter(&charts))
 }
 
 /// Fails if the tables or the page of `study` would replace a file that the user wrote or edited.
@@ -94,14 +107,13 @@ pub fn publish(
     let sources = publisher.sources()?;
     let results = Results::merge(publisher.folder, manifest)?;
     let analysis = Analysis::new(&results, registry.extension_of(&results.study))?;
-    write(publisher, &analysis)?;
-    let summary = TerminalReport::new(&analysis);
+    let summary = write(publisher, &analysis)?;
     if results.study.total_trials() >= MIN_TRIALS_FOR_A_RECEIPT {
         publisher.write_receipt(sources, &summary)?;
     }
     publisher.retire_earlier()?;
     if prints_json {
-        RunJson::new(&analysis).print()?;
+        RunJson::new(&analysis)?.print()?;
     }
     Ok(summary)
 }
@@ -122,10 +134,12 @@ pub fn write_table(analysis: &Analysis, name: &str, out: &mut dyn Write) -> Resu
     Err(Error::new(unknown_among("table", name, names)))
 }
 
-fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
+/// Writes every file of the report, and returns its summary for the terminal.
+fn write(publisher: &Publisher, analysis: &Analysis) -> Result<TerminalReport> {
+    let findings = Findings::new(analysis)?;
     let (tables, charts) = rayon::join(
         || write_tables(publisher, analysis),
-        || write_charts(publisher, analysis),
+        || write_charts(publisher, &findings),
     );
     tables?;
     games::write_records(publisher, analysis.results.per_replicate())?;
@@ -133,9 +147,24 @@ fn write(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
     for (name, text) in &gallery.transcripts {
         publisher.write(name, |out| out.write_all(text.as_bytes()))?;
     }
-    let page = page::report(analysis, &charts?, &gallery);
+    let mut charts = charts?;
+    let named: Vec<&NamedChart> = charts.iter().map(|drawn| &drawn.chart).collect();
+    let lead = chart::lead(analysis, &named);
+    let summary = TerminalReport::new(&findings, &named)?;
+    let lead_chart = lead.map(|index| charts.remove(index));
+    let answer = sentences::answer(&findings)?;
+    let page = page::report(&PageContent {
+        findings: &findings,
+        answer: &answer,
+        lead_chart: lead_chart.as_ref(),
+        charts: &charts,
+        gallery: &gallery,
+    })?;
     publisher.write(PAGE, |out| out.write_all(page.as_bytes()))?;
-    publisher.write(IndexEntry::FILE, |out| IndexEntry::new(analysis).write(out))
+    let thumbnail = lead_chart.map(|drawn| pictures::thumbnail(drawn.chart.charted.figure));
+    let entry = IndexEntry::new(analysis, &answer, thumbnail.transpose()?);
+    publisher.write(IndexEntry::FILE, |out| entry.write(out))?;
+    Ok(summary)
 }
 
 fn write_tables(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
@@ -150,8 +179,8 @@ fn write_tables(publisher: &Publisher, analysis: &Analysis) -> Result<()> {
     Ok(())
 }
 
-fn write_charts<'a>(publisher: &Publisher, analysis: &Analysis<'a>) -> Result<Vec<DrawnChart<'a>>> {
-    chart::all(analysis)?
+fn write_charts<'a>(publisher: &Publisher, findings: &Findings<'a>) -> Result<Vec<DrawnChart<'a>>> {
+    chart::all(findings)?
         .into_par_iter()
         .with_max_len(1)
         .map(|chart| pictures::publish(chart, publisher))

@@ -18,6 +18,12 @@ use crate::support::warnings::warning;
 
 /// The width of a chart on a phone, in millimetres. A browser takes it for 340 pixels.
 const PHONE_WIDTH: f64 = 90.0;
+/// The height of a thumbnail, in millimetres.
+const THUMBNAIL_HEIGHT: f64 = 55.0;
+/// A longer legend would leave a thumbnail no room for its plot.
+const MAX_THUMBNAIL_LEGEND: usize = 4;
+/// A thumbnail with more marks than fit in this is lighter as a PNG.
+const MAX_THUMBNAIL_SVG_BYTES: usize = 60_000;
 /// A chart's data for more cells than this would make the page too heavy to mail.
 const MAX_CELLS_IN_A_PAGE: usize = 10_000;
 
@@ -28,7 +34,7 @@ pub struct DrawnChart<'a> {
     pub wide: String,
     /// The SVG for a phone.
     pub narrow: String,
-    /// The content of the chart's file in each format.
+    /// The chart's files that the page cannot make from [`wide`](Self::wide), by their format.
     pub files: Vec<(Format, Vec<u8>)>,
     /// The rows behind the chart as CSV, unless there are too many.
     pub data: Option<String>,
@@ -50,17 +56,40 @@ pub fn publish<'a>(chart: NamedChart<'a>, publisher: &Publisher) -> Result<Drawn
         // The stamp makes this the same file that `plot` would write.
         let bytes = stamp::add(&picture.to(format)?, format.extension());
         publisher.write(&name, |out| out.write_all(&bytes))?;
-        files.push((format, bytes));
+        if format == Format::Pdf || chart.look != ChartStyle::default() {
+            files.push((format, bytes));
+        }
     }
     let wide = draw::drawing_for_screen(figure, None);
     let narrow = draw::drawing_for_screen(figure, Some(PHONE_WIDTH));
     Ok(DrawnChart {
         data: data_as_csv(&chart.charted.data)?,
         chart,
-        wide,
-        narrow,
+        wide: draw::compact(&wide),
+        narrow: draw::compact(&narrow),
         files,
     })
+}
+
+/// A small picture of a figure's first panel, for the index, with its format.
+pub fn thumbnail(mut figure: Figure) -> Result<(Format, Vec<u8>)> {
+    figure.panels.truncate(1);
+    if figure.legend.len() > MAX_THUMBNAIL_LEGEND {
+        figure.legend.clear();
+    }
+    let look = ChartStyle {
+        width: Some(PHONE_WIDTH),
+        height: Some(THUMBNAIL_HEIGHT),
+        is_bare: true,
+        ..ChartStyle::default()
+    };
+    let svg = draw::compact(&draw::drawing(&figure, look).svg);
+    let format = if svg.len() > MAX_THUMBNAIL_SVG_BYTES {
+        Format::Png
+    } else {
+        Format::Svg
+    };
+    Ok((format, format.convert(&svg)?))
 }
 
 fn data_as_csv(data: &Data) -> Result<Option<String>> {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
+use super::findings::Findings;
 use super::leading_metric::leading_metric;
 use super::page::without_code_marks;
 use super::sentences;
@@ -34,20 +35,20 @@ pub struct RunJson<'a> {
 }
 
 impl<'a> RunJson<'a> {
-    pub fn new(analysis: &'a Analysis) -> Self {
+    pub fn new(analysis: &'a Analysis) -> Result<Self> {
         let results = analysis.results;
-        Self {
+        Ok(Self {
             folder: results.folder.path.display().to_string(),
             kind: &results.study.kind,
             title: &results.study.title,
-            answer: without_code_marks(&sentences::answer(analysis)),
+            answer: without_code_marks(&sentences::answer(&Findings::new(analysis)?)?),
             metric: leading_metric(results).map(|metric| metric.name.as_str()),
             complete: results.is_complete(),
             passed: analysis.passes(),
             caveats: &analysis.caveats,
             parameters: parameters(&results.per_replicate().study),
             summary: summary_rows(results),
-        }
+        })
     }
 
     /// Prints the object on one line of standard output.

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::findings::SIGNIFICANCE_LEVEL;
 use crate::model::spec::{CellId, Metric, Scale, Values};
 use crate::model::table::{Field, Tabular};
 use crate::model::wording::{self, MAX_NAMED, listed, listed_up_to};
-use crate::pipeline::analysis::{MetricChange, TwoRuns};
+use crate::pipeline::analysis::{MetricChange, SIGNIFICANCE_LEVEL, TwoRuns};
 use crate::pipeline::results::Results;
 use crate::stats::interval::Estimate;
 use crate::support::console::counted;

@@ -82,6 +82,49 @@ impl Estimate {
         }
     }
 
+    /// The reciprocal of a positive estimate, such as a ratio. An end that is not positive has none.
+    pub fn inverse(self) -> Option<Self> {
+        let inverse = |number: Option<f64>| number.filter(|&number| number > 0.0).map(f64::recip);
+        Some(Self {
+            value: Some(inverse(self.value)?),
+            low: inverse(self.high),
+            high: inverse(self.low),
+        })
+    }
+
+    /// Whether the whole interval is on one side of `value`.
+    pub fn excludes(self, value: f64) -> bool {
+        self.low.is_some_and(|low| low > value) || self.high.is_some_and(|high| high < value)
+    }
+
+    /// This estimate minus `other`, where their errors have this `correlation`. The interval is
+    /// Zou's (MOVER), which keeps any asymmetry of the two intervals.
+    pub fn minus(self, other: Self, correlation: f64) -> Option<Self> {
+        let combine = |one: f64, another: f64| {
+            let variance = one * one + another * another - 2.0 * correlation * one * another;
+            variance.max(0.0).sqrt()
+        };
+        let (value, other_value) = (self.value?, other.value?);
+        let difference = value - other_value;
+        let below = combine(value - self.low?, other.high? - other_value);
+        let above = combine(self.high? - value, other_value - other.low?);
+        Some(Self {
+            value: Some(difference),
+            low: Some(difference - below),
+            high: Some(difference + above),
+        })
+    }
+
+    /// The two-sided p-value against 0, if this is Student's interval from `count` values.
+    pub fn p_value(self, count: u64) -> Option<f64> {
+        let half_width = (self.high? - self.low?) / 2.0;
+        if count < 2 || half_width <= 0.0 {
+            return None;
+        }
+        let error = half_width / t_quantile(count - 1);
+        Some(p_value(self.value? / error, count - 1))
+    }
+
     /// Applies an increasing function to the value and to both bounds.
     pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self {

@@ -96,6 +96,15 @@ pub fn paint(text: impl Display, colour: Color) -> String {
     }
 }
 
+/// Makes `text` bold, if standard output supports colour.
+pub fn bold(text: &str) -> String {
+    if has_colour() {
+        text.bold().to_string()
+    } else {
+        text.to_owned()
+    }
+}
+
 /// Prints `question` and reads a trimmed line, typed or piped. Returns `None` once input or output
 /// is closed.
 pub fn prompt(question: &str) -> Option<String> {

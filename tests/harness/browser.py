@@ -1,7 +1,9 @@
 """Opens every report that an index links, and uses it as a reader would."""
 
+import struct
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 from browsers import IS_FIREFOX, launch
 from playwright.sync_api import expect, sync_playwright
@@ -154,11 +156,31 @@ def take_away(page, folder):
                 folder / "histogram.csv"
             ).read_text()
             assert set(saved.decode().splitlines()) <= set(rows.splitlines())
+        elif name.endswith(".png"):
+            # The page draws a PNG itself, at the size of the folder's.
+            own = (folder / "charts" / name).read_bytes()
+            sizes = [struct.unpack(">II", png[16:24]) for png in (saved, own)]
+            assert all(abs(a - b) <= 3 for a, b in zip(*sizes)), sizes
+        elif name.endswith(".svg"):
+            own = (folder / "charts" / name).read_bytes()
+            texts = [list(ElementTree.fromstring(svg).itertext()) for svg in (saved, own)]
+            assert "".join(texts[0]).split() == "".join(texts[1]).split()
         else:
             assert saved == (folder / "charts" / name).read_bytes()
     for ending in (".csv", ".tex"):
         links = page.locator(f"#tables a[download$='{ending}']")
         assert links.count() == page.locator("#tables table").count()
+
+
+def scroll_wide_tables(page):
+    for scroller in page.locator(".scroll:visible").all():
+        is_wide = scroller.evaluate("it => it.scrollWidth > it.clientWidth + 1")
+        hint_is_shown = scroller.evaluate("it => !it.previousElementSibling.hidden")
+        assert is_wide == hint_is_shown
+        for name in scroller.locator("th.pinned").all():
+            left = name.bounding_box()["x"]
+            scroller.evaluate("it => (it.scrollLeft = it.scrollWidth)")
+            assert abs(name.bounding_box()["x"] - left) < 1
 
 
 def change_theme_and_print(page):
@@ -216,6 +238,7 @@ with sync_playwright() as playwright:
         if games > 1:
             return_to_a_game(page)
         take_away(page, index.parent / link.split("/")[-2])
+        scroll_wide_tables(page)
         # Playwright cannot change the theme or the medium of an ordinary Firefox.
         if not IS_FIREFOX:
             change_theme_and_print(page)

@@ -1,6 +1,6 @@
 //! Ratios between cells, and `[[checks]]`.
 
-use crate::common::{Lab, assert_line_with, html_text};
+use crate::common::{Lab, assert_line_with};
 use crate::program::shell;
 
 /// `old` reports the times 10, 20, 30 and 40, and `new` reports 6, 9, 16 and 19, in microseconds.
@@ -18,9 +18,10 @@ fn versions(lab: &Lab, checks: &str) -> String {
 #[test]
 fn a_ratio_has_its_interval_in_the_table_the_terminal_and_the_report() {
     let lab = Lab::new();
-    let ratio = "time … 0.50 (0.43 to 0.58)";
-    lab.run(&versions(&lab, ""), &[]).exits(0).prints(ratio);
-    assert_line_with(&html_text(&lab.read("results/x/report.html")), ratio);
+    let speed = "2.00 (1.73 to 2.32) times as fast as";
+    lab.run(&versions(&lab, ""), &[]).exits(0).prints(speed);
+    assert_line_with(&lab.report_text("findings"), speed);
+    assert_line_with(&lab.report_text("tables"), "time … 0.50 (0.43 to 0.58)");
     let header = "n,metric,over,level_a,level_b,count,ratio,ci_low,ci_high,p_value\n";
     assert!(lab.read("results/x/ratios.csv").starts_with(header));
     let row = lab.row(

@@ -30,9 +30,10 @@ fn a_configs_claim_may_have_two_sizes_or_be_of_the_worst_case() {
             "y.toml",
             format!("{program}{}{}", claim("Theta(V E)"), claim("O(V + E)")),
         );
-        lab.ludometer(&["run", "y.toml", "--check"])
-            .exits(3)
-            .prints("worst … steps … Theta(V E) … v and e");
+        let ran = lab.ludometer(&["run", "y.toml", "--check"]);
+        ran.exits(3).prints("worst … steps … Θ(V E) … v and e");
+        // Neither size is a rival, so no value of one is compared with another.
+        assert!(!ran.stdout.contains("With v = 64"), "{}", ran.stdout);
         lab.ludometer(&["report", "results/y"]).exits(0);
         let claims = lab.csv("results/y/claims.csv");
         let found: Vec<_> = claims

@@ -187,6 +187,10 @@ fn memory_that_start_up_hides_gets_no_class_and_the_advice_names_a_flag() {
     assert_eq!(found(ran.exits(0))[1], "heap, -, inconclusive");
     assert!(ran.stderr.contains("raise --to") && ran.stderr.contains("--function"));
     assert!(!ran.stderr.to_lowercase().contains("add sizes"));
+    let folder = std::fs::read_dir(lab.path("results")).unwrap().flatten();
+    let claims = folder.map(|entry| entry.path().join("claims.csv"));
+    let claims: String = claims.flat_map(std::fs::read_to_string).collect();
+    assert!(claims.contains("raise --to") && !claims.to_lowercase().contains("add sizes"));
     let wider = growth(&lab, "--json --from 512 --to 4096 -- ./work table {n}");
     assert_eq!(found(wider.exits(0))[1], "heap, n^2, -");
 }

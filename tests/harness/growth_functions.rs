@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, assert_line_with, element_text};
 use crate::processes::{dies_of_ctrl_c, press_ctrl_c, recorded, start, survivors, wait_until};
 
 const SORTS: &str = "
@@ -517,6 +517,28 @@ fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
         lab.path("results/growth-4-functions/charts/growth-steps.svg")
             .exists()
     );
+    let page = lab.read("results/growth-4-functions/report.html");
+    let summary = element_text(&page, "summary").unwrap();
+    assert_line_with(&summary, "function … verdict on time O(n log n)");
+    assert_line_with(&summary, "a_good.py … supported");
+    assert_line_with(&summary, "b_slow.py … refuted");
+}
+
+#[test]
+fn the_report_advises_a_flag_where_it_would_ask_for_other_sizes() {
+    let lab = lab_with("sorts.py", SORTS);
+    let args = "sorts.py:insertion_sort --time 'O(n^2)' --case random --to 6";
+    growth(&lab, args).prints("raise --to");
+    let folder = "results/growth-sorts-insertion-sort";
+    lab.ludometer(&["report", folder]).prints("raise --to");
+    for file in ["claims.csv", "report.html"] {
+        let text = lab.read(&format!("{folder}/{file}"));
+        assert!(text.contains("To settle it, raise --to"), "{file}");
+        assert!(
+            !text.contains("add larger sizes") && !text.contains("add more"),
+            "{file}"
+        );
+    }
 }
 
 #[test]

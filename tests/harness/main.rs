@@ -5,6 +5,7 @@ mod common;
 
 #[cfg(unix)]
 mod agents;
+mod answers;
 mod browser;
 #[cfg(unix)]
 mod caveats;

@@ -53,7 +53,7 @@ fn the_page_opens_with_the_answer_to_what_its_config_asks() {
             format!(
                 "kind = 'snake.scores'\ntrials = 5\n[params]\nagent = 'hamilton'\nsize = [4, 6, 8, 12, 16, 24]\n{claim}"
             ),
-            "steps … O(n^2) … refuted … n^4",
+            "game length … O(n²) … refuted … n⁴",
         ),
     ];
     for (config, expected) in cases {
@@ -242,4 +242,33 @@ fn a_configs_text_stays_text() {
         &[("metric", "score"), (&format!("'{nasty}.node_cap"), "9")],
     );
     assert_eq!(row.text("level_b"), format!("'{nasty}"));
+}
+
+#[test]
+fn the_first_screen_has_the_answer_and_its_chart_and_leaves_definitions_to_the_end() {
+    let lab = Lab::new();
+    let config = "kind = 'snake.scores'\ntrials = 3\n[params]\nagent = 'hamilton'\nsize = [6, 8, 12, 16, 24]\n\
+                  [[claims]]\nmetric = 'score'\nover = 'size'\nis = 'Theta(n^2)'";
+    lab.run(config, &[]).exits(0);
+    let page = lab.read("results/x/report.html");
+    let (first_screen, rest) = page.split_once("</header>").unwrap();
+    assert_eq!(first_screen.matches("<figure>").count(), 1);
+    assert!(first_screen.contains("Claim: score is Θ(n²)") && !rest.contains("Claim: score"));
+    assert!(page.find("<dfn>") > page.find("id=\"tables\""));
+    let (before_the_config, _) = page.split_once("id=\"reproduce\"").unwrap();
+    let (_, shown) = before_the_config.split_once("<main>").unwrap();
+    assert!(!html_text(shown).contains("n^2") && !html_text(shown).contains("Theta"));
+    assert!(!page.contains("data:image/png"));
+
+    let tables = lab.report_text("tables");
+    assert_line_with(&tables, "0 in every trial … died … looped");
+    assert!(!tables.contains("The snake dies"));
+
+    // The score is n² − 1, which drifts by 3% against n². Its axis still runs from a half to 2.
+    let chart = lab.read("results/x/charts/claim-score.svg");
+    let labels: Vec<&str> = chart.lines().collect();
+    assert!(
+        labels.contains(&"2.0") || labels.contains(&"2"),
+        "{labels:?}"
+    );
 }

@@ -239,7 +239,7 @@ fn the_index_lists_a_run_without_reading_its_manifest() {
         .write("results/theirs/report.html", "<h1>Theirs</h1>");
     lab.run("kind = 'hex.random'\ntrials = 2", &[]).exits(0);
     let index = lab.read("results/index.html");
-    assert!(index.contains(">A &lt;b&gt; &amp; c</a>") && !index.contains("theirs"));
+    assert!(index.contains(">A &lt;b&gt; &amp; c</h3>") && !index.contains("theirs"));
     assert_line_with(&lab.index_text(), "big … hex.random … 7 trials");
 }
 

@@ -2,19 +2,14 @@
 
 use std::path::Path;
 
-use crate::model::spec::Scale;
-use crate::programs::size_search::{Resource, SearchOutcome, SizeSearch};
-use crate::programs::{ADD_HUGE_SIZES, ADD_LARGE_SIZES, USE_LARGER_SIZES};
+use crate::programs::size_search::{Resource, SearchOutcome, SizeSearch, advice};
+use crate::programs::with_advice;
 use crate::stats::growth::{Finding, Verdict};
-use crate::support::console::grouped;
 
 /// The classes that reading or building an input has by itself.
 const SET_UP_CLASSES: [&str; 2] = ["n", "n log n"];
 /// Start-up dominates a metric if it is over this share of the value at the largest size.
 const MAX_START_UP_SHARE: f64 = 0.5;
-
-/// The advice for memory that was not counted, because `--metric` needs no Valgrind.
-const COUNT_THE_HEAP: &str = "give a claim with --space, and Valgrind will count the heap";
 
 /// The interpreters whose functions `growth` measures, with the endings of their source files.
 const INTERPRETERS: [(&str, &[&str]); 5] = [
@@ -78,44 +73,22 @@ pub fn function_form(
     ))
 }
 
-/// A clause that says what would let the search reach larger sizes, such as "raise --budget".
-fn for_larger_sizes(search: &SizeSearch, outcome: &SearchOutcome) -> String {
-    let next = outcome.sweep.largest().saturating_mul(2);
-    if let Some(failing) = search.failing_size().filter(|&failing| failing <= next) {
-        format!("make the program work at n = {}", grouped(failing))
-    } else if next > *search.request.sizes.end() {
-        "raise --to".to_owned()
-    } else if !search.fits_in_memory(next) {
-        "make the program use less memory, since larger sizes seem to need over 2 GB".to_owned()
-    } else {
-        "raise --budget".to_owned()
-    }
-}
-
-/// The note of a `finding` about `resource`, with our flags in place of its advice to choose other sizes.
+/// The note of a `finding` that no claim has judged, with our flags in place of its advice to choose
+/// other sizes.
 pub fn note(
     search: &SizeSearch,
     outcome: &SearchOutcome,
     resource: Resource,
     finding: &Finding,
 ) -> String {
-    if resource == Resource::Space && outcome.was_heap_skipped {
-        let note = finding.note_with_advice(COUNT_THE_HEAP);
-        return note.replace(ADD_HUGE_SIZES, &format!("To settle it, {COUNT_THE_HEAP}."));
-    }
-    let mut advice = for_larger_sizes(search, outcome);
-    if outcome.metric(resource).scale == Scale::Time {
-        advice += ", or print a count of operations and name it with --metric";
-    }
-    caveat(search, outcome, &finding.note_with_advice(&advice))
+    let mut finding = finding.clone();
+    finding.advise(&advice::to_settle(search, outcome, resource));
+    finding.note
 }
 
 /// The `text` of a caveat, with our flags in place of its advice to choose other sizes.
 pub fn caveat(search: &SizeSearch, outcome: &SearchOutcome, text: &str) -> String {
-    let advice = format!("For larger sizes, {}", for_larger_sizes(search, outcome));
-    text.replace(ADD_HUGE_SIZES, &format!("{advice}."))
-        .replace(ADD_LARGE_SIZES, &format!("{advice}."))
-        .replace(USE_LARGER_SIZES, &advice)
+    with_advice(text, &advice::for_larger_sizes(search, outcome))
 }
 
 #[cfg(test)]

@@ -47,7 +47,7 @@ impl<'a> ResourceSummary<'a> {
             is_backed &= by_data_alone == Some(judged.verdict())
                 && !casts_doubt(judged.verdict(), finding.growth());
             finding.verdict = claim.map(|_| judged.verdict());
-            note = command_advice::note(search, outcome, resource, &judged.finding);
+            note = judged.note().to_owned();
         }
         let measure = match &request.function {
             Some(function) if resource == Resource::Time => {

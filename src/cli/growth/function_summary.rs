@@ -18,8 +18,6 @@ use crate::stats::growth::{Finding, Verdict, typeset};
 use crate::support::console::{columns, note, outln, paint};
 use crate::support::error::{Error, Result};
 
-/// What would help with an inconclusive verdict, since the sizes were not the user's choice.
-const ADVICE: &str = "raise --budget; above 60, it also allows larger sizes";
 /// The terminal shows this many of the lines that the growth comes from, if they have this share.
 const MAX_SHOWN_LINES: usize = 3;
 const MIN_SHOWN_SHARE: f64 = 0.1;
@@ -361,10 +359,7 @@ fn headline(sentence: String, judged: Option<&ClaimVerdict>) -> Vec<String> {
         painted(judged.verdict())
     )];
     if judged.verdict() == Verdict::Inconclusive {
-        lines.push(format!(
-            "  {}",
-            printable(&judged.finding.note_with_advice(ADVICE))
-        ));
+        lines.push(format!("  {}", printable(judged.note())));
     }
     lines
 }

@@ -18,6 +18,7 @@ pub(super) fn rules() -> Param {
 /// The `depth` parameter of a search.
 pub(super) fn depth() -> Param {
     Param::int("depth", DEFAULT_DEPTH, 1..=MAX_DEPTH.into())
+        .unit("ply")
         .about("Plies to look ahead; a ply is a whole move")
 }
 

@@ -14,7 +14,9 @@ use crate::support::error::Result;
 /// How the starting seat is chosen: always seat 1, or by the highest roll.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum StartOrder {
+    /// Seat 1 starts.
     Fixed,
+    /// The highest roll starts.
     Rolled,
 }
 
@@ -31,6 +33,12 @@ pub(super) fn declare(kind: Kind, players: i64, order: StartOrder) -> Kind {
         .param(
             Param::text("board", "classic")
                 .with_known_names(&file::names())
+                .meaning("classic", "Milton Bradley's board")
+                .meaning(
+                    "althoen",
+                    "The classic board with one snake moved, as most papers have it",
+                )
+                .meaning("forks", "A board with side roads, power-ups and lost turns")
                 .about(board),
         )
         .param(Param::int("players", players, 1..=MAX_PLAYERS as i64).about("Pieces in the race"))

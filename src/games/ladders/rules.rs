@@ -16,22 +16,22 @@ pub(super) const MAX_PLAYERS: usize = 8;
 /// What a roll that would pass the last square does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Finish {
-    /// The roll is forfeited.
+    /// A roll past the last square is forfeited.
     Exact,
-    /// The roll wins.
+    /// A roll past the last square wins.
     Overshoot,
-    /// The piece walks back by the pips left over.
+    /// The piece walks back from the last square by the pips left over.
     Bounce,
 }
 
 /// What happens on the third roll of a turn that would earn an extra roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum ThreeSixes {
-    /// The roll is played like any other.
+    /// A third six is played like any other roll.
     Off,
-    /// The roll ends the turn, and sends the piece to the start.
+    /// A third six ends the turn, and sends the piece to the start.
     Restart,
-    /// The roll ends the turn, and puts the piece back where the turn began.
+    /// A third six ends the turn, and puts the piece back where the turn began.
     Cancel,
 }
 

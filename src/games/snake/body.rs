@@ -8,7 +8,9 @@ use super::grid::{Direction, DirectionSet, GridSquare, SnakeGrid};
 /// Whether the head may enter the square that the tail is leaving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Tail {
+    /// The head may move onto the square that the tail is leaving.
     Vacates,
+    /// The head may not move onto the tail's square.
     Blocks,
 }
 

@@ -38,6 +38,7 @@ pub fn kinds<G: Game>() -> [AgentKind<G>; 3] {
         },
     );
     let depth = Param::int("depth", 4, 1..=MAX_DEPTH)
+        .unit("ply")
         .about("Plies to look ahead")
         .budget();
     [random, mcts.setting(playouts()), alphabeta.setting(depth)].map(AgentKind::builtin)

@@ -1,5 +1,6 @@
 //! The declaration of a parameter, or of an agent's setting.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
@@ -24,6 +25,10 @@ use super::value::{Value, Values, choice_name};
 pub struct Param {
     pub(crate) name: String,
     pub(crate) about: String,
+    /// What a number counts, in the singular. It may be empty.
+    pub(crate) unit: String,
+    /// What each choice means, where that is known.
+    pub(crate) meanings: BTreeMap<String, String>,
     pub(crate) domain: Domain,
     pub(crate) is_treatment: bool,
     pub(crate) is_added_later: bool,
@@ -64,6 +69,8 @@ impl Param {
         Self {
             name: name.into(),
             about: String::new(),
+            unit: String::new(),
+            meanings: BTreeMap::new(),
             domain,
             is_treatment: false,
             is_added_later: false,
@@ -145,10 +152,30 @@ impl Param {
     }
 
     /// A choice among the variants of `E`, of which the first is the default.
-    /// [`Values::choice`] reads it.
+    /// [`Values::choice`] reads it. A report shows each variant's doc comment as its meaning.
     pub(crate) fn variant_of<E: ValueEnum>(name: &str) -> Self {
         let names: Vec<String> = E::value_variants().iter().map(choice_name).collect();
-        Self::choice(name, &names.iter().map(String::as_str).collect::<Vec<_>>())
+        let mut param = Self::choice(name, &names.iter().map(String::as_str).collect::<Vec<_>>());
+        for choice in E::value_variants().iter().filter_map(E::to_possible_value) {
+            if let Some(meaning) = choice.get_help() {
+                param = param.meaning(choice.get_name(), &meaning.to_string());
+            }
+        }
+        param
+    }
+
+    /// Says what one named value means, for the report.
+    pub(crate) fn meaning(mut self, value: &str, meaning: &str) -> Self {
+        self.meanings.insert(value.into(), meaning.into());
+        self
+    }
+
+    /// Says what a number counts, in the singular, so that a report can say "for each further ply".
+    pub(crate) fn unit(self, unit: &str) -> Self {
+        Self {
+            unit: unit.into(),
+            ..self
+        }
     }
 
     /// Replaces the default, in a declaration that several kinds share.
@@ -182,7 +209,7 @@ impl Param {
         }
     }
 
-    /// Sets the description that `ludometer list` shows.
+    /// Sets the description that `ludometer list` and the report show.
     pub fn about(self, about: &str) -> Self {
         Self {
             about: about.into(),

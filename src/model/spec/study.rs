@@ -1,5 +1,6 @@
 //! The study: a resolved config, which is all that a report needs to know besides the results.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -90,6 +91,25 @@ impl Source {
 pub struct Factor {
     pub name: String,
     pub role: Role,
+    /// What the factor is, as its declaration says. It may be empty.
+    pub about: String,
+    /// What a numeric factor counts, in the singular, such as "ply". It may be empty.
+    pub unit: String,
+    /// What each named value means, where its declaration says.
+    pub meanings: BTreeMap<String, String>,
+}
+
+impl Factor {
+    /// A factor of which only the name and the role are known.
+    pub fn new(name: String, role: Role) -> Self {
+        Self {
+            name,
+            role,
+            about: String::new(),
+            unit: String::new(),
+            meanings: BTreeMap::new(),
+        }
+    }
 }
 
 /// The part that a factor plays in a study.
@@ -143,6 +163,8 @@ pub struct ClaimSpec {
     pub only: Filter,
     /// A factor whose values are cases, such as shapes of input. The claim is about the worst of them.
     pub worst_of: Option<FactorId>,
+    /// What to do about an inconclusive verdict, if the reader does not choose the sizes.
+    pub advice: Option<String>,
 }
 
 impl CellSpec {
@@ -401,7 +423,7 @@ impl Study {
             .eq(seats.first());
         let mut parts = Vec::new();
         for &factor in factors {
-            let Factor { name, role } = &self.factors[factor];
+            let Factor { name, role, .. } = &self.factors[factor];
             let Some(value) = self.cells[cell].level(factor) else {
                 continue;
             };

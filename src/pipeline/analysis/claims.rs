@@ -22,6 +22,8 @@ pub struct ClaimVerdict<'a> {
     /// The group of cells that was judged, which differ only in the sizes. Of several cases, it is the worst.
     pub(crate) cells: Vec<CellId>,
     pub(crate) finding: Finding,
+    /// The last sentences of the note, which say what the fit leaves out or why it is held back.
+    pub(crate) remarks: Vec<String>,
 }
 
 /// Judges every claim of the study, on each group of cells that differ only in the claim's sizes.
@@ -76,8 +78,13 @@ fn judge_group<'a>(
     let worst = worst_case(&fits.iter().map(|fit| &fit.finding).collect::<Vec<_>>());
     let CaseFit {
         mut finding,
+        mut remarks,
         is_judged,
     } = fits.swap_remove(worst);
+
+    if let Some(advice) = &spec.advice {
+        finding.advise(advice);
+    }
 
     let conclusion = Conclusion {
         growth: Some(GrowthEvidence {
@@ -91,10 +98,13 @@ fn judge_group<'a>(
     if is_judged {
         if let Some(caveat) = gate.objection(conclusion) {
             finding.verdict = Some(Verdict::Inconclusive);
-            finding.note += &format!(" {}", caveat.as_objection());
-        } else if let Some(blind_spot) = blind_spot(results, metric) {
-            finding.note += &format!(" {blind_spot}");
+            remarks.push(caveat.as_objection());
+        } else {
+            remarks.extend(blind_spot(results, metric));
         }
+    }
+    for remark in &remarks {
+        finding.note += &format!(" {remark}");
     }
     ClaimVerdict {
         results,
@@ -102,12 +112,15 @@ fn judge_group<'a>(
         claim: claim.clone(),
         cells: cases.swap_remove(worst),
         finding,
+        remarks,
     }
 }
 
 /// What the cells of one case show about a claim, before any caveat is considered.
 struct CaseFit {
     finding: Finding,
+    /// Sentences on the sizes that were left out.
+    remarks: Vec<String>,
     /// False if the cells could not be fitted at all.
     is_judged: bool,
 }
@@ -125,7 +138,7 @@ fn fit(
     usable.retain(|&cell| results.cells[cell].is_complete() && !results.is_capped(cell));
     let measure = |&cell: &CellId| results.measurement(cell, &spec.over, &spec.metric, spec.stat);
     let measurements: Vec<Measurement> = usable.iter().filter_map(measure).collect();
-    let mut finding = find_growth(
+    let finding = find_growth(
         measurements.clone(),
         metric,
         gate.extension,
@@ -135,22 +148,30 @@ fn fit(
     if let Some(note) = why_nothing_can_be_judged(results, spec, cells, &measurements) {
         return CaseFit {
             finding: finding.without_verdict(note),
+            remarks: Vec::new(),
             is_judged: false,
         };
     }
+    let mut remarks = Vec::new();
     if measurements.len() < usable.len() {
         let sizes = counted((usable.len() - measurements.len()) as u64, "size");
-        finding.note += &format!(" Left out for having no value of {}: {sizes}.", spec.metric);
+        remarks.push(format!(
+            "Left out for having no value of {}: {sizes}.",
+            spec.metric
+        ));
         if metric.scale == Scale::Memory && metric.extra_pass.is_none() {
-            finding.note += " Trials stored before it was measured need --fresh.";
+            remarks.push("Trials stored before it was measured need --fresh.".to_owned());
         }
     }
     if usable.len() < cells.len() {
         let sizes = counted((cells.len() - usable.len()) as u64, "size");
-        finding.note += &format!(" Left out for failed, missing or capped trials: {sizes}.");
+        remarks.push(format!(
+            "Left out for failed, missing or capped trials: {sizes}."
+        ));
     }
     CaseFit {
         finding,
+        remarks,
         is_judged: true,
     }
 }

@@ -6,7 +6,6 @@ use super::pairs::Pair;
 use super::two_cells::{Effect, TwoCells, correct_p_values};
 use crate::model::spec::{CellId, Metric};
 use crate::pipeline::results::{CellResults, Results};
-use crate::stats::interval::Estimate;
 use crate::support::error::Result;
 
 /// One metric in two cells that met the same worlds: a row of `comparisons.csv`.
@@ -54,15 +53,6 @@ impl<'a> Comparison<'a> {
     /// Whether the comparison is between these two cells, in either order.
     pub(crate) fn is_between(&self, cells: [CellId; 2]) -> bool {
         cells == [self.pair.a, self.pair.b] || cells == [self.pair.b, self.pair.a]
-    }
-
-    /// The estimate for `cell` against the other cell of the pair.
-    pub(crate) fn estimate_for(&self, cell: CellId) -> Estimate {
-        if cell == self.pair.b {
-            self.effect.estimate
-        } else {
-            self.effect.reversed(self.metric)
-        }
     }
 }
 

@@ -4,14 +4,16 @@ mod caveats;
 mod checks;
 mod claims;
 mod comparisons;
+mod contrasts;
 mod gate;
 mod omissions;
+mod overview;
 mod pairs;
 mod stops;
 mod two_cells;
 mod two_runs;
 
-use crate::model::spec::{ByCell, CellId, ClaimSpec, StopRule};
+use crate::model::spec::{ByCell, CellId, ClaimSpec, Metric, StopRule};
 use crate::pipeline::extension::{Contribution, Extension};
 use crate::pipeline::results::{Decision, Results};
 use crate::stats::growth::Verdict;
@@ -22,6 +24,7 @@ pub use caveats::timings::busy_machine;
 pub use checks::CheckVerdict;
 pub use claims::{ClaimVerdict, find_growth};
 pub use comparisons::Comparison;
+pub use contrasts::{Contrast, SIGNIFICANCE_LEVEL};
 pub use gate::Gate;
 pub use pairs::Pair;
 pub use stops::{StopVerdict, judge as judge_stop_rule, sentences as stop_sentences};
@@ -77,7 +80,9 @@ impl<'a> Analysis<'a> {
     pub(crate) fn new(results: &'a Results, extension: &'a dyn Extension) -> Result<Self> {
         let gate = Gate { results, extension };
         let chosen = pairs::choose(&results.study, &results.varying);
-        let contribution = extension.contribute(results)?;
+        let verdicts = claims::judge(gate)?;
+        let mut contribution = extension.contribute(results)?;
+        overview::add_verdicts(&mut contribution, &verdicts);
         let mut caveats = caveats::messages(&gate.caveats());
         caveats.extend(omissions::notes(results, &chosen));
         caveats.extend(contribution.omissions.iter().cloned());
@@ -86,7 +91,7 @@ impl<'a> Analysis<'a> {
             comparisons: threads::install(None, || {
                 comparisons::differences(results, &chosen.pairs)
             })?,
-            verdicts: claims::judge(gate)?,
+            verdicts,
             ratios: threads::install(None, || comparisons::ratios(results, &chosen.pairs))?,
             checks: checks::judge(gate)?,
             stops: stops::judge(gate),
@@ -125,11 +130,26 @@ impl<'a> Analysis<'a> {
         claims_pass && checks_pass && (!has_test || self.stops.iter().all(has_passed))
     }
 
-    /// The paired difference in `metric` between two cells, which may be given in either order.
-    pub(crate) fn comparison(&self, metric: &str, cells: [CellId; 2]) -> Option<&Comparison<'a>> {
-        self.comparisons
-            .iter()
-            .find(|comparison| comparison.is_between(cells) && comparison.metric.name == metric)
+    /// Compares `cell` with `baseline`, where that pair was picked from so many `candidates`.
+    pub(crate) fn contrast(
+        &self,
+        metric: &Metric,
+        cell: CellId,
+        baseline: CellId,
+        candidates: usize,
+    ) -> Result<Option<Contrast>> {
+        let tabulated = if metric.is_measured() {
+            &self.ratios
+        } else {
+            &self.comparisons
+        };
+        Contrast::between(
+            self.results,
+            tabulated,
+            metric,
+            [cell, baseline],
+            candidates,
+        )
     }
 
     /// The verdicts on one of the study's claims: one for each group of cells.

@@ -158,8 +158,26 @@ impl<'a> TwoCells<'a> {
         ))
     }
 
+    /// The correlation between the paired values of `metric`. It is 0 where it cannot be worked out.
+    pub(super) fn correlation(self, metric: &Metric) -> Result<f64> {
+        let mut differences = Tally::default();
+        self.scan(&[metric], |_, _, a, b| {
+            paired::tally(&mut differences, a, b)
+        })?;
+        let differences = differences.moments();
+        if let Some([a, b]) = self.summaries(metric)
+            && [a.count, b.count] == [differences.count; 2]
+            && let (Some(a), Some(b), Some(between)) = (a.sd(), b.sd(), differences.sd())
+            && a * b > 0.0
+        {
+            let covariance = (a * a + b * b - between * between) / 2.0;
+            return Ok((covariance / (a * b)).clamp(-1.0, 1.0));
+        }
+        Ok(0.0)
+    }
+
     /// Compares the two cells as independent samples.
-    fn unpaired(self, metric: &Metric) -> Option<MeansAndEffect> {
+    pub(super) fn unpaired(self, metric: &Metric) -> Option<MeansAndEffect> {
         let [a, b] = self.summaries(metric)?;
         let means = [a.mean()?, b.mean()?];
         let sample_a = a.sampled(metric.evidence(self.a.distinct()));
@@ -203,7 +221,7 @@ impl<'a> TwoCells<'a> {
     }
 
     /// The number of distinct pairs of trials, if the trials of either cell repeat.
-    fn distinct(self) -> Option<u64> {
+    pub(super) fn distinct(self) -> Option<u64> {
         self.a.distinct().into_iter().chain(self.b.distinct()).min()
     }
 
@@ -246,21 +264,6 @@ impl<'a> TwoCells<'a> {
             current[behind] = streams[behind].next().transpose()?;
         }
         Ok(())
-    }
-}
-
-impl Effect {
-    /// The estimate for a against b, where [`estimate`](Self::estimate) is for b against a.
-    pub fn reversed(self, metric: &Metric) -> Estimate {
-        if !metric.is_measured() {
-            return self.estimate.negated();
-        }
-        let inverse = |ratio: Option<f64>| ratio.filter(|&ratio| ratio > 0.0).map(f64::recip);
-        Estimate {
-            value: inverse(self.estimate.value),
-            low: inverse(self.estimate.high),
-            high: inverse(self.estimate.low),
-        }
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Contribution {
     /// A table that says more than the cells' means do. It takes their place in the terminal and
     /// among the findings, and opens the page.
     pub overview: Option<Tabular>,
+    /// Further columns of the overview, which the analysis fills once it has judged the claims.
+    pub verdict_columns: Vec<VerdictColumn>,
     /// Charts that compare how several series grow.
     pub growth_charts: Vec<GrowthComparison>,
     /// Code with the cost of each of its parts. It gets a section of the page.
@@ -36,6 +38,19 @@ impl Contribution {
     pub fn replaces_means(&self) -> bool {
         !self.leaderboards.is_empty() || self.overview.is_some()
     }
+}
+
+/// A column with the verdict on each row of the overview.
+pub struct VerdictColumn {
+    /// What the claims are about, such as "time".
+    pub subject: &'static str,
+    pub rows: Vec<JudgedSeries>,
+}
+
+/// A metric in some cells, on which there may be a claim.
+pub struct JudgedSeries {
+    pub metric: String,
+    pub cells: Vec<CellId>,
 }
 
 /// Several series of one metric, each with its fitted curve.

@@ -16,7 +16,8 @@ use crate::pipeline::results::Results;
 use crate::stats::growth::Measurement;
 use crate::support::error::Result;
 pub use contribution::{
-    Contribution, GrowthComparison, Leaderboard, Listing, ListingRow, Ranking, RankingEntry,
+    Contribution, GrowthComparison, JudgedSeries, Leaderboard, Listing, ListingRow, Ranking,
+    RankingEntry, VerdictColumn,
 };
 pub use setup::{AgentOutline, Commands, ConfigView, Dependencies, Setup};
 

@@ -274,6 +274,29 @@ impl ConfiguredAgent {
         Ok(())
     }
 
+    /// What a registered agent does. A variant's description starts with the name of its base.
+    pub fn about(&self) -> Option<String> {
+        let AgentSource::Rust(base) = &self.source else {
+            return None;
+        };
+        if base.name == self.name {
+            Some(base.about.clone())
+        } else {
+            Some(format!("A variant of {}. {}", base.name, base.about))
+        }
+    }
+
+    /// The settings that the config gives, each with the name of its column.
+    pub fn given_settings(&self) -> Vec<(&Param, String)> {
+        let mut given = Vec::new();
+        for (column, _) in &self.sweeps {
+            let mut settings = self.settings.iter();
+            let setting = settings.find(|setting| self.column(&setting.name) == *column);
+            given.push((setting.expect("a sweep is of a setting"), column.clone()));
+        }
+        given
+    }
+
     /// Whether the agent is played by a user's program.
     pub fn is_external(&self) -> bool {
         !matches!(self.source, AgentSource::Rust(_))

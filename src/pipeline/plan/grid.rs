@@ -1,6 +1,6 @@
 //! Expanding tables of parameters into the combinations of values that they sweep.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -120,18 +120,46 @@ pub fn factors(
             _ if param.is_treatment => Role::Treatment,
             _ => Role::World,
         };
-        factors.push(Factor {
-            name: param.name.clone(),
-            role,
-        });
+        let mut factor = declared_factor(&param.name, role, param);
+        if role == Role::Agent {
+            factor.meanings = agent_meanings(&param.name, grids, agents);
+        }
+        factors.push(factor);
     }
-    for (column, _) in agents.iter().flat_map(|agent| &agent.sweeps) {
-        factors.push(Factor {
-            name: column.clone(),
-            role: Role::Setting,
-        });
+    for agent in agents {
+        for (setting, column) in agent.given_settings() {
+            factors.push(declared_factor(&column, Role::Setting, setting));
+        }
     }
     factors
+}
+
+fn declared_factor(name: &str, role: Role, param: &Param) -> Factor {
+    Factor {
+        about: param.about.clone(),
+        unit: param.unit.clone(),
+        meanings: param.meanings.clone(),
+        ..Factor::new(name.to_owned(), role)
+    }
+}
+
+/// The description of each registered agent that the `grids` put in `seat`.
+fn agent_meanings(
+    seat: &str,
+    grids: &[ParamGrid],
+    agents: &[ConfiguredAgent],
+) -> BTreeMap<String, String> {
+    let sweeps = grids.iter().flat_map(|grid| &grid.sweeps);
+    let seated: HashSet<String> = sweeps
+        .filter(|(name, _)| name == seat)
+        .flat_map(|(_, levels)| levels)
+        .map(|level| level.value.to_string())
+        .collect();
+    agents
+        .iter()
+        .filter(|agent| seated.contains(&agent.name))
+        .filter_map(|agent| Some((agent.name.clone(), agent.about()?)))
+        .collect()
 }
 
 /// Every point of every grid, in the order written and without repeats. Each is crossed with the

@@ -17,8 +17,10 @@ pub fn claim(
     maker: &CellMaker,
     is_overridden: bool,
 ) -> Checked<ClaimSpec> {
-    let keys = ["metric", "over", "is", "stat", "where", "worst_of"];
-    let [metric, over, is, stat, only, worst_of] = table.fields("key of a claim", keys)?;
+    let keys = [
+        "metric", "over", "is", "stat", "where", "worst_of", "advice",
+    ];
+    let [metric, over, is, stat, only, worst_of, advice] = table.fields("key of a claim", keys)?;
     let CellMaker {
         params, program, ..
     } = maker;
@@ -51,6 +53,7 @@ pub fn claim(
     let worst_of = worst_of.map(|node| case_factor(node, &over, study));
     Ok(ClaimSpec {
         worst_of: worst_of.transpose()?,
+        advice: advice.map(Node::text).transpose()?.map(str::to_owned),
         metric,
         over,
         limits,

@@ -122,7 +122,7 @@ impl Joined {
     /// Fails if a run lacks the parameter `factor`. An agent's setting is exempt, since other
     /// agents do not have it.
     pub fn share_axis(&self, factor: FactorId) -> Result<()> {
-        let Factor { name, role } = &self.study.factors[factor];
+        let Factor { name, role, .. } = &self.study.factors[factor];
         let is_set_in_every_cell = self
             .study
             .cells
@@ -174,10 +174,7 @@ impl Joined {
         while self.study.factor(&name).is_some() {
             name += "_dir";
         }
-        self.study.factors.push(Factor {
-            name,
-            role: Role::Treatment,
-        });
+        self.study.factors.push(Factor::new(name, Role::Treatment));
         let name_of_each_cell = self
             .runs
             .iter()

@@ -1,6 +1,7 @@
 //! Locating and opening the parts of a run folder.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 use std::{fs, io};
 
 use super::journal::Journal;
@@ -8,7 +9,9 @@ use super::manifest::Manifest;
 use super::record::RunContext;
 use super::writer::Writer;
 use crate::model::spec::{Source, Study};
+use crate::support::atomic_write::stamped_time;
 use crate::support::error::{Error, Result};
+use crate::support::file_stamp::FileStamp;
 use crate::support::privacy::relative_path;
 
 /// The folder that holds the results of one config. It need not exist yet.
@@ -89,6 +92,21 @@ impl RunFolder {
             .iter()
             .filter_map(|config| config.canonicalize().ok());
         Ok(existing.find(|config| *config != own))
+    }
+
+    /// The total size of the journal's files, which grows with every stored result.
+    pub fn journal_bytes(&self) -> u64 {
+        let files = Journal::files(&self.journal_path()).unwrap_or_default();
+        let stamps = files.iter().filter_map(|path| FileStamp::of(path));
+        stamps.map(|FileStamp(bytes, _)| bytes).sum()
+    }
+
+    /// When the latest run that stored anything began or, failing that, when the manifest was written.
+    pub fn last_run(&self) -> Option<SystemTime> {
+        let files = Journal::files(&self.journal_path()).unwrap_or_default();
+        let names = files.iter().filter_map(|path| path.file_name()?.to_str());
+        let latest = names.filter_map(stamped_time).max();
+        latest.or_else(|| Some(FileStamp::of(&self.manifest_path())?.1))
     }
 
     /// Whether any run has used this folder.

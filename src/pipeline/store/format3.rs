@@ -121,6 +121,8 @@ pub struct Claim {
     pub only: Filter,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub worst_of: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
 }
 
 impl From<spec::ClaimSpec> for Claim {
@@ -130,6 +132,7 @@ impl From<spec::ClaimSpec> for Claim {
             metric: claim.metric,
             over: factors.zip(claim.limits).collect(),
             text: claim.text,
+            advice: claim.advice,
             is_of_max: claim.stat == Stat::Max,
             worst_of: claim.worst_of.map(|factor| factor.0),
             only: convert_filter(claim.only),
@@ -148,6 +151,7 @@ impl From<Claim> for spec::ClaimSpec {
                 .collect(),
             limits: claim.over.iter().map(|&(_, limit)| limit).collect(),
             text: claim.text,
+            advice: claim.advice,
             worst_of: claim.worst_of.map(FactorId),
             stat: if claim.is_of_max {
                 Stat::Max
@@ -341,6 +345,12 @@ stored_as! {
     spec::Factor => Factor {
         name: String,
         role: Role,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        about: String,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        unit: String,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        meanings: BTreeMap<String, String>,
     }
     spec::Chart => Chart {
         form: Form,

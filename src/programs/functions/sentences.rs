@@ -11,7 +11,9 @@ use super::metrics;
 use crate::model::spec::Metric;
 use crate::model::table::{Field, Tabular};
 use crate::model::wording::{listed, rough_duration};
-use crate::pipeline::extension::{Contribution, GrowthComparison, Listing};
+use crate::pipeline::extension::{
+    Contribution, GrowthComparison, JudgedSeries, Listing, VerdictColumn,
+};
 use crate::programs::profile::Hotspot;
 use crate::stats::growth::{Finding, typeset};
 use crate::support::console::{counted, grouped};
@@ -54,6 +56,10 @@ pub fn contribution(functions: &[FunctionFindings]) -> Contribution {
         several => {
             contribution.answer = Some(comparison(several));
             contribution.overview = Some(table_of_functions(several));
+            contribution.verdict_columns = vec![
+                verdict_column("time", several, |function| &function.time),
+                verdict_column("space", several, |function| &function.space),
+            ];
         }
     }
     if functions.len() <= MAX_DESCRIBED_FUNCTIONS {
@@ -315,6 +321,21 @@ fn table_of_functions(functions: &[FunctionFindings]) -> Tabular {
         table.rows.push(texts.map(Field::text).to_vec());
     }
     table
+}
+
+fn verdict_column(
+    subject: &'static str,
+    functions: &[FunctionFindings],
+    resource: fn(&FunctionFindings) -> &ResourceFindings,
+) -> VerdictColumn {
+    let series = |function: &FunctionFindings| JudgedSeries {
+        metric: resource(function).metric.name.clone(),
+        cells: function.cells.clone(),
+    };
+    VerdictColumn {
+        subject,
+        rows: functions.iter().map(series).collect(),
+    }
 }
 
 /// A sentence that says how many of the functions have each class of time.

@@ -81,15 +81,17 @@ pub fn rate(results: &Results, design: &Tables, cells: Vec<CellId>) -> Result<Ta
         .iter()
         .position(|entrant| Some(&entrant.name) == design.anchor.as_ref());
     let player_scores = scores_of(Subject::Player)?;
-    let elos = rate_over_replicates(&player_scores, &replicates, |scores| {
-        tables::rate(entrants.len(), scores, anchor)
-    });
+    let rate_players = |anchor| {
+        rate_over_replicates(&player_scores, &replicates, |scores| {
+            tables::rate(entrants.len(), scores, anchor)
+        })
+    };
     let pairings: Vec<_> = player_scores
         .iter()
         .flat_map(TableScores::pairings)
         .collect();
     let mut players = Vec::new();
-    for (player, elo) in elos.into_iter().enumerate() {
+    for (player, elo) in rate_players(anchor).into_iter().enumerate() {
         let ranks = pooled(stored.iter(), Subject::Player, player, Subject::rank);
         let mut rating = player_rating(player, elo, &entrants, &pairings);
         rating.games = ranks.count * design.seats as u64;
@@ -110,7 +112,7 @@ pub fn rate(results: &Results, design: &Tables, cells: Vec<CellId>) -> Result<Ta
         });
     }
     Ok(TableStandings {
-        players: Standings::new(cells, players, anchor),
+        players: Standings::new(cells, players, anchor, rate_players),
         seats,
     })
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::advice;
 use super::method::SearchOutcome;
 use super::request::Resource;
 use super::search::SizeSearch;
@@ -55,9 +56,10 @@ fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resou
     let finding = search.finding(&outcome.sweep, metric, resource);
     let best = finding.growth().best.as_deref();
     let is_exponential = best == Some("exponential");
+    let advice = advice::to_settle(search, outcome, resource);
     let mut text = "\n".to_owned();
     if let Some(claim) = search.request.claim(resource) {
-        text += &claim_table(&metric.name, &claim.to_string());
+        text += &claim_table(&metric.name, &claim.to_string(), &advice);
     } else if let Some(best) = best {
         let claim = if is_exponential {
             best.to_owned()
@@ -65,7 +67,7 @@ fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resou
             format!("Theta({best})")
         };
         text += "# Nothing was claimed, and this fitted best.\n";
-        text += &claim_table(&metric.name, &claim);
+        text += &claim_table(&metric.name, &claim, &advice);
     }
     text += "[[charts]]\n";
     text += &config_line("metric", metric.name.as_str());
@@ -74,11 +76,12 @@ fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resou
     text
 }
 
-fn claim_table(metric: &str, claim: &str) -> String {
+fn claim_table(metric: &str, claim: &str, advice: &str) -> String {
     format!(
-        "[[claims]]\n{}{}{}\n",
+        "[[claims]]\n{}{}{}{}\n",
         config_line("metric", metric),
         config_line("over", "n"),
-        config_line("is", claim)
+        config_line("is", claim),
+        config_line("advice", advice)
     )
 }

@@ -5,6 +5,7 @@
 //! verdicts. Where counting is not possible, [`timing`] times them in rounds. A number that the program
 //! prints needs only the plain runs of [`printed`]. [`run_folder`] stores the measurements as an ordinary run.
 
+pub mod advice;
 mod config_text;
 mod counting;
 mod extrapolate;

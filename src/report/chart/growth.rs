@@ -13,7 +13,7 @@ use crate::pipeline::analysis::ClaimVerdict;
 use crate::pipeline::extension::GrowthComparison;
 use crate::pipeline::results::Selection;
 use crate::report::draw::{Axis, Dot, Figure, LegendEntry, Mark, Panel, Pen, Swatch};
-use crate::stats::growth::{Claim, Finding, Growth, Line, SeriesPoint, Stat};
+use crate::stats::growth::{Claim, Finding, Growth, Line, SeriesPoint, Stat, typeset};
 use crate::stats::interval::Estimate;
 
 const MAX_FIGURES_PER_CLAIM: usize = 4;
@@ -21,6 +21,8 @@ const MAX_FIGURES_PER_CLAIM: usize = 4;
 const CURVE_SEGMENTS: u8 = 48;
 /// An error bar extends this many standard errors on each side of a mean.
 const ERROR_BAR_HALF_WIDTH: f64 = 2.0;
+/// The axis of ratios covers at least this range, so that a drift of a few per cent looks level.
+const MIN_RATIO_RANGE: [f64; 2] = [0.5, 2.0];
 
 /// The subject of a chart of growth.
 pub struct GrowthChart<'a> {
@@ -59,6 +61,13 @@ pub fn claim_charts<'a>(whole: &Selection<'a>, verdicts: &[&ClaimVerdict]) -> Ve
     };
     let mut group_factors = whole.varying.clone();
     group_factors.retain(|factor| !first.spec.over.contains(factor));
+
+    if verdicts.len() > 1 {
+        // A value that the claim's `where` fixes tells no two of its lines apart.
+        let firsts = verdicts.iter().filter_map(|verdict| verdict.cells.first());
+        let differing = study.varying(&firsts.copied().collect::<Vec<_>>());
+        group_factors.retain(|factor| differing.contains(factor));
+    }
 
     let mut charts = Vec::new();
     for verdicts in verdicts.chunks(chart.most_groups()) {
@@ -179,9 +188,10 @@ impl GrowthChart<'_> {
             let ratio_axis = Axis {
                 title: "Ratio to the first".into(),
                 is_log: true,
+                must_cover: MIN_RATIO_RANGE.to_vec(),
                 ..Axis::default()
             };
-            let title = ratio_panel_title(claim, &lines);
+            let title = typeset(&ratio_panel_title(claim, &lines));
             panels.push(Panel::new(title, size_axis, ratio_axis, ratios));
             footnote += " Divided by the claimed curve, data that grows just as claimed levels off; data of a higher order keeps rising.";
         }
@@ -200,7 +210,10 @@ impl GrowthChart<'_> {
         let metric = &self.metric.name;
         let sizes = listed(self.sizes);
         match self.claim {
-            Some(claim) => format!("Claim: {qualifier}{metric} is {claim} in {sizes}"),
+            Some(claim) => {
+                let claim = typeset(&claim.to_string());
+                format!("Claim: {qualifier}{metric} is {claim} in {sizes}")
+            }
             None => format!("How {qualifier}{metric} grows with {sizes}"),
         }
     }
@@ -341,7 +354,7 @@ fn legend_label(group: &str, finding: &Finding, line: &Line, growth: &Growth) ->
         .join(", ");
     let is_first_line = std::ptr::eq(line, &finding.lines[0].0);
     let verdict = if is_first_line { finding.verdict } else { None };
-    let outcome = match (verdict, &growth.best) {
+    let outcome = match (verdict, growth.best.as_deref().map(typeset)) {
         (Some(verdict), Some(best)) => format!("{verdict} (best fit {best})"),
         (Some(verdict), None) => verdict.to_string(),
         (None, Some(best)) => format!("best fit {best}"),

@@ -5,42 +5,36 @@ mod boxes;
 mod charted;
 mod choice;
 mod claim;
+mod effects;
 mod growth;
 mod heat_map;
 mod histogram;
 mod labels;
+mod lead;
 mod leaderboard;
 mod means;
 mod pens;
 
-pub use charted::{Charted, Data, content};
+pub use charted::{Charted, Data, NamedChart, content};
 pub use choice::omission;
 pub use claim::figure as of_claim;
 pub use growth::GrowthChart;
+pub use lead::lead;
 pub use leaderboard::figure as of_leaderboard;
 
 use self::arrangement::{Arrangement, varying_factor};
 use super::files::file_stem;
+use super::findings::Findings;
 use crate::model::spec::{Chart, ChartStyle, FactorId, Form};
-use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Selection;
 use crate::support::error::Result;
 
 /// A chart's file name lists at most this many of its metrics.
 const MAX_METRICS_IN_NAME: usize = 3;
 
-/// One of a run's charts.
-pub struct NamedChart<'a> {
-    /// The stem of the chart's file names, which is unique within the run.
-    pub name: String,
-    pub charted: Charted<'a>,
-    pub look: ChartStyle,
-    /// The index of the study's claim that the chart illustrates, if any.
-    pub claim: Option<usize>,
-}
-
-/// Builds all of a run's charts: the extension's, the config's, the kind's, then the claims'.
-pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
+/// Builds all of a run's charts: the extension's, the config's, the kind's, a sweep's, then the claims'.
+pub fn all<'a>(findings: &Findings<'a>) -> Result<Vec<NamedChart<'a>>> {
+    let analysis = findings.analysis;
     let results = analysis.results;
     let whole = results.whole();
     let mut charts = Vec::new();
@@ -78,6 +72,17 @@ pub fn all<'a>(analysis: &Analysis<'a>) -> Result<Vec<NamedChart<'a>>> {
                 );
             }
         }
+    }
+    if let Some(sweep) = &findings.sweep
+        && let Some(charted) = effects::chart(results, sweep)
+    {
+        add(
+            &mut charts,
+            effects::NAME,
+            charted,
+            ChartStyle::default(),
+            None,
+        );
     }
     for (index, spec) in results.study.claims.iter().enumerate() {
         for charted in growth::claim_charts(&whole, &analysis.verdicts_on(spec)) {

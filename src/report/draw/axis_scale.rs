@@ -100,7 +100,7 @@ impl AxisScale {
             start: 0.0,
             end: 1.0,
         };
-        scale.fit_range(data);
+        scale.fit_range(&[data, &axis.must_cover].concat());
         let Range {
             start: low,
             end: high,

@@ -41,6 +41,8 @@ pub struct Axis {
     /// The metric that the axis measures, if any. It supplies the unit.
     pub metric: Option<Metric>,
     pub is_log: bool,
+    /// Values that the axis covers even if no data is near them.
+    pub must_cover: Vec<f64>,
     /// The swept values, which are used as ticks if they fit.
     pub levels: Vec<f64>,
     /// The names of the positions 0, 1, 2, … on a categorical axis. Empty on a numeric axis.

@@ -2,6 +2,7 @@
 
 mod axis_scale;
 mod canvas;
+mod compact;
 mod figure;
 mod layout;
 mod legend;
@@ -10,6 +11,7 @@ mod panel_layout;
 mod pens;
 mod text;
 
+pub use compact::compact;
 pub use figure::{
     Axis, Bar, BoxPlot, ColourScale, Dot, Figure, LegendEntry, Mark, Panel, Swatch, Tile,
 };

@@ -6,15 +6,20 @@
 use std::collections::HashSet;
 
 use super::finding::RunFinding;
+use super::sweep::Sweep;
 use super::{means, rates};
 use crate::model::spec::{CellId, Chart};
 use crate::pipeline::analysis::{Analysis, CheckVerdict};
-use crate::report::leading_metric::leading_metric;
+use crate::report::leading_metric::{answer_metric, leading_metric};
 use crate::stats::growth::Verdict;
+use crate::support::error::Result;
 use crate::support::group_by::group_by;
 
 /// The findings that answer the run's question, the most direct first.
-pub fn answer<'a>(analysis: &'a Analysis<'a>) -> Vec<RunFinding<'a>> {
+pub fn answer<'a>(
+    analysis: &'a Analysis<'a>,
+    sweep: Option<&'a Sweep<'a>>,
+) -> Result<Vec<RunFinding<'a>>> {
     let results = analysis.results;
     let study = &results.study;
     let leading = leading_metric(results).map(|metric| &metric.name);
@@ -35,9 +40,10 @@ pub fn answer<'a>(analysis: &'a Analysis<'a>) -> Vec<RunFinding<'a>> {
         .iter()
         .all(|claim| Some(&claim.metric) == leading);
     if only_leading && claimed.len() < results.cells.len() {
-        findings.extend(from_means(analysis));
+        findings.extend(from_means(analysis)?);
+        findings.extend(sweep.map(RunFinding::Effects));
     }
-    findings
+    Ok(findings)
 }
 
 fn checks<'a>(checks: &'a [CheckVerdict<'a>]) -> Option<RunFinding<'a>> {
@@ -51,36 +57,35 @@ fn checks<'a>(checks: &'a [CheckVerdict<'a>]) -> Option<RunFinding<'a>> {
 }
 
 /// The answer of a plain sweep: what the config's charts show, or else the rating or leading metric.
-fn from_means<'a>(analysis: &'a Analysis<'a>) -> Vec<RunFinding<'a>> {
+fn from_means<'a>(analysis: &'a Analysis<'a>) -> Result<Vec<RunFinding<'a>>> {
     let results = analysis.results;
     let study = &results.study;
     let mut findings = Vec::new();
     if !study.own_charts.is_empty() {
         for same_metrics in group_by(&study.own_charts, |chart| &chart.metrics) {
-            findings.extend(from_chart(analysis, same_metrics[0]));
+            findings.extend(from_chart(analysis, same_metrics[0])?);
         }
-        return findings;
+        return Ok(findings);
     }
-    let rating = results.metrics.iter().find(|metric| metric.is_rating());
-    if let Some(metric) = rating.or_else(|| leading_metric(results)) {
-        findings.extend(means::main_pattern(analysis, metric));
+    if let Some(metric) = answer_metric(results) {
+        findings.extend(means::main_pattern(analysis, metric)?);
     }
     for chart in &study.charts {
         let metrics = chart.metrics.iter().filter_map(|name| results.metric(name));
         if metrics.filter(|metric| metric.is_headline).count() > 1 {
-            findings.extend(from_chart(analysis, chart));
+            findings.extend(from_chart(analysis, chart)?);
         }
     }
-    findings
+    Ok(findings)
 }
 
-fn from_chart<'a>(analysis: &'a Analysis<'a>, chart: &Chart) -> Vec<RunFinding<'a>> {
+fn from_chart<'a>(analysis: &'a Analysis<'a>, chart: &Chart) -> Result<Vec<RunFinding<'a>>> {
     let results = analysis.results;
     let [name] = &chart.metrics[..] else {
-        return means::family(results, &chart.metrics).into_iter().collect();
+        return Ok(Vec::from_iter(means::family(results, &chart.metrics)));
     };
     match results.metric(name) {
         Some(metric) => means::main_pattern(analysis, metric),
-        None => Vec::new(),
+        None => Ok(Vec::new()),
     }
 }

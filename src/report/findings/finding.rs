@@ -1,7 +1,8 @@
 //! The sorts of finding, and the data that each carries.
 
+use super::sweep::Sweep;
 use crate::model::spec::{CellId, FactorId, Metric};
-use crate::pipeline::analysis::{CheckVerdict, ClaimVerdict};
+use crate::pipeline::analysis::{CheckVerdict, ClaimVerdict, Contrast};
 use crate::pipeline::caveat::Caveat;
 use crate::pipeline::results::Summary;
 use crate::stats::interval::Estimate;
@@ -44,13 +45,11 @@ pub enum RunFinding<'a> {
     },
     Trend(Trend<'a>),
     Ranking(RivalRanking<'a>),
-    Gap(PairedGap<'a>),
-    /// The highest of several noisy means was picked, so it owes some of its height to luck.
-    SelectionBias {
-        metric: &'a Metric,
-        best: CellId,
-        candidates: usize,
-    },
+    Gap(Gap<'a>),
+    /// The best of several noisy means was picked, so it owes some of its merit to luck.
+    SelectionBias(RivalRanking<'a>),
+    /// How much each parameter of a sweep matters.
+    Effects(&'a Sweep<'a>),
     Ratios(CostRatios<'a>),
     GrowthRates(GrowthRates<'a>),
     /// A note from theory, with the cells that it applies to.
@@ -69,41 +68,44 @@ pub enum RunFinding<'a> {
     },
 }
 
-/// The measured costs of one cell as fractions of those of the next more expensive cell.
+/// The measured costs of one cell as fractions of those of a more expensive cell.
 pub struct CostRatios<'a> {
-    pub cheaper: CellId,
-    pub costlier: CellId,
-    /// The ratio of each measured metric. There is at least one, and the first ranks the cells.
-    pub ratios: Vec<(&'a Metric, Estimate)>,
-    /// Whether each cell has only one trial.
-    pub is_single_trial: bool,
+    /// The ratio in the metric that ranks the cells.
+    pub gap: Gap<'a>,
+    /// The ratio of each other measured metric in which the cells differ.
+    pub others: Vec<(&'a Metric, Estimate)>,
     /// A reason to distrust the first ratio.
     pub objection: Option<Caveat>,
 }
 
-/// The paired difference between two cells that are next to each other in rank.
-pub struct PairedGap<'a> {
+/// How far one cell is ahead of another.
+#[derive(Clone)]
+pub struct Gap<'a> {
     pub metric: &'a Metric,
-    pub higher: CellId,
-    pub lower: CellId,
-    /// The higher cell's mean minus the lower's.
-    pub estimate: Estimate,
-    /// The p-value, corrected for `comparisons` tests of this metric.
-    pub p_value: f64,
-    pub comparisons: usize,
-    pub interval_excludes_zero: bool,
+    pub better: CellId,
+    pub worse: CellId,
+    /// The factors by which the two cells are named.
+    pub compared: Vec<FactorId>,
+    /// The other factors that vary in the run, in which the two cells agree.
+    pub conditions: Vec<FactorId>,
+    /// The better cell against the worse.
+    pub contrast: Contrast,
 }
 
-/// Rivals under the same conditions, in the order of a metric's mean.
+/// Cells under the same conditions, in the order of a metric's mean.
+#[derive(Clone)]
 pub struct RivalRanking<'a> {
     pub metric: &'a Metric,
+    /// At least two cells, the best first. Where neither direction is better, that is the highest.
+    pub cells: Vec<CellId>,
+    /// The factors that tell the cells apart.
+    pub compared: Vec<FactorId>,
     /// The factors that vary in the run, but have one value in these cells.
     pub conditions: Vec<FactorId>,
-    /// At least two cells, the highest first.
-    pub cells: Vec<CellId>,
-    /// Whether the gap below each rank is more than chance, or `None` if that is unknown.
-    /// In a ranking too long to name every cell, only the first gap is judged.
-    pub gaps_are_real: Vec<Option<bool>>,
+    /// The comparisons that matter.
+    pub gaps: Vec<Gap<'a>>,
+    /// The cell that theory ranks first, if it gives every mean.
+    pub exact_best: Option<CellId>,
 }
 
 /// How each level of an even sweep follows from the one before.
@@ -120,7 +122,7 @@ pub struct Trend<'a> {
     pub first: CellId,
     pub last: CellId,
     /// For a rating over an even sweep, the sort of step and the mean size of the change at each.
-    pub change_per_step: Option<(SweepStep, f64)>,
+    pub change_per_step: Option<(SweepStep, Estimate)>,
 }
 
 /// The factor by which a metric grows at each step, in each series of a chart.

@@ -1,16 +1,14 @@
 //! Findings on how a metric's mean differs from cell to cell.
 
-use super::comparisons::{self, SIGNIFICANCE_LEVEL};
-use super::finding::{RivalRanking, RunFinding, SweepStep, Trend};
+use super::comparisons;
+use super::finding::{RunFinding, SweepStep, Trend};
 use super::focus::{Focus, VaryingFactors};
-use crate::model::spec::{CellId, FactorId, Metric};
+use crate::model::spec::{CellId, Metric, MetricDirection};
 use crate::model::wording::MAX_NAMED;
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Results;
 use crate::stats::interval::Estimate;
-
-/// If rivals are compared under more conditions than this, only one condition gets a ranking.
-const MAX_RANKINGS: usize = 2;
+use crate::support::error::Result;
 
 #[derive(Clone, Copy)]
 struct CellMean {
@@ -62,56 +60,54 @@ pub fn overview<'a>(
     })
 }
 
-/// The most telling account of `metric` over the whole run: a trend, a ratio, rankings or extremes.
-pub fn main_pattern<'a>(analysis: &'a Analysis<'a>, metric: &'a Metric) -> Vec<RunFinding<'a>> {
+/// The most telling account of `metric` over the whole run: a trend, ratios, rankings or extremes.
+pub fn main_pattern<'a>(
+    analysis: &'a Analysis<'a>,
+    metric: &'a Metric,
+) -> Result<Vec<RunFinding<'a>>> {
     let results = analysis.results;
     if metric.is_rating()
         && let Some(statement) = &analysis.contribution.rating_statement
     {
-        return vec![RunFinding::FromExtension(statement)];
+        return Ok(vec![RunFinding::FromExtension(statement)]);
     }
     let means = highest_first(cell_means(results, metric, &results.study.all_cells()));
     if means.len() < 2 || results.constant(metric).is_some() {
-        return overview(results, &Focus::new(results), metric)
-            .into_iter()
-            .collect();
+        return Ok(Vec::from_iter(overview(
+            results,
+            &Focus::new(results),
+            metric,
+        )));
     }
-    if let Some(trend) = trend(results, metric, &means) {
-        return vec![RunFinding::Trend(trend)];
+    if let Some(trend) = trend(analysis, metric)? {
+        return Ok(vec![RunFinding::Trend(trend)]);
     }
-    let VaryingFactors { rivals, conditions } = VaryingFactors::new(results);
-    let is_first_ratio_metric = analysis
-        .ratios
-        .first()
-        .is_some_and(|first| first.metric == metric);
-    if is_first_ratio_metric && !rivals.is_empty() {
-        let mut ratios = comparisons::ratios(analysis, &Focus::new(results));
-        if !ratios.is_empty() {
-            ratios.truncate(1);
-            return ratios;
-        }
-    }
-    let cells = results.whole().having(&[metric]).cells;
-    let mut groups = results.study.group(&cells, &conditions);
-    groups.retain(|cells| cells.len() > 1);
-    if groups.is_empty() {
-        return vec![RunFinding::Extremes {
+    let rankings = comparisons::rankings(analysis, metric)?;
+    if rankings.is_empty() || !has_a_best(results, metric) {
+        return Ok(vec![RunFinding::Extremes {
             metric,
             highest: means[0].cell,
             lowest: means[means.len() - 1].cell,
-        }];
+        }]);
     }
-    if groups.len() > MAX_RANKINGS {
-        groups = groups
-            .into_iter()
-            .max_by_key(Vec::len)
-            .into_iter()
-            .collect();
+    if metric.is_measured() && !results.study.has_clock() {
+        let ratios = comparisons::gaps(analysis, &rankings)?;
+        if !ratios.is_empty() {
+            return Ok(ratios);
+        }
     }
-    groups
-        .iter()
-        .map(|cells| RunFinding::Ranking(ranking(analysis, metric, cells, &conditions)))
-        .collect()
+    Ok(rankings.into_iter().map(RunFinding::Ranking).collect())
+}
+
+/// Whether it makes sense to ask which cell is best in `metric`. It does not along a sweep of sizes
+/// alone, or of one condition that has no better direction.
+pub fn has_a_best(results: &Results, metric: &Metric) -> bool {
+    let factors = VaryingFactors::new(results);
+    let is_sweep_of_sizes = factors.are_all_sizes(&results.study);
+    if !factors.rivals.is_empty() || (factors.conditions.len() > 1 && !is_sweep_of_sizes) {
+        return true;
+    }
+    metric.direction != MetricDirection::Neither && (!is_sweep_of_sizes || results.cells.len() == 2)
 }
 
 /// The means of a family of metrics, in the first of the cells that have the most of them.
@@ -135,12 +131,34 @@ pub fn family<'a>(results: &'a Results, names: &[String]) -> Option<RunFinding<'
     Some(RunFinding::Family { cell, metrics })
 }
 
-fn trend<'a>(results: &Results, metric: &'a Metric, means: &[CellMean]) -> Option<Trend<'a>> {
+/// The trend of `metric` along the one number that the run sweeps, if it has one.
+pub fn trend<'a>(analysis: &Analysis, metric: &'a Metric) -> Result<Option<Trend<'a>>> {
+    let results = analysis.results;
+    let Some((mut trend, levels)) = steady_change(results, metric) else {
+        return Ok(None);
+    };
+    let [higher, lower] = if trend.is_rising {
+        [trend.last, trend.first]
+    } else {
+        [trend.first, trend.last]
+    };
+    if metric.is_rating()
+        && let Some(step) = sweep_step(&levels)
+        && let Some(contrast) = analysis.contrast(metric, higher, lower, 1)?
+    {
+        let steps = (levels.len() - 1) as f64;
+        trend.change_per_step = Some((step, contrast.estimate.map(|change| change / steps)));
+    }
+    Ok(Some(trend))
+}
+
+/// A trend with no figure for each step yet, and the swept levels in order.
+fn steady_change<'a>(results: &Results, metric: &'a Metric) -> Option<(Trend<'a>, Vec<f64>)> {
     let &[swept] = &results.varying[..] else {
         return None;
     };
     let mut points = Vec::new();
-    for &mean in means {
+    for mean in cell_means(results, metric, &results.study.all_cells()) {
         points.push((results.study.cells[mean.cell].number(swept)?, mean));
     }
     points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
@@ -163,20 +181,26 @@ fn trend<'a>(results: &Results, metric: &'a Metric, means: &[CellMean]) -> Optio
     if means.windows(2).any(turns_back) {
         return None;
     }
-    let mut change_per_step = None;
-    if metric.is_rating()
-        && let Some(step) = sweep_step(&levels)
-        && let (Some(from), Some(to)) = (first.estimate.value, last.estimate.value)
-    {
-        change_per_step = Some((step, (to - from).abs() / (levels.len() - 1) as f64));
+    // A metric that falls and then slowly rises has a best value, which is the news.
+    let is_beyond_an_end = |&mean: &CellMean| {
+        let [low, high] = if is_rising {
+            [first, last]
+        } else {
+            [last, first]
+        };
+        is_clearly_above(mean, high) || is_clearly_above(low, mean)
+    };
+    if means.iter().any(is_beyond_an_end) {
+        return None;
     }
-    Some(Trend {
+    let trend = Trend {
         metric,
         is_rising,
         first: first.cell,
         last: last.cell,
-        change_per_step,
-    })
+        change_per_step: None,
+    };
+    Some((trend, levels))
 }
 
 /// The step between the `levels`, or `None` if they are not evenly spaced.
@@ -187,45 +211,6 @@ fn sweep_step(levels: &[f64]) -> Option<SweepStep> {
         Some(SweepStep::Double)
     } else {
         None
-    }
-}
-
-fn ranking<'a>(
-    analysis: &Analysis,
-    metric: &'a Metric,
-    cells: &[CellId],
-    conditions: &[FactorId],
-) -> RivalRanking<'a> {
-    let means = highest_first(cell_means(analysis.results, metric, cells));
-    let judged_gaps = if means.len() <= MAX_NAMED {
-        MAX_NAMED
-    } else {
-        1
-    };
-    let neighbours = means.windows(2).take(judged_gaps);
-    RivalRanking {
-        metric,
-        conditions: conditions.to_vec(),
-        cells: means.iter().map(|mean| mean.cell).collect(),
-        gaps_are_real: neighbours
-            .map(|pair| is_gap_real(analysis, metric, pair[0], pair[1]))
-            .collect(),
-    }
-}
-
-/// Whether a gap is more than chance. Without a paired test, that is `Some(false)` if the intervals
-/// overlap, and unknown if they do not.
-fn is_gap_real(
-    analysis: &Analysis,
-    metric: &Metric,
-    higher: CellMean,
-    lower: CellMean,
-) -> Option<bool> {
-    let comparison = analysis.comparison(metric.recorded_name(), [higher.cell, lower.cell]);
-    match comparison.and_then(|comparison| comparison.p_value()) {
-        Some(p_value) => Some(p_value < SIGNIFICANCE_LEVEL),
-        None if is_clearly_above(higher, lower) => None,
-        None => Some(false),
     }
 }
 

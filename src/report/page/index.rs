@@ -1,86 +1,121 @@
-//! `index.html`, which links every run in a folder.
+//! `index.html`, a gallery of the runs in a folder.
 
+use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
-use maud::html;
+use itertools::Itertools;
+use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
-use serde::{Deserialize, Serialize};
 
+use super::date::UtcTime;
 use super::document::document;
-use super::text::{extent, without_code_marks};
-use crate::pipeline::analysis::Analysis;
+use super::index_entry::IndexEntry;
+use super::text::with_raised_powers;
+use crate::model::wording::capitalised;
 use crate::pipeline::store::RunFolder;
 use crate::report::files::PAGE;
 use crate::report::output_file::stamp;
-use crate::report::sentences;
 use crate::support::atomic_write::write_atomically;
+use crate::support::console::counted;
 use crate::support::error::{Error, Result};
+use crate::support::group_by::group_by;
 use crate::support::warnings::warning;
 
 /// The characters of a folder's name that are escaped in a link.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 /// Identifies an index from an earlier release, which has no stamp.
 const GENERATOR_TAG: &str = r#"<meta name="generator" content="ludometer">"#;
+/// A card shows this many caveats, and counts the rest.
+const MAX_CAVEATS: usize = 2;
 
-/// What the index says of one run. Each report stores its entry, because the manifest lacks the
-/// answer and may be a thousand times longer.
-#[derive(Serialize, Deserialize)]
-pub struct IndexEntry {
-    title: String,
-    answer: String,
-    /// The first line of each caveat.
-    caveats: Vec<String>,
-    /// The run's kind and size, such as "hex.random · 3 combinations × 100 trials".
-    extent: String,
+/// One run, as the gallery shows it.
+struct Card {
+    folder_name: OsString,
+    entry: IndexEntry,
+    has_report: bool,
+    /// Whether the folder holds results that its report lacks.
+    is_unfinished: bool,
+    date: Option<SystemTime>,
 }
 
-impl IndexEntry {
-    /// The name of the entry's file in the run folder.
-    pub const FILE: &str = ".index.json";
-
-    pub fn new(analysis: &Analysis) -> Self {
-        let study = &analysis.results.study;
-        let first_line = |caveat: &String| {
-            let text = without_code_marks(caveat);
-            text.lines().next().unwrap_or_default().to_owned()
-        };
-        Self {
-            title: study.title.clone(),
-            answer: without_code_marks(&sentences::answer(analysis)),
-            caveats: analysis.caveats.iter().map(first_line).collect(),
-            extent: extent(study),
-        }
-    }
-
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        Ok(serde_json::to_writer(out, self)?)
-    }
-
-    /// The entry for `folder`, or `None` if that is not a run folder with a report.
-    fn read(folder: &Path) -> Option<Self> {
-        if !folder.join(PAGE).is_file() {
-            return None;
-        }
-        let stored = fs::read(folder.join(Self::FILE)).unwrap_or_default();
-        serde_json::from_slice(&stored)
-            .ok()
-            .or_else(|| Self::from_manifest(folder))
-    }
-
-    /// The entry for a folder that stores none, such as one from an earlier release.
-    fn from_manifest(folder: &Path) -> Option<Self> {
-        let study = RunFolder::new(folder).manifest().ok()?.study;
+impl Card {
+    /// Returns `None` if `path` is not a run folder.
+    fn read(path: &Path) -> Option<Self> {
+        let folder = RunFolder::new(path);
+        let entry = IndexEntry::read(&folder)?;
+        let has_report = path.join(PAGE).is_file();
+        let reported_bytes = entry.journal_bytes;
+        let has_newer_results = reported_bytes.is_some_and(|bytes| bytes < folder.journal_bytes());
         Some(Self {
-            extent: extent(&study),
-            title: study.title,
-            answer: "The answer is in the report. Run ludometer report on its folder to show it \
-                     here too."
-                .to_owned(),
-            caveats: Vec::new(),
+            folder_name: path.file_name()?.to_owned(),
+            entry,
+            has_report,
+            is_unfinished: !has_report || has_newer_results,
+            date: folder.last_run(),
         })
     }
+
+    /// The part of the kind's name before any dot, such as "hex" or "program".
+    fn game(&self) -> &str {
+        let kind = &self.entry.kind;
+        kind.split_once('.').map_or(kind, |(game, _)| game)
+    }
+
+    fn markup(&self) -> Markup {
+        let entry = &self.entry;
+        let heading = html! {
+            @if let Some(thumbnail) = &entry.thumbnail { img src=(thumbnail) alt=""; }
+            h3 { (entry.title) }
+        };
+        let link = percent_encode(self.folder_name.as_encoded_bytes(), ESCAPED);
+        html! {
+            li.unfinished[self.is_unfinished] {
+                @if self.has_report { a href={ (link) "/" (PAGE) } { (heading) } } @else { (heading) }
+                @if self.is_unfinished {
+                    p.status { "Interrupted, or still running. Run its config again to finish it, or ludometer report for the results so far." }
+                }
+                @match &entry.answer {
+                    Some(answer) => p { (with_raised_powers(answer)) },
+                    None if self.is_unfinished => {},
+                    None => p { "The answer is in the report. Run ludometer report on its folder to show it here too." },
+                }
+                @if entry.failed > 0 { p.status { (counted(entry.failed, "trial")) " failed." } }
+                @for caveat in entry.caveats.iter().take(MAX_CAVEATS) { p.caveat { (caveat) } }
+                @if entry.caveats.len() > MAX_CAVEATS {
+                    p.caveat { "The report has " (counted((entry.caveats.len() - MAX_CAVEATS) as u64, "more caveat")) "." }
+                }
+                p.about {
+                    strong { (self.folder_name.to_string_lossy()) }
+                    @if let Some(date) = self.date.map(UtcTime::new) { " · " time datetime=(date.iso()) { (date) } }
+                    " " br; (entry.extent)
+                }
+            }
+        }
+    }
+}
+
+/// A piece of a name, in an order that puts `run-9` before `run-10`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum NamePart {
+    /// The count of digits, and the digits, without leading zeros.
+    Number(usize, String),
+    Text(String),
+}
+
+fn natural_key(name: &str) -> Vec<NamePart> {
+    let mut parts = Vec::new();
+    for (is_number, letters) in &name.chars().chunk_by(char::is_ascii_digit) {
+        let text: String = letters.collect();
+        let digits = text.trim_start_matches('0');
+        parts.push(if is_number {
+            NamePart::Number(digits.len(), digits.to_owned())
+        } else {
+            NamePart::Text(text.to_lowercase())
+        });
+    }
+    parts
 }
 
 /// Writes the index of the run folders in `out`. An index that the user wrote or edited is left alone.
@@ -94,23 +129,21 @@ pub fn write_index(out: &Path) -> Result<()> {
         );
         return Ok(());
     }
-    let mut runs = Vec::new();
-    for folder in fs::read_dir(out).map_err(Error::io("read", out))?.flatten() {
-        if let Some(entry) = IndexEntry::read(&folder.path()) {
-            runs.push((folder.file_name(), entry));
-        }
-    }
-    runs.sort_by(|(a, _), (b, _)| a.cmp(b));
+    let folders = fs::read_dir(out).map_err(Error::io("read", out))?.flatten();
+    let mut cards: Vec<Card> = folders
+        .filter_map(|folder| Card::read(&folder.path()))
+        .collect();
+    cards.sort_by_cached_key(|card| {
+        let name = card.folder_name.to_string_lossy().into_owned();
+        (card.game().to_owned(), natural_key(&name), name)
+    });
+    let games = group_by(&cards, |card| card.game());
     let body = html! {
         header { h1 { "Results" } }
-        ul #runs {
-            @for (name, entry) in &runs {
-                li {
-                    a href={ (percent_encode(name.as_encoded_bytes(), ESCAPED)) "/" (PAGE) } { (entry.title) }
-                    p { (entry.answer) }
-                    @for caveat in &entry.caveats { p.caveat { (caveat) } }
-                    p.about { (name.to_string_lossy()) " · " (entry.extent) }
-                }
+        div #runs {
+            @for cards in &games {
+                h2 { (capitalised(cards[0].game())) }
+                ul { @for card in cards { (card.markup()) } }
             }
         }
     };

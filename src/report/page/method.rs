@@ -1,4 +1,4 @@
-//! The section "What was run", which also defines the terms of the report.
+//! The section "Method and terms", which says what was run and defines the terms of the report.
 
 use maud::{Markup, html};
 
@@ -15,6 +15,11 @@ const MAX_LEVELS: usize = 8;
 const MAX_METRICS: usize = 5;
 /// The definition of a trial, for a kind whose extension gives none.
 const PLAIN_TRIAL: &str = "one repeat of a cell, with its own random draws";
+pub const CLAIM_DEFINITION: &str = "A *claim* says how a metric grows with a size, n: at most so fast for O, \
+    just so for Θ, and at least so for Ω. A verdict is about the sizes measured, and *inconclusive* means that \
+    they cannot tell.";
+pub const CHECK_DEFINITION: &str = "A *check* is a limit. It is supported if the whole interval keeps to it, \
+    and refuted if none of it does.";
 
 pub fn method(analysis: &Analysis) -> Markup {
     let results = analysis.results;
@@ -70,6 +75,8 @@ pub fn method(analysis: &Analysis) -> Markup {
             @if has_theory { "Values from " dfn { "theory" } " are computed exactly, without any trial. " }
             @for definition in &analysis.contribution.definitions { (with_terms(definition)) " " }
         }
+        @if !study.claims.is_empty() { p { (with_terms(CLAIM_DEFINITION)) } }
+        @if !study.checks.is_empty() { p { (with_terms(CHECK_DEFINITION)) } }
         @if is_compared {
             p {
                 @if has_paired_trials {

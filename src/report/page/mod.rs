@@ -2,10 +2,14 @@
 //!
 //! maud escapes all text. Only our own styles, script, SVG and JSON go in unescaped.
 
+mod date;
 mod document;
 mod downloads;
+mod figures;
 mod index;
+mod index_entry;
 mod listing;
+mod meanings;
 mod method;
 mod notebook;
 mod player;
@@ -14,28 +18,43 @@ mod table_html;
 mod tables;
 mod text;
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 
+use super::chart;
+use super::findings::Findings;
 use super::pictures::DrawnChart;
 use super::replays::Gallery;
-use super::sentences::{self, WordedVerdict};
+use super::sentences::{self, MissingDataStyle, WordedVerdict};
 use super::table::run_files::CsvFile;
-use super::{chart, findings};
 use crate::pipeline::analysis::Analysis;
 use crate::pipeline::results::Results;
-use crate::support::console::quoted;
+use crate::support::console::{counted, quoted};
+use crate::support::error::Result;
 use crate::support::privacy::MASK;
 use document::document;
-use downloads::{CSV, download};
-pub use index::{IndexEntry, write_index};
+use figures::figure;
+pub use index::write_index;
+pub use index_entry::IndexEntry;
+use method::{CHECK_DEFINITION, CLAIM_DEFINITION};
 pub use notebook::notebook_html;
 pub use player::RENDERER;
 use player::player;
 pub use text::without_code_marks;
-use text::{extent, list, prose};
+use text::{extent, list, prose, with_raised_powers};
 
 /// Further verdicts on a claim, or on the checks, are left to the CSV file.
 const MAX_VERDICTS: usize = 40;
+
+/// What a report's page is made from.
+pub struct PageContent<'a> {
+    pub findings: &'a Findings<'a>,
+    pub answer: &'a str,
+    /// The chart that goes with the answer.
+    pub lead_chart: Option<&'a DrawnChart<'a>>,
+    /// All the other charts.
+    pub charts: &'a [DrawnChart<'a>],
+    pub gallery: &'a Gallery,
+}
 
 /// A part of the report that has a heading and an entry in the table of contents.
 struct PageSection {
@@ -45,7 +64,14 @@ struct PageSection {
 }
 
 /// The sections of the report that have any content.
-fn sections(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> Vec<PageSection> {
+fn sections(page: &PageContent) -> Result<Vec<PageSection>> {
+    let PageContent {
+        findings,
+        charts,
+        gallery,
+        ..
+    } = *page;
+    let analysis = findings.analysis;
     let mut sections = Vec::new();
     let mut add = |id, heading, content: Markup| {
         if !content.0.is_empty() {
@@ -60,11 +86,13 @@ fn sections(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> Ve
     if let Some(table) = &contribution.overview {
         add("summary", "Summary", tables::overview(table));
     }
+    let listed = sentences::describe(analysis, &findings.for_page()?, MissingDataStyle::Words);
+    add("findings", "Findings", list(&listed));
     let listings = listing::listings(&contribution.listings);
     add("hotspots", "Where the growth is", listings);
-    add("method", "What was run", method::method(analysis));
-    let findings = sentences::describe(analysis, &findings::for_page(analysis));
-    add("findings", "Findings", list(&findings));
+    if let Some(sweep) = &findings.sweep {
+        add("ranking", "Ranking", tables::sweep(analysis.results, sweep));
+    }
     for leaderboard in &analysis.contribution.leaderboards {
         add(
             leaderboard.name,
@@ -79,34 +107,40 @@ fn sections(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> Ve
         add("replays", "Replays", player(gallery));
     }
     add("tables", "Tables", tables::all(analysis));
+    add("method", "Method and terms", method::method(analysis));
     add(
         "reproduce",
         "How to reproduce this",
         provenance(analysis.results),
     );
-    sections
+    Ok(sections)
 }
 
 /// The text of `report.html`.
-pub fn report(analysis: &Analysis, charts: &[DrawnChart], gallery: &Gallery) -> String {
+pub fn report(page: &PageContent) -> Result<String> {
+    let analysis = page.findings.analysis;
     let study = &analysis.results.study;
-    let sections = sections(analysis, charts, gallery);
+    let sections = sections(page)?;
     let body = html! {
         header {
+            p.about.top { a #index href="../index.html" { "All results" } span { (extent(study)) " · seed " (study.seed) } }
             h1 { (study.title) }
-            p #answer { (prose(&sentences::answer(analysis))) }
-            p.about { (extent(study)) " · seed " (study.seed) }
+            p #answer { (prose(page.answer)) }
+            @if !analysis.caveats.is_empty() {
+                p.flag { a href="#caveats" { "Read " (counted(analysis.caveats.len() as u64, "caveat")) " before you trust this" } }
+            }
+            @if let Some(chart) = page.lead_chart { (figure(chart)) }
+            (meanings::meanings(analysis.results))
         }
         @if !analysis.caveats.is_empty() {
             section #caveats role="alert" { h2 { "Before you trust these numbers" } (list(&analysis.caveats)) }
         }
         nav aria-label="Contents" {
             ol { @for PageSection { id, heading, .. } in &sections { li { a href={ "#" (id) } { (heading) } } } }
-            a #index href="../index.html" { "All results" }
         }
         @for PageSection { id, heading, content } in &sections { section id=(id) { h2 { (heading) } (content) } }
     };
-    document(&study.title, &body)
+    Ok(document(&study.title, &body))
 }
 
 /// A page that has only a player for some games.
@@ -120,36 +154,33 @@ pub fn replays(title: &str, gallery: &Gallery) -> String {
 fn claims(analysis: &Analysis, charts: &[DrawnChart]) -> Markup {
     let claims = &analysis.results.study.claims;
     html! {
-        @if !claims.is_empty() {
-            p {
-                "A " dfn { "claim" } " says how a metric grows with a size, n: at most so fast for O, just so for Θ, and at least so for Ω. "
-                "A verdict is about the sizes measured, and " dfn { "inconclusive" } " means that they cannot tell."
-            }
-        }
         @for (index, spec) in claims.iter().enumerate() {
-            (verdicts(analysis.verdicts_on(spec).into_iter().map(WordedVerdict::on_claim), CsvFile::Claims))
+            (verdicts(analysis.verdicts_on(spec).into_iter().map(WordedVerdict::on_claim), CsvFile::Claims, CLAIM_DEFINITION))
             (figures(charts, Some(index)))
         }
     }
 }
 
 fn checks(analysis: &Analysis) -> Markup {
-    let checks = &analysis.checks;
-    html! {
-        @if !checks.is_empty() {
-            p { "A " dfn { "check" } " is a limit. It is supported if the whole interval keeps to it, and refuted if none of it does." }
-        }
-        (verdicts(checks.iter().map(WordedVerdict::on_check), CsvFile::Checks))
-    }
+    verdicts(
+        analysis.checks.iter().map(WordedVerdict::on_check),
+        CsvFile::Checks,
+        CHECK_DEFINITION,
+    )
 }
 
-fn verdicts(all: impl ExactSizeIterator<Item = WordedVerdict>, file: CsvFile) -> Markup {
+/// The verdicts, each with the `definition` of its sort as a tooltip.
+fn verdicts(
+    all: impl ExactSizeIterator<Item = WordedVerdict>,
+    file: CsvFile,
+    definition: &str,
+) -> Markup {
     let count = all.len();
     html! {
         @for worded in WordedVerdict::most_important(all, MAX_VERDICTS) {
             @let verdict = worded.verdict.to_string();
             div.claim.(verdict) {
-                p { span.verdict { (verdict) } " " strong { (worded.statement) } }
+                p { span.verdict title=(definition.replace('*', "")) { (verdict) } " " strong { (with_raised_powers(&worded.statement)) } }
                 p { (prose(&worded.note)) }
             }
         }
@@ -167,23 +198,7 @@ fn plain_charts(results: &Results, charts: &[DrawnChart]) -> Markup {
 /// The charts for the claim with this index, or for `None`, those for no claim.
 fn figures(charts: &[DrawnChart], claim: Option<usize>) -> Markup {
     html! {
-        @for DrawnChart { chart, wide, narrow, files, data } in charts.iter().filter(|drawn| drawn.chart.claim == claim) {
-            figure {
-                div.wide role="img" aria-label=(chart.charted.figure.title) { (PreEscaped(wide)) }
-                div.narrow role="img" aria-label=(chart.charted.figure.title) { (PreEscaped(narrow)) }
-                figcaption.downloads {
-                    "Save as"
-                    @for (format, bytes) in files {
-                        @let extension = format.extension();
-                        (download(&extension.to_uppercase(), &format!("{}.{extension}", chart.name), format.media_type(), bytes))
-                    }
-                    @match data {
-                        Some(data) => (download("Data (CSV)", &format!("{}.csv", chart.name), CSV, data)),
-                        None => "; its data is too much for this page, and is in the run’s CSV files",
-                    }
-                }
-            }
-        }
+        @for drawn in charts.iter().filter(|drawn| drawn.chart.claim == claim) { (figure(drawn)) }
     }
 }
 

@@ -7,20 +7,21 @@ use super::text::prose;
 use crate::model::spec::ChartStyle;
 use crate::model::table::Tabular;
 use crate::pipeline::analysis::Analysis;
+use crate::report::findings::Findings;
 use crate::report::terminal::overview;
 use crate::report::{chart, draw, sentences};
 use crate::support::error::Result;
 
-/// The answer, the caveats, the main table and the first chart.
+/// The answer, the caveats, the main table and the chart that shows the answer.
 pub fn notebook_html(analysis: &Analysis) -> Result<String> {
-    let charts = chart::all(analysis)?;
-    let svg = charts
-        .first()
-        .map(|chart| draw::drawing(&chart.charted.figure, ChartStyle::default()).svg);
+    let findings = Findings::new(analysis)?;
+    let charts = chart::all(&findings)?;
+    let svg = chart::lead(analysis, &Vec::from_iter(&charts))
+        .map(|lead| draw::drawing(&charts[lead].charted.figure, ChartStyle::default()).svg);
     let markup = html! {
-        p { (prose(&sentences::answer(analysis))) }
+        p { (prose(&sentences::answer(&findings)?)) }
         @for caveat in &analysis.caveats { pre { (caveat) } }
-        (main_tables(analysis))
+        (main_tables(&findings))
         @if let Some(svg) = svg {
             // As an image, the chart cannot clash with the notebook's styles or ids.
             img alt=(analysis.results.study.title)
@@ -30,8 +31,8 @@ pub fn notebook_html(analysis: &Analysis) -> Result<String> {
     Ok(markup.into_string())
 }
 
-fn main_tables(analysis: &Analysis) -> Markup {
-    let contribution = &analysis.contribution;
+fn main_tables(findings: &Findings) -> Markup {
+    let contribution = &findings.analysis.contribution;
     html! {
         @if let Some(leaderboard) = contribution.leaderboards.first() {
             @for ranking in &leaderboard.rankings {
@@ -41,7 +42,7 @@ fn main_tables(analysis: &Analysis) -> Markup {
         } @else if let Some(table) = &contribution.overview {
             (plain_table(table))
         } @else {
-            (plain_table(&overview::table(analysis.results)))
+            (plain_table(&overview::with_keys(findings)))
         }
     }
 }

@@ -4,15 +4,18 @@ use maud::{Markup, html};
 
 use super::saved_table::SavedTable;
 use super::table_html::table_html;
+use super::text::prose;
 use crate::model::spec::{CellId, Metric};
 use crate::model::table::{Field, TableColumn, Tabular};
 use crate::model::wording;
 use crate::pipeline::analysis::{Analysis, Comparison};
 use crate::pipeline::extension::Leaderboard;
 use crate::pipeline::results::Results;
+use crate::report::findings::Sweep;
 use crate::report::table::comparisons::{ComparisonRow, EffectKind};
 use crate::report::table::run_files::{CsvFile, FailureRow, failure_columns};
 use crate::report::table::summary::{self, SummaryRow};
+use crate::report::table::sweep;
 
 /// A longer table is cut off, since nobody would read it in a page.
 const MAX_SHOWN_ROWS: usize = 120;
@@ -27,8 +30,16 @@ const MAX_FACT_BYTES: usize = 200;
 pub fn all(analysis: &Analysis) -> Markup {
     let results = analysis.results;
     let headlines = results.headlines();
-    let comparisons = analysis.comparisons.iter();
-    let differences = comparisons.filter(|comparison| headlines.contains(&comparison.metric));
+    let metrics = results.metrics.iter();
+    let (zeros, shown): (Vec<&Metric>, Vec<&Metric>) =
+        metrics.partition(|metric| is_always_zero(results, metric));
+    let differences = analysis.comparisons.iter().filter(|comparison| {
+        headlines.contains(&comparison.metric) && shown.contains(&comparison.metric)
+    });
+    let zeros: Vec<String> = zeros
+        .iter()
+        .map(|metric| format!("`{}`", metric.name))
+        .collect();
     html! {
         p.about { "sd is the standard deviation of single trials, and count is how many have a value."
             @if !results.study.replicates.is_empty() {
@@ -37,7 +48,8 @@ pub fn all(analysis: &Analysis) -> Markup {
             }
         }
         (failures(results.per_replicate()))
-        @for metric in &results.metrics { (summaries(results, metric, headlines.contains(&metric))) }
+        @for metric in &shown { (summaries(results, metric, headlines.contains(metric))) }
+        @if !zeros.is_empty() { p.about { "Left out for being 0 in every trial: " (prose(&wording::listed(&zeros))) "." } }
         (facts(results.per_replicate()))
         (paired(results, EffectKind::Difference, differences))
         (paired(results, EffectKind::Ratio, analysis.ratios.iter()))
@@ -46,14 +58,14 @@ pub fn all(analysis: &Analysis) -> Markup {
 
 /// The table with which a kind's extension sums up the run.
 pub fn overview(table: &Tabular) -> Markup {
-    html! { (table_html(table, "Summary")) (SavedTable::new(table, "Summary").links("overview")) }
+    html! { (table_html(table, "Summary", 1)) (SavedTable::new(table, "Summary").links("overview")) }
 }
 
 pub fn leaderboard(leaderboard: &Leaderboard) -> Markup {
     html! {
         @for ranking in leaderboard.rankings.iter().take(MAX_RANKINGS) {
-            p { strong { (ranking.label) } }
-            (table_html(&ranking.table, leaderboard.title))
+            @if !ranking.label.is_empty() { p { strong { (ranking.label) } } }
+            (table_html(&ranking.table, leaderboard.title, name_columns(&ranking.table)))
             (SavedTable::new(&ranking.table, leaderboard.title)
                 .with_note(&ranking.label)
                 .with_note(&ranking.origin)
@@ -62,6 +74,50 @@ pub fn leaderboard(leaderboard: &Leaderboard) -> Markup {
             p.about { (ranking.origin) " " (ranking.optional_columns_note) }
         }
     }
+}
+
+/// The columns up to the first of words, such as a rank and a player's name.
+fn name_columns(table: &Tabular) -> usize {
+    let mut columns = table.numeric_columns().into_iter();
+    columns.position(|is_numeric| !is_numeric).unwrap_or(0) + 1
+}
+
+/// The section "Ranking".
+pub fn sweep(results: &Results, found: &Sweep) -> Markup {
+    let mut ranking = sweep::ranking(results, found);
+    ranking
+        .notes
+        .extend(results.missing_data_of(&found.ranked, found.metric).keys());
+    let effects = sweep::effects(results, found);
+    let saved = |table: &Tabular, subject: &str| {
+        let title = format!("{}: {subject}", wording::heading(found.metric));
+        SavedTable::new(table, &title).with_fixed_agents(results)
+    };
+    html! {
+        (table_html(&ranking, "Ranking", 1 + found.compared.len()))
+        (saved(&ranking, "ranking").links("ranking"))
+        @if !effects.rows.is_empty() {
+            h3 { "How much each parameter matters" }
+            (table_html(&effects, "How much each parameter matters", 1))
+            p.about {
+                "Each row compares two values of one parameter in " code { (found.metric.name) }
+                ", on average over the other parameters. p allows for picking the two that differ most, and the interval does not."
+            }
+            (saved(&effects, "how much each parameter matters").links("effects"))
+        }
+    }
+}
+
+/// Whether `metric` is 0 in every trial, and theory does not say otherwise.
+fn is_always_zero(results: &Results, metric: &Metric) -> bool {
+    let cells = results.cells.keys();
+    let mut summaries = cells
+        .filter_map(|cell| results.summary(cell, &metric.name))
+        .peekable();
+    summaries.peek().is_some()
+        && summaries.all(|summary| {
+            summary.range() == Some((0.0, 0.0)) && summary.exact().is_none_or(|exact| exact == 0.0)
+        })
 }
 
 /// A table of the varying factors of each row's cell, and then the `columns`.
@@ -201,6 +257,9 @@ impl FoldingFrame<'_> {
             return html! {};
         }
         let mut table = table.without_empty_columns();
+        let factors = results.study.names(&results.varying);
+        let headings = table.headings.iter();
+        let name_columns = headings.take_while(|name| factors.contains(name)).count();
         let file = self.file.name();
         let (downloads, where_to_find_all) = if table.rows.len() <= MAX_SAVED_ROWS {
             let saved = SavedTable::new(&table, self.title).with_fixed_agents(results);
@@ -219,7 +278,7 @@ impl FoldingFrame<'_> {
         html! {
             details open[self.is_open] {
                 summary { (self.title) }
-                (table_html(&table, self.title))
+                (table_html(&table, self.title, name_columns))
                 (downloads)
             }
         }

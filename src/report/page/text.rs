@@ -1,6 +1,9 @@
 //! Turns sentences into markup, for both pages.
 
+use std::sync::LazyLock;
+
 use maud::{Markup, html};
+use regex_lite::Regex;
 
 use crate::model::spec::{Study, trial_range};
 use crate::support::console::counted;
@@ -29,7 +32,20 @@ pub fn without_code_marks(sentence: &str) -> String {
 pub fn prose(sentence: &str) -> Markup {
     html! {
         @for (index, part) in split_code(sentence).enumerate() {
-            @if index % 2 == 1 { code { (part) } } @else { (part) }
+            @if index % 2 == 1 { code { (part) } } @else { (with_raised_powers(part)) }
+        }
+    }
+}
+
+/// Raises the powers that Unicode has no letters for, such as that of `n^1.5`.
+pub fn with_raised_powers(text: &str) -> Markup {
+    static POWER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\^(\d+\.\d+|[a-zA-Z]\b)").expect("the pattern is valid"));
+    let mut powers = POWER.find_iter(text);
+    html! {
+        @for plain in POWER.split(text) {
+            (plain)
+            @if let Some(power) = powers.next() { sup { (power.as_str()[1..]) } }
         }
     }
 }

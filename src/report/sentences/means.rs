@@ -1,23 +1,23 @@
-//! Sentences on means: their values, trends, rankings and growth rates.
+//! Sentences on means: their values, trends and growth rates.
 
-use super::narrator::Narrator;
+use super::narrator::{Narrator, is_event};
 use crate::model::spec::{CellId, Metric, Scale};
-use crate::model::wording::{self, MAX_NAMED, listed, mid_sentence};
+use crate::model::wording::{self, listed, mid_sentence};
 use crate::pipeline::results::Summary;
-use crate::report::findings::{GrowthRates, RivalRanking, SweepStep, Trend};
+use crate::report::findings::{GrowthRates, SweepStep, Trend};
 
 /// The significant digits of a growth rate.
 const RATE_DIGITS: i32 = 3;
 
 /// Whether a number is followed by its unit. Only the first number of a sentence is.
 #[derive(Clone, Copy)]
-enum UnitWord {
+pub enum UnitWord {
     Stated,
     Implied,
 }
 
 fn unit(metric: &Metric) -> String {
-    if metric.scale == Scale::YesNo {
+    if is_event(metric) {
         " of the time".to_owned()
     } else {
         wording::unit_word(metric)
@@ -26,9 +26,10 @@ fn unit(metric: &Metric) -> String {
 
 /// The words that follow a metric's label for its highest mean, and those for its lowest.
 fn superlatives(metric: &Metric) -> [&'static str; 2] {
-    match metric.scale {
-        Scale::YesNo => ["most often", "least often"],
-        _ => ["is highest", "lowest"],
+    if is_event(metric) {
+        ["most often", "least often"]
+    } else {
+        ["is highest", "lowest"]
     }
 }
 
@@ -44,14 +45,14 @@ pub fn constant(metric: &Metric, value: f64) -> String {
 
 impl Narrator<'_> {
     /// A cell's mean with its interval, and with an aside on any missing data.
-    fn mean(&self, cell: CellId, metric: &Metric, unit_word: UnitWord) -> String {
+    pub(super) fn mean(&self, cell: CellId, metric: &Metric, unit_word: UnitWord) -> String {
         let summary = self.results.summary(cell, &metric.name);
         let mut text =
             wording::estimate(metric, summary.map(Summary::estimate).unwrap_or_default());
         if let UnitWord::Stated = unit_word {
             text += &unit(metric);
         }
-        text + &self.results.missing_data(cell, metric).aside()
+        text + &self.missing_data(&[cell], metric)
     }
 
     /// A cell's mean, followed by the cell's name and by any exact value.
@@ -77,28 +78,25 @@ impl Narrator<'_> {
 
     pub(super) fn means(&self, metric: &Metric, cells: &[CellId]) -> String {
         let verb = match metric.scale {
-            Scale::YesNo => "",
-            Scale::Rating(_) => " is",
+            _ if is_event(metric) => "",
+            Scale::YesNo | Scale::Rating(_) => " is",
             _ => " averages",
         };
         let mut means = vec![self.named_mean(cells[0], metric, UnitWord::Stated)];
         for &cell in &cells[1..] {
             means.push(self.named_mean(cell, metric, UnitWord::Implied));
         }
-        format!(
-            "{}{verb} {}{}.",
-            metric.label,
-            listed(&means),
-            self.at_focus()
-        )
+        // A name of several parameters has commas of its own.
+        let means = if self.focus.compared.len() > 1 {
+            means.join("; ")
+        } else {
+            listed(&means)
+        };
+        format!("{}{verb} {means}{}.", metric.label, self.at_focus())
     }
 
     pub(super) fn mean_range(&self, metric: &Metric, lowest: CellId, highest: CellId) -> String {
-        let verb = if metric.scale == Scale::YesNo {
-            ""
-        } else {
-            " ranges"
-        };
+        let verb = if is_event(metric) { "" } else { " ranges" };
         let from = self.named_mean(lowest, metric, UnitWord::Stated);
         let to = self.named_mean(highest, metric, UnitWord::Implied);
         format!(
@@ -109,7 +107,7 @@ impl Narrator<'_> {
     }
 
     pub(super) fn extremes(&self, metric: &Metric, highest: CellId, lowest: CellId) -> String {
-        let name = |cell| self.results.study.nickname(cell, &self.results.varying);
+        let name = |cell| self.nickname(cell, &self.results.varying);
         let [is_highest, is_lowest] = superlatives(metric);
         format!(
             "{} {is_highest} for {}, at {}, and {is_lowest} for {}, at {}.",
@@ -123,96 +121,71 @@ impl Narrator<'_> {
 
     /// States the first and the last metric of a family.
     pub(super) fn family(&self, cell: CellId, metrics: &[&Metric]) -> String {
-        let clause = |metric: &Metric| {
-            let verb = if metric.scale == Scale::YesNo {
-                ""
-            } else {
-                " averages"
-            };
-            let mean = self.mean(cell, metric, UnitWord::Stated);
+        let clause = |metric: &Metric, unit_word| {
+            let verb = if is_event(metric) { "" } else { " averages" };
+            let mean = self.mean(cell, metric, unit_word);
             format!("{}{verb} {mean}", metric.label)
         };
-        let mut sentence = clause(metrics[0]);
+        let mut sentence = clause(metrics[0], UnitWord::Stated);
         if let [_, .., last] = metrics {
-            sentence += &format!(", and {}", mid_sentence(&clause(last)));
+            sentence += &format!(", and {}", mid_sentence(&clause(last, UnitWord::Implied)));
         }
-        let place = self.results.place(cell);
-        if !place.is_empty() {
-            sentence += &format!(",{place}");
-        }
-        sentence + "."
+        self.under(cell, &self.results.varying, &(sentence + "."))
     }
 
     pub(super) fn trend(&self, trend: &Trend) -> String {
         let metric = trend.metric;
-        let verb = match (&metric.scale, trend.is_rising) {
-            (Scale::YesNo, true) => "ever more often,",
-            (Scale::YesNo, false) => "ever less often,",
-            (_, true) => "rises",
-            (_, false) => "falls",
-        };
-        let mut sentence = format!(
-            "{} {verb} from {} at {} to {} at {}",
-            metric.label,
-            self.mean(trend.first, metric, UnitWord::Stated),
-            self.results.label(trend.first),
-            self.mean(trend.last, metric, UnitWord::Implied),
-            self.results.label(trend.last),
-        );
-        if let Some((step, change)) = trend.change_per_step {
-            let step = match step {
-                SweepStep::AddOne => "step",
-                SweepStep::Double => "doubling",
-            };
-            let change = wording::fixed(change, 0);
-            sentence += &format!(": on average, {change} {} for each {step}", metric.unit);
+        if let Some(sentence) = self.trend_in_strength(trend) {
+            return sentence;
         }
-        sentence + "."
+        let verb = match (is_event(metric), trend.is_rising) {
+            (true, true) => "ever more often,",
+            (true, false) => "ever less often,",
+            (false, true) => "rises",
+            (false, false) => "falls",
+        };
+        format!("{} {verb} {}.", metric.label, self.ends(trend))
     }
 
-    pub(super) fn ranking(&self, ranking: &RivalRanking) -> String {
-        let study = &self.results.study;
-        let metric = ranking.metric;
-        let cells = &ranking.cells;
-        let differing = study.varying(cells);
-        let name = |rank: usize| study.nickname(cells[rank], &differing);
-        let entry = |rank: usize| {
-            let mean = self.mean(cells[rank], metric, UnitWord::Implied);
-            format!("{mean} for {}", name(rank))
-        };
-        let others = if cells.len() <= MAX_NAMED {
-            listed(&(1..cells.len()).map(entry).collect::<Vec<_>>())
-        } else {
-            format!(
-                "{}, the next, and {}, the lowest",
-                entry(1),
-                entry(cells.len() - 1)
-            )
-        };
-        let gaps = &ranking.gaps_are_real;
-        let chance = match gaps.iter().position(|&is_real| is_real == Some(false)) {
-            Some(_) if cells.len() == 2 => "; the gap may be chance".to_owned(),
-            Some(rank) => format!(
-                "; the gap between {} and {} may be chance",
-                name(rank),
-                name(rank + 1)
-            ),
-            None if gaps.contains(&None) => String::new(),
-            None if gaps.len() > 1 => "; each gap is more than chance would explain".to_owned(),
-            None => "; that lead is more than chance would explain".to_owned(),
-        };
-        let conditions = study.describe(cells[0], &ranking.conditions);
-        let subject = if conditions.is_empty() {
-            metric.label.clone()
-        } else {
-            format!("With {conditions}, {}", mid_sentence(&metric.label))
-        };
-        let [is_highest, _] = superlatives(metric);
-        let top = self.mean(cells[0], metric, UnitWord::Stated);
+    /// Such as "from 3 ± 1 Elo at depth = 1 to 9 ± 1 at depth = 7".
+    fn ends(&self, trend: &Trend) -> String {
+        let place = |cell: CellId| self.describe(cell, &self.results.varying);
         format!(
-            "{subject} {is_highest} for {}, at {top}, against {others}{chance}.",
-            name(0)
+            "from {} at {} to {} at {}",
+            self.mean(trend.first, trend.metric, UnitWord::Stated),
+            place(trend.first),
+            self.mean(trend.last, trend.metric, UnitWord::Implied),
+            place(trend.last),
         )
+    }
+
+    /// The trend of an agent's rating against one opponent, along one of its own settings.
+    fn trend_in_strength(&self, trend: &Trend) -> Option<String> {
+        let study = &self.results.study;
+        let metric = trend.metric;
+        let opponent = self.common_opponent(metric, &[trend.first, trend.last])?;
+        let agent = study.cells[trend.first].values[study.seats()[0]].as_ref()?;
+        let (verb, worth) = if trend.is_rising {
+            ("rises", "gains")
+        } else {
+            ("falls", "loses")
+        };
+        let ends = self.ends(trend);
+        let Some((step, change)) = trend.change_per_step else {
+            return Some(format!(
+                "The lead of {agent} over {opponent} {verb} {ends}."
+            ));
+        };
+        let swept = self.results.varying[0];
+        let step = match (step, study.factors[swept].unit.as_str()) {
+            (SweepStep::Double, _) => format!("doubling of {}", self.factor_name(swept)),
+            (SweepStep::AddOne, "") => format!("step of 1 in {}", self.factor_name(swept)),
+            (SweepStep::AddOne, unit) => format!("further {unit}"),
+        };
+        Some(format!(
+            "On average, {agent} {worth} {} for each {step}. Its lead over {opponent} {verb} {ends}.",
+            wording::gap(metric, change)
+        ))
     }
 
     pub(super) fn growth_rates(&self, found: &GrowthRates) -> String {
@@ -221,7 +194,7 @@ impl Narrator<'_> {
             let mut text = wording::rounded(rate, RATE_DIGITS);
             if !found.series_factors.is_empty() {
                 text += " for ";
-                text += &self.results.study.nickname(cell, &found.series_factors);
+                text += &self.nickname(cell, &found.series_factors);
             }
             rates.push(text);
         }

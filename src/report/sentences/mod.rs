@@ -8,20 +8,27 @@ mod narrator;
 mod theory;
 mod verdicts;
 
-use super::findings::{self, Focus, RunFinding};
+use super::findings::{Findings, Focus, RunFinding};
 use crate::pipeline::analysis::Analysis;
+use crate::support::error::Result;
+pub use narrator::MissingDataStyle;
 use narrator::Narrator;
 pub use verdicts::WordedVerdict;
 
-/// An answer is read at a glance, so it is cut off after this many sentences.
-const MAX_ANSWER_SENTENCES: usize = 2;
+/// An answer is read at a glance, so it is cut off after this many findings.
+const MAX_ANSWER_FINDINGS: usize = 2;
 
 /// The sentences that state the `findings`.
-pub fn describe(analysis: &Analysis, findings: &[RunFinding]) -> Vec<String> {
+pub fn describe(
+    analysis: &Analysis,
+    findings: &[RunFinding],
+    missing_data_style: MissingDataStyle,
+) -> Vec<String> {
     let narrator = Narrator {
         analysis,
         results: analysis.results,
         focus: Focus::new(analysis.results),
+        missing_data_style,
     };
     findings
         .iter()
@@ -29,21 +36,25 @@ pub fn describe(analysis: &Analysis, findings: &[RunFinding]) -> Vec<String> {
         .collect()
 }
 
-/// The run's answer to its question, in a sentence or two.
-pub fn answer(analysis: &Analysis) -> String {
+/// The run's answer to its question, in a few sentences.
+pub fn answer(findings: &Findings) -> Result<String> {
+    let analysis = findings.analysis;
+    let first_of = |findings: &[RunFinding]| {
+        let mut sentences = describe(analysis, findings, MissingDataStyle::Words);
+        sentences.truncate(MAX_ANSWER_FINDINGS);
+        sentences
+    };
     if let Some(answer) = &analysis.contribution.answer {
-        let mut sentences = describe(analysis, &[RunFinding::Claims(&analysis.verdicts)]);
-        sentences.truncate(MAX_ANSWER_SENTENCES);
+        let mut sentences = first_of(&[RunFinding::Claims(&analysis.verdicts)]);
         sentences.push(answer.clone());
-        return sentences.join(" ");
+        return Ok(sentences.join(" "));
     }
-    let mut sentences = describe(analysis, &findings::answer(analysis));
-    sentences.truncate(MAX_ANSWER_SENTENCES);
+    let mut sentences = first_of(&findings.answer()?);
     if sentences.is_empty() {
         sentences.push("No trial has a result, so there is no answer yet.".to_owned());
     }
     sentences.extend(analysis.results.whole().all_failed());
-    sentences.join(" ")
+    Ok(sentences.join(" "))
 }
 
 impl Narrator<'_> {
@@ -70,11 +81,8 @@ impl Narrator<'_> {
             RunFinding::Trend(ref trend) => self.trend(trend),
             RunFinding::Ranking(ref ranking) => self.ranking(ranking),
             RunFinding::Gap(ref gap) => self.gap(gap),
-            RunFinding::SelectionBias {
-                metric,
-                best,
-                candidates,
-            } => self.selection_bias(metric, best, candidates),
+            RunFinding::SelectionBias(ref ranking) => self.selection_bias(ranking),
+            RunFinding::Effects(sweep) => return Vec::from_iter(self.effects(sweep)),
             RunFinding::Ratios(ref ratios) => self.ratios(ratios),
             RunFinding::GrowthRates(ref rates) => self.growth_rates(rates),
             RunFinding::TheoryNote { note, ref cells } => self.theory_note(note, cells),

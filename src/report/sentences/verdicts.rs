@@ -1,13 +1,12 @@
 //! Sentences on the verdicts of claims, checks and `[stop]` rules on precision.
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 
-use super::narrator::Narrator;
+use super::narrator::{Narrator, is_event};
 use crate::model::spec::CellId;
-use crate::model::wording::{by_outcome, listed, rounded};
+use crate::model::wording::{by_outcome, listed, mid_sentence, rounded};
 use crate::pipeline::analysis::{CheckVerdict, ClaimVerdict, StopVerdict, stop_sentences};
-use crate::stats::growth::Verdict;
+use crate::stats::growth::{Verdict, typeset, typeset_in_prose};
 use crate::support::console::counted;
 use crate::support::error::unknown;
 use crate::support::group_by::group_by;
@@ -16,7 +15,6 @@ use crate::support::group_by::group_by;
 const HALF_WIDTH_DIGITS: i32 = 3;
 
 /// A verdict on a claim or a check, with what was stated and the reason.
-#[derive(Serialize, Deserialize)]
 pub struct WordedVerdict {
     pub verdict: Verdict,
     pub statement: String,
@@ -27,8 +25,10 @@ impl WordedVerdict {
     pub fn on_claim(claim: &ClaimVerdict) -> Self {
         Self {
             verdict: claim.verdict(),
-            statement: claim.statement(),
-            note: claim.note().into(),
+            statement: claim
+                .statement()
+                .replacen(&claim.spec.text, &typeset(&claim.spec.text), 1),
+            note: typeset_in_prose(claim.note()),
         }
     }
 
@@ -67,17 +67,12 @@ pub fn checks(total: usize, passed: usize, example: &CheckVerdict) -> String {
     }
 }
 
-/// A claim's metric with its statistic, such as the mean or the worst case.
-fn claimed_metric(claim: &ClaimVerdict) -> String {
-    format!("{}{}", claim.spec.stat.qualifier(), claim.spec.metric)
-}
-
 impl Narrator<'_> {
     /// A sentence for each claim. Metrics with the same claim and the same outcome share one.
     pub(super) fn claims(&self, verdicts: &[ClaimVerdict]) -> Vec<String> {
         let mut metrics_by_predicate: IndexMap<String, Vec<String>> = IndexMap::new();
         for group in group_by(verdicts, |claim| {
-            (claimed_metric(claim), self.claimed_growth(claim))
+            (self.claimed_metric(claim), self.claimed_growth(claim))
         }) {
             let predicate = format!(
                 "{} is {}",
@@ -85,7 +80,7 @@ impl Narrator<'_> {
                 self.outcome(&group)
             );
             let metrics = metrics_by_predicate.entry(predicate).or_default();
-            metrics.push(claimed_metric(group[0]));
+            metrics.push(self.claimed_metric(group[0]));
         }
         let mut sentences = Vec::new();
         for (predicate, metrics) in metrics_by_predicate {
@@ -98,10 +93,21 @@ impl Narrator<'_> {
         sentences
     }
 
+    /// A claim's metric in words, with its statistic, such as the mean or the worst case.
+    fn claimed_metric(&self, claim: &ClaimVerdict) -> String {
+        let name = match self.results.metric(&claim.spec.metric) {
+            Some(metric) if !is_event(metric) && metric.label != metric.name => {
+                mid_sentence(&metric.label)
+            }
+            _ => format!("`{}`", claim.spec.metric),
+        };
+        format!("{}{name}", claim.spec.stat.qualifier())
+    }
+
     /// A claim's growth and its sizes, such as "O(n) in squares".
     fn claimed_growth(&self, claim: &ClaimVerdict) -> String {
         let sizes = self.results.study.names(&claim.spec.over);
-        format!("{} in {}", claim.spec.text, listed(&sizes))
+        format!("{} in {}", typeset(&claim.spec.text), listed(&sizes))
     }
 
     /// What became of one claim in each series of cells that it was judged on.
@@ -127,7 +133,7 @@ impl Narrator<'_> {
             && only.verdict() != Verdict::Supported
             && let Some(best) = &only.finding.growth().best
         {
-            return format!("{outcome}; the best fit is {best}");
+            return format!("{outcome}; the best fit is {}", typeset(best));
         }
         outcome
     }

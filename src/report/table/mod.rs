@@ -16,5 +16,6 @@ mod padding;
 pub mod pivot;
 pub mod run_files;
 pub mod summary;
+pub mod sweep;
 mod text;
 mod trials;

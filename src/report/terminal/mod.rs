@@ -2,17 +2,25 @@
 
 mod leaderboard;
 pub mod overview;
+mod said;
+mod text_chart;
+mod verdicts;
 
 use crossterm::style::Color;
 use serde::{Deserialize, Serialize};
 
-use super::sentences::{self, WordedVerdict};
+use super::chart::{self, NamedChart};
+use super::findings::Findings;
+use super::sentences::{self, MissingDataStyle};
 use super::table::run_files::CsvFile;
-use super::{chart, findings};
-use crate::pipeline::analysis::Analysis;
+use crate::pipeline::results::Results;
 use crate::pipeline::store::RunFolder;
-use crate::stats::growth::Verdict;
-use crate::support::console::{MAX_ROWS_ON_SCREEN, counted, note, outln, paint};
+use crate::support::console::{bold, note, outln, paint};
+use crate::support::error::Result;
+use overview::MeansTable;
+use said::Said;
+use verdicts::VerdictLines;
+pub use verdicts::painted;
 
 /// How many of the last lines of a long caveat are shown.
 const MAX_ERROR_LINES: usize = 6;
@@ -24,68 +32,91 @@ pub struct TerminalReport {
     pub is_sound: bool,
     /// Whether every claim and check is supported, and every sequential test has passed.
     pub is_all_supported: bool,
-    table: Vec<String>,
-    findings: Vec<String>,
-    claims: Vec<WordedVerdict>,
-    claims_not_shown: u64,
-    checks: Vec<WordedVerdict>,
-    checks_not_shown: u64,
+    table: Vec<TableLine>,
+    chart: Vec<String>,
+    conclusions: Vec<String>,
+    verdicts: VerdictLines,
     caveats: Vec<String>,
-    /// What the report lacks, and why.
-    omissions: Vec<String>,
+    /// What the marks beside the numbers mean, and what the report lacks.
+    footnotes: Vec<String>,
+}
+
+/// A line of the table, with the part that it plays. That decides its colour when it is printed.
+#[derive(Serialize, Deserialize)]
+enum TableLine {
+    Heading(String),
+    /// The row of a cell that is clearly the best.
+    Winner(String),
+    Plain(String),
 }
 
 impl TerminalReport {
-    pub fn new(analysis: &Analysis) -> Self {
+    pub(super) fn new(findings: &Findings, charts: &[&NamedChart]) -> Result<Self> {
+        let analysis = findings.analysis;
         let results = analysis.results;
         let has_faults = results.cells.keys().any(|cell| results.has_faults(cell));
-        let claims = analysis.verdicts.iter().map(WordedVerdict::on_claim);
-        let checks = analysis.checks.iter().map(WordedVerdict::on_check);
-        let caveats = analysis.caveats.iter();
-        let mut omissions = Vec::new();
-        if !results.study.replicates.is_empty() {
-            omissions.push(format!(
-                "Means and intervals are over the values of {}; {} has each one.",
-                results.study.replicate_names(),
-                CsvFile::Replicates.name()
-            ));
-        } else if !results.study.rows {
-            omissions.push(
-                "No rows were kept, so there is no trials.csv and no comparisons; \
-                 `rows = true` keeps them."
-                    .to_owned(),
-            );
+        let mut said = Said::default();
+        let table = table_lines(findings);
+        let mut conclusions =
+            sentences::describe(analysis, &findings.for_terminal()?, MissingDataStyle::Marks);
+        for conclusion in &mut conclusions {
+            *conclusion = said.without_repeats(conclusion);
         }
-        omissions.extend(chart::omission(results));
-        Self {
+        let verdicts = VerdictLines::new(analysis, &mut said);
+        let mut caveats = Vec::new();
+        for caveat in &analysis.caveats {
+            caveats.push(fit_for_a_terminal(&without_repeated_remedy(
+                caveat, &mut said,
+            )));
+        }
+        let shown = table.iter().map(TableLine::text);
+        let shown: String = shown
+            .chain(conclusions.iter().map(String::as_str))
+            .collect();
+        Ok(Self {
             is_sound: results.is_complete() && !has_faults,
             is_all_supported: analysis.passes(),
-            table: table_lines(analysis),
-            findings: sentences::describe(analysis, &findings::for_terminal(analysis)),
-            claims: WordedVerdict::most_important(claims, MAX_ROWS_ON_SCREEN),
-            claims_not_shown: analysis.verdicts.len().saturating_sub(MAX_ROWS_ON_SCREEN) as u64,
-            checks: WordedVerdict::most_important(checks, MAX_ROWS_ON_SCREEN),
-            checks_not_shown: analysis.checks.len().saturating_sub(MAX_ROWS_ON_SCREEN) as u64,
-            caveats: caveats.map(|caveat| fit_for_a_terminal(caveat)).collect(),
-            omissions,
-        }
+            chart: chart::lead(analysis, charts)
+                .map_or(Vec::new(), |lead| text_chart::lines(charts[lead], charts)),
+            footnotes: [overview::keys_to_marks(results, &shown), omissions(results)].concat(),
+            table,
+            conclusions,
+            verdicts,
+            caveats,
+        })
     }
 
     pub fn print(&self, folder: &RunFolder) {
         outln!();
         for line in &self.table {
-            outln!("{line}");
+            match line {
+                TableLine::Heading(text) => outln!("{}", bold(text)),
+                TableLine::Winner(text) => outln!("{}", paint(text, Color::Green)),
+                TableLine::Plain(text) => outln!("{text}"),
+            }
         }
-        for sentence in &self.findings {
-            outln!("  {sentence}");
-        }
-        print_verdicts(&self.claims, self.claims_not_shown, CsvFile::Claims);
-        print_verdicts(&self.checks, self.checks_not_shown, CsvFile::Checks);
         outln!();
+        for line in &self.chart {
+            outln!("{}", text_chart::painted(line));
+        }
+        if !self.chart.is_empty() {
+            outln!();
+        }
+        self.verdicts.print();
+        for (index, conclusion) in self.conclusions.iter().enumerate() {
+            if index == 0 && self.verdicts.is_empty() {
+                outln!("  {}", bold(conclusion));
+            } else {
+                outln!("  {conclusion}");
+            }
+        }
+        if !self.verdicts.is_empty() || !self.conclusions.is_empty() {
+            outln!();
+        }
         for caveat in &self.caveats {
             note!("warning: {caveat}");
         }
-        for sentence in &self.omissions {
+        for sentence in &self.footnotes {
             outln!("  {sentence}");
         }
         outln!(
@@ -95,45 +126,71 @@ impl TerminalReport {
     }
 }
 
+impl TableLine {
+    fn text(&self) -> &str {
+        let (Self::Heading(text) | Self::Winner(text) | Self::Plain(text)) = self;
+        text
+    }
+}
+
 /// The table that opens the summary: the extension's own, or else one of the cells' means.
-fn table_lines(analysis: &Analysis) -> Vec<String> {
-    let contribution = &analysis.contribution;
+fn table_lines(findings: &Findings) -> Vec<TableLine> {
+    let contribution = &findings.analysis.contribution;
     if !contribution.leaderboards.is_empty() {
         let tables: Vec<_> = contribution
             .leaderboards
             .iter()
             .map(leaderboard::lines)
             .collect();
-        return tables.join(&String::new());
+        let lines = tables.join(&String::new());
+        return lines.into_iter().map(TableLine::Plain).collect();
     }
-    match &contribution.overview {
-        Some(table) => table.text_lines(),
-        None => overview::table(analysis.results).text_lines(),
+    let MeansTable { table, row_cells } = match &contribution.overview {
+        Some(table) => MeansTable::from(table.clone()),
+        None => overview::table(findings),
+    };
+    let winners = findings.winners();
+    let mut texts = table.text_lines().into_iter();
+    let mut lines = Vec::new();
+    if table.headings.iter().any(|heading| !heading.is_empty()) {
+        lines.extend(texts.next().map(TableLine::Heading));
     }
+    for (row, text) in texts.enumerate() {
+        lines.push(match row_cells.get(row) {
+            Some(cell) if winners.contains(cell) => TableLine::Winner(text),
+            _ => TableLine::Plain(text),
+        });
+    }
+    lines
 }
 
-fn print_verdicts(verdicts: &[WordedVerdict], not_shown: u64, file: CsvFile) {
-    for worded in verdicts {
-        let verdict = painted(worded.verdict);
-        outln!("\n  {verdict}: {}\n    {}", worded.statement, worded.note);
-    }
-    if not_shown > 0 {
-        outln!(
-            "  … and {} in {}",
-            counted(not_shown, "more verdict"),
-            file.name()
+/// What the report lacks, and why.
+fn omissions(results: &Results) -> Vec<String> {
+    let mut omissions = Vec::new();
+    if !results.study.replicates.is_empty() {
+        omissions.push(format!(
+            "Means and intervals are over the values of {}; {} has each one.",
+            results.study.replicate_names(),
+            CsvFile::Replicates.name()
+        ));
+    } else if !results.study.rows {
+        omissions.push(
+            "No rows were kept, so there is no trials.csv and no paired comparisons; \
+             `rows = true` keeps them."
+                .to_owned(),
         );
     }
+    omissions.extend(chart::omission(results));
+    omissions
 }
 
-/// A verdict's name in its colour.
-pub fn painted(verdict: Verdict) -> String {
-    let colour = match verdict {
-        Verdict::Supported => Color::Green,
-        Verdict::Refuted => Color::Red,
-        Verdict::Inconclusive => Color::Yellow,
-    };
-    paint(verdict, colour)
+/// A caveat without the sentences that an earlier one had. A quoted error of several lines stays whole.
+fn without_repeated_remedy(caveat: &str, said: &mut Said) -> String {
+    if caveat.contains('\n') {
+        caveat.to_owned()
+    } else {
+        said.without_repeats(caveat)
+    }
 }
 
 /// A caveat's first line and its last few, without control codes. A caveat may quote a child's

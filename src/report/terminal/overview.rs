@@ -4,9 +4,11 @@ use crate::model::spec::{CellId, FactorId, Metric, Study};
 use crate::model::table::{Field, Tabular};
 use crate::model::wording;
 use crate::pipeline::results::{MissingData, Results};
+use crate::report::findings::{Findings, Focus};
 use crate::report::leading_metric::leading_metric;
 use crate::report::table::run_files::CsvFile;
 use crate::report::table::summary::SummaryRow;
+use crate::report::table::sweep;
 use crate::support::console::MAX_ROWS_ON_SCREEN;
 use crate::support::console::counted;
 
@@ -19,35 +21,69 @@ const MAX_LISTED_CELLS: usize = 12;
 /// No more columns than this of a two-way table fit across a terminal.
 const MAX_TWO_WAY_COLUMNS: usize = 7;
 
-pub fn table(results: &Results) -> Tabular {
+/// A table, with the cell that each of its first rows is about, as far as rows are cells.
+pub struct MeansTable {
+    pub table: Tabular,
+    pub row_cells: Vec<CellId>,
+}
+
+impl From<Tabular> for MeansTable {
+    fn from(table: Tabular) -> Self {
+        Self {
+            table,
+            row_cells: Vec::new(),
+        }
+    }
+}
+
+pub fn table(findings: &Findings) -> MeansTable {
+    let results = findings.analysis.results;
     let mut metrics = results.headlines();
     let is_varying = |metric: &&&Metric| results.constant(metric).is_none();
     let varying_metrics = metrics.iter().filter(is_varying).count();
     metrics.truncate(varying_metrics.clamp(1, MAX_METRICS));
     let cells = results.cells.len();
-    let table = if cells == 1 || (cells <= MAX_CELLS_AS_COLUMNS && varying_metrics > MAX_METRICS) {
-        column_per_cell(results)
+    let is_tall = cells <= MAX_CELLS_AS_COLUMNS && varying_metrics > MAX_METRICS;
+    let mut means = if cells == 1 || is_tall {
+        column_per_cell(results).into()
+    } else if let Some(table) = two_way(results) {
+        table.into()
+    } else if let Some(found) = &findings.sweep
+        && cells > MAX_LISTED_CELLS
+    {
+        MeansTable {
+            table: sweep::ranking(results, found),
+            row_cells: vec![found.ranked[0]],
+        }
     } else {
-        two_way(results).unwrap_or_else(|| row_per_cell(results, &metrics))
+        row_per_cell(results, &metrics)
     };
-    let mut table = table.shortened();
-    table.notes.extend(footnotes(results, &table));
+    means.table = means.table.shortened();
+    means
+}
+
+/// The table, with the keys to its marks as notes.
+pub fn with_keys(findings: &Findings) -> Tabular {
+    let mut table = table(findings).table;
+    let shown = table.texts().concat().concat();
+    table
+        .notes
+        .extend(keys_to_marks(findings.analysis.results, &shown));
     table
 }
 
-/// The explanations of the missing-data marks that appear in `table`.
-fn footnotes(results: &Results, table: &Tabular) -> Vec<String> {
+/// The explanations of the missing-data marks that appear in the `shown` text.
+pub fn keys_to_marks(results: &Results, shown: &str) -> Vec<String> {
     let cells = results.study.all_cells();
     let missing_data: MissingData = results
         .headlines()
         .iter()
         .map(|metric| results.missing_data_of(&cells, metric))
         .sum();
-    let text = table.texts().concat().concat();
-    let mut footnotes = missing_data.keys();
-    // Each footnote starts with its mark.
-    footnotes.retain(|footnote| footnote.starts_with(|mark| text.contains(mark)));
-    footnotes
+    let mut keys = missing_data.keys();
+    // Each key starts with its mark.
+    keys.retain(|key| key.starts_with(|mark| shown.contains(mark)));
+    keys
 }
 
 fn mean(results: &Results, cell: CellId, metric: &Metric) -> Field {
@@ -69,25 +105,25 @@ fn column_per_cell(results: &Results) -> Tabular {
     let mut table = Tabular::default();
     table.headings.push(String::new());
     for cell in results.cells.keys() {
-        let name = if results.cells.len() > 1 {
-            results.study.nickname(cell, &results.varying)
+        if results.cells.len() == 1 {
+            table.headings.extend([String::new(), String::new()]);
         } else {
-            String::new()
-        };
-        table.headings.extend([name, String::new()]);
+            let name = results.study.nickname(cell, &results.varying);
+            table.headings.extend([name, "exactly".to_owned()]);
+        }
     }
     for metric in results.headlines() {
         let mut row = vec![Field::text(&metric.name)];
         for cell in results.cells.keys() {
             let mut exact = exact(results, cell, metric);
-            if exact.number.is_some() {
+            if exact.number.is_some() && results.cells.len() == 1 {
                 exact.text.insert_str(0, "exactly ");
             }
             row.extend([mean(results, cell, metric), exact]);
         }
         table.rows.push(row);
     }
-    table
+    table.without_empty_columns()
 }
 
 /// One side of a two-way table: a factor, and the cells at each of its levels.
@@ -150,31 +186,48 @@ fn two_way(results: &Results) -> Option<Tabular> {
     Some(table)
 }
 
-/// A row for each of the first cells. Each metric has a column of means and one of exact values.
-fn row_per_cell(results: &Results, metrics: &[&Metric]) -> Tabular {
-    let headings = metrics
-        .iter()
-        .flat_map(|metric| [metric.name.as_str(), "exactly"]);
+/// The cells that get a row. If there are too many, those are the cells of the largest size, or else
+/// cells from all along the sweep.
+fn listed_cells(results: &Results) -> Vec<CellId> {
+    if results.cells.len() <= MAX_ROWS_ON_SCREEN {
+        return results.study.all_cells();
+    }
+    let cells = Focus::new(results).cells;
+    if cells.len() <= MAX_ROWS_ON_SCREEN {
+        return cells;
+    }
+    let evenly_spaced = |row: usize| cells[row * (cells.len() - 1) / (MAX_ROWS_ON_SCREEN - 1)];
+    (0..MAX_ROWS_ON_SCREEN).map(evenly_spaced).collect()
+}
+
+/// A row for each cell that fits. Each metric has a column of means, and the first has one of exact values.
+fn row_per_cell(results: &Results, metrics: &[&Metric]) -> MeansTable {
+    let cells = listed_cells(results);
+    let mut headings: Vec<&str> = metrics.iter().map(|metric| metric.name.as_str()).collect();
+    headings.insert(headings.len().min(1), "exactly");
     let mut table = Tabular::with_factors(&results.study, &results.varying, headings);
-    for cell in results.cells.keys().take(MAX_ROWS_ON_SCREEN) {
+    for &cell in &cells {
         let mut row = Field::levels(&results.study, cell, &results.varying);
-        for metric in metrics {
-            row.extend([mean(results, cell, metric), exact(results, cell, metric)]);
+        let mut metrics = metrics.iter();
+        match metrics.next() {
+            Some(first) => row.extend([mean(results, cell, first), exact(results, cell, first)]),
+            None => row.push(Field::default()),
         }
+        row.extend(metrics.map(|metric| mean(results, cell, metric)));
         table.rows.push(row);
     }
-    if results.cells.len() > MAX_ROWS_ON_SCREEN {
+    if results.cells.len() > cells.len() {
         let file = |metric: &&Metric| CsvFile::summarising(metric).name().to_owned();
         let mut files: Vec<String> = metrics.iter().map(file).collect();
         files.sort();
         files.dedup();
-        let more = counted(
-            (results.cells.len() - MAX_ROWS_ON_SCREEN) as u64,
-            "more cell",
-        );
+        let more = counted((results.cells.len() - cells.len()) as u64, "more cell");
         table
             .notes
             .push(format!("… and {more} in {}", wording::listed(&files)));
     }
-    table.without_empty_columns()
+    MeansTable {
+        table: table.without_empty_columns(),
+        row_cells: cells,
+    }
 }

@@ -94,12 +94,11 @@ impl Finding {
         }
     }
 
-    /// The note, with `advice` in place of what it says to measure next. That suits a caller who
-    /// chose the sizes itself. The advice is a clause such as "raise --budget".
-    pub fn note_with_advice(&self, advice: &str) -> String {
-        match &self.remedy {
-            Some(remedy) => wording::replace_remedy(&self.note, remedy, advice),
-            None => self.note.clone(),
+    /// Puts `advice` in place of what the note says to measure next. That suits a reader who did
+    /// not choose the sizes. The advice is a clause such as "raise --budget".
+    pub fn advise(&mut self, advice: &str) {
+        if let Some(remedy) = self.remedy.take() {
+            self.note = wording::replace_remedy(&self.note, &remedy, advice);
         }
     }
 

@@ -69,27 +69,34 @@ impl Finding {
 
 /// A class or a formula as it would be printed in a book: `n^2*log2(n)` becomes `n²·log₂ n`.
 pub fn typeset(text: &str) -> String {
-    const SPELLINGS: [(&str, &str); 6] = [
-        ("sqrt n", "√n"),
-        ("n^0.5", "√n"),
-        ("^n", "ⁿ"),
-        ("log2(n)", "log₂ n"),
-        ("*", "·"),
-        (" - ", " − "),
-    ];
-    static POWER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\^[0-9]+(\.[0-9]+)?").expect("the pattern is valid"));
-    let mut text = text.to_owned();
+    const SPELLINGS: [(&str, &str); 3] = [("log2(n)", "log₂ n"), ("*", "·"), (" - ", " − ")];
+    let mut text = typeset_in_prose(text);
     for (plain, typeset) in SPELLINGS {
         text = text.replace(plain, typeset);
     }
-    let superscript = |power: &Captures| match &power[0] {
-        "^2" => "²".to_owned(),
-        "^3" => "³".to_owned(),
-        "^4" => "⁴".to_owned(),
-        other => other.to_owned(),
+    text
+}
+
+/// Typesets the powers, roots and bounds in a sentence, and leaves its other signs as they are.
+pub fn typeset_in_prose(text: &str) -> String {
+    const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"\bsqrt n\b|\bn\^0\.5\b|\^n\b|\^[0-9]+(\.[0-9]+)?|\b(?i:theta|omega)\(";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let typeset = |found: &Captures| match found[0].to_lowercase().as_str() {
+        "sqrt n" | "n^0.5" => "√n".to_owned(),
+        "^n" => "ⁿ".to_owned(),
+        "theta(" => "Θ(".to_owned(),
+        "omega(" => "Ω(".to_owned(),
+        // Unicode has no raised decimal point.
+        power if power.contains('.') => power.to_owned(),
+        power => power[1..]
+            .bytes()
+            .map(|digit| SUPERSCRIPTS[usize::from(digit - b'0')])
+            .collect(),
     };
-    POWER.replace_all(&text, superscript).into_owned()
+    NOTATION.replace_all(text, typeset).into_owned()
 }
 
 fn term_text(term: &Term) -> String {

@@ -41,7 +41,7 @@ mod worst_case;
 pub use analysis::Growth;
 pub use claim::Claim;
 pub use finding::Finding;
-pub use formula_text::typeset;
+pub use formula_text::{typeset, typeset_in_prose};
 pub use lines::Line;
 pub use prediction::{NoPrediction, Prediction};
 pub use series::{GrowthSeries, Measurement, Noise, SeriesPoint, Size, Stat};

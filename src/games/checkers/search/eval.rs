@@ -16,9 +16,9 @@ const EDGE_BONUS: Points = 2;
 /// How a search scores the positions at its horizon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Eval {
-    /// 10 a man and 20 a king.
+    /// Counts 10 for a man and 20 for a king.
     Material,
-    /// Material, and 2 more for each piece on an edge of the board.
+    /// Counts material, and 2 more for each piece on an edge of the board.
     Edges,
 }
 

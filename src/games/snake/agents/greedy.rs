@@ -29,8 +29,9 @@ impl RandomAgent {
 pub(super) enum TieBreak {
     /// Shrink the greater of the distances across and down.
     LongerAxis,
-    /// Up, right, down, left.
+    /// Take the first of up, right, down and left.
     Fixed,
+    /// Choose at random.
     Random,
     /// Keep the heading.
     Straight,

@@ -14,6 +14,7 @@ use crate::support::random::Stream;
 pub(super) enum LongPath {
     /// A shortest path, with each step bent into a detour of three for as long as there is room.
     Stretched,
+    /// A* that expands the node with the largest estimate first.
     LargestF,
 }
 

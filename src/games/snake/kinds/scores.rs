@@ -34,11 +34,9 @@ impl Experiment for Scores {
             )
             .metric(Metric::yes_no("died", "The snake dies").lower_is_better())
             .metric(Metric::yes_no("looped", "The snake runs out of patience").marks_capped())
-            .metric(Metric::count(
-                "steps_to_fill",
-                "Length of a won game",
-                "steps",
-            ))
+            .metric(
+                Metric::count("steps_to_fill", "Length of a won game", "steps").lower_is_better(),
+            )
             .metric(Metric::yes_no(
                 "first_four_optimal",
                 "The first four routes are shortest",

@@ -133,6 +133,18 @@ impl SizeTable<'_> {
     }
 }
 
+/// The flag that would help with an inconclusive verdict, since the sizes were not the user's choice.
+fn advice(functions: &[&&MeasuredFunction], request: &FunctionRequest) -> &'static str {
+    let sweeps = functions.iter().flat_map(|function| &function.sweeps);
+    let sizes = sweeps.flat_map(|sweep| sweep.points.keys()).flatten();
+    let next_size = sizes.max().map_or(0, |largest| largest.saturating_mul(2));
+    if request.to.is_some_and(|to| next_size > to) {
+        "raise --to"
+    } else {
+        "raise --budget; above 60, it also allows larger sizes"
+    }
+}
+
 /// The `[[claims]]` tables. Functions with the same metrics and sizes share them.
 fn claim_tables(functions: &[&MeasuredFunction], request: &FunctionRequest) -> String {
     let key = |function: &&&MeasuredFunction| {
@@ -156,6 +168,7 @@ fn claim_tables(functions: &[&MeasuredFunction], request: &FunctionRequest) -> S
             text += &config_line("metric", metric.name.clone());
             text += &config_line("over", first.arguments.size_names());
             text += &config_line("is", claim.clone());
+            text += &config_line("advice", advice(group, request));
             if !first.has_fixed_case {
                 text += &config_line("worst_of", "case");
             }

@@ -15,7 +15,9 @@ const MAX_SIDE: i64 = 2048;
 /// The search under test: with a visited set, or over the whole tree of dice sequences.
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum BfsVariant {
+    /// Breadth-first search that marks each square as visited, and so expands it only once.
     Visited,
+    /// Breadth-first search that marks nothing, and so expands a square for every route to it.
     Tree,
 }
 

@@ -62,7 +62,11 @@ impl Experiment for RaceExperiment {
         let kind = with_seat_metrics(kind, WIN, "wins");
         with_seat_metrics(kind, WIN_IN_MIN, "wins in the fewest turns")
             .metric(Metric::count("rolls", "The total of all seats", "rolls"))
-            .metric(Metric::count("turns", "Game length", "turns").headline())
+            .metric(
+                Metric::count("turns", "Game length", "turns")
+                    .lower_is_better()
+                    .headline(),
+            )
             .metric(
                 Metric::yes_no("unfinished", "Every piece is trapped")
                     .role(MetricRole::MarksUnfinished),
