@@ -191,6 +191,22 @@ fn a_sweep_is_ranked_and_shows_which_parameters_matter() {
 }
 
 #[test]
+fn rounding_error_is_neither_an_effect_nor_an_interval() {
+    let lab = Lab::new();
+    lab.write(
+        "f.py",
+        "import random\ndef f(a, b):\n    return a / 5 + random.random() + b / 3 - b / 3\n",
+    );
+    let config = "kind = 'simulation'\nfunction = 'f.py:f'\ntrials = 30\n[params]\n\
+                  a = [1, 2, 13]\nb = [1, 20, 100]";
+    lab.run(config, &[])
+        .exits(0)
+        .prints("value is highest for a = 13 … level with b")
+        .prints("`a` is worth 2.4; `b` makes no clear difference");
+    assert!(!lab.report_text("findings").contains("e−"));
+}
+
+#[test]
 fn the_terminal_draws_a_curve_or_a_distribution_and_says_a_remark_once() {
     let lab = Lab::new();
     let config = "kind = 'ladders.bfs'\ntrials = 2\n[params]\ndensity = [0.0, 0.01]\nside = [4, 8, 16, 32, 64]\n\

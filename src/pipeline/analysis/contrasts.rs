@@ -11,6 +11,8 @@ use crate::support::error::Result;
 
 /// A p-value below this is called more than chance. It goes with the 95% intervals.
 pub const SIGNIFICANCE_LEVEL: f64 = 0.05;
+/// A difference below this share of the means is the rounding error of floating-point arithmetic.
+const ROUNDING_ERROR: f64 = 1e-12;
 
 /// How a metric in some cells differs from the same metric in their baselines.
 #[derive(Clone, Copy)]
@@ -62,6 +64,10 @@ impl Contrast {
         let Some(mut effect) = effect(cells, metric)? else {
             return Ok(None);
         };
+        let is_paired = pairs_up(cells);
+        if let Some(exact) = without_rounding_error(results, metric, &[cell, baseline], effect) {
+            return Ok(Some(Self::new(metric, exact, candidates, is_paired)));
+        }
         let mut family = Vec::new();
         for comparison in tabulated {
             if comparison.metric.name == metric.recorded_name() && comparison.p_value().is_some() {
@@ -74,7 +80,6 @@ impl Contrast {
             comparisons = family.len();
             effect.p_value = listed.p_value();
         }
-        let is_paired = pairs_up(cells);
         Ok(Some(Self::new(metric, effect, comparisons, is_paired)))
     }
 
@@ -94,8 +99,45 @@ impl Contrast {
             return Ok(None);
         };
         effect.p_value = corrected(effect.p_value, candidates);
-        Ok(Some(Self::new(metric, effect, candidates, false)))
+        let exact = without_rounding_error(results, metric, pairs.as_flattened(), effect);
+        Ok(Some(Self::new(
+            metric,
+            exact.unwrap_or(effect),
+            candidates,
+            false,
+        )))
     }
+}
+
+/// The exact difference between `cells`, if the `effect` has any size or spread only by rounding.
+/// That happens where the cells share their random draws, and a parameter adds a constant.
+fn without_rounding_error(
+    results: &Results,
+    metric: &Metric,
+    cells: &[CellId],
+    effect: Effect,
+) -> Option<Effect> {
+    let means = cells
+        .iter()
+        .filter_map(|&cell| results.mean(cell, &metric.name));
+    let tolerance = ROUNDING_ERROR * means.map(f64::abs).fold(0.0, f64::max);
+    let is_rounding_error = |number: f64| number != 0.0 && number.abs() < tolerance;
+    let width = effect.estimate.high? - effect.estimate.low?;
+    let value = match effect.estimate.value? {
+        _ if metric.is_measured() || width >= tolerance => return None,
+        value if is_rounding_error(value) => Some(0.0),
+        value if is_rounding_error(width) => Some(value),
+        _ => return None,
+    };
+    Some(Effect {
+        estimate: Estimate {
+            value,
+            low: value,
+            high: value,
+        },
+        p_value: None,
+        ..effect
+    })
 }
 
 fn corrected(p_value: Option<f64>, tests: usize) -> Option<f64> {

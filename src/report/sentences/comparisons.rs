@@ -6,6 +6,7 @@ use crate::model::spec::{CellId, FactorId, Metric, MetricDirection, MetricRole, 
 use crate::model::wording::{self, MAX_NAMED, listed, mid_sentence};
 use crate::report::findings::{CostRatios, Gap, ParameterEffect, RivalRanking, Sweep};
 use crate::stats::interval::Estimate;
+use crate::support::console::grouped;
 
 /// A larger p-value is not worth printing. Corrections for many comparisons often give just 1.
 const MAX_PRINTED_P_VALUE: f64 = 0.99;
@@ -300,7 +301,7 @@ impl Narrator<'_> {
         };
         format!(
             "The {end} of {} was picked after the fact, so luck may flatter it; confirm it with {remedy}.",
-            ranking.cells.len()
+            grouped(ranking.cells.len() as u64)
         )
     }
 

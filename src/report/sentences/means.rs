@@ -108,14 +108,21 @@ impl Narrator<'_> {
 
     pub(super) fn extremes(&self, metric: &Metric, highest: CellId, lowest: CellId) -> String {
         let name = |cell| self.nickname(cell, &self.results.varying);
+        let mean = |cell, unit_word| {
+            let mean = self.mean(cell, metric, unit_word);
+            match self.exact(cell, metric) {
+                Some(exact) => format!("{mean} (theory gives {exact})"),
+                None => mean,
+            }
+        };
         let [is_highest, is_lowest] = superlatives(metric);
         format!(
             "{} {is_highest} for {}, at {}, and {is_lowest} for {}, at {}.",
             metric.label,
             name(highest),
-            self.mean(highest, metric, UnitWord::Stated),
+            mean(highest, UnitWord::Stated),
             name(lowest),
-            self.mean(lowest, metric, UnitWord::Implied),
+            mean(lowest, UnitWord::Implied),
         )
     }
 
