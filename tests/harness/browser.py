@@ -1,5 +1,6 @@
 """Opens every report that an index links, and uses it as a reader would."""
 
+import re
 import struct
 import sys
 from pathlib import Path
@@ -147,10 +148,9 @@ def take_away(page, folder):
     for link in page.locator("figure").first.locator("a").all():
         with page.expect_download() as started:
             link.click()
-        name, saved = (
-            started.value.suggested_filename,
-            started.value.path().read_bytes(),
-        )
+        # Firefox adds a number to a name that it has saved before, as in "elo(1).pdf".
+        name = re.sub(r"\(\d+\)", "", started.value.suggested_filename)
+        saved = started.value.path().read_bytes()
         if name.endswith(".csv"):
             rows = (folder / "summary.csv").read_text() + (
                 folder / "histogram.csv"
@@ -243,5 +243,6 @@ with sync_playwright() as playwright:
         if not IS_FIREFOX:
             change_theme_and_print(page)
     assert errors == [], errors
-    assert requests == {index.as_uri(), *links}, requests
+    # Firefox reports requests over the network, but not those for files.
+    assert requests == (set() if IS_FIREFOX else {index.as_uri(), *links}), requests
     print(len(links), "reports checked")

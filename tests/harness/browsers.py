@@ -16,8 +16,9 @@ def launch(playwright):
             firefox_user_prefs={
                 # Playwright misses the return to a page that Firefox has kept in memory.
                 "browser.sessionhistory.max_total_viewers": 0,
-                # The panel of downloads would take the keyboard from the page.
+                # The panel of downloads, and a tab for a saved PDF, would take the keyboard from the page.
                 "browser.download.alwaysOpenPanel": False,
+                "pdfjs.disabled": True,
             },
         )
     return playwright.chromium.launch(executable_path=shutil.which("chromium"))
