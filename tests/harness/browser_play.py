@@ -171,6 +171,23 @@ def hex_by_keyboard(browser):
         expect(page.locator(".target:focus")).to_have_count(1)
 
 
+@scenario
+def a_refused_move_is_taken_off_the_board(browser):
+    with game(browser, "hex", "human", "human", "--set=side=3") as page:
+        # Holds the move back, and then refuses it as ludometer would.
+        page.evaluate(
+            """() => { window.fetch = () => new Promise((resolve) => {
+                window.refuse = () => resolve(new Response("Too late.", { status: 409 }));
+            }); }"""
+        )
+        spot(page, "b2").click()
+        expect(page.locator(".placed")).to_have_count(1)
+        page.evaluate("refuse()")
+        expect(page.locator("#notice")).to_have_text("Too late.")
+        expect(page.locator(".placed")).to_have_count(0)
+        expect(page.locator(".target")).to_have_count(9)
+
+
 def drag(page, start, get_end):
     page.mouse.move(*middle(start))
     page.mouse.down()

@@ -79,7 +79,7 @@ pub struct Choice {
     /// The spots to click, in order. If there are several, the piece on the first can be dragged.
     pub stops: Vec<Stop>,
     /// The move's changes, with one hop or slide for each stop after the first. The page shows
-    /// those of a move that is partly made.
+    /// them as they are clicked, without waiting for the game.
     pub preview: Vec<Change>,
     /// A line on the board that can be clicked in place of the only stop.
     pub road: Option<Shape>,

@@ -3,6 +3,7 @@
 
 // A target's centre counts as this many times further away for lying to the side of an arrow's line.
 const SIDEWAYS_PENALTY = 2;
+const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 class MovePicker {
   // The spots of the move so far.
@@ -18,7 +19,7 @@ class MovePicker {
   #playback;
   #onPick;
 
-  // `onPick` is called with the choice, and with the number of its hops that have been shown already.
+  // `onPick` is called with the choice. The picker shows it at once, without waiting for ludometer.
   constructor(svg, playback, onPick) {
     this.svg = svg;
     this.#playback = playback;
@@ -120,9 +121,15 @@ class MovePicker {
 
   #showNewPiece(spot) {
     this.newPiece?.replaceChildren();
-    if (spot === null || this.#state.new_piece === null) return;
-    const node = group(this.#board.replay.looks[this.#state.new_piece], this.newPiece);
+    if (spot !== null) this.#drawNewPiece(spot, this.newPiece);
+  }
+
+  // Returns the piece's node, or null if a click places no piece in this game.
+  #drawNewPiece(spot, parent) {
+    if (this.#state.new_piece === null) return null;
+    const node = group(this.#board.replay.looks[this.#state.new_piece], parent);
     node.setAttribute("transform", `translate(${this.#board.replay.spots[spot]})`);
+    return node;
   }
 
   #spotOf(node) {
@@ -145,8 +152,9 @@ class MovePicker {
     else this.path = [];
     const finished = this.#candidates.find((choice) => choice.stops.length === this.path.length);
     if (finished) {
-      const hops = this.path.length - 1;
-      return this.#onPick(finished, wasCarried ? hops : Math.max(hops - 1, 0));
+      if (this.path.length > 1) this.#showPartialMove(wasCarried);
+      this.#onPick(finished);
+      return this.#drawNewPiece(spot, this.layer)?.classList.add("placed");
     }
     if (index > 1 || this.path.length > 1) this.#showPartialMove(wasCarried);
     this.#drawTargets();
@@ -162,7 +170,7 @@ class MovePicker {
       changes.push(change);
     }
     this.#playback.load(this.#board, [[...this.#state.before, ...this.#state.latest], changes]);
-    this.#playback.step(wasCarried ? hops : hops - 1);
+    this.#playback.step(wasCarried || prefersStillness.matches ? hops : hops - 1);
   }
 
   #pickUp(event) {

@@ -10,7 +10,6 @@ const STEERING_KEYS = {
 };
 // A swipe on the board steers once it is this long.
 const MIN_SWIPE_PIXELS = 24;
-const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 const connection = new Connection();
 const playback = new Playback(showResultOnceStill);
@@ -19,7 +18,7 @@ const picker = new MovePicker(part("board"), playback, sendMove);
 // The state on the page, and whether its players and status have been shown yet.
 let state = null;
 let isResultShown = false;
-// A move that has been sent and not yet seen in a state, with the number of its hops already shown.
+// The choice that has been sent and not yet seen in a state.
 let sentMove = null;
 // A line that answers the latest action, until the position changes.
 let reply = "";
@@ -39,10 +38,11 @@ function update() {
   show("game", true);
   noteFocus();
   if (isNewPosition) {
-    const shownHops = sentMove?.shownHops ?? 0;
+    // The picker is already animating the person's own move, and that is not begun again.
+    const isPreviewed = sentMove?.preview.length > 0 && JSON.stringify(sentMove.preview) === JSON.stringify(state.latest);
     sentMove = null;
     reply = "";
-    showPosition(previous !== null, shownHops);
+    if (!isPreviewed) showPosition(previous !== null);
     showLog();
   }
   playback.speed = state.speed;
@@ -75,7 +75,7 @@ function keysHelp() {
   return `On the board, the arrows choose, Enter picks and Esc puts a piece back. ${commands}${zoom}`;
 }
 
-function showPosition(isAnimated, shownHops) {
+function showPosition(isAnimated) {
   const picture = connection.board;
   show("board", picture !== null);
   show("zoom", picture !== null && !state.is_real_time);
@@ -84,7 +84,7 @@ function showPosition(isAnimated, shownHops) {
   if (picture === null) return;
   if (playback.board?.replay !== picture) drawBoard(picture);
   playback.load(playback.board, [state.before, state.latest]);
-  playback.step(isAnimated && !prefersStillness.matches ? shownHops : state.latest.length);
+  playback.step(isAnimated && !prefersStillness.matches ? 0 : state.latest.length);
 }
 
 function drawBoard(picture) {
@@ -173,7 +173,7 @@ function moveButton(choice) {
   button.dataset.stays = state.choices.every((each) => each.stops.length === 0);
   button.classList.toggle("hinted", choice.name === state.hint?.name);
   button.onclick = () => {
-    if (!button.hasAttribute("aria-disabled")) sendMove(choice, 0);
+    if (!button.hasAttribute("aria-disabled")) sendMove(choice);
   };
   return button;
 }
@@ -242,14 +242,14 @@ async function send(action) {
   return refusal === null;
 }
 
-async function sendMove(choice, shownHops) {
+async function sendMove(choice) {
   noteFocus();
-  const move = (sentMove = { shownHops });
+  sentMove = choice;
   showChoices(false);
   const isAccepted = await send({ action: "move", name: choice.name });
-  if (!isAccepted && sentMove === move) {
+  if (!isAccepted && sentMove === choice) {
     sentMove = null;
-    showPosition(false, 0);
+    showPosition(false);
     showChoices(false);
   }
 }
