@@ -5,6 +5,7 @@ use super::geometry::{BoardPoint, LineAxis};
 use super::jumps::{ladder, snake};
 use super::layout::BoardLayout;
 use super::roads::road;
+use super::spot_index::SpotIndex;
 use crate::games::ladders::board::LaddersBoard;
 use crate::games::ladders::board::graph::{BONUS_PIPS, PowerUp, Space, SpaceGraph};
 use crate::model::scene::Shape;
@@ -95,8 +96,9 @@ pub fn board(board: &LaddersBoard, layout: &BoardLayout) -> Vec<Shape> {
 fn roads(graph: &SpaceGraph, layout: &BoardLayout) -> [Shape; 2] {
     let mut lines = String::new();
     let mut heads = String::new();
+    let index = SpotIndex::new(&layout.spots);
     for (number, (from, to)) in graph.roads().enumerate() {
-        let points = road(layout, from, to, number);
+        let points = road(layout, &index, from, to, number);
         lines += &format!(
             "M{}",
             points

@@ -6,6 +6,7 @@ mod geometry;
 mod jumps;
 mod layout;
 mod roads;
+mod spot_index;
 
 use std::rc::Rc;
 

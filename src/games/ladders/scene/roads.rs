@@ -1,7 +1,10 @@
 //! Routes the roads of a graph around any spaces that are in their way.
 
+use std::collections::HashSet;
+
 use super::geometry::{BoardPoint, LineAxis};
 use super::layout::BoardLayout;
+use super::spot_index::SpotIndex;
 
 /// The minimum distance between a road and a space that it passes.
 const CLEARANCE: f32 = 0.05;
@@ -15,10 +18,18 @@ const MAX_DETOUR: f32 = 2.5;
 const SEARCH_RADIUS: f32 = 1.6;
 /// The number of corners after which the search gives up, and the road is drawn straight.
 const MAX_CORNERS_TRIED: usize = 1_500;
+/// A search for spaces reaches this much further than it must, to allow for rounding.
+const ROUNDING_MARGIN: f32 = 0.05;
 
 /// The points of a road, from the edge of one space to the edge of the other. `number` is the
 /// road's index on the board.
-pub fn road(layout: &BoardLayout, from: u32, to: u32, number: usize) -> Vec<BoardPoint> {
+pub fn road(
+    layout: &BoardLayout,
+    index: &SpotIndex,
+    from: u32,
+    to: u32,
+    number: usize,
+) -> Vec<BoardPoint> {
     let start = layout.spot(from);
     let end = layout.spot(to);
     let half = layout.tile / 2.0;
@@ -33,20 +44,11 @@ pub fn road(layout: &BoardLayout, from: u32, to: u32, number: usize) -> Vec<Boar
             [x, y - half],
         ];
     }
-    let is_near = |spot: &BoardPoint| {
-        (0..2).all(|axis| {
-            let low = start[axis].min(end[axis]) - MAX_DETOUR;
-            let high = start[axis].max(end[axis]) + MAX_DETOUR;
-            (low..=high).contains(&spot[axis])
-        })
-    };
-    let others = layout
-        .spots
-        .iter()
-        .copied()
-        .filter(|spot| is_near(spot) && ![start, end].contains(spot));
     let obstacles = Obstacles {
-        spaces: others.collect(),
+        index,
+        ends: [start, end],
+        low: [0, 1].map(|axis| start[axis].min(end[axis]) - MAX_DETOUR),
+        high: [0, 1].map(|axis| start[axis].max(end[axis]) + MAX_DETOUR),
         half,
         corner_offset: CORNER_OFFSETS[number % CORNER_OFFSETS.len()],
     };
@@ -73,9 +75,13 @@ fn trim_start(points: &mut Vec<BoardPoint>, half: f32) {
 }
 
 /// The spaces that one road must avoid.
-struct Obstacles {
-    /// The centre of each space.
-    spaces: Vec<BoardPoint>,
+struct Obstacles<'a> {
+    index: &'a SpotIndex,
+    /// The spaces that the road joins, which are no obstacles.
+    ends: [BoardPoint; 2],
+    /// The corners of the rectangle outside which no space is an obstacle.
+    low: BoardPoint,
+    high: BoardPoint,
     /// Half the side of a space.
     half: f32,
     /// The distance from a space's corner at which this road turns.
@@ -83,72 +89,110 @@ struct Obstacles {
 }
 
 /// A corner that the search has reached.
+#[derive(Clone, Copy)]
 struct Waypoint {
     at: BoardPoint,
     /// The length of the route to this corner.
     length: f32,
+    /// That length, and the straight distance from here to the end.
+    estimate: f32,
     /// The index of the previous corner among those already expanded.
     previous: Option<usize>,
 }
 
-impl Obstacles {
+/// A point as the key of a map. Adding zero turns -0 into 0.
+fn key(point: BoardPoint) -> [u32; 2] {
+    point.map(|coordinate| (coordinate + 0.0).to_bits())
+}
+
+impl Obstacles<'_> {
     /// The shortest route that turns only at the corners of spaces, found by A* search.
     fn shortest_route(&self, start: BoardPoint, end: BoardPoint) -> Option<Vec<BoardPoint>> {
-        let mut open = vec![Waypoint {
-            at: start,
-            length: 0.0,
-            previous: None,
-        }];
+        let waypoint = |at, length: f32, previous| Waypoint {
+            at,
+            length,
+            estimate: length + LineAxis::new(at, end).length,
+            previous,
+        };
+        let mut open = vec![waypoint(start, 0.0, None)];
         let mut done = Vec::<Waypoint>::new();
+        let mut expanded = HashSet::new();
         while done.len() < MAX_CORNERS_TRIED {
-            let estimate =
-                |index: &usize| open[*index].length + LineAxis::new(open[*index].at, end).length;
-            let best = (0..open.len()).min_by(|a, b| estimate(a).total_cmp(&estimate(b)))?;
+            let least = open.iter().map(|visit| visit.estimate).reduce(f32::min)?;
+            let best = open.iter().position(|visit| visit.estimate == least)?;
             let Waypoint { at, length, .. } = open[best];
             done.push(open.swap_remove(best));
+            expanded.insert(key(at));
             open.retain(|visit| visit.at != at);
             let Some(blocker) = self.first_obstacle(at, end) else {
                 let back = std::iter::successors(done.last(), |visit| Some(&done[visit.previous?]));
-                let mut points = [end]
-                    .into_iter()
-                    .chain(back.map(|visit| visit.at))
-                    .collect::<Vec<_>>();
+                let mut points = vec![end];
+                points.extend(back.map(|visit| visit.at));
                 points.reverse();
                 return Some(points);
             };
-            let near = self
-                .spaces
-                .iter()
-                .filter(|&&space| LineAxis::new(at, space).length < SEARCH_RADIUS);
-            for corner in near
-                .chain([&blocker])
-                .flat_map(|&space| self.corners(space))
-            {
-                if done.iter().all(|visit| visit.at != corner)
-                    && self.first_obstacle(at, corner).is_none()
-                {
-                    let length = length + LineAxis::new(at, corner).length;
-                    open.push(Waypoint {
-                        at: corner,
-                        length,
-                        previous: Some(done.len() - 1),
-                    });
+            for space in self.spaces_near(at).into_iter().chain([blocker]) {
+                for corner in self.corners(space) {
+                    if !expanded.contains(&key(corner)) && !self.is_blocked(at, corner) {
+                        let length = length + LineAxis::new(at, corner).length;
+                        open.push(waypoint(corner, length, Some(done.len() - 1)));
+                    }
                 }
             }
         }
         None
     }
 
+    /// The place and the centre of at least each obstacle within `margin` of a line.
+    fn around(
+        &self,
+        from: BoardPoint,
+        to: BoardPoint,
+        margin: f32,
+    ) -> impl Iterator<Item = (usize, BoardPoint)> {
+        let spots = self.index.around(from, to, margin + ROUNDING_MARGIN);
+        spots.filter(|(_, spot)| {
+            let is_near =
+                (0..2).all(|axis| (self.low[axis]..=self.high[axis]).contains(&spot[axis]));
+            is_near && !self.ends.contains(spot)
+        })
+    }
+
+    /// The obstacles within [`SEARCH_RADIUS`] of a point, in the order of the board.
+    fn spaces_near(&self, point: BoardPoint) -> Vec<BoardPoint> {
+        let mut near: Vec<_> = self.around(point, point, SEARCH_RADIUS).collect();
+        near.retain(|&(_, spot)| LineAxis::new(point, spot).length < SEARCH_RADIUS);
+        near.sort_by_key(|&(place, _)| place);
+        near.into_iter().map(|(_, spot)| spot).collect()
+    }
+
+    fn is_blocked(&self, from: BoardPoint, to: BoardPoint) -> bool {
+        let axis = LineAxis::new(from, to);
+        let reach = self.half + CLEARANCE;
+        let mut spaces = self.around(from, to, reach);
+        spaces.any(|(_, spot)| axis.entry(spot, reach).is_some())
+    }
+
     /// The centre of the first space that blocks the straight line between two points.
     fn first_obstacle(&self, from: BoardPoint, to: BoardPoint) -> Option<BoardPoint> {
         let axis = LineAxis::new(from, to);
-        let entries = self
-            .spaces
-            .iter()
-            .filter_map(|&space| Some((axis.entry(space, self.half + CLEARANCE)?, space)));
-        entries
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, space)| space)
+        let reach = self.half + CLEARANCE;
+        // The line is followed a piece at a time, since an obstacle is seldom far away.
+        let mut covered = 0.0;
+        while covered < axis.length {
+            let piece_start = axis.point(covered, 0.0);
+            covered += self.index.side;
+            let spaces = self.around(piece_start, axis.point(covered, 0.0), reach);
+            let first = spaces
+                .filter_map(|(place, spot)| Some((axis.entry(spot, reach)?, place, spot)))
+                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            if let Some((entry, _, spot)) = first
+                && entry <= covered
+            {
+                return Some(spot);
+            }
+        }
+        None
     }
 
     /// The four points around a space at which a road may turn.
@@ -182,7 +226,7 @@ mod tests {
                 unreachable!()
             };
             for (number, (from, to)) in graph.roads().enumerate() {
-                let points = road(&layout, from, to, number);
+                let points = road(&layout, &SpotIndex::new(&layout.spots), from, to, number);
                 detours += usize::from(points.len() > 2);
                 for (pair, share) in points
                     .windows(2)
