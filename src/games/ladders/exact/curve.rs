@@ -99,10 +99,14 @@ impl FinishCurve {
                 work: 0,
             });
         }
-        let fewest_rolls = || u64::from(model.rolls_to_win()[model.start as usize]);
-        if model.states() > MAX_STATES || fewest_rolls() * u64::from(model.states()) > MAX_WORK {
+        if model.states() > MAX_STATES {
             return None;
         }
+        let rolls_to_win = model.rolls_to_win();
+        if u64::from(rolls_to_win[model.start as usize]) * u64::from(model.states()) > MAX_WORK {
+            return None;
+        }
+        let has_traps = model.has_traps();
         let fewest_turns = fewest_turns(model)?;
         let mut flow = SoloDistribution::new(model, unit);
         let mut head = Vec::<TurnProbabilities>::new();
@@ -114,7 +118,17 @@ impl FinishCurve {
             } else {
                 None
             };
+            let work_before = flow.work;
             let turn = flow.turn(head.len() as u64 + 1 == fewest_turns);
+            // Without traps, the curve cannot end before some piece has won. If even getting that
+            // far would exceed the budget, there is no point in using the budget up.
+            if is_check && !has_traps && won == 0.0 {
+                let work_per_roll = (flow.work - work_before) as f64 * turn.live / turn.rolls;
+                let work_left = f64::from(flow.fewest_rolls_left(&rolls_to_win)) * work_per_roll;
+                if flow.work as f64 + work_left > MAX_WORK as f64 {
+                    return None;
+                }
+            }
             head.push(turn);
             won += turn.won;
             let is_exhausted =
@@ -308,6 +322,13 @@ impl<'a> SoloDistribution<'a> {
         }
         self.work += self.live.len() as u64 + WORK_PER_SWEEP;
         rolled
+    }
+
+    /// The fewest rolls that can win, from any state that the piece may be in.
+    fn fewest_rolls_left(&self, rolls_to_win: &[u32]) -> u32 {
+        let is_reached = |state: &usize| self.due[0][*state] + self.due[1][*state] > VANISHING;
+        let reached = (0..rolls_to_win.len()).filter(is_reached);
+        reached.map(|state| rolls_to_win[state]).min().unwrap_or(0)
     }
 
     /// Whether the distribution is a scaled copy of `due`, the distribution after the `last` turn,
