@@ -1,5 +1,7 @@
 //! Judging each `[[checks]]` table: whether a mean, or a ratio of two means, is within its limits.
 
+use itertools::Itertools;
+
 use super::gate::Gate;
 use super::pairs::agree_where_both_are_set;
 use super::two_cells::TwoCells;
@@ -78,10 +80,21 @@ fn checked_cells(results: &Results, spec: &CheckSpec) -> Vec<CheckedCell> {
         .partition(|&cell| !spec.against.is_empty() && study.cells[cell].passes(&spec.against));
     let named: Vec<FactorId> = spec.against.iter().map(|condition| condition.0).collect();
     let fixed = results.varying_but(&named);
+    // Baselines are looked up by the factors that every cell has. The rest are agents' settings.
+    let is_always_set = |&factor: &FactorId| {
+        let mut cells = all_baselines.iter().chain(&candidates);
+        cells.all(|&cell| study.cells[cell].level(factor).is_some())
+    };
+    let always_set: Vec<FactorId> = fixed.iter().copied().filter(is_always_set).collect();
+    let key = |cell: CellId| study.cells[cell].key(&always_set);
+    let by_key = all_baselines
+        .iter()
+        .copied()
+        .into_group_map_by(|&cell| key(cell));
     let mut checked = Vec::new();
     for cell in candidates {
         if study.cells[cell].passes(&spec.only) {
-            let mut baselines = all_baselines.clone();
+            let mut baselines = by_key.get(&key(cell)).cloned().unwrap_or_default();
             baselines.retain(|&baseline| agree_where_both_are_set(study, [cell, baseline], &fixed));
             checked.push(CheckedCell { cell, baselines });
         }
