@@ -57,7 +57,12 @@ fn factor_values(
 ) -> Values {
     let mut values = Values::default();
     for (run, cell) in both.runs.into_iter().zip(cells) {
-        for (factor, value) in run.study.factors.iter().zip(&run.study.cells[cell].values) {
+        for (factor, value) in run
+            .study
+            .factors
+            .iter()
+            .zip(run.study.cells[cell].values.iter())
+        {
             if let Some(value) = value
                 && is_wanted(run, &factor.name)
                 && values.find(&factor.name).is_none()

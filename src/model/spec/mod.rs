@@ -2,6 +2,7 @@
 
 mod agent_limits;
 mod blocks;
+mod cell_values;
 mod chart;
 mod check;
 mod estimator;
@@ -18,6 +19,7 @@ mod value;
 
 pub use agent_limits::AgentLimits;
 pub use blocks::blocks;
+pub use cell_values::CellValues;
 pub use chart::{Chart, ChartStyle, Form};
 pub use check::{CheckSpec, Filter};
 pub use estimator::Sampling;

@@ -35,10 +35,8 @@ impl Study {
             })
             .collect();
         for cell in self.cells.iter_mut() {
-            for (column, value) in columns.iter_mut().zip(&mut cell.values) {
-                if let Some(value) = value {
-                    column.redact(value);
-                }
+            for (factor, value) in cell.values.present_mut() {
+                columns[factor].redact(value);
             }
         }
         for claim in &mut self.claims {

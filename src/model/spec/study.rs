@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 
+use super::cell_values::CellValues;
 use super::{
     AgentLimits, ByCell, ByFactor, CellId, Chart, CheckSpec, FactorId, Filter, Keep, Metric,
     MetricRole, StopRule, Theory, Value,
@@ -132,7 +133,7 @@ pub struct CellSpec {
     pub id: String,
     pub trials: u64,
     /// The cell's value for each factor. A setting of an agent that does not play has none.
-    pub values: ByFactor<Option<Value>>,
+    pub values: CellValues,
     /// The factors whose value merely follows from others, and so tells no two cells apart.
     pub implied: Vec<FactorId>,
     /// The declared metrics that this cell does not have.

@@ -8,6 +8,7 @@ use super::agents::{self, ConfiguredAgent};
 use super::design::Design;
 use super::grid::{self, seated, with_defaults};
 use super::kind_commands::KindCommands;
+use super::lineup::Lineup;
 use super::replicates;
 use crate::model::experiment::{Cell, Files, Roster};
 use crate::model::spec::{CellId, Kind, Param, Study, Value, Values};
@@ -17,7 +18,7 @@ use crate::pipeline::nodes::Checked;
 /// Builds the cells of one design from the parameters, agents and files that they share.
 pub struct CellMaker {
     pub params: Vec<Param>,
-    pub agents: Vec<ConfiguredAgent>,
+    pub agents: Lineup,
     /// The columns whose values are replicates.
     pub replicates: Vec<String>,
     /// The commands to run, for a kind that takes a command.
@@ -75,7 +76,7 @@ impl CellMaker {
         let maker = Self {
             params: grid::params(kind, &design.grids, program.as_ref(), &setup)?,
             shared: setup.shared.clone(),
-            agents,
+            agents: Lineup::new(agents),
             replicates,
             program,
             dependencies: setup.dependencies.clone(),

@@ -5,10 +5,11 @@
 //! have the same keys in every table, so only one is run.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::Xxh3;
 
-use crate::model::spec::{ByCell, CellId, CellSpec, Value};
+use crate::model::spec::{ByCell, CellId, CellSpec};
 
 /// The cells seen so far, by a hash of their keys.
 #[derive(Default)]
@@ -20,10 +21,12 @@ impl Duplicates {
     pub fn find(&mut self, spec: &CellSpec, cells: &ByCell<CellSpec>) -> Option<CellId> {
         let keys: Vec<_> = spec
             .values
-            .iter()
-            .map(|value| value.as_ref().map(Value::canonical))
+            .present()
+            .map(|(factor, value)| (factor.0, value.canonical()))
             .collect();
-        let hash = xxh3_128(format!("{keys:?}").as_bytes());
+        let mut hasher = Xxh3::new();
+        keys.hash(&mut hasher);
+        let hash = hasher.digest128();
         let first = *self.0.entry(hash).or_insert(cells.next_key());
         (first != cells.next_key()).then_some(first)
     }

@@ -1,12 +1,14 @@
 //! Expanding tables of parameters into the combinations of values that they sweep.
 
 use std::collections::{BTreeMap, HashSet};
+use std::hash::Hash;
 
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::agents::ConfiguredAgent;
 use super::design::KEYS;
 use super::kind_commands::KindCommands;
+use super::lineup::Lineup;
 use super::reserved_names;
 use crate::model::spec::{ByFactor, Domain, Factor, Kind, MAX_TRIALS, Param, Role, Value, Values};
 use crate::pipeline::extension::Setup;
@@ -167,18 +169,15 @@ fn agent_meanings(
 pub fn points<'a>(
     params: &[Param],
     grids: &'a [ParamGrid],
-    agents: &'a [ConfiguredAgent],
+    agents: &'a Lineup,
 ) -> Checked<Vec<SweepPoint<'a>>> {
     let mut points = Vec::new();
     let mut seen = HashSet::new();
     for grid in grids {
         for given in SweepPoint::all(grid.sweeps.iter(), &grid.place)? {
             let values = with_defaults(params, |name| given.value(name));
-            // An agent in both seats counts once.
-            let plays = |agent: &&ConfiguredAgent| {
-                seated(params, &values, agents).any(|(_, seated)| seated.name == agent.name)
-            };
-            let sweeps = agents.iter().filter(plays).flat_map(|agent| &agent.sweeps);
+            let names = seated(params, &values, agents).map(|(_, agent)| agent.name.as_str());
+            let sweeps = agents.in_order(names).flat_map(|agent| &agent.sweeps);
             for settings in SweepPoint::all(sweeps, &grid.place)? {
                 if seen.insert(point_hash(&values, &settings.levels)) {
                     points.push(SweepPoint {
@@ -205,7 +204,9 @@ fn point_hash(params: &Values, settings: &[(&str, &Level)]) -> u128 {
         .chain(settings)
         .map(|(name, value)| (name, value.canonical()))
         .collect();
-    xxh3_128(format!("{canonical:?}").as_bytes())
+    let mut hasher = Xxh3::new();
+    canonical.hash(&mut hasher);
+    hasher.digest128()
 }
 
 /// Each parameter with the value that is `given` for it, or else its default.
@@ -226,15 +227,13 @@ pub fn with_defaults<'a>(params: &[Param], given: impl Fn(&str) -> Option<&'a Va
 pub fn seated<'a>(
     params: &'a [Param],
     values: &'a Values,
-    agents: &'a [ConfiguredAgent],
+    agents: &'a Lineup,
 ) -> impl Iterator<Item = (&'a str, &'a ConfiguredAgent)> {
     params
         .iter()
         .filter(|param| param.names_an_agent())
         .map(|param| {
-            let agent = agents
-                .iter()
-                .find(|agent| agent.name == values.get::<&str>(&param.name));
+            let agent = agents.named(values.get(&param.name));
             (
                 param.name.as_str(),
                 agent.expect("a kind's default agent is one of its own"),
@@ -266,6 +265,12 @@ impl<'a> SweepPoint<'a> {
             .iter()
             .find(|(name, _)| *name == column)
             .map(|&(_, level)| level)
+    }
+
+    /// Each column that the design gives a value to, with that value.
+    pub fn values(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let levels = self.levels.iter();
+        levels.map(|&(column, level)| (column, &level.value))
     }
 
     pub fn value(&self, column: &str) -> Option<&'a Value> {

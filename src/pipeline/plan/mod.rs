@@ -12,6 +12,7 @@ mod grid;
 mod identity;
 mod inputs;
 mod kind_commands;
+mod lineup;
 mod outside;
 mod outside_code;
 mod placeholders;

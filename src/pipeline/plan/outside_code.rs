@@ -37,7 +37,7 @@ impl Plan {
             let Some(Value::Text(name)) = &self.study.cells[cell].values[seat] else {
                 continue;
             };
-            let agent = self.maker.agents.iter().find(|agent| agent.name == *name);
+            let agent = self.maker.agents.named(name);
             if agent.is_some_and(|agent| agent.source.has_users_code()) {
                 code.push(OutsideCode::Agent(name.clone()));
             }
@@ -76,10 +76,14 @@ impl Plan {
         }
         if let Some(dependencies) = &self.maker.dependencies {
             words.extend(dependencies.words.iter().cloned());
-            let values = self.study.cells.iter().flat_map(|cell| &cell.values);
-            words.extend(values.flatten().map(Value::to_string));
+            let values = self
+                .study
+                .cells
+                .iter()
+                .flat_map(|cell| cell.values.present());
+            words.extend(values.map(|(_, value)| value.to_string()));
         }
-        for agent in &self.maker.agents {
+        for agent in self.maker.agents.iter() {
             if let AgentSource::Program(pool, _) = &agent.source {
                 words.extend(pool.words().iter().cloned());
                 let levels = agent.sweeps.iter().flat_map(|(_, levels)| levels);

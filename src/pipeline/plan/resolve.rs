@@ -82,7 +82,7 @@ impl Plan {
         let grids = grid::read(&maker.params, tables, &maker.agents, &setup)?;
         let mut study = empty_study(design, kind, &maker, &setup, &grids);
 
-        let mut cells = ResolvedCells::new(registered, &maker, design.seed);
+        let mut cells = ResolvedCells::new(registered, &maker, &study);
         let trials = design.trial_count(kind)?;
         for point in &grid::points(&maker.params, &grids, &maker.agents)? {
             if !replicates::is_matched(point, &maker.replicates, &maker.agents)? {

@@ -1,6 +1,6 @@
 //! Checking each point of a sweep, and adding it to a study as a cell.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::grid::SweepPoint;
 use super::identity;
 use super::prepare_budget::PrepareBudget;
 use crate::model::experiment::{Cell, Experiment, Outline};
-use crate::model::spec::{ByCell, CellId, CellSpec, Param, Study, Theory};
+use crate::model::spec::{ByCell, CellId, CellSpec, CellValues, FactorId, Study, Theory};
 use crate::pipeline::nodes::{Checked, Fault, Place};
 use crate::pipeline::registry::RegisteredKind;
 use crate::support::error::{Cause, Error, Result};
@@ -20,6 +20,8 @@ pub struct ResolvedCells<'a> {
     registered: &'a RegisteredKind,
     maker: &'a CellMaker,
     seed: u64,
+    /// The study's factors, by name.
+    factors: HashMap<String, FactorId>,
     budget: PrepareBudget,
     duplicates: Duplicates,
     pub tables: CellTables,
@@ -39,11 +41,15 @@ pub struct CellTables {
 }
 
 impl<'a> ResolvedCells<'a> {
-    pub fn new(registered: &'a RegisteredKind, maker: &'a CellMaker, seed: u64) -> Self {
+    pub fn new(registered: &'a RegisteredKind, maker: &'a CellMaker, study: &Study) -> Self {
+        let factors = study.factors.iter_enumerated();
         Self {
             registered,
             maker,
-            seed,
+            seed: study.seed,
+            factors: factors
+                .map(|(id, factor)| (factor.name.clone(), id))
+                .collect(),
             budget: PrepareBudget::start(),
             duplicates: Duplicates::default(),
             tables: CellTables::default(),
@@ -59,15 +65,7 @@ impl<'a> ResolvedCells<'a> {
         let (outline, experiment) =
             check(self.registered, &cell).map_err(|error| self.locate(error, point))?;
         let identity = identity::of(&cell, &self.registered.kind, self.seed, self.maker)?;
-        let spec = Self::spec(
-            identity.id,
-            trials,
-            &cell,
-            point,
-            outline,
-            study,
-            &self.maker.params,
-        );
+        let spec = self.spec(identity.id, trials, &cell, point, outline);
         self.tables.warnings.extend(cell.take_warnings());
 
         if let Some(earlier) = self.duplicates.find(&spec, &study.cells) {
@@ -90,23 +88,24 @@ impl<'a> ResolvedCells<'a> {
 
     /// The study's record of a cell that has passed its checks.
     fn spec(
+        &self,
         id: String,
         trials: u64,
         cell: &Cell,
         point: &SweepPoint,
         outline: Outline,
-        study: &Study,
-        params: &[Param],
     ) -> CellSpec {
-        let value = |name: &str| cell.values.find(name).or(point.value(name)).cloned();
+        let mut values = CellValues::empty(self.factors.len());
+        // Where both have a value, the cell's is set last and stays.
+        for (name, value) in point.values().chain(cell.values.iter()) {
+            if let Some(&factor) = self.factors.get(name) {
+                values.set(factor, Some(value.clone()));
+            }
+        }
         let mut spec = CellSpec {
             id,
             trials,
-            values: study
-                .factors
-                .iter()
-                .map(|factor| value(&factor.name))
-                .collect(),
+            values,
             implied: Vec::new(),
             lacks: outline.lacks,
             is_batch: outline.properties.is_batch,
@@ -114,20 +113,21 @@ impl<'a> ResolvedCells<'a> {
             is_unrepeatable: outline.properties.is_unrepeatable,
             theory: Theory::default(),
         };
-        for param in params {
+        for param in &self.maker.params {
             if param.has_derived_default() && point.level(&param.name).is_none() {
-                spec.implied.extend(study.factor(&param.name));
+                spec.implied.extend(self.factors.get(&param.name));
             }
         }
         for (param, value) in &cell.remarks.borrow().settled {
-            let factor = study
-                .factor(param)
+            let factor = *self
+                .factors
+                .get(*param)
                 .expect("a parameter that is settled has a column");
             // A value that the experiment chose follows from the cell's other values.
             if !cell.is_given(param) || spec.values[factor] != *value {
                 spec.implied.push(factor);
             }
-            spec.values[factor] = value.clone();
+            spec.values.set(factor, value.clone());
         }
         spec.implied.dedup();
         spec

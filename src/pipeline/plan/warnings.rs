@@ -42,8 +42,9 @@ pub fn find(study: &Study, maker: &CellMaker, setup: &Setup, is_overridden: bool
 }
 
 fn plays(agent: &ConfiguredAgent, study: &Study) -> bool {
-    let name = Some(Value::Text(agent.name.clone()));
-    study.cells.iter().any(|cell| cell.values.contains(&name))
+    let name = Value::Text(agent.name.clone());
+    let mut values = study.cells.iter().flat_map(|cell| cell.values.present());
+    values.any(|(_, value)| *value == name)
 }
 
 /// A warning if the agent gets its settings through `setup` commands, and none of them has `setting`.

@@ -79,7 +79,10 @@ impl Joined {
                 continue;
             };
             for cell in self.study.cells.iter_mut() {
-                cell.values[factor].get_or_insert_with(|| param.default_value(&defaults));
+                if cell.values[factor].is_none() {
+                    cell.values
+                        .set(factor, Some(param.default_value(&defaults)));
+                }
             }
         }
     }

@@ -144,7 +144,7 @@ fn merged_spec(study: &Study, group: &[CellId], kept: &[FactorId]) -> CellSpec {
     for member in &members {
         for &factor in kept {
             if member.values[factor] != spec.values[factor] {
-                spec.values[factor] = None;
+                spec.values.set(factor, None);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
-use crate::model::spec::{ByCell, CellId, MetricRole, Role, Study, Value};
+use crate::model::spec::{ByCell, CellId, MetricRole, Study, Value};
 use crate::pipeline::store::Journal;
 use crate::support::console::{counted, grouped};
 use crate::support::error::{Cause, Error};
@@ -130,10 +130,10 @@ impl<'a> FailureWatch<'a> {
     /// The cells in which `agent` plays.
     fn cells_of(&self, agent: &str) -> Vec<CellId> {
         let agent = Some(Value::Text(agent.to_owned()));
+        let seats = self.study.seats();
         let mut cells = Vec::new();
         for (cell, spec) in self.study.cells.iter_enumerated() {
-            let mut values = self.study.factors.iter().zip(&spec.values);
-            if values.any(|(factor, value)| factor.role == Role::Agent && *value == agent) {
+            if seats.iter().any(|&seat| spec.values[seat] == agent) {
                 cells.push(cell);
             }
         }

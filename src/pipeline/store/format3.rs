@@ -84,7 +84,7 @@ impl From<spec::CellSpec> for Cell {
         Self {
             id: cell.id,
             trials: cell.trials,
-            values: cell.values.into(),
+            values: cell.values.iter().map(|value| value.cloned()).collect(),
             implied: convert_all(cell.implied),
             lacks: cell.lacks,
             is_batch: cell.is_batch,
@@ -100,7 +100,7 @@ impl From<Cell> for spec::CellSpec {
         Self {
             id: cell.id,
             trials: cell.trials,
-            values: cell.values.into(),
+            values: cell.values.into_iter().collect(),
             implied: convert_all(cell.implied),
             lacks: cell.lacks,
             is_batch: cell.is_batch,

@@ -177,7 +177,9 @@ fn is_consistent(study: &Study) -> bool {
     let trials = study.cells.iter().map(|cell| cell.trials);
     let total_trials = trials.fold(0, u64::saturating_add);
     let are_cells_valid = study.cells.iter().all(|cell| {
-        cell.trials > 0 && cell.values.len() == study.factors.len() && cell.cycle != Some(0)
+        cell.trials > 0
+            && cell.values.factor_count() == study.factors.len()
+            && cell.cycle != Some(0)
     });
     let mut factors_used = Vec::new();
     for claim in &study.claims {

@@ -37,7 +37,7 @@ impl FactorFields {
     }
 
     pub fn for_cell(study: &Study, cell: CellId) -> Self {
-        Self::new(study.cells[cell].values.iter().map(Option::as_ref))
+        Self::new(study.cells[cell].values.iter())
     }
 
     /// The values that all the `cells` agree on. The factors in `left_empty` get no value.

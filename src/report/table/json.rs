@@ -13,7 +13,7 @@ impl<'a> JsonRow<'a> {
     /// The cell's value of every factor, and then the `columns` of `row`.
     pub fn new<R>(study: &'a Study, cell: CellId, columns: &[TableColumn<R>], row: &R) -> Self {
         let mut entries = Vec::new();
-        for (factor, level) in study.factors.iter().zip(&study.cells[cell].values) {
+        for (factor, level) in study.factors.iter().zip(study.cells[cell].values.iter()) {
             entries.push((factor.name.as_str(), json!(level)));
         }
         for column in columns {
