@@ -17,7 +17,7 @@ pub enum Tail {
 /// The entry time of a wall square: so far in the future that the square never becomes free.
 const WALL: i64 = i64::MAX / 2;
 /// The entry time of a square that the head has never visited.
-const NEVER: i64 = -WALL;
+pub(super) const NEVER: i64 = -WALL;
 
 /// A snake on its board. Occupancy follows from the time at which the head last entered each
 /// square, so a move updates only one entry.
@@ -40,13 +40,42 @@ pub(super) struct Undo {
     vacated: Option<GridSquare>,
 }
 
+/// Says which squares are free, now and after some steps. A search loop holds one, so that the
+/// limits are computed once.
+#[derive(Clone, Copy)]
+pub(super) struct Occupancy<'a> {
+    entered_at: &'a [i64],
+    /// The latest entry time of a square that is now empty.
+    empty_limit: i64,
+    /// The latest entry time of a square that the head could enter without taking a step.
+    open_limit: i64,
+}
+
+impl Occupancy<'_> {
+    /// The length of a table that is indexed by [`GridSquare::index`].
+    #[inline]
+    pub fn squares(self) -> usize {
+        self.entered_at.len()
+    }
+
+    /// Whether a square holds neither wall nor snake.
+    #[inline]
+    pub fn is_empty(self, square: GridSquare) -> bool {
+        self.entered_at[square.index()] <= self.empty_limit
+    }
+
+    /// Whether the head may enter `square` on its `step`th step from now. Only the current body
+    /// counts, not the squares that the head visits on the way.
+    #[inline]
+    pub fn is_open_at(self, square: GridSquare, step: usize) -> bool {
+        self.entered_at[square.index()] <= self.open_limit + step as i64
+    }
+}
+
 impl Snake {
     /// A snake of length 1 on `start`.
     pub(super) fn new(grid: SnakeGrid, tail_rule: Tail, start: GridSquare) -> Self {
-        let mut entered_at = grid.table(WALL);
-        for square in grid.squares() {
-            entered_at[square.index()] = NEVER;
-        }
+        let mut entered_at = Self::entry_times_of_empty_board(grid);
         entered_at[start.index()] = 0;
         let mut body = VecDeque::with_capacity(grid.area());
         body.push_back(start);
@@ -57,6 +86,15 @@ impl Snake {
             entered_at,
             steps: 0,
         }
+    }
+
+    /// The time at which the head last entered each square, on a board with no snake.
+    pub(super) fn entry_times_of_empty_board(grid: SnakeGrid) -> Vec<i64> {
+        let mut entered_at = grid.table(WALL);
+        for square in grid.squares() {
+            entered_at[square.index()] = NEVER;
+        }
+        entered_at
     }
 
     /// A snake that covers `squares`, which are given tail first.
@@ -133,27 +171,35 @@ impl Snake {
     /// eat.
     #[inline]
     pub(super) fn reentry_delay(&self) -> usize {
-        // At length 2, the only way into the tail's square is to reverse.
-        self.length() + usize::from(self.tail_rule == Tail::Blocks || self.length() == 2)
+        self.reentry_delay_at(self.length())
     }
 
-    /// Whether a square holds neither wall nor snake.
+    /// The [`reentry_delay`](Self::reentry_delay) once the snake has this length.
+    #[inline]
+    pub(super) fn reentry_delay_at(&self, length: usize) -> usize {
+        // At length 2, the only way into the tail's square is to reverse.
+        length + usize::from(self.tail_rule == Tail::Blocks || length == 2)
+    }
+
+    #[inline]
+    pub(super) fn occupancy(&self) -> Occupancy<'_> {
+        Occupancy {
+            entered_at: &self.entered_at,
+            empty_limit: self.steps - self.length() as i64,
+            open_limit: self.steps - self.reentry_delay() as i64,
+        }
+    }
+
+    /// See [`Occupancy::is_empty`].
     #[inline]
     pub(super) fn is_empty(&self, square: GridSquare) -> bool {
-        !self.was_visited_within(square, self.length())
+        self.occupancy().is_empty(square)
     }
 
-    /// Whether the head has been on a square within the last `steps` steps, the present included.
-    #[inline]
-    pub(super) fn was_visited_within(&self, square: GridSquare, steps: usize) -> bool {
-        self.entered_at[square.index()] > self.steps - steps as i64
-    }
-
-    /// Whether the head may enter `square` on its `step`th step from now. Only the current body
-    /// counts, not the squares that the head visits on the way.
+    /// See [`Occupancy::is_open_at`].
     #[inline]
     pub(super) fn is_open_at(&self, square: GridSquare, step: usize) -> bool {
-        self.entered_at[square.index()] <= self.steps + step as i64 - self.reentry_delay() as i64
+        self.occupancy().is_open_at(square, step)
     }
 
     /// Whether a move is legal, that is, does not kill the snake at once.

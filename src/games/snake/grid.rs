@@ -45,6 +45,10 @@ impl Direction {
             .find(|direction| direction.name().eq_ignore_ascii_case(text.trim()))
     }
 
+    pub(super) fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 2) % 4]
+    }
+
     /// The two directions at right angles to this one.
     pub(super) fn sideways(self) -> [Self; 2] {
         [1, 3].map(|turns| Self::ALL[(self as usize + turns) % 4])
@@ -171,6 +175,15 @@ impl SnakeGrid {
         let [ax, ay] = self.xy(a);
         let [bx, by] = self.xy(b);
         [ax.abs_diff(bx), ay.abs_diff(by)]
+    }
+
+    /// For each of the [`neighbours`](Self::neighbours) of `from`, whether it is nearer to `goal`.
+    #[inline]
+    pub fn steps_towards(self, from: GridSquare, goal: GridSquare) -> [bool; 4] {
+        let columns = (1 << self.row_bits) - 1;
+        let [x, goal_x] = [from.0 & columns, goal.0 & columns];
+        let [y, goal_y] = [from.0 & !columns, goal.0 & !columns];
+        [goal_y < y, goal_x > x, goal_y > y, goal_x < x]
     }
 
     /// The Manhattan distance between two squares.

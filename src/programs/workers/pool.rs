@@ -40,7 +40,7 @@ pub struct Workers {
 
 enum Processes {
     Python(PythonWorkers),
-    Command(CommandWorkers),
+    Command(Box<CommandWorkers>),
 }
 
 impl Workers {
@@ -110,7 +110,7 @@ impl Workers {
                 log,
             )?),
             Program::Command(command) => {
-                Processes::Command(CommandWorkers::new(command, start_timeout, log))
+                Processes::Command(Box::new(CommandWorkers::new(command, start_timeout, log)))
             }
         })
     }

@@ -3,7 +3,8 @@
 
 use super::dead_end::DeadEndChecker;
 use super::greedy::{GreedyAgent, TieBreak};
-use super::search::{BodyModel, ExpansionOrder, RouteSearch};
+use super::loop_replay::Repeatable;
+use super::search::RouteSearch;
 use crate::games::snake::board::Board;
 use crate::games::snake::body::Snake;
 use crate::games::snake::grid::{Direction, GridSquare};
@@ -44,21 +45,17 @@ impl AStar {
 
     /// Puts the first acceptable route in `self.route`, or leaves it empty if there is none.
     fn plan(&mut self, snake: &Snake, apple: GridSquare) {
-        self.search.start(
+        let is_acceptable = |route: &[GridSquare]| match &mut self.dead_ends {
+            Some(dead_ends) => !dead_ends.is_dead_end(snake, route, apple),
+            None => true,
+        };
+        self.search.route_with_moving_tail(
             snake,
             apple,
-            ExpansionOrder::SmallestFirst,
-            BodyModel::Moving,
             self.node_cap,
+            &mut self.route,
+            is_acceptable,
         );
-        while self.search.next_route(snake, &mut self.route) {
-            let Some(dead_ends) = &mut self.dead_ends else {
-                return;
-            };
-            if !dead_ends.is_dead_end(snake, &self.route, apple) {
-                return;
-            }
-        }
     }
 
     /// The best greedy move, avoiding dead ends if the agent checks for them.
@@ -71,6 +68,13 @@ impl AStar {
             }
         }
         self.greedy.best(snake, apple)
+    }
+}
+
+impl Repeatable for AStar {
+    fn would_repeat(&self) -> bool {
+        // The last step of a route eats, so it is never part of a loop.
+        self.route.is_empty()
     }
 }
 

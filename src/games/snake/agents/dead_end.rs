@@ -1,7 +1,7 @@
 //! Forward checking: detects positions from which every sequence of moves soon dies.
 
-use crate::games::snake::body::{Snake, Undo};
-use crate::games::snake::grid::{Direction, GridSquare};
+use crate::games::snake::body::{NEVER, Snake};
+use crate::games::snake::grid::{DirectionSet, GridSquare, SnakeGrid};
 
 /// Detects dead ends: positions whose whole tree of moves has at most `max_nodes` nodes.
 ///
@@ -9,56 +9,92 @@ use crate::games::snake::grid::{Direction, GridSquare};
 /// does not matter, so this one goes depth first and copies no snakes.
 pub struct DeadEndChecker {
     max_nodes: u64,
-    scratch: Snake,
-    /// The moves that lead to the current node, each with its index in [`Direction::ALL`].
-    path: Vec<(usize, Undo)>,
+    /// The time at which the head last entered each square, as in [`Snake`].
+    entered_at: Vec<i64>,
+    /// The time at the root of the tree. Each check moves it so far on that the entries of earlier
+    /// checks look like empty squares.
+    root_time: i64,
+    /// The nodes above the current one, root first.
+    path: Vec<TreeNode>,
     /// The number of nodes visited in all checks so far.
     pub nodes: u64,
+}
+
+#[derive(Clone, Copy)]
+struct TreeNode {
+    head: GridSquare,
+    untried: DirectionSet,
 }
 
 impl DeadEndChecker {
     pub fn new(snake: &Snake, max_nodes: u64) -> Self {
         Self {
             max_nodes,
-            scratch: snake.scratch_copy(),
-            path: Vec::with_capacity(max_nodes as usize),
+            entered_at: Snake::entry_times_of_empty_board(snake.grid()),
+            root_time: 0,
+            path: Vec::with_capacity(snake.grid().area()),
             nodes: 0,
         }
     }
 
-    /// Whether `route`, given last step first, ends in a dead end. Filling the board is not a dead
-    /// end.
+    /// Whether `route`, given last step first, ends in a dead end. Only its last step may eat.
+    /// Filling the board is not a dead end.
     pub fn is_dead_end(&mut self, snake: &Snake, route: &[GridSquare], apple: GridSquare) -> bool {
-        self.scratch.copy_from(snake);
-        for &square in route.iter().rev() {
-            self.scratch.advance(square, square == apple);
+        let grid = snake.grid();
+        let head = route.first().copied().unwrap_or(snake.head());
+        let length = snake.length() + usize::from(route.first() == Some(&apple));
+        if length == grid.area() {
+            return false;
         }
-        !self.scratch.fills_board() && self.is_tree_within_limit()
+        self.root_time += 2 * grid.area() as i64 + 2;
+        let (front, back) = snake.body().as_slices();
+        let mut placed = 0;
+        for squares in [route, front, back] {
+            for square in &squares[..squares.len().min(length - placed)] {
+                self.entered_at[square.index()] = self.root_time - placed as i64;
+                placed += 1;
+            }
+        }
+        self.is_tree_within_limit(grid, head, length, snake.reentry_delay_at(length))
     }
 
-    /// Whether the tree of moves from the scratch snake has at most `max_nodes` nodes.
-    fn is_tree_within_limit(&mut self) -> bool {
-        self.path.clear();
+    /// Whether the tree of moves from the snake in `entered_at` has at most `max_nodes` nodes.
+    fn is_tree_within_limit(
+        &mut self,
+        grid: SnakeGrid,
+        head: GridSquare,
+        length: usize,
+        reentry_delay: usize,
+    ) -> bool {
+        let entered_at = self.entered_at.as_mut_slice();
+        let node_at = |head, time: i64, entered_at: &[i64]| TreeNode {
+            head,
+            untried: DirectionSet::from_predicate(|direction| {
+                entered_at[grid.step(head, direction).index()] <= time + 1 - reentry_delay as i64
+            }),
+        };
+        let tail_time = self.root_time + 1 - length as i64;
+        let mut time = self.root_time;
+        let mut node = node_at(head, time, entered_at);
         let mut size = 1;
-        let mut first_untried = 0;
+        self.path.clear();
         let is_within_limit = loop {
-            if let Some(index) =
-                (first_untried..4).find(|&index| self.scratch.allows(Direction::ALL[index]))
-            {
-                let to = self.scratch.ahead(Direction::ALL[index]);
+            if let Some(direction) = node.untried.next() {
+                let to = grid.step(node.head, direction);
                 // A snake that gets back on its own track can go round it for ever.
-                let is_endless = self
-                    .scratch
-                    .was_visited_within(to, self.scratch.length() + self.path.len());
+                let is_endless = entered_at[to.index()] >= tail_time;
                 if is_endless || size == self.max_nodes {
                     break false;
                 }
                 size += 1;
-                self.path.push((index, self.scratch.advance(to, false)));
-                first_untried = 0;
-            } else if let Some((index, undo)) = self.path.pop() {
-                self.scratch.undo_advance(undo);
-                first_untried = index + 1;
+                time += 1;
+                entered_at[to.index()] = time;
+                self.path.push(node);
+                node = node_at(to, time, entered_at);
+            } else if let Some(parent) = self.path.pop() {
+                entered_at[node.head.index()] = NEVER;
+                time -= 1;
+                node = parent;
             } else {
                 break true;
             }

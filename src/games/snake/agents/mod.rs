@@ -5,6 +5,8 @@ mod celltree;
 mod cycle;
 mod dead_end;
 mod greedy;
+mod loop_replay;
+mod region;
 mod search;
 mod tail_chase;
 
@@ -15,6 +17,7 @@ use self::celltree::CellTree;
 use self::cycle::CycleAgent;
 pub(super) use self::dead_end::DeadEndChecker;
 use self::greedy::{GreedyAgent, RandomAgent, TieBreak};
+use self::loop_replay::LoopReplay;
 use self::tail_chase::{LongPath, TailChase};
 use super::board::Board;
 use crate::matches::{Agent, AgentKind};
@@ -67,12 +70,9 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             "A*, refusing routes that end in a dead end",
             |start, settings, stream| {
                 let forward = DeadEndChecker::new(&start.snake, settings.get("forward_cap"));
-                AStar::new(
-                    &start.snake,
-                    settings.get("node_cap"),
-                    Some(forward),
-                    stream,
-                )
+                let node_cap = settings.get("node_cap");
+                let agent = AStar::new(&start.snake, node_cap, Some(forward), stream);
+                LoopReplay::new(agent, &start.snake)
             },
         )
         .setting(node_cap)
@@ -81,7 +81,8 @@ pub(super) fn kinds() -> [AgentKind<Board>; 8] {
             "tail-chase",
             "Eats if it can reach its tail afterwards, or else follows it",
             |start, settings, stream| {
-                TailChase::new(&start.snake, settings.choice("long_path"), stream)
+                let agent = TailChase::new(&start.snake, settings.choice("long_path"), stream);
+                LoopReplay::new(agent, &start.snake)
             },
         )
         .setting(long_path),

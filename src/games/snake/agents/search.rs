@@ -1,57 +1,34 @@
-//! Best-first search from the head to one square, shared by the agents that plan routes.
+//! A* search from the head to one square, shared by the agents that plan routes.
+//!
+//! A node's F is its steps so far plus its Manhattan distance to the goal. The search expands the
+//! node with the smallest F, and the newest node wins ties. A step towards the goal leaves F
+//! unchanged and a step away adds 2, so two stacks do the work of a priority queue.
 
-use crate::games::snake::body::Snake;
+use crate::games::snake::body::{Occupancy, Snake};
 use crate::games::snake::grid::{GridSquare, SnakeGrid};
 
-/// Which node to expand next, by F: steps so far plus Manhattan distance left.
-/// The newest wins ties.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum ExpansionOrder {
-    /// A*.
-    SmallestFirst,
-    LargestFirst,
-}
-
-/// How the search treats the snake's body.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum BodyModel {
-    /// The tail moves on with each step, which frees squares.
-    Moving,
-    /// The whole body stays where it is.
-    Frozen,
-}
-
+/// A square that the search has reached, by way of `parent`.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 struct SearchNode {
     square: GridSquare,
     parent: GridSquare,
-    steps: u16,
+    steps: u32,
 }
 
-/// The square from which a search reached another.
-#[derive(Clone, Copy, Default)]
-struct ParentLink {
-    /// The search that set the link. Links from earlier searches are ignored, so the table never
-    /// needs clearing.
-    search_id: u64,
-    parent: GridSquare,
-}
-
-/// A search that expands each square once, and can go on after reaching its goal.
+/// Searches for routes, reusing its buffers between calls. A route is listed last step first, and
+/// is left empty if the search finds none.
 pub(super) struct RouteSearch {
-    order: ExpansionOrder,
-    body: BodyModel,
-    goal: GridSquare,
-    /// The open nodes with the current F. A step leaves F unchanged or adds 2, so two stacks do the
-    /// work of a priority queue.
-    current_stack: Vec<SearchNode>,
-    /// The open nodes whose F is 2 larger.
-    next_stack: Vec<SearchNode>,
-    /// The parent of each square.
-    parents: Vec<ParentLink>,
+    /// For each square, the square from which a search last reached it.
+    parents: Vec<GridSquare>,
+    /// For each square, the search that last visited it. Comparing this with `search_id` means that
+    /// no table needs clearing.
+    visited_by: Vec<u64>,
     search_id: u64,
-    /// The number of nodes that the current search may still expand.
-    budget: u64,
+    /// The open nodes with the current F, newest last.
+    current: Vec<SearchNode>,
+    /// The open nodes whose F is 2 larger, newest last.
+    next: Vec<SearchNode>,
     /// The number of nodes expanded in all searches so far.
     pub nodes: u64,
 }
@@ -59,116 +36,188 @@ pub(super) struct RouteSearch {
 impl RouteSearch {
     pub fn new(grid: SnakeGrid) -> Self {
         Self {
-            order: ExpansionOrder::SmallestFirst,
-            body: BodyModel::Moving,
-            goal: GridSquare::default(),
-            current_stack: Vec::with_capacity(4 * grid.area()),
-            next_stack: Vec::with_capacity(4 * grid.area()),
-            parents: grid.table(ParentLink::default()),
+            parents: grid.table(GridSquare::default()),
+            visited_by: grid.table(0),
             search_id: 0,
-            budget: 0,
+            current: Vec::with_capacity(4 * grid.area()),
+            next: Vec::with_capacity(4 * grid.area()),
             nodes: 0,
         }
     }
 
-    /// Begins a search that will expand at most `max_nodes` nodes.
-    pub fn start(
+    /// Finds a short route while the tail moves on, and frees squares, with each step. The search
+    /// goes on until `accept` approves of a route, or until it has expanded `max_nodes` nodes.
+    pub fn route_with_moving_tail(
         &mut self,
         snake: &Snake,
         goal: GridSquare,
-        order: ExpansionOrder,
-        body: BodyModel,
         max_nodes: u64,
+        route: &mut Vec<GridSquare>,
+        accept: impl FnMut(&[GridSquare]) -> bool,
+    ) -> bool {
+        let occupancy = snake.occupancy();
+        let is_open = |square, steps| occupancy.is_open_at(square, steps);
+        self.a_star(snake, goal, max_nodes, is_open, route, accept)
+    }
+
+    /// Finds a shortest route while the whole body stays where it is. The goal may be the tail.
+    pub fn route_around_body(
+        &mut self,
+        snake: &Snake,
+        goal: GridSquare,
+        route: &mut Vec<GridSquare>,
+    ) -> bool {
+        let occupancy = snake.occupancy();
+        let is_open = |square, steps| is_open_around_body(occupancy, goal, square, steps);
+        self.a_star(snake, goal, u64::MAX, is_open, route, |_| true)
+    }
+
+    /// The agents spend most of their time in this loop.
+    #[inline]
+    fn a_star(
+        &mut self,
+        snake: &Snake,
+        goal: GridSquare,
+        max_nodes: u64,
+        is_open: impl Fn(GridSquare, usize) -> bool,
+        route: &mut Vec<GridSquare>,
+        mut accept: impl FnMut(&[GridSquare]) -> bool,
+    ) -> bool {
+        let grid = snake.grid();
+        let search_id = self.begin(snake);
+        // Slices of equal length let the compiler share their bounds checks.
+        let squares = snake.occupancy().squares();
+        let visited_by = &mut self.visited_by[..squares];
+        let parents = &mut self.parents[..squares];
+        let mut current = &mut self.current;
+        let mut next = &mut self.next;
+        let mut expanded = 0;
+        let is_found = loop {
+            if current.is_empty() {
+                std::mem::swap(&mut current, &mut next);
+            }
+            let Some(node) = current.pop() else {
+                break false;
+            };
+            if visited_by[node.square.index()] == search_id {
+                continue;
+            }
+            if node.square == goal && node.steps > 0 {
+                trace_back(node, parents, route);
+                if accept(route) {
+                    break true;
+                }
+                continue;
+            }
+            if expanded == max_nodes {
+                break false;
+            }
+            expanded += 1;
+            visited_by[node.square.index()] = search_id;
+            parents[node.square.index()] = node.parent;
+            let towards_goal = grid.steps_towards(node.square, goal);
+            for (square, is_nearer) in grid.neighbours(node.square).into_iter().zip(towards_goal) {
+                let child = node.child(square);
+                if is_open(square, child.steps as usize) && visited_by[square.index()] != search_id
+                {
+                    if is_nearer {
+                        current.push(child);
+                    } else {
+                        next.push(child);
+                    }
+                }
+            }
+        };
+        self.nodes += expanded;
+        if !is_found {
+            route.clear();
+        }
+        is_found
+    }
+
+    /// Finds a long route around the body, by always expanding the node with the largest F.
+    pub fn long_route_around_body(
+        &mut self,
+        snake: &Snake,
+        goal: GridSquare,
+        route: &mut Vec<GridSquare>,
     ) {
-        self.goal = goal;
-        self.order = order;
-        self.body = body;
-        self.budget = max_nodes;
-        self.search_id += 1;
-        self.current_stack.clear();
-        self.next_stack.clear();
-        self.current_stack.push(SearchNode {
+        let grid = snake.grid();
+        let occupancy = snake.occupancy();
+        let search_id = self.begin(snake);
+        self.visited_by[snake.head().index()] = search_id;
+        route.clear();
+        while let Some(node) = self.current.pop() {
+            if node.square == goal && node.steps > 0 {
+                return trace_back(node, &self.parents, route);
+            }
+            self.nodes += 1;
+            let towards_goal = grid.steps_towards(node.square, goal);
+            for (square, is_nearer) in grid.neighbours(node.square).into_iter().zip(towards_goal) {
+                let child = node.child(square);
+                let is_open = is_open_around_body(occupancy, goal, square, child.steps as usize);
+                // As in A*, a square keeps its shortest route, which in this order is the first.
+                if is_open && self.visited_by[square.index()] != search_id {
+                    self.visited_by[square.index()] = search_id;
+                    self.parents[square.index()] = node.square;
+                    if is_nearer {
+                        self.current.push(child);
+                    } else {
+                        self.next.push(child);
+                    }
+                }
+            }
+            // This node had the largest F, and no child has a smaller: they all go on top.
+            self.current.append(&mut self.next);
+        }
+    }
+
+    /// Leaves the head as the only open node, and returns the new search's number.
+    #[inline]
+    fn begin(&mut self, snake: &Snake) -> u64 {
+        self.current.clear();
+        self.next.clear();
+        self.current.push(SearchNode {
             square: snake.head(),
             parent: snake.head(),
             steps: 0,
         });
+        self.search_id += 1;
+        self.search_id
     }
+}
 
-    /// Continues the search until it next reaches the goal, and puts that route in `route`, last
-    /// step first. Returns false and leaves `route` empty once the squares or the budget run out.
-    pub fn next_route(&mut self, snake: &Snake, route: &mut Vec<GridSquare>) -> bool {
-        route.clear();
-        while let Some(node) = self.pop() {
-            if node.square == self.goal && node.steps > 0 {
-                route.push(node.square);
-                let mut square = node.parent;
-                for _ in 1..node.steps {
-                    route.push(square);
-                    square = self.parents[square.index()].parent;
-                }
-                return true;
-            }
-            if self.order == ExpansionOrder::SmallestFirst && self.has_parent(node.square) {
-                continue;
-            }
-            if self.budget == 0 {
-                break;
-            }
-            self.expand(snake, node);
+impl SearchNode {
+    #[inline]
+    fn child(self, square: GridSquare) -> Self {
+        Self {
+            square,
+            parent: self.square,
+            steps: self.steps + 1,
         }
-        false
     }
+}
 
-    fn pop(&mut self) -> Option<SearchNode> {
-        if self.current_stack.is_empty() {
-            std::mem::swap(&mut self.current_stack, &mut self.next_stack);
-        }
-        self.current_stack.pop()
-    }
+/// Whether a route around the body may enter `square` after `steps` steps.
+#[inline]
+fn is_open_around_body(
+    occupancy: Occupancy,
+    goal: GridSquare,
+    square: GridSquare,
+    steps: usize,
+) -> bool {
+    occupancy.is_empty(square) || (square == goal && occupancy.is_open_at(square, steps))
+}
 
-    fn has_parent(&self, square: GridSquare) -> bool {
-        self.parents[square.index()].search_id == self.search_id
-    }
-
-    fn expand(&mut self, snake: &Snake, node: SearchNode) {
-        self.budget -= 1;
-        self.nodes += 1;
-        self.parents[node.square.index()] = ParentLink {
-            search_id: self.search_id,
-            parent: node.parent,
-        };
-        let grid = snake.grid();
-        let steps = node.steps + 1;
-        let distance = grid.distance(node.square, self.goal);
-        for square in grid.neighbours(node.square) {
-            let is_in_the_way =
-                self.body == BodyModel::Frozen && square != self.goal && !snake.is_empty(square);
-            if is_in_the_way || !snake.is_open_at(square, steps.into()) || self.has_parent(square) {
-                continue;
-            }
-            if self.order == ExpansionOrder::LargestFirst {
-                // As in A*, a square keeps its shortest route, which in this order is the first.
-                self.parents[square.index()] = ParentLink {
-                    search_id: self.search_id,
-                    parent: node.square,
-                };
-            }
-            let is_nearer = grid.distance(square, self.goal) < distance;
-            let stack = if is_nearer {
-                &mut self.current_stack
-            } else {
-                &mut self.next_stack
-            };
-            stack.push(SearchNode {
-                square,
-                parent: node.square,
-                steps,
-            });
-        }
-        if self.order == ExpansionOrder::LargestFirst {
-            // This node had the largest F, and no child has a smaller: they all go on top.
-            self.current_stack.append(&mut self.next_stack);
-        }
+/// Puts the route that ends with `last` in `route`.
+#[inline]
+fn trace_back(last: SearchNode, parents: &[GridSquare], route: &mut Vec<GridSquare>) {
+    route.clear();
+    route.push(last.square);
+    let mut square = last.parent;
+    for _ in 1..last.steps {
+        route.push(square);
+        square = parents[square.index()];
     }
 }
 
@@ -177,31 +226,37 @@ mod tests {
     use super::*;
     use crate::games::snake::body::Tail;
 
-    /// The length of the route to a goal behind a snake that spans the board, tail at the bottom.
-    fn route_past_a_wall(body: BodyModel, max_nodes: u64) -> Option<usize> {
+    /// A snake that spans the board with its tail at the bottom, and a goal behind it.
+    fn wall_and_goal() -> (Snake, GridSquare) {
         let snake =
             Snake::from_coordinates(4, Tail::Vacates, &[[0, 0], [1, 0], [1, 1], [1, 2], [1, 3]]);
-        let mut search = RouteSearch::new(snake.grid());
+        let goal = snake.grid().square([3, 0]);
+        (snake, goal)
+    }
+
+    fn steps_past_the_wall(max_nodes: u64) -> usize {
+        let (snake, goal) = wall_and_goal();
         let mut route = Vec::new();
-        search.start(
+        RouteSearch::new(snake.grid()).route_with_moving_tail(
             &snake,
-            snake.grid().square([3, 0]),
-            ExpansionOrder::SmallestFirst,
-            body,
+            goal,
             max_nodes,
+            &mut route,
+            |_| true,
         );
-        search.next_route(&snake, &mut route).then_some(route.len())
+        route.len()
     }
 
     #[test]
     fn a_route_may_cross_where_the_tail_will_have_left() {
-        assert_eq!(route_past_a_wall(BodyModel::Moving, 100), Some(7));
-        assert_eq!(route_past_a_wall(BodyModel::Frozen, 100), None);
+        assert_eq!(steps_past_the_wall(100), 7);
+        let (snake, goal) = wall_and_goal();
+        assert!(!RouteSearch::new(snake.grid()).route_around_body(&snake, goal, &mut Vec::new()));
     }
 
     #[test]
     fn the_cap_stops_the_search() {
-        assert_eq!(route_past_a_wall(BodyModel::Moving, 7), Some(7));
-        assert_eq!(route_past_a_wall(BodyModel::Moving, 6), None);
+        assert_eq!(steps_past_the_wall(7), 7);
+        assert_eq!(steps_past_the_wall(6), 0);
     }
 }
