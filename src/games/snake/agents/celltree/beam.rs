@@ -165,7 +165,7 @@ impl Planner {
     ) -> Option<BeamEntry> {
         let lattice = &context.position.lattice;
         let route = &self.routes[entry.route];
-        let exits = lattice[entry.end].exits;
+        let exits = lattice.exits(entry.end);
         let end = exits[exit];
         if route.opens_at(end) > time as i16 {
             return None;

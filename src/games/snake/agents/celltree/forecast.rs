@@ -5,13 +5,17 @@
 //! the route itself blocks. So it serves as the heuristic of the beam search, and is not a plan.
 
 use super::costs::CostModel;
-use super::lattice::{CROSS, LANES, Lattice, PLANES, STAY, Site};
+use super::lattice::{CROSS, LANES, Lattice, PLANES, STAY, Site, SiteVector, VectorStart, vector};
 use super::route::LatticeSnake;
-use super::window::TimeWindows;
-use crate::games::cpu::with_wide_vectors;
+use super::window::{TimeRange, TimeWindows};
+use crate::games::cpu::{prefetch, with_wide_vectors};
 
 /// The cost at a site and time from which the apple cannot be reached by the horizon.
 const UNREACHABLE: i16 = i16::MAX;
+
+/// How many layers ahead of its work the forecast asks for memory. The same phase comes round after
+/// four.
+const PREFETCHED_LAYERS: usize = 4;
 
 /// The table of remaining costs, with the buffers that are needed to compute it.
 pub(super) struct Forecast {
@@ -20,54 +24,48 @@ pub(super) struct Forecast {
     costs: Vec<i16>,
     /// The time at which the cheapest continuation eats the apple, laid out like `costs`.
     arrivals: Vec<i16>,
-    /// For each exit and site, the time at which the face that the head enters opens, minus the
-    /// grace period.
-    face_opens_at: [Vec<i16>; 2],
-    /// For each plane and each vector in it, the times at which the vector must be computed.
-    active_times: [Vec<ActiveTimes>; PLANES],
+    /// For each plane, the vectors that a route could pass through.
+    useful_vectors: [Vec<UsefulVector>; PLANES],
     pub windows: TimeWindows,
     /// The number of sites in a layer, which is two planes.
     layer_len: usize,
     head_phase: usize,
 }
 
-/// One value for each of the sites that are processed together.
-type SiteVector = [i16; LANES];
-
-/// The range of times that covers the windows of all the sites in a vector.
+/// What stays the same, from one time to the next, for a vector of sites.
 #[derive(Clone, Copy)]
-struct ActiveTimes {
-    earliest: i16,
-    latest: i16,
+#[repr(align(32))]
+struct UsefulVector {
+    exits: [ExitVector; 2],
+    /// The index of the vector's first site in a layer.
+    offset: usize,
+    times: TimeRange,
 }
 
-const UNUSED: ActiveTimes = ActiveTimes {
-    earliest: i16::MAX,
-    latest: 0,
-};
-
-/// The tables for the sites that one of the two exits leads to, for each vector of a plane.
+/// The times that matter at the sites that one exit leads to.
 #[derive(Clone, Copy)]
-struct ExitTables<'a> {
-    costs: &'a [SiteVector],
-    arrivals: &'a [SiteVector],
-    opens_at: &'a [SiteVector],
-    latest: &'a [SiteVector],
-    face_opens_at: &'a [SiteVector],
+#[repr(align(32))]
+struct ExitVector {
+    opens_at: SiteVector,
+    latest: SiteVector,
+    face_opens_at: SiteVector,
+}
+
+/// The forecast for a vector of sites at one time.
+#[derive(Clone, Copy)]
+struct Estimates {
+    costs: SiteVector,
+    arrivals: SiteVector,
 }
 
 impl Forecast {
     pub fn new(lattice: &Lattice, max_horizon: usize) -> Self {
         let layer_len = 2 * lattice.plane_len;
         let layers = || vec![0; (max_horizon + 1) * layer_len];
-        let face_opens_at = [lattice.table(0), lattice.table(0)];
         Self {
             costs: layers(),
             arrivals: layers(),
-            face_opens_at,
-            active_times: std::array::from_fn(|_| {
-                vec![UNUSED; (lattice.plane_len - 2 * lattice.margin) / LANES]
-            }),
+            useful_vectors: std::array::from_fn(|_| Vec::with_capacity(lattice.plane_len / LANES)),
             windows: TimeWindows::new(lattice),
             layer_len,
             head_phase: 0,
@@ -75,6 +73,7 @@ impl Forecast {
     }
 
     /// Works out which sites and times a route could pass through, so that the rest can be skipped.
+    #[inline(always)]
     fn restrict_to_windows(
         &mut self,
         position: &LatticeSnake,
@@ -82,29 +81,51 @@ impl Forecast {
         apple: Site,
         horizon: usize,
     ) {
-        let LatticeSnake {
-            lattice,
-            empty_route,
-            ..
-        } = position;
         self.head_phase = usize::from(position.head().site) / self.layer_len;
         self.windows.compute_latest(position, apple, horizon);
-        for plane in &mut self.active_times {
-            plane.fill(UNUSED);
-        }
-        for &site in &self.windows.useful {
-            let index = usize::from(site);
-            for exit in [STAY, CROSS] {
-                self.face_opens_at[exit][index] = empty_route
-                    .opens_at(empty_route.last_on_face(lattice, exit, site))
-                    - cost_model.grace;
+        let lattice = &position.lattice;
+        for plane in 0..PLANES {
+            self.useful_vectors[plane].clear();
+            for index in (lattice.margin..lattice.plane_len - lattice.margin).step_by(LANES) {
+                let start = VectorStart {
+                    plane,
+                    site: plane * lattice.plane_len + index,
+                };
+                let Some(times) = self.windows.times_of_vector(start.site) else {
+                    continue;
+                };
+                let exits = [
+                    self.exit_vector(position, cost_model, start, STAY),
+                    self.exit_vector(position, cost_model, start, CROSS),
+                ];
+                self.useful_vectors[plane].push(UsefulVector {
+                    exits,
+                    offset: plane % 2 * lattice.plane_len + index,
+                    times,
+                });
             }
-            let plane = site / lattice.plane_len as Site;
-            let offset = site % lattice.plane_len as Site;
-            let active = &mut self.active_times[usize::from(plane)]
-                [(usize::from(offset) - lattice.margin) / LANES];
-            active.earliest = active.earliest.min(self.windows.earliest[index]);
-            active.latest = active.latest.max(self.windows.latest[index]);
+        }
+    }
+
+    /// Describes the sites that `exit` leads to from the vector at `start`.
+    #[inline(always)]
+    fn exit_vector(
+        &self,
+        position: &LatticeSnake,
+        cost_model: &CostModel,
+        start: VectorStart,
+        exit: usize,
+    ) -> ExitVector {
+        let route = &position.empty_route;
+        let beyond = position.lattice.vector_beyond(start, exit);
+        let mut face_opens_at = route.face_opens_at(&position.lattice, exit, beyond);
+        for time in &mut face_opens_at {
+            *time -= cost_model.grace;
+        }
+        ExitVector {
+            opens_at: vector(&route.opens_at, beyond.site),
+            latest: vector(&self.windows.latest, beyond.site),
+            face_opens_at,
         }
     }
 
@@ -116,14 +137,25 @@ impl Forecast {
         apple: Site,
         horizon: usize,
     ) {
+        with_wide_vectors(
+            true,
+            #[inline(always)]
+            || self.compute_layers(position, cost_model, apple, horizon),
+        );
+    }
+
+    #[inline(always)]
+    fn compute_layers(
+        &mut self,
+        position: &LatticeSnake,
+        cost_model: &CostModel,
+        apple: Site,
+        horizon: usize,
+    ) {
         self.restrict_to_windows(position, cost_model, apple, horizon);
         for time in (1..=horizon).rev() {
             if time < horizon {
-                with_wide_vectors(
-                    true,
-                    #[inline(always)]
-                    || self.step_back(position, cost_model, time),
-                );
+                self.step_back(&position.lattice, *cost_model, time);
             }
             let first_site = self.first_site(time);
             if (first_site..first_site + self.layer_len).contains(&apple.into()) {
@@ -159,85 +191,70 @@ impl Forecast {
     /// Computes the layer for `time` from the next layer. It skips the vectors that the head cannot
     /// be on at that time, which nothing reads.
     #[inline(always)]
-    fn step_back(&mut self, position: &LatticeSnake, cost_model: &CostModel, time: usize) {
-        let Lattice {
-            plane_len,
-            margin,
-            cross_offset,
-            ..
-        } = position.lattice;
-        let first = self.first_site(time);
-        let next_first = self.first_site(time + 1);
-        let (costs, next_costs) = self.costs[time * self.layer_len..].split_at_mut(self.layer_len);
+    fn step_back(&mut self, lattice: &Lattice, cost_model: CostModel, time: usize) {
+        let layer_len = self.layer_len;
+        let phase_shift = self.first_site(time) as isize - self.first_site(time + 1) as isize;
+        let (costs, next_costs) =
+            self.costs[time * layer_len..][..2 * layer_len].split_at_mut(layer_len);
         let (arrivals, next_arrivals) =
-            self.arrivals[time * self.layer_len..].split_at_mut(self.layer_len);
+            self.arrivals[time * layer_len..][..2 * layer_len].split_at_mut(layer_len);
+        let next_estimates = |offset| Estimates {
+            costs: vector(next_costs, offset),
+            arrivals: vector(next_arrivals, offset),
+        };
         for colour in 0..2 {
-            let index = 2 * ((self.head_phase + time) % 4) + colour;
-            let start = colour * plane_len + margin;
-            let active_times = &self.active_times[index];
-            let count = active_times.len();
-            let crossed = (first + start).wrapping_add_signed(cross_offset[index]);
-            let exit_tables = |exit: usize, site: usize| ExitTables {
-                costs: vectors(next_costs, site - next_first, count),
-                arrivals: vectors(next_arrivals, site - next_first, count),
-                opens_at: vectors(&position.empty_route.opens_at, site, count),
-                latest: vectors(&self.windows.latest, site, count),
-                face_opens_at: vectors(&self.face_opens_at[exit], site, count),
-            };
-            let stay = exit_tables(STAY, next_first + start);
-            let cross = exit_tables(CROSS, crossed);
-            let costs = &mut costs[start..].as_chunks_mut().0[..count];
-            let arrivals = &mut arrivals[start..].as_chunks_mut().0[..count];
+            let plane = 2 * ((self.head_phase + time) % 4) + colour;
+            let cross_shift = lattice.cross_offset[plane] + phase_shift;
             let time = time as i16;
-            let cost_model = *cost_model;
-            for vector in 0..count {
-                if (active_times[vector].earliest <= time) & (time <= active_times[vector].latest) {
-                    (costs[vector], arrivals[vector]) =
-                        better_exit(stay, cross, vector, time + 1, cost_model);
+            for useful in &self.useful_vectors[plane] {
+                if (time < useful.times.earliest) | (useful.times.latest < time) {
+                    continue;
                 }
+                let offset = useful.offset;
+                // On a large board the layers do not fit in the cache.
+                prefetch(costs, offset.wrapping_sub(PREFETCHED_LAYERS * layer_len));
+                prefetch(arrivals, offset.wrapping_sub(PREFETCHED_LAYERS * layer_len));
+                let beyond = [
+                    next_estimates(offset),
+                    next_estimates(offset.wrapping_add_signed(cross_shift)),
+                ];
+                let best = better_exit(&useful.exits, &beyond, time + 1, cost_model);
+                costs[offset..][..LANES].copy_from_slice(&best.costs);
+                arrivals[offset..][..LANES].copy_from_slice(&best.arrivals);
             }
         }
     }
 }
 
-/// Views `count` vectors of `table` from `start`. Slices of equal length let the compiler remove
-/// bounds checks.
-#[inline(always)]
-fn vectors(table: &[i16], start: usize, count: usize) -> &[SiteVector] {
-    &table[start..].as_chunks().0[..count]
-}
-
-/// The costs and arrival times through the cheaper exit, for each site of a vector. Most of the
-/// agent's time is spent here, so it uses masks in place of branches to allow vectorisation.
+/// The estimates through the cheaper exit, for each site of a vector. `beyond` holds the estimates
+/// at the two exits. Most of the agent's time is spent here, so it uses masks in place of branches
+/// to allow vectorisation.
 #[inline(always)]
 fn better_exit(
-    stay: ExitTables,
-    cross: ExitTables,
-    vector: usize,
+    exits: &[ExitVector; 2],
+    beyond: &[Estimates; 2],
     time: i16,
     cost_model: CostModel,
-) -> (SiteVector, SiteVector) {
+) -> Estimates {
     let mut costs = [0; LANES];
     let mut arrivals = [0; LANES];
     let mask = |condition: bool| -i16::from(condition);
     for site in 0..LANES {
-        let blocked_for = stay.opens_at[vector][site].max(cross.opens_at[vector][site]) - time;
-        let cost_via = |exit: ExitTables| {
-            let seal = CostModel::estimated_seal_cost(
-                exit.face_opens_at[vector][site] - exit.arrivals[vector][site],
-            );
-            let cost = exit.costs[vector][site].saturating_add(seal & !mask(blocked_for > 0));
-            cost | (UNREACHABLE
-                & mask((exit.opens_at[vector][site] > time) | (exit.latest[vector][site] < time)))
+        let blocked_for = exits[STAY].opens_at[site].max(exits[CROSS].opens_at[site]) - time;
+        let cost_via = |exit: usize| {
+            let overdue = exits[exit].face_opens_at[site] - beyond[exit].arrivals[site];
+            let seal = CostModel::estimated_seal_cost(overdue) & !mask(blocked_for > 0);
+            let is_closed = (exits[exit].opens_at[site] > time) | (exits[exit].latest[site] < time);
+            beyond[exit].costs[site].saturating_add(seal) | (UNREACHABLE & mask(is_closed))
         };
-        let staying = cost_via(stay);
-        let crossing = cost_via(cross);
+        let staying = cost_via(STAY);
+        let crossing = cost_via(CROSS);
         let crosses = mask(staying > crossing);
         costs[site] = staying
             .min(crossing)
             .saturating_add(cost_model.step_cost(blocked_for));
         arrivals[site] =
-            (cross.arrivals[vector][site] & crosses) | (stay.arrivals[vector][site] & !crosses);
+            (beyond[CROSS].arrivals[site] & crosses) | (beyond[STAY].arrivals[site] & !crosses);
     }
-    (costs, arrivals)
+    Estimates { costs, arrivals }
 }

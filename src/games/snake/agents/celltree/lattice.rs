@@ -17,6 +17,9 @@ use crate::games::snake::grid::{Direction, GridSquare, SnakeGrid};
 /// blocks. All squares of a plane then find their exits at the same offsets, as vector code needs.
 pub(super) type Site = u16;
 
+/// A site in the margin, which no route can enter.
+const OFF_BOARD: Site = 0;
+
 /// The index of the exit that stays in the 2×2 block.
 pub(super) const STAY: usize = 0;
 /// The index of the exit that crosses to the next block.
@@ -28,13 +31,29 @@ pub(super) const PLANES: usize = 8;
 /// The number of sites in one SIMD vector. Planes are processed in whole vectors.
 pub(super) const LANES: usize = 16;
 
+/// One value for each of the sites that are processed together.
+pub(super) type SiteVector = [i16; LANES];
+
+/// The first site of a vector. It may lie in the margin of its plane.
+#[derive(Clone, Copy)]
+pub(super) struct VectorStart {
+    pub plane: usize,
+    pub site: usize,
+}
+
+/// The vector of `table` that begins at `start`.
+#[inline(always)]
+pub(super) fn vector(table: &[i16], start: usize) -> SiteVector {
+    *table[start..]
+        .first_chunk()
+        .expect("a plane's margin holds the rest of a vector")
+}
+
 /// The precomputed geometry of one site.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SiteInfo {
     pub square: GridSquare,
     xy: [i16; 2],
-    /// The sites that the head can move to. On the rim, the crossing exit may be off the board.
-    pub exits: [Site; 2],
     /// The site with the same two exits, if that is on the board.
     pub partner: Option<Site>,
     /// For each kind of exit that leads here, the other three sites of the face that the head
@@ -49,6 +68,9 @@ pub(super) struct SiteInfo {
 /// The directed graph for one size of board. Index it with a [`Site`] to get the site's geometry.
 pub(super) struct Lattice {
     site_info: Vec<SiteInfo>,
+    /// The searches read only these two tables, which are far smaller than `site_info`.
+    exits: Vec<[Site; 2]>,
+    entrances: Vec<[Site; 2]>,
     site_of: Vec<Site>,
     /// The sites that are on the board.
     pub sites: Vec<Site>,
@@ -58,6 +80,10 @@ pub(super) struct Lattice {
     pub margin: usize,
     /// For each plane, the distance from a site to its crossing exit.
     pub cross_offset: [isize; PLANES],
+    /// For each plane, the plane of its crossing exits.
+    cross_plane: [usize; PLANES],
+    /// For each site, −1 if it is on the rim and otherwise 0, as a mask for vector code.
+    pub rim_mask: Vec<i16>,
     /// The value that [`SiteInfo::rim_sum`] reaches after a whole lap of the rim.
     pub rim_lap_sum: i32,
 }
@@ -80,17 +106,23 @@ impl Lattice {
         let plane_len = (blocks * row).div_ceil(2).next_multiple_of(LANES) + 2 * margin;
         let site = |xy| site_number(xy, row, margin, plane_len);
         let mut cross_offset = [0; PLANES];
+        let mut cross_plane = [0; PLANES];
         for xy in (0..8).map(|index| [index % 4, index / 4]) {
             let [here, there] = [xy, exits(xy)[CROSS]].map(site);
             cross_offset[usize::from(here) / plane_len] = there as isize - here as isize;
+            cross_plane[usize::from(here) / plane_len] = usize::from(there) / plane_len;
         }
         let mut lattice = Self {
             site_info: vec![SiteInfo::default(); PLANES * plane_len],
+            exits: vec![[OFF_BOARD; 2]; PLANES * plane_len],
+            entrances: vec![[OFF_BOARD; 2]; PLANES * plane_len],
             site_of: grid.table(0),
             sites: Vec::with_capacity(grid.area()),
             plane_len,
             margin,
             cross_offset,
+            cross_plane,
+            rim_mask: vec![0; PLANES * plane_len],
             rim_lap_sum: 0,
         };
         let is_on_board = |xy: &[i16; 2]| {
@@ -114,11 +146,13 @@ impl Lattice {
                 })
             });
             let partner = is_on_board(&partner).then(|| site(partner));
-            let exits = [stay, cross].map(site);
+            lattice.exits[usize::from(here)] = [stay, cross].map(site);
+            for (exit, to) in [stay, cross].into_iter().enumerate() {
+                lattice.entrances[usize::from(site(to))][exit] = here;
+            }
             lattice.site_info[usize::from(here)] = SiteInfo {
                 square,
                 xy,
-                exits,
                 partner,
                 faces,
                 rim_sum: None,
@@ -143,6 +177,7 @@ impl Lattice {
                 let from = self.site(square);
                 square = grid.step(square, side);
                 self.site_info[usize::from(from)].rim_sum = Some(self.rim_lap_sum);
+                self.rim_mask[usize::from(from)] = -1;
                 self.rim_lap_sum += self.shoelace_term(from, self.site(square)) + 1;
             }
         }
@@ -152,10 +187,35 @@ impl Lattice {
         self.site_of[square.index()]
     }
 
-    /// The sites that have `site` as an exit.
-    pub fn entrances(&self, site: Site) -> impl Iterator<Item = Site> {
-        let [.., behind] = self[site].faces[CROSS];
-        [Some(behind), self[behind].partner].into_iter().flatten()
+    /// The sites that the head can move to. On the rim, the crossing exit may be off the board.
+    #[inline]
+    pub fn exits(&self, site: Site) -> [Site; 2] {
+        self.exits[usize::from(site)]
+    }
+
+    /// The sites that have `site` as an exit. On the rim, one of them may be off the board.
+    #[inline]
+    pub fn entrances(&self, site: Site) -> [Site; 2] {
+        self.entrances[usize::from(site)]
+    }
+
+    /// The vector of sites that `exit` leads to from the vector at `start`.
+    #[inline(always)]
+    pub fn vector_beyond(&self, start: VectorStart, exit: usize) -> VectorStart {
+        let next_phase = (start.plane + 2) % PLANES;
+        if exit == STAY {
+            VectorStart {
+                plane: next_phase,
+                site: start.site + next_phase * self.plane_len - start.plane * self.plane_len,
+            }
+        } else {
+            VectorStart {
+                plane: self.cross_plane[start.plane],
+                site: start
+                    .site
+                    .wrapping_add_signed(self.cross_offset[start.plane]),
+            }
+        }
     }
 
     /// A table with `value` for every site, on the board or off it.
@@ -163,12 +223,21 @@ impl Lattice {
         vec![value; self.site_info.len()]
     }
 
-    /// One term of the shoelace formula: round a clockwise loop, these add up to twice its area.
-    pub fn shoelace_term(&self, from: Site, to: Site) -> i32 {
-        let [ax, ay] = self[from].xy;
-        let [bx, by] = self[to].xy;
-        i32::from(ax * by - ay * bx)
+    #[inline]
+    pub fn is_on_rim(&self, site: Site) -> bool {
+        self.rim_mask[usize::from(site)] != 0
     }
+
+    /// The [`shoelace_term`] of a step between two sites.
+    pub fn shoelace_term(&self, from: Site, to: Site) -> i32 {
+        shoelace_term(self[from].xy, self[to].xy)
+    }
+}
+
+/// One term of the shoelace formula: round a clockwise loop, these add up to twice its area.
+#[inline]
+pub(super) fn shoelace_term([ax, ay]: [i16; 2], [bx, by]: [i16; 2]) -> i32 {
+    i32::from(ax * by - ay * bx)
 }
 
 /// Numbers the square `[x, y]`, which may be just off the board, as [`Site`] describes.
@@ -203,7 +272,7 @@ mod tests {
             let phase = 2 * lattice.plane_len;
             for &site in &lattice.sites {
                 let here = usize::from(site);
-                let [stay, cross] = lattice[site].exits;
+                let [stay, cross] = lattice.exits(site);
                 assert_eq!(usize::from(stay), (here + phase) % (4 * phase));
                 assert_eq!(
                     cross as isize,
@@ -211,7 +280,7 @@ mod tests {
                 );
                 assert_eq!(usize::from(cross) / phase, usize::from(stay) / phase);
                 match lattice[site].partner {
-                    Some(partner) => assert_eq!(lattice[partner].exits, [cross, stay]),
+                    Some(partner) => assert_eq!(lattice.exits(partner), [cross, stay]),
                     None => assert_eq!(lattice[cross].square, GridSquare::default()),
                 }
             }

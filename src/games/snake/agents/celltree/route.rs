@@ -3,7 +3,9 @@
 //!
 //! Times count steps from the present, so the next step is at time 1.
 
-use super::lattice::{Lattice, STAY, Site};
+use super::lattice::{
+    CROSS, LANES, Lattice, STAY, Site, SiteVector, VectorStart, shoelace_term, vector,
+};
 use crate::games::snake::body::Snake;
 
 /// The opening time of a site off the board, which is later than any horizon.
@@ -37,6 +39,8 @@ pub(super) struct LatticeSnake {
     pub body: Vec<RouteStep>,
     /// See [`Snake::reentry_delay`].
     reentry_delay: i16,
+    /// The opening times of a board without a snake.
+    empty_board: Vec<i16>,
     /// The route with no steps yet, in which only the body blocks sites.
     pub empty_route: PartialRoute,
 }
@@ -58,33 +62,38 @@ impl LatticeSnake {
             lattice,
             body,
             reentry_delay: 0,
+            empty_board: empty_route.opens_at.clone(),
             empty_route,
         }
     }
 
     /// Updates the position to match `snake`.
     pub fn observe(&mut self, snake: &Snake) {
-        let Self {
-            lattice,
-            body,
-            empty_route,
-            ..
-        } = self;
-        for step in body.drain(..) {
-            empty_route.opens_at[usize::from(step.site)] = 0;
-        }
+        let lattice = &self.lattice;
+        let grid = snake.grid();
         self.reentry_delay = snake.reentry_delay() as i16;
-        empty_route.last_on_rim = None;
-        let mut step = RouteStep {
-            site: lattice.site(snake.tail()),
-            shoelace_sum: 0,
-            previous_opens_at: 0,
-        };
-        for (age, &square) in snake.body().iter().enumerate().rev() {
-            step = step.followed_by(lattice.site(square), lattice);
-            empty_route.visit(lattice, step.site, self.reentry_delay - age as i16);
-            body.push(step);
-        }
+        let opens_at = self.empty_route.opens_at.as_mut_slice();
+        opens_at.copy_from_slice(&self.empty_board);
+        // A long snake makes this loop costly, so it reads no table that it can do without.
+        let mut time = self.reentry_delay - snake.length() as i16;
+        let mut previous = grid.xy(snake.tail()).map(|coordinate| coordinate as i16);
+        let mut shoelace_sum = 0;
+        self.body.clear();
+        self.body.extend(snake.body().iter().rev().map(|&square| {
+            let site = lattice.site(square);
+            let xy = grid.xy(square).map(|coordinate| coordinate as i16);
+            shoelace_sum += shoelace_term(previous, xy);
+            previous = xy;
+            time += 1;
+            opens_at[usize::from(site)] = time;
+            RouteStep {
+                site,
+                shoelace_sum,
+                previous_opens_at: 0,
+            }
+        }));
+        let mut head_first = self.body.iter().rev().map(|step| step.site);
+        self.empty_route.last_on_rim = head_first.find(|&site| lattice.is_on_rim(site));
     }
 
     pub fn head(&self) -> RouteStep {
@@ -153,16 +162,8 @@ impl PartialRoute {
             previous_opens_at: self.opens_at(site),
             ..step
         });
-        self.visit(
-            &position.lattice,
-            site,
-            self.steps.len() as i16 + position.reentry_delay,
-        );
-    }
-
-    fn visit(&mut self, lattice: &Lattice, site: Site, opens_at: i16) {
-        self.opens_at[usize::from(site)] = opens_at;
-        if lattice[site].rim_sum.is_some() {
+        self.opens_at[usize::from(site)] = self.steps.len() as i16 + position.reentry_delay;
+        if position.lattice.is_on_rim(site) {
             self.last_on_rim = Some(site);
         }
     }
@@ -173,7 +174,7 @@ impl PartialRoute {
     /// seals off a pocket. The pocket opens again when that site does.
     #[inline]
     pub fn last_on_face(&self, lattice: &Lattice, exit: usize, site: Site) -> Site {
-        if exit == STAY && lattice[site].rim_sum.is_some() {
+        if exit == STAY && lattice.is_on_rim(site) {
             return self.last_on_rim.unwrap_or(site);
         }
         let [a, b, c] = lattice[site].faces[exit];
@@ -185,6 +186,30 @@ impl PartialRoute {
             }
         };
         later(later(a, b), c)
+    }
+
+    /// The opening time of [`Self::last_on_face`], for each site of the vector at `start`.
+    #[inline(always)]
+    pub fn face_opens_at(&self, lattice: &Lattice, exit: usize, start: VectorStart) -> SiteVector {
+        let way_round = if exit == STAY { CROSS } else { STAY };
+        let mut latest = [i16::MIN; LANES];
+        let mut corner = start;
+        for _ in 0..3 {
+            corner = lattice.vector_beyond(corner, way_round);
+            let opens_at = vector(&self.opens_at, corner.site);
+            for lane in 0..LANES {
+                latest[lane] = latest[lane].max(opens_at[lane]);
+            }
+        }
+        if exit == STAY {
+            // If the snake is nowhere on the rim, then all of the rim is open.
+            let rim_opens_at = self.last_on_rim.map_or(0, |site| self.opens_at(site));
+            let is_on_rim = vector(&lattice.rim_mask, start.site);
+            for lane in 0..LANES {
+                latest[lane] = (rim_opens_at & is_on_rim[lane]) | (latest[lane] & !is_on_rim[lane]);
+            }
+        }
+        latest
     }
 
     /// Estimates how many squares a step through `exit` to `site` seals off. `touched` is the

@@ -80,7 +80,7 @@ impl SafetyChecker {
         let Some(shortest_path) = self.path_length_to(lattice, tail) else {
             return false;
         };
-        let is_rim_empty = body.clone().all(|site| lattice[site].rim_sum.is_none());
+        let is_rim_empty = body.clone().all(|site| !lattice.is_on_rim(site));
         // The penalty is the size of the largest face that can be empty: the rim, or four squares.
         let penalty = if is_rim_empty {
             4 * lattice.sites.len().isqrt()
@@ -108,7 +108,7 @@ impl SafetyChecker {
         while done < found {
             let site = self.queue[done];
             let mark = self.marks[usize::from(site)] + 1;
-            for exit in lattice[site].exits {
+            for exit in lattice.exits(site) {
                 // Whether a site is new cannot be predicted, so this does not branch on it.
                 let old = &mut self.marks[usize::from(exit)];
                 let is_new = *old == UNSEEN;
@@ -128,6 +128,7 @@ impl SafetyChecker {
             .entrances(tail)
             .map(|site| self.marks[usize::from(site)]);
         marks
+            .into_iter()
             .filter(|&mark| mark > 1)
             .min()
             .map(|mark| mark as usize - 1)

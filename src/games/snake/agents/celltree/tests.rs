@@ -165,7 +165,7 @@ fn reachable_squares(position: &LatticeSnake, route: &PartialRoute) -> i32 {
     let mut seen = vec![route.end(position).site];
     let mut done = 0;
     while let Some(&site) = seen.get(done) {
-        for exit in position.lattice[site].exits {
+        for exit in position.lattice.exits(site) {
             if route.opens_at(exit) == 0 && !seen.contains(&exit) {
                 seen.push(exit);
             }

@@ -80,7 +80,7 @@ impl Tour {
         let lattice = &position.lattice;
         let head = position.head().site;
         for &site in &lattice.sites {
-            self.next[usize::from(site)] = lattice[site].exits[STAY];
+            self.next[usize::from(site)] = lattice.exits(site)[STAY];
         }
         for pair in position.body.windows(2) {
             self.link(lattice, pair[0].site, pair[1].site);
@@ -109,7 +109,7 @@ impl Tour {
         self.sites.push(position.head().site);
         let mut done = 0;
         while let Some(&site) = self.sites.get(done) {
-            for exit in position.lattice[site].exits {
+            for exit in position.lattice.exits(site) {
                 if exit == position.tail() && done > 0 {
                     return Some(site);
                 }
