@@ -23,8 +23,12 @@ const LANES: usize = 32;
 /// A cell's random key. It is signed, because every x86-64 processor has a vector minimum for `i16`
 /// but not for `u16`.
 type CellKey = i16;
-/// One cell's key in each of the games.
-type LaneKeys = [CellKey; LANES];
+
+/// One cell's key in each of the games. It fills one cache line: vectors that straddled two lines
+/// would slow the reduction down.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct LaneKeys([CellKey; LANES]);
 
 /// The largest side that is played in lanes. The reduction takes side³ steps, so on larger boards a
 /// union-find is faster.
@@ -81,7 +85,7 @@ struct PivotRanks {
 
 impl LaneBoards {
     fn new(side: usize) -> Self {
-        let keys = vec![[0; LANES]; side * side];
+        let keys = vec![LaneKeys([0; LANES]); side * side];
         Self {
             side,
             reduced: keys.clone(),
@@ -90,21 +94,27 @@ impl LaneBoards {
     }
 
     /// Draws new keys for every cell, four from each random word.
+    #[inline(never)]
     fn draw_keys(&mut self, stream: &mut Stream) {
-        for four in self.keys.as_flattened_mut().as_chunks_mut::<4>().0 {
-            let word = stream.next_u64();
-            *four = from_fn(|part| (word >> (16 * part)) as CellKey);
+        // The compiler keeps a local copy of the stream in registers.
+        let mut local = stream.clone();
+        for keys in &mut self.keys {
+            for four in keys.0.as_chunks_mut::<4>().0 {
+                let word = local.next_u64();
+                *four = from_fn(|part| (word >> (16 * part)) as CellKey);
+            }
         }
+        *stream = local;
     }
 
     /// Finds the pivot of each game, and ranks its key.
     #[inline(always)]
     fn pivots(&mut self) -> PivotRanks {
         self.reduced.copy_from_slice(&self.keys);
-        let pivot = reduce(self.side, &mut self.reduced);
+        let LaneKeys(pivot) = reduce(self.side, &mut self.reduced);
         let mut below = [0; LANES];
         let mut equal = [0; LANES];
-        for keys in &self.keys {
+        for LaneKeys(keys) in &self.keys {
             for lane in 0..LANES {
                 below[lane] += u16::from(keys[lane] < pivot[lane]);
                 equal[lane] += u16::from(keys[lane] == pivot[lane]);
@@ -130,7 +140,7 @@ impl LaneBoards {
     #[cold]
     fn order(&self, lane: usize, stream: &mut Stream) -> Vec<Hexagon> {
         let mut ranked = Hexagon::shuffled(self.side, stream);
-        ranked.sort_by_key(|hexagon| self.keys[hexagon.index(self.side)][lane]);
+        ranked.sort_by_key(|hexagon| self.keys[hexagon.index(self.side)].0[lane]);
         let from_both_ends = ranked.iter().zip(ranked.iter().rev());
         from_both_ends
             .flat_map(|(&red, &blue)| [red, blue])
@@ -169,12 +179,12 @@ fn reduce(side: usize, keys: &mut [LaneKeys]) -> LaneKeys {
 
 #[inline(always)]
 fn lane_min(a: LaneKeys, b: LaneKeys) -> LaneKeys {
-    from_fn(|lane| a[lane].min(b[lane]))
+    LaneKeys(from_fn(|lane| a.0[lane].min(b.0[lane])))
 }
 
 #[inline(always)]
 fn lane_max(a: LaneKeys, b: LaneKeys) -> LaneKeys {
-    from_fn(|lane| a[lane].max(b[lane]))
+    LaneKeys(from_fn(|lane| a.0[lane].max(b.0[lane])))
 }
 
 #[inline(always)]
@@ -222,11 +232,9 @@ mod tests {
         let mut boards = LaneBoards::new(7);
         let mut stream = Stream::new(3);
         boards.draw_keys(&mut stream);
-        boards
-            .keys
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|key| *key >>= 10);
+        for keys in &mut boards.keys {
+            keys.0 = keys.0.map(|key| key >> 10);
+        }
         let tied = check_against_flood_fill(&mut boards, &mut stream);
         assert!(0 < tied && tied < LANES, "{tied}");
     }
