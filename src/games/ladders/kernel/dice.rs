@@ -81,19 +81,31 @@ fn fill_portably<const PAIRS: usize>(
         // Draw no more than can be used, or the generators would get ahead of the AVX2 version.
         let words = &mut words[..(draws.len() - filled).min(DRAWS_PER_BATCH)];
         generators.draw(words);
-        for drawn in words {
-            filled += usize::from(split(
-                drawn.as_flattened().as_chunks().0,
-                die,
-                &mut draws[filled],
-            ));
-        }
+        filled += split_all(words, die, &mut draws[filled..]);
     }
 }
 
-/// Turns a draw's words into dice, and returns whether the draw passes the rejection test. It is
-/// not inlined, so that the compiler vectorises it.
+/// Turns `words` into dice at the start of `draws`, and returns the number of draws that pass the
+/// rejection test. It is not inlined, so that the compiler vectorises it.
 #[inline(never)]
+fn split_all<const PAIRS: usize>(
+    words: &[[[u8; 8]; 4]],
+    die: DieSampler,
+    draws: &mut [[Strip; PAIRS]],
+) -> usize {
+    let mut filled = 0;
+    for drawn in words {
+        filled += usize::from(split(
+            drawn.as_flattened().as_chunks().0,
+            die,
+            &mut draws[filled],
+        ));
+    }
+    filled
+}
+
+/// Turns a draw's words into dice, and returns whether the draw passes the rejection test.
+#[inline(always)]
 fn split<const PAIRS: usize>(
     drawn: &[[u8; 2]],
     die: DieSampler,
@@ -101,7 +113,9 @@ fn split<const PAIRS: usize>(
 ) -> bool {
     let mut words: [u16; WORDS] = std::array::from_fn(|i| u16::from_le_bytes(drawn[..WORDS][i]));
     for strip in strips.as_flattened_mut().as_chunks_mut::<WORDS>().0 {
-        *strip = words.map(|word| ((u32::from(word) * u32::from(die.faces)) >> 16) as u8);
+        let dice = words.map(|word| ((u32::from(word) * u32::from(die.faces)) >> 16) as i16);
+        // The clamp changes nothing, but lets the compiler narrow the dice in one instruction.
+        *strip = dice.map(|die| die.clamp(0, 255) as u8);
         words = words.map(|word| word.wrapping_mul(die.faces));
     }
     words

@@ -7,8 +7,9 @@
 //!
 //! [`table`] defines what a stretch does, on any track. [`pairs`], [`avx2`] and [`avx512`] play the
 //! same games faster on small tracks. [`serial`] plays one game at a time, for rules under which
-//! pieces or rolls depend on each other.
+//! pieces or rolls depend on each other, and [`automaton`] plays the commonest of those faster.
 
+mod automaton;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -32,6 +33,7 @@ use super::rules::{ThreeSixes, Throw};
 use super::setup::RaceSetup;
 use super::state::RaceLength;
 use crate::support::random::Stream;
+use automaton::RaceAutomaton;
 use code_source::CodeSource;
 use codes::Codes;
 use drive::drive;
@@ -47,6 +49,8 @@ pub(super) struct Kernel {
     engine: Engine,
     /// A table that plays two rolls per lookup, if the track is small enough. It replaces `engine`.
     pairs: Option<PairTable>,
+    /// Present for two players with capture, if the track is small enough. It replaces `engine`.
+    automaton: Option<RaceAutomaton>,
     /// Present if AVX2 is available and allowed.
     #[cfg(target_arch = "x86_64")]
     avx2: Option<avx2::Avx2Proof>,
@@ -82,6 +86,11 @@ impl Kernel {
                 None
             } else {
                 PairTable::new(model, &codes)
+            },
+            automaton: if rules.capture && players == 2 {
+                RaceAutomaton::new(model, &codes)
+            } else {
+                None
             },
             engine: if is_serial {
                 Engine::Serial(SerialTable::new(model, &codes))
@@ -155,6 +164,9 @@ impl Kernel {
         #[cfg(target_arch = "x86_64")]
         {
             code_source.dice.vectors = self.avx2;
+        }
+        if let Some(automaton) = &self.automaton {
+            return automaton.play(code_source, games, record);
         }
         let table = match &self.engine {
             Engine::Lanes(table) => table,

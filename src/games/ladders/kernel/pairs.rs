@@ -136,10 +136,12 @@ fn look_up<const ROWS: usize>(
     pieces: &mut [PairIndex; LANES],
     pairs: &[DiceRow; ROWS],
 ) {
-    for (lane, piece) in pieces.iter_mut().enumerate() {
-        *piece = pairs.iter().fold(next[usize::from(*piece)], |place, row| {
-            next[usize::from(place) + usize::from(row[lane])]
-        });
+    for (group, pieces) in pieces.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (lane, piece) in (8 * group..).zip(pieces) {
+            *piece = pairs.iter().fold(next[usize::from(*piece)], |place, row| {
+                next[usize::from(place) + usize::from(row[lane])]
+            });
+        }
     }
 }
 

@@ -155,6 +155,7 @@ fn the_table_and_serial_kernels_match_the_reference() {
     assert_matches_reference(|setup, players| {
         Some(Kernel {
             pairs: None,
+            automaton: None,
             ..kernel(setup, players, true)
         })
     });
@@ -165,6 +166,34 @@ fn the_pair_kernel_matches_the_reference() {
     assert_matches_reference(|setup, players| {
         Some(kernel(setup, players, true)).filter(|kernel| kernel.pairs.is_some())
     });
+}
+
+#[test]
+fn the_automaton_matches_the_reference_across_its_segments() {
+    // On the classic board, this many games take more than one round of segments.
+    const GAMES: usize = 10_000;
+    let mut stream = Stream::new(4);
+    let mut races_checked = 0;
+    for index in 0..60 {
+        let rules = RaceRules {
+            capture: true,
+            finish: FINISHES[index % 3],
+            enter: [0, 6][index % 2],
+            ..RaceRules::STANDARD
+        };
+        let board = match index {
+            0..6 => built_in("classic"),
+            _ => random_track(&mut stream, 100),
+        };
+        let setup = RaceSetup::new(board, rules, Policy::Optimal).unwrap();
+        let kernel = kernel(&setup, 2, true);
+        if kernel.automaton.is_some() && is_short(&setup, 2) {
+            let expected = reference_endings(&setup, 2, GAMES);
+            assert!(endings(&kernel, GAMES) == expected, "{:?}", setup.board);
+            races_checked += 1;
+        }
+    }
+    assert!(races_checked >= 20, "only {races_checked} races");
 }
 
 /// Tracks that are too large for the AVX2 lanes still use AVX2 dice, so every race is checked.
