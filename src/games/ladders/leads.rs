@@ -32,15 +32,20 @@ pub(super) fn ranks(board: &LaddersBoard) -> Vec<i64> {
 pub(super) struct LeadTracker {
     pub leader: Option<usize>,
     pub changes: u64,
-    rounds: u64,
+    /// The turns of all seats in the rounds that have been looked at.
+    turns_seen: u64,
 }
 
 impl LeadTracker {
     /// Updates the leader if a round has just ended. Call this before each roll.
+    #[inline]
     pub fn watch(&mut self, race: &RaceState, players: usize, model: &PieceModel, ranks: &[i64]) {
-        let rounds = (race.so_far.all_turns - 1) / players as u64;
-        if std::mem::replace(&mut self.rounds, rounds) == rounds {
+        let round = players as u64;
+        if race.so_far.all_turns <= self.turns_seen + round {
             return;
+        }
+        while race.so_far.all_turns > self.turns_seen + round {
+            self.turns_seen += round;
         }
         let rank = |seat: &usize| ranks[model.place(race.states[*seat]) as usize];
         let best = (0..players).max_by_key(rank).expect("somebody plays");

@@ -410,6 +410,44 @@ impl PieceModel {
     }
 }
 
+/// The moves of a model that has no choices, in a fifth of the space. A simulation on a large board
+/// otherwise spends most of its time waiting for memory.
+pub(super) struct PackedMoves {
+    /// For each state and throw, the next state times four, plus the wait.
+    entries: Vec<u32>,
+    throws: usize,
+}
+
+impl PackedMoves {
+    /// Returns `None` if some roll can end in more than one way.
+    pub fn new(model: &PieceModel) -> Option<Self> {
+        let mut entries = Vec::with_capacity(model.bounds.len());
+        for roll in model.bounds.windows(2) {
+            entries.push(match model.moves[roll[0] as usize..roll[1] as usize] {
+                [] => 0,
+                [only] => 4 * only.to + u32::from(only.wait),
+                _ => return None,
+            });
+        }
+        Some(Self {
+            entries,
+            throws: model.throws.len(),
+        })
+    }
+
+    /// The move from `state` on `throw`.
+    #[inline]
+    pub fn get(&self, state: StateId, throw: Throw) -> Transition {
+        let entry = self.entries[state as usize * self.throws + usize::from(throw.index)];
+        Transition {
+            to: entry / 4,
+            wait: (entry % 4) as u8,
+            ways: throw.ways,
+            chance: 1.0,
+        }
+    }
+}
+
 /// The moves of a model, reversed and stored as compressed sparse rows.
 struct Predecessors {
     /// For each state, the offset of its predecessors in `sources`, and then the final end.

@@ -6,8 +6,9 @@ use super::exact::odds::{IndependentRace, RaceLengths};
 use super::exact::shortest::fewest_turns;
 use super::exact::two_player::TwoPlayerRace;
 use super::leads::{LeadStats, LeadTracker, ranks};
+use super::model::PackedMoves;
 use super::setup::RaceSetup;
-use super::state::{RaceLength, RaceState};
+use super::state::{RaceLength, RaceState, pick};
 use crate::support::random::Stream;
 
 /// The percentiles of game length that are reported.
@@ -231,6 +232,7 @@ impl SimulatedRaces {
     fn play(setup: &RaceSetup, players: usize, max_races: u64) -> Self {
         let model = setup.played();
         let ranks = ranks(&setup.board);
+        let packed = PackedMoves::new(model);
         let mut dice = Stream::new(1);
         let mut choices = Stream::new(2);
         let mut totals = Self::default();
@@ -240,7 +242,11 @@ impl SimulatedRaces {
             race.max_rolls = SAMPLE_ROLLS;
             let mut lead = LeadTracker::default();
             let watch = |race: &RaceState, _| lead.watch(race, players, model, &ranks);
-            let ending = race.play_out(model, |_| model.roll(&mut dice), &mut choices, watch);
+            let choose = |from, throw| match &packed {
+                Some(packed) => packed.get(from, throw),
+                None => pick(model.moves(from, throw), &mut choices),
+            };
+            let ending = race.play_out_with(model, |_| model.roll(&mut dice), choose, watch);
             if let Some(ending) = ending {
                 totals.add_win(ending, race.mover, &lead);
             }

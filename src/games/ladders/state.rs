@@ -114,15 +114,27 @@ impl RaceState {
     pub fn play_out(
         &mut self,
         model: &PieceModel,
-        mut roll: impl FnMut(usize) -> Throw,
+        roll: impl FnMut(usize) -> Throw,
         choices: &mut Stream,
+        watch: impl FnMut(&Self, Roll),
+    ) -> Option<RaceLength> {
+        let choose = |from, throw| pick(model.moves(from, throw), choices);
+        self.play_out_with(model, roll, choose, watch)
+    }
+
+    /// Like [`Self::play_out`], but `choose` gives the move from a state on a throw.
+    pub fn play_out_with(
+        &mut self,
+        model: &PieceModel,
+        mut roll: impl FnMut(usize) -> Throw,
+        mut choose: impl FnMut(StateId, Throw) -> Transition,
         mut watch: impl FnMut(&Self, Roll),
     ) -> Option<RaceLength> {
         while !self.is_hopeless(|_, state| model.fate(state)) && self.so_far.rolls < self.max_rolls
         {
             let from = self.state();
             let throw = roll(self.mover);
-            let taken = pick(model.moves(from, throw), choices);
+            let taken = choose(from, throw);
             watch(self, Roll { from, throw, taken });
             if let Some(ending) = self.advance(model, throw, taken) {
                 return Some(ending);

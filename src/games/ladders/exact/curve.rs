@@ -4,27 +4,22 @@
 //! After a while the probabilities keep their proportions, and shrink by the same factor each turn.
 //! From there on the distribution is a geometric tail, so even a very long game needs few steps.
 
+use super::distribution::SoloDistribution;
 use super::means::SoloMeans;
 use super::shortest::fewest_turns;
 use crate::games::ladders::board::StateId;
 use crate::games::ladders::model::{PieceModel, StateStatus};
 
 /// The work budget, in moves followed. It takes a few seconds.
-const MAX_WORK: u64 = 3_000_000_000;
+pub(super) const MAX_WORK: u64 = 3_000_000_000;
 /// The size of the largest model for which a curve is computed.
 const MAX_STATES: StateId = 250_000;
 /// The maximum number of turns that are followed before the tail.
 const MAX_TURNS: usize = 1_000_000;
 /// A share too small to change a sum in double precision.
-const NEGLIGIBLE: f64 = 1e-17;
-/// Probabilities below this are dropped, because arithmetic on subnormal numbers is slow.
-const VANISHING: f64 = 1e-290;
-/// The tail is taken to be geometric once the relative change in shape per turn is below this.
-const CONVERGENCE_TOLERANCE: f64 = 1e-13;
+pub(super) const NEGLIGIBLE: f64 = 1e-17;
 /// How often to test for a geometric tail. Each test copies the whole distribution.
 const TURNS_BETWEEN_CHECKS: usize = 16;
-/// The fixed cost of a sweep, in moves followed.
-const WORK_PER_SWEEP: u64 = 50;
 /// Keeps rounding from moving a quantile by a turn when the cumulative probability equals it.
 const QUANTILE_TOLERANCE: f64 = 1e-14;
 /// Keeps an interpolated quantile inside its turn, so that rounding it up gives that turn.
@@ -62,7 +57,7 @@ impl TurnProbabilities {
         }
     }
 
-    fn scaled(self, factor: f64) -> Self {
+    pub(super) fn scaled(self, factor: f64) -> Self {
         let Self {
             won,
             trapped,
@@ -114,7 +109,7 @@ impl FinishCurve {
         while flow.work < MAX_WORK && head.len() < MAX_TURNS {
             let is_check = head.len() % TURNS_BETWEEN_CHECKS == 1;
             let before = if is_check {
-                Some((flow.due[0].clone(), head[head.len() - 1]))
+                Some((flow.due_now().to_vec(), head[head.len() - 1]))
             } else {
                 None
             };
@@ -210,7 +205,7 @@ pub fn visits(model: &PieceModel) -> Vec<f64> {
     let mut flow = SoloDistribution::new(model, LengthUnit::Rolls);
     let mut visits = vec![0.0; model.states() as usize];
     for _ in 0..MAX_ROLLS {
-        for (total, chance) in visits.iter_mut().zip(&flow.due[0]) {
+        for (total, chance) in visits.iter_mut().zip(flow.due_now()) {
             *total += chance;
         }
         if flow.turn(false).live < MIN_LIVE {
@@ -218,142 +213,4 @@ pub fn visits(model: &PieceModel) -> Vec<f64> {
         }
     }
     visits
-}
-
-/// The probability distribution of a lone piece over its states.
-pub struct SoloDistribution<'a> {
-    model: &'a PieceModel,
-    unit: LengthUnit,
-    /// The probabilities, indexed by the turns until the piece's next roll and then by state.
-    due: [Vec<f64>; 3],
-    live: Vec<StateId>,
-    /// The states in which a piece has won or is trapped.
-    ends: Vec<(usize, StateStatus)>,
-    /// The work done so far, in moves followed.
-    pub work: u64,
-}
-
-impl<'a> SoloDistribution<'a> {
-    fn new(model: &'a PieceModel, unit: LengthUnit) -> Self {
-        let mut due = [(); 3].map(|()| vec![0.0; model.states() as usize]);
-        due[0][model.start as usize] = 1.0;
-        let statuses = (0..model.states()).map(|state| (state as usize, model.status(state)));
-        let ends = statuses
-            .filter(|(_, status)| matches!(status, StateStatus::Won | StateStatus::Trapped));
-        Self {
-            model,
-            unit,
-            due,
-            live: model.live_states().collect(),
-            ends: ends.collect(),
-            work: 0,
-        }
-    }
-
-    /// A piece in the middle of a race. It is in `state`, and loses its next turn if it `sits_out`.
-    pub fn resumed(model: &'a PieceModel, state: StateId, sits_out: bool) -> Self {
-        let mut piece = Self::new(model, LengthUnit::Turns);
-        piece.due[0][model.start as usize] = 0.0;
-        piece.due[usize::from(sits_out)][state as usize] = 1.0;
-        piece
-    }
-
-    /// Advances the distribution by one turn.
-    ///
-    /// `is_first_chance` marks the first turn that can win. In that turn, runs of extra rolls are
-    /// followed however unlikely they are, because the probability of the shortest game is
-    /// reported.
-    pub fn turn(&mut self, is_first_chance: bool) -> TurnProbabilities {
-        let mut turn = TurnProbabilities::default();
-        loop {
-            turn.rolls += self.sweep();
-            for &(state, status) in &self.ends {
-                let arrived: f64 = self
-                    .due
-                    .iter_mut()
-                    .map(|due| std::mem::take(&mut due[state]))
-                    .sum();
-                if status == StateStatus::Won {
-                    turn.won += arrived;
-                } else {
-                    turn.trapped += arrived;
-                }
-            }
-            let again = total(&self.due[0]);
-            let scale = if is_first_chance {
-                turn.won
-            } else {
-                turn.rolls
-            };
-            if again <= NEGLIGIBLE * scale || self.work >= MAX_WORK {
-                break;
-            }
-        }
-        self.due[0].fill(0.0);
-        self.due.rotate_left(1);
-        TurnProbabilities {
-            live: total(&self.due[0]) + total(&self.due[1]),
-            ..turn
-        }
-    }
-
-    /// Plays one roll from every state in which a roll is due, and returns the expected number of
-    /// rolls. An extra roll in a later state is played in the same sweep, and one in an earlier
-    /// state in the next sweep.
-    fn sweep(&mut self) -> f64 {
-        let per_way = 1.0 / self.model.ways();
-        let mut rolled = 0.0;
-        let due = self.due.each_mut().map(Vec::as_mut_slice);
-        for &state in &self.live {
-            let chance = std::mem::take(&mut due[0][state as usize]);
-            if chance > VANISHING {
-                let moves = self.model.all_moves(state);
-                for transition in moves {
-                    let wait = if self.unit == LengthUnit::Turns {
-                        transition.wait.into()
-                    } else {
-                        1
-                    };
-                    due[wait][transition.to as usize] += chance * per_way * transition.weight();
-                }
-                rolled += chance;
-                self.work += moves.len() as u64;
-            }
-        }
-        self.work += self.live.len() as u64 + WORK_PER_SWEEP;
-        rolled
-    }
-
-    /// The fewest rolls that can win, from any state that the piece may be in.
-    fn fewest_rolls_left(&self, rolls_to_win: &[u32]) -> u32 {
-        let is_reached = |state: &usize| self.due[0][*state] + self.due[1][*state] > VANISHING;
-        let reached = (0..rolls_to_win.len()).filter(is_reached);
-        reached.map(|state| rolls_to_win[state]).min().unwrap_or(0)
-    }
-
-    /// Whether the distribution is a scaled copy of `due`, the distribution after the `last` turn,
-    /// and `turn` is scaled from `last` by the same factor.
-    fn has_converged(&self, due: &[f64], last: TurnProbabilities, turn: TurnProbabilities) -> bool {
-        let shrink = turn.live / last.live;
-        let drift: f64 = due
-            .iter()
-            .zip(&self.due[0])
-            .map(|(old, new)| (old * shrink - new).abs())
-            .sum();
-        let expected = last.scaled(shrink);
-        let outcome_drift =
-            (expected.won - turn.won).abs() + (expected.trapped - turn.trapped).abs();
-        drift < CONVERGENCE_TOLERANCE * turn.live
-            && outcome_drift < CONVERGENCE_TOLERANCE * (turn.won + turn.trapped)
-    }
-}
-
-/// Sums probabilities in four interleaved sums, which is quicker than one sum and equally
-/// reproducible.
-fn total(chances: &[f64]) -> f64 {
-    let (fours, rest) = chances.as_chunks::<4>();
-    let sums = fours.iter().fold([0.0; 4], |sums, four| {
-        std::array::from_fn(|i| sums[i] + four[i])
-    });
-    sums.iter().chain(rest).sum()
 }

@@ -1,7 +1,7 @@
 //! Each seat's exact chance of winning from any position of a race, where each seat may have its own
 //! policy. The work budgets are small, because a person is waiting for the answer.
 
-use super::curve::SoloDistribution;
+use super::distribution::SoloDistribution;
 use crate::games::ladders::board::StateId;
 use crate::games::ladders::board::graph::LOST_TURN_WAIT;
 use crate::games::ladders::model::{PieceModel, StateStatus};
