@@ -44,7 +44,8 @@ pub fn pairings_of_flags(flags: &[String], study: &Study) -> Result<Vec<CellId>>
     let seats = study.seats();
     let with_seats_swapped = |cell: &CellSpec| {
         let mut swapped = cell.clone();
-        swapped.values.swap(seats[0], seats[1]);
+        swapped.values.set(seats[0], cell.values[seats[1]].clone());
+        swapped.values.set(seats[1], cell.values[seats[0]].clone());
         swapped
     };
     let mut both_ways = study.clone();

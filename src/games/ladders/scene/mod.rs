@@ -22,6 +22,7 @@ use super::state::RaceState;
 use crate::model::scene::{Change, Look, Overlay, PALETTE, PieceId, Replay, Shape, Spot, on_paper};
 pub(super) use art::die;
 use layout::BoardLayout;
+use spot_index::SpotIndex;
 
 /// The size of the largest board that is replayed. A larger one would be illegible, and would not
 /// fit in a replay's share of the page.
@@ -131,7 +132,8 @@ impl LiveBoard {
     /// A thick line along the road between two spaces.
     pub fn road(&self, graph: &SpaceGraph, from: u32, to: u32) -> Shape {
         let number = graph.roads().position(|road| road == (from, to));
-        let points = roads::road(&self.layout, from, to, number.unwrap_or_default());
+        let spots = SpotIndex::new(&self.layout.spots);
+        let points = roads::road(&self.layout, &spots, from, to, number.unwrap_or_default());
         Shape::line(points).stroke(PATH_COLOUR, ROAD_MARK_WIDTH)
     }
 }

@@ -51,8 +51,8 @@ fn the_agent_beats_the_published_records() {
 /// Places an apple, usually right in front of the head, which keeps the tail still, and otherwise
 /// on any empty square.
 fn adversarial_apple(snake: &Snake, lattice: &Lattice, stream: &mut Stream) -> GridSquare {
-    let exits = lattice[lattice.site(snake.head())]
-        .exits
+    let exits = lattice
+        .exits(lattice.site(snake.head()))
         .map(|site| lattice[site].square);
     let mut squares: Vec<GridSquare> = exits
         .into_iter()
@@ -84,7 +84,7 @@ fn random_route(position: &LatticeSnake, apple: Site, stream: &mut Stream) -> Op
     let mut route = PartialRoute::new(&position.lattice, 0);
     route.copy_from(&position.empty_route);
     for time in 1..=40 {
-        let mut exits = position.lattice[route.end(position).site].exits;
+        let mut exits = position.lattice.exits(route.end(position).site);
         stream.shuffle(&mut exits);
         let site = exits
             .into_iter()
@@ -189,7 +189,7 @@ fn touching_a_face_again_seals_the_pocket_that_a_flood_fill_finds() {
             position.observe(&snake);
             let lattice = &position.lattice;
             let start = &position.empty_route;
-            let exits = lattice[position.head().site].exits;
+            let exits = lattice.exits(position.head().site);
             let open: Vec<usize> = [STAY, CROSS]
                 .into_iter()
                 .filter(|&exit| start.opens_at(exits[exit]) == 0)
