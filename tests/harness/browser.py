@@ -163,7 +163,9 @@ def take_away(page, folder):
             assert all(abs(a - b) <= 3 for a, b in zip(*sizes)), sizes
         elif name.endswith(".svg"):
             own = (folder / "charts" / name).read_bytes()
-            texts = [list(ElementTree.fromstring(svg).itertext()) for svg in (saved, own)]
+            texts = [
+                list(ElementTree.fromstring(svg).itertext()) for svg in (saved, own)
+            ]
             assert "".join(texts[0]).split() == "".join(texts[1]).split()
         else:
             assert saved == (folder / "charts" / name).read_bytes()
