@@ -97,7 +97,9 @@ class Run:
         `where` keeps the cells with these values, as in `{"size": [8, 12]}`. The `options` are the
         flags of `ludometer plot`, such as `x="size"`, `form="histogram"` and `claim=True`.
         """
-        options["metric"] = metric or ([] if options.get("claim") else self._leading_metric)
+        options["metric"] = metric or (
+            [] if options.get("claim") else self._leading_metric
+        )
         options["where"] = [condition(*item) for item in (where or {}).items()]
 
         def draw(path: str, force: bool) -> None:

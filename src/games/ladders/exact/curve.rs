@@ -4,74 +4,23 @@
 //! After a while the probabilities keep their proportions, and shrink by the same factor each turn.
 //! From there on the distribution is a geometric tail, so even a very long game needs few steps.
 
-use super::distribution::SoloDistribution;
+pub use super::distribution::{LengthUnit, TurnProbabilities};
+use super::distribution::{MAX_WORK, NEGLIGIBLE, SoloDistribution};
 use super::means::SoloMeans;
 use super::shortest::fewest_turns;
 use crate::games::ladders::board::StateId;
 use crate::games::ladders::model::{PieceModel, StateStatus};
 
-/// The work budget, in moves followed. It takes a few seconds.
-pub(super) const MAX_WORK: u64 = 3_000_000_000;
 /// The size of the largest model for which a curve is computed.
 const MAX_STATES: StateId = 250_000;
 /// The maximum number of turns that are followed before the tail.
 const MAX_TURNS: usize = 1_000_000;
-/// A share too small to change a sum in double precision.
-pub(super) const NEGLIGIBLE: f64 = 1e-17;
 /// How often to test for a geometric tail. Each test copies the whole distribution.
 const TURNS_BETWEEN_CHECKS: usize = 16;
 /// Keeps rounding from moving a quantile by a turn when the cumulative probability equals it.
 const QUANTILE_TOLERANCE: f64 = 1e-14;
 /// Keeps an interpolated quantile inside its turn, so that rounding it up gives that turn.
 const MAX_TURN_FRACTION: f64 = 0.999;
-
-/// The unit in which a curve measures game length.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LengthUnit {
-    Turns,
-    /// Each roll counts as a turn.
-    Rolls,
-}
-
-/// The probabilities of what happens to the piece in one turn.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TurnProbabilities {
-    /// The probability of winning in this turn.
-    pub won: f64,
-    /// The probability of becoming trapped in this turn.
-    pub trapped: f64,
-    /// The probability of having neither won nor become trapped by the end of this turn.
-    pub live: f64,
-    /// The expected number of rolls in this turn. Only a live piece rolls.
-    pub rolls: f64,
-}
-
-impl TurnProbabilities {
-    /// The share of live pieces that this turn ends.
-    pub fn hazard(self) -> f64 {
-        let ended = self.won + self.trapped;
-        if self.live == 0.0 {
-            1.0
-        } else {
-            ended / (ended + self.live)
-        }
-    }
-
-    pub(super) fn scaled(self, factor: f64) -> Self {
-        let Self {
-            won,
-            trapped,
-            live,
-            rolls,
-        } = self;
-        Self {
-            won: won * factor,
-            trapped: trapped * factor,
-            live: live * factor,
-            rolls: rolls * factor,
-        }
-    }
-}
 
 /// The distribution of a lone piece's game length: explicit turns, and then a geometric tail.
 pub struct FinishCurve {

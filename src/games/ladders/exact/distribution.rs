@@ -2,16 +2,67 @@
 
 use std::ops::Range;
 
-use super::curve::{LengthUnit, MAX_WORK, NEGLIGIBLE, TurnProbabilities};
 use crate::games::ladders::board::StateId;
 use crate::games::ladders::model::{PieceModel, StateStatus};
 
+/// The work budget, in moves followed. It takes a few seconds.
+pub const MAX_WORK: u64 = 3_000_000_000;
+/// A share too small to change a sum in double precision.
+pub const NEGLIGIBLE: f64 = 1e-17;
 /// Probabilities below this are dropped, because arithmetic on subnormal numbers is slow.
 const VANISHING: f64 = 1e-290;
 /// The tail is taken to be geometric once the relative change in shape per turn is below this.
 const CONVERGENCE_TOLERANCE: f64 = 1e-13;
 /// The fixed cost of a sweep, in moves followed.
 const WORK_PER_SWEEP: u64 = 50;
+
+/// The unit in which a curve measures game length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LengthUnit {
+    Turns,
+    /// Each roll counts as a turn.
+    Rolls,
+}
+
+/// The probabilities of what happens to the piece in one turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TurnProbabilities {
+    /// The probability of winning in this turn.
+    pub won: f64,
+    /// The probability of becoming trapped in this turn.
+    pub trapped: f64,
+    /// The probability of having neither won nor become trapped by the end of this turn.
+    pub live: f64,
+    /// The expected number of rolls in this turn. Only a live piece rolls.
+    pub rolls: f64,
+}
+
+impl TurnProbabilities {
+    /// The share of live pieces that this turn ends.
+    pub fn hazard(self) -> f64 {
+        let ended = self.won + self.trapped;
+        if self.live == 0.0 {
+            1.0
+        } else {
+            ended / (ended + self.live)
+        }
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        let Self {
+            won,
+            trapped,
+            live,
+            rolls,
+        } = self;
+        Self {
+            won: won * factor,
+            trapped: trapped * factor,
+            live: live * factor,
+            rolls: rolls * factor,
+        }
+    }
+}
 
 /// The probability distribution of a lone piece over its states.
 pub struct SoloDistribution<'a> {
