@@ -116,7 +116,8 @@ fn definition(registry: &Registry) -> clap::Command {
 
 /// Parses the arguments and runs the command that they name.
 fn dispatch(registry: &Registry) -> Result<Exit> {
-    let matches = definition(registry).get_matches();
+    // On Windows the shell leaves patterns such as `submissions/*.py` for the program to expand.
+    let matches = definition(registry).get_matches_from(wild::args_os());
     if matches.get_flag(EVENTS_FLAG) {
         events::enable();
     }

@@ -26,7 +26,7 @@ pub fn run(mut args: GrowthArgs, definition: clap::Command, registry: &Registry)
         };
         let matches = definition
             .mut_subcommand("growth", without_command)
-            .get_matches();
+            .get_matches_from(wild::args_os());
         args = GrowthArgs::from_arg_matches(
             matches
                 .subcommand_matches("growth")
