@@ -1,5 +1,7 @@
 //! `growth` on Java and JavaScript functions. Valgrind takes seconds to start each, so these are few.
 
+use std::process::Command;
+
 use crate::common::{Lab, Ran};
 use crate::growth_functions::{growth, outcome};
 
@@ -86,6 +88,41 @@ fn without_valgrind_a_call_is_timed() {
         [&json["args"], &json["time"]["metric"]],
         ["text(n)", "time"]
     );
+}
+
+#[test]
+fn a_java_method_can_use_the_jars_on_the_class_path() {
+    let lab = Lab::new();
+    lab.write(
+        "course/Sums.java",
+        "package course; public class Sums { public static int of(int[] a) { return a.length; } }",
+    );
+    let build =
+        "javac course/Sums.java && mkdir lib && jar cf lib/course.jar course && rm -r course";
+    Ran::of(
+        Command::new("sh")
+            .args(["-c", build])
+            .current_dir(lab.path("")),
+    )
+    .exits(0);
+    lab.write(
+        "Mine.java",
+        "class Mine { int f(int[] a) { return course.Sums.of(a); } }",
+    );
+    let args = [
+        "growth",
+        "Mine.java:f",
+        "--case",
+        "random",
+        "--to",
+        "64",
+        "--budget",
+        "14",
+    ];
+    lab.ludometer(&args)
+        .exits(1)
+        .warns("package course does not exist");
+    Ran::of(lab.command(&args).env("CLASSPATH", ".:lib/*")).exits(0);
 }
 
 #[test]

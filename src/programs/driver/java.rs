@@ -72,6 +72,7 @@ fn pattern(text: &str) -> Regex {
 /// A folder that holds the compiled classes of the user and of the driver.
 pub struct JavaClasses {
     classes: PathBuf,
+    class_path: String,
     /// The folder that the user's paths start from.
     folder: PathBuf,
 }
@@ -81,6 +82,21 @@ struct SourceFile {
     text: String,
     /// The folders of the file's package, such as `com/example`.
     package: PathBuf,
+}
+
+/// The folder `classes`, followed by the JAR files on the user's `CLASSPATH`. Its folders are left
+/// out, because class files that lie beside the sources may be stale.
+fn class_path(classes: &Path) -> Result<String> {
+    let mut entries = vec![classes.to_owned()];
+    for entry in env::split_paths(&env::var_os("CLASSPATH").unwrap_or_default()) {
+        let is_jar = entry
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("jar"));
+        if is_jar || entry.ends_with("*") {
+            entries.push(entry);
+        }
+    }
+    Ok(env::join_paths(entries)?.display().to_string())
 }
 
 impl JavaClasses {
@@ -121,8 +137,8 @@ impl JavaClasses {
             "-sourcepath".to_owned(),
         ]);
         words.push(env::join_paths(search_path)?.display().to_string());
-        // Class files that lie beside the sources may be stale.
-        words.extend(["-cp".to_owned(), classes.display().to_string()]);
+        let class_path = class_path(&classes)?;
+        words.extend(["-cp".to_owned(), class_path.clone()]);
         let log = root.join("javac.log");
         words.extend(["-Xstdout".to_owned(), log.display().to_string()]);
         words.extend(sources.iter().map(|source| source.display().to_string()));
@@ -135,6 +151,7 @@ impl JavaClasses {
         match child::run_to_end("javac", &command) {
             Ok(_) => Ok(Self {
                 classes,
+                class_path,
                 folder: folder.to_owned(),
             }),
             Err(error) if error.cause == Cause::Timeout || !log.exists() => Err(error),
@@ -159,7 +176,7 @@ impl JavaClasses {
         words.extend(JAVA_OPTIONS.map(str::to_owned));
         words.extend([
             "-cp".to_owned(),
-            classes.clone(),
+            self.class_path.clone(),
             "ludometer.driver.Driver".to_owned(),
             classes,
         ]);

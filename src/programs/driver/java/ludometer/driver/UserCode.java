@@ -7,6 +7,9 @@ import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,13 +18,32 @@ import java.util.Map;
 
 /** One copy of the user's classes, with static fields of its own. */
 final class UserCode extends ClassLoader {
+    /** The JDK, and the JAR files that follow the user's classes on the class path. */
+    private static final ClassLoader LIBRARIES = libraries();
+
     private final File folder;
     private final List<Class<?>> loaded = new ArrayList<>();
     private final Map<Object, Method> methods = new HashMap<>();
 
     UserCode(File folder) {
-        super(getPlatformClassLoader());
+        super(LIBRARIES);
         this.folder = folder;
+    }
+
+    private static ClassLoader libraries() {
+        String[] entries = System.getProperty("java.class.path").split(File.pathSeparator);
+        if (entries.length == 1) {
+            return getPlatformClassLoader();
+        }
+        URL[] jars = new URL[entries.length - 1];
+        for (int index = 0; index < jars.length; index++) {
+            try {
+                jars[index] = new File(entries[index + 1]).toURI().toURL();
+            } catch (MalformedURLException error) {
+                throw new IllegalStateException(error);
+            }
+        }
+        return new URLClassLoader(jars, getPlatformClassLoader());
     }
 
     @Override
