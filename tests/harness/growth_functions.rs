@@ -517,6 +517,10 @@ fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
         lab.path("results/growth-4-functions/charts/growth-steps.svg")
             .exists()
     );
+    let failures = lab.read("results/growth-4-functions/failures.csv");
+    for file in ["c_syntax.py", "d_endless.py", "e_exits.py"] {
+        assert!(failures.contains(file), "{failures}");
+    }
     let page = lab.read("results/growth-4-functions/report.html");
     let summary = element_text(&page, "summary").unwrap();
     assert_line_with(&summary, "function … verdict on time O(n log n)");

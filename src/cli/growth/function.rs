@@ -78,8 +78,15 @@ pub fn run(args: &GrowthArgs, registry: &Registry) -> Result<Exit> {
             Exit::Failed
         });
     }
+    let mut unmeasured = Vec::new();
+    for (target, search) in targets.iter().zip(&searches) {
+        if let Err(error) = search {
+            unmeasured.push((target, error));
+        }
+    }
     let config = search::save(
         &measured,
+        &unmeasured,
         &notes(&targets, &searches),
         &request,
         &args.out,

@@ -9,6 +9,7 @@ use super::request::FunctionRequest;
 use super::sweep::Sweep;
 use crate::pipeline::registry::Registry;
 use crate::pipeline::run::store_probes;
+use crate::programs::functions::Target;
 use crate::programs::functions::kind::NAME;
 use crate::programs::growth_folder::{GrowthFolder, config_line};
 use crate::support::error::{Cause, Error, Result};
@@ -22,9 +23,10 @@ struct SizeTable<'a> {
 }
 
 /// Makes a new run folder in `out`, and returns the path of the config in it. `notes` are sentences
-/// for the report.
+/// for the report. Each of the `unmeasured` functions is stored as one failed trial.
 pub fn save(
     functions: &[&MeasuredFunction],
+    unmeasured: &[(&Target, &Error)],
     notes: &[String],
     request: &FunctionRequest,
     out: &Path,
@@ -54,7 +56,15 @@ pub fn save(
         text += &config_line("notes", notes.to_vec());
     }
     text.extend(tables.iter().map(|table| table.text(request)));
-    text += &claim_tables(functions, request);
+    // A config cannot name a file that does not exist.
+    let mut unmeasured = unmeasured.to_vec();
+    unmeasured.retain(|(target, _)| request.folder.join(&target.file).is_file());
+    for (target, _) in &unmeasured {
+        text += "\n[[params]]\n";
+        text += &config_line("function", target.to_string());
+        text += &config_line("trials", 1);
+    }
+    text += &claim_tables(functions, !unmeasured.is_empty(), request);
     let GrowthFolder {
         folder,
         config_path,
@@ -66,7 +76,12 @@ pub fn save(
     let points = tables
         .iter()
         .flat_map(|table| table.points.iter().map(|&sizes| (table.sweep, sizes)));
-    for (cell, (sweep, sizes)) in plan.study.cells.keys().zip_eq(points) {
+    let cells: Vec<_> = plan.study.cells.keys().collect();
+    let (measured_cells, other_cells) = cells.split_at(cells.len() - unmeasured.len());
+    for (&cell, &(_, error)) in other_cells.iter().zip(&unmeasured) {
+        failures.push((cell, error));
+    }
+    for (&cell, (sweep, sizes)) in measured_cells.iter().zip_eq(points) {
         match sweep.points.get(sizes) {
             Some(trials) => {
                 probes.extend(trials[..sweep.trials()].iter().map(|probe| (cell, probe)))
@@ -146,7 +161,11 @@ fn advice(functions: &[&&MeasuredFunction], request: &FunctionRequest) -> &'stat
 }
 
 /// The `[[claims]]` tables. Functions with the same metrics and sizes share them.
-fn claim_tables(functions: &[&MeasuredFunction], request: &FunctionRequest) -> String {
+fn claim_tables(
+    functions: &[&MeasuredFunction],
+    has_unmeasured: bool,
+    request: &FunctionRequest,
+) -> String {
     let key = |function: &&&MeasuredFunction| {
         (
             function.metrics().time.name,
@@ -172,7 +191,7 @@ fn claim_tables(functions: &[&MeasuredFunction], request: &FunctionRequest) -> S
             if !first.has_fixed_case {
                 text += &config_line("worst_of", "case");
             }
-            if groups.len() > 1 {
+            if groups.len() > 1 || has_unmeasured {
                 text += &config_line(
                     "where.function",
                     group
