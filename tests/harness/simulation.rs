@@ -81,7 +81,7 @@ fn the_example_agrees_with_the_exact_answer_to_the_gamblers_ruin() {
     );
     assert!(lab.table("measurements.csv").is_empty());
 
-    let page = fs::read_to_string(in_repo("docs/simulations.md")).unwrap();
+    let page = fs::read_to_string(in_repo("docs/guides/simulations.md")).unwrap();
     assert!(page.contains(lab.read("ruin.py").split_once("\n\n").unwrap().1));
 }
 

@@ -67,7 +67,7 @@ def test_tuning_finds_a_player_that_is_better_on_a_fresh_seed(repo, python):
 
 
 def test_the_samples_in_the_manual_run(repo, write, python):
-    page = (repo / "docs/python.md").read_text(encoding="utf-8")
+    page = (repo / "docs/guides/python.md").read_text(encoding="utf-8")
     samples = re.findall(r"```py\n(.*?)```", page, re.DOTALL)
     assert samples
     pytest.importorskip("pandas")

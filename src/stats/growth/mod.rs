@@ -1,6 +1,6 @@
 //! Growth analysis: which curves some measurements could follow, and whether a claim holds.
 //!
-//! [`Finding::of`] runs these steps, which `docs/claims.md` describes with their accuracy:
+//! [`Finding::of`] runs these steps, which `docs/methods/claims.md` describes with their accuracy:
 //!
 //! 1. `lines` reduces the measurements to series in one size.
 //! 2. `shape` sets aside warm-up, and series that show no curve.
