@@ -2,7 +2,8 @@
 //!
 //! The range has three parts: the spread of the plausible curves, the scatter of the measurements
 //! about the best curve, and a drift that grows with the distance from the measured sizes. The
-//! constants were chosen on real series; `docs/methods/claims.md` says how often the range holds on others.
+//! constants were chosen on real series; `docs/methods/claims.md` says how often the range holds on
+//! others.
 
 use libm::{exp, hypot, log};
 use serde::Serialize;
