@@ -83,7 +83,9 @@ def find_binary() -> str:
     for folder in [*folders, sysconfig.get_path("scripts")]:
         if os.path.isfile(path := os.path.join(folder, name)):
             return path
-    raise Error(f"{name} is not beside the package in {packages}; install it again")
+    raise Error(
+        f"cannot find the program {name} for the package in {packages}; install it again"
+    )
 
 
 def flags(options: Mapping[str, object]) -> list[str]:

@@ -101,7 +101,7 @@ def fit(
     for name, column in columns.items():
         if len(column) != len(measured):
             raise InputError(
-                f"there are {len(column)} sizes of {name}, and {len(measured)} values"
+                f"there are {len(column)} sizes of {name}, but {len(measured)} values"
             )
     table = io.StringIO()
     writer = csv.writer(table)

@@ -76,7 +76,7 @@ def growth(
         raise InputError("the list of functions is empty")
     if args is not None and not isinstance(args, str):
         raise InputError(
-            'args is text such as "ints(n), -1"; a function that builds the arguments is a setup'
+            'args must be a string such as "ints(n), -1"; pass a function that builds the arguments as setup='
         )
     if isinstance(setup, str) and ":" not in setup:
         setup = getattr(function, "__globals__", {}).get(setup, setup)
@@ -143,7 +143,7 @@ def assert_growth(
     for verdict, heading, error_type in outcomes:
         for resource, claim, found in claims:
             if found.verdict == verdict:
-                measured = f"; it measures as {found.best}" if found.best else ""
+                measured = f"; measured {found.best}" if found.best else ""
                 failure = error_type(
                     f"{heading}: {resource} {claim}{measured}\n\n{result}"
                 )

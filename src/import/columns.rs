@@ -127,8 +127,8 @@ impl ImportSource {
         match sizes[..] {
             [size] => Ok(vec![size.clone()]),
             [] => Err(Error::new(
-                "no parameter of its benchmarks takes several numbers, so there are no sizes; \
-                 if each size has a file of its own, join them",
+                "no benchmark parameter has several numeric values, so there are no sizes; if each \
+                 size is in a separate file, join the files",
             )),
             _ => Err(Error::new(format!(
                 "{} could each be a size; choose with --x, or repeat it for a claim about several",

@@ -33,7 +33,7 @@ pub fn warn_if_mixed(
     if let Some(column) = splitting_column {
         let name = table.name(column);
         warning!(
-            "the column {name:?} splits the repeats of each size into cheaper and costlier ones; \
+            "the column {name:?} splits the repeats of each size into low and high values; \
              if they measure different things, add --by {name:?}"
         );
         return true;
@@ -44,8 +44,8 @@ pub fn warn_if_mixed(
             .is_some_and(|repeats| is_widely_spread(repeats));
     if is_mixed {
         warning!(
-            "the rows of the largest size differ over {MAX_QUARTILE_RATIO}×; \
-             if they measure different things, tell them apart with --by"
+            "the rows of the largest size differ by more than {MAX_QUARTILE_RATIO}×; if they \
+             measure different things, separate them with --by"
         );
     }
     is_mixed

@@ -88,6 +88,8 @@ fn managed_runtime(results: &Results, metric: &Metric) -> Option<Caveat> {
         return None;
     }
     let runtime = results.study.extension.as_ref()?.settings[RUNTIME_SETTING].as_str()?;
-    let message = format!("that may be the work of {runtime}'s compiler or collector.");
+    let message = format!(
+        "that result may come from {runtime}'s JIT compiler or garbage collector, and not from the program."
+    );
     Some(Caveat::new(MANAGED_RUNTIME, message).on_metric(&metric.name))
 }

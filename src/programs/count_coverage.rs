@@ -73,25 +73,25 @@ impl MissedCost {
     pub fn explanation(self, metric: &str) -> String {
         let text = match (self, metric) {
             (Self::Work, _) => {
-                "the count has missed work, such as the kernel's or a killed process's. \
-                 Judge `cpu` or `time`."
+                "the count has missed work, such as work in the kernel or in a process that was \
+                 killed. Use the metric `cpu` or `time` instead."
             }
             (Self::SmallMemory, _) => &format!(
-                "the peak of start-up hides some tens of kilobytes, so these sizes are too small \
-                 to tell. {ADD_LARGE_SIZES}"
+                "the memory used at start-up hides growth of some tens of kilobytes, so these \
+                 sizes are too small to tell. {ADD_LARGE_SIZES}"
             ),
             (Self::Memory, "rss") => &format!(
                 "resident memory cannot show growth of less than a few megabytes, so these \
                  sizes are too small to tell. {ADD_HUGE_SIZES}"
             ),
             (Self::Memory, "stack") => {
-                "Valgrind cannot see the stack of Go, of coroutines or of a killed process. \
-                 Judge `rss`."
+                "Valgrind cannot see the stack of a Go program, of coroutines or of a killed \
+                 process. Use the metric `rss` instead."
             }
             (Self::Memory, _) => {
-                "the count saw little or none of the program's memory. It cannot see a stack, \
-                 static arrays, mapped pages, a killed process, or the heap of a static or Go \
-                 program. Judge `rss` or `stack`."
+                "Valgrind saw little or none of the program's memory. The metric `heap` leaves out \
+                 the stack, static arrays, mapped pages, killed processes, and the heap of a \
+                 statically linked or Go program. Use the metric `rss` or `stack` instead."
             }
         };
         text.to_owned()

@@ -61,12 +61,12 @@ impl Extension for ProgramExtension {
             ],
             [
                 "inputs",
-                "Files or folders that results depend on, beside those in the command",
+                "Files or folders that the results depend on, apart from those that the command names",
             ],
-            ["timeout = 60", "Seconds for one trial"],
+            ["timeout = 60", "The time limit for one trial, in seconds"],
             [
                 "parallel = false",
-                "Run trials side by side, where only counts matter",
+                "Run trials in parallel, which makes their timings unreliable",
             ],
         ]
     }

@@ -62,7 +62,7 @@ fn frozen_table(working_folder: &Path, run_folder: &Path) -> String {
     let folder = relative_path(working_folder, run_folder)
         .unwrap_or_else(|| working_folder.display().to_string());
     format!(
-        "\n# Where the paths start.\n[frozen]\n{}",
+        "\n# The folder that relative paths start from.\n[frozen]\n{}",
         config_line("folder", folder)
     )
 }

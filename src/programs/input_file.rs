@@ -42,6 +42,6 @@ impl InputFile {
 fn append(file: &mut File, bytes: &[u8], bytes_left: &mut u64) -> io::Result<()> {
     *bytes_left = bytes_left
         .checked_sub(bytes.len() as u64)
-        .ok_or_else(|| io::Error::other("the file would pass the size limit of `ulimit -f`"))?;
+        .ok_or_else(|| io::Error::other("the file would exceed the size limit of `ulimit -f`"))?;
     file.write_all(bytes)
 }

@@ -145,7 +145,7 @@ pub fn start_up(results: &Results) -> Option<Caveat> {
     )?;
     let time = Metric::time();
     let message = format!(
-        "Process start-up, about {}, seems to swamp the timing. {USE_LARGER_SIZES}, or have the program print its own {{\"time\": seconds}}.",
+        "Process start-up, about {}, seems to dominate the timing. {USE_LARGER_SIZES}, or have the program print its own {{\"time\": seconds}}.",
         wording::amount(&time, seconds)
     );
     Some(Caveat::new(START_UP, message).on_metric(&time.name))

@@ -144,7 +144,7 @@ def test_a_refuted_claim_shows_the_class_the_table_and_the_line(sorts):
     with pytest.raises(ludometer.Refuted) as failure:
         ludometer.assert_growth(sorts.quick_sort, time="O(n log n)")
     message = str(failure.value)
-    assert message.startswith("refuted: time O(n log n); it measures as n^2")
+    assert message.startswith("refuted: time O(n log n); measured n^2")
     assert "reversed" in message
     assert "for x in rest if x" in message
     assert isinstance(failure.value, AssertionError)

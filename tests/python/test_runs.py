@@ -224,5 +224,5 @@ def test_fit_judges_a_claim():
     assert ludometer.fit(sizes, values, claim="O(n log n)").verdict == "refuted"
     assert "supported" in str(result)
     assert "<svg" in result.plot().svg
-    with pytest.raises(ludometer.InputError, match="10 sizes of n, and 9 values"):
+    with pytest.raises(ludometer.InputError, match="10 sizes of n, but 9 values"):
         ludometer.fit(sizes, values[1:])

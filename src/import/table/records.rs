@@ -116,8 +116,8 @@ pub(super) fn check_record(
             )
         }
         Separator::Gaps | Separator::Spaces if record.width() != width => format!(
-            "the row has {} between spaces, against {reference} {width}; \
-             fill it in, delete it, or put commas between the columns",
+            "the row has {} separated by spaces, instead of {reference} {width}; correct it, \
+             delete it, or put commas between the columns",
             counted(record.width() as u64, "field")
         ),
         _ => return Ok(()),

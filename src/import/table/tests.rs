@@ -176,7 +176,7 @@ fn damage_is_named_with_its_line() {
         ),
         (
             "n walltime note\n1 2 a\n2 b\n",
-            "line 3: the row has 2 fields between spaces",
+            "line 3: the row has 2 fields separated by spaces",
         ),
         (
             "n,wall time\n1,2 m\n",

@@ -134,7 +134,7 @@ fn value_for<'a>(pairs: &'a [(String, String)], key: &str) -> &'a str {
 pub fn seconds_field(time: f64, unit: &str) -> Result<String> {
     match unit::lookup(unit) {
         Some((Measure::Seconds, size)) => Ok(format!("{:e} s", time * size)),
-        _ => Err(Error::new(format!("{unit:?} is no unit of time"))),
+        _ => Err(Error::new(format!("{unit:?} is not a unit of time"))),
     }
 }
 

@@ -58,7 +58,7 @@ pub fn read(text: &str) -> Result<Export> {
     };
     let failed = runs.extract_if(.., |run| run.error_occurred || run.skipped);
     let failed: Vec<String> = failed.map(|run| run.name).collect();
-    warn_left_out(&failed, "had an error or a skip");
+    warn_left_out(&failed, "failed or skipped");
     let name_parser = NameParser::for_file(text);
     let names = runs.iter().map(GoogleRun::split_name);
     let repeated: BTreeSet<&str> = names

@@ -44,27 +44,27 @@ pub fn for_claim(results: &Results, conclusion: Conclusion) -> Option<Caveat> {
     } else if *metric == metrics::allocated()
         && (verdict == Verdict::Refuted || claim.has_lower_bound())
     {
-        "this counts all the memory that the call allocates, and it may hold less at any one time. So only an O can be supported, and nothing refuted.".to_owned()
+        "the measurement includes all the memory that the call allocates, even garbage, so it is only an upper bound. It can support an O claim, but cannot refute any claim.".to_owned()
     } else if *metric == metrics::memory()
         && finding.exceeds_claim()
         && has_big_integers(results, cells)
     {
-        "its integers outgrow a machine word, and claims seldom count the memory of their digits."
+        "the function's integers grow larger than a machine word, and claims about space usually ignore the memory of their digits."
             .to_owned()
     } else if finding.exceeds_claim() && is_erratic(finding) {
-        "the cost jumps up and down from one size to the next, and its peaks may keep to the claim."
+        "the cost jumps up and down from one size to the next, and its peaks may still satisfy the claim."
             .to_owned()
     } else if finding.exceeds_claim()
         && takes_only_its_size(results, cells[0])
         && has_slight_rise(finding)
     {
-        "the cost does not even double, as may happen in a loop over the bits of a machine word."
+        "the cost does not even double over all the sizes. The rise may come from a bounded loop, such as one over the bits of an integer."
             .to_owned()
     } else if is_too_low
         && evidence.spec.worst_of.is_some()
         && !takes_only_its_size(results, cells[0])
     {
-        "a worse input than those tried may exist. A claim about one input, as with --case, could be refuted.".to_owned()
+        "a worse input than those tried may exist. To judge the claim on one shape of input only, use --case.".to_owned()
     } else {
         return None;
     };
@@ -158,7 +158,7 @@ pub fn hidden_work(
         {
             let line = suspect_line(results, largest);
             return Some(format!(
-                "the time for each step keeps rising, so {line} may do work that the steps leave out."
+                "the time for each step keeps rising, so {line} may do work that is not counted as steps."
             ));
         }
     }

@@ -35,7 +35,7 @@ impl Extension for FunctionExtension {
 
     fn key_descriptions(&self) -> &'static [[&'static str; 2]] {
         &[
-            ["timeout = 60", "Seconds for one trial"],
+            ["timeout = 60", "The time limit for one trial, in seconds"],
             [
                 "notes",
                 "Sentences for the report, such as why an input is left out",

@@ -65,7 +65,7 @@ impl Inference<'_> {
         }
         let sizes = self.assign_sizes(&roles)?;
         if sizes.iter().all(Vec::is_empty) {
-            return Err(self.ask_for_args("no parameter can grow"));
+            return Err(self.ask_for_args("the function has no parameter whose size can be varied"));
         }
         Ok((0..roles.len())
             .map(|index| self.choices_for(index, &roles, &sizes))
@@ -270,15 +270,15 @@ impl Inference<'_> {
         }
         let type_text = type_text.replace("ludometer_driver.fresh_modules.", "");
         Error::new(format!(
-            "no generator makes the type {type_text}, which `{name}` has. {SETUP_ADVICE}. \
-             Lists, text and numbers need only {}",
+            "cannot generate a value of the type {type_text} for the parameter `{name}`. \
+             {SETUP_ADVICE}. For lists, text and numbers, give the arguments, as in {}",
             self.example()
         ))
     }
 
     fn ask_for_args(&self, reason: &str) -> Error {
         Error::new(format!(
-            "{reason}. Give the arguments, as in {}, where a number could be n, and a matrix grid(n). {SETUP_ADVICE}",
+            "{reason}. Give the arguments, as in {}. Write n for a number, and grid(n) for a matrix. {SETUP_ADVICE}",
             self.example()
         ))
     }

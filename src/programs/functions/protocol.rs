@@ -83,10 +83,9 @@ pub fn ask(
         }
         // A runtime that has run out of memory is not used again.
         Some(Failure::Memory) => return Err(Error::failure("the call ran out of memory")),
-        Some(Failure::Work) => Error::because(
-            Cause::Timeout,
-            "the call did not end within its limit of work",
-        ),
+        Some(Failure::Work) => {
+            Error::because(Cause::Timeout, "the call did not end within the work limit")
+        }
         Some(Failure::Depth) => {
             Error::failure(format!("the call recursed too deeply:\n{traceback}"))
         }

@@ -40,7 +40,7 @@ pub fn contribution(functions: &[FunctionFindings]) -> Contribution {
         .iter()
         .any(|function| function.time.metric == metrics::steps())
     {
-        let definition = "A *step* is a statement or a turn of a loop, or an item that a built-in operation goes through.";
+        let definition = "A *step* is one statement, one loop iteration, or one item that a built-in operation processes.";
         contribution.definitions.push(definition.to_owned());
     }
     match functions {
@@ -178,7 +178,7 @@ impl FunctionFindings {
         }
         let mut remarks: Vec<String> = self.prediction().into_iter().collect();
         if self.has_big_integers {
-            remarks.push("Its integers outgrow a machine word. Arithmetic on them counts as one step, as in a textbook, so the real time grows faster.".to_owned());
+            remarks.push("The function's integers grow larger than a machine word. Arithmetic on them counts as one step, as in a textbook, so the real time grows faster.".to_owned());
         }
         remarks
     }
@@ -349,7 +349,7 @@ fn comparison(functions: &[FunctionFindings]) -> String {
         };
         parts.push(format!("{} for {names}", class(same_class[0])));
     }
-    format!("The time at worst is {}.", listed(&parts))
+    format!("The worst-case time is {}.", listed(&parts))
 }
 
 /// Charts of time and of space: each case of a lone function, or the worst case of several.

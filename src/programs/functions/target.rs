@@ -77,7 +77,7 @@ impl Target {
         };
         if setup.language != self.language {
             return Err(Error::new(format!(
-                "the set-up {text} is not in the language of {self}"
+                "the setup function {text} must be in the same language as {self}"
             )));
         }
         Ok(setup)

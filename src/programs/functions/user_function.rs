@@ -280,7 +280,7 @@ fn loading_error(error: &Error, target: &Target) -> Error {
             || message.contains("EOFError")
             || message.contains("SystemExit"))
     {
-        message += "\nCode that is not a definition belongs under `if __name__ == \"__main__\":`.";
+        message += "\nPut top-level code, other than imports and definitions, under `if __name__ == \"__main__\":`.";
     }
     Error::failure(message)
 }
@@ -347,7 +347,7 @@ fn find(
             Ok((*with_arity.unwrap_or(&found[0])).clone())
         }
         [first, ..] => Err(Error::new(format!(
-            "it could mean any of {}; name one, as in {file}:{first}",
+            "several functions match: {}; name one, as in {file}:{first}",
             names.join(", ")
         ))),
     }

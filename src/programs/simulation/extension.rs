@@ -28,9 +28,9 @@ impl Extension for SimulationExtension {
             ],
             [
                 "inputs",
-                "Files or folders that results depend on, beside the code",
+                "Files or folders that the results depend on, apart from the code",
             ],
-            ["timeout = 60", "Seconds for one trial"],
+            ["timeout = 60", "The time limit for one trial, in seconds"],
             [
                 "measure",
                 "\"time\" adds the metric `time`, and runs the trials one at a time",

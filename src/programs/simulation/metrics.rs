@@ -128,7 +128,7 @@ fn number(name: &str, value: &Value, reply: &[u8]) -> Result<Option<f64>> {
     match value.as_f64().or(value.as_bool().map(f64::from)) {
         Some(number) if number.abs() <= MAX_VALUE => Ok(Some(number)),
         Some(number) => Err(Error::failure(format!(
-            "the metric `{name}` is {number:e}, and no number may pass ±{MAX_VALUE:e}"
+            "the metric `{name}` is {number:e}, which is beyond the limit of ±{MAX_VALUE:e}"
         ))),
         None if reply.trim_ascii_start().starts_with(b"{") => Err(wrong_shape(format_args!(
             "`{name}` is not a number in the reply {}",

@@ -66,7 +66,7 @@ fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resou
         } else {
             format!("Theta({best})")
         };
-        text += "# Nothing was claimed, and this fitted best.\n";
+        text += "# No claim was given, so this is the class that fitted best.\n";
         text += &claim_table(&metric.name, &claim, &advice);
     }
     text += "[[charts]]\n";

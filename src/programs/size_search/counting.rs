@@ -157,7 +157,7 @@ impl CountingSearch<'_, '_> {
         self.add(&[lowest], limit)
             .map_err(|error| match error.cause {
                 Cause::Timeout => Error::new(
-                    "Valgrind takes too long to start it; a larger --budget would allow for that",
+                    "Valgrind takes too long to start the program within the budget; raise --budget",
                 ),
                 _ => error,
             })

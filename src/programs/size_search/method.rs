@@ -53,23 +53,23 @@ fn count_or_time(search: &mut SizeSearch) -> Result<SearchOutcome> {
     }
     if let Some(runtime) = managed_runtime(&search.request.command) {
         let reason = format!(
-            "{runtime} compiles a program as it runs, which bends a count as much as a timing, so it was timed. \
-             Its memory shows its collector's policy as well as the program's needs."
+            "The program was timed, not counted, because {runtime}'s JIT compiler distorts \
+             instruction counts. Its memory use also depends on the garbage collector."
         );
         return Ok(time_instead(search, Metric::time(), reason));
     }
     let outcome = match check_valgrind().and_then(|()| counting::count(search)) {
         Ok(Some(sweep)) => counted(search, sweep),
         Ok(None) => {
-            let reason = "This goes by cpu and rss, which seldom show a log factor or a small heap. \
-                 Valgrind's count of instructions missed work that the program does, \
-                 such as work in the kernel or in a process that is killed.";
+            let reason = "These results use CPU time and resident memory (rss), which seldom show a log \
+                 factor or a small heap. Valgrind's count of instructions was not used, because it \
+                 missed work, such as work in the kernel or in a process that was killed.";
             time_instead(search, cpu_metric(), reason.to_owned())
         }
         Err(error) => {
             let reason = format!(
-                "This goes by time and rss, which seldom show a log factor or a small heap. \
-                 Instructions and heap bytes counted by Valgrind would, but {error}"
+                "These results use wall time and resident memory (rss), which seldom show a log \
+                 factor or a small heap. Counting with Valgrind is more precise, but {error}"
             );
             time_instead(search, Metric::time(), reason)
         }
@@ -103,8 +103,8 @@ fn measure_printed(search: &mut SizeSearch, name: &str) -> SearchOutcome {
             Ok(None) => {}
             Err(error) => {
                 reason = Some(format!(
-                    "Space goes by rss, which seldom shows a small heap. \
-                     Heap bytes counted by Valgrind would, but {error}"
+                    "Space was measured as resident memory (rss), which seldom shows a small heap. \
+                     Counting with Valgrind is more precise, but {error}"
                 ));
             }
         }

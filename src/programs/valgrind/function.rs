@@ -280,7 +280,7 @@ fn not_found_error(graph: &CallGraph, wanted: &str) -> Error {
         list += &format!(" and {} more", names.len() - MAX_LISTED_FUNCTIONS);
     }
     Error::failure(format!(
-        "no function called `{wanted}` ran. The program's functions that did: {list}.\n\
+        "no function called `{wanted}` ran. These functions of the program did run: {list}.\n\
          If the compiler inlined it, mark it `__attribute__((noinline))` in C or C++, or \
          `#[inline(never)]` in Rust, or build without optimisation"
     ))

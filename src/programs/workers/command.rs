@@ -196,12 +196,11 @@ impl CommandWorkers {
         }
         if !is_stuck {
             warning!(
-                "the command has not replied yet; unless it is still at work, it has forgotten to {FLUSH_ADVICE}"
+                "the command has not replied yet; if it is not still computing, make it {FLUSH_ADVICE}"
             );
             return Ok(());
         }
-        let fault =
-            format!("replies only when its input ends, so it has forgotten to {FLUSH_ADVICE}");
+        let fault = format!("replies only when its input ends; make it {FLUSH_ADVICE}");
         let error = exchange.worker.fail(Cause::Failure, &fault);
         Err(Fault::Broken(
             self.forgotten_flush.get_or_init(|| error).clone(),

@@ -115,7 +115,10 @@ fn read(written: &str, sizes: &[String]) -> Result<(Bound, Option<Formula>), Str
     const FORM: &str = "write O(f), Theta(f) or Omega(f), where f is a formula such as n log n, \
                         n^1.585, 2^n or V + E; or write \"exponential\"";
     if written.starts_with("o(") || written.starts_with("ω(") {
-        return Err("little o and ω are strict bounds, so use a capital".to_owned());
+        return Err(
+            "little o and ω are strict bounds, which cannot be tested; use a capital O or Ω"
+                .to_owned(),
+        );
     }
     if let Some(twice) = sizes
         .iter()
@@ -176,7 +179,7 @@ fn check_growth(formula: &Formula, sizes: &[String], index: usize) -> Result<(),
     }
     if curve.growth_against(&Formula::Number(1.0)).is_lt() {
         return Err(format!(
-            "its curve falls to 0 as {} grows, and no cost does",
+            "its curve falls to 0 as {} grows, so it cannot describe a cost",
             sizes[index]
         ));
     }

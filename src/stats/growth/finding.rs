@@ -59,7 +59,7 @@ impl Finding {
         let mut note = note(&judged, claim, advice.as_deref());
         if verdict == Some(Verdict::Supported) && !sizes_vary_apart {
             verdict = Some(Verdict::Inconclusive);
-            note += " The claim holds there, but the sizes never vary apart; let each grow while the others stay fixed.";
+            note += " The claim holds for these measurements, but the sizes always change together; let each grow while the others stay fixed.";
         }
         let reason = judged[0].reason;
         let remedy = wording::remedy(&judged[0].line, &judged[0].growth, advice.as_deref());

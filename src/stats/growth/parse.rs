@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
     fn lone_size(&mut self, word: &'a str) -> Parsed {
         if self.sizes.len() > 1 {
             return Err(format!(
-                "{word} is none of the sizes, which are {}",
+                "{word} is not one of the sizes, which are {}",
                 self.sizes.join(", ")
             ));
         }
@@ -292,7 +292,7 @@ impl<'a> Parser<'a> {
     fn unexpected(&self) -> String {
         match self.rest.trim() {
             "" => "the formula ends too soon".to_owned(),
-            rest => format!("the formula cannot be read from \"{rest}\" on"),
+            rest => format!("cannot read this part of the formula: \"{rest}\""),
         }
     }
 }

@@ -68,7 +68,7 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
             points.len()
         ),
         SeriesShape::TooNarrow => format!(
-            "sizes from {} are too narrow a range; the largest must be {MIN_SPAN} times the smallest",
+            "sizes from {} are too narrow a range; the largest must be at least {MIN_SPAN} times the smallest",
             size_range(points)
         ),
         SeriesShape::TooFewRises => format!(
@@ -253,7 +253,7 @@ pub(super) fn explain(
             format!("a fixed part, such as start-up, could hide growth as {curve}; {remedy}")
         }
         Reason::SeemsLower if is_timing => format!(
-            "that would be a lower order than {curve}, but start-up and warm-up flatten a timing; {remedy}"
+            "that would be a lower order than {curve}, but start-up and warm-up can hide growth in a timing; {remedy}"
         ),
         Reason::SeemsLower => format!(
             "that would be a lower order than {curve}, but noise or a change in the cost of an operation could explain the gap; {remedy}"

@@ -143,7 +143,7 @@ impl Lease {
             NoOutput::Ended => {
                 let fault = self.child.process.stop().fault;
                 let exit = if self.child.has_replied && !self.has_moved_in_this_game {
-                    "exited without replying, after an earlier game; one child must serve many"
+                    "exited without replying, after an earlier game; the program must keep running, because one process plays many games"
                 } else {
                     "exited without replying"
                 };

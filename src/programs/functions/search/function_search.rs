@@ -107,7 +107,7 @@ pub fn measure(
         },
     };
     let why_timed = format!(
-        "the calls were timed, which seldom shows a log factor. Counting them under Valgrind would, but {obstacle}"
+        "the calls were timed, and timings can seldom tell n from n log n. Counting instructions with Valgrind is more precise, but {obstacle}"
     );
     Ok(MeasuredFunction {
         why_timed: Some(why_timed),
@@ -228,7 +228,7 @@ impl FunctionSearch<'_> {
         if let Some(sizes) = function.setup_sizes() {
             if sizes.is_empty() {
                 return Err(Error::new(
-                    "the set-up has no parameter; it must take a size, such as n",
+                    "the setup function has no parameter; it must take a size, such as n",
                 ));
             }
             return Ok((Arguments::of_sizes(&sizes), Vec::new()));

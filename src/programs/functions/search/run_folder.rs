@@ -156,7 +156,7 @@ fn advice(functions: &[&&MeasuredFunction], request: &FunctionRequest) -> &'stat
     if request.to.is_some_and(|to| next_size > to) {
         "raise --to"
     } else {
-        "raise --budget; above 60, it also allows larger sizes"
+        "raise --budget (a budget above 60 seconds also allows larger sizes)"
     }
 }
 

@@ -150,7 +150,7 @@ fn several_sizes_go_by_their_names_in_any_case() {
     );
     let refusal = Claim::parse("O(n + E)", &["v", "e"]).unwrap_err();
     assert!(
-        refusal.ends_with("n is none of the sizes, which are v, e"),
+        refusal.ends_with("n is not one of the sizes, which are v, e"),
         "{refusal}"
     );
 }

@@ -63,7 +63,7 @@ fn sizes_that_only_grow_together_can_refute_a_claim_and_not_support_it() {
     let sparse = graphs(doubling(16, 1024).map(|v| (v, 4 * v)), |v, e| v + e);
     sparse
         .expect(Inconclusive, &["O(V + E)"])
-        .says("O(V + E)", "never vary apart");
+        .says("O(V + E)", "always change together");
     sparse.expect(Refuted, &["O(log V + log E)"]);
 }
 

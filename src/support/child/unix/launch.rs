@@ -86,6 +86,6 @@ pub fn receive(mut socket: &UnixStream) -> io::Result<(LaunchRequest, Streams)> 
     socket.read_exact(&mut text)?;
     let streams = streams
         .try_into()
-        .map_err(|_| io::Error::other("no streams came"))?;
+        .map_err(|_| io::Error::other("the supervisor process received no standard streams"))?;
     Ok((serde_json::from_slice(&text)?, streams))
 }

@@ -66,7 +66,9 @@ impl Supervisor {
         let _ = BufReader::new(&self.socket).read_line(&mut answer);
         let Ok(usage) = serde_json::from_str(&answer) else {
             return Usage {
-                fault: Some("lost its supervisor".to_owned()),
+                fault: Some(
+                    "lost its supervisor, the ludometer process that started it".to_owned(),
+                ),
                 ..Usage::default()
             };
         };
