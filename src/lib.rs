@@ -1,6 +1,6 @@
 //! A harness for experiments on game algorithms.
 //!
-//! `docs/extending.md` has whole examples.
+//! `docs/guides/library.md` has whole examples.
 //!
 //! - **Add to the command line.** Put an [`Experiment`], a [`Game`] or an [`Agent`] in a
 //!   [`Registry`], and call [`main`]. Your program then has every command of `ludometer`, with

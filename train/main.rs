@@ -1,4 +1,4 @@
-//! Trains the experts' weights from scratch by self-play. `docs/experts.md` describes the method.
+//! Trains the experts' weights from scratch by self-play. `docs/methods/experts.md` describes the method.
 
 mod adam;
 mod checkers;

@@ -1,4 +1,4 @@
-//! The messages of the JSON agent protocol, which `docs/agents.md` specifies.
+//! The messages of the JSON agent protocol, which `docs/reference/agent-protocol.md` specifies.
 
 use std::fmt::Display;
 

@@ -270,7 +270,7 @@ fn a_bad_board_is_refused_with_its_line() {
 #[test]
 fn the_boards_in_the_manual_can_be_solved() {
     let lab = Lab::new();
-    let manual = fs::read_to_string(in_repo("docs/ladders.md")).unwrap();
+    let manual = fs::read_to_string(in_repo("docs/reference/ladders.md")).unwrap();
     let samples = manual
         .split("```")
         .skip(1)
