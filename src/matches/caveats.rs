@@ -78,7 +78,7 @@ fn faults(results: &Results, cell: CellId) -> Option<Caveat> {
         return None;
     }
     let message = format!(
-        "Lost by a crash, a time-out or a bad reply{}: {}. Those losses are in the results. The last: {}",
+        "Lost by a crash, a time-out or a bad reply{}: {}. Those losses are in the results. The last error: {}",
         results.place(cell),
         wording::listed(&parts),
         results.cells[cell].last_error()

@@ -27,7 +27,7 @@ impl MoveClock {
     /// The declaration of the match parameter `move_time`.
     pub fn param() -> Param {
         Param::float(PARAM, 0.0, 0.0..=MAX_SECONDS)
-            .about("Seconds for each move, unless an agent sets its own; 0 is no clock")
+            .about("Seconds for each move, unless an agent sets its own; 0 means no clock")
             .clock()
             .added_later()
     }
@@ -92,7 +92,7 @@ impl Timekeeper {
         let is_mostly_late = 2 * self.late_moves > self.moves;
         if self.late_moves >= MIN_LATE_MOVES_TO_LOSE && is_mostly_late {
             return Err(format!(
-                "ran out of time: {} of its {} moves took over {} s, which is `move_time` and its margin",
+                "ran out of time: {} of its {} moves took over {} s, which is `move_time` plus a margin",
                 self.late_moves,
                 self.moves,
                 rounded(on_time.as_secs_f64(), 4)

@@ -74,7 +74,7 @@ fn check_random_game<G: Game>(
     let opening = game.opening(&mut stream.clone());
     ensure(
         opening == twin.opening(&mut stream),
-        "`opening` differs for one stream",
+        "`opening` gave two different results for the same random stream",
     )?;
     for ply in 0..MAX_PLIES {
         let before = PositionSnapshot::of(&game);
@@ -106,13 +106,13 @@ fn check_random_game<G: Game>(
         copy.play(chosen);
         ensure(
             before == PositionSnapshot::of(&game),
-            "a move in a clone changed the game that it came from",
+            "playing a move in a clone changed the original game",
         )?;
         history.push(game.move_name(chosen).to_string());
         twin.play(chosen);
         game = copy;
     }
-    Err("the game has not ended; give it a rule that draws endless play".to_owned())
+    Err("the game has not ended; add a rule that ends a very long game as a draw".to_owned())
 }
 
 /// Checks that each legal move has a unique name that parses back to it.
@@ -126,7 +126,7 @@ fn check_names<G: Game>(game: &G, legal: &[G::Move]) -> Result<(), String> {
         } else if game.parse_move(&name) != Ok(legal_move)
             || game.parse_reply(&name) != Ok(legal_move)
         {
-            "is not what `parse_move` makes of its name; is that name shared?"
+            "is not what `parse_move` returns for its name; do two moves share that name?"
         } else {
             continue;
         };
@@ -134,7 +134,7 @@ fn check_names<G: Game>(game: &G, legal: &[G::Move]) -> Result<(), String> {
     }
     ensure(
         game.parse_move("no such move").is_err(),
-        "`parse_move` takes text that is no move",
+        "`parse_move` accepts text that is not a move",
     )
 }
 

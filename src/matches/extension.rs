@@ -18,9 +18,9 @@ pub const KEYS: [&str; 3] = ["players", "anchor", "games"];
 
 const PAIR_DEFINITION: &str = "a *pair* of games from one opening, in which the players swap sides";
 const SCORE_DEFINITION: &str = "A player’s *score* is its share of the points, with a half for a draw. \
-    *Elo* restates it as a lead: 0 is even, and 100 is a score of 64%.";
+    *Elo* expresses the score as a rating difference: 0 is even, and 100 is a score of 64%.";
 const CLOCK_FINDING: &str = "Under a clock, games depend on the machine and cannot be repeated. \
-    The journal keeps their moves for `replay`.";
+    Their moves are stored for `replay`.";
 
 pub struct MatchExtension;
 
@@ -55,9 +55,9 @@ impl Extension for MatchExtension {
         match (players, anchor) {
             (Some(players), _) => round_robin::set_up(players, anchor, config, &mut setup)?,
             (None, Some(anchor)) => {
-                return Err(anchor
-                    .place
-                    .fault("an `anchor` is one of the `players`, and there are none"));
+                return Err(anchor.place.fault(
+                    "`anchor` must be one of the `players`, but the config has no `players`",
+                ));
             }
             (None, None) => {}
         }
@@ -74,9 +74,10 @@ impl Extension for MatchExtension {
 
     fn describe_repeats(&self, distinct: u64) -> RepeatWording {
         let remedy = if distinct == 1 {
-            "Nothing varies the games; give `opening` a number of random plies, or a file."
+            "To vary the games, set `opening` to a number of random plies, or to a file of openings."
         } else {
-            "Nothing varies the games of one opening; give `opening` more lines, or a number of random plies."
+            "Each opening always gives the same games; add lines to the `opening` file, \
+             or set `opening` to a number of random plies."
         };
         RepeatWording {
             noun: "pair",
@@ -152,7 +153,7 @@ fn sweep_of_both_seats(agent: &AgentOutline, study: &Study) -> Option<String> {
         return None;
     }
     Some(format!(
-        "{name:?} has both seats, so the sweep of `{setting}` changes both. To change one, give it another name:\n  \
+        "{name:?} plays both sides, so the sweep of `{setting}` changes both. To change one, give it another name:\n  \
          [params]\n  agent = \"new\"\n  opponent = {name:?}\n  [agents.new]\n  base = {name:?}\n  {setting} = […]"
     ))
 }

@@ -49,7 +49,9 @@ fn plain_transcript<G: Game>(sheet: &Scoresheet<G>) -> Transcript {
 /// frames if the game draws no pictures.
 pub fn review<G: Game>(start: G, kept: &KeptGame) -> Result<Replay> {
     let record = restore(start, kept).map_err(|reason| {
-        Error::failure(format!("a stored game breaks today's rules: {reason}"))
+        Error::failure(format!(
+            "a stored game is not legal under the current rules: {reason}"
+        ))
     })?;
     Ok(Replay {
         title: record.scoresheet().title(),

@@ -89,7 +89,7 @@ impl JsonClient {
     /// Sends the queued messages, and returns the name of the move in the program's reply.
     fn exchange(&mut self) -> Result<String> {
         if self.child.has_spoken_unasked() {
-            let reason = "wrote more than the one line that a move is answered with";
+            let reason = "wrote more than one line in reply to a move";
             return Err(self.child.fail(reason));
         }
         let start = Instant::now();

@@ -51,7 +51,9 @@ impl<G: Game> Experiment for Match<G> {
         let mut kind = G::declare(Kind::new(&format!("{}.match", G::NAME), &about))
             .with_agents_of::<G>()
             .param(agent.about("The player whose results are reported"))
-            .param(Param::agent("opponent", "random").about("The player that it meets"));
+            .param(
+                Param::agent("opponent", "random").about("The player that `agent` plays against"),
+            );
         kind.revision += REVISIONS;
         kind.metrics.extend(metrics::all());
         kind.extended_by(extension::NAME, &extension::KEYS)
@@ -234,7 +236,7 @@ impl<G: Game> Match<G> {
                 {
                     pool.warn_once(
                         "clash",
-                        format_args!("reports a number that would be `{name}`, which is a metric of ours, so it is left out"),
+                        format_args!("reports a metric that clashes with the built-in `{name}`, so it is left out"),
                     );
                 } else {
                     trial.record_extra(&name, sum);

@@ -184,7 +184,7 @@ fn charge_time(timekeeper: &mut Timekeeper, start: Instant) -> Result<(), String
     let elapsed = start.elapsed();
     if elapsed > timekeeper.limit() {
         return Err(format!(
-            "ran out of time: no move within {} s, which is `move_time` and what was left of its margin",
+            "ran out of time: no move within {} s, which is `move_time` plus its remaining reserve",
             rounded(timekeeper.limit().as_secs_f64(), 4)
         ));
     }

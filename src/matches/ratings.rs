@@ -86,7 +86,7 @@ pub fn unrated_anchor(round_robin: &RoundRobin, all: &[Standings]) -> Option<Str
     }
     Some(format!(
         "The anchor {anchor:?} won or lost every game against the others, or played none, \
-         and so has no rating. Their mean is 0 instead."
+         and so has no rating. The mean rating is set to 0 instead."
     ))
 }
 

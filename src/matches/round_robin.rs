@@ -107,8 +107,9 @@ pub fn read_anchor(node: &Node, entrants: &[Level], agents: &[AgentOutline]) -> 
         .iter()
         .any(|agent| agent.name == *name && agent.swept_setting.is_some())
     {
-        let message =
-            format!("{name:?} has a swept setting, and so is several players; choose another");
+        let message = format!(
+            "{name:?} has a swept setting, so it stands for several players; choose another anchor"
+        );
         return Err(node.place.fault(message));
     }
     Ok(name.clone())

@@ -49,7 +49,7 @@ fn finding(results: &Results) -> Option<String> {
     }
     let parts = listed_up_to(MAX_NAMED, parts.into_iter());
     Some(format!(
-        "These games are at time odds. For a move, {parts}."
+        "These games are at time odds. For each move, {parts}."
     ))
 }
 

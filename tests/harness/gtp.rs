@@ -118,7 +118,7 @@ fn the_server_takes_moves_out_of_turn_and_refuses_nonsense() {
         ("play W a2", "= "),
         ("play white B2\r", "= "),
         ("play b b2", "? illegal move"),
-        ("play b d1", "? \"d1\" is no cell"),
+        ("play b d1", "? \"d1\" is not a cell"),
         ("play b c1", "= "),
         ("genmove w", "= c2"),
         ("final_score", "= W+"),

@@ -272,7 +272,7 @@ fn a_file_of_openings_is_read_as_people_write_it() {
 fn a_sweep_of_both_seats_is_warned_of_and_a_base_may_be_a_program() {
     let lab = lab_with(SELF_PLAY, "fault = ['none', 'resign']");
     let remedy = "base = \"mine\"";
-    with(&lab, &["--dry-run"]).warns(&format!("both seats … {remedy}"));
+    with(&lab, &["--dry-run"]).warns(&format!("both sides … {remedy}"));
     let game = SELF_PLAY.replace("agent = 'mine'", "agent = 'new'");
     let lab = lab_with(
         &game,

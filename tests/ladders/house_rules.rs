@@ -89,7 +89,7 @@ fn rules_that_make_no_sense_are_refused_with_the_reason() {
         ("faces = 1\ncapture = true", "capture … for ever"),
         (
             "spinner = '1 1 1 1 1 1 1 2'\ncapture = true\nplayers = 8\nboard = 'long.toml'",
-            "hardly end",
+            "almost never end",
         ),
     ] {
         lab.write(

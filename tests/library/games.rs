@@ -117,7 +117,7 @@ fn each_broken_rule_is_named() {
         ("second", "to_move … Side::First"),
         ("stuck", "no legal move"),
         ("twice", "\"1\" … twice"),
-        ("names", "name … shared"),
+        ("names", "share … name"),
         ("opening", "opening … not legal"),
         ("endless", "100000 moves … not ended"),
         ("hidden", "same moves … different games"),

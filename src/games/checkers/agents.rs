@@ -14,14 +14,14 @@ use crate::support::random::Stream;
 /// Declares the three agents.
 pub(super) fn kinds() -> [AgentKind<Checkers>; 3] {
     [
-        agent_kind(MinimaxVariant::Minimax, "Searches every line"),
+        agent_kind(MinimaxVariant::Minimax, "Searches every sequence of moves, to a fixed depth"),
         agent_kind(
             MinimaxVariant::Alphabeta,
-            "Plays as minimax does, skipping lines that cannot matter",
+            "Chooses the same moves as minimax, with alpha-beta pruning",
         ),
         agent_kind(
             MinimaxVariant::Tuned,
-            "Plays as minimax does, with deepening, move ordering and a table",
+            "Chooses the same moves as minimax, with iterative deepening, move ordering and a transposition table",
         )
         .setting(params::table_mb()),
     ]
@@ -35,7 +35,10 @@ fn agent_kind(algorithm: MinimaxVariant, about: &str) -> AgentKind<Checkers> {
     AgentKind::new(&choice_name(&algorithm), about, make)
         .setting(params::depth().budget())
         .setting(params::eval())
-        .setting(Param::flag("quiescence", false).about("Play out captures past the horizon"))
+        .setting(
+            Param::flag("quiescence", false)
+                .about("Keep searching captures beyond the depth limit"),
+        )
 }
 
 /// An agent that plays a best move of an exact search, and breaks ties at random.

@@ -16,7 +16,7 @@ use crate::support::input;
 pub(super) enum CheckersCommand {
     /// Count the leaves of the game tree, on one thread with no hashing
     Perft {
-        /// Plies to play; a ply is a whole move
+        /// The depth in plies; a ply is one move by one side
         #[arg(value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_DEPTH)))]
         depth: u32,
         /// The position to count from, such as B:W21-32:B1-12 [default: the start]
@@ -26,7 +26,7 @@ pub(super) enum CheckersCommand {
         /// Which moves are legal
         rules: CheckersRules,
     },
-    /// Replay a PDN file, and name each game that is illegal or ambiguous
+    /// Check a PDN file, and list each game that has an illegal or ambiguous move
     Check {
         /// A file of games in PDN
         file: PathBuf,

@@ -123,7 +123,7 @@ impl PositionSuite {
             "in turn"
         };
         format!(
-            "Trials take the file's positions {order}; `trials = {count}` searches each once.{skipped}"
+            "Trials use the file's positions {order}; `trials = {count}` searches each once.{skipped}"
         )
     }
 }

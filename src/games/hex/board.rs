@@ -158,7 +158,7 @@ fn not_a_cell(text: &str, side: usize) -> String {
     let last = column_name(side as u16 - 1);
     let cells = side * side;
     format!(
-        "{quoted:?} is no cell of this board; they go from a1 to {last}{side}, or from 1 to {cells}"
+        "{quoted:?} is not a cell of this board; cells go from a1 to {last}{side}, or from 1 to {cells}"
     )
 }
 

@@ -88,7 +88,7 @@ impl Game for Hex {
         let about = "Two Hex agents in colour-swapped pairs of games, with Elo".into();
         Kind { about, ..kind }
             .param(params::side(MAX_SIDE))
-            .param(Param::flag("swap", false).about("whether Blue may take over Red's first move"))
+            .param(Param::flag("swap", false).about("Whether Blue may take over Red's first move"))
     }
 
     fn start(cell: &Cell) -> Result<Self> {

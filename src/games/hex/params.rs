@@ -7,7 +7,7 @@ pub const MAX_SIDE: usize = 2_048;
 
 /// The `side` parameter, from 1 to `limit`.
 pub fn side(limit: usize) -> Param {
-    Param::int("side", 11, 1..=limit as i64).about("cells along each edge of the board")
+    Param::int("side", 11, 1..=limit as i64).about("Cells along each edge of the board")
 }
 
 /// The `moves` metric: the length of a game.

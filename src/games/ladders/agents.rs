@@ -13,7 +13,7 @@ pub(super) fn kinds() -> [AgentKind<Fork>; 3] {
     [
         (
             Policy::Optimal,
-            "Takes the forks that need the fewest turns on average",
+            "At forks, minimises the mean number of turns to the goal",
         ),
         (Policy::Greedy, "Ends each roll as near the goal as it can"),
         (Policy::Random, "Takes forks at random"),

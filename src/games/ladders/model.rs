@@ -92,7 +92,7 @@ impl PieceModel {
             board.places() as usize * throws.len() * usize::from(throws[throws.len() - 1].pips);
         if matches!(board, LaddersBoard::Graph(_)) && walking > MAX_WALKING {
             return Err(Error::new(
-                "on a graph, spaces × throws × the highest roll is limited to 4,000,000; use a smaller board or die",
+                "on a graph, spaces × distinct rolls × the highest roll is limited to 4,000,000; use a smaller board or die",
             ));
         }
         let home = board.state(board.start());
@@ -463,7 +463,7 @@ impl Predecessors {
 
 fn too_large() -> Error {
     Error::new(
-        "the board and dice make over 10,000,000 moves (states × throws × choices at forks), \
+        "the board and dice make over 10,000,000 moves (states × distinct rolls × choices at forks), \
          which is the limit; use a smaller board or die",
     )
 }

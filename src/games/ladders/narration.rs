@@ -73,7 +73,7 @@ impl Walk {
             (RollEffect::Walks, None) => format!("cannot move from {from}"),
             (RollEffect::Waits, _) => "waits to enter".to_owned(),
             (RollEffect::Enters, _) => "enters".to_owned(),
-            (RollEffect::Void, _) => format!("the third in this turn, so back to {to}"),
+            (RollEffect::Void, _) => format!("the third in this turn, so it goes back to {to}"),
         }];
         let picked_up = self.route.iter().filter_map(|&place| board.power_up(place));
         parts.extend(picked_up.map(|power_up| match power_up {
@@ -175,7 +175,7 @@ pub(super) fn trap_warning(setup: &RaceSetup, means: Option<SoloMeans>) -> Optio
     };
     let chance = means.map(|means| {
         format!(
-            " A lone player finishes with chance {}.",
+            " A single player finishes with chance {}.",
             six_figures(means.won)
         )
     });

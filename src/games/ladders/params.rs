@@ -24,9 +24,9 @@ pub(super) enum StartOrder {
 /// between studies and `play`.
 pub(super) fn declare(kind: Kind, players: i64, order: StartOrder) -> Kind {
     let board = "classic, althoen, forks, or the path of a TOML, CSV or JSON board";
-    let finish = "A roll past the last square is forfeited, wins, or walks back";
-    let extra_roll = "The top value rolls again, or with several dice, all alike";
-    let goal = "The last square of a board that does not give its own";
+    let finish = "Whether a roll past the last square is lost, wins, or bounces back";
+    let extra_roll = "Roll again after the highest value or, with several dice, when all are equal";
+    let goal = "The last square, if the board file does not set it";
     let order = Param::variant_of::<StartOrder>("order").defaulting_to(&order);
     let policy = "How players choose at forks";
     let kind = kind
@@ -41,9 +41,11 @@ pub(super) fn declare(kind: Kind, players: i64, order: StartOrder) -> Kind {
                 .meaning("forks", "A board with side roads, power-ups and lost turns")
                 .about(board),
         )
-        .param(Param::int("players", players, 1..=MAX_PLAYERS as i64).about("Pieces in the race"))
+        .param(
+            Param::int("players", players, 1..=MAX_PLAYERS as i64).about("The number of players"),
+        )
         .param(Param::variant_of::<Finish>("finish").about(finish))
-        .param(Param::int("faces", 6, 1..=MAX_FACES.into()).about("Faces of a die"))
+        .param(Param::int("faces", 6, 1..=MAX_FACES.into()).about("The number of faces on a die"))
         .param(Param::flag("extra_roll", false).about(extra_roll))
         .param(Param::int("goal", file::DEFAULT_GOAL.into(), 1..=MAX_GOAL.into()).about(goal))
         .param(order.about("Seat 1 starts (fixed), or the highest roll does (rolled)"))
@@ -55,23 +57,23 @@ pub(super) fn declare(kind: Kind, players: i64, order: StartOrder) -> Kind {
     let house_rules = [
         (
             Param::int("dice", 1, 1..=MAX_DICE.into()),
-            "Dice, which are summed",
+            "The number of dice, whose values are added",
         ),
         (
             Param::text("spinner", "none").with_known_names(&["none"]),
-            "Equally likely values in place of dice: \"1 2 2 3 5 8\"",
+            "Replaces the dice with equally likely values, such as \"1 2 2 3 5 8\"",
         ),
         (
             Param::int("enter", 0, 0..=MAX_PIPS.into()),
-            "Above 0, a piece waits until it rolls this",
+            "The roll that a piece needs before it can move; 0 turns this rule off",
         ),
         (
             Param::variant_of::<ThreeSixes>("three_sixes"),
-            "A turn's third extra roll sends the piece to the start, or back",
+            "Whether a third six in one turn sends the piece to the start, or cancels the turn",
         ),
         (
             Param::flag("capture", false),
-            "Landing on a piece sends it to the start",
+            "Landing on another piece sends that piece back to the start",
         ),
     ];
     house_rules.into_iter().fold(kind, |kind, (param, about)| {

@@ -16,7 +16,7 @@ pub(super) const MAX_PLAYERS: usize = 8;
 /// What a roll that would pass the last square does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Finish {
-    /// A roll past the last square is forfeited.
+    /// A roll past the last square does not move the piece.
     Exact,
     /// A roll past the last square wins.
     Overshoot,
@@ -110,7 +110,8 @@ impl RaceRules {
             return Err(RuleError::new("dice", reason));
         }
         if self.three_sixes != ThreeSixes::Off && !self.extra_roll {
-            let reason = "three sixes are rolls of one turn, so this rule needs `extra_roll`";
+            let reason =
+                "this rule needs `extra_roll`, because it counts the sixes rolled in one turn";
             return Err(RuleError::new("three_sixes", reason));
         }
         let values = self.values();
@@ -127,8 +128,7 @@ impl RaceRules {
             return Err(RuleError::new("enter", reason));
         }
         if self.capture && values.len() == 1 {
-            let reason =
-                "every roll is the same, so each piece would capture the one before for ever";
+            let reason = "every roll is the same, so the pieces would capture each other for ever";
             return Err(RuleError::new("capture", reason));
         }
         Ok(self)
@@ -202,8 +202,10 @@ impl RaceRules {
         }
         match self.three_sixes {
             ThreeSixes::Off => {}
-            ThreeSixes::Restart => phrases.push("a restart for three in a turn".to_owned()),
-            ThreeSixes::Cancel => phrases.push("a turn cancelled by three".to_owned()),
+            ThreeSixes::Restart => phrases.push("a restart after three in one turn".to_owned()),
+            ThreeSixes::Cancel => {
+                phrases.push("a cancelled turn after three in one turn".to_owned())
+            }
         }
         if self.capture {
             phrases.push("capture".to_owned());

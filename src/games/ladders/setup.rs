@@ -56,13 +56,13 @@ impl RaceSetup {
         match SoloMeans::solve(self.played()) {
             Some(means) if means.rolls > MAX_MEAN_ROLLS || means.rolls.is_nan() => {
                 Err(Error::new(format!(
-                    "a lone player needs {:.1e} rolls on average, and the limit for playing is \
+                    "a one-player game needs {:.1e} rolls on average, and the limit for playing is \
                      1,000,000; `ludometer ladders solve` gives the exact answers",
                     means.rolls
                 )))
             }
             _ if self.rules.capture && !self.sample_races_end(players) => Err(Error::new(
-                "the pieces capture each other so often that races hardly end; \
+                "the pieces capture each other so often that races almost never end; \
                  use fewer players, a shorter board or a larger die",
             )),
             _ => Ok(self),

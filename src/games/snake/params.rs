@@ -19,7 +19,7 @@ pub(super) fn declare(kind: Kind) -> Kind {
     let patience = Param::derived_int("patience", "10 × size²", default_patience, 1..=MAX_PATIENCE);
     kind.with_agents_of::<Board>()
         .param(size.about("Squares along a side of the board"))
-        .param(Param::agent("agent", "greedy").about("Who steers the snake"))
+        .param(Param::agent("agent", "greedy").about("The agent that steers the snake"))
         .param(tail.about("Whether the head may enter the square that the tail is leaving"))
         .param(patience.about("Steps without an apple after which a game ends as looped"))
 }

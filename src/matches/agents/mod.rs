@@ -18,7 +18,7 @@ const MAX_DEPTH: i64 = 60;
 
 /// The declarations of `random`, `mcts` and `alphabeta` for the game `G`.
 pub fn kinds<G: Game>() -> [AgentKind<G>; 3] {
-    let random = AgentKind::new("random", "Plays any legal move", |_, _, stream| {
+    let random = AgentKind::new("random", "Plays a random legal move", |_, _, stream| {
         RandomMover(stream)
     });
     let mcts = AgentKind::new(
@@ -31,7 +31,7 @@ pub fn kinds<G: Game>() -> [AgentKind<G>; 3] {
     );
     let alphabeta = AgentKind::new(
         "alphabeta",
-        "Searches to a depth, skipping lines that cannot matter",
+        "Searches to a fixed depth, with alpha-beta pruning",
         |_, settings, stream| AlphaBeta {
             depth: settings.get("depth"),
             stream,
@@ -47,7 +47,7 @@ pub fn kinds<G: Game>() -> [AgentKind<G>; 3] {
 /// The setting `playouts`, which games' own Monte Carlo agents share.
 pub fn playouts() -> Param {
     Param::int("playouts", 1_000, 1..=MAX_PLAYOUTS)
-        .about("playouts for each move")
+        .about("Playouts (simulated games) for each move")
         .budget()
 }
 

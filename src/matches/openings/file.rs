@@ -34,7 +34,9 @@ pub fn read<G: Game>(text: &str, start: &G) -> Result<OpeningBook<G>, String> {
         None => from_lines(text, start)?,
     };
     if book.openings.is_empty() {
-        return Err(" has no opening; give one on each line, as moves between spaces".to_owned());
+        return Err(
+            " has no opening; give one on each line, as moves separated by spaces".to_owned(),
+        );
     }
     let mut seen = HashSet::new();
     book.openings

@@ -41,7 +41,7 @@ fn starts_with_index(lines: &[BookLine]) -> Result<bool, String> {
         return Ok(true);
     }
     Err(
-        " has lines that start with 1, 2 and so on, which could be an index or moves; \
+        " has lines that start with 1, 2 and so on, which could be row numbers or moves; \
          delete that column, or give the moves by name"
             .to_owned(),
     )

@@ -111,6 +111,6 @@ fn random_moves<G: Game>(
         }
     }
     Err(Error::new(format!(
-        "{plies} random plies seldom leave a game to play here; give fewer"
+        "{plies} random plies rarely give a playable opening in this game; use fewer"
     )))
 }

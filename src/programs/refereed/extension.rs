@@ -37,17 +37,17 @@ impl Extension for RefereedExtension {
             ],
             [
                 "command",
-                "In place of `function`: a program that stays alive, and answers each line of JSON with one such as {\"scores\":[1,0]}",
+                "In place of `function`: a program that keeps running, and answers each line of JSON with one such as {\"scores\":[1,0]}",
             ],
             [
                 "inputs",
-                "Files or folders that results depend on, beside the code",
+                "Files or folders that the results depend on, other than the code",
             ],
-            ["timeout = 60", "Seconds for one game"],
+            ["timeout = 60", "The time limit for one game, in seconds"],
             ["seats = 2", "The number of players in a game, up to 8"],
             [
                 "players",
-                "The names of the players to rate, in place of agent and opponent. [agents.NAME] may give one any settings",
+                "The names of the players to rate, in place of agent and opponent. A player's settings go under [agents.NAME]",
             ],
             ["anchor", "The player whose rating is 0"],
             [
@@ -128,7 +128,7 @@ impl Extension for RefereedExtension {
     fn describe_repeats(&self, _distinct: u64) -> RepeatWording {
         RepeatWording {
             noun: "pair",
-            remedy: "The referee returns the same records every time; have it vary the games by its `seed`.",
+            remedy: "The referee returns the same records every time; make it use its `seed` to vary the games.",
         }
     }
 

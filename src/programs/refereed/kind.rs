@@ -82,7 +82,7 @@ impl Experiment for RefereedMatch {
             Param::agent(SEATS[0], "")
                 .about("With two seats, the player whose results are reported"),
         )
-        .param(Param::agent(SEATS[1], "").about("The player that it meets"))
+        .param(Param::agent(SEATS[1], "").about("The player that `agent` plays against"))
         .chart(Chart::mean("elo"))
         .chart(Chart::means(
             "Results of a pair of games",
@@ -193,7 +193,7 @@ impl RefereedMatch {
         for (name, values) in columns {
             if self.referee.taken_names.contains(&name) || self.param_names.contains(&name) {
                 return Err(Error::failure(format!(
-                    "the referee's metric `{name}` is named like another column of the results; rename it"
+                    "the referee's metric `{name}` has the same name as another column of the results; rename it"
                 )));
             }
             trial.record_extra(&name, values.iter().sum::<f64>() / values.len() as f64);

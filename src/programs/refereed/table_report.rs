@@ -19,7 +19,7 @@ use crate::support::console::counted;
 use crate::support::error::Result;
 
 const SCORE_DEFINITION: &str = "A player’s *score* is the share of its opponents that it finished ahead of, with a half for a tie. \
-    *Elo* restates it as a lead: a player with a lead of 100 over another finishes ahead of it 64% of the time. \
+    *Elo* expresses the score as a rating: a player rated 100 above another finishes ahead of it 64% of the time. \
     Players who tie for first place divide the win.";
 const FAULTS: CaveatKind =
     CaveatKind::informative("games lost by a fault, which failures.csv lists");
@@ -41,7 +41,10 @@ pub fn contribute(
         anchor: tables.anchor.clone(),
     };
     let sample = tables.sampled.map(|count| {
-        format!("There are too many tables to play them all, so {count} were chosen that seat the players evenly.")
+        format!(
+            "There are too many tables (sets of players) to play them all, \
+         so {count} were chosen in which the players appear about equally often."
+        )
     });
     Ok(Contribution {
         answer: statements::ratings(Gate { results, extension }, &players),

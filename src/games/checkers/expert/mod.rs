@@ -28,7 +28,7 @@ const MAX_NODES: i64 = 100_000_000_000;
 
 /// Declares the agent. New weights change its play, and so require a new revision.
 pub(super) fn kind() -> AgentKind<Checkers> {
-    let about = "Our strongest: a selective search, with an evaluation learnt by self-play";
+    let about = "The strongest agent: a selective search, with an evaluation learnt by self-play";
     let nodes = Param::int("nodes", DEFAULT_NODES, 1..=MAX_NODES);
     let without = Param::variant_of::<PvsFeature>("without");
     AgentKind::new("expert", about, |_, settings, stream| {
@@ -40,7 +40,7 @@ pub(super) fn kind() -> AgentKind<Checkers> {
         }
     })
     .setting(nodes.about("Positions to search for each move").budget())
-    .setting(without.about("One idea to leave out, to measure what it is worth"))
+    .setting(without.about("A technique to turn off, to measure how much it helps"))
 }
 
 /// The `expert` agent for one game.

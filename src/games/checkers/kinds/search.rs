@@ -30,7 +30,7 @@ impl Experiment for SearchCost {
     fn kind() -> Kind {
         let by_depth = |metric| Chart::mean(metric).x("depth").log_y();
         let algorithm = Param::variant_of::<MinimaxVariant>("algorithm")
-            .about("The search; all find the same value");
+            .about("The search algorithm; all of them find the same value");
         let position = Param::text("position", "start")
             .about("start, midgame, a FEN, or a file of FENs or PDN games");
         Kind::new(

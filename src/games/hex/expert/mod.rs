@@ -23,14 +23,14 @@ use patterns::PatternModel;
 
 /// Declares the agent. New weights change its play, and so require a new revision.
 pub(super) fn kind() -> AgentKind<Hex> {
-    let about = "Our strongest: tree search with learnt patterns and virtual connections";
+    let about = "The strongest agent: tree search with learnt patterns and virtual connections";
     let without = Param::variant_of::<MctsFeature>("without");
     AgentKind::new("expert", about, |_, settings, stream| HexExpert {
         searcher: MctsSearcher::new(PatternModel::shipped(), settings.choice("without"), stream),
         playouts: settings.get("playouts"),
     })
     .setting(matches::agents::playouts())
-    .setting(without.about("One idea to leave out, to measure what it is worth"))
+    .setting(without.about("A technique to turn off, to measure how much it helps"))
 }
 
 /// The `expert` agent for one game.

@@ -81,7 +81,7 @@ impl GtpConnection {
         self.engine.pool.warn_once(
             "stray reply",
             format_args!(
-                "was sent `{command}` in trial {}, and gave a reply that is not to that command. \
+                "was sent `{command}` in trial {}, and gave a reply that does not match that command. \
                  Such a reply is ignored, and the engine is restarted after the game",
                 self.engine.trial
             ),

@@ -56,7 +56,7 @@ struct GtpServer<'a> {
 pub fn serve(setup: &PlaySetup) -> Result<Exit> {
     let Seat::Agent(agent) = &setup.seats[0] else {
         return Err(Error::new(
-            "a person cannot be served; name an agent, such as mcts",
+            "a human cannot act as a GTP engine; name an agent, such as mcts",
         ));
     };
     let board = GtpBoard {

@@ -19,7 +19,9 @@ pub struct UnionFindScaling {
 
 impl Experiment for UnionFindScaling {
     fn kind() -> Kind {
-        let about = format!("how a win is noticed; naive and flood go up to side {MAX_SLOW_SIDE}");
+        let about = format!(
+            "The algorithm that detects a win; naive and flood go up to side {MAX_SLOW_SIDE}"
+        );
         let sets = Param::variant_of::<WinDetection>("sets").about(&about);
         let by_side = |metric| Chart::mean(metric).x("side").log_x().log_y();
         Kind::new(

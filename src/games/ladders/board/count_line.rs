@@ -32,7 +32,7 @@ pub fn is_present(table: &InputTable, ends: [InputColumn; 2], builder: &mut Trac
     if first + second == total || (second == total && is_beyond_every_square) {
         builder.warn(format!(
             "line {line} is read as a jump from {first} to {second}; \
-             if it counts the {total} jumps below it, delete it"
+             if it is a count of the {total} jumps below it, delete it"
         ));
     }
     false

@@ -47,7 +47,9 @@ fn read(text: &str, original: &str, goal: TrackSquare) -> Result<LoadedBoard, Bo
         let columns = unnamed_ends(&table)?;
         if table.has_header() {
             let [from, to] = columns.map(|column| table.name(column));
-            builder.warn(format!("jumps are taken to go from {from:?} to {to:?}"));
+            builder.warn(format!(
+                "assuming that jumps go from column {from:?} to column {to:?}"
+            ));
         }
         pairs.push(ColumnPair {
             label: EndLabel {
@@ -72,7 +74,7 @@ fn read(text: &str, original: &str, goal: TrackSquare) -> Result<LoadedBoard, Bo
         }
         if gives_a_goal(content, line < first_row, goal) {
             builder.warn(format!(
-                "line {line} may give a goal, but a table has none, so the goal is {goal}; \
+                "line {line} looks like a goal, but a table cannot set one, so the goal is {goal}; \
                  set another with `--goal`, or `goal` in a config"
             ));
         }
@@ -179,7 +181,9 @@ fn unnamed_ends(table: &InputTable) -> Result<[InputColumn; 2], BoardError> {
         .filter(|&column| table.rows().any(|row| row.number(column).is_ok()));
     let numeric: Vec<_> = numeric.collect();
     let problem = match numeric[..] {
-        _ if is_transposed(table) => "the ends of jumps are in rows here".to_owned(),
+        _ if is_transposed(table) => {
+            "this table has a column for each jump, but needs a row for each".to_owned()
+        }
         [from, to] => match [from, to].map(|column| table.name(column)) {
             [a, b] if (is_number(&a) || is_number(&b)) && !is_a_word_for_the_goal(&a) => {
                 "the first row has one square, so it is neither a header nor a jump".to_owned()
@@ -187,7 +191,7 @@ fn unnamed_ends(table: &InputTable) -> Result<[InputColumn; 2], BoardError> {
             _ => return Ok([from, to]),
         },
         _ => format!(
-            "numbers are in {}, and no header says which are a jump's ends",
+            "the table has numbers in {}, and no header says which are `from` and `to`",
             counted(numeric.len() as u64, "column")
         ),
     };
@@ -243,8 +247,9 @@ fn is_number(word: &str) -> bool {
 fn square(row: InputRow, column: InputColumn) -> Result<i64, BoardError> {
     match row.number(column).map_err(BoardError::new)? {
         number if number.fract() == 0.0 => Ok(number as i64),
-        _ => Err(BoardError::new(
-            row.error(column, "is not a whole number, as a square must be"),
-        )),
+        _ => Err(BoardError::new(row.error(
+            column,
+            "is not a whole number, so it cannot be a square",
+        ))),
     }
 }

@@ -185,7 +185,7 @@ impl JsonContents {
         }
         if !self.ignored_keys.is_empty() {
             builder.warn(format!(
-                "{} is no part of a board, and was left out",
+                "ignoring {}, which a board does not use",
                 self.ignored_keys.join(", ")
             ));
         }
@@ -239,9 +239,9 @@ fn jump_from_object(
         }
     }
     let (label, squares) = match pairs[..] {
-        [] => return Err("lacks a whole number for an end".to_owned()),
+        [] => return Err("needs a whole number for both `from` and `to`".to_owned()),
         [only] => only,
-        _ => return Err("has several pairs of ends; give one, as `from` and `to`".to_owned()),
+        _ => return Err("has more than one start and end; give only `from` and `to`".to_owned()),
     };
     let stated_kind = entries.iter().find_map(|(_, value)| value.jump_kind());
     let kind = label.kind.or(stated_kind).or(kind);

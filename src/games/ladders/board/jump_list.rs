@@ -106,7 +106,7 @@ fn counted_jumps(text: &str) -> Result<Vec<ListedJump>, BoardError> {
         let items = &list[1..];
         if count(count_text) != Some(items.len()) {
             let message = format!(
-                "this line counts {}, but the list below it has {}",
+                "this line gives a count of {}, but the list below it has {}",
                 count_text.trim(),
                 items.len()
             );
@@ -117,7 +117,7 @@ fn counted_jumps(text: &str) -> Result<Vec<ListedJump>, BoardError> {
         }
         for &(line, item) in items {
             let squares = bare_jump(item).ok_or_else(|| {
-                BoardError::on_line(line, "a jump below a count is two squares, such as 3 22")
+                BoardError::on_line(line, "expected a jump as two squares, such as 3 22")
             })?;
             jumps.push(ListedJump {
                 line,

@@ -46,7 +46,9 @@ pub fn parse(text: &str) -> Result<LoadedBoard, BoardError> {
             };
             let added = match to.fract() {
                 0.0 => builder.add((from_bottom * side + along + 1) as i64, to as i64, None),
-                _ => Err(format!("{to} is not a whole number, as a square must be")),
+                _ => Err(format!(
+                    "{to} is not a whole number, so it cannot be a square"
+                )),
             };
             added.map_err(|message| {
                 let message = format!("row {}, column {}: {message}", row + 1, column + 1);

@@ -213,7 +213,7 @@ fn a_likely_mistake_gets_a_warning() {
         ),
         (
             r#"{"snakes": {"head": 15}, "ladders": [[3, 12]]}"#,
-            r#""head" is no part"#,
+            r#"ignoring "head", which a board does not use"#,
         ),
         (
             "goal = 100\nstart = 1\n[jumps]\n1 = 38",
@@ -227,10 +227,13 @@ fn a_likely_mistake_gets_a_warning() {
             "3 0\n13 22\n18 27\n15 4",
             "line 1 is read as a jump from 3 to 0",
         ),
-        ("30 2\n13 22\n15 4", "if it counts the 2 jumps below it"),
-        ("von,nach\n3,12", r#"from "von" to "nach""#),
-        ("goal,30\nfrom,to\n3,12", "line 1 may give a goal"),
-        ("30\n3 12\n15 4", "line 1 may give a goal"),
+        (
+            "30 2\n13 22\n15 4",
+            "if it is a count of the 2 jumps below it",
+        ),
+        ("von,nach\n3,12", r#"from column "von" to column "nach""#),
+        ("goal,30\nfrom,to\n3,12", "line 1 looks like a goal"),
+        ("30\n3 12\n15 4", "line 1 looks like a goal"),
         (
             "spaces = [{ id = 1, at = [0, 0] }, { id = 2, goal = true }]",
             "space 2 has no `at`",
@@ -329,7 +332,7 @@ fn a_bad_board_is_refused_with_its_line_and_the_cause() {
         (
             "b.json:",
             r#"[{"snake_head": 15, "snake_tail": 4, "ladder_bottom": 3, "ladder_top": 12}]"#,
-            "several pairs of ends",
+            "more than one start and end",
         ),
         ("b.json:", "[]", "no jump was found; JSON can hold"),
         ("b.json:", r#"{"tiles": [{"id": 1}]}"#, "no jump was found"),
@@ -350,8 +353,8 @@ fn a_bad_board_is_refused_with_its_line_and_the_cause() {
             r#"{"snakes": {"from": [27], "to": [1]}}"#,
             "no jump was found",
         ),
-        ("b.csv:", "from,3,27\nto,22,1", "in rows here"),
-        ("b.csv:", "1,3,12\n2,8,17", "numbers are in 3 columns"),
+        ("b.csv:", "from,3,27\nto,22,1", "needs a row for each"),
+        ("b.csv:", "1,3,12\n2,8,17", "has numbers in 3 columns"),
         (
             "b.csv:",
             "L,n/a,12\nL,8,17\nS,15,4",
@@ -394,7 +397,7 @@ fn a_bad_board_is_refused_with_its_line_and_the_cause() {
         (
             "b.txt:3:",
             "1\n3 12\n2\n15 4",
-            "counts 2, but the list below it has 1",
+            "a count of 2, but the list below it has 1",
         ),
         (
             "b.txt:1:",

@@ -241,15 +241,15 @@ impl TomlBoardReader<'_> {
                 .collect::<Result<_, _>>()?,
             None if entry.goal => Vec::new(),
             None if place + 1 < count => vec![place + 1],
-            None => return refuse("is the last, so it needs `next` or `goal = true`"),
+            None => return refuse("is the last in the file, so it needs `next` or `goal = true`"),
         };
         if next.len() > MAX_BRANCHES {
             return refuse(&format!(
-                "has more than {MAX_BRANCHES} successors, which is the limit"
+                "has more than {MAX_BRANCHES} spaces in `next`, which is the limit"
             ));
         }
         if (1..next.len()).any(|index| next[..index].contains(&next[index])) {
-            return refuse("names a successor twice");
+            return refuse("lists the same space twice in `next`");
         }
         let jump = match (&entry.snake, &entry.ladder) {
             (None, None) => None,
@@ -272,7 +272,7 @@ impl TomlBoardReader<'_> {
             .iter()
             .all(|coordinate| coordinate.abs() <= MAX_COORDINATE)
         {
-            return refuse("must be `at` coordinates from -10,000 to 10,000");
+            return refuse("needs `at` coordinates from -10,000 to 10,000");
         }
         Ok(Space {
             name,

@@ -95,7 +95,7 @@ impl EndLabel {
     ) -> Result<[i64; 2], String> {
         match (self.end, kind) {
             (JumpEnd::Top, Some(JumpKind::Ladder)) => Ok([second, first]),
-            (JumpEnd::Top, None) => Err("a top and a bottom do not say which way a jump goes; add its type, snake or ladder".to_owned()),
+            (JumpEnd::Top, None) => Err("`top` and `bottom` do not say which way a jump goes; add its type, snake or ladder".to_owned()),
             _ => Ok([first, second]),
         }
     }

@@ -115,6 +115,6 @@ pub fn backward_jump(is_snake: bool, from: &str, to: &str) -> String {
         ("ladder", "down")
     };
     format!(
-        "the {kind} from {from} to {to} goes {direction}, and is played so; are its ends swapped?"
+        "the {kind} from {from} to {to} goes {direction}, and is played as written; are its ends swapped?"
     )
 }

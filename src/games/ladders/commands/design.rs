@@ -22,21 +22,22 @@ pub struct DesignArgs {
     /// The last square
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(GOALS))]
     goal: u32,
-    /// The mean length of a race, in the winner's turns
+    /// The mean number of turns that the winner should need
     #[arg(long, value_name = "MEAN", value_parser = parse_turns, allow_negative_numbers = true)]
     turns: f64,
-    /// 95 races in 100 are over within this many turns
+    /// 95% of games should end within this many turns
     #[arg(long, value_name = "TURNS", value_parser = parse_turns, allow_negative_numbers = true)]
     p95: Option<f64>,
-    /// [default: about one for each 12 squares, or what the length needs]
+    /// The number of snakes [default: about one per 12 squares, adjusted to reach --turns]
     #[arg(long, value_name = "N")]
     snakes: Option<u16>,
-    /// [default: the same]
+    /// The number of ladders [default: about one per 12 squares, adjusted to reach --turns]
     #[arg(long, value_name = "N")]
     ladders: Option<u16>,
-    /// Another seed gives another board
+    /// The random seed; a different seed gives a different board
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// The file to write the board to
     #[arg(long, value_name = "FILE.toml")]
     to: PathBuf,
     /// Replace the file even if ludometer did not write it, or it has been edited

@@ -17,7 +17,7 @@ const MAX_PLACES: u32 = 2_500;
 pub struct DrawBoardArgs {
     #[command(flatten)]
     board: BoardFlags,
-    /// A .svg, .png or .pdf
+    /// The file to write: .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
     /// Replace the file even if ludometer did not write it, or it has been edited
@@ -33,10 +33,10 @@ pub fn run(args: DrawBoardArgs) -> Result<Exit> {
     let board = args.board.load(&RaceRules::STANDARD)?;
     if board.places() > MAX_PLACES + 1 {
         let limit = grouped(MAX_PLACES.into());
-        return Err(Error::new(format!(
-            "a board that is drawn is limited to {limit} squares"
-        ))
-        .at(&args.board.name));
+        return Err(
+            Error::new(format!("cannot draw a board of more than {limit} squares"))
+                .at(&args.board.name),
+        );
     }
     let printed = scene::for_print(&board, args.columns);
     let [width, height] = printed.size;

@@ -18,7 +18,7 @@ pub struct BoardFlags {
     /// classic, althoen, forks, or the path of a TOML, CSV or JSON board
     #[arg(value_name = "BOARD")]
     pub name: String,
-    /// The last square of a board that does not give its own [default: 100]
+    /// The last square, if the board file does not set it [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_GOAL)))]
     goal: Option<u32>,
     /// The square that pieces start on [default: the board's own, or else 0]
@@ -29,31 +29,31 @@ pub struct BoardFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleFlags {
-    /// Pieces in the race
+    /// The number of players
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
     pub players: u8,
-    /// A roll past the last square is forfeited, wins, or walks back
+    /// What happens when a roll would pass the last square
     #[arg(long, value_name = "RULE", default_value = "exact", ignore_case = true)]
     finish: Finish,
-    /// Faces of a die
+    /// The number of faces on a die
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=i64::from(MAX_FACES)))]
     faces: u8,
-    /// Dice, which are summed
+    /// The number of dice, whose values are added
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=i64::from(MAX_DICE)))]
     dice: u8,
-    /// Equally likely values in place of dice, such as "1 2 2 3 5 8"
+    /// Replace the dice with a list of equally likely values, such as "1 2 2 3 5 8"
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     spinner: Option<String>,
-    /// The top value rolls again, or with several dice, all alike
+    /// Roll again after the highest value or, with several dice, when all are equal
     #[arg(long)]
     extra_roll: bool,
-    /// A piece waits until it rolls this
+    /// A piece cannot start moving until its player rolls this value
     #[arg(long, value_name = "N", default_value_t = 0)]
     enter: u8,
-    /// What befalls a turn's third roll that would earn another
+    /// With --extra-roll, what happens on the third six in one turn
     #[arg(long, value_name = "RULE", default_value = "off", ignore_case = true)]
     three_sixes: ThreeSixes,
-    /// Landing on a piece sends it to the start
+    /// Landing on another piece sends that piece back to the start
     #[arg(long)]
     capture: bool,
 }

@@ -9,11 +9,11 @@ use crate::support::error::{Exit, Result};
 
 #[derive(clap::Subcommand)]
 pub enum LaddersCommand {
-    /// How long a race lasts, how fair and how exciting it is, and what each jump changes
+    /// Work out a game's length, each player's chance, and the effect of each snake and ladder
     Solve(solve::SolveArgs),
     /// Draw a board to print and play on
     Draw(draw::DrawBoardArgs),
-    /// Search for a board whose race has a wanted length
+    /// Search for a board whose games have the length that you want
     Design(design::DesignArgs),
 }
 

@@ -173,7 +173,7 @@ pub(super) fn search(request: &DesignRequest) -> Result<DesignedBoard> {
     }
     let Some(CandidateBoard { sketch, length }) = best else {
         return Err(Error::new(format!(
-            "{} squares have no room for so many snakes and ladders",
+            "a board of {} squares has no room for so many snakes and ladders",
             request.goal
         )));
     };

@@ -14,7 +14,7 @@ use crate::model::session::{Choice, Inset, PlayerCard, Stop, View};
 
 pub const HOPELESS: &str = "Nobody can reach the goal, so nobody wins.";
 const TOO_LARGE: &str =
-    "This board is too large to draw. The list of players has each piece's place.";
+    "This board is too large to draw. The list of players shows where each piece is.";
 
 /// The parts of a race's page that are costly to make, and last for the whole race.
 pub struct RacePage {

@@ -178,7 +178,7 @@ fn a_bad_game_is_named_and_the_next_is_still_read() {
             "1. 9-13 (1. 9-14 22-18 *",
             "game 1, ply 2: a variation is opened",
         ),
-        ("1. 9-13 ) 22-18", "game 1, ply 2: a ) closes no variation"),
+        ("1. 9-13 ) 22-18", "game 1, ply 2: a ) has no matching ("),
         (
             &deep,
             "game 1, ply 2: variations are nested more than 1000 deep",

@@ -50,7 +50,7 @@ impl<'a> UncheckedGame<'a> {
                     ));
                 }
                 PdnToken::VariationStart => nesting += 1,
-                PdnToken::VariationEnd if nesting == 0 => game.fail("a ) closes no variation"),
+                PdnToken::VariationEnd if nesting == 0 => game.fail("a ) has no matching ("),
                 PdnToken::VariationEnd => nesting -= 1,
                 PdnToken::Broken(reason) => game.fail(reason),
                 _ if nesting > 0 => {}

@@ -26,7 +26,7 @@ pub fn print_race(race: &RaceSummary, min_turns: u64) {
     let races = race.sample.map(|sample| sample.races);
     let players = counted(race.win.len() as u64, "player");
     outln!(
-        "\nA race of {players}, in the winner's turns ({})",
+        "\nTurns needed to win a race of {players} ({})",
         source(race.sample)
     );
     let mean = race
@@ -40,7 +40,7 @@ pub fn print_race(race: &RaceSummary, min_turns: u64) {
             format_share(race.unfinished, races)
         );
     }
-    outln!("\nEach seat's chance ({})", source(race.sample));
+    outln!("\nEach seat's chance of winning ({})", source(race.sample));
     let mut rows = vec![vec![
         "seat".to_owned(),
         "wins".to_owned(),
@@ -107,7 +107,7 @@ pub fn print_landings(setup: &RaceSetup) {
     } else {
         ""
     };
-    outln!("\nWhere a lone piece lands, before any jump{until}");
+    outln!("\nHow often a single piece lands on each square, before any jump{until}");
     for line in grid(&setup.board, SHADE_WIDTH, shade).into_iter().flatten() {
         outln!("  {line}");
     }
@@ -119,7 +119,7 @@ pub fn print_landings(setup: &RaceSetup) {
         )
     });
     outln!(
-        "  Times in a game: {} never  {}",
+        "  Landings per game: {} never  {}",
         SHADES[0],
         keys.collect::<Vec<_>>().join("  ")
     );

@@ -41,7 +41,7 @@ pub fn print(name: &str, setup: &RaceSetup, solution: &BoardSolution) {
     }
     print_landings(setup);
     if solution.means.is_some() || solution.percentiles.is_some() {
-        outln!("\nRolls that a lone player needs (exact)");
+        outln!("\nRolls needed in a one-player game (exact)");
         print_spread(
             solution
                 .means
@@ -75,16 +75,24 @@ fn print_shortest(setup: &RaceSetup, shortest: &ShortestGames) {
     });
     print_table(&["roll", "die", "move"], rows, rolls as usize);
     if let Some(sequences) = shortest.sequences {
-        outln!("  Sequences of dice as short: {}", format_count(sequences));
+        outln!(
+            "  Dice sequences of this length that win: {}",
+            format_count(sequences)
+        );
     }
     if shortest.turns < shortest.own_turns() {
-        outln!("  Fewest turns, by other dice: {}", grouped(shortest.turns));
+        outln!(
+            "  Fewest turns, with different dice: {}",
+            grouped(shortest.turns)
+        );
     }
 }
 
 /// Prints a lone player's mean game under each policy.
 fn print_policies(setup: &RaceSetup) {
-    outln!("\nA lone player's means, by policy at forks (all other figures are for optimal)");
+    outln!(
+        "\nMean length of a one-player game, by policy at forks (all other figures use optimal)"
+    );
     let rows = Policy::value_variants().iter().filter_map(|policy| {
         let narrowed = policy.narrow(&setup.board, &setup.allowed).ok()?;
         let mean = SoloMeans::solve(narrowed.as_ref().unwrap_or(&setup.allowed))?.to_win();
@@ -105,10 +113,10 @@ fn print_policies(setup: &RaceSetup) {
 fn print_effects(setup: &RaceSetup, effects: &[JumpEffect]) {
     if effects.iter().all(|effect| effect.added.turns.is_nan()) {
         return outln!(
-            "\nSome games never end whichever jump is removed, so no jump has a mean effect."
+            "\nSome games never end, whichever jump is removed, so the effects of jumps cannot be computed."
         );
     }
-    outln!("\nThe jumps that matter most: what each adds to a lone player's mean (exact)");
+    outln!("\nThe jumps that matter most: what each adds to the mean one-player game (exact)");
     let mut headings = vec!["jump", "from", "to", "turns"];
     if !setup.allowed.is_one_roll_per_turn() {
         headings.push("rolls");

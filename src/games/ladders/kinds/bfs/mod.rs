@@ -31,8 +31,8 @@ pub struct Bfs {
 impl Experiment for Bfs {
     fn kind() -> Kind {
         let growth = |metric| Chart::mean(metric).x("side").log_x().log_y();
-        let density = "The share of squares that jump, each to a uniformly random square";
-        let search = "Proper BFS, or one that marks nothing visited (capped at 1,000,000 nodes)";
+        let density = "The fraction of squares that have a jump, each to a uniformly random square";
+        let search = "Whether BFS marks visited squares (visited), or does not (tree, up to 1,000,000 nodes)";
         Kind::new(
             "ladders.bfs",
             "Snakes and ladders: the cost of finding the shortest game",

@@ -32,7 +32,8 @@ fn facts(race: &RaceExperiment) -> Theory {
     let mut theory = Theory::default();
     if shortest.own_turns() > shortest.turns {
         theory = theory.note(format!(
-            "The fewest rolls and the fewest turns are two different games: the dice {} take {}, and other dice win in {}.",
+            "The game with the fewest rolls is not the one with the fewest turns: \
+             the dice {} take {}, and other dice win in {}.",
             spaced(&shortest.dice()),
             counted(shortest.own_turns(), "turn"),
             shortest.turns
