@@ -37,7 +37,7 @@ def stones_after(moves: list[str]) -> Stones:
 
 
 def costs(side: int, stones: Stones, player: int, line: int) -> dict[Cell, int]:
-    """How many more stones the player needs between an edge's line and each cell."""
+    """For each cell, how many more stones would connect it to the edge at `line`."""
     edge = [(line, i) if player == RED else (i, line) for i in range(side)]
     queue = deque((cell, 0) for cell in edge)
     found: dict[Cell, int] = {}

@@ -1,4 +1,4 @@
-//! A fifth game. Its rules alone give `connect4.match`, `play connect4`, three agents and replays.
+//! Connect Four. Its rules alone give `connect4.match`, `play connect4`, three agents and replays.
 
 #[cfg(test)]
 mod tests;

@@ -33,7 +33,7 @@ impl Agent<Checkers> for Trader {
     }
 }
 
-/// The pieces taken less the pieces lost within `depth` plies, if both sides take all they can.
+/// The pieces taken minus the pieces lost within `depth` plies, if both sides take all they can.
 fn gain(game: &Checkers, chosen: Move, depth: u32) -> i32 {
     let taken = chosen.captures() as i32;
     if depth == 1 {

@@ -50,7 +50,7 @@ impl Agent<Board> for Wary {
 }
 
 impl Wary {
-    /// How many empty squares can be reached from `start`, counted only as far as matters.
+    /// How many empty squares can be reached from `start`, counting no further than needed.
     fn reach(&self, board: &Board, start: [usize; 2]) -> usize {
         let (mut seen, mut stack) = (HashSet::from([start]), vec![start]);
         while let Some(square) = stack.pop().filter(|_| seen.len() < self.room) {

@@ -8,7 +8,7 @@ from typing import Any
 
 
 def take_turn(hold: int, needed: int, dice: random.Random) -> int:
-    """The points that a player banks, if it holds at `hold` or once it has what it `needed`."""
+    """The points banked in a turn by a player who stops at `hold` or `needed` points."""
     total = 0
     while total < min(hold, needed):
         roll = dice.randint(1, 6)
@@ -24,7 +24,7 @@ def play(players: list[dict[str, Any]], seed: int, goal: int = 100) -> dict[str,
     turns: list[str] = []
     while max(scores) < goal:
         seat = len(turns) % len(players)
-        # A player with no `hold` picks one afresh in each turn.
+        # A player with no `hold` picks a new one in each turn.
         hold = players[seat]["settings"].get("hold") or dice.randint(2, 50)
         banked = take_turn(hold, goal - scores[seat], dice)
         scores[seat] += banked

@@ -16,7 +16,7 @@ MCTS_MEMORY_MB = 1_000
 
 @functools.cache
 def load(name: str) -> Any:
-    """The game of this name. Simultaneous moves are made in turn, and unseen."""
+    """The game of this name. Simultaneous moves become turns that the others cannot see."""
     return pyspiel.load_game_as_turn_based(name)
 
 
