@@ -1,5 +1,5 @@
 //! Measures the coverage of intervals and the false positive rate of tests at 5, 10 and 30 trials.
-//! `docs/results.md` has the figures, which `--nocapture` prints.
+//! `docs/methods/statistics.md` has the figures, which `--nocapture` prints.
 #![expect(clippy::print_stdout)]
 
 use itertools::Itertools;
