@@ -3,13 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::common::{Lab, in_repo, mentions, without_elapsed_time};
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(in_repo("docs"))
-        .unwrap()
-        .flatten()
-        .map(|page| page.path());
+    let docs = ["docs/guides", "docs/reference", "docs/methods"]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(in_repo(folder)).unwrap())
+        .map(|page| page.unwrap().path())
+        .sorted();
     docs.filter(|path| path.extension().unwrap() == "md")
         .chain(["README.md", "CHANGELOG.md"].map(in_repo))
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
@@ -43,18 +46,34 @@ fn blocks(language: &str) -> Vec<String> {
         .collect()
 }
 
+/// The name by which a link refers to the heading on this line.
+fn anchor(line: &str) -> String {
+    let mut heading = line.trim_start_matches('#').trim().to_lowercase();
+    heading.retain(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+    heading.replace(' ', "-")
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_or_a_heading() {
     for (path, text) in pages() {
-        let targets = text
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.starts_with("http")) {
-            assert!(
-                path.parent().unwrap().join(target).exists(),
-                "{target} in {path:?}"
-            );
+        let links = text.split("](").skip(1);
+        let links = links.filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
+            assert!(target.exists(), "{link} in {path:?}");
+            if !section.is_empty() {
+                let page = fs::read_to_string(target).unwrap();
+                let mut headings = page.lines().filter(|line| line.starts_with('#'));
+                assert!(
+                    headings.any(|line| anchor(line) == section),
+                    "{link} in {path:?}"
+                );
+            }
         }
     }
 }

@@ -340,6 +340,11 @@ impl Narrator<'_> {
         } else if !gap.contrast.is_clear() {
             let noun = cost_noun(gap.metric);
             sentence += &format!("; the difference in {noun} may be chance");
+            // The interval is for one comparison, and the test is corrected for all of them.
+            if gap.contrast.interval_excludes_equality && gap.contrast.comparisons > 1 {
+                let comparisons = grouped(gap.contrast.comparisons as u64);
+                sentence += &format!(", given that {comparisons} comparisons were made");
+            }
         }
         sentence += ".";
         if let Some(caveat) = &found.objection {
