@@ -223,7 +223,9 @@ fn the_rust_samples_are_examples_that_run() {
 #[test]
 fn the_python_sample_plays_legal_moves() {
     let lab = Lab::new();
-    lab.write("bot.py", blocks("python").concat());
+    let page = fs::read_to_string(in_repo("docs/guides/agents.md")).unwrap();
+    let agent = blocks_of(&page).find(|block| block.language == "python");
+    lab.write("bot.py", agent.unwrap().text);
     let config = "kind = 'snake.scores'\n[params]\nagent = ['greedy', 'astar', 'mine']\n[agents.mine]\ncommand = ['python3', 'bot.py']";
     let ran = lab.run(config, &["--trials", "10", "--set", "size=4"]);
     ran.exits(0);
