@@ -14,9 +14,9 @@ use crate::support::warnings::warning;
 pub struct CompareArgs {
     /// The run folder to compare against, such as the old version's
     run_a: PathBuf,
-    /// The other. Differences are B − A, and ratios B ÷ A
+    /// The run folder to compare with RUN_A. Differences are B − A, and ratios are B ÷ A
     run_b: PathBuf,
-    /// Print a list of objects, one for each cell and metric
+    /// Print a JSON list with an object for each cell and metric
     #[arg(long)]
     json: bool,
 }

@@ -15,7 +15,7 @@ use crate::support::threads;
 #[derive(clap::Args)]
 pub struct ExportArgs {
     folder: PathBuf,
-    /// Print this table as CSV, in place of the JSON of `run --json`
+    /// Print this table as CSV, instead of the JSON of `run --json`
     #[arg(long)]
     table: Option<String>,
     /// Print the answer, the main table and the main chart as HTML

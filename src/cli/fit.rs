@@ -23,42 +23,45 @@ const MAX_FALLING_SLOPE: f64 = -0.3;
 
 #[derive(clap::Args)]
 pub struct FitArgs {
-    /// A table of measurements, a workbook, or the export of a benchmarking tool; - is standard input
+    /// A CSV file, a spreadsheet (.xlsx, .ods) or a benchmarking tool's output; - reads standard
+    /// input
     file: PathBuf,
-    /// The column of sizes, by its name or its number from 1; repeat it for several sizes
+    /// The column of input sizes, by name or by number (from 1); repeat the flag for several size
+    /// variables
     #[arg(long, value_name = "COL")]
     x: Vec<String>,
-    /// The column of measurements; repeat it to analyse several
+    /// The column of measurements; repeat the flag to analyse several columns
     #[arg(long, value_name = "COL")]
     y: Vec<String>,
-    /// Analyse the rows for each value of this column apart; it may be repeated
+    /// Group the rows by this column, and analyse each group separately; can be repeated
     #[arg(long, value_name = "COL")]
     by: Vec<String>,
-    /// Keep only the rows with this value; it may be repeated
+    /// Keep only the rows with this value; can be repeated
     #[arg(long = "where", value_name = "COL=VALUE", value_parser = parse_condition)]
     conditions: Vec<(String, String)>,
-    /// The tool that wrote the file, which then needs no --x or --y
+    /// The benchmarking tool that wrote the file; --x and --y are then optional
     #[arg(long, value_name = "TOOL", ignore_case = true)]
     from: Option<BenchmarkTool>,
-    /// The statistic that sums up the rows of one size
+    /// How to combine repeated measurements of one size
     #[arg(long, default_value = "mean", ignore_case = true)]
     stat: Stat,
-    /// A claim to judge, such as "O(n^2)", "Theta(n log n)", "O(V + E)" or "exponential"
+    /// A complexity claim to judge, such as "O(n^2)", "Theta(n log n)", "O(V + E)" or "exponential"
     #[arg(long)]
     claim: Option<String>,
-    /// Predict the value at this size, such as 1000000 or 1e6, with a range
+    /// Predict the value at this size, such as 1000000 or 1e6, and give a likely range
     #[arg(long, value_name = "N", value_parser = parse_size)]
     at: Option<f64>,
-    /// The measurements are times, which caches bend, so refuting a claim takes more evidence
+    /// Treat the measurements as times. Caches distort timings, so refuting a claim needs more
+    /// evidence
     #[arg(long)]
     timing: bool,
-    /// Draw the data, its fit and the claim, as .svg, .png or .pdf
+    /// Draw the data, the fitted curve and the claim in this file (.svg, .png or .pdf)
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
     /// Replace the chart's file even if ludometer did not write it, or it has been edited
     #[arg(long)]
     force: bool,
-    /// Exit with 3 unless the claim is supported for every group
+    /// Exit with status 3 unless the claim is supported for every group
     #[arg(long, requires = "claim")]
     check: bool,
     /// Print a JSON list with an object for each group

@@ -11,17 +11,18 @@ use crate::support::error::{Exit, Result};
 
 #[derive(clap::Subcommand)]
 pub enum HexCommand {
-    /// Serve an agent over GTP, on standard input and output
+    /// Run an agent as a Go Text Protocol (GTP) engine, on standard input and output
     Gtp {
+        /// The agent that chooses the moves
         #[arg(default_value = "mcts")]
         agent: String,
-        /// A parameter or the agent's setting: move_time=2 or playouts=50000
+        /// Set a parameter or one of the agent's settings, such as move_time=2 or playouts=50000
         #[arg(long, value_name = "KEY=VALUE")]
         set: Vec<String>,
-        /// A config of hex.match whose parameters and agents to use
+        /// Read parameters and agents from this hex.match config
         #[arg(long, value_name = "FILE")]
         config: Option<PathBuf>,
-        /// The seed of the agent's chance [default: a new one]
+        /// The seed for the agent's random choices [default: a new seed each time]
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
     },

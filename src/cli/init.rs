@@ -13,10 +13,10 @@ static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 
 #[derive(clap::Args)]
 pub struct InitArgs {
-    /// Where to write them; a file that is there already is kept
+    /// The folder to write the example configs to; existing files are kept
     #[arg(value_name = "DIR", default_value = "experiments")]
     folder: PathBuf,
-    /// Replace the files that are there already
+    /// Replace existing files
     #[arg(long)]
     force: bool,
 }

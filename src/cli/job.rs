@@ -19,40 +19,44 @@ const MAX_JOBS: i64 = 4_096;
 
 #[derive(clap::Args)]
 pub struct RunFlags {
-    /// Where results go: each config to DIR/<its file stem>/
+    /// Where to write results; those of NAME.toml go to DIR/NAME/
     #[arg(long, value_name = "DIR", default_value = "results")]
     pub out: PathBuf,
-    /// Threads [default: one for each core]
+    /// The number of threads [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_JOBS))]
     pub jobs: Option<u16>,
-    /// Trials for each cell, in place of the config's
+    /// The number of trials per cell (combination of parameter values); overrides the config
     #[arg(long, value_name = "N", value_parser = parse_trials)]
     trials: Option<u64>,
-    /// The seed, in place of the config's
+    /// The random seed; overrides the config
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// A parameter or an agent's setting, as TOML or a bare word: size=[8,16] or astar.node_cap=100
+    /// Override a parameter or an agent's setting with a TOML value or a plain word, such as
+    /// size=[8,16] or astar.node_cap=100
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Discard the config's stored results first
+    /// Delete the config's stored results first
     #[arg(long)]
     pub fresh: bool,
-    /// Reuse stored results of your programs and agents without checking that they still hold
+    /// Reuse stored results of your programs and agents without checking that they are still valid
     #[arg(long, conflicts_with = "fresh")]
     pub reuse: bool,
-    /// Replace files in the run folder that ludometer did not write, and let --fresh discard another config's results
+    /// Replace files in the run folder that you wrote or edited, and let --fresh delete another
+    /// config's results
     #[arg(long)]
     pub force: bool,
-    /// Show what would be done, and do none of it
+    /// Show what would be run, without running it
     #[arg(long)]
     pub dry_run: bool,
-    /// Play games in bulk with no CPU-specific instructions; the results are the same
+    /// Use no CPU-specific instructions for games that are simulated in bulk; the results are the
+    /// same
     #[arg(long)]
     pub portable: bool,
-    /// Keep the standard error of outside agents and workers, in logs/ in the run folder
+    /// Save the standard error of external agents and simulations to logs/ in the run folder
     #[arg(long)]
     pub logs: bool,
-    /// Exit with status 3 unless every claim and check is supported, and every SPRT passes
+    /// Exit with status 3 unless every claim and check is supported, and every sequential test
+    /// (SPRT) passes
     #[arg(long)]
     pub check: bool,
 }

@@ -40,37 +40,37 @@ const EVENTS_FLAG: &str = "events";
 #[derive(Parser)]
 #[command(name = "ludometer", version, about, arg_required_else_help = true)]
 enum BuiltinCommand {
-    /// Run configs on every core, reusing stored results, and write their reports
+    /// Run experiment configs and write their reports, reusing stored results
     Run(run::RunArgs),
-    /// Find how the time and memory of a function or a command grow, and judge claims about them
+    /// Measure the time and space complexity of a function or a program
     Growth(growth::GrowthArgs),
-    /// Rebuild tables, charts and page from stored results; merges shards
+    /// Rebuild a run's tables, charts and report from stored results, merging any shards
     Report(report::ReportArgs),
-    /// Draw one figure from stored runs, at the size that a paper needs
+    /// Draw one figure from stored results, sized for a paper
     Plot(plot::PlotArgs),
-    /// Print stored means with their intervals, as LaTeX, Markdown, CSV or JSON
+    /// Print means and confidence intervals as Markdown, LaTeX, HTML, CSV or JSON
     Table(table::TableArgs),
-    /// Set two run folders side by side: two versions, or two machines
+    /// Compare two runs, such as two versions of a program or two machines
     Compare(compare::CompareArgs),
-    /// Show the games of one trial as text, a page, a record or a picture
+    /// Show the games of one trial as text, a web page, a game record or a picture
     Replay(replay::ReplayArgs),
-    /// Write the shipped configs to a folder
+    /// Write the example configs to a folder
     Init(init::InitArgs),
     /// Show the kinds of experiment, or describe one
     List(list::ListArgs),
-    /// Find how a column of any CSV grows with another, and judge a claim about it
+    /// Find the complexity class of existing measurements, such as a CSV file
     Fit(fit::FitArgs),
-    /// Run a config as a Slurm job array, then report
+    /// Run a config as a Slurm job array, then write its report
     Submit(submit::SubmitArgs),
     /// Play or watch a game in the terminal, or with --web in the browser
     Play(play::PlayArgs),
-    /// Serve a Hex agent over GTP
+    /// Run a Hex agent as a GTP engine, for HexGui or another controller
     #[command(subcommand)]
     Hex(hex::HexCommand),
-    /// Print what the Python package reads of a run folder
+    /// Print a run's results for the Python package to read
     #[command(hide = true)]
     Export(export::ExportArgs),
-    /// Print completions for a shell
+    /// Print a tab-completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 

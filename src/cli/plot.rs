@@ -16,13 +16,15 @@ use crate::support::error::{Error, Exit, Result};
 
 #[derive(clap::Args)]
 pub struct PlotArgs {
-    /// Run folders. Several share one figure, with `run` as one more parameter
+    /// Run folders. Several runs are drawn in one figure, with `run` as an extra parameter
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
-    /// The metric to show. Several with the same unit become the series
+    /// The metric to show. Repeat the flag to draw several metrics with the same unit, one series
+    /// each
     #[arg(long, required_unless_present = "claim", value_name = "NAME")]
     metric: Vec<String>,
-    /// Draw the chart of the run's claim. If it has several, give the number of one, or its --metric
+    /// Draw the chart of the run's claim. If the run has several claims, choose one by number or
+    /// with --metric
     #[arg(long, value_name = "NUMBER", conflicts_with_all = ["form", "x", "series", "log_x", "log_y"])]
     claim: Option<Option<usize>>,
     /// The file to write: .pdf, .svg or .png
@@ -31,25 +33,25 @@ pub struct PlotArgs {
     /// Replace the file even if ludometer did not write it, or it has been edited
     #[arg(long)]
     force: bool,
-    /// mean (the default), boxes or histogram
+    /// The type of chart: mean (the default), boxes or histogram
     #[arg(long)]
     form: Option<String>,
     /// The parameter along the x axis
     #[arg(long, value_name = "PARAM")]
     x: Option<String>,
-    /// The parameter that gets a line or a colour for each value
+    /// Draw a separate line or colour for each value of this parameter
     #[arg(long, value_name = "PARAM")]
     series: Option<String>,
-    /// Keeps only some cells: agent=astar, or size=8,12
+    /// Keep only the cells with these values, such as agent=astar or size=8,12; can be repeated
     #[arg(long = "where", value_name = "KEY=VALUE")]
     conditions: Vec<String>,
-    /// A logarithmic axis of the parameter
+    /// Use a log scale for the parameter's axis
     #[arg(long)]
     log_x: bool,
-    /// A logarithmic axis of the values
+    /// Use a log scale for the metric's axis
     #[arg(long)]
     log_y: bool,
-    /// The title, in place of the automatic one
+    /// The title of the figure [default: an automatic title]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
     /// The title of the x axis
@@ -61,13 +63,13 @@ pub struct PlotArgs {
     /// The width, such as 85mm or 3.3in [default: 170mm]
     #[arg(long, value_name = "LENGTH")]
     width: Option<String>,
-    /// The height, in the same units [default: to suit the chart]
+    /// The height, such as 60mm or 2.4in [default: chosen to fit the chart]
     #[arg(long, value_name = "LENGTH")]
     height: Option<String>,
-    /// No colour: series differ by marker and dash
+    /// Draw without colour; series differ by marker and dash pattern
     #[arg(long, alias = "gray")]
     grey: bool,
-    /// No title or footnote, for a figure that gets a caption
+    /// Omit the title and footnote, for a figure that will have its own caption
     #[arg(long)]
     bare: bool,
 }

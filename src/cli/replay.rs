@@ -28,13 +28,15 @@ pub struct ReplayArgs {
     /// The trial's number, as in trials.csv
     #[arg(long, value_name = "N")]
     trial: u64,
-    /// Chooses the cell, where the run has several: agent=mine
+    /// Choose the cell if the run has several, such as agent=mine; can be repeated
     #[arg(long = "where", value_name = "KEY=VALUE")]
     conditions: Vec<String>,
-    /// Only this game of the trial, from 1. Some viewers, such as HexGui, read one game from a file
+    /// Show only this game of the trial, counting from 1. Some viewers, such as HexGui, read only
+    /// one game per file
     #[arg(long, value_name = "N")]
     game: Option<usize>,
-    /// A page (.html), a record (.pdn, .sgf) or a picture of the end (.svg, .png, .pdf)
+    /// Write a web page (.html), a game record (.pdn, .sgf) or a picture of the final positions
+    /// (.svg, .png, .pdf)
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
     /// Replace the file even if ludometer did not write it, or it has been edited

@@ -15,10 +15,11 @@ pub struct ReportArgs {
     /// Run folders, such as results/snake-scores
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
-    /// Exit with status 3 unless every claim and check is supported, and every SPRT passes
+    /// Exit with status 3 unless every claim and check is supported, and every sequential test
+    /// (SPRT) passes
     #[arg(long)]
     check: bool,
-    /// Replace files in the run folder that ludometer did not write
+    /// Replace files in the run folder that you wrote or edited
     #[arg(long)]
     force: bool,
 }

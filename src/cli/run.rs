@@ -27,18 +27,18 @@ const MAX_REASONS_LISTED: usize = 4;
 
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// Config files; a folder means the *.toml directly in it
+    /// Config files, or folders; for a folder, the *.toml files directly inside it are run
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     flags: RunFlags,
-    /// Run only share I of N, and write no report; `report` merges the shares
+    /// Run only part I of N, and write no report; `ludometer report` merges the parts
     #[arg(long, value_name = "I/N", conflicts_with_all = ["fresh", "check"])]
     shard: Option<Shard>,
-    /// Print a line of JSON for each config, and the usual text on standard error
+    /// Print one line of JSON per config; the usual output goes to standard error
     #[arg(long, conflicts_with_all = ["shard", "dry_run"])]
     json: bool,
-    /// Store the results alone, as the Python package does in a temporary folder
+    /// Store the results but write no report (used by the Python package)
     #[arg(long, hide = true, requires = "json")]
     no_report: bool,
 }

@@ -23,12 +23,13 @@ const MAX_SHARDS: i64 = 1_000;
 pub struct SubmitArgs {
     /// The config file to run
     config: PathBuf,
-    /// How many tasks share the work
+    /// The number of Slurm tasks to split the trials between
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_SHARDS))]
     shards: u16,
     #[command(flatten)]
     flags: RunFlags,
-    /// Passed to sbatch, for both jobs: -- --partition=short --time=1:00:00
+    /// Options passed to sbatch for both the array job and the report job, such as --
+    /// --partition=short --time=1:00:00
     #[arg(last = true, value_name = "SBATCH_ARGS")]
     sbatch_args: Vec<OsString>,
 }

@@ -17,24 +17,26 @@ use crate::support::warnings::warning;
 
 #[derive(clap::Args)]
 pub struct TableArgs {
-    /// Several share the table, with `run` as one more parameter
+    /// Run folders. Several runs are shown in one table, with `run` as an extra parameter
     #[arg(required = true, value_name = "RUN_DIR")]
     folders: Vec<PathBuf>,
-    /// Repeatable [default: the main ones; with --rows or --columns, the first; for csv and json, all]
+    /// A metric to show; can be repeated [default: the main metrics; only the first with --rows or
+    /// --columns; all metrics for csv and json]
     #[arg(long, value_name = "NAME")]
     metric: Vec<String>,
-    /// Keeps only some cells: agent=astar, or size=8,12
+    /// Keep only the cells with these values, such as agent=astar or size=8,12; can be repeated
     #[arg(long = "where", value_name = "KEY=VALUE")]
     conditions: Vec<String>,
-    /// A parameter whose values go down the side; it may be repeated
+    /// A parameter whose values become the rows; can be repeated
     #[arg(long, value_name = "PARAM")]
     rows: Vec<String>,
-    /// A parameter whose values each get a column; it may be repeated
+    /// A parameter whose values become the columns; can be repeated
     #[arg(long, value_name = "PARAM")]
     columns: Vec<String>,
-    /// Put the row with the best mean of this metric first
+    /// Sort the rows by the mean of this metric, best first
     #[arg(long, value_name = "METRIC")]
     sort: Option<String>,
+    /// The output format
     #[arg(long, value_enum, default_value = "markdown", ignore_case = true)]
     format: TableFormat,
 }

@@ -211,7 +211,7 @@ impl<G: Game> Match<G> {
         referee::play(setup, [start_player(0)?, start_player(1)?])
     }
 
-    /// Records each player's time for a move, and the numbers that an outside agent reports.
+    /// Records each player's time for a move, and the numbers that an external agent reports.
     fn record_player_stats(&self, pair: &GamePair<G>, trial: &mut Trial) {
         for (seat, agent) in self.agents.iter().enumerate() {
             let [first, second] = pair.player_stats(seat);

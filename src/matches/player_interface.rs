@@ -63,7 +63,7 @@ impl<M> PlayerAction<M> {
     }
 }
 
-/// The numbers that an outside agent reports about its own work, summed by name.
+/// The numbers that an external agent reports about its own work, summed by name.
 pub type AgentMetrics = BTreeMap<String, f64>;
 
 /// A protocol's client, which talks to a user's program for one game. Dropping the client before

@@ -1,4 +1,4 @@
-//! The declaration of a protocol that one game offers to outside agents, beside the default JSON.
+//! The declaration of a protocol that one game offers to external agents, beside the default JSON.
 
 use std::any::TypeId;
 use std::sync::Arc;

@@ -51,7 +51,7 @@ impl Registry {
             .fold(self, Self::with_agent)
     }
 
-    /// Adds a protocol that the outside agents of one game can choose with the key `protocol`.
+    /// Adds a protocol that the external agents of one game can choose with the key `protocol`.
     pub(crate) fn with_protocol<S: GameState>(mut self, protocol: ProtocolKind<S>) -> Self {
         self.protocols.push(Arc::new(protocol.into()));
         self

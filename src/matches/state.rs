@@ -82,7 +82,7 @@ pub trait GameState: Sized + 'static {
     /// list them in the same order.
     fn legal_moves(&self) -> Vec<Self::Move>;
 
-    /// The name of a legal move, which people type and outside agents are sent.
+    /// The name of a legal move, which people type and external agents are sent.
     fn move_name(&self, chosen: Self::Move) -> impl Display;
 
     /// The text that shows a legal move to a person. By default, the move's name.
@@ -108,14 +108,14 @@ pub trait GameState: Sized + 'static {
         }
     }
 
-    /// The legal move that an outside agent's reply means, or why there is none. By default,
+    /// The legal move that an external agent's reply means, or why there is none. By default,
     /// replies are read by [`parse_move`](Self::parse_move). Override this if people may type
     /// shortcuts that programs may not, or if a program's author needs a different explanation.
     fn parse_reply(&self, text: &str) -> Result<Self::Move, String> {
         self.parse_move(text)
     }
 
-    /// The `state` that outside agents are sent, as anything that serde can write.
+    /// The `state` that external agents are sent, as anything that serde can write.
     /// With `None`, the default, they get `{"moves": [...]}`: the names of the moves so far.
     fn protocol_state(&self) -> Option<impl Serialize> {
         None::<()>

@@ -18,16 +18,17 @@ const GENERATOR_HELP: &str = "For a program: a command, such as \"seq {n}\", tha
 
 #[derive(clap::Args)]
 pub struct GrowthArgs {
-    /// A claim about the time, such as "O(n log n)"
+    /// A time complexity claim to judge, such as "O(n log n)"
     #[arg(long, value_name = "CLAIM")]
     pub time: Option<String>,
-    /// A claim about the memory, such as "O(n)"
+    /// A space complexity claim to judge, such as "O(n)"
     #[arg(long, value_name = "CLAIM")]
     pub space: Option<String>,
     /// The function to measure in each file, or inside a compiled program
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
-    /// For a function: its arguments, such as "ints(n), -1" [default: from its types]
+    /// For a function: its arguments, such as "ints(n), -1" [default: inferred from its parameter
+    /// types]
     #[arg(
         long,
         value_name = "TEXT",
@@ -35,10 +36,11 @@ pub struct GrowthArgs {
         conflicts_with = "setup"
     )]
     pub args: Option<String>,
-    /// For a function: another that takes the sizes and returns the arguments
+    /// For a function: a setup function that takes the sizes and returns the arguments. It is not
+    /// measured
     #[arg(long, value_name = "FUNCTION")]
     pub setup: Option<String>,
-    /// For a function: the one shape of input to try, such as sorted [default: all]
+    /// For a function: try only this shape of input, such as sorted [default: all shapes]
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
     /// For a program: judge --time on this number, which the program prints
@@ -46,7 +48,7 @@ pub struct GrowthArgs {
     pub metric: Option<String>,
     #[arg(long, value_name = "COMMAND", help = verbatim(GENERATOR_HELP))]
     pub generator: Option<String>,
-    /// The most time for each function or program; it stops sooner once the answer is clear
+    /// The time limit for each function or program; measuring stops sooner if the answer is clear
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_budget)]
     pub budget: Duration,
     /// The smallest size to try [default: 4, or less if the largest is under 32]
@@ -55,16 +57,16 @@ pub struct GrowthArgs {
     /// The largest size to try
     #[arg(long, value_name = "N", value_parser = parse_size)]
     pub to: Option<u64>,
-    /// Where to make the run folder
+    /// Where to create the run folder
     #[arg(long, value_name = "DIR", default_value = "results")]
     pub out: PathBuf,
-    /// Print the classes and verdicts as JSON
+    /// Print the complexity classes and verdicts as JSON
     #[arg(long)]
     pub json: bool,
     /// Exit with status 3 unless every claim is supported
     #[arg(long)]
     pub check: bool,
-    /// Store the results alone, as the Python package does in a temporary folder
+    /// Store the results but write no report (used by the Python package)
     #[arg(long, hide = true)]
     pub no_report: bool,
     #[arg(

@@ -21,30 +21,30 @@ use terminal::TerminalGame;
 
 #[derive(clap::Args)]
 pub struct PlayArgs {
-    /// ladders, snake, checkers, hex, or a game that this program adds
+    /// The game: ladders, snake, checkers, hex, or another that this program adds
     game: String,
-    /// In turn order: human, or an agent
+    /// The players in turn order; each is `human` or the name of an agent
     #[arg(value_name = "SEAT")]
     seats: Vec<String>,
-    /// A parameter or an agent's setting: side=7 or mcts.playouts=5000
+    /// Set a parameter or an agent's setting, such as side=7 or mcts.playouts=5000
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// A config whose parameters and agents to use
+    /// Read parameters and agents from this config
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The seed of the dice, the apples and the agents [default: a new one]
+    /// The random seed for the dice, the apples and the agents [default: a new seed each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play in the browser: print the page's address, and serve it until Ctrl-C
     #[arg(long)]
     web: bool,
-    /// The port on 127.0.0.1 for --web [default: any free one]
+    /// The port on 127.0.0.1 for --web [default: any free port]
     #[arg(long, value_name = "N", requires = "web")]
     port: Option<u16>,
     /// With --web, do not start a browser
     #[arg(long, requires = "web")]
     no_open: bool,
-    /// Let `save FILE` replace a file that is already there
+    /// Let `save FILE` replace an existing file
     #[arg(long, conflicts_with = "web")]
     force: bool,
 }

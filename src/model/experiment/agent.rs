@@ -45,7 +45,7 @@ pub enum AgentSource {
     Named,
 }
 
-/// The protocol that an outside agent speaks.
+/// The protocol that an external agent speaks.
 #[derive(Clone)]
 pub enum Protocol {
     /// The default for every game: one JSON object on each line.
@@ -121,7 +121,7 @@ impl AgentSource {
         }
     }
 
-    /// The registered protocol of an outside agent that does not speak JSON.
+    /// The registered protocol of an external agent that does not speak JSON.
     pub fn registered_protocol(&self) -> Option<&RegisteredProtocol> {
         match self {
             Self::Program(_, Protocol::Registered { protocol, .. }) => Some(protocol),

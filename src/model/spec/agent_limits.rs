@@ -1,10 +1,10 @@
-//! The time limits of an outside agent.
+//! The time limits of an external agent.
 
 use std::time::Duration;
 
 use crate::support::error::TimeLimit;
 
-/// The time limits of one outside agent. A game that it lost under a lower limit is played again.
+/// The time limits of one external agent. A game that it lost under a lower limit is played again.
 #[derive(Clone, Debug)]
 pub struct AgentLimits {
     pub agent: String,

@@ -1,4 +1,4 @@
-//! Reads the `[agents.NAME]` table of an outside agent, which is a user's program.
+//! Reads the `[agents.NAME]` table of an external agent, which is a user's program.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub const PROGRAM_KEYS: [&str; 6] = [
     "setup",
 ];
 
-/// An outside agent as its table defines it, apart from its settings.
+/// An external agent as its table defines it, apart from its settings.
 pub struct OutsideAgent {
     pub source: AgentSource,
     /// Everything but the settings that the agent's play depends on.

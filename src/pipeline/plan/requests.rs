@@ -147,7 +147,7 @@ fn case_factor(node: &Node, sizes: &[FactorId], study: &Study) -> Checked<Factor
     Ok(case)
 }
 
-/// The name of the metric in `node`, as it is declared. A program or an outside agent may report
+/// The name of the metric in `node`, as it is declared. A program or an external agent may report
 /// any number, so an unknown name is accepted if one of those could report it.
 pub fn metric_name(node: &Node, study: &Study, is_program: bool) -> Checked<String> {
     let name = node.text()?;

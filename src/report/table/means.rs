@@ -19,7 +19,7 @@ use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum TableFormat {
-    /// With booktabs
+    /// A LaTeX table that uses the booktabs package
     #[value(alias = "tex")]
     Latex,
     #[value(alias = "md")]
@@ -28,7 +28,7 @@ pub enum TableFormat {
     Html,
     /// The columns of summary.csv
     Csv,
-    /// The same, as a list of objects
+    /// The columns of summary.csv, as a list of objects
     Json,
 }
 

@@ -25,9 +25,9 @@ pub enum Noise {
 pub enum Stat {
     /// The average case
     Mean,
-    /// The middle value, which a few disturbed repeats do not move
+    /// The middle value, which a few outliers do not affect
     Median,
-    /// The least value, which for timings is the least disturbed
+    /// The smallest value; for timings, the one least affected by noise
     Min,
     /// The worst case seen
     Max,

@@ -30,7 +30,7 @@ pub use worker_process::{MAX_REPLY_BYTES, WorkerProcess};
 
 static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 
-/// Lets this program run outside agents and commands. Call it first thing in `main`, unless that
+/// Lets this program run external agents and commands. Call it first thing in `main`, unless that
 /// calls [`main`](crate::main), which does so itself.
 ///
 /// The harness starts further copies of this same binary: one removes temporary files after a kill,
