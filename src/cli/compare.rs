@@ -28,7 +28,7 @@ pub fn run(args: CompareArgs) -> Result<Exit> {
     if both.shared.is_empty() {
         let unshared = two_runs::unshared(&both).join("\n  ");
         return Err(Error::new(format!(
-            "these runs share no cell.\n  {unshared}"
+            "these runs have no cell in common, so there is nothing to compare.\n  {unshared}"
         )));
     }
     if args.json {

@@ -29,7 +29,7 @@ fn configs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     configs.sort();
     if configs.is_empty() {
         return Err(Error::new(format!(
-            "{} holds no *.toml; `ludometer init` writes some",
+            "{} contains no *.toml files; `ludometer init` writes example configs",
             folder.display()
         )));
     }
@@ -53,7 +53,7 @@ fn check_stems_differ(configs: &[PathBuf]) -> Result<()> {
         let stem = config.file_stem().unwrap_or_default().to_ascii_lowercase();
         if let Some(earlier) = by_stem.insert(stem, config) {
             return Err(Error::new(format!(
-                "{} and {} have the same file stem and would share a run folder; rename one",
+                "{} and {} have the same name and would share a run folder; rename one",
                 earlier.display(),
                 config.display()
             )));

@@ -45,7 +45,7 @@ pub fn print(job: &Job, flags: &RunFlags, shard: Option<Shard>) -> Result<()> {
     }
     if study.extra_pass_metrics().next().is_some() {
         let counts = pending_extra_passes(&job.plan, &schedule, &journal).len() as u64;
-        outln!("  {} to take under Valgrind", counted(counts, "count"));
+        outln!("  {} to measure under Valgrind", counted(counts, "count"));
     }
     Ok(())
 }

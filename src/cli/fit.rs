@@ -87,7 +87,8 @@ pub fn run(args: FitArgs) -> Result<Exit> {
     };
     let data = read_measurements(&args)?;
     if args.at.is_some() && data.sizes.len() > 1 {
-        let reason = "a prediction needs one column of sizes; fix the others with --where";
+        let reason = "a prediction needs one column of sizes; give one --x, and choose a value \
+            for each other size with --where";
         return Err(Error::new(reason).at("--at"));
     }
     let claim = match &args.claim {

@@ -6,7 +6,7 @@ const GAMES_HEADING: &str = "Games";
 /// Each heading with its commands. Any other command is a game's own, and goes under "Games".
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Run experiments", &["init", "list", "run"]),
-    ("Find how a cost grows", &["growth", "fit"]),
+    ("Measure complexity", &["growth", "fit"]),
     (
         "Use stored results",
         &["report", "plot", "table", "compare", "replay"],

@@ -20,7 +20,7 @@ pub fn run(args: ListArgs, registry: &Registry) -> Result<Exit> {
                 .iter()
                 .map(|entry| vec![entry.kind.name.clone(), entry.kind.about.clone()]);
             section("Kinds", rows);
-            outln!("`ludometer list KIND` describes one.");
+            outln!("`ludometer list KIND` shows a kind's parameters, agents and metrics.");
         }
     }
     Ok(Exit::Done)
@@ -29,7 +29,7 @@ pub fn run(args: ListArgs, registry: &Registry) -> Result<Exit> {
 /// Prints everything that a config of `kind` can set, and everything that its trials record.
 fn describe(kind: &Kind, registry: &Registry) {
     outln!(
-        "{}: {}\nTrials for each cell, by default: {}\n",
+        "{}: {}\nDefault trials per cell: {}\n",
         kind.name,
         kind.about,
         grouped(kind.trials)
@@ -43,7 +43,7 @@ fn describe(kind: &Kind, registry: &Registry) {
         outln!("A config may add parameters with any names.\n");
     }
     section(
-        "Parameters (* a treatment: its cells meet the same worlds)",
+        "Parameters (* marks a treatment: its values are compared on the same random trials)",
         kind.params.iter().map(kind_param_row),
     );
 

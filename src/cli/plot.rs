@@ -111,7 +111,10 @@ fn plot_claim(
     registry: &Registry,
 ) -> Result<()> {
     let [run] = &joined.runs[..] else {
-        return Err(Error::new("a claim belongs to one run; give one folder").at("--claim"));
+        return Err(Error::new(
+            "--claim draws the claim of a single run; give only one run folder",
+        )
+        .at("--claim"));
     };
     let selected = select(joined, &args.conditions)?;
     let analysis = Analysis::new(run, registry.extension_of(&run.study))?;

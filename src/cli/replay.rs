@@ -128,7 +128,7 @@ fn only_cell(results: &Results, conditions: &[String]) -> Result<CellId> {
     }
     let varying = study.varying(&cells);
     let mut message = format!(
-        "{} match; choose one by {}, with --where KEY=VALUE:",
+        "{} match, and they differ in {}; choose one with --where KEY=VALUE:",
         counted(cells.len() as u64, "cell"),
         listed(&study.names(&varying)),
     );

@@ -20,9 +20,9 @@ use crate::support::threads;
 use crate::support::warnings::warning;
 
 const INTERRUPTED_MESSAGE: &str =
-    "Interrupted. Finished trials are kept; the same command goes on from them.";
-const INTERRUPTED_CHECK_MESSAGE: &str = "Interrupted. Finished trials are kept, but --check runs timed or \
-    unrepeatable ones again; add --reuse to go on from them.";
+    "Interrupted. Finished trials are kept; run the same command to resume.";
+const INTERRUPTED_CHECK_MESSAGE: &str = "Interrupted. Finished trials are kept, but --check \
+    reruns those that are timed or not reproducible; add --reuse to resume from them.";
 const MAX_REASONS_LISTED: usize = 4;
 
 #[derive(clap::Args)]
@@ -127,7 +127,7 @@ fn compute(job: &Job, args: &RunArgs) -> Result<Execution> {
 pub fn print_stale_reasons(reasons: &BTreeSet<String>) {
     if !reasons.is_empty() {
         let reasons = listed_up_to(MAX_REASONS_LISTED, reasons.iter().cloned());
-        outln!("  stored results were set aside because {reasons}");
+        outln!("  stored results were not reused because {reasons}");
     }
 }
 
@@ -135,7 +135,7 @@ pub fn print_stale_reasons(reasons: &BTreeSet<String>) {
 pub fn print_retakes(retaken: u64) {
     if retaken > 0 {
         note!(
-            "  took {} again, disturbed by a stop or a suspend",
+            "  measured {} again, because the process was paused or the machine was suspended",
             counted(retaken, "sample")
         );
     }

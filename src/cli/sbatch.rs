@@ -21,31 +21,31 @@ const REFUSED_OPTIONS: [RefusedOption; 5] = [
         letter: Some('a'),
         name: "--array",
         abbreviation: "--ar",
-        reason: "the array is of the shards; give --shards",
+        reason: "ludometer creates the job array itself; set its size with --shards",
     },
     RefusedOption {
         letter: Some('Q'),
         name: "--quiet",
         abbreviation: "--qu",
-        reason: "it hides the id of the job that the report waits for",
+        reason: "it hides the array's job id, which the report job needs in order to wait for it",
     },
     RefusedOption {
         letter: Some('W'),
         name: "--wait",
         abbreviation: "--wait",
-        reason: "the report could be submitted only after the shards had ended",
+        reason: "it would delay submitting the report job until every shard had ended",
     },
     RefusedOption {
         letter: None,
         name: "--wrap",
         abbreviation: "--wr",
-        reason: "it takes the place of the script",
+        reason: "it would replace ludometer's job script",
     },
     RefusedOption {
         letter: None,
         name: "--test-only",
         abbreviation: "--te",
-        reason: "it submits nothing; give --dry-run",
+        reason: "it submits nothing; use ludometer's --dry-run instead",
     },
 ];
 /// The one-letter options that take no value, and so may have another straight after them.
@@ -133,12 +133,13 @@ impl<'a> Sbatch<'a> {
         match (output.status.success(), job_id(&printed)) {
             (true, Some(id)) => Ok(id.to_owned()),
             (true, None) => Err(Error::failure(format!(
-                "sbatch gave no job id for {}, so see whether `squeue` has it. It printed: {:?}",
+                "sbatch gave no job id for {}, so check with `squeue` whether it was submitted. \
+                 sbatch printed: {:?}",
                 script.display(),
                 printed.trim()
             ))),
             (false, _) => Err(Error::failure(format!(
-                "sbatch did not take {} ({})",
+                "sbatch did not accept {} ({})",
                 script.display(),
                 output.status
             ))),

@@ -55,7 +55,8 @@ pub fn chosen_claim<'a>(
         .flat_map(|verdict| &verdict.cells)
         .all(is_selected)
     {
-        let reason = "a claim is judged on all its sizes, so its chart cannot leave some out";
+        let reason =
+            "a claim is judged on all its sizes, so --where cannot remove sizes from its chart";
         return Err(Error::new(reason).at("--where"));
     }
     Ok(verdicts)

@@ -23,13 +23,13 @@ pub fn games(
     let spec = &study.cells[cell];
     if !spec.all_trials().contains(&trial) {
         return Err(Error::new(format!(
-            "there is no trial {trial}; they go from 1 to {}",
+            "there is no trial {trial}; trials are numbered from 1 to {}",
             grouped(spec.trials)
         )));
     }
     let kind = registry.entry(&study.kind).map_err(|unknown| {
         Error::new(format!(
-            "use the program that made this run, since this one has an {unknown}"
+            "replay this run with the program that made it; this program reports an {unknown}"
         ))
     })?;
     let to_replays = |games: &[KeptGame]| -> Result<Vec<Replay>> {
@@ -114,7 +114,7 @@ fn rerun_trial(
     };
     if spec.is_batch {
         return Err(refuse(
-            &"these games are played in bulk, and have no dice of their own",
+            &"these games are simulated in bulk, so a single trial has no dice rolls of its own",
         ));
     }
     if study.seats().is_empty() && study.is_measured() {
@@ -136,12 +136,13 @@ fn rerun_trial(
         .ok_or_else(|| refuse(&"this run has no config"))?;
     let plan = config::reload(source, study.seed, registry).map_err(|error| refuse(&error))?;
     let planned_cell = matching_cell(results, cell, &plan).ok_or_else(|| {
-        refuse(&"its agent, its files or the way ludometer plays it have changed since")
+        refuse(&"its agent, its files or the way ludometer plays it have changed since the run")
     })?;
     let (row, replays) = play_again(&plan, planned_cell, trial, true)?;
     if !matches_stored_row(results, cell, trial, &row)? {
         return Err(refuse(
-            &"it comes out differently, so its agent has changed or does not keep to its seed",
+            &"it now gives a different result, so its agent has changed or uses randomness that \
+                does not come from its seed",
         ));
     }
     Ok(RerunTrial {

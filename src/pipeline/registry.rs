@@ -96,7 +96,7 @@ impl Registry {
             .find(|param| kind.is_reserved_name(&param.name))
         {
             panic!(
-                "rename the parameter {:?}: the results have such a column",
+                "rename the parameter {:?}: the result tables already have a column with that name",
                 param.name
             );
         }

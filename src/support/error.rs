@@ -187,7 +187,7 @@ pub(crate) fn unknown_among<S: AsRef<str>>(
     let message = unknown(what, name, &known);
     let is_suggestion = message.ends_with('?');
     if is_suggestion && known.len() > 1 {
-        format!("{message} There are {}", known.join(", "))
+        format!("{message} The choices are {}", known.join(", "))
     } else {
         message
     }

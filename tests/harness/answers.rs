@@ -215,7 +215,7 @@ fn the_terminal_draws_a_curve_or_a_distribution_and_says_a_remark_once() {
     ran.prints("● density = 0.0")
         .prints("4 … side (log scale) … 64")
         .prints("supported … heap is O(n³) … density = 0.01");
-    assert_eq!(ran.stdout.matches("leaves out the stack").count(), 1);
+    assert_eq!(ran.stdout.matches("does not include the stack").count(), 1);
 
     let lab = Lab::new();
     let ran = lab.run(

@@ -56,7 +56,7 @@ fn an_error_names_its_place_and_a_remedy() {
         ),
         (
             snake("[agents.mine]\ncommand = ['python3 bot.py']"),
-            "words … apart",
+            "argument … separate strings",
         ),
         (snake("[params]\nsize = '6,8'"), "[6,8]"),
         (snake("trials = 0"), "2:10 … trials … 1"),
@@ -138,7 +138,7 @@ fn no_trial_runs_until_every_config_is_sound() {
     lab.ludometer(&["run", "all"]).exits(2).warns("b.toml:1:8");
     lab.ludometer(&["run", "a.toml", "all/a.toml"])
         .exits(2)
-        .warns("a.toml … stem");
+        .warns("a.toml … same name");
     lab.ludometer(&["run", "absent.toml"])
         .exits(2)
         .warns("read … absent.toml");

@@ -28,7 +28,7 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
     let lab = lab_with(HEX, "fault = 'crash'\none_in = 2");
     with(&lab, &["--jobs", "1"])
         .exits(1)
-        .warns("plays on")
+        .warns("the run continues")
         .warns("out of ideas");
     let faults = total(&lab, "faults");
     let first = lab.reproducible("results/x");

@@ -133,6 +133,6 @@ fn a_tilde_in_a_saved_name_is_the_home_folder() {
 #[test]
 fn a_command_that_a_race_lacks_does_not_roll_the_dice() {
     let ran = play(&Lab::new(), "ladders human --set order=fixed", "undo\n");
-    ran.exits(0).prints("only … two sides … undo");
+    ran.exits(0).prints("only … two-sided … undo");
     assert!(!ran.stdout.contains(" rolls "));
 }

@@ -178,7 +178,7 @@ fn luck_that_all_replicates_share_is_a_caveat_and_widens_a_check() {
         &[],
     )
     .exits(0)
-    .warns("same worlds");
+    .warns("same random trials");
     let scores = column_of(&lab.table("trials.csv"), "score", |row| {
         row.text("astar.node_cap") == "1000"
     });

@@ -54,7 +54,7 @@ fn sizes_timed_by_a_later_run_hold_back_the_verdict() {
         "more trials affect all sizes equally"
     );
     let (ran, verdict) = judge(256, &[]);
-    ran.warns("timed apart … --fresh");
+    ran.warns("timed in different runs … --fresh");
     assert_eq!(verdict, "inconclusive");
     let run = |n| {
         lab.row("samples.csv", &[("n", n), ("trial", "1")])

@@ -122,7 +122,7 @@ fn what_many_cells_leave_out_of_the_report_is_said() {
     assert_eq!(analysis.comparisons().len(), 100);
     present(&analysis).unwrap();
     let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
-    assert_line_with(&page, "compared with the first");
+    assert_line_with(&page, "compared only with the first");
     assert_line_with(&page, "box plots … 100 cells");
 }
 

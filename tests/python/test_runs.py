@@ -193,7 +193,7 @@ def test_a_failed_trial_raises_with_its_traceback_and_keeps_the_rest():
 
 
 def test_a_caveat_is_a_warning_on_the_callers_line():
-    with pytest.warns(ludometer.LudometerWarning, match="only ever 0 or 1") as caught:
+    with pytest.warns(ludometer.LudometerWarning, match="always 0 or 1") as caught:
         ludometer.simulate(lambda: 1, trials=50)
     assert caught[0].filename == __file__
 

@@ -26,8 +26,9 @@ const SUDDEN_SLOWDOWN: f64 = 100.0;
 const MAX_HOTSPOTS: usize = 3;
 const MIN_HOTSPOT_SHARE: f64 = 0.05;
 
-const WHY_RSS: &str = "Space goes by rss, because Valgrind saw little or none of the program's memory. \
-    It cannot see static arrays, mapped pages, or the heap of a static or Go program.";
+const WHY_RSS: &str = "Space is measured as peak resident memory (rss), because Valgrind saw \
+    little or none of the program's memory. Valgrind cannot see static arrays, memory-mapped \
+    pages, or the heap of a statically linked or Go program.";
 
 pub struct CommandSummary<'a> {
     search: &'a SizeSearch<'a>,

@@ -12,9 +12,10 @@ const BUDGET_SECONDS: std::ops::RangeInclusive<f64> = 2.0..=604_800.0;
 /// A size must fit a config's 64-bit integers.
 pub const MAX_SIZE: f64 = 9e18;
 
-const SUBJECT_HELP: &str = "Functions, such as sort.py:merge_sort; or a program and its arguments, \
-    with {n} where the size goes and no shell in between";
-const GENERATOR_HELP: &str = "For a program: a command, such as \"seq {n}\", that prints its standard input, which is also the file {input}";
+const SUBJECT_HELP: &str = "Functions, such as sort.py:merge_sort; or a program and its \
+    arguments, with {n} where the size goes (the program is run without a shell)";
+const GENERATOR_HELP: &str = "For a program: a command that prints its input, such as \"seq \
+    {n}\". The program gets that on standard input, and as the file {input}";
 
 #[derive(clap::Args)]
 pub struct GrowthArgs {

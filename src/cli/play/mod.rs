@@ -64,7 +64,7 @@ pub fn run(args: PlayArgs, registry: &Registry) -> Result<Exit> {
     )?;
     setup.adviser = adviser(playable, &roster);
     if is_sweep {
-        note!("The config is a sweep; playing with the first value of each list.");
+        note!("The config lists several values; this game uses the first value of each list.");
     }
     if args.seed.is_none() {
         note!("To play this game again, add --seed {seed}");
@@ -120,7 +120,7 @@ fn find_game<'a>(name: &str, games: &'a [Playable]) -> Result<&'a Playable> {
 fn fill_seats<'a>(game: &Playable, named: &'a [String]) -> Result<Vec<&'a str>> {
     if named.len() > game.max_seats {
         return Err(Error::new(format!(
-            "{} seats at most {}, not {}",
+            "the maximum number of players in {} is {}, but you named {}",
             game.name,
             game.max_seats,
             named.len()

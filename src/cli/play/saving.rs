@@ -36,7 +36,7 @@ impl RecordSaver {
         // ludometer wrote it.
         if exists(&path) && !self.force && !self.saved_paths.contains(&path) {
             return Err(Error::new(format!(
-                "{} already exists; choose another name. Only a game started with --force replaces it",
+                "{} already exists; choose another name. To replace files, start `play` with --force",
                 path.display()
             )));
         }

@@ -103,7 +103,7 @@ impl TerminalGame<'_> {
             (TypedCommand::Quit, _) => Ok(Effect::Quit),
             (TypedCommand::Help, _) => Ok(Effect::Unchanged),
             (_, None) => Err(Error::new(
-                "only a game of two sides has undo, hint, resign and save",
+                "undo, hint, resign and save work only in two-sided games, such as checkers and Hex",
             )),
             (TypedCommand::Undo, Some(controls)) => controls.undo().map(|()| Effect::Changed),
             (TypedCommand::Resign, Some(controls)) => resign(controls),

@@ -278,7 +278,8 @@ impl TrialValues {
 #[cold]
 fn panic_on_invalid_value(name: &str, value: f64) -> ! {
     panic!(
-        "the metric {name:?} cannot be {value:e}: a yes or no is 1 or 0, and no number may pass ±{MAX_VALUE:e}"
+        "the metric {name:?} cannot be {value:e}: a yes/no metric must be 1 or 0, and any other \
+         must be within ±{MAX_VALUE:e}"
     )
 }
 

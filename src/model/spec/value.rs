@@ -159,7 +159,7 @@ impl Values {
             .unwrap_or_else(|| panic!("{name:?} is not declared"));
         T::from_value(value).unwrap_or_else(|| {
             panic!(
-                "{name:?} is {value}, which is no {}",
+                "{name:?} is {value}, which is not of type {}",
                 std::any::type_name::<T>()
             )
         })

@@ -59,7 +59,8 @@ pub fn judge(gate: Gate<'_>) -> Result<Vec<CheckVerdict<'_>>> {
             if spec.against.is_empty() {
                 verdicts.push(judge_cell(gate, spec, metric, cell, None)?);
             } else if baselines.is_empty() {
-                let note = "No cell matches `against` and has this one's other values.";
+                let note = "No cell matches `against` and has the same values as this cell for \
+                    the other parameters.";
                 verdicts.push(CheckVerdict::inconclusive(results, spec, Some(cell), note));
             }
             for baseline in baselines {
@@ -193,9 +194,10 @@ fn remedy(results: &Results, metric: &Metric, cells: &[CellId], estimate: Estima
         .iter()
         .any(|&cell| results.cells[cell].distinct.is_some())
     {
-        "Its trials repeat, so more would not help; vary where they start.".to_owned()
+        "The trials repeat each other, so more would not help; vary their starting positions."
+            .to_owned()
     } else if estimate.low.is_some() && estimate.high.is_some() {
-        format!("That interval spans a limit; more {units} would narrow it.")
+        format!("That interval includes the check's limit; more {units} would narrow it.")
     } else if cells.iter().any(is_equal_by_chance) {
         "Every trial so far gave the same value, but trials are random, so a rare one could be far off. \
          Add trials, or check a yes/no metric, such as whether the limit was passed.".to_owned()

@@ -156,17 +156,21 @@ fn fit(
     if measurements.len() < usable.len() {
         let sizes = counted((usable.len() - measurements.len()) as u64, "size");
         remarks.push(format!(
-            "Left out for having no value of {}: {sizes}.",
+            "The fit leaves out {sizes} with no value of {}.",
             spec.metric
         ));
         if metric.scale == Scale::Memory && metric.extra_pass.is_none() {
-            remarks.push("Trials stored before it was measured need --fresh.".to_owned());
+            remarks.push(
+                "If the stored trials are from before this metric was measured, run \
+                again with --fresh."
+                    .to_owned(),
+            );
         }
     }
     if usable.len() < cells.len() {
         let sizes = counted((cells.len() - usable.len()) as u64, "size");
         remarks.push(format!(
-            "Left out for failed, missing or capped trials: {sizes}."
+            "The fit leaves out {sizes} with failed, missing or capped trials."
         ));
     }
     CaseFit {
@@ -198,7 +202,7 @@ fn why_nothing_can_be_judged(
         .iter()
         .any(|measurement| measurement.value < 0.0)
     {
-        Some("The metric is negative at some sizes, so it is no cost.".to_owned())
+        Some("The metric is negative at some sizes, so it cannot be judged as a cost.".to_owned())
     } else {
         None
     }
@@ -230,15 +234,17 @@ fn blind_spot(results: &Results, metric: &Metric) -> Option<String> {
         && let Some(stack) = results.study.metric_with(MetricRole::PeakStack)
     {
         return Some(format!(
-            "The heap leaves out recursion, which the metric `{}` measures.",
+            "Heap memory does not show recursion, which the metric `{}` measures.",
             stack.name
         ));
     }
     let sentence = match metric.role {
-        MetricRole::PeakHeap => "The heap leaves out the stack, and so any recursion.",
-        MetricRole::PeakStack => "The stack leaves out whatever is on the heap.",
+        MetricRole::PeakHeap => {
+            "Heap memory does not include the stack, so it does not show recursion."
+        }
+        MetricRole::PeakStack => "Stack memory does not include the heap.",
         MetricRole::PeakResidentMemory => {
-            "Resident memory cannot show growth that stays below the peak of start-up."
+            "Resident memory cannot show growth that stays below the peak reached at start-up."
         }
         _ => return None,
     };

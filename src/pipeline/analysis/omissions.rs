@@ -20,8 +20,9 @@ pub fn notes(results: &Results, chosen: &ChosenPairs) -> Vec<String> {
     }
     for &factor in &chosen.thinned {
         notes.push(format!(
-            "Comparing each `{}` with each would make over {} pairs, so each is compared with the first alone. \
-             To compare two others, sweep fewer; stored trials are reused.",
+            "Comparing all values of `{}` would make over {} pairs, so each is compared only with \
+             the first. To compare two others, run again with fewer values; stored trials are \
+             reused.",
             study.factors[factor].name,
             grouped(MAX_PAIRS_IN_A_GROUP as u64)
         ));

@@ -58,7 +58,8 @@ pub fn sentences(
         let is_waiting = !verdict.stop.is_decided() && !results.cells[cell].missing.is_empty();
         let sentence = if is_waiting {
             format!(
-                "[stop]{} is undecided. It goes by trials in their order, and awaits those that are missing after {}.",
+                "[stop]{} is undecided. The rule uses trials in order, and is waiting for those \
+                 that are missing after {}.",
                 results.place(cell),
                 counted(verdict.stop.count, "trial")
             )
@@ -84,9 +85,9 @@ fn advice(results: &Results, cell: CellId, stop: Stop) -> Option<&'static str> {
     if stop.is_decided() || stop.values == 0 {
         None
     } else if merged.distinct.is_some() {
-        Some("Its trials only repeat, so more would not help.")
+        Some("The trials repeat each other, so more would not help.")
     } else if merged.is_complete() {
-        Some("Raise `trials` to go on from here.")
+        Some("Raise `trials` and run again to continue.")
     } else {
         None
     }

@@ -37,7 +37,7 @@ impl<'a> TwoRuns<'a> {
         let [a, b] = runs;
         if a.study.kind != b.study.kind {
             return Err(Error::new(format!(
-                "{} is of the kind {} and {} of {}, so they share no cell",
+                "{} is a run of {} and {} is a run of {}, so they have no cell in common",
                 a.folder.path.display(),
                 a.study.kind,
                 b.folder.path.display(),

@@ -76,7 +76,7 @@ pub fn set(design: &mut Design, assignment: &str, kind: &Kind) -> Checked<()> {
     let key = key.trim();
     let node = parse_flag(value.trim(), &place, exponents(kind));
     if ["seed", "trials"].contains(&key) {
-        return Err(place.fault(format!("use --{key} for that")));
+        return Err(place.fault(format!("`{key}` cannot be changed with --set; use --{key}")));
     }
     for item in node.one_or_many() {
         if let NodeContent::Value(Value::Text(text)) = &item.item {

@@ -47,7 +47,7 @@ fn read_design(
         && !named.text()?.eq_ignore_ascii_case(&kind.name)
     {
         return Err(named.place.fault(format!(
-            "to play {}, give a config of {}",
+            "to play {}, give a config whose kind is {}",
             playable.name, kind.name
         )));
     }

@@ -55,7 +55,7 @@ pub trait Extension: Sync + RefUnwindSafe {
     fn describe_repeats(&self, _distinct: u64) -> RepeatWording {
         RepeatWording {
             noun: "position",
-            remedy: "The file is gone through more than once; give it more positions.",
+            remedy: "The file's positions are used more than once; add more positions to it.",
         }
     }
 

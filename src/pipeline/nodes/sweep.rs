@@ -114,7 +114,7 @@ pub fn combinations<'a>(sweeps: &[&'a [Level]], place: &Place) -> Checked<Vec<Ve
 
 pub fn too_many_cells(place: &Place) -> Fault {
     place.fault(format!(
-        "this sweep passes the limit of {} cells",
+        "this sweep exceeds the limit of {} cells; use fewer values",
         grouped(MAX_CELLS as u64)
     ))
 }

@@ -130,7 +130,9 @@ impl AgentTables<'_> {
     fn define(&self, table: &Entry) -> Checked<ConfiguredAgent> {
         let name = &table.key;
         if name.eq_ignore_ascii_case("human") || name.is_empty() {
-            return Err(table.place.fault("give this agent another name"));
+            return Err(table.place.fault(
+                "an agent's name cannot be empty or \"human\"; give this agent another name",
+            ));
         }
         let entries = table.node.entries()?;
         let base = entries

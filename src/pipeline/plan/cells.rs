@@ -49,9 +49,10 @@ impl CellMaker {
         ));
         for entry in design.kind_keys.entries()? {
             if !kind.config_keys.contains(&entry.key.as_str()) {
-                return Err(entry
-                    .place
-                    .fault(format!("{} takes no {}", kind.name, entry.key)));
+                return Err(entry.place.fault(format!(
+                    "{} does not accept the key `{}`; remove it",
+                    kind.name, entry.key
+                )));
             }
         }
         let trials = design.trial_count(kind)?;

@@ -71,10 +71,14 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
         refuse(series, "`series` must differ from `x`")?;
     }
     if has_several_metrics {
-        refuse(series, "several metrics are the series already")?;
+        refuse(
+            series,
+            "a chart of several metrics draws one series per metric; remove `series`, \
+            or name one metric",
+        )?;
     }
     if has_several_metrics && !shows_means {
-        refuse(form, "this form shows one metric")?;
+        refuse(form, "box plots and histograms can show only one metric")?;
     }
     if declared.windows(2).any(|pair| pair[0].unit != pair[1].unit) {
         refuse(
@@ -94,7 +98,7 @@ pub fn read(table: &Node, study: &Study, is_program: bool, is_overridden: bool) 
     if chart.log_x && !shows_means {
         refuse(
             log_x,
-            "only means have a log x axis; `log_y` is that of the values",
+            "`log_x` applies only to charts of means; use `log_y` for a log scale of the metric",
         )?;
     }
     Ok(chart)

@@ -130,12 +130,12 @@ fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
 fn not_found_message(words: &[String], folder: &Path) -> String {
     let name = &words[0];
     let remedy = if words.len() == 1 && name.contains(' ') {
-        "no shell splits a command, so give each of its words apart".to_owned()
+        "commands are run without a shell, so give the program and each argument as separate strings".to_owned()
     } else if code::is_script(&folder.join(name)) {
         "put its interpreter, such as python3, before it".to_owned()
     } else {
         let folder = folder.display();
-        format!("name one on PATH, or a path such as \"./name\" from {folder}")
+        format!("name a program on PATH, or give a path such as \"./name\", relative to {folder}")
     };
     format!("cannot find the program {name:?}; {remedy}")
 }

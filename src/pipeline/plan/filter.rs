@@ -87,8 +87,9 @@ fn parse_flag(flag: &str, study: &Study) -> Checked<(FactorId, Vec<Value>)> {
 pub fn factor(name: &str, place: &Place, study: &Study) -> Checked<FactorId> {
     if position(name, study.replicates.iter().map(String::as_str)).is_some() {
         return Err(place.fault(format!(
-            "`{name}` is a replicate, so results are taken over all its values. \
-             replicates.csv has each; to tell them apart here, run the config without `replicates`"
+            "`{name}` is a replicate, so results are taken over all its values. replicates.csv \
+             has the results for each value; to separate them here, run the config without \
+             `replicates`"
         )));
     }
     let names = study.factors.iter().map(|factor| factor.name.as_str());

@@ -54,7 +54,7 @@ pub fn params(
                 || (key == "replicates" && kind.runs_user_code && entry.node.text().is_err());
             if (KEYS.contains(&key) || kind.config_keys.contains(&key)) && !is_a_param {
                 return Err(entry.place.fault(format!(
-                    "`{key}` is no parameter; it belongs in the config, above [params]"
+                    "`{key}` is not a parameter; put it at the top of the config, above [params]"
                 )));
             }
             if !kind.runs_user_code {

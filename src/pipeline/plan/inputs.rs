@@ -34,9 +34,9 @@ fn paths(input: &Node, values: &Values, files: &Files) -> Checked<Vec<String>> {
         return Ok(vec![name.to_owned()]);
     }
     if name.contains("{seed}") && values.find("seed").is_none() {
-        return Err(
-            place.fault("`inputs` cannot depend on {seed}; name the folder that holds them")
-        );
+        return Err(place.fault(
+            "`inputs` cannot depend on {seed}; name the folder that holds the files instead",
+        ));
     }
     let path = |trial| fill(name, values, 0, trial).map_err(|error| place.fault(error));
     let mut paths = vec![path(1)?];

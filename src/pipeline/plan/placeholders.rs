@@ -32,7 +32,7 @@ pub fn fill(word: &str, values: &Values, seed: u32, trial: u64) -> Result<String
             ("trial", None) => trial.to_string(),
             (INPUT, None) => {
                 return Err(Error::new(
-                    "{input} is the file that a `generator` prints, and there is none here",
+                    "{input} is the file that a `generator` prints, but no `generator` is set",
                 ));
             }
             (_, None) => {

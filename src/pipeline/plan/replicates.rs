@@ -21,8 +21,8 @@ pub fn columns(design: &Design, kind: &Kind, agents: &[ConfiguredAgent]) -> Chec
     })?;
     if let Some(stop) = &design.stop {
         return Err(stop.place.fault(
-            "`[stop]` looks at trials, but with `replicates` the uncertainty is in their few values, \
-             which more trials do not reduce; remove one of the two",
+            "`[stop]` cannot be used with `replicates`, because more trials do not reduce the \
+             uncertainty that comes from having few replicates; remove one of the two",
         ));
     }
     let mut known = Vec::new();
@@ -94,7 +94,8 @@ pub fn is_matched(
     for (column, level) in levels {
         if values_of(column, agents) != values_of(first_column, agents) {
             return Err(level.place.fault(format!(
-                "agents with replicates meet value by value, so give `{column}` the same values as `{first_column}`"
+                "agents with replicates play each other only at equal values, so give `{column}` \
+                 the same values as `{first_column}`"
             )));
         }
         if canonical(level) != canonical(first) {

@@ -30,7 +30,7 @@ pub fn claim(
     if is_rating(&metric, study) {
         return Err(metric_node
             .place
-            .fault("a claim is about a count, a time or memory"));
+            .fault("a claim cannot be about a rating; name a count, a time or a memory metric"));
     }
     let over: Vec<FactorId> = over_node
         .one_or_many()
@@ -101,9 +101,10 @@ pub fn check(
                 .fault("this table is empty; give the values of the cells to divide by"));
         }
         if is_rating(&check.metric, study) {
-            return Err(node
-                .place
-                .fault("a ratio of ratings means nothing; limit the rating itself"));
+            return Err(node.place.fault(
+                "a ratio of ratings is meaningless; remove `against` and set a limit on \
+                    the rating itself",
+            ));
         }
     }
     Ok(check)
@@ -127,12 +128,13 @@ fn size_factor(node: &Node, study: &Study, program: Option<&KindCommands>) -> Ch
         .all(is_size)
     {
         return Err(node.place.fault(format!(
-            "`{name}` is not a size, so nothing can grow with it"
+            "`{name}` is not a size; `over` needs a parameter whose values are numbers from 0 up"
         )));
     }
     if program.is_some_and(|program| !program.takes(name)) {
         return Err(node.place.fault(format!(
-            "the command has no {{{name}}}, so nothing can grow with it"
+            "the command has no {{{name}}}, so the program never receives that size; add it to \
+             the command"
         )));
     }
     Ok(size)

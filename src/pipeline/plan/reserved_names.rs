@@ -26,6 +26,7 @@ pub fn check(study: &Study, setup: &Setup, design: &Design) -> Checked<()> {
 /// The error for a parameter whose name is taken by a column.
 pub fn refusal(name: &str, place: &Place) -> Fault {
     place.fault(format!(
-        "a parameter cannot be named {name:?}, since the results have such a column; rename it"
+        "a parameter cannot be named {name:?}, since the result tables already have a column with \
+         that name; rename it"
     ))
 }

@@ -284,6 +284,7 @@ fn decide_rows(design: &Design, study: &mut Study) -> Checked<()> {
         .as_ref()
         .map_or(&Place::START, |node| &node.place);
     Err(place.fault(format!(
-        "that is {total} trials in all, and the limit for {runs} is {limit}"
+        "this run has {total} trials in all, but the limit for {runs} is {limit}; use fewer \
+         trials or cells"
     )))
 }

@@ -8,11 +8,12 @@ use crate::pipeline::nodes::{Checked, Node};
 pub fn read(table: &Node, study: &Study, is_program: bool) -> Checked<StopRule> {
     let what = format!("{} [stop] key", study.kind);
     let [Some(metric_node), Some(within)] = table.fields(&what, ["metric", "within"])? else {
-        return Err(table.place.fault("[stop] takes both `metric` and `within`"));
+        return Err(table.place.fault("[stop] needs both `metric` and `within`"));
     };
     let metric = metric_name(metric_node, study, is_program)?;
     if study.extra_pass_metrics().any(|known| known.name == metric) {
-        let message = "counts are taken after all the trials, so they cannot stop them";
+        let message = "[stop] cannot use this metric, because it is counted only after all the \
+            trials have run; choose another metric";
         return Err(metric_node.place.fault(message));
     }
     match within.any_number() {

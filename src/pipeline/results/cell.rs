@@ -49,7 +49,7 @@ impl<'a> CellResults<'a> {
         let Self { results, id } = self;
         if !results.study.keeps_rows() {
             return Err(Error::new(
-                "this run keeps no rows; ask for them with `rows = true`",
+                "this run does not store the values of each trial; set `rows = true` to store them",
             ));
         }
         let recorded = results

@@ -33,7 +33,8 @@ impl Joined {
         for run in &runs {
             if run.study.kind != study.kind {
                 return Err(Error::new(format!(
-                    "{} is of the kind {} and {} of {}, so they measure different things; show each alone",
+                    "{} is a run of {} and {} is a run of {}, so they measure different things; \
+                     show them separately",
                     folders[0].display(),
                     study.kind,
                     run.folder.path.display(),
@@ -105,7 +106,8 @@ impl Joined {
                     if (in_run.scale == Scale::YesNo) != (metric.scale == Scale::YesNo) =>
                 {
                     format!(
-                        "`{}` is a yes or no in one run and a number in another, so they cannot be shown together",
+                        "`{}` is a yes/no metric in one run and a number in another, so they \
+                         cannot be shown together",
                         metric.name
                     )
                 }
@@ -136,8 +138,10 @@ impl Joined {
         }
         for run in &self.runs {
             if run.study.factor(name).is_none() {
-                let reason =
-                    format!("there is no parameter `{name}` here, so it cannot share that axis");
+                let reason = format!(
+                    "this run has no parameter `{name}`, so it cannot share that axis \
+                        with the other runs"
+                );
                 return Err(Error::new(reason).at(run.folder.path.display()));
             }
         }

@@ -112,8 +112,12 @@ impl<'a> FailureWatch<'a> {
 
     /// Gives up on an agent in `cell`, and in all its cells if it is hopeless in several.
     fn give_up_on_agent(&self, agent: &str, cell: CellId) {
-        let reason =
-            || format!("gave up on agent {agent:?} where it fails every time; see failures.csv");
+        let reason = || {
+            format!(
+                "gave up on agent {agent:?} in the cells where it fails every time; see \
+                failures.csv"
+            )
+        };
         self.cells[cell].given_up.get_or_init(reason);
         let agents_cells = self.cells_of(agent);
         let hopeless = agents_cells
@@ -150,7 +154,7 @@ impl<'a> FailureWatch<'a> {
         *count += 1;
         if *count == FAULTS_BEFORE_A_WARNING {
             warning!(
-                "{}. It has lost {} by a crash or on time, and plays on; see failures.csv",
+                "{}. It has lost {} by a crash or on time, and the run continues; see failures.csv",
                 error.gist(),
                 counted(*count, "game")
             );

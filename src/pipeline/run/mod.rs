@@ -385,7 +385,10 @@ pub fn check_folder(plan: &Plan, folder: &RunFolder, options: RunOptions) -> Res
 fn fair_jobs(plan: &Plan, jobs: Option<usize>) -> Option<usize> {
     let cores = threads::cores();
     if plan.study.has_clock() && jobs > Some(cores) {
-        warning!("under a clock each game needs a core, so --jobs is lowered to {cores}");
+        warning!(
+            "with a time limit on moves, each game needs its own core, so --jobs is lowered \
+            to {cores}"
+        );
         return Some(cores);
     }
     jobs

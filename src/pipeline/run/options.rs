@@ -39,7 +39,7 @@ impl RunOptions {
     pub fn shard(self, index: usize, count: usize) -> Self {
         assert!(
             (1..=count).contains(&index),
-            "there is no share {index} of {count}"
+            "there is no shard {index} of {count}"
         );
         Self {
             shard: Some(Shard { index, count }),

@@ -131,12 +131,15 @@ pub fn evidence(rule: &StopRule, stops: &ByCell<Stop>) -> String {
                 ..
             }),
         ) => {
-            format!("± {}, for ± {within}", rounded(*half_width, 3))
+            format!("± {} (target ± {within})", rounded(*half_width, 3))
         }
         _ => "no interval yet".to_owned(),
     };
     match stops.len() {
         1 => found,
-        _ => format!("{} open, the first at {found}", grouped(open.len() as u64)),
+        _ => format!(
+            "{} undecided, the first at {found}",
+            grouped(open.len() as u64)
+        ),
     }
 }

@@ -303,7 +303,8 @@ impl Journal {
         if let Some(DamagedLine { file_name, .. }) = self.damage.first() {
             let lines = counted(self.damage.len() as u64, "line");
             warning!(
-                "the journal has {lines} damaged or cut short, first in {file_name}; `run` computes what is lost again"
+                "the journal has {lines} damaged or cut short, starting in {file_name}; `run` \
+                 recomputes the lost trials"
             );
         }
         let Some(writer) = writer else { return Ok(()) };

@@ -65,7 +65,7 @@ impl Manifest {
         };
         let mut study: Study = stored.config.into();
         if !is_consistent(&study) {
-            return Err(damaged(path, "its parts do not fit together"));
+            return Err(damaged(path, "its contents are inconsistent"));
         }
         if let Some(folder) = study
             .source
@@ -147,7 +147,8 @@ fn parse_format(bytes: &[u8], path: &Path) -> Result<u64> {
     }
     match parse(bytes, path)? {
         FormatOnly { format } if format > FORMAT => Err(Error::new(format!(
-            "{} is of format {format}, from a newer ludometer; this one reads up to format {FORMAT}",
+            "{} is in format {format}, from a newer ludometer, and this version reads up to \
+             format {FORMAT}; upgrade ludometer",
             path.display()
         ))),
         FormatOnly { format } => Ok(format),
@@ -161,8 +162,8 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
 /// The error for a manifest that cannot be used.
 fn damaged(path: &Path, reason: impl Display) -> Error {
     Error::new(format!(
-        "{} is damaged or is not ludometer's ({reason}); \
-         move it away and run the config again, which reuses the journal",
+        "{} is damaged or was not written by ludometer ({reason}); move it away and run the \
+         config again, which reuses the journal",
         path.display()
     ))
 }

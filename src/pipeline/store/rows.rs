@@ -214,7 +214,7 @@ fn parse_columns(
         .any(|(_, values)| values.len() as u64 != count)
     {
         return Err(io::Error::other(
-            "a record lacks the rows that its head promises",
+            "a journal record lacks the rows that its header lists",
         ));
     }
     let mut seen = HashSet::new();

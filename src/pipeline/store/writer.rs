@@ -61,7 +61,7 @@ impl Writer {
         let is_made = self.lock_file().is_some();
         if is_made && self.path.try_exists().is_ok_and(|exists| !exists) {
             return Err(Error::failure(format!(
-                "{} was deleted while this run wrote to it, perhaps by another with --fresh, \
+                "{} was deleted while this run wrote to it, perhaps by another run with --fresh, \
                  so its results are lost; run it again",
                 self.path.display()
             )));

@@ -37,7 +37,8 @@ impl Extension for RefereedExtension {
             ],
             [
                 "command",
-                "In place of `function`: a program that keeps running, and answers each line of JSON with one such as {\"scores\":[1,0]}",
+                "Instead of `function`: a referee program that keeps running. For each game it \
+                 reads one line of JSON, and prints one line such as {\"scores\":[1,0]}",
             ],
             [
                 "inputs",

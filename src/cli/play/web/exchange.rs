@@ -86,7 +86,7 @@ impl Exchange {
             .iter()
             .any(|action| matches!(action, Action::NewGame(_)));
         if request.game != offer.game || is_ending || (is_answer && is_stale) {
-            return Err("The game has moved on since then.");
+            return Err("The game changed before your action arrived.");
         }
         if !offer.allows(&request.action) {
             return Err("That is not allowed now.");

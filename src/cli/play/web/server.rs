@@ -105,7 +105,7 @@ impl Site {
             return reply(
                 StatusCode::FORBIDDEN,
                 TEXT,
-                "This game answers only its own page.",
+                "This server accepts requests only from the game's own page.",
             );
         }
         let uri = request.uri().clone();
@@ -219,7 +219,11 @@ impl Site {
             return too_large();
         }
         let (Ok(_), Ok(action)) = (read, serde_json::from_slice(&body)) else {
-            return reply(StatusCode::BAD_REQUEST, TEXT, "That is not an action.");
+            return reply(
+                StatusCode::BAD_REQUEST,
+                TEXT,
+                "The request is not a valid action.",
+            );
         };
         match self.exchange.submit(action) {
             Ok(()) => reply(StatusCode::ACCEPTED, TEXT, ""),

@@ -17,11 +17,12 @@ const IMPLAUSIBLE: CaveatKind = CaveatKind::new(
 );
 const ZEROS_AND_ONES: CaveatKind = CaveatKind::informative("a number that is only 0 or 1");
 /// Shared luck holds nothing back, since the intervals of checks allow for it.
-const SHARED_LUCK: CaveatKind = CaveatKind::informative("luck that replicates share");
+const SHARED_LUCK: CaveatKind =
+    CaveatKind::informative("random variation shared by all replicates");
 const SKEWED: CaveatKind = CaveatKind::new(
     "skewed values",
     HoldsBack::CloseCalls,
-    "the values are too lopsided to trust the interval this close to a limit; more of them are needed.",
+    "the values are too skewed to trust the interval this close to a limit; more values are needed.",
 );
 
 /// The caveat for a mean that is further from its exact value than chance can explain.
@@ -69,8 +70,9 @@ fn shared_luck(results: &Results, metric: &Metric) -> Option<Caveat> {
     });
     let first = cells.next()?;
     let message = format!(
-        "Too narrow{}{}: the replicates all met the same worlds, whose luck moves `{}` about as much as \
-         the replicates differ, or more. Intervals and tests over replicates leave that luck out. Add trials.",
+        "Interval too narrow{}{}: all replicates ran the same random trials, and chance in those \
+         trials affects `{}` about as much as the replicates differ, or more. Intervals and tests \
+         over replicates do not include that variation. Add trials.",
         results.place(first),
         and_in_more_cells(cells.count()),
         metric.name
@@ -112,8 +114,8 @@ fn zeros_and_ones(results: &Results, metric: &Metric) -> Option<Caveat> {
         return None;
     }
     let message = format!(
-        "Too sure: `{}` is only ever 0 or 1, and has the interval of a mean. If it is a yes or no, \
-         have the program print true and false.",
+        "Interval may be too narrow: `{}` is always 0 or 1, but is treated as a number and not as \
+         a proportion. If it is a yes/no metric, have the program print true and false.",
         metric.name
     );
     Some(Caveat::new(ZEROS_AND_ONES, message).on_metric(&metric.name))
@@ -140,8 +142,8 @@ pub fn skewed(results: &Results, metric: &Metric, cells: &[CellId]) -> Option<Ca
     let others = and_in_more_cells(skewed_cells.count());
     let units = results.units(&[first]);
     let message = format!(
-        "Skewed{}{others}: `{}` is too lopsided for {} to give a sound interval, which may miss the true \
-         mean more often than 1 time in 20. Add {units}.",
+        "Skewed{}{others}: `{}` is too skewed for {} to give a reliable interval. The interval \
+         may miss the true mean more often than 1 time in 20. Add {units}.",
         results.place(first),
         metric.name,
         counted(results.summary(first, &metric.name)?.count, "value")

@@ -16,10 +16,10 @@ const MAX_SHARE_DIFFERENCE: f64 = 0.34;
 const SEVERAL_HOSTS: CaveatKind = CaveatKind::new(
     "several hosts",
     HoldsBack::Everything,
-    "these timings come from several hosts; time them on one.",
+    "these timings come from several hosts; measure them all on one host.",
 );
 const TIMED_APART: CaveatKind = CaveatKind::new(
-    "cells timed apart",
+    "cells timed in separate runs",
     HoldsBack::Everything,
     "these timings come from different runs, between which the machine or the build may have changed; time them together with --fresh.",
 );
@@ -51,7 +51,8 @@ pub fn pooled(results: &Results, cells: &[CellId]) -> Option<Caveat> {
         .collect();
     if hosts.len() > 1 {
         let message = format!(
-            "The timings pool {} hosts ({}), which may differ in speed; samples.csv has the host of each.",
+            "The timings come from {} hosts ({}), which may differ in speed; samples.csv has the \
+             host of each.",
             hosts.len(),
             wording::listed(&hosts)
         );
@@ -69,11 +70,14 @@ pub fn pooled(results: &Results, cells: &[CellId]) -> Option<Caveat> {
     } else {
         (
             TIMED_APART,
-            "Some cells were timed apart from others, so a change in the machine or the build would pass for a difference between them; --fresh times them all together.",
+            "Some cells were timed in different runs from others, so a change in the machine or \
+             the build could look like a difference between them; --fresh times them all \
+             together.",
         )
     };
     let runs = counted(runs, "run");
-    let message = format!("The timings pool {runs}, and samples.csv has the run of each. {effect}");
+    let message =
+        format!("The timings come from {runs}, and samples.csv has the run of each. {effect}");
     Some(Caveat::new(kind, message))
 }
 

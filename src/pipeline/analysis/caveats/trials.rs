@@ -179,7 +179,8 @@ pub fn repeated(results: &Results, extension: &dyn Extension, cell: CellId) -> O
     }
     let RepeatWording { noun, remedy } = extension.describe_repeats(distinct);
     let message = format!(
-        "Repeats{}: the {} trials have only {}, and intervals and tests rest on that number. {remedy}",
+        "Repeats{}: the {} trials have only {}, so intervals and tests use that as the sample \
+         size. {remedy}",
         results.place(cell),
         grouped(results.study.cells[cell].trials),
         counted(distinct, &format!("distinct {noun}"))

@@ -37,8 +37,7 @@ use sample::TrialSample;
 use signs::{RunSnapshot, Signs};
 
 /// Why `--check` sets aside the results of code that has a clock or randomness of its own.
-const CHECK_NEEDS_REPEATABLE: &str =
-    "--check judges only new results of code that does not repeat itself";
+const CHECK_NEEDS_REPEATABLE: &str = "--check needs new results from code that is not reproducible";
 
 /// Stored results that must not be reused.
 #[derive(Default)]
@@ -106,7 +105,7 @@ pub fn known_stale(plan: &Plan, journal: &Journal, options: RunOptions) -> Stale
             stale.add(
                 cell,
                 journal.runs_of(&spec.id),
-                "--check judges only new measurements",
+                "--check needs new measurements",
             );
         } else if judges_results(plan, options)
             && !plan.outside_code(cell).is_empty()
