@@ -202,14 +202,14 @@ fn save(figure: &Figure, look: ChartStyle, format: Format, file: &OutputFile) ->
     match concession {
         Some(concession @ (Concession::Height(_) | Concession::Width)) => {
             return Err(Error::new(format!(
-                "this figure {concession}; give it that, or show less with --where"
+                "this figure {concession}; make it larger, or show less with --where"
             )));
         }
         Some(concession @ Concession::TallerThanPage(_)) => {
             warning!("the figure {concession}; show less with --where");
         }
         Some(concession) => warning!(
-            "the figure {concession}; say this in its caption: {}",
+            "the figure {concession}; put this in its caption: {}",
             figure.footnote
         ),
         None => {}

@@ -151,15 +151,15 @@ pub fn remarks(both: &TwoRuns) -> Vec<String> {
     } else if a.seed != b.seed {
         "The seeds differ, so trials are not paired."
     } else if !both.can_pair() {
-        "A run kept no rows, so trials are not paired."
+        "One of the runs did not store each trial's values, so trials are not paired."
     } else if both.shared.iter().any(has_unequal_trials) {
         "Trials are paired by seed, and those that only one run has are left out."
     } else {
         "Trials are paired by seed."
     };
     let mut remarks = vec![format!(
-        "{method} ± and ranges are 95% intervals. \
-         p has Holm's correction for the number of cells, and the intervals do not."
+        "{method} ± and ranges are 95% intervals. p-values have Holm's correction for the number \
+         of cells; the intervals do not."
     )];
     remarks.extend(unshared(both));
     remarks
@@ -261,10 +261,10 @@ fn problems(both: &TwoRuns, side: usize) -> Vec<&'static str> {
         problems.push("trials that reported no value for a metric, which its means leave out");
     }
     if cells().any(|cell| run.has_faults(cell)) {
-        problems.push("games lost by a crash or on time, which are in its scores");
+        problems.push("games lost by a crash or on time, which count in its scores");
     }
     if cells().any(|cell| run.cells[cell].distinct.is_some()) {
-        problems.push("trials that repeat, and intervals rest on the distinct ones");
+        problems.push("trials that repeat, so its intervals use only the distinct trials");
     }
     problems
 }

@@ -251,7 +251,7 @@ fn fresh_deletes_only_what_we_wrote() {
     }
     lab.run(SMALL, &[])
         .exits(0)
-        .warns("index.html … not ludometer's");
+        .warns("index.html … not written by ludometer");
     let other_kind = "kind = 'snake.scores'\ntrials = 2";
     lab.run(other_kind, &[])
         .exits(2)

@@ -463,6 +463,6 @@ fn a_sweep_of_a_setting_names_its_best_as_a_pick_and_has_the_others_as_level_lin
         [[charts]]\nmetric = 'score'\nx = 'mcts.playouts'\nseries = 'side'";
     lab.run(config, &[]).exits(0).prints("best of 4");
     let chart = lab.read("results/x/charts/score.svg");
-    assert_line_with(&chart, "level line");
+    assert_line_with(&chart, "flat line");
     assert_line_with(&chart, "side = 4, alphabeta");
 }

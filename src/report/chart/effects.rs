@@ -59,8 +59,8 @@ pub fn chart<'a>(results: &Results, found: &Sweep) -> Option<Charted<'a>> {
     let figure = Figure {
         title: format!("{}: how much each parameter matters", metric.label),
         footnote:
-            "Each dot compares the two values of a parameter that differ most, on average over the \
-                   other parameters. Bars are 95% intervals, and a hollow dot may be chance."
+            "Each dot compares the two values of a parameter that differ most, on average over \
+             the other parameters. Bars are 95% intervals, and a hollow dot is not significant."
                 .to_owned(),
         legend: Vec::new(),
         colour_scale: None,

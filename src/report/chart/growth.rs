@@ -186,14 +186,15 @@ impl GrowthChart<'_> {
             && !ratios.is_empty()
         {
             let ratio_axis = Axis {
-                title: "Ratio to the first".into(),
+                title: "Relative to first size".into(),
                 is_log: true,
                 must_cover: MIN_RATIO_RANGE.to_vec(),
                 ..Axis::default()
             };
             let title = typeset(&ratio_panel_title(claim, &lines));
             panels.push(Panel::new(title, size_axis, ratio_axis, ratios));
-            footnote += " Divided by the claimed curve, data that grows just as claimed levels off; data of a higher order keeps rising.";
+            footnote += " The ratio to the claimed curve levels off if the data grows as claimed, \
+                and keeps rising if it grows faster.";
         }
         Some(Figure {
             title: self.title(),
@@ -251,11 +252,11 @@ impl GrowthChart<'_> {
             }
             Stat::Mean => "Markers are means, and bars are two standard errors.",
             Stat::Median => "Markers are medians, and bars are two standard errors.",
-            Stat::Min => "Each marker is the least value seen at its size.",
+            Stat::Min => "Each marker is the smallest value seen at its size.",
             Stat::Max => "Each marker is the worst value seen at its size.",
         });
         if points().any(|point| point.value == 0.0) {
-            note += " Values of 0 have no place on the log scale.";
+            note += " Values of 0 cannot be shown on a log scale.";
         }
         note
     }
@@ -358,7 +359,7 @@ fn legend_label(group: &str, finding: &Finding, line: &Line, growth: &Growth) ->
         (Some(verdict), Some(best)) => format!("{verdict} (best fit {best})"),
         (Some(verdict), None) => verdict.to_string(),
         (None, Some(best)) => format!("best fit {best}"),
-        (None, None) => "no one class fits best".to_owned(),
+        (None, None) => "no single best fit".to_owned(),
     };
     if name.is_empty() {
         outcome

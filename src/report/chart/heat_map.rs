@@ -32,7 +32,7 @@ pub fn figure(
         return None;
     }
     let thinning_note = if x_levels.len().max(y_levels.len()) > MAX_TILES_PER_SIDE {
-        " Evenly spaced values of the sweep stand for the rest."
+        " Only an evenly spaced sample of the values is shown."
     } else {
         ""
     };

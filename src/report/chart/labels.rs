@@ -67,7 +67,7 @@ pub fn fixed_agents_suffix(shown: &Selection) -> String {
 /// Returns the legend entry for the ring that marks where timings bend upwards.
 pub fn bend_legend_entry() -> LegendEntry {
     LegendEntry {
-        label: format!("from here, over {BEND}× the least so far"),
+        label: format!("from here, over {BEND}× the earlier minimum"),
         swatch: Swatch::Ring,
     }
 }

@@ -25,14 +25,17 @@ pub fn figure(study: &Study, leaderboard: &Leaderboard, chart: &Chart) -> Option
 
     let mut footnote = format!("{} Bars are 95% intervals.", rankings[0].origin);
     if estimates.iter().any(|estimate| estimate.value.is_none()) {
-        footnote += " A bar with no marker is a bound from a clean sweep.";
+        footnote += " A bar with no marker is a one-sided bound: all games won, or all lost.";
     }
     if rankings.len() > MAX_PANELS
         || rankings
             .iter()
             .any(|ranking| ranking.entries.len() > MAX_ROWS)
     {
-        footnote += &format!(" Not all fit here; {}.csv has them.", leaderboard.name);
+        footnote += &format!(
+            " Some ratings do not fit here; see {}.csv.",
+            leaderboard.name
+        );
     }
     let pens = Pens::new(study);
     let mut figure = Figure {

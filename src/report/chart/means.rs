@@ -208,7 +208,7 @@ impl MeansChart<'_> {
     fn notes_on_axes(&self, position: Option<&Axis>, value: &Axis, min_mean: f64) -> String {
         let mut notes = String::new();
         if matches!(self.shown.study.stop, Some(StopRule::Test(_))) {
-            notes += " A test that stops early makes them too sure.";
+            notes += " An early stop biases them and makes bars too short.";
         }
         if self.chart.log_x && self.is_user_chart && position.is_some_and(|axis| !axis.is_log) {
             notes += " The x axis is linear, since a log scale has no 0.";
@@ -217,7 +217,7 @@ impl MeansChart<'_> {
             notes += " The axis is linear, since no value is above 0.";
         }
         if value.is_log && min_mean <= 0.0 {
-            notes += " Values of 0 or less have no place on the log scale.";
+            notes += " Values of 0 or less cannot be shown on a log scale.";
         }
         notes
     }
@@ -370,13 +370,13 @@ fn notes_on_marks(marks: &[&Mark], value: &Axis) -> String {
         notes += " Bars are 95% intervals, which can be too short to see.";
     }
     if marks.iter().any(|mark| matches!(mark, Mark::Band(..))) {
-        notes += " A level line does not depend on the axis.";
+        notes += " A flat line does not depend on the x axis.";
     }
     if dots().any(|dot| dot.is_hollow) {
         notes += " A hollow marker has trials that were capped, failed, unfinished or missing.";
     }
     if dots().any(|dot| dot.estimate.value.is_none()) {
-        notes += " A bar with no marker is a bound from a clean sweep.";
+        notes += " A bar with no marker is a one-sided bound: all games won, or all lost.";
     }
     if value.is_log && dots().any(|dot| dot.estimate.low.is_some_and(|low| low <= 0.0)) {
         notes += " A dashed bar reaches 0; more trials would shorten it.";

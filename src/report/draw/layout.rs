@@ -363,12 +363,12 @@ impl Display for Concession {
             Self::TitleAndFootnote => {
                 write!(f, "has no room for its title or footnote at this size")
             }
-            Self::Height(height) => write!(f, "needs a height of {height:.0} mm for text of 8 pt"),
+            Self::Height(height) => write!(f, "needs a height of {height:.0} mm to fit 8 pt text"),
             Self::TallerThanPage(height) => write!(
                 f,
                 "is {height:.0} mm high, since it shows too much to be read on one page"
             ),
-            Self::Width => write!(f, "needs more width for text of 8 pt"),
+            Self::Width => write!(f, "needs more width to fit 8 pt text"),
         }
     }
 }

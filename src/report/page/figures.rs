@@ -17,7 +17,7 @@ pub fn figure(drawn: &DrawnChart) -> Markup {
                 @for format in Format::ALL { (picture_link(drawn, format)) }
                 @match &drawn.data {
                     Some(data) => (download("Data (CSV)", &format!("{}.csv", drawn.chart.name), CSV, data)),
-                    None => "; its data is too much for this page, and is in the run’s CSV files",
+                    None => "; the data is too large for this page, so see the run’s CSV files",
                 }
             }
         }

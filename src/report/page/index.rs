@@ -74,7 +74,8 @@ impl Card {
             li.unfinished[self.is_unfinished] {
                 @if self.has_report { a href={ (link) "/" (PAGE) } { (heading) } } @else { (heading) }
                 @if self.is_unfinished {
-                    p.status { "Interrupted, or still running. Run its config again to finish it, or ludometer report for the results so far." }
+                    p.status { "Interrupted, or still running. Run its config again to finish it, \
+                        or run ludometer report to see the results so far." }
                 }
                 @match &entry.answer {
                     Some(answer) => p { (with_raised_powers(answer)) },
@@ -123,8 +124,8 @@ pub fn write_index(out: &Path) -> Result<()> {
     let path = out.join("index.html");
     if fs::read(&path).is_ok_and(|page| !is_replaceable(&page)) {
         warning!(
-            "{} is not ludometer's or has been edited, so it was left as it is; \
-             move it to get a new one",
+            "{} was not written by ludometer or has been edited, so it was not updated; move it \
+             to get a new one",
             path.display()
         );
         return Ok(());

@@ -14,12 +14,13 @@ const MAX_LEVELS: usize = 8;
 /// How many of the headline metrics the section names.
 const MAX_METRICS: usize = 5;
 /// The definition of a trial, for a kind whose extension gives none.
-const PLAIN_TRIAL: &str = "one repeat of a cell, with its own random draws";
-pub const CLAIM_DEFINITION: &str = "A *claim* says how a metric grows with a size, n: at most so fast for O, \
-    just so for Θ, and at least so for Ω. A verdict is about the sizes measured, and *inconclusive* means that \
-    they cannot tell.";
-pub const CHECK_DEFINITION: &str = "A *check* is a limit. It is supported if the whole interval keeps to it, \
-    and refuted if none of it does.";
+const PLAIN_TRIAL: &str = "one repeat of a cell, with its own random numbers";
+pub const CLAIM_DEFINITION: &str = "A *claim* says how a metric grows with a size, n. O is an \
+    upper bound, Ω is a lower bound, and Θ is both. A verdict applies only to the sizes \
+    measured, and *inconclusive* means that the data neither supports nor refutes the claim.";
+pub const CHECK_DEFINITION: &str = "A *check* sets a limit on a metric. It is supported if the \
+    whole confidence interval is within the limit, and refuted if the whole interval is outside \
+    it.";
 
 pub fn method(analysis: &Analysis) -> Markup {
     let results = analysis.results;
@@ -54,25 +55,27 @@ pub fn method(analysis: &Analysis) -> Markup {
             "A " dfn { "trial" } " is "
             (with_terms(analysis.contribution.trial_definition.as_deref().unwrap_or(PLAIN_TRIAL)))
             ". " (if study.cells.len() > 1 { "Each cell" } else { "The cell" }) " has " (trials)
-            ", and the " dfn { "seed" } ", " (study.seed) ", fixes all their draws. "
-            @if !metrics.is_empty() { "The report is chiefly about " (prose(&metrics)) ". " }
+            ", and the " dfn { "seed" } ", " (study.seed) ", determines all their random numbers. "
+            @if !metrics.is_empty() { "The report is mainly about " (prose(&metrics)) ". " }
             @if let (Some(metric), true) = (capped_marker, has_capped) {
                 "A trial is " dfn { "capped" } " when " (mid_sentence(&metric.label))
-                "; it counts as far as it got, so its numbers are too low. "
+                "; its values are those at the point where it stopped, so they are too low. "
             }
             @if !results.is_complete() { "Trials that failed or are missing are left out of the means. " }
         }
         @if !study.replicates.is_empty() {
             p {
                 "The values of " (prose(&study.replicate_names())) " are " dfn { "replicates" } ": repeats of the whole experiment, "
-                "such as agents trained from different seeds. A cell that has them shares its trials among them, and each gives one mean. "
+                "such as agents trained from different seeds. A cell’s trials are divided among \
+                 its replicates, and each replicate gives one mean. "
                 "The cell’s mean, interval and charts are taken over those means. Two cells with the same replicates are "
-                "compared replicate by replicate, and a cell with others or with none as an independent sample."
+                "compared replicate by replicate, and any other two cells are compared as \
+                 independent samples."
             }
         }
         p {
-            "After ±, or in brackets, comes a 95% " dfn { "interval" } ": 19 in 20 such intervals hold the true mean. "
-            @if has_theory { "Values from " dfn { "theory" } " are computed exactly, without any trial. " }
+            "A range after ± or in brackets is a 95% confidence " dfn { "interval" } ": 19 in 20 such intervals contain the true mean. "
+            @if has_theory { "Values from " dfn { "theory" } " are computed exactly, without running trials. " }
             @for definition in &analysis.contribution.definitions { (with_terms(definition)) " " }
         }
         @if !study.claims.is_empty() { p { (with_terms(CLAIM_DEFINITION)) } }
@@ -80,11 +83,13 @@ pub fn method(analysis: &Analysis) -> Markup {
         @if is_compared {
             p {
                 @if has_paired_trials {
-                    "A trial’s " dfn { "world" } " is its setting and its random draws, which every agent or algorithm meets alike. "
-                    "So differences on the same seeds are " dfn { "paired" } ": taken trial by trial, which cancels much of the luck. "
+                    "A trial’s " dfn { "world" } " is its problem and its random numbers, which \
+                        are the same for every agent or algorithm. "
+                    "So differences on the same seeds are " dfn { "paired" } ": they are computed trial by trial, which removes much of the random variation. "
                 }
-                dfn { "p" } " is how often chance alone would give so large a difference. "
-                dfn { "Holm’s correction" } " raises it to allow for the number of comparisons."
+                dfn { "p" } " is the probability of a difference at least this large if there \
+                    were no real difference. "
+                dfn { "Holm’s correction" } " increases p to allow for the number of comparisons."
             }
         }
     }

@@ -89,7 +89,7 @@ fn sections(page: &PageContent) -> Result<Vec<PageSection>> {
     let listed = sentences::describe(analysis, &findings.for_page()?, MissingDataStyle::Words);
     add("findings", "Findings", list(&listed));
     let listings = listing::listings(&contribution.listings);
-    add("hotspots", "Where the growth is", listings);
+    add("hotspots", "Hotspots", listings);
     if let Some(sweep) = &findings.sweep {
         add("ranking", "Ranking", tables::sweep(analysis.results, sweep));
     }
@@ -185,7 +185,7 @@ fn verdicts(
             }
         }
         @if count > MAX_VERDICTS {
-            p.about { "These are " (MAX_VERDICTS) " of " (count) "; " (file.name()) " has all." }
+            p.about { "These are " (MAX_VERDICTS) " of " (count) "; " (file.name()) " lists them all." }
         }
     }
 }

@@ -49,7 +49,7 @@ pub fn all(analysis: &Analysis) -> Markup {
         }
         (failures(results.per_replicate()))
         @for metric in &shown { (summaries(results, metric, headlines.contains(metric))) }
-        @if !zeros.is_empty() { p.about { "Left out for being 0 in every trial: " (prose(&wording::listed(&zeros))) "." } }
+        @if !zeros.is_empty() { p.about { "Not shown, because they are 0 in every trial: " (prose(&wording::listed(&zeros))) "." } }
         (facts(results.per_replicate()))
         (paired(results, EffectKind::Difference, differences))
         (paired(results, EffectKind::Ratio, analysis.ratios.iter()))
@@ -101,7 +101,8 @@ pub fn sweep(results: &Results, found: &Sweep) -> Markup {
             (table_html(&effects, "How much each parameter matters", 1))
             p.about {
                 "Each row compares two values of one parameter in " code { (found.metric.name) }
-                ", on average over the other parameters. p allows for picking the two that differ most, and the interval does not."
+                ", on average over the other parameters. The p-value is corrected for picking the \
+                 two that differ most; the interval is not."
             }
             (saved(&effects, "how much each parameter matters").links("effects"))
         }
@@ -181,7 +182,7 @@ fn facts(results: &Results) -> Markup {
         table.rows.push(fields);
     }
     let frame = FoldingFrame {
-        title: "Known without trials",
+        title: "Values computed without trials",
         download_name: "facts",
         file: CsvFile::Facts,
         is_open: true,
@@ -224,7 +225,7 @@ fn paired<'a>(
         "over the replicates"
     };
     let frame = FoldingFrame {
-        title: &format!("{noun} {basis} (p has Holm’s correction, and the intervals do not)"),
+        title: &format!("{noun} {basis} (p-values have Holm’s correction; intervals do not)"),
         download_name: &noun.to_lowercase(),
         file,
         is_open: false,
@@ -264,9 +265,13 @@ impl FoldingFrame<'_> {
         let (downloads, where_to_find_all) = if table.rows.len() <= MAX_SAVED_ROWS {
             let saved = SavedTable::new(&table, self.title).with_fixed_agents(results);
             let downloads = saved.links(self.download_name);
-            (downloads, format!("The downloads and {file} have all."))
+            (
+                downloads,
+                format!("The downloads and {file} have every row."),
+            )
         } else {
-            let note = format!("The table is too long to save from this page; {file} has all.");
+            let note =
+                format!("The table is too long to save from this page; {file} has every row.");
             (html! {}, note)
         };
         if table.rows.len() > MAX_SHOWN_ROWS {

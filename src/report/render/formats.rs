@@ -175,5 +175,5 @@ impl<'a> ParsedSvg<'a> {
 }
 
 fn empty_picture_error() -> Error {
-    Error::failure("a picture has no size")
+    Error::failure("a picture has zero width or height")
 }

@@ -146,8 +146,8 @@ impl Narrator<'_> {
             return sentence;
         }
         let verb = match (is_event(metric), trend.is_rising) {
-            (true, true) => "ever more often,",
-            (true, false) => "ever less often,",
+            (true, true) => "increasingly often,",
+            (true, false) => "less and less often,",
             (false, true) => "rises",
             (false, false) => "falls",
         };

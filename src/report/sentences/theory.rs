@@ -42,10 +42,10 @@ impl Narrator<'_> {
     pub(super) fn agreement(&self, agreement: &TheoryAgreement) -> String {
         let misses = &agreement.misses;
         let count = match agreement.hits + misses.len() {
-            1 if misses.is_empty() => "the interval holds the exact value".to_owned(),
+            1 if misses.is_empty() => "the interval contains the exact value".to_owned(),
             1 => "the interval misses the exact value".to_owned(),
             total => format!(
-                "{} of {} intervals hold the exact value",
+                "{} of {} intervals contain the exact value",
                 grouped(agreement.hits as u64),
                 grouped(total as u64)
             ),
@@ -54,7 +54,7 @@ impl Narrator<'_> {
             0 => return format!("The simulation agrees with theory: {count}."),
             1 => "The miss",
             2..=MAX_NAMED => "The misses",
-            _ => "The widest misses",
+            _ => "The largest misses",
         };
         let widest = misses.iter().take(MAX_NAMED);
         let widest: Vec<String> = widest.map(|miss| self.deviation(miss)).collect();
@@ -62,12 +62,13 @@ impl Narrator<'_> {
         let opening = if is_chance && agreement.hits > misses.len() {
             "The simulation agrees with theory:"
         } else {
-            "Set beside theory,"
+            "Compared with theory,"
         };
         let verdict = if is_chance {
-            "By chance alone about 1 interval in 20 misses, and no miss here is too wide for chance."
+            "By chance alone about 1 interval in 20 misses, and every miss here is small enough \
+             to be chance."
         } else {
-            "That is further than chance allows."
+            "That is too far to be explained by chance."
         };
         format!(
             "{opening} {count}. {heading}: {}. {verdict}",

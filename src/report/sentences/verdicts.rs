@@ -150,7 +150,7 @@ impl Narrator<'_> {
         if self.results.metric(metric).is_none() {
             let known = self.results.metrics.iter().map(|metric| &metric.name);
             let reason = unknown("metric", metric, known);
-            return format!("[stop]{place} had nothing to go by: {reason}");
+            return format!("[stop]{place} could not be applied: {reason}");
         }
         let summary = self.results.summary(cell, metric);
         let is_constant =
@@ -163,13 +163,13 @@ impl Narrator<'_> {
             && half_width > within
         {
             let half_width = rounded(half_width, HALF_WIDTH_DIGITS);
-            format!("is known only to within {half_width}, and not {within}")
+            format!("is known only to within {half_width}; the target is {within}")
         } else if stop.half_width.is_none() && is_constant {
             "has had the same value every time, which does not show how far off a rare trial \
              could be"
                 .to_owned()
         } else {
-            "has too few values to stop on".to_owned()
+            "has too few values to apply [stop]".to_owned()
         };
         format!(
             "After {}, {metric}{place} {state}.",

@@ -65,7 +65,7 @@ pub fn means_table(
             summary::write_csv(&in_order(), metrics, Precision::Justified, out)
         }),
         TableFormat::Json if arrangement.is_pivot() => Err(Error::new(
-            "JSON has an object for each cell, and so takes no --rows or --columns",
+            "JSON has an object for each cell, so it cannot be used with --rows or --columns",
         )),
         TableFormat::Json => {
             Ok(serde_json::to_string_pretty(&json_rows(&in_order(), metrics))? + "\n")

@@ -35,7 +35,9 @@ pub fn ranking(results: &Results, sweep: &Sweep) -> Tabular {
     }
     let conditions = study.describe(sweep.ranked[0], &sweep.conditions);
     if !conditions.is_empty() {
-        table.notes.push(format!("These are at {conditions}."));
+        table
+            .notes
+            .push(format!("These results are for {conditions}."));
     }
     table
 }

@@ -175,8 +175,8 @@ fn omissions(results: &Results) -> Vec<String> {
         ));
     } else if !results.study.rows {
         omissions.push(
-            "No rows were kept, so there is no trials.csv and no paired comparisons; \
-             `rows = true` keeps them."
+            "The values of each trial were not stored, so there is no trials.csv and no paired \
+             comparisons; set `rows = true` to store them."
                 .to_owned(),
         );
     }

@@ -146,7 +146,10 @@ fn read(written: &str, sizes: &[String]) -> Result<(Bound, Option<Formula>), Str
         return Ok((bound, None));
     }
     if curve.trim() == "exponential" {
-        return Err("with several sizes, write the formula, such as b^d".to_owned());
+        return Err(
+            "\"exponential\" is ambiguous with several sizes; write the formula, such as b^d"
+                .to_owned(),
+        );
     }
     let formula = parse::formula(curve, sizes)?;
     (0..sizes.len()).try_for_each(|index| check_growth(&formula, sizes, index))?;

@@ -162,8 +162,8 @@ impl<'a> Parser<'a> {
         match *self.letter.get_or_insert(word) {
             first if first == word => Ok(N),
             first => Err(format!(
-                "it has the letters {first} and {word}, but there is one size; name each size, or \
-                 write a number for the letter that is fixed"
+                "it has the letters {first} and {word}, but there is only one size; name each \
+                 size, or replace the letter that is constant with a number"
             )),
         }
     }

@@ -83,7 +83,7 @@ pub(super) fn describe(line: &Line, growth: &Growth, advice: Option<&str>) -> St
             "the values fall as n grows, so they may be a rate and not a cost".to_owned()
         }
         SeriesShape::Flat => format!(
-            "{subject} is flat from n = {}, though growth of up to {}% could hide in the noise",
+            "{subject} is flat from n = {}, though noise could hide growth of up to {}%",
             size_range(points),
             rounded(100.0 * hidden_growth(points), 2)
         ),
@@ -277,7 +277,7 @@ pub(super) fn remedy(line: &Line, growth: &Growth, advice: Option<&str>) -> Stri
     if is_timing {
         remedies.push("count operations instead");
     } else if growth.scatter.is_none() && growth.steps != Some(StepTrend::Rising) {
-        remedies.push("let the sizes double, if the cost rises in steps");
+        remedies.push("use sizes that double, if the cost rises in steps");
     }
     match &remedies[..] {
         [] => "these sizes cannot settle it".to_owned(),

@@ -78,7 +78,7 @@ fn zeros_constants_and_plateaus_are_constant() {
 fn flat_data_refutes_no_growth_that_could_hide_in_it() {
     let mut stream = Stream::new(1);
     let noisy = counts(doubling(4, 512), |n| 2e6 * (1.0 + 0.02 * stream.unit()) + n);
-    noisy.says("O(1)", "could hide in the noise");
+    noisy.says("O(1)", "noise could hide growth");
     for data in [noisy, exact(Noise::Peak, doubling(4, 512), |_| 0.0)] {
         data.expect(Supported, &["O(1)"])
             .expect(Inconclusive, &["Θ(n)"]);
@@ -102,7 +102,7 @@ fn a_staircase_is_judged_roughly_unless_the_sizes_double_too() {
     let stairs = counts((100..=2000).step_by(100), capacity);
     stairs
         .expect(Inconclusive, &["Θ(n)"])
-        .says("Θ(n)", "let the sizes double");
+        .says("Θ(n)", "use sizes that double");
     counts(doubling(100, 3200), capacity).expect(Supported, &["Θ(n)"]);
 }
 
