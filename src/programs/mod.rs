@@ -1,4 +1,4 @@
-//! The kinds that run a user's own code: any command, one function, or a simulation.
+//! The kinds that run a user's own code: any command, one function, a simulation, or a referee.
 
 mod allowances;
 mod count_caveats;
@@ -10,6 +10,7 @@ mod function_report;
 pub mod functions;
 mod growth_folder;
 mod input_file;
+mod json_metrics;
 mod kind;
 pub mod profile;
 pub mod refereed;

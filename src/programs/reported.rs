@@ -4,14 +4,11 @@ use serde_json::Value;
 
 use crate::model::experiment::{MAX_VALUE, YES_NO_MARK};
 use crate::programs::counter::HIDDEN_COLUMNS;
+use crate::programs::json_metrics::{MAX_METRICS, MAX_QUOTED_CHARS, as_number};
 use crate::support::child::MAX_LINE_BYTES;
 use crate::support::error::{Error, Result};
 use crate::support::input;
 
-/// Each reported number becomes a metric, so the limit keeps the tables to a usable size.
-const MAX_REPORTED_NUMBERS: usize = 100;
-/// An error about malformed JSON quotes this many characters of the line.
-const MAX_QUOTED_CHARS: usize = 120;
 /// The keys that are ignored in a report, because the harness sets those values itself.
 const RESERVED_KEYS: [&str; 4] = ["trial", "seed", "cpu", "rss"];
 /// The keys under which logging libraries put a record's severity.
@@ -49,9 +46,9 @@ impl ReportedNumbers {
         });
         let time = object.remove("time").and_then(|time| time.as_f64());
         let mut numbers: Vec<_> = object.iter().filter_map(named_number).collect();
-        if numbers.len() > MAX_REPORTED_NUMBERS {
+        if numbers.len() > MAX_METRICS {
             return Err(Error::failure(format!(
-                "the program reports more than the limit of {MAX_REPORTED_NUMBERS} numbers"
+                "the program reports more than the limit of {MAX_METRICS} numbers"
             )));
         }
         if let Some(time) = time
@@ -108,10 +105,7 @@ fn is_log_record(object: &JsonObject) -> bool {
 
 /// Converts an entry whose value is a number or a boolean. Other entries give `None`.
 fn named_number((name, value): (&String, &Value)) -> Option<(String, f64)> {
-    Some((
-        name.clone(),
-        value.as_f64().or(value.as_bool().map(f64::from))?,
-    ))
+    Some((name.clone(), as_number(value)?))
 }
 
 fn out_of_range(name: &str, number: f64) -> Error {

@@ -6,12 +6,11 @@ use std::fmt::Display;
 use serde_json::{Map, Value};
 
 use crate::model::experiment::MAX_VALUE;
+use crate::programs::json_metrics::{MAX_METRICS, as_number, is_valid_name};
 use crate::programs::workers::{parse_reply, quoted};
 use crate::support::error::{Error, Result, unknown};
 
 const KEYS: [&str; 4] = ["scores", "faults", "record", "metrics"];
-/// Each metric has rows in the tables and a section in the report, so there is a limit.
-const MAX_METRICS: usize = 100;
 
 pub struct PlayedGame {
     /// The index of the player in each seat.
@@ -114,11 +113,6 @@ impl PlayedGame {
     }
 }
 
-/// A number, with 1 and 0 for true and false.
-fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or(value.as_bool().map(f64::from))
-}
-
 fn read_scores(scores: &Value, seats: usize) -> Result<Vec<f64>, String> {
     let Some(scores) = scores.as_array().filter(|scores| scores.len() == seats) else {
         return Err(format!(
@@ -132,7 +126,7 @@ fn read_scores(scores: &Value, seats: usize) -> Result<Vec<f64>, String> {
         } else {
             "not a number"
         };
-        numbers.push(number(score).ok_or_else(|| format!("`scores[{seat}]` is {problem}"))?);
+        numbers.push(as_number(score).ok_or_else(|| format!("`scores[{seat}]` is {problem}"))?);
     }
     Ok(numbers)
 }
@@ -169,7 +163,7 @@ fn read_metrics(metrics: Value, players: &[usize]) -> Result<Vec<GameMetric>, St
     };
     let mut read = Vec::new();
     for (name, value) in &entries {
-        if name.is_empty() || name.starts_with('#') {
+        if !is_valid_name(name) {
             return Err(format!("a metric cannot be called {name:?}"));
         }
         let values: Vec<(Option<usize>, &Value)> = match value.as_array() {
@@ -179,7 +173,7 @@ fn read_metrics(metrics: Value, players: &[usize]) -> Result<Vec<GameMetric>, St
             _ => vec![(None, value)],
         };
         for (player, value) in values.into_iter().filter(|(_, value)| !value.is_null()) {
-            let Some(number) = number(value).filter(|number| number.abs() <= MAX_VALUE) else {
+            let Some(number) = as_number(value).filter(|number| number.abs() <= MAX_VALUE) else {
                 return Err(format!(
                     "the metric `{name}` must be a number within ±{MAX_VALUE:e}, or a list with one for each seat"
                 ));

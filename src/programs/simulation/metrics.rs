@@ -10,12 +10,11 @@ use serde_json::Value;
 
 use crate::model::experiment::{MAX_VALUE, POSITION_MARK, Trial, YES_NO_MARK};
 use crate::model::spec::Values;
+use crate::programs::json_metrics::{MAX_METRICS, as_number, is_valid_name};
 use crate::programs::workers::{quoted, standard_json};
 use crate::support::error::{Error, Result};
 use crate::support::warnings::warning;
 
-/// Each metric has rows in the tables and a section in the report, so there is a limit.
-const MAX_METRICS: usize = 100;
 /// The metric of a reply that is one number.
 const LONE_METRIC: &str = "value";
 /// Room for a mark and a metric's name, so that building a column's name allocates only once.
@@ -99,7 +98,7 @@ impl MetricRecorder {
                 trial.number()
             )));
         }
-        if name.is_empty() || name.starts_with('#') || (self.is_timed && name == "time") {
+        if !is_valid_name(name) || (self.is_timed && name == "time") {
             return Err(Error::failure(format!(
                 "a metric cannot be called {name:?} here; rename it"
             )));
@@ -125,7 +124,7 @@ fn number(name: &str, value: &Value, reply: &[u8]) -> Result<Option<f64>> {
     if value.is_null() {
         return Ok(None);
     }
-    match value.as_f64().or(value.as_bool().map(f64::from)) {
+    match as_number(value) {
         Some(number) if number.abs() <= MAX_VALUE => Ok(Some(number)),
         Some(number) => Err(Error::failure(format!(
             "the metric `{name}` is {number:e}, which is beyond the limit of ±{MAX_VALUE:e}"

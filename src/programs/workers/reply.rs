@@ -2,11 +2,9 @@
 
 use serde_json::Value;
 
+use crate::programs::json_metrics::MAX_QUOTED_CHARS;
 use crate::support::error::{Error, Result};
 use crate::support::input;
-
-/// An error quotes this many characters of a line.
-const MAX_QUOTED_CHARS: usize = 120;
 
 /// Parses a reply. JSON has no NaN or infinity, but most languages print them: NaN becomes `null`,
 /// and infinity is an error.
