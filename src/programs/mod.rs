@@ -20,6 +20,7 @@ mod runtimes;
 mod shims;
 pub mod simulation;
 pub mod size_search;
+mod time_limit;
 mod timing_caveats;
 mod valgrind;
 pub mod workers;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::counter::{Count, Counter, KERNEL_TIME_COLUMN, REJECTED_TIME_COLUMN, WALL_TIME_COLUMN};
 use super::input_file::InputFile;
 use super::reported::ReportedNumbers;
+use super::time_limit::ending_by;
 use super::valgrind;
 use crate::model::experiment::INPUT_HASH;
 use crate::model::spec::Values;
@@ -151,10 +152,7 @@ impl ProgramExperiment {
             .words
             .iter()
             .map(|word| fill(word, values, seed, trial));
-        let timeout = match self.deadline {
-            Some(deadline) => limit.min(deadline.saturating_duration_since(Instant::now())),
-            None => limit,
-        };
+        let timeout = ending_by(limit, self.deadline);
         Ok(Command {
             words: words.collect::<Result<_>>()?,
             timeout,

@@ -15,10 +15,9 @@ use crate::pipeline::extension::{AgentOutline, ConfigView, Contribution, Extensi
 use crate::pipeline::nodes::{Checked, Node};
 use crate::pipeline::plan::seconds;
 use crate::pipeline::results::Results;
+use crate::programs::time_limit::DEFAULT_TIMEOUT_SECONDS;
 use crate::stats::growth::Measurement;
 use crate::support::error::Result;
-
-const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
 
 pub struct FunctionExtension;
 

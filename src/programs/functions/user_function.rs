@@ -12,6 +12,7 @@ use super::protocol::{ListedFunction, Reply, ask};
 use super::target::{Language, Target};
 use super::types::{Parameter, ValueType};
 use crate::programs::driver::{JavaClasses, node_command, python_command};
+use crate::programs::time_limit::ending_by;
 use crate::programs::valgrind::{MarkCounter, check_valgrind, valgrind_limit};
 use crate::support::child::{Command, Pool, Scratch};
 use crate::support::console::counted;
@@ -178,7 +179,7 @@ impl UserFunction {
             &self.drivers,
             language,
             &request,
-            limits.before_deadline(limits.timeout),
+            ending_by(limits.timeout, limits.deadline),
         )?;
         let mut instructions = None;
         if let Some(CountingDrivers { drivers, marks }) = &self.counting {
@@ -187,7 +188,7 @@ impl UserFunction {
                 drivers,
                 language,
                 &request,
-                limits.before_deadline(valgrind_limit(limits.timeout)),
+                ending_by(valgrind_limit(limits.timeout), limits.deadline),
             )?;
             instructions = Some(marks.take_least(marked.pid, marked.calls)?);
         }
@@ -234,15 +235,6 @@ impl UserFunction {
 impl Drop for UserFunction {
     fn drop(&mut self) {
         self.stop_drivers();
-    }
-}
-
-impl CallLimits {
-    fn before_deadline(self, limit: Duration) -> Duration {
-        match self.deadline {
-            Some(deadline) => limit.min(deadline.saturating_duration_since(Instant::now())),
-            None => limit,
-        }
     }
 }
 

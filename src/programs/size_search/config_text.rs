@@ -7,9 +7,7 @@ use super::method::SearchOutcome;
 use super::request::Resource;
 use super::search::SizeSearch;
 use crate::programs::growth_folder::config_line;
-
-/// The config's `timeout` is the budget, but no less than the default of 60 seconds.
-const MIN_TIMEOUT: f64 = 60.0;
+use crate::programs::time_limit::DEFAULT_TIMEOUT_SECONDS;
 
 /// The config, without its `[frozen]` table.
 pub fn config(search: &SizeSearch, outcome: &SearchOutcome) -> String {
@@ -40,7 +38,8 @@ pub fn config(search: &SizeSearch, outcome: &SearchOutcome) -> String {
         );
     }
     text += &config_line("trials", sweep.trials as i64);
-    text += &config_line("timeout", search.budget().max(MIN_TIMEOUT).ceil() as i64);
+    let timeout = search.budget().max(DEFAULT_TIMEOUT_SECONDS as f64);
+    text += &config_line("timeout", timeout.ceil() as i64);
     text += "\n[params]\n";
     text += &config_line("n", sweep.sizes.iter().map(|&n| n as i64).collect_vec());
     for resource in [Resource::Time, Resource::Space] {

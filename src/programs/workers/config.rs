@@ -9,8 +9,8 @@ use crate::pipeline::fingerprint::Fingerprint;
 use crate::pipeline::nodes::{Checked, Node};
 use crate::pipeline::plan::{UserCommand, seconds};
 use crate::programs::functions::{Language, Target};
+use crate::programs::time_limit::DEFAULT_TIMEOUT_SECONDS;
 
-const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
 /// The file in a run's folder of logs that gets whatever the workers print.
 const LOG_FILE: &str = "worker.log";
 
