@@ -52,6 +52,29 @@ impl GrowthFolder {
     }
 }
 
+/// The lines that every config written by `growth` starts with.
+pub fn config_start(kind: &str, title: &str) -> String {
+    let mut text = "# Written by `ludometer growth`.\n".to_owned();
+    text += &config_line("kind", kind);
+    text += &config_line("title", title);
+    text
+}
+
+/// A `[[claims]]` table about the sizes `over`. The caller may append more keys.
+pub fn claim_table(
+    metric: &str,
+    over: impl Into<toml::Value>,
+    claim: &str,
+    advice: &str,
+) -> String {
+    let mut text = "[[claims]]\n".to_owned();
+    text += &config_line("metric", metric);
+    text += &config_line("over", over);
+    text += &config_line("is", claim);
+    text += &config_line("advice", advice);
+    text
+}
+
 /// One line of a config.
 pub fn config_line(key: &str, value: impl Into<toml::Value>) -> String {
     format!("{key} = {}\n", value.into())

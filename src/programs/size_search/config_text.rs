@@ -6,20 +6,18 @@ use super::advice;
 use super::method::SearchOutcome;
 use super::request::Resource;
 use super::search::SizeSearch;
-use crate::programs::growth_folder::config_line;
+use crate::programs::growth_folder::{claim_table, config_line, config_start};
 use crate::programs::time_limit::DEFAULT_TIMEOUT_SECONDS;
 
 /// The config, without its `[frozen]` table.
 pub fn config(search: &SizeSearch, outcome: &SearchOutcome) -> String {
     let request = search.request;
     let sweep = &outcome.sweep;
-    let mut text = "# Written by `ludometer growth`.\n".to_owned();
-    text += &config_line("kind", "program");
     let subject = match &request.function {
         Some(function) => format!("{function} in {}", request.command_line()),
         None => request.command_line(),
     };
-    text += &config_line("title", format!("How does {subject} grow?"));
+    let mut text = config_start("program", &format!("How does {subject} grow?"));
     text += &config_line("command", request.command.clone());
     if let Some(generator) = &request.generator {
         text += &config_line("generator", generator.clone());
@@ -58,7 +56,8 @@ fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resou
     let advice = advice::to_settle(search, outcome, resource);
     let mut text = "\n".to_owned();
     if let Some(claim) = search.request.claim(resource) {
-        text += &claim_table(&metric.name, &claim.to_string(), &advice);
+        text += &claim_table(&metric.name, "n", &claim.to_string(), &advice);
+        text += "\n";
     } else if let Some(best) = best {
         let claim = if is_exponential {
             best.to_owned()
@@ -66,21 +65,12 @@ fn claim_and_chart(search: &SizeSearch, outcome: &SearchOutcome, resource: Resou
             format!("Theta({best})")
         };
         text += "# No claim was given, so this is the class that fitted best.\n";
-        text += &claim_table(&metric.name, &claim, &advice);
+        text += &claim_table(&metric.name, "n", &claim, &advice);
+        text += "\n";
     }
     text += "[[charts]]\n";
     text += &config_line("metric", metric.name.as_str());
     text += &config_line("log_x", !is_exponential);
     text += &config_line("log_y", true);
     text
-}
-
-fn claim_table(metric: &str, claim: &str, advice: &str) -> String {
-    format!(
-        "[[claims]]\n{}{}{}{}\n",
-        config_line("metric", metric),
-        config_line("over", "n"),
-        config_line("is", claim),
-        config_line("advice", advice)
-    )
 }

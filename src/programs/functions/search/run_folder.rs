@@ -11,7 +11,7 @@ use crate::pipeline::registry::Registry;
 use crate::pipeline::run::store_probes;
 use crate::programs::functions::Target;
 use crate::programs::functions::kind::NAME;
-use crate::programs::growth_folder::{GrowthFolder, config_line};
+use crate::programs::growth_folder::{GrowthFolder, claim_table, config_line, config_start};
 use crate::support::error::{Cause, Error, Result};
 use crate::support::group_by::group_by;
 
@@ -49,9 +49,7 @@ pub fn save(
             vec![format!("{}-functions", functions.len())],
         ),
     };
-    let mut text = "# Written by `ludometer growth`.\n".to_owned();
-    text += &config_line("kind", NAME);
-    text += &config_line("title", title);
+    let mut text = config_start(NAME, &title);
     if !notes.is_empty() {
         text += &config_line("notes", notes.to_vec());
     }
@@ -183,11 +181,9 @@ fn claim_tables(
             (&metrics.space, &request.space_claim),
         ] {
             let Some(claim) = claim else { continue };
-            text += "\n[[claims]]\n";
-            text += &config_line("metric", metric.name.clone());
-            text += &config_line("over", first.arguments.size_names());
-            text += &config_line("is", claim.clone());
-            text += &config_line("advice", advice(group, request));
+            let sizes = first.arguments.size_names();
+            text += "\n";
+            text += &claim_table(&metric.name, sizes, claim, advice(group, request));
             if !first.has_fixed_case {
                 text += &config_line("worst_of", "case");
             }
