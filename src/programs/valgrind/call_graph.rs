@@ -160,9 +160,14 @@ impl CallGraph {
     }
 }
 
+/// Whether a line of a Callgrind profile holds a position and then costs.
+pub fn is_cost_line(line: &str) -> bool {
+    line.starts_with(|first: char| first.is_ascii_digit() || "+-*".contains(first))
+}
+
 /// The instructions on a line that holds a position and a cost. Any other line has none.
 fn cost_of_line(line: &str) -> u64 {
-    if !line.starts_with(|first: char| first.is_ascii_digit() || "+-*".contains(first)) {
+    if !is_cost_line(line) {
         return 0;
     }
     let cost = line.split_whitespace().nth(1);

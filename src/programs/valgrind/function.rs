@@ -63,9 +63,8 @@ struct Entries {
 /// Counts inside the function called `wanted`. Source files in `folder` get relative paths.
 pub fn count(run: RunProgram, wanted: &str, folder: &Path) -> Result<FunctionCount> {
     let session = Session::new()?;
-    let mut tool = callgrind(&["--compress-strings=no", "--separate-recs=2"]);
-    tool.options
-        .push(session.file_option("--callgrind-out-file", "out.%p"));
+    let options = ["--compress-strings=no", "--separate-recs=2"];
+    let mut tool = callgrind(&session, "out.%p", &options);
     // A child would otherwise start with its parent's counts.
     tool.options
         .extend(FORK_FUNCTIONS.map(|function| format!("--dump-before={function}")));

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::call_graph::is_cost_line;
 use super::profile_pipe::{self, Dump};
 use super::session::{RunProgram, Session, Tool};
 use crate::programs::counter::Count;
@@ -108,12 +109,14 @@ fn cachegrind(session: &Session) -> Tool {
     tool
 }
 
-/// Configures Callgrind to trace every child, with the extra `options`.
-pub fn callgrind(options: &[&str]) -> Tool {
+/// Configures Callgrind to trace every child and write to the session's `file`, with the extra `options`.
+pub fn callgrind(session: &Session, file: &str, options: &[&str]) -> Tool {
     let mut tool = Tool::new(
         "callgrind",
         &[&["--quiet", "--trace-children=yes"], options].concat(),
     );
+    tool.options
+        .push(session.file_option("--callgrind-out-file", file));
     // The signals by which Go preempts its threads can make Callgrind fail an assertion.
     let mut go_settings = env::var_os("GODEBUG").unwrap_or_default();
     go_settings.push(if go_settings.is_empty() { "" } else { "," });
@@ -125,9 +128,7 @@ pub fn callgrind(options: &[&str]) -> Tool {
 /// Runs Callgrind, with a dump before each fork, each `exec` and each call of `other_functions`.
 fn profile(run: RunProgram, other_functions: &BTreeSet<String>) -> Result<Profiles> {
     let session = Session::new()?;
-    let mut tool = callgrind(&["--combine-dumps=yes"]);
-    tool.options
-        .push(session.file_option("--callgrind-out-file", "profiles"));
+    let mut tool = callgrind(&session, "profiles", &["--combine-dumps=yes"]);
     let functions = FORK_FUNCTIONS.into_iter().chain(EXEC_FUNCTIONS);
     let functions = functions.chain(other_functions.iter().map(String::as_str));
     tool.options
@@ -148,10 +149,8 @@ fn profile(run: RunProgram, other_functions: &BTreeSet<String>) -> Result<Profil
 /// symbols, Callgrind names a function by its address.
 fn possible_fork_functions(run: RunProgram) -> Result<BTreeSet<String>> {
     let session = Session::new()?;
-    let mut tool = callgrind(&["--collect-systime=yes", "--compress-strings=no"]);
-    tool.options
-        .push(session.file_option("--callgrind-out-file", "out.%p"));
-    run(&session, tool)?;
+    let options = ["--collect-systime=yes", "--compress-strings=no"];
+    run(&session, callgrind(&session, "out.%p", &options))?;
     let mut max_calls = BTreeMap::<String, usize>::new();
     for text in session.read_files("out.") {
         for (function, calls) in system_calls(&text) {
@@ -176,7 +175,7 @@ fn system_calls(profile: &str) -> BTreeMap<&str, usize> {
         } else if line.starts_with("calls=") {
             // The next line is the cost of the function that is called.
             lines.next();
-        } else if line.starts_with(|first: char| first.is_ascii_digit() || "+-*".contains(first))
+        } else if is_cost_line(line)
             && let Some(Ok(count)) = line.split_whitespace().nth(2).map(str::parse::<usize>)
         {
             *calls.entry(function).or_default() += count;

@@ -50,10 +50,7 @@ pub fn count<Input>(
     has_forked: &AtomicBool,
     prepare: impl Fn() -> Result<(Command, Input)>,
 ) -> Result<Count> {
-    let run = |session: &session::Session, tool: session::Tool| {
-        let (command, _input) = prepare()?;
-        session.run(&tool, &command)
-    };
+    let run = runner(prepare);
     match counter {
         Counter::Instructions => instructions::count(&run, has_forked),
         Counter::Heap => memory::peak_heap(&run),
@@ -68,9 +65,16 @@ pub fn count_in_function<Input>(
     folder: &Path,
     prepare: impl Fn() -> Result<(Command, Input)>,
 ) -> Result<FunctionCount> {
-    let run = |session: &session::Session, tool: session::Tool| {
+    let run = runner(prepare);
+    function::count(&run, name, folder)
+}
+
+/// A function that runs the program once, with a command and an input that `prepare` makes anew.
+fn runner<Input>(
+    prepare: impl Fn() -> Result<(Command, Input)>,
+) -> impl Fn(&session::Session, session::Tool) -> Result<()> {
+    move |session, tool| {
         let (command, _input) = prepare()?;
         session.run(&tool, &command)
-    };
-    function::count(&run, name, folder)
+    }
 }
