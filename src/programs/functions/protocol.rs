@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::target::Language;
 use super::types::Parameter;
+use crate::programs::driver::take_line;
 use crate::programs::profile::Profile;
 use crate::support::child::{Pool, WorkerProcess};
 use crate::support::error::{Cause, Error, Result};
@@ -97,13 +98,8 @@ pub fn ask(
 
 /// Takes the first reply out of `output`, and drops any other whole lines before it.
 fn take_reply(output: &mut Vec<u8>) -> Option<Vec<u8>> {
-    while let Some(end) = output.iter().position(|&byte| byte == b'\n') {
-        let line: Vec<u8> = output.drain(..=end).collect();
-        if let Some(reply) = line.strip_prefix(REPLY_MARK) {
-            return Some(reply.to_vec());
-        }
-    }
-    None
+    let line = take_line(output, |line| line.starts_with(REPLY_MARK))?;
+    Some(line[REPLY_MARK.len()..].to_vec())
 }
 
 /// Writes JSON in the form that `Wire.java` reads. Java has no JSON parser of its own, and one that

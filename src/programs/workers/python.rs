@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::faults::Fault;
 use super::reply::count_lines;
 use super::request::{Answer, Arguments, Batch, Request, log_label, push_number};
-use crate::programs::driver::python_command;
+use crate::programs::driver::{python_command, take_line};
 use crate::programs::functions::Target;
 use crate::support::child::{MAX_REPLY_BYTES, Pool, Scratch, WorkerProcess};
 use crate::support::error::{Cause, Error, Result};
@@ -97,13 +97,9 @@ impl PythonWorkers {
 
 /// Takes the driver's first line out of `output`. Python may have printed others as it started.
 fn take_greeting(output: &mut Vec<u8>) -> Option<Vec<u8>> {
-    while let Some(end) = output.iter().position(|&byte| byte == b'\n') {
-        let line: Vec<u8> = output.drain(..=end).collect();
-        if line.ends_with(READY) || line.starts_with(ERROR_MARK) {
-            return Some(line);
-        }
-    }
-    None
+    take_line(output, |line| {
+        line.ends_with(READY) || line.starts_with(ERROR_MARK)
+    })
 }
 
 /// `error` without the driver's own frames in the stack that Python prints on a crash or a hang.
