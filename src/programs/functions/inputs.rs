@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use clap::ValueEnum;
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::arguments::{Argument, Arguments, Generated, Generator, Numbers, Shape, SizeExpression};
+use crate::support::console::grouped;
 use crate::support::random::Stream;
 
 const LOWER_CASE: &str = "abcdefghijklmnopqrstuvwxyz";
@@ -51,6 +53,15 @@ impl Sizes<'_> {
         };
         (first, second)
     }
+}
+
+/// Sizes with their names, such as "n = 1,024, m = 8".
+pub fn sizes_text(names: &[String], sizes: &[u64]) -> String {
+    names
+        .iter()
+        .zip(sizes)
+        .map(|(name, &size)| format!("{name} = {}", grouped(size)))
+        .join(", ")
 }
 
 impl Arguments {

@@ -7,6 +7,7 @@ use regex_lite::{Captures, Regex};
 
 use super::arguments::{PLAIN_CASE, PRIME_CASE, SETUP_CASE};
 use super::findings::{FunctionFindings, ResourceFindings};
+use super::inputs::sizes_text;
 use super::metrics;
 use crate::model::spec::Metric;
 use crate::model::table::{Field, Tabular};
@@ -231,11 +232,8 @@ impl FunctionFindings {
     /// A place on the steepest line of `finding`, such as "n = 1,024" or "v = 64, e = 1,024".
     fn size_text(&self, finding: &Finding, n: f64) -> String {
         let values = finding.steepest().0.sizes_at(n);
-        let sizes = self.sizes.iter().zip(values);
-        let parts: Vec<String> = sizes
-            .map(|(name, value)| format!("{name} = {}", grouped(value.round() as u64)))
-            .collect();
-        parts.join(", ")
+        let whole: Vec<u64> = values.iter().map(|value| value.round() as u64).collect();
+        sizes_text(&self.sizes, &whole)
     }
 }
 

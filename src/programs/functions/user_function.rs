@@ -49,7 +49,7 @@ pub struct CallCost {
 }
 
 pub struct UserFunction {
-    pub spec: FunctionSpec,
+    spec: FunctionSpec,
     function: ListedFunction,
     setup: Option<ListedFunction>,
     drivers: Arc<Pool>,
@@ -222,19 +222,14 @@ impl UserFunction {
             _ => Value::from(conformed).to_string().into(),
         }
     }
-
-    /// Ends the drivers. A later call would start new ones.
-    pub fn stop_drivers(&self) {
-        self.drivers.kill_idle();
-        if let Some(counting) = &self.counting {
-            counting.drivers.kill_idle();
-        }
-    }
 }
 
 impl Drop for UserFunction {
     fn drop(&mut self) {
-        self.stop_drivers();
+        self.drivers.kill_idle();
+        if let Some(counting) = &self.counting {
+            counting.drivers.kill_idle();
+        }
     }
 }
 

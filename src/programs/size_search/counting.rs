@@ -415,10 +415,7 @@ impl CountingSearch<'_, '_> {
 
     /// The fewest instructions that the whole program ran at any size.
     fn min_instructions(&self) -> f64 {
-        let sizes = self.sweep.sizes.iter();
-        sizes
-            .map(|&n| self.search.program_instructions(n))
-            .fold(f64::MAX, f64::min)
+        self.min_over_sizes(|n| self.search.program_instructions(n))
     }
 
     /// The seconds that the slowest count of a counted size took.
@@ -431,18 +428,20 @@ impl CountingSearch<'_, '_> {
 
     /// The seconds that Valgrind takes to start the program.
     fn start_up(&self) -> f64 {
-        self.sweep
-            .sizes
-            .iter()
-            .map(|&n| self.measured_seconds(n))
-            .fold(f64::MAX, f64::min)
+        self.min_over_sizes(|n| self.measured_seconds(n))
     }
 
     fn min_count(&self, counter: Counter) -> f64 {
+        self.min_over_sizes(|n| self.search.count_at(n, counter).value)
+    }
+
+    /// The least value of `quantity` among the counted sizes.
+    fn min_over_sizes(&self, quantity: impl Fn(u64) -> f64) -> f64 {
         self.sweep
             .sizes
             .iter()
-            .map(|&n| self.search.count_at(n, counter).value)
+            .copied()
+            .map(quantity)
             .fold(f64::MAX, f64::min)
     }
 

@@ -88,10 +88,7 @@ fn is_measurable(search: &SizeSearch, seconds: f64) -> bool {
 }
 
 fn cpu_start_up(search: &SizeSearch) -> f64 {
-    let sizes = search.timed.keys();
-    sizes
-        .map(|&n| cpu_seconds(search, n))
-        .fold(f64::MAX, f64::min)
+    search.min_over_runs(|probe| probe.load.cpu)
 }
 
 fn cpu_seconds(search: &SizeSearch, n: u64) -> f64 {

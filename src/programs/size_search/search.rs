@@ -248,11 +248,7 @@ impl<'a> SizeSearch<'a> {
 
     /// The seconds of the quickest run of any size, which is nearly all start-up.
     pub fn start_up(&self) -> f64 {
-        self.timed
-            .values()
-            .flatten()
-            .map(|probe| self.run_time(probe))
-            .fold(f64::MAX, f64::min)
+        self.min_over_runs(|probe| self.run_time(probe))
     }
 
     /// The seconds that a timed size takes beyond start-up.
@@ -275,6 +271,15 @@ impl<'a> SizeSearch<'a> {
     /// The least value of `quantity` among the trials of a timed size.
     pub fn min_over_trials(&self, n: u64, quantity: impl Fn(&Probe) -> f64) -> f64 {
         self.timed[&n].iter().map(quantity).fold(f64::MAX, f64::min)
+    }
+
+    /// The least value of `quantity` among the plain runs of all sizes.
+    pub fn min_over_runs(&self, quantity: impl Fn(&Probe) -> f64) -> f64 {
+        self.timed
+            .values()
+            .flatten()
+            .map(quantity)
+            .fold(f64::MAX, f64::min)
     }
 
     /// The largest size that has been timed.

@@ -97,12 +97,7 @@ fn time_limit(search: &SizeSearch, n: u64, target: f64) -> f64 {
 }
 
 fn quickest_probe(search: &SizeSearch) -> f64 {
-    search
-        .timed
-        .values()
-        .flatten()
-        .map(|probe| probe.seconds)
-        .fold(f64::MAX, f64::min)
+    search.min_over_runs(|probe| probe.seconds)
 }
 
 fn next_size(search: &SizeSearch, target: f64, too_large: Option<u64>) -> Option<u64> {

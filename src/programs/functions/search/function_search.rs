@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::notes::{notes, sizes_text};
+use super::notes::notes;
 use super::pilot::hardest_arguments;
 use super::prober::Prober;
 use super::request::{Claims, FunctionRequest};
@@ -17,6 +17,7 @@ use crate::pipeline::registry::Registry;
 use crate::programs::functions::arguments::{Arguments, PRIME_CASE, SETUP_CASE};
 use crate::programs::functions::findings::fit;
 use crate::programs::functions::inference::{Choices, Inference, SETUP_ADVICE};
+use crate::programs::functions::inputs::sizes_text;
 use crate::programs::functions::kind::{LoadedFunctions, MAX_ITEMS, NAME, find_case};
 use crate::programs::functions::metrics::{self, JudgedMetrics};
 use crate::programs::functions::target::{Language, Target};

@@ -1,8 +1,9 @@
 //! Chooses the arguments and the sizes at which `growth` measures a function.
 //!
-//! [`prober`] makes single calls, and [`pilot`] uses a few to choose the arguments. [`sweep`] takes one case to larger and larger sizes, along the
-//! [`ray`]s that the arguments need. [`function_search`] does so for every case, and goes further while
-//! an answer is in doubt. [`run_folder`] stores the calls as an ordinary run.
+//! [`prober`] makes single calls, and [`pilot`] uses a few to choose the arguments. [`sweep`] takes one
+//! case to larger and larger sizes, along the [`ray`]s that the arguments need. [`function_search`]
+//! does so for every case, and goes further while an answer is in doubt. [`run_folder`] stores the
+//! calls as an ordinary run.
 //!
 //! Every choice rests on counts, so a Python function gets the same sizes however busy the machine is.
 

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::sweep::Sweep;
-use crate::support::console::{grouped, listed};
-use crate::support::error::{Cause, Error};
+use crate::programs::functions::inputs::sizes_text;
+use crate::support::console::listed;
+use crate::support::error::Error;
 use crate::support::group_by::group_by;
 
 /// What went wrong in one case.
@@ -66,9 +67,7 @@ fn trouble(sweep: &Sweep, names: &[String]) -> Option<Trouble> {
     let mut failures = sweep.failures.iter();
     let (sizes, failure) = match outcome {
         Outcome::SizeLeftOut => failures.find(|(_, failure)| !failure.is_expected)?,
-        Outcome::NeverEnds => {
-            failures.find(|(_, failure)| failure.error.cause == Cause::Timeout)?
-        }
+        Outcome::NeverEnds => sweep.first_timeout()?,
         Outcome::CaseSkipped => failures.next()?,
     };
     Some(Trouble {
@@ -94,13 +93,4 @@ pub fn brief(error: &Error) -> String {
         Some(exception) if !what.contains("recursed") => format!("{what} ({})", exception.trim()),
         _ => what.to_owned(),
     }
-}
-
-/// Sizes with their names, such as "n = 1,024, m = 8".
-pub fn sizes_text(names: &[String], sizes: &[u64]) -> String {
-    names
-        .iter()
-        .zip(sizes)
-        .map(|(name, &size)| format!("{name} = {}", grouped(size)))
-        .join(", ")
 }

@@ -12,7 +12,7 @@ use crate::pipeline::run::store_probes;
 use crate::programs::functions::Target;
 use crate::programs::functions::kind::NAME;
 use crate::programs::growth_folder::{GrowthFolder, claim_table, config_line, config_start};
-use crate::support::error::{Cause, Error, Result};
+use crate::support::error::{Error, Result};
 use crate::support::group_by::group_by;
 
 /// One `[[params]]` table: some sizes of one case, which differ only in the last size.
@@ -97,12 +97,7 @@ fn size_tables(function: &MeasuredFunction) -> Vec<SizeTable<'_>> {
         let mut points: Vec<&Vec<u64>> = sweep.points.keys().collect();
         if sweep.never_ends() {
             // The call is stored as a failed trial, which holds back every claim about the function.
-            let mut failures = sweep.failures.iter();
-            points.extend(
-                failures
-                    .find(|(_, failure)| failure.error.cause == Cause::Timeout)
-                    .map(|(sizes, _)| sizes),
-            );
+            points.extend(sweep.first_timeout().map(|(sizes, _)| sizes));
         }
         for points in group_by(points, |sizes| sizes[..sizes.len() - 1].to_vec()) {
             tables.push(SizeTable {

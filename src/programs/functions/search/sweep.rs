@@ -81,11 +81,14 @@ impl Sweep {
 
     /// Whether the case has too few sizes because its calls took too long.
     pub fn never_ends(&self) -> bool {
-        !self.is_usable()
-            && self
-                .failures
-                .values()
-                .any(|failure| failure.error.cause == Cause::Timeout)
+        !self.is_usable() && self.first_timeout().is_some()
+    }
+
+    /// The smallest sizes at which a call took too long, with that failure.
+    pub fn first_timeout(&self) -> Option<(&Vec<u64>, &SizeFailure)> {
+        self.failures
+            .iter()
+            .find(|(_, failure)| failure.error.cause == Cause::Timeout)
     }
 
     /// Whether the function was so steep that it was measured at each whole number up to its largest size.
