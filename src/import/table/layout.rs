@@ -6,7 +6,7 @@ use super::number::is_number;
 use super::records::{RawRecord, SEPARATORS, Separator, markdown_rules, records};
 
 /// The number of rows that are searched for the start of the table.
-const MAX_SCANNED_ROWS: usize = 100;
+pub(super) const MAX_SCANNED_ROWS: usize = 100;
 
 /// The position, separator and column names of a table in a file.
 pub(super) struct TableLayout {

@@ -22,7 +22,7 @@ use layout::TableLayout;
 pub use layout::is_same_name;
 use number::{DecimalMark, MarksSeen, ParsedNumber, mark_implied_by_thousands};
 pub use number::{is_number, parse_size};
-use records::{Separator, check_record, markdown_rules, records, total_error};
+use records::{Separator, check_record, has_header, markdown_rules, records, total_error};
 pub use sections::Section;
 use unit::Measure;
 
@@ -218,7 +218,7 @@ impl InputTable {
     }
 
     pub fn has_header(&self) -> bool {
-        self.names.iter().any(|name| !name.is_empty())
+        has_header(&self.names)
     }
 
     pub fn columns(&self) -> impl ExactSizeIterator<Item = InputColumn> + Clone + use<> {

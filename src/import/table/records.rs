@@ -89,6 +89,11 @@ impl RawRecord {
     }
 }
 
+/// Whether a table with these column `names` has a header. Without one, the names are all empty.
+pub(super) fn has_header(names: &[String]) -> bool {
+    names.iter().any(|name| !name.is_empty())
+}
+
 pub(super) fn total_error(line: u64) -> Error {
     Error::new(format!("line {line}: this row is a total; delete it"))
 }
@@ -101,8 +106,7 @@ pub(super) fn check_record(
 ) -> Result<()> {
     let line = record.line;
     let width = names.len();
-    let has_header = names.iter().any(|name| !name.is_empty());
-    let reference = if has_header {
+    let reference = if has_header(names) {
         "the header's"
     } else {
         "the other rows'"

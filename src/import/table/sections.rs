@@ -5,7 +5,9 @@
 
 use super::layout::{TableLayout, is_same_name};
 use super::number::{ParsedNumber, is_number};
-use super::records::{RawRecord, Separator, check_record, markdown_rules, records, total_error};
+use super::records::{
+    RawRecord, Separator, check_record, has_header, markdown_rules, records, total_error,
+};
 use super::unit;
 use crate::support::error::Result;
 use crate::support::warnings::warning;
@@ -56,8 +58,7 @@ pub(super) fn read<'a>(
         keys: None,
         totals: Vec::new(),
     };
-    let has_header = layout.names.iter().any(|name| !name.is_empty());
-    let first_line = if has_header {
+    let first_line = if has_header(&layout.names) {
         layout.line
     } else {
         layout.line + 1

@@ -3,14 +3,12 @@
 use itertools::{Itertools, chain};
 
 use super::InputTable;
-use super::layout::is_same_name;
+use super::layout::{MAX_SCANNED_ROWS, is_same_name};
 use super::number::{ParsedNumber, is_number, parse_size};
 use super::records::{RawRecord, SEPARATORS, Separator, check_record, markdown_rules, records};
 use super::unit::{self, Measure};
 use crate::support::error::Result;
 
-/// The number of rows that are searched for a header of sizes.
-const MAX_SCANNED_ROWS: usize = 100;
 /// A header needs this many increasing numbers to be taken for sizes.
 const MIN_SIZES: usize = 4;
 /// A first heading with one of these words shows that the numbers after it are sizes.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use itertools::{Itertools, chain};
 use regex_lite::{Captures, Regex};
+use serde_json::Value;
 
 use crate::import::named_column::NamedColumn;
 use crate::import::table::unit::{self, Measure};
@@ -49,6 +50,15 @@ impl ExportEntry {
 
     pub fn add_value(&mut self, name: impl Into<String>, value: impl Into<String>) {
         self.values.push((name.into(), value.into()));
+    }
+
+    /// Adds the numbers among a benchmark's own JSON `fields`, except those that are its parameters.
+    pub fn add_numbers<'a>(&mut self, fields: impl IntoIterator<Item = (&'a String, &'a Value)>) {
+        for (key, value) in fields {
+            if value.is_number() && !self.has_parameter(key) {
+                self.add_value(key, value.to_string());
+            }
+        }
     }
 }
 

@@ -81,11 +81,7 @@ pub fn read(text: &str) -> Result<Export> {
             };
             entry.add_value(key, field);
         }
-        for (key, value) in &run.counters {
-            if value.is_number() && !entry.has_parameter(key) {
-                entry.add_value(key, value.to_string());
-            }
-        }
+        entry.add_numbers(&run.counters);
         entries.push(entry);
     }
     Export::from_entries(&entries, "name", &TIMES)

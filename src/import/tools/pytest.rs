@@ -40,11 +40,7 @@ pub fn read(text: &str) -> Result<Export> {
                 entry.add_value(name, seconds_field(time, "s")?);
             }
         }
-        for (key, value) in &benchmark.extra_info {
-            if value.is_number() && !entry.has_parameter(key) {
-                entry.add_value(key, value.to_string());
-            }
-        }
+        entry.add_numbers(&benchmark.extra_info);
         entries.push(entry);
     }
     Export::from_entries(&entries, "name", &TIMES)
