@@ -2,6 +2,7 @@
 //! curve.
 
 use super::curve::{FinishCurve, TurnProbabilities};
+use super::distribution::NEGLIGIBLE;
 
 /// The longest race whose mean is summed, in turns of each seat.
 const MAX_TURNS: usize = 2_000_000;
@@ -10,8 +11,6 @@ const MAX_SHARES: usize = 100_000;
 /// A distribution is cut off where the remaining probability is below this. No feasible number of
 /// games would reach that far.
 const FAR_TAIL: f64 = 1e-13;
-/// A share too small to change a mean in double precision.
-const NEGLIGIBLE: f64 = 1e-17;
 
 /// One turn of the lone piece, with its probability of not having won before and after that turn.
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::racer::Racer;
 use crate::games::ladders::board::LaddersBoard;
+use crate::games::ladders::board::graph::PieceState;
 use crate::games::ladders::game::Fork;
 use crate::games::ladders::model::{Roll, Transition};
 use crate::games::ladders::narration::{SEATS, Walk};
@@ -129,11 +130,11 @@ impl LiveRace {
         }
     }
 
-    /// The place of a seat's piece, which may be part of the way through a roll.
-    pub fn place(&self, seat: usize) -> u32 {
+    /// A seat's piece, which may be part of the way through a roll.
+    pub fn piece(&self, seat: usize) -> PieceState {
         match &self.stage {
-            Stage::AtFork(fork) if fork.seat == seat => fork.walker.piece.place,
-            _ => self.setup.piece(self.state.states[seat]).place,
+            Stage::AtFork(fork) if fork.seat == seat => fork.walker.piece,
+            _ => self.setup.piece(self.state.states[seat]),
         }
     }
 
@@ -186,7 +187,7 @@ impl LiveRace {
 
     fn begin_step(&mut self) {
         self.places_before = (0..self.racers.len())
-            .map(|seat| self.place(seat))
+            .map(|seat| self.piece(seat).place)
             .collect();
         self.latest_changes.clear();
         self.latest_event = None;
@@ -269,7 +270,7 @@ impl LiveRace {
             _ => self.await_roll(),
         }
         // The piece goes back to where its roll began.
-        self.places_before[seat] = self.place(seat);
+        self.places_before[seat] = self.piece(seat).place;
     }
 
     /// Gives the dice to the next seat that is still racing, unless no piece can win.

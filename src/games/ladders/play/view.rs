@@ -134,10 +134,7 @@ fn die(DieRoll { seat, pips }: DieRoll) -> Inset {
 fn player_card(race: &LiveRace, seat: usize) -> PlayerCard {
     let racer = &race.racers[seat];
     let state = race.state.states[seat];
-    let piece = match &race.stage {
-        Stage::AtFork(fork) if fork.seat == seat => fork.walker.piece,
-        _ => race.setup.piece(state),
-    };
+    let piece = race.piece(seat);
     let mut facts = vec![format!("on {}", race.setup.board.name(piece.place))];
     facts.extend(inventory(piece).into_iter().map(str::to_owned));
     if race.setup.allowed.phase(state).is_outside {
