@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 
-from ._workspace import PathLike, Workspace
+from ._workspace import PathLike, Workspace, absolute_path
 
 # Draws the chart to a path, and replaces a file of the user's only if the flag is set.
 Draw = Callable[[str, bool], None]
@@ -21,7 +20,7 @@ class Figure:
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Writes a .pdf, .svg or .png. A file that ludometer did not write is replaced only by `force`."""
-        self._draw(os.path.abspath(os.path.expanduser(path)), force)
+        self._draw(absolute_path(path), force)
 
     def _render(self, extension: str) -> bytes:
         workspace = Workspace()

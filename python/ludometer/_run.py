@@ -13,7 +13,7 @@ from ._binary import call, flags
 from ._errors import CodeError, InputError
 from ._functions import Function, locate, without_packed_file
 from ._run_results import Run
-from ._workspace import PathLike, Workspace, short_path
+from ._workspace import PathLike, Workspace, absolute_path, short_path
 
 # The keywords that are flags of `ludometer run`, and not keys of a config.
 RUN_FLAGS = [
@@ -111,7 +111,7 @@ def simulate(
 def load(folder: PathLike) -> Run:
     """Reads a run folder, such as "results/snake-scores", and changes nothing in it."""
     __tracebackhide__ = True
-    output = call(["export", os.path.abspath(os.path.expanduser(folder))])
+    output = call(["export", absolute_path(folder)])
     output.check()
     output.warn()
     return Run(output, None)

@@ -23,13 +23,18 @@ class Workspace:
         """The folder for results: the user's `out`, or else one in here."""
         if out is None:
             return self.path / "results"
-        return Path(os.path.abspath(os.path.expanduser(out)))
+        return Path(absolute_path(out))
 
 
 def remove(path: Path, owner: int) -> None:
     # A forked process has a copy of each workspace, and must leave them to its parent.
     if os.getpid() == owner:
         shutil.rmtree(path, ignore_errors=True)
+
+
+def absolute_path(path: PathLike) -> str:
+    """A path of the user's, which may start with `~`, from the root."""
+    return os.path.abspath(os.path.expanduser(path))
 
 
 def short_path(path: PathLike) -> str:
