@@ -91,7 +91,8 @@ def main() -> int:
     for folder in Path("src").iterdir():
         if folder.is_dir() and folder.name not in LAYERS:
             print(
-                f"add {folder} to LAYERS and to docs/methods/architecture.md", file=sys.stderr
+                f"add {folder} to LAYERS and to docs/methods/architecture.md",
+                file=sys.stderr,
             )
             return 1
     all_imports = sorted(set(imports(read_modules(Path("src")))))

@@ -1,4 +1,4 @@
-//! A harness for experiments on game algorithms.
+//! A harness for experiments on algorithms and games.
 //!
 //! `docs/guides/library.md` has whole examples.
 //!

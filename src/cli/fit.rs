@@ -154,13 +154,7 @@ fn fit_group<'a>(
     claim: Option<&Claim>,
     args: &FitArgs,
 ) -> GroupFit<'a> {
-    let sizes: Vec<Size> = size_names
-        .iter()
-        .map(|name| Size {
-            name: name.clone(),
-            limit: None,
-        })
-        .collect();
+    let sizes: Vec<Size> = size_names.iter().map(|name| Size::named(name)).collect();
     let noise = if args.timing {
         Noise::Timing
     } else {

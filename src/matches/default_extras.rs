@@ -8,6 +8,7 @@ use super::record::{GameRecord, Scoresheet};
 use super::state::Side;
 use crate::model::scene::Replay;
 use crate::model::session::{Choice, View};
+use crate::support::pattern::pattern;
 use crate::support::random::Stream;
 
 impl<G: Game> GameExtras<G> {
@@ -90,6 +91,6 @@ fn draw_with_buttons<G: Game>(
 
 /// Removes the escape sequences that colour text in a terminal.
 fn without_colours(text: &str) -> String {
-    let escape = regex_lite::Regex::new("\x1b\\[[0-9;]*m").expect("the pattern is valid");
+    let escape = pattern("\x1b\\[[0-9;]*m");
     escape.replace_all(text, "").into_owned()
 }

@@ -17,7 +17,7 @@ const MAX_ELO: f64 = 1_000.0;
 const MAX_NORMALIZED_ELO: f64 = 200.0;
 
 const DEFINITION: &str = "The *SPRT* is a test that plays until its measure of evidence, the *LLR*, passes one of two bounds.";
-const BIAS_FINDING: &str = "An Elo estimate after an early stop is biased towards the decision, and its interval is too sure. \
+const BIAS_FINDING: &str = "An Elo estimate after an early stop is biased towards the decision, and its interval is too narrow. \
     To measure the lead, play a fixed number of trials with another seed.";
 
 /// The test that a `[stop]` table asks for, or `None` if it asks for a narrow interval instead.

@@ -64,10 +64,7 @@ pub fn function_hotspots(results: &Results, cells: &[CellId], size: FactorId) ->
         Some(metric) if measurements.len() >= MIN_SIZES => metric,
         _ => return Ok(Hotspots::default()),
     };
-    let sizes = [Size {
-        name: "n".to_owned(),
-        limit: None,
-    }];
+    let sizes = [Size::named("n")];
     let whole = find_growth(measurements, metric, &NoExtension, &sizes, None);
     Hotspots::read(results, cells, size, metric, whole.growth())
 }

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::support::error::{Error, Result};
+use crate::support::pattern::pattern;
 
 /// The limit on an input file, which is read into memory whole.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -58,8 +59,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The text with `\n` for every line end, and without the colour codes of a terminal's log.
 pub fn plain_text(text: &str) -> String {
-    static TERMINAL_CODE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\x1B\[[0-9;]*[A-Za-z]").expect("the pattern is valid"));
+    static TERMINAL_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1B\[[0-9;]*[A-Za-z]"));
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // The search for one character is much quicker than the pattern.
     if text.contains('\x1b') {

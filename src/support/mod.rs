@@ -14,6 +14,7 @@ pub mod input;
 pub mod interrupt;
 pub mod measure;
 pub mod panics;
+pub mod pattern;
 pub mod privacy;
 pub mod random;
 pub mod threads;

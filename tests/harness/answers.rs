@@ -201,7 +201,7 @@ fn rounding_error_is_neither_an_effect_nor_an_interval() {
                   a = [1, 2, 13]\nb = [1, 20, 100]";
     lab.run(config, &[])
         .exits(0)
-        .prints("value is highest for a = 13 … level with b")
+        .prints("value is highest for a = 13 … tied with b")
         .prints("`a` is worth 2.4; `b` makes no clear difference");
     assert!(!lab.report_text("findings").contains("e−"));
 }

@@ -11,6 +11,7 @@ use super::unpack::{embedded, unpack};
 use crate::support::child::{self, Command, Scratch};
 use crate::support::error::{Cause, Error, Result};
 use crate::support::input;
+use crate::support::pattern::pattern;
 
 const DRIVER: &[(&str, &str)] = &embedded![
     "java/ludometer/driver/Arguments.java",
@@ -64,10 +65,6 @@ static CLASS: LazyLock<Regex> = LazyLock::new(|| {
         r"(?m)(^\s*public\s+)?((?:\b(?:final|abstract)\s+)*\b(?:class|interface|enum|record)\s+(\w+))",
     )
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// A folder that holds the compiled classes of the user and of the driver.
 pub struct JavaClasses {

@@ -142,11 +142,7 @@ pub fn fit(
     sizes: &[String],
     claim: Option<&Claim>,
 ) -> Finding {
-    let size = |name: &String| Size {
-        name: name.clone(),
-        limit: None,
-    };
-    let sizes: Vec<Size> = sizes.iter().map(size).collect();
+    let sizes: Vec<Size> = sizes.iter().map(|name| Size::named(name)).collect();
     allowances::adjust(metric, &mut measurements);
     find_growth(measurements, metric, &NoExtension, &sizes, claim)
 }

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
+use crate::support::pattern::pattern;
+
 /// The shape `equal` repeats an alphabet's first letter, so each of this many letters leads once.
 const MAX_LEADING_LETTERS: usize = 3;
 /// Source that has any of these may read its text as a number.
@@ -17,10 +19,6 @@ static QUOTED_LETTERS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"'([!-&(-~]|[#-&(-/:-@\[\]{}]{2,8})'|"([!#-~]|[#-&(-/:-@\[\]{}]{2,8})""#)
 });
 static COMPARED_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[=!]= *(-?\d{1,9})\b"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// Alphabets for source that looks for letters other than a to z, such as brackets or digits.
 pub fn alphabets_in(source: &str) -> Vec<String> {

@@ -19,6 +19,7 @@ use crate::programs::profile::Hotspot;
 use crate::stats::growth::{Finding, typeset};
 use crate::support::console::{counted, grouped};
 use crate::support::group_by::group_by;
+use crate::support::pattern::pattern;
 
 /// A prediction is for a size that is at least this many times the largest that was measured.
 const MIN_PREDICTED_FACTOR: f64 = 20.0;
@@ -284,8 +285,7 @@ fn formula(finding: &Finding, sizes: &[String]) -> Option<String> {
 
 /// A class or a formula in n, with `size` in place of n.
 fn in_terms_of(text: &str, size: &str) -> String {
-    static LONE_N: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(^|[^a-z])n\b").expect("the pattern is valid"));
+    static LONE_N: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|[^a-z])n\b"));
     LONE_N
         .replace_all(text, |found: &Captures| format!("{}{size}", &found[1]))
         .into_owned()

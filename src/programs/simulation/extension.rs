@@ -24,7 +24,7 @@ impl Extension for SimulationExtension {
             ],
             [
                 "command",
-                "In place of `function`: a program that stays alive, and answers each line such as {\"trial\":1,\"seed\":123,\"params\":{\"p\":0.5}} with a line such as {\"won\":true}",
+                "In place of `function`: a program that keeps running, and answers each line such as {\"trial\":1,\"seed\":123,\"params\":{\"p\":0.5}} with a line such as {\"won\":true}",
             ],
             [
                 "inputs",

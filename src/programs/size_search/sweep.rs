@@ -39,10 +39,7 @@ impl SizeSearch<'_> {
     }
 
     fn judge(&self, sweep: &SizeSweep, metric: &Metric, claim: Option<&Claim>) -> Finding {
-        let size = Size {
-            name: "n".to_owned(),
-            limit: None,
-        };
+        let size = Size::named("n");
         let measurements = self.measurements(sweep, &metric.name);
         find_growth(measurements, metric, &ProgramExtension, &[size], claim)
     }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::support::pattern::pattern;
+
 /// The namespaces of the standard libraries of C++ and Rust, and of the crates inside Rust's.
 const LIBRARY_NAMESPACES: [&str; 4] = ["std", "core", "alloc", "hashbrown"];
 /// What keeps a name such as `operator new` in one piece while a symbol is split into words.
@@ -16,8 +18,8 @@ pub fn qualified_name(symbol: &str) -> String {
     static NOISE: LazyLock<Regex> = LazyLock::new(|| {
         let clone =
             r"(\.(constprop|isra|part|cold|lto_priv|localalias|llvm|specialized|__uniq|\d+))+$";
-        let pattern = format!(r"\(anonymous namespace\)::| ?\[(clone |abi:)[^\]]*\]|@.*$|{clone}");
-        Regex::new(&pattern).expect("the pattern is valid")
+        let text = format!(r"\(anonymous namespace\)::| ?\[(clone |abi:)[^\]]*\]|@.*$|{clone}");
+        pattern(&text)
     });
     let symbol = NOISE.replace_all(symbol, "");
     let name = without_brackets(&without_impl_brackets(&symbol));
@@ -62,7 +64,7 @@ fn without_impl_brackets(symbol: &str) -> String {
 fn without_brackets(symbol: &str) -> String {
     static OPERATOR: LazyLock<Regex> = LazyLock::new(|| {
         let signs = r"\(\)|\[\]|<=>|<<=?|>>=?|->\*?|\+\+|--|&&|\|\||[-+*/%^&|~!=<>,]=?";
-        Regex::new(&format!("^operator({signs}| [^(<]+) ?")).expect("the pattern is valid")
+        pattern(&format!("^operator({signs}| [^(<]+) ?"))
     });
     let mut name = String::new();
     let mut rest = symbol;

@@ -6,6 +6,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use regex_lite::{Captures, Regex};
 
+use crate::support::pattern::pattern;
+
 pub const PIXELS_PER_MM: f64 = 96.0 / 25.4;
 /// plotters uses integer coordinates, so it draws on a finer grid that the SVG scales down.
 pub const BACKEND_UNITS_PER_PIXEL: f64 = 10.0;
@@ -46,10 +48,8 @@ pub fn document((width, height): Xy, paint: impl FnOnce(&Area)) -> String {
 fn with_plain_baselines(svg: &str) -> String {
     /// The height of an x in DejaVu Sans, as a share of the font's size.
     const EMS_PER_EX: f64 = 0.547;
-    static SHIFTED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#" y="(-?\d+)" dy="([-.\d]+)(em|ex)"(.* font-size="([.\d]+)")"#)
-            .expect("the pattern is valid")
-    });
+    static SHIFTED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#" y="(-?\d+)" dy="([-.\d]+)(em|ex)"(.* font-size="([.\d]+)")"#));
     let with_shift_added = |found: &Captures| {
         let [y, shift, font_size] = [1, 2, 5].map(|group| found[group].parse().unwrap_or(0.0));
         let ems_per_unit = if &found[3] == "ex" { EMS_PER_EX } else { 1.0 };

@@ -7,6 +7,7 @@ use regex_lite::Regex;
 
 use crate::model::spec::{Study, trial_range};
 use crate::support::console::counted;
+use crate::support::pattern::pattern;
 
 /// A study's kind and size, such as "hex.random · 3 combinations × 100 trials".
 pub fn extent(study: &Study) -> String {
@@ -39,8 +40,7 @@ pub fn prose(sentence: &str) -> Markup {
 
 /// Raises the powers that Unicode has no letters for, such as that of `n^1.5`.
 pub fn with_raised_powers(text: &str) -> Markup {
-    static POWER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\^(\d+\.\d+|[a-zA-Z]\b)").expect("the pattern is valid"));
+    static POWER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\^(\d+\.\d+|[a-zA-Z]\b)"));
     let mut powers = POWER.find_iter(text);
     html! {
         @for plain in POWER.split(text) {

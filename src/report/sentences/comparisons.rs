@@ -219,7 +219,7 @@ impl Narrator<'_> {
         }
         let next = self.rival_name(ranking, to_next.worse);
         if is_a_tie(to_next) {
-            return format!(", level with {next}");
+            return format!(", tied with {next}");
         }
         format!(
             ", but its lead over {next} may be chance ({})",
@@ -300,7 +300,7 @@ impl Narrator<'_> {
             "highest"
         };
         format!(
-            "The {end} of {} was picked after the fact, so luck may flatter it; confirm it with {remedy}.",
+            "The {end} of {} was chosen from these same results, so part of its lead may be luck; confirm it with {remedy}.",
             grouped(ranking.cells.len() as u64)
         )
     }

@@ -10,6 +10,7 @@ use super::finding::Finding;
 use super::fit::Term;
 use super::formula::{Formula, Operator};
 use crate::support::digits::to_places;
+use crate::support::pattern::pattern;
 
 /// A term that is under this share of the value at the largest size is left out. In a fit that is not
 /// exact, a small term is more likely to be noise.
@@ -81,8 +82,7 @@ pub fn typeset(text: &str) -> String {
 pub fn typeset_in_prose(text: &str) -> String {
     const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"\bsqrt n\b|\bn\^0\.5\b|\^n\b|\^[0-9]+(\.[0-9]+)?|\b(?i:theta|omega)\(";
-        Regex::new(pattern).expect("the pattern is valid")
+        pattern(r"\bsqrt n\b|\bn\^0\.5\b|\^n\b|\^[0-9]+(\.[0-9]+)?|\b(?i:theta|omega)\(")
     });
     let typeset = |found: &Captures| match found[0].to_lowercase().as_str() {
         "sqrt n" | "n^0.5" => "√n".to_owned(),

@@ -63,6 +63,16 @@ pub struct Size {
     pub limit: Option<f64>,
 }
 
+impl Size {
+    /// A size that has no limit.
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            limit: None,
+        }
+    }
+}
+
 /// The value at one combination of sizes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Measurement {

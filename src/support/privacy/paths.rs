@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::replace::replace_where;
+use crate::support::pattern::pattern;
 
 /// Top-level folders that are much the same on every machine, so that paths in them are kept.
 const SYSTEM_FOLDERS: [&str; 11] = [
@@ -17,7 +18,7 @@ const HOME_ROOTS: [&str; 2] = ["/home", "/Users"];
 static HOME_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
     let before = r#"(^|[\s"'=:(\[,]|(?:^|[\s"'])-[A-Za-z])"#;
     let home = r#"(?:/home/|/Users/|[A-Z]:\\{1,2}Users\\{1,2})[^\s"'/\\:]+"#;
-    Regex::new(&format!("{before}{home}")).expect("the pattern is valid")
+    pattern(&format!("{before}{home}"))
 });
 
 /// Makes the paths in a text relative to one folder.

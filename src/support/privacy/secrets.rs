@@ -9,6 +9,7 @@ use regex_lite::{Captures, Match, Regex};
 use super::names::{Sensitivity, is_readable_sweep};
 use super::replace::MASK;
 use super::words::{is_file_name, is_plain_name};
+use crate::support::pattern::pattern;
 
 const QUOTES: [char; 2] = ['"', '\''];
 /// A flag that begins with one of these, such as `--no-auth`, probably takes no value.
@@ -18,15 +19,15 @@ const SWITCH_PREFIXES: [&str; 9] = [
 
 /// A name with the sign that assigns to it: `name=` or `"name": `.
 static ASSIGNMENT: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"([A-Za-z][\w.-]*)\\?["']?[ \t]*[=:][ \t]*"#));
+    LazyLock::new(|| pattern(r#"([A-Za-z][\w.-]*)\\?["']?[ \t]*[=:][ \t]*"#));
 /// A flag or a word whose value would be the next word: `--name `, `"--name", ` or `name `.
 static WORD: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"(-*[A-Za-z][\w.-]*)(?:["']\s*,\s*|[ \t]+)"#));
+    LazyLock::new(|| pattern(r#"(-*[A-Za-z][\w.-]*)(?:["']\s*,\s*|[ \t]+)"#));
 /// A value in quotes, a list of values, or one bare word.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let quoted = r#"\\"([^"\n]*)\\"|"{3}\s*([^"]*)"{3}|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'"#;
     let bare = r#"(?:(?:Bearer|Basic|Token) )?([^\s"',;&\\\[\]]+)"#;
-    regex(&format!(r"^(?:{quoted}|\[([^\]]*)\]|{bare})"))
+    pattern(&format!(r"^(?:{quoted}|\[([^\]]*)\]|{bare})"))
 });
 /// Secrets that are known by their own form or by the option of a well-known tool.
 static SELF_EVIDENT: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,12 +42,8 @@ static SELF_EVIDENT: LazyLock<Regex> = LazyLock::new(|| {
         r#"\bsshpass[\s"',]+-p[\s"',]*([^\s"']+)"#,
         r#"\b(?:mysql|mariadb)[^\n\]]*?[\s"']-p([^\s"']+)"#,
     ];
-    regex(&forms.join("|"))
+    pattern(&forms.join("|"))
 });
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 /// The values that a config sweeps and that are [plainly no secrets](is_readable_sweep). They stay
 /// readable wherever their parameter names them, as in a `where`.

@@ -9,6 +9,7 @@ use super::loaded::{BoardError, LoadedBoard};
 use super::track::TrackSquare;
 use super::track_builder::TrackBuilder;
 use super::vocabulary::JumpKind;
+use crate::support::pattern::pattern;
 
 /// Two squares with an arrow, a dash, a colon or "to" between them, or in brackets.
 static JUMP: LazyLock<Regex> = LazyLock::new(|| {
@@ -21,10 +22,6 @@ static BARE_JUMP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(\d+)[\s,;]+(
 static NUMBERING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s*\d+[.)]\s|[A-Za-z]\s*#?\d+[.):]\s|\(\d+\)"));
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Za-z]+"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 struct ListedJump {
     line: usize,

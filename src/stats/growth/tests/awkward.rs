@@ -158,10 +158,7 @@ fn no_data_makes_the_analysis_panic_or_print_a_non_number() {
             noise: [Noise::Count, Noise::Timing, Noise::Peak][round / 4 % 3],
             sizes: ["n", "m"][..width]
                 .iter()
-                .map(|name| Size {
-                    name: name.to_string(),
-                    limit: None,
-                })
+                .map(|name| Size::named(name))
                 .collect(),
         };
         let finding = data.judge(["O(1)", "Θ(n log n)", "Ω(2^n)", "Θ(n!)"][round % 4]);

@@ -30,10 +30,7 @@ impl TestSeries {
     fn of_repeats(noise: Noise, repeats: impl IntoIterator<Item = (f64, Vec<f64>)>) -> TestSeries {
         let mean =
             |(n, values): (f64, Vec<f64>)| Measurement::of(vec![n], values.into_iter(), Stat::Mean);
-        let sizes = vec![Size {
-            name: "n".into(),
-            limit: None,
-        }];
+        let sizes = vec![Size::named("n")];
         TestSeries {
             measurements: repeats.into_iter().map(mean).collect(),
             noise,

@@ -9,10 +9,7 @@ fn graphs(sizes: impl IntoIterator<Item = (u64, u64)>, cost: fn(f64, f64) -> f64
         value: cost(v as f64, e as f64),
         error: 0.0,
     };
-    let names = ["v", "e"].map(|name| Size {
-        name: name.into(),
-        limit: None,
-    });
+    let names = ["v", "e"].map(Size::named);
     TestSeries {
         measurements: sizes.into_iter().map(measurement).collect(),
         noise: Noise::Count,
