@@ -448,7 +448,7 @@ fn check_fails_unless_every_group_is_supported_and_a_chart_is_drawn_either_way()
     fit(&["--chart", "both.gif"])
         .exits(2)
         .warns(".svg … .png … .pdf");
-    assert_line_with(&lab.read("both.svg"), "bubble … refuted … n^2");
+    assert_line_with(&lab.read("both.svg"), "bubble … refuted … n²");
 }
 
 /// Each group's name and best class, as "name: class".

@@ -67,7 +67,9 @@ impl FinishCurve {
             // Without traps, the curve cannot end before some piece has won. If even getting that
             // far would exceed the budget, there is no point in using the budget up.
             if is_check && !has_traps && won == 0.0 {
-                let work_per_roll = (flow.work - work_before) as f64 * turn.live / turn.rolls;
+                // A turn that the piece sits out has no rolls, and counts as one.
+                let rolls_per_turn = (turn.rolls / turn.live).max(1.0);
+                let work_per_roll = (flow.work - work_before) as f64 / rolls_per_turn;
                 let work_left = f64::from(flow.fewest_rolls_left(&rolls_to_win)) * work_per_roll;
                 if flow.work as f64 + work_left > MAX_WORK as f64 {
                     return None;

@@ -182,7 +182,7 @@ fn a_claim_that_cannot_be_judged_is_refused_with_the_reason() {
         ("o(n)", "use a capital"),
         ("O()", "ends too soon"),
         ("O((n)", "\")\" is missing"),
-        ("O(n % 2)", "from \"% 2\" on"),
+        ("O(n % 2)", "formula: \"% 2\""),
         ("O(n^k)", "the letters n and k"),
         ("O(n*m)", "the letters n and m"),
         ("O(2^2n)", "put brackets"),
