@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Lab, Row};
+use common::{Lab, Row, require_tools};
 use serde_json::{Value, json};
 
 fn column(rows: &[Row], name: &str) -> Vec<f64> {
@@ -161,6 +161,7 @@ fn the_three_searches_play_the_same_games_and_trials_differ() {
 #[cfg(unix)]
 #[test]
 fn the_example_agent_plays_legally_and_beats_random_play() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.write(
         "checkers.py",

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Lab, assert_line_with, in_repo};
+use common::{Lab, assert_line_with, in_repo, require_tools};
 
 const SETS: &str = r#"["compress", "naive", "rank", "rank-compress", "rem", "flood", "tuned"]"#;
 
@@ -156,6 +156,7 @@ fn mcts_beats_random_99_times_in_100_on_side_7() {
 
 #[test]
 fn the_python_agent_beats_random_with_legal_moves() {
+    require_tools!("python3");
     let script = in_repo("examples/agents/hex_shortest_path.py");
     let params = "side = 4\nswap = true\nagent = \"router\"\n[agents.router]";
     let lab = Lab::new();

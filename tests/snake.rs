@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Lab, assert_line_with, in_repo};
+use common::{Lab, assert_line_with, in_repo, require_tools};
 
 fn config(trials: u32, rest: &str) -> String {
     format!("kind = \"snake.scores\"\ntrials = {trials}\n[params]\n{rest}\n")
@@ -151,6 +151,7 @@ mod external {
 
     #[test]
     fn the_example_agent_beats_greedy() {
+        require_tools!("python3");
         let lab = Lab::new();
         let script = std::fs::read_to_string(in_repo("examples/agents/snake.py")).unwrap();
         run_agent(
@@ -166,6 +167,7 @@ mod external {
 
     #[test]
     fn a_program_with_greedys_rule_plays_greedys_games() {
+        require_tools!("python3");
         let lab = Lab::new();
         let nearest = "min(sent['legal'], key=lambda move: sum(abs(at + step - goal) for at, step, goal in zip(\
              sent['state']['body'][0], dict(up=(0, -1), right=(1, 0), down=(0, 1), left=(-1, 0))[move], \
@@ -202,6 +204,7 @@ mod external {
 
     #[test]
     fn an_illegal_move_loses_the_game_and_is_counted() {
+        require_tools!("python3");
         for expression in ["'up'", "'sideways'", "7"] {
             let lab = Lab::new();
             run_agent(&lab, 3, "agent = \"mine\"", &answering(expression));

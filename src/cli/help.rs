@@ -41,7 +41,9 @@ pub fn with_command_groups(command: Command) -> Command {
     let template = format!(
         "{{about-with-newline}}\n{{usage-heading}} {{usage}}{{after-help}}\n\n{heading}Options:{heading:#}\n{{options}}\n\n{FIRST_STEPS}\n"
     );
-    command.help_template(template).after_help(list.trim_end().to_owned())
+    command
+        .help_template(template)
+        .after_help(list.trim_end().to_owned())
 }
 
 fn commands_in_group<'a>(command: &'a Command, title: &str, names: &[&str]) -> Vec<&'a Command> {

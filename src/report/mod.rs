@@ -28,6 +28,7 @@ use crate::pipeline::registry::Registry;
 use crate::pipeline::results::Results;
 use crate::pipeline::store::{Manifest, Publisher, RunFolder};
 use crate::support::error::{Error, Result, unknown_among};
+use crate::support::measure::release_freed_memory;
 use crate::support::threads;
 pub use chart::GrowthChart;
 use chart::NamedChart;
@@ -105,6 +106,7 @@ pub fn publish(
     prints_json: bool,
 ) -> Result<TerminalReport> {
     let sources = publisher.sources()?;
+    release_freed_memory();
     let results = Results::merge(publisher.folder, manifest)?;
     let analysis = Analysis::new(&results, registry.extension_of(&results.study))?;
     let summary = write(publisher, &analysis)?;

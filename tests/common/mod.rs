@@ -1,11 +1,12 @@
 //! Running the real binary in a scratch folder, and reading what it wrote.
 // Each test file uses its own part of this module.
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code, unused_imports, unused_macros)]
 
 mod html;
 mod journal;
 mod keywords;
 mod output;
+mod tools;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,6 +17,8 @@ use std::process::{Command, Stdio};
 pub use html::{element_text, html_text};
 pub use keywords::{assert_line_with, assert_mentions, has_line_with, mentions};
 pub use output::{PlannedTrials, Ran, TrialCounts, without_elapsed_time};
+pub use tools::has_tools;
+pub(crate) use tools::require_tools;
 
 /// The files that depend on nothing but the config and the seed.
 pub const REPRODUCIBLE: [&str; 7] = [

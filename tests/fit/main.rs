@@ -5,7 +5,7 @@ mod common;
 mod files;
 mod predictions;
 
-use common::{Lab, Ran, assert_line_with, in_repo};
+use common::{Lab, Ran, assert_line_with, in_repo, require_tools};
 use serde_json::{Value, json};
 
 fn fit(csv: &str, args: &[&str]) -> Ran {
@@ -224,6 +224,7 @@ fn bad_input_is_refused_with_its_place() {
 #[cfg(unix)]
 #[test]
 fn the_sorting_examples_counts_support_its_claims_and_fit_agrees() {
+    require_tools!("python3");
     let lab = Lab::new();
     let example = in_repo("examples/sorts");
     let sizes = "n=[16, 32, 64, 128, 256, 512, 1024]";

@@ -1,6 +1,6 @@
 //! Users' own agents, well behaved and not.
 
-use crate::common::{Lab, Ran, assert_line_with, assert_mentions, in_repo};
+use crate::common::{Lab, Ran, assert_line_with, assert_mentions, in_repo, require_tools};
 use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
 
 const SNAKE: &str = "kind = 'snake.scores'\n[params]\nsize = 5\nagent = ['greedy', 'mine']";
@@ -29,6 +29,7 @@ fn run(lab: &Lab) -> Ran {
 
 #[test]
 fn each_thread_keeps_one_agent_process_and_editing_the_agent_reruns_only_its_trials() {
+    require_tools!("python3");
     let lab = lab_with(SNAKE, "");
     run(&lab).exits(0);
     assert!((1..=2).contains(&recorded(&lab).len()) && survivors(&lab).is_empty());
@@ -43,6 +44,7 @@ fn each_thread_keeps_one_agent_process_and_editing_the_agent_reruns_only_its_tri
 
 #[test]
 fn an_illegal_move_loses_that_game_and_is_counted() {
+    require_tools!("python3");
     for (game, metric, mean) in [
         (HEX, "forfeits", 2.0),
         (CHECKERS, "losses", 2.0),
@@ -63,6 +65,7 @@ fn an_illegal_move_loses_that_game_and_is_counted() {
 
 #[test]
 fn a_broken_agent_fails_its_trial_and_is_restarted() {
+    require_tools!("python3");
     let faults = [
         ("fault = 'crash'", "RuntimeError: out of ideas"),
         ("fault = 'babble'", "thinking..."),
@@ -89,6 +92,7 @@ fn a_broken_agent_fails_its_trial_and_is_restarted() {
 
 #[test]
 fn an_agent_that_always_fails_is_given_up_on_early_with_the_reason() {
+    require_tools!("python3");
     for (settings, reason) in [
         ("fault = 'no-flush'\nstart_timeout = 0.25", "flush"),
         ("fault = 'crash'", "out of ideas"),
@@ -109,6 +113,7 @@ fn an_agent_that_always_fails_is_given_up_on_early_with_the_reason() {
 
 #[test]
 fn the_time_limit_for_a_move_does_not_apply_while_the_agent_starts() {
+    require_tools!("python3");
     // No Python starts in a millisecond. On a board of one cell, its first move is its only one.
     let lab = lab_with(HEX, "timeout = 0.001");
     lab.ludometer(&["run", "x.toml", "--trials", "1", "--set", "side=1"])
@@ -119,6 +124,7 @@ fn the_time_limit_for_a_move_does_not_apply_while_the_agent_starts() {
 
 #[test]
 fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
+    require_tools!("python3");
     let lab = lab_with(SNAKE, "fault = 'stall'\ntimeout = 600");
     let mut run = start(&lab, &["run", "x.toml", "--jobs", "1"]);
     wait_until("the agent has a child of its own", || {
@@ -135,6 +141,7 @@ fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
 
 #[test]
 fn a_configs_agent_can_take_a_seat_in_play() {
+    require_tools!("python3");
     let lab = lab_with(HEX, "fault = 'cheat'");
     let played = lab.ludometer(&["play", "hex", "random", "mine", "--config", "x.toml"]);
     assert!(
@@ -151,6 +158,7 @@ fn a_configs_agent_can_take_a_seat_in_play() {
 
 #[test]
 fn a_cell_that_has_ever_worked_is_never_given_up_on() {
+    require_tools!("python3");
     let lab = lab_with(SNAKE, "fault = 'crash'\none_in = [3, 1]");
     for trials in ["45", "50"] {
         lab.ludometer(&["run", "x.toml", "--jobs", "1", "--trials", trials])
@@ -166,6 +174,7 @@ fn a_cell_that_has_ever_worked_is_never_given_up_on() {
 
 #[test]
 fn settings_that_reach_the_child_differently_are_different_cells() {
+    require_tools!("python3");
     let lab = lab_with(SNAKE, "k = 1");
     run(&lab).exits(0);
     for (set, stored) in [("mine.k=1", 24), ("mine.k=1.0", 12), ("mine.k='1'", 12)] {

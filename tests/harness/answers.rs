@@ -1,6 +1,6 @@
 //! What a report concludes, in the page and in the terminal, against numbers worked out here.
 
-use crate::common::{Lab, assert_line_with, assert_mentions, has_line_with};
+use crate::common::{Lab, assert_line_with, assert_mentions, has_line_with, require_tools};
 
 /// The value and the half-width of the first "value ± half-width" after `words`.
 #[track_caller]
@@ -162,6 +162,7 @@ fn the_best_is_compared_with_the_next_and_with_the_control() {
 
 #[test]
 fn a_sweep_is_ranked_and_shows_which_parameters_matter() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.write(
         "f.py",
@@ -192,6 +193,7 @@ fn a_sweep_is_ranked_and_shows_which_parameters_matter() {
 
 #[test]
 fn rounding_error_is_neither_an_effect_nor_an_interval() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.write(
         "f.py",

@@ -1,6 +1,6 @@
 //! The small commands, and the examples that call the library's `main`.
 
-use crate::common::{Lab, assert_line_with, element_text, in_repo};
+use crate::common::{Lab, assert_line_with, element_text, in_repo, require_tools};
 
 #[test]
 fn init_writes_configs_that_are_sound_and_overwrites_nothing() {
@@ -93,6 +93,7 @@ fn the_birthday_example_has_sweeps_claims_and_reports() {
 
 #[test]
 fn the_connect4_example_has_matches_play_and_outside_agents() {
+    require_tools!("python3");
     let lab = Lab::new();
     let bot = "import json, sys\nfor line in sys.stdin:\n    m = json.loads(line)\n    if m['type'] == 'move':\n        \
                print(json.dumps({'move': m['legal'][len(m['state']['moves']) % len(m['legal'])]}), flush=True)";

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::common::{Lab, Ran, in_repo};
+use crate::common::{Lab, Ran, in_repo, require_tools};
 
 /// A lab with the program `./work`.
 pub fn lab_with_work() -> Lab {
@@ -49,6 +49,7 @@ fn rise(lab: &Lab, command: &str, counter: &str, [small, large]: [u32; 2]) -> f6
 
 #[test]
 fn instructions_are_summed_over_children_and_a_fork_counts_nothing_twice() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     let steps = |command| instructions_per_step(&lab, command);
     let alone = steps("['./work', 'spin', '{n}']");
@@ -71,6 +72,7 @@ fn instructions_per_step(lab: &Lab, command: &str) -> f64 {
 
 #[test]
 fn work_before_an_exec_and_in_a_terminated_or_abandoned_worker_is_counted() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     let alone = instructions_per_step(&lab, "['./work', 'spin', '{n}']");
     for (command, spins) in [
@@ -87,6 +89,7 @@ fn work_before_an_exec_and_in_a_terminated_or_abandoned_worker_is_counted() {
 
 #[test]
 fn a_fork_counts_nothing_twice_in_a_program_without_symbols() {
+    require_tools!("valgrind");
     let lab = lab_with_work_built(&["-static", "-s"]);
     let alone = instructions_per_step(&lab, "['./work', 'spin', '{n}']");
     assert!((instructions_per_step(&lab, "['./work', 'fork', '{n}']") - 2.0 * alone).abs() < 0.01);
@@ -94,6 +97,7 @@ fn a_fork_counts_nothing_twice_in_a_program_without_symbols() {
 
 #[test]
 fn a_large_frame_and_a_peak_that_is_never_freed_are_seen() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     assert_eq!(
         rise(
@@ -117,6 +121,7 @@ fn a_large_frame_and_a_peak_that_is_never_freed_are_seen() {
 
 #[test]
 fn a_users_valgrind_options_change_no_count() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     lab.write(
         "x.toml",
@@ -132,6 +137,7 @@ fn a_users_valgrind_options_change_no_count() {
 
 #[test]
 fn a_killed_worker_and_a_static_programs_heap_support_no_claim() {
+    require_tools!("valgrind");
     let verdict = |lab: &Lab, command: &str, counter: &str| {
         let config = config(command, counter, "{ from = 1000, to = 32000, factor = 2 }");
         let claim = format!("[[claims]]\nmetric = '{counter}'\nover = 'n'\nis = 'O(1)'");
@@ -153,6 +159,7 @@ fn a_killed_worker_and_a_static_programs_heap_support_no_claim() {
 
 #[test]
 fn counts_stored_by_an_earlier_method_are_read_and_then_taken_again() {
+    require_tools!("valgrind");
     let lab = Lab::new();
     lab.copy_in("tests/fixtures/counted", ".");
     let counted = |column| lab.row("samples.csv", &[]).number(column);
@@ -165,6 +172,7 @@ fn counts_stored_by_an_earlier_method_are_read_and_then_taken_again() {
 
 #[test]
 fn the_heap_is_right_to_the_byte_and_recursion_is_on_the_stack() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     assert_eq!(
         rise(&lab, "['./work', 'hold', '{n}']", "heap", [1_001, 5_004]),
@@ -180,6 +188,7 @@ fn the_heap_is_right_to_the_byte_and_recursion_is_on_the_stack() {
 
 #[test]
 fn pythons_small_objects_are_on_the_heap() {
+    require_tools!("python3", "valgrind");
     let command = "['python3', '-S', '-c', 'held = [x + 0.5 for x in range({n})]']";
     let each = rise(&Lab::new(), command, "heap", [50_000, 100_000]) / 50_000.0;
     // A float takes 24 bytes, and its place in the list 8 and a little to spare.
@@ -188,6 +197,7 @@ fn pythons_small_objects_are_on_the_heap() {
 
 #[test]
 fn counts_are_added_to_stored_timings_and_never_pass_for_them() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     let counted = config("['./work', 'spin', '{n}']", "heap", "1");
     lab.run(&counted.replace("measure = 'heap'", ""), &[])

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::common::{Lab, in_repo, mentions, without_elapsed_time};
+use crate::common::{Lab, in_repo, mentions, require_tools, without_elapsed_time};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = ["docs/guides", "docs/reference", "docs/methods"]
@@ -91,6 +91,7 @@ fn checkout() -> Lab {
 
 #[test]
 fn every_config_runs_to_its_report_and_every_board_is_solved() {
+    require_tools!("python3", "valgrind");
     let lab = checkout();
     for (_, page) in pages() {
         for block in blocks_of(&page).filter(|block| block.language == "python") {
@@ -124,6 +125,7 @@ fn every_config_runs_to_its_report_and_every_board_is_solved() {
 /// In a block marked `console`, each command prints what is shown under it, with `…` for lines left out.
 #[test]
 fn each_page_can_be_followed_and_prints_what_it_shows() {
+    require_tools!("java", "javac", "python3", "valgrind");
     let mut mismatches = Vec::new();
     for (path, page) in pages() {
         if !page.contains("```console") {
@@ -170,6 +172,7 @@ fn no_command_or_config_hides_in_a_block_that_is_not_run() {
 
 #[test]
 fn every_command_marked_sh_runs() {
+    require_tools!("java", "javac", "python3", "valgrind");
     let lab = checkout();
     let lines = blocks("sh").concat();
     for words in lines
@@ -222,6 +225,7 @@ fn the_rust_samples_are_examples_that_run() {
 
 #[test]
 fn the_python_sample_plays_legal_moves() {
+    require_tools!("python3");
     let lab = Lab::new();
     let page = fs::read_to_string(in_repo("docs/guides/agents.md")).unwrap();
     let agent = blocks_of(&page).find(|block| block.language == "python");

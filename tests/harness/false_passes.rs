@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 
 /// Runs `script` as `sh p.sh {n} ARGUMENT` with `--check`, and returns the verdict in `table`, which
 /// the exit status must agree with.
@@ -108,6 +108,7 @@ fn equal_values_without_a_seed_are_exact_only_if_nothing_else_varies() {
 
 #[test]
 fn a_heap_that_misses_mapped_memory_at_one_size_passes_no_check_at_another() {
+    require_tools!("valgrind");
     let source = "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>
         int main(int count, char **words) {
             long n = atol(words[1]);

@@ -1,6 +1,6 @@
 //! The `growth` command. The time budgets here are ample, so `--to` or the program ends the search.
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 use crate::counting::{lab_with_work, lab_with_work_built};
 use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
 
@@ -20,6 +20,7 @@ pub fn found(ran: &Ran) -> [String; 2] {
 
 #[test]
 fn growth_stops_below_a_failing_size_and_leaves_a_run_that_its_config_repeats() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     growth(
         &lab,
@@ -51,6 +52,7 @@ fn growth_stops_below_a_failing_size_and_leaves_a_run_that_its_config_repeats() 
 
 #[test]
 fn a_constant_a_recursion_and_an_exponential_get_their_classes() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     let constant = growth(&lab, "--json --time 'Theta(1)' -- ./work nothing {n}");
     assert_eq!(
@@ -74,6 +76,7 @@ fn a_constant_a_recursion_and_an_exponential_get_their_classes() {
 
 #[test]
 fn what_valgrind_cannot_see_is_timed_or_left_unknown() {
+    require_tools!("valgrind");
     let lab = lab_with_work_built(&["-static"]);
     let killed = growth(&lab, "--json --to 4096 -- ./work kill {n}");
     assert!(found(killed.exits(0).warns("missed work"))[0].starts_with("cpu, "));
@@ -86,6 +89,7 @@ fn what_valgrind_cannot_see_is_timed_or_left_unknown() {
 
 #[test]
 fn a_program_that_reads_its_input_is_counted_without_its_generator() {
+    require_tools!("valgrind");
     let lab = Lab::new();
     lab.write(
         "make.sh",
@@ -182,6 +186,7 @@ fn a_machine_that_turns_busy_or_stalls_does_not_narrow_the_sizes() {
 
 #[test]
 fn memory_that_start_up_hides_gets_no_class_and_the_advice_names_a_flag() {
+    require_tools!("valgrind");
     let lab = lab_with_work();
     let ran = growth(&lab, "--json --to 34 --space 'O(1)' -- ./work table {n}");
     assert_eq!(found(ran.exits(0))[1], "heap, -, inconclusive");

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::common::{Lab, Ran, in_repo};
+use crate::common::{Lab, Ran, in_repo, require_tools};
 use crate::growth::{found, growth};
 
 /// A lab with the program `./prog`, which the command `compile` builds from the fixture that it ends in.
@@ -34,6 +34,7 @@ fn instructions_per_step(lab: &Lab, function: &str) -> f64 {
 
 #[test]
 fn a_binary_search_shows_its_logarithm_although_its_input_takes_linear_time() {
+    require_tools!("valgrind");
     let lab = lab_with_program("cc -g -O2 -pthread search.c");
     let ran = growth(
         &lab,
@@ -56,6 +57,7 @@ fn a_binary_search_shows_its_logarithm_although_its_input_takes_linear_time() {
 
 #[test]
 fn the_hotspot_is_the_callee_that_grows_and_its_calls_from_main_are_left_out() {
+    require_tools!("valgrind");
     let lab = lab_with_program("cc -g -pthread search.c");
     let ran = growth(
         &lab,
@@ -83,6 +85,7 @@ fn the_hotspot_is_the_callee_that_grows_and_its_calls_from_main_are_left_out() {
 
 #[test]
 fn overloads_templates_generics_and_recursion_count_each_instruction_once() {
+    require_tools!("c++", "valgrind");
     for compile in [
         "c++ spin.cpp",
         "c++ -O3 spin.cpp",
@@ -102,6 +105,7 @@ fn overloads_templates_generics_and_recursion_count_each_instruction_once() {
 
 #[test]
 fn a_function_that_cannot_be_counted_gets_an_error_that_says_what_to_do() {
+    require_tools!("valgrind");
     let lab = lab_with_program("cc -pthread search.c");
     let count = |lab: &Lab, function: &str| {
         growth(

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Lab, Ran, assert_line_with, element_text};
+use crate::common::{Lab, Ran, assert_line_with, element_text, require_tools};
 use crate::processes::{dies_of_ctrl_c, press_ctrl_c, recorded, start, survivors, wait_until};
 
 const SORTS: &str = "
@@ -66,6 +66,7 @@ fn assert_classes(source: &str, flags: &str, resource: &str, expected: &[(&str, 
 
 #[test]
 fn a_claim_is_judged_on_the_worst_case_and_its_config_repeats_the_run() {
+    require_tools!("python3");
     let lab = lab_with("sorts.py", SORTS);
     let json = growth(
         &lab,
@@ -107,6 +108,7 @@ fn a_claim_is_judged_on_the_worst_case_and_its_config_repeats_the_run() {
 
 #[test]
 fn only_a_fixed_case_can_refute_a_lower_bound() {
+    require_tools!("python3");
     let lab = lab_with("sorts.py", SORTS);
     let time = |flags| {
         outcome(
@@ -125,6 +127,7 @@ fn only_a_fixed_case_can_refute_a_lower_bound() {
 
 #[test]
 fn the_work_of_built_ins_is_counted() {
+    require_tools!("python3");
     let source = "
 from collections import deque
 import helper
@@ -191,6 +194,7 @@ def other_module(a): return helper.pairs(a)
 
 #[test]
 fn counting_steps_does_not_change_what_code_does() {
+    require_tools!("python3");
     let source = r#"
 from __future__ import annotations
 import dataclasses, heapq, itertools, sys
@@ -239,6 +243,7 @@ def check(n):
 
 #[test]
 fn no_cache_outlasts_a_call_and_primes_are_tried() {
+    require_tools!("python3");
     let source = "
 from functools import lru_cache
 @lru_cache(None)
@@ -260,6 +265,7 @@ def is_prime(n): return all(n % d for d in range(2, int(n ** 0.5) + 1))
 
 #[test]
 fn a_true_claim_about_a_function_of_one_number_is_not_refuted() {
+    require_tools!("python3");
     let source = "
 def bits(n):
     count = 0
@@ -287,6 +293,7 @@ def only_odd(n): return n % 2 and (n < 3 or only_odd(n - 2) + only_odd(n - 2) + 
 
 #[test]
 fn space_is_the_calls_own_peak_with_its_recursion() {
+    require_tools!("python3");
     let source = "
 def in_place(a):
     for i in range(1, len(a)): a[i] += a[i - 1]
@@ -309,6 +316,7 @@ def table(a): return len([[0] * len(a) for _ in a])
 
 #[test]
 fn a_pasted_solution_needs_no_imports_and_its_arguments_follow_from_its_types() {
+    require_tools!("python3");
     let source = "
 class Solution:
     def twoSum(self, nums: List[int], target: int) -> Optional[List[int]]:
@@ -342,6 +350,7 @@ class Solution:
 
 #[test]
 fn inferred_text_is_made_hard_for_a_search() {
+    require_tools!("python3");
     let source = "
 def untimed(function):
     def wrapper(*args): return function(*args)
@@ -366,6 +375,7 @@ def cancel(s: str):
 
 #[test]
 fn a_claim_may_have_several_sizes() {
+    require_tools!("python3");
     let source = "
 def common(a: str, b: str): return sum(x == y for x in a for y in b)
 def dijkstra(graph, start):
@@ -409,6 +419,7 @@ def reach(graph, start):
 
 #[test]
 fn a_set_up_builds_objects_and_is_not_measured() {
+    require_tools!("python3");
     let source = "
 class Tree:
     def __init__(self, low, high):
@@ -433,6 +444,7 @@ class Tree:
 
 #[test]
 fn work_that_steps_cannot_see_supports_no_upper_bound() {
+    require_tools!("python3");
     let source = "
 import re
 def search(text: str): return re.findall('a', text)
@@ -456,6 +468,7 @@ def fibonacci(n):
 
 #[test]
 fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
+    require_tools!("python3");
     let lab = Lab::new();
     let submissions = [
         ("a_good.py", "def sort(a): return sorted(a)"),
@@ -530,6 +543,7 @@ fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
 
 #[test]
 fn the_report_advises_a_flag_where_it_would_ask_for_other_sizes() {
+    require_tools!("python3");
     let lab = lab_with("sorts.py", SORTS);
     let args = "sorts.py:insertion_sort --time 'O(n^2)' --case random --to 6";
     growth(&lab, args).prints("raise --to");
@@ -547,6 +561,7 @@ fn the_report_advises_a_flag_where_it_would_ask_for_other_sizes() {
 
 #[test]
 fn runaway_memory_or_recursion_only_ends_the_range() {
+    require_tools!("python3");
     let source = "
 def memory(a):
     if len(a) > 200: return [0] * 10 ** 12
@@ -573,6 +588,7 @@ def endless(a):
 
 #[test]
 fn what_cannot_be_measured_gets_a_clear_error() {
+    require_tools!("python3");
     let lab = lab_with("sorts.py", SORTS);
     lab.write("imports.py", "import no_such_module\ndef f(a): pass");
     lab.write(
@@ -618,6 +634,7 @@ fn what_cannot_be_measured_gets_a_clear_error() {
 
 #[test]
 fn the_report_shows_source_as_text_and_without_secrets() {
+    require_tools!("python3");
     let source = "
 API_TOKEN = 'sk-module-level-8f3a9b2c7d'
 def scan(a):
@@ -636,6 +653,7 @@ def scan(a):
 
 #[test]
 fn ctrl_c_leaves_no_driver() {
+    require_tools!("python3");
     let source = "
 import os, time
 def wait(a):

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 use crate::growth_functions::{growth, outcome};
 
 const JAVA: &str = "package pasted;
@@ -42,6 +42,7 @@ class Solution {
 
 #[test]
 fn a_java_method_shows_its_logarithm_in_time_and_in_its_stack() {
+    require_tools!("java", "javac", "valgrind");
     let lab = Lab::new();
     lab.write("pasted.java", JAVA);
     let line = "pasted.java:search --case sorted --time 'Theta(log n)' --space 'O(1)' --budget 600 --to 1024 --json";
@@ -54,6 +55,7 @@ fn a_java_method_shows_its_logarithm_in_time_and_in_its_stack() {
 
 #[test]
 fn no_cache_outlasts_a_call_in_java_or_javascript() {
+    require_tools!("java", "javac", "node", "valgrind");
     let lab = Lab::new();
     lab.write("Solution.java", JAVA);
     lab.write("solution.js", JAVASCRIPT);
@@ -67,6 +69,7 @@ fn no_cache_outlasts_a_call_in_java_or_javascript() {
 
 #[test]
 fn without_valgrind_a_call_is_timed() {
+    require_tools!("node");
     let lab = Lab::new();
     lab.write(
         "solution.mjs",
@@ -92,6 +95,7 @@ fn without_valgrind_a_call_is_timed() {
 
 #[test]
 fn a_java_method_can_use_the_jars_on_the_class_path() {
+    require_tools!("jar", "java", "javac");
     let lab = Lab::new();
     lab.write(
         "course/Sums.java",
@@ -127,6 +131,7 @@ fn a_java_method_can_use_the_jars_on_the_class_path() {
 
 #[test]
 fn errors_point_at_the_users_own_lines() {
+    require_tools!("java", "javac", "node");
     let lab = Lab::new();
     lab.write("Solution.java", JAVA);
     lab.write(

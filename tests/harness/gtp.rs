@@ -1,6 +1,6 @@
 //! Hex over GTP, as a client of mock engines and as a server.
 
-use crate::common::{Lab, Ran, in_repo};
+use crate::common::{Lab, Ran, in_repo, require_tools};
 
 fn against(lab: &Lab, manner: &str, params: &str, keys: &str) -> Ran {
     let engine = in_repo("tests/fixtures/mock_engine.py");
@@ -17,6 +17,7 @@ fn mean(lab: &Lab, metric: &str) -> f64 {
 
 #[test]
 fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
+    require_tools!("python3");
     for (manner, faults, words) in [
         ("resign", 0, None),
         ("stall", 2, Some("timeout … 0.5 s")),
@@ -48,6 +49,7 @@ fn an_engine_that_resigns_stalls_refuses_or_dies_loses_that_game() {
 
 #[test]
 fn an_engine_is_set_up_once_and_keeps_its_board_through_chatter_and_swaps() {
+    require_tools!("python3");
     let lab = Lab::new();
     let keys = "setup = ['param_mock depth {depth}']\ndepth = 3";
     against(
@@ -79,6 +81,7 @@ fn an_engine_is_set_up_once_and_keeps_its_board_through_chatter_and_swaps() {
 
 #[test]
 fn a_reply_that_comes_twice_changes_no_game_and_the_engine_is_restarted() {
+    require_tools!("python3");
     let play = |manner: &str| {
         let lab = Lab::new();
         against(&lab, manner, "side = 5", "").exits(0);
@@ -209,6 +212,7 @@ fn a_protocol_must_be_one_of_the_games_and_setup_needs_one_that_sends_it() {
 
 #[test]
 fn naming_the_default_protocol_keeps_stored_results() {
+    require_tools!("python3");
     let agent = in_repo("examples/agents/hex_shortest_path.py");
     let config = format!(
         "kind = 'hex.match'\ntrials = 2\n[params]\nside = 3\nagent = 'mine'\n\

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::agents::{CHECKERS, HEX, lab_with};
-use crate::common::{Lab, Ran, Row, assert_line_with, has_line_with, html_text};
+use crate::common::{Lab, Ran, Row, assert_line_with, has_line_with, html_text, require_tools};
 
 const RUN: [&str; 2] = ["run", "x.toml"];
 const SELF_PLAY: &str = "kind = 'hex.match'\n[params]\nside = 4\nagent = 'mine'\nopponent = 'mine'";
@@ -25,6 +25,7 @@ fn with(lab: &Lab, flags: &[&str]) -> Ran {
 
 #[test]
 fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
+    require_tools!("python3");
     let lab = lab_with(HEX, "fault = 'crash'\none_in = 2");
     with(&lab, &["--jobs", "1"])
         .exits(1)
@@ -71,6 +72,7 @@ fn a_crash_loses_its_game_for_good_whatever_the_order_of_trials() {
 
 #[test]
 fn a_child_that_makes_an_illegal_move_may_be_a_reply_behind_and_is_replaced() {
+    require_tools!("python3");
     for fault in ["lag", "cheat"] {
         let lab = lab_with(HEX, &format!("fault = '{fault}'"));
         with(&lab, &["--jobs", "1", "--trials", "3"])
@@ -87,6 +89,7 @@ fn a_child_that_makes_an_illegal_move_may_be_a_reply_behind_and_is_replaced() {
 
 #[test]
 fn a_reply_too_many_at_the_end_of_a_game_does_not_spoil_the_next() {
+    require_tools!("python3");
     let game = "kind = 'hex.match'\n[params]\nside = 1\nagent = 'mine'\nopponent = 'random'";
     let lab = lab_with(game, "fault = 'stutter'");
     with(&lab, &["--jobs", "1", "--trials", "3"])
@@ -100,6 +103,7 @@ fn a_reply_too_many_at_the_end_of_a_game_does_not_spoil_the_next() {
 
 #[test]
 fn an_agent_that_is_always_a_little_late_loses_every_game() {
+    require_tools!("python3");
     let game = "kind = 'hex.match'\n[params]\nside = 5\nagent = 'mine'\nopponent = 'random'";
     let lab = lab_with(&format!("{game}\nmove_time = 0.001"), "fault = 'overrun'");
     with(&lab, &["--trials", "2"])
@@ -113,6 +117,7 @@ fn an_agent_that_is_always_a_little_late_loses_every_game() {
 
 #[test]
 fn trials_before_an_agents_first_move_are_played_again_once_it_has_made_one() {
+    require_tools!("python3");
     let lab = lab_with(HEX, "");
     let script = "echo >> starts; [ $(wc -l < starts) -gt 4 ] && exec python3 bot.py";
     let config = lab.read("x.toml").replace(
@@ -125,6 +130,7 @@ fn trials_before_an_agents_first_move_are_played_again_once_it_has_made_one() {
 
 #[test]
 fn an_agent_that_never_moves_is_a_failure_and_no_loser() {
+    require_tools!("python3");
     let lab = lab_with(HEX, "fault = 'crash'");
     with(&lab, &["--trials", "500"])
         .exits(1)
@@ -134,6 +140,7 @@ fn an_agent_that_never_moves_is_a_failure_and_no_loser() {
 
 #[test]
 fn only_a_raised_limit_plays_a_time_out_again() {
+    require_tools!("python3");
     let lab = lab_with(HEX, "fault = 'wait'\none_in = 8\ntimeout = 0.5");
     lab.ludometer(&RUN).exits(1).warns("timeout … 0.5 s");
     let late = lab
@@ -165,6 +172,7 @@ fn only_a_raised_limit_plays_a_time_out_again() {
 
 #[test]
 fn each_side_has_its_own_forfeits_and_may_resign() {
+    require_tools!("python3");
     let game = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'random'\nopponent = 'mine'";
     let lab = lab_with(game, "fault = 'cheat'");
     lab.ludometer(&RUN).exits(0);
@@ -183,6 +191,7 @@ fn each_side_has_its_own_forfeits_and_may_resign() {
 
 #[test]
 fn one_pair_played_over_and_over_is_one_pair_of_evidence() {
+    require_tools!("python3");
     let has_repeats = |lab: &Lab| has_line_with(&lab.caveats(), "distinct");
     let lab = lab_with(SELF_PLAY, "[stop]\nsprt = { elo0 = 0, elo1 = 50 }");
     with(&lab, &["--trials", "200"])
@@ -270,6 +279,7 @@ fn a_file_of_openings_is_read_as_people_write_it() {
 
 #[test]
 fn a_sweep_of_both_seats_is_warned_of_and_a_base_may_be_a_program() {
+    require_tools!("python3");
     let lab = lab_with(SELF_PLAY, "fault = ['none', 'resign']");
     let remedy = "base = \"mine\"";
     with(&lab, &["--dry-run"]).warns(&format!("both sides … {remedy}"));
@@ -287,6 +297,7 @@ fn a_sweep_of_both_seats_is_warned_of_and_a_base_may_be_a_program() {
 
 #[test]
 fn an_agents_numbers_are_summed_and_its_standard_error_is_kept() {
+    require_tools!("python3");
     let lab = lab_with(
         HEX,
         "fault = 'mutter'\ncount = 'nodes time'\n[[charts]]\nmetric = 'agent_nodes'",
@@ -306,6 +317,7 @@ fn an_agents_numbers_are_summed_and_its_standard_error_is_kept() {
 
 #[test]
 fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
+    require_tools!("python3");
     let lab = lab_with(&format!("{CHECKERS}\nmove_time = 30"), "");
     Ran::of(
         lab.command(&["run", "x.toml", "--trials", "1"])
@@ -328,6 +340,7 @@ fn an_agent_is_told_its_trial_seat_time_and_the_moves_so_far() {
 
 #[test]
 fn an_agents_own_clock_takes_the_place_of_the_shared_one_on_both_sides() {
+    require_tools!("python3");
     for (shared, own, expected) in [
         ("", "move_time = 20", Some(20.0)),
         ("move_time = 30", "move_time = 20", Some(20.0)),
@@ -367,6 +380,7 @@ fn a_built_in_agents_own_clock_is_swept_and_reruns_no_other_cell() {
 
 #[test]
 fn a_new_or_changed_checkpoint_runs_only_its_own_cells() {
+    require_tools!("python3");
     let game = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'mine'";
     let lab = lab_with(game, "inputs = 'models/{side}-{seed}.pt'\nseed = [1, 2]");
     lab.write("models/3-1.pt", "a").write("models/3-2.pt", "b");
@@ -381,6 +395,7 @@ fn a_new_or_changed_checkpoint_runs_only_its_own_cells() {
 
 #[test]
 fn a_state_that_lists_the_moves_is_not_sent_with_a_second_copy() {
+    require_tools!("python3");
     let lab = lab_with(
         "kind = 'hex.match'\n[params]\nside = 3\nopening = 2\nagent = 'mine'",
         "",
@@ -447,6 +462,7 @@ fn a_search_under_a_clock_keeps_a_limit_that_the_config_gives_and_plays_well() {
 
 #[test]
 fn an_agent_that_overruns_its_clock_and_its_reserve_loses() {
+    require_tools!("python3");
     let lab = lab_with(&format!("{HEX}\nmove_time = 0.1"), "fault = 'wait'");
     with(&lab, &["--trials", "1"])
         .exits(1)

@@ -4,7 +4,7 @@
 use std::fs::{self, File};
 use std::process::{Command, Stdio};
 
-use crate::common::{Lab, Ran, assert_line_with, in_repo, mentions};
+use crate::common::{Lab, Ran, assert_line_with, in_repo, mentions, require_tools};
 use crate::processes::{recorded, signal, wait_until};
 use crate::program::shell;
 
@@ -87,6 +87,7 @@ fn a_sample_during_which_the_program_was_stopped_is_taken_again() {
 
 #[test]
 fn a_long_silence_gets_a_hint_and_a_pause_does_not_time_an_agent_out() {
+    require_tools!("python3");
     let lab = Lab::new();
     // Once it has been asked for a move, the agent makes the clock jump, and waits to be let go.
     let agent = r#"read start; read move; touch jump

@@ -1,6 +1,6 @@
 //! Undo, hints, resignation and saving in the terminal's `play`.
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 
 fn play(lab: &Lab, arguments: &str, typed: &str) -> Ran {
     let arguments: Vec<&str> = ["play"].into_iter().chain(arguments.split(' ')).collect();
@@ -38,6 +38,7 @@ fn undo_between_two_people_takes_back_one_move_and_never_the_opening() {
 #[cfg(unix)]
 #[test]
 fn after_an_undo_an_outside_agent_is_told_only_the_moves_that_remain() {
+    require_tools!("python3");
     let lab = Lab::new();
     let spy = "import json, sys
 for line in sys.stdin:

@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 use serde_json::{Value, json};
 
 use crate::agents::{HEX, lab_with};
-use crate::common::Lab;
+use crate::common::{Lab, require_tools};
 use crate::processes::{dies_of_ctrl_c, press_ctrl_c, recorded, survivors, wait_until};
 
 /// A running `play --web`, which is killed when dropped.
@@ -259,6 +259,7 @@ fn a_repeated_roll_or_new_game_counts_once() {
 
 #[test]
 fn the_page_is_answered_while_an_agent_thinks_and_ctrl_c_leaves_no_process() {
+    require_tools!("python3");
     let lab = lab_with(HEX, "fault = 'wait'\ntimeout = 600");
     let mut served = Served::start(&lab, "hex human mine --config x.toml");
     served.act(&served.state(), move_to("c3"));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 use crate::reuse::FIRST_MOVE_BOT;
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
@@ -82,6 +82,7 @@ fn a_programs_command_parameters_and_errors_are_redacted() {
 
 #[test]
 fn an_agents_secret_setting_is_masked_and_its_games_still_replay() {
+    require_tools!("python3");
     for (kind, params) in [("hex.match", "side = 3"), ("snake.scores", "size = 3")] {
         let lab = Lab::new();
         let config = format!(

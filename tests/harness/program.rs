@@ -1,6 +1,6 @@
 //! The `program` kind, and claims about what it measures.
 
-use crate::common::{Lab, assert_line_with, assert_mentions, has_line_with};
+use crate::common::{Lab, assert_line_with, assert_mentions, has_line_with, require_tools};
 use crate::processes::{recorded, start, survivors, wait_until};
 
 /// A config that runs `script` in a shell, with `$1` as n, `$2` as the seed and `$3` as the trial.
@@ -120,6 +120,7 @@ fn editing_the_program_or_an_input_invalidates_results_but_a_time_limit_does_not
 
 #[test]
 fn rss_measures_the_program_and_not_the_harness() {
+    require_tools!("python3");
     let lab = Lab::new();
     // The first config makes the harness itself large.
     lab.write(
@@ -272,6 +273,7 @@ fn an_input_with_a_placeholder_belongs_to_its_own_cell() {
 
 #[test]
 fn a_generator_makes_the_input_outside_the_measurement() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.write(
         "make.py",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::common::{Lab, assert_mentions};
+use crate::common::{Lab, assert_mentions, require_tools};
 
 /// A referee whose players finish as their `elo` settings predict. The first seat gets `edge` more.
 const RACE: &str = "import math, random\n\
@@ -32,6 +32,7 @@ fn assert_near(value: f64, expected: f64, tolerance: f64) {
 
 #[test]
 fn two_players_swap_seats_on_one_seed() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.write(
         "referee.py",
@@ -56,6 +57,7 @@ fn two_players_swap_seats_on_one_seed() {
 
 #[test]
 fn an_sprt_stops_early_with_the_right_decision() {
+    require_tools!("python3");
     let lab = Lab::new();
     let rest = format!(
         "trials = 5000\n{A_AGAINST_B}[agents.a]\nelo = [-100, 150]\n[stop]\nsprt = {{ elo0 = 0, elo1 = 50 }}"
@@ -71,6 +73,7 @@ fn an_sprt_stops_early_with_the_right_decision() {
 
 #[test]
 fn ratings_recover_the_true_ones_and_a_new_player_reruns_nothing() {
+    require_tools!("python3");
     for (seats, old_cells, new_cells) in [(2, 3, 3), (3, 1, 3)] {
         let lab = Lab::new();
         let rest = |players| {
@@ -94,6 +97,7 @@ fn ratings_recover_the_true_ones_and_a_new_player_reruns_nothing() {
 
 #[test]
 fn a_seats_advantage_is_measured_and_favours_no_player() {
+    require_tools!("python3");
     let lab = Lab::new();
     let rest = "seats = 4\ntrials = 1000\nplayers = ['a', 'b', 'c', 'd']\n[params]\nedge = 200";
     lab.run(&config(&lab, RACE, rest), &[]).exits(0);
@@ -109,6 +113,7 @@ fn a_seats_advantage_is_measured_and_favours_no_player() {
 
 #[test]
 fn ties_share_their_places_and_a_fault_comes_last() {
+    require_tools!("python3");
     let lab = Lab::new();
     let referee = "def play(players):\n    \
         names = [p['name'] for p in players]\n    \
@@ -141,6 +146,7 @@ fn ties_share_their_places_and_a_fault_comes_last() {
 
 #[test]
 fn a_large_field_plays_an_even_sample_which_a_new_player_only_adds_to() {
+    require_tools!("python3");
     let lab = Lab::new();
     let rest = |count: u32| {
         let names: Vec<String> = (0..count).map(|player| format!("p{player}")).collect();
@@ -159,6 +165,7 @@ fn a_large_field_plays_an_even_sample_which_a_new_player_only_adds_to() {
 
 #[test]
 fn ratings_over_replicates_allow_for_their_differences() {
+    require_tools!("python3");
     let lab = Lab::new();
     let rest = "seats = 3\ntrials = 300\nplayers = ['a', 'b', 'c']\nanchor = 'b'\nreplicates = 'a.elo'\n[agents.a]\nelo = [-150, -50, 50, 150]";
     lab.run(&config(&lab, RACE, rest), &[]).exits(0);
@@ -169,6 +176,7 @@ fn ratings_over_replicates_allow_for_their_differences() {
 
 #[test]
 fn a_reply_of_the_wrong_shape_fails_only_its_trial() {
+    require_tools!("python3");
     let cases = [
         ("[1]", "list of 2 `scores`"),
         ("None", "list of 2 `scores`"),
@@ -223,6 +231,7 @@ fn a_config_that_cannot_be_seated_is_refused() {
 
 #[test]
 fn a_referee_that_ignores_its_seed_passes_no_test() {
+    require_tools!("python3");
     let lab = Lab::new();
     let referee = "def play(players):\n    return {'scores': [p['name'] == 'a' for p in players], 'record': 'e4'}\n";
     let rest = format!("{A_AGAINST_B}[stop]\nsprt = {{ elo0 = 0, elo1 = 50 }}");
@@ -244,6 +253,7 @@ fn example(name: &str, flags: &[&str]) -> Lab {
 
 #[test]
 fn pig_is_rated_and_any_of_its_records_can_be_read() {
+    require_tools!("python3");
     let lab = example("pig", &["--trials", "300"]);
     let elo = |player| lab.row("ratings.csv", &[("player", player)]).number("elo");
     assert!(elo("hold20") > elo("hold10"));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 
 const HEX: &str = "kind = 'hex.match'\ntrials = 20\n[params]\nside = [3, 5]\nagent = 'random'";
 
@@ -105,6 +105,7 @@ fn every_game_comes_in_every_form_that_it_has() {
 #[cfg(unix)]
 #[test]
 fn replaying_a_game_does_not_need_the_external_agent_that_played_it() {
+    require_tools!("python3");
     let lab = crate::agents::lab_with(crate::agents::CHECKERS, "");
     lab.ludometer(&["run", "x.toml"]).exits(0);
     for name in ["bot.py", "x.toml"] {

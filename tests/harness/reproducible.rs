@@ -1,6 +1,6 @@
 //! One suite for every built-in kind: however a run is cut up, it gives the same bytes.
 
-use crate::common::{Lab, PlannedTrials};
+use crate::common::{Lab, PlannedTrials, require_tools};
 
 /// A small sweep of each kind, and its trials.
 pub const KINDS: [(&str, &str, u64); 14] = [
@@ -105,6 +105,7 @@ fn the_suite_covers_every_kind() {
 
 #[test]
 fn threads_shards_portability_and_extension_change_no_byte() {
+    require_tools!("python3");
     for (kind, tables, trials) in KINDS {
         let lab = lab_for_kinds();
         lab.run(

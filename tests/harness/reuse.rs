@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 
 /// An agent for any game that plays the first legal move, or the last if `LAST` names a file that exists.
 pub const FIRST_MOVE_BOT: &str = r#"
@@ -139,6 +139,7 @@ fn check_judges_only_new_timings_and_reuse_overrides_that_openly() {
 
 #[test]
 fn an_agent_that_plays_differently_loses_its_own_stored_games_and_no_one_elses() {
+    require_tools!("python3");
     let lab = Lab::new();
     let elsewhere = Lab::new();
     lab.write("bot.py", FIRST_MOVE_BOT);
@@ -202,6 +203,7 @@ for line in sys.stdin:
 
 #[test]
 fn an_agent_that_does_not_repeat_itself_is_played_again_under_check_and_its_collapse_is_noticed() {
+    require_tools!("python3");
     for clock in ["", "params.move_time = 30"] {
         let lab = project(&format!(
             "kind = 'hex.match'\ntrials = 40\nparams.side = 3\nparams.agent = 'mine'\n{clock}

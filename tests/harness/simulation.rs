@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::common::{Lab, Ran, assert_mentions, in_repo};
+use crate::common::{Lab, Ran, assert_mentions, in_repo, require_tools};
 use crate::processes::{dies_of_ctrl_c, press_ctrl_c, recorded, start, survivors, wait_until};
 
 /// A config for the function `play` in `code`.
@@ -52,6 +52,7 @@ fn fault_sweep(errors: &[(&str, &str)]) -> String {
 
 #[test]
 fn the_example_agrees_with_the_exact_answer_to_the_gamblers_ruin() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.copy_in("examples/ruin", ".");
     lab.run(&lab.read("ruin.toml"), &[])
@@ -87,6 +88,7 @@ fn the_example_agrees_with_the_exact_answer_to_the_gamblers_ruin() {
 
 #[test]
 fn a_function_and_a_command_get_the_same_seeds_in_every_cell() {
+    require_tools!("python3");
     let lab = Lab::new();
     let rest = "trials = 1500\n[params]\nk = [1, 2.0, 'é\"', true]";
     let code = "import random\ndef play(k, seed):\n    print('noise')\n    \
@@ -117,6 +119,7 @@ fn a_function_and_a_command_get_the_same_seeds_in_every_cell() {
 
 #[test]
 fn numpy_is_seeded_however_late_it_is_imported_and_its_scalars_are_numbers() {
+    require_tools!("python3");
     let lab = Lab::new();
     // A stand-in with the parts of numpy that the driver meets.
     lab.write(
@@ -140,6 +143,7 @@ fn numpy_is_seeded_however_late_it_is_imported_and_its_scalars_are_numbers() {
 
 #[test]
 fn a_lone_number_is_the_value_and_nan_is_no_value() {
+    require_tools!("python3");
     let lab = Lab::new();
     let code = "def play(trial): return float('nan') if trial == 2 else trial";
     lab.run(&function(&lab, code, "trials = 4"), &[])
@@ -153,6 +157,7 @@ fn a_lone_number_is_the_value_and_nan_is_no_value() {
 
 #[test]
 fn each_fault_of_a_function_fails_only_its_own_trial() {
+    require_tools!("python3");
     let lab = Lab::new();
     let code = "import ctypes, os, sys\n\
                 def play(fault, trial):\n    return eval(fault) if trial == 700 else {'n': trial}";
@@ -181,6 +186,7 @@ fn each_fault_of_a_function_fails_only_its_own_trial() {
 
 #[test]
 fn each_fault_of_a_command_fails_only_its_own_trial() {
+    require_tools!("python3");
     // The first extra line ends a command's batches, so each fault gets a run of its own.
     for (fault, error) in [
         ("print('debug')", "more than one line … debug"),
@@ -203,6 +209,7 @@ fn each_fault_of_a_command_fails_only_its_own_trial() {
 
 #[test]
 fn a_hang_or_a_missing_reply_times_out_alone() {
+    require_tools!("python3");
     let lab = Lab::new();
     let rest = "trials = 4000\ntimeout = 1\n[params]\nfault = 'it'";
     let code = "import signal\ndef play(fault, trial):\n    if trial == 701: signal.pause()\n    return {'n': trial}";
@@ -218,6 +225,7 @@ fn a_hang_or_a_missing_reply_times_out_alone() {
 
 #[test]
 fn a_program_that_can_answer_nothing_is_named_and_given_up_on() {
+    require_tools!("python3");
     let lab = Lab::new();
     let given_up = |ran: Ran, error| {
         ran.exits(1).warns(error);
@@ -260,6 +268,7 @@ fn mistakes_in_a_config_are_refused_before_any_trial() {
 
 #[test]
 fn stored_trials_are_reused_until_the_code_or_its_data_changes() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.write("rules.py", "BONUS = 1")
         .write("a.txt", "10")
@@ -295,6 +304,7 @@ fn stored_trials_are_reused_until_the_code_or_its_data_changes() {
 
 #[test]
 fn a_stop_rule_a_check_and_a_claim_judge_the_metrics() {
+    require_tools!("python3");
     let lab = Lab::new();
     let code = "import random\ndef play(n): return {'heads': random.random() < 0.5, 'pairs': n * (n - 1) // 2}";
     let rest = "trials = 100_000\n[params]\nn = [8, 16, 32, 64, 128, 256, 512]\n\
@@ -314,6 +324,7 @@ fn a_stop_rule_a_check_and_a_claim_judge_the_metrics() {
 
 #[test]
 fn time_is_measured_only_when_asked_for() {
+    require_tools!("python3");
     let lab = Lab::new();
     let config = function(&lab, "def play(): return {'time': 7}", "trials = 3");
     lab.run(&config, &[]).exits(0);
@@ -331,6 +342,7 @@ fn time_is_measured_only_when_asked_for() {
 
 #[test]
 fn slow_trials_run_side_by_side_and_ctrl_c_leaves_no_process() {
+    require_tools!("python3");
     let lab = Lab::new();
     let code = "import os, signal, subprocess\ndef play():\n    \
                 child = subprocess.Popen(['sleep', '1000'])\n    \

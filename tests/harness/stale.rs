@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Stdio};
 
-use crate::common::{Lab, Ran, assert_line_with};
+use crate::common::{Lab, Ran, assert_line_with, require_tools};
 use crate::processes::wait_until;
 use crate::reuse::FIRST_MOVE_BOT;
 
@@ -19,6 +19,7 @@ fn mean(lab: &Lab) -> f64 {
 
 #[test]
 fn an_edited_module_is_noticed_however_the_script_is_started() {
+    require_tools!("python3");
     for command in [
         "['python3', '-B', 'main.py']",
         "['python3', '-B', '-m', 'main']",
@@ -42,6 +43,7 @@ fn an_edited_module_is_noticed_however_the_script_is_started() {
 
 #[test]
 fn the_modules_of_a_linked_script_are_those_beside_its_target() {
+    require_tools!("python3");
     let lab = Lab::new();
     lab.write("real/main.py", MAIN);
     std::os::unix::fs::symlink("real/main.py", lab.path("main.py")).unwrap();
@@ -56,6 +58,7 @@ fn the_modules_of_a_linked_script_are_those_beside_its_target() {
 
 #[test]
 fn a_file_that_a_setting_names_counts_for_its_own_cell_alone() {
+    require_tools!("python3");
     let lab = Lab::new();
     let config = "kind = 'snake.scores'\ntrials = 2\nparams = { agent = 'mine', size = 3 }\n\
                   agents.mine = { command = ['python3', 'bot.py'], model = ['a.bin', 'b.bin'] }";
@@ -69,6 +72,7 @@ fn a_file_that_a_setting_names_counts_for_its_own_cell_alone() {
 
 #[test]
 fn a_module_that_is_edited_to_match_another_makes_a_new_cell() {
+    require_tools!("python3");
     let lab = Lab::new();
     let config = "kind = 'program'\ncommand = ['python3', 'main.py']";
     let identity = |c: &str| {
@@ -86,6 +90,7 @@ fn a_module_that_is_edited_to_match_another_makes_a_new_cell() {
 
 #[test]
 fn a_file_that_is_both_a_board_and_an_argument_has_the_same_hashes_in_any_order() {
+    require_tools!("python3");
     let identities = |openings: &str| {
         let lab = Lab::new();
         lab.write("a.txt", "a1\n")
@@ -160,6 +165,7 @@ fn results_are_shown_and_never_reused_where_their_data_changed_under_them() {
 
 #[test]
 fn an_input_that_changes_during_a_run_spoils_only_the_cells_that_read_it() {
+    require_tools!("python3");
     let lab = Lab::new();
     let config = "kind = 'snake.scores'\ntrials = 3\nparams = { agent = ['greedy', 'a', 'b'], size = 3 }
                   agents.a = { command = ['python3', 'bot.py'], inputs = 'a.bin' }

@@ -4,7 +4,7 @@ use std::fs;
 
 use ludometer::Stream;
 
-use crate::common::{Lab, Ran, Row, assert_line_with, assert_mentions};
+use crate::common::{Lab, Ran, Row, assert_line_with, assert_mentions, require_tools};
 use crate::reproducible::{KINDS, config, lab_for_kinds};
 
 /// A lab with the stored run folders of one format. Never rewrite those: add a folder for a new format.
@@ -160,6 +160,7 @@ fn digest(text: &str) -> String {
 /// the kind or of the agent. The file only gains lines: a second digest for one revision fails.
 #[test]
 fn each_kind_still_gives_the_results_of_its_revision() {
+    require_tools!("python3");
     let recorded: Vec<Vec<&str>> = include_str!("../fixtures/digests.txt")
         .lines()
         .map(|line| line.splitn(3, ' ').collect())

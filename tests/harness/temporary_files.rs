@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::common::{Lab, Ran};
+use crate::common::{Lab, Ran, require_tools};
 use crate::processes::{recorded, wait_until};
 
 fn left_in_tmp(lab: &Lab) -> usize {
@@ -68,6 +68,7 @@ fn a_killed_run_leaves_no_input_behind() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_killed_run_leaves_none_of_valgrinds_files_behind() {
+    require_tools!("valgrind");
     // The timed run ends at once, and the counted one never.
     let script = "echo $$ >> pids; while [ -e timed ]; do :; done; : > timed";
     let lab = lab_with_tmp(&format!(

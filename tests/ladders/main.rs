@@ -7,7 +7,7 @@ mod house_rules;
 
 use std::fs;
 
-use common::{Lab, assert_line_with, in_repo};
+use common::{Lab, assert_line_with, in_repo, require_tools};
 use serde_json::{Value, json};
 
 const TRAP: &str = "goal = 20\n[jumps]\n2 = 15\n8 = 7\n9 = 7\n10 = 7\n11 = 7\n12 = 7\n13 = 7\n";
@@ -363,6 +363,7 @@ fn four_players_roll_to_start_and_one_wins() {
 
 #[test]
 fn a_program_can_take_a_seat_and_forfeits_by_an_illegal_move() {
+    require_tools!("python3");
     let lab = Lab::new();
     let cheat = r#"import sys
 for line in sys.stdin:

@@ -8,6 +8,9 @@ use crate::model::spec::{CellId, Metric};
 use crate::pipeline::results::{CellResults, Results};
 use crate::support::error::Result;
 
+/// Pairs are compared in batches, so that a large sweep never holds its comparisons twice.
+const PAIRS_PER_BATCH: usize = 1_024;
+
 /// One metric in two cells that met the same worlds: a row of `comparisons.csv`.
 /// [`Analysis`](crate::Analysis) has an example.
 pub struct Comparison<'a> {
@@ -81,27 +84,39 @@ fn compare_pairs<'a>(
     if metrics.is_empty() {
         return Ok(Vec::new());
     }
-    let effects_by_pair: Vec<Vec<Option<Effect>>> = pairs
-        .par_iter()
-        .map(|pair| TwoCells::within(results, pair.a, pair.b).effects(&metrics))
-        .collect::<Result<_>>()?;
-    let mut comparisons = Vec::new();
-    for (&pair, effects) in pairs.iter().zip(effects_by_pair) {
-        for (&metric, effect) in metrics.iter().zip(effects) {
-            if let Some(effect) = effect {
-                comparisons.push(Comparison {
-                    results,
-                    pair,
-                    metric,
-                    effect,
-                });
-            }
-        }
+    let mut comparisons = Vec::with_capacity(pairs.len() * metrics.len());
+    for batch in pairs.chunks(PAIRS_PER_BATCH) {
+        let by_pair: Vec<Vec<Comparison>> = batch
+            .par_iter()
+            .map(|&pair| compare_pair(results, pair, &metrics))
+            .collect::<Result<_>>()?;
+        comparisons.extend(by_pair.into_iter().flatten());
     }
     correct_p_values(
         comparisons
             .iter_mut()
             .map(|comparison| (comparison.metric, &mut comparison.effect)),
     );
+    Ok(comparisons)
+}
+
+/// Compares the two cells in each of the `metrics` that both have.
+fn compare_pair<'a>(
+    results: &'a Results,
+    pair: Pair,
+    metrics: &[&'a Metric],
+) -> Result<Vec<Comparison<'a>>> {
+    let effects = TwoCells::within(results, pair.a, pair.b).effects(metrics)?;
+    let mut comparisons = Vec::new();
+    for (&metric, effect) in metrics.iter().zip(effects) {
+        if let Some(effect) = effect {
+            comparisons.push(Comparison {
+                results,
+                pair,
+                metric,
+                effect,
+            });
+        }
+    }
     Ok(comparisons)
 }

@@ -160,18 +160,20 @@ impl<'a> ParsedSvg<'a> {
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         encoder.set_filter(png::Filter::Up);
         // The picture is opaque, so its pixels need no demultiplying.
-        let pixels: Vec<[u8; 3]> = image
-            .data()
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[red, green, blue, _]| [red, green, blue])
-            .collect();
-        encoder
-            .write_header()?
-            .write_image_data(pixels.as_flattened())?;
+        let pixels = without_alpha(image.take());
+        encoder.write_header()?.write_image_data(&pixels)?;
         Ok(file)
     }
+}
+
+/// Turns RGBA pixels into RGB, in place.
+fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
+    let pixels = bytes.len() / 4;
+    for pixel in 0..pixels {
+        bytes.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel);
+    }
+    bytes.truncate(3 * pixels);
+    bytes
 }
 
 fn empty_picture_error() -> Error {

@@ -78,6 +78,16 @@ pub fn heap_is_counted() -> bool {
     })
 }
 
+/// Returns freed memory to the system. The GNU C library otherwise keeps it for the thread that
+/// allocated it, so the next stage of a large run, on other threads, could not use it.
+pub fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `malloc_trim` has no preconditions, and touches no memory that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,7 +11,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 pub use deadline::Deadline;
-pub use heap::{CountingAllocator, heap_is_counted};
+pub use heap::{CountingAllocator, heap_is_counted, release_freed_memory};
 pub use host::Host;
 pub use load::Load;
 pub use stack::StackGauge;

@@ -8,7 +8,10 @@ fn too_little_data_is_inconclusive_and_says_what_to_add() {
     let cases = [
         (counts([], |n| n), "Too few sizes: 0"),
         (counts([1, 100, 10_000], |n| n * n), "Too few sizes: 3"),
-        (counts(100..=110, |n| n * n), "at least 4 times the smallest"),
+        (
+            counts(100..=110, |n| n * n),
+            "at least 4 times the smallest",
+        ),
         (
             counts(doubling(1, 256), |n| n.max(64.0)),
             "rises at too few sizes",
