@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::selection::select;
 use crate::model::spec::{FactorId, Metric, Role};
+use crate::pipeline::analysis::Analysis;
 use crate::pipeline::nodes::{Fault, Place};
 use crate::pipeline::plan::filter;
 use crate::pipeline::registry::Registry;
 use crate::pipeline::results::{Joined, Selection};
-use crate::report::{TableArrangement, TableFormat, caveats_on, means_table};
+use crate::report::{TableArrangement, TableFormat, caveats_on, means_table, subjects_table};
 use crate::support::console::out;
 use crate::support::error::{Error, Exit, Result, position, unknown_among};
 use crate::support::warnings::warning;
@@ -36,6 +37,9 @@ pub struct TableArgs {
     /// Sort the rows by the mean of this metric, best first
     #[arg(long, value_name = "METRIC")]
     sort: Option<String>,
+    /// Print the complexity of each function, or the rating of each player, instead of means
+    #[arg(long, conflicts_with_all = ["metric", "conditions", "rows", "columns", "sort"])]
+    summary: bool,
     /// The output format
     #[arg(long, value_enum, default_value = "markdown", ignore_case = true)]
     format: TableFormat,
@@ -43,6 +47,14 @@ pub struct TableArgs {
 
 pub fn run(args: TableArgs, registry: &Registry) -> Result<Exit> {
     let joined = Joined::read(&args.folders, |kind| registry.params_of(kind))?;
+    if args.summary {
+        let mut analyses = Vec::new();
+        for run in &joined.runs {
+            analyses.push(Analysis::new(run, registry.extension_of(&run.study))?);
+        }
+        out!("{}", subjects_table(&analyses, args.format)?);
+        return Ok(Exit::Done);
+    }
     let arrangement = arrangement(&args, &joined)?;
     let metrics = chosen_metrics(&args, &joined, &arrangement)?;
     let selection = select(&joined, &args.conditions)?;

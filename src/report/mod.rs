@@ -44,6 +44,7 @@ pub use run_json::RunJson;
 pub use table::means::{TableFormat, caveats_on, means_table};
 pub use table::pivot::TableArrangement;
 use table::run_files::CsvFile;
+pub use table::subjects::subjects_table;
 pub use terminal::{TerminalReport, fit_for_a_terminal, painted};
 
 /// The report of a smaller run is made again in a moment, so it needs no receipt.

@@ -667,3 +667,68 @@ def wait(a):
     dies_of_ctrl_c(&mut run);
     assert!(survivors(&lab).is_empty());
 }
+
+#[test]
+fn a_method_is_not_called_constant_because_its_instance_was_empty() {
+    require_tools!("python3");
+    let source = "
+class Bag:
+    def __init__(self):
+        self.items = []
+    def contains(self, item):
+        return item in self.items
+    def add_all(self, items):
+        self.items.extend(items)
+
+class Solution:
+    def is_even(self, n):
+        return n % 2 == 0
+
+def full(n):
+    bag = Bag()
+    bag.add_all(range(n))
+    return bag, -1
+";
+    let lab = lab_with("bag.py", source);
+    growth(&lab, "bag.py:contains --args n --time 'O(1)'")
+        .exits(2)
+        .warns("new, empty Bag … --setup");
+    let filled = growth(&lab, "bag.py:contains --setup full --time 'O(1)' --json");
+    assert_eq!(outcome(&filled.json()["time"]), "n, refuted");
+    assert_classes(source, "", "time", &[("add_all", "n"), ("is_even", "1")]);
+}
+
+#[test]
+fn a_summary_table_has_a_row_for_every_function_of_several_runs() {
+    require_tools!("python3");
+    let lab = lab_with("sorts.py", SORTS);
+    lab.write("total.py", "def total(items):\n    return sum(items)")
+        .write("broken.py", "import sys\nsys.exit(0)");
+    growth(&lab, "sorts.py:insertion_sort --time 'O(n)'").exits(0);
+    growth(&lab, "total.py broken.py --function total --space 'O(1)'").exits(1);
+    let runs = [
+        "results/growth-sorts-insertion-sort",
+        "results/growth-2-functions",
+    ];
+    let table = lab.ludometer(&["table", runs[0], runs[1], "--summary", "--format", "csv"]);
+    assert_eq!(
+        table.exits(0).stdout.lines().collect::<Vec<_>>(),
+        [
+            "function,arguments,time,worst input,space,time claim,verdict on time,space claim,verdict on space",
+            "sorts.py:insertion_sort,ints(n),n²,\"random, reversed, few\",1,O(n),refuted,,",
+            "total.py:total,ints(n),n,any,1,,,O(1),supported",
+            "broken.py:total,,failed,,failed,,,,",
+        ]
+    );
+    let page = lab.read("results/growth-2-functions/report.html");
+    assert!(page.contains("1 function could not be measured"));
+    assert!(page.contains("(SystemExit: 0)"));
+}
+
+#[test]
+fn a_folder_in_place_of_its_files_gets_a_pattern_to_use() {
+    let lab = lab_with("submissions/a.py", "");
+    growth(&lab, "submissions --function sort")
+        .exits(2)
+        .warns("is a folder … submissions/*.py");
+}

@@ -152,3 +152,23 @@ fn errors_point_at_the_users_own_lines() {
         .exits(1)
         .warns("TypeError … broken.js:2");
 }
+
+#[test]
+fn a_method_of_an_empty_object_needs_a_setup_in_java_and_javascript() {
+    require_tools!("java", "javac", "node", "valgrind");
+    let lab = Lab::new();
+    lab.write(
+        "Bag.java",
+        "class Bag { List<Integer> items = new ArrayList<>(); boolean has(int n) { return items.contains(n); } }",
+    );
+    lab.write(
+        "bag.js",
+        "class Bag { items = []; has(n) { return this.items.includes(n); } }",
+    );
+    let line = "Bag.java bag.js --function has --case plain --budget 600 --to 512 --json";
+    let json = growth(&lab, line).exits(1).json();
+    for index in [0, 1] {
+        let error = json[index]["error"].as_str().unwrap();
+        assert!(error.contains("new, empty Bag"), "{error}");
+    }
+}

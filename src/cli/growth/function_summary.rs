@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crossterm::style::Color;
+use itertools::Itertools;
 use serde::Serialize;
 use serde::ser::Serializer;
 
@@ -263,16 +264,17 @@ impl Found<'_> {
         let verdicts = [self.time_verdict, self.space_verdict]
             .into_iter()
             .flatten();
+        let mut outcome = verdicts.map(|judged| painted(judged.verdict())).join(", ");
+        if !self.notes.is_empty() {
+            outcome += " (see below)";
+        }
         [
             findings.time_class(findings.time.worst()),
             findings
                 .worst_inputs(&findings.time)
                 .map_or("any".to_owned(), |names| names.join(", ")),
             findings.space_class(findings.space.worst()),
-            verdicts
-                .map(|judged| painted(judged.verdict()))
-                .collect::<Vec<_>>()
-                .join(", "),
+            outcome.trim_start().to_owned(),
         ]
     }
 

@@ -9,6 +9,8 @@ mod function_summary;
 mod json;
 mod options;
 
+use std::path::Path;
+
 use clap::FromArgMatches;
 
 use crate::pipeline::registry::Registry;
@@ -18,6 +20,14 @@ pub use options::GrowthArgs;
 
 /// `definition` is that of the whole command line, from which `args` were read.
 pub fn run(mut args: GrowthArgs, definition: clap::Command, registry: &Registry) -> Result<Exit> {
+    let first = Path::new(&args.subject[0]);
+    if first.is_dir() && which::which(first).is_err() {
+        return Err(Error::new(format!(
+            "{} is a folder; name the files in it, as in `ludometer growth {} --function NAME`",
+            first.display(),
+            first.join("*.py").display()
+        )));
+    }
     let names_functions = args.names_functions();
     if names_functions {
         // The options after a command are that command's own, but those after a function are ours.

@@ -5,26 +5,28 @@ use crate::model::table::{Field, VERDICT_HEADING};
 use crate::pipeline::extension::{Contribution, JudgedSeries};
 use crate::stats::growth::typeset;
 
-/// Appends each of the contribution's columns of verdicts to its overview, unless nothing in that
-/// column is claimed.
+/// Appends the claims and their verdicts to the contribution's table of subjects, which then also
+/// serves as its overview unless it has another.
 pub fn add_verdicts(contribution: &mut Contribution, verdicts: &[ClaimVerdict]) {
-    let Some(table) = &mut contribution.overview else {
+    let Some(table) = &mut contribution.subjects else {
         return;
     };
     for column in &contribution.verdict_columns {
         let judged: Vec<_> = column.rows.iter().map(|row| find(verdicts, row)).collect();
-        let Some(first) = judged.iter().flatten().next() else {
+        if judged.iter().all(Option::is_none) {
             continue;
-        };
-        let claim = typeset(&first.spec.text);
-        table
-            .headings
-            .push(format!("{VERDICT_HEADING} {} {claim}", column.subject));
+        }
+        let subject = column.subject;
+        table.headings.push(format!("{subject} claim"));
+        table.headings.push(format!("{VERDICT_HEADING} {subject}"));
         for (row, verdict) in table.rows.iter_mut().zip(judged) {
-            let text = verdict.map(|judged| judged.verdict().to_string());
-            row.push(Field::text(text.unwrap_or_default()));
+            let claim = verdict.map(|judged| typeset(&judged.spec.text));
+            let outcome = verdict.map(|judged| judged.verdict().to_string());
+            row.push(Field::text(claim.unwrap_or_default()));
+            row.push(Field::text(outcome.unwrap_or_default()));
         }
     }
+    contribution.overview.get_or_insert_with(|| table.clone());
 }
 
 fn find<'a>(

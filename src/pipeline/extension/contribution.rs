@@ -25,7 +25,10 @@ pub struct Contribution {
     /// A table that says more than the cells' means do. It takes their place in the terminal and
     /// among the findings, and opens the page.
     pub overview: Option<Tabular>,
-    /// Further columns of the overview, which the analysis fills once it has judged the claims.
+    /// A row for each thing that was measured, under headings that are the same in every run. It is
+    /// also the overview, unless there is another.
+    pub subjects: Option<Tabular>,
+    /// Further columns of `subjects`, which the analysis fills once it has judged the claims.
     pub verdict_columns: Vec<VerdictColumn>,
     /// Charts that compare how several series grow.
     pub growth_charts: Vec<GrowthComparison>,
@@ -40,7 +43,7 @@ impl Contribution {
     }
 }
 
-/// A column with the verdict on each row of the overview.
+/// A column with the verdict on each row of a table of subjects.
 pub struct VerdictColumn {
     /// What the claims are about, such as "time".
     pub subject: &'static str,
@@ -48,6 +51,7 @@ pub struct VerdictColumn {
 }
 
 /// A metric in some cells, on which there may be a claim.
+#[derive(Default)]
 pub struct JudgedSeries {
     pub metric: String,
     pub cells: Vec<CellId>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::findings::FunctionFindings;
+use super::findings::{FunctionFindings, unmeasured_functions};
 use super::kind::{KEYS, LoadedFunctions, NAME};
 use super::metrics::HIDDEN_COLUMNS;
 use super::{allowances, caveats, sentences};
@@ -93,7 +93,9 @@ impl Extension for FunctionExtension {
     }
 
     fn contribute(&self, results: &Results) -> Result<Contribution> {
-        let mut contribution = sentences::contribution(&FunctionFindings::read(results)?);
+        let functions = FunctionFindings::read(results)?;
+        let failed = unmeasured_functions(&results.study);
+        let mut contribution = sentences::contribution(&functions, &failed);
         let FunctionSettings { notes } = results.study.extension_settings();
         contribution.findings.extend(notes);
         Ok(contribution)

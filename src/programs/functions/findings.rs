@@ -135,6 +135,14 @@ impl FunctionFindings {
     }
 }
 
+/// The functions that could not be measured. `growth` stores each as a cell with no size.
+pub fn unmeasured_functions(study: &Study) -> Vec<String> {
+    let mut cells = study.all_cells();
+    cells.retain(|&cell| size_factors(study, cell).is_empty());
+    let target = |&cell| text_of(study, cell, "function");
+    cells.iter().map(target).collect()
+}
+
 /// Fits curves to the measurements of one case, and judges `claim` if there is one.
 pub fn fit(
     mut measurements: Vec<Measurement>,

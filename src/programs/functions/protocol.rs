@@ -50,6 +50,8 @@ pub struct ListedFunction {
     #[serde(default)]
     pub handle: String,
     pub parameters: Vec<Parameter>,
+    /// Whether it is an instance method of a class whose instances hold data.
+    pub has_state: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]

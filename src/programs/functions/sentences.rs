@@ -30,8 +30,8 @@ const MAX_DESCRIBED_FUNCTIONS: usize = 4;
 /// A chart with more series than this has a colour for each class, and not for each function.
 const MAX_NAMED_SERIES: usize = 9;
 
-/// The parts of the report that describe `functions`.
-pub fn contribution(functions: &[FunctionFindings]) -> Contribution {
+/// The parts of the report that describe `functions`, and the `failed` ones that could not be measured.
+pub fn contribution(functions: &[FunctionFindings], failed: &[String]) -> Contribution {
     let mut contribution = Contribution {
         trial_definition: Some("one call of the function, on newly generated input".to_owned()),
         growth_charts: growth_charts(functions),
@@ -47,7 +47,7 @@ pub fn contribution(functions: &[FunctionFindings]) -> Contribution {
     }
     match functions {
         [] => return contribution,
-        [only] => {
+        [only] if failed.is_empty() => {
             contribution.answer = Some(format!(
                 "{} {}",
                 only.time_sentence(),
@@ -55,15 +55,13 @@ pub fn contribution(functions: &[FunctionFindings]) -> Contribution {
             ));
             contribution.overview = Some(only.table_of_cases());
         }
-        several => {
-            contribution.answer = Some(comparison(several));
-            contribution.overview = Some(table_of_functions(several));
-            contribution.verdict_columns = vec![
-                verdict_column("time", several, |function| &function.time),
-                verdict_column("space", several, |function| &function.space),
-            ];
-        }
+        several => contribution.answer = Some(comparison(several, failed)),
     }
+    contribution.subjects = Some(table_of_functions(functions, failed));
+    contribution.verdict_columns = vec![
+        verdict_column("time", functions, failed, |function| &function.time),
+        verdict_column("space", functions, failed, |function| &function.space),
+    ];
     if functions.len() <= MAX_DESCRIBED_FUNCTIONS {
         for function in functions {
             let subject = format!(
@@ -299,8 +297,8 @@ fn unit_noun(metric: &Metric) -> &str {
     }
 }
 
-/// A table with the worst case of each function.
-fn table_of_functions(functions: &[FunctionFindings]) -> Tabular {
+/// A table with the worst case of each function, followed by a row for each of the `failed` ones.
+fn table_of_functions(functions: &[FunctionFindings], failed: &[String]) -> Tabular {
     let headings = ["function", "arguments", "time", "worst input", "space"];
     let mut table = Tabular {
         headings: headings.map(str::to_owned).to_vec(),
@@ -318,26 +316,30 @@ fn table_of_functions(functions: &[FunctionFindings]) -> Tabular {
         ];
         table.rows.push(texts.map(Field::text).to_vec());
     }
+    for target in failed {
+        let texts = [target, "", "failed", "", "failed"];
+        table.rows.push(texts.map(Field::text).to_vec());
+    }
     table
 }
 
 fn verdict_column(
     subject: &'static str,
     functions: &[FunctionFindings],
+    failed: &[String],
     resource: fn(&FunctionFindings) -> &ResourceFindings,
 ) -> VerdictColumn {
     let series = |function: &FunctionFindings| JudgedSeries {
         metric: resource(function).metric.name.clone(),
         cells: function.cells.clone(),
     };
-    VerdictColumn {
-        subject,
-        rows: functions.iter().map(series).collect(),
-    }
+    let mut rows: Vec<JudgedSeries> = functions.iter().map(series).collect();
+    rows.extend(failed.iter().map(|_| JudgedSeries::default()));
+    VerdictColumn { subject, rows }
 }
 
 /// A sentence that says how many of the functions have each class of time.
-fn comparison(functions: &[FunctionFindings]) -> String {
+fn comparison(functions: &[FunctionFindings], failed: &[String]) -> String {
     let class = |function: &FunctionFindings| function.time_class(function.time.worst());
     let mut parts = Vec::new();
     for same_class in group_by(functions, |function| class(function)) {
@@ -347,7 +349,12 @@ fn comparison(functions: &[FunctionFindings]) -> String {
         };
         parts.push(format!("{} for {names}", class(same_class[0])));
     }
-    format!("The worst-case time is {}.", listed(&parts))
+    let mut text = format!("The worst-case time is {}.", listed(&parts));
+    if !failed.is_empty() {
+        let count = counted(failed.len() as u64, "function");
+        text += &format!(" {count} could not be measured.");
+    }
+    text
 }
 
 /// Charts of time and of space: each case of a lone function, or the worst case of several.

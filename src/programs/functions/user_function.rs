@@ -122,6 +122,13 @@ impl UserFunction {
         &self.function.name
     }
 
+    /// The class of the new instance that each call gets, if such an instance can hold data and no
+    /// set-up fills it.
+    pub fn empty_instance(&self) -> Option<&str> {
+        let (class, _) = self.function.name.rsplit_once('.')?;
+        (self.function.has_state && self.setup.is_none()).then_some(class)
+    }
+
     pub fn parameters(&self) -> &[Parameter] {
         &self.function.parameters
     }

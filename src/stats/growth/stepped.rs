@@ -17,6 +17,10 @@ const MAX_INCIDENTAL_BYTES_PER_ITEM: f64 = 4.0;
 /// Memory that rises by a pointer's bytes at each of this many last sizes is growing, however little.
 const STEADY_RISES: usize = 3;
 const POINTER_BYTES: f64 = 8.0;
+/// A log factor adds at least this many bytes to each item when the size doubles, and its smallest
+/// such rise is at least this share of its largest.
+const MIN_LOG_RISE_BYTES: f64 = 0.5;
+const MIN_LOG_RISE_SHARE: f64 = 0.7;
 /// The classes that are recognised, each with the power by which its rises grow.
 const POWERS: [(&str, f64); 4] = [("log n", 0.0), ("n", 1.0), ("n^2", 2.0), ("n^3", 3.0)];
 /// The median power may be this far below the class's, where a lower term still counts.
@@ -47,6 +51,9 @@ pub fn is_level(points: &[SeriesPoint]) -> bool {
 
 /// The class that the rises show in spite of a few steps, if they show one.
 pub fn class(points: &[SeriesPoint]) -> Option<GrowthCurve> {
+    if has_log_factor(&chain(points, 2.0)) {
+        return None;
+    }
     // A table that quadruples is equally full only at every second doubling.
     let name = class_at_ratio(points, 2.0).or_else(|| class_at_ratio(points, 4.0))?;
     class::classes()
@@ -90,6 +97,25 @@ fn class_at_ratio(points: &[SeriesPoint], ratio: f64) -> Option<&'static str> {
             && (-MAX_POWER_BELOW..=MAX_POWER_ABOVE).contains(&gap))
         .then_some(name)
     })
+}
+
+/// Whether the bytes for each further item rise by about the same amount at each of the last few
+/// sizes of `chain`. That is how n log n looks beside a much larger linear term.
+fn has_log_factor(chain: &[SeriesPoint]) -> bool {
+    let bytes_per_item: Vec<f64> = chain
+        .array_windows()
+        .map(|[high, low]| (high.value - low.value) / (high.n - low.n))
+        .collect();
+    let rises: Vec<f64> = bytes_per_item
+        .array_windows()
+        .map(|[later, earlier]| later - earlier)
+        .take(STEADY_RISES)
+        .collect();
+    let least = rises.iter().copied().fold(f64::INFINITY, f64::min);
+    let greatest = rises.iter().copied().fold(0.0, f64::max);
+    rises.len() == STEADY_RISES
+        && least >= MIN_LOG_RISE_BYTES
+        && least >= MIN_LOG_RISE_SHARE * greatest
 }
 
 /// The largest point, and those whose sizes are each about `ratio` times smaller than the one before.
@@ -144,6 +170,8 @@ mod tests {
             assert_eq!(name(largest, |n| 8.0 * n * n.log2()), None);
         }
         assert_eq!(name(4_096, |n| 8.0 * n + n * n / 500.0), None);
+        // A merge sort tree has two nodes for each item, and an `int` for it at each level.
+        assert_eq!(name(2_048, |n| 90.0 * n + 4.0 * n * n.log2()), None);
     }
 
     #[test]

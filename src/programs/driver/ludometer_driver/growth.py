@@ -78,6 +78,11 @@ def type_text(annotation: object) -> str:
     )
 
 
+def holds_data(cls: type) -> bool:
+    """Whether the class, or one that it extends, has a constructor."""
+    return any("__init__" in vars(base) for base in cls.__mro__[:-1])
+
+
 def list_functions(file: str) -> Json:
     fresh_modules.forget(ast.parse)
     module = loader.load(file, fresh_modules.FreshLoader)
@@ -85,11 +90,13 @@ def list_functions(file: str) -> Json:
     for name, function in loader.functions(module).items():
         if inspect.isfunction(function):
             function = undecorated(function, name.rpartition(".")[2])
-        found = parameters(function, loader.owner(module, name) is not None)
+        owner = loader.owner(module, name)
+        found = parameters(function, owner is not None)
         described = [
             {"name": one.name, "type": type_text(one.annotation)} for one in found
         ]
-        listed.append({"name": name, "parameters": described})
+        has_state = owner is not None and holds_data(owner)
+        listed.append({"name": name, "parameters": described, "has_state": has_state})
     return {"functions": listed}
 
 

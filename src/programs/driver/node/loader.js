@@ -68,21 +68,26 @@ async function runModule(source, filename) {
   return { lookup, exported };
 }
 
+/** Whether a class, or a constructor function, has a constructor or uses a field. */
+function holdsData(type) {
+  return /\bconstructor\b|\bthis\.[#\w]+\s*[=.[]/.test(type.toString());
+}
+
 /** Describes each function of a loaded file, and each method of its classes as `Class.method`. */
 function listFunctions({ source, exported, find }) {
   const names = new Set([...source.match(/[A-Za-z_$][\w$]*/g) ?? [], ...Object.keys(exported)]);
   const listed = [];
-  const add = (name, value) => {
+  const add = (name, value, hasState) => {
     if (typeof value === "function" && source.includes(value.toString()) && !isClass(value)) {
-      listed.push({ name, parameters: parameters(value, source) });
+      listed.push({ name, parameters: parameters(value, source), has_state: hasState });
     }
   };
   for (const name of names) {
     const value = name in globalThis && !source.includes(`function ${name}`) ? null : find(name);
-    add(name, value);
+    add(name, value, false);
     for (const owner of typeof value === "function" ? [value, value.prototype ?? {}] : []) {
       for (const [key, { value: method }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
-        add(`${name}.${key}`, key === "constructor" ? null : method);
+        add(`${name}.${key}`, key === "constructor" ? null : method, owner !== value && holdsData(value));
       }
     }
   }

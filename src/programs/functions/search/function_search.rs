@@ -183,7 +183,15 @@ impl FunctionSearch<'_> {
             }
         });
         if !sweeps.iter().any(Sweep::is_usable) {
-            return Err(self.nothing_worked(&prober, &sweeps));
+            return Err(self.nothing_worked(&prober, &sweeps, function.empty_instance()));
+        }
+        if let Some(class) = function.empty_instance()
+            && is_constant(&prober, &sweeps)
+        {
+            return Err(Error::new(format!(
+                "the cost did not grow, because each call was on a new, empty {class}. {}.",
+                instance_advice(class)
+            )));
         }
         self.sharpen(&prober, &mut sweeps, &claims);
 
@@ -343,7 +351,12 @@ impl FunctionSearch<'_> {
     }
 
     /// The error for a function that no case could measure.
-    fn nothing_worked(&self, prober: &Prober, sweeps: &[Sweep]) -> Error {
+    fn nothing_worked(
+        &self,
+        prober: &Prober,
+        sweeps: &[Sweep],
+        empty_instance: Option<&str>,
+    ) -> Error {
         let names = prober.arguments.size_names();
         let Some((sweep, (sizes, failure))) = sweeps
             .iter()
@@ -358,6 +371,10 @@ impl FunctionSearch<'_> {
                 prober.arguments, sweep.case
             );
         }
+        if let Some(class) = empty_instance {
+            let advice = instance_advice(class);
+            message += &format!("\nEach call is on a new, empty {class}. {advice}.");
+        }
         if self.request.arguments.is_none() && prober.spec.setup.is_none() {
             message += &format!(
                 "\nIf it needs other arguments, give them, as in --args \"text(n), 3\". {SETUP_ADVICE}."
@@ -365,6 +382,25 @@ impl FunctionSearch<'_> {
         }
         Error::failure(message)
     }
+}
+
+/// How to measure a method of a data structure.
+fn instance_advice(class: &str) -> String {
+    format!(
+        "To measure it on n items, write a function that takes n and returns a filled {class} \
+         followed by the arguments, and name that function with --setup"
+    )
+}
+
+/// Whether the time is constant in every case.
+fn is_constant(prober: &Prober, sweeps: &[Sweep]) -> bool {
+    let sizes = prober.arguments.size_names();
+    let time = prober.metrics().time;
+    let mut usable = sweeps.iter().filter(|sweep| sweep.is_usable());
+    usable.all(|sweep| {
+        let finding = fit(sweep.measurements(&time), &time, &sizes, None);
+        finding.steepest().1.best.as_deref() == Some("1")
+    })
 }
 
 /// The index of the worst case for `metric`, unless its class and its verdict are clear.

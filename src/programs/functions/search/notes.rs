@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::sweep::Sweep;
+use crate::programs::functions::arguments::SETUP_CASE;
 use crate::programs::functions::inputs::sizes_text;
 use crate::support::console::listed;
 use crate::support::error::Error;
@@ -44,6 +45,9 @@ pub fn notes(sweeps: &[Sweep], names: &[String]) -> Vec<String> {
             reason,
         } = &same_trouble[0].1;
         sentences.push(match outcome {
+            Outcome::SizeLeftOut if cases == SETUP_CASE => {
+                format!("The size {place} was left out, since {reason}.")
+            }
             Outcome::SizeLeftOut => {
                 format!("On {cases} input, {place} was left out, since {reason}.")
             }
@@ -83,7 +87,8 @@ pub fn brief(error: &Error) -> String {
     let (what, traceback) = message.split_once(":\n").unwrap_or((&message, ""));
     let is_exception = |line: &&str| {
         let name = line.split(':').next().unwrap_or_default();
-        !name.contains(' ') && (name.ends_with("Error") || name.ends_with("Exception"))
+        let endings = ["Error", "Exception", "SystemExit"];
+        !name.contains(' ') && endings.iter().any(|ending| name.ends_with(ending))
     };
     match traceback
         .lines()

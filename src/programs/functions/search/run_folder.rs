@@ -36,8 +36,9 @@ pub fn save(
         .iter()
         .flat_map(|function| size_tables(function))
         .collect();
+    let count = functions.len() + unmeasured.len();
     let (title, words) = match functions {
-        [only] => (
+        [only] if count == 1 => (
             format!("How does {} grow?", only.target),
             vec![
                 only.target.file.display().to_string(),
@@ -45,8 +46,8 @@ pub fn save(
             ],
         ),
         _ => (
-            format!("How do {} functions grow?", functions.len()),
-            vec![format!("{}-functions", functions.len())],
+            format!("How do {count} functions grow?"),
+            vec![format!("{count}-functions")],
         ),
     };
     let mut text = config_start(NAME, &title);

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
@@ -93,7 +94,23 @@ public final class Driver implements Runnable {
             parameters.add(Map.of("name", parameter.getName(), "type", type));
         }
         String name = method.getDeclaringClass().getSimpleName() + "." + method.getName();
-        return Map.of("name", name, "handle", UserCode.handle(method), "parameters", parameters);
+        return Map.of("name", name, "handle", UserCode.handle(method), "parameters", parameters,
+                "has_state", hasState(method));
+    }
+
+    /** Whether this is an instance method of a class that has instance fields. */
+    private static boolean hasState(Method method) {
+        if (Modifier.isStatic(method.getModifiers())) {
+            return false;
+        }
+        for (Class<?> type = method.getDeclaringClass(); type != null; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers())) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Times the call, and finds the memory that it allocates and the stack that it needs. */
