@@ -218,8 +218,8 @@ def checkers_to_the_end(browser):
         assert len(re.findall(r"\d+[-x]\d+", text.split("]")[-1])) == len(log(page))
 
         page.click("#swap-sides")
-        assert has_turn(page)
         expect(page.locator("#status")).to_have_text("Your move, as White")
+        assert has_turn(page)
         assert middle(spot(page, "22"))[1] > middle(page.locator("#board"))[1]
         page.click("#resign")
         expect(page.locator("#status")).to_have_text("tuned (Black) wins")
