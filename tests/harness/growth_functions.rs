@@ -527,14 +527,14 @@ fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
     );
     assert!(json[6]["cases"].get("equal").is_none());
     assert!(
-        lab.path("results/growth-4-functions/charts/growth-steps.svg")
+        lab.path("results/growth-7-functions/charts/growth-steps.svg")
             .exists()
     );
-    let failures = lab.read("results/growth-4-functions/failures.csv");
+    let failures = lab.read("results/growth-7-functions/failures.csv");
     for file in ["c_syntax.py", "d_endless.py", "e_exits.py"] {
         assert!(failures.contains(file), "{failures}");
     }
-    let page = lab.read("results/growth-4-functions/report.html");
+    let page = lab.read("results/growth-7-functions/report.html");
     let summary = element_text(&page, "summary").unwrap();
     assert_line_with(&summary, "function … verdict on time O(n log n)");
     assert_line_with(&summary, "a_good.py … supported");
@@ -583,6 +583,26 @@ def endless(a):
                 .unwrap()
                 .contains("was left out")
         );
+    }
+}
+
+#[test]
+fn a_function_that_hangs_on_a_larger_input_supports_no_claim() {
+    require_tools!("python3");
+    let source = "
+def endless(a):
+    while len(a) > 300: pass
+    return sum(a)
+def jumps(a):
+    if len(a) > 300:
+        for _ in range(len(a) ** 2): len(a)
+    return sum(a)
+";
+    let lab = lab_with("code.py", source);
+    for name in ["endless", "jumps"] {
+        let line = format!("code.py:{name} --case sorted --time 'O(n)' --check");
+        growth(&lab, &line).exits(3);
+        growth(&lab, &format!("{line} --to 256")).exits(0);
     }
 }
 

@@ -26,7 +26,9 @@ fn at_its_rating_each_player_is_expected_to_score_what_it_did() {
     assert_eq!(lab.table("ratings.csv").len(), 6);
     lab.ludometer(&["table", "results/x", "--summary"])
         .exits(0)
-        .prints("Ratings … side = 3 … mcts … weak … random … side = 4 … mcts … random is rated 0");
+        .prints("side = 3 … 1 … mcts")
+        .prints("side = 4 … 3 … random")
+        .prints("random is rated 0");
     for world in lab.table("ratings.csv").chunks(3) {
         assert_eq!(
             world

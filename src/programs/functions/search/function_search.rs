@@ -51,6 +51,8 @@ const MIN_BUDGET_FOR_VALGRIND: Duration = Duration::from_secs(15);
 /// A case is not sharpened once its calls have taken this many times [`EFFORT`] in all, since each
 /// round takes several times as long as those before.
 const MAX_EFFORTS_SPENT: f64 = 40.0;
+/// A cost with a smaller exponent than this hardly grows: over the usual sizes, log n has about 0.2.
+const FLAT_EXPONENT: f64 = 0.1;
 
 /// The calls that were made of one function.
 pub struct MeasuredFunction {
@@ -399,7 +401,12 @@ fn is_constant(prober: &Prober, sweeps: &[Sweep]) -> bool {
     let mut usable = sweeps.iter().filter(|sweep| sweep.is_usable());
     usable.all(|sweep| {
         let finding = fit(sweep.measurements(&time), &time, &sizes, None);
-        finding.steepest().1.best.as_deref() == Some("1")
+        let growth = finding.steepest().1;
+        match &growth.best {
+            Some(class) => class == "1",
+            // Java boxes the integers above 127, which adds a small step to a constant cost.
+            None => growth.exponent.is_some_and(|power| power < FLAT_EXPONENT),
+        }
     })
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::sweep::Sweep;
+use super::sweep::{FailureKind, Sweep};
 use crate::programs::functions::arguments::SETUP_CASE;
 use crate::programs::functions::inputs::sizes_text;
 use crate::support::console::listed;
@@ -70,7 +70,9 @@ fn trouble(sweep: &Sweep, names: &[String]) -> Option<Trouble> {
     };
     let mut failures = sweep.failures.iter();
     let (sizes, failure) = match outcome {
-        Outcome::SizeLeftOut => failures.find(|(_, failure)| !failure.is_expected)?,
+        Outcome::SizeLeftOut => {
+            failures.find(|(_, failure)| failure.kind != FailureKind::TooLong)?
+        }
         Outcome::NeverEnds => sweep.first_timeout()?,
         Outcome::CaseSkipped => failures.next()?,
     };

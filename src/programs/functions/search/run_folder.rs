@@ -34,7 +34,7 @@ pub fn save(
 ) -> Result<PathBuf> {
     let tables: Vec<SizeTable> = functions
         .iter()
-        .flat_map(|function| size_tables(function))
+        .flat_map(|function| size_tables(function, request))
         .collect();
     let count = functions.len() + unmeasured.len();
     let (title, words) = match functions {
@@ -92,13 +92,20 @@ pub fn save(
     Ok(config_path)
 }
 
-fn size_tables(function: &MeasuredFunction) -> Vec<SizeTable<'_>> {
+fn size_tables<'a>(
+    function: &'a MeasuredFunction,
+    request: &FunctionRequest,
+) -> Vec<SizeTable<'a>> {
+    let has_claim = request.time_claim.is_some() || request.space_claim.is_some();
     let mut tables = Vec::new();
     for sweep in &function.sweeps {
         let mut points: Vec<&Vec<u64>> = sweep.points.keys().collect();
+        // A call that did not end is stored as a failed trial, which holds back every claim about
+        // the function.
         if sweep.never_ends() {
-            // The call is stored as a failed trial, which holds back every claim about the function.
             points.extend(sweep.first_timeout().map(|(sizes, _)| sizes));
+        } else if has_claim {
+            points.extend(sweep.first_hang());
         }
         for points in group_by(points, |sizes| sizes[..sizes.len() - 1].to_vec()) {
             tables.push(SizeTable {

@@ -21,6 +21,8 @@ const FIRST_LIMIT: f64 = 2e6;
 const MAX_FORCED_RISE: f64 = 1e3;
 /// A repeat of a size may take this many times the effort of its first trial.
 const REPEAT_LIMIT_FACTOR: f64 = 10.0;
+/// A call that is stopped unexpectedly is tried once more, with this many times the limit.
+const SECOND_CHANCE_FACTOR: f64 = 4.0;
 /// A function that raises an error on a small input may only need a larger one, up to this size.
 const MAX_SKIPPED_SIZE: u64 = 32;
 /// If doubling gives fewer sizes than this, those between are measured too.
@@ -60,8 +62,29 @@ pub struct Sweep {
 
 pub struct SizeFailure {
     pub error: Error,
-    /// Whether the call was only too long, as the sizes below suggested that it might be.
-    pub is_expected: bool,
+    pub kind: FailureKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FailureKind {
+    /// The call was only too long, as the sizes below suggested that it might be.
+    TooLong,
+    /// The call took far longer than the other calls suggested, and may never end.
+    Hang,
+    /// The call raised an error, or the budget ran out.
+    Other,
+}
+
+impl SizeFailure {
+    /// The failure of a call that should have ended within its limit.
+    fn unexpected(error: Error, prober: &Prober) -> Self {
+        let kind = if error.cause == Cause::Timeout && prober.has_time_left() {
+            FailureKind::Hang
+        } else {
+            FailureKind::Other
+        };
+        Self { error, kind }
+    }
 }
 
 impl Sweep {
@@ -89,6 +112,13 @@ impl Sweep {
         self.failures
             .iter()
             .find(|(_, failure)| failure.error.cause == Cause::Timeout)
+    }
+
+    /// The smallest sizes at which a call seemed to hang.
+    pub fn first_hang(&self) -> Option<&Vec<u64>> {
+        let mut failures = self.failures.iter();
+        let (sizes, _) = failures.find(|(_, failure)| failure.kind == FailureKind::Hang)?;
+        Some(sizes)
     }
 
     /// Whether the function was so steep that it was measured at each whole number up to its largest size.
@@ -176,13 +206,8 @@ impl Sweep {
                     Ok(probe) => trials.push(probe),
                     Err(_) if !prober.has_time_left() => break,
                     Err(error) => {
-                        _ = self.failures.insert(
-                            sizes.clone(),
-                            SizeFailure {
-                                error,
-                                is_expected: false,
-                            },
-                        )
+                        let failure = SizeFailure::unexpected(error, prober);
+                        self.failures.insert(sizes.clone(), failure);
                     }
                 }
             }
@@ -292,23 +317,19 @@ impl Climb<'_> {
                 .sweep
                 .failures
                 .get(&sizes)
-                .is_some_and(|failure| !failure.is_expected);
+                .is_some_and(|failure| failure.kind != FailureKind::TooLong);
             if has_failed || predicted > limit {
                 return false;
             }
-            match self.prober.probe(&self.sweep.case, &sizes, 1, limit) {
+            let is_steep =
+                self.power_below(n) >= MIN_STEEP_POWER || predicted * LIMIT_FACTOR > limit;
+            match self.first_trial(&sizes, limit, is_steep || self.efforts.len() == 1) {
                 Ok(probe) => {
                     self.sweep.failures.remove(&sizes);
                     self.sweep.points.insert(sizes.clone(), vec![probe]);
                 }
-                Err(error) => {
-                    let is_steep =
-                        self.power_below(n) >= MIN_STEEP_POWER || predicted * LIMIT_FACTOR > limit;
-                    let is_expected =
-                        error.cause == Cause::Timeout && (is_steep || self.efforts.len() == 1);
-                    self.sweep
-                        .failures
-                        .insert(sizes, SizeFailure { error, is_expected });
+                Err(failure) => {
+                    self.sweep.failures.insert(sizes, failure);
                     return false;
                 }
             }
@@ -316,6 +337,29 @@ impl Climb<'_> {
         self.efforts
             .insert(n, self.prober.effort(&self.sweep.points[&sizes][0]));
         true
+    }
+
+    /// Calls the function once. `may_be_too_long` says whether exceeding `limit` would be no surprise.
+    fn first_trial(
+        &self,
+        sizes: &[u64],
+        limit: f64,
+        may_be_too_long: bool,
+    ) -> Result<Probe, SizeFailure> {
+        let call = |limit| self.prober.probe(&self.sweep.case, sizes, 1, limit);
+        let error = match call(limit) {
+            Ok(probe) => return Ok(probe),
+            Err(error) => error,
+        };
+        if error.cause == Cause::Timeout && may_be_too_long {
+            let kind = FailureKind::TooLong;
+            return Err(SizeFailure { error, kind });
+        }
+        let failure = SizeFailure::unexpected(error, self.prober);
+        if failure.kind == FailureKind::Hang && !self.efforts.is_empty() {
+            return call(SECOND_CHANCE_FACTOR * limit).map_err(|_| failure);
+        }
+        Err(failure)
     }
 
     fn sizes(&self, n: u64) -> Vec<u64> {
