@@ -24,6 +24,8 @@ class Resource:
     plausible: list[str]
     #: The slope on log-log axes.
     exponent: float | None
+    #: The base, if the growth is exponential.
+    base: float | None
     #: The fitted formula.
     formula: str | None
     #: "supported", "refuted" or "inconclusive", or `None` if there was no claim.
