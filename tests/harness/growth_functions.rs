@@ -536,7 +536,7 @@ fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
     }
     let page = lab.read("results/growth-7-functions/report.html");
     let summary = element_text(&page, "summary").unwrap();
-    assert_line_with(&summary, "function … verdict on time O(n log n)");
+    assert_line_with(&summary, "function … time claim … verdict on time");
     assert_line_with(&summary, "a_good.py … supported");
     assert_line_with(&summary, "b_slow.py … refuted");
 }

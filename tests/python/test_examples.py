@@ -20,7 +20,7 @@ def test_the_notebook_goes_from_a_function_to_a_verdict(repo, folder):
         assert "<table>" in shown["text/html"]
         assert "data:image/svg+xml" in shown["text/html"]
     assert verdicts["text/plain"] == "['refuted', 'supported']"
-    assert ">unique_by_set<" in figure["image/svg+xml"]
+    assert re.search(r">\s*unique_by_set\s*<", figure["image/svg+xml"])
     assert not list(folder.iterdir())
 
 

@@ -11,7 +11,7 @@ use crate::support::console::{counted, grouped};
 /// A message lists this many ranges of missing trials, so that it fits on a line.
 const MAX_RANGES_LISTED: usize = 5;
 
-const LEFT_OUT: &str = "that leaves out trials that failed or are missing.";
+const LEFT_OUT: &str = "the trials that failed or are missing could change the result.";
 const CAPPED: &str =
     "some trials were capped: stopped at a limit, before their true cost was known.";
 const MISSING_TRIALS: CaveatKind = CaveatKind::new("missing trials", HoldsBack::Passes, LEFT_OUT);

@@ -401,7 +401,7 @@ fn is_constant(prober: &Prober, sweeps: &[Sweep]) -> bool {
     let mut usable = sweeps.iter().filter(|sweep| sweep.is_usable());
     usable.all(|sweep| {
         let finding = fit(sweep.measurements(&time), &time, &sizes, None);
-        let growth = finding.steepest().1;
+        let growth = &finding.steepest().1;
         match &growth.best {
             Some(class) => class == "1",
             // Java boxes the integers above 127, which adds a small step to a constant cost.
