@@ -175,7 +175,7 @@ pub const JOBS: &[Job] = &[
         name: "ladders design: squares",
         sizes: [60, 100, 1_000],
         files: inputs::none,
-        commands: &["ladders design --goal {n} --turns 25 --to x.toml"],
+        commands: &["ladders design --goal {n} --turns 60 --to x.toml"],
     },
     Job {
         name: "checkers perft: depth",

@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ TEXT_COLUMNS = {
 TABLES_OF_TRIALS = {"trials", "samples"}
 # The columns of a comparison that hold a value of the parameter `over`.
 LEVEL_COLUMNS = {"level_a", "level_b"}
+MAX_CACHED_FIELDS = 4_096
+NUMBER = re.compile(r"-?(?:(?P<integer>\d+)|(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)")
 
 
 def unescaped(field: str) -> str:
@@ -41,10 +43,8 @@ def unescaped(field: str) -> str:
 def number_or_text(field: str) -> Any:
     if not field:
         return None
-    if re.fullmatch(r"-?\d+", field):
-        return int(field)
-    if re.fullmatch(r"-?[\d.]+(e-?\d+)?", field) and field.count(".") <= 1:
-        return float(field)
+    if number := NUMBER.fullmatch(field):
+        return int(field) if number["integer"] else float(field)
     return unescaped(field)
 
 
@@ -68,8 +68,12 @@ def converter(
 def read_rows(table: str, data: bytes, parameters: Parameters) -> list[Row]:
     reader = csv.reader(io.StringIO(data.decode(), newline=""))
     columns = next(reader)
+    # Most columns have few distinct fields, and a cache is much quicker than reading each again.
     readers = [
-        converter(table, column, parameters) or number_or_text for column in columns
+        lru_cache(MAX_CACHED_FIELDS)(
+            converter(table, column, parameters) or number_or_text
+        )
+        for column in columns
     ]
     return [
         {column: read(field) for column, read, field in zip(columns, readers, fields)}

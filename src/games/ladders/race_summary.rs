@@ -1,7 +1,8 @@
 //! Summary statistics of a race: its length, each seat's chance of winning and the changes of lead.
 //! They are exact where that is feasible, and otherwise come from simulated races.
 
-use super::exact::curve::{FinishCurve, LengthUnit};
+use super::exact::curve::FinishCurve;
+use super::exact::curve_cache::curve_in_turns;
 use super::exact::odds::{IndependentRace, RaceLengths};
 use super::exact::shortest::fewest_turns;
 use super::exact::two_player::TwoPlayerRace;
@@ -60,11 +61,10 @@ impl RaceSummary {
         match players {
             2 if setup.rules.capture => Self::exact_two_player(setup),
             3.. if setup.rules.capture => None,
-            _ => Some(Self::from_curve(
-                setup,
-                &FinishCurve::compute(setup.played(), LengthUnit::Turns)?,
-                players,
-            )),
+            _ => {
+                let curve = curve_in_turns(setup.played())?;
+                Some(Self::from_curve(setup, &curve, players))
+            }
         }
     }
 

@@ -392,20 +392,26 @@ impl Study {
     /// The factors that tell `cells` apart. A setting with only one value is not among them, since
     /// its agent's name already tells those cells from the rest.
     pub fn varying(&self, cells: &[CellId]) -> Vec<FactorId> {
-        let factors = self.factors.keys();
-        factors
-            .filter(|&factor| self.varies(factor, cells))
-            .collect()
-    }
-
-    fn varies(&self, factor: FactorId, cells: &[CellId]) -> bool {
-        let is_setting = self.factors[factor].role == Role::Setting;
-        let levels = cells.iter().map(|&cell| self.cells[cell].level(factor));
-        let mut levels = levels.filter(|level| level.is_some() || !is_setting);
-        let Some(first) = levels.next() else {
-            return false;
+        // A round robin can have a factor for each player, and a cell has values for few of them.
+        // So this visits the values that exist, and not every factor of every cell.
+        let mut first_levels = vec![None; self.factors.len()];
+        let mut cells_with_level = vec![0; self.factors.len()];
+        let mut differs = vec![false; self.factors.len()];
+        for &cell in cells {
+            let spec = &self.cells[cell];
+            for (factor, level) in spec.values.present() {
+                if !spec.implied.contains(&factor) {
+                    cells_with_level[factor.0] += 1;
+                    differs[factor.0] |= *first_levels[factor.0].get_or_insert(level) != level;
+                }
+            }
+        }
+        let varies = |factor: &FactorId| {
+            let is_setting = self.factors[*factor].role == Role::Setting;
+            let is_sometimes_absent = (1..cells.len()).contains(&cells_with_level[factor.0]);
+            differs[factor.0] || (is_sometimes_absent && !is_setting)
         };
-        levels.any(|other| other != first)
+        self.factors.keys().filter(varies).collect()
     }
 
     /// Splits `cells` into groups that agree on `factors`, in order of first appearance.

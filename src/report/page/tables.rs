@@ -20,7 +20,7 @@ use crate::report::table::sweep;
 /// A longer table is cut off, since nobody would read it in a page.
 const MAX_SHOWN_ROWS: usize = 120;
 /// A longer table is not offered as a download, which would make the page too heavy.
-const MAX_SAVED_ROWS: usize = 10_000;
+const MAX_SAVED_ROWS: usize = 2_000;
 /// Further rankings of a leaderboard are left to its CSV file.
 const MAX_RANKINGS: usize = 40;
 /// A longer fact is left to `facts.csv`.

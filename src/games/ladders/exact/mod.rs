@@ -4,6 +4,7 @@
 //! piece. Each method has a work budget, and returns `None` if it would exceed it.
 
 pub mod curve;
+pub mod curve_cache;
 mod distribution;
 pub mod elimination;
 pub mod means;

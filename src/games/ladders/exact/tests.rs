@@ -1,6 +1,7 @@
 //! Tests of the exact answers against published figures, brute force and simulation.
 
 use super::curve::{FinishCurve, LengthUnit, visits};
+use super::curve_cache::curve_in_turns;
 use super::elimination::eliminate;
 use super::means::SoloMeans;
 use super::odds::IndependentRace;
@@ -29,6 +30,25 @@ fn shortest(board: LaddersBoard) -> Option<ShortestGames> {
 
 fn with_rules(board: LaddersBoard, rules: RaceRules) -> RaceSetup {
     RaceSetup::new(board, rules, Policy::Optimal).unwrap()
+}
+
+#[test]
+fn only_equal_models_share_a_cached_curve() {
+    let chances = |curve: &FinishCurve| Vec::from_iter(curve.head.iter().map(|turn| turn.won));
+    for finish in [Finish::Exact, Finish::Overshoot, Finish::Bounce] {
+        for extra_roll in [false, true] {
+            let rules = RaceRules {
+                finish,
+                extra_roll,
+                ..RaceRules::STANDARD
+            };
+            let setup = with_rules(built_in("classic"), rules);
+            for _ in 0..2 {
+                let cached = curve_in_turns(setup.played()).unwrap();
+                assert_eq!(chances(&cached), chances(&curve(&setup)));
+            }
+        }
+    }
 }
 
 /// `reference.csv` was computed by another program's Markov chain, and checked there by brute
