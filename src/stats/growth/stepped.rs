@@ -20,7 +20,7 @@ const POINTER_BYTES: f64 = 8.0;
 /// A log factor adds at least this many bytes to each item when the size doubles, and its smallest
 /// such rise is at least this share of its largest.
 const MIN_LOG_RISE_BYTES: f64 = 0.5;
-const MIN_LOG_RISE_SHARE: f64 = 0.7;
+const MIN_LOG_RISE_SHARE: f64 = 0.5;
 /// The classes that are recognised, each with the power by which its rises grow.
 const POWERS: [(&str, f64); 4] = [("log n", 0.0), ("n", 1.0), ("n^2", 2.0), ("n^3", 3.0)];
 /// The median power may be this far below the class's, where a lower term still counts.
@@ -170,8 +170,15 @@ mod tests {
             assert_eq!(name(largest, |n| 8.0 * n * n.log2()), None);
         }
         assert_eq!(name(4_096, |n| 8.0 * n + n * n / 500.0), None);
-        // A merge sort tree has two nodes for each item, and an `int` for it at each level.
-        assert_eq!(name(2_048, |n| 90.0 * n + 4.0 * n * n.log2()), None);
+    }
+
+    /// The tree has two nodes for each item, and an `int` for it at each level.
+    #[test]
+    fn the_measured_bytes_of_a_merge_sort_tree_in_java_are_not_linear() {
+        let bytes = [
+            2_650, 3_052, 3_888, 5_396, 8_198, 14_058, 26_062, 50_752, 102_180, 208_904,
+        ];
+        assert_eq!(name(2_048, |n| bytes[n.log2() as usize - 2].into()), None);
     }
 
     #[test]
