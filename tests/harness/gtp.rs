@@ -186,6 +186,7 @@ fn the_server_answers_any_line_once() {
 
 #[test]
 fn a_protocol_must_be_one_of_the_games_and_setup_needs_one_that_sends_it() {
+    require_tools!("python3");
     let run = |kind: &str, keys: &str| {
         let config = format!(
             "kind = '{kind}'\ntrials = 1\n[params]\nagent = 'mine'\n\
