@@ -32,6 +32,7 @@ TABLES_OF_TRIALS = {"trials", "samples"}
 # The columns of a comparison that hold a value of the parameter `over`.
 LEVEL_COLUMNS = {"level_a", "level_b"}
 MAX_CACHED_FIELDS = 4_096
+# An integer, or a decimal number with an optional exponent.
 NUMBER = re.compile(r"-?(?:(?P<integer>\d+)|(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)")
 
 

@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use crate::common::{Lab, Ran, assert_line_with, element_text, require_tools};
-use crate::processes::{dies_of_ctrl_c, press_ctrl_c, recorded, start, survivors, wait_until};
+use crate::common::{Lab, Ran, require_tools};
 
-const SORTS: &str = "
+pub const SORTS: &str = "
 def quick_sort(items):
     if len(items) <= 1:
         return items
@@ -35,7 +34,7 @@ pub fn outcome(resource: &Value) -> String {
     format!("{}, {}", field("best"), field("verdict"))
 }
 
-fn lab_with(file: &str, source: &str) -> Lab {
+pub fn lab_with(file: &str, source: &str) -> Lab {
     let lab = Lab::new();
     lab.write(file, source);
     lab
@@ -467,81 +466,6 @@ def fibonacci(n):
 }
 
 #[test]
-fn one_submission_that_fails_or_hangs_does_not_stop_the_rest() {
-    require_tools!("python3");
-    let lab = Lab::new();
-    let submissions = [
-        ("a_good.py", "def sort(a): return sorted(a)"),
-        (
-            "b_slow.py",
-            "def sort(a): return [a.pop(a.index(min(a))) for _ in a[:]]",
-        ),
-        ("c_syntax.py", "def sort(a) return a"),
-        (
-            "d_endless.py",
-            "def sort(a):\n    while True:\n        try: pass\n        except: pass",
-        ),
-        ("e_exits.py", "import os\ndef sort(a): os._exit(3)"),
-        (
-            "f_hangs_on_equal.py",
-            "def sort(a):\n    while a[0] == a[1] == a[2] == a[3] == 1: pass\n    return sorted(a)",
-        ),
-        (
-            "g_raises_on_equal.py",
-            "def sort(a): return sorted(a, key=lambda x: x / (max(a[:4]) - min(a[:4])))",
-        ),
-    ];
-    for (file, source) in submissions {
-        lab.write(file, source);
-    }
-    let files = submissions.map(|(file, _)| file).join(" ");
-    let ran = growth(
-        &lab,
-        &format!("{files} --function sort --time 'O(n log n)' --to 256 --json --check"),
-    );
-    let json = ran.exits(3).json();
-    let verdicts: Vec<&Value> = json
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|one| &one["time"]["verdict"])
-        .collect();
-    assert_eq!(
-        verdicts,
-        [
-            "supported",
-            "refuted",
-            "inconclusive",
-            "inconclusive",
-            "inconclusive",
-            "inconclusive",
-            "supported"
-        ]
-    );
-    assert!(json[2]["error"].as_str().unwrap().contains("SyntaxError"));
-    assert!(
-        json[6]["notes"][0]
-            .as_str()
-            .unwrap()
-            .contains("ZeroDivisionError")
-    );
-    assert!(json[6]["cases"].get("equal").is_none());
-    assert!(
-        lab.path("results/growth-7-functions/charts/growth-steps.svg")
-            .exists()
-    );
-    let failures = lab.read("results/growth-7-functions/failures.csv");
-    for file in ["c_syntax.py", "d_endless.py", "e_exits.py"] {
-        assert!(failures.contains(file), "{failures}");
-    }
-    let page = lab.read("results/growth-7-functions/report.html");
-    let summary = element_text(&page, "summary").unwrap();
-    assert_line_with(&summary, "function … time claim … verdict on time");
-    assert_line_with(&summary, "a_good.py … supported");
-    assert_line_with(&summary, "b_slow.py … refuted");
-}
-
-#[test]
 fn the_report_advises_a_flag_where_it_would_ask_for_other_sizes() {
     require_tools!("python3");
     let lab = lab_with("sorts.py", SORTS);
@@ -557,99 +481,6 @@ fn the_report_advises_a_flag_where_it_would_ask_for_other_sizes() {
             "{file}"
         );
     }
-}
-
-#[test]
-fn runaway_memory_or_recursion_only_ends_the_range() {
-    require_tools!("python3");
-    let source = "
-def memory(a):
-    if len(a) > 200: return [0] * 10 ** 12
-    return sum(a)
-def recursion(a):
-    return recursion(a) if len(a) > 200 else sum(a)
-def endless(a):
-    while len(a) > 40: pass
-    return sum(a)
-";
-    let lab = lab_with("code.py", source);
-    let line = "code.py:memory code.py:recursion code.py:endless --case sorted --json";
-    let json = growth(&lab, line).exits(0).json();
-    for index in 0..3 {
-        assert_eq!(json[index]["time"]["best"], "n");
-        assert!(
-            json[index]["notes"][0]
-                .as_str()
-                .unwrap()
-                .contains("was left out")
-        );
-    }
-}
-
-#[test]
-fn a_function_that_hangs_on_a_larger_input_supports_no_claim() {
-    require_tools!("python3");
-    let source = "
-def endless(a):
-    while len(a) > 300: pass
-    return sum(a)
-def jumps(a):
-    if len(a) > 300:
-        for _ in range(len(a) ** 2): len(a)
-    return sum(a)
-";
-    let lab = lab_with("code.py", source);
-    for name in ["endless", "jumps"] {
-        let line = format!("code.py:{name} --case sorted --time 'O(n)' --check");
-        growth(&lab, &line).exits(3);
-        growth(&lab, &format!("{line} --to 256")).exits(0);
-    }
-}
-
-#[test]
-fn what_cannot_be_measured_gets_a_clear_error() {
-    require_tools!("python3");
-    let lab = lab_with("sorts.py", SORTS);
-    lab.write("imports.py", "import no_such_module\ndef f(a): pass");
-    lab.write(
-        "odd.py",
-        "def tree(root: 'Node'): pass\ndef raises(a):\n    return a.upper()",
-    );
-    growth(&lab, "sorts.py:bogo")
-        .exits(2)
-        .warns("bogo … quick_sort, insertion_sort");
-    growth(&lab, "sorts.py")
-        .exits(2)
-        .warns("sorts.py:quick_sort");
-    growth(&lab, "absent.py:f")
-        .exits(2)
-        .warns("no file absent.py");
-    growth(&lab, "main.c:f").exits(2).warns(".py, .java");
-    growth(&lab, "imports.py:f")
-        .exits(1)
-        .warns("imports.py\", line 1 … no_such_module");
-    growth(&lab, "odd.py:raises")
-        .exits(1)
-        .warns("line 3, in raises … AttributeError … --args");
-    growth(&lab, "odd.py:tree")
-        .exits(2)
-        .warns("Node … --args \"ints(n)\" … --setup");
-    growth(&lab, "sorts.py:quick_sort --args 'int(n)'")
-        .exits(2)
-        .warns("did you mean \"ints\"");
-    growth(&lab, "sorts.py:quick_sort --case path")
-        .exits(2)
-        .warns("random, sorted");
-    growth(&lab, "sorts.py:quick_sort --time 'O(n'")
-        .exits(2)
-        .warns("--time");
-    growth(&lab, "sorts.py:quick_sort --metric x")
-        .exits(2)
-        .warns("for a command");
-    growth(&lab, "--case sorted -- echo {n}")
-        .exits(2)
-        .warns("for a function");
-    assert_eq!(std::fs::read_dir(lab.path("results")).unwrap().count(), 0);
 }
 
 #[test]
@@ -669,23 +500,6 @@ def scan(a):
         let stored = std::fs::read_to_string(journal.unwrap().path()).unwrap() + &page;
         assert!(!stored.contains("hunter2") && !stored.contains("8f3a9b2c7d"));
     }
-}
-
-#[test]
-fn ctrl_c_leaves_no_driver() {
-    require_tools!("python3");
-    let source = "
-import os, time
-def wait(a):
-    with open('pids', 'a') as file: print(os.getpid(), file=file)
-    time.sleep(600)
-";
-    let lab = lab_with("code.py", source);
-    let mut run = start(&lab, &["growth", "code.py:wait", "--budget", "600"]);
-    wait_until("the call has started", || !recorded(&lab).is_empty());
-    press_ctrl_c(&run);
-    dies_of_ctrl_c(&mut run);
-    assert!(survivors(&lab).is_empty());
 }
 
 #[test]
@@ -716,39 +530,4 @@ def full(n):
     let filled = growth(&lab, "bag.py:contains --setup full --time 'O(1)' --json");
     assert_eq!(outcome(&filled.json()["time"]), "n, refuted");
     assert_classes(source, "", "time", &[("add_all", "n"), ("is_even", "1")]);
-}
-
-#[test]
-fn a_summary_table_has_a_row_for_every_function_of_several_runs() {
-    require_tools!("python3");
-    let lab = lab_with("sorts.py", SORTS);
-    lab.write("total.py", "def total(items):\n    return sum(items)")
-        .write("broken.py", "import sys\nsys.exit(0)");
-    growth(&lab, "sorts.py:insertion_sort --time 'O(n)'").exits(0);
-    growth(&lab, "total.py broken.py --function total --space 'O(1)'").exits(1);
-    let runs = [
-        "results/growth-sorts-insertion-sort",
-        "results/growth-2-functions",
-    ];
-    let table = lab.ludometer(&["table", runs[0], runs[1], "--summary", "--format", "csv"]);
-    assert_eq!(
-        table.exits(0).stdout.lines().collect::<Vec<_>>(),
-        [
-            "function,arguments,time,worst input,space,time claim,verdict on time,space claim,verdict on space",
-            "sorts.py:insertion_sort,ints(n),n²,\"random, reversed, few\",1,O(n),refuted,,",
-            "total.py:total,ints(n),n,any,1,,,O(1),supported",
-            "broken.py:total,,failed,,failed,,,,",
-        ]
-    );
-    let page = lab.read("results/growth-2-functions/report.html");
-    assert!(page.contains("1 function could not be measured"));
-    assert!(page.contains("(SystemExit: 0)"));
-}
-
-#[test]
-fn a_folder_in_place_of_its_files_gets_a_pattern_to_use() {
-    let lab = lab_with("submissions/a.py", "");
-    growth(&lab, "submissions --function sort")
-        .exits(2)
-        .warns("is a folder … submissions/*.py");
 }

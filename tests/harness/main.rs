@@ -28,7 +28,11 @@ mod growth;
 #[cfg(target_os = "linux")]
 mod growth_compiled;
 #[cfg(unix)]
+mod growth_failures;
+#[cfg(unix)]
 mod growth_functions;
+#[cfg(unix)]
+mod growth_grading;
 #[cfg(target_os = "linux")]
 mod growth_runtimes;
 #[cfg(unix)]
