@@ -1,7 +1,11 @@
 //! Users' own agents, well behaved and not.
 
+use std::time::Duration;
+
 use crate::common::{Lab, Ran, assert_line_with, assert_mentions, in_repo, require_tools};
-use crate::processes::{press_ctrl_c, recorded, start, survivors, wait_until};
+use crate::processes::{
+    dies_of_ctrl_c, press_ctrl_c, recorded, signal, start, survivors, wait_until,
+};
 
 const SNAKE: &str = "kind = 'snake.scores'\n[params]\nsize = 5\nagent = ['greedy', 'mine']";
 pub const HEX: &str = "kind = 'hex.match'\n[params]\nside = 3\nagent = 'mine'\nopponent = 'random'";
@@ -131,12 +135,39 @@ fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
         recorded(&lab).len() == 2
     });
     press_ctrl_c(&run);
-    crate::processes::dies_of_ctrl_c(&mut run);
+    dies_of_ctrl_c(&mut run);
     wait_until("both are gone", || survivors(&lab).is_empty());
     lab.ludometer(&["report", "results/x"])
         .exits(1)
         .warns("Missing");
     assert_eq!(lab.table("failures.csv"), []);
+}
+
+#[test]
+fn an_agent_that_a_scheduler_stops_before_the_run_loses_no_game() {
+    require_tools!("python3");
+    // The agent signals one process of the job, and a moment later the run gets its own signal.
+    for fault in ["terminate", "exit-143", "terminate-parent"] {
+        let lab = lab_with(HEX, &format!("fault = '{fault}'"));
+        let mut run = start(&lab, &["run", "x.toml", "--jobs", "1"]);
+        wait_until("the agent is being stopped", || {
+            lab.path("stopped").exists()
+        });
+        std::thread::sleep(Duration::from_millis(200));
+        signal("TERM", &run.id().to_string());
+        dies_of_ctrl_c(&mut run);
+        lab.ludometer(&["run", "x.toml"]).exits(0).ran(12);
+        assert_eq!(lab.table("failures.csv"), [], "{fault}");
+    }
+}
+
+#[test]
+fn an_agent_that_is_terminated_alone_loses_its_game() {
+    require_tools!("python3");
+    let lab = lab_with(HEX, "fault = 'terminate'");
+    lab.ludometer(&["run", "x.toml", "--jobs", "1"])
+        .exits(1)
+        .warns("1 game … signal 15");
 }
 
 #[test]

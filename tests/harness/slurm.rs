@@ -152,6 +152,10 @@ fn a_submitted_run_equals_a_local_one_even_after_a_task_is_cancelled() {
     drained();
     let page = lab.read(&format!("{folder}/report.html"));
     assert_line_with(&element_text(&page, "caveats").unwrap(), "missing");
+    assert!(
+        !lab.read(&format!("{folder}/failures.csv"))
+            .contains("signal")
+    );
     lab.ludometer(&["report", &folder])
         .exits(1)
         .warns("missing … n = 1000");

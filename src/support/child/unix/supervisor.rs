@@ -10,7 +10,7 @@ use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -130,9 +130,18 @@ fn supervise(command: &mut Command, grace_period: Duration) -> io::Result<Usage>
     };
     Ok(Usage {
         fault,
+        was_told_to_stop: was_told_to_stop(status),
         seconds,
         ..usage
     })
+}
+
+/// Whether a program ended by SIGHUP, SIGINT or SIGTERM. A shell or a JVM reports such an end by
+/// exiting with 128 plus the signal's number.
+fn was_told_to_stop(status: ExitStatus) -> bool {
+    [libc::SIGHUP, libc::SIGINT, libc::SIGTERM]
+        .into_iter()
+        .any(|signal| status.signal() == Some(signal) || status.code() == Some(128 + signal))
 }
 
 /// Sends SIGTERM to the descendants that outlive the program, and waits up to `grace_period` for

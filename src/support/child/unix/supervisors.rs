@@ -8,11 +8,17 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use super::super::command::{Command, Usage};
 use super::super::spawn::{spawn_lock, this_binary};
 use super::launch::{self, Streams};
 use super::supervisor::SUBCOMMAND;
+use crate::support::interrupt;
+
+/// The longest expected delay between the signals that stop the processes of one job.
+const MAX_SIGNAL_DELAY: Duration = Duration::from_secs(1);
+const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 static IDLE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
 
@@ -36,7 +42,7 @@ impl Supervisor {
     pub fn launch(command: &Command, streams: &Streams) -> io::Result<Self> {
         let kept = idle().pop();
         let supervisor = kept.map_or_else(Self::start, Ok)?;
-        launch::send(command, streams, &supervisor.socket)?;
+        launch::send(command, streams, &supervisor.socket).inspect_err(|_| await_own_signal())?;
         Ok(supervisor)
     }
 
@@ -64,7 +70,8 @@ impl Supervisor {
         }
         let mut answer = String::new();
         let _ = BufReader::new(&self.socket).read_line(&mut answer);
-        let Ok(usage) = serde_json::from_str(&answer) else {
+        let Ok(usage) = serde_json::from_str::<Usage>(&answer) else {
+            await_own_signal();
             return Usage {
                 fault: Some(
                     "lost its supervisor, the ludometer process that started it".to_owned(),
@@ -72,10 +79,24 @@ impl Supervisor {
                 ..Usage::default()
             };
         };
+        if usage.was_told_to_stop {
+            await_own_signal();
+        }
         if has_ended {
             idle().push(self);
         }
         usage
+    }
+}
+
+/// Waits briefly to see whether the harness is told to stop too, after one of its processes was.
+///
+/// A scheduler such as Slurm cancels a job by signalling its processes one at a time, and the harness
+/// may be the last. Without this wait, the program's death would be stored as a crash or a lost game.
+fn await_own_signal() {
+    let start = Instant::now();
+    while !interrupt::requested() && start.elapsed() < MAX_SIGNAL_DELAY {
+        std::thread::sleep(SIGNAL_POLL_INTERVAL);
     }
 }
 
