@@ -107,6 +107,28 @@ fn equal_values_without_a_seed_are_exact_only_if_nothing_else_varies() {
 }
 
 #[test]
+fn a_check_on_one_player_of_a_round_robin_covers_all_its_pairings() {
+    let lab = Lab::new();
+    let run = |players: &str, only: &str| {
+        let config = format!(
+            "kind = 'hex.match'\nplayers = [{players}]\ntrials = 30\nparams.side = 4\n\
+             [[checks]]\nmetric = 'score'\nwhere = {{ {only} }}\nat_least = 0.6"
+        );
+        lab.run(&config, &["--check"])
+    };
+    // `alphabeta` beats `random`, and loses to `expert`.
+    let in_the_middle = "'expert', 'alphabeta', 'random'";
+    run(in_the_middle, "agent = 'alphabeta'")
+        .exits(2)
+        .warns("skip … agent = expert, opponent = alphabeta … first in `players`");
+    run(in_the_middle, "agent = 'alphabeta', opponent = 'random'").exits(0);
+    run("'alphabeta', 'expert', 'random'", "agent = 'alphabeta'").exits(3);
+    let checks = lab.table("checks.csv");
+    let verdicts: Vec<&str> = checks.iter().map(|row| row.text("verdict")).collect();
+    assert_eq!(verdicts, ["refuted", "supported"]);
+}
+
+#[test]
 fn a_heap_that_misses_mapped_memory_at_one_size_passes_no_check_at_another() {
     require_tools!("valgrind");
     let source = "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>

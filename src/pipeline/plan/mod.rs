@@ -23,6 +23,7 @@ mod reserved_names;
 mod resolve;
 mod resolved_cells;
 mod seats;
+mod skipped_meetings;
 mod stop;
 mod warnings;
 

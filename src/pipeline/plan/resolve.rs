@@ -8,7 +8,7 @@ use super::cells::{CellMaker, outlines};
 use super::design::Design;
 use super::grid::{self, ParamGrid};
 use super::resolved_cells::{CellTables, ResolvedCells};
-use super::{charts, replicates, requests, reserved_names, stop, warnings};
+use super::{charts, replicates, requests, reserved_names, skipped_meetings, stop, warnings};
 use crate::model::experiment::{Cell, Experiment, Files};
 use crate::model::spec::{
     ByCell, CellId, ExtensionData, Kind, MAX_ROWS, MAX_TRIALS, StopRule, Study, Value,
@@ -106,7 +106,7 @@ impl Plan {
         replicates::check(design, &study)?;
         read_stop_rule(design, kind, &setup, &mut study)?;
         decide_rows(design, &mut study)?;
-        read_requests(design, kind, &maker, &mut study)?;
+        read_requests(design, kind, &maker, &setup, &mut study)?;
         reserved_names::check(&study, &setup, design)?;
 
         let mut warnings: Vec<String> = kind.chart_warnings().collect();
@@ -240,15 +240,23 @@ fn read_requests(
     design: &Design,
     kind: &Kind,
     maker: &CellMaker,
+    setup: &Setup,
     study: &mut Study,
 ) -> Checked<()> {
     let is_overridden = design.is_overridden;
+    let is_tournament = setup.entrants_key.is_some();
     for table in &design.claims {
         let claim = requests::claim(table, study, kind, maker, is_overridden)?;
+        if is_tournament {
+            skipped_meetings::refuse(table, &claim.only, study)?;
+        }
         study.claims.push(claim);
     }
     for table in &design.checks {
         let check = requests::check(table, study, kind.runs_user_code, is_overridden)?;
+        if is_tournament {
+            skipped_meetings::refuse(table, &check.only, study)?;
+        }
         study.checks.push(check);
     }
     for table in &design.charts {
