@@ -191,6 +191,17 @@ fn luck_that_all_replicates_share_is_a_caveat_and_widens_a_check() {
 }
 
 #[test]
+fn a_curve_over_replicates_has_a_band_in_place_of_error_bars() {
+    let lab = Lab::new();
+    lab.run(CURVE, &["--set", "step=[10, 20, 30, 40]"]).exits(0);
+    let chart = lab.read("results/x/charts/y.svg");
+    assert!(chart.contains("shaded band") && !chart.contains("Bars are"));
+    let band = chart.lines().find(|line| line.contains("opacity=\"0.15\""));
+    // The outline passes through both ends of each of the four intervals.
+    assert_eq!(band.unwrap().matches(',').count(), 8);
+}
+
+#[test]
 fn table_plot_and_compare_are_over_the_replicates() {
     let lab = Lab::new();
     lab.run(CURVE, &["--out", "a"]).exits(0);

@@ -8,7 +8,7 @@ use super::labels::{THEORY, bend_legend_entry, metric_axis, trial_counts};
 use super::pens::Pens;
 use crate::model::spec::{CellId, Chart, FactorId, Metric, Scale, StopRule};
 use crate::pipeline::results::Selection;
-use crate::report::draw::{Axis, Dot, Figure, LegendEntry, Mark, Panel, Pen, Swatch};
+use crate::report::draw::{Axis, Dot, Figure, LegendEntry, Mark, Panel, Pen, Span, Swatch};
 use crate::stats::growth::{SeriesPoint, bend};
 use crate::stats::interval::Estimate;
 
@@ -309,10 +309,37 @@ impl MeansChart<'_> {
         for &(position, cell) in cells_by_x.iter().step_by(stride) {
             marks.extend(self.cell_marks(cell, position, metric, pen));
         }
+        if let Some(spans) = self.spans_over_replicates(&cells_by_x, metric) {
+            remove_error_bars(&mut marks);
+            marks.insert(0, Mark::Ribbon(spans, pen));
+        }
         if self.chart.per.is_some() && metric.scale == Scale::Time {
             marks.extend(ring_at_bend(&points));
         }
         marks
+    }
+
+    /// Returns the intervals of a curve over replicates, which are drawn as a band. A curve keeps its
+    /// error bars unless it has several points, and each has an interval with two ends.
+    fn spans_over_replicates(
+        &self,
+        cells_by_x: &[(f64, CellId)],
+        metric: &Metric,
+    ) -> Option<Vec<Span>> {
+        if self.shown.study.replicates.is_empty()
+            || !(2..=MAX_LINE_BUCKETS).contains(&cells_by_x.len())
+        {
+            return None;
+        }
+        let span = |&(position, cell): &(f64, CellId)| {
+            let estimate = self.estimate(cell, metric)?;
+            Some(Span {
+                position,
+                low: estimate.low?,
+                high: estimate.high?,
+            })
+        };
+        cells_by_x.iter().map(span).collect()
     }
 
     /// Returns the marks of a panel's `cells`, each placed in its row among `rows`.
@@ -336,6 +363,15 @@ impl MeansChart<'_> {
             }
         }
         marks
+    }
+}
+
+fn remove_error_bars(marks: &mut [Mark]) {
+    for mark in marks {
+        if let Mark::Dot(dot, _) = mark {
+            dot.estimate.low = None;
+            dot.estimate.high = None;
+        }
     }
 }
 
@@ -368,6 +404,9 @@ fn notes_on_marks(marks: &[&Mark], value: &Axis) -> String {
     let mut notes = String::new();
     if dots().any(|dot| dot.estimate.low.or(dot.estimate.high).is_some()) {
         notes += " Bars are 95% intervals, which can be too short to see.";
+    }
+    if marks.iter().any(|mark| matches!(mark, Mark::Ribbon(..))) {
+        notes += " A shaded band joins the 95% intervals of a line's points.";
     }
     if marks.iter().any(|mark| matches!(mark, Mark::Band(..))) {
         notes += " A flat line does not depend on the x axis.";

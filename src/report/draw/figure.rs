@@ -57,6 +57,14 @@ pub struct Dot {
     pub is_hollow: bool,
 }
 
+/// The interval of a curve at one position.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub position: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
 /// A histogram bar that covers the positions `from` to `to`.
 #[derive(Clone, Copy)]
 pub struct Bar {
@@ -90,6 +98,8 @@ pub enum Mark {
     Line(Vec<(f64, f64)>, Pen),
     /// An estimate that holds at every position: a level line with its interval shaded.
     Band(Estimate, Pen),
+    /// The shaded area between the lower and the upper ends of a curve's intervals.
+    Ribbon(Vec<Span>, Pen),
     /// A cross at a theoretical value.
     Theory(f64, f64),
     /// A theoretical distribution, drawn over a histogram.
@@ -182,6 +192,12 @@ impl DataExtent {
                 }
             }
             Mark::Band(estimate, _) => self.add_estimate(estimate),
+            Mark::Ribbon(spans, _) => {
+                for span in spans {
+                    self.add_point(span.position, span.low);
+                    self.add_point(span.position, span.high);
+                }
+            }
             Mark::Theory(position, value) | Mark::Ring(position, value) => {
                 self.add_point(*position, *value)
             }

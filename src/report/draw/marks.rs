@@ -6,7 +6,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis_scale::AxisScale;
 use super::canvas::{Area, ExpectDrawn, FAINT, INK, Xy, backend_length, backend_point, stroke};
-use super::figure::{Bar, BoxPlot, ColourScale, Dot, Mark, Tile};
+use super::figure::{Bar, BoxPlot, ColourScale, Dot, Mark, Span, Tile};
 use super::pens::{ColourScheme, Pen, dashed_line};
 use super::text::{Font, LABEL};
 use crate::model::wording;
@@ -53,6 +53,7 @@ impl Plot<'_, '_> {
             Mark::Dot(dot, pen) => self.dot(dot, *pen),
             Mark::Line(points, pen) => self.colours.line(area, self.visible(points), *pen),
             Mark::Band(estimate, pen) => self.band(estimate, *pen),
+            Mark::Ribbon(spans, pen) => self.ribbon(spans, *pen),
             Mark::Theory(position, value) => {
                 if self.can_show(*position, *value) {
                     cross(area, self.xy(*position, *value));
@@ -178,6 +179,14 @@ impl Plot<'_, '_> {
             let ends = AXIS_ENDS.map(|end| self.xy(end, value));
             self.colours.line(self.area, ends.to_vec(), pen);
         }
+    }
+
+    fn ribbon(&self, spans: &[Span], pen: Pen) {
+        let lower_edge = spans.iter().map(|span| self.xy(span.position, span.low));
+        let upper_edge = spans.iter().map(|span| self.xy(span.position, span.high));
+        let outline: Vec<Xy> = lower_edge.chain(upper_edge.rev()).collect();
+        let polygon = Polygon::new(outline, self.colours.colour(pen).mix(BAND_OPACITY));
+        self.area.draw(&polygon).expect_drawn();
     }
 
     /// Draws all the bars as one polygon, since separate bars leave hairlines between them.

@@ -13,7 +13,7 @@ mod text;
 
 pub use compact::compact;
 pub use figure::{
-    Axis, Bar, BoxPlot, ColourScale, Dot, Figure, LegendEntry, Mark, Panel, Swatch, Tile,
+    Axis, Bar, BoxPlot, ColourScale, Dot, Figure, LegendEntry, Mark, Panel, Span, Swatch, Tile,
 };
 pub use layout::{Concession, Drawing, drawing, drawing_for_screen};
 pub use pens::Pen;
