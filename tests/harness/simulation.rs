@@ -224,6 +224,21 @@ fn a_hang_or_a_missing_reply_times_out_alone() {
 }
 
 #[test]
+fn an_extra_line_and_a_missing_reply_do_not_cancel_out() {
+    require_tools!("python3");
+    let slow_down = "if 2900 < trial < 3010: select.select([], [], [], 0.002)";
+    for (pause, extra) in [("pass", "print('debug')"), (slow_down, "say({'n': trial})")] {
+        let lab = Lab::new();
+        let body =
+            format!("{pause}\nif trial == 3001: {extra}\nif trial != 3003: say({{'n': trial}})");
+        let config = command(&lab, &body, "trials = 6000\ntimeout = 1");
+        lab.run(&config, &["--jobs", "1"]).exits(1);
+        assert_eq!(column(&lab, "trial"), column(&lab, "n"));
+        assert_eq!(column(&lab, "n").len(), 5998);
+    }
+}
+
+#[test]
 fn a_program_that_can_answer_nothing_is_named_and_given_up_on() {
     require_tools!("python3");
     let lab = Lab::new();

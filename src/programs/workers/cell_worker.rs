@@ -135,7 +135,8 @@ impl CellWorker {
         ahead: &mut Lookahead,
     ) {
         let size = self.batch_size.load(Relaxed) as usize;
-        if size == 1 || !self.workers.takes_batches() {
+        let request_time = Duration::from_nanos(self.request_nanos.load(Relaxed));
+        if size == 1 || !self.workers.takes_batches(request_time) {
             return;
         }
         let first = trial.number();
@@ -176,8 +177,9 @@ impl CellWorker {
         let number = trial.number();
         for arguments in arguments {
             let answer = self.ask_one(self.request(trial, number, arguments));
-            let answer = answer.inspect_err(|_| ahead.unexplained = None)?;
-            on_reply(trial, self.unless_raised(&answer.lines)?)?;
+            answer
+                .and_then(|answer| on_reply(trial, self.unless_raised(&answer.lines)?))
+                .inspect_err(|_| ahead.unexplained = None)?;
         }
         if number + 1 == ahead.suspects.end
             && let Some(error) = ahead.unexplained.take()

@@ -12,7 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::faults::Fault;
-use super::reply::{count_lines, quoted};
+use super::reply::{count_lines, is_json_lines, quoted};
 use super::request::{Answer, Batch, Request, log_label, push_number};
 use crate::programs::shims;
 use crate::support::child::{Command, MAX_REPLY_BYTES, NoOutput, Pool, Process, WorkerProcess};
@@ -91,6 +91,11 @@ impl CommandWorkers {
         let lines = std::mem::take(&mut worker.process().output);
         if count_lines(&lines) > batch.requests.len() || !lines.ends_with(b"\n") {
             return Err(extra_lines(&mut worker, &lines));
+        }
+        // A stray line may stand in for a missing reply, and shift the replies between the two.
+        if batch.requests.len() > 1 && !is_json_lines(&lines) {
+            let fault = "printed a line that is not JSON";
+            return Err(Fault::ExtraLines(worker.fail(Cause::Failure, fault)));
         }
         match finished {
             Ok(()) => {

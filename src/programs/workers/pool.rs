@@ -16,6 +16,8 @@ use crate::support::warnings::warning;
 
 /// A new process may take this long to load, even if a trial's `timeout` is shorter.
 const MIN_START_TIMEOUT: Duration = Duration::from_secs(30);
+/// Beside a request that takes this long, a round trip of its own costs little.
+const MAX_BATCHED_COMMAND_TIME: Duration = Duration::from_millis(1);
 
 /// The code that answers requests.
 pub(super) enum Program {
@@ -86,10 +88,18 @@ impl Workers {
         answer
     }
 
-    /// Whether requests may still be sent in batches. In a batch, an extra line and a missing reply
-    /// could cancel out, so a program that has printed an extra line gets no more batches.
-    pub(super) fn takes_batches(&self) -> bool {
-        !self.has_printed_extra_lines.load(Relaxed)
+    /// Whether requests that each take `request_time` are to be sent in batches.
+    ///
+    /// In a command's batch, an extra reply and a missing one could cancel out. So a command gets
+    /// batches only where they save much time, and none once it has printed an extra line.
+    pub(super) fn takes_batches(&self, request_time: Duration) -> bool {
+        match self.program {
+            Program::Function(_) => true,
+            Program::Command(_) => {
+                request_time < MAX_BATCHED_COMMAND_TIME
+                    && !self.has_printed_extra_lines.load(Relaxed)
+            }
+        }
     }
 
     /// Warns, once, of a fault in a batch that none of its requests had when it was sent alone.

@@ -1,5 +1,6 @@
 //! Reads a worker's reply, which is one line of JSON.
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::programs::json_metrics::MAX_QUOTED_CHARS;
@@ -75,6 +76,13 @@ pub fn quoted(line: &[u8]) -> String {
         .collect();
     let ellipsis = if start.len() < text.len() { "…" } else { "" };
     format!("`{start}{ellipsis}`")
+}
+
+/// Whether [`parse_reply`] can read each of the `lines`.
+pub(super) fn is_json_lines(lines: &[u8]) -> bool {
+    lines.split_inclusive(|&byte| byte == b'\n').all(|line| {
+        serde_json::from_slice::<IgnoredAny>(line).is_ok() || standard_json(line).is_ok()
+    })
 }
 
 pub(super) fn count_lines(bytes: &[u8]) -> usize {
