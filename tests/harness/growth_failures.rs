@@ -32,6 +32,20 @@ def endless(a):
 }
 
 #[test]
+fn the_advice_names_an_error_that_keeps_the_sizes_too_small() {
+    require_tools!("python3");
+    let source = "
+def limited(a):
+    if len(a) > 40: raise ValueError('too long')
+    return sorted(a)
+";
+    let lab = lab_with("code.py", source);
+    let ran = growth(&lab, "code.py:limited --time O(n)");
+    ran.prints("to settle it, fix the error");
+    assert!(!ran.stdout.contains("--budget"), "{}", ran.stdout);
+}
+
+#[test]
 fn a_function_that_hangs_on_a_larger_input_supports_no_claim() {
     require_tools!("python3");
     let source = "

@@ -99,14 +99,7 @@ fn size_tables<'a>(
     let has_claim = request.time_claim.is_some() || request.space_claim.is_some();
     let mut tables = Vec::new();
     for sweep in &function.sweeps {
-        let mut points: Vec<&Vec<u64>> = sweep.points.keys().collect();
-        // A call that did not end is stored as a failed trial, which holds back every claim about
-        // the function.
-        if sweep.never_ends() {
-            points.extend(sweep.first_timeout().map(|(sizes, _)| sizes));
-        } else if has_claim {
-            points.extend(sweep.first_hang());
-        }
+        let points = sweep.points.keys().chain(sweep.unfinished_call(has_claim));
         for points in group_by(points, |sizes| sizes[..sizes.len() - 1].to_vec()) {
             tables.push(SizeTable {
                 function,
@@ -149,12 +142,14 @@ impl SizeTable<'_> {
     }
 }
 
-/// The flag that would help with an inconclusive verdict, since the sizes were not the user's choice.
+/// What would help with an inconclusive verdict, since the sizes were not the user's choice.
 fn advice(functions: &[&&MeasuredFunction], request: &FunctionRequest) -> &'static str {
-    let sweeps = functions.iter().flat_map(|function| &function.sweeps);
-    let sizes = sweeps.flat_map(|sweep| sweep.points.keys()).flatten();
+    let sweeps = || functions.iter().flat_map(|function| &function.sweeps);
+    let sizes = sweeps().flat_map(|sweep| sweep.points.keys()).flatten();
     let next_size = sizes.max().map_or(0, |largest| largest.saturating_mul(2));
-    if request.to.is_some_and(|to| next_size > to) {
+    if sweeps().all(Sweep::is_limited_by_an_error) {
+        "fix the error that stops the function on larger inputs"
+    } else if request.to.is_some_and(|to| next_size > to) {
         "raise --to"
     } else {
         "raise --budget (a budget above 60 seconds also allows larger sizes)"

@@ -114,10 +114,24 @@ impl Sweep {
             .find(|(_, failure)| failure.error.cause == Cause::Timeout)
     }
 
-    /// The smallest sizes at which a call seemed to hang.
-    pub fn first_hang(&self) -> Option<&Vec<u64>> {
+    /// Whether the function raised an error above the largest size that was measured.
+    pub fn is_limited_by_an_error(&self) -> bool {
+        let largest = self.points.keys().next_back();
         let mut failures = self.failures.iter();
-        let (sizes, _) = failures.find(|(_, failure)| failure.kind == FailureKind::Hang)?;
+        failures
+            .any(|(sizes, failure)| Some(sizes) > largest && failure.error.cause != Cause::Timeout)
+    }
+
+    /// The sizes of the call that is stored as a failed trial because it did not end, if any. That
+    /// trial holds back every claim about the function. A case that has enough other sizes stores
+    /// one only if it seemed to hang and there is a claim.
+    pub fn unfinished_call(&self, has_claim: bool) -> Option<&Vec<u64>> {
+        let (sizes, _) = if self.never_ends() {
+            self.first_timeout()?
+        } else {
+            let mut failures = self.failures.iter();
+            failures.find(|(_, failure)| has_claim && failure.kind == FailureKind::Hang)?
+        };
         Some(sizes)
     }
 
