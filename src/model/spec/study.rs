@@ -182,6 +182,12 @@ impl CellSpec {
         self.values[factor].as_ref()
     }
 
+    /// Each factor that has a [level](Self::level) in this cell, with that level.
+    fn levels(&self) -> impl Iterator<Item = (FactorId, &Value)> {
+        let factors = self.values.present().map(|(factor, _)| factor);
+        factors.filter_map(|factor| Some((factor, self.level(factor)?)))
+    }
+
     /// The cell's [level](Self::level) of a factor, if that is a number.
     pub fn number(&self, factor: FactorId) -> Option<f64> {
         self.level(factor)?.number()
@@ -398,12 +404,9 @@ impl Study {
         let mut cells_with_level = vec![0; self.factors.len()];
         let mut differs = vec![false; self.factors.len()];
         for &cell in cells {
-            let spec = &self.cells[cell];
-            for (factor, level) in spec.values.present() {
-                if !spec.implied.contains(&factor) {
-                    cells_with_level[factor.0] += 1;
-                    differs[factor.0] |= *first_levels[factor.0].get_or_insert(level) != level;
-                }
+            for (factor, level) in self.cells[cell].levels() {
+                cells_with_level[factor.0] += 1;
+                differs[factor.0] |= *first_levels[factor.0].get_or_insert(level) != level;
             }
         }
         let varies = |factor: &FactorId| {

@@ -19,7 +19,8 @@ pub fn add_verdicts(contribution: &mut Contribution, verdicts: &[ClaimVerdict]) 
         let subject = column.subject;
         table.headings.push(format!("{subject} claim"));
         table.headings.push(format!("{VERDICT_HEADING} {subject}"));
-        for (row, verdict) in table.rows.iter_mut().zip(judged) {
+        for (index, row) in table.rows.iter_mut().enumerate() {
+            let verdict = judged.get(index).copied().flatten();
             let claim = verdict.map(|judged| typeset(&judged.spec.text));
             let outcome = verdict.map(|judged| judged.verdict().to_string());
             row.push(Field::text(claim.unwrap_or_default()));

@@ -47,11 +47,11 @@ impl Contribution {
 pub struct VerdictColumn {
     /// What the claims are about, such as "time".
     pub subject: &'static str,
+    /// The series of the table's first rows. Any later rows get no verdict.
     pub rows: Vec<JudgedSeries>,
 }
 
 /// A metric in some cells, on which there may be a claim.
-#[derive(Default)]
 pub struct JudgedSeries {
     pub metric: String,
     pub cells: Vec<CellId>,

@@ -59,8 +59,8 @@ pub fn contribution(functions: &[FunctionFindings], failed: &[String]) -> Contri
     }
     contribution.subjects = Some(table_of_functions(functions, failed));
     contribution.verdict_columns = vec![
-        verdict_column("time", functions, failed, |function| &function.time),
-        verdict_column("space", functions, failed, |function| &function.space),
+        verdict_column("time", functions, |function| &function.time),
+        verdict_column("space", functions, |function| &function.space),
     ];
     if functions.len() <= MAX_DESCRIBED_FUNCTIONS {
         for function in functions {
@@ -326,15 +326,13 @@ fn table_of_functions(functions: &[FunctionFindings], failed: &[String]) -> Tabu
 fn verdict_column(
     subject: &'static str,
     functions: &[FunctionFindings],
-    failed: &[String],
     resource: fn(&FunctionFindings) -> &ResourceFindings,
 ) -> VerdictColumn {
     let series = |function: &FunctionFindings| JudgedSeries {
         metric: resource(function).metric.name.clone(),
         cells: function.cells.clone(),
     };
-    let mut rows: Vec<JudgedSeries> = functions.iter().map(series).collect();
-    rows.extend(failed.iter().map(|_| JudgedSeries::default()));
+    let rows = functions.iter().map(series).collect();
     VerdictColumn { subject, rows }
 }
 
