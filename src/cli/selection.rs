@@ -8,7 +8,7 @@ use crate::matches::RoundRobin;
 use crate::model::spec::{CellId, Study};
 use crate::model::wording::listed;
 use crate::pipeline::analysis::{Analysis, ClaimVerdict};
-use crate::pipeline::plan::filter;
+use crate::pipeline::plan::{filter, pairings};
 use crate::pipeline::results::{Joined, Selection};
 use crate::support::error::{Error, Result, position};
 
@@ -17,7 +17,7 @@ pub fn select<'a>(joined: &'a Joined, conditions: &[String]) -> Result<Selection
     let study = &joined.study;
     let whole = joined.whole();
     if RoundRobin::of(study).is_some() {
-        Ok(whole.with_cells(filter::pairings_of_flags(conditions, study)?))
+        Ok(whole.with_cells(pairings::of_flags(conditions, study)?))
     } else {
         Ok(whole.passing(&filter::of_flags(conditions, study)?))
     }

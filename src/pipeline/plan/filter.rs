@@ -1,6 +1,6 @@
 //! Choosing cells by their values: a config's `where`, and `--where` on the command line.
 
-use crate::model::spec::{CellId, CellSpec, FactorId, Filter, Role, Study, Value};
+use crate::model::spec::{FactorId, Filter, Study, Value};
 use crate::pipeline::nodes::{Checked, Entry, Fault, Node, NodeContent, Place};
 use crate::support::error::{Error, Result, position, unknown_among};
 use crate::support::group_by::group_by;
@@ -35,36 +35,6 @@ pub fn of_flags(flags: &[String], study: &Study) -> Result<Filter> {
         ));
     }
     Ok(filter)
-}
-
-/// The cells of a round robin that each `--where` selects. Which player has which seat is an accident
-/// of their order, so a player is found in either. A value of one player's setting leaves the
-/// pairings of the other players in.
-pub fn pairings_of_flags(flags: &[String], study: &Study) -> Result<Vec<CellId>> {
-    let seats = study.seats();
-    let with_seats_swapped = |cell: &CellSpec| {
-        let mut swapped = cell.clone();
-        swapped.values.set(seats[0], cell.values[seats[1]].clone());
-        swapped.values.set(seats[1], cell.values[seats[0]].clone());
-        swapped
-    };
-    let mut both_ways = study.clone();
-    both_ways
-        .cells
-        .extend(study.cells.iter().map(with_seats_swapped));
-    let filter = of_flags(flags, &both_ways)?;
-    let passes = |cell: &CellSpec| {
-        filter.iter().all(|(factor, values)| {
-            let is_setting = study.factors[*factor].role == Role::Setting;
-            cell.has_one_of(*factor, values) || (is_setting && cell.values[*factor].is_none())
-        })
-    };
-    let mut cells = study.all_cells();
-    cells.retain(|&cell| {
-        let cell = &study.cells[cell];
-        passes(cell) || passes(&with_seats_swapped(cell))
-    });
-    Ok(cells)
 }
 
 /// Parses one `--where KEY=VALUE` into a factor and its allowed values.

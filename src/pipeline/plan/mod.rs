@@ -15,6 +15,7 @@ mod kind_commands;
 mod lineup;
 mod outside;
 mod outside_code;
+pub mod pairings;
 mod placeholders;
 mod prepare_budget;
 mod replicates;
@@ -23,7 +24,6 @@ mod reserved_names;
 mod resolve;
 mod resolved_cells;
 mod seats;
-mod skipped_meetings;
 mod stop;
 mod warnings;
 

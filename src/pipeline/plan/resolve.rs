@@ -8,7 +8,7 @@ use super::cells::{CellMaker, outlines};
 use super::design::Design;
 use super::grid::{self, ParamGrid};
 use super::resolved_cells::{CellTables, ResolvedCells};
-use super::{charts, replicates, requests, reserved_names, skipped_meetings, stop, warnings};
+use super::{charts, pairings, replicates, requests, reserved_names, stop, warnings};
 use crate::model::experiment::{Cell, Experiment, Files};
 use crate::model::spec::{
     ByCell, CellId, ExtensionData, Kind, MAX_ROWS, MAX_TRIALS, StopRule, Study, Value,
@@ -248,14 +248,14 @@ fn read_requests(
     for table in &design.claims {
         let claim = requests::claim(table, study, kind, maker, is_overridden)?;
         if is_tournament {
-            skipped_meetings::refuse(table, &claim.only, study)?;
+            pairings::check_none_skipped(table, &claim.only, study)?;
         }
         study.claims.push(claim);
     }
     for table in &design.checks {
         let check = requests::check(table, study, kind.runs_user_code, is_overridden)?;
         if is_tournament {
-            skipped_meetings::refuse(table, &check.only, study)?;
+            pairings::check_none_skipped(table, &check.only, study)?;
         }
         study.checks.push(check);
     }
