@@ -1,6 +1,6 @@
 //! Reads a worker's reply, which is one line of JSON.
 
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use crate::programs::json_metrics::MAX_QUOTED_CHARS;
@@ -10,6 +10,16 @@ use crate::support::input;
 /// Parses a reply. JSON has no NaN or infinity, but most languages print them: NaN becomes `null`,
 /// and infinity is an error.
 pub fn parse_reply(line: &[u8]) -> Result<Value> {
+    parse_as(line)
+}
+
+/// Whether each of the `lines` is a reply in JSON. It builds no values, so it is quick.
+pub(super) fn is_json_lines(lines: &[u8]) -> bool {
+    let mut lines = lines.split_inclusive(|&byte| byte == b'\n');
+    lines.all(|line| parse_as::<IgnoredAny>(line).is_ok())
+}
+
+fn parse_as<T: DeserializeOwned>(line: &[u8]) -> Result<T> {
     if let Ok(reply) = serde_json::from_slice(line) {
         return Ok(reply);
     }
@@ -76,13 +86,6 @@ pub fn quoted(line: &[u8]) -> String {
         .collect();
     let ellipsis = if start.len() < text.len() { "…" } else { "" };
     format!("`{start}{ellipsis}`")
-}
-
-/// Whether [`parse_reply`] can read each of the `lines`.
-pub(super) fn is_json_lines(lines: &[u8]) -> bool {
-    lines.split_inclusive(|&byte| byte == b'\n').all(|line| {
-        serde_json::from_slice::<IgnoredAny>(line).is_ok() || standard_json(line).is_ok()
-    })
 }
 
 pub(super) fn count_lines(bytes: &[u8]) -> usize {
