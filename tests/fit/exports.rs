@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{fit, fit_json, sweep};
+use crate::{assert_is_square, classes, fields, fit, fit_json, sweep};
 
 #[test]
 fn hyperfines_commands_are_kept_apart() {
@@ -22,12 +22,7 @@ fn hyperfines_commands_are_kept_apart() {
             &csv,
             &[columns, &["--y", "mean", "--claim", "O(n)"]].concat(),
         );
-        let verdicts: Vec<_> = groups
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|group| [&group["group"], &group["verdict"]])
-            .collect();
+        let verdicts = fields(&groups, ["group", "verdict"]);
         assert_eq!(
             verdicts,
             [
@@ -52,12 +47,7 @@ fn joined_exports_of_hyperfine_with_other_sizes_are_kept_apart_too() {
         &rows("fast -w32", [4, 8, 16, 32], 1),
     ];
     let groups = fit_json(&csv.concat(), &[]);
-    let names: Vec<_> = groups
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|group| &group["group"])
-        .collect();
+    let names = fields(&groups, ["group"]).concat();
     assert_eq!(names, ["slow {n}", "fast -w32 {n}"]);
 }
 
@@ -70,22 +60,6 @@ fn rows(row: impl Fn(u64, u64) -> String) -> String {
 
 fn list(row: impl Fn(u64, u64) -> Value) -> Vec<Value> {
     SIZES.map(|n| row(n, n * n / 1_000_000)).into()
-}
-
-#[track_caller]
-pub fn assert_is_square(file: &str, args: &[&str]) {
-    let groups = fit_json(file, &[args, &["--claim", "Theta(n^2)"]].concat());
-    let found: Vec<_> = groups
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|group| [&group["best"], &group["verdict"]])
-        .collect();
-    assert_eq!(found, [["n^2", "supported"]], "{file}");
-    assert!(
-        (groups[0]["exponent"].as_f64().unwrap() - 2.0).abs() < 0.01,
-        "{file}"
-    );
 }
 
 #[test]
@@ -182,12 +156,7 @@ fn an_exports_other_parameters_make_groups() {
         format!("BenchmarkSort/k=1/{n}-4 9 {n} ns/op\nBenchmarkSort/k=2/{n}-4 9 {cost} ns/op")
     });
     let groups = fit_json(&go, &[]);
-    let found: Vec<_> = groups
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|group| [&group["group"], &group["best"]])
-        .collect();
+    let found = fields(&groups, ["group", "best"]);
     assert_eq!(
         found,
         [
@@ -197,16 +166,6 @@ fn an_exports_other_parameters_make_groups() {
     );
     assert_is_square(&go, &["--where", "k=2"]);
     fit(&go, &["--where", "k=3"]).exits(2).warns("k … 3");
-}
-
-/// Each group's name and best class, as "name: class".
-pub fn classes(file: &str, args: &[&str]) -> Vec<String> {
-    let groups = fit_json(file, args);
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let groups = groups.as_array().unwrap().iter();
-    groups
-        .map(|group| format!("{}: {}", text(&group["group"]), text(&group["best"])))
-        .collect()
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::{Lab, in_repo};
-use crate::exports::classes;
-use crate::{fit, fit_json, two_sorts};
+use crate::{classes, fit, fit_json, two_sorts};
 
 #[test]
 fn standard_input_is_read_like_a_file() {

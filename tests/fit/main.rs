@@ -7,7 +7,6 @@ mod files;
 mod predictions;
 
 use common::{Lab, Ran, assert_line_with, in_repo, require_tools};
-use exports::assert_is_square;
 use serde_json::{Value, json};
 
 fn fit(csv: &str, args: &[&str]) -> Ran {
@@ -18,6 +17,33 @@ fn fit(csv: &str, args: &[&str]) -> Ran {
 
 fn fit_json(csv: &str, args: &[&str]) -> Value {
     fit(csv, &[args, &["--json"]].concat()).exits(0).json()
+}
+
+/// The values of `keys` in each group of the JSON that `fit` prints.
+fn fields<'a, const N: usize>(groups: &'a Value, keys: [&str; N]) -> Vec<[&'a Value; N]> {
+    let groups = groups.as_array().unwrap().iter();
+    groups.map(|group| keys.map(|key| &group[key])).collect()
+}
+
+#[track_caller]
+fn assert_is_square(file: &str, args: &[&str]) {
+    let groups = fit_json(file, &[args, &["--claim", "Theta(n^2)"]].concat());
+    let found = fields(&groups, ["best", "verdict"]);
+    assert_eq!(found, [["n^2", "supported"]], "{file}");
+    assert!(
+        (groups[0]["exponent"].as_f64().unwrap() - 2.0).abs() < 0.01,
+        "{file}"
+    );
+}
+
+/// Each group's name and best class, as "name: class".
+fn classes(file: &str, args: &[&str]) -> Vec<String> {
+    let groups = fit_json(file, args);
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    fields(&groups, ["group", "best"])
+        .iter()
+        .map(|[name, class]| format!("{}: {}", text(name), text(class)))
+        .collect()
 }
 
 /// A header, then the rows for each size from 16 to 16,384.
@@ -224,12 +250,7 @@ fn a_column_that_splits_the_repeats_is_named_and_can_be_grouped_or_chosen_by() {
         &two_inputs(),
         &[&by_sort[..], &["--by", "2", "--y", "bytes"]].concat(),
     );
-    let found: Vec<_> = groups
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|group| [&group["group"], &group["best"]])
-        .collect();
+    let found = fields(&groups, ["group", "best"]);
     assert_eq!(
         found[..3],
         [
