@@ -144,7 +144,7 @@ fn ctrl_c_leaves_no_orphan_and_blames_no_agent() {
 }
 
 #[test]
-fn an_agent_that_a_scheduler_stops_before_the_run_loses_no_game() {
+fn an_agent_loses_no_game_when_a_scheduler_cancels_the_job() {
     require_tools!("python3");
     // The agent signals one process of the job, and a moment later the run gets its own signal.
     for fault in ["terminate", "exit-143", "terminate-parent"] {

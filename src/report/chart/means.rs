@@ -287,7 +287,7 @@ impl MeansChart<'_> {
         marks
     }
 
-    /// Returns the marks of a series along `x`. A cell without a value of `x` is a level band.
+    /// Returns the marks of a series along `x`. A cell without a value of `x` is a flat line.
     fn line_marks(&self, series: &MeanSeries, x: FactorId) -> Vec<Mark> {
         let MeanSeries { pen, metric, .. } = *series;
         let mut cells_by_x = Vec::new();
@@ -296,7 +296,7 @@ impl MeansChart<'_> {
             if let Some(position) = self.shown.study.cells[cell].number(x) {
                 cells_by_x.push((position, cell));
             } else if let Some(estimate) = self.estimate(cell, metric) {
-                marks.push(Mark::Band(estimate, pen));
+                marks.push(Mark::FlatLine(estimate, pen));
             }
         }
         cells_by_x.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -311,7 +311,7 @@ impl MeansChart<'_> {
         }
         if let Some(spans) = self.spans_over_replicates(&cells_by_x, metric) {
             remove_error_bars(&mut marks);
-            marks.insert(0, Mark::Ribbon(spans, pen));
+            marks.insert(0, Mark::Band(spans, pen));
         }
         if self.chart.per.is_some() && metric.scale == Scale::Time {
             marks.extend(ring_at_bend(&points));
@@ -320,7 +320,7 @@ impl MeansChart<'_> {
     }
 
     /// Returns the intervals of a curve over replicates, which are drawn as a band. A curve keeps its
-    /// error bars unless it has several points, and each has an interval with two ends.
+    /// error bars if it has one point, is too long to draw whole, or has an interval with an open end.
     fn spans_over_replicates(
         &self,
         cells_by_x: &[(f64, CellId)],
@@ -405,10 +405,10 @@ fn notes_on_marks(marks: &[&Mark], value: &Axis) -> String {
     if dots().any(|dot| dot.estimate.low.or(dot.estimate.high).is_some()) {
         notes += " Bars are 95% intervals, which can be too short to see.";
     }
-    if marks.iter().any(|mark| matches!(mark, Mark::Ribbon(..))) {
+    if marks.iter().any(|mark| matches!(mark, Mark::Band(..))) {
         notes += " A shaded band joins the 95% intervals of a line's points.";
     }
-    if marks.iter().any(|mark| matches!(mark, Mark::Band(..))) {
+    if marks.iter().any(|mark| matches!(mark, Mark::FlatLine(..))) {
         notes += " A flat line does not depend on the x axis.";
     }
     if dots().any(|dot| dot.is_hollow) {

@@ -97,9 +97,9 @@ pub enum Mark {
     Dot(Dot, Pen),
     Line(Vec<(f64, f64)>, Pen),
     /// An estimate that holds at every position: a level line with its interval shaded.
-    Band(Estimate, Pen),
+    FlatLine(Estimate, Pen),
     /// The shaded area between the lower and the upper ends of a curve's intervals.
-    Ribbon(Vec<Span>, Pen),
+    Band(Vec<Span>, Pen),
     /// A cross at a theoretical value.
     Theory(f64, f64),
     /// A theoretical distribution, drawn over a histogram.
@@ -191,8 +191,8 @@ impl DataExtent {
                     self.add_point(position, value);
                 }
             }
-            Mark::Band(estimate, _) => self.add_estimate(estimate),
-            Mark::Ribbon(spans, _) => {
+            Mark::FlatLine(estimate, _) => self.add_estimate(estimate),
+            Mark::Band(spans, _) => {
                 for span in spans {
                     self.add_point(span.position, span.low);
                     self.add_point(span.position, span.high);

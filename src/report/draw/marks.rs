@@ -52,8 +52,8 @@ impl Plot<'_, '_> {
         match mark {
             Mark::Dot(dot, pen) => self.dot(dot, *pen),
             Mark::Line(points, pen) => self.colours.line(area, self.visible(points), *pen),
-            Mark::Band(estimate, pen) => self.band(estimate, *pen),
-            Mark::Ribbon(spans, pen) => self.ribbon(spans, *pen),
+            Mark::FlatLine(estimate, pen) => self.flat_line(estimate, *pen),
+            Mark::Band(spans, pen) => self.band(spans, *pen),
             Mark::Theory(position, value) => {
                 if self.can_show(*position, *value) {
                     cross(area, self.xy(*position, *value));
@@ -168,7 +168,7 @@ impl Plot<'_, '_> {
         self.area.draw(&cap).expect_drawn();
     }
 
-    fn band(&self, estimate: &Estimate, pen: Pen) {
+    fn flat_line(&self, estimate: &Estimate, pen: Pen) {
         if let Some((low, high)) = estimate.low.zip(estimate.high) {
             let corners = [self.xy(f64::MIN, low), self.xy(f64::MAX, high)];
             self.filled_rectangle(corners, self.colours.colour(pen).mix(BAND_OPACITY));
@@ -181,7 +181,7 @@ impl Plot<'_, '_> {
         }
     }
 
-    fn ribbon(&self, spans: &[Span], pen: Pen) {
+    fn band(&self, spans: &[Span], pen: Pen) {
         let lower_edge = spans.iter().map(|span| self.xy(span.position, span.low));
         let upper_edge = spans.iter().map(|span| self.xy(span.position, span.high));
         let outline: Vec<Xy> = lower_edge.chain(upper_edge.rev()).collect();

@@ -41,9 +41,9 @@ pub struct Usage {
     pub(super) fault: Option<String>,
     /// Whether a signal suspended the program for a while.
     pub(super) was_stopped: bool,
-    /// Whether the program ended by a signal that asks a process to stop, such as SIGTERM.
+    /// Whether the program ended by a signal that asks a process to exit, such as SIGTERM.
     #[cfg_attr(not(unix), allow(dead_code))]
-    pub(super) was_told_to_stop: bool,
+    pub(super) was_terminated: bool,
     /// The wall-clock time.
     pub seconds: f64,
     pub cpu_seconds: f64,

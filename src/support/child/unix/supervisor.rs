@@ -130,7 +130,7 @@ fn supervise(command: &mut Command, grace_period: Duration) -> io::Result<Usage>
     };
     Ok(Usage {
         fault,
-        was_told_to_stop: was_told_to_stop(status),
+        was_terminated: was_terminated(status),
         seconds,
         ..usage
     })
@@ -138,7 +138,7 @@ fn supervise(command: &mut Command, grace_period: Duration) -> io::Result<Usage>
 
 /// Whether a program ended by SIGHUP, SIGINT or SIGTERM. A shell or a JVM reports such an end by
 /// exiting with 128 plus the signal's number.
-fn was_told_to_stop(status: ExitStatus) -> bool {
+fn was_terminated(status: ExitStatus) -> bool {
     [libc::SIGHUP, libc::SIGINT, libc::SIGTERM]
         .into_iter()
         .any(|signal| status.signal() == Some(signal) || status.code() == Some(128 + signal))

@@ -79,7 +79,7 @@ impl Supervisor {
                 ..Usage::default()
             };
         };
-        if usage.was_told_to_stop {
+        if usage.was_terminated {
             await_own_signal();
         }
         if has_ended {
